@@ -1,0 +1,48 @@
+"""The rules, as their pages in `rules/` declare them."""
+
+import os
+from functools import cache
+from typing import NamedTuple, cast
+
+from mnemo.model.findings import Severity
+
+HISTORY_FAMILY = "history"
+FAMILIES = ("references", HISTORY_FAMILY, "code", "digests")
+
+
+class Rule(NamedTuple):
+    id: str
+    family: str
+    severity: Severity
+    summary: str
+    # The `[code_refs]` key that sets this rule's severity, if any.
+    group: str
+    page: str
+
+
+@cache
+def pages_folder() -> str:
+    package = os.path.dirname(os.path.dirname(__file__))
+    in_wheel = os.path.join(package, "rules")
+    return in_wheel if os.path.isdir(in_wheel) else os.path.join(os.path.dirname(package), "rules")
+
+
+@cache
+def rule_ids() -> tuple[str, ...]:
+    names = os.listdir(pages_folder())
+    return tuple(sorted(name.removesuffix(".md") for name in names if name.endswith(".md")))
+
+
+@cache
+def rule(rule_id: str) -> Rule:
+    with open(os.path.join(pages_folder(), f"{rule_id}.md"), encoding="utf-8") as file:
+        _, header, page = file.read().split("---\n", 2)
+    fields = dict(line.split(": ", 1) for line in header.splitlines())
+    return Rule(
+        rule_id,
+        fields["family"],
+        cast(Severity, fields["severity"]),
+        fields["summary"],
+        fields.get("group", ""),
+        page.lstrip(),
+    )

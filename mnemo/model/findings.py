@@ -1,0 +1,107 @@
+"""What rules yield (`Problem`) and what users get (`Finding`, `Report`)."""
+
+from typing import Literal, NamedTuple
+
+Severity = Literal["reject", "warn", "info", "off"]
+SEVERITIES: tuple[Severity, ...] = ("reject", "warn", "info", "off")
+
+# The rule id of a remark that is printed but is not a finding.
+NOTICE = "notice"
+
+
+def stricter(*severities: Severity) -> Severity:
+    return min(severities, key=SEVERITIES.index)
+
+
+class Place(NamedTuple):
+    """A span of a file, as UTF-8 offsets into its normalised text, or a key path into JSON."""
+
+    path: str
+    start: int = 0
+    end: int = 0
+    pointer: tuple[str, ...] = ()
+
+
+class Note(NamedTuple):
+    """A second place that explains a problem."""
+
+    place: Place
+    message: str
+    # The place is in the snapshot before the change.
+    before: bool = False
+
+
+class Problem(NamedTuple):
+    """A rule's verdict on one place, before severity, waivers and blame are applied."""
+
+    rule: str
+    place: Place
+    subject: str
+    message: str
+    hint: str = ""
+    notes: tuple[Note, ...] = ()
+    # What sort of thing the subject is, where a rule reports several.
+    kind: str = ""
+    # The section or record that holds the reference: an `orphan_ledger` row's `from`.
+    origin: str = ""
+    # The file in which the subject was sought.
+    target: str = ""
+    # Set on every claimant of one id. The engine spares the oldest of them.
+    contest: str = ""
+    # Hashes of the frozen items concerned, as `ledger_amendment` rows record them.
+    parts: tuple[str, ...] = ()
+    # Filled in by the engine.
+    role: str = ""
+    waived: bool = False
+
+
+class Related(NamedTuple):
+    """A second place that explains a finding."""
+
+    path: str
+    line: int
+    column: int
+    message: str
+    # The place is in the file as it was before the change.
+    before: bool = False
+
+
+class Finding(NamedTuple):
+    """One reported fault. Paths are relative to the workspace; positions count from 1."""
+
+    rule: str
+    severity: Severity
+    path: str
+    line: int
+    column: int
+    end_column: int
+    subject: str
+    message: str
+    hint: str
+    related: tuple[Related, ...]
+    source_line: str
+    commit: str = ""
+
+
+class Report(NamedTuple):
+    """The result of a check."""
+
+    findings: tuple[Finding, ...]
+    inherited: int = 0
+    waived: int = 0
+    notices: tuple[str, ...] = ()
+    # How much was checked, in words.
+    coverage: str = ""
+    # The workspace's folder within the repository; empty at the top.
+    root: str = ""
+
+    @property
+    def passed(self) -> bool:
+        return all(finding.severity != "reject" for finding in self.findings)
+
+    @property
+    def summary(self) -> dict[str, int]:
+        counts = {"reject": 0, "warn": 0, "info": 0}
+        for finding in self.findings:
+            counts[finding.severity] += 1
+        return counts | {"inherited": self.inherited, "waived": self.waived}

@@ -1,0 +1,52 @@
+"""Repository paths: POSIX, relative to the repository's top, which is the empty string."""
+
+import posixpath
+
+_MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdown", ".mkd", ".mdx")
+
+
+def is_markdown(path: str) -> bool:
+    return path.lower().endswith(_MARKDOWN_SUFFIXES)
+
+
+def parent(path: str) -> str:
+    return path.rpartition("/")[0]
+
+
+def name(path: str) -> str:
+    return path.rpartition("/")[2]
+
+
+def stem(path: str) -> str:
+    return posixpath.splitext(name(path))[0]
+
+
+def child(folder: str, entry: str) -> str:
+    return f"{folder}/{entry}" if folder else entry
+
+
+def join(folder: str, relative: str) -> str | None:
+    """`relative` as seen from `folder`, or None if it leaves the repository."""
+    joined = posixpath.normpath(child(folder, relative))
+    if joined == ".." or joined.startswith(("../", "/")):
+        return None
+    return "" if joined == "." else joined
+
+
+def is_within(path: str, folder: str) -> bool:
+    return not folder or path == folder or path.startswith(folder + "/")
+
+
+def relative(path: str, folder: str) -> str:
+    if not folder:
+        return path or "."
+    return posixpath.relpath("/" + path, "/" + folder)
+
+
+def ancestors(path: str) -> list[str]:
+    """The folders above `path`, nearest first, ending with the top."""
+    found = []
+    while path:
+        path = parent(path)
+        found.append(path)
+    return found

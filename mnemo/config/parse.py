@@ -1,0 +1,232 @@
+"""TOML text to a `Config`, refusing whatever is not understood."""
+
+import re
+import tomllib
+from typing import Any
+
+from mnemo.config.schema import (
+    CONFIG_NAMES,
+    DEFAULT_PAGE,
+    DEFAULT_PREFIX,
+    DEFAULT_STORE,
+    MEGABYTE,
+    Amendment,
+    CarriedOrphan,
+    CodeRefs,
+    Config,
+    Decisions,
+    Inputs,
+)
+from mnemo.config.table import Table
+from mnemo.model import catalog, paths
+from mnemo.model.errors import ConfigError, UnreadableError
+from mnemo.model.findings import SEVERITIES, Severity
+from mnemo.model.text import nfc, normalise
+from mnemo.model.wording import did_you_mean
+
+SLUG_STYLES = ("github", "gitlab", "mkdocs", "docusaurus")
+ORPHAN_KINDS = ("markdown_ref", "atomic_entry_ref", "atomic_section_ref", "code_citation")
+
+# Settings of Rust Mnemosyne that mnemo accepts, with a notice, and does not enforce.
+_FOREIGN_TABLES = (
+    "census",
+    "commit_ledger",
+    "content_drift",
+    "continuity",
+    "publishable_override_ledger",
+    "spec_drift",
+    "style",
+    "terminology",
+    "tool",
+    "verifies_catalog",
+)
+_FOREIGN_RULES = ("generated-stale",)
+_FOREIGN_CODE_KEYS = (
+    "external_changelog_prefixes",
+    "inventory_path_prefixes",
+    "inventory_prefixes",
+    "scan_exclusions",
+    "section_namespace",
+    "severity_blanket",
+    "severity_classification",
+    "severity_confirmation",
+    "severity_coverage",
+    "severity_inventory",
+    "severity_prose_fact_assertion",
+    "severity_verification",
+)
+
+
+def default_config(folder: str = "") -> Config:
+    return Config(Inputs(root=folder), paths.child(folder, CONFIG_NAMES[0]))
+
+
+def parse_config(data: bytes, path: str, folder: str) -> Config:
+    """Parse the file at `path`, which configures the workspace in `folder`."""
+    source, values = _load_toml(data, path)
+    top = Table(values, path)
+    workspace, schema, plugins = top.table("workspace"), top.table("schema"), top.table("plugins")
+    code = _code_table(top, plugins)
+    root = _root(workspace, path, folder)
+    rules = top.table("rules")
+    foreign = [
+        *rules.present(_FOREIGN_RULES),
+        *top.present(_FOREIGN_TABLES),
+        *workspace.present(["spec_source"]),
+        *plugins.present(["symbol_resolver"]),
+        *(code.present(_FOREIGN_CODE_KEYS) if code else []),
+    ]
+    config = Config(
+        inputs=_inputs(top, workspace, schema, code, root),
+        path=path,
+        source=source,
+        prefix_is_explicit="entry_id_prefix" in schema,
+        written_code_paths=code.strings("paths") if code else (),
+        rules=_rules(rules),
+        groups=_groups(code),
+        orphans=tuple(_orphan(row, root) for row in top.rows("orphan_ledger")),
+        amendments=tuple(_amendment(row) for row in top.rows("ledger_amendment")),
+        notices=(f"{path}: accepted but not enforced: {', '.join(foreign)}",) if foreign else (),
+    )
+    top.finish()
+    return config
+
+
+def _load_toml(data: bytes, path: str) -> tuple[bytes, dict[str, Any]]:
+    try:
+        source = normalise(data)
+        if source is None:
+            raise ConfigError(f"{path}: not a text file")
+        return source, tomllib.loads(source.decode())
+    except UnreadableError as error:
+        raise ConfigError(f"{path}: {error}") from None
+    except RecursionError:
+        raise ConfigError(f"{path}: invalid TOML: nested too deeply") from None
+    except tomllib.TOMLDecodeError as error:
+        raise ConfigError(f"{path}: invalid TOML: {error}", _toml_hint(data, error)) from None
+
+
+def _toml_hint(data: bytes, error: Exception) -> str:
+    if re.search(rb"^<{7} ", data, re.MULTILINE):
+        return "resolve the merge conflict in this file"
+    if "\\" in str(error) or "hex value" in str(error):
+        return "write paths with forward slashes"
+    if any(quote.encode() in data for quote in "“”‘’"):
+        return "use straight quotes"
+    return ""
+
+
+def _inputs(top: Table, workspace: Table, schema: Table, code: Table | None, root: str) -> Inputs:
+    atomic, limits, defaults = top.table("atomic"), top.table("limits"), Inputs()
+    schema.get("anchor_convention", str, "")
+    schema.get("medium_name", str, "")
+    external = schema.strings("external_prefixes")
+    if code:
+        external += code.strings("external_section_prefixes")
+        external += code.strings("external_section_prefixes_bare")
+    return Inputs(
+        configured=True,
+        root=root,
+        docs=_paths(workspace, "docs", root) if "docs" in workspace else None,
+        default_doc=_file(workspace, "default_doc", root) if "default_doc" in workspace else None,
+        exclude=_paths(workspace, "exclude", root),
+        changelog_titles=schema.strings("changelog_titles", defaults.changelog_titles),
+        entry_prefix=nfc(schema.get("entry_id_prefix", str, DEFAULT_PREFIX)),
+        external_prefixes=tuple(word.strip() for word in external if word.strip()),
+        store=_file(atomic, "sidecar_path", root, DEFAULT_STORE),
+        page=_file(atomic, "output_path", root, DEFAULT_PAGE),
+        code=_code_refs(code, root) if code else None,
+        digests=_own_paths(top.table("digests"), root) if "digests" in top else (),
+        releases=_paths(top.table("ledger"), "releases", root),
+        decisions=_decisions(top.table("decisions"), root) if "decisions" in top else None,
+        slugs=top.table("links").choice("slugs", SLUG_STYLES, "github"),
+        file_limit=int(limits.positive("file_mb", defaults.file_limit / MEGABYTE) * MEGABYTE),
+        store_limit=int(limits.positive("store_mb", defaults.store_limit / MEGABYTE) * MEGABYTE),
+    )
+
+
+def _root(workspace: Table, path: str, folder: str) -> str:
+    if "root" not in workspace:
+        return folder
+    return _resolve(workspace, "root", workspace.get("root", str, ""), paths.parent(path))
+
+
+def _code_table(top: Table, plugins: Table) -> Table | None:
+    has_alias = "set_equality_validator" in plugins
+    if "code_refs" not in top:
+        return plugins.table("set_equality_validator") if has_alias else None
+    if has_alias:
+        top.fail("`code_refs` and `plugins.set_equality_validator` are one table; keep one")
+    return top.table("code_refs")
+
+
+def _code_refs(table: Table, root: str) -> CodeRefs:
+    return CodeRefs(_own_paths(table, root), table.get("comment_only", bool, True))
+
+
+def _decisions(table: Table, root: str) -> Decisions:
+    prefix = table.required("prefix").strip(" -") if "prefix" in table else "ADR"
+    if not prefix:
+        table.fail("`decisions.prefix` must be a word, such as ADR")
+    return Decisions(_own_paths(table, root), prefix, table.get("freeze", bool, False))
+
+
+def _rules(table: Table) -> dict[str, Severity]:
+    named = [rule_id for rule_id in table.values if rule_id not in _FOREIGN_RULES]
+    for rule_id in named:
+        if rule_id not in catalog.rule_ids():
+            hint = did_you_mean(rule_id, catalog.rule_ids()) or "`mnemo rules` lists them"
+            table.fail(f"unknown rule `{rule_id}` in [rules]", hint)
+    return {rule_id: table.choice(rule_id, SEVERITIES, "reject") for rule_id in named}
+
+
+def _groups(code: Table | None) -> dict[str, Severity]:
+    keys = ("severity_missing", "severity_binding")
+    return {key: code.choice(key, SEVERITIES, "reject") for key in keys if code and key in code}
+
+
+def _orphan(row: Table, root: str) -> CarriedOrphan:
+    kind = row.choice("kind", ORPHAN_KINDS, "markdown_ref")
+    row.present(["since", "doc"])
+    row.require("from")
+    origin = row.get("from", str, "")
+    to = nfc(row.required("to")).removeprefix("§")
+    row.required("reason")
+    if kind == "code_citation":
+        return CarriedOrphan(kind, _resolve(row, "from", origin, root), "", to)
+    doc = _file(row, "doc", root) if kind == "markdown_ref" else ""
+    return CarriedOrphan(kind, doc, nfc(origin).removeprefix("§"), to)
+
+
+def _amendment(row: Table) -> Amendment:
+    entry, reason = row.required("entry"), row.required("reason")
+    row.require("items")
+    return Amendment(entry, reason, row.strings("items"))
+
+
+def _own_paths(table: Table, root: str) -> tuple[str, ...]:
+    table.require("paths")
+    return _paths(table, "paths", root)
+
+
+def _paths(table: Table, key: str, root: str) -> tuple[str, ...]:
+    return tuple(_resolve(table, key, value, root) for value in table.strings(key))
+
+
+def _file(table: Table, key: str, root: str, default: str = "") -> str:
+    value = default if default and key not in table else table.required(key)
+    return _resolve(table, key, value, root)
+
+
+def _resolve(table: Table, key: str, value: str, root: str) -> str:
+    written = nfc(value).replace("\\", "/")
+    if not written.strip():
+        table.fail(f"`{table.label(key)}` holds an empty path", 'write "." for the whole workspace')
+    absolute = re.match(r"/|[A-Za-z]:/", written)
+    joined = None if absolute else paths.join(root, written)
+    if joined is None:
+        table.fail(
+            f"`{table.label(key)}` names `{value}`, which is outside the repository",
+            "write it relative to the workspace",
+        )
+    return joined

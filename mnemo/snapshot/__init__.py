@@ -1,0 +1,1 @@
+"""Read-only views of a commit, the index or the working tree."""

@@ -1,0 +1,56 @@
+"""Running git."""
+
+import os
+import subprocess
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from mnemo.model.errors import MnemoError
+
+
+class Git(NamedTuple):
+    """Runs git in one folder, with `env` laid over the process's environment."""
+
+    folder: str
+    env: Mapping[str, str] = {}
+
+    def start(self, *args: str) -> "subprocess.Popen[bytes]":
+        # Replacement objects are local, so honouring them would split the verdict between clones.
+        fixed = {"LC_ALL": "C", "GIT_OPTIONAL_LOCKS": "0", "GIT_NO_REPLACE_OBJECTS": "1"}
+        try:
+            return subprocess.Popen(
+                ["git", *args],
+                cwd=self.folder,
+                env={**os.environ, **self.env, **fixed},
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+            )
+        except OSError as error:
+            raise MnemoError(
+                f"cannot run git: {error.strerror}", "install git and put it on PATH"
+            ) from None
+
+    def attempt(self, *args: str) -> tuple[int, str, str]:
+        process = self.start(*args)
+        out, err = process.communicate()
+        return (
+            process.returncode,
+            out.decode(errors="surrogateescape"),
+            err.decode(errors="replace"),
+        )
+
+    def run(self, *args: str) -> str:
+        code, out, err = self.attempt(*args)
+        if code:
+            raise MnemoError(f"git {args[0]} failed: {err.strip()}")
+        return out
+
+    def ask(self, *args: str) -> str | None:
+        """The command's answer, or None if it has none."""
+        code, out, _ = self.attempt(*args)
+        return None if code else out.removesuffix("\n")
+
+    def records(self, *args: str) -> list[str]:
+        """The NUL-terminated records that the command prints."""
+        return self.run(*args).split("\0")[:-1]

@@ -1,0 +1,134 @@
+"""The comments and docstrings around given offsets of a source file."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from mnemo.model.text import line_end, line_start
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+Span = tuple[int, int]
+
+# A comment's own structure (doc markers, tags) is never deeper than this.
+_MAX_CLIMB = 6
+_HASH_LANGUAGES = "bash dockerfile elixir julia make perl python r ruby toml yaml"
+_OPENERS = {
+    **dict.fromkeys(_HASH_LANGUAGES.split(), rb"#"),
+    **dict.fromkeys(("haskell", "lua", "sql"), rb"--"),
+    "hcl": rb"#|//",
+}
+_QUOTED = rb""""(?:\\.|[^"\\])*+"|'(?:\\.|[^'\\])*+'"""
+
+
+def comments_at(root: "Node", utf8: bytes, language: str, offsets: Iterable[int]) -> Iterator[Span]:
+    """Each comment that holds one of the ascending `offsets`. Adjacent line comments are one."""
+    finder, covered = _Finder(root, utf8, language), 0
+    for offset in offsets:
+        if offset >= covered and (span := finder.comment(offset)):
+            start, covered = finder.widened(span, covered)
+            yield start, covered
+
+
+class _Finder:
+    def __init__(self, root: "Node", utf8: bytes, language: str) -> None:
+        self._root = root
+        self._utf8 = utf8
+        self._language = language
+
+    def comment(self, offset: int) -> Span | None:
+        leaf = node = self._root.descendant_for_byte_range(offset, offset + 1)
+        found = None
+        for _ in range(_MAX_CLIMB):
+            if node is None:
+                break
+            if _is_comment(node) or _is_docstring(node, self._language):
+                found = node.start_byte, node.end_byte
+            node = node.parent
+        if found:
+            return found[0], found[0] + len(self._utf8[found[0] : found[1]].rstrip())
+        return self._unparsed(leaf, offset) if leaf else None
+
+    def widened(self, span: Span, floor: int) -> Span:
+        utf8, (start, end) = self._utf8, span
+        while self._starts_line(start) and (above := line_start(utf8, start) - 1) > floor:
+            line = utf8[line_start(utf8, above) : above].rstrip()
+            previous = self.comment(line_start(utf8, above) + len(line) - 1) if line else None
+            if previous is None or not self._continues(previous[0], start):
+                break
+            start = previous[0]
+        last = span[0]
+        while gap := re.compile(rb"[ \t]*\n[ \t]*(?=\S)").match(utf8, end):
+            following = self.comment(gap.end())
+            if following is None or not self._continues(last, following[0]):
+                break
+            last, end = following
+        return start, end
+
+    def _starts_line(self, offset: int) -> bool:
+        return not self._utf8[line_start(self._utf8, offset) : offset].strip()
+
+    def _continues(self, first: int, second: int) -> bool:
+        """Whether two comments on adjacent lines are line comments of one block."""
+        utf8 = self._utf8
+        if second <= first or utf8[first] != utf8[second] or b'"' in utf8[first : first + 2]:
+            return False
+        aligned = first - line_start(utf8, first) == second - line_start(utf8, second)
+        return utf8[first : first + 2] != b"/*" and (aligned or self._starts_line(first))
+
+    def _unparsed(self, leaf: "Node", offset: int) -> Span | None:
+        """A comment that the grammar left inside a macro's body or a syntax error."""
+        opaque = ("preproc_arg", "ERROR", "shell_text", "shell_fragment")
+        broken = leaf.parent is not None and leaf.parent.is_error and "string" not in leaf.type
+        if leaf.type not in opaque and not broken:
+            return None
+        start, end = line_start(self._utf8, offset), line_end(self._utf8, offset)
+        opener = _OPENERS.get(self._language, rb"//|/\*")
+        tokens = re.compile(rb"%s|(?<!\S)(%s)" % (_QUOTED, opener)).finditer(self._utf8, start, end)
+        first = next((token.start() for token in tokens if token[1]), end)
+        return (first, end) if first <= offset else None
+
+
+def _is_comment(node: "Node") -> bool:
+    kind = node.type
+    return kind == "pod_statement" or ("comment" in kind and kind != "comment_statement")
+
+
+def _is_docstring(node: "Node", language: str) -> bool:
+    parent = node.parent
+    if parent is None or "string" not in node.type:
+        return False
+    if language == "python":
+        return node.type == "string" and _is_python_docstring(node, parent)
+    if language == "rust":
+        return parent.type == "attribute" and (parent.children[0].text == b"doc")
+    if language == "elixir":
+        call = parent.parent
+        name = call.children[0].text if call and call.type == "call" else b""
+        return node.type == "string" and name in (b"doc", b"moduledoc", b"typedoc")
+    if language == "julia":
+        return parent.type in ("source_file", "module_definition")
+    return False
+
+
+def _is_python_docstring(string: "Node", parent: "Node") -> bool:
+    if not re.match(rb"[rRuU]?['\"]", string.children[0].text or b""):
+        return False
+    statement = parent if parent.type == "expression_statement" else string
+    holder = statement.parent
+    if holder is None or (statement is parent and parent.named_child_count != 1):
+        return False
+    previous = statement.prev_sibling
+    while previous is not None and previous.type == "comment":
+        previous = previous.prev_sibling
+    if holder.is_error:
+        return previous is None or previous.type == ":"
+    owner = holder.parent.type if holder.type == "block" and holder.parent else holder.type
+    if previous is None:
+        return owner in ("module", "class_definition", "function_definition")
+    # PEP 257: a string right after an assignment documents that attribute.
+    assigns = previous.type == "assignment" or any(
+        c.type == "assignment" for c in previous.children
+    )
+    return assigns and owner in ("module", "class_definition")

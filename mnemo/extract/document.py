@@ -1,0 +1,117 @@
+"""A Markdown file's facts."""
+
+from collections.abc import Iterator, Sequence
+
+from mnemo.extract import waivers
+from mnemo.extract.blocks import CODE, Block, read_blocks
+from mnemo.extract.facts import (
+    ACTIVE,
+    Doc,
+    DocOptions,
+    Ledger,
+    Mark,
+    Reference,
+    Section,
+    Status,
+    Syntax,
+)
+from mnemo.extract.frontmatter import parse_front_matter, salvage_fields
+from mnemo.extract.ledger import LIST, NUMBERED, frozen_decision, is_changelog_title, read_ledger
+from mnemo.extract.outline import Outline, read_outline
+from mnemo.extract.references import scan
+from mnemo.extract.sections import read_sections
+from mnemo.extract.slugs import heading_anchors
+from mnemo.extract.status import decision_status
+from mnemo.model.text import nfc, normalise
+
+
+def read_doc(data: bytes, options: DocOptions) -> Doc:
+    utf8 = normalise(data)
+    if utf8 is None:
+        return Doc(binary=True)
+    outline = read_outline(utf8)
+    comments = outline.html if waivers.MARKER in utf8 else ()
+    doc = Doc(
+        anchors=_anchors(outline, options.slugs),
+        links=tuple(outline.links),
+        undefined_labels=tuple(outline.undefined_labels),
+        front_matter=parse_front_matter(utf8) if options.front_matter else None,
+        waivers=tuple(found for span in comments for found in waivers.read_waivers(utf8, *span)),
+    )
+    return _with_prose(doc, utf8, options) if _needs_blocks(utf8, outline, options) else doc
+
+
+def read_frozen_text(data: bytes, options: DocOptions) -> Ledger:
+    utf8 = normalise(data)
+    if utf8 is None:
+        return Ledger()
+    blocks = read_blocks(utf8)
+    entries = read_ledger(utf8, blocks, options.ledger).entries
+    if options.ledger.decision:
+        _, statements = _status(utf8, blocks, options)
+        entries.append(frozen_decision(blocks, statements))
+    return Ledger(tuple(entries))
+
+
+def was_accepted(status: Status | None) -> bool:
+    settled = ("accepted", "approved", "adopted", "amended", "deprecated", "superseded")
+    return status is not None and (status.state != ACTIVE or status.phrase in settled)
+
+
+def _anchors(outline: Outline, style: str) -> tuple[str, ...]:
+    generated = heading_anchors((heading.text for heading in outline.headings), style)
+    return (*(nfc(anchor) for group in generated for anchor in group), *map(nfc, outline.ids))
+
+
+def _needs_blocks(utf8: bytes, outline: Outline, options: DocOptions) -> bool:
+    ledger, prefix = options.ledger, options.syntax.decision_prefix
+    if options.outline or options.decision or ledger.releases:
+        return True
+    if (prefix and prefix.encode() in utf8) or (ledger.lists and b"frozen-list" in utf8):
+        return True
+    words = [title.casefold().split()[0] for title in ledger.titles if title.strip()]
+    return any(
+        word in nfc(heading.text).casefold() and is_changelog_title(heading.text, ledger.titles)
+        for word in words
+        for heading in outline.headings
+    )
+
+
+def _with_prose(doc: Doc, utf8: bytes, options: DocOptions) -> Doc:
+    blocks = read_blocks(utf8)
+    layout = read_ledger(utf8, blocks, options.ledger)
+    sections, owners = read_sections(blocks, layout.past)
+    status, statements = _status(utf8, blocks, options) if options.decision else (None, [])
+    # A successor that does not exist is one fault, not two.
+    silent = statements if status and status.state != ACTIVE else []
+    present = (
+        (block, owner)
+        for index, (block, owner) in enumerate(zip(blocks, owners, strict=True))
+        if index not in layout.past and block.kind != CODE and block not in silent
+    )
+    return doc._replace(
+        sections=tuple(sections) if options.outline else (),
+        references=tuple(_references(present, sections, options.syntax)),
+        entries=tuple(Mark(e.id, e.start, e.end) for e in layout.entries if e.kind == NUMBERED),
+        has_entries=any(entry.kind != LIST for entry in layout.entries),
+        has_frozen_text=bool(layout.entries),
+        empty_changelog=layout.empty_changelog,
+        status=status,
+    )
+
+
+def _status(utf8: bytes, blocks: list[Block], options: DocOptions) -> tuple[Status, list[Block]]:
+    front = parse_front_matter(utf8)
+    if front and front.error:
+        front = salvage_fields(utf8[: front.end])
+    return decision_status(blocks, front, options.syntax.decision_prefix)
+
+
+def _references(
+    blocks: Iterator[tuple[Block, int]], sections: Sequence[Section], syntax: Syntax
+) -> Iterator[Reference]:
+    own_numbers = {section.start for section in sections if section.number}
+    for block, owner in blocks:
+        for reference in scan(block, syntax, comment=False):
+            if reference.start not in own_numbers:
+                yield reference._replace(group=owner)

@@ -1,0 +1,201 @@
+"""What the extractors find. Offsets count UTF-8 bytes of the normalised text."""
+
+from typing import NamedTuple
+
+ACTIVE, SUPERSEDED, REMOVED = "active", "superseded", "removed"
+
+
+class Syntax(NamedTuple):
+    """How references are written. An empty prefix turns its kind off."""
+
+    sections: bool = False
+    entry_prefix: str = ""
+    decision_prefix: str = ""
+    external_prefixes: tuple[str, ...] = ()
+
+
+class LedgerOptions(NamedTuple):
+    titles: tuple[str, ...] = ()
+    prefix: str = ""
+    lists: bool = False
+    releases: bool = False
+    # The whole file is one entry.
+    decision: bool = False
+
+
+class DocOptions(NamedTuple):
+    slugs: str = "github"
+    syntax: Syntax = Syntax()
+    ledger: LedgerOptions = LedgerOptions()
+    outline: bool = False
+    decision: bool = False
+    front_matter: bool = False
+
+
+class SourceOptions(NamedTuple):
+    # A name from `languages`, or empty to go by the file's first line.
+    language: str
+    syntax: Syntax
+    comment_only: bool = True
+
+
+class Mark(NamedTuple):
+    """A name and where it stands."""
+
+    text: str
+    start: int
+    end: int
+
+
+class Waiver(NamedTuple):
+    rule: str
+    start: int
+    end: int
+
+
+class Reference(NamedTuple):
+    """A `§`, entry or decision reference. Its span ends with the id as written."""
+
+    kind: str
+    id: str
+    start: int
+    end: int
+    # What precedes a `§`: a link's destination, a file name or a word.
+    qualifier: str = ""
+    # "link" or "name" when the qualifier stands directly before; "near" with punctuation between.
+    binding: str = ""
+    # The comment that holds it, or in a doc the index of its section.
+    group: int = -1
+
+
+SECTION, ENTRY, DECISION, ANCHOR, NUMBER = "section", "entry", "decision", "anchor", "number"
+
+
+class Binding(NamedTuple):
+    file: str
+    symbol: str = ""
+    start: int = 0
+    end: int = 0
+
+
+class Status(NamedTuple):
+    state: str = ACTIVE
+    # The leading phrase as written, in lower case.
+    phrase: str = ""
+    # Decision numbers or `§` ids.
+    successors: tuple[str, ...] = ()
+    # The destinations of links that name successors.
+    links: tuple[str, ...] = ()
+    start: int = 0
+    end: int = 0
+
+
+class Section(NamedTuple):
+    id: str
+    number: str
+    title: str
+    # 1 to 6, or 0 for a paragraph that opens with a bold number.
+    level: int
+    parent: int
+    start: int
+    end: int
+    # Whether the number is meant as an id, unlike that of `## 3 ways to fire` or a log heading.
+    claims_number: bool = False
+    status: Status | None = None
+    bindings: tuple[Binding, ...] | None = None
+
+
+class Field(NamedTuple):
+    """A front matter key. Scalars keep the spelling they have in the file."""
+
+    key: str
+    # "scalar", "list", "map" or "null".
+    shape: str
+    values: tuple[str, ...]
+    start: int
+    end: int
+
+
+class FrontMatter(NamedTuple):
+    fields: tuple[Field, ...] = ()
+    error: Mark | None = None
+    end: int = 0
+
+    def field(self, key: str) -> Field | None:
+        return next((field for field in self.fields if field.key == key), None)
+
+    def text(self, key: str) -> str:
+        field = self.field(key)
+        return field.values[0].strip() if field and field.shape == "scalar" else ""
+
+    def values(self, key: str) -> tuple[str, ...]:
+        field = self.field(key)
+        return field.values if field else ()
+
+
+class Doc(NamedTuple):
+    anchors: tuple[str, ...] = ()
+    links: tuple[Mark, ...] = ()
+    undefined_labels: tuple[Mark, ...] = ()
+    sections: tuple[Section, ...] = ()
+    references: tuple[Reference, ...] = ()
+    # The entries that have a citable id.
+    entries: tuple[Mark, ...] = ()
+    has_entries: bool = False
+    has_frozen_text: bool = False
+    empty_changelog: Mark | None = None
+    status: Status | None = None
+    front_matter: FrontMatter | None = None
+    waivers: tuple[Waiver, ...] = ()
+    binary: bool = False
+
+
+class Source(NamedTuple):
+    references: tuple[Reference, ...] = ()
+    waivers: tuple[Waiver, ...] = ()
+    # The file has a grammar in the `languages` extra, which is not installed.
+    lacks_grammar: bool = False
+
+
+class Entry(NamedTuple):
+    """A frozen record or list."""
+
+    # "numbered", "dated", "record", "release", "decision" or "list".
+    kind: str
+    id: str
+    start: int
+    end: int
+    items: tuple[str, ...]
+    # Where each item starts. A store record has its key instead.
+    offsets: tuple[int, ...] = ()
+    key: str = ""
+    # How many of the last items follow a closing rule, and so may be the file's footer.
+    footer: int = 0
+
+
+class Ledger(NamedTuple):
+    entries: tuple[Entry, ...] = ()
+
+
+class StoreSection(NamedTuple):
+    id: str
+    title: str
+    state: str
+    successor: str
+    former_ids: tuple[str, ...]
+    bindings: tuple[Binding, ...]
+
+
+class Impact(NamedTuple):
+    """A section id, and the store's records that list it."""
+
+    id: str
+    sections: tuple[str, ...]
+    entries: tuple[str, ...]
+
+
+class Store(NamedTuple):
+    sections: tuple[StoreSection, ...] = ()
+    entry_keys: tuple[str, ...] = ()
+    impacts: tuple[Impact, ...] = ()
+    bindings_field: str = "implementations"

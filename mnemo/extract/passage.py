@@ -1,0 +1,65 @@
+"""A stretch of prose, with the way back from each character to the file."""
+
+from bisect import bisect_right
+
+from mnemo.model.text import ByteOffsets
+
+
+class Passage:
+    def __init__(self) -> None:
+        self._pieces: list[str] = []
+        self._length = 0
+        self._starts: list[int] = []
+        self._spans: list[tuple[int, int]] = []
+        self._literal: list[bool] = []
+        self._offsets: dict[int, ByteOffsets] = {}
+        self._text: str | None = None
+        # (start, end, destination), in characters of `text`, in order.
+        self.links: list[tuple[int, int, str]] = []
+
+    def __len__(self) -> int:
+        return self._length
+
+    def add(self, text: str, start: int, end: int, *, literal: bool = False) -> None:
+        """Append what the bytes from `start` to `end` render as. Literal text is not prose."""
+        if text:
+            self._pieces.append(text)
+            self._starts.append(self._length)
+            self._spans.append((start, end))
+            self._literal.append(literal)
+            self._length += len(text)
+            self._text = None
+
+    @property
+    def text(self) -> str:
+        if self._text is None:
+            self._text = "".join(self._pieces)
+        return self._text
+
+    @property
+    def prose(self) -> str:
+        """`text` with its literal parts blotted out."""
+        pairs = zip(self._pieces, self._literal, strict=True)
+        return "".join("\0" * len(piece) if literal else piece for piece, literal in pairs)
+
+    def is_literal(self, index: int) -> bool:
+        return self._literal[bisect_right(self._starts, index) - 1]
+
+    def link_at(self, index: int) -> tuple[int, int, str] | None:
+        found = bisect_right(self.links, index, key=lambda link: link[0]) - 1
+        return self.links[found] if found >= 0 and index < self.links[found][1] else None
+
+    def span(self, start: int, end: int) -> tuple[int, int]:
+        """The bytes that the characters from `start` to `end` came from."""
+        first = bisect_right(self._starts, start) - 1
+        last = bisect_right(self._starts, end - 1) - 1
+        return self._offset(first, start), self._offset(last, end)
+
+    def _offset(self, piece: int, index: int) -> int:
+        text, (start, end) = self._pieces[piece], self._spans[piece]
+        index -= self._starts[piece]
+        if index == len(text):
+            return end
+        if piece not in self._offsets:
+            self._offsets[piece] = ByteOffsets(text, start)
+        return min(self._offsets[piece](index), end)

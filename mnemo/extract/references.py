@@ -1,0 +1,208 @@
+"""Finding `§`, entry and decision references in a passage."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+from mnemo.extract.facts import DECISION, ENTRY, SECTION, Reference, Syntax
+from mnemo.extract.outline import is_local
+from mnemo.extract.passage import Passage
+from mnemo.model import paths
+from mnemo.model.text import nfc
+
+ENTRY_NUMBER = r"[0-9]++(?:\.[0-9]++)*+(?:[a-z][a-z0-9]*+)?+(?![A-Za-z0-9_])"
+_WORD_START = r"(?<![A-Za-z0-9_])"
+_NUMERIC_ID = r"[0-9][A-Za-z0-9_]*+(?:[./-]{1,2}[A-Za-z0-9_]++)*+"
+_NAME = r"[^\W\d_][\w\u0300-\u036f]*+(?:[./-]++[\w\u0300-\u036f]++)*+"
+_SIGN = rf"(§++)(?:[ \u00a0\u202f]?({_NUMERIC_ID})|({_NAME}))"
+# In a comment the next line's marker has been blanked, so an id can follow a line break.
+_WRAPPED_SIGN = rf"(§++)(?:(?:[ \u00a0\u202f]?|[ \t]*\n[ \t]*)({_NUMERIC_ID})|({_NAME}))"
+_JOINER = r"\s*(?:,?\s*(?:and|or)\s|[,/&+–—-])\s*"
+_DOTTED = r"[0-9]+(?:\.[0-9]+)*[a-z]?"
+_LOOK_BEHIND = 160
+
+_STANDARD_BODIES = (
+    "RFC|BCP|STD|ISO|IEC|IEEE|IETF|ITU(?:-[RT])?|ETSI|ANSI|ECMA|Ecma|NIST|FIPS|SP|PEP|JSR|JEP|DIN"
+    "|EN|BS|JIS|TS|TR|UAX|UTS|UTR|MISRA(?: C)?|PKCS|USB|TLS|HTTP|HTML|XML|Unicode|WCAG|OAuth|Title"
+)
+_NAMED_STANDARDS = (
+    r"U\.?\s?S\.?\s?C\.?(?:A\.)?|C\.?F\.?R\.?|Stat\.|GDPR|HIPAA|BGB|CommonMark|GFM|POSIX[.\d-]*"
+    r"|ECMAScript|JLS|JVMS|W3C|WHATWG|C(?:\+\+)?(?:89|98|99|03|11|14|17|20|23|26)|X\.\d{3}"
+)
+_EDITION = r"[\w.:/()+-]*"
+_AFTER_STANDARD = r"(?:\s+(?:[Ss]pec(?:ification)?|[Ss]tandard|Rev\.?\s?\d+))?(?:['’]s)?[\s,:(]*\Z"
+
+
+class _Qualifier(NamedTuple):
+    text: str = ""
+    binding: str = ""
+
+
+# The reference belongs to another body's document.
+_FOREIGN = _Qualifier(binding="foreign")
+
+
+def scan(passage: Passage, syntax: Syntax, *, comment: bool) -> list[Reference]:
+    text = passage.text
+    found: list[Reference] = []
+    if syntax.sections and "§" in text:
+        found += _section_references(passage, syntax, comment)
+    if syntax.entry_prefix.strip() and syntax.entry_prefix.split()[0] in text:
+        found += _entry_references(passage, syntax.entry_prefix)
+    if syntax.decision_prefix and syntax.decision_prefix in text:
+        found += _decision_references(passage, syntax.decision_prefix)
+    return found
+
+
+@cache
+def entry_pattern(prefix: str) -> re.Pattern[str]:
+    """Matches the prefix and a number, the number being group 1."""
+    spaced = r"\s+".join(re.escape(word) for word in prefix.split(" "))
+    return re.compile(rf"{_WORD_START}{spaced}({ENTRY_NUMBER})")
+
+
+def decision_id(written: str) -> str:
+    """`0007`, `007` and `7` are one id."""
+    return re.sub(r"^0+(?=[0-9])", "", written.lower())
+
+
+def _entry_references(passage: Passage, prefix: str) -> Iterator[Reference]:
+    for match in entry_pattern(prefix).finditer(passage.prose):
+        yield Reference(ENTRY, prefix + match[1], *passage.span(*match.span()))
+
+
+def _decision_references(passage: Passage, prefix: str) -> Iterator[Reference]:
+    # Not a date, a version or a file name.
+    number = r"([0-9]{1,9}+[a-z]?+)(?![A-Za-z0-9_%]|\.[0-9]|\.md\b|-[0-9]{2}-[0-9])"
+    first = re.compile(rf"(?<![A-Za-z0-9_])(?<!\.\./){re.escape(prefix)}(s?)(?:-\s*|\s*#?){number}")
+    further = re.compile(_JOINER + number)
+    prose = passage.prose
+    for match in first.finditer(prose):
+        link = passage.link_at(match.start(2))
+        if link and not is_local(link[2]):
+            continue
+        written, listed = match[2], bool(match[1])
+        yield Reference(DECISION, decision_id(written), *passage.span(*match.span()))
+        # `ADR 0040/0082` goes on; `ADR 7, 3 retries` does not.
+        while more := further.match(prose, match.end()):
+            padded = more[1].startswith("0") and len(more[1]) == len(written)
+            if not padded and not (listed and len(more[1]) == len(written)):
+                break
+            yield Reference(DECISION, decision_id(more[1]), *passage.span(*more.span(1)))
+            match = more
+
+
+def _section_references(passage: Passage, syntax: Syntax, comment: bool) -> Iterator[Reference]:
+    prose, previous_end = passage.prose, -1
+    joiner = re.compile(_JOINER)
+    qualifier = _Qualifier()
+    for match in re.finditer(_WRAPPED_SIGN if comment else _SIGN, prose):
+        if match[3] and not _is_name(match[3], comment):
+            continue
+        ids = list(_ids(prose, match))
+        in_run = previous_end >= 0 and joiner.fullmatch(prose, previous_end, match.start())
+        previous_end = ids[-1][2]
+        own = _own_link(passage, match.start()) or _named_after(passage, previous_end, syntax)
+        if own or not in_run:
+            qualifier = own or _named_before(passage, match.start(), syntax)
+        if qualifier is not _FOREIGN:
+            for text, start, end in ids:
+                yield Reference(SECTION, nfc(text), *passage.span(start, end), *qualifier)
+
+
+def _is_name(name: str, comment: bool) -> bool:
+    if re.match(r"[A-Z](?:[./-]|\Z)", name):
+        return False
+    compound = "-" in name or "/" in name
+    if comment:
+        return compound or name[0].isascii()
+    return compound and name == name.lower()
+
+
+def _ids(prose: str, match: re.Match[str]) -> Iterator[tuple[str, int, int]]:
+    """The ids of `§2`, `§2-4`, `§2.1/2.3` or `§§2, 4`, the first with the sign in its span."""
+    if match[3]:
+        yield match[3], *match.span()
+        return
+    start, token, offset = match.start(), match[2], match.start(2)
+    while True:
+        for piece in _pieces(token):
+            yield (
+                piece[0],
+                start if piece.start() == 0 else offset + piece.start(),
+                offset + piece.end(),
+            )
+        gap = _JOINER if len(match[1]) > 1 else "–"
+        more = re.compile(rf"{gap}({_NUMERIC_ID})").match(prose, offset + len(token))
+        if more is None or more[1].count(".") < token.count(".") * (len(match[1]) == 1):
+            return
+        start = offset = more.start(1)
+        token = more[1]
+
+
+def _pieces(token: str) -> list[re.Match[str]]:
+    if re.fullmatch(rf"{_DOTTED}(?:(?:--?|/){_DOTTED})+", token):
+        pieces = list(re.finditer(_DOTTED, token))
+        depth = pieces[0][0].count(".")
+        # `2/2.1` and `1/2` are full ids, and in `2.1-3` the end is not written out.
+        if "-" in token or (depth and not pieces[1][0].startswith(pieces[0][0] + ".")):
+            return [piece for piece in pieces if piece[0].count(".") >= min(depth, 1)]
+    return list(re.finditer(".+", token))
+
+
+def _own_link(passage: Passage, index: int) -> _Qualifier | None:
+    link = passage.link_at(index)
+    return _link_qualifier(link[2], "link") if link else None
+
+
+def _link_qualifier(destination: str, binding: str) -> _Qualifier:
+    return _Qualifier(destination, binding) if is_local(destination) else _FOREIGN
+
+
+def _named_before(passage: Passage, index: int, syntax: Syntax) -> _Qualifier:
+    start = max(0, index - _LOOK_BEHIND)
+    before = passage.text[start:index]
+    if _standard_before(syntax).search(before):
+        return _FOREIGN
+    name = before.rstrip().rstrip("(").rstrip().rstrip(",:")
+    direct = not before[len(name) :].strip()
+    name = name.removesuffix("#").removesuffix("'s").removesuffix("’s")
+    binding = "name" if direct else "near"
+    link = passage.link_at(start + len(name) - 1) if name else None
+    if link and (direct or is_local(link[2])):
+        return _link_qualifier(link[2], "link" if direct else "near")
+    if direct and re.search(r"://\S*\Z", name):
+        return _FOREIGN
+    word = re.match(r"\w[\w./\u0300-\u036f-]*", name[::-1])
+    return _Qualifier(nfc(word[0][::-1]), binding) if word else _Qualifier()
+
+
+def _named_after(passage: Passage, index: int, syntax: Syntax) -> _Qualifier | None:
+    """The document in `§2 of RFC 793` or `§2 of guide.md`."""
+    of = re.compile(r"\s+of\s+(?:the\s+)?").match(passage.text, index)
+    if of is None:
+        return None
+    if re.compile(_standard(syntax)).match(passage.text, of.end()):
+        return _FOREIGN
+    if link := passage.link_at(of.end()):
+        return _link_qualifier(link[2], "link")
+    name = re.compile(r"[\w./-]*\w").match(passage.text, of.end())
+    return _Qualifier(nfc(name[0]), "name") if name and paths.is_markdown(name[0]) else None
+
+
+@cache
+def _standard_before(syntax: Syntax) -> re.Pattern[str]:
+    return re.compile(_WORD_START + _standard(syntax) + _AFTER_STANDARD)
+
+
+def _standard(syntax: Syntax) -> str:
+    # Without `[decisions]` an ADR is just another outside document.
+    bodies = f"{_STANDARD_BODIES}|ADR|{re.escape(syntax.decision_prefix or 'ADR')}"
+    forms = [
+        rf"(?:{bodies})[\s#-]*(?:[A-Z]\.?)?[0-9]{_EDITION}",
+        rf"[A-Z]{{2,}}[ -]?[0-9]{{3}}{_EDITION}",
+        _NAMED_STANDARDS,
+        *(rf"{re.escape(word)}(?:[\s-]*v?[0-9]{_EDITION})?" for word in syntax.external_prefixes),
+    ]
+    return f"(?:{'|'.join(forms)})(?![A-Za-z])"

@@ -1,0 +1,121 @@
+"""The status of a decision or section, as people write it."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from mnemo.extract.blocks import CODE, HEADING, ROW, Block
+from mnemo.extract.facts import ACTIVE, REMOVED, SUPERSEDED, FrontMatter, Status
+from mnemo.extract.references import decision_id
+
+_LABEL = r"(?im)^[^\w\n]{0,4}status[ \t]*[:：|][\s|]*"
+_PARTLY = r"(?:in part|partly|partially|\(?in part|\(?partial)"
+_SUPERSEDED = rf"(?:fully |entirely )?(?:super[sc]eded|replaced by)\b(?! {_PARTLY})"
+_REMOVED = rf"(?:retired|moot|removed|withdrawn)\b(?! {_PARTLY})"
+_SUPERSEDED_BY = r"(?i)\W{0,4}super[sc]eded[ -]by\b"
+_LINK = r"\[([^\]]*)\]\(([^)\s]*)\)"
+
+
+def state_of(text: str) -> tuple[str, str]:
+    """The state that a status's leading phrase gives, and the phrase's first word."""
+    phrase = " ".join(re.sub(r"^[\W_]+", "", text).lower().replace("-", " ").split())
+    word = re.split(r"\W", phrase, maxsplit=1)[0]
+    if re.match(_SUPERSEDED, phrase):
+        return SUPERSEDED, word
+    return (REMOVED if re.match(_REMOVED, phrase) else ACTIVE), word
+
+
+def labelled_status(block: Block) -> tuple[int, int] | None:
+    """Where the text after a `Status:` label stands in the block."""
+    label = re.search(_LABEL, block.text) if block.kind != CODE else None
+    if label is None or (block.kind == ROW and _is_column_title(block, label.end())):
+        return None
+    # A wrapped status runs on until the next `Label:` line.
+    following = re.compile(r"\n[A-Z][\w -]{1,20}:").search(block.text, label.end())
+    return label.end(), following.start() if following else len(block)
+
+
+def _is_column_title(row: Block, after: int) -> bool:
+    return row.text[after:].strip(" |").count("|") > 0
+
+
+def section_status(block: Block) -> Status | None:
+    """A section's `Status:` line, if it says that the section is no longer in force."""
+    span = labelled_status(block)
+    if span is None or block.kind == ROW:
+        return None
+    text = block.text[span[0] : span[1]]
+    state, phrase = state_of(text)
+    if state == ACTIVE:
+        return None
+    successors = tuple(re.findall(r"§\s?([\w./-]*\w)", text))
+    # A successor that is not a section, such as an ADR or a link, is other rules' business.
+    named = re.search(r"(?i)\bby\s+(\S.*)", text)
+    links = (named[1],) if named and not successors else ()
+    return Status(state, phrase, successors, links, *block.span(*span))
+
+
+def decision_status(
+    blocks: Sequence[Block], front: FrontMatter | None, prefix: str
+) -> tuple[Status, list[Block]]:
+    """A decision's status, and the blocks that state it."""
+    statements = list(_statements(blocks))
+    banners = [b for b in blocks if b.kind != CODE and re.match(_SUPERSEDED_BY, b.text)]
+    status, sources = Status(), []
+    if front and (field := front.field("status")) and field.values:
+        status = Status(*state_of(field.values[0]), start=field.start, end=field.end)
+        sources.append(field.values[0])
+    elif statements:
+        block, start, end = statements[0]
+        first, last = block.span(start, end)
+        status = Status(*state_of(block.text[start:end]), start=first, end=last)
+        sources.append(_with_links(block, start, end))
+        # adr-tools leaves "Accepted" in place in some versions, and adds a line below it.
+        if any(other in banners for other, _, _ in statements[1:]):
+            status = status._replace(state=SUPERSEDED)
+    keys = ("superseded_by", "superseded-by", "supersededBy")
+    declared = [value for key in keys for value in (front.values(key) if front else ())]
+    if not status.phrase and (banners or any(declared)):
+        status = Status(SUPERSEDED, "superseded")
+    if status.state != ACTIVE:
+        sources += declared + [_with_links(block, 0, len(block)) for block in banners]
+        status = _with_successors(status, sources, prefix)
+    return status, [block for block, _, _ in statements] + banners
+
+
+def _statements(blocks: Sequence[Block]) -> Iterator[tuple[Block, int, int]]:
+    """The first `Status:` line, or the paragraphs of the first `Status` section."""
+    for index, block in enumerate(blocks):
+        if block.kind == HEADING and re.fullmatch(r"(?i)[\W\d]*status\W*", block.text):
+            for inner in blocks[index + 1 :]:
+                if inner.kind == HEADING:
+                    break
+                if inner.text.strip():
+                    yield inner, *(labelled_status(inner) or (0, len(inner)))
+            return
+        if (span := labelled_status(block)) and span[0] < span[1]:
+            yield block, *span
+            return
+
+
+def _with_links(block: Block, start: int, end: int) -> str:
+    """The text with its links written out again, as they would be in front matter."""
+    parts, position = [], start
+    for first, last, destination in block.links:
+        if position <= first and last <= end:
+            parts += [block.text[position:first], f"[{block.text[first:last]}]({destination})"]
+            position = last
+    return "".join(parts) + block.text[position:end]
+
+
+def _with_successors(status: Status, sources: list[str], prefix: str) -> Status:
+    numbers: list[str] = []
+    links: list[str] = []
+    for source in sources:
+        # History in brackets, dates and issue numbers name no successor.
+        source = re.split(r"\(was\b|\bsupersedes\b", source, flags=re.IGNORECASE)[0]
+        links += [match[2] for match in re.finditer(_LINK, source)]
+        rest = re.sub(rf"{_LINK}|\d{{4}}-\d\d-\d\d|§\s?[\d.]+|\d+\.[\d.]+\d", " ", source)
+        lead = rf"(?:{re.escape(prefix)}s?[\s#-]*|\bby:?\s+|\A\W*|(?:,|\band|/)\s*(?=0))"
+        numbers += re.findall(rf"(?i){lead}([0-9]{{1,9}}[a-z]?)\b", rest)
+    successors = tuple(dict.fromkeys(map(decision_id, numbers)))
+    return status._replace(successors=successors, links=tuple(dict.fromkeys(links)))

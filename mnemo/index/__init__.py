@@ -1,0 +1,1 @@
+"""Name resolution over one snapshot, reverse lookup and the cache."""

@@ -1,0 +1,185 @@
+"""Two workspaces, and what moved between them."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from functools import cached_property
+
+from mnemo.config.schema import Config
+from mnemo.extract.facts import Reference, Section
+from mnemo.extract.outline import read_outline
+from mnemo.extract.slugs import heading_anchors
+from mnemo.index.scope import MARKDOWN_ROLES
+from mnemo.index.workspace import Workspace
+from mnemo.model.text import line_end, line_start
+from mnemo.snapshot.renames import find_renames
+from mnemo.snapshot.tree import changed_paths
+
+_SENTENCE_END = rb"[.!?:]\s|\n\s*\n|\n\s*(?:[-*+|]|[0-9]+\.)\s"
+_CONTEXT_BYTES = 400
+
+
+class Change:
+    def __init__(self, before: Workspace, after: Workspace, old: Config, new: Config) -> None:
+        self.before, self.after = before, after
+        self.old_config, self.new_config = old, new
+        self._section_moves: dict[str, dict[str, Section]] = {}
+        self._kept: dict[str, dict[Reference, Reference]] = {}
+
+    @cached_property
+    def paths(self) -> list[str]:
+        return changed_paths(self.before.snapshot, self.after.snapshot)
+
+    @cached_property
+    def touched(self) -> frozenset[str]:
+        return frozenset(self.paths)
+
+    @cached_property
+    def renames(self) -> dict[str, str]:
+        return find_renames(self.before.snapshot, self.after.snapshot, self.paths)
+
+    @cached_property
+    def _origins(self) -> dict[str, str]:
+        return {new: old for old, new in self.renames.items()}
+
+    def new_path(self, old: str) -> str:
+        return old if self.after.snapshot.node(old) else self.renames.get(old, old)
+
+    def old_path(self, new: str) -> str:
+        return new if self.before.snapshot.node(new) else self._origins.get(new, new)
+
+    def section_moves(self, old_path: str) -> dict[str, Section]:
+        """For the sections of a doc whose id changed: the old id, and the section now."""
+        if old_path not in self._section_moves:
+            self._section_moves[old_path] = dict(self._moved_sections(old_path))
+        return self._section_moves[old_path]
+
+    def _moved_sections(self, old_path: str) -> Iterator[tuple[str, Section]]:
+        new_path = self.new_path(old_path)
+        old, new = self.before.doc(old_path).sections, self.after.doc(new_path).sections
+        if [section[:3] for section in old] == [section[:3] for section in new]:
+            return
+        pairs = _pair(
+            _traits(old, self.before.text(old_path)), _traits(new, self.after.text(new_path))
+        )
+        ids = Counter(section.id for section in old)
+        for left, right in pairs.items():
+            if old[left].id != new[right].id and ids[old[left].id] == 1:
+                yield old[left].id, new[right]
+
+    def anchor_moves(self, old_path: str) -> dict[str, str]:
+        """For the headings of a doc whose anchor changed: the old anchor and the new."""
+        sides = []
+        for workspace, path in ((self.before, old_path), (self.after, self.new_path(old_path))):
+            text = workspace.text(path)
+            headings = read_outline(text).headings
+            anchors = heading_anchors((h.text for h in headings), workspace.inputs.slugs)
+            titled = [(re.sub(r"^[§\d\s.]+", "", h.text), h.start, h.end) for h in headings]
+            sections = [Section("", "", title, 1, -1, start, end) for title, start, end in titled]
+            sides.append((anchors, _traits(sections, text)))
+        (old, old_traits), (new, new_traits) = sides
+        pairs = _pair(old_traits, new_traits)
+        _pair_by_position(pairs, len(old), len(new))
+        return {
+            anchor: new[right][0]
+            for left, right in pairs.items()
+            for anchor in old[left]
+            if anchor not in new[right]
+        }
+
+    def kept_references(self, new_path: str) -> dict[Reference, Reference]:
+        """The file's references that the change left unedited, each with its former self.
+
+        One is unedited if its line or its sentence reads the same, other references aside.
+        """
+        if new_path not in self._kept:
+            old_path = self.old_path(new_path)
+            old, new = references(self.before, old_path), references(self.after, new_path)
+            kept = dict(zip(new, new, strict=True)) if new_path not in self.touched else {}
+            for extent in (_line, _sentence) if new_path in self.touched else ():
+                earlier = defaultdict(list)
+                taken = set(kept.values())
+                for reference, context in _contexts(self.before.text(old_path), old, extent):
+                    if reference not in taken:
+                        earlier[context].append(reference)
+                for reference, context in _contexts(self.after.text(new_path), new, extent):
+                    if reference not in kept and earlier[context]:
+                        kept[reference] = earlier[context].pop(0)
+            self._kept[new_path] = kept
+        return self._kept[new_path]
+
+
+def references(workspace: Workspace, path: str) -> tuple[Reference, ...]:
+    roles = workspace.roles(path)
+    if roles & MARKDOWN_ROLES:
+        return workspace.doc(path).references
+    return workspace.source(path).references if roles else ()
+
+
+def _traits(sections: Sequence[Section], text: bytes) -> list[tuple[Hashable, ...]]:
+    """What identifies each section, most telling first. An empty trait identifies nothing."""
+    traits: list[tuple[Hashable, ...]] = []
+    for index, section in enumerate(sections):
+        end = (
+            line_start(text, sections[index + 1].start) if index + 1 < len(sections) else len(text)
+        )
+        body = tuple(re.findall(rb"\w+|[\x80-\xff]+", _masked(text[section.end : end])))
+        title = " ".join(section.title.casefold().split())
+        above = sections[section.parent].title.casefold() if section.parent >= 0 else ""
+        traits.append((title and body and (title, body), body, title, title and (above, title)))
+    return traits
+
+
+def _pair(old: list[tuple[Hashable, ...]], new: list[tuple[Hashable, ...]]) -> dict[int, int]:
+    """Old index to new index, wherever a trait is unique on both sides."""
+    pairs: dict[int, int] = {}
+    for rank in range(len(old[0]) if old else 0):
+        sides = []
+        for traits, taken in ((old, set(pairs)), (new, set(pairs.values()))):
+            holders = defaultdict(list)
+            for index, trait in enumerate(traits):
+                if index not in taken and trait[rank]:
+                    holders[trait[rank]].append(index)
+            sides.append({trait: found[0] for trait, found in holders.items() if len(found) == 1})
+        pairs |= {left: sides[1][trait] for trait, left in sides[0].items() if trait in sides[1]}
+    return pairs
+
+
+def _pair_by_position(pairs: dict[int, int], old_count: int, new_count: int) -> None:
+    """Pair a lone heading with the lone one that now stands between the same neighbours."""
+    known = {-1: -1, **pairs, old_count: new_count}
+    taken = set(pairs.values())
+    for index in range(old_count):
+        if index not in known and index - 1 in known:
+            slot = known[index - 1] + 1
+            if known.get(index + 1) == slot + 1 and slot not in taken:
+                pairs[index] = slot
+
+
+def _masked(text: bytes) -> bytes:
+    return re.sub(rb"\xc2\xa7[\w./-]*|\]\([^)\s]*\)", b"", text)
+
+
+def _line(text: bytes, start: int, end: int) -> tuple[int, int]:
+    return max(line_start(text, start), start - _CONTEXT_BYTES), min(
+        line_end(text, end), end + _CONTEXT_BYTES
+    )
+
+
+def _sentence(text: bytes, start: int, end: int) -> tuple[int, int]:
+    boundary, floor = re.compile(_SENTENCE_END), max(0, start - _CONTEXT_BYTES)
+    first = max((match.end() for match in boundary.finditer(text, floor, start)), default=floor)
+    following = boundary.search(text, end, end + _CONTEXT_BYTES)
+    return first, following.start() if following else end + _CONTEXT_BYTES
+
+
+def _contexts(
+    text: bytes, found: Iterable[Reference], extent: Callable[[bytes, int, int], tuple[int, int]]
+) -> Iterator[tuple[Reference, Hashable]]:
+    def words(part: bytes) -> tuple[bytes, ...]:
+        return tuple(re.findall(rb"[A-Za-z\x80-\xff]+", _masked(part)))
+
+    for reference in found:
+        first, last = extent(text, reference.start, reference.end)
+        around = words(text[first : reference.start]), words(text[reference.end : last])
+        yield reference, (reference.kind, reference.id, around)

@@ -1,0 +1,48 @@
+"""Resolving decision numbers and their successors."""
+
+from mnemo.extract.facts import ACTIVE
+from mnemo.extract.references import decision_id
+from mnemo.index import names
+from mnemo.index.links import resolve_link
+from mnemo.index.names import Decision
+from mnemo.index.scope import Role
+from mnemo.index.workspace import Workspace
+
+
+def decision_name(workspace: Workspace, number: str) -> str:
+    """`ADR-0007`, padded as the decision's own file is."""
+    holders = workspace.holders(names.DECISIONS, number)
+    written = workspace.scope.decision_number(holders[0][0]) if holders else number
+    return f"{workspace.scope.code_syntax.decision_prefix}-{written}"
+
+
+def retired(workspace: Workspace, number: str) -> list[tuple[str, Decision]]:
+    """The decisions with this number, if none of them is still in force."""
+    holders = workspace.holders(names.DECISIONS, number)
+    return holders if all(decision.state != ACTIVE for _, decision in holders) else []
+
+
+def successors(workspace: Workspace, path: str, decision: Decision) -> list[str]:
+    """The numbers of the successors that exist."""
+    numbers = list(decision.successors)
+    for link in decision.links:
+        destination = resolve_link(workspace, path, link)
+        if destination and Role.DECISION in workspace.scope.roles(destination.path):
+            numbers.append(decision_id(workspace.scope.decision_number(destination.path)))
+    own = decision_id(workspace.scope.decision_number(path))
+    return [
+        number
+        for number in dict.fromkeys(numbers)
+        if workspace.holders(names.DECISIONS, number) and (number != own or decision.links)
+    ]
+
+
+def succession(workspace: Workspace, number: str) -> list[str]:
+    """Every decision that replaced this one, directly or in turn, nearest first."""
+    chain = [number]
+    for current in chain:
+        for path, decision in retired(workspace, current):
+            chain += (
+                later for later in successors(workspace, path, decision) if later not in chain
+            )
+    return chain[1:]

@@ -1,0 +1,92 @@
+"""Resolving links as GitHub renders them: against the tree, and case-sensitively."""
+
+import re
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from mnemo.index import names
+from mnemo.index.scope import MARKDOWN_ROLES
+from mnemo.index.workspace import Workspace
+from mnemo.model import paths
+from mnemo.model.text import nfc
+from mnemo.snapshot.tree import FILE, FOLDER
+
+_LINE_RANGE = re.compile(r"L([0-9]{1,9})(?:C[0-9]+)?(?:-L?([0-9]{1,9})(?:C[0-9]+)?)?")
+# Browsers and GitHub's own page provide these.
+_BUILT_IN = re.compile(
+    r"(?i:top)|readme(?:-ov-file|-top)?|(?:user-content-)?fn(?:ref)?[-:].+|:~:.*"
+)
+_SITE_STYLES = ("mkdocs", "docusaurus")
+
+
+class Destination(NamedTuple):
+    path: str
+    # FILE or FOLDER, or empty if nothing is there.
+    kind: str
+    fragment: str
+
+
+def split_link(link: str) -> tuple[str, str]:
+    """The path as written and the decoded fragment."""
+    address, _, fragment = link.partition("#")
+    return address.partition("?")[0], nfc(unquote(fragment) if "%" in fragment else fragment)
+
+
+def resolve_link(workspace: Workspace, source: str, link: str) -> Destination | None:
+    """Where a link leads, or None if that is out of the tree's sight."""
+    written, fragment = split_link(link)
+    if not written:
+        return Destination(source, FILE, fragment)
+    folder = "" if written.startswith("/") else paths.parent(source)
+    path = paths.join(folder, unquote(written).lstrip("/"))
+    if path is None:
+        return None
+    found = workspace.find(path)
+    if found is None and workspace.inputs.slugs in _SITE_STYLES:
+        found = workspace.find(f"{path}.md") or workspace.find(f"{path}.mdx")
+        # A site's own URLs follow its routing, which the tree does not show.
+        if found is None and (written.startswith("/") or not re.search(r"\.(?!html)\w+$", written)):
+            return None
+    if found is None:
+        return Destination(path, "", fragment)
+    return (
+        Destination(found[0], found[1].kind, fragment) if found[1].kind in (FILE, FOLDER) else None
+    )
+
+
+def anchor_page(workspace: Workspace, destination: Destination) -> str:
+    """The file in which the fragment is looked up: for a folder, its README."""
+    if destination.kind != FOLDER:
+        return destination.path
+    on_site = workspace.inputs.slugs in _SITE_STYLES
+    candidates = [
+        found[0]
+        for path in workspace.readmes(destination.path)
+        if (on_site or paths.stem(path).lower() == "readme") and (found := workspace.find(path))
+    ]
+    return min(candidates, key=lambda path: not paths.is_markdown(path), default="")
+
+
+def missing_anchor(workspace: Workspace, page: str, fragment: str) -> str | None:
+    """Why the fragment is not in the page, or None if it is or there is no telling."""
+    if not page:
+        return None if _BUILT_IN.fullmatch(fragment) else "has no README to hold"
+    is_doc = bool(workspace.scope.roles(page) & MARKDOWN_ROLES)
+    if is_doc or paths.is_markdown(page):
+        name = fragment.removeprefix("user-content-")
+        if not is_doc:
+            workspace.doc(page)
+        elif page != workspace.current:
+            workspace.used.update(names.anchor_key(page, each) for each in (fragment, name))
+        anchors = names.anchors(workspace, page)
+        if fragment in anchors or name in anchors or _BUILT_IN.fullmatch(fragment):
+            return None
+        if not _LINE_RANGE.fullmatch(fragment):
+            return "has no anchor"
+    lines = _LINE_RANGE.fullmatch(fragment)
+    if lines is None:
+        return None
+    text = workspace.text(page)
+    count = text.count(b"\n") + (not text.endswith(b"\n"))
+    wanted = max(int(number) for number in lines.groups() if number)
+    return f"ends at line {count}, before" if text and wanted > count else None

@@ -1,0 +1,107 @@
+"""Facts by blob: from memory, from the cache, or extracted."""
+
+import json
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
+from typing import Any, TypeVar
+
+from mnemo.extract.facts import Mark
+from mnemo.index import extraction
+from mnemo.index.cache import Cache, code_version, digest
+from mnemo.index.codec import encode, rebuild
+from mnemo.index.extraction import Job, Outcome
+from mnemo.model.errors import UnreadableError
+from mnemo.snapshot.objects import Objects, blob_id
+from mnemo.snapshot.tree import Node
+
+T = TypeVar("T")
+# Below this many files, starting processes costs more than it saves.
+_MIN_PARALLEL_JOBS = 150
+# Wraps a long loop, given what it does and how many steps it has.
+Progress = Callable[[Iterable[Any], str, int], Iterable[Any]]
+
+
+def no_progress(steps: Iterable[T], _label: str, _total: int) -> Iterable[T]:
+    return steps
+
+
+@cache
+def _family(name: str, options: object, limit: int) -> str:
+    return digest(repr((code_version(), name, options, limit)).encode())
+
+
+class Loader:
+    def __init__(
+        self,
+        objects: Objects | None,
+        store: Cache,
+        progress: Progress = no_progress,
+        parallel: bool = False,
+    ) -> None:
+        self._objects = objects
+        self._cache = store
+        self.progress = progress
+        self._parallel = parallel
+        self._outcomes: dict[str, Outcome] = {}
+        self._older: dict[str, Outcome] = {}
+        self._disk_ids: dict[tuple[Node, int], str] = {}
+
+    def load(self, job: Job) -> Outcome:
+        key = self._key(job)
+        if key not in self._outcomes:
+            self._load_missing({key: job})
+        return self._outcomes[key]
+
+    def preload(self, jobs: Iterable[Job]) -> None:
+        keyed = {self._key(job): job for job in jobs}
+        self._load_missing({key: job for key, job in keyed.items() if key not in self._outcomes})
+
+    def forget_unused(self) -> None:
+        """Let go of the facts that have not been asked for since the last call."""
+        self._older, self._outcomes = self._outcomes, {}
+
+    def _key(self, job: Job) -> str:
+        family = _family(job.extractor.name, job.options, job.limit)
+        return family + (job.node.oid or self._content_id(job))
+
+    def _content_id(self, job: Job) -> str:
+        if (job.node, job.limit) not in self._disk_ids:
+            try:
+                found = blob_id(extraction.content(job, self._objects))
+            except UnreadableError as error:
+                found = digest(str(error).encode())
+            self._disk_ids[job.node, job.limit] = found
+        return self._disk_ids[job.node, job.limit]
+
+    def _load_missing(self, missing: dict[str, Job]) -> None:
+        for key in missing.keys() & self._older.keys():
+            self._outcomes[key] = self._older[key]
+            del missing[key]
+        for key, data in self._cache.facts(list(missing)):
+            if key in missing:
+                self._outcomes[key] = _decode(missing.pop(key), data)
+        jobs = list(missing.values())
+        results = self.progress(self._extract(jobs), "Reading files", len(jobs))
+        for (outcome, data), (key, job) in zip(results, missing.items(), strict=True):
+            self._outcomes[key] = outcome
+            # A file on disk may have changed since it was hashed.
+            if job.node.oid and self._cache.enabled:
+                self._cache.add_fact(key, data or encode(outcome))
+
+    def _extract(self, jobs: Sequence[Job]) -> Iterator[tuple[Outcome, bytes]]:
+        done = 0
+        if self._parallel and len(jobs) >= _MIN_PARALLEL_JOBS:
+            from mnemo.index.workers import run_in_parallel
+
+            for data in run_in_parallel(jobs, self._objects):
+                yield _decode(jobs[done], data), data
+                done += 1
+        for job in jobs[done:]:
+            yield extraction.run(job, self._objects), b""
+
+
+def _decode(job: Job, data: bytes) -> Outcome:
+    facts, failure = json.loads(data)
+    if failure is not None:
+        return Outcome(failure=Mark(*failure))
+    return Outcome(rebuild(job.extractor.result, facts))

@@ -1,0 +1,236 @@
+"""The names that each file defines for others to look up."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+from mnemo.extract.facts import ACTIVE, Binding, Doc, Impact, Section, Store, StoreSection
+from mnemo.extract.references import decision_id, entry_pattern
+from mnemo.extract.store import bare_id
+from mnemo.index.scope import MARKDOWN_ROLES, Role
+from mnemo.index.workspace import Kind, Workspace, key
+from mnemo.model import paths
+from mnemo.model.text import nfc
+
+
+class Target(NamedTuple):
+    """A section as its citers see it. It has no position, so moving it disturbs none of them."""
+
+    path: str
+    id: str
+    state: str = ACTIVE
+    successors: tuple[str, ...] = ()
+    # The files bound to it, or None if it declares no bindings.
+    files: tuple[str, ...] | None = None
+
+
+class Decision(NamedTuple):
+    state: str
+    phrase: str
+    successors: tuple[str, ...]
+    links: tuple[str, ...]
+
+
+class Bound(NamedTuple):
+    """One binding of a file, as written."""
+
+    section: str
+    file: str
+    symbol: str
+
+
+# An entry's keys in the store; in Markdown, its id as many times as it occurs.
+ENTRIES = Kind("entry", tuple[str, ...])
+# Under the empty name, each ledger's highest entry id.
+LEDGERS = Kind("ledger", str)
+DECISIONS = Kind("decision", Decision)
+SESSIONS = Kind("session", bool)
+DOC_SECTIONS = Kind("doc section", bool)
+STORE_SECTIONS = Kind("store section", tuple[Target, ...])
+FORMER_IDS = Kind("former id", str)
+# A doc's stem and its leading words, in lower case.
+DOC_NAMES = Kind("doc name", bool)
+IMPACTS = Kind("impact", tuple[Impact, ...])
+BOUND_FILES = Kind("bound file", tuple[Bound, ...])
+# Under its own path, a doc or store that cannot be read.
+UNREADABLE = Kind("unreadable", bool)
+
+# Frozen entries cite these headings of the page that Rust Mnemosyne rendered.
+_PAGE_ROOT = "generatedmd--atomic-store-derived-view"
+_PAGE_IDS = (_PAGE_ROOT, f"{_PAGE_ROOT}/sections", f"{_PAGE_ROOT}/changelog-atomic-ledger")
+
+Definition = tuple[Kind[Any], str, object]
+
+
+def definitions(workspace: Workspace, path: str) -> dict[str, object]:
+    """The workspace-wide names that a file defines."""
+    roles = workspace.roles(path)
+    found: Iterable[Definition]
+    if Role.STORE not in roles and not roles & MARKDOWN_ROLES:
+        return {}
+    if workspace.failure(path):
+        found = [(UNREADABLE, path, True), *_doc_names(workspace, path)]
+    elif Role.STORE in roles:
+        found = _store_definitions(workspace, path, workspace.store())
+    else:
+        found = _doc_definitions(workspace, path, workspace.doc(path))
+    return {key(kind.name, name): payload for kind, name, payload in found}
+
+
+def local_definitions(workspace: Workspace, path: str) -> dict[str, object]:
+    """The names that are looked up in one doc: its anchors and sections."""
+    if not workspace.roles(path) & MARKDOWN_ROLES:
+        return {}
+    found: dict[str, object] = {anchor_key(path, name): True for name in anchors(workspace, path)}
+    for alias, targets in section_table(workspace, path).items():
+        found[section_key(path, alias)] = targets
+    return found
+
+
+def anchor_key(path: str, anchor: str) -> str:
+    return key("anchor", path, anchor)
+
+
+def section_key(path: str, section_id: str) -> str:
+    return key("section", path, section_id)
+
+
+def anchors(workspace: Workspace, path: str) -> frozenset[str]:
+    if ("anchors", path) not in workspace.derived:
+        workspace.derived["anchors", path] = frozenset(workspace.untracked_doc(path).anchors)
+    found: frozenset[str] = workspace.derived["anchors", path]
+    return found
+
+
+def section_table(workspace: Workspace, path: str) -> dict[str, tuple[Target, ...]]:
+    if ("sections", path) not in workspace.derived:
+        # Where a heading and a bold number share an id, the heading is meant.
+        sections = sorted(workspace.untracked_doc(path).sections, key=lambda s: s.level == 0)
+        targets = (_doc_target(workspace, path, section) for section in sections)
+        workspace.derived["sections", path] = _by_alias(targets)
+    found: dict[str, tuple[Target, ...]] = workspace.derived["sections", path]
+    return found
+
+
+def entry_id(store_key: str, prefix: str) -> str:
+    """`Round 513 — a long title` is cited as `Round 513`."""
+    match = entry_pattern(prefix).match(nfc(store_key)) if prefix.strip() else None
+    return prefix + match[1] if match else store_key
+
+
+def natural_order(text: str) -> list[tuple[int, str]]:
+    """A sort key that puts `Round 9` before `Round 10`."""
+    parts = re.findall(r"0*([0-9]+)|([^0-9]+)", text)
+    return [(len(number), number or word) for number, word in parts]
+
+
+def bound_path(workspace: Workspace, written: str) -> str:
+    return paths.join(workspace.inputs.root, nfc(written).replace("\\", "/")) or written
+
+
+def is_digest(doc: Doc, path: str) -> bool:
+    front = doc.front_matter
+    if front and (front.text("type") == "session" or front.field("session_id")):
+        return True
+    folder = paths.name(paths.parent(path))
+    is_index = re.search(r"(?i)(?:^|[ _-])(?:index|readme)$", paths.stem(path))
+    return bool(re.fullmatch(r"[0-9]{4}-(?:0[1-9]|1[0-2])", folder)) and not is_index
+
+
+def _by_alias(targets: Iterable[Target]) -> dict[str, tuple[Target, ...]]:
+    full: dict[str, tuple[Target, ...]] = {}
+    short: dict[str, tuple[Target, ...]] = {}
+    for target in targets:
+        # A few namesakes are enough to tell that an id is ambiguous.
+        full[target.id] = (*full.get(target.id, ())[:3], target)
+        last = target.id.rpartition("/")[2]
+        short[last] = (*short.get(last, ())[:3], target)
+    return short | full
+
+
+def _files(workspace: Workspace, bindings: Iterable[Binding]) -> tuple[str, ...]:
+    return tuple(bound_path(workspace, binding.file) for binding in bindings)
+
+
+def _doc_target(workspace: Workspace, path: str, section: Section) -> Target:
+    files = None if section.bindings is None else _files(workspace, section.bindings)
+    status = section.status
+    if status is None:
+        return Target(path, section.id, files=files)
+    return Target(path, section.id, status.state, status.successors, files)
+
+
+def _store_target(workspace: Workspace, path: str, section: StoreSection) -> Target:
+    successors = (section.successor,) if section.successor else ()
+    files = _files(workspace, section.bindings)
+    return Target(path, nfc(section.id), section.state, successors, files)
+
+
+def _doc_names(workspace: Workspace, path: str) -> Iterator[Definition]:
+    if workspace.scope.has_outline(path):
+        words = nfc(paths.stem(path)).lower().split("-")
+        for count in range(1, len(words) + 1):
+            yield DOC_NAMES, "-".join(words[:count]), True
+
+
+def _doc_definitions(workspace: Workspace, path: str, doc: Doc) -> Iterator[Definition]:
+    roles = workspace.roles(path)
+    yield from _doc_names(workspace, path)
+    yield from ((DOC_SECTIONS, alias, True) for alias in section_table(workspace, path))
+    yield from _entries(((entry.text, entry.text) for entry in doc.entries), doc.has_entries)
+    if Role.BINDINGS in roles:
+        active = (section for section in doc.sections if section.status is None)
+        yield from _bindings(workspace, ((s.id, s.bindings or ()) for s in active))
+    if Role.DECISION in roles and (status := doc.status):
+        number = decision_id(workspace.scope.decision_number(path))
+        yield DECISIONS, number, Decision(*status[:4])
+    front = doc.front_matter
+    if Role.DIGEST in roles and front and (session := front.text("session_id")):
+        yield SESSIONS, session, True
+
+
+def _store_definitions(workspace: Workspace, path: str, store: Store) -> Iterator[Definition]:
+    targets = [_store_target(workspace, path, section) for section in store.sections]
+    implied = {above for target in targets for above in paths.ancestors(target.id) if above}
+    implied -= {target.id for target in targets}
+    aliases = _by_alias(Target(path, name) for name in sorted(implied)) | _by_alias(targets)
+    aliases = {name: (Target(path, name),) for name in _PAGE_IDS} | aliases
+    yield from ((STORE_SECTIONS, alias, found) for alias, found in aliases.items())
+    for section in store.sections:
+        yield from ((FORMER_IDS, former, section.id) for former in section.former_ids)
+    prefix = workspace.inputs.entry_prefix
+    yield from _entries(
+        ((entry_id(k, prefix), k) for k in store.entry_keys), bool(store.entry_keys)
+    )
+    yield from _grouped(IMPACTS, ((bare_id(impact.id), impact) for impact in store.impacts))
+    if Role.BINDINGS in workspace.roles(path):
+        active = (section for section in store.sections if section.state == ACTIVE)
+        yield from _bindings(workspace, ((s.id, s.bindings) for s in active))
+
+
+def _entries(entries: Iterable[tuple[str, str]], any_entry: bool) -> Iterator[Definition]:
+    grouped = list(_grouped(ENTRIES, entries))
+    yield from grouped
+    if any_entry:
+        yield LEDGERS, "", max((name for _, name, _ in grouped), key=natural_order, default="")
+
+
+def _bindings(
+    workspace: Workspace, sections: Iterable[tuple[str, tuple[Binding, ...]]]
+) -> Iterator[Definition]:
+    return _grouped(
+        BOUND_FILES,
+        (
+            (bound_path(workspace, binding.file), Bound(section, binding.file, binding.symbol))
+            for section, bindings in sections
+            for binding in bindings
+        ),
+    )
+
+
+def _grouped(kind: Kind[Any], pairs: Iterable[tuple[str, object]]) -> Iterator[Definition]:
+    groups = defaultdict(list)
+    for name, value in pairs:
+        groups[name].append(value)
+    return ((kind, name, tuple(values)) for name, values in groups.items())

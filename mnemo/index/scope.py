@@ -1,0 +1,165 @@
+"""Which part each file plays under a configuration."""
+
+import re
+from enum import StrEnum
+from functools import cached_property
+
+from mnemo.config.patterns import Patterns, is_glob
+from mnemo.config.schema import CONFIG_NAMES, Inputs
+from mnemo.extract.facts import DocOptions, LedgerOptions, SourceOptions, Syntax
+from mnemo.extract.languages import language_of
+from mnemo.model import paths
+from mnemo.snapshot.tree import Snapshot
+
+
+class Role(StrEnum):
+    """A group of checks that a configuration turns on for a file."""
+
+    LINKS = "links"
+    SECTIONS = "sections"
+    LEDGER = "ledger"
+    RELEASES = "releases"
+    DECISION = "decision"
+    CITES_DECISIONS = "cites decisions"
+    CODE = "code"
+    BINDINGS = "bindings"
+    DIGEST = "digest"
+    STORE = "store"
+    PAGE = "page"
+    # Every file that has another role.
+    READ = "read"
+
+
+Roles = frozenset[Role]
+MARKDOWN_ROLES = frozenset({Role.LINKS, Role.RELEASES, Role.DECISION, Role.DIGEST})
+
+
+class Scope:
+    """A configuration's inputs, with the files that it names looked up in one snapshot."""
+
+    def __init__(self, inputs: Inputs, snapshot: Snapshot) -> None:
+        def real(path: str) -> str:
+            found = None if is_glob(path) else snapshot.resolve(path)
+            return found[0] if found else path
+
+        self.inputs = inputs = inputs._replace(
+            docs=None if inputs.docs is None else tuple(map(real, inputs.docs)),
+            default_doc=inputs.default_doc and real(inputs.default_doc),
+            store=real(inputs.store),
+            page=real(inputs.page),
+            releases=tuple(map(real, inputs.releases)),
+            digests=tuple(map(real, inputs.digests)),
+            code=inputs.code and inputs.code._replace(paths=tuple(map(real, inputs.code.paths))),
+            decisions=inputs.decisions
+            and inputs.decisions._replace(paths=tuple(map(real, inputs.decisions.paths))),
+        )
+        self.has_store = inputs.configured and snapshot.is_file(inputs.store)
+        # Scopes with one key find the same problems in any snapshot.
+        self.key = repr((inputs, self.has_store))
+        default = [inputs.default_doc] if inputs.default_doc else []
+        self._docs = Patterns([*([inputs.root] if inputs.docs is None else inputs.docs), *default])
+        self._excluded = Patterns(inputs.exclude)
+        self._code = Patterns(inputs.code.paths if inputs.code else ())
+        self._digests = Patterns(inputs.digests)
+        self._releases = Patterns(inputs.releases)
+        self._decisions = Patterns(inputs.decisions.paths if inputs.decisions else ())
+        self._roles: dict[str, Roles] = {}
+        self._doc_options: dict[Roles, DocOptions] = {}
+
+    def roles(self, path: str) -> Roles:
+        roles = self._roles.get(path)
+        if roles is None:
+            found = self._find_roles(path)
+            roles = self._roles[path] = frozenset(found | {Role.READ} if found else ())
+        return roles
+
+    def _find_roles(self, path: str) -> set[Role]:
+        inputs = self.inputs
+        if inputs.configured and path == inputs.store:
+            return {Role.STORE, Role.LEDGER} | ({Role.BINDINGS} if inputs.code else set())
+        if self.has_store and path == inputs.page:
+            return {Role.PAGE}
+        if self._excluded.matches(path):
+            return set()
+        roles = self._markdown_roles(path)
+        if not roles and self._code.matches(path) and not path.endswith(CONFIG_NAMES):
+            roles.add(Role.CODE)
+        if inputs.decisions and roles & {Role.LINKS, Role.DECISION, Role.CODE}:
+            roles.add(Role.CITES_DECISIONS)
+        return roles
+
+    def _markdown_roles(self, path: str) -> set[Role]:
+        inputs, markdown, roles = self.inputs, paths.is_markdown(path), set()
+        if self._docs.names(path) or (markdown and self._docs.matches(path)):
+            roles |= {Role.LINKS, Role.LEDGER} if inputs.configured else {Role.LINKS}
+            if inputs.docs is not None:
+                roles.add(Role.SECTIONS)
+            if inputs.code and (inputs.docs is not None or path == inputs.default_doc):
+                roles.add(Role.BINDINGS)
+        if self._releases.names(path) or (markdown and self._releases.matches(path)):
+            roles.add(Role.RELEASES)
+        if markdown and self._digests.matches(path):
+            roles.add(Role.DIGEST)
+        if markdown and self._decisions.matches(path) and self.decision_number(path):
+            roles.add(Role.DECISION)
+        return roles
+
+    def decision_number(self, path: str) -> str:
+        """The number in a decision's file name, as written."""
+        prefix = self.inputs.decisions.prefix if self.inputs.decisions else "ADR"
+        return decision_number(path, prefix)
+
+    def has_outline(self, path: str) -> bool:
+        return Role.SECTIONS in self.roles(path) or path == self.inputs.default_doc
+
+    def doc_options(self, path: str) -> DocOptions:
+        roles = self.roles(path)
+        if roles not in self._doc_options:
+            self._doc_options[roles] = self._options_for(roles)
+        options = self._doc_options[roles]
+        return options._replace(outline=True) if path == self.inputs.default_doc else options
+
+    def _options_for(self, roles: Roles) -> DocOptions:
+        inputs, syntax = self.inputs, self.code_syntax
+        cites_decisions = Role.CITES_DECISIONS in roles
+        ledger = LedgerOptions(
+            releases=Role.RELEASES in roles,
+            decision=bool(Role.DECISION in roles and inputs.decisions and inputs.decisions.freeze),
+        )
+        if Role.LEDGER in roles:
+            titles, prefix = inputs.changelog_titles, inputs.entry_prefix
+            ledger = ledger._replace(titles=titles, prefix=prefix, lists=True)
+        return DocOptions(
+            slugs=inputs.slugs,
+            syntax=syntax._replace(
+                sections=Role.SECTIONS in roles,
+                entry_prefix="",
+                decision_prefix=syntax.decision_prefix if cites_decisions else "",
+            ),
+            ledger=ledger,
+            outline=Role.SECTIONS in roles,
+            decision=Role.DECISION in roles,
+            front_matter=Role.DIGEST in roles,
+        )
+
+    @cached_property
+    def code_syntax(self) -> Syntax:
+        inputs = self.inputs
+        prefix = inputs.decisions.prefix if inputs.decisions else ""
+        return Syntax(True, inputs.entry_prefix, prefix, inputs.external_prefixes)
+
+    def source_options(self, path: str) -> SourceOptions:
+        comment_only = self.inputs.code is None or self.inputs.code.comment_only
+        return SourceOptions(language_of(path), self.code_syntax, comment_only)
+
+    def show(self, path: str) -> str:
+        return paths.relative(path, self.inputs.root)
+
+
+def decision_number(path: str, prefix: str) -> str:
+    dated = r"(?![0-9]{4}-[0-9]{2}-[0-9]{2})"
+    pattern = (
+        rf"(?i)(?:(?:{re.escape(prefix)}|adr)[-_ ]?)?{dated}([0-9]{{1,9}}[a-z]?)(?:[-_ ]|\.\D)"
+    )
+    match = re.match(pattern, paths.name(path))
+    return match[1] if match else ""

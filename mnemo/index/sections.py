@@ -1,0 +1,140 @@
+"""Resolving `§` references."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from mnemo.extract.facts import Reference
+from mnemo.index import names
+from mnemo.index.links import resolve_link
+from mnemo.index.names import Target
+from mnemo.index.scope import Role
+from mnemo.index.workspace import Workspace
+from mnemo.model import paths
+from mnemo.model.text import nfc
+
+
+class Lookup(NamedTuple):
+    """The outcome of seeking a section."""
+
+    targets: tuple[Target, ...] = ()
+    # Found only by a guess, so never retargeted or rewritten; or none of our business.
+    loose: bool = False
+    # The files that were searched, in order.
+    searched: tuple[str, ...] = ()
+
+    @property
+    def found(self) -> bool:
+        return bool(self.targets) or self.loose
+
+
+_NOT_OURS = Lookup(loose=True)
+
+
+def resolve_section(workspace: Workspace, source: str, reference: Reference) -> Lookup:
+    named = _named_docs(workspace, source, reference)
+    if named is None:
+        return _NOT_OURS
+    if named and reference.binding != "near":
+        return _seek(workspace, named, reference.id, anywhere=False)
+    chain = search_order(workspace, source)
+    lookup = _seek(workspace, chain, reference.id, anywhere=True)
+    # In `guide.md (§2)` or `the RFC §2`, the name may be meant as a qualifier, or may not.
+    hinted = named or ([] if lookup.found else _hinted_docs(workspace, reference.qualifier))
+    if hinted and _seek(workspace, hinted, reference.id, anywhere=False).found:
+        return lookup._replace(targets=(), loose=True)
+    return lookup
+
+
+def search_order(workspace: Workspace, source: str) -> list[str]:
+    inputs = workspace.inputs
+    store = [inputs.store] if workspace.scope.has_store else []
+    default = [inputs.default_doc] if inputs.default_doc else []
+    if store and default == [inputs.page]:
+        default = []
+    order = [source, *default, *store] if workspace.scope.has_outline(source) else store + default
+    return list(dict.fromkeys(order))
+
+
+def sections_in(workspace: Workspace, path: str, section_id: str) -> tuple[Target, ...]:
+    if path == workspace.inputs.store:
+        holders = workspace.holders(names.STORE_SECTIONS, section_id)
+        return holders[0][1] if holders else ()
+    if path != workspace.current:
+        workspace.used.add(names.section_key(path, section_id))
+    return names.section_table(workspace, path).get(section_id, ())
+
+
+def exists_anywhere(workspace: Workspace, section_id: str) -> bool:
+    """Whether the store or any doc has the id, as references from the store require."""
+    kinds = (names.STORE_SECTIONS, names.DOC_SECTIONS)
+    return any(workspace.is_defined(kind, section_id) for kind in kinds)
+
+
+def first_unreadable(workspace: Workspace, searched: Sequence[str]) -> str:
+    return next((path for path in searched if workspace.is_defined(names.UNREADABLE, path)), "")
+
+
+def _seek(workspace: Workspace, chain: Sequence[str], section_id: str, *, anywhere: bool) -> Lookup:
+    def first(name: str) -> tuple[Target, ...]:
+        return next(filter(None, (sections_in(workspace, path, name) for path in chain)), ())
+
+    searched = tuple(chain)
+    if targets := first(section_id):
+        return Lookup(targets, searched=searched)
+    heads = list(_without_tails(section_id))
+    if heads and anywhere and workspace.is_defined(names.DOC_SECTIONS, section_id):
+        return Lookup(loose=True, searched=searched)
+    for head in heads:
+        targets = first(head)
+        if targets or (anywhere and workspace.is_defined(names.DOC_SECTIONS, head)):
+            return Lookup(targets, True, searched)
+    # `§1/2` is a full id if there is one, and otherwise a list.
+    pieces = section_id.split("/")
+    listed = len(pieces) > 1 and all(piece[:1].isdigit() and first(piece) for piece in pieces)
+    return Lookup(loose=listed, searched=searched)
+
+
+def _without_tails(section_id: str) -> Iterator[str]:
+    """`5.B-generic` gives `5.B`, then `5`. A number's own digits are never a tail."""
+    if section_id[0].isdigit():
+        stem = re.match(r"[0-9]+(?:[./][0-9]+)*", section_id)
+        cuts = re.compile(r"[./-]|(?<=[0-9])(?=[A-Za-z_])")
+        found = cuts.finditer(section_id, stem.end() if stem else 0)
+    else:
+        # Korean and Japanese attach particles to the word.
+        found = re.finditer(r"\.|(?<=[A-Za-z0-9])(?=[\u3040-\u9fff\uac00-\ud7af])", section_id)
+    for cut in reversed(list(found)[:8]):
+        yield section_id[: cut.start()]
+
+
+def _named_docs(workspace: Workspace, source: str, reference: Reference) -> list[str] | None:
+    """The docs that the qualifier names, or None if it names a file that is not checked."""
+    written = reference.qualifier
+    if not written or written.startswith("#"):
+        return []
+    if reference.binding != "link" and not paths.is_markdown(written.partition("#")[0]):
+        return [path for path in _hinted_docs(workspace, written) if _has_stem(path, written)]
+    destination = resolve_link(workspace, source, written)
+    candidates = [destination.path] if destination and destination.kind else []
+    if reference.binding != "link":
+        suffix = "/" + written.removeprefix("./")
+        others = _hinted_docs(workspace, paths.stem(written))
+        candidates += (path for path in others if nfc("/" + path).endswith(suffix))
+        if workspace.scope.has_store and ("/" + workspace.inputs.page).endswith(suffix):
+            candidates.append(workspace.inputs.page)
+    docs = [
+        workspace.inputs.store if Role.PAGE in roles else path
+        for path in dict.fromkeys(candidates)
+        if Role.DECISION not in (roles := workspace.scope.roles(path))
+        and (Role.PAGE in roles or workspace.scope.has_outline(path))
+    ]
+    return docs or None
+
+
+def _has_stem(path: str, written: str) -> bool:
+    return nfc(paths.stem(path)) == written
+
+
+def _hinted_docs(workspace: Workspace, word: str) -> list[str]:
+    return [path for path, _ in workspace.holders(names.DOC_NAMES, word.lower())] if word else []

@@ -1,0 +1,60 @@
+"""Spreading a cold run's extraction over processes, since reading and parsing hold the GIL."""
+
+import gc
+import multiprocessing
+import os
+import signal
+import sys
+from collections.abc import Iterator, Sequence
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+
+from mnemo.index.codec import encode
+from mnemo.index.extraction import Job, run
+from mnemo.snapshot.git import Git
+from mnemo.snapshot.objects import Objects
+from mnemo.snapshot.repository import open_objects
+
+_MAX_WORKERS = 8
+_BATCHES_PER_WORKER = 24
+
+_jobs: Sequence[Job] = ()
+_objects: Objects | None = None
+
+
+def _worker_count() -> int:
+    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(usable or 1, _MAX_WORKERS)
+
+
+def run_in_parallel(jobs: Sequence[Job], objects: Objects | None) -> Iterator[bytes]:
+    """Each job's encoded outcome, in order. It stops early where processes cannot be had."""
+    workers = _worker_count()
+    if workers == 1:
+        return
+    size = max(1, len(jobs) // (workers * _BATCHES_PER_WORKER))
+    context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+    location = (objects.git, objects.git_dir) if objects else None
+    try:
+        pool = ProcessPoolExecutor(workers, context, _start, (jobs, location))
+    except (OSError, NotImplementedError):
+        return
+    try:
+        starts = range(0, len(jobs), size)
+        for batch in pool.map(_run_batch, (slice(start, start + size) for start in starts)):
+            yield from batch
+    except (OSError, BrokenExecutor):
+        return
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _start(jobs: Sequence[Job], location: tuple[Git, str] | None) -> None:
+    global _jobs, _objects
+    # Ctrl-C is the parent's to handle.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.freeze()
+    _jobs, _objects = jobs, location and open_objects(*location)
+
+
+def _run_batch(batch: slice) -> list[bytes]:
+    return [encode(run(job, _objects)) for job in _jobs[batch]]

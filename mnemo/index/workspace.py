@@ -1,0 +1,187 @@
+"""What rules see: one snapshot's facts and names.
+
+Each lookup is noted, so the engine knows which results a later change can affect. A lookup that
+finds nothing is noted too, because a new file can satisfy it.
+"""
+
+from collections.abc import Mapping
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from mnemo.config.schema import Inputs
+from mnemo.extract.facts import Doc, Mark, Source, Store
+from mnemo.extract.languages import language_of
+from mnemo.extract.symbols import Symbols
+from mnemo.index import extraction
+from mnemo.index.codec import rebuild
+from mnemo.index.extraction import Extractor, Job, Outcome
+from mnemo.index.loader import Loader
+from mnemo.index.scope import MARKDOWN_ROLES, Role, Scope
+from mnemo.index.table import Table
+from mnemo.model import paths
+from mnemo.model.errors import UnreadableError
+from mnemo.model.text import nfc, normalise
+from mnemo.snapshot.tree import FILE, Node, Snapshot
+
+T = TypeVar("T")
+
+
+def key(kind: str, *parts: str) -> str:
+    return "\0".join(("", kind, *parts))
+
+
+def content_key(path: str) -> str:
+    return key("content", path)
+
+
+def path_key(path: str) -> str:
+    return key("path", nfc(path))
+
+
+def readme_key(folder: str) -> str:
+    return key("readme", folder)
+
+
+def users_key(used: str) -> str:
+    return "u" + used
+
+
+def is_readme(path: str) -> bool:
+    return paths.stem(path).lower() in ("readme", "index")
+
+
+class Kind(NamedTuple, Generic[T]):
+    """A sort of name that any file can define, and the type of what it says about each."""
+
+    name: str
+    payload: type[T]
+
+
+class Workspace:
+    def __init__(self, snapshot: Snapshot, scope: Scope, loader: Loader, table: Table) -> None:
+        self.snapshot = snapshot
+        self.scope = scope
+        self.loader = loader
+        self.table = table
+        # The file being checked, and what has been looked up for it.
+        self.current = ""
+        self.used: set[str] = set()
+        # Whatever other modules derive from one file's facts alone.
+        self.derived: dict[tuple[str, str], Any] = {}
+        self._outcomes: dict[tuple[str, str], Outcome] = {}
+
+    @property
+    def inputs(self) -> Inputs:
+        return self.scope.inputs
+
+    def under(self, scope: Scope) -> "Workspace":
+        """The same files as another scope reads them. Its names stay those of this one."""
+        same = scope.key == self.scope.key
+        return self if same else Workspace(self.snapshot, scope, self.loader, self.table)
+
+    def show(self, path: str) -> str:
+        return self.scope.show(path)
+
+    def roles(self, path: str) -> frozenset[Role]:
+        """The parts that the file plays. A symlink plays none: its target does."""
+        return self.scope.roles(path) if self.snapshot.is_file(path) else frozenset()
+
+    def find(self, path: str) -> tuple[str, Node] | None:
+        return self.snapshot.resolve(path, lambda seen: self.used.add(path_key(seen)))
+
+    def readmes(self, folder: str) -> list[str]:
+        self.used.add(readme_key(folder))
+        names = filter(is_readme, self.snapshot.children(folder))
+        return sorted(paths.child(folder, name) for name in names)
+
+    def holders(self, kind: Kind[T], name: str) -> list[tuple[str, T]]:
+        """The files that define `name`, each with what it says about it."""
+        row = self._row(kind, name)
+        return [(path, rebuild(kind.payload, row[path])) for path in sorted(row)]
+
+    def is_defined(self, kind: Kind[Any], name: str) -> bool:
+        return bool(self._row(kind, name))
+
+    def users(self, used: str) -> list[str]:
+        """The files whose checks have looked `used` up. It may list some that no longer do."""
+        return sorted(unit for unit in self.table.get(users_key(used)) if unit[:1] != "\0")
+
+    def doc(self, path: str) -> Doc:
+        self._use_content(path)
+        return self.untracked_doc(path)
+
+    def untracked_doc(self, path: str) -> Doc:
+        """For callers that note a finer key than the whole file."""
+        return self._outcome(extraction.DOC, path).facts or Doc()
+
+    def source(self, path: str) -> Source:
+        self._use_content(path)
+        return self._outcome(extraction.SOURCE, path).facts or Source()
+
+    def symbols(self, path: str) -> Symbols:
+        self._use_content(path)
+        return self._outcome(extraction.SYMBOLS, path).facts or Symbols()
+
+    def store(self) -> Store:
+        self._use_content(self.inputs.store)
+        facts = self._outcome(extraction.STORE, self.inputs.store).facts
+        return facts if facts and self.scope.has_store else Store()
+
+    def failure(self, path: str) -> Mark | None:
+        """Why a file cannot be read in the part that it plays."""
+        self._use_content(path)
+        extractor = self.main_extractor(path)
+        return self._outcome(extractor, path).failure if extractor else None
+
+    def text(self, path: str) -> bytes:
+        """The normalised text, which is empty for a file that is absent, binary or unreadable."""
+        self._use_content(path)
+        job = self.job(self.main_extractor(path) or extraction.SOURCE, path)
+        try:
+            return (job and normalise(extraction.content(job, self.snapshot.objects))) or b""
+        except UnreadableError:
+            return b""
+
+    def facts(self, extractor: Extractor[T], path: str) -> T | None:
+        self._use_content(path)
+        found: T | None = self._outcome(extractor, path).facts
+        return found
+
+    def main_extractor(self, path: str) -> Extractor[Any] | None:
+        roles = self.scope.roles(path)
+        if Role.CODE in roles:
+            return extraction.SOURCE
+        if Role.STORE in roles:
+            return extraction.STORE
+        return extraction.DOC if roles & MARKDOWN_ROLES else None
+
+    def job(self, extractor: Extractor[Any], path: str) -> Job | None:
+        node = self.snapshot.node(path)
+        if node is None or node.kind != FILE:
+            return None
+        options: object = None
+        if extractor is extraction.SOURCE:
+            options = self.scope.source_options(path)
+        elif extractor is extraction.SYMBOLS:
+            options = language_of(path)
+        elif extractor in (extraction.DOC, extraction.FROZEN_TEXT):
+            options = self.scope.doc_options(path)
+        is_store = path == self.inputs.store or (self.scope.has_store and path == self.inputs.page)
+        limit = self.inputs.store_limit if is_store else self.inputs.file_limit
+        return Job(extractor, options, limit, node, path)
+
+    def _outcome(self, extractor: Extractor[Any], path: str) -> Outcome:
+        outcome = self._outcomes.get((extractor.name, path))
+        if outcome is None:
+            job = self.job(extractor, path)
+            outcome = self.loader.load(job) if job else Outcome()
+            self._outcomes[extractor.name, path] = outcome
+        return outcome
+
+    def _use_content(self, path: str) -> None:
+        if path != self.current:
+            self.used.add(content_key(path))
+
+    def _row(self, kind: Kind[Any], name: str) -> Mapping[str, Any]:
+        name_key = key(kind.name, name)
+        self.used.add(name_key)
+        return self.table.get(name_key)

@@ -1,0 +1,30 @@
+"""The rules: small functions over facts, which know neither severity nor output format."""
+
+from mnemo.checks import (
+    bindings,
+    citations,
+    decisions,
+    digests,
+    duplicates,
+    inputs,
+    ledger,
+    links,
+    policy,
+    retargeting,
+    sections,
+)
+
+# Importing a module registers its rules.
+__all__ = [
+    "bindings",
+    "citations",
+    "decisions",
+    "digests",
+    "duplicates",
+    "inputs",
+    "ledger",
+    "links",
+    "policy",
+    "retargeting",
+    "sections",
+]

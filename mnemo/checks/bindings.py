@@ -1,0 +1,91 @@
+"""The files and symbols that sections name as their implementations."""
+
+from collections.abc import Iterator
+
+from mnemo.checks.registry import each_file, each_name, unverified
+from mnemo.extract.facts import ACTIVE, SECTION
+from mnemo.extract.store import SECTIONS
+from mnemo.index import extraction, names
+from mnemo.index.names import Bound
+from mnemo.index.scope import Role
+from mnemo.index.sections import resolve_section, sections_in
+from mnemo.index.workspace import Workspace
+from mnemo.model.findings import Note, Place, Problem
+from mnemo.model.text import nfc
+from mnemo.snapshot.tree import FILE
+
+
+@each_file(Role.BINDINGS)
+def implementation_missing(workspace: Workspace, path: str) -> Iterator[Problem]:
+    if Role.STORE in workspace.roles(path):
+        bare = (s.id for s in workspace.store().sections if s.state == ACTIVE and not s.bindings)
+        unbound = [(name, Place(path, pointer=(SECTIONS, name))) for name in bare]
+    else:
+        empty = (s for s in workspace.doc(path).sections if s.bindings == () and not s.status)
+        unbound = [(s.number or s.id, Place(path, s.start, s.end)) for s in empty]
+    for name, place in unbound:
+        yield Problem(
+            "implementation-missing",
+            place,
+            f"§{name}",
+            f"§{name} is active but lists no implementation",
+            "list the files that implement it, or mark it superseded or removed",
+        )
+
+
+@each_name(names.BOUND_FILES, Role.BINDINGS)
+def bound_file(workspace: Workspace, file: str) -> Iterator[Problem]:
+    found = workspace.find(file)
+    real = found[0] if found and found[1].kind == FILE else ""
+    for holder, bindings in workspace.holders(names.BOUND_FILES, file):
+        for bound in bindings:
+            if problem := _fault(workspace, holder, bound, real):
+                place = _declaration(workspace, holder, bound)
+                yield problem._replace(
+                    place=place, origin=bound.section, target=problem.target or file
+                )
+
+
+def _fault(workspace: Workspace, holder: str, bound: Bound, file: str) -> Problem | None:
+    is_store = holder == workspace.inputs.store
+    last = bound.section.rpartition("/")[2]
+    section = f"§{last if last[:1].isdigit() and not is_store else bound.section}"
+    subject = f"{section} {bound.file}" + (f":{bound.symbol}" if bound.symbol else "")
+    place = Place(holder)
+    if not file:
+        message = f"{section} lists {bound.file}, which does not exist"
+        hint = "list the file's new path, or remove the binding"
+        return Problem("implementation-unbacked", place, subject, message, hint)
+    if workspace.facts(extraction.SOURCE, file) is None:
+        return unverified(workspace, place, subject, file)
+    notes = (Note(Place(file), "the listed file"),)
+    if not _cites(workspace, file, holder, nfc(bound.section)):
+        message = f"{section} lists {bound.file}, which does not cite it"
+        hint = f"cite {section} in a comment there, or remove the binding"
+        return Problem("implementation-unbacked", place, subject, message, hint, notes)
+    if bound.symbol and not workspace.symbols(file).defines(bound.symbol):
+        message = f"{bound.file} does not define `{bound.symbol}`"
+        hint = "bind the symbol's new name, or only the file"
+        return Problem("symbol-missing", place, subject, message, hint, notes)
+    return None
+
+
+def _cites(workspace: Workspace, file: str, holder: str, section_id: str) -> bool:
+    for reference in workspace.source(file).references:
+        if reference.kind == SECTION:
+            targets = resolve_section(workspace, file, reference).targets
+            if any(target[:2] == (holder, section_id) for target in targets):
+                return True
+            # The same id may be declared in both the store and a doc.
+            if any(t.id == section_id for t in sections_in(workspace, holder, reference.id)):
+                return True
+    return False
+
+
+def _declaration(workspace: Workspace, holder: str, bound: Bound) -> Place:
+    if holder == workspace.inputs.store:
+        field = workspace.store().bindings_field
+        return Place(holder, pointer=(SECTIONS, bound.section, field, bound.file))
+    sections = (s for s in workspace.doc(holder).sections if s.id == bound.section)
+    declared = (b for s in sections for b in s.bindings or () if b[:2] == bound[1:])
+    return next(Place(holder, binding.start, binding.end) for binding in declared)

@@ -1,0 +1,85 @@
+"""Session digests: filed ones are applied, and drafts are not."""
+
+import re
+from collections.abc import Iterator
+from datetime import datetime
+
+from mnemo.checks.duplicates import contest
+from mnemo.checks.registry import each_file, each_name
+from mnemo.extract.facts import FrontMatter
+from mnemo.index import names
+from mnemo.index.scope import Role
+from mnemo.index.workspace import Workspace
+from mnemo.model import paths
+from mnemo.model.findings import Place, Problem
+
+DRAFTS_FOLDER = "_pending"
+APPLIED = "applied"
+
+
+def is_timestamp(text: str) -> bool:
+    try:
+        datetime.fromisoformat(re.sub(r"(?i)\s*(?:utc|z)$|\s+(?=[+-]\d)", "", text))
+    except ValueError:
+        return False
+    return True
+
+
+@each_file(Role.DIGEST)
+def digest_status(workspace: Workspace, path: str) -> Iterator[Problem]:
+    doc = workspace.doc(path)
+    front = doc.front_matter or FrontMatter()
+    if workspace.failure(path) or not (
+        names.is_digest(doc, path) or _was_meant(workspace, path, front)
+    ):
+        return
+    if DRAFTS_FOLDER in paths.parent(workspace.show(path)).split("/"):
+        if front.text("status") == APPLIED:
+            message = f"this draft in `{DRAFTS_FOLDER}` says that it is applied"
+            hint = "file it in its month's folder, or set `status: draft`"
+            yield Problem("digest-status", _place(path, front, "status"), "draft", message, hint)
+    elif front.error:
+        place = Place(path, front.error.start, front.error.end)
+        message = f"this digest's front matter is malformed: {front.error.text}"
+        yield Problem("digest-status", place, "front matter", message, "repair the YAML")
+    elif faults := dict(_faults(front)):
+        yield Problem(
+            "digest-status",
+            _place(path, front, next(iter(faults))),
+            "filed",
+            f"this digest is filed, but {' and '.join(faults.values())}",
+            f"finish applying it and say so in its front matter, or keep it in `{DRAFTS_FOLDER}`",
+        )
+
+
+def _was_meant(workspace: Workspace, path: str, front: FrontMatter) -> bool:
+    """Whether malformed front matter would have made the note a digest."""
+    marks = rb"(?m)^(?:session_id:|type:\s*[\"']?session\b)"
+    return bool(front.error and re.search(marks, workspace.text(path)[: front.end or None]))
+
+
+def _faults(front: FrontMatter) -> Iterator[tuple[str, str]]:
+    status, applied_at = front.text("status"), front.text("applied_at")
+    if status != APPLIED:
+        yield "status", f"its status is `{status}`" if status else "lacks `status: applied`"
+    if not applied_at:
+        yield "applied_at", "has no `applied_at`"
+    elif not is_timestamp(applied_at):
+        yield "applied_at", f"`applied_at: {applied_at}` is not an ISO 8601 time"
+    if not front.text("session_id"):
+        yield "session_id", "has no `session_id`"
+
+
+@each_name(names.SESSIONS, Role.DIGEST)
+def digest_duplicate(workspace: Workspace, session: str) -> Iterator[Problem]:
+    holders = [path for path, _ in workspace.holders(names.SESSIONS, session)]
+    if len(holders) > 1:
+        places = [_place(p, workspace.doc(p).front_matter, "session_id") for p in holders]
+        message = f"more than one digest has `session_id: {session}`"
+        hint = "keep one digest a session; a draft is removed when it is filed"
+        yield from contest("digest-duplicate", places, session, message, hint)
+
+
+def _place(path: str, front: FrontMatter | None, key: str) -> Place:
+    field = front and front.field(key)
+    return Place(path, field.start, field.end) if field else Place(path)

@@ -1,0 +1,71 @@
+"""Ids that are claimed twice. Every claimant is yielded; the engine spares the oldest."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from mnemo.checks.registry import each_file, each_name
+from mnemo.extract.facts import Section
+from mnemo.extract.store import ENTRIES
+from mnemo.index import names
+from mnemo.index.decisions import decision_name
+from mnemo.index.scope import Role
+from mnemo.index.workspace import Workspace
+from mnemo.model.findings import Note, Place, Problem
+
+_MAX_NOTES = 4
+
+
+def contest(
+    rule: str, claimants: Sequence[Place], subject: str, message: str, hint: str, scope: str = ""
+) -> Iterator[Problem]:
+    for place in claimants if len(claimants) > 1 else ():
+        rivals = [other for other in claimants[: _MAX_NOTES + 1] if other != place]
+        notes = tuple(Note(other, "also here") for other in rivals[:_MAX_NOTES])
+        yield Problem(rule, place, subject, message, hint, notes, contest=scope or "workspace")
+
+
+@each_name(names.ENTRIES, Role.LEDGER)
+def duplicate_entry(workspace: Workspace, entry_id: str) -> Iterator[Problem]:
+    holders = workspace.holders(names.ENTRIES, entry_id)
+    if sum(len(keys) for _, keys in holders) < 2:
+        return
+    places: list[Place] = []
+    for path, keys in holders:
+        if path == workspace.inputs.store:
+            places += (Place(path, pointer=(ENTRIES, key)) for key in keys)
+        else:
+            entries = workspace.doc(path).entries
+            places += (Place(path, start, end) for text, start, end in entries if text == entry_id)
+    message = f"more than one ledger entry is called `{entry_id}`"
+    yield from contest(
+        "duplicate-id", places, entry_id, message, "give the new entry the next number"
+    )
+
+
+@each_name(names.DECISIONS, Role.DECISION)
+def duplicate_decision(workspace: Workspace, number: str) -> Iterator[Problem]:
+    holders = [path for path, _ in workspace.holders(names.DECISIONS, number)]
+    name = decision_name(workspace, number)
+    for problem in contest(
+        "duplicate-id", list(map(Place, holders)), name, f"more than one decision is {name}", ""
+    ):
+        command = f"mnemo renumber-decision {workspace.show(problem.place.path)} NUMBER"
+        yield problem._replace(hint=f"move it to a free number: `{command}`")
+
+
+@each_file(Role.SECTIONS)
+def duplicate_section(workspace: Workspace, path: str) -> Iterator[Problem]:
+    sections = workspace.doc(path).sections
+    groups: defaultdict[tuple[int, str], list[Section]] = defaultdict(list)
+    for section in sections if Role.RELEASES not in workspace.roles(path) else ():
+        if section.claims_number:
+            groups[section.parent, section.number].append(section)
+    for (_, number), group in groups.items():
+        yield from contest(
+            "duplicate-id",
+            [Place(path, section.start, section.end) for section in group],
+            f"§{number}",
+            f"more than one section of this doc is numbered {number}",
+            "renumber one of them, so that each reference has one meaning",
+            scope=f"under {sections[group[0].parent].id if group[0].parent >= 0 else ''}",
+        )

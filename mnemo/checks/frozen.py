@@ -1,0 +1,186 @@
+"""Comparing frozen text across a change."""
+
+import hashlib
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from mnemo.extract.document import was_accepted
+from mnemo.extract.facts import Entry
+from mnemo.extract.ledger import CODE_ITEM, DATED, FROZEN_DECISION, LIST, NUMBERED, RECORD
+from mnemo.extract.store import ENTRIES
+from mnemo.index import extraction, names
+from mnemo.index.change import Change
+from mnemo.index.scope import Role
+from mnemo.index.workspace import Workspace
+from mnemo.model.findings import Place
+from mnemo.model.text import nfc
+
+_CJK = "\u3000-\u30ff\u3400-\u9fff\uff00-\uffef"
+
+
+class Located(NamedTuple):
+    path: str
+    entry: Entry
+
+    def place(self, item: int | None = None) -> Place:
+        entry = self.entry
+        if entry.kind == RECORD:
+            step = () if item is None else tuple(entry.items[item].split(": ", 1))
+            return Place(self.path, pointer=(ENTRIES, entry.key, *step))
+        if item is None:
+            return Place(self.path, entry.start, entry.end)
+        return Place(self.path, entry.offsets[item], entry.offsets[item])
+
+
+class Pair(NamedTuple):
+    old: Located
+    new: Located | None
+
+
+def comparable(item: str, kind: str) -> str:
+    """An item without what may change: wrapping, Unicode form, and how a link is written."""
+    item = nfc(item)
+    if item.startswith(CODE_ITEM):
+        return item
+    if kind != RECORD:
+        item = re.sub(r"(?<!!)\[|\]", "", item)
+    return re.sub(rf"(?<=[{_CJK}]) (?=[{_CJK}])", "", " ".join(item.split()))
+
+
+def unmatched(entry: Entry, other: Entry | None) -> dict[int, str]:
+    """The items of `entry` that `other` lacks, by index, each with a hash of its own."""
+    if other is not None and entry.items == other.items:
+        return {}
+    available = (
+        Counter(comparable(item, other.kind) for item in other.items) if other else Counter()
+    )
+    seen: Counter[str] = Counter()
+    lost = {}
+    for index, item in enumerate(entry.items):
+        text = comparable(item, entry.kind)
+        seen[text] += 1
+        if seen[text] > available[text]:
+            # The count is hashed too, so approving one loss never approves that of a twin.
+            data = f"{seen[text]}:{text}".encode(errors="surrogatepass")
+            lost[index] = hashlib.sha256(data).hexdigest()[:16]
+    return lost
+
+
+def frozen_in(workspace: Workspace, path: str, *, committed: bool) -> Iterator[Located]:
+    roles, scope = workspace.roles(path), workspace.scope
+    if Role.STORE in roles:
+        ledger = workspace.facts(extraction.RECORDS, path)
+        for entry in ledger.entries if ledger else ():
+            name = names.entry_id(entry.key, workspace.inputs.entry_prefix)
+            yield Located(path, entry if name == entry.id else entry._replace(id=name))
+    elif roles & {Role.LEDGER, Role.RELEASES, Role.DECISION}:
+        doc = workspace.doc(path)
+        whole = scope.doc_options(path).ledger.decision and (
+            not committed or was_accepted(doc.status)
+        )
+        ledger = (
+            workspace.facts(extraction.FROZEN_TEXT, path) if whole or doc.has_frozen_text else None
+        )
+        for entry in ledger.entries if ledger else ():
+            if entry.kind != FROZEN_DECISION:
+                yield Located(path, entry)
+            elif whole:
+                name = f"{scope.code_syntax.decision_prefix}-{scope.decision_number(path)}"
+                yield Located(path, entry._replace(id=name))
+
+
+class Comparison:
+    """The frozen text of the changed files, as both configurations read it.
+
+    Reading under both is what keeps a change from approving itself.
+    """
+
+    def __init__(self, change: Change) -> None:
+        self.change = change
+        self.old = self._collect(change.before, committed=True)
+        self.new = self._collect(change.after, committed=False)
+        self.pairs = list(self._pairs())
+        continued = {id(pair.new) for pair in self.pairs}
+        known = {old.entry.id for old in self.old}
+        self.added = [
+            new
+            for new in self.new
+            if id(new) not in continued
+            and new.entry.kind not in (LIST, FROZEN_DECISION)
+            and (new.entry.id not in known or new.entry.kind == DATED)
+        ]
+
+    def _collect(self, side: Workspace, *, committed: bool) -> list[Located]:
+        scopes = {s.key: s for s in (self.change.before.scope, self.change.after.scope)}
+        found = [
+            located
+            for scope in scopes.values()
+            for workspace in [side.under(scope)]
+            for path in self.change.paths
+            for located in frozen_in(workspace, path, committed=committed)
+        ]
+        unique = {
+            (each.path, each.entry.start, each.entry.key, each.entry.kind): each
+            for each in reversed(found)
+        }
+        return list(unique.values())[::-1] if len(scopes) > 1 else found
+
+    def _pairs(self) -> Iterator[Pair]:
+        old_groups, new_groups = _by_id(self.old), _by_id(self.new)
+        for name, olds in old_groups.items():
+            news = new_groups.get(name, [])
+            if len(olds) == 1 == len(news) and olds[0].entry.items == news[0].entry.items:
+                yield Pair(olds[0], news[0])
+            else:
+                yield from self._assign(olds, news + self._elsewhere(olds[0]))
+
+    def _elsewhere(self, old: Located) -> list[Located]:
+        """Candidates with another name, or in a file that the change did not touch."""
+        change = self.change
+        if old.entry.kind == FROZEN_DECISION:
+            path = change.new_path(old.path)
+            return [new for new in self.new if new.path == path and new.entry.id != old.entry.id]
+        holders = change.after.holders(names.ENTRIES, old.entry.id)
+        return [
+            located
+            for path, _ in holders
+            if path not in change.touched
+            for located in frozen_in(change.after, path, committed=False)
+            if located.entry.id == old.entry.id
+        ]
+
+    def _assign(self, olds: Sequence[Located], news: Sequence[Located]) -> Iterator[Pair]:
+        """Give each old entry the new one that holds most of it. Dates may repeat."""
+        twins = defaultdict(list)
+        for new in reversed(news):
+            twins[new.entry.items].append(new)
+        chosen = {
+            i: twins[old.entry.items].pop() for i, old in enumerate(olds) if twins[old.entry.items]
+        }
+        free = [new for group in twins.values() for new in group]
+        options = sorted(
+            (lost > 0, lost - len(old.entry.items), new.path != old.path, index, rank)
+            for index, old in enumerate(olds)
+            if index not in chosen
+            for rank, new in enumerate(free)
+            for lost in [len(unmatched(old.entry, new.entry))]
+        )
+        taken: set[int] = set()
+        for *_, index, rank in options:
+            if index not in chosen and rank not in taken:
+                chosen[index] = free[rank]
+                taken.add(rank)
+        for index, old in enumerate(olds):
+            # Deleting the spare copy of a duplicated entry loses nothing.
+            copies = (new for new in news if not unmatched(old.entry, new.entry))
+            spare = next(copies, None) if old.entry.kind in (NUMBERED, RECORD) else None
+            yield Pair(old, chosen.get(index, spare))
+
+
+def _by_id(entries: Iterable[Located]) -> dict[tuple[bool, str], list[Located]]:
+    groups = defaultdict(list)
+    for located in entries:
+        groups[located.entry.kind == LIST, located.entry.id].append(located)
+    return groups

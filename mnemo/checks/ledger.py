@@ -1,0 +1,226 @@
+"""History rules: what is recorded stays recorded."""
+
+from collections.abc import Iterable, Iterator
+
+from mnemo.checks.frozen import Comparison, Located, Pair, comparable, unmatched
+from mnemo.checks.registry import UNVERIFIED, each_file, on_change
+from mnemo.extract.ledger import CODE_ITEM, LIST, NUMBERED, RECORD, RELEASE
+from mnemo.index import names
+from mnemo.index.change import Change
+from mnemo.index.scope import Role
+from mnemo.index.workspace import Workspace
+from mnemo.model.findings import NOTICE, Note, Place, Problem
+from mnemo.model.wording import plural, shorten
+
+# How alike two items are when one is a correction of the other.
+_CLOSE = 0.6
+_RELATED = 0.35
+_MAX_SHOWN = 5
+# Stands in an amendment for the loss of the entry itself, or of a list's marker.
+_EXISTENCE = "entry"
+
+
+@each_file(Role.LEDGER)
+def unprotected_changelog(workspace: Workspace, path: str) -> Iterator[Problem]:
+    if Role.STORE not in workspace.roles(path) and (title := workspace.doc(path).empty_changelog):
+        message = (
+            f"nothing under `{title.text}` is protected, as no entry starts with "
+            f"`{workspace.inputs.entry_prefix}N` or a date; for versions, set `ledger.releases`"
+        )
+        yield Problem(NOTICE, Place(path, title.start, title.end), "changelog", message)
+
+
+@on_change
+def history(change: Change) -> Iterator[Problem]:
+    comparison = Comparison(change)
+    blocked = set()
+    for pair in comparison.pairs:
+        old, new = pair
+        if new is not None and new.entry.items == old.entry.items:
+            continue
+        path = change.new_path(old.path)
+        if new is None and change.after.under(change.before.scope).failure(path):
+            blocked.add(path)
+        elif old.entry.kind == LIST:
+            yield from _frozen_list(change, pair) if not comparison.added else ()
+        elif old.entry.kind == RELEASE and new is not None:
+            yield from _release(change, old, new)
+        else:
+            yield from _frozen_entry(change, pair, _required(comparison, pair))
+    for path in sorted(blocked):
+        message = "this file held frozen entries and cannot be read now"
+        hint = "repair it, or restore it with `git restore --source=HEAD`"
+        yield Problem(
+            "frozen-ledger", Place(path), "entries", message, hint, kind=UNVERIFIED, target=path
+        )
+    yield from _ledger_order(change, comparison.added)
+
+
+def _required(comparison: Comparison, pair: Pair) -> dict[int, str]:
+    """The lost items, less a footer that now closes a later entry."""
+    entry = pair.old.entry
+    lost = unmatched(entry, pair.new and pair.new.entry)
+    closing = [new.entry for new in comparison.new if new.entry.footer] if entry.footer else []
+    footers = {comparable(item, e.kind) for e in closing for item in e.items[-e.footer :]}
+    first = len(entry.items) - entry.footer
+    return {
+        index: part
+        for index, part in lost.items()
+        if index < first or comparable(entry.items[index], entry.kind) not in footers
+    }
+
+
+def _approved(change: Change, entry_id: str) -> set[str]:
+    rows = (row for row in change.new_config.amendments if row.entry == entry_id)
+    return {part for row in rows for part in row.items}
+
+
+def _frozen_entry(change: Change, pair: Pair, lost: dict[int, str]) -> Iterator[Problem]:
+    (old, new), entry = pair, pair.old.entry
+    approved = _approved(change, entry.id)
+    lost = {index: part for index, part in lost.items() if part not in approved}
+    parts = [*lost.values(), *([_EXISTENCE] if new is None and _EXISTENCE not in approved else [])]
+    if not parts:
+        return
+    kept, total = len(entry.items) - len(lost), len(entry.items)
+    if new is None:
+        message = f"the committed entry `{entry.id}` is gone (inclusion 0.00)"
+    else:
+        inclusion = f"inclusion {kept * 100 // total / 100:.2f}"
+        share = f"{len(lost)} of its {plural(total, 'item')}"
+        message = f"the committed entry `{entry.id}` lost {share} ({inclusion})"
+    yield Problem(
+        "frozen-ledger",
+        new.place() if new else _where_it_was(change, old),
+        entry.id,
+        message,
+        "restore the text and append a correction; "
+        f'or, to change it on purpose, run `mnemo amend "{entry.id}" --reason TEXT`',
+        tuple(_losses(pair, lost)),
+        parts=tuple(parts),
+    )
+
+
+def _where_it_was(change: Change, old: Located) -> Place:
+    path = change.new_path(old.path)
+    return Place(path, pointer=old.place().pointer[:1])
+
+
+def _losses(pair: Pair, lost: Iterable[int]) -> Iterator[Note]:
+    (old, new), indexes = pair, list(lost)
+    added = list(unmatched(new.entry, old.entry)) if new else []
+    for index in indexes[:_MAX_SHOWN]:
+        item = old.entry.items[index]
+        nearest = _nearest(item, new, added, _RELATED) if new else None
+        if new is None or nearest is None:
+            yield Note(old.place(index), f"lost: {_quote(item)}", before=True)
+            continue
+        added.remove(nearest)
+        replacement = new.entry.items[nearest]
+        yield Note(old.place(index), f"lost: {_quote(item, replacement)}", before=True)
+        yield Note(new.place(nearest), f"now:  {_quote(replacement, item)}")
+    if len(indexes) > _MAX_SHOWN:
+        yield Note(
+            old.place(indexes[_MAX_SHOWN]), f"and {len(indexes) - _MAX_SHOWN} more", before=True
+        )
+
+
+def _quote(item: str, other: str = "") -> str:
+    """The item, shortened around the first place where it differs from `other`."""
+    item, other = item.removeprefix(CODE_ITEM), other.removeprefix(CODE_ITEM)
+    same = next((i for i, (a, b) in enumerate(zip(item, other, strict=False)) if a != b), None)
+    same = min(len(item), len(other)) if same is None else same
+    start = item.rfind(" ", 0, same - 30) + 1 if same > 70 else 0
+    return ("…" if start else "") + shorten(item[start:], 120)
+
+
+def _nearest(item: str, new: Located, candidates: list[int], threshold: float) -> int | None:
+    scored = [(_similarity(item, new.entry.items[index]), -index) for index in candidates]
+    score, index = max(scored, default=(0.0, 0))
+    return -index if score >= threshold else None
+
+
+def _similarity(old: str, new: str) -> float:
+    from difflib import SequenceMatcher
+
+    old, new = old.casefold(), new.casefold()
+    if old.rstrip(".") in new:
+        return 1.0
+    # Characters catch a typo in a short item; words keep a long one fast.
+    if len(old) + len(new) < 600:
+        return SequenceMatcher(None, old, new, autojunk=False).ratio()
+    return SequenceMatcher(None, old.split()[:2000], new.split()[:2000]).ratio()
+
+
+def _release(change: Change, old: Located, new: Located) -> Iterator[Problem]:
+    """Projects do correct their release notes, so only an outright loss rejects."""
+    lost, added = unmatched(old.entry, new.entry), unmatched(new.entry, old.entry)
+    free, corrected = list(added), []
+    for index in list(lost):
+        item = old.entry.items[index]
+        nearest = _nearest(item, new, free, _CLOSE)
+        # Items may also be joined into one, or one split into several.
+        joined = any(item.rstrip(".") in new.entry.items[other] for other in added)
+        if nearest is not None or joined:
+            free = [other for other in free if other != nearest]
+            corrected.append(index)
+            del lost[index]
+    yield from _frozen_entry(change, Pair(old, new), lost)
+    if added and not lost:
+        version = old.entry.id
+        counts = [(len(free), "added"), (len(corrected), "reworded")]
+        what = " and ".join(f"{plural(count, 'item')} {verb}" for count, verb in counts if count)
+        notes = [
+            Note(new.place(i), f"added: {_quote(new.entry.items[i])}") for i in free[:_MAX_SHOWN]
+        ]
+        yield Problem(
+            "release-amended",
+            new.place(min(added)),
+            version,
+            f"{version} is already released, but has {what}",
+            "if this is not a correction, move it under the unreleased heading",
+            (*notes, *_losses(Pair(old, new), corrected)),
+            parts=tuple(added.values()),
+        )
+
+
+def _frozen_list(change: Change, pair: Pair) -> Iterator[Problem]:
+    (old, new), name = pair, pair.old.entry.id
+    approved = _approved(change, name)
+    lost = unmatched(old.entry, new and new.entry)
+    added = {i: f"+{part}" for i, part in unmatched(new.entry, old.entry).items()} if new else {}
+    parts = [*lost.values(), *added.values(), *([] if new else [_EXISTENCE])]
+    if all(part in approved for part in parts):
+        return
+    notes = [
+        Note(old.place(i), f"removed: {_quote(old.entry.items[i])}", before=True) for i in lost
+    ]
+    if new:
+        notes += (Note(new.place(i), f"added: {_quote(new.entry.items[i])}") for i in added)
+    fault = "changed its members" if new else "lost its marker"
+    yield Problem(
+        "frozen-list",
+        new.place() if new else _where_it_was(change, old),
+        name,
+        f"the frozen list `{name}` {fault}, and no new ledger entry says why",
+        f'add a changelog entry in the same change, or run `mnemo amend "{name}" --reason TEXT`',
+        tuple(notes[: _MAX_SHOWN * 2]) if new else (Note(old.place(), "the marker", before=True),),
+        parts=tuple(part for part in parts if part not in approved),
+    )
+
+
+def _ledger_order(change: Change, added: list[Located]) -> Iterator[Problem]:
+    prefix = change.after.inputs.entry_prefix
+    numbered = [new for new in added if new.entry.kind in (NUMBERED, RECORD)]
+    if not numbered or not prefix:
+        return
+    highest = (
+        name for _, name in change.before.holders(names.LEDGERS, "") if name.startswith(prefix)
+    )
+    last = max(highest, key=names.natural_order, default="")
+    for new in numbered:
+        name = new.entry.id
+        is_new = name.startswith(prefix) and not change.before.is_defined(names.ENTRIES, name)
+        if is_new and names.natural_order(name) < names.natural_order(last):
+            message = f"the new entry `{name}` is numbered below the committed `{last}`"
+            yield Problem("ledger-order", new.place(), name, message, f"number it after `{last}`")

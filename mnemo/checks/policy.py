@@ -1,0 +1,135 @@
+"""Changes to the configuration that make the gate see less."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from mnemo.checks.registry import on_change
+from mnemo.config.schema import Config
+from mnemo.index.change import Change
+from mnemo.index.scope import Role
+from mnemo.model import catalog
+from mnemo.model.findings import Problem, stricter
+from mnemo.model.wording import plural, shorten
+
+# The `kind` of the finding for a new amendment, which no configuration can silence.
+AMENDMENT = "amendment"
+_HINT = "make sure that a reviewer agrees; this takes full effect once it is committed"
+# The setting that gives a file each role, and what the role does.
+_ROLES = {
+    Role.STORE: ("sidecar_path", "read as the store"),
+    Role.LINKS: ("docs", "checked as a doc"),
+    Role.SECTIONS: ("docs", "checked for § references"),
+    Role.RELEASES: ("releases", "protected as release notes"),
+    Role.DECISION: ("decisions", "read as a decision"),
+    Role.CODE: ("code_refs", "scanned for citations"),
+    Role.DIGEST: ("digests", "audited as a digest"),
+}
+
+Weakening = tuple[tuple[str, ...], str]
+
+
+@on_change
+def policy_weakened(change: Change) -> Iterator[Problem]:
+    old, new = change.old_config, change.new_config
+    if not old.inputs.configured and not new.amendments:
+        return
+    if old.source == new.source and change.before.scope.key == change.after.scope.key:
+        return
+    if not new.inputs.configured:
+        message = "the configuration is deleted, so only links are checked from now on"
+        yield Problem(
+            "policy-weakened", old.place()._replace(end=0), "configuration", message, _HINT
+        )
+        return
+    weakenings = [*_severities(old, new), *_settings(old, new), *_coverage(change)]
+    for words, message in weakenings if old.inputs.configured else ():
+        yield Problem(
+            "policy-weakened", new.place(*words), " ".join(words), message, _HINT, parts=(message,)
+        )
+    for index, row in enumerate(new.amendments):
+        if row not in old.amendments:
+            yield Problem(
+                "policy-weakened",
+                new.place(*["[[ledger_amendment]]"] * (index + 1)),
+                row.entry,
+                f"a new amendment lets `{row.entry}` change: {shorten(row.reason)}",
+                "make sure that a reviewer agrees",
+                kind=AMENDMENT,
+                parts=row.items,
+            )
+
+
+def _severities(old: Config, new: Config) -> Iterator[Weakening]:
+    lowered = defaultdict(list)
+    for rule in catalog.rule_ids():
+        was, now = old.severity(rule), new.severity(rule)
+        if stricter(was, now) != now:
+            group = catalog.rule(rule).group
+            lowered[
+                group if rule not in new.rules and group in new.groups else rule, was, now
+            ].append(rule)
+    for (key, was, now), rules in lowered.items():
+        yield (key,), f"the severity of {', '.join(rules)} is lowered from {was} to {now}"
+
+
+def _settings(old: Config, new: Config) -> Iterator[Weakening]:
+    was, now = old.inputs, new.inputs
+    if was.entry_prefix and was.entry_prefix != now.entry_prefix:
+        yield (
+            ("entry_id_prefix",),
+            f"entries that start with `{was.entry_prefix}` are no longer recognised",
+        )
+    kept_titles = {title.casefold() for title in now.changelog_titles}
+    for title in was.changelog_titles:
+        if title.casefold() not in kept_titles:
+            yield ("changelog_titles",), f"entries under `{title}` are no longer frozen"
+    for word in now.external_prefixes:
+        if word not in was.external_prefixes:
+            yield ("external_", word), f"a § after `{word}` is no longer checked"
+    if was.code and was.default_doc and not now.default_doc:
+        yield ("[workspace]",), "comments no longer cite a `default_doc`"
+    if was.code and now.code and now.code.comment_only > was.code.comment_only:
+        yield ("comment_only",), "only comments are scanned from now on"
+    if was.decisions and now.decisions:
+        if was.decisions.freeze > now.decisions.freeze:
+            yield ("[decisions]",), "accepted decisions are no longer frozen"
+        if was.decisions.prefix != now.decisions.prefix:
+            yield (
+                ("[decisions]", "prefix"),
+                f"`{was.decisions.prefix}` numbers are no longer checked",
+            )
+    for index, row in enumerate(new.orphans):
+        if row not in old.orphans:
+            words = (*["[[orphan_ledger]]"] * (index + 1), row.to)
+            yield words, f"a new row carries the dangling reference to `{row.to}`"
+
+
+def _coverage(change: Change) -> Iterator[Weakening]:
+    """The files that are still there, and that a check no longer reaches."""
+    before, after = change.before, change.after
+    if before.scope.key == after.scope.key:
+        return
+    dropped = defaultdict(list)
+    for old in sorted(before.snapshot.walk()):
+        roles = before.roles(old)
+        if roles and after.snapshot.is_file(new := change.new_path(old)):
+            lost = roles - after.roles(new)
+            if role := next((role for role in _ROLES if role in lost), None):
+                dropped[role].append(after.show(new))
+    for role, files in dropped.items():
+        key, purpose = _ROLES[role]
+        others = f" and {plural(len(files) - 1, 'other file')} are" if files[1:] else " is"
+        yield (key,), f"{files[0]}{others} no longer {purpose}"
+    tables = {
+        Role.CODE: "code",
+        Role.DIGEST: "digests",
+        Role.DECISION: "decisions",
+        Role.RELEASES: "releases",
+    }
+    for role, field in tables.items():
+        if (
+            role not in dropped
+            and getattr(before.inputs, field)
+            and not getattr(after.inputs, field)
+        ):
+            yield (_ROLES[role][0],), f"no file is {_ROLES[role][1]} any more"

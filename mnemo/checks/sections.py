@@ -1,0 +1,98 @@
+"""`§` references in docs and in the store, and the successors of superseded sections."""
+
+from collections.abc import Iterator, Sequence
+
+from mnemo.checks.registry import each_file, each_name, unverified
+from mnemo.extract.facts import SECTION, SUPERSEDED
+from mnemo.extract.store import ENTRIES, SECTIONS
+from mnemo.index import names
+from mnemo.index.scope import Role
+from mnemo.index.sections import exists_anywhere, first_unreadable, resolve_section
+from mnemo.index.workspace import Workspace
+from mnemo.model.findings import Place, Problem
+
+
+@each_file(Role.SECTIONS)
+def orphan_ref(workspace: Workspace, path: str) -> Iterator[Problem]:
+    doc = workspace.doc(path)
+    for reference in doc.references:
+        if reference.kind != SECTION:
+            continue
+        lookup = resolve_section(workspace, path, reference)
+        if lookup.found:
+            continue
+        place, subject = Place(path, reference.start, reference.end), f"§{reference.id}"
+        if blocker := first_unreadable(workspace, lookup.searched):
+            yield unverified(workspace, place, subject, blocker)
+            continue
+        yield Problem(
+            "orphan-ref",
+            place,
+            subject,
+            f"{subject} is not a section of {describe(workspace, lookup.searched, path)}",
+            f"cite a section that exists, or name its doc first, as in `other.md {subject}`",
+            kind=SECTION,
+            origin=doc.sections[reference.group].id if reference.group >= 0 else "",
+        )
+
+
+@each_name(names.IMPACTS, Role.STORE)
+def orphan_impact(workspace: Workspace, section_id: str) -> Iterator[Problem]:
+    if exists_anywhere(workspace, section_id):
+        return
+    renamed = workspace.is_defined(names.FORMER_IDS, section_id)
+    for path, impacts in workspace.holders(names.IMPACTS, section_id):
+        for impact in impacts:
+            holders = [(SECTIONS, key, "impact_scope") for key in impact.sections]
+            # A frozen entry keeps the id that the section had then.
+            holders += [(ENTRIES, key, "impact_refs") for key in impact.entries if not renamed]
+            for table, key, field in holders:
+                yield Problem(
+                    "orphan-ref",
+                    Place(path, pointer=(table, key, field, impact.id)),
+                    f"§{section_id}",
+                    f"`{field}` of `{key}` lists §{section_id}, which no doc or record defines",
+                    "restore the section, or carry the reference in an [[orphan_ledger]] row",
+                    kind=field,
+                    origin=key,
+                )
+
+
+@each_file(Role.STORE)
+def store_successors(workspace: Workspace, path: str) -> Iterator[Problem]:
+    for section in workspace.store().sections:
+        if section.state == SUPERSEDED:
+            named = [section.successor] if section.successor else []
+            place = Place(path, pointer=(SECTIONS, section.id, "decision_status"))
+            yield from _lacks_successor(workspace, place, section.id, named, "set `superseded_by`")
+
+
+@each_file(Role.SECTIONS)
+def doc_successors(workspace: Workspace, path: str) -> Iterator[Problem]:
+    for section in workspace.doc(path).sections:
+        status = section.status
+        if status and status.state == SUPERSEDED and section.number and not status.links:
+            place, advice = Place(path, status.start, status.end), "write `Superseded by §ID`"
+            yield from _lacks_successor(workspace, place, section.number, status.successors, advice)
+
+
+def _lacks_successor(
+    workspace: Workspace, place: Place, section_id: str, named: Sequence[str], advice: str
+) -> Iterator[Problem]:
+    if not any(name != section_id and exists_anywhere(workspace, name) for name in named):
+        fault = "names no successor"
+        if named:
+            fault = "names itself" if named[0] == section_id else f"§{named[0]} does not exist"
+        yield Problem(
+            "supersede-missing-ref",
+            place,
+            f"§{section_id}",
+            f"§{section_id} is superseded, but {fault}",
+            f"{advice} for the section that replaces it, or mark it removed",
+        )
+
+
+def describe(workspace: Workspace, searched: Sequence[str], source: str) -> str:
+    special = {workspace.inputs.store: "the store", source: "this doc"}
+    *others, last = [special.get(path) or workspace.show(path) for path in searched] or ["any doc"]
+    return f"{', '.join(others)} or {last}" if others else last

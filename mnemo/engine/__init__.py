@@ -1,0 +1,1 @@
+"""Runs the rules over two snapshots and decides what the change is to blame for."""

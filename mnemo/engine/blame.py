@@ -1,0 +1,67 @@
+"""Telling the problems that a change introduces from those that it inherits."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+
+from mnemo.checks.registry import UNVERIFIED
+from mnemo.index.change import Change
+from mnemo.model.findings import Problem
+from mnemo.model.text import line_end, line_start
+
+Identity = tuple[str, ...]
+
+
+def identity(problem: Problem, path: str) -> Identity:
+    # Which file holds the spare claim to an id is no part of the fault.
+    anywhere = problem.contest == "workspace"
+    return problem.rule, "" if anywhere else path, problem.subject, problem.contest
+
+
+def tally(problems: Iterable[Problem], change: Change) -> Counter[Identity]:
+    """The faults that the snapshot before the change had, under their files' new names."""
+    counts = Counter(identity(p, change.new_path(p.place.path)) for p in problems)
+    return Counter({key: count - bool(key[3]) for key, count in counts.items()})
+
+
+def split(
+    problems: Sequence[Problem], inherited: Counter[Identity], change: Change
+) -> tuple[list[Problem], list[Problem]]:
+    """The new problems and the inherited ones. Of several alike, the newest are blamed."""
+    groups = defaultdict(list)
+    for problem in problems:
+        groups[identity(problem, problem.place.path)].append(problem)
+    novelty = _novelty(change)
+    new, old = [], []
+    for key, group in groups.items():
+        spared, known = bool(key[3]), inherited[key]
+        if key[0] == "unreadable" and group[0].kind != UNVERIFIED and _is_edited(change, key[1]):
+            # What the edit did cannot be seen, so it cannot pass.
+            known = 0
+        if 0 < spared + known < len(group):
+            group.sort(key=lambda problem: (novelty(problem), problem.place))
+        old += group[spared : spared + known]
+        new += group[spared + known :]
+    return new, old
+
+
+def _is_edited(change: Change, path: str) -> bool:
+    return change.before.snapshot.node(change.old_path(path)) != change.after.snapshot.node(path)
+
+
+def _novelty(change: Change) -> Callable[[Problem], int]:
+    @cache
+    def texts(path: str) -> tuple[bytes, set[bytes]]:
+        old = change.before.text(change.old_path(path))
+        return change.after.text(path), set(old.split(b"\n")) if old else set()
+
+    def novelty(problem: Problem) -> int:
+        path, start, _, pointer = problem.place
+        if path not in change.touched:
+            return 0
+        text, old_lines = texts(path)
+        if pointer:
+            return 1 if any(pointer[1].encode() + b'"' in line for line in old_lines) else 2
+        return 1 if text[line_start(text, start) : line_end(text, start)] in old_lines else 2
+
+    return novelty

@@ -1,0 +1,165 @@
+"""The range that a CI event asks about."""
+
+import json
+import os
+import re
+from typing import Any
+
+from mnemo.engine.ranges import Range, first_existing, since_fork
+from mnemo.model.errors import MnemoError
+from mnemo.snapshot.repository import FETCH_ADVICE, Repository
+
+_FETCH_DEPTHS = ("--depth=64", "--depth=1024", "--unshallow")
+_GITLAB_BASE = "CI_MERGE_REQUEST_DIFF_BASE_SHA"
+
+
+def event_range(repository: Repository, *, fetch: bool = False) -> Range:
+    history = _History(repository, fetch)
+    if event := os.environ.get("GITHUB_EVENT_NAME"):
+        return Range(*_github(history, event, _payload()))
+    if any(os.environ.get(key) for key in ("GITLAB_CI", "CI_COMMIT_BEFORE_SHA", _GITLAB_BASE)):
+        return Range(_gitlab(history), history.head)
+    raise MnemoError(
+        "--ci found no GitHub Actions or GitLab CI event",
+        "name the base yourself: `mnemo check --base origin/main`",
+    )
+
+
+class _History:
+    """The commits that an event names, fetched if that is allowed."""
+
+    def __init__(self, repository: Repository, fetch: bool) -> None:
+        self.repository = repository
+        self.head = repository.require("HEAD")
+        self.parents = repository.commit(self.head).parents
+        self._may_fetch = fetch
+
+    def find(self, commit: str) -> str | None:
+        if not re.fullmatch(r"[0-9a-f]{7,64}", commit):
+            raise MnemoError(f"the CI event names `{commit}`, which is not a commit id")
+        if self.repository.find(commit) is None:
+            self._fetch("--depth=1", commit)
+        return self.repository.find(commit)
+
+    def require(self, commit: str) -> str:
+        found = self.find(commit)
+        if found is None:
+            advice = f"run `git fetch origin {commit}`, or add `--fetch`"
+            raise MnemoError(
+                f"the base commit {commit[:12]} is not in this clone",
+                f"{FETCH_ADVICE}; or add `--fetch`" if self.repository.is_shallow else advice,
+            )
+        return found
+
+    def fork_point(self, branch: str, head: str, fallback: str = "") -> str | None:
+        """Where `head` left `branch`, or None if a complete clone has no such branch."""
+        tracking = f"refs/remotes/origin/{branch}"
+        names = [tracking, f"refs/heads/{branch}", *filter(None, [fallback])]
+        for depth in _FETCH_DEPTHS:
+            base = first_existing(self.repository, names)
+            if base and (fork := self.repository.merge_base(base, head)):
+                return fork
+            if not self._fetch(depth, f"+refs/heads/{branch}:{tracking}", head):
+                break
+        base = first_existing(self.repository, names)
+        if base is None and not self.repository.is_shallow:
+            return None
+        return since_fork(self.repository, base or f"origin/{branch}", head).base
+
+    def _fetch(self, depth: str, *wanted: str) -> bool:
+        if not self._may_fetch:
+            return False
+        git = self.repository.git
+        # A depth would cut a complete clone short.
+        limit = [depth] if git.ask("rev-parse", "--is-shallow-repository") == "true" else []
+        options = ("--quiet", "--no-tags", "--no-recurse-submodules", *limit)
+        return git.ask("fetch", *options, "--end-of-options", "origin", *wanted) is not None
+
+
+def _payload() -> dict[str, Any]:
+    path = os.environ.get("GITHUB_EVENT_PATH", "")
+    try:
+        with open(path, encoding="utf-8-sig") as file:
+            payload = json.load(file)
+    except (OSError, ValueError) as error:
+        raise MnemoError(f"cannot read the event in GITHUB_EVENT_PATH ({path}): {error}") from None
+    if not isinstance(payload, dict):
+        raise MnemoError(f"{path} is not a GitHub event")
+    return payload
+
+
+def _field(payload: Any, *keys: str) -> str:
+    for key in keys:
+        payload = payload.get(key) if isinstance(payload, dict) else None
+    return payload if isinstance(payload, str) else ""
+
+
+def _github(history: _History, event: str, payload: dict[str, Any]) -> tuple[str | None, str]:
+    if event.startswith("pull_request"):
+        return _pull_request(history, payload.get("pull_request"))
+    if event == "merge_group":
+        return history.require(_field(payload, "merge_group", "base_sha")), history.head
+    if event != "push":
+        return None, history.head
+    default = _field(payload, "repository", "default_branch")
+    ref = _field(payload, "ref") or os.environ.get("GITHUB_REF", "")
+    on_default = ref == f"refs/heads/{default}"
+    base = _push(history, _field(payload, "before"), default, on_default, payload.get("forced"))
+    return base, history.head
+
+
+def _pull_request(history: _History, request: Any) -> tuple[str | None, str]:
+    tip, head = _field(request, "head", "sha"), history.head
+    # The payload's `base.sha` can be stale; the merge commit's own parent cannot.
+    is_merge = len(history.parents) == 2 and head != tip
+    on_merge_ref = os.environ.get("GITHUB_SHA") == head and os.environ.get(
+        "GITHUB_REF", ""
+    ).endswith("/merge")
+    if is_merge and (tip in ("", history.parents[1]) or on_merge_ref):
+        return history.require(history.parents[0]), head
+    if tip and tip != head and history.repository.merge_base(history.require(tip), head) != tip:
+        # `pull_request_target` checks out the base, which says nothing about the request.
+        head = tip
+    branch = _field(request, "base", "ref") or os.environ.get("GITHUB_BASE_REF", "")
+    fork = history.fork_point(branch, head, _field(request, "base", "sha"))
+    if fork is None:
+        raise MnemoError(
+            f"the base branch `{branch}` is not in this clone",
+            f"run `git fetch origin {branch}`, or add `--fetch`",
+        )
+    return fork, head
+
+
+def _push(
+    history: _History, before: str, default: str, on_default: bool, forced: object
+) -> str | None:
+    repository = history.repository
+    if before.strip("0"):
+        # On the default branch even a force push is held to what it overwrote.
+        if on_default or (not forced and repository.is_shallow):
+            return history.require(before)
+        if (
+            not forced
+            and history.find(before)
+            and repository.merge_base(before, history.head) == before
+        ):
+            return before
+    if on_default or not default:
+        return None
+    return history.fork_point(default, history.head)
+
+
+def _gitlab(history: _History) -> str | None:
+    get = os.environ.get
+    if (
+        get("CI_MERGE_REQUEST_EVENT_TYPE") in ("merged_result", "merge_train")
+        and history.parents[1:]
+    ):
+        return history.require(history.parents[0])
+    if base := get(_GITLAB_BASE):
+        return history.require(base)
+    default, branch = get("CI_DEFAULT_BRANCH", ""), get("CI_COMMIT_BRANCH", "")
+    before = get("CI_COMMIT_BEFORE_SHA", "")
+    if not default:
+        return history.require(before) if before.strip("0") else None
+    return _push(history, before, default, branch == default, forced=False)

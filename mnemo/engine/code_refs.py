@@ -1,0 +1,102 @@
+"""The working tree's code citations alone."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from mnemo.config.schema import Config
+from mnemo.engine.gate import Gate
+from mnemo.engine.judge import Judged, Question, Verdict
+from mnemo.engine.present import present
+from mnemo.extract.facts import DECISION, ENTRY, SECTION, Reference
+from mnemo.extract.references import decision_id
+from mnemo.index.scope import Role
+from mnemo.index.sections import resolve_section
+from mnemo.index.workspace import Workspace
+from mnemo.model import catalog
+from mnemo.model.findings import Place, Problem, Report, Severity
+from mnemo.model.text import nfc
+
+GROUPS = ("severity_missing", "severity_binding")
+
+
+class CodeAudit(NamedTuple):
+    report: Report
+    entry_count: int
+    section_count: int
+    paths: list[str]
+    severities: dict[str, Severity]
+
+
+def audit_code(
+    gate: Gate, overrides: Mapping[str, Severity], cited: str | None
+) -> CodeAudit | None:
+    """None without `[code_refs]`. With `cited`, the citations of that id take the faults' place."""
+    side = gate.side(gate.working_tree())
+    code = side.config.inputs.code
+    if code is None:
+        return None
+    config = _overridden(side.config, overrides)
+
+    def summarise(verdict: Verdict) -> CodeAudit:
+        workspace = verdict.state.workspace
+        listed = [judged for judged in verdict.listed if _concerns_code(workspace, judged.problem)]
+        if cited is not None:
+            listed = [Judged(each, "info", verdict.change) for each in _mentions(workspace, cited)]
+        docs = (path for path in workspace.snapshot.walk() if Role.LINKS in workspace.roles(path))
+        entries = sum(len(workspace.doc(path).entries) for path in docs)
+        store = workspace.store()
+        default = workspace.doc(workspace.inputs.default_doc or "").sections
+        return CodeAudit(
+            present(verdict._replace(listed=listed), gate.notices),
+            entries + len(store.entry_keys),
+            len(store.sections) or len(default),
+            list(config.written_code_paths),
+            {group: config.groups.get(group, "reject") for group in GROUPS},
+        )
+
+    return gate.with_verdict(Question(side._replace(config=config), everything=True), summarise)
+
+
+def citations(workspace: Workspace, cited: str) -> Iterator[tuple[str, Reference]]:
+    """Each comment that cites an entry, a decision or a section."""
+    name = nfc(cited).removeprefix("§")
+    prefix = workspace.scope.code_syntax.decision_prefix
+    number = (
+        decision_id(name.removeprefix(prefix).strip(" -"))
+        if prefix and name.startswith(prefix)
+        else ""
+    )
+    files = sorted(path for path in workspace.snapshot.walk() if Role.CODE in workspace.roles(path))
+    for path in files:
+        for reference in workspace.source(path).references:
+            if reference.kind == SECTION:
+                targets = resolve_section(workspace, path, reference).targets
+                matches = name == reference.id or any(name == target.id for target in targets)
+            else:
+                matches = (reference.kind, reference.id) in ((ENTRY, name), (DECISION, number))
+            if matches:
+                yield path, reference
+
+
+def _mentions(workspace: Workspace, cited: str) -> Iterator[Problem]:
+    for path, reference in citations(workspace, cited):
+        place = Place(path, reference.start, reference.end)
+        yield Problem("citation-superseded", place, cited, f"this cites {cited}")
+
+
+def _overridden(config: Config, overrides: Mapping[str, Severity]) -> Config:
+    """A flag wins over the file, even over its `[rules]`."""
+    rules = {
+        r: level for r, level in config.rules.items() if catalog.rule(r).group not in overrides
+    }
+    return config._replace(rules=rules, groups={**config.groups, **overrides})
+
+
+def _concerns_code(workspace: Workspace, problem: Problem) -> bool:
+    if problem.rule == "missing-input":
+        return problem.kind != "docs"
+    if problem.rule == "unreadable":
+        return not workspace.roles(problem.place.path).isdisjoint(
+            (Role.CODE, Role.STORE, Role.BINDINGS)
+        )
+    return catalog.rule(problem.rule).group in GROUPS

@@ -1,0 +1,167 @@
+"""A workspace on disk, and the comparisons that can be made in it."""
+
+import os
+from collections.abc import Callable, Sequence
+from types import TracebackType
+from typing import Self, TypeVar
+
+from mnemo.config.schema import CONFIG_NAMES, Config
+from mnemo.engine.judge import Question, Verdict, judge
+from mnemo.engine.present import present
+from mnemo.engine.sides import Side, read_config, side_with
+from mnemo.engine.states import States
+from mnemo.index.cache import Cache, digest
+from mnemo.index.loader import Loader, Progress, no_progress
+from mnemo.index.table import LostShardError
+from mnemo.index.workspace import Workspace
+from mnemo.model import paths
+from mnemo.model.errors import ConfigError, MnemoError
+from mnemo.model.findings import Report
+from mnemo.snapshot.repository import Repository
+from mnemo.snapshot.tree import Snapshot
+from mnemo.snapshot.worktree import plain_folder
+
+T = TypeVar("T")
+
+
+class Gate:
+    """Use it as a context manager: leaving it saves what was learnt to the cache."""
+
+    def __init__(
+        self,
+        folder: str | os.PathLike[str] = ".",
+        *,
+        cache: bool = True,
+        progress: Progress = no_progress,
+        parallel: bool = False,
+    ) -> None:
+        folder = os.path.realpath(folder)
+        if not os.path.isdir(folder):
+            raise MnemoError(f"{folder} is not a folder")
+        self.repository = repository = Repository.discover(folder)
+        self.top = os.path.realpath(repository.top) if repository else _configured_folder(folder)
+        self.start = paths.join("", os.path.relpath(folder, self.top).replace(os.sep, "/")) or ""
+        location = os.path.join(repository.common_dir, "mnemo") if repository and cache else None
+        self._cache = Cache(location)
+        self.loader = Loader(
+            repository.objects if repository else None, self._cache, progress, parallel
+        )
+        self.states = States(self.loader, self._cache)
+        self.notices: list[str] = []
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(
+        self, kind: type[BaseException] | None, _error: object, _trace: TracebackType | None
+    ) -> None:
+        try:
+            if kind is None:
+                self.save()
+        finally:
+            self._cache.close()
+
+    def save(self) -> None:
+        try:
+            self.states.record()
+        except LostShardError:
+            self.states.distrust_cache()
+        self._cache.commit()
+
+    @property
+    def git(self) -> Repository:
+        if self.repository is None:
+            raise MnemoError(
+                "this folder is not in a git repository",
+                "run `git init`, or `mnemo validate-workspace` to check the files as they are",
+            )
+        return self.repository
+
+    @property
+    def state_folder(self) -> str:
+        """Where the write lock and journal are: never in the working tree."""
+        if self.repository:
+            return os.path.join(self.repository.git_dir, "mnemo")
+        state = os.environ.get("XDG_STATE_HOME") or os.path.expanduser("~/.local/state")
+        return os.path.join(state, "mnemo", digest(os.fsencode(self.top)))
+
+    def working_tree(self) -> Snapshot:
+        if self.repository is None:
+            return plain_folder(self.top)
+        return self.repository.working_tree(self.repository.snapshot(self.repository.head))
+
+    def side(self, snapshot: Snapshot) -> Side:
+        return side_with(snapshot, read_config(snapshot, self.start))
+
+    def earlier_side(self, snapshot: Snapshot, fallback: Config) -> Side:
+        """An invalid earlier configuration gives way, so that its repair can be committed."""
+        try:
+            return self.side(snapshot)
+        except ConfigError as error:
+            self.notices.append(
+                f"the earlier configuration is invalid, so the new one is used ({error})"
+            )
+            return side_with(snapshot, fallback)
+
+    def workspace(self, side: Side) -> Workspace:
+        return self.states.of(side.snapshot, side.scope).workspace
+
+    def question(
+        self, after: Snapshot, parents: Sequence[str | None], *, everything: bool = False
+    ) -> Question:
+        """`after` against the commits that it follows. None stands for the empty tree."""
+        side = self.side(after)
+        self._note_unseen_config(side)
+        earlier = [self.earlier_side(self.git.snapshot(commit), side.config) for commit in parents]
+        commits = [commit for commit in parents if commit]
+        fork = self.git.merge_base(*commits) if len(commits) > 1 else None
+        base = self.earlier_side(self.git.snapshot(fork), side.config) if fork else None
+        return Question(side, earlier, base, everything)
+
+    def staged(self, *, everything: bool = False) -> Question:
+        index = self.git.index(self.git.snapshot(self.git.head))
+        return self.question(index, [self.git.head, *self.git.merge_heads()], everything=everything)
+
+    def uncommitted(self, *, everything: bool = True) -> Question:
+        if self.repository is None:
+            self.notices.append("not in a git repository, so the history rules were skipped")
+            return self.question(self.working_tree(), [], everything=everything)
+        parents = [self.repository.head, *self.repository.merge_heads()]
+        return self.question(self.working_tree(), parents, everything=everything)
+
+    def with_verdict(self, question: Question, use: Callable[[Verdict], T]) -> T:
+        return self.reliably(lambda: use(judge(self.states, question)))
+
+    def report(self, question: Question) -> Report:
+        return self.with_verdict(question, lambda verdict: present(verdict, self.notices))
+
+    def reliably(self, work: Callable[[], T]) -> T:
+        """Do `work`, and again from scratch if the cache gave out halfway."""
+        try:
+            return work()
+        except LostShardError:
+            self.states.distrust_cache()
+            return work()
+
+    def _note_unseen_config(self, side: Side) -> None:
+        if not side.config.inputs.configured:
+            folder = _configured_folder(os.path.join(self.top, self.start), self.top)
+            if _has_config(folder):
+                self.notices.append(
+                    "the configuration on disk is not in the tree being checked, "
+                    "so only links are checked; `git add` it"
+                )
+
+
+def _has_config(folder: str) -> bool:
+    return any(os.path.lexists(os.path.join(folder, name)) for name in CONFIG_NAMES)
+
+
+def _configured_folder(start: str, ceiling: str = "") -> str:
+    """The nearest folder with a configuration, or else `start`."""
+    folder = os.path.normpath(start)
+    while not _has_config(folder):
+        if folder in (ceiling, os.path.dirname(folder)):
+            return start
+        folder = os.path.dirname(folder)
+    return folder

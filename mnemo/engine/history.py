@@ -1,0 +1,111 @@
+"""Judging each commit of a range against its first parent."""
+
+import os
+from collections.abc import Iterator
+from functools import partial
+
+from mnemo.config.parse import default_config, parse_config
+from mnemo.config.schema import CONFIG_NAMES, Config
+from mnemo.engine.gate import Gate
+from mnemo.engine.judge import Question, judge
+from mnemo.engine.present import present
+from mnemo.engine.sides import Side, side_with
+from mnemo.index.loader import no_progress
+from mnemo.model import paths
+from mnemo.model.errors import ConfigError, MnemoError
+from mnemo.model.findings import Finding, Report
+from mnemo.model.wording import plural
+from mnemo.snapshot.repository import FETCH_ADVICE, Commit
+
+# How often to save facts and let go of those that are no longer used.
+_CHECKPOINT = 200
+
+
+def audit_history(gate: Gate, revisions: str = "HEAD", config_file: str | None = None) -> Report:
+    fixed = _fixed_config(gate, config_file) if config_file else None
+    commits = gate.git.first_parent_history(revisions)
+    if not commits:
+        raise MnemoError(f"`{revisions}` holds no commits", "write a range as BASE..HEAD")
+    progress, gate.loader.progress = gate.loader.progress, no_progress
+    walk = _Walk(gate, fixed)
+    findings: list[Finding] = []
+    notices: dict[str, None] = {}
+    for count, commit_id in enumerate(progress(commits, "Auditing commits", len(commits)), 1):
+        commit = gate.git.commit(commit_id)
+        question, broken = walk.question(commit)
+        report = gate.reliably(partial(_report, gate, question))
+        findings += (found._replace(commit=commit_id) for found in (*broken, *report.findings))
+        notices |= dict.fromkeys(report.notices)
+        if count % _CHECKPOINT == 0:
+            gate.save()
+            gate.loader.forget_unused()
+    coverage = plural(len(commits), "commit")
+    return Report(tuple(findings), notices=tuple(notices), coverage=coverage, root=report.root)
+
+
+def _report(gate: Gate, question: Question) -> Report:
+    return present(judge(gate.states, question))
+
+
+class _Walk:
+    def __init__(self, gate: Gate, fixed: Config | None) -> None:
+        self._gate = gate
+        self._fixed = fixed
+        self._previous: Side | None = None
+        self._error = ""
+
+    def question(self, commit: Commit) -> tuple[Question, list[Finding]]:
+        """A commit with an invalid configuration is a finding, judged by the last valid one."""
+        if self._previous is None:
+            parent = next(iter(commit.parents), None)
+            if parent and self._gate.git.find(parent) is None:
+                raise MnemoError(
+                    f"the parent of {commit.id[:12]} is not in this clone", FETCH_ADVICE
+                )
+            self._previous = self._side(parent, default_config())
+        before, known = self._previous, self._error
+        self._previous = self._side(commit.id, before.config)
+        return Question(self._previous, [before]), list(self._breakage(known))
+
+    def _side(self, commit: str | None, fallback: Config) -> Side:
+        snapshot, self._error = self._gate.git.snapshot(commit), ""
+        try:
+            return side_with(snapshot, self._fixed) if self._fixed else self._gate.side(snapshot)
+        except ConfigError as error:
+            self._error = str(error)
+            return side_with(snapshot, fallback)
+
+    def _breakage(self, known: str) -> Iterator[Finding]:
+        if self._error and self._error != known:
+            path, _, cause = self._error.partition(": ")
+            message = f"the configuration is invalid: {cause}"
+            hint = "until it is repaired, commits are judged by the last valid one"
+            shown = paths.relative(
+                path, self._previous.config.inputs.root if self._previous else ""
+            )
+            yield Finding(
+                "unreadable", "reject", shown, 1, 1, 1, "configuration", message, hint, (), ""
+            )
+
+
+def _fixed_config(gate: Gate, file: str) -> Config:
+    try:
+        with open(file, "rb") as handle:
+            data = handle.read()
+    except OSError as error:
+        raise ConfigError(f"{file}: {error.strerror}") from None
+    inside = paths.join("", os.path.relpath(os.path.realpath(file), gate.top).replace(os.sep, "/"))
+    folder = next(
+        (
+            inside.removesuffix(name).rstrip("/")
+            for name in CONFIG_NAMES
+            if inside and f"/{inside}".endswith(f"/{name}")
+        ),
+        gate.start,
+    )
+    try:
+        config = parse_config(data, paths.child(folder, CONFIG_NAMES[0]), folder)
+    except ConfigError as error:
+        raise ConfigError(f"{file}: {str(error).partition(': ')[2]}", error.hint) from None
+    # The past is not to blame for lacking the files and faults that today's settings name.
+    return config._replace(source=b"")

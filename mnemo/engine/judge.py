@@ -1,0 +1,140 @@
+"""The one question: what does the change from these snapshots to that one break?"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from mnemo.checks.policy import AMENDMENT
+from mnemo.checks.registry import CHANGE_RULES, UNVERIFIED
+from mnemo.engine import blame
+from mnemo.engine.sides import Side
+from mnemo.engine.state import State, is_waived
+from mnemo.engine.states import States
+from mnemo.engine.triage import citable_kinds, triage
+from mnemo.index.change import Change
+from mnemo.model import catalog
+from mnemo.model.findings import NOTICE, Problem, Severity, stricter
+
+
+class Judged(NamedTuple):
+    problem: Problem
+    severity: Severity
+    # The change from the parent against which it was found.
+    change: Change
+
+
+class Verdict(NamedTuple):
+    listed: list[Judged]
+    notices: list[Problem]
+    inherited: int
+    waived: int
+    state: State
+    # The change from the first parent.
+    change: Change
+
+
+class Question(NamedTuple):
+    after: Side
+    # One, or several for a merge. With none, `after` has no history to be held to.
+    parents: Sequence[Side] = ()
+    # For a merge, the commit that its parents forked from.
+    fork: Side | None = None
+    # List the inherited problems too.
+    everything: bool = False
+
+
+def judge(states: States, question: Question) -> Verdict:
+    after, parents = question.after, question.parents or [question.after]
+    # Going by way of the first parent lets the cache record it.
+    states.of(parents[0].snapshot, after.scope)
+    state = states.of(after.snapshot, after.scope)
+    changes = [_change(states, parent, after) for parent in parents]
+    sides = [(change.before, change.old_config) for change in changes]
+    citable = citable_kinds([*sides, (state.workspace, after.config)])
+    problems, waived = triage(state, after.config, citable)
+    inherited: Counter[blame.Identity] = Counter()
+    for parent, change in zip(parents, changes, strict=True) if problems else ():
+        inherited |= blame.tally(_earlier(states, parent, after, change, citable), change)
+    new, old = blame.split(problems, inherited, changes[0])
+    reconfigured = changes[0].old_config.source != after.config.source
+    notices = [
+        problem
+        for problem in problems
+        if problem.rule == NOTICE
+        and (question.everything or reconfigured or problem.place.path in changes[0].touched)
+    ]
+    shown = (p for p in (new + old if question.everything else new) if p.rule != NOTICE)
+    listed = [Judged(p, after.config.severity(p.rule), changes[0]) for p in shown]
+    for judged in _history(states, question, changes):
+        if is_waived(state.workspace, judged.problem):
+            waived += 1
+        else:
+            listed.append(judged)
+    count = sum(problem.rule != NOTICE for problem in old) if question.parents else 0
+    return Verdict(_without_echoes(listed), notices, count, waived, state, changes[0])
+
+
+def _change(states: States, before: Side, after: Side) -> Change:
+    old, new = (states.of(side.snapshot, side.scope).workspace for side in (before, after))
+    return Change(old, new, before.config, after.config)
+
+
+def _earlier(
+    states: States, parent: Side, after: Side, change: Change, citable: frozenset[str]
+) -> Iterator[Problem]:
+    """The parent's problems, with those that lay unseen until the change turned a check on."""
+    every_rule_on = parent.config._replace(rules={}, groups={})
+    yield from triage(states.of(parent.snapshot, parent.scope), every_rule_on, citable).open
+    if parent.scope.key != after.scope.key:
+        for problem in states.of(parent.snapshot, after.scope).all_problems():
+            was_on = problem.role in change.before.scope.roles(problem.place.path)
+            if not was_on and not problem.waived:
+                yield problem
+
+
+def _history(states: States, question: Question, changes: Sequence[Change]) -> Iterator[Judged]:
+    reported: set[tuple[str, str, str]] = set()
+    for index, change in enumerate(changes):
+        others = [parent for i, parent in enumerate(question.parents) if i != index]
+        excuses = [
+            problem
+            for other in others
+            if question.fork
+            for rule in CHANGE_RULES
+            for problem in rule(_change(states, question.fork, other))
+        ]
+        found = [p for rule in CHANGE_RULES for p in rule(change) if not _is_excused(p, excuses)]
+        for problem in found:
+            severity = _severity(problem, change)
+            if (
+                severity != "off"
+                and (problem.rule, problem.place.path, problem.subject) not in reported
+            ):
+                yield Judged(problem, severity, change)
+        reported.update((problem.rule, problem.place.path, problem.subject) for problem in found)
+
+
+def _is_excused(problem: Problem, excuses: Sequence[Problem]) -> bool:
+    """What one branch had already done since the fork is not the merge's doing."""
+    alike = [
+        each for each in excuses if (each.rule, each.subject) == (problem.rule, problem.subject)
+    ]
+    return bool(alike) and set(problem.parts) <= {part for each in alike for part in each.parts}
+
+
+def _severity(problem: Problem, change: Change) -> Severity:
+    severity = change.new_config.severity(problem.rule)
+    if catalog.rule(problem.rule).family != catalog.HISTORY_FAMILY:
+        return severity
+    floor: Severity = "warn" if problem.kind == AMENDMENT else "off"
+    return stricter(severity, change.old_config.severity(problem.rule), floor)
+
+
+def _without_echoes(listed: list[Judged]) -> list[Judged]:
+    """Where a file is rejected as unreadable, what could not be checked in it adds nothing."""
+    rejected = {
+        problem.place.path
+        for problem, severity, _ in listed
+        if problem.rule == "unreadable" and problem.kind != UNVERIFIED and severity == "reject"
+    }
+    return [j for j in listed if j.problem.kind != UNVERIFIED or j.problem.target not in rejected]

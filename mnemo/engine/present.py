@@ -1,0 +1,118 @@
+"""A verdict as a report: lines, columns, source text and advice."""
+
+from collections.abc import Iterable, Mapping
+
+from mnemo.engine.judge import Judged, Verdict
+from mnemo.extract.locator import Locator
+from mnemo.index.change import Change
+from mnemo.index.scope import Role
+from mnemo.index.workspace import Workspace
+from mnemo.model.findings import Finding, Note, Place, Problem, Related, Report
+from mnemo.model.text import Lines
+from mnemo.model.wording import plural
+
+# Near misses are slow to find, and nobody reads this many hints.
+_MAX_ADVISED = 300
+
+
+def present(verdict: Verdict, notices: Iterable[str] = ()) -> Report:
+    workspace, positions = verdict.state.workspace, _Positions(verdict.change)
+    listed = sorted(verdict.listed, key=lambda judged: judged.problem.place)
+    if listed:
+        from mnemo.engine.advice import Advisor
+
+        advise = Advisor(verdict.change).advise
+        listed[:_MAX_ADVISED] = (
+            j._replace(problem=advise(j.problem)) for j in listed[:_MAX_ADVISED]
+        )
+    findings = sorted(
+        map(positions.finding, listed),
+        key=lambda found: (found.path, found.line, found.column, found.rule, found.subject),
+    )
+    remarks = (*notices, *verdict.change.new_config.notices, *_notices(workspace, verdict.notices))
+    return Report(
+        tuple(findings),
+        verdict.inherited,
+        verdict.waived,
+        tuple(dict.fromkeys(remarks)),
+        _coverage(verdict.state.census),
+        workspace.inputs.root,
+    )
+
+
+def _notices(workspace: Workspace, problems: Iterable[Problem]) -> Iterable[str]:
+    files: dict[str, list[str]] = {}
+    for problem in sorted(problems):
+        files.setdefault(problem.message, []).append(workspace.show(problem.place.path))
+    for message, (first, *others) in files.items():
+        more = f" and {plural(len(others), 'other file')}" if others else ""
+        yield f"{first}{more}: {message}"
+
+
+def _coverage(census: Mapping[str, int]) -> str:
+    nouns = {
+        Role.LINKS: "doc",
+        Role.DECISION: "decision",
+        Role.DIGEST: "digest",
+        Role.CODE: "source file",
+    }
+    parts = [plural(census[role], noun) for role, noun in nouns.items() if census.get(role)]
+    *others, last = parts + ["the store"] * bool(census.get(Role.STORE)) or ["0 docs"]
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+class _Positions:
+    def __init__(self, change: Change) -> None:
+        self._after, self._config = change.after, change.new_config
+        self._lines: dict[tuple[int, str], Lines] = {}
+        self._locators: dict[tuple[int, str], Locator] = {}
+
+    def finding(self, judged: Judged) -> Finding:
+        problem, severity, change = judged
+        lines, start, end = self._span(self._after, problem.place)
+        line, column = lines.position(start)
+        source = lines.line(line)
+        end_line, end_column = lines.position(end)
+        # A file's first line is not to blame for what is wrong with the file as a whole.
+        has_span = end > 0 or start > 0
+        return Finding(
+            problem.rule,
+            severity,
+            self._after.show(problem.place.path),
+            line,
+            column,
+            end_column if end_line == line and end > start else len(source) + 1,
+            problem.subject,
+            problem.message,
+            problem.hint,
+            tuple(self._related(change, note) for note in problem.notes),
+            source if has_span else "",
+        )
+
+    def _related(self, change: Change, note: Note) -> Related:
+        lines, start, _ = self._span(change.before if note.before else self._after, note.place)
+        path = self._after.show(note.place.path)
+        return Related(path, *lines.position(start), note.message, note.before)
+
+    def _span(self, workspace: Workspace, place: Place) -> tuple[Lines, int, int]:
+        key = id(workspace), place.path
+        if key not in self._lines:
+            is_config = workspace is self._after and place.path == self._config.path
+            self._lines[key] = Lines(
+                self._config.source if is_config else workspace.text(place.path)
+            )
+        lines, span = self._lines[key], (place.start, place.end)
+        if place.pointer and lines.utf8:
+            span = self._locate(key, lines, place.pointer)
+        return lines, min(span[0], len(lines.utf8)), min(span[1], len(lines.utf8))
+
+    def _locate(
+        self, key: tuple[int, str], lines: Lines, pointer: tuple[str, ...]
+    ) -> tuple[int, int]:
+        if key not in self._locators:
+            self._locators[key] = Locator(lines.utf8)
+        try:
+            return self._locators[key].span(pointer)
+        except (ValueError, IndexError, RecursionError):
+            # The entries were here before the file stopped being valid JSON.
+            return 0, 0

@@ -1,0 +1,141 @@
+"""The problems of one snapshot, worked out from those of another.
+
+A unit is a file, or a name that has rules of its own. Advancing reruns the units that changed and
+those that looked up something that changed. A full run is an advance from the empty snapshot.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from mnemo.checks.registry import FILE_RULES, NAME_RULES, StateRule
+from mnemo.extract.facts import Waiver
+from mnemo.index import names
+from mnemo.index.scope import MARKDOWN_ROLES, Role
+from mnemo.index.workspace import Workspace, content_key, is_readme, path_key, readme_key, users_key
+from mnemo.model import catalog, paths
+from mnemo.model.findings import NOTICE, Problem
+from mnemo.snapshot.tree import Snapshot, changed_paths
+
+
+class State(NamedTuple):
+    workspace: Workspace
+    # By unit; units without problems are left out.
+    problems: dict[str, tuple[Problem, ...]]
+    # How many files have each role.
+    census: Counter[str]
+
+    def all_problems(self) -> Iterator[Problem]:
+        return (problem for unit in sorted(self.problems) for problem in self.problems[unit])
+
+
+def advance(base: State, snapshot: Snapshot) -> State:
+    old = base.workspace
+    new = Workspace(snapshot, old.scope, old.loader, old.table.fork())
+    changed = changed_paths(old.snapshot, snapshot)
+    _preload((old, new), changed)
+    keys = _redefine(old, new, changed)
+    units = {path for path in changed if old.scope.roles(path)}
+    units.update(key for key in keys if key.split("\0", 2)[1] in NAME_RULES)
+    if old.snapshot.children(""):
+        for key in keys.union(_local_changes(old, new, changed)):
+            if users := new.table.get(users_key(key)):
+                # Those that still use it will say so again when they rerun.
+                units.update(users)
+                new.table.clear(users_key(key))
+    problems = dict(base.problems)
+    for unit in new.loader.progress(sorted(units), "Checking", len(units)):
+        problems.pop(unit, None)
+        if found := _run(new, unit):
+            problems[unit] = found
+    census = base.census.copy()
+    census.subtract(role.value for path in changed for role in old.roles(path))
+    census.update(role.value for path in changed for role in new.roles(path))
+    return State(new, problems, census)
+
+
+def _preload(workspaces: Sequence[Workspace], changed: Sequence[str]) -> None:
+    jobs = (
+        workspace.job(extractor, path)
+        for workspace in workspaces
+        if workspace.snapshot.children("")
+        for path in changed
+        if (extractor := workspace.main_extractor(path))
+    )
+    workspaces[0].loader.preload(job for job in jobs if job)
+
+
+def _redefine(old: Workspace, new: Workspace, changed: Sequence[str]) -> set[str]:
+    keys = set()
+    for path in changed:
+        old.current = new.current = path
+        was, now = names.definitions(old, path), names.definitions(new, path)
+        for key in _differences(was, now):
+            keys.add(key)
+            if key in now:
+                new.table.put(key, path, now[key])
+            else:
+                new.table.remove(key, path)
+    return keys
+
+
+def _local_changes(old: Workspace, new: Workspace, changed: Sequence[str]) -> Iterator[str]:
+    folders = set()
+    for path in changed:
+        yield content_key(path)
+        yield from _differences(
+            names.local_definitions(old, path), names.local_definitions(new, path)
+        )
+        if not (old.snapshot.is_file(path) and new.snapshot.is_file(path)):
+            yield path_key(path)
+            folders.update(paths.ancestors(path))
+            if is_readme(path):
+                yield readme_key(paths.parent(path))
+    for folder in folders:
+        was, now = old.snapshot.node(folder), new.snapshot.node(folder)
+        if (was and was.kind) != (now and now.kind):
+            yield path_key(folder)
+            if is_readme(folder):
+                yield readme_key(paths.parent(folder))
+
+
+def _differences(was: dict[str, object], now: dict[str, object]) -> Iterable[str]:
+    if not was or not now:
+        return was or now
+    return [key for key in was.keys() | now.keys() if was.get(key) != now.get(key)]
+
+
+def _run(workspace: Workspace, unit: str) -> tuple[Problem, ...]:
+    rules: Iterable[tuple[Role, StateRule]]
+    if unit.startswith("\0"):
+        _, kind, argument = unit.split("\0", 2)
+        rules, workspace.current = NAME_RULES[kind], ""
+    else:
+        roles = workspace.roles(unit)
+        rules = ((role, rule) for role, rule in FILE_RULES if role in roles)
+        argument = workspace.current = unit
+    workspace.used = set()
+    problems = tuple(
+        problem._replace(role=role.value, waived=is_waived(workspace, problem))
+        for role, rule in rules
+        for problem in rule(workspace, argument)
+    )
+    for key in workspace.used - {unit}:
+        if unit not in workspace.table.get(users_key(key)):
+            workspace.table.put(users_key(key), unit, 0)
+    return problems
+
+
+def is_waived(workspace: Workspace, problem: Problem) -> bool:
+    rule, (path, start, *_) = problem.rule, problem.place
+    roles = workspace.roles(path)
+    waivers: Sequence[Waiver] = ()
+    if Role.CODE in roles:
+        waivers = workspace.source(path).waivers
+    elif roles & MARKDOWN_ROLES:
+        waivers = workspace.doc(path).waivers
+    return (
+        any(waiver.rule == rule and waiver.start <= start <= waiver.end for waiver in waivers)
+        and rule not in ("unreadable", NOTICE)
+        and catalog.rule(rule).family != catalog.HISTORY_FAMILY
+    )

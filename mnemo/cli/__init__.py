@@ -1,0 +1,50 @@
+"""The command line."""
+
+import gc
+import os
+import sys
+from typing import NoReturn
+
+import click
+
+from mnemo.cli.group import cli
+from mnemo.cli.output import complain, say
+from mnemo.model.errors import MnemoError, RefusedError
+
+REJECTED, CANNOT_CHECK, INTERNAL_ERROR, INTERRUPTED = 1, 2, 3, 130
+
+
+def main() -> NoReturn:
+    # Facts are many, small and acyclic; looking for cycles among them is a tenth of a cold run.
+    gc.set_threshold(200_000, 50, 100)
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    sys.exit(_run())
+
+
+def _run() -> int:
+    try:
+        return int(cli.main(prog_name="mnemo", standalone_mode=False) or 0)
+    except click.ClickException as error:
+        error.show()
+        return CANNOT_CHECK
+    except RefusedError as error:
+        if error.report:
+            from mnemo.report.text import render
+
+            say(render(error.report), err=True, end="")
+        complain(f"refused: {error}; nothing was changed", error.hint)
+        return REJECTED
+    except MnemoError as error:
+        complain(str(error), error.hint)
+        return CANNOT_CHECK
+    except (click.Abort, KeyboardInterrupt):
+        return INTERRUPTED
+    except Exception as error:
+        if "--debug" in sys.argv or os.environ.get("MNEMO_DEBUG"):
+            import traceback
+
+            traceback.print_exc()
+        complain(f"internal error: {type(error).__name__}: {error} (--debug shows the traceback)")
+        return INTERNAL_ERROR

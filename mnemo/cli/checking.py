@@ -1,0 +1,68 @@
+"""The commands that judge a change, a workspace or a history."""
+
+import click
+
+from mnemo.cli.output import deliver, report_options
+from mnemo.cli.session import open_gate
+from mnemo.engine.ranges import hook_question, range_question, since_fork
+
+commands = click.Group()
+
+
+@commands.command()
+@click.option("--base", metavar="REV", help="Judge what a branch did since it left REV.")
+@click.option("--head", metavar="REV", help="That branch.  [default: HEAD]")
+@click.option("--ci", is_flag=True, help="Take both ends from the GitHub or GitLab event.")
+@click.option("--fetch", is_flag=True, help="With --ci, fetch a base that the clone lacks.")
+@click.option("--all", "everything", is_flag=True, help="List and enforce inherited findings too.")
+@report_options
+def check(
+    base: str | None,
+    head: str | None,
+    ci: bool,
+    fetch: bool,
+    everything: bool,
+    style: str,
+    output: str | None,
+    no_cache: bool,
+) -> int:
+    """Judge the staged change, or a branch."""
+    if ci and (base is not None or head is not None):
+        raise click.UsageError("--ci takes its range from the event, not from --base or --head")
+    if (head is not None and base is None) or (fetch and not ci):
+        raise click.UsageError("--fetch needs --ci" if fetch else "--head needs --base")
+    with open_gate(no_cache=no_cache) as gate:
+        if ci:
+            from mnemo.engine.ci import event_range
+
+            question = range_question(
+                gate, event_range(gate.git, fetch=fetch), everything=everything
+            )
+        elif base is not None:
+            commits = since_fork(gate.git, base, "HEAD" if head is None else head)
+            question = range_question(gate, commits, everything=everything)
+        else:
+            question = hook_question(gate, everything=everything)
+        return deliver(gate.report(question), style, output)
+
+
+@commands.command()
+@report_options
+def validate_workspace(style: str, output: str | None, no_cache: bool) -> int:
+    """Report every finding in the working tree."""
+    with open_gate(no_cache=no_cache) as gate:
+        return deliver(gate.report(gate.uncommitted()), style, output)
+
+
+@commands.command()
+@click.argument("revisions", metavar="[RANGE]", default="HEAD")
+@click.option("--config", metavar="FILE", help="Judge every commit by this configuration.")
+@report_options
+def audit_history(
+    revisions: str, config: str | None, style: str, output: str | None, no_cache: bool
+) -> int:
+    """Show which commit broke what."""
+    from mnemo.engine import history
+
+    with open_gate(no_cache=no_cache) as gate:
+        return deliver(history.audit_history(gate, revisions, config), style, output)

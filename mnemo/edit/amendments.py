@@ -1,0 +1,70 @@
+"""Recording, in the configuration, that frozen text may change."""
+
+import os
+
+import tomlkit
+
+from mnemo.checks.registry import UNVERIFIED
+from mnemo.edit.textfile import rewritten, text_of
+from mnemo.edit.transaction import transaction
+from mnemo.engine.gate import Gate
+from mnemo.engine.judge import Question, Verdict
+from mnemo.engine.ranges import since_fork
+from mnemo.model.errors import MnemoError
+from mnemo.model.findings import Problem
+from mnemo.model.text import nfc
+from mnemo.model.wording import did_you_mean
+
+AMENDABLE = ("frozen-ledger", "frozen-list", "protected-deletion")
+_TABLE = "ledger_amendment"
+
+
+def amend(gate: Gate, name: str, reason: str, base: str | None = None) -> tuple[str, int]:
+    """Approve what the working tree changed in `name`. Gives the file written, and the count."""
+    if not reason.strip():
+        raise MnemoError("the reason is empty", "say why this history may change")
+    repository = gate.git
+    with transaction(gate) as draft:
+        starts = [[repository.head, *repository.merge_heads()]]
+        starts += [[since_fork(repository, base).base]] if base else []
+        questions = (gate.question(draft.base.snapshot, parents) for parents in starts)
+        problems = [problem for question in questions for problem in _amendable(gate, question)]
+        parts = [part for each in problems if each.subject == nfc(name) for part in each.parts]
+        if not parts:
+            subjects = sorted({problem.subject for problem in problems})
+            raise MnemoError(
+                f"the working tree has no unapproved change to `{name}`",
+                did_you_mean(name, subjects)
+                or (f"changed: {', '.join(subjects)}" if subjects else "")
+                or "make the edit first; if it is already committed, add `--base REV`",
+            )
+        found = draft.base.snapshot.resolve(draft.base.config.path)
+        path = found[0] if found else draft.base.config.path
+        items = list(dict.fromkeys(parts))
+        text = _with_row(text_of(draft.read(path), path).decode(), nfc(name), reason.strip(), items)
+        draft.write(path, rewritten(draft.read(path), text, path))
+        draft.verify()
+        draft.apply()
+    return os.path.relpath(os.path.join(gate.top, path)), len(items)
+
+
+def _amendable(gate: Gate, question: Question) -> list[Problem]:
+    def select(verdict: Verdict) -> list[Problem]:
+        problems = (judged.problem for judged in verdict.listed)
+        return [each for each in problems if each.rule in AMENDABLE and each.kind != UNVERIFIED]
+
+    return gate.with_verdict(question, select)
+
+
+def _with_row(text: str, name: str, reason: str, items: list[str]) -> str:
+    row = {"entry": name, "reason": reason, "items": tomlkit.item(items).multiline(len(items) > 3)}
+    document = tomlkit.parse(text)
+    existing = document.get(_TABLE)
+    if isinstance(existing, tomlkit.items.Array):
+        inline = tomlkit.inline_table()
+        inline.update(row | {"items": items})
+        existing.append(inline)
+        return tomlkit.dumps(document)
+    # At the very end, where no table or comment of the user's is split.
+    gap = "" if not text or text.endswith("\n\n") else "\n" if text.endswith("\n") else "\n\n"
+    return text + gap + tomlkit.dumps({_TABLE: [row]})

@@ -1,0 +1,64 @@
+"""Editing a text file without touching its encoding, its line ends or any other byte."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from mnemo.model.errors import MnemoError, UnreadableError
+from mnemo.model.text import Lines, detect_encoding, normalise
+
+
+class Splice(NamedTuple):
+    """Replace a span of the normalised text. Line breaks in `text` are written as LF."""
+
+    start: int
+    end: int
+    text: str
+
+
+def text_of(data: bytes | None, path: str) -> bytes:
+    """The normalised text of a file that is about to be edited."""
+    try:
+        text = normalise(data or b"")
+    except UnreadableError as error:
+        raise MnemoError(f"cannot edit {path}: {error}") from None
+    if text is None:
+        raise MnemoError(f"cannot edit {path}: it is not a text file")
+    return text
+
+
+def spliced(data: bytes, splices: Iterable[Splice], path: str) -> bytes:
+    lines, encoding = Lines(text_of(data, path)), detect_encoding(data)
+    assert encoding is not None
+    original = encoding.decode(data)
+    breaks = list(re.finditer(r"\r\n|\r|\n", original))
+    starts = [0, *(match.end() for match in breaks)]
+    newline = breaks[0][0] if breaks else "\n"
+
+    def index(offset: int) -> int:
+        line, column = lines.position(offset)
+        return starts[line - 1] + column - 1
+
+    pieces, position = [], 0
+    for splice in sorted(set(splices)):
+        if index(splice.start) >= position:
+            pieces += [original[position : index(splice.start)], splice.text.replace("\n", newline)]
+            position = index(splice.end)
+    return encoding.encode("".join(pieces) + original[position:])
+
+
+def rewritten(data: bytes | None, text: str, path: str) -> bytes:
+    """`text` as the file's new content, with what it shares at both ends left as it is."""
+    old, new = text_of(data, path).decode(), text
+    head = _shared_length(old, new)
+    tail = _shared_length(old[head:][::-1], new[head:][::-1])
+    start, end = len(old[:head].encode()), len(old[: len(old) - tail].encode())
+    return spliced(data or b"", [Splice(start, end, new[head : len(new) - tail])], path)
+
+
+def _shared_length(one: str, other: str) -> int:
+    low, high = 0, min(len(one), len(other))
+    while low < high:
+        middle = (low + high + 1) // 2
+        low, high = (middle, high) if one[low:middle] == other[low:middle] else (low, middle - 1)
+    return low

@@ -1,0 +1,107 @@
+"""The report for people."""
+
+import unicodedata
+from collections.abc import Iterator, Sequence
+
+import click
+
+from mnemo.model.findings import Finding, Report
+from mnemo.model.wording import plural
+from mnemo.report.escape import log_line, printable
+
+_COLOURS = {"reject": "red", "warn": "yellow", "info": "blue"}
+_SOURCE_WIDTH = 110
+# From this many findings with one cause, only the first is shown in full.
+_GROUP_FROM = 4
+
+
+def render(report: Report) -> str:
+    """The text has colour codes, which `click.echo` drops where they are not wanted."""
+    lines: list[str] = []
+    commit = ""
+    for group in _groups(report.findings):
+        if group[0].commit != commit:
+            commit = group[0].commit
+            lines += [click.style(f"commit {commit[:12]}", fg="yellow", bold=True), ""]
+        lines += [*_finding(group[0]), *_also(group[1:]), ""]
+    return "\n".join([*lines, summary_line(report)]) + "\n"
+
+
+def summary_line(report: Report) -> str:
+    counts = report.summary
+    nouns = {"reject": "reject", "warn": "warning", "info": "note"}
+    found = [plural(counts[key], noun) for key, noun in nouns.items() if counts[key]]
+    aside = [f"{counts[key]:,} {key}" for key in ("inherited", "waived") if counts[key]]
+    verdict = (
+        click.style("Passed", fg="green") if report.passed else click.style("Rejected", fg="red")
+    )
+    tally = f"{', '.join(found)} in" if found else "checked"
+    return f"{verdict}: {tally} {report.coverage}" + (f" ({', '.join(aside)})." if aside else ".")
+
+
+def _groups(findings: Sequence[Finding]) -> Iterator[list[Finding]]:
+    def cause(finding: Finding) -> tuple[object, ...]:
+        return finding.commit, finding.rule, finding.message, finding.related
+
+    by_cause: dict[tuple[object, ...], list[Finding]] = {}
+    for finding in findings:
+        by_cause.setdefault(cause(finding), []).append(finding)
+    for finding in findings:
+        group = by_cause[cause(finding)]
+        if len(group) < _GROUP_FROM:
+            yield [finding]
+        elif finding is group[0]:
+            yield group
+
+
+def _place(path: str, line: int, column: int) -> str:
+    return log_line(f"{printable(path)}:{line}:{column}")
+
+
+def _safe(text: str) -> str:
+    return log_line(f"> {printable(text)}")[2:]
+
+
+def _finding(finding: Finding) -> Iterator[str]:
+    colour = _COLOURS[finding.severity]
+    label = click.style(f"{finding.severity}[{finding.rule}]", fg=colour, bold=True)
+    place = click.style(_place(finding.path, finding.line, finding.column) + ":", bold=True)
+    yield f"{place} {label} {_safe(finding.message)}"
+    margin = " " * (len(str(finding.line)) + 2)
+    if finding.source_line.strip():
+        before, marked, after = _excerpt(finding)
+        bar = click.style("|", fg="blue")
+        yield f" {click.style(str(finding.line), fg='blue')} {bar} {_safe(before + marked + after)}"
+        carets = click.style("^" * max(1, _width(marked)), fg=colour, bold=True)
+        yield f"{margin}{bar} {' ' * _width(before)}{carets}"
+    equals = click.style("=", fg="blue")
+    for related in finding.related:
+        when = " (before)" if related.before else ""
+        where = _place(related.path, related.line, related.column)
+        yield f"{margin}{equals} {where}{when}: {_safe(related.message)}"
+    if finding.hint:
+        yield f"{margin}{equals} {click.style('hint:', fg='cyan')} {_safe(finding.hint)}"
+
+
+def _also(others: Sequence[Finding]) -> Iterator[str]:
+    if others:
+        yield f"   the same in {plural(len(others), 'other place')}:"
+    for other in others:
+        yield f"     {_place(other.path, other.line, other.column)}"
+
+
+def _excerpt(finding: Finding) -> tuple[str, str, str]:
+    """The source line around its span, cut to fit a terminal."""
+    line, start, end = finding.source_line, finding.column - 1, finding.end_column - 1
+    before, marked, after = line[:start], line[start:end], line[end:].rstrip()
+    if len(line) > _SOURCE_WIDTH:
+        before = before if len(before) <= 40 else "…" + before[-39:]
+        room = _SOURCE_WIDTH - len(before)
+        if len(marked) + len(after) > room:
+            marked, after = marked[:room], after[: max(0, room - len(marked))] + "…"
+    return printable(before), printable(marked), printable(after)
+
+
+def _width(text: str) -> int:
+    visible = (c for c in text if not unicodedata.combining(c))
+    return sum(2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in visible)

@@ -16,8 +16,8 @@ COMMANDS = {
         "audit-history": "checking",
         "validate-code-refs": "code_refs",
     },
-    "Set up": {"install-hooks": "setup"},
-    "Repair": {"amend": "repairing"},
+    "Set up": {"init": "setup", "install-hooks": "setup"},
+    "Repair": dict.fromkeys(("fix", "rename-section", "renumber-decision", "amend"), "repairing"),
     "Learn": {"rules": "manual", "explain": "manual"},
 }
 _MODULES = {name: module for task in COMMANDS.values() for name, module in task.items()}

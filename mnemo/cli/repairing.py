@@ -2,13 +2,70 @@
 
 import click
 
-from mnemo.cli.output import say
 from mnemo.cli.session import open_gate
-from mnemo.edit import amendments
+from mnemo.cli.writing import open_draft, path_argument, show_diff, tell
+from mnemo.edit import amendments, decisions, fixes, sections
+from mnemo.edit.rewriter import Rewriter
 from mnemo.model.wording import plural
-from mnemo.report.escape import printable
 
 commands = click.Group()
+
+
+@commands.command()
+@click.option("--apply", is_flag=True, help="Write the repairs instead of printing them.")
+def fix(apply: bool) -> None:
+    """Repair the references that a move or renumbering broke.
+
+    The working tree is compared with HEAD. Only repairs with one right answer are made.
+    """
+    with open_draft() as draft:
+        rewriter = fixes.plan_fixes(draft)
+        draft.verify()
+        if apply:
+            draft.apply()
+        else:
+            show_diff(draft)
+    _list_left(rewriter)
+    if not draft.writes:
+        tell("Nothing can be repaired." if rewriter.left else "Nothing to repair.", err=True)
+    elif apply:
+        tell(f"Repaired {_extent(rewriter)}.")
+    else:
+        tell(f"`mnemo fix --apply` would repair {_extent(rewriter)}.", err=True)
+
+
+@commands.command()
+@click.argument("old")
+@click.argument("new")
+@click.option("--doc", metavar="PATH", help="The doc that holds it, if several have that id.")
+def rename_section(old: str, new: str, doc: str | None) -> None:
+    """Give a section another id, and rewrite every reference to it.
+
+    Its subsections follow: 3.1 becomes 7.1. For a heading with no number, NEW is its new title.
+    """
+    with open_draft() as draft:
+        rewriter = sections.rename_section(draft, old, new, doc and path_argument(draft, doc))
+        _list_left(rewriter)
+        draft.verify()
+        draft.apply()
+    tell(f"Renamed {old} to {new}; rewrote {_extent(rewriter)}.")
+
+
+@commands.command()
+@click.argument("path")
+@click.argument("number")
+def renumber_decision(path: str, number: str) -> None:
+    """Give a decision another number, and rewrite the references to it.
+
+    If two decisions share the old number, only the references that came with this one move.
+    """
+    with open_draft() as draft:
+        new_path, rewriter = decisions.renumber_decision(draft, path_argument(draft, path), number)
+        _list_left(rewriter)
+        draft.verify()
+        draft.apply()
+    shown = draft.base.scope.show(new_path)
+    tell(f"Moved it to {shown}; rewrote {plural(rewriter.count, 'reference')}.")
 
 
 @commands.command()
@@ -19,5 +76,14 @@ def amend(name: str, reason: str, base: str | None) -> None:
     """Approve the edits just made to a frozen entry or list."""
     with open_gate() as gate:
         path, count = amendments.amend(gate, name, reason, base)
-    say(printable(f"Recorded {plural(count, 'change')} to `{name}` in {path}."))
-    say(printable(f"Stage it with the edit: git add {path}"))
+    tell(f"Recorded {plural(count, 'change')} to `{name}` in {path}.")
+    tell(f"Stage it with the edit: git add {path}")
+
+
+def _extent(rewriter: Rewriter) -> str:
+    return f"{plural(rewriter.count, 'reference')} in {plural(len(rewriter.draft.writes), 'file')}"
+
+
+def _list_left(rewriter: Rewriter) -> None:
+    for line in rewriter.left:
+        tell(f"left: {line}", err=True)

@@ -4,12 +4,33 @@ import os
 
 import click
 
-from mnemo.cli.output import say
 from mnemo.cli.session import open_gate
+from mnemo.cli.writing import open_draft, tell
 from mnemo.edit import hooks
-from mnemo.report.escape import printable
+from mnemo.edit.scaffold import scaffold
+from mnemo.model import paths
+from mnemo.model.wording import plural
 
 commands = click.Group()
+
+
+@commands.command()
+def init() -> None:
+    """Write a mnemosyne.toml for what this repository already has."""
+    with open_draft() as draft:
+        result = scaffold(draft)
+        draft.apply()
+    name = paths.name(result.path)
+    tell(f"Wrote {name}. Now protected:")
+    for line in result.protected:
+        tell(f"  - {line}")
+    for line in result.unprotected:
+        tell(f"Not checked: {line}.")
+    inherited = plural(result.inherited, "inherited finding")
+    advice = ", which will not block commits; `mnemo validate-workspace` lists them"
+    tell(inherited + (advice if result.inherited else "") + ".")
+    start = "" if draft.gate.repository else "git init && "
+    tell(f"Next: {start}git add {name} && mnemo install-hooks")
 
 
 @commands.command()
@@ -18,4 +39,4 @@ def install_hooks() -> None:
     with open_gate() as gate:
         for hook in hooks.install(gate):
             kept = f"; {os.path.basename(hook.chained)} runs first" if hook.chained else ""
-            say(printable(f"Installed {os.path.relpath(hook.path)}{kept}"))
+            tell(f"Installed {os.path.relpath(hook.path)}{kept}")

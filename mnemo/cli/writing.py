@@ -1,0 +1,49 @@
+"""What the commands that write have in common."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import click
+
+from mnemo.cli.output import say
+from mnemo.cli.session import open_gate
+from mnemo.edit.diff import diff_lines
+from mnemo.edit.transaction import Draft, transaction
+from mnemo.model import paths
+from mnemo.model.errors import MnemoError
+from mnemo.model.text import nfc
+from mnemo.report.escape import printable
+
+_DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
+
+
+@contextmanager
+def open_draft() -> Iterator[Draft]:
+    with open_gate() as gate, transaction(gate) as draft:
+        yield draft
+
+
+def tell(text: str, *, err: bool = False) -> None:
+    say(printable(text), err=err)
+
+
+def show_diff(draft: Draft) -> None:
+    for line in diff_lines(draft):
+        text = "\t".join(map(printable, line.split("\t")))
+        say(click.style(text, fg=_DIFF_COLOURS[line[0]]) if line[:1] in _DIFF_COLOURS else text)
+
+
+def path_argument(draft: Draft, written: str) -> str:
+    """A path given from the current folder or, failing that, from the workspace's root."""
+    gate = draft.gate
+    if os.path.isabs(written):
+        written = os.path.relpath(os.path.realpath(written), os.path.join(gate.top, gate.start))
+    relative = nfc(written).replace(os.sep, "/")
+    options = [
+        paths.join(folder, relative) for folder in (gate.start, draft.base.config.inputs.root)
+    ]
+    for path in options:
+        if path and (found := draft.base.snapshot.resolve(path)):
+            return found[0]
+    raise MnemoError(f"{written} is not a file of this workspace")

@@ -1,0 +1,24 @@
+"""A draft as a unified diff."""
+
+import difflib
+from collections.abc import Iterator
+
+from mnemo.edit.transaction import Draft
+from mnemo.model.text import normalise
+
+
+def diff_lines(draft: Draft) -> Iterator[str]:
+    for path, write in sorted(draft.writes.items()):
+        old, shown = draft.original(path), draft.base.scope.show(path)
+        names = (
+            "/dev/null" if old is None else f"a/{shown}",
+            "/dev/null" if write.content is None else f"b/{shown}",
+        )
+        for line in difflib.unified_diff(_lines(old), _lines(write.content), *names):
+            yield line.removesuffix("\n")
+            if not line.endswith("\n"):
+                yield "\\ No newline at end of file"
+
+
+def _lines(data: bytes | None) -> list[str]:
+    return [line.decode() for line in (normalise(data or b"") or b"").splitlines(keepends=True)]

@@ -1,0 +1,121 @@
+"""Collecting edits that touch only a reference's own bytes."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from mnemo.checks.frozen import frozen_in
+from mnemo.checks.links import cited_page
+from mnemo.edit.textfile import Splice, spliced, text_of
+from mnemo.edit.transaction import Draft
+from mnemo.extract.facts import ANCHOR, Mark
+from mnemo.extract.markdown import link_definitions
+from mnemo.index.change import references
+from mnemo.index.links import Destination, resolve_link
+from mnemo.index.scope import MARKDOWN_ROLES
+from mnemo.model.errors import MnemoError
+from mnemo.model.findings import Place
+from mnemo.model.text import Lines, nfc
+
+
+class Rewriter:
+    """Places are those of the draft's starting point."""
+
+    def __init__(self, draft: Draft) -> None:
+        self.draft = draft
+        self.workspace = draft.workspace
+        self.count = 0
+        # What was not rewritten, each as a line for the user.
+        self.left: list[str] = []
+        self._splices: defaultdict[str, set[Splice]] = defaultdict(set)
+        self._lines: dict[str, Lines] = {}
+        self._frozen: dict[str, list[range]] = {}
+
+    def files(self) -> list[str]:
+        return sorted(path for path in self.workspace.snapshot.walk() if self.workspace.roles(path))
+
+    def links(self) -> Iterator[tuple[str, Mark, Destination]]:
+        """Every link in a doc, and every doc anchor in a comment, that leads somewhere."""
+        workspace = self.workspace
+        for path in self.files():
+            if workspace.roles(path) & MARKDOWN_ROLES:
+                found = [
+                    (m, resolve_link(workspace, path, m.text)) for m in workspace.doc(path).links
+                ]
+            else:
+                cited = (
+                    Mark(*each[1:4]) for each in references(workspace, path) if each.kind == ANCHOR
+                )
+                found = [(mark, cited_page(workspace, path, mark.text)) for mark in cited]
+            yield from ((path, mark, to) for mark, to in found if to and to.kind)
+
+    def text(self, path: str) -> bytes:
+        if path not in self._lines:
+            self._lines[path] = Lines(self.workspace.text(path))
+        return self._lines[path].utf8
+
+    def replace(self, path: str, start: int, end: int, text: str) -> None:
+        self._splices[path].add(Splice(start, end, text))
+
+    def replace_id(self, place: Place, old: str, new: str) -> None:
+        """Rewrite the id that ends the span, unless it is among the words of frozen text."""
+        path, start, end, _ = place
+        written = self.text(path)[start:end].decode()
+        cut = next((i for i in reversed(range(len(written))) if nfc(written[i:]) == old), None)
+        if self.is_frozen(place):
+            self.leave(place, f"`{written}` is in frozen text")
+        elif cut is None:
+            self.leave(place, f"`{written}` is written with markup inside it")
+        else:
+            self.replace(path, end - len(written[cut:].encode()), end, new)
+            self.count += 1
+
+    def replace_link(self, place: Place, old: str, new: str) -> None:
+        span = self._destination(place, old)
+        if span is None:
+            self.leave(place, f"`{old}` is written with escapes; it should be `{new}`")
+        else:
+            self.replace(place.path, *span, new)
+            self.count += 1
+
+    def is_frozen(self, place: Place) -> bool:
+        path = place.path
+        if path not in self._frozen:
+            entries = (each.entry for each in frozen_in(self.workspace, path, committed=True))
+            self._frozen[path] = [range(entry.start, entry.until) for entry in entries]
+        return any(place.start in span for span in self._frozen[path])
+
+    def leave(self, place: Place, reason: str) -> None:
+        self.text(place.path)
+        line, column = self._lines[place.path].position(place.start)
+        self.left.append(f"{self.workspace.show(place.path)}:{line}:{column}: {reason}")
+
+    def flush(self) -> None:
+        for path, splices in self._splices.items():
+            data = self.draft.original(path)
+            if data is None or text_of(data, path) != self.text(path):
+                raise MnemoError(
+                    f"{path} differs on disk from what git would record", "stage it first"
+                )
+            self.draft.write(path, spliced(data, splices, path))
+
+    def _destination(self, place: Place, link: str) -> tuple[int, int] | None:
+        """Where the link is spelt out: in the span, or in the definition of its label."""
+        text, (_, start, end, _) = self.text(place.path), place
+        spelling = re.escape(link.encode()).replace(b"\\&", b"&(?:amp;)?")
+        spelling = re.sub(rb"\\([()])", rb"\\\\?\\\1", spelling)
+        if whole := re.compile(rb"\s*(%s)\s*" % spelling).fullmatch(text, start, end):
+            return whole.span(1)
+        opener = rb"\]\("
+        if text[end - 1 : end] == b"]":
+            label = re.findall(rb"\[([^\[\]]+)\]", text[start:end])[-1:] or [b""]
+            definitions = link_definitions(text)
+            named = definitions.get(" ".join(label[0].decode().split()).casefold())
+            found = named or next((d for d in definitions.values() if d.text == link), None)
+            if found is None:
+                return None
+            opener, start, end = rb"\]:", found.start, found.end
+        matches = list(
+            re.compile(rb"%s[\s>]*<?(%s)" % (opener, spelling)).finditer(text, start, end)
+        )
+        return matches[-1].span(1) if matches else None

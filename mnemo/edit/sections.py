@@ -1,0 +1,153 @@
+"""Renaming a section, together with every reference to it."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+import tomlkit
+
+from mnemo.edit.rewriter import Rewriter
+from mnemo.edit.textfile import rewritten, text_of
+from mnemo.edit.transaction import Draft
+from mnemo.extract.facts import SECTION, Reference, Section
+from mnemo.extract.sections import split_number
+from mnemo.extract.store import bare_id
+from mnemo.index import names
+from mnemo.index.change import references
+from mnemo.index.links import anchor_page, anchored_headings
+from mnemo.index.names import Target
+from mnemo.index.sections import Lookup, resolve_section, sections_in
+from mnemo.index.workspace import Workspace
+from mnemo.model.errors import RefusedError
+from mnemo.model.findings import Place
+
+# For each renamed section, by its file and old id: the new id.
+Moves = Mapping[tuple[str, str], str]
+
+
+def find_section(workspace: Workspace, section_id: str, doc: str | None) -> Target:
+    """The one section that a command's argument means."""
+    if doc is not None and not (workspace.scope.has_outline(doc) and workspace.roles(doc)):
+        raise RefusedError(f"{workspace.show(doc)} is not one of `workspace.docs`")
+    holders = (
+        [doc] if doc else [path for path, _ in workspace.holders(names.DOC_SECTIONS, section_id)]
+    )
+    found = [target for path in holders for target in sections_in(workspace, path, section_id)]
+    if not doc:
+        found = list(sections_in(workspace, workspace.inputs.store, section_id)) or found
+    if not found:
+        where = workspace.show(doc) if doc else "any doc or the store"
+        raise RefusedError(f"§{section_id} is not a section of {where}")
+    if len(found) > 1:
+        options = ", ".join(f"§{target.id} in {workspace.show(target.path)}" for target in found)
+        raise RefusedError(
+            f"§{section_id} is ambiguous: {options}", hint="give its full id, or --doc"
+        )
+    return found[0]
+
+
+def rename_section(draft: Draft, old: str, new: str, doc: str | None) -> Rewriter:
+    workspace, rewriter = draft.workspace, Rewriter(draft)
+    target = find_section(workspace, bare_id(old), doc)
+    moves = _rename_in_doc(rewriter, target, bare_id(new))
+    meant = dict(_resolved(rewriter))
+    for (path, reference), lookup in meant.items():
+        renamed = [moves[each[:2]] for each in lookup.targets if each[:2] in moves]
+        if renamed and (lookup.loose or len(lookup.targets) > 1):
+            rewriter.leave(Place(path, *reference[2:4]), f"§{reference.id} only loosely names it")
+        elif renamed:
+            spelling = renamed[0] if reference.id == lookup.targets[0].id else _last(renamed[0])
+            if spelling != reference.id:
+                rewriter.replace_id(Place(path, *reference[2:4]), reference.id, spelling)
+    rewriter.flush()
+    _follow_in_orphan_ledger(draft, moves)
+    _require_same_meaning(draft, meant, moves)
+    return rewriter
+
+
+def _last(section_id: str) -> str:
+    return section_id.rpartition("/")[2]
+
+
+def _resolved(rewriter: Rewriter) -> Iterator[tuple[tuple[str, Reference], Lookup]]:
+    for path in rewriter.files():
+        for reference in references(rewriter.workspace, path):
+            if reference.kind == SECTION:
+                yield (path, reference), resolve_section(rewriter.workspace, path, reference)
+
+
+def _rename_in_doc(rewriter: Rewriter, target: Target, new: str) -> Moves:
+    draft, workspace, path = rewriter.draft, rewriter.workspace, target.path
+    sections = workspace.doc(path).sections
+    index = next(i for i, section in enumerate(sections) if section.id == target.id)
+    if sections[index].number:
+        _renumber(rewriter, path, sections, index, new)
+    elif not new or "\n" in new:
+        raise RefusedError("a section without a number takes its new title, on one line")
+    else:
+        rewriter.replace(path, sections[index].start, sections[index].end, new)
+    rewriter.flush()
+    after = draft.change().after
+    if len(after.doc(path).sections) != len(sections):
+        raise RefusedError(f"`{new}` would change the doc's structure")
+    headings = zip(anchored_headings(workspace, path), anchored_headings(after, path), strict=True)
+    anchors = {old: now[0] for (_, was), (_, now) in headings for old in was if old not in now}
+    for source, link, destination in rewriter.links():
+        if destination.fragment in anchors and anchor_page(workspace, destination) == path:
+            relinked = f"{link.text.partition('#')[0]}#{anchors[destination.fragment]}"
+            rewriter.replace_link(Place(source, link.start, link.end), link.text, relinked)
+    pairs = zip(sections, after.doc(path).sections, strict=True)
+    return {(path, was.id): now.id for was, now in pairs if was.id != now.id}
+
+
+def _renumber(
+    rewriter: Rewriter, path: str, sections: tuple[Section, ...], index: int, new: str
+) -> None:
+    """The subsections that carry the number go with it: 3.1 becomes 7.1."""
+    old, new = sections[index].number, _last(new)
+    if split_number(f"{new}. Title") != (new, "Title"):
+        raise RefusedError(f"`{new}` is not a section number", hint="write one such as 7 or 7.2")
+    family = {index}
+    for position, section in enumerate(sections):
+        if section.parent in family:
+            family.add(position)
+        if position in family and f"{section.number}.".startswith(f"{old}."):
+            number = re.compile(re.escape(old).encode()).search(rewriter.text(path), section.start)
+            assert number is not None
+            rewriter.replace(path, *number.span(), new)
+
+
+def _follow_in_orphan_ledger(draft: Draft, moves: Moves) -> None:
+    config = draft.base.config
+    spellings = {(path, _last(old)): _last(new) for (path, old), new in moves.items()} | dict(moves)
+    rows = {
+        i: spellings[row.doc, row.origin]
+        for i, row in enumerate(config.orphans)
+        if (row.doc, row.origin) in spellings
+    }
+    if rows:
+        data = draft.read(config.path)
+        document = tomlkit.parse(text_of(data, config.path))
+        for index, origin in rows.items():
+            document["orphan_ledger"][index]["from"] = origin
+        draft.write(config.path, rewritten(data, tomlkit.dumps(document), config.path))
+
+
+def _require_same_meaning(
+    draft: Draft, meant: Mapping[tuple[str, Reference], Lookup], moves: Moves
+) -> None:
+    """A doc that is searched first may have the new id, or the new id may hide a later one."""
+    before, after = draft.workspace, draft.change().after
+    for path in {path for path, _ in meant}:
+        for old, new in zip(references(before, path), references(after, path), strict=False):
+            lookup = meant.get((path, old))
+            if lookup is None or lookup.loose or len(lookup.targets) != 1:
+                continue
+            was, landed = lookup.targets[0], resolve_section(after, path, new).targets
+            if landed and (was.path, moves.get(was[:2], was.id)) not in [
+                each[:2] for each in landed
+            ]:
+                raise RefusedError(
+                    f"§{new.id} in {after.show(path)} would lead to {after.show(landed[0].path)} "
+                    f"§{landed[0].id}, not to the section that it means now",
+                    hint="choose another id, or name the doc in that reference first",
+                )

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from mnemo.extract.document import was_accepted
 from mnemo.extract.facts import Entry
-from mnemo.extract.ledger import CODE_ITEM, DATED, FROZEN_DECISION, LIST, NUMBERED, RECORD
+from mnemo.extract.ledger import CODE_ITEM, DATED, FROZEN_DECISION, LIST, NUMBERED, RECORD, RELEASE
 from mnemo.extract.store import ENTRIES
 from mnemo.index import extraction, names
 from mnemo.index.change import Change
@@ -182,5 +182,8 @@ class Comparison:
 def _by_id(entries: Iterable[Located]) -> dict[tuple[bool, str], list[Located]]:
     groups = defaultdict(list)
     for located in entries:
-        groups[located.entry.kind == LIST, located.entry.id].append(located)
+        kind, name = located.entry[:2]
+        # `0.1` and `0.1.0` are one version.
+        name = re.sub(r"(?:\.0)+$", "", name) if kind == RELEASE else name
+        groups[kind == LIST, name].append(located)
     return groups

@@ -146,10 +146,13 @@ def _similarity(old: str, new: str) -> float:
     old, new = old.casefold(), new.casefold()
     if old.rstrip(".") in new:
         return 1.0
-    # Characters catch a typo in a short item; words keep a long one fast.
-    if len(old) + len(new) < 600:
-        return SequenceMatcher(None, old, new, autojunk=False).ratio()
-    return SequenceMatcher(None, old.split()[:2000], new.split()[:2000]).ratio()
+    if len(old) + len(new) > 600:
+        # Words keep a long item fast, where characters catch a typo in a short one.
+        return SequenceMatcher(None, old.split()[:2000], new.split()[:2000]).ratio()
+    matcher = SequenceMatcher(None, old, new, autojunk=False)
+    # An item that was expanded or cut short still shares most of the shorter text.
+    shared = sum(block.size for block in matcher.get_matching_blocks() if block.size > 2)
+    return max(matcher.ratio(), shared / max(20, min(len(old), len(new))))
 
 
 def _release(change: Change, old: Located, new: Located) -> Iterator[Problem]:

@@ -61,7 +61,9 @@ def policy_weakened(change: Change) -> Iterator[Problem]:
 
 def _severities(old: Config, new: Config) -> Iterator[Weakening]:
     lowered = defaultdict(list)
-    for rule in catalog.rule_ids():
+    # Turning a family on with a mild severity lowers nothing.
+    unused = {"code": not old.inputs.code, "digests": not old.inputs.digests}
+    for rule in (each for each in catalog.rule_ids() if not unused.get(catalog.rule(each).family)):
         was, now = old.severity(rule), new.severity(rule)
         if stricter(was, now) != now:
             group = catalog.rule(rule).group

@@ -118,6 +118,7 @@ def _toml_hint(data: bytes, error: Exception) -> str:
 
 def _inputs(top: Table, workspace: Table, schema: Table, code: Table | None, root: str) -> Inputs:
     atomic, limits, defaults = top.table("atomic"), top.table("limits"), Inputs()
+    links = top.table("links")
     schema.get("anchor_convention", str, "")
     schema.get("medium_name", str, "")
     external = schema.strings("external_prefixes")
@@ -139,7 +140,8 @@ def _inputs(top: Table, workspace: Table, schema: Table, code: Table | None, roo
         digests=_own_paths(top.table("digests"), root) if "digests" in top else (),
         releases=_paths(top.table("ledger"), "releases", root),
         decisions=_decisions(top.table("decisions"), root) if "decisions" in top else None,
-        slugs=top.table("links").choice("slugs", SLUG_STYLES, "github"),
+        slugs=links.choice("slugs", SLUG_STYLES, "github"),
+        slug_paths=_paths(links, "paths", root) if "paths" in links else defaults.slug_paths,
         file_limit=int(limits.positive("file_mb", defaults.file_limit / MEGABYTE) * MEGABYTE),
         store_limit=int(limits.positive("store_mb", defaults.store_limit / MEGABYTE) * MEGABYTE),
     )

@@ -43,6 +43,8 @@ class Inputs(NamedTuple):
     releases: tuple[str, ...] = ()
     decisions: Decisions | None = None
     slugs: str = "github"
+    # The files that `slugs` applies to; GitHub renders the others.
+    slug_paths: tuple[str, ...] = ("",)
     file_limit: int = 20 * MEGABYTE
     store_limit: int = 200 * MEGABYTE
 

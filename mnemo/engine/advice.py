@@ -2,11 +2,9 @@
 
 from mnemo.engine.repairs import earlier_destination, repair
 from mnemo.extract.facts import SECTION
-from mnemo.extract.outline import read_outline
-from mnemo.extract.slugs import heading_anchors
 from mnemo.index import names
 from mnemo.index.change import Change, references
-from mnemo.index.links import split_link
+from mnemo.index.links import anchored_headings, split_link
 from mnemo.index.sections import resolve_section, search_order
 from mnemo.index.workspace import Workspace
 from mnemo.model import paths
@@ -44,16 +42,15 @@ class Advisor:
         if was is None or change.after.snapshot.node(was.path):
             return ()
         new = change.new_path(was.path)
-        fate = f"moved to {change.after.show(new)}" if new != was.path else "removed"
+        places = map(change.after.show, (new, *change.renames.rivals.get(was.path, ())))
+        fate = f"moved to {' or '.join(places)}" if new != was.path else "removed"
         return (Note(Place(was.path), f"{fate} by this change", before=True),)
 
     def _missing_anchor(self, problem: Problem) -> tuple[Note, ...]:
         change, fragment = self._change, split_link(problem.subject)[1]
         page = change.old_path(problem.target)
         if problem.target in change.touched:
-            headings = read_outline(change.before.text(page)).headings
-            anchors = heading_anchors((each.text for each in headings), change.before.inputs.slugs)
-            for heading, own in zip(headings, anchors, strict=True):
+            for heading, own in anchored_headings(change.before, page):
                 if fragment in own:
                     return (Note(Place(page, heading.start), "the heading was here", before=True),)
         return ()

@@ -53,7 +53,8 @@ def judge(states: States, question: Question) -> Verdict:
     citable = citable_kinds([*sides, (state.workspace, after.config)])
     problems, waived = triage(state, after.config, citable)
     inherited: Counter[blame.Identity] = Counter()
-    for parent, change in zip(parents, changes, strict=True) if problems else ():
+    blamed = problems and not question.everything
+    for parent, change in zip(parents, changes, strict=True) if blamed else ():
         inherited |= blame.tally(_earlier(states, parent, after, change, citable), change)
     new, old = blame.split(problems, inherited, changes[0])
     reconfigured = changes[0].old_config.source != after.config.source
@@ -63,14 +64,14 @@ def judge(states: States, question: Question) -> Verdict:
         if problem.rule == NOTICE
         and (question.everything or reconfigured or problem.place.path in changes[0].touched)
     ]
-    shown = (p for p in (new + old if question.everything else new) if p.rule != NOTICE)
+    shown = (problem for problem in new if problem.rule != NOTICE)
     listed = [Judged(p, after.config.severity(p.rule), changes[0]) for p in shown]
     for judged in _history(states, question, changes):
         if is_waived(state.workspace, judged.problem):
             waived += 1
         else:
             listed.append(judged)
-    count = sum(problem.rule != NOTICE for problem in old) if question.parents else 0
+    count = sum(problem.rule != NOTICE for problem in old)
     return Verdict(_without_echoes(listed), notices, count, waived, state, changes[0])
 
 

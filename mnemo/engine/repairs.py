@@ -56,13 +56,15 @@ def relinked(change: Change, path: str, link: str, *, in_comment: bool = False) 
     )
     if was is None or target is None or change.after.find(target) is None:
         return None
+    if was.path in change.renames.rivals:
+        return None
     address, mark, fragment = link.partition("#")
     now = (cited_page if in_comment else resolve_link)(change.after, path, link)
     if now is None or now.path != target:
         if in_comment:
             address = change.after.show(target)
         else:
-            address = _address(path, split_link(link)[0], target) + "".join(
+            address = address_of(path, split_link(link)[0], target) + "".join(
                 address.partition("?")[1:]
             )
     if was.fragment:
@@ -82,14 +84,14 @@ def _new_folder(change: Change, folder: str) -> str | None:
         return folder
     moved = (
         (old[len(folder) :], new)
-        for old, new in change.renames.items()
+        for old, new in change.renames.moves.items()
         if paths.is_within(old, folder)
     )
     places = {new.removesuffix(rest) if new.endswith(rest) else None for rest, new in moved}
     return places.pop() if len(places) == 1 else None
 
 
-def _address(source: str, written: str, target: str) -> str:
+def address_of(source: str, written: str, target: str) -> str:
     """The way from `source` to `target`, in the style of `written`."""
     if written.startswith("/"):
         address = "/" + target

@@ -66,6 +66,8 @@ class Reference(NamedTuple):
     binding: str = ""
     # The comment that holds it, or in a doc the index of its section.
     group: int = -1
+    # A doc that an earlier reference in the same sentence named.
+    context: str = ""
 
 
 SECTION, ENTRY, DECISION, ANCHOR, NUMBER = "section", "entry", "decision", "anchor", "number"
@@ -171,6 +173,8 @@ class Entry(NamedTuple):
     key: str = ""
     # How many of the last items follow a closing rule, and so may be the file's footer.
     footer: int = 0
+    # Where its last block ends.
+    until: int = 0
 
 
 class Ledger(NamedTuple):

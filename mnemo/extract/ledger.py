@@ -187,7 +187,7 @@ def _entry(blocks: Sequence[Block], draft: _Draft) -> Entry:
     is_last = bool(rules) and draft.blocks[-1] == len(blocks) - 1
     footer = sum(block.start > rules[-1] for block in counted) if is_last else 0
     items, offsets = tuple(map(_item, counted)), tuple(block.start for block in counted)
-    return Entry(draft.kind, draft.id, *span, items, offsets, footer=footer)
+    return Entry(draft.kind, draft.id, *span, items, offsets, footer=footer, until=own[-1].end)
 
 
 def _item(block: Block) -> str:
@@ -207,7 +207,8 @@ def _frozen_lists(utf8: bytes, blocks: Sequence[Block]) -> Iterator[Entry]:
             continue
         members = [member for member in _next_list(blocks, index) if _item(member)]
         items, offsets = tuple(map(_item, members)), tuple(member.start for member in members)
-        yield Entry(LIST, nfc(marker[1].decode()), *marker.span(), items, offsets)
+        until = members[-1].end if members else marker.end()
+        yield Entry(LIST, nfc(marker[1].decode()), *marker.span(), items, offsets, until=until)
 
 
 def _next_list(blocks: Sequence[Block], marker: int) -> Iterator[Block]:

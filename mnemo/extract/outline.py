@@ -91,9 +91,10 @@ def _note_link(outline: Outline, link: Any, span: Any) -> None:
 def _note_undefined(outline: Outline, utf8: bytes, link: Any) -> None:
     start, end, label = link["span"]["start"], link["span"]["end"], link["reference"]
     indexing = re.match(rb"[\w\])]", utf8[max(start - 1, 0) : start])
-    # Nor is it a link in `[1][2]`, `[a-z][0-9]` or `[text][^note]`.
+    # Nor is it a link in `[1][2]`, `[a-z][0-9]`, `[text][^note]` or `[Slow][Feature:Swap]`.
     notation = re.fullmatch(rb"\[[\d ,]+\]\[[\d ,]*\]|.*\[(?:\^.*|(?:\w-\w)+_?)\]", utf8[start:end])
-    if not indexing and not notation:
+    is_tag = re.search(r"\A\W*\Z|\A\w+:\w+\Z", label)
+    if not indexing and not notation and not is_tag:
         outline.undefined_labels.append(Mark(label, start, end))
 
 

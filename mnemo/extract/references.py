@@ -21,6 +21,7 @@ _WRAPPED_SIGN = rf"(§++)(?:(?:[ \u00a0\u202f]?|[ \t]*\n[ \t]*)({_NUMERIC_ID})|(
 _JOINER = r"\s*(?:,?\s*(?:and|or)\s|[,/&+–—-])\s*"
 _DOTTED = r"[0-9]+(?:\.[0-9]+)*[a-z]?"
 _LOOK_BEHIND = 160
+_SENTENCE_END = re.compile(r"[.!?;]\s")
 
 _STANDARD_BODIES = (
     "RFC|BCP|STD|ISO|IEC|IEEE|IETF|ITU(?:-[RT])?|ETSI|ANSI|ECMA|Ecma|NIST|FIPS|SP|PEP|JSR|JEP|DIN"
@@ -80,7 +81,9 @@ def _decision_references(passage: Passage, prefix: str) -> Iterator[Reference]:
     prose = passage.prose
     for match in first.finditer(prose):
         link = passage.link_at(match.start(2))
-        if link and not is_local(link[2]):
+        # In quotes, a number is talked about rather than cited.
+        quoted = prose[match.start() - 1 : match.start()] + prose[match.end() : match.end() + 1]
+        if (link and not is_local(link[2])) or quoted in ('""', "“”"):
             continue
         written, listed = match[2], bool(match[1])
         yield Reference(DECISION, decision_id(written), *passage.span(*match.span()))
@@ -96,7 +99,7 @@ def _decision_references(passage: Passage, prefix: str) -> Iterator[Reference]:
 def _section_references(passage: Passage, syntax: Syntax, comment: bool) -> Iterator[Reference]:
     prose, previous_end = passage.prose, -1
     joiner = re.compile(_JOINER)
-    qualifier = _Qualifier()
+    qualifier, context, context_end = _Qualifier(), "", 0
     for match in re.finditer(_WRAPPED_SIGN if comment else _SIGN, prose):
         if match[3] and not _is_name(match[3], comment):
             continue
@@ -106,9 +109,17 @@ def _section_references(passage: Passage, syntax: Syntax, comment: bool) -> Iter
         own = _own_link(passage, match.start()) or _named_after(passage, previous_end, syntax)
         if own or not in_run:
             qualifier = own or _named_before(passage, match.start(), syntax)
+        if qualifier.binding == "link" or paths.is_markdown(qualifier.text):
+            context, stop = (
+                qualifier.text,
+                _SENTENCE_END.search(prose, previous_end, previous_end + 400),
+            )
+            context_end = stop.start() if stop else previous_end + 400
+        nearby = context if match.start() < context_end else ""
         if qualifier is not _FOREIGN:
             for text, start, end in ids:
-                yield Reference(SECTION, nfc(text), *passage.span(start, end), *qualifier)
+                span = passage.span(start, end)
+                yield Reference(SECTION, nfc(text), *span, *qualifier, context=nearby)
 
 
 def _is_name(name: str, comment: bool) -> bool:

@@ -21,12 +21,6 @@ def split_number(text: str) -> tuple[str, str]:
     return (match["number"], text[match.end() :].strip()) if match else ("", text.strip())
 
 
-def number_span(block: Block) -> tuple[int, int] | None:
-    """Where a heading's own number stands in the file."""
-    match = _NUMBER.match(block.text)
-    return block.span(*match.span("number")) if match else None
-
-
 def section_slug(title: str) -> str:
     """The id segment that Rust Mnemosyne gives to a heading without a number."""
     words = (re.sub(rf"[^a-z0-9_{_CJK}-]", "", word) for word in nfc(title).lower().split())

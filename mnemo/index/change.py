@@ -7,12 +7,12 @@ from functools import cached_property
 
 from mnemo.config.schema import Config
 from mnemo.extract.facts import Reference, Section
-from mnemo.extract.outline import read_outline
-from mnemo.extract.slugs import heading_anchors
-from mnemo.index.scope import MARKDOWN_ROLES
+from mnemo.extract.sections import split_number
+from mnemo.index.links import anchored_headings
+from mnemo.index.scope import MARKDOWN_ROLES, Role
 from mnemo.index.workspace import Workspace
 from mnemo.model.text import line_end, line_start
-from mnemo.snapshot.renames import find_renames
+from mnemo.snapshot.renames import Renames, find_renames
 from mnemo.snapshot.tree import changed_paths
 
 _SENTENCE_END = rb"[.!?:]\s|\n\s*\n|\n\s*(?:[-*+|]|[0-9]+\.)\s"
@@ -35,15 +35,15 @@ class Change:
         return frozenset(self.paths)
 
     @cached_property
-    def renames(self) -> dict[str, str]:
+    def renames(self) -> Renames:
         return find_renames(self.before.snapshot, self.after.snapshot, self.paths)
 
     @cached_property
     def _origins(self) -> dict[str, str]:
-        return {new: old for old, new in self.renames.items()}
+        return {new: old for old, new in self.renames.moves.items()}
 
     def new_path(self, old: str) -> str:
-        return old if self.after.snapshot.node(old) else self.renames.get(old, old)
+        return old if self.after.snapshot.node(old) else self.renames.moves.get(old, old)
 
     def old_path(self, new: str) -> str:
         return new if self.before.snapshot.node(new) else self._origins.get(new, new)
@@ -71,12 +71,10 @@ class Change:
         """For the headings of a doc whose anchor changed: the old anchor and the new."""
         sides = []
         for workspace, path in ((self.before, old_path), (self.after, self.new_path(old_path))):
-            text = workspace.text(path)
-            headings = read_outline(text).headings
-            anchors = heading_anchors((h.text for h in headings), workspace.inputs.slugs)
-            titled = [(re.sub(r"^[§\d\s.]+", "", h.text), h.start, h.end) for h in headings]
+            headings = anchored_headings(workspace, path)
+            titled = [(split_number(h.text)[1], h.start, h.end) for h, _ in headings]
             sections = [Section("", "", title, 1, -1, start, end) for title, start, end in titled]
-            sides.append((anchors, _traits(sections, text)))
+            sides.append(([own for _, own in headings], _traits(sections, workspace.text(path))))
         (old, old_traits), (new, new_traits) = sides
         pairs = _pair(old_traits, new_traits)
         _pair_by_position(pairs, len(old), len(new))
@@ -113,7 +111,7 @@ def references(workspace: Workspace, path: str) -> tuple[Reference, ...]:
     roles = workspace.roles(path)
     if roles & MARKDOWN_ROLES:
         return workspace.doc(path).references
-    return workspace.source(path).references if roles else ()
+    return workspace.source(path).references if Role.CODE in roles else ()
 
 
 def _traits(sections: Sequence[Section], text: bytes) -> list[tuple[Hashable, ...]]:

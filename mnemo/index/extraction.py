@@ -12,7 +12,7 @@ from mnemo.extract.symbols import Symbols, read_symbols
 from mnemo.model.errors import UnreadableError
 from mnemo.model.text import SNIFF_BYTES, detect_encoding
 from mnemo.snapshot.objects import Objects, blob_id
-from mnemo.snapshot.tree import Node, read_node
+from mnemo.snapshot.tree import Node, node_size, read_node
 
 T = TypeVar("T")
 
@@ -55,7 +55,7 @@ def content(job: Job, objects: Objects | None) -> bytes:
     """The file's bytes, or for a binary file past the limit only enough to show that it is one."""
     node = job.node
     try:
-        size = _size(node, objects)
+        size = node_size(node, objects)
         if size <= job.limit:
             return _checked_out(job, size, objects) or read_node(node, objects)
         start = _first_bytes(node, objects)
@@ -79,15 +79,6 @@ def _checked_out(job: Job, size: int, objects: Objects | None) -> bytes | None:
     except OSError:
         return None
     return data if blob_id(data, len(job.node.oid)) == job.node.oid else None
-
-
-def _size(node: Node, objects: Objects | None) -> int:
-    if isinstance(node.content, bytes):
-        return len(node.content)
-    if node.content is not None:
-        return os.path.getsize(node.content)
-    assert objects is not None
-    return objects.size(node.oid)
 
 
 def _first_bytes(node: Node, objects: Objects | None) -> bytes:

@@ -1,9 +1,11 @@
-"""Resolving links as GitHub renders them: against the tree, and case-sensitively."""
+"""Resolving links as GitHub renders them: against the tree, with case-sensitive paths."""
 
 import re
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from mnemo.extract.outline import Heading, read_outline
+from mnemo.extract.slugs import heading_anchors
 from mnemo.index import names
 from mnemo.index.scope import MARKDOWN_ROLES
 from mnemo.index.workspace import Workspace
@@ -17,6 +19,8 @@ _BUILT_IN = re.compile(
     r"(?i:top)|readme(?:-ov-file|-top)?|(?:user-content-)?fn(?:ref)?[-:].+|:~:.*"
 )
 _SITE_STYLES = ("mkdocs", "docusaurus")
+# Jekyll, Hugo and mdBook.
+_SITE_FILES = ("_config.yml", "hugo.toml", "hugo.yaml", "book.toml")
 
 
 class Destination(NamedTuple):
@@ -42,11 +46,12 @@ def resolve_link(workspace: Workspace, source: str, link: str) -> Destination | 
     if path is None:
         return None
     found = workspace.find(path)
-    if found is None and workspace.inputs.slugs in _SITE_STYLES:
+    if found is None and workspace.scope.slug_style(source) in _SITE_STYLES:
         found = workspace.find(f"{path}.md") or workspace.find(f"{path}.mdx")
-        # A site's own URLs follow its routing, which the tree does not show.
-        if found is None and (written.startswith("/") or not re.search(r"\.(?!html)\w+$", written)):
+        if found is None and (written.startswith("/") or _is_page_url(written)):
             return None
+    if found is None and _is_page_url(written) and _in_generated_site(workspace, source):
+        return None
     if found is None:
         return Destination(path, "", fragment)
     return (
@@ -54,11 +59,23 @@ def resolve_link(workspace: Workspace, source: str, link: str) -> Destination | 
     )
 
 
+def _is_page_url(written: str) -> bool:
+    """Such a link follows a site's routing, which the tree does not show."""
+    return not re.search(r"\.(?!html)\w+$", written)
+
+
+def _in_generated_site(workspace: Workspace, source: str) -> bool:
+    folders = paths.ancestors(source)
+    return any(
+        workspace.find(paths.child(folder, name)) for folder in folders for name in _SITE_FILES
+    )
+
+
 def anchor_page(workspace: Workspace, destination: Destination) -> str:
     """The file in which the fragment is looked up: for a folder, its README."""
     if destination.kind != FOLDER:
         return destination.path
-    on_site = workspace.inputs.slugs in _SITE_STYLES
+    on_site = workspace.scope.slug_style(paths.child(destination.path, "index.md")) in _SITE_STYLES
     candidates = [
         found[0]
         for path in workspace.readmes(destination.path)
@@ -67,19 +84,31 @@ def anchor_page(workspace: Workspace, destination: Destination) -> str:
     return min(candidates, key=lambda path: not paths.is_markdown(path), default="")
 
 
+def anchored_headings(workspace: Workspace, path: str) -> list[tuple[Heading, tuple[str, ...]]]:
+    headings = read_outline(workspace.text(path)).headings
+    texts = (nfc(heading.text) for heading in headings)
+    return list(
+        zip(headings, heading_anchors(texts, workspace.scope.slug_style(path)), strict=True)
+    )
+
+
 def missing_anchor(workspace: Workspace, page: str, fragment: str) -> str | None:
     """Why the fragment is not in the page, or None if it is or there is no telling."""
     if not page:
         return None if _BUILT_IN.fullmatch(fragment) else "has no README to hold"
     is_doc = bool(workspace.scope.roles(page) & MARKDOWN_ROLES)
     if is_doc or paths.is_markdown(page):
-        name = fragment.removeprefix("user-content-")
+        spellings = {fragment, fragment.removeprefix("user-content-")}
+        if workspace.scope.slug_style(page) == "github":
+            # GitHub's page lower-cases a fragment that it does not find.
+            spellings.add(fragment.lower())
         if not is_doc:
             workspace.doc(page)
         elif page != workspace.current:
-            workspace.used.update(names.anchor_key(page, each) for each in (fragment, name))
-        anchors = names.anchors(workspace, page)
-        if fragment in anchors or name in anchors or _BUILT_IN.fullmatch(fragment):
+            workspace.used.update(names.anchor_key(page, each) for each in spellings)
+        if not spellings.isdisjoint(names.anchors(workspace, page)) or _BUILT_IN.fullmatch(
+            fragment
+        ):
             return None
         if not _LINE_RANGE.fullmatch(fragment):
             return "has no anchor"

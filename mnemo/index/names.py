@@ -58,7 +58,8 @@ UNREADABLE = Kind("unreadable", bool)
 
 # Frozen entries cite these headings of the page that Rust Mnemosyne rendered.
 _PAGE_ROOT = "generatedmd--atomic-store-derived-view"
-_PAGE_IDS = (_PAGE_ROOT, f"{_PAGE_ROOT}/sections", f"{_PAGE_ROOT}/changelog-atomic-ledger")
+PAGE_SECTIONS, PAGE_ENTRIES = f"{_PAGE_ROOT}/sections", f"{_PAGE_ROOT}/changelog-atomic-ledger"
+_PAGE_IDS = (_PAGE_ROOT, PAGE_SECTIONS, PAGE_ENTRIES)
 
 Definition = tuple[Kind[Any], str, object]
 

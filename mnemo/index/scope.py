@@ -63,6 +63,7 @@ class Scope:
         self._digests = Patterns(inputs.digests)
         self._releases = Patterns(inputs.releases)
         self._decisions = Patterns(inputs.decisions.paths if inputs.decisions else ())
+        self._site = Patterns(inputs.slug_paths)
         self._roles: dict[str, Roles] = {}
         self._doc_options: dict[Roles, DocOptions] = {}
 
@@ -109,6 +110,10 @@ class Scope:
         prefix = self.inputs.decisions.prefix if self.inputs.decisions else "ADR"
         return decision_number(path, prefix)
 
+    def slug_style(self, path: str) -> str:
+        style = self.inputs.slugs
+        return style if style == "github" or self._site.matches(path) else "github"
+
     def has_outline(self, path: str) -> bool:
         return Role.SECTIONS in self.roles(path) or path == self.inputs.default_doc
 
@@ -117,6 +122,8 @@ class Scope:
         if roles not in self._doc_options:
             self._doc_options[roles] = self._options_for(roles)
         options = self._doc_options[roles]
+        if options.slugs != self.slug_style(path):
+            options = options._replace(slugs=self.slug_style(path))
         return options._replace(outline=True) if path == self.inputs.default_doc else options
 
     def _options_for(self, roles: Roles) -> DocOptions:

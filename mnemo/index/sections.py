@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from mnemo.extract.facts import Reference
+from mnemo.extract.sections import section_slug
 from mnemo.index import names
 from mnemo.index.links import resolve_link
 from mnemo.index.names import Target
@@ -32,18 +33,36 @@ _NOT_OURS = Lookup(loose=True)
 
 
 def resolve_section(workspace: Workspace, source: str, reference: Reference) -> Lookup:
-    named = _named_docs(workspace, source, reference)
+    named = _named_docs(workspace, source, reference.qualifier, reference.binding)
     if named is None:
         return _NOT_OURS
     if named and reference.binding != "near":
-        return _seek(workspace, named, reference.id, anywhere=False)
-    chain = search_order(workspace, source)
-    lookup = _seek(workspace, chain, reference.id, anywhere=True)
-    # In `guide.md (§2)` or `the RFC §2`, the name may be meant as a qualifier, or may not.
-    hinted = named or ([] if lookup.found else _hinted_docs(workspace, reference.qualifier))
-    if hinted and _seek(workspace, hinted, reference.id, anywhere=False).found:
-        return lookup._replace(targets=(), loose=True)
-    return lookup
+        lookup = _seek(workspace, named, reference.id, anywhere=False)
+        if not lookup.found and reference.id[0].isupper():
+            # `README §Setup` points at some words there; a doc's ids are lower-case.
+            return _NOT_OURS
+    else:
+        lookup = _seek(workspace, search_order(workspace, source), reference.id, anywhere=True)
+        # In `guide.md (§2)` or `the RFC §2`, the name may be meant as a qualifier, or may not.
+        if not named and not lookup.found:
+            named = _hinted_docs(workspace, reference.qualifier)
+            named += _named_docs(workspace, source, reference.context, "near") or ()
+        if named and _seek(workspace, named, reference.id, anywhere=False).found:
+            return lookup._replace(targets=(), loose=True)
+    return (
+        lookup
+        if lookup.found
+        else lookup._replace(loose=_in_a_title(workspace, lookup, reference.id))
+    )
+
+
+def _in_a_title(workspace: Workspace, lookup: Lookup, word: str) -> bool:
+    """Ids are lower-case, so `§Startup` can only be short for a heading that has that word."""
+    if word[0].isdigit() or word == word.lower():
+        return False
+    docs = (workspace.doc(path) for path in lookup.searched if path != workspace.inputs.store)
+    pattern = re.compile(rf"(?i)(?<!\w){re.escape(word)}(?!\w)")
+    return any(pattern.search(section.title) for doc in docs for section in doc.sections)
 
 
 def search_order(workspace: Workspace, source: str) -> list[str]:
@@ -68,7 +87,19 @@ def sections_in(workspace: Workspace, path: str, section_id: str) -> tuple[Targe
 def exists_anywhere(workspace: Workspace, section_id: str) -> bool:
     """Whether the store or any doc has the id, as references from the store require."""
     kinds = (names.STORE_SECTIONS, names.DOC_SECTIONS)
-    return any(workspace.is_defined(kind, section_id) for kind in kinds)
+    defined = any(workspace.is_defined(kind, section_id) for kind in kinds)
+    return defined or _heads_a_record(workspace, section_id)
+
+
+def _heads_a_record(workspace: Workspace, section_id: str) -> bool:
+    """Whether the id is that of a record's heading on the page that Rust Mnemosyne rendered."""
+    above, _, slug = section_id.rpartition("/")
+    if above == names.PAGE_ENTRIES:
+        prefix = workspace.inputs.entry_prefix
+        number = re.match(rf"{re.escape(section_slug(prefix))}-?([0-9][a-z0-9]*)", slug)
+        return number is not None and workspace.is_defined(names.ENTRIES, prefix + number[1])
+    records = workspace.store().sections if above == names.PAGE_SECTIONS else ()
+    return any(f"{slug}-".startswith(f"{section_slug(record.id)}-") for record in records)
 
 
 def first_unreadable(workspace: Workspace, searched: Sequence[str]) -> str:
@@ -108,16 +139,15 @@ def _without_tails(section_id: str) -> Iterator[str]:
         yield section_id[: cut.start()]
 
 
-def _named_docs(workspace: Workspace, source: str, reference: Reference) -> list[str] | None:
+def _named_docs(workspace: Workspace, source: str, written: str, binding: str) -> list[str] | None:
     """The docs that the qualifier names, or None if it names a file that is not checked."""
-    written = reference.qualifier
     if not written or written.startswith("#"):
         return []
-    if reference.binding != "link" and not paths.is_markdown(written.partition("#")[0]):
+    if binding != "link" and not paths.is_markdown(written.partition("#")[0]):
         return [path for path in _hinted_docs(workspace, written) if _has_stem(path, written)]
     destination = resolve_link(workspace, source, written)
     candidates = [destination.path] if destination and destination.kind else []
-    if reference.binding != "link":
+    if binding != "link":
         suffix = "/" + written.removeprefix("./")
         others = _hinted_docs(workspace, paths.stem(written))
         candidates += (path for path in others if nfc("/" + path).endswith(suffix))

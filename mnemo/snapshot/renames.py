@@ -1,31 +1,39 @@
 """Pairing deleted files with the added files that they became."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from mnemo.model import paths
 from mnemo.model.errors import UnreadableError
 from mnemo.model.text import normalise
-from mnemo.snapshot.tree import Snapshot
+from mnemo.snapshot.tree import Snapshot, node_size
 
 # As in git, a rename keeps at least half of the content.
 _MIN_SIMILARITY = 0.5
 # A line that many files share says nothing about which is which.
 _COMMON_LINE = 50
+_MAX_BYTES = 50_000_000
 
 
-def find_renames(before: Snapshot, after: Snapshot, changed: Iterable[str]) -> dict[str, str]:
-    """Old path to new path, for those of `changed` that moved."""
-    changed = list(changed)
+class Renames(NamedTuple):
+    # Old path to new path.
+    moves: dict[str, str]
+    # The old paths that might as well have become another file, and those files.
+    rivals: dict[str, list[str]]
+
+
+def find_renames(before: Snapshot, after: Snapshot, changed: Sequence[str]) -> Renames:
     deleted = [path for path in changed if before.is_file(path) and not after.is_file(path)]
     added = [path for path in changed if after.is_file(path) and not before.is_file(path)]
-    renames = _pair(_identical(before, deleted, after, added))
-    taken = set(renames.values())
-    deleted = [path for path in deleted if path not in renames]
-    added = [path for path in added if path not in taken]
-    if deleted and added:
-        renames |= _pair(_similar(before, deleted, after, added))
-    return renames
+    found = Renames({}, {})
+    for candidates in (_identical, _similar):
+        taken = set(found.moves.values())
+        deleted = [path for path in deleted if path not in found.moves]
+        added = [path for path in added if path not in taken]
+        if deleted and added:
+            _pair(candidates(before, deleted, after, added), found)
+    return found
 
 
 def _identical(
@@ -57,27 +65,34 @@ def _similar(
                 yield similarity, old, new
 
 
-def _pair(candidates: Iterable[tuple[float, str, str]]) -> dict[str, str]:
-    def preference(candidate: tuple[float, str, str]) -> tuple[float, bool, str, str]:
-        similarity, old, new = candidate
-        return -similarity, paths.name(old) != paths.name(new), old, new
-
-    renames: dict[str, str] = {}
+def _pair(candidates: Iterable[tuple[float, str, str]], found: Renames) -> None:
+    ranked = sorted(
+        (-similarity, paths.name(old) != paths.name(new), old, new)
+        for similarity, old, new in candidates
+    )
+    chosen: dict[str, tuple[float, bool]] = {}
     taken = set()
-    for _, old, new in sorted(candidates, key=preference):
-        if old not in renames and new not in taken:
-            renames[old] = new
+    for score, renamed, old, new in ranked:
+        if old not in chosen and new not in taken:
+            found.moves[old], chosen[old] = new, (score, renamed)
             taken.add(new)
-    return renames
+    for score, renamed, old, new in ranked:
+        as_good = old in chosen and score - chosen[old][0] < 0.1 and renamed <= chosen[old][1]
+        if as_good and new not in taken:
+            found.rivals.setdefault(old, []).append(new)
 
 
 def _lines(snapshot: Snapshot, path: str) -> set[bytes]:
+    node = snapshot.node(path)
     try:
+        if node is None or node_size(node, snapshot.objects) > _MAX_BYTES:
+            return set()
         data = snapshot.read(path)
         text = normalise(data)
     except (OSError, UnreadableError):
         return set()
-    return {data} if text is None else {line.strip() for line in text.split(b"\n")} - {b""}
+    lines = {line.strip() for line in text.split(b"\n")} - {b""} if text else None
+    return lines or {data + b"\0"}
 
 
 def _weight(lines: set[bytes]) -> int:

@@ -179,6 +179,15 @@ def read_node(node: Node, objects: Objects | None) -> bytes:
     return objects.read(node.oid)
 
 
+def node_size(node: Node, objects: Objects | None) -> int:
+    if isinstance(node.content, bytes):
+        return len(node.content)
+    if node.content is not None:
+        return os.path.getsize(node.content)
+    assert objects is not None
+    return objects.size(node.oid)
+
+
 def changed_paths(before: Snapshot, after: Snapshot) -> list[str]:
     """The files, symlinks and submodules that differ. Equal subtrees are never opened."""
     changed, pending = [], [""]

@@ -1,3 +1,34 @@
-"""mnemo: a git-native integrity checker for docs, ledgers and code citations."""
+"""mnemo: a git-native integrity checker for docs, ledgers and code citations.
+
+The names in `__all__` are the public API. Every submodule is private.
+"""
+
+from typing import TYPE_CHECKING
+
+from mnemo.model.errors import ConfigError, MnemoError, RefusedError
+from mnemo.model.findings import Finding, Related, Report
+
+if TYPE_CHECKING:
+    from mnemo.api import check, validate_workspace
 
 __version__ = "0.1.0"
+__all__ = [
+    "ConfigError",
+    "Finding",
+    "MnemoError",
+    "RefusedError",
+    "Related",
+    "Report",
+    "__version__",
+    "check",
+    "validate_workspace",
+]
+
+
+def __getattr__(name: str) -> object:
+    # The engine is loaded on first use, so that `mnemo --version` does not pay for it.
+    if name in __all__:
+        import importlib
+
+        return getattr(importlib.import_module("mnemo.api"), name)
+    raise AttributeError(f"module 'mnemo' has no attribute {name!r}")

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from mnemo.extract.document import was_accepted
 from mnemo.extract.facts import Entry
 from mnemo.extract.ledger import CODE_ITEM, DATED, FROZEN_DECISION, LIST, NUMBERED, RECORD, RELEASE
+from mnemo.extract.references import entry_id
 from mnemo.extract.store import ENTRIES
 from mnemo.index import extraction, names
 from mnemo.index.change import Change
@@ -46,7 +47,9 @@ def comparable(item: str, kind: str) -> str:
         return item
     if kind != RECORD:
         item = re.sub(r"(?<!!)\[|\]", "", item)
-    return re.sub(rf"(?<=[{_CJK}]) (?=[{_CJK}])", "", " ".join(item.split()))
+    item = " ".join(item.split())
+    # These scripts put no space between words, so a line may be wrapped anywhere.
+    return item if item.isascii() else re.sub(rf"(?<=[{_CJK}]) (?=[{_CJK}])", "", item)
 
 
 def unmatched(entry: Entry, other: Entry | None) -> dict[int, str]:
@@ -68,14 +71,16 @@ def unmatched(entry: Entry, other: Entry | None) -> dict[int, str]:
     return lost
 
 
+def records_in(workspace: Workspace, keys: Iterable[str]) -> Iterator[Located]:
+    for entry in workspace.records(keys):
+        name = entry_id(entry.key, workspace.inputs.entry_prefix)
+        yield Located(workspace.inputs.store, entry._replace(id=name))
+
+
 def frozen_in(workspace: Workspace, path: str, *, committed: bool) -> Iterator[Located]:
+    """The frozen text of a doc."""
     roles, scope = workspace.roles(path), workspace.scope
-    if Role.STORE in roles:
-        ledger = workspace.facts(extraction.RECORDS, path)
-        for entry in ledger.entries if ledger else ():
-            name = names.entry_id(entry.key, workspace.inputs.entry_prefix)
-            yield Located(path, entry if name == entry.id else entry._replace(id=name))
-    elif roles & {Role.LEDGER, Role.RELEASES, Role.DECISION}:
+    if Role.STORE not in roles and roles & {Role.LEDGER, Role.RELEASES, Role.DECISION}:
         doc = workspace.doc(path)
         whole = scope.doc_options(path).ledger.decision and (
             not committed or was_accepted(doc.status)
@@ -99,8 +104,8 @@ class Comparison:
 
     def __init__(self, change: Change) -> None:
         self.change = change
-        self.old = self._collect(change.before, committed=True)
-        self.new = self._collect(change.after, committed=False)
+        self.old = self._collect(change.before, change.after, committed=True)
+        self.new = self._collect(change.after, change.before, committed=False)
         self.pairs = list(self._pairs())
         continued = {id(pair.new) for pair in self.pairs}
         known = {old.entry.id for old in self.old}
@@ -112,20 +117,23 @@ class Comparison:
             and (new.entry.id not in known or new.entry.kind == DATED)
         ]
 
-    def _collect(self, side: Workspace, *, committed: bool) -> list[Located]:
-        scopes = {s.key: s for s in (self.change.before.scope, self.change.after.scope)}
-        found = [
-            located
-            for scope in scopes.values()
-            for workspace in [side.under(scope)]
-            for path in self.change.paths
-            for located in frozen_in(workspace, path, committed=committed)
-        ]
-        unique = {
-            (each.path, each.entry.start, each.entry.key, each.entry.kind): each
-            for each in reversed(found)
-        }
-        return list(unique.values())[::-1] if len(scopes) > 1 else found
+    def _collect(self, side: Workspace, other: Workspace, *, committed: bool) -> list[Located]:
+        change = self.change
+        found: dict[tuple[object, ...], Located] = {}
+        for scope in {
+            each.key: each for each in (change.before.scope, change.after.scope)
+        }.values():
+            workspace, read = side.under(scope), list[Located]()
+            for path in change.paths:
+                if Role.STORE in workspace.roles(path):
+                    read += records_in(workspace, _differing_keys(workspace, other.under(scope)))
+                else:
+                    read += frozen_in(workspace, path, committed=committed)
+            for each in read:
+                found.setdefault(
+                    (each.path, each.entry.kind, each.entry.start, each.entry.key), each
+                )
+        return list(found.values())
 
     def _pairs(self) -> Iterator[Pair]:
         old_groups, new_groups = _by_id(self.old), _by_id(self.new)
@@ -137,19 +145,18 @@ class Comparison:
                 yield from self._assign(olds, news + self._elsewhere(olds[0]))
 
     def _elsewhere(self, old: Located) -> list[Located]:
-        """Candidates with another name, or in a file that the change did not touch."""
+        """Candidates with another name, or that the change did not touch."""
         change = self.change
         if old.entry.kind == FROZEN_DECISION:
             path = change.new_path(old.path)
             return [new for new in self.new if new.path == path and new.entry.id != old.entry.id]
-        holders = change.after.holders(names.ENTRIES, old.entry.id)
-        return [
-            located
-            for path, _ in holders
-            if path not in change.touched
-            for located in frozen_in(change.after, path, committed=False)
-            if located.entry.id == old.entry.id
-        ]
+        found: list[Located] = []
+        for path, keys in change.after.holders(names.ENTRIES, old.entry.id):
+            if path == change.after.inputs.store:
+                found += (each for each in records_in(change.after, keys) if each not in self.new)
+            elif path not in change.touched:
+                found += frozen_in(change.after, path, committed=False)
+        return [each for each in found if each.entry.id == old.entry.id]
 
     def _assign(self, olds: Sequence[Located], news: Sequence[Located]) -> Iterator[Pair]:
         """Give each old entry the new one that holds most of it. Dates may repeat."""
@@ -177,6 +184,14 @@ class Comparison:
             copies = (new for new in news if not unmatched(old.entry, new.entry))
             spare = next(copies, None) if old.entry.kind in (NUMBERED, RECORD) else None
             yield Pair(old, chosen.get(index, spare))
+
+
+def _differing_keys(workspace: Workspace, other: Workspace) -> Iterator[str]:
+    """Most changes only append, so the records that are the same are never read in full."""
+    mine, theirs = workspace.store(), other.store()
+    known = dict(zip(theirs.entry_keys, theirs.entry_hashes, strict=True))
+    records = zip(mine.entry_keys, mine.entry_hashes, strict=True)
+    return (key for key, hashed in records if known.get(key) != hashed)
 
 
 def _by_id(entries: Iterable[Located]) -> dict[tuple[bool, str], list[Located]]:

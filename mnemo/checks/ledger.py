@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from mnemo.checks.frozen import Comparison, Located, Pair, comparable, unmatched
 from mnemo.checks.registry import UNVERIFIED, each_file, on_change
 from mnemo.extract.ledger import CODE_ITEM, LIST, NUMBERED, RECORD, RELEASE
+from mnemo.extract.references import natural_order
 from mnemo.index import names
 from mnemo.index.change import Change
 from mnemo.index.scope import Role
@@ -220,10 +221,10 @@ def _ledger_order(change: Change, added: list[Located]) -> Iterator[Problem]:
     highest = (
         name for _, name in change.before.holders(names.LEDGERS, "") if name.startswith(prefix)
     )
-    last = max(highest, key=names.natural_order, default="")
+    last = max(highest, key=natural_order, default="")
     for new in numbered:
         name = new.entry.id
         is_new = name.startswith(prefix) and not change.before.is_defined(names.ENTRIES, name)
-        if is_new and names.natural_order(name) < names.natural_order(last):
+        if is_new and natural_order(name) < natural_order(last):
             message = f"the new entry `{name}` is numbered below the committed `{last}`"
             yield Problem("ledger-order", new.place(), name, message, f"number it after `{last}`")

@@ -1,5 +1,6 @@
 """The command line."""
 
+import contextlib
 import gc
 import os
 import sys
@@ -20,12 +21,17 @@ def main() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    sys.exit(_run())
+    status = run(sys.argv[1:])
+    with contextlib.suppress(OSError):
+        sys.stdout.flush()
+        sys.stderr.flush()
+    # Everything is closed by now, and freeing each object in turn would only delay the commit.
+    os._exit(status)
 
 
-def _run() -> int:
+def run(arguments: list[str]) -> int:
     try:
-        return int(cli.main(prog_name="mnemo", standalone_mode=False) or 0)
+        return int(cli.main(arguments, prog_name="mnemo", standalone_mode=False) or 0)
     except click.ClickException as error:
         error.show()
         return CANNOT_CHECK
@@ -42,7 +48,7 @@ def _run() -> int:
     except (click.Abort, KeyboardInterrupt):
         return INTERRUPTED
     except Exception as error:
-        if "--debug" in sys.argv or os.environ.get("MNEMO_DEBUG"):
+        if "--debug" in arguments or os.environ.get("MNEMO_DEBUG"):
             import traceback
 
             traceback.print_exc()

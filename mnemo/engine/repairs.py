@@ -21,6 +21,8 @@ class Repair(NamedTuple):
 
 
 def repair(change: Change, problem: Problem) -> Repair | None:
+    if not change.paths:
+        return None
     if problem.rule in ("broken-link", "broken-anchor"):
         link = relinked(
             change, problem.place.path, problem.subject, in_comment=problem.kind == ANCHOR

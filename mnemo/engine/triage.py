@@ -26,7 +26,7 @@ def citable_kinds(sides: list[tuple[Workspace, Config]]) -> frozenset[str]:
     kinds = set()
     for workspace, config in sides:
         ledgers = workspace.holders(names.LEDGERS, "")
-        if config.prefix_is_explicit or any(last for _, last in ledgers):
+        if config.prefix_is_explicit or ledgers:
             kinds.add(ENTRY)
         if workspace.scope.has_store or workspace.inputs.default_doc:
             kinds.add(SECTION)

@@ -200,6 +200,10 @@ class Impact(NamedTuple):
 
 class Store(NamedTuple):
     sections: tuple[StoreSection, ...] = ()
+    # In step: each entry's key, the id that it is cited by, and a hash of its record.
     entry_keys: tuple[str, ...] = ()
+    entry_ids: tuple[str, ...] = ()
+    entry_hashes: tuple[str, ...] = ()
+    last_entry: str = ""
     impacts: tuple[Impact, ...] = ()
     bindings_field: str = "implementations"

@@ -20,6 +20,7 @@ _SIGN = rf"(§++)(?:[ \u00a0\u202f]?({_NUMERIC_ID})|({_NAME}))"
 _WRAPPED_SIGN = rf"(§++)(?:(?:[ \u00a0\u202f]?|[ \t]*\n[ \t]*)({_NUMERIC_ID})|({_NAME}))"
 _JOINER = r"\s*(?:,?\s*(?:and|or)\s|[,/&+–—-])\s*"
 _DOTTED = r"[0-9]+(?:\.[0-9]+)*[a-z]?"
+_RUNS = re.compile(r"0*([0-9]+)|([^0-9]+)")
 _LOOK_BEHIND = 160
 _SENTENCE_END = re.compile(r"[.!?;]\s")
 
@@ -61,6 +62,17 @@ def entry_pattern(prefix: str) -> re.Pattern[str]:
     """Matches the prefix and a number, the number being group 1."""
     spaced = r"\s+".join(re.escape(word) for word in prefix.split(" "))
     return re.compile(rf"{_WORD_START}{spaced}({ENTRY_NUMBER})")
+
+
+def entry_id(store_key: str, prefix: str) -> str:
+    """`Round 513 — a long title` is cited as `Round 513`."""
+    match = entry_pattern(prefix).match(nfc(store_key)) if prefix.strip() else None
+    return prefix + match[1] if match else store_key
+
+
+def natural_order(text: str) -> list[tuple[int, str]]:
+    """A sort key that puts `Round 9` before `Round 10`."""
+    return [(len(number), number or word) for number, word in _RUNS.findall(text)]
 
 
 def decision_id(written: str) -> str:

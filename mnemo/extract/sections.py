@@ -23,7 +23,8 @@ def split_number(text: str) -> tuple[str, str]:
 
 def section_slug(title: str) -> str:
     """The id segment that Rust Mnemosyne gives to a heading without a number."""
-    words = (re.sub(rf"[^a-z0-9_{_CJK}-]", "", word) for word in nfc(title).lower().split())
+    dropped = "[^a-z0-9_-]" if title.isascii() else f"[^a-z0-9_{_CJK}-]"
+    words = (re.sub(dropped, "", word) for word in nfc(title).lower().split())
     slug = ""
     for word in words:
         slug += f"-{word}" if slug else word

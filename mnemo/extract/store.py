@@ -1,9 +1,12 @@
 """The typed store: loading it strictly, and its facts."""
 
 import json
+import marshal
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from hashlib import blake2b
 from typing import Any
 
 from mnemo.extract.facts import (
@@ -18,6 +21,7 @@ from mnemo.extract.facts import (
     StoreSection,
 )
 from mnemo.extract.locator import Locator
+from mnemo.extract.references import entry_id, natural_order
 from mnemo.model.errors import UnreadableError
 from mnemo.model.text import ByteOffsets, nfc, normalise
 
@@ -137,17 +141,31 @@ def bare_id(written: str) -> str:
     return nfc(written.strip().removeprefix("§"))
 
 
-def read_store(data: bytes, _options: None = None) -> Store:
-    store = load_store(data)
+@lru_cache(maxsize=2)
+def _shared(data: bytes) -> Json:
+    """For the readers below, which change nothing in it."""
+    return load_store(data)
+
+
+def read_store(data: bytes, prefix: str) -> Store:
+    store = _shared(data)
+    entries = store.get(ENTRIES, {})
+    ids = tuple(entry_id(key, prefix) for key in entries)
     field = "bindings" if store.get("schema_version", 1) >= 5 else "implementations"
     listed: defaultdict[str, tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
-    for side, (table, ids) in enumerate(((SECTIONS, "impact_scope"), (ENTRIES, "impact_refs"))):
+    for side, (table, listing) in enumerate(((SECTIONS, "impact_scope"), (ENTRIES, "impact_refs"))):
         for key, record in store.get(table, {}).items():
-            for target in record.get(ids) or ():
+            for target in record.get(listing) or ():
                 listed[target][side].append(key)
     return Store(
         tuple(_section(key, record, field) for key, record in store.get(SECTIONS, {}).items()),
-        tuple(store.get(ENTRIES, {})),
+        tuple(entries),
+        ids,
+        tuple(
+            blake2b(marshal.dumps(record, 2), digest_size=12).hexdigest()
+            for record in entries.values()
+        ),
+        max((name for name in ids if name.startswith(prefix)), key=natural_order, default=""),
         tuple(Impact(target, *map(tuple, records)) for target, records in listed.items()),
         field,
     )
@@ -165,10 +183,11 @@ def _section(key: str, record: Json, bindings_field: str) -> StoreSection:
     )
 
 
-def read_records(data: bytes, _options: None = None) -> Ledger:
-    """The store's entries. An item names its field, so moving it to another is a change."""
+def read_records(data: bytes, keys: Sequence[str]) -> Ledger:
+    """Some of the store's entries. An item names its field, so moving it to another is a change."""
     entries = []
-    for key, record in load_store(data).get(ENTRIES, {}).items():
+    for key in keys:
+        record = _shared(data)[ENTRIES][key]
         items = [f"{field}: {text}" for field in ENTRY_LISTS for text in record.get(field) or ()]
         if summary := record.get("decision_summary"):
             items.insert(0, f"decision_summary: {summary}")

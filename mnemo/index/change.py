@@ -24,6 +24,7 @@ class Change:
         self.before, self.after = before, after
         self.old_config, self.new_config = old, new
         self._section_moves: dict[str, dict[str, Section]] = {}
+        self._anchor_moves: dict[str, dict[str, str]] = {}
         self._kept: dict[str, dict[Reference, Reference]] = {}
 
     @cached_property
@@ -69,6 +70,13 @@ class Change:
 
     def anchor_moves(self, old_path: str) -> dict[str, str]:
         """For the headings of a doc whose anchor changed: the old anchor and the new."""
+        if old_path not in self._anchor_moves:
+            self._anchor_moves[old_path] = (
+                self._moved_anchors(old_path) if old_path in self.touched else {}
+            )
+        return self._anchor_moves[old_path]
+
+    def _moved_anchors(self, old_path: str) -> dict[str, str]:
         sides = []
         for workspace, path in ((self.before, old_path), (self.after, self.new_path(old_path))):
             headings = anchored_headings(workspace, path)

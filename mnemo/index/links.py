@@ -46,12 +46,14 @@ def resolve_link(workspace: Workspace, source: str, link: str) -> Destination | 
     if path is None:
         return None
     found = workspace.find(path)
-    if found is None and workspace.scope.slug_style(source) in _SITE_STYLES:
-        found = workspace.find(f"{path}.md") or workspace.find(f"{path}.mdx")
-        if found is None and (written.startswith("/") or _is_page_url(written)):
-            return None
-    if found is None and _is_page_url(written) and _in_generated_site(workspace, source):
-        return None
+    if found is None and (written.startswith("/") or _is_page_url(written)):
+        styled = workspace.scope.slug_style(source) in _SITE_STYLES
+        if styled or (_is_page_url(written) and _in_generated_site(workspace, source)):
+            # A site serves `page.md` as `page`, and has routes that the tree does not show.
+            page = path.removesuffix(".html")
+            found = workspace.find(f"{page}.md") or workspace.find(f"{page}.mdx")
+            if found is None and (styled or written.startswith("/")):
+                return None
     if found is None:
         return Destination(path, "", fragment)
     return (
@@ -60,7 +62,6 @@ def resolve_link(workspace: Workspace, source: str, link: str) -> Destination | 
 
 
 def _is_page_url(written: str) -> bool:
-    """Such a link follows a site's routing, which the tree does not show."""
     return not re.search(r"\.(?!html)\w+$", written)
 
 

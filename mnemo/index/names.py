@@ -3,10 +3,11 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import Any, NamedTuple
 
 from mnemo.extract.facts import ACTIVE, Binding, Doc, Impact, Section, Store, StoreSection
-from mnemo.extract.references import decision_id, entry_pattern
+from mnemo.extract.references import decision_id, natural_order
 from mnemo.extract.store import bare_id
 from mnemo.index.scope import MARKDOWN_ROLES, Role
 from mnemo.index.workspace import Kind, Workspace, key
@@ -70,13 +71,19 @@ def definitions(workspace: Workspace, path: str) -> dict[str, object]:
     found: Iterable[Definition]
     if Role.STORE not in roles and not roles & MARKDOWN_ROLES:
         return {}
+    if ("definitions", path) in workspace.derived:
+        known: dict[str, object] = workspace.derived["definitions", path]
+        return known
     if workspace.failure(path):
         found = [(UNREADABLE, path, True), *_doc_names(workspace, path)]
     elif Role.STORE in roles:
         found = _store_definitions(workspace, path, workspace.store())
     else:
         found = _doc_definitions(workspace, path, workspace.doc(path))
-    return {key(kind.name, name): payload for kind, name, payload in found}
+    defined = {key(kind.name, name): payload for kind, name, payload in found}
+    if Role.STORE in roles:
+        workspace.derived["definitions", path] = defined
+    return defined
 
 
 def local_definitions(workspace: Workspace, path: str) -> dict[str, object]:
@@ -90,11 +97,11 @@ def local_definitions(workspace: Workspace, path: str) -> dict[str, object]:
 
 
 def anchor_key(path: str, anchor: str) -> str:
-    return key("anchor", path, anchor)
+    return key("anchor", f"{path}\0{anchor}")
 
 
 def section_key(path: str, section_id: str) -> str:
-    return key("section", path, section_id)
+    return key("section", f"{path}\0{section_id}")
 
 
 def anchors(workspace: Workspace, path: str) -> frozenset[str]:
@@ -114,20 +121,13 @@ def section_table(workspace: Workspace, path: str) -> dict[str, tuple[Target, ..
     return found
 
 
-def entry_id(store_key: str, prefix: str) -> str:
-    """`Round 513 — a long title` is cited as `Round 513`."""
-    match = entry_pattern(prefix).match(nfc(store_key)) if prefix.strip() else None
-    return prefix + match[1] if match else store_key
-
-
-def natural_order(text: str) -> list[tuple[int, str]]:
-    """A sort key that puts `Round 9` before `Round 10`."""
-    parts = re.findall(r"0*([0-9]+)|([^0-9]+)", text)
-    return [(len(number), number or word) for number, word in parts]
-
-
 def bound_path(workspace: Workspace, written: str) -> str:
-    return paths.join(workspace.inputs.root, nfc(written).replace("\\", "/")) or written
+    return _joined(workspace.inputs.root, written)
+
+
+@cache
+def _joined(root: str, written: str) -> str:
+    return paths.join(root, nfc(written).replace("\\", "/")) or written
 
 
 def is_digest(doc: Doc, path: str) -> bool:
@@ -179,7 +179,9 @@ def _doc_definitions(workspace: Workspace, path: str, doc: Doc) -> Iterator[Defi
     roles = workspace.roles(path)
     yield from _doc_names(workspace, path)
     yield from ((DOC_SECTIONS, alias, True) for alias in section_table(workspace, path))
-    yield from _entries(((entry.text, entry.text) for entry in doc.entries), doc.has_entries)
+    yield from _grouped(ENTRIES, ((entry.text, entry.text) for entry in doc.entries))
+    if doc.entries:
+        yield LEDGERS, "", max((entry.text for entry in doc.entries), key=natural_order)
     if Role.BINDINGS in roles:
         active = (section for section in doc.sections if section.status is None)
         yield from _bindings(workspace, ((s.id, s.bindings or ()) for s in active))
@@ -200,21 +202,13 @@ def _store_definitions(workspace: Workspace, path: str, store: Store) -> Iterato
     yield from ((STORE_SECTIONS, alias, found) for alias, found in aliases.items())
     for section in store.sections:
         yield from ((FORMER_IDS, former, section.id) for former in section.former_ids)
-    prefix = workspace.inputs.entry_prefix
-    yield from _entries(
-        ((entry_id(k, prefix), k) for k in store.entry_keys), bool(store.entry_keys)
-    )
+    yield from _grouped(ENTRIES, zip(store.entry_ids, store.entry_keys, strict=True))
+    if store.entry_keys:
+        yield LEDGERS, "", store.last_entry
     yield from _grouped(IMPACTS, ((bare_id(impact.id), impact) for impact in store.impacts))
     if Role.BINDINGS in workspace.roles(path):
         active = (section for section in store.sections if section.state == ACTIVE)
         yield from _bindings(workspace, ((s.id, s.bindings) for s in active))
-
-
-def _entries(entries: Iterable[tuple[str, str]], any_entry: bool) -> Iterator[Definition]:
-    grouped = list(_grouped(ENTRIES, entries))
-    yield from grouped
-    if any_entry:
-        yield LEDGERS, "", max((name for _, name, _ in grouped), key=natural_order, default="")
 
 
 def _bindings(

@@ -4,11 +4,11 @@ Each lookup is noted, so the engine knows which results a later change can affec
 finds nothing is noted too, because a new file can satisfy it.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from mnemo.config.schema import Inputs
-from mnemo.extract.facts import Doc, Mark, Source, Store
+from mnemo.extract.facts import Doc, Entry, Mark, Source, Store
 from mnemo.extract.languages import language_of
 from mnemo.extract.symbols import Symbols
 from mnemo.index import extraction
@@ -25,8 +25,8 @@ from mnemo.snapshot.tree import FILE, Node, Snapshot
 T = TypeVar("T")
 
 
-def key(kind: str, *parts: str) -> str:
-    return "\0".join(("", kind, *parts))
+def key(kind: str, name: str) -> str:
+    return f"\0{kind}\0{name}"
 
 
 def content_key(path: str) -> str:
@@ -124,7 +124,7 @@ class Workspace:
     def store(self) -> Store:
         self._use_content(self.inputs.store)
         facts = self._outcome(extraction.STORE, self.inputs.store).facts
-        return facts if facts and self.scope.has_store else Store()
+        return facts if facts and self.inputs.configured else Store()
 
     def failure(self, path: str) -> Mark | None:
         """Why a file cannot be read in the part that it plays."""
@@ -146,6 +146,12 @@ class Workspace:
         found: T | None = self._outcome(extractor, path).facts
         return found
 
+    def records(self, keys: Iterable[str]) -> tuple[Entry, ...]:
+        """The store's entries with these keys, in full."""
+        job, wanted = self.job(extraction.RECORDS, self.inputs.store), tuple(keys)
+        ledger = self.loader.load(job._replace(options=wanted)).facts if job and wanted else None
+        return ledger.entries if ledger else ()
+
     def main_extractor(self, path: str) -> Extractor[Any] | None:
         roles = self.scope.roles(path)
         if Role.CODE in roles:
@@ -161,6 +167,8 @@ class Workspace:
         options: object = None
         if extractor is extraction.SOURCE:
             options = self.scope.source_options(path)
+        elif extractor is extraction.STORE:
+            options = self.inputs.entry_prefix
         elif extractor is extraction.SYMBOLS:
             options = language_of(path)
         elif extractor in (extraction.DOC, extraction.FROZEN_TEXT):

@@ -11,6 +11,8 @@ from mnemo.snapshot.git import Git
 from mnemo.snapshot.objects import Objects, Staged, blob_id
 
 LIBGIT_ERRORS = (pygit2.GitError, KeyError, ValueError, OSError)
+# Past about 10,000 files git compares an index faster, start-up included.
+_LARGE_INDEX_BYTES = 1_000_000
 
 
 class LibgitObjects(Objects):
@@ -38,8 +40,10 @@ class LibgitObjects(Objects):
             return super().size(oid)
 
     def staged(self, tree: str) -> list[Staged]:
+        index_file = self.git.env.get("GIT_INDEX_FILE") or os.path.join(self.git_dir, "index")
         try:
-            staged = self._diff_index(tree) if tree else None
+            is_small = os.path.getsize(index_file) < _LARGE_INDEX_BYTES
+            staged = self._diff_index(tree) if tree and is_small else None
         except LIBGIT_ERRORS:
             staged = None
         # pygit2 cannot tell an empty file from a `git add -N` entry.

@@ -1,0 +1,1 @@
+"""Whole-process timings, reported as ratios from one run."""

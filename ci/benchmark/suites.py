@@ -1,0 +1,118 @@
+"""What is timed, and the ratios that are held to a target."""
+
+import itertools
+import json
+import random
+import shutil
+import subprocess
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from benchmark import workspaces
+from benchmark.timing import Case
+from benchmark.workspaces import git
+
+FLOOR = "start-up floor"
+
+
+class Ratio(NamedTuple):
+    work: str
+    against: str
+    target: float
+
+
+class Suite(NamedTuple):
+    cases: dict[str, Case]
+    ratios: list[Ratio]
+
+
+def _forget(folder: Path) -> Callable[[], None]:
+    def forget() -> None:
+        ask = ["git", "rev-parse", "--git-common-dir"]
+        git_dir = subprocess.run(ask, cwd=folder, capture_output=True, text=True, check=True)
+        for cache in (folder / git_dir.stdout.strip() / "mnemo").glob("cache-*"):
+            cache.unlink()
+
+    return forget
+
+
+def _next_commit(folder: Path, edit: Callable[[Path, int], list[str]]) -> Callable[[], None]:
+    """Commit the last edit and stage a fresh one, so each check also catches up with HEAD."""
+    steps = itertools.count(1)
+
+    def prepare() -> None:
+        git(folder, "commit", "--allow-empty", "--message", "Edit")
+        git(folder, "add", *edit(folder, next(steps)))
+
+    return prepare
+
+
+def _append(path: Path, text: str) -> None:
+    with path.open("a", encoding="utf-8") as file:
+        file.write(text)
+
+
+def _edit_doc_and_source(folder: Path, step: int) -> list[str]:
+    doc, source = workspaces.doc_path(step), workspaces.source_path(step * 40)
+    _append(folder / doc, f"\n## 21. Addendum\n\nAs §3 says, step {step}.\n")
+    _append(folder / source, f"# Step {step}, after Round 1.\n")
+    return [doc, source]
+
+
+def _append_entry(folder: Path, step: int) -> list[str]:
+    store = json.loads((folder / workspaces.STORE).read_text("utf-8"))
+    entries = store["changelog_entries"]
+    entries[f"Round {len(entries) + 1}"] = workspaces.entry(random.Random(step), 20)
+    store["changelog_entries"] = dict(sorted(entries.items()))
+    (folder / workspaces.STORE).write_text(json.dumps(store, indent=2) + "\n", "utf-8")
+    return [workspaces.STORE]
+
+
+def _copy(folder: Path, name: str) -> Path:
+    """Each case has its own, so that it never catches up with another's commits."""
+    copy = Path(shutil.copytree(folder, folder.with_name(name)))
+    git(copy, "status")
+    return copy
+
+
+def generated(scratch: Path, tools: Path) -> Suite:
+    mnemo = str(tools / "mnemo")
+    large = workspaces.workspace(scratch / "large", 2000)
+    small = workspaces.workspace(scratch / "small", 200)
+
+    def check(folder: Path, name: str, edit: Callable[[Path, int], list[str]]) -> Case:
+        copy = _copy(folder, name)
+        return Case([mnemo, "check"], copy, _next_commit(copy, edit))
+
+    cases = {
+        "check, doc and source, large": check(large, "large-edit", _edit_doc_and_source),
+        "check, doc and source, small": check(small, "small-edit", _edit_doc_and_source),
+        "check, store entry, large": check(large, "large-entry", _append_entry),
+        "cold audit, large": Case([mnemo, "validate-workspace"], large, _forget(large)),
+        "cold audit, small": Case([mnemo, "validate-workspace"], small, _forget(small)),
+    }
+    ratios = [
+        Ratio("check, doc and source, large", FLOOR, 2),
+        Ratio("check, doc and source, large", "check, doc and source, small", 1.5),
+        Ratio("check, store entry, large", FLOOR, 4),
+        Ratio("cold audit, large", "cold audit, small", 11),
+    ]
+    return Suite(cases, ratios)
+
+
+def checkout(folder: Path, tools: Path) -> Suite:
+    audit = [str(tools / "mnemo"), "validate-workspace"]
+    lychee = [str(tools / "lychee"), "--offline", "--include-fragments", "--no-progress", "**/*.md"]
+    rumdl = [str(tools / "rumdl"), "check", "--no-cache", "--enable", "MD051,MD052,MD057", "."]
+    cold, warm = f"cold audit, {folder.name}", f"warm audit, {folder.name}"
+    cases = {
+        cold: Case(audit, folder, _forget(folder), (0, 1)),
+        warm: Case(audit, folder, statuses=(0, 1)),
+        f"lychee, {folder.name}": Case(lychee, folder, statuses=(0, 2)),
+        f"rumdl, {folder.name}": Case(rumdl, folder, statuses=(0, 1)),
+    }
+    return Suite(
+        cases,
+        [Ratio(cold, f"lychee, {folder.name}", 1), Ratio(warm, f"rumdl, {folder.name}", 0.75)],
+    )

@@ -1,0 +1,7 @@
+rules:
+  unpinned-uses:
+    config:
+      policies:
+        # GitHub's own actions are followed by tag; any other must be pinned to a commit.
+        actions/*: ref-pin
+        "*": hash-pin

@@ -1,0 +1,19 @@
+# Deleted files are never passed to a hook, so both hooks always run and take no file names.
+- id: mnemo
+  name: mnemo
+  description: Refuse a change that breaks a reference or rewrites recorded history.
+  entry: mnemo check
+  language: python
+  always_run: true
+  pass_filenames: false
+  stages: [pre-commit, pre-merge-commit, pre-push]
+  minimum_pre_commit_version: "3.2.0"
+- id: mnemo-validate-workspace
+  name: mnemo validate-workspace
+  description: Report every finding in the working tree.
+  entry: mnemo validate-workspace
+  language: python
+  always_run: true
+  pass_filenames: false
+  stages: [manual]
+  minimum_pre_commit_version: "3.2.0"

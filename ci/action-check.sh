@@ -1,0 +1,23 @@
+#!/usr/bin/env bash
+# Runs the check. Inputs come through the environment, and mnemo reads the event file itself.
+set -euo pipefail
+
+scripts="$RUNNER_TEMP/mnemo-environment/bin"
+[[ -d "$scripts" ]] || scripts="$RUNNER_TEMP/mnemo-environment/Scripts"
+check=("$scripts/python" -I -m mnemo check --workspace "$MNEMO_WORKSPACE" --ci --fetch)
+[[ "$MNEMO_ALL" == true ]] && check+=(--all)
+
+# A second Authorization header would be refused, so add one only if the checkout left none.
+header="http.${GITHUB_SERVER_URL:-https://github.com}/.extraheader"
+if [[ -n "$MNEMO_TOKEN" ]] && ! git -C "$MNEMO_WORKSPACE" config --get "$header" >/dev/null; then
+    count="${GIT_CONFIG_COUNT:-0}"
+    credentials="$(printf 'x-access-token:%s' "$MNEMO_TOKEN" | base64 | tr -d '\n')"
+    export "GIT_CONFIG_KEY_$count=$header" "GIT_CONFIG_VALUE_$count=AUTHORIZATION: basic $credentials"
+    export GIT_CONFIG_COUNT=$((count + 1))
+fi
+
+if [[ -n "$MNEMO_SARIF" ]]; then
+    [[ "$MNEMO_SARIF" == /* || "$MNEMO_SARIF" == ?:* ]] || MNEMO_SARIF="$PWD/$MNEMO_SARIF"
+    "${check[@]}" --format sarif --output "$MNEMO_SARIF" || [[ $? == 1 ]]
+fi
+exec "${check[@]}" --format github

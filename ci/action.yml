@@ -1,0 +1,36 @@
+name: mnemo
+description: Refuse a change that breaks a reference, rewrites a ledger or cites a missing decision.
+
+inputs:
+  workspace:
+    description: The folder that holds mnemosyne.toml.
+    default: "."
+  all:
+    description: Set to "true" to enforce inherited findings too.
+    default: "false"
+  sarif:
+    description: Also write the findings to this file, as SARIF.
+    default: ""
+  languages:
+    description: Set to "true" to install the extra grammars.
+    default: "false"
+  token:
+    description: Used only to fetch the base, when the checkout kept no credentials.
+    default: ${{ github.token }}
+
+runs:
+  using: composite
+  steps:
+    - name: Install mnemo
+      shell: bash
+      env:
+        MNEMO_LANGUAGES: ${{ inputs.languages }}
+      run: bash "$GITHUB_ACTION_PATH/action-install.sh"
+    - name: Check the change
+      shell: bash
+      env:
+        MNEMO_WORKSPACE: ${{ inputs.workspace }}
+        MNEMO_ALL: ${{ inputs.all }}
+        MNEMO_SARIF: ${{ inputs.sarif }}
+        MNEMO_TOKEN: ${{ inputs.token }}
+      run: bash "$GITHUB_ACTION_PATH/action-check.sh"

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from mnemo.checks.decisions import is_missing, missing_decision
 from mnemo.checks.registry import each_file, unverified
 from mnemo.checks.sections import describe
-from mnemo.extract.facts import ACTIVE, DECISION, ENTRY, NUMBER, SECTION, Reference
+from mnemo.extract.facts import ACTIVE, DECISION, ENTRY, NUMBER, REMOVED, SECTION, Reference
 from mnemo.index import names
 from mnemo.index.decisions import decision_name, retired, succession
 from mnemo.index.names import Target
@@ -127,7 +127,7 @@ def decision_citations(workspace: Workspace, path: str) -> Iterator[Problem]:
                 Place(path, reference.start, reference.end),
                 decision_name(workspace, reference.id),
             )
-            state = decision.state if decision.phrase in ("replaced", "") else decision.phrase
+            state = decision.phrase if decision.state == REMOVED else decision.state
             problem = _superseded(place, name, state, later_names, DECISION)
             yield problem._replace(notes=notes, target=record)
 

@@ -104,7 +104,7 @@ def _frozen_entry(change: Change, pair: Pair, lost: dict[int, str]) -> Iterator[
 
 def _where_it_was(change: Change, old: Located) -> Place:
     path = change.new_path(old.path)
-    return Place(path, pointer=old.place().pointer[:1])
+    return Place(path if change.after.roles(path) else old.path, pointer=old.place().pointer[:1])
 
 
 def _losses(pair: Pair, lost: Iterable[int]) -> Iterator[Note]:

@@ -111,9 +111,7 @@ class _Renumbering:
     def _rewrite_link(self, place: Place, link: str) -> None:
         address, mark, fragment = link.partition("#")
         folder, slash, name = address.rpartition("/")
-        name = re.sub(
-            self._token.decode().replace(r"\w", "[A-Za-z0-9]"), self._respell, name, count=1
-        )
+        name = re.sub(rf"(?<![0-9])0*{self._old}(?![A-Za-z0-9])", self._respell, name, count=1)
         self._rewriter.replace_link(place, link, folder + slash + name + mark + fragment)
         label = self._rewriter.text(place.path).rfind(b"](", place.start, place.end)
         if label > 0 and not self._rewriter.is_frozen(place):

@@ -1,0 +1,125 @@
+"""Decision records."""
+
+import pytest
+
+from harness import TOML
+
+OLD = "adr/0001-linen.md"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# 1. Linen\n\n## Status\n\nSuperseded by [2. Use wool](0002-wool.md)\n",
+        "# Linen\n\n## Status\n\nAccepted\n\nSuperseded by ADR-2\n",
+        "# Linen\n\n* Status: superseded by [ADR-0002](0002-wool.md)\n* Date: 2026-01-05\n",
+        "**Date**: 2026-01-05  \n**Status**: *Superseded* on 2026-02-01 by ADR 002  \n**By**: 7 of us\n",
+        "| Status | Superseded by 2 |\n|---|---|\n",
+        "## Status: superceded-by ADR-2\n",
+        "---\nstatus: superseded by [0002](0002-wool.md)\n---\n",
+        "---\nstatus: superseded\nsuperseded_by: [0002]\n---\n",
+        "---\ntitle: Linen: why\nstatus: superseded by ADR-0002\n---\n",
+        "Status: Superseded\n\n> **Superseded by** ADR-0002.\n",
+    ],
+)
+def test_superseded(adrs, text):
+    finding = adrs.write({OLD: text}).check().rejects("citation-superseded src/yarn.py:1").only
+    assert (finding["message"], finding["related"][0]["path"]) == (
+        "ADR-0001 is superseded by ADR-0002",
+        "adr/0002-wool.md",
+    )
+
+
+@pytest.mark.parametrize(
+    "status",
+    [
+        "Proposed",
+        "Accepted; supersedes ADR-2",
+        "superseded-in-part by ADR-2",
+        "Partly superseded by ADR-2",
+        "Amended by ADR-2",
+    ],
+)
+def test_still_active(adrs, status):
+    adrs.edit(OLD, "Accepted", status).check().is_clean()
+
+
+@pytest.mark.parametrize("status", ["Retired", "moot (PR #12)"])
+def test_removed(adrs, status):
+    adrs.edit(OLD, "Accepted", status).check().rejects("citation-superseded src/yarn.py:1")
+
+
+@pytest.mark.parametrize(
+    "status",
+    ["Superseded", "Superseded by ADR-9", "Superseded by ADR-1", "Superseded by [x](0009-x.md)"],
+)
+def test_no_successor(adrs, status):
+    report = adrs.write({"src/yarn.py": ""}).edit(OLD, "Accepted", status).check()
+    assert [each["rule"] for each in report.all if each["rule"] != "broken-link"] == [
+        "supersede-missing-ref"
+    ]
+
+
+@pytest.mark.parametrize("addition", [" Then ADR 2.", "\n# Now ADR-3.", " (now 0003)"])
+def test_naming_any_successor_satisfies_the_rule(adrs, addition):
+    adrs.edit(OLD, "Accepted", "Superseded by ADR-2").edit(
+        "adr/0002-wool.md", "Accepted", "Superseded by ADR-3"
+    )
+    adrs.write({"adr/ADR-003.md": "", "src/yarn.py": "# ADR-1.\n"})
+    assert "in turn by ADR-003" in adrs.check().only["message"]
+    adrs.write({"src/yarn.py": f"# ADR-1.{addition}\n"})
+    assert "ADR-0001" not in [each["subject"] for each in adrs.check().all]
+
+
+def test_a_shared_number_is_superseded_only_if_all_are(adrs):
+    adrs.commit({"adr/1-other.md": "Status: Accepted\n"})
+    assert (
+        adrs.edit(OLD, "Accepted", "Superseded by ADR-2").check().is_clean().summary["inherited"]
+        == 1
+    )
+
+
+def test_the_new_claimant_is_blamed_even_if_it_sorts_first(adrs):
+    adrs.write(
+        {
+            "adr/0002-alpaca.md": "",
+            "adr/0002a-blend.md": "",
+            "adr/2026-01-05-notes.md": "",
+            "adr/2026-01-06.md": "",
+        }
+    )
+    adrs.check().rejects("duplicate-id adr/0002-alpaca.md")
+
+
+def test_references_in_docs(adrs):
+    text = "ADR-1, ADR 002, `ADR-8`, [ADR-7](https://example.com/7)\nand ADR-0009.\n"
+    adrs.write({"README.md": text}).check().rejects("orphan-ref README.md:2")
+
+
+class TestFreeze:
+    @pytest.fixture
+    def frozen(self, adrs):
+        adrs.edit(TOML, '["adr/"]\n', '["adr/"]\nfreeze = true\n')
+        return adrs.commit({"src/yarn.py": "", "adr/0003-draft.md": "Status: Proposed\n\nSilk.\n"})
+
+    def test_the_body_is_frozen(self, frozen):
+        assert (
+            frozen.edit(OLD, "Linen.", "Flax.")
+            .check()
+            .rejects(f"frozen-ledger {OLD}")
+            .only["subject"]
+            == "ADR-0001"
+        )
+        frozen.ok("amend", "ADR-0001", "--reason", "wording")
+        frozen.check().passes()
+
+    def test_unfreezing_in_the_same_change_does_not_help(self, frozen):
+        frozen.edit(OLD, "Accepted", "Proposed").edit(OLD, "Linen.", "").edit(TOML, "true", "false")
+        frozen.check().rejects("frozen-ledger").warns("policy-weakened")
+
+    def test_status_number_and_drafts_are_free(self, frozen):
+        frozen.edit(OLD, "Accepted", "Superseded by ADR-2").edit(
+            "adr/0003-draft.md", "Silk", "Hemp"
+        )
+        frozen.ok("renumber-decision", "adr/0002-wool.md", "4")
+        frozen.check().is_clean()

@@ -1,0 +1,74 @@
+"""Session digests."""
+
+import pytest
+
+from harness import TOML
+
+FILED = "Sessions/2026-05/s-1.md"
+APPLIED = (
+    "---\ntype: session\nsession_id: 007\nstatus: applied\napplied_at: 2026-05-26T14:32:00Z\n---\n"
+)
+
+
+@pytest.fixture
+def sessions(repo):
+    return repo.commit({TOML: '[workspace]\ndocs = []\n[digests]\npaths = ["Sessions"]\n'})
+
+
+@pytest.mark.parametrize(
+    "stamp", ["2026-05-26", "'2026-05-26 14:32 +02:00'", "2026-05-26T14:32:00.5Z"]
+)
+def test_valid_stamp(sessions, stamp):
+    sessions.write({FILED: APPLIED.replace("2026-05-26T14:32:00Z", stamp)}).check().is_clean()
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        (": applied", ": draft", "`draft`"),
+        ("05-26T", "13-26T", "ISO 8601"),
+        (" 007", "", "session_id"),
+        ("status: applied", "status: draft\nstatus: applied", "repeated"),
+        ("Z\n---\n", "Z\n", "closing"),
+        ("type:", "\ttype:", "malformed"),
+        (APPLIED, "No front matter.", "status"),
+    ],
+)
+def test_one_finding_names_the_cause(sessions, old, new, cause):
+    assert (
+        cause
+        in sessions.write({FILED: APPLIED.replace(old, new)})
+        .check()
+        .rejects("digest-status")
+        .only["message"]
+    )
+
+
+def test_what_counts_as_a_digest(sessions):
+    files = {
+        "Sessions/About.md": "Text.",
+        "Sessions/2026-05/May Index.md": "",
+        "Other/2026-05/a.md": "",
+    }
+    sessions.write(files).check().is_clean()
+    sessions.write(
+        {
+            "Sessions/a.md": "---\ntype: session\n---\n",
+            "Sessions/b.md": "---\nsession_id: [x\n---\n",
+        }
+    )
+    sessions.check().rejects("digest-status Sessions/a.md", "digest-status Sessions/b.md")
+
+
+def test_filing_a_draft_that_wrongly_said_applied_is_judged_afresh(sessions):
+    draft = APPLIED.replace("applied_at", "at")
+    sessions.write({"Sessions/_pending/s-1.md": draft}).check().rejects("digest-status")
+    sessions.commit().move("Sessions/_pending/s-1.md", FILED).check().rejects(
+        f"digest-status {FILED}"
+    )
+
+
+def test_alias_bomb_is_one_finding(sessions):
+    lines = [f"k{n}: &a{n} [{', '.join([f'*a{n - 1}'] * 9)}]" for n in range(1, 30)]
+    bomb = "---\nk0: &a0 [x]\n" + "\n".join(lines) + "\n---\n"
+    assert "aliases" in sessions.write({FILED: bomb}).check().only["message"]

@@ -1,0 +1,159 @@
+"""`fix`, `rename-section` and `renumber-decision`."""
+
+import pytest
+
+from harness import CODE, CONFIG, GUIDE, LOG, SPEC, TOML
+
+
+class TestFix:
+    @pytest.mark.parametrize(
+        ("old", "new"),
+        [
+            ("[a](../SPEC.md#1-warp 'SPEC.md')", "[a](../new%20home/SPEC.md#1-warp 'SPEC.md')"),
+            ("[SPEC.md](/SPEC.md?plain=1)", "[SPEC.md](/new%20home/SPEC.md?plain=1)"),
+            ("[a][b] [b]\n\n[b]: <../SPEC.md>", "[a][b] [b]\n\n[b]: <../new%20home/SPEC.md>"),
+            (
+                "<a href='../SPEC.md'>`../SPEC.md`</a>",
+                "<a href='../new%20home/SPEC.md'>`../SPEC.md`</a>",
+            ),
+        ],
+    )
+    def test_moved_target(self, repo, old, new):
+        repo.commit({"SPEC.md": SPEC, "docs/a.md": old}).move("SPEC.md", "new home/SPEC.md").ok(
+            "fix", "--apply"
+        )
+        assert repo.read("docs/a.md") == new
+
+    def test_moved_source_and_folder(self, repo):
+        repo.commit(
+            {
+                "a.md": "Some words.\n\n[b](./b.md) [c](img/) ![d](img/d.png)",
+                "b.md": "",
+                "img/d.png": b"\0",
+            }
+        )
+        repo.move("a.md", "docs/a.md").move("img", "art").ok("fix", "--apply")
+        assert repo.read("docs/a.md").endswith("[b](../b.md) [c](../art/) ![d](../art/d.png)")
+
+    def test_renamed_heading_in_docs_and_comments(self, docs):
+        docs.commit(
+            {
+                TOML: CONFIG + CODE,
+                "docs/a.md": "[a](guide.md#start)",
+                "src/a.py": "# docs/guide.md#start\n",
+            }
+        )
+        docs.edit("docs/guide.md", "## Start", "## Première étape").ok("fix", "--apply")
+        assert (docs.read("docs/a.md"), docs.read("src/a.py")) == (
+            "[a](guide.md#première-étape)",
+            "# docs/guide.md#première-étape\n",
+        )
+
+    def test_it_prints_a_diff_that_applies(self, docs):
+        docs.edit("SPEC.md", "## 3.", "## 5.")
+        assert docs.process("git", "apply", input=docs.ok("fix").out).status == 0
+        assert docs.read("docs/guide.md") == GUIDE.replace("§3", "§5")
+
+    @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+    def test_only_the_reference_s_bytes_change(self, docs, encoding):
+        text = "é §3\r\n`§3`\né\r§3"
+        docs.write({"docs/a.md": text.encode(encoding)})
+        (docs.root / "docs/a.md").chmod(0o755)
+        docs.commit().edit("SPEC.md", "## 3.", "## 10.").ok("fix", "--apply")
+        assert (docs.root / "docs/a.md").read_bytes() == "é §10\r\n`§3`\né\r§10".encode(encoding)
+        assert (docs.root / "docs/a.md").stat().st_mode & 0o777 == 0o755
+
+    def test_doubt_is_listed_not_guessed(self, repo):
+        repo.commit({"a.md": "[x](b.md) [y](c.md#one)", "b.md": SPEC, "c.md": "# One\n"})
+        repo.write({"b.md": None, "d.md": SPEC, "e.md": SPEC, "c.md": "# Two\n\n# Three\n"})
+        said = repo.ok("fix", "--apply").err
+        assert repo.read("a.md") == "[x](b.md) [y](c.md#one)" and said.count("left: a.md:1") == 2
+
+    def test_frozen_words_are_left(self, docs):
+        docs.commit({"docs/a.md": "<!-- mnemo: frozen-list x -->\n- §3\n\n§3\n"}).edit(
+            "SPEC.md", "## 3.", "## 5."
+        )
+        assert "frozen text" in docs.ok("fix", "--apply").err
+        assert docs.read("docs/a.md").endswith("- §3\n\n§5\n")
+
+
+class TestRenameSection:
+    def test_subsections_runs_links_and_rows_follow(self, docs):
+        row = '[[orphan_ledger]]\ndoc = "SPEC.md"\nfrom = "2.1"  # here\nto = "9"\nreason = "r"\n'
+        text = "§2, §§1, 2, §2/2.1, §2.1–§3, [a](../SPEC.md#21-shuttles), §21 <!-- mnemo: ignore orphan-ref -->"
+        log = LOG + "- Round 3: changed §2\n"
+        docs.commit(
+            {
+                TOML: CONFIG + row,
+                "docs/a.md": text,
+                "LOG.md": log,
+                "SPEC.md": SPEC.replace("colour", "§9"),
+            }
+        )
+        docs.ok("rename-section", "2", "§7")
+        assert docs.read("docs/a.md").startswith(
+            "§7, §§1, 7, §7/7.1, §7.1–§3, [a](../SPEC.md#71-shuttles), §21"
+        )
+        assert "### 7.1 Shuttles" in docs.read("SPEC.md") and docs.read("LOG.md") == log
+        assert docs.read(TOML) == CONFIG + row.replace("2.1", "7.1")
+        docs.check().passes()
+
+    def test_a_heading_without_a_number(self, docs):
+        docs.commit({"docs/guide.md": GUIDE + "\n§guide/start, [a](#start)\n"}).ok(
+            "rename-section", "guide/start", "First steps"
+        )
+        assert docs.read("docs/guide.md").endswith(
+            "## First steps\n\nFinish as §3 says.\n\n§guide/first-steps, [a](#first-steps)\n"
+        )
+
+    @pytest.mark.parametrize(
+        ("arguments", "files", "reason"),
+        [
+            (["9", "8"], {}, "not a section"),
+            (["3", "1"], {}, "duplicate-id"),
+            (["3", "x y"], {}, "not a section number"),
+            (["3", "7"], {"docs/a.md": "## 3. Other"}, "ambiguous"),
+            (["3", "7"], {"docs/a.md": "§3.b"}, "orphan-ref"),
+            (["3", "7"], {"docs/a.md": "## 7. Mine\n\n§3"}, "would lead to"),
+            (["3", "1", "--doc", "docs/a.md"], {"docs/a.md": "## 3. Mine\n\n§1"}, "would lead to"),
+        ],
+    )
+    def test_refusal_changes_nothing(self, docs, arguments, files, reason):
+        assert reason in docs.commit(files).fails(1, "rename-section", *arguments)
+
+
+class TestRenumberDecision:
+    def test_every_spelling_follows(self, adrs):
+        files = {
+            "adr/0001-linen.md": "---\nstatus: superseded by [0002](0002-wool.md)\n---\n",
+            "adr/0003-flax.md": "Status: Superseded by ADR-002\n",
+            "adr/0002-wool.md": "---\nid: 0002\n---\n# ADR-0002: Use 2 plies\n",
+            "README.md": "[0002](adr/0002-wool.md), ADR 2, ADRs 0001/0002, `ADR-2`, 2 plies",
+            "src/yarn.py": "# ADR-0002\nx = 'ADR-0002'\n",
+        }
+        adrs.commit(files).ok("renumber-decision", "adr/0002-wool.md", "12")
+        assert {path: text.decode() for path, text in adrs.files().items() if path != TOML} == {
+            "adr/0001-linen.md": "---\nstatus: superseded by [0012](0012-wool.md)\n---\n",
+            "adr/0003-flax.md": "Status: Superseded by ADR-012\n",
+            "adr/0012-wool.md": "---\nid: 0012\n---\n# ADR-0012: Use 2 plies\n",
+            "README.md": "[0012](adr/0012-wool.md), ADR 12, ADRs 0001/0012, `ADR-2`, 2 plies",
+            "src/yarn.py": "# ADR-0012\nx = 'ADR-0002'\n",
+        }
+
+    @pytest.mark.parametrize("concluded", [False, True])
+    def test_two_branches_took_one_number(self, adrs, concluded):
+        adrs.switch("-c", "side").commit(
+            {"adr/0003-silk.md": "# 3. Silk\n", "src/silk.py": "# ADR-3\n"}
+        )
+        adrs.switch("main").commit({"adr/0003-hemp.md": "# 3. Hemp\n", "src/hemp.py": "# ADR-3\n"})
+        adrs.switch("side").git("merge", "main", *([] if concluded else ["--no-commit"]))
+        assert "src/hemp.py:1" in adrs.ok("renumber-decision", "adr/0003-silk.md", "4").err
+        assert (adrs.read("src/silk.py"), adrs.read("src/hemp.py")) == ("# ADR-4\n", "# ADR-3\n")
+        adrs.audit().is_clean()
+
+    @pytest.mark.parametrize(
+        ("path", "number"),
+        [("adr/0001-linen.md", "2"), ("adr/0001-linen.md", "../x"), ("src/yarn.py", "5")],
+    )
+    def test_refusal_changes_nothing(self, adrs, path, number):
+        assert "refused" in adrs.fails(1, "renumber-decision", path, number)

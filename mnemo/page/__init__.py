@@ -1,0 +1,1 @@
+"""The store as a Markdown page, and back."""

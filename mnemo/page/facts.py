@@ -1,0 +1,47 @@
+"""What is cached about the store's rendering and the page on file."""
+
+from hashlib import blake2b
+
+from mnemo.extract.facts import Rendering
+from mnemo.extract.store import Json, shared_store
+from mnemo.model.text import normalise
+from mnemo.page import legacy
+from mnemo.page.layout import shown
+from mnemo.page.parse import PageError, parse_page
+from mnemo.page.render import render_page, render_shown
+
+
+def _digest(utf8: bytes) -> str:
+    return blake2b(utf8.rstrip(b"\n"), digest_size=16).hexdigest()
+
+
+def read_rendering(data: bytes, _options: None = None) -> Rendering:
+    tables = shown(shared_store(data))
+    page = render_shown(tables)
+    try:
+        back = parse_page(page)
+    except PageError:
+        back = {table: {} for table in tables}
+    lost = (
+        (t, key) for t in tables for key, record in tables[t].items() if back[t].get(key) != record
+    )
+    return Rendering(_digest(page.encode()), () if back == tables else next(lost, ("sections",)))
+
+
+def read_page(data: bytes, _options: None = None) -> Rendering:
+    return Rendering(_digest(normalise(data) or b""))
+
+
+def first_difference(page: bytes, store: Json) -> int | None:
+    """Where the normalised page stops being the store's rendering, or None if it is current."""
+    if page.startswith(legacy.HEADER.encode()):
+        return None if legacy.agrees(page.decode(), store) else 0
+    expected = render_page(store).encode()
+    if _digest(page) == _digest(expected):
+        return None
+    offset = 0
+    for found, wanted in zip(page.split(b"\n"), expected.split(b"\n"), strict=False):
+        if found != wanted:
+            break
+        offset += len(found) + 1
+    return min(offset, len(page))

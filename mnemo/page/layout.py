@@ -1,0 +1,65 @@
+"""Which fields the page shows, under which labels, and in which order."""
+
+from typing import Any, NamedTuple
+
+from mnemo.extract.store import ENTRIES, SECTIONS, Json, bindings_field
+
+HEADER = (
+    "# Decisions and changelog\n\n"
+    "Rendered from the store by `mnemo generate-docs`. Change the store, not this page.\n"
+)
+TITLES = {SECTIONS: "## Sections", ENTRIES: "## Changelog"}
+TEXT, BULLETS, IDS, PAIRS, EXAMPLES = "text", "bullets", "ids", "pairs", "examples"
+DASH = "—"
+
+
+class Field(NamedTuple):
+    name: str
+    label: str
+    shape: str
+    # For a list of objects: the key that each has, and the one that it may have.
+    keys: tuple[str, str] = ("", "")
+
+
+FIELDS = {
+    SECTIONS: (
+        Field("decision_status", "Status", TEXT),
+        Field("superseded_by", "Superseded by", TEXT),
+        Field("former_ids", "Formerly", IDS),
+        Field("intent", "Intent", TEXT),
+        Field("rationale_bullets", "Rationale", BULLETS),
+        Field("inputs_bullets", "Inputs", BULLETS),
+        Field("outputs_bullets", "Outputs", BULLETS),
+        Field("caveats_bullets", "Caveats", BULLETS),
+        Field("alternatives_rejected", "Alternatives rejected", PAIRS, ("alternative", "reason")),
+        Field("impact_scope", "Impact scope", IDS),
+        Field("examples", "Example", EXAMPLES, ("code", "language")),
+        Field("implementations", "Implementations", PAIRS, ("file", "symbol")),
+    ),
+    ENTRIES: (
+        Field("decision_summary", "Decision", TEXT),
+        Field("changes_bullets", "Changes", BULLETS),
+        Field("verification_bullets", "Verification", BULLETS),
+        Field("impact_refs", "Impact", IDS),
+        Field("carry_forward_bullets", "Carry forward", BULLETS),
+    ),
+}
+
+
+def shown(store: Json) -> Json:
+    """The part of a store that its page carries: the known fields that are not empty."""
+    stored_as = {"implementations": bindings_field(store)}
+    tables: Json = {}
+    for table, fields in FIELDS.items():
+        tables[table] = {}
+        for key, record in store.get(table, {}).items():
+            kept = {"title": record["title"]} if table == SECTIONS and record.get("title") else {}
+            for name, _, _, keys in fields:
+                if value := record.get(stored_as.get(name, name)):
+                    kept[name] = [_known(item, *keys) for item in value] if keys[0] else value
+            tables[table][key] = kept
+    return tables
+
+
+def _known(item: Json, required: str, optional: str) -> dict[str, Any]:
+    return {required: item[required]} | ({optional: item[optional]} if item.get(optional) else {})

@@ -1,0 +1,69 @@
+"""A rendered page as the store that it shows."""
+
+from collections.abc import Iterator
+from itertools import takewhile
+
+from mnemo.extract.store import SECTIONS, Json
+from mnemo.page.inline import unescape
+from mnemo.page.layout import BULLETS, DASH, EXAMPLES, FIELDS, HEADER, IDS, TEXT, TITLES, Field
+
+_TABLES = {title: table for table, title in TITLES.items()}
+_LABELS = {table: {f"**{f.label}**": f for f in fields} for table, fields in FIELDS.items()}
+
+
+class PageError(ValueError):
+    """The text is not a page that mnemo rendered."""
+
+
+def parse_page(text: str) -> Json:
+    if not text.startswith(HEADER):
+        raise PageError("it lacks the header")
+    tables: Json = {table: {} for table in FIELDS}
+    table, record = "", None
+    lines = iter(text[len(HEADER) :].split("\n"))
+    for line in filter(None, lines):
+        label, _, rest = line.partition(":")
+        if line in _TABLES:
+            table, record = _TABLES[line], None
+        elif table and line.startswith("### "):
+            key, title = _pair(line[5:]) if table == SECTIONS else (unescape(line[4:]), "")
+            record = tables[table][key] = {"title": title} if title else {}
+        elif record is not None and label in _LABELS[table]:
+            _read_field(record, _LABELS[table][label], rest[1:], lines)
+        else:
+            raise PageError(f"unexpected line: {line[:60]}")
+    return tables
+
+
+def _pair(text: str) -> tuple[str, str]:
+    first, _, second = text.partition(f" {DASH} ")
+    return unescape(first), unescape(second)
+
+
+def _object(field: Field, first: str, second: str) -> Json:
+    return {field.keys[0]: first} | ({field.keys[1]: second} if second else {})
+
+
+def _read_field(record: Json, field: Field, rest: str, lines: Iterator[str]) -> None:
+    if field.shape == TEXT:
+        record[field.name] = unescape(rest)
+    elif field.shape == IDS:
+        record[field.name] = [unescape(name[1:]) for name in rest.split(", ")]
+    elif field.shape == EXAMPLES:
+        example = _pair(rest) if rest else _fenced(lines)
+        record.setdefault(field.name, []).append(_object(field, *example))
+    else:
+        next(lines, "")
+        items = [line[2:] for line in takewhile(bool, lines)]
+        if field.shape == BULLETS:
+            record[field.name] = list(map(unescape, items))
+        else:
+            record[field.name] = [_object(field, *_pair(item)) for item in items]
+
+
+def _fenced(lines: Iterator[str]) -> tuple[str, str]:
+    next(lines, "")
+    opening = next(lines, "")
+    language = opening.lstrip("`")
+    fence = opening[: len(opening) - len(language)]
+    return "\n".join(takewhile(lambda line: line != fence, lines)), language

@@ -6,20 +6,22 @@ The names in `__all__` are the public API. Every submodule is private.
 from typing import TYPE_CHECKING
 
 from mnemo.model.errors import ConfigError, MnemoError, RefusedError
-from mnemo.model.findings import Finding, Related, Report
+from mnemo.model.findings import Finding, Receipt, Related, Report
+from mnemo.model.version import __version__
 
 if TYPE_CHECKING:
-    from mnemo.api import check, validate_workspace
+    from mnemo.api import apply_mutation, check, validate_workspace
 
-__version__ = "0.1.0"
 __all__ = [
     "ConfigError",
     "Finding",
     "MnemoError",
+    "Receipt",
     "RefusedError",
     "Related",
     "Report",
     "__version__",
+    "apply_mutation",
     "check",
     "validate_workspace",
 ]

@@ -1,13 +1,27 @@
 """The functions behind the public API."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
 
 from mnemo.edit.transaction import finish_interrupted
 from mnemo.engine.gate import Gate
 from mnemo.engine.ranges import range_question, since_fork
-from mnemo.model.findings import Report
+from mnemo.model.errors import MnemoError
+from mnemo.model.findings import Receipt, Report
+from mnemo.model.wording import did_you_mean
+from mnemo.mutate.registry import MUTATIONS
+from mnemo.mutate.run import run_mutation
 
 Folder = str | os.PathLike[str]
+
+
+@contextmanager
+def opened(workspace: Folder, *, cache: bool = True) -> Iterator[Gate]:
+    with Gate(workspace, cache=cache) as gate:
+        finish_interrupted(gate)
+        yield gate
 
 
 def check(
@@ -19,7 +33,7 @@ def check(
     cache: bool = True,
 ) -> Report:
     """Judge the staged change or, with `base`, what `head` did since it left `base`."""
-    with Gate(workspace, cache=cache) as gate:
+    with opened(workspace, cache=cache) as gate:
         if base is None:
             return gate.report(gate.staged(everything=all_findings))
         commits = since_fork(gate.git, base, head)
@@ -28,6 +42,13 @@ def check(
 
 def validate_workspace(workspace: Folder = ".", *, cache: bool = True) -> Report:
     """Report every finding in the working tree."""
-    with Gate(workspace, cache=cache) as gate:
-        finish_interrupted(gate)
+    with opened(workspace, cache=cache) as gate:
         return gate.report(gate.uncommitted())
+
+
+def apply_mutation(name: str, workspace: Folder = ".", /, **arguments: Any) -> Receipt:
+    """Run a mutation, such as `set_section_intent`. A refusal raises `RefusedError`."""
+    if name not in MUTATIONS:
+        raise MnemoError(f"unknown mutation `{name}`", did_you_mean(name, MUTATIONS))
+    with opened(workspace) as gate:
+        return run_mutation(gate, MUTATIONS[name], arguments)

@@ -9,9 +9,11 @@ from mnemo.checks import (
     inputs,
     ledger,
     links,
+    page,
     policy,
     retargeting,
     sections,
+    style,
 )
 
 # Importing a module registers its rules.
@@ -24,7 +26,9 @@ __all__ = [
     "inputs",
     "ledger",
     "links",
+    "page",
     "policy",
     "retargeting",
     "sections",
+    "style",
 ]

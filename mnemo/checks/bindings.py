@@ -18,7 +18,8 @@ from mnemo.snapshot.tree import FILE
 @each_file(Role.BINDINGS)
 def implementation_missing(workspace: Workspace, path: str) -> Iterator[Problem]:
     if Role.STORE in workspace.roles(path):
-        bare = (s.id for s in workspace.store().sections if s.state == ACTIVE and not s.bindings)
+        records = (each for each in workspace.store().sections if not each.alias_only)
+        bare = (each.id for each in records if each.state == ACTIVE and not each.bindings)
         unbound = [(name, Place(path, pointer=(SECTIONS, name))) for name in bare]
     else:
         empty = (s for s in workspace.doc(path).sections if s.bindings == () and not s.status)

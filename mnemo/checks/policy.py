@@ -23,6 +23,7 @@ _ROLES = {
     Role.DECISION: ("decisions", "read as a decision"),
     Role.CODE: ("code_refs", "scanned for citations"),
     Role.DIGEST: ("digests", "audited as a digest"),
+    Role.STYLE: ("style", "checked for style"),
 }
 
 Weakening = tuple[tuple[str, ...], str]
@@ -62,7 +63,11 @@ def policy_weakened(change: Change) -> Iterator[Problem]:
 def _severities(old: Config, new: Config) -> Iterator[Weakening]:
     lowered = defaultdict(list)
     # Turning a family on with a mild severity lowers nothing.
-    unused = {"code": not old.inputs.code, "digests": not old.inputs.digests}
+    unused = {
+        "code": not old.inputs.code,
+        "digests": not old.inputs.digests,
+        "style": not old.inputs.style,
+    }
     for rule in (each for each in catalog.rule_ids() if not unused.get(catalog.rule(each).family)):
         was, now = old.severity(rule), new.severity(rule)
         if stricter(was, now) != now:
@@ -100,6 +105,13 @@ def _settings(old: Config, new: Config) -> Iterator[Weakening]:
                 ("[decisions]", "prefix"),
                 f"`{was.decisions.prefix}` numbers are no longer checked",
             )
+    if was.style and now.style:
+        if any(
+            later > earlier for earlier, later in zip(was.style[1:4], now.style[1:4], strict=True)
+        ):
+            yield ("thresholds",), "a length limit is raised"
+        for variant, _ in sorted(set(was.style.glossary) - set(now.style.glossary)):
+            yield ("glossary",), f"`{variant}` is no longer a variant to avoid"
     for index, row in enumerate(new.orphans):
         if row not in old.orphans:
             words = (*["[[orphan_ledger]]"] * (index + 1), row.to)

@@ -40,7 +40,8 @@ def orphan_ref(workspace: Workspace, path: str) -> Iterator[Problem]:
 def orphan_impact(workspace: Workspace, section_id: str) -> Iterator[Problem]:
     if exists_anywhere(workspace, section_id):
         return
-    renamed = workspace.is_defined(names.FORMER_IDS, section_id)
+    later = workspace.holders(names.FORMER_IDS, section_id)
+    renamed = any(exists_anywhere(workspace, name) for _, name in later)
     for path, impacts in workspace.holders(names.IMPACTS, section_id):
         for impact in impacts:
             holders = [(SECTIONS, key, "impact_scope") for key in impact.sections]

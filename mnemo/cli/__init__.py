@@ -37,9 +37,9 @@ def run(arguments: list[str]) -> int:
         return CANNOT_CHECK
     except RefusedError as error:
         if error.report:
-            from mnemo.report.text import render
+            from mnemo.report.text import render_findings
 
-            say(render(error.report), err=True, end="")
+            say(render_findings(error.report.findings), err=True, end="")
         complain(f"refused: {error}; nothing was changed", error.hint)
         return REJECTED
     except MnemoError as error:

@@ -5,22 +5,65 @@ import os
 
 import click
 
-from mnemo import __version__
+from mnemo.model.version import __version__
 from mnemo.model.wording import did_you_mean
 
 # By task: each command, and the module in this package that defines it.
 COMMANDS = {
-    "Check": {
-        "check": "checking",
-        "validate-workspace": "checking",
-        "audit-history": "checking",
-        "validate-code-refs": "code_refs",
-    },
-    "Set up": {"init": "setup", "install-hooks": "setup"},
+    "Check": dict.fromkeys(("check", "validate-workspace", "audit-history"), "checking"),
+    "Set up": {"init": "setup", "install-hooks": "setup", "mcp": "serving"},
     "Repair": dict.fromkeys(("fix", "rename-section", "renumber-decision", "amend"), "repairing"),
-    "Learn": {"rules": "manual", "explain": "manual"},
+    "Look up": {"query": "reading", "rules": "manual", "explain": "manual"},
+    "Write to the store": {
+        "add-section": "mutations",
+        "set-section-intent": "mutations",
+        "add-section-implementation": "mutations",
+        "set-section-decision-status": "mutations",
+        "append-changelog-entry": "mutations",
+        "generate-docs": "pages",
+    },
 }
-_MODULES = {name: module for task in COMMANDS.values() for name, module in task.items()}
+# Only `--help-all` lists these.
+MORE_COMMANDS = {
+    "Check a part": {
+        "validate": "reading",
+        "validate-code-refs": "code_refs",
+        "style-check": "reading",
+        "verify-generated": "pages",
+        "list-docs": "reading",
+    },
+    "More ways to write": dict.fromkeys(
+        (
+            "set-section-rationale",
+            "set-section-inputs",
+            "set-section-outputs",
+            "add-section-caveat",
+            "set-section-alternatives",
+            "set-section-impact-scope",
+            "add-section-example",
+            "remove-section-implementation",
+            "remove-section",
+            "set-section-body",
+            "add-cross-ref",
+        ),
+        "mutations",
+    ),
+    "Older spellings, and plumbing": {
+        "append-changelog-entry-v2": "mutations",
+        "set-section-decision-status-atomic": "mutations",
+        "merge-driver": "pages",
+    },
+}
+_MODULES = {
+    name: module for task in (COMMANDS | MORE_COMMANDS).values() for name, module in task.items()
+}
+
+
+def _help_all(context: click.Context, _option: click.Parameter, wanted: bool) -> None:
+    if wanted and not context.resilient_parsing:
+        context.meta["all"] = True
+        click.echo(context.get_help())
+        context.exit()
 
 
 def _enter(_context: click.Context, _option: click.Parameter, folder: str | None) -> None:
@@ -67,17 +110,25 @@ class _LazyGroup(click.Group):
         return super().resolve_command(ctx, args)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for task, names in COMMANDS.items():
+        for task, names in (COMMANDS | MORE_COMMANDS if ctx.meta.get("all") else COMMANDS).items():
             commands = [(name, self.get_command(ctx, name)) for name in names]
-            rows = [(name, c.get_short_help_str(90)) for name, c in commands if c and not c.hidden]
+            rows = [(name, c.get_short_help_str(90)) for name, c in commands if c]
             with formatter.section(task):
-                formatter.write_dl([(name.ljust(22), text) for name, text in rows])
+                formatter.write_dl([(name.ljust(27), text) for name, text in rows])
 
 
 @click.group(
     cls=_LazyGroup,
     params=[*_shared_options()],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.option(
+    "--help-all",
+    is_flag=True,
+    is_eager=True,
+    expose_value=False,
+    callback=_help_all,
+    help="List the rarer commands too.",
 )
 @click.version_option(__version__, message="mnemo %(version)s")
 def cli() -> None:

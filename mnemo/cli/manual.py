@@ -4,8 +4,6 @@ import click
 
 from mnemo.cli.output import say
 from mnemo.model import catalog
-from mnemo.model.errors import MnemoError
-from mnemo.model.wording import did_you_mean
 
 commands = click.Group()
 
@@ -30,9 +28,6 @@ def rules() -> None:
 )
 def explain(rule: str) -> None:
     """Say what a rule catches, why, and how to satisfy it."""
-    if rule not in catalog.rule_ids():
-        hint = did_you_mean(rule, catalog.rule_ids()) or "`mnemo rules` lists them"
-        raise MnemoError(f"unknown rule `{rule}`", hint)
-    found = catalog.rule(rule)
+    found = catalog.require(rule)
     title, _, body = found.page.partition("\n")
     say(f"{title}\n\n{found.summary}. Default severity: {found.severity}.\n{body}", end="")

@@ -3,10 +3,11 @@
 import click
 
 from mnemo.cli.session import open_gate
-from mnemo.cli.writing import open_draft, path_argument, show_diff, tell
-from mnemo.edit import amendments, decisions, fixes, sections
+from mnemo.cli.writing import open_draft, path_argument, report_receipt, show_diff, tell
+from mnemo.edit import amendments, decisions, fixes
 from mnemo.edit.rewriter import Rewriter
 from mnemo.model.wording import plural
+from mnemo.mutate.run import run_rename
 
 commands = click.Group()
 
@@ -25,7 +26,7 @@ def fix(apply: bool) -> None:
             draft.apply()
         else:
             show_diff(draft)
-    _list_left(rewriter)
+    _list_left(rewriter.left)
     if not draft.writes:
         tell("Nothing can be repaired." if rewriter.left else "Nothing to repair.", err=True)
     elif apply:
@@ -38,17 +39,18 @@ def fix(apply: bool) -> None:
 @click.argument("old")
 @click.argument("new")
 @click.option("--doc", metavar="PATH", help="The doc that holds it, if several have that id.")
-def rename_section(old: str, new: str, doc: str | None) -> None:
+@click.option("--json", "as_json", is_flag=True, help="Print a receipt.")
+def rename_section(old: str, new: str, doc: str | None, as_json: bool) -> None:
     """Give a section another id, and rewrite every reference to it.
 
     Its subsections follow: 3.1 becomes 7.1. For a heading with no number, NEW is its new title.
     """
-    with open_draft() as draft:
-        rewriter = sections.rename_section(draft, old, new, doc and path_argument(draft, doc))
-        _list_left(rewriter)
-        draft.verify()
-        draft.apply()
-    tell(f"Renamed {old} to {new}; rewrote {_extent(rewriter)}.")
+    with open_gate() as gate:
+        receipt, count, left = run_rename(gate, old, new, doc and gate.relative(doc))
+    _list_left(left)
+    report_receipt(
+        receipt, as_json, f"Renamed {old} to {new}; rewrote {plural(count, 'reference')}."
+    )
 
 
 @commands.command()
@@ -61,7 +63,7 @@ def renumber_decision(path: str, number: str) -> None:
     """
     with open_draft() as draft:
         new_path, rewriter = decisions.renumber_decision(draft, path_argument(draft, path), number)
-        _list_left(rewriter)
+        _list_left(rewriter.left)
         draft.verify()
         draft.apply()
     shown = draft.base.scope.show(new_path)
@@ -84,6 +86,6 @@ def _extent(rewriter: Rewriter) -> str:
     return f"{plural(rewriter.count, 'reference')} in {plural(len(rewriter.draft.writes), 'file')}"
 
 
-def _list_left(rewriter: Rewriter) -> None:
-    for line in rewriter.left:
+def _list_left(lines: list[str]) -> None:
+    for line in lines:
         tell(f"left: {line}", err=True)

@@ -40,3 +40,5 @@ def install_hooks() -> None:
         for hook in hooks.install(gate):
             kept = f"; {os.path.basename(hook.chained)} runs first" if hook.chained else ""
             tell(f"Installed {os.path.relpath(hook.path)}{kept}")
+        if attributes := hooks.install_merge_driver(gate):
+            tell(f"Installed the store's merge driver; commit {os.path.relpath(attributes)}")

@@ -1,6 +1,5 @@
 """What the commands that write have in common."""
 
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -12,8 +11,10 @@ from mnemo.edit.diff import diff_lines
 from mnemo.edit.transaction import Draft, transaction
 from mnemo.model import paths
 from mnemo.model.errors import MnemoError
-from mnemo.model.text import nfc
+from mnemo.model.findings import Receipt
+from mnemo.report.data import dumps, receipt_data
 from mnemo.report.escape import printable
+from mnemo.report.text import render_findings
 
 _DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 
@@ -28,6 +29,19 @@ def tell(text: str, *, err: bool = False) -> None:
     say(printable(text), err=err)
 
 
+def report_receipt(receipt: Receipt, as_json: bool, summary: str = "") -> None:
+    if receipt.findings:
+        say(render_findings(receipt.findings), err=True, end="")
+    if receipt.citations:
+        tell("The code that cites it:", err=True)
+    for file, line in receipt.citations:
+        tell(f"  {file}:{line}", err=True)
+    if as_json:
+        say(dumps(receipt_data(receipt)), end="")
+    else:
+        tell(summary or f"Wrote {receipt.target_id} to {receipt.sidecar_path}.")
+
+
 def show_diff(draft: Draft) -> None:
     for line in diff_lines(draft):
         text = "\t".join(map(printable, line.split("\t")))
@@ -37,9 +51,7 @@ def show_diff(draft: Draft) -> None:
 def path_argument(draft: Draft, written: str) -> str:
     """A path given from the current folder or, failing that, from the workspace's root."""
     gate = draft.gate
-    if os.path.isabs(written):
-        written = os.path.relpath(os.path.realpath(written), os.path.join(gate.top, gate.start))
-    relative = nfc(written).replace(os.sep, "/")
+    relative = gate.relative(written)
     options = [
         paths.join(folder, relative) for folder in (gate.start, draft.base.config.inputs.root)
     ]

@@ -16,6 +16,7 @@ from mnemo.config.schema import (
     Config,
     Decisions,
     Inputs,
+    Style,
 )
 from mnemo.config.table import Table
 from mnemo.model import catalog, paths
@@ -35,12 +36,9 @@ _FOREIGN_TABLES = (
     "continuity",
     "publishable_override_ledger",
     "spec_drift",
-    "style",
-    "terminology",
     "tool",
     "verifies_catalog",
 )
-_FOREIGN_RULES = ("generated-stale",)
 _FOREIGN_CODE_KEYS = (
     "external_changelog_prefixes",
     "inventory_path_prefixes",
@@ -68,9 +66,7 @@ def parse_config(data: bytes, path: str, folder: str) -> Config:
     workspace, schema, plugins = top.table("workspace"), top.table("schema"), top.table("plugins")
     code = _code_table(top, plugins)
     root = _root(workspace, path, folder)
-    rules = top.table("rules")
     foreign = [
-        *rules.present(_FOREIGN_RULES),
         *top.present(_FOREIGN_TABLES),
         *workspace.present(["spec_source"]),
         *plugins.present(["symbol_resolver"]),
@@ -82,7 +78,7 @@ def parse_config(data: bytes, path: str, folder: str) -> Config:
         source=source,
         prefix_is_explicit="entry_id_prefix" in schema,
         written_code_paths=code.strings("paths") if code else (),
-        rules=_rules(rules),
+        rules=_rules(top.table("rules")),
         groups=_groups(code),
         orphans=tuple(_orphan(row, root) for row in top.rows("orphan_ledger")),
         amendments=tuple(_amendment(row) for row in top.rows("ledger_amendment")),
@@ -142,6 +138,7 @@ def _inputs(top: Table, workspace: Table, schema: Table, code: Table | None, roo
         decisions=_decisions(top.table("decisions"), root) if "decisions" in top else None,
         slugs=links.choice("slugs", SLUG_STYLES, "github"),
         slug_paths=_paths(links, "paths", root) if "paths" in links else defaults.slug_paths,
+        style=_style(top) if "style" in top or "terminology" in top else None,
         file_limit=int(limits.positive("file_mb", defaults.file_limit / MEGABYTE) * MEGABYTE),
         store_limit=int(limits.positive("store_mb", defaults.store_limit / MEGABYTE) * MEGABYTE),
     )
@@ -173,13 +170,29 @@ def _decisions(table: Table, root: str) -> Decisions:
     return Decisions(_own_paths(table, root), prefix, table.get("freeze", bool, False))
 
 
+def _style(top: Table) -> Style:
+    style, glossary, defaults = (
+        top.table("style"),
+        top.table("terminology").table("glossary"),
+        Style(),
+    )
+    thresholds = style.table("thresholds")
+    variants = ((variant, term) for term in glossary.values for variant in glossary.strings(term))
+    return Style(
+        style.get("locale", str, defaults.locale),
+        int(thresholds.positive("max_paragraph_length", defaults.paragraph)),
+        int(thresholds.positive("max_sentence_length", defaults.sentence)),
+        int(thresholds.positive("max_section_body_length", defaults.section)),
+        tuple((variant.strip(), term) for variant, term in variants if variant.strip()),
+    )
+
+
 def _rules(table: Table) -> dict[str, Severity]:
-    named = [rule_id for rule_id in table.values if rule_id not in _FOREIGN_RULES]
-    for rule_id in named:
+    for rule_id in table.values:
         if rule_id not in catalog.rule_ids():
             hint = did_you_mean(rule_id, catalog.rule_ids()) or "`mnemo rules` lists them"
             table.fail(f"unknown rule `{rule_id}` in [rules]", hint)
-    return {rule_id: table.choice(rule_id, SEVERITIES, "reject") for rule_id in named}
+    return {rule_id: table.choice(rule_id, SEVERITIES, "reject") for rule_id in table.values}
 
 
 def _groups(code: Table | None) -> dict[str, Severity]:

@@ -24,6 +24,15 @@ class Decisions(NamedTuple):
     freeze: bool = False
 
 
+class Style(NamedTuple):
+    locale: str = "en"
+    paragraph: int = 1000
+    sentence: int = 300
+    section: int = 5000
+    # Each variant, and the term to use instead.
+    glossary: tuple[tuple[str, str], ...] = ()
+
+
 class Inputs(NamedTuple):
     """The settings that decide which problems exist. Changing one rechecks every file."""
 
@@ -45,6 +54,7 @@ class Inputs(NamedTuple):
     slugs: str = "github"
     # The files that `slugs` applies to; GitHub renders the others.
     slug_paths: tuple[str, ...] = ("",)
+    style: Style | None = None
     file_limit: int = 20 * MEGABYTE
     store_limit: int = 200 * MEGABYTE
 

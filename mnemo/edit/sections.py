@@ -5,35 +5,29 @@ from collections.abc import Iterator, Mapping
 
 import tomlkit
 
+from mnemo.edit.records import Moves, follow_in_store, record_moves
 from mnemo.edit.rewriter import Rewriter
 from mnemo.edit.textfile import rewritten, text_of
 from mnemo.edit.transaction import Draft
 from mnemo.extract.facts import SECTION, Reference, Section
 from mnemo.extract.sections import split_number
 from mnemo.extract.store import bare_id
-from mnemo.index import names
 from mnemo.index.change import references
 from mnemo.index.links import anchor_page, anchored_headings
 from mnemo.index.names import Target
-from mnemo.index.sections import Lookup, resolve_section, sections_in
+from mnemo.index.sections import Lookup, all_sections, resolve_section
 from mnemo.index.workspace import Workspace
+from mnemo.model import paths
 from mnemo.model.errors import RefusedError
 from mnemo.model.findings import Place
-
-# For each renamed section, by its file and old id: the new id.
-Moves = Mapping[tuple[str, str], str]
 
 
 def find_section(workspace: Workspace, section_id: str, doc: str | None) -> Target:
     """The one section that a command's argument means."""
     if doc is not None and not (workspace.scope.has_outline(doc) and workspace.roles(doc)):
         raise RefusedError(f"{workspace.show(doc)} is not one of `workspace.docs`")
-    holders = (
-        [doc] if doc else [path for path, _ in workspace.holders(names.DOC_SECTIONS, section_id)]
-    )
-    found = [target for path in holders for target in sections_in(workspace, path, section_id)]
-    if not doc:
-        found = list(sections_in(workspace, workspace.inputs.store, section_id)) or found
+    found = [each for each in all_sections(workspace, section_id) if doc in (None, each.path)]
+    found = [each for each in found if each.path == workspace.inputs.store] or found
     if not found:
         where = workspace.show(doc) if doc else "any doc or the store"
         raise RefusedError(f"§{section_id} is not a section of {where}")
@@ -45,27 +39,34 @@ def find_section(workspace: Workspace, section_id: str, doc: str | None) -> Targ
     return found[0]
 
 
-def rename_section(draft: Draft, old: str, new: str, doc: str | None) -> Rewriter:
+def rename_section(draft: Draft, target: Target, new: str) -> Rewriter:
     workspace, rewriter = draft.workspace, Rewriter(draft)
-    target = find_section(workspace, bare_id(old), doc)
-    moves = _rename_in_doc(rewriter, target, bare_id(new))
+    store = workspace.inputs.store
+    # A record that has the id of one doc's heading annotates it, and follows it.
+    headings = [each for each in all_sections(workspace, target.id) if each.path != store]
+    if target.path == store and len(headings) == 1 and headings[0].id == target.id:
+        target = headings[0]
+    if target.path == store:
+        moves = record_moves(draft, target, new)
+    else:
+        moves = _rename_in_doc(rewriter, target, bare_id(new))
+    if workspace.scope.has_store:
+        moves |= follow_in_store(draft, moves)
     meant = dict(_resolved(rewriter))
     for (path, reference), lookup in meant.items():
         renamed = [moves[each[:2]] for each in lookup.targets if each[:2] in moves]
         if renamed and (lookup.loose or len(lookup.targets) > 1):
             rewriter.leave(Place(path, *reference[2:4]), f"§{reference.id} only loosely names it")
         elif renamed:
-            spelling = renamed[0] if reference.id == lookup.targets[0].id else _last(renamed[0])
+            spelling = (
+                renamed[0] if reference.id == lookup.targets[0].id else paths.name(renamed[0])
+            )
             if spelling != reference.id:
                 rewriter.replace_id(Place(path, *reference[2:4]), reference.id, spelling)
     rewriter.flush()
     _follow_in_orphan_ledger(draft, moves)
     _require_same_meaning(draft, meant, moves)
     return rewriter
-
-
-def _last(section_id: str) -> str:
-    return section_id.rpartition("/")[2]
 
 
 def _resolved(rewriter: Rewriter) -> Iterator[tuple[tuple[str, Reference], Lookup]]:
@@ -103,7 +104,7 @@ def _renumber(
     rewriter: Rewriter, path: str, sections: tuple[Section, ...], index: int, new: str
 ) -> None:
     """The subsections that carry the number go with it: 3.1 becomes 7.1."""
-    old, new = sections[index].number, _last(new)
+    old, new = sections[index].number, paths.name(new)
     if split_number(f"{new}. Title") != (new, "Title"):
         raise RefusedError(f"`{new}` is not a section number", hint="write one such as 7 or 7.2")
     family = {index}
@@ -118,7 +119,9 @@ def _renumber(
 
 def _follow_in_orphan_ledger(draft: Draft, moves: Moves) -> None:
     config = draft.base.config
-    spellings = {(path, _last(old)): _last(new) for (path, old), new in moves.items()} | dict(moves)
+    spellings = {
+        (path, paths.name(old)): paths.name(new) for (path, old), new in moves.items()
+    } | moves
     rows = {
         i: spellings[row.doc, row.origin]
         for i, row in enumerate(config.orphans)

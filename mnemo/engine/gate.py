@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Sequence
 from types import TracebackType
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 
 from mnemo.config.schema import CONFIG_NAMES, Config
 from mnemo.engine.judge import Question, Verdict, judge
@@ -17,6 +17,7 @@ from mnemo.index.workspace import Workspace
 from mnemo.model import paths
 from mnemo.model.errors import ConfigError, MnemoError
 from mnemo.model.findings import Report
+from mnemo.model.text import nfc
 from mnemo.snapshot.repository import Repository
 from mnemo.snapshot.tree import Snapshot
 from mnemo.snapshot.worktree import plain_folder
@@ -48,6 +49,8 @@ class Gate:
         )
         self.states = States(self.loader, self._cache)
         self.notices: list[str] = []
+        # Settings that the command line gives in the configuration's place.
+        self.overrides: dict[str, Any] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -91,7 +94,19 @@ class Gate:
         return self.repository.working_tree(self.repository.snapshot(self.repository.head))
 
     def side(self, snapshot: Snapshot) -> Side:
-        return side_with(snapshot, read_config(snapshot, self.start))
+        config = read_config(snapshot, self.start)
+        return side_with(snapshot, config._replace(inputs=config.inputs._replace(**self.overrides)))
+
+    def relative(self, written: str) -> str:
+        """A path from the command line, as a POSIX path from the starting folder."""
+        if os.path.isabs(written):
+            written = os.path.relpath(os.path.realpath(written), os.path.join(self.top, self.start))
+        return nfc(written).replace(os.sep, "/")
+
+    def read(self, look: Callable[[Workspace], T]) -> T:
+        """Look something up in the working tree."""
+        side = self.side(self.working_tree())
+        return self.reliably(lambda: look(self.workspace(side)))
 
     def earlier_side(self, snapshot: Snapshot, fallback: Config) -> Side:
         """An invalid earlier configuration gives way, so that its repair can be committed."""

@@ -188,6 +188,8 @@ class StoreSection(NamedTuple):
     successor: str
     former_ids: tuple[str, ...]
     bindings: tuple[Binding, ...]
+    # The record only keeps the former ids of a Markdown section, and defines none itself.
+    alias_only: bool = False
 
 
 class Impact(NamedTuple):
@@ -207,3 +209,34 @@ class Store(NamedTuple):
     last_entry: str = ""
     impacts: tuple[Impact, ...] = ()
     bindings_field: str = "implementations"
+
+
+class StyleOptions(NamedTuple):
+    locale: str
+    paragraph: int
+    sentence: int
+    section: int
+    # Each variant, and the term to use instead.
+    glossary: tuple[tuple[str, str], ...]
+    ledger: LedgerOptions = LedgerOptions()
+
+
+class Remark(NamedTuple):
+    rule: str
+    subject: str
+    message: str
+    hint: str
+    start: int = 0
+    end: int = 0
+    # In text that is frozen once it is committed.
+    frozen: bool = False
+
+
+class Style(NamedTuple):
+    remarks: tuple[Remark, ...] = ()
+
+
+class Rendering(NamedTuple):
+    digest: str
+    # The table and key of a record that does not read back equal.
+    mismatch: tuple[str, ...] = ()

@@ -26,6 +26,8 @@ from mnemo.model.errors import UnreadableError
 from mnemo.model.text import ByteOffsets, nfc, normalise
 
 SECTIONS, ENTRIES = "sections", "changelog_entries"
+# From this schema version on, `implementations` is called `bindings`.
+BINDINGS_VERSION = 5
 STATES = (ACTIVE, SUPERSEDED, REMOVED)
 ENTRY_LISTS = ("changes_bullets", "verification_bullets", "impact_refs", "carry_forward_bullets")
 SECTION_LISTS = (
@@ -137,21 +139,25 @@ def _is_object(item: object, keys: tuple[str, str]) -> bool:
     )
 
 
+def bindings_field(store: Json) -> str:
+    return "bindings" if store.get("schema_version", 1) >= BINDINGS_VERSION else "implementations"
+
+
 def bare_id(written: str) -> str:
     return nfc(written.strip().removeprefix("§"))
 
 
 @lru_cache(maxsize=2)
-def _shared(data: bytes) -> Json:
-    """For the readers below, which change nothing in it."""
+def shared_store(data: bytes) -> Json:
+    """For readers that change nothing in it."""
     return load_store(data)
 
 
 def read_store(data: bytes, prefix: str) -> Store:
-    store = _shared(data)
+    store = shared_store(data)
     entries = store.get(ENTRIES, {})
     ids = tuple(entry_id(key, prefix) for key in entries)
-    field = "bindings" if store.get("schema_version", 1) >= 5 else "implementations"
+    field = bindings_field(store)
     listed: defaultdict[str, tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
     for side, (table, listing) in enumerate(((SECTIONS, "impact_scope"), (ENTRIES, "impact_refs"))):
         for key, record in store.get(table, {}).items():
@@ -171,8 +177,8 @@ def read_store(data: bytes, prefix: str) -> Store:
     )
 
 
-def _section(key: str, record: Json, bindings_field: str) -> StoreSection:
-    bindings = record.get(bindings_field) or ()
+def _section(key: str, record: Json, field: str) -> StoreSection:
+    bindings = record.get(field) or ()
     return StoreSection(
         key,
         record.get("title") or "",
@@ -180,6 +186,7 @@ def _section(key: str, record: Json, bindings_field: str) -> StoreSection:
         bare_id(record.get("superseded_by") or ""),
         tuple(map(bare_id, record.get("former_ids") or ())),
         tuple(Binding(item["file"], item.get("symbol") or "") for item in bindings),
+        alias_only=record.keys() == {"former_ids"},
     )
 
 
@@ -187,7 +194,7 @@ def read_records(data: bytes, keys: Sequence[str]) -> Ledger:
     """Some of the store's entries. An item names its field, so moving it to another is a change."""
     entries = []
     for key in keys:
-        record = _shared(data)[ENTRIES][key]
+        record = shared_store(data)[ENTRIES][key]
         items = [f"{field}: {text}" for field in ENTRY_LISTS for text in record.get(field) or ()]
         if summary := record.get("decision_summary"):
             items.insert(0, f"decision_summary: {summary}")

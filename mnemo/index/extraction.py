@@ -1,14 +1,11 @@
 """Running an extractor on one file, within the size limit."""
 
 import os
-from collections.abc import Callable
+from importlib import import_module
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from mnemo.extract.document import read_doc, read_frozen_text
-from mnemo.extract.facts import Doc, Ledger, Mark, Source, Store
-from mnemo.extract.source import read_source
-from mnemo.extract.store import read_records, read_store
-from mnemo.extract.symbols import Symbols, read_symbols
+from mnemo.extract.facts import Doc, Ledger, Mark, Rendering, Source, Store, Style
+from mnemo.extract.symbols import Symbols
 from mnemo.model.errors import UnreadableError
 from mnemo.model.text import SNIFF_BYTES, detect_encoding
 from mnemo.snapshot.objects import Objects, blob_id
@@ -18,17 +15,25 @@ T = TypeVar("T")
 
 
 class Extractor(NamedTuple, Generic[T]):
+    # The module and function. It is imported only when there is something to extract.
     name: str
-    read: Callable[[bytes, Any], T]
     result: type[T]
 
+    def read(self, data: bytes, options: object) -> T:
+        module, _, function = self.name.rpartition(".")
+        facts: T = getattr(import_module(f"mnemo.{module}"), function)(data, options)
+        return facts
 
-DOC = Extractor("doc", read_doc, Doc)
-SOURCE = Extractor("source", read_source, Source)
-STORE = Extractor("store", read_store, Store)
-SYMBOLS = Extractor("symbols", read_symbols, Symbols)
-FROZEN_TEXT = Extractor("frozen text", read_frozen_text, Ledger)
-RECORDS = Extractor("records", read_records, Ledger)
+
+DOC = Extractor("extract.document.read_doc", Doc)
+FROZEN_TEXT = Extractor("extract.document.read_frozen_text", Ledger)
+STYLE = Extractor("extract.style.read_style", Style)
+SOURCE = Extractor("extract.source.read_source", Source)
+SYMBOLS = Extractor("extract.symbols.read_symbols", Symbols)
+STORE = Extractor("extract.store.read_store", Store)
+RECORDS = Extractor("extract.store.read_records", Ledger)
+RENDERING = Extractor("page.facts.read_rendering", Rendering)
+PAGE = Extractor("page.facts.read_page", Rendering)
 
 
 class Job(NamedTuple):

@@ -194,7 +194,11 @@ def _doc_definitions(workspace: Workspace, path: str, doc: Doc) -> Iterator[Defi
 
 
 def _store_definitions(workspace: Workspace, path: str, store: Store) -> Iterator[Definition]:
-    targets = [_store_target(workspace, path, section) for section in store.sections]
+    targets = [
+        _store_target(workspace, path, section)
+        for section in store.sections
+        if not section.alias_only
+    ]
     implied = {above for target in targets for above in paths.ancestors(target.id) if above}
     implied -= {target.id for target in targets}
     aliases = _by_alias(Target(path, name) for name in sorted(implied)) | _by_alias(targets)

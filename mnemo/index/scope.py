@@ -6,7 +6,7 @@ from functools import cached_property
 
 from mnemo.config.patterns import Patterns, is_glob
 from mnemo.config.schema import CONFIG_NAMES, Inputs
-from mnemo.extract.facts import DocOptions, LedgerOptions, SourceOptions, Syntax
+from mnemo.extract.facts import DocOptions, LedgerOptions, SourceOptions, StyleOptions, Syntax
 from mnemo.extract.languages import language_of
 from mnemo.model import paths
 from mnemo.snapshot.tree import Snapshot
@@ -26,6 +26,7 @@ class Role(StrEnum):
     DIGEST = "digest"
     STORE = "store"
     PAGE = "page"
+    STYLE = "style"
     # Every file that has another role.
     READ = "read"
 
@@ -93,6 +94,8 @@ class Scope:
         inputs, markdown, roles = self.inputs, paths.is_markdown(path), set()
         if self._docs.names(path) or (markdown and self._docs.matches(path)):
             roles |= {Role.LINKS, Role.LEDGER} if inputs.configured else {Role.LINKS}
+            if inputs.style:
+                roles.add(Role.STYLE)
             if inputs.docs is not None:
                 roles.add(Role.SECTIONS)
             if inputs.code and (inputs.docs is not None or path == inputs.default_doc):
@@ -154,6 +157,10 @@ class Scope:
         inputs = self.inputs
         prefix = inputs.decisions.prefix if inputs.decisions else ""
         return Syntax(True, inputs.entry_prefix, prefix, inputs.external_prefixes)
+
+    @cached_property
+    def style_options(self) -> StyleOptions | None:
+        return StyleOptions(*self.inputs.style) if self.inputs.style else None
 
     def source_options(self, path: str) -> SourceOptions:
         comment_only = self.inputs.code is None or self.inputs.code.comment_only

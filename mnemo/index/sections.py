@@ -33,7 +33,7 @@ _NOT_OURS = Lookup(loose=True)
 
 
 def resolve_section(workspace: Workspace, source: str, reference: Reference) -> Lookup:
-    named = _named_docs(workspace, source, reference.qualifier, reference.binding)
+    named = named_docs(workspace, source, reference.qualifier, reference.binding)
     if named is None:
         return _NOT_OURS
     if named and reference.binding != "near":
@@ -46,7 +46,7 @@ def resolve_section(workspace: Workspace, source: str, reference: Reference) -> 
         # In `guide.md (§2)` or `the RFC §2`, the name may be meant as a qualifier, or may not.
         if not named and not lookup.found:
             named = _hinted_docs(workspace, reference.qualifier)
-            named += _named_docs(workspace, source, reference.context, "near") or ()
+            named += named_docs(workspace, source, reference.context, "near") or ()
         if named and _seek(workspace, named, reference.id, anywhere=False).found:
             return lookup._replace(targets=(), loose=True)
     return (
@@ -82,6 +82,14 @@ def sections_in(workspace: Workspace, path: str, section_id: str) -> tuple[Targe
     if path != workspace.current:
         workspace.used.add(names.section_key(path, section_id))
     return names.section_table(workspace, path).get(section_id, ())
+
+
+def all_sections(workspace: Workspace, section_id: str) -> list[Target]:
+    """Every section with this id: the store's, then `default_doc`'s, then the other docs'."""
+    inputs = workspace.inputs
+    docs = [path for path, _ in workspace.holders(names.DOC_SECTIONS, section_id)]
+    order = [inputs.store, *sorted(docs, key=lambda path: path != inputs.default_doc)]
+    return [target for path in order for target in sections_in(workspace, path, section_id)]
 
 
 def exists_anywhere(workspace: Workspace, section_id: str) -> bool:
@@ -139,7 +147,7 @@ def _without_tails(section_id: str) -> Iterator[str]:
         yield section_id[: cut.start()]
 
 
-def _named_docs(workspace: Workspace, source: str, written: str, binding: str) -> list[str] | None:
+def named_docs(workspace: Workspace, source: str, written: str, binding: str) -> list[str] | None:
     """The docs that the qualifier names, or None if it names a file that is not checked."""
     if not written or written.startswith("#"):
         return []

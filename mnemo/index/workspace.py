@@ -158,6 +158,8 @@ class Workspace:
             return extraction.SOURCE
         if Role.STORE in roles:
             return extraction.STORE
+        if Role.PAGE in roles:
+            return extraction.PAGE
         return extraction.DOC if roles & MARKDOWN_ROLES else None
 
     def job(self, extractor: Extractor[Any], path: str) -> Job | None:
@@ -171,6 +173,8 @@ class Workspace:
             options = self.inputs.entry_prefix
         elif extractor is extraction.SYMBOLS:
             options = language_of(path)
+        elif extractor is extraction.STYLE and (style := self.scope.style_options):
+            options = style._replace(ledger=self.scope.doc_options(path).ledger)
         elif extractor in (extraction.DOC, extraction.FROZEN_TEXT):
             options = self.scope.doc_options(path)
         is_store = path == self.inputs.store or (self.scope.has_store and path == self.inputs.page)

@@ -4,10 +4,12 @@ import os
 from functools import cache
 from typing import NamedTuple, cast
 
+from mnemo.model.errors import MnemoError
 from mnemo.model.findings import Severity
+from mnemo.model.wording import did_you_mean
 
 HISTORY_FAMILY = "history"
-FAMILIES = ("references", HISTORY_FAMILY, "code", "digests")
+FAMILIES = ("references", HISTORY_FAMILY, "code", "store", "digests", "style")
 
 
 class Rule(NamedTuple):
@@ -31,6 +33,14 @@ def pages_folder() -> str:
 def rule_ids() -> tuple[str, ...]:
     names = os.listdir(pages_folder())
     return tuple(sorted(name.removesuffix(".md") for name in names if name.endswith(".md")))
+
+
+def require(rule_id: str) -> Rule:
+    """The rule that a user names."""
+    if rule_id not in rule_ids():
+        hint = did_you_mean(rule_id, rule_ids()) or "`mnemo rules` lists them"
+        raise MnemoError(f"unknown rule `{rule_id}`", hint)
+    return rule(rule_id)
 
 
 @cache

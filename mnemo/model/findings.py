@@ -105,3 +105,18 @@ class Report(NamedTuple):
         for finding in self.findings:
             counts[finding.severity] += 1
         return counts | {"inherited": self.inherited, "waived": self.waived}
+
+
+class Receipt(NamedTuple):
+    """What a mutation wrote."""
+
+    primitive: str
+    target_kind: str
+    target_id: str
+    # The store, or the doc that was written instead.
+    sidecar_path: str
+    written_bytes: int
+    # What the change introduced that did not block it.
+    findings: tuple[Finding, ...] = ()
+    # The file and line of each comment that cites a section that was renamed or retired.
+    citations: tuple[tuple[str, int], ...] = ()

@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any
 
-from mnemo.model.findings import Finding, Report
+from mnemo.model.findings import Finding, Receipt, Report
 from mnemo.report.escape import encodable
 
 VERSION = 1
@@ -19,22 +19,46 @@ def as_data(report: Report) -> dict[str, Any]:
     }
 
 
+def receipt_data(receipt: Receipt) -> dict[str, Any]:
+    return receipt._asdict() | {
+        "findings": [_finding(finding) for finding in receipt.findings],
+        "citations": [{"file": file, "line": line} for file, line in receipt.citations],
+    }
+
+
+def style_violations(report: Report, sections: list[str]) -> list[dict[str, Any]]:
+    """The findings as Rust Mnemosyne's `style-check --json` lists them."""
+    return [
+        {
+            "rule_id": finding.rule,
+            "doc_path": finding.path,
+            "section_id": section,
+            "line_anchor": finding.line,
+            "severity": finding.severity,
+            "message": finding.message,
+            "suggested_fix": finding.hint,
+        }
+        for finding, section in zip(report.findings, sections, strict=True)
+    ]
+
+
 def render(report: Report) -> str:
     return dumps(as_data(report))
 
 
 def dumps(value: object) -> str:
     """JSON that is safe to print: still readable, but with every control code escaped."""
-    text = json.dumps(_valid_unicode(value), indent=2, ensure_ascii=False)
+    text = json.dumps(plain(value), indent=2, ensure_ascii=False)
     risky = "[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]|#(?=#(?:vso)?\\[)"
     return re.sub(risky, lambda match: f"\\u{ord(match[0]):04x}", text) + "\n"
 
 
-def _valid_unicode(value: object) -> object:
+def plain(value: object) -> object:
+    """`value` with only lists, dicts and valid Unicode in it."""
     if isinstance(value, dict):
-        return {encodable(key): _valid_unicode(item) for key, item in value.items()}
+        return {encodable(key): plain(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return [_valid_unicode(item) for item in value]
+        return [plain(item) for item in value]
     return encodable(value) if isinstance(value, str) else value
 
 

@@ -5,9 +5,9 @@ from collections import Counter
 from typing import Any
 from urllib.parse import quote
 
-from mnemo import __version__
 from mnemo.model import catalog
 from mnemo.model.findings import Finding, Report
+from mnemo.model.version import __version__
 from mnemo.report.data import dumps
 from mnemo.report.escape import printable
 from mnemo.report.github import repository_path

@@ -17,14 +17,18 @@ _GROUP_FROM = 4
 
 def render(report: Report) -> str:
     """The text has colour codes, which `click.echo` drops where they are not wanted."""
+    return render_findings(report.findings) + summary_line(report) + "\n"
+
+
+def render_findings(findings: Sequence[Finding]) -> str:
     lines: list[str] = []
     commit = ""
-    for group in _groups(report.findings):
+    for group in _groups(findings):
         if group[0].commit != commit:
             commit = group[0].commit
             lines += [click.style(f"commit {commit[:12]}", fg="yellow", bold=True), ""]
         lines += [*_finding(group[0]), *_also(group[1:]), ""]
-    return "\n".join([*lines, summary_line(report)]) + "\n"
+    return "".join(line + "\n" for line in lines)
 
 
 def summary_line(report: Report) -> str:

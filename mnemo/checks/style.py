@@ -1,0 +1,81 @@
+"""Style. Frozen text is judged only by the change that adds it, while it can still be reworded."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from mnemo.checks.frozen import Comparison
+from mnemo.checks.registry import each_file, on_change
+from mnemo.extract.document import was_accepted
+from mnemo.extract.facts import SECTION, Remark
+from mnemo.extract.ledger import RECORD
+from mnemo.index import extraction
+from mnemo.index.change import Change
+from mnemo.index.scope import Role
+from mnemo.index.sections import named_docs
+from mnemo.index.workspace import Workspace
+from mnemo.model import paths
+from mnemo.model.findings import Place, Problem
+
+
+def _remarks(workspace: Workspace, path: str) -> list[Remark]:
+    if Role.STYLE not in workspace.roles(path):
+        return []
+    style = workspace.facts(extraction.STYLE, path)
+    whole = workspace.scope.doc_options(path).ledger.decision and was_accepted(
+        workspace.doc(path).status
+    )
+    return [each._replace(frozen=each.frozen or whole) for each in (style.remarks if style else ())]
+
+
+def _problem(place: Place, remark: Remark) -> Problem:
+    return Problem(remark.rule, place, remark.subject, remark.message, remark.hint)
+
+
+@each_file(Role.STYLE)
+def prose(workspace: Workspace, path: str) -> Iterator[Problem]:
+    for remark in _remarks(workspace, path):
+        if not remark.frozen:
+            yield _problem(Place(path, remark.start, remark.end), remark)
+
+
+@each_file(Role.STYLE)
+def implicit_doc_ref(workspace: Workspace, path: str) -> Iterator[Problem]:
+    for reference in workspace.doc(path).references:
+        if reference.kind == SECTION and reference.binding == "name":
+            docs = named_docs(workspace, path, reference.qualifier, reference.binding) or ()
+            if docs and path not in docs and docs[0] != workspace.inputs.store:
+                link = paths.relative(docs[0], paths.parent(path))
+                yield Problem(
+                    "implicit-doc-ref",
+                    Place(path, reference.start, reference.end),
+                    f"{reference.qualifier} §{reference.id}",
+                    f"`{reference.qualifier}` is named but not linked",
+                    f"write `[{reference.qualifier}]({link}) §{reference.id}`",
+                )
+
+
+@on_change
+def new_frozen_text(change: Change) -> Iterator[Problem]:
+    options = change.after.scope.style_options
+    if options is None:
+        return
+    from mnemo.extract.style import prose_remarks, repeated_bullets, text_passage
+
+    before = change.before.under(change.after.scope)
+    known = Counter(
+        each[:2] for path in change.paths for each in _remarks(before, path) if each.frozen
+    )
+    for path in change.paths:
+        for remark in _remarks(change.after, path):
+            known[remark[:2]] -= remark.frozen
+            if remark.frozen and known[remark[:2]] < 0:
+                yield _problem(Place(path, remark.start, remark.end), remark)
+    added = Comparison(change).added if change.after.inputs.store in change.touched else ()
+    for record in (each for each in added if each.entry.kind == RECORD):
+        fields = [item.split(": ", 1) for item in record.entry.items]
+        bullets = [index for index, (name, _) in enumerate(fields) if name.endswith("bullets")]
+        for index, (name, text) in enumerate(fields):
+            remarks = prose_remarks(text_passage(text), options, paragraph=True)
+            yield from (_problem(record.place(index), r) for r in remarks if name != "impact_refs")
+        for index, remark in repeated_bullets([fields[index][1] for index in bullets]):
+            yield _problem(record.place(bullets[index]), remark)

@@ -1,0 +1,75 @@
+"""A command for each mutation, built from its declaration."""
+
+import sys
+from typing import Any, Literal, get_args, get_origin
+
+import click
+
+from mnemo.cli.session import open_gate, store_options
+from mnemo.cli.writing import report_receipt
+from mnemo.model.errors import MnemoError, UnreadableError
+from mnemo.model.text import normalise
+from mnemo.mutate.registry import COMMAS, FILE, LINES, MUTATIONS, Mutation, Parameter
+from mnemo.mutate.run import run_mutation
+
+commands = click.Group()
+
+
+def read_text(path: str) -> str:
+    """A file argument, or with `-` standard input."""
+    try:
+        if path == "-":
+            data = sys.stdin.buffer.read()
+        else:
+            with open(path, "rb") as file:
+                data = file.read()
+        text = normalise(data)
+    except (OSError, UnreadableError) as error:
+        raise MnemoError(f"cannot read {path}: {getattr(error, 'strerror', error)}") from None
+    if text is None:
+        raise MnemoError(f"{path} is not a text file")
+    return text.decode()
+
+
+def _option(parameter: Parameter) -> click.Option:
+    flag = parameter.flag
+    is_choice = get_origin(parameter.type) is Literal
+    return click.Option(
+        [flag.name, parameter.name],
+        type=click.Choice(get_args(parameter.type)) if is_choice else str,
+        required=parameter.required,
+        metavar={FILE: "FILE", LINES: "FILE", COMMAS: "A,B"}.get(flag.form),
+        help=flag.help,
+    )
+
+
+def _value(parameter: Parameter, given: str) -> object:
+    if parameter.flag.form == COMMAS:
+        return given.split(",")
+    if parameter.flag.form == LINES:
+        return read_text(given).split("\n")
+    return read_text(given) if parameter.flag.form == FILE else given
+
+
+def _command(mutation: Mutation, name: str) -> click.Command:
+    @click.option("--json", "as_json", is_flag=True, help="Print a receipt.")
+    @click.option("--no-regenerate", is_flag=True, help="Leave the rendered page as it is.")
+    @store_options
+    def run(
+        as_json: bool, no_regenerate: bool, sidecar: str | None, output: str | None, **given: Any
+    ) -> None:
+        present = [each for each in mutation.parameters if given[each.name] is not None]
+        if sum(given[each.name] == "-" and each.flag.form in (FILE, LINES) for each in present) > 1:
+            raise click.UsageError("only one file can come from standard input")
+        arguments = {each.name: _value(each, given[each.name]) for each in present}
+        with open_gate(sidecar=sidecar, page=output) as gate:
+            receipt = run_mutation(gate, mutation, arguments, regenerate=not no_regenerate)
+        report_receipt(receipt._replace(primitive=name.replace("-", "_")), as_json)
+
+    options: list[click.Parameter] = list(map(_option, mutation.parameters))
+    return click.command(name, params=options, help=mutation.description)(run)
+
+
+for _mutation in MUTATIONS.values():
+    for _name in (_mutation.name.replace("_", "-"), *_mutation.aliases):
+        commands.add_command(_command(_mutation, _name))

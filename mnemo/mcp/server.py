@@ -1,0 +1,97 @@
+"""The server: tools that call the library in process, and the concept pages."""
+
+import functools
+import inspect
+from collections.abc import Callable, Sequence
+from importlib.resources import files
+from typing import Annotated, Any
+
+from mcp.server.mcpserver import MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
+from mcp.types import ToolAnnotations
+from pydantic import Field
+
+from mnemo.api import opened
+from mnemo.mcp import tools
+from mnemo.model.errors import MnemoError, RefusedError
+from mnemo.model.version import __version__
+from mnemo.mutate.registry import MUTATIONS, Mutation
+from mnemo.mutate.run import run_mutation
+from mnemo.report.data import as_data, dumps, plain, receipt_data
+
+_INSTRUCTIONS = (
+    "mnemo guards this repository's docs, ledgers and code citations. Read "
+    "mnemosyne://concepts/overview first. Change the store only through these tools, never reword "
+    "a changelog entry, and call validate_workspace before you commit."
+)
+
+
+def build_server(folder: str) -> MCPServer[Any]:
+    server: MCPServer[Any] = MCPServer(
+        "mnemo", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING"
+    )
+    declared = [
+        *tools.TOOLS,
+        *((_as_tool(each), False) for each in MUTATIONS.values() if each.tool),
+    ]
+    for function, read_only in declared:
+        hints = ToolAnnotations(read_only_hint=read_only, open_world_hint=False)
+        server.add_tool(
+            _bound(function, folder), description=inspect.getdoc(function), annotations=hints
+        )
+    for page in sorted(files("mnemo.mcp").joinpath("concepts").iterdir(), key=str):
+        _add_concept(server, page.name.removesuffix(".md"), page.read_text("utf-8"))
+    return server
+
+
+def _add_concept(server: MCPServer[Any], name: str, text: str) -> None:
+    title = text.partition("\n")[0].removeprefix("# ")
+
+    @server.resource(
+        f"mnemosyne://concepts/{name}", name=name, description=title, mime_type="text/markdown"
+    )
+    def concept() -> str:
+        return text
+
+
+def _as_tool(mutation: Mutation) -> tools.Tool:
+    def tool(gate: Any, **arguments: Any) -> dict[str, Any]:
+        return receipt_data(
+            run_mutation(gate, mutation, arguments)._replace(primitive=mutation.tool)
+        )
+
+    parameters = [inspect.Parameter("gate", inspect.Parameter.POSITIONAL_ONLY)]
+    for each in mutation.parameters:
+        kind = list[str] if each.type == Sequence[str] else each.type
+        hint = Annotated[kind, Field(description=each.flag.help)]  # type: ignore[valid-type]
+        default = [] if each.default == () else each.default
+        parameters.append(
+            inspect.Parameter(
+                each.name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=hint
+            )
+        )
+    tool.__name__, tool.__doc__ = mutation.tool, mutation.description
+    vars(tool)["__signature__"] = inspect.Signature(parameters, return_annotation=dict[str, Any])
+    return tool
+
+
+def _bound(function: tools.Tool, folder: str) -> Callable[..., Any]:
+    """The tool with a fresh view of the workspace for each call, and refusals as tool errors."""
+
+    @functools.wraps(function)
+    def call(**arguments: Any) -> Any:
+        try:
+            with opened(folder) as gate:
+                return plain(function(gate, **arguments))
+        except MnemoError as error:
+            report = error.report if isinstance(error, RefusedError) else None
+            findings = as_data(report)["findings"] if report else []
+            raise ToolError(
+                dumps({"error": str(error), "hint": error.hint, "findings": findings})
+            ) from None
+
+    signature = inspect.signature(function)
+    vars(call)["__signature__"] = signature.replace(
+        parameters=list(signature.parameters.values())[1:]
+    )
+    return call

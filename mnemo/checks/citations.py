@@ -1,5 +1,6 @@
 """What code comments cite."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -20,7 +21,11 @@ from mnemo.model.text import nfc
 @each_file(Role.CODE)
 def entry_citations(workspace: Workspace, path: str) -> Iterator[Problem]:
     for reference in workspace.source(path).references:
-        if reference.kind != ENTRY or workspace.is_defined(names.ENTRIES, reference.id):
+        # `Round 3-5` is an id if there is one, and otherwise a range.
+        spellings = (reference.id, re.sub(r"(?<=[0-9])-[0-9]+$", "", reference.id))
+        if reference.kind != ENTRY or any(
+            workspace.is_defined(names.ENTRIES, s) for s in spellings
+        ):
             continue
         place = Place(path, reference.start, reference.end)
         if blocker := first_unreadable(workspace, [workspace.inputs.store]):

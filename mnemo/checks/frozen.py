@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from mnemo.extract.document import was_accepted
-from mnemo.extract.facts import Entry
+from mnemo.extract.facts import DocOptions, Entry, LedgerOptions
 from mnemo.extract.ledger import CODE_ITEM, DATED, FROZEN_DECISION, LIST, NUMBERED, RECORD, RELEASE
 from mnemo.extract.references import entry_id
 from mnemo.extract.store import ENTRIES
@@ -40,29 +40,25 @@ class Pair(NamedTuple):
     new: Located | None
 
 
-def comparable(item: str, kind: str) -> str:
-    """An item without what may change: wrapping, Unicode form, and how a link is written."""
+def comparable(item: str) -> str:
+    """An item without what may change: its wrapping and its Unicode form."""
     item = nfc(item)
     if item.startswith(CODE_ITEM):
         return item
-    if kind != RECORD:
-        item = re.sub(r"(?<!!)\[|\]", "", item)
     item = " ".join(item.split())
     # These scripts put no space between words, so a line may be wrapped anywhere.
-    return item if item.isascii() else re.sub(rf"(?<=[{_CJK}]) (?=[{_CJK}])", "", item)
+    return item if item.isascii() else re.sub(rf"(?<=[{_CJK}]) | (?=[{_CJK}])", "", item)
 
 
 def unmatched(entry: Entry, other: Entry | None) -> dict[int, str]:
     """The items of `entry` that `other` lacks, by index, each with a hash of its own."""
     if other is not None and entry.items == other.items:
         return {}
-    available = (
-        Counter(comparable(item, other.kind) for item in other.items) if other else Counter()
-    )
+    available = Counter(comparable(item) for item in other.items) if other else Counter()
     seen: Counter[str] = Counter()
     lost = {}
     for index, item in enumerate(entry.items):
-        text = comparable(item, entry.kind)
+        text = comparable(item)
         seen[text] += 1
         if seen[text] > available[text]:
             # The count is hashed too, so approving one loss never approves that of a twin.
@@ -142,7 +138,21 @@ class Comparison:
             if len(olds) == 1 == len(news) and olds[0].entry.items == news[0].entry.items:
                 yield Pair(olds[0], news[0])
             else:
-                yield from self._assign(olds, news + self._elsewhere(olds[0]))
+                yield from self._match(olds, news)
+
+    def _match(self, olds: list[Located], news: list[Located]) -> Iterator[Pair]:
+        """Lists and releases may share a name across files, so each first keeps to its own."""
+        if olds[0].entry.kind in (LIST, RELEASE):
+            for path in sorted({old.path for old in olds} & {new.path for new in news}):
+                here = [[each for each in side if each.path == path] for side in (olds, news)]
+                olds, news = ([each for each in side if each.path != path] for side in (olds, news))
+                if len(here[0]) == 1:
+                    # A second one of that name does not stand in for the first.
+                    yield from (Pair(here[0][0], new) for new in here[1])
+                else:
+                    yield from self._assign(*here)
+        if olds:
+            yield from self._assign(olds, news + self._elsewhere(olds[0]))
 
     def _elsewhere(self, old: Located) -> list[Located]:
         """Candidates with another name, or that the change did not touch."""
@@ -151,6 +161,8 @@ class Comparison:
             path = change.new_path(old.path)
             return [new for new in self.new if new.path == path and new.entry.id != old.entry.id]
         found: list[Located] = []
+        if old.entry.kind == RELEASE:
+            found += (each for path in change.paths for each in _archived(change.after, path))
         for path, keys in change.after.holders(names.ENTRIES, old.entry.id):
             if path == change.after.inputs.store:
                 found += (each for each in records_in(change.after, keys) if each not in self.new)
@@ -184,6 +196,15 @@ class Comparison:
             copies = (new for new in news if not unmatched(old.entry, new.entry))
             spare = next(copies, None) if old.entry.kind in (NUMBERED, RECORD) else None
             yield Pair(old, chosen.get(index, spare))
+
+
+def _archived(workspace: Workspace, path: str) -> Iterator[Located]:
+    """The releases in a doc that is not listed as release notes."""
+    roles, job = workspace.roles(path), workspace.job(extraction.FROZEN_TEXT, path)
+    if job and Role.LINKS in roles and Role.RELEASES not in roles:
+        options = DocOptions(ledger=LedgerOptions(releases=True))
+        ledger = workspace.loader.load(job._replace(options=options)).facts
+        yield from (Located(path, entry) for entry in (ledger.entries if ledger else ()))
 
 
 def _differing_keys(workspace: Workspace, other: Workspace) -> Iterator[str]:

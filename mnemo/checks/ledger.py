@@ -4,7 +4,9 @@ from collections.abc import Iterable, Iterator
 
 from mnemo.checks.frozen import Comparison, Located, Pair, comparable, unmatched
 from mnemo.checks.registry import UNVERIFIED, each_file, on_change
-from mnemo.extract.ledger import CODE_ITEM, LIST, NUMBERED, RECORD, RELEASE
+from mnemo.config.schema import Amendment
+from mnemo.extract.document import was_accepted
+from mnemo.extract.ledger import CODE_ITEM, FROZEN_DECISION, LIST, NUMBERED, RECORD, RELEASE
 from mnemo.extract.references import natural_order
 from mnemo.index import names
 from mnemo.index.change import Change
@@ -17,6 +19,7 @@ from mnemo.model.wording import plural, shorten
 _CLOSE = 0.6
 _RELATED = 0.35
 _MAX_SHOWN = 5
+_REVIEW = "make sure that a reviewer agrees"
 # Stands in an amendment for the loss of the entry itself, or of a list's marker.
 _EXISTENCE = "entry"
 
@@ -37,6 +40,7 @@ def history(change: Change) -> Iterator[Problem]:
     blocked = set()
     for pair in comparison.pairs:
         old, new = pair
+        yield from _released_from_guard(change, pair)
         if new is not None and new.entry.items == old.entry.items:
             continue
         path = change.new_path(old.path)
@@ -57,18 +61,37 @@ def history(change: Change) -> Iterator[Problem]:
     yield from _ledger_order(change, comparison.added)
 
 
+def _released_from_guard(change: Change, pair: Pair) -> Iterator[Problem]:
+    """Text that is intact now, but that the next change could rewrite."""
+    (old, new), after = pair, change.after
+    if new is None or change.before.scope.key != after.scope.key:
+        return
+    if old.entry.kind == FROZEN_DECISION and not was_accepted(after.doc(new.path).status):
+        cause = "it is no longer accepted"
+    elif old.entry.kind == RELEASE and Role.RELEASES not in after.roles(new.path):
+        cause = "this file is not in `ledger.releases`"
+    else:
+        return
+    message = f"`{old.entry.id}` is not frozen from now on, because {cause}"
+    yield Problem("policy-weakened", new.place(), old.entry.id, message, _REVIEW)
+
+
 def _required(comparison: Comparison, pair: Pair) -> dict[int, str]:
     """The lost items, less a footer that now closes a later entry."""
     entry = pair.old.entry
     lost = unmatched(entry, pair.new and pair.new.entry)
     closing = [new.entry for new in comparison.new if new.entry.footer] if entry.footer else []
-    footers = {comparable(item, e.kind) for e in closing for item in e.items[-e.footer :]}
+    footers = {comparable(item) for e in closing for item in e.items[-e.footer :]}
     first = len(entry.items) - entry.footer
     return {
         index: part
         for index, part in lost.items()
-        if index < first or comparable(entry.items[index], entry.kind) not in footers
+        if index < first or comparable(entry.items[index]) not in footers
     }
+
+
+def _new_amendments(change: Change) -> set[Amendment]:
+    return set(change.new_config.amendments) - set(change.old_config.amendments)
 
 
 def _approved(change: Change, entry_id: str) -> set[str]:
@@ -78,10 +101,13 @@ def _approved(change: Change, entry_id: str) -> set[str]:
 
 def _frozen_entry(change: Change, pair: Pair, lost: dict[int, str]) -> Iterator[Problem]:
     (old, new), entry = pair, pair.old.entry
-    approved = _approved(change, entry.id)
+    approved, has_losses = _approved(change, entry.id), bool(lost)
     lost = {index: part for index, part in lost.items() if part not in approved}
     parts = [*lost.values(), *([_EXISTENCE] if new is None and _EXISTENCE not in approved else [])]
     if not parts:
+        if has_losses and not any(row.entry == entry.id for row in _new_amendments(change)):
+            message = f"an earlier amendment lets `{entry.id}` change"
+            yield Problem("policy-weakened", (new or old).place(), entry.id, message, _REVIEW)
         return
     kept, total = len(entry.items) - len(lost), len(entry.items)
     if new is None:

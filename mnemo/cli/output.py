@@ -38,7 +38,13 @@ def report_options(command: Command) -> Command:
 
 
 def say(text: str, *, err: bool = False, end: str = "\n") -> None:
-    click.echo(text + end, nl=False, err=err, color=False if os.environ.get("NO_COLOR") else None)
+    try:
+        click.echo(
+            text + end, nl=False, err=err, color=False if os.environ.get("NO_COLOR") else None
+        )
+    except OSError as error:
+        if not err and not isinstance(error, BrokenPipeError):
+            raise MnemoError(f"cannot write the output: {error.strerror}") from None
 
 
 def remark(label: str, text: str, colour: str) -> None:

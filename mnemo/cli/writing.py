@@ -44,7 +44,8 @@ def report_receipt(receipt: Receipt, as_json: bool, summary: str = "") -> None:
 
 def show_diff(draft: Draft) -> None:
     for line in diff_lines(draft):
-        text = "\t".join(map(printable, line.split("\t")))
+        body = line.removesuffix("\r")
+        text = "\t".join(map(printable, body.split("\t"))) + line[len(body) :]
         say(click.style(text, fg=_DIFF_COLOURS[line[0]]) if line[:1] in _DIFF_COLOURS else text)
 
 

@@ -6,17 +6,20 @@ from collections.abc import Iterator
 from mnemo.edit.rewriter import Rewriter
 from mnemo.edit.transaction import Draft
 from mnemo.engine.ranges import default_branch
-from mnemo.extract.blocks import HEADING, read_blocks
+from mnemo.extract.blocks import read_blocks
 from mnemo.extract.facts import DECISION, NUMBER, Reference
 from mnemo.extract.frontmatter import front_matter_span
 from mnemo.extract.references import decision_id
 from mnemo.extract.status import decision_status
 from mnemo.index import names
 from mnemo.index.change import Change, references
+from mnemo.index.links import anchored_headings
 from mnemo.index.scope import Role
 from mnemo.model import paths
 from mnemo.model.errors import RefusedError
 from mnemo.model.findings import Place
+
+_TITLE = rb"^[#\s*\[]*(?:[A-Z]+[ -]?)?(%s)"
 
 
 def renumber_decision(draft: Draft, path: str, number: str) -> tuple[str, Rewriter]:
@@ -49,6 +52,10 @@ class _Renumbering:
         self._rivals = [
             p for p, _ in self._workspace.holders(names.DECISIONS, self._old) if p != path
         ]
+        self._title, self._title_anchors = range(0), tuple[str, ...]()
+        for heading, anchors in anchored_headings(self._workspace, path)[:1]:
+            if re.match(_TITLE % self._token, heading.text.encode()):
+                self._title, self._title_anchors = range(heading.start, heading.end), anchors
         self._since = self._since_fork() if self._rivals else None
 
     def rewrite(self) -> None:
@@ -57,8 +64,9 @@ class _Renumbering:
         for source, link, destination in self._rewriter.links():
             if destination.path in (self._path, *self._rivals):
                 settled.setdefault(source, []).append(range(link.start, link.end))
-            if destination.path == self._path and not link.text.startswith("#"):
+            if destination.path == self._path:
                 self._rewrite_link(Place(source, link.start, link.end), link.text)
+        settled.setdefault(self._path, []).append(self._title)
         for path in self._rewriter.files():
             for reference in self._mentions(path):
                 if not any(reference.end - 1 in span for span in settled.get(path, ())):
@@ -111,29 +119,30 @@ class _Renumbering:
     def _rewrite_link(self, place: Place, link: str) -> None:
         address, mark, fragment = link.partition("#")
         folder, slash, name = address.rpartition("/")
-        name = re.sub(rf"(?<![0-9])0*{self._old}(?![A-Za-z0-9])", self._respell, name, count=1)
+        name = self._respelled(name)
+        if fragment in self._title_anchors:
+            fragment = self._respelled(fragment)
         self._rewriter.replace_link(place, link, folder + slash + name + mark + fragment)
         label = self._rewriter.text(place.path).rfind(b"](", place.start, place.end)
+        prefix = re.escape(self._workspace.scope.code_syntax.decision_prefix).encode()
+        leads = rb"(?:\[[*_`]*|%s[ -]?|/(?=\w+-))" % prefix
         if label > 0 and not self._rewriter.is_frozen(place):
-            self._replace_first(place.path, rb"(?:\[[*_`]*|[A-Z][ -]?|/)(%s)", place.start, label)
+            self._replace_first(place.path, leads + rb"(%s)", place.start, label)
 
-    def _respell(self, match: re.Match[str]) -> str:
-        return self._spelled(match[0])
+    def _respelled(self, name: str) -> str:
+        number = rf"(?<![0-9])0*{self._old}(?![A-Za-z0-9])"
+        return re.sub(number, lambda match: self._spelled(match[0]), name, count=1)
 
     def _rewrite_record(self, path: str, settled: list[range]) -> None:
         """A record's own title and id, and the successors that statuses name."""
         text = self._rewriter.text(path)
         header = (front_matter_span(text) or (0, 0, 0))[2]
-        blocks = read_blocks(text)
         if path == self._path:
             self._replace_first(
                 path, rb"(?mi)^(?:id|number|adr): *[\"']?(?:[A-Z]+[ -]?)?(%s)", 0, header
             )
             self._replace_first(path, rb"(?m)^title: *[\"']?(?:[A-Z]+[ -]?)?(%s)", 0, header)
-            for title in [block for block in blocks if block.kind == HEADING][:1]:
-                self._replace_first(
-                    path, rb"^[#\s*\[]*(?:[A-Z]+[ -]?)?(%s)", title.start, title.end
-                )
+            self._replace_first(path, _TITLE, self._title.start, self._title.stop)
             return
         name = paths.name(self._path).encode()
         linked = rb"\[[^\]0-9]*(%s)[^\]]*\]\([^)]*?%s" % (self._token, re.escape(name))
@@ -145,7 +154,7 @@ class _Renumbering:
         status = self._workspace.doc(path).status
         if status is None or self._old not in status.successors or self._was_named_before(path):
             return
-        statements = decision_status(blocks, None, "")[1]
+        statements = decision_status(read_blocks(text), None, "")[1]
         for start, end in [(0, header), *((block.start, block.end) for block in statements)]:
             lead = rb"(?i)(?:by:?[\s\"'\[-]*|[A-Z]{2}[ -]?)(%s)"
             for match in re.compile(lead % self._token).finditer(text, start, end):

@@ -1,6 +1,7 @@
 """A draft as a unified diff."""
 
 import difflib
+import re
 from collections.abc import Iterator
 
 from mnemo.edit.transaction import Draft
@@ -21,4 +22,9 @@ def diff_lines(draft: Draft) -> Iterator[str]:
 
 
 def _lines(data: bytes | None) -> list[str]:
-    return [line.decode() for line in (normalise(data or b"") or b"").splitlines(keepends=True)]
+    """UTF-8 is shown with its own line ends, so that the diff applies."""
+    try:
+        text = (data or b"").decode()
+    except UnicodeDecodeError:
+        text = (normalise(data or b"") or b"").decode()
+    return re.findall(r"[^\n]*\n|[^\n]+", text)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from mnemo.edit.textfile import rewritten, text_of
 from mnemo.edit.transaction import transaction
 from mnemo.engine.gate import Gate
+from mnemo.engine.sides import config_folder
 from mnemo.model.errors import MnemoError
 
 _HOOKS = ("pre-commit", "pre-merge-commit")
@@ -24,12 +25,25 @@ if [ -x "$earlier" ]; then
     {run_earlier} || exit $?
 fi
 
-mnemo_check() {{
-    [ -d "$1" ] || return 0
+mnemo_run() {{
     if [ -x {python} ]; then
         {python} -P -m mnemo check --workspace "$1"
     else
         mnemo check --workspace "$1"
+    fi
+}}
+
+mnemo_check() {{
+    if [ -d "$1" ]; then
+        mnemo_run "$1"
+    elif git cat-file -e "HEAD:${{1#./}}" 2>/dev/null; then
+        # This change moves or deletes the whole workspace.
+        mkdir -p "$1" && mnemo_run "$1"
+        set -- "$1" $?
+        rmdir -p "$1" 2>/dev/null
+        return "$2"
+    else
+        echo "mnemo: there is no $1 to check; if it moved, run install-hooks there" >&2
     fi
 }}
 
@@ -52,7 +66,7 @@ def install(gate: Gate) -> Iterator[Installed]:
     git = gate.git.git
     folder = os.path.join(gate.top, git.run("rev-parse", "--git-path", "hooks").removesuffix("\n"))
     config = gate.side(gate.working_tree()).config
-    workspace = config.path.removesuffix("mnemosyne.toml").removesuffix(".mnemosyne/config.toml")
+    workspace = config_folder(config.path) or ""
     for name in _HOOKS:
         try:
             os.makedirs(folder, exist_ok=True)
@@ -101,24 +115,30 @@ def _install(path: str, workspace: str) -> Installed:
     # One repository can hold several workspaces.
     checks = {line for line in existing.splitlines() if line.startswith(_CHECK)}
     checks.add(f"{_CHECK}{shlex.quote(workspace)} || exit $?")
+    # What the user has put after mnemo's own lines.
+    added = existing.rpartition("\n" + _CHECK)[2].partition("\n")[2]
     script = _SCRIPT.format(
         signature=_SIGNATURE,
         name=os.path.basename(path),
         earlier=_EARLIER,
-        run_earlier=_invocation(_read(earlier)),
+        run_earlier=_invocation(earlier),
         python=shlex.quote(sys.executable.replace(os.sep, "/")),
         checks="\n".join(sorted(checks)),
     )
     with open(path, "w", encoding="utf-8", errors="surrogateescape", newline="\n") as file:
-        file.write(script)
+        file.write(script + added)
     os.chmod(path, 0o755)
     return Installed(path, earlier if os.path.lexists(earlier) else "")
 
 
-def _invocation(script: str) -> str:
+def _invocation(path: str) -> str:
     """Shell hooks such as husky's go by their own name, so they are run under the old one."""
+    script = "" if os.path.islink(path) else _read(path)
     words = script.partition("\n")[0].removeprefix("#!").replace("/", " ").split()
-    if script.startswith("#!") and words[-1:] in (["sh"], ["bash"]) and "$0" in script:
+    by_name = re.search(r"(?m)basename.*\$\{?0|\$\{0##|^\s*(?:\.|source) .*\$\{?0", script)
+    # Those that look for their real file must be run as they are.
+    by_file = re.search("BASH_SOURCE|readlink|realpath", script)
+    if words[-1:] in (["sh"], ["bash"]) and by_name and not by_file:
         return f"""{words[-1]} -c 'earlier=$1; shift; . "$earlier"' "$0" "$earlier" "$@\""""
     return '"$earlier" "$@"'
 

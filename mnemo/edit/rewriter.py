@@ -12,10 +12,10 @@ from mnemo.extract.facts import ANCHOR, Mark
 from mnemo.extract.markdown import link_definitions
 from mnemo.index.change import references
 from mnemo.index.links import Destination, resolve_link
-from mnemo.index.scope import MARKDOWN_ROLES
+from mnemo.index.scope import MARKDOWN_ROLES, Role
 from mnemo.model.errors import MnemoError
 from mnemo.model.findings import Place
-from mnemo.model.text import Lines, nfc
+from mnemo.model.text import Lines, line_end, line_start, nfc
 
 
 class Rewriter:
@@ -64,6 +64,8 @@ class Rewriter:
         cut = next((i for i in reversed(range(len(written))) if nfc(written[i:]) == old), None)
         if self.is_frozen(place):
             self.leave(place, f"`{written}` is in frozen text")
+        elif self._is_quoted(place):
+            self.leave(place, f"`{written}` may be in a string literal")
         elif cut is None:
             self.leave(place, f"`{written}` is written with markup inside it")
         else:
@@ -98,6 +100,20 @@ class Rewriter:
                     f"{path} differs on disk from what git would record", "stage it first"
                 )
             self.draft.write(path, spliced(data, splices, path))
+
+    def _is_quoted(self, place: Place) -> bool:
+        """In a file that is scanned as plain text, quotes are the only sign of a literal."""
+        if (
+            Role.CODE not in self.workspace.roles(place.path)
+            or not self.workspace.source(place.path).is_plain
+        ):
+            return False
+        text = self.text(place.path)
+        line = line_start(text, place.start), line_end(text, place.start)
+        literals = re.compile(rb""""(?:\\.|[^"\\])*"|(?<!\w)'(?:\\.|[^'\\])*'""").finditer(
+            text, *line
+        )
+        return any(literal.start() < place.start < literal.end() for literal in literals)
 
     def _destination(self, place: Place, link: str) -> tuple[int, int] | None:
         """Where the link is spelt out: in the span, or in the definition of its label."""

@@ -41,6 +41,9 @@ def scaffold(draft: Draft) -> Scaffold:
     for name in CONFIG_NAMES:
         if draft.original(paths.child(gate.start, name)) is not None:
             raise MnemoError(f"{name} already exists, and `init` never overwrites it")
+    if draft.base.config.inputs.configured:
+        above = paths.relative(draft.base.config.path, gate.start)
+        raise MnemoError(f"{above} already covers this folder", "add to that file instead")
     found = survey(draft.workspace, gate.start)
     sections = _choose_sections(draft, found)
     path = paths.child(gate.start, CONFIG_NAMES[0])

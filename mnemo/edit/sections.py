@@ -61,6 +61,9 @@ def rename_section(draft: Draft, target: Target, new: str) -> Rewriter:
             spelling = (
                 renamed[0] if reference.id == lookup.targets[0].id else paths.name(renamed[0])
             )
+            # In prose, a name without a hyphen or a slash is no reference.
+            if not re.search(r"\A[0-9]|[-/]", spelling):
+                spelling = renamed[0]
             if spelling != reference.id:
                 rewriter.replace_id(Place(path, *reference[2:4]), reference.id, spelling)
     rewriter.flush()

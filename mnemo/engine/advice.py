@@ -65,7 +65,7 @@ class Advisor:
                     s for s in change.before.doc(target.path).sections if s.id == target.id
                 )
                 place = Place(target.path, section.start, section.end)
-            return (Note(place, f"{problem.subject} was defined here", before=True),)
+            return (Note(place, f"§{paths.name(target.id)} was defined here", before=True),)
         return ()
 
     def _similar_file(self, problem: Problem) -> str | None:

@@ -52,7 +52,7 @@ class _History:
         return found
 
     def fork_point(self, branch: str, head: str, fallback: str = "") -> str | None:
-        """Where `head` left `branch`, or None if a complete clone has no such branch."""
+        """Where `head` left `branch`, or None if there is no such branch and no remote."""
         tracking = f"refs/remotes/origin/{branch}"
         names = [tracking, f"refs/heads/{branch}", *filter(None, [fallback])]
         for depth in _FETCH_DEPTHS:
@@ -63,7 +63,10 @@ class _History:
                 break
         base = first_existing(self.repository, names)
         if base is None and not self.repository.is_shallow:
-            return None
+            if self.repository.git.ask("remote", "get-url", "origin") is None:
+                return None
+            hint = f"run `git fetch origin {branch}:{tracking}`, or add `--fetch`"
+            raise MnemoError(f"the branch `{branch}` is not in this clone", hint)
         return since_fork(self.repository, base or f"origin/{branch}", head).base
 
     def _fetch(self, depth: str, *wanted: str) -> bool:
@@ -103,6 +106,7 @@ def _github(history: _History, event: str, payload: dict[str, Any]) -> tuple[str
         return None, history.head
     default = _field(payload, "repository", "default_branch")
     ref = _field(payload, "ref") or os.environ.get("GITHUB_REF", "")
+    ref = ref or history.repository.git.ask("symbolic-ref", "--quiet", "HEAD") or ""
     on_default = ref == f"refs/heads/{default}"
     base = _push(history, _field(payload, "before"), default, on_default, payload.get("forced"))
     return base, history.head

@@ -8,7 +8,7 @@ from typing import Any, Self, TypeVar
 from mnemo.config.schema import CONFIG_NAMES, Config
 from mnemo.engine.judge import Question, Verdict, judge
 from mnemo.engine.present import present
-from mnemo.engine.sides import Side, read_config, side_with
+from mnemo.engine.sides import Side, moved_config, read_config, side_with
 from mnemo.engine.states import States
 from mnemo.index.cache import Cache, digest
 from mnemo.index.loader import Loader, Progress, no_progress
@@ -93,8 +93,8 @@ class Gate:
             return plain_folder(self.top)
         return self.repository.working_tree(self.repository.snapshot(self.repository.head))
 
-    def side(self, snapshot: Snapshot) -> Side:
-        config = read_config(snapshot, self.start)
+    def side(self, snapshot: Snapshot, start: str | None = None) -> Side:
+        config = read_config(snapshot, self.start if start is None else start)
         return side_with(snapshot, config._replace(inputs=config.inputs._replace(**self.overrides)))
 
     def relative(self, written: str) -> str:
@@ -108,10 +108,10 @@ class Gate:
         side = self.side(self.working_tree())
         return self.reliably(lambda: look(self.workspace(side)))
 
-    def earlier_side(self, snapshot: Snapshot, fallback: Config) -> Side:
+    def earlier_side(self, snapshot: Snapshot, fallback: Config, start: str | None = None) -> Side:
         """An invalid earlier configuration gives way, so that its repair can be committed."""
         try:
-            return self.side(snapshot)
+            return self.side(snapshot, start)
         except ConfigError as error:
             self.notices.append(
                 f"the earlier configuration is invalid, so the new one is used ({error})"
@@ -128,10 +128,28 @@ class Gate:
         side = self.side(after)
         self._note_unseen_config(side)
         earlier = [self.earlier_side(self.git.snapshot(commit), side.config) for commit in parents]
+        if earlier and earlier[0].config[:2] != side.config[:2]:
+            side, earlier = self._follow_move(side, earlier)
         commits = [commit for commit in parents if commit]
         fork = self.git.merge_base(*commits) if len(commits) > 1 else None
         base = self.earlier_side(self.git.snapshot(fork), side.config) if fork else None
         return Question(side, earlier, base, everything)
+
+    def _follow_move(self, after: Side, earlier: list[Side]) -> tuple[Side, list[Side]]:
+        """A workspace that the change moves is still the same workspace."""
+        moved = earlier and moved_config(earlier[0].snapshot, after.snapshot)
+        if (
+            not moved
+            or moved[0] == moved[1]
+            or not any(paths.is_within(self.start, each) for each in moved)
+        ):
+            return after, earlier
+        old, new = moved
+        self.notices.append(
+            f"the workspace has moved to {new or '.'}; run `mnemo install-hooks` there"
+        )
+        after = self.side(after.snapshot, new)
+        return after, [self.earlier_side(each.snapshot, after.config, old) for each in earlier]
 
     def staged(self, *, everything: bool = False) -> Question:
         index = self.git.index(self.git.snapshot(self.git.head))

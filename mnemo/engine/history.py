@@ -9,7 +9,7 @@ from mnemo.config.schema import CONFIG_NAMES, Config
 from mnemo.engine.gate import Gate
 from mnemo.engine.judge import Question, judge
 from mnemo.engine.present import present
-from mnemo.engine.sides import Side, side_with
+from mnemo.engine.sides import Side, config_folder, side_with
 from mnemo.index.loader import no_progress
 from mnemo.model import paths
 from mnemo.model.errors import ConfigError, MnemoError
@@ -95,14 +95,8 @@ def _fixed_config(gate: Gate, file: str) -> Config:
     except OSError as error:
         raise ConfigError(f"{file}: {error.strerror}") from None
     inside = paths.join("", os.path.relpath(os.path.realpath(file), gate.top).replace(os.sep, "/"))
-    folder = next(
-        (
-            inside.removesuffix(name).rstrip("/")
-            for name in CONFIG_NAMES
-            if inside and f"/{inside}".endswith(f"/{name}")
-        ),
-        gate.start,
-    )
+    own = config_folder(inside) if inside else None
+    folder = gate.start if own is None else own
     try:
         config = parse_config(data, paths.child(folder, CONFIG_NAMES[0]), folder)
     except ConfigError as error:

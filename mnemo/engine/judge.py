@@ -11,9 +11,19 @@ from mnemo.engine.sides import Side
 from mnemo.engine.state import State, is_waived
 from mnemo.engine.states import States
 from mnemo.engine.triage import citable_kinds, triage
+from mnemo.extract.facts import ENTRY
 from mnemo.index.change import Change
+from mnemo.index.scope import Role
 from mnemo.model import catalog
 from mnemo.model.findings import NOTICE, Problem, Severity, stricter
+
+_RECOGNITION: dict[str, tuple[str, ...]] = {
+    ENTRY: ("entry_prefix",),
+    Role.LEDGER: ("entry_prefix", "changelog_titles"),
+    Role.SECTIONS: ("external_prefixes",),
+    Role.LINKS: ("slugs", "slug_paths"),
+    Role.STYLE: ("style",),
+}
 
 
 class Judged(NamedTuple):
@@ -89,8 +99,17 @@ def _earlier(
     if parent.scope.key != after.scope.key:
         for problem in states.of(parent.snapshot, after.scope).all_problems():
             was_on = problem.role in change.before.scope.roles(problem.place.path)
-            if not was_on and not problem.waived:
+            if not problem.waived and (not was_on or _reads_differently(change, problem)):
                 yield problem
+
+
+def _reads_differently(change: Change, problem: Problem) -> bool:
+    """Whether a setting that says what to look for has changed, as against where to look it up."""
+    was, now = change.before.inputs, change.after.inputs
+    if problem.role == Role.CODE and was.code and now.code and was.code[1:] != now.code[1:]:
+        return True
+    settings = _RECOGNITION.get(ENTRY if problem.kind == ENTRY else problem.role, ())
+    return any(getattr(was, name) != getattr(now, name) for name in settings)
 
 
 def _history(states: States, question: Question, changes: Sequence[Change]) -> Iterator[Judged]:

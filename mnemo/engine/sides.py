@@ -7,7 +7,7 @@ from mnemo.config.schema import CONFIG_NAMES, Config
 from mnemo.index.scope import Scope
 from mnemo.model import paths
 from mnemo.model.errors import ConfigError
-from mnemo.snapshot.tree import FILE, Snapshot
+from mnemo.snapshot.tree import FILE, Snapshot, changed_paths
 
 
 class Side(NamedTuple):
@@ -18,6 +18,20 @@ class Side(NamedTuple):
 
 def side_with(snapshot: Snapshot, config: Config) -> Side:
     return Side(snapshot, config, Scope(config.inputs, snapshot))
+
+
+def config_folder(path: str) -> str | None:
+    """The folder that a file configures, if it is a configuration."""
+    names = (name for name in CONFIG_NAMES if f"/{path}".endswith(f"/{name}"))
+    return next((path.removesuffix(name).rstrip("/") for name in names), None)
+
+
+def moved_config(before: Snapshot, after: Snapshot) -> tuple[str, str] | None:
+    """The old and new folder, if the change removes one configuration and adds one."""
+    changed = [path for path in changed_paths(before, after) if config_folder(path) is not None]
+    gone = [config_folder(path) or "" for path in changed if not after.node(path)]
+    added = [config_folder(path) or "" for path in changed if not before.node(path)]
+    return (gone[0], added[0]) if len(gone) == 1 == len(added) else None
 
 
 def read_config(snapshot: Snapshot, start: str) -> Config:

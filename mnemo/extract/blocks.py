@@ -8,6 +8,10 @@ from mnemo.extract.passage import Passage
 HEADING, PARAGRAPH, CODE, ROW, HTML, RULE = "heading", "paragraph", "code", "row", "html", "rule"
 _CODE_TAGS = frozenset(("code", "pre", "kbd", "samp", "tt", "script", "style"))
 _VOID_TAGS = frozenset(("br", "hr", "img", "input", "source", "wbr"))
+_INLINE_TAGS = (
+    "a abbr b del details div em i ins mark p s small span strike strong sub summary sup u"
+)
+_MARKUP_TAGS = _CODE_TAGS | _VOID_TAGS | frozenset(_INLINE_TAGS.split())
 _LEAVES = {"Paragraph": PARAGRAPH, "TableHead": ROW, "TableRow": ROW, "CodeBlock": CODE}
 
 
@@ -23,7 +27,9 @@ class Block(Passage):
         self.items: tuple[int, ...] = ()
         self.opens_item = False
         self.quoted = False
-        self.footnote = False
+        # The label of the footnote that it defines, and those that it refers to.
+        self.footnote = ""
+        self.cited_footnotes: list[str] = []
         # Inside raw HTML that keeps it from the reader.
         self.hidden = False
         # How many of its first characters are bold.
@@ -54,7 +60,7 @@ class _Reader:
         self._items: list[int] = []
         self._item_is_fresh = False
         self._quotes = 0
-        self._footnotes = 0
+        self._footnote = ""
         self._links: list[tuple[int, str]] = []
         self._images = 0
         self._bold_starts: list[int] = []
@@ -77,6 +83,8 @@ class _Reader:
             self._html(start, end)
         elif kind == "TaskListMarker":
             self._add("[x] " if value else "[ ] ", start, end, literal=True)
+        elif kind == "FootnoteReference":
+            self._block(start, end).cited_footnotes.append(value.casefold())
         elif kind == "Rule":
             self._begin(RULE, start, end)
             self._open = None
@@ -101,6 +109,7 @@ class _Reader:
         elif tag == "Emphasis":
             self._block(start, end)
         else:
+            self._footnote = detail.casefold() if tag == "FootnoteDefinition" else self._footnote
             self._container(tag, start)
 
     def _end(self, tag: str, end: int) -> None:
@@ -135,15 +144,15 @@ class _Reader:
             self._item_is_fresh = tag == "Item" and start is not None
         elif tag == "BlockQuote":
             self._quotes += step
-        elif tag == "FootnoteDefinition":
-            self._footnotes += step
+        elif tag == "FootnoteDefinition" and start is None:
+            self._footnote = ""
 
     def _begin(self, kind: str, start: int, end: int) -> Block:
         block = self._open = Block(kind, start, end)
         block.lists = tuple(self._lists[: self._MAX_DEPTH])
         block.items = tuple(self._items[: self._MAX_DEPTH])
         block.opens_item, self._item_is_fresh = self._item_is_fresh, False
-        block.quoted, block.footnote = self._quotes > 0, self._footnotes > 0
+        block.quoted, block.footnote = self._quotes > 0, self._footnote
         block.hidden = self._in_comment or bool(self._hiding_tags)
         self.blocks.append(block)
         return block
@@ -179,6 +188,9 @@ class _Reader:
                     self._add(f"<{tag.name}>", tag.start, tag.end, literal=True)
                     # Prose often holds a stray `<template>`; only a block can hide what follows.
                     self._hiding_tags += [tag.name] if block.kind == HTML else []
+            if tag.name and tag.name not in _MARKUP_TAGS and block.kind != HTML and not tag.hides:
+                # `Vec<String>` parses as a tag, but it was written as text.
+                self._add(self.utf8[tag.start : tag.end].decode(), tag.start, tag.end, literal=True)
             if tag.name == "br":
                 self._add("\n", tag.start, tag.end)
         self._html_text(position, end)

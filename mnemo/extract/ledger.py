@@ -28,7 +28,8 @@ _DATE = (
     rf"|{_MONTH} [0-9]{{1,2}},? [0-9]{{4}}|[0-9]{{1,2}} {_MONTH},? [0-9]{{4}}"
 )
 _VERSION = (
-    r"\[?(?:[Vv]ersion\s+|[Vv])?([0-9]+(?:\.[0-9]+)+(?:[-+.]?[A-Za-z][\w.+-]*\w|[a-z])?)(?!\w)"
+    r"\[?(?:[Vv]ersion\s+|[Vv]|(?=[0-9]+\.[0-9]))"
+    r"([0-9]+(?:\.[0-9]+)*(?:(?:[-+]|\.?[A-Za-z])(?:[\w.+-]*\w)?)?)(?!\w)"
 )
 
 
@@ -59,7 +60,9 @@ def read_ledger(utf8: bytes, blocks: Sequence[Block], options: LedgerOptions) ->
     for title, body in _changelogs(blocks, options.titles if options.prefix else ()):
         found = _entries(blocks, [index for index in body if index not in released], options.prefix)
         drafts += found
-        if not found and body and not options.releases:
+        beside = blocks[body.stop : body.stop + 1]
+        misplaced = any(_opened(block, options.prefix, "") for block in beside)
+        if not found and (body or misplaced) and not options.releases:
             empty = empty or Mark(title.text.strip(), *title.span(0, len(title)))
     entries = [_entry(blocks, draft) for draft in drafts]
     if options.lists:
@@ -78,17 +81,22 @@ def frozen_decision(blocks: Sequence[Block], left_out: Sequence[Block]) -> Entry
     if kept and blocks[kept[0]].kind == HEADING and entry.items:
         title = re.sub(r"^(?:[A-Za-z]+[ -]?)?[0-9]+[a-z]?\b\W*", "", entry.items[0])
         entry = entry._replace(items=(title, *entry.items[1:]))
-    # `Status:` often shares its paragraph with the date and the deciders, which stay frozen.
-    rest = [
-        (line, block.start)
-        for block in left_out
-        for line in block.text.split("\n")
-        if re.match(r"(?i)(?!status|super[sc]ede|amend)\w[\w -]{1,20}:", line)
-    ]
+    rest = [(line, block.start) for block in left_out for line in _beside_status(block)]
     return entry._replace(
         items=entry.items + tuple(line for line, _ in rest),
         offsets=entry.offsets + tuple(start for _, start in rest),
     )
+
+
+def _beside_status(block: Block) -> Iterator[str]:
+    """`Status:` often shares its paragraph with the date, the deciders or the decision."""
+    parts = re.split(r"\n(?=\w[\w -]{1,20}:)", block.text)
+    for part in parts:
+        if len(parts) == 1 or re.match(r"(?i)\W*(?:status|super[sc]ede|amend)", part):
+            first, _, part = part.partition("\n")
+            part = "" if re.search(r"(?i)(?:\bby|\band|,|[sc]eded)\s*$", first) else part
+        if part.strip():
+            yield " ".join(part.split())
 
 
 def _is_heading(block: Block) -> bool:
@@ -126,7 +134,8 @@ def _entries(blocks: Sequence[Block], body: Sequence[int], prefix: str) -> list[
             while headings and blocks[headings[-1].blocks[0]].level >= block.level:
                 headings.pop()
         draft = _opened(block, prefix, headings[-1].kind if headings else "")
-        if draft:
+        # `#### Round 1 verification` is part of `### Round 1`.
+        if draft and not any(draft.id == above.id for above in headings):
             drafts.append(draft)
             if block.kind == HEADING:
                 headings.append(draft)
@@ -172,7 +181,7 @@ def _ends_release(heading: Block, release: Block) -> bool:
     category = r"(?i)\W*(?:⚠\W*)?(?:bug ?fixes|features|performance|reverts|breaking changes)"
     if heading.level == release.level > 2 and re.match(category, heading.text):
         return False
-    return heading.level <= release.level or "unreleased" in heading.text.lower()
+    return heading.level <= release.level or bool(re.match(r"(?i)\W*unreleased", heading.text))
 
 
 def _entry(blocks: Sequence[Block], draft: _Draft) -> Entry:
@@ -182,20 +191,29 @@ def _entry(blocks: Sequence[Block], draft: _Draft) -> Entry:
     span = own[0].span(0, len(own[0])) if len(own[0]) else (own[0].start, own[0].start)
     # A release's headline is free, and its `### Fixed` headings only sort the items.
     counted = [b for b in own if b.kind != HEADING] if draft.kind == RELEASE else own
-    counted = [block for block in counted if _item(block)]
+    counted = [block for block in counted if _item(block) and not block.footnote]
     rules = [block.start for block in own if block.kind == RULE and not block.items]
     is_last = bool(rules) and draft.blocks[-1] == len(blocks) - 1
     footer = sum(block.start > rules[-1] for block in counted) if is_last else 0
+    if labels := {label for block in counted for label in block.cited_footnotes}:
+        at = len(counted) - footer
+        counted[at:at] = (block for block in blocks if block.footnote in labels and _item(block))
     items, offsets = tuple(map(_item, counted)), tuple(block.start for block in counted)
     return Entry(draft.kind, draft.id, *span, items, offsets, footer=footer, until=own[-1].end)
 
 
 def _item(block: Block) -> str:
-    if block.hidden or block.footnote:
+    if block.hidden:
         return ""
     if block.kind == CODE:
         return CODE_ITEM + "\n".join(line.rstrip() for line in block.text.rstrip().split("\n"))
-    return " ".join(block.text.split()).removesuffix(" |")
+    text = block.text
+    if "[" in text:
+        # Whether brackets show depends on a definition elsewhere, which may be repaired.
+        text = "".join(
+            shown for shown, prose in zip(text, block.prose, strict=True) if prose not in "[]"
+        )
+    return " ".join(text.split()).removesuffix(" |")
 
 
 def _frozen_lists(utf8: bytes, blocks: Sequence[Block]) -> Iterator[Entry]:

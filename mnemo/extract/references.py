@@ -11,7 +11,7 @@ from mnemo.extract.passage import Passage
 from mnemo.model import paths
 from mnemo.model.text import nfc
 
-ENTRY_NUMBER = r"[0-9]++(?:\.[0-9]++)*+(?:[a-z][a-z0-9]*+)?+(?![A-Za-z0-9_])"
+ENTRY_NUMBER = r"[0-9]++(?:\.[0-9]++)*+(?:-[0-9]++)?(?:[A-Za-z][a-z0-9]*+)?+(?![A-Za-z0-9_])"
 _WORD_START = r"(?<![A-Za-z0-9_])"
 _NUMERIC_ID = r"[0-9][A-Za-z0-9_]*+(?:[./-]{1,2}[A-Za-z0-9_]++)*+"
 _NAME = r"[^\W\d_][\w\u0300-\u036f]*+(?:[./-]++[\w\u0300-\u036f]++)*+"
@@ -33,7 +33,10 @@ _NAMED_STANDARDS = (
     r"|ECMAScript|JLS|JVMS|W3C|WHATWG|C(?:\+\+)?(?:89|98|99|03|11|14|17|20|23|26)|X\.\d{3}"
 )
 _EDITION = r"[\w.:/()+-]*"
-_AFTER_STANDARD = r"(?:\s+(?:[Ss]pec(?:ification)?|[Ss]tandard|Rev\.?\s?\d+))?(?:['’]s)?[\s,:(]*\Z"
+_AFTER_STANDARD = (
+    r"\]?(?:\s+(?:[Ss]pec(?:ification)?|[Ss]tandard|Rev\.?\s?\d+|\([^()]{1,60}\)))?"
+    r"(?:['’]s)?[\s,:(]*\Z"
+)
 
 
 class _Qualifier(NamedTuple):

@@ -41,7 +41,7 @@ def read_source(data: bytes, options: SourceOptions) -> Source:
         references += (reference._replace(group=group) for reference in cited)
         found += waivers.read_waivers(utf8, start, end)
     lacks_grammar = bool(language) and options.comment_only and root is None
-    return Source(tuple(references), tuple(found), lacks_grammar)
+    return Source(tuple(references), tuple(found), lacks_grammar, root is None)
 
 
 def _candidates(utf8: bytes, syntax: Syntax) -> list[int]:

@@ -12,11 +12,13 @@ _PARTLY = r"(?:in part|partly|partially|\(?in part|\(?partial)"
 _SUPERSEDED = rf"(?:fully |entirely )?(?:super[sc]eded|replaced by)\b(?! {_PARTLY})"
 _REMOVED = rf"(?:retired|moot|removed|withdrawn)\b(?! {_PARTLY})"
 _SUPERSEDED_BY = r"(?i)\W{0,4}super[sc]eded[ -]by\b"
+_STATUS_REMARK = r"(?i)\W*(?:super[sc]ede|amend|accept|deprecat|propos|replac|retir|clarif)"
 _LINK = r"\[([^\]]*)\]\(([^)\s]*)\)"
 
 
 def state_of(text: str) -> tuple[str, str]:
     """The state that a status's leading phrase gives, and the phrase's first word."""
+    text = re.sub(r"~~.*?~~", "", text)
     phrase = " ".join(re.sub(r"^[\W_]+", "", text).lower().replace("-", " ").split())
     word = re.split(r"\W", phrase, maxsplit=1)[0]
     if re.match(_SUPERSEDED, phrase):
@@ -30,7 +32,9 @@ def labelled_status(block: Block) -> tuple[int, int] | None:
     if label is None or (block.kind == ROW and _is_column_title(block, label.end())):
         return None
     # A wrapped status runs on until the next `Label:` line.
-    following = re.compile(r"\n[A-Z][\w -]{1,20}:").search(block.text, label.end())
+    following = re.compile(r"\n(?!Super[sc]eded.[Bb]y)[A-Z][\w -]{1,20}:").search(
+        block.text, label.end()
+    )
     return label.end(), following.start() if following else len(block)
 
 
@@ -79,7 +83,8 @@ def decision_status(
     if status.state != ACTIVE:
         sources += declared + [_with_links(block, 0, len(block)) for block in banners]
         status = _with_successors(status, sources, prefix)
-    return status, [block for block, _, _ in statements] + banners
+    remarks = [block for block, _, _ in statements[1:] if re.match(_STATUS_REMARK, block.text)]
+    return status, [block for block, _, _ in statements[:1]] + remarks + banners
 
 
 def _statements(blocks: Sequence[Block]) -> Iterator[tuple[Block, int, int]]:
@@ -115,7 +120,7 @@ def _with_successors(status: Status, sources: list[str], prefix: str) -> Status:
         source = re.split(r"\(was\b|\bsupersedes\b", source, flags=re.IGNORECASE)[0]
         links += [match[2] for match in re.finditer(_LINK, source)]
         rest = re.sub(rf"{_LINK}|\d{{4}}-\d\d-\d\d|§\s?[\d.]+|\d+\.[\d.]+\d", " ", source)
-        lead = rf"(?:{re.escape(prefix)}s?[\s#-]*|\bby:?\s+|\A\W*|(?:,|\band|/)\s*(?=0))"
+        lead = rf"(?:{re.escape(prefix)}s?[\s#-]*|(?:\bby:?|→|->)\s*#?|\A\W*|(?:,|\band|/)\s*(?=0))"
         numbers += re.findall(rf"(?i){lead}([0-9]{{1,9}}[a-z]?)\b", rest)
     successors = tuple(dict.fromkeys(map(decision_id, numbers)))
     return status._replace(successors=successors, links=tuple(dict.fromkeys(links)))

@@ -52,7 +52,9 @@ def split_symbol(symbol: str) -> list[str]:
 def read_symbols(data: bytes, language: str) -> Symbols:
     utf8 = normalise(data) or b""
     language = language or languages.language_of_script(utf8)
-    root = languages.parse(language, utf8) if languages.names_definitions(language) else None
+    root = (
+        languages.parse(language, utf8 + b"\n") if languages.names_definitions(language) else None
+    )
     if root is None or root.has_error:
         return Symbols(None, tuple(sorted(set(re.findall(_WORD, utf8.decode())))))
     defined: set[str] = set()

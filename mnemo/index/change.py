@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 from mnemo.config.schema import Config
 from mnemo.extract.facts import Reference, Section
@@ -12,11 +13,21 @@ from mnemo.index.links import anchored_headings
 from mnemo.index.scope import MARKDOWN_ROLES, Role
 from mnemo.index.workspace import Workspace
 from mnemo.model.text import line_end, line_start
+from mnemo.model.wording import closest
 from mnemo.snapshot.renames import Renames, find_renames
 from mnemo.snapshot.tree import changed_paths
 
 _SENTENCE_END = rb"[.!?:]\s|\n\s*\n|\n\s*(?:[-*+|]|[0-9]+\.)\s"
 _CONTEXT_BYTES = 400
+
+
+class Traits(NamedTuple):
+    """What identifies a section, most telling first. An empty trait identifies nothing."""
+
+    both: Hashable
+    body: tuple[bytes, ...]
+    title: str
+    with_parent: Hashable
 
 
 class Change:
@@ -85,7 +96,7 @@ class Change:
             sides.append(([own for _, own in headings], _traits(sections, workspace.text(path))))
         (old, old_traits), (new, new_traits) = sides
         pairs = _pair(old_traits, new_traits)
-        _pair_by_position(pairs, len(old), len(new))
+        _pair_by_position(pairs, old_traits, new_traits)
         return {
             anchor: new[right][0]
             for left, right in pairs.items()
@@ -122,9 +133,8 @@ def references(workspace: Workspace, path: str) -> tuple[Reference, ...]:
     return workspace.source(path).references if Role.CODE in roles else ()
 
 
-def _traits(sections: Sequence[Section], text: bytes) -> list[tuple[Hashable, ...]]:
-    """What identifies each section, most telling first. An empty trait identifies nothing."""
-    traits: list[tuple[Hashable, ...]] = []
+def _traits(sections: Sequence[Section], text: bytes) -> list[Traits]:
+    traits: list[Traits] = []
     for index, section in enumerate(sections):
         end = (
             line_start(text, sections[index + 1].start) if index + 1 < len(sections) else len(text)
@@ -132,11 +142,13 @@ def _traits(sections: Sequence[Section], text: bytes) -> list[tuple[Hashable, ..
         body = tuple(re.findall(rb"\w+|[\x80-\xff]+", _masked(text[section.end : end])))
         title = " ".join(section.title.casefold().split())
         above = sections[section.parent].title.casefold() if section.parent >= 0 else ""
-        traits.append((title and body and (title, body), body, title, title and (above, title)))
+        traits.append(
+            Traits(title and body and (title, body), body, title, title and (above, title))
+        )
     return traits
 
 
-def _pair(old: list[tuple[Hashable, ...]], new: list[tuple[Hashable, ...]]) -> dict[int, int]:
+def _pair(old: list[Traits], new: list[Traits]) -> dict[int, int]:
     """Old index to new index, wherever a trait is unique on both sides."""
     pairs: dict[int, int] = {}
     for rank in range(len(old[0]) if old else 0):
@@ -151,14 +163,23 @@ def _pair(old: list[tuple[Hashable, ...]], new: list[tuple[Hashable, ...]]) -> d
     return pairs
 
 
-def _pair_by_position(pairs: dict[int, int], old_count: int, new_count: int) -> None:
-    """Pair a lone heading with the lone one that now stands between the same neighbours."""
-    known = {-1: -1, **pairs, old_count: new_count}
+def _pair_by_position(pairs: dict[int, int], old: list[Traits], new: list[Traits]) -> None:
+    """Pair a lone heading with one like it that now stands between the same neighbours."""
+    known = {-1: -1, **pairs, len(old): len(new)}
     taken = set(pairs.values())
-    for index in range(old_count):
-        if index not in known and index - 1 in known:
-            slot = known[index - 1] + 1
-            if known.get(index + 1) == slot + 1 and slot not in taken:
+    for index, was in enumerate(old):
+        slot = known.get(index - 1, -2) + 1
+        if (
+            index not in known
+            and slot >= 0
+            and known.get(index + 1) == slot + 1
+            and slot not in taken
+        ):
+            now = new[slot]
+            shared = len(set(was.body) & set(now.body)) * 2 >= max(
+                len(set(was.body)), len(set(now.body))
+            )
+            if shared or closest(was.title, [now.title]):
                 pairs[index] = slot
 
 

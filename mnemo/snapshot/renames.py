@@ -42,7 +42,14 @@ def _identical(
     by_node = defaultdict(list)
     for path in added:
         by_node[after.node(path)].append(path)
-    return ((1.0, old, new) for old in deleted for new in by_node.get(before.node(old), ()))
+    pairs = ((old, new) for old in deleted for new in by_node.get(before.node(old), ()))
+    return ((1.0, old, new) for old, new in pairs if _can_pair(before, old, new))
+
+
+def _can_pair(before: Snapshot, old: str, new: str) -> bool:
+    """All empty files are alike, so only its name can identify one."""
+    node = before.node(old)
+    return paths.name(old) == paths.name(new) or bool(node and node_size(node, before.objects))
 
 
 def _similar(
@@ -61,7 +68,7 @@ def _similar(
             # A short file that keeps its name may grow a lot, or have most lines relinked.
             measure = min if paths.name(old) == paths.name(new) else max
             similarity = shared / measure(_weight(lines), _weight(contents[new]))
-            if similarity >= _MIN_SIMILARITY:
+            if similarity >= _MIN_SIMILARITY and _can_pair(before, old, new):
                 yield similarity, old, new
 
 

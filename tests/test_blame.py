@@ -125,3 +125,19 @@ def test_a_rule_wins_over_its_group(code):
     assert code.write({"src/a.py": "# Round 99\n"}).check().listed("info") == [
         "citation-missing src/a.py:1"
     ]
+
+
+@pytest.mark.parametrize(
+    ("files", "setting"),
+    [
+        ({"src/a.py": "# Sprint 9\n"}, '[schema]\nentry_id_prefix = "Sprint "'),
+        (
+            {"docs/a.md": "# Log\n- Round 8\n- Round 8\n"},
+            '[schema]\nchangelog_titles = ["Changelog", "Log"]',
+        ),
+        ({"src/a.py": 'a = "§9"\n'}, "comment_only = false"),
+        ({"docs/a.md": "# A - b\n[a](#a---b)\n"}, '[links]\nslugs = "mkdocs"'),
+    ],
+)
+def test_looking_for_more_inherits_what_it_finds(code, files, setting):
+    assert code.commit(files).append(TOML, setting).check().passes().summary["inherited"] == 1

@@ -158,3 +158,13 @@ def test_the_action_on_a_depth_1_clone(origin, tmp_path):
             "out/a b.sarif"
         )
     assert not (tmp_path / "path").exists() and not (tmp_path / "env").exists()
+
+
+def test_a_default_branch_that_was_not_fetched_never_passes(origin, tmp_path):
+    branch, name, payload = events(origin)["new branch"]
+    clone, variables = (
+        origin.clone(tmp_path / "clone", "-b", branch, "--single-branch"),
+        github(tmp_path, name, payload),
+    )
+    assert "git fetch origin main" in clone.fails(2, "check", "--ci", env=variables)
+    clone.report("check", "--ci", "--fetch", env=variables).rejects("frozen-ledger")

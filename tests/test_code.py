@@ -95,7 +95,7 @@ def test_without_the_extra_the_file_is_plain_text_and_says_so(code, monkeypatch)
         ("// `Round 3` and `wrapped\n// §4` but Round 5", ["Round 5"]),
         ("// a stray ` here\n// Round 3 `x`", ["Round 3"]),
         ("/// ```\n/// // Round 3\n///\n/// ```", []),
-        ("// AllRound 3, Round 3D, https://example.com/ADR-7", []),
+        ("// AllRound 3, Round 3_x, https://example.com/ADR-7", []),
         ("// §auth.implementations, §N, §a_b.", ["auth.implementations", "a_b"]),
         (
             "// ADR-0007, ADR 7a, ADRs 11 and 12, ADR 0040/0082, ADR 7, 3 times",

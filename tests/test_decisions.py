@@ -19,6 +19,9 @@ OLD = "adr/0001-linen.md"
         "---\nstatus: superseded by [0002](0002-wool.md)\n---\n",
         "---\nstatus: superseded\nsuperseded_by: [0002]\n---\n",
         "---\ntitle: Linen: why\nstatus: superseded by ADR-0002\n---\n",
+        "Status: ~~Accepted~~ Superseded by #2\n",
+        "Status: Superseded → 0002\n",
+        "Status: Superseded\nSuperseded-by: ADR-2\n",
         "Status: Superseded\n\n> **Superseded by** ADR-0002.\n",
     ],
 )
@@ -123,3 +126,13 @@ class TestFreeze:
         )
         frozen.ok("renumber-decision", "adr/0002-wool.md", "4")
         frozen.check().is_clean()
+
+    @pytest.mark.parametrize(
+        "text", ["## Status\n\nAccepted\n\nWe use gas.\n", "Status: Accepted\nWe use gas.\n"]
+    )
+    def test_prose_beside_the_status_is_frozen(self, frozen, text):
+        frozen.commit({OLD: text}).edit(OLD, "Accepted", "Superseded by ADR-2").check().is_clean()
+        frozen.edit(OLD, "gas", "oil").check().rejects("frozen-ledger")
+
+    def test_taking_the_acceptance_back_is_shown(self, frozen):
+        frozen.edit(OLD, "Accepted", "Proposed").check().passes().warns(f"policy-weakened {OLD}")

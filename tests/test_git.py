@@ -299,3 +299,26 @@ class TestAuditHistory:
             "Auditing commits"
             in docs.process(MNEMO[0], "-c", script, MNEMO[0], "-c", eager, "audit-history").out
         )
+
+
+@pytest.mark.parametrize(("old", "new"), [("a/", "b/"), ("", "b/"), ("a/", "")])
+def test_a_moved_workspace_is_the_same_workspace(repo, old, new):
+    repo.commit({old + path: text for path, text in WORKSPACE.items()}).ok(
+        "install-hooks", cwd=old or "."
+    )
+    repo.git("rm", "-r", ".")
+    repo.write({new + path: text for path, text in WORKSPACE.items()})
+    repo.edit(new + "LOG.md", SELVEDGE, "").git("add", "-A")
+    assert "Rejected: 1 reject in" in refused(repo, "commit", "-m", "x")
+    repo.report("check", cwd=new or ".").rejects("frozen-ledger LOG.md:5")
+    repo.write({new + "LOG.md": LOG}).git("commit", "-am", "x")
+
+
+def test_hooks_that_look_for_their_own_file_and_lines_added_later_still_run(docs):
+    script = '#!/bin/bash\nif [[ "${BASH_SOURCE[0]}" == "$0" ]]; then echo one >> .git/ran; fi\n'
+    docs.write({".git/hooks/pre-commit": script})
+    (docs.root / ".git/hooks/pre-commit").chmod(0o755)
+    docs.ok("install-hooks")
+    docs.append(".git/hooks/pre-commit", "echo two >> .git/ran\n").ok("install-hooks")
+    docs.git("commit", "--allow-empty", "-m", "x")
+    assert docs.read(".git/ran") == "one\ntwo\n"

@@ -68,3 +68,7 @@ def test_decisions_sources_and_fixtures(repo):
 )
 def test_slug_style(repo, files, links):
     assert configured(repo, files)["links"] == links
+
+
+def test_it_does_not_shadow_a_configuration_above(docs):
+    assert "already covers" in docs.fails(2, "init", cwd="docs")

@@ -318,3 +318,58 @@ class TestReleases:
     )
     def test_lost(self, releases, old, new):
         releases.edit("NEWS.md", old, new).check().rejects("frozen-ledger NEWS.md")
+
+
+@pytest.mark.parametrize(
+    ("text", "old", "new"),
+    [
+        ("- Round 5: returns Vec<String>\n", "String", "u8"),
+        ("- Round 5: reads `a[0]`\n", "[0]", "0"),
+        ("- Round 5: paid[^1]\n\n[^1]: five pounds\n", "five", "nine"),
+        ("- Round 5A: dyed\n", "dyed", "spun"),
+    ],
+)
+def test_text_that_markup_could_hide(docs, text, old, new):
+    docs.commit({"LOG.md": LOG + text}).edit("LOG.md", old, new).check().rejects("frozen-ledger")
+
+
+def test_ids_that_only_look_like_duplicates(docs):
+    text = "- Round 3-1: a\n- Round 3-2: b\n\n### Round 4\n\n#### Round 4 verification\n"
+    docs.append("LOG.md", text).check().is_clean()
+
+
+def test_entries_beside_the_title_get_a_notice(docs):
+    assert (
+        "nothing under"
+        in docs.write({"docs/a.md": "## Changelog\n\n## Round 9\n"}).check().notices[0]
+    )
+
+
+def test_a_decoy_does_not_stand_in_for_a_list_or_release(docs):
+    old = "<!-- mnemo: frozen-list x -->\n- wool\n\n## 1.0.0\n\n- Warped the loom.\n\n"
+    docs.commit({TOML: CONFIG + '[ledger]\nreleases = ["docs/a.md"]\n', "docs/a.md": old})
+    docs.write(
+        {"docs/a.md": old.replace("wool", "silk").replace("Warped the loom", "Nothing") + old}
+    )
+    docs.check().rejects("frozen-list", "frozen-ledger")
+
+
+@pytest.mark.parametrize(
+    "release", ["## v2\n", "## 1.2.0-1\n", "## 2.0\n### Drop unreleased API\n"]
+)
+def test_release_headings(repo, release):
+    repo.commit({TOML: '[ledger]\nreleases = ["N.md"]', "N.md": release + "- An item.\n"})
+    report = repo.write({"N.md": release}).check().rejects("frozen-ledger")
+    assert report.only["subject"] == release.split()[1].lstrip("v")
+
+
+def test_a_release_may_be_archived(repo):
+    repo.commit({TOML: '[ledger]\nreleases = ["N.md"]', "N.md": "## 2.0\n- New.\n## 1.0\n- Old.\n"})
+    repo.write({"N.md": "## 2.0\n- New.\n", "old.md": "# Archive\n## 1.0\n- Old.\n"})
+    repo.check().passes().warns("policy-weakened old.md:2")
+
+
+def test_reusing_an_amendment_is_shown(docs):
+    docs.edit("LOG.md", SELVEDGE, "").ok("amend", "Round 1", "--reason", "x")
+    docs.commit().commit({"LOG.md": LOG}).edit("LOG.md", SELVEDGE, "")
+    docs.check().passes().warns("policy-weakened LOG.md")

@@ -53,6 +53,7 @@ def test_orphans(docs, text, missing):
         "[the spec](https://example.com) §42, [§43](https://example.com)",
         "`ELSEWHERE.md` §42",
         "ADR 7 §42",
+        "Per [RFC793] §42. RFC 9110 (HTTP Semantics) §43",
         "SPEC §3, `SPEC.md` §2.1, [it](../SPEC.md#2-weft) §1",
         "## §42 A heading's own number",
         "**42.1 Scope.** Text.\n\nSee §42.1.",

@@ -157,3 +157,39 @@ class TestRenumberDecision:
     )
     def test_refusal_changes_nothing(self, adrs, path, number):
         assert "refused" in adrs.fails(1, "renumber-decision", path, number)
+
+    def test_link_text_and_the_title_s_anchor(self, adrs):
+        adrs.commit(
+            {
+                "a.md": "[HTTP/2](adr/0002-wool.md#2-use-wool) [Plan B 2](adr/0002-wool.md) [ADR 2](adr/0002-wool.md)"
+            }
+        )
+        adrs.ok("renumber-decision", "adr/0002-wool.md", "12")
+        assert (
+            adrs.read("a.md")
+            == "[HTTP/2](adr/0012-wool.md#12-use-wool) [Plan B 2](adr/0012-wool.md) [ADR 12](adr/0012-wool.md)"
+        )
+
+
+def test_unlike_headings_and_empty_files_are_not_taken_for_renames(repo):
+    repo.commit(
+        {
+            "a.md": "[x](b.md#install) [y](p/__init__.py)",
+            "b.md": "## Install\n\nRun pip.\n",
+            "p/__init__.py": "",
+        }
+    )
+    repo.write({"b.md": "## Licence\n\nMIT.\n", "p/__init__.py": None, "q/.gitkeep": ""})
+    assert repo.ok("fix").out == ""
+
+
+def test_the_diff_of_a_windows_file_applies(repo):
+    repo.commit({"a.md": SPEC, "b.md": "\ufeff[a](a.md)\r\nx\r\n"}).move("a.md", "z.md")
+    repo.write({".git/patch": repo.ok("fix").out}).git("apply", ".git/patch")
+    assert repo.read("b.md") == "\ufeff[a](z.md)\r\nx\r\n"
+
+
+def test_literals_in_a_file_with_no_grammar_are_left(docs):
+    docs.commit({TOML: CONFIG + CODE, "src/a.vue": 'const a = "§3" // it\'s §3\n'})
+    assert "string literal" in docs.ok("rename-section", "3", "4").err
+    assert docs.read("src/a.vue") == 'const a = "§3" // it\'s §4\n'

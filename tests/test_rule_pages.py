@@ -21,7 +21,11 @@ def reported(repo, rule, heading):
     return repo.check()
 
 
-@pytest.mark.parametrize("rule", catalog.rule_ids())
+# No input is known to break the round trip; test_page.py breaks the renderer instead.
+WITH_EXAMPLES = [rule for rule in catalog.rule_ids() if rule != "round-trip"]
+
+
+@pytest.mark.parametrize("rule", WITH_EXAMPLES)
 def test_failing_example(repo, rule):
     found = {
         (each["rule"], each["severity"]) for each in reported(repo, rule, "A change that fails").all
@@ -29,7 +33,7 @@ def test_failing_example(repo, rule):
     assert (rule, catalog.rule(rule).severity) in found
 
 
-@pytest.mark.parametrize("rule", catalog.rule_ids())
+@pytest.mark.parametrize("rule", WITH_EXAMPLES)
 def test_passing_example(repo, rule):
     reported(repo, rule, "A change that passes").passes()
     assert rule not in {each["rule"] for each in repo.audit().all}

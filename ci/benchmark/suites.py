@@ -2,7 +2,6 @@
 
 import itertools
 import json
-import random
 import shutil
 import subprocess
 from collections.abc import Callable
@@ -61,12 +60,13 @@ def _edit_doc_and_source(folder: Path, step: int) -> list[str]:
 
 
 def _append_entry(folder: Path, step: int) -> list[str]:
+    """By hand, so that the check meets the new store and page with nothing cached for them."""
+    name, decision = f"Round {5000 + step}", "Slow the ramp"
     store = json.loads((folder / workspaces.STORE).read_text("utf-8"))
-    entries = store["changelog_entries"]
-    entries[f"Round {len(entries) + 1}"] = workspaces.entry(random.Random(step), 20)
-    store["changelog_entries"] = dict(sorted(entries.items()))
+    store["changelog_entries"][name] = {"decision_summary": decision}
     (folder / workspaces.STORE).write_text(json.dumps(store, indent=2) + "\n", "utf-8")
-    return [workspaces.STORE]
+    _append(folder / "docs/GENERATED.md", f"\n### {name}\n\n**Decision**: {decision}\n")
+    return [workspaces.STORE, "docs/GENERATED.md"]
 
 
 def _copy(folder: Path, name: str) -> Path:
@@ -85,10 +85,22 @@ def generated(scratch: Path, tools: Path) -> Suite:
         copy = _copy(folder, name)
         return Case([mnemo, "check"], copy, _next_commit(copy, edit))
 
+    rendered = _copy(large, "large-entry-source")
+    subprocess.run([mnemo, "generate-docs"], cwd=rendered, check=True, capture_output=True)
+    git(rendered, "add", "--all")
+    git(rendered, "commit", "--message", "Render")
+    mutated = _copy(rendered, "large-mutated")
+    caveat = [mnemo, "add-section-caveat", "--section", "part-1", "--bullet", "Mind the flue"]
+
     cases = {
         "check, doc and source, large": check(large, "large-edit", _edit_doc_and_source),
         "check, doc and source, small": check(small, "small-edit", _edit_doc_and_source),
-        "check, store entry, large": check(large, "large-entry", _append_entry),
+        "check, store entry, large": check(rendered, "large-entry", _append_entry),
+        "mutation, large": Case(
+            caveat,
+            mutated,
+            lambda: git(mutated, "commit", "--all", "--allow-empty", "--message", "Edit"),
+        ),
         "cold audit, large": Case([mnemo, "validate-workspace"], large, _forget(large)),
         "cold audit, small": Case([mnemo, "validate-workspace"], small, _forget(small)),
     }
@@ -96,6 +108,7 @@ def generated(scratch: Path, tools: Path) -> Suite:
         Ratio("check, doc and source, large", FLOOR, 2),
         Ratio("check, doc and source, large", "check, doc and source, small", 1.5),
         Ratio("check, store entry, large", FLOOR, 4),
+        Ratio("mutation, large", FLOOR, 6),
         Ratio("cold audit, large", "cold audit, small", 11),
     ]
     return Suite(cases, ratios)

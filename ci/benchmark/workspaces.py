@@ -92,7 +92,7 @@ def workspace(folder: Path, docs: int) -> Path:
             for name in sorted(bound)
         },
         "changelog_entries": dict(
-            sorted((f"Round {n}", entry(chance, sections)) for n in range(1, entries + 1))
+            sorted((f"Round {n}", _entry(chance, sections)) for n in range(1, entries + 1))
         ),
         "schema_version": 1,
     }
@@ -100,7 +100,7 @@ def workspace(folder: Path, docs: int) -> Path:
     return commit(folder, files)
 
 
-def entry(chance: random.Random, sections: int) -> dict[str, object]:
+def _entry(chance: random.Random, sections: int) -> dict[str, object]:
     return {
         "decision_summary": prose(chance, 14),
         "changes_bullets": [prose(chance, 12) for _ in range(3)],

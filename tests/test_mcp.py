@@ -1,0 +1,128 @@
+"""The MCP server, driven over stdio by the official client."""
+
+import asyncio
+import json
+import os
+
+from mcp import Client, StdioServerParameters
+
+from harness import MNEMO, STORE
+
+ON_A = {"section_id": "§a"}
+CALLS = {
+    "add_section": {**ON_A, "title": "A"},
+    "set_section_intent": {**ON_A, "text": "Intent"},
+    "set_section_rationale": {**ON_A, "bullets": ["Why"]},
+    "set_section_inputs": {**ON_A, "bullets": ["In"]},
+    "set_section_outputs": {**ON_A, "bullets": ["Out"]},
+    "set_section_alternatives": {**ON_A, "bullets": ["b -- worse"]},
+    "add_section_caveat": {**ON_A, "bullet": "Care"},
+    "set_section_impact_scope": {**ON_A, "refs": ["§1"]},
+    "add_section_example": {**ON_A, "language": "py", "code": "pass"},
+    "add_section_implementation": {**ON_A, "file": "src/a.py"},
+    "append_changelog_entry_v2": {
+        "entry_id": "Round 8",
+        "decision_summary": "D",
+        "changes_bullets": [],
+        "verification_bullets": ["V"],
+        "impact_refs": ["a"],
+    },
+    "set_section_decision_status": {
+        "section_id": "reed",
+        "status": "superseded",
+        "superseding": "a",
+    },
+    "rename_section": {"old": "a", "new": "b"},
+    "generate_docs": {},
+    "verify_generated": {},
+    "list_sections": {},
+    "query_section": {"section_id": "b", "include_related": True, "include_changelog": True},
+    "style_check": {"doc": "SPEC.md", "severity": "t3"},
+    "explain": {"rule": "frozen-ledger"},
+    "check": {},
+    "validate_workspace": {},
+}
+READ_ONLY = {
+    "verify_generated",
+    "list_sections",
+    "query_section",
+    "style_check",
+    "explain",
+    "check",
+    "validate_workspace",
+}
+
+
+def converse(folder, conversation):
+    async def run():
+        arguments = [*MNEMO[1:], "mcp", "--workspace", str(folder)]
+        async with Client(
+            StdioServerParameters(command=MNEMO[0], args=arguments, env=dict(os.environ))
+        ) as client:
+            return await conversation(client)
+
+    return asyncio.run(run())
+
+
+def test_every_tool_and_resource(code):
+    async def conversation(client):
+        tools = (await client.list_tools()).tools
+        results = {
+            name: await client.call_tool(name, arguments) for name, arguments in CALLS.items()
+        }
+        resources = (await client.list_resources()).resources
+        return (
+            tools,
+            results,
+            {str(r.uri): (await client.read_resource(r.uri)).contents[0].text for r in resources},
+        )
+
+    tools, results, pages = converse(code.root, conversation)
+    assert {tool.name for tool in tools} == set(CALLS) and all(tool.description for tool in tools)
+    assert {tool.name for tool in tools if tool.annotations.read_only_hint} == READ_ONLY
+    schema = next(tool.input_schema for tool in tools if tool.name == "set_section_inputs")
+    assert (schema["required"], schema["properties"]["bullets"]["type"]) == (
+        ["section_id", "bullets"],
+        "array",
+    )
+    assert {name: result.content for name, result in results.items() if result.is_error} == {}
+    data = {name: result.structured_content for name, result in results.items()}
+    assert data["set_section_decision_status"]["citations"] == [{"file": "src/reed.rs", "line": 1}]
+    assert (
+        "Intent" in data["query_section"]["section"]["body"]
+        and len(json.loads(code.read(STORE))["sections"]["b"]) == 11
+    )
+    assert (data["check"]["passed"], data["validate_workspace"]["passed"]) == (True, False)
+    names = "overview atomic-store frozen-ledger tier-rules anti-patterns schema-guide workflow"
+    assert set(pages) == {f"mnemosyne://concepts/{name}" for name in names.split()}
+    assert all(text.startswith("# ") for text in pages.values())
+
+
+def test_refusals_are_tool_errors_and_nothing_outside_is_reached(repo, docs):
+    docs.write({"sub/mnemosyne.toml": '[workspace]\ndocs = ["**/*.md"]\n', "sub/a.md": "## 1. A\n"})
+    os.symlink("../SPEC.md", docs.root / "sub/link.md")
+    outside = ["../SPEC.md", str(docs.root / "SPEC.md"), "link.md"]
+    calls = [
+        ("set_section_impact_scope", {"section_id": "1", "refs": ["gone"]}),
+        ("set_section_inputs", {"section_id": "1", "bullets": 7}),
+    ]
+    for path in outside:
+        calls += [
+            ("add_section", {"doc": path, "title": "X"}),
+            ("style_check", {"doc": path}),
+            ("query_section", {"section_id": path}),
+        ]
+        calls += [("rename_section", {"old": "1", "new": "9", "doc": path})]
+
+    async def conversation(client):
+        return [await client.call_tool(*call) for call in calls]
+
+    before = docs.files()
+    results = converse(docs.root / "sub", conversation)
+    assert all(result.is_error for result in results) and docs.files() == before
+    assert "orphan-ref" in results[0].content[0].text
+
+
+def test_a_missing_extra_names_its_install_command(repo, monkeypatch):
+    monkeypatch.setattr("mnemo.cli.serving.find_spec", lambda _: None)
+    assert "pip install '.[mcp]'" in repo.fails(2, "mcp")

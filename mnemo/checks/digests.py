@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import datetime
 
 from mnemo.checks.duplicates import contest
-from mnemo.checks.registry import each_file, each_name
+from mnemo.checks.registry import each_file, each_name, field_place
 from mnemo.extract.facts import FrontMatter
 from mnemo.index import names
 from mnemo.index.scope import Role
@@ -27,17 +27,16 @@ def is_timestamp(text: str) -> bool:
 
 @each_file(Role.DIGEST)
 def digest_status(workspace: Workspace, path: str) -> Iterator[Problem]:
-    doc = workspace.doc(path)
-    front = doc.front_matter or FrontMatter()
-    if workspace.failure(path) or not (
-        names.is_digest(doc, path) or _was_meant(workspace, path, front)
-    ):
-        return
-    if DRAFTS_FOLDER in paths.parent(workspace.show(path)).split("/"):
-        if front.text("status") == APPLIED:
+    front = workspace.front(path)
+    if _is_draft(workspace, path):
+        if names.is_digest(workspace.doc(path), path) and front.text("status") == APPLIED:
             message = f"this draft in `{DRAFTS_FOLDER}` says that it is applied"
             hint = "file it in its month's folder, or set `status: draft`"
-            yield Problem("digest-status", _place(path, front, "status"), "draft", message, hint)
+            yield Problem(
+                "digest-status", field_place(workspace, path, "status"), "draft", message, hint
+            )
+    elif not is_filed_digest(workspace, path):
+        return
     elif front.error:
         place = Place(path, front.error.start, front.error.end)
         message = f"this digest's front matter is malformed: {front.error.text}"
@@ -45,11 +44,23 @@ def digest_status(workspace: Workspace, path: str) -> Iterator[Problem]:
     elif faults := dict(_faults(front)):
         yield Problem(
             "digest-status",
-            _place(path, front, next(iter(faults))),
+            field_place(workspace, path, next(iter(faults))),
             "filed",
             f"this digest is filed, but {' and '.join(faults.values())}",
             f"finish applying it and say so in its front matter, or keep it in `{DRAFTS_FOLDER}`",
         )
+
+
+def is_filed_digest(workspace: Workspace, path: str) -> bool:
+    if Role.DIGEST not in workspace.roles(path) or workspace.failure(path):
+        return False
+    is_digest = names.is_digest(workspace.doc(path), path)
+    meant = is_digest or _was_meant(workspace, path, workspace.front(path))
+    return meant and not _is_draft(workspace, path)
+
+
+def _is_draft(workspace: Workspace, path: str) -> bool:
+    return DRAFTS_FOLDER in paths.parent(workspace.show(path)).split("/")
 
 
 def _was_meant(workspace: Workspace, path: str, front: FrontMatter) -> bool:
@@ -74,12 +85,7 @@ def _faults(front: FrontMatter) -> Iterator[tuple[str, str]]:
 def digest_duplicate(workspace: Workspace, session: str) -> Iterator[Problem]:
     holders = [path for path, _ in workspace.holders(names.SESSIONS, session)]
     if len(holders) > 1:
-        places = [_place(p, workspace.doc(p).front_matter, "session_id") for p in holders]
+        places = [field_place(workspace, p, "session_id") for p in holders]
         message = f"more than one digest has `session_id: {session}`"
         hint = "keep one digest a session; a draft is removed when it is filed"
         yield from contest("digest-duplicate", places, session, message, hint)
-
-
-def _place(path: str, front: FrontMatter | None, key: str) -> Place:
-    field = front and front.field(key)
-    return Place(path, field.start, field.end) if field else Place(path)

@@ -76,7 +76,7 @@ def records_in(workspace: Workspace, keys: Iterable[str]) -> Iterator[Located]:
 def frozen_in(workspace: Workspace, path: str, *, committed: bool) -> Iterator[Located]:
     """The frozen text of a doc."""
     roles, scope = workspace.roles(path), workspace.scope
-    if Role.STORE not in roles and roles & {Role.LEDGER, Role.RELEASES, Role.DECISION}:
+    if Role.STORE not in roles and roles & {Role.LEDGER, Role.RELEASES, Role.DECISION, Role.LOG}:
         doc = workspace.doc(path)
         whole = scope.doc_options(path).ledger.decision and (
             not committed or was_accepted(doc.status)
@@ -102,6 +102,10 @@ class Comparison:
         self.change = change
         self.old = self._collect(change.before, change.after, committed=True)
         self.new = self._collect(change.after, change.before, committed=False)
+        if change.after.scope.layout and any(old.entry.linked for old in self.old):
+            from mnemo.checks.vault.logs import with_links_repaired
+
+            self.old = with_links_repaired(change, self.old, self.new)
         self.pairs = list(self._pairs())
         continued = {id(pair.new) for pair in self.pairs}
         known = {old.entry.id for old in self.old}

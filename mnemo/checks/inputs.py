@@ -40,8 +40,10 @@ def missing_input(workspace: Workspace, config: Config) -> Iterator[Problem]:
     required = dict.fromkeys(inputs.code.paths if inputs.code else (), "paths")
     required |= dict.fromkeys([inputs.default_doc] if inputs.default_doc else [], "default_doc")
     required |= dict.fromkeys(inputs.docs or (), "docs")
+    required |= dict.fromkeys([inputs.vault.root] if inputs.vault else [], "root")
     # Git keeps no empty folder, so these may be absent for a while.
-    expected = dict.fromkeys((*inputs.digests, *inputs.releases), "")
+    own_digests = inputs.digests if b"digests" in config.source else ()
+    expected = dict.fromkeys((*own_digests, *inputs.releases), "")
     expected |= dict.fromkeys(inputs.decisions.paths if inputs.decisions else (), "")
     if inputs.configured and inputs.store != paths.child(inputs.root, DEFAULT_STORE):
         expected[inputs.store] = ""

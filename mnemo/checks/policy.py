@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from mnemo.checks.registry import on_change
-from mnemo.config.schema import Config
+from mnemo.config.schema import Config, NoteType, Vault
 from mnemo.index.change import Change
 from mnemo.index.scope import Role
 from mnemo.model import catalog
@@ -17,6 +17,12 @@ _HINT = "make sure that a reviewer agrees; this takes full effect once it is com
 # The setting that gives a file each role, and what the role does.
 _ROLES = {
     Role.STORE: ("sidecar_path", "read as the store"),
+    Role.VAULT: ("[vault]", "checked as part of a vault"),
+    Role.CURATED: ("[vault]", "checked as a note"),
+    Role.LOG: ("[vault]", "guarded as a log"),
+    Role.MEMORY_MASON: ("preset", "held to Memory Mason's rules"),
+    Role.CLOSEOUT: ("preset", "held to closeout's rules"),
+    Role.VAULT_SYNC: ("preset", "held to vault-sync's rules"),
     Role.LINKS: ("docs", "checked as a doc"),
     Role.SECTIONS: ("docs", "checked for § references"),
     Role.RELEASES: ("releases", "protected as release notes"),
@@ -67,6 +73,7 @@ def _severities(old: Config, new: Config) -> Iterator[Weakening]:
         "code": not old.inputs.code,
         "digests": not old.inputs.digests,
         "style": not old.inputs.style,
+        "vaults": not (old.inputs.vault and new.inputs.vault),
     }
     for rule in (each for each in catalog.rule_ids() if not unused.get(catalog.rule(each).family)):
         was, now = old.severity(rule), new.severity(rule)
@@ -112,10 +119,37 @@ def _settings(old: Config, new: Config) -> Iterator[Weakening]:
             yield ("thresholds",), "a length limit is raised"
         for variant, _ in sorted(set(was.style.glossary) - set(now.style.glossary)):
             yield ("glossary",), f"`{variant}` is no longer a variant to avoid"
+    if was.vault and now.vault and was.vault.preset == now.vault.preset:
+        yield from _vault_settings(was.vault, now.vault)
     for index, row in enumerate(new.orphans):
         if row not in old.orphans:
             words = (*["[[orphan_ledger]]"] * (index + 1), row.to)
             yield words, f"a new row carries the dangling reference to `{row.to}`"
+
+
+def _vault_settings(was: Vault, now: Vault) -> Iterator[Weakening]:
+    if now.max_deletions > was.max_deletions:
+        yield ("max_deletions",), f"{now.max_deletions} notes may now be deleted at once"
+    if was.protect_raw > now.protect_raw:
+        yield ("protect_raw",), "raw captures may now be deleted"
+    for key in ("forbidden", "logs", "log_titles"):
+        for dropped in sorted(set(getattr(was, key)) - set(getattr(now, key))):
+            yield ("[vault]", key), f"`{dropped}` is no longer in `vault.{key}`"
+    types = {kind.name: kind for kind in now.types}
+    for old in was.types:
+        new = types.get(old.name)
+        if new is None or _asks_less(old, new):
+            yield ("[vault", old.name), f"less is asked of `{old.name}` notes"
+
+
+def _asks_less(old: NoteType, new: NoteType) -> bool:
+    keys = ("other_names", "paths", "required", "dates", "lists")
+    allowed = dict(new.enums)
+    return (
+        old.protected > new.protected
+        or any(set(getattr(old, key)) - set(getattr(new, key)) for key in keys)
+        or any(key not in allowed or set(allowed[key]) - set(values) for key, values in old.enums)
+    )
 
 
 def _coverage(change: Change) -> Iterator[Weakening]:

@@ -64,3 +64,9 @@ def unverified(workspace: Workspace, place: Place, subject: str, target: str) ->
         kind=UNVERIFIED,
         target=target,
     )
+
+
+def field_place(workspace: Workspace, path: str, key: str) -> Place:
+    """Where a front matter key stands, or else the file as a whole."""
+    field = workspace.front(path).field(key)
+    return Place(path, field.start, field.end) if field else Place(path)

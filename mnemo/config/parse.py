@@ -84,8 +84,23 @@ def parse_config(data: bytes, path: str, folder: str) -> Config:
         amendments=tuple(_amendment(row) for row in top.rows("ledger_amendment")),
         notices=(f"{path}: accepted but not enforced: {', '.join(foreign)}",) if foreign else (),
     )
+    if "vault" in top:
+        config = _with_vault(config, top)
     top.finish()
     return config
+
+
+def _with_vault(config: Config, top: Table) -> Config:
+    from mnemo.config.vault import load_preset, read_vault
+
+    table, inputs = top.table("vault"), config.inputs
+    vault = read_vault(table, _file(table, "root", inputs.root, "."))
+    preset = load_preset(vault.preset)
+    if "digests" in preset and "digests" not in top:
+        inputs = inputs._replace(digests=_own_paths(Table(preset["digests"], ""), vault.root))
+    return config._replace(
+        inputs=inputs._replace(vault=vault), preset_rules=preset.get("rules", {})
+    )
 
 
 def _load_toml(data: bytes, path: str) -> tuple[bytes, dict[str, Any]]:

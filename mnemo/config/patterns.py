@@ -18,7 +18,9 @@ class Patterns:
         # A glob also matches itself, since real folders are named `[id]`.
         self._exact = frozenset(map(nfc, patterns))
         self._folders = tuple(f"{pattern}/" if pattern else "" for pattern in self._exact)
-        self._globs = [pattern.split("/") for pattern in self._exact if is_glob(pattern)]
+        self._globs = [
+            (_plain_part(each), each.split("/")) for each in self._exact if is_glob(each)
+        ]
 
     def names(self, path: str) -> bool:
         """Whether `path` itself is listed, rather than matched."""
@@ -28,7 +30,12 @@ class Patterns:
         path = nfc(path)
         if path in self._exact or path.startswith(self._folders):
             return True
-        return any(_matches(glob, path.split("/")) for glob in self._globs)
+        return any(part in path and _matches(glob, path.split("/")) for part, glob in self._globs)
+
+
+def _plain_part(glob: str) -> str:
+    """Text that every match holds, which rules most paths out at once."""
+    return max(re.split(r"[*?/]|\[.+\]", glob), key=len)
 
 
 def _matches(glob: Sequence[str], parts: Sequence[str]) -> bool:

@@ -11,6 +11,7 @@ DEFAULT_STORE = "docs/.atomic/workspace.atomic.json"
 DEFAULT_PAGE = "docs/GENERATED.md"
 DEFAULT_PREFIX = "Round "
 MEGABYTE = 1_000_000
+OBSIDIAN, MEMORY_MASON, CLOSEOUT, VAULT_SYNC = "obsidian", "memory-mason", "closeout", "vault-sync"
 
 
 class CodeRefs(NamedTuple):
@@ -31,6 +32,39 @@ class Style(NamedTuple):
     section: int = 5000
     # Each variant, and the term to use instead.
     glossary: tuple[tuple[str, str], ...] = ()
+
+
+class NoteType(NamedTuple):
+    name: str
+    # Other values of `type` that it applies to.
+    other_names: tuple[str, ...] = ()
+    paths: tuple[str, ...] = ()
+    # It also applies to a note of no known type that has all of these fields.
+    marks: tuple[str, ...] = ()
+    required: tuple[str, ...] = ()
+    enums: tuple[tuple[str, tuple[str, ...]], ...] = ()
+    dates: tuple[str, ...] = ("created", "updated")
+    lists: tuple[str, ...] = ("tags",)
+    protected: bool = False
+
+
+class Vault(NamedTuple):
+    """A preset with the user's keys laid over it. The patterns are relative to `root`."""
+
+    root: str
+    preset: str
+    types: tuple[NoteType, ...]
+    raw: tuple[str, ...]
+    forbidden: tuple[str, ...]
+    templates: tuple[str, ...]
+    entry_points: tuple[str, ...]
+    logs: tuple[str, ...]
+    log_titles: tuple[str, ...]
+    protect_raw: bool
+    max_deletions: int
+    stale_days: int
+    subfolder: str
+    link_prefix: bool
 
 
 class Inputs(NamedTuple):
@@ -55,6 +89,7 @@ class Inputs(NamedTuple):
     # The files that `slugs` applies to; GitHub renders the others.
     slug_paths: tuple[str, ...] = ("",)
     style: Style | None = None
+    vault: Vault | None = None
     file_limit: int = 20 * MEGABYTE
     store_limit: int = 200 * MEGABYTE
 
@@ -85,6 +120,7 @@ class Config(NamedTuple):
     written_code_paths: tuple[str, ...] = ()
     rules: Mapping[str, Severity] = {}
     groups: Mapping[str, Severity] = {}
+    preset_rules: Mapping[str, Severity] = {}
     orphans: tuple[CarriedOrphan, ...] = ()
     amendments: tuple[Amendment, ...] = ()
     notices: tuple[str, ...] = ()
@@ -93,7 +129,7 @@ class Config(NamedTuple):
         if rule_id in self.rules:
             return self.rules[rule_id]
         rule = catalog.rule(rule_id)
-        return self.groups.get(rule.group, rule.severity)
+        return self.groups.get(rule.group) or self.preset_rules.get(rule_id, rule.severity)
 
     def place(self, *words: str) -> Place:
         """Where the last of `words` stands, each sought after the one before, outside comments."""

@@ -10,6 +10,7 @@ from mnemo.edit.transaction import transaction
 from mnemo.engine.gate import Gate
 from mnemo.engine.judge import Question, Verdict
 from mnemo.engine.ranges import since_fork
+from mnemo.model import paths
 from mnemo.model.errors import MnemoError
 from mnemo.model.findings import Problem
 from mnemo.model.text import nfc
@@ -29,7 +30,7 @@ def amend(gate: Gate, name: str, reason: str, base: str | None = None) -> tuple[
         starts += [[since_fork(repository, base).base]] if base else []
         questions = (gate.question(draft.base.snapshot, parents) for parents in starts)
         problems = [problem for question in questions for problem in _amendable(gate, question)]
-        parts = [part for each in problems if each.subject == nfc(name) for part in each.parts]
+        parts = [part for each in problems if _covers(nfc(name), each) for part in each.parts]
         if not parts:
             subjects = sorted({problem.subject for problem in problems})
             raise MnemoError(
@@ -46,6 +47,16 @@ def amend(gate: Gate, name: str, reason: str, base: str | None = None) -> tuple[
         draft.verify()
         draft.apply()
     return os.path.relpath(os.path.join(gate.top, path)), len(items)
+
+
+def _covers(name: str, problem: Problem) -> bool:
+    """A folder's name covers the notes that were deleted from it."""
+    folder = (
+        paths.join("", name.replace("\\", "/")) if problem.rule == "protected-deletion" else None
+    )
+    return problem.subject == name or (
+        folder is not None and paths.is_within(problem.subject, folder)
+    )
 
 
 def _amendable(gate: Gate, question: Question) -> list[Problem]:

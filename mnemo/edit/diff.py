@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterator
 
 from mnemo.edit.transaction import Draft
+from mnemo.extract.secrets import redacted
+from mnemo.index.scope import Role
 from mnemo.model.text import normalise
 
 
@@ -15,16 +17,18 @@ def diff_lines(draft: Draft) -> Iterator[str]:
             "/dev/null" if old is None else f"a/{shown}",
             "/dev/null" if write.content is None else f"b/{shown}",
         )
-        for line in difflib.unified_diff(_lines(old), _lines(write.content), *names):
+        in_vault = Role.VAULT in draft.base.scope.roles(path)
+        was, now = _lines(old, in_vault), _lines(write.content, in_vault)
+        for line in difflib.unified_diff(was, now, *names):
             yield line.removesuffix("\n")
             if not line.endswith("\n"):
                 yield "\\ No newline at end of file"
 
 
-def _lines(data: bytes | None) -> list[str]:
+def _lines(data: bytes | None, hide_secrets: bool) -> list[str]:
     """UTF-8 is shown with its own line ends, so that the diff applies."""
     try:
         text = (data or b"").decode()
     except UnicodeDecodeError:
         text = (normalise(data or b"") or b"").decode()
-    return re.findall(r"[^\n]*\n|[^\n]+", text)
+    return re.findall(r"[^\n]*\n|[^\n]+", redacted(text) if hide_secrets else text)

@@ -6,15 +6,35 @@ from mnemo.engine.judge import Verdict
 from mnemo.engine.repairs import repair
 from mnemo.extract.facts import SECTION
 
-_REPAIRABLE = ("broken-link", "broken-anchor", "orphan-ref", "retargeted-ref", "citation-missing")
+_REPAIRABLE = (
+    "broken-link",
+    "broken-anchor",
+    "orphan-ref",
+    "retargeted-ref",
+    "citation-missing",
+    "link-style",
+)
 
 
 def plan_fixes(draft: Draft) -> Rewriter:
     gate, rewriter = draft.gate, Rewriter(draft)
     question = gate.question(draft.base.snapshot, [gate.git.head, *gate.git.merge_heads()])
 
+    wants_style = draft.base.config.severity("link-style") != "off"
+
     def collect(verdict: Verdict) -> None:
-        for problem, _, change in sorted(verdict.listed, key=lambda judged: judged.problem.place):
+        found_now = [(judged.problem, judged.change) for judged in verdict.listed]
+        # The right spelling does not depend on the change, so old links get it too.
+        listed = {problem for problem, _ in found_now}
+        found_now += (
+            (problem, verdict.change)
+            for problem in verdict.state.all_problems()
+            if problem.rule == "link-style"
+            and wants_style
+            and not problem.waived
+            and problem not in listed
+        )
+        for problem, change in sorted(found_now, key=lambda each: each[0].place):
             if problem.rule not in _REPAIRABLE:
                 continue
             found = repair(change, problem)

@@ -11,7 +11,8 @@ from mnemo.edit.transaction import Draft
 from mnemo.extract.facts import ANCHOR, Mark
 from mnemo.extract.markdown import link_definitions
 from mnemo.index.change import references
-from mnemo.index.links import Destination, resolve_link
+from mnemo.index.links import Destination
+from mnemo.index.outbound import links_from
 from mnemo.index.scope import MARKDOWN_ROLES, Role
 from mnemo.model.errors import MnemoError
 from mnemo.model.findings import Place
@@ -39,15 +40,13 @@ class Rewriter:
         workspace = self.workspace
         for path in self.files():
             if workspace.roles(path) & MARKDOWN_ROLES:
-                found = [
-                    (m, resolve_link(workspace, path, m.text)) for m in workspace.doc(path).links
-                ]
+                found = list(links_from(workspace, path))
             else:
                 cited = (
                     Mark(*each[1:4]) for each in references(workspace, path) if each.kind == ANCHOR
                 )
-                found = [(mark, cited_page(workspace, path, mark.text)) for mark in cited]
-            yield from ((path, mark, to) for mark, to in found if to and to.kind)
+                found = [(m, to) for m in cited if (to := cited_page(workspace, path, m.text))]
+            yield from ((path, mark, to) for mark, to in found if to.kind)
 
     def text(self, path: str) -> bytes:
         if path not in self._lines:
@@ -122,6 +121,10 @@ class Rewriter:
         spelling = re.sub(rb"\\([()])", rb"\\\\?\\\1", spelling)
         if whole := re.compile(rb"\s*(%s)\s*" % spelling).fullmatch(text, start, end):
             return whole.span(1)
+        if wikilink := re.compile(rb"!?\[\[\s*([^|]*?)\s*(?:\\?\|.*)?\]\]").fullmatch(
+            text, start, end
+        ):
+            return wikilink.span(1) if nfc(wikilink[1].decode()) == link else None
         opener = rb"\]\("
         if text[end - 1 : end] == b"]":
             label = re.findall(rb"\[([^\[\]]+)\]", text[start:end])[-1:] or [b""]

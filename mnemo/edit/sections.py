@@ -9,13 +9,16 @@ from mnemo.edit.records import Moves, follow_in_store, record_moves
 from mnemo.edit.rewriter import Rewriter
 from mnemo.edit.textfile import rewritten, text_of
 from mnemo.edit.transaction import Draft
+from mnemo.engine.note_repairs import relinked_note
 from mnemo.extract.facts import SECTION, Reference, Section
 from mnemo.extract.sections import split_number
 from mnemo.extract.store import bare_id
 from mnemo.index.change import references
 from mnemo.index.links import anchor_page, anchored_headings
 from mnemo.index.names import Target
+from mnemo.index.scope import Role
 from mnemo.index.sections import Lookup, all_sections, resolve_section
+from mnemo.index.vault.links import linkers
 from mnemo.index.workspace import Workspace
 from mnemo.model import paths
 from mnemo.model.errors import RefusedError
@@ -99,8 +102,19 @@ def _rename_in_doc(rewriter: Rewriter, target: Target, new: str) -> Moves:
         if destination.fragment in anchors and anchor_page(workspace, destination) == path:
             relinked = f"{link.text.partition('#')[0]}#{anchors[destination.fragment]}"
             rewriter.replace_link(Place(source, link.start, link.end), link.text, relinked)
+    if Role.NOTE in workspace.roles(path):
+        _follow_in_notes(rewriter, path)
     pairs = zip(sections, after.doc(path).sections, strict=True)
     return {(path, was.id): now.id for was, now in pairs if was.id != now.id}
+
+
+def _follow_in_notes(rewriter: Rewriter, target: str) -> None:
+    """A note links to a heading by its words, not by an anchor."""
+    workspace, change = rewriter.workspace, rewriter.draft.change()
+    for source in {target, *linkers(workspace, target)}:
+        for link in workspace.note(source).links if Role.CURATED in workspace.roles(source) else ():
+            if relinked := relinked_note(change, source, link):
+                rewriter.replace_link(Place(source, link.start, link.end), link.text, relinked)
 
 
 def _renumber(

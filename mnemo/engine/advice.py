@@ -1,7 +1,10 @@
 """What is only worth working out for a listed finding: where its target went, or a near miss."""
 
+from functools import cached_property
+from typing import TYPE_CHECKING
+
 from mnemo.engine.repairs import earlier_destination, repair
-from mnemo.extract.facts import SECTION
+from mnemo.extract.facts import MARKDOWN_LINK, SECTION, WIKILINK
 from mnemo.index import names
 from mnemo.index.change import Change, references
 from mnemo.index.links import anchored_headings, split_link
@@ -11,14 +14,25 @@ from mnemo.model import paths
 from mnemo.model.findings import Note, Place, Problem
 from mnemo.model.wording import closest
 
+if TYPE_CHECKING:
+    from mnemo.engine.note_repairs import NoteAdvisor
+
 
 class Advisor:
     def __init__(self, change: Change) -> None:
         self._change = change
         self._by_name: dict[str, list[str]] | None = None
 
+    @cached_property
+    def _in_notes(self) -> "NoteAdvisor":
+        from mnemo.engine.note_repairs import NoteAdvisor
+
+        return NoteAdvisor(self._change)
+
     def advise(self, problem: Problem) -> Problem:
-        if problem.rule == "broken-link":
+        if problem.kind in (WIKILINK, MARKDOWN_LINK) and problem.rule != "link-style":
+            notes, guess = self._in_notes.notes(problem), self._in_notes.guess(problem)
+        elif problem.rule == "broken-link":
             notes, guess = self._missing_file(problem), self._similar_file(problem)
         elif problem.rule == "broken-anchor":
             notes, guess = self._missing_anchor(problem), self._similar_anchor(problem)

@@ -13,7 +13,7 @@ from mnemo.engine.states import States
 from mnemo.engine.triage import citable_kinds, triage
 from mnemo.extract.facts import ENTRY
 from mnemo.index.change import Change
-from mnemo.index.scope import Role
+from mnemo.index.scope import VAULT_ROLES, Role
 from mnemo.model import catalog
 from mnemo.model.findings import NOTICE, Problem, Severity, stricter
 
@@ -23,6 +23,7 @@ _RECOGNITION: dict[str, tuple[str, ...]] = {
     Role.SECTIONS: ("external_prefixes",),
     Role.LINKS: ("slugs", "slug_paths"),
     Role.STYLE: ("style",),
+    **dict.fromkeys(VAULT_ROLES, ("vault",)),
 }
 
 
@@ -94,7 +95,7 @@ def _earlier(
     states: States, parent: Side, after: Side, change: Change, citable: frozenset[str]
 ) -> Iterator[Problem]:
     """The parent's problems, with those that lay unseen until the change turned a check on."""
-    every_rule_on = parent.config._replace(rules={}, groups={})
+    every_rule_on = parent.config._replace(rules={}, groups={}, preset_rules={})
     yield from triage(states.of(parent.snapshot, parent.scope), every_rule_on, citable).open
     if parent.scope.key != after.scope.key:
         for problem in states.of(parent.snapshot, after.scope).all_problems():

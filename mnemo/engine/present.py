@@ -51,6 +51,7 @@ def _notices(workspace: Workspace, problems: Iterable[Problem]) -> Iterable[str]
 
 def _coverage(census: Mapping[str, int]) -> str:
     nouns = {
+        Role.NOTE: "note",
         Role.LINKS: "doc",
         Role.DECISION: "decision",
         Role.DIGEST: "digest",
@@ -99,7 +100,7 @@ class _Positions:
         if key not in self._lines:
             is_config = workspace is self._after and place.path == self._config.path
             self._lines[key] = Lines(
-                self._config.source if is_config else workspace.text(place.path)
+                self._config.source if is_config else workspace.masked_text(place.path)
             )
         lines, span = self._lines[key], (place.start, place.end)
         if place.pointer and lines.utf8:

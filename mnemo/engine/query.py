@@ -13,10 +13,11 @@ from mnemo.extract.store import SECTIONS, bare_id, shared_store
 from mnemo.index import names
 from mnemo.index.change import references
 from mnemo.index.decisions import decision_name, succession
-from mnemo.index.links import resolve_link
 from mnemo.index.names import Target
+from mnemo.index.outbound import links_from
 from mnemo.index.scope import MARKDOWN_ROLES, Role
 from mnemo.index.sections import all_sections, resolve_section
+from mnemo.index.vault.links import linkers
 from mnemo.index.workspace import Workspace, key, path_key
 from mnemo.model import paths
 from mnemo.model.errors import MnemoError
@@ -201,7 +202,7 @@ def _section_view(
 
 
 def _heading_view(workspace: Workspace, target: Target) -> tuple[View, list[View]]:
-    doc, text = workspace.doc(target.path), workspace.text(target.path)
+    doc, text = workspace.doc(target.path), workspace.masked_text(target.path)
     section = next(each for each in doc.sections if each.id == target.id)
     headings = [each for each in read_outline(text).headings if each.level]
     start = next(
@@ -316,9 +317,8 @@ def _decision(workspace: Workspace, number: str) -> View:
 
 
 def _linked(workspace: Workspace, source: str) -> list[str]:
-    links = workspace.doc(source).links if workspace.roles(source) & MARKDOWN_ROLES else ()
-    found = (resolve_link(workspace, source, link.text) for link in links)
-    return list(dict.fromkeys(to.path for to in found if to and to.path != source))
+    found = (to.path for _, to in links_from(workspace, source))
+    return [path for path in dict.fromkeys(found) if path != source]
 
 
 def _file(workspace: Workspace, path: str) -> View:
@@ -337,9 +337,9 @@ def _file(workspace: Workspace, path: str) -> View:
         for holder, bindings in bound
         for each in bindings
     ]
-    linking = (
-        source for source in workspace.users(path_key(path)) if path in _linked(workspace, source)
-    )
+    candidates = {*workspace.users(path_key(path))}
+    candidates.update(linkers(workspace, path) if workspace.scope.layout else ())
+    linking = (source for source in sorted(candidates) if path in _linked(workspace, source))
     inbound += (_ref(workspace, source, "", shown_path, "link") for source in linking)
     return {
         "file": {"path": shown_path},

@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from mnemo.checks.links import cited_page
 from mnemo.checks.retargeting import renumbered, spelled_like
-from mnemo.extract.facts import ANCHOR, SECTION
+from mnemo.extract.facts import ANCHOR, MARKDOWN_LINK, SECTION, WIKILINK
 from mnemo.index.change import Change, references
 from mnemo.index.links import Destination, anchor_page, missing_anchor, resolve_link, split_link
 from mnemo.model import paths
@@ -21,6 +21,12 @@ class Repair(NamedTuple):
 
 
 def repair(change: Change, problem: Problem) -> Repair | None:
+    if problem.kind in (WIKILINK, MARKDOWN_LINK):
+        from mnemo.engine.note_repairs import repaired_link
+
+        link = repaired_link(change, problem)
+        if link or problem.kind == WIKILINK:
+            return Repair(problem.subject, link) if link else None
     if not change.paths:
         return None
     if problem.rule in ("broken-link", "broken-anchor"):

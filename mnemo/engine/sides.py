@@ -1,5 +1,6 @@
 """A snapshot together with the configuration that it holds."""
 
+from importlib import import_module
 from typing import NamedTuple
 
 from mnemo.config.parse import default_config, parse_config
@@ -17,6 +18,8 @@ class Side(NamedTuple):
 
 
 def side_with(snapshot: Snapshot, config: Config) -> Side:
+    if config.inputs.vault:
+        import_module("mnemo.checks.vault")
     return Side(snapshot, config, Scope(config.inputs, snapshot))
 
 

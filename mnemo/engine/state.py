@@ -49,9 +49,15 @@ def advance(base: State, snapshot: Snapshot) -> State:
         if found := _run(new, unit):
             problems[unit] = found
     census = base.census.copy()
-    census.subtract(role.value for path in changed for role in old.roles(path))
-    census.update(role.value for path in changed for role in new.roles(path))
+    census.subtract(role for path in changed for role in _counted_roles(old, path))
+    census.update(role for path in changed for role in _counted_roles(new, path))
     return State(new, problems, census)
+
+
+def _counted_roles(workspace: Workspace, path: str) -> Iterator[str]:
+    """A note does not count as a doc too."""
+    roles = workspace.roles(path)
+    return (role.value for role in roles if role != Role.LINKS or Role.NOTE not in roles)
 
 
 def _preload(workspaces: Sequence[Workspace], changed: Sequence[str]) -> None:

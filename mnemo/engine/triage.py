@@ -1,5 +1,6 @@
 """Applying a configuration to problems: what is on, and what is carried on purpose."""
 
+import time
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -35,11 +36,11 @@ def citable_kinds(sides: list[tuple[Workspace, Config]]) -> frozenset[str]:
 
 def triage(state: State, config: Config, citable: frozenset[str]) -> Triaged:
     workspace = state.workspace
-    dormant = {ENTRY, SECTION} - citable
+    dormant, today = {ENTRY, SECTION} - citable, time.strftime("%Y-%m-%d")
     problems = [
         problem
         for problem in state.all_problems()
-        if not (problem.role == Role.CODE and problem.kind in dormant)
+        if not (problem.role == Role.CODE and problem.kind in dormant) and problem.due < today
     ]
     used: set[CarriedOrphan] = set()
     if config.orphans:

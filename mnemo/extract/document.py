@@ -26,23 +26,44 @@ from mnemo.model.text import nfc, normalise
 
 
 def read_doc(data: bytes, options: DocOptions) -> Doc:
-    utf8 = normalise(data)
+    utf8, secrets = readable_text(data, options.secrets)
     if utf8 is None:
         return Doc(binary=True)
-    outline = read_outline(utf8)
-    comments = outline.html if waivers.MARKER in utf8 else ()
+    front = parse_front_matter(utf8) if options.front_matter else None
+    if options.note:
+        from mnemo.extract.note import read_note
+        from mnemo.extract.wikilinks import Markup
+
+        markup = Markup(utf8)
+        outline, note, comments = markup.outline, read_note(markup, front), markup.comments
+    else:
+        outline, note, comments = read_outline(utf8), None, []
+    comments = comments + outline.html if waivers.MARKER in utf8 else []
     doc = Doc(
         anchors=_anchors(outline, options.slugs),
-        links=tuple(outline.links),
-        undefined_labels=tuple(outline.undefined_labels),
-        front_matter=parse_front_matter(utf8) if options.front_matter else None,
+        links=() if note else tuple(outline.links),
+        # `[[a]][[b]]` and `[[a]][1]` only look like labels.
+        undefined_labels=() if note else tuple(outline.undefined_labels),
+        front_matter=front,
         waivers=tuple(found for span in comments for found in waivers.read_waivers(utf8, *span)),
+        secrets=secrets,
+        note=note,
     )
     return _with_prose(doc, utf8, options) if _needs_blocks(utf8, outline, options) else doc
 
 
-def read_frozen_text(data: bytes, options: DocOptions) -> Ledger:
+def readable_text(data: bytes, hide_secrets: bool) -> tuple[bytes | None, tuple[Mark, ...]]:
+    """Facts are cached, so a vault's are taken from text whose secrets are masked."""
     utf8 = normalise(data)
+    if utf8 is None or not hide_secrets:
+        return utf8, ()
+    from mnemo.extract.secrets import without_secrets
+
+    return without_secrets(utf8)
+
+
+def read_frozen_text(data: bytes, options: DocOptions) -> Ledger:
+    utf8, _ = readable_text(data, options.secrets)
     if utf8 is None:
         return Ledger()
     blocks = read_blocks(utf8)
@@ -65,13 +86,14 @@ def _anchors(outline: Outline, style: str) -> tuple[str, ...]:
 
 def _needs_blocks(utf8: bytes, outline: Outline, options: DocOptions) -> bool:
     ledger, prefix = options.ledger, options.syntax.decision_prefix
-    if options.outline or options.decision or ledger.releases:
+    if options.outline or options.decision or ledger.releases or ledger.log:
         return True
     if (prefix and prefix.encode() in utf8) or (ledger.lists and b"frozen-list" in utf8):
         return True
-    words = [title.casefold().split()[0] for title in ledger.titles if title.strip()]
+    titles = ledger.titles + ledger.log_titles
+    words = [title.casefold().split()[0] for title in titles if title.strip()]
     return any(
-        word in nfc(heading.text).casefold() and is_changelog_title(heading.text, ledger.titles)
+        word in nfc(heading.text).casefold() and is_changelog_title(heading.text, titles)
         for word in words
         for heading in outline.headings
     )

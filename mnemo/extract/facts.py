@@ -21,6 +21,9 @@ class LedgerOptions(NamedTuple):
     releases: bool = False
     # The whole file is one entry.
     decision: bool = False
+    # A vault's logs: the dated entries of the whole file, or those under these titles.
+    log: bool = False
+    log_titles: tuple[str, ...] = ()
 
 
 class DocOptions(NamedTuple):
@@ -30,6 +33,9 @@ class DocOptions(NamedTuple):
     outline: bool = False
     decision: bool = False
     front_matter: bool = False
+    # Read it as Obsidian does.
+    note: bool = False
+    secrets: bool = False
 
 
 class SourceOptions(NamedTuple):
@@ -135,6 +141,54 @@ class FrontMatter(NamedTuple):
         return field.values if field else ()
 
 
+WIKILINK, MARKDOWN_LINK = "wikilink", "markdown link"
+
+
+class Link(NamedTuple):
+    """A link in a note. Its text is the target as written, without the words shown for it."""
+
+    text: str
+    start: int
+    end: int
+    form: str = WIKILINK
+
+
+class NoteHeading(NamedTuple):
+    level: int
+    # As written, with its markup.
+    text: str
+    start: int
+    end: int
+
+
+class NoteFacts(NamedTuple):
+    links: tuple[Link, ...] = ()
+    headings: tuple[NoteHeading, ...] = ()
+    block_ids: tuple[str, ...] = ()
+    # The callouts that are still open.
+    contradictions: tuple[Mark, ...] = ()
+    tags: tuple[str, ...] = ()
+    words: int = 0
+    is_transcript: bool = False
+
+
+class CompiledDay(NamedTuple):
+    """What Memory Mason's manifest or state records about a day."""
+
+    day: str
+    hash: str
+    pages: tuple[str, ...] = ()
+
+
+class Attachment(NamedTuple):
+    """A vault's text file that is not Markdown."""
+
+    secrets: tuple[Mark, ...] = ()
+    links: tuple[Link, ...] = ()
+    days: tuple[CompiledDay, ...] = ()
+    is_transcript: bool = False
+
+
 class Doc(NamedTuple):
     anchors: tuple[str, ...] = ()
     links: tuple[Mark, ...] = ()
@@ -150,6 +204,10 @@ class Doc(NamedTuple):
     front_matter: FrontMatter | None = None
     waivers: tuple[Waiver, ...] = ()
     binary: bool = False
+    # Each is named by its kind and a fingerprint.
+    secrets: tuple[Mark, ...] = ()
+    # A note's links are here, and not in `links`.
+    note: NoteFacts | None = None
 
 
 class Source(NamedTuple):
@@ -177,6 +235,8 @@ class Entry(NamedTuple):
     footer: int = 0
     # Where its last block ends.
     until: int = 0
+    # In step with `items`, if any has a wikilink: each with its brackets.
+    linked: tuple[str, ...] = ()
 
 
 class Ledger(NamedTuple):
@@ -221,6 +281,7 @@ class StyleOptions(NamedTuple):
     # Each variant, and the term to use instead.
     glossary: tuple[tuple[str, str], ...]
     ledger: LedgerOptions = LedgerOptions()
+    secrets: bool = False
 
 
 class Remark(NamedTuple):

@@ -64,6 +64,10 @@ def read_ledger(utf8: bytes, blocks: Sequence[Block], options: LedgerOptions) ->
         misplaced = any(_opened(block, options.prefix, "") for block in beside)
         if not found and (body or misplaced) and not options.releases:
             empty = empty or Mark(title.text.strip(), *title.span(0, len(title)))
+    logs = [body for _, body in _changelogs(blocks, options.log_titles)]
+    taken = {index for draft in drafts for index in draft.blocks}
+    for body in [range(len(blocks))] if options.log else logs:
+        drafts += _entries(blocks, [index for index in body if index not in taken], "")
     entries = [_entry(blocks, draft) for draft in drafts]
     if options.lists:
         entries += _frozen_lists(utf8, blocks)
@@ -155,7 +159,7 @@ def _opened(block: Block, prefix: str, within: str) -> _Draft | None:
         return None
     text = nfc(block.text).lstrip()
     bare = re.sub(r"^[^\w~<!]+", "", text)
-    if match := entry_pattern(prefix).match(text) or entry_pattern(prefix).match(bare):
+    if prefix and (match := entry_pattern(prefix).match(text) or entry_pattern(prefix).match(bare)):
         return _Draft(NUMBERED, prefix + match[1], [])
     if (match := re.match(_DATE, bare)) and not within:
         return _Draft(DATED, match[0], [])
@@ -199,7 +203,9 @@ def _entry(blocks: Sequence[Block], draft: _Draft) -> Entry:
         at = len(counted) - footer
         counted[at:at] = (block for block in blocks if block.footnote in labels and _item(block))
     items, offsets = tuple(map(_item, counted)), tuple(block.start for block in counted)
-    return Entry(draft.kind, draft.id, *span, items, offsets, footer=footer, until=own[-1].end)
+    linked = tuple(" ".join(block.text.split()) for block in counted)
+    linked = linked if any("[[" in item for item in linked) else ()
+    return Entry(draft.kind, draft.id, *span, items, offsets, "", footer, own[-1].end, linked)
 
 
 def _item(block: Block) -> str:

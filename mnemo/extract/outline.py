@@ -1,6 +1,7 @@
 """One fast pass over a doc for its headings, links and anchors."""
 
 import re
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from mnemo.extract import html, markdown
@@ -31,14 +32,15 @@ class Outline(NamedTuple):
     html: list[tuple[int, int]]
 
 
-def read_outline(utf8: bytes) -> Outline:
+def read_outline(utf8: bytes, tap: Callable[[markdown.Events], markdown.Events] = iter) -> Outline:
+    """`tap` sees the parser's events on their way here, which spares its owner a second parse."""
     outline = Outline([], [], [], [], [])
 
     def on_undefined(link: Any) -> None:
         if link["link_type"] != "Shortcut":
             _note_undefined(outline, utf8, link)
 
-    events = markdown.parse(utf8, on_undefined)
+    events = tap(markdown.parse(utf8, on_undefined))
     for event, span in events:
         if "Start" in event:
             tag = event["Start"]

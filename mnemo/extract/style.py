@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from mnemo.extract.blocks import CODE, HEADING, PARAGRAPH, Block, read_blocks
+from mnemo.extract.document import readable_text
 from mnemo.extract.facts import Remark, Style, StyleOptions
 from mnemo.extract.ledger import LIST, read_ledger
 from mnemo.extract.passage import Passage
-from mnemo.model.text import normalise
 from mnemo.model.wording import shorten
 
 _SIMILAR = 0.7
@@ -20,7 +20,7 @@ _ENUMERATOR = (
 
 
 def read_style(data: bytes, options: StyleOptions) -> Style:
-    utf8 = normalise(data) or b""
+    utf8 = readable_text(data, options.secrets)[0] or b""
     blocks = read_blocks(utf8)
     layout = read_ledger(utf8, blocks, options.ledger)
     lists = [range(entry.start, entry.until) for entry in layout.entries if entry.kind == LIST]

@@ -67,6 +67,16 @@ Definition = tuple[Kind[Any], str, object]
 
 def definitions(workspace: Workspace, path: str) -> dict[str, object]:
     """The workspace-wide names that a file defines."""
+    defined = _document_names(workspace, path)
+    if workspace.scope.layout is None:
+        return defined
+    from mnemo.index.vault.definitions import vault_definitions
+
+    in_vault = vault_definitions(workspace, path)
+    return defined | {key(kind.name, name): payload for kind, name, payload in in_vault}
+
+
+def _document_names(workspace: Workspace, path: str) -> dict[str, object]:
     roles = workspace.roles(path)
     found: Iterable[Definition]
     if Role.STORE not in roles and not roles & MARKDOWN_ROLES:
@@ -93,7 +103,14 @@ def local_definitions(workspace: Workspace, path: str) -> dict[str, object]:
     found: dict[str, object] = {anchor_key(path, name): True for name in anchors(workspace, path)}
     for alias, targets in section_table(workspace, path).items():
         found[section_key(path, alias)] = targets
+    if note := workspace.untracked_doc(path).note:
+        found[outline_key(path)] = [heading[:2] for heading in note.headings], note.block_ids
     return found
+
+
+def outline_key(path: str) -> str:
+    """A note's headings and block ids, which links look up as a whole."""
+    return key("outline", path)
 
 
 def anchor_key(path: str, anchor: str) -> str:

@@ -3,13 +3,19 @@
 import re
 from enum import StrEnum
 from functools import cached_property
+from typing import TYPE_CHECKING
 
+from mnemo.config import schema
 from mnemo.config.patterns import Patterns, is_glob
 from mnemo.config.schema import CONFIG_NAMES, Inputs
 from mnemo.extract.facts import DocOptions, LedgerOptions, SourceOptions, StyleOptions, Syntax
 from mnemo.extract.languages import language_of
 from mnemo.model import paths
+from mnemo.model.errors import MnemoError
 from mnemo.snapshot.tree import Snapshot
+
+if TYPE_CHECKING:
+    from mnemo.index.vault.layout import Layout
 
 
 class Role(StrEnum):
@@ -27,12 +33,23 @@ class Role(StrEnum):
     STORE = "store"
     PAGE = "page"
     STYLE = "style"
+    # Any file in a vault; a Markdown file there; one of those that is neither raw nor a template.
+    VAULT = "vault"
+    NOTE = "note"
+    CURATED = "curated"
+    LOG = "log"
+    # A curated note under the preset of this name.
+    MEMORY_MASON = schema.MEMORY_MASON
+    CLOSEOUT = schema.CLOSEOUT
+    VAULT_SYNC = schema.VAULT_SYNC
     # Every file that has another role.
     READ = "read"
 
 
 Roles = frozenset[Role]
-MARKDOWN_ROLES = frozenset({Role.LINKS, Role.RELEASES, Role.DECISION, Role.DIGEST})
+MARKDOWN_ROLES = frozenset({Role.LINKS, Role.RELEASES, Role.DECISION, Role.DIGEST, Role.NOTE})
+_PRESET_ROLES = {role.value: role for role in (Role.MEMORY_MASON, Role.CLOSEOUT, Role.VAULT_SYNC)}
+VAULT_ROLES = frozenset({Role.VAULT, Role.NOTE, Role.CURATED, Role.LOG, *_PRESET_ROLES.values()})
 
 
 class Scope:
@@ -55,8 +72,14 @@ class Scope:
             and inputs.decisions._replace(paths=tuple(map(real, inputs.decisions.paths))),
         )
         self.has_store = inputs.configured and snapshot.is_file(inputs.store)
+        self.layout: Layout | None = None
+        if inputs.vault:
+            from mnemo.index.vault import layout
+
+            vault = inputs.vault._replace(root=real(inputs.vault.root))
+            self.layout = layout.Layout(vault, inputs.root, snapshot)
         # Scopes with one key find the same problems in any snapshot.
-        self.key = repr((inputs, self.has_store))
+        self.key = repr((inputs, self.has_store, self.layout and (self.vault.top, self.vault.root)))
         default = [inputs.default_doc] if inputs.default_doc else []
         self._docs = Patterns([*([inputs.root] if inputs.docs is None else inputs.docs), *default])
         self._excluded = Patterns(inputs.exclude)
@@ -67,6 +90,15 @@ class Scope:
         self._site = Patterns(inputs.slug_paths)
         self._roles: dict[str, Roles] = {}
         self._doc_options: dict[Roles, DocOptions] = {}
+
+    @property
+    def vault(self) -> "Layout":
+        if self.layout is None:
+            raise MnemoError(
+                "this workspace has no vault",
+                "run `mnemo init` in the vault, or add a [vault] table to mnemosyne.toml",
+            )
+        return self.layout
 
     def roles(self, path: str) -> Roles:
         roles = self._roles.get(path)
@@ -88,7 +120,17 @@ class Scope:
             roles.add(Role.CODE)
         if inputs.decisions and roles & {Role.LINKS, Role.DECISION, Role.CODE}:
             roles.add(Role.CITES_DECISIONS)
-        return roles
+        return self._in_vault(path, roles) if self.layout and self.layout.relative(path) else roles
+
+    def _in_vault(self, path: str, roles: set[Role]) -> set[Role]:
+        vault = self.vault
+        preset = {_PRESET_ROLES[vault.preset]} if vault.preset in _PRESET_ROLES else set()
+        if not vault.is_note(path):
+            return {Role.VAULT} if vault.is_discarded(path) else {Role.VAULT, *roles}
+        if vault.is_raw(path) or vault.is_template(path):
+            return {Role.VAULT, Role.NOTE}
+        logged = {Role.LOG} if vault.settings.log_titles or vault.is_log(path) else set()
+        return {Role.VAULT, Role.NOTE, Role.CURATED, *preset, *logged, *roles}
 
     def _markdown_roles(self, path: str) -> set[Role]:
         inputs, markdown, roles = self.inputs, paths.is_markdown(path), set()
@@ -125,6 +167,8 @@ class Scope:
         if roles not in self._doc_options:
             self._doc_options[roles] = self._options_for(roles)
         options = self._doc_options[roles]
+        if Role.LOG in roles and self.vault.is_log(path):
+            options = options._replace(ledger=options.ledger._replace(log=True))
         if options.slugs != self.slug_style(path):
             options = options._replace(slugs=self.slug_style(path))
         return options._replace(outline=True) if path == self.inputs.default_doc else options
@@ -139,6 +183,8 @@ class Scope:
         if Role.LEDGER in roles:
             titles, prefix = inputs.changelog_titles, inputs.entry_prefix
             ledger = ledger._replace(titles=titles, prefix=prefix, lists=True)
+        if Role.LOG in roles:
+            ledger = ledger._replace(log_titles=self.vault.settings.log_titles)
         return DocOptions(
             slugs=inputs.slugs,
             syntax=syntax._replace(
@@ -149,7 +195,9 @@ class Scope:
             ledger=ledger,
             outline=Role.SECTIONS in roles,
             decision=Role.DECISION in roles,
-            front_matter=Role.DIGEST in roles,
+            front_matter=Role.DIGEST in roles or Role.NOTE in roles,
+            note=Role.NOTE in roles,
+            secrets=Role.VAULT in roles,
         )
 
     @cached_property

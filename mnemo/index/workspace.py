@@ -4,11 +4,11 @@ Each lookup is noted, so the engine knows which results a later change can affec
 finds nothing is noted too, because a new file can satisfy it.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from mnemo.config.schema import Inputs
-from mnemo.extract.facts import Doc, Entry, Mark, Source, Store
+from mnemo.extract.facts import Attachment, Doc, Entry, FrontMatter, Mark, NoteFacts, Source, Store
 from mnemo.extract.languages import language_of
 from mnemo.extract.symbols import Symbols
 from mnemo.index import extraction
@@ -98,6 +98,16 @@ class Workspace:
         row = self._row(kind, name)
         return [(path, rebuild(kind.payload, row[path])) for path in sorted(row)]
 
+    def each_holder(self, kind: Kind[T], name: str) -> Iterator[tuple[str, T]]:
+        """`holders` in no order, for a caller that may stop early."""
+        row = self._row(kind, name)
+        return ((path, rebuild(kind.payload, payload)) for path, payload in row.items())
+
+    def held(self, kind: Kind[T], name: str, path: str) -> T | None:
+        """What one file says about `name`."""
+        row = self._row(kind, name)
+        return rebuild(kind.payload, row[path]) if path in row else None
+
     def is_defined(self, kind: Kind[Any], name: str) -> bool:
         return bool(self._row(kind, name))
 
@@ -112,6 +122,29 @@ class Workspace:
     def untracked_doc(self, path: str) -> Doc:
         """For callers that note a finer key than the whole file."""
         return self._outcome(extraction.DOC, path).facts or Doc()
+
+    def note(self, path: str) -> NoteFacts:
+        return self.doc(path).note or NoteFacts()
+
+    def front(self, path: str) -> FrontMatter:
+        return self.doc(path).front_matter or FrontMatter()
+
+    def attachment(self, path: str) -> Attachment:
+        is_read = self.scope.vault.attachment_kind(path)
+        return (self.facts(extraction.ATTACHMENT, path) if is_read else None) or Attachment()
+
+    def secrets(self, path: str) -> tuple[Mark, ...]:
+        if Role.VAULT not in self.roles(path):
+            return ()
+        return self.doc(path).secrets if paths.is_markdown(path) else self.attachment(path).secrets
+
+    def masked_text(self, path: str) -> bytes:
+        """The text as it may be shown."""
+        if not (secrets := self.secrets(path)):
+            return self.text(path)
+        from mnemo.extract.secrets import masked
+
+        return masked(self.text(path), secrets)
 
     def source(self, path: str) -> Source:
         self._use_content(path)
@@ -160,7 +193,10 @@ class Workspace:
             return extraction.STORE
         if Role.PAGE in roles:
             return extraction.PAGE
-        return extraction.DOC if roles & MARKDOWN_ROLES else None
+        if roles & MARKDOWN_ROLES or (Role.VAULT in roles and paths.is_markdown(path)):
+            return extraction.DOC
+        is_read = Role.VAULT in roles and self.scope.vault.attachment_kind(path)
+        return extraction.ATTACHMENT if is_read else None
 
     def job(self, extractor: Extractor[Any], path: str) -> Job | None:
         node = self.snapshot.node(path)
@@ -174,7 +210,10 @@ class Workspace:
         elif extractor is extraction.SYMBOLS:
             options = language_of(path)
         elif extractor is extraction.STYLE and (style := self.scope.style_options):
-            options = style._replace(ledger=self.scope.doc_options(path).ledger)
+            own = self.scope.doc_options(path)
+            options = style._replace(ledger=own.ledger, secrets=own.secrets)
+        elif extractor is extraction.ATTACHMENT:
+            options = self.scope.vault.attachment_kind(path)
         elif extractor in (extraction.DOC, extraction.FROZEN_TEXT):
             options = self.scope.doc_options(path)
         is_store = path == self.inputs.store or (self.scope.has_store and path == self.inputs.page)

@@ -50,6 +50,8 @@ class Problem(NamedTuple):
     contest: str = ""
     # Hashes of the frozen items concerned, as `ledger_amendment` rows record them.
     parts: tuple[str, ...] = ()
+    # The day after which it is a finding. Problems are cached, so no rule reads the clock.
+    due: str = ""
     # Filled in by the engine.
     role: str = ""
     waived: bool = False

@@ -1,0 +1,74 @@
+"""What a vault should not hold: secrets, raw material, open contradictions and stale notes."""
+
+from collections.abc import Iterator
+
+from mnemo.checks.registry import each_file, field_place
+from mnemo.checks.vault.frontmatter import is_date
+from mnemo.index.scope import Role
+from mnemo.index.workspace import Workspace
+from mnemo.model.findings import Place, Problem
+from mnemo.model.wording import shorten
+
+_RAW_TYPES = ("transcript", "raw-transcript", "raw-clip")
+
+
+@each_file(Role.VAULT)
+def secret(workspace: Workspace, path: str) -> Iterator[Problem]:
+    for name, start, end in workspace.secrets(path):
+        yield Problem(
+            "secret",
+            Place(path, start, end),
+            name,
+            f"this looks like a secret ({name.rpartition(' ')[0]})",
+            "remove it, and revoke it if it has been shared; say where it is kept instead",
+        )
+
+
+@each_file(Role.VAULT)
+def raw_content(workspace: Workspace, path: str) -> Iterator[Problem]:
+    if workspace.scope.vault.is_forbidden(path):
+        subject, message = "folder", "this folder is for raw material, which is not committed"
+    elif _is_transcript(workspace, path):
+        subject, message = "transcript", "this is a transcript, not a curated note"
+    else:
+        return
+    hint = "commit a summary instead; `git rm --cached` this file and list it in .gitignore"
+    yield Problem("raw-content", Place(path), subject, message, hint)
+
+
+def _is_transcript(workspace: Workspace, path: str) -> bool:
+    if Role.CURATED not in workspace.roles(path):
+        return workspace.attachment(path).is_transcript
+    return workspace.note(path).is_transcript or workspace.front(path).text("type") in _RAW_TYPES
+
+
+@each_file(Role.CURATED)
+def contradiction(workspace: Workspace, path: str) -> Iterator[Problem]:
+    for text, start, end in workspace.note(path).contradictions:
+        yield Problem(
+            "contradiction",
+            Place(path, start, end),
+            shorten(text) or "callout",
+            "this contradiction is still open",
+            "decide which statement holds, then remove the callout",
+        )
+
+
+@each_file(Role.CURATED)
+def stale_note(workspace: Workspace, path: str) -> Iterator[Problem]:
+    doc, front = workspace.doc(path), workspace.front(path)
+    if doc.note and not doc.note.words and not doc.front_matter:
+        yield Problem(
+            "stale-note", Place(path), "empty", "this note is empty", "write it or delete it"
+        )
+    revisit = front.text("revisit_after")
+    is_active = front.text("type") == "decision" and front.text("status") in ("active", "accepted")
+    if is_active and is_date(revisit):
+        yield Problem(
+            "stale-note",
+            field_place(workspace, path, "revisit_after"),
+            "revisit_after",
+            f"this decision was to be revisited after {revisit}",
+            "confirm it and set a later date, or supersede it",
+            due=revisit[:10],
+        )

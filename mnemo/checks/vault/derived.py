@@ -1,0 +1,15 @@
+"""The findings for a derived page that is missing or leaves a note out."""
+
+from mnemo.index.workspace import Workspace
+from mnemo.model.findings import Place, Problem
+
+REFRESH = "run `mnemo vault refresh --apply`"
+
+
+def missing_page(page: str, why: str) -> Problem:
+    return Problem("derived-stale", Place(page), "page", f"this page is missing, {why}", REFRESH)
+
+
+def omission(workspace: Workspace, page: str, note: str) -> Problem:
+    shown = workspace.show(note)
+    return Problem("derived-stale", Place(page), shown, f"this page omits {shown}", REFRESH)

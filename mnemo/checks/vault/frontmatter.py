@@ -1,0 +1,86 @@
+"""Front matter: well formed in any note, and complete in a typed one."""
+
+import re
+from collections.abc import Iterator
+
+from mnemo.checks.digests import is_filed_digest, is_timestamp
+from mnemo.checks.registry import each_file
+from mnemo.config.schema import NoteType
+from mnemo.extract.facts import Field, FrontMatter
+from mnemo.index.scope import Role
+from mnemo.index.workspace import Workspace
+from mnemo.model.findings import Place, Problem
+from mnemo.model.wording import did_you_mean, shorten
+
+# The subject, the field at fault if there is one, the message and the hint.
+Fault = tuple[str, Field | None, str, str]
+
+
+def is_date(text: str) -> bool:
+    return bool(re.match(r"[0-9]{4}-[0-9]{2}-[0-9]{2}", text)) and is_timestamp(text)
+
+
+@each_file(Role.CURATED)
+def front_matter(workspace: Workspace, path: str) -> Iterator[Problem]:
+    doc, front = workspace.doc(path), workspace.front(path)
+    if front.error:
+        if not is_filed_digest(workspace, path):
+            place = Place(path, front.error.start, front.error.end)
+            message = f"the front matter is malformed: {front.error.text}"
+            hint = (
+                "repair the YAML; put quotes around a value that holds `: ` or starts with a sign"
+            )
+            yield Problem("frontmatter", place, "YAML", message, hint)
+        return
+    faults: dict[str, Fault] = {}
+    for kind in workspace.scope.vault.types_of(path, front) if doc.note else ():
+        name = front.text("type") if front.text("type") in kind.other_names else kind.name
+        found: list[Fault]
+        if not front.fields and kind.required:
+            wanted = ", ".join(f"`{key}`" for key in kind.required)
+            found = [
+                ("front matter", None, f"this {name} note has no front matter", f"add {wanted}")
+            ]
+        else:
+            found = [*_missing(kind, name, front), *_invalid(workspace, path, kind)]
+        faults |= {fault[0]: fault for fault in found}
+    for subject, field, message, hint in faults.values():
+        place = Place(path, field.start, field.end) if field else Place(path)
+        yield Problem("frontmatter", place, subject, message, hint)
+
+
+def _missing(kind: NoteType, name: str, front: FrontMatter) -> Iterator[Fault]:
+    for key in kind.required:
+        field = front.field(key)
+        is_blank = field and field.shape in ("null", "scalar") and not front.text(key)
+        if field is None or (is_blank and key not in kind.lists):
+            allowed = dict(kind.enums).get(key)
+            hint = f"set it to one of: {', '.join(allowed)}" if allowed else "add it"
+            yield key, field, f"this {name} note has no `{key}`", hint
+
+
+def _invalid(workspace: Workspace, path: str, kind: NoteType) -> Iterator[Fault]:
+    front = workspace.front(path)
+    for key, allowed in kind.enums:
+        for value in (each for each in front.values(key) if each and each not in allowed):
+            hint = did_you_mean(value, allowed) or f"use one of: {', '.join(allowed)}"
+            message = f"`{shorten(value)}` is not a `{key}` that this note may have"
+            yield f"{key}: {shorten(value)}", front.field(key), message, hint
+    for key in kind.dates:
+        field = front.field(key)
+        if field and any(field.values) and not is_date(front.text(key)):
+            shown = shorten(", ".join(field.values))
+            yield f"{key}: {shown}", field, f"`{key}: {shown}` is not a date", "write YYYY-MM-DD"
+    for key in kind.lists:
+        field = front.field(key)
+        if (
+            field
+            and field.shape != "list"
+            and (field.values or _is_hashtag(workspace, path, field))
+        ):
+            yield f"{key} list", field, f"`{key}` is not a list", f"write `{key}: [one, two]`"
+
+
+def _is_hashtag(workspace: Workspace, path: str, field: Field) -> bool:
+    """To YAML, `tags: #daily` is empty and has a comment."""
+    return bool(re.compile(rb": +#\w").match(workspace.text(path), field.end))

@@ -1,0 +1,32 @@
+"""vault-sync's indexes and briefs."""
+
+from collections.abc import Iterator
+
+from mnemo.checks.registry import each_file, each_name
+from mnemo.checks.vault.derived import missing_page, omission
+from mnemo.index.scope import Role
+from mnemo.index.vault import links, projects
+from mnemo.index.workspace import Workspace
+from mnemo.model import paths
+from mnemo.model.findings import Problem
+
+
+@each_name(projects.WANTED, Role.VAULT_SYNC)
+def wanted_page(workspace: Workspace, page: str) -> Iterator[Problem]:
+    if projects.is_missing(workspace, page):
+        yield missing_page(page, "though its folder has notes")
+
+
+@each_file(Role.VAULT_SYNC)
+def listed_note(workspace: Workspace, path: str) -> Iterator[Problem]:
+    layout = workspace.scope.vault
+    if not projects.is_listed(layout, path):
+        return
+    indexes = projects.indexes_of(workspace, paths.parent(path))
+    if indexes and not any(links.links_to(workspace, index, path) for index in indexes):
+        yield omission(workspace, indexes[0], path)
+    project = projects.project_of(layout, path)
+    if project and projects.belongs_in_brief(workspace, path):
+        brief = projects.brief_path(layout, project)
+        if workspace.find(brief) and not links.links_to(workspace, brief, path):
+            yield omission(workspace, brief, path)

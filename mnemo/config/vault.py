@@ -1,0 +1,78 @@
+"""The `[vault]` table, laid over its preset."""
+
+import os
+import tomllib
+from functools import cache
+from typing import Any
+
+from mnemo.config.schema import OBSIDIAN, NoteType, Vault
+from mnemo.config.table import Table
+from mnemo.model import catalog
+from mnemo.model.text import nfc
+
+_PATTERN_KEYS = ("raw", "forbidden", "templates", "entry_points", "logs")
+
+
+def preset_names() -> list[str]:
+    names = os.listdir(os.path.join(catalog.pages_folder(), "presets"))
+    return sorted(name.removesuffix(".toml") for name in names if name.endswith(".toml"))
+
+
+@cache
+def load_preset(name: str) -> dict[str, Any]:
+    with open(os.path.join(catalog.pages_folder(), "presets", f"{name}.toml"), "rb") as file:
+        return tomllib.load(file)
+
+
+def read_vault(table: Table, root: str) -> Vault:
+    name = table.choice("preset", preset_names(), OBSIDIAN)
+    preset = load_preset(OBSIDIAN)["vault"] | load_preset(name)["vault"]
+    types: dict[str, NoteType] = {}
+    for row in (*Table(preset, f"{name}.toml").rows("types"), *table.rows("types")):
+        type_name = nfc(row.required("name"))
+        types[type_name] = _note_type(row, types.get(type_name, NoteType(type_name)))
+    raw, forbidden, templates, entry_points, logs = (
+        _patterns(table, key, tuple(preset[key])) for key in _PATTERN_KEYS
+    )
+    return Vault(
+        root,
+        name,
+        tuple(types.values()),
+        raw,
+        forbidden,
+        templates,
+        entry_points,
+        logs,
+        table.strings("log_titles", tuple(preset["log_titles"])),
+        table.get("protect_raw", bool, preset["protect_raw"]),
+        int(table.positive("max_deletions", preset["max_deletions"])),
+        int(table.positive("stale_days", preset["stale_days"])),
+        table.get("subfolder", str, "").strip("/"),
+        table.get("link_prefix", bool, False),
+    )
+
+
+def _note_type(row: Table, base: NoteType) -> NoteType:
+    """A row with the name of a preset's type changes only the keys that it has."""
+    enums = row.table("enums")
+    return NoteType(
+        base.name,
+        row.strings("other_names", base.other_names),
+        _patterns(row, "paths", base.paths),
+        row.strings("marks", base.marks),
+        row.strings("required", base.required),
+        tuple((dict(base.enums) | {key: enums.strings(key) for key in enums.values}).items()),
+        row.strings("dates", base.dates),
+        row.strings("lists", base.lists),
+        row.get("protected", bool, base.protected),
+    )
+
+
+def _patterns(table: Table, key: str, default: tuple[str, ...]) -> tuple[str, ...]:
+    written = [nfc(each).replace("\\", "/") for each in table.strings(key, default)]
+    for pattern in written:
+        if not pattern.strip() or pattern.startswith("/") or ".." in pattern.split("/"):
+            table.fail(
+                f"`{table.label(key)}` holds `{pattern}`", "write it relative to the vault's root"
+            )
+    return tuple("" if each == "." else each.removeprefix("./").rstrip("/") for each in written)

@@ -1,0 +1,183 @@
+"""Finding credentials, and masking them before anything else reads the text.
+
+Token formats come from detect-secrets, which is slow to import, so only text that holds an opaque
+word loads it.
+"""
+
+import hashlib
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache
+from importlib import import_module
+from itertools import pairwise
+
+from mnemo.extract.facts import Mark
+
+# Its other detectors go by entropy or loose keywords, and would report hashes and prose.
+_DETECTORS = {
+    "aws": "AWSKeyDetector",
+    "azure_storage_key": "AzureStorageKeyDetector",
+    "discord": "DiscordBotTokenDetector",
+    "github_token": "GitHubTokenDetector",
+    "gitlab_token": "GitLabTokenDetector",
+    "mailchimp": "MailchimpDetector",
+    "openai": "OpenAIDetector",
+    "pypi_token": "PypiTokenDetector",
+    "sendgrid": "SendGridDetector",
+    "slack": "SlackDetector",
+    "square_oauth": "SquareOAuthDetector",
+    "stripe": "StripeDetector",
+    "telegram_token": "TelegramBotTokenDetector",
+}
+# Formats that it lacks, or matches only in part.
+_MORE_FORMATS = {
+    "Anthropic API Key": rb"sk-ant-[a-z]+[0-9]{2}-[\w-]{32,}",
+    "OpenAI Token": rb"sk-(?:(?:proj|svcacct|admin)-[\w-]{40,}|[A-Za-z0-9]{48})",
+    "GitHub Token": rb"github_pat_\w{60,}",
+    "Google API Key": rb"AIza[\w-]{35}",
+    "Hugging Face Token": rb"hf_[A-Za-z0-9]{34,}",
+    "npm Token": rb"npm_[A-Za-z0-9]{36}",
+    "JSON Web Token": rb"eyJ[\w-]{10,}+\.eyJ[\w-]{10,}+\.[\w-]{20,}",
+}
+_PRIVATE_KEY = (
+    rb"(?:BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)? ?-*|Private-Lines: [0-9]+)"
+    rb"(?:[\s>]|\\n|[A-Za-z-]+: .*\n){1,200}+"
+    rb"([A-Za-z0-9+/]{16,}+=*(?:(?:[\s>]|\\n){1,40}+(?:[A-Za-z0-9+/=]{16,}+|[A-Za-z0-9+/=]++(?=(?:[\s>]|\\n)*-)))*)"
+)
+_ASSIGNMENT = (
+    rb"(?:passw(?:or)?d|passphrase|secret|token|(?:api|access|secret|private)[_ -]?key)"
+    rb"[\"'`*]{0,3} ?[:=][*]{0,2}[ \t]*[\"'`]?([^\s\"'`,;<>()\[\]{}\\]{12,200}+)(?![(\[])"
+)
+_BEARER = rb"bearer ([\w.~+/=-]{20,}+)"
+_URL_PASSWORD = rb"://([^\s:/@]{1,100}+):([^\s/@]{6,200}+)@\w"
+_PLACEHOLDER = (
+    rb"(?i)example|your|redacted|placeholder|dummy|fake|sample|changeme|xxxxx|\.\.\.|\*\*\*"
+    # The subject of the token that every JWT tutorial shows.
+    rb"|\A[$%<{]|eyJzdWIiOiIxMjM0NTY3ODkw"
+)
+# Longer words are embedded images, not tokens.
+_MAX_WORD = 4000
+_CONTEXT = 120
+
+Found = tuple[int, int, str]
+
+
+def find_secrets(utf8: bytes) -> tuple[Mark, ...]:
+    found: list[Mark] = []
+    specific = sorted((*_private_keys(utf8), *_tokens(utf8)), key=lambda each: (each[0], -each[1]))
+    ends = {end for _, end, _ in specific}
+    general = (each for each in _passwords(utf8) if each[1] not in ends)
+    for start, end, kind in sorted((*specific, *general), key=lambda each: each[0]):
+        if found and start < found[-1].end:
+            found[-1] = found[-1]._replace(end=max(end, found[-1].end))
+        else:
+            # Enough to tell two secrets apart, and too little to confirm a guess.
+            fingerprint = hashlib.sha256(utf8[start:end]).hexdigest()[:4]
+            found.append(Mark(f"{kind} {fingerprint}", start, end))
+    return tuple(found)
+
+
+def masked(utf8: bytes, secrets: Iterable[Mark], fill: bytes = b"*") -> bytes:
+    """The text with every offset, line and column kept."""
+    pieces, position = [], 0
+    for _, start, end in secrets:
+        pieces += [utf8[position:start], re.sub(rb"[^\s>\x80-\xff]", fill, utf8[start:end])]
+        position = end
+    return b"".join(pieces) + utf8[position:] if pieces else utf8
+
+
+def without_secrets(utf8: bytes) -> tuple[bytes, tuple[Mark, ...]]:
+    """For parsing: letters take a secret's place, since they are no markup."""
+    secrets = find_secrets(utf8)
+    return masked(utf8, secrets, b"x"), secrets
+
+
+def redacted(text: str) -> str:
+    utf8 = text.encode(errors="surrogatepass")
+    return masked(utf8, find_secrets(utf8)).decode(errors="surrogatepass")
+
+
+def _private_keys(utf8: bytes) -> Iterator[Found]:
+    """A header with no key after it only talks about keys."""
+    if b"PRIVATE KEY" in utf8 or b"Private-Lines" in utf8:
+        for match in re.finditer(_PRIVATE_KEY, utf8):
+            if not re.search(_PLACEHOLDER, match[1][:40]):
+                yield match.start(), match.end(), "Private Key"
+
+
+def _tokens(utf8: bytes) -> Iterator[Found]:
+    covered = 0
+    for word in re.finditer(rb"[\w-]{20,}+", utf8):
+        if word.end() <= covered or not _may_be_token(word[0]):
+            continue
+        start, covered = max(0, word.start() - _CONTEXT), word.end()
+        for kind, pattern in _formats():
+            for match in pattern.finditer(utf8, start, covered + _MAX_WORD // 4):
+                token = (
+                    match.span(1)
+                    if len((match.groups() and match[1]) or b"") > 20
+                    else match.span()
+                )
+                if token[0] < covered and token[1] > word.start() and _is_real(utf8, *token):
+                    rest = re.compile(rb"[\w-]*").match(utf8, token[1])
+                    yield token[0], rest.end() if rest else token[1], kind
+
+
+def _may_be_token(word: bytes) -> bool:
+    is_hash = len(word) in (32, 40, 64) and re.fullmatch(rb"[0-9a-f]+", word)
+    if is_hash or len(word) > _MAX_WORD:
+        return False
+    return bool(re.search(rb"[A-Za-z0-9]{20}", word)) or _is_opaque(word)
+
+
+def _is_real(utf8: bytes, start: int, end: int) -> bool:
+    """Not a placeholder, nor a chance match inside a longer word or encoded data."""
+    before = utf8[max(0, start - 24) : start]
+    if re.search(
+        rb"(?<!\\)(?:[A-Za-z0-9]|[A-Za-z0-9+/]{20}[+/])\Z", before
+    ) and not before.endswith(b"bot"):
+        return False
+    return not _is_placeholder(utf8[start:end], 16)
+
+
+def _passwords(utf8: bytes) -> Iterator[Found]:
+    lowered = utf8.lower()
+    for kind, pattern in (("Credential", _ASSIGNMENT), ("Bearer Token", _BEARER)):
+        for match in re.finditer(pattern, lowered):
+            start, end = match.span(1)
+            value = utf8[start:end].rstrip(b".*")
+            is_name = re.search(rb"\A(?:[~.]?/|sha[0-9]+[:-])|://|\.[a-z]{2,4}\Z", value)
+            if _is_opaque(value) and not is_name and not _is_placeholder(value, 10):
+                yield start, start + len(value), kind
+    for match in re.finditer(_URL_PASSWORD, utf8):
+        user, password = match.groups()
+        is_word = re.fullmatch(rb"(?i)[a-z_-]+|.*(?:pass|pwd).*", password) and not _is_opaque(
+            password
+        )
+        if not is_word and password != user and not _is_placeholder(password, 6):
+            yield *match.span(2), "Password in a URL"
+
+
+def _is_opaque(word: bytes) -> bool:
+    """Whether it flits between letters, digits and cases, as no name does."""
+    changes = len(re.findall(rb"[a-z](?=[A-Z0-9])|[A-Z](?=[0-9])|[0-9](?=[A-Za-z])", word))
+    return changes >= max(4, len(word) // 5) and bool(re.search(rb"[0-9]", word))
+
+
+def _is_placeholder(value: bytes, least: int) -> bool:
+    """Runs such as `0000` and `abcd` count for nothing."""
+    steps = [second - first for first, second in pairwise(value)]
+    telling = 2 + sum(not (a == b and a in (0, 1)) for a, b in pairwise(steps))
+    return bool(re.search(_PLACEHOLDER, value)) or telling < least
+
+
+@cache
+def _formats() -> list[tuple[str, re.Pattern[bytes]]]:
+    formats = [(kind, re.compile(pattern)) for kind, pattern in _MORE_FORMATS.items()]
+    for module, name in _DETECTORS.items():
+        detector = getattr(import_module(f"detect_secrets.plugins.{module}"), name)
+        formats += (
+            (detector.secret_type, re.compile(each.pattern.encode(), each.flags & ~re.UNICODE))
+            for each in detector.denylist
+        )
+    return formats

@@ -1,0 +1,42 @@
+"""The names that a vault's files define."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from mnemo.config.schema import MEMORY_MASON, VAULT_SYNC
+from mnemo.index.names import UNREADABLE, Definition
+from mnemo.index.scope import Role
+from mnemo.index.vault import links, mason, projects
+from mnemo.index.vault.layout import fold
+from mnemo.index.workspace import Workspace
+from mnemo.snapshot.tree import FILE, SYMLINK
+
+
+def vault_definitions(workspace: Workspace, path: str) -> Iterator[Definition]:
+    layout, node, roles = (
+        workspace.scope.vault,
+        workspace.snapshot.node(path),
+        workspace.roles(path),
+    )
+    # An excluded file is not checked, but links still reach it.
+    if node is None or node.kind not in (FILE, SYMLINK) or not layout.is_linkable(path):
+        return
+    yield links.FILES, links.name_key(path), True
+    if Role.VAULT not in roles:
+        return
+    if workspace.failure(path):
+        yield UNREADABLE, path, True
+    if Role.CURATED in roles:
+        outgoing = workspace.note(path).links
+        aliases = workspace.front(path).values("aliases")
+        yield from ((links.ALIASES, fold(alias.strip()), True) for alias in aliases)
+    else:
+        outgoing = workspace.attachment(path).links
+    addresses = defaultdict(list)
+    for address in dict.fromkeys(links.split_target(link)[0] for link in outgoing):
+        addresses[links.name_key(address)].append(address)
+    yield from ((links.LINKERS, name, tuple(found)) for name, found in addresses.items() if name)
+    if layout.preset == MEMORY_MASON:
+        yield from mason.definitions(workspace, path)
+    elif layout.preset == VAULT_SYNC and Role.CURATED in roles:
+        yield from projects.definitions(workspace, path)

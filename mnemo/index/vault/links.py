@@ -1,0 +1,178 @@
+"""Resolving links as Obsidian does: by name, anywhere in the vault, whatever the case."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from mnemo.config.schema import MEMORY_MASON
+from mnemo.extract.facts import MARKDOWN_LINK, Link, NoteFacts, NoteHeading
+from mnemo.index import names
+from mnemo.index.scope import Role
+from mnemo.index.vault.layout import fold
+from mnemo.index.workspace import Kind, Workspace, key
+from mnemo.model import paths
+from mnemo.model.text import nfc
+
+# Both go by `name_key`: the files of that name, and the files that link to it, with the
+# addresses that they write.
+FILES = Kind("vault file", bool)
+LINKERS = Kind("linker", tuple[str, ...])
+ALIASES = Kind("alias", bool)
+
+
+class Match(NamedTuple):
+    path: str
+    # The other files that the address fits as well.
+    rivals: Sequence[str] = ()
+
+
+def name_key(address: str) -> str:
+    return fold(paths.name(address)).removesuffix(".md")
+
+
+def split_target(link: Link) -> tuple[str, str]:
+    """The file's address, which is empty for the note itself, and what follows `#`."""
+    address, _, fragment = link.text.partition("#")
+    if link.form == MARKDOWN_LINK:
+        address, fragment = nfc(unquote(address)), nfc(unquote(fragment))
+    return address.strip(), fragment.strip()
+
+
+def resolve(workspace: Workspace, source: str, address: str) -> Match | None:
+    if not address:
+        return Match(source)
+    layout, wanted = workspace.scope.vault, fold(address)
+    by_suffix = _namesakes(workspace, name_key(address))
+    spellings = [wanted, f"{wanted}.md"] if "." in paths.name(wanted) else [f"{wanted}.md"]
+    prefix = f"{fold(layout.subfolder)}/"
+    if layout.preset == MEMORY_MASON and wanted.startswith(prefix):
+        # The repository may hold the subfolder alone.
+        spellings += [spelling.removeprefix(prefix) for spelling in spellings]
+    is_relative, folder = wanted.startswith(("./", "../")), paths.parent(source)
+    for spelling in spellings:
+        for base in (folder,) if is_relative else (layout.root, layout.top):
+            exact = paths.join(fold(base), spelling.lstrip("/"))
+            if found := by_suffix.get(f"/{exact}"):
+                return Match(min(found, key=lambda path: (address not in path, path)))
+        if not is_relative and spelling[0] != "/" and (found := by_suffix.get(spelling)):
+            own = by_suffix.get(f"/{paths.child(fold(folder), spelling)}")
+            near = own or [path for path in found if paths.is_within(path, folder)] or found
+            return Match(near[0], found if len(found) > 1 else ())
+    return None
+
+
+def _namesakes(workspace: Workspace, name: str) -> dict[str, list[str]]:
+    """The files of one name, shortest first, under each ending of their paths and `/` + path."""
+    workspace.used.add(key(FILES.name, name))
+    if ("namesakes", name) not in workspace.derived:
+        found, top = defaultdict(list), workspace.scope.vault.top
+        for path in sorted(dict(workspace.each_holder(FILES, name)), key=lambda p: (len(p), p)):
+            found[f"/{fold(path)}"].append(path)
+            parts = fold(path[len(top) :].lstrip("/")).split("/")
+            for skip in range(len(parts)):
+                found["/".join(parts[skip:])].append(path)
+        workspace.derived["namesakes", name] = dict(found)
+    known: dict[str, list[str]] = workspace.derived["namesakes", name]
+    return known
+
+
+def target_of(workspace: Workspace, source: str, link: Link) -> str:
+    match = resolve(workspace, source, split_target(link)[0])
+    return match.path if match else ""
+
+
+def linked_files(workspace: Workspace, source: str) -> list[str]:
+    found = (target_of(workspace, source, link) for link in workspace.note(source).links)
+    return [path for path in dict.fromkeys(found) if path and path != source]
+
+
+def inbound(workspace: Workspace, name: str) -> Iterator[tuple[str, str]]:
+    """Each file that links to a file of this name, with the file that it reaches."""
+    for source, addresses in workspace.each_holder(LINKERS, name):
+        for address in addresses:
+            if (match := resolve(workspace, source, address)) and match.path != source:
+                yield source, match.path
+
+
+def linkers(workspace: Workspace, path: str) -> Iterator[str]:
+    return (source for source, target in inbound(workspace, name_key(path)) if target == path)
+
+
+def links_to(workspace: Workspace, source: str, path: str) -> bool:
+    addresses = workspace.held(LINKERS, name_key(path), source) or ()
+    matches = (resolve(workspace, source, address) for address in addresses)
+    return any(match and match.path == path for match in matches)
+
+
+def unlinked(workspace: Workspace, name: str) -> list[str]:
+    """The orphans among the notes of one name."""
+    layout = workspace.scope.vault
+    waiting = {
+        path
+        for path, _ in workspace.each_holder(FILES, name)
+        if Role.CURATED in workspace.roles(path) and not layout.is_entry_point(path)
+    }
+    for _, target in inbound(workspace, name) if waiting else ():
+        waiting.discard(target)
+        if not waiting:
+            break
+    return sorted(waiting)
+
+
+def heading_key(text: str) -> str:
+    spaced = re.sub(r"[^\w\s'\x80-\U0010ffff-]", " ", fold(text))
+    if not spaced.isascii():
+        spaced = "".join(
+            " " if c > "\x7f" and unicodedata.category(c)[0] == "P" else c for c in spaced
+        )
+    return " ".join(spaced.split())
+
+
+def linkable_heading(text: str) -> str:
+    """A heading as a link spells it, without the characters that would end the link."""
+    return " ".join(re.sub(r"[#|^:\\\[\]]", " ", text).split())
+
+
+def find_headings(headings: Sequence[NoteHeading], fragment: str) -> list[int] | None:
+    """The heading for each step of `a#b`, every one later and deeper than the one before."""
+    steps = [heading_key(step) for step in fragment.split("#") if step.strip()]
+    found: list[int] = []
+    for index, heading in enumerate(headings):
+        is_deeper = not found or heading.level > headings[found[-1]].level
+        if len(found) < len(steps) and is_deeper and heading_key(heading.text) == steps[len(found)]:
+            found.append(index)
+    return found if len(found) == len(steps) else None
+
+
+def lacks_fragment(workspace: Workspace, path: str, fragment: str) -> bool:
+    """Only a note has headings and blocks; other files give a fragment a meaning of their own."""
+    if Role.NOTE not in workspace.roles(path) or path.endswith(".excalidraw.md"):
+        return False
+    workspace.used.add(names.outline_key(path))
+    note = workspace.untracked_doc(path).note or NoteFacts()
+    if ("fragments", path) not in workspace.derived:
+        blocks = (f"^{block}" for block in note.block_ids)
+        workspace.derived["fragments", path] = {
+            *blocks,
+            *(heading_key(h.text) for h in note.headings),
+        }
+    known = workspace.derived["fragments", path]
+    if fragment.startswith(("^", "[^")):
+        return fragment[0] == "^" and fragment.lower() not in known
+    if heading_key(fragment) in known:
+        return False
+    return "#" not in fragment or find_headings(note.headings, fragment) is None
+
+
+def address_for(workspace: Workspace, source: str, target: str, *, short: bool = True) -> str:
+    """How `source` should name `target`: by its name if no other file has it, else by its path."""
+    layout = workspace.scope.vault
+    address = layout.relative(target) or paths.relative(target, layout.top)
+    if layout.preset == MEMORY_MASON and layout.relative(target):
+        address = f"{layout.subfolder}/{address}" if layout.settings.link_prefix else address
+    elif short and resolve(workspace, source, paths.name(target)) == Match(target):
+        address = paths.name(target)
+    return nfc(address).removesuffix(".md")

@@ -1,0 +1,64 @@
+"""vault-sync: its folders, and which derived page must list which note."""
+
+from collections.abc import Iterator
+
+from mnemo.index.names import Definition
+from mnemo.index.vault.layout import Layout
+from mnemo.index.workspace import Kind, Workspace
+from mnemo.model import paths
+
+PROJECTS, SESSIONS, ROLLUPS = "20 - Projects", "90 - Meta/Sessions", "90 - Meta/Monthly Rollups"
+MEMORY_MAP, BRIEF = "90 - Meta/Agent Memory Map.md", "AGENT_BRIEF.md"
+_INDEX_ENDING = " index.md"
+_UNDER_WAY = ("in_progress", "blocked")
+
+# By folder, its `… Index.md`.
+INDEXES = Kind("folder index", bool)
+# By the path of a derived page that there must be, the notes that call for it.
+WANTED = Kind("wanted page", bool)
+
+
+def project_of(layout: Layout, path: str) -> str:
+    top, *rest = layout.relative(path).split("/")
+    return rest[0] if top == PROJECTS and len(rest) > 1 else ""
+
+
+def brief_path(layout: Layout, project: str) -> str:
+    return layout.path(f"{PROJECTS}/{project}/{BRIEF}")
+
+
+def is_listed(layout: Layout, path: str) -> bool:
+    """Whether an index beside the note should list it."""
+    return not layout.is_entry_point(path)
+
+
+def definitions(workspace: Workspace, path: str) -> Iterator[Definition]:
+    layout, folder = workspace.scope.vault, paths.parent(path)
+    if path.lower().endswith(_INDEX_ENDING):
+        yield INDEXES, folder, True
+    elif is_listed(layout, path) and (project := project_of(layout, path)):
+        yield WANTED, brief_path(layout, project), True
+        if layout.relative(folder).count("/") == 2:
+            yield WANTED, new_index_path(folder), True
+
+
+def new_index_path(folder: str) -> str:
+    return paths.child(folder, f"{paths.name(folder).rpartition(' - ')[2]} Index.md")
+
+
+def indexes_of(workspace: Workspace, folder: str) -> list[str]:
+    return [path for path, _ in workspace.holders(INDEXES, folder)]
+
+
+def is_missing(workspace: Workspace, wanted: str) -> bool:
+    if not workspace.is_defined(WANTED, wanted):
+        return False
+    if paths.name(wanted) == BRIEF:
+        return workspace.find(wanted) is None
+    return not indexes_of(workspace, paths.parent(wanted))
+
+
+def belongs_in_brief(workspace: Workspace, path: str) -> bool:
+    """A brief may leave out what is done or not begun, but not what is under way."""
+    front = workspace.front(path)
+    return front.text("type") == "task" and front.text("status") in _UNDER_WAY

@@ -11,7 +11,7 @@ from benchmark import suites
 from benchmark.timing import Case, measure
 from environment import BIN, ROOT, prepare
 
-_GENERATED = {"workspace": suites.generated}
+_GENERATED = {"workspace": suites.generated, "vault": suites.vaults}
 
 
 def main() -> None:

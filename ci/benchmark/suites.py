@@ -114,6 +114,30 @@ def generated(scratch: Path, tools: Path) -> Suite:
     return Suite(cases, ratios)
 
 
+def _edit_note(folder: Path, step: int) -> list[str]:
+    path = workspaces.note_path(step)
+    _append(folder / path, f"\n## Step {step}\n\nAs [[Note {step + 50}#Details]] says.\n")
+    return [path]
+
+
+def vaults(scratch: Path, tools: Path) -> Suite:
+    mnemo = str(tools / "mnemo")
+    large, small = (workspaces.vault(scratch / str(n), n) for n in (10_000, 1_000))
+    edited = _copy(large, "edited")
+    cases = {
+        "check, one note of 10,000": Case(
+            [mnemo, "check"], edited, _next_commit(edited, _edit_note)
+        ),
+        "cold graph, 10,000 notes": Case([mnemo, "graph"], large, _forget(large)),
+        "cold graph, 1,000 notes": Case([mnemo, "graph"], small, _forget(small)),
+    }
+    ratios = [
+        Ratio("check, one note of 10,000", FLOOR, 2.5),
+        Ratio("cold graph, 10,000 notes", "cold graph, 1,000 notes", 10),
+    ]
+    return Suite(cases, ratios)
+
+
 def checkout(folder: Path, tools: Path) -> Suite:
     audit = [str(tools / "mnemo"), "validate-workspace"]
     lychee = [str(tools / "lychee"), "--offline", "--include-fragments", "--no-progress", "**/*.md"]

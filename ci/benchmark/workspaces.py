@@ -135,3 +135,21 @@ def _source(chance: random.Random, path: str, citation: str) -> str:
             name=f"step_{len(text)}", n=chance.randint(2, 99), words=words
         )
     return text
+
+
+def note_path(number: int) -> str:
+    return f"topic-{number % 40:02}/Note {number}.md"
+
+
+def vault(folder: Path, notes: int) -> Path:
+    """Each note has 1.3 kB and five links, half of which go to a hundredth of the notes."""
+    chance, files = random.Random(notes), {"mnemosyne.toml": '[vault]\npreset = "obsidian"\n'}
+    for number in range(notes):
+        a, b, c, d, e = (chance.randrange(chance.choice((notes, notes // 100))) for _ in range(5))
+        files[note_path(number)] = (
+            f"---\ntags: [{chance.choice(_WORDS)}]\ncreated: 2026-05-04\n---\n# Note {number}\n\n"
+            f"{prose(chance, 50)} See [[Note {a}]] and [[Note {b}|another]].\n\n## Details\n\n"
+            f"{prose(chance, 60)} {prose(chance, 8)} ^claim\n\n- [[Note {c}#Details]]\n"
+            f"- [[{note_path(d)[:-3]}]]\n\n![[Note {e}#^claim]]\n\n{prose(chance, 50)}\n"
+        )
+    return commit(folder, files)

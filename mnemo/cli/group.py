@@ -13,7 +13,13 @@ COMMANDS = {
     "Check": dict.fromkeys(("check", "validate-workspace", "audit-history"), "checking"),
     "Set up": {"init": "setup", "install-hooks": "setup", "mcp": "serving"},
     "Repair": dict.fromkeys(("fix", "rename-section", "renumber-decision", "amend"), "repairing"),
-    "Look up": {"query": "reading", "rules": "manual", "explain": "manual"},
+    "Look up": {
+        "query": "reading",
+        "graph": "overview",
+        "report": "overview",
+        "rules": "manual",
+        "explain": "manual",
+    },
     "Write to the store": {
         "add-section": "mutations",
         "set-section-intent": "mutations",

@@ -94,7 +94,9 @@ def list_docs(as_json: bool) -> None:
     """List the workspace's docs."""
     with open_gate() as gate:
         _list(
-            gate.read(lambda ws: list(map(ws.show, queries.files_with(ws, Role.LINKS, Role.PAGE)))),
+            gate.read(
+                lambda ws: list(map(ws.show, ws.files_with(Role.LINKS, Role.PAGE, Role.CURATED)))
+            ),
             as_json,
         )
 

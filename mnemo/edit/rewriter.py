@@ -33,7 +33,7 @@ class Rewriter:
         self._frozen: dict[str, list[range]] = {}
 
     def files(self) -> list[str]:
-        return sorted(path for path in self.workspace.snapshot.walk() if self.workspace.roles(path))
+        return self.workspace.files_with(Role.READ)
 
     def links(self) -> Iterator[tuple[str, Mark, Destination]]:
         """Every link in a doc, and every doc anchor in a comment, that leads somewhere."""

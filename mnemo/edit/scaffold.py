@@ -1,6 +1,7 @@
 """Writing a first configuration for what a repository already has."""
 
 import json
+import os
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ from mnemo.config.parse import parse_config
 from mnemo.config.schema import CONFIG_NAMES
 from mnemo.edit.survey import Survey, survey
 from mnemo.edit.transaction import Draft
+from mnemo.edit.vault_survey import FoundVault, find_vault
 from mnemo.engine.judge import Question
 from mnemo.engine.sides import Side, side_with
 from mnemo.extract.facts import SECTION
@@ -17,7 +19,7 @@ from mnemo.index.sections import resolve_section
 from mnemo.index.workspace import Workspace
 from mnemo.model import paths
 from mnemo.model.errors import MnemoError
-from mnemo.model.wording import plural
+from mnemo.model.wording import plural, shorten
 
 # § references are checked only where nearly all of them already resolve. Elsewhere the sign
 # is used for something else, and checking it would reject good commits.
@@ -45,16 +47,42 @@ def scaffold(draft: Draft) -> Scaffold:
         above = paths.relative(draft.base.config.path, gate.start)
         raise MnemoError(f"{above} already covers this folder", "add to that file instead")
     found = survey(draft.workspace, gate.start)
+    vault = _vault(draft, found)
     sections = _choose_sections(draft, found)
     path = paths.child(gate.start, CONFIG_NAMES[0])
-    draft.write(path, _configuration(found, sections).encode())
+    draft.write(path, (_configuration(found, sections) + _vault_table(vault)).encode())
     side = gate.side(draft.snapshot())
     report = gate.report(Question(side, everything=True))
     protected = list(_protected(gate.workspace(side), found, sections))
     unprotected = [f"{folder} numbers its decisions on its own" for folder in found.other_decisions]
-    if found.specs and not sections.checked:
+    if vault and vault.others:
+        names = shorten(", ".join(vault.others), 60)
+        unprotected.append(
+            f"wikilinks in other vaults ({names}); each needs its own mnemosyne.toml"
+        )
+    if found.specs and not sections.checked and not vault:
         unprotected.append("§ references: too few resolve; list the docs that use them in `docs`")
     return Scaffold(path, protected, unprotected, len(report.findings))
+
+
+def _vault(draft: Draft, found: Survey) -> FoundVault | None:
+    start, workspace = draft.gate.start, draft.workspace
+    files = [paths.relative(path, start) for path in workspace.snapshot.walk(start)]
+    texts = {path: workspace.text(paths.child(start, path)) for path in found.docs}
+    folders = sorted({folder for path in found.docs for folder in paths.ancestors(path)})
+    top = os.path.join(draft.gate.top, start)
+    marked = [each for each in folders if os.path.isdir(os.path.join(top, each, ".obsidian"))]
+    return find_vault(files, texts, marked)
+
+
+def _vault_table(vault: FoundVault | None) -> str:
+    if vault is None:
+        return ""
+    lines = ["[vault]", "# Links here resolve as in Obsidian; the preset adds its own note types."]
+    lines += [_setting("root", vault.root or "."), _setting("preset", vault.preset)]
+    return "\n" + "".join(
+        f"{line}\n" for line in lines + ["link_prefix = true"] * vault.link_prefix
+    )
 
 
 def _choose_sections(draft: Draft, found: Survey) -> _Sections:
@@ -170,7 +198,11 @@ def _protected(workspace: Workspace, found: Survey, sections: _Sections) -> Iter
 
     docs = having(Role.LINKS)
     kinds = "links, anchors and § references" if sections.checked else "links and anchors"
-    yield f"{kinds} in {plural(len(docs), 'doc')}"
+    if notes := having(Role.NOTE):
+        preset = workspace.scope.vault.preset
+        yield f"wikilinks, front matter and secrets in {plural(len(notes), 'note')} ({preset})"
+    if (others := set(docs) - set(notes)) or not notes:
+        yield f"{kinds} in {plural(len(others), 'doc')}"
     if logs := [
         path
         for path in docs

@@ -30,15 +30,8 @@ from mnemo.page.render import render_shown
 View = dict[str, Any]
 
 
-def files_with(workspace: Workspace, *roles: Role) -> list[str]:
-    found = (
-        path for path in workspace.snapshot.walk() if not workspace.roles(path).isdisjoint(roles)
-    )
-    return sorted(found)
-
-
 def list_sections(workspace: Workspace) -> list[str]:
-    docs = (path for path in files_with(workspace, Role.LINKS) if workspace.scope.has_outline(path))
+    docs = (path for path in workspace.files_with(Role.LINKS) if workspace.scope.has_outline(path))
     ids = {section.id for path in docs for section in workspace.doc(path).sections}
     return sorted(ids.union(each.id for each in workspace.store().sections), key=natural_order)
 
@@ -252,7 +245,7 @@ def _cited_in(located: Located) -> list[str]:
 
 
 def _entries_naming(workspace: Workspace, aliases: set[str]) -> Iterator[Located]:
-    for path in files_with(workspace, Role.LINKS):
+    for path in workspace.files_with(Role.LINKS):
         entries = frozen_in(workspace, path, committed=True)
         yield from (
             each

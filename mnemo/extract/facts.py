@@ -180,6 +180,19 @@ class CompiledDay(NamedTuple):
     pages: tuple[str, ...] = ()
 
 
+class Claim(NamedTuple):
+    """A short statement. Its terms are its telling words, stemmed, less any negation."""
+
+    terms: str
+    negated: bool
+    start: int
+    end: int
+
+
+class Claims(NamedTuple):
+    claims: tuple[Claim, ...] = ()
+
+
 class Attachment(NamedTuple):
     """A vault's text file that is not Markdown."""
 

@@ -4,7 +4,17 @@ import os
 from importlib import import_module
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from mnemo.extract.facts import Attachment, Doc, Ledger, Mark, Rendering, Source, Store, Style
+from mnemo.extract.facts import (
+    Attachment,
+    Claims,
+    Doc,
+    Ledger,
+    Mark,
+    Rendering,
+    Source,
+    Store,
+    Style,
+)
 from mnemo.extract.symbols import Symbols
 from mnemo.model.errors import UnreadableError
 from mnemo.model.text import SNIFF_BYTES, detect_encoding
@@ -34,6 +44,7 @@ STORE = Extractor("extract.store.read_store", Store)
 RECORDS = Extractor("extract.store.read_records", Ledger)
 RENDERING = Extractor("page.facts.read_rendering", Rendering)
 ATTACHMENT = Extractor("extract.attachment.read_attachment", Attachment)
+CLAIMS = Extractor("extract.claims.read_claims", Claims)
 PAGE = Extractor("page.facts.read_page", Rendering)
 
 

@@ -179,6 +179,16 @@ class Workspace:
         found: T | None = self._outcome(extractor, path).facts
         return found
 
+    def preload(self, files: Iterable[str], extractor: Extractor[Any] | None = None) -> None:
+        """Fetch many files' facts at once, which is much faster than one by one."""
+        jobs = (self.job(each, p) for p in files if (each := extractor or self.main_extractor(p)))
+        self.loader.preload(job for job in jobs if job)
+
+    def files_with(self, *roles: Role) -> list[str]:
+        return sorted(
+            path for path in self.snapshot.walk() if not self.roles(path).isdisjoint(roles)
+        )
+
     def records(self, keys: Iterable[str]) -> tuple[Entry, ...]:
         """The store's entries with these keys, in full."""
         job, wanted = self.job(extraction.RECORDS, self.inputs.store), tuple(keys)
@@ -212,6 +222,8 @@ class Workspace:
         elif extractor is extraction.STYLE and (style := self.scope.style_options):
             own = self.scope.doc_options(path)
             options = style._replace(ledger=own.ledger, secrets=own.secrets)
+        elif extractor is extraction.CLAIMS:
+            options = Role.VAULT in self.scope.roles(path)
         elif extractor is extraction.ATTACHMENT:
             options = self.scope.vault.attachment_kind(path)
         elif extractor in (extraction.DOC, extraction.FROZEN_TEXT):

@@ -9,10 +9,12 @@ from mnemo.edit import generate
 from mnemo.engine import partial, query
 from mnemo.engine.gate import Gate
 from mnemo.engine.ranges import range_question, since_fork
+from mnemo.graph.build import build_graph
 from mnemo.model import catalog
 from mnemo.model.errors import RefusedError
 from mnemo.mutate.run import run_rename
 from mnemo.report.data import as_data, receipt_data
+from mnemo.report.graph import graph_data
 
 Result = dict[str, Any]
 Tool = Callable[..., Result]
@@ -79,6 +81,16 @@ def query_section(
     return gate.read(
         lambda ws: query.query(ws, section_id, related=include_related, changelog=include_changelog)
     )
+
+
+@reads
+def graph(
+    gate: Gate,
+    topic: Annotated[str | None, Field(description="Only what is in this folder.")] = None,
+    diff: Annotated[str | None, Field(description="A revision to compare with.")] = None,
+) -> Result:
+    """Show what links to what, with orphans, signals and the next action."""
+    return graph_data(build_graph(gate, topic, diff))
 
 
 @reads

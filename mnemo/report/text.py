@@ -33,7 +33,7 @@ def render_findings(findings: Sequence[Finding]) -> str:
 
 def summary_line(report: Report) -> str:
     counts = report.summary
-    nouns = {"reject": "reject", "warn": "warning", "info": "note"}
+    nouns = {"reject": "reject", "warn": "warning", "info": "remark"}
     found = [plural(counts[key], noun) for key, noun in nouns.items() if counts[key]]
     aside = [f"{counts[key]:,} {key}" for key in ("inherited", "waived") if counts[key]]
     verdict = (
@@ -73,7 +73,7 @@ def _finding(finding: Finding) -> Iterator[str]:
     yield f"{place} {label} {_safe(finding.message)}"
     margin = " " * (len(str(finding.line)) + 2)
     if finding.source_line.strip():
-        before, marked, after = _excerpt(finding)
+        before, marked, after = excerpt(finding)
         bar = click.style("|", fg="blue")
         yield f" {click.style(str(finding.line), fg='blue')} {bar} {_safe(before + marked + after)}"
         carets = click.style("^" * max(1, _width(marked)), fg=colour, bold=True)
@@ -94,7 +94,7 @@ def _also(others: Sequence[Finding]) -> Iterator[str]:
         yield f"     {_place(other.path, other.line, other.column)}"
 
 
-def _excerpt(finding: Finding) -> tuple[str, str, str]:
+def excerpt(finding: Finding) -> tuple[str, str, str]:
     """The source line around its span, cut to fit a terminal."""
     line, start, end = finding.source_line, finding.column - 1, finding.end_column - 1
     before, marked, after = line[:start], line[start:end], line[end:].rstrip()

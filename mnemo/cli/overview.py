@@ -1,0 +1,57 @@
+"""The commands that show the workspace as a whole."""
+
+import os
+
+import click
+
+from mnemo.cli.output import notify, say, write_file
+from mnemo.cli.session import open_gate
+from mnemo.cli.writing import tell
+from mnemo.graph.build import build_graph
+from mnemo.report.graph import render_graph
+
+commands = click.Group()
+_no_cache = click.option("--no-cache", is_flag=True, help="Neither read nor write the cache.")
+
+
+@commands.command()
+@click.option("--topic", metavar="FOLDER", help="Only what is in this folder.")
+@click.option("--diff", "since", metavar="REV", help="Compare with this revision.")
+@click.option(
+    "--format",
+    "style",
+    type=click.Choice(["json", "dot", "mermaid"]),
+    default="json",
+    help="[default: json]",
+)
+@click.option("--output", metavar="FILE", help="Write the graph to FILE.")
+@_no_cache
+def graph(
+    topic: str | None, since: str | None, style: str, output: str | None, no_cache: bool
+) -> None:
+    """Print what links to what, with orphans, signals and the next action."""
+    with open_gate(no_cache=no_cache) as gate:
+        found = build_graph(gate, topic, since)
+    notify(found.notices)
+    if output in (None, "-"):
+        say(render_graph(found, style), end="")
+    else:
+        write_file(str(output), render_graph(found, style))
+
+
+@commands.command()
+@click.option("--output", metavar="FILE", default="mnemo-report.html", show_default=True)
+@_no_cache
+def report(output: str, no_cache: bool) -> None:
+    """Write the findings, the graph and the ledger as one offline HTML page."""
+    from mnemo.graph import coverage
+    from mnemo.report.html import render_html
+    from mnemo.report.text import summary_line
+
+    with open_gate(no_cache=no_cache) as gate:
+        findings = gate.report(gate.uncommitted())
+        name = os.path.basename(os.path.normpath(os.path.join(gate.top, findings.root)))
+        tables = gate.read(lambda each: (coverage.matrix(each), coverage.timeline(each)))
+        write_file(output, render_html(name, findings, build_graph(gate), *tables))
+    say(summary_line(findings))
+    tell(f"Wrote {output}.")

@@ -1,0 +1,92 @@
+"""Finding out whether a repository holds a vault, and of which preset."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from mnemo.config.schema import CLOSEOUT, MEMORY_MASON, OBSIDIAN, VAULT_SYNC
+from mnemo.extract.wikilinks import Markup
+from mnemo.index.vault import projects
+from mnemo.index.vault.links import name_key
+from mnemo.model import paths
+
+# Without an `.obsidian` folder, this share of the notes must hold a wikilink.
+_MIN_LINKED = 0.3
+_MIN_OWN_LINKS = 50
+_MASON_FILE = r"(?:(.*)/)?(?:_raw/[0-9-]{10}/[0-9]{3}\.md|_meta/(?:manifest|state)\.json)"
+
+
+class FoundVault(NamedTuple):
+    root: str
+    preset: str
+    link_prefix: bool = False
+    # Vaults beside it, which one configuration cannot cover.
+    others: tuple[str, ...] = ()
+
+
+def find_vault(
+    files: list[str], texts: Mapping[str, bytes], marked: list[str]
+) -> FoundVault | None:
+    """`marked` lists the folders that have an `.obsidian` folder, even if git ignores it."""
+    masons = [match[1] or "" for path in files if (match := re.fullmatch(_MASON_FILE, path))]
+    if masons:
+        root = max(sorted(set(masons)), key=masons.count)
+        notes = b"\n".join(_under(root, texts).values())
+        prefixed = notes.count(f"[[{paths.name(root)}/concepts/".encode())
+        return FoundVault(root, MEMORY_MASON, prefixed > notes.count(b"[[concepts/"))
+    links = {
+        path: [name_key(link.text.partition("#")[0]) for link in Markup(text).wikilinks()]
+        for path, text in texts.items()
+        if b"[[" in text and "/." not in f"/{path}"
+    }
+    # Of a vault's translations, the English one is usually the source.
+    candidates = marked or _separate_vaults(links, files)
+    roots = sorted(candidates, key=lambda folder: (folder != "en", -len(_under(folder, texts))))
+    root = roots[0] if roots else _linked_folder([path for path in links if links[path]], texts)
+    preset = _preset(_under(root or "", texts))
+    if root is None and preset == OBSIDIAN:
+        return None
+    others = tuple(each for each in roots if not paths.is_within(each, root or ""))
+    return FoundVault(root or "", preset, others=others)
+
+
+def _under(folder: str, texts: Mapping[str, bytes]) -> dict[str, bytes]:
+    inside = (path for path in texts if paths.is_within(path, folder))
+    return {path[len(folder) :].lstrip("/"): texts[path] for path in inside}
+
+
+def _separate_vaults(links: Mapping[str, list[str]], files: list[str]) -> list[str]:
+    """The top folders that hold links, if all of them keep their links to themselves."""
+    names: defaultdict[str, set[str]] = defaultdict(set)
+    for path in files:
+        names[name_key(path)].add(path.partition("/")[0])
+    inside, outside = Counter[str](), Counter[str]()
+    for path, targets in links.items():
+        top = path.partition("/")[0]
+        for name in filter(names.__contains__, targets):
+            (inside if top in names[name] else outside)[top] += 1
+    found = [top for top, count in inside.items() if count >= _MIN_OWN_LINKS]
+    return found if len(found) > 1 and outside.total() * 50 < inside.total() else []
+
+
+def _linked_folder(linked: list[str], texts: Mapping[str, bytes]) -> str | None:
+    if not linked:
+        return None
+    folder = next(
+        f for f in paths.ancestors(linked[0]) if all(paths.is_within(p, f) for p in linked)
+    )
+    # The notes that link may be one folder of a larger vault.
+    options = [
+        each for each in ("", folder) if len(linked) >= _MIN_LINKED * len(_under(each, texts))
+    ]
+    return options[0] if options and (len(linked) > 1 or not options[0]) else None
+
+
+def _preset(notes: Mapping[str, bytes]) -> str:
+    if any(path.startswith((f"{projects.PROJECTS}/", f"{projects.SESSIONS}/")) for path in notes):
+        return VAULT_SYNC
+    schema = (rb"(?m)^id:", rb"(?m)^confidence:", rb"(?m)^source:", rb"(?m)^type:")
+    heads = [text[:2000] for text in notes.values() if text.startswith(b"---")]
+    fitting = sum(all(re.search(field, head) for field in schema) for head in heads)
+    return CLOSEOUT if fitting * 2 > len(heads) else OBSIDIAN

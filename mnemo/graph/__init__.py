@@ -1,0 +1,1 @@
+"""The workspace as a whole: what links to what, and what that suggests doing next."""

@@ -28,8 +28,8 @@ def is_timestamp(text: str) -> bool:
 @each_file(Role.DIGEST)
 def digest_status(workspace: Workspace, path: str) -> Iterator[Problem]:
     front = workspace.front(path)
-    if _is_draft(workspace, path):
-        if names.is_digest(workspace.doc(path), path) and front.text("status") == APPLIED:
+    if is_draft_digest(workspace, path):
+        if front.text("status") == APPLIED:
             message = f"this draft in `{DRAFTS_FOLDER}` says that it is applied"
             hint = "file it in its month's folder, or set `status: draft`"
             yield Problem(
@@ -56,10 +56,15 @@ def is_filed_digest(workspace: Workspace, path: str) -> bool:
         return False
     is_digest = names.is_digest(workspace.doc(path), path)
     meant = is_digest or _was_meant(workspace, path, workspace.front(path))
-    return meant and not _is_draft(workspace, path)
+    return meant and not _is_pending(workspace, path)
 
 
-def _is_draft(workspace: Workspace, path: str) -> bool:
+def is_draft_digest(workspace: Workspace, path: str) -> bool:
+    is_audited = Role.DIGEST in workspace.roles(path) and _is_pending(workspace, path)
+    return is_audited and names.is_digest(workspace.doc(path), path)
+
+
+def _is_pending(workspace: Workspace, path: str) -> bool:
     return DRAFTS_FOLDER in paths.parent(workspace.show(path)).split("/")
 
 

@@ -20,6 +20,7 @@ COMMANDS = {
         "rules": "manual",
         "explain": "manual",
     },
+    "Keep a vault": {"vault": "vault"},
     "Write to the store": {
         "add-section": "mutations",
         "set-section-intent": "mutations",
@@ -94,6 +95,12 @@ def _shared_options() -> list[click.Option]:
     ]
 
 
+def _share_options(command: click.Command) -> None:
+    command.params += _shared_options()
+    for inner in command.commands.values() if isinstance(command, click.Group) else ():
+        _share_options(inner)
+
+
 class _LazyGroup(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_MODULES)
@@ -101,9 +108,8 @@ class _LazyGroup(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name in _MODULES and cmd_name not in self.commands:
             module = importlib.import_module(f"mnemo.cli.{_MODULES[cmd_name]}")
-            command = self.commands[cmd_name] = module.commands.commands[cmd_name]
-            for leaf in getattr(command, "commands", {cmd_name: command}).values():
-                leaf.params += _shared_options()
+            self.commands[cmd_name] = module.commands.commands[cmd_name]
+            _share_options(self.commands[cmd_name])
         return self.commands.get(cmd_name)
 
     def resolve_command(

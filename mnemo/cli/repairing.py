@@ -5,6 +5,7 @@ import click
 from mnemo.cli.session import open_gate
 from mnemo.cli.writing import open_draft, path_argument, report_receipt, show_diff, tell
 from mnemo.edit import amendments, decisions, fixes
+from mnemo.edit.diff import diff_lines
 from mnemo.edit.rewriter import Rewriter
 from mnemo.model.wording import plural
 from mnemo.mutate.run import run_rename
@@ -25,7 +26,7 @@ def fix(apply: bool) -> None:
         if apply:
             draft.apply()
         else:
-            show_diff(draft)
+            show_diff(diff_lines(draft))
     _list_left(rewriter.left)
     if not draft.writes:
         tell("Nothing can be repaired." if rewriter.left else "Nothing to repair.", err=True)

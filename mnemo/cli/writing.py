@@ -1,13 +1,12 @@
 """What the commands that write have in common."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 import click
 
 from mnemo.cli.output import say
 from mnemo.cli.session import open_gate
-from mnemo.edit.diff import diff_lines
 from mnemo.edit.transaction import Draft, transaction
 from mnemo.model import paths
 from mnemo.model.errors import MnemoError
@@ -42,8 +41,8 @@ def report_receipt(receipt: Receipt, as_json: bool, summary: str = "") -> None:
         tell(summary or f"Wrote {receipt.target_id} to {receipt.sidecar_path}.")
 
 
-def show_diff(draft: Draft) -> None:
-    for line in diff_lines(draft):
+def show_diff(lines: Iterable[str]) -> None:
+    for line in lines:
         body = line.removesuffix("\r")
         text = "\t".join(map(printable, body.split("\t"))) + line[len(body) :]
         say(click.style(text, fg=_DIFF_COLOURS[line[0]]) if line[:1] in _DIFF_COLOURS else text)

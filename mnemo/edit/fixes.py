@@ -2,7 +2,7 @@
 
 from mnemo.edit.rewriter import Rewriter
 from mnemo.edit.transaction import Draft
-from mnemo.engine.judge import Verdict
+from mnemo.engine.judge import Question, Verdict
 from mnemo.engine.repairs import repair
 from mnemo.extract.facts import SECTION
 
@@ -16,9 +16,12 @@ _REPAIRABLE = (
 )
 
 
-def plan_fixes(draft: Draft) -> Rewriter:
+def plan_fixes(draft: Draft, question: Question | None = None) -> Rewriter:
+    """By default, the change is the working tree's since HEAD."""
     gate, rewriter = draft.gate, Rewriter(draft)
-    question = gate.question(draft.base.snapshot, [gate.git.head, *gate.git.merge_heads()])
+    question = question or gate.question(
+        draft.base.snapshot, [gate.git.head, *gate.git.merge_heads()]
+    )
 
     wants_style = draft.base.config.severity("link-style") != "off"
 

@@ -20,11 +20,12 @@ from mnemo.model.text import Lines, line_end, line_start, nfc
 
 
 class Rewriter:
-    """Places are those of the draft's starting point."""
+    """Places are those of the draft as it stood when this was made."""
 
     def __init__(self, draft: Draft) -> None:
         self.draft = draft
-        self.workspace = draft.workspace
+        self.workspace = draft.planned()
+        self._planned = {path: write.content for path, write in draft.writes.items()}
         self.count = 0
         # What was not rewritten, each as a line for the user.
         self.left: list[str] = []
@@ -93,7 +94,7 @@ class Rewriter:
 
     def flush(self) -> None:
         for path, splices in self._splices.items():
-            data = self.draft.original(path)
+            data = self._planned.get(path) or self.draft.original(path)
             if data is None or text_of(data, path) != self.text(path):
                 raise MnemoError(
                     f"{path} differs on disk from what git would record", "stage it first"

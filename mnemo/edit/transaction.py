@@ -62,6 +62,12 @@ class Draft:
         }
         return Overlay(self.base.snapshot, nodes)
 
+    def planned(self) -> Workspace:
+        """The working tree with what is planned so far."""
+        return (
+            self.gate.workspace(self.gate.side(self.snapshot())) if self.writes else self.workspace
+        )
+
     def change(self) -> Change:
         after = self.gate.side(self.snapshot())
         return Change(self.workspace, self.gate.workspace(after), self.base.config, after.config)

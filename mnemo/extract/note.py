@@ -28,7 +28,7 @@ def read_note(markup: Markup, front: FrontMatter | None) -> NoteFacts:
     properties = property_links(utf8, front) if front else ()
     return NoteFacts(
         tuple(sorted((*properties, *wikilinks, *others), key=lambda link: link.start)),
-        tuple(_headings(markup)),
+        tuple(read_headings(markup)),
         tuple(_block_ids(markup)),
         tuple(_contradictions(markup)),
         tuple(dict.fromkeys(_tags(markup, front, taken))),
@@ -37,7 +37,7 @@ def read_note(markup: Markup, front: FrontMatter | None) -> NoteFacts:
     )
 
 
-def _headings(markup: Markup) -> Iterator[NoteHeading]:
+def read_headings(markup: Markup) -> Iterator[NoteHeading]:
     for heading in markup.outline.headings:
         source = markup.utf8[heading.start : heading.end].decode().strip()
         if heading.level:

@@ -3,6 +3,7 @@
 import functools
 import inspect
 from collections.abc import Callable, Sequence
+from importlib import import_module
 from importlib.resources import files
 from typing import Annotated, Any
 
@@ -27,6 +28,7 @@ _INSTRUCTIONS = (
 
 
 def build_server(folder: str) -> MCPServer[Any]:
+    import_module("mnemo.mcp.vault")
     server: MCPServer[Any] = MCPServer(
         "mnemo", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING"
     )

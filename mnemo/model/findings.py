@@ -1,6 +1,6 @@
 """What rules yield (`Problem`) and what users get (`Finding`, `Report`)."""
 
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 Severity = Literal["reject", "warn", "info", "off"]
 SEVERITIES: tuple[Severity, ...] = ("reject", "warn", "info", "off")
@@ -122,3 +122,22 @@ class Receipt(NamedTuple):
     findings: tuple[Finding, ...] = ()
     # The file and line of each comment that cites a section that was renamed or retired.
     citations: tuple[tuple[str, int], ...] = ()
+
+
+class Outcome(NamedTuple):
+    """What an upkeep command found, or planned, or wrote."""
+
+    summary: str
+    # The same result, for people and for programs.
+    lines: tuple[str, ...] = ()
+    data: dict[str, Any] | None = None
+    # Each path, and whether it is created, updated or moved away.
+    changes: tuple[tuple[str, str], ...] = ()
+    diff: tuple[str, ...] = ()
+    applied: bool = False
+    findings: tuple[Finding, ...] = ()
+    remarks: tuple[str, ...] = ()
+
+    @property
+    def passed(self) -> bool:
+        return all(finding.severity != "reject" for finding in self.findings)

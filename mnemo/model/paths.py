@@ -1,7 +1,9 @@
 """Repository paths: POSIX, relative to the repository's top, which is the empty string."""
 
 import posixpath
+import re
 
+_MAX_STEM_BYTES = 150
 _MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdown", ".mkd", ".mdx")
 
 
@@ -50,3 +52,12 @@ def ancestors(path: str) -> list[str]:
         path = parent(path)
         found.append(path)
     return found
+
+
+def portable_stem(text: str) -> str:
+    """A file name, less its suffix, that every system accepts and a wikilink can spell."""
+    printable = "".join(c if c.isprintable() else " " for c in text)
+    words = re.sub(r'[/\\:*?"<>|#^\[\]{}`]|%%|\.\.+', " ", printable).split()
+    cut = " ".join(words).encode()[:_MAX_STEM_BYTES].decode(errors="ignore").strip(". ")
+    is_device = re.fullmatch(r"(?i)(con|prn|aux|nul|com[0-9]|lpt[0-9])(\..*)?", cut)
+    return f"_{cut}" if is_device else cut

@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any
 
-from mnemo.model.findings import Finding, Receipt, Report
+from mnemo.model.findings import Finding, Outcome, Receipt, Report
 from mnemo.report.escape import encodable
 
 VERSION = 1
@@ -23,6 +23,17 @@ def receipt_data(receipt: Receipt) -> dict[str, Any]:
     return receipt._asdict() | {
         "findings": [_finding(finding) for finding in receipt.findings],
         "citations": [{"file": file, "line": line} for file, line in receipt.citations],
+    }
+
+
+def outcome_data(outcome: Outcome) -> dict[str, Any]:
+    data = {"version": VERSION, "message": outcome.summary.strip(), **(outcome.data or {})}
+    return data | {
+        "applied": outcome.applied,
+        "changes": [{"path": path, "action": action} for path, action in outcome.changes],
+        "diff": "\n".join(outcome.diff),
+        "remarks": outcome.remarks,
+        "findings": [_finding(finding) for finding in outcome.findings],
     }
 
 

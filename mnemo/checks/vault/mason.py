@@ -86,7 +86,10 @@ def index_exists(workspace: Workspace, kind: str) -> Iterator[Problem]:
 
 @each_name(mason.TAGS, Role.MEMORY_MASON)
 def tag_map(workspace: Workspace, tag: str) -> Iterator[Problem]:
-    page, concepts = mason.map_path(workspace.scope.vault, tag), mason.tagged(workspace, tag)
+    page, concepts = (
+        mason.page_path(workspace.scope.vault, mason.MOC, tag),
+        mason.tagged(workspace, tag),
+    )
     if workspace.find(page):
         linked = set(links.linked_files(workspace, page))
         yield from (omission(workspace, page, each) for each in concepts if each not in linked)
@@ -110,7 +113,8 @@ def derived_page(workspace: Workspace, path: str) -> Iterator[Problem]:
             message, hint = f"this synthesis is thin: {cause}", "cite more evidence, or archive it"
             yield Problem("derived-stale", Place(path), "evidence", message, hint)
     elif (
-        relative == mason.LOG and (count := len(mason.log_entries(note.headings))) >= mason.FOLD_AT
+        relative == mason.LOG
+        and (count := sum(mason.is_log_entry(*each[:2]) for each in note.headings)) >= mason.FOLD_AT
     ):
         message = f"the log has {count} entries, and is folded at {mason.FOLD_AT}"
         yield Problem("derived-stale", Place(path), "fold", message, REFRESH)

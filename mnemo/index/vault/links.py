@@ -167,6 +167,11 @@ def lacks_fragment(workspace: Workspace, path: str, fragment: str) -> bool:
     return "#" not in fragment or find_headings(note.headings, fragment) is None
 
 
+def can_name(path: str) -> bool:
+    """No wikilink can reach a file whose path holds the link's own signs."""
+    return not re.search(r"[#|\[\]\n]|%%", path)
+
+
 def address_for(workspace: Workspace, source: str, target: str, *, short: bool = True) -> str:
     """How `source` should name `target`: by its name if no other file has it, else by its path."""
     layout = workspace.scope.vault

@@ -3,13 +3,15 @@
 import hashlib
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from unicodedata import category
 
-from mnemo.extract.facts import CompiledDay, FrontMatter, NoteHeading
+from mnemo.extract.facts import CompiledDay, FrontMatter
 from mnemo.index.names import Definition
 from mnemo.index.scope import Role
 from mnemo.index.vault import links
 from mnemo.index.vault.layout import MANIFEST, Layout, fold
 from mnemo.index.workspace import Kind, Workspace
+from mnemo.model import paths
 
 CONCEPT, SYNTHESIS, MOC = "concept", "synthesis", "moc"
 FOLDERS = {CONCEPT: "concepts", SYNTHESIS: "synthesis", MOC: "atlas"}
@@ -34,23 +36,23 @@ LISTED = Kind("listed concept", bool)
 
 
 def slug(text: str) -> str:
-    """Short enough for any file system, even in a script of four bytes a character."""
-    return "-".join(re.findall(r"[^\W_]+", fold(text).replace("'", "")))[:60].strip("-")
+    """Lower case with hyphens. `C`, `C++` and `C#` stay apart."""
+    text = re.sub(r"(?<=[\w+])\+(?!\w)", " plus", fold(text).replace("'", "").replace("’", ""))
+    text = re.sub(r"(?<=\b\w)#(?!\w)", " sharp", text)
+    return "-".join("".join(c if category(c)[0] in "LMN" else " " for c in text).split())
 
 
 def page_kind(layout: Layout, path: str) -> str:
     folder, _, name = layout.relative(path).partition("/")
     kind = next((kind for kind in FOLDERS if name and FOLDERS[kind] == folder), "")
-    return kind if layout.relative(path) == HOME or not layout.is_entry_point(path) else ""
+    is_page = layout.relative(path) == HOME or not layout.is_entry_point(path)
+    return kind if is_page and links.can_name(path) else ""
 
 
 def page_path(layout: Layout, kind: str, name: str) -> str:
-    return layout.path(f"{FOLDERS[kind]}/{name}.md")
-
-
-def map_path(layout: Layout, tag: str) -> str:
-    # The home page has that name already.
-    return page_path(layout, MOC, "home-tag" if tag == "home" else tag)
+    """Where the page for a slug belongs. A name such as `home` or `index` is taken."""
+    path = layout.path(f"{FOLDERS[kind]}/{paths.portable_stem(name)}.md")
+    return f"{path[:-3]}-{kind}.md" if layout.is_entry_point(path) else path
 
 
 def pages(workspace: Workspace, kind: str) -> list[str]:
@@ -59,6 +61,11 @@ def pages(workspace: Workspace, kind: str) -> list[str]:
 
 def tags_of(front: FrontMatter) -> list[str]:
     return [tag for tag in dict.fromkeys(map(slug, front.values("tags"))) if tag]
+
+
+def all_tags(workspace: Workspace) -> list[str]:
+    fronts = map(workspace.front, pages(workspace, CONCEPT))
+    return sorted({tag for front in fronts for tag in tags_of(front)})
 
 
 def tagged(workspace: Workspace, tag: str) -> list[str]:
@@ -129,18 +136,19 @@ def synthesis_shortfall(workspace: Workspace, concepts: Sequence[str]) -> str:
 
 def ripe_tags(workspace: Workspace) -> list[str]:
     """The tags that qualify for a synthesis and have none."""
-    layout, fronts = workspace.scope.vault, map(workspace.front, pages(workspace, CONCEPT))
+    layout = workspace.scope.vault
     covered = {slug(workspace.front(path).text("tag")) for path in pages(workspace, SYNTHESIS)}
     return [
         tag
-        for tag in sorted({tag for front in fronts for tag in tags_of(front)} - covered)
-        if not workspace.find(page_path(layout, SYNTHESIS, tag))
+        for tag in all_tags(workspace)
+        if tag not in covered
+        and not workspace.find(page_path(layout, SYNTHESIS, tag))
         and not synthesis_shortfall(workspace, tagged(workspace, tag))
     ]
 
 
-def log_entries(headings: Iterable[NoteHeading]) -> list[NoteHeading]:
-    return [each for each in headings if each.level == 2 and each.text.startswith("[")]
+def is_log_entry(level: int, heading: str) -> bool:
+    return level == 2 and heading.startswith("[")
 
 
 def day_hashes(chunks: Sequence[bytes]) -> list[str]:

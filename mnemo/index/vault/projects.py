@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from mnemo.index.names import Definition
 from mnemo.index.vault.layout import Layout
+from mnemo.index.vault.links import can_name
 from mnemo.index.workspace import Kind, Workspace
 from mnemo.model import paths
 
@@ -29,7 +30,13 @@ def brief_path(layout: Layout, project: str) -> str:
 
 def is_listed(layout: Layout, path: str) -> bool:
     """Whether an index beside the note should list it."""
-    return not layout.is_entry_point(path)
+    return not layout.is_entry_point(path) and can_name(path)
+
+
+def is_derived(layout: Layout, path: str) -> bool:
+    relative = layout.relative(path)
+    is_overview = relative == MEMORY_MAP or paths.is_within(relative, ROLLUPS)
+    return is_overview or paths.name(path) == BRIEF or path.lower().endswith(_INDEX_ENDING)
 
 
 def definitions(workspace: Workspace, path: str) -> Iterator[Definition]:

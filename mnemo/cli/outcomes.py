@@ -1,0 +1,68 @@
+"""Printing what an upkeep command did."""
+
+import functools
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from mnemo.cli.output import say
+from mnemo.cli.session import open_gate
+from mnemo.cli.writing import show_diff, tell
+from mnemo.model.errors import MnemoError
+from mnemo.model.findings import Outcome
+from mnemo.report.data import dumps, outcome_data
+from mnemo.report.escape import log_line
+from mnemo.report.text import render_findings
+
+apply_option = click.option(
+    "--apply", is_flag=True, help="Write the changes instead of printing them."
+)
+
+
+def upkeep_command(work: Callable[..., Outcome]) -> Callable[..., int]:
+    """Gives `work` the open workspace, and prints its outcome."""
+
+    @click.option(
+        "--format",
+        "style",
+        type=click.Choice(["text", "json"]),
+        default="text",
+        help="[default: text]",
+    )
+    @click.option("--json", "as_json", is_flag=True, help="The same as --format json.")
+    @functools.wraps(work)
+    def command(style: str, as_json: bool, **arguments: Any) -> int:
+        with open_gate() as gate:
+            outcome = work(gate, **arguments)
+        if as_json or style == "json":
+            say(dumps(outcome_data(outcome)), end="")
+        else:
+            _print(outcome)
+        return 0 if outcome.passed else 1
+
+    return command
+
+
+def _print(outcome: Outcome) -> None:
+    show_diff(outcome.diff)
+    changes = (f"{action} {path}" for path, action in outcome.changes)
+    for text in (*changes, *outcome.lines, *outcome.remarks):
+        _tell_lines(text)
+    say(render_findings(outcome.findings), end="")
+    _tell_lines(outcome.summary)
+    if outcome.changes and not outcome.applied:
+        tell("Nothing was written; `--apply` writes it.")
+
+
+def _tell_lines(text: str) -> None:
+    for line in text.split("\n"):
+        tell(log_line(line))
+
+
+def read_file(name: str) -> bytes:
+    try:
+        with click.open_file(name, "rb") as file:
+            return bytes(file.read())
+    except OSError as error:
+        raise MnemoError(f"cannot read {name}: {error.strerror}") from None

@@ -1,0 +1,113 @@
+"""`mnemo vault`: upkeep."""
+
+import click
+
+from mnemo.cli.memory import gc
+from mnemo.cli.outcomes import apply_option, read_file, upkeep_command
+from mnemo.cli.output import say
+from mnemo.engine.gate import Gate
+from mnemo.model.findings import Outcome
+from mnemo.report.data import dumps
+from mnemo.upkeep import inputs, patches
+from mnemo.upkeep.mason.compiling import compile_day
+from mnemo.upkeep.refresh import refresh_vault
+from mnemo.upkeep.search import read_vault
+from mnemo.upkeep.status import vault_status
+from mnemo.upkeep.sync.syncing import sync_session
+
+commands = click.Group()
+
+
+@commands.group(commands=[gc])
+def vault() -> None:
+    """Do a vault's bookkeeping: status, read, patch, refresh, compile, sync and gc.
+
+    A command that writes prints its plan, and writes only with --apply.
+    """
+
+
+@vault.command()
+@upkeep_command
+def status(gate: Gate) -> Outcome:
+    """Count the captures, drafts, proposals and clips that wait."""
+    return vault_status(gate)
+
+
+@vault.command()
+@click.argument("query", nargs=-1, required=True)
+@click.option("--limit", type=click.IntRange(min=1), default=10, show_default=True, metavar="N")
+@upkeep_command
+def read(gate: Gate, query: tuple[str, ...], limit: int) -> Outcome:
+    """Rank the notes for a query, and say why each is relevant."""
+    return read_vault(gate, " ".join(query), limit)
+
+
+@vault.group()
+def patch() -> None:
+    """Validate or apply a patch proposal."""
+
+
+@patch.command()
+@click.argument("file")
+@upkeep_command
+def validate(gate: Gate, file: str) -> Outcome:
+    """Check a proposal against its target."""
+    return patches.validate_patch(gate, file)
+
+
+@patch.command("apply")
+@click.argument("file")
+@apply_option
+@upkeep_command
+def apply_patch(gate: Gate, file: str, apply: bool) -> Outcome:
+    """Make a proposal's change, and mark it applied."""
+    return patches.apply_patch(gate, file, apply=apply)
+
+
+@vault.command()
+@apply_option
+@upkeep_command
+def refresh(gate: Gate, apply: bool) -> Outcome:
+    """Bring the preset's derived pages up to date."""
+    return refresh_vault(gate, apply=apply)
+
+
+@vault.command("compile")
+@click.argument("day", required=False)
+@click.option("--extract", metavar="FILE", help="The concepts as JSON; - for standard input.")
+@click.option("--force", is_flag=True, help="Compile a day that has not changed.")
+@apply_option
+@upkeep_command
+def compile_(gate: Gate, day: str | None, extract: str | None, force: bool, apply: bool) -> Outcome:
+    """Show a Memory Mason day, or file the concepts extracted from it.
+
+    DAY is a date or a folder in _raw; by default, today.
+    """
+    if apply and extract is None:
+        raise click.UsageError("--apply needs --extract FILE")
+    extraction = (
+        inputs.parse_input(inputs.Extraction, read_file(extract), extract) if extract else None
+    )
+    return compile_day(gate, day, extraction, force=force, apply=apply)
+
+
+@vault.command()
+@click.argument("manifest")
+@click.option("--review", is_flag=True, help="Stop at the draft.")
+@click.option("--commit", is_flag=True, help="Commit the Markdown, and audit the commit.")
+@apply_option
+@upkeep_command
+def sync(gate: Gate, manifest: str, review: bool, commit: bool, apply: bool) -> Outcome:
+    """File a session's tasks and decisions, and its digest.
+
+    MANIFEST is a JSON file, or - for standard input.
+    """
+    parsed = inputs.parse_input(inputs.Manifest, read_file(manifest), manifest)
+    return sync_session(gate, parsed, review=review, commit=commit, apply=apply)
+
+
+@vault.command()
+@click.argument("name", type=click.Choice(list(inputs.SCHEMAS)))
+def schema(name: str) -> None:
+    """Print the JSON Schema of an extraction or a manifest."""
+    say(dumps(inputs.SCHEMAS[name].model_json_schema()), end="")

@@ -1,0 +1,1 @@
+"""The mechanical half of keeping a vault. An agent supplies the judgement; no model is called."""

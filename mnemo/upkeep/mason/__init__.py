@@ -1,0 +1,1 @@
+"""Memory Mason: compiling a day's captures, and the pages derived from the concepts."""

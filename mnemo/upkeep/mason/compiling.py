@@ -1,0 +1,124 @@
+"""Compiling a day: showing the agent its text, and filing what the agent extracted."""
+
+from collections import Counter
+
+from mnemo.config.schema import MEMORY_MASON
+from mnemo.engine.gate import Gate
+from mnemo.extract.secrets import redacted
+from mnemo.index.vault import mason
+from mnemo.index.vault.layout import MANIFEST, STATE
+from mnemo.index.vault.mason import CONCEPT, MOC, SYNTHESIS
+from mnemo.model.errors import RefusedError
+from mnemo.model.findings import Outcome
+from mnemo.model.wording import plural
+from mnemo.upkeep.inputs import Extraction
+from mnemo.upkeep.mason import concepts, days, log
+from mnemo.upkeep.mason.context import write_context
+from mnemo.upkeep.mason.days import Day
+from mnemo.upkeep.mason.locate import mason_gate
+from mnemo.upkeep.mason.pages import refresh_pages, summary_of
+from mnemo.upkeep.mason.syntheses import merge_synthesis
+from mnemo.upkeep.plan import Plan, planning
+
+_LABELS = {CONCEPT: "Concepts", SYNTHESIS: "Synthesis", MOC: "MOCs"}
+
+
+def compile_day(
+    gate: Gate, date: str | None, extraction: Extraction | None, *, force: bool, apply: bool
+) -> Outcome:
+    with mason_gate(gate) as vault, planning(vault, MEMORY_MASON) as plan:
+        day = days.read_day(plan, date)
+        data = {"day": day.date, "hash": day.hashes[0], "already_compiled": False}
+        if not force and days.is_recorded(day, days.read_record(plan, MANIFEST)):
+            return Outcome("Already compiled (unchanged)", data=data | {"already_compiled": True})
+        if extraction is None:
+            return _briefing(plan, day, data)
+        if extraction.hash not in (None, *day.hashes):
+            hint = f"read it again with `mnemo vault compile {day.date}`"
+            raise RefusedError(f"`hash`: {day.date} has changed since it was extracted", hint=hint)
+        touched = _file(plan, day, extraction)
+        verb = "Compiled" if apply else "Would compile"
+        return plan.finish(
+            f"{verb} {day.date} into {plural(len(touched), 'concept')}.", apply, data
+        )
+
+
+def _briefing(plan: Plan, day: Day, data: dict[str, object]) -> Outcome:
+    workspace = plan.workspace
+    pages = mason.pages(workspace, CONCEPT)
+    workspace.preload(pages)
+    known = [
+        {
+            "path": plan.layout.relative(page),
+            "title": front.text("title"),
+            "aliases": front.values("aliases"),
+            "tags": mason.tags_of(front),
+            "status": front.text("status"),
+            "summary": summary_of(workspace, page),
+        }
+        for page, front in zip(pages, map(workspace.front, pages), strict=True)
+    ]
+    chunks = {chunk: redacted(text).strip() for chunk, text in day.chunks.items()}
+    ripe = mason.ripe_tags(workspace)
+    lines = [f"Day: {day.date}", f"Hash: {day.hashes[0]}"]
+    lines += (f"\n--- {chunk}\n{text}" for chunk, text in chunks.items())
+    lines.append(f"\n--- {plural(len(known), 'existing concept')}")
+    for each in known:
+        names = " / ".join((str(each["title"]), *each["aliases"]))
+        lines.append(f"{each['path']}: {names} [{', '.join(each['tags'])}] {each['summary']}")
+    lines += [f"Ready for a synthesis: {', '.join(ripe)}"] * bool(ripe)
+    data |= {
+        "chunks": list(chunks),
+        "text": "\n\n".join(chunks.values()),
+        "concepts": known,
+        "synthesis_tags": ripe,
+    }
+    summary = f"\nNext: mnemo vault compile {day.date} --extract FILE --apply"
+    return Outcome(
+        f"{summary} (`mnemo vault schema extraction` prints its format)", tuple(lines), data
+    )
+
+
+def _file(plan: Plan, day: Day, extraction: Extraction) -> list[str]:
+    catalogue, index = concepts.Catalogue(plan), plan.layout.path(mason.INDEX)
+    rows_before = set((plan.text(index) or "").split("\n"))
+    supplied = {f"concepts[{n}]": concept for n, concept in enumerate(extraction.concepts)}
+    pages = {
+        field: concepts.merge_concept(plan, catalogue, day, each, field)
+        for field, each in supplied.items()
+    }
+    related: dict[str, list[str]] = {page: [] for page in pages.values()}
+    for field, concept in supplied.items():
+        related[pages[field]] += (
+            catalogue.require(f"{field}.related", each) for each in concept.related
+        )
+    concepts.relate(plan, related)
+    for number, synthesis in enumerate(extraction.syntheses):
+        merge_synthesis(plan, catalogue, synthesis, f"syntheses[{number}]")
+    write_context(plan, day, extraction.context, list(related))
+    records = (
+        days.is_recorded(day, days.read_record(plan, name), name) for name in (MANIFEST, STATE)
+    )
+    if not plan.draft.writes and all(records):
+        return list(related)
+    refresh_pages(plan, plan.now)
+    written = {
+        p: action
+        for p, action in plan.changes().items()
+        if p == index or mason.page_kind(plan.layout, p)
+    }
+    days.record_day(plan, day, written)
+    tally = Counter(
+        (mason.page_kind(plan.layout, page), action) for page, action in written.items()
+    )
+    facts: dict[str, object] = {"Source": f"_raw/{day.date}/ ({plural(len(day.chunks), 'chunk')})"}
+    for kind, label in _LABELS.items():
+        facts |= {
+            f"{label} created": tally[kind, "create"],
+            f"{label} updated": tally[kind, "update"],
+        }
+    rows = set((plan.text(index) or "").split("\n")) - rows_before
+    facts["Index rows touched"] = sum("[[" in row for row in rows)
+    log.append_entry(plan, "compile", day.date, facts)
+    log.fold_log(plan)
+    return list(related)

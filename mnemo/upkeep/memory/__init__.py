@@ -1,0 +1,1 @@
+"""Decay and reinforcement of an agent's memory folder and its `MEMORY.md`."""

@@ -1,0 +1,149 @@
+"""A memory folder: each memory's age, and its way into and out of the archive."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import date
+from pathlib import Path
+from typing import NamedTuple
+
+from mnemo.checks.vault.frontmatter import is_date
+from mnemo.edit.fixes import plan_fixes
+from mnemo.edit.transaction import transaction
+from mnemo.engine.gate import Gate
+from mnemo.engine.judge import Question
+from mnemo.extract.wikilinks import WIKILINK_PATTERN
+from mnemo.index.vault.mason import slug
+from mnemo.model import paths
+from mnemo.model.errors import MnemoError
+from mnemo.model.wording import did_you_mean
+from mnemo.upkeep.memory.index import ARCHIVE, INDEX, MemoryIndex
+from mnemo.upkeep.notefile import NoteFile
+from mnemo.upkeep.plan import Plan
+
+EVERGREEN, ACTIVE, ARCHIVED = "evergreen", "active", "archive"
+BASE_DAYS, MAX_DAYS = 14, 120
+_AGENT_HOMES = (".claude", ".codex", ".Codex")
+
+
+class Memory(NamedTuple):
+    name: str
+    path: str
+    note: NoteFile
+    is_archived: bool
+
+    @property
+    def tier(self) -> str:
+        """A guess errs toward evergreen, which never decays."""
+        front = self.note.front
+        if self.is_archived or front.text("tier") in (EVERGREEN, ACTIVE):
+            return ARCHIVED if self.is_archived else front.text("tier")
+        kinds = {front.text("type"), *front.values("metadata"), re.split("[_-]", self.name)[0]}
+        words = re.sub(rf"{WIKILINK_PATTERN}|\[[^\]]*\]\([^)]*\)", "", self.note.text)
+        is_rule = re.search(r"(?i)hard[ -]ban|must never|\bforbidden\b", words) or "NEVER" in words
+        return EVERGREEN if is_rule or kinds & {"user", "feedback"} else ACTIVE
+
+    @property
+    def hits(self) -> int:
+        written = self.note.front.text("hits")
+        return int(written) if re.fullmatch(r"[0-9]{1,9}", written) else 0
+
+    @property
+    def window(self) -> int:
+        return min(BASE_DAYS * (1 + self.hits), MAX_DAYS)
+
+    def idle(self, today: str) -> int | None:
+        used = self.note.front.text("last_used")
+        return (
+            (date.fromisoformat(today) - date.fromisoformat(used[:10])).days
+            if is_date(used)
+            else None
+        )
+
+    def is_stale(self, today: str) -> bool:
+        return self.tier == ACTIVE and (self.idle(today) or 0) > self.window
+
+
+class Folder:
+    def __init__(self, plan: Plan) -> None:
+        self.plan = plan
+        self._index = MemoryIndex(plan)
+        self.memories = [
+            *self._read(plan.folder, False),
+            *self._read(paths.child(plan.folder, ARCHIVE), True),
+        ]
+
+    def _read(self, folder: str, is_archived: bool) -> Iterator[Memory]:
+        for name in self.plan.listing(folder):
+            path = paths.child(folder, name)
+            if (
+                name.endswith(".md")
+                and name not in (INDEX, "README.md")
+                and (note := self.plan.open(path))
+            ):
+                yield Memory(paths.stem(name), path, note, is_archived)
+
+    def named(self, written: str) -> Memory:
+        key = slug(written.removesuffix(".md").rpartition("/")[2])
+        by_file = [each for each in self.memories if slug(each.name) == key]
+        by_field = [each for each in self.memories if slug(each.note.front.text("name")) == key]
+        if key and (found := by_file + by_field):
+            return found[0]
+        hint = did_you_mean(written, (each.name for each in self.memories))
+        raise MnemoError(
+            f"there is no memory `{written}`", hint or "`mnemo vault gc report` lists them"
+        )
+
+    def archive(self, memory: Memory) -> None:
+        self._index.tiers[memory.name] = memory.tier
+        self._index.shelve(memory.name)
+        memory.note.set("tier", ARCHIVED)
+        self._move(memory, paths.child(self.plan.folder, ARCHIVE))
+
+    def restore(self, memory: Memory) -> None:
+        tier = self._index.tiers.pop(memory.name, ACTIVE)
+        self._index.restore(memory.name)
+        memory.note.set("tier", EVERGREEN if tier == EVERGREEN else ACTIVE)
+        memory.note.set("last_used", self.plan.today)
+        self._move(memory, self.plan.folder)
+
+    def _move(self, memory: Memory, folder: str) -> None:
+        path = paths.child(folder, paths.name(memory.path))
+        self.plan.move(memory.path, path)
+        self.plan.save(path, memory.note)
+
+    def settle(self) -> None:
+        """Write the index, and repair the links that the moves broke."""
+        self._index.save()
+        draft = self.plan.draft
+        if draft.writes:
+            plan_fixes(draft, Question(draft.gate.side(draft.snapshot()), [draft.base]))
+
+
+@contextmanager
+def open_folder(gate: Gate, written: str | None, *, confined: bool) -> Iterator[Folder]:
+    """With `confined`, a folder that is given must be inside the workspace."""
+    here = os.path.join(gate.top, gate.start)
+    folder = os.path.realpath(os.path.join(here, written) if written else _default(here))
+    root = os.path.realpath(
+        os.path.join(gate.top, gate.side(gate.working_tree()).config.inputs.root)
+    )
+    if confined and written and not Path(folder).is_relative_to(root):
+        raise MnemoError(f"{written} is outside this workspace")
+    if not os.path.isfile(os.path.join(folder, INDEX)):
+        raise MnemoError(f"{written or folder} has no {INDEX}")
+    with Gate(folder) as own, transaction(own) as draft:
+        yield Folder(Plan(draft, own.start))
+
+
+def _default(here: str) -> str:
+    project = re.sub(r"[^A-Za-z0-9]", "-", os.path.realpath(here))
+    homes = (os.path.expanduser(f"~/{home}/projects/{project}/memory") for home in _AGENT_HOMES)
+    for folder in (here, os.path.join(here, "memory"), *homes):
+        if os.path.isfile(os.path.join(folder, INDEX)):
+            return folder
+    raise MnemoError(
+        f"there is no {INDEX} here, in memory/, or in an agent's folder for this project",
+        "name the folder with --memory-dir",
+    )

@@ -1,0 +1,1 @@
+"""vault-sync: filing a session's tasks and decisions, and the pages derived from them."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from mnemo.checks.registry import each_file
 from mnemo.extract.facts import DECISION, SUPERSEDED, Reference
 from mnemo.index import names
-from mnemo.index.decisions import successors
+from mnemo.index.decisions import is_foreign, successors
 from mnemo.index.links import resolve_link
 from mnemo.index.names import Decision
 from mnemo.index.scope import Role
@@ -35,7 +35,7 @@ def orphan_decision(workspace: Workspace, path: str) -> Iterator[Problem]:
     if Role.CODE not in workspace.roles(path):
         doc = workspace.doc(path)
         for reference in doc.references:
-            if is_missing(workspace, reference):
+            if is_missing(workspace, reference) and not is_foreign(workspace, path, reference):
                 origin = (
                     doc.sections[reference.group].id
                     if doc.sections and reference.group >= 0

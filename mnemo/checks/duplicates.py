@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from mnemo.checks.registry import each_file, each_name
 from mnemo.extract.facts import Section
+from mnemo.extract.references import sub_entry
 from mnemo.extract.store import ENTRIES
 from mnemo.index import names
 from mnemo.index.decisions import decision_name
@@ -29,17 +30,25 @@ def duplicate_entry(workspace: Workspace, entry_id: str) -> Iterator[Problem]:
     holders = workspace.holders(names.ENTRIES, entry_id)
     if sum(len(keys) for _, keys in holders) < 2:
         return
-    places: list[Place] = []
+    claims: list[tuple[str, Place]] = []
     for path, keys in holders:
         if path == workspace.inputs.store:
-            places += (Place(path, pointer=(ENTRIES, key)) for key in keys)
+            claims += ((key, Place(path, pointer=(ENTRIES, key))) for key in keys)
         else:
-            entries = workspace.doc(path).entries
-            places += (Place(path, start, end) for text, start, end in entries if text == entry_id)
-    message = f"more than one ledger entry is called `{entry_id}`"
-    yield from contest(
-        "duplicate-id", places, entry_id, message, "give the new entry the next number"
-    )
+            text = workspace.text(path)
+            claims += (
+                (text[start:end].decode(), Place(path, start, end))
+                for name, start, end in workspace.doc(path).entries
+                if name == entry_id
+            )
+    groups = defaultdict(list)
+    for headline, place in claims:
+        groups[entry_id + sub_entry(headline, workspace.inputs.entry_prefix)].append(place)
+    for name, places in groups.items():
+        message = f"more than one ledger entry is called `{name}`"
+        yield from contest(
+            "duplicate-id", places, name, message, "give the new entry the next number"
+        )
 
 
 @each_name(names.DECISIONS, Role.DECISION)

@@ -1,5 +1,6 @@
 """History rules: what is recorded stays recorded."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from mnemo.checks.frozen import Comparison, Located, Pair, comparable, unmatched
@@ -18,6 +19,8 @@ from mnemo.model.wording import plural, shorten
 # How alike two items are when one is a correction of the other.
 _CLOSE = 0.6
 _RELATED = 0.35
+# Fewer words than this may be shared by chance.
+_ENOUGH_WORDS = 10
 _MAX_SHOWN = 5
 _REVIEW = "make sure that a reviewer agrees"
 # Stands in an amendment for the loss of the entry itself, or of a list's marker.
@@ -173,13 +176,16 @@ def _similarity(old: str, new: str) -> float:
     old, new = old.casefold(), new.casefold()
     if old.rstrip(".") in new:
         return 1.0
+    # A sentence that was recast keeps its words, though not their order.
+    words = set(re.findall(r"\w{4,}", old))
+    kept = len(words.intersection(re.findall(r"\w{4,}", new))) / max(len(words), _ENOUGH_WORDS)
     if len(old) + len(new) > 600:
         # Words keep a long item fast, where characters catch a typo in a short one.
-        return SequenceMatcher(None, old.split()[:2000], new.split()[:2000]).ratio()
+        return max(kept, SequenceMatcher(None, old.split()[:2000], new.split()[:2000]).ratio())
     matcher = SequenceMatcher(None, old, new, autojunk=False)
     # An item that was expanded or cut short still shares most of the shorter text.
     shared = sum(block.size for block in matcher.get_matching_blocks() if block.size > 2)
-    return max(matcher.ratio(), shared / max(20, min(len(old), len(new))))
+    return max(kept, matcher.ratio(), shared / max(20, min(len(old), len(new))))
 
 
 def _release(change: Change, old: Located, new: Located) -> Iterator[Problem]:

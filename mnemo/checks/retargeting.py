@@ -1,12 +1,14 @@
 """References that still resolve, but to another section than the one that they meant."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from mnemo.checks.registry import on_change
 from mnemo.extract.facts import SECTION, Reference, Section
 from mnemo.index import names
 from mnemo.index.change import Change
+from mnemo.index.links import anchored_headings, split_link
 from mnemo.index.sections import resolve_section
+from mnemo.index.workspace import Workspace
 from mnemo.model.findings import Note, Place, Problem
 
 
@@ -26,7 +28,34 @@ def renumbered(change: Change, path: str, reference: Reference) -> tuple[str, Se
     section = change.section_moves(target.path).get(target.id)
     if section is None or spelled_like(reference.id, section) == reference.id:
         return None
+    if _links_elsewhere(change.before, change.old_path(path), earlier, target.path, target.id):
+        return None
     return change.new_path(target.path), section
+
+
+def _links_elsewhere(
+    workspace: Workspace, path: str, reference: Reference, doc: str, section_id: str
+) -> bool:
+    """Whether the reference labels a link to another part of the doc, and so was stale already."""
+    fragment = split_link(reference.qualifier)[1] if reference.binding == "link" else ""
+    links = workspace.doc(path).links if fragment else ()
+    if not any(link.start <= reference.start < link.end for link in links):
+        return False
+    sections = workspace.doc(doc).sections
+    cited = next(index for index, each in enumerate(sections) if each.id == section_id)
+    ends = (h.end for h, anchors in anchored_headings(workspace, doc) if fragment in anchors)
+    end = next(ends, 0)
+    linked = max((i for i, s in enumerate(sections) if s.level and s.start < end), default=-1)
+    # A link may lead to a subsection of the one that it names, or to the section around it.
+    return linked >= 0 and not (
+        _is_within(sections, linked, cited) or _is_within(sections, cited, linked)
+    )
+
+
+def _is_within(sections: Sequence[Section], inner: int, outer: int) -> bool:
+    while inner > outer:
+        inner = sections[inner].parent
+    return inner == outer
 
 
 def spelled_like(written: str, section: Section) -> str:

@@ -10,6 +10,7 @@ from mnemo.extract.facts import LedgerOptions
 from mnemo.extract.languages import language_of
 from mnemo.extract.ledger import is_changelog_title, read_ledger
 from mnemo.extract.references import decision_id
+from mnemo.index.decisions import DECISION_FOLDER
 from mnemo.index.scope import decision_number
 from mnemo.index.workspace import Workspace
 from mnemo.model import paths
@@ -18,9 +19,6 @@ _FOREIGN_FOLDER = re.compile(
     r"(?i)_*(?:tests?[-_]?)?(?:fixtures?|snapshots?)_*|test[-_]?data|node_modules|vendor|third[-_]?party"
 )
 _SAMPLE_FOLDER = re.compile(r"(?i)_*(?:tests?|testing|examples?|samples?|templates?|demos?)_*")
-_DECISION_FOLDER = re.compile(
-    r"(?i)[._]?(?:[a-z]+[-_])?(?:adrs?|decisions?(?:[-_](?:records?|log))?)"
-)
 _RELEASE_FILE = re.compile(r"(?i)change[-_]?log|changes|history|news|release[-_]?notes|releases")
 _LOG_TITLES = ("Changelog", "Change log", "Change history", "Revision history", "Decision log")
 _DATA_FILE = re.compile(r"(?i).*\.(?:json[c5]?|ya?ml|toml|html?|css|dot|gv|mod)")
@@ -97,9 +95,7 @@ def _decision_folders(texts: dict[str, bytes]) -> tuple[list[str], list[str]]:
     taken: set[str] = set()
     for folder, members in sorted(records.items(), key=lambda item: -len(item[1])):
         titled = sum(b"ADR" in (paths.name(p).upper().encode() + texts[p][:100]) for p in members)
-        if any(map(_DECISION_FOLDER.fullmatch, folder.split("/")[-2:])) or titled * 2 > len(
-            members
-        ):
+        if any(map(DECISION_FOLDER.fullmatch, folder.split("/")[-2:])) or titled * 2 > len(members):
             numbers = {decision_id(decision_number(path, "ADR")) for path in members}
             (others if numbers & taken else chosen).append(f"{folder}/" if folder else "*.md")
             taken |= numbers

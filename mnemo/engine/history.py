@@ -1,10 +1,11 @@
 """Judging each commit of a range against its first parent."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from mnemo.config.parse import default_config, parse_config
+from mnemo.config.patterns import is_glob
 from mnemo.config.schema import CONFIG_NAMES, Config
 from mnemo.engine.gate import Gate
 from mnemo.engine.judge import Question, judge
@@ -16,6 +17,7 @@ from mnemo.model.errors import ConfigError, MnemoError
 from mnemo.model.findings import Finding, Report
 from mnemo.model.wording import plural
 from mnemo.snapshot.repository import FETCH_ADVICE, Commit
+from mnemo.snapshot.tree import Snapshot
 
 # How often to save facts and let go of those that are no longer used.
 _CHECKPOINT = 200
@@ -39,6 +41,7 @@ def audit_history(gate: Gate, revisions: str = "HEAD", config_file: str | None =
         if count % _CHECKPOINT == 0:
             gate.save()
             gate.loader.forget_unused()
+    notices |= dict.fromkeys(walk.notices())
     coverage = plural(len(commits), "commit")
     return Report(tuple(findings), notices=tuple(notices), coverage=coverage, root=report.root)
 
@@ -53,6 +56,16 @@ class _Walk:
         self._fixed = fixed
         self._previous: Side | None = None
         self._error = ""
+        # The configured paths that some commit so far has had.
+        self._arrived: set[str] = set()
+        self._early_commits = 0
+
+    def notices(self) -> Iterator[str]:
+        if self._early_commits:
+            yield (
+                f"`decisions.paths` or `default_doc` did not exist yet in "
+                f"{plural(self._early_commits, 'commit')}, where citations of it are not checked"
+            )
 
     def question(self, commit: Commit) -> tuple[Question, list[Finding]]:
         """A commit with an invalid configuration is a finding, judged by the last valid one."""
@@ -65,15 +78,33 @@ class _Walk:
             self._previous = self._side(parent, default_config())
         before, known = self._previous, self._error
         self._previous = self._side(commit.id, before.config)
+        if self._fixed and self._previous.config.inputs != self._fixed.inputs:
+            self._early_commits += 1
         return Question(self._previous, [before]), list(self._breakage(known))
 
     def _side(self, commit: str | None, fallback: Config) -> Side:
         snapshot, self._error = self._gate.git.snapshot(commit), ""
         try:
-            return side_with(snapshot, self._fixed) if self._fixed else self._gate.side(snapshot)
+            if self._fixed:
+                return side_with(snapshot, self._as_of(snapshot, self._fixed))
+            return self._gate.side(snapshot)
         except ConfigError as error:
             self._error = str(error)
             return side_with(snapshot, fallback)
+
+    def _as_of(self, snapshot: Snapshot, config: Config) -> Config:
+        """Until the decisions or the default doc are where they are today, none can be cited."""
+        inputs = config.inputs
+        if inputs.decisions and not self._has_arrived(snapshot, inputs.decisions.paths):
+            inputs = inputs._replace(decisions=None)
+        default = inputs.default_doc
+        if default and default != inputs.page and not self._has_arrived(snapshot, [default]):
+            inputs = inputs._replace(default_doc=None)
+        return config._replace(inputs=inputs)
+
+    def _has_arrived(self, snapshot: Snapshot, wanted: Sequence[str]) -> bool:
+        self._arrived.update(path for path in wanted if is_glob(path) or snapshot.resolve(path))
+        return not self._arrived.isdisjoint(wanted)
 
     def _breakage(self, known: str) -> Iterator[Finding]:
         if self._error and self._error != known:

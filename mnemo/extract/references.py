@@ -17,11 +17,13 @@ _NUMERIC_ID = r"[0-9][A-Za-z0-9_]*+(?:[./-]{1,2}[A-Za-z0-9_]++)*+"
 _NAME = r"[^\W\d_][\w\u0300-\u036f]*+(?:[./-]++[\w\u0300-\u036f]++)*+"
 _SIGN = rf"(§++)(?:[ \u00a0\u202f]?({_NUMERIC_ID})|({_NAME}))"
 # In a comment the next line's marker has been blanked, so an id can follow a line break.
-_WRAPPED_SIGN = rf"(§++)(?:(?:[ \u00a0\u202f]?|[ \t]*\n[ \t]*)({_NUMERIC_ID})|({_NAME}))"
+_WRAPPED_NAME = rf"{_NAME}(?:[/-]++\n[ \t]*+\w++(?:[./-]++\w++)*+)*+"
+_WRAPPED_SIGN = rf"(§++)(?:(?:[ \u00a0\u202f]?|[ \t]*\n[ \t]*)({_NUMERIC_ID})|({_WRAPPED_NAME}))"
 _JOINER = r"\s*(?:,?\s*(?:and|or)\s|[,/&+–—-])\s*"
 _DOTTED = r"[0-9]+(?:\.[0-9]+)*[a-z]?"
 _RUNS = re.compile(r"0*([0-9]+)|([^0-9]+)")
 _LOOK_BEHIND = 160
+_SENTENCE_REACH = 400
 _SENTENCE_END = re.compile(r"[.!?;]\s")
 
 _STANDARD_BODIES = (
@@ -73,6 +75,13 @@ def entry_id(store_key: str, prefix: str) -> str:
     return prefix + match[1] if match else store_key
 
 
+def sub_entry(headline: str, prefix: str) -> str:
+    """The `-b` of `Round 7a-b`, which is cited under `Round 7a` but is another entry."""
+    match = entry_pattern(prefix).search(nfc(headline)) if prefix.strip() else None
+    tail = match and re.compile(r"(?:[-.][A-Za-z0-9]++)++").match(match.string, match.end())
+    return tail[0] if tail else ""
+
+
 def natural_order(text: str) -> list[tuple[int, str]]:
     """A sort key that puts `Round 9` before `Round 10`."""
     return [(len(number), number or word) for number, word in _RUNS.findall(text)]
@@ -101,7 +110,8 @@ def _decision_references(passage: Passage, prefix: str) -> Iterator[Reference]:
         if (link and not is_local(link[2])) or quoted in ('""', "“”"):
             continue
         written, listed = match[2], bool(match[1])
-        yield Reference(DECISION, decision_id(written), *passage.span(*match.span()))
+        qualifier = _Qualifier(link[2], "link") if link else _Qualifier()
+        yield Reference(DECISION, decision_id(written), *passage.span(*match.span()), *qualifier)
         # `ADR 0040/0082` goes on; `ADR 7, 3 retries` does not.
         while more := further.match(prose, match.end()):
             padded = more[1].startswith("0") and len(more[1]) == len(written)
@@ -127,14 +137,22 @@ def _section_references(passage: Passage, syntax: Syntax, comment: bool) -> Iter
         if qualifier.binding == "link" or paths.is_markdown(qualifier.text):
             context, stop = (
                 qualifier.text,
-                _SENTENCE_END.search(prose, previous_end, previous_end + 400),
+                _SENTENCE_END.search(prose, previous_end, previous_end + _SENTENCE_REACH),
             )
-            context_end = stop.start() if stop else previous_end + 400
-        nearby = context if match.start() < context_end else ""
+            context_end = stop.start() if stop else previous_end + _SENTENCE_REACH
         if qualifier is not _FOREIGN:
+            nearby = context if match.start() < context_end else _mentioned(passage, match.start())
             for text, start, end in ids:
                 span = passage.span(start, end)
                 yield Reference(SECTION, nfc(text), *span, *qualifier, context=nearby)
+
+
+def _mentioned(passage: Passage, index: int) -> str:
+    """The last file name before `index` in its sentence, or else a stem such as `USER_GUIDE`."""
+    before = re.split(r"[.!?]\s", passage.text[max(0, index - _SENTENCE_REACH) : index])[-1]
+    files = re.findall(r"(?<![\w./-])[\w./-]+\.md\b", before) if ".md" in before else ()
+    found = files or re.findall(r"\b[A-Z][A-Z_]{3,}\b", before)
+    return nfc(found[-1]) if found else ""
 
 
 def _is_name(name: str, comment: bool) -> bool:
@@ -149,7 +167,7 @@ def _is_name(name: str, comment: bool) -> bool:
 def _ids(prose: str, match: re.Match[str]) -> Iterator[tuple[str, int, int]]:
     """The ids of `§2`, `§2-4`, `§2.1/2.3` or `§§2, 4`, the first with the sign in its span."""
     if match[3]:
-        yield match[3], *match.span()
+        yield "".join(match[3].split()), *match.span()
         return
     start, token, offset = match.start(), match[2], match.start(2)
     while True:
@@ -200,8 +218,12 @@ def _named_before(passage: Passage, index: int, syntax: Syntax) -> _Qualifier:
         return _link_qualifier(link[2], "link" if direct else "near")
     if direct and re.search(r"://\S*\Z", name):
         return _FOREIGN
-    word = re.match(r"\w[\w./\u0300-\u036f-]*", name[::-1])
-    return _Qualifier(nfc(word[0][::-1]), binding) if word else _Qualifier()
+    backwards = re.match(r"\w[\w./\u0300-\u036f-]*", name[::-1])
+    word = backwards[0][::-1] if backwards else ""
+    # Once `RFC 793` has been named, `the RFC §3` is that one.
+    if word in ("RFC", "ISO", "IEC", "IEEE", "PEP") and re.search(rf"\b{word}[ -]?[0-9]", before):
+        return _FOREIGN
+    return _Qualifier(nfc(word), binding) if word else _Qualifier()
 
 
 def _named_after(passage: Passage, index: int, syntax: Syntax) -> _Qualifier | None:

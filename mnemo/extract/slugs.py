@@ -8,6 +8,7 @@ from functools import cache
 _ASCII_DROPPED = bytes(c for c in range(128) if not (chr(c).isalnum() or chr(c) in "_- "))
 _ENCLOSED_LETTERS = ((0x24B6, 0x24E9), (0x1F130, 0x1F149), (0x1F150, 0x1F169), (0x1F170, 0x1F189))
 _MKDOCS_ID = r" +\{:? *(?:[^}]*\s)?#([^\s}]+)[^}]*\} *$"
+_ATTRIBUTE_ID = r"\{:? *(?:[^{}]*\s)?#([^\s{}]+)[^{}]*\} *$"
 _DOCUSAURUS_ID = r"\s*\{(?:/\*\s*)?#([^\s{}*]+)\s*(?:\*/)?\}$"
 
 
@@ -40,6 +41,12 @@ def heading_anchors(headings: Iterable[str], style: str) -> list[tuple[str, ...]
     if style == "docusaurus":
         return _with_explicit_ids(headings, _DOCUSAURUS_ID, _docusaurus_slugs)
     return [(slug,) for slug in _numbered(map(github_slug, headings))]
+
+
+def explicit_id(heading: str) -> str:
+    """The id in `Title {#id}`, `{ #id }` or `{: #id}`, which site generators honour."""
+    match = re.search(_ATTRIBUTE_ID, heading)
+    return match[1] if match else ""
 
 
 def _numbered(slugs: Iterable[str]) -> list[str]:

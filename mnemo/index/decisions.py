@@ -1,12 +1,19 @@
 """Resolving decision numbers and their successors."""
 
-from mnemo.extract.facts import ACTIVE
+import re
+
+from mnemo.extract.facts import ACTIVE, Reference
 from mnemo.extract.references import decision_id
 from mnemo.index import names
 from mnemo.index.links import resolve_link
 from mnemo.index.names import Decision
 from mnemo.index.scope import Role
 from mnemo.index.workspace import Workspace
+from mnemo.model import paths
+
+DECISION_FOLDER = re.compile(
+    r"(?i)[._]?(?:[a-z]+[-_])?(?:adrs?|decisions?(?:[-_](?:records?|log))?)"
+)
 
 
 def decision_name(workspace: Workspace, number: str) -> str:
@@ -14,6 +21,19 @@ def decision_name(workspace: Workspace, number: str) -> str:
     holders = workspace.holders(names.DECISIONS, number)
     written = workspace.scope.decision_number(holders[0][0]) if holders else number
     return f"{workspace.scope.code_syntax.decision_prefix}-{written}"
+
+
+def is_foreign(workspace: Workspace, source: str, reference: Reference) -> bool:
+    """Whether a doc's reference is to a series of decisions that `decisions.paths` leaves out."""
+    scope = workspace.scope
+    if reference.binding == "link":
+        to = resolve_link(workspace, source, reference.qualifier)
+        if to is None or (to.kind and decision_id(scope.decision_number(to.path)) == reference.id):
+            return True
+    in_a_series = scope.decision_number(source) and DECISION_FOLDER.fullmatch(
+        paths.name(paths.parent(source))
+    )
+    return bool(in_a_series) and Role.DECISION not in scope.roles(source)
 
 
 def retired(workspace: Workspace, number: str) -> list[tuple[str, Decision]]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from mnemo.extract.outline import Heading, read_outline
-from mnemo.extract.slugs import heading_anchors
+from mnemo.extract.slugs import explicit_id, heading_anchors
 from mnemo.index import names
 from mnemo.index.scope import MARKDOWN_ROLES
 from mnemo.index.workspace import Workspace
@@ -21,6 +21,8 @@ _BUILT_IN = re.compile(
 _SITE_STYLES = ("mkdocs", "docusaurus")
 # Jekyll, Hugo and mdBook.
 _SITE_FILES = ("_config.yml", "hugo.toml", "hugo.yaml", "book.toml")
+_TEMPLATE = re.compile(r"(?i)(?<![a-z])template(?![a-z])")
+_STAND_IN = re.compile(r"(?i)link|url|(?:[0-9]+-example|[xyn]{3,4}(?:-[\w-]+)?)\.md")
 
 
 class Destination(NamedTuple):
@@ -55,10 +57,15 @@ def resolve_link(workspace: Workspace, source: str, link: str) -> Destination | 
             if found is None and (styled or written.startswith("/")):
                 return None
     if found is None:
-        return Destination(path, "", fragment)
+        return None if _is_stand_in(source, written) else Destination(path, "", fragment)
     return (
         Destination(found[0], found[1].kind, fragment) if found[1].kind in (FILE, FOLDER) else None
     )
+
+
+def _is_stand_in(source: str, written: str) -> bool:
+    """Whether the link is one that a template leaves for its user to fill in."""
+    return bool(_STAND_IN.fullmatch(written) and _TEMPLATE.search(paths.name(source)))
 
 
 def _is_page_url(written: str) -> bool:
@@ -112,7 +119,7 @@ def missing_anchor(workspace: Workspace, page: str, fragment: str) -> str | None
         ):
             return None
         if not _LINE_RANGE.fullmatch(fragment):
-            return "has no anchor"
+            return _unless_explicit(workspace, page, fragment)
     lines = _LINE_RANGE.fullmatch(fragment)
     if lines is None:
         return None
@@ -120,3 +127,13 @@ def missing_anchor(workspace: Workspace, page: str, fragment: str) -> str | None
     count = text.count(b"\n") + (not text.endswith(b"\n"))
     wanted = max(int(number) for number in lines.groups() if number)
     return f"ends at line {count}, before" if text and wanted > count else None
+
+
+def _unless_explicit(workspace: Workspace, page: str, fragment: str) -> str | None:
+    text = workspace.text(page)
+    headings = read_outline(text).headings if b"{" in text else ()
+    if not any(nfc(explicit_id(heading.text)) == fragment for heading in headings):
+        return "has no anchor"
+    if _in_generated_site(workspace, page):
+        return None
+    return "has a heading with `{#…}`, which is shown as text and makes no anchor"

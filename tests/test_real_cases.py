@@ -1,0 +1,121 @@
+"""Kinds of false reject that real histories have shown, each beside the fault that it resembles."""
+
+import pytest
+from harness import CODE, CONFIG, LOG, SPEC, STORE, TOML, store
+
+DECISIONS = '[decisions]\npaths = ["adr/"]\n'
+RELEASES = '[ledger]\nreleases = ["NEWS.md"]\n'
+RECORD = "# Use wool\n\nStatus: accepted\n"
+
+
+class TestSubEntries:
+    @pytest.mark.parametrize("name", ["2-b", "2-trial-run", "2.b"])
+    def test_in_a_doc(self, docs, name):
+        docs.append("LOG.md", f"- Round {name}: sample it\n").check().passes()
+        docs.commit().append("LOG.md", f"- **Round {name}**: again\n")
+        assert docs.check().rejects("duplicate-id").only["subject"] == f"Round {name}"
+
+    def test_in_the_store(self, docs):
+        keys = ["Round 7a", "Round 7a-1", "Round 7a-1b", "Round 7a-dye — a title"]
+        entries = {key: {"decision_summary": "Weave on."} for key in keys}
+        docs.write({STORE: store(entries=entries)}).check().passes()
+        entries["Round 7a-dye"] = {"decision_summary": "Dye it."}
+        docs.commit().write({STORE: store(entries=entries)}).check().rejects("duplicate-id")
+
+    @pytest.mark.parametrize("rest", [" - again", ". Again", "--again", "—again"])
+    def test_a_title_is_no_suffix(self, docs, rest):
+        docs.write({"LOG.md": f"{LOG}- Round 2{rest}\n"}).check().rejects("duplicate-id")
+
+
+class TestExplicitIds:
+    @pytest.mark.parametrize(
+        ("site", "attribute"),
+        [("book.toml", "{ #sett }"), ("hugo.toml", "{#sett}"), ("_config.yml", "{: .wide #sett}")],
+    )
+    def test_a_site_honours_them(self, repo, site, attribute):
+        repo.commit({site: "", "a.md": f"## Ends to the inch {attribute}\n"})
+        repo.write({"b.md": "[See](a.md#sett)\n"}).check().is_clean()
+        repo.commit().edit("a.md", "#sett", "#reed").check().rejects("broken-anchor b.md")
+
+    def test_github_does_not_and_the_message_says_so(self, repo):
+        repo.write({"a.md": "## Ends to the inch {#sett}\n\n[See](#sett)\n"})
+        assert "shown as text" in repo.check().rejects("broken-anchor").only["message"]
+
+
+class TestTemplates:
+    BLANK = "# Title\n\nReplaced by [ADR-0042](0042-example.md), [one](link) or [two](xxxx-a.md).\n"
+
+    def test_stand_ins_are_skipped(self, repo):
+        repo.write({TOML: DECISIONS, "adr/0001-wool.md": RECORD, "adr/template.md": self.BLANK})
+        repo.check().is_clean()
+
+    def test_real_links_are_not(self, repo):
+        repo.write({"adr-template.md": "See [how](guide.md).\n"}).check().rejects("broken-link")
+
+    def test_only_in_a_template(self, repo):
+        repo.write({"templates.md": self.BLANK}).check().rejects(*["broken-link"] * 3)
+
+
+class TestAnotherSeriesOfDecisions:
+    @pytest.fixture
+    def series(self, repo):
+        return repo.commit(
+            {TOML: DECISIONS, "adr/0001-wool.md": RECORD, "dye/adr/0002-woad.md": RECORD}
+        )
+
+    def test_a_link_names_it(self, series):
+        series.write({"a.md": "[ADR-0002](dye/adr/0002-woad.md)\n"}).check().is_clean()
+        series.edit("a.md", "ADR-0002", "ADR-0003").check().rejects("orphan-ref")
+
+    def test_its_records_cite_each_other(self, series):
+        series.write({"dye/adr/0003-weld.md": "As in ADR 2.\n"}).check().is_clean()
+        series.write({"adr/0003-silk.md": "As in ADR 2.\n"}).check().rejects("orphan-ref")
+
+
+class TestTodaysConfigurationOnThePast:
+    def test_decisions_that_were_elsewhere(self, repo):
+        repo.commit({"old/0001-wool.md": RECORD, "a.md": "See ADR 1.\n"})
+        repo.move("old", "adr").commit().commit({"b.md": "See ADR 2.\n"})
+        repo.commit({"adr/0001-wool.md": None}).write({TOML: DECISIONS})
+        report = repo.report("audit-history", "--config", TOML)
+        report.rejects("orphan-ref a.md", "orphan-ref b.md")
+        assert any("1 commit," in notice for notice in report.notices)
+
+    def test_a_default_doc_that_came_later(self, repo):
+        repo.commit({"src/a.py": "# See §2.\n"}).commit({"SPEC.md": SPEC})
+        repo.commit({"src/b.py": "# See §9.\n"}).write({TOML: CONFIG + CODE})
+        repo.report("audit-history", "--config", TOML).rejects("citation-missing src/b.py")
+
+
+class TestSectionReferences:
+    @pytest.mark.parametrize("name", ["`docs/DYE_BOOK.md` is new", "DYE_BOOK: added; fixed"])
+    def test_a_doc_named_earlier_in_the_sentence(self, docs, name):
+        docs.commit({"docs/DYE_BOOK.md": "# Dyes\n\n## 8. Woad\n"})
+        docs.write({"docs/a.md": f"{name} the text of §8.\n"}).check().is_clean()
+        docs.edit("docs/a.md", "§8", "§9").check().rejects("orphan-ref")
+        docs.write({"docs/a.md": f"{name} it. Read §8.\n"}).check().rejects("orphan-ref")
+
+    def test_a_standard_named_again_without_its_number(self, docs):
+        docs.write({"docs/a.md": "RFC 2324 applies. The RFC §7.1 says why.\n"}).check().is_clean()
+        docs.edit("docs/a.md", "RFC 2324", "It").check().rejects("orphan-ref")
+
+    @pytest.mark.parametrize("name", ["loom/tie-\n# up-plan", "loom/\n#   tie-up-plan"])
+    def test_a_name_wraps_in_a_comment(self, docs, name):
+        docs.commit({TOML: CONFIG + CODE, "SPEC.md": SPEC + "\n## Tie-up plan\n", "src/a.py": ""})
+        docs.write({"src/a.py": f"# See §{name} first.\n"}).check().is_clean()
+        docs.edit("src/a.py", "plan", "draft").check().rejects("citation-missing")
+
+    @pytest.mark.parametrize(("anchor", "stale"), [("tension", True), ("washing", False)])
+    def test_a_label_that_was_already_wrong_is_not_retargeted(self, docs, anchor, stale):
+        spec = "# Loom\n\n## 1. Warp\n\n### Tension\n\n## 2. Finishing\n\n### Washing\n"
+        docs.commit({"SPEC.md": spec, "docs/guide.md": f"[Loom §2](../SPEC.md#{anchor})\n"})
+        report = docs.edit("SPEC.md", "## 2. Finishing", "## 2. Weft\n\n## 3. Finishing").check()
+        assert report.listed("reject") == ([] if stale else ["retargeted-ref docs/guide.md:1"])
+
+
+def test_a_release_note_may_be_recast(repo):
+    old = "Linen warps now default to twenty ends, replacing the coarse cotton setting."
+    new = "Dropped: cotton, with its coarse setting. Twenty ends is the default for warps of linen."
+    repo.commit({TOML: RELEASES, "NEWS.md": f"## 1.0.0\n\n- {old}\n"})
+    repo.edit("NEWS.md", old, new).check().passes().warns("release-amended")
+    repo.edit("NEWS.md", new, "Cotton is sold by the cone.").check().rejects("frozen-ledger")

@@ -1,6 +1,7 @@
 """Kinds of false reject that real histories have shown, each beside the fault that it resembles."""
 
 import pytest
+
 from harness import CODE, CONFIG, LOG, SPEC, STORE, TOML, store
 
 DECISIONS = '[decisions]\npaths = ["adr/"]\n'
@@ -111,6 +112,82 @@ class TestSectionReferences:
         docs.commit({"SPEC.md": spec, "docs/guide.md": f"[Loom §2](../SPEC.md#{anchor})\n"})
         report = docs.edit("SPEC.md", "## 2. Finishing", "## 2. Weft\n\n## 3. Finishing").check()
         assert report.listed("reject") == ([] if stale else ["retargeted-ref docs/guide.md:1"])
+
+
+class TestMisfiledReleaseNotes:
+    ITEM = "- Add a brake to the warp beam.\n"
+    NEWS = f"## Unreleased\n\n## 2.0.0\n\n- Oil the treadles.\n{ITEM}\n## 1.0.0\n\n- First cloth.\n"
+
+    @pytest.fixture
+    def news(self, repo):
+        return repo.commit({TOML: RELEASES, "NEWS.md": self.NEWS})
+
+    @pytest.mark.parametrize("heading", ["## Unreleased\n", "## 1.0.0\n"])
+    @pytest.mark.parametrize("item", [ITEM, "- Added a brake to the warp beam (#4).\n"])
+    def test_an_item_may_move(self, news, heading, item):
+        news.edit("NEWS.md", self.ITEM, "").edit("NEWS.md", heading, heading + item)
+        assert "1 item moved" in news.check().passes().text
+
+    @pytest.mark.parametrize("item", ["- Add a bench.\n", f"<!--\n{ITEM}-->\n"])
+    def test_but_not_vanish(self, news, item):
+        news.edit("NEWS.md", self.ITEM, "").edit("NEWS.md", "Unreleased\n", "Unreleased\n" + item)
+        news.check().rejects("frozen-ledger")
+
+    def test_a_repeat_may_go(self, news):
+        news.append("NEWS.md", self.ITEM).commit().write({"NEWS.md": self.NEWS})
+        news.check().passes().warns("release-amended")
+
+    def test_a_repeated_version_may_be_corrected(self, news):
+        news.commit({"NEWS.md": self.NEWS.replace("2.0.0", "1.0.0")})
+        news.write({"NEWS.md": self.NEWS}).check().passes()
+        news.edit("NEWS.md", self.ITEM, "").check().rejects("frozen-ledger")
+
+    def test_a_mistyped_heading_may_be_repaired(self, news):
+        news.append("NEWS.md", "\n###Fixed\n").commit().edit("NEWS.md", "###F", "### F")
+        news.check().passes()
+
+    @pytest.mark.parametrize("date", ["- Unreleased", "(TBD)", "(...)", "- 2031-xx-xx"])
+    def test_a_version_that_has_not_shipped(self, news, date):
+        news.edit("NEWS.md", "2.0.0", f"2.0.0 {date}").check().passes().warns("policy-weakened")
+        news.edit("NEWS.md", self.ITEM, "").check().rejects("frozen-ledger")
+        news.commit().edit("NEWS.md", "Oil the treadles", "Nothing").check().is_clean()
+
+
+def test_decisions_named_by_their_day(repo):
+    repo.write({TOML: DECISIONS, "adr/20240131-wool.md": RECORD, "adr/20240131-silk.md": RECORD})
+    repo.check().is_clean()
+
+
+def test_a_decision_cited_with_its_address(adrs):
+    comment = "# The carding follows ADR-031:\n# https://example.org/mill/adr-031-carding.md\n"
+    adrs.write({"src/card.py": comment}).check().is_clean()
+    adrs.edit("src/card.py", "adr-031", "adr-131").check().rejects("citation-missing")
+
+
+def test_links_to_rust_items(repo):
+    links = "[a](warp_beam::Brake), [b](fn@crate::beat), [c][d]\n\n[d]: `loom::Reed`\n"
+    repo.write({"README.md": links}).check().is_clean()
+
+
+class TestInit:
+    def test_rustdoc_fragments_are_left_out(self, repo):
+        source = '#![doc = include_str!("docs/a.md")]\n#![doc = include_str!("../README.md")]\n'
+        repo.commit({"loom/src/lib.rs": source, "loom/src/docs/a.md": "", "loom/README.md": ""})
+        repo.ok("init")
+        repo.commit().write(dict.fromkeys(("loom/src/docs/a.md", "loom/README.md"), "[a](#b)\n"))
+        repo.check().rejects("broken-anchor loom/README.md")
+
+    def test_test_data_is_left_out(self, repo):
+        repo.commit(
+            {
+                "adr/0001-wool.md": RECORD,
+                "unit-tests/adr/0002-silk.md": RECORD,
+                "src/a.py": "",
+                "src/__snapshots__/a.snap": "ADR-0009\n",
+            }
+        )
+        assert "1 decision in adr/" in repo.ok("init").out
+        repo.audit().is_clean()
 
 
 def test_a_release_note_may_be_recast(repo):

@@ -8,7 +8,7 @@ from mnemo.extract.facts import Section
 from mnemo.extract.references import sub_entry
 from mnemo.extract.store import ENTRIES
 from mnemo.index import names
-from mnemo.index.decisions import decision_name
+from mnemo.index.decisions import decision_name, is_date
 from mnemo.index.scope import Role
 from mnemo.index.workspace import Workspace
 from mnemo.model.findings import Note, Place, Problem
@@ -53,6 +53,8 @@ def duplicate_entry(workspace: Workspace, entry_id: str) -> Iterator[Problem]:
 
 @each_name(names.DECISIONS, Role.DECISION)
 def duplicate_decision(workspace: Workspace, number: str) -> Iterator[Problem]:
+    if is_date(number):
+        return
     holders = [path for path, _ in workspace.holders(names.DECISIONS, number)]
     name = decision_name(workspace, number)
     for problem in contest(

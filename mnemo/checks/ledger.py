@@ -1,13 +1,24 @@
 """History rules: what is recorded stays recorded."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
 
 from mnemo.checks.frozen import Comparison, Located, Pair, comparable, unmatched
 from mnemo.checks.registry import UNVERIFIED, each_file, on_change
 from mnemo.config.schema import Amendment
+from mnemo.extract.blocks import read_blocks
 from mnemo.extract.document import was_accepted
-from mnemo.extract.ledger import CODE_ITEM, FROZEN_DECISION, LIST, NUMBERED, RECORD, RELEASE
+from mnemo.extract.facts import Entry
+from mnemo.extract.ledger import (
+    CODE_ITEM,
+    FROZEN_DECISION,
+    LIST,
+    NUMBERED,
+    RECORD,
+    RELEASE,
+    frozen_decision,
+)
 from mnemo.extract.references import natural_order
 from mnemo.index import names
 from mnemo.index.change import Change
@@ -19,12 +30,19 @@ from mnemo.model.wording import plural, shorten
 # How alike two items are when one is a correction of the other.
 _CLOSE = 0.6
 _RELATED = 0.35
+# The same, when it has also moved to another release.
+_SAME = 0.8
 # Fewer words than this may be shared by chance.
 _ENOUGH_WORDS = 10
 _MAX_SHOWN = 5
 _REVIEW = "make sure that a reviewer agrees"
 # Stands in an amendment for the loss of the entry itself, or of a list's marker.
 _EXISTENCE = "entry"
+# What stands in place of the date of a version that has not shipped.
+_PENDING = (
+    r"(?i)[0-9\])]\W+(?:unreleased|not (?:yet )?released|upcoming|in (?:development|progress)"
+    r"|tb[ad]|(?<=\()\.\.\.|(?:yyyy|[0-9]{4})-(?:mm-dd|xx-xx|\?\?-\?\?))\W*\Z"
+)
 
 
 @each_file(Role.LEDGER)
@@ -41,10 +59,14 @@ def unprotected_changelog(workspace: Workspace, path: str) -> Iterator[Problem]:
 def history(change: Change) -> Iterator[Problem]:
     comparison = Comparison(change)
     blocked = set()
+    was_pending, is_pending = _pending_in(change.before), _pending_in(change.after)
     for pair in comparison.pairs:
         old, new = pair
-        yield from _released_from_guard(change, pair)
+        withdrawn = new is not None and is_pending(new) and not was_pending(old)
+        yield from _released_from_guard(change, pair, withdrawn)
         if new is not None and new.entry.items == old.entry.items:
+            continue
+        if was_pending(old) or (new is None and _was_spare(comparison, old)):
             continue
         path = change.new_path(old.path)
         if new is None and change.after.under(change.before.scope).failure(path):
@@ -52,7 +74,7 @@ def history(change: Change) -> Iterator[Problem]:
         elif old.entry.kind == LIST:
             yield from _frozen_list(change, pair) if not comparison.added else ()
         elif old.entry.kind == RELEASE and new is not None:
-            yield from _release(change, old, new)
+            yield from _release(comparison, old, new)
         else:
             yield from _frozen_entry(change, pair, _required(comparison, pair))
     for path in sorted(blocked):
@@ -64,7 +86,7 @@ def history(change: Change) -> Iterator[Problem]:
     yield from _ledger_order(change, comparison.added)
 
 
-def _released_from_guard(change: Change, pair: Pair) -> Iterator[Problem]:
+def _released_from_guard(change: Change, pair: Pair, withdrawn: bool) -> Iterator[Problem]:
     """Text that is intact now, but that the next change could rewrite."""
     (old, new), after = pair, change.after
     if new is None or change.before.scope.key != after.scope.key:
@@ -73,6 +95,8 @@ def _released_from_guard(change: Change, pair: Pair) -> Iterator[Problem]:
         cause = "it is no longer accepted"
     elif old.entry.kind == RELEASE and Role.RELEASES not in after.roles(new.path):
         cause = "this file is not in `ledger.releases`"
+    elif withdrawn:
+        cause = "its heading says that it is not released"
     else:
         return
     message = f"`{old.entry.id}` is not frozen from now on, because {cause}"
@@ -188,7 +212,7 @@ def _similarity(old: str, new: str) -> float:
     return max(kept, matcher.ratio(), shared / max(20, min(len(old), len(new))))
 
 
-def _release(change: Change, old: Located, new: Located) -> Iterator[Problem]:
+def _release(comparison: Comparison, old: Located, new: Located) -> Iterator[Problem]:
     """Projects do correct their release notes, so only an outright loss rejects."""
     lost, added = unmatched(old.entry, new.entry), unmatched(new.entry, old.entry)
     free, corrected = list(added), []
@@ -201,23 +225,87 @@ def _release(change: Change, old: Located, new: Located) -> Iterator[Problem]:
             free = [other for other in free if other != nearest]
             corrected.append(index)
             del lost[index]
-    yield from _frozen_entry(change, Pair(old, new), lost)
-    if added and not lost:
+    moved = _moved(comparison, old, new, list(lost))
+    lost = {index: part for index, part in lost.items() if index not in moved}
+    yield from _frozen_entry(comparison.change, Pair(old, new), lost)
+    if (added or moved) and not lost:
         version = old.entry.id
-        counts = [(len(free), "added"), (len(corrected), "reworded")]
+        counts = [(len(free), "added"), (len(corrected), "reworded"), (len(moved), "moved")]
         what = " and ".join(f"{plural(count, 'item')} {verb}" for count, verb in counts if count)
         notes = [
             Note(new.place(i), f"added: {_quote(new.entry.items[i])}") for i in free[:_MAX_SHOWN]
         ]
+        notes += (
+            Note(old.place(i), f"moved: {_quote(old.entry.items[i])}", before=True)
+            for i in moved[:_MAX_SHOWN]
+        )
         yield Problem(
             "release-amended",
-            new.place(min(added)),
+            new.place(min(added, default=None)),
             version,
             f"{version} is already released, but has {what}",
-            "if this is not a correction, move it under the unreleased heading",
+            "if this is not a correction, move it under the unreleased heading"
+            if added
+            else _REVIEW,
             (*notes, *_losses(Pair(old, new), corrected)),
-            parts=tuple(added.values()),
+            parts=(*added.values(), *(old.entry.items[index] for index in moved)),
         )
+
+
+def _moved(comparison: Comparison, old: Located, new: Located, lost: list[int]) -> list[int]:
+    """The lost items that are still in the file, having been misfiled or listed twice."""
+    if not lost:
+        return []
+    change = comparison.change
+    # A second release of that name does not stand in for the first.
+    namesakes = [other.entry for other in _namesakes(comparison, new) if other != new]
+    present = _items_of_file(change.after.text(new.path), namesakes)
+    fresh = present - _items_of_file(change.before.text(old.path), ())
+    fresh -= set(map(_plain, new.entry.items))
+    items = {index: _plain(old.entry.items[index]) for index in lost}
+    return [
+        index
+        for index, item in items.items()
+        if item in present or any(_similarity(item, other) >= _SAME for other in fresh)
+    ]
+
+
+def _namesakes(comparison: Comparison, release: Located) -> list[Located]:
+    name = release.path, release.entry.id
+    return [other for other in comparison.new if (other.path, other.entry.id) == name]
+
+
+def _was_spare(comparison: Comparison, old: Located) -> bool:
+    """Whether a release that had another's version by mistake has only been given its own."""
+    kept = old.entry.kind == RELEASE and _namesakes(comparison, old)
+    return bool(kept) and set(map(_plain, old.entry.items)) <= _items_of_file(
+        comparison.change.after.text(old.path), ()
+    )
+
+
+def _pending_in(workspace: Workspace) -> Callable[[Located], bool]:
+    text = cache(workspace.text)
+
+    def is_pending(located: Located) -> bool:
+        path, entry = located
+        heading = text(path)[entry.start : entry.end] if entry.kind == RELEASE else b""
+        return bool(re.search(_PENDING, heading.decode()))
+
+    return is_pending
+
+
+def _items_of_file(text: bytes, left_out: Sequence[Entry]) -> set[str]:
+    whole = frozen_decision(read_blocks(text), ())
+    return {
+        _plain(item)
+        for item, offset in zip(whole.items, whole.offsets, strict=True)
+        if not any(entry.start <= offset < entry.until for entry in left_out)
+    }
+
+
+def _plain(item: str) -> str:
+    # A mistyped heading is a paragraph until it is repaired.
+    return comparable(item).lstrip("# ")
 
 
 def _frozen_list(change: Change, pair: Pair) -> Iterator[Problem]:

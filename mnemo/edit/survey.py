@@ -10,7 +10,7 @@ from mnemo.extract.facts import LedgerOptions
 from mnemo.extract.languages import language_of
 from mnemo.extract.ledger import is_changelog_title, read_ledger
 from mnemo.extract.references import decision_id
-from mnemo.index.decisions import DECISION_FOLDER
+from mnemo.index.decisions import DECISION_FOLDER, is_date
 from mnemo.index.scope import decision_number
 from mnemo.index.workspace import Workspace
 from mnemo.model import paths
@@ -18,7 +18,9 @@ from mnemo.model import paths
 _FOREIGN_FOLDER = re.compile(
     r"(?i)_*(?:tests?[-_]?)?(?:fixtures?|snapshots?)_*|test[-_]?data|node_modules|vendor|third[-_]?party"
 )
-_SAMPLE_FOLDER = re.compile(r"(?i)_*(?:tests?|testing|examples?|samples?|templates?|demos?)_*")
+_SAMPLE_FOLDER = re.compile(
+    r"(?i)_*(?:(?:\w+[-_])?tests?|testing|e2e|examples?|samples?|templates?|demos?)_*"
+)
 _RELEASE_FILE = re.compile(r"(?i)change[-_]?log|changes|history|news|release[-_]?notes|releases")
 _LOG_TITLES = ("Changelog", "Change log", "Change history", "Revision history", "Decision log")
 _DATA_FILE = re.compile(r"(?i).*\.(?:json[c5]?|ya?ml|toml|html?|css|dot|gv|mod)")
@@ -49,7 +51,7 @@ def survey(workspace: Workspace, root: str) -> Survey:
         for p in workspace.snapshot.walk(root)
         if workspace.snapshot.is_file(p)
     )
-    exclude = _foreign_folders(everything)
+    exclude = _foreign_folders(everything) + _rustdoc_fragments(workspace, root, everything)
     excluded = Patterns(exclude)
     files = [path for path in everything if not excluded.matches(path)]
     texts = {
@@ -75,14 +77,24 @@ def survey(workspace: Workspace, root: str) -> Survey:
 
 def _foreign_folders(files: list[str]) -> list[str]:
     """Fixtures are often broken on purpose, and vendored files are not the project's to repair."""
-    checkable = (path for path in files if paths.is_markdown(path) or language_of(path))
     found = {
-        part
-        for path in checkable
-        for part in path.split("/")[:-1]
-        if _FOREIGN_FOLDER.fullmatch(part)
+        part for path in files for part in path.split("/")[:-1] if _FOREIGN_FOLDER.fullmatch(part)
     }
     return [f"**/{name}/**" for name in sorted(found)]
+
+
+def _rustdoc_fragments(workspace: Workspace, root: str, files: list[str]) -> list[str]:
+    """rustdoc joins these into pages, so their links lead where the tree cannot show."""
+    inside = re.compile(r"(?:^|/)src/([^/]+)(/?)")
+    docs = {path: at for path in files if paths.is_markdown(path) and (at := inside.search(path))}
+    found = set()
+    for path in (path for path in files if path.endswith(".rs")) if docs else ():
+        text = workspace.text(paths.child(root, path)).decode()
+        for included in re.findall(r'\bdoc\s*=\s*include_str!\(\s*"([^"]+)"', text):
+            at = docs.get(paths.join(paths.parent(path), included) or "")
+            if at and paths.stem(at.string).lower() != "readme":
+                found.add(f"**/src/{at[1]}" + ("/**/*.md" if at[2] else ""))
+    return sorted(found)
 
 
 def _decision_folders(texts: dict[str, bytes]) -> tuple[list[str], list[str]]:
@@ -98,7 +110,7 @@ def _decision_folders(texts: dict[str, bytes]) -> tuple[list[str], list[str]]:
         if any(map(DECISION_FOLDER.fullmatch, folder.split("/")[-2:])) or titled * 2 > len(members):
             numbers = {decision_id(decision_number(path, "ADR")) for path in members}
             (others if numbers & taken else chosen).append(f"{folder}/" if folder else "*.md")
-            taken |= numbers
+            taken |= {number for number in numbers if not is_date(number)}
     return sorted(chosen), sorted(others)
 
 

@@ -110,6 +110,8 @@ def _decision_references(passage: Passage, prefix: str) -> Iterator[Reference]:
         if (link and not is_local(link[2])) or quoted in ('""', "“”"):
             continue
         written, listed = match[2], bool(match[1])
+        if _has_own_address(passage, match.end(), written):
+            continue
         qualifier = _Qualifier(link[2], "link") if link else _Qualifier()
         yield Reference(DECISION, decision_id(written), *passage.span(*match.span()), *qualifier)
         # `ADR 0040/0082` goes on; `ADR 7, 3 retries` does not.
@@ -119,6 +121,12 @@ def _decision_references(passage: Passage, prefix: str) -> Iterator[Reference]:
                 break
             yield Reference(DECISION, decision_id(more[1]), *passage.span(*more.span(1)))
             match = more
+
+
+def _has_own_address(passage: Passage, index: int, number: str) -> bool:
+    """Whether a URL with the same number follows, as when another project's decision is cited."""
+    url = re.compile(r"[\s:,(<–—-]*(?:(?:see|at)\s+)?https?://(\S+)").match(passage.text, index)
+    return bool(url and re.search(rf"(?i)(?:/|adr[-_]?)0*{decision_id(number)}[-_.]", url[1]))
 
 
 def _section_references(passage: Passage, syntax: Syntax, comment: bool) -> Iterator[Reference]:

@@ -16,6 +16,11 @@ DECISION_FOLDER = re.compile(
 )
 
 
+def is_date(number: str) -> bool:
+    """Log4brains names a record by its day, `20240131-title.md`, and days may repeat."""
+    return bool(re.fullmatch(r"(?:19|20)[0-9]{2}(?:0[1-9]|1[0-2])[0-3][0-9]", number))
+
+
 def decision_name(workspace: Workspace, number: str) -> str:
     """`ADR-0007`, padded as the decision's own file is."""
     holders = workspace.holders(names.DECISIONS, number)

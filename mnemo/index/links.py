@@ -22,7 +22,9 @@ _SITE_STYLES = ("mkdocs", "docusaurus")
 # Jekyll, Hugo and mdBook.
 _SITE_FILES = ("_config.yml", "hugo.toml", "hugo.yaml", "book.toml")
 _TEMPLATE = re.compile(r"(?i)(?<![a-z])template(?![a-z])")
-_STAND_IN = re.compile(r"(?i)link|url|(?:[0-9]+-example|[xyn]{3,4}(?:-[\w-]+)?)\.md")
+_STAND_IN = re.compile(r"(?i)link|url|(?:[0-9]+-example|(?:[xyn]{3,4}|yyyymmdd)(?:-[\w-]+)?)\.md")
+# rustdoc's links to items. One such as `std::fmt` has already passed for a URL.
+_RUST_PATH = re.compile(r"`?(?:[a-z]+@)?\w+(?:::\w+)+(?:!|\(\))?`?")
 
 
 class Destination(NamedTuple):
@@ -64,8 +66,9 @@ def resolve_link(workspace: Workspace, source: str, link: str) -> Destination | 
 
 
 def _is_stand_in(source: str, written: str) -> bool:
-    """Whether the link is one that a template leaves for its user to fill in."""
-    return bool(_STAND_IN.fullmatch(written) and _TEMPLATE.search(paths.name(source)))
+    """Whether rustdoc, or the user of a template, is to put an address in the link's place."""
+    blank = _STAND_IN.fullmatch(written) and _TEMPLATE.search(paths.name(source))
+    return bool(blank or _RUST_PATH.fullmatch(written))
 
 
 def _is_page_url(written: str) -> bool:

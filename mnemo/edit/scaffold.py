@@ -147,7 +147,10 @@ def _tables(found: Survey, sections: _Sections) -> Iterator[list[str]]:
     if sections.default_doc:
         workspace += ["# Where a bare § is sought.", _setting("default_doc", sections.default_doc)]
     if found.exclude:
-        workspace += ["# Fixtures and other people's files.", _setting("exclude", found.exclude)]
+        workspace += [
+            "# Fixtures, rustdoc fragments and other people's files.",
+            _setting("exclude", found.exclude),
+        ]
     yield workspace
     schema = [_setting("changelog_titles", found.titles)] * (
         found.titles not in ([], ["Changelog"])
@@ -173,6 +176,7 @@ def _tables(found: Survey, sections: _Sections) -> Iterator[list[str]]:
             "[code_refs]",
             "# Comments here must cite what exists and still holds.",
             _setting("paths", found.sources),
+            *['severity_binding = "off"  # No section lists its code yet.'] * found.unbound,
         ]
     if found.digests:
         yield [

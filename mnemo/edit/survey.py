@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from typing import NamedTuple
 
 from mnemo.config.patterns import Patterns
+from mnemo.config.schema import DEFAULT_STORE
 from mnemo.extract.blocks import HEADING, read_blocks
 from mnemo.extract.facts import LedgerOptions
 from mnemo.extract.languages import language_of
@@ -43,6 +44,8 @@ class Survey(NamedTuple):
     digests: list[str]
     slugs: str
     site: str
+    # The store has sections, and none of them lists an implementation.
+    unbound: bool
 
 
 def survey(workspace: Workspace, root: str) -> Survey:
@@ -72,7 +75,13 @@ def survey(workspace: Workspace, root: str) -> Survey:
         _source_paths(files),
         _digest_folders(texts),
         *_site(workspace, root, files),
+        _is_unbound(workspace.text(paths.child(root, DEFAULT_STORE))),
     )
+
+
+def _is_unbound(store: bytes) -> bool:
+    bound = re.search(rb'"(?:implementations|bindings)":\s*\[\s*[^\s\]]', store)
+    return bool(re.search(rb'"sections":\s*\{\s*"', store)) and not bound
 
 
 def _foreign_folders(files: list[str]) -> list[str]:

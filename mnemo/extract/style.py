@@ -94,7 +94,7 @@ def _terminology(
         (variant, term) for variant, term in glossary if variant != term and variant[:1] in prose
     ]
     # Addresses and file names are not prose.
-    plain = re.sub(r"(?<!\S)\S*(?:://|\w\.[a-z]|\w@\w)\S*", _blot, prose) if present else ""
+    plain = re.sub(r"(?<!\S)\S*(?:://|\w\.[a-z]|\w@\w|\w::\w)\S*", _blot, prose) if present else ""
     for variant, term in present:
         letter = "[A-Za-z0-9_\u00c0-\u024f]" if variant.isascii() else "[^\\W\u3040-\ud7af]"
         spaced = r"\s+".join(map(re.escape, variant.split()))

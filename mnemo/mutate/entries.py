@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from mnemo.extract.references import entry_id as cited_as
-from mnemo.extract.references import entry_pattern
+from mnemo.extract.references import entry_pattern, sub_entry
 from mnemo.extract.store import ENTRIES
 from mnemo.index import names
 from mnemo.model.errors import RefusedError
@@ -36,10 +36,18 @@ def append_changelog_entry(
     """Record a decision in the changelog. It is frozen from then on."""
     workspace, entry_id = edit.workspace, one_line(entry_id, "the entry id")
     name = cited_as(entry_id, workspace.inputs.entry_prefix)
-    if holders := workspace.holders(names.ENTRIES, name):
+    prefix = workspace.inputs.entry_prefix
+    tail = sub_entry(entry_id, prefix)
+    # A doc's sub-entries share one name in the index; `duplicate-id` tells those apart.
+    holders = [
+        (path, keys)
+        for path, keys in workspace.holders(names.ENTRIES, name)
+        if any(sub_entry(key, prefix) == tail for key in keys)
+    ]
+    if holders:
         where = workspace.show(holders[0][0])
         raise RefusedError(
-            f"`{name}` is already in {where}, and is frozen", hint="use the next number"
+            f"`{name}{tail}` is already in {where}, and is frozen", hint="use the next number"
         )
     record = {
         "decision_summary": decision_summary.strip(),

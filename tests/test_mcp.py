@@ -7,6 +7,7 @@ import os
 from mcp import Client, StdioServerParameters
 
 from harness import MNEMO, STORE
+from vaults import CHUNK, DAY, canonical, config, entity, manifest, proposal
 
 ON_A = {"section_id": "§a"}
 CALLS = {
@@ -39,15 +40,22 @@ CALLS = {
     "query_section": {"section_id": "b", "include_related": True, "include_changelog": True},
     "style_check": {"doc": "SPEC.md", "severity": "t3"},
     "explain": {"rule": "frozen-ledger"},
+    "graph": {"diff": "HEAD"},
     "check": {},
     "validate_workspace": {},
 }
+VAULT_TOOLS = [
+    f"vault_{name}" for name in ("status", "read", "patch", "refresh", "compile", "sync", "gc")
+]
 READ_ONLY = {
     "verify_generated",
     "list_sections",
     "query_section",
     "style_check",
     "explain",
+    "graph",
+    "vault_status",
+    "vault_read",
     "check",
     "validate_workspace",
 }
@@ -78,7 +86,9 @@ def test_every_tool_and_resource(code):
         )
 
     tools, results, pages = converse(code.root, conversation)
-    assert {tool.name for tool in tools} == set(CALLS) and all(tool.description for tool in tools)
+    assert {tool.name for tool in tools} == {*CALLS, *VAULT_TOOLS} and all(
+        tool.description for tool in tools
+    )
     assert {tool.name for tool in tools if tool.annotations.read_only_hint} == READ_ONLY
     schema = next(tool.input_schema for tool in tools if tool.name == "set_section_inputs")
     assert (schema["required"], schema["properties"]["bullets"]["type"]) == (
@@ -121,6 +131,58 @@ def test_refusals_are_tool_errors_and_nothing_outside_is_reached(repo, docs):
     results = converse(docs.root / "sub", conversation)
     assert all(result.is_error for result in results) and docs.files() == before
     assert "orphan-ref" in results[0].content[0].text
+
+
+def test_every_vault_tool(repo):
+    note = canonical("Kiln", "\n## Notes\n")
+    files = {
+        CHUNK: "Gas.",
+        "Kiln.md": note,
+        "P.md": proposal("Kiln.md", note, "Damper."),
+        "memory/MEMORY.md": "",
+        "memory/m.md": "x",
+    }
+    repo.commit(config("memory-mason") | files)
+    extraction = {"concepts": [{"title": "Gas", "summary": "It heats."}]}
+    calls = {
+        "vault_status": {},
+        "vault_compile": {"day": DAY, "extraction": extraction, "apply": True},
+        "vault_read": {"query": "gas"},
+        "vault_refresh": {},
+        "vault_patch": {"file": "P.md", "apply": True},
+        "vault_gc": {"action": "archive", "names": ["m"], "apply": True},
+    }
+    outside = [
+        ("vault_gc", {"action": "report", "memory_dir": ".."}),
+        ("vault_patch", {"file": "../P.md"}),
+        ("graph", {"topic": ".."}),
+    ]
+    (repo.root.parent / "MEMORY.md").touch()
+
+    async def conversation(client):
+        schemas = {tool.name: tool.input_schema for tool in (await client.list_tools()).tools}
+        results = {
+            name: await client.call_tool(name, arguments) for name, arguments in calls.items()
+        }
+        repo.commit(config("vault-sync"))
+        arguments = {"manifest": manifest(entity("Buy clay")), "apply": True, "commit": True}
+        results["vault_sync"] = await client.call_tool("vault_sync", arguments)
+        return schemas, results, [await client.call_tool(*call) for call in outside]
+
+    schemas, results, refused = converse(repo.root, conversation)
+    assert {name: result.content for name, result in results.items() if result.is_error} == {}
+    data = {name: result.structured_content for name, result in results.items()}
+    assert set(data) == set(VAULT_TOOLS) and all(result.is_error for result in refused)
+    assert (data["vault_status"]["pending_count"], data["vault_read"]["hits"][0]["path"]) == (
+        2,
+        "concepts/gas.md",
+    )
+    assert (
+        data["vault_sync"]["commit"] == repo.git("rev-parse", "HEAD")
+        and "memory/archive/m.md" in repo.files()
+    )
+    assert "confidence" in schemas["vault_sync"]["$defs"]["Entity"]["required"]
+    assert json.loads(repo.ok("vault", "schema", "extraction").out)["required"] == ["concepts"]
 
 
 def test_a_missing_extra_names_its_install_command(repo, monkeypatch):

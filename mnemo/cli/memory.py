@@ -29,7 +29,7 @@ def _on_folder(work: Callable[..., Outcome]) -> Callable[..., int]:
 
 @click.group()
 def gc() -> None:
-    """Archive the memories that are no longer used, and bring back those that are."""
+    """Archive idle memories, and bring back those in use."""
 
 
 @gc.command()

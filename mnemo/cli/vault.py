@@ -20,7 +20,7 @@ commands = click.Group()
 
 @commands.group(commands=[gc])
 def vault() -> None:
-    """Do a vault's bookkeeping: status, read, patch, refresh, compile, sync and gc.
+    """Do a vault's bookkeeping: compile, sync, refresh and more.
 
     A command that writes prints its plan, and writes only with --apply.
     """

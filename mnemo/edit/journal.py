@@ -15,6 +15,7 @@ from typing import NamedTuple
 from mnemo.model.errors import MnemoError
 
 JOURNAL, _PENDING = "journal.json", "journal.pending"
+_UNAPPLIED = ".mnemo-unapplied"
 
 
 class _Step(NamedTuple):
@@ -64,8 +65,12 @@ def replace_all(folder: str, top: str, writes: Mapping[str, Write]) -> None:
     recover(folder, top)
 
 
-def recover(folder: str, top: str) -> None:
-    """Finish a write that passed the point of no return, and undo one that did not."""
+def recover(folder: str, top: str) -> list[str]:
+    """Finish a write that passed the point of no return, and undo one that did not.
+
+    Gives a notice for each file that somebody edited in the meantime.
+    """
+    notices = []
     for name in (JOURNAL, _PENDING):
         journal = os.path.join(folder, name)
         try:
@@ -73,18 +78,27 @@ def recover(folder: str, top: str) -> None:
                 steps = [_Step(*step) for step in json.load(file)]
         except FileNotFoundError:
             continue
-        except ValueError:
+        except (ValueError, TypeError):
             # The crash came while the journal itself was being written.
             steps = []
         try:
             for step in steps:
-                (_finish if name == JOURNAL else _discard)(top, step)
+                if name == _PENDING:
+                    _discard(top, step)
+                elif not _finish(top, step):
+                    fate = (
+                        f"its new text is in {step.target}{_UNAPPLIED}"
+                        if step.staged
+                        else "it stays"
+                    )
+                    notices.append(f"{step.target} was edited during an interrupted write; {fate}")
             os.remove(journal)
         except OSError as error:
             raise MnemoError(
                 f"cannot finish writing {error.filename2 or error.filename}: {error.strerror}",
                 "remove the cause; the next mnemo command completes the write",
             ) from None
+    return notices
 
 
 def _stage(top: str, step: _Step, write: Write) -> None:
@@ -109,19 +123,19 @@ def _stage(top: str, step: _Step, write: Write) -> None:
         os.chmod(os.path.join(top, step.staged), mode)
 
 
-def _finish(top: str, step: _Step) -> None:
+def _finish(top: str, step: _Step) -> bool:
+    """False if the file has been edited since; then both versions are kept."""
     target, staged = os.path.join(top, step.target), os.path.join(top, step.staged)
     if step.staged and not os.path.exists(staged):
-        return
-    if (current := _hash(target)) != step.replaces and current:
-        # Somebody edited the file after the crash. Both versions are kept.
-        if step.staged:
-            os.replace(staged, target + ".mnemo-unapplied")
-    elif step.staged:
+        return True
+    current = _hash(target)
+    is_unedited = current in (step.replaces, "")
+    if step.staged:
         os.makedirs(os.path.dirname(target), exist_ok=True)
-        os.replace(staged, target)
-    elif current:
+        os.replace(staged, target if is_unedited else target + _UNAPPLIED)
+    elif current and is_unedited:
         os.remove(target)
+    return is_unedited
 
 
 def _discard(top: str, step: _Step) -> None:

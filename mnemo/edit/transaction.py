@@ -144,7 +144,7 @@ def _locked(gate: Gate) -> Iterator[None]:
     except OSError as error:
         raise MnemoError(f"cannot lock {lock.lock_file}: {error.strerror}") from None
     try:
-        journal.recover(gate.state_folder, gate.top)
+        gate.notices += journal.recover(gate.state_folder, gate.top)
         yield
     finally:
         lock.release()

@@ -57,8 +57,10 @@ def _address(workspace: Workspace, source: str, written: str, target: str) -> st
     if written.startswith(("./", "../")):
         address = paths.relative(target, paths.parent(source)).removesuffix(".md")
         address = address if address.startswith("../") else f"./{address}"
+    elif "/" in written:
+        address = links.full_address(workspace.scope.vault, target)
     else:
-        address = links.address_for(workspace, source, target, short="/" not in written)
+        address = links.address_for(workspace, source, target)
     return address + (".md" if written.endswith(".md") and target.endswith(".md") else "")
 
 

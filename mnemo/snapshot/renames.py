@@ -1,5 +1,6 @@
 """Pairing deleted files with the added files that they became."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -98,6 +99,9 @@ def _lines(snapshot: Snapshot, path: str) -> set[bytes]:
         text = normalise(data)
     except (OSError, UnreadableError):
         return set()
+    if text and paths.is_markdown(path):
+        # Notes of one type share most of their front matter.
+        text = re.sub(rb"(?s)\A---[ \t]*\n.*?\n---[ \t]*\n(?=\s*\S)", b"", text)
     lines = {line.strip() for line in text.split(b"\n")} - {b""} if text else None
     return lines or {data + b"\0"}
 

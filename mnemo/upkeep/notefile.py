@@ -137,7 +137,19 @@ class NoteFile:
             lines[start:end] = new
             self.text = "".join(f"{line}\n" for line in lines)
 
-    def replace_own(self, title: str, new: Sequence[str], is_own: Callable[[str], object]) -> None:
+    def drop_if_empty(self, title: str) -> None:
+        section, lines = self.section(title), self.lines
+        if section and not any(lines[section.start : section.end]):
+            is_last = section.end == len(lines) and not lines[section.heading - 1]
+            self.splice(section.heading - is_last, section.end, [])
+
+    def replace_own(
+        self,
+        title: str,
+        new: Sequence[str],
+        is_own: Callable[[str], object],
+        before: Sequence[str] = (),
+    ) -> None:
         """Replace a section's generated lines. What anyone else wrote there stays."""
         section, lines = self.section(title), self.lines
         own = (
@@ -146,7 +158,7 @@ class NoteFile:
             else []
         )
         if not own or section is None:
-            self.append(title, new)
+            self.append(title, new, before)
         elif [lines[i] for i in own] != list(new):
             rest = [line for line in lines[own[0] : section.own_end] if not is_own(line)]
             if not new and not any(rest) and not lines[own[0] - 1]:

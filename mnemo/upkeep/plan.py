@@ -79,7 +79,7 @@ class Plan:
 
     def link(self, target: str, words: str = "") -> str:
         """By its path, which no later note can make ambiguous."""
-        address = links.address_for(self.draft.workspace, target, target, short=False)
+        address = links.full_address(self.layout, target)
         return f"[[{address}|{words}]]" if words and words != address else f"[[{address}]]"
 
     def _touch(self, *touched: str) -> None:

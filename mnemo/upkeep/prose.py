@@ -49,7 +49,7 @@ def label(text: str) -> str:
 def lead(utf8: bytes) -> str:
     """A note's first sentence, as plain text."""
     blocks = read_blocks(Markup(utf8).utf8)
-    prose = (each for each in blocks if each.kind == PARAGRAPH and not each.quoted)
+    prose = (each for each in blocks if each.kind == PARAGRAPH and not (each.quoted or each.items))
     text = next((found for b in prose if (found := re.sub("%%+", "", b.text).strip())), "")
     sentence = re.split(r"(?<=[.!?。])\s", " ".join(unlinked(text).split()), maxsplit=1)[0]
     return line(shorten(title(sentence), 160))

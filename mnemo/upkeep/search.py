@@ -22,7 +22,8 @@ from mnemo.upkeep.prose import lead
 
 # Each column, and its weight in BM25.
 _COLUMNS = {"title": 8.0, "tags": 4.0, "headings": 2.0, "text": 1.0}
-_LINK_WEIGHT, _RECENCY_WEIGHT, _STATUS_WEIGHT = 0.15, 0.1, 0.05
+# What each adds to a BM25 score that is scaled to at most 1.
+_TITLE_WEIGHT, _LINK_WEIGHT, _RECENCY_WEIGHT, _STATUS_WEIGHT = 0.4, 0.15, 0.1, 0.05
 _SEEDS, _MAX_CANDIDATES, _MAX_TERMS = 3, 200, 32
 _HALF_LIFE_DAYS = 30
 _CURRENT = ("active", "accepted", "in_progress", "blocked", "growing", "evergreen")
@@ -59,6 +60,8 @@ def _rank(gate: Gate, workspace: Workspace, terms: list[str]) -> list[dict[str, 
     scores = {
         path: score / best / (1 + layout.is_entry_point(path)) for path, score in scores.items()
     }
+    for path, columns in places.items():
+        scores[path] += _TITLE_WEIGHT * list(columns.values()).count("title") / len(terms)
     ranked = sorted(scores, key=lambda path: (-scores[path], path))[:_MAX_CANDIDATES]
     seeds = [p for p in ranked if not layout.is_entry_point(p) and not _history(workspace, p)][
         :_SEEDS

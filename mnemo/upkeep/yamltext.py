@@ -1,6 +1,5 @@
 """Changing one front matter value and no other byte, which a YAML dumper cannot do."""
 
-import json
 import re
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -19,7 +18,8 @@ def spelled(value: Value, *, quoted: bool = False) -> str:
         return f"[{', '.join(map(spelled, value))}]"
     if not quoted and re.fullmatch(_PLAIN, value) and value.lower() not in _KEYWORDS:
         return value
-    return json.dumps(value, ensure_ascii=not value.isprintable())
+    escaped = value.replace("\\", "\\\\").replace('"', '\\"')
+    return '"' + "".join(c if c.isprintable() else f"\\U{ord(c):08x}" for c in escaped) + '"'
 
 
 def header(fields: Mapping[str, Value]) -> str:
@@ -48,9 +48,16 @@ def with_source(text: str, key: str, source: str) -> str:
 
 
 def with_items(text: str, key: str, present: Sequence[str], added: Sequence[str]) -> str:
-    node = _find(text, key)[1]
-    if not (isinstance(node, yaml.SequenceNode) and node.value and node.start_mark.index > 0):
-        return with_value(text, key, [*present, *added])
+    name, node = _find(text, key)
+    is_own_list = (
+        isinstance(node, yaml.SequenceNode) and node.start_mark.index > name.end_mark.index
+    )
+    if not (is_own_list and node.value):
+        if not any("/" in item for item in added):
+            return with_value(text, key, [*present, *added])
+        # Lists of paths grow long, so each gets a line.
+        items = [f"\n  - {spelled(item, quoted=True)}" for item in (*present, *added)]
+        return with_source(text, key, "".join(items)).replace(f"{key}: \n  - ", f"{key}:\n  - ")
     last = node.value[-1]
     items = [spelled(item, quoted=bool(getattr(last, "style", ""))) for item in added]
     end = _end(text, last)

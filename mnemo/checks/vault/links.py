@@ -65,7 +65,7 @@ def _ambiguous(workspace: Workspace, path: str, link: Link, match: links.Match) 
         Place(path, link.start, link.end),
         address,
         f"`{address}` fits {len(match.rivals)} files, and opens {workspace.show(match.path)}",
-        f"write `{links.address_for(workspace, path, match.path, short=False)}`, or another's path",
+        f"write `{links.full_address(workspace.scope.vault, match.path)}`, or another's path",
         tuple(Note(Place(other), "it fits this too") for other in others[:_MAX_RIVALS]),
     )
 

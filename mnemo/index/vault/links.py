@@ -11,7 +11,7 @@ from mnemo.config.schema import MEMORY_MASON
 from mnemo.extract.facts import MARKDOWN_LINK, Link, NoteFacts, NoteHeading
 from mnemo.index import names
 from mnemo.index.scope import Role
-from mnemo.index.vault.layout import fold
+from mnemo.index.vault.layout import Layout, fold
 from mnemo.index.workspace import Kind, Workspace, key
 from mnemo.model import paths
 from mnemo.model.text import nfc
@@ -48,7 +48,7 @@ def resolve(workspace: Workspace, source: str, address: str) -> Match | None:
     by_suffix = _namesakes(workspace, name_key(address))
     spellings = [wanted, f"{wanted}.md"] if "." in paths.name(wanted) else [f"{wanted}.md"]
     prefix = f"{fold(layout.subfolder)}/"
-    if layout.preset == MEMORY_MASON and wanted.startswith(prefix):
+    if (layout.preset == MEMORY_MASON or layout.settings.link_prefix) and wanted.startswith(prefix):
         # The repository may hold the subfolder alone.
         spellings += [spelling.removeprefix(prefix) for spelling in spellings]
     is_relative, folder = wanted.startswith(("./", "../")), paths.parent(source)
@@ -172,12 +172,16 @@ def can_name(path: str) -> bool:
     return not re.search(r"[#|\[\]\n]|%%", path)
 
 
-def address_for(workspace: Workspace, source: str, target: str, *, short: bool = True) -> str:
-    """How `source` should name `target`: by its name if no other file has it, else by its path."""
-    layout = workspace.scope.vault
+def full_address(layout: Layout, target: str) -> str:
     address = layout.relative(target) or paths.relative(target, layout.top)
-    if layout.preset == MEMORY_MASON and layout.relative(target):
-        address = f"{layout.subfolder}/{address}" if layout.settings.link_prefix else address
-    elif short and resolve(workspace, source, paths.name(target)) == Match(target):
-        address = paths.name(target)
-    return nfc(address).removesuffix(".md")
+    is_prefixed = layout.settings.link_prefix and layout.relative(target)
+    return nfc(f"{layout.subfolder}/{address}" if is_prefixed else address).removesuffix(".md")
+
+
+def address_for(workspace: Workspace, source: str, target: str) -> str:
+    """How `source` should name `target`: by its name if no other file has it, else by its path."""
+    layout, name = workspace.scope.vault, paths.name(target)
+    needs_folder = layout.preset == MEMORY_MASON and layout.relative(target)
+    if not needs_folder and resolve(workspace, source, name) == Match(target):
+        return nfc(name).removesuffix(".md")
+    return full_address(layout, target)

@@ -152,7 +152,7 @@ def _note_conflict(
     if any("[!" in line and prose.gist(claim) in prose.gist(line) for line in lines):
         return
     numbers = range(section.start, section.own_end) if section else ()
-    points = {i: bullet[1] for i in numbers if (bullet := _BULLET.match(lines[i]))}
+    points = {i: _point(lines, i) for i in numbers if _BULLET.match(lines[i])}
     wanted = prose.gist(conflict.point)
     found = [i for i in points if prose.gist(points[i]) == wanted]
     found = found or [i for i in points if wanted in prose.gist(points[i])]
@@ -166,11 +166,21 @@ def _note_conflict(
     )
     if conflict.supersedes:
         callout = f"  > [!note] Superseded: previously “{old}” (see {origin}), now “{claim}”"
-        note.splice(at, end, [f"- {claim}", *lines[at + 1 : end], callout])
+        note.splice(at, end, [f"- {claim}", *lines[_point_end(lines, at) : end], callout])
     else:
         callout = f"  > [!contradiction] {source} says “{claim}”, but {origin} says “{old}”"
         note.splice(end, end, [callout])
         _add_new(note, _POINTS, [f"- {claim}"])
+
+
+def _point_end(lines: list[str], at: int) -> int:
+    """A point's words may be wrapped; its callouts and sub-points are not among them."""
+    rest = range(at + 1, len(lines))
+    return next((i for i in rest if not re.match(r"\s+[^\s>*+-]", lines[i])), len(lines))
+
+
+def _point(lines: list[str], at: int) -> str:
+    return " ".join(" ".join(lines[at : _point_end(lines, at)]).split()[1:])
 
 
 def _raise_confidence(note: NoteFile, supplied: str, is_corroborated: bool) -> None:

@@ -69,6 +69,8 @@ class Folder:
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
         self._index = MemoryIndex(plan)
+        self._moves: dict[str, str] = {}
+        self._fields: dict[str, dict[str, str | int]] = {}
         self.memories = [
             *self._read(plan.folder, False),
             *self._read(paths.child(plan.folder, ARCHIVE), True),
@@ -82,6 +84,10 @@ class Folder:
                 and name not in (INDEX, "README.md")
                 and (note := self.plan.open(path))
             ):
+                if error := note.front.error:
+                    cause = f"its front matter is malformed: {error.text}"
+                    self.plan.remarks.append(f"Left {note.name} alone: {cause}")
+                    continue
                 yield Memory(paths.stem(name), path, note, is_archived)
 
     def named(self, written: str) -> Memory:
@@ -95,30 +101,36 @@ class Folder:
             f"there is no memory `{written}`", hint or "`mnemo vault gc report` lists them"
         )
 
+    def set(self, memory: Memory, **fields: str | int) -> None:
+        self._fields.setdefault(memory.path, {}).update(fields)
+
     def archive(self, memory: Memory) -> None:
         self._index.tiers[memory.name] = memory.tier
         self._index.shelve(memory.name)
-        memory.note.set("tier", ARCHIVED)
-        self._move(memory, paths.child(self.plan.folder, ARCHIVE))
+        self.set(memory, tier=ARCHIVED)
+        self._moves[memory.path] = paths.child(self.plan.folder, f"{ARCHIVE}/{memory.name}.md")
 
     def restore(self, memory: Memory) -> None:
         tier = self._index.tiers.pop(memory.name, ACTIVE)
         self._index.restore(memory.name)
-        memory.note.set("tier", EVERGREEN if tier == EVERGREEN else ACTIVE)
-        memory.note.set("last_used", self.plan.today)
-        self._move(memory, self.plan.folder)
-
-    def _move(self, memory: Memory, folder: str) -> None:
-        path = paths.child(folder, paths.name(memory.path))
-        self.plan.move(memory.path, path)
-        self.plan.save(path, memory.note)
+        self.set(memory, tier=tier if tier == EVERGREEN else ACTIVE, last_used=self.plan.today)
+        self._moves[memory.path] = paths.child(self.plan.folder, f"{memory.name}.md")
 
     def settle(self) -> None:
-        """Write the index, and repair the links that the moves broke."""
-        self._index.save()
-        draft = self.plan.draft
-        if draft.writes:
+        """Files move before their fields change, so that the repair of links can follow them."""
+        plan, draft = self.plan, self.plan.draft
+        for old, new in self._moves.items():
+            plan.move(old, new)
+        if self._moves:
+            self._index.save()
             plan_fixes(draft, Question(draft.gate.side(draft.snapshot()), [draft.base]))
+        for old, fields in self._fields.items():
+            path = self._moves.get(old, old)
+            note = plan.open(path)
+            assert note is not None
+            for key, value in fields.items():
+                note.set(key, value)
+            plan.save(path, note)
 
 
 @contextmanager

@@ -22,17 +22,11 @@ def _finish(folder: Folder, verb: str, memories: Sequence[Memory], apply: bool) 
 
 def initialise(folder: Folder, *, apply: bool) -> Outcome:
     """Add the fields that a memory lacks."""
-    plan, changed = folder.plan, []
+    today, changed = folder.plan.today, []
     for memory in folder.memories:
-        note = memory.note
-        if error := note.front.error:
-            plan.remarks.append(f"Left {note.name}: its front matter is malformed: {error.text}")
-            continue
-        defaults: dict[str, str | int] = {"tier": memory.tier, "last_used": plan.today, "hits": 0}
-        missing = {key: value for key, value in defaults.items() if not note.front.text(key)}
-        for key, value in missing.items():
-            note.set(key, value)
-        plan.save(memory.path, note)
+        defaults: dict[str, str | int] = {"tier": memory.tier, "last_used": today, "hits": 0}
+        missing = {key: value for key, value in defaults.items() if not memory.note.front.text(key)}
+        folder.set(memory, **missing)
         changed += [memory] * bool(missing)
     return _finish(folder, "Initialised", changed, apply)
 
@@ -55,11 +49,8 @@ def report(folder: Folder) -> Outcome:
     widths = [max(map(len, column)) for column in zip(*table, strict=True)]
     lines = ("  ".join(map(str.ljust, row, widths)).rstrip() for row in table)
     stale = sum(row["status"] == "stale" for row in rows)
-    return Outcome(
-        f"{plural(len(rows), 'memory', 'memories')}, {stale} stale.",
-        tuple(lines),
-        {"memories": rows},
-    )
+    summary = f"{plural(len(rows), 'memory', 'memories')}, {stale} stale."
+    return Outcome(summary, tuple(lines), {"memories": rows}, remarks=tuple(folder.plan.remarks))
 
 
 def _status(memory: Memory, today: str) -> str:
@@ -82,14 +73,10 @@ def reinforce(folder: Folder, topics: Sequence[str], text: str, *, apply: bool) 
     used = {memory.path: memory for memory in (*map(folder.named, topics), *mentioned)}.values()
     due = [m for m in used if m.is_archived or m.note.front.text(_REINFORCED) != plan.today]
     for memory in due:
-        note, tier = memory.note, memory.tier
-        note.set("hits", memory.hits + 1)
-        for key, value in (("tier", tier), ("last_used", plan.today), (_REINFORCED, plan.today)):
-            note.set(key, value)
+        folder.set(memory, tier=memory.tier, last_used=plan.today, hits=memory.hits + 1)
+        folder.set(memory, **{_REINFORCED: plan.today})
         if memory.is_archived:
             folder.restore(memory)
-        else:
-            plan.save(memory.path, note)
     return _finish(folder, "Reinforced", due, apply)
 
 

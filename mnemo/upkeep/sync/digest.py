@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from mnemo.checks.digests import APPLIED, DRAFTS_FOLDER, is_draft_digest
 from mnemo.checks.vault.content import is_empty
@@ -88,8 +88,9 @@ class Digest:
         elif plan.text(self.draft_path) is not None:
             plan.remarks.append(f"{plan.show(self.draft_path)} is applied now, and can be deleted.")
         note = self._open(self.path, project)
-        _drop(note, _PROPOSED, _is_proposal)
-        _drop(note, _INSTRUCTIONS, _HOW_TO_APPLY.__eq__)
+        for heading in (_PROPOSED, _INSTRUCTIONS):
+            note.replace_own(heading, [], _is_proposal)
+            note.drop_if_empty(heading)
         note.set("status", APPLIED)
         note.set("applied_at", plan.now)
         note.extend(_SYNCED, [self._fingerprint])
@@ -140,14 +141,7 @@ def held_because(plan: Plan, step: Step) -> str:
 
 
 def _is_proposal(line: str) -> bool:
-    return line.startswith(_PREVIEW) or bool(_STEP_LINE.fullmatch(line))
-
-
-def _drop(note: NoteFile, heading: str, is_own: Callable[[str], object]) -> None:
-    note.replace_own(heading, [], is_own)
-    section = note.section(heading)
-    if section and not any(note.lines[section.start : section.end]):
-        note.splice(section.heading - (section.end == len(note.lines)), section.end, [])
+    return line == _HOW_TO_APPLY or line.startswith(_PREVIEW) or bool(_STEP_LINE.fullmatch(line))
 
 
 def _observations(plan: Plan) -> Iterator[str]:

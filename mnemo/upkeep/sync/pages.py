@@ -183,5 +183,7 @@ class _Pages:
             lines = [
                 self._line(each) for each in notes if each not in listed and links.can_name(each)
             ]
-            note.replace_own(heading, lines, _OWN_LINE.fullmatch)
+            later = list(sections)[list(sections).index(heading) + 1 :]
+            note.replace_own(heading, lines, _OWN_LINE.fullmatch, later)
+            note.drop_if_empty(heading)
         plan.save(path, note, plan.today)

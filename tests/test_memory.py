@@ -1,0 +1,122 @@
+"""`vault gc`: decay, reinforcement and an archive that can be undone."""
+
+import itertools
+import json
+from datetime import date, timedelta
+
+import pytest
+
+from harness import Repo
+from vaults import front, repeats_unchanged
+
+INDEX = "# Memory\r\n\r\n- [A](a.md) — first  hook\r\n- [B](b.md) — second\r\n  goes on\r\n\r\n## More\r\n\r\n- [C](c.md)\r\n"
+
+
+def memory(idle, body="Words.\n", **fields):
+    return (
+        front(**dict(tier="active", hits=0, last_used=str(date.today() - timedelta(idle))) | fields)
+        + body
+    )
+
+
+def report(repo, *options):
+    return {
+        row["name"]: row
+        for row in json.loads(repo.ok("vault", "gc", "report", "--json", *options).out)["memories"]
+    }
+
+
+@pytest.fixture
+def memories(repo):
+    files = {
+        "a.md": memory(15, "See [b](b.md).\n"),
+        "b.md": memory(1, "See [a](a.md) and [c](./c.md).\n"),
+        "c.md": memory(1),
+    }
+    return repo.commit(
+        {f"memory/{name}": text for name, text in (files | {"MEMORY.md": INDEX}).items()}
+    )
+
+
+@pytest.mark.parametrize(
+    ("idle", "fields", "stale"),
+    [
+        (14, {}, False),
+        (15, {}, True),
+        (42, {"hits": 2}, False),
+        (43, {"hits": 2}, True),
+        (120, {"hits": 50}, False),
+        (121, {"hits": 50}, True),
+        (999, {"tier": "evergreen"}, False),
+        (0, {"last_used": None}, False),
+    ],
+)
+def test_the_idle_window(repo, idle, fields, stale):
+    before = repo.commit({"MEMORY.md": "- [M](m.md)\n", "m.md": memory(idle, **fields)}).files()
+    assert (report(repo)["m"]["status"] == "stale") == stale
+    assert ("archive/m.md" in repo.ok("vault", "gc", "run").out, repo.files()) == (stale, before)
+    repeats_unchanged(repo, "vault", "gc", "run", "--apply")
+    assert ("archive/m.md" in repo.files(), "m.md" in repo.read("MEMORY.md")) == (stale, not stale)
+
+
+def test_init_adds_only_what_is_missing(repo):
+    files = {
+        "a.md": "---\nname: A # Mine.\nhits: 3\n---\nSee [[hard-ban-list]].\n",
+        "b.md": front(type="feedback"),
+        "c.md": "Hard ban: lead.\n",
+    }
+    repo.commit(files | {"MEMORY.md": "", "bad.md": "---\na: [\n---\n"})
+    assert "bad.md" in repeats_unchanged(repo, "vault", "gc", "init", "--apply")
+    assert repo.read("a.md") == files["a.md"].replace(
+        "3\n", f"3\ntier: active\nlast_used: {date.today()}\n"
+    )
+    assert [row["tier"] for row in report(repo).values()] == ["active", "evergreen", "evergreen"]
+
+
+@pytest.mark.parametrize("order", ["abc", "cba", "bac"])
+def test_archiving_is_undone_to_the_byte_in_any_order(memories, order):
+    bodies = {name: memories.read(f"memory/{name}.md").rpartition("---")[2] for name in "abc"}
+    for back in itertools.islice(itertools.permutations("abc"), 0, 6, 2):
+        for name in order:
+            memories.ok("vault", "gc", "archive", name, "--apply")
+        assert "- " not in memories.read("memory/MEMORY.md")
+        memories.check().passes()
+        for name in back:
+            memories.ok("vault", "gc", "promote", name, "--apply")
+        assert memories.read("memory/MEMORY.md") == INDEX
+    for name, body in bodies.items():
+        assert memories.read(f"memory/{name}.md").replace("./", "").endswith(body.replace("./", ""))
+
+
+def test_reinforcing_counts_once_a_day_and_brings_a_memory_back(memories, tmp_path):
+    memories.ok("vault", "gc", "run", "--apply")
+    memories.edit("memory/MEMORY.md", "# Memory", "Intro.\r\n\r\n# Memory")
+    (tmp_path / "talk.txt").write_text("We needed c.")
+    repeats_unchanged(
+        memories,
+        "vault",
+        "gc",
+        "reinforce",
+        "--topics",
+        "a",
+        "--transcript",
+        tmp_path / "talk.txt",
+        "--apply",
+    )
+    assert [(row["hits"], row["idle_days"]) for row in report(memories).values()] == [
+        (1, 0),
+        (0, 1),
+        (1, 0),
+    ]
+    assert memories.read("memory/MEMORY.md") == f"Intro.\r\n\r\n{INDEX}"
+    assert "no memory `zebra`" in memories.fails(2, "vault", "gc", "reinforce", "zebra", "--apply")
+
+
+def test_a_folder_outside_git_and_a_damaged_shelf(repo, tmp_path):
+    folder = Repo(tmp_path / "elsewhere").write({"MEMORY.md": "- [M](m.md)\n", "m.md": memory(99)})
+    assert "--memory-dir" in repo.fails(2, "vault", "gc", "report", env={"HOME": str(tmp_path)})
+    repo.ok("vault", "gc", "run", "--apply", "--memory-dir", folder.root)
+    assert report(repo, "--memory-dir", folder.root)["m"]["status"] == "archived"
+    assert "archive/index.json" in folder.write({"archive/index.json": "[]"}).fails(
+        2, "vault", "gc", "promote", "m", "--apply"
+    )

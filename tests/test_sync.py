@@ -1,0 +1,283 @@
+"""vault-sync's upkeep: sync and refresh."""
+
+import json
+import random
+from datetime import date, timedelta
+
+import pytest
+
+from vaults import config, entity, manifest, repeats_unchanged, saved, task
+
+KILN = "20 - Projects/Kiln"
+BURNER = f"{KILN}/Tasks/Fit the burner.md"
+DIGEST = "90 - Meta/Sessions/2026-05/2026-05-26-1100-s-1.md"
+DRAFT = DIGEST.replace("2026-05/", "_pending/")
+
+
+@pytest.fixture
+def vault(repo):
+    note = task("Fit the burner", "\nMine, about Ada.\n", aliases=["Burner"]).replace(
+        "status:", "# Why.\nstatus:"
+    )
+    return repo.commit(config("vault-sync") | {f"{KILN}/Kiln.md": "# Kiln\n", BURNER: note})
+
+
+def command(repo, *entities, **fields):
+    return "vault", "sync", saved(repo, manifest(*entities, **fields)), "--apply"
+
+
+def planned(repo, *entities, **fields):
+    data = json.loads(repo.ok(*command(repo, *entities, **fields)[:-1], "--json").out)
+    return data["entities"][0]
+
+
+@pytest.mark.parametrize(
+    ("supplied", "action", "applied"),
+    [
+        (entity("Buy clay", confidence=0.75), "create", True),
+        (entity("Buy clay", confidence=0.74), "create", False),
+        (entity("fit the BURNER", confidence=0.6), "update", True),
+        (entity("Burner", confidence=0.59), "update", False),
+        (entity("Fit the burners", confidence=1), "ambiguous", False),
+        (entity("Fit the burners", action="create"), "create", True),
+        (entity("Fit the burners", target_path=BURNER), "update", True),
+        (entity("Fit the burner 2"), "create", True),
+        (entity("Fit the burner", type="decision"), "create", True),
+        (entity("Fit the burner", action="delete", confidence=1), "delete", False),
+        (entity("Fit the burner", action="move", confidence=1), "move", False),
+    ],
+)
+def test_reconciling(vault, supplied, action, applied):
+    before = vault.files()
+    found = planned(vault, supplied)
+    assert (found["action"], found["applied"], vault.files()) == (action, applied, before)
+    repeats_unchanged(vault, *command(vault, supplied))
+    assert (vault.read(BURNER) != before[BURNER].decode()) == (applied and action == "update")
+    assert ("## Needs Review" in vault.read(DIGEST)) != applied
+
+
+@pytest.mark.parametrize(
+    ("kind", "project", "path"),
+    [
+        ("task", "cross-cutting", "60 - Tasks/X.md"),
+        ("decision", "kiln", f"{KILN}/Decisions/X.md"),
+        ("research", "Kiln", f"{KILN}/Research/X.md"),
+        ("meeting", "Kiln", f"{KILN}/Meetings/2026-05-26-X.md"),
+        ("person", "Kiln", "55 - People/X.md"),
+        ("reference", "Kiln", "10 - Zettelkasten/References/X.md"),
+        ("idea", "Kiln", "00 - Inbox/2026-05-26-X.md"),
+        ("project", "Kiln", "20 - Projects/X/X.md"),
+        ("task", "Loom", "20 - Projects/Loom/Loom.md"),
+    ],
+)
+def test_folders(vault, kind, project, path):
+    repeats_unchanged(vault, *command(vault, entity("X", kind), project=project))
+    assert path in vault.files()
+    vault.audit().passes().warns()
+
+
+def test_an_update_changes_only_its_fields_and_logs_the_rest(vault):
+    before = vault.read(BURNER)
+    supplied = entity(
+        "Burner", confidence=0.8, status="In Progress", next_steps=["Ask Ada"], aliases=["Jet"]
+    )
+    repeats_unchanged(vault, *command(vault, supplied, entity("Ada", "person")))
+    expected = before.replace('"todo"', '"in_progress"').replace(
+        'updated: "2026-05-04"', 'updated: "2026-05-26"'
+    )
+    log = "\n## Session Log\n\n### 2026-05-26 11:00 — session-s-1\n- Status: in_progress (was todo).\n- Next steps: Ask [[Ada]]\n"
+    assert vault.read(BURNER) == expected + log
+    repeats_unchanged(vault, *command(vault, entity("Burner", status="finished", aliases=["Jet"])))
+    note = vault.read(BURNER)
+    assert (
+        note.count("### ") == 1
+        and note.endswith("- Status: done (was in_progress).\n")
+        and '"Burner", "Jet"' in note
+    )
+
+
+def test_the_wikilink_pass_links_only_plain_mentions(vault):
+    text = "Ada met Ada Smith; not Adam, `Ada`, [[Kiln|Ada]], [Ada](https://example.com/Ada), #Ada or Plan."
+    people = entity("Ada", "person"), entity("Ada Smith", "person"), entity("Bob", "person", 0.1)
+    repeats_unchanged(
+        vault, *command(vault, entity("Plan", summary=f"{text} Bob", aliases=["Ada's"]), *people)
+    )
+    note = vault.read(f"{KILN}/Tasks/Plan.md")
+    assert (
+        text.replace("Ada met Ada Smith", "[[Ada]] met [[Ada Smith]]") + " Bob\n" in note
+        and 'aliases: ["Ada\'s"]' in note
+    )
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        "../../x",
+        "a/b # c",
+        "[[x|y]]",
+        "two\n## Session Log",
+        "Tasks Index",
+        ".hidden",
+        "NUL",
+        "%% <!-- `x",
+        "가" * 400,
+        "$a$ {{b}} ^c",
+    ],
+)
+def test_no_title_leaves_its_folder_or_breaks_a_page(vault, title):
+    text = title.replace("[[", "")
+    repeats_unchanged(
+        vault,
+        *command(
+            vault,
+            entity(title, summary=text),
+            entity("Y", project=title),
+            summary=text,
+            session=text,
+        ),
+    )
+    assert (
+        len(
+            [
+                path
+                for path in vault.files()
+                if path.startswith(f"{KILN}/Tasks/") and path.count("/") == 3
+            ]
+        )
+        == 3
+    )
+    assert all(
+        path.startswith(("20 - Projects/", "90 - Meta/", "mnemosyne")) for path in vault.files()
+    )
+    vault.audit().is_clean()
+
+
+@pytest.mark.parametrize(
+    ("change", "field"),
+    [
+        ({"session_id": None}, "`session_id`"),
+        ({"ended_at": "yesterday"}, "`ended_at`"),
+        ({"entities": {}}, "`entities`"),
+        ({"entities": [entity("A", "chore")]}, "`entities[0].type`"),
+        ({"entities": [entity("A", confidence=95)]}, "`entities[0].confidence`"),
+        ({"entities": [entity("A"), entity("B", status="whenever")]}, "`entities[1].status`"),
+        ({"entities": [entity("A", target_path="../outside.md")]}, "`entities[0].target_path`"),
+    ],
+)
+def test_a_malformed_manifest_names_the_field(vault, change, field):
+    assert field in vault.fails(2, "vault", "sync", saved(vault, manifest() | change), "--apply")
+
+
+def test_an_empty_session_writes_nothing(vault):
+    before = vault.files()
+    assert (vault.ok(*command(vault)).out, vault.files()) == ("Nothing to sync.\n", before)
+
+
+def test_a_review_stops_at_the_draft_which_is_then_filed(vault):
+    before, sync = set(vault.files()), command(vault, entity("Buy clay", summary="For [[Kiln]]."))
+    repeats_unchanged(vault, *sync, "--review")
+    assert (
+        set(vault.files()) - before == {DRAFT}
+        and "status: draft" in vault.read(DRAFT)
+        and "# Buy clay" in vault.read(DRAFT)
+    )
+    repeats_unchanged(vault.append(DRAFT, "\nLooks right.\n"), *sync)
+    digest = vault.read(DIGEST)
+    assert (
+        DRAFT not in vault.files()
+        and "status: applied" in digest
+        and "Looks right." in digest
+        and "Proposed" not in digest
+    )
+
+
+def test_hygiene_is_observed_and_not_repaired(vault):
+    vault.commit({"Blank.md": "", "Undated.md": "---\ntype: recipe\n---\n[[Blank]]"}).ok(
+        *command(vault, entity("X"))
+    )
+    for words in (
+        "`Blank.md` is empty",
+        "Nothing links to `Undated.md`",
+        "`Undated.md` has no `updated`",
+    ):
+        assert words in vault.read(DIGEST)
+
+
+def test_the_commit_holds_only_the_session_s_markdown(vault):
+    vault.ok("install-hooks")
+    vault.write({".obsidian/workspace.json": "{}", "staged.txt": "x", "Unrelated.md": "x"}).git(
+        "add", "staged.txt"
+    )
+    assert "passed its audit" in vault.ok(*command(vault, entity("Buy [clay]*")), "--commit").out
+    assert vault.git("status", "--short").split("\n") == [
+        "A  staged.txt",
+        "?? .obsidian/",
+        "?? Unrelated.md",
+    ]
+    assert vault.git("log", "-1", "--format=%s") == "chore(vault): sync session s-1 — Worked on it."
+
+
+def test_uncommitted_work_stops_a_sync(vault):
+    vault.write({"New.md": "x"})
+    assert "on its own" in vault.fails(
+        1, *command(vault, entity("X", summary="[[New]]")), "--commit"
+    )
+    assert "Fit the burner.md" in vault.append(BURNER, "Typing").fails(
+        2, *command(vault, entity("X"))
+    )
+
+
+def test_a_failed_commit_is_completed_by_the_same_command(vault):
+    hook = vault.root / ".git/hooks/pre-commit"
+    hook.write_text("#!/bin/sh\necho Not now; exit 1\n")
+    hook.chmod(0o755)
+    sync = *command(vault, entity("X")), "--commit"
+    assert "Not now" in vault.mnemo(*sync).err
+    hook.unlink()
+    vault.ok(*sync)
+    assert vault.git("status", "--short") == ""
+
+
+def test_refresh_keeps_what_a_person_wrote_in_a_derived_page(vault):
+    mine = "# Tasks\n\n```dataview\nLIST\n```\n\n## Notes\n\n- [[Fit the burner]] first!\n"
+    vault.commit(
+        {f"{KILN}/Tasks/Tasks Index.md": mine, f"{KILN}/Tasks/B.md": task("B", status="blocked")}
+    )
+    repeats_unchanged(vault, "vault", "refresh", "--apply")
+    assert (
+        vault.read(f"{KILN}/Tasks/Tasks Index.md")
+        == f"{mine}- [[{KILN}/Tasks/B|B]] · blocked · 2026-05-04\n"
+    )
+    vault.edit(
+        f"{KILN}/AGENT_BRIEF.md", "## Blockers\n", "## Blockers\n\nCall the supplier.\n"
+    ).write({f"{KILN}/Tasks/B.md": None})
+    repeats_unchanged(vault, "vault", "refresh", "--apply")
+    assert "Call the supplier." in vault.read(f"{KILN}/AGENT_BRIEF.md")
+    vault.audit().passes()
+
+
+def test_twenty_syncs_from_an_empty_vault(repo):
+    repo.commit(config("vault-sync"))
+    chance, statuses = random.Random(20), {}
+    for number in range(20):
+        project, title = chance.choice(["Kiln", "Loom"]), f"Step {chance.randrange(6)}"
+        statuses[project, title] = chance.choice(["todo", "in_progress", "blocked", "done"])
+        entities = (
+            entity(title, status=statuses[project, title], next_steps=["Ask Ada"]),
+            entity(f"Choice {number}", "decision"),
+            entity("Ada", "person"),
+        )
+        day = date(2026, 5, 1) + timedelta(number * 4)
+        sync = command(repo, *entities, session=f"s-{number}", day=day, project=project)
+        repeats_unchanged(repo, *sync, *["--commit"] * (number % 2))
+    repo.audit().is_clean()
+    for (project, title), status in statuses.items():
+        assert f"status: {status}" in repo.read(f"20 - Projects/{project}/Tasks/{title}.md")
+        assert (f"|{title}]]" in repo.read(f"20 - Projects/{project}/AGENT_BRIEF.md")) == (
+            status != "done"
+        )
+    assert repo.read("55 - People/Ada.md").count("\n### ") == 20
+    assert (
+        "2026-07-" in repo.read("90 - Meta/Agent Memory Map.md")
+        and "up to date" in repo.ok("vault", "refresh").out
+    )

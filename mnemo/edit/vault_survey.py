@@ -76,11 +76,13 @@ def _linked_folder(linked: list[str], texts: Mapping[str, bytes]) -> str | None:
     folder = next(
         f for f in paths.ancestors(linked[0]) if all(paths.is_within(p, f) for p in linked)
     )
-    # The notes that link may be one folder of a larger vault.
-    options = [
-        each for each in ("", folder) if len(linked) >= _MIN_LINKED * len(_under(each, texts))
-    ]
-    return options[0] if options and (len(linked) > 1 or not options[0]) else None
+    # The notes that link may be one folder of a larger vault, or have only a README beside them.
+    beside = (paths.name(path) for path in texts if not paths.is_within(path, folder))
+    is_whole = len(linked) > 1 and all(name[:-3].isupper() for name in beside)
+    for root in (folder,) if is_whole else ("", folder):
+        if len(linked) >= _MIN_LINKED * len(_under(root, texts)) and (linked[1:] or not root):
+            return root
+    return folder if len(linked) >= _MIN_OWN_LINKS else None
 
 
 def _preset(notes: Mapping[str, bytes]) -> str:

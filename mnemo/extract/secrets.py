@@ -106,21 +106,24 @@ def _private_keys(utf8: bytes) -> Iterator[Found]:
 
 
 def _tokens(utf8: bytes) -> Iterator[Found]:
-    covered = 0
-    for word in re.finditer(rb"[\w-]{20,}+", utf8):
-        if word.end() <= covered or not _may_be_token(word[0]):
-            continue
-        start, covered = max(0, word.start() - _CONTEXT), word.end()
+    for window in _windows(utf8):
         for kind, pattern in _formats():
-            for match in pattern.finditer(utf8, start, covered + _MAX_WORD // 4):
-                token = (
-                    match.span(1)
-                    if len((match.groups() and match[1]) or b"") > 20
-                    else match.span()
-                )
-                if token[0] < covered and token[1] > word.start() and _is_real(utf8, *token):
-                    rest = re.compile(rb"[\w-]*").match(utf8, token[1])
-                    yield token[0], rest.end() if rest else token[1], kind
+            for match in pattern.finditer(utf8, *window):
+                # A long group is the token; a short one is only its prefix.
+                start, end = match.span(int(pattern.groups > 0 and len(match[1] or b"") > 20))
+                if _is_real(utf8, start, end):
+                    rest = re.compile(rb"[\w-]*").match(utf8, end)
+                    yield start, rest.end() if rest else end, kind
+
+
+def _windows(utf8: bytes) -> list[tuple[int, int]]:
+    """The stretches around the words that may be part of a token."""
+    windows: list[tuple[int, int]] = []
+    for word in re.finditer(rb"[\w-]{20,}+", utf8):
+        if _may_be_token(word[0]):
+            start, end = max(0, word.start() - _CONTEXT), word.end() + _CONTEXT
+            windows.append((windows.pop()[0] if windows and windows[-1][1] >= start else start, end))
+    return windows
 
 
 def _may_be_token(word: bytes) -> bool:

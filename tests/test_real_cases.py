@@ -23,6 +23,14 @@ class TestSubEntries:
         entries["Round 7a-dye"] = {"decision_summary": "Dye it."}
         docs.commit().write({STORE: store(entries=entries)}).check().rejects("duplicate-id")
 
+    def test_appended_by_the_command(self, docs):
+        docs.commit({STORE: store(entries={"Round 7a": {"decision_summary": "Weave on."}})})
+        append = "append-changelog-entry", "--decision", "Dye it.", "--entry-id"
+        docs.ok(*append, "Round 7a-b")
+        docs.check().passes()
+        for name in ("Round 7a", "Round 7a-b"):
+            assert f"`{name}` is already in" in docs.fails(1, *append, name)
+
     @pytest.mark.parametrize("rest", [" - again", ". Again", "--again", "—again"])
     def test_a_title_is_no_suffix(self, docs, rest):
         docs.write({"LOG.md": f"{LOG}- Round 2{rest}\n"}).check().rejects("duplicate-id")
@@ -170,6 +178,14 @@ def test_links_to_rust_items(repo):
 
 
 class TestInit:
+    @pytest.mark.parametrize("bound", [False, True])
+    def test_binding_rules_wait_for_a_binding(self, repo, bound):
+        warp = {"implementations": [{"file": "src/a.py"}] * bound}
+        repo.commit({STORE: store({"1": warp}), "src/a.py": "# See §1.\n"}).ok("init")
+        assert ('severity_binding = "off"' in repo.read(TOML)) != bound
+        report = repo.commit().write({"src/b.py": "# See §1 and §9.\n"}).check()
+        report.rejects("citation-missing", *["citation-unbound"] * bound)
+
     def test_rustdoc_fragments_are_left_out(self, repo):
         source = '#![doc = include_str!("docs/a.md")]\n#![doc = include_str!("../README.md")]\n'
         repo.commit({"loom/src/lib.rs": source, "loom/src/docs/a.md": "", "loom/README.md": ""})
@@ -196,3 +212,9 @@ def test_a_release_note_may_be_recast(repo):
     repo.commit({TOML: RELEASES, "NEWS.md": f"## 1.0.0\n\n- {old}\n"})
     repo.edit("NEWS.md", old, new).check().passes().warns("release-amended")
     repo.edit("NEWS.md", new, "Cotton is sold by the cone.").check().rejects("frozen-ledger")
+
+
+def test_a_code_path_is_not_prose_for_the_glossary(docs):
+    docs.commit({TOML: CONFIG + '[terminology.glossary]\n"Dobby" = ["dobby"]\n'})
+    docs.write({"docs/a.md": "Call dobby::lift, then loom::dobby.\n"}).check().is_clean()
+    docs.write({"docs/a.md": "Mind the dobby: it lifts.\n"}).check().rejects("terminology")

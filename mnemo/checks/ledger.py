@@ -1,15 +1,12 @@
 """History rules: what is recorded stays recorded."""
 
-import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache
+from collections.abc import Iterable, Iterator
 
+from mnemo.checks import releases
 from mnemo.checks.frozen import Comparison, Located, Pair, comparable, unmatched
 from mnemo.checks.registry import UNVERIFIED, each_file, on_change
 from mnemo.config.schema import Amendment
-from mnemo.extract.blocks import read_blocks
 from mnemo.extract.document import was_accepted
-from mnemo.extract.facts import Entry
 from mnemo.extract.ledger import (
     CODE_ITEM,
     FROZEN_DECISION,
@@ -17,7 +14,6 @@ from mnemo.extract.ledger import (
     NUMBERED,
     RECORD,
     RELEASE,
-    frozen_decision,
 )
 from mnemo.extract.references import natural_order
 from mnemo.index import names
@@ -27,22 +23,12 @@ from mnemo.index.workspace import Workspace
 from mnemo.model.findings import NOTICE, Note, Place, Problem
 from mnemo.model.wording import plural, shorten
 
-# How alike two items are when one is a correction of the other.
-_CLOSE = 0.6
+# How alike a new item must be to be shown beside a lost one.
 _RELATED = 0.35
-# The same, when it has also moved to another release.
-_SAME = 0.8
-# Fewer words than this may be shared by chance.
-_ENOUGH_WORDS = 10
 _MAX_SHOWN = 5
 _REVIEW = "make sure that a reviewer agrees"
 # Stands in an amendment for the loss of the entry itself, or of a list's marker.
 _EXISTENCE = "entry"
-# What stands in place of the date of a version that has not shipped.
-_PENDING = (
-    r"(?i)[0-9\])]\W+(?:unreleased|not (?:yet )?released|upcoming|in (?:development|progress)"
-    r"|tb[ad]|(?<=\()\.\.\.|(?:yyyy|[0-9]{4})-(?:mm-dd|xx-xx|\?\?-\?\?))\W*\Z"
-)
 
 
 @each_file(Role.LEDGER)
@@ -59,14 +45,14 @@ def unprotected_changelog(workspace: Workspace, path: str) -> Iterator[Problem]:
 def history(change: Change) -> Iterator[Problem]:
     comparison = Comparison(change)
     blocked = set()
-    was_pending, is_pending = _pending_in(change.before), _pending_in(change.after)
+    was_pending, is_pending = releases.pending_in(change.before), releases.pending_in(change.after)
     for pair in comparison.pairs:
         old, new = pair
         withdrawn = new is not None and is_pending(new) and not was_pending(old)
         yield from _released_from_guard(change, pair, withdrawn)
         if new is not None and new.entry.items == old.entry.items:
             continue
-        if was_pending(old) or (new is None and _was_spare(comparison, old)):
+        if was_pending(old) or (new is None and releases.was_spare(comparison, old)):
             continue
         path = change.new_path(old.path)
         if new is None and change.after.under(change.before.scope).failure(path):
@@ -165,7 +151,7 @@ def _losses(pair: Pair, lost: Iterable[int]) -> Iterator[Note]:
     added = list(unmatched(new.entry, old.entry)) if new else []
     for index in indexes[:_MAX_SHOWN]:
         item = old.entry.items[index]
-        nearest = _nearest(item, new, added, _RELATED) if new else None
+        nearest = releases.nearest(item, new, added, _RELATED) if new else None
         if new is None or nearest is None:
             yield Note(old.place(index), f"lost: {_quote(item)}", before=True)
             continue
@@ -188,52 +174,15 @@ def _quote(item: str, other: str = "") -> str:
     return ("…" if start else "") + shorten(item[start:], 120)
 
 
-def _nearest(item: str, new: Located, candidates: list[int], threshold: float) -> int | None:
-    scored = [(_similarity(item, new.entry.items[index]), -index) for index in candidates]
-    score, index = max(scored, default=(0.0, 0))
-    return -index if score >= threshold else None
-
-
-def _similarity(old: str, new: str) -> float:
-    from difflib import SequenceMatcher
-
-    old, new = old.casefold(), new.casefold()
-    if old.rstrip(".") in new:
-        return 1.0
-    # A sentence that was recast keeps its words, though not their order.
-    words = set(re.findall(r"\w{4,}", old))
-    kept = len(words.intersection(re.findall(r"\w{4,}", new))) / max(len(words), _ENOUGH_WORDS)
-    if len(old) + len(new) > 600:
-        # Words keep a long item fast, where characters catch a typo in a short one.
-        return max(kept, SequenceMatcher(None, old.split()[:2000], new.split()[:2000]).ratio())
-    matcher = SequenceMatcher(None, old, new, autojunk=False)
-    # An item that was expanded or cut short still shares most of the shorter text.
-    shared = sum(block.size for block in matcher.get_matching_blocks() if block.size > 2)
-    return max(kept, matcher.ratio(), shared / max(20, min(len(old), len(new))))
-
-
 def _release(comparison: Comparison, old: Located, new: Located) -> Iterator[Problem]:
-    """Projects do correct their release notes, so only an outright loss rejects."""
-    lost, added = unmatched(old.entry, new.entry), unmatched(new.entry, old.entry)
-    free, corrected = list(added), []
-    for index in list(lost):
-        item = old.entry.items[index]
-        nearest = _nearest(item, new, free, _CLOSE)
-        # Items may also be joined into one, or one split into several.
-        joined = any(item.rstrip(".") in new.entry.items[other] for other in added)
-        if nearest is not None or joined:
-            free = [other for other in free if other != nearest]
-            corrected.append(index)
-            del lost[index]
-    moved = _moved(comparison, old, new, list(lost))
-    lost = {index: part for index, part in lost.items() if index not in moved}
+    lost, added, fresh, corrected, moved = releases.revision(comparison, old, new)
     yield from _frozen_entry(comparison.change, Pair(old, new), lost)
     if (added or moved) and not lost:
         version = old.entry.id
-        counts = [(len(free), "added"), (len(corrected), "reworded"), (len(moved), "moved")]
+        counts = [(len(fresh), "added"), (len(corrected), "reworded"), (len(moved), "moved")]
         what = " and ".join(f"{plural(count, 'item')} {verb}" for count, verb in counts if count)
         notes = [
-            Note(new.place(i), f"added: {_quote(new.entry.items[i])}") for i in free[:_MAX_SHOWN]
+            Note(new.place(i), f"added: {_quote(new.entry.items[i])}") for i in fresh[:_MAX_SHOWN]
         ]
         notes += (
             Note(old.place(i), f"moved: {_quote(old.entry.items[i])}", before=True)
@@ -250,62 +199,6 @@ def _release(comparison: Comparison, old: Located, new: Located) -> Iterator[Pro
             (*notes, *_losses(Pair(old, new), corrected)),
             parts=(*added.values(), *(old.entry.items[index] for index in moved)),
         )
-
-
-def _moved(comparison: Comparison, old: Located, new: Located, lost: list[int]) -> list[int]:
-    """The lost items that are still in the file, having been misfiled or listed twice."""
-    if not lost:
-        return []
-    change = comparison.change
-    # A second release of that name does not stand in for the first.
-    namesakes = [other.entry for other in _namesakes(comparison, new) if other != new]
-    present = _items_of_file(change.after.text(new.path), namesakes)
-    fresh = present - _items_of_file(change.before.text(old.path), ())
-    fresh -= set(map(_plain, new.entry.items))
-    items = {index: _plain(old.entry.items[index]) for index in lost}
-    return [
-        index
-        for index, item in items.items()
-        if item in present or any(_similarity(item, other) >= _SAME for other in fresh)
-    ]
-
-
-def _namesakes(comparison: Comparison, release: Located) -> list[Located]:
-    name = release.path, release.entry.id
-    return [other for other in comparison.new if (other.path, other.entry.id) == name]
-
-
-def _was_spare(comparison: Comparison, old: Located) -> bool:
-    """Whether a release that had another's version by mistake has only been given its own."""
-    kept = old.entry.kind == RELEASE and _namesakes(comparison, old)
-    return bool(kept) and set(map(_plain, old.entry.items)) <= _items_of_file(
-        comparison.change.after.text(old.path), ()
-    )
-
-
-def _pending_in(workspace: Workspace) -> Callable[[Located], bool]:
-    text = cache(workspace.text)
-
-    def is_pending(located: Located) -> bool:
-        path, entry = located
-        heading = text(path)[entry.start : entry.end] if entry.kind == RELEASE else b""
-        return bool(re.search(_PENDING, heading.decode()))
-
-    return is_pending
-
-
-def _items_of_file(text: bytes, left_out: Sequence[Entry]) -> set[str]:
-    whole = frozen_decision(read_blocks(text), ())
-    return {
-        _plain(item)
-        for item, offset in zip(whole.items, whole.offsets, strict=True)
-        if not any(entry.start <= offset < entry.until for entry in left_out)
-    }
-
-
-def _plain(item: str) -> str:
-    # A mistyped heading is a paragraph until it is repaired.
-    return comparable(item).lstrip("# ")
 
 
 def _frozen_list(change: Change, pair: Pair) -> Iterator[Problem]:

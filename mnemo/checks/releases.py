@@ -1,0 +1,132 @@
+"""Telling a correction of release notes from a loss. Projects do correct them."""
+
+import re
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from mnemo.checks.frozen import Comparison, Located, comparable, unmatched
+from mnemo.extract.blocks import read_blocks
+from mnemo.extract.facts import Entry
+from mnemo.extract.ledger import RELEASE, frozen_decision
+from mnemo.index.workspace import Workspace
+
+# How alike two items are when one is a correction of the other.
+_CLOSE = 0.6
+# The same, when it has also moved to another release.
+_SAME = 0.8
+# Fewer words than this may be shared by chance.
+_ENOUGH_WORDS = 10
+# What stands in place of the date of a version that has not shipped.
+_PENDING = (
+    r"(?i)[0-9\])]\W+(?:unreleased|not (?:yet )?released|upcoming|in (?:development|progress)"
+    r"|tb[ad]|(?<=\()\.\.\.|(?:yyyy|[0-9]{4})-(?:mm-dd|xx-xx|\?\?-\?\?))\W*\Z"
+)
+
+
+class Revision(NamedTuple):
+    """What became of a release's items, by index."""
+
+    lost: dict[int, str]
+    added: dict[int, str]
+    # The added items that replace none.
+    fresh: list[int]
+    corrected: list[int]
+    moved: list[int]
+
+
+def revision(comparison: Comparison, old: Located, new: Located) -> Revision:
+    lost, added = unmatched(old.entry, new.entry), unmatched(new.entry, old.entry)
+    fresh, corrected = list(added), []
+    for index in list(lost):
+        item = old.entry.items[index]
+        replacement = nearest(item, new, fresh, _CLOSE)
+        # Items may also be joined into one, or one split into several.
+        joined = any(item.rstrip(".") in new.entry.items[other] for other in added)
+        if replacement is not None or joined:
+            fresh = [other for other in fresh if other != replacement]
+            corrected.append(index)
+            del lost[index]
+    moved = _moved(comparison, old, new, list(lost))
+    lost = {index: part for index, part in lost.items() if index not in moved}
+    return Revision(lost, added, fresh, corrected, moved)
+
+
+def nearest(item: str, new: Located, candidates: list[int], threshold: float) -> int | None:
+    scored = [(_similarity(item, new.entry.items[index]), -index) for index in candidates]
+    score, index = max(scored, default=(0.0, 0))
+    return -index if score >= threshold else None
+
+
+def _similarity(old: str, new: str) -> float:
+    from difflib import SequenceMatcher
+
+    old, new = old.casefold(), new.casefold()
+    if old.rstrip(".") in new:
+        return 1.0
+    # A sentence that was recast keeps its words, though not their order.
+    words = set(re.findall(r"\w{4,}", old))
+    kept = len(words.intersection(re.findall(r"\w{4,}", new))) / max(len(words), _ENOUGH_WORDS)
+    if len(old) + len(new) > 600:
+        # Words keep a long item fast, where characters catch a typo in a short one.
+        return max(kept, SequenceMatcher(None, old.split()[:2000], new.split()[:2000]).ratio())
+    matcher = SequenceMatcher(None, old, new, autojunk=False)
+    # An item that was expanded or cut short still shares most of the shorter text.
+    shared = sum(block.size for block in matcher.get_matching_blocks() if block.size > 2)
+    return max(kept, matcher.ratio(), shared / max(20, min(len(old), len(new))))
+
+
+def _moved(comparison: Comparison, old: Located, new: Located, lost: list[int]) -> list[int]:
+    """The lost items that are still in the file, having been misfiled or listed twice."""
+    if not lost:
+        return []
+    change = comparison.change
+    # A second release of that name does not stand in for the first.
+    namesakes = [other.entry for other in _namesakes(comparison, new) if other != new]
+    present = _items_of_file(change.after.text(new.path), namesakes)
+    fresh = present - _items_of_file(change.before.text(old.path), ())
+    fresh -= set(map(_plain, new.entry.items))
+    items = {index: _plain(old.entry.items[index]) for index in lost}
+    return [
+        index
+        for index, item in items.items()
+        if item in present or any(_similarity(item, other) >= _SAME for other in fresh)
+    ]
+
+
+def _namesakes(comparison: Comparison, release: Located) -> list[Located]:
+    name = release.path, release.entry.id
+    return [other for other in comparison.new if (other.path, other.entry.id) == name]
+
+
+def was_spare(comparison: Comparison, old: Located) -> bool:
+    """Whether a release that had another's version by mistake has only been given its own."""
+    kept = old.entry.kind == RELEASE and _namesakes(comparison, old)
+    return bool(kept) and set(map(_plain, old.entry.items)) <= _items_of_file(
+        comparison.change.after.text(old.path), ()
+    )
+
+
+def pending_in(workspace: Workspace) -> Callable[[Located], bool]:
+    text = cache(workspace.text)
+
+    def is_pending(located: Located) -> bool:
+        path, entry = located
+        heading = text(path)[entry.start : entry.end] if entry.kind == RELEASE else b""
+        return bool(re.search(_PENDING, heading.decode()))
+
+    return is_pending
+
+
+def _items_of_file(text: bytes, left_out: Sequence[Entry]) -> set[str]:
+    whole = frozen_decision(read_blocks(text), ())
+    return {
+        _plain(item)
+        for item, offset in zip(whole.items, whole.offsets, strict=True)
+        if not any(entry.start <= offset < entry.until for entry in left_out)
+    }
+
+
+def _plain(item: str) -> str:
+    # A mistyped heading is a paragraph until it is repaired.
+    return comparable(item).lstrip("# ")

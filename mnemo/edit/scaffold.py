@@ -7,7 +7,15 @@ from typing import NamedTuple
 
 from mnemo.config.parse import parse_config
 from mnemo.config.schema import CONFIG_NAMES
-from mnemo.edit.survey import Survey, survey
+from mnemo.edit.survey import (
+    MIN_RESOLVED,
+    Survey,
+    exclusions,
+    relied_on,
+    section_usage,
+    stray_files,
+    survey,
+)
 from mnemo.edit.transaction import Draft
 from mnemo.edit.vault_survey import FoundVault, find_vault
 from mnemo.engine.judge import Question
@@ -21,9 +29,7 @@ from mnemo.model import paths
 from mnemo.model.errors import MnemoError
 from mnemo.model.wording import plural, shorten
 
-# § references are checked only where nearly all of them already resolve. Elsewhere the sign
-# is used for something else, and checking it would reject good commits.
-_MIN_RESOLVED = 0.9
+_MAX_NAMED = 8
 
 
 class Scaffold(NamedTuple):
@@ -36,6 +42,8 @@ class Scaffold(NamedTuple):
 class _Sections(NamedTuple):
     checked: bool = False
     default_doc: str = ""
+    # The files in which a bare § means something else, as `exclude` is to list them.
+    left_out: tuple[str, ...] = ()
 
 
 def scaffold(draft: Draft) -> Scaffold:
@@ -49,6 +57,9 @@ def scaffold(draft: Draft) -> Scaffold:
     found = survey(draft.workspace, gate.start)
     vault = _vault(draft, found)
     sections = _choose_sections(draft, found)
+    # To exclude a file in a vault would also end the search for secrets in it.
+    if not vault:
+        sections = _narrowed(draft, found, sections)
     path = paths.child(gate.start, CONFIG_NAMES[0])
     draft.write(path, (_configuration(found, sections) + _vault_table(vault)).encode())
     side = gate.side(draft.snapshot())
@@ -56,12 +67,16 @@ def scaffold(draft: Draft) -> Scaffold:
     protected = list(_protected(gate.workspace(side), found, sections))
     unprotected = [f"{folder} numbers its decisions on its own" for folder in found.other_decisions]
     if vault and vault.others:
-        names = shorten(", ".join(vault.others), 60)
+        listed = shorten(", ".join(vault.others), 60)
         unprotected.append(
-            f"wikilinks in other vaults ({names}); each needs its own mnemosyne.toml"
+            f"wikilinks in other vaults ({listed}); each needs its own mnemosyne.toml"
         )
     if found.specs and not sections.checked and not vault:
         unprotected.append("§ references: too few resolve; list the docs that use them in `docs`")
+    if sections.left_out:
+        more = len(sections.left_out) - _MAX_NAMED
+        listed = ", ".join(sections.left_out[:_MAX_NAMED]) + f" and {more} more" * (more > 0)
+        unprotected.append(f"anything in {listed}, where a bare § means something else")
     return Scaffold(path, protected, unprotected, len(report.findings))
 
 
@@ -91,7 +106,28 @@ def _choose_sections(draft: Draft, found: Survey) -> _Sections:
     )
     shares = {option: _resolved_share(draft, _trial(draft, found, option)) for option in options}
     best = max(shares, key=lambda option: shares[option], default=None)
-    return best if best and shares[best] >= _MIN_RESOLVED else _Sections()
+    return best if best and shares[best] >= MIN_RESOLVED else _Sections()
+
+
+def _narrowed(draft: Draft, found: Survey, sections: _Sections) -> _Sections:
+    """Leave out the files whose § references would be rejected for no fault."""
+
+    def without(strays: list[str]) -> _Sections:
+        return sections._replace(left_out=exclusions(workspace, strays))
+
+    workspace = draft.gate.workspace(_trial(draft, found, sections))
+    usage = section_usage(workspace)
+    strays = stray_files(workspace, usage)
+    docs = {path for path in usage if Role.SECTIONS in workspace.roles(path)}
+    if docs.intersection(strays):
+        after = draft.gate.workspace(_trial(draft, found, without(strays)))
+        needed = relied_on(workspace, after, usage, docs.intersection(strays))
+        strays = [path for path in strays if path not in needed]
+    # No setting keeps one doc's links without its § references, so the greater number wins.
+    lost = sum(len(workspace.doc(path).links) for path in docs.intersection(strays))
+    if lost > sum(usage[path].resolved for path in docs.difference(strays)):
+        return _narrowed(draft, found, _Sections())
+    return without(strays)
 
 
 def _trial(draft: Draft, found: Survey, sections: _Sections) -> Side:
@@ -147,10 +183,12 @@ def _tables(found: Survey, sections: _Sections) -> Iterator[list[str]]:
     if sections.default_doc:
         workspace += ["# Where a bare § is sought.", _setting("default_doc", sections.default_doc)]
     if found.exclude:
-        workspace += [
-            "# Fixtures, rustdoc fragments and other people's files.",
-            _setting("exclude", found.exclude),
-        ]
+        workspace += ["# Fixtures, rustdoc fragments and other people's files."]
+    if sections.left_out:
+        lead = "Then files" if found.exclude else "Files"
+        workspace += [f"# {lead} in which a bare § means a doc that it does not name."]
+    if exclude := [*found.exclude, *sections.left_out]:
+        workspace += [_setting("exclude", exclude)]
     yield workspace
     schema = [_setting("changelog_titles", found.titles)] * (
         found.titles not in ([], ["Changelog"])

@@ -7,24 +7,32 @@ from typing import NamedTuple
 from mnemo.config.patterns import Patterns
 from mnemo.config.schema import DEFAULT_STORE
 from mnemo.extract.blocks import HEADING, read_blocks
-from mnemo.extract.facts import LedgerOptions
+from mnemo.extract.facts import DECISION, SECTION, LedgerOptions
 from mnemo.extract.languages import language_of
 from mnemo.extract.ledger import is_changelog_title, read_ledger
 from mnemo.extract.references import decision_id
+from mnemo.index import names
+from mnemo.index.change import references
 from mnemo.index.decisions import DECISION_FOLDER, is_date
-from mnemo.index.scope import decision_number
+from mnemo.index.scope import Role, decision_number
+from mnemo.index.sections import exists_anywhere, named_docs, resolve_section
 from mnemo.index.workspace import Workspace
 from mnemo.model import paths
+from mnemo.model.text import nfc
 
 _FOREIGN_FOLDER = re.compile(
     r"(?i)_*(?:tests?[-_]?)?(?:fixtures?|snapshots?)_*|test[-_]?data|node_modules|vendor|third[-_]?party"
 )
-_SAMPLE_FOLDER = re.compile(
-    r"(?i)_*(?:(?:\w+[-_])?tests?|testing|e2e|examples?|samples?|templates?|demos?)_*"
-)
+_TESTS = r"(?:\w+[-_])?tests?|testing|e2e"
+_TEST_FOLDER = re.compile(rf"(?i)_*(?:{_TESTS})_*")
+_SAMPLE_FOLDER = re.compile(rf"(?i)_*(?:{_TESTS}|examples?|samples?|templates?|demos?)_*")
 _RELEASE_FILE = re.compile(r"(?i)change[-_]?log|changes|history|news|release[-_]?notes|releases")
 _LOG_TITLES = ("Changelog", "Change log", "Change history", "Revision history", "Decision log")
 _DATA_FILE = re.compile(r"(?i).*\.(?:json[c5]?|ya?ml|toml|html?|css|dot|gv|mod)")
+_MANY_PATTERNS = 4
+# § references are checked only where nearly all of them already resolve. Elsewhere the sign
+# is used for something else, and checking it would reject good commits.
+MIN_RESOLVED = 0.9
 
 
 class Survey(NamedTuple):
@@ -48,6 +56,20 @@ class Survey(NamedTuple):
     unbound: bool
 
 
+class Usage(NamedTuple):
+    """How one file's § references fare."""
+
+    resolved: int
+    dangling: int
+    # Those of the dangling that are bare, and that some doc which is not searched has.
+    elsewhere: int
+
+    @property
+    def means_something_else(self) -> bool:
+        share = self.resolved / (self.resolved + self.dangling or 1)
+        return (self.elsewhere > 0 or self.dangling > 1) and share < MIN_RESOLVED
+
+
 def survey(workspace: Workspace, root: str) -> Survey:
     everything = sorted(
         paths.relative(p, root)
@@ -55,6 +77,7 @@ def survey(workspace: Workspace, root: str) -> Survey:
         if workspace.snapshot.is_file(p)
     )
     exclude = _foreign_folders(everything) + _rustdoc_fragments(workspace, root, everything)
+    exclude += _mock_projects(everything, Patterns(exclude))
     excluded = Patterns(exclude)
     files = [path for path in everything if not excluded.matches(path)]
     texts = {
@@ -90,6 +113,20 @@ def _foreign_folders(files: list[str]) -> list[str]:
         part for path in files for part in path.split("/")[:-1] if _FOREIGN_FOLDER.fullmatch(part)
     }
     return [f"**/{name}/**" for name in sorted(found)]
+
+
+def _mock_projects(files: list[str], excluded: Patterns) -> list[str]:
+    """A folder among the tests that has decision records of its own is their input."""
+    found = set()
+    for path in files:
+        if paths.is_markdown(path) and decision_number(path, "ADR") and not excluded.matches(path):
+            *above, last = paths.parent(path).split("/")
+            tests = [i for i, name in enumerate(above[:-1]) if _TEST_FOLDER.fullmatch(name)]
+            if tests and DECISION_FOLDER.fullmatch(last):
+                project = above[: tests[-1] + 2]
+                if project[-1] not in ("doc", "docs"):
+                    found.add(f"{'/'.join(project)}/**/*.md")
+    return sorted(found)
 
 
 def _rustdoc_fragments(workspace: Workspace, root: str, files: list[str]) -> list[str]:
@@ -184,19 +221,40 @@ def _source_paths(files: list[str]) -> list[str]:
     for path in files:
         if not path.startswith(".") and not paths.is_markdown(path):
             folders[path.partition("/")[0] if "/" in path else ""].append(path)
-    found = set()
+    # Each pattern, with the suffixes of the files that it takes in; empty for what is not code.
+    found: dict[str, set[str]] = {}
     for folder, members in folders.items():
-        code = [path for path in members if language_of(path) and not _DATA_FILE.fullmatch(path)]
+        code = [path for path in members if _is_code(path)]
         if folder and len(code) * 2 >= len(members):
-            found.add(f"{folder}/")
+            found[f"{folder}/"] = {_suffix(path) if _is_code(path) else "" for path in members}
         else:
-            suffixes = {
-                paths.name(path).rpartition(".")[2] for path in code if "." in paths.name(path)
-            }
-            found.update(
-                f"{folder}/**/*.{suffix}" if folder else f"*.{suffix}" for suffix in suffixes
-            )
-    return sorted(found)
+            for suffix in filter(None, set(map(_suffix, code))):
+                found[f"{folder}/**/*.{suffix}" if folder else f"*.{suffix}"] = {suffix}
+    hidden = {_suffix(path) for path in files if path.startswith(".") and "/" in path}
+    return sorted(_by_suffix(found, hidden))
+
+
+def _by_suffix(patterns: dict[str, set[str]], hidden: set[str]) -> set[str]:
+    """One glob for a suffix in place of many patterns, with no file lost."""
+    uses = Counter(suffix for held in patterns.values() if "" not in held for suffix in held)
+    common = {suffix for suffix, count in uses.items() if count >= _MANY_PATTERNS}
+    merged = {suffix for held in patterns.values() if held <= common for suffix in held}
+    found = {pattern for pattern, held in patterns.items() if not held <= merged}
+    for suffix in merged:
+        # Hidden folders hold tools and their bundles.
+        found.add(f"[!.]*/**/*.{suffix}" if suffix in hidden else f"**/*.{suffix}")
+        if suffix in hidden and f"*.{suffix}" in patterns:
+            found.add(f"*.{suffix}")
+    return found
+
+
+def _is_code(path: str) -> bool:
+    return bool(language_of(path)) and not _DATA_FILE.fullmatch(path)
+
+
+def _suffix(path: str) -> str:
+    _, dot, suffix = paths.name(path).rpartition(".")
+    return suffix if dot else ""
 
 
 def _digest_folders(texts: dict[str, bytes]) -> list[str]:
@@ -223,3 +281,90 @@ def _site(workspace: Workspace, root: str, files: list[str]) -> tuple[str, str]:
             return "docusaurus", folder or "docs"
     on_gitlab = ".gitlab-ci.yml" in files and not any(path.startswith(".github/") for path in files)
     return "gitlab" if on_gitlab else "github", ""
+
+
+def section_usage(workspace: Workspace) -> dict[str, Usage]:
+    """The files whose § references are checked under a trial configuration."""
+    in_code = workspace.scope.has_store or bool(workspace.inputs.default_doc)
+    read = {Role.SECTIONS, Role.CODE} if in_code else {Role.SECTIONS}
+    files = sorted(workspace.snapshot.walk(workspace.inputs.root))
+    return {path: _usage(workspace, path) for path in files if read & workspace.roles(path)}
+
+
+def _usage(workspace: Workspace, path: str) -> Usage:
+    resolved = dangling = elsewhere = 0
+    for reference in references(workspace, path):
+        if reference.kind == SECTION:
+            lookup = resolve_section(workspace, path, reference)
+            # A reference that is none of our business is no evidence either way.
+            resolved += bool(lookup.targets)
+            if not lookup.found:
+                dangling += 1
+                named = named_docs(workspace, path, reference.qualifier, reference.binding)
+                elsewhere += not named and exists_anywhere(workspace, reference.id)
+    return Usage(resolved, dangling, elsewhere)
+
+
+def stray_files(workspace: Workspace, usage: dict[str, Usage]) -> list[str]:
+    """The files in which a bare § means something else, and that can be spared."""
+    # One source file has too few references to tell by, so its folder is asked too.
+    code = {path for path in usage if Role.CODE in workspace.roles(path)}
+    members = defaultdict(list)
+    for path in code:
+        members[paths.parent(path)].append(usage[path])
+    folders = {
+        folder
+        for folder, uses in members.items()
+        if Usage(*map(sum, zip(*uses, strict=True))).means_something_else
+    }
+    return [
+        path
+        for path, use in usage.items()
+        if use.dangling
+        and (use.means_something_else or (path in code and paths.parent(path) in folders))
+        and not _is_needed(workspace, path)
+    ]
+
+
+def _is_needed(workspace: Workspace, path: str) -> bool:
+    """Whether to exclude the file would leave history, decisions or a binding unguarded."""
+    roles = workspace.roles(path)
+    if Role.CODE not in roles:
+        return (
+            bool(roles & {Role.DECISION, Role.RELEASES, Role.DIGEST})
+            or workspace.doc(path).has_frozen_text
+            or path == workspace.inputs.default_doc
+        )
+    cited = references(workspace, path)
+    lookups = (resolve_section(workspace, path, each) for each in cited if each.kind == SECTION)
+    is_bound = any(nfc(path) in (to.files or ()) for each in lookups for to in each.targets)
+    return is_bound or any(each.kind == DECISION for each in cited)
+
+
+def relied_on(
+    before: Workspace, after: Workspace, usage: dict[str, Usage], docs: set[str]
+) -> set[str]:
+    """Those of the excluded `docs` that others need: the store's ids and tails reach any doc."""
+    broke = any(use.dangling > usage[path].dangling for path, use in section_usage(after).items())
+    return {
+        path
+        for path in docs
+        for section in before.doc(path).sections
+        for name in filter(None, (section.id, section.number))
+        if not exists_anywhere(after, name)
+        and ((broke and section.number) or before.is_defined(names.IMPACTS, name))
+    }
+
+
+def exclusions(workspace: Workspace, strays: list[str]) -> tuple[str, ...]:
+    """A folder that holds several strays, and nothing else to check, will gain more of them."""
+    root, chosen = workspace.inputs.root, set(strays)
+    files = workspace.snapshot.walk(root) if strays else ()
+    others = (path for path in files if path not in chosen and workspace.roles(path))
+    mixed = {root, *(folder for path in (root, *others) for folder in paths.ancestors(path))}
+    counts = Counter(folder for path in strays for folder in paths.ancestors(path))
+    found = []
+    for path in strays:
+        whole = [each for each in paths.ancestors(path) if each not in mixed and counts[each] > 1]
+        found.append(workspace.show(whole[-1]) + "/" if whole else workspace.show(path))
+    return tuple(dict.fromkeys(found))

@@ -177,7 +177,64 @@ def test_links_to_rust_items(repo):
     repo.write({"README.md": links}).check().is_clean()
 
 
+class TestAVersionHeadedBeforeItShipped:
+    DRAFT = "## 2.0.0\n\n- Oil the treadles.\n- Version 2.0.0 adds a brake to the beam.\n\n"
+    SHIPPED = "## 1.0.0 (3 May 2031)\n\n- First cloth.\n"
+
+    @pytest.fixture
+    def news(self, repo):
+        return repo.commit({TOML: RELEASES, "NEWS.md": self.DRAFT + self.SHIPPED})
+
+    @pytest.mark.parametrize("heading", ["1.1.0", "Unreleased"])
+    def test_may_be_headed_anew(self, news, heading):
+        news.edit("NEWS.md", "2.0.0", heading).check().passes().warns("release-amended")
+        news.edit("NEWS.md", "- Oil the treadles.\n", "").check().rejects("frozen-ledger")
+
+    def test_may_not_fall_into_a_shipped_one(self, news):
+        news.write({"NEWS.md": self.SHIPPED + self.DRAFT.removeprefix("## 2.0.0\n\n")})
+        news.check().rejects("frozen-ledger")
+
+    @pytest.mark.parametrize(
+        ("old", "new"),
+        [
+            ("## 2.0.0", "## 2.0.0 (9 May 2031)"),
+            (" (3 May 2031)", ""),
+            ("## 2.0.0", "## 3.0.0 (9 May 2031)\n\n- A bench.\n\n## 2.0.0"),
+        ],
+        ids=["dated", "none is dated", "not the newest"],
+    )
+    def test_one_that_may_have_shipped(self, news, old, new):
+        news.edit("NEWS.md", old, new).commit()
+        news.edit("NEWS.md", "2.0.0", "2.1.0").check().rejects("frozen-ledger")
+
+
+class TestImagesAtSiteRoutes:
+    @pytest.mark.parametrize(
+        ("marker", "image"),
+        [("_config.yml", "img"), ("hugo.toml", "static/img"), ("book.toml", "src/img")],
+    )
+    def test_the_site_has_it(self, repo, marker, image):
+        page = "![A reed](/img/reed.png)\n"
+        repo.commit({f"site/{marker}": "", f"site/{image}/reed.png": ""})
+        repo.write({"site/a.md": page}).check().is_clean()
+        repo.commit().write({"a.md": page}).check().rejects("broken-link a.md")
+        repo.commit().write({f"site/{image}/reed.png": None})
+        repo.check().rejects("broken-link site/a.md")
+
+    def test_the_generator_brings_it(self, repo):
+        repo.write({"a.md": "![Steps](/l4b-static/steps.png)\n"}).check().rejects("broken-link")
+        repo.write({".log4brains.yml": ""}).check().is_clean()
+        repo.edit("a.md", "l4b-static", "img").check().rejects("broken-link")
+
+
 class TestInit:
+    def test_a_mock_project_is_left_out(self, repo):
+        mock = "api-tests/mill/docs/adr/0001-wool.md"
+        docs = ["api-tests/README.md", "api-tests/rig/README.md", "tests/docs/adr/0001-a.md"]
+        repo.commit(dict.fromkeys([mock, *docs], RECORD)).ok("init")
+        repo.commit().write(dict.fromkeys([mock, *docs], "[a](gone.md)\n"))
+        repo.check().rejects(*(f"broken-link {path}" for path in docs))
+
     @pytest.mark.parametrize("bound", [False, True])
     def test_binding_rules_wait_for_a_binding(self, repo, bound):
         warp = {"implementations": [{"file": "src/a.py"}] * bound}

@@ -57,6 +57,8 @@ def history(change: Change) -> Iterator[Problem]:
         path = change.new_path(old.path)
         if new is None and change.after.under(change.before.scope).failure(path):
             blocked.add(path)
+        elif new is None and releases.was_draft(comparison, old):
+            yield _headed_anew(change, old)
         elif old.entry.kind == LIST:
             yield from _frozen_list(change, pair) if not comparison.added else ()
         elif old.entry.kind == RELEASE and new is not None:
@@ -199,6 +201,17 @@ def _release(comparison: Comparison, old: Located, new: Located) -> Iterator[Pro
             (*notes, *_losses(Pair(old, new), corrected)),
             parts=(*added.values(), *(old.entry.items[index] for index in moved)),
         )
+
+
+def _headed_anew(change: Change, old: Located) -> Problem:
+    return Problem(
+        "release-amended",
+        _where_it_was(change, old),
+        old.entry.id,
+        f"the items of {old.entry.id}, which had no date, now stand under another heading",
+        f"if {old.entry.id} has shipped, restore its heading",
+        (Note(old.place(), "the heading", before=True),),
+    )
 
 
 def _frozen_list(change: Change, pair: Pair) -> Iterator[Problem]:

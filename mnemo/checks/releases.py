@@ -22,6 +22,7 @@ _PENDING = (
     r"(?i)[0-9\])]\W+(?:unreleased|not (?:yet )?released|upcoming|in (?:development|progress)"
     r"|tb[ad]|(?<=\()\.\.\.|(?:yyyy|[0-9]{4})-(?:mm-dd|xx-xx|\?\?-\?\?))\W*\Z"
 )
+_YEAR = r"(?<![0-9.])(?:19|20)[0-9]{2}(?![0-9])"
 
 
 class Revision(NamedTuple):
@@ -107,13 +108,43 @@ def was_spare(comparison: Comparison, old: Located) -> bool:
     )
 
 
+def was_draft(comparison: Comparison, old: Located) -> bool:
+    """Whether a version that was headed before it shipped has only been headed anew.
+
+    Where releases are dated, the newest one with no date may not have shipped.
+    """
+    if old.entry.kind != RELEASE or not old.entry.items:
+        return False
+    change, path = comparison.change, comparison.change.new_path(old.path)
+    text = change.before.text(old.path)
+    first, *older = sorted(_releases(comparison.old, old.path), key=lambda entry: entry.start)
+    dated = [each for each in (first, *older) if re.search(_YEAR, _heading(text, each))]
+    if first != old.entry or first in dated or len(dated) * 2 <= len(older):
+        return False
+    known = {entry.id for entry in older}
+    shipped = [entry for entry in _releases(comparison.new, path) if entry.id in known]
+    present = _items_of_file(change.after.text(path), shipped)
+    fresh = present - _items_of_file(text, ())
+    return all(
+        item in present or any(_similarity(item, other) >= _CLOSE for other in fresh)
+        for item in map(_plain, old.entry.items)
+    )
+
+
+def _releases(entries: list[Located], path: str) -> list[Entry]:
+    return [entry for held_by, entry in entries if held_by == path and entry.kind == RELEASE]
+
+
+def _heading(text: bytes, entry: Entry) -> str:
+    return text[entry.start : entry.end].decode()
+
+
 def pending_in(workspace: Workspace) -> Callable[[Located], bool]:
     text = cache(workspace.text)
 
     def is_pending(located: Located) -> bool:
         path, entry = located
-        heading = text(path)[entry.start : entry.end] if entry.kind == RELEASE else b""
-        return bool(re.search(_PENDING, heading.decode()))
+        return entry.kind == RELEASE and bool(re.search(_PENDING, _heading(text(path), entry)))
 
     return is_pending
 

@@ -1,6 +1,7 @@
 """Resolving links as GitHub renders them: against the tree, with case-sensitive paths."""
 
 import re
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -21,6 +22,8 @@ _BUILT_IN = re.compile(
 _SITE_STYLES = ("mkdocs", "docusaurus")
 # Jekyll, Hugo and mdBook.
 _SITE_FILES = ("_config.yml", "hugo.toml", "hugo.yaml", "book.toml")
+# Where, below such a file, the site's `/` is filled from.
+_SITE_ROOTS = ("", "static", "src")
 _TEMPLATE = re.compile(r"(?i)(?<![a-z])template(?![a-z])")
 _STAND_IN = re.compile(r"(?i)link|url|(?:[0-9]+-example|(?:[xyn]{3,4}|yyyymmdd)(?:-[\w-]+)?)\.md")
 # rustdoc's links to items. One such as `std::fmt` has already passed for a URL.
@@ -59,7 +62,10 @@ def resolve_link(workspace: Workspace, source: str, link: str) -> Destination | 
             if found is None and (styled or written.startswith("/")):
                 return None
     if found is None:
-        return None if _is_stand_in(source, written) else Destination(path, "", fragment)
+        is_asset = written.startswith("/") and _is_served(workspace, source, path)
+        if is_asset or _is_stand_in(source, written):
+            return None
+        return Destination(path, "", fragment)
     return (
         Destination(found[0], found[1].kind, fragment) if found[1].kind in (FILE, FOLDER) else None
     )
@@ -76,9 +82,24 @@ def _is_page_url(written: str) -> bool:
 
 
 def _in_generated_site(workspace: Workspace, source: str) -> bool:
-    folders = paths.ancestors(source)
+    return any(True for _ in _sites(workspace, source, _SITE_FILES))
+
+
+def _sites(workspace: Workspace, source: str, markers: Sequence[str]) -> Iterator[str]:
+    for folder in paths.ancestors(source):
+        if any(workspace.find(paths.child(folder, name)) for name in markers):
+            yield folder
+
+
+def _is_served(workspace: Workspace, source: str, route: str) -> bool:
+    """Whether the site that holds `source` has a file at this route."""
+    if route.startswith("l4b-static/"):
+        # Log4brains brings these files itself.
+        return any(True for _ in _sites(workspace, source, [".log4brains.yml"]))
     return any(
-        workspace.find(paths.child(folder, name)) for folder in folders for name in _SITE_FILES
+        workspace.find(paths.child(site, paths.child(root, route)))
+        for site in _sites(workspace, source, _SITE_FILES)
+        for root in _SITE_ROOTS
     )
 
 

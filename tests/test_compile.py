@@ -7,7 +7,7 @@ from datetime import date, timedelta
 import pytest
 
 from harness import TOML, Repo
-from vaults import CHUNK, DAY, concept, config, opaque, repeats_unchanged, saved
+from vaults import CHUNK, DAY, concept, config, front, opaque, repeats_unchanged, saved
 
 GAS = "concepts/gas.md"
 POINTS = "\n## Key Points\n\n- Fire to cone 6.\n- Use propane,\n  in bottles.\n\n## My notes\n\nKeep this.\n"
@@ -80,8 +80,8 @@ def test_a_duplicate_is_merged_and_the_author_s_text_stays(mason, names):
     repeats_unchanged(mason, *command(mason, merged), "--force")
     page = mason.read(GAS)
     assert [path for path in mason.files() if path.startswith("concepts/")] == [GAS]
-    assert page.endswith(
-        before.partition("# Gas firing")[2].replace("bottles.\n", "bottles.\n- Preheat.\n")
+    assert (
+        before.partition("# Gas firing")[2].replace("bottles.\n", "bottles.\n- Preheat.\n") in page
     )
     assert '# Mine.\ntags: ["kiln", "heat-work"]' in page and 'created: "2026-05-01"' in page
     assert f'001.md", "{CHUNK}"]' in page and 'confidence: "high"' in page
@@ -177,8 +177,12 @@ def test_a_malformed_extraction_names_the_field(mason, supplied, field):
 
 def test_what_the_gate_would_reject_is_refused(mason):
     token = f"ghp_{opaque(36)}"
-    said = mason.fails(1, *command(mason, new("Flue", key_points=[token, "[[concepts/gone]]"])))
-    assert "secret" in said and "broken-link" in said and token not in said
+    for field in ("title", "tags", "related", "key_points"):
+        said = mason.fails(1, *command(mason, new("Flue") | {field: token}))
+        assert f"concepts[0].{field}" in said and token[8:].lower() not in said.lower()
+    assert "broken-link" in mason.fails(
+        1, *command(mason, new("Flue", key_points=["[[concepts/gone]]"]))
+    )
     assert "_meta/state.json" in mason.write({"_meta/state.json": "{"}).fails(
         2, *command(mason, new("Flue"))
     )
@@ -202,13 +206,14 @@ def test_records_and_context_keep_what_others_wrote(mason):
     )
     assert json.loads(mason.read("_meta/state.json"))["total_cost_usd"] == 1.5
     assert "`context`" in mason.fails(
-        2, *command(mason, context={"focus": "word " * 301}), "--force"
+        2, *command(mason, context={"focus": "word " * 299}), "--force"
     )
 
 
 def test_refresh_keeps_prose_summaries_and_line_ends(mason):
     index = "# Index\r\n\r\nMine.\r\n\r\n| Type | Article | Summary | Updated |\r\n|--|--|--|--|\r\n| concept | [[concepts/gas]] | Reworded. | 2020-01-01 |\r\n| concept | [[concepts/gone]] | x | 2020-01-01 |\r\n\r\nAlso mine.\r\n"
-    mason.commit({"index.md": index}).edit(GAS, "seedling", "evergreen")
+    mason.commit({"index.md": index, "concepts/gone.md": concept("Gone", status="draft")})
+    mason.write({"concepts/gone.md": None}).edit(GAS, "seedling", "evergreen")
     repeats_unchanged(mason, "vault", "refresh", "--apply")
     after = mason.read("index.md")
     assert after.startswith(index.partition("2020")[0]) and after.endswith(
@@ -297,3 +302,76 @@ def test_a_long_log_is_folded_several_times(mason):
         all(text.count(b"- N: %d\n" % n) == 1 for n in range(70))
         and text.count(b"<!-- folded:") == 3
     )
+
+
+def test_refresh_keeps_links_to_pages_not_yet_written_and_follows_a_rename(mason):
+    repeats_unchanged(mason, *command(mason, *(new(f"C{n}", tags=["kiln"]) for n in range(4))))
+    mine = "- [[concepts/raku]] - Write this.\n\n```\n- [[concepts/c1]]\n```\n"
+    mason.edit("atlas/kiln.md", "About C0.", "Reworded.").append("atlas/kiln.md", mine).commit()
+    mason.move("concepts/c0.md", "concepts/zero.md").edit("_meta/context.md", "/c0", "/zero")
+    repeats_unchanged(mason, "vault", "refresh", "--apply")
+    assert mason.read("atlas/kiln.md").endswith(
+        mine
+    ) and "[[concepts/zero]] - Reworded." in mason.read("atlas/kiln.md")
+    mason.audit().rejects("broken-link").warns()
+
+
+def test_pages_in_another_case_or_unicode_form_get_no_twin(mason):
+    pages = {
+        "Index.md": "# Index\n",
+        "atlas/E\u0301.md": front(title="É", type="moc", created=DAY, updated=DAY),
+    }
+    repeats_unchanged(
+        mason.commit(pages), *command(mason, *(new(f"C{n}", tags=["é"]) for n in range(5)))
+    )
+    assert "index.md" not in mason.files() and "atlas/é.md" not in mason.files()
+    mason.audit().is_clean()
+
+
+def test_nothing_supplied_is_dropped_or_flattened(mason):
+    details = "Steps:\n\n- a\n  - b\n\n```sh\nls\n\ncd x\n```\n\n| a |\n|---|\n| b |"
+    points = ["Cool at 5 C", "Cool at -5 C", "x < 3", "x > 3", "See [[gas]]"]
+    concepts = (
+        new("Oil", aliases=["Fuel"], key_points=points, details=details),
+        new("Wood", aliases=["Fuel"]),
+        new("LPG", aliases=["Gas"]),
+    )
+    assert "Merged “LPG”" in repeats_unchanged(mason, *command(mason, *concepts), "--force")
+    page = mason.read("concepts/oil.md")
+    assert (
+        details in page
+        and "".join(f"- {each}\n" for each in points).replace("[[", "[[concepts/") in page
+    )
+    assert "About Wood." in mason.read("concepts/wood.md") and "About LPG." in mason.read(GAS)
+
+
+def test_an_open_contradiction_is_settled_by_a_supersession(mason):
+    conflict = {"point": "Fire to cone 6", "claim": "Use cone 10."}
+    mason.ok(
+        *command(
+            mason,
+            {
+                "title": "Gas",
+                "contradictions": [conflict, {"point": "propane", "claim": "Use cone 1"}],
+            },
+        )
+    )
+    repeats_unchanged(
+        mason,
+        *command(mason, {"title": "Gas", "contradictions": [conflict | {"supersedes": True}]}),
+        "--force",
+    )
+    page = mason.read(GAS)
+    assert (
+        page.count("[!contradiction]"),
+        page.count("- Use cone 10."),
+        page.count("- Use cone 1\n"),
+    ) == (1, 1, 1)
+
+
+def test_a_gap_callout_that_was_added_to_stays(mason):
+    mason.ok(*command(mason, new("Flue", confidence="low")))
+    mason.edit("concepts/flue.md", "passing.\n", "passing.\n> Ask Ada.\n").ok(
+        *command(mason, new("Flue")), "--force"
+    )
+    assert "passing.\n> Ask Ada.\n" in mason.read("concepts/flue.md")

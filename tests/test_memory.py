@@ -120,3 +120,28 @@ def test_a_folder_outside_git_and_a_damaged_shelf(repo, tmp_path):
     assert "archive/index.json" in folder.write({"archive/index.json": "[]"}).fails(
         2, "vault", "gc", "promote", "m", "--apply"
     )
+
+
+@pytest.mark.parametrize("ignored", [False, True])
+def test_links_round_trip_where_git_sees_nothing(repo, tmp_path, ignored):
+    folder = Repo(
+        repo.commit({".gitignore": "memory/\n"}).root / "memory"
+        if ignored
+        else tmp_path / "elsewhere"
+    )
+    index, body = (
+        "- [A](a.md), see [B](b.md)\n- [B](b.md)\n",
+        "[b](b.md#x) [up](../up.md) `[b](b.md)`\n",
+    )
+    folder.write({"MEMORY.md": index, "a.md": memory(0, body), "b.md": memory(0, "# X\n")})
+    folder.ok("vault", "gc", "archive", "a", "--apply")
+    assert folder.read(
+        "MEMORY.md"
+    ) == "- [B](b.md)\n" and "[b](../b.md#x) [up](../../up.md) `[b](b.md)`" in folder.read(
+        "archive/a.md"
+    )
+    folder.ok("vault", "gc", "archive", "b", "--apply")
+    folder.ok("vault", "gc", "promote", "a", "--apply")
+    assert folder.read("MEMORY.md") == "- [A](a.md), see [B](archive/b.md)\n"
+    folder.ok("vault", "gc", "promote", "b", "--apply")
+    assert (folder.read("MEMORY.md"), folder.read("a.md")) == (index, memory(0, body))

@@ -181,12 +181,12 @@ def test_a_review_stops_at_the_draft_which_is_then_filed(vault):
         and "status: draft" in vault.read(DRAFT)
         and "# Buy clay" in vault.read(DRAFT)
     )
-    repeats_unchanged(vault.append(DRAFT, "\nLooks right.\n"), *sync)
+    repeats_unchanged(vault.append(DRAFT, "\n- Looks right.\n    - Really.\n"), *sync)
     digest = vault.read(DIGEST)
     assert (
         DRAFT not in vault.files()
         and "status: applied" in digest
-        and "Looks right." in digest
+        and "- Looks right.\n    - Really." in digest
         and "Proposed" not in digest
     )
 
@@ -239,7 +239,7 @@ def test_a_failed_commit_is_completed_by_the_same_command(vault):
 
 
 def test_refresh_keeps_what_a_person_wrote_in_a_derived_page(vault):
-    mine = "# Tasks\n\n```dataview\nLIST\n```\n\n## Notes\n\n- [[Fit the burner]] first!\n"
+    mine = "# Tasks\n\n```dataview\nLIST\n```\n\n## Notes\n\n- [[Fit the burner]] · urgent\n"
     vault.commit(
         {f"{KILN}/Tasks/Tasks Index.md": mine, f"{KILN}/Tasks/B.md": task("B", status="blocked")}
     )
@@ -281,3 +281,61 @@ def test_twenty_syncs_from_an_empty_vault(repo):
         "2026-07-" in repo.read("90 - Meta/Agent Memory Map.md")
         and "up to date" in repo.ok("vault", "refresh").out
     )
+
+
+@pytest.mark.parametrize(
+    ("files", "fields"),
+    [
+        ({"Recipes/Stripe.md": "x"}, {}),
+        ({"80 - Archive/Stripe.md": task("Stripe")}, {}),
+        ({"60 - Tasks/Stripe.md": task("Stripe")}, {"action": "ambiguous"}),
+    ],
+)
+def test_a_name_alone_does_not_pick_a_task(vault, files, fields):
+    found = planned(vault.commit(files), entity("Stripe", **fields))
+    assert (found["action"], found["match_candidates"]) == ("ambiguous", list(files))
+
+
+def test_a_settled_ambiguity_leaves_the_review_list(vault):
+    repeats_unchanged(
+        vault, *command(vault, entity("Fit the burners"), entity("Paint", confidence=0.1))
+    )
+    repeats_unchanged(vault, *command(vault, entity("Fit the burners", target_path=BURNER)))
+    assert "ambiguous" not in vault.read(DIGEST) and "Paint" in vault.read(DIGEST)
+
+
+def test_a_new_namesake_captures_no_link(vault):
+    old = "30 - Areas/A long folder/Another/Budget"
+    vault.commit({f"{old}.md": "---\ntype: area\n---\n## Plan\n", "Home.md": "[[Budget#Plan|b]]\n"})
+    repeats_unchanged(vault, *command(vault, entity("Budget"), entity("Update CLAUDE.md")))
+    assert vault.read("Home.md") == f"[[{old}#Plan|b]]\n"
+
+
+def test_an_older_session_keeps_a_newer_status_and_a_blocker_can_end(vault):
+    repeats_unchanged(
+        vault,
+        *command(
+            vault,
+            entity("Burner", status="done"),
+            entity("No van", "blocker"),
+            session="s-3",
+            day="2026-06-01",
+        ),
+    )
+    assert "No van" in vault.read(f"{KILN}/AGENT_BRIEF.md")
+    repeats_unchanged(vault, *command(vault, entity("Burner", status="wip")))
+    repeats_unchanged(
+        vault,
+        *command(
+            vault, entity("No van", "blocker", status="resolved"), session="s-4", day="2026-06-02"
+        ),
+    )
+    assert 'status: "done"' in vault.read(BURNER) and "No van" not in vault.read(
+        f"{KILN}/AGENT_BRIEF.md"
+    )
+
+
+def test_a_late_commit_takes_nobody_s_edits(vault):
+    sync = command(vault, entity("X"))
+    vault.ok(*sync)
+    assert "edited since" in vault.append(f"{KILN}/Kiln.md", "Typing").fails(2, *sync, "--commit")

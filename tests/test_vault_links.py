@@ -208,7 +208,9 @@ def test_init_finds_the_vault(repo, files, expected):
 
 
 def test_init_takes_no_shell_test_for_a_wikilink(repo):
-    repo.commit({"README.md": "```sh\n[[ -f x ]]\n```\n"}).ok("init")
+    repo.commit(
+        {"README.md": "```sh\n[[ -f x ]]\n```\n", "a.md": "[[#NAME]]", "b.md": "[[Slot]]"}
+    ).ok("init")
     assert "[vault]" not in repo.read(TOML)
 
 
@@ -258,3 +260,12 @@ def test_cached_findings_equal_fresh_ones(repo, preset):
         )
         assert repo.check().text == repo.report("check", "--no-cache").text
         assert repo.commit().audit().text == repo.report("validate-workspace", "--no-cache").text
+
+
+def test_fix_keeps_front_matter_valid(notes):
+    notes.commit({"Home.md": "---\nup: '[[Café|x]]'\n---\n"}).move("Café.md", "Ada's.md").ok(
+        "fix", "--apply"
+    )
+    assert notes.read("Home.md") == "---\nup: '[[Ada''s|x]]'\n---\n"
+    notes.commit().move("Ada's.md", "Bar.md").ok("fix", "--apply")
+    assert notes.read("Home.md") == "---\nup: '[[Bar|x]]'\n---\n"

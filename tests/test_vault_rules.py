@@ -96,6 +96,8 @@ def test_a_mistyped_closeout_type_is_still_held_to_the_schema(closeout):
     "route",
     [
         lambda repo: repo.write({"P/Kiln.md": None}),
+        lambda repo: repo.write({"P/Kiln.md": ""}),
+        lambda repo: repo.write({"P/Kiln.md": None, "Other/Kiln.md": "Something else.\n"}),
         lambda repo: repo.move("P/Kiln.md", ".trash/Kiln.md"),
         lambda repo: repo.move("P/Kiln.md", "P/Kiln.txt"),
         lambda repo: repo.write({"P/Kiln.md": None, TOML: None}),
@@ -142,6 +144,8 @@ def test_mass_deletion_in_any_vault(repo):
         ("Transcripts/call.md", "x"),
         ("Call.md", front(type="transcript")),
         ("Call.md", "**User:** hi\n\n**Assistant:** hello\n\n" * 3),
+        ("Call.md", "You said:\nhi\n\nChatGPT said:\nhello\n\n" * 3),
+        ("call.vtt", "WEBVTT\n"),
         ("chat.jsonl", '{"role": "user"}\n{"role": "assistant"}\n'),
     ],
 )

@@ -6,19 +6,18 @@ from collections.abc import Iterator
 
 from mnemo.edit.transaction import Draft
 from mnemo.extract.secrets import redacted
-from mnemo.index.scope import Role
 from mnemo.model.text import normalise
 
 
-def diff_lines(draft: Draft) -> Iterator[str]:
+def diff_lines(draft: Draft, *, hide_secrets: bool = False) -> Iterator[str]:
     for path, write in sorted(draft.writes.items()):
         old, shown = draft.original(path), draft.base.scope.show(path)
         names = (
             "/dev/null" if old is None else f"a/{shown}",
             "/dev/null" if write.content is None else f"b/{shown}",
         )
-        in_vault = Role.VAULT in draft.base.scope.roles(path)
-        was, now = _lines(old, in_vault), _lines(write.content, in_vault)
+        hidden = hide_secrets or draft.base.scope.layout is not None
+        was, now = _lines(old, hidden), _lines(write.content, hidden)
         for line in difflib.unified_diff(was, now, *names):
             yield line.removesuffix("\n")
             if not line.endswith("\n"):

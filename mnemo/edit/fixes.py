@@ -1,5 +1,7 @@
 """Repairing the references that the uncommitted change broke."""
 
+from collections.abc import Container
+
 from mnemo.edit.rewriter import Rewriter
 from mnemo.edit.transaction import Draft
 from mnemo.engine.judge import Question, Verdict
@@ -16,8 +18,10 @@ _REPAIRABLE = (
 )
 
 
-def plan_fixes(draft: Draft, question: Question | None = None) -> Rewriter:
-    """By default, the change is the working tree's since HEAD."""
+def plan_fixes(
+    draft: Draft, question: Question | None = None, files: Container[str] | None = None
+) -> Rewriter:
+    """By default, the change is the working tree's since HEAD, and any file may be repaired."""
     gate, rewriter = draft.gate, Rewriter(draft)
     question = question or gate.question(
         draft.base.snapshot, [gate.git.head, *gate.git.merge_heads()]
@@ -38,7 +42,9 @@ def plan_fixes(draft: Draft, question: Question | None = None) -> Rewriter:
             and problem not in listed
         )
         for problem, change in sorted(found_now, key=lambda each: each[0].place):
-            if problem.rule not in _REPAIRABLE:
+            if problem.rule not in _REPAIRABLE or (
+                files is not None and problem.place.path not in files
+            ):
                 continue
             found = repair(change, problem)
             if found is None:

@@ -77,7 +77,9 @@ class Rewriter:
         if span is None:
             self.leave(place, f"`{old}` is written with escapes; it should be `{new}`")
         else:
-            self.replace(place.path, *span, new)
+            self.replace(
+                place.path, *span, new.replace("'", "''") if self._in_single_quotes(place) else new
+            )
             self.count += 1
 
     def is_frozen(self, place: Place) -> bool:
@@ -100,6 +102,11 @@ class Rewriter:
                     f"{path} differs on disk from what git would record", "stage it first"
                 )
             self.draft.write(path, spliced(data, splices, path))
+
+    def _in_single_quotes(self, place: Place) -> bool:
+        """In YAML, where an apostrophe is doubled."""
+        is_quoted = self.text(place.path)[place.start - 1 : place.start] == b"'"
+        return is_quoted and place.start < self.workspace.front(place.path).end
 
     def _is_quoted(self, place: Place) -> bool:
         """In a file that is scanned as plain text, quotes are the only sign of a literal."""
@@ -125,7 +132,9 @@ class Rewriter:
         if wikilink := re.compile(rb"!?\[\[\s*([^|]*?)\s*(?:\\?\|.*)?\]\]").fullmatch(
             text, start, end
         ):
-            return wikilink.span(1) if nfc(wikilink[1].decode()) == link else None
+            return (
+                wikilink.span(1) if nfc(wikilink[1].decode()).replace("''", "'") == link else None
+            )
         opener = rb"\]\("
         if text[end - 1 : end] == b"]":
             label = re.findall(rb"\[([^\[\]]+)\]", text[start:end])[-1:] or [b""]

@@ -36,14 +36,21 @@ def find_vault(
         prefixed = notes.count(f"[[{paths.name(root)}/concepts/".encode())
         return FoundVault(root, MEMORY_MASON, prefixed > notes.count(b"[[concepts/"))
     links = {
-        path: [name_key(link.text.partition("#")[0]) for link in Markup(text).wikilinks()]
+        path: [
+            name
+            for link in Markup(text).wikilinks()
+            if (name := name_key(link.text.partition("#")[0]))
+        ]
         for path, text in texts.items()
-        if b"[[" in text and "/." not in f"/{path}"
+        if b"[[" in text and "/." not in f"/{path}" and paths.name(path) != "README.md"
     }
     # Of a vault's translations, the English one is usually the source.
     candidates = marked or _separate_vaults(links, files)
     roots = sorted(candidates, key=lambda folder: (folder != "en", -len(_under(folder, texts))))
-    root = roots[0] if roots else _linked_folder([path for path in links if links[path]], texts)
+    # Other markup has double brackets too; a wikilink names a file.
+    names = set(map(name_key, files))
+    linked = [path for path in links if not names.isdisjoint(links[path])]
+    root = roots[0] if roots else _linked_folder(linked, texts)
     preset = _preset(_under(root or "", texts))
     if root is None and preset == OBSIDIAN:
         return None

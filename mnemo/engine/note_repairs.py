@@ -42,12 +42,12 @@ def relinked_note(change: Change, path: str, link: Link) -> str | None:
     address, mark, fragment = link.text.partition("#")
     old_address, old_fragment = links.split_target(link)
     if links.target_of(after, path, link) != target:
-        address = _spelled(link, _address(after, path, old_address, target))
+        address = spelled(link, _address(after, path, old_address, target))
     if old_fragment and links.lacks_fragment(after, target, old_fragment):
         renamed = _renamed_headings(change, was, old_fragment)
         if renamed is None and address == link.text.partition("#")[0]:
             return None
-        fragment = "#".join(_spelled(link, step) for step in renamed) if renamed else fragment
+        fragment = "#".join(spelled(link, step) for step in renamed) if renamed else fragment
     repaired = address + mark + fragment
     return repaired if repaired != link.text else None
 
@@ -64,7 +64,7 @@ def _address(workspace: Workspace, source: str, written: str, target: str) -> st
     return address + (".md" if written.endswith(".md") and target.endswith(".md") else "")
 
 
-def _spelled(link: Link, text: str) -> str:
+def spelled(link: Link, text: str) -> str:
     unsafe = ' %#()<>"' if link.form == MARKDOWN_LINK else ""
     return "".join(quote(c) if c in unsafe else c for c in text)
 

@@ -14,13 +14,17 @@ from mnemo.model.text import normalise
 TEXT, CANVAS = "text", "canvas"
 # These two are also the keys under which the files list their days.
 MANIFEST, STATE = "sources", "ingested"
+_SUBTITLES = rb"WEBVTT|1\n[0-9:,]+ --> "
+PAGE_LISTS = ("pages_created", "pages_updated")
 
 
 def read_attachment(data: bytes, kind: str) -> Attachment:
     utf8, secrets = without_secrets(normalise(data) or b"")
     if kind == TEXT:
         turns = re.findall(rb'(?m)^\{.*?"(?:role|type)": ?"(user|assistant)"', utf8[:200_000])
-        return Attachment(secrets, is_transcript=len(set(turns)) == 2)
+        return Attachment(
+            secrets, is_transcript=len(set(turns)) == 2 or bool(re.match(_SUBTITLES, utf8))
+        )
     if kind == CANVAS:
         return Attachment(secrets, tuple(_canvas_links(load_object(utf8.strip() or b"{}"))))
     return Attachment(secrets, days=tuple(compiled_days(load_object(utf8), kind)))
@@ -49,7 +53,7 @@ def compiled_days(record: dict[str, Any], table: str) -> Iterator[CompiledDay]:
         if not isinstance(entry, dict) or not isinstance(entry.get("hash", ""), str):
             raise UnreadableError(f"`{table} > {day}` must be an object whose `hash` is a string")
         pages: list[str] = []
-        for key in ("pages_created", "pages_updated"):
+        for key in PAGE_LISTS:
             listed = entry.get(key, [])
             if not isinstance(listed, list) or not all(isinstance(page, str) for page in listed):
                 raise UnreadableError(f"`{table} > {day} > {key}` must be a list of strings")

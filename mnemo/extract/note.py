@@ -13,7 +13,7 @@ _CALLOUT = rb"(?mi)^[ \t>*+-]*+(\[!contradiction\][+-]?[ \t]*(.*))"
 _TAG = re.compile(rb"#(?<!\S#)([\w/\x80-\xff-]++)")
 _SPEAKER = (
     rb"(?mi)^[ \t>#*\[-]*+(?:[0-9:T -]{5,20}\]? ?\**)?"
-    rb"(?:(user|human)|assistant|ai|claude|chatgpt|codex)[*\]]*(?::|$)"
+    rb"(?:(user|human|you(?= said))|assistant|ai|claude|chatgpt|codex)(?: said)?[*\]]*(?::|$)"
 )
 # Fewer turns than this are a quotation.
 _TRANSCRIPT_TURNS = 3
@@ -32,9 +32,13 @@ def read_note(markup: Markup, front: FrontMatter | None) -> NoteFacts:
         tuple(_block_ids(markup)),
         tuple(_contradictions(markup)),
         tuple(dict.fromkeys(_tags(markup, front, taken))),
-        len(re.findall(rb"[\w\x80-\xff]\S*", utf8[markup.body :])),
+        count_words(utf8[markup.body :]),
         _is_transcript(markup),
     )
+
+
+def count_words(utf8: bytes) -> int:
+    return len(re.findall(rb"[\w\x80-\xff]\S*", utf8))
 
 
 def read_headings(markup: Markup) -> Iterator[NoteHeading]:
@@ -68,7 +72,7 @@ def _tags(markup: Markup, front: FrontMatter | None, links: Spans) -> Iterator[s
 
 def _is_transcript(markup: Markup) -> bool:
     lowered = markup.utf8.lower()
-    if lowered.count(b"user") + lowered.count(b"human") < _TRANSCRIPT_TURNS:
+    if sum(map(lowered.count, (b"user", b"human", b"you said"))) < _TRANSCRIPT_TURNS:
         return False
     turns = [m for m in re.finditer(_SPEAKER, markup.utf8) if m.end() - 1 not in markup.literal]
     answered = sum(bool(one[1] and not two[1]) for one, two in pairwise(turns))

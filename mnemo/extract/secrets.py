@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cache
 from importlib import import_module
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from mnemo.extract.facts import Mark
 
@@ -37,6 +37,8 @@ _MORE_FORMATS = {
     "Google API Key": rb"AIza[\w-]{35}",
     "Hugging Face Token": rb"hf_[A-Za-z0-9]{34,}",
     "npm Token": rb"npm_[A-Za-z0-9]{36}",
+    "API Key": rb"(?:sk-or-v1-|gsk_|xai-|whsec_|pplx-)[A-Za-z0-9]{32,}",
+    "Private Key": rb"AGE-SECRET-KEY-1[A-Z0-9]{58}",
     "JSON Web Token": rb"eyJ[\w-]{10,}+\.eyJ[\w-]{10,}+\.[\w-]{20,}",
 }
 _PRIVATE_KEY = (
@@ -44,12 +46,19 @@ _PRIVATE_KEY = (
     rb"(?:[\s>]|\\n|[A-Za-z-]+: .*\n){1,200}+"
     rb"([A-Za-z0-9+/]{16,}+=*(?:(?:[\s>]|\\n){1,40}+(?:[A-Za-z0-9+/=]{16,}+|[A-Za-z0-9+/=]++(?=(?:[\s>]|\\n)*-)))*)"
 )
+# These run on lower-cased text. The sign may be YAML's, a shell's, Dataview's or a table's.
 _ASSIGNMENT = (
-    rb"(?:passw(?:or)?d|passphrase|secret|token|(?:api|access|secret|private)[_ -]?key)"
-    rb"[\"'`*]{0,3} ?[:=][*]{0,2}[ \t]*[\"'`]?([^\s\"'`,;<>()\[\]{}\\]{12,200}+)(?![(\[])"
+    rb"(passw(?:or)?d|passphrase|_pass|secret(?:_key_base)?|token"
+    rb"|(?:api|access|secret|private)[_ -]?key)"
+    rb"[\"'`*]{0,3}+[ \t]{0,20}+(?:::?|=|\|)[*]{0,2}[ \t]*+[\"'`]?"
+    rb"([^\s\"'`,;<>()\[\]{}|\\]{12,200}+)(?![(\[])"
 )
-_BEARER = rb"bearer ([\w.~+/=-]{20,}+)"
-_URL_PASSWORD = rb"://([^\s:/@]{1,100}+):([^\s/@]{6,200}+)@\w"
+_AUTHORIZATION = rb"(bearer|authorization: basic) ([\w.~+/=-]{20,}+)"
+_URL_PASSWORD = rb"://([^\s:/@]{0,100}+):([^\s/@]{6,200}+)@\w"
+_NOT_ACCESS = rb"(?:page|next|continuation|sync|idempotency)[_ -]?\Z"
+_IDENTIFIER = (
+    rb"(?i)(?:0x)?(?:[0-9a-f]{40}|[0-9a-f]{64})|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
+)
 _PLACEHOLDER = (
     rb"(?i)example|your|redacted|placeholder|dummy|fake|sample|changeme|xxxxx|\.\.\.|\*\*\*"
     # The subject of the token that every JWT tutorial shows.
@@ -122,7 +131,9 @@ def _windows(utf8: bytes) -> list[tuple[int, int]]:
     for word in re.finditer(rb"[\w-]{20,}+", utf8):
         if _may_be_token(word[0]):
             start, end = max(0, word.start() - _CONTEXT), word.end() + _CONTEXT
-            windows.append((windows.pop()[0] if windows and windows[-1][1] >= start else start, end))
+            windows.append(
+                (windows.pop()[0] if windows and windows[-1][1] >= start else start, end)
+            )
     return windows
 
 
@@ -145,13 +156,10 @@ def _is_real(utf8: bytes, start: int, end: int) -> bool:
 
 def _passwords(utf8: bytes) -> Iterator[Found]:
     lowered = utf8.lower()
-    for kind, pattern in (("Credential", _ASSIGNMENT), ("Bearer Token", _BEARER)):
-        for match in re.finditer(pattern, lowered):
-            start, end = match.span(1)
-            value = utf8[start:end].rstrip(b".*")
-            is_name = re.search(rb"\A(?:[~.]?/|sha[0-9]+[:-])|://|\.[a-z]{2,4}\Z", value)
-            if _is_opaque(value) and not is_name and not _is_placeholder(value, 10):
-                yield start, start + len(value), kind
+    for match in chain(re.finditer(_ASSIGNMENT, lowered), re.finditer(_AUTHORIZATION, lowered)):
+        start, value = match.start(2), utf8[match.start(2) : match.end(2)].rstrip(b".*")
+        if _is_credential(lowered[max(0, match.start() - 14) : match.start()], match[1], value):
+            yield start, start + len(value), "Credential"
     for match in re.finditer(_URL_PASSWORD, utf8):
         user, password = match.groups()
         is_word = re.fullmatch(rb"(?i)[a-z_-]+|.*(?:pass|pwd).*", password) and not _is_opaque(
@@ -159,6 +167,18 @@ def _passwords(utf8: bytes) -> Iterator[Found]:
         )
         if not is_word and password != user and not _is_placeholder(password, 6):
             yield *match.span(2), "Password in a URL"
+
+
+def _is_credential(qualifier: bytes, keyword: bytes, value: bytes) -> bool:
+    # On its own, `token` also labels hashes and ids.
+    is_vague = keyword in (b"token", b"secret") and not re.search(
+        rb"(?:[_-]|access |api |client )\Z", qualifier
+    )
+    if re.search(_NOT_ACCESS, qualifier) or (is_vague and re.fullmatch(_IDENTIFIER, value)):
+        return False
+    is_address = re.search(rb"\A(?:[~.]?/|sha[0-9]+[:-])|://|\.[a-z]{2,4}\Z", value)
+    is_name = max(map(len, re.split(rb"[-_.]", value))) < 10
+    return _is_opaque(value) and not (is_address or is_name or _is_placeholder(value, 10))
 
 
 def _is_opaque(word: bytes) -> bool:

@@ -140,11 +140,14 @@ class Workspace:
 
     def masked_text(self, path: str) -> bytes:
         """The text as it may be shown."""
-        if not (secrets := self.secrets(path)):
-            return self.text(path)
-        from mnemo.extract.secrets import masked
+        text = self.text(path)
+        if self.scope.layout is None:
+            return text
+        from mnemo.extract.secrets import find_secrets, masked
 
-        return masked(self.text(path), secrets)
+        return masked(
+            text, self.secrets(path) if Role.VAULT in self.roles(path) else find_secrets(text)
+        )
 
     def source(self, path: str) -> Source:
         self._use_content(path)

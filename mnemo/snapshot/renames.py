@@ -6,8 +6,9 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from mnemo.model import paths
-from mnemo.model.errors import UnreadableError
+from mnemo.model.errors import MnemoError, UnreadableError
 from mnemo.model.text import normalise
+from mnemo.snapshot.objects import blob_id
 from mnemo.snapshot.tree import Snapshot, node_size
 
 # As in git, a rename keeps at least half of the content.
@@ -50,7 +51,9 @@ def _identical(
 def _can_pair(before: Snapshot, old: str, new: str) -> bool:
     """All empty files are alike, so only its name can identify one."""
     node = before.node(old)
-    return paths.name(old) == paths.name(new) or bool(node and node_size(node, before.objects))
+    if node is None or paths.name(old) == paths.name(new):
+        return node is not None
+    return node.oid != blob_id(b"", len(node.oid)) if node.oid else node_size(node, None) > 0
 
 
 def _similar(
@@ -97,7 +100,8 @@ def _lines(snapshot: Snapshot, path: str) -> set[bytes]:
             return set()
         data = snapshot.read(path)
         text = normalise(data)
-    except (OSError, UnreadableError):
+    except (OSError, UnreadableError, MnemoError):
+        # Without its content, a file is taken for deleted, which hides no finding.
         return set()
     if text and paths.is_markdown(path):
         # Notes of one type share most of their front matter.

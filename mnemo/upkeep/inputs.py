@@ -1,5 +1,6 @@
 """What agents supply as JSON. These models are also the published schemas."""
 
+from collections.abc import Iterator
 from datetime import datetime
 from typing import Annotated, Any, Literal, TypeVar
 
@@ -7,8 +8,9 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 
 from mnemo.checks.vault.frontmatter import is_date
 from mnemo.extract.attachment import load_object
+from mnemo.extract.secrets import find_secrets, redacted
 from mnemo.index.vault.mason import slug
-from mnemo.model.errors import MnemoError, UnreadableError
+from mnemo.model.errors import MnemoError, RefusedError, UnreadableError
 from mnemo.model.text import Lines, normalise
 from mnemo.model.wording import did_you_mean
 
@@ -110,7 +112,7 @@ class Entity(BaseModel):
     ]
     title: Name
     confidence: float = Field(ge=0, le=1, strict=True)
-    status: Text | None = None
+    status: Text | None = Field(default=None, description="Of a task, a decision or a blocker.")
     mode: Mode | None = None
     project: Name | None = Field(default=None, description="If not the session's.")
     parent: Name | None = Field(
@@ -175,6 +177,25 @@ def parse_input(model: type[Model], data: bytes, name: str) -> Model:
             _spelling(faults) or f"`mnemo vault schema {model.__name__.lower()}` prints the format"
         )
         raise MnemoError(f"{name}: {'; '.join(map(_describe, faults[:5]))}", hint) from None
+
+
+def refuse_secrets(supplied: BaseModel) -> None:
+    """Before anything else, since a title becomes a file name and a tag is respelt."""
+    for field, text in _texts("", supplied.model_dump()):
+        if found := find_secrets(text.encode()):
+            kind = found[0].text.rpartition(" ")[0]
+            raise RefusedError(f"`{redacted(field)}` holds what looks like a secret ({kind})")
+
+
+def _texts(field: str, value: object) -> Iterator[tuple[str, str]]:
+    if isinstance(value, str):
+        yield field.lstrip("."), value
+    elif isinstance(value, list):
+        for index, item in enumerate(value):
+            yield from _texts(f"{field}[{index}]", item)
+    elif isinstance(value, dict):
+        for key, item in value.items():
+            yield from (*_texts(field, key), *_texts(f"{field}.{key}", item))
 
 
 def _describe(fault: Any) -> str:

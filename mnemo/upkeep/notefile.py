@@ -76,6 +76,9 @@ class NoteFile:
         else:
             start, end, _ = span
             self.text = utf8[:start].decode() + edit(utf8[start:end].decode()) + utf8[end:].decode()
+        if self.front.error:
+            hint = "write one `key: value` a line, and a value that YAML can read"
+            raise RefusedError(f"this edit would break the front matter of {self.name}", hint=hint)
 
     def sections(self) -> list[Section]:
         utf8 = self.text.encode()

@@ -1,21 +1,24 @@
 """What an upkeep command means to write, and what came of it."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from typing import Any
 
 from mnemo.edit.diff import diff_lines
+from mnemo.edit.fixes import plan_fixes
 from mnemo.edit.textfile import rewritten, text_of
 from mnemo.edit.transaction import Draft, transaction
 from mnemo.engine.gate import Gate
+from mnemo.engine.judge import Question
+from mnemo.engine.sides import Side
 from mnemo.index.vault import links
 from mnemo.index.vault.layout import Layout
 from mnemo.index.workspace import Workspace
 from mnemo.model import paths
 from mnemo.model.errors import MnemoError
-from mnemo.model.findings import Outcome
+from mnemo.model.findings import Outcome, Report
 from mnemo.upkeep.notefile import NoteFile
 
 
@@ -77,10 +80,20 @@ class Plan:
         self._touch(old, new)
         self.draft.move(old, new)
 
+    def repair_links(self, files: Container[str] | None = None, since: Side | None = None) -> None:
+        """Run `fix` on what the plan has broken, or on what broke `since`."""
+        draft = self.draft
+        plan_fixes(draft, Question(draft.gate.side(draft.snapshot()), [since or draft.base]), files)
+        self.forget()
+
+    def forget(self) -> None:
+        """Call it after writing to the draft directly."""
+        self._workspace = None
+
     def link(self, target: str, words: str = "") -> str:
         """By its path, which no later note can make ambiguous."""
         address = links.full_address(self.layout, target)
-        return f"[[{address}|{words}]]" if words and words != address else f"[[{address}]]"
+        return f"[[{address}|{words}]]" if words else f"[[{address}]]"
 
     def _touch(self, *touched: str) -> None:
         self._workspace = None
@@ -99,10 +112,12 @@ class Plan:
             for path, write in sorted(draft.writes.items())
         }
 
-    def finish(self, summary: str, apply: bool, data: dict[str, Any] | None = None) -> Outcome:
-        report = self.draft.verify()
+    def finish(
+        self, summary: str, apply: bool, data: dict[str, Any] | None = None, *, checked: bool = True
+    ) -> Outcome:
+        report = self.draft.verify() if checked else Report(())
         changes = tuple((self.show(path), action) for path, action in self.changes().items())
-        diff = () if apply else tuple(diff_lines(self.draft))
+        diff = () if apply else tuple(diff_lines(self.draft, hide_secrets=True))
         if apply:
             self.draft.apply()
         findings = tuple(each for each in report.findings if each.severity != "info")

@@ -12,6 +12,7 @@ from mnemo.model.wording import shorten
 _BLOCK_OPENER = (
     r"\A(?=#{1,6}(?: |\Z)|[-+*](?: |\Z)|[-=_* ]{3,}\Z|>|\||```|~~~|\$\$|\[!|\[[^\]]*\]:)"
 )
+_ROW = re.compile(r"( {0,8}(?:[-*+]|[0-9]+[.)]) |\| ?)(.*)")
 
 
 def line(text: str) -> str:
@@ -26,6 +27,21 @@ def line(text: str) -> str:
 
 def paragraphs(text: str) -> list[str]:
     return [found for part in re.split(r"\n\s*\n", text) if (found := line(part))]
+
+
+def blocks(text: str) -> list[str]:
+    """Paragraphs, but a list, a table or a closed code block keeps its lines."""
+    text, found = text.replace("\r\n", "\n"), list[str]()
+    for index, part in enumerate(re.split(r"(?m)(^```[^`\n]*\n(?:(?! {0,3}```).*\n)*```$)", text)):
+        found += [part] if index % 2 else map(_block, re.split(r"\n\s*\n", part))
+    return list(filter(None, found))
+
+
+def _block(text: str) -> str:
+    rows = [_ROW.fullmatch(each) for each in text.strip("\n").split("\n")]
+    if not all(rows):
+        return line(text)
+    return "\n".join(row[1] + line(row[2]) for row in rows if row)
 
 
 def unlinked(text: str) -> str:
@@ -56,10 +72,12 @@ def lead(utf8: bytes) -> str:
 
 
 def gist(text: str) -> str:
-    """What is left of a statement without its case, punctuation and links."""
-    return " ".join(re.findall(r"[\w+#]+", unlinked(text).casefold()))
+    """A statement without its case, emphasis, links, bullet and full stop."""
+    words = re.sub(r"[*`\\]", "", unlinked(text).casefold()).split()
+    return " ".join(words).removeprefix("- ").rstrip(".!。")
 
 
 def not_among(new: Iterable[str], present: Iterable[str]) -> list[str]:
     known = {"", *map(gist, present)}
-    return list({gist(line): line for line in new if gist(line) not in known}.values())
+    fresh = (block for block in new if not known.issuperset(map(gist, block.split("\n"))))
+    return list({gist(block): block for block in fresh}.values())

@@ -167,11 +167,11 @@ def _segmented(text: str) -> str:
 
 def _history(workspace: Workspace, path: str) -> str:
     """Why the note is not current truth, or empty if it is."""
-    front, folders = workspace.front(path), paths.parent(workspace.scope.vault.relative(path))
+    front = workspace.front(path)
     revisit = front.text("revisit_after")
     if front.text("status") in _HISTORICAL:
         return f"status {front.text('status')}"
-    if re.search(r"(?i)(?:\A|[/ _])archived?s?(?:\Z|/)", folders):
+    if workspace.scope.vault.is_archived(path):
         return "in an archive folder"
     return f"due for review since {revisit}" if is_date(revisit) and revisit < str(today()) else ""
 

@@ -35,7 +35,10 @@ def with_source(text: str, key: str, source: str) -> str:
     """`text` with `source`, which is YAML, as the key's value."""
     name, node = _find(text, key)
     if name is None:
-        return f"{text}{key}: {source}\n"
+        indent = re.search(r"(?m)^ *(?=[^\s#])", text)
+        margin = indent[0] if indent else ""
+        return text + margin + f"{key}: {source}".replace("\n", f"\n{margin}") + "\n"
+    source = source.replace("\n", "\n" + " " * name.start_mark.column)
     colon = text.index(":", name.end_mark.index) + 1
     if node.start_mark.index < colon:
         # An alias has the position of its anchor.
@@ -57,7 +60,7 @@ def with_items(text: str, key: str, present: Sequence[str], added: Sequence[str]
             return with_value(text, key, [*present, *added])
         # Lists of paths grow long, so each gets a line.
         items = [f"\n  - {spelled(item, quoted=True)}" for item in (*present, *added)]
-        return with_source(text, key, "".join(items)).replace(f"{key}: \n  - ", f"{key}:\n  - ")
+        return with_source(text, key, "".join(items)).replace(f"{key}: \n", f"{key}:\n")
     last = node.value[-1]
     items = [spelled(item, quoted=bool(getattr(last, "style", ""))) for item in added]
     end = _end(text, last)

@@ -26,7 +26,10 @@ def protected_deletion(change: Change) -> Iterator[Problem]:
     for path in gone:
         shown = nfc(before.show(path))
         if kind := _protected_as(before, path):
-            message, name = f"this {kind} is deleted", shown
+            message, name = (
+                f"this {kind} is {'emptied' if change.after.roles(path) else 'deleted'}",
+                shown,
+            )
             advice = "restore it, and archive or supersede it instead"
         elif len(gone) > limit:
             message, name = (
@@ -47,7 +50,7 @@ def _vanished(change: Change) -> Iterator[str]:
         path
         for path in change.paths
         if Role.NOTE in before.roles(path)
-        and not after.snapshot.is_file(path)
+        and (not after.snapshot.is_file(path) or _is_emptied(change, path))
         and not layout.is_forbidden(path)
     ]
     if not missing:
@@ -68,9 +71,15 @@ def _vanished(change: Change) -> Iterator[str]:
     ids = {after.front(path).text("id") for path in others if unexplained} - {""}
     for path in unexplained:
         names[paths.name(path)] -= 1
+        own_id = before.front(path).text("id")
         keeps_name = names[paths.name(path)] >= 0 and not layout.is_raw(path)
-        if not keeps_name and before.front(path).text("id") not in ids:
+        if not (own_id in ids if own_id else keeps_name):
             yield path
+
+
+def _is_emptied(change: Change, path: str) -> bool:
+    is_blank = not change.after.text(path).strip() and not change.after.failure(path)
+    return is_blank and bool(change.before.text(path).strip())
 
 
 def _protected_as(workspace: Workspace, path: str) -> str:

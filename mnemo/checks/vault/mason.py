@@ -75,7 +75,7 @@ def created_changed(change: Change) -> Iterator[Problem]:
 
 @each_name(mason.PAGES, Role.MEMORY_MASON)
 def index_exists(workspace: Workspace, kind: str) -> Iterator[Problem]:
-    index = workspace.scope.vault.path(mason.INDEX)
+    index = mason.stored(workspace, mason.INDEX)
     if (
         kind == mason.CONCEPT
         and workspace.is_defined(mason.PAGES, kind)
@@ -87,7 +87,7 @@ def index_exists(workspace: Workspace, kind: str) -> Iterator[Problem]:
 @each_name(mason.TAGS, Role.MEMORY_MASON)
 def tag_map(workspace: Workspace, tag: str) -> Iterator[Problem]:
     page, concepts = (
-        mason.page_path(workspace.scope.vault, mason.MOC, tag),
+        mason.page_path(workspace, mason.MOC, tag),
         mason.tagged(workspace, tag),
     )
     if workspace.find(page):
@@ -103,9 +103,9 @@ def derived_page(workspace: Workspace, path: str) -> Iterator[Problem]:
     kind, relative, index = (
         mason.page_kind(layout, path),
         layout.relative(path),
-        layout.path(mason.INDEX),
+        mason.stored(workspace, mason.INDEX),
     )
-    is_listed = kind and relative != mason.HOME
+    is_listed = kind and fold(relative) != mason.HOME
     if is_listed and workspace.find(index) and not links.links_to(workspace, index, path):
         yield omission(workspace, index, path)
     if kind == mason.SYNTHESIS:

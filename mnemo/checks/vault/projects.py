@@ -27,6 +27,6 @@ def listed_note(workspace: Workspace, path: str) -> Iterator[Problem]:
         yield omission(workspace, indexes[0], path)
     project = projects.project_of(layout, path)
     if project and projects.belongs_in_brief(workspace, path):
-        brief = projects.brief_path(layout, project)
+        brief = links.as_stored(workspace, projects.brief_path(layout, project))
         if workspace.find(brief) and not links.links_to(workspace, brief, path):
             yield omission(workspace, brief, path)

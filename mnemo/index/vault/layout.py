@@ -14,7 +14,7 @@ from mnemo.snapshot.tree import Snapshot
 MANIFEST, STATE = "_meta/manifest.json", "_meta/state.json"
 DEFAULT_SUBFOLDER = "ai-knowledge"
 _TEXT_FILE = re.compile(
-    r"(?i).*\.(?:base|csv|env|ini|jsonl?|key|log|pem|ppk|toml|txt|ya?ml)|\.env\b.*|id_[a-z0-9]+"
+    r"(?i).*\.(?:base|csv|env|ini|jsonl?|key|log|pem|ppk|srt|toml|txt|vtt|ya?ml)|\.env\b.*|id_[a-z0-9]+"
 )
 
 
@@ -74,6 +74,9 @@ class Layout:
 
     def is_entry_point(self, path: str) -> bool:
         return self._is(self._entry_points, path)
+
+    def is_archived(self, path: str) -> bool:
+        return bool(re.search(r"(?i)(?:\A|[/ _])archived?s?/", self.relative(path)))
 
     def is_log(self, path: str) -> bool:
         return self._is(self._logs, path)

@@ -30,7 +30,8 @@ class Match(NamedTuple):
 
 
 def name_key(address: str) -> str:
-    return fold(paths.name(address)).removesuffix(".md")
+    """`[[a.md]]` may name `a.md` or `a.md.md`."""
+    return fold(paths.name(address)).removesuffix(".md").removesuffix(".md")
 
 
 def split_target(link: Link) -> tuple[str, str]:
@@ -77,6 +78,12 @@ def _namesakes(workspace: Workspace, name: str) -> dict[str, list[str]]:
         workspace.derived["namesakes", name] = dict(found)
     known: dict[str, list[str]] = workspace.derived["namesakes", name]
     return known
+
+
+def as_stored(workspace: Workspace, path: str) -> str:
+    """`path` as the vault spells it, if it has that file in another case or Unicode form."""
+    found = _namesakes(workspace, name_key(path)).get(f"/{fold(path)}", [path])
+    return path if path in found else found[0]
 
 
 def target_of(workspace: Workspace, source: str, link: Link) -> str:

@@ -45,14 +45,19 @@ def slug(text: str) -> str:
 def page_kind(layout: Layout, path: str) -> str:
     folder, _, name = layout.relative(path).partition("/")
     kind = next((kind for kind in FOLDERS if name and FOLDERS[kind] == folder), "")
-    is_page = layout.relative(path) == HOME or not layout.is_entry_point(path)
+    is_page = fold(layout.relative(path)) == HOME or not layout.is_entry_point(path)
     return kind if is_page and links.can_name(path) else ""
 
 
-def page_path(layout: Layout, kind: str, name: str) -> str:
-    """Where the page for a slug belongs. A name such as `home` or `index` is taken."""
-    path = layout.path(f"{FOLDERS[kind]}/{paths.portable_stem(name)}.md")
-    return f"{path[:-3]}-{kind}.md" if layout.is_entry_point(path) else path
+def page_path(workspace: Workspace, kind: str, name: str) -> str:
+    """Where the page for a slug is, or belongs. A name such as `home` or `index` is taken."""
+    layout, relative = workspace.scope.vault, f"{FOLDERS[kind]}/{paths.portable_stem(name)}"
+    is_taken = layout.is_entry_point(layout.path(f"{relative}.md"))
+    return stored(workspace, f"{relative}-{kind}.md" if is_taken else f"{relative}.md")
+
+
+def stored(workspace: Workspace, relative: str) -> str:
+    return links.as_stored(workspace, workspace.scope.vault.path(relative))
 
 
 def pages(workspace: Workspace, kind: str) -> list[str]:
@@ -136,13 +141,12 @@ def synthesis_shortfall(workspace: Workspace, concepts: Sequence[str]) -> str:
 
 def ripe_tags(workspace: Workspace) -> list[str]:
     """The tags that qualify for a synthesis and have none."""
-    layout = workspace.scope.vault
     covered = {slug(workspace.front(path).text("tag")) for path in pages(workspace, SYNTHESIS)}
     return [
         tag
         for tag in all_tags(workspace)
         if tag not in covered
-        and not workspace.find(page_path(layout, SYNTHESIS, tag))
+        and not workspace.find(page_path(workspace, SYNTHESIS, tag))
         and not synthesis_shortfall(workspace, tagged(workspace, tag))
     ]
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from mnemo.index.names import Definition
 from mnemo.index.vault.layout import Layout
-from mnemo.index.vault.links import can_name
+from mnemo.index.vault.links import as_stored, can_name
 from mnemo.index.workspace import Kind, Workspace
 from mnemo.model import paths
 
@@ -33,12 +33,6 @@ def is_listed(layout: Layout, path: str) -> bool:
     return not layout.is_entry_point(path) and can_name(path)
 
 
-def is_derived(layout: Layout, path: str) -> bool:
-    relative = layout.relative(path)
-    is_overview = relative == MEMORY_MAP or paths.is_within(relative, ROLLUPS)
-    return is_overview or paths.name(path) == BRIEF or path.lower().endswith(_INDEX_ENDING)
-
-
 def definitions(workspace: Workspace, path: str) -> Iterator[Definition]:
     layout, folder = workspace.scope.vault, paths.parent(path)
     if path.lower().endswith(_INDEX_ENDING):
@@ -61,7 +55,7 @@ def is_missing(workspace: Workspace, wanted: str) -> bool:
     if not workspace.is_defined(WANTED, wanted):
         return False
     if paths.name(wanted) == BRIEF:
-        return workspace.find(wanted) is None
+        return workspace.find(as_stored(workspace, wanted)) is None
     return not indexes_of(workspace, paths.parent(wanted))
 
 

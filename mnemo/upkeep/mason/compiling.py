@@ -11,7 +11,7 @@ from mnemo.index.vault.mason import CONCEPT, MOC, SYNTHESIS
 from mnemo.model.errors import RefusedError
 from mnemo.model.findings import Outcome
 from mnemo.model.wording import plural
-from mnemo.upkeep.inputs import Extraction
+from mnemo.upkeep.inputs import Extraction, refuse_secrets
 from mnemo.upkeep.mason import concepts, days, log
 from mnemo.upkeep.mason.context import write_context
 from mnemo.upkeep.mason.days import Day
@@ -26,6 +26,8 @@ _LABELS = {CONCEPT: "Concepts", SYNTHESIS: "Synthesis", MOC: "MOCs"}
 def compile_day(
     gate: Gate, date: str | None, extraction: Extraction | None, *, force: bool, apply: bool
 ) -> Outcome:
+    if extraction:
+        refuse_secrets(extraction)
     with mason_gate(gate) as vault, planning(vault, MEMORY_MASON) as plan:
         day = days.read_day(plan, date)
         data = {"day": day.date, "hash": day.hashes[0], "already_compiled": False}
@@ -80,7 +82,7 @@ def _briefing(plan: Plan, day: Day, data: dict[str, object]) -> Outcome:
 
 
 def _file(plan: Plan, day: Day, extraction: Extraction) -> list[str]:
-    catalogue, index = concepts.Catalogue(plan), plan.layout.path(mason.INDEX)
+    catalogue, index = concepts.Catalogue(plan), mason.stored(plan.workspace, mason.INDEX)
     rows_before = set((plan.text(index) or "").split("\n"))
     supplied = {f"concepts[{n}]": concept for n, concept in enumerate(extraction.concepts)}
     pages = {
@@ -96,6 +98,8 @@ def _file(plan: Plan, day: Day, extraction: Extraction) -> list[str]:
     for number, synthesis in enumerate(extraction.syntheses):
         merge_synthesis(plan, catalogue, synthesis, f"syntheses[{number}]")
     write_context(plan, day, extraction.context, list(related))
+    # The agent's words may link to a page without its folder.
+    plan.repair_links(set(plan.draft.writes))
     records = (
         days.is_recorded(day, days.read_record(plan, name), name) for name in (MANIFEST, STATE)
     )

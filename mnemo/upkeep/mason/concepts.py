@@ -11,18 +11,15 @@ from mnemo.model import paths
 from mnemo.model.errors import MnemoError
 from mnemo.model.wording import did_you_mean
 from mnemo.upkeep import prose
-from mnemo.upkeep.inputs import Concept, Conflict
+from mnemo.upkeep.inputs import Concept
+from mnemo.upkeep.mason.callouts import DETAILS, POINTS, RELATED, mark_gap, note_conflict
 from mnemo.upkeep.mason.days import Day
 from mnemo.upkeep.notefile import NoteFile
 from mnemo.upkeep.plan import Plan
 from mnemo.upkeep.yamltext import Value
 
-_POINTS, _DETAILS, _RELATED = "Key Points", "Details", "Related"
 _CONFIDENCE = ("low", "medium", "high")
-_GAP = "> [!gap] Sparse capture"
-_ENOUGH_POINTS = 3
 _SHARED_TAGS, _MAX_RELATED = 2, 5
-_BULLET = re.compile(r"[-*+] +(.*)")
 
 
 class Catalogue:
@@ -32,6 +29,7 @@ class Catalogue:
         self._plan, workspace = plan, plan.workspace
         self._titles: defaultdict[str, set[str]] = defaultdict(set)
         self._aliases: defaultdict[str, set[str]] = defaultdict(set)
+        self.merged: set[str] = set()
         pages = mason.pages(workspace, CONCEPT)
         workspace.preload(pages)
         for page in pages:
@@ -48,6 +46,9 @@ class Catalogue:
         for names in ([title], list(aliases)):
             for table in (self._titles, self._aliases):
                 found = {page for name in names for page in table.get(slug(name), ())}
+                if names != [title] and table is self._aliases:
+                    # Two concepts of one extraction are two, whatever alias they share.
+                    found -= self.merged
                 if len(found) > 1:
                     options = ", ".join(map(self._plan.show, sorted(found)))
                     raise MnemoError(
@@ -73,6 +74,9 @@ def merge_concept(plan: Plan, catalogue: Catalogue, day: Day, concept: Concept, 
     note = existing or _new_page(plan, path, concept, field)
     earlier = note.front.values("sources")
     own_names = {slug(paths.stem(path)), slug(note.front.text("title"))}
+    known_names = own_names.union(map(slug, note.front.values("aliases")))
+    if existing and slug(title) not in own_names:
+        plan.remarks.append(f"Merged “{title}” into {note.name}.")
     aliases = [
         prose.title(name) for name in (title, *concept.aliases) if slug(name) not in own_names
     ]
@@ -80,18 +84,20 @@ def merge_concept(plan: Plan, catalogue: Catalogue, day: Day, concept: Concept, 
     note.extend("tags", map(slug, concept.tags), slug)
     note.extend("sources", sources)
     for index, conflict in enumerate(concept.contradictions):
-        _note_conflict(
-            note, conflict, sources[0], earlier, f"{field}.contradictions[{index}].point"
-        )
-    _add_new(note, _POINTS, [f"- {prose.line(point)}" for point in concept.key_points])
-    for paragraph in prose.paragraphs("\n\n".join(concept.details)):
-        _add_new(note, _DETAILS, [paragraph])
+        note_conflict(note, conflict, sources[0], earlier, f"{field}.contradictions[{index}].point")
+    _add_new(note, POINTS, [f"- {prose.line(point)}" for point in concept.key_points])
+    # Under a name that the page did not have, the summary may say something new.
+    is_renamed = existing and slug(title) not in known_names
+    details = [concept.summary, *concept.details] if is_renamed else concept.details
+    for paragraph in prose.blocks("\n\n".join(details)):
+        _add_new(note, DETAILS, [paragraph])
     if existing:
         is_corroborated = bool(earlier) and not any(day.date in source for source in earlier)
         _raise_confidence(note, concept.confidence, is_corroborated and not concept.contradictions)
-    _mark_gap(note, is_new=existing is None)
+    mark_gap(note, is_new=existing is None)
     plan.save(path, note, plan.today)
     catalogue.add(path, (paths.stem(path), note.front.text("title")), aliases)
+    catalogue.merged.add(path)
     return path
 
 
@@ -108,7 +114,7 @@ def _sources(day: Day, concept: Concept, field: str) -> list[str]:
 
 def _free_path(plan: Plan, title: str) -> str:
     """Two long titles may be cut to one file name."""
-    first = mason.page_path(plan.layout, CONCEPT, slug(title))
+    first = mason.page_path(plan.draft.workspace, CONCEPT, slug(title))
     options = (f"{first[:-3]}{f'-{n}' * (n > 1)}.md" for n in count(1))
     return next(path for path in options if plan.text(path) is None)
 
@@ -130,57 +136,22 @@ def _new_page(plan: Plan, path: str, concept: Concept, field: str) -> NoteFile:
         "created": plan.today,
         "updated": plan.today,
     }
-    headings = (f"## {heading}" for heading in (_POINTS, _DETAILS, _RELATED))
+    headings = (f"## {heading}" for heading in (POINTS, DETAILS, RELATED))
     return NoteFile.new(
         plan.show(path),
         fields,
         f"# {prose.line(title)}",
-        *prose.paragraphs(concept.summary),
+        *prose.blocks(concept.summary),
         *headings,
     )
 
 
 def _add_new(note: NoteFile, heading: str, lines: list[str]) -> None:
-    note.append(heading, prose.not_among(lines, note.body(heading)), before=(_DETAILS, _RELATED))
-
-
-def _note_conflict(
-    note: NoteFile, conflict: Conflict, source: str, earlier: tuple[str, ...], field: str
-) -> None:
-    """The old point's words stay on the page either way."""
-    claim, lines, section = prose.line(conflict.claim), note.lines, note.section(_POINTS)
-    if any("[!" in line and prose.gist(claim) in prose.gist(line) for line in lines):
-        return
-    numbers = range(section.start, section.own_end) if section else ()
-    points = {i: _point(lines, i) for i in numbers if _BULLET.match(lines[i])}
-    wanted = prose.gist(conflict.point)
-    found = [i for i in points if prose.gist(points[i]) == wanted]
-    found = found or [i for i in points if wanted in prose.gist(points[i])]
-    if len(found) != 1:
-        hint = did_you_mean(conflict.point, points.values())
-        raise MnemoError(f"`{field}` is not one key point of {note.name}", hint)
-    at, old = found[0], points[found[0]]
-    origin = next((each for each in reversed(earlier) if each != source), "an earlier capture")
-    end = next(
-        (i for i in range(at + 1, len(lines)) if not lines[i].startswith((" ", "\t"))), len(lines)
+    note.append(
+        heading,
+        prose.not_among(lines, note.body(heading) if heading == POINTS else note.lines),
+        before=(DETAILS, RELATED),
     )
-    if conflict.supersedes:
-        callout = f"  > [!note] Superseded: previously “{old}” (see {origin}), now “{claim}”"
-        note.splice(at, end, [f"- {claim}", *lines[_point_end(lines, at) : end], callout])
-    else:
-        callout = f"  > [!contradiction] {source} says “{claim}”, but {origin} says “{old}”"
-        note.splice(end, end, [callout])
-        _add_new(note, _POINTS, [f"- {claim}"])
-
-
-def _point_end(lines: list[str], at: int) -> int:
-    """A point's words may be wrapped; its callouts and sub-points are not among them."""
-    rest = range(at + 1, len(lines))
-    return next((i for i in rest if not re.match(r"\s+[^\s>*+-]", lines[i])), len(lines))
-
-
-def _point(lines: list[str], at: int) -> str:
-    return " ".join(" ".join(lines[at : _point_end(lines, at)]).split()[1:])
 
 
 def _raise_confidence(note: NoteFile, supplied: str, is_corroborated: bool) -> None:
@@ -188,16 +159,6 @@ def _raise_confidence(note: NoteFile, supplied: str, is_corroborated: bool) -> N
     current = note.front.text("confidence")
     rank = _CONFIDENCE.index(current) + is_corroborated if current in _CONFIDENCE else 0
     note.set("confidence", _CONFIDENCE[min(max(rank, _CONFIDENCE.index(supplied)), 2)])
-
-
-def _mark_gap(note: NoteFile, *, is_new: bool) -> None:
-    points = sum(bool(_BULLET.match(line)) for line in note.body(_POINTS))
-    if note.front.text("confidence") != "low" or points >= _ENOUGH_POINTS:
-        lines = note.lines
-        for at in reversed([i for i, line in enumerate(lines) if line.startswith(_GAP)]):
-            note.splice(at - (not lines[at - 1]), at + 1, [])
-    elif is_new:
-        note.append(_DETAILS, [f"{_GAP}: this was only mentioned in passing."])
 
 
 def relate(plan: Plan, named: dict[str, list[str]]) -> None:
@@ -214,10 +175,10 @@ def relate(plan: Plan, named: dict[str, list[str]]) -> None:
                 reasons.setdefault(other, f" - Shares the tags {', '.join(common)}")
         for tag in tags:
             if len(mason.tagged(workspace, tag)) >= mason.MAP_CONCEPTS:
-                reasons[mason.page_path(plan.layout, MOC, tag)] = " - Topic map"
+                reasons[mason.page_path(workspace, MOC, tag)] = " - Topic map"
         items = [
             f"- {plan.link(p)}{why}" for p, why in reasons.items() if p != path and p not in linked
         ]
         if note := plan.open(path):
-            note.append(_RELATED, items)
+            note.append(RELATED, items)
             plan.save(path, note, plan.today)

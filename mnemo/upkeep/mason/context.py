@@ -3,6 +3,8 @@
 import hashlib
 from collections.abc import Sequence
 
+from mnemo.extract import attachment
+from mnemo.extract.note import count_words
 from mnemo.index.vault import mason
 from mnemo.index.vault.layout import STATE
 from mnemo.model.errors import MnemoError
@@ -14,7 +16,7 @@ from mnemo.upkeep.plan import Plan
 
 # In the state, a hash of each line that was generated. Any other line is somebody's own.
 _OWN_LINES = "context_lines"
-_FOCUS, _DECISIONS, _THREADS = "Current Focus", "Open Decisions", "Active Threads"
+_FOCUS, _DECISIONS, _THREADS = _HEADINGS = "Current Focus", "Open Decisions", "Active Threads"
 _MAX_NAMED = 10
 
 
@@ -26,7 +28,7 @@ def write_context(plan: Plan, day: Day, context: Context | None, concepts: Seque
     """Without a supplied context, the focus names the day's concepts and the threads stay."""
     path, state = plan.layout.path(mason.CONTEXT), read_record(plan, STATE)
     fields = {"type": "meta", "title": "Session Context", "updated": plan.now}
-    headings = (f"## {each}" for each in (_FOCUS, _DECISIONS, _THREADS))
+    headings = (f"## {each}" for each in _HEADINGS)
     note = plan.open(path) or NoteFile.new(plan.show(path), fields, *headings)
     named = ", ".join(map(plan.link, concepts[:_MAX_NAMED])) or "nothing lasting"
     sections = {
@@ -40,12 +42,13 @@ def write_context(plan: Plan, day: Day, context: Context | None, concepts: Seque
             sections[heading] = [f"- {prose.line(item)}" for item in items if item.strip()]
     recorded = state.get(_OWN_LINES)
     own = set(map(str, recorded)) if isinstance(recorded, list) else set()
-    if recorded is None and context and state["ingested"]:
+    if recorded is None and state[attachment.STATE]:
         # Memory Mason wrote this page, and rewrites it on every compile.
-        own = {_hash(line) for heading in sections for line in note.body(heading) if line.strip()}
+        own = {_hash(line) for heading in _HEADINGS for line in note.body(heading) if line.strip()}
     for heading, lines in sections.items():
         note.replace_own(heading, lines, lambda line: _hash(line) in own)
-    words = sum(len(line.split()) for lines in sections.values() for line in lines)
+    supplied = (line for lines in sections.values() for line in lines)
+    words = count_words(" ".join((*_HEADINGS, *supplied)).encode())
     if words > mason.CONTEXT_WORDS:
         raise MnemoError(f"`context` has {words:,} words; the limit is {mason.CONTEXT_WORDS}")
     plan.save(path, note, plan.now)

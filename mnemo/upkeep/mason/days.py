@@ -91,7 +91,7 @@ def record_day(plan: Plan, day: Day, written: Mapping[str, str]) -> None:
     write_record(plan, STATE, state | {"last_compile": plan.now})
     entry = manifest[attachment.MANIFEST].setdefault(day.date, {})
     entry.update({"source_path": f"_raw/{day.date}/", **stamp, "chunks": list(day.chunks)})
-    for key, action in (("pages_created", "create"), ("pages_updated", "update")):
+    for key, action in zip(attachment.PAGE_LISTS, ("create", "update"), strict=True):
         pages = (plan.layout.relative(path) for path in written if written[path] == action)
         entry[key] = list(dict.fromkeys((*entry.get(key, ()), *pages)))
     write_record(plan, MANIFEST, manifest)

@@ -11,6 +11,7 @@ from mnemo.model import paths
 from mnemo.model.wording import plural
 from mnemo.upkeep import prose
 from mnemo.upkeep.mason.days import read_record
+from mnemo.upkeep.mason.departures import follow_departures
 from mnemo.upkeep.mason.log import fold_log
 from mnemo.upkeep.notefile import NoteFile
 from mnemo.upkeep.plan import Plan
@@ -28,6 +29,7 @@ def refresh_mason(plan: Plan) -> None:
 def refresh_pages(plan: Plan, compiled_at: str = "") -> None:
     """Each step reads what the one before wrote."""
     plan.workspace.preload(mason.pages(plan.workspace, CONCEPT))
+    follow_departures(plan)
     _statuses(plan, plan.workspace)
     _maps(plan, plan.workspace)
     _home(plan, plan.workspace, compiled_at or read_record(plan, STATE).get("last_compile"))
@@ -47,24 +49,9 @@ def _statuses(plan: Plan, workspace: Workspace) -> None:
             plan.save(path, note, plan.today)
 
 
-def _is_dead(workspace: Workspace, page: str, line: str) -> bool:
-    """Whether a row or an item is there for a page that is gone."""
-    found = re.match(rf"(?:[-*+] |\|[^|\[]*\| *)({_PAGE_LINK})", line)
-    return bool(found) and not any(
-        links.target_of(workspace, page, each) for each in links_in_text(line)
-    )
-
-
-def _drop_dead(workspace: Workspace, page: str, note: NoteFile) -> None:
-    note.splice(
-        0, len(note.lines), [each for each in note.lines if not _is_dead(workspace, page, each)]
-    )
-
-
 def _maps(plan: Plan, workspace: Workspace) -> None:
-    layout = plan.layout
     for tag in mason.all_tags(workspace):
-        path, concepts = mason.page_path(layout, MOC, tag), mason.tagged(workspace, tag)
+        path, concepts = mason.page_path(workspace, MOC, tag), mason.tagged(workspace, tag)
         note = plan.open(path)
         if note is None and len(concepts) < mason.MAP_CONCEPTS:
             continue
@@ -78,9 +65,8 @@ def _maps(plan: Plan, workspace: Workspace) -> None:
         }
         opening = f"The concepts that have the tag `{tag}`."
         note = note or NoteFile.new(path, fields, f"# {title}", "## Summary", opening)
-        _drop_dead(workspace, path, note)
         linked = set(links.linked_files(workspace, path))
-        synthesis = mason.page_path(layout, SYNTHESIS, tag)
+        synthesis = mason.page_path(workspace, SYNTHESIS, tag)
         for heading, pages in (("Concepts", concepts), ("Related Synthesis", [synthesis])):
             missing = [page for page in pages if page not in linked and workspace.roles(page)]
             items = [f"- {plan.link(page)} - {summary_of(workspace, page)}" for page in missing]
@@ -93,7 +79,7 @@ def _listed_pages(workspace: Workspace) -> dict[str, str]:
 
 
 def _home(plan: Plan, workspace: Workspace, compiled_at: object) -> None:
-    path, title = plan.layout.path(mason.HOME), "Memory Mason Home"
+    path, title = mason.stored(workspace, mason.HOME), "Memory Mason Home"
     fields = {"title": title, "type": MOC, "created": plan.today, "updated": plan.today}
     note = plan.open(path) or NoteFile.new(
         path, fields, f"# {title}", "## Vault Stats", "## Active Tags", "## Recently Updated"
@@ -110,7 +96,7 @@ def _home(plan: Plan, workspace: Workspace, compiled_at: object) -> None:
     note.replace_own(
         "Vault Stats", lines, re.compile(rf"- (?:{'|'.join(stats)}|Last compile): \S+").fullmatch
     )
-    maps = ((tag, mason.page_path(plan.layout, MOC, tag)) for tag in mason.all_tags(workspace))
+    maps = ((tag, mason.page_path(workspace, MOC, tag)) for tag in mason.all_tags(workspace))
     tags = [
         f"- {plan.link(page)} - {plural(len(mason.tagged(workspace, tag)), 'concept')}"
         for tag, page in maps
@@ -129,9 +115,8 @@ def _home(plan: Plan, workspace: Workspace, compiled_at: object) -> None:
 
 def _index(plan: Plan, workspace: Workspace) -> None:
     """A row that is there keeps its summary, which someone may have reworded."""
-    path, pages = plan.layout.path(mason.INDEX), _listed_pages(workspace)
+    path, pages = mason.stored(workspace, mason.INDEX), _listed_pages(workspace)
     note = plan.open(path) or NoteFile.new(path, {}, "# Memory Mason Index")
-    _drop_dead(workspace, path, note)
 
     def updated(page: str) -> str:
         return "".join(re.findall(mason.DAY, workspace.front(page).text("updated"))[:1])

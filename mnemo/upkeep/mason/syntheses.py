@@ -15,7 +15,7 @@ _PATTERN, _EVIDENCE, _IMPLICATIONS = "Pattern", "Evidence", "Implications"
 
 def merge_synthesis(plan: Plan, catalogue: Catalogue, synthesis: Synthesis, field: str) -> None:
     workspace, tag = plan.workspace, slug(synthesis.tag)
-    path, tagged = mason.page_path(plan.layout, SYNTHESIS, tag), mason.tagged(workspace, tag)
+    path, tagged = mason.page_path(workspace, SYNTHESIS, tag), mason.tagged(workspace, tag)
     evidence = {
         catalogue.require(f"{field}.evidence", title): prose.line(text)
         for title, text in synthesis.evidence.items()
@@ -41,7 +41,7 @@ def merge_synthesis(plan: Plan, catalogue: Catalogue, synthesis: Synthesis, fiel
         "sources",
         sorted(each for page in evidence for each in workspace.front(page).values("sources")),
     )
-    for paragraph in prose.not_among(prose.paragraphs(synthesis.pattern), note.lines):
+    for paragraph in prose.not_among(prose.blocks(synthesis.pattern), note.lines):
         note.append(_PATTERN, [paragraph], before=(_EVIDENCE, _IMPLICATIONS))
     linked = links.linked_files(workspace, path)
     items = [

@@ -1,22 +1,25 @@
 """A memory folder: each memory's age, and its way into and out of the archive."""
 
 import os
+import posixpath
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from mnemo.checks.vault.frontmatter import is_date
-from mnemo.edit.fixes import plan_fixes
 from mnemo.edit.transaction import transaction
 from mnemo.engine.gate import Gate
-from mnemo.engine.judge import Question
-from mnemo.extract.wikilinks import WIKILINK_PATTERN
+from mnemo.engine.repairs import address_of
+from mnemo.extract.wikilinks import WIKILINK_PATTERN, Markup
+from mnemo.index.links import split_link
 from mnemo.index.vault.mason import slug
 from mnemo.model import paths
-from mnemo.model.errors import MnemoError
+from mnemo.model.errors import MnemoError, RefusedError
 from mnemo.model.wording import did_you_mean
 from mnemo.upkeep.memory.index import ARCHIVE, INDEX, MemoryIndex
 from mnemo.upkeep.notefile import NoteFile
@@ -24,6 +27,7 @@ from mnemo.upkeep.plan import Plan
 
 EVERGREEN, ACTIVE, ARCHIVED = "evergreen", "active", "archive"
 BASE_DAYS, MAX_DAYS = 14, 120
+_DEEP = "_/" * 32
 _AGENT_HOMES = (".claude", ".codex", ".Codex")
 
 
@@ -105,6 +109,10 @@ class Folder:
         self._fields.setdefault(memory.path, {}).update(fields)
 
     def archive(self, memory: Memory) -> None:
+        if any(each.is_archived and each.name == memory.name for each in self.memories):
+            raise RefusedError(
+                f"{ARCHIVE}/{memory.name}.md already exists", hint="rename one of the two"
+            )
         self._index.tiers[memory.name] = memory.tier
         self._index.shelve(memory.name)
         self.set(memory, tier=ARCHIVED)
@@ -116,14 +124,51 @@ class Folder:
         self.set(memory, tier=tier if tier == EVERGREEN else ACTIVE, last_used=self.plan.today)
         self._moves[memory.path] = paths.child(self.plan.folder, f"{memory.name}.md")
 
+    @property
+    def is_ignored(self) -> bool:
+        """By git, in which case no rule applies to it."""
+        return self.plan.draft.base.snapshot.node(self._index.path) is None
+
+    def _relinked(self, text: str, old: str, new: str) -> str:
+        """The text of a file that moves from `old` to `new`, with its links following the moves."""
+        utf8 = text.encode()
+        for link, start, end in reversed(Markup(utf8).outline.links):
+            written = split_link(link)[0]
+            target = posixpath.normpath(paths.child(paths.parent(old), unquote(written)))
+            moved = self._moves.get(target, target)
+            if written[:1] not in ("", "/") and (old != new or moved != target):
+                # Rooted deeper than any link climbs, since the folder may be the workspace's top.
+                address = address_of(_DEEP + new, written, posixpath.normpath(_DEEP + moved))
+                head, found, tail = utf8[start:end].rpartition(written.encode())
+                utf8 = (
+                    utf8[:start] + head + (address.encode() if found else b"") + tail + utf8[end:]
+                )
+        return utf8.decode()
+
+    def _in_index(self, line: str, places: dict[str, str]) -> str:
+        def relinked(match: re.Match[str]) -> str:
+            place = places.get(unquote(match[2]))
+            is_archived = place and paths.parent(place) != self.plan.folder
+            return (
+                f"{match[1]}{f'{ARCHIVE}/' if is_archived else ''}{match[2]}" if place else match[0]
+            )
+
+        return re.sub(rf"(\]\(<?(?:\./)?)(?:{ARCHIVE}/)?([^/)#>]+\.md)", relinked, line)
+
     def settle(self) -> None:
         """Files move before their fields change, so that the repair of links can follow them."""
-        plan, draft = self.plan, self.plan.draft
+        plan = self.plan
         for old, new in self._moves.items():
             plan.move(old, new)
         if self._moves:
-            self._index.save()
-            plan_fixes(draft, Question(draft.gate.side(draft.snapshot()), [draft.base]))
+            own = {self._moves.get(each.path, each.path): each.path for each in self.memories}
+            for path, old in own.items():
+                plan.write(path, self._relinked(plan.text(path) or "", old, path))
+            self._index.save(
+                partial(self._in_index, places={paths.name(path): path for path in own})
+            )
+            others = set(plan.draft.base.snapshot.walk()) - {*own, self._index.path}
+            plan.repair_links(others)
         for old, fields in self._fields.items():
             path = self._moves.get(old, old)
             note = plan.open(path)

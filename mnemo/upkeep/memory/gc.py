@@ -17,7 +17,7 @@ def _finish(folder: Folder, verb: str, memories: Sequence[Memory], apply: bool) 
     summary = (
         f"{verb if apply else f'To be {verb.lower()}'}: {plural(len(names), 'memory', 'memories')}."
     )
-    return folder.plan.finish(summary, apply, {"memories": names})
+    return folder.plan.finish(summary, apply, {"memories": names}, checked=not folder.is_ignored)
 
 
 def initialise(folder: Folder, *, apply: bool) -> Outcome:

@@ -3,12 +3,11 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 from mnemo.extract.attachment import load_object
-from mnemo.extract.wikilinks import links_in_text
 from mnemo.model import paths
 from mnemo.model.errors import MnemoError, UnreadableError
 from mnemo.upkeep.plan import Plan
@@ -23,13 +22,12 @@ class _Line(NamedTuple):
     owner: str = ""
 
 
-def _named(line: str) -> set[str]:
-    written = [
-        *re.findall(r"\]\(<?([^)#>]+\.md)", line),
-        *(each.text for each in links_in_text(line)),
-    ]
-    written = written or re.findall(r"[\w./%-]+\.md\b", line)
-    return {paths.name(unquote(each.partition("#")[0])).removesuffix(".md") for each in written}
+def _subject(line: str) -> str:
+    """The first memory that the line names."""
+    found = re.search(r"\]\(<?([^)#>]+\.md)|\[\[([^\]|#]+)", line) or re.search(
+        r"([\w./%-]+\.md)\b", line
+    )
+    return paths.name(unquote(found[found.lastindex or 0])).removesuffix(".md") if found else ""
 
 
 class MemoryIndex:
@@ -38,8 +36,8 @@ class MemoryIndex:
 
     def __init__(self, plan: Plan) -> None:
         self._plan = plan
-        self._path, self._shelf = paths.child(plan.folder, INDEX), paths.child(plan.folder, _SHELF)
-        self._lines = [_Line(text) for text in (plan.text(self._path) or "").split("\n")]
+        self.path, self._shelf = paths.child(plan.folder, INDEX), paths.child(plan.folder, _SHELF)
+        self._lines = [_Line(text) for text in (plan.text(self.path) or "").split("\n")]
         shelf = self._read_shelf()
         self.tiers: dict[str, str] = shelf["tiers"]
         for each in shelf["lines"]:
@@ -85,22 +83,24 @@ class MemoryIndex:
         return at
 
     def shelve(self, name: str) -> None:
-        """A line goes if it names this memory alone, and the lines indented under it go too."""
+        """A line goes if it names this memory first, and the lines indented under it go too."""
         indent = None
         for index, line in enumerate(self._lines):
-            depth, named = len(line.text) - len(line.text.lstrip()), _named(line.text)
+            depth, named = len(line.text) - len(line.text.lstrip()), _subject(line.text)
             continues = indent is not None and line.text.strip() and depth > indent and not named
-            if not line.owner and (named == {name} or continues):
+            if not line.owner and (named == name or continues):
                 self._lines[index] = line._replace(owner=name)
-            indent = indent if continues else depth if named == {name} else None
+            indent = indent if continues else depth if named == name else None
 
     def restore(self, name: str) -> None:
         self._lines = [_Line(line.text) if line.owner == name else line for line in self._lines]
 
-    def save(self) -> None:
+    def save(self, relinked: Callable[[str], str]) -> None:
+        """The other memories that a line mentions may have moved, now or while it was shelved."""
+        self._lines = [each if each.owner else _Line(relinked(each.text)) for each in self._lines]
         text = "\n".join(line.text for line in self._lines if not line.owner)
-        if text or self._plan.text(self._path) is not None:
-            self._plan.write(self._path, text)
+        if text or self._plan.text(self.path) is not None:
+            self._plan.write(self.path, text)
         if self.tiers or self._plan.text(self._shelf) is not None:
             shelf = {"version": _VERSION, "tiers": self.tiers, "lines": list(self._shelved())}
             self._plan.write(self._shelf, json.dumps(shelf, indent=2, ensure_ascii=False) + "\n")

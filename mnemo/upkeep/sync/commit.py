@@ -1,12 +1,15 @@
 """Committing a sync's Markdown, and nothing of anyone else's."""
 
+import json
 import os
 from collections.abc import Collection
+from contextlib import suppress
 
 from mnemo.checks.digests import DRAFTS_FOLDER
 from mnemo.engine.gate import Gate
 from mnemo.engine.judge import Question
 from mnemo.engine.sides import side_with
+from mnemo.index.cache import digest
 from mnemo.index.scope import Role
 from mnemo.model.errors import MnemoError, RefusedError
 from mnemo.model.findings import Report
@@ -32,6 +35,31 @@ def require_no_edits(plan: Plan) -> None:
     if edited:
         shown = shorten(", ".join(map(plan.show, edited)), 200)
         raise MnemoError(f"notes have uncommitted edits: {shown}", "commit or stash them first")
+
+
+def _record_path(plan: Plan) -> str:
+    return os.path.join(plan.draft.gate.state_folder, "last-sync.json")
+
+
+def _hash(plan: Plan, path: str) -> str:
+    return digest(plan.draft.read(path) or b"")
+
+
+def remember(plan: Plan, fingerprint: str) -> None:
+    """Note what this sync writes, so that a later `--commit` can tell it from anyone's edits."""
+    hashes = {path: _hash(plan, path) for path in plan.draft.writes}
+    with suppress(OSError), open(_record_path(plan), "w", encoding="ascii") as file:
+        json.dump({fingerprint: hashes}, file)
+
+
+def left_uncommitted(plan: Plan, fingerprint: str) -> list[str]:
+    hashes = {}
+    with suppress(OSError, ValueError), open(_record_path(plan), encoding="ascii") as file:
+        hashes = json.load(file).get(fingerprint, {})
+    files = [path for path in uncommitted_notes(plan) if path in hashes]
+    if edited := [plan.show(path) for path in files if hashes[path] != _hash(plan, path)]:
+        raise MnemoError(f"{edited[0]} has been edited since the sync", "commit the notes yourself")
+    return files
 
 
 def require_committable(plan: Plan, files: Collection[str]) -> None:

@@ -24,12 +24,13 @@ from mnemo.upkeep.yamltext import Value
 _SUMMARY, _APPLIED, _REVIEW, _COMMITS = "Summary", "Applied", "Needs Review", "Commits"
 _PROPOSED, _INSTRUCTIONS, _HYGIENE = "Proposed", "Apply Instructions", "Vault Hygiene Observations"
 _HOW_TO_APPLY = (
-    "Run `mnemo vault sync` on the same manifest, with `--apply` and without `--review`."
+    "To change a preview, edit the manifest. To apply it, sync again without `--review`."
 )
 # The fingerprints of the manifests that have been applied.
 _SYNCED = "manifests"
 _STEP_LINE = re.compile(r"- \*\*[a-z]+\*\* .* · confidence [0-9.]+(?: · .*)?")
-_PREVIEW = "    "
+# Unlike anything that a reviewer would type, so that their lines are told from these.
+_FENCE, _PREVIEW = "  ~~~~~", "  ¦"
 _MAX_OBSERVATIONS = 20
 
 
@@ -47,8 +48,8 @@ class Digest:
         )
         self.path = next(iter(filed), plan.layout.path(f"{projects.SESSIONS}/{ended[:7]}/{name}"))
         content = manifest.model_dump_json(exclude_defaults=True).encode()
-        self._fingerprint = f"m{hashlib.sha256(content).hexdigest()[:12]}"
-        self.is_synced = self._fingerprint in workspace.front(self.path).values(_SYNCED)
+        self.fingerprint = f"m{hashlib.sha256(content).hexdigest()[:12]}"
+        self.is_synced = self.fingerprint in workspace.front(self.path).values(_SYNCED)
 
     def _open(self, path: str, project: str) -> NoteFile:
         manifest, date = self._manifest, self._manifest.ended_at[:10]
@@ -74,8 +75,8 @@ class Digest:
         lines = []
         for step, preview in zip(steps, previews, strict=True):
             lines.append(self._line(step, f"`{self._plan.layout.relative(step.path)}`"))
-            fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", preview))])
-            lines += (_PREVIEW + each for each in (fence, *preview.splitlines(), fence) if preview)
+            shown = (f"{_PREVIEW} {each}".rstrip() for each in preview.splitlines())
+            lines += (_FENCE, *shown, _FENCE) if preview else ()
         note.replace_own(_PROPOSED, lines, _is_proposal)
         note.append(_INSTRUCTIONS, prose.not_among([_HOW_TO_APPLY], note.lines))
         self._plan.save(self.draft_path, note)
@@ -93,7 +94,7 @@ class Digest:
             note.drop_if_empty(heading)
         note.set("status", APPLIED)
         note.set("applied_at", plan.now)
-        note.extend(_SYNCED, [self._fingerprint])
+        note.extend(_SYNCED, [self.fingerprint])
         self._summarise(
             note,
             [linker.linked(each, self.path) for each in prose.paragraphs(self._manifest.summary)],
@@ -103,7 +104,15 @@ class Digest:
             _APPLIED, prose.not_among(done, note.lines), before=(_REVIEW, _COMMITS, _HYGIENE)
         )
         held = [self._line(s, prose.label(s.entity.title)) for s in steps if not s.is_applied]
-        note.append(_REVIEW, prose.not_among(held, note.lines), before=(_COMMITS, _HYGIENE))
+        # What this manifest says of an entity replaces what an earlier one left open.
+        named = [f"** {step.entity.type} {prose.label(step.entity.title)} · " for step in steps]
+        note.replace_own(
+            _REVIEW,
+            held,
+            lambda line: _STEP_LINE.fullmatch(line) and any(each in line for each in named),
+            (_COMMITS, _HYGIENE),
+        )
+        note.drop_if_empty(_REVIEW)
         commits = self._manifest.git.commits if self._manifest.git else []
         listed = (
             f"- {prose.label(each.sha)} {prose.label(each.subject)}".rstrip() for each in commits
@@ -137,11 +146,15 @@ def held_because(plan: Plan, step: Step) -> str:
         verb = "creating" if step.action == CREATE else "updating"
         return f"{verb} needs {THRESHOLDS[step.action]:g}"
     options = ", ".join(f"`{plan.layout.relative(each)}`" for each in step.candidates)
-    return f"it may be {options}" if step.action == AMBIGUOUS else "left to a person"
+    return f"it may be {options}" if options and step.action == AMBIGUOUS else "left to a person"
 
 
 def _is_proposal(line: str) -> bool:
-    return line == _HOW_TO_APPLY or line.startswith(_PREVIEW) or bool(_STEP_LINE.fullmatch(line))
+    return (
+        line in (_HOW_TO_APPLY, _FENCE)
+        or line.startswith(_PREVIEW)
+        or bool(_STEP_LINE.fullmatch(line))
+    )
 
 
 def _observations(plan: Plan) -> Iterator[str]:

@@ -2,11 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
+from mnemo.edit.rewriter import Rewriter
+from mnemo.engine.note_repairs import spelled
 from mnemo.extract.wikilinks import WIKILINK_PATTERN, Markup, Spans
 from mnemo.index.vault import links
 from mnemo.model import paths
+from mnemo.model.findings import Place
 from mnemo.model.text import ByteOffsets
 from mnemo.upkeep import prose
 from mnemo.upkeep.plan import Plan
@@ -52,3 +55,22 @@ class Linker:
             return self.link(path, match[0])
 
         return self._mention.sub(replace, text)
+
+
+def pin_older_links(plan: Plan, created: Iterable[str]) -> None:
+    """A new note makes its namesake's links ambiguous. Those get the path that they meant."""
+    before, rewriter = plan.draft.workspace, Rewriter(plan.draft)
+    for name in set(map(links.name_key, created)):
+        for source in {source for source, _ in links.inbound(before, name)}:
+            old = {link.text for link in before.note(source).links}
+            for link in rewriter.workspace.note(source).links:
+                meant = links.target_of(before, source, link) if link.text in old else ""
+                address = links.split_target(link)[0]
+                if meant and links.resolve(before, source, address) != links.resolve(
+                    rewriter.workspace, source, address
+                ):
+                    address = spelled(link, links.full_address(plan.layout, meant))
+                    pinned = address + "".join(link.text.partition("#")[1:])
+                    rewriter.replace_link(Place(source, link.start, link.end), link.text, pinned)
+    rewriter.flush()
+    plan.forget()

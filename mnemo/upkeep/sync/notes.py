@@ -44,6 +44,7 @@ class Writer:
         self._plan, self._manifest = plan, manifest
         self._reconciler, self._linker = reconciler, linker
         self._date = manifest.ended_at[:10]
+        self._time = f"{self._date} {manifest.ended_at[11:16] or '00:00'}"
 
     def note_for(self, step: Step) -> NoteFile:
         note = self._plan.open(step.path)
@@ -84,7 +85,10 @@ class Writer:
     def _updated(self, note: NoteFile, step: Step) -> Iterator[str]:
         """The body is its author's, so what is new goes into the log."""
         entity, front = step.entity, note.front
-        if step.status and step.status != (was := front.text("status")):
+        was = front.text("status")
+        if step.status not in ("", was) and self._is_outdated(note):
+            self._plan.remarks.append(f"Left the status of {note.name}: a later session set it.")
+        elif step.status not in ("", was):
             if front.fields:
                 note.set("status", step.status)
             yield f"Status: {step.status}" + (f" (was {prose.label(was)})." if was else ".")
@@ -102,16 +106,18 @@ class Writer:
         for heading, items in _lists(entity).items():
             yield from (f"{heading}: {item}" for item in items if prose.gist(item) not in known)
 
+    def _is_outdated(self, note: NoteFile) -> bool:
+        entries = (each.title for each in note.sections() if " — session-" in each.title)
+        return any(title[:16] > self._time for title in entries if title[:1].isdigit())
+
     def _log(self, note: NoteFile, bullets: list[str]) -> None:
         """A session has one entry in a note, however often it is synced."""
-        name, ended = session_name(self._manifest), self._manifest.ended_at
+        name = session_name(self._manifest)
         log = note.require(_LOG)
         entries = (each for each in note.sections() if log.start <= each.heading < log.end)
         entry = next((each for each in entries if each.title.endswith(f" — {name}")), None)
         if entry is None:
-            heading = (
-                f"{'#' * min(log.level + 1, 6)} {self._date} {ended[11:16] or '00:00'} — {name}"
-            )
+            heading = f"{'#' * min(log.level + 1, 6)} {self._time} — {name}"
             note.insert(log.end, [heading, *bullets])
         elif new := prose.not_among(bullets, note.lines[entry.start : entry.end]):
             note.insert(entry.end, new)

@@ -15,8 +15,8 @@ from mnemo.upkeep.notefile import NoteFile
 from mnemo.upkeep.plan import Plan
 from mnemo.upkeep.yamltext import Value
 
-# A generated line: a link, and a dot before one word. Any other line is somebody's own.
-_OWN_LINE = re.compile(rf"- \[\[[^\]]+\]\] · [\w-]+(?: · {DAY})?")
+# A generated line: a labelled path, and a dot before one word. Any other is somebody's own.
+_OWN_LINE = re.compile(rf"- \[\[[^\]|]+\|[^\]]+\]\] · [\w-]+(?: · {DAY})?")
 _SESSIONS_IN_BRIEF, _DECISIONS_IN_BRIEF, _TASKS_IN_BRIEF, _READ_NEXT = 5, 15, 25, 10
 
 
@@ -79,6 +79,9 @@ class _Pages:
             ]
         )
 
+    def _open_blockers(self, notes: Sequence[str]) -> list[str]:
+        return self._having(notes, "blocker", "", "blocked")
+
     def _index(self, folder: str, notes: list[str]) -> str:
         """Its path, or empty where there is none and none is called for."""
         workspace, wanted = self._workspace, projects.new_index_path(folder)
@@ -95,7 +98,7 @@ class _Pages:
     def _brief(
         self, project: str, notes: list[str], sessions: list[str], further: list[str]
     ) -> str:
-        path = projects.brief_path(self._layout, project)
+        path = links.as_stored(self._workspace, projects.brief_path(self._layout, project))
         under_way = self._newest(
             [n for n in notes if projects.belongs_in_brief(self._workspace, n)]
         )
@@ -103,7 +106,7 @@ class _Pages:
         sections = {
             "Latest Sessions": sessions[:_SESSIONS_IN_BRIEF],
             "In Progress": [path for path in under_way if path not in blocked],
-            "Blockers": [*blocked, *self._having(notes, "blocker")[:_TASKS_IN_BRIEF]],
+            "Blockers": [*blocked, *self._open_blockers(notes)[:_TASKS_IN_BRIEF]],
             "To Do": self._having(notes, "task", "todo")[:_TASKS_IN_BRIEF],
             "Active Decisions": self._having(notes, "decision", "accepted", "proposed")[
                 :_DECISIONS_IN_BRIEF
@@ -130,7 +133,7 @@ class _Pages:
                 "Open Tasks": self._having(notes, "task", "todo", "in_progress"),
                 "Blockers": [
                     *self._having(notes, "task", "blocked"),
-                    *self._having(notes, "blocker"),
+                    *self._open_blockers(notes),
                 ],
                 "Superseded or Rejected": self._having(notes, "decision", "superseded", "rejected"),
                 "Read Next": [note for note, _ in touched.most_common(_READ_NEXT)],

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from mnemo.index.scope import Role
 from mnemo.index.vault import projects
 from mnemo.index.vault.layout import fold
+from mnemo.index.vault.links import as_stored
 from mnemo.index.vault.mason import slug
 from mnemo.model import paths
 from mnemo.model.errors import MnemoError
@@ -94,7 +95,15 @@ class Reconciler:
         return self._projects.setdefault(key, paths.portable_stem(written or ""))
 
     def project_page(self, project: str) -> str:
-        return self._layout.path(f"{projects.PROJECTS}/{project}/{project}.md")
+        """In the project's folder, unless the vault has it beside that."""
+        workspace, folder = (
+            self._plan.draft.workspace,
+            self._layout.path(f"{projects.PROJECTS}/{project}"),
+        )
+        options = [
+            as_stored(workspace, path) for path in (f"{folder}/{project}.md", f"{folder}.md")
+        ]
+        return next(filter(workspace.roles, options), options[0])
 
     def steps(self) -> list[Step]:
         """A new project's page comes first, since its notes link to it."""
@@ -127,10 +136,13 @@ class Reconciler:
         exact = self._given(entity, field) or self._exact(step)
         if entity.action in ("move", "rename", "delete"):
             return step._replace(action=entity.action, candidates=exact)
-        if len(exact) == 1:
+        is_sure = entity.target_path or (
+            exact and entity.action != AMBIGUOUS and self._is_surely(step, exact[0])
+        )
+        if len(exact) == 1 and is_sure:
             return step._replace(action=UPDATE, path=exact[0])
         candidates = exact or self._near(step)
-        if candidates and entity.action != CREATE:
+        if (candidates and entity.action != CREATE) or entity.action == AMBIGUOUS:
             return step._replace(action=AMBIGUOUS, candidates=candidates)
         options = (f"{home[:-3]}{f' ({n})' * (n > 1)}.md" for n in count(1))
         free = (p for p in options if fold(p) not in self._folded and self._plan.text(p) is None)
@@ -168,6 +180,17 @@ class Reconciler:
         if step.project and elsewhere:
             return False
         return known in ("", kind) or {known, kind} <= _INTERCHANGEABLE
+
+    def _is_surely(self, step: Step, path: str) -> bool:
+        """Many notes share a task's short title, so it takes more than the name."""
+        if self._layout.is_archived(path):
+            return False
+        is_work = step.entity.type in ("task", "decision", "blocker")
+        return (
+            bool(self._types.get(path))
+            or not is_work
+            or paths.parent(path) == paths.parent(step.path)
+        )
 
     def _exact(self, step: Step) -> tuple[str, ...]:
         keys = {

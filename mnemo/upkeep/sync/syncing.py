@@ -5,17 +5,15 @@ from typing import Any
 
 from mnemo.config.schema import VAULT_SYNC
 from mnemo.engine.gate import Gate
-from mnemo.extract.secrets import redacted
-from mnemo.index.vault import links, projects
 from mnemo.model.errors import MnemoError
 from mnemo.model.findings import Outcome
 from mnemo.model.wording import plural, shorten
 from mnemo.upkeep import prose
-from mnemo.upkeep.inputs import Manifest
+from mnemo.upkeep.inputs import Manifest, refuse_secrets
 from mnemo.upkeep.plan import Plan, planning
 from mnemo.upkeep.sync import commit as committing
 from mnemo.upkeep.sync.digest import Digest, held_because
-from mnemo.upkeep.sync.mentions import Linker
+from mnemo.upkeep.sync.mentions import Linker, pin_older_links
 from mnemo.upkeep.sync.notes import Writer
 from mnemo.upkeep.sync.pages import refresh_projects
 from mnemo.upkeep.sync.reconcile import CREATE, UPDATE, Reconciler, Step
@@ -26,13 +24,14 @@ def sync_session(
 ) -> Outcome:
     if review and commit:
         raise MnemoError("a review stops at the draft, so there is nothing to commit")
+    refuse_secrets(manifest)
     with planning(gate, VAULT_SYNC) as plan:
         digest = Digest(plan, manifest)
         if digest.is_synced:
             outcome = Outcome(
                 f"Already synced: {plan.show(digest.path)}", data={"digest": plan.show(digest.path)}
             )
-            files = _left_uncommitted(plan, digest)
+            files = committing.left_uncommitted(plan, digest.fingerprint) if commit else []
         elif not manifest.entities and not (manifest.git and manifest.git.commits):
             return Outcome("Nothing to sync.")
         else:
@@ -43,6 +42,8 @@ def sync_session(
             if commit:
                 plan.draft.verify()
                 committing.require_committable(plan, files)
+            if apply and not review:
+                committing.remember(plan, digest.fingerprint)
             outcome = plan.finish(summary, apply, data)
         if not (commit and apply and files):
             return outcome
@@ -55,14 +56,6 @@ def sync_session(
     return outcome._replace(
         summary=summary, data=(outcome.data or {}) | {"commit": made}, findings=findings
     )
-
-
-def _left_uncommitted(plan: Plan, digest: Digest) -> list[str]:
-    """What an earlier run wrote for this session, if it did not get to commit it."""
-    changed = committing.uncommitted_notes(plan)
-    own = {digest.path, digest.draft_path, *links.linked_files(plan.workspace, digest.path)}
-    ours = [path for path in changed if path in own or projects.is_derived(plan.layout, path)]
-    return ours if digest.path in changed else []
 
 
 def _plan_session(
@@ -83,6 +76,7 @@ def _plan_session(
     else:
         for step in applied:
             plan.save(step.path, writer.note_for(step), manifest.ended_at[:10])
+        pin_older_links(plan, (step.path for step in applied if step.action == CREATE))
         digest.file(project, steps, linker)
         refresh_projects(plan)
         digest.observe()
@@ -91,7 +85,7 @@ def _plan_session(
         summary = f"{counts}: {plan.show(path)}"
     for step in (each for each in steps if not each.is_applied):
         subject = f"{step.action} {step.entity.type} “{prose.title(step.entity.title)}”"
-        plan.remarks.append(redacted(f"Needs review: {subject}; {held_because(plan, step)}"))
+        plan.remarks.append(f"Needs review: {subject}; {held_because(plan, step)}")
     return summary, {"digest": plan.show(path), "entities": _described(plan, steps)}
 
 

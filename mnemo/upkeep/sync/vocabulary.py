@@ -13,6 +13,10 @@ _SYNONYMS = {
         "blocked": "stuck waiting on_hold paused stalled",
         "done": "complete completed finished closed shipped fixed resolved merged",
     },
+    "blocker": {
+        "blocked": "open active stuck waiting todo in_progress",
+        "done": "resolved cleared closed fixed unblocked",
+    },
     "decision": {
         "proposed": "draft open pending considering suggested planned",
         "accepted": "made decided approved adopted agreed active final done",
@@ -28,6 +32,7 @@ def stated_status(layout: Layout, entity: Entity, field: str) -> str:
         kind for kind in layout.settings.types if entity.type in (kind.name, *kind.other_names)
     )
     allowed = next((values for kind in kinds for key, values in kind.enums if key == "status"), ())
+    allowed = allowed or tuple(_SYNONYMS.get(entity.type, ()))
     written = "_".join(re.findall(r"[^\W_]+", (entity.status or "").casefold()))
     if not written or not allowed:
         return ""

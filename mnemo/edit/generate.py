@@ -13,12 +13,20 @@ from mnemo.page.facts import first_difference
 from mnemo.page.render import render_page
 
 
+def _store_bytes(draft: Draft) -> bytes:
+    scope = draft.base.scope
+    shown = scope.show(scope.inputs.store)
+    if not scope.has_store:
+        raise MnemoError(f"there is no store at {shown}", "`mnemo add-section` starts one")
+    try:
+        return draft.base.snapshot.read(scope.inputs.store)
+    except OSError as error:
+        raise MnemoError(f"cannot read {shown}: {error.strerror}") from None
+
+
 def _store(draft: Draft) -> Json:
     scope = draft.base.scope
-    if not scope.has_store:
-        shown = scope.show(scope.inputs.store)
-        raise MnemoError(f"there is no store at {shown}", "`mnemo add-section` starts one")
-    return parse_store(draft.base.snapshot.read(scope.inputs.store), scope.show(scope.inputs.store))
+    return parse_store(_store_bytes(draft), scope.show(scope.inputs.store))
 
 
 def _read(location: str) -> bytes | None:
@@ -34,7 +42,7 @@ def _read(location: str) -> bytes | None:
 def generate_docs(gate: Gate) -> str:
     """Gives the page's path."""
     with transaction(gate) as draft:
-        save_page(draft, _store(draft), draft.base.scope.inputs.page)
+        save_page(draft, _store_bytes(draft))
         draft.verify()
         draft.apply()
         return draft.base.scope.show(draft.base.scope.inputs.page)

@@ -2,6 +2,8 @@
 
 import json
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from json.encoder import encode_basestring
 from typing import Any
 
@@ -11,7 +13,7 @@ from mnemo.extract.store import BINDINGS_VERSION, ENTRIES, SECTIONS, Json, load_
 from mnemo.model.errors import MnemoError, RefusedError, UnreadableError
 from mnemo.model.text import normalise
 from mnemo.page import layout, legacy
-from mnemo.page.render import render_page
+from mnemo.page.facts import draft_page
 
 # A field that is added takes its place in this order, so that two branches agree on it.
 _SECTION_ORDER = (
@@ -32,8 +34,14 @@ _SECTION_ORDER = (
 
 
 def parse_store(data: bytes, shown: str) -> Json:
-    try:
+    with _reading(shown):
         return load_store(data)
+
+
+@contextmanager
+def _reading(shown: str) -> Iterator[None]:
+    try:
+        yield
     except UnreadableError as error:
         raise MnemoError(
             f"cannot read {shown}: {error}", "repair it, or restore it from git"
@@ -72,19 +80,24 @@ def set_field(record: Json, name: str, value: object) -> None:
 
 def save_store(draft: Draft, store: Json, *, regenerate: bool = True) -> None:
     path = draft.base.scope.inputs.store
+    data = rewritten(draft.read(path), dump_store(store), path)
     if regenerate:
-        save_page(draft, store, draft.base.scope.inputs.page)
-    draft.write(path, rewritten(draft.read(path), dump_store(store), path))
+        save_page(draft, data)
+    draft.write(path, data)
 
 
-def save_page(draft: Draft, store: Json, path: str) -> None:
-    scope, existing = draft.base.scope, draft.read(path)
-    if not (scope.has_store and path == scope.inputs.page) and not is_replaceable(existing):
+def save_page(draft: Draft, store: bytes) -> None:
+    scope = draft.base.scope
+    path = scope.inputs.page
+    existing = draft.read(path)
+    if not scope.has_store and not is_replaceable(existing):
         raise RefusedError(
             f"{scope.show(path)} holds text that was not rendered from the store",
             hint="move it away, or set `atomic.output_path`",
         )
-    draft.write(path, rewritten(existing, render_page(store), path))
+    with _reading(scope.show(scope.inputs.store)):
+        page = draft_page(store)
+    draft.write(path, rewritten(existing, page, path))
 
 
 def is_replaceable(page: bytes | None) -> bool:
@@ -106,12 +119,14 @@ def dump_store(store: Json) -> str:
 
 def _dump(value: Any, margin: str) -> str:
     """As `json.dumps` with an indent of 2, which is four times slower before Python 3.13."""
-    if type(value) is str:
-        return encode_basestring(value)
-    inner = margin + "  "
+    inner, quote = margin + "  ", encode_basestring
     if value and type(value) is dict:
-        members = [f"{encode_basestring(key)}: {_dump(item, inner)}" for key, item in value.items()]
+        members = [
+            f"{quote(key)}: {quote(item) if type(item) is str else _dump(item, inner)}"
+            for key, item in value.items()
+        ]
         return f"{{{inner}{f',{inner}'.join(members)}{margin}}}"
     if value and type(value) is list:
-        return f"[{inner}{f',{inner}'.join([_dump(item, inner) for item in value])}{margin}]"
+        members = [quote(item) if type(item) is str else _dump(item, inner) for item in value]
+        return f"[{inner}{f',{inner}'.join(members)}{margin}]"
     return json.dumps(value)

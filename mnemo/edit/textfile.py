@@ -49,9 +49,10 @@ def spliced(data: bytes, splices: Iterable[Splice], path: str) -> bytes:
 
 def rewritten(data: bytes | None, text: str, path: str) -> bytes:
     """`text` as the file's new content, with what it shares at both ends left as it is."""
-    old, new = text_of(data, path).decode(), text
-    if not data or data == old.encode():
-        return new.encode()
+    normalised = text_of(data, path)
+    if not data or data == normalised:
+        return text.encode()
+    old, new = normalised.decode(), text
     head = _shared_length(old, new)
     tail = _shared_length(old[head:][::-1], new[head:][::-1])
     start, end = len(old[:head].encode()), len(old[: len(old) - tail].encode())

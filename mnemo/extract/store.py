@@ -4,7 +4,7 @@ import json
 import marshal
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from hashlib import blake2b
 from typing import Any
@@ -143,6 +143,14 @@ def bindings_field(store: Json) -> str:
     return "bindings" if store.get("schema_version", 1) >= BINDINGS_VERSION else "implementations"
 
 
+def in_natural_order(keys: Iterable[str]) -> list[str]:
+    ordered = sorted(keys)
+    # Keys that differ only in a final number, as most ledgers' do, need no costly sort key.
+    stem = re.escape(ordered[0].rstrip("0123456789")) if ordered else ""
+    is_counted = re.compile(rf"{stem}[1-9][0-9]*").fullmatch
+    return sorted(ordered, key=len if all(map(is_counted, ordered)) else natural_order)
+
+
 def bare_id(written: str) -> str:
     return nfc(written.strip().removeprefix("§"))
 
@@ -157,6 +165,7 @@ def read_store(data: bytes, prefix: str) -> Store:
     store = shared_store(data)
     entries = store.get(ENTRIES, {})
     ids = tuple(entry_id(key, prefix) for key in entries)
+    numbered = in_natural_order(name for name in ids if name.startswith(prefix))
     field = bindings_field(store)
     listed: defaultdict[str, tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
     for side, (table, listing) in enumerate(((SECTIONS, "impact_scope"), (ENTRIES, "impact_refs"))):
@@ -171,7 +180,7 @@ def read_store(data: bytes, prefix: str) -> Store:
             blake2b(marshal.dumps(record, 2), digest_size=12).hexdigest()
             for record in entries.values()
         ),
-        max((name for name in ids if name.startswith(prefix)), key=natural_order, default=""),
+        numbered[-1] if numbered else "",
         tuple(Impact(target, *map(tuple, records)) for target, records in listed.items()),
         field,
     )

@@ -85,7 +85,7 @@ class Loader:
         for (outcome, data), (key, job) in zip(results, missing.items(), strict=True):
             self._outcomes[key] = outcome
             # A file on disk may have changed since it was hashed.
-            if job.node.oid and self._cache.enabled:
+            if self._cache.enabled and not isinstance(job.node.content, str):
                 self._cache.add_fact(key, data or encode(outcome))
 
     def _extract(self, jobs: Sequence[Job]) -> Iterator[tuple[Outcome, bytes]]:

@@ -1,6 +1,6 @@
 """What is cached about the store's rendering and the page on file."""
 
-from hashlib import blake2b
+from hashlib import sha256
 
 from mnemo.extract.facts import Rendering
 from mnemo.extract.store import Json, shared_store
@@ -10,14 +10,28 @@ from mnemo.page.layout import shown
 from mnemo.page.parse import PageError, parse_page
 from mnemo.page.render import render_page, render_shown
 
+# A store that is about to be written is checked next, so its rendering is kept for that.
+_drafted: dict[bytes, tuple[Json, str]] = {}
+
 
 def _digest(utf8: bytes) -> str:
-    return blake2b(utf8.rstrip(b"\n"), digest_size=16).hexdigest()
+    return sha256(utf8.rstrip(b"\n")).hexdigest()
+
+
+def _render(data: bytes) -> tuple[Json, str]:
+    tables = shown(shared_store(data))
+    return tables, render_shown(tables)
+
+
+def draft_page(data: bytes) -> str:
+    """The page for the store with these bytes."""
+    _drafted.clear()
+    _drafted[data] = rendered = _render(data)
+    return rendered[1]
 
 
 def read_rendering(data: bytes, _options: None = None) -> Rendering:
-    tables = shown(shared_store(data))
-    page = render_shown(tables)
+    tables, page = _drafted.pop(data, None) or _render(data)
     try:
         back = parse_page(page)
     except PageError:

@@ -4,7 +4,11 @@ import re
 
 _EMPTY = "<!---->"
 _UNPRINTABLE = "\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff\ud800-\udfff"
-_PLAIN = re.compile(r"[A-Za-z](?:[A-Za-z0-9 .,;:!?'\"()/=+%@{}-]*[A-Za-z0-9.!?)])?")
+# Most text needs no escape, `snake_case` included.
+_ORDINARY = r"[A-Za-z0-9 .,;:!?'\"()/=+%@{}-]*+"
+_PLAIN = re.compile(
+    rf"[A-Za-z]{_ORDINARY}(?:(?<=[A-Za-z0-9])_(?=[A-Za-z0-9]){_ORDINARY})*+(?<=[A-Za-z0-9.!?)])"
+)
 _SPECIAL = (
     rf"(?<!`)`[^`{_UNPRINTABLE}]+`(?!`)|[{_UNPRINTABLE}]|\A\s|\s\Z|[\\`*\[\]<&~$#|]"
     r"|(?<![^\W_])_|_(?![^\W_])|\A[-+=>]|(?<=[0-9])[.)](?=\s|\Z)"
@@ -23,7 +27,7 @@ def escape(text: str, separator: str = "") -> str:
             return escape_span(found)
         if found == "\n":
             return "<br>"
-        if found in ".)" and not text[: match.start()][-10:].isdigit():
+        if found in ".)" and not text[max(0, match.start() - 10) : match.start()].isdigit():
             return found
         is_punctuation = "!" <= found <= "~"
         return "\\" + found if is_punctuation and found != separator else f"&#{ord(found)};"

@@ -52,10 +52,11 @@ def shown(store: Json) -> Json:
     tables: Json = {}
     for table, fields in FIELDS.items():
         tables[table] = {}
+        wanted = [(name, stored_as.get(name, name), keys) for name, _, _, keys in fields]
         for key, record in store.get(table, {}).items():
             kept = {"title": record["title"]} if table == SECTIONS and record.get("title") else {}
-            for name, _, _, keys in fields:
-                if value := record.get(stored_as.get(name, name)):
+            for name, stored, keys in wanted:
+                if value := record.get(stored):
                     kept[name] = [_known(item, *keys) for item in value] if keys[0] else value
             tables[table][key] = kept
     return tables

@@ -20,16 +20,18 @@ def parse_page(text: str) -> Json:
         raise PageError("it lacks the header")
     tables: Json = {table: {} for table in FIELDS}
     table, record = "", None
+    labels: dict[str, Field] = {}
     lines = iter(text[len(HEADER) :].split("\n"))
     for line in filter(None, lines):
         label, _, rest = line.partition(":")
-        if line in _TABLES:
-            table, record = _TABLES[line], None
+        if label in labels and record is not None:
+            _read_field(record, labels[label], rest[1:], lines)
         elif table and line.startswith("### "):
             key, title = _pair(line[5:]) if table == SECTIONS else (unescape(line[4:]), "")
             record = tables[table][key] = {"title": title} if title else {}
-        elif record is not None and label in _LABELS[table]:
-            _read_field(record, _LABELS[table][label], rest[1:], lines)
+        elif line in _TABLES:
+            table, record = _TABLES[line], None
+            labels = _LABELS[table]
         else:
             raise PageError(f"unexpected line: {line[:60]}")
     return tables
@@ -45,7 +47,10 @@ def _object(field: Field, first: str, second: str) -> Json:
 
 
 def _read_field(record: Json, field: Field, rest: str, lines: Iterator[str]) -> None:
-    if field.shape == TEXT:
+    if field.shape == BULLETS:
+        next(lines, "")
+        record[field.name] = [unescape(line[2:]) for line in takewhile(bool, lines)]
+    elif field.shape == TEXT:
         record[field.name] = unescape(rest)
     elif field.shape == IDS:
         record[field.name] = [unescape(name[1:]) for name in rest.split(", ")]
@@ -54,11 +59,7 @@ def _read_field(record: Json, field: Field, rest: str, lines: Iterator[str]) -> 
         record.setdefault(field.name, []).append(_object(field, *example))
     else:
         next(lines, "")
-        items = [line[2:] for line in takewhile(bool, lines)]
-        if field.shape == BULLETS:
-            record[field.name] = list(map(unescape, items))
-        else:
-            record[field.name] = [_object(field, *_pair(item)) for item in items]
+        record[field.name] = [_object(field, *_pair(line[2:])) for line in takewhile(bool, lines)]
 
 
 def _fenced(lines: Iterator[str]) -> tuple[str, str]:

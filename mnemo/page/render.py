@@ -1,11 +1,9 @@
 """A store as its page."""
 
 import re
-from collections.abc import Iterator
 from typing import Any
 
-from mnemo.extract.references import natural_order
-from mnemo.extract.store import SECTIONS, Json
+from mnemo.extract.store import SECTIONS, Json, in_natural_order
 from mnemo.page.inline import escape, is_printable
 from mnemo.page.layout import BULLETS, DASH, FIELDS, HEADER, IDS, PAIRS, TEXT, TITLES, Field, shown
 
@@ -15,36 +13,36 @@ def render_page(store: Json) -> str:
 
 
 def render_shown(tables: Json) -> str:
-    blocks = []
+    blocks = [HEADER.removesuffix("\n")]
     for table, records in tables.items():
+        fields = [(field.name, f"**{field.label}**:", field) for field in FIELDS[table]]
         blocks += [TITLES[table]] if records else []
-        for key in sorted(records, key=lambda key: (natural_order(key), key)):
+        for key in in_natural_order(records):
             record = records[key]
             heading = "§" + _pair(key, record.get("title")) if table == SECTIONS else escape(key)
             blocks.append(f"### {heading}")
-            for field in FIELDS[table]:
-                if field.name in record:
-                    blocks += _field(field, record[field.name])
-    return "\n".join([HEADER, *(block + "\n" for block in blocks)])
+            for name, label, field in fields:
+                if name in record:
+                    blocks.append(_field(field, label, record[name]))
+    return "\n\n".join(blocks) + "\n"
 
 
 def _pair(first: str, second: str | None) -> str:
     return escape(first, DASH) + (f" {DASH} {escape(second)}" if second else "")
 
 
-def _field(field: Field, value: Any) -> Iterator[str]:
-    label = f"**{field.label}**:"
-    if field.shape == TEXT:
-        yield f"{label} {escape(value)}"
-    elif field.shape == BULLETS:
-        yield f"{label}\n\n- " + "\n- ".join(map(escape, value))
-    elif field.shape == IDS:
-        yield f"{label} " + ", ".join("§" + escape(name, ",") for name in value)
-    elif field.shape == PAIRS:
+def _field(field: Field, label: str, value: Any) -> str:
+    shape = field.shape
+    if shape == BULLETS:
+        return f"{label}\n\n- " + "\n- ".join(map(escape, value))
+    if shape == TEXT:
+        return f"{label} {escape(value)}"
+    if shape == IDS:
+        return f"{label} §" + ", §".join([escape(name, ",") for name in value])
+    if shape == PAIRS:
         required, optional = field.keys
-        yield f"{label}\n\n- " + "\n- ".join(_pair(i[required], i.get(optional)) for i in value)
-    else:
-        yield from (_example(label, item["code"], item.get("language", "")) for item in value)
+        return f"{label}\n\n- " + "\n- ".join([_pair(i[required], i.get(optional)) for i in value])
+    return "\n\n".join(_example(label, item["code"], item.get("language", "")) for item in value)
 
 
 def _example(label: str, code: str, language: str) -> str:

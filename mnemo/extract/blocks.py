@@ -16,8 +16,8 @@ _LEAVES = {"Paragraph": PARAGRAPH, "TableHead": ROW, "TableRow": ROW, "CodeBlock
 
 
 class Block(Passage):
-    def __init__(self, kind: str, start: int, end: int) -> None:
-        super().__init__()
+    def __init__(self, kind: str, start: int, end: int, utf8: bytes = b"") -> None:
+        super().__init__(utf8)
         self.kind = kind
         self.start = start
         self.end = end
@@ -74,7 +74,9 @@ class _Reader:
         elif kind == "End":
             self._end(_unwrap(value)[0], end)
         elif kind == "Text":
-            self._add(value, start, end)
+            # An HTML block was read whole; this would be its indentation, out of order.
+            if self._open is None or self._open.kind != HTML:
+                self._add(value, start, end)
         elif kind in ("Code", "InlineMath", "DisplayMath"):
             self._add(value, start, end, literal=True)
         elif kind in ("SoftBreak", "HardBreak"):
@@ -148,7 +150,7 @@ class _Reader:
             self._footnote = ""
 
     def _begin(self, kind: str, start: int, end: int) -> Block:
-        block = self._open = Block(kind, start, end)
+        block = self._open = Block(kind, start, end, self.utf8)
         block.lists = tuple(self._lists[: self._MAX_DEPTH])
         block.items = tuple(self._items[: self._MAX_DEPTH])
         block.opens_item, self._item_is_fresh = self._item_is_fresh, False

@@ -2,11 +2,12 @@
 
 from bisect import bisect_right
 
-from mnemo.model.text import ByteOffsets
+from mnemo.model.text import ByteOffsets, character_start
 
 
 class Passage:
-    def __init__(self) -> None:
+    def __init__(self, utf8: bytes = b"") -> None:
+        self._utf8 = utf8
         self._pieces: list[str] = []
         self._length = 0
         self._starts: list[int] = []
@@ -62,4 +63,5 @@ class Passage:
             return end
         if piece not in self._offsets:
             self._offsets[piece] = ByteOffsets(text, start)
-        return min(self._offsets[piece](index), end)
+        # A code span's text lacks its marks, so an offset into it can land inside a character.
+        return character_start(self._utf8, min(self._offsets[piece](index), end))

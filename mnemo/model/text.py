@@ -5,6 +5,7 @@ import re
 import unicodedata
 from bisect import bisect_right
 from functools import cached_property
+from itertools import accumulate
 from typing import NamedTuple
 
 from mnemo.model.errors import UnreadableError
@@ -24,6 +25,8 @@ SNIFF_BYTES = 8000
 _STRAY_BYTES = {
     0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(0x80, 0x100)
 }
+_CONTINUATIONS = bytes(range(0x80, 0xC0))
+_LONG_LINE = 512
 
 
 class Encoding(NamedTuple):
@@ -96,28 +99,69 @@ class Lines:
 
     def __init__(self, utf8: bytes) -> None:
         self.utf8 = utf8
+        self._decoded: dict[int, str] = {}
 
     @cached_property
     def _starts(self) -> list[int]:
         return [0, *(match.end() for match in re.finditer(b"\n", self.utf8))]
 
+    @cached_property
+    def _milestones(self) -> list[int]:
+        """How many characters start before each multiple of `_LONG_LINE` bytes."""
+        steps = range(0, len(self.utf8), _LONG_LINE)
+        return [0, *accumulate(self._count(step, step + _LONG_LINE) for step in steps)]
+
     def position(self, offset: int) -> tuple[int, int]:
         """The line and character column of a byte offset, both from 1."""
+        offset = character_start(self.utf8, min(offset, len(self.utf8)))
         line = bisect_right(self._starts, offset)
-        return line, len(self.utf8[self._starts[line - 1] : offset].decode(errors="ignore")) + 1
+        start = self._starts[line - 1]
+        if offset - start <= _LONG_LINE:
+            return line, self._count(start, offset) + 1
+        return line, self._characters_before(offset) - self._characters_before(start) + 1
 
     def line(self, number: int) -> str:
-        start = self._starts[number - 1]
-        return self.utf8[start : line_end(self.utf8, start)].decode()
+        """One string for all who ask, since a line may hold any number of findings."""
+        if number not in self._decoded:
+            start = self._starts[number - 1]
+            self._decoded[number] = self.utf8[start : line_end(self.utf8, start)].decode()
+        return self._decoded[number]
+
+    def _characters_before(self, offset: int) -> int:
+        passed, rest = divmod(offset, _LONG_LINE)
+        return self._milestones[passed] + self._count(offset - rest, offset)
+
+    def _count(self, start: int, end: int) -> int:
+        return len(self.utf8[start:end].translate(None, _CONTINUATIONS))
+
+
+def character_start(utf8: bytes, offset: int) -> int:
+    while 0 < offset < len(utf8) and utf8[offset] & 0xC0 == 0x80:
+        offset -= 1
+    return offset
 
 
 def line_start(utf8: bytes, offset: int) -> int:
-    return utf8.rfind(b"\n", 0, offset) + 1
+    return _line_around(utf8, offset)[0]
 
 
 def line_end(utf8: bytes, offset: int) -> int:
-    end = utf8.find(b"\n", offset)
-    return len(utf8) if end < 0 else end
+    return _line_around(utf8, offset)[1]
+
+
+# Searching a long line again for each thing on it would be quadratic.
+_last_long_line = b"", 0, 0
+
+
+def _line_around(utf8: bytes, offset: int) -> tuple[int, int]:
+    global _last_long_line
+    text, start, end = _last_long_line
+    if text is not utf8 or not start <= offset <= end:
+        start, end = utf8.rfind(b"\n", 0, offset) + 1, utf8.find(b"\n", offset)
+        end = len(utf8) if end < 0 else end
+        if end - start > _LONG_LINE:
+            _last_long_line = utf8, start, end
+    return start, end
 
 
 class ByteOffsets:

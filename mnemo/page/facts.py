@@ -31,7 +31,8 @@ def draft_page(data: bytes) -> str:
 
 
 def read_rendering(data: bytes, _options: None = None) -> Rendering:
-    tables, page = _drafted.pop(data, None) or _render(data)
+    drafted = _drafted.pop(data, None)
+    tables, page = drafted or _render(data)
     try:
         back = parse_page(page)
     except PageError:

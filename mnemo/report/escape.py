@@ -5,23 +5,26 @@ import re
 # Control codes, line and paragraph separators, direction overrides, and the stand-ins for bytes
 # of a file name that are not UTF-8.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _NAMED = {"\n": "\\n", "\r": "\\r", "\t": " "}
 
 
 def printable(text: str) -> str:
     """`text` on one line, with nothing that a terminal would act on."""
-    return _UNSAFE.sub(_escape, text)
+    return text if text.isprintable() else _UNSAFE.sub(_escape, text)
 
 
 def log_line(line: str) -> str:
     """A line that a CI runner will not take for a command."""
+    if "::" not in line and "##" not in line:
+        return line
     line = re.sub(r"^(\s*):(?=:)", r"\1\\x3a", line)
     return re.sub(r"##(?=(?:vso)?\[)", r"#\\x23", line)
 
 
 def encodable(text: str) -> str:
     """`text` with the undecodable bytes of a file name written out."""
-    return re.sub("[\ud800-\udfff]", _escape, text)
+    return text if text.isascii() else _SURROGATE.sub(_escape, text)
 
 
 def _escape(match: re.Match[str]) -> str:

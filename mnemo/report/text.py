@@ -1,7 +1,9 @@
 """The report for people."""
 
+import re
 import unicodedata
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 import click
 
@@ -13,6 +15,10 @@ _COLOURS = {"reject": "red", "warn": "yellow", "info": "blue"}
 _SOURCE_WIDTH = 110
 # From this many findings with one cause, only the first is shown in full.
 _GROUP_FROM = 4
+# Below the combining marks, every character takes one column.
+_MAYBE_UNEVEN = re.compile("[^\x00-\u02ff]")
+# For the few fixed words that every finding repeats.
+_styled = cache(click.style)
 
 
 def render(report: Report) -> str:
@@ -68,23 +74,23 @@ def _safe(text: str) -> str:
 
 def _finding(finding: Finding) -> Iterator[str]:
     colour = _COLOURS[finding.severity]
-    label = click.style(f"{finding.severity}[{finding.rule}]", fg=colour, bold=True)
+    label = _styled(f"{finding.severity}[{finding.rule}]", fg=colour, bold=True)
     place = click.style(_place(finding.path, finding.line, finding.column) + ":", bold=True)
     yield f"{place} {label} {_safe(finding.message)}"
     margin = " " * (len(str(finding.line)) + 2)
-    if finding.source_line.strip():
+    if finding.source_line and not finding.source_line.isspace():
         before, marked, after = excerpt(finding)
-        bar = click.style("|", fg="blue")
+        bar = _styled("|", fg="blue")
         yield f" {click.style(str(finding.line), fg='blue')} {bar} {_safe(before + marked + after)}"
-        carets = click.style("^" * max(1, _width(marked)), fg=colour, bold=True)
+        carets = _styled("^" * max(1, _width(marked)), fg=colour, bold=True)
         yield f"{margin}{bar} {' ' * _width(before)}{carets}"
-    equals = click.style("=", fg="blue")
+    equals = _styled("=", fg="blue")
     for related in finding.related:
         when = " (before)" if related.before else ""
         where = _place(related.path, related.line, related.column)
         yield f"{margin}{equals} {where}{when}: {_safe(related.message)}"
     if finding.hint:
-        yield f"{margin}{equals} {click.style('hint:', fg='cyan')} {_safe(finding.hint)}"
+        yield f"{margin}{equals} {_styled('hint:', fg='cyan')} {_safe(finding.hint)}"
 
 
 def _also(others: Sequence[Finding]) -> Iterator[str]:
@@ -97,7 +103,9 @@ def _also(others: Sequence[Finding]) -> Iterator[str]:
 def excerpt(finding: Finding) -> tuple[str, str, str]:
     """The source line around its span, cut to fit a terminal."""
     line, start, end = finding.source_line, finding.column - 1, finding.end_column - 1
-    before, marked, after = line[:start], line[start:end], line[end:].rstrip()
+    # Twice what can be shown; copying all of a huge line for each finding would be quadratic.
+    first, last = max(0, start - 2 * _SOURCE_WIDTH), start + 2 * _SOURCE_WIDTH
+    before, marked, after = line[first:start], line[start : min(end, last)], line[end:last].rstrip()
     if len(line) > _SOURCE_WIDTH:
         before = before if len(before) <= 40 else "…" + before[-39:]
         room = _SOURCE_WIDTH - len(before)
@@ -107,5 +115,10 @@ def excerpt(finding: Finding) -> tuple[str, str, str]:
 
 
 def _width(text: str) -> int:
-    visible = (c for c in text if not unicodedata.combining(c))
-    return sum(2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in visible)
+    return len(text) + sum(map(_extra_width, _MAYBE_UNEVEN.findall(text)))
+
+
+def _extra_width(character: str) -> int:
+    if unicodedata.combining(character):
+        return -1
+    return int(unicodedata.east_asian_width(character) in "WF")

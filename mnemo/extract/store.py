@@ -24,6 +24,7 @@ from mnemo.extract.locator import Locator
 from mnemo.extract.references import entry_id, natural_order
 from mnemo.model.errors import UnreadableError
 from mnemo.model.text import ByteOffsets, nfc, normalise
+from mnemo.model.wording import shorten
 
 SECTIONS, ENTRIES = "sections", "changelog_entries"
 # From this schema version on, `implementations` is called `bindings`.
@@ -46,13 +47,15 @@ _SECTION_OBJECTS = {
     "implementations": ("file", "symbol"),
     "bindings": ("file", "symbol"),
 }
+# Past this, what each Python version can read, hash and write differs.
+_MAX_DEPTH = 100
 
 Json = dict[str, Any]
 
 
 class _ShapeError(Exception):
     def __init__(self, pointer: tuple[str, ...], expected: str) -> None:
-        super().__init__(f"`{' > '.join(pointer)}` must be {expected}")
+        super().__init__(f"`{' > '.join(map(shorten, pointer))}` must be {expected}")
         self.pointer = pointer
 
 
@@ -96,9 +99,14 @@ def _check_shape(store: Json) -> None:
         raise UnreadableError(f"it has no `{SECTIONS}`, `{ENTRIES}` or `schema_version`")
     if type(store.get("schema_version", 1)) is not int:
         raise _ShapeError(("schema_version",), "a whole number")
+    for name, value in store.items():
+        if name not in (SECTIONS, ENTRIES):
+            _check_depth((name,), value)
     for key, record in _records(store, ENTRIES):
         _check_fields((ENTRIES, key), record, ("decision_summary",), ENTRY_LISTS)
     for key, record in _records(store, SECTIONS):
+        if key.count("/") >= _MAX_DEPTH:
+            raise _ShapeError((SECTIONS, key), f"an id of at most {_MAX_DEPTH} segments")
         _check_fields((SECTIONS, key), record, _SECTION_TEXTS, SECTION_LISTS)
         if (record.get("decision_status") or ACTIVE).lower() not in STATES:
             raise _ShapeError((SECTIONS, key, "decision_status"), "one of " + ", ".join(STATES))
@@ -124,10 +132,23 @@ def _check_fields(
     for field, value in record.items():
         if value is None:
             continue
-        if field in texts and type(value) is not str:
-            raise _ShapeError((*pointer, field), "a string")
-        if field in lists and (type(value) is not list or not {str}.issuperset(map(type, value))):
-            raise _ShapeError((*pointer, field), "a list of strings")
+        if field in lists:
+            if type(value) is not list or not {str}.issuperset(map(type, value)):
+                raise _ShapeError((*pointer, field), "a list of strings")
+        elif type(value) is not str:
+            if field in texts:
+                raise _ShapeError((*pointer, field), "a string")
+            _check_depth((*pointer, field), value)
+
+
+def _check_depth(pointer: tuple[str, ...], value: object) -> None:
+    level = [value]
+    for _ in range(_MAX_DEPTH + 1):
+        lists = [item for each in level if type(each) is list for item in each]
+        level = lists + [item for each in level if type(each) is dict for item in each.values()]
+        if not level:
+            return
+    raise _ShapeError(pointer, f"nested at most {_MAX_DEPTH} deep")
 
 
 def _is_object(item: object, keys: tuple[str, str]) -> bool:
@@ -201,9 +222,9 @@ def _section(key: str, record: Json, field: str) -> StoreSection:
 
 def read_records(data: bytes, keys: Sequence[str]) -> Ledger:
     """Some of the store's entries. An item names its field, so moving it to another is a change."""
-    entries = []
+    entries, records = [], shared_store(data).get(ENTRIES, {})
     for key in keys:
-        record = shared_store(data)[ENTRIES][key]
+        record = records[key]
         items = [f"{field}: {text}" for field in ENTRY_LISTS for text in record.get(field) or ()]
         if summary := record.get("decision_summary"):
             items.insert(0, f"decision_summary: {summary}")

@@ -20,7 +20,8 @@ def main() -> NoReturn:
     gc.set_threshold(200_000, 50, 100)
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+            # Windows would add a CR to each line of a diff, which then no longer applies.
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
     status = run(sys.argv[1:])
     with contextlib.suppress(OSError):
         sys.stdout.flush()
@@ -47,7 +48,17 @@ def run(arguments: list[str]) -> int:
         return CANNOT_CHECK
     except (click.Abort, KeyboardInterrupt):
         return INTERRUPTED
-    except Exception as error:
+    except MemoryError as error:
+        # The traceback holds on to all that filled the memory.
+        error.__traceback__ = error.__context__ = None
+        complain(
+            "out of memory", "allow the process more, or list huge files in `workspace.exclude`"
+        )
+        return CANNOT_CHECK
+    except SystemExit:
+        raise
+    # A panic in the Markdown parser is not an `Exception`, and must not exit as a reject does.
+    except BaseException as error:
         if "--debug" in arguments or os.environ.get("MNEMO_DEBUG"):
             import traceback
 

@@ -1,5 +1,6 @@
 """Facts by blob: from memory, from the cache, or extracted."""
 
+import contextlib
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
@@ -10,7 +11,7 @@ from mnemo.index import extraction
 from mnemo.index.cache import Cache, code_version, digest
 from mnemo.index.codec import encode, rebuild
 from mnemo.index.extraction import Job, Outcome
-from mnemo.model.errors import UnreadableError
+from mnemo.model.errors import MnemoError, UnreadableError
 from mnemo.snapshot.objects import Objects, blob_id
 from mnemo.snapshot.tree import Node
 
@@ -97,7 +98,16 @@ class Loader:
                 yield _decode(jobs[done], data), data
                 done += 1
         for job in jobs[done:]:
-            yield extraction.run(job, self._objects), b""
+            yield self._run(job), b""
+
+    def _run(self, job: Job) -> Outcome:
+        with contextlib.suppress(MemoryError):
+            return extraction.run(job, self._objects)
+        # Not a finding, which would be cached: it depends on the machine and not on the file.
+        raise MnemoError(
+            f"cannot read {job.path}: out of memory",
+            "allow the process more memory, split the file, or list it in `workspace.exclude`",
+        )
 
 
 def _decode(job: Job, data: bytes) -> Outcome:

@@ -322,3 +322,34 @@ def test_hooks_that_look_for_their_own_file_and_lines_added_later_still_run(docs
     docs.append(".git/hooks/pre-commit", "echo two >> .git/ran\n").ok("install-hooks")
     docs.git("commit", "--allow-empty", "-m", "x")
     assert docs.read(".git/ran") == "one\ntwo\n"
+
+
+def test_a_link_that_is_checked_out_as_a_file(repo):
+    repo.write({"a/x.md": "", "b/y.md": "", "c.md": "[x](alias/x.md)"})
+    (repo.root / "alias").symlink_to("a")
+    repo.commit().git("config", "core.symlinks", "false")
+    repo.write({"alias": None}).write({"alias": "b", "c.md": "[y](alias/y.md)"})
+    repo.audit().is_clean()
+    repo.check().is_clean()
+
+
+def test_a_certificate_file_that_pygit2_cannot_load(docs, tmp_path):
+    (tmp_path / "empty.pem").touch()
+    docs.edit(*BREAK).git("add", "-A")
+    result = docs.process(*MNEMO, "check", env={"SSL_CERT_FILE": str(tmp_path / "empty.pem")})
+    assert result.status == 1 and "orphan-ref" in result.out
+
+
+def test_spawned_workers_import_nothing_from_the_repository(repo, tmp_path):
+    (tmp_path / "launch.py").write_text(
+        "from mnemo.cli import main\n"
+        "from mnemo.index import workers\n"
+        "if __name__ == '__main__':\n"
+        "    spawn = workers.multiprocessing.get_context('spawn')\n"
+        "    workers.multiprocessing.get_context = lambda *_: spawn\n"
+        "    workers._worker_count = lambda: 2\n"
+        "    main()\n"
+    )
+    repo.write({f"{n}.md": f"# {n}" for n in range(200)} | {"signal.py": "print('imported')"})
+    result = repo.process(MNEMO[0], tmp_path / "launch.py", "validate-workspace", timeout=120)
+    assert result == (0, "Passed: checked 200 docs.\n", "")

@@ -17,8 +17,9 @@ _HOOKS = ("pre-commit", "pre-merge-commit")
 _SIGNATURE = "# Installed by `mnemo install-hooks`."
 _EARLIER = ".before-mnemo"
 _CHECK = "mnemo_check "
+# pre-commit reads the first line itself, and on Windows finds no `/bin/sh`.
 _SCRIPT = """\
-#!/bin/sh
+#!/usr/bin/env sh
 {signature}
 earlier="$(dirname "$0")/{name}{earlier}"
 if [ -x "$earlier" ]; then

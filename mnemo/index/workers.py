@@ -32,17 +32,23 @@ def run_in_parallel(jobs: Sequence[Job], objects: Objects | None) -> Iterator[by
     if workers == 1:
         return
     size = max(1, len(jobs) // (workers * _BATCHES_PER_WORKER))
-    context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+    spans = [slice(start, start + size) for start in range(0, len(jobs), size)]
     location = (objects.git, objects.git_dir) if objects else None
+    context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+    # A forked worker has the jobs already. Sending them all to a spawned one as it starts would
+    # block for ever if it died first.
+    forks = context.get_start_method() == "fork"
+    if not forks:
+        # Or else a `signal.py` in the user's folder would be imported in the standard one's place.
+        os.environ["PYTHONSAFEPATH"] = "1"
     try:
-        pool = ProcessPoolExecutor(workers, context, _start, (jobs, location))
+        pool = ProcessPoolExecutor(workers, context, _start, (jobs if forks else (), location))
     except (OSError, NotImplementedError):
         return
     try:
-        starts = range(0, len(jobs), size)
-        for batch in pool.map(_run_batch, (slice(start, start + size) for start in starts)):
+        for batch in pool.map(_run_batch, spans if forks else [jobs[span] for span in spans]):
             yield from batch
-    except (OSError, BrokenExecutor):
+    except (OSError, BrokenExecutor, MemoryError):
         return
     finally:
         pool.shutdown(cancel_futures=True)
@@ -56,5 +62,6 @@ def _start(jobs: Sequence[Job], location: tuple[Git, str] | None) -> None:
     _jobs, _objects = jobs, location and open_objects(*location)
 
 
-def _run_batch(batch: slice) -> list[bytes]:
-    return [encode(run(job, _objects)) for job in _jobs[batch]]
+def _run_batch(batch: slice | Sequence[Job]) -> list[bytes]:
+    jobs = _jobs[batch] if isinstance(batch, slice) else batch
+    return [encode(run(job, _objects)) for job in jobs]

@@ -1,6 +1,7 @@
 """The pygit2 back end. Whatever libgit2 cannot do falls through to git's plumbing."""
 
 import os
+import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
@@ -13,6 +14,8 @@ from mnemo.snapshot.objects import Objects, Staged, blob_id
 LIBGIT_ERRORS = (pygit2.GitError, KeyError, ValueError, OSError)
 # Past about 10,000 files git compares an index faster, start-up included.
 _LARGE_INDEX_BYTES = 1_000_000
+# The MCP server runs its tools in threads, which share one environment.
+_ENVIRONMENT_LOCK = threading.Lock()
 
 
 class LibgitObjects(Objects):
@@ -70,11 +73,12 @@ class LibgitObjects(Objects):
 
 @contextmanager
 def _environment(values: Mapping[str, str]) -> Iterator[None]:
-    saved = {key: os.environ[key] for key in values if key in os.environ}
-    os.environ.update(values)
-    try:
-        yield
-    finally:
-        for key in values:
-            del os.environ[key]
-        os.environ.update(saved)
+    with _ENVIRONMENT_LOCK:
+        saved = {key: os.environ[key] for key in values if key in os.environ}
+        os.environ.update(values)
+        try:
+            yield
+        finally:
+            for key in values.keys() - saved.keys():
+                del os.environ[key]
+            os.environ.update(saved)

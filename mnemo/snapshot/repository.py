@@ -1,5 +1,6 @@
 """Finding a repository, and naming its commits and snapshots."""
 
+import contextlib
 import os
 from functools import cached_property
 from typing import NamedTuple
@@ -27,12 +28,11 @@ class Commit(NamedTuple):
 
 def open_objects(git: Git, git_dir: str) -> Objects:
     if os.environ.get(BACKEND_VARIABLE) != "plumbing":
-        from mnemo.snapshot.libgit import LIBGIT_ERRORS, LibgitObjects
+        # Even the import can fail: it loads a native library, and whatever SSL_CERT_FILE names.
+        with contextlib.suppress(Exception):
+            from mnemo.snapshot.libgit import LibgitObjects
 
-        try:
             return LibgitObjects(git, git_dir)
-        except LIBGIT_ERRORS:
-            pass
     return Objects(git, git_dir)
 
 

@@ -94,7 +94,7 @@ class Snapshot(ABC):
             if node.kind == SUBMODULE:
                 break
             if node.kind == SYMLINK:
-                written = os.fsdecode(self.read(current))
+                written = self.read(current).decode(errors="surrogateescape")
                 target = None if written[:1] == "/" else paths.join(paths.parent(current), written)
                 if target is None:
                     break

@@ -25,9 +25,12 @@ def uncommitted_changes(git: Git) -> dict[str, Node | None]:
     changes: dict[str, Node | None] = {}
     for record in git.records("status", *options, "--ignore-submodules=dirty"):
         if record.startswith("1 "):
-            _, state, _, _, mode, _, _, oid, path = record.split(" ", 8)
+            _, state, _, _, mode, disk_mode, _, oid, path = record.split(" ", 8)
             if state[1] != ".":
-                changes[path] = _disk_node(git.folder, path) if state[1] != "D" else None
+                node = _disk_node(git.folder, path) if state[1] != "D" else None
+                # Without `core.symlinks`, as on Windows, a link is a file that holds its target.
+                is_link = disk_mode == "120000"
+                changes[path] = node._replace(kind=SYMLINK) if node and is_link else node
             else:
                 changes[path] = git_node(int(mode, 8), oid) if state[0] != "D" else None
         elif record.startswith(("u ", "? ")):
@@ -56,7 +59,7 @@ def _disk_node(top: str, path: str) -> Node | None:
         # Reading it will fail too, and name the cause.
         return Node(FILE, content=location)
     if stat.S_ISLNK(mode):
-        return Node(SYMLINK, content=os.fsencode(os.readlink(location)))
+        return Node(SYMLINK, content=os.fsencode(os.readlink(location).replace(os.sep, "/")))
     if stat.S_ISDIR(mode):
         return Node(SUBMODULE)
     return Node(FILE, content=location) if stat.S_ISREG(mode) else None

@@ -18,6 +18,8 @@ fi
 
 if [[ -n "$MNEMO_SARIF" ]]; then
     [[ "$MNEMO_SARIF" == /* || "$MNEMO_SARIF" == ?:* ]] || MNEMO_SARIF="$PWD/$MNEMO_SARIF"
-    "${check[@]}" --format sarif --output "$MNEMO_SARIF" || [[ $? == 1 ]]
+    status=0
+    "${check[@]}" --format sarif --output "$MNEMO_SARIF" || status=$?
+    ((status <= 1)) || exit "$status"
 fi
 exec "${check[@]}" --format github

@@ -114,6 +114,29 @@ def test_gitlab(origin):
         origin.report("check", "--ci", env=variables).rejects("frozen-ledger")
 
 
+def test_a_gitlab_force_push_is_not_blamed_for_the_default_branch(origin, tmp_path):
+    origin.git("branch", "overwritten", "side")
+    variables = {
+        "CI_COMMIT_BEFORE_SHA": origin.git("rev-parse", "side"),
+        "CI_DEFAULT_BRANCH": "main",
+        "CI_COMMIT_BRANCH": "side",
+    }
+    origin.git("rebase", "main", "side")
+    clone = origin.clone(tmp_path / "clone", "--branch", "side", "--depth=1")
+    clone.report("check", "--ci", "--fetch", env=variables).rejects("frozen-ledger")
+
+
+def test_deleting_a_branch_blames_nothing(origin, tmp_path):
+    payload = {"before": origin.git("rev-parse", "side"), "ref": "refs/heads/main", "deleted": True}
+    origin.report("check", "--ci", env=github(tmp_path, "push", payload)).is_clean()
+
+
+def test_sarif_links_to_related_places(docs):
+    docs.edit("SPEC.md", "## 3. Finishing", "## 3. Dyeing\n\nBlue.\n\n## 4. Finishing").check()
+    (result,) = json.loads(docs.mnemo("check", "--format", "sarif").out)["runs"][0]["results"]
+    assert result["message"]["text"].endswith("; [the section that it meant](1)")
+
+
 def test_no_event_or_a_bad_one(docs, tmp_path):
     assert "--base" in docs.fails(2, "check", "--ci")
     assert "GITHUB_EVENT_PATH" in docs.fails(2, "check", "--ci", env={"GITHUB_EVENT_NAME": "push"})

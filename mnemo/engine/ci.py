@@ -84,7 +84,7 @@ def _payload() -> dict[str, Any]:
     try:
         with open(path, encoding="utf-8-sig") as file:
             payload = json.load(file)
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, RecursionError) as error:
         raise MnemoError(f"cannot read the event in GITHUB_EVENT_PATH ({path}): {error}") from None
     if not isinstance(payload, dict):
         raise MnemoError(f"{path} is not a GitHub event")
@@ -104,11 +104,16 @@ def _github(history: _History, event: str, payload: dict[str, Any]) -> tuple[str
         return history.require(_field(payload, "merge_group", "base_sha")), history.head
     if event != "push":
         return None, history.head
+    if payload.get("deleted"):
+        # The run is on the default branch, which this push did not touch.
+        return history.head, history.head
     default = _field(payload, "repository", "default_branch")
     ref = _field(payload, "ref") or os.environ.get("GITHUB_REF", "")
     ref = ref or history.repository.git.ask("symbolic-ref", "--quiet", "HEAD") or ""
     on_default = ref == f"refs/heads/{default}"
-    base = _push(history, _field(payload, "before"), default, on_default, payload.get("forced"))
+    base = _push(
+        history, _field(payload, "before"), default, on_default, bool(payload.get("forced"))
+    )
     return base, history.head
 
 
@@ -135,12 +140,13 @@ def _pull_request(history: _History, request: Any) -> tuple[str | None, str]:
 
 
 def _push(
-    history: _History, before: str, default: str, on_default: bool, forced: object
+    history: _History, before: str, default: str, on_default: bool, forced: bool | None
 ) -> str | None:
+    """`forced` is None where the event does not say."""
     repository = history.repository
     if before.strip("0"):
         # On the default branch even a force push is held to what it overwrote.
-        if on_default or (not forced and repository.is_shallow):
+        if on_default or (forced is False and repository.is_shallow):
             return history.require(before)
         if (
             not forced
@@ -166,4 +172,4 @@ def _gitlab(history: _History) -> str | None:
     before = get("CI_COMMIT_BEFORE_SHA", "")
     if not default:
         return history.require(before) if before.strip("0") else None
-    return _push(history, before, default, branch == default, forced=False)
+    return _push(history, before, default, branch == default, forced=None)

@@ -56,17 +56,21 @@ def _rule(rule_id: str) -> dict[str, Any]:
 
 
 def _result(report: Report, finding: Finding, index: int, fingerprint: str) -> dict[str, Any]:
-    region = {"startLine": finding.line, "startColumn": finding.column}
+    region = {"startLine": finding.line, "startColumn": finding.column, "endLine": finding.line}
     if finding.end_column > finding.column:
         region["endColumn"] = finding.end_column
     # A place from before the change is not in the uploaded commit, so it goes into the text.
     past = [related.message for related in finding.related if related.before]
     present = [related for related in finding.related if not related.before]
+    message = _message("; ".join(filter(None, (finding.message, *past, finding.hint))))
+    # Code scanning shows a related place only where the message links to it.
+    for number, each in enumerate(present, 1):
+        message["text"] += f"; [{_message(each.message)['text']}]({number})"
     return {
         "ruleId": finding.rule,
         "ruleIndex": index,
         "level": _LEVELS[finding.severity],
-        "message": _message("; ".join(filter(None, (finding.message, *past, finding.hint)))),
+        "message": message,
         "locations": [_location(report, finding.path, region)],
         "relatedLocations": [
             _location(report, each.path, {"startLine": each.line, "startColumn": each.column})

@@ -1,0 +1,216 @@
+"""The parsers that we wrote, on text made of their own tokens. FUZZ_EXAMPLES asks for a longer run."""
+
+import contextlib
+import json
+import os
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from mnemo.extract.document import read_doc, read_frozen_text
+from mnemo.extract.facts import SECTION, DocOptions, LedgerOptions, SourceOptions, Syntax
+from mnemo.extract.locator import Locator
+from mnemo.extract.references import natural_order
+from mnemo.extract.source import read_source
+from mnemo.extract.store import in_natural_order, load_store, read_store
+from mnemo.model.errors import UnreadableError
+from mnemo.model.text import Lines, normalise
+from mnemo.page.facts import read_rendering
+from mnemo.page.layout import HEADER
+from mnemo.page.parse import PageError, parse_page
+from mnemo.page.render import render_shown
+
+fuzz = settings(max_examples=int(os.environ.get("FUZZ_EXAMPLES", "100")))
+
+SYNTAX = Syntax(sections=True, entry_prefix="Round ", decision_prefix="ADR")
+OPTIONS = DocOptions(
+    syntax=SYNTAX,
+    ledger=LedgerOptions(("Changelog",), "Round ", lists=True, releases=True, decision=True),
+    outline=True,
+    decision=True,
+    front_matter=True,
+)
+
+MARKUP = [
+    *"\n\n   \t*_`[]()<>|\\#-.,:/1é😀\u0301\u00a0\u2028\x0c",
+    *("\n\n", "\n- ", "\n  - ", "\n> ", "\n# ", "\n## ", "\n### ", "\n```\n", "\n---\n", "**", "~~"),
+    *("&amp;", "&sect;", "&#x1F600;", "<!--", "-->", "<b>", "<del>", "<br>", "![", "](a.md)", "[^n]", "\n[^n]: "),
+    *("\n|a|b|\n|-|-|\n|", "\n- [x] ", "$"),
+]  # fmt: skip
+REFERENCES = ["§", "§§", "§1", "§2.1", "§a-b", "–", " and ", " of ", "a.md ", "RFC 7 ", "ADR-01", "ADRs ", "Round 1"]  # fmt: skip
+LEDGER = ["\n## Changelog\n", "\n- Round 1", "\n### Round 2", "\n## [1.2.0]", "\n- 2026-01-02", "\n<!-- mnemo: frozen-list a -->\n"]  # fmt: skip
+STATUS = ["\nStatus: ", "\n## Status\n", "Superseded by ", "Accepted", "retired", "ADR-2", "status: ", "\nsuperseded_by: "]  # fmt: skip
+
+
+def texts(tokens, *openings):
+    body = st.lists(st.sampled_from(tokens) | st.sampled_from(MARKUP), max_size=40).map("".join)
+    return st.builds(str.__add__, st.sampled_from(["", *openings]), body)
+
+
+def as_saved(text):
+    crlf = text.replace("\n", "\r\n")
+    return crlf.encode(), text.encode("utf-8-sig"), crlf.encode("utf-16")
+
+
+def facts(read, text, options):
+    """The facts, once every encoding has given the same and every span is in the text."""
+    utf8 = text.encode()
+    found = read(utf8, options)
+    assert all(read(data, options) == found for data in as_saved(text))
+    pending = [found]
+    for value in pending:
+        if isinstance(value, tuple):
+            pending += value
+            if hasattr(value, "start"):
+                assert 0 <= value.start <= value.end <= len(utf8), value
+                utf8[value.start : value.end].decode()
+    return found
+
+
+@fuzz
+@given(texts(REFERENCES))
+def test_references_in_a_doc(text):
+    found = facts(read_doc, text, OPTIONS)
+    for reference in found.references if "&" not in text else ():
+        if reference.kind == SECTION and reference.id.isdigit():
+            assert text.encode()[: reference.end].endswith(reference.id[-1].encode())
+
+
+@fuzz
+@given(texts([*REFERENCES, "\n// ", "/*", "*/", '"'], "// ", "/* "), st.sampled_from(["", "c"]))
+def test_references_in_comments(text, language):
+    facts(read_source, text, SourceOptions(language, SYNTAX))
+
+
+@fuzz
+@given(texts(LEDGER, "## Changelog\n"))
+def test_ledger_entries(text):
+    for entry in facts(read_frozen_text, text, OPTIONS).entries:
+        assert len(entry.items) == len(entry.offsets)
+        assert all(0 <= offset <= len(text.encode()) for offset in entry.offsets)
+
+
+@fuzz
+@given(texts(STATUS, "---\nstatus: ", "Status: "))
+def test_decision_status(text):
+    assert facts(read_doc, text, OPTIONS).status is not None
+    facts(read_frozen_text, text, OPTIONS)
+
+
+@pytest.mark.parametrize(
+    "text", [" <!----> ", " <b>\n### ", "Status: `\u2028![`", "status: $é\nStatus: Accepted$"]
+)
+def test_spans_in_indented_html_and_in_code(text):
+    facts(read_doc, text, OPTIONS)
+    facts(read_frozen_text, text, OPTIONS)
+
+
+WORDS = st.lists(st.sampled_from([*MARKUP, "a", "a_b", " — ", "§", ", ", "\r", "\0", "\ud800", '"', "{"]), max_size=6).map("".join)  # fmt: skip
+LISTS = st.lists(WORDS, max_size=2)
+SECTION_FIELDS = {
+    "title": WORDS,
+    "intent": WORDS,
+    "caveats_bullets": LISTS,
+    "impact_scope": LISTS,
+    "examples": st.lists(st.fixed_dictionaries({"code": WORDS, "language": WORDS}), max_size=2),
+    "implementations": st.lists(
+        st.fixed_dictionaries({"file": WORDS}, optional={"symbol": WORDS}), max_size=2
+    ),
+}
+ENTRY_FIELDS = {"decision_summary": WORDS, "changes_bullets": LISTS, "impact_refs": LISTS}
+STORES = st.fixed_dictionaries(
+    {
+        table: st.dictionaries(WORDS, st.fixed_dictionaries({}, optional=fields), max_size=2)
+        for table, fields in (("sections", SECTION_FIELDS), ("changelog_entries", ENTRY_FIELDS))
+    }
+)
+JSON = st.recursive(
+    st.none() | st.booleans() | st.integers() | WORDS,
+    lambda inner: (
+        st.lists(inner, max_size=3)
+        | st.dictionaries(
+            WORDS | st.sampled_from(["file", "code", *SECTION_FIELDS, *ENTRY_FIELDS]),
+            inner,
+            max_size=3,
+        )
+    ),
+    max_leaves=8,
+)
+
+
+def written(value, indent=1):
+    return (
+        json.dumps(value, indent=indent, ensure_ascii=False)
+        .encode(errors="backslashreplace")
+        .decode()
+    )
+
+
+@fuzz
+@given(STORES)
+def test_a_page_reads_back_equal(store):
+    assert facts(read_rendering, written(store), None).mismatch == ()
+
+
+@fuzz
+@given(texts(["\n## Sections\n", "\n## Changelog\n", "\n### §", " — ", "\n**Example**:", "\n**Caveats**:", "\n**Impact**: §", "\n**Implementations**:", "&#55296;", "&#9999999;"], "\n## Sections\n### §"))  # fmt: skip
+def test_an_edited_page(text):
+    with contextlib.suppress(PageError):
+        render_shown(parse_page(HEADER + text)).encode()
+
+
+@fuzz
+@given(JSON, st.sampled_from(["sections", "changelog_entries"]))
+def test_a_store_of_any_shape(record, table):
+    data = written({table: {"a": record}}).encode()
+    try:
+        read_store(data, "Round ")
+        assert read_rendering(data).mismatch == ()
+    except UnreadableError as error:
+        assert 0 <= error.offset <= len(data)
+
+
+@fuzz
+@given(STORES, st.sampled_from([None, 1, "\t"]))
+def test_the_locator_finds_each_key(store, indent):
+    text = written(store, indent)
+    assert {normalise(data) for data in as_saved(text)} == {text.encode()}
+    locator = Locator(text.encode())
+    for table, records in load_store(text.encode()).items():
+        for key, record in records.items():
+            listed = [
+                (name, each)
+                for name in ("impact_scope", "impact_refs")
+                for each in record.get(name, ())
+            ]
+            listed += [
+                ("implementations", each["file"]) for each in record.get("implementations", ())
+            ]
+            for rest in [(), *((name,) for name in record), *listed]:
+                start, end = locator.span(pointer := (table, key, *rest))
+                assert json.loads(text.encode()[start:end]) == pointer[-1]
+
+
+@fuzz
+@given(JSON, st.lists(WORDS | st.just("file"), max_size=4))
+def test_the_locator_on_any_json(value, pointer):
+    utf8 = written(value).encode()
+    start, end = Locator(utf8).span(pointer)
+    assert 0 <= start <= end <= len(utf8)
+
+
+@fuzz
+@given(st.lists(st.from_regex(r"(R |R 0|R1.|)[0-9]{0,3}a?", fullmatch=True), max_size=5))
+def test_the_short_cut_to_natural_order(keys):
+    assert in_natural_order(keys) == sorted(keys, key=lambda key: (natural_order(key), key))
+
+
+@fuzz
+@given(
+    st.lists(st.sampled_from(["\n", "a", "é" * 200, "😀" * 150, "a" * 511])).map("".join), st.data()
+)
+def test_positions(text, data):
+    before = text[: data.draw(st.integers(0, len(text)))]
+    expected = before.count("\n") + 1, len(before.rpartition("\n")[2]) + 1
+    assert Lines(text.encode()).position(len(before.encode())) == expected

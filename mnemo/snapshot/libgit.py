@@ -39,7 +39,8 @@ class LibgitObjects(Objects):
     def size(self, oid: str) -> int:
         try:
             return self._odb.read_header(oid)[1]
-        except LIBGIT_ERRORS:
+        # Before 1.19.2, pygit2 has no `read_header`.
+        except (*LIBGIT_ERRORS, AttributeError):
             return super().size(oid)
 
     def staged(self, tree: str) -> list[Staged]:

@@ -38,6 +38,22 @@ def nested(depth):
 
 # By name: what makes the files, and the rule and number of the findings.
 CASES = {
+    "section signs": (lambda: doc("§" * 200_000 + " §9"), "orphan-ref", 1),
+    "a heading of punctuation": (
+        lambda: doc("## Changelog" + "!" * 200_000 + "a\n§9"),
+        "orphan-ref",
+        1,
+    ),
+    "statuses": (
+        lambda: {"adr/1-a.md": "## Status\n\n" + "Superseded by 7\n\n" * 50_000},
+        "supersede-missing-ref",
+        1,
+    ),
+    "brackets in a status": (
+        lambda: {"adr/1-a.md": "Status: Superseded by " + "[" * 200_000},
+        "supersede-missing-ref",
+        1,
+    ),
     "nested quotes": (lambda: doc(">" * 50_000 + " §9"), "orphan-ref", 1),
     "open brackets": (lambda: doc("[" * 200_000 + " §9"), "orphan-ref", 1),
     "nested brackets": (lambda: doc("[" * 100_000 + "§9" + "]" * 100_000), "orphan-ref", 1),
@@ -51,6 +67,12 @@ CASES = {
         1000,
     ),
     "headings": (lambda: doc(numbered("## H @\n", 30_000) + "§9"), "orphan-ref", 1),
+    "waivers": (
+        lambda: doc("§9\n\n" + "<!-- mnemo: ignore orphan-ref --> §9\n\n" * 20_000),
+        "orphan-ref",
+        1,
+    ),
+    "near misses": (lambda: doc(numbered("## H @\n[a](#hh-@)\n", 15_000)), "broken-anchor", 15_000),
     "equal headings": (lambda: doc("## H\n" * 30_000 + "[a](#h-29999) §9"), "orphan-ref", 1),
     "resolving references": (lambda: doc("§1 " * 100_000 + "§9"), "orphan-ref", 1),
     "dangling references": (lambda: doc("§9 " * 100_000), "orphan-ref", 100_000),
@@ -69,6 +91,15 @@ CASES = {
     "unclosed JavaScript": (
         lambda: {"src/a.js": "[" * 100_000 + "\n// §9\n"},
         "citation-missing",
+        1,
+    ),
+    "comments": (lambda: {"src/a.py": "# §1\n" * 30_000 + "# §9\n"}, "citation-missing", 1),
+    "nested modules": (
+        lambda: {
+            "src/a.rs": "// §q\n" + "mod a{" * 20_000 + "}" * 20_000,
+            STORE: store({"q": {"implementations": [{"file": "src/a.rs", "symbol": "b"}]}}),
+        },
+        "symbol-missing",
         1,
     ),
     "a long record": (
@@ -101,6 +132,7 @@ def test_columns_on_a_long_line(project):
 
 # By name: what makes the file, the exit status and the cause.
 REFUSALS = {
+    "a TOML key": (lambda: {TOML: "a." * 50_000 + "a = 1"}, 2, "nested too deeply"),
     "JSON that Python cannot read": (lambda: {STORE: nested(200_000)}, 1, "nested too deeply"),
     "JSON that Python cannot write": (lambda: {STORE: nested(600)}, 1, "nested at most 100 deep"),
     "a section id": (lambda: {STORE: store({"a/" * 20_000: {}})}, 1, "at most 100 segments"),
@@ -111,6 +143,18 @@ REFUSALS = {
         "nested too deeply",
     ),
     "a large doc": (lambda: {"docs/a.md": "[" * 20_000_001}, 1, "past the limit of 20,000,000"),
+    "YAML": (lambda: {"src/a.yaml": "- " * 20_000 + "a # §9"}, 1, "nested more than 120 deep"),
+    "Python": (
+        lambda: {"src/a.py": "".join(" " * n + "if a:\n" for n in range(2000)) + "# §9"},
+        1,
+        "nested more than 300 deep",
+    ),
+    "a doc too dense to parse": (lambda: doc("[" * 19_000_000), 2, "out of memory"),
+    "source too dense to parse": (
+        lambda: {"src/a.js": "// §1\n" + "[" * 19_000_000},
+        2,
+        "out of memory",
+    ),
     "a large source file": (
         lambda: {"src/a.py": "(" * 20_000_001},
         1,

@@ -185,6 +185,11 @@ def test_every_vault_tool(repo):
     assert json.loads(repo.ok("vault", "schema", "extraction").out)["required"] == ["concepts"]
 
 
+def test_an_unknown_argument_is_refused(docs):
+    result = converse(docs.root, lambda client: client.call_tool("check", {"bas": "main"}))
+    assert result.is_error and "takes no `bas`" in result.content[0].text
+
+
 def test_a_missing_extra_names_its_install_command(repo, monkeypatch):
     monkeypatch.setattr("mnemo.cli.serving.find_spec", lambda _: None)
     assert "pip install '.[mcp]'" in repo.fails(2, "mcp")

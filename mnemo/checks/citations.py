@@ -1,6 +1,7 @@
 """What code comments cite."""
 
 import re
+import sys
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -155,5 +156,6 @@ def missing_grammar(workspace: Workspace, path: str) -> Iterator[Problem]:
         message = (
             "scanned as plain text; to read only its comments, "
             "install the extra: `pip install '.[languages]'` in a clone of mnemo"
+            + (", under Python 3.11 or 3.12" if sys.version_info >= (3, 13) else "")
         )
         yield Problem(NOTICE, Place(path), "grammar", message)

@@ -1,5 +1,6 @@
 """Links, anchors and link labels."""
 
+from bisect import bisect_right
 from collections.abc import Iterator
 
 from mnemo.checks.registry import each_file, unverified
@@ -85,5 +86,7 @@ def _fault(workspace: Workspace, place: Place, link: str, to: Destination) -> Pr
 
 
 def _section_at(doc: Doc, offset: int) -> str:
-    above = [section.id for section in doc.sections if section.level and section.start <= offset]
-    return above[-1] if above else ""
+    index = bisect_right(doc.sections, offset, key=lambda section: section.start) - 1
+    if index >= 0 and not doc.sections[index].level:
+        index = doc.sections[index].parent
+    return doc.sections[index].id if index >= 0 else ""

@@ -39,6 +39,6 @@ def install_hooks() -> None:
     with open_gate() as gate:
         for hook in hooks.install(gate):
             kept = f"; {os.path.basename(hook.chained)} runs first" if hook.chained else ""
-            tell(f"Installed {os.path.relpath(hook.path)}{kept}")
+            tell(f"Installed {paths.from_folder(hook.path)}{kept}")
         if attributes := hooks.install_merge_driver(gate):
             tell(f"Installed the store's merge driver; commit {os.path.relpath(attributes)}")

@@ -27,6 +27,7 @@ from mnemo.model.wording import did_you_mean
 
 SLUG_STYLES = ("github", "gitlab", "mkdocs", "docusaurus")
 ORPHAN_KINDS = ("markdown_ref", "atomic_entry_ref", "atomic_section_ref", "code_citation")
+_ENDLESS_KEY = rb"""(?:\.[ \t]*+(?:[\w-]++|"(?:\\.|[^"\\\n])*+"|'[^'\n]*+')[ \t]*+){200}"""
 
 # Settings of Rust Mnemosyne that mnemo accepts, with a notice, and does not enforce.
 _FOREIGN_TABLES = (
@@ -108,6 +109,9 @@ def _load_toml(data: bytes, path: str) -> tuple[bytes, dict[str, Any]]:
         source = normalise(data)
         if source is None:
             raise ConfigError(f"{path}: not a text file")
+        # tomllib takes quadratic time and memory over the parts of a key.
+        if source.count(b".") > 200 and re.search(_ENDLESS_KEY, source):
+            raise ConfigError(f"{path}: invalid TOML: nested too deeply")
         return source, tomllib.loads(source.decode())
     except UnreadableError as error:
         raise ConfigError(f"{path}: {error}") from None

@@ -9,7 +9,8 @@ import hashlib
 import json
 import os
 import stat
-from collections.abc import Mapping
+import time
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from mnemo.model.errors import MnemoError
@@ -54,7 +55,7 @@ def replace_all(folder: str, top: str, writes: Mapping[str, Write]) -> None:
         for step, write in zip(steps, writes.values(), strict=True):
             failing = step.target
             _stage(top, step, write)
-        os.replace(pending, os.path.join(folder, JOURNAL))
+        _patiently(os.replace, pending, os.path.join(folder, JOURNAL))
     except BaseException as error:
         recover(folder, top)
         if isinstance(error, OSError):
@@ -132,10 +133,19 @@ def _finish(top: str, step: _Step) -> bool:
     is_unedited = current in (step.replaces, "")
     if step.staged:
         os.makedirs(os.path.dirname(target), exist_ok=True)
-        os.replace(staged, target if is_unedited else target + _UNAPPLIED)
+        _patiently(os.replace, staged, target if is_unedited else target + _UNAPPLIED)
     elif current and is_unedited:
-        os.remove(target)
+        _patiently(os.remove, target)
     return is_unedited
+
+
+def _patiently(action: Callable[..., None], *paths: str) -> None:
+    """On Windows a file cannot be replaced while an editor or a virus scanner is reading it."""
+    for _ in range(20 if os.name == "nt" else 0):
+        with contextlib.suppress(PermissionError):
+            return action(*paths)
+        time.sleep(0.1)
+    return action(*paths)
 
 
 def _discard(top: str, step: _Step) -> None:
@@ -152,8 +162,10 @@ def _write_durably(path: str, content: bytes) -> None:
 
 
 def _hash(path: str) -> str:
+    if os.path.isdir(path):
+        return ""
     try:
         with open(path, "rb") as file:
             return hashlib.file_digest(file, "sha256").hexdigest()
-    except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
+    except (FileNotFoundError, NotADirectoryError):
         return ""

@@ -3,8 +3,6 @@
 import re
 from collections.abc import Iterator, Mapping
 
-import tomlkit
-
 from mnemo.edit.records import Moves, follow_in_store, record_moves
 from mnemo.edit.rewriter import Rewriter
 from mnemo.edit.textfile import rewritten, text_of
@@ -145,6 +143,9 @@ def _follow_in_orphan_ledger(draft: Draft, moves: Moves) -> None:
         if (row.doc, row.origin) in spellings
     }
     if rows:
+        # Every mutation imports this module, and few need tomlkit.
+        import tomlkit
+
         data = draft.read(config.path)
         document = tomlkit.parse(text_of(data, config.path))
         for index, origin in rows.items():

@@ -98,7 +98,9 @@ class Draft:
 
     def _read_disk(self, path: str) -> bytes | None:
         location = os.path.join(self.gate.top, path)
-        if paths.join("", path) != path or ".git" in path.lower().split("/"):
+        # On Windows, a drive or a backslash in `path` could lead elsewhere.
+        is_foreign = os.name == "nt" and (":" in path or "\\" in path)
+        if is_foreign or paths.join("", path) != path or ".git" in path.lower().split("/"):
             raise MnemoError(f"{path} is not a path in the working tree")
         if os.path.realpath(location) != os.path.normpath(location):
             raise MnemoError(f"{path} is reached through a symlink, and mnemo writes through none")

@@ -1,5 +1,6 @@
 """What is only worth working out for a listed finding: where its target went, or a near miss."""
 
+from collections.abc import Collection
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -17,11 +18,15 @@ from mnemo.model.wording import closest
 if TYPE_CHECKING:
     from mnemo.engine.note_repairs import NoteAdvisor
 
+# How many names one report compares in search of near misses: a second or two of work.
+_MAX_COMPARISONS = 50_000
+
 
 class Advisor:
     def __init__(self, change: Change) -> None:
         self._change = change
         self._by_name: dict[str, list[str]] | None = None
+        self._comparisons = _MAX_COMPARISONS
 
     @cached_property
     def _in_notes(self) -> "NoteAdvisor":
@@ -82,6 +87,12 @@ class Advisor:
             return (Note(place, f"§{paths.name(target.id)} was defined here", before=True),)
         return ()
 
+    def _closest(self, word: str, candidates: Collection[str], cutoff: float) -> str | None:
+        if len(candidates) > self._comparisons:
+            return None
+        self._comparisons -= len(candidates)
+        return closest(word, candidates, cutoff)
+
     def _similar_file(self, problem: Problem) -> str | None:
         workspace, folder = self._change.after, paths.parent(problem.target)
         name = paths.name(problem.target)
@@ -91,7 +102,7 @@ class Advisor:
                 self._by_name.setdefault(paths.name(path).casefold(), []).append(path)
         namesakes = self._by_name.get(name.casefold(), [])
         recased = [path for path in namesakes if path.casefold() == problem.target.casefold()]
-        sibling = closest(name, workspace.snapshot.children(folder), 0.8)
+        sibling = self._closest(name, workspace.snapshot.children(folder), 0.8)
         found = recased or (namesakes if len(namesakes) == 1 else [])
         found = found or ([paths.child(folder, sibling)] if sibling else [])
         return paths.relative(found[0], paths.parent(problem.place.path)) if found else None
@@ -100,7 +111,7 @@ class Advisor:
         if not paths.is_markdown(problem.target):
             return None
         anchors = names.anchors(self._change.after, problem.target)
-        anchor = closest(split_link(problem.subject)[1], anchors, 0.7)
+        anchor = self._closest(split_link(problem.subject)[1], anchors, 0.7)
         return anchor and f"#{anchor}"
 
     def _similar_section(self, problem: Problem) -> str | None:
@@ -110,7 +121,7 @@ class Advisor:
             return f"{workspace.show(holders[0][0])} §{wanted}" if len(holders) == 1 else None
         if renamed := workspace.holders(names.FORMER_IDS, wanted):
             return f"§{renamed[0][1]}"
-        found = closest(wanted, _section_ids(workspace, problem.place.path), 0.75)
+        found = self._closest(wanted, _section_ids(workspace, problem.place.path), 0.75)
         return found and f"§{found}"
 
 

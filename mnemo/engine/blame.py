@@ -55,6 +55,11 @@ def _novelty(change: Change) -> Callable[[Problem], int]:
         old = change.before.text(change.old_path(path))
         return change.after.text(path), set(old.split(b"\n")) if old else set()
 
+    @cache
+    def is_old(path: str, start: int) -> bool:
+        text, old_lines = texts(path)
+        return text[start : line_end(text, start)] in old_lines
+
     def novelty(problem: Problem) -> int:
         path, start, _, pointer = problem.place
         if path not in change.touched:
@@ -62,6 +67,6 @@ def _novelty(change: Change) -> Callable[[Problem], int]:
         text, old_lines = texts(path)
         if pointer:
             return 1 if any(pointer[1].encode() + b'"' in line for line in old_lines) else 2
-        return 1 if text[line_start(text, start) : line_end(text, start)] in old_lines else 2
+        return 1 if is_old(path, line_start(text, start)) else 2
 
     return novelty

@@ -100,7 +100,9 @@ class Gate:
     def relative(self, written: str) -> str:
         """A path from the command line, as a POSIX path from the starting folder."""
         if os.path.isabs(written):
-            written = os.path.relpath(os.path.realpath(written), os.path.join(self.top, self.start))
+            written = paths.from_folder(
+                os.path.realpath(written), os.path.join(self.top, self.start)
+            )
         return nfc(written).replace(os.sep, "/")
 
     def read(self, look: Callable[[Workspace], T]) -> T:

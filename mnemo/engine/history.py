@@ -125,7 +125,9 @@ def _fixed_config(gate: Gate, file: str) -> Config:
             data = handle.read()
     except OSError as error:
         raise ConfigError(f"{file}: {error.strerror}") from None
-    inside = paths.join("", os.path.relpath(os.path.realpath(file), gate.top).replace(os.sep, "/"))
+    inside = paths.join(
+        "", paths.from_folder(os.path.realpath(file), gate.top).replace(os.sep, "/")
+    )
     own = config_folder(inside) if inside else None
     folder = gate.start if own is None else own
     try:

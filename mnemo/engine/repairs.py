@@ -41,7 +41,7 @@ def repair(change: Change, problem: Problem) -> Repair | None:
     ):
         return None
     path, start, *_ = problem.place
-    for reference in references(change.after, path):
+    for reference in references(change.after, path) if change.moves_sections else ():
         if reference.start == start and (meant := renumbered(change, path, reference)):
             return Repair(reference.id, spelled_like(reference.id, meant[1]))
     return None

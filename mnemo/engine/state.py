@@ -4,6 +4,7 @@ A unit is a file, or a name that has rules of its own. Advancing reruns the unit
 those that looked up something that changed. A full run is an advance from the empty snapshot.
 """
 
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
@@ -140,8 +141,10 @@ def is_waived(workspace: Workspace, problem: Problem) -> bool:
         waivers = workspace.source(path).waivers
     elif roles & MARKDOWN_ROLES:
         waivers = workspace.doc(path).waivers
+    first = bisect_left(waivers, start, key=lambda waiver: waiver.end)
+    last = bisect_right(waivers, start, key=lambda waiver: waiver.start)
     return (
-        any(waiver.rule == rule and waiver.start <= start <= waiver.end for waiver in waivers)
+        any(waivers[index].rule == rule for index in range(first, last))
         and rule not in ("unreadable", NOTICE)
         and catalog.rule(rule).family != catalog.HISTORY_FAMILY
     )

@@ -1,6 +1,7 @@
 """The comments and docstrings around given offsets of a source file."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
@@ -19,6 +20,7 @@ _OPENERS = {
     **dict.fromkeys(("haskell", "lua", "sql"), rb"--"),
     "hcl": rb"#|//",
 }
+_BLANK = re.compile(rb"\s*")
 _QUOTED = rb""""(?:\\.|[^"\\])*+"|'(?:\\.|[^'\\])*+'"""
 
 
@@ -33,22 +35,33 @@ def comments_at(root: "Node", utf8: bytes, language: str, offsets: Iterable[int]
 
 class _Finder:
     def __init__(self, root: "Node", utf8: bytes, language: str) -> None:
-        self._root = root
+        # From the root to the last node sought, each with its children. Tree-sitter's own descent
+        # and `parent` start over at the root and pass every earlier sibling.
+        self._trail = [(root, root.children)]
         self._utf8 = utf8
         self._language = language
 
     def comment(self, offset: int) -> Span | None:
-        leaf = node = self._root.descendant_for_byte_range(offset, offset + 1)
+        nodes = self._innermost(offset)
         found = None
-        for _ in range(_MAX_CLIMB):
-            if node is None:
-                break
+        for node in nodes:
             if _is_comment(node) or _is_docstring(node, self._language):
                 found = node.start_byte, node.end_byte
-            node = node.parent
         if found:
             return found[0], found[0] + len(self._utf8[found[0] : found[1]].rstrip())
-        return self._unparsed(leaf, offset) if leaf else None
+        return self._unparsed(nodes, offset)
+
+    def _innermost(self, offset: int) -> list["Node"]:
+        """The smallest node that holds `offset`, then its nearest ancestors."""
+        trail = self._trail
+        while len(trail) > 1 and not trail[-1][0].start_byte <= offset < trail[-1][0].end_byte:
+            trail.pop()
+        while True:
+            children = trail[-1][1]
+            index = bisect_right(children, offset, key=lambda child: child.end_byte)
+            if index == len(children) or children[index].start_byte > offset:
+                return [node for node, _ in reversed(trail[-_MAX_CLIMB:])]
+            trail.append((children[index], children[index].children))
 
     def widened(self, span: Span, floor: int) -> Span:
         utf8, (start, end) = self._utf8, span
@@ -67,7 +80,7 @@ class _Finder:
         return start, end
 
     def _starts_line(self, offset: int) -> bool:
-        return not self._utf8[line_start(self._utf8, offset) : offset].strip()
+        return bool(_BLANK.fullmatch(self._utf8, line_start(self._utf8, offset), offset))
 
     def _continues(self, first: int, second: int) -> bool:
         """Whether two comments on adjacent lines are line comments of one block."""
@@ -77,10 +90,11 @@ class _Finder:
         aligned = first - line_start(utf8, first) == second - line_start(utf8, second)
         return utf8[first : first + 2] != b"/*" and (aligned or self._starts_line(first))
 
-    def _unparsed(self, leaf: "Node", offset: int) -> Span | None:
+    def _unparsed(self, nodes: list["Node"], offset: int) -> Span | None:
         """A comment that the grammar left inside a macro's body or a syntax error."""
         opaque = ("preproc_arg", "ERROR", "shell_text", "shell_fragment")
-        broken = leaf.parent is not None and leaf.parent.is_error and "string" not in leaf.type
+        leaf = nodes[0]
+        broken = len(nodes) > 1 and nodes[1].is_error and "string" not in leaf.type
         if leaf.type not in opaque and not broken:
             return None
         start, end = line_start(self._utf8, offset), line_end(self._utf8, offset)
@@ -96,8 +110,7 @@ def _is_comment(node: "Node") -> bool:
 
 
 def _is_docstring(node: "Node", language: str) -> bool:
-    parent = node.parent
-    if parent is None or "string" not in node.type:
+    if "string" not in node.type or (parent := node.parent) is None:
         return False
     if language == "python":
         return node.type == "string" and _is_python_docstring(node, parent)

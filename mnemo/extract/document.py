@@ -105,7 +105,7 @@ def _with_prose(doc: Doc, utf8: bytes, options: DocOptions) -> Doc:
     sections, owners = read_sections(blocks, layout.past)
     status, statements = _status(utf8, blocks, options) if options.decision else (None, [])
     # A successor that does not exist is one fault, not two.
-    silent = statements if status and status.state != ACTIVE else []
+    silent = set(statements if status and status.state != ACTIVE else ())
     present = (
         (block, owner)
         for index, (block, owner) in enumerate(zip(blocks, owners, strict=True))

@@ -7,7 +7,9 @@ from functools import cache
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
+from mnemo.extract.memory import require_room
 from mnemo.model import paths
+from mnemo.model.errors import UnreadableError
 
 if TYPE_CHECKING:
     from tree_sitter import Language, Node
@@ -75,6 +77,8 @@ _SHARED_WHEELS = {
     "tsx": ("typescript", "language_tsx"),
     "typescript": ("typescript", "language_typescript"),
 }
+# Not far past these depths, the grammar overruns a buffer and takes the process with it.
+_MAX_INDENTS = {"python": 300, "yaml": 120}
 # The capsule keeps a pointer to its name, so the name must outlive it.
 _CAPSULE = b"tree_sitter.Language"
 
@@ -104,7 +108,24 @@ def parse(language: str, utf8: bytes) -> "Node | None":
         return None
     from tree_sitter import Parser
 
+    require_room(utf8, b"\n!\"#$%&'()*+,-./:;<=>?@[\\]^`{|}~", 600)
+    if (limit := _MAX_INDENTS.get(language)) and _is_deeper(utf8, limit):
+        raise UnreadableError(f"it is nested more than {limit} deep")
     return Parser(grammar).parse(utf8).root_node
+
+
+def _is_deeper(utf8: bytes, limit: int) -> bool:
+    if not re.search(rb"\n[-?: \t]{%d}" % limit, b"\n" + utf8):
+        return False
+    columns: list[int] = []
+    for line in re.finditer(rb"(?m)^([ \t]*+)((?:[-?:][ \t]++)*+)[^\s#]", utf8):
+        indent = len(line[1])
+        while columns and columns[-1] >= indent:
+            columns.pop()
+        columns += [indent, *(indent + gap.end() for gap in re.finditer(rb"[ \t]+", line[2]))]
+        if len(columns) > limit:
+            return True
+    return False
 
 
 @cache

@@ -48,7 +48,7 @@ class _Draft(NamedTuple):
 
 def is_changelog_title(heading: str, titles: Sequence[str]) -> bool:
     def folded(text: str) -> str:
-        return re.sub(r"^\W+|\W+$", "", " ".join(nfc(text).casefold().split()))
+        return re.sub(r"^\W+|\b\W+$", "", " ".join(nfc(text).casefold().split()))
 
     return folded(split_number(heading)[1]) in map(folded, titles)
 
@@ -76,10 +76,11 @@ def read_ledger(utf8: bytes, blocks: Sequence[Block], options: LedgerOptions) ->
 
 def frozen_decision(blocks: Sequence[Block], left_out: Sequence[Block]) -> Entry:
     """A whole decision as one entry, less its status and number. Its id is in the file's name."""
+    omitted = set(left_out)
     kept = [
         index
         for index, block in enumerate(blocks)
-        if block not in left_out and not re.fullmatch(r"(?i)\W*status\W*", block.text)
+        if block not in omitted and not re.fullmatch(r"(?i)\W*status\W*", block.text)
     ]
     entry = _entry(blocks, _Draft(FROZEN_DECISION, "", kept))._replace(footer=0)
     if kept and blocks[kept[0]].kind == HEADING and entry.items:

@@ -7,6 +7,7 @@ import pyromark
 
 from mnemo.extract.facts import Mark
 from mnemo.extract.frontmatter import front_matter_span
+from mnemo.extract.memory import require_room
 
 # Each event is a string or a one-key dict; loops over a million of them cannot afford wrappers.
 Events = Iterator[tuple[Any, Any]]
@@ -42,6 +43,7 @@ def fold_label(label: str) -> str:
 
 
 def _body(utf8: bytes) -> str:
+    require_room(utf8, b"\n!$&)*+-.<>[\\]_`|~", 200)
     span = front_matter_span(utf8)
     # Blank lines in the front matter's place keep every offset.
     return "\n" * span[2] + utf8[span[2] :].decode() if span else utf8.decode()

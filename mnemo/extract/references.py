@@ -15,10 +15,12 @@ ENTRY_NUMBER = r"[0-9]++(?:\.[0-9]++)*+(?:-[0-9]++)?(?:[A-Za-z][a-z0-9]*+)?+(?![
 _WORD_START = r"(?<![A-Za-z0-9_])"
 _NUMERIC_ID = r"[0-9][A-Za-z0-9_]*+(?:[./-]{1,2}[A-Za-z0-9_]++)*+"
 _NAME = r"[^\W\d_][\w\u0300-\u036f]*+(?:[./-]++[\w\u0300-\u036f]++)*+"
-_SIGN = rf"(§++)(?:[ \u00a0\u202f]?({_NUMERIC_ID})|({_NAME}))"
+_SIGN = rf"(§(?<!§§)§*+)(?:[ \u00a0\u202f]?({_NUMERIC_ID})|({_NAME}))"
 # In a comment the next line's marker has been blanked, so an id can follow a line break.
 _WRAPPED_NAME = rf"{_NAME}(?:[/-]++\n[ \t]*+\w++(?:[./-]++\w++)*+)*+"
-_WRAPPED_SIGN = rf"(§++)(?:(?:[ \u00a0\u202f]?|[ \t]*\n[ \t]*)({_NUMERIC_ID})|({_WRAPPED_NAME}))"
+_WRAPPED_SIGN = (
+    rf"(§(?<!§§)§*+)(?:(?:[ \u00a0\u202f]?|[ \t]*\n[ \t]*)({_NUMERIC_ID})|({_WRAPPED_NAME}))"
+)
 _JOINER = r"\s*(?:,?\s*(?:and|or)\s|[,/&+–—-])\s*"
 _DOTTED = r"[0-9]+(?:\.[0-9]+)*[a-z]?"
 _RUNS = re.compile(r"0*([0-9]+)|([^0-9]+)")

@@ -13,7 +13,7 @@ _SUPERSEDED = rf"(?:fully |entirely )?(?:super[sc]eded|replaced by)\b(?! {_PARTL
 _REMOVED = rf"(?:retired|moot|removed|withdrawn)\b(?! {_PARTLY})"
 _SUPERSEDED_BY = r"(?i)\W{0,4}super[sc]eded[ -]by\b"
 _STATUS_REMARK = r"(?i)\W*(?:super[sc]ede|amend|accept|deprecat|propos|replac|retir|clarif)"
-_LINK = r"\[([^\]]*)\]\(([^)\s]*)\)"
+_LINK = r"\[([^\[\]]*+)\]\(([^)\s]{0,1000}+)\)"
 
 
 def state_of(text: str) -> tuple[str, str]:
@@ -74,7 +74,7 @@ def decision_status(
         status = Status(*state_of(block.text[start:end]), start=first, end=last)
         sources.append(_with_links(block, start, end))
         # adr-tools leaves "Accepted" in place in some versions, and adds a line below it.
-        if any(other in banners for other, _, _ in statements[1:]):
+        if not set(banners).isdisjoint(other for other, _, _ in statements[1:]):
             status = status._replace(state=SUPERSEDED)
     keys = ("superseded_by", "superseded-by", "supersededBy")
     declared = [value for key in keys for value in (front.values(key) if front else ())]

@@ -25,6 +25,8 @@ _ASSIGNMENTS = {
 }
 _NOT_DEFINITIONS = re.compile(r"import|using_dir|use_declaration|(?<!class_)parameter|package_")
 _WORD = r"\w+"
+# No binding spells out more, and keeping all would be quadratic in the nesting.
+_MAX_SCOPES = 32
 
 
 class Symbols(NamedTuple):
@@ -62,7 +64,7 @@ def read_symbols(data: bytes, language: str) -> Symbols:
     while pending:
         node, scope = pending.pop()
         if not _NOT_DEFINITIONS.search(node.type):
-            names = [scope + name for name in _names(node)]
+            names = [(scope + name)[-_MAX_SCOPES:] for name in _names(node)]
             defined.update(map(".".join, names))
             pending += ((child, names[0] if names else scope) for child in node.named_children)
     return Symbols(tuple(sorted(defined)))

@@ -60,6 +60,14 @@ class Change:
     def old_path(self, new: str) -> str:
         return new if self.before.snapshot.node(new) else self._origins.get(new, new)
 
+    @cached_property
+    def moves_sections(self) -> bool:
+        before = self.before
+        docs = (
+            path for path in self.paths if before.scope.has_outline(path) and before.roles(path)
+        )
+        return any(map(self.section_moves, docs))
+
     def section_moves(self, old_path: str) -> dict[str, Section]:
         """For the sections of a doc whose id changed: the old id, and the section now."""
         if old_path not in self._section_moves:
@@ -203,8 +211,8 @@ def _sentence(text: bytes, start: int, end: int) -> tuple[int, int]:
 def _contexts(
     text: bytes, found: Iterable[Reference], extent: Callable[[bytes, int, int], tuple[int, int]]
 ) -> Iterator[tuple[Reference, Hashable]]:
-    def words(part: bytes) -> tuple[bytes, ...]:
-        return tuple(re.findall(rb"[A-Za-z\x80-\xff]+", _masked(part)))
+    def words(part: bytes) -> bytes:
+        return b" ".join(re.findall(rb"[A-Za-z\x80-\xff]+", _masked(part)))
 
     for reference in found:
         first, last = extent(text, reference.start, reference.end)

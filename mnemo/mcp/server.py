@@ -27,11 +27,24 @@ _INSTRUCTIONS = (
 )
 
 
+class _Server(MCPServer[Any]):
+    async def call_tool(self, name: str, arguments: dict[str, Any], context: Any = None) -> Any:
+        # The SDK drops unknown arguments, so a misspelt `base` would pass on the wrong change.
+        for tool in await self.list_tools():
+            known = tool.input_schema.get("properties", {})
+            if tool.name == name and (unknown := sorted(arguments.keys() - known.keys())):
+                hint = f"it takes {', '.join(known) or 'no arguments'}"
+                raise _failure(f"{name} takes no `{unknown[0]}`", hint)
+        return await super().call_tool(name, arguments, context)
+
+
+def _failure(error: str, hint: str = "", findings: Sequence[object] = ()) -> ToolError:
+    return ToolError(dumps({"error": error, "hint": hint, "findings": findings}))
+
+
 def build_server(folder: str) -> MCPServer[Any]:
     import_module("mnemo.mcp.vault")
-    server: MCPServer[Any] = MCPServer(
-        "mnemo", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING"
-    )
+    server = _Server("mnemo", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
     declared = [
         *tools.TOOLS,
         *((_as_tool(each), False) for each in MUTATIONS.values() if each.tool),
@@ -88,9 +101,10 @@ def _bound(function: tools.Tool, folder: str) -> Callable[..., Any]:
         except MnemoError as error:
             report = error.report if isinstance(error, RefusedError) else None
             findings = as_data(report)["findings"] if report else []
-            raise ToolError(
-                dumps({"error": str(error), "hint": error.hint, "findings": findings})
-            ) from None
+            raise _failure(str(error), error.hint, findings) from None
+        except Exception as error:
+            # The SDK would tell the client only that the tool failed.
+            raise _failure(f"internal error: {type(error).__name__}: {error}") from error
 
     signature = inspect.signature(function)
     vars(call)["__signature__"] = signature.replace(

@@ -1,5 +1,6 @@
 """Repository paths: POSIX, relative to the repository's top, which is the empty string."""
 
+import os
 import posixpath
 import re
 
@@ -30,7 +31,7 @@ def child(folder: str, entry: str) -> str:
 def join(folder: str, relative: str) -> str | None:
     """`relative` as seen from `folder`, or None if it leaves the repository."""
     joined = posixpath.normpath(child(folder, relative))
-    if joined == ".." or joined.startswith(("../", "/")):
+    if joined == ".." or joined.startswith(("../", "/")) or os.path.splitdrive(joined)[0]:
         return None
     return "" if joined == "." else joined
 
@@ -43,6 +44,14 @@ def relative(path: str, folder: str) -> str:
     if not folder:
         return path or "."
     return posixpath.relpath("/" + path, "/" + folder)
+
+
+def from_folder(location: str, folder: str = os.curdir) -> str:
+    """A place on disk as seen from `folder`, or in full if Windows has it on another drive."""
+    try:
+        return os.path.relpath(location, folder)
+    except ValueError:
+        return location
 
 
 def ancestors(path: str) -> list[str]:

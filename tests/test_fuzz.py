@@ -3,23 +3,28 @@
 import contextlib
 import json
 import os
+import re
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from mnemo.extract.claims import read_claims
 from mnemo.extract.document import read_doc, read_frozen_text
-from mnemo.extract.facts import SECTION, DocOptions, LedgerOptions, SourceOptions, Syntax
+from mnemo.extract.facts import SECTION, WIKILINK, DocOptions, LedgerOptions, SourceOptions, Syntax
 from mnemo.extract.locator import Locator
 from mnemo.extract.references import natural_order
 from mnemo.extract.source import read_source
 from mnemo.extract.store import in_natural_order, load_store, read_store
+from mnemo.extract.wikilinks import Markup
 from mnemo.model.errors import UnreadableError
 from mnemo.model.text import Lines, normalise
 from mnemo.page.facts import read_rendering
 from mnemo.page.layout import HEADER
 from mnemo.page.parse import PageError, parse_page
 from mnemo.page.render import render_shown
+from mnemo.upkeep import prose
+from mnemo.upkeep.notefile import NoteFile
 
 fuzz = settings(max_examples=int(os.environ.get("FUZZ_EXAMPLES", "100")))
 
@@ -214,3 +219,25 @@ def test_positions(text, data):
     before = text[: data.draw(st.integers(0, len(text)))]
     expected = before.count("\n") + 1, len(before.rpartition("\n")[2]) + 1
     assert Lines(text.encode()).position(len(before.encode())) == expected
+
+
+NOTE = ["[[", "]]", "![[", "[[a", "#h", "|b", "\\|", "%%", " ^id", "#tag", "\n> [!contradiction] ", 'k: "', '"\n', "password: aB3dE5gH7jK9"]  # fmt: skip
+
+
+@fuzz
+@given(texts(NOTE, "---\nk: "))
+def test_notes(text):
+    found = facts(read_doc, text, DocOptions(front_matter=True, note=True, secrets=True))
+    for link in (each for each in found.note.links if each.form == WIKILINK):
+        written = text.encode()[link.start : link.end].decode()
+        assert re.fullmatch(r"!?\[\[.+\]\]", written) and link.text and "|" not in link.text
+    facts(read_claims, text, True)
+
+
+@fuzz
+@given(texts(NOTE))
+def test_an_agent_s_words_stay_in_their_section(text):
+    for added in ([f"- {prose.line(text)}"], prose.blocks(text), [f"[[x|{prose.label(text)}]]"]):
+        page = NoteFile.new("n", {}, "## One", *added, "## Two", "[[End]]")
+        assert [each.title for each in page.sections()] == ["One", "Two"]
+        assert list(Markup(page.text.encode()).wikilinks())[-1].text == "End"

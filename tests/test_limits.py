@@ -28,6 +28,11 @@ def doc(body):
     return {"docs/a.md": f"# A\n\n{body}\n"}
 
 
+def note(body):
+    vault = CONFIG + CODE + '[decisions]\npaths = ["adr/"]\n[vault]\nroot = "v"\n'
+    return {TOML: vault, "v/Home.md": f"# A\n\n{body}\n"}
+
+
 def numbered(pattern, count):
     return "".join(pattern.replace("@", str(number)) for number in range(count))
 
@@ -100,6 +105,20 @@ CASES = {
             STORE: store({"q": {"implementations": [{"file": "src/a.rs", "symbol": "b"}]}}),
         },
         "symbol-missing",
+        1,
+    ),
+    "wikilinks": (lambda: note(numbered("[[No @]] ", 20_000)), "broken-link", 20_000),
+    "resolving wikilinks": (lambda: note("[[Home#A]] " * 100_000 + "[[No]]"), "broken-link", 1),
+    "brackets in a note": (lambda: note("[[a" * 100_000 + "\n[[No]]"), "broken-link", 1),
+    "note comments": (lambda: note("%% [[x]] %% " * 50_000 + "[[No]]"), "broken-link", 1),
+    "heading links": (
+        lambda: note(numbered("## H @\n[[#H @]] [[#A#H @]]\n", 10_000) + "[[No]]"),
+        "broken-link",
+        1,
+    ),
+    "opaque words": (
+        lambda: note(numbered("aB3dE5gH7jK9mN1pQ3rS@ ", 50_000) + "[[No]]"),
+        "broken-link",
         1,
     ),
     "a long record": (

@@ -275,3 +275,8 @@ def test_a_code_path_is_not_prose_for_the_glossary(docs):
     docs.commit({TOML: CONFIG + '[terminology.glossary]\n"Dobby" = ["dobby"]\n'})
     docs.write({"docs/a.md": "Call dobby::lift, then loom::dobby.\n"}).check().is_clean()
     docs.write({"docs/a.md": "Mind the dobby: it lifts.\n"}).check().rejects("terminology")
+
+
+def test_init_leaves_out_changelog_fragments(repo):
+    repo.commit({"UPGRADING.md": "# Upgrading\n", ".changelog/1.md": "Faster.\n"}).ok("init")
+    repo.commit().write({".changelog/2.md": "See [how](UPGRADING.md).\n"}).check().is_clean()

@@ -7,7 +7,7 @@ import click
 from mnemo.cli.session import open_gate
 from mnemo.cli.writing import open_draft, tell
 from mnemo.edit import hooks
-from mnemo.edit.scaffold import scaffold
+from mnemo.edit.init.scaffold import scaffold
 from mnemo.model import paths
 from mnemo.model.wording import plural
 

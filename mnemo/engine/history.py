@@ -31,19 +31,21 @@ def audit_history(gate: Gate, revisions: str = "HEAD", config_file: str | None =
     progress, gate.loader.progress = gate.loader.progress, no_progress
     walk = _Walk(gate, fixed)
     findings: list[Finding] = []
-    notices: dict[str, None] = {}
+    notices: dict[str, str] = {}
     for count, commit_id in enumerate(progress(commits, "Auditing commits", len(commits)), 1):
         commit = gate.git.commit(commit_id)
         question, broken = walk.question(commit)
         report = gate.reliably(partial(_report, gate, question))
         findings += (found._replace(commit=commit_id) for found in (*broken, *report.findings))
-        notices |= dict.fromkeys(report.notices)
+        for notice in report.notices:
+            # A notice comes again with each commit that touches another of its files.
+            notices.setdefault(notice.partition(": ")[2] or notice, notice)
         if count % _CHECKPOINT == 0:
             gate.save()
             gate.loader.forget_unused()
-    notices |= dict.fromkeys(walk.notices())
+    remarks = (*notices.values(), *walk.notices())
     coverage = plural(len(commits), "commit")
-    return Report(tuple(findings), notices=tuple(notices), coverage=coverage, root=report.root)
+    return Report(tuple(findings), notices=remarks, coverage=coverage, root=report.root)
 
 
 def _report(gate: Gate, question: Question) -> Report:

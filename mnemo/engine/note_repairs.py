@@ -1,5 +1,6 @@
 """What a note's broken link should say now, and failing that what it may have meant."""
 
+from itertools import chain, islice
 from urllib.parse import quote
 
 from mnemo.checks.vault.mason import restyled
@@ -12,6 +13,9 @@ from mnemo.index.workspace import Workspace
 from mnemo.model import paths
 from mnemo.model.findings import Note, Place, Problem
 from mnemo.model.wording import closest
+
+# Comparing with every name would make a large vault's findings slow.
+_MAX_COMPARED = 200
 
 
 def _link(problem: Problem) -> Link:
@@ -76,7 +80,7 @@ def _renamed_headings(change: Change, old_path: str, fragment: str) -> list[str]
     new_starts = {own[0]: heading.start for heading, own in anchored_headings(after, new_path)}
     texts, moves = {heading.start: heading.text for heading in new}, change.anchor_moves(old_path)
     steps = []
-    for index in links.find_headings(old, fragment) or ():
+    for index in links.find_headings(before, old_path, fragment) or ():
         anchor = old_anchors.get(old[index].start, "")
         text = texts.get(new_starts.get(moves.get(anchor, anchor), -1))
         if text is None:
@@ -101,7 +105,7 @@ class NoteAdvisor:
             fate = f"moved to {change.after.show(new)}" if new != was else "removed"
             return (Note(Place(was), f"{fate} by this change", before=True),)
         headings = change.before.note(was).headings
-        found = links.find_headings(headings, links.split_target(link)[1]) or []
+        found = links.find_headings(change.before, was, links.split_target(link)[1]) or []
         places = (Place(was, headings[index].start) for index in found[-1:])
         return tuple(Note(place, "the heading was here", before=True) for place in places)
 
@@ -111,8 +115,8 @@ class NoteAdvisor:
         if problem.rule == "broken-anchor":
             note = workspace.note(problem.target)
             blocks = (f"^{block}" for block in note.block_ids)
-            known = (*(links.linkable_heading(each.text) for each in note.headings), *blocks)
-            found = closest(fragment, known, 0.7)
+            known = chain((links.linkable_heading(each.text) for each in note.headings), blocks)
+            found = closest(fragment, islice(known, _MAX_COMPARED), 0.7)
             return found and f"#{found}"
         for path, _ in workspace.holders(links.ALIASES, fold(address))[:1]:
             # An alias helps to find a note, but no link resolves by it.
@@ -129,13 +133,14 @@ class NoteAdvisor:
             files = filter(workspace.scope.vault.is_linkable, workspace.snapshot.walk())
             self._names = {_squeezed(key): key for key in sorted(map(links.name_key, files))}
         wanted = _squeezed(name)
-        # Comparing with every name would make a large vault's findings slow.
         near = (
             each
             for each in self._names
             if each[:2] == wanted[:2] and abs(len(each) - len(wanted)) < 3
         )
-        found = wanted if wanted in self._names else closest(wanted, list(near)[:300], 0.85)
+        found = (
+            wanted if wanted in self._names else closest(wanted, islice(near, _MAX_COMPARED), 0.85)
+        )
         return self._names[found] if found else ""
 
 

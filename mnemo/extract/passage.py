@@ -43,9 +43,6 @@ class Passage:
         pairs = zip(self._pieces, self._literal, strict=True)
         return "".join("\0" * len(piece) if literal else piece for piece, literal in pairs)
 
-    def is_literal(self, index: int) -> bool:
-        return self._literal[bisect_right(self._starts, index) - 1]
-
     def link_at(self, index: int) -> tuple[int, int, str] | None:
         found = bisect_right(self.links, index, key=lambda link: link[0]) - 1
         return self.links[found] if found >= 0 and index < self.links[found][1] else None

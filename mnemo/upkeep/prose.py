@@ -39,7 +39,7 @@ def blocks(text: str) -> list[str]:
 
 def _block(text: str) -> str:
     rows = [_ROW.fullmatch(each) for each in text.strip("\n").split("\n")]
-    if not all(rows):
+    if not all(row and line(row[2]) for row in rows):
         return line(text)
     return "\n".join(row[1] + line(row[2]) for row in rows if row)
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from mnemo.config.schema import MEMORY_MASON
-from mnemo.extract.facts import MARKDOWN_LINK, Link, NoteFacts, NoteHeading
+from mnemo.extract.facts import MARKDOWN_LINK, Link, NoteFacts
 from mnemo.index import names
 from mnemo.index.scope import Role
 from mnemo.index.vault.layout import Layout, fold
@@ -143,35 +143,51 @@ def linkable_heading(text: str) -> str:
     return " ".join(re.sub(r"[#|^:\\\[\]]", " ", text).split())
 
 
-def find_headings(headings: Sequence[NoteHeading], fragment: str) -> list[int] | None:
-    """The heading for each step of `a#b`, every one later and deeper than the one before."""
-    steps = [heading_key(step) for step in fragment.split("#") if step.strip()]
-    found: list[int] = []
-    for index, heading in enumerate(headings):
-        is_deeper = not found or heading.level > headings[found[-1]].level
-        if len(found) < len(steps) and is_deeper and heading_key(heading.text) == steps[len(found)]:
+class _Fragments:
+    """What a link into one note can name."""
+
+    def __init__(self, note: NoteFacts) -> None:
+        self.blocks = frozenset(note.block_ids)
+        self._levels = [heading.level for heading in note.headings]
+        self._places: dict[str, list[int]] = {}
+        for index, heading in enumerate(note.headings):
+            self._places.setdefault(heading_key(heading.text), []).append(index)
+
+    def headings(self, fragment: str) -> list[int] | None:
+        found: list[int] = []
+        for step in filter(str.strip, fragment.split("#")):
+            after, level = (found[-1], self._levels[found[-1]]) if found else (-1, 0)
+            places = self._places.get(heading_key(step), ())
+            index = next((at for at in places if at > after and self._levels[at] > level), None)
+            if index is None:
+                # `#` may be part of the heading's own words.
+                return self._places.get(heading_key(fragment), [])[:1] or None
             found.append(index)
-    return found if len(found) == len(steps) else None
+        return found
+
+
+def _fragments(workspace: Workspace, path: str) -> _Fragments:
+    workspace.used.add(names.outline_key(path))
+    if ("fragments", path) not in workspace.derived:
+        note = workspace.untracked_doc(path).note or NoteFacts()
+        workspace.derived["fragments", path] = _Fragments(note)
+    found: _Fragments = workspace.derived["fragments", path]
+    return found
+
+
+def find_headings(workspace: Workspace, path: str, fragment: str) -> list[int] | None:
+    """The heading for each step of `a#b`, every one later and deeper than the one before."""
+    return _fragments(workspace, path).headings(fragment)
 
 
 def lacks_fragment(workspace: Workspace, path: str, fragment: str) -> bool:
     """Only a note has headings and blocks; other files give a fragment a meaning of their own."""
-    if Role.NOTE not in workspace.roles(path) or path.endswith(".excalidraw.md"):
+    is_footnote = fragment.startswith("[^")
+    if Role.NOTE not in workspace.roles(path) or path.endswith(".excalidraw.md") or is_footnote:
         return False
-    workspace.used.add(names.outline_key(path))
-    note = workspace.untracked_doc(path).note or NoteFacts()
-    if ("fragments", path) not in workspace.derived:
-        blocks = (f"^{block}" for block in note.block_ids)
-        workspace.derived["fragments", path] = {
-            *blocks,
-            *(heading_key(h.text) for h in note.headings),
-        }
-    known = workspace.derived["fragments", path]
-    if fragment.startswith(("^", "[^")):
-        return fragment[0] == "^" and fragment.lower() not in known
-    if heading_key(fragment) in known:
-        return False
-    return "#" not in fragment or find_headings(note.headings, fragment) is None
+    if fragment.startswith("^"):
+        return fragment[1:].lower() not in _fragments(workspace, path).blocks
+    return find_headings(workspace, path, fragment) is None
 
 
 def can_name(path: str) -> bool:

@@ -1,0 +1,1 @@
+"""`mnemo init`: a first configuration for what a repository already has."""

@@ -280,3 +280,10 @@ def test_a_code_path_is_not_prose_for_the_glossary(docs):
 def test_init_leaves_out_changelog_fragments(repo):
     repo.commit({"UPGRADING.md": "# Upgrading\n", ".changelog/1.md": "Faster.\n"}).ok("init")
     repo.commit().write({".changelog/2.md": "See [how](UPGRADING.md).\n"}).check().is_clean()
+
+
+@pytest.mark.parametrize(("version", "status"), [("1.2.0", 0), ("1.3.0", 1)])
+def test_a_release_candidate_becomes_its_release(repo, version, status):
+    notes = "## 1.2.0-rc.1\n\nNot final.\n\n- Faster.\n- Smaller.\n\n## 1.1.0\n\n- First.\n"
+    repo.commit({TOML: '[ledger]\nreleases = ["NEWS.md"]\n', "NEWS.md": notes})
+    assert repo.edit("NEWS.md", "1.2.0-rc.1\n\nNot final.", version).check().status == status

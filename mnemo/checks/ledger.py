@@ -59,6 +59,8 @@ def history(change: Change) -> Iterator[Problem]:
             blocked.add(path)
         elif new is None and releases.was_draft(comparison, old):
             yield _headed_anew(change, old)
+        elif new is None and releases.was_promoted(comparison, old):
+            continue
         elif old.entry.kind == LIST:
             yield from _frozen_list(change, pair) if not comparison.added else ()
         elif old.entry.kind == RELEASE and new is not None:

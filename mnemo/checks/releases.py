@@ -22,6 +22,7 @@ _PENDING = (
     r"(?i)[0-9\])]\W+(?:unreleased|not (?:yet )?released|upcoming|in (?:development|progress)"
     r"|tb[ad]|(?<=\()\.\.\.|(?:yyyy|[0-9]{4})-(?:mm-dd|xx-xx|\?\?-\?\?))\W*\Z"
 )
+_PRE_RELEASE = r"([0-9.]*[0-9])[-.]?(?i:alpha|beta|rc|pre|dev|a|b)[\w.-]*"
 _YEAR = r"(?<![0-9.])(?:19|20)[0-9]{2}(?![0-9])"
 
 
@@ -128,6 +129,18 @@ def was_draft(comparison: Comparison, old: Located) -> bool:
     return all(
         item in present or any(_similarity(item, other) >= _CLOSE for other in fresh)
         for item in map(_plain, old.entry.items)
+    )
+
+
+def was_promoted(comparison: Comparison, old: Located) -> bool:
+    """Whether a pre-release's notes have become those of the new release that it led to."""
+    candidate = old.entry.kind == RELEASE and re.fullmatch(_PRE_RELEASE, old.entry.id)
+    items = set(map(_plain, old.entry.items))
+    return any(
+        new.entry.id == candidate[1]
+        and len(items & set(map(_plain, new.entry.items))) * 2 >= len(items)
+        for new in comparison.added
+        if candidate
     )
 
 

@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from harness import CODE, CONFIG, GUIDE, LOG, SELVEDGE, STORE, TOML, WORKSPACE, store
+from harness import CODE, CONFIG, GUIDE, LOG, MNEMO, SELVEDGE, STORE, TOML, WORKSPACE, store
 
 ENCODINGS = {
     "crlf": lambda text: text.replace("\n", "\r\n").encode(),
@@ -149,3 +149,10 @@ def test_patterns(repo, pattern, checked):
         each["path"]
         for each in repo.write({TOML: f'[workspace]\ndocs = ["{pattern}"]'}).audit().all
     ] == checked
+
+
+def test_a_legacy_locale_still_opens_any_file_name(repo):
+    legacy = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
+    repo.write({"Café.md": "[a](gone.md)\n"})
+    result = repo.process(*MNEMO, "validate-workspace", env=legacy)
+    assert result.status == 1 and "Café.md:1:1: reject[broken-link]" in result.out

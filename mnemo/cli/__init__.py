@@ -16,6 +16,10 @@ REJECTED, CANNOT_CHECK, INTERNAL_ERROR, INTERRUPTED = 1, 2, 3, 130
 
 
 def main() -> NoReturn:
+    if sys.getfilesystemencoding() != "utf-8":
+        # Git's paths are UTF-8, and under a legacy locale Python could not open them.
+        options = ("-X", "utf8", "-P", "-m", "mnemo")
+        os.execv(sys.executable, [sys.executable, *options, *sys.argv[1:]])
     # Facts are many, small and acyclic; looking for cycles among them is a tenth of a cold run.
     gc.set_threshold(200_000, 50, 100)
     for stream in (sys.stdout, sys.stderr):

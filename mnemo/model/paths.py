@@ -65,7 +65,7 @@ def ancestors(path: str) -> list[str]:
 
 def portable_stem(text: str) -> str:
     """A file name, less its suffix, that every system accepts and a wikilink can spell."""
-    printable = "".join(c if c.isprintable() else " " for c in text)
+    printable = "".join(c if c.isprintable() or c in "\u200c\u200d" else " " for c in text)
     words = re.sub(r'[/\\:*?"<>|#^\[\]{}`]|%%|\.\.+', " ", printable).split()
     cut = " ".join(words).encode()[:_MAX_STEM_BYTES].decode(errors="ignore").strip(". ")
     is_device = re.fullmatch(r"(?i)(con|prn|aux|nul|com[0-9]|lpt[0-9])(\..*)?", cut)

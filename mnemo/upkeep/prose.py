@@ -54,7 +54,7 @@ def unlinked(text: str) -> str:
 
 def title(text: str) -> str:
     """A name, with nothing in it that links."""
-    return " ".join(nfc(text).replace("[", " ").replace("]", " ").split())
+    return " ".join(re.sub(r"[\[\]\x00-\x1f\x7f]", " ", nfc(text)).split())
 
 
 def label(text: str) -> str:

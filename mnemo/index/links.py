@@ -155,7 +155,11 @@ def missing_anchor(workspace: Workspace, page: str, fragment: str) -> str | None
 
 def _unless_explicit(workspace: Workspace, page: str, fragment: str) -> str | None:
     text = workspace.text(page)
-    headings = read_outline(text).headings if b"{" in text else ()
+    # Parsing the page again is slow, and few have such an id.
+    is_written = re.search(
+        rb"\{[^{}\n]{0,80}#%s[\s}]" % re.escape(fragment.encode(errors="replace")), text
+    )
+    headings = read_outline(text).headings if is_written or not fragment.isascii() else ()
     if not any(nfc(explicit_id(heading.text)) == fragment for heading in headings):
         return "has no anchor"
     if _in_generated_site(workspace, page):

@@ -104,13 +104,10 @@ def local_definitions(workspace: Workspace, path: str) -> dict[str, object]:
     for alias, targets in section_table(workspace, path).items():
         found[section_key(path, alias)] = targets
     if note := workspace.untracked_doc(path).note:
-        found[outline_key(path)] = [heading[:2] for heading in note.headings], note.block_ids
+        from mnemo.index.vault.links import fragment_definitions
+
+        found |= fragment_definitions(path, note)
     return found
-
-
-def outline_key(path: str) -> str:
-    """A note's headings and block ids, which links look up as a whole."""
-    return key("outline", path)
 
 
 def anchor_key(path: str, anchor: str) -> str:

@@ -134,8 +134,12 @@ class TreeSnapshot(Snapshot):
         if not oid or self.objects is None:
             return {}
         entry = rb"(?s)([0-7]+) ([^\0]+)\0(.{%d})" % (len(oid) // 2)
+        # A named tuple's own constructor would be a third of the time.
+        new = tuple.__new__
         return {
-            name.decode(errors="surrogateescape"): Node(_KINDS[int(mode, 8) >> 12], raw.hex())
+            name.decode(errors="surrogateescape"): new(
+                Node, (_KINDS[int(mode, 8) >> 12], raw.hex(), None)
+            )
             for mode, name, raw in re.findall(entry, self.objects.read(oid))
         }
 

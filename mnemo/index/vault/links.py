@@ -9,7 +9,6 @@ from urllib.parse import unquote
 
 from mnemo.config.schema import MEMORY_MASON
 from mnemo.extract.facts import MARKDOWN_LINK, Link, NoteFacts
-from mnemo.index import names
 from mnemo.index.scope import Role
 from mnemo.index.vault.layout import Layout, fold
 from mnemo.index.workspace import Kind, Workspace, key
@@ -21,6 +20,8 @@ from mnemo.model.text import nfc
 FILES = Kind("vault file", bool)
 LINKERS = Kind("linker", tuple[str, ...])
 ALIASES = Kind("alias", bool)
+_WHOLE_OUTLINE = "#"
+_PUNCTUATION = dict.fromkeys(map(ord, '!"#$%&()*+,./:;<=>?@[\\]^`{|}~'), " ")
 
 
 class Match(NamedTuple):
@@ -48,6 +49,9 @@ def resolve(workspace: Workspace, source: str, address: str) -> Match | None:
     layout, wanted = workspace.scope.vault, fold(address)
     by_suffix = _namesakes(workspace, name_key(address))
     spellings = [wanted, f"{wanted}.md"] if "." in paths.name(wanted) else [f"{wanted}.md"]
+    # Most links give the bare name of the only file that has it.
+    if "/" not in wanted and len(found := by_suffix.get(spellings[0], [])) == 1:
+        return Match(found[0])
     prefix = f"{fold(layout.subfolder)}/"
     if (layout.preset == MEMORY_MASON or layout.settings.link_prefix) and wanted.startswith(prefix):
         # The repository may hold the subfolder alone.
@@ -130,7 +134,7 @@ def unlinked(workspace: Workspace, name: str) -> list[str]:
 
 
 def heading_key(text: str) -> str:
-    spaced = re.sub(r"[^\w\s'\x80-\U0010ffff-]", " ", fold(text))
+    spaced = fold(text).translate(_PUNCTUATION)
     if not spaced.isascii():
         spaced = "".join(
             " " if c > "\x7f" and unicodedata.category(c)[0] == "P" else c for c in spaced
@@ -167,7 +171,6 @@ class _Fragments:
 
 
 def _fragments(workspace: Workspace, path: str) -> _Fragments:
-    workspace.used.add(names.outline_key(path))
     if ("fragments", path) not in workspace.derived:
         note = workspace.untracked_doc(path).note or NoteFacts()
         workspace.derived["fragments", path] = _Fragments(note)
@@ -177,7 +180,21 @@ def _fragments(workspace: Workspace, path: str) -> _Fragments:
 
 def find_headings(workspace: Workspace, path: str, fragment: str) -> list[int] | None:
     """The heading for each step of `a#b`, every one later and deeper than the one before."""
+    # Most links name one heading, and need no recheck when a much-linked note gains another.
+    name = _WHOLE_OUTLINE if "#" in fragment else heading_key(fragment)
+    workspace.used.add(_fragment_key(path, name))
     return _fragments(workspace, path).headings(fragment)
+
+
+def _fragment_key(path: str, name: str) -> str:
+    return key("fragment", f"{path}\0{name}")
+
+
+def fragment_definitions(path: str, note: NoteFacts) -> dict[str, object]:
+    outline = [(heading.level, heading_key(heading.text)) for heading in note.headings]
+    found = (*(name for _, name in outline), *(f"^{block}" for block in note.block_ids))
+    defined: dict[str, object] = {_fragment_key(path, name): True for name in found}
+    return defined | {_fragment_key(path, _WHOLE_OUTLINE): outline}
 
 
 def lacks_fragment(workspace: Workspace, path: str, fragment: str) -> bool:
@@ -186,6 +203,7 @@ def lacks_fragment(workspace: Workspace, path: str, fragment: str) -> bool:
     if Role.NOTE not in workspace.roles(path) or path.endswith(".excalidraw.md") or is_footnote:
         return False
     if fragment.startswith("^"):
+        workspace.used.add(_fragment_key(path, fragment.lower()))
         return fragment[1:].lower() not in _fragments(workspace, path).blocks
     return find_headings(workspace, path, fragment) is None
 

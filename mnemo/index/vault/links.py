@@ -50,8 +50,8 @@ def resolve(workspace: Workspace, source: str, address: str) -> Match | None:
     by_suffix = _namesakes(workspace, name_key(address))
     spellings = [wanted, f"{wanted}.md"] if "." in paths.name(wanted) else [f"{wanted}.md"]
     # Most links give the bare name of the only file that has it.
-    if "/" not in wanted and len(found := by_suffix.get(spellings[0], [])) == 1:
-        return Match(found[0])
+    if "/" not in wanted and len(only := by_suffix.get(spellings[0], [])) == 1:
+        return Match(only[0])
     prefix = f"{fold(layout.subfolder)}/"
     if (layout.preset == MEMORY_MASON or layout.settings.link_prefix) and wanted.startswith(prefix):
         # The repository may hold the subfolder alone.

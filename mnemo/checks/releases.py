@@ -135,13 +135,10 @@ def was_draft(comparison: Comparison, old: Located) -> bool:
 def was_promoted(comparison: Comparison, old: Located) -> bool:
     """Whether a pre-release's notes have become those of the new release that it led to."""
     candidate = old.entry.kind == RELEASE and re.fullmatch(_PRE_RELEASE, old.entry.id)
+    final = [new for new in comparison.added if candidate and new.entry.id == candidate[1]]
+    present = _items_of_file(comparison.change.after.text(final[0].path), ()) if final else set()
     items = set(map(_plain, old.entry.items))
-    return any(
-        new.entry.id == candidate[1]
-        and len(items & set(map(_plain, new.entry.items))) * 2 >= len(items)
-        for new in comparison.added
-        if candidate
-    )
+    return bool(final) and len(items & present) * 2 >= len(items)
 
 
 def _releases(entries: list[Located], path: str) -> list[Entry]:

@@ -49,6 +49,36 @@ class TestFix:
             "# docs/guide.md#première-étape\n",
         )
 
+    def test_a_comment_follows_the_doc_that_it_cites(self, docs):
+        source = '# docs/guide.md#start, other/doc.md#start\nX = "docs/guide.md#start"\n'
+        docs.commit({TOML: CONFIG + CODE, "src/a.py": source})
+        docs.move("docs/guide.md", "docs/how/guide.md").ok("fix", "--apply")
+        assert docs.read("src/a.py") == source.replace("docs/", "docs/how/", 1)
+
+    def test_the_configuration_follows_what_it_names(self, docs):
+        config = "# Mine.\r\n" + (CONFIG + CODE).replace('"LOG.md"', "'LOG.md'").replace(
+            "\n", "\r\n"
+        )
+        docs.commit({TOML: config, "src/a.py": "# §3\n"})
+        docs.move("SPEC.md", "spec/main.md").move("src", "lib").move("docs", "manual")
+        docs.move("LOG.md", "past.md").edit("spec/main.md", "## 3.", "## 4.")
+        hints = [each["hint"] for each in docs.check().all if each["rule"] == "missing-input"]
+        assert "it is now `spec/main.md`; `mnemo fix --apply` rewrites it" in hints
+        docs.ok("fix", "--apply")
+        for old, new in [
+            ("SPEC", "spec/main"),
+            ("src/", "lib/"),
+            ("docs/", "manual/"),
+            ("LOG", "past"),
+        ]:
+            config = config.replace(old, new)
+        assert (docs.read(TOML), docs.read("lib/a.py")) == (config, "# §4\n")
+        docs.check().is_clean()
+
+    def test_a_deleted_input_is_left(self, docs):
+        assert "left: mnemosyne.toml:2" in docs.write({"LOG.md": None}).ok("fix", "--apply").err
+        assert docs.read(TOML) == CONFIG
+
     def test_it_prints_a_diff_that_applies(self, docs):
         docs.edit("SPEC.md", "## 3.", "## 5.")
         assert docs.process("git", "apply", input=docs.ok("fix").out).status == 0

@@ -61,4 +61,5 @@ def missing_input(workspace: Workspace, config: Config) -> Iterator[Problem]:
             f"`{shown}` {cause}, so nothing there is checked",
             "correct the path or remove it; a new file must be staged with `git add`",
             kind=key,
+            target=path,
         )

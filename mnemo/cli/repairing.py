@@ -21,7 +21,7 @@ def fix(apply: bool) -> None:
     The working tree is compared with HEAD. Only repairs with one right answer are made.
     """
     with open_draft() as draft:
-        rewriter = fixes.plan_fixes(draft)
+        rewriter = fixes.fix_uncommitted(draft)
         draft.verify()
         if apply:
             draft.apply()

@@ -1,12 +1,18 @@
-"""Repairing the references that the uncommitted change broke."""
+"""Repairing the references that a change broke."""
 
 from collections.abc import Container
 
+from mnemo.checks.links import cited_page
+from mnemo.edit.moved_inputs import follow_moves
 from mnemo.edit.rewriter import Rewriter
 from mnemo.edit.transaction import Draft
 from mnemo.engine.judge import Question, Verdict
-from mnemo.engine.repairs import repair
-from mnemo.extract.facts import SECTION
+from mnemo.engine.repairs import relinked, repair
+from mnemo.extract.facts import ANCHOR, SECTION
+from mnemo.index.change import Change
+from mnemo.index.scope import Role
+from mnemo.model import paths
+from mnemo.model.findings import Place
 
 _REPAIRABLE = (
     "broken-link",
@@ -15,18 +21,27 @@ _REPAIRABLE = (
     "retargeted-ref",
     "citation-missing",
     "link-style",
+    "missing-input",
 )
 
 
-def plan_fixes(
-    draft: Draft, question: Question | None = None, files: Container[str] | None = None
-) -> Rewriter:
-    """By default, the change is the working tree's since HEAD, and any file may be repaired."""
-    gate, rewriter = draft.gate, Rewriter(draft)
-    question = question or gate.question(
-        draft.base.snapshot, [gate.git.head, *gate.git.merge_heads()]
+def fix_uncommitted(draft: Draft) -> Rewriter:
+    """The configuration is repaired first, since it decides which references there are."""
+    gate = draft.gate
+    parents = [gate.git.head, *gate.git.merge_heads()]
+    moved = gate.with_verdict(
+        gate.question(draft.base.snapshot, parents),
+        lambda verdict: follow_moves(draft, verdict.change),
     )
+    planned = draft.snapshot() if moved else draft.base.snapshot
+    rewriter = plan_fixes(draft, gate.question(planned, parents))
+    rewriter.count += moved
+    return rewriter
 
+
+def plan_fixes(draft: Draft, question: Question, files: Container[str] | None = None) -> Rewriter:
+    """With `files`, only those are repaired."""
+    rewriter = Rewriter(draft)
     wants_style = draft.base.config.severity("link-style") != "off"
 
     def collect(verdict: Verdict) -> None:
@@ -53,7 +68,21 @@ def plan_fixes(
                 rewriter.replace_id(problem.place, *found)
             else:
                 rewriter.replace_link(problem.place, *found)
+        if files is None:
+            _follow_cited_docs(rewriter, verdict.change)
 
-    gate.with_verdict(question, collect)
+    draft.gate.with_verdict(question, collect)
     rewriter.flush()
     return rewriter
+
+
+def _follow_cited_docs(rewriter: Rewriter, change: Change) -> None:
+    """A comment that names an absent doc is no finding, since the doc may be another project's."""
+    if not any(map(paths.is_markdown, change.renames.moves)):
+        return
+    workspace = change.after
+    for path in workspace.files_with(Role.CODE):
+        for each in workspace.source(path).references:
+            is_lost = each.kind == ANCHOR and not cited_page(workspace, path, each.id)
+            if is_lost and (link := relinked(change, path, each.id, in_comment=True)):
+                rewriter.replace_link(Place(path, each.start, each.end), each.id, link)

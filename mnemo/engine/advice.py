@@ -4,7 +4,7 @@ from collections.abc import Collection
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from mnemo.engine.repairs import earlier_destination, repair
+from mnemo.engine.repairs import earlier_destination, moved_to, repair
 from mnemo.extract.facts import MARKDOWN_LINK, SECTION, WIKILINK
 from mnemo.index import names
 from mnemo.index.change import Change, references
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 # How many names one report compares in search of near misses: a second or two of work.
 _MAX_COMPARISONS = 50_000
+_REWRITE = "it is now `{}`; `mnemo fix --apply` rewrites it"
 
 
 class Advisor:
@@ -35,6 +36,8 @@ class Advisor:
         return NoteAdvisor(self._change)
 
     def advise(self, problem: Problem) -> Problem:
+        if problem.rule == "missing-input":
+            return self._moved_input(problem)
         if problem.kind in (WIKILINK, MARKDOWN_LINK) and problem.rule != "link-style":
             notes, guess = self._in_notes.notes(problem), self._in_notes.guess(problem)
         elif problem.rule == "broken-link":
@@ -48,12 +51,17 @@ class Advisor:
         hint = problem.hint
         if fixed := repair(self._change, problem):
             sign = "§" if problem.kind == SECTION else ""
-            hint = f"it is now `{sign}{fixed.new}`; `mnemo fix --apply` rewrites it"
+            hint = _REWRITE.format(sign + fixed.new)
         elif notes:
             hint = "restore what the change removed, or update this reference"
         elif guess:
             hint = f"did you mean `{guess}`?"
         return problem._replace(hint=hint, notes=problem.notes + notes)
+
+    def _moved_input(self, problem: Problem) -> Problem:
+        if new := moved_to(self._change, problem.target):
+            return problem._replace(hint=_REWRITE.format(self._change.after.show(new)))
+        return problem
 
     def _missing_file(self, problem: Problem) -> tuple[Note, ...]:
         change = self._change

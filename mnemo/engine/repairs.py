@@ -86,6 +86,16 @@ def relinked(change: Change, path: str, link: str, *, in_comment: bool = False) 
     return repaired if repaired != link else None
 
 
+def moved_to(change: Change, path: str) -> str | None:
+    """Where the change put a file or folder that is gone, if there is one answer."""
+    was = change.before.find(path)
+    if was is None or change.after.find(path) or was[0] in change.renames.rivals:
+        return None
+    if was[1].kind == FOLDER:
+        return _new_folder(change, was[0])
+    return change.renames.moves.get(was[0])
+
+
 def _new_folder(change: Change, folder: str) -> str | None:
     """Where a folder went, if all that left it went to one place."""
     if change.after.snapshot.node(folder):

@@ -189,3 +189,9 @@ class TestMergeDriver:
         monkeypatch.setattr("mnemo.edit.hooks.sys.executable", "/gone/python")
         assert self.merge(code, self.append(8), self.append(9)).status == 1
         assert "<<<<<<<" in code.read(STORE) and "Round 9" in code.read(STORE)
+
+
+def test_the_page_is_no_ledger_in_the_change_that_creates_it(repo):
+    repo.commit({"mnemosyne.toml": "", "LOG.md": "## Changelog\n\n- Round 5: dye\n"})
+    repo.ok("append-changelog-entry", "--entry-id", "Round 2", "--decision", "Oil")
+    repo.check().warns(f"ledger-order {STORE}")

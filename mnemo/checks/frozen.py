@@ -127,7 +127,7 @@ class Comparison:
             for path in change.paths:
                 if Role.STORE in workspace.roles(path):
                     read += records_in(workspace, _differing_keys(workspace, other.under(scope)))
-                else:
+                elif Role.PAGE not in side.roles(path):
                     read += frozen_in(workspace, path, committed=committed)
             for each in read:
                 found.setdefault(

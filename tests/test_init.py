@@ -137,3 +137,9 @@ def test_slug_style(repo, files, links):
 
 def test_it_does_not_shadow_a_configuration_above(docs):
     assert "already covers" in docs.fails(2, "init", cwd="docs")
+
+
+def test_faults_that_are_not_committed_are_said_to_block(repo):
+    said = repo.write({"a.md": "[b](b.md)"}).ok("init").out
+    assert "0 inherited findings.\n1 reject in uncommitted work will block" in said
+    repo.check().rejects("broken-link")

@@ -6,7 +6,7 @@ import click
 
 from mnemo.cli.session import open_gate
 from mnemo.cli.writing import open_draft, tell
-from mnemo.edit import hooks
+from mnemo.edit import hooks, merge
 from mnemo.edit.init.scaffold import scaffold
 from mnemo.model import paths
 from mnemo.model.wording import plural
@@ -26,9 +26,12 @@ def init() -> None:
         tell(f"  - {line}")
     for line in result.unprotected:
         tell(f"Not checked: {line}.")
-    inherited = plural(result.inherited, "inherited finding")
-    advice = ", which will not block commits; `mnemo validate-workspace` lists them"
-    tell(inherited + (advice if result.inherited else "") + ".")
+    advice = ", which will not block commits" if result.inherited else ""
+    tell(f"{plural(result.inherited, 'inherited finding')}{advice}.")
+    if result.blocking:
+        tell(f"{plural(result.blocking, 'reject')} in uncommitted work will block its commit.")
+    if result.inherited or result.blocking:
+        tell("`mnemo validate-workspace` lists them.")
     start = "" if draft.gate.repository else "git init && "
     tell(f"Next: {start}git add {name} && mnemo install-hooks")
 
@@ -40,5 +43,5 @@ def install_hooks() -> None:
         for hook in hooks.install(gate):
             kept = f"; {os.path.basename(hook.chained)} runs first" if hook.chained else ""
             tell(f"Installed {paths.from_folder(hook.path)}{kept}")
-        if attributes := hooks.install_merge_driver(gate):
+        if attributes := merge.install_driver(gate):
             tell(f"Installed the store's merge driver; commit {os.path.relpath(attributes)}")

@@ -7,8 +7,6 @@ import sys
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mnemo.edit.textfile import rewritten, text_of
-from mnemo.edit.transaction import transaction
 from mnemo.engine.gate import Gate
 from mnemo.engine.sides import config_folder
 from mnemo.model.errors import MnemoError
@@ -50,12 +48,6 @@ mnemo_check() {{
 
 {checks}
 """
-# Where a driver cannot run, git would keep our side without a word.
-_DRIVER = (
-    "if {python} -P -m mnemo --version >/dev/null 2>&1; "
-    "then {python} -P -m mnemo merge-driver %O %A %B; "
-    "else git merge-file -L ours -L base -L theirs %A %O %B; fi"
-)
 
 
 class Installed(NamedTuple):
@@ -76,27 +68,9 @@ def install(gate: Gate) -> Iterator[Installed]:
             raise MnemoError(f"cannot write {error.filename}: {error.strerror}") from None
 
 
-def install_merge_driver(gate: Gate) -> str | None:
-    """Gives the attributes file, or None for a workspace with no store."""
-    with transaction(gate) as draft:
-        inputs = draft.base.scope.inputs
-        if not draft.base.scope.has_store:
-            return None
-        python = shlex.quote(sys.executable.replace(os.sep, "/")).replace("%", "%%")
-        gate.git.git.run("config", "merge.mnemo.name", "mnemo's store, record by record")
-        gate.git.git.run("config", "merge.mnemo.driver", _DRIVER.format(python=python))
-        path = ".gitattributes"
-        text = text_of(draft.read(path), path).decode()
-        lines = [f"{_pattern(each)} merge=mnemo" for each in (inputs.store, inputs.page)]
-        missing = "".join(f"{line}\n" for line in lines if line not in text.split("\n"))
-        gap = "\n" if missing and text and not text.endswith("\n") else ""
-        draft.write(path, rewritten(draft.read(path), text + gap + missing, path))
-        draft.apply()
-    return os.path.join(gate.top, path)
-
-
-def _pattern(path: str) -> str:
-    return "/" + re.sub(r"[\\*?\[]", r"\\\g<0>", path).replace(" ", "[[:space:]]")
+def own_python() -> str:
+    """This interpreter, as a word for git's shell."""
+    return shlex.quote(sys.executable.replace(os.sep, "/"))
 
 
 def _install(path: str, workspace: str) -> Installed:
@@ -123,7 +97,7 @@ def _install(path: str, workspace: str) -> Installed:
         name=os.path.basename(path),
         earlier=_EARLIER,
         run_earlier=_invocation(earlier),
-        python=shlex.quote(sys.executable.replace(os.sep, "/")),
+        python=own_python(),
         checks="\n".join(sorted(checks)),
     )
     with open(path, "w", encoding="utf-8", errors="surrogateescape", newline="\n") as file:

@@ -25,6 +25,8 @@ class Scaffold(NamedTuple):
     protected: list[str]
     unprotected: list[str]
     inherited: int
+    # The rejects in what is not committed yet.
+    blocking: int
 
 
 def scaffold(draft: Draft) -> Scaffold:
@@ -44,7 +46,11 @@ def scaffold(draft: Draft) -> Scaffold:
     path = paths.child(gate.start, CONFIG_NAMES[0])
     draft.write(path, (configuration(found, sections) + vault_table(vault)).encode())
     side = gate.side(draft.snapshot())
-    report = gate.report(Question(side, everything=True))
+    if gate.repository:
+        question = gate.question(side.snapshot, [gate.git.head, *gate.git.merge_heads()])
+    else:
+        question = Question(side, everything=True)
+    report = gate.report(question)
     protected = list(_protected(gate.workspace(side), found, sections))
     unprotected = [f"{folder} numbers its decisions on its own" for folder in found.other_decisions]
     if vault and vault.others:
@@ -58,7 +64,8 @@ def scaffold(draft: Draft) -> Scaffold:
         more = len(sections.left_out) - _MAX_NAMED
         listed = ", ".join(sections.left_out[:_MAX_NAMED]) + f" and {more} more" * (more > 0)
         unprotected.append(f"anything in {listed}, where a bare § means something else")
-    return Scaffold(path, protected, unprotected, len(report.findings))
+    blocking = sum(finding.severity == "reject" for finding in report.findings)
+    return Scaffold(path, protected, unprotected, report.inherited, blocking)
 
 
 def _vault(draft: Draft, found: Survey) -> FoundVault | None:

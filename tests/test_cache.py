@@ -242,7 +242,7 @@ def test_no_place_for_it(docs):
 
 def test_another_version_s_facts_are_not_used(warm, monkeypatch):
     def older(version):
-        for module in ("mnemo.index.loader", "mnemo.engine.states"):
+        for module in ("mnemo.index.loader", "mnemo.engine.known_states"):
             monkeypatch.setattr(f"{module}.code_version", lambda: version)
         loader._family.cache_clear()
 

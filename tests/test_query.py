@@ -32,7 +32,9 @@ def test_a_heading(code):
     ]
     assert [each["entry_id"] for each in view["related_changelog_entries"]] == ["Round 3"]
     assert view["citations"] == [{"file": "src/a.py", "line": 2}]
-    assert "Cited in code:\n  src/a.py:2" in code.ok("query", "2", "--include-related").out
+    assert code.ok("query", "2", "--include-related").out.endswith(
+        "Cites:\n  1\n\nCited by:\n  docs/a.md §a\n\nCited in code:\n  src/a.py:2\n"
+    )
 
 
 def test_a_record_an_entry_and_a_file(code):

@@ -33,9 +33,9 @@ COMMANDS = {
 # Only `--help-all` lists these.
 MORE_COMMANDS = {
     "Check a part": {
-        "validate": "reading",
+        "validate": "partial",
         "validate-code-refs": "code_refs",
-        "style-check": "reading",
+        "style-check": "partial",
         "verify-generated": "pages",
         "list-docs": "reading",
     },

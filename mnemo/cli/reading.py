@@ -1,18 +1,19 @@
-"""The commands that look things up, or check part of the workspace."""
+"""The commands that look things up."""
 
 from collections.abc import Iterator
 
 import click
 
-from mnemo.cli.output import deliver, report_options, say
+from mnemo.cli.output import say
 from mnemo.cli.session import open_gate
 from mnemo.cli.writing import tell
-from mnemo.engine import partial
 from mnemo.engine import query as queries
 from mnemo.index.scope import Role
-from mnemo.report.data import dumps, style_violations
+from mnemo.report.data import dumps
 
 commands = click.Group()
+# Rust Mnemosyne's other kinds, `decision` and `cross_doc`, are plain references.
+_REF_KINDS = {"impact": " (impact)", "impl": " (implementation)", "link": " (link)"}
 _json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 
@@ -69,12 +70,9 @@ def _describe(view: queries.View) -> Iterator[str]:
     if subject.get("body"):
         yield from ("", *subject["body"].split("\n"))
     listings = {
-        "Cites": [
-            f"{ref['to_target']} ({ref['ref_kind']})" for ref in view.get("outbound_refs", ())
-        ],
+        "Cites": [ref["to_target"] + _how(ref) for ref in view.get("outbound_refs", ())],
         "Cited by": [
-            " §".join(filter(None, (ref["from_doc"], ref["from_section"])))
-            + f" ({ref['ref_kind']})"
+            " §".join(filter(None, (ref["from_doc"], ref["from_section"]))) + _how(ref)
             for ref in view.get("inbound_refs", ())
         ],
         "Cited in code": [f"{each['file']}:{each['line']}" for each in view.get("citations", ())],
@@ -88,6 +86,10 @@ def _describe(view: queries.View) -> Iterator[str]:
             yield from ("", f"{title}:", *(f"  {line}" for line in lines))
 
 
+def _how(ref: queries.View) -> str:
+    return _REF_KINDS.get(ref["ref_kind"], "")
+
+
 @commands.command()
 @_json
 def list_docs(as_json: bool) -> None:
@@ -99,34 +101,3 @@ def list_docs(as_json: bool) -> None:
             ),
             as_json,
         )
-
-
-@commands.command()
-@click.argument("file")
-@report_options
-def validate(file: str, style: str, output: str | None, no_cache: bool) -> int:
-    """Report the findings in one file."""
-    with open_gate(no_cache=no_cache) as gate:
-        return deliver(partial.validate_file(gate, gate.relative(file)), style, output)
-
-
-@commands.command()
-@click.option("--doc", metavar="PATH", help="Only this doc.")
-@click.option(
-    "--severity", type=click.Choice(["t3", "t4", "all"]), default="all", help="t4 is the notes."
-)
-@click.option("--json", "as_json", is_flag=True, help="Print Rust Mnemosyne's JSON.")
-@report_options
-def style_check(
-    doc: str | None, severity: str, as_json: bool, style: str, output: str | None, no_cache: bool
-) -> int:
-    """Report only the findings about style."""
-    with open_gate(no_cache=no_cache) as gate:
-        report = partial.style_check(gate, doc and gate.relative(doc), severity)
-        if not as_json:
-            return deliver(report, style, output)
-        say(
-            dumps(style_violations(report, gate.read(lambda ws: queries.sections_at(ws, report)))),
-            end="",
-        )
-    return 0 if report.passed else 1

@@ -7,9 +7,9 @@ from typing import Any, Self, TypeVar
 
 from mnemo.config.schema import CONFIG_NAMES, Config
 from mnemo.engine.judge import Question, Verdict, judge
+from mnemo.engine.known_states import KnownStates
 from mnemo.engine.present import present
 from mnemo.engine.sides import Side, moved_config, read_config, side_with
-from mnemo.engine.states import States
 from mnemo.index.cache import Cache, digest
 from mnemo.index.loader import Loader, Progress, no_progress
 from mnemo.index.table import LostShardError
@@ -47,7 +47,7 @@ class Gate:
         self.loader = Loader(
             repository.objects if repository else None, self._cache, progress, parallel
         )
-        self.states = States(self.loader, self._cache)
+        self.states = KnownStates(self.loader, self._cache)
         self.notices: list[str] = []
         # Settings that the command line gives in the configuration's place.
         self.overrides: dict[str, Any] = {}

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from mnemo.checks.policy import AMENDMENT
 from mnemo.checks.registry import CHANGE_RULES, UNVERIFIED
 from mnemo.engine import blame
+from mnemo.engine.known_states import KnownStates
 from mnemo.engine.sides import Side
 from mnemo.engine.state import State, is_waived
-from mnemo.engine.states import States
 from mnemo.engine.triage import citable_kinds, triage
 from mnemo.extract.facts import ENTRY
 from mnemo.index.change import Change
@@ -54,7 +54,7 @@ class Question(NamedTuple):
     everything: bool = False
 
 
-def judge(states: States, question: Question) -> Verdict:
+def judge(states: KnownStates, question: Question) -> Verdict:
     after, parents = question.after, question.parents or [question.after]
     # Going by way of the first parent lets the cache record it.
     states.of(parents[0].snapshot, after.scope)
@@ -86,13 +86,13 @@ def judge(states: States, question: Question) -> Verdict:
     return Verdict(_without_echoes(listed), notices, count, waived, state, changes[0])
 
 
-def _change(states: States, before: Side, after: Side) -> Change:
+def _change(states: KnownStates, before: Side, after: Side) -> Change:
     old, new = (states.of(side.snapshot, side.scope).workspace for side in (before, after))
     return Change(old, new, before.config, after.config)
 
 
 def _earlier(
-    states: States, parent: Side, after: Side, change: Change, citable: frozenset[str]
+    states: KnownStates, parent: Side, after: Side, change: Change, citable: frozenset[str]
 ) -> Iterator[Problem]:
     """The parent's problems, with those that lay unseen until the change turned a check on."""
     every_rule_on = parent.config._replace(rules={}, groups={}, preset_rules={})
@@ -113,7 +113,9 @@ def _reads_differently(change: Change, problem: Problem) -> bool:
     return any(getattr(was, name) != getattr(now, name) for name in settings)
 
 
-def _history(states: States, question: Question, changes: Sequence[Change]) -> Iterator[Judged]:
+def _history(
+    states: KnownStates, question: Question, changes: Sequence[Change]
+) -> Iterator[Judged]:
     reported: set[tuple[str, str, str]] = set()
     for index, change in enumerate(changes):
         others = [parent for i, parent in enumerate(question.parents) if i != index]

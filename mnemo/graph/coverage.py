@@ -1,13 +1,10 @@
-"""Which code cites which section, and the ledger's entries in order."""
+"""Which code cites which section."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from mnemo.checks.frozen import frozen_in, records_in
 from mnemo.extract.facts import DECISION, SECTION, Binding
-from mnemo.extract.ledger import DATED, NUMBERED, RECORD, RELEASE
 from mnemo.extract.references import natural_order
 from mnemo.index import names
 from mnemo.index.decisions import decision_name
@@ -15,14 +12,12 @@ from mnemo.index.scope import Role
 from mnemo.index.sections import resolve_section
 from mnemo.index.workspace import Workspace
 from mnemo.model.text import nfc
-from mnemo.model.wording import shorten
 
-Row = dict[str, Any]
 # A cell holds the sum of these.
 CITES, IS_BOUND = 1, 2
 
 
-def matrix(workspace: Workspace) -> list[Row]:
+def matrix(workspace: Workspace) -> list[dict[str, Any]]:
     """A row for each section or decision that code cites or is bound to."""
     cells: defaultdict[tuple[str, str], dict[str, int]] = defaultdict(dict)
     for path in workspace.files_with(Role.CODE):
@@ -56,28 +51,3 @@ def _bindings(workspace: Workspace) -> Iterator[tuple[str, str, tuple[Binding, .
         else:
             sections = workspace.doc(path).sections
             yield from ((path, each.id, each.bindings) for each in sections if each.bindings)
-
-
-def timeline(workspace: Workspace) -> list[Row]:
-    """Newest first, within each kind of id."""
-    files = workspace.files_with(Role.LEDGER, Role.RELEASES, Role.LOG)
-    found = [each for path in files for each in frozen_in(workspace, path, committed=True)]
-    found += records_in(workspace, workspace.store().entry_keys)
-    kinds = {RECORD: 3, NUMBERED: 3, RELEASE: 2, DATED: 1}
-    entries = [each for each in found if each.entry.kind in kinds]
-    entries.sort(
-        key=lambda each: (
-            kinds[each.entry.kind],
-            natural_order(each.entry.id),
-            each.entry.items[:1],
-        ),
-        reverse=True,
-    )
-    rows = []
-    for path, entry in entries:
-        items = [re.sub(r"^\w+: ", "", item) for item in entry.items] if entry.key else entry.items
-        title, *rest = [shorten(item, 400) for item in items] or [""]
-        if title.startswith((f"{entry.id} ", f"{entry.id}:")):
-            title = title.removeprefix(entry.id).lstrip(" :—–-")
-        rows.append({"id": entry.id, "doc": workspace.show(path), "title": title, "items": rest})
-    return rows

@@ -17,7 +17,7 @@ from mnemo.snapshot.tree import Overlay, Snapshot, TreeSnapshot
 _REMEMBERED = 8
 
 
-class States:
+class KnownStates:
     def __init__(self, loader: Loader, cache: Cache) -> None:
         self._loader = loader
         self._cache = cache

@@ -1,0 +1,42 @@
+"""The commands that check one file, or only style."""
+
+import click
+
+from mnemo.cli.output import deliver, report_options, say
+from mnemo.cli.session import open_gate
+from mnemo.engine import partial
+from mnemo.engine import query as queries
+from mnemo.report.data import dumps, style_violations
+
+commands = click.Group()
+
+
+@commands.command()
+@click.argument("file")
+@report_options
+def validate(file: str, style: str, output: str | None, no_cache: bool) -> int:
+    """Report the findings in one file."""
+    with open_gate(no_cache=no_cache) as gate:
+        return deliver(partial.validate_file(gate, gate.relative(file)), style, output)
+
+
+@commands.command()
+@click.option("--doc", metavar="PATH", help="Only this doc.")
+@click.option(
+    "--severity", type=click.Choice(["t3", "t4", "all"]), default="all", help="t4 is the notes."
+)
+@click.option("--json", "as_json", is_flag=True, help="Print Rust Mnemosyne's JSON.")
+@report_options
+def style_check(
+    doc: str | None, severity: str, as_json: bool, style: str, output: str | None, no_cache: bool
+) -> int:
+    """Report only the findings about style."""
+    with open_gate(no_cache=no_cache) as gate:
+        report = partial.style_check(gate, doc and gate.relative(doc), severity)
+        if not as_json:
+            return deliver(report, style, output)
+        say(
+            dumps(style_violations(report, gate.read(lambda ws: queries.sections_at(ws, report)))),
+            end="",
+        )
+    return 0 if report.passed else 1

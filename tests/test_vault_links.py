@@ -152,6 +152,14 @@ def test_orphans(notes):
     notes.commit().write({"Map.canvas": "{"}).check().rejects("unreadable Map.canvas")
 
 
+def test_a_canvas_card_follows_its_file(notes):
+    cards = [{"file": "Drawn.md"}, {"file": "Lost.md"}, {"text": '"file": "Drawn.md"'}]
+    canvas = json.dumps({"nodes": cards}, indent="\t")
+    notes.commit({"Drawn.md": "Some words.", "Map.canvas": canvas})
+    notes.move("Drawn.md", "art/Tracé.md").ok("fix", "--apply")
+    assert notes.read("Map.canvas") == canvas.replace("Drawn.md", "art/Tracé.md", 1)
+
+
 def test_adopting_a_vault_blocks_nothing(repo):
     repo.commit({TOML: "", "A.md": "---\na: [\n---\n[[Gone]]\n"}).write(config("vault-sync"))
     assert repo.check().is_clean().summary["inherited"] == 3

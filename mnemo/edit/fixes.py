@@ -2,17 +2,13 @@
 
 from collections.abc import Container
 
-from mnemo.checks.links import cited_page
 from mnemo.edit.moved_inputs import follow_moves
 from mnemo.edit.rewriter import Rewriter
 from mnemo.edit.transaction import Draft
+from mnemo.edit.unchecked import repair_unchecked
 from mnemo.engine.judge import Question, Verdict
-from mnemo.engine.repairs import relinked, repair
-from mnemo.extract.facts import ANCHOR, SECTION
-from mnemo.index.change import Change
-from mnemo.index.scope import Role
-from mnemo.model import paths
-from mnemo.model.findings import Place
+from mnemo.engine.repairs import repair
+from mnemo.extract.facts import SECTION
 
 _REPAIRABLE = (
     "broken-link",
@@ -69,20 +65,8 @@ def plan_fixes(draft: Draft, question: Question, files: Container[str] | None = 
             else:
                 rewriter.replace_link(problem.place, *found)
         if files is None:
-            _follow_cited_docs(rewriter, verdict.change)
+            repair_unchecked(rewriter, verdict.change)
 
     draft.gate.with_verdict(question, collect)
     rewriter.flush()
     return rewriter
-
-
-def _follow_cited_docs(rewriter: Rewriter, change: Change) -> None:
-    """A comment that names an absent doc is no finding, since the doc may be another project's."""
-    if not any(map(paths.is_markdown, change.renames.moves)):
-        return
-    workspace = change.after
-    for path in workspace.files_with(Role.CODE):
-        for each in workspace.source(path).references:
-            is_lost = each.kind == ANCHOR and not cited_page(workspace, path, each.id)
-            if is_lost and (link := relinked(change, path, each.id, in_comment=True)):
-                rewriter.replace_link(Place(path, each.start, each.end), each.id, link)

@@ -351,7 +351,7 @@ def test_a_decoy_does_not_stand_in_for_a_list_or_release(docs):
     docs.write(
         {"docs/a.md": old.replace("wool", "silk").replace("Warped the loom", "Nothing") + old}
     )
-    docs.check().rejects("frozen-list", "frozen-ledger")
+    docs.check().rejects("frozen-list", "duplicate-id")
 
 
 @pytest.mark.parametrize(

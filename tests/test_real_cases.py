@@ -145,6 +145,14 @@ class TestMisfiledReleaseNotes:
         news.append("NEWS.md", self.ITEM).commit().write({"NEWS.md": self.NEWS})
         news.check().passes().warns("release-amended")
 
+    def test_a_version_taken_twice_is_named_as_that(self, news):
+        news.edit("NEWS.md", "## Unreleased\n", "## 2.0.0\n\n- Add a bench.\n")
+        news.check().rejects("duplicate-id NEWS.md:1")
+        news.edit("NEWS.md", self.ITEM, "").check().rejects("frozen-ledger", "frozen-ledger")
+
+    def test_another_package_may_reach_the_same_version(self, news):
+        news.append("NEWS.md", "\n# Bench\n\n## 2.0.0\n\n- Add a cushion.\n").check().is_clean()
+
     def test_a_repeated_version_may_be_corrected(self, news):
         news.commit({"NEWS.md": self.NEWS.replace("2.0.0", "1.0.0")})
         news.write({"NEWS.md": self.NEWS}).check().passes()

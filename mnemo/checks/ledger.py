@@ -180,6 +180,10 @@ def _quote(item: str, other: str = "") -> str:
 
 def _release(comparison: Comparison, old: Located, new: Located) -> Iterator[Problem]:
     lost, added, fresh, corrected, moved = releases.revision(comparison, old, new)
+    if lost and (first := releases.intact_namesake(comparison, old, new)):
+        if releases.are_siblings(comparison.change.after.text(new.path), first.entry, new.entry):
+            yield _headed_twice(first, new)
+        return
     yield from _frozen_entry(comparison.change, Pair(old, new), lost)
     if (added or moved) and not lost:
         version = old.entry.id
@@ -203,6 +207,17 @@ def _release(comparison: Comparison, old: Located, new: Located) -> Iterator[Pro
             (*notes, *_losses(Pair(old, new), corrected)),
             parts=(*added.values(), *(old.entry.items[index] for index in moved)),
         )
+
+
+def _headed_twice(first: Located, new: Located) -> Problem:
+    return Problem(
+        "duplicate-id",
+        new.place(),
+        new.entry.id,
+        f"{new.entry.id} is already released, and this is a second heading for it",
+        "give it its own version, or head it `Unreleased`",
+        (Note(first.place(), "the release"),),
+    )
 
 
 def _headed_anew(change: Change, old: Located) -> Problem:

@@ -9,6 +9,7 @@ from mnemo.checks.frozen import Comparison, Located, comparable, unmatched
 from mnemo.extract.blocks import read_blocks
 from mnemo.extract.facts import Entry
 from mnemo.extract.ledger import RELEASE, frozen_decision
+from mnemo.extract.outline import read_outline
 from mnemo.index.workspace import Workspace
 
 # How alike two items are when one is a correction of the other.
@@ -99,6 +100,20 @@ def _moved(comparison: Comparison, old: Located, new: Located, lost: list[int]) 
 def _namesakes(comparison: Comparison, release: Located) -> list[Located]:
     name = release.path, release.entry.id
     return [other for other in comparison.new if (other.path, other.entry.id) == name]
+
+
+def intact_namesake(comparison: Comparison, old: Located, new: Located) -> Located | None:
+    """The release, if it stands whole in the file and `new` only shares its version."""
+    others = (each for each in _namesakes(comparison, new) if each != new)
+    return next((each for each in others if not unmatched(old.entry, each.entry)), None)
+
+
+def are_siblings(text: bytes, one: Entry, other: Entry) -> bool:
+    """One file may list the releases of several packages, each under its own heading."""
+    first, last = sorted((one, other), key=lambda entry: entry.start)
+    headings = read_outline(text).headings
+    levels = [h.level for h in headings if h.level and h.end > first.start and h.start < last.end]
+    return min(levels) >= min(levels[0], levels[-1])
 
 
 def was_spare(comparison: Comparison, old: Located) -> bool:

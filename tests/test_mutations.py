@@ -325,3 +325,40 @@ class TestMarkdown:
             "body",
         )
         assert docs.read("LOG.md") == after
+
+
+def test_an_entry_s_body_keeps_its_shape(docs, tmp_path):
+    (tmp_path / "body").write_text("We chose\nwool.\n\n* Costs\n  - Wool: 3\n\n```\nx\n\n y\n```\n")
+    command = "append-changelog-entry", "--doc", "LOG.md", "--body-file", tmp_path / "body"
+    docs.ok(*command, "--entry-id", "Round 3")
+    assert docs.read("LOG.md").endswith(
+        "- Round 3:\n  - We chose\n    wool.\n\n  - Costs\n    - Wool: 3\n\n  ```\n  x\n\n   y\n  ```\n"
+    )
+    (tmp_path / "body").write_text("## Costs\n")
+    assert "heading" in docs.fails(1, *command, "--entry-id", "Round 4")
+
+
+def test_a_rename_reaches_the_prose_of_records(docs):
+    assert "install-hooks" in docs.ok("add-section", "--section", "reed", "--title", "Reed").err
+    intent = "Après §reed et §3, not `§reed`, §reeds or RFC 793 §3."
+    assert not docs.ok("set-section-intent", "--section", "reed", "--intent", intent).err
+    assert "1 reference" in docs.ok("rename-section", "reed", "beater").out
+    docs.ok("rename-section", "3", "7")
+    expected = "Après §beater et §7, not `§reed`, §reeds or RFC 793 §3."
+    assert records(docs)["beater"]["intent"] == expected
+    docs.check().passes()
+
+
+def test_a_reference_that_no_rule_reads_is_said_to_be_so(code):
+    command = "add-cross-ref", "--doc", "SPEC.md", "--from", "1", "--to"
+    assert "no rule checks §reed" in code.ok(*command, "reed").err
+    assert not code.ok(*command, "3").err
+
+
+@pytest.mark.parametrize(
+    ("text", "bullets"), [("+ 5 V rail\n- \n", ["+ 5 V rail"]), ("+ a\n+ b\n", ["a", "b"])]
+)
+def test_bullet_markers(code, tmp_path, text, bullets):
+    (tmp_path / "bullets").write_text(text)
+    code.ok("set-section-inputs", "--section", "reed", "--bullets-file", tmp_path / "bullets")
+    assert records(code)["reed"]["inputs_bullets"] == bullets

@@ -59,3 +59,9 @@ def test_style_check(docs):
     assert found("--severity", "t4") == [("prefer-bullets", "docs/a.md", "a")]
     assert found("--doc", "docs/b.md") == [("sentence-length", "docs/b.md", "")]
     assert len(found()) == 3
+
+
+def test_an_abbreviation_ends_no_sentence(docs):
+    docs.write({"docs/a.md": "wool " * 40 + "e.g. " + "silk " * 40})
+    said = docs.ok("style-check", "--doc", "docs/a.md").out
+    assert "sentence-length" in said and said.endswith("docs/a.md.\n")

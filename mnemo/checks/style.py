@@ -8,6 +8,7 @@ from mnemo.checks.registry import each_file, on_change
 from mnemo.extract.document import was_accepted
 from mnemo.extract.facts import SECTION, Remark
 from mnemo.extract.ledger import RECORD
+from mnemo.extract.passage import text_passage
 from mnemo.index import extraction
 from mnemo.index.change import Change
 from mnemo.index.scope import Role
@@ -59,7 +60,7 @@ def new_frozen_text(change: Change) -> Iterator[Problem]:
     options = change.after.scope.style_options
     if options is None:
         return
-    from mnemo.extract.style import prose_remarks, repeated_bullets, text_passage
+    from mnemo.extract.style import prose_remarks, repeated_bullets
 
     before = change.before.under(change.after.scope)
     known = Counter(

@@ -5,6 +5,7 @@ from typing import Any, Literal, get_args, get_origin
 
 import click
 
+from mnemo.cli.output import notify
 from mnemo.cli.session import open_gate, store_options
 from mnemo.cli.writing import report_receipt
 from mnemo.model.errors import MnemoError, UnreadableError
@@ -64,7 +65,10 @@ def _command(mutation: Mutation, name: str) -> click.Command:
         arguments = {each.name: _value(each, given[each.name]) for each in present}
         with open_gate(sidecar=sidecar, page=output) as gate:
             receipt = run_mutation(gate, mutation, arguments, regenerate=not no_regenerate)
-        report_receipt(receipt._replace(primitive=name.replace("-", "_")), as_json)
+        notify(gate.notices)
+        removal = f"Removed {receipt.target_id} from {receipt.sidecar_path}."
+        summary = removal if mutation.name == "remove_section" else ""
+        report_receipt(receipt._replace(primitive=name.replace("-", "_")), as_json, summary)
 
     options: list[click.Parameter] = list(map(_option, mutation.parameters))
     return click.command(name, params=options, help=mutation.description)(run)

@@ -1,10 +1,14 @@
 """Store records' ids: choosing one, and following a section's rename."""
 
 import re
+from typing import Any
 
 from mnemo.edit.storefile import open_store, save_store, set_field
 from mnemo.edit.transaction import Draft
-from mnemo.extract.store import SECTIONS, Json, bare_id
+from mnemo.extract.facts import SECTION
+from mnemo.extract.passage import text_passage
+from mnemo.extract.references import scan
+from mnemo.extract.store import SECTION_LISTS, SECTIONS, Json, bare_id
 from mnemo.index import names
 from mnemo.index.names import Target
 from mnemo.index.sections import all_sections
@@ -15,6 +19,7 @@ from mnemo.model.text import nfc
 
 # For each renamed section, by its file and old id: the new id.
 Moves = dict[tuple[str, str], str]
+_BULLETS = [field for field in SECTION_LISTS if field.endswith("_bullets")]
 
 
 def checked_id(workspace: Workspace, store: Json, written: str) -> str:
@@ -40,14 +45,16 @@ def record_moves(draft: Draft, target: Target, new: str) -> Moves:
     return {(target.path, key): new + key[len(target.id) :] for key in (target.id, *family)}
 
 
-def follow_in_store(draft: Draft, moves: Moves) -> Moves:
-    """Rekey the records and rewrite their lists. Gives the records that moved."""
+def follow_in_store(draft: Draft, moves: Moves) -> tuple[Moves, int]:
+    """Gives the records that moved, and how many references in records were rewritten."""
     workspace, path = draft.workspace, draft.workspace.inputs.store
     facts, spellings = workspace.store(), _spellings(workspace, moves)
     keys = {nfc(section.id): section.id for section in facts.sections}
     listed = {bare_id(each.id) for each in facts.impacts} | {s.successor for s in facts.sections}
-    if spellings.keys().isdisjoint(listed.union(keys)):
-        return {}
+    text = workspace.text(path)
+    is_mentioned = "§".encode() in text or b"\\u00a7" in text
+    if not is_mentioned and spellings.keys().isdisjoint(listed.union(keys)):
+        return {}, 0
     store = open_store(draft)
     records = store[SECTIONS]
     renames = {old: new for (_, old), new in moves.items() if old in spellings}
@@ -63,13 +70,44 @@ def follow_in_store(draft: Draft, moves: Moves) -> Moves:
             record = records.setdefault(new, {})
             kept = dict.fromkeys((*(record.get("former_ids") or ()), *former))
             set_field(record, "former_ids", [name for name in kept if name != new])
-    for record in records.values():
-        if scope := record.get("impact_scope"):
-            record["impact_scope"] = [spellings.get(bare_id(name), name) for name in scope]
-        if successor := record.get("superseded_by"):
-            record["superseded_by"] = spellings.get(bare_id(successor), successor)
-    save_store(draft, store)
-    return {(path, old): new for old, new in renames.items() if old in keys}
+    count = sum(_respell(record, spellings, workspace) for record in records.values())
+    if count or moved or frozen:
+        save_store(draft, store)
+    return {(path, old): new for old, new in renames.items() if old in keys}, count
+
+
+def _respell(record: Json, spellings: dict[str, str], workspace: Workspace) -> int:
+    """Rewrite a section's lists of ids, and the references in its prose. Gives their number."""
+    ids = [(record, "superseded_by"), *_items(record, "impact_scope")]
+    stale = [(each, key) for each, key in ids if bare_id(_text(each, key)) in spellings]
+    for holder, key in stale:
+        holder[key] = spellings[bare_id(holder[key])]
+    count = len(stale)
+    texts = [(record, "intent"), *(each for field in _BULLETS for each in _items(record, field))]
+    for alternative in record.get("alternatives_rejected") or ():
+        texts += ((alternative, key) for key in ("alternative", "reason"))
+    for holder, key in (each for each in texts if "§" in _text(*each)):
+        utf8 = holder[key].encode(errors="surrogatepass")
+        found = scan(text_passage(holder[key]), workspace.scope.code_syntax, comment=True)
+        for each in sorted(found, key=lambda each: -each.start):
+            if (
+                each.kind == SECTION
+                and each.id in spellings
+                and utf8.endswith(each.id.encode(), 0, each.end)
+            ):
+                start = each.end - len(each.id.encode())
+                utf8 = utf8[:start] + spellings[each.id].encode() + utf8[each.end :]
+                count += 1
+        holder[key] = utf8.decode(errors="surrogatepass")
+    return count
+
+
+def _items(record: Json, field: str) -> list[tuple[Any, Any]]:
+    return [(record[field], index) for index in range(len(record.get(field) or ()))]
+
+
+def _text(holder: Any, key: str | int) -> str:
+    return (holder.get(key) if isinstance(holder, dict) else holder[key]) or ""
 
 
 def _spellings(workspace: Workspace, moves: Moves) -> dict[str, str]:

@@ -9,6 +9,7 @@ from mnemo.edit.textfile import rewritten, text_of
 from mnemo.edit.transaction import Draft
 from mnemo.engine.note_repairs import relinked_note
 from mnemo.extract.facts import SECTION, Reference, Section
+from mnemo.extract.references import is_citable_in_prose
 from mnemo.extract.sections import split_number
 from mnemo.extract.store import bare_id
 from mnemo.index.change import references
@@ -52,7 +53,9 @@ def rename_section(draft: Draft, target: Target, new: str) -> Rewriter:
     else:
         moves = _rename_in_doc(rewriter, target, bare_id(new))
     if workspace.scope.has_store:
-        moves |= follow_in_store(draft, moves)
+        records, count = follow_in_store(draft, moves)
+        moves |= records
+        rewriter.count += count
     meant = dict(_resolved(rewriter))
     for (path, reference), lookup in meant.items():
         renamed = [moves[each[:2]] for each in lookup.targets if each[:2] in moves]
@@ -62,8 +65,7 @@ def rename_section(draft: Draft, target: Target, new: str) -> Rewriter:
             spelling = (
                 renamed[0] if reference.id == lookup.targets[0].id else paths.name(renamed[0])
             )
-            # In prose, a name without a hyphen or a slash is no reference.
-            if not re.search(r"\A[0-9]|[-/]", spelling):
+            if not is_citable_in_prose(spelling):
                 spelling = renamed[0]
             if spelling != reference.id:
                 rewriter.replace_id(Place(path, *reference[2:4]), reference.id, spelling)

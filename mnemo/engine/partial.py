@@ -52,7 +52,8 @@ def style_check(gate: Gate, doc: str | None = None, tier: str = "all") -> Report
         return (is_style or problem.rule == "unreadable") and path in (None, problem.place.path)
 
     def select(verdict: Verdict) -> Report:
-        return present(verdict._replace(listed=list(filter(wanted, verdict.listed)), notices=[]))
+        report = present(verdict._replace(listed=list(filter(wanted, verdict.listed)), notices=[]))
+        return report._replace(coverage=side.scope.show(path)) if path else report
 
     return gate.with_verdict(question._replace(after=side), select)
 

@@ -1,5 +1,6 @@
 """A stretch of prose, with the way back from each character to the file."""
 
+import re
 from bisect import bisect_right
 
 from mnemo.model.text import ByteOffsets, character_start
@@ -62,3 +63,13 @@ class Passage:
             self._offsets[piece] = ByteOffsets(text, start)
         # A code span's text lacks its marks, so an offset into it can land inside a character.
         return character_start(self._utf8, min(self._offsets[piece](index), end))
+
+
+def text_passage(text: str) -> Passage:
+    """A store field, in which backticks mark code."""
+    utf8 = text.encode(errors="replace")
+    passage, start = Passage(utf8), 0
+    for index, piece in enumerate(re.split(rb"(`[^`]*`)", utf8)):
+        passage.add(piece.decode(), start, start + len(piece), literal=index % 2 == 1)
+        start += len(piece)
+    return passage

@@ -165,6 +165,10 @@ def _mentioned(passage: Passage, index: int) -> str:
     return nfc(found[-1]) if found else ""
 
 
+def is_citable_in_prose(section_id: str) -> bool:
+    return section_id[:1].isdigit() or _is_name(section_id, comment=False)
+
+
 def _is_name(name: str, comment: bool) -> bool:
     if re.match(r"[A-Z](?:[./-]|\Z)", name):
         return False

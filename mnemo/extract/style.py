@@ -40,14 +40,6 @@ def read_style(data: bytes, options: StyleOptions) -> Style:
     return Style(tuple(remarks))
 
 
-def text_passage(text: str) -> Passage:
-    """A store field, in which backticks mark code."""
-    passage = Passage()
-    for index, piece in enumerate(re.split(r"(`[^`]*`)", text.encode(errors="replace").decode())):
-        passage.add(piece, 0, 0, literal=index % 2 == 1)
-    return passage
-
-
 def prose_remarks(passage: Passage, options: StyleOptions, *, paragraph: bool) -> Iterator[Remark]:
     prose = passage.prose
     yield from _terminology(passage, prose, options.glossary)
@@ -61,7 +53,9 @@ def prose_remarks(passage: Passage, options: StyleOptions, *, paragraph: bool) -
         yield Remark("paragraph-length", opening, message, "split it", *whole)
     stops = "|[。！？]" if options.locale[:2].lower() in ("ja", "zh", "ko") else ""
     start = 0
-    for stop in re.finditer(rf"[.!?][\"')\]”’]*(?=\s){stops}|\Z", prose):
+    for stop in re.finditer(
+        rf"[.!?](?<!e\.g\.)(?<!i\.e\.)(?<!\bvs\.)(?<!\bcf\.)[\"')\]”’]*(?=\s){stops}|\Z", prose
+    ):
         start += len(prose[start : stop.end()]) - len(prose[start : stop.end()].lstrip())
         if (length := stop.end() - start) > options.sentence:
             message = f"this sentence has {length:,} characters; the limit is {options.sentence:,}"

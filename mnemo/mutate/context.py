@@ -31,6 +31,9 @@ class Edit:
     def uses_store(self) -> bool:
         return "store" in vars(self)
 
+    def notify(self, notice: str) -> None:
+        self._draft.gate.notices.append(notice)
+
     def require_section(self, section_id: str) -> None:
         workspace = self.workspace
         if not exists_anywhere(workspace, section_id):
@@ -101,8 +104,8 @@ def within(value: str, what: str, limit: int) -> str:
 
 
 def bullets_of(lines: Iterable[str]) -> list[str]:
-    """The lines that are not blank, each without its `- `."""
-    stripped = (line.strip() for line in lines)
-    return [
-        line[2:].lstrip() if line[:2] in ("- ", "* ", "+ ") else line for line in stripped if line
-    ]
+    """The lines that are not blank, each without its marker. One line's `+ 5 V` keeps its sign."""
+    stripped = [text for line in lines if (text := line.strip()) not in ("", "-")]
+    is_listed = all(line[:2] == "+ " for line in stripped) and len(stripped) > 1
+    markers = ("- ", "* ", "+ ") if is_listed else ("- ", "* ")
+    return [line[2:].lstrip() if line[:2] in markers else line for line in stripped]

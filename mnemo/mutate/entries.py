@@ -76,8 +76,7 @@ def _append_to_doc(edit: Edit, path: str, entry_id: str, title: str, body: str) 
         raise RefusedError(
             f"`{entry_id}` would not be frozen: an id is `{options.prefix}` and a number"
         )
-    bullets = bullets_of(body.splitlines())
-    if not bullets:
+    if not body.strip():
         raise RefusedError("the entry's body is empty")
     headline = f"{entry_id} ({one_line(title, 'the title')}):" if title else f"{entry_id}:"
-    edit.splice(path, [markdown.with_entry(edit.text(path), options, headline, bullets)])
+    edit.splice(path, [markdown.with_entry(edit.text(path), options, headline, body)])

@@ -1,14 +1,16 @@
 """The edits to Markdown text that mutations make."""
 
 import re
+import textwrap
 from collections.abc import Sequence
 
 from mnemo.edit.textfile import Splice
-from mnemo.extract.blocks import HEADING, Block, read_blocks
+from mnemo.extract.blocks import HEADING, PARAGRAPH, Block, read_blocks
 from mnemo.extract.facts import LedgerOptions, Section
 from mnemo.extract.ledger import NUMBERED, is_changelog_title, read_ledger
 from mnemo.extract.references import natural_order
 from mnemo.extract.status import labelled_status
+from mnemo.model.errors import RefusedError
 from mnemo.model.text import line_start
 
 
@@ -52,9 +54,7 @@ def with_status(text: bytes, section: Section, status: str) -> Splice:
     return Splice(start, start, f"\n\n**Status**: {status}")
 
 
-def with_entry(
-    text: bytes, options: LedgerOptions, headline: str, bullets: Sequence[str]
-) -> Splice:
+def with_entry(text: bytes, options: LedgerOptions, headline: str, body: str) -> Splice:
     """A new entry, written as the doc's other entries are and at the end where they grow."""
     blocks = read_blocks(text)
     entries = [each for each in read_ledger(text, blocks, options).entries if each.kind == NUMBERED]
@@ -62,7 +62,7 @@ def with_entry(
         titles = (
             b for b in blocks if b.kind == HEADING and is_changelog_title(b.text, options.titles)
         )
-        title, entry = next(titles, None), _bullet_entry("- ", headline, bullets)
+        title, entry = next(titles, None), _bullet_entry("- ", headline, body)
         if title is None:
             return appended(text, len(text), f"## {options.titles[0]}\n\n{entry}")
         section = Section("", "", "", title.level, -1, title.start + 1, title.end)
@@ -72,11 +72,11 @@ def with_entry(
     opening = next(block for block in blocks if block.start == model.offsets[0])
     start = line_start(text, opening.start)
     if opening.kind == HEADING:
-        listed = "".join(f"\n- {bullet}" for bullet in bullets)
-        entry, gap = f"{'#' * opening.level} {headline}\n{listed}".rstrip(), "\n\n"
+        listed = "\n".join(_as_list(body, "-"))
+        entry, gap = f"{'#' * opening.level} {headline}\n\n{listed}", "\n\n"
     else:
         marker = re.match(rb"\s*[-*+] ", text[start:])
-        entry, gap = _bullet_entry(marker[0].decode() if marker else "- ", headline, bullets), "\n"
+        entry, gap = _bullet_entry(marker[0].decode() if marker else "- ", headline, body), "\n"
     if newest_first:
         return Splice(start, start, entry + gap)
     end = _entry_end(text, blocks, model.until, model.footer)
@@ -88,10 +88,26 @@ def _entry_end(text: bytes, blocks: Sequence[Block], until: int, footer: int) ->
     return _content_end(text, rules[-1] if rules else until)
 
 
-def _bullet_entry(marker: str, headline: str, bullets: Sequence[str]) -> str:
-    return (
-        marker + headline + "".join(f"\n{' ' * len(marker)}{marker.lstrip()}{b}" for b in bullets)
-    )
+def _bullet_entry(marker: str, headline: str, body: str) -> str:
+    lines = (line and " " * len(marker) + line for line in _as_list(body, marker.strip()))
+    return "\n".join((marker + headline, *lines))
+
+
+def _as_list(body: str, marker: str) -> list[str]:
+    """Each paragraph becomes a bullet. Wrapping, nesting and code stay as they are written."""
+    utf8 = textwrap.dedent(tidy(body)).encode()
+    lines = utf8.decode().split("\n")
+    for block in read_blocks(utf8):
+        first = utf8.count(b"\n", 0, block.start)
+        if block.kind == HEADING:
+            raise RefusedError("an entry's body cannot hold a heading", hint="make it a bullet")
+        if block.opens_item and len(block.items) == 1:
+            lines[first] = re.sub(r"\A[-*+](?= )", marker, lines[first])
+        elif block.kind == PARAGRAPH and not (block.items or block.quoted or block.footnote):
+            own = range(first, utf8.count(b"\n", 0, _content_end(utf8, block.end)) + 1)
+            for index in own:
+                lines[index] = f"{marker if index == first else ' '} {lines[index].lstrip()}"
+    return lines
 
 
 def _content_end(text: bytes, offset: int) -> int:

@@ -26,6 +26,8 @@ def run_mutation(
         subject = mutation.function(edit, **arguments)
         if edit.uses_store:
             save_store(draft, edit.store, regenerate=regenerate)
+            if gate.repository and not draft.base.scope.has_store:
+                edit.notify("run `mnemo install-hooks`, so that git merges the new store by record")
         return _finish(draft, mutation.name, subject, regenerate)
 
 

@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 from mnemo.edit.records import checked_id
 from mnemo.edit.storefile import set_field
 from mnemo.extract.facts import ACTIVE, SUPERSEDED
+from mnemo.extract.references import is_citable_in_prose
 from mnemo.extract.sections import section_slug, split_number
 from mnemo.extract.store import SECTIONS, bare_id
 from mnemo.model import paths
@@ -290,6 +291,8 @@ def add_cross_ref(
     else:
         target = f"§{bare_id(to)}"
         edit.require_section(bare_id(to))
+        if not is_citable_in_prose(bare_id(to)):
+            edit.notify(f"no rule checks {target} in prose, since the id has no `-`, `/` or number")
     sentence = f"{'Implements' if kind == 'impl' else 'See'} {target}."
     edit.splice(
         path, [markdown.appended(text, markdown.body_span(text, sections[index])[1], sentence)]

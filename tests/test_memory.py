@@ -145,3 +145,23 @@ def test_links_round_trip_where_git_sees_nothing(repo, tmp_path, ignored):
     assert folder.read("MEMORY.md") == "- [A](a.md), see [B](archive/b.md)\n"
     folder.ok("vault", "gc", "promote", "b", "--apply")
     assert (folder.read("MEMORY.md"), folder.read("a.md")) == (index, memory(0, body))
+
+
+@pytest.mark.parametrize(
+    ("line", "stays"),
+    [
+        ("Never fire on Friday; see [a](a.md).", True),
+        ("- Never fire on Friday; see [a](a.md) and [c](c.md).", True),
+        ("- Glazes: [notes](a.md), and see [c](c.md)", False),
+        ("- What we know of glazes is in a.md", False),
+        ("| Glazes | [a](a.md) |", False),
+        ("[a](a.md) — glazes", False),
+    ],
+)
+def test_only_a_memory_s_entries_leave_the_index(memories, line, stays):
+    memories.append("memory/MEMORY.md", f"\r\n{line}\r\n").commit()
+    memories.ok("vault", "gc", "run", "--dry-run")
+    assert line in memories.read("memory/MEMORY.md")
+    memories.ok("vault", "gc", "run", "--apply")
+    assert (line in memories.read("memory/MEMORY.md").replace("archive/", "")) == stays
+    memories.check().passes()

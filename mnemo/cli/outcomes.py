@@ -16,7 +16,7 @@ from mnemo.report.escape import log_line
 from mnemo.report.text import render_findings
 
 apply_option = click.option(
-    "--apply", is_flag=True, help="Write the changes instead of printing them."
+    "--apply/--dry-run", help="Write the changes, or only print them.  [default: print]"
 )
 
 

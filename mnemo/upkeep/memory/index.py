@@ -14,6 +14,9 @@ from mnemo.upkeep.plan import Plan
 
 INDEX, ARCHIVE = "MEMORY.md", "archive"
 _SHELF, _VERSION = f"{ARCHIVE}/index.json", 1
+_LINK = r"\[[^\[\]]*\]\(<?([^)#>]+\.md)|\[\[([^\]|#]+)"
+_FILE_NAME = r"([\w./%-]+\.md)\b"
+_ITEM = r"\A\s*(?:(?:[-*+]|[0-9]+[.)]) |\|)"
 
 
 class _Line(NamedTuple):
@@ -23,11 +26,15 @@ class _Line(NamedTuple):
 
 
 def _subject(line: str) -> str:
-    """The first memory that the line names."""
-    found = re.search(r"\]\(<?([^)#>]+\.md)|\[\[([^\]|#]+)", line) or re.search(
-        r"([\w./%-]+\.md)\b", line
-    )
-    return paths.name(unquote(found[found.lastindex or 0])).removesuffix(".md") if found else ""
+    """The memory whose entry this is: the one that opens the line, or a list item's only one."""
+    found = list(re.finditer(_LINK, line)) or list(re.finditer(_FILE_NAME, line))
+    named = [paths.name(unquote(each[each.lastindex or 0])).removesuffix(".md") for each in found]
+    if not named:
+        return ""
+    before = re.sub(_ITEM, "", line[: found[0].start()], count=1)
+    # A short label may stand first, as in `- Glazes: [notes](glaze.md)`.
+    opens = re.fullmatch(r"\W*|[^.;]{,40}[:|—–-]\W*", before)
+    return named[0] if opens or (re.match(_ITEM, line) and len(set(named)) == 1) else ""
 
 
 class MemoryIndex:
@@ -83,7 +90,7 @@ class MemoryIndex:
         return at
 
     def shelve(self, name: str) -> None:
-        """A line goes if it names this memory first, and the lines indented under it go too."""
+        """Its entries go, with the lines indented under them. Prose that names it stays."""
         indent = None
         for index, line in enumerate(self._lines):
             depth, named = len(line.text) - len(line.text.lstrip()), _subject(line.text)

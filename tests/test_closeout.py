@@ -189,3 +189,14 @@ def test_malformed_front_matter_is_never_edited(vault):
     assert "`type`" in vault.write({"C.md": front(type="note")}).fails(
         1, "vault", "patch", "validate", "C.md"
     )
+
+
+def test_a_patch_takes_the_exact_heading_and_repeats_no_link(vault):
+    text = canonical("Kiln", "\n## C++\n\n## C\n\n## Links\n\n- [[Flue]]\n")
+    link = proposal("Kiln.md", text, "[[flue]]", operation="add_wikilink")
+    vault.write(
+        {"Kiln.md": text, "L.md": link, "P.md": proposal("Kiln.md", text, "Old.", section="C")}
+    )
+    for name in ("L.md", "P.md"):
+        vault.ok("vault", "patch", "apply", name, "--apply")
+    assert vault.read("Kiln.md") == text.replace("## C\n", "## C\n\nOld.\n")

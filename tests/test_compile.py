@@ -7,7 +7,7 @@ from datetime import date, timedelta
 import pytest
 
 from harness import TOML, Repo
-from vaults import CHUNK, DAY, concept, config, front, opaque, repeats_unchanged, saved
+from vaults import CHUNK, DAY, concept, config, front, opaque, repeats_unchanged, saved, synthesis
 
 GAS = "concepts/gas.md"
 POINTS = "\n## Key Points\n\n- Fire to cone 6.\n- Use propane,\n  in bottles.\n\n## My notes\n\nKeep this.\n"
@@ -375,3 +375,28 @@ def test_a_gap_callout_that_was_added_to_stays(mason):
         *command(mason, new("Flue")), "--force"
     )
     assert "passing.\n> Ask Ada.\n" in mason.read("concepts/flue.md")
+
+
+def test_a_new_summary_is_used_or_said_to_be_left(mason):
+    fuller = new("Gas firing", summary="It is quick.", key_points=["Mind the flue."])
+    assert "summary is not used" in mason.ok(*command(mason, fuller)[:-1]).out
+    mason.ok(*command(mason, new("Gas firing", summary="It is quick.")))
+    assert "It is quick." in mason.read(GAS)
+
+
+def test_a_synthesis_s_list_follows_a_renamed_concept(mason):
+    page = synthesis().replace("concepts: []", 'concepts: ["concepts/gas"]')
+    mason.commit({"synthesis/kiln.md": page}).move(GAS, "concepts/fuel.md")
+    repeats_unchanged(mason, "vault", "refresh", "--apply")
+    assert "concepts/fuel" in mason.read("synthesis/kiln.md")
+    assert "evergreen" in mason.read("concepts/fuel.md")
+
+
+def test_the_briefing_holds_the_taxonomy(mason):
+    mason.write({"_meta/taxonomy.md": "- kiln, not oven\n"})
+    assert "kiln, not oven" in mason.ok("vault", "compile", DAY).out
+
+
+def test_an_archived_capture_is_still_raw(mason):
+    mason.commit({CHUNK: "We spoke of [[Gone]].\n"}).move(f"_raw/{DAY}", f"_archive/{DAY}")
+    mason.check().passes()

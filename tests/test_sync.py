@@ -339,3 +339,65 @@ def test_a_late_commit_takes_nobody_s_edits(vault):
     sync = command(vault, entity("X"))
     vault.ok(*sync)
     assert "edited since" in vault.append(f"{KILN}/Kiln.md", "Typing").fails(2, *sync, "--commit")
+
+
+@pytest.mark.parametrize("title", ["Rebuild search index", "Rebuild Search Index"])
+def test_a_note_about_an_index_is_no_index(vault, title):
+    path, notes = (
+        f"{KILN}/Tasks/{title}.md",
+        {"Ideas/Price index.md": "x\n", "Ideas/Other.md": "y\n"},
+    )
+    repeats_unchanged(vault.commit(notes), *command(vault, entity(title)))
+    vault.ok(*command(vault, entity(title, status="done"), session="s-2"))
+    assert "status: done" in vault.read(path) and "## Notes" not in vault.read(path)
+    assert f"{title}]] · done" in vault.read(f"{KILN}/Tasks/Tasks Index.md")
+    assert vault.read("Ideas/Price index.md") == "x\n"
+
+
+@pytest.mark.parametrize(
+    ("ended", "status"),
+    [("2026-05-26T09:00:00-07:00", "blocked"), ("2026-05-26T12:00:00+09:00", "done")],
+)
+def test_sessions_are_ordered_across_time_zones(vault, ended, status):
+    repeats_unchanged(vault, *command(vault, entity("Burner", status="done")))
+    vault.ok(*command(vault, entity("Burner", status="blocked"), session="s-2", ended_at=ended))
+    assert f"status: {status}" in vault.read(BURNER).replace('"', "")
+
+
+def test_a_commit_lists_no_note_that_stays_untracked(vault):
+    vault.write({f"{KILN}/Tasks/Mine.md": task("Mine")})
+    assert "passed its audit" in vault.ok(*command(vault, entity("Buy clay")), "--commit").out
+    assert vault.git("status", "--short") == f'?? "{KILN}/Tasks/Mine.md"'
+
+
+def test_a_person_s_sub_bullet_stays_with_its_note(vault):
+    brief, remark = f"{KILN}/AGENT_BRIEF.md", "\n  - Ask Ada first.\n"
+    repeats_unchanged(vault, "vault", "refresh", "--apply")
+    line = next(each for each in vault.read(brief).split("\n") if "Fit the burner" in each)
+    vault.edit(brief, f"{line}\n", line + remark).commit()
+    repeats_unchanged(vault, *command(vault, entity("Apply"), entity("Wedge")))
+    assert line + remark in vault.read(brief)
+    repeats_unchanged(vault, *command(vault, entity("Burner", status="done"), session="s-2"))
+    assert f"/Fit the burner]]:{remark}" in vault.read(brief)
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        (f"{KILN}/Tasks/Tasks.md", "# Tasks\n"),
+        ("60 - Tasks/Tasks MOC.md", "# Tasks\n"),
+        ("60 - Tasks/Board.md", "---\nkanban-plugin: board\n---\n"),
+        (
+            "90 - Meta/Sessions/_pending/a.md",
+            "---\ntype: session\nstatus: draft\n---\n[[Not yet]]\n",
+        ),
+    ],
+)
+def test_overviews_and_drafts_pass(vault, path, text):
+    vault.write({path: text}).check().passes()
+
+
+@pytest.mark.parametrize(("turns", "status"), [(3, 0), (30, 1)])
+def test_a_recording_s_transcript_is_raw(vault, turns, status):
+    lines = (f"[00:{n:02}:00] Ada: Yes.\n[00:{n:02}:30] Bo: No.\n" for n in range(turns))
+    assert vault.write({"Call.md": "# Call\n\n" + "".join(lines)}).check().status == status

@@ -15,8 +15,9 @@ _SPEAKER = (
     rb"(?mi)^[ \t>#*\[-]*+(?:[0-9:T -]{5,20}\]? ?\**)?"
     rb"(?:(user|human|you(?= said))|assistant|ai|claude|chatgpt|codex)(?: said)?[*\]]*(?::|$)"
 )
-# Fewer turns than this are a quotation.
-_TRANSCRIPT_TURNS = 3
+_CUE = re.compile(rb"\n[\[(]?[0-9]{1,2}:[0-9]{2}:[0-9]{2}[0-9.]*+[\])]? +([^\n:]{1,40}):")
+# Fewer turns than these are a quotation.
+_TRANSCRIPT_TURNS, _RECORDED_TURNS = 3, 20
 
 
 def read_note(markup: Markup, front: FrontMatter | None) -> NoteFacts:
@@ -71,6 +72,15 @@ def _tags(markup: Markup, front: FrontMatter | None, links: Spans) -> Iterator[s
 
 
 def _is_transcript(markup: Markup) -> bool:
+    return _is_chat(markup) or _is_recording(markup)
+
+
+def _is_recording(markup: Markup) -> bool:
+    cues = [m[1] for m in _CUE.finditer(markup.utf8) if m.end() - 1 not in markup.literal]
+    return sum(one != two for one, two in pairwise(cues)) >= _RECORDED_TURNS
+
+
+def _is_chat(markup: Markup) -> bool:
     lowered = markup.utf8.lower()
     if sum(map(lowered.count, (b"user", b"human", b"you said"))) < _TRANSCRIPT_TURNS:
         return False

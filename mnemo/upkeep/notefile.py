@@ -1,6 +1,7 @@
 """A note being edited: its fields and sections change, and every other line stays."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ from mnemo.extract.facts import FrontMatter
 from mnemo.extract.frontmatter import front_matter_span, parse_front_matter
 from mnemo.extract.note import read_headings
 from mnemo.extract.wikilinks import Markup
+from mnemo.index.vault.layout import fold
 from mnemo.index.vault.links import heading_key
 from mnemo.model.errors import RefusedError
 from mnemo.model.text import Lines
@@ -102,7 +104,9 @@ class NoteFile:
     def section(self, title: str) -> Section | None:
         """The page's own title is a section only if no other heading has those words."""
         found = [each for each in self.sections() if heading_key(each.title) == heading_key(title)]
-        return min(found, key=lambda each: each.level == 1, default=None)
+        return min(
+            found, key=lambda each: (each.level == 1, fold(each.title) != fold(title)), default=None
+        )
 
     def body(self, title: str) -> list[str]:
         section = self.section(title)
@@ -163,7 +167,31 @@ class NoteFile:
         if not own or section is None:
             self.append(title, new, before)
         elif [lines[i] for i in own] != list(new):
-            rest = [line for line in lines[own[0] : section.own_end] if not is_own(line)]
+            new, rest = _with_annotations(lines[own[0] : section.own_end], new, is_own)
             if not new and not any(rest) and not lines[own[0] - 1]:
                 own[0] -= 1
             self.splice(own[0], section.own_end, [*new, *rest])
+
+
+def _with_annotations(
+    old: Sequence[str], new: Sequence[str], is_own: Callable[[str], object]
+) -> tuple[list[str], list[str]]:
+    """The new lines, each with what someone had indented under its link; and the other lines."""
+    notes: defaultdict[str, list[str]] = defaultdict(list)
+    rest, parent = [], ""
+    for line in old:
+        if is_own(line):
+            parent = _listed_link(line)
+        elif parent and line.strip() and line[0] in " \t":
+            notes[parent].append(line)
+        else:
+            rest.append(line)
+            parent = ""
+    lines = [each for line in new for each in (line, *notes.pop(_listed_link(line), ()))]
+    # Where a line goes, its link stays to say what the notes under it are about.
+    return lines + [each for link, own in notes.items() for each in (f"- [[{link}]]:", *own)], rest
+
+
+def _listed_link(line: str) -> str:
+    found = re.match(r"- \[\[([^\]|]+)", line)
+    return found[1] if found else ""

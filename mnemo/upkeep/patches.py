@@ -7,6 +7,7 @@ from mnemo.engine.gate import Gate
 from mnemo.extract.wikilinks import WIKILINK_PATTERN, split_wikilink
 from mnemo.index.scope import Role
 from mnemo.index.vault import proposals
+from mnemo.index.vault.layout import fold
 from mnemo.model import paths
 from mnemo.model.errors import MnemoError, RefusedError
 from mnemo.model.findings import Outcome
@@ -128,7 +129,7 @@ def _add_wikilink(note: NoteFile, proposal: NoteFile, change: str) -> None:
     if len(found) != 1 or "\n" in text:
         raise RefusedError(f"{proposal.name}: the change must be one line with one wikilink")
     present = re.findall(WIKILINK_PATTERN, "\n".join(note.body(_LINKS)))
-    if split_wikilink(found[0])[0] not in (split_wikilink(each)[0] for each in present):
+    if fold(split_wikilink(found[0])[0]) not in (fold(split_wikilink(each)[0]) for each in present):
         _append(note, _LINKS, f"- {text}")
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from mnemo.checks.digests import is_draft_digest
 from mnemo.checks.registry import each_file, each_name, unverified
 from mnemo.extract.facts import MARKDOWN_LINK, Link
 from mnemo.index import names
@@ -17,6 +18,8 @@ _MAX_RIVALS = 3
 
 @each_file(Role.CURATED)
 def note_links(workspace: Workspace, path: str) -> Iterator[Problem]:
+    # A draft previews notes that its sync has yet to write.
+    is_draft = Role.DIGEST in workspace.roles(path) and is_draft_digest(workspace, path)
     for link in workspace.note(path).links:
         address, fragment = links.split_target(link)
         match = links.resolve(workspace, path, address)
@@ -28,7 +31,7 @@ def note_links(workspace: Workspace, path: str) -> Iterator[Problem]:
             place = Place(path, link.start, link.end)
             if match:
                 yield _broken_anchor(workspace, place, link, match.path, fragment)
-            elif not is_out_of_sight(workspace, address):
+            elif not (is_draft or is_out_of_sight(workspace, address)):
                 message = f"the vault has no note or file named `{address}`"
                 hint = "correct the link, or write the note and `git add` it"
                 yield Problem(

@@ -20,7 +20,7 @@ def wanted_page(workspace: Workspace, page: str) -> Iterator[Problem]:
 @each_file(Role.VAULT_SYNC)
 def listed_note(workspace: Workspace, path: str) -> Iterator[Problem]:
     layout = workspace.scope.vault
-    if not projects.is_listed(layout, path):
+    if not projects.is_listed(workspace, path):
         return
     indexes = projects.indexes_of(workspace, paths.parent(path))
     if indexes and not any(links.links_to(workspace, index, path) for index in indexes):

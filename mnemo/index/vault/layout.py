@@ -99,8 +99,9 @@ class Layout:
             for kind, patterns in self._type_paths
             if kind not in found
             and any(map(patterns.matches, spellings))
-            # A folder's index or README is not one of its notes.
+            # A folder's index, README or board is not one of its notes.
             and not self.is_entry_point(path)
+            and not (front and front.field("kanban-plugin"))
         )
         if found or front is None:
             return found

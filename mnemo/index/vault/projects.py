@@ -1,16 +1,17 @@
 """vault-sync: its folders, and which derived page must list which note."""
 
+import re
 from collections.abc import Iterator
 
 from mnemo.index.names import Definition
-from mnemo.index.vault.layout import Layout
+from mnemo.index.vault.layout import Layout, fold
 from mnemo.index.vault.links import as_stored, can_name
 from mnemo.index.workspace import Kind, Workspace
 from mnemo.model import paths
 
 PROJECTS, SESSIONS, ROLLUPS = "20 - Projects", "90 - Meta/Sessions", "90 - Meta/Monthly Rollups"
 MEMORY_MAP, BRIEF = "90 - Meta/Agent Memory Map.md", "AGENT_BRIEF.md"
-_INDEX_ENDING = " index.md"
+_INDEX_ENDING = " Index.md"
 _UNDER_WAY = ("in_progress", "blocked")
 
 # By folder, its `… Index.md`.
@@ -28,16 +29,33 @@ def brief_path(layout: Layout, project: str) -> str:
     return layout.path(f"{PROJECTS}/{project}/{BRIEF}")
 
 
-def is_listed(layout: Layout, path: str) -> bool:
+def _is_index(workspace: Workspace, path: str) -> bool:
+    """`Tasks Index.md` is one, and the task `Rebuild search index.md` is not."""
+    if not path.lower().endswith(_INDEX_ENDING.lower()):
+        return False
+    kind, types = workspace.front(path).text("type"), workspace.scope.vault.settings.types
+    if fold(path) == fold(new_index_path(paths.parent(path))) or kind in ("index", "moc"):
+        return True
+    is_typed = any(kind in (each.name, *each.other_names) for each in types)
+    return path.endswith(_INDEX_ENDING) and not is_typed
+
+
+def is_overview(layout: Layout, path: str) -> bool:
+    """Whether the note is an entry point for another reason than a last word of `index`."""
+    return layout.is_entry_point(re.sub(r"(?i)(?<= index)\.md\Z", "_.md", path))
+
+
+def is_listed(workspace: Workspace, path: str) -> bool:
     """Whether an index beside the note should list it."""
-    return not layout.is_entry_point(path) and can_name(path)
+    is_page = is_overview(workspace.scope.vault, path) or _is_index(workspace, path)
+    return not is_page and can_name(path)
 
 
 def definitions(workspace: Workspace, path: str) -> Iterator[Definition]:
     layout, folder = workspace.scope.vault, paths.parent(path)
-    if path.lower().endswith(_INDEX_ENDING):
+    if _is_index(workspace, path):
         yield INDEXES, folder, True
-    elif is_listed(layout, path) and (project := project_of(layout, path)):
+    elif is_listed(workspace, path) and (project := project_of(layout, path)):
         yield WANTED, brief_path(layout, project), True
         if layout.relative(folder).count("/") == 2:
             yield WANTED, new_index_path(folder), True

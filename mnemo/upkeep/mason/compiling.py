@@ -20,6 +20,7 @@ from mnemo.upkeep.mason.pages import refresh_pages, summary_of
 from mnemo.upkeep.mason.syntheses import merge_synthesis
 from mnemo.upkeep.plan import Plan, planning
 
+_TAXONOMY = "_meta/taxonomy.md"
 _LABELS = {CONCEPT: "Concepts", SYNTHESIS: "Synthesis", MOC: "MOCs"}
 
 
@@ -69,7 +70,10 @@ def _briefing(plan: Plan, day: Day, data: dict[str, object]) -> Outcome:
         names = " / ".join((str(each["title"]), *each["aliases"]))
         lines.append(f"{each['path']}: {names} [{', '.join(each['tags'])}] {each['summary']}")
     lines += [f"Ready for a synthesis: {', '.join(ripe)}"] * bool(ripe)
+    taxonomy = redacted(plan.text(plan.layout.path(_TAXONOMY)) or "").strip()
+    lines += [f"\n--- {_TAXONOMY}, for tags and aliases\n{taxonomy}"] * bool(taxonomy)
     data |= {
+        "taxonomy": taxonomy,
         "chunks": list(chunks),
         "text": "\n\n".join(chunks.values()),
         "concepts": known,

@@ -86,9 +86,12 @@ def merge_concept(plan: Plan, catalogue: Catalogue, day: Day, concept: Concept, 
     for index, conflict in enumerate(concept.contradictions):
         note_conflict(note, conflict, sources[0], earlier, f"{field}.contradictions[{index}].point")
     _add_new(note, POINTS, [f"- {prose.line(point)}" for point in concept.key_points])
-    # Under a name that the page did not have, the summary may say something new.
+    # On its own, or under a name that the page did not have, the summary may say something new.
     is_renamed = existing and slug(title) not in known_names
-    details = [concept.summary, *concept.details] if is_renamed else concept.details
+    is_all = existing and not (concept.key_points or concept.details or concept.contradictions)
+    details = [concept.summary, *concept.details] if is_renamed or is_all else concept.details
+    if not (is_renamed or is_all) and prose.not_among(prose.blocks(concept.summary), note.lines):
+        plan.remarks.append(f"Kept the opening of {note.name}; the new summary is not used.")
     for paragraph in prose.blocks("\n\n".join(details)):
         _add_new(note, DETAILS, [paragraph])
     if existing:

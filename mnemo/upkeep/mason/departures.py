@@ -27,6 +27,7 @@ def follow_departures(plan: Plan) -> None:
     if not fates:
         return
     _update_manifest(plan, fates)
+    _update_syntheses(plan, change, fates)
     derived = [mason.stored(plan.workspace, mason.INDEX), *mason.pages(plan.workspace, mason.MOC)]
     plan.repair_links(derived, before)
     for page in derived:
@@ -46,6 +47,24 @@ def _update_manifest(plan: Plan, fates: dict[str, str]) -> None:
         for pages in lists:
             pages[:] = filter(None, (names.get(page, page) for page in pages))
         write_record(plan, MANIFEST, manifest)
+
+
+def _update_syntheses(plan: Plan, change: Change, fates: dict[str, str]) -> None:
+    """Their front matter lists concepts by path, not by link."""
+
+    def renamed(page: str, written: str) -> str:
+        match = links.resolve(change.before, page, written)
+        if match is None or fates.get(match.path, match.path) == match.path:
+            return written
+        return links.full_address(plan.layout, fates[match.path]) + ".md" * written.endswith(".md")
+
+    for page in mason.pages(change.after, mason.SYNTHESIS):
+        listed = list(change.after.front(page).values("concepts"))
+        if (now := [renamed(page, each) for each in listed]) != listed and (
+            note := plan.open(page)
+        ):
+            note.set("concepts", now)
+            plan.save(page, note, plan.today)
 
 
 def _drop_entries(plan: Plan, change: Change, page: str, deleted: set[str]) -> None:

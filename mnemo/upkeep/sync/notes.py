@@ -1,7 +1,9 @@
 """Writing an entity's note, and its entry in that note's session log."""
 
 from collections.abc import Iterator
+from datetime import datetime
 
+from mnemo.index import names
 from mnemo.index.vault.mason import slug
 from mnemo.model import paths
 from mnemo.upkeep import prose
@@ -107,8 +109,18 @@ class Writer:
             yield from (f"{heading}: {item}" for item in items if prose.gist(item) not in known)
 
     def _is_outdated(self, note: NoteFile) -> bool:
-        entries = (each.title for each in note.sections() if " — session-" in each.title)
-        return any(title[:16] > self._time for title in entries if title[:1].isdigit())
+        entries = (each.title.partition(" — session-") for each in note.sections())
+        return any(self._ended_later(time, name) for time, _, name in entries if name)
+
+    def _ended_later(self, logged: str, name: str) -> bool:
+        """The log has each session's local time. Its digest also has the zone."""
+        workspace = self._plan.draft.workspace
+        for session in (name, f"session-{name}"):
+            for digest, _ in workspace.holders(names.SESSIONS, session):
+                theirs = _instant(workspace.front(digest).text("ended_at"))
+                if theirs and (ours := _instant(self._manifest.ended_at)):
+                    return theirs > ours
+        return logged[:1].isdigit() and logged[:16] > self._time
 
     def _log(self, note: NoteFile, bullets: list[str]) -> None:
         """A session has one entry in a note, however often it is synced."""
@@ -121,6 +133,15 @@ class Writer:
             note.insert(log.end, [heading, *bullets])
         elif new := prose.not_among(bullets, note.lines[entry.start : entry.end]):
             note.insert(entry.end, new)
+
+
+def _instant(text: str) -> datetime | None:
+    """None for a time that names no zone."""
+    try:
+        time = datetime.fromisoformat(text)
+    except ValueError:
+        return None
+    return time if time.tzinfo else None
 
 
 def session_name(manifest: Manifest) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 
 from mnemo.checks.digests import is_filed_digest
 from mnemo.extract.wikilinks import Markup
@@ -20,16 +20,16 @@ _OWN_LINE = re.compile(rf"- \[\[[^\]|]+\|[^\]]+\]\] · [\w-]+(?: · {DAY})?")
 _SESSIONS_IN_BRIEF, _DECISIONS_IN_BRIEF, _TASKS_IN_BRIEF, _READ_NEXT = 5, 15, 25, 10
 
 
-def refresh_projects(plan: Plan) -> None:
-    _Pages(plan).refresh()
+def refresh_projects(plan: Plan, left_out: Container[str] = ()) -> None:
+    _Pages(plan, left_out).refresh()
 
 
 class _Pages:
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: Plan, left_out: Container[str]) -> None:
         self._plan, self._layout, self._workspace = plan, plan.layout, plan.workspace
-        notes = self._workspace.files_with(Role.CURATED)
+        notes = [p for p in self._workspace.files_with(Role.CURATED) if p not in left_out]
         self._workspace.preload(notes)
-        self._notes = [path for path in notes if projects.is_listed(self._layout, path)]
+        self._notes = [path for path in notes if projects.is_listed(self._workspace, path)]
         self._digests = [path for path in notes if is_filed_digest(self._workspace, path)]
 
     def refresh(self) -> None:
@@ -144,7 +144,10 @@ class _Pages:
 
     def _line(self, path: str) -> str:
         front, stem = self._workspace.front(path), paths.stem(path)
-        if self._layout.is_entry_point(path) and path not in self._digests:
+        is_derived = self._layout.is_entry_point(path) and not projects.is_listed(
+            self._workspace, path
+        )
+        if is_derived and path not in self._digests:
             is_brief = paths.name(path) == projects.BRIEF
             words, kind = (
                 (paths.name(paths.parent(path)), "brief") if is_brief else (stem, "overview")

@@ -61,9 +61,7 @@ class Reconciler:
         # What this session wrote was told apart by its author, however alike the titles are.
         self._own: set[str] = set()
         workspace = plan.workspace
-        notes = [
-            p for p in workspace.files_with(Role.CURATED) if projects.is_listed(plan.layout, p)
-        ]
+        notes = [p for p in workspace.files_with(Role.CURATED) if projects.is_listed(workspace, p)]
         workspace.preload(notes)
         for path in notes:
             front = workspace.front(path)
@@ -146,11 +144,15 @@ class Reconciler:
             return step._replace(action=AMBIGUOUS, candidates=candidates)
         options = (f"{home[:-3]}{f' ({n})' * (n > 1)}.md" for n in count(1))
         free = (p for p in options if fold(p) not in self._folded and self._plan.text(p) is None)
-        step = step._replace(path=next(p for p in free if not self._layout.is_entry_point(p)))
+        step = step._replace(path=next(p for p in free if not self._is_reserved(p)))
         if step.is_applied:
             self._add(step.path, entity.type, (entity.title, *entity.aliases), is_own=True)
             self._folded.add(fold(step.path))
         return step
+
+    def _is_reserved(self, path: str) -> bool:
+        index = projects.new_index_path(paths.parent(path))
+        return projects.is_overview(self._layout, path) or fold(path) == fold(index)
 
     def _home(self, entity: Entity, project: str) -> str:
         inner, outer = _FOLDERS.get(entity.type, ("", _INBOX))

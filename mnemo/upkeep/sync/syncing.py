@@ -37,7 +37,7 @@ def sync_session(
         else:
             if apply and not review:
                 committing.require_no_edits(plan)
-            summary, data = _plan_session(plan, manifest, digest, review)
+            summary, data = _plan_session(plan, manifest, digest, review=review, commit=commit)
             files = list(plan.draft.writes)
             if commit:
                 plan.draft.verify()
@@ -59,7 +59,7 @@ def sync_session(
 
 
 def _plan_session(
-    plan: Plan, manifest: Manifest, digest: Digest, review: bool
+    plan: Plan, manifest: Manifest, digest: Digest, *, review: bool, commit: bool
 ) -> tuple[str, dict[str, Any]]:
     reconciler = Reconciler(plan, manifest)
     steps, project = reconciler.steps(), reconciler.project(manifest.project)
@@ -78,7 +78,9 @@ def _plan_session(
             plan.save(step.path, writer.note_for(step), manifest.ended_at[:10])
         pin_older_links(plan, (step.path for step in applied if step.action == CREATE))
         digest.file(project, steps, linker)
-        refresh_projects(plan)
+        # A committed page must not list a note that stays behind.
+        uncommitted = committing.uncommitted_notes(plan) if commit else {}
+        refresh_projects(plan, uncommitted.keys() - plan.draft.writes.keys())
         digest.observe()
         path = digest.path
         counts = f"{plural(len(applied), 'entity', 'entities')}, {plural(linker.count, 'wikilink')}"

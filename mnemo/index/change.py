@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -11,14 +11,12 @@ from mnemo.extract.facts import Reference, Section
 from mnemo.extract.sections import split_number
 from mnemo.index.links import anchored_headings
 from mnemo.index.scope import MARKDOWN_ROLES, Role
+from mnemo.index.unedited import masked, unedited
 from mnemo.index.workspace import Workspace
-from mnemo.model.text import line_end, line_start
+from mnemo.model.text import line_start
 from mnemo.model.wording import closest
 from mnemo.snapshot.renames import Renames, find_renames
 from mnemo.snapshot.tree import changed_paths
-
-_SENTENCE_END = rb"[.!?:]\s|\n\s*\n|\n\s*(?:[-*+|]|[0-9]+\.)\s"
-_CONTEXT_BYTES = 400
 
 
 class Traits(NamedTuple):
@@ -113,24 +111,15 @@ class Change:
         }
 
     def kept_references(self, new_path: str) -> dict[Reference, Reference]:
-        """The file's references that the change left unedited, each with its former self.
-
-        One is unedited if its line or its sentence reads the same, other references aside.
-        """
+        """The file's references that the change left unedited, each with its former self."""
         if new_path not in self._kept:
             old_path = self.old_path(new_path)
             old, new = references(self.before, old_path), references(self.after, new_path)
-            kept = dict(zip(new, new, strict=True)) if new_path not in self.touched else {}
-            for extent in (_line, _sentence) if new_path in self.touched else ():
-                earlier = defaultdict(list)
-                taken = set(kept.values())
-                for reference, context in _contexts(self.before.text(old_path), old, extent):
-                    if reference not in taken:
-                        earlier[context].append(reference)
-                for reference, context in _contexts(self.after.text(new_path), new, extent):
-                    if reference not in kept and earlier[context]:
-                        kept[reference] = earlier[context].pop(0)
-            self._kept[new_path] = kept
+            self._kept[new_path] = (
+                unedited(self.before.text(old_path), old, self.after.text(new_path), new)
+                if new_path in self.touched
+                else dict(zip(new, new, strict=True))
+            )
         return self._kept[new_path]
 
 
@@ -147,7 +136,7 @@ def _traits(sections: Sequence[Section], text: bytes) -> list[Traits]:
         end = (
             line_start(text, sections[index + 1].start) if index + 1 < len(sections) else len(text)
         )
-        body = tuple(re.findall(rb"\w+|[\x80-\xff]+", _masked(text[section.end : end])))
+        body = tuple(re.findall(rb"\w+|[\x80-\xff]+", masked(text[section.end : end])))
         title = " ".join(section.title.casefold().split())
         above = sections[section.parent].title.casefold() if section.parent >= 0 else ""
         traits.append(
@@ -189,32 +178,3 @@ def _pair_by_position(pairs: dict[int, int], old: list[Traits], new: list[Traits
             )
             if shared or closest(was.title, [now.title]):
                 pairs[index] = slot
-
-
-def _masked(text: bytes) -> bytes:
-    return re.sub(rb"\xc2\xa7[\w./-]*|\]\([^)\s]*\)", b"", text)
-
-
-def _line(text: bytes, start: int, end: int) -> tuple[int, int]:
-    return max(line_start(text, start), start - _CONTEXT_BYTES), min(
-        line_end(text, end), end + _CONTEXT_BYTES
-    )
-
-
-def _sentence(text: bytes, start: int, end: int) -> tuple[int, int]:
-    boundary, floor = re.compile(_SENTENCE_END), max(0, start - _CONTEXT_BYTES)
-    first = max((match.end() for match in boundary.finditer(text, floor, start)), default=floor)
-    following = boundary.search(text, end, end + _CONTEXT_BYTES)
-    return first, following.start() if following else end + _CONTEXT_BYTES
-
-
-def _contexts(
-    text: bytes, found: Iterable[Reference], extent: Callable[[bytes, int, int], tuple[int, int]]
-) -> Iterator[tuple[Reference, Hashable]]:
-    def words(part: bytes) -> bytes:
-        return b" ".join(re.findall(rb"[A-Za-z\x80-\xff]+", _masked(part)))
-
-    for reference in found:
-        first, last = extent(text, reference.start, reference.end)
-        around = words(text[first : reference.start]), words(text[reference.end : last])
-        yield reference, (reference.kind, reference.id, around)

@@ -220,6 +220,9 @@ def test_markdown_bindings(docs):
         ("A.java", "class A { int f; void b() { c(); } }", "A#b A.f", "c"),
         ("a.cs", "namespace N { class A { void B() { C(); } } }", "N.A.B", "C"),
         ("a.kt", "class A {\n  fun b() {\n    c()\n  }\n}\n", "A.b", "c"),
+        ("b.kt", "fun A.b() {\n  c()\n}\n", "A.b b", "c"),
+        ("b.py", "class A:\n def m(self):\n  self.f = 1\n  g = 2\n", "A.f", "A.g"),
+        ("loom.rs", "fn b() {}", "crate::loom::b", "other::b"),
         ("a.swift", "extension A { func b() { c() } }", "A.b", "c"),
         ("a.scala", "object A { def b() = c(); val k = 1 }", "A.b A.k", "c"),
         ("a.rb", "module M\n class A\n  def self.b?; c; end\n end\nend", "M::A.b?", "c"),
@@ -233,7 +236,7 @@ def test_markdown_bindings(docs):
 def test_symbols(name, text, defined, absent):
     symbols = read_symbols(text.encode(), languages.language_of(name))
     assert [
-        each for each in f"{defined} {absent}".split() if symbols.defines(each)
+        each for each in f"{defined} {absent}".split() if symbols.defines(each, name)
     ] == defined.split()
 
 
@@ -261,3 +264,13 @@ class TestValidateCodeRefs:
 
     def test_an_unreadable_store_fails_it(self, code):
         assert code.write({STORE: "{"}).mnemo("validate-code-refs").status == 1
+
+
+@pytest.mark.parametrize("above", ["**Status**: active\n", "Wash it.\n"])
+def test_implementations_need_not_open_their_paragraph(code, above):
+    code.append("SPEC.md", f"\n{above}**Implementations**:\n- src/gone.py\n")
+    code.check().rejects("implementation-unbacked SPEC.md")
+
+
+def test_a_citation_wraps_in_an_attribute_s_comment(code):
+    code.write({"src/a.py": "#: See Round\n#: 99.\nA = 1\n"}).check().rejects("citation-missing")

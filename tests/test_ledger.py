@@ -355,7 +355,8 @@ def test_a_decoy_does_not_stand_in_for_a_list_or_release(docs):
 
 
 @pytest.mark.parametrize(
-    "release", ["## v2\n", "## 1.2.0-1\n", "## 2.0\n### Drop unreleased API\n"]
+    "release",
+    ["## v2\n", "## 12 (2026-01-01)\n", "## 1.2.0-1\n", "## 2.0\n### Drop unreleased API\n"],
 )
 def test_release_headings(repo, release):
     repo.commit({TOML: '[ledger]\nreleases = ["N.md"]', "N.md": release + "- An item.\n"})
@@ -373,3 +374,15 @@ def test_reusing_an_amendment_is_shown(docs):
     docs.edit("LOG.md", SELVEDGE, "").ok("amend", "Round 1", "--reason", "x")
     docs.commit().commit({"LOG.md": LOG}).edit("LOG.md", SELVEDGE, "")
     docs.check().passes().warns("policy-weakened LOG.md")
+
+
+def test_a_frozen_list_goes_on_under_another_marker(docs):
+    docs.commit({"docs/a.md": "<!-- mnemo: frozen-list x -->\n- wool\n- silk\n"})
+    docs.edit("docs/a.md", "- silk", "* silk").check().is_clean()
+    docs.append("docs/a.md", "+ flax\n").check().rejects("frozen-list")
+
+
+@pytest.mark.parametrize("title", ["Changelog {#log}", "A. Changelog", "IX. Changelog"])
+def test_a_changelog_s_title_may_be_numbered_or_anchored(docs, title):
+    docs.edit("LOG.md", "Changelog", title).commit()
+    docs.edit("LOG.md", SELVEDGE, "").check().rejects("frozen-ledger")

@@ -197,8 +197,31 @@ class TestRetargeting:
         )
         docs.edit("docs/guide.md", "§2 and §3", "§3 and §4").check().is_clean()
 
+    @pytest.mark.parametrize(
+        ("old", "new", "status"), [("says", "said", 1), ("Finish", "Mend", 0), ("X", "LIMIT", 1)]
+    )
+    def test_only_a_rewording_is_an_edit(self, docs, old, new, status):
+        line = "X = 1  # Finish as §3 says.\n"
+        docs.commit({TOML: CONFIG + CODE, "docs/guide.md": "", "src/a.py": line})
+        assert (
+            docs.edit("SPEC.md", *self.INSERT).edit("src/a.py", old, new).check().status == status
+        )
+
     def test_a_replaced_section_is_not_retargeted(self, docs):
         docs.edit("SPEC.md", "Finishing\n\nWash it once", "Mending\n\nDarn it").check().is_clean()
 
     def test_a_loose_match_is_not_retargeted(self, docs):
         docs.commit({"docs/guide.md": "§3.b\n"}).edit("SPEC.md", *self.INSERT).check().is_clean()
+
+
+@pytest.mark.parametrize("words", ["AES-256 (§42)", "SHA256 §42", "HTTP 429 §42"])
+def test_not_every_numbered_name_is_a_standard(docs, words):
+    docs.write({"docs/a.md": words}).check().rejects("orphan-ref")
+
+
+def test_a_quoted_heading_claims_no_number(docs):
+    docs.append("SPEC.md", "\n> ## 3. Quoted\n").check().is_clean()
+
+
+def test_a_successor_in_its_own_paragraph(docs):
+    docs.append("SPEC.md", "\nStatus: Superseded\n\nSuperseded by §2.\n").check().is_clean()

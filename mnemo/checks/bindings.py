@@ -64,7 +64,7 @@ def _fault(workspace: Workspace, holder: str, bound: Bound, file: str) -> Proble
         message = f"{section} lists {bound.file}, which does not cite it"
         hint = f"cite {section} in a comment there, or remove the binding"
         return Problem("implementation-unbacked", place, subject, message, hint, notes)
-    if bound.symbol and not workspace.symbols(file).defines(bound.symbol):
+    if bound.symbol and not workspace.symbols(file).defines(bound.symbol, file):
         message = f"{bound.file} does not define `{bound.symbol}`"
         hint = "bind the symbol's new name, or only the file"
         return Problem("symbol-missing", place, subject, message, hint, notes)

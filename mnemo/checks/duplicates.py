@@ -1,5 +1,6 @@
 """Ids that are claimed twice. Every claimant is yielded; the engine spares the oldest."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
@@ -14,6 +15,7 @@ from mnemo.index.workspace import Workspace
 from mnemo.model.findings import Note, Place, Problem
 
 _MAX_NOTES = 4
+_LANGUAGE = re.compile(r"\.[a-z]{2}(?:[-_][A-Za-z]{2,4})?(?=\.md\Z)")
 
 
 def contest(
@@ -55,7 +57,9 @@ def duplicate_entry(workspace: Workspace, entry_id: str) -> Iterator[Problem]:
 def duplicate_decision(workspace: Workspace, number: str) -> Iterator[Problem]:
     if is_date(number):
         return
-    holders = [path for path, _ in workspace.holders(names.DECISIONS, number)]
+    claimants = [path for path, _ in workspace.holders(names.DECISIONS, number)]
+    # `0002-gas.ko.md` is a translation of `0002-gas.md`.
+    holders = list({_LANGUAGE.sub("", path): path for path in claimants}.values())
     name = decision_name(workspace, number)
     for problem in contest(
         "duplicate-id", list(map(Place, holders)), name, f"more than one decision is {name}", ""

@@ -34,6 +34,7 @@ class Block(Passage):
         self.hidden = False
         # How many of its first characters are bold.
         self.bold = 0
+        self.bold_starts: list[int] = []
 
 
 def read_blocks(utf8: bytes) -> list[Block]:
@@ -123,7 +124,8 @@ class _Reader:
             self._add("]", end, end, literal=True)
         elif tag == "Strong":
             block = self._block(end, end)
-            block.bold = len(block) if self._bold_starts.pop() == 0 else block.bold
+            block.bold_starts.append(self._bold_starts.pop())
+            block.bold = len(block) if block.bold_starts[-1] == 0 else block.bold
         elif tag == "Strikethrough":
             self._add("~~", end, end, literal=True)
         elif tag == "TableCell":

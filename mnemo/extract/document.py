@@ -75,7 +75,15 @@ def read_frozen_text(data: bytes, options: DocOptions) -> Ledger:
 
 
 def was_accepted(status: Status | None) -> bool:
-    settled = ("accepted", "approved", "adopted", "amended", "deprecated", "superseded")
+    settled = (
+        "accepted",
+        "approved",
+        "adopted",
+        "amended",
+        "deprecated",
+        "superseded",
+        "supersedes",
+    )
     return status is not None and (status.state != ACTIVE or status.phrase in settled)
 
 

@@ -28,7 +28,7 @@ _DATE = (
     rf"|{_MONTH} [0-9]{{1,2}},? [0-9]{{4}}|[0-9]{{1,2}} {_MONTH},? [0-9]{{4}}"
 )
 _VERSION = (
-    r"\[?(?:[Vv]ersion\s+|[Vv]|(?=[0-9]+\.[0-9]))"
+    r"\[?(?:[Vv]ersion\s+|[Vv]|(?=[0-9]+\.[0-9]|(?<=\[)[0-9]{1,3}\]|[0-9]{1,3} \([0-9]{4}-))"
     r"([0-9]+(?:\.[0-9]+)*(?:(?:[-+]|\.?[A-Za-z])(?:[\w.+-]*\w)?)?)(?!\w)"
 )
 
@@ -50,7 +50,8 @@ def is_changelog_title(heading: str, titles: Sequence[str]) -> bool:
     def folded(text: str) -> str:
         return re.sub(r"^\W+|\b\W+$", "", " ".join(nfc(text).casefold().split()))
 
-    return folded(split_number(heading)[1]) in map(folded, titles)
+    title = re.sub(r"\A\s*(?:[A-Z]|[IVX]+)[.)]\s|\{:? ?#[^{}]*\}\s*\Z", "", heading)
+    return folded(split_number(title)[1]) in map(folded, titles)
 
 
 def read_ledger(utf8: bytes, blocks: Sequence[Block], options: LedgerOptions) -> LedgerLayout:
@@ -98,10 +99,17 @@ def _beside_status(block: Block) -> Iterator[str]:
     parts = re.split(r"\n(?=\w[\w -]{1,20}:)", block.text)
     for part in parts:
         if len(parts) == 1 or re.match(r"(?i)\W*(?:status|super[sc]ede|amend)", part):
-            first, _, part = part.partition("\n")
-            part = "" if re.search(r"(?i)(?:\bby|\band|,|[sc]eded)\s*$", first) else part
+            lines = part.split("\n")
+            ends = (i for i in range(1, len(lines)) if not _runs_on(lines[i - 1], lines[i]))
+            part = "\n".join(lines[next(ends, len(lines)) :])
         if part.strip():
             yield " ".join(part.split())
+
+
+def _runs_on(line: str, following: str) -> bool:
+    """Whether a sentence was wrapped between the two."""
+    is_open = re.search(r"(?:\b(?:by|and|the|of|on|in|at|to|for|with)|,|[sc]eded)\s*\Z", line)
+    return bool(is_open or re.match(r"[a-z0-9(]", following))
 
 
 def _is_heading(block: Block) -> bool:
@@ -245,7 +253,8 @@ def _next_list(blocks: Sequence[Block], marker: int) -> Iterator[Block]:
         if wanted is None:
             if block.kind == HEADING:
                 return
-        elif block.lists[: depth + 1] == wanted:
+        elif len(block.lists) > depth and block.lists[:depth] == wanted[:depth]:
+            # Another bullet marker starts another list, but a reader sees one.
             yield block
         else:
             return

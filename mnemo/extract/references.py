@@ -36,6 +36,7 @@ _NAMED_STANDARDS = (
     r"U\.?\s?S\.?\s?C\.?(?:A\.)?|C\.?F\.?R\.?|Stat\.|GDPR|HIPAA|BGB|CommonMark|GFM|POSIX[.\d-]*"
     r"|ECMAScript|JLS|JVMS|W3C|WHATWG|C(?:\+\+)?(?:89|98|99|03|11|14|17|20|23|26)|X\.\d{3}"
 )
+_NOT_A_DOCUMENT = r"(?:AES|RSA|SHA|HMAC|HTTP|TODO|FIXME|BUG|PR)[ -]?[0-9]{3}"
 _EDITION = r"[\w.:/()+-]*"
 _AFTER_STANDARD = (
     r"\]?(?:\s+(?:[Ss]pec(?:ification)?|[Ss]tandard|Rev\.?\s?\d+|\([^()]{1,60}\)))?"
@@ -267,4 +268,4 @@ def _standard(syntax: Syntax) -> str:
         _NAMED_STANDARDS,
         *(rf"{re.escape(word)}(?:[\s-]*v?[0-9]{_EDITION})?" for word in syntax.external_prefixes),
     ]
-    return f"(?:{'|'.join(forms)})(?![A-Za-z])"
+    return f"(?!{_NOT_A_DOCUMENT})(?:{'|'.join(forms)})(?![A-Za-z])"

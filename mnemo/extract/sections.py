@@ -5,13 +5,14 @@ from collections.abc import Iterator, Sequence
 
 from mnemo.extract.blocks import HEADING, PARAGRAPH, Block
 from mnemo.extract.facts import Binding, Section
-from mnemo.extract.status import section_status
+from mnemo.extract.status import section_status, with_named_successor
 from mnemo.model.text import nfc
 
 _NUMBER = re.compile(
     r"\s*(?P<sign>§\s?)?(?P<number>[0-9]+(?:\.(?:[0-9]+|[A-Z](?![A-Za-z])))*+[a-z]?)"
     r"(?P<stop>[.:)](?![0-9]))?(?(stop)|(?=\s|\Z))\s*"
 )
+_IMPLEMENTATIONS = re.compile(r"(?m)^Implementations(?:[ \t]*:|[ \t]*$)")
 _CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af"
 
 
@@ -36,6 +37,7 @@ def read_sections(blocks: Sequence[Block], in_ledger: set[int]) -> tuple[list[Se
     sections: list[Section] = []
     owners: list[int] = []
     stack: list[int] = []
+    quoted: list[int] = []
     for index, block in enumerate(blocks):
         logged = index in in_ledger
         if block.kind == HEADING:
@@ -43,13 +45,17 @@ def read_sections(blocks: Sequence[Block], in_ledger: set[int]) -> tuple[list[Se
                 stack.pop()
             sections.append(_heading(block, sections, stack[-1] if stack else -1, logged))
             stack.append(len(sections) - 1)
+            quoted += stack[-1:] if block.quoted else ()
         elif block.kind == PARAGRAPH and not logged:
             if bold := _bold_number(block, sections, stack[-1] if stack else -1):
                 sections.append(bold)
             elif stack:
                 sections[stack[-1]] = _annotated(sections[stack[-1]], blocks, index)
         owners.append(stack[-1] if stack else -1)
-    return _claim_sequences(sections), owners
+    sections = _claim_sequences(sections)
+    for index in quoted:
+        sections[index] = sections[index]._replace(claims_number=False)
+    return sections, owners
 
 
 def _heading(block: Block, sections: list[Section], parent: int, logged: bool) -> Section:
@@ -98,31 +104,40 @@ def _is_small(number: str) -> bool:
 
 def _annotated(section: Section, blocks: Sequence[Block], index: int) -> Section:
     block = blocks[index]
-    label = re.match(r"Implementations(?:\s*:|\s*\Z)", block.text) if block.bold else None
-    if label:
-        declared = tuple(_bindings(blocks, index, label.end()))
-        return section._replace(bindings=(section.bindings or ()) + declared)
+    for label in _IMPLEMENTATIONS.finditer(block.text) if block.bold_starts else ():
+        if label.start() in block.bold_starts:
+            declared = tuple(_bindings(blocks, index, label.end()))
+            section = section._replace(bindings=(section.bindings or ()) + declared)
+            break
     if section.status is None and section.level > 1 and section.title.lower() != "status":
         return section._replace(status=section_status(block))
+    if section.status and not (section.status.successors or section.status.links):
+        return section._replace(status=with_named_successor(section.status, block))
     return section
 
 
 def _bindings(blocks: Sequence[Block], index: int, label_end: int) -> Iterator[Binding]:
     label = blocks[index]
-    for inline in re.compile(r"[^\s,]*[./][^\s,]*\w").finditer(label.text, label_end):
-        yield _binding(label, inline)
+    other = re.compile(r"\n[A-Z][\w -]{1,20}:(?!\S)").search(label.text, label_end)
+    end = other.start() if other else len(label)
+    for inline in re.compile(r"[^\s,]*[./][^\s,]*\w").finditer(label.text, label_end, end):
+        yield _binding(label, *inline.span())
+    if other:
+        return
     depth = len(label.lists)
     first_list = blocks[index + 1].lists[: depth + 1] if index + 1 < len(blocks) else ()
     for position in range(index + 1, len(blocks)):
         block = blocks[position]
         if len(first_list) <= depth or block.lists[: depth + 1] != first_list:
             return
-        # What follows a dash or a bracket is a remark; a path may hold spaces.
-        item = re.match(r"\S.*?(?=\s+[-–—(]|:\s|\n|\s*\Z)", block.text)
+        # What follows a code span, a dash or a bracket is a remark; a path may hold spaces.
+        item = re.match(r"\0+(?::+[^\s,;]+)?(?=[,;.]?(?:\s|\Z))", block.prose) or re.match(
+            r"\S.*?(?=[,;]?(?:\s+[-–—(]|:\s|\n|\s*\Z))", block.text
+        )
         if item and block.opens_item and len(block.lists) == depth + 1:
-            yield _binding(block, item)
+            yield _binding(block, *item.span())
 
 
-def _binding(block: Block, item: re.Match[str]) -> Binding:
-    file, _, symbol = item[0].partition(":")
-    return Binding(nfc(file), symbol.lstrip(":").removesuffix("()"), *block.span(*item.span()))
+def _binding(block: Block, start: int, end: int) -> Binding:
+    file, _, symbol = block.text[start:end].partition(":")
+    return Binding(nfc(file), symbol.lstrip(":").removesuffix("()"), *block.span(start, end))

@@ -20,7 +20,7 @@ from mnemo.extract.passage import Passage
 from mnemo.extract.references import decision_id, scan
 from mnemo.model.text import nfc, normalise
 
-_LINE_MARKER = rb"(?m)^[ \t]*(?://[/!]?|/\*+!?|\*+/?|#+'?|--+|;+|%+|!)"
+_LINE_MARKER = rb"(?m)^[ \t]*(?://[/!]?|/\*+!?|\*+/?|#+[':]?|--+|;+|%+|!)"
 _FENCE = rb"(?ms)^[ \t]*(```+|~~~+)[^`\n]*\n.*?^[ \t]*\1"
 _CODE_SPAN = rb"(?s)(?<!`)(`++)(.{1,2000}?)(?<!`)\1(?!`)"
 _URL = rb"(?<![\w+.-])[a-z][\w+.-]{0,30}://[^\s<>()`\"']+"

@@ -2,18 +2,28 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice, takewhile
 
-from mnemo.extract.blocks import CODE, HEADING, ROW, Block
+from mnemo.extract.blocks import CODE, HEADING, PARAGRAPH, ROW, Block
 from mnemo.extract.facts import ACTIVE, REMOVED, SUPERSEDED, FrontMatter, Status
 from mnemo.extract.references import decision_id
 
-_LABEL = r"(?im)^[^\w\n]{0,4}status[ \t]*[:：|][\s|]*"
+_LABEL = r"(?im)(?:^[^\w\n]{0,4}|(?<=\s[·•]\s))status[ \t]*[:：|][\s|]*"
 _PARTLY = r"(?:in part|partly|partially|\(?in part|\(?partial)"
-_SUPERSEDED = rf"(?:fully |entirely )?(?:super[sc]eded|replaced by)\b(?! {_PARTLY})"
+_SUPERSEDED = rf"(?:fully |entirely )?(?:super[sc]eded|replaced by)\b(?!,? {_PARTLY})"
 _REMOVED = rf"(?:retired|moot|removed|withdrawn)\b(?! {_PARTLY})"
 _SUPERSEDED_BY = r"(?i)\W{0,4}super[sc]eded[ -]by\b"
+# How a template's field is left blank.
+_NOTHING = r"(?i)[\W_]*+(?:\Z|(?:none|nothing|n/?a|nil|null|no|false|tb[ad]|not applicable)\b)"
+_KNOWN_WORD = (
+    r"accept|activ|adopt|amend|approv|current|decided|deprecat|done|draft|final|implement|part"
+    r"|propos|reject|replac|super[sc]ed"
+)
 _STATUS_REMARK = r"(?i)\W*(?:super[sc]ede|amend|accept|deprecat|propos|replac|retir|clarif)"
 _LINK = r"\[([^\[\]]*+)\]\(([^)\s]{0,1000}+)\)"
+
+# A block, and the characters in it that state a status.
+_Statement = tuple[Block, int, int]
 
 
 def state_of(text: str) -> tuple[str, str]:
@@ -51,11 +61,22 @@ def section_status(block: Block) -> Status | None:
     state, phrase = state_of(text)
     if state == ACTIVE:
         return None
+    return Status(state, phrase, *_section_successors(text), *block.span(*span))
+
+
+def with_named_successor(status: Status, block: Block) -> Status:
+    """A paragraph below a section's status may say what superseded it."""
+    if not re.match(_SUPERSEDED_BY, block.text):
+        return status
+    successors, links = _section_successors(block.text)
+    return status._replace(successors=successors, links=links)
+
+
+def _section_successors(text: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
     successors = tuple(re.findall(r"§\s?([\w./-]*\w)", text))
     # A successor that is not a section, such as an ADR or a link, is other rules' business.
     named = re.search(r"(?i)\bby\s+(\S.*)", text)
-    links = (named[1],) if named and not successors else ()
-    return Status(state, phrase, successors, links, *block.span(*span))
+    return successors, (named[1],) if named and not successors else ()
 
 
 def decision_status(
@@ -64,8 +85,12 @@ def decision_status(
     """A decision's status, and the blocks that state it."""
     statements = list(_statements(blocks))
     banners = [b for b in blocks if b.kind != CODE and re.match(_SUPERSEDED_BY, b.text)]
+    filled = [
+        b for b in banners if not re.match(_NOTHING, re.sub(_SUPERSEDED_BY, "", b.text, count=1))
+    ]
     status, sources = Status(), []
-    if front and (field := front.field("status")) and field.values:
+    fields = (front.field(key) for key in ("status", "Status", "STATUS") if front)
+    if field := next((each for each in fields if each and each.values), None):
         status = Status(*state_of(field.values[0]), start=field.start, end=field.end)
         sources.append(field.values[0])
     elif statements:
@@ -73,33 +98,45 @@ def decision_status(
         first, last = block.span(start, end)
         status = Status(*state_of(block.text[start:end]), start=first, end=last)
         sources.append(_with_links(block, start, end))
+        is_partly = re.match(r"super[sc]eded|amend|part", status.phrase)
         # adr-tools leaves "Accepted" in place in some versions, and adds a line below it.
-        if not set(banners).isdisjoint(other for other, _, _ in statements[1:]):
+        if not is_partly and not set(filled).isdisjoint(each for each, _, _ in statements[1:]):
             status = status._replace(state=SUPERSEDED)
     keys = ("superseded_by", "superseded-by", "supersededBy")
-    declared = [value for key in keys for value in (front.values(key) if front else ())]
-    if not status.phrase and (banners or any(declared)):
+    values = (value for key in keys for value in (front.values(key) if front else ()))
+    declared = [value for value in values if not re.match(_NOTHING, value)]
+    if not status.phrase and (filled or declared):
         status = Status(SUPERSEDED, "superseded")
     if status.state != ACTIVE:
-        sources += declared + [_with_links(block, 0, len(block)) for block in banners]
+        sources += declared + [_with_links(block, 0, len(block)) for block in filled]
         status = _with_successors(status, sources, prefix)
     remarks = [block for block, _, _ in statements[1:] if re.match(_STATUS_REMARK, block.text)]
     return status, [block for block, _, _ in statements[:1]] + remarks + banners
 
 
-def _statements(blocks: Sequence[Block]) -> Iterator[tuple[Block, int, int]]:
-    """The first `Status:` line, or the paragraphs of the first `Status` section."""
+def _statements(blocks: Sequence[Block]) -> list[_Statement]:
+    """The first `Status:` line or `Status` section. One in words that no status has gives way."""
+    found = list(filter(None, islice(_candidates(blocks), 2)))
+    return next(filter(_is_known, found), found[0] if found else [])
+
+
+def _is_known(statements: list[_Statement]) -> bool:
+    block, start, end = statements[0]
+    state, word = state_of(block.text[start:end])
+    return state != ACTIVE or bool(re.match(_KNOWN_WORD, word))
+
+
+def _candidates(blocks: Sequence[Block]) -> Iterator[list[_Statement]]:
     for index, block in enumerate(blocks):
         if block.kind == HEADING and re.fullmatch(r"(?i)[\W\d]*status\W*", block.text):
-            for inner in blocks[index + 1 :]:
-                if inner.kind == HEADING:
-                    break
-                if inner.text.strip():
-                    yield inner, *(labelled_status(inner) or (0, len(inner)))
+            body = takewhile(lambda each: each.kind != HEADING, blocks[index + 1 :])
+            yield [(b, *(labelled_status(b) or (0, len(b)))) for b in body if b.text.strip()]
             return
         if (span := labelled_status(block)) and span[0] < span[1]:
-            yield block, *span
-            return
+            yield [(block, *span)]
+        elif span and block.kind == PARAGRAPH:
+            below = (b for b in blocks[index + 1 : index + 2] if b.kind == PARAGRAPH and len(b))
+            yield from ([(each, 0, len(each))] for each in below)
 
 
 def _with_links(block: Block, start: int, end: int) -> str:
@@ -120,7 +157,10 @@ def _with_successors(status: Status, sources: list[str], prefix: str) -> Status:
         source = re.split(r"\(was\b|\bsupersedes\b", source, flags=re.IGNORECASE)[0]
         links += [match[2] for match in re.finditer(_LINK, source)]
         rest = re.sub(rf"{_LINK}|\d{{4}}-\d\d-\d\d|§\s?[\d.]+|\d+\.[\d.]+\d", " ", source)
-        lead = rf"(?:{re.escape(prefix)}s?[\s#-]*|(?:\bby:?|→|->)\s*#?|\A\W*|(?:,|\band|/)\s*(?=0))"
+        lead = (
+            rf"(?:(?:{re.escape(prefix)}|decision|record)s?[\s#-]*|(?:\bby[:-]?|→|->)\s*#?|\A\W*"
+            r"|\[\[|\A\W*super[sc]eded\s*[:(—–-]\s*|(?:,|\band|\bsee|/)\s*(?=0))"
+        )
         numbers += re.findall(rf"(?i){lead}([0-9]{{1,9}}[a-z]?)\b", rest)
     successors = tuple(dict.fromkeys(map(decision_id, numbers)))
     return status._replace(successors=successors, links=tuple(dict.fromkeys(links)))

@@ -24,6 +24,7 @@ _ASSIGNMENTS = {
     "table": "key",
 }
 _NOT_DEFINITIONS = re.compile(r"import|using_dir|use_declaration|(?<!class_)parameter|package_")
+_OWN_FIELD = (b"self.", b"this.")
 _WORD = r"\w+"
 # No binding spells out more, and keeping all would be quadratic in the nesting.
 _MAX_SCOPES = 32
@@ -35,8 +36,10 @@ class Symbols(NamedTuple):
     # Every word of the file, for when the grammar is missing or the parse failed.
     words: tuple[str, ...] = ()
 
-    def defines(self, symbol: str) -> bool:
-        parts = split_symbol(symbol)
+    def defines(self, symbol: str, path: str = "") -> bool:
+        parts, modules = split_symbol(symbol), {"crate", *re.findall(_WORD, path)}
+        while len(parts) > 1 and parts[0] in modules and parts[0].islower():
+            parts = parts[1:]
         if self.defined is None:
             return all(part in self.words for part in parts)
         # A qualifier may start with the module or package, which the file does not declare.
@@ -66,6 +69,9 @@ def read_symbols(data: bytes, language: str) -> Symbols:
         if not _NOT_DEFINITIONS.search(node.type):
             names = [(scope + name)[-_MAX_SCOPES:] for name in _names(node)]
             defined.update(map(".".join, names))
+            if names and node.type in _ASSIGNMENTS and (node.text or b"").startswith(_OWN_FIELD):
+                # A method assigns it, but it is the class's.
+                defined.add(".".join((*scope[:-1], names[0][-1])))
             pending += ((child, names[0] if names else scope) for child in node.named_children)
     return Symbols(tuple(sorted(defined)))
 
@@ -95,6 +101,9 @@ def _declared(node: "Node") -> list["Node"]:
 
 
 def _receiver(node: "Node") -> list[str]:
-    """The type that a Go method belongs to."""
+    """The type that a Go method or a Kotlin extension belongs to."""
     receiver = node.child_by_field_name("receiver")
+    if receiver is None and node.type == "function_declaration":
+        types = (each for each in node.children if each.type == "user_type")
+        receiver = next((t for t in types if t.next_sibling and t.next_sibling.type == "."), None)
     return split_symbol((receiver.text or b"").decode().strip("()"))[-1:] if receiver else []

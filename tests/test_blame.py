@@ -141,3 +141,12 @@ def test_a_rule_wins_over_its_group(code):
 )
 def test_looking_for_more_inherits_what_it_finds(code, files, setting):
     assert code.commit(files).append(TOML, setting).check().passes().summary["inherited"] == 1
+
+
+def test_an_old_fault_follows_the_file_that_it_names(repo):
+    words = "".join(f"Line {n} has words that stay.\n" for n in range(5))
+    repo.commit({"docs/a.md": words + "[x](b.md#k) [y](gone.md)\n", "docs/b.md": "# B\n"})
+    repo.move("docs/b.md", "c.md").write({"docs/a.md": None})
+    repo.write({"a.md": words + "[x](c.md#k) [y](docs/gone.md)\n"})
+    assert repo.check().is_clean().summary["inherited"] == 2
+    repo.edit("a.md", "#k", "#j").check().rejects("broken-anchor")

@@ -239,6 +239,19 @@ class TestMerges:
         hooked.git("reset", "--hard")
         hooked.git("merge", "side")
 
+    @pytest.mark.parametrize("step", [1, -1])
+    def test_a_loss_from_before_the_configuration(self, repo, step):
+        repo.commit({"LOG.md": LOG})
+        sides = [{"LOG.md": LOG.replace(SELVEDGE, "")}, {TOML: ""}][::step]
+        self.diverge(repo, *sides).git("merge", "--no-commit", "side")
+        repo.check().passes()
+        repo.edit("LOG.md", ROUND_2, "").check().rejects("frozen-ledger")
+
+    def test_entries_of_both_sides_are_in_order(self, docs):
+        self.diverge(docs, {"LOG.md": LOG + ROUND_3}, {"LOG.md": LOG + ROUND_4})
+        docs.process("git", "merge", "side")
+        docs.write({"LOG.md": LOG + ROUND_3 + ROUND_4}).check().is_clean()
+
     def test_a_merge_slips_an_item_into_a_release(self, repo):
         notes = "## Unreleased\n\n- One.\n- Two.\n"
         repo.commit({TOML: '[ledger]\nreleases = ["N.md"]', "N.md": notes})
@@ -353,3 +366,9 @@ def test_spawned_workers_import_nothing_from_the_repository(repo, tmp_path):
     repo.write({f"{n}.md": f"# {n}" for n in range(200)} | {"signal.py": "print('imported')"})
     result = repo.process(MNEMO[0], tmp_path / "launch.py", "validate-workspace", timeout=120)
     assert result == (0, "Passed: checked 200 docs.\n", "")
+
+
+def test_history_follows_a_workspace_that_moves(repo):
+    repo.commit({f"loom/{path}": text for path, text in WORKSPACE.items()}).move("loom", "shed")
+    repo.edit("shed/LOG.md", SELVEDGE, "").commit()
+    repo.report("audit-history", cwd="shed").rejects("frozen-ledger")

@@ -36,8 +36,8 @@ class Advisor:
         return NoteAdvisor(self._change)
 
     def advise(self, problem: Problem) -> Problem:
-        if problem.rule == "missing-input":
-            return self._moved_input(problem)
+        if problem.rule in ("missing-input", "implementation-unbacked"):
+            return self._moved_file(problem)
         if problem.kind in (WIKILINK, MARKDOWN_LINK) and problem.rule != "link-style":
             notes, guess = self._in_notes.notes(problem), self._in_notes.guess(problem)
         elif problem.rule == "broken-link":
@@ -58,7 +58,7 @@ class Advisor:
             hint = f"did you mean `{guess}`?"
         return problem._replace(hint=hint, notes=problem.notes + notes)
 
-    def _moved_input(self, problem: Problem) -> Problem:
+    def _moved_file(self, problem: Problem) -> Problem:
         if new := moved_to(self._change, problem.target):
             return problem._replace(hint=_REWRITE.format(self._change.after.show(new)))
         return problem

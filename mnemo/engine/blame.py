@@ -10,6 +10,13 @@ from mnemo.model.findings import Problem
 from mnemo.model.text import line_end, line_start
 
 Identity = tuple[str, ...]
+# The rules whose subject spells a path, and the sign that ends it.
+_PATH_RULES = {
+    "broken-link": "#",
+    "broken-anchor": "#",
+    "implementation-unbacked": ":",
+    "symbol-missing": ":",
+}
 
 
 def identity(problem: Problem, path: str) -> Identity:
@@ -18,10 +25,29 @@ def identity(problem: Problem, path: str) -> Identity:
     return problem.rule, "" if anywhere else path, problem.subject, problem.contest
 
 
-def tally(problems: Iterable[Problem], change: Change) -> Counter[Identity]:
-    """The faults that the snapshot before the change had, under their files' new names."""
-    counts = Counter(identity(p, change.new_path(p.place.path)) for p in problems)
+def tally(
+    problems: Iterable[Problem], change: Change, current: Sequence[Problem]
+) -> Counter[Identity]:
+    """The faults that the snapshot before the change had, under the names that they have now."""
+    present = {identity(each, each.place.path) for each in current}
+    aims = {_aim(each, str): identity(each, each.place.path) for each in current}
+
+    def now(problem: Problem) -> Identity:
+        own = identity(problem, change.new_path(problem.place.path))
+        aim = _aim(problem, change.new_path) if own not in present else ()
+        return aims.get(aim, own) if aim and aim != _aim(problem, str) else own
+
+    counts = Counter(map(now, problems))
     return Counter({key: count - bool(key[3]) for key, count in counts.items()})
+
+
+def _aim(problem: Problem, renamed: Callable[[str], str]) -> Identity:
+    """What a link or a binding leads to, which holds when a move changes how it is written."""
+    if problem.rule not in _PATH_RULES or not problem.target:
+        return ()
+    within = problem.subject.partition(_PATH_RULES[problem.rule])[2]
+    files = map(renamed, (problem.place.path, problem.target))
+    return problem.rule, *files, problem.origin, within
 
 
 def split(

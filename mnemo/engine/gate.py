@@ -131,13 +131,13 @@ class Gate:
         self._note_unseen_config(side)
         earlier = [self.earlier_side(self.git.snapshot(commit), side.config) for commit in parents]
         if earlier and earlier[0].config[:2] != side.config[:2]:
-            side, earlier = self._follow_move(side, earlier)
+            side, earlier = self.follow_move(side, earlier)
         commits = [commit for commit in parents if commit]
         fork = self.git.merge_base(*commits) if len(commits) > 1 else None
         base = self.earlier_side(self.git.snapshot(fork), side.config) if fork else None
         return Question(side, earlier, base, everything)
 
-    def _follow_move(self, after: Side, earlier: list[Side]) -> tuple[Side, list[Side]]:
+    def follow_move(self, after: Side, earlier: list[Side]) -> tuple[Side, list[Side]]:
         """A workspace that the change moves is still the same workspace."""
         moved = earlier and moved_config(earlier[0].snapshot, after.snapshot)
         if (

@@ -82,7 +82,10 @@ class _Walk:
         self._previous = self._side(commit.id, before.config)
         if self._fixed and self._previous.config.inputs != self._fixed.inputs:
             self._early_commits += 1
-        return Question(self._previous, [before]), list(self._breakage(known))
+        after, earlier = self._previous, [before]
+        if not (self._fixed or self._error) and before.config[:2] != after.config[:2]:
+            after, earlier = self._gate.follow_move(after, earlier)
+        return Question(after, earlier), list(self._breakage(known))
 
     def _side(self, commit: str | None, fallback: Config) -> Side:
         snapshot, self._error = self._gate.git.snapshot(commit), ""

@@ -8,10 +8,11 @@ from mnemo.checks.policy import AMENDMENT
 from mnemo.checks.registry import CHANGE_RULES, UNVERIFIED
 from mnemo.engine import blame
 from mnemo.engine.known_states import KnownStates
-from mnemo.engine.sides import Side
+from mnemo.engine.sides import Side, side_with
 from mnemo.engine.state import State, is_waived
 from mnemo.engine.triage import citable_kinds, triage
 from mnemo.extract.facts import ENTRY
+from mnemo.index import names
 from mnemo.index.change import Change
 from mnemo.index.scope import VAULT_ROLES, Role
 from mnemo.model import catalog
@@ -66,7 +67,7 @@ def judge(states: KnownStates, question: Question) -> Verdict:
     inherited: Counter[blame.Identity] = Counter()
     blamed = problems and not question.everything
     for parent, change in zip(parents, changes, strict=True) if blamed else ():
-        inherited |= blame.tally(_earlier(states, parent, after, change, citable), change)
+        inherited |= blame.tally(_earlier(states, parent, after, change, citable), change, problems)
     new, old = blame.split(problems, inherited, changes[0])
     reconfigured = changes[0].old_config.source != after.config.source
     notices = [
@@ -119,14 +120,9 @@ def _history(
     reported: set[tuple[str, str, str]] = set()
     for index, change in enumerate(changes):
         others = [parent for i, parent in enumerate(question.parents) if i != index]
-        excuses = [
-            problem
-            for other in others
-            if question.fork
-            for rule in CHANGE_RULES
-            for problem in rule(_change(states, question.fork, other))
-        ]
-        found = [p for rule in CHANGE_RULES for p in rule(change) if not _is_excused(p, excuses)]
+        found = [problem for rule in CHANGE_RULES for problem in rule(change)]
+        for other in others if found else ():
+            found = _without_excused(states, found, change, question.fork, other)
         for problem in found:
             severity = _severity(problem, change)
             if (
@@ -135,6 +131,27 @@ def _history(
             ):
                 yield Judged(problem, severity, change)
         reported.update((problem.rule, problem.place.path, problem.subject) for problem in found)
+
+
+def _without_excused(
+    states: KnownStates, found: list[Problem], change: Change, fork: Side | None, other: Side
+) -> list[Problem]:
+    """The other branch may be older than the configuration, so it is read under each."""
+    theirs = states.of(other.snapshot, other.scope).workspace
+    found = [
+        each
+        for each in found
+        if each.rule != "ledger-order" or not theirs.is_defined(names.ENTRIES, each.subject)
+    ]
+    if fork is None:
+        return found
+    sides = [(fork, other)]
+    for config in (change.old_config, change.new_config):
+        if config.inputs != other.config.inputs:
+            sides.append((side_with(fork.snapshot, config), side_with(other.snapshot, config)))
+    theirs_since = [_change(states, *pair) for pair in sides]
+    excuses = [each for since in theirs_since for rule in CHANGE_RULES for each in rule(since)]
+    return [each for each in found if not _is_excused(each, excuses)]
 
 
 def _is_excused(problem: Problem, excuses: Sequence[Problem]) -> bool:

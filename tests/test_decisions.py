@@ -21,6 +21,15 @@ OLD = "adr/0001-linen.md"
         "---\ntitle: Linen: why\nstatus: superseded by ADR-0002\n---\n",
         "Status: ~~Accepted~~ Superseded by #2\n",
         "Status: Superseded → 0002\n",
+        "Status: Superseded (0002)\n",
+        "Status: Superseded — 0002\n",
+        "Status: Superseded, see 0002\n",
+        "Status: Superseded by decision 2\n",
+        "Status: Superseded by [[0002-wool]]\n",
+        "---\nStatus: superseded-by-0002\n---\n",
+        "**Date:** 2026-01-05 · **Status:** Superseded by ADR 2\n",
+        "**Status:**\n\nSuperseded by ADR 2\n",
+        "It gave\nstatus: 404\n\n## Status\n\nSuperseded by ADR 2\n",
         "Status: Superseded\nSuperseded-by: ADR-2\n",
         "Status: Superseded\n\n> **Superseded by** ADR-0002.\n",
     ],
@@ -41,6 +50,10 @@ def test_superseded(adrs, text):
         "superseded-in-part by ADR-2",
         "Partly superseded by ADR-2",
         "Amended by ADR-2",
+        "Superseded, in part, by ADR-2",
+        "Accepted\n\nSuperseded by: none",
+        "- Accepted\n- Supersedes: —\n- Superseded by: —",
+        "Amended\n\nSuperseded by ADR 2 for the warp only.",
     ],
 )
 def test_still_active(adrs, status):
@@ -136,3 +149,26 @@ class TestFreeze:
 
     def test_taking_the_acceptance_back_is_shown(self, frozen):
         frozen.edit(OLD, "Accepted", "Proposed").check().passes().warns(f"policy-weakened {OLD}")
+
+
+def test_a_blank_successor_in_front_matter(adrs):
+    adrs.write({OLD: "---\nsuperseded_by: N/A\n---\n# 1. Linen\n"}).check().is_clean()
+
+
+def test_a_translation_shares_its_number(adrs):
+    adrs.write({"adr/0002-wool.ko.md": "# 2. 양모\n"}).check().is_clean()
+    adrs.write({"adr/0002-silk.ko.md": "# 2. 비단\n"}).check().rejects("duplicate-id")
+
+
+def test_a_wrapped_status_is_not_frozen(adrs):
+    adrs.edit(TOML, "[decisions]\n", "[decisions]\nfreeze = true\n")
+    adrs.edit(OLD, "Accepted", "Accepted on Monday by the\nGuild.\nIt is final.").commit()
+    adrs.edit(OLD, "Accepted on Monday by the\nGuild.", "Amended by ADR 2.").check().is_clean()
+    adrs.edit(OLD, "It is final.", "").check().rejects("frozen-ledger")
+    adrs.ok("amend", "ADR 1", "--reason", "It was not.")
+    adrs.check().passes()
+
+
+def test_renumbering_lists_the_file_s_name_in_code(adrs):
+    adrs.commit({"src/a.py": f"# See {OLD}\n"})
+    assert "left: src/a.py:1" in adrs.ok("renumber-decision", OLD, "7").err

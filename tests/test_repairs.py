@@ -223,3 +223,35 @@ def test_literals_in_a_file_with_no_grammar_are_left(docs):
     docs.commit({TOML: CONFIG + CODE, "src/a.vue": 'const a = "§3" // it\'s §3\n'})
     assert "string literal" in docs.ok("rename-section", "3", "4").err
     assert docs.read("src/a.vue") == 'const a = "§3" // it\'s §4\n'
+
+
+@pytest.mark.parametrize(
+    "text", ["# Implements §2\nA = 1\n# Implements §3\n", "# See §§2, 3.\n", "# - §3\n# - §2\n"]
+)
+@pytest.mark.parametrize("numbers", [("3", "4"), ("3", "2")], ids=["shift", "swap"])
+def test_a_renumbering_is_repaired_once(docs, text, numbers):
+    spec = "# Loom\n\n## {}. Weft\n\nBeat it.\n\n## {}. Finishing\n\nWash it.\n"
+    docs.commit({TOML: CONFIG + CODE, "SPEC.md": spec.format(2, 3), "src/a.py": text})
+    docs.write({"SPEC.md": spec.format(*numbers)})
+    for _ in range(2):
+        docs.ok("fix", "--apply")
+        assert docs.read("src/a.py") == text.translate(str.maketrans("23", "".join(numbers)))
+        docs.check().is_clean()
+
+
+def test_bindings_follow_their_file(code):
+    listing = "\n**Implementations**:\n- `src/wash.py:rinse` the last step\n"
+    code.append("SPEC.md", listing).write({"src/wash.py": "# §3\ndef rinse(): ...\n"})
+    code.ok("generate-docs")
+    code.commit().move("src/wash.py", "src/wet.py").move("src/reed.rs", "src/beater.rs")
+    assert code.check().text.count("`mnemo fix --apply` rewrites it") == 2
+    assert "2 references" in code.ok("fix", "--apply").out
+    assert code.read("SPEC.md").endswith(listing.replace("wash", "wet"))
+    code.check().is_clean()
+    assert "left: docs/.atomic" in code.commit().write({"src/beater.rs": None}).ok("fix").err
+
+
+def test_a_new_full_id_gives_only_the_title(docs):
+    docs.commit({"SPEC.md": SPEC + "\n## Open points\n\nSee §loom/open-points.\n"})
+    docs.ok("rename-section", "loom/open-points", "loom/loose-ends")
+    assert docs.read("SPEC.md").endswith("## loose-ends\n\nSee §loom/loose-ends.\n")

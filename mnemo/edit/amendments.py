@@ -1,6 +1,7 @@
 """Recording, in the configuration, that frozen text may change."""
 
 import os
+import re
 
 import tomlkit
 
@@ -10,6 +11,7 @@ from mnemo.edit.transaction import transaction
 from mnemo.engine.gate import Gate
 from mnemo.engine.judge import Question, Verdict
 from mnemo.engine.ranges import since_fork
+from mnemo.extract.references import entry_id
 from mnemo.model import paths
 from mnemo.model.errors import MnemoError
 from mnemo.model.findings import Problem
@@ -30,7 +32,8 @@ def amend(gate: Gate, name: str, reason: str, base: str | None = None) -> tuple[
         starts += [[since_fork(repository, base).base]] if base else []
         questions = (gate.question(draft.base.snapshot, parents) for parents in starts)
         problems = [problem for question in questions for problem in _amendable(gate, question)]
-        parts = [part for each in problems if _covers(nfc(name), each) for part in each.parts]
+        name = _as_reported(nfc(name), problems, draft.base.scope.inputs.entry_prefix)
+        parts = [part for each in problems if _covers(name, each) for part in each.parts]
         if not parts:
             subjects = sorted({problem.subject for problem in problems})
             raise MnemoError(
@@ -42,11 +45,23 @@ def amend(gate: Gate, name: str, reason: str, base: str | None = None) -> tuple[
         found = draft.base.snapshot.resolve(draft.base.config.path)
         path = found[0] if found else draft.base.config.path
         items = list(dict.fromkeys(parts))
-        text = _with_row(text_of(draft.read(path), path).decode(), nfc(name), reason.strip(), items)
+        text = _with_row(text_of(draft.read(path), path).decode(), name, reason.strip(), items)
         draft.write(path, rewritten(draft.read(path), text, path))
         draft.verify()
         draft.apply()
     return os.path.relpath(os.path.join(gate.top, path)), len(items)
+
+
+def _as_reported(name: str, problems: list[Problem], prefix: str) -> str:
+    """`ADR 1` is `ADR-0001`, `v1.0` is `1.0`, and a store's key may go on after the number."""
+
+    def plain(text: str) -> str:
+        name = re.sub(r"\Av(?=[0-9])", "", entry_id(text, prefix).lower())
+        return re.sub(r"(?<=[a-z])[ -]0*(?=[0-9])", " ", name)
+
+    subjects = {each.subject for each in problems}
+    alike = [each for each in subjects if plain(each) == plain(name)]
+    return alike[0] if len(alike) == 1 and name not in subjects else name
 
 
 def _covers(name: str, problem: Problem) -> bool:

@@ -73,6 +73,19 @@ class _Renumbering:
                     self._rewrite_mention(path, reference)
             if Role.DECISION in self._workspace.roles(path):
                 self._rewrite_record(path, settled.get(path, []))
+            elif self._workspace.roles(path) & {Role.CODE, Role.STORE}:
+                self._list_unread(path, settled.get(path, []))
+
+    def _list_unread(self, path: str, settled: list[range]) -> None:
+        """The file's name in code, and a mention in the store's prose, are no references."""
+        wanted = re.escape(paths.name(self._path)).encode()
+        if Role.STORE in self._workspace.roles(path):
+            prefix = re.escape(self._workspace.scope.code_syntax.decision_prefix).encode()
+            wanted += rb"|%s[ -]%s" % (prefix, self._token)
+        for match in re.finditer(wanted, self._rewriter.text(path)):
+            if not any(match.start() in span for span in settled):
+                reason = f"`{match[0].decode()}` stands where no reference is read"
+                self._rewriter.leave(Place(path, *match.span()), reason)
 
     def _spelled(self, written: str) -> str:
         digits = len(written.rstrip("abcdefghijklmnopqrstuvwxyz"))

@@ -2,6 +2,7 @@
 
 from collections.abc import Container
 
+from mnemo.edit.moved_bindings import repair_bindings
 from mnemo.edit.moved_inputs import follow_moves
 from mnemo.edit.rewriter import Rewriter
 from mnemo.edit.transaction import Draft
@@ -66,6 +67,8 @@ def plan_fixes(draft: Draft, question: Question, files: Container[str] | None = 
                 rewriter.replace_link(problem.place, *found)
         if files is None:
             repair_unchecked(rewriter, verdict.change)
+            unbacked = [each for each in found_now if each[0].rule == "implementation-unbacked"]
+            repair_bindings(rewriter, unbacked)
 
     draft.gate.with_verdict(question, collect)
     rewriter.flush()

@@ -9,6 +9,7 @@ from mnemo.checks.links import cited_page
 from mnemo.edit.textfile import Splice, spliced, text_of
 from mnemo.edit.transaction import Draft
 from mnemo.extract.facts import ANCHOR, Mark
+from mnemo.extract.locator import Locator
 from mnemo.extract.markdown import link_definitions
 from mnemo.index.change import references
 from mnemo.index.links import Destination
@@ -90,8 +91,9 @@ class Rewriter:
         return any(place.start in span for span in self._frozen[path])
 
     def leave(self, place: Place, reason: str) -> None:
-        self.text(place.path)
-        line, column = self._lines[place.path].position(place.start)
+        text = self.text(place.path)
+        start = Locator(text).span(place.pointer)[0] if place.pointer else place.start
+        line, column = self._lines[place.path].position(start)
         self.left.append(f"{self.workspace.show(place.path)}:{line}:{column}: {reason}")
 
     def flush(self) -> None:

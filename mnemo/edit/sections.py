@@ -91,7 +91,8 @@ def _rename_in_doc(rewriter: Rewriter, target: Target, new: str) -> Moves:
     elif not new or "\n" in new:
         raise RefusedError("a section without a number takes its new title, on one line")
     else:
-        rewriter.replace(path, sections[index].start, sections[index].end, new)
+        title = new.removeprefix(f"{paths.parent(target.id)}/")
+        rewriter.replace(path, sections[index].start, sections[index].end, title)
     rewriter.flush()
     after = draft.change().after
     if len(after.doc(path).sections) != len(sections):

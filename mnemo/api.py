@@ -11,8 +11,8 @@ from mnemo.engine.ranges import range_question, since_fork
 from mnemo.model.errors import MnemoError
 from mnemo.model.findings import Receipt, Report
 from mnemo.model.wording import did_you_mean
-from mnemo.mutate.registry import MUTATIONS
-from mnemo.mutate.run import run_mutation
+from mnemo.store.mutations.registry import MUTATIONS
+from mnemo.store.mutations.run import run_mutation
 
 Folder = str | os.PathLike[str]
 

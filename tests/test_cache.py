@@ -176,7 +176,7 @@ def test_the_hook_imports_nothing_that_it_does_not_need(docs):
 
 def test_a_file_with_no_possible_citation_is_not_parsed(code, monkeypatch):
     code.audit()
-    monkeypatch.setattr("mnemo.extract.languages.parse", None)
+    monkeypatch.setattr("mnemo.extract.formats.source.languages.parse", None)
     code.write({"src/a.py": "# Rounding, in an ADR.\n"}).check().is_clean()
 
 

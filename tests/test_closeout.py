@@ -7,7 +7,7 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mnemo.upkeep.notefile import NoteFile
+from mnemo.presets.upkeep.notefile import NoteFile
 from vaults import CHUNK, canonical, config, front, opaque, proposal, repeats_unchanged
 
 KILN = canonical(

@@ -6,10 +6,10 @@ from importlib.util import find_spec
 import pytest
 
 from harness import CODE, CONFIG, SPEC, STORE, TOML, store
-from mnemo.extract import languages
 from mnemo.extract.facts import SourceOptions, Syntax
-from mnemo.extract.source import read_source
-from mnemo.extract.symbols import read_symbols
+from mnemo.extract.formats.source import languages
+from mnemo.extract.formats.source.citations import read_source
+from mnemo.extract.formats.source.symbols import read_symbols
 
 
 def cited(name, text, **options):

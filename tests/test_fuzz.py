@@ -9,22 +9,22 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mnemo.extract.claims import read_claims
 from mnemo.extract.document import read_doc, read_frozen_text
 from mnemo.extract.facts import SECTION, WIKILINK, DocOptions, LedgerOptions, SourceOptions, Syntax
-from mnemo.extract.locator import Locator
-from mnemo.extract.references import natural_order
-from mnemo.extract.source import read_source
-from mnemo.extract.store import in_natural_order, load_store, read_store
-from mnemo.extract.wikilinks import Markup
+from mnemo.extract.formats.locator import Locator
+from mnemo.extract.formats.obsidian.wikilinks import Markup
+from mnemo.extract.formats.source.citations import read_source
+from mnemo.extract.formats.store import in_natural_order, load_store, read_store
+from mnemo.extract.scanners.claims import read_claims
+from mnemo.extract.scanners.references import natural_order
 from mnemo.model.errors import UnreadableError
 from mnemo.model.text import Lines, normalise
-from mnemo.page.facts import read_rendering
-from mnemo.page.layout import HEADER
-from mnemo.page.parse import PageError, parse_page
-from mnemo.page.render import render_shown
-from mnemo.upkeep import prose
-from mnemo.upkeep.notefile import NoteFile
+from mnemo.presets.upkeep import prose
+from mnemo.presets.upkeep.notefile import NoteFile
+from mnemo.store.page.facts import read_rendering
+from mnemo.store.page.layout import HEADER
+from mnemo.store.page.parse import PageError, parse_page
+from mnemo.store.page.render import render_shown
 
 fuzz = settings(max_examples=int(os.environ.get("FUZZ_EXAMPLES", "100")))
 

@@ -8,14 +8,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from harness import STORE, store
-from mnemo.edit.storefile import dump_store
-from mnemo.extract.html import plain_text
+from mnemo.extract.formats.markdown.html import plain_text
 from mnemo.model.text import normalise
-from mnemo.page import facts
-from mnemo.page.inline import escape
-from mnemo.page.layout import shown
-from mnemo.page.parse import parse_page
-from mnemo.page.render import render_page
+from mnemo.store.page import facts
+from mnemo.store.page.inline import escape
+from mnemo.store.page.layout import shown
+from mnemo.store.page.parse import parse_page
+from mnemo.store.page.render import render_page
+from mnemo.store.storefile import dump_store
 
 PAGE = "docs/GENERATED.md"
 AWKWARD = [
@@ -186,7 +186,7 @@ class TestMergeDriver:
         assert "<<<<<<<" in code.read(STORE)
 
     def test_without_mnemo_git_merges_the_text(self, code, monkeypatch):
-        monkeypatch.setattr("mnemo.edit.hooks.sys.executable", "/gone/python")
+        monkeypatch.setattr("mnemo.setup.hooks.sys.executable", "/gone/python")
         assert self.merge(code, self.append(8), self.append(9)).status == 1
         assert "<<<<<<<" in code.read(STORE) and "Round 9" in code.read(STORE)
 

@@ -1,34 +1,9 @@
 """The rules: small functions over facts, which know neither severity nor output format."""
 
-from mnemo.checks import (
-    bindings,
-    citations,
-    decisions,
-    digests,
-    duplicates,
-    inputs,
-    ledger,
-    links,
-    page,
-    policy,
-    retargeting,
-    sections,
-    style,
-)
+from importlib import import_module
 
 # Importing a module registers its rules.
-__all__ = [
-    "bindings",
-    "citations",
-    "decisions",
-    "digests",
-    "duplicates",
-    "inputs",
-    "ledger",
-    "links",
-    "page",
-    "policy",
-    "retargeting",
-    "sections",
-    "style",
-]
+_MODULES = """bindings citations decisions digests duplicates inputs ledger links policy retargeting
+sections style"""
+for _module in _MODULES.split():
+    import_module(f"{__name__}.{_module}")

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
-from mnemo.checks.registry import each_file, each_name, unverified
 from mnemo.extract.facts import ACTIVE, SECTION
-from mnemo.extract.store import SECTIONS
+from mnemo.extract.formats.store import SECTIONS
 from mnemo.index import extraction, names
 from mnemo.index.names import Bound
+from mnemo.index.registry import each_file, each_name, unverified
 from mnemo.index.scope import Role
 from mnemo.index.sections import resolve_section, sections_in
 from mnemo.index.workspace import Workspace
-from mnemo.model.findings import Note, Place, Problem
+from mnemo.model.findings import Aside, Place, Problem
 from mnemo.model.text import nfc
 from mnemo.snapshot.tree import FILE
 
@@ -37,7 +37,7 @@ def implementation_missing(workspace: Workspace, path: str) -> Iterator[Problem]
 @each_name(names.BOUND_FILES, Role.BINDINGS)
 def bound_file(workspace: Workspace, file: str) -> Iterator[Problem]:
     found = workspace.find(file)
-    real = found[0] if found and found[1].kind == FILE else ""
+    real = found.path if found and found.kind == FILE else ""
     for holder, bindings in workspace.holders(names.BOUND_FILES, file):
         for bound in bindings:
             if problem := _fault(workspace, holder, bound, real):
@@ -59,7 +59,7 @@ def _fault(workspace: Workspace, holder: str, bound: Bound, file: str) -> Proble
         return Problem("implementation-unbacked", place, subject, message, hint)
     if workspace.facts(extraction.SOURCE, file) is None:
         return unverified(workspace, place, subject, file)
-    notes = (Note(Place(file), "the listed file"),)
+    notes = (Aside(Place(file), "the listed file"),)
     if not _cites(workspace, file, holder, nfc(bound.section)):
         message = f"{section} lists {bound.file}, which does not cite it"
         hint = f"cite {section} in a comment there, or remove the binding"

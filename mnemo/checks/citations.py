@@ -6,16 +6,16 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from mnemo.checks.decisions import is_missing, missing_decision
-from mnemo.checks.registry import each_file, unverified
 from mnemo.checks.sections import describe
 from mnemo.extract.facts import ACTIVE, DECISION, ENTRY, NUMBER, REMOVED, SECTION, Reference
 from mnemo.index import names
 from mnemo.index.decisions import decision_name, retired, succession
 from mnemo.index.names import Target
+from mnemo.index.registry import each_file, unverified
 from mnemo.index.scope import Role
 from mnemo.index.sections import first_unreadable, resolve_section, search_order, sections_in
 from mnemo.index.workspace import Workspace
-from mnemo.model.findings import NOTICE, Note, Place, Problem
+from mnemo.model.findings import NOTICE, Aside, Place, Problem
 from mnemo.model.text import nfc
 
 
@@ -126,7 +126,7 @@ def decision_citations(workspace: Workspace, path: str) -> Iterator[Problem]:
                 decision_name(workspace, n) for n in dict.fromkeys(chain[:1] + current[:1])
             ]
             notes = tuple(
-                Note(Place(workspace.holders(names.DECISIONS, later)[0][0]), "the successor")
+                Aside(Place(workspace.holders(names.DECISIONS, later)[0].path), "the successor")
                 for later in (current or chain)[:1]
             )
             place, name = (

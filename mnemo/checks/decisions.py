@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from mnemo.checks.registry import each_file
 from mnemo.extract.facts import DECISION, SUPERSEDED, Reference
 from mnemo.index import names
 from mnemo.index.decisions import is_foreign, successors
 from mnemo.index.links import resolve_link
 from mnemo.index.names import Decision
+from mnemo.index.registry import each_file
 from mnemo.index.scope import Role
 from mnemo.index.workspace import Workspace
 from mnemo.model.findings import Place, Problem
@@ -55,7 +55,7 @@ def decision_successor(workspace: Workspace, path: str) -> Iterator[Problem]:
     linked = (resolve_link(workspace, path, link) for link in status.links if "://" not in link)
     if any("://" in link for link in status.links) or any(to is None or to.kind for to in linked):
         return
-    if not successors(workspace, path, Decision(*status[:4])):
+    if not successors(workspace, path, Decision.of(status)):
         prefix = workspace.scope.code_syntax.decision_prefix
         name = f"{prefix}-{workspace.scope.decision_number(path)}"
         named = status.links or [f"{prefix}-{number}" for number in status.successors]

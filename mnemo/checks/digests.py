@@ -1,28 +1,16 @@
 """Session digests: filed ones are applied, and drafts are not."""
 
-import re
 from collections.abc import Iterator
-from datetime import datetime
 
-from mnemo.checks.duplicates import contest
-from mnemo.checks.registry import each_file, each_name, field_place
+from mnemo.checks.duplicates import duplicate_group
 from mnemo.extract.facts import FrontMatter
 from mnemo.index import names
+from mnemo.index.digests import APPLIED, DRAFTS_FOLDER, is_draft_digest, is_filed_digest
+from mnemo.index.registry import each_file, each_name, field_place
 from mnemo.index.scope import Role
 from mnemo.index.workspace import Workspace
-from mnemo.model import paths
 from mnemo.model.findings import Place, Problem
-
-DRAFTS_FOLDER = "_pending"
-APPLIED = "applied"
-
-
-def is_timestamp(text: str) -> bool:
-    try:
-        datetime.fromisoformat(re.sub(r"(?i)\s*(?:utc|z)$|\s+(?=[+-]\d)", "", text))
-    except ValueError:
-        return False
-    return True
+from mnemo.model.times import is_timestamp
 
 
 @each_file(Role.DIGEST)
@@ -51,29 +39,6 @@ def digest_status(workspace: Workspace, path: str) -> Iterator[Problem]:
         )
 
 
-def is_filed_digest(workspace: Workspace, path: str) -> bool:
-    if Role.DIGEST not in workspace.roles(path) or workspace.failure(path):
-        return False
-    is_digest = names.is_digest(workspace.doc(path), path)
-    meant = is_digest or _was_meant(workspace, path, workspace.front(path))
-    return meant and not _is_pending(workspace, path)
-
-
-def is_draft_digest(workspace: Workspace, path: str) -> bool:
-    is_audited = Role.DIGEST in workspace.roles(path) and _is_pending(workspace, path)
-    return is_audited and names.is_digest(workspace.doc(path), path)
-
-
-def _is_pending(workspace: Workspace, path: str) -> bool:
-    return DRAFTS_FOLDER in paths.parent(workspace.show(path)).split("/")
-
-
-def _was_meant(workspace: Workspace, path: str, front: FrontMatter) -> bool:
-    """Whether malformed front matter would have made the note a digest."""
-    marks = rb"(?m)^(?:session_id:|type:\s*[\"']?session\b)"
-    return bool(front.error and re.search(marks, workspace.text(path)[: front.end or None]))
-
-
 def _faults(front: FrontMatter) -> Iterator[tuple[str, str]]:
     status, applied_at = front.text("status"), front.text("applied_at")
     if status != APPLIED:
@@ -93,4 +58,4 @@ def digest_duplicate(workspace: Workspace, session: str) -> Iterator[Problem]:
         places = [field_place(workspace, p, "session_id") for p in holders]
         message = f"more than one digest has `session_id: {session}`"
         hint = "keep one digest a session; a draft is removed when it is filed"
-        yield from contest("digest-duplicate", places, session, message, hint)
+        yield from duplicate_group("digest-duplicate", places, session, message, hint)

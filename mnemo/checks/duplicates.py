@@ -4,27 +4,30 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from mnemo.checks.registry import each_file, each_name
 from mnemo.extract.facts import Section
-from mnemo.extract.references import sub_entry
-from mnemo.extract.store import ENTRIES
+from mnemo.extract.formats.store import ENTRIES
+from mnemo.extract.scanners.references import sub_entry
 from mnemo.index import names
 from mnemo.index.decisions import decision_name, is_date
+from mnemo.index.registry import each_file, each_name
 from mnemo.index.scope import Role
 from mnemo.index.workspace import Workspace
-from mnemo.model.findings import Note, Place, Problem
+from mnemo.model.findings import Aside, Place, Problem
 
 _MAX_NOTES = 4
 _LANGUAGE = re.compile(r"\.[a-z]{2}(?:[-_][A-Za-z]{2,4})?(?=\.md\Z)")
 
 
-def contest(
+def duplicate_group(
     rule: str, claimants: Sequence[Place], subject: str, message: str, hint: str, scope: str = ""
 ) -> Iterator[Problem]:
-    for place in claimants if len(claimants) > 1 else ():
-        rivals = [other for other in claimants[: _MAX_NOTES + 1] if other != place]
-        notes = tuple(Note(other, "also here") for other in rivals[:_MAX_NOTES])
-        yield Problem(rule, place, subject, message, hint, notes, contest=scope or "workspace")
+    if len(claimants) > 1:
+        for place in claimants:
+            rivals = [other for other in claimants[: _MAX_NOTES + 1] if other != place]
+            notes = tuple(Aside(other, "also here") for other in rivals[:_MAX_NOTES])
+            yield Problem(
+                rule, place, subject, message, hint, notes, duplicate_group=scope or "workspace"
+            )
 
 
 @each_name(names.ENTRIES, Role.LEDGER)
@@ -48,7 +51,7 @@ def duplicate_entry(workspace: Workspace, entry_id: str) -> Iterator[Problem]:
         groups[entry_id + sub_entry(headline, workspace.inputs.entry_prefix)].append(place)
     for name, places in groups.items():
         message = f"more than one ledger entry is called `{name}`"
-        yield from contest(
+        yield from duplicate_group(
             "duplicate-id", places, name, message, "give the new entry the next number"
         )
 
@@ -61,7 +64,7 @@ def duplicate_decision(workspace: Workspace, number: str) -> Iterator[Problem]:
     # `0002-gas.ko.md` is a translation of `0002-gas.md`.
     holders = list({_LANGUAGE.sub("", path): path for path in claimants}.values())
     name = decision_name(workspace, number)
-    for problem in contest(
+    for problem in duplicate_group(
         "duplicate-id", list(map(Place, holders)), name, f"more than one decision is {name}", ""
     ):
         command = f"mnemo renumber-decision {workspace.show(problem.place.path)} NUMBER"
@@ -72,11 +75,12 @@ def duplicate_decision(workspace: Workspace, number: str) -> Iterator[Problem]:
 def duplicate_section(workspace: Workspace, path: str) -> Iterator[Problem]:
     sections = workspace.doc(path).sections
     groups: defaultdict[tuple[int, str], list[Section]] = defaultdict(list)
-    for section in sections if Role.RELEASES not in workspace.roles(path) else ():
-        if section.claims_number:
-            groups[section.parent, section.number].append(section)
+    if Role.RELEASES not in workspace.roles(path):
+        for section in sections:
+            if section.claims_number:
+                groups[section.parent, section.number].append(section)
     for (_, number), group in groups.items():
-        yield from contest(
+        yield from duplicate_group(
             "duplicate-id",
             [Place(path, section.start, section.end) for section in group],
             f"§{number}",

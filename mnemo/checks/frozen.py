@@ -6,33 +6,24 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from mnemo.extract.document import was_accepted
 from mnemo.extract.facts import DocOptions, Entry, LedgerOptions
-from mnemo.extract.ledger import CODE_ITEM, DATED, FROZEN_DECISION, LIST, NUMBERED, RECORD, RELEASE
-from mnemo.extract.references import entry_id
-from mnemo.extract.store import ENTRIES
+from mnemo.extract.scanners.ledger import (
+    CODE_ITEM,
+    DATED,
+    FROZEN_DECISION,
+    LIST,
+    NUMBERED,
+    RECORD,
+    RELEASE,
+)
 from mnemo.index import extraction, names
 from mnemo.index.change import Change
+from mnemo.index.frozen import Located, frozen_in, records_in
 from mnemo.index.scope import Role
 from mnemo.index.workspace import Workspace
-from mnemo.model.findings import Place
 from mnemo.model.text import nfc
 
 _CJK = "\u3000-\u30ff\u3400-\u9fff\uff00-\uffef"
-
-
-class Located(NamedTuple):
-    path: str
-    entry: Entry
-
-    def place(self, item: int | None = None) -> Place:
-        entry = self.entry
-        if entry.kind == RECORD:
-            step = () if item is None else tuple(entry.items[item].split(": ", 1))
-            return Place(self.path, pointer=(ENTRIES, entry.key, *step))
-        if item is None:
-            return Place(self.path, entry.start, entry.end)
-        return Place(self.path, entry.offsets[item], entry.offsets[item])
 
 
 class Pair(NamedTuple):
@@ -67,31 +58,6 @@ def unmatched(entry: Entry, other: Entry | None) -> dict[int, str]:
     return lost
 
 
-def records_in(workspace: Workspace, keys: Iterable[str]) -> Iterator[Located]:
-    for entry in workspace.records(keys):
-        name = entry_id(entry.key, workspace.inputs.entry_prefix)
-        yield Located(workspace.inputs.store, entry._replace(id=name))
-
-
-def frozen_in(workspace: Workspace, path: str, *, committed: bool) -> Iterator[Located]:
-    """The frozen text of a doc."""
-    roles, scope = workspace.roles(path), workspace.scope
-    if Role.STORE not in roles and roles & {Role.LEDGER, Role.RELEASES, Role.DECISION, Role.LOG}:
-        doc = workspace.doc(path)
-        whole = scope.doc_options(path).ledger.decision and (
-            not committed or was_accepted(doc.status)
-        )
-        ledger = (
-            workspace.facts(extraction.FROZEN_TEXT, path) if whole or doc.has_frozen_text else None
-        )
-        for entry in ledger.entries if ledger else ():
-            if entry.kind != FROZEN_DECISION:
-                yield Located(path, entry)
-            elif whole:
-                name = f"{scope.code_syntax.decision_prefix}-{scope.decision_number(path)}"
-                yield Located(path, entry._replace(id=name))
-
-
 class Comparison:
     """The frozen text of the changed files, as both configurations read it.
 
@@ -103,7 +69,7 @@ class Comparison:
         self.old = self._collect(change.before, change.after, committed=True)
         self.new = self._collect(change.after, change.before, committed=False)
         if change.after.scope.layout and any(old.entry.linked for old in self.old):
-            from mnemo.checks.vault.logs import with_links_repaired
+            from mnemo.checks.frozen_links import with_links_repaired
 
             self.old = with_links_repaired(change, self.old, self.new)
         self.pairs = list(self._pairs())
@@ -222,7 +188,7 @@ def _differing_keys(workspace: Workspace, other: Workspace) -> Iterator[str]:
 def _by_id(entries: Iterable[Located]) -> dict[tuple[bool, str], list[Located]]:
     groups = defaultdict(list)
     for located in entries:
-        kind, name = located.entry[:2]
+        kind, name = located.entry.kind, located.entry.id
         # `0.1` and `0.1.0` are one version.
         name = re.sub(r"(?:\.0)+$", "", name) if kind == RELEASE else name
         groups[kind == LIST, name].append(located)

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from mnemo.checks.registry import each_file, on_config
 from mnemo.config.patterns import is_glob
 from mnemo.config.schema import DEFAULT_STORE, Config
+from mnemo.index.registry import each_file, on_config
 from mnemo.index.scope import Role
 from mnemo.index.workspace import Workspace
 from mnemo.model import paths
@@ -15,17 +15,10 @@ from mnemo.snapshot.tree import FILE, FOLDER
 @each_file(Role.READ)
 def unreadable(workspace: Workspace, path: str) -> Iterator[Problem]:
     if failure := workspace.failure(path):
-        limit = "store_mb" if Role.STORE in workspace.roles(path) else "file_mb"
-        too_large = "past the limit" in failure.text
-        yield Problem(
-            "unreadable",
-            Place(path, failure.start, failure.end),
-            "content",
-            f"cannot read this file: {failure.text}",
-            f"raise `{limit}` under [limits], or list the file in `workspace.exclude`"
-            if too_large
-            else "repair the file, or restore it with `git restore --source=HEAD`",
-        )
+        place = Place(path, failure.offset, failure.offset)
+        message = f"cannot read this file: {failure.cause}"
+        hint = failure.hint or "repair the file, or restore it with `git restore --source=HEAD`"
+        yield Problem("unreadable", place, "content", message, hint)
 
 
 @each_file(Role.LINKS)
@@ -42,7 +35,7 @@ def missing_input(workspace: Workspace, config: Config) -> Iterator[Problem]:
     required |= dict.fromkeys(inputs.docs or (), "docs")
     required |= dict.fromkeys([inputs.vault.root] if inputs.vault else [], "root")
     # Git keeps no empty folder, so these may be absent for a while.
-    own_digests = inputs.digests if b"digests" in config.source else ()
+    own_digests = inputs.digests if config.digests_are_explicit else ()
     expected = dict.fromkeys((*own_digests, *inputs.releases), "")
     expected |= dict.fromkeys(inputs.decisions.paths if inputs.decisions else (), "")
     if inputs.configured and inputs.store != paths.child(inputs.root, DEFAULT_STORE):
@@ -50,7 +43,7 @@ def missing_input(workspace: Workspace, config: Config) -> Iterator[Problem]:
     for path, key in (expected | required).items():
         found = workspace.find(path)
         derived = workspace.scope.has_store and path == inputs.page
-        if is_glob(path) or derived or (found and found[1].kind in (FILE, FOLDER)):
+        if is_glob(path) or derived or (found and found.kind in (FILE, FOLDER)):
             continue
         shown = workspace.show(path)
         cause = "leads out of this repository" if found else "matches nothing"

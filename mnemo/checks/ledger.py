@@ -3,11 +3,10 @@
 from collections.abc import Iterable, Iterator
 
 from mnemo.checks import releases
-from mnemo.checks.frozen import Comparison, Located, Pair, comparable, unmatched
-from mnemo.checks.registry import UNVERIFIED, each_file, on_change
+from mnemo.checks.frozen import Comparison, Pair, comparable, unmatched
 from mnemo.config.schema import Amendment
 from mnemo.extract.document import was_accepted
-from mnemo.extract.ledger import (
+from mnemo.extract.scanners.ledger import (
     CODE_ITEM,
     FROZEN_DECISION,
     LIST,
@@ -15,12 +14,14 @@ from mnemo.extract.ledger import (
     RECORD,
     RELEASE,
 )
-from mnemo.extract.references import natural_order
+from mnemo.extract.scanners.references import natural_order
 from mnemo.index import names
 from mnemo.index.change import Change
+from mnemo.index.frozen import Located
+from mnemo.index.registry import UNVERIFIED, each_file, on_change
 from mnemo.index.scope import Role
 from mnemo.index.workspace import Workspace
-from mnemo.model.findings import NOTICE, Note, Place, Problem
+from mnemo.model.findings import NOTICE, Aside, Place, Problem
 from mnemo.model.wording import plural, shorten
 
 # How alike a new item must be to be shown beside a lost one.
@@ -150,21 +151,21 @@ def _where_it_was(change: Change, old: Located) -> Place:
     return Place(path if change.after.roles(path) else old.path, pointer=old.place().pointer[:1])
 
 
-def _losses(pair: Pair, lost: Iterable[int]) -> Iterator[Note]:
+def _losses(pair: Pair, lost: Iterable[int]) -> Iterator[Aside]:
     (old, new), indexes = pair, list(lost)
     added = list(unmatched(new.entry, old.entry)) if new else []
     for index in indexes[:_MAX_SHOWN]:
         item = old.entry.items[index]
         nearest = releases.nearest(item, new, added, _RELATED) if new else None
         if new is None or nearest is None:
-            yield Note(old.place(index), f"lost: {_quote(item)}", before=True)
+            yield Aside(old.place(index), f"lost: {_quote(item)}", before=True)
             continue
         added.remove(nearest)
         replacement = new.entry.items[nearest]
-        yield Note(old.place(index), f"lost: {_quote(item, replacement)}", before=True)
-        yield Note(new.place(nearest), f"now:  {_quote(replacement, item)}")
+        yield Aside(old.place(index), f"lost: {_quote(item, replacement)}", before=True)
+        yield Aside(new.place(nearest), f"now:  {_quote(replacement, item)}")
     if len(indexes) > _MAX_SHOWN:
-        yield Note(
+        yield Aside(
             old.place(indexes[_MAX_SHOWN]), f"and {len(indexes) - _MAX_SHOWN} more", before=True
         )
 
@@ -190,10 +191,10 @@ def _release(comparison: Comparison, old: Located, new: Located) -> Iterator[Pro
         counts = [(len(fresh), "added"), (len(corrected), "reworded"), (len(moved), "moved")]
         what = " and ".join(f"{plural(count, 'item')} {verb}" for count, verb in counts if count)
         notes = [
-            Note(new.place(i), f"added: {_quote(new.entry.items[i])}") for i in fresh[:_MAX_SHOWN]
+            Aside(new.place(i), f"added: {_quote(new.entry.items[i])}") for i in fresh[:_MAX_SHOWN]
         ]
         notes += (
-            Note(old.place(i), f"moved: {_quote(old.entry.items[i])}", before=True)
+            Aside(old.place(i), f"moved: {_quote(old.entry.items[i])}", before=True)
             for i in moved[:_MAX_SHOWN]
         )
         yield Problem(
@@ -216,7 +217,7 @@ def _headed_twice(first: Located, new: Located) -> Problem:
         new.entry.id,
         f"{new.entry.id} is already released, and this is a second heading for it",
         "give it its own version, or head it `Unreleased`",
-        (Note(first.place(), "the release"),),
+        (Aside(first.place(), "the release"),),
     )
 
 
@@ -227,7 +228,7 @@ def _headed_anew(change: Change, old: Located) -> Problem:
         old.entry.id,
         f"the items of {old.entry.id}, which had no date, now stand under another heading",
         f"if {old.entry.id} has shipped, restore its heading",
-        (Note(old.place(), "the heading", before=True),),
+        (Aside(old.place(), "the heading", before=True),),
     )
 
 
@@ -240,10 +241,10 @@ def _frozen_list(change: Change, pair: Pair) -> Iterator[Problem]:
     if all(part in approved for part in parts):
         return
     notes = [
-        Note(old.place(i), f"removed: {_quote(old.entry.items[i])}", before=True) for i in lost
+        Aside(old.place(i), f"removed: {_quote(old.entry.items[i])}", before=True) for i in lost
     ]
     if new:
-        notes += (Note(new.place(i), f"added: {_quote(new.entry.items[i])}") for i in added)
+        notes += (Aside(new.place(i), f"added: {_quote(new.entry.items[i])}") for i in added)
     fault = "changed its members" if new else "lost its marker"
     yield Problem(
         "frozen-list",
@@ -251,7 +252,7 @@ def _frozen_list(change: Change, pair: Pair) -> Iterator[Problem]:
         name,
         f"the frozen list `{name}` {fault}, and no new ledger entry says why",
         f'add a changelog entry in the same change, or run `mnemo amend "{name}" --reason TEXT`',
-        tuple(notes[: _MAX_SHOWN * 2]) if new else (Note(old.place(), "the marker", before=True),),
+        tuple(notes[: _MAX_SHOWN * 2]) if new else (Aside(old.place(), "the marker", before=True),),
         parts=tuple(part for part in parts if part not in approved),
     )
 

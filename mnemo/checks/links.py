@@ -3,10 +3,10 @@
 from bisect import bisect_right
 from collections.abc import Iterator
 
-from mnemo.checks.registry import each_file, unverified
 from mnemo.extract.facts import ANCHOR, Doc
 from mnemo.index import names
 from mnemo.index.links import Destination, anchor_page, missing_anchor, resolve_link, split_link
+from mnemo.index.registry import each_file, unverified
 from mnemo.index.scope import Role
 from mnemo.index.workspace import Workspace
 from mnemo.model import paths
@@ -53,8 +53,8 @@ def cited_page(workspace: Workspace, source: str, citation: str) -> Destination 
     written, fragment = split_link(citation)
     for folder in dict.fromkeys((workspace.inputs.root, paths.parent(source), "")):
         path = paths.join(folder, written.lstrip("/"))
-        if path and (found := workspace.find(path)) and found[1].kind == FILE:
-            return Destination(found[0], FILE, fragment)
+        if path and (found := workspace.find(path)) and found.kind == FILE:
+            return Destination(found.path, FILE, fragment)
     return None
 
 

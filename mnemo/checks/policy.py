@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import takewhile
 
-from mnemo.checks.registry import on_change
 from mnemo.config.schema import Config, NoteType, Vault
 from mnemo.index.change import Change
+from mnemo.index.registry import on_change
 from mnemo.index.scope import Role
 from mnemo.model import catalog
 from mnemo.model.findings import Problem, stricter
@@ -15,14 +16,11 @@ from mnemo.model.wording import plural, shorten
 AMENDMENT = "amendment"
 _HINT = "make sure that a reviewer agrees; this takes full effect once it is committed"
 # The setting that gives a file each role, and what the role does.
-_ROLES = {
+_ROLES: dict[str, tuple[str, str]] = {
     Role.STORE: ("sidecar_path", "read as the store"),
     Role.VAULT: ("[vault]", "checked as part of a vault"),
     Role.CURATED: ("[vault]", "checked as a note"),
     Role.LOG: ("[vault]", "guarded as a log"),
-    Role.MEMORY_MASON: ("preset", "held to Memory Mason's rules"),
-    Role.CLOSEOUT: ("preset", "held to closeout's rules"),
-    Role.VAULT_SYNC: ("preset", "held to vault-sync's rules"),
     Role.LINKS: ("docs", "checked as a doc"),
     Role.SECTIONS: ("docs", "checked for § references"),
     Role.RELEASES: ("releases", "protected as release notes"),
@@ -49,10 +47,16 @@ def policy_weakened(change: Change) -> Iterator[Problem]:
         )
         return
     weakenings = [*_severities(old, new), *_settings(old, new), *_coverage(change)]
-    for words, message in weakenings if old.inputs.configured else ():
-        yield Problem(
-            "policy-weakened", new.place(*words), " ".join(words), message, _HINT, parts=(message,)
-        )
+    if old.inputs.configured:
+        for words, message in weakenings:
+            yield Problem(
+                "policy-weakened",
+                new.place(*words),
+                " ".join(words),
+                message,
+                _HINT,
+                parts=(message,),
+            )
     for index, row in enumerate(new.amendments):
         if row not in old.amendments:
             yield Problem(
@@ -113,9 +117,8 @@ def _settings(old: Config, new: Config) -> Iterator[Weakening]:
                 f"`{was.decisions.prefix}` numbers are no longer checked",
             )
     if was.style and now.style:
-        if any(
-            later > earlier for earlier, later in zip(was.style[1:4], now.style[1:4], strict=True)
-        ):
+        limits = ("paragraph", "sentence", "section")
+        if any(getattr(now.style, limit) > getattr(was.style, limit) for limit in limits):
             yield ("thresholds",), "a length limit is raised"
         for variant, _ in sorted(set(was.style.glossary) - set(now.style.glossary)):
             yield ("glossary",), f"`{variant}` is no longer a variant to avoid"
@@ -157,15 +160,18 @@ def _coverage(change: Change) -> Iterator[Weakening]:
     before, after = change.before, change.after
     if before.scope.key == after.scope.key:
         return
-    dropped = defaultdict(list)
+    dropped, purposes = defaultdict(list), _ROLES
+    if vault := before.inputs.vault:
+        held = {vault.preset: ("preset", f"held to {vault.title}'s rules")} if vault.package else {}
+        purposes = dict(takewhile(lambda row: row[0] != Role.LINKS, _ROLES.items())) | held | _ROLES
     for old in sorted(before.snapshot.walk()):
         roles = before.roles(old)
         if roles and after.snapshot.is_file(new := change.new_path(old)):
             lost = roles - after.roles(new)
-            if role := next((role for role in _ROLES if role in lost), None):
+            if role := next((role for role in purposes if role in lost), None):
                 dropped[role].append(after.show(new))
     for role, files in dropped.items():
-        key, purpose = _ROLES[role]
+        key, purpose = purposes[role]
         others = f" and {plural(len(files) - 1, 'other file')} are" if files[1:] else " is"
         yield (key,), f"{files[0]}{others} no longer {purpose}"
     tables = {

@@ -5,11 +5,12 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from mnemo.checks.frozen import Comparison, Located, comparable, unmatched
-from mnemo.extract.blocks import read_blocks
+from mnemo.checks.frozen import Comparison, comparable, unmatched
 from mnemo.extract.facts import Entry
-from mnemo.extract.ledger import RELEASE, frozen_decision
-from mnemo.extract.outline import read_outline
+from mnemo.extract.formats.markdown.blocks import read_blocks
+from mnemo.extract.formats.markdown.outline import read_outline
+from mnemo.extract.scanners.ledger import RELEASE, frozen_decision
+from mnemo.index.frozen import Located
 from mnemo.index.workspace import Workspace
 
 # How alike two items are when one is a correction of the other.

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
-from mnemo.checks.registry import on_change
 from mnemo.extract.facts import SECTION, Reference, Section
 from mnemo.index import names
 from mnemo.index.change import Change
 from mnemo.index.links import anchored_headings, split_link
+from mnemo.index.registry import on_change
 from mnemo.index.sections import resolve_section
 from mnemo.index.workspace import Workspace
-from mnemo.model.findings import Note, Place, Problem
+from mnemo.model.findings import Aside, Place, Problem
 
 
 def renumbered(change: Change, path: str, reference: Reference) -> tuple[str, Section] | None:
@@ -86,7 +86,7 @@ def retargeted_ref(change: Change) -> Iterator[Problem]:
                 f"§{reference.id}",
                 f"§{reference.id} is now `{title}`; `{section.title}` moved to §{now}",
                 f"write §{now}; `mnemo fix --apply` does it",
-                (Note(Place(doc, section.start, section.end), "the section that it meant"),),
+                (Aside(Place(doc, section.start, section.end), "the section that it meant"),),
                 kind=SECTION,
             )
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from mnemo.checks.registry import each_file, each_name, unverified
 from mnemo.extract.facts import SECTION, SUPERSEDED
-from mnemo.extract.store import ENTRIES, SECTIONS
+from mnemo.extract.formats.store import ENTRIES, SECTIONS
 from mnemo.index import names
+from mnemo.index.registry import each_file, each_name, unverified
 from mnemo.index.scope import Role
 from mnemo.index.sections import exists_anywhere, first_unreadable, resolve_section
 from mnemo.index.workspace import Workspace

@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Iterator
 
 from mnemo.checks.frozen import Comparison
-from mnemo.checks.registry import each_file, on_change
 from mnemo.extract.document import was_accepted
 from mnemo.extract.facts import SECTION, Remark
-from mnemo.extract.ledger import RECORD
 from mnemo.extract.passage import text_passage
+from mnemo.extract.scanners.ledger import RECORD
 from mnemo.index import extraction
 from mnemo.index.change import Change
+from mnemo.index.registry import each_file, on_change
 from mnemo.index.scope import Role
 from mnemo.index.sections import named_docs
 from mnemo.index.workspace import Workspace
@@ -26,6 +26,10 @@ def _remarks(workspace: Workspace, path: str) -> list[Remark]:
         workspace.doc(path).status
     )
     return [each._replace(frozen=each.frozen or whole) for each in (style.remarks if style else ())]
+
+
+def _identity(remark: Remark) -> tuple[str, str]:
+    return remark.rule, remark.subject
 
 
 def _problem(place: Place, remark: Remark) -> Problem:
@@ -60,16 +64,16 @@ def new_frozen_text(change: Change) -> Iterator[Problem]:
     options = change.after.scope.style_options
     if options is None:
         return
-    from mnemo.extract.style import prose_remarks, repeated_bullets
+    from mnemo.extract.scanners.style import prose_remarks, repeated_bullets
 
     before = change.before.under(change.after.scope)
     known = Counter(
-        each[:2] for path in change.paths for each in _remarks(before, path) if each.frozen
+        _identity(each) for path in change.paths for each in _remarks(before, path) if each.frozen
     )
     for path in change.paths:
         for remark in _remarks(change.after, path):
-            known[remark[:2]] -= remark.frozen
-            if remark.frozen and known[remark[:2]] < 0:
+            known[_identity(remark)] -= remark.frozen
+            if remark.frozen and known[_identity(remark)] < 0:
                 yield _problem(Place(path, remark.start, remark.end), remark)
     added = Comparison(change).added if change.after.inputs.store in change.touched else ()
     for record in (each for each in added if each.entry.kind == RECORD):

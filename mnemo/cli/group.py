@@ -97,8 +97,9 @@ def _shared_options() -> list[click.Option]:
 
 def _share_options(command: click.Command) -> None:
     command.params += _shared_options()
-    for inner in command.commands.values() if isinstance(command, click.Group) else ():
-        _share_options(inner)
+    if isinstance(command, click.Group):
+        for inner in command.commands.values():
+            _share_options(inner)
 
 
 class _LazyGroup(click.Group):

@@ -11,8 +11,8 @@ from mnemo.cli.outcomes import apply_option, read_file, upkeep_command
 from mnemo.edit.textfile import text_of
 from mnemo.engine.gate import Gate
 from mnemo.model.findings import Outcome
-from mnemo.upkeep.memory import gc as memories
-from mnemo.upkeep.memory.folder import Folder, open_folder
+from mnemo.presets.memory import gc as memories
+from mnemo.presets.memory.folder import Folder, open_folder
 
 
 def _on_folder(work: Callable[..., Outcome]) -> Callable[..., int]:

@@ -10,8 +10,8 @@ from mnemo.cli.session import open_gate, store_options
 from mnemo.cli.writing import report_receipt
 from mnemo.model.errors import MnemoError, UnreadableError
 from mnemo.model.text import normalise
-from mnemo.mutate.registry import COMMAS, FILE, LINES, MUTATIONS, Mutation, Parameter
-from mnemo.mutate.run import run_mutation
+from mnemo.store.mutations.registry import COMMAS, FILE, LINES, MUTATIONS, Mutation, Parameter
+from mnemo.store.mutations.run import run_mutation
 
 commands = click.Group()
 

@@ -7,8 +7,8 @@ import click
 from mnemo.cli.output import notify, say, write_file
 from mnemo.cli.session import open_gate
 from mnemo.cli.writing import tell
-from mnemo.graph.build import build_graph
 from mnemo.report.graph import render_graph
+from mnemo.views.graph import build_graph
 
 commands = click.Group()
 _no_cache = click.option("--no-cache", is_flag=True, help="Neither read nor write the cache.")
@@ -44,10 +44,10 @@ def graph(
 @_no_cache
 def report(output: str, no_cache: bool) -> None:
     """Write the findings, the graph and the ledger as one offline HTML page."""
-    from mnemo.graph.coverage import matrix
-    from mnemo.graph.timeline import timeline
     from mnemo.report.html import render_html
     from mnemo.report.text import summary_line
+    from mnemo.views.coverage import matrix
+    from mnemo.views.timeline import timeline
 
     with open_gate(no_cache=no_cache) as gate:
         findings = gate.report(gate.uncommitted())

@@ -5,7 +5,7 @@ import click
 from mnemo.cli.output import complain, write_file
 from mnemo.cli.session import open_gate, store_options
 from mnemo.cli.writing import tell
-from mnemo.edit import generate, merge
+from mnemo.store import generate, merge
 
 commands = click.Group()
 

@@ -5,8 +5,8 @@ import click
 from mnemo.cli.output import deliver, report_options, say
 from mnemo.cli.session import open_gate
 from mnemo.engine import partial
-from mnemo.engine import query as queries
 from mnemo.report.data import dumps, style_violations
+from mnemo.views import query as queries
 
 commands = click.Group()
 

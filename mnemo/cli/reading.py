@@ -7,9 +7,9 @@ import click
 from mnemo.cli.output import say
 from mnemo.cli.session import open_gate
 from mnemo.cli.writing import tell
-from mnemo.engine import query as queries
 from mnemo.index.scope import Role
 from mnemo.report.data import dumps
+from mnemo.views import query as queries
 
 commands = click.Group()
 # Rust Mnemosyne's other kinds, `decision` and `cross_doc`, are plain references.

@@ -8,7 +8,7 @@ from mnemo.edit import amendments, decisions, fixes
 from mnemo.edit.diff import diff_lines
 from mnemo.edit.rewriter import Rewriter
 from mnemo.model.wording import plural
-from mnemo.mutate.run import run_rename
+from mnemo.store.mutations.run import run_rename
 
 commands = click.Group()
 

@@ -6,10 +6,11 @@ import click
 
 from mnemo.cli.session import open_gate
 from mnemo.cli.writing import open_draft, tell
-from mnemo.edit import hooks, merge
-from mnemo.edit.init.scaffold import scaffold
 from mnemo.model import paths
 from mnemo.model.wording import plural
+from mnemo.setup import hooks
+from mnemo.setup.driver import install_driver
+from mnemo.setup.init.scaffold import scaffold
 
 commands = click.Group()
 
@@ -43,5 +44,5 @@ def install_hooks() -> None:
         for hook in hooks.install(gate):
             kept = f"; {os.path.basename(hook.chained)} runs first" if hook.chained else ""
             tell(f"Installed {paths.from_folder(hook.path)}{kept}")
-        if attributes := merge.install_driver(gate):
+        if attributes := install_driver(gate):
             tell(f"Installed the store's merge driver; commit {os.path.relpath(attributes)}")

@@ -1,21 +1,26 @@
 """`mnemo vault`: upkeep."""
 
 import click
+from pydantic import BaseModel
 
 from mnemo.cli.memory import gc
 from mnemo.cli.outcomes import apply_option, read_file, upkeep_command
 from mnemo.cli.output import say
 from mnemo.engine.gate import Gate
 from mnemo.model.findings import Outcome
+from mnemo.presets.closeout import patches
+from mnemo.presets.mason.compiling import compile_day
+from mnemo.presets.mason.extraction import Extraction
+from mnemo.presets.refresh import refresh_vault
+from mnemo.presets.status import vault_status
+from mnemo.presets.sync.manifest import Manifest
+from mnemo.presets.sync.syncing import sync_session
+from mnemo.presets.upkeep import inputs
+from mnemo.presets.upkeep.search import read_vault
 from mnemo.report.data import dumps
-from mnemo.upkeep import inputs, patches
-from mnemo.upkeep.mason.compiling import compile_day
-from mnemo.upkeep.refresh import refresh_vault
-from mnemo.upkeep.search import read_vault
-from mnemo.upkeep.status import vault_status
-from mnemo.upkeep.sync.syncing import sync_session
 
 commands = click.Group()
+_SCHEMAS: dict[str, type[BaseModel]] = {"extraction": Extraction, "manifest": Manifest}
 
 
 @commands.group(commands=[gc])
@@ -85,9 +90,7 @@ def compile_(gate: Gate, day: str | None, extract: str | None, force: bool, appl
     """
     if apply and extract is None:
         raise click.UsageError("--apply needs --extract FILE")
-    extraction = (
-        inputs.parse_input(inputs.Extraction, read_file(extract), extract) if extract else None
-    )
+    extraction = inputs.parse_input(Extraction, read_file(extract), extract) if extract else None
     return compile_day(gate, day, extraction, force=force, apply=apply)
 
 
@@ -102,12 +105,12 @@ def sync(gate: Gate, manifest: str, review: bool, commit: bool, apply: bool) -> 
 
     MANIFEST is a JSON file, or - for standard input.
     """
-    parsed = inputs.parse_input(inputs.Manifest, read_file(manifest), manifest)
+    parsed = inputs.parse_input(Manifest, read_file(manifest), manifest)
     return sync_session(gate, parsed, review=review, commit=commit, apply=apply)
 
 
 @vault.command()
-@click.argument("name", type=click.Choice(list(inputs.SCHEMAS)))
+@click.argument("name", type=click.Choice(list(_SCHEMAS)))
 def schema(name: str) -> None:
     """Print the JSON Schema of an extraction or a manifest."""
-    say(dumps(inputs.SCHEMAS[name].model_json_schema()), end="")
+    say(dumps(_SCHEMAS[name].model_json_schema()), end="")

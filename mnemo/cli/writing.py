@@ -57,5 +57,5 @@ def path_argument(draft: Draft, written: str) -> str:
     ]
     for path in options:
         if path and (found := draft.base.snapshot.resolve(path)):
-            return found[0]
+            return found.path
     raise MnemoError(f"{written} is not a file of this workspace")

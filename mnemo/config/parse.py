@@ -16,6 +16,7 @@ from mnemo.config.schema import (
     Config,
     Decisions,
     Inputs,
+    Limit,
     Style,
 )
 from mnemo.config.table import Table
@@ -77,8 +78,10 @@ def parse_config(data: bytes, path: str, folder: str) -> Config:
         inputs=_inputs(top, workspace, schema, code, root),
         path=path,
         source=source,
+        is_own=True,
         prefix_is_explicit="entry_id_prefix" in schema,
         written_code_paths=code.strings("paths") if code else (),
+        digests_are_explicit="digests" in top,
         rules=_rules(top.table("rules")),
         groups=_groups(code),
         orphans=tuple(_orphan(row, root) for row in top.rows("orphan_ledger")),
@@ -108,17 +111,17 @@ def _load_toml(data: bytes, path: str) -> tuple[bytes, dict[str, Any]]:
     try:
         source = normalise(data)
         if source is None:
-            raise ConfigError(f"{path}: not a text file")
+            raise ConfigError("not a text file", path=path)
         # tomllib takes quadratic time and memory over the parts of a key.
         if source.count(b".") > 200 and re.search(_ENDLESS_KEY, source):
-            raise ConfigError(f"{path}: invalid TOML: nested too deeply")
+            raise ConfigError("invalid TOML: nested too deeply", path=path)
         return source, tomllib.loads(source.decode())
     except UnreadableError as error:
-        raise ConfigError(f"{path}: {error}") from None
+        raise ConfigError(str(error), path=path) from None
     except RecursionError:
-        raise ConfigError(f"{path}: invalid TOML: nested too deeply") from None
+        raise ConfigError("invalid TOML: nested too deeply", path=path) from None
     except tomllib.TOMLDecodeError as error:
-        raise ConfigError(f"{path}: invalid TOML: {error}", _toml_hint(data, error)) from None
+        raise ConfigError(f"invalid TOML: {error}", _toml_hint(data, error), path=path) from None
 
 
 def _toml_hint(data: bytes, error: Exception) -> str:
@@ -158,9 +161,14 @@ def _inputs(top: Table, workspace: Table, schema: Table, code: Table | None, roo
         slugs=links.choice("slugs", SLUG_STYLES, "github"),
         slug_paths=_paths(links, "paths", root) if "paths" in links else defaults.slug_paths,
         style=_style(top) if "style" in top or "terminology" in top else None,
-        file_limit=int(limits.positive("file_mb", defaults.file_limit / MEGABYTE) * MEGABYTE),
-        store_limit=int(limits.positive("store_mb", defaults.store_limit / MEGABYTE) * MEGABYTE),
+        file_limit=_limit(limits, defaults.file_limit),
+        store_limit=_limit(limits, defaults.store_limit),
     )
+
+
+def _limit(table: Table, default: Limit) -> Limit:
+    megabytes = table.positive(default.setting, default.size / MEGABYTE)
+    return Limit(default.setting, int(megabytes * MEGABYTE))
 
 
 def _root(workspace: Table, path: str, folder: str) -> str:

@@ -10,8 +10,13 @@ CONFIG_NAMES = ("mnemosyne.toml", ".mnemosyne/config.toml")
 DEFAULT_STORE = "docs/.atomic/workspace.atomic.json"
 DEFAULT_PAGE = "docs/GENERATED.md"
 DEFAULT_PREFIX = "Round "
+DEFAULT_PRESET = "obsidian"
 MEGABYTE = 1_000_000
-OBSIDIAN, MEMORY_MASON, CLOSEOUT, VAULT_SYNC = "obsidian", "memory-mason", "closeout", "vault-sync"
+
+
+class Limit(NamedTuple):
+    setting: str
+    size: int
 
 
 class CodeRefs(NamedTuple):
@@ -65,6 +70,12 @@ class Vault(NamedTuple):
     stale_days: int
     subfolder: str
     link_prefix: bool
+    # The rest is the preset's alone; `obsidian.toml` explains it.
+    package: str
+    title: str
+    default_subfolder: str
+    links_by_path: bool
+    records: tuple[tuple[str, str], ...]
 
 
 class Inputs(NamedTuple):
@@ -90,8 +101,8 @@ class Inputs(NamedTuple):
     slug_paths: tuple[str, ...] = ("",)
     style: Style | None = None
     vault: Vault | None = None
-    file_limit: int = 20 * MEGABYTE
-    store_limit: int = 200 * MEGABYTE
+    file_limit: Limit = Limit("file_mb", 20 * MEGABYTE)
+    store_limit: Limit = Limit("store_mb", 200 * MEGABYTE)
 
 
 class CarriedOrphan(NamedTuple):
@@ -117,6 +128,9 @@ class Config(NamedTuple):
     path: str
     source: bytes = b""
     prefix_is_explicit: bool = False
+    digests_are_explicit: bool = False
+    # False for settings that are not the tree's own, whose paths and rows it need not bear out.
+    is_own: bool = False
     written_code_paths: tuple[str, ...] = ()
     rules: Mapping[str, Severity] = {}
     groups: Mapping[str, Severity] = {}
@@ -124,6 +138,9 @@ class Config(NamedTuple):
     orphans: tuple[CarriedOrphan, ...] = ()
     amendments: tuple[Amendment, ...] = ()
     notices: tuple[str, ...] = ()
+
+    def differs_from(self, other: "Config") -> bool:
+        return (self.inputs, self.path) != (other.inputs, other.path)
 
     def severity(self, rule_id: str) -> Severity:
         if rule_id in self.rules:

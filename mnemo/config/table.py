@@ -37,7 +37,7 @@ class Table:
         return f"{self._name}.{key}" if self._name else key
 
     def fail(self, message: str, hint: str = "") -> NoReturn:
-        raise ConfigError(f"{self._file}: {message}", hint)
+        raise ConfigError(message, hint, path=self._file)
 
     def get(self, key: str, kind: type[T], default: T) -> T:
         return self._typed(key, self.values[key], kind) if key in self else default

@@ -5,7 +5,7 @@ import tomllib
 from functools import cache
 from typing import Any
 
-from mnemo.config.schema import OBSIDIAN, NoteType, Vault
+from mnemo.config.schema import DEFAULT_PRESET, NoteType, Vault
 from mnemo.config.table import Table
 from mnemo.model import catalog
 from mnemo.model.text import nfc
@@ -25,8 +25,9 @@ def load_preset(name: str) -> dict[str, Any]:
 
 
 def read_vault(table: Table, root: str) -> Vault:
-    name = table.choice("preset", preset_names(), OBSIDIAN)
-    preset = load_preset(OBSIDIAN)["vault"] | load_preset(name)["vault"]
+    name = table.choice("preset", preset_names(), DEFAULT_PRESET)
+    preset = load_preset(DEFAULT_PRESET)["vault"] | load_preset(name)["vault"]
+    own = load_preset(DEFAULT_PRESET)["preset"] | load_preset(name).get("preset", {})
     types: dict[str, NoteType] = {}
     for row in (*Table(preset, f"{name}.toml").rows("types"), *table.rows("types")):
         type_name = nfc(row.required("name"))
@@ -49,6 +50,7 @@ def read_vault(table: Table, root: str) -> Vault:
         int(table.positive("stale_days", preset["stale_days"])),
         table.get("subfolder", str, "").strip("/"),
         table.get("link_prefix", bool, False),
+        **own | {"records": tuple(own["records"].items())},
     )
 
 

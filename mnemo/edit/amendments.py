@@ -5,13 +5,13 @@ import re
 
 import tomlkit
 
-from mnemo.checks.registry import UNVERIFIED
 from mnemo.edit.textfile import rewritten, text_of
 from mnemo.edit.transaction import transaction
 from mnemo.engine.gate import Gate
 from mnemo.engine.judge import Question, Verdict
 from mnemo.engine.ranges import since_fork
-from mnemo.extract.references import entry_id
+from mnemo.extract.scanners.references import entry_id
+from mnemo.index.registry import UNVERIFIED
 from mnemo.model import paths
 from mnemo.model.errors import MnemoError
 from mnemo.model.findings import Problem
@@ -43,7 +43,7 @@ def amend(gate: Gate, name: str, reason: str, base: str | None = None) -> tuple[
                 or "make the edit first; if it is already committed, add `--base REV`",
             )
         found = draft.base.snapshot.resolve(draft.base.config.path)
-        path = found[0] if found else draft.base.config.path
+        path = found.path if found else draft.base.config.path
         items = list(dict.fromkeys(parts))
         text = _with_row(text_of(draft.read(path), path).decode(), name, reason.strip(), items)
         draft.write(path, rewritten(draft.read(path), text, path))

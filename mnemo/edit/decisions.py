@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from mnemo.edit.rewriter import Rewriter
 from mnemo.edit.transaction import Draft
 from mnemo.engine.ranges import default_branch
-from mnemo.extract.blocks import read_blocks
 from mnemo.extract.facts import DECISION, NUMBER, Reference
-from mnemo.extract.frontmatter import front_matter_span
-from mnemo.extract.references import decision_id
-from mnemo.extract.status import decision_status
+from mnemo.extract.formats.markdown.blocks import read_blocks
+from mnemo.extract.formats.markdown.frontmatter import front_matter_span
+from mnemo.extract.scanners.references import decision_id
+from mnemo.extract.scanners.status import decision_status
 from mnemo.index import names
 from mnemo.index.change import Change, references
 from mnemo.index.links import anchored_headings
@@ -32,7 +32,7 @@ def renumber_decision(draft: Draft, path: str, number: str) -> tuple[str, Rewrit
         raise RefusedError(f"`{number}` is not a decision number")
     written, new = workspace.scope.decision_number(path), decision_id(wanted[1])
     if holders := workspace.holders(names.DECISIONS, new):
-        raise RefusedError(f"{new} is already the number of {workspace.show(holders[0][0])}")
+        raise RefusedError(f"{new} is already the number of {workspace.show(holders[0].path)}")
     renumbering = _Renumbering(rewriter, path, written, new)
     renumbering.rewrite()
     rewriter.flush()

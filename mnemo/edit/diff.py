@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from mnemo.edit.transaction import Draft
-from mnemo.extract.secrets import redacted
+from mnemo.extract.scanners.secrets import redacted
 from mnemo.model.text import normalise
 
 

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from mnemo.edit.rewriter import Rewriter
-from mnemo.edit.storefile import open_store, save_store
 from mnemo.engine.repairs import moved_to
-from mnemo.extract.store import SECTIONS
+from mnemo.extract.formats.store import SECTIONS
 from mnemo.index import names
 from mnemo.index.change import Change
 from mnemo.model.findings import Problem
+from mnemo.store.storefile import open_store, save_store
 
 
 def repair_bindings(rewriter: Rewriter, unbacked: Sequence[tuple[Problem, Change]]) -> None:

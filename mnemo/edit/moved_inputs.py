@@ -34,7 +34,7 @@ def follow_moves(draft: Draft, change: Change) -> int:
     found = draft.base.snapshot.resolve(draft.base.config.path)
     if found is None or not draft.base.config.inputs.configured:
         return 0
-    path, count = found[0], 0
+    path, count = found.path, 0
     document = tomlkit.parse(text_of(draft.read(path), path).decode())
     for holder, key in _written_paths(document):
         if now := _moved(change, holder[key]):

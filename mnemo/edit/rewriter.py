@@ -4,14 +4,14 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from mnemo.checks.frozen import frozen_in
 from mnemo.checks.links import cited_page
 from mnemo.edit.textfile import Splice, spliced, text_of
 from mnemo.edit.transaction import Draft
 from mnemo.extract.facts import ANCHOR, Mark
-from mnemo.extract.locator import Locator
-from mnemo.extract.markdown import link_definitions
+from mnemo.extract.formats.locator import Locator
+from mnemo.extract.formats.markdown.parser import link_definitions
 from mnemo.index.change import references
+from mnemo.index.frozen import frozen_in
 from mnemo.index.links import Destination
 from mnemo.index.outbound import links_from
 from mnemo.index.scope import MARKDOWN_ROLES, Role

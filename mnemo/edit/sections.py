@@ -3,15 +3,14 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from mnemo.edit.records import Moves, follow_in_store, record_moves
 from mnemo.edit.rewriter import Rewriter
 from mnemo.edit.textfile import rewritten, text_of
 from mnemo.edit.transaction import Draft
 from mnemo.engine.note_repairs import relinked_note
 from mnemo.extract.facts import SECTION, Reference, Section
-from mnemo.extract.references import is_citable_in_prose
-from mnemo.extract.sections import split_number
-from mnemo.extract.store import bare_id
+from mnemo.extract.formats.store import bare_id
+from mnemo.extract.scanners.references import is_citable_in_prose
+from mnemo.extract.scanners.sections import split_number
 from mnemo.index.change import references
 from mnemo.index.links import anchor_page, anchored_headings
 from mnemo.index.names import Target
@@ -22,6 +21,7 @@ from mnemo.index.workspace import Workspace
 from mnemo.model import paths
 from mnemo.model.errors import RefusedError
 from mnemo.model.findings import Place
+from mnemo.store.records import Moves, follow_in_store, record_moves
 
 
 def find_section(workspace: Workspace, section_id: str, doc: str | None) -> Target:

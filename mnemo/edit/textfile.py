@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from mnemo.model.errors import MnemoError, UnreadableError
-from mnemo.model.text import Lines, detect_encoding, normalise
+from mnemo.model.text import Lines, codec_of, decode, normalise
 
 
 class Splice(NamedTuple):
@@ -28,11 +28,9 @@ def text_of(data: bytes | None, path: str) -> bytes:
 
 
 def spliced(data: bytes, splices: Iterable[Splice], path: str) -> bytes:
-    lines, encoding = Lines(text_of(data, path)), detect_encoding(data)
-    assert encoding is not None
-    original = encoding.decode(data)
+    lines, original = Lines(text_of(data, path)), decode(data)
     breaks = list(re.finditer(r"\r\n|\r|\n", original))
-    starts = [0, *(match.end() for match in breaks)]
+    starts = [int(original.startswith("\ufeff")), *(match.end() for match in breaks)]
     newline = breaks[0][0] if breaks else "\n"
 
     def index(offset: int) -> int:
@@ -44,7 +42,7 @@ def spliced(data: bytes, splices: Iterable[Splice], path: str) -> bytes:
         if index(splice.start) >= position:
             pieces += [original[position : index(splice.start)], splice.text.replace("\n", newline)]
             position = index(splice.end)
-    return encoding.encode("".join(pieces) + original[position:])
+    return ("".join(pieces) + original[position:]).encode(codec_of(data), "surrogateescape")
 
 
 def rewritten(data: bytes | None, text: str, path: str) -> bytes:

@@ -6,8 +6,8 @@ import re
 from mnemo.checks.links import cited_page
 from mnemo.edit.rewriter import Rewriter
 from mnemo.engine.repairs import moved_to, relinked
-from mnemo.extract.attachment import CANVAS
 from mnemo.extract.facts import ANCHOR
+from mnemo.extract.formats.obsidian.attachment import CANVAS
 from mnemo.index.change import Change
 from mnemo.index.scope import Role
 from mnemo.model import paths

@@ -12,7 +12,7 @@ from mnemo.index.links import anchored_headings, split_link
 from mnemo.index.sections import resolve_section, search_order
 from mnemo.index.workspace import Workspace
 from mnemo.model import paths
-from mnemo.model.findings import Note, Place, Problem
+from mnemo.model.findings import Aside, Place, Problem
 from mnemo.model.wording import closest
 
 if TYPE_CHECKING:
@@ -63,7 +63,7 @@ class Advisor:
             return problem._replace(hint=_REWRITE.format(self._change.after.show(new)))
         return problem
 
-    def _missing_file(self, problem: Problem) -> tuple[Note, ...]:
+    def _missing_file(self, problem: Problem) -> tuple[Aside, ...]:
         change = self._change
         was = earlier_destination(change, problem.place.path, problem.subject, in_comment=False)
         if was is None or change.after.snapshot.node(was.path):
@@ -71,18 +71,18 @@ class Advisor:
         new = change.new_path(was.path)
         places = map(change.after.show, (new, *change.renames.rivals.get(was.path, ())))
         fate = f"moved to {' or '.join(places)}" if new != was.path else "removed"
-        return (Note(Place(was.path), f"{fate} by this change", before=True),)
+        return (Aside(Place(was.path), f"{fate} by this change", before=True),)
 
-    def _missing_anchor(self, problem: Problem) -> tuple[Note, ...]:
+    def _missing_anchor(self, problem: Problem) -> tuple[Aside, ...]:
         change, fragment = self._change, split_link(problem.subject)[1]
         page = change.old_path(problem.target)
         if problem.target in change.touched:
             for heading, own in anchored_headings(change.before, page):
                 if fragment in own:
-                    return (Note(Place(page, heading.start), "the heading was here", before=True),)
+                    return (Aside(Place(page, heading.start), "the heading was here", before=True),)
         return ()
 
-    def _missing_section(self, problem: Problem) -> tuple[Note, ...]:
+    def _missing_section(self, problem: Problem) -> tuple[Aside, ...]:
         change, (path, start, *_) = self._change, problem.place
         reference = next(each for each in references(change.after, path) if each.start == start)
         for target in resolve_section(change.before, change.old_path(path), reference).targets[:1]:
@@ -92,7 +92,7 @@ class Advisor:
                     s for s in change.before.doc(target.path).sections if s.id == target.id
                 )
                 place = Place(target.path, section.start, section.end)
-            return (Note(place, f"§{paths.name(target.id)} was defined here", before=True),)
+            return (Aside(place, f"§{paths.name(target.id)} was defined here", before=True),)
         return ()
 
     def _closest(self, word: str, candidates: Collection[str], cutoff: float) -> str | None:
@@ -126,9 +126,9 @@ class Advisor:
         workspace, wanted = self._change.after, problem.subject.removeprefix("§")
         if wanted[0].isdigit():
             holders = workspace.holders(names.DOC_SECTIONS, wanted)
-            return f"{workspace.show(holders[0][0])} §{wanted}" if len(holders) == 1 else None
+            return f"{workspace.show(holders[0].path)} §{wanted}" if len(holders) == 1 else None
         if renamed := workspace.holders(names.FORMER_IDS, wanted):
-            return f"§{renamed[0][1]}"
+            return f"§{renamed[0].value}"
         found = self._closest(wanted, _section_ids(workspace, problem.place.path), 0.75)
         return found and f"§{found}"
 

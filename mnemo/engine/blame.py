@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 
-from mnemo.checks.registry import UNVERIFIED
 from mnemo.index.change import Change
+from mnemo.index.registry import UNVERIFIED
 from mnemo.model.findings import Problem
 from mnemo.model.text import line_end, line_start
 
@@ -21,8 +21,8 @@ _PATH_RULES = {
 
 def identity(problem: Problem, path: str) -> Identity:
     # Which file holds the spare claim to an id is no part of the fault.
-    anywhere = problem.contest == "workspace"
-    return problem.rule, "" if anywhere else path, problem.subject, problem.contest
+    anywhere = problem.duplicate_group == "workspace"
+    return problem.rule, "" if anywhere else path, problem.subject, problem.duplicate_group
 
 
 def tally(

@@ -8,7 +8,7 @@ from mnemo.engine.gate import Gate
 from mnemo.engine.judge import Judged, Question, Verdict
 from mnemo.engine.present import present
 from mnemo.extract.facts import DECISION, ENTRY, SECTION, Reference
-from mnemo.extract.references import decision_id
+from mnemo.extract.scanners.references import decision_id
 from mnemo.index.scope import Role
 from mnemo.index.sections import resolve_section
 from mnemo.index.workspace import Workspace

@@ -108,7 +108,7 @@ class Gate:
     def read(self, look: Callable[[Workspace], T]) -> T:
         """Look something up in the working tree."""
         side = self.side(self.working_tree())
-        return self.reliably(lambda: look(self.workspace(side)))
+        return self.retry_without_cache(lambda: look(self.workspace(side)))
 
     def earlier_side(self, snapshot: Snapshot, fallback: Config, start: str | None = None) -> Side:
         """An invalid earlier configuration gives way, so that its repair can be committed."""
@@ -130,7 +130,7 @@ class Gate:
         side = self.side(after)
         self._note_unseen_config(side)
         earlier = [self.earlier_side(self.git.snapshot(commit), side.config) for commit in parents]
-        if earlier and earlier[0].config[:2] != side.config[:2]:
+        if earlier and earlier[0].config.differs_from(side.config):
             side, earlier = self.follow_move(side, earlier)
         commits = [commit for commit in parents if commit]
         fork = self.git.merge_base(*commits) if len(commits) > 1 else None
@@ -140,13 +140,9 @@ class Gate:
     def follow_move(self, after: Side, earlier: list[Side]) -> tuple[Side, list[Side]]:
         """A workspace that the change moves is still the same workspace."""
         moved = earlier and moved_config(earlier[0].snapshot, after.snapshot)
-        if (
-            not moved
-            or moved[0] == moved[1]
-            or not any(paths.is_within(self.start, each) for each in moved)
-        ):
+        old, new = moved or ("", "")
+        if old == new or not any(paths.is_within(self.start, each) for each in (old, new)):
             return after, earlier
-        old, new = moved
         self.notices.append(
             f"the workspace has moved to {new or '.'}; run `mnemo install-hooks` there"
         )
@@ -165,12 +161,12 @@ class Gate:
         return self.question(self.working_tree(), parents, everything=everything)
 
     def with_verdict(self, question: Question, use: Callable[[Verdict], T]) -> T:
-        return self.reliably(lambda: use(judge(self.states, question)))
+        return self.retry_without_cache(lambda: use(judge(self.states, question)))
 
     def report(self, question: Question) -> Report:
         return self.with_verdict(question, lambda verdict: present(verdict, self.notices))
 
-    def reliably(self, work: Callable[[], T]) -> T:
+    def retry_without_cache(self, work: Callable[[], T]) -> T:
         """Do `work`, and again from scratch if the cache gave out halfway."""
         try:
             return work()

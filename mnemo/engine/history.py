@@ -2,14 +2,13 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from functools import partial
 
 from mnemo.config.parse import default_config, parse_config
 from mnemo.config.patterns import is_glob
 from mnemo.config.schema import CONFIG_NAMES, Config
 from mnemo.engine.gate import Gate
-from mnemo.engine.judge import Question, judge
-from mnemo.engine.present import present
+from mnemo.engine.judge import Question, Verdict
+from mnemo.engine.present import notices_by_topic, present
 from mnemo.engine.sides import Side, config_folder, side_with
 from mnemo.index.loader import no_progress
 from mnemo.model import paths
@@ -35,11 +34,10 @@ def audit_history(gate: Gate, revisions: str = "HEAD", config_file: str | None =
     for count, commit_id in enumerate(progress(commits, "Auditing commits", len(commits)), 1):
         commit = gate.git.commit(commit_id)
         question, broken = walk.question(commit)
-        report = gate.reliably(partial(_report, gate, question))
+        report, topics = gate.with_verdict(question, _report)
         findings += (found._replace(commit=commit_id) for found in (*broken, *report.findings))
-        for notice in report.notices:
-            # A notice comes again with each commit that touches another of its files.
-            notices.setdefault(notice.partition(": ")[2] or notice, notice)
+        # A notice comes again with each commit that touches another of its files.
+        notices |= {topic: notice for topic, notice in topics.items() if topic not in notices}
         if count % _CHECKPOINT == 0:
             gate.save()
             gate.loader.forget_unused()
@@ -48,8 +46,8 @@ def audit_history(gate: Gate, revisions: str = "HEAD", config_file: str | None =
     return Report(tuple(findings), notices=remarks, coverage=coverage, root=report.root)
 
 
-def _report(gate: Gate, question: Question) -> Report:
-    return present(judge(gate.states, question))
+def _report(verdict: Verdict) -> tuple[Report, dict[str, str]]:
+    return present(verdict), notices_by_topic(verdict)
 
 
 class _Walk:
@@ -57,7 +55,7 @@ class _Walk:
         self._gate = gate
         self._fixed = fixed
         self._previous: Side | None = None
-        self._error = ""
+        self._error: ConfigError | None = None
         # The configured paths that some commit so far has had.
         self._arrived: set[str] = set()
         self._early_commits = 0
@@ -83,18 +81,18 @@ class _Walk:
         if self._fixed and self._previous.config.inputs != self._fixed.inputs:
             self._early_commits += 1
         after, earlier = self._previous, [before]
-        if not (self._fixed or self._error) and before.config[:2] != after.config[:2]:
+        if not (self._fixed or self._error) and before.config.differs_from(after.config):
             after, earlier = self._gate.follow_move(after, earlier)
         return Question(after, earlier), list(self._breakage(known))
 
     def _side(self, commit: str | None, fallback: Config) -> Side:
-        snapshot, self._error = self._gate.git.snapshot(commit), ""
+        snapshot, self._error = self._gate.git.snapshot(commit), None
         try:
             if self._fixed:
                 return side_with(snapshot, self._as_of(snapshot, self._fixed))
             return self._gate.side(snapshot)
         except ConfigError as error:
-            self._error = str(error)
+            self._error = error
             return side_with(snapshot, fallback)
 
     def _as_of(self, snapshot: Snapshot, config: Config) -> Config:
@@ -111,13 +109,12 @@ class _Walk:
         self._arrived.update(path for path in wanted if is_glob(path) or snapshot.resolve(path))
         return not self._arrived.isdisjoint(wanted)
 
-    def _breakage(self, known: str) -> Iterator[Finding]:
-        if self._error and self._error != known:
-            path, _, cause = self._error.partition(": ")
-            message = f"the configuration is invalid: {cause}"
+    def _breakage(self, known: ConfigError | None) -> Iterator[Finding]:
+        if self._error and self._error.args != (known and known.args):
+            message = f"the configuration is invalid: {self._error.cause}"
             hint = "until it is repaired, commits are judged by the last valid one"
             shown = paths.relative(
-                path, self._previous.config.inputs.root if self._previous else ""
+                self._error.path, self._previous.config.inputs.root if self._previous else ""
             )
             yield Finding(
                 "unreadable", "reject", shown, 1, 1, 1, "configuration", message, hint, (), ""
@@ -129,7 +126,7 @@ def _fixed_config(gate: Gate, file: str) -> Config:
         with open(file, "rb") as handle:
             data = handle.read()
     except OSError as error:
-        raise ConfigError(f"{file}: {error.strerror}") from None
+        raise ConfigError(f"{error.strerror}", path=file) from None
     inside = paths.join(
         "", paths.from_folder(os.path.realpath(file), gate.top).replace(os.sep, "/")
     )
@@ -138,6 +135,6 @@ def _fixed_config(gate: Gate, file: str) -> Config:
     try:
         config = parse_config(data, paths.child(folder, CONFIG_NAMES[0]), folder)
     except ConfigError as error:
-        raise ConfigError(f"{file}: {str(error).partition(': ')[2]}", error.hint) from None
+        raise ConfigError(error.cause, error.hint, path=file) from None
     # The past is not to blame for lacking the files and faults that today's settings name.
-    return config._replace(source=b"")
+    return config._replace(source=b"", is_own=False)

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from mnemo.checks.policy import AMENDMENT
-from mnemo.checks.registry import CHANGE_RULES, UNVERIFIED
 from mnemo.engine import blame
 from mnemo.engine.known_states import KnownStates
 from mnemo.engine.sides import Side, side_with
@@ -14,7 +13,8 @@ from mnemo.engine.triage import citable_kinds, triage
 from mnemo.extract.facts import ENTRY
 from mnemo.index import names
 from mnemo.index.change import Change
-from mnemo.index.scope import VAULT_ROLES, Role
+from mnemo.index.registry import CHANGE_RULES, UNVERIFIED
+from mnemo.index.scope import Role
 from mnemo.model import catalog
 from mnemo.model.findings import NOTICE, Problem, Severity, stricter
 
@@ -24,7 +24,7 @@ _RECOGNITION: dict[str, tuple[str, ...]] = {
     Role.SECTIONS: ("external_prefixes",),
     Role.LINKS: ("slugs", "slug_paths"),
     Role.STYLE: ("style",),
-    **dict.fromkeys(VAULT_ROLES, ("vault",)),
+    **dict.fromkeys((Role.VAULT, Role.NOTE, Role.CURATED, Role.LOG), ("vault",)),
 }
 
 
@@ -65,9 +65,10 @@ def judge(states: KnownStates, question: Question) -> Verdict:
     citable = citable_kinds([*sides, (state.workspace, after.config)])
     problems, waived = triage(state, after.config, citable)
     inherited: Counter[blame.Identity] = Counter()
-    blamed = problems and not question.everything
-    for parent, change in zip(parents, changes, strict=True) if blamed else ():
-        inherited |= blame.tally(_earlier(states, parent, after, change, citable), change, problems)
+    if problems and not question.everything:
+        for parent, change in zip(parents, changes, strict=True):
+            earlier = _earlier(states, parent, after, change, citable)
+            inherited |= blame.tally(earlier, change, problems)
     new, old = blame.split(problems, inherited, changes[0])
     reconfigured = changes[0].old_config.source != after.config.source
     notices = [
@@ -108,8 +109,15 @@ def _earlier(
 def _reads_differently(change: Change, problem: Problem) -> bool:
     """Whether a setting that says what to look for has changed, as against where to look it up."""
     was, now = change.before.inputs, change.after.inputs
-    if problem.role == Role.CODE and was.code and now.code and was.code[1:] != now.code[1:]:
+    if (
+        problem.role == Role.CODE
+        and was.code
+        and now.code
+        and was.code.comment_only != now.code.comment_only
+    ):
         return True
+    if now.vault and problem.role == now.vault.preset:
+        return was.vault != now.vault
     settings = _RECOGNITION.get(ENTRY if problem.kind == ENTRY else problem.role, ())
     return any(getattr(was, name) != getattr(now, name) for name in settings)
 
@@ -121,8 +129,8 @@ def _history(
     for index, change in enumerate(changes):
         others = [parent for i, parent in enumerate(question.parents) if i != index]
         found = [problem for rule in CHANGE_RULES for problem in rule(change)]
-        for other in others if found else ():
-            found = _without_excused(states, found, change, question.fork, other)
+        for other in others:
+            found = found and _without_excused(states, found, change, question.fork, other)
         for problem in found:
             severity = _severity(problem, change)
             if (

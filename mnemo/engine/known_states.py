@@ -8,7 +8,7 @@ from mnemo.index.cache import Cache, code_version, digest
 from mnemo.index.codec import encode, rebuild
 from mnemo.index.loader import Loader
 from mnemo.index.scope import Scope
-from mnemo.index.table import Table
+from mnemo.index.table import Index
 from mnemo.index.workspace import Workspace
 from mnemo.model.errors import MnemoError
 from mnemo.model.findings import Problem
@@ -46,17 +46,18 @@ class KnownStates:
 
     def record(self) -> None:
         """Queue for the cache the first tree that was worked out under each scope."""
-        for state in self._unrecorded.values() if self._cache.enabled else ():
-            workspace = state.workspace
-            assert isinstance(workspace.snapshot, TreeSnapshot)
-            tree = workspace.snapshot.tree
-            shards, new = workspace.table.serialise()
-            value = encode([tree, shards, state.problems, state.census])
-            self._cache.add_state(_scope_id(workspace.scope), tree, value, shards.values(), new)
+        if self._cache.enabled:
+            for state in self._unrecorded.values():
+                workspace = state.workspace
+                assert isinstance(workspace.snapshot, TreeSnapshot)
+                tree = workspace.snapshot.tree
+                shards, new = workspace.table.serialise()
+                value = encode([tree, shards, state.problems, state.census])
+                self._cache.add_state(_scope_id(workspace.scope), tree, value, shards.values(), new)
         self._unrecorded = {}
 
     def _empty(self, scope: Scope) -> State:
-        workspace = Workspace(TreeSnapshot(None), scope, self._loader, Table(self._cache))
+        workspace = Workspace(TreeSnapshot(None), scope, self._loader, Index(self._cache))
         return State(workspace, {}, Counter())
 
     def _recorded(self, near: Snapshot, scope: Scope) -> State | None:
@@ -74,7 +75,7 @@ class KnownStates:
             # Git has collected the recorded tree since.
             return None
         problems = {unit: rebuild(tuple[Problem, ...], found) for unit, found in plain.items()}
-        workspace = Workspace(snapshot, scope, self._loader, Table(self._cache, shards))
+        workspace = Workspace(snapshot, scope, self._loader, Index(self._cache, shards))
         return State(workspace, problems, Counter(census))
 
 

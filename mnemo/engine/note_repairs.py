@@ -3,7 +3,6 @@
 from itertools import chain, islice
 from urllib.parse import quote
 
-from mnemo.checks.vault.mason import restyled
 from mnemo.extract.facts import MARKDOWN_LINK, Link
 from mnemo.index.change import Change
 from mnemo.index.links import anchored_headings
@@ -11,8 +10,9 @@ from mnemo.index.vault import links
 from mnemo.index.vault.layout import fold
 from mnemo.index.workspace import Workspace
 from mnemo.model import paths
-from mnemo.model.findings import Note, Place, Problem
+from mnemo.model.findings import Aside, Place, Problem
 from mnemo.model.wording import closest
+from mnemo.presets.mason.rules import restyled
 
 # Comparing with every name would make a large vault's findings slow.
 _MAX_COMPARED = 200
@@ -94,7 +94,7 @@ class NoteAdvisor:
         self._change = change
         self._names: dict[str, str] | None = None
 
-    def notes(self, problem: Problem) -> tuple[Note, ...]:
+    def notes(self, problem: Problem) -> tuple[Aside, ...]:
         """What the change did to the link's target."""
         change, link = self._change, _link(problem)
         was = _earlier_target(change, problem.place.path, link)
@@ -103,11 +103,11 @@ class NoteAdvisor:
         if problem.rule == "broken-link":
             new = change.new_path(was)
             fate = f"moved to {change.after.show(new)}" if new != was else "removed"
-            return (Note(Place(was), f"{fate} by this change", before=True),)
+            return (Aside(Place(was), f"{fate} by this change", before=True),)
         headings = change.before.note(was).headings
         found = links.find_headings(change.before, was, links.split_target(link)[1]) or []
         places = (Place(was, headings[index].start) for index in found[-1:])
-        return tuple(Note(place, "the heading was here", before=True) for place in places)
+        return tuple(Aside(place, "the heading was here", before=True) for place in places)
 
     def guess(self, problem: Problem) -> str | None:
         workspace, source = self._change.after, problem.place.path
@@ -125,7 +125,7 @@ class NoteAdvisor:
         if not workspace.is_defined(links.FILES, name):
             name = self._similar_name(name)
         holders = workspace.holders(links.FILES, name)
-        return links.address_for(workspace, source, holders[0][0]) if holders else None
+        return links.address_for(workspace, source, holders[0].path) if holders else None
 
     def _similar_name(self, name: str) -> str:
         if self._names is None:

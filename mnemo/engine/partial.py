@@ -26,7 +26,9 @@ def validate_file(gate: Gate, written: str) -> Report:
                 f"no rule reads {written}", "add it to `workspace.docs` or `code_refs.paths`"
             )
         widened = inputs._replace(docs=(*(inputs.docs or ()), path), exclude=())
-        side = side_with(side.snapshot, side.config._replace(inputs=widened, source=b""))
+        side = side_with(
+            side.snapshot, side.config._replace(inputs=widened, source=b"", is_own=False)
+        )
 
     def select(verdict: Verdict) -> Report:
         listed = [each for each in verdict.listed if each.problem.place.path == path]
@@ -63,4 +65,4 @@ def _path(snapshot: Snapshot, folder: str, written: str) -> str:
     found = snapshot.resolve(path) if path else None
     if found is None:
         raise MnemoError(f"{written} is not a file of this workspace")
-    return found[0]
+    return found.path

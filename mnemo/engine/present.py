@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Mapping
 
 from mnemo.engine.judge import Judged, Verdict
-from mnemo.extract.locator import Locator
+from mnemo.extract.formats.locator import Locator
 from mnemo.index.change import Change
 from mnemo.index.scope import Role
 from mnemo.index.workspace import Workspace
-from mnemo.model.findings import Finding, Note, Place, Problem, Related, Report
+from mnemo.model.findings import Aside, Finding, Place, Related, Report
 from mnemo.model.text import Lines
 from mnemo.model.wording import plural
 
@@ -29,7 +29,7 @@ def present(verdict: Verdict, notices: Iterable[str] = ()) -> Report:
         map(positions.finding, listed),
         key=lambda found: (found.path, found.line, found.column, found.rule, found.subject),
     )
-    remarks = (*notices, *verdict.change.new_config.notices, *_notices(workspace, verdict.notices))
+    remarks = (*notices, *notices_by_topic(verdict).values())
     return Report(
         tuple(findings),
         verdict.inherited,
@@ -40,13 +40,16 @@ def present(verdict: Verdict, notices: Iterable[str] = ()) -> Report:
     )
 
 
-def _notices(workspace: Workspace, problems: Iterable[Problem]) -> Iterable[str]:
+def notices_by_topic(verdict: Verdict) -> dict[str, str]:
+    """One line for all the files of which the same is said."""
     files: dict[str, list[str]] = {}
-    for problem in sorted(problems):
-        files.setdefault(problem.message, []).append(workspace.show(problem.place.path))
+    for problem in sorted(verdict.notices, key=lambda problem: problem.place):
+        files.setdefault(problem.message, []).append(verdict.change.after.show(problem.place.path))
+    found = {notice: notice for notice in verdict.change.new_config.notices}
     for message, (first, *others) in files.items():
         more = f" and {plural(len(others), 'other file')}" if others else ""
-        yield f"{first}{more}: {message}"
+        found[message] = f"{first}{more}: {message}"
+    return found
 
 
 def _coverage(census: Mapping[str, int]) -> str:
@@ -90,7 +93,7 @@ class _Positions:
             source if has_span else "",
         )
 
-    def _related(self, change: Change, note: Note) -> Related:
+    def _related(self, change: Change, note: Aside) -> Related:
         lines, start, _ = self._span(change.before if note.before else self._after, note.place)
         path = self._after.show(note.place.path)
         return Related(path, *lines.position(start), note.message, note.before)

@@ -89,11 +89,11 @@ def relinked(change: Change, path: str, link: str, *, in_comment: bool = False) 
 def moved_to(change: Change, path: str) -> str | None:
     """Where the change put a file or folder that is gone, if there is one answer."""
     was = change.before.find(path)
-    if was is None or change.after.find(path) or was[0] in change.renames.rivals:
+    if was is None or change.after.find(path) or was.path in change.renames.rivals:
         return None
-    if was[1].kind == FOLDER:
-        return _new_folder(change, was[0])
-    return change.renames.moves.get(was[0])
+    if was.kind == FOLDER:
+        return _new_folder(change, was.path)
+    return change.renames.moves.get(was.path)
 
 
 def _new_folder(change: Change, folder: str) -> str | None:

@@ -3,6 +3,7 @@
 from importlib import import_module
 from typing import NamedTuple
 
+import mnemo.checks  # noqa: F401
 from mnemo.config.parse import default_config, parse_config
 from mnemo.config.schema import CONFIG_NAMES, Config
 from mnemo.index.scope import Scope
@@ -18,9 +19,15 @@ class Side(NamedTuple):
 
 
 def side_with(snapshot: Snapshot, config: Config) -> Side:
-    if config.inputs.vault:
+    """Importing a module registers its rules, and few workspaces need these."""
+    scope = Scope(config.inputs, snapshot)
+    if scope.has_store:
+        import_module("mnemo.store.page.rules")
+    if vault := config.inputs.vault:
         import_module("mnemo.checks.vault")
-    return Side(snapshot, config, Scope(config.inputs, snapshot))
+        if vault.package:
+            import_module(f"mnemo.presets.{vault.package}.rules")
+    return Side(snapshot, config, scope)
 
 
 def config_folder(path: str) -> str | None:
@@ -43,11 +50,11 @@ def read_config(snapshot: Snapshot, start: str) -> Config:
         for name in CONFIG_NAMES:
             path = paths.child(folder, name)
             found = snapshot.resolve(path)
-            if found and found[1].kind == FILE:
+            if found and found.kind == FILE:
                 try:
-                    return parse_config(snapshot.read(found[0]), path, folder)
+                    return parse_config(snapshot.read(found.path), path, folder)
                 except OSError as error:
-                    raise ConfigError(f"{path}: {error.strerror}") from None
+                    raise ConfigError(f"{error.strerror}", path=path) from None
             if snapshot.node(path):
-                raise ConfigError(f"{path}: not a file in this repository")
+                raise ConfigError("not a file in this repository", path=path)
     return default_config()

@@ -9,9 +9,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from mnemo.checks.registry import FILE_RULES, NAME_RULES, StateRule
 from mnemo.extract.facts import Waiver
 from mnemo.index import names
+from mnemo.index.registry import FILE_RULES, NAME_RULES, StateRule
 from mnemo.index.scope import MARKDOWN_ROLES, Role
 from mnemo.index.workspace import Workspace, content_key, is_readme, path_key, readme_key, users_key
 from mnemo.model import catalog, paths
@@ -58,7 +58,7 @@ def advance(base: State, snapshot: Snapshot) -> State:
 def _counted_roles(workspace: Workspace, path: str) -> Iterator[str]:
     """A note does not count as a doc too."""
     roles = workspace.roles(path)
-    return (role.value for role in roles if role != Role.LINKS or Role.NOTE not in roles)
+    return (str(role) for role in roles if role != Role.LINKS or Role.NOTE not in roles)
 
 
 def _preload(workspaces: Sequence[Workspace], changed: Sequence[str]) -> None:
@@ -113,7 +113,7 @@ def _differences(was: dict[str, object], now: dict[str, object]) -> Iterable[str
 
 
 def _run(workspace: Workspace, unit: str) -> tuple[Problem, ...]:
-    rules: Iterable[tuple[Role, StateRule]]
+    rules: Iterable[tuple[str, StateRule]]
     if unit.startswith("\0"):
         _, kind, argument = unit.split("\0", 2)
         rules, workspace.current = NAME_RULES[kind], ""
@@ -123,7 +123,7 @@ def _run(workspace: Workspace, unit: str) -> tuple[Problem, ...]:
         argument = workspace.current = unit
     workspace.used = set()
     problems = tuple(
-        problem._replace(role=role.value, waived=is_waived(workspace, problem))
+        problem._replace(role=str(role), waived=is_waived(workspace, problem))
         for role, rule in rules
         for problem in rule(workspace, argument)
     )
@@ -134,7 +134,7 @@ def _run(workspace: Workspace, unit: str) -> tuple[Problem, ...]:
 
 
 def is_waived(workspace: Workspace, problem: Problem) -> bool:
-    rule, (path, start, *_) = problem.rule, problem.place
+    rule, path, start = problem.rule, problem.place.path, problem.place.start
     roles = workspace.roles(path)
     waivers: Sequence[Waiver] = ()
     if Role.CODE in roles:

@@ -4,11 +4,11 @@ import time
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mnemo.checks.registry import CONFIG_RULES
 from mnemo.config.schema import CarriedOrphan, Config
 from mnemo.engine.state import State
 from mnemo.extract.facts import ENTRY, SECTION
 from mnemo.index import names
+from mnemo.index.registry import CONFIG_RULES
 from mnemo.index.scope import Role
 from mnemo.index.workspace import Workspace
 from mnemo.model.findings import NOTICE, Problem
@@ -45,7 +45,7 @@ def triage(state: State, config: Config, citable: frozenset[str]) -> Triaged:
     used: set[CarriedOrphan] = set()
     if config.orphans:
         problems = list(_carry(problems, config, used))
-    if config.source:
+    if config.is_own:
         problems += (problem for rule in CONFIG_RULES for problem in rule(workspace, config))
         problems += _stale_rows(workspace, config, used)
     problems = [p for p in problems if p.rule == NOTICE or config.severity(p.rule) != "off"]

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-from mnemo.extract import waivers
-from mnemo.extract.blocks import CODE, Block, read_blocks
 from mnemo.extract.facts import (
     ACTIVE,
     Doc,
@@ -15,13 +13,21 @@ from mnemo.extract.facts import (
     Status,
     Syntax,
 )
-from mnemo.extract.frontmatter import parse_front_matter, salvage_fields
-from mnemo.extract.ledger import LIST, NUMBERED, frozen_decision, is_changelog_title, read_ledger
-from mnemo.extract.outline import Outline, read_outline
-from mnemo.extract.references import scan
-from mnemo.extract.sections import read_sections
+from mnemo.extract.formats.markdown.blocks import CODE, Block, read_blocks
+from mnemo.extract.formats.markdown.frontmatter import parse_front_matter, salvage_fields
+from mnemo.extract.formats.markdown.outline import Outline, read_outline
+from mnemo.extract.scanners import waivers
+from mnemo.extract.scanners.ledger import (
+    LIST,
+    NUMBERED,
+    frozen_decision,
+    is_changelog_title,
+    read_ledger,
+)
+from mnemo.extract.scanners.references import scan
+from mnemo.extract.scanners.sections import read_sections
+from mnemo.extract.scanners.status import decision_status
 from mnemo.extract.slugs import heading_anchors
-from mnemo.extract.status import decision_status
 from mnemo.model.text import nfc, normalise
 
 
@@ -31,8 +37,8 @@ def read_doc(data: bytes, options: DocOptions) -> Doc:
         return Doc(binary=True)
     front = parse_front_matter(utf8) if options.front_matter else None
     if options.note:
-        from mnemo.extract.note import read_note
-        from mnemo.extract.wikilinks import Markup
+        from mnemo.extract.formats.obsidian.note import read_note
+        from mnemo.extract.formats.obsidian.wikilinks import Markup
 
         markup = Markup(utf8)
         outline, note, comments = markup.outline, read_note(markup, front), markup.comments
@@ -57,7 +63,7 @@ def readable_text(data: bytes, hide_secrets: bool) -> tuple[bytes | None, tuple[
     utf8 = normalise(data)
     if utf8 is None or not hide_secrets:
         return utf8, ()
-    from mnemo.extract.secrets import without_secrets
+    from mnemo.extract.scanners.secrets import without_secrets
 
     return without_secrets(utf8)
 

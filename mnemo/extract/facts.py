@@ -173,7 +173,7 @@ class NoteFacts(NamedTuple):
 
 
 class CompiledDay(NamedTuple):
-    """What Memory Mason's manifest or state records about a day."""
+    """What a preset's record says about a day."""
 
     day: str
     hash: str
@@ -221,6 +221,10 @@ class Doc(NamedTuple):
     secrets: tuple[Mark, ...] = ()
     # A note's links are here, and not in `links`.
     note: NoteFacts | None = None
+
+    @property
+    def is_empty_note(self) -> bool:
+        return self.note is not None and not self.note.words and not self.front_matter
 
 
 class Source(NamedTuple):
@@ -308,7 +312,7 @@ class Remark(NamedTuple):
     frozen: bool = False
 
 
-class Style(NamedTuple):
+class StyleRemarks(NamedTuple):
     remarks: tuple[Remark, ...] = ()
 
 

@@ -2,8 +2,17 @@
 
 import re
 from bisect import bisect_right
+from typing import NamedTuple
 
 from mnemo.model.text import ByteOffsets, character_start
+
+
+class LinkedText(NamedTuple):
+    """The characters of a passage that are a link."""
+
+    start: int
+    end: int
+    destination: str
 
 
 class Passage:
@@ -16,8 +25,7 @@ class Passage:
         self._literal: list[bool] = []
         self._offsets: dict[int, ByteOffsets] = {}
         self._text: str | None = None
-        # (start, end, destination), in characters of `text`, in order.
-        self.links: list[tuple[int, int, str]] = []
+        self.links: list[LinkedText] = []
 
     def __len__(self) -> int:
         return self._length
@@ -44,9 +52,9 @@ class Passage:
         pairs = zip(self._pieces, self._literal, strict=True)
         return "".join("\0" * len(piece) if literal else piece for piece, literal in pairs)
 
-    def link_at(self, index: int) -> tuple[int, int, str] | None:
-        found = bisect_right(self.links, index, key=lambda link: link[0]) - 1
-        return self.links[found] if found >= 0 and index < self.links[found][1] else None
+    def link_at(self, index: int) -> LinkedText | None:
+        found = bisect_right(self.links, index, key=lambda link: link.start) - 1
+        return self.links[found] if found >= 0 and index < self.links[found].end else None
 
     def span(self, start: int, end: int) -> tuple[int, int]:
         """The bytes that the characters from `start` to `end` came from."""

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from mnemo.config.schema import Config
 from mnemo.extract.facts import Reference, Section
-from mnemo.extract.sections import split_number
+from mnemo.extract.scanners.sections import split_number
 from mnemo.index.links import anchored_headings
 from mnemo.index.scope import MARKDOWN_ROLES, Role
 from mnemo.index.unedited import masked, unedited

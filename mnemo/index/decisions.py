@@ -3,12 +3,12 @@
 import re
 
 from mnemo.extract.facts import ACTIVE, Reference
-from mnemo.extract.references import decision_id
+from mnemo.extract.scanners.references import decision_id
 from mnemo.index import names
 from mnemo.index.links import resolve_link
 from mnemo.index.names import Decision
 from mnemo.index.scope import Role
-from mnemo.index.workspace import Workspace
+from mnemo.index.workspace import Holder, Workspace
 from mnemo.model import paths
 
 DECISION_FOLDER = re.compile(
@@ -24,7 +24,7 @@ def is_date(number: str) -> bool:
 def decision_name(workspace: Workspace, number: str) -> str:
     """`ADR-0007`, padded as the decision's own file is."""
     holders = workspace.holders(names.DECISIONS, number)
-    written = workspace.scope.decision_number(holders[0][0]) if holders else number
+    written = workspace.scope.decision_number(holders[0].path) if holders else number
     return f"{workspace.scope.code_syntax.decision_prefix}-{written}"
 
 
@@ -41,7 +41,7 @@ def is_foreign(workspace: Workspace, source: str, reference: Reference) -> bool:
     return bool(in_a_series) and Role.DECISION not in scope.roles(source)
 
 
-def retired(workspace: Workspace, number: str) -> list[tuple[str, Decision]]:
+def retired(workspace: Workspace, number: str) -> list[Holder[Decision]]:
     """The decisions with this number, if none of them is still in force."""
     holders = workspace.holders(names.DECISIONS, number)
     return holders if all(decision.state != ACTIVE for _, decision in holders) else []

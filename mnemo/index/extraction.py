@@ -4,20 +4,20 @@ import os
 from importlib import import_module
 from typing import Any, Generic, NamedTuple, TypeVar
 
+from mnemo.config.schema import Limit
 from mnemo.extract.facts import (
     Attachment,
     Claims,
     Doc,
     Ledger,
-    Mark,
     Rendering,
     Source,
     Store,
-    Style,
+    StyleRemarks,
 )
-from mnemo.extract.symbols import Symbols
+from mnemo.extract.formats.source.symbols import Symbols
 from mnemo.model.errors import UnreadableError
-from mnemo.model.text import SNIFF_BYTES, detect_encoding
+from mnemo.model.text import BINARY_BYTES, is_binary
 from mnemo.snapshot.objects import Objects, blob_id
 from mnemo.snapshot.tree import Node, node_size, read_node
 
@@ -37,35 +37,41 @@ class Extractor(NamedTuple, Generic[T]):
 
 DOC = Extractor("extract.document.read_doc", Doc)
 FROZEN_TEXT = Extractor("extract.document.read_frozen_text", Ledger)
-STYLE = Extractor("extract.style.read_style", Style)
-SOURCE = Extractor("extract.source.read_source", Source)
-SYMBOLS = Extractor("extract.symbols.read_symbols", Symbols)
-STORE = Extractor("extract.store.read_store", Store)
-RECORDS = Extractor("extract.store.read_records", Ledger)
-RENDERING = Extractor("page.facts.read_rendering", Rendering)
-ATTACHMENT = Extractor("extract.attachment.read_attachment", Attachment)
-CLAIMS = Extractor("extract.claims.read_claims", Claims)
-PAGE = Extractor("page.facts.read_page", Rendering)
+STYLE = Extractor("extract.scanners.style.read_style", StyleRemarks)
+SOURCE = Extractor("extract.formats.source.citations.read_source", Source)
+SYMBOLS = Extractor("extract.formats.source.symbols.read_symbols", Symbols)
+STORE = Extractor("extract.formats.store.read_store", Store)
+RECORDS = Extractor("extract.formats.store.read_records", Ledger)
+RENDERING = Extractor("store.page.facts.read_rendering", Rendering)
+ATTACHMENT = Extractor("extract.formats.obsidian.attachment.read_attachment", Attachment)
+CLAIMS = Extractor("extract.scanners.claims.read_claims", Claims)
+PAGE = Extractor("store.page.facts.read_page", Rendering)
 
 
 class Job(NamedTuple):
     extractor: Extractor[Any]
     options: object
-    limit: int
+    limit: Limit
     node: Node
     path: str
 
 
-class Outcome(NamedTuple):
+class Failure(NamedTuple):
+    cause: str
+    offset: int
+    hint: str
+
+
+class Extracted(NamedTuple):
     facts: Any = None
-    failure: Mark | None = None
+    failure: Failure | None = None
 
 
-def run(job: Job, objects: Objects | None) -> Outcome:
+def run(job: Job, objects: Objects | None) -> Extracted:
     try:
-        return Outcome(job.extractor.read(content(job, objects), job.options))
+        return Extracted(job.extractor.read(content(job, objects), job.options))
     except UnreadableError as error:
-        return Outcome(failure=Mark(str(error), error.offset, error.offset))
+        return Extracted(failure=Failure(str(error), error.offset, error.hint))
 
 
 def content(job: Job, objects: Objects | None) -> bytes:
@@ -73,14 +79,15 @@ def content(job: Job, objects: Objects | None) -> bytes:
     node = job.node
     try:
         size = node_size(node, objects)
-        if size <= job.limit:
+        if size <= job.limit.size:
             return _checked_out(job, size, objects) or read_node(node, objects)
         start = _first_bytes(node, objects)
     except OSError as error:
         raise UnreadableError(error.strerror or str(error)) from None
-    if detect_encoding(start) is None:
+    if is_binary(start):
         return start
-    raise UnreadableError(f"it has {size:,} bytes, past the limit of {job.limit:,}")
+    hint = f"raise `{job.limit.setting}` under [limits], or list the file in `workspace.exclude`"
+    raise UnreadableError(f"it has {size:,} bytes, past the limit of {job.limit.size:,}", hint=hint)
 
 
 def _checked_out(job: Job, size: int, objects: Objects | None) -> bytes | None:
@@ -100,9 +107,9 @@ def _checked_out(job: Job, size: int, objects: Objects | None) -> bytes | None:
 
 def _first_bytes(node: Node, objects: Objects | None) -> bytes:
     if isinstance(node.content, bytes):
-        return node.content[:SNIFF_BYTES]
+        return node.content[:BINARY_BYTES]
     if node.content is not None:
         with open(node.content, "rb") as file:
-            return file.read(SNIFF_BYTES)
+            return file.read(BINARY_BYTES)
     assert objects is not None
-    return objects.first_bytes(node.oid, SNIFF_BYTES)
+    return objects.first_bytes(node.oid, BINARY_BYTES)

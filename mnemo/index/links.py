@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from mnemo.extract.outline import Heading, read_outline
+from mnemo.extract.formats.markdown.outline import Heading, read_outline
 from mnemo.extract.slugs import explicit_id, heading_anchors
 from mnemo.index import names
 from mnemo.index.scope import MARKDOWN_ROLES
@@ -66,9 +66,7 @@ def resolve_link(workspace: Workspace, source: str, link: str) -> Destination | 
         if is_asset or _is_stand_in(source, written):
             return None
         return Destination(path, "", fragment)
-    return (
-        Destination(found[0], found[1].kind, fragment) if found[1].kind in (FILE, FOLDER) else None
-    )
+    return Destination(found.path, found.kind, fragment) if found.kind in (FILE, FOLDER) else None
 
 
 def _is_stand_in(source: str, written: str) -> bool:
@@ -109,7 +107,7 @@ def anchor_page(workspace: Workspace, destination: Destination) -> str:
         return destination.path
     on_site = workspace.scope.slug_style(paths.child(destination.path, "index.md")) in _SITE_STYLES
     candidates = [
-        found[0]
+        found.path
         for path in workspace.readmes(destination.path)
         if (on_site or paths.stem(path).lower() == "readme") and (found := workspace.find(path))
     ]

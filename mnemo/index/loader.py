@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from typing import Any, TypeVar
 
-from mnemo.extract.facts import Mark
+from mnemo.config.schema import Limit
 from mnemo.index import extraction
 from mnemo.index.cache import Cache, code_version, digest
 from mnemo.index.codec import encode, rebuild
-from mnemo.index.extraction import Job, Outcome
+from mnemo.index.extraction import Extracted, Failure, Job
 from mnemo.model.errors import MnemoError, UnreadableError
 from mnemo.snapshot.objects import Objects, blob_id
 from mnemo.snapshot.tree import Node
@@ -27,7 +27,7 @@ def no_progress(steps: Iterable[T], _label: str, _total: int) -> Iterable[T]:
 
 
 @cache
-def _family(name: str, options: object, limit: int) -> str:
+def _family(name: str, options: object, limit: Limit) -> str:
     return digest(repr((code_version(), name, options, limit)).encode())
 
 
@@ -43,11 +43,11 @@ class Loader:
         self._cache = store
         self.progress = progress
         self._parallel = parallel
-        self._outcomes: dict[str, Outcome] = {}
-        self._older: dict[str, Outcome] = {}
-        self._disk_ids: dict[tuple[Node, int], str] = {}
+        self._outcomes: dict[str, Extracted] = {}
+        self._older: dict[str, Extracted] = {}
+        self._disk_ids: dict[tuple[Node, Limit], str] = {}
 
-    def load(self, job: Job) -> Outcome:
+    def load(self, job: Job) -> Extracted:
         key = self._key(job)
         if key not in self._outcomes:
             self._load_missing({key: job})
@@ -89,7 +89,7 @@ class Loader:
             if self._cache.enabled and not isinstance(job.node.content, str):
                 self._cache.add_fact(key, data or encode(outcome))
 
-    def _extract(self, jobs: Sequence[Job]) -> Iterator[tuple[Outcome, bytes]]:
+    def _extract(self, jobs: Sequence[Job]) -> Iterator[tuple[Extracted, bytes]]:
         done = 0
         if self._parallel and len(jobs) >= _MIN_PARALLEL_JOBS:
             from mnemo.index.workers import run_in_parallel
@@ -100,7 +100,7 @@ class Loader:
         for job in jobs[done:]:
             yield self._run(job), b""
 
-    def _run(self, job: Job) -> Outcome:
+    def _run(self, job: Job) -> Extracted:
         with contextlib.suppress(MemoryError):
             return extraction.run(job, self._objects)
         # Not a finding, which would be cached: it depends on the machine and not on the file.
@@ -110,8 +110,8 @@ class Loader:
         )
 
 
-def _decode(job: Job, data: bytes) -> Outcome:
+def _decode(job: Job, data: bytes) -> Extracted:
     facts, failure = json.loads(data)
     if failure is not None:
-        return Outcome(failure=Mark(*failure))
-    return Outcome(rebuild(job.extractor.result, facts))
+        return Extracted(failure=Failure(*failure))
+    return Extracted(rebuild(job.extractor.result, facts))

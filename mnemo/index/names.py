@@ -1,14 +1,13 @@
 """The names that each file defines for others to look up."""
 
-import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from typing import Any, NamedTuple
 
-from mnemo.extract.facts import ACTIVE, Binding, Doc, Impact, Section, Store, StoreSection
-from mnemo.extract.references import decision_id, natural_order
-from mnemo.extract.store import bare_id
+from mnemo.extract.facts import ACTIVE, Binding, Doc, Impact, Section, Status, Store, StoreSection
+from mnemo.extract.formats.store import bare_id
+from mnemo.extract.scanners.references import decision_id, natural_order
 from mnemo.index.scope import MARKDOWN_ROLES, Role
 from mnemo.index.workspace import Kind, Workspace, key
 from mnemo.model import paths
@@ -31,6 +30,10 @@ class Decision(NamedTuple):
     phrase: str
     successors: tuple[str, ...]
     links: tuple[str, ...]
+
+    @classmethod
+    def of(cls, status: Status) -> "Decision":
+        return cls(status.state, status.phrase, status.successors, status.links)
 
 
 class Bound(NamedTuple):
@@ -63,17 +66,21 @@ PAGE_SECTIONS, PAGE_ENTRIES = f"{_PAGE_ROOT}/sections", f"{_PAGE_ROOT}/changelog
 _PAGE_IDS = (_PAGE_ROOT, PAGE_SECTIONS, PAGE_ENTRIES)
 
 Definition = tuple[Kind[Any], str, object]
+Definer = Callable[[Workspace, str], Iterable[Definition]]
+_DEFINERS: list[Definer] = []
+
+
+def defines(definer: Definer) -> Definer:
+    """Run the function with the path of each file, for the names that it defines."""
+    _DEFINERS.append(definer)
+    return definer
 
 
 def definitions(workspace: Workspace, path: str) -> dict[str, object]:
     """The workspace-wide names that a file defines."""
     defined = _document_names(workspace, path)
-    if workspace.scope.layout is None:
-        return defined
-    from mnemo.index.vault.definitions import vault_definitions
-
-    in_vault = vault_definitions(workspace, path)
-    return defined | {key(kind.name, name): payload for kind, name, payload in in_vault}
+    more = (each for definer in _DEFINERS for each in definer(workspace, path))
+    return defined | {key(kind.name, name): payload for kind, name, payload in more}
 
 
 def _document_names(workspace: Workspace, path: str) -> dict[str, object]:
@@ -144,15 +151,6 @@ def _joined(root: str, written: str) -> str:
     return paths.join(root, nfc(written).replace("\\", "/")) or written
 
 
-def is_digest(doc: Doc, path: str) -> bool:
-    front = doc.front_matter
-    if front and (front.text("type") == "session" or front.field("session_id")):
-        return True
-    folder = paths.name(paths.parent(path))
-    is_index = re.search(r"(?i)(?:^|[ _-])(?:index|readme)$", paths.stem(path))
-    return bool(re.fullmatch(r"[0-9]{4}-(?:0[1-9]|1[0-2])", folder)) and not is_index
-
-
 def _by_alias(targets: Iterable[Target]) -> dict[str, tuple[Target, ...]]:
     full: dict[str, tuple[Target, ...]] = {}
     short: dict[str, tuple[Target, ...]] = {}
@@ -201,7 +199,7 @@ def _doc_definitions(workspace: Workspace, path: str, doc: Doc) -> Iterator[Defi
         yield from _bindings(workspace, ((s.id, s.bindings or ()) for s in active))
     if Role.DECISION in roles and (status := doc.status):
         number = decision_id(workspace.scope.decision_number(path))
-        yield DECISIONS, number, Decision(*status[:4])
+        yield DECISIONS, number, Decision.of(status)
     front = doc.front_matter
     if Role.DIGEST in roles and front and (session := front.text("session_id")):
         yield SESSIONS, session, True

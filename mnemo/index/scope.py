@@ -5,11 +5,10 @@ from enum import StrEnum
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from mnemo.config import schema
 from mnemo.config.patterns import Patterns, is_glob
 from mnemo.config.schema import CONFIG_NAMES, Inputs
 from mnemo.extract.facts import DocOptions, LedgerOptions, SourceOptions, StyleOptions, Syntax
-from mnemo.extract.languages import language_of
+from mnemo.extract.formats.source.languages import language_of
 from mnemo.model import paths
 from mnemo.model.errors import MnemoError
 from mnemo.snapshot.tree import Snapshot
@@ -38,18 +37,13 @@ class Role(StrEnum):
     NOTE = "note"
     CURATED = "curated"
     LOG = "log"
-    # A curated note under the preset of this name.
-    MEMORY_MASON = schema.MEMORY_MASON
-    CLOSEOUT = schema.CLOSEOUT
-    VAULT_SYNC = schema.VAULT_SYNC
     # Every file that has another role.
     READ = "read"
 
 
-Roles = frozenset[Role]
+# A curated note also has its preset's name as a role.
+Roles = frozenset[str]
 MARKDOWN_ROLES = frozenset({Role.LINKS, Role.RELEASES, Role.DECISION, Role.DIGEST, Role.NOTE})
-_PRESET_ROLES = {role.value: role for role in (Role.MEMORY_MASON, Role.CLOSEOUT, Role.VAULT_SYNC)}
-VAULT_ROLES = frozenset({Role.VAULT, Role.NOTE, Role.CURATED, Role.LOG, *_PRESET_ROLES.values()})
 
 
 class Scope:
@@ -58,7 +52,7 @@ class Scope:
     def __init__(self, inputs: Inputs, snapshot: Snapshot) -> None:
         def real(path: str) -> str:
             found = None if is_glob(path) else snapshot.resolve(path)
-            return found[0] if found else path
+            return found.path if found else path
 
         self.inputs = inputs = inputs._replace(
             docs=None if inputs.docs is None else tuple(map(real, inputs.docs)),
@@ -107,7 +101,7 @@ class Scope:
             roles = self._roles[path] = frozenset(found | {Role.READ} if found else ())
         return roles
 
-    def _find_roles(self, path: str) -> set[Role]:
+    def _find_roles(self, path: str) -> set[str]:
         inputs = self.inputs
         if inputs.configured and path == inputs.store:
             return {Role.STORE, Role.LEDGER} | ({Role.BINDINGS} if inputs.code else set())
@@ -122,18 +116,17 @@ class Scope:
             roles.add(Role.CITES_DECISIONS)
         return self._in_vault(path, roles) if self.layout and self.layout.relative(path) else roles
 
-    def _in_vault(self, path: str, roles: set[Role]) -> set[Role]:
+    def _in_vault(self, path: str, roles: set[str]) -> set[str]:
         vault = self.vault
-        preset = {_PRESET_ROLES[vault.preset]} if vault.preset in _PRESET_ROLES else set()
         if not vault.is_note(path):
             return {Role.VAULT} if vault.is_discarded(path) else {Role.VAULT, *roles}
         if vault.is_raw(path) or vault.is_template(path):
             return {Role.VAULT, Role.NOTE}
         logged = {Role.LOG} if vault.settings.log_titles or vault.is_log(path) else set()
-        return {Role.VAULT, Role.NOTE, Role.CURATED, *preset, *logged, *roles}
+        return {Role.VAULT, Role.NOTE, Role.CURATED, vault.preset, *logged, *roles}
 
-    def _markdown_roles(self, path: str) -> set[Role]:
-        inputs, markdown, roles = self.inputs, paths.is_markdown(path), set()
+    def _markdown_roles(self, path: str) -> set[str]:
+        inputs, markdown, roles = self.inputs, paths.is_markdown(path), set[str]()
         if self._docs.names(path) or (markdown and self._docs.matches(path)):
             roles |= {Role.LINKS, Role.LEDGER} if inputs.configured else {Role.LINKS}
             if inputs.style:

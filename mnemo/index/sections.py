@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from mnemo.extract.facts import Reference
-from mnemo.extract.sections import section_slug
+from mnemo.extract.scanners.sections import section_slug
 from mnemo.index import names
 from mnemo.index.links import resolve_link
 from mnemo.index.names import Target
@@ -78,7 +78,7 @@ def search_order(workspace: Workspace, source: str) -> list[str]:
 def sections_in(workspace: Workspace, path: str, section_id: str) -> tuple[Target, ...]:
     if path == workspace.inputs.store:
         holders = workspace.holders(names.STORE_SECTIONS, section_id)
-        return holders[0][1] if holders else ()
+        return holders[0].value if holders else ()
     if path != workspace.current:
         workspace.used.add(names.section_key(path, section_id))
     return names.section_table(workspace, path).get(section_id, ())

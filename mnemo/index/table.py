@@ -25,7 +25,7 @@ def _shard_of(key: str) -> str:
     return str(zlib.crc32(key.encode(errors="surrogatepass")) % _SHARDS)
 
 
-class Table:
+class Index:
     def __init__(self, cache: Cache, shards: Mapping[str, str] | None = None) -> None:
         self._cache = cache
         self._shards = shards or {}
@@ -34,8 +34,8 @@ class Table:
         # The rows that this fork may alter in place.
         self._owned: set[str] = set()
 
-    def fork(self) -> "Table":
-        fork = Table(self._cache, self._shards)
+    def fork(self) -> "Index":
+        fork = Index(self._cache, self._shards)
         fork._loaded, fork._changed = self._loaded, dict(self._changed)
         self._owned = set()
         return fork

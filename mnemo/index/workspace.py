@@ -9,18 +9,18 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from mnemo.config.schema import Inputs
 from mnemo.extract.facts import Attachment, Doc, Entry, FrontMatter, Mark, NoteFacts, Source, Store
-from mnemo.extract.languages import language_of
-from mnemo.extract.symbols import Symbols
+from mnemo.extract.formats.source.languages import language_of
+from mnemo.extract.formats.source.symbols import Symbols
 from mnemo.index import extraction
 from mnemo.index.codec import rebuild
-from mnemo.index.extraction import Extractor, Job, Outcome
+from mnemo.index.extraction import Extracted, Extractor, Failure, Job
 from mnemo.index.loader import Loader
-from mnemo.index.scope import MARKDOWN_ROLES, Role, Scope
-from mnemo.index.table import Table
+from mnemo.index.scope import MARKDOWN_ROLES, Role, Roles, Scope
+from mnemo.index.table import Index
 from mnemo.model import paths
 from mnemo.model.errors import UnreadableError
 from mnemo.model.text import nfc, normalise
-from mnemo.snapshot.tree import FILE, Node, Snapshot
+from mnemo.snapshot.tree import FILE, Found, Snapshot
 
 T = TypeVar("T")
 
@@ -56,8 +56,15 @@ class Kind(NamedTuple, Generic[T]):
     payload: type[T]
 
 
+class Holder(NamedTuple, Generic[T]):
+    """A file that defines a name, and what it says about it."""
+
+    path: str
+    value: T
+
+
 class Workspace:
-    def __init__(self, snapshot: Snapshot, scope: Scope, loader: Loader, table: Table) -> None:
+    def __init__(self, snapshot: Snapshot, scope: Scope, loader: Loader, table: Index) -> None:
         self.snapshot = snapshot
         self.scope = scope
         self.loader = loader
@@ -67,7 +74,7 @@ class Workspace:
         self.used: set[str] = set()
         # Whatever other modules derive from one file's facts alone.
         self.derived: dict[tuple[str, str], Any] = {}
-        self._outcomes: dict[tuple[str, str], Outcome] = {}
+        self._outcomes: dict[tuple[str, str], Extracted] = {}
 
     @property
     def inputs(self) -> Inputs:
@@ -81,11 +88,11 @@ class Workspace:
     def show(self, path: str) -> str:
         return self.scope.show(path)
 
-    def roles(self, path: str) -> frozenset[Role]:
+    def roles(self, path: str) -> Roles:
         """The parts that the file plays. A symlink plays none: its target does."""
         return self.scope.roles(path) if self.snapshot.is_file(path) else frozenset()
 
-    def find(self, path: str) -> tuple[str, Node] | None:
+    def find(self, path: str) -> Found | None:
         return self.snapshot.resolve(path, lambda seen: self.used.add(path_key(seen)))
 
     def readmes(self, folder: str) -> list[str]:
@@ -93,10 +100,10 @@ class Workspace:
         names = filter(is_readme, self.snapshot.children(folder))
         return sorted(paths.child(folder, name) for name in names)
 
-    def holders(self, kind: Kind[T], name: str) -> list[tuple[str, T]]:
+    def holders(self, kind: Kind[T], name: str) -> list[Holder[T]]:
         """The files that define `name`, each with what it says about it."""
         row = self._row(kind, name)
-        return [(path, rebuild(kind.payload, row[path])) for path in sorted(row)]
+        return [Holder(path, rebuild(kind.payload, row[path])) for path in sorted(row)]
 
     def each_holder(self, kind: Kind[T], name: str) -> Iterator[tuple[str, T]]:
         """`holders` in no order, for a caller that may stop early."""
@@ -143,7 +150,7 @@ class Workspace:
         text = self.text(path)
         if self.scope.layout is None:
             return text
-        from mnemo.extract.secrets import find_secrets, masked
+        from mnemo.extract.scanners.secrets import find_secrets, masked
 
         return masked(
             text, self.secrets(path) if Role.VAULT in self.roles(path) else find_secrets(text)
@@ -162,7 +169,7 @@ class Workspace:
         facts = self._outcome(extraction.STORE, self.inputs.store).facts
         return facts if facts and self.inputs.configured else Store()
 
-    def failure(self, path: str) -> Mark | None:
+    def failure(self, path: str) -> Failure | None:
         """Why a file cannot be read in the part that it plays."""
         self._use_content(path)
         extractor = self.main_extractor(path)
@@ -235,11 +242,11 @@ class Workspace:
         limit = self.inputs.store_limit if is_store else self.inputs.file_limit
         return Job(extractor, options, limit, node, path)
 
-    def _outcome(self, extractor: Extractor[Any], path: str) -> Outcome:
+    def _outcome(self, extractor: Extractor[Any], path: str) -> Extracted:
         outcome = self._outcomes.get((extractor.name, path))
         if outcome is None:
             job = self.job(extractor, path)
-            outcome = self.loader.load(job) if job else Outcome()
+            outcome = self.loader.load(job) if job else Extracted()
             self._outcomes[extractor.name, path] = outcome
         return outcome
 

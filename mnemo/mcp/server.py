@@ -16,9 +16,9 @@ from mnemo.api import opened
 from mnemo.mcp import tools
 from mnemo.model.errors import MnemoError, RefusedError
 from mnemo.model.version import __version__
-from mnemo.mutate.registry import MUTATIONS, Mutation
-from mnemo.mutate.run import run_mutation
 from mnemo.report.data import as_data, dumps, plain, receipt_data
+from mnemo.store.mutations.registry import MUTATIONS, Mutation
+from mnemo.store.mutations.run import run_mutation
 
 _INSTRUCTIONS = (
     "mnemo guards this repository's docs, ledgers and code citations. Read "

@@ -5,16 +5,17 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from mnemo.edit import generate
-from mnemo.engine import partial, query
+from mnemo.engine import partial
 from mnemo.engine.gate import Gate
 from mnemo.engine.ranges import range_question, since_fork
-from mnemo.graph.build import build_graph
 from mnemo.model import catalog
 from mnemo.model.errors import RefusedError
-from mnemo.mutate.run import run_rename
 from mnemo.report.data import as_data, receipt_data
 from mnemo.report.graph import graph_data
+from mnemo.store import generate
+from mnemo.store.mutations.run import run_rename
+from mnemo.views import query
+from mnemo.views.graph import build_graph
 
 Result = dict[str, Any]
 Tool = Callable[..., Result]

@@ -7,14 +7,17 @@ from pydantic import Field
 from mnemo.engine.gate import Gate
 from mnemo.mcp.tools import Result, reads, writes
 from mnemo.model.errors import MnemoError
+from mnemo.presets import status
+from mnemo.presets.closeout import patches
+from mnemo.presets.mason.compiling import compile_day
+from mnemo.presets.mason.extraction import Extraction
+from mnemo.presets.memory import gc
+from mnemo.presets.memory.folder import open_folder
+from mnemo.presets.refresh import refresh_vault
+from mnemo.presets.sync.manifest import Manifest
+from mnemo.presets.sync.syncing import sync_session
+from mnemo.presets.upkeep import search
 from mnemo.report.data import outcome_data
-from mnemo.upkeep import patches, search, status
-from mnemo.upkeep.inputs import Extraction, Manifest
-from mnemo.upkeep.mason.compiling import compile_day
-from mnemo.upkeep.memory import gc
-from mnemo.upkeep.memory.folder import open_folder
-from mnemo.upkeep.refresh import refresh_vault
-from mnemo.upkeep.sync.syncing import sync_session
 
 Apply = Annotated[bool, Field(description="Write the changes. Without it, only the plan is given.")]
 

@@ -14,6 +14,10 @@ class MnemoError(Exception):
 class ConfigError(MnemoError):
     """The configuration is invalid."""
 
+    def __init__(self, message: str, hint: str = "", *, path: str = "") -> None:
+        super().__init__(f"{path}: {message}" if path else message, hint)
+        self.path, self.cause = path, message
+
 
 class RefusedError(MnemoError):
     """A write was refused, and no byte changed. `report` holds the findings, if there are any."""
@@ -26,6 +30,6 @@ class RefusedError(MnemoError):
 class UnreadableError(Exception):
     """One file cannot be read or parsed. The rest of the workspace is still checked."""
 
-    def __init__(self, cause: str, offset: int = 0) -> None:
+    def __init__(self, cause: str, offset: int = 0, hint: str = "") -> None:
         super().__init__(cause)
-        self.offset = offset
+        self.offset, self.hint = offset, hint

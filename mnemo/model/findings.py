@@ -22,7 +22,7 @@ class Place(NamedTuple):
     pointer: tuple[str, ...] = ()
 
 
-class Note(NamedTuple):
+class Aside(NamedTuple):
     """A second place that explains a problem."""
 
     place: Place
@@ -39,7 +39,7 @@ class Problem(NamedTuple):
     subject: str
     message: str
     hint: str = ""
-    notes: tuple[Note, ...] = ()
+    notes: tuple[Aside, ...] = ()
     # What sort of thing the subject is, where a rule reports several.
     kind: str = ""
     # The section or record that holds the reference: an `orphan_ledger` row's `from`.
@@ -47,7 +47,7 @@ class Problem(NamedTuple):
     # The file in which the subject was sought.
     target: str = ""
     # Set on every claimant of one id. The engine spares the oldest of them.
-    contest: str = ""
+    duplicate_group: str = ""
     # Hashes of the frozen items concerned, as `ledger_amendment` rows record them.
     parts: tuple[str, ...] = ()
     # The day after which it is a finding. Problems are cached, so no rule reads the clock.

@@ -1,26 +1,17 @@
 """Decoding files as editors save them, and turning offsets into lines and columns."""
 
-import codecs
+import json
 import re
 import unicodedata
 from bisect import bisect_right
 from functools import cached_property
 from itertools import accumulate
-from typing import NamedTuple
 
 from mnemo.model.errors import UnreadableError
 
-# UTF-32 comes first: its little-endian mark starts with UTF-16's.
-_MARKS = (
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
 _LFS_POINTER = b"version https://git-lfs.github.com/spec/"
 # Git looks this far for a NUL before calling a file binary.
-SNIFF_BYTES = 8000
+BINARY_BYTES = 8000
 # A stray byte is read as Windows-1252, so a legacy editor's section sign still counts.
 _STRAY_BYTES = {
     0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(0x80, 0x100)
@@ -29,43 +20,20 @@ _CONTINUATIONS = bytes(range(0x80, 0xC0))
 _LONG_LINE = 512
 
 
-class Encoding(NamedTuple):
-    codec: str
-    mark: bytes = b""
-
-    def decode(self, data: bytes) -> str:
-        """The text with its line ends and stray bytes intact, so `encode` restores `data`."""
-        try:
-            return data[len(self.mark) :].decode(self.codec, self._errors)
-        except UnicodeDecodeError as error:
-            raise UnreadableError(f"it is not valid {self.codec.upper()}: {error.reason}") from None
-
-    def encode(self, text: str) -> bytes:
-        return self.mark + text.encode(self.codec, self._errors)
-
-    @property
-    def _errors(self) -> str:
-        return "surrogateescape" if self.codec == "utf-8" else "strict"
+def codec_of(data: bytes) -> str:
+    """A byte-order mark is left in the text, so that encoding it again restores `data`."""
+    codec = json.detect_encoding(data).removesuffix("-sig")
+    return codec + ("-le" if data[0] == 0xFF else "-be") if codec[-2:] in ("16", "32") else codec
 
 
-UTF8 = Encoding("utf-8")
+def is_binary(data: bytes) -> bool:
+    start = data[:BINARY_BYTES].decode(codec_of(data), "replace")
+    return "\0" in start or data.startswith(_LFS_POINTER)
 
 
-def detect_encoding(data: bytes) -> Encoding | None:
-    """How `data` is encoded, or None for a binary file or an LFS pointer."""
-    for mark, codec in _MARKS:
-        if data.startswith(mark):
-            return Encoding(codec, mark)
-    if data.startswith(_LFS_POINTER):
-        return None
-    if data.find(b"\0", 0, SNIFF_BYTES) < 0:
-        return UTF8
-    # Some Windows tools write UTF-16 without a mark; plain letters give it away.
-    if re.match(rb"(?:[\t\n\r -~]\0){4}", data):
-        return Encoding("utf-16-le")
-    if re.match(rb"(?:\0[\t\n\r -~]){4}", data):
-        return Encoding("utf-16-be")
-    return None
+def decode(data: bytes) -> str:
+    """The text with its mark, line ends and stray bytes intact."""
+    return data.decode(codec_of(data), "surrogateescape")
 
 
 def normalise(data: bytes) -> bytes | None:
@@ -73,21 +41,22 @@ def normalise(data: bytes) -> bytes | None:
 
     Every line keeps its number and every character its column.
     """
-    encoding = detect_encoding(data)
-    if encoding is None:
+    if is_binary(data):
         return None
-    if encoding != UTF8 or not _is_utf8(data):
-        data = encoding.decode(data).translate(_STRAY_BYTES).encode()
-    if b"\r" in data:
-        data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    return data
-
-
-def _is_utf8(data: bytes) -> bool:
-    try:
-        return data.isascii() or bool(data.decode())
-    except UnicodeDecodeError:
-        return False
+    if not data.isascii() or b"\0" in data:
+        try:
+            text = data.decode(json.detect_encoding(data))
+        except UnicodeDecodeError as error:
+            if error.encoding == "utf-8":
+                text = decode(data).removeprefix("\ufeff").translate(_STRAY_BYTES)
+            elif json.detect_encoding(data).endswith("e"):
+                # Nothing but a NUL suggested that it is text.
+                return None
+            else:
+                cause = f"it is not valid {error.encoding.upper()}: {error.reason}"
+                raise UnreadableError(cause) from None
+        data = text.encode()
+    return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
 
 
 def nfc(text: str) -> str:

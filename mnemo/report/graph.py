@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from mnemo.graph.build import Graph
-from mnemo.graph.links import MISSING, Links
 from mnemo.report.data import VERSION, dumps
 from mnemo.report.escape import log_line, printable
+from mnemo.views.edges import MISSING, Links
+from mnemo.views.graph import Graph
 
 Edge = tuple[str, str]
 ADDED, REMOVED = "added", "removed"

@@ -10,11 +10,11 @@ from typing import Any
 
 import click
 
-from mnemo.graph.build import Graph
 from mnemo.model.findings import Finding, Report
 from mnemo.report.data import plain
 from mnemo.report.escape import printable
 from mnemo.report.text import excerpt, summary_line
+from mnemo.views.graph import Graph
 
 _SCRIPTS = ("lists.js", "graph.js", "start.js")
 

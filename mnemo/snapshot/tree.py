@@ -23,6 +23,13 @@ class Node(NamedTuple):
     content: bytes | str | None = None
 
 
+class Found(NamedTuple):
+    """What a path names once symlinks are followed."""
+
+    path: str
+    kind: str
+
+
 Changes = Mapping[str, Node | None]
 
 
@@ -73,9 +80,7 @@ class Snapshot(ABC):
             raise FileNotFoundError(path)
         return read_node(node, self.objects)
 
-    def resolve(
-        self, path: str, visit: Callable[[str], object] = lambda _: None
-    ) -> tuple[str, Node] | None:
+    def resolve(self, path: str, visit: Callable[[str], object] = lambda _: None) -> Found | None:
         """Follow symlinks to what `path` names, telling `visit` each path that mattered.
 
         A submodule is returned for any path inside it, and so is a symlink that leaves the tree.
@@ -83,7 +88,7 @@ class Snapshot(ABC):
         visit(path)
         node = self.node(path)
         if node is not None and node.kind != SYMLINK:
-            return path, node
+            return Found(path, node.kind)
         pending, current, hops = path.split("/")[::-1], "", 0
         while pending:
             current = paths.child(current, self._stored_name(current, pending.pop()))
@@ -100,7 +105,7 @@ class Snapshot(ABC):
                     break
                 pending += target.split("/")[::-1] if target else []
                 current, node, hops = "", Node(FOLDER), hops + 1
-        return None if node is None else (current, node)
+        return None if node is None else Found(current, node.kind)
 
     def _stored_name(self, folder: str, name: str) -> str:
         """`name` as the tree spells it, which may be in the other Unicode normal form."""
@@ -121,7 +126,7 @@ class TreeSnapshot(Snapshot):
         # Descending from the top keeps a path of any depth off the call stack.
         listing = self._parse(self.tree) if not folder else self.children("")
         current = ""
-        for name in folder.split("/") if folder else ():
+        for name in filter(None, folder.split("/")):
             node, current = listing.get(name), paths.child(current, name)
             if node is None or node.kind != FOLDER:
                 return {}

@@ -1,5 +1,6 @@
 """The rules for vaults. They are registered when a configuration has one."""
 
-from mnemo.checks.vault import closeout, content, deletions, frontmatter, links, mason, projects
+from mnemo.checks.vault import content, deletions, frontmatter, links
+from mnemo.index.vault import definitions
 
-__all__ = ["closeout", "content", "deletions", "frontmatter", "links", "mason", "projects"]
+__all__ = ["content", "definitions", "deletions", "frontmatter", "links"]

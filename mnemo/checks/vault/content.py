@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator
 
-from mnemo.checks.registry import each_file, field_place
-from mnemo.checks.vault.frontmatter import is_date
-from mnemo.extract.facts import Doc
+from mnemo.index.registry import each_file, field_place
 from mnemo.index.scope import Role
 from mnemo.index.workspace import Workspace
 from mnemo.model.findings import Place, Problem
+from mnemo.model.times import is_date
 from mnemo.model.wording import shorten
 
 _RAW_TYPES = ("transcript", "raw-transcript", "raw-clip")
@@ -55,14 +54,10 @@ def contradiction(workspace: Workspace, path: str) -> Iterator[Problem]:
         )
 
 
-def is_empty(doc: Doc) -> bool:
-    return doc.note is not None and not doc.note.words and not doc.front_matter
-
-
 @each_file(Role.CURATED)
 def stale_note(workspace: Workspace, path: str) -> Iterator[Problem]:
     front = workspace.front(path)
-    if is_empty(workspace.doc(path)):
+    if workspace.doc(path).is_empty_note:
         yield Problem(
             "stale-note", Place(path), "empty", "this note is empty", "write it or delete it"
         )

@@ -4,8 +4,8 @@ import hashlib
 from collections import Counter
 from collections.abc import Iterator
 
-from mnemo.checks.registry import on_change
 from mnemo.index.change import Change
+from mnemo.index.registry import on_change
 from mnemo.index.scope import Role
 from mnemo.index.workspace import Workspace
 from mnemo.model import paths

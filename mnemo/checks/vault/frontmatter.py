@@ -3,21 +3,18 @@
 import re
 from collections.abc import Iterator
 
-from mnemo.checks.digests import is_filed_digest, is_timestamp
-from mnemo.checks.registry import each_file
 from mnemo.config.schema import NoteType
 from mnemo.extract.facts import Field, FrontMatter
+from mnemo.index.digests import is_filed_digest
+from mnemo.index.registry import each_file
 from mnemo.index.scope import Role
 from mnemo.index.workspace import Workspace
 from mnemo.model.findings import Place, Problem
+from mnemo.model.times import is_date
 from mnemo.model.wording import did_you_mean, shorten
 
 # The subject, the field at fault if there is one, the message and the hint.
 Fault = tuple[str, Field | None, str, str]
-
-
-def is_date(text: str) -> bool:
-    return bool(re.match(r"[0-9]{4}-[0-9]{2}-[0-9]{2}", text)) and is_timestamp(text)
 
 
 @each_file(Role.CURATED)
@@ -33,17 +30,18 @@ def front_matter(workspace: Workspace, path: str) -> Iterator[Problem]:
             yield Problem("frontmatter", place, "YAML", message, hint)
         return
     faults: dict[str, Fault] = {}
-    for kind in workspace.scope.vault.types_of(path, front) if doc.note else ():
-        name = front.text("type") if front.text("type") in kind.other_names else kind.name
-        found: list[Fault]
-        if not front.fields and kind.required:
-            wanted = ", ".join(f"`{key}`" for key in kind.required)
-            found = [
-                ("front matter", None, f"this {name} note has no front matter", f"add {wanted}")
-            ]
-        else:
-            found = [*_missing(kind, name, front), *_invalid(workspace, path, kind)]
-        faults |= {fault[0]: fault for fault in found}
+    if doc.note:
+        for kind in workspace.scope.vault.types_of(path, front):
+            name = front.text("type") if front.text("type") in kind.other_names else kind.name
+            found: list[Fault]
+            if not front.fields and kind.required:
+                wanted = ", ".join(f"`{key}`" for key in kind.required)
+                found = [
+                    ("front matter", None, f"this {name} note has no front matter", f"add {wanted}")
+                ]
+            else:
+                found = [*_missing(kind, name, front), *_invalid(workspace, path, kind)]
+            faults |= {fault[0]: fault for fault in found}
     for subject, field, message, hint in faults.values():
         place = Place(path, field.start, field.end) if field else Place(path)
         yield Problem("frontmatter", place, subject, message, hint)

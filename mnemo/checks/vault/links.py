@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 
-from mnemo.checks.digests import is_draft_digest
-from mnemo.checks.registry import each_file, each_name, unverified
 from mnemo.extract.facts import MARKDOWN_LINK, Link
 from mnemo.index import names
+from mnemo.index.digests import is_draft_digest
 from mnemo.index.links import anchor_page, missing_anchor, resolve_link
 from mnemo.index.outbound import is_out_of_sight
+from mnemo.index.registry import each_file, each_name, unverified
 from mnemo.index.scope import Role
 from mnemo.index.vault import links
 from mnemo.index.workspace import Workspace
-from mnemo.model.findings import Note, Place, Problem
+from mnemo.model.findings import Aside, Place, Problem
 
 _MAX_RIVALS = 3
 
@@ -69,7 +69,7 @@ def _ambiguous(workspace: Workspace, path: str, link: Link, match: links.Match) 
         address,
         f"`{address}` fits {len(match.rivals)} files, and opens {workspace.show(match.path)}",
         f"write `{links.full_address(workspace.scope.vault, match.path)}`, or another's path",
-        tuple(Note(Place(other), "it fits this too") for other in others[:_MAX_RIVALS]),
+        tuple(Aside(Place(other), "it fits this too") for other in others[:_MAX_RIVALS]),
     )
 
 

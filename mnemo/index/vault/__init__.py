@@ -1,4 +1,1 @@
-"""Vaults: what each file is, where links lead, and what each preset holds to be right.
-
-Rules and upkeep both read these definitions. They load only where there is a vault.
-"""
+"""Vaults: what each file is, and where links lead. This loads only where there is one."""

@@ -3,16 +3,18 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from mnemo.config.schema import MEMORY_MASON, VAULT_SYNC
-from mnemo.index.names import UNREADABLE, Definition
+from mnemo.index.names import UNREADABLE, Definition, defines
 from mnemo.index.scope import Role
-from mnemo.index.vault import links, mason, projects
+from mnemo.index.vault import links
 from mnemo.index.vault.layout import fold
 from mnemo.index.workspace import Workspace
 from mnemo.snapshot.tree import FILE, SYMLINK
 
 
+@defines
 def vault_definitions(workspace: Workspace, path: str) -> Iterator[Definition]:
+    if workspace.scope.layout is None:
+        return
     layout, node, roles = (
         workspace.scope.vault,
         workspace.snapshot.node(path),
@@ -36,7 +38,3 @@ def vault_definitions(workspace: Workspace, path: str) -> Iterator[Definition]:
     for address in dict.fromkeys(links.split_target(link)[0] for link in outgoing):
         addresses[links.name_key(address)].append(address)
     yield from ((links.LINKERS, name, tuple(found)) for name, found in addresses.items() if name)
-    if layout.preset == MEMORY_MASON:
-        yield from mason.definitions(workspace, path)
-    elif layout.preset == VAULT_SYNC and Role.CURATED in roles:
-        yield from projects.definitions(workspace, path)

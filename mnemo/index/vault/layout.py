@@ -4,15 +4,13 @@ import re
 from collections.abc import Iterable
 
 from mnemo.config.patterns import Patterns
-from mnemo.config.schema import MEMORY_MASON, NoteType, Vault
-from mnemo.extract import attachment
+from mnemo.config.schema import NoteType, Vault
 from mnemo.extract.facts import FrontMatter
+from mnemo.extract.formats.obsidian import attachment
 from mnemo.model import paths
 from mnemo.model.text import nfc
 from mnemo.snapshot.tree import Snapshot
 
-MANIFEST, STATE = "_meta/manifest.json", "_meta/state.json"
-DEFAULT_SUBFOLDER = "ai-knowledge"
 _TEXT_FILE = re.compile(
     r"(?i).*\.(?:base|csv|env|ini|jsonl?|key|log|pem|ppk|srt|toml|txt|vtt|ya?ml)|\.env\b.*|id_[a-z0-9]+"
 )
@@ -29,14 +27,14 @@ def _patterns(written: Iterable[str]) -> Patterns:
 class Layout:
     def __init__(self, vault: Vault, workspace_root: str, snapshot: Snapshot) -> None:
         self.settings, self.root, self.preset = vault, vault.root, vault.preset
-        # Memory Mason keeps to a subfolder, but its links may lead anywhere in the vault.
+        # A preset may keep to a subfolder, but its links may lead anywhere in the vault.
         self.top = vault.root
-        if vault.preset == MEMORY_MASON and paths.is_within(vault.root, workspace_root):
+        if vault.links_by_path and paths.is_within(vault.root, workspace_root):
             folders = (vault.root, *paths.ancestors(vault.root))
             marked = (each for each in folders if snapshot.node(paths.child(each, ".obsidian")))
             self.top = next(marked, workspace_root)
         inner = paths.relative(vault.root, self.top) if vault.root != self.top else ""
-        self.subfolder = vault.subfolder or inner or DEFAULT_SUBFOLDER
+        self.subfolder = vault.subfolder or inner or vault.default_subfolder
         self._workspace_root = workspace_root
         self._raw, self._forbidden = _patterns(vault.raw), _patterns(vault.forbidden)
         self._templates, self._logs = _patterns(vault.templates), _patterns(vault.logs)
@@ -84,8 +82,8 @@ class Layout:
     def attachment_kind(self, path: str) -> str:
         """How a file that is not Markdown is read, or empty if it is not."""
         relative = self.relative(path)
-        if self.preset == MEMORY_MASON and relative in (MANIFEST, STATE):
-            return attachment.MANIFEST if relative == MANIFEST else attachment.STATE
+        if table := dict(self.settings.records).get(relative):
+            return table
         if relative.endswith(".canvas") and self.is_linkable(path):
             return attachment.CANVAS
         return attachment.TEXT if _TEXT_FILE.fullmatch(paths.name(relative)) else ""

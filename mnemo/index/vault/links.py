@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from mnemo.config.schema import MEMORY_MASON
 from mnemo.extract.facts import MARKDOWN_LINK, Link, NoteFacts
 from mnemo.index.scope import Role
 from mnemo.index.vault.layout import Layout, fold
@@ -53,7 +52,7 @@ def resolve(workspace: Workspace, source: str, address: str) -> Match | None:
     if "/" not in wanted and len(only := by_suffix.get(spellings[0], [])) == 1:
         return Match(only[0])
     prefix = f"{fold(layout.subfolder)}/"
-    if (layout.preset == MEMORY_MASON or layout.settings.link_prefix) and wanted.startswith(prefix):
+    if (layout.settings.links_by_path or layout.settings.link_prefix) and wanted.startswith(prefix):
         # The repository may hold the subfolder alone.
         spellings += [spelling.removeprefix(prefix) for spelling in spellings]
     is_relative, folder = wanted.startswith(("./", "../")), paths.parent(source)
@@ -222,7 +221,7 @@ def full_address(layout: Layout, target: str) -> str:
 def address_for(workspace: Workspace, source: str, target: str) -> str:
     """How `source` should name `target`: by its name if no other file has it, else by its path."""
     layout, name = workspace.scope.vault, paths.name(target)
-    needs_folder = layout.preset == MEMORY_MASON and layout.relative(target)
+    needs_folder = layout.settings.links_by_path and layout.relative(target)
     if not needs_folder and resolve(workspace, source, name) == Match(target):
         return nfc(name).removesuffix(".md")
     return full_address(layout, target)

@@ -1,0 +1,1 @@
+"""CommonMark, as GitHub extends it."""

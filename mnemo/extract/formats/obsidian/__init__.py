@@ -1,0 +1,1 @@
+"""A vault's notes and attachments."""

@@ -1,0 +1,69 @@
+"""A vault's other text files: canvases, a preset's records, and any that may hold a secret."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from mnemo.extract.facts import Attachment, CompiledDay, Link
+from mnemo.extract.formats.obsidian.wikilinks import links_in_text
+from mnemo.extract.scanners.secrets import without_secrets
+from mnemo.model.errors import UnreadableError
+from mnemo.model.text import normalise
+
+TEXT, CANVAS = "text", "canvas"
+_SUBTITLES = rb"WEBVTT|1\n[0-9:,]+ --> "
+PAGE_LISTS = ("pages_created", "pages_updated")
+
+
+def read_attachment(data: bytes, kind: str) -> Attachment:
+    """A record's `kind` is the key under which it lists its days."""
+    utf8, secrets = without_secrets(normalise(data) or b"")
+    if kind == TEXT:
+        turns = re.findall(rb'(?m)^\{.*?"(?:role|type)": ?"(user|assistant)"', utf8[:200_000])
+        return Attachment(
+            secrets, is_transcript=len(set(turns)) == 2 or bool(re.match(_SUBTITLES, utf8))
+        )
+    if kind == CANVAS:
+        return Attachment(secrets, tuple(_canvas_links(load_object(utf8.strip() or b"{}"))))
+    return Attachment(secrets, days=tuple(compiled_days(load_object(utf8), kind)))
+
+
+def load_object(utf8: bytes) -> dict[str, Any]:
+    try:
+        value = json.loads(utf8)
+    except json.JSONDecodeError as error:
+        offset = len(error.doc[: error.pos].encode())
+        raise UnreadableError(f"invalid JSON: {error.msg}", offset) from None
+    except (RecursionError, ValueError):
+        raise UnreadableError(
+            "invalid JSON: it is nested too deeply, or a number is too long"
+        ) from None
+    if not isinstance(value, dict):
+        raise UnreadableError("the top level must be a JSON object")
+    return value
+
+
+def compiled_days(record: dict[str, Any], table: str) -> Iterator[CompiledDay]:
+    days = record.get(table, {})
+    if not isinstance(days, dict):
+        raise UnreadableError(f"`{table}` must be an object")
+    for day, entry in days.items():
+        if not isinstance(entry, dict) or not isinstance(entry.get("hash", ""), str):
+            raise UnreadableError(f"`{table} > {day}` must be an object whose `hash` is a string")
+        pages: list[str] = []
+        for key in PAGE_LISTS:
+            listed = entry.get(key, [])
+            if not isinstance(listed, list) or not all(isinstance(page, str) for page in listed):
+                raise UnreadableError(f"`{table} > {day} > {key}` must be a list of strings")
+            pages += listed
+        yield CompiledDay(day, entry.get("hash", ""), tuple(dict.fromkeys(pages)))
+
+
+def _canvas_links(canvas: dict[str, Any]) -> Iterator[Link]:
+    nodes = canvas.get("nodes")
+    for node in nodes if isinstance(nodes, list) else ():
+        if isinstance(node, dict) and isinstance(node.get("file"), str):
+            yield Link(node["file"], 0, 0)
+        elif isinstance(node, dict) and isinstance(node.get("text"), str):
+            yield from links_in_text(node["text"])

@@ -1,0 +1,108 @@
+"""A source file's citations."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+
+from mnemo.extract.facts import (
+    ANCHOR,
+    DECISION,
+    NUMBER,
+    Reference,
+    Source,
+    SourceOptions,
+    Syntax,
+    Waiver,
+)
+from mnemo.extract.formats.source import languages
+from mnemo.extract.formats.source.comments import Span, comments_at
+from mnemo.extract.passage import Passage
+from mnemo.extract.scanners import waivers
+from mnemo.extract.scanners.references import decision_id, scan
+from mnemo.model.text import nfc, normalise
+
+_LINE_MARKER = rb"(?m)^[ \t]*(?://[/!]?|/\*+!?|\*+/?|#+[':]?|--+|;+|%+|!)"
+_FENCE = rb"(?ms)^[ \t]*(```+|~~~+)[^`\n]*\n.*?^[ \t]*\1"
+_CODE_SPAN = rb"(?s)(?<!`)(`++)(.{1,2000}?)(?<!`)\1(?!`)"
+_URL = rb"(?<![\w+.-])[a-z][\w+.-]{0,30}://[^\s<>()`\"']+"
+_DOC_ANCHOR = r"(?<![\w./-])[\w./-]+\.(?:md|markdown|mdx)#[\w%\ufe0f-]+(?![\w%<{*-])"
+
+
+def read_source(data: bytes, options: SourceOptions) -> Source:
+    utf8 = normalise(data)
+    if utf8 is None or not (offsets := _candidates(utf8, options.syntax)):
+        return Source()
+    language = options.language or languages.language_of_script(utf8)
+    root = languages.parse(language, utf8) if options.comment_only else None
+    spans = _paragraphs(utf8) if root is None else comments_at(root, utf8, language, offsets)
+    references: list[Reference] = []
+    found: list[Waiver] = []
+    for group, (start, end) in enumerate(spans):
+        cited = _citations(_passage(utf8[start:end], start), options.syntax)
+        references += (reference._replace(group=group) for reference in cited)
+        found += waivers.read_waivers(utf8, start, end)
+    lacks_grammar = bool(language) and options.comment_only and root is None
+    return Source(tuple(references), tuple(found), lacks_grammar, root is None)
+
+
+def _candidates(utf8: bytes, syntax: Syntax) -> list[int]:
+    """Where a citation or a waiver might stand. A file with no citation is never parsed."""
+    offsets = [
+        match.start()
+        for needle, pattern in _probes(syntax)
+        if needle in utf8
+        for match in pattern.finditer(utf8)
+    ]
+    if offsets:
+        offsets += (match.start() for match in re.finditer(waivers.MARKER, utf8))
+    return sorted(offsets)
+
+
+@cache
+def _probes(syntax: Syntax) -> list[tuple[bytes, re.Pattern[bytes]]]:
+    probes = [("§", ""), (".md", "x?#"), (".markdown#", "")]
+    if words := syntax.entry_prefix.split():
+        probes.append((words[0], r"[^A-Za-z0-9]*[0-9]" if len(words) == 1 else ""))
+    if syntax.decision_prefix:
+        probes.append((syntax.decision_prefix, r"s?[^A-Za-z0-9]*[0-9]"))
+    return [(word.encode(), re.compile((re.escape(word) + rest).encode())) for word, rest in probes]
+
+
+def _paragraphs(utf8: bytes) -> Iterator[Span]:
+    """Without a grammar, each run of non-blank lines, or fenced block, stands for a comment."""
+    run_of_lines = rb"(?:^[ \t]*+[^\n]++\n?)++"
+    return (match.span() for match in re.finditer(_FENCE + b"|" + run_of_lines, utf8))
+
+
+def _passage(comment: bytes, base: int) -> Passage:
+    text = re.sub(_LINE_MARKER, lambda marker: b" " * len(marker[0]), comment)
+    text = re.sub(_FENCE, lambda block: b" " * len(block[0]), text)
+    passage, position = Passage(), 0
+    for start, inner, end in _literals(text):
+        passage.add(text[position:start].decode(), base + position, base + start)
+        passage.add(inner.decode(), base + start, base + end, literal=True)
+        position = end
+    passage.add(text[position:].decode(), base + position, base + len(text))
+    return passage
+
+
+def _literals(text: bytes) -> Iterator[tuple[int, bytes, int]]:
+    """The code spans and URLs, each with the text that it shows."""
+    # Spans may wrap, but one stray backtick must not turn the rest of the comment inside out.
+    pieces = rb"(?s).+?(?:\n\s*\n|\Z)" if len(re.findall(rb"`+", text)) % 2 == 0 else rb"[^\n]+"
+    literal = re.compile(_CODE_SPAN + b"|" + _URL)
+    for piece in re.finditer(pieces, text):
+        for match in literal.finditer(text, *piece.span()):
+            yield match.start(), match[2] or match[0], match.end()
+
+
+def _citations(passage: Passage, syntax: Syntax) -> list[Reference]:
+    found = scan(passage, syntax, comment=True)
+    if "#" in passage.text:
+        for match in re.finditer(_DOC_ANCHOR, passage.prose):
+            found.append(Reference(ANCHOR, nfc(match[0]), *passage.span(*match.span())))
+    if any(reference.kind == DECISION for reference in found):
+        # "ADR 0040, replaced by 0082" names the successor well enough.
+        for match in re.finditer(r"(?<![\w.])0[0-9]{2,}[a-z]?\b", passage.text):
+            found.append(Reference(NUMBER, decision_id(match[0]), *passage.span(*match.span())))
+    return found

@@ -1,0 +1,1 @@
+"""Finding one sort of thing in any format's text."""

@@ -1,1 +1,0 @@
-"""The workspace as a whole: what links to what, and what that suggests doing next."""

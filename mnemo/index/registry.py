@@ -1,0 +1,71 @@
+"""The decorators that say when a rule runs."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from mnemo.config.schema import Config
+from mnemo.index.change import Change
+from mnemo.index.workspace import Kind, Workspace
+from mnemo.model.findings import Place, Problem
+
+StateRule = Callable[[Workspace, str], Iterable[Problem]]
+ConfigRule = Callable[[Workspace, Config], Iterable[Problem]]
+ChangeRule = Callable[[Change], Iterable[Problem]]
+
+FILE_RULES: list[tuple[str, StateRule]] = []
+NAME_RULES: defaultdict[str, list[tuple[str, StateRule]]] = defaultdict(list)
+CONFIG_RULES: list[ConfigRule] = []
+CHANGE_RULES: list[ChangeRule] = []
+
+# The `kind` of a problem that only says what an unreadable `target` kept from being checked.
+UNVERIFIED = "unverified"
+
+
+def each_file(role: str) -> Callable[[StateRule], StateRule]:
+    """Run the rule with the path of each file that has `role`."""
+
+    def register(rule: StateRule) -> StateRule:
+        FILE_RULES.append((role, rule))
+        return rule
+
+    return register
+
+
+def each_name(kind: Kind[Any], role: str) -> Callable[[StateRule], StateRule]:
+    """Run the rule with each name of `kind`, as defined by files that have `role`."""
+
+    def register(rule: StateRule) -> StateRule:
+        NAME_RULES[kind.name].append((role, rule))
+        return rule
+
+    return register
+
+
+def on_config(rule: ConfigRule) -> ConfigRule:
+    CONFIG_RULES.append(rule)
+    return rule
+
+
+def on_change(rule: ChangeRule) -> ChangeRule:
+    CHANGE_RULES.append(rule)
+    return rule
+
+
+def unverified(workspace: Workspace, place: Place, subject: str, target: str) -> Problem:
+    """A reference into an unreadable file is neither broken nor good."""
+    return Problem(
+        "unreadable",
+        place,
+        subject,
+        f"`{subject}` cannot be checked, because {workspace.show(target)} is unreadable",
+        "run `mnemo validate-workspace` for the cause, and repair that file",
+        kind=UNVERIFIED,
+        target=target,
+    )
+
+
+def field_place(workspace: Workspace, path: str, key: str) -> Place:
+    """Where a front matter key stands, or else the file as a whole."""
+    field = workspace.front(path).field(key)
+    return Place(path, field.start, field.end) if field else Place(path)

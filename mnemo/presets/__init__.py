@@ -1,0 +1,1 @@
+"""The vault presets, a folder each, and the commands that span them."""

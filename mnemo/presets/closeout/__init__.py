@@ -1,0 +1,3 @@
+"""Closeout: curated memory that is changed through proposals."""
+
+CLOSEOUT = "closeout"

@@ -1,0 +1,128 @@
+"""Compiling a day: showing the agent its text, and filing what the agent extracted."""
+
+from collections import Counter
+
+from mnemo.engine.gate import Gate
+from mnemo.extract.scanners.secrets import redacted
+from mnemo.model.errors import RefusedError
+from mnemo.model.findings import Outcome
+from mnemo.model.wording import plural
+from mnemo.presets.mason import MEMORY_MASON, concepts, days, log, wiki
+from mnemo.presets.mason.context import write_context
+from mnemo.presets.mason.days import Day
+from mnemo.presets.mason.extraction import Extraction
+from mnemo.presets.mason.locate import mason_gate
+from mnemo.presets.mason.pages import refresh_pages, summary_of
+from mnemo.presets.mason.syntheses import merge_synthesis
+from mnemo.presets.mason.wiki import CONCEPT, MANIFEST, MOC, STATE, SYNTHESIS
+from mnemo.presets.upkeep.inputs import refuse_secrets
+from mnemo.presets.upkeep.plan import Plan, planning
+
+_TAXONOMY = "_meta/taxonomy.md"
+_LABELS = {CONCEPT: "Concepts", SYNTHESIS: "Synthesis", MOC: "MOCs"}
+
+
+def compile_day(
+    gate: Gate, date: str | None, extraction: Extraction | None, *, force: bool, apply: bool
+) -> Outcome:
+    if extraction:
+        refuse_secrets(extraction)
+    with mason_gate(gate) as vault, planning(vault, MEMORY_MASON) as plan:
+        day = days.read_day(plan, date)
+        data = {"day": day.date, "hash": day.hashes[0], "already_compiled": False}
+        if not force and days.is_recorded(day, days.read_record(plan, MANIFEST)):
+            return Outcome("Already compiled (unchanged)", data=data | {"already_compiled": True})
+        if extraction is None:
+            return _briefing(plan, day, data)
+        if extraction.hash not in (None, *day.hashes):
+            hint = f"read it again with `mnemo vault compile {day.date}`"
+            raise RefusedError(f"`hash`: {day.date} has changed since it was extracted", hint=hint)
+        touched = _file(plan, day, extraction)
+        verb = "Compiled" if apply else "Would compile"
+        return plan.finish(
+            f"{verb} {day.date} into {plural(len(touched), 'concept')}.", apply, data
+        )
+
+
+def _briefing(plan: Plan, day: Day, data: dict[str, object]) -> Outcome:
+    workspace = plan.workspace
+    pages = wiki.pages(workspace, CONCEPT)
+    workspace.preload(pages)
+    known = [
+        {
+            "path": plan.layout.relative(page),
+            "title": front.text("title"),
+            "aliases": front.values("aliases"),
+            "tags": wiki.tags_of(front),
+            "status": front.text("status"),
+            "summary": summary_of(workspace, page),
+        }
+        for page, front in zip(pages, map(workspace.front, pages), strict=True)
+    ]
+    chunks = {chunk: redacted(text).strip() for chunk, text in day.chunks.items()}
+    ripe = wiki.ripe_tags(workspace)
+    lines = [f"Day: {day.date}", f"Hash: {day.hashes[0]}"]
+    lines += (f"\n--- {chunk}\n{text}" for chunk, text in chunks.items())
+    lines.append(f"\n--- {plural(len(known), 'existing concept')}")
+    for each in known:
+        names = " / ".join((str(each["title"]), *each["aliases"]))
+        lines.append(f"{each['path']}: {names} [{', '.join(each['tags'])}] {each['summary']}")
+    lines += [f"Ready for a synthesis: {', '.join(ripe)}"] * bool(ripe)
+    taxonomy = redacted(plan.text(plan.layout.path(_TAXONOMY)) or "").strip()
+    lines += [f"\n--- {_TAXONOMY}, for tags and aliases\n{taxonomy}"] * bool(taxonomy)
+    data |= {
+        "taxonomy": taxonomy,
+        "chunks": list(chunks),
+        "text": "\n\n".join(chunks.values()),
+        "concepts": known,
+        "synthesis_tags": ripe,
+    }
+    summary = f"\nNext: mnemo vault compile {day.date} --extract FILE --apply"
+    return Outcome(
+        f"{summary} (`mnemo vault schema extraction` prints its format)", tuple(lines), data
+    )
+
+
+def _file(plan: Plan, day: Day, extraction: Extraction) -> list[str]:
+    catalogue, index = concepts.Catalogue(plan), wiki.stored(plan.workspace, wiki.INDEX)
+    rows_before = set((plan.text(index) or "").split("\n"))
+    supplied = {f"concepts[{n}]": concept for n, concept in enumerate(extraction.concepts)}
+    pages = {
+        field: concepts.merge_concept(plan, catalogue, day, each, field)
+        for field, each in supplied.items()
+    }
+    related: dict[str, list[str]] = {page: [] for page in pages.values()}
+    for field, concept in supplied.items():
+        related[pages[field]] += (
+            catalogue.require(f"{field}.related", each) for each in concept.related
+        )
+    concepts.relate(plan, related)
+    for number, synthesis in enumerate(extraction.syntheses):
+        merge_synthesis(plan, catalogue, synthesis, f"syntheses[{number}]")
+    write_context(plan, day, extraction.context, list(related))
+    # The agent's words may link to a page without its folder.
+    plan.repair_links(set(plan.draft.writes))
+    records = (
+        days.is_recorded(day, days.read_record(plan, name), name) for name in (MANIFEST, STATE)
+    )
+    if not plan.draft.writes and all(records):
+        return list(related)
+    refresh_pages(plan, plan.now)
+    written = {
+        p: action
+        for p, action in plan.changes().items()
+        if p == index or wiki.page_kind(plan.layout, p)
+    }
+    days.record_day(plan, day, written)
+    tally = Counter((wiki.page_kind(plan.layout, page), action) for page, action in written.items())
+    facts: dict[str, object] = {"Source": f"_raw/{day.date}/ ({plural(len(day.chunks), 'chunk')})"}
+    for kind, label in _LABELS.items():
+        facts |= {
+            f"{label} created": tally[kind, "create"],
+            f"{label} updated": tally[kind, "update"],
+        }
+    rows = set((plan.text(index) or "").split("\n")) - rows_before
+    facts["Index rows touched"] = sum("[[" in row for row in rows)
+    log.append_entry(plan, "compile", day.date, facts)
+    log.fold_log(plan)
+    return list(related)

@@ -1,0 +1,84 @@
+"""Finding the vault by Memory Mason's own settings."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from mnemo.config.schema import CONFIG_NAMES, Vault
+from mnemo.config.table import Table
+from mnemo.config.vault import read_vault
+from mnemo.engine.gate import Gate
+from mnemo.extract.formats.obsidian.attachment import load_object
+from mnemo.model import paths
+from mnemo.model.errors import MnemoError, UnreadableError
+from mnemo.model.text import normalise
+from mnemo.presets.mason import MEMORY_MASON
+
+# In order of precedence.
+_SETTINGS = ("./.env", "./memory-mason.json", "~/.memory-mason/.env", "~/.memory-mason/config.json")
+
+
+@contextmanager
+def mason_gate(gate: Gate) -> Iterator[Gate]:
+    """This workspace if it has a vault, or else the one that the settings name."""
+    if gate.side(gate.working_tree()).config.inputs.vault:
+        yield gate
+        return
+    vault, subfolder = _configured(os.path.join(gate.top, gate.start))
+    inner = os.path.join(vault, subfolder)
+    has_own = any(os.path.exists(os.path.join(inner, name)) for name in CONFIG_NAMES)
+    with Gate(inner if has_own else vault) as other:
+        root = other.start if has_own else paths.child(other.start, subfolder).rstrip("/")
+        known = other.side(other.working_tree()).config.inputs.vault
+        if known is None or (known.preset, known.root) != (MEMORY_MASON, root):
+            other.overrides["vault"] = _vault(root, subfolder)
+        yield other
+
+
+def _vault(root: str, subfolder: str) -> Vault:
+    return read_vault(Table({"preset": MEMORY_MASON, "subfolder": subfolder}, ""), root)
+
+
+def _configured(project: str) -> tuple[str, str]:
+    default = _vault("", "").default_subfolder
+    for name in _SETTINGS:
+        file = os.path.normpath(os.path.join(project, os.path.expanduser(name)))
+        vault, subfolder = _read(file)
+        if not vault:
+            continue
+        folder = os.path.join(project, os.path.expanduser(vault))
+        inside = paths.join("", (subfolder or default).replace("\\", "/"))
+        if inside is None:
+            raise MnemoError(f"{file}: the subfolder `{subfolder}` is outside the vault")
+        if not os.path.isdir(folder):
+            raise MnemoError(f"{file}: the vault `{vault}` is not a folder")
+        return folder, inside
+    raise MnemoError(
+        f"no Memory Mason vault is named in mnemosyne.toml, {', '.join(_SETTINGS)}",
+        "run `mnemo init` in the vault, or set MEMORY_MASON_VAULT_PATH in ./.env",
+    )
+
+
+def _read(file: str) -> tuple[str, str]:
+    try:
+        with open(file, "rb") as handle:
+            utf8 = normalise(handle.read()) or b""
+        if file.endswith(".json"):
+            settings = load_object(utf8)
+            vault, subfolder = settings.get("vaultPath") or "", settings.get("subfolder") or ""
+            if not isinstance(vault, str) or not isinstance(subfolder, str):
+                raise UnreadableError("`vaultPath` and `subfolder` must be strings")
+            return vault, subfolder
+    except (FileNotFoundError, IsADirectoryError, NotADirectoryError):
+        return "", ""
+    except (OSError, UnreadableError) as error:
+        raise MnemoError(f"{file}: {getattr(error, 'strerror', error)}") from None
+    return _variable(utf8.decode(), "VAULT_PATH"), _variable(utf8.decode(), "SUBFOLDER")
+
+
+def _variable(text: str, name: str) -> str:
+    # Not a shell's rules: the backslashes of a Windows path are no escapes.
+    value = r"""(?:"([^"\n]*)"|'([^'\n]*)'|(.*?))[ \t]*(?:[ \t]#.*)?$"""
+    found = re.findall(rf"(?m)^[ \t]*(?:export +)?MEMORY_MASON_{name}[ \t]*=[ \t]*{value}", text)
+    return "".join(found[-1]) if found else ""

@@ -1,0 +1,94 @@
+"""The commands on a memory folder. Nothing is deleted, and each can be undone."""
+
+from collections.abc import Sequence
+
+from mnemo.model.findings import Outcome
+from mnemo.model.wording import plural
+from mnemo.presets.memory.folder import EVERGREEN, Folder, Memory
+from mnemo.presets.upkeep.naming import slug
+
+# The day of the last hit, so that a repeated command counts once.
+_REINFORCED = "reinforced"
+
+
+def _finish(folder: Folder, verb: str, memories: Sequence[Memory], apply: bool) -> Outcome:
+    folder.settle()
+    names = [memory.name for memory in memories]
+    summary = (
+        f"{verb if apply else f'To be {verb.lower()}'}: {plural(len(names), 'memory', 'memories')}."
+    )
+    return folder.plan.finish(summary, apply, {"memories": names}, checked=not folder.is_ignored)
+
+
+def initialise(folder: Folder, *, apply: bool) -> Outcome:
+    """Add the fields that a memory lacks."""
+    today, changed = folder.plan.today, []
+    for memory in folder.memories:
+        defaults: dict[str, str | int] = {"tier": memory.tier, "last_used": today, "hits": 0}
+        missing = {key: value for key, value in defaults.items() if not memory.note.front.text(key)}
+        folder.set(memory, **missing)
+        changed += [memory] * bool(missing)
+    return _finish(folder, "Initialised", changed, apply)
+
+
+def report(folder: Folder) -> Outcome:
+    today = folder.plan.today
+    rows = [
+        {
+            "name": memory.name,
+            "tier": memory.tier,
+            "hits": memory.hits,
+            "idle_days": memory.idle(today),
+            "window_days": None if memory.tier == EVERGREEN else memory.window,
+            "status": _status(memory, today),
+        }
+        for memory in folder.memories
+    ]
+    table = [["MEMORY", "TIER", "HITS", "IDLE", "WINDOW", "STATUS"]]
+    table += [["-" if cell is None else str(cell) for cell in row.values()] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+    lines = ("  ".join(map(str.ljust, row, widths)).rstrip() for row in table)
+    stale = sum(row["status"] == "stale" for row in rows)
+    summary = f"{plural(len(rows), 'memory', 'memories')}, {stale} stale."
+    return Outcome(summary, tuple(lines), {"memories": rows}, remarks=tuple(folder.plan.remarks))
+
+
+def _status(memory: Memory, today: str) -> str:
+    if memory.is_archived or memory.idle(today) is None:
+        return "archived" if memory.is_archived else "undated"
+    return "stale" if memory.is_stale(today) else "kept"
+
+
+def collect(folder: Folder, *, apply: bool) -> Outcome:
+    stale = [memory for memory in folder.memories if memory.is_stale(folder.plan.today)]
+    for memory in stale:
+        folder.archive(memory)
+    return _finish(folder, "Archived", stale, apply)
+
+
+def reinforce(folder: Folder, topics: Sequence[str], text: str, *, apply: bool) -> Outcome:
+    """Count a use of each memory that is a topic, or whose name is in `text`."""
+    plan, words = folder.plan, f"-{slug(text)}-"
+    mentioned = [memory for memory in folder.memories if f"-{slug(memory.name)}-" in words]
+    used = {memory.path: memory for memory in (*map(folder.named, topics), *mentioned)}.values()
+    due = [m for m in used if m.is_archived or m.note.front.text(_REINFORCED) != plan.today]
+    for memory in due:
+        folder.set(memory, tier=memory.tier, last_used=plan.today, hits=memory.hits + 1)
+        folder.set(memory, **{_REINFORCED: plan.today})
+        if memory.is_archived:
+            folder.restore(memory)
+    return _finish(folder, "Reinforced", due, apply)
+
+
+def promote(folder: Folder, name: str, *, apply: bool) -> Outcome:
+    memory = folder.named(name)
+    if memory.is_archived:
+        folder.restore(memory)
+    return _finish(folder, "Restored", [memory] * memory.is_archived, apply)
+
+
+def archive(folder: Folder, name: str, *, apply: bool) -> Outcome:
+    memory = folder.named(name)
+    if not memory.is_archived:
+        folder.archive(memory)
+    return _finish(folder, "Archived", [memory] * (not memory.is_archived), apply)

@@ -1,0 +1,72 @@
+"""What an agent reports of a session. These models are also the published schema."""
+
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from mnemo.presets.upkeep.inputs import Name, Names, Text, Texts, Time
+
+Mode = Literal["work_log", "planning"]
+
+
+class Entity(BaseModel):
+    type: Literal[
+        "task",
+        "decision",
+        "research",
+        "project",
+        "person",
+        "meeting",
+        "reference",
+        "idea",
+        "blocker",
+        "entity",
+    ]
+    title: Name
+    confidence: float = Field(ge=0, le=1, strict=True)
+    status: Text | None = Field(default=None, description="Of a task, a decision or a blocker.")
+    mode: Mode | None = None
+    project: Name | None = Field(default=None, description="If not the session's.")
+    parent: Name | None = Field(
+        default=None, description="The title of a plan that this is part of."
+    )
+    due: Time | None = None
+    aliases: Names = []
+    summary: Text | None = None
+    description: Text | None = None
+    role: Text | None = None
+    rationale: Text | None = None
+    alternatives_considered: Texts = []
+    blockers: Texts = []
+    next_steps: Texts = []
+    files_touched: Texts = []
+    gaps: Texts = []
+    action: Literal["create", "update", "ambiguous", "move", "rename", "delete"] | None = Field(
+        default=None,
+        description="`create` overrides a near match. A move or deletion is only proposed.",
+    )
+    target_path: Text | None = Field(
+        default=None, description="The existing note, to settle an ambiguity."
+    )
+
+
+class GitCommit(BaseModel):
+    sha: Text
+    subject: Text = ""
+
+
+class GitWork(BaseModel):
+    commits: list[GitCommit] = []
+
+
+class Manifest(BaseModel):
+    """What one session did. Fields that are not listed are ignored."""
+
+    session_id: Name
+    started_at: Time | None = None
+    ended_at: Time
+    project: Text | None = Field(default=None, description="Empty, or `cross-cutting`, for none.")
+    mode: Mode = "work_log"
+    summary: Text
+    entities: list[Entity]
+    git: GitWork | None = None

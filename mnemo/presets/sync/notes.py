@@ -1,0 +1,148 @@
+"""Writing an entity's note, and its entry in that note's session log."""
+
+from collections.abc import Iterator
+from datetime import datetime
+
+from mnemo.index import names
+from mnemo.model import paths
+from mnemo.presets.sync.manifest import Entity, Manifest
+from mnemo.presets.sync.mentions import Linker
+from mnemo.presets.sync.reconcile import FIELD_THRESHOLD, Reconciler, Step
+from mnemo.presets.sync.vocabulary import first_status
+from mnemo.presets.upkeep import prose
+from mnemo.presets.upkeep.naming import slug
+from mnemo.presets.upkeep.notefile import NoteFile
+from mnemo.presets.upkeep.plan import Plan
+from mnemo.presets.upkeep.yamltext import Value
+
+_LOG = "Session Log"
+
+
+def _descriptions(entity: Entity) -> list[str]:
+    texts = (entity.summary, entity.description, entity.role)
+    return [paragraph for text in texts for paragraph in prose.paragraphs(text or "")]
+
+
+def _lists(entity: Entity) -> dict[str, list[str]]:
+    lists = {
+        "Rationale": prose.paragraphs(entity.rationale or ""),
+        "Alternatives considered": list(map(prose.line, entity.alternatives_considered)),
+        "Blockers": list(map(prose.line, entity.blockers)),
+        "Next steps": list(map(prose.line, entity.next_steps)),
+        "Files touched": [
+            f"`{prose.title(each).replace('`', '')}`"
+            for each in entity.files_touched
+            if each.strip()
+        ],
+        "Not known": list(map(prose.line, entity.gaps)),
+    }
+    return {heading: list(filter(None, items)) for heading, items in lists.items() if any(items)}
+
+
+class Writer:
+    def __init__(
+        self, plan: Plan, manifest: Manifest, reconciler: Reconciler, linker: Linker
+    ) -> None:
+        self._plan, self._manifest = plan, manifest
+        self._reconciler, self._linker = reconciler, linker
+        self._date = manifest.ended_at[:10]
+        self._time = f"{self._date} {manifest.ended_at[11:16] or '00:00'}"
+
+    def note_for(self, step: Step) -> NoteFile:
+        note = self._plan.open(step.path)
+        if note is None:
+            note, news = self._created(step), ["Created."]
+        else:
+            news = list(self._updated(note, step))
+        if step.entity.type == "project" or not news:
+            news += prose.paragraphs(self._manifest.summary)[:1] or ["Mentioned."]
+        self._log(note, [self._linker.linked(f"- {each}", step.path) for each in news])
+        return note
+
+    def _created(self, step: Step) -> NoteFile:
+        entity, title = step.entity, prose.title(step.entity.title)
+        status = step.status or first_status(entity, self._manifest.mode)
+        fields: dict[str, Value] = {"type": entity.type, "title": title, "status": status}
+        fields |= {"created": self._date, "updated": self._date, **self._optional_fields(step)}
+        fields["aliases"] = list(map(prose.title, entity.aliases))
+        fields["tags"] = list(filter(None, (entity.type, slug(step.project))))
+        fields["session_id"] = self._manifest.session_id
+        blocks = _descriptions(entity)
+        for heading, items in _lists(entity).items():
+            blocks += [f"## {heading}", "\n".join(f"- {item}" for item in items)]
+        body = self._linker.linked("\n\n".join(blocks), step.path)
+        present = {key: value for key, value in fields.items() if value}
+        return NoteFile.new(self._plan.show(step.path), present, f"# {prose.line(title)}", body)
+
+    def _optional_fields(self, step: Step) -> dict[str, str]:
+        entity, fields = step.entity, {}
+        if step.project and entity.type != "project":
+            fields["project"] = self._linker.link(
+                self._reconciler.project_page(step.project), step.project
+            )
+        if entity.parent and (parent := self._reconciler.note_named(entity.parent)):
+            fields["parent"] = self._linker.link(parent, entity.parent)
+        return fields | ({"due": entity.due} if entity.due else {})
+
+    def _updated(self, note: NoteFile, step: Step) -> Iterator[str]:
+        """The body is its author's, so what is new goes into the log."""
+        entity, front = step.entity, note.front
+        was = front.text("status")
+        if step.status not in ("", was) and self._is_outdated(note):
+            self._plan.remarks.append(f"Left the status of {note.name}: a later session set it.")
+        elif step.status not in ("", was):
+            if front.fields:
+                note.set("status", step.status)
+            yield f"Status: {step.status}" + (f" (was {prose.label(was)})." if was else ".")
+        if entity.confidence >= FIELD_THRESHOLD and front.fields:
+            note.extend("aliases", map(prose.title, entity.aliases), slug)
+            for key, value in self._optional_fields(step).items():
+                if key == "due" or not front.field(key):
+                    note.set(key, value)
+        elif entity.aliases or entity.due or entity.parent:
+            self._plan.remarks.append(
+                f"Left the fields of {note.name}: they need a confidence of {FIELD_THRESHOLD}."
+            )
+        known = set(map(prose.gist, note.lines))
+        yield from prose.not_among(_descriptions(entity), note.lines)
+        for heading, items in _lists(entity).items():
+            yield from (f"{heading}: {item}" for item in items if prose.gist(item) not in known)
+
+    def _is_outdated(self, note: NoteFile) -> bool:
+        entries = (each.title.partition(" — session-") for each in note.sections())
+        return any(self._ended_later(time, name) for time, _, name in entries if name)
+
+    def _ended_later(self, logged: str, name: str) -> bool:
+        """The log has each session's local time. Its digest also has the zone."""
+        workspace = self._plan.draft.workspace
+        for session in (name, f"session-{name}"):
+            for digest, _ in workspace.holders(names.SESSIONS, session):
+                theirs = _instant(workspace.front(digest).text("ended_at"))
+                if theirs and (ours := _instant(self._manifest.ended_at)):
+                    return theirs > ours
+        return logged[:1].isdigit() and logged[:16] > self._time
+
+    def _log(self, note: NoteFile, bullets: list[str]) -> None:
+        """A session has one entry in a note, however often it is synced."""
+        name = session_name(self._manifest)
+        log = note.require(_LOG)
+        entries = (each for each in note.sections() if log.start <= each.heading < log.end)
+        entry = next((each for each in entries if each.title.endswith(f" — {name}")), None)
+        if entry is None:
+            heading = f"{'#' * min(log.level + 1, 6)} {self._time} — {name}"
+            note.insert(log.end, [heading, *bullets])
+        elif new := prose.not_among(bullets, note.lines[entry.start : entry.end]):
+            note.insert(entry.end, new)
+
+
+def _instant(text: str) -> datetime | None:
+    """None for a time that names no zone."""
+    try:
+        time = datetime.fromisoformat(text)
+    except ValueError:
+        return None
+    return time if time.tzinfo else None
+
+
+def session_name(manifest: Manifest) -> str:
+    return f"session-{paths.portable_stem(manifest.session_id).removeprefix('session-')}"

@@ -1,0 +1,196 @@
+"""The pages that let an agent read little: indexes, briefs, monthly rollups and the memory map."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Container, Mapping, Sequence
+
+from mnemo.extract.formats.obsidian.wikilinks import Markup
+from mnemo.index.digests import is_filed_digest
+from mnemo.index.scope import Role
+from mnemo.index.vault import links
+from mnemo.model import paths
+from mnemo.presets.sync import projects
+from mnemo.presets.upkeep import prose
+from mnemo.presets.upkeep.naming import DAY, slug
+from mnemo.presets.upkeep.notefile import NoteFile
+from mnemo.presets.upkeep.plan import Plan
+from mnemo.presets.upkeep.yamltext import Value
+
+# A generated line: a labelled path, and a dot before one word. Any other is somebody's own.
+_OWN_LINE = re.compile(rf"- \[\[[^\]|]+\|[^\]]+\]\] · [\w-]+(?: · {DAY})?")
+_SESSIONS_IN_BRIEF, _DECISIONS_IN_BRIEF, _TASKS_IN_BRIEF, _READ_NEXT = 5, 15, 25, 10
+
+
+def refresh_projects(plan: Plan, left_out: Container[str] = ()) -> None:
+    _Pages(plan, left_out).refresh()
+
+
+class _Pages:
+    def __init__(self, plan: Plan, left_out: Container[str]) -> None:
+        self._plan, self._layout, self._workspace = plan, plan.layout, plan.workspace
+        notes = [p for p in self._workspace.files_with(Role.CURATED) if p not in left_out]
+        self._workspace.preload(notes)
+        self._notes = [path for path in notes if projects.is_listed(self._workspace, path)]
+        self._digests = [path for path in notes if is_filed_digest(self._workspace, path)]
+
+    def refresh(self) -> None:
+        folders, members = defaultdict(list), defaultdict(list)
+        for path in self._notes:
+            folders[paths.parent(path)].append(path)
+            members[projects.project_of(self._layout, path)].append(path)
+        indexes = {folder: self._index(folder, notes) for folder, notes in folders.items()}
+        briefs, rollups = [], []
+        for project, notes in sorted(members.items()):
+            if project:
+                sessions = self._newest(
+                    [d for d in self._digests if self._project(d) == slug(project)]
+                )
+                months = self._rollups(project, sessions)
+                own = [
+                    index
+                    for index in indexes.values()
+                    if projects.project_of(self._layout, index) == project
+                ]
+                briefs.append(self._brief(project, notes, sessions, [*own, *months]))
+                rollups += months
+        sections = {"Projects": briefs, "Monthly Rollups": sorted(rollups, reverse=True)}
+        opening = "Read a project's brief first, then a month's rollup, and single notes last."
+        self._write(self._layout.path(projects.MEMORY_MAP), "Agent Memory Map", sections, opening)
+
+    def _project(self, digest: str) -> str:
+        return slug(prose.unlinked(self._workspace.front(digest).text("project")))
+
+    def _date(self, path: str) -> str:
+        front = self._workspace.front(path)
+        found = re.match(
+            DAY, front.text("ended_at") or front.text("updated") or front.text("applied_at")
+        )
+        return found[0] if found else ""
+
+    def _newest(self, notes: Sequence[str]) -> list[str]:
+        return sorted(notes, key=lambda path: (self._date(path), path), reverse=True)
+
+    def _having(self, notes: Sequence[str], kind: str, *statuses: str) -> list[str]:
+        fronts = ((path, self._workspace.front(path)) for path in notes)
+        return self._newest(
+            [
+                p
+                for p, f in fronts
+                if f.text("type") == kind and (not statuses or f.text("status") in statuses)
+            ]
+        )
+
+    def _open_blockers(self, notes: Sequence[str]) -> list[str]:
+        return self._having(notes, "blocker", "", "blocked")
+
+    def _index(self, folder: str, notes: list[str]) -> str:
+        """Its path, or empty where there is none and none is called for."""
+        workspace, wanted = self._workspace, projects.new_index_path(folder)
+        existing = projects.indexes_of(workspace, folder)
+        if not existing and not projects.is_missing(workspace, wanted):
+            return ""
+        path = existing[0] if existing else wanted
+        unlisted = [
+            n for n in notes if not any(links.links_to(workspace, each, n) for each in existing[1:])
+        ]
+        self._write(path, paths.stem(path), {"Notes": unlisted}, once=True)
+        return path
+
+    def _brief(
+        self, project: str, notes: list[str], sessions: list[str], further: list[str]
+    ) -> str:
+        path = links.as_stored(self._workspace, projects.brief_path(self._layout, project))
+        under_way = self._newest(
+            [n for n in notes if projects.belongs_in_brief(self._workspace, n)]
+        )
+        blocked = self._having(under_way, "task", "blocked")
+        sections = {
+            "Latest Sessions": sessions[:_SESSIONS_IN_BRIEF],
+            "In Progress": [path for path in under_way if path not in blocked],
+            "Blockers": [*blocked, *self._open_blockers(notes)[:_TASKS_IN_BRIEF]],
+            "To Do": self._having(notes, "task", "todo")[:_TASKS_IN_BRIEF],
+            "Active Decisions": self._having(notes, "decision", "accepted", "proposed")[
+                :_DECISIONS_IN_BRIEF
+            ],
+            "Read Next": [*(n for n in notes if paths.parent(n) == paths.parent(path)), *further],
+        }
+        self._write(path, f"{project}: Agent Brief", sections)
+        return path
+
+    def _rollups(self, project: str, sessions: list[str]) -> list[str]:
+        months = defaultdict(list)
+        for digest in filter(self._date, sessions):
+            months[self._date(digest)[:7]].append(digest)
+        written = []
+        for month, digests in months.items():
+            touched = Counter(
+                n for digest in digests for n in links.linked_files(self._workspace, digest)
+            )
+            notes = list(touched)
+            sections = {
+                "Sessions": digests,
+                "Shipped": self._having(notes, "task", "done"),
+                "Accepted Decisions": self._having(notes, "decision", "accepted"),
+                "Open Tasks": self._having(notes, "task", "todo", "in_progress"),
+                "Blockers": [
+                    *self._having(notes, "task", "blocked"),
+                    *self._open_blockers(notes),
+                ],
+                "Superseded or Rejected": self._having(notes, "decision", "superseded", "rejected"),
+                "Read Next": [note for note, _ in touched.most_common(_READ_NEXT)],
+            }
+            written.append(self._layout.path(f"{projects.ROLLUPS}/{month}-{project}.md"))
+            self._write(written[-1], f"{project}: {month}", sections)
+        return written
+
+    def _line(self, path: str) -> str:
+        front, stem = self._workspace.front(path), paths.stem(path)
+        is_derived = self._layout.is_entry_point(path) and not projects.is_listed(
+            self._workspace, path
+        )
+        if is_derived and path not in self._digests:
+            is_brief = paths.name(path) == projects.BRIEF
+            words, kind = (
+                (paths.name(paths.parent(path)), "brief") if is_brief else (stem, "overview")
+            )
+            return f"- {self._plan.link(path, prose.label(words))} · {kind}"
+        state = (
+            "".join(re.findall(r"\A[\w-]+", front.text("status") or front.text("type"))) or "note"
+        )
+        words = prose.lead(self._workspace.masked_text(path)) if path in self._digests else ""
+        link = self._plan.link(path, prose.label(words or front.text("title") or stem))
+        return " · ".join(filter(None, (f"- {link}", state, self._date(path))))
+
+    def _write(
+        self,
+        path: str,
+        title: str,
+        sections: Mapping[str, Sequence[str]],
+        opening: str = "",
+        *,
+        once: bool = False,
+    ) -> None:
+        """With `once`, a note that the page's author lists anywhere on it is not listed again."""
+        plan = self._plan
+        fields: dict[str, Value] = {
+            "type": "index",
+            "created": plan.today,
+            "updated": plan.today,
+            "tags": ["index"],
+        }
+        note = plan.open(path) or NoteFile.new(
+            plan.show(path), fields, f"# {prose.line(title)}", opening
+        )
+        authored = "\n".join(line for line in note.lines if once and not _OWN_LINE.fullmatch(line))
+        listed = {
+            links.target_of(self._workspace, path, link)
+            for link in Markup(authored.encode()).wikilinks()
+        }
+        for heading, notes in sections.items():
+            lines = [
+                self._line(each) for each in notes if each not in listed and links.can_name(each)
+            ]
+            later = list(sections)[list(sections).index(heading) + 1 :]
+            note.replace_own(heading, lines, _OWN_LINE.fullmatch, later)
+            note.drop_if_empty(heading)
+        plan.save(path, note, plan.today)

@@ -1,0 +1,32 @@
+"""vault-sync's indexes and briefs."""
+
+from collections.abc import Iterator
+
+from mnemo.index.registry import each_file, each_name
+from mnemo.index.vault import links
+from mnemo.index.workspace import Workspace
+from mnemo.model import paths
+from mnemo.model.findings import Problem
+from mnemo.presets.sync import VAULT_SYNC, projects
+from mnemo.presets.upkeep.derived import missing_page, omission
+
+
+@each_name(projects.WANTED, VAULT_SYNC)
+def wanted_page(workspace: Workspace, page: str) -> Iterator[Problem]:
+    if projects.is_missing(workspace, page):
+        yield missing_page(page, "though its folder has notes")
+
+
+@each_file(VAULT_SYNC)
+def listed_note(workspace: Workspace, path: str) -> Iterator[Problem]:
+    layout = workspace.scope.vault
+    if not projects.is_listed(workspace, path):
+        return
+    indexes = projects.indexes_of(workspace, paths.parent(path))
+    if indexes and not any(links.links_to(workspace, index, path) for index in indexes):
+        yield omission(workspace, indexes[0], path)
+    project = projects.project_of(layout, path)
+    if project and projects.belongs_in_brief(workspace, path):
+        brief = links.as_stored(workspace, projects.brief_path(layout, project))
+        if workspace.find(brief) and not links.links_to(workspace, brief, path):
+            yield omission(workspace, brief, path)

@@ -1,0 +1,1 @@
+"""What the upkeep commands of all presets share."""

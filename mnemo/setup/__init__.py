@@ -1,0 +1,1 @@
+"""Putting mnemo to work in a repository."""

@@ -1,0 +1,60 @@
+"""The files that are not the project's own prose: fixtures, vendored files and fragments."""
+
+import re
+
+from mnemo.config.patterns import Patterns
+from mnemo.index.decisions import DECISION_FOLDER
+from mnemo.index.scope import decision_number
+from mnemo.index.workspace import Workspace
+from mnemo.model import paths
+
+_FOREIGN_FOLDER = re.compile(
+    r"(?i)_*(?:tests?[-_]?)?(?:fixtures?|snapshots?)_*|test[-_]?data|node_modules|vendor|third[-_]?party"
+    # Changelog fragments link as if from the file that they will join.
+    r"|\.changelog|\.changeset|changelog\.d|newsfragments"
+)
+_TESTS = r"(?:\w+[-_])?tests?|testing|e2e"
+_TEST_FOLDER = re.compile(rf"(?i)_*(?:{_TESTS})_*")
+SAMPLE_FOLDER = re.compile(rf"(?i)_*(?:{_TESTS}|examples?|samples?|templates?|demos?)_*")
+
+
+def foreign_patterns(workspace: Workspace, root: str, files: list[str]) -> list[str]:
+    found = _foreign_folders(files) + _rustdoc_fragments(workspace, root, files)
+    return found + _mock_projects(files, Patterns(found))
+
+
+def _foreign_folders(files: list[str]) -> list[str]:
+    """Fixtures are often broken on purpose, and vendored files are not the project's to repair."""
+    found = {
+        part for path in files for part in path.split("/")[:-1] if _FOREIGN_FOLDER.fullmatch(part)
+    }
+    return [f"**/{name}/**" for name in sorted(found)]
+
+
+def _mock_projects(files: list[str], excluded: Patterns) -> list[str]:
+    """A folder among the tests that has decision records of its own is their input."""
+    found = set()
+    for path in files:
+        if paths.is_markdown(path) and decision_number(path, "ADR") and not excluded.matches(path):
+            *above, last = paths.parent(path).split("/")
+            tests = [i for i, name in enumerate(above[:-1]) if _TEST_FOLDER.fullmatch(name)]
+            if tests and DECISION_FOLDER.fullmatch(last):
+                project = above[: tests[-1] + 2]
+                if project[-1] not in ("doc", "docs"):
+                    found.add(f"{'/'.join(project)}/**/*.md")
+    return sorted(found)
+
+
+def _rustdoc_fragments(workspace: Workspace, root: str, files: list[str]) -> list[str]:
+    """rustdoc joins these into pages, so their links lead where the tree cannot show."""
+    inside = re.compile(r"(?:^|/)src/([^/]+)(/?)")
+    docs = {path: at for path in files if paths.is_markdown(path) and (at := inside.search(path))}
+    found = set()
+    if docs:
+        for path in (path for path in files if path.endswith(".rs")):
+            text = workspace.text(paths.child(root, path)).decode()
+            for included in re.findall(r'\bdoc\s*=\s*include_str!\(\s*"([^"]+)"', text):
+                at = docs.get(paths.join(paths.parent(path), included) or "")
+                if at and paths.stem(at.string).lower() != "readme":
+                    found.add(f"**/src/{at[1]}" + ("/**/*.md" if at[2] else ""))
+    return sorted(found)

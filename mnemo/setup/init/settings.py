@@ -1,0 +1,103 @@
+"""The configuration's text."""
+
+import json
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from mnemo.setup.init.survey import Survey
+from mnemo.setup.init.vault import FoundVault
+
+
+class Sections(NamedTuple):
+    checked: bool = False
+    default_doc: str = ""
+    # The files in which a bare § means something else, as `exclude` is to list them.
+    left_out: tuple[str, ...] = ()
+
+
+def vault_table(vault: FoundVault | None) -> str:
+    if vault is None:
+        return ""
+    lines = ["[vault]", "# Links here resolve as in Obsidian; the preset adds its own note types."]
+    lines += [_setting("root", vault.root or "."), _setting("preset", vault.preset)]
+    return "\n" + "".join(
+        f"{line}\n" for line in lines + ["link_prefix = true"] * vault.link_prefix
+    )
+
+
+def _setting(key: str, value: str | list[str]) -> str:
+    def quoted(text: str) -> str:
+        return json.dumps(text, ensure_ascii=not text.isprintable())
+
+    if isinstance(value, str):
+        return f"{key} = {quoted(value)}"
+    line = f"{key} = [{', '.join(map(quoted, value))}]"
+    return (
+        line
+        if len(line) <= 100
+        else f"{key} = [\n" + "".join(f"    {quoted(v)},\n" for v in value) + "]"
+    )
+
+
+def configuration(found: Survey, sections: Sections) -> str:
+    header = "# Read by mnemo. `mnemo rules` lists the checks; `mnemo explain RULE` describes one."
+    return "\n\n".join([header, *map("\n".join, _tables(found, sections))]) + "\n"
+
+
+def _tables(found: Survey, sections: Sections) -> Iterator[list[str]]:
+    workspace = ["[workspace]"]
+    if sections.checked:
+        suffixes = sorted({f"**/*.{path.rpartition('.')[2]}" for path in found.docs})
+        workspace += ["# Checked for links and § references.", _setting("docs", suffixes)]
+    else:
+        workspace += ["# All Markdown is checked for links. List `docs` to check § references too."]
+    if sections.default_doc:
+        workspace += ["# Where a bare § is sought.", _setting("default_doc", sections.default_doc)]
+    if found.exclude:
+        workspace += ["# Fixtures, fragments and other people's files."]
+    if sections.left_out:
+        lead = "Then files" if found.exclude else "Files"
+        workspace += [f"# {lead} in which a bare § means a doc that it does not name."]
+    if exclude := [*found.exclude, *sections.left_out]:
+        workspace += [_setting("exclude", exclude)]
+    yield workspace
+    schema = [_setting("changelog_titles", found.titles)] * (
+        found.titles not in ([], ["Changelog"])
+    )
+    schema += [_setting("entry_id_prefix", found.prefix)] * (found.prefix != "Round ")
+    if schema:
+        yield ["[schema]", "# Entries under these titles are frozen once committed.", *schema]
+    if found.releases:
+        yield [
+            "[ledger]",
+            "# A shipped release may be corrected, but not lost.",
+            _setting("releases", found.releases),
+        ]
+    if found.decisions:
+        yield [
+            "[decisions]",
+            "# One decision a file, cited as ADR-0007 or ADR 7.",
+            _setting("paths", found.decisions),
+            "# freeze = true  # An accepted decision's text may then only grow.",
+        ]
+    if found.sources:
+        yield [
+            "[code_refs]",
+            "# Comments here must cite what exists and still holds.",
+            _setting("paths", found.sources),
+            *['severity_binding = "off"  # No section lists its code yet.'] * found.unbound,
+        ]
+    if found.digests:
+        yield [
+            "[digests]",
+            "# A filed session digest must be applied.",
+            _setting("paths", found.digests),
+        ]
+    if found.slugs != "github":
+        site = [_setting("paths", [found.site + "/"])] if found.site else []
+        yield [
+            "[links]",
+            "# What turns headings into anchors.",
+            _setting("slugs", found.slugs),
+            *site,
+        ]

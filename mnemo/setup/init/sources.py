@@ -1,0 +1,52 @@
+"""The fewest patterns that take in a repository's source code."""
+
+import re
+from collections import Counter, defaultdict
+
+from mnemo.extract.formats.source.languages import language_of
+from mnemo.model import paths
+
+_DATA_FILE = re.compile(r"(?i).*\.(?:json[c5]?|ya?ml|toml|html?|css|dot|gv|mod)")
+_MANY_PATTERNS = 4
+
+
+def source_paths(files: list[str]) -> list[str]:
+    """Whole folders where they are mostly code, since other files are scanned as plain text."""
+    folders = defaultdict(list)
+    for path in files:
+        if not path.startswith(".") and not paths.is_markdown(path):
+            folders[path.partition("/")[0] if "/" in path else ""].append(path)
+    # Each pattern, with the suffixes of the files that it takes in; empty for what is not code.
+    found: dict[str, set[str]] = {}
+    for folder, members in folders.items():
+        code = [path for path in members if _is_code(path)]
+        if folder and len(code) * 2 >= len(members):
+            found[f"{folder}/"] = {_suffix(path) if _is_code(path) else "" for path in members}
+        else:
+            for suffix in filter(None, set(map(_suffix, code))):
+                found[f"{folder}/**/*.{suffix}" if folder else f"*.{suffix}"] = {suffix}
+    hidden = {_suffix(path) for path in files if path.startswith(".") and "/" in path}
+    return sorted(_by_suffix(found, hidden))
+
+
+def _by_suffix(patterns: dict[str, set[str]], hidden: set[str]) -> set[str]:
+    """One glob for a suffix in place of many patterns, with no file lost."""
+    uses = Counter(suffix for held in patterns.values() if "" not in held for suffix in held)
+    common = {suffix for suffix, count in uses.items() if count >= _MANY_PATTERNS}
+    merged = {suffix for held in patterns.values() if held <= common for suffix in held}
+    found = {pattern for pattern, held in patterns.items() if not held <= merged}
+    for suffix in merged:
+        # Hidden folders hold tools and their bundles.
+        found.add(f"[!.]*/**/*.{suffix}" if suffix in hidden else f"**/*.{suffix}")
+        if suffix in hidden and f"*.{suffix}" in patterns:
+            found.add(f"*.{suffix}")
+    return found
+
+
+def _is_code(path: str) -> bool:
+    return bool(language_of(path)) and not _DATA_FILE.fullmatch(path)
+
+
+def _suffix(path: str) -> str:
+    _, dot, suffix = paths.name(path).rpartition(".")
+    return suffix if dot else ""

@@ -1,0 +1,174 @@
+"""Finding out which conventions a repository already follows."""
+
+import re
+from collections import Counter, defaultdict
+from typing import NamedTuple
+
+from mnemo.config.patterns import Patterns
+from mnemo.config.schema import DEFAULT_STORE
+from mnemo.extract.facts import LedgerOptions
+from mnemo.extract.formats.markdown.blocks import HEADING, read_blocks
+from mnemo.extract.scanners.ledger import is_changelog_title, read_ledger
+from mnemo.extract.scanners.references import decision_id
+from mnemo.index.decisions import DECISION_FOLDER, is_date
+from mnemo.index.scope import decision_number
+from mnemo.index.workspace import Workspace
+from mnemo.model import paths
+from mnemo.setup.init.foreign import SAMPLE_FOLDER, foreign_patterns
+from mnemo.setup.init.sources import source_paths
+
+_RELEASE_FILE = re.compile(r"(?i)change[-_]?log|changes|history|news|release[-_]?notes|releases")
+_LOG_TITLES = ("Changelog", "Change log", "Change history", "Revision history", "Decision log")
+
+
+class Survey(NamedTuple):
+    """Paths are relative to the workspace."""
+
+    exclude: list[str]
+    docs: list[str]
+    # The docs with numbered sections, likeliest default first.
+    specs: list[str]
+    titles: list[str]
+    prefix: str
+    releases: list[str]
+    decisions: list[str]
+    # Decision folders that number their records apart from the chosen ones.
+    other_decisions: list[str]
+    sources: list[str]
+    digests: list[str]
+    slugs: str
+    site: str
+    # The store has sections, and none of them lists an implementation.
+    unbound: bool
+
+
+def survey(workspace: Workspace, root: str) -> Survey:
+    everything = sorted(
+        paths.relative(p, root)
+        for p in workspace.snapshot.walk(root)
+        if workspace.snapshot.is_file(p)
+    )
+    exclude = foreign_patterns(workspace, root, everything)
+    excluded = Patterns(exclude)
+    files = [path for path in everything if not excluded.matches(path)]
+    texts = {
+        path: workspace.text(paths.child(root, path)) for path in files if paths.is_markdown(path)
+    }
+    decisions, others = _decision_folders(texts)
+    releases = [path for path, text in texts.items() if _is_release_notes(path, text)]
+    titles, prefix = _ledger_style({p: t for p, t in texts.items() if p not in releases})
+    return Survey(
+        exclude,
+        list(texts),
+        _specs({path: text for path, text in texts.items() if path not in releases}, decisions),
+        titles,
+        prefix,
+        releases,
+        decisions,
+        others,
+        source_paths(files),
+        _digest_folders(texts),
+        *_site(workspace, root, files),
+        _is_unbound(workspace.text(paths.child(root, DEFAULT_STORE))),
+    )
+
+
+def _is_unbound(store: bytes) -> bool:
+    bound = re.search(rb'"(?:implementations|bindings)":\s*\[\s*[^\s\]]', store)
+    return bool(re.search(rb'"sections":\s*\{\s*"', store)) and not bound
+
+
+def _decision_folders(texts: dict[str, bytes]) -> tuple[list[str], list[str]]:
+    records = defaultdict(list)
+    for path in texts:
+        if decision_number(path, "ADR") and not any(map(SAMPLE_FOLDER.fullmatch, path.split("/"))):
+            records[paths.parent(path)].append(path)
+    chosen: list[str] = []
+    others: list[str] = []
+    taken: set[str] = set()
+    for folder, members in sorted(records.items(), key=lambda item: -len(item[1])):
+        titled = sum(b"ADR" in (paths.name(p).upper().encode() + texts[p][:100]) for p in members)
+        if any(map(DECISION_FOLDER.fullmatch, folder.split("/")[-2:])) or titled * 2 > len(members):
+            numbers = {decision_id(decision_number(path, "ADR")) for path in members}
+            (others if numbers & taken else chosen).append(f"{folder}/" if folder else "*.md")
+            taken |= {number for number in numbers if not is_date(number)}
+    return sorted(chosen), sorted(others)
+
+
+def _is_release_notes(path: str, text: bytes) -> bool:
+    if not _RELEASE_FILE.fullmatch(paths.stem(path)):
+        return False
+    unreleased = re.search(rb"(?mi)^#+ \[?unreleased", text)
+    return bool(
+        unreleased or read_ledger(text, read_blocks(text), LedgerOptions(releases=True)).entries
+    )
+
+
+def _ledger_style(texts: dict[str, bytes]) -> tuple[list[str], str]:
+    """The titles under which entries stand, and the word that opens most of them."""
+    titles, prefixes = [], Counter[str]()
+    for text in texts.values():
+        if not re.search(
+            rb"(?im)^.{0,12}(?:change ?log|(?:change|revision) history|decision log)\W*$", text
+        ):
+            continue
+        blocks = read_blocks(text)
+        openers = (
+            re.match(r"[A-Z][A-Za-z]*[ -](?=[0-9]+(?![0-9]|\.[0-9]))", b.text)
+            for b in blocks
+            if b.opens_item or b.kind == HEADING
+        )
+        common = [
+            word for word, _ in Counter(match[0] for match in openers if match).most_common(3)
+        ]
+        for title in _LOG_TITLES:
+            if any(b.kind == HEADING and is_changelog_title(b.text, [title]) for b in blocks):
+                for prefix in dict.fromkeys(("Round ", *common)):
+                    entries = read_ledger(text, blocks, LedgerOptions((title,), prefix)).entries
+                    ids = {entry.id for entry in entries if entry.id.startswith(prefix)}
+                    prefixes[prefix] += len(ids) if prefix == "Round " or len(ids) > 1 else 0
+                    titles += [title] if entries else []
+    best = max(prefixes, key=lambda prefix: prefixes[prefix], default="")
+    is_month = re.match(r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)", best)
+    is_used = best and prefixes[best] and not is_month
+    return list(dict.fromkeys(titles)), best if is_used else "Round "
+
+
+def _specs(texts: dict[str, bytes], decisions: list[str]) -> list[str]:
+    cited = Counter(
+        ref for text in texts.values() for ref in re.findall("§ ?([0-9.]*[0-9])".encode(), text)
+    )
+    scored = []
+    for path, text in texts.items():
+        numbers = set(re.findall(r"(?m)^#{2,6} +(?:§ ?)?([0-9][0-9.]*?)\.?\s".encode(), text))
+        named = bool(re.search(r"(?i)spec|architecture|design", paths.stem(path)))
+        named &= path.count("/") < 2
+        hits = sum(cited[number] for number in numbers)
+        if numbers and (hits or named) and not path.startswith(tuple(decisions)):
+            scored.append((not named, path.count("/"), -hits, path))
+    return [path for *_, path in sorted(scored)]
+
+
+def _digest_folders(texts: dict[str, bytes]) -> list[str]:
+    found = set()
+    for path, text in texts.items():
+        above = re.fullmatch(r"(.+)/(?:_pending|[0-9]{4}-[0-9]{2})/[^/]+", path)
+        if above and re.search(rb"(?m)^session_id:", text[:2000]):
+            found.add(above[1] + "/")
+    return sorted(found)
+
+
+def _site(workspace: Workspace, root: str, files: list[str]) -> tuple[str, str]:
+    """The slug style, and the folder that it applies to."""
+    for path in sorted(files, key=lambda path: path.count("/")):
+        folder, name = paths.parent(path), paths.name(path)
+        if name in ("mkdocs.yml", "mkdocs.yaml"):
+            given = re.search(
+                rb"(?m)^docs_dir: *[\"']?([^\"'#\n]+)", workspace.text(paths.child(root, path))
+            )
+            docs = given[1].decode().strip() if given else "docs"
+            return "mkdocs", paths.join(folder, docs) or ""
+        if name.startswith("docusaurus.config."):
+            return "docusaurus", folder or "docs"
+    on_gitlab = ".gitlab-ci.yml" in files and not any(path.startswith(".github/") for path in files)
+    return "gitlab" if on_gitlab else "github", ""

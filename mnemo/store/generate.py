@@ -1,0 +1,73 @@
+"""Rendering the page on request, and telling whether it is current."""
+
+import os
+
+from mnemo.edit.textfile import text_of
+from mnemo.edit.transaction import Draft, transaction
+from mnemo.engine.gate import Gate
+from mnemo.extract.formats.store import Json
+from mnemo.model.errors import MnemoError, RefusedError
+from mnemo.model.text import Lines
+from mnemo.store.page.facts import first_difference
+from mnemo.store.page.render import render_page
+from mnemo.store.storefile import is_replaceable, parse_store, save_page
+
+
+def _store_bytes(draft: Draft) -> bytes:
+    scope = draft.base.scope
+    shown = scope.show(scope.inputs.store)
+    if not scope.has_store:
+        raise MnemoError(f"there is no store at {shown}", "`mnemo add-section` starts one")
+    try:
+        return draft.base.snapshot.read(scope.inputs.store)
+    except OSError as error:
+        raise MnemoError(f"cannot read {shown}: {error.strerror}") from None
+
+
+def _store(draft: Draft) -> Json:
+    scope = draft.base.scope
+    return parse_store(_store_bytes(draft), scope.show(scope.inputs.store))
+
+
+def _read(location: str) -> bytes | None:
+    try:
+        with open(location, "rb") as file:
+            return file.read()
+    except FileNotFoundError:
+        return None
+    except OSError as error:
+        raise MnemoError(f"cannot read {location}: {error.strerror}") from None
+
+
+def generate_docs(gate: Gate) -> str:
+    """Gives the page's path."""
+    with transaction(gate) as draft:
+        save_page(draft, _store_bytes(draft))
+        draft.verify()
+        draft.apply()
+        return draft.base.scope.show(draft.base.scope.inputs.page)
+
+
+def rendering_for(gate: Gate, output: str) -> str:
+    """The text for a copy of the page in a file of the user's choice."""
+    if not is_replaceable(_read(output)):
+        raise RefusedError(f"{output} holds text that was not rendered from the store")
+    return render_page(_store(Draft(gate)))
+
+
+def staleness(gate: Gate, output: str | None = None) -> str | None:
+    """Why the page on disk is not the store's rendering, or None if it is."""
+    draft = Draft(gate)
+    scope = draft.base.scope
+    shown = output or scope.show(scope.inputs.page)
+    page = _read(output or os.path.join(gate.top, scope.inputs.page))
+    if page is None:
+        # With neither a store nor a page, there is nothing to be stale.
+        return f"{shown} is missing" if scope.has_store else None
+    text = text_of(page, shown)
+    offset = first_difference(text, _store(draft))
+    return (
+        None
+        if offset is None
+        else f"{shown}:{Lines(text).position(offset)[0]} differs from the store"
+    )

@@ -1,0 +1,82 @@
+"""Mutations of ledgers. There is only one: entries are appended, and never changed."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from mnemo.extract.formats.store import ENTRIES
+from mnemo.extract.scanners.references import entry_id as cited_as
+from mnemo.extract.scanners.references import entry_pattern, sub_entry
+from mnemo.index import names
+from mnemo.model.errors import RefusedError
+from mnemo.store.mutations import markdown
+from mnemo.store.mutations.context import Edit, bullets_of, one_line
+from mnemo.store.mutations.registry import COMMAS, LINES, Body, Flag, OptionalDoc, Subject, mutation
+from mnemo.store.mutations.sections import section_ids
+
+
+@mutation("append-changelog-entry-v2", tool="append_changelog_entry_v2")
+def append_changelog_entry(
+    edit: Edit,
+    entry_id: Annotated[str, Flag("--entry-id", "Such as `Round 18`.")],
+    decision_summary: Annotated[str, Flag("--decision", "What was decided.")] = "",
+    changes_bullets: Annotated[Sequence[str], Flag("--changes-file", "What changed.", LINES)] = (),
+    verification_bullets: Annotated[
+        Sequence[str], Flag("--verification-file", "How it was checked.", LINES)
+    ] = (),
+    impact_refs: Annotated[
+        Sequence[str], Flag("--impact", "The sections that it affects.", COMMAS)
+    ] = (),
+    carry_forward_bullets: Annotated[
+        Sequence[str], Flag("--carry-file", "What is left.", LINES)
+    ] = (),
+    doc: OptionalDoc = None,
+    title: Annotated[str, Flag("--title", "In a doc: the entry's headline.")] = "",
+    body: Body = "",
+) -> Subject:
+    """Record a decision in the changelog. It is frozen from then on."""
+    workspace, entry_id = edit.workspace, one_line(entry_id, "the entry id")
+    name = cited_as(entry_id, workspace.inputs.entry_prefix)
+    prefix = workspace.inputs.entry_prefix
+    tail = sub_entry(entry_id, prefix)
+    # A doc's sub-entries share one name in the index; `duplicate-id` tells those apart.
+    holders = [
+        (path, keys)
+        for path, keys in workspace.holders(names.ENTRIES, name)
+        if any(sub_entry(key, prefix) == tail for key in keys)
+    ]
+    if holders:
+        where = workspace.show(holders[0][0])
+        raise RefusedError(
+            f"`{name}{tail}` is already in {where}, and is frozen", hint="use the next number"
+        )
+    record = {
+        "decision_summary": decision_summary.strip(),
+        "changes_bullets": bullets_of(changes_bullets),
+        "verification_bullets": bullets_of(verification_bullets),
+        "impact_refs": section_ids(impact_refs),
+        "carry_forward_bullets": bullets_of(carry_forward_bullets),
+    }
+    record = {field: value for field, value in record.items() if value}
+    if doc is not None:
+        if record:
+            raise RefusedError("an entry in a doc takes a title and a body, not the store's fields")
+        _append_to_doc(edit, edit.doc(doc), entry_id, title, body)
+    elif "decision_summary" not in record or title or body:
+        raise RefusedError(
+            "an entry in the store needs its decision; a title and body go with a doc"
+        )
+    else:
+        edit.store.setdefault(ENTRIES, {})[entry_id] = record
+    return Subject("changelog_entry", entry_id)
+
+
+def _append_to_doc(edit: Edit, path: str, entry_id: str, title: str, body: str) -> None:
+    options = edit.workspace.scope.doc_options(path).ledger
+    if not (options.prefix and options.titles and entry_pattern(options.prefix).match(entry_id)):
+        raise RefusedError(
+            f"`{entry_id}` would not be frozen: an id is `{options.prefix}` and a number"
+        )
+    if not body.strip():
+        raise RefusedError("the entry's body is empty")
+    headline = f"{entry_id} ({one_line(title, 'the title')}):" if title else f"{entry_id}:"
+    edit.splice(path, [markdown.with_entry(edit.text(path), options, headline, body)])

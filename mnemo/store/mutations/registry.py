@@ -1,0 +1,76 @@
+"""Declaring a mutation. Its signature is all that the front ends need."""
+
+import inspect
+from collections.abc import Callable
+from typing import Annotated, Any, NamedTuple, TypeVar, get_args
+
+Function = TypeVar("Function", bound=Callable[..., "Subject"])
+
+# How the command line gives a value: as it is, as a file, as a file's lines, or with commas.
+VALUE, FILE, LINES, COMMAS = "value", "file", "lines", "commas"
+
+
+class Subject(NamedTuple):
+    """What a mutation changed."""
+
+    kind: str
+    id: str
+    # Whether the code that cites it should be looked at.
+    retired: bool = False
+
+
+class Flag(NamedTuple):
+    name: str
+    help: str
+    form: str = VALUE
+
+
+class Parameter(NamedTuple):
+    name: str
+    type: Any
+    flag: Flag
+    default: Any
+
+    @property
+    def required(self) -> bool:
+        return self.default is inspect.Parameter.empty
+
+
+class Mutation(NamedTuple):
+    name: str
+    function: Callable[..., Subject]
+    # Other names for the command, as Rust Mnemosyne spells them.
+    aliases: tuple[str, ...]
+    # Its name as an MCP tool, if it is one.
+    tool: str
+
+    @property
+    def description(self) -> str:
+        return inspect.cleandoc(self.function.__doc__ or "")
+
+    @property
+    def parameters(self) -> list[Parameter]:
+        _edit, *declared = inspect.signature(self.function).parameters.values()
+        hints = [get_args(each.annotation) for each in declared]
+        pairs = zip(declared, hints, strict=True)
+        return [Parameter(each.name, kind, flag, each.default) for each, (kind, flag) in pairs]
+
+
+MUTATIONS: dict[str, Mutation] = {}
+
+
+def mutation(*aliases: str, tool: bool | str = False) -> Callable[[Function], Function]:
+    def register(function: Function) -> Function:
+        name = function.__name__
+        MUTATIONS[name] = Mutation(name, function, aliases, name if tool is True else tool or "")
+        return function
+
+    return register
+
+
+SectionId = Annotated[str, Flag("--section", "The section's id, with or without `§`.")]
+OptionalDoc = Annotated[
+    str | None, Flag("--doc", "Write into this Markdown doc instead of the store.")
+]
+Doc = Annotated[str, Flag("--doc", "The Markdown doc, relative to the workspace.")]
+Body = Annotated[str, Flag("--body-file", "The Markdown text.", FILE)]

@@ -1,0 +1,91 @@
+"""Running a mutation through the write transaction."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, get_args, get_origin
+
+from mnemo.edit import sections
+from mnemo.edit.transaction import Draft, transaction
+from mnemo.engine.gate import Gate
+from mnemo.engine.judge import Judged
+from mnemo.extract.formats.store import bare_id
+from mnemo.model import catalog
+from mnemo.model.errors import MnemoError
+from mnemo.model.findings import Receipt
+from mnemo.store.mutations.context import Edit
+from mnemo.store.mutations.registry import Mutation, Parameter, Subject
+from mnemo.store.storefile import save_store
+from mnemo.views.query import citing_code
+
+
+def run_mutation(
+    gate: Gate, mutation: Mutation, arguments: Mapping[str, Any], *, regenerate: bool = True
+) -> Receipt:
+    _check_arguments(mutation, arguments)
+    with transaction(gate) as draft:
+        edit = Edit(draft)
+        subject = mutation.function(edit, **arguments)
+        if edit.uses_store:
+            save_store(draft, edit.store, regenerate=regenerate)
+            if gate.repository and not draft.base.scope.has_store:
+                edit.notify("run `mnemo install-hooks`, so that git merges the new store by record")
+        return _finish(draft, mutation.name, subject, regenerate)
+
+
+def run_rename(gate: Gate, old: str, new: str, doc: str | None) -> tuple[Receipt, int, list[str]]:
+    """Also gives how many references were rewritten, and those that were left."""
+    with transaction(gate) as draft:
+        target = sections.find_section(draft.workspace, bare_id(old), doc and Edit(draft).doc(doc))
+        rewriter = sections.rename_section(draft, target, new)
+        receipt = _finish(draft, "rename_section", Subject("section", target.id, True), True)
+        return receipt._replace(target_id=bare_id(new)), rewriter.count, rewriter.left
+
+
+def _finish(draft: Draft, name: str, subject: Subject, regenerated: bool) -> Receipt:
+    def tolerated(judged: Judged) -> bool:
+        """Code can follow in the same commit, where the hook will insist on it."""
+        rule = judged.problem.rule
+        return catalog.rule(rule).family == "code" or (
+            rule == "generated-stale" and not regenerated
+        )
+
+    report = draft.verify(tolerated)
+    citations = citing_code(draft.workspace, subject.id) if subject.retired else []
+    draft.apply()
+    inputs, show = draft.base.scope.inputs, draft.base.scope.show
+    path = next(
+        (path for path in (inputs.store, *draft.writes) if path in draft.writes), inputs.store
+    )
+    return Receipt(
+        name,
+        subject.kind,
+        subject.id,
+        show(path),
+        len(draft.read(path) or b""),
+        tuple(each for each in report.findings if each.rule != "generated-stale"),
+        tuple((each["file"], each["line"]) for each in citations),
+    )
+
+
+def _check_arguments(mutation: Mutation, arguments: Mapping[str, Any]) -> None:
+    parameters = {parameter.name: parameter for parameter in mutation.parameters}
+    for name in sorted(arguments.keys() | parameters.keys()):
+        if name not in parameters:
+            raise MnemoError(
+                f"{mutation.name} takes no `{name}`", f"it takes {', '.join(parameters)}"
+            )
+        if name not in arguments and parameters[name].required:
+            raise MnemoError(f"{mutation.name} needs `{name}`")
+        if name in arguments and not _fits(parameters[name], arguments[name]):
+            raise MnemoError(f"{mutation.name} cannot take {arguments[name]!r} as `{name}`")
+
+
+def _fits(parameter: Parameter, value: object) -> bool:
+    if get_origin(parameter.type) is Literal:
+        return value in get_args(parameter.type)
+    if get_origin(parameter.type) is Sequence:
+        return isinstance(value, list | tuple) and all(map(_is_text, value))
+    return _is_text(value) or (value is None and parameter.default is None)
+
+
+def _is_text(value: object) -> bool:
+    return isinstance(value, str) and not any("\ud800" <= c <= "\udfff" for c in value)

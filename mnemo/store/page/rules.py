@@ -1,0 +1,43 @@
+"""The store's rendered page."""
+
+from collections.abc import Iterator
+
+from mnemo.extract.formats.store import shared_store
+from mnemo.index import extraction
+from mnemo.index.registry import each_file
+from mnemo.index.scope import Role
+from mnemo.index.workspace import Workspace
+from mnemo.model.findings import Place, Problem
+from mnemo.model.text import line_end
+
+
+@each_file(Role.PAGE)
+def generated_page(workspace: Workspace, path: str) -> Iterator[Problem]:
+    store = workspace.inputs.store
+    expected, found = (
+        workspace.facts(extraction.RENDERING, store),
+        workspace.facts(extraction.PAGE, path),
+    )
+    if expected is None or found is None:
+        return
+    if expected.mismatch:
+        yield Problem(
+            "round-trip",
+            Place(store, pointer=expected.mismatch),
+            expected.mismatch[-1],
+            f"`{expected.mismatch[-1]}` does not read back equal from the rendered page",
+            "this is a fault in mnemo; please report it with the record",
+        )
+    if found.digest != expected.digest:
+        from mnemo.store.page.facts import first_difference
+
+        text = workspace.text(path)
+        offset = first_difference(text, shared_store(workspace.text(store)))
+        if offset is not None:
+            yield Problem(
+                "generated-stale",
+                Place(path, offset, line_end(text, offset)),
+                "page",
+                "from here on, this page is not the store's rendering",
+                "make the edit in the store, then run `mnemo generate-docs` and stage the page",
+            )

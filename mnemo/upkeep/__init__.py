@@ -1,1 +1,0 @@
-"""The mechanical half of keeping a vault. An agent supplies the judgement; no model is called."""

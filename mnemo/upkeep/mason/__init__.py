@@ -1,1 +1,0 @@
-"""Memory Mason: compiling a day's captures, and the pages derived from the concepts."""

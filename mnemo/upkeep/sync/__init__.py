@@ -1,1 +1,0 @@
-"""vault-sync: filing a session's tasks and decisions, and the pages derived from them."""

@@ -1,0 +1,1 @@
+"""What users ask about a workspace: `query`, and the graph."""

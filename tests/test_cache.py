@@ -248,7 +248,7 @@ def test_another_version_s_facts_are_not_used(warm, monkeypatch):
 
     older("older")
     with monkeypatch.context() as patch:
-        patch.setattr("mnemo.extract.document._references", lambda *_: ())
+        patch.setattr("mnemo.extract.document.scan", lambda *_, **__: ())
         warm.report("check").rejects("frozen-ledger")
     older("newer")
     assert_verdict(warm)

@@ -14,9 +14,7 @@ from mnemo.extract.formats.source.symbols import read_symbols
 
 def cited(name, text, **options):
     settings = SourceOptions(languages.language_of(name), Syntax(True, "Round ", "ADR"), **options)
-    return [
-        each.id for each in read_source(text.encode(), settings).references if each.kind != "number"
-    ]
+    return [each.text for each in read_source(text.encode(), settings).refs]
 
 
 # In each, Round 1 is in a comment or docstring and Round 2 is not.

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mnemo.extract.document import read_doc, read_frozen_text
-from mnemo.extract.facts import SECTION, WIKILINK, DocOptions, LedgerOptions, SourceOptions, Syntax
+from mnemo.extract.facts import DocOptions, LedgerOptions, SourceOptions, Syntax
 from mnemo.extract.formats.locator import Locator
 from mnemo.extract.formats.obsidian.wikilinks import Markup
 from mnemo.extract.formats.source.citations import read_source
@@ -18,6 +18,7 @@ from mnemo.extract.formats.store import in_natural_order, load_store, read_store
 from mnemo.extract.scanners.claims import read_claims
 from mnemo.extract.scanners.references import natural_order
 from mnemo.model.errors import UnreadableError
+from mnemo.model.refs import SECTION, WIKILINK
 from mnemo.model.text import Lines, normalise
 from mnemo.presets.upkeep import prose
 from mnemo.presets.upkeep.notefile import NoteFile
@@ -77,9 +78,9 @@ def facts(read, text, options):
 @given(texts(REFERENCES))
 def test_references_in_a_doc(text):
     found = facts(read_doc, text, OPTIONS)
-    for reference in found.references if "&" not in text else ():
-        if reference.kind == SECTION and reference.id.isdigit():
-            assert text.encode()[: reference.end].endswith(reference.id[-1].encode())
+    for reference in found.refs if "&" not in text else ():
+        if reference.kind == SECTION and reference.text.isdigit():
+            assert text.encode()[: reference.end].endswith(reference.text[-1].encode())
 
 
 @fuzz
@@ -170,7 +171,7 @@ def test_an_edited_page(text):
 def test_a_store_of_any_shape(record, table):
     data = written({table: {"a": record}}).encode()
     try:
-        read_store(data, "Round ")
+        read_store(data, Syntax(entry_prefix="Round "))
         assert read_rendering(data).mismatch == ()
     except UnreadableError as error:
         assert 0 <= error.offset <= len(data)
@@ -227,8 +228,8 @@ NOTE = ["[[", "]]", "![[", "[[a", "#h", "|b", "\\|", "%%", " ^id", "#tag", "\n> 
 @fuzz
 @given(texts(NOTE, "---\nk: "))
 def test_notes(text):
-    found = facts(read_doc, text, DocOptions(front_matter=True, note=True, secrets=True))
-    for link in (each for each in found.note.links if each.form == WIKILINK):
+    found = facts(read_doc, text, DocOptions(front_matter=True, format="obsidian", secrets=True))
+    for link in (each for each in found.refs if each.kind == WIKILINK):
         written = text.encode()[link.start : link.end].decode()
         assert re.fullmatch(r"!?\[\[.+\]\]", written) and link.text and "|" not in link.text
     facts(read_claims, text, True)

@@ -3,7 +3,7 @@
 from importlib import import_module
 
 # Importing a module registers its rules.
-_MODULES = """bindings citations decisions digests duplicates inputs ledger links policy retargeting
-sections style"""
+_MODULES = """bindings citations decisions digests duplicates inputs ledger policy references
+retargeting sections style"""
 for _module in _MODULES.split():
     import_module(f"{__name__}.{_module}")

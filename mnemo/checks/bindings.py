@@ -2,16 +2,18 @@
 
 from collections.abc import Iterator
 
-from mnemo.extract.facts import ACTIVE, SECTION
+from mnemo.extract.facts import ACTIVE
 from mnemo.extract.formats.store import SECTIONS
 from mnemo.index import extraction, names
 from mnemo.index.names import Bound
 from mnemo.index.registry import each_file, each_name, unverified
 from mnemo.index.scope import Role
-from mnemo.index.sections import resolve_section, sections_in
 from mnemo.index.workspace import Workspace
 from mnemo.model.findings import Aside, Place, Problem
+from mnemo.model.refs import BINDING, SECTION, Target
 from mnemo.model.text import nfc
+from mnemo.refs.kind import resolve
+from mnemo.refs.section_ids import sections_in
 from mnemo.snapshot.tree import FILE
 
 
@@ -43,7 +45,10 @@ def bound_file(workspace: Workspace, file: str) -> Iterator[Problem]:
             if problem := _fault(workspace, holder, bound, real):
                 place = _declaration(workspace, holder, bound)
                 yield problem._replace(
-                    place=place, origin=bound.section, target=problem.target or file
+                    place=place,
+                    origin=bound.section,
+                    target=problem.target or file,
+                    within=bound.symbol,
                 )
 
 
@@ -72,21 +77,19 @@ def _fault(workspace: Workspace, holder: str, bound: Bound, file: str) -> Proble
 
 
 def _cites(workspace: Workspace, file: str, holder: str, section_id: str) -> bool:
-    for reference in workspace.source(file).references:
-        if reference.kind == SECTION:
-            targets = resolve_section(workspace, file, reference).targets
-            if any(target[:2] == (holder, section_id) for target in targets):
-                return True
-            # The same id may be declared in both the store and a doc.
-            if any(t.id == section_id for t in sections_in(workspace, holder, reference.id)):
-                return True
-    return False
+    # The same id may be declared in both the store and a doc.
+    cited = (ref for ref in workspace.source(file).refs if ref.kind == SECTION)
+    return any(
+        Target(holder, section_id) in resolve(workspace, file, ref).found
+        or any(each.id == section_id for each in sections_in(workspace, holder, ref.text))
+        for ref in cited
+    )
 
 
 def _declaration(workspace: Workspace, holder: str, bound: Bound) -> Place:
     if holder == workspace.inputs.store:
         field = workspace.store().bindings_field
         return Place(holder, pointer=(SECTIONS, bound.section, field, bound.file))
-    sections = (s for s in workspace.doc(holder).sections if s.id == bound.section)
-    declared = (b for s in sections for b in s.bindings or () if b[:2] == bound[1:])
-    return next(Place(holder, binding.start, binding.end) for binding in declared)
+    declared = (ref for ref in workspace.doc(holder).refs if ref.kind == BINDING)
+    ref = next(ref for ref in declared if Bound(ref.context, ref.text, ref.qualifier) == bound)
+    return Place(holder, ref.start, ref.end)

@@ -4,12 +4,12 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
-from mnemo.extract.facts import Link
 from mnemo.extract.formats.obsidian.wikilinks import WIKILINK_PATTERN, split_wikilink
 from mnemo.index.change import Change
 from mnemo.index.frozen import Located
 from mnemo.index.vault import links
 from mnemo.model import paths
+from mnemo.model.refs import WIKILINK, Ref
 
 _TARGET = r"!?\[\[([^\[\]|]+)"
 
@@ -51,11 +51,13 @@ def _is_repair(change: Change, path: str, old: str, new: str) -> bool:
 
 
 def _may_become(change: Change, path: str, old: str, new: str) -> bool:
-    was, now = (links.target_of(change.after, path, Link(text, 0, 0)) for text in (old, new))
+    was, now = (
+        links.target_of(change.after, path, Ref(WIKILINK, text, 0, 0)) for text in (old, new)
+    )
     if was in ("", now):
         return True
     # The old name may have passed to another note.
     earlier = change.before.scope.layout and links.target_of(
-        change.before, change.old_path(path), Link(old, 0, 0)
+        change.before, change.old_path(path), Ref(WIKILINK, old, 0, 0)
     )
     return bool(earlier) and change.new_path(str(earlier)) == now

@@ -55,4 +55,5 @@ def missing_input(workspace: Workspace, config: Config) -> Iterator[Problem]:
             "correct the path or remove it; a new file must be staged with `git add`",
             kind=key,
             target=path,
+            within="",
         )

@@ -1,39 +1,15 @@
-"""`§` references in docs and in the store, and the successors of superseded sections."""
+"""The ids that the store lists, and the successors of superseded sections."""
 
 from collections.abc import Iterator, Sequence
 
-from mnemo.extract.facts import SECTION, SUPERSEDED
+from mnemo.extract.facts import SUPERSEDED
 from mnemo.extract.formats.store import ENTRIES, SECTIONS
 from mnemo.index import names
-from mnemo.index.registry import each_file, each_name, unverified
+from mnemo.index.registry import each_file, each_name
 from mnemo.index.scope import Role
-from mnemo.index.sections import exists_anywhere, first_unreadable, resolve_section
 from mnemo.index.workspace import Workspace
 from mnemo.model.findings import Place, Problem
-
-
-@each_file(Role.SECTIONS)
-def orphan_ref(workspace: Workspace, path: str) -> Iterator[Problem]:
-    doc = workspace.doc(path)
-    for reference in doc.references:
-        if reference.kind != SECTION:
-            continue
-        lookup = resolve_section(workspace, path, reference)
-        if lookup.found:
-            continue
-        place, subject = Place(path, reference.start, reference.end), f"§{reference.id}"
-        if blocker := first_unreadable(workspace, lookup.searched):
-            yield unverified(workspace, place, subject, blocker)
-            continue
-        yield Problem(
-            "orphan-ref",
-            place,
-            subject,
-            f"{subject} is not a section of {describe(workspace, lookup.searched, path)}",
-            f"cite a section that exists, or name its doc first, as in `other.md {subject}`",
-            kind=SECTION,
-            origin=doc.sections[reference.group].id if reference.group >= 0 else "",
-        )
+from mnemo.refs.section_ids import exists_anywhere
 
 
 @each_name(names.IMPACTS, Role.STORE)
@@ -56,6 +32,7 @@ def orphan_impact(workspace: Workspace, section_id: str) -> Iterator[Problem]:
                     "restore the section, or carry the reference in an [[orphan_ledger]] row",
                     kind=field,
                     origin=key,
+                    within=section_id,
                 )
 
 
@@ -91,9 +68,3 @@ def _lacks_successor(
             f"§{section_id} is superseded, but {fault}",
             f"{advice} for the section that replaces it, or mark it removed",
         )
-
-
-def describe(workspace: Workspace, searched: Sequence[str], source: str) -> str:
-    special = {workspace.inputs.store: "the store", source: "this doc"}
-    *others, last = [special.get(path) or workspace.show(path) for path in searched] or ["any doc"]
-    return f"{', '.join(others)} or {last}" if others else last

@@ -5,17 +5,18 @@ from collections.abc import Iterator
 
 from mnemo.checks.frozen import Comparison
 from mnemo.extract.document import was_accepted
-from mnemo.extract.facts import SECTION, Remark
+from mnemo.extract.facts import Remark
 from mnemo.extract.passage import text_passage
 from mnemo.extract.scanners.ledger import RECORD
 from mnemo.index import extraction
 from mnemo.index.change import Change
 from mnemo.index.registry import each_file, on_change
 from mnemo.index.scope import Role
-from mnemo.index.sections import named_docs
 from mnemo.index.workspace import Workspace
 from mnemo.model import paths
 from mnemo.model.findings import Place, Problem
+from mnemo.model.refs import NAMED, SECTION
+from mnemo.refs.section_ids import named_docs
 
 
 def _remarks(workspace: Workspace, path: str) -> list[Remark]:
@@ -45,23 +46,23 @@ def prose(workspace: Workspace, path: str) -> Iterator[Problem]:
 
 @each_file(Role.STYLE)
 def implicit_doc_ref(workspace: Workspace, path: str) -> Iterator[Problem]:
-    for reference in workspace.doc(path).references:
-        if reference.kind == SECTION and reference.binding == "name":
-            docs = named_docs(workspace, path, reference.qualifier, reference.binding) or ()
+    for reference in workspace.doc(path).refs:
+        if reference.kind == SECTION and reference.tie == NAMED:
+            docs = named_docs(workspace, path, reference.qualifier, reference.tie) or ()
             if docs and path not in docs and docs[0] != workspace.inputs.store:
                 link = paths.relative(docs[0], paths.parent(path))
                 yield Problem(
                     "implicit-doc-ref",
                     Place(path, reference.start, reference.end),
-                    f"{reference.qualifier} §{reference.id}",
+                    f"{reference.qualifier} §{reference.text}",
                     f"`{reference.qualifier}` is named but not linked",
-                    f"write `[{reference.qualifier}]({link}) §{reference.id}`",
+                    f"write `[{reference.qualifier}]({link}) §{reference.text}`",
                 )
 
 
 @on_change
 def new_frozen_text(change: Change) -> Iterator[Problem]:
-    options = change.after.scope.style_options
+    options = change.after.scope.style_options(change.after.inputs.store)
     if options is None:
         return
     from mnemo.extract.scanners.style import prose_remarks, repeated_bullets

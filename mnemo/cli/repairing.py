@@ -1,14 +1,16 @@
 """The commands that repair a change, or approve it."""
 
+from collections.abc import Iterable
+
 import click
 
 from mnemo.cli.session import open_gate
 from mnemo.cli.writing import open_draft, path_argument, report_receipt, show_diff, tell
 from mnemo.edit import amendments, decisions, fixes
 from mnemo.edit.diff import diff_lines
-from mnemo.edit.rewriter import Rewriter
 from mnemo.model.wording import plural
 from mnemo.store.mutations.run import run_rename
+from mnemo.store.storefile import refresh_page
 
 commands = click.Group()
 
@@ -21,19 +23,21 @@ def fix(apply: bool) -> None:
     The working tree is compared with HEAD. Only repairs with one right answer are made.
     """
     with open_draft() as draft:
-        rewriter = fixes.fix_uncommitted(draft)
+        repairs = fixes.fix_since(draft, [draft.gate.git.head, *draft.gate.git.merge_heads()])
+        refresh_page(draft)
         draft.verify()
         if apply:
             draft.apply()
         else:
             show_diff(diff_lines(draft))
-    _list_left(rewriter.left)
+    _list_left(repairs.left)
+    extent = f"{plural(repairs.rewritten, 'reference')} in {plural(len(draft.writes), 'file')}"
     if not draft.writes:
-        tell("Nothing can be repaired." if rewriter.left else "Nothing to repair.", err=True)
+        tell("Nothing can be repaired." if repairs.left else "Nothing to repair.", err=True)
     elif apply:
-        tell(f"Repaired {_extent(rewriter)}.")
+        tell(f"Repaired {extent}.")
     else:
-        tell(f"`mnemo fix --apply` would repair {_extent(rewriter)}.", err=True)
+        tell(f"`mnemo fix --apply` would repair {extent}.", err=True)
 
 
 @commands.command()
@@ -64,7 +68,7 @@ def renumber_decision(path: str, number: str) -> None:
     """
     with open_draft() as draft:
         new_path, rewriter = decisions.renumber_decision(draft, path_argument(draft, path), number)
-        _list_left(rewriter.left)
+        _list_left(rewriter.left.values())
         draft.verify()
         draft.apply()
     shown = draft.base.scope.show(new_path)
@@ -86,10 +90,6 @@ def amend(name: str, reason: str, base: str | None) -> None:
     tell(f"Stage it with the edit: git add {path}")
 
 
-def _extent(rewriter: Rewriter) -> str:
-    return f"{plural(rewriter.count, 'reference')} in {plural(len(rewriter.draft.writes), 'file')}"
-
-
-def _list_left(lines: list[str]) -> None:
+def _list_left(lines: Iterable[str]) -> None:
     for line in lines:
         tell(f"left: {line}", err=True)

@@ -9,7 +9,6 @@ import tomlkit
 from mnemo.config.patterns import is_glob
 from mnemo.edit.textfile import rewritten, text_of
 from mnemo.edit.transaction import Draft
-from mnemo.engine.repairs import moved_to
 from mnemo.index.change import Change
 from mnemo.model import paths
 from mnemo.model.text import nfc
@@ -64,5 +63,5 @@ def _moved(change: Change, written: str) -> str | None:
     parts, root = nfc(written).replace("\\", "/").split("/"), change.after.inputs.root
     fixed = list(takewhile(lambda part: part and not is_glob(part), parts))
     old = paths.join(root, "/".join(fixed))
-    new = old and moved_to(change, old)
+    new = old and change.moved_to(old)
     return "/".join([paths.relative(new, root), *parts[len(fixed) :]]) if new else None

@@ -1,23 +1,24 @@
 """Collecting edits that touch only a reference's own bytes."""
 
-import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Sequence
 
-from mnemo.checks.links import cited_page
-from mnemo.edit.textfile import Splice, spliced, text_of
+from mnemo.edit.textfile import spliced, text_of
 from mnemo.edit.transaction import Draft
-from mnemo.extract.facts import ANCHOR, Mark
 from mnemo.extract.formats.locator import Locator
-from mnemo.extract.formats.markdown.parser import link_definitions
-from mnemo.index.change import references
+from mnemo.extract.spelling import address_span, is_quoted
+from mnemo.index.change import Change
 from mnemo.index.frozen import frozen_in
-from mnemo.index.links import Destination
-from mnemo.index.outbound import links_from
-from mnemo.index.scope import MARKDOWN_ROLES, Role
+from mnemo.index.scope import Role
 from mnemo.model.errors import MnemoError
 from mnemo.model.findings import Place
-from mnemo.model.text import Lines, line_end, line_start, nfc
+from mnemo.model.refs import IN_STATUS, Ref, Splice, Target
+from mnemo.model.text import Lines
+from mnemo.refs.follow import Followed, follow
+from mnemo.refs.kind import Cited, escaped, kind_named
+
+# Which of its targets a reference meant, where the command knows more than the change shows.
+Chooser = Callable[[str, Ref], Target | None]
 
 
 class Rewriter:
@@ -26,62 +27,58 @@ class Rewriter:
     def __init__(self, draft: Draft) -> None:
         self.draft = draft
         self.workspace = draft.planned()
-        self._planned = {path: write.content for path, write in draft.writes.items()}
         self.count = 0
-        # What was not rewritten, each as a line for the user.
-        self.left: list[str] = []
+        # By file and line, what was not rewritten, as it is told to the user.
+        self.left: dict[tuple[str, int, int], str] = {}
+        self._planned = {path: write.content for path, write in draft.writes.items()}
         self._splices: defaultdict[str, set[Splice]] = defaultdict(set)
+        self._seen: set[tuple[str, Ref]] = set()
         self._lines: dict[str, Lines] = {}
         self._frozen: dict[str, list[range]] = {}
 
-    def files(self) -> list[str]:
-        return self.workspace.files_with(Role.READ)
+    def follow(
+        self, change: Change, files: Iterable[str] | None = None, choose: Chooser = lambda *_: None
+    ) -> list[tuple[str, Ref, Followed]]:
+        """Keep every reference on its target. Gives those for which there is no certain way."""
+        unrepaired = []
+        reached = {*change.affected, *change.paths, self.workspace.inputs.store}
+        for path in sorted(reached if files is None else files):
+            for ref in self.workspace.refs(path):
+                followed = follow(change, path, ref, choose(path, ref))
+                if followed and followed.repair:
+                    self.respell(path, ref, followed.repair, followed.splices)
+                elif followed:
+                    unrepaired.append((path, ref, followed))
+        return unrepaired
 
-    def links(self) -> Iterator[tuple[str, Mark, Destination]]:
-        """Every link in a doc, and every doc anchor in a comment, that leads somewhere."""
-        workspace = self.workspace
-        for path in self.files():
-            if workspace.roles(path) & MARKDOWN_ROLES:
-                found = list(links_from(workspace, path))
-            else:
-                cited = (
-                    Mark(*each[1:4]) for each in references(workspace, path) if each.kind == ANCHOR
-                )
-                found = [(m, to) for m in cited if (to := cited_page(workspace, path, m.text))]
-            yield from ((path, mark, to) for mark, to in found if to.kind)
+    def readdress(self, path: str, ref: Ref, address: str) -> None:
+        span, cited = address_span(self.text(path), ref), Cited(self.workspace, path, ref)
+        splices = span and [Splice(*span, escaped(cited, address))]
+        self.respell(path, ref, ref._replace(text=address), splices)
+
+    def respell(self, path: str, ref: Ref, new: Ref, splices: Sequence[Splice] | None) -> None:
+        if (path, ref) in self._seen:
+            return
+        self._seen.add((path, ref))
+        place, kind = Place(path, ref.start, ref.end), kind_named(ref.kind)
+        old, right = kind.subject(self.workspace, ref), kind.subject(self.workspace, new)
+        if splices and ref.tie != IN_STATUS and self.is_frozen(place):
+            splices = [each for each in splices if not each.is_shown]
+        if splices is None:
+            self.leave(place, f"`{old}` is written with markup or escapes; it should be `{right}`")
+        elif not splices:
+            self.leave(place, f"`{old}` is in frozen text")
+        elif self._may_be_literal(place):
+            self.leave(place, f"`{old}` may be in a string literal")
+        else:
+            self._splices[path].update(splices)
+            self.count += 1
 
     def text(self, path: str) -> bytes:
-        if path not in self._lines:
-            self._lines[path] = Lines(self.workspace.text(path))
-        return self._lines[path].utf8
+        return self.workspace.text(path)
 
     def replace(self, path: str, start: int, end: int, text: str) -> None:
-        self._splices[path].add(Splice(start, end, text))
-
-    def replace_id(self, place: Place, old: str, new: str) -> None:
-        """Rewrite the id that ends the span, unless it is among the words of frozen text."""
-        path, start, end, _ = place
-        written = self.text(path)[start:end].decode()
-        cut = next((i for i in reversed(range(len(written))) if nfc(written[i:]) == old), None)
-        if self.is_frozen(place):
-            self.leave(place, f"`{written}` is in frozen text")
-        elif self._is_quoted(place):
-            self.leave(place, f"`{written}` may be in a string literal")
-        elif cut is None:
-            self.leave(place, f"`{written}` is written with markup inside it")
-        else:
-            self.replace(path, end - len(written[cut:].encode()), end, new)
-            self.count += 1
-
-    def replace_link(self, place: Place, old: str, new: str) -> None:
-        span = self._destination(place, old)
-        if span is None:
-            self.leave(place, f"`{old}` is written with escapes; it should be `{new}`")
-        else:
-            self.replace(
-                place.path, *span, new.replace("'", "''") if self._in_single_quotes(place) else new
-            )
-            self.count += 1
+        self._splices[path].add(Splice(start, end, text, is_shown=True))
 
     def is_frozen(self, place: Place) -> bool:
         path = place.path
@@ -91,10 +88,10 @@ class Rewriter:
         return any(place.start in span for span in self._frozen[path])
 
     def leave(self, place: Place, reason: str) -> None:
-        text = self.text(place.path)
+        path, text = place.path, self.text(place.path)
         start = Locator(text).span(place.pointer)[0] if place.pointer else place.start
-        line, column = self._lines[place.path].position(start)
-        self.left.append(f"{self.workspace.show(place.path)}:{line}:{column}: {reason}")
+        line, column = self._lines.setdefault(path, Lines(text)).position(start)
+        self.left[path, line, column] = f"{self.workspace.show(path)}:{line}:{column}: {reason}"
 
     def flush(self) -> None:
         for path, splices in self._splices.items():
@@ -105,48 +102,7 @@ class Rewriter:
                 )
             self.draft.write(path, spliced(data, splices, path))
 
-    def _in_single_quotes(self, place: Place) -> bool:
-        """In YAML, where an apostrophe is doubled."""
-        is_quoted = self.text(place.path)[place.start - 1 : place.start] == b"'"
-        return is_quoted and place.start < self.workspace.front(place.path).end
-
-    def _is_quoted(self, place: Place) -> bool:
-        """In a file that is scanned as plain text, quotes are the only sign of a literal."""
-        if (
-            Role.CODE not in self.workspace.roles(place.path)
-            or not self.workspace.source(place.path).is_plain
-        ):
-            return False
-        text = self.text(place.path)
-        line = line_start(text, place.start), line_end(text, place.start)
-        literals = re.compile(rb""""(?:\\.|[^"\\])*"|(?<!\w)'(?:\\.|[^'\\])*'""").finditer(
-            text, *line
-        )
-        return any(literal.start() < place.start < literal.end() for literal in literals)
-
-    def _destination(self, place: Place, link: str) -> tuple[int, int] | None:
-        """Where the link is spelt out: in the span, or in the definition of its label."""
-        text, (_, start, end, _) = self.text(place.path), place
-        spelling = re.escape(link.encode()).replace(b"\\&", b"&(?:amp;)?")
-        spelling = re.sub(rb"\\([()])", rb"\\\\?\\\1", spelling)
-        if whole := re.compile(rb"\s*(%s)\s*" % spelling).fullmatch(text, start, end):
-            return whole.span(1)
-        if wikilink := re.compile(rb"!?\[\[\s*([^|]*?)\s*(?:\\?\|.*)?\]\]").fullmatch(
-            text, start, end
-        ):
-            return (
-                wikilink.span(1) if nfc(wikilink[1].decode()).replace("''", "'") == link else None
-            )
-        opener = rb"\]\("
-        if text[end - 1 : end] == b"]":
-            label = re.findall(rb"\[([^\[\]]+)\]", text[start:end])[-1:] or [b""]
-            definitions = link_definitions(text)
-            named = definitions.get(" ".join(label[0].decode().split()).casefold())
-            found = named or next((d for d in definitions.values() if d.text == link), None)
-            if found is None:
-                return None
-            opener, start, end = rb"\]:", found.start, found.end
-        matches = list(
-            re.compile(rb"%s[\s>]*<?(%s)" % (opener, spelling)).finditer(text, start, end)
-        )
-        return matches[-1].span(1) if matches else None
+    def _may_be_literal(self, place: Place) -> bool:
+        is_code = Role.CODE in self.workspace.roles(place.path)
+        is_plain = is_code and self.workspace.source(place.path).is_plain
+        return is_plain and is_quoted(self.text(place.path), place.start)

@@ -2,18 +2,10 @@
 
 import re
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from mnemo.model.errors import MnemoError, UnreadableError
+from mnemo.model.refs import Splice
 from mnemo.model.text import Lines, codec_of, decode, normalise
-
-
-class Splice(NamedTuple):
-    """Replace a span of the normalised text. Line breaks in `text` are written as LF."""
-
-    start: int
-    end: int
-    text: str
 
 
 def text_of(data: bytes | None, path: str) -> bytes:

@@ -10,7 +10,7 @@ from mnemo.engine.gate import Gate
 from mnemo.engine.judge import Judged, Question, Verdict
 from mnemo.engine.present import present
 from mnemo.engine.sides import Side
-from mnemo.index.change import Change
+from mnemo.index.change import Change, Intent
 from mnemo.index.workspace import Workspace
 from mnemo.model import paths
 from mnemo.model.errors import MnemoError, RefusedError
@@ -27,6 +27,8 @@ class Draft:
         self.gate = gate
         self.base: Side = gate.side(gate.working_tree())
         self.writes: dict[str, Write] = {}
+        # Set by a command that knows what it moves or renames.
+        self.intent: Intent | None = None
         self._originals: dict[str, bytes | None] = {}
 
     @property
@@ -70,7 +72,8 @@ class Draft:
 
     def change(self) -> Change:
         after = self.gate.side(self.snapshot())
-        return Change(self.workspace, self.gate.workspace(after), self.base.config, after.config)
+        workspaces = self.workspace, self.gate.workspace(after)
+        return Change(*workspaces, self.base.config, after.config, self.intent)
 
     def verify(self, tolerated: Callable[[Judged], bool] = lambda _: False) -> Report:
         """Refuse the draft if it introduces a reject. What it may introduce is reported."""
@@ -84,7 +87,7 @@ class Draft:
             return present(verdict)
 
         return self.gate.with_verdict(
-            Question(self.gate.side(self.snapshot()), [self.base]), decide
+            Question(self.gate.side(self.snapshot()), [self.base], intent=self.intent), decide
         )
 
     def apply(self) -> None:

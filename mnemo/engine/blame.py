@@ -3,26 +3,27 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
+from typing import NamedTuple
 
 from mnemo.index.change import Change
 from mnemo.index.registry import UNVERIFIED
 from mnemo.model.findings import Problem
 from mnemo.model.text import line_end, line_start
 
-Identity = tuple[str, ...]
-# The rules whose subject spells a path, and the sign that ends it.
-_PATH_RULES = {
-    "broken-link": "#",
-    "broken-anchor": "#",
-    "implementation-unbacked": ":",
-    "symbol-missing": ":",
-}
+
+class Identity(NamedTuple):
+    rule: str
+    path: str
+    subject: str
+    duplicate_group: str
 
 
 def identity(problem: Problem, path: str) -> Identity:
     # Which file holds the spare claim to an id is no part of the fault.
     anywhere = problem.duplicate_group == "workspace"
-    return problem.rule, "" if anywhere else path, problem.subject, problem.duplicate_group
+    return Identity(
+        problem.rule, "" if anywhere else path, problem.subject, problem.duplicate_group
+    )
 
 
 def tally(
@@ -38,16 +39,15 @@ def tally(
         return aims.get(aim, own) if aim and aim != _aim(problem, str) else own
 
     counts = Counter(map(now, problems))
-    return Counter({key: count - bool(key[3]) for key, count in counts.items()})
+    return Counter({key: count - bool(key.duplicate_group) for key, count in counts.items()})
 
 
-def _aim(problem: Problem, renamed: Callable[[str], str]) -> Identity:
+def _aim(problem: Problem, renamed: Callable[[str], str]) -> tuple[str, ...]:
     """What a link or a binding leads to, which holds when a move changes how it is written."""
-    if problem.rule not in _PATH_RULES or not problem.target:
+    if problem.within is None or not problem.target:
         return ()
-    within = problem.subject.partition(_PATH_RULES[problem.rule])[2]
     files = map(renamed, (problem.place.path, problem.target))
-    return problem.rule, *files, problem.origin, within
+    return problem.rule, *files, problem.origin, problem.within
 
 
 def split(
@@ -60,8 +60,12 @@ def split(
     novelty = _novelty(change)
     new, old = [], []
     for key, group in groups.items():
-        spared, known = bool(key[3]), inherited[key]
-        if key[0] == "unreadable" and group[0].kind != UNVERIFIED and _is_edited(change, key[1]):
+        spared, known = bool(key.duplicate_group), inherited[key]
+        if (
+            key.rule == "unreadable"
+            and group[0].kind != UNVERIFIED
+            and _is_edited(change, key.path)
+        ):
             # What the edit did cannot be seen, so it cannot pass.
             known = 0
         if 0 < spared + known < len(group):

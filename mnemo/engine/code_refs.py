@@ -7,14 +7,14 @@ from mnemo.config.schema import Config
 from mnemo.engine.gate import Gate
 from mnemo.engine.judge import Judged, Question, Verdict
 from mnemo.engine.present import present
-from mnemo.extract.facts import DECISION, ENTRY, SECTION, Reference
-from mnemo.extract.scanners.references import decision_id
+from mnemo.index.decisions import number_in
 from mnemo.index.scope import Role
-from mnemo.index.sections import resolve_section
 from mnemo.index.workspace import Workspace
 from mnemo.model import catalog
 from mnemo.model.findings import Place, Problem, Report, Severity
+from mnemo.model.refs import DECISION, SECTION
 from mnemo.model.text import nfc
+from mnemo.refs.graph import outbound
 
 GROUPS = ("severity_missing", "severity_binding")
 
@@ -57,31 +57,15 @@ def audit_code(
     return gate.with_verdict(Question(side._replace(config=config), everything=True), summarise)
 
 
-def citations(workspace: Workspace, cited: str) -> Iterator[tuple[str, Reference]]:
+def _mentions(workspace: Workspace, cited: str) -> Iterator[Problem]:
     """Each comment that cites an entry, a decision or a section."""
     name = nfc(cited).removeprefix("§")
-    prefix = workspace.scope.code_syntax.decision_prefix
-    number = (
-        decision_id(name.removeprefix(prefix).strip(" -"))
-        if prefix and name.startswith(prefix)
-        else ""
-    )
-    files = sorted(path for path in workspace.snapshot.walk() if Role.CODE in workspace.roles(path))
-    for path in files:
-        for reference in workspace.source(path).references:
-            if reference.kind == SECTION:
-                targets = resolve_section(workspace, path, reference).targets
-                matches = name == reference.id or any(name == target.id for target in targets)
-            else:
-                matches = (reference.kind, reference.id) in ((ENTRY, name), (DECISION, number))
-            if matches:
-                yield path, reference
-
-
-def _mentions(workspace: Workspace, cited: str) -> Iterator[Problem]:
-    for path, reference in citations(workspace, cited):
-        place = Place(path, reference.start, reference.end)
-        yield Problem("citation-superseded", place, cited, f"this cites {cited}")
+    for path in workspace.files_with(Role.CODE):
+        for _, ref, to in outbound(workspace, path):
+            wanted = number_in(workspace, name) if ref.kind == DECISION else name
+            if wanted in (ref.text, *(target.name for target in to.found if ref.kind == SECTION)):
+                place = Place(path, ref.start, ref.end)
+                yield Problem("citation-superseded", place, cited, f"this cites {cited}")
 
 
 def _overridden(config: Config, overrides: Mapping[str, Severity]) -> Config:

@@ -10,13 +10,13 @@ from mnemo.engine.known_states import KnownStates
 from mnemo.engine.sides import Side, side_with
 from mnemo.engine.state import State, is_waived
 from mnemo.engine.triage import citable_kinds, triage
-from mnemo.extract.facts import ENTRY
 from mnemo.index import names
-from mnemo.index.change import Change
+from mnemo.index.change import Change, Intent
 from mnemo.index.registry import CHANGE_RULES, UNVERIFIED
 from mnemo.index.scope import Role
 from mnemo.model import catalog
 from mnemo.model.findings import NOTICE, Problem, Severity, stricter
+from mnemo.model.refs import ENTRY
 
 _RECOGNITION: dict[str, tuple[str, ...]] = {
     ENTRY: ("entry_prefix",),
@@ -41,8 +41,12 @@ class Verdict(NamedTuple):
     inherited: int
     waived: int
     state: State
-    # The change from the first parent.
-    change: Change
+    # From each parent.
+    changes: Sequence[Change]
+
+    @property
+    def change(self) -> Change:
+        return self.changes[0]
 
 
 class Question(NamedTuple):
@@ -53,6 +57,7 @@ class Question(NamedTuple):
     fork: Side | None = None
     # List the inherited problems too.
     everything: bool = False
+    intent: Intent | None = None
 
 
 def judge(states: KnownStates, question: Question) -> Verdict:
@@ -60,7 +65,7 @@ def judge(states: KnownStates, question: Question) -> Verdict:
     # Going by way of the first parent lets the cache record it.
     states.of(parents[0].snapshot, after.scope)
     state = states.of(after.snapshot, after.scope)
-    changes = [_change(states, parent, after) for parent in parents]
+    changes = [_change(states, parent, after, question.intent) for parent in parents]
     sides = [(change.before, change.old_config) for change in changes]
     citable = citable_kinds([*sides, (state.workspace, after.config)])
     problems, waived = triage(state, after.config, citable)
@@ -85,12 +90,12 @@ def judge(states: KnownStates, question: Question) -> Verdict:
         else:
             listed.append(judged)
     count = sum(problem.rule != NOTICE for problem in old)
-    return Verdict(_without_echoes(listed), notices, count, waived, state, changes[0])
+    return Verdict(_without_echoes(listed), notices, count, waived, state, changes)
 
 
-def _change(states: KnownStates, before: Side, after: Side) -> Change:
+def _change(states: KnownStates, before: Side, after: Side, intent: Intent | None = None) -> Change:
     old, new = (states.of(side.snapshot, side.scope).workspace for side in (before, after))
-    return Change(old, new, before.config, after.config)
+    return Change(old, new, before.config, after.config, intent)
 
 
 def _earlier(
@@ -157,7 +162,7 @@ def _without_excused(
     for config in (change.old_config, change.new_config):
         if config.inputs != other.config.inputs:
             sides.append((side_with(fork.snapshot, config), side_with(other.snapshot, config)))
-    theirs_since = [_change(states, *pair) for pair in sides]
+    theirs_since = [_change(states, old, new) for old, new in sides]
     excuses = [each for since in theirs_since for rule in CHANGE_RULES for each in rule(since)]
     return [each for each in found if not _is_excused(each, excuses)]
 

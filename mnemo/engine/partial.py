@@ -5,6 +5,7 @@ from mnemo.engine.gate import Gate
 from mnemo.engine.judge import Judged, Verdict
 from mnemo.engine.present import present
 from mnemo.engine.sides import side_with
+from mnemo.extract.formats import doc_format
 from mnemo.index.scope import Role
 from mnemo.model import catalog, paths
 from mnemo.model.errors import MnemoError
@@ -21,7 +22,7 @@ def validate_file(gate: Gate, written: str) -> Report:
     side, path = question.after, _path(question.after.snapshot, gate.start, written)
     inputs = side.config.inputs
     if not side.scope.roles(path):
-        if not paths.is_markdown(path):
+        if not doc_format(path):
             raise MnemoError(
                 f"no rule reads {written}", "add it to `workspace.docs` or `code_refs.paths`"
             )

@@ -11,10 +11,11 @@ from typing import NamedTuple
 
 from mnemo.extract.facts import Waiver
 from mnemo.index import names
+from mnemo.index.differences import differences, local_changes
 from mnemo.index.registry import FILE_RULES, NAME_RULES, StateRule
-from mnemo.index.scope import MARKDOWN_ROLES, Role
-from mnemo.index.workspace import Workspace, content_key, is_readme, path_key, readme_key, users_key
-from mnemo.model import catalog, paths
+from mnemo.index.scope import DOC_ROLES, Role
+from mnemo.index.workspace import Workspace, users_key
+from mnemo.model import catalog
 from mnemo.model.findings import NOTICE, Problem
 from mnemo.snapshot.tree import Snapshot, changed_paths
 
@@ -39,7 +40,7 @@ def advance(base: State, snapshot: Snapshot) -> State:
     units = {path for path in changed if old.scope.roles(path)}
     units.update(key for key in keys if key.split("\0", 2)[1] in NAME_RULES)
     if old.snapshot.children(""):
-        for key in keys.union(_local_changes(old, new, changed)):
+        for key in keys.union(local_changes(old, new, changed)):
             if users := new.table.get(users_key(key)):
                 # Those that still use it will say so again when they rerun.
                 units.update(users)
@@ -75,9 +76,8 @@ def _preload(workspaces: Sequence[Workspace], changed: Sequence[str]) -> None:
 def _redefine(old: Workspace, new: Workspace, changed: Sequence[str]) -> set[str]:
     keys = set()
     for path in changed:
-        old.current = new.current = path
         was, now = names.definitions(old, path), names.definitions(new, path)
-        for key in _differences(was, now):
+        for key in differences(was, now):
             keys.add(key)
             if key in now:
                 new.table.put(key, path, now[key])
@@ -86,48 +86,21 @@ def _redefine(old: Workspace, new: Workspace, changed: Sequence[str]) -> set[str
     return keys
 
 
-def _local_changes(old: Workspace, new: Workspace, changed: Sequence[str]) -> Iterator[str]:
-    folders = set()
-    for path in changed:
-        yield content_key(path)
-        yield from _differences(
-            names.local_definitions(old, path), names.local_definitions(new, path)
-        )
-        if not (old.snapshot.is_file(path) and new.snapshot.is_file(path)):
-            yield path_key(path)
-            folders.update(paths.ancestors(path))
-            if is_readme(path):
-                yield readme_key(paths.parent(path))
-    for folder in folders:
-        was, now = old.snapshot.node(folder), new.snapshot.node(folder)
-        if (was and was.kind) != (now and now.kind):
-            yield path_key(folder)
-            if is_readme(folder):
-                yield readme_key(paths.parent(folder))
-
-
-def _differences(was: dict[str, object], now: dict[str, object]) -> Iterable[str]:
-    if not was or not now:
-        return was or now
-    return [key for key in was.keys() | now.keys() if was.get(key) != now.get(key)]
-
-
 def _run(workspace: Workspace, unit: str) -> tuple[Problem, ...]:
     rules: Iterable[tuple[str, StateRule]]
     if unit.startswith("\0"):
         _, kind, argument = unit.split("\0", 2)
-        rules, workspace.current = NAME_RULES[kind], ""
+        rules, used = NAME_RULES[kind], workspace.record_lookups("")
     else:
         roles = workspace.roles(unit)
         rules = ((role, rule) for role, rule in FILE_RULES if role in roles)
-        argument = workspace.current = unit
-    workspace.used = set()
+        argument, used = unit, workspace.record_lookups(unit)
     problems = tuple(
-        problem._replace(role=str(role), waived=is_waived(workspace, problem))
+        problem._replace(role=str(problem.role or role), waived=is_waived(workspace, problem))
         for role, rule in rules
         for problem in rule(workspace, argument)
     )
-    for key in workspace.used - {unit}:
+    for key in used:
         if unit not in workspace.table.get(users_key(key)):
             workspace.table.put(users_key(key), unit, 0)
     return problems
@@ -139,7 +112,7 @@ def is_waived(workspace: Workspace, problem: Problem) -> bool:
     waivers: Sequence[Waiver] = ()
     if Role.CODE in roles:
         waivers = workspace.source(path).waivers
-    elif roles & MARKDOWN_ROLES:
+    elif roles & DOC_ROLES:
         waivers = workspace.doc(path).waivers
     first = bisect_left(waivers, start, key=lambda waiver: waiver.end)
     last = bisect_right(waivers, start, key=lambda waiver: waiver.start)

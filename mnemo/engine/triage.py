@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from mnemo.config.schema import CarriedOrphan, Config
 from mnemo.engine.state import State
-from mnemo.extract.facts import ENTRY, SECTION
 from mnemo.index import names
 from mnemo.index.registry import CONFIG_RULES
 from mnemo.index.scope import Role
 from mnemo.index.workspace import Workspace
 from mnemo.model.findings import NOTICE, Problem
+from mnemo.model.refs import ENTRY, SECTION
 
 _STORE_FIELDS = {"atomic_entry_ref": "impact_refs", "atomic_section_ref": "impact_scope"}
 _CITATION_RULES = ("citation-missing", "citation-unbound", "citation-superseded")

@@ -1,4 +1,4 @@
-"""A Markdown file's facts."""
+"""A doc's facts, whatever its format."""
 
 from collections.abc import Iterator, Sequence
 
@@ -6,16 +6,16 @@ from mnemo.extract.facts import (
     ACTIVE,
     Doc,
     DocOptions,
+    Headings,
     Ledger,
     Mark,
-    Reference,
+    Outline,
     Section,
     Status,
-    Syntax,
 )
-from mnemo.extract.formats.markdown.blocks import CODE, Block, read_blocks
+from mnemo.extract.formats import DOC_FORMATS, reader
+from mnemo.extract.formats.markdown.blocks import CODE, Block
 from mnemo.extract.formats.markdown.frontmatter import parse_front_matter, salvage_fields
-from mnemo.extract.formats.markdown.outline import Outline, read_outline
 from mnemo.extract.scanners import waivers
 from mnemo.extract.scanners.ledger import (
     LIST,
@@ -26,8 +26,9 @@ from mnemo.extract.scanners.ledger import (
 )
 from mnemo.extract.scanners.references import scan
 from mnemo.extract.scanners.sections import read_sections
-from mnemo.extract.scanners.status import decision_status
+from mnemo.extract.scanners.status import decision_status, status_refs
 from mnemo.extract.slugs import heading_anchors
+from mnemo.model.refs import BINDING, Def, Ref
 from mnemo.model.text import nfc, normalise
 
 
@@ -35,27 +36,35 @@ def read_doc(data: bytes, options: DocOptions) -> Doc:
     utf8, secrets = readable_text(data, options.secrets)
     if utf8 is None:
         return Doc(binary=True)
-    front = parse_front_matter(utf8) if options.front_matter else None
-    if options.note:
-        from mnemo.extract.formats.obsidian.note import read_note
-        from mnemo.extract.formats.obsidian.wikilinks import Markup
-
-        markup = Markup(utf8)
-        outline, note, comments = markup.outline, read_note(markup, front), markup.comments
-    else:
-        outline, note, comments = read_outline(utf8), None, []
-    comments = comments + outline.html if waivers.MARKER in utf8 else []
+    outline = _outline(utf8, options)
+    comments = outline.html if waivers.MARKER in utf8 else []
     doc = Doc(
         anchors=_anchors(outline, options.slugs),
-        links=() if note else tuple(outline.links),
-        # `[[a]][[b]]` and `[[a]][1]` only look like labels.
-        undefined_labels=() if note else tuple(outline.undefined_labels),
-        front_matter=front,
+        refs=tuple(outline.links),
+        undefined_labels=tuple(outline.undefined_labels),
+        front_matter=parse_front_matter(utf8) if options.front_matter else None,
         waivers=tuple(found for span in comments for found in waivers.read_waivers(utf8, *span)),
         secrets=secrets,
-        note=note,
+        note=outline.note,
     )
     return _with_prose(doc, utf8, options) if _needs_blocks(utf8, outline, options) else doc
+
+
+def read_headings(data: bytes, options: DocOptions) -> Headings:
+    headings = _outline(readable_text(data, options.secrets)[0] or b"", options).headings
+    anchors = heading_anchors((nfc(heading.text) for heading in headings), options.slugs)
+    pairs = zip(headings, anchors, strict=True)
+    return Headings(tuple(Def(own, h.text, h.start, h.end, h.level) for h, own in pairs))
+
+
+def _outline(utf8: bytes, options: DocOptions) -> Outline:
+    outline: Outline = reader(f"extract.formats.{DOC_FORMATS[options.format].outline}")(utf8)
+    return outline
+
+
+def blocks_of(utf8: bytes, options: DocOptions) -> list[Block]:
+    blocks: list[Block] = reader(f"extract.formats.{DOC_FORMATS[options.format].blocks}")(utf8)
+    return blocks
 
 
 def readable_text(data: bytes, hide_secrets: bool) -> tuple[bytes | None, tuple[Mark, ...]]:
@@ -72,7 +81,7 @@ def read_frozen_text(data: bytes, options: DocOptions) -> Ledger:
     utf8, _ = readable_text(data, options.secrets)
     if utf8 is None:
         return Ledger()
-    blocks = read_blocks(utf8)
+    blocks = blocks_of(utf8, options)
     entries = read_ledger(utf8, blocks, options.ledger).entries
     if options.ledger.decision:
         _, statements = _status(utf8, blocks, options)
@@ -114,20 +123,24 @@ def _needs_blocks(utf8: bytes, outline: Outline, options: DocOptions) -> bool:
 
 
 def _with_prose(doc: Doc, utf8: bytes, options: DocOptions) -> Doc:
-    blocks = read_blocks(utf8)
+    blocks = blocks_of(utf8, options)
     layout = read_ledger(utf8, blocks, options.ledger)
-    sections, owners = read_sections(blocks, layout.past)
+    sections = read_sections(blocks, layout.past)
     status, statements = _status(utf8, blocks, options) if options.decision else (None, [])
     # A successor that does not exist is one fault, not two.
     silent = set(statements if status and status.state != ACTIVE else ())
-    present = (
-        (block, owner)
-        for index, (block, owner) in enumerate(zip(blocks, owners, strict=True))
+    own_numbers = {section.start for section in sections if section.number}
+    cited = [
+        ref
+        for index, block in enumerate(blocks)
         if index not in layout.past and block.kind != CODE and block not in silent
-    )
+        for ref in scan(block, options.syntax, comment=False)
+        if ref.start not in own_numbers
+    ]
+    cited += status_refs(utf8, status, silent) if status else ()
     return doc._replace(
         sections=tuple(sections) if options.outline else (),
-        references=tuple(_references(present, sections, options.syntax)),
+        refs=(*doc.refs, *cited, *_bindings(sections if options.outline else [])),
         entries=tuple(Mark(e.id, e.start, e.end) for e in layout.entries if e.kind == NUMBERED),
         has_entries=any(entry.kind != LIST for entry in layout.entries),
         has_frozen_text=bool(layout.entries),
@@ -136,18 +149,14 @@ def _with_prose(doc: Doc, utf8: bytes, options: DocOptions) -> Doc:
     )
 
 
+def _bindings(sections: Sequence[Section]) -> Iterator[Ref]:
+    for section in sections:
+        for file, symbol, start, end in section.bindings or ():
+            yield Ref(BINDING, file, start, end, symbol, context=section.id)
+
+
 def _status(utf8: bytes, blocks: list[Block], options: DocOptions) -> tuple[Status, list[Block]]:
     front = parse_front_matter(utf8)
     if front and front.error:
         front = salvage_fields(utf8[: front.end])
     return decision_status(blocks, front, options.syntax.decision_prefix)
-
-
-def _references(
-    blocks: Iterator[tuple[Block, int]], sections: Sequence[Section], syntax: Syntax
-) -> Iterator[Reference]:
-    own_numbers = {section.start for section in sections if section.number}
-    for block, owner in blocks:
-        for reference in scan(block, syntax, comment=False):
-            if reference.start not in own_numbers:
-                yield reference._replace(group=owner)

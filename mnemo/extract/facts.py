@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from mnemo.model.refs import Def, Ref
+
 ACTIVE, SUPERSEDED, REMOVED = "active", "superseded", "removed"
 
 
@@ -27,14 +29,13 @@ class LedgerOptions(NamedTuple):
 
 
 class DocOptions(NamedTuple):
+    format: str = "markdown"
     slugs: str = "github"
     syntax: Syntax = Syntax()
     ledger: LedgerOptions = LedgerOptions()
     outline: bool = False
     decision: bool = False
     front_matter: bool = False
-    # Read it as Obsidian does.
-    note: bool = False
     secrets: bool = False
 
 
@@ -57,26 +58,6 @@ class Waiver(NamedTuple):
     rule: str
     start: int
     end: int
-
-
-class Reference(NamedTuple):
-    """A `§`, entry or decision reference. Its span ends with the id as written."""
-
-    kind: str
-    id: str
-    start: int
-    end: int
-    # What precedes a `§`: a link's destination, a file name or a word.
-    qualifier: str = ""
-    # "link" or "name" when the qualifier stands directly before; "near" with punctuation between.
-    binding: str = ""
-    # The comment that holds it, or in a doc the index of its section.
-    group: int = -1
-    # A doc that an earlier reference in the same sentence named.
-    context: str = ""
-
-
-SECTION, ENTRY, DECISION, ANCHOR, NUMBER = "section", "entry", "decision", "anchor", "number"
 
 
 class Binding(NamedTuple):
@@ -141,18 +122,6 @@ class FrontMatter(NamedTuple):
         return field.values if field else ()
 
 
-WIKILINK, MARKDOWN_LINK = "wikilink", "markdown link"
-
-
-class Link(NamedTuple):
-    """A link in a note. Its text is the target as written, without the words shown for it."""
-
-    text: str
-    start: int
-    end: int
-    form: str = WIKILINK
-
-
 class NoteHeading(NamedTuple):
     level: int
     # As written, with its markup.
@@ -162,7 +131,6 @@ class NoteHeading(NamedTuple):
 
 
 class NoteFacts(NamedTuple):
-    links: tuple[Link, ...] = ()
     headings: tuple[NoteHeading, ...] = ()
     block_ids: tuple[str, ...] = ()
     # The callouts that are still open.
@@ -197,17 +165,45 @@ class Attachment(NamedTuple):
     """A vault's text file that is not Markdown."""
 
     secrets: tuple[Mark, ...] = ()
-    links: tuple[Link, ...] = ()
+    refs: tuple[Ref, ...] = ()
     days: tuple[CompiledDay, ...] = ()
     is_transcript: bool = False
 
 
+class Heading(NamedTuple):
+    # 0 for one written in HTML, which has an anchor but starts no section.
+    level: int
+    text: str
+    start: int
+    end: int
+
+
+class Outline(NamedTuple):
+    """What a doc format's reader finds in one pass."""
+
+    headings: list[Heading]
+    # Links into the repository. One made with `[text][label]` has the place of its use.
+    links: list[Ref]
+    ids: list[str]
+    undefined_labels: list[Mark]
+    # The comments and raw HTML, where mnemo's own directives can stand.
+    html: list[tuple[int, int]]
+    note: NoteFacts | None = None
+
+
+class Headings(NamedTuple):
+    defs: tuple[Def, ...] = ()
+
+
+class Refs(NamedTuple):
+    refs: tuple[Ref, ...] = ()
+
+
 class Doc(NamedTuple):
     anchors: tuple[str, ...] = ()
-    links: tuple[Mark, ...] = ()
     undefined_labels: tuple[Mark, ...] = ()
     sections: tuple[Section, ...] = ()
-    references: tuple[Reference, ...] = ()
+    refs: tuple[Ref, ...] = ()
     # The entries that have a citable id.
     entries: tuple[Mark, ...] = ()
     has_entries: bool = False
@@ -219,7 +215,6 @@ class Doc(NamedTuple):
     binary: bool = False
     # Each is named by its kind and a fingerprint.
     secrets: tuple[Mark, ...] = ()
-    # A note's links are here, and not in `links`.
     note: NoteFacts | None = None
 
     @property
@@ -228,7 +223,9 @@ class Doc(NamedTuple):
 
 
 class Source(NamedTuple):
-    references: tuple[Reference, ...] = ()
+    refs: tuple[Ref, ...] = ()
+    # Numbers such as the `0082` in "ADR 0040, replaced by 0082", which may mean a decision.
+    numbers: tuple[Ref, ...] = ()
     waivers: tuple[Waiver, ...] = ()
     # The file has a grammar in the `languages` extra, which is not installed.
     lacks_grammar: bool = False
@@ -297,8 +294,7 @@ class StyleOptions(NamedTuple):
     section: int
     # Each variant, and the term to use instead.
     glossary: tuple[tuple[str, str], ...]
-    ledger: LedgerOptions = LedgerOptions()
-    secrets: bool = False
+    doc: DocOptions = DocOptions()
 
 
 class Remark(NamedTuple):

@@ -1,40 +1,46 @@
-"""Two workspaces, and what moved between them."""
+"""Two workspaces, and what became of the files, names and references of the first."""
 
-import re
-from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Sequence
-from functools import cached_property
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from mnemo.config.schema import Config
-from mnemo.extract.facts import Reference, Section
-from mnemo.extract.scanners.sections import split_number
-from mnemo.index.links import anchored_headings
-from mnemo.index.scope import MARKDOWN_ROLES, Role
-from mnemo.index.unedited import masked, unedited
+from mnemo.index import names
+from mnemo.index.differences import differences, local_changes
+from mnemo.index.pairing import pair, pair_by_position, traits_of
+from mnemo.index.scope import DOC_ROLES
+from mnemo.index.unedited import unedited
 from mnemo.index.workspace import Workspace
-from mnemo.model.text import line_start
-from mnemo.model.wording import closest
+from mnemo.model import paths
+from mnemo.model.refs import Def, Ref, Target
 from mnemo.snapshot.renames import Renames, find_renames
-from mnemo.snapshot.tree import changed_paths
+from mnemo.snapshot.tree import FOLDER, changed_paths
 
 
-class Traits(NamedTuple):
-    """What identifies a section, most telling first. An empty trait identifies nothing."""
+class Intent(NamedTuple):
+    """What a command of mnemo's own did, which then need not be guessed. It reorders nothing."""
 
-    both: Hashable
-    body: tuple[bytes, ...]
-    title: str
-    with_parent: Hashable
+    moves: Mapping[str, str] = {}
+    section_ids: Mapping[Target, str] = {}
 
 
 class Change:
-    def __init__(self, before: Workspace, after: Workspace, old: Config, new: Config) -> None:
+    def __init__(
+        self,
+        before: Workspace,
+        after: Workspace,
+        old: Config,
+        new: Config,
+        intent: Intent | None = None,
+    ) -> None:
         self.before, self.after = before, after
         self.old_config, self.new_config = old, new
-        self._section_moves: dict[str, dict[str, Section]] = {}
-        self._anchor_moves: dict[str, dict[str, str]] = {}
-        self._kept: dict[str, dict[Reference, Reference]] = {}
+        self.intent = intent
+        self.section_moves = cache(self._section_moves)
+        self.anchor_moves = cache(self._anchor_moves)
+        self.moved_to = cache(self._moved_to)
+        self._unedited = cache(self._unedited_refs)
 
     @cached_property
     def paths(self) -> list[str]:
@@ -46,6 +52,8 @@ class Change:
 
     @cached_property
     def renames(self) -> Renames:
+        if self.intent:
+            return Renames(dict(self.intent.moves), {})
         return find_renames(self.before.snapshot, self.after.snapshot, self.paths)
 
     @cached_property
@@ -58,123 +66,87 @@ class Change:
     def old_path(self, new: str) -> str:
         return new if self.before.snapshot.node(new) else self._origins.get(new, new)
 
-    @cached_property
-    def moves_sections(self) -> bool:
-        before = self.before
-        docs = (
-            path for path in self.paths if before.scope.has_outline(path) and before.roles(path)
+    def _moved_to(self, path: str) -> str | None:
+        """Where the change put a file or folder that is gone, if there is one answer."""
+        was = self.before.find(path)
+        if was is None or self.after.find(path) or was.path in self.renames.rivals:
+            return None
+        if was.kind != FOLDER:
+            return self.renames.moves.get(was.path)
+        moves = self.renames.moves.items()
+        inside = (
+            (old[len(was.path) :], new) for old, new in moves if paths.is_within(old, was.path)
         )
-        return any(map(self.section_moves, docs))
+        places = {new.removesuffix(rest) if new.endswith(rest) else None for rest, new in inside}
+        return places.pop() if len(places) == 1 else None
 
-    def section_moves(self, old_path: str) -> dict[str, Section]:
-        """For the sections of a doc whose id changed: the old id, and the section now."""
-        if old_path not in self._section_moves:
-            self._section_moves[old_path] = dict(self._moved_sections(old_path))
-        return self._section_moves[old_path]
-
-    def _moved_sections(self, old_path: str) -> Iterator[tuple[str, Section]]:
+    def _section_moves(self, old_path: str) -> Mapping[str, str]:
+        """For the sections of a doc whose id changed: the old id and the new."""
+        if self.intent:
+            return {
+                to.name: new for to, new in self.intent.section_ids.items() if to.path == old_path
+            }
+        if old_path not in self.touched or not self.before.scope.has_outline(old_path):
+            return {}
         new_path = self.new_path(old_path)
-        old, new = self.before.doc(old_path).sections, self.after.doc(new_path).sections
-        if [section[:3] for section in old] == [section[:3] for section in new]:
-            return
-        pairs = _pair(
-            _traits(old, self.before.text(old_path)), _traits(new, self.after.text(new_path))
-        )
-        ids = Counter(section.id for section in old)
-        for left, right in pairs.items():
-            if old[left].id != new[right].id and ids[old[left].id] == 1:
-                yield old[left].id, new[right]
+        old, new = section_defs(self.before, old_path), section_defs(self.after, new_path)
+        if [(each.names, each.title) for each in old] == [(each.names, each.title) for each in new]:
+            return {}
+        traits = traits_of(old, self.before.text(old_path))
+        pairs = pair(traits, traits_of(new, self.after.text(new_path)))
+        counts = Counter(each.names for each in old)
+        return _renamed(old, new, {i: j for i, j in pairs.items() if counts[old[i].names] == 1})
 
-    def anchor_moves(self, old_path: str) -> dict[str, str]:
+    def _anchor_moves(self, old_path: str) -> Mapping[str, str]:
         """For the headings of a doc whose anchor changed: the old anchor and the new."""
-        if old_path not in self._anchor_moves:
-            self._anchor_moves[old_path] = (
-                self._moved_anchors(old_path) if old_path in self.touched else {}
-            )
-        return self._anchor_moves[old_path]
+        if old_path not in self.touched:
+            return {}
+        new_path = self.new_path(old_path)
+        old, new = self.before.headings(old_path), self.after.headings(new_path)
+        if self.intent and len(old) == len(new):
+            return _renamed(old, new, {index: index for index in range(len(old))})
+        was = traits_of(old, self.before.text(old_path))
+        now = traits_of(new, self.after.text(new_path))
+        pairs = pair(was, now)
+        pair_by_position(pairs, was, now)
+        return _renamed(old, new, pairs)
 
-    def _moved_anchors(self, old_path: str) -> dict[str, str]:
-        sides = []
-        for workspace, path in ((self.before, old_path), (self.after, self.new_path(old_path))):
-            headings = anchored_headings(workspace, path)
-            titled = [(split_number(h.text)[1], h.start, h.end) for h, _ in headings]
-            sections = [Section("", "", title, 1, -1, start, end) for title, start, end in titled]
-            sides.append(([own for _, own in headings], _traits(sections, workspace.text(path))))
-        (old, old_traits), (new, new_traits) = sides
-        pairs = _pair(old_traits, new_traits)
-        _pair_by_position(pairs, old_traits, new_traits)
-        return {
-            anchor: new[right][0]
-            for left, right in pairs.items()
-            for anchor in old[left]
-            if anchor not in new[right]
-        }
+    def former(self, path: str, ref: Ref) -> Ref | None:
+        """The reference as it was before, unless the change wrote or edited it."""
+        return ref if self.intent or path not in self.touched else self._unedited(path).get(ref)
 
-    def kept_references(self, new_path: str) -> dict[Reference, Reference]:
-        """The file's references that the change left unedited, each with its former self."""
-        if new_path not in self._kept:
-            old_path = self.old_path(new_path)
-            old, new = references(self.before, old_path), references(self.after, new_path)
-            self._kept[new_path] = (
-                unedited(self.before.text(old_path), old, self.after.text(new_path), new)
-                if new_path in self.touched
-                else dict(zip(new, new, strict=True))
-            )
-        return self._kept[new_path]
-
-
-def references(workspace: Workspace, path: str) -> tuple[Reference, ...]:
-    roles = workspace.roles(path)
-    if roles & MARKDOWN_ROLES:
-        return workspace.doc(path).references
-    return workspace.source(path).references if Role.CODE in roles else ()
-
-
-def _traits(sections: Sequence[Section], text: bytes) -> list[Traits]:
-    traits: list[Traits] = []
-    for index, section in enumerate(sections):
-        end = (
-            line_start(text, sections[index + 1].start) if index + 1 < len(sections) else len(text)
+    def _unedited_refs(self, path: str) -> dict[Ref, Ref]:
+        before, after, old_path = self.before, self.after, self.old_path(path)
+        old = before.refs(old_path)
+        return (
+            unedited(before.text(old_path), old, after.text(path), after.refs(path)) if old else {}
         )
-        body = tuple(re.findall(rb"\w+|[\x80-\xff]+", masked(text[section.end : end])))
-        title = " ".join(section.title.casefold().split())
-        above = sections[section.parent].title.casefold() if section.parent >= 0 else ""
-        traits.append(
-            Traits(title and body and (title, body), body, title, title and (above, title))
-        )
-    return traits
+
+    @cached_property
+    def affected(self) -> list[str]:
+        """The files in which an unedited reference may mean something else now."""
+        before, after, found = self.before, self.after, set[str]()
+        for path in (each for each in self.paths if before.roles(each) or after.roles(each)):
+            keys = [*differences(names.definitions(before, path), names.definitions(after, path))]
+            found |= before.users((*keys, *self._shifted_names(path)))
+        found |= before.users(local_changes(before, after, self.paths))
+        # No lookup of a file's own names is recorded.
+        found.update(path for path in self.paths if before.roles(path) & DOC_ROLES)
+        moved = {self.new_path(path) for path in self.paths if not after.snapshot.node(path)}
+        return sorted(path for path in moved.union(map(self.new_path, found)) if after.roles(path))
+
+    def _shifted_names(self, path: str) -> Iterator[str]:
+        """The names that may have passed to another part of the file."""
+        if self.before.roles(path) & DOC_ROLES:
+            for old in self.section_moves(path):
+                yield from (names.SECTIONS.key(path, each) for each in (old, paths.name(old)))
 
 
-def _pair(old: list[Traits], new: list[Traits]) -> dict[int, int]:
-    """Old index to new index, wherever a trait is unique on both sides."""
-    pairs: dict[int, int] = {}
-    for rank in range(len(old[0]) if old else 0):
-        sides = []
-        for traits, taken in ((old, set(pairs)), (new, set(pairs.values()))):
-            holders = defaultdict(list)
-            for index, trait in enumerate(traits):
-                if index not in taken and trait[rank]:
-                    holders[trait[rank]].append(index)
-            sides.append({trait: found[0] for trait, found in holders.items() if len(found) == 1})
-        pairs |= {left: sides[1][trait] for trait, left in sides[0].items() if trait in sides[1]}
-    return pairs
+def section_defs(workspace: Workspace, path: str) -> list[Def]:
+    sections = workspace.doc(path).sections
+    return [Def((s.id,), s.title, s.start, s.end, s.level, s.parent) for s in sections]
 
 
-def _pair_by_position(pairs: dict[int, int], old: list[Traits], new: list[Traits]) -> None:
-    """Pair a lone heading with one like it that now stands between the same neighbours."""
-    known = {-1: -1, **pairs, len(old): len(new)}
-    taken = set(pairs.values())
-    for index, was in enumerate(old):
-        slot = known.get(index - 1, -2) + 1
-        if (
-            index not in known
-            and slot >= 0
-            and known.get(index + 1) == slot + 1
-            and slot not in taken
-        ):
-            now = new[slot]
-            shared = len(set(was.body) & set(now.body)) * 2 >= max(
-                len(set(was.body)), len(set(now.body))
-            )
-            if shared or closest(was.title, [now.title]):
-                pairs[index] = slot
+def _renamed(old: Sequence[Def], new: Sequence[Def], pairs: Mapping[int, int]) -> dict[str, str]:
+    both = ((old[left].names, new[right].names) for left, right in pairs.items())
+    return {name: now[0] for was, now in both for name in was if name not in now}

@@ -1,21 +1,25 @@
 """Running an extractor on one file, within the size limit."""
 
 import os
-from importlib import import_module
+from collections.abc import Callable
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from mnemo.config.schema import Limit
+from mnemo.extract import formats
 from mnemo.extract.facts import (
     Attachment,
     Claims,
     Doc,
+    Headings,
     Ledger,
+    Refs,
     Rendering,
     Source,
     Store,
     StyleRemarks,
 )
 from mnemo.extract.formats.source.symbols import Symbols
+from mnemo.index.scope import Scope
 from mnemo.model.errors import UnreadableError
 from mnemo.model.text import BINARY_BYTES, is_binary
 from mnemo.snapshot.objects import Objects, blob_id
@@ -25,27 +29,33 @@ T = TypeVar("T")
 
 
 class Extractor(NamedTuple, Generic[T]):
-    # The module and function. It is imported only when there is something to extract.
+    # The function's dotted name. It takes a file's bytes and the options.
     name: str
     result: type[T]
-
-    def read(self, data: bytes, options: object) -> T:
-        module, _, function = self.name.rpartition(".")
-        facts: T = getattr(import_module(f"mnemo.{module}"), function)(data, options)
-        return facts
+    options: Callable[[Scope, str], object] | None = None
 
 
-DOC = Extractor("extract.document.read_doc", Doc)
-FROZEN_TEXT = Extractor("extract.document.read_frozen_text", Ledger)
-STYLE = Extractor("extract.scanners.style.read_style", StyleRemarks)
-SOURCE = Extractor("extract.formats.source.citations.read_source", Source)
-SYMBOLS = Extractor("extract.formats.source.symbols.read_symbols", Symbols)
-STORE = Extractor("extract.formats.store.read_store", Store)
+DOC = Extractor("extract.document.read_doc", Doc, Scope.doc_options)
+HEADINGS = Extractor("extract.document.read_headings", Headings, Scope.doc_options)
+FROZEN_TEXT = Extractor("extract.document.read_frozen_text", Ledger, Scope.doc_options)
+STYLE = Extractor("extract.scanners.style.read_style", StyleRemarks, Scope.style_options)
+CLAIMS = Extractor("extract.scanners.claims.read_claims", Claims, Scope.hides_secrets)
+SOURCE = Extractor("extract.formats.source.citations.read_source", Source, Scope.source_options)
+SYMBOLS = Extractor("extract.formats.source.symbols.read_symbols", Symbols, Scope.language)
+STORE = Extractor("extract.formats.store.read_store", Store, Scope.syntax)
+STORE_REFS = Extractor("extract.formats.store.read_store_refs", Refs, Scope.syntax)
 RECORDS = Extractor("extract.formats.store.read_records", Ledger)
 RENDERING = Extractor("store.page.facts.read_rendering", Rendering)
-ATTACHMENT = Extractor("extract.formats.obsidian.attachment.read_attachment", Attachment)
-CLAIMS = Extractor("extract.scanners.claims.read_claims", Claims)
 PAGE = Extractor("store.page.facts.read_page", Rendering)
+ATTACHMENT = Extractor(
+    "extract.formats.obsidian.attachment.read_attachment", Attachment, Scope.attachment_kind
+)
+BY_FORMAT: dict[str, Extractor[Any]] = dict.fromkeys(formats.DOC_FORMATS, DOC) | {
+    formats.SOURCE: SOURCE,
+    formats.STORE: STORE,
+    formats.PAGE: PAGE,
+    formats.ATTACHMENT: ATTACHMENT,
+}
 
 
 class Job(NamedTuple):
@@ -69,7 +79,7 @@ class Extracted(NamedTuple):
 
 def run(job: Job, objects: Objects | None) -> Extracted:
     try:
-        return Extracted(job.extractor.read(content(job, objects), job.options))
+        return Extracted(formats.reader(job.extractor.name)(content(job, objects), job.options))
     except UnreadableError as error:
         return Extracted(failure=Failure(str(error), error.offset, error.hint))
 

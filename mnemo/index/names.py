@@ -8,13 +8,13 @@ from typing import Any, NamedTuple
 from mnemo.extract.facts import ACTIVE, Binding, Doc, Impact, Section, Status, Store, StoreSection
 from mnemo.extract.formats.store import bare_id
 from mnemo.extract.scanners.references import decision_id, natural_order
-from mnemo.index.scope import MARKDOWN_ROLES, Role
-from mnemo.index.workspace import Kind, Workspace, key
+from mnemo.index.scope import DOC_ROLES, Role
+from mnemo.index.workspace import Kind, LocalKind, Workspace, key
 from mnemo.model import paths
 from mnemo.model.text import nfc
 
 
-class Target(NamedTuple):
+class CitedSection(NamedTuple):
     """A section as its citers see it. It has no position, so moving it disturbs none of them."""
 
     path: str
@@ -51,7 +51,7 @@ LEDGERS = Kind("ledger", str)
 DECISIONS = Kind("decision", Decision)
 SESSIONS = Kind("session", bool)
 DOC_SECTIONS = Kind("doc section", bool)
-STORE_SECTIONS = Kind("store section", tuple[Target, ...])
+STORE_SECTIONS = Kind("store section", tuple[CitedSection, ...])
 FORMER_IDS = Kind("former id", str)
 # A doc's stem and its leading words, in lower case.
 DOC_NAMES = Kind("doc name", bool)
@@ -76,70 +76,47 @@ def defines(definer: Definer) -> Definer:
     return definer
 
 
+def _sections(workspace: Workspace, path: str, doc: Doc) -> dict[str, tuple[CitedSection, ...]]:
+    # Where a heading and a bold number share an id, the heading is meant.
+    sections = sorted(doc.sections, key=lambda section: section.level == 0)
+    return _by_alias(_doc_target(workspace, path, section) for section in sections)
+
+
+ANCHORS = LocalKind("anchor", lambda _workspace, _path, doc: dict.fromkeys(doc.anchors, True))
+SECTIONS = LocalKind("section", _sections)
+LOCAL_KINDS: list[LocalKind[Any]] = [ANCHORS, SECTIONS]
+
+
 def definitions(workspace: Workspace, path: str) -> dict[str, object]:
     """The workspace-wide names that a file defines."""
-    defined = _document_names(workspace, path)
-    more = (each for definer in _DEFINERS for each in definer(workspace, path))
-    return defined | {key(kind.name, name): payload for kind, name, payload in more}
+    is_store = Role.STORE in workspace.roles(path)
+    return workspace.derive(_definitions, path) if is_store else _definitions(workspace, path)
 
 
-def _document_names(workspace: Workspace, path: str) -> dict[str, object]:
-    roles = workspace.roles(path)
-    found: Iterable[Definition]
-    if Role.STORE not in roles and not roles & MARKDOWN_ROLES:
-        return {}
-    if ("definitions", path) in workspace.derived:
-        known: dict[str, object] = workspace.derived["definitions", path]
-        return known
-    if workspace.failure(path):
-        found = [(UNREADABLE, path, True), *_doc_names(workspace, path)]
-    elif Role.STORE in roles:
-        found = _store_definitions(workspace, path, workspace.store())
-    else:
-        found = _doc_definitions(workspace, path, workspace.doc(path))
-    defined = {key(kind.name, name): payload for kind, name, payload in found}
-    if Role.STORE in roles:
-        workspace.derived["definitions", path] = defined
-    return defined
+def _definitions(workspace: Workspace, path: str) -> dict[str, object]:
+    found = (each for definer in _DEFINERS for each in definer(workspace, path))
+    return {key(kind.name, name): payload for kind, name, payload in found}
 
 
 def local_definitions(workspace: Workspace, path: str) -> dict[str, object]:
-    """The names that are looked up in one doc: its anchors and sections."""
-    if not workspace.roles(path) & MARKDOWN_ROLES:
-        return {}
-    found: dict[str, object] = {anchor_key(path, name): True for name in anchors(workspace, path)}
-    for alias, targets in section_table(workspace, path).items():
-        found[section_key(path, alias)] = targets
-    if note := workspace.untracked_doc(path).note:
-        from mnemo.index.vault.links import fragment_definitions
-
-        found |= fragment_definitions(path, note)
-    return found
+    kinds = LOCAL_KINDS if workspace.roles(path) & DOC_ROLES else ()
+    return {
+        kind.key(path, name): payload
+        for kind in kinds
+        for name, payload in workspace.locals(kind, path).items()
+    }
 
 
-def anchor_key(path: str, anchor: str) -> str:
-    return key("anchor", f"{path}\0{anchor}")
-
-
-def section_key(path: str, section_id: str) -> str:
-    return key("section", f"{path}\0{section_id}")
-
-
-def anchors(workspace: Workspace, path: str) -> frozenset[str]:
-    if ("anchors", path) not in workspace.derived:
-        workspace.derived["anchors", path] = frozenset(workspace.untracked_doc(path).anchors)
-    found: frozenset[str] = workspace.derived["anchors", path]
-    return found
-
-
-def section_table(workspace: Workspace, path: str) -> dict[str, tuple[Target, ...]]:
-    if ("sections", path) not in workspace.derived:
-        # Where a heading and a bold number share an id, the heading is meant.
-        sections = sorted(workspace.untracked_doc(path).sections, key=lambda s: s.level == 0)
-        targets = (_doc_target(workspace, path, section) for section in sections)
-        workspace.derived["sections", path] = _by_alias(targets)
-    found: dict[str, tuple[Target, ...]] = workspace.derived["sections", path]
-    return found
+@defines
+def _document_names(workspace: Workspace, path: str) -> Iterable[Definition]:
+    roles = workspace.roles(path)
+    if Role.STORE not in roles and not roles & DOC_ROLES:
+        return ()
+    if workspace.failure(path):
+        return [(UNREADABLE, path, True), *_doc_names(workspace, path)]
+    if Role.STORE in roles:
+        return _store_definitions(workspace, path, workspace.store())
+    return _doc_definitions(workspace, path, workspace.doc(path))
 
 
 def bound_path(workspace: Workspace, written: str) -> str:
@@ -151,9 +128,9 @@ def _joined(root: str, written: str) -> str:
     return paths.join(root, nfc(written).replace("\\", "/")) or written
 
 
-def _by_alias(targets: Iterable[Target]) -> dict[str, tuple[Target, ...]]:
-    full: dict[str, tuple[Target, ...]] = {}
-    short: dict[str, tuple[Target, ...]] = {}
+def _by_alias(targets: Iterable[CitedSection]) -> dict[str, tuple[CitedSection, ...]]:
+    full: dict[str, tuple[CitedSection, ...]] = {}
+    short: dict[str, tuple[CitedSection, ...]] = {}
     for target in targets:
         # A few namesakes are enough to tell that an id is ambiguous.
         full[target.id] = (*full.get(target.id, ())[:3], target)
@@ -166,18 +143,18 @@ def _files(workspace: Workspace, bindings: Iterable[Binding]) -> tuple[str, ...]
     return tuple(bound_path(workspace, binding.file) for binding in bindings)
 
 
-def _doc_target(workspace: Workspace, path: str, section: Section) -> Target:
+def _doc_target(workspace: Workspace, path: str, section: Section) -> CitedSection:
     files = None if section.bindings is None else _files(workspace, section.bindings)
     status = section.status
     if status is None:
-        return Target(path, section.id, files=files)
-    return Target(path, section.id, status.state, status.successors, files)
+        return CitedSection(path, section.id, files=files)
+    return CitedSection(path, section.id, status.state, status.successors, files)
 
 
-def _store_target(workspace: Workspace, path: str, section: StoreSection) -> Target:
+def _store_target(workspace: Workspace, path: str, section: StoreSection) -> CitedSection:
     successors = (section.successor,) if section.successor else ()
     files = _files(workspace, section.bindings)
-    return Target(path, nfc(section.id), section.state, successors, files)
+    return CitedSection(path, nfc(section.id), section.state, successors, files)
 
 
 def _doc_names(workspace: Workspace, path: str) -> Iterator[Definition]:
@@ -190,7 +167,7 @@ def _doc_names(workspace: Workspace, path: str) -> Iterator[Definition]:
 def _doc_definitions(workspace: Workspace, path: str, doc: Doc) -> Iterator[Definition]:
     roles = workspace.roles(path)
     yield from _doc_names(workspace, path)
-    yield from ((DOC_SECTIONS, alias, True) for alias in section_table(workspace, path))
+    yield from ((DOC_SECTIONS, alias, True) for alias in workspace.locals(SECTIONS, path))
     yield from _grouped(ENTRIES, ((entry.text, entry.text) for entry in doc.entries))
     if doc.entries:
         yield LEDGERS, "", max((entry.text for entry in doc.entries), key=natural_order)
@@ -213,8 +190,8 @@ def _store_definitions(workspace: Workspace, path: str, store: Store) -> Iterato
     ]
     implied = {above for target in targets for above in paths.ancestors(target.id) if above}
     implied -= {target.id for target in targets}
-    aliases = _by_alias(Target(path, name) for name in sorted(implied)) | _by_alias(targets)
-    aliases = {name: (Target(path, name),) for name in _PAGE_IDS} | aliases
+    aliases = _by_alias(CitedSection(path, name) for name in sorted(implied)) | _by_alias(targets)
+    aliases = {name: (CitedSection(path, name),) for name in _PAGE_IDS} | aliases
     yield from ((STORE_SECTIONS, alias, found) for alias, found in aliases.items())
     for section in store.sections:
         yield from ((FORMER_IDS, former, section.id) for former in section.former_ids)

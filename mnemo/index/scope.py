@@ -7,14 +7,16 @@ from typing import TYPE_CHECKING
 
 from mnemo.config.patterns import Patterns, is_glob
 from mnemo.config.schema import CONFIG_NAMES, Inputs
+from mnemo.extract import formats
 from mnemo.extract.facts import DocOptions, LedgerOptions, SourceOptions, StyleOptions, Syntax
+from mnemo.extract.formats import doc_format
 from mnemo.extract.formats.source.languages import language_of
 from mnemo.model import paths
 from mnemo.model.errors import MnemoError
 from mnemo.snapshot.tree import Snapshot
 
 if TYPE_CHECKING:
-    from mnemo.index.vault.layout import Layout
+    from mnemo.index.layout import Layout
 
 
 class Role(StrEnum):
@@ -43,7 +45,7 @@ class Role(StrEnum):
 
 # A curated note also has its preset's name as a role.
 Roles = frozenset[str]
-MARKDOWN_ROLES = frozenset({Role.LINKS, Role.RELEASES, Role.DECISION, Role.DIGEST, Role.NOTE})
+DOC_ROLES = frozenset({Role.LINKS, Role.RELEASES, Role.DECISION, Role.DIGEST, Role.NOTE})
 
 
 class Scope:
@@ -68,7 +70,7 @@ class Scope:
         self.has_store = inputs.configured and snapshot.is_file(inputs.store)
         self.layout: Layout | None = None
         if inputs.vault:
-            from mnemo.index.vault import layout
+            from mnemo.index import layout
 
             vault = inputs.vault._replace(root=real(inputs.vault.root))
             self.layout = layout.Layout(vault, inputs.root, snapshot)
@@ -126,7 +128,7 @@ class Scope:
         return {Role.VAULT, Role.NOTE, Role.CURATED, vault.preset, *logged, *roles}
 
     def _markdown_roles(self, path: str) -> set[str]:
-        inputs, markdown, roles = self.inputs, paths.is_markdown(path), set[str]()
+        inputs, markdown, roles = self.inputs, doc_format(path), set[str]()
         if self._docs.names(path) or (markdown and self._docs.matches(path)):
             roles |= {Role.LINKS, Role.LEDGER} if inputs.configured else {Role.LINKS}
             if inputs.style:
@@ -155,6 +157,17 @@ class Scope:
     def has_outline(self, path: str) -> bool:
         return Role.SECTIONS in self.roles(path) or path == self.inputs.default_doc
 
+    def format_of(self, path: str) -> str:
+        """How a file is read in the part that it plays, or empty if it is not."""
+        roles = self.roles(path)
+        if Role.CODE in roles:
+            return formats.SOURCE
+        if Role.STORE in roles or Role.PAGE in roles:
+            return formats.STORE if Role.STORE in roles else formats.PAGE
+        if roles & DOC_ROLES or (Role.VAULT in roles and doc_format(path)):
+            return self.doc_options(path).format
+        return formats.ATTACHMENT if self.attachment_kind(path) else ""
+
     def doc_options(self, path: str) -> DocOptions:
         roles = self.roles(path)
         if roles not in self._doc_options:
@@ -179,6 +192,7 @@ class Scope:
         if Role.LOG in roles:
             ledger = ledger._replace(log_titles=self.vault.settings.log_titles)
         return DocOptions(
+            format=formats.OBSIDIAN if Role.NOTE in roles else formats.MARKDOWN,
             slugs=inputs.slugs,
             syntax=syntax._replace(
                 sections=Role.SECTIONS in roles,
@@ -189,7 +203,6 @@ class Scope:
             outline=Role.SECTIONS in roles,
             decision=Role.DECISION in roles,
             front_matter=Role.DIGEST in roles or Role.NOTE in roles,
-            note=Role.NOTE in roles,
             secrets=Role.VAULT in roles,
         )
 
@@ -199,9 +212,21 @@ class Scope:
         prefix = inputs.decisions.prefix if inputs.decisions else ""
         return Syntax(True, inputs.entry_prefix, prefix, inputs.external_prefixes)
 
-    @cached_property
-    def style_options(self) -> StyleOptions | None:
-        return StyleOptions(*self.inputs.style) if self.inputs.style else None
+    def syntax(self, _path: str) -> Syntax:
+        return self.code_syntax
+
+    def style_options(self, path: str) -> StyleOptions | None:
+        style = self.inputs.style
+        return StyleOptions(*style, self.doc_options(path)) if style else None
+
+    def hides_secrets(self, path: str) -> bool:
+        return Role.VAULT in self.roles(path)
+
+    def attachment_kind(self, path: str) -> str:
+        return self.vault.attachment_kind(path) if Role.VAULT in self.roles(path) else ""
+
+    def language(self, path: str) -> str:
+        return language_of(path)
 
     def source_options(self, path: str) -> SourceOptions:
         comment_only = self.inputs.code is None or self.inputs.code.comment_only

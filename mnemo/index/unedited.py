@@ -3,8 +3,9 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
 
-from mnemo.extract.facts import SECTION, Reference
+from mnemo.model.refs import SECTION, Ref
 from mnemo.model.text import line_end, line_start
 from mnemo.model.wording import closest
 
@@ -15,20 +16,25 @@ _CONTEXT_BYTES = 400
 _MAX_COMPARED = 200
 
 Extent = Callable[[bytes, int, int], tuple[int, int]]
-# The reference's kind, and the words before and after it.
-Context = tuple[str, tuple[bytes, ...], tuple[bytes, ...]]
+
+
+class Context(NamedTuple):
+    kind: str
+    before: tuple[bytes, ...]
+    # With the words of the reference itself.
+    after: tuple[bytes, ...]
 
 
 def unedited(
-    old_text: bytes, old: Sequence[Reference], new_text: bytes, new: Sequence[Reference]
-) -> dict[Reference, Reference]:
+    old_text: bytes, old: Sequence[Ref], new_text: bytes, new: Sequence[Ref]
+) -> dict[Ref, Ref]:
     """Each of `new` whose line, comment or sentence reads the same, with its former self.
 
     Other references in it may have changed, and so may the spelling of one word.
     """
-    pairs: dict[Reference, Reference] = {}
+    pairs: dict[Ref, Ref] = {}
 
-    def unpaired(extent: Extent) -> list[dict[Context, list[Reference]]]:
+    def unpaired(extent: Extent) -> list[dict[Context, list[Ref]]]:
         taken = set(pairs.values())
         return [
             _by_context(old_text, (each for each in old if each not in taken), extent),
@@ -40,31 +46,32 @@ def unedited(
         for context, group in later.items():
             pairs.update(_paired(group, earlier.get(context, [])))
     earlier, later = unpaired(_sentence)
-    for context, group in later.items() if max(len(earlier), len(later)) <= _MAX_COMPARED else ():
-        if alike := next((each for each in earlier if _is_respelled(each, context)), None):
-            pairs.update(_paired(group, earlier.pop(alike)))
-    return {now: was for now, was in pairs.items() if now.id == was.id}
+    if max(len(earlier), len(later)) <= _MAX_COMPARED:
+        for context, group in later.items():
+            if alike := next((each for each in earlier if _is_respelled(each, context)), None):
+                pairs.update(_paired(group, earlier.pop(alike)))
+    return {now: was for now, was in pairs.items() if now.text == was.text}
 
 
-def _paired(new: list[Reference], old: list[Reference]) -> Iterator[tuple[Reference, Reference]]:
-    """Among like words, a § goes by its place: renumbering gives one the id that another had."""
-    if new[0].kind == SECTION:
-        if len(new) == len(old):
-            yield from zip(new, old, strict=True)
-            return
-        now, was = (Counter(each.id for each in side) for side in (new, old))
-        if now - was and was - now:
-            return
+def _paired(new: list[Ref], old: list[Ref]) -> Iterator[tuple[Ref, Ref]]:
+    """Among like words, each goes by its place: renumbering gives one the id that another had."""
+    if len(new) == len(old):
+        yield from zip(new, old, strict=True)
+        return
+    now, was = (Counter(each.text for each in side) for side in (new, old))
+    # A table of contents renumbers its own links when one more heading has the same words.
+    if (now - was and was - now) or "#" in new[0].text:
+        return
     waiting = defaultdict(list)
     for reference in reversed(old):
-        waiting[reference.id].append(reference)
-    yield from ((each, waiting[each.id].pop()) for each in new if waiting[each.id])
+        waiting[reference.text].append(reference)
+    yield from ((each, waiting[each.text].pop()) for each in new if waiting[each.text])
 
 
 def _is_respelled(old: Context, new: Context) -> bool:
-    if old[0] != new[0] or list(map(len, old[1:])) != list(map(len, new[1:])):
+    if (old.kind, len(old.before), len(old.after)) != (new.kind, len(new.before), len(new.after)):
         return False
-    words = zip((*old[1], *old[2]), (*new[1], *new[2]), strict=True)
+    words = zip(old.before + old.after, new.before + new.after, strict=True)
     changed = [
         [word.decode(errors="replace") for word in pair] for pair in words if pair[0] != pair[1]
     ]
@@ -94,14 +101,15 @@ def _sentence(text: bytes, start: int, end: int) -> tuple[int, int]:
     return first, following.start() if following else end + _CONTEXT_BYTES
 
 
-def _by_context(
-    text: bytes, found: Iterable[Reference], extent: Extent
-) -> dict[Context, list[Reference]]:
+def _by_context(text: bytes, found: Iterable[Ref], extent: Extent) -> dict[Context, list[Ref]]:
     def words(start: int, end: int) -> tuple[bytes, ...]:
         return tuple(re.findall(rb"[A-Za-z\x80-\xff]+", masked(text[start:end])))
 
     groups = defaultdict(list)
     for each in found:
         first, last = extent(text, each.start, each.end)
-        groups[each.kind, words(first, each.start), words(each.end, last)].append(each)
+        own = () if each.kind == SECTION else words(each.start, each.end)
+        groups[Context(each.kind, words(first, each.start), own + words(each.end, last))].append(
+            each
+        )
     return groups

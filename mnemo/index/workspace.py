@@ -4,21 +4,34 @@ Each lookup is noted, so the engine knows which results a later change can affec
 finds nothing is noted too, because a new file can satisfy it.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import lru_cache
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from mnemo.config.schema import Inputs
-from mnemo.extract.facts import Attachment, Doc, Entry, FrontMatter, Mark, NoteFacts, Source, Store
-from mnemo.extract.formats.source.languages import language_of
+from mnemo.extract.facts import (
+    Attachment,
+    Doc,
+    Entry,
+    FrontMatter,
+    Headings,
+    Mark,
+    NoteFacts,
+    Refs,
+    Source,
+    Store,
+)
+from mnemo.extract.formats import doc_format
 from mnemo.extract.formats.source.symbols import Symbols
 from mnemo.index import extraction
 from mnemo.index.codec import rebuild
 from mnemo.index.extraction import Extracted, Extractor, Failure, Job
 from mnemo.index.loader import Loader
-from mnemo.index.scope import MARKDOWN_ROLES, Role, Roles, Scope
+from mnemo.index.scope import DOC_ROLES, Role, Roles, Scope
 from mnemo.index.table import Index
 from mnemo.model import paths
 from mnemo.model.errors import UnreadableError
+from mnemo.model.refs import Def, Ref
 from mnemo.model.text import nfc, normalise
 from mnemo.snapshot.tree import FILE, Found, Snapshot
 
@@ -56,6 +69,16 @@ class Kind(NamedTuple, Generic[T]):
     payload: type[T]
 
 
+class LocalKind(NamedTuple, Generic[T]):
+    """A sort of name that is looked up in one doc, and how to list a doc's."""
+
+    name: str
+    read: Callable[["Workspace", str, Doc], Mapping[str, T]]
+
+    def key(self, path: str, name: str) -> str:
+        return key(self.name, f"{path}\0{name}")
+
+
 class Holder(NamedTuple, Generic[T]):
     """A file that defines a name, and what it says about it."""
 
@@ -70,10 +93,10 @@ class Workspace:
         self.loader = loader
         self.table = table
         # The file being checked, and what has been looked up for it.
-        self.current = ""
-        self.used: set[str] = set()
-        # Whatever other modules derive from one file's facts alone.
-        self.derived: dict[tuple[str, str], Any] = {}
+        self._current = ""
+        self._used: set[str] = set()
+        self._text = lru_cache(maxsize=4)(self._read_text)
+        self._derived: dict[tuple[object, str], Any] = {}
         self._outcomes: dict[tuple[str, str], Extracted] = {}
 
     @property
@@ -85,6 +108,11 @@ class Workspace:
         same = scope.key == self.scope.key
         return self if same else Workspace(self.snapshot, scope, self.loader, self.table)
 
+    def record_lookups(self, path: str) -> set[str]:
+        """Start on the checks of a file. Gives the set in which their lookups are noted."""
+        self._current, self._used = path, set()
+        return self._used
+
     def show(self, path: str) -> str:
         return self.scope.show(path)
 
@@ -93,10 +121,10 @@ class Workspace:
         return self.scope.roles(path) if self.snapshot.is_file(path) else frozenset()
 
     def find(self, path: str) -> Found | None:
-        return self.snapshot.resolve(path, lambda seen: self.used.add(path_key(seen)))
+        return self.snapshot.resolve(path, lambda seen: self._used.add(path_key(seen)))
 
     def readmes(self, folder: str) -> list[str]:
-        self.used.add(readme_key(folder))
+        self._used.add(readme_key(folder))
         names = filter(is_readme, self.snapshot.children(folder))
         return sorted(paths.child(folder, name) for name in names)
 
@@ -118,17 +146,57 @@ class Workspace:
     def is_defined(self, kind: Kind[Any], name: str) -> bool:
         return bool(self._row(kind, name))
 
-    def users(self, used: str) -> list[str]:
-        """The files whose checks have looked `used` up. It may list some that no longer do."""
-        return sorted(unit for unit in self.table.get(users_key(used)) if unit[:1] != "\0")
+    def summary(self, kind: Kind[Any], name: str, build: Callable[["Workspace", str], T]) -> T:
+        """What `build` makes of the holders of a name, worked out once."""
+        self._row(kind, name)
+        return self._once(build, name, lambda: build(self, name))
+
+    def derive(self, build: Callable[["Workspace", str], T], path: str) -> T:
+        """What `build` makes of one file's facts, worked out once."""
+        self._use_content(path)
+        return self._once(build, path, lambda: build(self, path))
+
+    def local(self, kind: LocalKind[T], path: str, name: str) -> T | None:
+        """One name of a doc. A change to its other names does not concern the caller."""
+        if path != self._current:
+            is_indexed = self.scope.roles(path) & DOC_ROLES
+            self._used.add(kind.key(path, name) if is_indexed else content_key(path))
+        return self._locals(kind, path).get(name)
+
+    def locals(self, kind: LocalKind[T], path: str) -> Mapping[str, T]:
+        self._use_content(path)
+        return self._locals(kind, path)
+
+    def users(self, keys: Iterable[str]) -> set[str]:
+        """The files whose checks have looked one of these up. Some may no longer do so."""
+        units = {unit for used in keys for unit in self.table.get(users_key(used))}
+        return {unit for unit in units if unit[:1] != "\0"}
+
+    def refs(self, path: str) -> tuple[Ref, ...]:
+        """Every reference that counts in a file. Those in a vault's raw files do not."""
+        roles = self.roles(path)
+        if Role.STORE in roles:
+            return (self.facts(extraction.STORE_REFS, path) or Refs()).refs
+        if roles & DOC_ROLES:
+            return self.doc(path).refs if Role.CURATED in roles or Role.NOTE not in roles else ()
+        found = self.source(path).refs if Role.CODE in roles else ()
+        return found + self.attachment(path).refs if Role.VAULT in roles else found
 
     def doc(self, path: str) -> Doc:
-        self._use_content(path)
-        return self.untracked_doc(path)
+        return self.facts(extraction.DOC, path) or Doc()
 
-    def untracked_doc(self, path: str) -> Doc:
-        """For callers that note a finer key than the whole file."""
-        return self._outcome(extraction.DOC, path).facts or Doc()
+    def headings(self, path: str) -> tuple[Def, ...]:
+        return (self.facts(extraction.HEADINGS, path) or Headings()).defs
+
+    def source(self, path: str) -> Source:
+        return self.facts(extraction.SOURCE, path) or Source()
+
+    def symbols(self, path: str) -> Symbols:
+        return self.facts(extraction.SYMBOLS, path) or Symbols()
+
+    def attachment(self, path: str) -> Attachment:
+        is_read = self.scope.attachment_kind(path)
+        return (self.facts(extraction.ATTACHMENT, path) if is_read else None) or Attachment()
 
     def note(self, path: str) -> NoteFacts:
         return self.doc(path).note or NoteFacts()
@@ -136,14 +204,10 @@ class Workspace:
     def front(self, path: str) -> FrontMatter:
         return self.doc(path).front_matter or FrontMatter()
 
-    def attachment(self, path: str) -> Attachment:
-        is_read = self.scope.vault.attachment_kind(path)
-        return (self.facts(extraction.ATTACHMENT, path) if is_read else None) or Attachment()
-
     def secrets(self, path: str) -> tuple[Mark, ...]:
         if Role.VAULT not in self.roles(path):
             return ()
-        return self.doc(path).secrets if paths.is_markdown(path) else self.attachment(path).secrets
+        return self.doc(path).secrets if doc_format(path) else self.attachment(path).secrets
 
     def masked_text(self, path: str) -> bytes:
         """The text as it may be shown."""
@@ -155,14 +219,6 @@ class Workspace:
         return masked(
             text, self.secrets(path) if Role.VAULT in self.roles(path) else find_secrets(text)
         )
-
-    def source(self, path: str) -> Source:
-        self._use_content(path)
-        return self._outcome(extraction.SOURCE, path).facts or Source()
-
-    def symbols(self, path: str) -> Symbols:
-        self._use_content(path)
-        return self._outcome(extraction.SYMBOLS, path).facts or Symbols()
 
     def store(self) -> Store:
         self._use_content(self.inputs.store)
@@ -178,11 +234,10 @@ class Workspace:
     def text(self, path: str) -> bytes:
         """The normalised text, which is empty for a file that is absent, binary or unreadable."""
         self._use_content(path)
-        job = self.job(self.main_extractor(path) or extraction.SOURCE, path)
-        try:
-            return (job and normalise(extraction.content(job, self.snapshot.objects))) or b""
-        except UnreadableError:
-            return b""
+        return self._text(path)
+
+    def line(self, path: str, offset: int) -> int:
+        return self.text(path).count(b"\n", 0, offset) + 1
 
     def facts(self, extractor: Extractor[T], path: str) -> T | None:
         self._use_content(path)
@@ -206,41 +261,36 @@ class Workspace:
         return ledger.entries if ledger else ()
 
     def main_extractor(self, path: str) -> Extractor[Any] | None:
-        roles = self.scope.roles(path)
-        if Role.CODE in roles:
-            return extraction.SOURCE
-        if Role.STORE in roles:
-            return extraction.STORE
-        if Role.PAGE in roles:
-            return extraction.PAGE
-        if roles & MARKDOWN_ROLES or (Role.VAULT in roles and paths.is_markdown(path)):
-            return extraction.DOC
-        is_read = Role.VAULT in roles and self.scope.vault.attachment_kind(path)
-        return extraction.ATTACHMENT if is_read else None
+        return extraction.BY_FORMAT.get(self.scope.format_of(path))
 
     def job(self, extractor: Extractor[Any], path: str) -> Job | None:
         node = self.snapshot.node(path)
         if node is None or node.kind != FILE:
             return None
-        options: object = None
-        if extractor is extraction.SOURCE:
-            options = self.scope.source_options(path)
-        elif extractor is extraction.STORE:
-            options = self.inputs.entry_prefix
-        elif extractor is extraction.SYMBOLS:
-            options = language_of(path)
-        elif extractor is extraction.STYLE and (style := self.scope.style_options):
-            own = self.scope.doc_options(path)
-            options = style._replace(ledger=own.ledger, secrets=own.secrets)
-        elif extractor is extraction.CLAIMS:
-            options = Role.VAULT in self.scope.roles(path)
-        elif extractor is extraction.ATTACHMENT:
-            options = self.scope.vault.attachment_kind(path)
-        elif extractor in (extraction.DOC, extraction.FROZEN_TEXT):
-            options = self.scope.doc_options(path)
         is_store = path == self.inputs.store or (self.scope.has_store and path == self.inputs.page)
         limit = self.inputs.store_limit if is_store else self.inputs.file_limit
+        options = extractor.options and extractor.options(self.scope, path)
         return Job(extractor, options, limit, node, path)
+
+    def _read_text(self, path: str) -> bytes:
+        job = self.job(extraction.PAGE, path)
+        try:
+            return (job and normalise(extraction.content(job, self.snapshot.objects))) or b""
+        except UnreadableError:
+            return b""
+
+    def _locals(self, kind: LocalKind[T], path: str) -> Mapping[str, T]:
+        found: Mapping[str, T] | None = self._derived.get((kind.name, path))
+        if found is None:
+            doc = self._outcome(extraction.DOC, path).facts or Doc()
+            found = self._derived[kind.name, path] = kind.read(self, path, doc)
+        return found
+
+    def _once(self, builder: object, name: str, build: Callable[[], T]) -> T:
+        if (builder, name) not in self._derived:
+            self._derived[builder, name] = build()
+        value: T = self._derived[builder, name]
+        return value
 
     def _outcome(self, extractor: Extractor[Any], path: str) -> Extracted:
         outcome = self._outcomes.get((extractor.name, path))
@@ -251,10 +301,10 @@ class Workspace:
         return outcome
 
     def _use_content(self, path: str) -> None:
-        if path != self.current:
-            self.used.add(content_key(path))
+        if path != self._current:
+            self._used.add(content_key(path))
 
     def _row(self, kind: Kind[Any], name: str) -> Mapping[str, Any]:
         name_key = key(kind.name, name)
-        self.used.add(name_key)
+        self._used.add(name_key)
         return self.table.get(name_key)

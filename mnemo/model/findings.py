@@ -2,6 +2,8 @@
 
 from typing import Any, Literal, NamedTuple
 
+from mnemo.model.refs import Ref
+
 Severity = Literal["reject", "warn", "info", "off"]
 SEVERITIES: tuple[Severity, ...] = ("reject", "warn", "info", "off")
 
@@ -46,13 +48,18 @@ class Problem(NamedTuple):
     origin: str = ""
     # The file in which the subject was sought.
     target: str = ""
+    # For what dangles, the name that was sought there, which a move leaves as it is.
+    within: str | None = None
+    ref: Ref | None = None
+    # What `ref` should say, where that does not depend on the change.
+    repair: str = ""
     # Set on every claimant of one id. The engine spares the oldest of them.
     duplicate_group: str = ""
     # Hashes of the frozen items concerned, as `ledger_amendment` rows record them.
     parts: tuple[str, ...] = ()
     # The day after which it is a finding. Problems are cached, so no rule reads the clock.
     due: str = ""
-    # Filled in by the engine.
+    # The role under which it was found, which the engine fills in for most rules.
     role: str = ""
     waived: bool = False
 

@@ -5,11 +5,6 @@ import posixpath
 import re
 
 _MAX_STEM_BYTES = 150
-_MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdown", ".mkd", ".mdx")
-
-
-def is_markdown(path: str) -> bool:
-    return path.lower().endswith(_MARKDOWN_SUFFIXES)
 
 
 def parent(path: str) -> str:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+FIX_COMMAND = "mnemo fix --apply"
+
 
 def plural(count: int, noun: str, many: str = "") -> str:
     return f"{count:,} {noun if count == 1 else many or noun + 's'}"

@@ -103,7 +103,7 @@ def _lines(snapshot: Snapshot, path: str) -> set[bytes]:
     except (OSError, UnreadableError, MnemoError):
         # Without its content, a file is taken for deleted, which hides no finding.
         return set()
-    if text and paths.is_markdown(path):
+    if text:
         # Notes of one type share most of their front matter.
         text = re.sub(rb"(?s)\A---[ \t]*\n.*?\n---[ \t]*\n(?=\s*\S)", b"", text)
     lines = {line.strip() for line in text.split(b"\n")} - {b""} if text else None

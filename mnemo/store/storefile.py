@@ -100,6 +100,13 @@ def save_page(draft: Draft, store: bytes) -> None:
     draft.write(path, rewritten(existing, page, path))
 
 
+def refresh_page(draft: Draft) -> None:
+    """Call it after references were rewritten, since some may be the store's."""
+    write = draft.writes.get(draft.base.scope.inputs.store)
+    if write and write.content:
+        save_page(draft, write.content)
+
+
 def is_replaceable(page: bytes | None) -> bool:
     text = (normalise(page) or b"?") if page else b""
     return not text.strip() or text.startswith((layout.HEADER.encode(), legacy.HEADER.encode()))

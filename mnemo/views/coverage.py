@@ -4,14 +4,15 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from mnemo.extract.facts import DECISION, SECTION, Binding
+from mnemo.extract.facts import Binding
 from mnemo.extract.scanners.references import natural_order
 from mnemo.index import names
 from mnemo.index.decisions import decision_name
 from mnemo.index.scope import Role
-from mnemo.index.sections import resolve_section
 from mnemo.index.workspace import Workspace
+from mnemo.model.refs import DECISION, SECTION
 from mnemo.model.text import nfc
+from mnemo.refs.graph import outbound
 
 # A cell holds the sum of these.
 CITES, IS_BOUND = 1, 2
@@ -34,13 +35,10 @@ def matrix(workspace: Workspace) -> list[dict[str, Any]]:
 
 
 def _cited(workspace: Workspace, path: str) -> Iterator[tuple[str, str]]:
-    for reference in workspace.source(path).references:
-        if reference.kind == SECTION:
-            targets = resolve_section(workspace, path, reference).targets[:1]
-            yield from ((each.path, f"§{each.id}") for each in targets)
-        elif reference.kind == DECISION:
-            holders = workspace.holders(names.DECISIONS, reference.id)
-            yield from ((holder, decision_name(workspace, reference.id)) for holder, _ in holders)
+    for edge in outbound(workspace, path, SECTION):
+        yield from ((doc, f"§{name}") for doc, name in edge.to.found[:1] if name)
+    for edge in outbound(workspace, path, DECISION):
+        yield from ((doc, decision_name(workspace, number)) for doc, number in edge.to.found)
 
 
 def _bindings(workspace: Workspace) -> Iterator[tuple[str, str, tuple[Binding, ...]]]:

@@ -4,16 +4,13 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mnemo.checks.links import cited_page
-from mnemo.extract.facts import ANCHOR, DECISION, ENTRY, SECTION
-from mnemo.index import names
-from mnemo.index.change import references
-from mnemo.index.links import anchor_page
-from mnemo.index.outbound import links_from
 from mnemo.index.scope import Role
-from mnemo.index.sections import resolve_section
 from mnemo.index.workspace import Workspace, is_readme
 from mnemo.model import paths
+from mnemo.model.refs import BINDING, IMPACT, IN_STATUS
+from mnemo.refs.addresses import page_of
+from mnemo.refs.graph import outbound
+from mnemo.refs.kind import kind_named
 
 MISSING, CODE = "missing", "code"
 # The first role that a file has gives its kind.
@@ -105,16 +102,13 @@ def _wants_a_link(workspace: Workspace, path: str) -> bool:
 
 
 def _targets(workspace: Workspace, path: str) -> Iterator[tuple[str, bool]]:
-    for _, to in links_from(workspace, path):
-        yield (anchor_page(workspace, to) or to.path, True) if to.kind else (to.path, False)
-    cited: list[str] = []
-    for reference in references(workspace, path):
-        if reference.kind == SECTION:
-            cited += (each.path for each in resolve_section(workspace, path, reference).targets[:1])
-        elif reference.kind == ANCHOR and (page := cited_page(workspace, path, reference.id)):
-            cited.append(page.path)
-        elif reference.kind == DECISION:
-            cited += (holder for holder, _ in workspace.holders(names.DECISIONS, reference.id))
-        elif reference.kind == ENTRY:
-            cited += (holder for holder, _ in workspace.holders(names.ENTRIES, reference.id))
-    yield from ((target, True) for target in cited)
+    """The files that it reaches, and those that its links ask for in vain."""
+    for _, ref, to in outbound(workspace, path):
+        if ref.kind in (BINDING, IMPACT) or ref.tie == IN_STATUS:
+            continue
+        if kind_named(ref.kind).is_id:
+            yield from ((file, True) for file in dict.fromkeys(each.path for each in to.found))
+        elif to.file is not None:
+            yield page_of(workspace, to.file) or to.file, True
+        else:
+            yield from ((each.path, False) for each in to.targets)

@@ -4,26 +4,37 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from mnemo.extract.facts import ACTIVE, DECISION, ENTRY, NUMBER, SECTION, Reference
+from mnemo.extract.facts import ACTIVE
+from mnemo.extract.formats import doc_format
 from mnemo.extract.formats.locator import Locator
-from mnemo.extract.formats.markdown.outline import read_outline
 from mnemo.extract.formats.store import SECTIONS, bare_id, shared_store
-from mnemo.extract.scanners.references import decision_id, natural_order
+from mnemo.extract.scanners.references import natural_order
 from mnemo.index import names
-from mnemo.index.change import references
-from mnemo.index.decisions import decision_name, succession
+from mnemo.index.decisions import decision_name, number_in
 from mnemo.index.frozen import Located, frozen_in, records_in
-from mnemo.index.names import Target
-from mnemo.index.outbound import links_from
-from mnemo.index.scope import MARKDOWN_ROLES, Role
-from mnemo.index.sections import all_sections, resolve_section
-from mnemo.index.vault.links import linkers
-from mnemo.index.workspace import Workspace, key, path_key
+from mnemo.index.names import CitedSection
+from mnemo.index.scope import DOC_ROLES, Role
+from mnemo.index.workspace import Workspace
 from mnemo.model import paths
 from mnemo.model.errors import MnemoError
 from mnemo.model.findings import Report
+from mnemo.model.refs import (
+    BINDING,
+    COMMENT_LINK,
+    DECISION,
+    ENTRY,
+    IMPACT,
+    IN_STATUS,
+    LINKED,
+    SECTION,
+    Target,
+)
 from mnemo.model.text import Lines, line_end, line_start, nfc
 from mnemo.model.wording import did_you_mean
+from mnemo.refs.graph import Edge, citing, code_places, inbound, outbound, section_at
+from mnemo.refs.kind import kind_named
+from mnemo.refs.section_ids import all_sections
+from mnemo.refs.succession import succession
 from mnemo.store.page.layout import HEADER, shown
 from mnemo.store.page.render import render_shown
 
@@ -46,25 +57,16 @@ def query(
     if targets:
         return _section(workspace, targets, related, changelog)
     path = paths.join(workspace.inputs.root, name)
-    prefix = workspace.scope.code_syntax.decision_prefix
-    number = re.fullmatch(rf"{re.escape(prefix)}[ -]?([0-9]+[a-z]?)", name) if prefix else None
     if workspace.is_defined(names.ENTRIES, name):
         return _entry(workspace, name)
-    if number and workspace.is_defined(names.DECISIONS, decision_id(number[1])):
-        return _decision(workspace, decision_id(number[1]))
+    if workspace.is_defined(names.DECISIONS, number := number_in(workspace, name)):
+        return _decision(workspace, number)
     if path and paths.is_within(path, workspace.inputs.root) and workspace.roles(path):
         return _file(workspace, path)
     hint = (
         did_you_mean(bare_id(name), list_sections(workspace)) or "`--list-sections` lists the ids"
     )
     raise MnemoError(f"`{name}` is no section, entry, decision or checked file", hint)
-
-
-def citing_code(workspace: Workspace, section_id: str) -> list[View]:
-    targets = all_sections(workspace, section_id)
-    return _citations(
-        workspace, [each for target in targets for each in _citers(workspace, target)]
-    )
 
 
 def sections_at(workspace: Workspace, report: Report) -> list[str]:
@@ -79,34 +81,6 @@ def sections_at(workspace: Workspace, report: Report) -> list[str]:
     return ids
 
 
-def _line(workspace: Workspace, path: str, offset: int) -> int:
-    return workspace.text(path).count(b"\n", 0, offset) + 1
-
-
-def _citers(workspace: Workspace, target: Target) -> Iterator[tuple[str, Reference]]:
-    candidates = {target.path}
-    for alias in (target.id, paths.name(target.id)):
-        candidates.update(workspace.users(names.section_key(target.path, alias)))
-        candidates.update(workspace.users(key(names.STORE_SECTIONS.name, alias)))
-    for path in sorted(candidates):
-        for reference in references(workspace, path):
-            if reference.kind == SECTION:
-                found = resolve_section(workspace, path, reference).targets
-                if target[:2] in [each[:2] for each in found]:
-                    yield path, reference
-
-
-def _named_by(workspace: Workspace, used: str, kind: str, name: str) -> list[tuple[str, Reference]]:
-    cited = ((path, each) for path in workspace.users(used) for each in references(workspace, path))
-    return [(path, each) for path, each in cited if (each.kind, each.id) == (kind, name)]
-
-
-def _citations(workspace: Workspace, citers: list[tuple[str, Reference]]) -> list[View]:
-    code = ((path, each) for path, each in citers if Role.CODE in workspace.roles(path))
-    places = {(workspace.show(path), _line(workspace, path, each.start)) for path, each in code}
-    return [{"file": file, "line": line} for file, line in sorted(places)]
-
-
 def _ref(workspace: Workspace, path: str, origin: str, target: str, kind: str) -> View:
     return {
         "from_doc": workspace.show(path),
@@ -116,25 +90,32 @@ def _ref(workspace: Workspace, path: str, origin: str, target: str, kind: str) -
     }
 
 
-def _doc_refs(workspace: Workspace, citers: list[tuple[str, Reference]]) -> list[View]:
-    refs = []
-    for path, reference in citers:
-        if workspace.roles(path) & MARKDOWN_ROLES:
-            sections = workspace.doc(path).sections
-            origin = sections[reference.group].id if sections and reference.group >= 0 else ""
-            name = (
-                decision_name(workspace, reference.id)
-                if reference.kind == DECISION
-                else reference.id
-            )
-            is_qualified = reference.binding == "link" or paths.is_markdown(reference.qualifier)
-            refs.append(
-                _ref(workspace, path, origin, name, "cross_doc" if is_qualified else "decision")
-            )
-    return refs
+def _citations(workspace: Workspace, citers: list[Edge]) -> list[View]:
+    return [{"file": file, "line": line} for file, line in code_places(workspace, citers)]
 
 
-def _section(workspace: Workspace, targets: list[Target], related: bool, changelog: bool) -> View:
+def _name(workspace: Workspace, edge: Edge) -> str:
+    return decision_name(workspace, edge.ref.text) if edge.ref.kind == DECISION else edge.ref.text
+
+
+def _doc_refs(workspace: Workspace, edges: list[Edge]) -> list[View]:
+    """`decision` and `cross_doc` are Rust Mnemosyne's words for a bare id and a qualified one."""
+    return [
+        _ref(
+            workspace,
+            edge.source,
+            section_at(workspace, edge.source, edge.ref.start),
+            _name(workspace, edge),
+            "cross_doc" if edge.ref.tie == LINKED or doc_format(edge.ref.qualifier) else "decision",
+        )
+        for edge in edges
+        if workspace.roles(edge.source) & DOC_ROLES and edge.ref.tie != IN_STATUS
+    ]
+
+
+def _section(
+    workspace: Workspace, targets: list[CitedSection], related: bool, changelog: bool
+) -> View:
     # A store record and the heading of the same id are one section.
     same = [each for each in targets if each.id == targets[0].id]
     own = [each for each in same if each.path != workspace.inputs.store][:1] + same[:1]
@@ -144,7 +125,7 @@ def _section(workspace: Workspace, targets: list[Target], related: bool, changel
         else _heading_view(workspace, t)
         for t in dict.fromkeys(own)
     ]
-    view = views[0][0]
+    view, _ = views[0]
     for other, _ in views[1:]:
         view["body"] = "\n\n".join(filter(None, (view["body"], other["body"])))
         view["decision_status"] = max(
@@ -152,7 +133,11 @@ def _section(workspace: Workspace, targets: list[Target], related: bool, changel
         )
     if not related and not changelog:
         return view
-    citers = [each for target in dict.fromkeys(own) for each in _citers(workspace, target)]
+    citers = [
+        each
+        for target in dict.fromkeys(own)
+        for each in citing(workspace, Target(target.path, target.id), SECTION)
+    ]
     aliases = {view["section_id"], paths.name(view["section_id"])}
     aliases.update(
         old for s in workspace.store().sections if s.id in aliases for old in s.former_ids
@@ -181,7 +166,7 @@ def _section(workspace: Workspace, targets: list[Target], related: bool, changel
 
 
 def _section_view(
-    workspace: Workspace, target: Target, parent: str, title: str, body: str, offset: int
+    workspace: Workspace, target: CitedSection, parent: str, title: str, body: str, offset: int
 ) -> View:
     return {
         "section_id": target.id,
@@ -190,14 +175,14 @@ def _section_view(
         "title": title,
         "decision_status": target.state,
         "body": body.strip(),
-        "line_anchor": _line(workspace, target.path, offset),
+        "line_anchor": workspace.line(target.path, offset),
     }
 
 
-def _heading_view(workspace: Workspace, target: Target) -> tuple[View, list[View]]:
+def _heading_view(workspace: Workspace, target: CitedSection) -> tuple[View, list[View]]:
     doc, text = workspace.doc(target.path), workspace.masked_text(target.path)
     section = next(each for each in doc.sections if each.id == target.id)
-    headings = [each for each in read_outline(text).headings if each.level]
+    headings = [each for each in workspace.headings(target.path) if each.level]
     start = next(
         (h.end for h in headings if h.start <= section.start < h.end),
         line_start(text, section.start),
@@ -209,12 +194,11 @@ def _heading_view(workspace: Workspace, target: Target) -> tuple[View, list[View
     view = _section_view(
         workspace, target, parent, section.title, text[start:end].decode(), section.start
     )
-    return view, _doc_refs(
-        workspace, [(target.path, r) for r in doc.references if start <= r.start < end]
-    )
+    cited = outbound(workspace, target.path, SECTION, DECISION)
+    return view, _doc_refs(workspace, [edge for edge in cited if start <= edge.ref.start < end])
 
 
-def _record_view(workspace: Workspace, target: Target) -> tuple[View, list[View]]:
+def _record_view(workspace: Workspace, target: CitedSection) -> tuple[View, list[View]]:
     text = workspace.text(target.path)
     store = shared_store(text)
     record = shown({**store, "changelog_entries": {}})[SECTIONS].get(target.id, {})
@@ -279,22 +263,20 @@ def _entry(workspace: Workspace, name: str) -> View:
             _ref(workspace, path, name, cited, "impact") for cited in _cited_in(located)
         ],
         "inbound_refs": [],
-        "citations": _citations(
-            workspace, _named_by(workspace, key(names.ENTRIES.name, name), ENTRY, name)
-        ),
+        "citations": _citations(workspace, citing(workspace, Target(path, name), ENTRY)),
     }
 
 
 def _decision(workspace: Workspace, number: str) -> View:
     path, decision = workspace.holders(names.DECISIONS, number)[0]
-    citers = _named_by(workspace, key(names.DECISIONS.name, number), DECISION, number)
-    headings = read_outline(workspace.text(path)).headings
+    citers = citing(workspace, Target(path, number), DECISION)
+    headings = workspace.headings(path)
     file = _file(workspace, path)
     return {
         "decision": {
             "id": decision_name(workspace, number),
             "parent_doc": workspace.show(path),
-            "title": headings[0].text if headings else "",
+            "title": headings[0].title if headings else "",
             "decision_status": decision.state,
             "successors": [
                 decision_name(workspace, later) for later in succession(workspace, number)
@@ -303,40 +285,48 @@ def _decision(workspace: Workspace, number: str) -> View:
         "outbound_refs": [
             r for r in file["outbound_refs"] if r["to_target"] != decision_name(workspace, number)
         ],
-        "inbound_refs": _doc_refs(workspace, [each for each in citers if each[0] != path])
+        "inbound_refs": _doc_refs(workspace, [each for each in citers if each.source != path])
         + file["inbound_refs"],
         "citations": _citations(workspace, citers),
     }
 
 
-def _linked(workspace: Workspace, source: str) -> list[str]:
-    found = (to.path for _, to in links_from(workspace, source))
-    return [path for path in dict.fromkeys(found) if path != source]
-
-
 def _file(workspace: Workspace, path: str) -> View:
-    cited = [
-        decision_name(workspace, each.id) if each.kind == DECISION else each.id
-        for each in references(workspace, path)
-        if each.kind != NUMBER
+    edges = [
+        e
+        for e in outbound(workspace, path)
+        if e.ref.kind not in (BINDING, IMPACT) and e.ref.tie != IN_STATUS
     ]
-    outbound = [_ref(workspace, path, "", name, "decision") for name in dict.fromkeys(cited)]
-    outbound += (
-        _ref(workspace, path, "", workspace.show(to), "link") for to in _linked(workspace, path)
+    cited = (e for e in edges if kind_named(e.ref.kind).is_id or e.ref.kind == COMMENT_LINK)
+    links = (e for e in edges if not kind_named(e.ref.kind).is_id and e.ref.kind != COMMENT_LINK)
+    linked = (to.path for edge in links for to in edge.to.targets if to.path != path)
+    outgoing = [
+        _ref(workspace, path, "", name, "decision")
+        for name in dict.fromkeys(_name(workspace, e) for e in cited)
+    ]
+    outgoing += (
+        _ref(workspace, path, "", workspace.show(to), "link") for to in dict.fromkeys(linked)
     )
-    shown_path, bound = workspace.show(path), workspace.holders(names.BOUND_FILES, nfc(path))
-    inbound = [
-        _ref(workspace, holder, each.section, shown_path, "impl")
-        for holder, bindings in bound
-        for each in bindings
+    shown_path, arriving = (
+        workspace.show(path),
+        [e for e in inbound(workspace, path) if e.source != path],
+    )
+    incoming = [
+        _ref(workspace, source, ref.context, shown_path, "impl")
+        for source, ref, _ in arriving
+        if ref.kind == BINDING
     ]
-    candidates = {*workspace.users(path_key(path))}
-    candidates.update(linkers(workspace, path) if workspace.scope.layout else ())
-    linking = (source for source in sorted(candidates) if path in _linked(workspace, source))
-    inbound += (_ref(workspace, source, "", shown_path, "link") for source in linking)
+    linking = (
+        source
+        for source, ref, _ in arriving
+        if not kind_named(ref.kind).is_id
+        and ref.kind not in (BINDING, COMMENT_LINK)
+        and ref.tie != IN_STATUS
+    )
+    incoming += (_ref(workspace, each, "", shown_path, "link") for each in dict.fromkeys(linking))
     return {
         "file": {"path": shown_path},
-        "outbound_refs": outbound,
-        "inbound_refs": inbound,
+        "outbound_refs": outgoing,
+        "inbound_refs": incoming,
         "citations": [],
     }

@@ -4,6 +4,7 @@ import hashlib
 from collections import Counter
 from collections.abc import Iterator
 
+from mnemo.extract.formats import doc_format
 from mnemo.index.change import Change
 from mnemo.index.registry import on_change
 from mnemo.index.scope import Role
@@ -61,7 +62,7 @@ def _vanished(change: Change) -> Iterator[str]:
         for path in change.paths
         if after.snapshot.is_file(path)
         and not before.snapshot.is_file(path)
-        and paths.is_markdown(path)
+        and doc_format(path)
         and ".trash" not in path.split("/")
     }
     unexplained = [path for path in missing if change.new_path(path) not in added]

@@ -1,1 +1,34 @@
-"""The formats that are read."""
+"""The formats that are read. A file's role picks one or, for a doc, its suffix."""
+
+from importlib import import_module
+from typing import Any, NamedTuple
+
+MARKDOWN, OBSIDIAN = "markdown", "obsidian"
+SOURCE, STORE, PAGE, ATTACHMENT = "source", "store", "page", "attachment"
+
+
+class DocFormat(NamedTuple):
+    suffixes: tuple[str, ...]
+    # The functions in this package that take a text, and give its `Outline` and its `Block`s.
+    outline: str
+    blocks: str = "markdown.blocks.read_blocks"
+
+
+DOC_FORMATS = {
+    MARKDOWN: DocFormat(
+        (".md", ".markdown", ".mdown", ".mkd", ".mdx"), "markdown.outline.read_outline"
+    ),
+    OBSIDIAN: DocFormat((), "obsidian.note.read_note"),
+}
+_BY_SUFFIX = {suffix: name for name, row in DOC_FORMATS.items() for suffix in row.suffixes}
+
+
+def doc_format(path: str) -> str:
+    """Empty for a file that is no doc."""
+    return _BY_SUFFIX.get(path[path.rfind(".") :].lower(), "")
+
+
+def reader(name: str) -> Any:
+    """A function by its dotted name in `mnemo`, imported only when there is something to read."""
+    module, _, function = name.rpartition(".")
+    return getattr(import_module(f"mnemo.{module}"), function)

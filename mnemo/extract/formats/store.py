@@ -17,12 +17,16 @@ from mnemo.extract.facts import (
     Entry,
     Impact,
     Ledger,
+    Refs,
     Store,
     StoreSection,
+    Syntax,
 )
 from mnemo.extract.formats.locator import Locator
-from mnemo.extract.scanners.references import entry_id, natural_order
+from mnemo.extract.passage import text_passage
+from mnemo.extract.scanners.references import entry_id, natural_order, scan
 from mnemo.model.errors import UnreadableError
+from mnemo.model.refs import BINDING, IMPACT, NEAR, SECTION, Ref
 from mnemo.model.text import ByteOffsets, nfc, normalise
 from mnemo.model.wording import shorten
 
@@ -39,6 +43,7 @@ SECTION_LISTS = (
     "impact_scope",
     "former_ids",
 )
+_PROSE = ("intent", "alternatives_rejected")
 _SECTION_TEXTS = ("title", "intent", "decision_status", "superseded_by")
 # The lists of objects, each with its required key and its other keys.
 _SECTION_OBJECTS = {
@@ -182,8 +187,8 @@ def shared_store(data: bytes) -> Json:
     return load_store(data)
 
 
-def read_store(data: bytes, prefix: str) -> Store:
-    store = shared_store(data)
+def read_store(data: bytes, syntax: Syntax) -> Store:
+    store, prefix = shared_store(data), syntax.entry_prefix
     entries = store.get(ENTRIES, {})
     ids = tuple(entry_id(key, prefix) for key in entries)
     numbered = in_natural_order(name for name in ids if name.startswith(prefix))
@@ -230,3 +235,28 @@ def read_records(data: bytes, keys: Sequence[str]) -> Ledger:
             items.insert(0, f"decision_summary: {summary}")
         entries.append(Entry("record", key, 0, 0, tuple(items), (), key))
     return Ledger(tuple(entries))
+
+
+def read_store_refs(data: bytes, syntax: Syntax) -> Refs:
+    """Those of the sections. Entries are frozen, so no reference in them is ever rewritten."""
+    field, utf8 = bindings_field(shared_store(data)), normalise(data) or b""
+    found: list[Ref] = []
+    for (key, name, *inner), start, end in Locator(utf8).strings(SECTIONS, 4):
+        written = json.loads(utf8[start - 1 : end + 1])
+        if name == field and inner[-1] == "file":
+            symbol = inner[0].get("symbol") or ""
+            found.append(Ref(BINDING, written, start, end, symbol, context=key))
+        elif name in ("impact_scope", "superseded_by") and written:
+            found.append(Ref(IMPACT, bare_id(written), start, end, context=key))
+        elif "§" in written and (name in _PROSE or name.endswith("_bullets")):
+            found += (
+                Ref(IMPACT, ref.text, start + ref.start, start + ref.end, tie=NEAR, context=key)
+                for ref in scan(text_passage(_unescaped(utf8[start:end])), syntax, comment=True)
+                if ref.kind == SECTION
+            )
+    return Refs(tuple(found))
+
+
+def _unescaped(written: bytes) -> str:
+    """A JSON string as prose, with every offset kept."""
+    return re.sub(r"\\[nt]", "  ", written.decode().replace("\\u00a7", "    §"))

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from mnemo.extract.facts import DECISION, ENTRY, SECTION, Reference, Syntax
+from mnemo.extract.facts import Syntax
+from mnemo.extract.formats import doc_format
 from mnemo.extract.formats.markdown.outline import is_local
 from mnemo.extract.passage import Passage
-from mnemo.model import paths
+from mnemo.model.refs import DECISION, ENTRY, LINKED, NAMED, NEAR, SECTION, Ref
 from mnemo.model.text import nfc
 
 ENTRY_NUMBER = r"[0-9]++(?:\.[0-9]++)*+(?:-[0-9]++)?(?:[A-Za-z][a-z0-9]*+)?+(?![A-Za-z0-9_])"
@@ -46,16 +47,16 @@ _AFTER_STANDARD = (
 
 class _Qualifier(NamedTuple):
     text: str = ""
-    binding: str = ""
+    tie: str = ""
 
 
 # The reference belongs to another body's document.
-_FOREIGN = _Qualifier(binding="foreign")
+_FOREIGN = _Qualifier(tie="foreign")
 
 
-def scan(passage: Passage, syntax: Syntax, *, comment: bool) -> list[Reference]:
+def scan(passage: Passage, syntax: Syntax, *, comment: bool) -> list[Ref]:
     text = passage.text
-    found: list[Reference] = []
+    found: list[Ref] = []
     if syntax.sections and "§" in text:
         found += _section_references(passage, syntax, comment)
     if syntax.entry_prefix.strip() and syntax.entry_prefix.split()[0] in text:
@@ -95,12 +96,12 @@ def decision_id(written: str) -> str:
     return re.sub(r"^0+(?=[0-9])", "", written.lower())
 
 
-def _entry_references(passage: Passage, prefix: str) -> Iterator[Reference]:
+def _entry_references(passage: Passage, prefix: str) -> Iterator[Ref]:
     for match in entry_pattern(prefix).finditer(passage.prose):
-        yield Reference(ENTRY, prefix + match[1], *passage.span(*match.span()))
+        yield Ref(ENTRY, prefix + match[1], *passage.span(*match.span()))
 
 
-def _decision_references(passage: Passage, prefix: str) -> Iterator[Reference]:
+def _decision_references(passage: Passage, prefix: str) -> Iterator[Ref]:
     # Not a date, a version or a file name.
     number = r"([0-9]{1,9}+[a-z]?+)(?![A-Za-z0-9_%]|\.[0-9]|\.md\b|-[0-9]{2}-[0-9])"
     first = re.compile(rf"(?<![A-Za-z0-9_])(?<!\.\./){re.escape(prefix)}(s?)(?:-\s*|\s*#?){number}")
@@ -115,14 +116,14 @@ def _decision_references(passage: Passage, prefix: str) -> Iterator[Reference]:
         written, listed = match[2], bool(match[1])
         if _has_own_address(passage, match.end(), written):
             continue
-        qualifier = _Qualifier(link.destination, "link") if link else _Qualifier()
-        yield Reference(DECISION, decision_id(written), *passage.span(*match.span()), *qualifier)
+        qualifier = _Qualifier(link.destination, LINKED) if link else _Qualifier()
+        yield Ref(DECISION, decision_id(written), *passage.span(*match.span()), *qualifier)
         # `ADR 0040/0082` goes on; `ADR 7, 3 retries` does not.
         while more := further.match(prose, match.end()):
             padded = more[1].startswith("0") and len(more[1]) == len(written)
             if not padded and not (listed and len(more[1]) == len(written)):
                 break
-            yield Reference(DECISION, decision_id(more[1]), *passage.span(*more.span(1)))
+            yield Ref(DECISION, decision_id(more[1]), *passage.span(*more.span(1)))
             match = more
 
 
@@ -132,7 +133,7 @@ def _has_own_address(passage: Passage, index: int, number: str) -> bool:
     return bool(url and re.search(rf"(?i)(?:/|adr[-_]?)0*{decision_id(number)}[-_.]", url[1]))
 
 
-def _section_references(passage: Passage, syntax: Syntax, comment: bool) -> Iterator[Reference]:
+def _section_references(passage: Passage, syntax: Syntax, comment: bool) -> Iterator[Ref]:
     prose, previous_end = passage.prose, -1
     joiner = re.compile(_JOINER)
     qualifier, context, context_end = _Qualifier(), "", 0
@@ -145,7 +146,7 @@ def _section_references(passage: Passage, syntax: Syntax, comment: bool) -> Iter
         own = _own_link(passage, match.start()) or _named_after(passage, previous_end, syntax)
         if own or not in_run:
             qualifier = own or _named_before(passage, match.start(), syntax)
-        if qualifier.binding == "link" or paths.is_markdown(qualifier.text):
+        if qualifier.tie == LINKED or doc_format(qualifier.text):
             context, stop = (
                 qualifier.text,
                 _SENTENCE_END.search(prose, previous_end, previous_end + _SENTENCE_REACH),
@@ -155,7 +156,7 @@ def _section_references(passage: Passage, syntax: Syntax, comment: bool) -> Iter
             nearby = context if match.start() < context_end else _mentioned(passage, match.start())
             for text, start, end in ids:
                 span = passage.span(start, end)
-                yield Reference(SECTION, nfc(text), *span, *qualifier, context=nearby)
+                yield Ref(SECTION, nfc(text), *span, *qualifier, context=nearby)
 
 
 def _mentioned(passage: Passage, index: int) -> str:
@@ -212,11 +213,11 @@ def _pieces(token: str) -> list[re.Match[str]]:
 
 def _own_link(passage: Passage, index: int) -> _Qualifier | None:
     link = passage.link_at(index)
-    return _link_qualifier(link.destination, "link") if link else None
+    return _link_qualifier(link.destination, LINKED) if link else None
 
 
-def _link_qualifier(destination: str, binding: str) -> _Qualifier:
-    return _Qualifier(destination, binding) if is_local(destination) else _FOREIGN
+def _link_qualifier(destination: str, tie: str) -> _Qualifier:
+    return _Qualifier(destination, tie) if is_local(destination) else _FOREIGN
 
 
 def _named_before(passage: Passage, index: int, syntax: Syntax) -> _Qualifier:
@@ -227,10 +228,10 @@ def _named_before(passage: Passage, index: int, syntax: Syntax) -> _Qualifier:
     name = before.rstrip().rstrip("(").rstrip().rstrip(",:")
     direct = not before[len(name) :].strip()
     name = name.removesuffix("#").removesuffix("'s").removesuffix("’s")
-    binding = "name" if direct else "near"
+    tie = NAMED if direct else NEAR
     link = passage.link_at(start + len(name) - 1) if name else None
     if link and (direct or is_local(link.destination)):
-        return _link_qualifier(link.destination, "link" if direct else "near")
+        return _link_qualifier(link.destination, LINKED if direct else NEAR)
     if direct and re.search(r"://\S*\Z", name):
         return _FOREIGN
     backwards = re.match(r"\w[\w./\u0300-\u036f-]*", name[::-1])
@@ -238,7 +239,7 @@ def _named_before(passage: Passage, index: int, syntax: Syntax) -> _Qualifier:
     # Once `RFC 793` has been named, `the RFC §3` is that one.
     if word in ("RFC", "ISO", "IEC", "IEEE", "PEP") and re.search(rf"\b{word}[ -]?[0-9]", before):
         return _FOREIGN
-    return _Qualifier(nfc(word), binding) if word else _Qualifier()
+    return _Qualifier(nfc(word), tie) if word else _Qualifier()
 
 
 def _named_after(passage: Passage, index: int, syntax: Syntax) -> _Qualifier | None:
@@ -249,9 +250,9 @@ def _named_after(passage: Passage, index: int, syntax: Syntax) -> _Qualifier | N
     if re.compile(_standard(syntax)).match(passage.text, of.end()):
         return _FOREIGN
     if link := passage.link_at(of.end()):
-        return _link_qualifier(link.destination, "link")
+        return _link_qualifier(link.destination, LINKED)
     name = re.compile(r"[\w./-]*\w").match(passage.text, of.end())
-    return _Qualifier(nfc(name[0]), "name") if name and paths.is_markdown(name[0]) else None
+    return _Qualifier(nfc(name[0]), NAMED) if name and doc_format(name[0]) else None
 
 
 @cache

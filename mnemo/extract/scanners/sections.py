@@ -32,10 +32,8 @@ def section_slug(title: str) -> str:
     return slug or "section"
 
 
-def read_sections(blocks: Sequence[Block], in_ledger: set[int]) -> tuple[list[Section], list[int]]:
-    """The sections, and for each block the index of the heading that it is under, or -1."""
+def read_sections(blocks: Sequence[Block], in_ledger: set[int]) -> list[Section]:
     sections: list[Section] = []
-    owners: list[int] = []
     stack: list[int] = []
     quoted: list[int] = []
     for index, block in enumerate(blocks):
@@ -51,11 +49,10 @@ def read_sections(blocks: Sequence[Block], in_ledger: set[int]) -> tuple[list[Se
                 sections.append(bold)
             elif stack:
                 sections[stack[-1]] = _annotated(sections[stack[-1]], blocks, index)
-        owners.append(stack[-1] if stack else -1)
     sections = _claim_sequences(sections)
     for index in quoted:
         sections[index] = sections[index]._replace(claims_number=False)
-    return sections, owners
+    return sections
 
 
 def _heading(block: Block, sections: list[Section], parent: int, logged: bool) -> Section:

@@ -1,12 +1,14 @@
 """The status of a decision or section, as people write it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, takewhile
 
 from mnemo.extract.facts import ACTIVE, REMOVED, SUPERSEDED, FrontMatter, Status
 from mnemo.extract.formats.markdown.blocks import CODE, HEADING, PARAGRAPH, ROW, Block
+from mnemo.extract.formats.markdown.frontmatter import front_matter_span
 from mnemo.extract.scanners.references import decision_id
+from mnemo.model.refs import DECISION, IN_STATUS, LINK, Ref
 
 _LABEL = r"(?im)(?:^[^\w\n]{0,4}|(?<=\s[·•]\s))status[ \t]*[:：|][\s|]*"
 _PARTLY = r"(?:in part|partly|partially|\(?in part|\(?partial)"
@@ -21,6 +23,10 @@ _KNOWN_WORD = (
 )
 _STATUS_REMARK = r"(?i)\W*(?:super[sc]ede|amend|accept|deprecat|propos|replac|retir|clarif)"
 _LINK = r"\[([^\[\]]*+)\]\(([^)\s]{0,1000}+)\)"
+_FILE_NAME = rb"\[[^\[\]\n]*+\]\(([\w./-]++(?<=\.md))\)|(?<![\w./:-])([\w./-]++(?<=\.md))"
+_SUCCESSOR = (
+    rb"(?i)(?:by:?[\s\"'\[-]*|[A-Z]{2}[ -]?|(?:,|and|/) ?)([0-9]{1,9}+[a-z]?+)(?!\w|[.-]\w)"
+)
 
 # A block, and the characters in it that state a status.
 _Statement = tuple[Block, int, int]
@@ -164,3 +170,14 @@ def _with_successors(status: Status, sources: list[str], prefix: str) -> Status:
         numbers += re.findall(rf"(?i){lead}([0-9]{{1,9}}[a-z]?)\b", rest)
     successors = tuple(dict.fromkeys(map(decision_id, numbers)))
     return status._replace(successors=successors, links=tuple(dict.fromkeys(links)))
+
+
+def status_refs(utf8: bytes, status: Status, statements: Iterable[Block]) -> Iterator[Ref]:
+    """The files that a record's front matter names, and the numbers of its successors."""
+    body = header.body if (header := front_matter_span(utf8)) else 0
+    for link in re.compile(_FILE_NAME).finditer(utf8, 0, body):
+        yield Ref(LINK, (link[1] or link[2]).decode(), *link.span(), tie=IN_STATUS)
+    for span in sorted([(0, body), *((block.start, block.end) for block in statements)]):
+        for number in re.compile(_SUCCESSOR).finditer(utf8, *span):
+            if (name := decision_id(number[1].decode())) in status.successors:
+                yield Ref(DECISION, name, *number.span(1), tie=IN_STATUS)

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
-from mnemo.extract.document import readable_text
+from mnemo.extract.document import blocks_of, readable_text
 from mnemo.extract.facts import Remark, StyleOptions, StyleRemarks
-from mnemo.extract.formats.markdown.blocks import CODE, HEADING, PARAGRAPH, Block, read_blocks
+from mnemo.extract.formats.markdown.blocks import CODE, HEADING, PARAGRAPH, Block
 from mnemo.extract.passage import Passage
 from mnemo.extract.scanners.ledger import LIST, read_ledger
 from mnemo.model.wording import shorten
@@ -20,9 +20,9 @@ _ENUMERATOR = (
 
 
 def read_style(data: bytes, options: StyleOptions) -> StyleRemarks:
-    utf8 = readable_text(data, options.secrets)[0] or b""
-    blocks = read_blocks(utf8)
-    layout = read_ledger(utf8, blocks, options.ledger)
+    utf8 = readable_text(data, options.doc.secrets)[0] or b""
+    blocks = blocks_of(utf8, options.doc)
+    layout = read_ledger(utf8, blocks, options.doc.ledger)
     lists = [range(entry.start, entry.until) for entry in layout.entries if entry.kind == LIST]
     remarks = list(_long_sections(blocks, layout.past, options.section))
     for index, block in enumerate(blocks):

@@ -1,13 +1,14 @@
 """The names that a vault's files define."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+from mnemo.index.layout import fold
 from mnemo.index.names import UNREADABLE, Definition, defines
 from mnemo.index.scope import Role
 from mnemo.index.vault import links
-from mnemo.index.vault.layout import fold
 from mnemo.index.workspace import Workspace
+from mnemo.model.refs import Ref
 from mnemo.snapshot.tree import FILE, SYMLINK
 
 
@@ -29,11 +30,11 @@ def vault_definitions(workspace: Workspace, path: str) -> Iterator[Definition]:
     if workspace.failure(path):
         yield UNREADABLE, path, True
     if Role.CURATED in roles:
-        outgoing = workspace.note(path).links
+        outgoing: Sequence[Ref] = links.links_in(workspace, path)
         aliases = workspace.front(path).values("aliases")
         yield from ((links.ALIASES, fold(alias.strip()), True) for alias in aliases)
     else:
-        outgoing = workspace.attachment(path).links
+        outgoing = workspace.attachment(path).refs
     addresses = defaultdict(list)
     for address in dict.fromkeys(links.split_target(link)[0] for link in outgoing):
         addresses[links.name_key(address)].append(address)

@@ -4,14 +4,16 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from urllib.parse import unquote
 
-from mnemo.extract.facts import MARKDOWN_LINK, Link, NoteFacts
+from mnemo.extract.facts import Doc
+from mnemo.index.layout import Layout, fold
+from mnemo.index.names import LOCAL_KINDS
 from mnemo.index.scope import Role
-from mnemo.index.vault.layout import Layout, fold
-from mnemo.index.workspace import Kind, Workspace, key
+from mnemo.index.workspace import Kind, LocalKind, Workspace
 from mnemo.model import paths
+from mnemo.model.refs import NOTE_LINK, WIKILINK, Ref
 from mnemo.model.text import nfc
 
 # Both go by `name_key`: the files of that name, and the files that link to it, with the
@@ -34,10 +36,10 @@ def name_key(address: str) -> str:
     return fold(paths.name(address)).removesuffix(".md").removesuffix(".md")
 
 
-def split_target(link: Link) -> tuple[str, str]:
+def split_target(link: Ref) -> tuple[str, str]:
     """The file's address, which is empty for the note itself, and what follows `#`."""
     address, _, fragment = link.text.partition("#")
-    if link.form == MARKDOWN_LINK:
+    if link.kind == NOTE_LINK:
         address, fragment = nfc(unquote(address)), nfc(unquote(fragment))
     return address.strip(), fragment.strip()
 
@@ -46,7 +48,7 @@ def resolve(workspace: Workspace, source: str, address: str) -> Match | None:
     if not address:
         return Match(source)
     layout, wanted = workspace.scope.vault, fold(address)
-    by_suffix = _namesakes(workspace, name_key(address))
+    by_suffix = workspace.summary(FILES, name_key(address), _namesakes)
     spellings = [wanted, f"{wanted}.md"] if "." in paths.name(wanted) else [f"{wanted}.md"]
     # Most links give the bare name of the only file that has it.
     if "/" not in wanted and len(only := by_suffix.get(spellings[0], [])) == 1:
@@ -70,33 +72,33 @@ def resolve(workspace: Workspace, source: str, address: str) -> Match | None:
 
 def _namesakes(workspace: Workspace, name: str) -> dict[str, list[str]]:
     """The files of one name, shortest first, under each ending of their paths and `/` + path."""
-    workspace.used.add(key(FILES.name, name))
-    if ("namesakes", name) not in workspace.derived:
-        found, top = defaultdict(list), workspace.scope.vault.top
-        for path in sorted(dict(workspace.each_holder(FILES, name)), key=lambda p: (len(p), p)):
-            found[f"/{fold(path)}"].append(path)
-            parts = fold(path[len(top) :].lstrip("/")).split("/")
-            for skip in range(len(parts)):
-                found["/".join(parts[skip:])].append(path)
-        workspace.derived["namesakes", name] = dict(found)
-    known: dict[str, list[str]] = workspace.derived["namesakes", name]
-    return known
+    found, top = defaultdict(list), workspace.scope.vault.top
+    for path in sorted(dict(workspace.each_holder(FILES, name)), key=lambda p: (len(p), p)):
+        found[f"/{fold(path)}"].append(path)
+        parts = fold(path[len(top) :].lstrip("/")).split("/")
+        for skip in range(len(parts)):
+            found["/".join(parts[skip:])].append(path)
+    return dict(found)
+
+
+def links_in(workspace: Workspace, path: str) -> list[Ref]:
+    return [ref for ref in workspace.refs(path) if ref.kind in (WIKILINK, NOTE_LINK)]
+
+
+def linked_files(workspace: Workspace, source: str) -> list[str]:
+    found = (target_of(workspace, source, link) for link in links_in(workspace, source))
+    return [path for path in dict.fromkeys(found) if path and path != source]
 
 
 def as_stored(workspace: Workspace, path: str) -> str:
     """`path` as the vault spells it, if it has that file in another case or Unicode form."""
-    found = _namesakes(workspace, name_key(path)).get(f"/{fold(path)}", [path])
+    found = workspace.summary(FILES, name_key(path), _namesakes).get(f"/{fold(path)}", [path])
     return path if path in found else found[0]
 
 
-def target_of(workspace: Workspace, source: str, link: Link) -> str:
+def target_of(workspace: Workspace, source: str, link: Ref) -> str:
     match = resolve(workspace, source, split_target(link)[0])
     return match.path if match else ""
-
-
-def linked_files(workspace: Workspace, source: str) -> list[str]:
-    found = (target_of(workspace, source, link) for link in workspace.note(source).links)
-    return [path for path in dict.fromkeys(found) if path and path != source]
 
 
 def inbound(workspace: Workspace, name: str) -> Iterator[tuple[str, str]]:
@@ -125,10 +127,10 @@ def unlinked(workspace: Workspace, name: str) -> list[str]:
         for path, _ in workspace.each_holder(FILES, name)
         if Role.CURATED in workspace.roles(path) and not layout.is_entry_point(path)
     }
-    for _, target in inbound(workspace, name) if waiting else ():
+    links = inbound(workspace, name)
+    while waiting and (link := next(links, None)):
+        _, target = link
         waiting.discard(target)
-        if not waiting:
-            break
     return sorted(waiting)
 
 
@@ -146,54 +148,32 @@ def linkable_heading(text: str) -> str:
     return " ".join(re.sub(r"[#|^:\\\[\]]", " ", text).split())
 
 
-class _Fragments:
-    """What a link into one note can name."""
-
-    def __init__(self, note: NoteFacts) -> None:
-        self.blocks = frozenset(note.block_ids)
-        self._levels = [heading.level for heading in note.headings]
-        self._places: dict[str, list[int]] = {}
-        for index, heading in enumerate(note.headings):
-            self._places.setdefault(heading_key(heading.text), []).append(index)
-
-    def headings(self, fragment: str) -> list[int] | None:
-        found: list[int] = []
-        for step in filter(str.strip, fragment.split("#")):
-            after, level = (found[-1], self._levels[found[-1]]) if found else (-1, 0)
-            places = self._places.get(heading_key(step), ())
-            index = next((at for at in places if at > after and self._levels[at] > level), None)
-            if index is None:
-                # `#` may be part of the heading's own words.
-                return self._places.get(heading_key(fragment), [])[:1] or None
-            found.append(index)
-        return found
+def _fragments(_workspace: Workspace, _path: str, doc: Doc) -> dict[str, Any]:
+    """What a link into one note can name, and for `a#b` the level and name of each heading."""
+    if doc.note is None:
+        return {}
+    outline = [(heading.level, heading_key(heading.text)) for heading in doc.note.headings]
+    found = (*(name for _, name in outline), *(f"^{block}" for block in doc.note.block_ids))
+    return dict.fromkeys(found, True) | {_WHOLE_OUTLINE: outline}
 
 
-def _fragments(workspace: Workspace, path: str) -> _Fragments:
-    if ("fragments", path) not in workspace.derived:
-        note = workspace.untracked_doc(path).note or NoteFacts()
-        workspace.derived["fragments", path] = _Fragments(note)
-    found: _Fragments = workspace.derived["fragments", path]
-    return found
+_FRAGMENTS = LocalKind("fragment", _fragments)
+LOCAL_KINDS.append(_FRAGMENTS)
 
 
 def find_headings(workspace: Workspace, path: str, fragment: str) -> list[int] | None:
     """The heading for each step of `a#b`, every one later and deeper than the one before."""
-    # Most links name one heading, and need no recheck when a much-linked note gains another.
-    name = _WHOLE_OUTLINE if "#" in fragment else heading_key(fragment)
-    workspace.used.add(_fragment_key(path, name))
-    return _fragments(workspace, path).headings(fragment)
-
-
-def _fragment_key(path: str, name: str) -> str:
-    return key("fragment", f"{path}\0{name}")
-
-
-def fragment_definitions(path: str, note: NoteFacts) -> dict[str, object]:
-    outline = [(heading.level, heading_key(heading.text)) for heading in note.headings]
-    found = (*(name for _, name in outline), *(f"^{block}" for block in note.block_ids))
-    defined: dict[str, object] = {_fragment_key(path, name): True for name in found}
-    return defined | {_fragment_key(path, _WHOLE_OUTLINE): outline}
+    outline = workspace.local(_FRAGMENTS, path, _WHOLE_OUTLINE) or []
+    steps = [heading_key(step) for step in fragment.split("#") if step.strip()]
+    found, depth = list[int](), 0
+    for index, (level, name) in enumerate(outline):
+        if len(found) < len(steps) and name == steps[len(found)] and level > depth:
+            found, depth = [*found, index], level
+    if len(found) == len(steps):
+        return found
+    # `#` may be part of the heading's own words.
+    whole = heading_key(fragment)
+    return [index for index, (_, name) in enumerate(outline) if name == whole][:1] or None
 
 
 def lacks_fragment(workspace: Workspace, path: str, fragment: str) -> bool:
@@ -201,10 +181,11 @@ def lacks_fragment(workspace: Workspace, path: str, fragment: str) -> bool:
     is_footnote = fragment.startswith("[^")
     if Role.NOTE not in workspace.roles(path) or path.endswith(".excalidraw.md") or is_footnote:
         return False
-    if fragment.startswith("^"):
-        workspace.used.add(_fragment_key(path, fragment.lower()))
-        return fragment[1:].lower() not in _fragments(workspace, path).blocks
-    return find_headings(workspace, path, fragment) is None
+    if "#" in fragment and not fragment.startswith("^"):
+        return find_headings(workspace, path, fragment) is None
+    # Most links name one heading, and need no recheck when a much-linked note gains another.
+    name = fragment.lower() if fragment.startswith("^") else heading_key(fragment)
+    return not workspace.local(_FRAGMENTS, path, name)
 
 
 def can_name(path: str) -> bool:

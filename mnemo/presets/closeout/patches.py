@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 from mnemo.engine.gate import Gate
 from mnemo.extract.formats.obsidian.wikilinks import WIKILINK_PATTERN, split_wikilink
+from mnemo.index.layout import fold
 from mnemo.index.scope import Role
-from mnemo.index.vault.layout import fold
 from mnemo.model import paths
 from mnemo.model.errors import MnemoError, RefusedError
 from mnemo.model.findings import Outcome

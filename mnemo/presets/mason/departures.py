@@ -73,7 +73,7 @@ def _drop_entries(plan: Plan, change: Change, page: str, deleted: set[str]) -> N
     if note is None:
         return
     lines = Lines(workspace.text(page))
-    for link in reversed(workspace.note(page).links):
+    for link in reversed(links.links_in(workspace, page)):
         number, column = lines.position(link.start)
         opens_entry = _OPENING.fullmatch(lines.line(number)[: column - 1])
         if opens_entry and links.target_of(change.before, page, link) in deleted:

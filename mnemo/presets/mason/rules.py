@@ -2,17 +2,18 @@
 
 from collections.abc import Iterator
 
-from mnemo.extract.facts import WIKILINK, Link
 from mnemo.index import names
 from mnemo.index.change import Change
+from mnemo.index.layout import fold
 from mnemo.index.registry import each_file, each_name, field_place, on_change
 from mnemo.index.scope import Role
 from mnemo.index.vault import links
-from mnemo.index.vault.layout import fold
 from mnemo.index.workspace import Workspace
 from mnemo.model import paths
 from mnemo.model.findings import Place, Problem
+from mnemo.model.refs import WIKILINK
 from mnemo.model.times import is_date
+from mnemo.model.wording import FIX_COMMAND
 from mnemo.presets.mason import MEMORY_MASON, wiki
 from mnemo.presets.mason.wiki import MANIFEST, STATE
 from mnemo.presets.upkeep.derived import REFRESH, missing_page, omission
@@ -20,27 +21,23 @@ from mnemo.presets.upkeep.derived import REFRESH, missing_page, omission
 
 @each_file(MEMORY_MASON)
 def link_style(workspace: Workspace, path: str) -> Iterator[Problem]:
-    for link in workspace.note(path).links:
-        if wanted := restyled(workspace, path, link):
+    for link in links.links_in(workspace, path):
+        address, _ = links.split_target(link)
+        match = links.resolve(workspace, path, address) if link.kind == WIKILINK else None
+        if not address or match is None or Role.NOTE not in workspace.roles(match.path):
+            continue
+        wanted = links.address_for(workspace, path, match.path)
+        if fold(address).removesuffix(".md") != fold(wanted):
+            wanted += "".join(link.text.partition("#")[1:])
             yield Problem(
                 "link-style",
                 Place(path, link.start, link.end),
                 link.text,
                 f"this link should be written `[[{wanted}]]`",
-                "`mnemo fix --apply` rewrites it",
-                kind=WIKILINK,
+                f"`{FIX_COMMAND}` rewrites it",
+                ref=link,
+                repair="" if match.rivals else wanted,
             )
-
-
-def restyled(workspace: Workspace, path: str, link: Link) -> str:
-    """The link as it should be written, or empty if it is."""
-    address = links.split_target(link)[0]
-    match = links.resolve(workspace, path, address) if address and link.form == WIKILINK else None
-    if match is None or Role.NOTE not in workspace.roles(match.path):
-        return ""
-    wanted = links.address_for(workspace, path, match.path)
-    is_right = fold(address).removesuffix(".md") == fold(wanted)
-    return "" if is_right else wanted + "".join(link.text.partition("#")[1:])
 
 
 @each_file(MEMORY_MASON)

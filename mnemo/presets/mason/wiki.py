@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from mnemo.extract.facts import CompiledDay, FrontMatter
+from mnemo.index.layout import Layout, fold
 from mnemo.index.names import Definition, defines
 from mnemo.index.scope import Role
 from mnemo.index.vault import links
-from mnemo.index.vault.layout import Layout, fold
 from mnemo.index.workspace import Kind, Workspace
 from mnemo.model import paths
 from mnemo.presets.mason import MEMORY_MASON

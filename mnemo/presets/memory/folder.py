@@ -13,9 +13,7 @@ from urllib.parse import unquote
 
 from mnemo.edit.transaction import transaction
 from mnemo.engine.gate import Gate
-from mnemo.engine.repairs import address_of
 from mnemo.extract.formats.obsidian.wikilinks import WIKILINK_PATTERN, Markup
-from mnemo.index.links import split_link
 from mnemo.model import paths
 from mnemo.model.errors import MnemoError, RefusedError
 from mnemo.model.times import is_date
@@ -24,6 +22,7 @@ from mnemo.presets.memory.index import ARCHIVE, INDEX, MemoryIndex
 from mnemo.presets.upkeep.naming import slug
 from mnemo.presets.upkeep.notefile import NoteFile
 from mnemo.presets.upkeep.plan import Plan
+from mnemo.refs.addresses import address_of, split_link
 
 EVERGREEN, ACTIVE, ARCHIVED = "evergreen", "active", "archive"
 BASE_DAYS, MAX_DAYS = 14, 120
@@ -132,8 +131,8 @@ class Folder:
     def _relinked(self, text: str, old: str, new: str) -> str:
         """The text of a file that moves from `old` to `new`, with its links following the moves."""
         utf8 = text.encode()
-        for link, start, end in reversed(Markup(utf8).outline.links):
-            written = split_link(link)[0]
+        for link in reversed(Markup(utf8).outline.links):
+            (written, _), start, end = split_link(link.text), link.start, link.end
             target = posixpath.normpath(paths.child(paths.parent(old), unquote(written)))
             moved = self._moves.get(target, target)
             if written[:1] not in ("", "/") and (old != new or moved != target):

@@ -5,14 +5,13 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 
 from mnemo.edit.rewriter import Rewriter
-from mnemo.engine.note_repairs import spelled
 from mnemo.extract.formats.obsidian.wikilinks import WIKILINK_PATTERN, Markup, Spans
 from mnemo.index.vault import links
 from mnemo.model import paths
-from mnemo.model.findings import Place
 from mnemo.model.text import ByteOffsets
 from mnemo.presets.upkeep import prose
 from mnemo.presets.upkeep.plan import Plan
+from mnemo.refs.notes import spelled
 
 # Links of every kind, addresses, tags and headings.
 _NO_PROSE = (
@@ -62,8 +61,8 @@ def pin_older_links(plan: Plan, created: Iterable[str]) -> None:
     before, rewriter = plan.draft.workspace, Rewriter(plan.draft)
     for name in set(map(links.name_key, created)):
         for source in {source for source, _ in links.inbound(before, name)}:
-            old = {link.text for link in before.note(source).links}
-            for link in rewriter.workspace.note(source).links:
+            old = {link.text for link in links.links_in(before, source)}
+            for link in links.links_in(rewriter.workspace, source):
                 meant = links.target_of(before, source, link) if link.text in old else ""
                 address = links.split_target(link)[0]
                 if meant and links.resolve(before, source, address) != links.resolve(
@@ -71,6 +70,6 @@ def pin_older_links(plan: Plan, created: Iterable[str]) -> None:
                 ):
                     address = spelled(link, links.full_address(plan.layout, meant))
                     pinned = address + "".join(link.text.partition("#")[1:])
-                    rewriter.replace_link(Place(source, link.start, link.end), link.text, pinned)
+                    rewriter.readdress(source, link, pinned)
     rewriter.flush()
     plan.forget()

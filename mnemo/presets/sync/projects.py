@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from mnemo.index.layout import Layout, fold
 from mnemo.index.names import Definition, defines
-from mnemo.index.vault.layout import Layout, fold
 from mnemo.index.vault.links import as_stored, can_name
 from mnemo.index.workspace import Kind, Workspace
 from mnemo.model import paths

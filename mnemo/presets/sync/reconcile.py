@@ -6,8 +6,8 @@ from difflib import get_close_matches
 from itertools import count
 from typing import NamedTuple
 
+from mnemo.index.layout import fold
 from mnemo.index.scope import Role
-from mnemo.index.vault.layout import fold
 from mnemo.index.vault.links import as_stored
 from mnemo.model import paths
 from mnemo.model.errors import MnemoError

@@ -2,7 +2,7 @@
 
 import re
 
-from mnemo.index.vault.layout import Layout
+from mnemo.index.layout import Layout
 from mnemo.model.errors import MnemoError
 from mnemo.presets.sync.manifest import Entity
 

@@ -3,7 +3,7 @@
 import re
 from unicodedata import category
 
-from mnemo.index.vault.layout import fold
+from mnemo.index.layout import fold
 
 DAY = r"[0-9]{4}-[0-9]{2}-[0-9]{2}"
 

@@ -9,7 +9,7 @@ from mnemo.extract.facts import FrontMatter
 from mnemo.extract.formats.markdown.frontmatter import front_matter_span, parse_front_matter
 from mnemo.extract.formats.obsidian.note import read_headings
 from mnemo.extract.formats.obsidian.wikilinks import Markup
-from mnemo.index.vault.layout import fold
+from mnemo.index.layout import fold
 from mnemo.index.vault.links import heading_key
 from mnemo.model.errors import RefusedError
 from mnemo.model.text import Lines

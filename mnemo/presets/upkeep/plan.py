@@ -1,7 +1,7 @@
 """What an upkeep command means to write, and what came of it."""
 
 import os
-from collections.abc import Container, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from typing import Any
@@ -13,8 +13,8 @@ from mnemo.edit.transaction import Draft, transaction
 from mnemo.engine.gate import Gate
 from mnemo.engine.judge import Question
 from mnemo.engine.sides import Side
+from mnemo.index.layout import Layout
 from mnemo.index.vault import links
-from mnemo.index.vault.layout import Layout
 from mnemo.index.workspace import Workspace
 from mnemo.model import paths
 from mnemo.model.errors import MnemoError
@@ -80,7 +80,7 @@ class Plan:
         self._touch(old, new)
         self.draft.move(old, new)
 
-    def repair_links(self, files: Container[str] | None = None, since: Side | None = None) -> None:
+    def repair_links(self, files: Collection[str] | None = None, since: Side | None = None) -> None:
         """Run `fix` on what the plan has broken, or on what broke `since`."""
         draft = self.draft
         plan_fixes(draft, Question(draft.gate.side(draft.snapshot()), [since or draft.base]), files)

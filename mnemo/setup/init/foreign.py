@@ -3,6 +3,7 @@
 import re
 
 from mnemo.config.patterns import Patterns
+from mnemo.extract.formats import doc_format
 from mnemo.index.decisions import DECISION_FOLDER
 from mnemo.index.scope import decision_number
 from mnemo.index.workspace import Workspace
@@ -35,7 +36,7 @@ def _mock_projects(files: list[str], excluded: Patterns) -> list[str]:
     """A folder among the tests that has decision records of its own is their input."""
     found = set()
     for path in files:
-        if paths.is_markdown(path) and decision_number(path, "ADR") and not excluded.matches(path):
+        if doc_format(path) and decision_number(path, "ADR") and not excluded.matches(path):
             *above, last = paths.parent(path).split("/")
             tests = [i for i, name in enumerate(above[:-1]) if _TEST_FOLDER.fullmatch(name)]
             if tests and DECISION_FOLDER.fullmatch(last):
@@ -48,7 +49,7 @@ def _mock_projects(files: list[str], excluded: Patterns) -> list[str]:
 def _rustdoc_fragments(workspace: Workspace, root: str, files: list[str]) -> list[str]:
     """rustdoc joins these into pages, so their links lead where the tree cannot show."""
     inside = re.compile(r"(?:^|/)src/([^/]+)(/?)")
-    docs = {path: at for path in files if paths.is_markdown(path) and (at := inside.search(path))}
+    docs = {path: at for path in files if doc_format(path) and (at := inside.search(path))}
     found = set()
     if docs:
         for path in (path for path in files if path.endswith(".rs")):

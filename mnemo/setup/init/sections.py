@@ -4,11 +4,10 @@ from mnemo.config.parse import parse_config
 from mnemo.config.schema import CONFIG_NAMES
 from mnemo.edit.transaction import Draft
 from mnemo.engine.sides import Side, side_with
-from mnemo.extract.facts import SECTION
-from mnemo.index.change import references
 from mnemo.index.scope import Role
-from mnemo.index.sections import resolve_section
 from mnemo.model import paths
+from mnemo.model.refs import LINK, SECTION
+from mnemo.refs.graph import outbound
 from mnemo.setup.init.settings import Sections, configuration
 from mnemo.setup.init.survey import Survey
 from mnemo.setup.init.usage import MIN_RESOLVED, exclusions, relied_on, section_usage, stray_files
@@ -38,7 +37,9 @@ def narrowed(draft: Draft, found: Survey, sections: Sections) -> Sections:
         needed = relied_on(workspace, after, usage, docs.intersection(strays))
         strays = [path for path in strays if path not in needed]
     # No setting keeps one doc's links without its § references, so the greater number wins.
-    lost = sum(len(workspace.doc(path).links) for path in docs.intersection(strays))
+    lost = sum(
+        ref.kind == LINK for path in docs.intersection(strays) for ref in workspace.refs(path)
+    )
     if lost > sum(usage[path].resolved for path in docs.difference(strays)):
         return narrowed(draft, found, Sections())
     return without(strays)
@@ -59,8 +60,7 @@ def _resolved_share(draft: Draft, side: Side) -> float:
     for path in workspace.snapshot.walk():
         in_code = Role.CODE in workspace.roles(path)
         if workspace.inputs.default_doc or not in_code:
-            cited = (each for each in references(workspace, path) if each.kind == SECTION)
-            outcomes[in_code] += (resolve_section(workspace, path, each).found for each in cited)
+            outcomes[in_code] += (not e.to.dangles for e in outbound(workspace, path, SECTION))
     # One dangling reference among a few is a fault to report, not a sign of another use.
     return min(
         (sum(each) + any(each)) / len(each) if len(each) > sum(each) else 1

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 
+from mnemo.extract.formats import doc_format
 from mnemo.extract.formats.source.languages import language_of
 from mnemo.model import paths
 
@@ -14,7 +15,7 @@ def source_paths(files: list[str]) -> list[str]:
     """Whole folders where they are mostly code, since other files are scanned as plain text."""
     folders = defaultdict(list)
     for path in files:
-        if not path.startswith(".") and not paths.is_markdown(path):
+        if not path.startswith(".") and not doc_format(path):
             folders[path.partition("/")[0] if "/" in path else ""].append(path)
     # Each pattern, with the suffixes of the files that it takes in; empty for what is not code.
     found: dict[str, set[str]] = {}

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from mnemo.config.patterns import Patterns
 from mnemo.config.schema import DEFAULT_STORE
 from mnemo.extract.facts import LedgerOptions
+from mnemo.extract.formats import doc_format
 from mnemo.extract.formats.markdown.blocks import HEADING, read_blocks
 from mnemo.extract.scanners.ledger import is_changelog_title, read_ledger
 from mnemo.extract.scanners.references import decision_id
@@ -51,9 +52,7 @@ def survey(workspace: Workspace, root: str) -> Survey:
     exclude = foreign_patterns(workspace, root, everything)
     excluded = Patterns(exclude)
     files = [path for path in everything if not excluded.matches(path)]
-    texts = {
-        path: workspace.text(paths.child(root, path)) for path in files if paths.is_markdown(path)
-    }
+    texts = {path: workspace.text(paths.child(root, path)) for path in files if doc_format(path)}
     decisions, others = _decision_folders(texts)
     releases = [path for path, text in texts.items() if _is_release_notes(path, text)]
     titles, prefix = _ledger_style({p: t for p, t in texts.items() if p not in releases})

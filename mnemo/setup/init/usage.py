@@ -3,14 +3,14 @@
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
-from mnemo.extract.facts import DECISION, SECTION
 from mnemo.index import names
-from mnemo.index.change import references
 from mnemo.index.scope import Role
-from mnemo.index.sections import exists_anywhere, named_docs, resolve_section
 from mnemo.index.workspace import Workspace
 from mnemo.model import paths
+from mnemo.model.refs import DECISION, SECTION
 from mnemo.model.text import nfc
+from mnemo.refs.graph import outbound
+from mnemo.refs.section_ids import exists_anywhere, sections_in
 
 # § references are checked only where nearly all of them already resolve. Elsewhere the sign
 # is used for something else, and checking it would reject good commits.
@@ -41,15 +41,11 @@ def section_usage(workspace: Workspace) -> dict[str, Usage]:
 
 def _usage(workspace: Workspace, path: str) -> Usage:
     resolved = dangling = elsewhere = 0
-    for reference in references(workspace, path):
-        if reference.kind == SECTION:
-            lookup = resolve_section(workspace, path, reference)
-            # A reference that is none of our business is no evidence either way.
-            resolved += bool(lookup.targets)
-            if not lookup.found:
-                dangling += 1
-                named = named_docs(workspace, path, reference.qualifier, reference.binding)
-                elsewhere += not named and exists_anywhere(workspace, reference.id)
+    for _, ref, to in outbound(workspace, path, SECTION):
+        # A reference that is none of our business is no evidence either way.
+        resolved += bool(to.found)
+        dangling += to.dangles
+        elsewhere += to.dangles and not to.targets and exists_anywhere(workspace, ref.text)
     return Usage(resolved, dangling, elsewhere)
 
 
@@ -83,10 +79,11 @@ def _is_needed(workspace: Workspace, path: str) -> bool:
             or workspace.doc(path).has_frozen_text
             or path == workspace.inputs.default_doc
         )
-    cited = references(workspace, path)
-    lookups = (resolve_section(workspace, path, each) for each in cited if each.kind == SECTION)
-    is_bound = any(nfc(path) in (to.files or ()) for each in lookups for to in each.targets)
-    return is_bound or any(each.kind == DECISION for each in cited)
+    targets = (target for edge in outbound(workspace, path, SECTION) for target in edge.to.found)
+    is_bound = any(
+        nfc(path) in (s.files or ()) for to in targets for s in sections_in(workspace, *to)
+    )
+    return is_bound or any(ref.kind == DECISION for ref in workspace.refs(path))
 
 
 def relied_on(

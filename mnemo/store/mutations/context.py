@@ -4,17 +4,18 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from mnemo.edit.sections import find_section
-from mnemo.edit.textfile import Splice, spliced, text_of
+from mnemo.edit.textfile import spliced, text_of
 from mnemo.edit.transaction import Draft
 from mnemo.extract.facts import Section
 from mnemo.extract.formats.store import SECTIONS, Json, bare_id
 from mnemo.index import names
 from mnemo.index.scope import Role
-from mnemo.index.sections import exists_anywhere
 from mnemo.model import paths
 from mnemo.model.errors import RefusedError
+from mnemo.model.refs import Splice
 from mnemo.model.text import nfc
 from mnemo.model.wording import closest
+from mnemo.refs.section_ids import exists_anywhere
 from mnemo.store.storefile import open_store
 
 

@@ -40,12 +40,12 @@ def append_changelog_entry(
     tail = sub_entry(entry_id, prefix)
     # A doc's sub-entries share one name in the index; `duplicate-id` tells those apart.
     holders = [
-        (path, keys)
+        path
         for path, keys in workspace.holders(names.ENTRIES, name)
         if any(sub_entry(key, prefix) == tail for key in keys)
     ]
     if holders:
-        where = workspace.show(holders[0][0])
+        where = workspace.show(holders[0])
         raise RefusedError(
             f"`{name}{tail}` is already in {where}, and is frozen", hint="use the next number"
         )

@@ -4,13 +4,13 @@ import re
 import textwrap
 from collections.abc import Sequence
 
-from mnemo.edit.textfile import Splice
 from mnemo.extract.facts import LedgerOptions, Section
 from mnemo.extract.formats.markdown.blocks import HEADING, PARAGRAPH, Block, read_blocks
 from mnemo.extract.scanners.ledger import NUMBERED, is_changelog_title, read_ledger
 from mnemo.extract.scanners.references import natural_order
 from mnemo.extract.scanners.status import labelled_status
 from mnemo.model.errors import RefusedError
+from mnemo.model.refs import Splice
 from mnemo.model.text import line_start
 
 

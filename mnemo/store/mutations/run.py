@@ -11,10 +11,13 @@ from mnemo.extract.formats.store import bare_id
 from mnemo.model import catalog
 from mnemo.model.errors import MnemoError
 from mnemo.model.findings import Receipt
+from mnemo.model.refs import SECTION, Target
+from mnemo.refs.graph import citing, code_places
+from mnemo.refs.section_ids import all_sections
 from mnemo.store.mutations.context import Edit
 from mnemo.store.mutations.registry import Mutation, Parameter, Subject
-from mnemo.store.storefile import save_store
-from mnemo.views.query import citing_code
+from mnemo.store.records import rename_section
+from mnemo.store.storefile import refresh_page, save_store
 
 
 def run_mutation(
@@ -35,9 +38,10 @@ def run_rename(gate: Gate, old: str, new: str, doc: str | None) -> tuple[Receipt
     """Also gives how many references were rewritten, and those that were left."""
     with transaction(gate) as draft:
         target = sections.find_section(draft.workspace, bare_id(old), doc and Edit(draft).doc(doc))
-        rewriter = sections.rename_section(draft, target, new)
+        rewriter = rename_section(draft, target, new)
+        refresh_page(draft)
         receipt = _finish(draft, "rename_section", Subject("section", target.id, True), True)
-        return receipt._replace(target_id=bare_id(new)), rewriter.count, rewriter.left
+        return receipt._replace(target_id=bare_id(new)), rewriter.count, [*rewriter.left.values()]
 
 
 def _finish(draft: Draft, name: str, subject: Subject, regenerated: bool) -> Receipt:
@@ -49,7 +53,11 @@ def _finish(draft: Draft, name: str, subject: Subject, regenerated: bool) -> Rec
         )
 
     report = draft.verify(tolerated)
-    citations = citing_code(draft.workspace, subject.id) if subject.retired else []
+    retired = all_sections(draft.workspace, subject.id) if subject.retired else []
+    citers = [
+        e for each in retired for e in citing(draft.workspace, Target(each.path, each.id), SECTION)
+    ]
+    citations = tuple(code_places(draft.workspace, citers))
     draft.apply()
     inputs, show = draft.base.scope.inputs, draft.base.scope.show
     path = next(
@@ -62,7 +70,7 @@ def _finish(draft: Draft, name: str, subject: Subject, regenerated: bool) -> Rec
         show(path),
         len(draft.read(path) or b""),
         tuple(each for each in report.findings if each.rule != "generated-stale"),
-        tuple((each["file"], each["line"]) for each in citations),
+        citations,
     )
 
 

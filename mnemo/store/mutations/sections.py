@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Annotated, Literal
 
 from mnemo.extract.facts import ACTIVE, SUPERSEDED
+from mnemo.extract.formats import doc_format
 from mnemo.extract.formats.store import SECTIONS, bare_id
 from mnemo.extract.scanners.references import is_citable_in_prose
 from mnemo.extract.scanners.sections import section_slug, split_number
@@ -282,7 +283,7 @@ def add_cross_ref(
     path, to = edit.doc(doc), one_line(to, "the target")
     (sections, index), text = edit.heading(path, origin), edit.text(path)
     name, mark, fragment = to.partition("#")
-    if paths.is_markdown(name):
+    if doc_format(name):
         address = paths.relative(edit.doc(name), paths.parent(path)).replace(" ", "%20")
         is_id = fragment.startswith("§")
         target = (

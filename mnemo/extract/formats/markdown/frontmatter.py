@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from mnemo.extract.facts import Field, FrontMatter, Mark
@@ -44,6 +45,7 @@ def front_matter_span(utf8: bytes) -> Header | None:
     return Header(opening.end(), closing.start(), closing.end())
 
 
+@lru_cache(maxsize=1)
 def parse_front_matter(utf8: bytes) -> FrontMatter | None:
     span = front_matter_span(utf8)
     if span is None:

@@ -2,34 +2,17 @@
 
 import re
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any
 
-from mnemo.extract.facts import Mark
+from mnemo.extract.facts import Heading, Mark, Outline
 from mnemo.extract.formats.markdown import html, parser
+from mnemo.model.refs import LINK, Ref
 
 _ELSEWHERE = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
 _PLACEHOLDER = re.compile(r"\{.*\}|\{\{|\{%|<.*>|\$[A-Z_(]|%\(|%s\b|\A(?:\.\.\.|…)\Z")
 _HTML_HEADINGS = frozenset(f"h{level}" for level in range(1, 7))
 # Most raw HTML is comments; this spares them the tokenizer.
 _ONLY_COMMENT = re.compile(rb"\s*<!--[^>]*-->\s*")
-
-
-class Heading(NamedTuple):
-    # 0 for one written in HTML, which has an anchor but starts no section.
-    level: int
-    text: str
-    start: int
-    end: int
-
-
-class Outline(NamedTuple):
-    headings: list[Heading]
-    # Links into the repository. One made with `[text][label]` has the place of its use.
-    links: list[Mark]
-    ids: list[str]
-    undefined_labels: list[Mark]
-    # The raw HTML, where mnemo's own directives can stand.
-    html: list[tuple[int, int]]
 
 
 def read_outline(utf8: bytes, tap: Callable[[parser.Events], parser.Events] = iter) -> Outline:
@@ -87,7 +70,7 @@ def _heading_text(outline: Outline, utf8: bytes, events: parser.Events) -> str:
 
 def _note_link(outline: Outline, link: Any, span: Any) -> None:
     if link["link_type"] != "Email" and is_local(link["dest_url"]):
-        outline.links.append(Mark(link["dest_url"], span["start"], span["end"]))
+        outline.links.append(Ref(LINK, link["dest_url"], span["start"], span["end"]))
 
 
 def _note_undefined(outline: Outline, utf8: bytes, link: Any) -> None:
@@ -111,7 +94,7 @@ def _read_html(outline: Outline, utf8: bytes, span: Any) -> None:
             if name in ("id", "name"):
                 outline.ids.append(value.text)
             elif name in ("src", "href") and is_local(value.text.strip()):
-                outline.links.append(value._replace(text=value.text.strip()))
+                outline.links.append(Ref(LINK, value.text.strip(), value.start, value.end))
         if tag.name in _HTML_HEADINGS:
             if tag.closing and heading:
                 text = html.plain_text(utf8[heading.end : tag.start]).strip()

@@ -1,6 +1,7 @@
 """The one place where Markdown is parsed: CommonMark with GitHub's extensions."""
 
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from typing import Any
 
 import pyromark
@@ -29,6 +30,7 @@ def parse(utf8: bytes, on_undefined: Callable[[Any], None] | None = None) -> Eve
     )
 
 
+@lru_cache(maxsize=1)
 def link_definitions(utf8: bytes) -> dict[str, Mark]:
     """Each `[label]: destination` line, by its folded label."""
     found = pyromark.reference_definitions(_body(utf8), options=_OPTIONS)

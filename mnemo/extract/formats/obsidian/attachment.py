@@ -5,10 +5,12 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from mnemo.extract.facts import Attachment, CompiledDay, Link
-from mnemo.extract.formats.obsidian.wikilinks import links_in_text
+from mnemo.extract.facts import Attachment, CompiledDay
+from mnemo.extract.formats.locator import Locator
+from mnemo.extract.formats.obsidian.wikilinks import WIKILINK_PATTERN, links_in_text
 from mnemo.extract.scanners.secrets import without_secrets
 from mnemo.model.errors import UnreadableError
+from mnemo.model.refs import CARD, Ref
 from mnemo.model.text import normalise
 
 TEXT, CANVAS = "text", "canvas"
@@ -25,7 +27,7 @@ def read_attachment(data: bytes, kind: str) -> Attachment:
             secrets, is_transcript=len(set(turns)) == 2 or bool(re.match(_SUBTITLES, utf8))
         )
     if kind == CANVAS:
-        return Attachment(secrets, tuple(_canvas_links(load_object(utf8.strip() or b"{}"))))
+        return Attachment(secrets, tuple(_canvas_links(utf8)) if utf8.strip() else ())
     return Attachment(secrets, days=tuple(compiled_days(load_object(utf8), kind)))
 
 
@@ -60,10 +62,12 @@ def compiled_days(record: dict[str, Any], table: str) -> Iterator[CompiledDay]:
         yield CompiledDay(day, entry.get("hash", ""), tuple(dict.fromkeys(pages)))
 
 
-def _canvas_links(canvas: dict[str, Any]) -> Iterator[Link]:
-    nodes = canvas.get("nodes")
-    for node in nodes if isinstance(nodes, list) else ():
-        if isinstance(node, dict) and isinstance(node.get("file"), str):
-            yield Link(node["file"], 0, 0)
-        elif isinstance(node, dict) and isinstance(node.get("text"), str):
-            yield from links_in_text(node["text"])
+def _canvas_links(utf8: bytes) -> Iterator[Ref]:
+    load_object(utf8)
+    for steps, start, end in Locator(utf8).strings("nodes", 2):
+        if steps[1:] == ["file"]:
+            yield Ref(CARD, json.loads(utf8[start - 1 : end + 1]), start, end)
+        elif steps[1:] == ["text"]:
+            for link in re.compile(WIKILINK_PATTERN.encode()).finditer(utf8, start, end):
+                text = json.loads(b'"%s"' % link[0])
+                yield from links_in_text(text, *link.span())

@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from mnemo.extract.facts import MARKDOWN_LINK, FrontMatter, Link, Mark, NoteFacts, NoteHeading
+from mnemo.extract.facts import FrontMatter, Mark, NoteFacts, NoteHeading, Outline
+from mnemo.extract.formats.markdown.frontmatter import parse_front_matter
 from mnemo.extract.formats.obsidian.wikilinks import Markup, Spans, property_links
+from mnemo.model.refs import NOTE_LINK
 from mnemo.model.text import nfc
 
 _BLOCK_ID = re.compile(rb"\^(?<![^\s\])]\^)([A-Za-z0-9-]++)(?=[ \t|]*+$)", re.MULTILINE)
@@ -20,22 +22,23 @@ _CUE = re.compile(rb"\n[\[(]?[0-9]{1,2}:[0-9]{2}:[0-9]{2}[0-9.]*+[\])]? +([^\n:]
 _TRANSCRIPT_TURNS, _RECORDED_TURNS = 3, 20
 
 
-def read_note(markup: Markup, front: FrontMatter | None) -> NoteFacts:
-    utf8, wikilinks = markup.utf8, list(markup.wikilinks())
+def read_note(text: bytes) -> Outline:
+    markup, front = Markup(text), parse_front_matter(text)
+    outline, wikilinks = markup.outline, list(markup.wikilinks())
     taken = Spans((link.start, link.end) for link in wikilinks)
-    others = (
-        Link(*mark, MARKDOWN_LINK) for mark in markup.outline.links if mark.start not in taken
-    )
-    properties = property_links(utf8, front) if front else ()
-    return NoteFacts(
-        tuple(sorted((*properties, *wikilinks, *others), key=lambda link: link.start)),
+    others = (link._replace(kind=NOTE_LINK) for link in outline.links if link.start not in taken)
+    properties = property_links(markup.utf8, front) if front else ()
+    note = NoteFacts(
         tuple(read_headings(markup)),
         tuple(_block_ids(markup)),
         tuple(_contradictions(markup)),
         tuple(dict.fromkeys(_tags(markup, front, taken))),
-        count_words(utf8[markup.body :]),
-        _is_transcript(markup),
+        count_words(markup.utf8[markup.body :]),
+        _is_chat(markup) or _is_recording(markup),
     )
+    links = sorted((*properties, *wikilinks, *others), key=lambda link: link.start)
+    # `[[a]][[b]]` and `[[a]][1]` only look like labels.
+    return Outline(outline.headings, links, outline.ids, [], markup.comments + outline.html, note)
 
 
 def count_words(utf8: bytes) -> int:
@@ -72,10 +75,6 @@ def _tags(markup: Markup, front: FrontMatter | None, links: Spans) -> Iterator[s
     for match in _TAG.finditer(markup.utf8, markup.body):
         if not (match[1].isdigit() or match.start() in markup.literal or match.start() in links):
             yield nfc(match[1].decode())
-
-
-def _is_transcript(markup: Markup) -> bool:
-    return _is_chat(markup) or _is_recording(markup)
 
 
 def _is_recording(markup: Markup) -> bool:

@@ -4,10 +4,11 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 
-from mnemo.extract.facts import FrontMatter, Link
+from mnemo.extract.facts import FrontMatter, Outline
 from mnemo.extract.formats.markdown import html, parser
 from mnemo.extract.formats.markdown.frontmatter import front_matter_span
-from mnemo.extract.formats.markdown.outline import Outline, read_outline
+from mnemo.extract.formats.markdown.outline import read_outline
+from mnemo.model.refs import WIKILINK, Ref
 from mnemo.model.text import line_start, nfc
 
 WIKILINK_PATTERN = r"!?\[\[(?!\[)((?:[^\[\]\n]++|\[(?!\[)|\](?!\]))++)\]\]"
@@ -103,7 +104,7 @@ class Markup:
                 position = end + 2
                 yield start, position
 
-    def wikilinks(self) -> Iterator[Link]:
+    def wikilinks(self) -> Iterator[Ref]:
         utf8 = self.utf8
         if b"[[" in utf8:
             for match in _WIKILINK.finditer(utf8, self.body):
@@ -122,12 +123,12 @@ def split_wikilink(inner: str) -> tuple[str, str]:
     return nfc(target.strip().removesuffix("\\").strip()), shown.strip()
 
 
-def links_in_text(text: str, start: int = 0, end: int = 0) -> Iterator[Link]:
+def links_in_text(text: str, start: int = 0, end: int = 0) -> Iterator[Ref]:
     for match in re.finditer(WIKILINK_PATTERN, text):
         yield from _link(match[1], start, end)
 
 
-def property_links(utf8: bytes, front: FrontMatter) -> Iterator[Link]:
+def property_links(utf8: bytes, front: FrontMatter) -> Iterator[Ref]:
     """In front matter, a link is a whole value."""
     values = {value for field in front.fields for value in field.values if "[[" in value}
     if values:
@@ -138,8 +139,8 @@ def property_links(utf8: bytes, front: FrontMatter) -> Iterator[Link]:
                 yield from links_in_text(value, *match.span())
 
 
-def _link(inner: str, start: int, end: int) -> Iterator[Link]:
+def _link(inner: str, start: int, end: int) -> Iterator[Ref]:
     target = split_wikilink(inner)[0]
     # No file name holds a bracket, and a template's variable names none yet.
     if target and not re.search(r"\A[^#]*[\[\]]|\{\{|<%", target):
-        yield Link(target, start, end)
+        yield Ref(WIKILINK, target, start, end)

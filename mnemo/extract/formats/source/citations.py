@@ -5,10 +5,6 @@ from collections.abc import Iterator
 from functools import cache
 
 from mnemo.extract.facts import (
-    ANCHOR,
-    DECISION,
-    NUMBER,
-    Reference,
     Source,
     SourceOptions,
     Syntax,
@@ -19,6 +15,7 @@ from mnemo.extract.formats.source.comments import Span, comments_at
 from mnemo.extract.passage import Passage
 from mnemo.extract.scanners import waivers
 from mnemo.extract.scanners.references import decision_id, scan
+from mnemo.model.refs import COMMENT_LINK, DECISION, Ref
 from mnemo.model.text import nfc, normalise
 
 _LINE_MARKER = rb"(?m)^[ \t]*(?://[/!]?|/\*+!?|\*+/?|#+[':]?|--+|;+|%+|!)"
@@ -35,14 +32,18 @@ def read_source(data: bytes, options: SourceOptions) -> Source:
     language = options.language or languages.language_of_script(utf8)
     root = languages.parse(language, utf8) if options.comment_only else None
     spans = _paragraphs(utf8) if root is None else comments_at(root, utf8, language, offsets)
-    references: list[Reference] = []
+    references: list[Ref] = []
+    numbers: list[Ref] = []
     found: list[Waiver] = []
     for group, (start, end) in enumerate(spans):
-        cited = _citations(_passage(utf8[start:end], start), options.syntax)
-        references += (reference._replace(group=group) for reference in cited)
+        passage = _passage(utf8[start:end], start)
+        cited = _citations(passage, options.syntax)
+        references += (ref._replace(comment=group) for ref in cited)
+        if any(ref.kind == DECISION for ref in cited):
+            numbers += (ref._replace(comment=group) for ref in _numbers(passage))
         found += waivers.read_waivers(utf8, start, end)
     lacks_grammar = bool(language) and options.comment_only and root is None
-    return Source(tuple(references), tuple(found), lacks_grammar, root is None)
+    return Source(tuple(references), tuple(numbers), tuple(found), lacks_grammar, root is None)
 
 
 def _candidates(utf8: bytes, syntax: Syntax) -> list[int]:
@@ -96,13 +97,14 @@ def _literals(text: bytes) -> Iterator[tuple[int, bytes, int]]:
             yield match.start(), match[2] or match[0], match.end()
 
 
-def _citations(passage: Passage, syntax: Syntax) -> list[Reference]:
+def _citations(passage: Passage, syntax: Syntax) -> list[Ref]:
     found = scan(passage, syntax, comment=True)
     if "#" in passage.text:
         for match in re.finditer(_DOC_ANCHOR, passage.prose):
-            found.append(Reference(ANCHOR, nfc(match[0]), *passage.span(*match.span())))
-    if any(reference.kind == DECISION for reference in found):
-        # "ADR 0040, replaced by 0082" names the successor well enough.
-        for match in re.finditer(r"(?<![\w.])0[0-9]{2,}[a-z]?\b", passage.text):
-            found.append(Reference(NUMBER, decision_id(match[0]), *passage.span(*match.span())))
+            found.append(Ref(COMMENT_LINK, nfc(match[0]), *passage.span(*match.span())))
     return found
+
+
+def _numbers(passage: Passage) -> Iterator[Ref]:
+    for match in re.finditer(r"(?<![\w.])0[0-9]{2,}[a-z]?\b", passage.text):
+        yield Ref(DECISION, decision_id(match[0]), *passage.span(*match.span()))

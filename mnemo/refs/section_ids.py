@@ -1,68 +1,58 @@
-"""Resolving `§` references."""
+"""Looking up the id of a section."""
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
-from mnemo.extract.facts import Reference
+from mnemo.extract.formats import doc_format
 from mnemo.extract.scanners.sections import section_slug
 from mnemo.index import names
-from mnemo.index.links import resolve_link
-from mnemo.index.names import Target
+from mnemo.index.names import CitedSection
 from mnemo.index.scope import Role
 from mnemo.index.workspace import Workspace
 from mnemo.model import paths
+from mnemo.model.refs import FOREIGN, LINKED, NEAR, Reach, Ref, Resolution, Target
 from mnemo.model.text import nfc
+from mnemo.refs.addresses import locate
 
 
-class Lookup(NamedTuple):
-    """The outcome of seeking a section."""
-
-    targets: tuple[Target, ...] = ()
-    # Found only by a guess, so never retargeted or rewritten; or none of our business.
-    loose: bool = False
-    # The files that were searched, in order.
-    searched: tuple[str, ...] = ()
-
-    @property
-    def found(self) -> bool:
-        return bool(self.targets) or self.loose
-
-
-_NOT_OURS = Lookup(loose=True)
-
-
-def resolve_section(workspace: Workspace, source: str, reference: Reference) -> Lookup:
-    named = named_docs(workspace, source, reference.qualifier, reference.binding)
+def resolve_section(workspace: Workspace, source: str, ref: Ref) -> Resolution:
+    named = named_docs(workspace, source, ref.qualifier, ref.tie)
     if named is None:
-        return _NOT_OURS
-    if named and reference.binding != "near":
-        lookup = _seek(workspace, named, reference.id, anywhere=False)
-        if not lookup.found and reference.id[0].isupper():
+        return FOREIGN
+    if named and ref.tie != NEAR:
+        sought = _seek(workspace, named, ref.text, anywhere=False)
+        if sought.dangles and ref.text[0].isupper():
             # `README §Setup` points at some words there; a doc's ids are lower-case.
-            return _NOT_OURS
+            return FOREIGN
     else:
-        lookup = _seek(workspace, search_order(workspace, source), reference.id, anywhere=True)
+        sought = _seek(workspace, search_order(workspace, source), ref.text, anywhere=True)
         # In `guide.md (§2)` or `the RFC §2`, the name may be meant as a qualifier, or may not.
-        if not named and not lookup.found:
-            named = _hinted_docs(workspace, reference.qualifier)
-            named += named_docs(workspace, source, reference.context, "near") or ()
-        if named and _seek(workspace, named, reference.id, anywhere=False).found:
-            return lookup._replace(targets=(), loose=True)
-    return (
-        lookup
-        if lookup.found
-        else lookup._replace(loose=_in_a_title(workspace, lookup, reference.id))
-    )
+        if not named and sought.dangles:
+            named = _hinted_docs(workspace, ref.qualifier)
+            named += named_docs(workspace, source, ref.context, NEAR) or ()
+        if named and not _seek(workspace, named, ref.text, anywhere=False).dangles:
+            return Resolution(Reach.GUESSED)
+    if not sought.dangles:
+        return sought
+    if _in_a_title(workspace, sought.searched, ref.text):
+        return Resolution(Reach.GUESSED)
+    unread = tuple(doc for doc in sought.searched if workspace.is_defined(names.UNREADABLE, doc))
+    return sought._replace(reach=Reach.UNREADABLE, searched=unread) if unread else sought
 
 
-def _in_a_title(workspace: Workspace, lookup: Lookup, word: str) -> bool:
+def _in_a_title(workspace: Workspace, searched: Sequence[str], word: str) -> bool:
     """Ids are lower-case, so `§Startup` can only be short for a heading that has that word."""
     if word[0].isdigit() or word == word.lower():
         return False
-    docs = (workspace.doc(path) for path in lookup.searched if path != workspace.inputs.store)
+    docs = (workspace.doc(path) for path in searched if path != workspace.inputs.store)
     pattern = re.compile(rf"(?i)(?<!\w){re.escape(word)}(?!\w)")
     return any(pattern.search(section.title) for doc in docs for section in doc.sections)
+
+
+def sections_in(workspace: Workspace, path: str, section_id: str) -> tuple[CitedSection, ...]:
+    if path == workspace.inputs.store:
+        return workspace.held(names.STORE_SECTIONS, section_id, path) or ()
+    return workspace.local(names.SECTIONS, path, section_id) or ()
 
 
 def search_order(workspace: Workspace, source: str) -> list[str]:
@@ -75,16 +65,7 @@ def search_order(workspace: Workspace, source: str) -> list[str]:
     return list(dict.fromkeys(order))
 
 
-def sections_in(workspace: Workspace, path: str, section_id: str) -> tuple[Target, ...]:
-    if path == workspace.inputs.store:
-        holders = workspace.holders(names.STORE_SECTIONS, section_id)
-        return holders[0].value if holders else ()
-    if path != workspace.current:
-        workspace.used.add(names.section_key(path, section_id))
-    return names.section_table(workspace, path).get(section_id, ())
-
-
-def all_sections(workspace: Workspace, section_id: str) -> list[Target]:
+def all_sections(workspace: Workspace, section_id: str) -> list[CitedSection]:
     """Every section with this id: the store's, then `default_doc`'s, then the other docs'."""
     inputs = workspace.inputs
     docs = [path for path, _ in workspace.holders(names.DOC_SECTIONS, section_id)]
@@ -110,28 +91,25 @@ def _heads_a_record(workspace: Workspace, section_id: str) -> bool:
     return any(f"{slug}-".startswith(f"{section_slug(record.id)}-") for record in records)
 
 
-def first_unreadable(workspace: Workspace, searched: Sequence[str]) -> str:
-    return next((path for path in searched if workspace.is_defined(names.UNREADABLE, path)), "")
-
-
-def _seek(workspace: Workspace, chain: Sequence[str], section_id: str, *, anywhere: bool) -> Lookup:
+def _seek(workspace: Workspace, docs: Sequence[str], wanted: str, *, anywhere: bool) -> Resolution:
     def first(name: str) -> tuple[Target, ...]:
-        return next(filter(None, (sections_in(workspace, path, name) for path in chain)), ())
+        found = next(filter(None, (sections_in(workspace, path, name) for path in docs)), ())
+        return tuple(Target(each.path, each.id) for each in found)
 
-    searched = tuple(chain)
-    if targets := first(section_id):
-        return Lookup(targets, searched=searched)
-    heads = list(_without_tails(section_id))
-    if heads and anywhere and workspace.is_defined(names.DOC_SECTIONS, section_id):
-        return Lookup(loose=True, searched=searched)
+    if targets := first(wanted):
+        return Resolution(Reach.AMBIGUOUS if targets[1:] else Reach.FOUND, targets)
+    heads = list(_without_tails(wanted))
+    if heads and anywhere and workspace.is_defined(names.DOC_SECTIONS, wanted):
+        return Resolution(Reach.GUESSED)
     for head in heads:
         targets = first(head)
         if targets or (anywhere and workspace.is_defined(names.DOC_SECTIONS, head)):
-            return Lookup(targets, True, searched)
+            return Resolution(Reach.GUESSED, targets)
     # `§1/2` is a full id if there is one, and otherwise a list.
-    pieces = section_id.split("/")
-    listed = len(pieces) > 1 and all(piece[:1].isdigit() and first(piece) for piece in pieces)
-    return Lookup(loose=listed, searched=searched)
+    pieces = wanted.split("/")
+    if len(pieces) > 1 and all(piece[:1].isdigit() and first(piece) for piece in pieces):
+        return Resolution(Reach.GUESSED)
+    return Resolution(Reach.NO_NAME, () if anywhere else (Target(docs[0], wanted),), tuple(docs))
 
 
 def _without_tails(section_id: str) -> Iterator[str]:
@@ -147,15 +125,14 @@ def _without_tails(section_id: str) -> Iterator[str]:
         yield section_id[: cut.start()]
 
 
-def named_docs(workspace: Workspace, source: str, written: str, binding: str) -> list[str] | None:
+def named_docs(workspace: Workspace, source: str, written: str, tie: str) -> list[str] | None:
     """The docs that the qualifier names, or None if it names a file that is not checked."""
     if not written or written.startswith("#"):
         return []
-    if binding != "link" and not paths.is_markdown(written.partition("#")[0]):
+    if tie != LINKED and not doc_format(written.partition("#")[0]):
         return [path for path in _hinted_docs(workspace, written) if _has_stem(path, written)]
-    destination = resolve_link(workspace, source, written)
-    candidates = [destination.path] if destination and destination.kind else []
-    if binding != "link":
+    candidates = [each.path for each in locate(workspace, source, written).found]
+    if tie != LINKED:
         suffix = "/" + written.removeprefix("./")
         others = _hinted_docs(workspace, paths.stem(written))
         candidates += (path for path in others if nfc("/" + path).endswith(suffix))

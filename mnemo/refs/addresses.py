@@ -1,16 +1,17 @@
 """Resolving links as GitHub renders them: against the tree, with case-sensitive paths."""
 
+import posixpath
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
-from mnemo.extract.formats.markdown.outline import Heading, read_outline
-from mnemo.extract.slugs import explicit_id, heading_anchors
+from mnemo.extract.formats import doc_format
+from mnemo.extract.slugs import explicit_id
 from mnemo.index import names
-from mnemo.index.scope import MARKDOWN_ROLES
+from mnemo.index.scope import DOC_ROLES
 from mnemo.index.workspace import Workspace
 from mnemo.model import paths
+from mnemo.model.refs import FOREIGN, Reach, Resolution, Target
 from mnemo.model.text import nfc
 from mnemo.snapshot.tree import FILE, FOLDER
 
@@ -30,28 +31,21 @@ _STAND_IN = re.compile(r"(?i)link|url|(?:[0-9]+-example|(?:[xyn]{3,4}|yyyymmdd)(
 _RUST_PATH = re.compile(r"`?(?:[a-z]+@)?\w+(?:::\w+)+(?:!|\(\))?`?")
 
 
-class Destination(NamedTuple):
-    path: str
-    # FILE or FOLDER, or empty if nothing is there.
-    kind: str
-    fragment: str
-
-
 def split_link(link: str) -> tuple[str, str]:
     """The path as written and the decoded fragment."""
     address, _, fragment = link.partition("#")
     return address.partition("?")[0], nfc(unquote(fragment) if "%" in fragment else fragment)
 
 
-def resolve_link(workspace: Workspace, source: str, link: str) -> Destination | None:
-    """Where a link leads, or None if that is out of the tree's sight."""
+def locate(workspace: Workspace, source: str, link: str) -> Resolution:
+    """The file or folder that a link leads to. Its fragment is not looked up."""
     written, fragment = split_link(link)
     if not written:
-        return Destination(source, FILE, fragment)
+        return Resolution(Reach.FOUND, (Target(source, fragment),))
     folder = "" if written.startswith("/") else paths.parent(source)
     path = paths.join(folder, unquote(written).lstrip("/"))
     if path is None:
-        return None
+        return FOREIGN
     found = workspace.find(path)
     if found is None and (written.startswith("/") or _is_page_url(written)):
         styled = workspace.scope.slug_style(source) in _SITE_STYLES
@@ -60,13 +54,30 @@ def resolve_link(workspace: Workspace, source: str, link: str) -> Destination | 
             page = path.removesuffix(".html")
             found = workspace.find(f"{page}.md") or workspace.find(f"{page}.mdx")
             if found is None and (styled or written.startswith("/")):
-                return None
+                return FOREIGN
     if found is None:
         is_asset = written.startswith("/") and _is_served(workspace, source, path)
         if is_asset or _is_stand_in(source, written):
-            return None
-        return Destination(path, "", fragment)
-    return Destination(found.path, found.kind, fragment) if found.kind in (FILE, FOLDER) else None
+            return FOREIGN
+        return Resolution(Reach.NO_FILE, (Target(path, fragment),))
+    if found.kind not in (FILE, FOLDER):
+        return FOREIGN
+    return Resolution(Reach.FOUND, (Target(found.path, fragment),))
+
+
+def address_of(source: str, written: str, target: str) -> str:
+    """The way from `source` to `target`, in the style of `written`."""
+    if written.startswith("/"):
+        address = "/" + target
+    else:
+        address = posixpath.relpath("/" + target, "/" + paths.parent(source))
+        address = "./" + address if written.startswith("./") and address[0] != "." else address
+    address += "/" if written.endswith("/") else ""
+    unsafe = '%#?()<>"' + ("" if " " in written else " ")
+    escape_all = "%" in written and written.isascii()
+    return "".join(
+        quote(c) if c in unsafe or (escape_all and not c.isascii()) else c for c in address
+    )
 
 
 def _is_stand_in(source: str, written: str) -> bool:
@@ -101,65 +112,58 @@ def _is_served(workspace: Workspace, source: str, route: str) -> bool:
     )
 
 
-def anchor_page(workspace: Workspace, destination: Destination) -> str:
-    """The file in which the fragment is looked up: for a folder, its README."""
-    if destination.kind != FOLDER:
-        return destination.path
-    on_site = workspace.scope.slug_style(paths.child(destination.path, "index.md")) in _SITE_STYLES
+def page_of(workspace: Workspace, path: str) -> str:
+    """The file in which a fragment is looked up: for a folder its README, if it has one."""
+    if workspace.snapshot.is_file(path):
+        return path
+    on_site = workspace.scope.slug_style(paths.child(path, "index.md")) in _SITE_STYLES
     candidates = [
         found.path
-        for path in workspace.readmes(destination.path)
-        if (on_site or paths.stem(path).lower() == "readme") and (found := workspace.find(path))
+        for each in workspace.readmes(path)
+        if (on_site or paths.stem(each).lower() == "readme") and (found := workspace.find(each))
     ]
-    return min(candidates, key=lambda path: not paths.is_markdown(path), default="")
+    return min(candidates, key=lambda each: not doc_format(each), default="")
 
 
-def anchored_headings(workspace: Workspace, path: str) -> list[tuple[Heading, tuple[str, ...]]]:
-    headings = read_outline(workspace.text(path)).headings
-    texts = (nfc(heading.text) for heading in headings)
-    return list(
-        zip(headings, heading_anchors(texts, workspace.scope.slug_style(path)), strict=True)
-    )
+def with_fragment(workspace: Workspace, located: Resolution) -> Resolution:
+    if located.reach != Reach.FOUND or not located.targets[0].name:
+        return located
+    path, fragment = located.targets[0]
+    page = page_of(workspace, path)
+    if not (cause := _missing_anchor(workspace, page, fragment)):
+        return located
+    is_unread = page and workspace.is_defined(names.UNREADABLE, page)
+    reach = Reach.UNREADABLE if is_unread else Reach.NO_NAME
+    return Resolution(reach, located.targets, (page,), cause)
 
 
-def missing_anchor(workspace: Workspace, page: str, fragment: str) -> str | None:
-    """Why the fragment is not in the page, or None if it is or there is no telling."""
+def _missing_anchor(workspace: Workspace, page: str, fragment: str) -> str:
+    """Why the fragment is not in the page; empty if it is, or if there is no telling."""
     if not page:
-        return None if _BUILT_IN.fullmatch(fragment) else "has no README to hold"
-    is_doc = bool(workspace.scope.roles(page) & MARKDOWN_ROLES)
-    if is_doc or paths.is_markdown(page):
-        spellings = {fragment, fragment.removeprefix("user-content-")}
+        return "" if _BUILT_IN.fullmatch(fragment) else "has no README to hold"
+    is_doc = workspace.scope.roles(page) & DOC_ROLES or doc_format(page)
+    if is_doc:
+        spellings = [fragment, fragment.removeprefix("user-content-")]
         if workspace.scope.slug_style(page) == "github":
             # GitHub's page lower-cases a fragment that it does not find.
-            spellings.add(fragment.lower())
-        if not is_doc:
-            workspace.doc(page)
-        elif page != workspace.current:
-            workspace.used.update(names.anchor_key(page, each) for each in spellings)
-        if not spellings.isdisjoint(names.anchors(workspace, page)) or _BUILT_IN.fullmatch(
-            fragment
-        ):
-            return None
-        if not _LINE_RANGE.fullmatch(fragment):
-            return _unless_explicit(workspace, page, fragment)
-    lines = _LINE_RANGE.fullmatch(fragment)
-    if lines is None:
-        return None
-    text = workspace.text(page)
-    count = text.count(b"\n") + (not text.endswith(b"\n"))
-    wanted = max(int(number) for number in lines.groups() if number)
-    return f"ends at line {count}, before" if text and wanted > count else None
-
-
-def _unless_explicit(workspace: Workspace, page: str, fragment: str) -> str | None:
-    text = workspace.text(page)
-    # Parsing the page again is slow, and few have such an id.
-    is_written = re.search(
-        rb"\{[^{}\n]{0,80}#%s[\s}]" % re.escape(fragment.encode(errors="replace")), text
-    )
-    headings = read_outline(text).headings if is_written or not fragment.isascii() else ()
-    if not any(nfc(explicit_id(heading.text)) == fragment for heading in headings):
+            spellings.append(fragment.lower())
+        if any(workspace.local(names.ANCHORS, page, each) for each in spellings):
+            return ""
+    if lines := _LINE_RANGE.fullmatch(fragment):
+        text = workspace.text(page)
+        count = text.count(b"\n") + (not text.endswith(b"\n"))
+        wanted = max(int(number) for number in lines.groups() if number)
+        return f"ends at line {count}, before" if text and wanted > count else ""
+    if not is_doc or _BUILT_IN.fullmatch(fragment):
+        return ""
+    if fragment not in workspace.derive(_explicit_ids, page):
         return "has no anchor"
     if _in_generated_site(workspace, page):
-        return None
+        return ""
     return "has a heading with `{#…}`, which is shown as text and makes no anchor"
+
+
+def _explicit_ids(workspace: Workspace, page: str) -> set[str]:
+    # Parsing the page again is slow, and few have such an id.
+    headings = workspace.headings(page) if re.search(rb"\{.{0,80}#", workspace.text(page)) else ()
+    return {nfc(explicit_id(heading.title)) for heading in headings}

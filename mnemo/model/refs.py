@@ -1,0 +1,98 @@
+"""References, what they name, and what comes of resolving one."""
+
+from enum import Enum, auto
+from typing import NamedTuple
+
+# The kinds of reference. `mnemo.refs` has a module for each.
+LINK, COMMENT_LINK, WIKILINK, NOTE_LINK, CARD = "link", "comment", "wikilink", "note link", "card"
+SECTION, DECISION, ENTRY, BINDING, IMPACT = "section", "decision", "entry", "binding", "impact"
+# How an id is tied to the doc before it: it labels or follows a link there, follows the doc's
+# name, or has punctuation in between.
+LINKED, NAMED, NEAR = "linked", "named", "near"
+# It stands in a record's status or front matter, which have a rule of their own.
+IN_STATUS = "status"
+
+
+class Ref(NamedTuple):
+    """A fact of one file. Offsets count UTF-8 bytes of its normalised text."""
+
+    kind: str
+    # A link's destination, or an id without its sign.
+    text: str
+    start: int
+    end: int
+    # What precedes an id: a link's destination, a file name or a word. For a binding, its symbol.
+    qualifier: str = ""
+    tie: str = ""
+    # The number of the comment that holds it.
+    comment: int = -1
+    # A doc that its sentence names, or the section that declares a binding.
+    context: str = ""
+
+
+class Def(NamedTuple):
+    """A heading or section that references can name."""
+
+    # The preferred one first.
+    names: tuple[str, ...]
+    title: str
+    start: int
+    end: int
+    level: int = 0
+    # The index of the one above it.
+    parent: int = -1
+
+
+class Target(NamedTuple):
+    """A file or folder, or a name in it. It has no position, so an edit disturbs no citer."""
+
+    path: str
+    name: str = ""
+
+
+class Reach(Enum):
+    FOUND = auto()
+    # Its file is known, if it has a target, but what it means there is a guess.
+    GUESSED = auto()
+    AMBIGUOUS = auto()
+    NO_FILE = auto()
+    NO_NAME = auto()
+    UNREADABLE = auto()
+    # It leads where mnemo does not look.
+    FOREIGN = auto()
+
+
+class Resolution(NamedTuple):
+    reach: Reach
+    # What it leads to or, if it dangles, what it asks for.
+    targets: tuple[Target, ...] = ()
+    # The files in which its name was sought; for UNREADABLE, the one at fault.
+    searched: tuple[str, ...] = ()
+    # Why the name is not there, where there can be several causes.
+    cause: str = ""
+
+    @property
+    def dangles(self) -> bool:
+        return self.reach in (Reach.NO_FILE, Reach.NO_NAME, Reach.UNREADABLE)
+
+    @property
+    def found(self) -> tuple[Target, ...]:
+        return () if self.dangles else self.targets
+
+    @property
+    def file(self) -> str | None:
+        """The file or folder that it gets to, whether or not its name is there."""
+        return self.targets[0].path if self.targets and self.reach != Reach.NO_FILE else None
+
+
+FOREIGN = Resolution(Reach.FOREIGN)
+
+
+class Splice(NamedTuple):
+    """Replace a span of the normalised text. Line breaks in `text` are written as LF."""
+
+    start: int
+    end: int
+    text: str
+    # It changes words that a reader sees, unlike a link's destination.
+    is_shown: bool = False

@@ -1,0 +1,112 @@
+"""What a kind of reference must say for every command to handle it."""
+
+import json
+from collections.abc import Callable, Collection, Iterable
+from functools import cache
+from typing import NamedTuple
+
+from mnemo.extract import formats
+from mnemo.extract.spelling import address_span
+from mnemo.index.change import Change
+from mnemo.index.scope import Roles
+from mnemo.index.workspace import Workspace
+from mnemo.model import refs
+from mnemo.model.findings import Aside
+from mnemo.model.refs import Ref, Resolution, Splice, Target
+
+# Each is imported when a file first has such a reference.
+_KINDS = {
+    refs.LINK: "links.Link",
+    refs.COMMENT_LINK: "links.CommentLink",
+    refs.WIKILINK: "notes.NoteLink",
+    refs.NOTE_LINK: "notes.NoteLink",
+    refs.CARD: "notes.Card",
+    refs.SECTION: "sections.SectionRef",
+    refs.IMPACT: "sections.Impact",
+    refs.DECISION: "series.Decisions",
+    refs.ENTRY: "series.Entries",
+    refs.BINDING: "bindings.BoundFile",
+}
+# The candidate that is most like a word, if it is at least this much like it.
+Closest = Callable[[str, Collection[str], float], str | None]
+
+
+class Cited(NamedTuple):
+    """A reference where it stands."""
+
+    workspace: Workspace
+    path: str
+    ref: Ref
+
+
+class Fault(NamedTuple):
+    message: str
+    hint: str
+
+
+class RefKind:
+    """The defaults suit an address: a reference that is written as a file and a name in it."""
+
+    # It is written as an id, which anything may come to hold, and not as an address.
+    is_id = False
+
+    def resolve(self, workspace: Workspace, path: str, ref: Ref) -> Resolution:
+        raise NotImplementedError
+
+    def role(self, roles: Roles) -> str:
+        """The role that a file needs for one that dangles to be reported, if any will do it."""
+        return ""
+
+    def subject(self, workspace: Workspace, ref: Ref) -> str:
+        return ref.text
+
+    def fault(self, cited: Cited, sought: Resolution) -> Fault | None:
+        """What to say of one that dangles."""
+        return None
+
+    def suggest(self, cited: Cited, sought: Resolution, closest: Closest) -> str | None:
+        """What one that dangles may have meant."""
+        return None
+
+    def defined_at(self, workspace: Workspace, target: Target) -> Aside | None:
+        """Where a name stood before the change that took it away."""
+        return None
+
+    def title(self, workspace: Workspace, target: Target) -> str:
+        return workspace.show(target.path)
+
+    def renamed(self, change: Change, target: Target) -> str:
+        """The name that the target has after the change."""
+        return target.name
+
+    def is_sincere(self, cited: Cited, target: Target) -> bool:
+        """False if there is a sign that it meant something else than it resolved to."""
+        return True
+
+    def respell(self, cited: Cited, target: Target) -> Iterable[Ref]:
+        """Ways to write it that may lead to `target`, the closest to its present style first."""
+        return ()
+
+    def splices(self, cited: Cited, new: Ref, was: Target, target: Target) -> list[Splice] | None:
+        """The edits that turn it into `new`, or None if it is not written plainly enough."""
+        span = address_span(cited.workspace.text(cited.path), cited.ref)
+        return None if span is None else [Splice(*span, escaped(cited, new.text))]
+
+
+@cache
+def kind_named(name: str) -> RefKind:
+    kind: RefKind = formats.reader(f"refs.{_KINDS[name]}")()
+    return kind
+
+
+def resolve(workspace: Workspace, path: str, ref: Ref) -> Resolution:
+    return kind_named(ref.kind).resolve(workspace, path, ref)
+
+
+def escaped(cited: Cited, text: str) -> str:
+    """`text` as it must be written in a JSON string, or between YAML's single quotes."""
+    workspace, path, ref = cited
+    if workspace.scope.format_of(path) in (formats.STORE, formats.ATTACHMENT):
+        return json.dumps(text, ensure_ascii=False)[1:-1]
+    is_quoted = workspace.text(path)[ref.start - 1 : ref.start] == b"'"
+    return text.replace("'", "''") if is_quoted and ref.start < workspace.front(path).end else text

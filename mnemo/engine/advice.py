@@ -33,10 +33,10 @@ class Advisor:
         notes = self._fate(cited, sought) if change.paths else ()
         followed = follow(change, cited.path, ref) if change.paths else None
         if followed and followed.repair:
-            hint = _REWRITE.format(kind.subject(change.after, followed.repair))
+            hint = _REWRITE.format(kind.written(cited, followed.repair))
         elif notes:
             hint = "restore what the change removed, or update this reference"
-        elif guess := kind.suggest(cited, sought, self._closest):
+        elif sought.dangles and (guess := kind.suggest(cited, sought, self._closest)):
             hint = f"did you mean `{guess}`?"
         return problem._replace(hint=hint, notes=problem.notes + notes)
 
@@ -44,7 +44,7 @@ class Advisor:
         """What the change did to the reference's target."""
         change, kind = self._change, kind_named(cited.ref.kind)
         was = kind.resolve(change.before, change.old_path(cited.path), cited.ref)
-        if sought.reach != Reach.NO_FILE:
+        if sought.reach not in (Reach.NO_FILE, Reach.FOREIGN):
             found = (kind.defined_at(change.before, target) for target in was.found[:1])
             return tuple(note._replace(before=True) for note in found if note)
         if was.file is None or change.after.snapshot.node(was.file):

@@ -7,6 +7,8 @@ from mnemo.model.refs import Ref
 from mnemo.model.text import line_end, line_start, nfc
 
 Span = tuple[int, int]
+# How far back, in bytes, a sentence may name a doc.
+_REACH = 2000
 
 
 def address_span(utf8: bytes, ref: Ref) -> Span | None:
@@ -45,6 +47,14 @@ def id_span(utf8: bytes, ref: Ref) -> Span | None:
     tails = (written[index:] for index in reversed(range(len(written))))
     tail = next((each for each in tails if nfc(each) == ref.text), None)
     return None if tail is None else (ref.end - len(tail.encode()), ref.end)
+
+
+def qualifier_span(utf8: bytes, ref: Ref, name: str) -> Span | None:
+    """The doc's name in `§2 of guide.md`, or else the last before the reference."""
+    word = rb"(?<![\w./-])(%s)(?![\w/-]|\.\w)" % re.escape(name.encode())
+    after = re.compile(rb"[\s#/*]+of[\s#/*]+(?:the\s+)?[`*_]*" + word).match(utf8, ref.end)
+    before = list(re.compile(word).finditer(utf8, max(0, ref.start - _REACH), ref.start))
+    return next((match.span(1) for match in (after, *before[-1:]) if match), None)
 
 
 def is_quoted(utf8: bytes, offset: int) -> bool:

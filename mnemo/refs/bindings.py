@@ -19,5 +19,5 @@ class BoundFile(RefKind):
             return Resolution(Reach.FOUND, (Target(found.path),))
         return Resolution(Reach.NO_FILE, (Target(file),))
 
-    def respell(self, cited: Cited, target: Target) -> Iterator[Ref]:
+    def respell(self, cited: Cited, was: Target, target: Target) -> Iterator[Ref]:
         yield cited.ref._replace(text=cited.workspace.show(target.path))

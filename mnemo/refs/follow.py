@@ -46,7 +46,7 @@ def follow(change: Change, path: str, ref: Ref, meaning: Target | None = None) -
     if meant is None or not (change.intent or kind.is_sincere(old, target)):
         return Followed(was, now, None, is_unedited)
     cited = Cited(after, path, ref)
-    for new in kind.respell(cited, meant):
+    for new in kind.respell(cited, target, meant):
         leads = kind.resolve(after, path, new)
         if meant in leads.targets and leads.file is not None:
             splices = kind.splices(cited, new, target, meant)

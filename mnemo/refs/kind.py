@@ -60,6 +60,10 @@ class RefKind:
     def subject(self, workspace: Workspace, ref: Ref) -> str:
         return ref.text
 
+    def written(self, cited: Cited, new: Ref) -> str:
+        """A repair, as a hint shows it."""
+        return self.subject(cited.workspace, new)
+
     def fault(self, cited: Cited, sought: Resolution) -> Fault | None:
         """What to say of one that dangles."""
         return None
@@ -83,7 +87,7 @@ class RefKind:
         """False if there is a sign that it meant something else than it resolved to."""
         return True
 
-    def respell(self, cited: Cited, target: Target) -> Iterable[Ref]:
+    def respell(self, cited: Cited, was: Target, target: Target) -> Iterable[Ref]:
         """Ways to write it that may lead to `target`, the closest to its present style first."""
         return ()
 
@@ -110,3 +114,10 @@ def escaped(cited: Cited, text: str) -> str:
         return json.dumps(text, ensure_ascii=False)[1:-1]
     is_quoted = workspace.text(path)[ref.start - 1 : ref.start] == b"'"
     return text.replace("'", "''") if is_quoted and ref.start < workspace.front(path).end else text
+
+
+def follows_a_link(cited: Cited) -> bool:
+    """Whether an id has its doc from a link, which is checked and repaired by itself."""
+    workspace, path, ref = cited
+    links = (each.text for each in workspace.refs(path) if each.kind in (refs.LINK, refs.NOTE_LINK))
+    return ref.kind == refs.SECTION and not {ref.qualifier, ref.context}.isdisjoint(links)

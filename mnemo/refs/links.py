@@ -71,7 +71,7 @@ class Link(RefKind):
         moves = change.anchor_moves(page)
         return moves.get(target.name) or moves.get(target.name.lower(), target.name)
 
-    def respell(self, cited: Cited, target: Target) -> Iterator[Ref]:
+    def respell(self, cited: Cited, was: Target, target: Target) -> Iterator[Ref]:
         address, mark, fragment = cited.ref.text.partition("#")
         if target.name != split_link(cited.ref.text)[1]:
             fragment = quote(target.name) if "%" in fragment else target.name

@@ -44,7 +44,7 @@ class NoteLink(Link):
         return Resolution(Reach.UNREADABLE if is_unread else Reach.NO_NAME, targets, (match.path,))
 
     def role(self, roles: Roles) -> str:
-        return Role.CURATED
+        return Role.CURATED if Role.NOTE in roles else Role.VAULT
 
     def fault(self, cited: Cited, sought: Resolution) -> Fault | None:
         workspace, (path, fragment) = cited.workspace, sought.targets[0]
@@ -100,7 +100,7 @@ class NoteLink(Link):
         ]
         return "#".join(map(links.linkable_heading, steps)) if all(steps) else fragment
 
-    def respell(self, cited: Cited, target: Target) -> Iterator[Ref]:
+    def respell(self, cited: Cited, was: Target, target: Target) -> Iterator[Ref]:
         workspace, source, ref = cited
         address, mark, fragment = ref.text.partition("#")
         written, name = links.split_target(ref)
@@ -111,7 +111,7 @@ class NoteLink(Link):
             address = spelled(ref, _address(workspace, source, written, target.path))
             yield ref._replace(text=address + mark + fragment)
         if ref.kind == NOTE_LINK:
-            yield from super().respell(cited, target)
+            yield from super().respell(cited, was, target)
 
 
 class Card(NoteLink):
@@ -124,9 +124,10 @@ class Card(NoteLink):
         for top in (layout.root, layout.top):
             if (file := paths.join(top, ref.text)) and (found := workspace.find(file)):
                 return Resolution(Reach.FOUND, (Target(found.path),))
-        return Resolution(Reach.NO_FILE, (Target(ref.text),))
+        is_unseen = _is_out_of_sight(workspace, ref.text)
+        return FOREIGN if is_unseen else Resolution(Reach.NO_FILE, (Target(ref.text),))
 
-    def respell(self, cited: Cited, target: Target) -> Iterator[Ref]:
+    def respell(self, cited: Cited, was: Target, target: Target) -> Iterator[Ref]:
         layout = cited.workspace.scope.vault
         yield cited.ref._replace(text=paths.relative(target.path, layout.top))
 

@@ -23,15 +23,20 @@ def resolve_section(workspace: Workspace, source: str, ref: Ref) -> Resolution:
         sought = _seek(workspace, named, ref.text, anywhere=False)
         if sought.dangles and ref.text[0].isupper():
             # `README §Setup` points at some words there; a doc's ids are lower-case.
-            return FOREIGN
+            return Resolution(Reach.GUESSED, (Target(named[0]),))
     else:
         sought = _seek(workspace, search_order(workspace, source), ref.text, anywhere=True)
         # In `guide.md (§2)` or `the RFC §2`, the name may be meant as a qualifier, or may not.
+        is_sure = bool(named) and sought.dangles
         if not named and sought.dangles:
-            named = _hinted_docs(workspace, ref.qualifier)
-            named += named_docs(workspace, source, ref.context, NEAR) or ()
-        if named and not _seek(workspace, named, ref.text, anywhere=False).dangles:
-            return Resolution(Reach.GUESSED)
+            hinted = _hinted_docs(workspace, ref.qualifier)
+            if not _seek(workspace, hinted, ref.text, anywhere=False).dangles:
+                return Resolution(Reach.GUESSED)
+            named = named_docs(workspace, source, ref.context, NEAR) or []
+        there = _seek(workspace, named, ref.text, anywhere=False)
+        if not there.dangles:
+            files = tuple(Target(each.path) for each in there.targets[:1])
+            return there if is_sure else Resolution(Reach.GUESSED, files)
     if not sought.dangles:
         return sought
     if _in_a_title(workspace, sought.searched, ref.text):
@@ -109,7 +114,9 @@ def _seek(workspace: Workspace, docs: Sequence[str], wanted: str, *, anywhere: b
     pieces = wanted.split("/")
     if len(pieces) > 1 and all(piece[:1].isdigit() and first(piece) for piece in pieces):
         return Resolution(Reach.GUESSED)
-    return Resolution(Reach.NO_NAME, () if anywhere else (Target(docs[0], wanted),), tuple(docs))
+    return Resolution(
+        Reach.NO_NAME, () if anywhere or not docs else (Target(docs[0], wanted),), tuple(docs)
+    )
 
 
 def _without_tails(section_id: str) -> Iterator[str]:

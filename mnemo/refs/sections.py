@@ -1,10 +1,12 @@
 """`§` references in docs and comments, and the ids that the store's records list."""
 
 from collections.abc import Iterator, Sequence
+from urllib.parse import unquote
 
+from mnemo.extract.formats import doc_format
 from mnemo.extract.formats.store import SECTIONS
 from mnemo.extract.scanners.references import is_citable_in_prose
-from mnemo.extract.spelling import id_span
+from mnemo.extract.spelling import id_span, qualifier_span
 from mnemo.index import names
 from mnemo.index.change import Change
 from mnemo.index.scope import Role, Roles
@@ -12,8 +14,9 @@ from mnemo.index.workspace import Workspace
 from mnemo.model import paths
 from mnemo.model.findings import Aside, Place
 from mnemo.model.refs import LINK, LINKED, Reach, Ref, Resolution, Splice, Target
-from mnemo.refs.addresses import split_link
-from mnemo.refs.kind import Cited, Closest, Fault, RefKind
+from mnemo.model.text import nfc
+from mnemo.refs.addresses import address_of, split_link
+from mnemo.refs.kind import Cited, Closest, Fault, RefKind, follows_a_link
 from mnemo.refs.section_ids import all_sections, resolve_section, search_order
 
 
@@ -54,11 +57,11 @@ class SectionRef(RefKind):
         return (found := closest(wanted, ids, 0.75)) and f"§{found}"
 
     def defined_at(self, workspace: Workspace, target: Target) -> Aside | None:
-        place = Place(target.path, pointer=(SECTIONS, target.name))
+        places = [Place(target.path, pointer=(SECTIONS, target.name))]
         if target.path != workspace.inputs.store:
-            section = next(s for s in workspace.doc(target.path).sections if s.id == target.name)
-            place = Place(target.path, section.start, section.end)
-        return Aside(place, f"§{paths.name(target.name)} was defined here")
+            sections = (s for s in workspace.doc(target.path).sections if s.id == target.name)
+            places = [Place(target.path, section.start, section.end) for section in sections]
+        return Aside(places[0], f"§{paths.name(target.name)} was defined here") if places else None
 
     def title(self, workspace: Workspace, target: Target) -> str:
         is_doc = target.path != workspace.inputs.store
@@ -82,15 +85,48 @@ class SectionRef(RefKind):
         # A link may lead to a subsection of the one that it names, or to the section around it.
         return _is_within([each.parent for each in sections], *sorted((linked, named)))
 
-    def respell(self, cited: Cited, target: Target) -> Iterator[Ref]:
+    def respell(self, cited: Cited, was: Target, target: Target) -> Iterator[Ref]:
         ref, short = cited.ref, paths.name(target.name)
         is_short = "/" not in ref.text and is_citable_in_prose(short)
-        for text in (ref.text, *[short] * is_short, target.name):
-            yield ref._replace(text=text)
+        for named in (ref, *_requalified(cited, was.path, target.path)):
+            for text in filter(None, (ref.text, short * is_short, target.name)):
+                yield named._replace(text=text)
+
+    def written(self, cited: Cited, new: Ref) -> str:
+        old, doc = _changed_name(cited, new)
+        return f"{doc} §{new.text}" if old else f"§{new.text}"
 
     def splices(self, cited: Cited, new: Ref, was: Target, target: Target) -> list[Splice] | None:
-        span = id_span(cited.workspace.text(cited.path), cited.ref)
-        return span and [Splice(*span, new.text, is_shown=True)]
+        ref, text, (old, doc) = (
+            cited.ref,
+            cited.workspace.text(cited.path),
+            _changed_name(cited, new),
+        )
+        edits = [(id_span(text, ref), new.text)] if new.text != ref.text else []
+        edits += [(qualifier_span(text, ref, old), doc)] if old else []
+        found = [Splice(*span, words, is_shown=True) for span, words in edits if span]
+        return found if len(found) == len(edits) else None
+
+
+def _requalified(cited: Cited, was: str, doc: str) -> Iterator[Ref]:
+    """The reference with the doc that it names, or that its sentence names, spelt as `doc`."""
+    workspace, path, ref = cited
+    for field in ("qualifier", "context"):
+        written, _ = split_link(getattr(ref, field))
+        # Any word may precede a §, and only one that was a doc's name becomes another.
+        spellings = [paths.stem(doc)] if written and written == paths.stem(was) else []
+        if doc_format(written) and paths.name(unquote(written)) == nfc(paths.name(was)):
+            spellings = [paths.name(doc)] * ("/" not in written)
+            spellings += [workspace.show(doc)] * (not written.startswith(("./", "../")))
+            spellings.append(address_of(path, written, doc))
+        yield from (ref._replace(**{field: each}) for each in spellings)  # type: ignore[arg-type]
+
+
+def _changed_name(cited: Cited, new: Ref) -> tuple[str, str]:
+    """The doc's old and new name, if a repair must rewrite that too."""
+    pairs = (cited.ref.qualifier, new.qualifier), (cited.ref.context, new.context)
+    changed = [(old, now) for old, now in pairs if old != now]
+    return changed[0] if changed and not follows_a_link(cited) else ("", "")
 
 
 class Impact(SectionRef):

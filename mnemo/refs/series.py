@@ -87,7 +87,7 @@ class Decisions(Series):
             change.intent and _number(change.after, change.new_path(target.path))
         ) or target.name
 
-    def respell(self, cited: Cited, target: Target) -> Iterator[Ref]:
+    def respell(self, cited: Cited, was: Target, target: Target) -> Iterator[Ref]:
         yield cited.ref._replace(text=target.name)
 
     def splices(self, cited: Cited, new: Ref, was: Target, target: Target) -> list[Splice] | None:

@@ -43,7 +43,7 @@ def _usage(workspace: Workspace, path: str) -> Usage:
     resolved = dangling = elsewhere = 0
     for _, ref, to in outbound(workspace, path, SECTION):
         # A reference that is none of our business is no evidence either way.
-        resolved += bool(to.found)
+        resolved += any(target.name for target in to.found)
         dangling += to.dangles
         elsewhere += to.dangles and not to.targets and exists_anywhere(workspace, ref.text)
     return Usage(resolved, dangling, elsewhere)

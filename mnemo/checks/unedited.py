@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator
 
+from mnemo.checks.references import dangling_problem
 from mnemo.index.change import Change
 from mnemo.index.registry import on_change
 from mnemo.index.scope import Role
 from mnemo.model.findings import Aside, Place, Problem
-from mnemo.model.refs import IN_STATUS, SECTION, Reach
+from mnemo.model.refs import IN_STATUS, SECTION, Reach, Resolution
 from mnemo.model.wording import FIX_COMMAND
 from mnemo.refs.follow import Followed, follow
-from mnemo.refs.kind import Cited, kind_named
+from mnemo.refs.kind import Cited, Fault, follows_a_link, kind_named
 
 
 @on_change
@@ -23,7 +24,26 @@ def kept_references(change: Change) -> Iterator[Problem]:
                 continue
             followed = follow(change, path, ref)
             if followed and followed.is_unedited:
-                yield from _retargeted(Cited(change.after, path, ref), followed)
+                cited = Cited(change.after, path, ref)
+                yield from (*_lost(change, cited, followed), *_retargeted(cited, followed))
+
+
+def _lost(change: Change, cited: Cited, followed: Followed) -> Iterator[Problem]:
+    """What mnemo would pass over in a new reference is no excuse for one that worked."""
+    workspace, path, ref = cited
+    target = followed.was.targets[0]
+    if followed.now.reach != Reach.FOREIGN or follows_a_link(cited):
+        return
+    if not workspace.find(target.path):
+        cause = "which is gone"
+    elif path != change.old_path(path):
+        cause = "but does not from where this file is now"
+    else:
+        return
+    subject = kind_named(ref.kind).subject(workspace, ref)
+    message = f"`{subject}` led to {workspace.show(target.path)}, {cause}"
+    fault = Fault(message, "restore what the change removed, or update this reference")
+    yield dangling_problem(cited, Resolution(Reach.NO_FILE, (target,)), fault)
 
 
 def _retargeted(cited: Cited, followed: Followed) -> Iterator[Problem]:

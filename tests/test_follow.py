@@ -60,3 +60,59 @@ class TestNoSkipExcuses:
         ops.commit({"docs/y.md": "See ops.md §5.\n"})
         ops.write({TOML: ALL.replace("]\n", ']\nexclude = ["docs/ops.md"]\n', 1)}).check().passes()
         ops.write({"docs/ops.md": None, "docs/y.md": "We dropped ops.md §5.\n"}).check().passes()
+
+
+class TestRetargeted:
+    SETUP = "## {0}\n\n### Setup\n\nAs {0} does it.\n\n"
+
+    def test_swapped_decision_numbers(self, adrs):
+        adrs.commit({"adr/0003-jute.md": "# 3. Jute\n\nStatus: Superseded by ADR-0002\n"})
+        adrs.move("adr/0001-linen.md", "adr/0002-linen.md").move(
+            "adr/0002-wool.md", "adr/0001-wool.md"
+        )
+        adrs.check().rejects("retargeted-ref src/yarn.py:1", "retargeted-ref src/yarn.py:3")
+        for _ in range(2):
+            adrs.ok("fix", "--apply")
+            assert (
+                adrs.read("src/yarn.py")
+                == "# Linen, per ADR-0002.\nPLY = 2\n# Two plies, per ADR 1 §4.\n"
+            )
+            assert adrs.read("adr/0003-jute.md").endswith("ADR-0001\n")
+        adrs.check().is_clean()
+
+    def test_a_wikilink_that_falls_to_a_namesake(self, repo):
+        repo.commit(
+            {
+                TOML: "[vault]\n",
+                "w/tide.md": OPS,
+                "raw/in/tide.md": "Scraped.",
+                "index.md": "[[tide|t]]",
+            }
+        )
+        repo.move("w/tide.md", "w/tides.md").check().rejects("retargeted-ref index.md:1")
+        repo.ok("fix", "--apply")
+        assert repo.read("index.md") == "[[tides|t]]"
+
+    def test_a_repeated_heading(self, repo):
+        page = self.SETUP.format("Linux") + self.SETUP.format("Mac")
+        repo.commit({"d.md": page, "a.md": "[mac](d.md#setup-1)"})
+        repo.write({"d.md": page + self.SETUP.format("BSD")}).check().is_clean()
+        repo.write({"d.md": self.SETUP.format("BSD") + page}).check().rejects(
+            "retargeted-ref a.md:1"
+        )
+        repo.ok("fix", "--apply")
+        assert repo.read("a.md") == "[mac](d.md#setup-2)"
+
+    def test_a_table_of_contents_that_was_generated_anew(self, repo):
+        def page(*systems):
+            rows = (f"- [Setup](#setup{f'-{n}' * bool(n)})\n" for n in range(len(systems)))
+            return "".join(rows) + "\n" + "".join(map(self.SETUP.format, systems))
+
+        repo.commit({"d.md": page("Linux", "Mac")}).write({"d.md": page("BSD", "Linux", "Mac")})
+        repo.check().is_clean()
+
+    @pytest.mark.parametrize("kept", ["<a id='install'></a>", "## Install\n\nIn one step."])
+    def test_an_anchor_that_is_kept_on_purpose(self, repo, kept):
+        repo.commit({"d.md": "## Install\n\nBuild it all.\n", "a.md": "[i](d.md#install)"})
+        repo.edit("d.md", "## Install", f"{kept}\n\n## From source").check().is_clean()
+        assert repo.ok("fix").out == ""

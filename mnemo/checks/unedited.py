@@ -51,25 +51,28 @@ def _retargeted(cited: Cited, followed: Followed) -> Iterator[Problem]:
     kind, meant, now = kind_named(ref.kind), followed.meant, followed.now
     if followed.was.reach != Reach.FOUND or now.reach not in (Reach.FOUND, Reach.AMBIGUOUS):
         return
-    if meant is None or ref.kind != SECTION:
+    if meant is None or not kind.is_retargeted(meant, now.targets[0]):
         return
-    if followed.repair is None and meant.name == followed.was.targets[0].name:
+    is_renumbered = ref.kind == SECTION and meant.name != followed.was.targets[0].name
+    if not (followed.repair or is_renumbered):
         return
     subject = kind.subject(workspace, ref)
-    new = kind.subject(workspace, followed.repair or ref._replace(text=meant.name))
+    new = kind.written(cited, followed.repair or ref._replace(text=meant.name))
     landed, title = kind.title(workspace, now.targets[0]), kind.title(workspace, meant)
+    message = f"{subject} is now {landed}; {title} moved to {new}"
+    if not kind.is_id:
+        message, new = f"`{subject}` now leads to {landed}, not to {title}", f"`{new}`"
     definition = kind.defined_at(workspace, meant)
+    what = "the section" if ref.kind == SECTION else "the one"
     yield Problem(
         "retargeted-ref",
         Place(path, ref.start, ref.end),
         subject,
-        f"{subject} is now `{landed}`; `{title}` moved to {new}",
-        f"write {new}; `{FIX_COMMAND}` does it",
-        (
-            Aside(
-                definition.place if definition else Place(meant.path), "the section that it meant"
-            ),
-        ),
+        message,
+        f"write {new}; `{FIX_COMMAND}` does it"
+        if followed.repair
+        else f"name its doc before {new}",
+        (Aside(definition.place if definition else Place(meant.path), f"{what} that it meant"),),
         kind=ref.kind,
         ref=ref,
     )

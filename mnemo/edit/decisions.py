@@ -9,7 +9,6 @@ from mnemo.extract.formats.markdown.frontmatter import front_matter_span
 from mnemo.extract.scanners.references import decision_id
 from mnemo.extract.spelling import label_span
 from mnemo.index import names
-from mnemo.index.change import Intent
 from mnemo.index.scope import Role
 from mnemo.model import paths
 from mnemo.model.errors import RefusedError
@@ -51,7 +50,6 @@ class _Renumbering:
         draft, attribution = self._draft, Attribution(self._draft, self._path, self._old)
         self._retitle(Rewriter(draft))
         draft.move(self._path, self.new_path)
-        draft.intent = Intent({self._path: self.new_path})
         rewriter = Rewriter(draft)
 
         def choose(source: str, ref: Ref) -> Target | None:

@@ -7,7 +7,6 @@ from mnemo.edit.textfile import rewritten, text_of
 from mnemo.edit.transaction import Draft
 from mnemo.extract.facts import Section
 from mnemo.extract.scanners.sections import split_number
-from mnemo.index.change import Intent
 from mnemo.index.names import CitedSection
 from mnemo.index.workspace import Workspace
 from mnemo.model import paths
@@ -57,7 +56,7 @@ def rename_heading(draft: Draft, target: CitedSection, new: str) -> Moves:
 
 
 def follow_sections(draft: Draft, moves: Moves) -> Rewriter:
-    draft.intent, rewriter = Intent(section_ids=moves), Rewriter(draft)
+    draft.section_ids, rewriter = moves, Rewriter(draft)
     for path, ref, followed in rewriter.follow(draft.change()):
         if followed.was.reach != Reach.FOUND:
             rewriter.leave(Place(path, ref.start, ref.end), f"§{ref.text} only loosely names it")

@@ -10,11 +10,12 @@ from mnemo.engine.gate import Gate
 from mnemo.engine.judge import Judged, Question, Verdict
 from mnemo.engine.present import present
 from mnemo.engine.sides import Side
-from mnemo.index.change import Change, Intent
+from mnemo.index.change import Change
 from mnemo.index.workspace import Workspace
 from mnemo.model import paths
 from mnemo.model.errors import MnemoError, RefusedError
 from mnemo.model.findings import Report
+from mnemo.model.refs import Target
 from mnemo.snapshot.tree import FILE, FOLDER, Node, Overlay, Snapshot
 
 _LOCK_WAIT_SECONDS = 120
@@ -28,7 +29,8 @@ class Draft:
         self.base: Side = gate.side(gate.working_tree())
         self.writes: dict[str, Write] = {}
         # Set by a command that knows what it moves or renames.
-        self.intent: Intent | None = None
+        self.moves: dict[str, str] = {}
+        self.section_ids: dict[Target, str] = {}
         self._originals: dict[str, bytes | None] = {}
 
     @property
@@ -56,6 +58,7 @@ class Draft:
             raise MnemoError(f"{self.base.scope.show(new)} already exists")
         self.write(new, self.read(old), mode_from=old)
         self.write(old, None)
+        self.moves[old] = new
 
     def snapshot(self) -> Snapshot:
         nodes = {
@@ -73,7 +76,7 @@ class Draft:
     def change(self) -> Change:
         after = self.gate.side(self.snapshot())
         workspaces = self.workspace, self.gate.workspace(after)
-        return Change(*workspaces, self.base.config, after.config, self.intent)
+        return Change(*workspaces, self.base.config, after.config, self.moves, self.section_ids)
 
     def verify(self, tolerated: Callable[[Judged], bool] = lambda _: False) -> Report:
         """Refuse the draft if it introduces a reject. What it may introduce is reported."""
@@ -87,7 +90,7 @@ class Draft:
             return present(verdict)
 
         return self.gate.with_verdict(
-            Question(self.gate.side(self.snapshot()), [self.base], intent=self.intent), decide
+            Question(self.gate.side(self.snapshot()), [self.base], moves=self.moves), decide
         )
 
     def apply(self) -> None:

@@ -1,7 +1,7 @@
 """The one question: what does the change from these snapshots to that one break?"""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from mnemo.checks.policy import AMENDMENT
@@ -11,7 +11,7 @@ from mnemo.engine.sides import Side, side_with
 from mnemo.engine.state import State, is_waived
 from mnemo.engine.triage import citable_kinds, triage
 from mnemo.index import names
-from mnemo.index.change import Change, Intent
+from mnemo.index.change import Change
 from mnemo.index.registry import CHANGE_RULES, UNVERIFIED
 from mnemo.index.scope import Role
 from mnemo.model import catalog
@@ -57,7 +57,8 @@ class Question(NamedTuple):
     fork: Side | None = None
     # List the inherited problems too.
     everything: bool = False
-    intent: Intent | None = None
+    # The files that moved, where that is known.
+    moves: Mapping[str, str] | None = None
 
 
 def judge(states: KnownStates, question: Question) -> Verdict:
@@ -65,7 +66,7 @@ def judge(states: KnownStates, question: Question) -> Verdict:
     # Going by way of the first parent lets the cache record it.
     states.of(parents[0].snapshot, after.scope)
     state = states.of(after.snapshot, after.scope)
-    changes = [_change(states, parent, after, question.intent) for parent in parents]
+    changes = [_change(states, parent, after, question.moves) for parent in parents]
     sides = [(change.before, change.old_config) for change in changes]
     citable = citable_kinds([*sides, (state.workspace, after.config)])
     problems, waived = triage(state, after.config, citable)
@@ -93,9 +94,11 @@ def judge(states: KnownStates, question: Question) -> Verdict:
     return Verdict(_without_echoes(listed), notices, count, waived, state, changes)
 
 
-def _change(states: KnownStates, before: Side, after: Side, intent: Intent | None = None) -> Change:
+def _change(
+    states: KnownStates, before: Side, after: Side, moves: Mapping[str, str] | None = None
+) -> Change:
     old, new = (states.of(side.snapshot, side.scope).workspace for side in (before, after))
-    return Change(old, new, before.config, after.config, intent)
+    return Change(old, new, before.config, after.config, moves)
 
 
 def _earlier(

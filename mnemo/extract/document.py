@@ -53,8 +53,13 @@ def read_doc(data: bytes, options: DocOptions) -> Doc:
 def read_headings(data: bytes, options: DocOptions) -> Headings:
     headings = _outline(readable_text(data, options.secrets)[0] or b"", options).headings
     anchors = heading_anchors((nfc(heading.text) for heading in headings), options.slugs)
-    pairs = zip(headings, anchors, strict=True)
-    return Headings(tuple(Def(own, h.text, h.start, h.end, h.level) for h, own in pairs))
+    defs: list[Def] = []
+    for heading, names in zip(headings, anchors, strict=True):
+        parent = len(defs) - 1
+        while parent >= 0 and not 0 < defs[parent].level < heading.level:
+            parent = defs[parent].parent
+        defs.append(Def(names, heading.text, heading.start, heading.end, heading.level, parent))
+    return Headings(tuple(defs))
 
 
 def _outline(utf8: bytes, options: DocOptions) -> Outline:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, cached_property
-from typing import NamedTuple
+from itertools import chain
 
 from mnemo.config.schema import Config
 from mnemo.index import names
@@ -18,13 +18,6 @@ from mnemo.snapshot.renames import Renames, find_renames
 from mnemo.snapshot.tree import FOLDER, changed_paths
 
 
-class Intent(NamedTuple):
-    """What a command of mnemo's own did, which then need not be guessed. It reorders nothing."""
-
-    moves: Mapping[str, str] = {}
-    section_ids: Mapping[Target, str] = {}
-
-
 class Change:
     def __init__(
         self,
@@ -32,11 +25,15 @@ class Change:
         after: Workspace,
         old: Config,
         new: Config,
-        intent: Intent | None = None,
+        moves: Mapping[str, str] | None = None,
+        section_ids: Mapping[Target, str] | None = None,
     ) -> None:
+        """A command of mnemo's own says what it moves and renames, so that nothing is guessed."""
         self.before, self.after = before, after
         self.old_config, self.new_config = old, new
-        self.intent = intent
+        self._moves, self._section_ids = moves, section_ids or {}
+        # No reference is edited yet, and no heading has changed its place.
+        self.is_planned = section_ids is not None
         self.section_moves = cache(self._section_moves)
         self.anchor_moves = cache(self._anchor_moves)
         self.moved_to = cache(self._moved_to)
@@ -52,8 +49,8 @@ class Change:
 
     @cached_property
     def renames(self) -> Renames:
-        if self.intent:
-            return Renames(dict(self.intent.moves), {})
+        if self._moves:
+            return Renames(dict(self._moves), {})
         return find_renames(self.before.snapshot, self.after.snapshot, self.paths)
 
     @cached_property
@@ -82,10 +79,8 @@ class Change:
 
     def _section_moves(self, old_path: str) -> Mapping[str, str]:
         """For the sections of a doc whose id changed: the old id and the new."""
-        if self.intent:
-            return {
-                to.name: new for to, new in self.intent.section_ids.items() if to.path == old_path
-            }
+        if self.is_planned:
+            return {to.name: new for to, new in self._section_ids.items() if to.path == old_path}
         if old_path not in self.touched or not self.before.scope.has_outline(old_path):
             return {}
         new_path = self.new_path(old_path)
@@ -103,7 +98,7 @@ class Change:
             return {}
         new_path = self.new_path(old_path)
         old, new = self.before.headings(old_path), self.after.headings(new_path)
-        if self.intent and len(old) == len(new):
+        if self.is_planned and len(old) == len(new):
             return _renamed(old, new, {index: index for index in range(len(old))})
         was = traits_of(old, self.before.text(old_path))
         now = traits_of(new, self.after.text(new_path))
@@ -113,7 +108,7 @@ class Change:
 
     def former(self, path: str, ref: Ref) -> Ref | None:
         """The reference as it was before, unless the change wrote or edited it."""
-        return ref if self.intent or path not in self.touched else self._unedited(path).get(ref)
+        return ref if self.is_planned or path not in self.touched else self._unedited(path).get(ref)
 
     def _unedited_refs(self, path: str) -> dict[Ref, Ref]:
         before, after, old_path = self.before, self.after, self.old_path(path)
@@ -140,6 +135,9 @@ class Change:
         if self.before.roles(path) & DOC_ROLES:
             for old in self.section_moves(path):
                 yield from (names.SECTIONS.key(path, each) for each in (old, paths.name(old)))
+            sides = self.before.doc(path).anchors, self.after.doc(self.new_path(path)).anchors
+            if sides[0] != sides[1] and any(a.endswith(("-1", "_1")) for a in chain(*sides)):
+                yield from (names.ANCHORS.key(path, old) for old in self.anchor_moves(path))
 
 
 def section_defs(workspace: Workspace, path: str) -> list[Def]:

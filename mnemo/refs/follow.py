@@ -43,7 +43,7 @@ def follow(change: Change, path: str, ref: Ref, meaning: Target | None = None) -
         return None
     if earlier.qualifier != ref.qualifier and now.file not in (None, home):
         return None
-    if meant is None or not (change.intent or kind.is_sincere(old, target)):
+    if meant is None or not (change.is_planned or kind.is_sincere(old, target)):
         return Followed(was, now, None, is_unedited)
     cited = Cited(after, path, ref)
     for new in kind.respell(cited, target, meant):

@@ -83,6 +83,10 @@ class RefKind:
         """The name that the target has after the change."""
         return target.name
 
+    def is_retargeted(self, meant: Target, landed: Target) -> bool:
+        """Whether it is a fault to lead to `landed`, while what it meant lives on."""
+        return True
+
     def is_sincere(self, cited: Cited, target: Target) -> bool:
         """False if there is a sign that it meant something else than it resolved to."""
         return True

@@ -59,17 +59,26 @@ class Link(RefKind):
             (Aside(Place(page, each.start), "the heading was here") for each in found), None
         )
 
+    def title(self, workspace: Workspace, target: Target) -> str:
+        heading = self.defined_at(workspace, target)
+        line = f":{workspace.line(heading.place.path, heading.place.start)}" if heading else ""
+        return workspace.show(target.path) + line
+
     def renamed(self, change: Change, target: Target) -> str:
         page = page_of(change.before, target.path) if target.name else ""
         if page not in change.touched or not doc_format(page):
             return target.name
-        if (
-            change.after.local(names.ANCHORS, change.new_path(page), target.name)
-            and not change.intent
-        ):
-            return target.name
-        moves = change.anchor_moves(page)
-        return moves.get(target.name) or moves.get(target.name.lower(), target.name)
+        after, moves, new_page = change.after, change.anchor_moves(page), change.new_path(page)
+        moved = moves.get(target.name) or moves.get(target.name.lower(), target.name)
+        if change.is_planned or not after.local(names.ANCHORS, new_page, target.name):
+            return moved
+        # An anchor that a reworded heading left behind, or passed on, was kept on purpose.
+        titles = {name: each.title for each in after.headings(new_page) for name in each.names}
+        return moved if titles.get(moved) == titles.get(target.name) else target.name
+
+    def is_retargeted(self, meant: Target, landed: Target) -> bool:
+        """A file that is moved beside another README may well mean that one now."""
+        return meant.path == landed.path
 
     def respell(self, cited: Cited, was: Target, target: Target) -> Iterator[Ref]:
         address, mark, fragment = cited.ref.text.partition("#")

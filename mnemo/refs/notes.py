@@ -100,6 +100,9 @@ class NoteLink(Link):
         ]
         return "#".join(map(links.linkable_heading, steps)) if all(steps) else fragment
 
+    def is_retargeted(self, meant: Target, landed: Target) -> bool:
+        return True
+
     def respell(self, cited: Cited, was: Target, target: Target) -> Iterator[Ref]:
         workspace, source, ref = cited
         address, mark, fragment = ref.text.partition("#")

@@ -66,7 +66,8 @@ class SectionRef(RefKind):
     def title(self, workspace: Workspace, target: Target) -> str:
         is_doc = target.path != workspace.inputs.store
         sections = workspace.doc(target.path).sections if is_doc else ()
-        return next((each.title for each in sections if each.id == target.name), target.name)
+        title = next((each.title for each in sections if each.id == target.name), target.name)
+        return f"`{title}`"
 
     def renamed(self, change: Change, target: Target) -> str:
         return change.section_moves(target.path).get(target.name, target.name)

@@ -82,10 +82,11 @@ class Decisions(Series):
         hint = "cite a decision that exists, or `git add` the new one"
         return Fault(f"there is no {self.subject(workspace, cited.ref)} in {folders}", hint)
 
+    def title(self, workspace: Workspace, target: Target) -> str:
+        return f"`{paths.name(target.path)}`"
+
     def renamed(self, change: Change, target: Target) -> str:
-        return (
-            change.intent and _number(change.after, change.new_path(target.path))
-        ) or target.name
+        return _number(change.after, change.new_path(target.path)) or target.name
 
     def respell(self, cited: Cited, was: Target, target: Target) -> Iterator[Ref]:
         yield cited.ref._replace(text=target.name)

@@ -116,3 +116,8 @@ class TestRetargeted:
         repo.commit({"d.md": "## Install\n\nBuild it all.\n", "a.md": "[i](d.md#install)"})
         repo.edit("d.md", "## Install", f"{kept}\n\n## From source").check().is_clean()
         assert repo.ok("fix").out == ""
+
+
+def test_a_comment_that_names_its_doc_needs_no_default_doc(ops):
+    ops.write({"src/a.py": "# docs/ops.md §5, and a bare §9\n# docs/ops.md §9\n"})
+    ops.check().rejects("citation-missing src/a.py:2")

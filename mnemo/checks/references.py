@@ -34,6 +34,8 @@ def dangling_problem(cited: Cited, sought: Resolution, fault: Fault) -> Problem:
     workspace, path, ref = cited
     kind, target, within = kind_named(ref.kind), "", ref.text
     if kind.is_id:
+        # Only one that names its doc asks for a file.
+        target = sought.targets[0].path if sought.targets else ""
         rule = "citation-missing" if Role.CODE in workspace.roles(path) else "orphan-ref"
     else:
         rule = "broken-link" if sought.reach == Reach.NO_FILE else "broken-anchor"

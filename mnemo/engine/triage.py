@@ -40,7 +40,8 @@ def triage(state: State, config: Config, citable: frozenset[str]) -> Triaged:
     problems = [
         problem
         for problem in state.all_problems()
-        if not (problem.role == Role.CODE and problem.kind in dormant) and problem.due < today
+        if not (problem.role == Role.CODE and problem.kind in dormant and not problem.target)
+        and problem.due < today
     ]
     used: set[CarriedOrphan] = set()
     if config.orphans:

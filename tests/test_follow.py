@@ -121,3 +121,39 @@ class TestRetargeted:
 def test_a_comment_that_names_its_doc_needs_no_default_doc(ops):
     ops.write({"src/a.py": "# docs/ops.md §5, and a bare §9\n# docs/ops.md §9\n"})
     ops.check().rejects("citation-missing src/a.py:2")
+
+
+class TestFix:
+    @pytest.mark.parametrize(
+        ("old", "new"),
+        [
+            ("[`ops.md`](ops.md)", "[`../m/run.md`](../m/run.md)"),
+            ("[see docs/ops.md][o]\n\n[o]: ops.md", "[see m/run.md][o]\n\n[o]: ../m/run.md"),
+            ("[ops.md §5](./ops.md#5-docking)", "[run.md §5](../m/run.md#5-docking)"),
+            ("[ops.md]\n\n[ops.md]: ops.md", "[ops.md]\n\n[ops.md]: ../m/run.md"),
+            ("[ops](ops.md) [xops.md](ops.md)", "[ops](../m/run.md) [xops.md](../m/run.md)"),
+            (
+                "# Changelog\n\n- Round 1: [ops.md](ops.md)",
+                "# Changelog\n\n- Round 1: [ops.md](../m/run.md)",
+            ),
+        ],
+    )
+    def test_link_text_that_is_the_path(self, ops, old, new):
+        ops.commit({"docs/y.md": old}).move("docs/ops.md", "m/run.md").ok("fix", "--apply")
+        assert ops.read("docs/y.md") == new
+        ops.check().is_clean()
+
+    def test_an_old_fault_does_not_stop_it(self, repo):
+        repo.commit({TOML: "[vault]\n", "A.md": OPS, "index.md": "[[A]] [[A#Gone]]\n"})
+        repo.move("A.md", "B.md").ok("fix", "--apply")
+        assert repo.read("index.md") == "[[B]] [[B#Gone]]\n"
+        assert repo.check().is_clean().summary["inherited"] == 1
+
+    def test_nor_does_a_new_one_which_is_listed(self, repo):
+        repo.commit(LINKED).append("README.md", "[b](a.md#typo)\n").move("a.md", "b.md")
+        assert "left: README.md:4:1" in repo.ok("fix", "--apply").err
+        assert repo.read("README.md").endswith("[a](b.md)\n[b](b.md#typo)\n")
+
+    def test_overlapping_edits_raise(self):
+        with pytest.raises(Exception, match="a.md:1: two edits overlap"):
+            spliced(b"abcdef", [Splice(0, 3, "x"), Splice(2, 4, "y")], "a.md")

@@ -23,9 +23,11 @@ def fix(apply: bool) -> None:
     The working tree is compared with HEAD. Only repairs with one right answer are made.
     """
     with open_draft() as draft:
-        repairs = fixes.fix_since(draft, [draft.gate.git.head, *draft.gate.git.merge_heads()])
+        gate = draft.gate
+        parents = [gate.git.head, *gate.git.merge_heads()]
+        repairs = fixes.repair(draft, lambda snapshot: gate.question(snapshot, parents))
         refresh_page(draft)
-        draft.verify()
+        draft.verify(repairs.was_hidden)
         if apply:
             draft.apply()
         else:

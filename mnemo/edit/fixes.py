@@ -1,34 +1,41 @@
 """Repairing the references that a change broke."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 from mnemo.edit.moved_inputs import follow_moves
 from mnemo.edit.rewriter import Rewriter
 from mnemo.edit.transaction import Draft
-from mnemo.engine.judge import Question, Verdict
+from mnemo.engine.judge import Judged, Question, Verdict
+from mnemo.snapshot.tree import Snapshot
 
 
 class Repairs(NamedTuple):
     rewritten: int
     # A line for each reference that was not.
     left: list[str]
+    # Whether a finding was there all along, hidden by a reference that now resolves again.
+    was_hidden: Callable[[Judged], bool]
 
 
-def fix_since(draft: Draft, parents: list[str | None]) -> Repairs:
+def repair(draft: Draft, ask: Callable[[Snapshot], Question]) -> Repairs:
     """The configuration is repaired first, since it decides which references there are."""
-    gate = draft.gate
-    question = gate.question(draft.base.snapshot, parents)
+    gate, question = draft.gate, ask(draft.snapshot())
     moved = gate.with_verdict(question, lambda verdict: follow_moves(draft, verdict.change))
-    rewriter = plan_fixes(draft, gate.question(draft.snapshot(), parents) if moved else question)
-    rest = Rewriter(draft)
-    for problem, _, _ in gate.with_verdict(
-        gate.question(draft.snapshot(), parents), lambda v: v.listed
-    ):
+    rewriter = plan_fixes(draft, ask(draft.snapshot()) if moved else question)
+    rest, listed = Rewriter(draft), gate.with_verdict(ask(draft.snapshot()), lambda v: v.listed)
+    for problem, _, _ in listed:
         if problem.ref or problem.within is not None:
             rest.leave(problem.place, f"{problem.message}; no single repair is certain")
-    left = rest.left | rewriter.left
-    return Repairs(moved + rewriter.count, [left[place] for place in sorted(left)])
+    left, introduced = rest.left | rewriter.left, {judged.problem for judged in listed}
+
+    def was_hidden(judged: Judged) -> bool:
+        ref, path = judged.problem.ref, judged.problem.place.path
+        return judged.problem not in introduced or bool(
+            ref and (path, ref.text) in rewriter.written
+        )
+
+    return Repairs(moved + rewriter.count, [left[place] for place in sorted(left)], was_hidden)
 
 
 def plan_fixes(draft: Draft, question: Question, files: Collection[str] | None = None) -> Rewriter:
@@ -42,15 +49,12 @@ def plan_fixes(draft: Draft, question: Question, files: Collection[str] | None =
     draft.gate.with_verdict(question, follow_all)
     rewriter.flush()
     # The right style does not depend on the change, so old links get it too.
-    restyler = Rewriter(draft)
-    for problem in draft.gate.states.of(
-        restyler.workspace.snapshot, restyler.workspace.scope
-    ).all_problems():
-        path, is_on = (
-            problem.place.path,
-            problem.repair and draft.base.config.severity(problem.rule) != "off",
-        )
-        if problem.ref and is_on and not problem.waived and (files is None or path in files):
+    restyler, config = Rewriter(draft), draft.base.config
+    state = draft.gate.states.of(restyler.workspace.snapshot, restyler.workspace.scope)
+    for problem in state.all_problems():
+        path = problem.place.path
+        is_wanted = problem.repair and config.severity(problem.rule) != "off" and not problem.waived
+        if problem.ref and is_wanted and (files is None or path in files):
             restyler.readdress(path, problem.ref, problem.repair)
     restyler.flush()
     rewriter.count += restyler.count

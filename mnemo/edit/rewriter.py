@@ -28,6 +28,8 @@ class Rewriter:
         self.draft = draft
         self.workspace = draft.planned()
         self.count = 0
+        # Each file, with the new text of a reference in it.
+        self.written: set[tuple[str, str]] = set()
         # By file and line, what was not rewritten, as it is told to the user.
         self.left: dict[tuple[str, int, int], str] = {}
         self._planned = {path: write.content for path, write in draft.writes.items()}
@@ -72,6 +74,7 @@ class Rewriter:
             self.leave(place, f"`{old}` may be in a string literal")
         else:
             self._splices[path].update(splices)
+            self.written.add((path, new.text))
             self.count += 1
 
     def text(self, path: str) -> bytes:

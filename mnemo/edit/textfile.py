@@ -30,10 +30,12 @@ def spliced(data: bytes, splices: Iterable[Splice], path: str) -> bytes:
         return starts[line - 1] + column - 1
 
     pieces, position = [], 0
-    for splice in sorted(set(splices)):
-        if index(splice.start) >= position:
-            pieces += [original[position : index(splice.start)], splice.text.replace("\n", newline)]
-            position = index(splice.end)
+    for splice in sorted({each._replace(is_shown=False) for each in splices}):
+        if index(splice.start) < position:
+            line, _ = lines.position(splice.start)
+            raise MnemoError(f"{path}:{line}: two edits overlap", "nothing was changed")
+        pieces += [original[position : index(splice.start)], splice.text.replace("\n", newline)]
+        position = index(splice.end)
     return ("".join(pieces) + original[position:]).encode(codec_of(data), "surrogateescape")
 
 

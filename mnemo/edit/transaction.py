@@ -31,6 +31,7 @@ class Draft:
         # Set by a command that knows what it moves or renames.
         self.moves: dict[str, str] = {}
         self.section_ids: dict[Target, str] = {}
+        self._snapshot: Snapshot | None = self.base.snapshot
         self._originals: dict[str, bytes | None] = {}
 
     @property
@@ -52,6 +53,7 @@ class Draft:
         self.writes[path] = Write(content, mode_from)
         if content == self.original(path):
             del self.writes[path]
+        self._snapshot = None
 
     def move(self, old: str, new: str) -> None:
         if self.read(new) is not None:
@@ -61,17 +63,18 @@ class Draft:
         self.moves[old] = new
 
     def snapshot(self) -> Snapshot:
+        if self._snapshot is not None:
+            return self._snapshot
         nodes = {
             path: None if write.content is None else Node(FILE, content=write.content)
             for path, write in self.writes.items()
         }
-        return Overlay(self.base.snapshot, nodes)
+        self._snapshot = Overlay(self.base.snapshot, nodes)
+        return self._snapshot
 
     def planned(self) -> Workspace:
         """The working tree with what is planned so far."""
-        return (
-            self.gate.workspace(self.gate.side(self.snapshot())) if self.writes else self.workspace
-        )
+        return self.gate.workspace(self.gate.side(self.snapshot()))
 
     def change(self) -> Change:
         after = self.gate.side(self.snapshot())

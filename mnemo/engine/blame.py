@@ -44,10 +44,10 @@ def tally(
 
 def _aim(problem: Problem, renamed: Callable[[str], str]) -> tuple[str, ...]:
     """What a link or a binding leads to, which holds when a move changes how it is written."""
-    if problem.within is None or not problem.target:
+    if not problem.target:
         return ()
     files = map(renamed, (problem.place.path, problem.target))
-    return problem.rule, *files, problem.origin, problem.within
+    return problem.rule, *files, problem.origin, problem.within or ""
 
 
 def split(

@@ -9,6 +9,7 @@ from mnemo.model.text import line_end, line_start, nfc
 Span = tuple[int, int]
 # How far back, in bytes, a sentence may name a doc.
 _REACH = 2000
+_WORD = rb"(?<![\w./-])(%s)(?![\w/-]|\.\w)"
 
 
 def address_span(utf8: bytes, ref: Ref) -> Span | None:
@@ -41,6 +42,11 @@ def label_span(utf8: bytes, ref: Ref) -> Span | None:
     return label.span(1) if label else None
 
 
+def word_span(utf8: bytes, within: Span, word: str) -> Span | None:
+    match = re.compile(_WORD % re.escape(word.encode())).search(utf8, *within)
+    return match.span(1) if match else None
+
+
 def id_span(utf8: bytes, ref: Ref) -> Span | None:
     """The id that ends the reference. None if it has markup inside it."""
     written = utf8[ref.start : ref.end].decode()
@@ -51,7 +57,7 @@ def id_span(utf8: bytes, ref: Ref) -> Span | None:
 
 def qualifier_span(utf8: bytes, ref: Ref, name: str) -> Span | None:
     """The doc's name in `§2 of guide.md`, or else the last before the reference."""
-    word = rb"(?<![\w./-])(%s)(?![\w/-]|\.\w)" % re.escape(name.encode())
+    word = _WORD % re.escape(name.encode())
     after = re.compile(rb"[\s#/*]+of[\s#/*]+(?:the\s+)?[`*_]*" + word).match(utf8, ref.end)
     before = list(re.compile(word).finditer(utf8, max(0, ref.start - _REACH), ref.start))
     return next((match.span(1) for match in (after, *before[-1:]) if match), None)

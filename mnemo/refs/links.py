@@ -2,16 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 from mnemo.extract.formats import doc_format
+from mnemo.extract.spelling import label_span, word_span
 from mnemo.index import names
 from mnemo.index.change import Change
 from mnemo.index.scope import Role, Roles
 from mnemo.index.workspace import Workspace
 from mnemo.model import paths
 from mnemo.model.findings import Aside, Place
-from mnemo.model.refs import FOREIGN, Reach, Ref, Resolution, Target
+from mnemo.model.refs import FOREIGN, Reach, Ref, Resolution, Splice, Target
 from mnemo.refs.addresses import address_of, locate, page_of, split_link, with_fragment
 from mnemo.refs.kind import Cited, Closest, Fault, RefKind
 from mnemo.snapshot.tree import FILE
@@ -86,6 +87,21 @@ class Link(RefKind):
             fragment = quote(target.name) if "%" in fragment else target.name
         for each in (address, *self.addresses(cited, address, target.path)):
             yield cited.ref._replace(text=each + mark + fragment)
+
+    def splices(self, cited: Cited, new: Ref, was: Target, target: Target) -> list[Splice] | None:
+        """Words of the link that are its address, or its file's name or path, follow too."""
+        workspace, path, ref = cited
+        found, text = super().splices(cited, new, was, target), workspace.text(path)
+        label = label_span(text, ref)
+        if not found or label is None:
+            return found
+        forms = (ref.text, new.text), (split_link(ref.text)[0], split_link(new.text)[0])
+        spellings = [(unquote(old), unquote(now)) for old, now in forms]
+        spellings += [(show(was.path), show(target.path)) for show in (paths.name, workspace.show)]
+        for old, now in spellings:
+            if {".", "/"} & set(old) and (span := word_span(text, label, old)):
+                return [*found, Splice(*span, now, is_shown=True)] if old != now else found
+        return found
 
     def addresses(self, cited: Cited, address: str, path: str) -> Iterator[str]:
         written, mark, query = address.partition("?")

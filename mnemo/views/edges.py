@@ -7,7 +7,7 @@ from typing import NamedTuple
 from mnemo.index.scope import Role
 from mnemo.index.workspace import Workspace, is_readme
 from mnemo.model import paths
-from mnemo.model.refs import BINDING, IMPACT, IN_STATUS
+from mnemo.model.refs import IN_STATUS
 from mnemo.refs.addresses import page_of
 from mnemo.refs.graph import outbound
 from mnemo.refs.kind import kind_named
@@ -104,11 +104,9 @@ def _wants_a_link(workspace: Workspace, path: str) -> bool:
 def _targets(workspace: Workspace, path: str) -> Iterator[tuple[str, bool]]:
     """The files that it reaches, and those that its links ask for in vain."""
     for _, ref, to in outbound(workspace, path):
-        if ref.kind in (BINDING, IMPACT) or ref.tie == IN_STATUS:
-            continue
         if kind_named(ref.kind).is_id:
             yield from ((file, True) for file in dict.fromkeys(each.path for each in to.found))
         elif to.file is not None:
             yield page_of(workspace, to.file) or to.file, True
-        else:
+        elif ref.tie != IN_STATUS:
             yield from ((each.path, False) for each in to.targets)

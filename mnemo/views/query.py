@@ -20,10 +20,8 @@ from mnemo.model.errors import MnemoError
 from mnemo.model.findings import Report
 from mnemo.model.refs import (
     BINDING,
-    COMMENT_LINK,
     DECISION,
     ENTRY,
-    IMPACT,
     IN_STATUS,
     LINKED,
     SECTION,
@@ -109,7 +107,7 @@ def _doc_refs(workspace: Workspace, edges: list[Edge]) -> list[View]:
             "cross_doc" if edge.ref.tie == LINKED or doc_format(edge.ref.qualifier) else "decision",
         )
         for edge in edges
-        if workspace.roles(edge.source) & DOC_ROLES and edge.ref.tie != IN_STATUS
+        if workspace.roles(edge.source) & DOC_ROLES
     ]
 
 
@@ -286,47 +284,37 @@ def _decision(workspace: Workspace, number: str) -> View:
             r for r in file["outbound_refs"] if r["to_target"] != decision_name(workspace, number)
         ],
         "inbound_refs": _doc_refs(workspace, [each for each in citers if each.source != path])
-        + file["inbound_refs"],
+        + [each for each in file["inbound_refs"] if each["ref_kind"] != "decision"],
         "citations": _citations(workspace, citers),
     }
 
 
 def _file(workspace: Workspace, path: str) -> View:
-    edges = [
-        e
-        for e in outbound(workspace, path)
-        if e.ref.kind not in (BINDING, IMPACT) and e.ref.tie != IN_STATUS
-    ]
-    cited = (e for e in edges if kind_named(e.ref.kind).is_id or e.ref.kind == COMMENT_LINK)
-    links = (e for e in edges if not kind_named(e.ref.kind).is_id and e.ref.kind != COMMENT_LINK)
-    linked = (to.path for edge in links for to in edge.to.targets if to.path != path)
-    outgoing = [
-        _ref(workspace, path, "", name, "decision")
-        for name in dict.fromkeys(_name(workspace, e) for e in cited)
-    ]
-    outgoing += (
-        _ref(workspace, path, "", workspace.show(to), "link") for to in dict.fromkeys(linked)
+    """Whatever the graph draws to or from the file is listed."""
+    leaving: dict[tuple[str, str], None] = {}
+    for edge in sorted(outbound(workspace, path), key=lambda edge: _sort_of(edge) != "decision"):
+        if _sort_of(edge) == "decision":
+            leaving[_name(workspace, edge), "decision"] = None
+        elif edge.to.file or edge.ref.tie != IN_STATUS:
+            files = (each.path for each in edge.to.targets if each.path != path)
+            leaving |= {(workspace.show(file), _sort_of(edge)): None for file in files}
+    arriving = [edge for edge in inbound(workspace, path) if edge.source != path]
+    origins = dict.fromkeys(
+        (edge.source, edge.ref.context if edge.ref.kind == BINDING else "", _sort_of(edge))
+        for edge in sorted(arriving, key=lambda edge: edge.ref.kind != BINDING)
     )
-    shown_path, arriving = (
-        workspace.show(path),
-        [e for e in inbound(workspace, path) if e.source != path],
-    )
-    incoming = [
-        _ref(workspace, source, ref.context, shown_path, "impl")
-        for source, ref, _ in arriving
-        if ref.kind == BINDING
-    ]
-    linking = (
-        source
-        for source, ref, _ in arriving
-        if not kind_named(ref.kind).is_id
-        and ref.kind not in (BINDING, COMMENT_LINK)
-        and ref.tie != IN_STATUS
-    )
-    incoming += (_ref(workspace, each, "", shown_path, "link") for each in dict.fromkeys(linking))
+    shown_path = workspace.show(path)
     return {
         "file": {"path": shown_path},
-        "outbound_refs": outgoing,
-        "inbound_refs": incoming,
-        "citations": [],
+        "outbound_refs": [_ref(workspace, path, "", to, sort) for to, sort in leaving],
+        "inbound_refs": [
+            _ref(workspace, at, origin, shown_path, sort) for at, origin, sort in origins
+        ],
+        "citations": _citations(workspace, arriving),
     }
+
+
+def _sort_of(edge: Edge) -> str:
+    if edge.ref.kind == BINDING:
+        return "impl"
+    return "decision" if kind_named(edge.ref.kind).is_id else "link"

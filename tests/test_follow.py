@@ -157,3 +157,19 @@ class TestFix:
     def test_overlapping_edits_raise(self):
         with pytest.raises(Exception, match="a.md:1: two edits overlap"):
             spliced(b"abcdef", [Splice(0, 3, "x"), Splice(2, 4, "y")], "a.md")
+
+    def test_a_committed_move(self, repo):
+        repo.commit(LINKED).switch("-c", "side").move("a.md", "b.md").commit()
+        assert (
+            "`mnemo fix --apply --base main`" in repo.report("check", "--base", "main").only["hint"]
+        )
+        assert "--base" in repo.ok("fix").err
+        repo.ok("fix", "--apply", "--base", "main")
+        repo.commit().report("check", "--base", "main").is_clean()
+
+    def test_a_repair_that_is_not_staged(self, repo):
+        repo.commit(LINKED).move("a.md", "b.md").write({"c.md": "[x](gone.md)"}).git("add", "-A")
+        repo.ok("fix", "--apply")
+        repaired, other = repo.report("check").all
+        assert repaired["hint"].endswith("not staged: `git add README.md`")
+        assert "not staged" not in other["hint"]

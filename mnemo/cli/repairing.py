@@ -8,6 +8,7 @@ from mnemo.cli.session import open_gate
 from mnemo.cli.writing import open_draft, path_argument, report_receipt, show_diff, tell
 from mnemo.edit import amendments, decisions, fixes
 from mnemo.edit.diff import diff_lines
+from mnemo.engine.ranges import since_fork
 from mnemo.model.wording import plural
 from mnemo.store.mutations.run import run_rename
 from mnemo.store.storefile import refresh_page
@@ -17,14 +18,15 @@ commands = click.Group()
 
 @commands.command()
 @click.option("--apply", is_flag=True, help="Write the repairs instead of printing them.")
-def fix(apply: bool) -> None:
+@click.option("--base", metavar="REV", help="Repair what the branch broke since it left REV.")
+def fix(apply: bool, base: str | None) -> None:
     """Repair the references that a move or renumbering broke.
 
     The working tree is compared with HEAD. Only repairs with one right answer are made.
     """
     with open_draft() as draft:
         gate = draft.gate
-        parents = [gate.git.head, *gate.git.merge_heads()]
+        parents = gate.parents if base is None else [since_fork(gate.git, base).base]
         repairs = fixes.repair(draft, lambda snapshot: gate.question(snapshot, parents))
         refresh_page(draft)
         draft.verify(repairs.was_hidden)
@@ -35,11 +37,12 @@ def fix(apply: bool) -> None:
     _list_left(repairs.left)
     extent = f"{plural(repairs.rewritten, 'reference')} in {plural(len(draft.writes), 'file')}"
     if not draft.writes:
-        tell("Nothing can be repaired." if repairs.left else "Nothing to repair.", err=True)
+        more = " If the move is already committed, add `--base REV`." * (base is None)
+        tell("Nothing can be repaired." if repairs.left else f"Nothing to repair.{more}", err=True)
     elif apply:
         tell(f"Repaired {extent}.")
     else:
-        tell(f"`mnemo fix --apply` would repair {extent}.", err=True)
+        tell(f"With `--apply`, this repairs {extent}.", err=True)
 
 
 @commands.command()

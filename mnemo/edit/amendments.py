@@ -28,7 +28,7 @@ def amend(gate: Gate, name: str, reason: str, base: str | None = None) -> tuple[
         raise MnemoError("the reason is empty", "say why this history may change")
     repository = gate.git
     with transaction(gate) as draft:
-        starts = [[repository.head, *repository.merge_heads()]]
+        starts = [gate.parents]
         starts += [[since_fork(repository, base).base]] if base else []
         questions = (gate.question(draft.base.snapshot, parents) for parents in starts)
         problems = [problem for question in questions for problem in _amendable(gate, question)]

@@ -1,6 +1,8 @@
 """A workspace on disk, and the comparisons that can be made in it."""
 
+import contextlib
 import os
+import shlex
 from collections.abc import Callable, Sequence
 from types import TracebackType
 from typing import Any, Self, TypeVar
@@ -16,10 +18,10 @@ from mnemo.index.table import LostShardError
 from mnemo.index.workspace import Workspace
 from mnemo.model import paths
 from mnemo.model.errors import ConfigError, MnemoError
-from mnemo.model.findings import Report
+from mnemo.model.findings import Finding, Report
 from mnemo.model.text import nfc
 from mnemo.snapshot.repository import Repository
-from mnemo.snapshot.tree import Snapshot
+from mnemo.snapshot.tree import Snapshot, changed_paths
 from mnemo.snapshot.worktree import plain_folder
 
 T = TypeVar("T")
@@ -79,6 +81,11 @@ class Gate:
                 "run `git init`, or `mnemo validate-workspace` to check the files as they are",
             )
         return self.repository
+
+    @property
+    def parents(self) -> list[str | None]:
+        """The commits that the next one would follow."""
+        return [self.git.head, *self.git.merge_heads()]
 
     @property
     def state_folder(self) -> str:
@@ -151,20 +158,44 @@ class Gate:
 
     def staged(self, *, everything: bool = False) -> Question:
         index = self.git.index(self.git.snapshot(self.git.head))
-        return self.question(index, [self.git.head, *self.git.merge_heads()], everything=everything)
+        question = self.question(index, self.parents, everything=everything)
+        return question._replace(is_staged=True)
 
     def uncommitted(self, *, everything: bool = True) -> Question:
         if self.repository is None:
             self.notices.append("not in a git repository, so the history rules were skipped")
             return self.question(self.working_tree(), [], everything=everything)
-        parents = [self.repository.head, *self.repository.merge_heads()]
-        return self.question(self.working_tree(), parents, everything=everything)
+        return self.question(self.working_tree(), self.parents, everything=everything)
 
     def with_verdict(self, question: Question, use: Callable[[Verdict], T]) -> T:
         return self.retry_without_cache(lambda: use(judge(self.states, question)))
 
     def report(self, question: Question) -> Report:
-        return self.with_verdict(question, lambda verdict: present(verdict, self.notices))
+        report = self.with_verdict(question, lambda verdict: present(verdict, self.notices))
+        if question.is_staged and not report.passed:
+            with contextlib.suppress(MnemoError):
+                return self._with_unstaged_repairs(question, report)
+        return report
+
+    def _with_unstaged_repairs(self, question: Question, report: Report) -> Report:
+        """A reject that the working tree no longer has only waits for `git add`."""
+        side = self.side(self.working_tree())
+        unstaged = list(map(side.scope.show, changed_paths(question.after.snapshot, side.snapshot)))
+        if not unstaged:
+            return report
+        listed = self.with_verdict(question._replace(after=side), lambda verdict: verdict.listed)
+        left = {(p.rule, side.scope.show(p.place.path), p.subject) for p, _, _ in listed}
+
+        def advised(found: Finding) -> Finding:
+            if found.severity != "reject" or (found.rule, found.path, found.subject) in left:
+                return found
+            files = [found.path] if found.path in unstaged else unstaged
+            named = f"`git add {shlex.join(files)}`" if len(files) < 4 else "`git add` the repair"
+            return found._replace(
+                hint=f"this is repaired in the working tree, but not staged: {named}"
+            )
+
+        return report._replace(findings=tuple(map(advised, report.findings)))
 
     def retry_without_cache(self, work: Callable[[], T]) -> T:
         """Do `work`, and again from scratch if the cache gave out halfway."""

@@ -83,7 +83,7 @@ class _Walk:
         after, earlier = self._previous, [before]
         if not (self._fixed or self._error) and before.config.differs_from(after.config):
             after, earlier = self._gate.follow_move(after, earlier)
-        return Question(after, earlier), list(self._breakage(known))
+        return Question(after, earlier, since=f"{commit.id[:12]}~"), list(self._breakage(known))
 
     def _side(self, commit: str | None, fallback: Config) -> Side:
         snapshot, self._error = self._gate.git.snapshot(commit), None

@@ -43,6 +43,7 @@ class Verdict(NamedTuple):
     state: State
     # From each parent.
     changes: Sequence[Change]
+    since: str
 
     @property
     def change(self) -> Change:
@@ -57,6 +58,9 @@ class Question(NamedTuple):
     fork: Side | None = None
     # List the inherited problems too.
     everything: bool = False
+    # Where the change starts, if it is committed already; and whether it is only the index.
+    since: str = ""
+    is_staged: bool = False
     # The files that moved, where that is known.
     moves: Mapping[str, str] | None = None
 
@@ -91,7 +95,7 @@ def judge(states: KnownStates, question: Question) -> Verdict:
         else:
             listed.append(judged)
     count = sum(problem.rule != NOTICE for problem in old)
-    return Verdict(_without_echoes(listed), notices, count, waived, state, changes)
+    return Verdict(_without_echoes(listed), notices, count, waived, state, changes, question.since)
 
 
 def _change(

@@ -1,6 +1,7 @@
 """A verdict as a report: lines, columns, source text and advice."""
 
 from collections.abc import Iterable, Mapping
+from shlex import quote
 
 from mnemo.engine.judge import Judged, Verdict
 from mnemo.extract.formats.locator import Locator
@@ -9,14 +10,14 @@ from mnemo.index.scope import Role
 from mnemo.index.workspace import Workspace
 from mnemo.model.findings import Aside, Finding, Place, Related, Report
 from mnemo.model.text import Lines
-from mnemo.model.wording import plural
+from mnemo.model.wording import FIX_COMMAND, plural
 
 # Near misses are slow to find, and nobody reads this many hints.
 _MAX_ADVISED = 300
 
 
 def present(verdict: Verdict, notices: Iterable[str] = ()) -> Report:
-    workspace, positions = verdict.state.workspace, _Positions(verdict.change)
+    workspace, positions = verdict.state.workspace, _Positions(verdict)
     listed = sorted(verdict.listed, key=lambda judged: judged.problem.place)
     if listed:
         from mnemo.engine.advice import Advisor
@@ -66,8 +67,10 @@ def _coverage(census: Mapping[str, int]) -> str:
 
 
 class _Positions:
-    def __init__(self, change: Change) -> None:
-        self._after, self._config = change.after, change.new_config
+    def __init__(self, verdict: Verdict) -> None:
+        self._after, self._config = verdict.change.after, verdict.change.new_config
+        base = f" --base {quote(verdict.since)}" if verdict.since else ""
+        self._fix_command = FIX_COMMAND + base
         self._lines: dict[tuple[int, str], Lines] = {}
         self._locators: dict[tuple[int, str], Locator] = {}
 
@@ -88,7 +91,7 @@ class _Positions:
             end_column if end_line == line and end > start else len(source) + 1,
             problem.subject,
             problem.message,
-            problem.hint,
+            problem.hint.replace(FIX_COMMAND, self._fix_command),
             tuple(self._related(change, note) for note in problem.notes),
             source if has_span else "",
         )

@@ -15,6 +15,8 @@ class Range(NamedTuple):
     # None when there is nothing to compare with.
     base: str | None
     head: str
+    # The base as the user named it.
+    name: str = ""
 
 
 def since_fork(repository: Repository, base: str, head: str = "HEAD") -> Range:
@@ -26,7 +28,7 @@ def since_fork(repository: Repository, base: str, head: str = "HEAD") -> Range:
             f"`{base}` and `{head}` have no commit in common here",
             FETCH_ADVICE if repository.is_shallow else advice,
         )
-    return Range(fork, tip)
+    return Range(fork, tip, base)
 
 
 def first_existing(repository: Repository, revisions: Iterable[str]) -> str | None:
@@ -47,7 +49,8 @@ def range_question(gate: Gate, commits: Range, *, everything: bool = False) -> Q
     if commits.base is None:
         gate.notices.append("there is no base to compare with, so everything was audited")
         return gate.question(head, [], everything=True)
-    return gate.question(head, [commits.base], everything=everything)
+    question = gate.question(head, [commits.base], everything=everything)
+    return question._replace(since=commits.name or commits.base[:12])
 
 
 def hook_question(gate: Gate, *, everything: bool = False) -> Question:

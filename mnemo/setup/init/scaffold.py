@@ -47,7 +47,7 @@ def scaffold(draft: Draft) -> Scaffold:
     draft.write(path, (configuration(found, sections) + vault_table(vault)).encode())
     side = gate.side(draft.snapshot())
     if gate.repository:
-        question = gate.question(side.snapshot, [gate.git.head, *gate.git.merge_heads()])
+        question = gate.question(side.snapshot, gate.parents)
     else:
         question = Question(side, everything=True)
     report = gate.report(question)

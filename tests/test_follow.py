@@ -173,3 +173,46 @@ class TestFix:
         repaired, other = repo.report("check").all
         assert repaired["hint"].endswith("not staged: `git add README.md`")
         assert "not staged" not in other["hint"]
+
+
+class TestMove:
+    def test_a_folder_with_all_that_it_holds(self, ops):
+        files = {
+            "docs/y.md": "[r](../README.md) [o](ops.md)",
+            "README.md": "[d](docs/) [o](docs/ops.md)",
+        }
+        ops.commit(files | {".gitignore": "*.log\n"}).write({"docs/run.log": "x"})
+        assert "3 references in 2 files" in ops.ok("mv", "docs", "site/manual").out
+        assert ops.read("site/manual/y.md") == "[r](../../README.md) [o](ops.md)"
+        assert ops.read("README.md") == "[d](site/manual/) [o](site/manual/ops.md)"
+        assert ops.read("site/manual/run.log") == "x" and ops.git("diff", "--name-only") == ""
+        ops.report("check").is_clean()
+
+    @pytest.mark.parametrize(("to", "path"), [("src", "src/ops.md"), ("new/", "new/ops.md")])
+    def test_into_a_folder_from_another(self, ops, to, path):
+        ops.commit({"a.md": "[o](docs/ops.md)"}).ok("mv", "ops.md", f"../{to}", cwd="docs")
+        assert (ops.read("a.md"), ops.read(path)) == (f"[o]({path})", OPS)
+
+    def test_other_edits_stay_unstaged(self, repo):
+        repo.commit(LINKED | {"b.md": "[a](a.md)"}).append("README.md", "Mine.\n")
+        said = repo.write({"new.md": "[a](a.md)"}).ok("mv", "a.md", "z.md").err
+        assert said.count("Not staged") == 2 and repo.read("README.md").endswith("(z.md)\nMine.\n")
+        assert repo.git("diff", "--cached", "--name-only").split() == ["b.md", "z.md"]
+
+    @pytest.mark.parametrize(
+        ("old", "new", "cause"),
+        [
+            ("gone.md", "b.md", "does not track"),
+            ("docs/ops.md", "src/a.py", "already exists"),
+            ("docs", "docs/inner", "into itself"),
+            ("docs", "../out", "outside"),
+            ("docs", ".git/x", "outside"),
+            ("docs/ops.md", "src/a.py/x.md", "cannot make"),
+        ],
+    )
+    def test_bad_arguments_change_nothing(self, ops, old, new, cause):
+        assert cause in ops.fails(2, "mv", old, new)
+
+    def test_a_move_that_cannot_be_repaired_is_refused(self, repo):
+        repo.commit({TOML: '[vault]\nroot = "v"\n', "v/A.md": OPS, "v/index.md": "[[A]]"})
+        assert "broken-link" in repo.fails(1, "mv", "v/A.md", "A.md")

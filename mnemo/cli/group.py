@@ -12,7 +12,9 @@ from mnemo.model.wording import did_you_mean
 COMMANDS = {
     "Check": dict.fromkeys(("check", "validate-workspace", "audit-history"), "checking"),
     "Set up": {"init": "setup", "install-hooks": "setup", "mcp": "serving"},
-    "Repair": dict.fromkeys(("fix", "rename-section", "renumber-decision", "amend"), "repairing"),
+    "Repair": dict.fromkeys(
+        ("fix", "mv", "rename-section", "renumber-decision", "amend"), "repairing"
+    ),
     "Look up": {
         "query": "reading",
         "graph": "overview",

@@ -1,14 +1,18 @@
 """The commands that repair a change, or approve it."""
 
+import os
 from collections.abc import Iterable
 
 import click
 
 from mnemo.cli.session import open_gate
 from mnemo.cli.writing import open_draft, path_argument, report_receipt, show_diff, tell
-from mnemo.edit import amendments, decisions, fixes
+from mnemo.edit import amendments, decisions, fixes, moving
 from mnemo.edit.diff import diff_lines
+from mnemo.edit.transaction import Draft
 from mnemo.engine.ranges import since_fork
+from mnemo.model import paths
+from mnemo.model.errors import MnemoError
 from mnemo.model.wording import plural
 from mnemo.store.mutations.run import run_rename
 from mnemo.store.storefile import refresh_page
@@ -35,14 +39,40 @@ def fix(apply: bool, base: str | None) -> None:
         else:
             show_diff(diff_lines(draft))
     _list_left(repairs.left)
-    extent = f"{plural(repairs.rewritten, 'reference')} in {plural(len(draft.writes), 'file')}"
     if not draft.writes:
         more = " If the move is already committed, add `--base REV`." * (base is None)
         tell("Nothing can be repaired." if repairs.left else f"Nothing to repair.{more}", err=True)
     elif apply:
-        tell(f"Repaired {extent}.")
+        tell(f"Repaired {_extent(draft, repairs)}.")
     else:
-        tell(f"With `--apply`, this repairs {extent}.", err=True)
+        tell(f"With `--apply`, this repairs {_extent(draft, repairs)}.", err=True)
+
+
+@commands.command()
+@click.argument("old")
+@click.argument("new")
+def mv(old: str, new: str) -> None:
+    """Move a file or folder as `git mv` does, and rewrite the references to it and from it.
+
+    The move and the rewrites are staged, except in a file that has other unstaged edits.
+    """
+    with open_draft() as draft:
+        gate, show = draft.gate, draft.base.scope.show
+        source, to = (paths.join(gate.start, gate.relative(each)) for each in (old, new))
+        if source is None or to is None or ".git" in to.lower().split("/"):
+            raise MnemoError(f"{old if source is None else new} is outside the working tree")
+        if source.lower() != to.lower() and (
+            (new.endswith(("/", os.sep)) and not os.path.isdir(old)) or os.path.isdir(new)
+        ):
+            to = paths.child(to, paths.name(source))
+        repairs = moving.plan_move(draft, source, to)
+        refresh_page(draft)
+        _list_left(repairs.left)
+        draft.verify()
+        unstaged = moving.apply_and_stage(draft)
+    tell(f"Moved {show(source)} to {show(to)}; rewrote {_extent(draft, repairs)}.")
+    for path in unstaged:
+        tell(f"Not staged, since it has other edits: {show(path)}", err=True)
 
 
 @commands.command()
@@ -93,6 +123,10 @@ def amend(name: str, reason: str, base: str | None) -> None:
         path, count = amendments.amend(gate, name, reason, base)
     tell(f"Recorded {plural(count, 'change')} to `{name}` in {path}.")
     tell(f"Stage it with the edit: git add {path}")
+
+
+def _extent(draft: Draft, repairs: fixes.Repairs) -> str:
+    return f"{plural(repairs.rewritten, 'reference')} in {plural(len(draft.writes), 'file')}"
 
 
 def _list_left(lines: Iterable[str]) -> None:

@@ -32,6 +32,8 @@ class Draft:
         self.moves: dict[str, str] = {}
         self.section_ids: dict[Target, str] = {}
         self._snapshot: Snapshot | None = self.base.snapshot
+        # A file or folder that `git mv` is to move before anything is written.
+        self._relocation: tuple[str, str] | None = None
         self._originals: dict[str, bytes | None] = {}
 
     @property
@@ -62,6 +64,11 @@ class Draft:
         self.write(old, None)
         self.moves[old] = new
 
+    def relocate(self, old: str, new: str) -> None:
+        files = list(self.base.snapshot.walk(old)) or [old]
+        self.moves = {path: new + path[len(old) :] for path in files}
+        self._relocation, self._snapshot = (old, new), None
+
     def snapshot(self) -> Snapshot:
         if self._snapshot is not None:
             return self._snapshot
@@ -69,7 +76,8 @@ class Draft:
             path: None if write.content is None else Node(FILE, content=write.content)
             for path, write in self.writes.items()
         }
-        self._snapshot = Overlay(self.base.snapshot, nodes)
+        moved = {new: self.base.snapshot.node(old) for old, new in self.moves.items()}
+        self._snapshot = Overlay(self.base.snapshot, dict.fromkeys(self.moves) | moved | nodes)
         return self._snapshot
 
     def planned(self) -> Workspace:
@@ -102,10 +110,20 @@ class Draft:
                 raise MnemoError(
                     f"{path} changed while mnemo was working", "nothing was changed; try again"
                 )
+        if self._relocation:
+            _, new = self._relocation
+            try:
+                os.makedirs(os.path.join(self.gate.top, paths.parent(new)), exist_ok=True)
+            except OSError as error:
+                raise MnemoError(f"cannot make {paths.parent(new)}: {error.strerror}") from None
+            self.gate.git.git.run("mv", "--", *self._relocation)
         if self.writes:
             journal.replace_all(self.gate.state_folder, self.gate.top, self.writes)
 
     def _read_disk(self, path: str) -> bytes | None:
+        old, new = self._relocation or ("", "")
+        if new and paths.is_within(path, new):
+            path = old + path[len(new) :]
         location = os.path.join(self.gate.top, path)
         # On Windows, a drive or a backslash in `path` could lead elsewhere.
         is_foreign = os.name == "nt" and (":" in path or "\\" in path)

@@ -31,17 +31,17 @@ class Git(NamedTuple):
                 f"cannot run git: {error.strerror}", "install git and put it on PATH"
             ) from None
 
-    def attempt(self, *args: str) -> tuple[int, str, str]:
+    def attempt(self, *args: str, given: str = "") -> tuple[int, str, str]:
         process = self.start(*args)
-        out, err = process.communicate()
+        out, err = process.communicate(given.encode(errors="surrogateescape"))
         return (
             process.returncode,
             out.decode(errors="surrogateescape"),
             err.decode(errors="replace"),
         )
 
-    def run(self, *args: str) -> str:
-        code, out, err = self.attempt(*args)
+    def run(self, *args: str, given: str = "") -> str:
+        code, out, err = self.attempt(*args, given=given)
         if code:
             raise MnemoError(f"git {args[0]} failed: {err.strip()}")
         return out

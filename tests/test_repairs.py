@@ -181,6 +181,22 @@ class TestRenumberDecision:
         assert (adrs.read("src/silk.py"), adrs.read("src/hemp.py")) == ("# ADR-4\n", "# ADR-3\n")
         adrs.audit().is_clean()
 
+    def test_after_a_rebase_only_its_own_citations_move(self, adrs):
+        adrs.switch("-c", "side")
+        for name in ("hemp", "silk"):
+            adrs.commit({f"adr/0003-{name}.md": f"# 3. {name}\n", f"src/{name}.py": "# ADR-3\n"})
+        adrs.commit({"src/late.py": "# ADR-3\n", "a.md": "[ADR-3](adr/0003-silk.md)"})
+        said = adrs.ok("renumber-decision", "adr/0003-silk.md", "4").err
+        assert (
+            "src/late.py:1:3: history does not show" in said and "src/hemp.py:1:3: it came" in said
+        )
+        assert [adrs.read(f"src/{name}.py")[-2] for name in ("hemp", "silk", "late")] == [
+            "3",
+            "4",
+            "3",
+        ]
+        assert adrs.read("a.md") == "[ADR-4](adr/0004-silk.md)"
+
     @pytest.mark.parametrize(
         ("path", "number"),
         [("adr/0001-linen.md", "2"), ("adr/0001-linen.md", "../x"), ("src/yarn.py", "5")],

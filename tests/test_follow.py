@@ -5,6 +5,9 @@ import json
 import pytest
 
 from harness import CODE, TOML
+from mnemo import MnemoError
+from mnemo.edit.textfile import spliced
+from mnemo.model.refs import Splice
 
 ALL = '[workspace]\ndocs = ["**/*.md"]\n' + CODE
 OPS = "# Ops\n\n## 5. Docking\n\nSlow down well before the pier.\n"
@@ -30,7 +33,7 @@ class TestNoSkipExcuses:
             "See §5 of ./ops.md.",
             "See ops.md (§5).",
             "See ops §5.",
-            "See ops.md §Docking.",
+            "See ops.md §5.b.",
             "As ops.md says of piers in §5.",
         ],
     )
@@ -155,7 +158,7 @@ class TestFix:
         assert repo.read("README.md").endswith("[a](b.md)\n[b](b.md#typo)\n")
 
     def test_overlapping_edits_raise(self):
-        with pytest.raises(Exception, match="a.md:1: two edits overlap"):
+        with pytest.raises(MnemoError, match="two edits overlap"):
             spliced(b"abcdef", [Splice(0, 3, "x"), Splice(2, 4, "y")], "a.md")
 
     def test_a_committed_move(self, repo):

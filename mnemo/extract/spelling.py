@@ -57,7 +57,7 @@ def id_span(utf8: bytes, ref: Ref) -> Span | None:
 
 def qualifier_span(utf8: bytes, ref: Ref, name: str) -> Span | None:
     """The doc's name in `§2 of guide.md`, or else the last before the reference."""
-    word = _WORD % re.escape(name.encode())
+    word = _WORD % (re.escape(name.encode()) or b"(?!)")
     after = re.compile(rb"[\s#/*]+of[\s#/*]+(?:the\s+)?[`*_]*" + word).match(utf8, ref.end)
     before = list(re.compile(word).finditer(utf8, max(0, ref.start - _REACH), ref.start))
     return next((match.span(1) for match in (after, *before[-1:]) if match), None)

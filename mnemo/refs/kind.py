@@ -6,7 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from mnemo.extract import formats
-from mnemo.extract.spelling import address_span
+from mnemo.extract.spelling import address_span, qualifier_span
 from mnemo.index.change import Change
 from mnemo.index.scope import Roles
 from mnemo.index.workspace import Workspace
@@ -121,7 +121,13 @@ def escaped(cited: Cited, text: str) -> str:
 
 
 def follows_a_link(cited: Cited) -> bool:
-    """Whether an id has its doc from a link, which is checked and repaired by itself."""
+    """Whether a § has its doc from a link, which is checked and repaired by itself."""
     workspace, path, ref = cited
-    links = (each.text for each in workspace.refs(path) if each.kind in (refs.LINK, refs.NOTE_LINK))
-    return ref.kind == refs.SECTION and not {ref.qualifier, ref.context}.isdisjoint(links)
+    if ref.kind != refs.SECTION or ref.tie == refs.LINKED:
+        return ref.kind == refs.SECTION
+    is_named = ref.tie and formats.doc_format(ref.qualifier.partition("#")[0])
+    span = qualifier_span(workspace.text(path), ref, ref.qualifier if is_named else ref.context)
+    links = (each for each in workspace.refs(path) if each.kind in (refs.LINK, refs.NOTE_LINK))
+    if span is None:
+        return any(link.text in (ref.qualifier, ref.context) for link in links)
+    return any(link.start <= span[0] < link.end for link in links)

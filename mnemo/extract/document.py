@@ -1,11 +1,12 @@
 """A doc's facts, whatever its format."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from mnemo.extract.facts import (
     ACTIVE,
     Doc,
     DocOptions,
+    FrontMatter,
     Headings,
     Ledger,
     Mark,
@@ -15,7 +16,11 @@ from mnemo.extract.facts import (
 )
 from mnemo.extract.formats import DOC_FORMATS, reader
 from mnemo.extract.formats.markdown.blocks import CODE, Block
-from mnemo.extract.formats.markdown.frontmatter import parse_front_matter, salvage_fields
+from mnemo.extract.formats.markdown.frontmatter import (
+    page_fields,
+    parse_front_matter,
+    salvage_fields,
+)
 from mnemo.extract.scanners import waivers
 from mnemo.extract.scanners.ledger import (
     LIST,
@@ -27,7 +32,7 @@ from mnemo.extract.scanners.ledger import (
 from mnemo.extract.scanners.references import scan
 from mnemo.extract.scanners.sections import read_sections
 from mnemo.extract.scanners.status import decision_status, status_refs
-from mnemo.extract.slugs import heading_anchors
+from mnemo.extract.slugs import docutils_id, heading_anchors
 from mnemo.model.refs import BINDING, Def, Ref
 from mnemo.model.text import nfc, normalise
 
@@ -42,12 +47,20 @@ def read_doc(data: bytes, options: DocOptions) -> Doc:
         anchors=_anchors(outline, options.slugs),
         refs=tuple(outline.links),
         undefined_labels=tuple(outline.undefined_labels),
-        front_matter=parse_front_matter(utf8) if options.front_matter else None,
+        labels=tuple(outline.labels),
+        generated=tuple(dict.fromkeys(outline.generated)),
+        front_matter=_front_matter(utf8, options),
         waivers=tuple(found for span in comments for found in waivers.read_waivers(utf8, *span)),
         secrets=secrets,
         note=outline.note,
     )
     return _with_prose(doc, utf8, options) if _needs_blocks(utf8, outline, options) else doc
+
+
+def _front_matter(utf8: bytes, options: DocOptions) -> FrontMatter | None:
+    if options.dialect and not options.front_matter:
+        return page_fields(utf8)
+    return parse_front_matter(utf8) if options.front_matter else None
 
 
 def read_headings(data: bytes, options: DocOptions) -> Headings:
@@ -63,8 +76,14 @@ def read_headings(data: bytes, options: DocOptions) -> Headings:
 
 
 def _outline(utf8: bytes, options: DocOptions) -> Outline:
-    outline: Outline = reader(f"extract.formats.{DOC_FORMATS[options.format].outline}")(utf8)
-    return outline
+    read: Callable[[bytes], Outline] = reader(
+        f"extract.formats.{DOC_FORMATS[options.format].outline}"
+    )
+    if not options.dialect:
+        return read(utf8)
+    from mnemo.extract.formats.dialects import read_page
+
+    return read_page(utf8, options.dialect, read)
 
 
 def blocks_of(utf8: bytes, options: DocOptions) -> list[Block]:
@@ -109,7 +128,8 @@ def was_accepted(status: Status | None) -> bool:
 
 def _anchors(outline: Outline, style: str) -> tuple[str, ...]:
     generated = heading_anchors((heading.text for heading in outline.headings), style)
-    return (*(nfc(anchor) for group in generated for anchor in group), *map(nfc, outline.ids))
+    ids = (*outline.ids, *outline.labels, *map(docutils_id, outline.labels))
+    return (*(nfc(anchor) for group in generated for anchor in group), *map(nfc, ids))
 
 
 def _needs_blocks(utf8: bytes, outline: Outline, options: DocOptions) -> bool:

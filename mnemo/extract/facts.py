@@ -30,6 +30,8 @@ class LedgerOptions(NamedTuple):
 
 class DocOptions(NamedTuple):
     format: str = "markdown"
+    # The site generator whose additions to Markdown are read.
+    dialect: str = ""
     slugs: str = "github"
     syntax: Syntax = Syntax()
     ledger: LedgerOptions = LedgerOptions()
@@ -188,11 +190,31 @@ class Outline(NamedTuple):
     undefined_labels: list[Mark]
     # The comments and raw HTML, where mnemo's own directives can stand.
     html: list[tuple[int, int]]
+    # The names that other pages of a Sphinx site can cite.
+    labels: list[str]
+    # How the anchors start that a build will add. An empty one stands for any.
+    generated: list[str]
     note: NoteFacts | None = None
 
 
 class Headings(NamedTuple):
     defs: tuple[Def, ...] = ()
+
+
+class Setting(NamedTuple):
+    """A value in a generator's settings, and the keys and list positions that lead to it."""
+
+    keys: tuple[str, ...]
+    value: str
+    start: int = 0
+    end: int = 0
+    # If not, only running the file would give it, and `value` is its source.
+    is_literal: bool = True
+
+
+class SettingsFile(NamedTuple):
+    settings: tuple[Setting, ...] = ()
+    is_malformed: bool = False
 
 
 class Refs(NamedTuple):
@@ -202,6 +224,8 @@ class Refs(NamedTuple):
 class Doc(NamedTuple):
     anchors: tuple[str, ...] = ()
     undefined_labels: tuple[Mark, ...] = ()
+    labels: tuple[str, ...] = ()
+    generated: tuple[str, ...] = ()
     sections: tuple[Section, ...] = ()
     refs: tuple[Ref, ...] = ()
     # The entries that have a citable id.

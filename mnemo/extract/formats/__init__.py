@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import Any, NamedTuple
 
-MARKDOWN, OBSIDIAN = "markdown", "obsidian"
+MARKDOWN, MDX, MYST, RST, OBSIDIAN = "markdown", "mdx", "myst", "rst", "obsidian"
 SOURCE, STORE, PAGE, ATTACHMENT = "source", "store", "page", "attachment"
 
 
@@ -15,10 +15,23 @@ class DocFormat(NamedTuple):
 
 
 DOC_FORMATS = {
-    MARKDOWN: DocFormat(
-        (".md", ".markdown", ".mdown", ".mkd", ".mdx"), "markdown.outline.read_outline"
-    ),
+    MARKDOWN: DocFormat((".md", ".markdown", ".mdown", ".mkd"), "markdown.outline.read_outline"),
+    MDX: DocFormat((".mdx",), "mdx.read_outline"),
+    MYST: DocFormat((), "myst.read_outline"),
+    RST: DocFormat((".rst",), "rst.read_outline", "rst.read_blocks"),
     OBSIDIAN: DocFormat((), "obsidian.note.read_note"),
+}
+# Doc formats that have no reader.
+UNREAD_FORMATS = {
+    **dict.fromkeys((".adoc", ".asciidoc"), "AsciiDoc"),
+    **dict.fromkeys((".qmd", ".rmd"), "Quarto or R Markdown"),
+    ".ipynb": "notebook",
+    ".mdoc": "Markdoc",
+    ".mediawiki": "MediaWiki",
+    ".org": "Org",
+    ".pod": "POD",
+    ".rdoc": "RDoc",
+    ".textile": "Textile",
 }
 _BY_SUFFIX = {suffix: name for name, row in DOC_FORMATS.items() for suffix in row.suffixes}
 

@@ -1,6 +1,7 @@
 """YAML front matter: where it ends, and its top-level fields."""
 
 import re
+import tomllib
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -9,6 +10,7 @@ from mnemo.extract.facts import Field, FrontMatter, Mark
 from mnemo.model.text import ByteOffsets, line_end
 
 _OPENING = re.compile(rb"(---|\+\+\+)[ \t]*\n")
+_ADDRESS_KEYS = rb"(?m)\A\+|^(?:id|slug|url|permalink|alias|redirect|categor)"
 _NULLS = ("", "~", "null", "Null", "NULL")
 _MAX_DEPTH = 100
 _MAX_VALUES = 100_000
@@ -71,6 +73,25 @@ def parse_front_matter(utf8: bytes) -> FrontMatter | None:
         cause, index = str(error), error.index
     at = offsets(min(index, len(text)))
     return FrontMatter(error=Mark(cause, at, line_end(utf8, at)), end=body)
+
+
+def page_fields(utf8: bytes) -> FrontMatter | None:
+    """The fields that give a site's page its address, in YAML or TOML."""
+    header = front_matter_span(utf8)
+    # Loading YAML is a tenth of a commit's time, and most pages have none of them.
+    if header is None or not re.search(_ADDRESS_KEYS, utf8[: header.end]):
+        return header and salvage_fields(utf8[: header.end])
+    if utf8.startswith(b"-"):
+        front = parse_front_matter(utf8)
+        return salvage_fields(utf8[: header.end]) if front is None or front.error else front
+    try:
+        table = tomllib.loads(utf8[header.start : header.end].decode())
+    except (tomllib.TOMLDecodeError, RecursionError):
+        return None
+    lists = {key: value if isinstance(value, list) else [value] for key, value in table.items()}
+    return FrontMatter(
+        tuple(Field(k, "scalar", tuple(map(str, v)), 0, 0) for k, v in lists.items() if v)
+    )
 
 
 def salvage_fields(header: bytes) -> FrontMatter:

@@ -6,7 +6,7 @@ from typing import Any
 
 from mnemo.extract.facts import Heading, Mark, Outline
 from mnemo.extract.formats.markdown import html, parser
-from mnemo.model.refs import LINK, Ref
+from mnemo.model.refs import IN_HTML, LINK, Ref
 
 _ELSEWHERE = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
 _PLACEHOLDER = re.compile(r"\{.*\}|\{\{|\{%|<.*>|\$[A-Z_(]|%\(|%s\b|\A(?:\.\.\.|…)\Z")
@@ -17,7 +17,7 @@ _ONLY_COMMENT = re.compile(rb"\s*<!--[^>]*-->\s*")
 
 def read_outline(utf8: bytes, tap: Callable[[parser.Events], parser.Events] = iter) -> Outline:
     """`tap` sees the parser's events on their way here, which spares its owner a second parse."""
-    outline = Outline([], [], [], [], [])
+    outline = Outline([], [], [], [], [], [], [])
 
     def on_undefined(link: Any) -> None:
         if link["link_type"] != "Shortcut":
@@ -94,7 +94,9 @@ def _read_html(outline: Outline, utf8: bytes, span: Any) -> None:
             if name in ("id", "name"):
                 outline.ids.append(value.text)
             elif name in ("src", "href") and is_local(value.text.strip()):
-                outline.links.append(Ref(LINK, value.text.strip(), value.start, value.end))
+                outline.links.append(
+                    Ref(LINK, value.text.strip(), value.start, value.end, tie=IN_HTML)
+                )
         if tag.name in _HTML_HEADINGS:
             if tag.closing and heading:
                 text = html.plain_text(utf8[heading.end : tag.start]).strip()

@@ -38,7 +38,9 @@ def read_note(text: bytes) -> Outline:
     )
     links = sorted((*properties, *wikilinks, *others), key=lambda link: link.start)
     # `[[a]][[b]]` and `[[a]][1]` only look like labels.
-    return Outline(outline.headings, links, outline.ids, [], markup.comments + outline.html, note)
+    return outline._replace(
+        links=links, undefined_labels=[], html=markup.comments + outline.html, note=note
+    )
 
 
 def count_words(utf8: bytes) -> int:

@@ -78,7 +78,7 @@ _SHARED_WHEELS = {
     "typescript": ("typescript", "language_typescript"),
 }
 # Not far past these depths, the grammar overruns a buffer and takes the process with it.
-_MAX_INDENTS = {"python": 300, "yaml": 120}
+_MAX_INDENTS = {"python": 300, "yaml": 120, "rst": 90}
 # The capsule keeps a pointer to its name, so the name must outlive it.
 _CAPSULE = b"tree_sitter.Language"
 

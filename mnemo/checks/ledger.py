@@ -87,7 +87,7 @@ def _released_from_guard(change: Change, pair: Pair, withdrawn: bool) -> Iterato
     elif old.entry.kind == RELEASE and Role.RELEASES not in after.roles(new.path):
         cause = "this file is not in `ledger.releases`"
     elif withdrawn:
-        cause = "its heading says that it is not released"
+        cause = "it is marked as not released"
     else:
         return
     message = f"`{old.entry.id}` is not frozen from now on, because {cause}"
@@ -186,7 +186,7 @@ def _release(comparison: Comparison, old: Located, new: Located) -> Iterator[Pro
             yield _headed_twice(first, new)
         return
     yield from _frozen_entry(comparison.change, Pair(old, new), lost)
-    if (added or moved) and not lost:
+    if (added or moved or corrected) and not lost:
         version = old.entry.id
         counts = [(len(fresh), "added"), (len(corrected), "reworded"), (len(moved), "moved")]
         what = " and ".join(f"{plural(count, 'item')} {verb}" for count, verb in counts if count)

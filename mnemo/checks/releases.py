@@ -20,10 +20,13 @@ _SAME = 0.8
 # Fewer words than this may be shared by chance.
 _ENOUGH_WORDS = 10
 # What stands in place of the date of a version that has not shipped.
-_PENDING = (
-    r"(?i)[0-9\])]\W+(?:unreleased|not (?:yet )?released|upcoming|in (?:development|progress)"
+_NO_DATE = (
+    r"(?:unreleased|not (?:yet )?released(?: yet)?|upcoming|in (?:development|progress)"
     r"|tb[ad]|(?<=\()\.\.\.|(?:yyyy|[0-9]{4})-(?:mm-dd|xx-xx|\?\?-\?\?))\W*\Z"
 )
+_PENDING_HEADING = rf"(?i)[0-9\])]\W+{_NO_DATE}"
+_PENDING_LINE = rf"(?i)\W*(?:(?:release )?date\W+|released\W+)?{_NO_DATE}"
+_PULL_REQUEST = r"(?:(?<![\w&])#|\bGH-|:(?:pr|pull|issue):`#?)([0-9]+)\b"
 _PRE_RELEASE = r"([0-9.]*[0-9])[-.]?(?i:alpha|beta|rc|pre|dev|a|b)[\w.-]*"
 _YEAR = r"(?<![0-9.])(?:19|20)[0-9]{2}(?![0-9])"
 
@@ -42,9 +45,16 @@ class Revision(NamedTuple):
 def revision(comparison: Comparison, old: Located, new: Located) -> Revision:
     lost, added = unmatched(old.entry, new.entry), unmatched(new.entry, old.entry)
     fresh, corrected = list(added), []
+    requests = {
+        number: index
+        for index in (*range(len(new.entry.items)), *added)
+        for number in re.findall(_PULL_REQUEST, new.entry.items[index])
+    }
     for index in list(lost):
         item = old.entry.items[index]
-        replacement = nearest(item, new, fresh, _CLOSE)
+        kept = (requests[each] for each in re.findall(_PULL_REQUEST, item) if each in requests)
+        if (replacement := next(kept, None)) is None:
+            replacement = nearest(item, new, fresh, _CLOSE)
         # Items may also be joined into one, or one split into several.
         joined = any(item.rstrip(".") in new.entry.items[other] for other in added)
         if replacement is not None or joined:
@@ -170,7 +180,10 @@ def pending_in(workspace: Workspace) -> Callable[[Located], bool]:
 
     def is_pending(located: Located) -> bool:
         path, entry = located
-        return entry.kind == RELEASE and bool(re.search(_PENDING, _heading(text(path), entry)))
+        return entry.kind == RELEASE and bool(
+            re.search(_PENDING_HEADING, _heading(text(path), entry))
+            or any(re.match(_PENDING_LINE, line) for line in entry.items[:1])
+        )
 
     return is_pending
 

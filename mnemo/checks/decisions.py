@@ -8,7 +8,7 @@ from mnemo.index.registry import each_file
 from mnemo.index.scope import Role
 from mnemo.index.workspace import Workspace
 from mnemo.model.findings import Place, Problem
-from mnemo.refs.addresses import locate
+from mnemo.refs.locating import locate
 from mnemo.refs.succession import successors
 
 

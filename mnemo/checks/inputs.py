@@ -34,6 +34,7 @@ def missing_input(workspace: Workspace, config: Config) -> Iterator[Problem]:
     required |= dict.fromkeys([inputs.default_doc] if inputs.default_doc else [], "default_doc")
     required |= dict.fromkeys(inputs.docs or (), "docs")
     required |= dict.fromkeys([inputs.vault.root] if inputs.vault else [], "root")
+    required |= {row.pages: "pages" for row in inputs.sites}
     # Git keeps no empty folder, so these may be absent for a while.
     own_digests = inputs.digests if config.digests_are_explicit else ()
     expected = dict.fromkeys((*own_digests, *inputs.releases), "")

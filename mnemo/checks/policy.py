@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import takewhile
 
-from mnemo.config.schema import Config, NoteType, Vault
+from mnemo.config.schema import GENERIC, Config, NoteType, Vault
 from mnemo.index.change import Change
 from mnemo.index.registry import on_change
 from mnemo.index.scope import Role
@@ -104,6 +104,9 @@ def _settings(old: Config, new: Config) -> Iterator[Weakening]:
     for word in now.external_prefixes:
         if word not in was.external_prefixes:
             yield ("external_", word), f"a § after `{word}` is no longer checked"
+    for site in now.sites:
+        if site.kind == GENERIC and site not in was.sites:
+            yield ("[[sites]]",), f"new routes below `{site.pages or '.'}` may go unverified"
     if was.code and was.default_doc and not now.default_doc:
         yield ("[workspace]",), "comments no longer cite a `default_doc`"
     if was.code and now.code and now.code.comment_only > was.code.comment_only:

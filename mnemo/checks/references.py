@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from mnemo.index.registry import each_file, unverified
 from mnemo.index.scope import Role
 from mnemo.index.workspace import Workspace
-from mnemo.model.findings import Place, Problem
-from mnemo.model.refs import IN_STATUS, Reach, Resolution
+from mnemo.model.findings import NOTICE, Place, Problem
+from mnemo.model.refs import AS_TEXT, IN_STATUS, LOOSE, Reach, Resolution
 from mnemo.refs.graph import section_at
 from mnemo.refs.kind import Cited, Fault, kind_named
+from mnemo.refs.locating import includers
 
 
 @each_file(Role.READ)
@@ -20,14 +21,38 @@ def dangling(workspace: Workspace, path: str) -> Iterator[Problem]:
     for ref in workspace.refs(path):
         kind = kind_named(ref.kind)
         sought = kind.resolve(workspace, path, ref)
-        if not sought.dangles or ref.tie == IN_STATUS or (role := kind.role(roles)) not in roles:
+        is_quiet = not (sought.dangles or sought.reach == Reach.UNKNOWN) or ref.tie in (
+            IN_STATUS,
+            LOOSE,
+        )
+        if is_quiet or (role := kind.role(roles)) not in roles:
             continue
         cited = Cited(workspace, path, ref)
         if sought.reach == Reach.UNREADABLE:
             place, subject = Place(path, ref.start, ref.end), kind.subject(workspace, ref)
             yield unverified(workspace, place, subject, sought.searched[0])._replace(role=role)
+        elif sought.reach == Reach.UNKNOWN:
+            yield _unverified_ref(cited, sought)._replace(role=role)
         elif fault := kind.fault(cited, sought):
             yield dangling_problem(cited, sought, fault)._replace(role=role)
+
+
+def _unverified_ref(cited: Cited, sought: Resolution) -> Problem:
+    _, path, ref = cited
+    cause = sought.cause or "the site that shows this doc is not known"
+    message, hint = f"`{ref.text}` was not found, but {cause}", "check it in the built site"
+    return Problem("unverified-ref", Place(path, ref.start, ref.end), ref.text, message, hint)
+
+
+@each_file(Role.NAVIGATION)
+def unread_settings(workspace: Workspace, path: str) -> Iterator[Problem]:
+    site = workspace.scope.site_of(path)
+    if site and site.unread and path == site.files[0]:
+        message = (
+            f"cannot read {' or '.join(site.unread)} without running it, so the defaults are used "
+            "and new links go unverified; a [[sites]] row can state the site"
+        )
+        yield Problem(NOTICE, Place(path), "settings", message)
 
 
 def dangling_problem(cited: Cited, sought: Resolution, fault: Fault) -> Problem:
@@ -56,7 +81,14 @@ def dangling_problem(cited: Cited, sought: Resolution, fault: Fault) -> Problem:
 
 @each_file(Role.LINKS)
 def undefined_label(workspace: Workspace, path: str) -> Iterator[Problem]:
-    for label, start, end in workspace.doc(path).undefined_labels:
+    doc = workspace.doc(path)
+    pages = [path, *includers(workspace, path)] if doc.undefined_labels else []
+    sites = filter(None, map(workspace.scope.site_of, pages))
+    # A plug-in or a template may define labels, and so may the other files of the page.
+    is_joined = pages[1:] or doc.generated or (pages and any(r.tie == AS_TEXT for r in doc.refs))
+    if is_joined or any(site.option("labels") == "any" for site in sites):
+        return
+    for label, start, end in doc.undefined_labels:
         yield Problem(
             "undefined-label",
             Place(path, start, end),

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from mnemo.checks.references import dangling_problem
 from mnemo.index.change import Change
+from mnemo.index.ignored import is_ignored
 from mnemo.index.registry import on_change
 from mnemo.index.scope import Role
 from mnemo.model.findings import Aside, Place, Problem
@@ -30,20 +31,33 @@ def kept_references(change: Change) -> Iterator[Problem]:
 
 def _lost(change: Change, cited: Cited, followed: Followed) -> Iterator[Problem]:
     """What mnemo would pass over in a new reference is no excuse for one that worked."""
-    workspace, path, ref = cited
-    target = followed.was.targets[0]
-    if followed.now.reach != Reach.FOREIGN or follows_a_link(cited):
+    (workspace, path, ref), was, now = cited, followed.was, followed.now
+    target, reach = was.targets[0], Reach.NO_FILE
+    if now.reach not in (Reach.FOREIGN, Reach.UNKNOWN) or follows_a_link(cited):
         return
+    if was.reach == Reach.UNKNOWN and now.file == change.new_path(target.path):
+        return
+    # Settings that mnemo can no longer read break nothing.
+    is_edited = target.path in change.touched or change.before.scope.key == workspace.scope.key
     if not workspace.find(target.path):
+        # The change may only have stopped tracking what the build makes.
+        if is_ignored(workspace, target.path) and not is_ignored(change.before, target.path):
+            return
         cause = "which is gone"
-    elif path != change.old_path(path):
+    elif path != change.old_path(path) and now.file != target.path:
         cause = "but does not from where this file is now"
+    elif (was.reach, now.reach) == (Reach.FOUND, Reach.UNKNOWN) and is_edited:
+        is_name = now.file == target.path or kind_named(ref.kind).is_id
+        cause = (
+            f"which no longer has `{target.name}`" if is_name else "which has another address now"
+        )
+        reach = Reach.NO_NAME if is_name else reach
     else:
         return
     subject = kind_named(ref.kind).subject(workspace, ref)
     message = f"`{subject}` led to {workspace.show(target.path)}, {cause}"
     fault = Fault(message, "restore what the change removed, or update this reference")
-    yield dangling_problem(cited, Resolution(Reach.NO_FILE, (target,)), fault)
+    yield dangling_problem(cited, Resolution(reach, (target,)), fault)
 
 
 def _retargeted(cited: Cited, followed: Followed) -> Iterator[Problem]:

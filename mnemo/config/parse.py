@@ -9,7 +9,10 @@ from mnemo.config.schema import (
     DEFAULT_PAGE,
     DEFAULT_PREFIX,
     DEFAULT_STORE,
+    GENERATORS,
+    GENERIC,
     MEGABYTE,
+    NO_SITE,
     Amendment,
     CarriedOrphan,
     CodeRefs,
@@ -17,6 +20,7 @@ from mnemo.config.schema import (
     Decisions,
     Inputs,
     Limit,
+    SiteRow,
     Style,
 )
 from mnemo.config.table import Table
@@ -160,6 +164,7 @@ def _inputs(top: Table, workspace: Table, schema: Table, code: Table | None, roo
         decisions=_decisions(top.table("decisions"), root) if "decisions" in top else None,
         slugs=links.choice("slugs", SLUG_STYLES, "github"),
         slug_paths=_paths(links, "paths", root) if "paths" in links else defaults.slug_paths,
+        sites=tuple(_site(row, root) for row in top.rows("sites")),
         style=_style(top) if "style" in top or "terminology" in top else None,
         file_limit=_limit(limits, defaults.file_limit),
         store_limit=_limit(limits, defaults.store_limit),
@@ -195,6 +200,18 @@ def _decisions(table: Table, root: str) -> Decisions:
     if not prefix:
         table.fail("`decisions.prefix` must be a word, such as ADR")
     return Decisions(_own_paths(table, root), prefix, table.get("freeze", bool, False))
+
+
+def _site(row: Table, root: str) -> SiteRow:
+    base = row.get("base", str, "").strip("/") if "base" in row else None
+    if base and "://" in base:
+        row.fail(f"`{row.label('base')}` is a path, not a URL", 'write one such as "/docs/"')
+    return SiteRow(
+        row.choice("kind", (*GENERATORS, GENERIC, NO_SITE), GENERIC),
+        _file(row, "pages", root),
+        _paths(row, "static", root) if "static" in row else None,
+        None if base is None else f"/{base}/" if base else "/",
+    )
 
 
 def _style(top: Table) -> Style:

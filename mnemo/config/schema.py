@@ -11,6 +11,19 @@ DEFAULT_STORE = "docs/.atomic/workspace.atomic.json"
 DEFAULT_PAGE = "docs/GENERATED.md"
 DEFAULT_PREFIX = "Round "
 DEFAULT_PRESET = "obsidian"
+GENERATORS = (
+    "docusaurus",
+    "hugo",
+    "jekyll",
+    "mdbook",
+    "mintlify",
+    "mkdocs",
+    "sphinx",
+    "starlight",
+    "vitepress",
+)
+# Any other generator; and none, for a folder that is only read on GitHub.
+GENERIC, NO_SITE = "generic", "github"
 MEGABYTE = 1_000_000
 
 
@@ -78,6 +91,15 @@ class Vault(NamedTuple):
     records: tuple[tuple[str, str], ...]
 
 
+class SiteRow(NamedTuple):
+    """A `[[sites]]` row. What it leaves out is taken from the generator's own settings."""
+
+    kind: str
+    pages: str
+    static: tuple[str, ...] | None = None
+    base: str | None = None
+
+
 class Inputs(NamedTuple):
     """The settings that decide which problems exist. Changing one rechecks every file."""
 
@@ -99,6 +121,7 @@ class Inputs(NamedTuple):
     slugs: str = "github"
     # The files that `slugs` applies to; GitHub renders the others.
     slug_paths: tuple[str, ...] = ("",)
+    sites: tuple[SiteRow, ...] = ()
     style: Style | None = None
     vault: Vault | None = None
     file_limit: Limit = Limit("file_mb", 20 * MEGABYTE)

@@ -7,7 +7,7 @@ from mnemo.edit.transaction import Draft
 from mnemo.engine.ranges import default_branch
 from mnemo.index import names
 from mnemo.model.refs import LINKED, Ref
-from mnemo.refs.addresses import locate
+from mnemo.refs.locating import locate
 
 
 class Attribution:

@@ -21,9 +21,17 @@ class Repairs(NamedTuple):
 def repair(draft: Draft, ask: Callable[[Snapshot], Question]) -> Repairs:
     """The configuration is repaired first, since it decides which references there are."""
     gate, question = draft.gate, ask(draft.snapshot())
-    moved = gate.with_verdict(question, lambda verdict: follow_moves(draft, verdict.change))
-    rewriter = plan_fixes(draft, ask(draft.snapshot()) if moved else question)
-    rest, listed = Rewriter(draft), gate.with_verdict(ask(draft.snapshot()), lambda v: v.listed)
+    count = gate.with_verdict(question, lambda verdict: follow_moves(draft, verdict.change))
+    question, written = ask(draft.snapshot()) if count else question, set[tuple[str, str]]()
+    # One repair may make another possible, as when a book's summary decides what is built.
+    for _round in range(2):
+        rewriter = plan_fixes(draft, question)
+        count, written = count + rewriter.count, written | rewriter.written
+        question = ask(draft.snapshot())
+        listed = gate.with_verdict(question, lambda verdict: verdict.listed)
+        if not (rewriter.count and any(each.problem.ref for each in listed)):
+            break
+    rest = Rewriter(draft)
     for problem, _, _ in listed:
         if problem.ref or problem.within is not None:
             rest.leave(problem.place, f"{problem.message}; no single repair is certain")
@@ -31,11 +39,9 @@ def repair(draft: Draft, ask: Callable[[Snapshot], Question]) -> Repairs:
 
     def was_hidden(judged: Judged) -> bool:
         ref, path = judged.problem.ref, judged.problem.place.path
-        return judged.problem not in introduced or bool(
-            ref and (path, ref.text) in rewriter.written
-        )
+        return judged.problem not in introduced or bool(ref and (path, ref.text) in written)
 
-    return Repairs(moved + rewriter.count, [left[place] for place in sorted(left)], was_hidden)
+    return Repairs(count, [left[place] for place in sorted(left)], was_hidden)
 
 
 def plan_fixes(draft: Draft, question: Question, files: Collection[str] | None = None) -> Rewriter:

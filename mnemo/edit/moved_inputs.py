@@ -24,6 +24,7 @@ _PATH_KEYS = {
     "ledger": ("releases",),
     "links": ("paths",),
     "orphan_ledger": ("doc",),
+    "sites": ("pages", "static"),
     "vault": ("root",),
 }
 

@@ -44,7 +44,7 @@ class Advisor:
         """What the change did to the reference's target."""
         change, kind = self._change, kind_named(cited.ref.kind)
         was = kind.resolve(change.before, change.old_path(cited.path), cited.ref)
-        if sought.reach not in (Reach.NO_FILE, Reach.FOREIGN):
+        if sought.reach != Reach.NO_FILE and (sought.dangles or sought.file is not None):
             found = (kind.defined_at(change.before, target) for target in was.found[:1])
             return tuple(note._replace(before=True) for note in found if note)
         if was.file is None or change.after.snapshot.node(was.file):

@@ -102,7 +102,9 @@ class Gate:
 
     def side(self, snapshot: Snapshot, start: str | None = None) -> Side:
         config = read_config(snapshot, self.start if start is None else start)
-        return side_with(snapshot, config._replace(inputs=config.inputs._replace(**self.overrides)))
+        return side_with(
+            self.loader, snapshot, config._replace(inputs=config.inputs._replace(**self.overrides))
+        )
 
     def relative(self, written: str) -> str:
         """A path from the command line, as a POSIX path from the starting folder."""
@@ -125,7 +127,7 @@ class Gate:
             self.notices.append(
                 f"the earlier configuration is invalid, so the new one is used ({error})"
             )
-            return side_with(snapshot, fallback)
+            return side_with(self.loader, snapshot, fallback)
 
     def workspace(self, side: Side) -> Workspace:
         return self.states.of(side.snapshot, side.scope).workspace

@@ -89,11 +89,11 @@ class _Walk:
         snapshot, self._error = self._gate.git.snapshot(commit), None
         try:
             if self._fixed:
-                return side_with(snapshot, self._as_of(snapshot, self._fixed))
+                return side_with(self._gate.loader, snapshot, self._as_of(snapshot, self._fixed))
             return self._gate.side(snapshot)
         except ConfigError as error:
             self._error = error
-            return side_with(snapshot, fallback)
+            return side_with(self._gate.loader, snapshot, fallback)
 
     def _as_of(self, snapshot: Snapshot, config: Config) -> Config:
         """Until the decisions or the default doc are where they are today, none can be cited."""

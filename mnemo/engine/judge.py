@@ -22,7 +22,7 @@ _RECOGNITION: dict[str, tuple[str, ...]] = {
     ENTRY: ("entry_prefix",),
     Role.LEDGER: ("entry_prefix", "changelog_titles"),
     Role.SECTIONS: ("external_prefixes",),
-    Role.LINKS: ("slugs", "slug_paths"),
+    Role.LINKS: ("slugs", "slug_paths", "sites"),
     Role.STYLE: ("style",),
     **dict.fromkeys((Role.VAULT, Role.NOTE, Role.CURATED, Role.LOG), ("vault",)),
 }
@@ -168,7 +168,12 @@ def _without_excused(
     sides = [(fork, other)]
     for config in (change.old_config, change.new_config):
         if config.inputs != other.config.inputs:
-            sides.append((side_with(fork.snapshot, config), side_with(other.snapshot, config)))
+            sides.append(
+                (
+                    side_with(theirs.loader, fork.snapshot, config),
+                    side_with(theirs.loader, other.snapshot, config),
+                )
+            )
     theirs_since = [_change(states, old, new) for old, new in sides]
     excuses = [each for since in theirs_since for rule in CHANGE_RULES for each in rule(since)]
     return [each for each in found if not _is_excused(each, excuses)]
@@ -191,10 +196,19 @@ def _severity(problem: Problem, change: Change) -> Severity:
 
 
 def _without_echoes(listed: list[Judged]) -> list[Judged]:
-    """Where a file is rejected as unreadable, what could not be checked in it adds nothing."""
+    """Where a file is rejected as unreadable, what could not be checked in it adds nothing.
+
+    Nor does a remark on a reference that is rejected.
+    """
     rejected = {
         problem.place.path
         for problem, severity, _ in listed
         if problem.rule == "unreadable" and problem.kind != UNVERIFIED and severity == "reject"
     }
-    return [j for j in listed if j.problem.kind != UNVERIFIED or j.problem.target not in rejected]
+    lost = {j.problem.place for j in listed if j.problem.ref and j.severity == "reject"}
+    return [
+        j
+        for j in listed
+        if (j.problem.kind != UNVERIFIED or j.problem.target not in rejected)
+        and (j.severity != "info" or j.problem.place not in lost)
+    ]

@@ -28,7 +28,9 @@ def validate_file(gate: Gate, written: str) -> Report:
             )
         widened = inputs._replace(docs=(*(inputs.docs or ()), path), exclude=())
         side = side_with(
-            side.snapshot, side.config._replace(inputs=widened, source=b"", is_own=False)
+            gate.loader,
+            side.snapshot,
+            side.config._replace(inputs=widened, source=b"", is_own=False),
         )
 
     def select(verdict: Verdict) -> Report:
@@ -44,7 +46,7 @@ def style_check(gate: Gate, doc: str | None = None, tier: str = "all") -> Report
     question = gate.uncommitted()
     config, snapshot = question.after.config, question.after.snapshot
     inputs = config.inputs._replace(style=config.inputs.style or Style())
-    side = side_with(snapshot, config._replace(inputs=inputs))
+    side = side_with(gate.loader, snapshot, config._replace(inputs=inputs))
     path = doc and _path(snapshot, inputs.root, doc)
     if path and side.scope.roles(path).isdisjoint((Role.STYLE, Role.PAGE)):
         raise MnemoError(f"{doc} is not one of this workspace's docs")

@@ -6,7 +6,11 @@ from typing import NamedTuple
 import mnemo.checks  # noqa: F401
 from mnemo.config.parse import default_config, parse_config
 from mnemo.config.schema import CONFIG_NAMES, Config
+from mnemo.index.cache import Cache
+from mnemo.index.loader import Loader
 from mnemo.index.scope import Scope
+from mnemo.index.table import Index
+from mnemo.index.workspace import Workspace
 from mnemo.model import paths
 from mnemo.model.errors import ConfigError
 from mnemo.snapshot.tree import FILE, Snapshot, changed_paths
@@ -18,9 +22,14 @@ class Side(NamedTuple):
     scope: Scope
 
 
-def side_with(snapshot: Snapshot, config: Config) -> Side:
+def side_with(loader: Loader, snapshot: Snapshot, config: Config) -> Side:
     """Importing a module registers its rules, and few workspaces need these."""
     scope = Scope(config.inputs, snapshot)
+    if (landmarks := loader.landmarks.of(snapshot)) or config.inputs.sites:
+        from mnemo.refs.sites.finding import find_sites
+
+        bare = Workspace(snapshot, scope, loader, Index(Cache(None)))
+        scope = Scope(config.inputs, snapshot, find_sites(bare, sorted(landmarks)))
     if scope.has_store:
         import_module("mnemo.store.page.rules")
     if vault := config.inputs.vault:

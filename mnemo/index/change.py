@@ -121,7 +121,7 @@ class Change:
     def affected(self) -> list[str]:
         """The files in which an unedited reference may mean something else now."""
         before, after, found = self.before, self.after, set[str]()
-        for path in (each for each in self.paths if before.roles(each) or after.roles(each)):
+        for path in self.paths:
             keys = [*differences(names.definitions(before, path), names.definitions(after, path))]
             found |= before.users((*keys, *self._shifted_names(path)))
         found |= before.users(local_changes(before, after, self.paths))
@@ -147,4 +147,8 @@ def section_defs(workspace: Workspace, path: str) -> list[Def]:
 
 def _renamed(old: Sequence[Def], new: Sequence[Def], pairs: Mapping[int, int]) -> dict[str, str]:
     both = ((old[left].names, new[right].names) for left, right in pairs.items())
-    return {name: now[0] for was, now in both for name in was if name not in now}
+    # Where a heading has several spellings, each becomes its like.
+    likes = (
+        (name, now[min(i, len(now) - 1)], now) for was, now in both for i, name in enumerate(was)
+    )
+    return {name: new for name, new, now in reversed(list(likes)) if name not in now}

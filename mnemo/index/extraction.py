@@ -14,6 +14,7 @@ from mnemo.extract.facts import (
     Ledger,
     Refs,
     Rendering,
+    SettingsFile,
     Source,
     Store,
     StyleRemarks,
@@ -44,6 +45,7 @@ SOURCE = Extractor("extract.formats.source.citations.read_source", Source, Scope
 SYMBOLS = Extractor("extract.formats.source.symbols.read_symbols", Symbols, Scope.language)
 STORE = Extractor("extract.formats.store.read_store", Store, Scope.syntax)
 STORE_REFS = Extractor("extract.formats.store.read_store_refs", Refs, Scope.syntax)
+SETTINGS = Extractor("extract.formats.settings.read_settings", SettingsFile, Scope.settings_name)
 RECORDS = Extractor("extract.formats.store.read_records", Ledger)
 RENDERING = Extractor("store.page.facts.read_rendering", Rendering)
 PAGE = Extractor("store.page.facts.read_page", Rendering)

@@ -11,6 +11,7 @@ from mnemo.index import extraction
 from mnemo.index.cache import Cache, code_version, digest
 from mnemo.index.codec import encode, rebuild
 from mnemo.index.extraction import Extracted, Failure, Job
+from mnemo.index.landmarks import Landmarks
 from mnemo.model.errors import MnemoError, UnreadableError
 from mnemo.snapshot.objects import Objects, blob_id
 from mnemo.snapshot.tree import Node
@@ -43,6 +44,7 @@ class Loader:
         self._cache = store
         self.progress = progress
         self._parallel = parallel
+        self.landmarks = Landmarks(store)
         self._outcomes: dict[str, Extracted] = {}
         self._older: dict[str, Extracted] = {}
         self._disk_ids: dict[tuple[Node, Limit], str] = {}

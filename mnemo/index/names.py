@@ -57,6 +57,9 @@ FORMER_IDS = Kind("former id", str)
 DOC_NAMES = Kind("doc name", bool)
 IMPACTS = Kind("impact", tuple[Impact, ...])
 BOUND_FILES = Kind("bound file", tuple[Bound, ...])
+# The files that a site's page may take its text from, and the labels that Sphinx pages define.
+INCLUDED = Kind("included", bool)
+LABELS = Kind("label", bool)
 # Under its own path, a doc or store that cannot be read.
 UNREADABLE = Kind("unreadable", bool)
 

@@ -1,16 +1,18 @@
 """Which part each file plays under a configuration."""
 
 import re
+from collections.abc import Sequence
 from enum import StrEnum
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from mnemo.config.patterns import Patterns, is_glob
-from mnemo.config.schema import CONFIG_NAMES, Inputs
+from mnemo.config.schema import CONFIG_NAMES, NO_SITE, Inputs
 from mnemo.extract import formats
 from mnemo.extract.facts import DocOptions, LedgerOptions, SourceOptions, StyleOptions, Syntax
 from mnemo.extract.formats import doc_format
 from mnemo.extract.formats.source.languages import language_of
+from mnemo.index.sites import Site
 from mnemo.model import paths
 from mnemo.model.errors import MnemoError
 from mnemo.snapshot.tree import Snapshot
@@ -34,6 +36,8 @@ class Role(StrEnum):
     STORE = "store"
     PAGE = "page"
     STYLE = "style"
+    # A site's settings, whose navigation names pages.
+    NAVIGATION = "navigation"
     # Any file in a vault; a Markdown file there; one of those that is neither raw nor a template.
     VAULT = "vault"
     NOTE = "note"
@@ -51,7 +55,7 @@ DOC_ROLES = frozenset({Role.LINKS, Role.RELEASES, Role.DECISION, Role.DIGEST, Ro
 class Scope:
     """A configuration's inputs, with the files that it names looked up in one snapshot."""
 
-    def __init__(self, inputs: Inputs, snapshot: Snapshot) -> None:
+    def __init__(self, inputs: Inputs, snapshot: Snapshot, sites: Sequence[Site] = ()) -> None:
         def real(path: str) -> str:
             found = None if is_glob(path) else snapshot.resolve(path)
             return found.path if found else path
@@ -75,7 +79,12 @@ class Scope:
             vault = inputs.vault._replace(root=real(inputs.vault.root))
             self.layout = layout.Layout(vault, inputs.root, snapshot)
         # Scopes with one key find the same problems in any snapshot.
-        self.key = repr((inputs, self.has_store, self.layout and (self.vault.top, self.vault.root)))
+        self.sites = tuple(sites)
+        vault_folders = self.layout and (self.vault.top, self.vault.root)
+        self.key = repr((inputs, self.has_store, vault_folders, self.sites))
+        self._mounted = {mount.folder: site for site in sites for mount in site.mounts}
+        self._configured = {file: site for site in sites for file in site.files}
+        self._folder_sites: dict[str, Site | None] = {}
         default = [inputs.default_doc] if inputs.default_doc else []
         self._docs = Patterns([*([inputs.root] if inputs.docs is None else inputs.docs), *default])
         self._excluded = Patterns(inputs.exclude)
@@ -83,7 +92,7 @@ class Scope:
         self._digests = Patterns(inputs.digests)
         self._releases = Patterns(inputs.releases)
         self._decisions = Patterns(inputs.decisions.paths if inputs.decisions else ())
-        self._site = Patterns(inputs.slug_paths)
+        self._slug_paths = Patterns(inputs.slug_paths)
         self._roles: dict[str, Roles] = {}
         self._doc_options: dict[Roles, DocOptions] = {}
 
@@ -95,6 +104,9 @@ class Scope:
                 "run `mnemo init` in the vault, or add a [vault] table to mnemosyne.toml",
             )
         return self.layout
+
+    def is_excluded(self, path: str) -> bool:
+        return self._excluded.matches(path)
 
     def roles(self, path: str) -> Roles:
         roles = self._roles.get(path)
@@ -109,11 +121,16 @@ class Scope:
             return {Role.STORE, Role.LEDGER} | ({Role.BINDINGS} if inputs.code else set())
         if self.has_store and path == inputs.page:
             return {Role.PAGE}
-        if self._excluded.matches(path):
+        if self.is_excluded(path):
             return set()
         roles = self._markdown_roles(path)
         if not roles and self._code.matches(path) and not path.endswith(CONFIG_NAMES):
             roles.add(Role.CODE)
+        site = self._configured.get(path)
+        if site and any(
+            self._markdown_roles(paths.child(m.folder, "index.md")) for m in site.mounts
+        ):
+            roles.add(Role.NAVIGATION)
         if inputs.decisions and roles & {Role.LINKS, Role.DECISION, Role.CODE}:
             roles.add(Role.CITES_DECISIONS)
         return self._in_vault(path, roles) if self.layout and self.layout.relative(path) else roles
@@ -150,9 +167,28 @@ class Scope:
         prefix = self.inputs.decisions.prefix if self.inputs.decisions else "ADR"
         return decision_number(path, prefix)
 
+    def site_of(self, path: str) -> Site | None:
+        """The site whose folders hold the file, or whose settings it is."""
+        if not self.sites:
+            return None
+        folder = paths.parent(path)
+        if folder not in self._folder_sites:
+            found = filter(None, map(self._mounted.get, paths.ancestors(path)))
+            self._folder_sites[folder] = next(found, None)
+        site = self._configured.get(path) or self._folder_sites[folder]
+        is_markdown = site and not site.markdown and doc_format(path) == formats.MARKDOWN
+        return None if site is None or site.kind == NO_SITE or is_markdown else site
+
     def slug_style(self, path: str) -> str:
+        if doc_format(path) == formats.RST:
+            return "docutils"
+        if site := self.site_of(path):
+            return site.slugs
         style = self.inputs.slugs
-        return style if style == "github" or self._site.matches(path) else "github"
+        return style if style == "github" or self._slug_paths.matches(path) else "github"
+
+    def settings_name(self, path: str) -> str:
+        return paths.name(path)
 
     def has_outline(self, path: str) -> bool:
         return Role.SECTIONS in self.roles(path) or path == self.inputs.default_doc
@@ -175,6 +211,12 @@ class Scope:
         options = self._doc_options[roles]
         if Role.LOG in roles and self.vault.is_log(path):
             options = options._replace(ledger=options.ledger._replace(log=True))
+        if Role.NOTE not in roles:
+            site, form = self.site_of(path), doc_format(path) or formats.MARKDOWN
+            form = site.markdown or form if site and form == formats.MARKDOWN else form
+            dialect = site.kind if site else ""
+            if (form, dialect) != (options.format, options.dialect):
+                options = options._replace(format=form, dialect=dialect)
         if options.slugs != self.slug_style(path):
             options = options._replace(slugs=self.slug_style(path))
         return options._replace(outline=True) if path == self.inputs.default_doc else options

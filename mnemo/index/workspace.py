@@ -21,7 +21,7 @@ from mnemo.extract.facts import (
     Source,
     Store,
 )
-from mnemo.extract.formats import doc_format
+from mnemo.extract.formats import doc_format, reader
 from mnemo.extract.formats.source.symbols import Symbols
 from mnemo.index import extraction
 from mnemo.index.codec import rebuild
@@ -180,6 +180,8 @@ class Workspace:
         if roles & DOC_ROLES:
             return self.doc(path).refs if Role.CURATED in roles or Role.NOTE not in roles else ()
         found = self.source(path).refs if Role.CODE in roles else ()
+        if Role.NAVIGATION in roles:
+            found += self.derive(reader("refs.sites.finding.navigation"), path)
         return found + self.attachment(path).refs if Role.VAULT in roles else found
 
     def doc(self, path: str) -> Doc:

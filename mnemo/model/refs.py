@@ -6,11 +6,20 @@ from typing import NamedTuple
 # The kinds of reference. `mnemo.refs` has a module for each.
 LINK, COMMENT_LINK, WIKILINK, NOTE_LINK, CARD = "link", "comment", "wikilink", "note link", "card"
 SECTION, DECISION, ENTRY, BINDING, IMPACT = "section", "decision", "entry", "binding", "impact"
+# A site's own: a page in its generator's notation, an included file, a Sphinx label, and the
+# title of a section of the same reStructuredText doc.
+PAGE, INCLUDE, LABEL, TITLE = "page", "include", "label", "title"
 # How an id is tied to the doc before it: it labels or follows a link there, follows the doc's
 # name, or has punctuation in between.
 LINKED, NAMED, NEAR = "linked", "named", "near"
 # It stands in a record's status or front matter, which have a rule of their own.
 IN_STATUS = "status"
+# A link in raw HTML, which a generator leaves as it is; and one that only may be a link.
+IN_HTML, LOOSE = "html", "loose"
+# A route from the site's root, whatever the site's base, with or without a slash in front.
+FROM_ROOT = "from root"
+# A file is included as part of the page, or only shown.
+AS_TEXT, AS_CODE = "text", "code"
 
 
 class Ref(NamedTuple):
@@ -58,6 +67,8 @@ class Reach(Enum):
     NO_FILE = auto()
     NO_NAME = auto()
     UNREADABLE = auto()
+    # It was not found, but something that mnemo cannot see may define it.
+    UNKNOWN = auto()
     # It leads where mnemo does not look.
     FOREIGN = auto()
 

@@ -35,11 +35,12 @@ def follow(change: Change, path: str, ref: Ref, meaning: Target | None = None) -
         home = None
     name = kind.renamed(change, target) if is_certain else target.name
     meant, now = None if home is None else Target(home, name), kind.resolve(after, path, ref)
-    if meant in now.targets and now.file is not None:
+    is_lost = (was.reach, now.reach) == (Reach.FOUND, Reach.UNKNOWN)
+    if meant in now.targets and now.file is not None and not is_lost:
         is_shaken = not is_certain and any(kind.renamed(change, to) != to.name for to in was.found)
         return Followed(was, now, None, True) if is_shaken else None
     is_unedited = change.former(path, ref) is not None
-    if not is_unedited and (kind.is_id or now.found):
+    if not is_unedited and (kind.is_id or (now.found and not is_lost)):
         return None
     if earlier.qualifier != ref.qualifier and now.file not in (None, home):
         return None
@@ -48,7 +49,8 @@ def follow(change: Change, path: str, ref: Ref, meaning: Target | None = None) -
     cited = Cited(after, path, ref)
     for new in kind.respell(cited, target, meant):
         leads = kind.resolve(after, path, new)
-        if meant in leads.targets and leads.file is not None:
+        is_sure = leads.reach != Reach.UNKNOWN or was.reach == Reach.UNKNOWN or home != target.path
+        if new != ref and meant in leads.targets and leads.file is not None and is_sure:
             splices = kind.splices(cited, new, target, meant)
             return None if splices == [] else Followed(was, now, meant, is_unedited, new, splices)
     return Followed(was, now, meant, is_unedited)

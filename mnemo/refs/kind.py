@@ -18,6 +18,10 @@ from mnemo.model.refs import Ref, Resolution, Splice, Target
 _KINDS = {
     refs.LINK: "links.Link",
     refs.COMMENT_LINK: "links.CommentLink",
+    refs.PAGE: "links.Link",
+    refs.INCLUDE: "includes.Include",
+    refs.LABEL: "labels.Label",
+    refs.TITLE: "labels.Title",
     refs.WIKILINK: "notes.NoteLink",
     refs.NOTE_LINK: "notes.NoteLink",
     refs.CARD: "notes.Card",
@@ -114,7 +118,9 @@ def resolve(workspace: Workspace, path: str, ref: Ref) -> Resolution:
 def escaped(cited: Cited, text: str) -> str:
     """`text` as it must be written in a JSON string, or between YAML's single quotes."""
     workspace, path, ref = cited
-    if workspace.scope.format_of(path) in (formats.STORE, formats.ATTACHMENT):
+    if workspace.scope.format_of(path) in (formats.STORE, formats.ATTACHMENT) or path.endswith(
+        ".json"
+    ):
         return json.dumps(text, ensure_ascii=False)[1:-1]
     is_quoted = workspace.text(path)[ref.start - 1 : ref.start] == b"'"
     return text.replace("'", "''") if is_quoted and ref.start < workspace.front(path).end else text

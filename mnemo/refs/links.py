@@ -13,9 +13,23 @@ from mnemo.index.workspace import Workspace
 from mnemo.model import paths
 from mnemo.model.findings import Aside, Place
 from mnemo.model.refs import FOREIGN, Reach, Ref, Resolution, Splice, Target
-from mnemo.refs.addresses import address_of, locate, page_of, split_link, with_fragment
+from mnemo.refs.addresses import address_of, is_route, split_link
+from mnemo.refs.anchors import page_of, parts_of, with_fragment
 from mnemo.refs.kind import Cited, Closest, Fault, RefKind
+from mnemo.refs.locating import includers, locate_ref, spellings
+from mnemo.refs.sites import generator_of
 from mnemo.snapshot.tree import FILE
+
+_PREFERENCE = (
+    Reach.FOUND,
+    Reach.GUESSED,
+    Reach.AMBIGUOUS,
+    Reach.UNKNOWN,
+    Reach.UNREADABLE,
+    Reach.NO_NAME,
+    Reach.NO_FILE,
+    Reach.FOREIGN,
+)
 
 
 class Link(RefKind):
@@ -23,16 +37,31 @@ class Link(RefKind):
         # Tables of contents make these most of all links.
         if ref.text[0] == "#" and workspace.local(names.ANCHORS, path, ref.text[1:]):
             return Resolution(Reach.FOUND, (Target(path, ref.text[1:]),))
-        return with_fragment(workspace, locate(workspace, path, ref.text))
+        found = self.resolve_in(workspace, path, ref)
+        if found.reach == Reach.FOUND:
+            return found
+        # What is included is read as part of the page that includes it.
+        options = [
+            found,
+            *(self.resolve_in(workspace, page, ref) for page in includers(workspace, path)),
+        ]
+        return min(options, key=lambda each: _PREFERENCE.index(each.reach))
+
+    def resolve_in(self, workspace: Workspace, page: str, ref: Ref) -> Resolution:
+        found = with_fragment(workspace, page, locate_ref(workspace, page, ref))
+        site = workspace.scope.site_of(page)
+        if site and ref.text[0] == "#" and found.reach != Reach.FOUND and not ref.tie:
+            return generator_of(site).anchor_elsewhere(workspace, site, ref.text[1:]) or found
+        return found
 
     def role(self, roles: Roles) -> str:
-        return Role.LINKS
+        return Role.NAVIGATION if Role.NAVIGATION in roles else Role.LINKS
 
     def fault(self, cited: Cited, sought: Resolution) -> Fault | None:
         show, target = cited.workspace.show, sought.targets[0]
         if sought.reach == Reach.NO_FILE:
             hint = "correct the link, or `git add` the file that it names"
-            return Fault(f"`{show(target.path)}` does not exist", hint)
+            return Fault(sought.cause or f"`{show(target.path)}` does not exist", hint)
         page = sought.searched[0] or target.path
         message = f"{'this file' if page == cited.path else show(page)} {sought.cause}"
         return Fault(
@@ -46,12 +75,39 @@ class Link(RefKind):
             anchors = workspace.locals(names.ANCHORS, page) if doc_format(page) else ()
             return (anchor := closest(fragment, anchors, 0.7)) and f"#{anchor}"
         folder, name = paths.parent(path), paths.name(path)
+        if workspace.scope.site_of(cited.path):
+            return self._suggest_page(cited, Target(path, fragment), closest)
         namesakes = workspace.derive(_files_by_name, "").get(name.casefold(), [])
         found = [each for each in namesakes if each.casefold() == path.casefold()]
         sibling = closest(name, workspace.snapshot.children(folder), 0.8)
         found += namesakes if len(namesakes) == 1 else []
         found += [paths.child(folder, sibling)] if sibling else []
         return paths.relative(found[0], paths.parent(cited.path)) if found else None
+
+    def _suggest_page(self, cited: Cited, sought: Target, closest: Closest) -> str | None:
+        """A file that is so named, or nearly, as the site would have it written."""
+        workspace, folder, name = (
+            cited.workspace,
+            paths.parent(sought.path),
+            paths.name(sought.path),
+        )
+        by_name = workspace.derive(_files_by_name, "")
+        spelt = [
+            name,
+            *(f"{paths.stem(name)}{end}" for end in (".md", ".mdx", ".rst") if is_route(name)),
+        ]
+        files = [each for one in spelt for each in by_name.get(one.casefold(), [])]
+        files = [each for each in files if paths.parent(each) == folder] or files
+        if len(files) != 1:
+            sibling = closest(name, workspace.snapshot.children(folder), 0.8)
+            files = [paths.child(folder, sibling)] if sibling else []
+        options = (
+            new for file in files for new in self.respell(cited, sought, sought._replace(path=file))
+        )
+        found = (
+            new for new in options if self.resolve(workspace, cited.path, new).reach == Reach.FOUND
+        )
+        return next((new.text for new in found), None)
 
     def defined_at(self, workspace: Workspace, target: Target) -> Aside | None:
         page = page_of(workspace, target.path)
@@ -66,16 +122,20 @@ class Link(RefKind):
         return workspace.show(target.path) + line
 
     def renamed(self, change: Change, target: Target) -> str:
-        page = page_of(change.before, target.path) if target.name else ""
-        if page not in change.touched or not doc_format(page):
-            return target.name
-        after, moves, new_page = change.after, change.anchor_moves(page), change.new_path(page)
-        moved = moves.get(target.name) or moves.get(target.name.lower(), target.name)
-        if change.is_planned or not after.local(names.ANCHORS, new_page, target.name):
-            return moved
-        # An anchor that a reworded heading left behind, or passed on, was kept on purpose.
-        titles = {name: each.title for each in after.headings(new_page) for name in each.names}
-        return moved if titles.get(moved) == titles.get(target.name) else target.name
+        page, (_, name) = page_of(change.before, target.path) if target.name else "", target
+        if not doc_format(page):
+            return name
+        parts = parts_of(change.before, page) if change.before.scope.sites else [page]
+        for part in filter(change.touched.__contains__, parts):
+            after, moves, new_part = change.after, change.anchor_moves(part), change.new_path(part)
+            if not (moved := moves.get(name) or moves.get(name.lower())):
+                continue
+            if change.is_planned or not after.local(names.ANCHORS, new_part, name):
+                return moved
+            # An anchor that a reworded heading left behind, or passed on, was kept on purpose.
+            titles = {own: each.title for each in after.headings(new_part) for own in each.names}
+            return moved if titles.get(moved) == titles.get(name) else name
+        return name
 
     def is_retargeted(self, meant: Target, landed: Target) -> bool:
         """A file that is moved beside another README may well mean that one now."""
@@ -83,10 +143,17 @@ class Link(RefKind):
 
     def respell(self, cited: Cited, was: Target, target: Target) -> Iterator[Ref]:
         address, mark, fragment = cited.ref.text.partition("#")
-        if target.name != split_link(cited.ref.text)[1]:
+        if target.name != was.name:
             fragment = quote(target.name) if "%" in fragment else target.name
-        for each in (address, *self.addresses(cited, address, target.path)):
-            yield cited.ref._replace(text=each + mark + fragment)
+        yield cited.ref._replace(text=address + mark + fragment)
+        query = "".join(address.partition("?")[1:])
+        for each in self.addresses(cited, was.path, target.path):
+            yield cited.ref._replace(text=each + query + mark + fragment)
+
+    def addresses(self, cited: Cited, was: str, target: str) -> Iterator[str]:
+        workspace, path, ref = cited
+        for source in (path, *includers(workspace, path)):
+            yield from spellings(workspace, source, ref, was, target)
 
     def splices(self, cited: Cited, new: Ref, was: Target, target: Target) -> list[Splice] | None:
         """Words of the link that are its address, or its file's name or path, follow too."""
@@ -99,13 +166,9 @@ class Link(RefKind):
         spellings = [(unquote(old), unquote(now)) for old, now in forms]
         spellings += [(show(was.path), show(target.path)) for show in (paths.name, workspace.show)]
         for old, now in spellings:
-            if {".", "/"} & set(old) and (span := word_span(text, label, old)):
+            if {".", "/"} & set(old) and old.strip("./") and (span := word_span(text, label, old)):
                 return [*found, Splice(*span, now, is_shown=True)] if old != now else found
         return found
-
-    def addresses(self, cited: Cited, address: str, path: str) -> Iterator[str]:
-        written, mark, query = address.partition("?")
-        yield address_of(cited.path, written, path) + mark + query
 
 
 class CommentLink(Link):
@@ -117,16 +180,21 @@ class CommentLink(Link):
             doc = paths.join(folder, written.lstrip("/"))
             if doc and (found := workspace.find(doc)) and found.kind == FILE:
                 return with_fragment(
-                    workspace, Resolution(Reach.FOUND, (Target(found.path, fragment),))
+                    workspace, found.path, Resolution(Reach.FOUND, (Target(found.path, fragment),))
                 )
         return FOREIGN
 
     def role(self, roles: Roles) -> str:
         return Role.CODE
 
-    def addresses(self, cited: Cited, address: str, path: str) -> Iterator[str]:
-        is_relative = address.startswith(("./", "../"))
-        yield address_of(cited.path, address, path) if is_relative else cited.workspace.show(path)
+    def addresses(self, cited: Cited, was: str, target: str) -> Iterator[str]:
+        workspace, path, ref = cited
+        is_relative = ref.text.startswith(("./", "../"))
+        yield (
+            address_of(path, split_link(ref.text)[0], target)
+            if is_relative
+            else workspace.show(target)
+        )
 
 
 def _files_by_name(workspace: Workspace, top: str) -> dict[str, list[str]]:

@@ -12,7 +12,7 @@ from mnemo.index.workspace import Workspace
 from mnemo.model import paths
 from mnemo.model.refs import FOREIGN, LINKED, NEAR, Reach, Ref, Resolution, Target
 from mnemo.model.text import nfc
-from mnemo.refs.addresses import locate
+from mnemo.refs.locating import locate
 
 
 def resolve_section(workspace: Workspace, source: str, ref: Ref) -> Resolution:

@@ -12,8 +12,8 @@ from mnemo.index.scope import Role, Roles
 from mnemo.index.workspace import Kind, Workspace
 from mnemo.model import paths
 from mnemo.model.refs import FOREIGN, LINKED, Reach, Ref, Resolution, Splice, Target
-from mnemo.refs.addresses import locate
 from mnemo.refs.kind import Cited, Fault, RefKind
+from mnemo.refs.locating import locate
 
 
 class Series(RefKind):

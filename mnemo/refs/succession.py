@@ -6,7 +6,7 @@ from mnemo.index import names
 from mnemo.index.names import CitedSection, Decision
 from mnemo.index.scope import Role
 from mnemo.index.workspace import Holder, Workspace
-from mnemo.refs.addresses import locate
+from mnemo.refs.locating import locate
 from mnemo.refs.section_ids import search_order, sections_in
 
 

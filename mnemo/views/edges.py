@@ -8,7 +8,7 @@ from mnemo.index.scope import Role
 from mnemo.index.workspace import Workspace, is_readme
 from mnemo.model import paths
 from mnemo.model.refs import IN_STATUS
-from mnemo.refs.addresses import page_of
+from mnemo.refs.anchors import page_of
 from mnemo.refs.graph import outbound
 from mnemo.refs.kind import kind_named
 

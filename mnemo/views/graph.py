@@ -51,7 +51,7 @@ def _graph(gate: Gate, workspace: Workspace, topic: str | None, since: str | Non
     if since is not None:
         snapshot = gate.git.snapshot(gate.git.require(since))
         # Today's configuration reads both, so that the difference is only the files'.
-        side = side_with(snapshot, gate.side(workspace.snapshot).config)
+        side = side_with(gate.loader, snapshot, gate.side(workspace.snapshot).config)
         earlier = read_links(gate.workspace(side))
         earlier = earlier.within(shown) if shown else earlier
     action = signals.next_action(found, len(links.orphans))

@@ -21,7 +21,7 @@ def follow_departures(plan: Plan) -> None:
     gate, after = plan.draft.gate, plan.draft.base
     if gate.repository is None:
         return
-    before = side_with(gate.git.snapshot(gate.git.head), after.config)
+    before = side_with(gate.loader, gate.git.snapshot(gate.git.head), after.config)
     change = Change(gate.workspace(before), plan.draft.workspace, after.config, after.config)
     gone = (path for path in change.paths if not after.snapshot.node(path))
     fates = {path: change.new_path(path) for path in gone if wiki.page_kind(plan.layout, path)}

@@ -70,7 +70,9 @@ def require_committable(plan: Plan, files: Collection[str]) -> None:
     head, planned = gate.git.snapshot(gate.git.head), plan.draft.snapshot()
     after = Overlay(head, {path: planned.node(path) for path in files})
     config = plan.draft.base.config
-    report = gate.report(Question(side_with(after, config), [side_with(head, config)]))
+    report = gate.report(
+        Question(side_with(gate.loader, after, config), [side_with(gate.loader, head, config)])
+    )
     if not report.passed:
         hint = "commit the new notes that it links to first"
         raise RefusedError("the commit would not pass on its own", report, hint)

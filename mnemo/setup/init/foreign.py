@@ -4,6 +4,7 @@ import re
 
 from mnemo.config.patterns import Patterns
 from mnemo.extract.formats import doc_format
+from mnemo.extract.formats.source.languages import language_of
 from mnemo.index.decisions import DECISION_FOLDER
 from mnemo.index.scope import decision_number
 from mnemo.index.workspace import Workspace
@@ -16,11 +17,13 @@ _FOREIGN_FOLDER = re.compile(
 )
 _TESTS = r"(?:\w+[-_])?tests?|testing|e2e"
 _TEST_FOLDER = re.compile(rf"(?i)_*(?:{_TESTS})_*")
+_EXPLAINS = re.compile(r"(?i)readme|contributing|agents|claude")
 SAMPLE_FOLDER = re.compile(rf"(?i)_*(?:{_TESTS}|examples?|samples?|templates?|demos?)_*")
 
 
 def foreign_patterns(workspace: Workspace, root: str, files: list[str]) -> list[str]:
     found = _foreign_folders(files) + _rustdoc_fragments(workspace, root, files)
+    found += _test_inputs(workspace, root, files, Patterns(found))
     return found + _mock_projects(files, Patterns(found))
 
 
@@ -30,6 +33,29 @@ def _foreign_folders(files: list[str]) -> list[str]:
         part for path in files for part in path.split("/")[:-1] if _FOREIGN_FOLDER.fullmatch(part)
     }
     return [f"**/{name}/**" for name in sorted(found)]
+
+
+def _test_inputs(
+    workspace: Workspace, root: str, files: list[str], excluded: Patterns
+) -> list[str]:
+    """Docs in the subfolders of a folder of tests are their input, unless they are only READMEs."""
+    with_code = {folder for path in files if language_of(path) for folder in paths.ancestors(path)}
+    found = set()
+    for path in files:
+        if (
+            doc_format(path)
+            and not _EXPLAINS.fullmatch(paths.stem(path))
+            and not excluded.matches(path)
+        ):
+            above = reversed(paths.ancestors(path)[1:])
+            tests = next((each for each in above if _TEST_FOLDER.fullmatch(paths.name(each))), "")
+            # A manual may have a chapter on testing.
+            is_chapter = workspace.scope.site_of(
+                paths.child(root, f"{tests}/index.md")
+            ) or re.search(r"(?i)(?:\A|/)docs?/", tests)
+            if tests and tests in with_code and not is_chapter:
+                found.add(f"{tests}/*/**/*.{path.rpartition('.')[2]}")
+    return sorted(found)
 
 
 def _mock_projects(files: list[str], excluded: Patterns) -> list[str]:

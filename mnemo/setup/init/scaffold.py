@@ -1,17 +1,20 @@
 """Writing the file, and saying what it protects."""
 
 import os
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mnemo.config.schema import CONFIG_NAMES
+from mnemo.config.schema import CONFIG_NAMES, GENERIC
 from mnemo.edit.transaction import Draft
 from mnemo.engine.judge import Question
+from mnemo.extract.formats import UNREAD_FORMATS
 from mnemo.index.scope import Role
 from mnemo.index.workspace import Workspace
 from mnemo.model import paths
 from mnemo.model.errors import MnemoError
 from mnemo.model.wording import plural, shorten
+from mnemo.refs.sites import generator_of
 from mnemo.setup.init.sections import choose_sections, narrowed
 from mnemo.setup.init.settings import Sections, configuration, vault_table
 from mnemo.setup.init.survey import Survey, survey
@@ -64,6 +67,7 @@ def scaffold(draft: Draft) -> Scaffold:
         more = len(sections.left_out) - _MAX_NAMED
         listed = ", ".join(sections.left_out[:_MAX_NAMED]) + f" and {more} more" * (more > 0)
         unprotected.append(f"anything in {listed}, where a bare § means something else")
+    unprotected += _unread(gate.workspace(side))
     blocking = sum(finding.severity == "reject" for finding in report.findings)
     return Scaffold(path, protected, unprotected, report.inherited, blocking)
 
@@ -76,6 +80,19 @@ def _vault(draft: Draft, found: Survey) -> FoundVault | None:
     top = os.path.join(draft.gate.top, start)
     marked = [each for each in folders if os.path.isdir(os.path.join(top, each, ".obsidian"))]
     return find_vault(files, texts, marked)
+
+
+def _unread(workspace: Workspace) -> Iterator[str]:
+    scope = workspace.scope
+    files = (
+        path for path in workspace.snapshot.walk(scope.inputs.root) if not scope.is_excluded(path)
+    )
+    counts = Counter(UNREAD_FORMATS.get(os.path.splitext(path)[1].lower()) for path in files)
+    for name, count in sorted((name, count) for name, count in counts.items() if name):
+        yield f"{plural(count, f'{name} file')}, a format that mnemo cannot read"
+    for site in (each for each in scope.sites if each.unread):
+        unread, file = " or ".join(site.unread), scope.show(site.files[0])
+        yield f"new links in the site of {file}: only running it gives {unread}"
 
 
 def _protected(workspace: Workspace, found: Survey, sections: Sections) -> Iterator[str]:
@@ -91,6 +108,15 @@ def _protected(workspace: Workspace, found: Survey, sections: Sections) -> Itera
         yield f"wikilinks, front matter and secrets in {plural(len(notes), 'note')} ({preset})"
     if (others := set(docs) - set(notes)) or not notes:
         yield f"{kinds} in {plural(len(others), 'doc')}"
+    pages = Counter(map(workspace.scope.site_of, docs))
+    for site in filter(pages.__contains__, workspace.scope.sites):
+        name = (
+            "a site that its links suggest"
+            if site.kind == GENERIC
+            else f"the {generator_of(site).title} site"
+        )
+        folder = workspace.show(site.mounts[0].folder)
+        yield f"{plural(pages[site], 'page')} of {name}, in {folder}/"
     if logs := [
         path
         for path in docs

@@ -4,22 +4,41 @@ from mnemo.config.parse import parse_config
 from mnemo.config.schema import CONFIG_NAMES
 from mnemo.edit.transaction import Draft
 from mnemo.engine.sides import Side, side_with
+from mnemo.extract.formats import doc_format
 from mnemo.index.scope import Role
 from mnemo.model import paths
-from mnemo.model.refs import LINK, SECTION
+from mnemo.model.refs import LINK, SECTION, Reach
 from mnemo.refs.graph import outbound
 from mnemo.setup.init.settings import Sections, configuration
-from mnemo.setup.init.survey import Survey
+from mnemo.setup.init.survey import Survey, is_named_as_a_spec
 from mnemo.setup.init.usage import MIN_RESOLVED, exclusions, relied_on, section_usage, stray_files
 
 
 def choose_sections(draft: Draft, found: Survey) -> Sections:
-    options = [Sections(True, spec) for spec in found.specs[:3]] + [Sections(True)] * bool(
-        found.specs
-    )
-    shares = {option: _resolved_share(draft, _trial(draft, found, option)) for option in options}
+    options = [Sections(True, spec) for spec in (*found.specs[:3], "")] if found.specs else []
+    trials = {option: _trial(draft, found, option) for option in options}
+    shares = {
+        each: _resolved_share(draft, side)
+        for each, side in trials.items()
+        if _is_evident(draft, found, side)
+    }
     best = max(shares, key=lambda option: shares[option], default=None)
     return best if best and shares[best] >= MIN_RESOLVED else Sections()
+
+
+def _is_evident(draft: Draft, found: Survey, side: Side) -> bool:
+    """Whether a doc's name, or more than one resolving reference, shows this use of §."""
+    workspace, default = draft.gate.workspace(side), side.config.inputs.default_doc
+    if any(map(is_named_as_a_spec, [workspace.show(default)] if default else found.specs)):
+        return True
+    edges = (e for path in workspace.snapshot.walk() for e in outbound(workspace, path, SECTION))
+    resolved = [edge for edge in edges if edge.to.reach == Reach.FOUND]
+    bare = {
+        e.to.targets
+        for e in resolved
+        if e.to.file == default != e.source and not doc_format(e.ref.qualifier.partition("#")[0])
+    }
+    return len(bare) > 1 if default else bool(resolved)
 
 
 def narrowed(draft: Draft, found: Survey, sections: Sections) -> Sections:
@@ -50,7 +69,7 @@ def _trial(draft: Draft, found: Survey, sections: Sections) -> Side:
     config = parse_config(
         configuration(found, sections).encode(), paths.child(start, CONFIG_NAMES[0]), start
     )
-    return side_with(draft.base.snapshot, config)
+    return side_with(draft.gate.loader, draft.base.snapshot, config)
 
 
 def _resolved_share(draft: Draft, side: Side) -> float:

@@ -94,10 +94,13 @@ def _tables(found: Survey, sections: Sections) -> Iterator[list[str]]:
             _setting("paths", found.digests),
         ]
     if found.slugs != "github":
-        site = [_setting("paths", [found.site + "/"])] if found.site else []
+        yield ["[links]", "# What turns headings into anchors.", _setting("slugs", found.slugs)]
+    for site in found.sites:
         yield [
-            "[links]",
-            "# What turns headings into anchors.",
-            _setting("slugs", found.slugs),
-            *site,
+            "[[sites]]",
+            "# Links here are routes of a site, which GitHub would not resolve.",
+            _setting("kind", site.kind),
+            _setting("pages", f"{site.pages}/"),
+            *[_setting("static", [f"{each}/" for each in site.static or ()])] * bool(site.static),
+            _setting("base", site.base or "/"),
         ]

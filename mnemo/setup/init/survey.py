@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from typing import NamedTuple
 
 from mnemo.config.patterns import Patterns
-from mnemo.config.schema import DEFAULT_STORE
+from mnemo.config.schema import DEFAULT_STORE, SiteRow
 from mnemo.extract.facts import LedgerOptions
 from mnemo.extract.formats import doc_format
 from mnemo.extract.formats.markdown.blocks import HEADING, read_blocks
@@ -16,9 +16,12 @@ from mnemo.index.scope import decision_number
 from mnemo.index.workspace import Workspace
 from mnemo.model import paths
 from mnemo.setup.init.foreign import SAMPLE_FOLDER, foreign_patterns
+from mnemo.setup.init.sites import infer_sites
 from mnemo.setup.init.sources import source_paths
 
 _RELEASE_FILE = re.compile(r"(?i)change[-_]?log|changes|history|news|release[-_]?notes|releases")
+# Their sections are numbered, but a bare § never means them.
+_BOILERPLATE = re.compile(r"(?i)conduct|licen[sc]e|contributing|security|governance|terms|privacy")
 _LOG_TITLES = ("Changelog", "Change log", "Change history", "Revision history", "Decision log")
 
 
@@ -38,7 +41,8 @@ class Survey(NamedTuple):
     sources: list[str]
     digests: list[str]
     slugs: str
-    site: str
+    # Those that no settings file gives away.
+    sites: list[SiteRow]
     # The store has sections, and none of them lists an implementation.
     unbound: bool
 
@@ -56,6 +60,7 @@ def survey(workspace: Workspace, root: str) -> Survey:
     decisions, others = _decision_folders(texts)
     releases = [path for path, text in texts.items() if _is_release_notes(path, text)]
     titles, prefix = _ledger_style({p: t for p, t in texts.items() if p not in releases})
+    on_gitlab = ".gitlab-ci.yml" in files and not any(path.startswith(".github/") for path in files)
     return Survey(
         exclude,
         list(texts),
@@ -67,9 +72,19 @@ def survey(workspace: Workspace, root: str) -> Survey:
         others,
         source_paths(files),
         _digest_folders(texts),
-        *_site(workspace, root, files),
+        "gitlab" if on_gitlab else "github",
+        [
+            _from(root, row)
+            for row in infer_sites(workspace, [paths.child(root, path) for path in texts])
+            if paths.is_within(row.pages, root)
+        ],
         _is_unbound(workspace.text(paths.child(root, DEFAULT_STORE))),
     )
+
+
+def _from(root: str, row: SiteRow) -> SiteRow:
+    static = row.static and tuple(paths.relative(each, root) for each in row.static)
+    return row._replace(pages=paths.relative(row.pages, root), static=static)
 
 
 def _is_unbound(store: bytes) -> bool:
@@ -133,6 +148,12 @@ def _ledger_style(texts: dict[str, bytes]) -> tuple[list[str], str]:
     return list(dict.fromkeys(titles)), best if is_used else "Round "
 
 
+def is_named_as_a_spec(path: str) -> bool:
+    return (
+        bool(re.search(r"(?i)spec|architecture|design", paths.stem(path))) and path.count("/") < 2
+    )
+
+
 def _specs(texts: dict[str, bytes], decisions: list[str]) -> list[str]:
     cited = Counter(
         ref for text in texts.values() for ref in re.findall("§ ?([0-9.]*[0-9])".encode(), text)
@@ -140,10 +161,10 @@ def _specs(texts: dict[str, bytes], decisions: list[str]) -> list[str]:
     scored = []
     for path, text in texts.items():
         numbers = set(re.findall(r"(?m)^#{2,6} +(?:§ ?)?([0-9][0-9.]*?)\.?\s".encode(), text))
-        named = bool(re.search(r"(?i)spec|architecture|design", paths.stem(path)))
-        named &= path.count("/") < 2
+        named = is_named_as_a_spec(path)
         hits = sum(cited[number] for number in numbers)
-        if numbers and (hits or named) and not path.startswith(tuple(decisions)):
+        is_fit = not path.startswith(tuple(decisions)) and not _BOILERPLATE.search(paths.stem(path))
+        if numbers and (hits or named) and is_fit:
             scored.append((not named, path.count("/"), -hits, path))
     return [path for *_, path in sorted(scored)]
 
@@ -155,19 +176,3 @@ def _digest_folders(texts: dict[str, bytes]) -> list[str]:
         if above and re.search(rb"(?m)^session_id:", text[:2000]):
             found.add(above[1] + "/")
     return sorted(found)
-
-
-def _site(workspace: Workspace, root: str, files: list[str]) -> tuple[str, str]:
-    """The slug style, and the folder that it applies to."""
-    for path in sorted(files, key=lambda path: path.count("/")):
-        folder, name = paths.parent(path), paths.name(path)
-        if name in ("mkdocs.yml", "mkdocs.yaml"):
-            given = re.search(
-                rb"(?m)^docs_dir: *[\"']?([^\"'#\n]+)", workspace.text(paths.child(root, path))
-            )
-            docs = given[1].decode().strip() if given else "docs"
-            return "mkdocs", paths.join(folder, docs) or ""
-        if name.startswith("docusaurus.config."):
-            return "docusaurus", folder or "docs"
-    on_gitlab = ".gitlab-ci.yml" in files and not any(path.startswith(".github/") for path in files)
-    return "gitlab" if on_gitlab else "github", ""

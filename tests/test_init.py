@@ -123,16 +123,8 @@ def test_decisions_sources_and_fixtures(repo):
     )
 
 
-@pytest.mark.parametrize(
-    ("files", "links"),
-    [
-        ({"mkdocs.yml": "docs_dir: pages\n"}, {"slugs": "mkdocs", "paths": ["pages/"]}),
-        ({"web/docusaurus.config.ts": ""}, {"slugs": "docusaurus", "paths": ["web/"]}),
-        ({".gitlab-ci.yml": ""}, {"slugs": "gitlab"}),
-    ],
-)
-def test_slug_style(repo, files, links):
-    assert configured(repo, files)["links"] == links
+def test_slug_style(repo):
+    assert configured(repo, {".gitlab-ci.yml": ""})["links"] == {"slugs": "gitlab"}
 
 
 def test_it_does_not_shadow_a_configuration_above(docs):

@@ -14,7 +14,8 @@ from mnemo.refs import kind
 from mnemo.refs.graph import outbound
 
 CONFIG = (
-    '[workspace]\ndocs = ["**/*.md"]\n[decisions]\npaths = ["adr/"]\n[vault]\nroot = "v"\n' + CODE
+    '[workspace]\ndocs = ["**/*.md", "**/*.rst"]\n[decisions]\npaths = ["adr/"]\n[vault]\nroot = "v"\n'
+    + CODE
 )
 OPS = "# Ops\n\n## 5. Docking\n\nSlow down well before the pier.\n"
 TARGETS = {
@@ -25,6 +26,8 @@ TARGETS = {
     "LOG.md": "# Log\n\n## Changelog\n\n- Round 1: we bought the ferry\n",
     "src/ramp.py": "# d/plan.md §1\nLIFT = 1\n",
     "d/plan.md": "# Plan\n\n## 1. Ramp\n",
+    "s/conf.py": "project = 'Ferry'\n",
+    "s/deck.rst": ".. _deck:\n\nDeck\n====\n\nCars stand in three lanes.\n",
 }
 NEW_SECTION = ("rename-section", "5", "7")
 NEW_TITLE = ("rename-section", "ebb", "Low water")
@@ -63,6 +66,9 @@ CASES = {
     "card": Case("v/M.canvas", cards("Tide.md"), "v/Tide.md", "v/s/Tide.md", cards("s/Tide.md")),
     "decision": Case("src/a.py", "# ADR-0001", "adr/0001-horn.md", "adr/0002-horn.md", "# ADR-0002", ("renumber-decision", "adr/0001-horn.md", "3"), "# ADR-0003"),
     "entry": Case("src/a.py", "# Round 1", "LOG.md", "d/log.md", "# Round 1"),
+    "page": Case("s/a.rst", ":doc:`deck`", "s/deck.rst", "s/b/top.rst", ":doc:`b/top`"),
+    "include": Case("s/a.rst", ".. include:: deck.rst", "s/deck.rst", "s/b/top.rst", ".. include:: b/top.rst"),
+    "label": Case("s/a.rst", ":ref:`deck`", "s/deck.rst", "s/b/top.rst", ":ref:`deck`"),
     "binding": Case("d/plan.md", listing("src/ramp.py"), "src/ramp.py", "src/lift.py", listing("src/lift.py")),
 }  # fmt: skip
 
@@ -75,7 +81,8 @@ def case(request, repo):
 
 
 def test_every_kind_has_a_case():
-    assert CASES.keys() == kind._KINDS.keys()
+    # A title stays within its file, so `test_sites.py` has it.
+    assert CASES.keys() | {"title"} == kind._KINDS.keys()
 
 
 def test_check(repo, case):

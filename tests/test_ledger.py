@@ -386,3 +386,24 @@ def test_a_frozen_list_goes_on_under_another_marker(docs):
 def test_a_changelog_s_title_may_be_numbered_or_anchored(docs, title):
     docs.edit("LOG.md", "Changelog", title).commit()
     docs.edit("LOG.md", SELVEDGE, "").check().rejects("frozen-ledger")
+
+
+class TestHonestReleaseNotes:
+    def notes(self, repo, text):
+        return repo.commit({TOML: '[ledger]\nreleases = ["NEWS.md"]\n', "NEWS.md": text})
+
+    @pytest.mark.parametrize(
+        "heading", ["## 2.0.0\n\nUnreleased", "## 2.x.x (unreleased)", "## 2.0 Migration Guide"]
+    )
+    def test_what_has_not_shipped_is_free(self, repo, heading):
+        self.notes(repo, f"{heading}\n\n- Weave twill.\n")
+        repo.write(
+            {"NEWS.md": "## 2.0.0\n\nReleased 2026-05-01\n\n- Dye it blue.\n"}
+        ).check().is_clean()
+
+    def test_an_item_that_keeps_its_pull_request_is_reworded(self, repo):
+        self.notes(repo, "## 1.0.0\n\n- Weave twill (#12)\n").edit(
+            "NEWS.md", "Weave twill", "Diagonal ribs are possible now"
+        )
+        repo.check().passes().warns("release-amended")
+        repo.edit("NEWS.md", "#12", "#13").check().rejects("frozen-ledger")

@@ -118,8 +118,14 @@ def test_an_emptied_folder_is_gone(repo):
 
 def test_a_generated_site_has_its_own_routes(repo):
     page = "[a](/blog/post)\n[a](other.html)\n[a](gone.html)\n[a](/gone.png)\n"
-    repo.write({"site/_config.yml": "", "site/other.md": "", "site/index.md": page})
-    repo.audit().rejects("broken-link site/index.md:3", "broken-link site/index.md:4")
+    repo.write(
+        {
+            "site/_config.yml": "url: https://example.com\n",
+            "site/other.md": "",
+            "site/index.md": page,
+        }
+    )
+    repo.audit().rejects(*(f"broken-link site/index.md:{line}" for line in (1, 3, 4)))
 
 
 def test_anchor_in_a_comment(repo):

@@ -38,13 +38,20 @@ class TestSubEntries:
 
 class TestExplicitIds:
     @pytest.mark.parametrize(
-        ("site", "attribute"),
-        [("book.toml", "{ #sett }"), ("hugo.toml", "{#sett}"), ("_config.yml", "{: .wide #sett}")],
+        ("site", "pages", "attribute"),
+        [
+            ("book.toml", "src/", "{ #sett }"),
+            ("hugo.toml", "content/", "{#sett}"),
+            ("_config.yml", "", "{: .wide #sett}"),
+        ],
     )
-    def test_a_site_honours_them(self, repo, site, attribute):
-        repo.commit({site: "", "a.md": f"## Ends to the inch {attribute}\n"})
-        repo.write({"b.md": "[See](a.md#sett)\n"}).check().is_clean()
-        repo.commit().edit("a.md", "#sett", "#reed").check().rejects("broken-anchor b.md")
+    def test_a_site_honours_them(self, repo, site, pages, attribute):
+        repo.commit({site: "", f"{pages}a.md": f"## Ends to the inch {attribute}\n"})
+        link = "/a/" if site == "hugo.toml" else "a.md"
+        repo.write({f"{pages}b.md": f"[See]({link}#sett)\n"}).check().is_clean()
+        repo.commit().edit(f"{pages}a.md", "#sett", "#reed").check().rejects(
+            f"broken-anchor {pages}b.md"
+        )
 
     def test_github_does_not_and_the_message_says_so(self, repo):
         repo.write({"a.md": "## Ends to the inch {#sett}\n\n[See](#sett)\n"})
@@ -218,16 +225,20 @@ class TestAVersionHeadedBeforeItShipped:
 
 class TestImagesAtSiteRoutes:
     @pytest.mark.parametrize(
-        ("marker", "image"),
-        [("_config.yml", "img"), ("hugo.toml", "static/img"), ("book.toml", "src/img")],
+        ("marker", "image", "source"),
+        [
+            ("_config.yml", "img", "a.md"),
+            ("hugo.toml", "static/img", "content/a.md"),
+            ("book.toml", "src/img", "src/a.md"),
+        ],
     )
-    def test_the_site_has_it(self, repo, marker, image):
+    def test_the_site_has_it(self, repo, marker, image, source):
         page = "![A reed](/img/reed.png)\n"
         repo.commit({f"site/{marker}": "", f"site/{image}/reed.png": ""})
-        repo.write({"site/a.md": page}).check().is_clean()
+        repo.write({f"site/{source}": page}).check().is_clean()
         repo.commit().write({"a.md": page}).check().rejects("broken-link a.md")
         repo.commit().write({f"site/{image}/reed.png": None})
-        repo.check().rejects("broken-link site/a.md")
+        repo.check().rejects(f"broken-link site/{source}")
 
     def test_the_generator_brings_it(self, repo):
         repo.write({"a.md": "![Steps](/l4b-static/steps.png)\n"}).check().rejects("broken-link")

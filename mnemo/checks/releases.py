@@ -24,7 +24,7 @@ _NO_DATE = (
     r"(?:unreleased|not (?:yet )?released(?: yet)?|upcoming|in (?:development|progress)"
     r"|tb[ad]|(?<=\()\.\.\.|(?:yyyy|[0-9]{4})-(?:mm-dd|xx-xx|\?\?-\?\?))\W*\Z"
 )
-_PENDING_HEADING = rf"(?i)[0-9\])]\W+{_NO_DATE}"
+_PENDING_HEADING = rf"(?i)[0-9x\])]\W+{_NO_DATE}"
 _PENDING_LINE = rf"(?i)\W*(?:(?:release )?date\W+|released\W+)?{_NO_DATE}"
 _PULL_REQUEST = r"(?:(?<![\w&])#|\bGH-|:(?:pr|pull|issue):`#?)([0-9]+)\b"
 _PRE_RELEASE = r"([0-9.]*[0-9])[-.]?(?i:alpha|beta|rc|pre|dev|a|b)[\w.-]*"

@@ -20,12 +20,16 @@ class Label(RefKind):
     is_id = True
 
     def resolve(self, workspace: Workspace, path: str, ref: Ref) -> Resolution:
-        sites = map(workspace.scope.site_of, (path, *includers(workspace, path)))
-        site = next((each for each in sites if each and each.kind == "sphinx"), None)
-        return find_label(workspace, site, label_name(ref.text)) if site else FOREIGN
+        scope, is_docstring = workspace.scope, ref.comment >= 0
+        own = map(scope.site_of, (path, *includers(workspace, path)))
+        sites = (each for each in (scope.sites if is_docstring else own) if each)
+        site = next((each for each in sites if each.kind == "sphinx"), None)
+        found = find_label(workspace, site, label_name(ref.text)) if site else FOREIGN
+        # There is no telling whether a site shows the docstring.
+        return FOREIGN if is_docstring and not found.found else found
 
     def role(self, roles: Roles) -> str:
-        return Role.LINKS
+        return Role.CODE if Role.CODE in roles else Role.LINKS
 
     def fault(self, cited: Cited, sought: Resolution) -> Fault | None:
         hint = "cite a label that exists, or put this one above the section that it means"

@@ -172,16 +172,24 @@ class Link(RefKind):
 
 
 class CommentLink(Link):
-    """Its doc is named from the workspace's root or the file's folder. Any other is not ours."""
+    """Its doc is named from the workspace's root or the file's folder. Any other is not ours.
+
+    A docstring may be shown in a site, and then names a page as that site's own pages do.
+    """
 
     def resolve(self, workspace: Workspace, path: str, ref: Ref) -> Resolution:
         written, fragment = split_link(ref.text)
-        for folder in dict.fromkeys((workspace.inputs.root, paths.parent(path), "")):
-            doc = paths.join(folder, written.lstrip("/"))
-            if doc and (found := workspace.find(doc)) and found.kind == FILE:
-                return with_fragment(
-                    workspace, found.path, Resolution(Reach.FOUND, (Target(found.path, fragment),))
-                )
+        folders = () if ref.tie else (workspace.inputs.root, paths.parent(path), "")
+        docs = [paths.join(folder, written.lstrip("/")) for folder in dict.fromkeys(folders)]
+        docs += (
+            paths.join(folder, written.lstrip("./") + suffix)
+            for folder in _docstring_folders(workspace, ref)
+            for suffix in ((".rst", ".md") if ref.tie else ("",))
+        )
+        for found in map(workspace.find, filter(None, docs)):
+            if found and found.kind == FILE:
+                located = Resolution(Reach.FOUND, (Target(found.path, fragment),))
+                return with_fragment(workspace, found.path, located)
         return FOREIGN
 
     def role(self, roles: Roles) -> str:
@@ -189,12 +197,18 @@ class CommentLink(Link):
 
     def addresses(self, cited: Cited, was: str, target: str) -> Iterator[str]:
         workspace, path, ref = cited
-        is_relative = ref.text.startswith(("./", "../"))
-        yield (
-            address_of(path, split_link(ref.text)[0], target)
-            if is_relative
-            else workspace.show(target)
-        )
+        written, _ = split_link(ref.text)
+        lead = written.removesuffix(written.lstrip("./"))
+        for folder in _docstring_folders(workspace, ref):
+            page = paths.relative(target, folder)
+            if paths.is_within(was, folder):
+                yield lead + (page.rpartition(".")[0] if ref.tie else page)
+        yield address_of(path, written, target) if lead[:1] == "." else workspace.show(target)
+
+
+def _docstring_folders(workspace: Workspace, ref: Ref) -> list[str]:
+    kind = "sphinx" if ref.tie else "mkdocs" if ref.text.startswith("../") else ""
+    return [site.mounts[0].folder for site in workspace.scope.sites if site.kind == kind]
 
 
 def _files_by_name(workspace: Workspace, top: str) -> dict[str, list[str]]:

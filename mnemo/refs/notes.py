@@ -13,7 +13,7 @@ from mnemo.index.vault import links
 from mnemo.index.workspace import Workspace
 from mnemo.model import paths, wording
 from mnemo.model.findings import Aside, Place
-from mnemo.model.refs import FOREIGN, NOTE_LINK, Reach, Ref, Resolution, Splice, Target
+from mnemo.model.refs import FOREIGN, LINK, NOTE_LINK, Reach, Ref, Resolution, Splice, Target
 from mnemo.refs.kind import Cited, Closest, Fault, escaped
 from mnemo.refs.links import Link
 
@@ -32,8 +32,10 @@ class NoteLink(Link):
         targets = (Target(match.path if match else address, fragment),)
         if match and not (fragment and links.lacks_fragment(workspace, match.path, fragment)):
             return Resolution(Reach.FOUND, targets)
-        if ref.kind == NOTE_LINK and not (found := super().resolve(workspace, path, ref)).dangles:
-            return found
+        if ref.kind == NOTE_LINK:
+            found = super().resolve(workspace, path, ref._replace(kind=LINK))
+            if not found.dangles:
+                return found
         if match is None:
             return (
                 FOREIGN

@@ -15,6 +15,8 @@ _FOREIGN_FOLDER = re.compile(
     # Changelog fragments link as if from the file that they will join.
     r"|\.changelog|\.changeset|changelog\.d|newsfragments"
 )
+# These link to what their user will have.
+_SCAFFOLDS = ("**/create-*/template*/**/*.md", "**/*.example.md")
 _TESTS = r"(?:\w+[-_])?tests?|testing|e2e"
 _TEST_FOLDER = re.compile(rf"(?i)_*(?:{_TESTS})_*")
 _EXPLAINS = re.compile(r"(?i)readme|contributing|agents|claude")
@@ -23,6 +25,7 @@ SAMPLE_FOLDER = re.compile(rf"(?i)_*(?:{_TESTS}|examples?|samples?|templates?|de
 
 def foreign_patterns(workspace: Workspace, root: str, files: list[str]) -> list[str]:
     found = _foreign_folders(files) + _rustdoc_fragments(workspace, root, files)
+    found += (glob for glob in _SCAFFOLDS if any(map(Patterns([glob]).matches, files)))
     found += _test_inputs(workspace, root, files, Patterns(found))
     return found + _mock_projects(files, Patterns(found))
 

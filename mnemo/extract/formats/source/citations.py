@@ -15,14 +15,18 @@ from mnemo.extract.formats.source.comments import Span, comments_at
 from mnemo.extract.passage import Passage
 from mnemo.extract.scanners import waivers
 from mnemo.extract.scanners.references import decision_id, scan
-from mnemo.model.refs import COMMENT_LINK, DECISION, Ref
+from mnemo.model.refs import COMMENT_LINK, DECISION, FROM_ROOT, LABEL, Ref
 from mnemo.model.text import nfc, normalise
 
 _LINE_MARKER = rb"(?m)^[ \t]*(?://[/!]?|/\*+!?|\*+/?|#+[':]?|--+|;+|%+|!)"
 _FENCE = rb"(?ms)^[ \t]*(```+|~~~+)[^`\n]*\n.*?^[ \t]*\1"
 _CODE_SPAN = rb"(?s)(?<!`)(`++)(.{1,2000}?)(?<!`)\1(?!`)"
 _URL = rb"(?<![\w+.-])[a-z][\w+.-]{0,30}://[^\s<>()`\"']+"
-_DOC_ANCHOR = r"(?<![\w./-])[\w./-]+\.(?:md|markdown|mdx)#[\w%\ufe0f-]+(?![\w%<{*-])"
+_DOC_LINK = (
+    r"(?<![\w./-])[\w./-]+\.(?:md|markdown|mdx)#[\w%\ufe0f-]+(?![\w%<{*-])"
+    r"|(?<=\]\()[\w./-]+\.mdx?(?=\))"
+)
+_SPHINX_ROLE = rb"(?<!`):(doc|ref):`(?:[^`<]{0,300}<)?([\w./-]+)>?`"
 
 
 def read_source(data: bytes, options: SourceOptions) -> Source:
@@ -37,7 +41,7 @@ def read_source(data: bytes, options: SourceOptions) -> Source:
     found: list[Waiver] = []
     for group, (start, end) in enumerate(spans):
         passage = _passage(utf8[start:end], start)
-        cited = _citations(passage, options.syntax)
+        cited = [*_citations(passage, options.syntax), *_roles(utf8, start, end)]
         references += (ref._replace(comment=group) for ref in cited)
         if any(ref.kind == DECISION for ref in cited):
             numbers += (ref._replace(comment=group) for ref in _numbers(passage))
@@ -61,7 +65,7 @@ def _candidates(utf8: bytes, syntax: Syntax) -> list[int]:
 
 @cache
 def _probes(syntax: Syntax) -> list[tuple[bytes, re.Pattern[bytes]]]:
-    probes = [("§", ""), (".md", "x?#"), (".markdown#", "")]
+    probes = [("§", ""), (".md", r"x?[#)]"), (".markdown#", ""), (":doc:`", ""), (":ref:`", "")]
     if words := syntax.entry_prefix.split():
         probes.append((words[0], r"[^A-Za-z0-9]*[0-9]" if len(words) == 1 else ""))
     if syntax.decision_prefix:
@@ -99,10 +103,17 @@ def _literals(text: bytes) -> Iterator[tuple[int, bytes, int]]:
 
 def _citations(passage: Passage, syntax: Syntax) -> list[Ref]:
     found = scan(passage, syntax, comment=True)
-    if "#" in passage.text:
-        for match in re.finditer(_DOC_ANCHOR, passage.prose):
+    if ".m" in passage.text:
+        for match in re.finditer(_DOC_LINK, passage.prose):
             found.append(Ref(COMMENT_LINK, nfc(match[0]), *passage.span(*match.span())))
     return found
+
+
+def _roles(utf8: bytes, start: int, end: int) -> Iterator[Ref]:
+    """Sphinx puts a docstring into a page."""
+    for role in re.compile(_SPHINX_ROLE).finditer(utf8, start, end):
+        kind = COMMENT_LINK if role[1] == b"doc" else LABEL
+        yield Ref(kind, role[2].decode(), *role.span(2), tie=FROM_ROOT)
 
 
 def _numbers(passage: Passage) -> Iterator[Ref]:

@@ -9,8 +9,8 @@ from mnemo.model.wording import FIX_COMMAND, closest
 from mnemo.refs.follow import follow
 from mnemo.refs.kind import Cited, kind_named
 
-# How many names one report compares in search of near misses: a second or two of work.
-_MAX_COMPARISONS = 50_000
+# How many names one report compares in search of near misses: about a second of work.
+_MAX_COMPARISONS = 500_000
 _REWRITE = f"it is now `{{}}`; `{FIX_COMMAND}` rewrites it"
 
 

@@ -92,6 +92,9 @@ LOCAL_KINDS: list[LocalKind[Any]] = [ANCHORS, SECTIONS]
 
 def definitions(workspace: Workspace, path: str) -> dict[str, object]:
     """The workspace-wide names that a file defines."""
+    scope = workspace.scope
+    if not (scope.roles(path) or scope.layout or scope.site_of(path)):
+        return {}
     is_store = Role.STORE in workspace.roles(path)
     return workspace.derive(_definitions, path) if is_store else _definitions(workspace, path)
 

@@ -16,11 +16,13 @@ def shorten(text: str, limit: int = 100) -> str:
 
 def closest(word: str, candidates: Iterable[str], cutoff: float = 0.6) -> str | None:
     """The candidate that `word` is most likely a misspelling of."""
-    from difflib import get_close_matches
+    from rapidfuzz import fuzz, process
 
     by_folded = {candidate.casefold(): candidate for candidate in sorted(candidates)}
-    matches = get_close_matches(word.casefold(), by_folded, n=1, cutoff=cutoff)
-    return by_folded[matches[0]] if matches else None
+    match = process.extractOne(
+        word.casefold(), list(by_folded), scorer=fuzz.ratio, score_cutoff=cutoff * 100
+    )
+    return by_folded[match[0]] if match else None
 
 
 def did_you_mean(word: str, candidates: Iterable[str]) -> str:

@@ -10,11 +10,12 @@ import pytest
 
 from harness import CODE, STORE, TOML, store
 from mnemo.engine.gate import Gate
+from mnemo.model.refs import MENTIONS
 from mnemo.refs import kind
 from mnemo.refs.graph import outbound
 
 CONFIG = (
-    '[workspace]\ndocs = ["**/*.md", "**/*.rst"]\n[decisions]\npaths = ["adr/"]\n[vault]\nroot = "v"\n'
+    '[workspace]\ndocs = ["**/*.md", "**/*.rst"]\n[decisions]\npaths = ["adr/"]\n[vault]\nroot = "v"\n[[series]]\nprefix = "REQ"\npaths = ["r/"]\n'
     + CODE
 )
 OPS = "# Ops\n\n## 5. Docking\n\nSlow down well before the pier.\n"
@@ -26,6 +27,7 @@ TARGETS = {
     "LOG.md": "# Log\n\n## Changelog\n\n- Round 1: we bought the ferry\n",
     "src/ramp.py": "# d/plan.md §1\nLIFT = 1\n",
     "d/plan.md": "# Plan\n\n## 1. Ramp\n",
+    "r/REQ-1-fare.md": "# Fare\n\nChildren cross for nothing.\n",
     "s/conf.py": "project = 'Ferry'\n",
     "s/deck.rst": ".. _deck:\n\nDeck\n====\n\nCars stand in three lanes.\n",
 }
@@ -66,6 +68,7 @@ CASES = {
     "card": Case("v/M.canvas", cards("Tide.md"), "v/Tide.md", "v/s/Tide.md", cards("s/Tide.md")),
     "decision": Case("src/a.py", "# ADR-0001", "adr/0001-horn.md", "adr/0002-horn.md", "# ADR-0002", ("renumber-decision", "adr/0001-horn.md", "3"), "# ADR-0003"),
     "entry": Case("src/a.py", "# Round 1", "LOG.md", "d/log.md", "# Round 1"),
+    "member": Case("src/a.py", "# REQ-1", "r/REQ-1-fare.md", "r/REQ-2-fare.md", "# REQ-2"),
     "page": Case("s/a.rst", ":doc:`deck`", "s/deck.rst", "s/b/top.rst", ":doc:`b/top`"),
     "include": Case("s/a.rst", ".. include:: deck.rst", "s/deck.rst", "s/b/top.rst", ".. include:: b/top.rst"),
     "label": Case("s/a.rst", ":ref:`deck`", "s/deck.rst", "s/b/top.rst", ":ref:`deck`"),
@@ -81,8 +84,8 @@ def case(request, repo):
 
 
 def test_every_kind_has_a_case():
-    # A title stays within its file, so `test_sites.py` has it.
-    assert CASES.keys() | {"title"} == kind._KINDS.keys()
+    # A title stays within its file, so `test_sites.py` has it. Mentions have `test_mentions.py`.
+    assert CASES.keys() | {"title", *MENTIONS} == kind._KINDS.keys()
 
 
 def test_check(repo, case):

@@ -282,3 +282,15 @@ def test_a_docstring_names_a_page_as_its_site_does(repo, settings, page, docstri
     repo.move(page % "looms", page % "kit/frames").check().rejects("broken-link src/a.py")
     repo.ok("fix", "--apply")
     assert repo.read("src/a.py") == source % "kit/frames"
+
+
+def test_a_translation_falls_back_to_the_pages_at_the_top(repo):
+    settings = "plugins:\n  - i18n:\n      languages:\n        - {locale: en, default: true}\n        - {locale: ja}\n"
+    repo.write(
+        {"mkdocs.yml": settings, "docs/api.md": "# A\n", "docs/ja/a.md": "[a](api.md)\n"}
+    ).check().is_clean()
+
+
+def test_a_block_that_the_rst_grammar_cannot_parse_hides_nothing_else(repo):
+    page = "- Gone. (`#1`_)\n\n    - One\n      more\n    - Two\n\n- `#2`_\n\n.. _#1: https://example.com/1\n"
+    repo.write({"a.rst": page}).check().rejects("broken-anchor a.rst:7")

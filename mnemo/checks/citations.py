@@ -41,7 +41,7 @@ def _judge_comment(
         if section.state != ACTIVE:
             if chains.keys().isdisjoint(chains[section]):
                 successors = [f"§{later.id}" for later in chains[section]]
-                problem = _superseded(place, subject, section.state, successors, SECTION)
+                problem = superseded_problem(place, subject, section.state, successors, SECTION)
                 yield problem._replace(target=section.path)
         elif (
             section.files is not None
@@ -79,11 +79,13 @@ def decision_citations(workspace: Workspace, path: str) -> Iterator[Problem]:
         )
         place, name = Place(path, ref.start, ref.end), decision_name(workspace, ref.text)
         state = decision.phrase if decision.state == REMOVED else decision.state
-        problem = _superseded(place, name, state, later_names, DECISION)
+        problem = superseded_problem(place, name, state, later_names, DECISION)
         yield problem._replace(notes=notes, target=record)
 
 
-def _superseded(place: Place, subject: str, state: str, later: list[str], kind: str) -> Problem:
+def superseded_problem(
+    place: Place, subject: str, state: str, later: list[str], kind: str
+) -> Problem:
     message, hint = (
         f"{subject} is {state}",
         "check that the code still holds, and drop the citation",

@@ -1,15 +1,28 @@
-"""The successors of superseded decisions."""
+"""Decisions that supersede others, and citations of those that are not in force."""
 
+import re
 from collections.abc import Iterator
 
-from mnemo.extract.facts import SUPERSEDED
+from mnemo.extract.document import was_accepted
+from mnemo.extract.facts import ACTIVE, SUPERSEDED
+from mnemo.extract.scanners.references import decision_id
+from mnemo.index import names
+from mnemo.index.change import Change
+from mnemo.index.decisions import decision_name
+from mnemo.index.living import is_agent_file
 from mnemo.index.names import Decision
-from mnemo.index.registry import each_file
+from mnemo.index.registry import each_file, on_change
 from mnemo.index.scope import Role
 from mnemo.index.workspace import Workspace
-from mnemo.model.findings import Place, Problem
+from mnemo.model.findings import Aside, Place, Problem
+from mnemo.model.refs import DECISION
 from mnemo.refs.locating import locate
-from mnemo.refs.succession import successors
+from mnemo.refs.succession import retired, succession, successors
+
+_NOT_IN_FORCE = ("rejected", "deprecated", "declined", "abandoned", "obsolete")
+_SAYS_SO = rb"(?i)reject|deprecat|declin|abandon|obsolet|super[sc]ed|replac|retir|former|withdr"
+# Within this many bytes, a successor counts as named beside it.
+_NEAR = 300
 
 
 @each_file(Role.DECISION)
@@ -32,3 +45,78 @@ def decision_successor(workspace: Workspace, path: str) -> Iterator[Problem]:
             + (f"`{named[0]}` is not another decision" if named else "names no successor"),
             f"write `Superseded by {prefix}-NUMBER`, or `Retired` if nothing replaces it",
         )
+
+
+@each_file(Role.DECISION)
+def supersede_one_sided(workspace: Workspace, path: str) -> Iterator[Problem]:
+    status, own = workspace.doc(path).status, decision_id(workspace.scope.decision_number(path))
+    if status is None or not was_accepted(status):
+        return
+    for number, start, _ in status.supersedes:
+        holders = workspace.holders(names.DECISIONS, number)
+        older = workspace.doc(holders[0].path) if len(holders) == 1 and number != own else None
+        if older is None or older.status is None or older.status.state != ACTIVE:
+            continue
+        # A record that points forward in any way has been told.
+        is_told = any(ref.kind == DECISION and ref.text == own for ref in older.refs)
+        if older.status.phrase not in _NOT_IN_FORCE and was_accepted(older.status) and not is_told:
+            old, new = decision_name(workspace, number), decision_name(workspace, own)
+            yield Problem(
+                "supersede-one-sided",
+                Place(path, start, start + 1),
+                old,
+                f"{new} supersedes {old}, which still reads as {older.status.phrase}",
+                f"run `mnemo supersede {old} {new}`, or say which part it supersedes",
+                (
+                    Aside(
+                        Place(holders[0].path, older.status.start, older.status.end), "its status"
+                    ),
+                ),
+            )
+
+
+@each_file(Role.CITES_DECISIONS)
+def inactive_in_instructions(workspace: Workspace, path: str) -> Iterator[Problem]:
+    return _inactive_citations(workspace, path) if is_agent_file(path) else iter(())
+
+
+@on_change
+def newly_cited_in_code(change: Change) -> Iterator[Problem]:
+    for path in change.paths if change.after.inputs.decisions else ():
+        if Role.CODE in change.after.roles(path):
+            for problem in _inactive_citations(change.after, path):
+                known = change.before.refs(change.old_path(path))
+                if not any((r.kind, r.text) == (DECISION, problem.origin) for r in known):
+                    yield problem
+
+
+def _inactive_citations(workspace: Workspace, path: str) -> Iterator[Problem]:
+    """In code, what is superseded has a stricter rule."""
+    cited, is_code = (
+        [r for r in workspace.refs(path) if r.kind == DECISION],
+        Role.CODE in workspace.roles(path),
+    )
+    for ref in cited:
+        holders = workspace.holders(names.DECISIONS, ref.text)
+        states = {each.phrase if each.state != SUPERSEDED else each.state for _, each in holders}
+        is_retired = bool(retired(workspace, ref.text))
+        if not holders or (is_code if is_retired else not states <= set(_NOT_IN_FORCE)):
+            continue
+        from mnemo.extract.scanners.tense import sentence_around
+
+        later = succession(workspace, ref.text)
+        is_said = re.search(_SAYS_SO, sentence_around(workspace.text(path), ref.start, ref.end))
+        if not is_said and not any(
+            r.text in later and abs(r.start - ref.start) < _NEAR for r in cited
+        ):
+            name = decision_name(workspace, ref.text)
+            by = f" by {decision_name(workspace, later[0])}" if later else ""
+            yield Problem(
+                "citation-inactive",
+                Place(path, ref.start, ref.end),
+                name,
+                f"{name} is {min(states)}{by}, and this does not say so",
+                "cite a decision that is in force, or say what became of this one",
+                (Aside(Place(holders[0].path), "the decision"),),
+                origin=ref.text,
+            )

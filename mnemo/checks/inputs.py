@@ -39,6 +39,8 @@ def missing_input(workspace: Workspace, config: Config) -> Iterator[Problem]:
     own_digests = inputs.digests if config.digests_are_explicit else ()
     expected = dict.fromkeys((*own_digests, *inputs.releases), "")
     expected |= dict.fromkeys(inputs.decisions.paths if inputs.decisions else (), "")
+    expected |= {path: "" for row in inputs.series for path in row.paths}
+    expected |= dict.fromkeys(inputs.mentions.paths or () if inputs.mentions else (), "")
     if inputs.configured and inputs.store != paths.child(inputs.root, DEFAULT_STORE):
         expected[inputs.store] = ""
     for path, key in (expected | required).items():

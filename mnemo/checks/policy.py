@@ -26,6 +26,8 @@ _ROLES: dict[str, tuple[str, str]] = {
     Role.RELEASES: ("releases", "protected as release notes"),
     Role.DECISION: ("decisions", "read as a decision"),
     Role.CODE: ("code_refs", "scanned for citations"),
+    Role.MENTIONS: ("mentions", "checked for stale mentions"),
+    Role.SERIES: ("series", "read for the ids of a series"),
     Role.DIGEST: ("digests", "audited as a digest"),
     Role.STYLE: ("style", "checked for style"),
 }
@@ -76,6 +78,7 @@ def _severities(old: Config, new: Config) -> Iterator[Weakening]:
     unused = {
         "code": not old.inputs.code,
         "digests": not old.inputs.digests,
+        "mentions": not old.inputs.mentions,
         "style": not old.inputs.style,
         "vaults": not (old.inputs.vault and new.inputs.vault),
     }
@@ -107,6 +110,8 @@ def _settings(old: Config, new: Config) -> Iterator[Weakening]:
     for site in now.sites:
         if site.kind == GENERIC and site not in was.sites:
             yield ("[[sites]]",), f"new routes below `{site.pages or '.'}` may go unverified"
+    for prefix in sorted({row.prefix for row in was.series} - {row.prefix for row in now.series}):
+        yield ("[[series]]",), f"`{prefix}` ids are no longer checked"
     if was.code and was.default_doc and not now.default_doc:
         yield ("[workspace]",), "comments no longer cite a `default_doc`"
     if was.code and now.code and now.code.comment_only > was.code.comment_only:

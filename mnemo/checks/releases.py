@@ -25,7 +25,7 @@ _NO_DATE = (
     r"|tb[ad]|(?<=\()\.\.\.|(?:yyyy|[0-9]{4})-(?:mm-dd|xx-xx|\?\?-\?\?))\W*\Z"
 )
 _PENDING_HEADING = rf"(?i)[0-9x\])]\W+{_NO_DATE}"
-_PENDING_LINE = rf"(?i)\W*(?:(?:release )?date\W+|released\W+)?{_NO_DATE}"
+_PENDING_LINE = rf"(?i)\W*(?:(?:release )?date\W+|released\W+|\w+ release, )?{_NO_DATE}"
 _PULL_REQUEST = r"(?:(?<![\w&])#|\bGH-|:(?:pr|pull|issue):`#?)([0-9]+)\b"
 _PRE_RELEASE = r"([0-9.]*[0-9])[-.]?(?i:alpha|beta|rc|pre|dev|a|b)[\w.-]*"
 _YEAR = r"(?<![0-9.])(?:19|20)[0-9]{2}(?![0-9])"

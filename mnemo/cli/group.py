@@ -13,7 +13,7 @@ COMMANDS = {
     "Check": dict.fromkeys(("check", "validate-workspace", "audit-history"), "checking"),
     "Set up": {"init": "setup", "install-hooks": "setup", "mcp": "serving"},
     "Repair": dict.fromkeys(
-        ("fix", "mv", "rename-section", "renumber-decision", "amend"), "repairing"
+        ("fix", "mv", "rename-section", "renumber-decision", "supersede", "amend"), "repairing"
     ),
     "Look up": {
         "query": "reading",

@@ -32,9 +32,9 @@ def query(
     sidecar: str | None,
     as_json: bool,
 ) -> None:
-    """Show a section, entry, decision or file, with its references.
+    """Show a section, entry, decision, file or symbol, with what cites or names it.
 
-    NAME is such as §3, "Round 17", ADR-0007 or src/session.rs.
+    NAME is such as §3, "Round 17", ADR-0007, REQ-12, src/session.rs or open_session.
     """
     if (name is None) != list_sections:
         raise click.UsageError("give either a NAME or --list-sections")
@@ -76,6 +76,7 @@ def _describe(view: queries.View) -> Iterator[str]:
             for ref in view.get("inbound_refs", ())
         ],
         "Cited in code": [f"{each['file']}:{each['line']}" for each in view.get("citations", ())],
+        "Named in": [f"{e['file']}:{e['line']}: {e['text']}" for e in view.get("mentions", ())],
         "Changelog": [
             f"{each['entry_id']}: {each['decision_summary']}"
             for each in view.get("related_changelog_entries", ())

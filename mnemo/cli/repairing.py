@@ -7,7 +7,7 @@ import click
 
 from mnemo.cli.session import open_gate
 from mnemo.cli.writing import open_draft, path_argument, report_receipt, show_diff, tell
-from mnemo.edit import amendments, decisions, fixes, moving
+from mnemo.edit import amendments, decisions, fixes, moving, superseding
 from mnemo.edit.diff import diff_lines
 from mnemo.edit.transaction import Draft
 from mnemo.engine.ranges import since_fork
@@ -68,7 +68,7 @@ def mv(old: str, new: str) -> None:
         repairs = moving.plan_move(draft, source, to)
         refresh_page(draft)
         _list_left(repairs.left)
-        draft.verify()
+        draft.verify(lambda judged: judged.problem.rule == "stale-path")
         unstaged = moving.apply_and_stage(draft)
     tell(f"Moved {show(source)} to {show(to)}; rewrote {_extent(draft, repairs)}.")
     for path in unstaged:
@@ -108,6 +108,30 @@ def renumber_decision(path: str, number: str) -> None:
         draft.apply()
     shown = draft.base.scope.show(new_path)
     tell(f"Moved it to {shown}; rewrote {plural(rewriter.count, 'reference')}.")
+
+
+@commands.command()
+@click.argument("old")
+@click.argument("new")
+@click.option("--annotate", is_flag=True, help="Add the successor to the comments that cite OLD.")
+def supersede(old: str, new: str, annotate: bool) -> None:
+    """Record that one decision replaces another, and list the code that cites the old one.
+
+    OLD and NEW are ids such as ADR-0007, numbers or paths.
+    """
+    with open_draft() as draft:
+        done = superseding.supersede(draft, old, new, annotate=annotate)
+        draft.verify(lambda judged: judged.problem.rule == "citation-superseded")
+        draft.apply()
+    tell(f"{done.old} is superseded by {done.new}.")
+    count = plural(len(done.citations), "comment")
+    if done.citations:
+        lead = "Annotated" if annotate else "It is cited in"
+        tell(f"{lead} {count}; check the code against {done.new}:")
+    for file, line in done.citations:
+        tell(f"  {file}:{line}")
+    if done.citations and not annotate:
+        tell("Until each names the successor, the commit is refused. `--annotate` adds it to all.")
 
 
 @commands.command()

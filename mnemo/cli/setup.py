@@ -10,14 +10,19 @@ from mnemo.model import paths
 from mnemo.model.wording import plural
 from mnemo.setup import hooks
 from mnemo.setup.driver import install_driver
+from mnemo.setup.init import update as updating
 from mnemo.setup.init.scaffold import scaffold
 
 commands = click.Group()
 
 
 @commands.command()
-def init() -> None:
+@click.option("--update", is_flag=True, help="Add the tables that an existing one lacks.")
+def init(update: bool) -> None:
     """Write a mnemosyne.toml for what this repository already has."""
+    if update:
+        _update()
+        return
     with open_draft() as draft:
         result = scaffold(draft)
         draft.apply()
@@ -35,6 +40,19 @@ def init() -> None:
         tell("`mnemo validate-workspace` lists them.")
     start = "" if draft.gate.repository else "git init && "
     tell(f"Next: {start}git add {name} && mnemo install-hooks")
+
+
+def _update() -> None:
+    with open_draft() as draft:
+        added, name = updating.update(draft), draft.base.scope.show(draft.base.config.path)
+        draft.apply()
+    if added:
+        tell(
+            f"Added {', '.join(added)} to {name}. Faults that are already committed block nothing."
+        )
+        tell(f"Next: git add {name}")
+    else:
+        tell(f"{name} has every table that `init` would write.")
 
 
 @commands.command()

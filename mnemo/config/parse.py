@@ -20,6 +20,8 @@ from mnemo.config.schema import (
     Decisions,
     Inputs,
     Limit,
+    MentionPaths,
+    SeriesRow,
     SiteRow,
     Style,
 )
@@ -165,6 +167,8 @@ def _inputs(top: Table, workspace: Table, schema: Table, code: Table | None, roo
         slugs=links.choice("slugs", SLUG_STYLES, "github"),
         slug_paths=_paths(links, "paths", root) if "paths" in links else defaults.slug_paths,
         sites=tuple(_site(row, root) for row in top.rows("sites")),
+        mentions=_mentions(top.table("mentions"), root) if "mentions" in top else None,
+        series=_series(top, root),
         style=_style(top) if "style" in top or "terminology" in top else None,
         file_limit=_limit(limits, defaults.file_limit),
         store_limit=_limit(limits, defaults.store_limit),
@@ -200,6 +204,24 @@ def _decisions(table: Table, root: str) -> Decisions:
     if not prefix:
         table.fail("`decisions.prefix` must be a word, such as ADR")
     return Decisions(_own_paths(table, root), prefix, table.get("freeze", bool, False))
+
+
+def _mentions(table: Table, root: str) -> MentionPaths:
+    listed = _paths(table, "paths", root) if "paths" in table else None
+    return MentionPaths(listed, _paths(table, "history", root))
+
+
+def _series(top: Table, root: str) -> tuple[SeriesRow, ...]:
+    found: dict[str, SeriesRow] = {}
+    for row in top.rows("series"):
+        prefix = row.required("prefix").strip(" -")
+        if not re.fullmatch(r"[A-Za-z]\w*(?:-[A-Za-z]\w*)*", prefix, re.ASCII):
+            row.fail(f"`{row.label('prefix')}` must be a word, such as REQ")
+        if prefix in found:
+            row.fail(f"two rows of [[series]] have the prefix `{prefix}`", "join their paths")
+        by_folder = row.choice("scope", ("workspace", "folder"), "workspace") == "folder"
+        found[prefix] = SeriesRow(prefix, _own_paths(row, root), by_folder)
+    return tuple(found.values())
 
 
 def _site(row: Table, root: str) -> SiteRow:

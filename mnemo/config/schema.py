@@ -43,6 +43,19 @@ class Decisions(NamedTuple):
     freeze: bool = False
 
 
+class MentionPaths(NamedTuple):
+    # None for the docs, the agents' instructions and the source code.
+    paths: tuple[str, ...] | None = None
+    history: tuple[str, ...] = ()
+
+
+class SeriesRow(NamedTuple):
+    prefix: str
+    paths: tuple[str, ...]
+    # Numbering restarts in each folder.
+    by_folder: bool = False
+
+
 class Style(NamedTuple):
     locale: str = "en"
     paragraph: int = 1000
@@ -122,6 +135,8 @@ class Inputs(NamedTuple):
     # The files that `slugs` applies to; GitHub renders the others.
     slug_paths: tuple[str, ...] = ("",)
     sites: tuple[SiteRow, ...] = ()
+    mentions: MentionPaths | None = None
+    series: tuple[SeriesRow, ...] = ()
     style: Style | None = None
     vault: Vault | None = None
     file_limit: Limit = Limit("file_mb", 20 * MEGABYTE)

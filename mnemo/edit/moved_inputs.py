@@ -23,6 +23,8 @@ _PATH_KEYS = {
     "digests": ("paths",),
     "ledger": ("releases",),
     "links": ("paths",),
+    "mentions": ("paths", "history"),
+    "series": ("paths",),
     "orphan_ledger": ("doc",),
     "sites": ("pages", "static"),
     "vault": ("root",),

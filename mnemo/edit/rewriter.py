@@ -1,7 +1,7 @@
 """Collecting edits that touch only a reference's own bytes."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from mnemo.edit.textfile import spliced, text_of
 from mnemo.edit.transaction import Draft
@@ -39,7 +39,10 @@ class Rewriter:
         self._frozen: dict[str, list[range]] = {}
 
     def follow(
-        self, change: Change, files: Iterable[str] | None = None, choose: Chooser = lambda *_: None
+        self,
+        change: Change,
+        files: Collection[str] | None = None,
+        choose: Chooser = lambda *_: None,
     ) -> list[tuple[str, Ref, Followed]]:
         """Keep every reference on its target. Gives those for which there is no certain way."""
         unrepaired = []
@@ -51,7 +54,22 @@ class Rewriter:
                     self.respell(path, ref, followed.repair, followed.splices)
                 elif followed:
                     unrepaired.append((path, ref, followed))
+        if change.after.inputs.mentions:
+            self._follow_mentions(change, files)
         return unrepaired
+
+    def _follow_mentions(self, change: Change, files: Collection[str] | None) -> None:
+        from mnemo.refs.mentions.change import drifted
+
+        for path, ref, _, _, repair, splices, _ in drifted(change):
+            # A link's repair takes in its words, and a snippet's all that it shows.
+            taken = self._splices.get(path, ())
+            is_free = not any(each.start < ref.end and ref.start < each.end for each in taken)
+            if repair and splices and is_free and (files is None or path in files):
+                self.respell(path, ref, repair, splices)
+            elif is_free and (files is None or path in files):
+                shown = ref.text or "this block"
+                self.leave(Place(path, ref.start), f"`{shown}` is stale; no repair is certain")
 
     def readdress(self, path: str, ref: Ref, address: str) -> None:
         span, cited = address_span(self.text(path), ref), Cited(self.workspace, path, ref)
@@ -70,7 +88,7 @@ class Rewriter:
             self.leave(place, f"`{old}` is written with markup or escapes; it should be `{right}`")
         elif not splices:
             self.leave(place, f"`{old}` is in frozen text")
-        elif self._may_be_literal(place):
+        elif self.may_be_literal(place):
             self.leave(place, f"`{old}` may be in a string literal")
         else:
             self._splices[path].update(splices)
@@ -105,7 +123,7 @@ class Rewriter:
                 )
             self.draft.write(path, spliced(data, splices, path))
 
-    def _may_be_literal(self, place: Place) -> bool:
+    def may_be_literal(self, place: Place) -> bool:
         is_code = Role.CODE in self.workspace.roles(place.path)
         is_plain = is_code and self.workspace.source(place.path).is_plain
         return is_plain and is_quoted(self.text(place.path), place.start)

@@ -144,7 +144,9 @@ class Gate:
         commits = [commit for commit in parents if commit]
         fork = self.git.merge_base(*commits) if len(commits) > 1 else None
         base = self.earlier_side(self.git.snapshot(fork), side.config) if fork else None
-        return Question(side, earlier, base, everything)
+        return Question(
+            side, earlier, base, everything, repository=self.repository if everything else None
+        )
 
     def follow_move(self, after: Side, earlier: list[Side]) -> tuple[Side, list[Side]]:
         """A workspace that the change moves is still the same workspace."""

@@ -12,14 +12,16 @@ from mnemo.engine.state import State, is_waived
 from mnemo.engine.triage import citable_kinds, triage
 from mnemo.index import names
 from mnemo.index.change import Change
-from mnemo.index.registry import CHANGE_RULES, UNVERIFIED
+from mnemo.index.registry import AUDIT_RULES, CHANGE_RULES, UNVERIFIED
 from mnemo.index.scope import Role
 from mnemo.model import catalog
-from mnemo.model.findings import NOTICE, Problem, Severity, stricter
-from mnemo.model.refs import ENTRY
+from mnemo.model.findings import NOTICE, SEVERITIES, Problem, Severity, stricter
+from mnemo.model.refs import ENTRY, MEMBER
+from mnemo.snapshot.repository import Repository
 
 _RECOGNITION: dict[str, tuple[str, ...]] = {
     ENTRY: ("entry_prefix",),
+    MEMBER: ("series",),
     Role.LEDGER: ("entry_prefix", "changelog_titles"),
     Role.SECTIONS: ("external_prefixes",),
     Role.LINKS: ("slugs", "slug_paths", "sites"),
@@ -63,6 +65,8 @@ class Question(NamedTuple):
     is_staged: bool = False
     # The files that moved, where that is known.
     moves: Mapping[str, str] | None = None
+    # For the rules that read git's history.
+    repository: Repository | None = None
 
 
 def judge(states: KnownStates, question: Question) -> Verdict:
@@ -94,6 +98,14 @@ def judge(states: KnownStates, question: Question) -> Verdict:
             waived += 1
         else:
             listed.append(judged)
+    if question.repository:
+        for problem in (
+            each for rule in AUDIT_RULES for each in rule(changes[0], question.repository)
+        ):
+            if problem.rule == NOTICE:
+                notices.append(problem)
+            elif (severity := _severity(problem, changes[0])) != "off":
+                listed.append(Judged(problem, severity, changes[0]))
     count = sum(problem.rule != NOTICE for problem in old)
     return Verdict(_without_echoes(listed), notices, count, waived, state, changes, question.since)
 
@@ -130,7 +142,9 @@ def _reads_differently(change: Change, problem: Problem) -> bool:
         return True
     if now.vault and problem.role == now.vault.preset:
         return was.vault != now.vault
-    settings = _RECOGNITION.get(ENTRY if problem.kind == ENTRY else problem.role, ())
+    settings = _RECOGNITION.get(
+        problem.kind if problem.kind in (ENTRY, MEMBER) else problem.role, ()
+    )
     return any(getattr(was, name) != getattr(now, name) for name in settings)
 
 
@@ -190,7 +204,7 @@ def _is_excused(problem: Problem, excuses: Sequence[Problem]) -> bool:
 def _severity(problem: Problem, change: Change) -> Severity:
     severity = change.new_config.severity(problem.rule)
     if catalog.rule(problem.rule).family != catalog.HISTORY_FAMILY:
-        return severity
+        return max(severity, problem.at_most, key=SEVERITIES.index)
     floor: Severity = "warn" if problem.kind == AMENDMENT else "off"
     return stricter(severity, change.old_config.severity(problem.rule), floor)
 

@@ -32,6 +32,10 @@ def side_with(loader: Loader, snapshot: Snapshot, config: Config) -> Side:
         scope = Scope(config.inputs, snapshot, find_sites(bare, sorted(landmarks)))
     if scope.has_store:
         import_module("mnemo.store.page.rules")
+    if config.inputs.mentions:
+        import_module("mnemo.checks.mentions")
+    if config.inputs.series:
+        import_module("mnemo.checks.series")
     if vault := config.inputs.vault:
         import_module("mnemo.checks.vault")
         if vault.package:

@@ -10,6 +10,7 @@ from mnemo.extract.facts import (
     Headings,
     Ledger,
     Mark,
+    Member,
     Outline,
     Section,
     Status,
@@ -33,7 +34,8 @@ from mnemo.extract.scanners.references import scan
 from mnemo.extract.scanners.sections import read_sections
 from mnemo.extract.scanners.status import decision_status, status_refs
 from mnemo.extract.slugs import docutils_id, heading_anchors
-from mnemo.model.refs import BINDING, Def, Ref
+from mnemo.extract.spans import Spans
+from mnemo.model.refs import BINDING, MEMBER, Def, Ref
 from mnemo.model.text import nfc, normalise
 
 
@@ -54,6 +56,10 @@ def read_doc(data: bytes, options: DocOptions) -> Doc:
         secrets=secrets,
         note=outline.note,
     )
+    if options.mentions:
+        from mnemo.extract.mentions import words_in
+
+        doc = doc._replace(mentioned=words_in(utf8, options.mentions))
     return _with_prose(doc, utf8, options) if _needs_blocks(utf8, outline, options) else doc
 
 
@@ -138,6 +144,8 @@ def _needs_blocks(utf8: bytes, outline: Outline, options: DocOptions) -> bool:
         return True
     if (prefix and prefix.encode() in utf8) or (ledger.lists and b"frozen-list" in utf8):
         return True
+    if options.defines or any(each.encode() in utf8 for each in options.syntax.series):
+        return True
     titles = ledger.titles + ledger.log_titles
     words = [title.casefold().split()[0] for title in titles if title.strip()]
     return any(
@@ -154,15 +162,28 @@ def _with_prose(doc: Doc, utf8: bytes, options: DocOptions) -> Doc:
     status, statements = _status(utf8, blocks, options) if options.decision else (None, [])
     # A successor that does not exist is one fault, not two.
     silent = set(statements if status and status.state != ACTIVE else ())
+    members: tuple[Member, ...] = ()
+    if options.defines:
+        from mnemo.extract.scanners.members import read_members
+
+        today = [block for index, block in enumerate(blocks) if index not in layout.past]
+        members = tuple(read_members(today, options.defines, len(utf8)))
+        series = options._replace(
+            syntax=options.syntax._replace(decision_prefix=options.defines[0])
+        )
+        status = status or _status(utf8, blocks, series)[0]
+    stated = (status, *(member.status for member in members)) if options.defines else ()
+    retiring = Spans((each.start, each.end) for each in stated if each and each.state != ACTIVE)
     own_numbers = {section.start for section in sections if section.number}
+    own_numbers.update(member.start for member in members)
     cited = [
         ref
         for index, block in enumerate(blocks)
         if index not in layout.past and block.kind != CODE and block not in silent
         for ref in scan(block, options.syntax, comment=False)
-        if ref.start not in own_numbers
+        if ref.start not in own_numbers and not (ref.kind == MEMBER and ref.start in retiring)
     ]
-    cited += status_refs(utf8, status, silent) if status else ()
+    cited += status_refs(utf8, status, silent) if status and options.decision else ()
     return doc._replace(
         sections=tuple(sections) if options.outline else (),
         refs=(*doc.refs, *cited, *_bindings(sections if options.outline else [])),
@@ -171,6 +192,7 @@ def _with_prose(doc: Doc, utf8: bytes, options: DocOptions) -> Doc:
         has_frozen_text=bool(layout.entries),
         empty_changelog=layout.empty_changelog,
         status=status,
+        members=members,
     )
 
 

@@ -14,6 +14,8 @@ class Syntax(NamedTuple):
     entry_prefix: str = ""
     decision_prefix: str = ""
     external_prefixes: tuple[str, ...] = ()
+    # The prefixes of `[[series]]`.
+    series: tuple[str, ...] = ()
 
 
 class LedgerOptions(NamedTuple):
@@ -39,6 +41,9 @@ class DocOptions(NamedTuple):
     decision: bool = False
     front_matter: bool = False
     secrets: bool = False
+    # What its mentions are read as, if they are; and the series whose ids it may define.
+    mentions: str = ""
+    defines: tuple[str, ...] = ()
 
 
 class SourceOptions(NamedTuple):
@@ -46,6 +51,7 @@ class SourceOptions(NamedTuple):
     language: str
     syntax: Syntax
     comment_only: bool = True
+    mentions: bool = False
 
 
 class Mark(NamedTuple):
@@ -79,6 +85,8 @@ class Status(NamedTuple):
     links: tuple[str, ...] = ()
     start: int = 0
     end: int = 0
+    # The numbers of the decisions that this one says it replaces whole, and where it says so.
+    supersedes: tuple[Mark, ...] = ()
 
 
 class Section(NamedTuple):
@@ -221,6 +229,31 @@ class Refs(NamedTuple):
     refs: tuple[Ref, ...] = ()
 
 
+class Mentioned(NamedTuple):
+    """The words under which the index lists a file for its mentions."""
+
+    mentioned: tuple[str, ...] = ()
+
+
+class Mentions(NamedTuple):
+    refs: tuple[Ref, ...] = ()
+    waivers: tuple[Waiver, ...] = ()
+
+
+class Member(NamedTuple):
+    """A heading, list item or table row that opens with the id of a series."""
+
+    id: str
+    # "heading", "item" or "row".
+    form: str
+    start: int
+    end: int
+    # Where its text ends, and what it shares with its siblings: a level, a list or a table.
+    until: int
+    group: int
+    status: Status | None = None
+
+
 class Doc(NamedTuple):
     anchors: tuple[str, ...] = ()
     undefined_labels: tuple[Mark, ...] = ()
@@ -240,6 +273,8 @@ class Doc(NamedTuple):
     # Each is named by its kind and a fingerprint.
     secrets: tuple[Mark, ...] = ()
     note: NoteFacts | None = None
+    mentioned: tuple[str, ...] = ()
+    members: tuple[Member, ...] = ()
 
     @property
     def is_empty_note(self) -> bool:
@@ -255,6 +290,7 @@ class Source(NamedTuple):
     lacks_grammar: bool = False
     # Its whole text was scanned, not just its comments.
     is_plain: bool = False
+    mentioned: tuple[str, ...] = ()
 
 
 class Entry(NamedTuple):
@@ -290,6 +326,7 @@ class StoreSection(NamedTuple):
     bindings: tuple[Binding, ...]
     # The record only keeps the former ids of a Markdown section, and defines none itself.
     alias_only: bool = False
+    intent: str = ""
 
 
 class Impact(NamedTuple):
@@ -340,3 +377,15 @@ class Rendering(NamedTuple):
     digest: str
     # The table and key of a record that does not read back equal.
     mismatch: tuple[str, ...] = ()
+
+
+class Script(NamedTuple):
+    name: str
+    # What it runs. Empty for a dependency, whose program some tools run by the same words.
+    body: str = ""
+
+
+class Scripts(NamedTuple):
+    scripts: tuple[Script, ...] = ()
+    # There may be more, as a pattern rule or a malformed file has.
+    is_open: bool = False

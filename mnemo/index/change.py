@@ -10,10 +10,10 @@ from mnemo.index import names
 from mnemo.index.differences import differences, local_changes
 from mnemo.index.pairing import pair, pair_by_position, traits_of
 from mnemo.index.scope import DOC_ROLES
-from mnemo.index.unedited import unedited
+from mnemo.index.unedited import unedited, without
 from mnemo.index.workspace import Workspace
 from mnemo.model import paths
-from mnemo.model.refs import Def, Ref, Target
+from mnemo.model.refs import MENTIONS, Def, Ref, Target
 from mnemo.snapshot.renames import Renames, find_renames
 from mnemo.snapshot.tree import FOLDER, changed_paths
 
@@ -38,6 +38,7 @@ class Change:
         self.anchor_moves = cache(self._anchor_moves)
         self.moved_to = cache(self._moved_to)
         self._unedited = cache(self._unedited_refs)
+        self._kept_mentions = cache(self._unedited_mentions)
 
     @cached_property
     def paths(self) -> list[str]:
@@ -108,7 +109,20 @@ class Change:
 
     def former(self, path: str, ref: Ref) -> Ref | None:
         """The reference as it was before, unless the change wrote or edited it."""
-        return ref if self.is_planned or path not in self.touched else self._unedited(path).get(ref)
+        if self.is_planned or path not in self.touched:
+            return ref
+        return (self._kept_mentions if ref.kind in MENTIONS else self._unedited)(path).get(ref)
+
+    def _unedited_mentions(self, path: str) -> dict[Ref, Ref]:
+        """To correct one path of a line is not to vouch for the next."""
+        before, after, old_path = self.before, self.after, self.old_path(path)
+        old, new = before.mentions(old_path), after.mentions(path)
+        was, now = before.text(old_path), after.text(path)
+        if not old:
+            return {}
+        return unedited(without(was, old), old, without(now, new), new) | unedited(
+            was, old, now, new
+        )
 
     def _unedited_refs(self, path: str) -> dict[Ref, Ref]:
         before, after, old_path = self.before, self.after, self.old_path(path)

@@ -12,8 +12,11 @@ from mnemo.extract.facts import (
     Doc,
     Headings,
     Ledger,
+    Mentioned,
+    Mentions,
     Refs,
     Rendering,
+    Scripts,
     SettingsFile,
     Source,
     Store,
@@ -46,6 +49,9 @@ SYMBOLS = Extractor("extract.formats.source.symbols.read_symbols", Symbols, Scop
 STORE = Extractor("extract.formats.store.read_store", Store, Scope.syntax)
 STORE_REFS = Extractor("extract.formats.store.read_store_refs", Refs, Scope.syntax)
 SETTINGS = Extractor("extract.formats.settings.read_settings", SettingsFile, Scope.settings_name)
+MENTIONED = Extractor("extract.mentions.read_mentioned", Mentioned, Scope.mention_language)
+MENTIONS = Extractor("extract.mentions.read_mentions", Mentions, Scope.mention_language)
+SCRIPTS = Extractor("extract.formats.manifests.read_scripts", Scripts, Scope.script_family)
 RECORDS = Extractor("extract.formats.store.read_records", Ledger)
 RENDERING = Extractor("store.page.facts.read_rendering", Rendering)
 PAGE = Extractor("store.page.facts.read_page", Rendering)
@@ -56,6 +62,7 @@ BY_FORMAT: dict[str, Extractor[Any]] = dict.fromkeys(formats.DOC_FORMATS, DOC) |
     formats.SOURCE: SOURCE,
     formats.STORE: STORE,
     formats.PAGE: PAGE,
+    formats.MENTIONS: MENTIONED,
     formats.ATTACHMENT: ATTACHMENT,
 }
 

@@ -8,9 +8,11 @@ from typing import Any, NamedTuple
 from mnemo.extract.facts import ACTIVE, Binding, Doc, Impact, Section, Status, Store, StoreSection
 from mnemo.extract.formats.store import bare_id
 from mnemo.extract.scanners.references import decision_id, natural_order
+from mnemo.index import extraction
 from mnemo.index.scope import DOC_ROLES, Role
 from mnemo.index.workspace import Kind, LocalKind, Workspace, key
 from mnemo.model import paths
+from mnemo.model.paths import word_of
 from mnemo.model.text import nfc
 
 
@@ -60,6 +62,8 @@ BOUND_FILES = Kind("bound file", tuple[Bound, ...])
 # The files that a site's page may take its text from, and the labels that Sphinx pages define.
 INCLUDED = Kind("included", bool)
 LABELS = Kind("label", bool)
+# The words of a file's mentions.
+MENTIONED = Kind("mentioned", bool)
 # Under its own path, a doc or store that cannot be read.
 UNREADABLE = Kind("unreadable", bool)
 
@@ -93,7 +97,7 @@ LOCAL_KINDS: list[LocalKind[Any]] = [ANCHORS, SECTIONS]
 def definitions(workspace: Workspace, path: str) -> dict[str, object]:
     """The workspace-wide names that a file defines."""
     scope = workspace.scope
-    if not (scope.roles(path) or scope.layout or scope.site_of(path)):
+    if not (scope.roles(path) or scope.layout or scope.site_of(path) or scope.inputs.mentions):
         return {}
     is_store = Role.STORE in workspace.roles(path)
     return workspace.derive(_definitions, path) if is_store else _definitions(workspace, path)
@@ -123,6 +127,20 @@ def _document_names(workspace: Workspace, path: str) -> Iterable[Definition]:
     if Role.STORE in roles:
         return _store_definitions(workspace, path, workspace.store())
     return _doc_definitions(workspace, path, workspace.doc(path))
+
+
+@defines
+def _mentioned_words(workspace: Workspace, path: str) -> Iterable[Definition]:
+    if workspace.inputs.mentions is None:
+        return ()
+    if Role.MENTIONS in workspace.roles(path):
+        extractor = workspace.main_extractor(path)
+        is_own = extractor is not None and "mentioned" in extractor.result._fields
+        facts = workspace.facts(extractor if extractor and is_own else extraction.MENTIONED, path)
+        words = facts.mentioned if facts else ()
+    else:
+        words = [word_of(ref.text) for ref in workspace.mentions(path)]
+    return ((MENTIONED, word, True) for word in words)
 
 
 def bound_path(workspace: Workspace, written: str) -> str:

@@ -8,15 +8,19 @@ from mnemo.config.schema import Config
 from mnemo.index.change import Change
 from mnemo.index.workspace import Kind, Workspace
 from mnemo.model.findings import Place, Problem
+from mnemo.snapshot.repository import Repository
 
 StateRule = Callable[[Workspace, str], Iterable[Problem]]
 ConfigRule = Callable[[Workspace, Config], Iterable[Problem]]
 ChangeRule = Callable[[Change], Iterable[Problem]]
 
+AuditRule = Callable[[Change, Repository], Iterable[Problem]]
+
 FILE_RULES: list[tuple[str, StateRule]] = []
 NAME_RULES: defaultdict[str, list[tuple[str, StateRule]]] = defaultdict(list)
 CONFIG_RULES: list[ConfigRule] = []
 CHANGE_RULES: list[ChangeRule] = []
+AUDIT_RULES: list[AuditRule] = []
 
 # The `kind` of a problem that only says what an unreadable `target` kept from being checked.
 UNVERIFIED = "unverified"
@@ -49,6 +53,12 @@ def on_config(rule: ConfigRule) -> ConfigRule:
 
 def on_change(rule: ChangeRule) -> ChangeRule:
     CHANGE_RULES.append(rule)
+    return rule
+
+
+def on_audit(rule: AuditRule) -> AuditRule:
+    """Run the rule, which may read git's history, only when every finding is asked for."""
+    AUDIT_RULES.append(rule)
     return rule
 
 

@@ -7,11 +7,12 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from mnemo.config.patterns import Patterns, is_glob
-from mnemo.config.schema import CONFIG_NAMES, NO_SITE, Inputs
+from mnemo.config.schema import CONFIG_NAMES, NO_SITE, Inputs, MentionPaths
 from mnemo.extract import formats
 from mnemo.extract.facts import DocOptions, LedgerOptions, SourceOptions, StyleOptions, Syntax
 from mnemo.extract.formats import doc_format
 from mnemo.extract.formats.source.languages import language_of
+from mnemo.index.living import mention_language, tells_of_the_past
 from mnemo.index.sites import Site
 from mnemo.model import paths
 from mnemo.model.errors import MnemoError
@@ -38,6 +39,10 @@ class Role(StrEnum):
     STYLE = "style"
     # A site's settings, whose navigation names pages.
     NAVIGATION = "navigation"
+    # It describes the code as it is today.
+    MENTIONS = "mentions"
+    # It may define the ids of a series.
+    SERIES = "series"
     # Any file in a vault; a Markdown file there; one of those that is neither raw nor a template.
     VAULT = "vault"
     NOTE = "note"
@@ -49,7 +54,9 @@ class Role(StrEnum):
 
 # A curated note also has its preset's name as a role.
 Roles = frozenset[str]
-DOC_ROLES = frozenset({Role.LINKS, Role.RELEASES, Role.DECISION, Role.DIGEST, Role.NOTE})
+DOC_ROLES = frozenset(
+    {Role.LINKS, Role.RELEASES, Role.DECISION, Role.DIGEST, Role.NOTE, Role.SERIES}
+)
 
 
 class Scope:
@@ -93,6 +100,10 @@ class Scope:
         self._releases = Patterns(inputs.releases)
         self._decisions = Patterns(inputs.decisions.paths if inputs.decisions else ())
         self._slug_paths = Patterns(inputs.slug_paths)
+        mentions = inputs.mentions or MentionPaths(())
+        self._living = Patterns([inputs.root] if mentions.paths is None else mentions.paths)
+        self._history = Patterns(mentions.history)
+        self._series = {row.prefix: Patterns(row.paths) for row in inputs.series}
         self._roles: dict[str, Roles] = {}
         self._doc_options: dict[Roles, DocOptions] = {}
 
@@ -133,7 +144,30 @@ class Scope:
             roles.add(Role.NAVIGATION)
         if inputs.decisions and roles & {Role.LINKS, Role.DECISION, Role.CODE}:
             roles.add(Role.CITES_DECISIONS)
+        if inputs.mentions and self._is_living(path, roles):
+            roles.add(Role.MENTIONS)
         return self._in_vault(path, roles) if self.layout and self.layout.relative(path) else roles
+
+    def _is_living(self, path: str, roles: set[str]) -> bool:
+        language = self.may_mention(path) and mention_language(path)
+        if not language or roles & {Role.DECISION, Role.RELEASES, Role.DIGEST}:
+            return False
+        if language == formats.PROSE and self.layout and self.vault.is_note(path):
+            return False
+        if path.endswith(CONFIG_NAMES):
+            return False
+        return self._living.names(path) or not tells_of_the_past(self.show(path), language)
+
+    def may_mention(self, path: str) -> bool:
+        is_left_out = self._history.matches(path) or self.is_excluded(path)
+        return self._living.matches(path) and not is_left_out
+
+    def mention_language(self, path: str) -> str:
+        return mention_language(path)
+
+    def series_of(self, path: str) -> tuple[str, ...]:
+        """The prefixes of the series whose ids the file may define."""
+        return tuple(prefix for prefix, listed in self._series.items() if listed.matches(path))
 
     def _in_vault(self, path: str, roles: set[str]) -> set[str]:
         vault = self.vault
@@ -156,6 +190,8 @@ class Scope:
                 roles.add(Role.BINDINGS)
         if self._releases.names(path) or (markdown and self._releases.matches(path)):
             roles.add(Role.RELEASES)
+        if markdown and self.series_of(path):
+            roles.add(Role.SERIES)
         if markdown and self._digests.matches(path):
             roles.add(Role.DIGEST)
         if markdown and self._decisions.matches(path) and self.decision_number(path):
@@ -187,6 +223,11 @@ class Scope:
         style = self.inputs.slugs
         return style if style == "github" or self._slug_paths.matches(path) else "github"
 
+    def script_family(self, path: str) -> str:
+        from mnemo.extract.formats.manifests import family_of
+
+        return family_of(paths.name(path))
+
     def settings_name(self, path: str) -> str:
         return paths.name(path)
 
@@ -202,7 +243,9 @@ class Scope:
             return formats.STORE if Role.STORE in roles else formats.PAGE
         if roles & DOC_ROLES or (Role.VAULT in roles and doc_format(path)):
             return self.doc_options(path).format
-        return formats.ATTACHMENT if self.attachment_kind(path) else ""
+        if self.attachment_kind(path):
+            return formats.ATTACHMENT
+        return formats.MENTIONS if Role.MENTIONS in roles else ""
 
     def doc_options(self, path: str) -> DocOptions:
         roles = self.roles(path)
@@ -217,6 +260,10 @@ class Scope:
             dialect = site.kind if site else ""
             if (form, dialect) != (options.format, options.dialect):
                 options = options._replace(format=form, dialect=dialect)
+        if Role.MENTIONS in roles:
+            options = options._replace(mentions=mention_language(path))
+        if Role.SERIES in roles:
+            options = options._replace(defines=self.series_of(path))
         if options.slugs != self.slug_style(path):
             options = options._replace(slugs=self.slug_style(path))
         return options._replace(outline=True) if path == self.inputs.default_doc else options
@@ -252,7 +299,9 @@ class Scope:
     def code_syntax(self) -> Syntax:
         inputs = self.inputs
         prefix = inputs.decisions.prefix if inputs.decisions else ""
-        return Syntax(True, inputs.entry_prefix, prefix, inputs.external_prefixes)
+        return Syntax(
+            True, inputs.entry_prefix, prefix, inputs.external_prefixes, tuple(self._series)
+        )
 
     def syntax(self, _path: str) -> Syntax:
         return self.code_syntax
@@ -272,7 +321,8 @@ class Scope:
 
     def source_options(self, path: str) -> SourceOptions:
         comment_only = self.inputs.code is None or self.inputs.code.comment_only
-        return SourceOptions(language_of(path), self.code_syntax, comment_only)
+        mentions = Role.MENTIONS in self.roles(path)
+        return SourceOptions(language_of(path), self.code_syntax, comment_only, mentions)
 
     def show(self, path: str) -> str:
         return paths.relative(path, self.inputs.root)

@@ -83,6 +83,13 @@ def masked(text: bytes) -> bytes:
     return re.sub(rb"\xc2\xa7[\w./-]*|\]\([^)\s]*\)", b"", text)
 
 
+def without(text: bytes, refs: Iterable[Ref]) -> bytes:
+    blank = bytearray(text)
+    for ref in refs:
+        blank[ref.start : ref.end] = b"0" * (ref.end - ref.start)
+    return bytes(blank)
+
+
 def _line(text: bytes, start: int, end: int) -> tuple[int, int]:
     first = max(line_start(text, start), start - _CONTEXT_BYTES)
     return first, min(line_end(text, end), end + _CONTEXT_BYTES)

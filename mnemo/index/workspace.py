@@ -31,9 +31,9 @@ from mnemo.index.scope import DOC_ROLES, Role, Roles, Scope
 from mnemo.index.table import Index
 from mnemo.model import paths
 from mnemo.model.errors import UnreadableError
-from mnemo.model.refs import Def, Ref
+from mnemo.model.refs import FROM_FILE, PATH, Def, Ref
 from mnemo.model.text import nfc, normalise
-from mnemo.snapshot.tree import FILE, Found, Snapshot
+from mnemo.snapshot.tree import FILE, SYMLINK, Found, Snapshot
 
 T = TypeVar("T")
 
@@ -183,6 +183,16 @@ class Workspace:
         if Role.NAVIGATION in roles:
             found += self.derive(reader("refs.sites.finding.navigation"), path)
         return found + self.attachment(path).refs if Role.VAULT in roles else found
+
+    def mentions(self, path: str) -> tuple[Ref, ...]:
+        """They are no part of `refs`, since only a change that concerns one has them read."""
+        node = self.snapshot.node(path)
+        if node and node.kind == SYMLINK and self.inputs.mentions and self.scope.may_mention(path):
+            written = self.snapshot.read(path).decode(errors="replace")
+            return () if written[:1] == "/" else (Ref(PATH, written, 0, 0, tie=FROM_FILE),)
+        is_read = Role.MENTIONS in self.roles(path)
+        found = self.facts(extraction.MENTIONS, path) if is_read else None
+        return found.refs if found else ()
 
     def doc(self, path: str) -> Doc:
         return self.facts(extraction.DOC, path) or Doc()

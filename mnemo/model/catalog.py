@@ -9,7 +9,7 @@ from mnemo.model.findings import Severity
 from mnemo.model.wording import did_you_mean
 
 HISTORY_FAMILY = "history"
-FAMILIES = ("references", HISTORY_FAMILY, "code", "store", "digests", "vaults", "style")
+FAMILIES = ("references", HISTORY_FAMILY, "code", "mentions", "store", "digests", "vaults", "style")
 
 
 class Rule(NamedTuple):

@@ -59,6 +59,8 @@ class Problem(NamedTuple):
     parts: tuple[str, ...] = ()
     # The day after which it is a finding. Problems are cached, so no rule reads the clock.
     due: str = ""
+    # The evidence allows no stricter verdict than this.
+    at_most: Severity = "reject"
     # The role under which it was found, which the engine fills in for most rules.
     role: str = ""
     waived: bool = False

@@ -65,3 +65,9 @@ def portable_stem(text: str) -> str:
     cut = " ".join(words).encode()[:_MAX_STEM_BYTES].decode(errors="ignore").strip(". ")
     is_device = re.fullmatch(r"(?i)(con|prn|aux|nul|com[0-9]|lpt[0-9])(\..*)?", cut)
     return f"_{cut}" if is_device else cut
+
+
+def word_of(name: str) -> str:
+    """What the index lists a mention under: the first word of its last step."""
+    match = re.search(r"[\w\x80-\U0010ffff-]+", name.rstrip("/").rpartition("/")[2], re.ASCII)
+    return match[0] if match else ""

@@ -9,6 +9,13 @@ SECTION, DECISION, ENTRY, BINDING, IMPACT = "section", "decision", "entry", "bin
 # A site's own: a page in its generator's notation, an included file, a Sphinx label, and the
 # title of a section of the same reStructuredText doc.
 PAGE, INCLUDE, LABEL, TITLE = "page", "include", "label", "title"
+# An id of a `[[series]]`, such as `REQ-12`.
+MEMBER = "member"
+# Mentions: words that name code without linking to it. A snippet is a fenced block.
+PATH, LINES, COMMAND, SYMBOL, SNIPPET = "path", "lines", "command", "symbol", "snippet"
+MENTIONS = (PATH, LINES, COMMAND, SYMBOL, SNIPPET)
+# A path that counts only from its file's folder, as an import's does; and one in a URL.
+FROM_FILE, IN_URL = "from file", "url"
 # How an id is tied to the doc before it: it labels or follows a link there, follows the doc's
 # name, or has punctuation in between.
 LINKED, NAMED, NEAR = "linked", "named", "near"

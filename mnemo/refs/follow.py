@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from mnemo.index.change import Change
-from mnemo.model.refs import LINKED, Reach, Ref, Resolution, Splice, Target
+from mnemo.model.refs import LINES, LINKED, Reach, Ref, Resolution, Splice, Target
 from mnemo.refs.kind import Cited, kind_named
 
 
@@ -23,8 +23,8 @@ class Followed(NamedTuple):
 def follow(change: Change, path: str, ref: Ref, meaning: Target | None = None) -> Followed | None:
     """`meaning` settles which of several targets it had."""
     kind, before, after = kind_named(ref.kind), change.before, change.after
-    # The link that an id stands in may have been repaired already.
-    earlier = (ref.tie == LINKED and change.former(path, ref)) or ref
+    # The link that an id stands in, or the path before a line, may have been repaired already.
+    earlier = ((ref.tie == LINKED or ref.kind == LINES) and change.former(path, ref)) or ref
     old = Cited(before, change.old_path(path), earlier)
     was = kind.resolve(*old)
     if was.file is None:

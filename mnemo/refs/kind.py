@@ -30,6 +30,12 @@ _KINDS = {
     refs.DECISION: "series.Decisions",
     refs.ENTRY: "series.Entries",
     refs.BINDING: "bindings.BoundFile",
+    refs.MEMBER: "members.SeriesId",
+    refs.PATH: "mentions.files.PathMention",
+    refs.LINES: "mentions.lines.LineNumbers",
+    refs.COMMAND: "mentions.commands.Command",
+    refs.SYMBOL: "mentions.drift.Mention",
+    refs.SNIPPET: "mentions.drift.Mention",
 }
 # The candidate that is most like a word, if it is at least this much like it.
 Closest = Callable[[str, Collection[str], float], str | None]

@@ -24,17 +24,21 @@ from mnemo.model.refs import (
     ENTRY,
     IN_STATUS,
     LINKED,
+    MEMBER,
     SECTION,
+    Ref,
     Target,
 )
 from mnemo.model.text import Lines, line_end, line_start, nfc
 from mnemo.model.wording import did_you_mean
 from mnemo.refs.graph import Edge, citing, code_places, inbound, outbound, section_at
-from mnemo.refs.kind import kind_named
+from mnemo.refs.kind import kind_named, resolve
+from mnemo.refs.members import member_at
 from mnemo.refs.section_ids import all_sections
 from mnemo.refs.succession import succession
 from mnemo.store.page.layout import HEADER, shown
 from mnemo.store.page.render import render_shown
+from mnemo.views.mentions import naming_path, naming_symbol
 
 View = dict[str, Any]
 
@@ -59,12 +63,20 @@ def query(
         return _entry(workspace, name)
     if workspace.is_defined(names.DECISIONS, number := number_in(workspace, name)):
         return _decision(workspace, number)
-    if path and paths.is_within(path, workspace.inputs.root) and workspace.roles(path):
-        return _file(workspace, path)
+    has_mentions = workspace.inputs.mentions is not None
+    if path and paths.is_within(path, workspace.inputs.root) and workspace.find(path):
+        named = {"mentions": naming_path(workspace, path)} if has_mentions else {}
+        return _file(workspace, path) | named
+    if found := _member(workspace, name):
+        return found
+    if has_mentions and (mentions := naming_symbol(workspace, name)):
+        nothing: View = {"outbound_refs": [], "inbound_refs": [], "citations": []}
+        return {"symbol": {"name": name}, **nothing, "mentions": mentions}
     hint = (
         did_you_mean(bare_id(name), list_sections(workspace)) or "`--list-sections` lists the ids"
     )
-    raise MnemoError(f"`{name}` is no section, entry, decision or checked file", hint)
+    also = ", and no doc names such a symbol" * has_mentions
+    raise MnemoError(f"`{name}` is no section, entry, decision or file{also}", hint)
 
 
 def sections_at(workspace: Workspace, report: Report) -> list[str]:
@@ -287,6 +299,27 @@ def _decision(workspace: Workspace, number: str) -> View:
         + [each for each in file["inbound_refs"] if each["ref_kind"] != "decision"],
         "citations": _citations(workspace, citers),
     }
+
+
+def _member(workspace: Workspace, name: str) -> View | None:
+    ref = Ref(MEMBER, name, 0, 0)
+    for target in resolve(workspace, "", ref).found[:1] if workspace.inputs.series else ():
+        member, citers = member_at(workspace, target), citing(workspace, target, MEMBER)
+        assert member is not None
+        return {
+            "member": {
+                "id": member.id,
+                "parent_doc": workspace.show(target.path),
+                "decision_status": member.status.state if member.status else ACTIVE,
+                "body": workspace.masked_text(target.path)[member.end : member.until]
+                .decode()
+                .strip("*:| \n"),
+            },
+            "outbound_refs": [],
+            "inbound_refs": _doc_refs(workspace, citers),
+            "citations": _citations(workspace, citers),
+        }
+    return None
 
 
 def _file(workspace: Workspace, path: str) -> View:

@@ -5,6 +5,10 @@ from typing import Any, NamedTuple
 
 MARKDOWN, MDX, MYST, RST, OBSIDIAN = "markdown", "mdx", "myst", "rst", "obsidian"
 SOURCE, STORE, PAGE, ATTACHMENT = "source", "store", "page", "attachment"
+# A file that is read only for its mentions.
+MENTIONS = "mentions"
+# What mentions are read as, in place of a language: a doc, and one that instructs agents.
+PROSE, INSTRUCTIONS = "prose", "instructions"
 
 
 class DocFormat(NamedTuple):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from mnemo.extract.facts import Outline
 from mnemo.extract.formats.markdown.outline import is_local
 from mnemo.extract.formats.masking import body_start, code_in, dedented, indent_of, outside
-from mnemo.extract.formats.obsidian.wikilinks import Spans
+from mnemo.extract.spans import Spans
 from mnemo.model.refs import AS_CODE, AS_TEXT, FROM_ROOT, INCLUDE, LINK, LOOSE, PAGE, Ref
 
 _ATTRIBUTE_ID = (

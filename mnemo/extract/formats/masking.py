@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from mnemo.extract.formats.markdown.frontmatter import front_matter_span
-from mnemo.extract.formats.obsidian.wikilinks import Spans
+from mnemo.extract.spans import Spans
 
 _FENCE = re.compile(rb"(?m)^(?:[ \t>]|[-*+] |[0-9]{1,9}[.)] )*+(`{3,}+(?![^\n]*`)|~{3,}+)([^\n]*)")
 _CODE_SPAN = re.compile(

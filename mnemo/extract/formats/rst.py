@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 # The grammar leaves a directive's content unparsed, so each level of them costs one more pass.
 _MAX_NESTING = 8
+_TOP_BLOCK = rb"(?s)\S.*?(?=\n\n+\S|\Z)"
 _TITLE_MARKUP = r"(?::[\w:+-]+:)?`+~?([^`<]*)(?:<[^`>]*>)?`+_*|\*+"
 
 
@@ -60,11 +61,24 @@ def read_into(found: Outline, utf8: bytes, base: int, stop: int, depth: int = 0)
 
 def _nodes(utf8: bytes) -> Iterator["Node"]:
     root = languages.parse("rst", utf8 + b"\n") if utf8.strip() else None
+    if root and root.has_error:
+        # One fault can make the grammar give up on all that follows it.
+        root = languages.parse("rst", re.sub(_TOP_BLOCK, _unless_faulty, utf8) + b"\n")
     pending = [root] if root else []
     while pending:
         yield (node := pending.pop())
         if node.type != "directive":
             pending += reversed(node.named_children)
+
+
+def _unless_faulty(block: re.Match[bytes]) -> bytes:
+    """A block that cannot be parsed loses its inner bullets or, if need be, all its markup."""
+    for markup in (rb"(?!)", rb"(?<=  )[-*+](?= )", rb"[^\w\n\x80-\xff]"):
+        text = re.sub(markup, b"x", block[0])
+        root = languages.parse("rst", text + b"\n")
+        if root is None or not root.has_error:
+            break
+    return text
 
 
 def _heading(section: "Node", base: int, levels: list[bytes]) -> Heading:

@@ -222,6 +222,7 @@ def _section(key: str, record: Json, field: str) -> StoreSection:
         tuple(map(bare_id, record.get("former_ids") or ())),
         tuple(Binding(item["file"], item.get("symbol") or "") for item in bindings),
         alias_only=record.keys() == {"former_ids"} and (key[:1].isdigit() or "/" in key),
+        intent=record.get("intent") or "",
     )
 
 

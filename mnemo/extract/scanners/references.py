@@ -63,6 +63,10 @@ def scan(passage: Passage, syntax: Syntax, *, comment: bool) -> list[Ref]:
         found += _entry_references(passage, syntax.entry_prefix)
     if syntax.decision_prefix and syntax.decision_prefix in text:
         found += _decision_references(passage, syntax.decision_prefix)
+    if any(prefix in text for prefix in syntax.series):
+        from mnemo.extract.scanners.members import cited_members
+
+        found += cited_members(passage, syntax.series)
     return found
 
 

@@ -105,7 +105,10 @@ def _annotated(section: Section, blocks: Sequence[Block], index: int) -> Section
         for label in _IMPLEMENTATIONS.finditer(block.text):
             if label.start() in block.bold_starts:
                 declared = tuple(_bindings(blocks, index, label.end()))
-                section = section._replace(bindings=(section.bindings or ()) + declared)
+                # Words that are no paths show that the label means something else.
+                words = block.text[label.end() :].partition("\n")[0]
+                if declared or not re.search(r"\w+,", words):
+                    section = section._replace(bindings=(section.bindings or ()) + declared)
                 break
     if section.status is None and section.level > 1 and section.title.lower() != "status":
         return section._replace(status=section_status(block))

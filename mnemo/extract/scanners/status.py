@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, takewhile
 
-from mnemo.extract.facts import ACTIVE, REMOVED, SUPERSEDED, FrontMatter, Status
+from mnemo.extract.facts import ACTIVE, REMOVED, SUPERSEDED, FrontMatter, Mark, Status
 from mnemo.extract.formats.markdown.blocks import CODE, HEADING, PARAGRAPH, ROW, Block
 from mnemo.extract.formats.markdown.frontmatter import front_matter_span
 from mnemo.extract.scanners.references import decision_id
@@ -15,6 +15,10 @@ _PARTLY = r"(?:in part|partly|partially|\(?in part|\(?partial)"
 _SUPERSEDED = rf"(?:fully |entirely )?(?:super[sc]eded|replaced by)\b(?!,? {_PARTLY})"
 _REMOVED = rf"(?:retired|moot|removed|withdrawn)\b(?! {_PARTLY})"
 _SUPERSEDED_BY = r"(?i)\W{0,4}super[sc]eded[ -]by\b"
+_SUPERSEDES_LINE = r"(?im)^\W{0,4}supersedes\b"
+_ONLY_A_PART = (
+    r"(?i)\A\W*(?:s\b|for\b|on\b|where\b|in\b)|§|\b(?:part\w*|only|section|except|clause)\b"
+)
 # How a template's field is left blank.
 _NOTHING = r"(?i)[\W_]*+(?:\Z|(?:none|nothing|n/?a|nil|null|no|false|tb[ad]|not applicable)\b)"
 _KNOWN_WORD = (
@@ -116,8 +120,24 @@ def decision_status(
     if status.state != ACTIVE:
         sources += declared + [_with_links(block, 0, len(block)) for block in filled]
         status = _with_successors(status, sources, prefix)
+    status = status._replace(supersedes=tuple(_predecessors(blocks, statements, front, prefix)))
     remarks = [block for block, _, _ in statements[1:] if re.match(_STATUS_REMARK, block.text)]
     return status, [block for block, _, _ in statements[:1]] + remarks + banners
+
+
+def _predecessors(
+    blocks: Sequence[Block], statements: list[_Statement], front: FrontMatter | None, prefix: str
+) -> Iterator[Mark]:
+    labelled = (b for b in blocks[:12] if b.kind != CODE and re.search(_SUPERSEDES_LINE, b.text))
+    said = [(b.text, b.start) for b in {*labelled, *(block for block, _, _ in statements)}]
+    for field in front.fields if front else ():
+        if field.key.lower() in ("status", "supersedes"):
+            said.append((f"{field.key} {', '.join(field.values)}", field.start))
+    one = rf"\W{{0,2}}(?:{re.escape(prefix)}[\s#-]*)?([0-9]{{1,9}}[a-z]?)\b(?![.-][0-9])\W{{0,2}}?"
+    for text, start in sorted(said):
+        claim = re.search(rf"(?i)(?<!ly )\bsupersedes\b[ :|]*((?:{one}(?:,? and |, )?)+)(.*)", text)
+        if claim and not re.search(_ONLY_A_PART, claim[claim.lastindex or 0]):
+            yield from (Mark(decision_id(n), start, start) for n in re.findall(one, claim[1]))
 
 
 def _statements(blocks: Sequence[Block]) -> list[_Statement]:

@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 
 from mnemo.edit.rewriter import Rewriter
-from mnemo.extract.formats.obsidian.wikilinks import WIKILINK_PATTERN, Markup, Spans
+from mnemo.extract.formats.obsidian.wikilinks import WIKILINK_PATTERN, Markup
+from mnemo.extract.spans import Spans
 from mnemo.index.vault import links
 from mnemo.model import paths
 from mnemo.model.text import ByteOffsets

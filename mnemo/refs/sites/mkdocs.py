@@ -162,11 +162,8 @@ def _translations(site: Site, source: str, path: str) -> list[str]:
         return [path]
     (stem, _, suffix), own = path.rpartition("."), paths.stem(source).rpartition(".")[2]
     first, _, rest = paths.relative(path, pages).partition("/")
-    folders = [
-        paths.child(
-            pages, f"{default}/{rest if first in site.locales else paths.relative(path, pages)}"
-        )
-    ]
+    inner = rest if first in site.locales else paths.relative(path, pages)
+    folders = [paths.child(pages, f"{default}/{inner}"), paths.child(pages, inner)]
     return [
         *[f"{stem}.{own}.{suffix}"] * (own in site.locales),
         path,

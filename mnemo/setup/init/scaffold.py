@@ -36,7 +36,8 @@ def scaffold(draft: Draft) -> Scaffold:
     gate = draft.gate
     for name in CONFIG_NAMES:
         if draft.original(paths.child(gate.start, name)) is not None:
-            raise MnemoError(f"{name} already exists, and `init` never overwrites it")
+            hint = "`mnemo init --update` adds the tables that it lacks"
+            raise MnemoError(f"{name} already exists, and `init` never overwrites it", hint)
     if draft.base.config.inputs.configured:
         above = paths.relative(draft.base.config.path, gate.start)
         raise MnemoError(f"{above} already covers this folder", "add to that file instead")
@@ -131,5 +132,9 @@ def _protected(workspace: Workspace, found: Survey, sections: Sections) -> Itera
         yield f"{plural(len(having(Role.DECISION)), 'decision')} in {', '.join(found.decisions)}"
     if found.sources:
         yield f"citations in the comments of {plural(len(having(Role.CODE)), 'source file')}"
+    for row in found.series:
+        yield f"{row.prefix} ids, defined in {shorten(', '.join(row.paths), 60)}"
+    if living := having(Role.MENTIONS):
+        yield f"the paths, commands and symbols that {plural(len(living), 'file')} name"
     if found.digests:
         yield f"session digests in {', '.join(found.digests)}"

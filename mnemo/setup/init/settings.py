@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from mnemo.config.schema import Inputs
 from mnemo.setup.init.survey import Survey
 from mnemo.setup.init.vault import FoundVault
 
@@ -42,6 +43,22 @@ def _setting(key: str, value: str | list[str]) -> str:
 def configuration(found: Survey, sections: Sections) -> str:
     header = "# Read by mnemo. `mnemo rules` lists the checks; `mnemo explain RULE` describes one."
     return "\n\n".join([header, *map("\n".join, _tables(found, sections))]) + "\n"
+
+
+def missing_tables(found: Survey, inputs: Inputs) -> list[list[str]]:
+    """Those that `init` would write today, and that a configuration lacks."""
+    known = {row.prefix for row in inputs.series}
+    found = found._replace(series=[row for row in found.series if row.prefix not in known])
+    is_wanted = {
+        "[ledger]": not inputs.releases,
+        "[decisions]": not inputs.decisions,
+        "[code_refs]": not inputs.code,
+        "[digests]": not inputs.digests,
+        "[mentions]": not inputs.mentions,
+        "[[series]]": True,
+        "[[sites]]": True,
+    }
+    return [table for table in _tables(found, Sections()) if is_wanted.get(table[0])]
 
 
 def _tables(found: Survey, sections: Sections) -> Iterator[list[str]]:
@@ -87,6 +104,19 @@ def _tables(found: Survey, sections: Sections) -> Iterator[list[str]]:
             _setting("paths", found.sources),
             *['severity_binding = "off"  # No section lists its code yet.'] * found.unbound,
         ]
+    for row in found.series:
+        yield [
+            "[[series]]",
+            f"# Ids such as {row.prefix}-1 are defined here, and must exist where they are cited.",
+            _setting("prefix", row.prefix),
+            _setting("paths", list(row.paths)),
+            *['scope = "folder"  # Numbering restarts in each folder.'] * row.by_folder,
+        ]
+    yield [
+        "[mentions]",
+        "# Docs, agent instructions and comments must not name code that is gone.",
+        '# history = ["docs/ideas/"]  # More docs that describe the past, and are left alone.',
+    ]
     if found.digests:
         yield [
             "[digests]",

@@ -1,13 +1,11 @@
 """The fewest patterns that take in a repository's source code."""
 
-import re
 from collections import Counter, defaultdict
 
 from mnemo.extract.formats import doc_format
-from mnemo.extract.formats.source.languages import language_of
+from mnemo.extract.formats.source.languages import is_code
 from mnemo.model import paths
 
-_DATA_FILE = re.compile(r"(?i).*\.(?:json[c5]?|ya?ml|toml|html?|css|dot|gv|mod)")
 _MANY_PATTERNS = 4
 
 
@@ -20,9 +18,9 @@ def source_paths(files: list[str]) -> list[str]:
     # Each pattern, with the suffixes of the files that it takes in; empty for what is not code.
     found: dict[str, set[str]] = {}
     for folder, members in folders.items():
-        code = [path for path in members if _is_code(path)]
+        code = [path for path in members if is_code(path)]
         if folder and len(code) * 2 >= len(members):
-            found[f"{folder}/"] = {_suffix(path) if _is_code(path) else "" for path in members}
+            found[f"{folder}/"] = {_suffix(path) if is_code(path) else "" for path in members}
         else:
             for suffix in filter(None, set(map(_suffix, code))):
                 found[f"{folder}/**/*.{suffix}" if folder else f"*.{suffix}"] = {suffix}
@@ -42,10 +40,6 @@ def _by_suffix(patterns: dict[str, set[str]], hidden: set[str]) -> set[str]:
         if suffix in hidden and f"*.{suffix}" in patterns:
             found.add(f"*.{suffix}")
     return found
-
-
-def _is_code(path: str) -> bool:
-    return bool(language_of(path)) and not _DATA_FILE.fullmatch(path)
 
 
 def _suffix(path: str) -> str:

@@ -5,10 +5,11 @@ from collections import Counter, defaultdict
 from typing import NamedTuple
 
 from mnemo.config.patterns import Patterns
-from mnemo.config.schema import DEFAULT_STORE, SiteRow
+from mnemo.config.schema import DEFAULT_STORE, SeriesRow, SiteRow
 from mnemo.extract.facts import LedgerOptions
 from mnemo.extract.formats import doc_format
 from mnemo.extract.formats.markdown.blocks import HEADING, read_blocks
+from mnemo.extract.formats.source.languages import is_code
 from mnemo.extract.scanners.ledger import is_changelog_title, read_ledger
 from mnemo.extract.scanners.references import decision_id
 from mnemo.index.decisions import DECISION_FOLDER, is_date
@@ -16,6 +17,7 @@ from mnemo.index.scope import decision_number
 from mnemo.index.workspace import Workspace
 from mnemo.model import paths
 from mnemo.setup.init.foreign import SAMPLE_FOLDER, foreign_patterns
+from mnemo.setup.init.series import find_series
 from mnemo.setup.init.sites import infer_sites
 from mnemo.setup.init.sources import source_paths
 
@@ -45,6 +47,7 @@ class Survey(NamedTuple):
     sites: list[SiteRow]
     # The store has sections, and none of them lists an implementation.
     unbound: bool
+    series: list[SeriesRow]
 
 
 def survey(workspace: Workspace, root: str) -> Survey:
@@ -60,6 +63,7 @@ def survey(workspace: Workspace, root: str) -> Survey:
     decisions, others = _decision_folders(texts)
     releases = [path for path, text in texts.items() if _is_release_notes(path, text)]
     titles, prefix = _ledger_style({p: t for p, t in texts.items() if p not in releases})
+    sources = (workspace.text(paths.child(root, path)) for path in files if is_code(path))
     on_gitlab = ".gitlab-ci.yml" in files and not any(path.startswith(".github/") for path in files)
     return Survey(
         exclude,
@@ -79,6 +83,7 @@ def survey(workspace: Workspace, root: str) -> Survey:
             if paths.is_within(row.pages, root)
         ],
         _is_unbound(workspace.text(paths.child(root, DEFAULT_STORE))),
+        list(find_series({p: t for p, t in texts.items() if p not in releases}, sources)),
     )
 
 

@@ -6,7 +6,8 @@ from itertools import pairwise
 
 from mnemo.extract.facts import FrontMatter, Mark, NoteFacts, NoteHeading, Outline
 from mnemo.extract.formats.markdown.frontmatter import parse_front_matter
-from mnemo.extract.formats.obsidian.wikilinks import Markup, Spans, property_links
+from mnemo.extract.formats.obsidian.wikilinks import Markup, property_links
+from mnemo.extract.spans import Spans
 from mnemo.model.refs import NOTE_LINK
 from mnemo.model.text import nfc
 

@@ -1,13 +1,13 @@
 """Obsidian's own syntax: wikilinks, comments, and the text in which neither counts."""
 
 import re
-from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from mnemo.extract.facts import FrontMatter, Outline
 from mnemo.extract.formats.markdown import html, parser
 from mnemo.extract.formats.markdown.frontmatter import front_matter_span
 from mnemo.extract.formats.markdown.outline import read_outline
+from mnemo.extract.spans import Spans
 from mnemo.model.refs import WIKILINK, Ref
 from mnemo.model.text import line_start, nfc
 
@@ -16,25 +16,6 @@ _WIKILINK = re.compile(WIKILINK_PATTERN.encode())
 _CODE_TAGS = ("code", "pre", "kbd", "samp", "tt")
 
 Span = tuple[int, int]
-
-
-class Spans:
-    def __init__(self, spans: Iterable[Span]) -> None:
-        self._starts: list[int] = []
-        self._ends: list[int] = []
-        for start, end in sorted(spans):
-            if self._ends and start < self._ends[-1]:
-                self._ends[-1] = max(end, self._ends[-1])
-            else:
-                self._starts.append(start)
-                self._ends.append(end)
-
-    def __contains__(self, offset: int) -> bool:
-        index = bisect_right(self._starts, offset)
-        return index > 0 and offset < self._ends[index - 1]
-
-    def __iter__(self) -> Iterator[Span]:
-        return zip(self._starts, self._ends, strict=True)
 
 
 class Markup:

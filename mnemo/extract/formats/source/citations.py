@@ -12,6 +12,7 @@ from mnemo.extract.facts import (
 )
 from mnemo.extract.formats.source import languages
 from mnemo.extract.formats.source.comments import Span, comments_at
+from mnemo.extract.mentions import words_in
 from mnemo.extract.passage import Passage
 from mnemo.extract.scanners import waivers
 from mnemo.extract.scanners.references import decision_id, scan
@@ -31,8 +32,9 @@ _SPHINX_ROLE = rb"(?<!`):(doc|ref):`(?:[^`<]{0,300}<)?([\w./-]+)>?`"
 
 def read_source(data: bytes, options: SourceOptions) -> Source:
     utf8 = normalise(data)
+    mentioned = words_in(utf8, options.language) if utf8 and options.mentions else ()
     if utf8 is None or not (offsets := _candidates(utf8, options.syntax)):
-        return Source()
+        return Source(mentioned=mentioned)
     language = options.language or languages.language_of_script(utf8)
     root = languages.parse(language, utf8) if options.comment_only else None
     spans = _paragraphs(utf8) if root is None else comments_at(root, utf8, language, offsets)
@@ -47,7 +49,9 @@ def read_source(data: bytes, options: SourceOptions) -> Source:
             numbers += (ref._replace(comment=group) for ref in _numbers(passage))
         found += waivers.read_waivers(utf8, start, end)
     lacks_grammar = bool(language) and options.comment_only and root is None
-    return Source(tuple(references), tuple(numbers), tuple(found), lacks_grammar, root is None)
+    return Source(
+        tuple(references), tuple(numbers), tuple(found), lacks_grammar, root is None, mentioned
+    )
 
 
 def _candidates(utf8: bytes, syntax: Syntax) -> list[int]:
@@ -70,6 +74,7 @@ def _probes(syntax: Syntax) -> list[tuple[bytes, re.Pattern[bytes]]]:
         probes.append((words[0], r"[^A-Za-z0-9]*[0-9]" if len(words) == 1 else ""))
     if syntax.decision_prefix:
         probes.append((syntax.decision_prefix, r"s?[^A-Za-z0-9]*[0-9]"))
+    probes += ((prefix, r"[^A-Za-z0-9]{1,3}[0-9]") for prefix in syntax.series)
     return [(word.encode(), re.compile((re.escape(word) + rest).encode())) for word, rest in probes]
 
 

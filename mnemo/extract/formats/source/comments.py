@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
+from mnemo.extract.formats.source import languages
 from mnemo.model.text import line_end, line_start
 
 if TYPE_CHECKING:
@@ -145,3 +146,14 @@ def _is_python_docstring(string: "Node", parent: "Node") -> bool:
         c.type == "assignment" for c in previous.children
     )
     return assigns and owner in ("module", "class_definition")
+
+
+def comments_holding(utf8: bytes, language: str, offsets: Iterable[int]) -> Iterator[Span]:
+    """As `comments_at`. With no grammar, a comment is a line that opens as one."""
+    wanted = sorted(offsets)
+    root = languages.parse(language, utf8) if wanted else None
+    if root is not None:
+        return comments_at(root, utf8, language, wanted)
+    lines = dict.fromkeys((line_start(utf8, each), line_end(utf8, each)) for each in wanted)
+    opener = re.compile(rb"[ \t]*(?:#|//|--|;|/?\*)")
+    return (line for line in lines if opener.match(utf8, *line))

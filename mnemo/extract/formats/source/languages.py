@@ -66,6 +66,7 @@ _EXTRA = {
 _BY_NAME = {
     name: language for language, names in (_BUILT_IN | _EXTRA).items() for name in names.split()
 }
+_DATA_SUFFIX = r"(?i)\.(?:json[c5]?|ya?ml|toml|html?|css|dot|gv|mod)\Z"
 _INTERPRETERS = {
     **{name: name for name in ("python", "ruby", "perl", "lua", "php")},
     **dict.fromkeys(("sh", "bash", "zsh", "dash"), "bash"),
@@ -89,6 +90,11 @@ def language_of(path: str) -> str:
         return _BY_NAME.get(name, "") if name.endswith("file") else ""
     by_stem = "dockerfile" if name.startswith("dockerfile.") else ""
     return _BY_NAME.get(name) or _BY_NAME.get(name.rpartition(".")[2], by_stem)
+
+
+def is_code(path: str) -> bool:
+    """Whether it is a program, as against data or markup."""
+    return bool(language_of(path)) and not re.search(_DATA_SUFFIX, path)
 
 
 def language_of_script(utf8: bytes) -> str:

@@ -1,0 +1,95 @@
+"""Mentions of a file's lines, as `gate.rs:30` and `gate.rs#L30-L34`."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from mnemo.extract.mentions import numbered
+from mnemo.index.change import Change
+from mnemo.index.workspace import Workspace
+from mnemo.model import paths
+from mnemo.model.refs import FOREIGN, LINES, PATH, SYMBOL, Reach, Ref, Resolution, Target
+from mnemo.model.text import line_end, line_start
+from mnemo.model.wording import closest
+from mnemo.refs.follow import follow
+from mnemo.refs.kind import Cited, resolve
+from mnemo.refs.mentions.drift import Drift, Mention, unedited_mentions
+
+# How far from the cited lines the symbol that is named beside them may stand.
+_NEAR = 3
+
+
+class LineNumbers(Mention):
+    def resolve(self, workspace: Workspace, path: str, ref: Ref) -> Resolution:
+        file = resolve(workspace, path, ref._replace(kind=PATH, text=ref.qualifier))
+        if len(file.found) != 1:
+            return FOREIGN
+        return Resolution(Reach.FOUND, (file.found[0]._replace(name=ref.text),))
+
+    def subject(self, workspace: Workspace, ref: Ref) -> str:
+        return ref.qualifier + ("#" if ref.text[0] == "L" else ":") + ref.text
+
+    def renamed(self, change: Change, target: Target) -> str:
+        """Empty if the first or the last of the lines is gone."""
+        was, now = change.before.text(target.path), change.after.text(change.new_path(target.path))
+        moves, numbers = line_moves(was, now), _numbers(target.name)
+        if was == now or numbers[-1] > was.count(b"\n") + 1:
+            return target.name
+        if not all(number in moves for number in numbers):
+            return ""
+        return re.sub(r"[0-9]+", lambda number: str(moves[int(number[0])]), target.name)
+
+    def respell(self, cited: Cited, was: Target, target: Target) -> Iterator[Ref]:
+        if target.name:
+            yield cited.ref._replace(text=target.name)
+
+
+@lru_cache(maxsize=8)
+def line_moves(old: bytes, new: bytes) -> dict[int, int]:
+    """By number, where each line went that is still there, or only touched up."""
+    from rapidfuzz.distance import Indel
+
+    was, now = ([line.strip() for line in text.decode().split("\n")] for text in (old, new))
+    moves, old_end, new_end = dict[int, int](), 0, 0
+    for block in Indel.editops(was, now).as_matching_blocks():
+        edited = range(old_end, block.a), range(new_end, block.b)
+        if len(edited[0]) == len(edited[1]):
+            pairs = zip(*edited, strict=True)
+            moves |= {a + 1: b + 1 for a, b in pairs if closest(was[a], [now[b]], 0.5) is not None}
+        moves |= {block.a + step + 1: block.b + step + 1 for step in range(block.size)}
+        old_end, new_end = block.a + block.size, block.b + block.size
+    return moves
+
+
+def drifted(change: Change) -> Iterator[Drift]:
+    edited = filter(change.before.snapshot.is_file, change.paths)
+    words = {
+        numbered(paths.word_of(each)) for path in edited for each in (path, change.new_path(path))
+    }
+
+    def is_concerned(ref: Ref) -> bool:
+        return numbered(paths.word_of(ref.qualifier)) in words
+
+    for path, ref in unedited_mentions(change, words, LINES, is_concerned):
+        followed = follow(change, path, ref)
+        if followed and followed.meant and followed.meant.name != ref.text:
+            was = followed.was.targets[0]
+            if _was_right(change, path, ref, was):
+                yield Drift(path, ref, was, followed.meant, followed.repair, followed.splices)
+
+
+def _numbers(written: str) -> list[int]:
+    return [int(each) for each in re.findall(r"[0-9]+", written)]
+
+
+def _was_right(change: Change, path: str, ref: Ref, was: Target) -> bool:
+    """Numbers that had drifted from their symbol already are not this change's doing."""
+    text, source = change.after.text(path), change.before.text(was.path)
+    line = range(line_start(text, ref.start), line_end(text, ref.end))
+    beside = (r for r in change.after.mentions(path) if r.kind == SYMBOL and r.start in line)
+    named = [word for r in beside if (word := re.split(r"\W", r.text)[-1].encode()) in source]
+    first, last = _numbers(was.name)[0], _numbers(was.name)[-1]
+    lines = source.split(b"\n")
+    near = b"\n".join(lines[max(0, first - 1 - _NEAR) : last + _NEAR])
+    has_words = re.search(rb"\w", b"".join(lines[first - 1 : last]))
+    return bool(has_words) and (not named or any(word in near for word in named))

@@ -265,6 +265,10 @@ class TestLines:
         mill.ok("fix", "--apply")
         assert mill.read("a.md") == "See `src/frame/comb.py:4`.\n"
 
+    def test_a_number_that_had_drifted_is_not_blamed_again(self, mill):
+        mill.commit({"a.md": "`src/loom/reed.py:3`\n"}).commit({MOVE[0]: "import os\n" + BEAT})
+        mill.write({MOVE[0]: "import os\nimport re\n" + BEAT}).check().is_clean()
+
     def test_a_line_that_is_gone(self, mill):
         mill.commit({"a.md": "`src/loom/reed.py:3`\n"}).edit(
             MOVE[0], "force=12", "force=14"

@@ -59,6 +59,21 @@ def _edit_doc_and_source(folder: Path, step: int) -> list[str]:
     return [doc, source]
 
 
+def _delete_source(folder: Path, step: int) -> list[str]:
+    """A doc names the file, and a function in it."""
+    path = workspaces.source_path(step * 10 + 1)
+    (folder / path).unlink()
+    return [path]
+
+
+def _rename_function(folder: Path, step: int) -> list[str]:
+    path = workspaces.source_path(step * 10 + 1)
+    (folder / path).write_text(
+        (folder / path).read_text("utf-8").replace("start_", "begin_"), "utf-8"
+    )
+    return [path]
+
+
 def _append_entry(folder: Path, step: int) -> list[str]:
     """By hand, so that the check meets the new store and page with nothing cached for them."""
     name, decision = f"Round {5000 + step}", "Slow the ramp"
@@ -83,7 +98,7 @@ def generated(scratch: Path, tools: Path) -> Suite:
 
     def check(folder: Path, name: str, edit: Callable[[Path, int], list[str]]) -> Case:
         copy = _copy(folder, name)
-        return Case([mnemo, "check"], copy, _next_commit(copy, edit))
+        return Case([mnemo, "check"], copy, _next_commit(copy, edit), (0, 1))
 
     rendered = _copy(large, "large-entry-source")
     subprocess.run([mnemo, "generate-docs"], cwd=rendered, check=True, capture_output=True)
@@ -95,6 +110,8 @@ def generated(scratch: Path, tools: Path) -> Suite:
     cases = {
         "check, doc and source, large": check(large, "large-edit", _edit_doc_and_source),
         "check, doc and source, small": check(small, "small-edit", _edit_doc_and_source),
+        "check, deleted source, large": check(large, "large-deletion", _delete_source),
+        "check, renamed function, large": check(large, "large-rename", _rename_function),
         "check, store entry, large": check(rendered, "large-entry", _append_entry),
         "mutation, large": Case(
             caveat,
@@ -107,6 +124,8 @@ def generated(scratch: Path, tools: Path) -> Suite:
     ratios = [
         Ratio("check, doc and source, large", FLOOR, 2),
         Ratio("check, doc and source, large", "check, doc and source, small", 1.5),
+        Ratio("check, deleted source, large", FLOOR, 4),
+        Ratio("check, renamed function, large", FLOOR, 4),
         Ratio("check, store entry, large", FLOOR, 4),
         Ratio("mutation, large", FLOOR, 6),
         Ratio("cold audit, large", "cold audit, small", 11),

@@ -16,6 +16,8 @@ default_doc = "docs/00/doc-0000.md"
 
 [code_refs]
 paths = ["src/"]
+
+[mentions]
 """
 _VOCABULARY = (
     "kiln glaze clay firing cone flue damper burner shelf ramp soak cooling bisque slip oxide "
@@ -123,12 +125,15 @@ def _doc(chance: random.Random, number: int, docs: int, sections: int) -> str:
             f"## {section}. Topic {section}\n\n{prose(chance, 30)} {references[section % 4]}\n\n"
             f"- {prose(chance, 9)}\n- {prose(chance, 9)}\n\n{prose(chance, 22)}\n"
         )
-    return "\n".join(parts)
+    named = source_path(number * 10 + 1)
+    return "\n".join([*parts, f"`start_{number * 10 + 1}()` starts it. Its home is `{named}`.\n"])
 
 
 def _source(chance: random.Random, path: str, citation: str) -> str:
     suffix = path.rpartition(".")[2]
     text = "package unit\n\n" if suffix == "go" else ""
+    own = f"start_{path.rpartition('_')[2].partition('.')[0]}"
+    text += _FUNCTIONS[suffix].format(name=own, n=1, words="Starts here.")
     while len(text) < 4680:
         words, citation = citation or prose(chance, 8), ""
         text += _FUNCTIONS[suffix].format(

@@ -24,7 +24,9 @@ from mnemo.snapshot.departures import departures
 from mnemo.snapshot.repository import Repository
 
 _MAX_LISTED = 40
-_PLACEHOLDER = r"(?i)(?<![a-z])(?:foo|bar|baz|my|your|example|sample|name|x+|n{2,}|y{4})(?![a-z])"
+_PLACEHOLDER = (
+    r"(?i)(?<![a-z])(?:foo|bar|baz|my|your|example|sample|name|title|slug|x+|n{2,}|y{4})(?![a-z])"
+)
 
 
 @on_change

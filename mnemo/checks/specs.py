@@ -55,7 +55,12 @@ def _unless_followed(
     change: Change, kind: str, target: Target, old: Clause, new: Clause
 ) -> Iterator[Problem]:
     code = _code_of(change.after, kind, target)
-    if code and change.touched.isdisjoint(code) and _says_something_else(old.text, new.text):
+    if not code or not change.touched.isdisjoint(code):
+        return
+    # Words that are only added, together with some code, describe that code.
+    has_code = any(Role.CODE in change.after.roles(path) for path in change.paths)
+    edits = _edits(old.text, new.text)
+    if any(not _is_typo(was, now) and (was or not has_code) for was, now in edits):
         notes = [
             Aside(place, "cites it" if place.end else "is bound to it") for place in code.values()
         ]
@@ -120,7 +125,7 @@ def _members(workspace: Workspace, path: str) -> dict[str, Clause]:
     }
 
 
-def _says_something_else(old: bytes, new: bytes) -> bool:
+def _edits(old: bytes, new: bytes) -> Iterator[tuple[str, str]]:
     from difflib import SequenceMatcher
 
     was, now = (
@@ -129,7 +134,7 @@ def _says_something_else(old: bytes, new: bytes) -> bool:
     )
     edits = SequenceMatcher(None, was, now).get_opcodes()
     pairs = ((was[a:a_end], now[b:b_end]) for tag, a, a_end, b, b_end in edits if tag != "equal")
-    return not all(_is_typo("".join(left), "".join(right)) for left, right in pairs)
+    return (("".join(left), "".join(right)) for left, right in pairs)
 
 
 def _is_typo(old: str, new: str) -> bool:

@@ -31,7 +31,7 @@ _RST_BLOCK = re.compile(
 )
 _LAST_STEP = re.compile(
     rb"/(?<=[\w.\])\x80-\xff]/)[.@$\[(]*+([\w\x80-\xff-]++)[\w.\])\x80-\xff-]*+"
-    rb"(?:/(?![\w.\x80-\xff-]++(?![*{<]))|(?!/))(?!['\"](?!['\"]))"
+    rb"(?!/[\w.\x80-\xff-]++(?![*{<]))(?!/?['\"](?!['\"]))"
 )
 _NUMBERED = re.compile(rb"\.[A-Za-z]\w{0,9}+(?::L?|#L)[0-9]")
 _NAME_BEFORE = re.compile(rb"[.@$\[(]*([\w\x80-\xff-]+)[\w.\])\x80-\xff-]*\Z")

@@ -25,7 +25,7 @@ _PAST_NAME = (
 )
 _DATED = r"(?<![0-9])20[0-9]{2}-?[01][0-9]-?[0-3][0-9]"
 # spec-kit keeps the plan of each feature, long after it is built.
-_FEATURE = r"(?:\A|/)specs?/[0-9]+-"
+_FEATURE = r"(?:\A|(?<!openspec)/)specs?/(?:[0-9]+-|[^/]+/(?:spec|tasks)\.md)"
 _NO_COMMENTS = (".json", ".min.js", ".d.ts", "lock.yaml")
 
 

@@ -122,7 +122,9 @@ class Repository:
         return sorted({commit for commit in commits if commit and commit != self.head})
 
     def snapshot(self, commit_id: str | None) -> TreeSnapshot:
-        return TreeSnapshot(self.objects, self.commit(commit_id).tree if commit_id else "")
+        return TreeSnapshot(
+            self.objects, self.commit(commit_id).tree if commit_id else "", commit_id or ""
+        )
 
     def index(self, head: TreeSnapshot) -> Snapshot:
         """What a commit would record now."""

@@ -118,9 +118,9 @@ class Snapshot(ABC):
 class TreeSnapshot(Snapshot):
     """A git tree. Without one, the empty snapshot."""
 
-    def __init__(self, objects: Objects | None, tree: str = "") -> None:
+    def __init__(self, objects: Objects | None, tree: str = "", commit: str = "") -> None:
         super().__init__(objects)
-        self.tree = tree
+        self.tree, self.commit = tree, commit
 
     def _list(self, folder: str) -> Mapping[str, Node]:
         # Descending from the top keeps a path of any depth off the call stack.
@@ -176,6 +176,13 @@ class Overlay(Snapshot):
             elif existing is not None and existing.kind == FOLDER:
                 merged[name] = None
         return {name: node for name, node in merged.items() if node is not None}
+
+
+def underlying(snapshot: Snapshot) -> TreeSnapshot:
+    while isinstance(snapshot, Overlay):
+        snapshot = snapshot.base
+    assert isinstance(snapshot, TreeSnapshot)
+    return snapshot
 
 
 def read_node(node: Node, objects: Objects | None) -> bytes:

@@ -129,7 +129,11 @@ def _predecessors(
     blocks: Sequence[Block], statements: list[_Statement], front: FrontMatter | None, prefix: str
 ) -> Iterator[Mark]:
     labelled = (b for b in blocks[:12] if b.kind != CODE and re.search(_SUPERSEDES_LINE, b.text))
-    said = [(b.text, b.start) for b in {*labelled, *(block for block, _, _ in statements)}]
+    said = [
+        (block.text, block.span(at, at + 1)[0])
+        for block in {*labelled, *(each for each, _, _ in statements)}
+        if (at := block.text.lower().find("supersedes")) >= 0
+    ]
     for field in front.fields if front else ():
         if field.key.lower() in ("status", "supersedes"):
             said.append((f"{field.key} {', '.join(field.values)}", field.start))

@@ -12,7 +12,8 @@ _PAST = re.compile(
     rb"|(?:was|were|been|since)\s+(?:\w+ly\s+)?(?:%s|called|named|in|at)"
     rb"|(?:ported|%s|lifted|migrated|absorbed|adapted)\s+(?:here\s+|verbatim\s+)?(?:from|out of)"
     rb"|the\s+(?:old|deleted|removed|retired)|supersede[sd]|successor (?:of|to)|is gone)\b"
-    rb"|\((?:was|removed|deleted)\b" % (_TAKEN, _TAKEN, _TAKEN)
+    rb"|\((?:was\b|(?:\w+ )?(?:removed|deleted)\b)|\bit was `|\b(?:must|should|will|to) be (?:%s)"
+    % (_TAKEN, _TAKEN, _TAKEN, _TAKEN)
 )
 _INVENTED = re.compile(
     rb"(?i)\b(?:e\.g\b|(?:for )?example|such as|like|creat\w+|add|new|writ\w+|generat\w+|sav\w+|if"
@@ -26,7 +27,7 @@ _PAST_HEADING = re.compile(
 _FINISHED = re.compile(
     rb"(?im)^[\W_]{0,6}(?:status|state)[\W_]{1,12}(?:implemented|complete|done|shipped|landed"
     rb"|merged|closed|super[sc]eded|archived|historical|obsolete|abandoned|rejected|deprecated)"
-    rb"|^[\W_]{0,6}(?:date|published)[\W_]{1,8}(?:19|20)[0-9]{2}-"
+    rb"|^[\W_]{0,6}(?:date|published|(?<=\*)created)[\W_]{1,8}(?:19|20)[0-9]{2}-"
 )
 _OPENING_BYTES = 1200
 

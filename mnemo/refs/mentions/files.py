@@ -36,6 +36,7 @@ _COMMON = (
     r"|requirements|package|tsconfig|pyproject|cargo|docker|types|utils|test|__\w+__)\b.*|[a-z]+"
     r"|.*[.-](?:config|lock)\b.*"
 )
+_TOOL_FOLDER = r"\.\w+/\w+/?"
 
 
 class PathMention(Mention):
@@ -112,7 +113,8 @@ def drifted(change: Change) -> Iterator[Drift]:
             if not is_exact and (followed.was.targets[1:] or not may_mean(after, path, was.path)):
                 continue
             repair = followed.meant, followed.repair, followed.splices
-            found.append(Drift(path, ref, was, *repair, is_sure=is_exact and not is_bare))
+            is_sure = is_exact and not is_bare and not re.fullmatch(_TOOL_FOLDER, ref.text)
+            found.append(Drift(path, ref, was, *repair, is_sure=is_sure))
     return unless_made_later(after, found)
 
 

@@ -8,15 +8,13 @@ from mnemo.extract.mentions import numbered
 from mnemo.index.change import Change
 from mnemo.index.workspace import Workspace
 from mnemo.model import paths
-from mnemo.model.refs import FOREIGN, LINES, PATH, SYMBOL, Reach, Ref, Resolution, Target
-from mnemo.model.text import line_end, line_start
+from mnemo.model.refs import FOREIGN, LINES, PATH, Reach, Ref, Resolution, Target
+from mnemo.model.text import normalise
 from mnemo.model.wording import closest
 from mnemo.refs.follow import follow
 from mnemo.refs.kind import Cited, resolve
 from mnemo.refs.mentions.drift import Drift, Mention, unedited_mentions
-
-# How far from the cited lines the symbol that is named beside them may stand.
-_NEAR = 3
+from mnemo.snapshot.search import when_written
 
 
 class LineNumbers(Mention):
@@ -83,13 +81,13 @@ def _numbers(written: str) -> list[int]:
 
 
 def _was_right(change: Change, path: str, ref: Ref, was: Target) -> bool:
-    """Numbers that had drifted from their symbol already are not this change's doing."""
-    text, source = change.after.text(path), change.before.text(was.path)
-    line = range(line_start(text, ref.start), line_end(text, ref.end))
-    beside = (r for r in change.after.mentions(path) if r.kind == SYMBOL and r.start in line)
-    named = [word for r in beside if (word := re.split(r"\W", r.text)[-1].encode()) in source]
-    first, last = _numbers(was.name)[0], _numbers(was.name)[-1]
-    lines = source.split(b"\n")
-    near = b"\n".join(lines[max(0, first - 1 - _NEAR) : last + _NEAR])
-    has_words = re.search(rb"\w", b"".join(lines[first - 1 : last]))
-    return bool(has_words) and (not named or any(word in near for word in named))
+    """Numbers that had drifted since they were written are not this change's doing."""
+    source, numbers = change.before.text(was.path), _numbers(was.name)
+    if not re.search(rb"\w", b"".join(source.split(b"\n")[numbers[0] - 1 : numbers[-1]])):
+        return False
+    written = paths.name(LineNumbers().subject(change.before, ref))
+    then = when_written(change.before.snapshot, change.old_path(path), written)
+    if then is None or not then.is_file(was.path):
+        return True
+    moves = line_moves(normalise(then.read(was.path)) or b"", source)
+    return all(moves.get(number) == number for number in numbers)

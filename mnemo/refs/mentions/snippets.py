@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cache, partial
 from textwrap import dedent, indent
 
+from mnemo.extract.formats import doc_format
 from mnemo.extract.mentions import HAS_SNIPPETS, code_blocks
 from mnemo.index import names
 from mnemo.index.change import Change
@@ -26,7 +27,7 @@ def drifted(change: Change) -> Iterator[Drift]:
         new_file = change.new_path(file)
         docs = mentioning(after, map(paths.word_of, (file, new_file))) - {new_file}
         docs = {doc for doc in docs if after.held(names.MENTIONED, HAS_SNIPPETS, doc)}
-        if not docs or not after.snapshot.is_file(new_file):
+        if not docs or doc_format(file) or not after.snapshot.is_file(new_file):
             continue
         lines = set(map(bytes.strip, before.text(file).split(b"\n")))
         for path in sorted(docs):

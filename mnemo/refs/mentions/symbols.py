@@ -93,7 +93,12 @@ def _lost_definitions(change: Change) -> dict[str, list[str]]:
 
 
 def _defined(workspace: Workspace, path: str) -> set[str]:
-    return {last_word(each) for each in workspace.symbols(path).defined or ()}
+    """What a test declares inside its functions stands for something else."""
+    symbols = workspace.symbols(path)
+    is_test = re.search(r"(?:\b|_)(?:tests?|spec)(?:\b|_)", path)
+    return set(symbols.declared).intersection(
+        (symbols.defined or ()) if is_test else symbols.declared
+    )
 
 
 def _is_used(workspace: Workspace, path: str, name: str) -> bool:

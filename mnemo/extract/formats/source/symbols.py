@@ -35,6 +35,8 @@ class Symbols(NamedTuple):
     defined: tuple[str, ...] | None = None
     # Every word of the file, for when the grammar is missing or the parse failed.
     words: tuple[str, ...] = ()
+    # The last words of those that are its own: a key in a literal may be anyone's name.
+    declared: tuple[str, ...] = ()
 
     def defines(self, symbol: str, path: str = "") -> bool:
         parts, modules = split_symbol(symbol), {"crate", *re.findall(_WORD, path)}
@@ -62,18 +64,20 @@ def read_symbols(data: bytes, language: str) -> Symbols:
     )
     if root is None or root.has_error:
         return Symbols(None, tuple(sorted(set(re.findall(_WORD, utf8.decode())))))
-    defined: set[str] = set()
+    defined, declared = set[str](), set[str]()
     pending: list[tuple[Node, tuple[str, ...]]] = [(root, ())]
     while pending:
         node, scope = pending.pop()
         if not _NOT_DEFINITIONS.search(node.type):
             names = [(scope + name)[-_MAX_SCOPES:] for name in _names(node)]
             defined.update(map(".".join, names))
+            is_loose = node.type in ("pair", "variable_assignment")
+            declared.update(n[-1] for n in names if not is_loose or n[-1].isupper())
             if names and node.type in _ASSIGNMENTS and (node.text or b"").startswith(_OWN_FIELD):
                 # A method assigns it, but it is the class's.
                 defined.add(".".join((*scope[:-1], names[0][-1])))
             pending += ((child, names[0] if names else scope) for child in node.named_children)
-    return Symbols(tuple(sorted(defined)))
+    return Symbols(tuple(sorted(defined)), declared=tuple(sorted(declared)))
 
 
 def _names(node: "Node") -> list[tuple[str, ...]]:

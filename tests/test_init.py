@@ -15,7 +15,7 @@ def configured(repo, files):
 
 
 def test_an_empty_repository(repo):
-    assert configured(repo, {}) == {"workspace": {}}
+    assert configured(repo, {}) == {"workspace": {}, "mentions": {}}
 
 
 def test_it_never_overwrites(docs):

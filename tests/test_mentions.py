@@ -320,3 +320,21 @@ def test_init_update_appends_and_keeps_comments(mill):
     mill.check().is_clean()
     updated = mill.read(TOML)
     assert "every table" in mill.ok("init", "--update").out and mill.read(TOML) == updated
+
+
+def test_of_two_namesakes_a_doc_means_the_one_that_it_spells_out(repo):
+    agents = "Loops are in `src/kiln/run_loop/main.py`.\n\nAdd helpers to `run_loop/`.\n"
+    files = {"src/kiln/run_loop/main.py": "CONE = 6\n", "docs/run_loop/main.md": "# Main\n"}
+    repo.commit({TOML: "[mentions]\n", "AGENTS.md": agents} | files)
+    repo.ok("mv", "src/kiln/run_loop", "src/kiln/firing_loop")
+    assert repo.read("AGENTS.md") == agents.replace("run_loop", "firing_loop")
+
+
+def test_the_modules_of_a_moved_package_are_one_finding(repo):
+    files = {f"kiln/fuel/{name}.py": f"{name} = 1\n" for name in ("gas", "wood")}
+    repo.commit(
+        {TOML: "[mentions]\n", "api.md": "::: kiln.fuel.gas\n\n::: kiln.fuel.wood\n"} | files
+    )
+    found = repo.move("kiln/fuel", "kiln/heat").check().warns("stale-symbol api.md:1").only
+    assert "`kiln/fuel` moved to `kiln/heat`" in found["message"]
+    assert [each["line"] for each in found["related"]] == [3]

@@ -14,7 +14,18 @@ from mnemo.index.scope import Role
 from mnemo.index.workspace import Workspace
 from mnemo.model import paths
 from mnemo.model.findings import NOTICE, Aside, Place, Problem
-from mnemo.model.refs import COMMAND, FROM_FILE, IN_URL, LINES, PATH, SNIPPET, Reach, Ref, Target
+from mnemo.model.refs import (
+    COMMAND,
+    FROM_FILE,
+    IN_URL,
+    LINES,
+    PATH,
+    SNIPPET,
+    SYMBOL,
+    Reach,
+    Ref,
+    Target,
+)
 from mnemo.model.wording import FIX_COMMAND, did_you_mean, plural
 from mnemo.refs.kind import kind_named, resolve
 from mnemo.refs.mentions import files
@@ -42,7 +53,8 @@ def _thing(change: Change, drift: Drift) -> Target:
     """What is gone. A folder stands for all that went with it."""
     if drift.ref.kind == LINES:
         return Target(drift.was.path)
-    if drift.ref.kind != PATH:
+    is_module = drift.ref.kind == SYMBOL and "." in drift.was.name
+    if drift.ref.kind != PATH and not is_module:
         return drift.was
     gone = [each for each in paths.ancestors(drift.was.path) if not change.after.find(each)]
     # Files that went their own ways are reported one by one.
@@ -52,7 +64,7 @@ def _thing(change: Change, drift: Drift) -> Target:
 
 def _fate(change: Change, kind: str, thing: Target, first: Drift) -> str:
     file = f"`{change.after.show(thing.path)}`"
-    if kind == PATH:
+    if kind == PATH or (kind == SYMBOL and not thing.name):
         if change.after.find(thing.path):
             return f"{file} cannot be reached by these words now that their file has moved"
         new = change.moved_to(thing.path)

@@ -52,7 +52,8 @@ class PathMention(Mention):
         if ref.tie not in (IN_URL, LINKED, FROM_FILE):
             named = workspace.derive(files_by_name, "").get(paths.name(tail), ())
             if files := [each for each in named if f"/{each}".endswith(tail)]:
-                return Resolution(Reach.UNKNOWN, tuple(map(Target, sorted(files))))
+                spelled = [each for each in files if _spells_out(workspace, path, each)]
+                return Resolution(Reach.UNKNOWN, tuple(map(Target, sorted(spelled or files))))
         return Resolution(Reach.NO_FILE, tuple(map(Target, options[:1])))
 
     def respell(self, cited: Cited, was: Target, target: Target) -> Iterator[Ref]:
@@ -70,6 +71,11 @@ class PathMention(Mention):
         for each in options:
             text = lead * (each[:3] != "../") + each + "/" * ref.text.endswith("/")
             yield ref._replace(text=quote(text) if ref.tie in (IN_URL, LINKED) else text)
+
+
+def _spells_out(workspace: Workspace, source: str, target: str) -> bool:
+    """Of several namesakes, a file means the one whose whole path it gives elsewhere."""
+    return "/" in target and target.encode() in workspace.text(source)
 
 
 def spelled_out(workspace: Workspace, source: str, ref: Ref) -> list[str]:
@@ -106,7 +112,8 @@ def drifted(change: Change) -> Iterator[Drift]:
                 continue
             was, is_exact = followed.was.targets[0], followed.was.reach == Reach.FOUND
             is_bare = "/" not in ref.text.rstrip("/") and ref.tie not in (FROM_FILE, IN_URL, LINKED)
-            if followed.now.found and (is_bare or not is_exact):
+            is_pinned = not is_exact and _spells_out(change.before, change.old_path(path), was.path)
+            if followed.now.found and (is_bare or not is_exact) and not is_pinned:
                 continue
             if is_bare and re.fullmatch(_COMMON, ref.text.rstrip("/")):
                 continue

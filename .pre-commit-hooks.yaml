@@ -1,4 +1,5 @@
 # Deleted files are never passed to a hook, so both hooks always run and take no file names.
+# Without `verbose`, the warnings of a commit that passes would be hidden.
 - id: mnemo
   name: mnemo
   description: Refuse a change that breaks a reference or rewrites recorded history.
@@ -6,6 +7,7 @@
   language: python
   always_run: true
   pass_filenames: false
+  verbose: true
   stages: [pre-commit, pre-merge-commit, pre-push]
   minimum_pre_commit_version: "3.2.0"
 - id: mnemo-validate-workspace
@@ -15,5 +17,6 @@
   language: python
   always_run: true
   pass_filenames: false
+  verbose: true
   stages: [manual]
   minimum_pre_commit_version: "3.2.0"

@@ -19,7 +19,8 @@ fi
 if [[ -n "$MNEMO_SARIF" ]]; then
     [[ "$MNEMO_SARIF" == /* || "$MNEMO_SARIF" == ?:* ]] || MNEMO_SARIF="$PWD/$MNEMO_SARIF"
     status=0
-    "${check[@]}" --format sarif --output "$MNEMO_SARIF" || status=$?
+    # Code scanning closes each alert that an upload lacks, so this one has the inherited too.
+    "${check[@]}" --all --format sarif --output "$MNEMO_SARIF" || status=$?
     ((status <= 1)) || exit "$status"
 fi
 exec "${check[@]}" --format github

@@ -9,7 +9,7 @@ inputs:
     description: Set to "true" to enforce inherited findings too.
     default: "false"
   sarif:
-    description: Also write the findings to this file, as SARIF.
+    description: Also write every finding, inherited ones too, to this file, as SARIF.
     default: ""
   languages:
     description: Set to "true" to install the extra grammars.

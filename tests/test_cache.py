@@ -308,9 +308,19 @@ def test_interrupted(many, kind):
         time.sleep(delay)
         with contextlib.suppress(ProcessLookupError):
             os.killpg(process.pid, getattr(signal, kind))
-        process.communicate()
+        process.communicate(timeout=60)
         assert process.returncode != 0
         many.audit().rejects("orphan-ref docs/7.md")
+
+
+def test_workers_end_with_their_parent(many):
+    for delay in (0.3, 0.5, 0.7):
+        cache_file(many).unlink(missing_ok=True)
+        process = start(many)
+        time.sleep(delay)
+        process.kill()
+        process.communicate(timeout=60)
+        assert process.returncode != 0
 
 
 def test_workers_started_afresh_as_on_windows_and_macos(many, monkeypatch):

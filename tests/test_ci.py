@@ -180,6 +180,8 @@ def test_the_action_on_a_depth_1_clone(origin, tmp_path):
         assert clone.git("status", "--porcelain") == "?? out/" and "frozen-ledger" in clone.read(
             "out/a b.sarif"
         )
+    # The last event's base had this fault already.
+    assert "orphan-ref" in clone.read("out/a b.sarif")
     assert not (tmp_path / "path").exists() and not (tmp_path / "env").exists()
 
 
@@ -191,3 +193,45 @@ def test_a_default_branch_that_was_not_fetched_never_passes(origin, tmp_path):
     )
     assert "git fetch origin main" in clone.fails(2, "check", "--ci", env=variables)
     clone.report("check", "--ci", "--fetch", env=variables).rejects("frozen-ledger")
+
+
+@pytest.mark.parametrize("depth", [[], ["--depth=1"]])
+def test_a_push_is_not_blamed_for_what_it_merged_from_the_default_branch(origin, tmp_path, depth):
+    before = origin.git("rev-parse", "side")
+    origin.switch("side").git("merge", "--no-edit", "main")
+    clone = origin.commit({"docs/own.md": "§43\n"}).clone(tmp_path / "clone", "-b", "side", *depth)
+    variables = github(tmp_path, "push", {"before": before, "ref": "refs/heads/side"})
+    clone.report("check", "--ci", "--fetch", env=variables).rejects("orphan-ref docs/own.md")
+
+
+@pytest.mark.parametrize("how", ["merge", "rebase"])
+def test_nor_is_it_before_the_push(origin, how):
+    origin.git("update-ref", "refs/remotes/origin/main", "main")
+    before = origin.switch("-c", "tidy", "main~").commit({"c.txt": ""}).git("rev-parse", "HEAD")
+    origin.git(how, "main")
+    variables = {
+        "PRE_COMMIT_FROM_REF": before,
+        "PRE_COMMIT_TO_REF": "HEAD",
+        "PRE_COMMIT_REMOTE_NAME": "origin",
+    }
+    origin.commit({"docs/own.md": "§43\n"}).report("check", env=variables).rejects(
+        "orphan-ref docs/own.md"
+    )
+
+
+def test_a_fast_forward_merge_train(origin):
+    origin.git("rebase", "main", "side")
+    variables = {
+        "CI_MERGE_REQUEST_EVENT_TYPE": "merge_train",
+        "CI_MERGE_REQUEST_DIFF_BASE_SHA": origin.git("rev-parse", "main~"),
+        "CI_MERGE_REQUEST_TARGET_BRANCH_SHA": origin.git("rev-parse", "main"),
+    }
+    origin.report("check", "--ci", env=variables).rejects("frozen-ledger")
+
+
+@pytest.mark.parametrize("depth", [[], ["--depth=1"]])
+def test_the_first_push_of_an_orphan_branch(origin, tmp_path, depth):
+    origin.switch("--orphan", "pages").commit({"a.md": "[x](no.md)\n"})
+    clone = origin.clone(tmp_path / "clone", "-b", "pages", *depth)
+    variables = github(tmp_path, "push", {"before": ZEROS, "ref": "refs/heads/pages"})
+    clone.report("check", "--ci", "--fetch", env=variables).rejects("broken-link")

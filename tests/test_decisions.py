@@ -46,7 +46,7 @@ def test_superseded(adrs, text):
     "status",
     [
         "Proposed",
-        "Accepted; supersedes ADR-2",
+        "Accepted; supersedes part of ADR-2",
         "superseded-in-part by ADR-2",
         "Partly superseded by ADR-2",
         "Amended by ADR-2",

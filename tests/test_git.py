@@ -264,9 +264,11 @@ class TestMerges:
 
 class TestInstallHooks:
     def test_an_existing_hook_runs_first_under_its_own_name(self, docs):
-        docs.git("config", "core.hooksPath", "hooks")
-        docs.write({"hooks/pre-commit": '#!/bin/sh\nbasename "$0" >> .git/ran\ntest ! -e stop\n'})
-        (docs.root / "hooks/pre-commit").chmod(0o755)
+        docs.git("config", "core.hooksPath", ".git/own")
+        docs.write(
+            {".git/own/pre-commit": '#!/bin/sh\nbasename "$0" >> .git/ran\ntest ! -e stop\n'}
+        )
+        (docs.root / ".git/own/pre-commit").chmod(0o755)
         docs.ok("install-hooks")
         docs.ok("install-hooks")
         docs.git("commit", "--allow-empty", "-m", "x")

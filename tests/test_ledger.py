@@ -313,11 +313,9 @@ class TestReleases:
             "release-amended"
         )
 
-    @pytest.mark.parametrize(
-        ("old", "new"), [("Support running as pre-push", "Oil the treadles"), ("1.1", "1.2")]
-    )
-    def test_lost(self, releases, old, new):
-        releases.edit("NEWS.md", old, new).check().rejects("frozen-ledger NEWS.md")
+    def test_lost(self, releases):
+        releases.edit("NEWS.md", "Support running as pre-push", "Oil the treadles")
+        releases.check().rejects("frozen-ledger NEWS.md")
 
 
 @pytest.mark.parametrize(

@@ -186,7 +186,7 @@ class TestMergeDriver:
         assert "<<<<<<<" in code.read(STORE)
 
     def test_without_mnemo_git_merges_the_text(self, code, monkeypatch):
-        monkeypatch.setattr("mnemo.setup.hooks.sys.executable", "/gone/python")
+        monkeypatch.setattr("sys.executable", "/gone/python")
         assert self.merge(code, self.append(8), self.append(9)).status == 1
         assert "<<<<<<<" in code.read(STORE) and "Round 9" in code.read(STORE)
 

@@ -8,7 +8,8 @@ from harness import CODE, CONFIG, GUIDE, SPEC, STORE, TOML, store
 
 
 def subjects(docs, text, path="docs/guide.md"):
-    return [each["subject"] for each in docs.append(path, f"\n{text}\n").audit().all]
+    found = docs.append(path, f"\n{text}\n").audit().all
+    return [each["subject"] for each in found if each["rule"] != "policy-weakened"]
 
 
 @pytest.mark.parametrize(

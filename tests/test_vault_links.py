@@ -57,12 +57,16 @@ def notes(repo):
         "```\n[[Gone]]\n```\n\n$$\n[[Gone]]\n$$\n\n    [[Gone]]",
         "%%\n\n[[Gone]]\n\n```\n%%\n\n```\n[[Gone]]\n```",
         "\\[[Gone]] [[Go\nne]] [[1, 2], [3]] [[1]](https://example.com) [[{{title}}]] [[]]",
-        "%% mnemo: ignore broken-link %%\n[[Gone]]",
         "[[00_Inbox/Web Clips/raw/ignored by git]]",
     ],
 )
 def test_not_broken(notes, text):
     notes.append("Home.md", f"\n{text}\n").check().is_clean()
+
+
+def test_a_waiver_in_a_note(notes):
+    notes.append("Home.md", "\n%% mnemo: ignore broken-link %%\n[[Gone]]\n")
+    notes.check().passes().warns("policy-weakened")
 
 
 @pytest.mark.parametrize(

@@ -100,9 +100,9 @@ def superseded_problem(
 def missing_grammar(workspace: Workspace, path: str) -> Iterator[Problem]:
     source = workspace.source(path)
     if source.lacks_grammar and source.refs:
-        message = (
-            "scanned as plain text; to read only its comments, "
+        hint = (
+            "to read only its comments, "
             "install the extra: `pip install '.[languages]'` in a clone of mnemo"
             + (", under Python 3.11 or 3.12" if sys.version_info >= (3, 13) else "")
         )
-        yield Problem(NOTICE, Place(path), "grammar", message)
+        yield Problem(NOTICE, Place(path), "grammar", "scanned as plain text", hint)

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from mnemo.extract.document import was_accepted
 from mnemo.extract.facts import ACTIVE, SUPERSEDED
 from mnemo.extract.scanners.references import decision_id
+from mnemo.extract.scanners.status_words import NOT_IN_FORCE, is_readable, was_accepted
 from mnemo.index import names
 from mnemo.index.change import Change
 from mnemo.index.decisions import decision_name
@@ -14,15 +14,28 @@ from mnemo.index.names import Decision
 from mnemo.index.registry import each_file, on_change
 from mnemo.index.scope import Role
 from mnemo.index.workspace import Workspace
-from mnemo.model.findings import Aside, Place, Problem
+from mnemo.model.findings import NOTICE, Aside, Place, Problem
 from mnemo.model.refs import DECISION
 from mnemo.refs.locating import locate
 from mnemo.refs.succession import retired, succession, successors
 
-_NOT_IN_FORCE = ("rejected", "deprecated", "declined", "abandoned", "obsolete")
 _SAYS_SO = rb"(?i)reject|deprecat|declin|abandon|obsolet|super[sc]ed|replac|retir|former|withdr"
 # Within this many bytes, a successor counts as named beside it.
 _NEAR = 300
+
+
+@each_file(Role.DECISION)
+def unread_status(workspace: Workspace, path: str) -> Iterator[Problem]:
+    status, decisions = workspace.doc(path).status, workspace.inputs.decisions
+    is_frozen = bool(decisions and decisions.freeze)
+    is_template = not decision_id(workspace.scope.decision_number(path)).strip("0")
+    if status and not is_readable(status) and (status.phrase or is_frozen) and not is_template:
+        cause = (
+            f"the status `{status.phrase}` is unknown" if status.phrase else "no status is given"
+        )
+        message = f"{cause}, so it counts as in force{' and is not frozen' * is_frozen}"
+        hint = "open the status with a word such as Proposed, Accepted or Superseded"
+        yield Problem(NOTICE, Place(path, status.start, status.end), "status", message, hint)
 
 
 @each_file(Role.DECISION)
@@ -59,7 +72,7 @@ def supersede_one_sided(workspace: Workspace, path: str) -> Iterator[Problem]:
             continue
         # A record that points forward in any way has been told.
         is_told = any(ref.kind == DECISION and ref.text == own for ref in older.refs)
-        if older.status.phrase not in _NOT_IN_FORCE and was_accepted(older.status) and not is_told:
+        if older.status.phrase not in NOT_IN_FORCE and was_accepted(older.status) and not is_told:
             old, new = decision_name(workspace, number), decision_name(workspace, own)
             yield Problem(
                 "supersede-one-sided",
@@ -100,7 +113,7 @@ def _inactive_citations(workspace: Workspace, path: str) -> Iterator[Problem]:
         holders = workspace.holders(names.DECISIONS, ref.text)
         states = {each.phrase if each.state != SUPERSEDED else each.state for _, each in holders}
         is_retired = bool(retired(workspace, ref.text))
-        if not holders or (is_code if is_retired else not states <= set(_NOT_IN_FORCE)):
+        if not holders or (is_code if is_retired else not states <= NOT_IN_FORCE):
             continue
         from mnemo.extract.scanners.tense import sentence_around
 

@@ -1,14 +1,16 @@
-"""Files that cannot be read, and configured paths that are not there."""
+"""Files and entries that cannot be read, and configured paths that are not there."""
 
 from collections.abc import Iterator
 
-from mnemo.config.patterns import is_glob
+from mnemo.config.patterns import Patterns, is_glob
 from mnemo.config.schema import DEFAULT_STORE, Config
-from mnemo.index.registry import each_file, on_config
+from mnemo.index.change import Change
+from mnemo.index.registry import each_file, on_audit, on_change, on_config
 from mnemo.index.scope import Role
 from mnemo.index.workspace import Workspace
 from mnemo.model import paths
-from mnemo.model.findings import NOTICE, Place, Problem
+from mnemo.model.findings import GUARDS_NOTHING, NOTICE, Place, Problem
+from mnemo.snapshot.repository import Repository
 from mnemo.snapshot.tree import FILE, FOLDER
 
 
@@ -24,7 +26,8 @@ def unreadable(workspace: Workspace, path: str) -> Iterator[Problem]:
 @each_file(Role.LINKS)
 def binary_doc(workspace: Workspace, path: str) -> Iterator[Problem]:
     if workspace.doc(path).binary:
-        yield Problem(NOTICE, Place(path), "binary", "not scanned: a binary file or an LFS pointer")
+        message = "not scanned: a binary file or an LFS pointer"
+        yield Problem(NOTICE, Place(path), "binary", message, "list it in `workspace.exclude`")
 
 
 @on_config
@@ -56,7 +59,65 @@ def missing_input(workspace: Workspace, config: Config) -> Iterator[Problem]:
             shown,
             f"`{shown}` {cause}, so nothing there is checked",
             "correct the path or remove it; a new file must be staged with `git add`",
-            kind=key,
+            kind=key or GUARDS_NOTHING,
             target=path,
             within="",
         )
+
+
+@each_file(Role.READ)
+def unprotected_entries(workspace: Workspace, path: str) -> Iterator[Problem]:
+    roles, opening = workspace.roles(path), f"`{workspace.inputs.entry_prefix}N` or a date"
+    if Role.STORE in roles or roles.isdisjoint((Role.LEDGER, Role.RELEASES)):
+        return
+    doc = workspace.doc(path)
+    for kind, title, start, end in doc.unprotected:
+        message, hint = {
+            "changelog": (
+                f"nothing under `{title}` is protected, as no entry starts with {opening}",
+                "for versions, set `ledger.releases`",
+            ),
+            "entry": (f"`{title}` is not frozen", f"start an entry with {opening}"),
+            "release": (
+                f"`{title}` is not frozen" if doc.has_entries else "no release is found in it",
+                "head a release with its version, as in `## 1.2.0`",
+            ),
+        }[kind]
+        is_futile = kind == "release" and not doc.has_entries
+        place = Place(path, start, end)
+        yield Problem(NOTICE, place, kind, message, hint, kind=GUARDS_NOTHING * is_futile)
+
+
+@on_change
+def new_patterns(change: Change) -> Iterator[Problem]:
+    is_new = change.old_config.source != change.new_config.source
+    return _idle_patterns(change) if is_new else iter(())
+
+
+@on_audit
+def all_patterns(change: Change, _repository: Repository) -> Iterator[Problem]:
+    return _idle_patterns(change)
+
+
+def _idle_patterns(change: Change) -> Iterator[Problem]:
+    """Those that take in no file of the kind that their table is for. This walks the tree."""
+    workspace, config, inputs = change.after, change.new_config, change.after.inputs
+    tables = {
+        (Role.LINKS, "doc"): inputs.docs or (),
+        (Role.CODE, "source file"): inputs.code.paths if inputs.code else (),
+        (Role.DECISION, "numbered decision"): inputs.decisions.paths if inputs.decisions else (),
+        (Role.RELEASES, "release notes"): inputs.releases,
+        (Role.SERIES, "doc"): [path for row in inputs.series for path in row.paths],
+        (Role.MENTIONS, "living doc"): inputs.mentions.paths or () if inputs.mentions else (),
+    }
+    for (role, noun), patterns in tables.items() if config.is_own else ():
+        # `missing_input` has the plain paths that are not there.
+        listed = [p for p in patterns if is_glob(p) or workspace.snapshot.children(p)]
+        files = workspace.files_with(role, Role.VAULT) if listed else []
+        for pattern in listed:
+            if not any(map(Patterns([pattern]).matches, files)):
+                shown = workspace.show(pattern)
+                message, hint = f"`{shown}` matches no {noun}", "correct the pattern, or remove it"
+                yield Problem(
+                    NOTICE, config.place(shown), shown, message, hint, kind=GUARDS_NOTHING
+                )

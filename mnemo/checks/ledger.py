@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 
 from mnemo.checks import releases
 from mnemo.checks.frozen import Comparison, Pair, comparable, unmatched
+from mnemo.checks.likeness import Alike
 from mnemo.config.schema import Amendment
-from mnemo.extract.document import was_accepted
 from mnemo.extract.scanners.ledger import (
     CODE_ITEM,
     FROZEN_DECISION,
@@ -15,13 +15,13 @@ from mnemo.extract.scanners.ledger import (
     RELEASE,
 )
 from mnemo.extract.scanners.references import natural_order
+from mnemo.extract.scanners.status_words import was_accepted
 from mnemo.index import names
 from mnemo.index.change import Change
 from mnemo.index.frozen import Located
-from mnemo.index.registry import UNVERIFIED, each_file, on_change
+from mnemo.index.registry import UNVERIFIED, on_change
 from mnemo.index.scope import Role
-from mnemo.index.workspace import Workspace
-from mnemo.model.findings import NOTICE, Aside, Place, Problem
+from mnemo.model.findings import Aside, Place, Problem
 from mnemo.model.wording import plural, shorten
 
 # How alike a new item must be to be shown beside a lost one.
@@ -30,16 +30,6 @@ _MAX_SHOWN = 5
 _REVIEW = "make sure that a reviewer agrees"
 # Stands in an amendment for the loss of the entry itself, or of a list's marker.
 _EXISTENCE = "entry"
-
-
-@each_file(Role.LEDGER)
-def unprotected_changelog(workspace: Workspace, path: str) -> Iterator[Problem]:
-    if Role.STORE not in workspace.roles(path) and (title := workspace.doc(path).empty_changelog):
-        message = (
-            f"nothing under `{title.text}` is protected, as no entry starts with "
-            f"`{workspace.inputs.entry_prefix}N` or a date; for versions, set `ledger.releases`"
-        )
-        yield Problem(NOTICE, Place(path, title.start, title.end), "changelog", message)
 
 
 @on_change
@@ -60,8 +50,10 @@ def history(change: Change) -> Iterator[Problem]:
             blocked.add(path)
         elif new is None and releases.was_draft(comparison, old):
             yield _headed_anew(change, old)
-        elif new is None and releases.was_promoted(comparison, old):
-            continue
+        elif final := releases.folded_into(comparison, pair):
+            yield from _folded(comparison, pair, final)
+        elif new is None and (same := releases.recut_as(comparison, old)):
+            yield _renumbered(old, same)
         elif old.entry.kind == LIST:
             yield from _frozen_list(change, pair) if not comparison.added else ()
         elif old.entry.kind == RELEASE and new is not None:
@@ -74,17 +66,26 @@ def history(change: Change) -> Iterator[Problem]:
         yield Problem(
             "frozen-ledger", Place(path), "entries", message, hint, kind=UNVERIFIED, target=path
         )
+    for old, other in comparison.displaced:
+        message = f"`{old.entry.id}` has moved to another file, and other text has taken its place"
+        yield Problem("policy-weakened", other.place(), old.entry.id, message, _REVIEW)
     yield from _ledger_order(change, comparison.added)
 
 
 def _released_from_guard(change: Change, pair: Pair, withdrawn: bool) -> Iterator[Problem]:
     """Text that is intact now, but that the next change could rewrite."""
     (old, new), after = pair, change.after
-    if new is None or change.before.scope.key != after.scope.key:
+    if new is None:
         return
+    # A file that the configuration drops is reported as that.
+    is_dropped = change.before.scope.key != after.scope.key and new.path == old.path
     if old.entry.kind == FROZEN_DECISION and not was_accepted(after.doc(new.path).status):
+        if is_dropped and not after.scope.doc_options(new.path).ledger.decision:
+            return
         cause = "it is no longer accepted"
     elif old.entry.kind == RELEASE and Role.RELEASES not in after.roles(new.path):
+        if is_dropped:
+            return
         cause = "this file is not in `ledger.releases`"
     elif withdrawn:
         cause = "it is marked as not released"
@@ -156,7 +157,7 @@ def _losses(pair: Pair, lost: Iterable[int]) -> Iterator[Aside]:
     added = list(unmatched(new.entry, old.entry)) if new else []
     for index in indexes[:_MAX_SHOWN]:
         item = old.entry.items[index]
-        nearest = releases.nearest(item, new, added, _RELATED) if new else None
+        nearest = Alike(new.entry.items, added).nearest(item, _RELATED) if new else None
         if new is None or nearest is None:
             yield Aside(old.place(index), f"lost: {_quote(item)}", before=True)
             continue
@@ -172,7 +173,9 @@ def _losses(pair: Pair, lost: Iterable[int]) -> Iterator[Aside]:
 
 def _quote(item: str, other: str = "") -> str:
     """The item, shortened around the first place where it differs from `other`."""
-    item, other = item.removeprefix(CODE_ITEM), other.removeprefix(CODE_ITEM)
+    from mnemo.extract.scanners.secrets import redacted
+
+    item, other = (redacted(each.removeprefix(CODE_ITEM)) for each in (item, other))
     same = next((i for i, (a, b) in enumerate(zip(item, other, strict=False)) if a != b), None)
     same = min(len(item), len(other)) if same is None else same
     start = item.rfind(" ", 0, same - 30) + 1 if same > 70 else 0
@@ -182,7 +185,10 @@ def _quote(item: str, other: str = "") -> str:
 def _release(comparison: Comparison, old: Located, new: Located) -> Iterator[Problem]:
     lost, added, fresh, corrected, moved = releases.revision(comparison, old, new)
     if lost and (first := releases.intact_namesake(comparison, old, new)):
-        if releases.are_siblings(comparison.change.after.text(new.path), first.entry, new.entry):
+        headings = comparison.change.after.headings(new.path)
+        if first.entry.key == new.entry.key and releases.are_siblings(
+            headings, first.entry, new.entry
+        ):
             yield _headed_twice(first, new)
         return
     yield from _frozen_entry(comparison.change, Pair(old, new), lost)
@@ -208,6 +214,29 @@ def _release(comparison: Comparison, old: Located, new: Located) -> Iterator[Pro
             (*notes, *_losses(Pair(old, new), corrected)),
             parts=(*added.values(), *(old.entry.items[index] for index in moved)),
         )
+
+
+def _folded(comparison: Comparison, pair: Pair, final: Located) -> Iterator[Problem]:
+    old = pair.old
+    if dropped := releases.dropped(comparison, old):
+        yield Problem(
+            "release-amended",
+            final.place(),
+            old.entry.id,
+            f"{old.entry.id} is folded into {final.entry.id}, less {plural(len(dropped), 'item')}",
+            _REVIEW,
+            tuple(_losses(Pair(old, None), dropped)),
+        )
+
+
+def _renumbered(old: Located, new: Located) -> Problem:
+    return Problem(
+        "release-amended",
+        new.place(),
+        old.entry.id,
+        f"{old.entry.id} is now headed {new.entry.id}, with the same items",
+        f"if {old.entry.id} has shipped, restore its heading",
+    )
 
 
 def _headed_twice(first: Located, new: Located) -> Problem:

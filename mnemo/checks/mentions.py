@@ -37,6 +37,7 @@ from mnemo.snapshot.repository import Repository
 _MAX_LISTED = 40
 _PLACEHOLDER = (
     r"(?i)(?<![a-z])(?:foo|bar|baz|my|your|example|sample|name|title|slug|x+|n{2,}|y{4})(?![a-z])"
+    r"|\.(?:local|override)\b"
 )
 
 
@@ -163,7 +164,9 @@ def went_stale(change: Change, repository: Repository) -> Iterator[Problem]:
         message = (
             "this clone is shallow, so mentions that went stale before it starts are not found"
         )
-        yield Problem(NOTICE, config.place("[mentions]"), "shallow", message)
+        yield Problem(
+            NOTICE, config.place("[mentions]"), "shallow", message, "run `git fetch --unshallow`"
+        )
     gone = departures(repository)
     words, found = set(map(paths.word_of, gone)), list[Drift]()
     for path in sorted(mentioning(after, words)):

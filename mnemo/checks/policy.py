@@ -1,20 +1,25 @@
-"""Changes to the configuration that make the gate see less."""
+"""Changes to the configuration, and waivers, that make the gate see less."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import takewhile
 
 from mnemo.config.schema import GENERIC, Config, NoteType, Vault
+from mnemo.extract.facts import Waiver
+from mnemo.extract.scanners.waivers import MARKER
+from mnemo.index import extraction
 from mnemo.index.change import Change
 from mnemo.index.registry import on_change
-from mnemo.index.scope import Role
+from mnemo.index.scope import DOC_ROLES, Role
+from mnemo.index.workspace import Workspace
 from mnemo.model import catalog
-from mnemo.model.findings import Problem, stricter
+from mnemo.model.findings import Place, Problem, stricter
 from mnemo.model.wording import plural, shorten
 
 # The `kind` of the finding for a new amendment, which no configuration can silence.
 AMENDMENT = "amendment"
-_HINT = "make sure that a reviewer agrees; this takes full effect once it is committed"
+_REVIEW = "make sure that a reviewer agrees"
+_HINT = f"{_REVIEW}; this takes full effect once it is committed"
 # The setting that gives a file each role, and what the role does.
 _ROLES: dict[str, tuple[str, str]] = {
     Role.STORE: ("sidecar_path", "read as the store"),
@@ -66,7 +71,7 @@ def policy_weakened(change: Change) -> Iterator[Problem]:
                 new.place(*["[[ledger_amendment]]"] * (index + 1)),
                 row.entry,
                 f"a new amendment lets `{row.entry}` change: {shorten(row.reason)}",
-                "make sure that a reviewer agrees",
+                _REVIEW,
                 kind=AMENDMENT,
                 parts=row.items,
             )
@@ -195,3 +200,35 @@ def _coverage(change: Change) -> Iterator[Weakening]:
             and not getattr(after.inputs, field)
         ):
             yield (_ROLES[role][0],), f"no file is {_ROLES[role][1]} any more"
+
+
+@on_change
+def new_waivers(change: Change) -> Iterator[Problem]:
+    for path in change.paths:
+        if now := _waivers(change.after, path):
+            was = _waivers(change.before, change.old_path(path))
+            spare = Counter(each.rule for each, _ in now) - Counter(each.rule for each, _ in was)
+            known = Counter((each.rule, text) for each, text in was)
+            # Of several for one rule, those beside new text come first.
+            for waiver, text in sorted(now, key=lambda each: known[each[0].rule, each[1]]):
+                if spare[waiver.rule] > 0 and _can_be_waived(waiver.rule):
+                    spare[waiver.rule] -= 1
+                    place = Place(path, waiver.start, waiver.start + len(text.partition(b"\n")[0]))
+                    message = f"a new waiver turns {waiver.rule} off for this line and the next"
+                    yield Problem("policy-weakened", place, waiver.rule, message, _REVIEW)
+
+
+def _can_be_waived(rule: str) -> bool:
+    return rule in catalog.rule_ids() and catalog.rule(rule).family != catalog.HISTORY_FAMILY
+
+
+def _waivers(workspace: Workspace, path: str) -> list[tuple[Waiver, bytes]]:
+    """Each with the lines that it covers."""
+    roles, found = workspace.roles(path), set[Waiver]()
+    if roles & DOC_ROLES:
+        found.update(workspace.doc(path).waivers)
+    elif roles & {Role.CODE, Role.MENTIONS} and MARKER in workspace.text(path):
+        found.update(workspace.source(path).waivers if Role.CODE in roles else ())
+        mentions = workspace.facts(extraction.MENTIONS, path) if Role.MENTIONS in roles else None
+        found.update(w for w in (mentions.waivers if mentions else ()) if w.rule[:6] == "stale-")
+    return [(each, workspace.text(path)[each.start : each.end]) for each in sorted(found)]

@@ -50,9 +50,11 @@ def unread_settings(workspace: Workspace, path: str) -> Iterator[Problem]:
     if site and site.unread and path == site.files[0]:
         message = (
             f"cannot read {' or '.join(site.unread)} without running it, so the defaults are used "
-            "and new links go unverified; a [[sites]] row can state the site"
+            "and new links go unverified"
         )
-        yield Problem(NOTICE, Place(path), "settings", message)
+        yield Problem(
+            NOTICE, Place(path), "settings", message, "a [[sites]] row can state the site"
+        )
 
 
 def dangling_problem(cited: Cited, sought: Resolution, fault: Fault) -> Problem:

@@ -1,33 +1,40 @@
 """Telling a correction of release notes from a loss. Projects do correct them."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Set
+from datetime import date
 from functools import cache
 from typing import NamedTuple
 
-from mnemo.checks.frozen import Comparison, comparable, unmatched
+from mnemo.checks.frozen import Comparison, Pair, comparable, unmatched
+from mnemo.checks.likeness import Alike, similarity
+from mnemo.extract.document import blocks_of, readable_text
 from mnemo.extract.facts import Entry
-from mnemo.extract.formats.markdown.blocks import read_blocks
-from mnemo.extract.formats.markdown.outline import read_outline
+from mnemo.extract.scanners.dates import ISO_DATE
 from mnemo.extract.scanners.ledger import RELEASE, frozen_decision
+from mnemo.extract.spans import Spans
+from mnemo.index.change import Change
 from mnemo.index.frozen import Located
 from mnemo.index.workspace import Workspace
+from mnemo.model.refs import Def
 
 # How alike two items are when one is a correction of the other.
 _CLOSE = 0.6
 # The same, when it has also moved to another release.
 _SAME = 0.8
 # Fewer words than this may be shared by chance.
-_ENOUGH_WORDS = 10
 # What stands in place of the date of a version that has not shipped.
 _NO_DATE = (
     r"(?:unreleased|not (?:yet )?released(?: yet)?|upcoming|in (?:development|progress)"
     r"|tb[ad]|(?<=\()\.\.\.|(?:yyyy|[0-9]{4})-(?:mm-dd|xx-xx|\?\?-\?\?))\W*\Z"
 )
-_PENDING_HEADING = rf"(?i)[0-9x\])]\W+{_NO_DATE}"
+_PENDING_HEADING = rf"(?i)[0-9x\])]\W+{_NO_DATE}|[0-9][-.](?:dev[0-9]*|snapshot)\W*\Z"
 _PENDING_LINE = rf"(?i)\W*(?:(?:release )?date\W+|released\W+|\w+ release, )?{_NO_DATE}"
 _PULL_REQUEST = r"(?:(?<![\w&])#|\bGH-|:(?:pr|pull|issue):`#?)([0-9]+)\b"
-_PRE_RELEASE = r"([0-9.]*[0-9])[-.]?(?i:alpha|beta|rc|pre|dev|a|b)[\w.-]*"
+_PRE_RELEASE = (
+    r"([0-9.]*[0-9])(?:-[A-Za-z]|[-.]?(?i:alpha|beta|rc|pre|dev|m|a(?=[0-9])|b(?=[0-9])))[\w.+-]*"
+)
+_RECUT_DAYS = 7
 _YEAR = r"(?<![0-9.])(?:19|20)[0-9]{2}(?![0-9])"
 
 
@@ -44,7 +51,8 @@ class Revision(NamedTuple):
 
 def revision(comparison: Comparison, old: Located, new: Located) -> Revision:
     lost, added = unmatched(old.entry, new.entry), unmatched(new.entry, old.entry)
-    fresh, corrected = list(added), []
+    fresh, corrected = Alike(new.entry.items, added), []
+    all_added = "\0".join(new.entry.items[index] for index in added)
     requests = {
         number: index
         for index in (*range(len(new.entry.items)), *added)
@@ -54,40 +62,30 @@ def revision(comparison: Comparison, old: Located, new: Located) -> Revision:
         item = old.entry.items[index]
         kept = (requests[each] for each in re.findall(_PULL_REQUEST, item) if each in requests)
         if (replacement := next(kept, None)) is None:
-            replacement = nearest(item, new, fresh, _CLOSE)
+            replacement = fresh.nearest(item, _CLOSE)
+        if replacement is None:
+            replacement = _recast_in_place(old.entry, new.entry, index, fresh)
         # Items may also be joined into one, or one split into several.
-        joined = any(item.rstrip(".") in new.entry.items[other] for other in added)
-        if replacement is not None or joined:
-            fresh = [other for other in fresh if other != replacement]
+        if replacement is not None or (added and item.rstrip(".") in all_added):
+            fresh.left.pop(-1 if replacement is None else replacement, None)
             corrected.append(index)
             del lost[index]
     moved = _moved(comparison, old, new, list(lost))
-    lost = {index: part for index, part in lost.items() if index not in moved}
-    return Revision(lost, added, fresh, corrected, moved)
+    for index in moved:
+        del lost[index]
+    return Revision(lost, added, list(fresh.left), corrected, moved)
 
 
-def nearest(item: str, new: Located, candidates: list[int], threshold: float) -> int | None:
-    scored = [(_similarity(item, new.entry.items[index]), -index) for index in candidates]
-    score, index = max(scored, default=(0.0, 0))
-    return -index if score >= threshold else None
-
-
-def _similarity(old: str, new: str) -> float:
-    from difflib import SequenceMatcher
-
-    old, new = old.casefold(), new.casefold()
-    if old.rstrip(".") in new:
-        return 1.0
-    # A sentence that was recast keeps its words, though not their order.
-    words = set(re.findall(r"\w{4,}", old))
-    kept = len(words.intersection(re.findall(r"\w{4,}", new))) / max(len(words), _ENOUGH_WORDS)
-    if len(old) + len(new) > 600:
-        # Words keep a long item fast, where characters catch a typo in a short one.
-        return max(kept, SequenceMatcher(None, old.split()[:2000], new.split()[:2000]).ratio())
-    matcher = SequenceMatcher(None, old, new, autojunk=False)
-    # An item that was expanded or cut short still shares most of the shorter text.
-    shared = sum(block.size for block in matcher.get_matching_blocks() if block.size > 2)
-    return max(kept, matcher.ratio(), shared / max(20, min(len(old), len(new))))
+def _recast_in_place(old: Entry, new: Entry, index: int, fresh: Alike) -> int | None:
+    """A new item between the same neighbours, with half of the lost one's longer words."""
+    stems = set(re.findall(r"\b\w{4}", old.items[index].casefold()))
+    for other in fresh.shortlist(old.items[index]):
+        before = old.items[index - 1 : index] == new.items[other - 1 : other]
+        after = old.items[index + 1 : index + 2] == new.items[other + 1 : other + 2]
+        kept = stems.intersection(re.findall(r"\b\w{4}", new.items[other].casefold()))
+        if before and after and len(kept) >= max(3, len(stems) / 2):
+            return other
+    return None
 
 
 def _moved(comparison: Comparison, old: Located, new: Located, lost: list[int]) -> list[int]:
@@ -96,42 +94,43 @@ def _moved(comparison: Comparison, old: Located, new: Located, lost: list[int]) 
         return []
     change = comparison.change
     # A second release of that name does not stand in for the first.
-    namesakes = [other.entry for other in _namesakes(comparison, new) if other != new]
-    present = _items_of_file(change.after.text(new.path), namesakes)
-    fresh = present - _items_of_file(change.before.text(old.path), ())
-    fresh -= set(map(_plain, new.entry.items))
-    items = {index: _plain(old.entry.items[index]) for index in lost}
-    return [
-        index
-        for index, item in items.items()
-        if item in present or any(_similarity(item, other) >= _SAME for other in fresh)
-    ]
+    namesakes = [other.entry for other in comparison.namesakes(new) if other != new]
+    present, own = _items(change.after, new.path, namesakes), set(map(_plain, new.entry.items))
+    fresh, alike = comparison.once(_fresh_items, old.path, new.path)
+
+    def has_moved(item: str) -> bool:
+        others = (fresh[index] for index in alike.shortlist(item))
+        return item in present or any(
+            other in present and other not in own and similarity(item, other, _SAME) >= _SAME
+            for other in others
+        )
+
+    return [index for index in lost if has_moved(_plain(old.entry.items[index]))]
 
 
-def _namesakes(comparison: Comparison, release: Located) -> list[Located]:
-    name = release.path, release.entry.id
-    return [other for other in comparison.new if (other.path, other.entry.id) == name]
+def _fresh_items(change: Change, old_path: str, new_path: str) -> tuple[list[str], Alike]:
+    fresh = sorted(_items(change.after, new_path) - _items(change.before, old_path))
+    return fresh, Alike(fresh)
 
 
 def intact_namesake(comparison: Comparison, old: Located, new: Located) -> Located | None:
     """The release, if it stands whole in the file and `new` only shares its version."""
-    others = (each for each in _namesakes(comparison, new) if each != new)
+    others = (each for each in comparison.namesakes(new) if each != new)
     return next((each for each in others if not unmatched(old.entry, each.entry)), None)
 
 
-def are_siblings(text: bytes, one: Entry, other: Entry) -> bool:
+def are_siblings(headings: Sequence[Def], one: Entry, other: Entry) -> bool:
     """One file may list the releases of several packages, each under its own heading."""
     first, last = sorted((one, other), key=lambda entry: entry.start)
-    headings = read_outline(text).headings
     levels = [h.level for h in headings if h.level and h.end > first.start and h.start < last.end]
-    return min(levels) >= min(levels[0], levels[-1])
+    return not levels or min(levels) >= min(levels[0], levels[-1])
 
 
 def was_spare(comparison: Comparison, old: Located) -> bool:
     """Whether a release that had another's version by mistake has only been given its own."""
-    kept = old.entry.kind == RELEASE and _namesakes(comparison, old)
-    return bool(kept) and set(map(_plain, old.entry.items)) <= _items_of_file(
-        comparison.change.after.text(old.path), ()
+    kept = old.entry.kind == RELEASE and comparison.namesakes(old)
+    return bool(kept) and set(map(_plain, old.entry.items)) <= _items(
+        comparison.change.after, old.path
     )
 
 
@@ -144,27 +143,68 @@ def was_draft(comparison: Comparison, old: Located) -> bool:
         return False
     change, path = comparison.change, comparison.change.new_path(old.path)
     text = change.before.text(old.path)
+    if re.search(_YEAR, _heading(text, old.entry)) or _is_below_another(comparison, old):
+        return False
     first, *older = sorted(_releases(comparison.old, old.path), key=lambda entry: entry.start)
     dated = [each for each in (first, *older) if re.search(_YEAR, _heading(text, each))]
-    if first != old.entry or first in dated or len(dated) * 2 <= len(older):
+    if len(dated) * 2 <= len(older):
         return False
     known = {entry.id for entry in older}
     shipped = [entry for entry in _releases(comparison.new, path) if entry.id in known]
-    present = _items_of_file(change.after.text(path), shipped)
-    fresh = present - _items_of_file(text, ())
-    return all(
-        item in present or any(_similarity(item, other) >= _CLOSE for other in fresh)
-        for item in map(_plain, old.entry.items)
-    )
+    present = _items(change.after, path, shipped)
+    fresh = Alike(sorted(present - _items(change.before, old.path)))
+    items = map(_plain, old.entry.items)
+    return all(item in present or fresh.nearest(item, _CLOSE) is not None for item in items)
 
 
-def was_promoted(comparison: Comparison, old: Located) -> bool:
-    """Whether a pre-release's notes have become those of the new release that it led to."""
+def _is_below_another(comparison: Comparison, old: Located) -> bool:
+    releases = (e for path, e in comparison.old if path == old.path and e.kind == RELEASE)
+    return any(entry.start < old.entry.start for entry in releases)
+
+
+def folded_into(comparison: Comparison, pair: Pair) -> Located | None:
+    """For a pre-release that has lost something: its final release, or another pre-release."""
+    old, new = pair
     candidate = old.entry.kind == RELEASE and re.fullmatch(_PRE_RELEASE, old.entry.id)
-    final = [new for new in comparison.added if candidate and new.entry.id == candidate[1]]
-    present = _items_of_file(comparison.change.after.text(final[0].path), ()) if final else set()
-    items = set(map(_plain, old.entry.items))
-    return bool(final) and len(items & present) * 2 >= len(items)
+    if not candidate or (new and not unmatched(old.entry, new.entry)):
+        return None
+    path = comparison.change.new_path(old.path)
+    final = comparison.namesakes(Located(path, old.entry._replace(id=candidate[1])))
+    series = re.compile(rf"{re.escape(candidate[1])}(?![0-9]|\.[0-9])")
+    others = comparison.added if new else comparison.new
+    later = (each for each in others if each.path == path and series.match(each.entry.id))
+    return final[0] if final else next(later, None)
+
+
+def dropped(comparison: Comparison, old: Located) -> list[int]:
+    """The items that are nowhere in the file now."""
+    present = _items(comparison.change.after, comparison.change.new_path(old.path))
+    return [index for index, item in enumerate(old.entry.items) if _plain(item) not in present]
+
+
+def recut_as(comparison: Comparison, old: Located) -> Located | None:
+    """The new release that this one has become: its version was wrong, or it failed to ship.
+
+    That one has its items, and is dated within a few days of it.
+    """
+    change, path = comparison.change, comparison.change.new_path(old.path)
+    day = _day(change.before, old) if old.entry.kind == RELEASE and old.entry.items else None
+    for new in comparison.added if day else ():
+        other = _day(change.after, new) if new.path == path else None
+        if day and other and abs((other - day).days) <= _RECUT_DAYS:
+            kept = Alike(new.entry.items)
+            lost = unmatched(old.entry, new.entry)
+            if all(kept.nearest(old.entry.items[index], _CLOSE) is not None for index in lost):
+                return new
+    return None
+
+
+def _day(workspace: Workspace, release: Located) -> date | None:
+    written = re.search(ISO_DATE, _heading(workspace.text(release.path), release.entry))
+    try:
+        return date.fromisoformat(written[0]) if written else None
+    except ValueError:
+        return None
 
 
 def _releases(entries: list[Located], path: str) -> list[Entry]:
@@ -188,13 +228,22 @@ def pending_in(workspace: Workspace) -> Callable[[Located], bool]:
     return is_pending
 
 
-def _items_of_file(text: bytes, left_out: Sequence[Entry]) -> set[str]:
-    whole = frozen_decision(read_blocks(text), ())
-    return {
-        _plain(item)
-        for item, offset in zip(whole.items, whole.offsets, strict=True)
-        if not any(entry.start <= offset < entry.until for entry in left_out)
-    }
+def _items(workspace: Workspace, path: str, left_out: Sequence[Entry] = ()) -> Set[str]:
+    """Every item of a file, released or not."""
+    offsets = workspace.derive(_item_offsets, path)
+    if not left_out:
+        return offsets.keys()
+    spans = Spans((entry.start, entry.until) for entry in left_out)
+    return {item for item, places in offsets.items() if any(at not in spans for at in places)}
+
+
+def _item_offsets(workspace: Workspace, path: str) -> dict[str, list[int]]:
+    text, _ = readable_text(workspace.text(path), workspace.scope.hides_secrets(path))
+    whole = frozen_decision(blocks_of(text or b"", workspace.scope.doc_options(path)), ())
+    found: dict[str, list[int]] = {}
+    for item, offset in zip(whole.items, whole.offsets, strict=True):
+        found.setdefault(_plain(item), []).append(offset)
+    return found
 
 
 def _plain(item: str) -> str:

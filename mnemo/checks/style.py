@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterator
 
 from mnemo.checks.frozen import Comparison
-from mnemo.extract.document import was_accepted
 from mnemo.extract.facts import Remark
 from mnemo.extract.passage import text_passage
 from mnemo.extract.scanners.ledger import RECORD
+from mnemo.extract.scanners.status_words import was_accepted
 from mnemo.index import extraction
 from mnemo.index.change import Change
 from mnemo.index.registry import each_file, on_change

@@ -22,6 +22,10 @@ def main() -> NoReturn:
         os.execv(sys.executable, [sys.executable, *options, *sys.argv[1:]])
     # Facts are many, small and acyclic; looking for cycles among them is a tenth of a cold run.
     gc.set_threshold(200_000, 50, 100)
+    for name in ("stdin", "stdout", "stderr"):
+        if getattr(sys, name) is None:
+            # It was closed, and the next file to be opened would take its number.
+            setattr(sys, name, open(os.devnull, "r+", encoding="utf-8"))  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             # Windows would add a CR to each line of a diff, which then no longer applies.

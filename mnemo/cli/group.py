@@ -11,7 +11,8 @@ from mnemo.model.wording import did_you_mean
 # By task: each command, and the module in this package that defines it.
 COMMANDS = {
     "Check": dict.fromkeys(("check", "validate-workspace", "audit-history"), "checking"),
-    "Set up": {"init": "setup", "install-hooks": "setup", "mcp": "serving"},
+    "Set up": dict.fromkeys(("init", "install-hooks", "uninstall-hooks", "doctor"), "setup"),
+    "Serve agents and editors": {"mcp": "serving"},
     "Repair": dict.fromkeys(
         ("fix", "mv", "rename-section", "renumber-decision", "supersede", "amend"), "repairing"
     ),

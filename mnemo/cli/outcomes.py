@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from mnemo.cli.output import say
+from mnemo.cli.output import format_options, say
 from mnemo.cli.session import open_gate
 from mnemo.cli.writing import show_diff, tell
 from mnemo.model.errors import MnemoError
@@ -23,19 +23,12 @@ apply_option = click.option(
 def upkeep_command(work: Callable[..., Outcome]) -> Callable[..., int]:
     """Gives `work` the open workspace, and prints its outcome."""
 
-    @click.option(
-        "--format",
-        "style",
-        type=click.Choice(["text", "json"]),
-        default="text",
-        help="[default: text]",
-    )
-    @click.option("--json", "as_json", is_flag=True, help="The same as --format json.")
+    @format_options
     @functools.wraps(work)
-    def command(style: str, as_json: bool, **arguments: Any) -> int:
+    def command(as_json: bool, **arguments: Any) -> int:
         with open_gate() as gate:
             outcome = work(gate, **arguments)
-        if as_json or style == "json":
+        if as_json:
             say(dumps(outcome_data(outcome)), end="")
         else:
             _print(outcome)

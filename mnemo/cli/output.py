@@ -1,5 +1,6 @@
 """Printing reports, notices, errors and progress."""
 
+import functools
 import importlib
 import os
 import sys
@@ -35,6 +36,24 @@ def report_options(command: Command) -> Command:
     ):
         command = option(command)
     return command
+
+
+def format_options(command: Callable[..., T]) -> Callable[..., T]:
+    """`--format text|json` and `--json`, which the command gets as `as_json`."""
+
+    @click.option(
+        "--format",
+        "style",
+        type=click.Choice(["text", "json"]),
+        default="text",
+        help="[default: text]",
+    )
+    @click.option("--json", "as_json", is_flag=True, help="The same as --format json.")
+    @functools.wraps(command)
+    def wrapped(style: str, as_json: bool, **arguments: Any) -> T:
+        return command(as_json=as_json or style == "json", **arguments)
+
+    return wrapped
 
 
 def say(text: str, *, err: bool = False, end: str = "\n") -> None:

@@ -1,19 +1,21 @@
 """The commands that put mnemo to work in a repository."""
 
-import os
-
 import click
 
+from mnemo.cli.output import format_options, say
 from mnemo.cli.session import open_gate
 from mnemo.cli.writing import open_draft, tell
 from mnemo.model import paths
 from mnemo.model.wording import plural
-from mnemo.setup import hooks
-from mnemo.setup.driver import install_driver
+from mnemo.report.data import VERSION, dumps
+from mnemo.report.escape import log_line, printable
+from mnemo.setup.doctor import FAIL, OK, WARN, diagnose
+from mnemo.setup.hooks import driver, installing
 from mnemo.setup.init import update as updating
 from mnemo.setup.init.scaffold import scaffold
 
 commands = click.Group()
+_COLOURS = {OK: "green", WARN: "yellow", FAIL: "red"}
 
 
 @commands.command()
@@ -55,12 +57,54 @@ def _update() -> None:
         tell(f"{name} has every table that `init` would write.")
 
 
+_global = click.option(
+    "--global", "may_share", is_flag=True, help="Use a hooks folder that all repositories share."
+)
+
+
 @commands.command()
-def install_hooks() -> None:
-    """Run the check before every commit and merge."""
+@_global
+def install_hooks(may_share: bool) -> None:
+    """Run the check before every commit and merge.
+
+    Where husky, lefthook, simple-git-hooks, pre-commit or prek owns the hooks, mnemo is added to
+    that tool's settings.
+    """
     with open_gate() as gate:
-        for hook in hooks.install(gate):
-            kept = f"; {os.path.basename(hook.chained)} runs first" if hook.chained else ""
-            tell(f"Installed {paths.from_folder(hook.path)}{kept}")
-        if attributes := install_driver(gate):
-            tell(f"Installed the store's merge driver; commit {os.path.relpath(attributes)}")
+        for line in installing.install(gate, may_share=may_share):
+            tell(line)
+        if attributes := driver.install_driver(gate):
+            tell(f"Installed the store's merge driver; commit {paths.from_folder(attributes)}")
+
+
+@commands.command()
+@_global
+def uninstall_hooks(may_share: bool) -> None:
+    """Undo install-hooks, and put back the hooks that were there before."""
+    with open_gate() as gate:
+        lines = list(installing.uninstall(gate, may_share=may_share))
+        lines += ["Removed the store's merge driver"] * driver.uninstall_driver(gate)
+    for line in lines or ["mnemo is in none of this clone's hooks."]:
+        tell(line)
+
+
+@commands.command()
+@format_options
+def doctor(as_json: bool) -> int:
+    """Say whether the hook will run, what is guarded, and what is not.
+
+    It exits 1 if the hook would not run, or if something that is configured guards nothing.
+    """
+    with open_draft() as draft:
+        lines = list(diagnose(draft))
+    passed = all(line.status != FAIL for line in lines)
+    if as_json:
+        checks = [line._asdict() for line in lines]
+        say(dumps({"version": VERSION, "passed": passed, "checks": checks}), end="")
+        return int(not passed)
+    for line in lines:
+        label = click.style(line.status.ljust(4), fg=_COLOURS[line.status], bold=True)
+        say(f"{label} {line.topic}: {log_line(printable(line.message))}")
+        if line.remedy:
+            tell(f"     -> {line.remedy}")
+    return int(not passed)

@@ -4,11 +4,29 @@ import re
 from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
 
+from mnemo.model.errors import ConfigError
 from mnemo.model.text import nfc
+
+_MAX_CHOICES = 1000
 
 
 def is_glob(pattern: str) -> bool:
-    return re.search(r"[*?]|\[.+\]", pattern) is not None
+    return re.search(r"[*?]|\[.+\]|\{.*,.*\}", pattern) is not None
+
+
+def _expanded(glob: str) -> list[str]:
+    """`*.{md,mdx}` as `*.md` and `*.mdx`."""
+    found, pending = list[str](), [glob]
+    while pending:
+        each = pending.pop()
+        if len(found) + len(pending) > _MAX_CHOICES:
+            raise ConfigError(f"`{glob}` has more than {_MAX_CHOICES} choices")
+        if choice := re.search(r"\{([^{}]*,[^{}]*)\}", each):
+            head, tail = each[: choice.start()], each[choice.end() :]
+            pending += (head + word.strip() + tail for word in choice[1].split(","))
+        else:
+            found.append(each.rstrip("/"))
+    return found
 
 
 class Patterns:
@@ -16,11 +34,10 @@ class Patterns:
 
     def __init__(self, patterns: Iterable[str]) -> None:
         # A glob also matches itself, since real folders are named `[id]`.
-        self._exact = frozenset(map(nfc, patterns))
+        self._exact = frozenset(e for p in map(nfc, patterns) for e in (p, *_expanded(p)))
         self._folders = tuple(f"{pattern}/" if pattern else "" for pattern in self._exact)
-        self._globs = [
-            (_plain_part(each), each.split("/")) for each in self._exact if is_glob(each)
-        ]
+        globs = (each for each in self._exact if is_glob(each))
+        self._globs = [(_plain_part(each), each.split("/")) for each in globs]
 
     def names(self, path: str) -> bool:
         """Whether `path` itself is listed, rather than matched."""

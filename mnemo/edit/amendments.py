@@ -26,6 +26,8 @@ def amend(gate: Gate, name: str, reason: str, base: str | None = None) -> tuple[
     """Approve what the working tree changed in `name`. Gives the file written, and the count."""
     if not reason.strip():
         raise MnemoError("the reason is empty", "say why this history may change")
+    if re.search("[\ud800-\udfff]", reason):
+        raise MnemoError("the reason is not valid UTF-8", "check the terminal's encoding")
     repository = gate.git
     with transaction(gate) as draft:
         starts = [gate.parents]
@@ -49,7 +51,7 @@ def amend(gate: Gate, name: str, reason: str, base: str | None = None) -> tuple[
         draft.write(path, rewritten(draft.read(path), text, path))
         draft.verify()
         draft.apply()
-    return os.path.relpath(os.path.join(gate.top, path)), len(items)
+    return paths.from_folder(os.path.join(gate.top, path)), len(items)
 
 
 def _as_reported(name: str, problems: list[Problem], prefix: str) -> str:

@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from mnemo.edit.rewriter import Rewriter
 from mnemo.edit.transaction import Draft
-from mnemo.extract.document import was_accepted
 from mnemo.extract.facts import ACTIVE, SUPERSEDED, Status
 from mnemo.extract.formats.masking import body_start
+from mnemo.extract.scanners.dates import ISO_DATE
 from mnemo.extract.scanners.references import decision_id
+from mnemo.extract.scanners.status_words import was_accepted
 from mnemo.index import names
 from mnemo.index.decisions import decision_name, number_in
 from mnemo.index.scope import Role
@@ -22,9 +23,11 @@ from mnemo.model.text import line_end, line_start
 from mnemo.refs.addresses import address_of
 from mnemo.refs.graph import Edge, citing, code_places
 from mnemo.refs.succession import succession
+from mnemo.snapshot.dates import today
 
 _SAID = r"(?i)(super[sc]eded[ -]by:?\s*)(\[)?((?:[A-Z]+[ -]?)?)([0-9]+[a-z]?)([^\]\n]*\]\()?"
 _SUCCESSOR_KEY = rb"(?m)^(superseded[_-]?[bB]y):[ \t]*(\[?)(.*)"
+_DATED_STEP = rf"(\s*(?:[-*+] )?){ISO_DATE}([\s:—–-]+)\Z"
 # What belongs to a citation, and so comes before a note on it.
 _TAIL = rb"(?:\]\([^)\s]*\)|['\xe2\x80\x99]{1,3}s\b|,? ?\xc2\xa7 ?[\w.]*\w|(?:/|, )0[0-9]+)*"
 
@@ -152,6 +155,12 @@ def _set_status(rewriter: Rewriter, path: str, words: str, below: str = "") -> N
         quoted = re.search(r": |#|\A\W", words) or text[value:].lstrip(b" ")[:1] in b"\"'"
         words = json.dumps(words, ensure_ascii=False) if quoted else words
         rewriter.replace(path, value, line_end(text, value), f" {words}{below}")
+    elif step := re.match(
+        _DATED_STEP, text[line_start(text, status.start) : status.start].decode()
+    ):
+        # A history of statuses gains a line.
+        end = line_end(text, status.end)
+        rewriter.replace(path, end, end, f"\n{step[1]}{today()}{step[2]}{words}")
     else:
         rewriter.replace(path, status.start, _end_of_word(text, status), words)
 

@@ -11,15 +11,16 @@ from mnemo.config.schema import CONFIG_NAMES, Config
 from mnemo.engine.judge import Question, Verdict, judge
 from mnemo.engine.known_states import KnownStates
 from mnemo.engine.present import present
-from mnemo.engine.sides import Side, moved_config, read_config, side_with
+from mnemo.engine.sides import Side, config_folder, moved_config, read_config, side_with
 from mnemo.index.cache import Cache, digest
 from mnemo.index.loader import Loader, Progress, no_progress
 from mnemo.index.table import LostShardError
 from mnemo.index.workspace import Workspace
 from mnemo.model import paths
 from mnemo.model.errors import ConfigError, MnemoError
-from mnemo.model.findings import Finding, Report
+from mnemo.model.findings import Report
 from mnemo.model.text import nfc
+from mnemo.model.wording import plural
 from mnemo.snapshot.repository import Repository
 from mnemo.snapshot.tree import Snapshot, changed_paths
 from mnemo.snapshot.worktree import plain_folder
@@ -43,7 +44,7 @@ class Gate:
             raise MnemoError(f"{folder} is not a folder")
         self.repository = repository = Repository.discover(folder)
         self.top = os.path.realpath(repository.top) if repository else _configured_folder(folder)
-        self.start = paths.join("", os.path.relpath(folder, self.top).replace(os.sep, "/")) or ""
+        self.start = paths.join("", paths.from_folder(folder, self.top).replace(os.sep, "/")) or ""
         location = os.path.join(repository.common_dir, "mnemo") if repository and cache else None
         self._cache = Cache(location)
         self.loader = Loader(
@@ -94,6 +95,13 @@ class Gate:
             return os.path.join(self.repository.git_dir, "mnemo")
         state = os.environ.get("XDG_STATE_HOME") or os.path.expanduser("~/.local/state")
         return os.path.join(state, "mnemo", digest(os.fsencode(self.top)))
+
+    def refresh(self) -> None:
+        """For a gate that stays open: HEAD and the files on disk may have changed."""
+        self.save()
+        self.loader.forget_unused()
+        if self.repository:
+            self.repository.forget_head()
 
     def working_tree(self) -> Snapshot:
         if self.repository is None:
@@ -165,6 +173,15 @@ class Gate:
         question = self.question(index, self.parents, everything=everything)
         return question._replace(is_staged=True)
 
+    def note_if_nothing_is_staged(self, question: Question, flag: str) -> None:
+        """To pass on no change says nothing about the edits that were meant."""
+        if question.is_staged and not changed_paths(
+            question.parents[0].snapshot, question.after.snapshot
+        ):
+            edits = len(changed_paths(question.after.snapshot, self.working_tree()))
+            advice = f"; {flag} judges the {plural(edits, 'file')} with uncommitted edits"
+            self.notices.append("nothing is staged" + advice * bool(edits))
+
     def uncommitted(self, *, everything: bool = True) -> Question:
         if self.repository is None:
             self.notices.append("not in a git repository, so the history rules were skipped")
@@ -177,29 +194,17 @@ class Gate:
     def report(self, question: Question) -> Report:
         report = self.with_verdict(question, lambda verdict: present(verdict, self.notices))
         if question.is_staged and not report.passed:
+            from mnemo.engine import ways_out
+
             with contextlib.suppress(MnemoError):
-                return self._with_unstaged_repairs(question, report)
+                report = ways_out.with_unpushed_entries(
+                    self.git, self.workspace(question.after), report
+                )
+                side = self.side(self.working_tree())
+                if unstaged := changed_paths(question.after.snapshot, side.snapshot):
+                    verdict = self.with_verdict(question._replace(after=side), lambda each: each)
+                    report = ways_out.with_unstaged_repairs(verdict, unstaged, report)
         return report
-
-    def _with_unstaged_repairs(self, question: Question, report: Report) -> Report:
-        """A reject that the working tree no longer has only waits for `git add`."""
-        side = self.side(self.working_tree())
-        unstaged = list(map(side.scope.show, changed_paths(question.after.snapshot, side.snapshot)))
-        if not unstaged:
-            return report
-        listed = self.with_verdict(question._replace(after=side), lambda verdict: verdict.listed)
-        left = {(p.rule, side.scope.show(p.place.path), p.subject) for p, _, _ in listed}
-
-        def advised(found: Finding) -> Finding:
-            if found.severity != "reject" or (found.rule, found.path, found.subject) in left:
-                return found
-            files = [found.path] if found.path in unstaged else unstaged
-            named = f"`git add {shlex.join(files)}`" if len(files) < 4 else "`git add` the repair"
-            return found._replace(
-                hint=f"this is repaired in the working tree, but not staged: {named}"
-            )
-
-        return report._replace(findings=tuple(map(advised, report.findings)))
 
     def retry_without_cache(self, work: Callable[[], T]) -> T:
         """Do `work`, and again from scratch if the cache gave out halfway."""
@@ -217,6 +222,20 @@ class Gate:
                     "the configuration on disk is not in the tree being checked, "
                     "so only links are checked; `git add` it"
                 )
+            elif below := self.workspaces_below():
+                self.notices.append(
+                    f"only links are checked from here; the workspace in {', '.join(below[:5])} "
+                    f"needs `--workspace {shlex.quote(below[0])}`"
+                )
+
+    def workspaces_below(self) -> list[str]:
+        """The folders below the starting one that have a configuration."""
+        if self.repository is None:
+            files = list(self.working_tree().walk(self.start))
+        else:
+            files = self.git.git.records("ls-files", "-z", "--", *(f"*/{n}" for n in CONFIG_NAMES))
+        folders = filter(None, map(config_folder, files))
+        return [paths.relative(f, self.start) for f in folders if paths.is_within(f, self.start)]
 
 
 def _has_config(folder: str) -> bool:

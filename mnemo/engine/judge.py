@@ -94,7 +94,9 @@ def judge(states: KnownStates, question: Question) -> Verdict:
     shown = (problem for problem in new if problem.rule != NOTICE)
     listed = [Judged(p, after.config.severity(p.rule), changes[0]) for p in shown]
     for judged in _history(states, question, changes):
-        if is_waived(state.workspace, judged.problem):
+        if judged.problem.rule == NOTICE:
+            notices.append(judged.problem)
+        elif is_waived(state.workspace, judged.problem):
             waived += 1
         else:
             listed.append(judged)
@@ -202,6 +204,8 @@ def _is_excused(problem: Problem, excuses: Sequence[Problem]) -> bool:
 
 
 def _severity(problem: Problem, change: Change) -> Severity:
+    if problem.rule == NOTICE:
+        return "info"
     severity = change.new_config.severity(problem.rule)
     if catalog.rule(problem.rule).family != catalog.HISTORY_FAMILY:
         return max(severity, problem.at_most, key=SEVERITIES.index)

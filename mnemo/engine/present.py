@@ -8,6 +8,7 @@ from mnemo.extract.formats.locator import Locator
 from mnemo.index.change import Change
 from mnemo.index.scope import Role
 from mnemo.index.workspace import Workspace
+from mnemo.model import catalog
 from mnemo.model.findings import Aside, Finding, Place, Related, Report
 from mnemo.model.text import Lines
 from mnemo.model.wording import FIX_COMMAND, plural
@@ -46,10 +47,12 @@ def notices_by_topic(verdict: Verdict) -> dict[str, str]:
     files: dict[str, list[str]] = {}
     for problem in sorted(verdict.notices, key=lambda problem: problem.place):
         files.setdefault(problem.message, []).append(verdict.change.after.show(problem.place.path))
+    hints = {each.message: f"; {each.hint}" for each in verdict.notices if each.hint}
     found = {notice: notice for notice in verdict.change.new_config.notices}
-    for message, (first, *others) in files.items():
+    for message, named in files.items():
+        first, *others = dict.fromkeys(named)
         more = f" and {plural(len(others), 'other file')}" if others else ""
-        found[message] = f"{first}{more}: {message}"
+        found[message] = f"{first}{more}: {message}{hints.get(message, '')}"
     return found
 
 
@@ -79,6 +82,10 @@ class _Positions:
         lines, start, end = self._span(self._after, problem.place)
         line, column = lines.position(start)
         source = lines.line(line)
+        if problem.parts and catalog.rule(problem.rule).family == catalog.HISTORY_FAMILY:
+            from mnemo.extract.scanners.secrets import redacted
+
+            source = redacted(source)
         end_line, end_column = lines.position(end)
         # A file's first line is not to blame for what is wrong with the file as a whole.
         has_span = end > 0 or start > 0

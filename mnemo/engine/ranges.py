@@ -17,6 +17,16 @@ class Range(NamedTuple):
     head: str
     # The base as the user named it.
     name: str = ""
+    # A commit of the default branch that the range took in. What it had is not the range's doing.
+    merged: str | None = None
+
+
+def beyond(repository: Repository, commits: Range, fork: str | None) -> Range:
+    """The range less what came from the default branch, which its head last met at `fork`."""
+    common = commits.base and fork and repository.merge_base(commits.base, fork)
+    if not common or common == fork:
+        return commits
+    return Range(fork, commits.head) if common == commits.base else commits._replace(merged=fork)
 
 
 def since_fork(repository: Repository, base: str, head: str = "HEAD") -> Range:
@@ -49,7 +59,8 @@ def range_question(gate: Gate, commits: Range, *, everything: bool = False) -> Q
     if commits.base is None:
         gate.notices.append("there is no base to compare with, so everything was audited")
         return gate.question(head, [], everything=True)
-    question = gate.question(head, [commits.base], everything=everything)
+    parents = [commits.base, *filter(None, [commits.merged])]
+    question = gate.question(head, parents, everything=everything)
     return question._replace(since=commits.name or commits.base[:12])
 
 
@@ -57,7 +68,7 @@ def hook_question(gate: Gate, *, everything: bool = False) -> Question:
     """What a bare `mnemo check` means, which under pre-commit or prek depends on the stage."""
     start, end = os.environ.get("PRE_COMMIT_FROM_REF"), os.environ.get("PRE_COMMIT_TO_REF")
     if start and end:
-        return range_question(gate, since_fork(gate.git, start, end), everything=everything)
+        return range_question(gate, _pushed(gate.git, start, end), everything=everything)
     if end or os.environ.get("PRE_COMMIT_REMOTE_NAME"):
         return range_question(gate, _first_push(gate.git, end), everything=everything)
     question = gate.staged(everything=everything)
@@ -67,6 +78,24 @@ def hook_question(gate: Gate, *, everything: bool = False) -> Question:
         gate.notices.append("nothing is staged, so the whole workspace was audited")
         return gate.uncommitted()
     return question
+
+
+def _pushed(repository: Repository, start: str, end: str) -> Range:
+    remote, head = os.environ.get("PRE_COMMIT_REMOTE_NAME"), repository.require(end)
+    first = repository.require(start)
+    if remote and not repository.is_shallow and not repository.merge_base(first, head):
+        return Range(None, head)
+    commits, default = (
+        since_fork(repository, start, end),
+        default_branch(repository, remote or "origin"),
+    )
+    # A local default branch may hold faults that nothing has judged yet.
+    if default is None or not default.startswith("refs/remotes/"):
+        return commits
+    if not remote and repository.merge_base(first, default) == first:
+        # A part of the default branch's own history was asked for by hand.
+        return commits
+    return beyond(repository, commits, repository.merge_base(default, head))
 
 
 def _first_push(repository: Repository, pushed: str | None) -> Range:

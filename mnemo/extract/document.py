@@ -1,5 +1,6 @@
 """A doc's facts, whatever its format."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 
 from mnemo.extract.facts import (
@@ -30,11 +31,12 @@ from mnemo.extract.scanners.ledger import (
     is_changelog_title,
     read_ledger,
 )
-from mnemo.extract.scanners.references import scan
+from mnemo.extract.scanners.references import scan, spellings
 from mnemo.extract.scanners.sections import read_sections
 from mnemo.extract.scanners.status import decision_status, status_refs
 from mnemo.extract.slugs import docutils_id, heading_anchors
 from mnemo.extract.spans import Spans
+from mnemo.model.errors import UnreadableError
 from mnemo.model.refs import BINDING, MEMBER, Def, Ref
 from mnemo.model.text import nfc, normalise
 
@@ -43,6 +45,9 @@ def read_doc(data: bytes, options: DocOptions) -> Doc:
     utf8, secrets = readable_text(data, options.secrets)
     if utf8 is None:
         return Doc(binary=True)
+    if b"\0" in utf8 and (wide := re.search(rb"(?:[^\0]\0){4}", utf8)):
+        hint = "save it all as UTF-8; PowerShell's `>>` appends UTF-16"
+        raise UnreadableError("part of it is UTF-16, and the rest is not", wide.start(), hint)
     outline = _outline(utf8, options)
     comments = outline.html if waivers.MARKER in utf8 else []
     doc = Doc(
@@ -119,19 +124,6 @@ def read_frozen_text(data: bytes, options: DocOptions) -> Ledger:
     return Ledger(tuple(entries))
 
 
-def was_accepted(status: Status | None) -> bool:
-    settled = (
-        "accepted",
-        "approved",
-        "adopted",
-        "amended",
-        "deprecated",
-        "superseded",
-        "supersedes",
-    )
-    return status is not None and (status.state != ACTIVE or status.phrase in settled)
-
-
 def _anchors(outline: Outline, style: str) -> tuple[str, ...]:
     generated = heading_anchors((heading.text for heading in outline.headings), style)
     ids = (*outline.ids, *outline.labels, *map(docutils_id, outline.labels))
@@ -139,12 +131,13 @@ def _anchors(outline: Outline, style: str) -> tuple[str, ...]:
 
 
 def _needs_blocks(utf8: bytes, outline: Outline, options: DocOptions) -> bool:
-    ledger, prefix = options.ledger, options.syntax.decision_prefix
+    ledger, prefixes = options.ledger, (options.syntax.decision_prefix, *options.syntax.series)
     if options.outline or options.decision or ledger.releases or ledger.log:
         return True
-    if (prefix and prefix.encode() in utf8) or (ledger.lists and b"frozen-list" in utf8):
+    if options.defines or (ledger.lists and b"frozen-list" in utf8):
         return True
-    if options.defines or any(each.encode() in utf8 for each in options.syntax.series):
+    named = (re.escape(each).encode() for prefix in prefixes for each in spellings(prefix))
+    if any(re.search(each + rb"s?(?:&\w+;|[^A-Za-z0-9])*[0-9]", utf8) for each in named):
         return True
     titles = ledger.titles + ledger.log_titles
     words = [title.casefold().split()[0] for title in titles if title.strip()]
@@ -190,7 +183,7 @@ def _with_prose(doc: Doc, utf8: bytes, options: DocOptions) -> Doc:
         entries=tuple(Mark(e.id, e.start, e.end) for e in layout.entries if e.kind == NUMBERED),
         has_entries=any(entry.kind != LIST for entry in layout.entries),
         has_frozen_text=bool(layout.entries),
-        empty_changelog=layout.empty_changelog,
+        unprotected=layout.unprotected,
         status=status,
         members=members,
     )

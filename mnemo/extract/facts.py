@@ -254,6 +254,14 @@ class Member(NamedTuple):
     status: Status | None = None
 
 
+class Unprotected(NamedTuple):
+    # "changelog", "entry" or "release".
+    kind: str
+    title: str
+    start: int
+    end: int
+
+
 class Doc(NamedTuple):
     anchors: tuple[str, ...] = ()
     undefined_labels: tuple[Mark, ...] = ()
@@ -265,7 +273,8 @@ class Doc(NamedTuple):
     entries: tuple[Mark, ...] = ()
     has_entries: bool = False
     has_frozen_text: bool = False
-    empty_changelog: Mark | None = None
+    # What looks like a ledger or an entry and is not frozen.
+    unprotected: tuple[Unprotected, ...] = ()
     status: Status | None = None
     front_matter: FrontMatter | None = None
     waivers: tuple[Waiver, ...] = ()
@@ -304,6 +313,7 @@ class Entry(NamedTuple):
     items: tuple[str, ...]
     # Where each item starts. A store record has its key instead.
     offsets: tuple[int, ...] = ()
+    # That key, or the package that a release's heading names.
     key: str = ""
     # How many of the last items follow a closing rule, and so may be the file's footer.
     footer: int = 0

@@ -29,6 +29,8 @@ _RST_BLOCK = re.compile(
     rb"(?m)^( *)(?:\.\. +(?:code\S*|sourcecode|(version\w+|deprecated)):: *(.*)"
     rb"|(?!\.\. ).*::)\n((?:\n|\1 +.*\n)+)"
 )
+# Words are cached, and one like this may be a credential.
+_TOKEN = r"(?:[A-Za-z][0-9]+[A-Za-z].*){2}|[a-z][A-Z]{2}.*[a-z][A-Z]{2}|[A-Z0-9]{20}"
 _LAST_STEP = re.compile(
     rb"/(?<=[\w.\])\x80-\xff]/)[.@$\[(]*+([\w\x80-\xff-]++)[\w.\])\x80-\xff-]*+"
     rb"(?!/[\w.\x80-\xff-]++(?![*{<]))(?!/?['\"](?!['\"]))"
@@ -74,7 +76,7 @@ def words_in(utf8: bytes, language: str) -> tuple[str, ...]:
             words.update(re.findall(r"[\w$]+", ref.text))
         elif ref.kind != LINES:
             words.add(word_of(ref.text))
-    return tuple(sorted(words))
+    return tuple(sorted(w for w in words if len(w) < 20 or not re.search(_TOKEN, w)))
 
 
 def read_mentions(data: bytes, language: str) -> Mentions:

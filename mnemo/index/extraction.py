@@ -37,11 +37,13 @@ class Extractor(NamedTuple, Generic[T]):
     name: str
     result: type[T]
     options: Callable[[Scope, str], object] | None = None
+    # Its facts quote the file at length.
+    quotes: bool = False
 
 
 DOC = Extractor("extract.document.read_doc", Doc, Scope.doc_options)
 HEADINGS = Extractor("extract.document.read_headings", Headings, Scope.doc_options)
-FROZEN_TEXT = Extractor("extract.document.read_frozen_text", Ledger, Scope.doc_options)
+FROZEN_TEXT = Extractor("extract.document.read_frozen_text", Ledger, Scope.doc_options, quotes=True)
 STYLE = Extractor("extract.scanners.style.read_style", StyleRemarks, Scope.style_options)
 CLAIMS = Extractor("extract.scanners.claims.read_claims", Claims, Scope.hides_secrets)
 SOURCE = Extractor("extract.formats.source.citations.read_source", Source, Scope.source_options)
@@ -50,9 +52,11 @@ STORE = Extractor("extract.formats.store.read_store", Store, Scope.syntax)
 STORE_REFS = Extractor("extract.formats.store.read_store_refs", Refs, Scope.syntax)
 SETTINGS = Extractor("extract.formats.settings.read_settings", SettingsFile, Scope.settings_name)
 MENTIONED = Extractor("extract.mentions.read_mentioned", Mentioned, Scope.mention_language)
-MENTIONS = Extractor("extract.mentions.read_mentions", Mentions, Scope.mention_language)
+MENTIONS = Extractor(
+    "extract.mentions.read_mentions", Mentions, Scope.mention_language, quotes=True
+)
 SCRIPTS = Extractor("extract.formats.manifests.read_scripts", Scripts, Scope.script_family)
-RECORDS = Extractor("extract.formats.store.read_records", Ledger)
+RECORDS = Extractor("extract.formats.store.read_records", Ledger, quotes=True)
 RENDERING = Extractor("store.page.facts.read_rendering", Rendering)
 PAGE = Extractor("store.page.facts.read_page", Rendering)
 ATTACHMENT = Extractor(

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from mnemo.extract.document import was_accepted
 from mnemo.extract.facts import Entry
 from mnemo.extract.formats.store import ENTRIES
 from mnemo.extract.scanners.ledger import FROZEN_DECISION, RECORD
 from mnemo.extract.scanners.references import entry_id
+from mnemo.extract.scanners.status_words import was_accepted
 from mnemo.index import extraction
 from mnemo.index.scope import Role
 from mnemo.index.workspace import Workspace

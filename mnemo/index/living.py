@@ -16,11 +16,13 @@ _PAST_FOLDER = (
     r"|changelogs?|changesets?|changes|release[-_]?notes|releases|news|blog|posts|migrations?"
     r"|plans?|planning|proposals?|rfcs?|keps|retros?|retrospectives?|post-?mortems?|incidents"
     r"|research|reports?|reviews|audits?|investigations|spikes?|sessions|journal|completed|done"
-    r"|versioned_docs)"
+    r"|issues|tickets|prps|prds|handoffs?|scratch|versioned_docs|third[-_]?party\w*)"
 )
 _PAST_NAME = (
     r"(?<![a-z])(?:change[-_]?logs?|changes|history|news|release[-_]?notes|releases|migrat\w+"
-    r"|upgrad\w+|breaking|post-?mortem|retrospective|whats[-_]?new|plan|decisions|devlog|worklog)"
+    r"|upgrad\w+|breaking|post-?mortem|retrospective|whats[-_]?new|plan|decisions|devlog|worklog"
+    r"|spike|research|findings|investigation|handoff|(?:issue|pr)[-_]?[0-9]+"
+    r"|(?:bug|review|audit|test|status|progress|final|session|implementation)[-_](?:report|summary))"
     r"(?![a-z])"
 )
 _DATED = r"(?<![0-9])20[0-9]{2}-?[01][0-9]-?[0-3][0-9]"

@@ -89,7 +89,9 @@ class Loader:
             self._outcomes[key] = outcome
             # A file on disk may have changed since it was hashed.
             if self._cache.enabled and not isinstance(job.node.content, str):
-                self._cache.add_fact(key, data or encode(outcome))
+                data = data or encode(outcome)
+                if not (job.extractor.quotes and _may_hold_secret(data)):
+                    self._cache.add_fact(key, data)
 
     def _extract(self, jobs: Sequence[Job]) -> Iterator[tuple[Extracted, bytes]]:
         done = 0
@@ -110,6 +112,13 @@ class Loader:
             f"cannot read {job.path}: out of memory",
             "allow the process more memory, split the file, or list it in `workspace.exclude`",
         )
+
+
+def _may_hold_secret(data: bytes) -> bool:
+    """The cache would keep it after git's history has been rewritten."""
+    from mnemo.extract.scanners.secrets import may_hold_secret
+
+    return may_hold_secret(data.replace(b'\\"', b'"'))
 
 
 def _decode(job: Job, data: bytes) -> Extracted:

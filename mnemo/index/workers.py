@@ -5,6 +5,7 @@ import multiprocessing
 import os
 import signal
 import sys
+import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 
@@ -58,8 +59,16 @@ def _start(jobs: Sequence[Job], location: tuple[Git, str] | None) -> None:
     global _jobs, _objects
     # Ctrl-C is the parent's to handle.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
     gc.freeze()
     _jobs, _objects = jobs, location and open_objects(*location)
+
+
+def _end_with_parent() -> None:
+    """Or else a worker whose parent was killed would hold the caller's pipes open for ever."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
 
 
 def _run_batch(batch: slice | Sequence[Job]) -> list[bytes]:

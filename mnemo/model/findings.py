@@ -9,6 +9,8 @@ SEVERITIES: tuple[Severity, ...] = ("reject", "warn", "info", "off")
 
 # The rule id of a remark that is printed but is not a finding.
 NOTICE = "notice"
+# The `kind` of a notice about a setting that has no effect at all.
+GUARDS_NOTHING = "guards nothing"
 
 
 def stricter(*severities: Severity) -> Severity:

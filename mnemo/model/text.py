@@ -27,8 +27,11 @@ def codec_of(data: bytes) -> str:
 
 
 def is_binary(data: bytes) -> bool:
+    """Lines of text with a stray NUL in them are still text."""
     start = data[:BINARY_BYTES].decode(codec_of(data), "replace")
-    return "\0" in start or data.startswith(_LFS_POINTER)
+    if "\0" not in start:
+        return data.startswith(_LFS_POINTER)
+    return "\n" not in start or bool(re.search("[\1-\10\16-\32\34-\37\ufffd].{3}", start, re.S))
 
 
 def decode(data: bytes) -> str:

@@ -51,6 +51,6 @@ def _clips(plan: Plan) -> Iterator[str]:
     top = plan.draft.gate.top
     for folder, subfolders, names in os.walk(os.path.join(top, plan.folder)):
         subfolders[:] = [name for name in subfolders if not name.startswith(".")]
-        inside = paths.join("", os.path.relpath(folder, top).replace(os.sep, "/")) or ""
+        inside = paths.join("", paths.from_folder(folder, top).replace(os.sep, "/")) or ""
         files = (paths.child(inside, name) for name in names if not name.startswith("."))
         yield from filter(plan.layout.is_forbidden, files)

@@ -20,7 +20,7 @@ def last_changed(
         return dates
     edited = changed_paths(repository.snapshot(repository.head), snapshot)
     waiting = set(files).difference(edited)
-    options = ("-z", "--no-renames", "--name-only", "--no-show-signature", "--format=%x00/%at %ct")
+    options = ("-z", "--no-renames", "--name-only", "--format=%x00/%at %ct")
     with repository.git.start("log", *options, repository.head, "--") as process:
         assert process.stdout is not None
         day, rest = today(), b""

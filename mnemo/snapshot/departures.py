@@ -18,8 +18,7 @@ def departures(repository: Repository) -> dict[str, Departure]:
         return {}
     # Only identical files count as moved, so that no blob is read or fetched.
     options = ("-z", "-m", "--first-parent", "-M100%", "--diff-filter=DR", "--name-status")
-    style = ("--no-show-signature", "--encoding=UTF-8", "--format=/%h")
-    records = iter(repository.git.records("log", *options, *style, repository.head, "--"))
+    records = iter(repository.git.records("log", *options, "--format=/%h", repository.head, "--"))
     found, commit = dict[str, Departure](), ""
     for record in map(str.strip, records):
         if record[:1] in ("D", "R"):

@@ -7,6 +7,19 @@ from typing import NamedTuple
 
 from mnemo.model.errors import MnemoError
 
+# A user's own settings must not change what git prints.
+_SETTINGS = [
+    word
+    for setting in (
+        "i18n.logOutputEncoding=UTF-8",
+        "log.showSignature=false",
+        "log.showRoot=true",
+        "log.follow=false",
+        "color.ui=false",
+    )
+    for word in ("-c", setting)
+]
+
 
 class Git(NamedTuple):
     """Runs git in one folder, with `env` laid over the process's environment."""
@@ -19,7 +32,7 @@ class Git(NamedTuple):
         fixed = {"LC_ALL": "C", "GIT_OPTIONAL_LOCKS": "0", "GIT_NO_REPLACE_OBJECTS": "1"}
         try:
             return subprocess.Popen(
-                ["git", *args],
+                ["git", *_SETTINGS, *args],
                 cwd=self.folder,
                 env={**os.environ, **self.env, **fixed},
                 stdin=subprocess.PIPE,

@@ -67,6 +67,9 @@ class Repository:
             raise MnemoError("HEAD does not name a commit", "run `git fsck`")
         return commit
 
+    def forget_head(self) -> None:
+        vars(self).pop("head", None)
+
     def _is_unborn(self) -> bool:
         named = self.git.ask("rev-parse", "--verify", "--quiet", "HEAD")
         return named is None and self.git.ask("symbolic-ref", "--quiet", "HEAD") is not None

@@ -30,6 +30,6 @@ def when_written(snapshot: Snapshot, path: str, text: str) -> TreeSnapshot | Non
     base = underlying(snapshot)
     if not base.commit or base.objects is None:
         return None
-    options = ("-1", "--format=%T", "--no-show-signature", "--no-textconv", f"-S{text}")
+    options = ("-1", "--format=%T", "--no-textconv", f"-S{text}")
     tree = base.objects.git.ask("--literal-pathspecs", "log", *options, base.commit, "--", path)
     return TreeSnapshot(base.objects, tree) if tree else None

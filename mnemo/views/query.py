@@ -64,7 +64,8 @@ def query(
     if workspace.is_defined(names.DECISIONS, number := number_in(workspace, name)):
         return _decision(workspace, number)
     has_mentions = workspace.inputs.mentions is not None
-    if path and paths.is_within(path, workspace.inputs.root) and workspace.find(path):
+    file = workspace.find(path) if path else None
+    if path and file and all(paths.is_within(p, workspace.inputs.root) for p in (path, file.path)):
         named = {"mentions": naming_path(workspace, path)} if has_mentions else {}
         return _file(workspace, path) | named
     if found := _member(workspace, name):

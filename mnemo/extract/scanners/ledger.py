@@ -2,11 +2,23 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
-from mnemo.extract.facts import Entry, LedgerOptions, Mark
-from mnemo.extract.formats.markdown.blocks import CODE, HEADING, HTML, PARAGRAPH, RULE, Block
-from mnemo.extract.scanners.references import entry_pattern
+from mnemo.extract.facts import Entry, LedgerOptions, Unprotected
+from mnemo.extract.formats.markdown.blocks import (
+    CODE,
+    HEADING,
+    HTML,
+    PARAGRAPH,
+    RULE,
+    Block,
+    is_heading,
+    section_of,
+)
+from mnemo.extract.scanners.dates import DATE, WEEKDAY
+from mnemo.extract.scanners.references import ENTRY_NUMBER
+from mnemo.extract.scanners.releases import UNRELEASED, dated_releases, read_releases
 from mnemo.extract.scanners.sections import split_number
 from mnemo.model.text import nfc
 
@@ -22,29 +34,19 @@ LIST_MARKER = rb"<!--\s*mnemo:\s*frozen-list\s+(.*?)\s*-->"
 # Opens the item of a code block, which is compared exactly.
 CODE_ITEM = "```\n"
 
-_MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.?"
-_DATE = (
-    r"[0-9]{4}([-/.])[0-9]{1,2}\1[0-9]{1,2}(?![0-9])"
-    rf"|{_MONTH} [0-9]{{1,2}},? [0-9]{{4}}|[0-9]{{1,2}} {_MONTH},? [0-9]{{4}}"
-)
-_VERSION = (
-    r"\[?(?:[Vv]ersion\s+|[Vv]|(?=[0-9]+\.[0-9]|(?<=\[)[0-9]{1,3}\]|[0-9]{1,3} \([0-9]{4}-))"
-    r"((?>[0-9]+(?:\.[0-9]+)*(?:(?:[-+]|\.?[A-Za-z])(?:[\w.+-]*\w)?)?))(?!\w)"
-    r"(?!.*\b(?i:migration|upgrad(?:e|ing)) (?i:guide|notes)\Z)"
-)
-
 
 class LedgerLayout(NamedTuple):
     entries: list[Entry]
     # The indexes of the blocks that describe the past.
     past: set[int]
-    empty_changelog: Mark | None
+    unprotected: tuple[Unprotected, ...]
 
 
 class _Draft(NamedTuple):
     kind: str
     id: str
     blocks: list[int]
+    package: str = ""
 
 
 def is_changelog_title(heading: str, titles: Sequence[str]) -> bool:
@@ -56,16 +58,23 @@ def is_changelog_title(heading: str, titles: Sequence[str]) -> bool:
 
 
 def read_ledger(utf8: bytes, blocks: Sequence[Block], options: LedgerOptions) -> LedgerLayout:
-    drafts = list(_releases(blocks)) if options.releases else []
+    releases = read_releases(blocks) if options.releases else ()
+    drafts = [_Draft(RELEASE, each.version, each.blocks, each.package) for each in releases]
     released = {index for draft in drafts for index in draft.blocks}
-    empty = None
+    missed: list[tuple[str, Block]] = []
     for title, body in _changelogs(blocks, options.titles if options.prefix else ()):
         found = _entries(blocks, [index for index in body if index not in released], options.prefix)
         drafts += found
         beside = blocks[body.stop : body.stop + 1]
         misplaced = any(_opened(block, options.prefix, "") for block in beside)
-        if not found and (body or misplaced) and not options.releases:
-            empty = empty or Mark(title.text.strip(), *title.span(0, len(title)))
+        # A section that only points to the changelog has nothing to protect.
+        lists = any(blocks[index].opens_item or is_heading(blocks[index]) for index in body)
+        if not found and (lists or misplaced) and not options.releases:
+            missed.append(("changelog", title))
+        missed += (("entry", block) for block in _near_misses(blocks, found, body, released))
+    if options.releases:
+        drafts = drafts or [_Draft(RELEASE, e.version, e.blocks) for e in dated_releases(blocks)]
+        missed += (("release", block) for block in _missed_releases(blocks, drafts))
     logs = [body for _, body in _changelogs(blocks, options.log_titles)]
     taken = {index for draft in drafts for index in draft.blocks}
     for body in [range(len(blocks))] if options.log else logs:
@@ -73,7 +82,48 @@ def read_ledger(utf8: bytes, blocks: Sequence[Block], options: LedgerOptions) ->
     entries = [_entry(blocks, draft) for draft in drafts]
     if options.lists:
         entries += _frozen_lists(utf8, blocks)
-    return LedgerLayout(entries, {index for draft in drafts for index in draft.blocks}, empty)
+    unprotected = tuple(
+        Unprotected(kind, " ".join(block.text.split()[:3]), *block.span(0, len(block)))
+        for kind, block in missed[-1:]
+    )
+    past = {index for draft in drafts for index in draft.blocks}
+    return LedgerLayout(entries, past, unprotected)
+
+
+def _near_misses(
+    blocks: Sequence[Block], entries: list[_Draft], body: range, released: set[int]
+) -> Iterator[Block]:
+    """The bullets and headings that stand beside entries, and open with a number of some kind."""
+    owned = released.union(*(each.blocks for each in entries))
+    places = {(blocks[each.blocks[0]].level, blocks[each.blocks[0]].lists) for each in entries}
+    for block in (blocks[index] for index in body if index not in owned):
+        is_beside = (block.opens_item or is_heading(block)) and (block.level, block.lists) in places
+        if is_beside and re.search("[0-9]", block.text[:20]):
+            yield block
+
+
+def _missed_releases(blocks: Sequence[Block], releases: list[_Draft]) -> Iterator[Block]:
+    """With no release, any heading but the title. Otherwise one beside them, with a version."""
+    owned = {index for each in releases for index in each.blocks}
+    levels, covered = {blocks[each.blocks[0]].level for each in releases}, 0
+    for index, block in enumerate(blocks):
+        if is_heading(block) and index not in owned and index >= covered and block.text.strip():
+            below = section_of(blocks, index)
+            if re.match(UNRELEASED, block.text) or "unreleased" in block.text.lower():
+                covered = below.stop
+            elif releases:
+                has_version = re.search(r"[0-9]\.[0-9]+(?:\.[0-9]|\W*\Z)", block.text)
+                is_topic = re.search("(?i)migrat|upgrad", block.text)
+                if (
+                    block.level in levels
+                    and has_version
+                    and not is_topic
+                    and owned.isdisjoint(below)
+                ):
+                    yield block
+            elif index and any(blocks[each].opens_item for each in below):
+                yield block
+                return
 
 
 def frozen_decision(blocks: Sequence[Block], left_out: Sequence[Block]) -> Entry:
@@ -113,25 +163,11 @@ def _runs_on(line: str, following: str) -> bool:
     return bool(is_open or re.match(r"[a-z0-9(]", following))
 
 
-def _is_heading(block: Block) -> bool:
-    return block.kind == HEADING and not block.items and not block.quoted
-
-
-def _extent(blocks: Sequence[Block], heading: int) -> range:
-    """The blocks under a heading."""
-    end = heading + 1
-    while end < len(blocks):
-        if _is_heading(blocks[end]) and blocks[end].level <= blocks[heading].level:
-            break
-        end += 1
-    return range(heading + 1, end)
-
-
 def _changelogs(blocks: Sequence[Block], titles: Sequence[str]) -> Iterator[tuple[Block, range]]:
     covered = 0
     for index, block in enumerate(blocks if titles else ()):
-        if index >= covered and _is_heading(block) and is_changelog_title(block.text, titles):
-            body = _extent(blocks, index)
+        if index >= covered and is_heading(block) and is_changelog_title(block.text, titles):
+            body = section_of(blocks, index)
             covered = body.stop
             yield block, body
 
@@ -144,7 +180,7 @@ def _entries(blocks: Sequence[Block], body: Sequence[int], prefix: str) -> list[
         block = blocks[index]
         if bullet and block.items[:1] != blocks[bullet.blocks[0]].items:
             bullet = None
-        if _is_heading(block):
+        if is_heading(block):
             while headings and blocks[headings[-1].blocks[0]].level >= block.level:
                 headings.pop()
         draft = _opened(block, prefix, headings[-1].kind if headings else "")
@@ -163,39 +199,24 @@ def _entries(blocks: Sequence[Block], body: Sequence[int], prefix: str) -> list[
 def _opened(block: Block, prefix: str, within: str) -> _Draft | None:
     """The entry that `block` starts, given the kind of entry that it stands within."""
     is_bullet = block.kind == PARAGRAPH and block.opens_item and len(block.items) == 1
-    if block.hidden or block.footnote or not (is_bullet or _is_heading(block)):
+    if block.hidden or block.footnote or not (is_bullet or is_heading(block)):
         return None
     if is_bullet and within == NUMBERED:
         return None
     text = nfc(block.text).lstrip()
     bare = re.sub(r"^[^\w~<!]+", "", text)
-    if prefix and (match := entry_pattern(prefix).match(text) or entry_pattern(prefix).match(bare)):
+    if prefix and (match := _opening(prefix).match(text) or _opening(prefix).match(bare)):
         return _Draft(NUMBERED, prefix + match[1], [])
-    if (match := re.match(_DATE, bare)) and not within:
-        return _Draft(DATED, match[0], [])
+    if not within and (match := re.match(f"(?:Date: )?{WEEKDAY}?({DATE})", bare)):
+        return _Draft(DATED, match[1], [])
     return None
 
 
-def _releases(blocks: Sequence[Block]) -> Iterator[_Draft]:
-    current: _Draft | None = None
-    for index, block in enumerate(blocks):
-        if _is_heading(block):
-            version = None if block.hidden else re.match(_VERSION, block.text.strip())
-            if version:
-                current = _Draft(RELEASE, version[1], [])
-                yield current
-            elif current and _ends_release(block, blocks[current.blocks[0]]):
-                current = None
-        if current:
-            current.blocks.append(index)
-
-
-def _ends_release(heading: Block, release: Block) -> bool:
-    # Some generators put a patch release and its `Bug Fixes` at the same level.
-    category = r"(?i)\W*(?:⚠\W*)?(?:bug ?fixes|features|performance|reverts|breaking changes)"
-    if heading.level == release.level > 2 and re.match(category, heading.text):
-        return False
-    return heading.level <= release.level or bool(re.match(r"(?i)\W*unreleased", heading.text))
+@cache
+def _opening(prefix: str) -> re.Pattern[str]:
+    """Looser than a citation, since under a changelog's title `round #2` can mean nothing else."""
+    words = r"\s+".join(map(re.escape, prefix.rstrip(" -#").split(" ")))
+    return re.compile(rf"(?i:{words})(?:[\s#:._\u2010-\u2014-]|(?i:no\b))*({ENTRY_NUMBER})")
 
 
 def _entry(blocks: Sequence[Block], draft: _Draft) -> Entry:
@@ -215,7 +236,9 @@ def _entry(blocks: Sequence[Block], draft: _Draft) -> Entry:
     items, offsets = tuple(map(_item, counted)), tuple(block.start for block in counted)
     linked = tuple(" ".join(block.text.split()) for block in counted)
     linked = linked if any("[[" in item for item in linked) else ()
-    return Entry(draft.kind, draft.id, *span, items, offsets, "", footer, own[-1].end, linked)
+    return Entry(
+        draft.kind, draft.id, *span, items, offsets, draft.package, footer, own[-1].end, linked
+    )
 
 
 def _item(block: Block) -> str:

@@ -12,6 +12,8 @@ from mnemo.extract.passage import Passage
 from mnemo.model.refs import DECISION, ENTRY, LINKED, NAMED, NEAR, SECTION, Ref
 from mnemo.model.text import nfc
 
+# What word processors and models put in a hyphen's place.
+DASHES = "\u2010-\u2014\u2212"
 ENTRY_NUMBER = r"[0-9]++(?:\.[0-9]++)*+(?:-[0-9]++)?(?:[A-Za-z][a-z0-9]*+)?+(?![A-Za-z0-9_])"
 _WORD_START = r"(?<![A-Za-z0-9_])"
 _NUMERIC_ID = r"[0-9][A-Za-z0-9_]*+(?:[./-]{1,2}[A-Za-z0-9_]++)*+"
@@ -61,13 +63,27 @@ def scan(passage: Passage, syntax: Syntax, *, comment: bool) -> list[Ref]:
         found += _section_references(passage, syntax, comment)
     if syntax.entry_prefix.strip() and syntax.entry_prefix.split()[0] in text:
         found += _entry_references(passage, syntax.entry_prefix)
-    if syntax.decision_prefix and syntax.decision_prefix in text:
+    if any(each in text for each in spellings(syntax.decision_prefix)):
         found += _decision_references(passage, syntax.decision_prefix)
-    if any(prefix in text for prefix in syntax.series):
+    if any(each in text for prefix in syntax.series for each in spellings(prefix)):
         from mnemo.extract.scanners.members import cited_members
 
         found += cited_members(passage, syntax.series)
     return found
+
+
+@cache
+def spellings(prefix: str) -> tuple[str, ...]:
+    """In another case, a prefix of one or two letters would be found everywhere."""
+    others = (prefix.lower(), prefix.capitalize(), prefix.upper()) if len(prefix) > 2 else ()
+    return tuple(dict.fromkeys((prefix, *others))) if prefix else ()
+
+
+def is_part_of_a_name(text: str, start: int, end: int) -> bool:
+    """As `adr-7` is of `docs/adr-7-gas` and of `adr_7_test`."""
+    return bool(re.search(r"[/#.@-]\Z", text[max(0, start - 1) : start])) or bool(
+        re.match(r"[-_/.]\w|\(", text[end : end + 2])
+    )
 
 
 @cache
@@ -108,7 +124,9 @@ def _entry_references(passage: Passage, prefix: str) -> Iterator[Ref]:
 def _decision_references(passage: Passage, prefix: str) -> Iterator[Ref]:
     # Not a date, a version or a file name.
     number = r"([0-9]{1,9}+[a-z]?+)(?![A-Za-z0-9_%]|\.[0-9]|\.md\b|-[0-9]{2}-[0-9])"
-    first = re.compile(rf"(?<![A-Za-z0-9_])(?<!\.\./){re.escape(prefix)}(s?)(?:-\s*|\s*#?){number}")
+    named = "|".join(map(re.escape, spellings(prefix)))
+    gap = rf"(?:-\s*|[_{DASHES}]|\s*#?)"
+    first = re.compile(rf"(?<![A-Za-z0-9_])(?<!\.\./)(?:{named})(s?){gap}{number}")
     further = re.compile(_JOINER + number)
     prose = passage.prose
     for match in first.finditer(prose):
@@ -120,6 +138,11 @@ def _decision_references(passage: Passage, prefix: str) -> Iterator[Ref]:
         written, listed = match[2], bool(match[1])
         if _has_own_address(passage, match.end(), written):
             continue
+        if not match[0].startswith(prefix):
+            # `adr 7` may be an address, and `adr1` a variable.
+            is_loose = re.search(r"[a-z]\s*\Z", prose[match.start() : match.start(2)])
+            if (is_loose and written[0] != "0") or is_part_of_a_name(prose, *match.span()):
+                continue
         qualifier = _Qualifier(link.destination, LINKED) if link else _Qualifier()
         yield Ref(DECISION, decision_id(written), *passage.span(*match.span()), *qualifier)
         # `ADR 0040/0082` goes on; `ADR 7, 3 retries` does not.
@@ -266,9 +289,9 @@ def _standard_before(syntax: Syntax) -> re.Pattern[str]:
 
 def _standard(syntax: Syntax) -> str:
     # Without `[decisions]` an ADR is just another outside document.
-    bodies = f"{_STANDARD_BODIES}|ADR|{re.escape(syntax.decision_prefix or 'ADR')}"
+    bodies = f"{_STANDARD_BODIES}|ADR|(?i:{re.escape(syntax.decision_prefix or 'ADR')})"
     forms = [
-        rf"(?:{bodies})[\s#-]*(?:[A-Z]\.?)?[0-9]{_EDITION}",
+        rf"(?:{bodies})[\s#_{DASHES}-]*(?:[A-Z]\.?)?[0-9]{_EDITION}",
         rf"[A-Z]{{2,}}[ -]?[0-9]{{3}}{_EDITION}",
         _NAMED_STANDARDS,
         *(rf"{re.escape(word)}(?:[\s-]*v?[0-9]{_EDITION})?" for word in syntax.external_prefixes),

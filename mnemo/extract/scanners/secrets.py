@@ -99,6 +99,14 @@ def without_secrets(utf8: bytes) -> tuple[bytes, tuple[Mark, ...]]:
     return masked(utf8, secrets, b"x"), secrets
 
 
+def may_hold_secret(utf8: bytes) -> bool:
+    """It errs towards yes, and spares loading the token formats."""
+    words = (word for word in re.findall(rb"[\w-]{20,}+", utf8) if _may_be_token(word))
+    if any(re.search(rb"[0-9]|[A-Z]{12}", word) for word in words):
+        return True
+    return any(chain(_private_keys(utf8), _passwords(utf8)))
+
+
 def redacted(text: str) -> str:
     utf8 = text.encode(errors="surrogatepass")
     return masked(utf8, find_secrets(utf8)).decode(errors="surrogatepass")

@@ -4,62 +4,57 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, takewhile
 
-from mnemo.extract.facts import ACTIVE, REMOVED, SUPERSEDED, FrontMatter, Mark, Status
+from mnemo.extract.facts import ACTIVE, SUPERSEDED, FrontMatter, Mark, Status
 from mnemo.extract.formats.markdown.blocks import CODE, HEADING, PARAGRAPH, ROW, Block
 from mnemo.extract.formats.markdown.frontmatter import front_matter_span
-from mnemo.extract.scanners.references import decision_id
+from mnemo.extract.scanners.references import DASHES, decision_id
+from mnemo.extract.scanners.status_words import (
+    ONLY_A_PART,
+    SUPERSEDED_WORD,
+    Said,
+    is_known,
+    latest,
+    state_of,
+    steps,
+)
 from mnemo.model.refs import DECISION, IN_STATUS, LINK, Ref
 
-_LABEL = r"(?im)(?:^[^\w\n]{0,4}|(?<=\s[·•]\s))status[ \t]*[:：|][\s|]*"
-_PARTLY = r"(?:in part|partly|partially|\(?in part|\(?partial)"
-_SUPERSEDED = rf"(?:fully |entirely )?(?:super[sc]eded|replaced by)\b(?!,? {_PARTLY})"
-_REMOVED = rf"(?:retired|moot|removed|withdrawn)\b(?! {_PARTLY})"
-_SUPERSEDED_BY = r"(?i)\W{0,4}super[sc]eded[ -]by\b"
-_SUPERSEDES_LINE = r"(?im)^\W{0,4}supersedes\b"
-_ONLY_A_PART = (
-    r"(?i)\A\W*(?:s\b|for\b|on\b|where\b|in\b)|§|\b(?:part\w*|only|section|except|clause)\b"
+_NAME = r"(?:(?:current|decision|adr|record) )?status"
+_LABEL = (
+    rf"(?im)(?:^[^\w\n]{{0,4}}|(?<=\s[·•|—–]\s)|(?<=[0-9][,;.]\s))(?:{_NAME}|state(?=:))"
+    r"[ \t]*(?:[:：|=]|[-–—](?=\s))[\s|]*"
 )
+_NEXT_LABEL = r"(?:\n| \| )(?!Super[sc]eded.[Bb]y)[A-Z][A-Za-z_ -][\w -]{0,19}:"
+_TITLE = rf"(?i)[\W\d]*{_NAME}(?: history| log)?\W*"
+_SUPERSEDED_BY = rf"(?i)\W{{0,4}}(?:this \w+ (?:is|was|has been) )?{SUPERSEDED_WORD}[ _-]by\b"
+_SUPERSEDES_LINE = r"(?im)^\W{0,4}supersedes\b"
 # How a template's field is left blank.
 _NOTHING = r"(?i)[\W_]*+(?:\Z|(?:none|nothing|n/?a|nil|null|no|false|tb[ad]|not applicable)\b)"
-_KNOWN_WORD = (
-    r"accept|activ|adopt|amend|approv|current|decided|deprecat|done|draft|final|implement|part"
-    r"|propos|reject|replac|super[sc]ed"
-)
 _STATUS_REMARK = r"(?i)\W*(?:super[sc]ede|amend|accept|deprecat|propos|replac|retir|clarif)"
 _LINK = r"\[([^\[\]]*+)\]\(([^)\s]{0,1000}+)\)"
 _FILE_NAME = rb"\[[^\[\]\n]*+\]\(([\w./-]++(?<=\.md))\)|(?<![\w./:-])([\w./-]++(?<=\.md))"
 _SUCCESSOR = (
-    rb"(?i)(?:by:?[\s\"'\[-]*|[A-Z]{2}[ -]?|(?:,|and|/) ?)([0-9]{1,9}+[a-z]?+)(?!\w|[.-]\w)"
+    rb"(?i)(?:by:?[\s\"'\[-]*|[A-Z]{2}(?:[ _-]|\xe2\x80[\x90-\x94])?|(?:,|and|/) ?)"
+    rb"([0-9]{1,9}+[a-z]?+)(?!\w|[.-]\w)"
 )
+
+# A table further down is about something else, such as the options.
+_OPENING_BLOCKS = 6
 
 # A block, and the characters in it that state a status.
 _Statement = tuple[Block, int, int]
 
 
-def state_of(text: str) -> tuple[str, str]:
-    """The state that a status's leading phrase gives, and the phrase's first word."""
-    text = re.sub(r"~~.*?~~", "", text)
-    phrase = " ".join(re.sub(r"^[\W_]+", "", text).lower().replace("-", " ").split())
-    word = re.split(r"\W", phrase, maxsplit=1)[0]
-    if re.match(_SUPERSEDED, phrase):
-        return SUPERSEDED, word
-    return (REMOVED if re.match(_REMOVED, phrase) else ACTIVE), word
-
-
 def labelled_status(block: Block) -> tuple[int, int] | None:
     """Where the text after a `Status:` label stands in the block."""
     label = re.search(_LABEL, block.text) if block.kind != CODE else None
-    if label is None or (block.kind == ROW and _is_column_title(block, label.end())):
+    if label is None and block.bold and re.fullmatch(_NAME, block.text[: block.bold], re.I):
+        label = re.match(rf"(?i){_NAME}\s*", block.text)
+    if label is None or (block.kind == ROW and "|" in block.text[label.end() :].strip(" |")):
         return None
     # A wrapped status runs on until the next `Label:` line.
-    following = re.compile(r"\n(?!Super[sc]eded.[Bb]y)[A-Z][\w -]{1,20}:").search(
-        block.text, label.end()
-    )
+    following = re.compile(_NEXT_LABEL).search(block.text, label.end())
     return label.end(), following.start() if following else len(block)
-
-
-def _is_column_title(row: Block, after: int) -> bool:
-    return row.text[after:].strip(" |").count("|") > 0
 
 
 def section_status(block: Block) -> Status | None:
@@ -94,19 +89,21 @@ def decision_status(
 ) -> tuple[Status, list[Block]]:
     """A decision's status, and the blocks that state it."""
     statements = list(_statements(blocks))
-    banners = [b for b in blocks if b.kind != CODE and re.match(_SUPERSEDED_BY, b.text)]
+    said_so = (b for b in blocks if b.kind != CODE and re.match(_SUPERSEDED_BY, b.text))
+    banners = [block for block in said_so if not block.text.startswith(("[ ]", "☐"))]
     filled = [
         b for b in banners if not re.match(_NOTHING, re.sub(_SUPERSEDED_BY, "", b.text, count=1))
     ]
     status, sources = Status(), []
-    fields = (front.field(key) for key in ("status", "Status", "STATUS") if front)
+    fields = (front.field(key) for key in ("status", "Status", "STATUS", "state") if front)
     if field := next((each for each in fields if each and each.values), None):
-        status = Status(*state_of(field.values[0]), start=field.start, end=field.end)
-        sources.append(field.values[0])
+        sources.append(" → ".join(field.values))
+        status = Status(*state_of(sources[0]), start=field.start, end=field.end)
     elif statements:
-        block, start, end = statements[0]
+        (block, start, end), said = _current(statements)
+        start += said.start * bool(said.word)
         first, last = block.span(start, end)
-        status = Status(*state_of(block.text[start:end]), start=first, end=last)
+        status = Status(said.state, said.word, start=first, end=last)
         sources.append(_with_links(block, start, end))
         is_partly = re.match(r"super[sc]eded|amend|part", status.phrase)
         # adr-tools leaves "Accepted" in place in some versions, and adds a line below it.
@@ -121,7 +118,13 @@ def decision_status(
         sources += declared + [_with_links(block, 0, len(block)) for block in filled]
         status = _with_successors(status, sources, prefix)
     status = status._replace(supersedes=tuple(_predecessors(blocks, statements, front, prefix)))
-    remarks = [block for block, _, _ in statements[1:] if re.match(_STATUS_REMARK, block.text)]
+    remarks = [
+        block
+        for block, start, end in statements[1:]
+        if re.match(_STATUS_REMARK, block.text)
+        or block.text[:3] == "[ ]"
+        or _next_steps(block, start, end)
+    ]
     return status, [block for block, _, _ in statements[:1]] + remarks + banners
 
 
@@ -140,33 +143,83 @@ def _predecessors(
     one = rf"\W{{0,2}}(?:{re.escape(prefix)}[\s#-]*)?([0-9]{{1,9}}[a-z]?)\b(?![.-][0-9])\W{{0,2}}?"
     for text, start in sorted(said):
         claim = re.search(rf"(?i)(?<!ly )\bsupersedes\b[ :|]*((?:{one}(?:,? and |, )?)+)(.*)", text)
-        if claim and not re.search(_ONLY_A_PART, claim[claim.lastindex or 0]):
+        if claim and not re.search(ONLY_A_PART, claim[claim.lastindex or 0]):
             yield from (Mark(decision_id(n), start, start) for n in re.findall(one, claim[1]))
 
 
 def _statements(blocks: Sequence[Block]) -> list[_Statement]:
-    """The first `Status:` line or `Status` section. One in words that no status has gives way."""
-    found = list(filter(None, islice(_candidates(blocks), 2)))
-    return next(filter(_is_known, found), found[0] if found else [])
+    """The first `Status:` line, column or section. One in words that no status has gives way."""
+    found = list(filter(None, islice(_candidates(blocks), 3)))
+    known = (each for each in found if is_known((said := _current(each)[1]).state, said.word))
+    return next(known, found[0] if found else [])
 
 
-def _is_known(statements: list[_Statement]) -> bool:
-    block, start, end = statements[0]
-    state, word = state_of(block.text[start:end])
-    return state != ACTIVE or bool(re.match(_KNOWN_WORD, word))
+def _current(statements: list[_Statement]) -> tuple[_Statement, Said]:
+    """A list or a table may give a record's history, or the choices with one of them ticked."""
+    history: dict[Said, _Statement] = {}
+    for statement in statements:
+        block, start, end = statement
+        found = _next_steps(*statement) if history else steps(block.text[start:end])
+        history |= {said: statement for said in found if said not in history}
+    said = latest(list(history))
+    return history.get(said, statements[0]), said
+
+
+def _next_steps(block: Block, start: int, end: int) -> tuple[Said, ...]:
+    found = steps(block.text[start:end])
+    if not found or not is_known(found[0].state, found[0].word):
+        return ()
+    first, rest = found[0], block.text[start + found[0].start : end]
+    is_marked = first.day or block.kind == ROW or re.match(r"\[x\]|[☑☒✅]", block.text)
+    if first.state == ACTIVE:
+        return found if first.is_bare and (is_marked or block.opens_item) else ()
+    is_partial = re.search(r"§|\bpart|\bfor\b|\bsection|\bonly\b", rest)
+    return (
+        found
+        if is_marked and not is_partial and (first.is_bare or first.state == SUPERSEDED)
+        else ()
+    )
 
 
 def _candidates(blocks: Sequence[Block]) -> Iterator[list[_Statement]]:
     for index, block in enumerate(blocks):
-        if block.kind == HEADING and re.fullmatch(r"(?i)[\W\d]*status\W*", block.text):
-            body = takewhile(lambda each: each.kind != HEADING, blocks[index + 1 :])
+        if block.kind == HEADING and re.fullmatch(_TITLE, block.text):
+            body = list(takewhile(lambda each: each.kind != HEADING, blocks[index + 1 :]))
+            yield _column(body)
             yield [(b, *(labelled_status(b) or (0, len(b)))) for b in body if b.text.strip()]
             return
-        if (span := labelled_status(block)) and span[0] < span[1]:
+        if "tatus" not in block.text and not re.search("TATUS|State:", block.text):
+            continue
+        span = labelled_status(block)
+        if span and span[0] < span[1]:
             yield [(block, *span)]
-        elif span and block.kind == PARAGRAPH:
-            below = (b for b in blocks[index + 1 : index + 2] if b.kind == PARAGRAPH and len(b))
-            yield from ([(each, 0, len(each))] for each in below)
+        elif block.kind == PARAGRAPH and (span or re.fullmatch(_TITLE, block.text)):
+            below = [b for b in blocks[index + 1 : index + 2] if b.kind == PARAGRAPH and len(b)]
+            if below and below[0].lists != block.lists:
+                below = [b for b in blocks[index + 1 : index + 12] if b.lists == below[0].lists]
+            yield [(each, 0, len(each)) for each in below if len(each)]
+        if (
+            block.kind == ROW
+            and index < _OPENING_BLOCKS
+            and not (index and blocks[index - 1].kind == ROW)
+        ):
+            yield _column(blocks[index:])
+
+
+def _column(blocks: Sequence[Block]) -> list[_Statement]:
+    """The cells below the title `Status`, in a table about this record alone."""
+    rows = list(takewhile(lambda each: each.kind == ROW, blocks))
+    titles = [cell.strip() for cell in rows[0].text.split("|")] if rows else []
+    at = next((i for i, title in enumerate(titles) if re.fullmatch(_TITLE, title)), None)
+    is_history = any(re.fullmatch(r"(?i)date|when", title) for title in titles[:2])
+    if at is None or (len(rows) > 2 and not is_history):
+        return []
+    cells = (
+        (row, cell)
+        for row in rows[1:]
+        for cell in islice(re.finditer(r"(?:\A|(?<=\|)) *([^|]*?) *\|", row.text), at, at + 1)
+    )
+    return [(row, *cell.span(1)) for row, cell in cells if cell[1]]
 
 
 def _with_links(block: Block, start: int, end: int) -> str:
@@ -187,8 +240,10 @@ def _with_successors(status: Status, sources: list[str], prefix: str) -> Status:
         source = re.split(r"\(was\b|\bsupersedes\b", source, flags=re.IGNORECASE)[0]
         links += [match[2] for match in re.finditer(_LINK, source)]
         rest = re.sub(rf"{_LINK}|\d{{4}}-\d\d-\d\d|§\s?[\d.]+|\d+\.[\d.]+\d", " ", source)
+        rest = re.sub(f"[{DASHES}](?=[0-9])|_", "-", rest)
         lead = (
-            rf"(?:(?:{re.escape(prefix)}|decision|record)s?[\s#-]*|(?:\bby[:-]?|→|->)\s*#?|\A\W*"
+            rf"(?:(?:{re.escape(prefix)}|decision|record)s?[\s#-]*"
+            r"|(?:\b(?:by|with|favou?r of)[:-]?|→|->)\s*#?|\A\W*"
             r"|\[\[|\A\W*super[sc]eded\s*[:(—–-]\s*|(?:,|\band|\bsee|/)\s*(?=0))"
         )
         numbers += re.findall(rf"(?i){lead}([0-9]{{1,9}}[a-z]?)\b", rest)

@@ -17,7 +17,7 @@ _PAST = re.compile(
 )
 _INVENTED = re.compile(
     rb"(?i)\b(?:e\.g\b|(?:for )?example|such as|like|creat\w+|add|new|writ\w+|generat\w+|sav\w+|if"
-    rb"|outputs?|not?|never|don't|will|optional\w*|planned|mkdir|touch)\b|> "
+    rb"|outputs?|not?|never|don't|will|optional\w*|planned|mkdir|touch|added|ensure)\b|> |\|\|"
 )
 _PAST_HEADING = re.compile(
     rb"(?i)\b(?:change ?log|history|release notes|migrat\w+ (?:from|guide|notes)|upgrading"

@@ -88,6 +88,6 @@ def _was_right(change: Change, path: str, ref: Ref, was: Target) -> bool:
     written = paths.name(LineNumbers().subject(change.before, ref))
     then = when_written(change.before.snapshot, change.old_path(path), written)
     if then is None or not then.is_file(was.path):
-        return True
+        return then is None
     moves = line_moves(normalise(then.read(was.path)) or b"", source)
     return all(moves.get(number) == number for number in numbers)

@@ -9,8 +9,12 @@ from mnemo.model import paths
 _MANY_PATTERNS = 4
 
 
-def source_paths(files: list[str]) -> list[str]:
+def source_paths(files: list[str], more_suffixes: set[str]) -> list[str]:
     """Whole folders where they are mostly code, since other files are scanned as plain text."""
+
+    def is_source(path: str) -> bool:
+        return is_code(path) or f".{_suffix(path)}" in more_suffixes
+
     folders = defaultdict(list)
     for path in files:
         if not path.startswith(".") and not doc_format(path):
@@ -18,9 +22,9 @@ def source_paths(files: list[str]) -> list[str]:
     # Each pattern, with the suffixes of the files that it takes in; empty for what is not code.
     found: dict[str, set[str]] = {}
     for folder, members in folders.items():
-        code = [path for path in members if is_code(path)]
+        code = [path for path in members if is_source(path)]
         if folder and len(code) * 2 >= len(members):
-            found[f"{folder}/"] = {_suffix(path) if is_code(path) else "" for path in members}
+            found[f"{folder}/"] = {_suffix(path) if is_source(path) else "" for path in members}
         else:
             for suffix in filter(None, set(map(_suffix, code))):
                 found[f"{folder}/**/*.{suffix}" if folder else f"*.{suffix}"] = {suffix}

@@ -1,17 +1,20 @@
 """Finding out which conventions a repository already follows."""
 
+import os
 import re
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
 from mnemo.config.patterns import Patterns
 from mnemo.config.schema import DEFAULT_STORE, SeriesRow, SiteRow
-from mnemo.extract.facts import LedgerOptions
-from mnemo.extract.formats import doc_format
+from mnemo.extract.document import blocks_of
+from mnemo.extract.facts import DocOptions, LedgerOptions
+from mnemo.extract.formats import MARKDOWN, UNREAD_FORMATS, doc_format
 from mnemo.extract.formats.markdown.blocks import HEADING, read_blocks
 from mnemo.extract.formats.source.languages import is_code
 from mnemo.extract.scanners.ledger import is_changelog_title, read_ledger
 from mnemo.extract.scanners.references import decision_id
+from mnemo.extract.scanners.releases import read_releases
 from mnemo.index.decisions import DECISION_FOLDER, is_date
 from mnemo.index.scope import decision_number
 from mnemo.index.workspace import Workspace
@@ -21,7 +24,12 @@ from mnemo.setup.init.series import find_series
 from mnemo.setup.init.sites import infer_sites
 from mnemo.setup.init.sources import source_paths
 
-_RELEASE_FILE = re.compile(r"(?i)change[-_]?log|changes|history|news|release[-_]?notes|releases")
+_RELEASE_FILE = re.compile(
+    r"(?i)(?:change[-_]?log|changes|history|news|release[-_]?notes|releases)"
+    r"(?:[-_]v?[0-9][0-9x.]*)?(?:\.(?:mdx?|markdown|mdown|mkd|rst|txt))?"
+)
+_CITING_COMMENT = rb"(?m)(?://|#|--|;|%|/\*|\(\*|^\s*[*!'])[^\n]{0,200}\bADR[-_ ]?[0-9]"
+_NO_SOURCE = r"txt|log|csv|tsv|patch|diff|snap|lock|svg|json\w?|map|golden|out|html?"
 # Their sections are numbered, but a bare § never means them.
 _BOILERPLATE = re.compile(r"(?i)conduct|licen[sc]e|contributing|security|governance|terms|privacy")
 _LOG_TITLES = ("Changelog", "Change log", "Change history", "Revision history", "Decision log")
@@ -61,7 +69,8 @@ def survey(workspace: Workspace, root: str) -> Survey:
     files = [path for path in everything if not excluded.matches(path)]
     texts = {path: workspace.text(paths.child(root, path)) for path in files if doc_format(path)}
     decisions, others = _decision_folders(texts)
-    releases = [path for path, text in texts.items() if _is_release_notes(path, text)]
+    named = (path for path in files if _RELEASE_FILE.fullmatch(paths.name(path)))
+    releases = [p for p in named if _is_release_notes(p, workspace.text(paths.child(root, p)))]
     titles, prefix = _ledger_style({p: t for p, t in texts.items() if p not in releases})
     sources = (workspace.text(paths.child(root, path)) for path in files if is_code(path))
     on_gitlab = ".gitlab-ci.yml" in files and not any(path.startswith(".github/") for path in files)
@@ -74,7 +83,7 @@ def survey(workspace: Workspace, root: str) -> Survey:
         releases,
         decisions,
         others,
-        source_paths(files),
+        source_paths(files, _citing_suffixes(workspace, root, files) if decisions else set()),
         _digest_folders(texts),
         "gitlab" if on_gitlab else "github",
         [
@@ -115,12 +124,22 @@ def _decision_folders(texts: dict[str, bytes]) -> tuple[list[str], list[str]]:
 
 
 def _is_release_notes(path: str, text: bytes) -> bool:
-    if not _RELEASE_FILE.fullmatch(paths.stem(path)):
-        return False
+    blocks = blocks_of(text, DocOptions(doc_format(path) or MARKDOWN))
     unreleased = re.search(rb"(?mi)^#+ \[?unreleased", text)
-    return bool(
-        unreleased or read_ledger(text, read_blocks(text), LedgerOptions(releases=True)).entries
-    )
+    return bool(unreleased) or any(read_releases(blocks))
+
+
+def _citing_suffixes(workspace: Workspace, root: str, files: list[str]) -> set[str]:
+    """Those of the languages that are not known as code, and whose comments cite decisions."""
+    found = set()
+    for path in files:
+        suffix = os.path.splitext(path)[1]
+        is_other = is_code(path) or doc_format(path) or suffix in UNREAD_FORMATS
+        if suffix and not is_other and not re.fullmatch(_NO_SOURCE, suffix[1:]):
+            text = workspace.text(paths.child(root, path)) if suffix not in found else b""
+            if b"ADR" in text and path[0] != "." and re.search(_CITING_COMMENT, text):
+                found.add(suffix)
+    return found
 
 
 def _ledger_style(texts: dict[str, bytes]) -> tuple[list[str], str]:

@@ -1,5 +1,6 @@
 """A doc as a flat list of blocks, each with its rendered text and its place in the lists."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from mnemo.extract.formats.markdown import html, parser
@@ -43,6 +44,20 @@ def read_blocks(utf8: bytes) -> list[Block]:
         kind, value = _unwrap(event)
         reader.feed(kind, value, span["start"], span["end"])
     return reader.blocks
+
+
+def is_heading(block: Block) -> bool:
+    return block.kind == HEADING and not block.items and not block.quoted
+
+
+def section_of(blocks: Sequence[Block], heading: int) -> range:
+    """The blocks under a heading."""
+    end = heading + 1
+    while end < len(blocks):
+        if is_heading(blocks[end]) and blocks[end].level <= blocks[heading].level:
+            break
+        end += 1
+    return range(heading + 1, end)
 
 
 def _unwrap(value: Any) -> tuple[str, Any]:

@@ -15,7 +15,7 @@ from mnemo.extract.formats.source.comments import Span, comments_at
 from mnemo.extract.mentions import words_in
 from mnemo.extract.passage import Passage
 from mnemo.extract.scanners import waivers
-from mnemo.extract.scanners.references import decision_id, scan
+from mnemo.extract.scanners.references import decision_id, scan, spellings
 from mnemo.model.refs import COMMENT_LINK, DECISION, FROM_ROOT, LABEL, Ref
 from mnemo.model.text import nfc, normalise
 
@@ -72,9 +72,9 @@ def _probes(syntax: Syntax) -> list[tuple[bytes, re.Pattern[bytes]]]:
     probes = [("§", ""), (".md", r"x?[#)]"), (".markdown#", ""), (":doc:`", ""), (":ref:`", "")]
     if words := syntax.entry_prefix.split():
         probes.append((words[0], r"[^A-Za-z0-9]*[0-9]" if len(words) == 1 else ""))
-    if syntax.decision_prefix:
-        probes.append((syntax.decision_prefix, r"s?[^A-Za-z0-9]*[0-9]"))
-    probes += ((prefix, r"[^A-Za-z0-9]{1,3}[0-9]") for prefix in syntax.series)
+    probes += ((each, r"s?[^A-Za-z0-9]*[0-9]") for each in spellings(syntax.decision_prefix))
+    for prefix in syntax.series:
+        probes += ((each, r"[^A-Za-z0-9]{1,3}[0-9]") for each in spellings(prefix))
     return [(word.encode(), re.compile((re.escape(word) + rest).encode())) for word, rest in probes]
 
 

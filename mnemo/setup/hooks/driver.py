@@ -6,7 +6,7 @@ import re
 from mnemo.edit.textfile import rewritten, text_of
 from mnemo.edit.transaction import transaction
 from mnemo.engine.gate import Gate
-from mnemo.setup.hooks import own_python
+from mnemo.setup.hooks.local import own_python
 
 # Where a driver cannot run, git would keep our side without a word.
 _DRIVER = (
@@ -33,6 +33,11 @@ def install_driver(gate: Gate) -> str | None:
         draft.write(path, rewritten(draft.read(path), text + gap + missing, path))
         draft.apply()
     return os.path.join(gate.top, path)
+
+
+def uninstall_driver(gate: Gate) -> bool:
+    """The attributes stay, since other clones use them. Without a driver, git merges the text."""
+    return gate.git.git.ask("config", "--local", "--remove-section", "merge.mnemo") is not None
 
 
 def _pattern(path: str) -> str:

@@ -1,0 +1,17 @@
+"""Dates, as people write them at the start of a line."""
+
+_MONTH = (
+    r"(?i:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?"
+    r"|Sep(?:t|tember)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)\.?"
+)
+_DAY = r"[0-9]{1,2}(?:st|nd|rd|th)?"
+_YEAR = r"(?:19|20)[0-9]{2}"
+ISO_DATE = r"[0-9]{4}-[0-9]{2}-[0-9]{2}"
+WEEKDAY = r"(?i:(?:Mon|Tues?|Wed(?:nes)?|Thu(?:rs?)?|Fri|Sat(?:ur)?|Sun)(?:day)?\.?,? )"
+DATE = (
+    r"(?:[0-9]{4}(?:-[0-9]{1,2}-|/[0-9]{1,2}/|\.[0-9]{1,2}\.)[0-9]{1,2}"
+    rf"|[0-9]{{1,2}}[-/.][0-9]{{1,2}}[-/.]{_YEAR}|[0-9]{{1,2}}/[0-9]{{1,2}}/[0-9]{{2}}"
+    rf"|{_MONTH} {_DAY},? [0-9]{{4}}|{_DAY}\.?(?: of)?[ -]{_MONTH},?[ -][0-9]{{4}}"
+    rf"|{_YEAR}[ -]{_MONTH}[ -]{_DAY}|{_YEAR}(?:0[1-9]|1[0-2])[0-3][0-9]"
+    rf"|{_YEAR} ?[年년] ?[0-9]{{1,2}} ?[月월] ?[0-9]{{1,2}} ?[日일])(?![0-9])"
+)

@@ -1,0 +1,1 @@
+"""Making git run mnemo, and telling whether it will."""

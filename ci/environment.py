@@ -10,7 +10,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / ".venv"
 BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
-TEST_EXTRAS = ("dev", "languages", "mcp")
+TEST_EXTRAS = ("dev", "languages", "lsp", "mcp")
 
 
 def prepare(*extras: str) -> dict[str, str]:

@@ -7,7 +7,7 @@ from typing import Any
 
 from mnemo.edit.transaction import finish_interrupted
 from mnemo.engine.gate import Gate
-from mnemo.engine.ranges import range_question, since_fork
+from mnemo.engine.ranges import range_question, since_fork, worktree_question
 from mnemo.model.errors import MnemoError
 from mnemo.model.findings import Receipt, Report
 from mnemo.model.wording import did_you_mean
@@ -29,11 +29,17 @@ def check(
     *,
     base: str | None = None,
     head: str = "HEAD",
+    worktree: bool = False,
     all_findings: bool = False,
     cache: bool = True,
 ) -> Report:
-    """Judge the staged change or, with `base`, what `head` did since it left `base`."""
+    """Judge the staged change or, with `base`, what `head` did since it left `base`.
+
+    With `worktree`, the files on disk take the place of the index or of `head`.
+    """
     with opened(workspace, cache=cache) as gate:
+        if worktree:
+            return gate.report(worktree_question(gate, base, everything=all_findings))
         if base is None:
             return gate.report(gate.staged(everything=all_findings))
         commits = since_fork(gate.git, base, head)

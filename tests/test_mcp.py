@@ -41,6 +41,8 @@ CALLS = {
     "style_check": {"doc": "SPEC.md", "severity": "t3"},
     "explain": {"rule": "frozen-ledger"},
     "graph": {"diff": "HEAD"},
+    "query": {"name": "src/reed.rs"},
+    "fix": {},
     "check": {},
     "validate_workspace": {},
 }
@@ -51,6 +53,7 @@ READ_ONLY = {
     "verify_generated",
     "list_sections",
     "query_section",
+    "query",
     "style_check",
     "explain",
     "graph",
@@ -86,9 +89,13 @@ def test_every_tool_and_resource(code):
         )
 
     tools, results, pages = converse(code.root, conversation)
-    assert {tool.name for tool in tools} == {*CALLS, *VAULT_TOOLS} and all(
-        tool.description for tool in tools
-    )
+    assert {tool.name for tool in tools} == {
+        *CALLS,
+        *VAULT_TOOLS,
+        "move",
+        "renumber_decision",
+        "supersede",
+    } and all(tool.description for tool in tools)
     assert {tool.name for tool in tools if tool.annotations.read_only_hint} == READ_ONLY
     schema = next(tool.input_schema for tool in tools if tool.name == "set_section_inputs")
     assert (schema["required"], schema["properties"]["bullets"]["type"]) == (
@@ -193,3 +200,58 @@ def test_an_unknown_argument_is_refused(docs):
 def test_a_missing_extra_names_its_install_command(repo, monkeypatch):
     monkeypatch.setattr("mnemo.cli.serving.find_spec", lambda _: None)
     assert "pip install '.[mcp]'" in repo.fails(2, "mcp")
+
+
+def test_an_agent_checks_and_repairs_its_own_edits(adrs):
+    adrs.commit({"README.md": "[a](adr/0001-linen.md) [b](b.md)\n", "b.md": "# B\n"}).move(
+        "b.md", "c.md"
+    )
+
+    async def conversation(client):
+        async def call(name, **arguments):
+            return (await client.call_tool(name, arguments)).structured_content
+
+        assert "`worktree`" in (await call("check"))["notices"][0]
+        assert not (await call("check", worktree=True))["passed"]
+        assert "+[a](adr/0001-linen.md) [b](c.md)" in (await call("fix"))["diff"]
+        assert (await call("fix", apply=True))["files"] == ["README.md"]
+        assert (await call("move", old="README.md", new="docs/"))["path"] == "docs/README.md"
+        assert (await client.call_tool("move", {"old": "adr", "new": "../out"})).is_error
+        assert (await call("renumber_decision", path="adr/0002-wool.md", number="5"))[
+            "rewritten"
+        ] == 1
+        assert (await call("supersede", old="1", new="5", annotate=True))["citations"]
+        return await call("check", worktree=True)
+
+    assert converse(adrs.root, conversation)["findings"] == []
+
+
+def test_long_answers_come_in_pages(docs):
+    docs.commit(
+        {
+            f"docs/{n}.md": f"## {n}. É\n\n[a][b] [x](no-{n}.md)\n\n{'Wörd. ' * 20_000 * (n == 77)}"
+            for n in range(200)
+        }
+    )
+
+    async def conversation(client):
+        async def pages(name, **arguments):
+            found = []
+            while not found or "more" in found[-1].get("page", ()):
+                result = await client.call_tool(name, arguments | {"page": len(found) + 1})
+                assert len(result.content[0].text) < 40_000
+                found.append(result.structured_content)
+            return found, (await client.call_tool(name, arguments | {"page": 0})).structured_content
+
+        found, whole = await pages("validate_workspace")
+        assert [f for page in found for f in page["findings"]] == whole["findings"]
+        assert {each["severity"] for each in found[0]["findings"]} == {"reject"}
+        assert found[0]["rules"] == {"broken-link": 200, "undefined-label": 200}
+        (only,), _ = await pages("validate_workspace", path="docs/7.md", rule="undefined-label")
+        assert (len(only["findings"]), only["passed"]) == (1, False)
+        found, whole = await pages("graph")
+        assert [e for page in found for e in page["edges"]] == whole["edges"] and found[1:]
+        found, whole = await pages("query_section", section_id="77")
+        assert "".join(page["body"] for page in found) == whole["body"] and found[1:]
+
+    converse(docs.root, conversation)

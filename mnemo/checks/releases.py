@@ -26,6 +26,7 @@ _SAME = 0.8
 # What stands in place of the date of a version that has not shipped.
 _NO_DATE = (
     r"(?:unreleased|not (?:yet )?released(?: yet)?|upcoming|in (?:development|progress)"
+    r"|(?:release date )?to be (?:announced|decided|determined)"
     r"|tb[ad]|(?<=\()\.\.\.|(?:yyyy|[0-9]{4})-(?:mm-dd|xx-xx|\?\?-\?\?))\W*\Z"
 )
 _PENDING_HEADING = rf"(?i)[0-9x\])]\W+{_NO_DATE}|[0-9][-.](?:dev[0-9]*|snapshot)\W*\Z"
@@ -129,9 +130,8 @@ def are_siblings(headings: Sequence[Def], one: Entry, other: Entry) -> bool:
 def was_spare(comparison: Comparison, old: Located) -> bool:
     """Whether a release that had another's version by mistake has only been given its own."""
     kept = old.entry.kind == RELEASE and comparison.namesakes(old)
-    return bool(kept) and set(map(_plain, old.entry.items)) <= _items(
-        comparison.change.after, old.path
-    )
+    items = (item for item in old.entry.items if re.search(r"\w", item))
+    return bool(kept) and set(map(_plain, items)) <= _items(comparison.change.after, old.path)
 
 
 def was_draft(comparison: Comparison, old: Located) -> bool:

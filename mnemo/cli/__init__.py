@@ -43,7 +43,8 @@ def run(arguments: list[str]) -> int:
         return int(cli.main(arguments, prog_name="mnemo", standalone_mode=False) or 0)
     except click.ClickException as error:
         error.show()
-        return CANNOT_CHECK
+        # An agent takes status 2 as an order to go on working.
+        return REJECTED if "agent-hook" in arguments else CANNOT_CHECK
     except RefusedError as error:
         if error.report:
             from mnemo.report.text import render_findings

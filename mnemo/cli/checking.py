@@ -4,12 +4,13 @@ import click
 
 from mnemo.cli.output import deliver, report_options
 from mnemo.cli.session import open_gate
-from mnemo.engine.ranges import hook_question, range_question, since_fork
+from mnemo.engine.ranges import hook_question, range_question, since_fork, worktree_question
 
 commands = click.Group()
 
 
 @commands.command()
+@click.option("--worktree", is_flag=True, help="Judge all uncommitted edits, staged or not.")
 @click.option("--base", metavar="REV", help="Judge what a branch did since it left REV.")
 @click.option("--head", metavar="REV", help="That branch.  [default: HEAD]")
 @click.option("--ci", is_flag=True, help="Take both ends from the GitHub or GitLab event.")
@@ -17,6 +18,7 @@ commands = click.Group()
 @click.option("--all", "everything", is_flag=True, help="List and enforce inherited findings too.")
 @report_options
 def check(
+    worktree: bool,
     base: str | None,
     head: str | None,
     ci: bool,
@@ -26,7 +28,9 @@ def check(
     output: str | None,
     no_cache: bool,
 ) -> int:
-    """Judge the staged change, or a branch."""
+    """Judge the staged change, the uncommitted edits, or a branch."""
+    if worktree and (ci or head is not None):
+        raise click.UsageError("--worktree judges the files on disk, so it takes no --ci or --head")
     if ci and (base is not None or head is not None):
         raise click.UsageError("--ci takes its range from the event, not from --base or --head")
     if (head is not None and base is None) or (fetch and not ci):
@@ -38,6 +42,8 @@ def check(
             question = range_question(
                 gate, event_range(gate.git, fetch=fetch), everything=everything
             )
+        elif worktree:
+            question = worktree_question(gate, base, everything=everything)
         elif base is not None:
             commits = since_fork(gate.git, base, "HEAD" if head is None else head)
             question = range_question(gate, commits, everything=everything)

@@ -12,7 +12,7 @@ from mnemo.model.wording import did_you_mean
 COMMANDS = {
     "Check": dict.fromkeys(("check", "validate-workspace", "audit-history"), "checking"),
     "Set up": dict.fromkeys(("init", "install-hooks", "uninstall-hooks", "doctor"), "setup"),
-    "Serve agents and editors": {"mcp": "serving"},
+    "Serve agents and editors": dict.fromkeys(("agent-hook", "mcp", "lsp"), "serving"),
     "Repair": dict.fromkeys(
         ("fix", "mv", "rename-section", "renumber-decision", "supersede", "amend"), "repairing"
     ),

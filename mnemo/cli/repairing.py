@@ -5,17 +5,16 @@ from collections.abc import Iterable
 
 import click
 
+from mnemo import repairs as planning
 from mnemo.cli.session import open_gate
 from mnemo.cli.writing import open_draft, path_argument, report_receipt, show_diff, tell
-from mnemo.edit import amendments, decisions, fixes, moving, superseding
+from mnemo.edit import amendments, fixes, moving
 from mnemo.edit.diff import diff_lines
 from mnemo.edit.transaction import Draft
-from mnemo.engine.ranges import since_fork
 from mnemo.model import paths
 from mnemo.model.errors import MnemoError
 from mnemo.model.wording import plural
 from mnemo.store.mutations.run import run_rename
-from mnemo.store.storefile import refresh_page
 
 commands = click.Group()
 
@@ -29,11 +28,7 @@ def fix(apply: bool, base: str | None) -> None:
     The working tree is compared with HEAD. Only repairs with one right answer are made.
     """
     with open_draft() as draft:
-        gate = draft.gate
-        parents = gate.parents if base is None else [since_fork(gate.git, base).base]
-        repairs = fixes.repair(draft, lambda snapshot: gate.question(snapshot, parents))
-        refresh_page(draft)
-        draft.verify(repairs.was_hidden)
+        repairs = planning.fix(draft, base)
         if apply:
             draft.apply()
         else:
@@ -65,10 +60,8 @@ def mv(old: str, new: str) -> None:
             (new.endswith(("/", os.sep)) and not os.path.isdir(old)) or os.path.isdir(new)
         ):
             to = paths.child(to, paths.name(source))
-        repairs = moving.plan_move(draft, source, to)
-        refresh_page(draft)
+        repairs = planning.move(draft, source, to)
         _list_left(repairs.left)
-        draft.verify(lambda judged: judged.problem.rule == "stale-path")
         unstaged = moving.apply_and_stage(draft)
     tell(f"Moved {show(source)} to {show(to)}; rewrote {_extent(draft, repairs)}.")
     for path in unstaged:
@@ -102,12 +95,11 @@ def renumber_decision(path: str, number: str) -> None:
     If two decisions share the old number, only the references that came with this one move.
     """
     with open_draft() as draft:
-        new_path, rewriter = decisions.renumber_decision(draft, path_argument(draft, path), number)
-        _list_left(rewriter.left.values())
-        draft.verify()
+        new_path, repairs = planning.renumber(draft, path_argument(draft, path), number)
+        _list_left(repairs.left)
         draft.apply()
     shown = draft.base.scope.show(new_path)
-    tell(f"Moved it to {shown}; rewrote {plural(rewriter.count, 'reference')}.")
+    tell(f"Moved it to {shown}; rewrote {plural(repairs.rewritten, 'reference')}.")
 
 
 @commands.command()
@@ -120,8 +112,7 @@ def supersede(old: str, new: str, annotate: bool) -> None:
     OLD and NEW are ids such as ADR-0007, numbers or paths.
     """
     with open_draft() as draft:
-        done = superseding.supersede(draft, old, new, annotate=annotate)
-        draft.verify(lambda judged: judged.problem.rule == "citation-superseded")
+        done = planning.supersede(draft, old, new, annotate=annotate)
         draft.apply()
     tell(f"{done.old} is superseded by {done.new}.")
     count = plural(len(done.citations), "comment")

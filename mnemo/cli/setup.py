@@ -1,16 +1,22 @@
 """The commands that put mnemo to work in a repository."""
 
+import os
+import shutil
+from collections.abc import Callable
+
 import click
 
 from mnemo.cli.output import format_options, say
+from mnemo.cli.serving import AGENT_NAMES
 from mnemo.cli.session import open_gate
 from mnemo.cli.writing import open_draft, tell
+from mnemo.edit.transaction import Draft
 from mnemo.model import paths
 from mnemo.model.wording import plural
 from mnemo.report.data import VERSION, dumps
 from mnemo.report.escape import log_line, printable
 from mnemo.setup.doctor import FAIL, OK, WARN, diagnose
-from mnemo.setup.hooks import driver, installing
+from mnemo.setup.hooks import agents, driver, installing
 from mnemo.setup.init import update as updating
 from mnemo.setup.init.scaffold import scaffold
 
@@ -60,16 +66,41 @@ def _update() -> None:
 _global = click.option(
     "--global", "may_share", is_flag=True, help="Use a hooks folder that all repositories share."
 )
+_agent = click.option(
+    "--agent",
+    "agent_names",
+    type=AGENT_NAMES,
+    multiple=True,
+    help="This agent's hooks, and not git's.",
+)
+
+
+def _edit_agents(
+    names: tuple[str, ...], edit: Callable[[Draft, str], None], done: str, unchanged: str
+) -> None:
+    with open_draft() as draft:
+        for name in names:
+            edit(draft, name)
+        draft.apply()
+    for path in (agents.AGENTS[name].settings for name in names):
+        shown = paths.from_folder(os.path.join(draft.gate.top, path))
+        tell(f"{done} {shown}" if path in draft.writes else f"{shown} {unchanged}")
 
 
 @commands.command()
 @_global
-def install_hooks(may_share: bool) -> None:
+@_agent
+def install_hooks(may_share: bool, agent_names: tuple[str, ...]) -> None:
     """Run the check before every commit and merge.
 
     Where husky, lefthook, simple-git-hooks, pre-commit or prek owns the hooks, mnemo is added to
     that tool's settings.
     """
+    if agent_names:
+        _edit_agents(agent_names, agents.add, "Added mnemo to", "already runs mnemo")
+        if not shutil.which("mnemo"):
+            tell("The agent will not find `mnemo` until it is on PATH.")
+        return
     with open_gate() as gate:
         for line in installing.install(gate, may_share=may_share):
             tell(line)
@@ -79,8 +110,12 @@ def install_hooks(may_share: bool) -> None:
 
 @commands.command()
 @_global
-def uninstall_hooks(may_share: bool) -> None:
+@_agent
+def uninstall_hooks(may_share: bool, agent_names: tuple[str, ...]) -> None:
     """Undo install-hooks, and put back the hooks that were there before."""
+    if agent_names:
+        _edit_agents(agent_names, agents.remove, "Removed mnemo from", "does not run mnemo")
+        return
     with open_gate() as gate:
         lines = list(installing.uninstall(gate, may_share=may_share))
         lines += ["Removed the store's merge driver"] * driver.uninstall_driver(gate)

@@ -15,7 +15,7 @@ class Repairs(NamedTuple):
     # A line for each reference that was not.
     left: list[str]
     # Whether a finding was there all along, hidden by a reference that now resolves again.
-    was_hidden: Callable[[Judged], bool]
+    was_hidden: Callable[[Judged], bool] = lambda _: False
 
 
 def repair(draft: Draft, ask: Callable[[Snapshot], Question]) -> Repairs:

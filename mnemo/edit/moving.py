@@ -17,7 +17,12 @@ def plan_move(draft: Draft, old: str, new: str) -> Repairs:
         raise MnemoError(f"{show(new)} already exists")
     if paths.is_within(new, old) or os.path.realpath(place) != os.path.normpath(place):
         raise MnemoError(f"cannot move {show(old)} into itself, or through a symlink")
-    draft.relocate(old, new)
+    return relocate(draft, {old: new})
+
+
+def relocate(draft: Draft, moves: dict[str, str]) -> Repairs:
+    for old, new in moves.items():
+        draft.relocate(old, new)
     return repair(draft, lambda to: Question(draft.gate.side(to), [draft.base], moves=draft.moves))
 
 

@@ -55,6 +55,23 @@ def rename_heading(draft: Draft, target: CitedSection, new: str) -> Moves:
     return {Target(path, was.id): now.id for was, now in pairs if was.id != now.id}
 
 
+def retitle(draft: Draft, path: str, span: tuple[int, int], title: str) -> Rewriter:
+    """Give any heading other words, and keep every link and § on it."""
+    if not title.strip() or "\n" in title:
+        raise RefusedError("a heading takes its new title on one line")
+    rewriter, was = Rewriter(draft), draft.workspace
+    rewriter.replace(path, *span, title.strip())
+    underline = re.compile(rb"\n([=~^\"'`*+#-])\1+(?=\n|\Z)").match(was.text(path), span[1])
+    if underline and path.endswith(".rst"):
+        rewriter.replace(path, *underline.span(), "\n" + underline[1].decode() * len(title.strip()))
+    rewriter.flush()
+    now = draft.planned()
+    if len(now.headings(path)) != len(was.headings(path)):
+        raise RefusedError(f"`{title}` would change the doc's structure")
+    pairs = zip(was.doc(path).sections, now.doc(path).sections, strict=False)
+    return follow_sections(draft, {Target(path, a.id): b.id for a, b in pairs if a.id != b.id})
+
+
 def follow_sections(draft: Draft, moves: Moves) -> Rewriter:
     draft.section_ids, rewriter = moves, Rewriter(draft)
     for path, ref, followed in rewriter.follow(draft.change()):

@@ -45,10 +45,15 @@ def rewritten(data: bytes | None, text: str, path: str) -> bytes:
     if not data or data == normalised:
         return text.encode()
     old, new = normalised.decode(), text
-    head = _shared_length(old, new)
-    tail = _shared_length(old[head:][::-1], new[head:][::-1])
+    head, tail = shared_ends(old, new)
     start, end = len(old[:head].encode()), len(old[: len(old) - tail].encode())
     return spliced(data or b"", [Splice(start, end, new[head : len(new) - tail])], path)
+
+
+def shared_ends(old: str, new: str) -> tuple[int, int]:
+    """How many characters the two have in common at the start, and then at the end."""
+    head = _shared_length(old, new)
+    return head, _shared_length(old[head:][::-1], new[head:][::-1])
 
 
 def _shared_length(one: str, other: str) -> int:

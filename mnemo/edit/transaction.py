@@ -1,7 +1,7 @@
 """The one way to write: take the lock, plan on a copy, check the result, then all or nothing."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 from mnemo.edit import journal
@@ -24,17 +24,20 @@ _LOCK_WAIT_SECONDS = 120
 class Draft:
     """Planned changes to the working tree. Paths are relative to the repository's top."""
 
-    def __init__(self, gate: Gate) -> None:
+    def __init__(
+        self, gate: Gate, base: Side | None = None, unsaved: Mapping[str, bytes] | None = None
+    ) -> None:
+        """An editor gives its own view of the working tree, with its unsaved texts."""
         self.gate = gate
-        self.base: Side = gate.side(gate.working_tree())
+        self.base: Side = base or gate.side(gate.working_tree())
         self.writes: dict[str, Write] = {}
         # Set by a command that knows what it moves or renames.
         self.moves: dict[str, str] = {}
         self.section_ids: dict[Target, str] = {}
         self._snapshot: Snapshot | None = self.base.snapshot
-        # A file or folder that `git mv` is to move before anything is written.
-        self._relocation: tuple[str, str] | None = None
-        self._originals: dict[str, bytes | None] = {}
+        # The files and folders that `git mv` is to move before anything is written.
+        self._relocations: dict[str, str] = {}
+        self._originals: dict[str, bytes | None] = dict(unsaved or {})
 
     @property
     def workspace(self) -> Workspace:
@@ -66,8 +69,9 @@ class Draft:
 
     def relocate(self, old: str, new: str) -> None:
         files = list(self.base.snapshot.walk(old)) or [old]
-        self.moves = {path: new + path[len(old) :] for path in files}
-        self._relocation, self._snapshot = (old, new), None
+        self.moves |= {path: new + path[len(old) :] for path in files}
+        self._relocations[old], self._snapshot = new, None
+        self._originals |= {self.moves[p]: t for p, t in self._originals.items() if p in self.moves}
 
     def snapshot(self) -> Snapshot:
         if self._snapshot is not None:
@@ -89,15 +93,20 @@ class Draft:
         workspaces = self.workspace, self.gate.workspace(after)
         return Change(*workspaces, self.base.config, after.config, self.moves, self.section_ids)
 
-    def verify(self, tolerated: Callable[[Judged], bool] = lambda _: False) -> Report:
-        """Refuse the draft if it introduces a reject. What it may introduce is reported."""
+    def verify(
+        self, tolerated: Callable[[Judged], bool] = lambda _: False, left: Sequence[str] = ()
+    ) -> Report:
+        """Refuse the draft if it introduces a reject. What it may introduce is reported.
+
+        `left` tells of the references that could not be rewritten, which may be the cause.
+        """
 
         def decide(verdict: Verdict) -> Report:
             blocking = [j for j in verdict.listed if j.severity == "reject" and not tolerated(j)]
             if blocking:
-                raise RefusedError(
-                    "this would break the workspace", present(verdict._replace(listed=blocking))
-                )
+                report = present(verdict._replace(listed=blocking))
+                hint = "; ".join(f"left: {line}" for line in left[:10])
+                raise RefusedError("this would break the workspace", report, hint)
             return present(verdict)
 
         return self.gate.with_verdict(
@@ -110,20 +119,20 @@ class Draft:
                 raise MnemoError(
                     f"{path} changed while mnemo was working", "nothing was changed; try again"
                 )
-        if self._relocation:
-            _, new = self._relocation
+        for old, new in self._relocations.items():
             try:
                 os.makedirs(os.path.join(self.gate.top, paths.parent(new)), exist_ok=True)
             except OSError as error:
                 raise MnemoError(f"cannot make {paths.parent(new)}: {error.strerror}") from None
-            self.gate.git.git.run("mv", "--", *self._relocation)
+            self.gate.git.git.run("mv", "--", old, new)
         if self.writes:
             journal.replace_all(self.gate.state_folder, self.gate.top, self.writes)
 
     def _read_disk(self, path: str) -> bytes | None:
-        old, new = self._relocation or ("", "")
-        if new and paths.is_within(path, new):
-            path = old + path[len(new) :]
+        for old, new in self._relocations.items():
+            if paths.is_within(path, new):
+                path = old + path[len(new) :]
+                break
         location = os.path.join(self.gate.top, path)
         # On Windows, a drive or a backslash in `path` could lead elsewhere.
         is_foreign = os.name == "nt" and (":" in path or "\\" in path)

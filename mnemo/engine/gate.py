@@ -43,7 +43,7 @@ class Gate:
         if not os.path.isdir(folder):
             raise MnemoError(f"{folder} is not a folder")
         self.repository = repository = Repository.discover(folder)
-        self.top = os.path.realpath(repository.top) if repository else _configured_folder(folder)
+        self.top = os.path.realpath(repository.top) if repository else configured_folder(folder)
         self.start = paths.join("", paths.from_folder(folder, self.top).replace(os.sep, "/")) or ""
         location = os.path.join(repository.common_dir, "mnemo") if repository and cache else None
         self._cache = Cache(location)
@@ -99,6 +99,7 @@ class Gate:
     def refresh(self) -> None:
         """For a gate that stays open: HEAD and the files on disk may have changed."""
         self.save()
+        self.states.forget_drafts()
         self.loader.forget_unused()
         if self.repository:
             self.repository.forget_head()
@@ -146,6 +147,9 @@ class Gate:
         """`after` against the commits that it follows. None stands for the empty tree."""
         side = self.side(after)
         self._note_unseen_config(side)
+        return self.against(side, parents, everything=everything)
+
+    def against(self, side: Side, parents: Sequence[str | None], *, everything: bool) -> Question:
         earlier = [self.earlier_side(self.git.snapshot(commit), side.config) for commit in parents]
         if earlier and earlier[0].config.differs_from(side.config):
             side, earlier = self.follow_move(side, earlier)
@@ -185,7 +189,7 @@ class Gate:
     def uncommitted(self, *, everything: bool = True) -> Question:
         if self.repository is None:
             self.notices.append("not in a git repository, so the history rules were skipped")
-            return self.question(self.working_tree(), [], everything=everything)
+            return self.question(self.working_tree(), [], everything=True)
         return self.question(self.working_tree(), self.parents, everything=everything)
 
     def with_verdict(self, question: Question, use: Callable[[Verdict], T]) -> T:
@@ -216,8 +220,8 @@ class Gate:
 
     def _note_unseen_config(self, side: Side) -> None:
         if not side.config.inputs.configured:
-            folder = _configured_folder(os.path.join(self.top, self.start), self.top)
-            if _has_config(folder):
+            folder = configured_folder(os.path.join(self.top, self.start), self.top)
+            if has_config(folder):
                 self.notices.append(
                     "the configuration on disk is not in the tree being checked, "
                     "so only links are checked; `git add` it"
@@ -238,14 +242,14 @@ class Gate:
         return [paths.relative(f, self.start) for f in folders if paths.is_within(f, self.start)]
 
 
-def _has_config(folder: str) -> bool:
+def has_config(folder: str) -> bool:
     return any(os.path.lexists(os.path.join(folder, name)) for name in CONFIG_NAMES)
 
 
-def _configured_folder(start: str, ceiling: str = "") -> str:
+def configured_folder(start: str, ceiling: str = "") -> str:
     """The nearest folder with a configuration, or else `start`."""
     folder = os.path.normpath(start)
-    while not _has_config(folder):
+    while not has_config(folder):
         if folder in (ceiling, os.path.dirname(folder)):
             return start
         folder = os.path.dirname(folder)

@@ -46,6 +46,8 @@ class Verdict(NamedTuple):
     # From each parent.
     changes: Sequence[Change]
     since: str
+    # The problems that it counts as inherited.
+    old: Sequence[Problem] = ()
 
     @property
     def change(self) -> Change:
@@ -67,6 +69,8 @@ class Question(NamedTuple):
     moves: Mapping[str, str] | None = None
     # For the rules that read git's history.
     repository: Repository | None = None
+    # What the rules that compare two snapshots find, if the caller has worked that out.
+    history: Sequence[Judged] | None = None
 
 
 def judge(states: KnownStates, question: Question) -> Verdict:
@@ -93,7 +97,8 @@ def judge(states: KnownStates, question: Question) -> Verdict:
     ]
     shown = (problem for problem in new if problem.rule != NOTICE)
     listed = [Judged(p, after.config.severity(p.rule), changes[0]) for p in shown]
-    for judged in _history(states, question, changes):
+    known = question.history
+    for judged in _history(states, question, changes) if known is None else known:
         if judged.problem.rule == NOTICE:
             notices.append(judged.problem)
         elif is_waived(state.workspace, judged.problem):
@@ -108,8 +113,15 @@ def judge(states: KnownStates, question: Question) -> Verdict:
                 notices.append(problem)
             elif (severity := _severity(problem, changes[0])) != "off":
                 listed.append(Judged(problem, severity, changes[0]))
-    count = sum(problem.rule != NOTICE for problem in old)
-    return Verdict(_without_echoes(listed), notices, count, waived, state, changes, question.since)
+    old = [problem for problem in old if problem.rule != NOTICE]
+    listed = _without_echoes(listed)
+    return Verdict(listed, notices, len(old), waived, state, changes, question.since, old)
+
+
+def history_of(states: KnownStates, question: Question) -> list[Judged]:
+    """Only what the rules that compare two snapshots find."""
+    parents = question.parents or [question.after]
+    return list(_history(states, question, [_change(states, p, question.after) for p in parents]))
 
 
 def _change(

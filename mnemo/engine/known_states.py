@@ -29,16 +29,27 @@ class KnownStates:
         known = [state for state in self._recent if state.workspace.scope.key == scope.key]
         for state in known:
             if _same(state.workspace.snapshot, snapshot):
+                # The base of many drafts must outlast them.
+                self._recent = [*(each for each in self._recent if each is not state), state]
                 return state
         if isinstance(snapshot, Overlay):
             state = advance(self.of(snapshot.base, scope), snapshot)
         else:
-            base = known[-1] if known else self._recorded(snapshot, scope) or self._empty(scope)
+            trees = [each for each in known if not isinstance(each.workspace.snapshot, Overlay)]
+            base = (
+                (trees or known)[-1]
+                if known
+                else self._recorded(snapshot, scope) or self._empty(scope)
+            )
             state = base if _same(base.workspace.snapshot, snapshot) else advance(base, snapshot)
             if not known and state is not base:
                 self._unrecorded[scope.key] = state
         self._recent = [*self._recent[1 - _REMEMBERED :], state]
         return state
+
+    def forget_drafts(self) -> None:
+        """They read files on disk when they are asked, so those must not have changed."""
+        self._recent = [s for s in self._recent if not isinstance(s.workspace.snapshot, Overlay)]
 
     def distrust_cache(self) -> None:
         self._trust_cache = False

@@ -17,15 +17,15 @@ from mnemo.model.wording import FIX_COMMAND, plural
 _MAX_ADVISED = 300
 
 
-def present(verdict: Verdict, notices: Iterable[str] = ()) -> Report:
+def present(verdict: Verdict, notices: Iterable[str] = (), *, advise: bool = True) -> Report:
     workspace, positions = verdict.state.workspace, _Positions(verdict)
     listed = sorted(verdict.listed, key=lambda judged: judged.problem.place)
-    if listed:
+    if listed and advise:
         from mnemo.engine.advice import Advisor
 
-        advise = Advisor(verdict.change).advise
+        advisor = Advisor(verdict.change)
         listed[:_MAX_ADVISED] = (
-            j._replace(problem=advise(j.problem)) for j in listed[:_MAX_ADVISED]
+            j._replace(problem=advisor.advise(j.problem)) for j in listed[:_MAX_ADVISED]
         )
     findings = sorted(
         map(positions.finding, listed),

@@ -64,6 +64,14 @@ def range_question(gate: Gate, commits: Range, *, everything: bool = False) -> Q
     return question._replace(since=commits.name or commits.base[:12])
 
 
+def worktree_question(gate: Gate, base: str | None = None, *, everything: bool = False) -> Question:
+    """The uncommitted edits and, with `base`, all that the branch did before them."""
+    if base is None:
+        return gate.uncommitted(everything=everything)
+    fork = since_fork(gate.git, base).base
+    return gate.question(gate.working_tree(), [fork], everything=everything)._replace(since=base)
+
+
 def hook_question(gate: Gate, *, everything: bool = False) -> Question:
     """What a bare `mnemo check` means, which under pre-commit or prek depends on the stage."""
     start, end = os.environ.get("PRE_COMMIT_FROM_REF"), os.environ.get("PRE_COMMIT_TO_REF")
@@ -77,6 +85,8 @@ def hook_question(gate: Gate, *, everything: bool = False) -> Question:
     if by_hand and not changed_paths(question.parents[0].snapshot, question.after.snapshot):
         gate.notices.append("nothing is staged, so the whole workspace was audited")
         return gate.uncommitted()
+    if not os.environ.get("GIT_INDEX_FILE"):
+        gate.note_if_nothing_is_staged(question, "`mnemo check --worktree`")
     return question
 
 

@@ -43,6 +43,8 @@ class Loader:
         self._objects = objects
         self._cache = store
         self.progress = progress
+        # A command's draft is about to be committed, but an editor's is replaced by the next.
+        self.caches_drafts = True
         self._parallel = parallel
         self.landmarks = Landmarks(store)
         self._outcomes: dict[str, Extracted] = {}
@@ -62,6 +64,7 @@ class Loader:
     def forget_unused(self) -> None:
         """Let go of the facts that have not been asked for since the last call."""
         self._older, self._outcomes = self._outcomes, {}
+        self._disk_ids = {}
 
     def _key(self, job: Job) -> str:
         family = _family(job.extractor.name, job.options, job.limit)
@@ -88,7 +91,10 @@ class Loader:
         for (outcome, data), (key, job) in zip(results, missing.items(), strict=True):
             self._outcomes[key] = outcome
             # A file on disk may have changed since it was hashed.
-            if self._cache.enabled and not isinstance(job.node.content, str):
+            is_lasting = job.node.content is None or (
+                self.caches_drafts and isinstance(job.node.content, bytes)
+            )
+            if self._cache.enabled and is_lasting:
                 data = data or encode(outcome)
                 if not (job.extractor.quotes and _may_hold_secret(data)):
                     self._cache.add_fact(key, data)

@@ -14,6 +14,7 @@ from pydantic import Field
 
 from mnemo.api import opened
 from mnemo.mcp import tools
+from mnemo.mcp.paging import page_of
 from mnemo.model.errors import MnemoError, RefusedError
 from mnemo.model.version import __version__
 from mnemo.report.data import as_data, dumps, plain, receipt_data
@@ -23,7 +24,15 @@ from mnemo.store.mutations.run import run_mutation
 _INSTRUCTIONS = (
     "mnemo guards this repository's docs, ledgers and code citations. Read "
     "mnemosyne://concepts/overview first. Change the store only through these tools, never reword "
-    "a changelog entry, and call validate_workspace before you commit."
+    "a changelog entry, and call check with `worktree` when you have edited files. Before you move "
+    "or remove a file or a function, call query; afterwards, fix repairs what it can."
+)
+
+_PAGE = inspect.Parameter(
+    "page",
+    inspect.Parameter.KEYWORD_ONLY,
+    default=1,
+    annotation=Annotated[int, Field(ge=0, description="Of a long answer; 0 gives it whole.")],
 )
 
 
@@ -39,11 +48,12 @@ class _Server(MCPServer[Any]):
 
 
 def _failure(error: str, hint: str = "", findings: Sequence[object] = ()) -> ToolError:
-    return ToolError(dumps({"error": error, "hint": hint, "findings": findings}))
+    return ToolError(dumps(page_of({"error": error, "hint": hint, "findings": findings}, None)))
 
 
 def build_server(folder: str) -> MCPServer[Any]:
-    import_module("mnemo.mcp.vault")
+    for module in ("repairs", "vault"):
+        import_module(f"mnemo.mcp.{module}")
     server = _Server("mnemo", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
     declared = [
         *tools.TOOLS,
@@ -52,7 +62,9 @@ def build_server(folder: str) -> MCPServer[Any]:
     for function, read_only in declared:
         hints = ToolAnnotations(read_only_hint=read_only, open_world_hint=False)
         server.add_tool(
-            _bound(function, folder), description=inspect.getdoc(function), annotations=hints
+            _bound(function, folder, read_only),
+            description=inspect.getdoc(function),
+            annotations=hints,
         )
     for page in sorted(files("mnemo.mcp").joinpath("concepts").iterdir(), key=str):
         _add_concept(server, page.name.removesuffix(".md"), page.read_text("utf-8"))
@@ -90,14 +102,18 @@ def _as_tool(mutation: Mutation) -> tools.Tool:
     return tool
 
 
-def _bound(function: tools.Tool, folder: str) -> Callable[..., Any]:
+def _bound(function: tools.Tool, folder: str, read_only: bool) -> Callable[..., Any]:
     """The tool with a fresh view of the workspace for each call, and refusals as tool errors."""
 
+    signature = inspect.signature(function)
+    has_pages = read_only or "apply" in signature.parameters
+
     @functools.wraps(function)
-    def call(**arguments: Any) -> Any:
+    def call(page: int = 1, **arguments: Any) -> Any:
         try:
             with opened(folder) as gate:
-                return plain(function(gate, **arguments))
+                result: Any = plain(function(gate, **arguments))
+            return page_of(result, page if has_pages and not arguments.get("apply") else None)
         except MnemoError as error:
             report = error.report if isinstance(error, RefusedError) else None
             findings = as_data(report)["findings"] if report else []
@@ -106,8 +122,6 @@ def _bound(function: tools.Tool, folder: str) -> Callable[..., Any]:
             # The SDK would tell the client only that the tool failed.
             raise _failure(f"internal error: {type(error).__name__}: {error}") from error
 
-    signature = inspect.signature(function)
-    vars(call)["__signature__"] = signature.replace(
-        parameters=list(signature.parameters.values())[1:]
-    )
+    parameters = [*list(signature.parameters.values())[1:], *[_PAGE] * has_pages]
+    vars(call)["__signature__"] = signature.replace(parameters=parameters)
     return call

@@ -1,5 +1,6 @@
 """The tools that are not mutations. Each takes the open workspace first."""
 
+from collections import Counter
 from collections.abc import Callable
 from typing import Annotated, Any, Literal
 
@@ -7,14 +8,15 @@ from pydantic import Field
 
 from mnemo.engine import partial
 from mnemo.engine.gate import Gate
-from mnemo.engine.ranges import range_question, since_fork
-from mnemo.model import catalog
+from mnemo.engine.ranges import range_question, since_fork, worktree_question
+from mnemo.model import catalog, paths
 from mnemo.model.errors import RefusedError
+from mnemo.model.findings import SEVERITIES, Report
 from mnemo.report.data import as_data, receipt_data
 from mnemo.report.graph import graph_data
 from mnemo.store import generate
 from mnemo.store.mutations.run import run_rename
-from mnemo.views import query
+from mnemo.views import query as views
 from mnemo.views.graph import build_graph
 
 Result = dict[str, Any]
@@ -23,6 +25,13 @@ Tool = Callable[..., Result]
 TOOLS: list[tuple[Tool, bool]] = []
 
 Doc = Annotated[str | None, Field(description="A doc's path, relative to the workspace.")]
+Within = Annotated[str | None, Field(description="Only the findings in this file or folder.")]
+Rule = Annotated[str | None, Field(description="Only those of this rule.")]
+Level = Annotated[
+    Literal["reject", "warn", "info"] | None, Field(description="Only this severity.")
+]
+Apply = Annotated[bool, Field(description="Write the changes. Without it, only the plan is given.")]
+_SMALL_GRAPH = 100
 
 
 def reads(tool: Tool) -> Tool:
@@ -37,19 +46,52 @@ def writes(tool: Tool) -> Tool:
 
 @reads
 def check(
-    gate: Gate, base: Annotated[str | None, Field(description="A branch or commit.")] = None
+    gate: Gate,
+    base: Annotated[str | None, Field(description="A branch or commit.")] = None,
+    worktree: Annotated[bool, Field(description="Judge the files on disk, staged or not.")] = False,
+    path: Within = None,
+    rule: Rule = None,
+    severity: Level = None,
 ) -> Result:
-    """Judge the staged change as the commit hook will, or what HEAD did since it left `base`."""
-    question = gate.staged() if base is None else range_question(gate, since_fork(gate.git, base))
-    report = gate.report(question)
-    return {"passed": report.passed, **as_data(report)}
+    """Say what a change breaks: your edits with `worktree`, or else what is staged.
+
+    With `base`, all that the branch did since it left `base`.
+    """
+    if worktree:
+        question = worktree_question(gate, base)
+    else:
+        question = (
+            gate.staged() if base is None else range_question(gate, since_fork(gate.git, base))
+        )
+        gate.note_if_nothing_is_staged(question, "`worktree`")
+    return _findings(gate.report(question), path, rule, severity)
 
 
 @reads
-def validate_workspace(gate: Gate) -> Result:
-    """Report every finding in the working tree, staged or not."""
-    report = gate.report(gate.uncommitted())
-    return {"passed": report.passed, **as_data(report)}
+def validate_workspace(
+    gate: Gate, path: Within = None, rule: Rule = None, severity: Level = None
+) -> Result:
+    """List every finding in the working tree, old ones too. For your own edits, use check."""
+    return _findings(gate.report(gate.uncommitted()), path, rule, severity)
+
+
+def _findings(report: Report, path: str | None, rule: str | None, severity: str | None) -> Result:
+    """The gravest come first. `passed` and the totals are those of all the findings."""
+    wanted, folder = rule and catalog.require(rule).id, paths.join("", path or ".")
+    kept = (
+        each
+        for each in report.findings
+        if wanted in (None, each.rule)
+        and severity in (None, each.severity)
+        and folder is not None
+        and paths.is_within(each.path, folder)
+    )
+    ordered = tuple(sorted(kept, key=lambda each: SEVERITIES.index(each.severity)))
+    totals = {
+        "summary": report.summary,
+        "rules": dict(Counter(f.rule for f in report.findings).most_common()),
+    }
+    return {"passed": report.passed, **as_data(report._replace(findings=ordered)), **totals}
 
 
 @reads
@@ -62,9 +104,11 @@ def explain(
 
 
 @reads
-def list_sections(gate: Gate) -> Result:
+def list_sections(
+    gate: Gate, prefix: Annotated[str, Field(description="Only the ids that start so.")] = ""
+) -> Result:
     """List the id of every section in the docs and the store."""
-    return {"sections": gate.read(query.list_sections)}
+    return {"sections": [s for s in gate.read(views.list_sections) if s.startswith(prefix)]}
 
 
 @reads
@@ -80,8 +124,17 @@ def query_section(
 ) -> Result:
     """Show one section."""
     return gate.read(
-        lambda ws: query.query(ws, section_id, related=include_related, changelog=include_changelog)
+        lambda ws: views.query(ws, section_id, related=include_related, changelog=include_changelog)
     )
+
+
+@reads
+def query(
+    gate: Gate,
+    name: Annotated[str, Field(description="A path, a symbol, a note, or an id such as ADR-7.")],
+) -> Result:
+    """Say which docs and comments name, cite or link to something, before you change it."""
+    return gate.read(lambda ws: views.query(ws, name, related=True, changelog=True))
 
 
 @reads
@@ -91,7 +144,13 @@ def graph(
     diff: Annotated[str | None, Field(description="A revision to compare with.")] = None,
 ) -> Result:
     """Show what links to what, with orphans, signals and the next action."""
-    return graph_data(build_graph(gate, topic, diff))
+    data = graph_data(build_graph(gate, topic, diff))
+    if len(data["nodes"]) > _SMALL_GRAPH:
+        # It takes several pages, and the first should have what is linked to most.
+        links = Counter(edge["to"] for edge in data["edges"])
+        data["nodes"].sort(key=lambda node: -links[node["id"]])
+        data["edges"].sort(key=lambda edge: -links[edge["from"]] - links[edge["to"]])
+    return data
 
 
 @reads

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from mnemo.engine.gate import Gate
-from mnemo.mcp.tools import Result, reads, writes
+from mnemo.mcp.tools import Apply, Result, reads, writes
 from mnemo.model.errors import MnemoError
 from mnemo.presets import status
 from mnemo.presets.closeout import patches
@@ -18,8 +18,6 @@ from mnemo.presets.sync.manifest import Manifest
 from mnemo.presets.sync.syncing import sync_session
 from mnemo.presets.upkeep import search
 from mnemo.report.data import outcome_data
-
-Apply = Annotated[bool, Field(description="Write the changes. Without it, only the plan is given.")]
 
 
 @reads

@@ -83,6 +83,13 @@ class Lines:
         steps = range(0, len(self.utf8), _LONG_LINE)
         return [0, *accumulate(self._count(step, step + _LONG_LINE) for step in steps)]
 
+    @property
+    def count(self) -> int:
+        return len(self._starts)
+
+    def start_of(self, line: int) -> int:
+        return self._starts[line - 1]
+
     def position(self, offset: int) -> tuple[int, int]:
         """The line and character column of a byte offset, both from 1."""
         offset = character_start(self.utf8, min(offset, len(self.utf8)))

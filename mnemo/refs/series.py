@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, ClassVar
 
+from mnemo.extract.formats.store import ENTRIES
 from mnemo.extract.scanners.references import decision_id
 from mnemo.index import names
 from mnemo.index.change import Change
@@ -11,6 +12,7 @@ from mnemo.index.decisions import DECISION_FOLDER, decision_name
 from mnemo.index.scope import Role, Roles
 from mnemo.index.workspace import Kind, Workspace
 from mnemo.model import paths
+from mnemo.model.findings import Aside, Place
 from mnemo.model.refs import FOREIGN, LINKED, Reach, Ref, Resolution, Splice, Target
 from mnemo.refs.kind import Cited, Fault, RefKind
 from mnemo.refs.locating import locate
@@ -48,6 +50,17 @@ class Entries(Series):
 
     def role(self, roles: Roles) -> str:
         return Role.CODE
+
+    def defined_at(self, workspace: Workspace, target: Target) -> Aside | None:
+        if target.path == workspace.inputs.store:
+            keys = workspace.held(self.members, target.name, target.path) or ()
+            places = [Place(target.path, pointer=(ENTRIES, key)) for key in keys]
+        else:
+            entries = (
+                each for each in workspace.doc(target.path).entries if each.text == target.name
+            )
+            places = [Place(target.path, each.start, each.end) for each in entries]
+        return Aside(places[0], "the entry was here") if places else None
 
     def fault(self, cited: Cited, sought: Resolution) -> Fault | None:
         hint = "cite an entry that exists, or record it in the same change"

@@ -13,7 +13,7 @@ from mnemo.report.escape import printable
 
 Answer = dict[str, Any]
 # The rules that guard what is recorded. Only the user may approve a change to that.
-_FROZEN = ("frozen-ledger", "frozen-list", "protected-deletion")
+_FROZEN = ("frozen-ledger", "frozen-list", "protected-deletion", "raw-changed")
 _RESTORE = "restore it, and append a correction if one is needed; only the user may amend it"
 _MAX_LISTED = 8
 

@@ -148,7 +148,9 @@ def _vault_settings(was: Vault, now: Vault) -> Iterator[Weakening]:
         yield ("max_deletions",), f"{now.max_deletions} notes may now be deleted at once"
     if was.protect_raw > now.protect_raw:
         yield ("protect_raw",), "raw captures may now be deleted"
-    for key in ("forbidden", "logs", "log_titles"):
+    if was.freeze_raw > now.freeze_raw:
+        yield ("freeze_raw",), "raw sources may now be edited"
+    for key in ("forbidden", "logs", "log_titles", *["raw"] * was.freeze_raw):
         for dropped in sorted(set(getattr(was, key)) - set(getattr(now, key))):
             yield ("[vault]", key), f"`{dropped}` is no longer in `vault.{key}`"
     types = {kind.name: kind for kind in now.types}
@@ -159,7 +161,7 @@ def _vault_settings(was: Vault, now: Vault) -> Iterator[Weakening]:
 
 
 def _asks_less(old: NoteType, new: NoteType) -> bool:
-    keys = ("other_names", "paths", "required", "dates", "lists")
+    keys = ("other_names", "paths", "required", "dates", "lists", "facts", "links", "order")
     allowed = dict(new.enums)
     return (
         old.protected > new.protected

@@ -8,7 +8,7 @@ from mnemo.index.ignored import is_ignored
 from mnemo.index.registry import on_change
 from mnemo.index.scope import Role
 from mnemo.model.findings import Aside, Place, Problem
-from mnemo.model.refs import IN_STATUS, SECTION, Reach, Resolution
+from mnemo.model.refs import IN_STATUS, QUERY, SECTION, Reach, Resolution
 from mnemo.model.wording import FIX_COMMAND
 from mnemo.refs.follow import Followed, follow
 from mnemo.refs.kind import Cited, Fault, follows_a_link, kind_named
@@ -21,7 +21,11 @@ def kept_references(change: Change) -> Iterator[Problem]:
         if Role.STORE in roles:
             continue
         for ref in change.after.refs(path):
-            if ref.tie == IN_STATUS or kind_named(ref.kind).role(roles) not in roles:
+            if (
+                ref.tie == IN_STATUS
+                or ref.kind == QUERY
+                or kind_named(ref.kind).role(roles) not in roles
+            ):
                 continue
             followed = follow(change, path, ref)
             if followed and followed.is_unedited:

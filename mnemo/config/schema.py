@@ -77,6 +77,12 @@ class NoteType(NamedTuple):
     dates: tuple[str, ...] = ("created", "updated")
     lists: tuple[str, ...] = ("tags",)
     protected: bool = False
+    # Fields that prose must not contradict.
+    facts: tuple[str, ...] = ()
+    # Fields that name a note, each with that note's type.
+    links: tuple[tuple[str, str], ...] = ()
+    # Rows of fields whose values may not go down.
+    order: tuple[tuple[str, ...], ...] = ()
 
 
 class Vault(NamedTuple):
@@ -102,6 +108,8 @@ class Vault(NamedTuple):
     default_subfolder: str
     links_by_path: bool
     records: tuple[tuple[str, str], ...]
+    note_fields: tuple[str, ...] = ()
+    freeze_raw: bool = False
 
 
 class SiteRow(NamedTuple):

@@ -9,6 +9,7 @@ from mnemo.config.schema import DEFAULT_PRESET, NoteType, Vault
 from mnemo.config.table import Table
 from mnemo.model import catalog
 from mnemo.model.text import nfc
+from mnemo.model.wording import did_you_mean
 
 _PATTERN_KEYS = ("raw", "forbidden", "templates", "entry_points", "logs")
 
@@ -32,6 +33,13 @@ def read_vault(table: Table, root: str) -> Vault:
     for row in (*Table(preset, f"{name}.toml").rows("types"), *table.rows("types")):
         type_name = nfc(row.required("name"))
         types[type_name] = _note_type(row, types.get(type_name, NoteType(type_name)))
+    for kind in types.values():
+        for field, target in kind.links:
+            if target not in types:
+                hint = did_you_mean(target, types) or "add a [[vault.types]] row with that name"
+                table.fail(
+                    f"`links.{field}` of `{kind.name}` is `{target}`, which is no type", hint
+                )
     raw, forbidden, templates, entry_points, logs = (
         _patterns(table, key, tuple(preset[key])) for key in _PATTERN_KEYS
     )
@@ -50,13 +58,15 @@ def read_vault(table: Table, root: str) -> Vault:
         int(table.positive("stale_days", preset["stale_days"])),
         table.get("subfolder", str, "").strip("/"),
         table.get("link_prefix", bool, False),
-        **own | {"records": tuple(own["records"].items())},
+        freeze_raw=table.get("freeze_raw", bool, False),
+        **own
+        | {"records": tuple(own["records"].items()), "note_fields": tuple(own["note_fields"])},
     )
 
 
 def _note_type(row: Table, base: NoteType) -> NoteType:
     """A row with the name of a preset's type changes only the keys that it has."""
-    enums = row.table("enums")
+    enums, links = row.table("enums"), row.table("links")
     return NoteType(
         base.name,
         row.strings("other_names", base.other_names),
@@ -67,7 +77,19 @@ def _note_type(row: Table, base: NoteType) -> NoteType:
         row.strings("dates", base.dates),
         row.strings("lists", base.lists),
         row.get("protected", bool, base.protected),
+        row.strings("facts", base.facts),
+        tuple((dict(base.links) | {key: nfc(links.required(key)) for key in links.values}).items()),
+        _order(row, base.order),
     )
+
+
+def _order(row: Table, default: tuple[tuple[str, ...], ...]) -> tuple[tuple[str, ...], ...]:
+    chains = row.get("order", list, [list(chain) for chain in default])
+    for chain in chains:
+        if not (isinstance(chain, list) and chain[1:] and all(isinstance(f, str) for f in chain)):
+            message = f"`{row.label('order')}` must hold lists of two or more fields"
+            row.fail(message, 'write order = [["born", "died"]]')
+    return tuple(map(tuple, chains))
 
 
 def _patterns(table: Table, key: str, default: tuple[str, ...]) -> tuple[str, ...]:

@@ -18,7 +18,7 @@ from mnemo.model.findings import Problem
 from mnemo.model.text import nfc
 from mnemo.model.wording import did_you_mean
 
-AMENDABLE = ("frozen-ledger", "frozen-list", "protected-deletion")
+AMENDABLE = ("frozen-ledger", "frozen-list", "protected-deletion", "raw-changed")
 _TABLE = "ledger_amendment"
 
 
@@ -68,9 +68,8 @@ def _as_reported(name: str, problems: list[Problem], prefix: str) -> str:
 
 def _covers(name: str, problem: Problem) -> bool:
     """A folder's name covers the notes that were deleted from it."""
-    folder = (
-        paths.join("", name.replace("\\", "/")) if problem.rule == "protected-deletion" else None
-    )
+    is_path = problem.rule in ("protected-deletion", "raw-changed")
+    folder = paths.join("", name.replace("\\", "/")) if is_path else None
     return problem.subject == name or (
         folder is not None and paths.is_within(problem.subject, folder)
     )

@@ -2,6 +2,7 @@
 
 import os
 
+from mnemo.edit import note_names
 from mnemo.edit.fixes import Repairs, repair
 from mnemo.edit.transaction import Draft
 from mnemo.engine.judge import Question
@@ -17,12 +18,20 @@ def plan_move(draft: Draft, old: str, new: str) -> Repairs:
         raise MnemoError(f"{show(new)} already exists")
     if paths.is_within(new, old) or os.path.realpath(place) != os.path.normpath(place):
         raise MnemoError(f"cannot move {show(old)} into itself, or through a symlink")
-    return relocate(draft, {old: new})
+    draft.relocate(old, new)
+    name = note_names.retitle(draft, old, new) if draft.base.scope.layout else ""
+    repairs = _repaired(draft)
+    prose = note_names.uses_of(draft, name, new) if name else []
+    return repairs._replace(left=repairs.left + prose)
 
 
 def relocate(draft: Draft, moves: dict[str, str]) -> Repairs:
     for old, new in moves.items():
         draft.relocate(old, new)
+    return _repaired(draft)
+
+
+def _repaired(draft: Draft) -> Repairs:
     return repair(draft, lambda to: Question(draft.gate.side(to), [draft.base], moves=draft.moves))
 
 

@@ -12,7 +12,7 @@ from mnemo.index.frozen import frozen_in
 from mnemo.index.scope import Role
 from mnemo.model.errors import MnemoError
 from mnemo.model.findings import Place
-from mnemo.model.refs import IN_STATUS, Ref, Splice, Target
+from mnemo.model.refs import IN_STATUS, QUERY, Ref, Splice, Target
 from mnemo.model.text import Lines
 from mnemo.refs.follow import Followed, follow
 from mnemo.refs.kind import Cited, escaped, kind_named
@@ -53,6 +53,9 @@ class Rewriter:
                 if followed and followed.repair:
                     self.respell(path, ref, followed.repair, followed.splices)
                 elif followed:
+                    if ref.kind == QUERY:
+                        reason = f"`{ref.text}` no longer names what it did"
+                        self.leave(Place(path, ref.start), reason)
                     unrepaired.append((path, ref, followed))
         if change.after.inputs.mentions:
             self._follow_mentions(change, files)

@@ -38,6 +38,8 @@ def side_with(loader: Loader, snapshot: Snapshot, config: Config) -> Side:
         import_module("mnemo.checks.series")
     if vault := config.inputs.vault:
         import_module("mnemo.checks.vault")
+        if any(kind.facts for kind in vault.types):
+            import_module("mnemo.checks.vault.continuity")
         if vault.package:
             import_module(f"mnemo.presets.{vault.package}.rules")
     return Side(snapshot, config, scope)

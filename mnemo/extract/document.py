@@ -61,6 +61,12 @@ def read_doc(data: bytes, options: DocOptions) -> Doc:
         secrets=secrets,
         note=outline.note,
     )
+    if options.note_fields and doc.front_matter:
+        from mnemo.extract.formats.obsidian.queries import in_fields
+
+        doc = doc._replace(
+            refs=(*in_fields(utf8, doc.front_matter, options.note_fields), *doc.refs)
+        )
     if options.mentions:
         from mnemo.extract.mentions import words_in
 

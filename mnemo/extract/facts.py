@@ -44,6 +44,8 @@ class DocOptions(NamedTuple):
     # What its mentions are read as, if they are; and the series whose ids it may define.
     mentions: str = ""
     defines: tuple[str, ...] = ()
+    # The fields of front matter that name notes.
+    note_fields: tuple[str, ...] = ()
 
 
 class SourceOptions(NamedTuple):

@@ -7,6 +7,7 @@ from mnemo.config.patterns import Patterns
 from mnemo.config.schema import NoteType, Vault
 from mnemo.extract.facts import FrontMatter
 from mnemo.extract.formats.obsidian import attachment
+from mnemo.index.vault.app_settings import read_app_settings
 from mnemo.model import paths
 from mnemo.model.text import nfc
 from mnemo.snapshot.tree import Snapshot
@@ -36,8 +37,12 @@ class Layout:
         inner = paths.relative(vault.root, self.top) if vault.root != self.top else ""
         self.subfolder = vault.subfolder or inner or vault.default_subfolder
         self._workspace_root = workspace_root
+        self.app = read_app_settings(snapshot, self.top)
         self._raw, self._forbidden = _patterns(vault.raw), _patterns(vault.forbidden)
         self._templates, self._logs = _patterns(vault.templates), _patterns(vault.logs)
+        # The fields whose plain values name notes.
+        typed = (field for kind in vault.types for field, _ in kind.links)
+        self.note_fields = (*vault.note_fields, *typed)
         self._entry_points = _patterns(vault.entry_points)
         self._type_paths = [(kind, _patterns(kind.paths)) for kind in vault.types if kind.paths]
 
@@ -68,7 +73,13 @@ class Layout:
         return self._is(self._forbidden, path) and not is_signpost
 
     def is_template(self, path: str) -> bool:
-        return self._is(self._templates, path)
+        named = (paths.is_within(fold(path), fold(each)) for each in self.app.templates)
+        return self._is(self._templates, path) or any(named)
+
+    def is_periodic(self, address: str) -> bool:
+        """Whether it names a daily or periodic note, which is written when its time comes."""
+        name = re.sub(r"\A(?:\.{0,2}/)+|\.md\Z", "", address)
+        return bool(re.fullmatch(self.app.periodic, name, re.IGNORECASE))
 
     def is_entry_point(self, path: str) -> bool:
         return self._is(self._entry_points, path)
@@ -84,8 +95,8 @@ class Layout:
         relative = self.relative(path)
         if table := dict(self.settings.records).get(relative):
             return table
-        if relative.endswith(".canvas") and self.is_linkable(path):
-            return attachment.CANVAS
+        if relative.endswith((".canvas", ".base")) and self.is_linkable(path):
+            return attachment.CANVAS if relative.endswith(".canvas") else attachment.BASE
         return attachment.TEXT if _TEXT_FILE.fullmatch(paths.name(relative)) else ""
 
     def types_of(self, path: str, front: FrontMatter | None) -> list[NoteType]:

@@ -87,7 +87,7 @@ class Scope:
             self.layout = layout.Layout(vault, inputs.root, snapshot)
         # Scopes with one key find the same problems in any snapshot.
         self.sites = tuple(sites)
-        vault_folders = self.layout and (self.vault.top, self.vault.root)
+        vault_folders = self.layout and (self.vault.top, self.vault.root, self.vault.app)
         self.key = repr((inputs, self.has_store, vault_folders, self.sites))
         self._mounted = {mount.folder: site for site in sites for mount in site.mounts}
         self._configured = {file: site for site in sites for file in site.files}
@@ -293,6 +293,7 @@ class Scope:
             decision=Role.DECISION in roles,
             front_matter=Role.DIGEST in roles or Role.NOTE in roles,
             secrets=Role.VAULT in roles,
+            note_fields=self.vault.note_fields if Role.CURATED in roles else (),
         )
 
     @cached_property

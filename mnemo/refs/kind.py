@@ -25,6 +25,7 @@ _KINDS = {
     refs.WIKILINK: "notes.NoteLink",
     refs.NOTE_LINK: "notes.NoteLink",
     refs.CARD: "notes.Card",
+    refs.QUERY: "notes.Queried",
     refs.SECTION: "sections.SectionRef",
     refs.IMPACT: "sections.Impact",
     refs.DECISION: "series.Decisions",

@@ -1,5 +1,6 @@
 """A vault's links: wikilinks, Markdown links in notes, and the cards of a canvas."""
 
+import re
 from collections.abc import Iterator
 from itertools import chain, islice
 from urllib.parse import quote
@@ -140,6 +141,31 @@ class Card(NoteLink):
         return [Splice(new.start, new.end, escaped(cited, new.text))]
 
 
+class Queried(NoteLink):
+    """It follows a move. One that names nothing is no fault: the query just finds less."""
+
+    def resolve(self, workspace: Workspace, path: str, ref: Ref) -> Resolution:
+        layout = workspace.scope.layout
+        if layout is None:
+            return FOREIGN
+        folder = paths.join(layout.top, ref.text)
+        if folder and (found := workspace.find(folder)):
+            return Resolution(Reach.FOUND, (Target(found.path),))
+        match = links.resolve(workspace, path, ref.text)
+        return Resolution(Reach.FOUND, (Target(match.path),)) if match else FOREIGN
+
+    def respell(self, cited: Cited, was: Target, target: Target) -> Iterator[Ref]:
+        if cited.workspace.snapshot.is_file(target.path):
+            yield from super().respell(cited, was, target)
+        top = cited.workspace.scope.vault.top
+        yield cited.ref._replace(text=paths.relative(target.path, top))
+
+    def splices(self, cited: Cited, new: Ref, was: Target, target: Target) -> list[Splice] | None:
+        """The query's own quotes are not known, so a name that may need escapes is left."""
+        needs_care = re.search(r"""["'`\\,\[\]]|: | #""", new.text)
+        return None if needs_care else [Splice(new.start, new.end, new.text)]
+
+
 def spelled(ref: Ref, text: str) -> str:
     unsafe = ' %#()<>"' if ref.kind == NOTE_LINK else ""
     return "".join(quote(c) if c in unsafe else c for c in text)
@@ -158,8 +184,10 @@ def _address(workspace: Workspace, source: str, written: str, target: str) -> st
 
 
 def _is_out_of_sight(workspace: Workspace, address: str) -> bool:
-    """Whether it leads into a submodule or a linked folder, or to raw files that git ignores."""
+    """It leads to a day to come, into a submodule or a linked folder, or to ignored raw files."""
     layout = workspace.scope.vault
+    if layout.is_periodic(address):
+        return True
     if "/" not in address:
         return False
     path = layout.path(address.lstrip("/"))

@@ -12,8 +12,11 @@ from mnemo.extract.scanners.references import natural_order
 from mnemo.index import names
 from mnemo.index.decisions import decision_name, number_in
 from mnemo.index.frozen import Located, frozen_in, records_in
+from mnemo.index.layout import fold
 from mnemo.index.names import CitedSection
 from mnemo.index.scope import DOC_ROLES, Role
+from mnemo.index.vault.cast import note_names
+from mnemo.index.vault.links import notes_called
 from mnemo.index.workspace import Workspace
 from mnemo.model import paths
 from mnemo.model.errors import MnemoError
@@ -70,6 +73,11 @@ def query(
         return _file(workspace, path) | named
     if found := _member(workspace, name):
         return found
+    if workspace.scope.layout and (notes := _notes_named(workspace, name)):
+        if notes[1:]:
+            choice = ", ".join(map(workspace.show, notes[:10]))
+            raise MnemoError(f"several notes are called `{name}`", f"give a path: {choice}")
+        return _file(workspace, notes[0])
     if has_mentions and (mentions := naming_symbol(workspace, name)):
         nothing: View = {"outbound_refs": [], "inbound_refs": [], "citations": []}
         return {"symbol": {"name": name}, **nothing, "mentions": mentions}
@@ -78,6 +86,15 @@ def query(
     )
     also = ", and no doc names such a symbol" * has_mentions
     raise MnemoError(f"`{name}` is no section, entry, decision or file{also}", hint)
+
+
+def _notes_named(workspace: Workspace, name: str) -> list[str]:
+    name = name.removeprefix("[[").removesuffix("]]")
+    return notes_called(workspace, "", name) or [
+        path
+        for path in workspace.files_with(Role.CURATED)
+        if fold(name) in map(fold, note_names(workspace, path))
+    ]
 
 
 def sections_at(workspace: Workspace, report: Report) -> list[str]:

@@ -1,4 +1,4 @@
-"""Notes that vanish, where they should have been moved or archived."""
+"""Notes that vanish where they should have been archived, and raw sources that change."""
 
 import hashlib
 from collections import Counter
@@ -44,6 +44,39 @@ def protected_deletion(change: Change) -> Iterator[Problem]:
         yield Problem("protected-deletion", Place(path), shown, message, hint, parts=(parts[path],))
 
 
+@on_change
+def raw_changed(change: Change) -> Iterator[Problem]:
+    """A source may move among the raw folders, but its content stays."""
+    before, after = change.before, change.after
+    layout = before.scope.layout
+    if layout is None or not layout.settings.freeze_raw:
+        return
+    approved = {part for row in change.new_config.amendments for part in row.items}
+    for path in change.paths:
+        if not (layout.is_raw(path) and before.snapshot.is_file(path)) or layout.is_forbidden(path):
+            continue
+        now, shown = change.new_path(path), nfc(before.show(path))
+        was = _content(before, path)
+        kept = _content(after, now) if after.snapshot.is_file(now) else None
+        name = shown.encode(errors="surrogatepass")
+        part = hashlib.sha256(b"\0".join((name, was, kept or b""))).hexdigest()[:16]
+        is_frozen = after.scope.layout is None or after.scope.vault.is_raw(now)
+        if (kept != was or not is_frozen) and part not in approved and paths.name(path)[0] != ".":
+            what = "deleted" if kept is None else "edited" if kept != was else "moved out"
+            hint = (
+                "restore it, and add a new source instead; or, to change it on purpose, run "
+                f'`mnemo amend "{shown}" --reason TEXT`'
+            )
+            message = f"this raw source is {what}"
+            place = Place(path if kept is None else now)
+            yield Problem("raw-changed", place, shown, message, hint, parts=(part,))
+
+
+def _content(workspace: Workspace, path: str) -> bytes:
+    """Other line ends make no other text."""
+    return workspace.text(path) or workspace.snapshot.read(path)
+
+
 def _vanished(change: Change) -> Iterator[str]:
     before, after = change.before, change.after
     layout = before.scope.vault
@@ -53,6 +86,7 @@ def _vanished(change: Change) -> Iterator[str]:
         if Role.NOTE in before.roles(path)
         and (not after.snapshot.is_file(path) or _is_emptied(change, path))
         and not layout.is_forbidden(path)
+        and not (layout.settings.freeze_raw and layout.is_raw(path))
     ]
     if not missing:
         return

@@ -25,6 +25,9 @@ _TITLE_MARKUP = r"(?::[\w:+-]+:)?`+~?([^`<]*)(?:<[^`>]*>)?`+_*|\*+"
 def read_outline(utf8: bytes) -> Outline:
     found = Outline([], [], [], [], [], [], [])
     read_into(found, utf8, 0, len(utf8))
+    # A target is defined even where the grammar has lost its way.
+    named = re.finditer(rb"(?m)^\.\. +_`?([^`\n]+?)`?:\s", utf8)
+    found.ids.extend(sorted({docutils_id(match[1].decode()) for match in named} - set(found.ids)))
     found.links.sort(key=lambda link: link.start)
     return found
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from mnemo.index.layout import fold
 from mnemo.index.names import UNREADABLE, Definition, defines
 from mnemo.index.scope import Role
-from mnemo.index.vault import links
+from mnemo.index.vault import cast, links
 from mnemo.index.workspace import Workspace
-from mnemo.model.refs import Ref
+from mnemo.model.refs import QUERY, Ref
 from mnemo.snapshot.tree import FILE, SYMLINK
 
 
@@ -33,8 +33,11 @@ def vault_definitions(workspace: Workspace, path: str) -> Iterator[Definition]:
         outgoing: Sequence[Ref] = links.links_in(workspace, path)
         aliases = workspace.front(path).values("aliases")
         yield from ((links.ALIASES, fold(alias.strip()), True) for alias in aliases)
+        yield from ((cast.PROFILES, "", each) for each in cast.profile_of(workspace, path))
+        if own_id := workspace.front(path).text("id"):
+            yield links.IDS, own_id, True
     else:
-        outgoing = workspace.attachment(path).refs
+        outgoing = [ref for ref in workspace.attachment(path).refs if ref.kind != QUERY]
     addresses = defaultdict(list)
     for address in dict.fromkeys(links.split_target(link)[0] for link in outgoing):
         addresses[links.name_key(address)].append(address)

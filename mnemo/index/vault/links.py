@@ -21,6 +21,7 @@ from mnemo.model.text import nfc
 FILES = Kind("vault file", bool)
 LINKERS = Kind("linker", tuple[str, ...])
 ALIASES = Kind("alias", bool)
+IDS = Kind("note id", bool)
 _WHOLE_OUTLINE = "#"
 _PUNCTUATION = dict.fromkeys(map(ord, '!"#$%&()*+,./:;<=>?@[\\]^`{|}~'), " ")
 
@@ -206,3 +207,11 @@ def address_for(workspace: Workspace, source: str, target: str) -> str:
     if not needs_folder and resolve(workspace, source, name) == Match(target):
         return nfc(name).removesuffix(".md")
     return full_address(layout, target)
+
+
+def notes_called(workspace: Workspace, source: str, name: str) -> list[str]:
+    """The notes that a person may mean by a name: the one that a link would reach, or by alias."""
+    match = resolve(workspace, source, nfc(name)) if name else None
+    if match:
+        return list(match.rivals) or [match.path]
+    return [path for path, _ in workspace.holders(ALIASES, fold(name))]

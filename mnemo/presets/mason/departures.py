@@ -28,9 +28,8 @@ def follow_departures(plan: Plan) -> None:
     if not fates:
         return
     _update_manifest(plan, fates)
-    _update_syntheses(plan, change, fates)
     derived = [wiki.stored(plan.workspace, wiki.INDEX), *wiki.pages(plan.workspace, wiki.MOC)]
-    plan.repair_links(derived, before)
+    plan.repair_links([*derived, *wiki.pages(plan.workspace, wiki.SYNTHESIS)], before)
     for page in derived:
         _drop_entries(plan, change, page, {old for old, new in fates.items() if old == new})
 
@@ -48,24 +47,6 @@ def _update_manifest(plan: Plan, fates: dict[str, str]) -> None:
         for pages in lists:
             pages[:] = filter(None, (names.get(page, page) for page in pages))
         write_record(plan, MANIFEST, manifest)
-
-
-def _update_syntheses(plan: Plan, change: Change, fates: dict[str, str]) -> None:
-    """Their front matter lists concepts by path, not by link."""
-
-    def renamed(page: str, written: str) -> str:
-        match = links.resolve(change.before, page, written)
-        if match is None or fates.get(match.path, match.path) == match.path:
-            return written
-        return links.full_address(plan.layout, fates[match.path]) + ".md" * written.endswith(".md")
-
-    for page in wiki.pages(change.after, wiki.SYNTHESIS):
-        listed = list(change.after.front(page).values("concepts"))
-        if (now := [renamed(page, each) for each in listed]) != listed and (
-            note := plan.open(page)
-        ):
-            note.set("concepts", now)
-            plan.save(page, note, plan.today)
 
 
 def _drop_entries(plan: Plan, change: Change, page: str, deleted: set[str]) -> None:

@@ -5,6 +5,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+import yaml
+
 from mnemo.extract.facts import FrontMatter
 from mnemo.extract.formats.markdown.frontmatter import front_matter_span, parse_front_matter
 from mnemo.extract.formats.obsidian.note import read_headings
@@ -77,7 +79,12 @@ class NoteFile:
             self.text = f"---\n{edit('')}---\n\n{self.text}"
         else:
             start, end, _ = span
-            self.text = utf8[:start].decode() + edit(utf8[start:end].decode()) + utf8[end:].decode()
+            try:
+                header = edit(utf8[start:end].decode())
+            except yaml.YAMLError:
+                message = f"cannot edit the front matter of {self.name}: it needs YAML 1.2"
+                raise RefusedError(message, hint="remove its tabs and unusual escapes") from None
+            self.text = utf8[:start].decode() + header + utf8[end:].decode()
         if self.front.error:
             hint = "write one `key: value` a line, and a value that YAML can read"
             raise RefusedError(f"this edit would break the front matter of {self.name}", hint=hint)

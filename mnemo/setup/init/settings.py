@@ -21,6 +21,11 @@ def vault_table(vault: FoundVault | None) -> str:
         return ""
     lines = ["[vault]", "# Links here resolve as in Obsidian; the preset adds its own note types."]
     lines += [_setting("root", vault.root or "."), _setting("preset", vault.preset)]
+    if vault.raw:
+        lines += ["# Sources may be added, but not edited or deleted."]
+        lines += [_setting("raw", [vault.raw]), "freeze_raw = true"]
+    if vault.log:
+        lines += ["# Its dated entries are frozen.", _setting("logs", [vault.log])]
     return "\n" + "".join(
         f"{line}\n" for line in lines + ["link_prefix = true"] * vault.link_prefix
     )

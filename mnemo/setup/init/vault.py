@@ -1,5 +1,6 @@
 """Finding out whether a repository holds a vault, and of which preset."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -13,6 +14,7 @@ from mnemo.presets.detection import compiled_vault, preset_of
 # Without an `.obsidian` folder, this share of the notes must hold a wikilink.
 _MIN_LINKED = 0.3
 _MIN_OWN_LINKS = 50
+_DATED = rb"(?m)^(?:#+|[-*]) [*\[]*[0-9]{4}-[0-9]{2}-[0-9]{2}"
 
 
 class FoundVault(NamedTuple):
@@ -21,6 +23,9 @@ class FoundVault(NamedTuple):
     link_prefix: bool = False
     # Vaults beside it, which one configuration cannot cover.
     others: tuple[str, ...] = ()
+    # A wiki's folder of sources and its log, if it has them.
+    raw: str = ""
+    log: str = ""
 
 
 def find_vault(
@@ -53,7 +58,16 @@ def find_vault(
     if found is None and preset == DEFAULT_PRESET:
         return None
     others = tuple(each for each in roots if not paths.is_within(each, root))
-    return FoundVault(root, preset, others=others)
+    vault = FoundVault(root, preset, others=others)
+    return _as_wiki(vault, files, texts) if preset == DEFAULT_PRESET else vault
+
+
+def _as_wiki(vault: FoundVault, files: list[str], texts: Mapping[str, bytes]) -> FoundVault:
+    """A wiki that an agent keeps is compiled from `raw/`, and tells what was done in `log.md`."""
+    has_raw = any(paths.is_within(path, paths.child(vault.root, "raw")) for path in files)
+    notes = _under(vault.root, texts)
+    dated = (log for log in ("log.md", "wiki/log.md") if re.search(_DATED, notes.get(log, b"")))
+    return vault._replace(raw="raw/**" * has_raw, log=next(dated, ""))
 
 
 def _under(folder: str, texts: Mapping[str, bytes]) -> dict[str, bytes]:

@@ -12,6 +12,7 @@ from mnemo.model.text import ByteOffsets, line_end
 _OPENING = re.compile(rb"(---|\+\+\+)[ \t]*\n")
 _ADDRESS_KEYS = rb"(?m)\A\+|^(?:id|slug|url|permalink|alias|redirect|categor)"
 _NULLS = ("", "~", "null", "Null", "NULL")
+_CONTROL = r"[\0-\x08\x0b\x0c\x0e-\x1f]"
 _MAX_DEPTH = 100
 _MAX_VALUES = 100_000
 
@@ -64,11 +65,15 @@ def parse_front_matter(utf8: bytes) -> FrontMatter | None:
     try:
         # Events, not objects: aliases are never expanded and no tag is ever constructed.
         return FrontMatter(tuple(_fields(yaml.parse(text, loader), offsets)), end=body)
-    except yaml.MarkedYAMLError as error:
-        mark = error.context_mark or error.problem_mark
-        cause, index = error.problem or "invalid YAML", mark.index if mark else 0
-    except yaml.YAMLError:
+    except yaml.YAMLError as error:
+        from mnemo.extract.formats.markdown.yaml_1_2 import read_fields
+
+        if not re.search(_CONTROL, text) and (fields := read_fields(utf8, start, end)):
+            return FrontMatter(fields, end=body)
         cause, index = "it holds a control character", 0
+        if isinstance(error, yaml.MarkedYAMLError):
+            mark = error.context_mark or error.problem_mark
+            cause, index = error.problem or "invalid YAML", mark.index if mark else 0
     except _MalformedError as error:
         cause, index = str(error), error.index
     at = offsets(min(index, len(text)))
@@ -115,7 +120,10 @@ def _fields(events: Iterator[Any], offsets: ByteOffsets) -> Iterator[Field]:
     while not isinstance(key := next(events), yaml.MappingEndEvent):
         index = key.start_mark.index
         if not isinstance(key, yaml.ScalarEvent):
-            raise _MalformedError("a key is not plain text", index)
+            # A list or a map may be a key, but it is no field.
+            _value(key, events, anchors, 0)
+            _value(next(events), events, anchors, 0)
+            continue
         if key.value in seen:
             raise _MalformedError(f"the key `{key.value}` is repeated", index)
         seen.add(key.value)

@@ -7,13 +7,14 @@ from typing import Any
 
 from mnemo.extract.facts import Attachment, CompiledDay
 from mnemo.extract.formats.locator import Locator
+from mnemo.extract.formats.obsidian import queries
 from mnemo.extract.formats.obsidian.wikilinks import WIKILINK_PATTERN, links_in_text
 from mnemo.extract.scanners.secrets import without_secrets
 from mnemo.model.errors import UnreadableError
 from mnemo.model.refs import CARD, Ref
 from mnemo.model.text import normalise
 
-TEXT, CANVAS = "text", "canvas"
+TEXT, CANVAS, BASE = "text", "canvas", "base"
 _SUBTITLES = rb"WEBVTT|1\n[0-9:,]+ --> "
 PAGE_LISTS = ("pages_created", "pages_updated")
 
@@ -26,6 +27,8 @@ def read_attachment(data: bytes, kind: str) -> Attachment:
         return Attachment(
             secrets, is_transcript=len(set(turns)) == 2 or bool(re.match(_SUBTITLES, utf8))
         )
+    if kind == BASE:
+        return Attachment(secrets, tuple(queries.in_query(utf8, 0, len(utf8))))
     if kind == CANVAS:
         return Attachment(secrets, tuple(_canvas_links(utf8)) if utf8.strip() else ())
     return Attachment(secrets, days=tuple(compiled_days(load_object(utf8), kind)))

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from mnemo.extract.facts import FrontMatter, Mark, NoteFacts, NoteHeading, Outline
 from mnemo.extract.formats.markdown.frontmatter import parse_front_matter
+from mnemo.extract.formats.obsidian import queries
 from mnemo.extract.formats.obsidian.wikilinks import Markup, property_links
 from mnemo.extract.spans import Spans
 from mnemo.model.refs import NOTE_LINK
@@ -37,7 +38,10 @@ def read_note(text: bytes) -> Outline:
         count_words(markup.utf8[markup.body :]),
         _is_chat(markup) or _is_recording(markup),
     )
-    links = sorted((*properties, *wikilinks, *others), key=lambda link: link.start)
+    links = sorted(
+        (*properties, *wikilinks, *others, *queries.in_note(markup.utf8)),
+        key=lambda link: link.start,
+    )
     # `[[a]][[b]]` and `[[a]][1]` only look like labels.
     return outline._replace(
         links=links, undefined_labels=[], html=markup.comments + outline.html, note=note

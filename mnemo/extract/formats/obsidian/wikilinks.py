@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from mnemo.extract.facts import FrontMatter, Outline
 from mnemo.extract.formats.markdown import html, parser
 from mnemo.extract.formats.markdown.frontmatter import front_matter_span
-from mnemo.extract.formats.markdown.outline import read_outline
+from mnemo.extract.formats.markdown.outline import is_local, read_outline
 from mnemo.extract.spans import Spans
-from mnemo.model.refs import WIKILINK, Ref
+from mnemo.model.refs import NOTE_LINK, WIKILINK, Ref
 from mnemo.model.text import line_start, nfc
 
 WIKILINK_PATTERN = r"!?\[\[(?!\[)((?:[^\[\]\n]++|\[(?!\[)|\](?!\]))++)\]\]"
@@ -109,10 +109,21 @@ def links_in_text(text: str, start: int = 0, end: int = 0) -> Iterator[Ref]:
         yield from _link(match[1], start, end)
 
 
+def markdown_link(value: str, start: int, end: int) -> Ref | None:
+    """A property's value, if it is a Markdown link into the vault."""
+    link = re.fullmatch(r"\[[^\[\]]*\]\((?:<([^<>]+)>|([^\s<>]+))\)", value)
+    address = link and (link[1] or link[2])
+    return Ref(NOTE_LINK, address, start, end) if address and is_local(address) else None
+
+
 def property_links(utf8: bytes, front: FrontMatter) -> Iterator[Ref]:
     """In front matter, a link is a whole value."""
-    values = {value for field in front.fields for value in field.values if "[[" in value}
+    values = {value for field in front.fields for value in field.values if "[" in value}
     if values:
+        for quoted in re.compile(rb"""(["'])(\[[^\[\n].*?\))\1""").finditer(utf8, 0, front.end):
+            value = quoted[2].decode()
+            if value in values and (link := markdown_link(value, *quoted.span(2))):
+                yield link
         for match in _WIKILINK.finditer(utf8, 0, front.end):
             written, quote = match[0].decode(), utf8[match.start() - 1 : match.start()]
             value = written.replace("''", "'") if quote == b"'" else written.replace('\\"', '"')

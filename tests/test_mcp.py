@@ -12,6 +12,7 @@ from vaults import CHUNK, DAY, canonical, config, entity, manifest, proposal
 ON_A = {"section_id": "§a"}
 CALLS = {
     "add_section": {**ON_A, "title": "A"},
+    "set_section_title": {**ON_A, "title": "B"},
     "set_section_intent": {**ON_A, "text": "Intent"},
     "set_section_rationale": {**ON_A, "bullets": ["Why"]},
     "set_section_inputs": {**ON_A, "bullets": ["In"]},

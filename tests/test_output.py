@@ -30,6 +30,7 @@ def test_text(docs):
 
 
 def test_a_pass_is_one_line(code):
+    code.append("docs/guide.md", "More.\n").git("add", "-A")
     assert code.ok("check") == (0, "Passed: checked 3 docs, 1 source file and the store.\n", "")
 
 

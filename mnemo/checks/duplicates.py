@@ -52,7 +52,11 @@ def duplicate_entry(workspace: Workspace, entry_id: str) -> Iterator[Problem]:
     for name, places in groups.items():
         message = f"more than one ledger entry is called `{name}`"
         yield from duplicate_group(
-            "duplicate-id", places, name, message, "give the new entry the next number"
+            "duplicate-id",
+            places,
+            name,
+            message,
+            f'give the new entry the next number: `mnemo renumber-entry "{name}" NUMBER`',
         )
 
 

@@ -14,7 +14,16 @@ COMMANDS = {
     "Set up": dict.fromkeys(("init", "install-hooks", "uninstall-hooks", "doctor"), "setup"),
     "Serve agents and editors": dict.fromkeys(("agent-hook", "mcp", "lsp"), "serving"),
     "Repair": dict.fromkeys(
-        ("fix", "mv", "rename-section", "renumber-decision", "supersede", "amend"), "repairing"
+        (
+            "fix",
+            "mv",
+            "rename-section",
+            "renumber-decision",
+            "renumber-entry",
+            "supersede",
+            "amend",
+        ),
+        "repairing",
     ),
     "Look up": {
         "query": "reading",
@@ -44,6 +53,7 @@ MORE_COMMANDS = {
     },
     "More ways to write": dict.fromkeys(
         (
+            "set-section-title",
             "set-section-rationale",
             "set-section-inputs",
             "set-section-outputs",

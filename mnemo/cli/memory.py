@@ -48,6 +48,14 @@ def report(folder: Folder) -> Outcome:
 
 
 @gc.command()
+@click.option("--text-file", required=True, metavar="FILE", help="The text; - for standard input.")
+@_on_folder
+def rank(folder: Folder, text_file: str) -> Outcome:
+    """Score the memories by their relevance to a text."""
+    return memories.rank(folder, text_of(read_file(text_file), text_file).decode())
+
+
+@gc.command()
 @apply_option
 @_on_folder
 def run(folder: Folder, apply: bool) -> Outcome:

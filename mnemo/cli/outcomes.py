@@ -30,6 +30,8 @@ def upkeep_command(work: Callable[..., Outcome]) -> Callable[..., int]:
             outcome = work(gate, **arguments)
         if as_json:
             say(dumps(outcome_data(outcome)), end="")
+        elif outcome.is_brief:
+            _tell_lines(outcome.summary)
         else:
             _print(outcome)
         return 0 if outcome.passed else 1

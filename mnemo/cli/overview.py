@@ -46,13 +46,13 @@ def report(output: str, no_cache: bool) -> None:
     """Write the findings, the graph and the ledger as one offline HTML page."""
     from mnemo.report.html import render_html
     from mnemo.report.text import summary_line
-    from mnemo.views.coverage import matrix
+    from mnemo.views.coverage import coverage
     from mnemo.views.timeline import timeline
 
     with open_gate(no_cache=no_cache) as gate:
         findings = gate.report(gate.uncommitted())
         name = os.path.basename(os.path.normpath(os.path.join(gate.top, findings.root)))
-        tables = gate.read(lambda each: (matrix(each), timeline(each)))
+        tables = gate.read(lambda each: (coverage(each), timeline(each)))
         write_file(output, render_html(name, findings, build_graph(gate), *tables))
     say(summary_line(findings))
     tell(f"Wrote {output}.")

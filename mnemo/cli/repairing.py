@@ -1,6 +1,7 @@
 """The commands that repair a change, or approve it."""
 
 import os
+import shlex
 from collections.abc import Iterable
 
 import click
@@ -14,6 +15,7 @@ from mnemo.edit.transaction import Draft
 from mnemo.model import paths
 from mnemo.model.errors import MnemoError
 from mnemo.model.wording import plural
+from mnemo.store import renumbering
 from mnemo.store.mutations.run import run_rename
 
 commands = click.Group()
@@ -100,6 +102,24 @@ def renumber_decision(path: str, number: str) -> None:
         draft.apply()
     shown = draft.base.scope.show(new_path)
     tell(f"Moved it to {shown}; rewrote {plural(repairs.rewritten, 'reference')}.")
+
+
+@commands.command()
+@click.argument("ids", nargs=-1, required=True, metavar="OLD NEW [OLD NEW]...")
+def renumber_entry(ids: tuple[str, ...]) -> None:
+    """Give a ledger entry another id, when two branches took the same one.
+
+    The default branch's entry keeps the id. Run it on your branch, or during the merge.
+    """
+    if len(ids) % 2:
+        raise click.UsageError("give a new id after each old one")
+    with open_draft() as draft:
+        done = renumbering.renumber_entries(draft, list(zip(ids[::2], ids[1::2], strict=True)))
+        draft.apply()
+    moved = ", ".join(f"{old} is now {new}" for old, new in done.moves.items())
+    tell(f"{moved}; rewrote {plural(done.citations, 'citation')}.")
+    files = (paths.from_folder(os.path.join(draft.gate.top, path)) for path in draft.writes)
+    tell(f"Stage it: git add {shlex.join(files)}")
 
 
 @commands.command()

@@ -13,6 +13,7 @@ from mnemo.presets.mason.compiling import compile_day
 from mnemo.presets.mason.extraction import Extraction
 from mnemo.presets.refresh import refresh_vault
 from mnemo.presets.status import vault_status
+from mnemo.presets.sync.delta import session_delta
 from mnemo.presets.sync.manifest import Manifest
 from mnemo.presets.sync.syncing import sync_session
 from mnemo.presets.upkeep import inputs
@@ -107,6 +108,15 @@ def sync(gate: Gate, manifest: str, review: bool, commit: bool, apply: bool) -> 
     """
     parsed = inputs.parse_input(Manifest, read_file(manifest), manifest)
     return sync_session(gate, parsed, review=review, commit=commit, apply=apply)
+
+
+@vault.command()
+@click.argument("session")
+@click.option("--project", default=".", metavar="DIR", help="The project's repository.")
+@upkeep_command
+def delta(gate: Gate, session: str, project: str) -> Outcome:
+    """List a project's commits since a session was last synced."""
+    return session_delta(gate, session, project)
 
 
 @vault.command()

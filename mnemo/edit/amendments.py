@@ -6,7 +6,7 @@ import re
 import tomlkit
 
 from mnemo.edit.textfile import rewritten, text_of
-from mnemo.edit.transaction import transaction
+from mnemo.edit.transaction import Draft, transaction
 from mnemo.engine.gate import Gate
 from mnemo.engine.judge import Question, Verdict
 from mnemo.engine.ranges import since_fork
@@ -44,14 +44,29 @@ def amend(gate: Gate, name: str, reason: str, base: str | None = None) -> tuple[
                 or (f"changed: {', '.join(subjects)}" if subjects else "")
                 or "make the edit first; if it is already committed, add `--base REV`",
             )
-        found = draft.base.snapshot.resolve(draft.base.config.path)
-        path = found.path if found else draft.base.config.path
         items = list(dict.fromkeys(parts))
-        text = _with_row(text_of(draft.read(path), path).decode(), name, reason.strip(), items)
-        draft.write(path, rewritten(draft.read(path), text, path))
+        path = _write_row(draft, name, reason.strip(), items)
         draft.verify()
         draft.apply()
     return paths.from_folder(os.path.join(gate.top, path)), len(items)
+
+
+def approve_renumbering(draft: Draft, moves: dict[str, str]) -> None:
+    """An entry that was committed under its old id is missing there now."""
+    question = draft.gate.question(draft.snapshot(), draft.gate.parents)
+    problems = _amendable(draft.gate, question)
+    for old, new in moves.items():
+        if parts := [part for each in problems if each.subject == old for part in each.parts]:
+            reason = f"Renumbered to {new}, since another branch took the id"
+            _write_row(draft, old, reason, list(dict.fromkeys(parts)))
+
+
+def _write_row(draft: Draft, name: str, reason: str, items: list[str]) -> str:
+    found = draft.base.snapshot.resolve(draft.base.config.path)
+    path = found.path if found else draft.base.config.path
+    text = _with_row(text_of(draft.read(path), path).decode(), name, reason, items)
+    draft.write(path, rewritten(draft.read(path), text, path))
+    return path
 
 
 def _as_reported(name: str, problems: list[Problem], prefix: str) -> str:

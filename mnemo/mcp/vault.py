@@ -77,7 +77,7 @@ def vault_sync(
 @writes
 def vault_gc(
     gate: Gate,
-    action: Literal["init", "report", "run", "reinforce", "promote", "archive"],
+    action: Literal["init", "report", "rank", "run", "reinforce", "promote", "archive"],
     names: Annotated[
         list[str] | None, Field(description="The memories, for the last three actions.")
     ] = None,
@@ -85,11 +85,14 @@ def vault_gc(
         str | None, Field(description="The folder with MEMORY.md, in the workspace.")
     ] = None,
     apply: Apply = False,
+    text: Annotated[str, Field(description="What `rank` scores the memories against.")] = "",
 ) -> Result:
     """Archive the memories that are no longer used, and bring back those that are."""
     with open_folder(gate, memory_dir, confined=True) as folder:
         if action == "report":
             return outcome_data(gc.report(folder))
+        if action == "rank":
+            return outcome_data(gc.rank(folder, text))
         if action in ("init", "run"):
             return outcome_data(
                 (gc.initialise if action == "init" else gc.collect)(folder, apply=apply)

@@ -148,6 +148,8 @@ class Outcome(NamedTuple):
     applied: bool = False
     findings: tuple[Finding, ...] = ()
     remarks: tuple[str, ...] = ()
+    # The summary is all that people are shown.
+    is_brief: bool = False
 
     @property
     def passed(self) -> bool:

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 
 from mnemo.config.schema import DEFAULT_PRESET
 from mnemo.presets.closeout import CLOSEOUT
-from mnemo.presets.mason import MEMORY_MASON
+from mnemo.presets.mason import CHUNK, MEMORY_MASON
 from mnemo.presets.sync import VAULT_SYNC, projects
 
-_MASON_FILE = r"(?:(.*)/)?(?:_raw/[0-9-]{10}/[0-9]{3}\.md|_meta/(?:manifest|state)\.json)"
+_MASON_FILE = rf"(?:(.*)/)?(?:_raw/[0-9-]{{10}}/{CHUNK}|_meta/(?:manifest|state)\.json)"
 
 
 def preset_of(notes: Mapping[str, bytes]) -> str:

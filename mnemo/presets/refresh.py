@@ -3,6 +3,7 @@
 from mnemo.engine.gate import Gate
 from mnemo.model.findings import Outcome
 from mnemo.model.wording import plural
+from mnemo.presets.locate import vault_gate
 from mnemo.presets.mason import MEMORY_MASON
 from mnemo.presets.mason.pages import refresh_mason
 from mnemo.presets.sync import VAULT_SYNC
@@ -13,7 +14,7 @@ _REFRESHERS = {MEMORY_MASON: refresh_mason, VAULT_SYNC: refresh_projects}
 
 
 def refresh_vault(gate: Gate, *, apply: bool) -> Outcome:
-    with planning(gate) as plan:
+    with vault_gate(gate) as vault, planning(vault) as plan:
         if plan.layout.preset not in _REFRESHERS:
             return Outcome(f"The `{plan.layout.preset}` preset has no derived pages.")
         _REFRESHERS[plan.layout.preset](plan)

@@ -11,12 +11,18 @@ from mnemo.index.workspace import Workspace
 from mnemo.model import paths
 from mnemo.model.findings import Outcome
 from mnemo.presets.closeout import proposals
+from mnemo.presets.locate import vault_gate
 from mnemo.presets.mason import MEMORY_MASON
 from mnemo.presets.mason.days import waiting_days
 from mnemo.presets.upkeep.plan import Plan
 
 
 def vault_status(gate: Gate) -> Outcome:
+    with vault_gate(gate) as vault:
+        return _status(vault)
+
+
+def _status(gate: Gate) -> Outcome:
     draft = Draft(gate)
     plan = Plan(draft, draft.base.scope.vault.root)
     pending = {

@@ -24,6 +24,7 @@ def graph_data(graph: Graph) -> dict[str, Any]:
         "unresolvedLinks": links.unresolved,
         "signals": graph.signals,
         "next_action": graph.next_action,
+        "proposals": graph.proposals,
         "notices": graph.notices,
     }
     if earlier := graph.earlier:
@@ -46,7 +47,11 @@ def _nodes_only_in(links: Links, other: Links) -> list[str]:
 
 
 def _nodes(links: Links, ids: Iterable[str]) -> list[dict[str, Any]]:
-    return [{"id": n, "exists": links.nodes[n] != MISSING, "kind": links.nodes[n]} for n in ids]
+    named = ((node, links.nodes[node], *links.names.get(node, ((), ()))) for node in ids)
+    return [
+        {"id": node, "exists": kind != MISSING, "kind": kind, "tags": tags, "aliases": aliases}
+        for node, kind, tags, aliases in named
+    ]
 
 
 def _edges(links: Links, pairs: Iterable[Edge]) -> list[dict[str, Any]]:

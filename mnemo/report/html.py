@@ -28,7 +28,7 @@ def _source(text: str) -> str:
 
 
 def render_html(
-    name: str, report: Report, graph: Graph, matrix: list[Any], timeline: list[Any]
+    name: str, report: Report, graph: Graph, coverage: list[Any], timeline: list[Any]
 ) -> str:
     links = graph.links
     numbers = {node: number for number, node in enumerate(links.nodes)}
@@ -37,12 +37,13 @@ def render_html(
         "summary": click.unstyle(summary_line(report)),
         "notices": [*report.notices, *graph.notices],
         "findings": [_finding(finding) for finding in report.findings],
-        "nodes": list(links.nodes.items()),
+        "nodes": [[n, kind, *links.names.get(n, ((), ()))] for n, kind in links.nodes.items()],
         "edges": [[numbers[source], numbers[to]] for source, to in sorted(links.edges)],
         "orphans": [numbers[node] for node in links.orphans],
         "signals": graph.signals,
         "nextAction": graph.next_action,
-        "matrix": matrix,
+        "proposals": graph.proposals,
+        "coverage": coverage,
         "timeline": timeline,
     }
     style, script = _asset("report.css"), "".join(map(_asset, _SCRIPTS))

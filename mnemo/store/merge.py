@@ -1,4 +1,4 @@
-"""The merge driver: the store and its page merge record by record."""
+"""The merge driver: the store and its page merge by record, and a section by field."""
 
 import os
 import tempfile
@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from mnemo.edit.textfile import rewritten
-from mnemo.extract.formats.store import Json, load_store
-from mnemo.model.errors import UnreadableError
+from mnemo.extract.formats.store import ENTRIES, SECTIONS, Json, load_store
+from mnemo.model.errors import RefusedError, UnreadableError
 from mnemo.model.text import normalise
 from mnemo.snapshot.git import Git
 from mnemo.store.page.parse import PageError, parse_page
@@ -42,6 +42,17 @@ def merge_files(base: str, ours: str, theirs: str) -> bool:
     return False
 
 
+def merged_store(versions: Sequence[Json]) -> Json:
+    """The base, ours and theirs as one store."""
+    mine: Json = _merged(versions, 0)
+    yours = _merged(versions, 1)
+    tables = ((mine.get(name, {}), yours.get(name, {})) for name in (SECTIONS, ENTRIES))
+    if keys := [key for a, b in tables for key in {**a, **b} if a.get(key) != b.get(key)]:
+        hint = "name every entry in one command; settle a section on one of the branches first"
+        raise RefusedError(f"these records conflict too: {', '.join(keys)}", hint=hint)
+    return mine
+
+
 def _parsed(contents: Sequence[bytes]) -> tuple[list[Json], Callable[[Json], str]]:
     base, *sides = contents
     if (normalise(sides[0]) or b"").lstrip().startswith(b"{"):
@@ -62,19 +73,28 @@ def _page(data: bytes) -> Json:
     return tables
 
 
-def _merged(versions: Sequence[Json], prefer: int, *, top: bool = True) -> Json:
-    """Where both sides changed one record differently, side `prefer` wins."""
-    merged = {}
-    for key in {**versions[1], **versions[2]}:
-        old, *new = values = [version.get(key, _ABSENT) for version in versions]
-        if top and all(isinstance(each, dict) or each is _ABSENT for each in values):
-            tables: list[Any] = [{} if each is _ABSENT else each for each in values]
-            merged[key] = _merged(tables, prefer, top=False)
-        elif (
-            value := new[1] if new[0] == old else new[0] if new[1] == old else new[prefer]
-        ) is not _ABSENT:
-            merged[key] = value
-    return merged
+def _merged(versions: Sequence[Any], prefer: int, path: tuple[str, ...] = ()) -> Any:
+    """Where both sides changed one value differently, side `prefer` wins.
+
+    An entry is one value. A section is its fields, and each of its lists is a set.
+    """
+    old, ours, theirs = versions
+    if ours == old or theirs in (old, ours):
+        return theirs if ours == old else ours
+    present = [each for each in versions if each is not _ABSENT]
+    is_section = path[:1] == (SECTIONS,) and len(path) == 2 and _ABSENT not in (ours, theirs)
+    if (len(path) < 2 or is_section) and all(isinstance(each, dict) for each in present):
+        tables: list[Any] = [{} if each is _ABSENT else each for each in versions]
+        merged = (
+            (key, _merged([table.get(key, _ABSENT) for table in tables], prefer, (*path, key)))
+            for key in {**tables[1], **tables[2]}
+        )
+        return {key: value for key, value in merged if value is not _ABSENT}
+    if len(path) == 3 and all(isinstance(each, list) for each in present):
+        old, ours, theirs = ([] if each is _ABSENT else each for each in versions)
+        kept = [item for item in ours if item in theirs or item not in old]
+        return kept + [item for item in theirs if item not in old and item not in ours] or _ABSENT
+    return versions[1 + prefer]
 
 
 def _merge_text(base: str, ours: str, theirs: str, *settings: str) -> bool:

@@ -1,37 +1,71 @@
-"""Which code cites which section."""
+"""The decisions and sections, each with its status and the code that cites it."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from mnemo.extract.facts import Binding
-from mnemo.extract.scanners.references import natural_order
+from mnemo.extract.facts import ACTIVE, Binding
+from mnemo.extract.scanners.references import decision_id, natural_order
 from mnemo.index import names
 from mnemo.index.decisions import decision_name
 from mnemo.index.scope import Role
 from mnemo.index.workspace import Workspace
 from mnemo.model.refs import DECISION, SECTION
 from mnemo.model.text import nfc
+from mnemo.refs import succession
 from mnemo.refs.graph import outbound
 
-# A cell holds the sum of these.
+# A file has the sum of these.
 CITES, IS_BOUND = 1, 2
+_FIELDS = ("title", "status", "successors")
 
 
-def matrix(workspace: Workspace) -> list[dict[str, Any]]:
-    """A row for each section or decision that code cites or is bound to."""
-    cells: defaultdict[tuple[str, str], dict[str, int]] = defaultdict(dict)
+def coverage(workspace: Workspace) -> list[dict[str, Any]]:
+    """A row for each decision, and for each section that is stored, cited, bound or retired."""
+    files: defaultdict[tuple[str, str], dict[str, int]] = defaultdict(dict)
     for path in workspace.files_with(Role.CODE):
         for target in _cited(workspace, path):
-            cells[target][nfc(workspace.show(path))] = CITES
+            files[target][nfc(workspace.show(path))] = CITES
     for holder, section, bindings in _bindings(workspace):
-        row = cells[holder, f"§{section}"]
+        row = files[holder, f"§{section}"]
         for file in {workspace.show(names.bound_path(workspace, each.file)) for each in bindings}:
             row[file] = row.get(file, 0) | IS_BOUND
-    order = sorted(cells, key=lambda target: (target[0], natural_order(target[1])))
+    known = {(doc, name): rest for doc, name, *rest in _described(workspace)}
+    wanted = {
+        (doc, name)
+        for (doc, name), (_, status, _) in known.items()
+        if name[0] != "§" or status or doc == workspace.inputs.store
+    }
+    order = sorted(wanted.union(files), key=lambda target: natural_order(" ".join(target)))
     return [
-        {"name": name, "doc": workspace.show(doc), "files": cells[doc, name]} for doc, name in order
+        {"name": name, "doc": workspace.show(doc), "files": files[doc, name]}
+        | dict(zip(_FIELDS, known.get((doc, name), ("", "", [])), strict=True))
+        for doc, name in order
     ]
+
+
+def _described(workspace: Workspace) -> Iterator[tuple[str, str, str, str, list[str]]]:
+    """Each decision and section: its doc and name, and then `_FIELDS`."""
+    for path in workspace.files_with(Role.DECISION):
+        number, status = workspace.scope.decision_number(path), workspace.doc(path).status
+        title = next((heading.title for heading in workspace.headings(path)), "")
+        name = decision_name(workspace, decision_id(number))
+        stated = (status and status.phrase) or "no status"
+        numbers = (
+            succession.successors(workspace, path, names.Decision.of(status)) if status else ()
+        )
+        yield path, name, title, stated, [decision_name(workspace, each) for each in numbers]
+    for record in workspace.store().sections:
+        if not record.alias_only:
+            state = "" if record.state == ACTIVE else record.state
+            successors = [f"§{record.successor}"] * bool(record.successor)
+            yield workspace.inputs.store, f"§{record.id}", record.title, state, successors
+    for path in filter(workspace.scope.has_outline, workspace.files_with(Role.LINKS)):
+        for section in workspace.doc(path).sections:
+            status = section.status
+            retired = status.state if status and status.state != ACTIVE else ""
+            successors = [f"§{each}" for each in status.successors] if status else []
+            yield path, f"§{section.id}", section.title, retired, successors
 
 
 def _cited(workspace: Workspace, path: str) -> Iterator[tuple[str, str]]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from mnemo.index.scope import Role
 from mnemo.index.workspace import Workspace, is_readme
 from mnemo.model import paths
-from mnemo.model.refs import IN_STATUS
+from mnemo.model.refs import IN_STATUS, QUERY
 from mnemo.refs.anchors import page_of
 from mnemo.refs.graph import outbound
 from mnemo.refs.kind import kind_named
@@ -32,6 +32,8 @@ class Links(NamedTuple):
     nodes: dict[str, str]
     edges: Counter[tuple[str, str]]
     orphans: list[str]
+    # For each note, its tags and its aliases.
+    names: dict[str, tuple[tuple[str, ...], tuple[str, ...]]]
 
     @property
     def unresolved(self) -> int:
@@ -51,7 +53,7 @@ class Links(NamedTuple):
         )
         kept = inside | {to for _, to in edges}
         nodes = {node: kind for node, kind in self.nodes.items() if node in kept}
-        return Links(nodes, edges, [node for node in self.orphans if node in inside])
+        return Links(nodes, edges, [node for node in self.orphans if node in inside], self.names)
 
 
 def read_links(workspace: Workspace) -> Links:
@@ -83,7 +85,11 @@ def read_links(workspace: Workspace) -> Links:
                     nodes[to] = _kind(workspace, target) if exists else MISSING
     reached = {to for _, to in edges}
     orphans = [shown[p] for p in files if shown[p] not in reached and _wants_a_link(workspace, p)]
-    return Links(dict(sorted(nodes.items())), edges, orphans)
+    notes = (path for path in files if Role.CURATED in workspace.roles(path))
+    names = {
+        shown[p]: (workspace.note(p).tags, workspace.front(p).values("aliases")) for p in notes
+    }
+    return Links(dict(sorted(nodes.items())), edges, orphans, names)
 
 
 def _kind(workspace: Workspace, path: str) -> str:
@@ -104,6 +110,8 @@ def _wants_a_link(workspace: Workspace, path: str) -> bool:
 def _targets(workspace: Workspace, path: str) -> Iterator[tuple[str, bool]]:
     """The files that it reaches, and those that its links ask for in vain."""
     for _, ref, to in outbound(workspace, path):
+        if ref.kind == QUERY:
+            continue
         if kind_named(ref.kind).is_id:
             yield from ((file, True) for file in dict.fromkeys(each.path for each in to.found))
         elif to.file is not None:

@@ -16,6 +16,7 @@ from mnemo.snapshot.dates import last_changed
 from mnemo.snapshot.tree import FOLDER
 from mnemo.views import signals
 from mnemo.views.edges import Links, read_links
+from mnemo.views.proposals import Proposal, proposals
 
 
 class Graph(NamedTuple):
@@ -25,6 +26,7 @@ class Graph(NamedTuple):
     # The links of the revision that it is compared with.
     earlier: Links | None
     notices: list[str]
+    proposals: list[Proposal]
 
 
 def build_graph(gate: Gate, topic: str | None = None, since: str | None = None) -> Graph:
@@ -55,7 +57,8 @@ def _graph(gate: Gate, workspace: Workspace, topic: str | None, since: str | Non
         earlier = read_links(gate.workspace(side))
         earlier = earlier.within(shown) if shown else earlier
     action = signals.next_action(found, len(links.orphans))
-    return Graph(links, found, action, earlier, _notices(gate, workspace, docs))
+    steps = proposals(action, found, links.orphans)
+    return Graph(links, found, action, earlier, _notices(gate, workspace, docs), steps)
 
 
 def _topic_folder(workspace: Workspace, topic: str) -> str:

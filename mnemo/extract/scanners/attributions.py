@@ -10,8 +10,8 @@ PERSON = "\ue000"
 
 _FUNCTION_WORDS = """a an the this that these those her his their my your its our he she they we it
     i you him them me and or but nor as than like of in on at to by for from with into onto upon
-    over under through behind against about toward towards off up down out when while where which who
-    was were is are be been had has have not no two"""
+    over under through behind against about toward towards off up down out when while where which
+    who was were is are be been had has have not no two"""
 _STOP = "|".join(_FUNCTION_WORDS.split())
 _WORD = rf"(?!(?:{_STOP})\b)[^\W_]+"
 _ADJECTIVES = rf"(?:{_WORD}(?:,?\s+(?:and\s+)?|-)){{1,5}}?"

@@ -1,5 +1,6 @@
 """Validating and applying a patch proposal."""
 
+import os
 import re
 from collections.abc import Callable
 
@@ -10,7 +11,8 @@ from mnemo.index.scope import Role
 from mnemo.model import paths
 from mnemo.model.errors import MnemoError, RefusedError
 from mnemo.model.findings import Outcome
-from mnemo.presets.closeout import proposals
+from mnemo.presets.closeout import CLOSEOUT, proposals
+from mnemo.presets.locate import vault_gate
 from mnemo.presets.upkeep.notefile import NoteFile
 from mnemo.presets.upkeep.plan import Plan, planning
 
@@ -22,12 +24,13 @@ def validate_patch(gate: Gate, written: str) -> Outcome:
 
 
 def apply_patch(gate: Gate, written: str, *, apply: bool) -> Outcome:
-    with planning(gate) as plan:
+    with vault_gate(gate, CLOSEOUT) as vault, planning(vault) as plan:
         path = _proposal(plan, written)
         shown, front = plan.show(path), plan.workspace.front(path)
         if front.text("status") == _APPLIED:
             return Outcome(f"{shown} is already applied.")
         target = _checked_target(plan, path)
+        _require_inside(plan, front.text("target_note"), target)
         proposal, note = plan.open(path), plan.open(target)
         assert proposal and note
         _OPERATIONS[front.text("operation")](note, proposal, _change(proposal))
@@ -36,6 +39,16 @@ def apply_patch(gate: Gate, written: str, *, apply: bool) -> Outcome:
         plan.save(path, proposal, plan.today)
         summary = f"{shown} {'is applied to' if apply else 'is valid for'} {plan.show(target)}."
         return plan.finish(summary, apply, {"target": plan.show(target)})
+
+
+def _require_inside(plan: Plan, written: str, target: str) -> None:
+    """An absolute path that only ends like a note's is another file."""
+    if proposals.is_absolute(written):
+        name, top = written.removesuffix(".md"), plan.draft.gate.top
+        from_root = os.path.join(top, plan.folder, name.lstrip("/"))
+        meant = (os.path.realpath(f"{each}.md") for each in (os.path.expanduser(name), from_root))
+        if os.path.realpath(os.path.join(top, target)) not in meant:
+            raise RefusedError(f"`target_note`: {written} is not in this vault")
 
 
 def _proposal(plan: Plan, written: str) -> str:

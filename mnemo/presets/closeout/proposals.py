@@ -2,6 +2,7 @@
 
 import codecs
 import hashlib
+import re
 from typing import NamedTuple
 
 from mnemo.extract.formats.obsidian.wikilinks import split_wikilink
@@ -22,11 +23,19 @@ def content_hash(utf8: bytes) -> str:
     return f"sha256:{hashlib.sha256(utf8).hexdigest()}"
 
 
+def is_absolute(address: str) -> bool:
+    return bool(re.match(r"(?:~|[A-Za-z]:)?[/\\]", address))
+
+
 def patch_target(workspace: Workspace, proposal: str) -> str:
     """The note that `target_note` names beyond doubt, or empty."""
     written = workspace.front(proposal).text("target_note").replace("\\", "/")
     address = split_wikilink(written.removeprefix("[[").removesuffix("]]"))[0]
     match = links.resolve(workspace, proposal, address) if address else None
+    if match is None and is_absolute(address):
+        # The vault is somewhere else in each clone, so its longest ending counts.
+        endings = (address[at.start() :] for at in re.finditer("/", address))
+        match = next(filter(None, (links.resolve(workspace, proposal, e) for e in endings)), None)
     is_note = match and not match.rivals and Role.CURATED in workspace.roles(match.path)
     return match.path if match and is_note else ""
 

@@ -1,6 +1,7 @@
 """A concept's callouts: contradicted and superseded points, and thin evidence."""
 
 import re
+from collections.abc import Callable
 
 from mnemo.extract.scanners.secrets import redacted
 from mnemo.model.errors import MnemoError
@@ -18,17 +19,14 @@ _BULLET = re.compile(r"[-*+] ")
 
 
 def note_conflict(
-    note: NoteFile, conflict: Conflict, source: str, earlier: tuple[str, ...], field: str
+    note: NoteFile, conflict: Conflict, source: str, origin_of: Callable[[str], str], field: str
 ) -> None:
     """The old point's words stay on the page either way."""
     claim, lines, points = prose.line(conflict.claim), note.lines, _points(note)
     if conflict.supersedes and any(line.endswith(f"), now “{claim}”") for line in lines):
         return
     at = _find(points, conflict.point, f"`{field}` is not one key point of {note.name}")
-    old, origin = (
-        points[at],
-        next((s for s in reversed(earlier) if s != source), "an earlier capture"),
-    )
+    old, origin = points[at], origin_of(points[at])
     end = _end(lines, at, r"[ \t]")
     opening = re.compile(
         rf"  > \[!contradiction\] \S+ says “{re.escape(claim)}”, but \S.* says “{re.escape(old)}”"

@@ -7,18 +7,20 @@ from mnemo.extract.scanners.secrets import redacted
 from mnemo.model.errors import RefusedError
 from mnemo.model.findings import Outcome
 from mnemo.model.wording import plural
+from mnemo.presets.locate import vault_gate
 from mnemo.presets.mason import MEMORY_MASON, concepts, days, log, wiki
 from mnemo.presets.mason.context import write_context
 from mnemo.presets.mason.days import Day
 from mnemo.presets.mason.extraction import Extraction
-from mnemo.presets.mason.locate import mason_gate
+from mnemo.presets.mason.openings import requote
+from mnemo.presets.mason.origins import Origins
 from mnemo.presets.mason.pages import refresh_pages, summary_of
 from mnemo.presets.mason.syntheses import merge_synthesis
+from mnemo.presets.mason.taxonomy import Taxonomy
 from mnemo.presets.mason.wiki import CONCEPT, MANIFEST, MOC, STATE, SYNTHESIS
 from mnemo.presets.upkeep.inputs import refuse_secrets
 from mnemo.presets.upkeep.plan import Plan, planning
 
-_TAXONOMY = "_meta/taxonomy.md"
 _LABELS = {CONCEPT: "Concepts", SYNTHESIS: "Synthesis", MOC: "MOCs"}
 
 
@@ -27,7 +29,7 @@ def compile_day(
 ) -> Outcome:
     if extraction:
         refuse_secrets(extraction)
-    with mason_gate(gate) as vault, planning(vault, MEMORY_MASON) as plan:
+    with vault_gate(gate, MEMORY_MASON) as vault, planning(vault, MEMORY_MASON) as plan:
         day = days.read_day(plan, date)
         data = {"day": day.date, "hash": day.hashes[0], "already_compiled": False}
         if not force and days.is_recorded(day, days.read_record(plan, MANIFEST)):
@@ -68,8 +70,8 @@ def _briefing(plan: Plan, day: Day, data: dict[str, object]) -> Outcome:
         names = " / ".join((str(each["title"]), *each["aliases"]))
         lines.append(f"{each['path']}: {names} [{', '.join(each['tags'])}] {each['summary']}")
     lines += [f"Ready for a synthesis: {', '.join(ripe)}"] * bool(ripe)
-    taxonomy = redacted(plan.text(plan.layout.path(_TAXONOMY)) or "").strip()
-    lines += [f"\n--- {_TAXONOMY}, for tags and aliases\n{taxonomy}"] * bool(taxonomy)
+    taxonomy = redacted(plan.text(plan.layout.path(wiki.TAXONOMY)) or "").strip()
+    lines += [f"\n--- {wiki.TAXONOMY}, for tags and aliases\n{taxonomy}"] * bool(taxonomy)
     data |= {
         "taxonomy": taxonomy,
         "chunks": list(chunks),
@@ -87,10 +89,13 @@ def _file(plan: Plan, day: Day, extraction: Extraction) -> list[str]:
     catalogue, index = concepts.Catalogue(plan), wiki.stored(plan.workspace, wiki.INDEX)
     rows_before = set((plan.text(index) or "").split("\n"))
     supplied = {f"concepts[{n}]": concept for n, concept in enumerate(extraction.concepts)}
+    filing = concepts.Filing(day, catalogue, Origins(plan, day), Taxonomy(plan), set())
     pages = {
-        field: concepts.merge_concept(plan, catalogue, day, each, field)
-        for field, each in supplied.items()
+        field: concepts.merge_concept(plan, filing, each, field) for field, each in supplied.items()
     }
+    filing.taxonomy.save()
+    if filing.reopened:
+        requote(plan, {page: summary_of(plan.workspace, page) for page in filing.reopened})
     related: dict[str, list[str]] = {page: [] for page in pages.values()}
     for field, concept in supplied.items():
         related[pages[field]] += (
@@ -98,7 +103,12 @@ def _file(plan: Plan, day: Day, extraction: Extraction) -> list[str]:
         )
     concepts.relate(plan, related)
     for number, synthesis in enumerate(extraction.syntheses):
-        merge_synthesis(plan, catalogue, synthesis, f"syntheses[{number}]")
+        merge_synthesis(
+            plan,
+            catalogue,
+            synthesis.model_copy(update={"tag": filing.taxonomy.canonical(synthesis.tag)}),
+            f"syntheses[{number}]",
+        )
     write_context(plan, day, extraction.context, list(related))
     # The agent's words may link to a page without its folder.
     plan.repair_links(set(plan.draft.writes))
@@ -113,7 +123,7 @@ def _file(plan: Plan, day: Day, extraction: Extraction) -> list[str]:
         for p, action in plan.changes().items()
         if p == index or wiki.page_kind(plan.layout, p)
     }
-    days.record_day(plan, day, written)
+    days.record_day(plan, day, written, filing.origins.for_state())
     tally = Counter((wiki.page_kind(plan.layout, page), action) for page, action in written.items())
     facts: dict[str, object] = {"Source": f"_raw/{day.date}/ ({plural(len(day.chunks), 'chunk')})"}
     for kind, label in _LABELS.items():

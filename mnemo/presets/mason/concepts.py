@@ -4,15 +4,19 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from itertools import count
+from typing import NamedTuple
 
 from mnemo.index.vault import links
 from mnemo.model import paths
 from mnemo.model.errors import MnemoError
-from mnemo.model.wording import did_you_mean
+from mnemo.model.wording import closest, did_you_mean
 from mnemo.presets.mason import wiki
 from mnemo.presets.mason.callouts import DETAILS, POINTS, RELATED, mark_gap, note_conflict
 from mnemo.presets.mason.days import Day
 from mnemo.presets.mason.extraction import Concept
+from mnemo.presets.mason.openings import renew_opening
+from mnemo.presets.mason.origins import Origins
+from mnemo.presets.mason.taxonomy import Taxonomy
 from mnemo.presets.mason.wiki import CONCEPT, MOC
 from mnemo.presets.upkeep import prose
 from mnemo.presets.upkeep.naming import slug
@@ -60,6 +64,16 @@ class Catalogue:
                     return found.pop()
         return None
 
+    def near(self, title: str) -> str | None:
+        """A page whose name differs only in spelling, word order or a word's ending."""
+        names = {
+            _stems(name): pages
+            for name, pages in (*self._aliases.items(), *self._titles.items())
+            if re.findall("[0-9]+", name) == re.findall("[0-9]+", title)
+        }
+        found = closest(_stems(title), names, 0.85)
+        return min(names[found]) if found else None
+
     def require(self, field: str, title: str) -> str:
         name = re.sub(r"\A\[\[|\]\]\Z|\.md\Z", "", title).rpartition("concepts/")[2]
         page = self.find(field, name)
@@ -69,7 +83,25 @@ class Catalogue:
         return page
 
 
-def merge_concept(plan: Plan, catalogue: Catalogue, day: Day, concept: Concept, field: str) -> str:
+def _stems(name: str) -> str:
+    return " ".join(
+        sorted(re.sub(r"(?:ing|ed|e?s|e)\Z", "", word) for word in slug(name).split("-"))
+    )
+
+
+class Filing(NamedTuple):
+    """What the concepts of one extraction share."""
+
+    day: Day
+    catalogue: Catalogue
+    origins: Origins
+    taxonomy: Taxonomy
+    # The pages whose openings were replaced.
+    reopened: set[str]
+
+
+def merge_concept(plan: Plan, filing: Filing, concept: Concept, field: str) -> str:
+    day, catalogue, origins, taxonomy, reopened = filing
     title, sources = prose.title(concept.title), _sources(day, concept, field)
     path = catalogue.find(field, title, concept.aliases) or _free_path(plan, title)
     existing = plan.open(path)
@@ -79,14 +111,25 @@ def merge_concept(plan: Plan, catalogue: Catalogue, day: Day, concept: Concept, 
     known_names = own_names.union(map(slug, note.front.values("aliases")))
     if existing and slug(title) not in own_names:
         plan.remarks.append(f"Merged “{title}” into {note.name}.")
+    if not existing and (twin := catalogue.near(title)):
+        advice = f"to merge the two, use that page's title; this one is {note.name}"
+        plan.remarks.append(f"“{title}” may duplicate {plan.show(twin)}: {advice}.")
     aliases = [
         prose.title(name) for name in (title, *concept.aliases) if slug(name) not in own_names
     ]
     note.extend("aliases", aliases, slug)
-    note.extend("tags", map(slug, concept.tags), slug)
+    note.extend("tags", map(taxonomy.use, concept.tags), taxonomy.canonical)
     note.extend("sources", sources)
     for index, conflict in enumerate(concept.contradictions):
-        note_conflict(note, conflict, sources[0], earlier, f"{field}.contradictions[{index}].point")
+        source, at = (
+            origins.record(conflict.claim, sources),
+            f"{field}.contradictions[{index}].point",
+        )
+        note_conflict(note, conflict, source, lambda point: origins.of(point, earlier), at)
+    if existing and renew_opening(note, concept):
+        reopened.add(path)
+    for point in prose.not_among(map(prose.line, concept.key_points), note.body(POINTS)):
+        origins.record(point, sources)
     _add_new(note, POINTS, [f"- {prose.line(point)}" for point in concept.key_points])
     # On its own, or under a name that the page did not have, the summary may say something new.
     is_renamed = existing and slug(title) not in known_names
@@ -167,8 +210,11 @@ def _raise_confidence(note: NoteFile, supplied: str, is_corroborated: bool) -> N
 
 
 def relate(plan: Plan, named: dict[str, list[str]]) -> None:
-    """Link each page to the concepts named for it, those with tags in common, and its maps."""
-    workspace = plan.workspace
+    """Link each page to the concepts named for it, those with tags in common, and its maps.
+
+    Each of those concepts links back.
+    """
+    workspace, answers = plan.workspace, defaultdict[str, dict[str, str]](dict)
     for path, others in named.items():
         tags, linked = wiki.tags_of(workspace.front(path)), links.linked_files(workspace, path)
         shared = Counter(other for tag in tags for other in wiki.tagged(workspace, tag))
@@ -184,6 +230,18 @@ def relate(plan: Plan, named: dict[str, list[str]]) -> None:
         items = [
             f"- {plan.link(p)}{why}" for p, why in reasons.items() if p != path and p not in linked
         ]
-        if note := plan.open(path):
-            note.append(RELATED, items)
-            plan.save(path, note, plan.today)
+        _add_related(plan, path, items)
+        for other, why in reasons.items():
+            if other != path and wiki.page_kind(plan.layout, other) == CONCEPT:
+                answers[other][path] = why
+    workspace = plan.workspace
+    for other, askers in answers.items():
+        linked = links.linked_files(workspace, other)
+        items = [f"- {plan.link(path)}{why}" for path, why in askers.items() if path not in linked]
+        _add_related(plan, other, items)
+
+
+def _add_related(plan: Plan, path: str, items: list[str]) -> None:
+    if note := plan.open(path):
+        note.append(RELATED, items)
+        plan.save(path, note, plan.today)

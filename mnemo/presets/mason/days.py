@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from mnemo.extract.formats.obsidian import attachment
 from mnemo.model import paths
 from mnemo.model.errors import MnemoError, UnreadableError
-from mnemo.presets.mason import wiki
+from mnemo.presets.mason import CHUNK, wiki
 from mnemo.presets.mason.wiki import MANIFEST, STATE
 from mnemo.presets.upkeep.naming import DAY
 from mnemo.presets.upkeep.plan import Plan
@@ -51,7 +51,7 @@ def read_day(plan: Plan, written: str | None) -> Day:
 
 def _day(plan: Plan, date: str) -> Day:
     names = plan.listing(plan.layout.path(f"_raw/{date}"))
-    chunks = (f"_raw/{date}/{name}" for name in names if re.fullmatch(wiki.CHUNK, name))
+    chunks = wiki.in_order(f"_raw/{date}/{name}" for name in names if re.fullmatch(CHUNK, name))
     return Day(date, {chunk: plan.text(plan.layout.path(chunk)) or "" for chunk in chunks})
 
 
@@ -84,12 +84,12 @@ def waiting_days(plan: Plan) -> list[str]:
     return [day.date for day in days if day.chunks and not is_recorded(day, manifest)]
 
 
-def record_day(plan: Plan, day: Day, written: Mapping[str, str]) -> None:
-    """`written` gives the action on each page."""
+def record_day(plan: Plan, day: Day, written: Mapping[str, str], points: dict[str, Any]) -> None:
+    """`written` gives the action on each page, and `points` is what `Origins` knows."""
     stamp = {"hash": day.hashes[0], "compiled_at": plan.now}
     state, manifest = read_record(plan, STATE), read_record(plan, MANIFEST)
     state[wiki.STATE_DAYS].setdefault(day.date, {}).update(stamp, chunk_count=len(day.chunks))
-    write_record(plan, STATE, state | {"last_compile": plan.now})
+    write_record(plan, STATE, state | {"last_compile": plan.now} | points)
     entry = manifest[wiki.MANIFEST_DAYS].setdefault(day.date, {})
     entry.update({"source_path": f"_raw/{day.date}/", **stamp, "chunks": list(day.chunks)})
     for key, action in zip(attachment.PAGE_LISTS, ("create", "update"), strict=True):

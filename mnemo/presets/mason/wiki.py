@@ -11,7 +11,7 @@ from mnemo.index.scope import Role
 from mnemo.index.vault import links
 from mnemo.index.workspace import Kind, Workspace
 from mnemo.model import paths
-from mnemo.presets.mason import MEMORY_MASON
+from mnemo.presets.mason import CHUNK, MEMORY_MASON
 from mnemo.presets.upkeep.naming import DAY, slug
 
 CONCEPT, SYNTHESIS, MOC = "concept", "synthesis", "moc"
@@ -26,7 +26,7 @@ MAP_CONCEPTS = 5
 SYNTHESIS_CONCEPTS = SYNTHESIS_DAYS = 3
 FOLD_AT, FOLD_SIZE = 32, 16
 CONTEXT_WORDS = 300
-CHUNK = r"[0-9]{3}\.md"
+TAXONOMY = "_meta/taxonomy.md"
 
 # By kind, the pages that the index lists.
 PAGES = Kind("page", bool)
@@ -164,7 +164,12 @@ def day_hashes(chunks: Sequence[bytes]) -> list[str]:
 
 
 def chunks_of(workspace: Workspace, day: str) -> list[str]:
-    return [path for path, _ in workspace.holders(DAYS, day) if path.endswith(".md")]
+    return in_order(path for path, _ in workspace.holders(DAYS, day) if path.endswith(".md"))
+
+
+def in_order(chunks: Iterable[str]) -> list[str]:
+    """Those that are only numbered are older than those with a time."""
+    return sorted(chunks, key=lambda chunk: ("-" in paths.name(chunk), chunk))
 
 
 def compile_need(workspace: Workspace, day: str) -> str:

@@ -1,6 +1,8 @@
 """The commands on a memory folder. Nothing is deleted, and each can be undone."""
 
+from collections import Counter
 from collections.abc import Sequence
+from math import log
 
 from mnemo.model.findings import Outcome
 from mnemo.model.wording import plural
@@ -78,6 +80,27 @@ def reinforce(folder: Folder, topics: Sequence[str], text: str, *, apply: bool) 
         if memory.is_archived:
             folder.restore(memory)
     return _finish(folder, "Reinforced", due, apply)
+
+
+def rank(folder: Folder, text: str) -> Outcome:
+    """A word counts for more if few memories have it, and threefold in a name or description."""
+    wanted = {word for word in slug(text).split("-") if len(word) > 2}
+    found = [
+        wanted.intersection(slug(f"{m.name} {m.note.text}").split("-")) for m in folder.memories
+    ]
+    holders = Counter(word for words in found for word in words)
+    rarity = {word: log((len(found) + 1) / count) for word, count in holders.items()}
+    scored = []
+    for memory, words in zip(folder.memories, found, strict=True):
+        named = slug(f"{memory.name} {memory.note.front.text('description')}").split("-")
+        weights = {word: rarity[word] * (3 if word in named else 1) for word in sorted(words)}
+        terms = sorted(weights, key=weights.__getitem__, reverse=True)[:5]
+        scored.append((round(sum(weights.values()), 2), memory, terms))
+    best = sorted((row for row in scored if row[0]), key=lambda row: (-row[0], row[1].name))
+    rows = [{"name": m.name, "score": score, "tier": m.tier, "terms": t} for score, m, t in best]
+    lines = (f"{score:6.2f}  {memory.name}: {', '.join(terms)}" for score, memory, terms in best)
+    summary = f"{plural(len(rows), 'memory', 'memories')} may be relevant."
+    return Outcome(summary, tuple(lines), {"memories": rows}, remarks=tuple(folder.plan.remarks))
 
 
 def promote(folder: Folder, name: str, *, apply: bool) -> Outcome:

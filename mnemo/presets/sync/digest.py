@@ -14,15 +14,16 @@ from mnemo.presets.sync import projects
 from mnemo.presets.sync.manifest import Manifest
 from mnemo.presets.sync.mentions import Linker
 from mnemo.presets.sync.notes import session_name
-from mnemo.presets.sync.reconcile import AMBIGUOUS, CREATE, THRESHOLDS, Step
+from mnemo.presets.sync.reconcile import AMBIGUOUS, CREATE, SKIP, THRESHOLDS, Step
 from mnemo.presets.upkeep import prose
 from mnemo.presets.upkeep.naming import DAY, slug
 from mnemo.presets.upkeep.notefile import NoteFile
 from mnemo.presets.upkeep.plan import Plan
 from mnemo.presets.upkeep.yamltext import Value
 
-_SUMMARY, _APPLIED, _REVIEW, _COMMITS = "Summary", "Applied", "Needs Review", "Commits"
+_SUMMARY, _APPLIED, _REVIEW, COMMITS = "Summary", "Applied", "Needs Review", "Commits"
 _PROPOSED, _INSTRUCTIONS, _HYGIENE = "Proposed", "Apply Instructions", "Vault Hygiene Observations"
+_NOT_APPLIED = "Not Applied"
 _HOW_TO_APPLY = (
     "To change a preview, edit the manifest. To apply it, sync again without `--review`."
 )
@@ -101,7 +102,7 @@ class Digest:
         )
         done = (self._line(s, linker.link(s.path, s.entity.title)) for s in steps if s.is_applied)
         note.append(
-            _APPLIED, prose.not_among(done, note.lines), before=(_REVIEW, _COMMITS, _HYGIENE)
+            _APPLIED, prose.not_among(done, note.lines), before=(_REVIEW, COMMITS, _HYGIENE)
         )
         held = [self._line(s, prose.label(s.entity.title)) for s in steps if not s.is_applied]
         # What this manifest says of an entity replaces what an earlier one left open.
@@ -110,14 +111,16 @@ class Digest:
             _REVIEW,
             held,
             lambda line: _STEP_LINE.fullmatch(line) and any(each in line for each in named),
-            (_COMMITS, _HYGIENE),
+            (COMMITS, _HYGIENE),
         )
         note.drop_if_empty(_REVIEW)
+        left = (f"- {prose.line(remark)}" for remark in plan.remarks)
+        note.append(_NOT_APPLIED, prose.not_among(left, note.lines), before=(COMMITS, _HYGIENE))
         commits = self._manifest.git.commits if self._manifest.git else []
         listed = (
             f"- {prose.label(each.sha)} {prose.label(each.subject)}".rstrip() for each in commits
         )
-        note.append(_COMMITS, prose.not_among(listed, note.lines), before=(_HYGIENE,))
+        note.append(COMMITS, prose.not_among(listed, note.lines), before=(_HYGIENE,))
         plan.save(self.path, note, self._manifest.ended_at[:10])
 
     def observe(self) -> None:
@@ -145,6 +148,8 @@ def held_because(plan: Plan, step: Step) -> str:
     if step.action in THRESHOLDS:
         verb = "creating" if step.action == CREATE else "updating"
         return f"{verb} needs {THRESHOLDS[step.action]:g}"
+    if step.action == SKIP:
+        return "an everyday tool gets a note only when a task or decision is about it"
     options = ", ".join(f"`{plan.layout.relative(each)}`" for each in step.candidates)
     return f"it may be {options}" if options and step.action == AMBIGUOUS else "left to a person"
 

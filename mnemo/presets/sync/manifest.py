@@ -1,15 +1,33 @@
 """What an agent reports of a session. These models are also the published schema."""
 
-from typing import Literal
+from typing import Any, Literal, Self
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, ModelWrapValidatorHandler, PrivateAttr, model_validator
 
 from mnemo.presets.upkeep.inputs import Name, Names, Text, Texts, Time
 
 Mode = Literal["work_log", "planning"]
 
 
-class Entity(BaseModel):
+class Lenient(BaseModel):
+    """A field that is not known is no error, but it is remembered, to be named."""
+
+    _unknown: list[str] = PrivateAttr(default_factory=list)
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _note_unknown(cls, given: Any, handler: ModelWrapValidatorHandler[Self]) -> Self:
+        model = handler(given)
+        if isinstance(given, dict):
+            model._unknown = [key for key in given if key not in cls.model_fields and given[key]]
+        return model
+
+    @property
+    def unknown(self) -> list[str]:
+        return self._unknown
+
+
+class Entity(Lenient):
     type: Literal[
         "task",
         "decision",
@@ -21,6 +39,7 @@ class Entity(BaseModel):
         "idea",
         "blocker",
         "entity",
+        "plan",
     ]
     title: Name
     confidence: float = Field(ge=0, le=1, strict=True)
@@ -37,10 +56,11 @@ class Entity(BaseModel):
     role: Text | None = None
     rationale: Text | None = None
     alternatives_considered: Texts = []
-    blockers: Texts = []
+    blockers: Texts = Field(default=[], description="An empty list clears those that are noted.")
     next_steps: Texts = []
     files_touched: Texts = []
     gaps: Texts = []
+    auto_extracted: bool = Field(default=False, description="It was only named in passing.")
     action: Literal["create", "update", "ambiguous", "move", "rename", "delete"] | None = Field(
         default=None,
         description="`create` overrides a near match. A move or deletion is only proposed.",
@@ -55,12 +75,12 @@ class GitCommit(BaseModel):
     subject: Text = ""
 
 
-class GitWork(BaseModel):
+class GitWork(Lenient):
     commits: list[GitCommit] = []
 
 
-class Manifest(BaseModel):
-    """What one session did. Fields that are not listed are ignored."""
+class Manifest(Lenient):
+    """What one session did. Fields that are not listed are named in the digest."""
 
     session_id: Name
     started_at: Time | None = None

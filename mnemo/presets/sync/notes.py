@@ -15,11 +15,12 @@ from mnemo.presets.upkeep.notefile import NoteFile
 from mnemo.presets.upkeep.plan import Plan
 from mnemo.presets.upkeep.yamltext import Value
 
-_LOG = "Session Log"
+_LOG, _BLOCKERS = "Session Log", "Blockers"
+_FIELDS = {"aliases", "due", "parent", "role"}
 
 
 def _descriptions(entity: Entity) -> list[str]:
-    texts = (entity.summary, entity.description, entity.role)
+    texts = (entity.summary, entity.description)
     return [paragraph for text in texts for paragraph in prose.paragraphs(text or "")]
 
 
@@ -27,7 +28,7 @@ def _lists(entity: Entity) -> dict[str, list[str]]:
     lists = {
         "Rationale": prose.paragraphs(entity.rationale or ""),
         "Alternatives considered": list(map(prose.line, entity.alternatives_considered)),
-        "Blockers": list(map(prose.line, entity.blockers)),
+        _BLOCKERS: list(map(prose.line, entity.blockers)),
         "Next steps": list(map(prose.line, entity.next_steps)),
         "Files touched": [
             f"`{prose.title(each).replace('`', '')}`"
@@ -54,6 +55,10 @@ class Writer:
             note, news = self._created(step), ["Created."]
         else:
             news = list(self._updated(note, step))
+        if step.entity.status and not step.status:
+            news.append(f"Status: {prose.line(step.entity.status)}")
+        if step.entity.project and not step.project and step.entity.type != "project":
+            news.append(f"Project: {prose.label(step.entity.project)}")
         if step.entity.type == "project" or not news:
             news += prose.paragraphs(self._manifest.summary)[:1] or ["Mentioned."]
         self._log(note, [self._linker.linked(f"- {each}", step.path) for each in news])
@@ -67,12 +72,15 @@ class Writer:
         fields["aliases"] = list(map(prose.title, entity.aliases))
         fields["tags"] = list(filter(None, (entity.type, slug(step.project))))
         fields["session_id"] = self._manifest.session_id
-        blocks = _descriptions(entity)
+        blocks = _descriptions(entity) or prose.paragraphs(entity.role or "")
         for heading, items in _lists(entity).items():
             blocks += [f"## {heading}", "\n".join(f"- {item}" for item in items)]
         body = self._linker.linked("\n\n".join(blocks), step.path)
         present = {key: value for key, value in fields.items() if value}
-        return NoteFile.new(self._plan.show(step.path), present, f"# {prose.line(title)}", body)
+        note = NoteFile.new(self._plan.show(step.path), present, f"# {prose.line(title)}", body)
+        if step.is_stub:
+            note.set_source("auto_extracted", "true")
+        return note
 
     def _optional_fields(self, step: Step) -> dict[str, str]:
         entity, fields = step.entity, {}
@@ -82,7 +90,14 @@ class Writer:
             )
         if entity.parent and (parent := self._reconciler.note_named(entity.parent)):
             fields["parent"] = self._linker.link(parent, entity.parent)
-        return fields | ({"due": entity.due} if entity.due else {})
+        elif entity.parent:
+            fields["parent"] = name = prose.title(entity.parent)
+            self._remark(step, f"its parent “{name}” is not one note, so it is kept as text")
+        given = {"due": entity.due, "role": prose.title(entity.role or "")}
+        return fields | {key: value for key, value in given.items() if value}
+
+    def _remark(self, step: Step, what: str) -> None:
+        self._plan.remarks.append(f"{self._plan.show(step.path)}: {what}.")
 
     def _updated(self, note: NoteFile, step: Step) -> Iterator[str]:
         """The body is its author's, so what is new goes into the log."""
@@ -97,16 +112,41 @@ class Writer:
         if entity.confidence >= FIELD_THRESHOLD and front.fields:
             note.extend("aliases", map(prose.title, entity.aliases), slug)
             for key, value in self._optional_fields(step).items():
-                if key == "due" or not front.field(key):
+                old, new = prose.unlinked(front.text(key)), prose.unlinked(value)
+                if not old or (key != "project" and old != new and not self._is_outdated(note)):
                     note.set(key, value)
-        elif entity.aliases or entity.due or entity.parent:
+                    if key != "project":
+                        yield (
+                            f"{key.title()}: {prose.line(new)}"
+                            + f" (was {prose.label(old)})" * bool(old)
+                        )
+                elif key != "project" and old != new:
+                    self._remark(step, f"left `{key}`, which a later session set, and not “{new}”")
+        elif given := entity.model_dump(include=_FIELDS, exclude_defaults=True):
+            cause = f"a confidence of {FIELD_THRESHOLD}" if front.fields else "front matter"
+            shown = "; ".join(f"{key} {value}" for key, value in given.items())
             self._plan.remarks.append(
-                f"Left the fields of {note.name}: they need a confidence of {FIELD_THRESHOLD}."
+                f"Left the fields of {note.name}: they need {cause} ({shown})."
             )
+        if "blockers" in entity.model_fields_set and not entity.blockers:
+            yield from self._unblocked(note, step)
         known = set(map(prose.gist, note.lines))
         yield from prose.not_among(_descriptions(entity), note.lines)
         for heading, items in _lists(entity).items():
             yield from (f"{heading}: {item}" for item in items if prose.gist(item) not in known)
+
+    def _unblocked(self, note: NoteFile, step: Step) -> Iterator[str]:
+        """The blockers move from their section into the log."""
+        listed = [line for line in note.body(_BLOCKERS) if line.startswith("- ")]
+        logged = [line for line in note.lines if line.startswith(f"- {_BLOCKERS}")]
+        if not listed and not (logged and logged[-1].startswith(f"- {_BLOCKERS}:")):
+            return
+        if self._is_outdated(note):
+            self._remark(step, "left the blockers, which a later session may have set")
+            return
+        note.replace_own(_BLOCKERS, [], listed.__contains__)
+        note.drop_if_empty(_BLOCKERS)
+        yield f"{_BLOCKERS} cleared" + (f": {'; '.join(e[2:] for e in listed)}" if listed else ".")
 
     def _is_outdated(self, note: NoteFile) -> bool:
         entries = (each.title.partition(" — session-") for each in note.sections())

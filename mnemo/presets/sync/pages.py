@@ -3,12 +3,14 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Container, Mapping, Sequence
+from datetime import date
 
 from mnemo.extract.formats.obsidian.wikilinks import Markup
 from mnemo.index.digests import is_filed_digest
 from mnemo.index.scope import Role
 from mnemo.index.vault import links
 from mnemo.model import paths
+from mnemo.model.times import is_date
 from mnemo.presets.sync import projects
 from mnemo.presets.upkeep import prose
 from mnemo.presets.upkeep.naming import DAY, slug
@@ -21,8 +23,10 @@ _OWN_LINE = re.compile(rf"- \[\[[^\]|]+\|[^\]]+\]\] · [\w-]+(?: · {DAY})?")
 _SESSIONS_IN_BRIEF, _DECISIONS_IN_BRIEF, _TASKS_IN_BRIEF, _READ_NEXT = 5, 15, 25, 10
 
 
-def refresh_projects(plan: Plan, left_out: Container[str] = ()) -> None:
-    _Pages(plan, left_out).refresh()
+def refresh_projects(plan: Plan, left_out: Container[str] = (), day: str = "") -> None:
+    pages = _Pages(plan, left_out)
+    pages.refresh()
+    pages.this_week(date.fromisoformat(day or plan.today))
 
 
 class _Pages:
@@ -56,6 +60,15 @@ class _Pages:
         sections = {"Projects": briefs, "Monthly Rollups": sorted(rollups, reverse=True)}
         opening = "Read a project's brief first, then a month's rollup, and single notes last."
         self._write(self._layout.path(projects.MEMORY_MAP), "Agent Memory Map", sections, opening)
+
+    def this_week(self, day: date) -> None:
+        """The open tasks that are overdue, or due within seven days."""
+        path = links.as_stored(self._workspace, self._layout.path(projects.THIS_WEEK))
+        tasks = self._having(self._notes, "task", "todo", "in_progress", "blocked")
+        dues = sorted((self._workspace.front(task).text("due")[:10], task) for task in tasks)
+        soon = [t for due, t in dues if is_date(due) and (date.fromisoformat(due) - day).days <= 7]
+        if soon or self._plan.text(path) is not None:
+            self._write(path, "This Week", {"Due Soon": soon}, once=True)
 
     def _project(self, digest: str) -> str:
         return slug(prose.unlinked(self._workspace.front(digest).text("project")))

@@ -12,6 +12,7 @@ from mnemo.presets.sync import VAULT_SYNC
 
 PROJECTS, SESSIONS, ROLLUPS = "20 - Projects", "90 - Meta/Sessions", "90 - Meta/Monthly Rollups"
 MEMORY_MAP, BRIEF = "90 - Meta/Agent Memory Map.md", "AGENT_BRIEF.md"
+THIS_WEEK = "60 - Tasks/This Week/This Week.md"
 _INDEX_ENDING = " Index.md"
 _UNDER_WAY = ("in_progress", "blocked")
 

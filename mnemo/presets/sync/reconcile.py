@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from difflib import get_close_matches
 from itertools import count
 from typing import NamedTuple
@@ -18,10 +19,15 @@ from mnemo.presets.upkeep import prose
 from mnemo.presets.upkeep.naming import slug
 from mnemo.presets.upkeep.plan import Plan
 
-CREATE, UPDATE, AMBIGUOUS = "create", "update", "ambiguous"
+CREATE, UPDATE, AMBIGUOUS, SKIP = "create", "update", "ambiguous", "skip"
 # The confidence that each action needs. No other action is ever applied.
 THRESHOLDS = {CREATE: 0.75, UPDATE: 0.60}
 FIELD_THRESHOLD = 0.85
+_STUB_THRESHOLD = 0.50
+# They are present in every session, so they get a note only when the work is about them.
+_TOOLCHAIN = (
+    "next-js react typescript biome vitest lefthook git npm pnpm bash vs-code eslint prettier"
+)
 _NEAR = 0.85
 _REFERENCES, _INBOX = "10 - Zettelkasten/References", "00 - Inbox"
 # By type: its folder within a project, if it belongs to one, and its folder otherwise.
@@ -30,6 +36,7 @@ _FOLDERS = {
     "blocker": ("Blockers", "60 - Tasks"),
     "decision": ("Decisions", "10 - Zettelkasten/Decisions"),
     "research": ("Research", _REFERENCES),
+    "plan": ("Plans", "60 - Tasks/Plans"),
     "meeting": ("Meetings", _INBOX),
     "reference": ("", _REFERENCES),
     "entity": ("", _REFERENCES),
@@ -50,7 +57,15 @@ class Step(NamedTuple):
 
     @property
     def is_applied(self) -> bool:
-        return self.entity.confidence >= THRESHOLDS.get(self.action, 2)
+        return self.is_stub or self.entity.confidence >= THRESHOLDS.get(self.action, 2)
+
+    @property
+    def is_stub(self) -> bool:
+        """A thing that was named in passing gets a small note, so that links can reach it."""
+        entity = self.entity
+        is_unsure = entity.confidence < THRESHOLDS[CREATE] and entity.type == "entity"
+        is_wanted = (is_unsure or entity.auto_extracted) and entity.confidence >= _STUB_THRESHOLD
+        return self.action == CREATE and is_wanted and entity.type in _INTERCHANGEABLE
 
 
 class Reconciler:
@@ -108,6 +123,7 @@ class Reconciler:
         found = [
             self._step(each, f"entities[{n}]") for n, each in enumerate(self._manifest.entities)
         ]
+        found += self._missing_plans([step for step in found if step.is_applied])
         applied = [step for step in found if step.is_applied]
         for project in dict.fromkeys(step.project for step in applied if step.project):
             page = self.project_page(project)
@@ -118,6 +134,22 @@ class Reconciler:
         return sorted(
             found, key=lambda step: (step.entity.type, step.action) != ("project", CREATE)
         )
+
+    def _missing_plans(self, applied: list[Step]) -> Iterator[Step]:
+        """While planning, a parent that has no note yet is a new plan."""
+        for child in (step.entity for step in applied):
+            is_planned = (child.mode or self._manifest.mode) == "planning"
+            if child.parent and is_planned and not self._named.get(slug(child.parent)):
+                entity = Entity(
+                    type="plan", title=child.parent, confidence=1, project=child.project
+                )
+                yield self._step(entity, "parent")
+
+    def _is_mere_tool(self, entity: Entity) -> bool:
+        name = slug(entity.title)
+        work = (e for e in self._manifest.entities if e.type in ("task", "decision", "blocker"))
+        is_tool = entity.type in ("entity", "reference") and name in _TOOLCHAIN.split()
+        return is_tool and not any(f"-{name}-" in f"-{slug(each.title)}-" for each in work)
 
     def note_named(self, title: str) -> str | None:
         found = self._named.get(slug(title), set())
@@ -134,6 +166,8 @@ class Reconciler:
         exact = self._given(entity, field) or self._exact(step)
         if entity.action in ("move", "rename", "delete"):
             return step._replace(action=entity.action, candidates=exact)
+        if self._is_mere_tool(entity) and not (entity.action or entity.target_path):
+            return step._replace(action=SKIP)
         is_sure = entity.target_path or (
             exact and entity.action != AMBIGUOUS and self._is_surely(step, exact[0])
         )

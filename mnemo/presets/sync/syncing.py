@@ -1,12 +1,14 @@
 """Syncing a session: reconcile, write the notes, file the digest, refresh and commit."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from mnemo.engine.gate import Gate
+from mnemo.extract.scanners.secrets import redacted
 from mnemo.model.errors import MnemoError
 from mnemo.model.findings import Outcome
 from mnemo.model.wording import plural, shorten
+from mnemo.presets.locate import vault_gate
 from mnemo.presets.sync import VAULT_SYNC
 from mnemo.presets.sync import commit as committing
 from mnemo.presets.sync.digest import Digest, held_because
@@ -26,7 +28,7 @@ def sync_session(
     if review and commit:
         raise MnemoError("a review stops at the draft, so there is nothing to commit")
     refuse_secrets(manifest)
-    with planning(gate, VAULT_SYNC) as plan:
+    with vault_gate(gate, VAULT_SYNC) as vault, planning(vault, VAULT_SYNC) as plan:
         digest = Digest(plan, manifest)
         if digest.is_synced:
             outcome = Outcome(
@@ -47,16 +49,34 @@ def sync_session(
                 committing.remember(plan, digest.fingerprint)
             outcome = plan.finish(summary, apply, data)
         if not (commit and apply and files):
-            return outcome
+            return _briefly(outcome) if outcome.applied and not review else outcome
         subject = shorten(f"{manifest.session_id} — {prose.unlinked(manifest.summary)}", 100)
-        made, audit = committing.commit(gate, files, f"chore(vault): sync session {subject}")
+        made, audit = committing.commit(vault, files, f"chore(vault): sync session {subject}")
     findings = tuple(each for each in audit.findings if each.severity != "info")
-    summary = (
-        f"{outcome.summary}\nCommit {made[:12]} {'passed' if audit.passed else 'failed'} its audit."
-    )
-    return outcome._replace(
-        summary=summary, data=(outcome.data or {}) | {"commit": made}, findings=findings
-    )
+    verdict = "passed" if audit.passed else "failed"
+    summary = f"{outcome.summary}\nCommit: {made[:12]} {verdict} its audit."
+    data = (outcome.data or {}) | {"commit": made}
+    return _briefly(outcome._replace(summary=summary, data=data, findings=findings))
+
+
+def _briefly(outcome: Outcome) -> Outcome:
+    """Three lines at most, since the digest tells the rest."""
+    if not outcome.passed:
+        return outcome
+    held = outcome.remarks
+    more = f" ({len(held) - 1} more in the digest)" * (len(held) > 1)
+    warnings = f"{plural(len(outcome.findings), 'warning')}; `--json` lists them."
+    last = [each + more for each in held[:1]] + [warnings] * bool(outcome.findings)
+    summary = "\n".join(filter(None, (f"✓ {outcome.summary}", " ".join(last))))
+    return outcome._replace(summary=summary, is_brief=True)
+
+
+def _unknown_fields(manifest: Manifest) -> Iterator[str]:
+    parts = [("", manifest), ("git.", manifest.git)]
+    entities = [(f"entities[{n}].", each) for n, each in enumerate(manifest.entities)]
+    for prefix, part in (*parts, *entities):
+        for key in part.unknown if part else ():
+            yield f"`{prefix}{redacted(prose.label(key))}` is not a known field, and was not used."
 
 
 def _plan_session(
@@ -67,6 +87,7 @@ def _plan_session(
     reachable = [step for step in steps if step.is_applied or step.action == UPDATE]
     names = {prose.title(n): s.path for s in reachable for n in (*s.entity.aliases, s.entity.title)}
     linker = Linker(plan, names)
+    plan.remarks += _unknown_fields(manifest)
     writer = Writer(plan, manifest, reconciler, linker)
     applied = [step for step in steps if step.is_applied]
     if review:
@@ -81,14 +102,16 @@ def _plan_session(
         digest.file(project, steps, linker)
         # A committed page must not list a note that stays behind.
         uncommitted = committing.uncommitted_notes(plan) if commit else {}
-        refresh_projects(plan, uncommitted.keys() - plan.draft.writes.keys())
+        refresh_projects(
+            plan, uncommitted.keys() - plan.draft.writes.keys(), manifest.ended_at[:10]
+        )
         digest.observe()
         path = digest.path
-        counts = f"{plural(len(applied), 'entity', 'entities')}, {plural(linker.count, 'wikilink')}"
-        summary = f"{counts}: {plan.show(path)}"
-    for step in (each for each in steps if not each.is_applied):
+        counts = plural(len(applied), "entity", "entities"), plural(linker.count, "wikilink")
+        summary = " · ".join((*counts, plan.show(path)))
+    for step in (each for each in reversed(steps) if not each.is_applied):
         subject = f"{step.action} {step.entity.type} “{prose.title(step.entity.title)}”"
-        plan.remarks.append(f"Needs review: {subject}; {held_because(plan, step)}")
+        plan.remarks.insert(0, f"Needs review: {subject}; {held_because(plan, step)}")
     return summary, {"digest": plan.show(path), "entities": _described(plan, steps)}
 
 

@@ -12,6 +12,9 @@ from mnemo.model.wording import shorten
 _BLOCK_OPENER = (
     r"\A(?=#{1,6}(?: |\Z)|[-+*](?: |\Z)|[-=_* ]{3,}\Z|>|\||```|~~~|\$\$|\[!|\[[^\]]*\]:)"
 )
+_ABBREVIATED = (
+    r"\b(?:(?:[A-Za-z]\.)+[A-Za-z]|vs|cf|approx|incl|Mrs?|Ms|Dr|Prof|St|Fig|No|[A-Z])\.\Z"
+)
 _ROW = re.compile(r"( {0,8}(?:[-*+]|[0-9]+[.)]) |\| ?)(.*)")
 
 
@@ -67,8 +70,18 @@ def lead(utf8: bytes) -> str:
     blocks = read_blocks(Markup(utf8).utf8)
     prose = (each for each in blocks if each.kind == PARAGRAPH and not (each.quoted or each.items))
     text = next((found for b in prose if (found := re.sub("%%+", "", b.text).strip())), "")
-    sentence = re.split(r"(?<=[.!?。])\s", " ".join(unlinked(text).split()), maxsplit=1)[0]
-    return line(shorten(title(sentence), 160))
+    return line(shorten(title(sentences(unlinked(text))[0]), 160))
+
+
+def sentences(text: str) -> list[str]:
+    """A full stop ends none after an abbreviation or an initial, or before lower case."""
+    found: list[str] = []
+    for part in re.split(r"(?<=[.!?。])\s", " ".join(text.split())):
+        if found and (re.search(_ABBREVIATED, found[-1]) or re.match(r"[a-z]+\b(?![-.])", part)):
+            found[-1] += f" {part}"
+        else:
+            found.append(part)
+    return found
 
 
 def gist(text: str) -> str:

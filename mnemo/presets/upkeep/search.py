@@ -17,6 +17,7 @@ from mnemo.model.findings import Outcome
 from mnemo.model.text import nfc
 from mnemo.model.times import is_date
 from mnemo.model.wording import plural
+from mnemo.presets.locate import vault_gate
 from mnemo.presets.upkeep.prose import lead
 from mnemo.snapshot.dates import last_changed, today
 
@@ -36,7 +37,8 @@ def read_vault(gate: Gate, query: str, limit: int = 10) -> Outcome:
     terms = [word for word in words if not _STOP_WORDS.fullmatch(word)] or words
     if not terms:
         raise MnemoError("the query has no words")
-    hits = gate.read(lambda workspace: _rank(gate, workspace, terms[:_MAX_TERMS]))[:limit]
+    with vault_gate(gate) as vault:
+        hits = vault.read(lambda workspace: _rank(vault, workspace, terms[:_MAX_TERMS]))[:limit]
     found = {term for hit in hits if not hit["historical"] for term in hit["terms"]}
     coverage = (
         "high" if len(found) == len(terms) else "medium" if len(found) * 2 >= len(terms) else "low"

@@ -8,11 +8,14 @@ const MAX_LABELS = 45;
 const OVERVIEW_EDGES = 4000;
 
 function readNodes() {
-  const nodes = data.nodes.map(([id, kind]) => (
-    { id, kind, label: id.split("/").pop().replace(/\.md$/, "") || id, linksTo: [], linkedFrom: [] }));
+  const nodes = data.nodes.map(([id, kind, tags, aliases]) => (
+    { id, kind, tags, aliases, label: id.split("/").pop().replace(/\.md$/, "") || id, linksTo: [], linkedFrom: [] }));
   for (const [from, to] of data.edges) {
     nodes[from].linksTo.push(nodes[to]);
     nodes[to].linkedFrom.push(nodes[from]);
+  }
+  for (const row of data.coverage) {
+    if (!row.name.startsWith("§") && nodeNumbers.has(row.doc)) nodes[nodeNumbers.get(row.doc)].decision = row;
   }
   for (const number of data.orphans) nodes[number].orphan = true;
   return nodes.sort((a, b) => b.linkedFrom.length - a.linkedFrom.length);
@@ -71,6 +74,8 @@ class GraphView {
     this.pen = this.canvas.getContext("2d");
     this.panel = section.querySelector(".rows");
     this.search = section.querySelector("input");
+    this.legend = section.querySelector(".legend");
+    this.zoomButtons = section.querySelector(".zoom");
     this.nodes = readNodes();
     this.groups = groupByFolder(this.nodes);
     layOut(this.groups);
@@ -81,16 +86,27 @@ class GraphView {
   listen() {
     const { canvas } = this;
     let dragged = null;
+    let last;
     this.search.addEventListener("input", () => { this.list(); this.redraw(); });
-    canvas.addEventListener("pointerdown", (event) => { dragged = 0; canvas.setPointerCapture(event.pointerId); });
+    this.search.addEventListener("keydown", (event) => {
+      const best = event.key === "Enter" && this.found()?.[0];
+      if (best) best === this.selected ? this.select(best.id) : this.open(best);
+    });
+    for (const each of this.zoomButtons.children) {
+      each.addEventListener("click", () => this.zoom(each.value, canvas.clientWidth / 2, canvas.clientHeight / 2));
+    }
+    canvas.addEventListener("pointerdown", (event) => { dragged = 0; last = event; canvas.setPointerCapture(event.pointerId); });
     canvas.addEventListener("pointermove", (event) => {
       if (dragged === null) {
         this.hovered = this.nodeAt(event);
         canvas.style.cursor = this.hovered ? "pointer" : "";
       } else {
-        dragged += Math.hypot(event.movementX, event.movementY);
-        this.left += event.movementX;
-        this.top += event.movementY;
+        // A finger gives no `movementX`.
+        const [across, down] = [event.clientX - last.clientX, event.clientY - last.clientY];
+        dragged += Math.hypot(across, down);
+        this.left += across;
+        this.top += down;
+        last = event;
       }
       this.redraw();
     });
@@ -100,12 +116,16 @@ class GraphView {
     });
     canvas.addEventListener("wheel", (event) => {
       event.preventDefault();
-      const factor = Math.min(Math.max(Math.exp(-event.deltaY / 400), this.fitted / 2 / this.scale), 90 / this.scale);
-      this.left = event.offsetX + (this.left - event.offsetX) * factor;
-      this.top = event.offsetY + (this.top - event.offsetY) * factor;
-      this.scale *= factor;
-      this.redraw();
+      this.zoom(Math.exp(-event.deltaY / 400), event.offsetX, event.offsetY);
     }, { passive: false });
+  }
+
+  zoom(wanted, x, y) {
+    const factor = Math.min(Math.max(wanted, this.fitted / 2 / this.scale), 90 / this.scale);
+    this.left = x + (this.left - x) * factor;
+    this.top = y + (this.top - y) * factor;
+    this.scale *= factor;
+    this.redraw();
   }
 
   open(node) {
@@ -116,13 +136,24 @@ class GraphView {
     this.selected = this.nodes.find((node) => node.id === id);
     this.hovered = null;
     this.search.value = "";
+    this.zoomButtons.hidden = Boolean(this.selected);
+    this.legend.textContent = this.selected
+      ? "Choose a dot to follow its links, or the background to go back."
+      : "Drag to move, zoom with + and −, choose a dot to follow its links.";
+    const hadFocus = this.panel.contains(document.activeElement);
     this.list();
+    if (hadFocus) this.panel.querySelector("button")?.focus({ preventScroll: true });
     this.fit();
   }
 
   found() {
     const query = this.search.value.trim();
-    return query ? this.nodes.filter((node) => matches(query, node.id)) : null;
+    if (!query) return null;
+    const names = ({ id, label, aliases, decision }) => [id, label, ...aliases, decision?.name ?? ""];
+    const path = query.replace(/(:\d+)+$/, "");
+    const isExact = (node) => names(node).some((name) => name.toLowerCase() === path.toLowerCase());
+    const about = ({ tags, decision }) => [...tags.map((tag) => `#${tag}`), decision ? `${decision.title} ${statusOf(decision)}` : ""];
+    return this.nodes.filter((node) => matches(path, ...names(node), ...about(node))).sort((a, b) => isExact(b) - isExact(a));
   }
 
   list() {
@@ -139,6 +170,9 @@ class GraphView {
       parts = [
         make("h2", "", node.id),
         make("p", "soft", node.kind + (node.orphan ? ", which nothing links to" : "")),
+        node.decision && make("p", "", `${node.decision.name} `, statusBadge(node.decision)),
+        node.aliases.length && make("p", "soft", `Also called ${node.aliases.join(", ")}`),
+        node.tags.length && make("p", "soft", node.tags.map((tag) => `#${tag}`).join(" ")),
         paged(findings, (each) => prose(each.severity, `Line ${each.line}: ${each.message}`), 4),
         button("more", "Back to the overview", () => this.open()),
         ...listing("Links to", node.linksTo, 15),
@@ -151,7 +185,8 @@ class GraphView {
         ...listing("Missing", this.nodes.filter((each) => each.kind === "missing"), 5),
         ...listing("Orphans", this.nodes.filter((each) => each.orphan), 5)];
     }
-    this.panel.replaceChildren(...parts);
+    this.panel.replaceChildren(...parts.filter(Boolean));
+    this.panel.parentElement.scrollTop = 0;
   }
 
   fit() {
@@ -199,13 +234,20 @@ class GraphView {
     this.spots.push({ node, x, y });
   }
 
-  // A label that would cover an earlier one is left out.
+  // A label is shortened to its room and kept on the canvas. One that would cover another is left out.
   label(text, x, y, align = "center", font = "12px") {
     const { pen } = this;
     pen.font = `${font} system-ui, sans-serif`;
-    const short = text.length > 34 ? `${text.slice(0, 33)}…` : text;
+    const { clientWidth: edge, clientHeight: floor } = this.canvas;
+    if (x < 0 || x > edge || y < 0 || y > floor) return;
+    const room = Math.min(260, { left: edge - x, center: edge, right: x }[align] - 8);
+    let short = text;
+    for (let length = Math.min(text.length, 60); length > 1 && pen.measureText(short).width > room; length -= 1) {
+      short = `${text.slice(0, length - 1)}…`;
+    }
     const width = pen.measureText(short).width;
-    const left = x - width * { left: 0, center: 0.5, right: 1 }[align];
+    const left = Math.max(4, Math.min(x - width * { left: 0, center: 0.5, right: 1 }[align], edge - width - 4));
+    y = Math.max(y, 9);
     if (this.labels.some(([l, r, t]) => left < r + 6 && left + width > l - 6 && Math.abs(t - y) < 15)) return;
     this.labels.push([left, left + width, y]);
     Object.assign(pen, { fillStyle: this.paper, globalAlpha: 0.88 });
@@ -273,7 +315,7 @@ class GraphView {
     const room = Math.max(3, Math.min(MAX_NEIGHBOURS, Math.floor((height - 120) / 20)));
     for (const [title, all, side] of [["Linked from", node.linkedFrom, -1], ["Links to", node.linksTo, 1]]) {
       const shown = this.nodes.filter(Set.prototype.has, new Set(all)).slice(0, room);
-      const x = middle + side * Math.max(60, Math.min(width * 0.22, width / 2 - 260));
+      const x = middle + side * Math.max(40, Math.min(width * 0.22, width / 2 - 260));
       const top = centre - (shown.length - 1) * 10;
       const align = side < 0 ? "right" : "left";
       const count = shown.length < all.length ? `${shown.length} of ${all.length}` : all.length;
@@ -291,6 +333,6 @@ class GraphView {
       });
     }
     this.dot(node, middle, centre, 11);
-    this.label(node.label, middle, centre + 26, "center", "600 14px");
+    this.label(node.label, middle, 14, "center", "600 14px");
   }
 }

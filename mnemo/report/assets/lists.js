@@ -1,10 +1,9 @@
 "use strict";
-// The findings, signals, matrix and timeline. Text enters the page only through `make`.
+// The findings, signals, sections and timeline. Text enters the page only through `make`.
 
 const data = JSON.parse(document.getElementById("data").textContent);
 const nodeNumbers = new Map(data.nodes.map(([id], number) => [id, number]));
 const PAGE_SIZE = 100;
-const MAX_COLUMNS = 60;
 
 function make(tag, className, ...children) {
   const element = document.createElement(tag);
@@ -33,16 +32,19 @@ function fileLink(path, label = path) {
 }
 
 function matches(query, ...texts) {
-  const text = texts.join(" ").toLowerCase();
-  return query.toLowerCase().split(/\s+/).every((word) => text.includes(word));
+  const text = texts.join(" ").toLowerCase().replaceAll("`", "");
+  return query.toLowerCase().replaceAll("`", "").split(/\s+/).every((word) => text.includes(word));
 }
 
 // Thousands of rows would stall the page, so they are added on request.
 function paged(items, render, size = PAGE_SIZE) {
   const list = make("div", "", ...items.slice(0, size).map(render));
   if (items.length > size) {
-    const more = button("more", `Show more (${(items.length - size).toLocaleString("en")} left)`, () =>
-      more.replaceWith(paged(items.slice(size), render)));
+    const more = button("more", `Show more (${(items.length - size).toLocaleString("en")} left)`, () => {
+      const rest = paged(items.slice(size), render);
+      more.replaceWith(rest);
+      rest.querySelector("summary, button")?.focus({ preventScroll: true });
+    });
     list.append(more);
   }
   return list;
@@ -53,6 +55,7 @@ function filtered(section, items, keep, render, nothing) {
     const kept = items.filter((item) => keep(item, section.querySelector("input").value));
     section.querySelector("output").textContent = items.length ? `${kept.length} of ${items.length}` : "";
     const message = items.length ? "Nothing matches the filter." : nothing;
+    section.parentElement.scrollTop = 0;
     section.querySelector(".rows").replaceChildren(kept.length ? render(kept) : make("p", "empty", message));
   }
   section.querySelector(".filters").addEventListener("input", update);
@@ -71,7 +74,8 @@ function showFindings(section) {
   section.querySelector(".filters").after(...data.notices.map((notice) => make("p", "soft", `Notice: ${notice}`)));
   const keep = (finding, query) =>
     selects.every((select) => !select.value || finding[select.name] === select.value) &&
-    matches(query, finding.path, finding.message, finding.rule);
+    matches(query, `${finding.path}:${finding.line}`, finding.severity, finding.rule, finding.message,
+      finding.hint, finding.source.join(""), ...finding.related);
   const card = ({ severity, rule, path, line, message, hint, related, source: [before, marked, after] }) =>
     make("div", "card finding",
       make("span", `badge ${severity}`, `${severity} ${rule}`),
@@ -105,61 +109,53 @@ function showSignals(section) {
   ];
   const next = data.nextAction ? [make("b", "", `Next action: ${data.nextAction}. `), `That is, ${ACTIONS[data.nextAction]}.`] : ["No action is due."];
   section.querySelector(".rows").append(
-    make("div", "card", ...next, make("p", "soft", "Signals advise; they never reject a commit.")),
+    make("div", "card", ...next, paged(data.proposals, (each) => prose("", each.proposal), 5), make("p", "soft", "Signals advise; they never reject a commit.")),
     ...groups.filter(([, items]) => items.length).flatMap(([title, items, render]) =>
       [make("h2", "", `${title} (${items.length})`), paged(items, render, 12)]));
 }
 
-// Where there are too many files for a column each, the deepest are gathered into their folders.
-function columnsFor(files) {
-  const cut = (depth) => (file) => {
-    const parts = file.split("/");
-    return parts.length > depth ? `${parts.slice(0, depth).join("/")}/` : file;
-  };
-  let depth = 12;
-  while (depth > 1 && new Set(files.map(cut(depth))).size > MAX_COLUMNS) depth -= 1;
-  return cut(depth);
+const FILE_STATES = { 1: "cites it", 2: "is bound to it, but does not cite it", 3: "is bound to it and cites it" };
+
+function statusOf({ status, successors }) {
+  if (!successors.length) return status;
+  return `${status.replace(/\s+by\b.*/, "")} by ${successors.join(", ")}`;
 }
 
-function matrixTable(rows) {
-  const columnOf = columnsFor(rows.flatMap((row) => Object.keys(row.files)));
-  const columns = [...new Set(rows.flatMap((row) => Object.keys(row.files).map(columnOf)))].sort();
-  const titled = (element, title) => Object.assign(element, { title });
-  const heading = (column) =>
-    titled(make("th", "", make("span", "", column.length > 30 ? `…${column.slice(-29)}` : column)), column);
-  const line = (row) => {
-    const cells = new Map(columns.map((column) => [column, []]));
-    for (const file of Object.keys(row.files)) cells.get(columnOf(file)).push(file);
-    return make("tr", "",
-      titled(make("th", "", make("b", "", row.name), make("span", "soft", ` ${row.doc}`)), `${row.name} ${row.doc}`),
-      ...[...cells.values()].map((files) => {
-        const states = files.map((file) => row.files[file]);
-        const worst = [2, 1, 3].find((state) => states.includes(state));
-        return titled(make("td", "", worst && make("i", `cell c${worst}`)), files.join("\n"));
-      }));
-  };
-  return make("table", "",
-    make("thead", "", make("tr", "", make("th", ""), ...columns.map(heading))),
-    make("tbody", "", ...rows.map(line)));
+function statusBadge(row) {
+  return row.status && make("span", `status ${row.successors.length ? "warn" : ""}`, statusOf(row));
 }
 
-function showMatrix(section) {
-  const pages = (rows) => Array.from({ length: Math.ceil(rows.length / PAGE_SIZE) },
-    (_, page) => rows.slice(page * PAGE_SIZE, (page + 1) * PAGE_SIZE));
-  const tables = ([first, ...rest]) => {
-    const more = rest.length && button("more", "Show more", () => more.replaceWith(tables(rest)));
-    return make("div", "", matrixTable(first), more);
+function showCoverage(section) {
+  const file = ([path, state]) =>
+    make("li", "", fileLink(path), make("span", state === 2 ? "reject" : "soft", ` ${FILE_STATES[state]}`));
+  const entry = (row) => {
+    const files = Object.entries(row.files);
+    const silent = files.filter(([, state]) => state === 2).length;
+    const title = row.title.startsWith(row.name) ? row.title.slice(row.name.length).replace(/^\W+/, "") : row.title;
+    return make("details", "card",
+      make("summary", "", make("b", "", row.name), title, " ", statusBadge(row),
+        make("span", "soft", `${row.doc} · ${plural(files.length, "file")}`, silent && ` · ${silent} not citing`)),
+      make("ul", "", make("li", "", fileLink(row.doc), make("span", "soft", " defines it")), ...files.map(file)));
   };
-  filtered(section, data.matrix, (row, query) => matches(query, row.name, row.doc, ...Object.keys(row.files)),
-    (rows) => tables(pages(rows)), "No code cites a section or a decision.");
+  const keep = (row, query) => matches(query, row.name, row.title, statusOf(row), row.doc,
+    ...Object.entries(row.files).map(([path, state]) => `${path} ${FILE_STATES[state]}`));
+  filtered(section, data.coverage, keep, (kept) => paged(kept, entry), "There is no decision, and no code cites a section.");
 }
 
 function showTimeline(section) {
-  const entry = ({ id, doc, title, items }) =>
+  const groups = (items) => {
+    const parts = [];
+    items.forEach(([label, text], index) => {
+      if (!index || label !== items[index - 1][0]) parts.push(label && make("h3", "", label), make("ul", ""));
+      parts.at(-1).append(make("li", "", text));
+    });
+    return parts;
+  };
+  const entry = ({ id, doc, date, title, items }) =>
     make("details", "entry",
-      make("summary", "", make("b", "", id), title,
-        make("span", "soft", doc, items.length && ` · ${plural(items.length, "item")}`)),
-      make("ul", "", ...items.map((item) => make("li", "", item))));
-  filtered(section, data.timeline, (each, query) => matches(query, each.id, each.doc, each.title, ...each.items),
-    (kept) => paged(kept, entry), "This workspace has no ledger entries.");
+      make("summary", "", make("b", "", id), make("span", "title", title),
+        make("span", "soft", [date, doc, items.length && plural(items.length, "item")].filter(Boolean).join(" · "))),
+      ...groups(items));
+  const keep = (each, query) => matches(query, each.id, each.doc, each.date, each.title, ...each.items.flat());
+  filtered(section, data.timeline, keep, (kept) => paged(kept, entry), "This workspace has no ledger entries.");
 }

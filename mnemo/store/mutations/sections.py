@@ -95,6 +95,14 @@ def _add_heading(
 
 
 @mutation(tool=True)
+def set_section_title(
+    edit: Edit, section_id: SectionId, title: Annotated[str, Flag("--title", "The new title.")]
+) -> Subject:
+    """Give a section of the store another title. Its id stays."""
+    return _set(edit, section_id, "title", one_line(title, "the title"))
+
+
+@mutation(tool=True)
 def set_section_intent(
     edit: Edit,
     section_id: SectionId,

@@ -1,11 +1,11 @@
-"""Finding the vault by Memory Mason's own settings."""
+"""Finding the vault from outside it."""
 
 import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from mnemo.config.schema import CONFIG_NAMES, Vault
+from mnemo.config.schema import CONFIG_NAMES, DEFAULT_PRESET, Vault
 from mnemo.config.table import Table
 from mnemo.config.vault import read_vault
 from mnemo.engine.gate import Gate
@@ -15,32 +15,45 @@ from mnemo.model.errors import MnemoError, UnreadableError
 from mnemo.model.text import normalise
 from mnemo.presets.mason import MEMORY_MASON
 
-# In order of precedence.
+_VARIABLE = "OBSIDIAN_VAULT_PATH"
+# Memory Mason's, in order of precedence.
 _SETTINGS = ("./.env", "./memory-mason.json", "~/.memory-mason/.env", "~/.memory-mason/config.json")
 
 
 @contextmanager
-def mason_gate(gate: Gate) -> Iterator[Gate]:
-    """This workspace if it has a vault, or else the one that the settings name."""
+def vault_gate(gate: Gate, preset: str = DEFAULT_PRESET) -> Iterator[Gate]:
+    """This workspace if it has a vault, or else the one that the settings name.
+
+    `preset` is what a vault with no configuration of its own is taken for.
+    """
     if gate.side(gate.working_tree()).config.inputs.vault:
         yield gate
         return
-    vault, subfolder = _configured(os.path.join(gate.top, gate.start))
+    project, named = os.path.join(gate.top, gate.start), os.environ.get(_VARIABLE, "")
+    mason = _configured(project) if preset == MEMORY_MASON or not named else None
+    if not (mason or named):
+        raise MnemoError(
+            f"no vault is named in mnemosyne.toml, {_VARIABLE}, {', '.join(_SETTINGS)}",
+            f"run `mnemo init` in the vault, add a [vault] table, or set {_VARIABLE}",
+        )
+    vault, subfolder = mason or (os.path.join(project, os.path.expanduser(named)), "")
+    if not os.path.isdir(vault):
+        raise MnemoError(f"{_VARIABLE}: the vault `{named}` is not a folder")
     inner = os.path.join(vault, subfolder)
     has_own = any(os.path.exists(os.path.join(inner, name)) for name in CONFIG_NAMES)
     with Gate(inner if has_own else vault) as other:
         root = other.start if has_own else paths.child(other.start, subfolder).rstrip("/")
         known = other.side(other.working_tree()).config.inputs.vault
-        if known is None or (known.preset, known.root) != (MEMORY_MASON, root):
-            other.overrides["vault"] = _vault(root, subfolder)
+        if known is None or (mason and (known.preset, known.root) != (MEMORY_MASON, root)):
+            other.overrides["vault"] = _vault(root, subfolder, MEMORY_MASON if mason else preset)
         yield other
 
 
-def _vault(root: str, subfolder: str) -> Vault:
-    return read_vault(Table({"preset": MEMORY_MASON, "subfolder": subfolder}, ""), root)
+def _vault(root: str, subfolder: str, preset: str = MEMORY_MASON) -> Vault:
+    return read_vault(Table({"preset": preset, "subfolder": subfolder}, ""), root)
 
 
-def _configured(project: str) -> tuple[str, str]:
+def _configured(project: str) -> tuple[str, str] | None:
     default = _vault("", "").default_subfolder
     for name in _SETTINGS:
         file = os.path.normpath(os.path.join(project, os.path.expanduser(name)))
@@ -54,10 +67,7 @@ def _configured(project: str) -> tuple[str, str]:
         if not os.path.isdir(folder):
             raise MnemoError(f"{file}: the vault `{vault}` is not a folder")
         return folder, inside
-    raise MnemoError(
-        f"no Memory Mason vault is named in mnemosyne.toml, {', '.join(_SETTINGS)}",
-        "run `mnemo init` in the vault, or set MEMORY_MASON_VAULT_PATH in ./.env",
-    )
+    return None
 
 
 def _read(file: str) -> tuple[str, str]:

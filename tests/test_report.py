@@ -56,7 +56,7 @@ def test_findings_sections_and_timeline(code, opened):
     expect(findings).to_have_count(3)
     page.select_option("[name=severity]", "reject")
     expect(findings).to_have_count(2)
-    page.fill("[data-tab=findings] input", "gone")
+    page.fill("[data-tab=findings] input", "broken-link gone")
     expect(findings).to_contain_text(["broken-link"])
     expect(findings).to_have_count(1)
     page.fill("[data-tab=findings] input", "docs/guide.md:6")

@@ -10,6 +10,11 @@ const OVERVIEW_EDGES = 4000;
 function readNodes() {
   const nodes = data.nodes.map(([id, kind, tags, aliases]) => (
     { id, kind, tags, aliases, label: id.split("/").pop().replace(/\.md$/, "") || id, linksTo: [], linkedFrom: [] }));
+  const namesakes = new Map();
+  for (const { label } of nodes) namesakes.set(label, (namesakes.get(label) ?? 0) + 1);
+  for (const node of nodes.filter(({ label }) => namesakes.get(label) > 1)) {
+    node.label = node.id.split("/").slice(-2).join("/").replace(/\.md$/, "");
+  }
   for (const [from, to] of data.edges) {
     nodes[from].linksTo.push(nodes[to]);
     nodes[to].linkedFrom.push(nodes[from]);

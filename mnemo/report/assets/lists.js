@@ -131,7 +131,7 @@ function showCoverage(section) {
   const entry = (row) => {
     const files = Object.entries(row.files);
     const silent = files.filter(([, state]) => state === 2).length;
-    const title = row.title.startsWith(row.name) ? row.title.slice(row.name.length).replace(/^\W+/, "") : row.title;
+    const title = row.name.startsWith("§") ? row.title : row.title.replace(/^([A-Z]+[ -]?)?\d+[:.—–\s-]+/, "");
     return make("details", "card",
       make("summary", "", make("b", "", row.name), title, " ", statusBadge(row),
         make("span", "soft", `${row.doc} · ${plural(files.length, "file")}`, silent && ` · ${silent} not citing`)),

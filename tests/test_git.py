@@ -2,11 +2,11 @@
 
 import os
 import shutil
+import sys
 
 import pytest
 
 from harness import GUIDE, LOG, MNEMO, ROUND_2, SELVEDGE, TOML, WORKSPACE, Repo
-from mnemo.engine.gate import Gate
 
 ROUND_3, ROUND_4 = "- Round 3 (full):\n  - Twice.\n", "- Round 4 (press):\n  - Lightly.\n"
 BREAK = "SPEC.md", "## 3. Finishing", "## Finishing"
@@ -31,7 +31,17 @@ def refused(repo, *arguments, **options):
 
 
 def test_the_chosen_back_end_is_used(docs, backend):
-    assert ("Libgit" in type(Gate(docs.root).git.objects).__name__) == (backend == "pygit2")
+    script = "import mnemo, sys; mnemo.check(); print('pygit2' in sys.modules)"
+    assert docs.process(sys.executable, "-c", script).out == f"{backend == 'pygit2'}\n"
+
+
+def test_a_small_commit_loads_neither_pygit2_nor_click(docs, monkeypatch):
+    monkeypatch.delenv("MNEMO_GIT_BACKEND")
+    docs.edit(*BREAK).git("add", "-A")
+    result = docs.process(sys.executable, "-X", "importtime", "-m", "mnemo", "check")
+    assert result.status == 1
+    assert "pygit2" not in result.err
+    assert "click" not in result.err
 
 
 def test_only_the_index_is_judged(docs):

@@ -1,5 +1,7 @@
 """Kinds of false reject that real histories have shown, each beside the fault that it resembles."""
 
+from datetime import date, timedelta
+
 import pytest
 
 from harness import CODE, CONFIG, LOG, SPEC, STORE, TOML, store
@@ -306,3 +308,52 @@ def test_a_release_candidate_becomes_its_release(repo, version, status):
     notes = "## 1.2.0-rc.1\n\nNot final.\n\n- Faster.\n- Smaller.\n\n## 1.1.0\n\n- First.\n"
     repo.commit({TOML: '[ledger]\nreleases = ["NEWS.md"]\n', "NEWS.md": notes})
     assert repo.edit("NEWS.md", "1.2.0-rc.1\n\nNot final.", version).check().status == status
+
+
+def test_rewrites_with_a_computed_key(repo):
+    settings = "export default { rewrites: { [`${channel}/:path*`]: ':path*' } }\n"
+    repo.commit({".vitepress/config.ts": settings, "next/guide.md": "# Guide\n"})
+    repo.write({"index.md": "[Guide](/guide)\n"}).check().passes()
+
+
+@pytest.mark.parametrize(("count", "status"), [(5, 0), (2, 1)])
+def test_init_finds_a_site_by_its_anchors(repo, count, status):
+    page = "".join(f"## NO_CACHE_{n}\n\n[It](#no-cache-{n})\n\n" for n in range(count))
+    repo.commit({"doc/cli.md": page}).ok("init")
+    repo.commit().append("doc/cli.md", "## NO_DEV\n\n[It](#no-dev)\n")
+    assert repo.check().status == status
+
+
+def test_init_finds_a_site_whose_pages_share_one_folder(repo):
+    pages = {f"guides/{name}/{name}_page.md": "[Ecto](ecto.html)\n" for name in "abc"}
+    repo.commit(pages | {"guides/data/ecto.md": "# Ecto\n"}).ok("init")
+    repo.commit().write({"guides/new.md": "[A](a_page.html)\n"}).check().passes()
+
+
+@pytest.mark.parametrize(("days", "status"), [(0, 0), (30, 1)])
+def test_a_release_that_failed_to_ship_is_reopened(repo, days, status):
+    heading = f"2.0.0 - {date.today() - timedelta(days)}"
+    news = f"# News\n\n## {heading}\n\n- Weave faster.\n\n## 1.0.0 - 2020-01-02\n\n- Start.\n"
+    repo.commit({TOML: RELEASES, "NEWS.md": news}).edit("NEWS.md", heading, "Unreleased")
+    assert repo.check().status == status
+
+
+@pytest.mark.parametrize(("number", "status"), [(41, 0), (42, 1)])
+def test_a_misfiled_item_is_reworded_as_it_moves(repo, number, status):
+    item = "- Fix shutdown of the Manager (#41)\n"
+    repo.commit({TOML: RELEASES, "NEWS.md": f"# News\n\n## 1.0.0\n\n- Start.\n{item}"})
+    later = f"## 1.1.0\n\n- Stop the workers in diff mode too (#{number})\n\n## 1.0.0"
+    assert (
+        repo.edit("NEWS.md", item, "").edit("NEWS.md", "## 1.0.0", later).check().status == status
+    )
+
+
+def test_a_changelog_fragment_uses_the_changelogs_labels(repo):
+    repo.commit({TOML: ""}).write({"changelog/fix.md": "* Fix it. ([@ada][])\n"}).check().is_clean()
+
+
+def test_a_target_after_a_fault_in_restructuredtext(repo):
+    text = (
+        "Changes\n=======\n\n- Pass ``a`. (`#23`_)\n    * `odd\n.. _#23: https://example.com/23\n"
+    )
+    repo.commit({TOML: ""}).write({"CHANGES.rst": text}).check().passes()

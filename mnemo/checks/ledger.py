@@ -255,7 +255,7 @@ def _headed_anew(change: Change, old: Located) -> Problem:
         "release-amended",
         _where_it_was(change, old),
         old.entry.id,
-        f"the items of {old.entry.id}, which had no date, now stand under another heading",
+        f"the items of {old.entry.id}, which may not have shipped, now stand under another heading",
         f"if {old.entry.id} has shipped, restore its heading",
         (Aside(old.place(), "the heading", before=True),),
     )

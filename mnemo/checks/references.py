@@ -1,5 +1,6 @@
 """References of any kind that dangle, and link labels that have no definition."""
 
+import re
 from collections.abc import Iterator
 
 from mnemo.index.registry import each_file, unverified
@@ -10,6 +11,9 @@ from mnemo.model.refs import AS_TEXT, IN_STATUS, LOOSE, Reach, Resolution
 from mnemo.refs.graph import section_at
 from mnemo.refs.kind import Cited, Fault, kind_named
 from mnemo.refs.locating import includers
+
+# A changelog's fragment uses the labels of the changelog that it will join.
+_FRAGMENT = r"(?i)(?:\A|/)\.?(?:change(?:log)?s?(?:\.d)?|changesets?|news(?:fragments|\.d))/"
 
 
 @each_file(Role.READ)
@@ -88,7 +92,11 @@ def undefined_label(workspace: Workspace, path: str) -> Iterator[Problem]:
     sites = filter(None, map(workspace.scope.site_of, pages))
     # A plug-in or a template may define labels, and so may the other files of the page.
     is_joined = pages[1:] or doc.generated or (pages and any(r.tie == AS_TEXT for r in doc.refs))
-    if is_joined or any(site.option("labels") == "any" for site in sites):
+    if (
+        is_joined
+        or re.search(_FRAGMENT, path)
+        or any(site.option("labels") == "any" for site in sites)
+    ):
         return
     for label, start, end in doc.undefined_labels:
         yield Problem(

@@ -1,6 +1,7 @@
 """Telling a correction of release notes from a loss. Projects do correct them."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Sequence, Set
 from datetime import date
 from functools import cache
@@ -17,12 +18,12 @@ from mnemo.index.change import Change
 from mnemo.index.frozen import Located
 from mnemo.index.workspace import Workspace
 from mnemo.model.refs import Def
+from mnemo.snapshot.dates import committed_on
 
 # How alike two items are when one is a correction of the other.
 _CLOSE = 0.6
 # The same, when it has also moved to another release.
 _SAME = 0.8
-# Fewer words than this may be shared by chance.
 # What stands in place of the date of a version that has not shipped.
 _NO_DATE = (
     r"(?:unreleased|not (?:yet )?released(?: yet)?|upcoming|in (?:development|progress)"
@@ -99,7 +100,11 @@ def _moved(comparison: Comparison, old: Located, new: Located, lost: list[int]) 
     present, own = _items(change.after, new.path, namesakes), set(map(_plain, new.entry.items))
     fresh, alike = comparison.once(_fresh_items, old.path, new.path)
 
+    requests = comparison.once(_fresh_requests, old.path, new.path)
+
     def has_moved(item: str) -> bool:
+        if any(requests.get(number, own) - own for number in re.findall(_PULL_REQUEST, item)):
+            return True
         others = (fresh[index] for index in alike.shortlist(item))
         return item in present or any(
             other in present and other not in own and similarity(item, other, _SAME) >= _SAME
@@ -112,6 +117,15 @@ def _moved(comparison: Comparison, old: Located, new: Located, lost: list[int]) 
 def _fresh_items(change: Change, old_path: str, new_path: str) -> tuple[list[str], Alike]:
     fresh = sorted(_items(change.after, new_path) - _items(change.before, old_path))
     return fresh, Alike(fresh)
+
+
+def _fresh_requests(change: Change, old_path: str, new_path: str) -> dict[str, set[str]]:
+    """By the number of a pull request, the new items that name it."""
+    found = defaultdict(set)
+    for item in _items(change.after, new_path) - _items(change.before, old_path):
+        for number in re.findall(_PULL_REQUEST, item):
+            found[number].add(item)
+    return found
 
 
 def intact_namesake(comparison: Comparison, old: Located, new: Located) -> Located | None:
@@ -137,13 +151,15 @@ def was_spare(comparison: Comparison, old: Located) -> bool:
 def was_draft(comparison: Comparison, old: Located) -> bool:
     """Whether a version that was headed before it shipped has only been headed anew.
 
-    Where releases are dated, the newest one with no date may not have shipped.
+    Where releases are dated, the newest one may not have shipped if it has no date, or if its
+    date is within days of the last commit.
     """
     if old.entry.kind != RELEASE or not old.entry.items:
         return False
     change, path = comparison.change, comparison.change.new_path(old.path)
     text = change.before.text(old.path)
-    if re.search(_YEAR, _heading(text, old.entry)) or _is_below_another(comparison, old):
+    is_settled = re.search(_YEAR, _heading(text, old.entry)) and not _is_recent(change.before, old)
+    if is_settled or _is_below_another(comparison, old):
         return False
     first, *older = sorted(_releases(comparison.old, old.path), key=lambda entry: entry.start)
     dated = [each for each in (first, *older) if re.search(_YEAR, _heading(text, each))]
@@ -155,6 +171,11 @@ def was_draft(comparison: Comparison, old: Located) -> bool:
     fresh = Alike(sorted(present - _items(change.before, old.path)))
     items = map(_plain, old.entry.items)
     return all(item in present or fresh.nearest(item, _CLOSE) is not None for item in items)
+
+
+def _is_recent(workspace: Workspace, release: Located) -> bool:
+    day, committed = _day(workspace, release), committed_on(workspace.snapshot)
+    return bool(day and committed and abs((committed - day).days) <= _RECUT_DAYS)
 
 
 def _is_below_another(comparison: Comparison, old: Located) -> bool:

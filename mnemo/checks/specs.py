@@ -54,13 +54,15 @@ def spec_changed(change: Change) -> Iterator[Problem]:
 def _unless_followed(
     change: Change, kind: str, target: Target, old: Clause, new: Clause
 ) -> Iterator[Problem]:
-    code = _code_of(change.after, kind, target)
-    if not code or not change.touched.isdisjoint(code):
-        return
     # Words that are only added, together with some code, describe that code.
     has_code = any(Role.CODE in change.after.roles(path) for path in change.paths)
+    if has_code and new.text.startswith(old.text + b"\n"):
+        return
     edits = _edits(old.text, new.text)
-    if any(not _is_typo(was, now) and (was or not has_code) for was, now in edits):
+    if not any(not _is_typo(was, now) and (was or not has_code) for was, now in edits):
+        return
+    code = _code_of(change.after, kind, target)
+    if code and change.touched.isdisjoint(code):
         notes = [
             Aside(place, "cites it" if place.end else "is bound to it") for place in code.values()
         ]

@@ -6,10 +6,7 @@ import os
 import sys
 from typing import NoReturn
 
-import click
-
-from mnemo.cli.group import cli
-from mnemo.cli.output import complain, say
+from mnemo.cli.output import complain, deliver, say
 from mnemo.model.errors import MnemoError, RefusedError
 
 REJECTED, CANNOT_CHECK, INTERNAL_ERROR, INTERRUPTED = 1, 2, 3, 130
@@ -40,11 +37,7 @@ def main() -> NoReturn:
 
 def run(arguments: list[str]) -> int:
     try:
-        return int(cli.main(arguments, prog_name="mnemo", standalone_mode=False) or 0)
-    except click.ClickException as error:
-        error.show()
-        # An agent takes status 2 as an order to go on working.
-        return REJECTED if "agent-hook" in arguments else CANNOT_CHECK
+        return _as_hook(arguments) if _is_hook(arguments) else _parsed(arguments)
     except RefusedError as error:
         if error.report:
             from mnemo.report.text import render_findings
@@ -55,7 +48,7 @@ def run(arguments: list[str]) -> int:
     except MnemoError as error:
         complain(str(error), error.hint)
         return CANNOT_CHECK
-    except (click.Abort, KeyboardInterrupt):
+    except KeyboardInterrupt:
         return INTERRUPTED
     except MemoryError as error:
         # The traceback holds on to all that filled the memory.
@@ -74,3 +67,35 @@ def run(arguments: list[str]) -> int:
             traceback.print_exc()
         complain(f"internal error: {type(error).__name__}: {error} (--debug shows the traceback)")
         return INTERNAL_ERROR
+
+
+def _is_hook(arguments: list[str]) -> bool:
+    """What the hooks run needs no parser, and loading one is a fifth of a commit's time."""
+    names_folder = len(arguments) == 3 and arguments[1] == "--workspace"
+    is_plain = len(arguments) == 1 or (names_folder and os.path.isdir(arguments[2]))
+    return is_plain and arguments[0] == "check"
+
+
+def _as_hook(arguments: list[str]) -> int:
+    from mnemo.cli.session import open_gate
+    from mnemo.engine.ranges import hook_question
+
+    for folder in arguments[2:]:
+        os.chdir(folder)
+    with open_gate() as gate:
+        return deliver(gate.report(hook_question(gate)))
+
+
+def _parsed(arguments: list[str]) -> int:
+    import click
+
+    from mnemo.cli.group import cli
+
+    try:
+        return int(cli.main(arguments, prog_name="mnemo", standalone_mode=False) or 0)
+    except click.ClickException as error:
+        error.show()
+        # An agent takes status 2 as an order to go on working.
+        return REJECTED if "agent-hook" in arguments else CANNOT_CHECK
+    except click.Abort:
+        return INTERRUPTED

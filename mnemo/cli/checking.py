@@ -2,7 +2,8 @@
 
 import click
 
-from mnemo.cli.output import deliver, report_options
+from mnemo.cli.options import report_options
+from mnemo.cli.output import deliver
 from mnemo.cli.session import open_gate
 from mnemo.engine.ranges import hook_question, range_question, since_fork, worktree_question
 

@@ -4,7 +4,8 @@ from typing import Any
 
 import click
 
-from mnemo.cli.output import deliver, notify, report_options, say
+from mnemo.cli.options import report_options
+from mnemo.cli.output import deliver, notify, say
 from mnemo.cli.session import open_gate
 from mnemo.engine.code_refs import audit_code
 from mnemo.model.findings import Finding, Severity

@@ -5,8 +5,9 @@ from typing import Any, Literal, get_args, get_origin
 
 import click
 
+from mnemo.cli.options import store_options
 from mnemo.cli.output import notify
-from mnemo.cli.session import open_gate, store_options
+from mnemo.cli.session import open_gate
 from mnemo.cli.writing import report_receipt
 from mnemo.model.errors import MnemoError, UnreadableError
 from mnemo.model.text import normalise

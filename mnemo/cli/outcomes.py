@@ -6,7 +6,8 @@ from typing import Any
 
 import click
 
-from mnemo.cli.output import format_options, say
+from mnemo.cli.options import format_options
+from mnemo.cli.output import say
 from mnemo.cli.session import open_gate
 from mnemo.cli.writing import show_diff, tell
 from mnemo.model.errors import MnemoError

@@ -1,66 +1,32 @@
 """Printing reports, notices, errors and progress."""
 
-import functools
 import importlib
 import os
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator
-from typing import Any, TypeVar
-
-import click
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
 
 from mnemo.model.errors import MnemoError
 from mnemo.model.findings import Report
+from mnemo.report.colour import styled, unstyled
 from mnemo.report.escape import log_line, printable
 
 T = TypeVar("T")
-Command = TypeVar("Command", bound=Callable[..., Any])
 
-_RENDERERS = {"text": "text", "json": "data", "github": "github", "sarif": "sarif"}
+RENDERERS = {"text": "text", "json": "data", "github": "github", "sarif": "sarif"}
 # Work that ends sooner than this shows no progress bar.
 _QUIET_SECONDS = 0.4
 
 
-def report_options(command: Command) -> Command:
-    for option in (
-        click.option("--no-cache", is_flag=True, help="Neither read nor write the cache."),
-        click.option("--output", metavar="FILE", help="Write the report to FILE."),
-        click.option(
-            "--format",
-            "style",
-            type=click.Choice(list(_RENDERERS)),
-            default="text",
-            help="[default: text]",
-        ),
-    ):
-        command = option(command)
-    return command
-
-
-def format_options(command: Callable[..., T]) -> Callable[..., T]:
-    """`--format text|json` and `--json`, which the command gets as `as_json`."""
-
-    @click.option(
-        "--format",
-        "style",
-        type=click.Choice(["text", "json"]),
-        default="text",
-        help="[default: text]",
-    )
-    @click.option("--json", "as_json", is_flag=True, help="The same as --format json.")
-    @functools.wraps(command)
-    def wrapped(style: str, as_json: bool, **arguments: Any) -> T:
-        return command(as_json=as_json or style == "json", **arguments)
-
-    return wrapped
-
-
 def say(text: str, *, err: bool = False, end: str = "\n") -> None:
+    stream = sys.stderr if err else sys.stdout
+    # Only Windows Terminal is sure to understand colours there.
+    can_colour = os.name != "nt" or "WT_SESSION" in os.environ
+    is_coloured = stream.isatty() and can_colour and not os.environ.get("NO_COLOR")
     try:
-        click.echo(
-            text + end, nl=False, err=err, color=False if os.environ.get("NO_COLOR") else None
-        )
+        stream.write(text + end if is_coloured else unstyled(text + end))
+        stream.flush()
     except OSError as error:
         if not err and not isinstance(error, BrokenPipeError):
             raise MnemoError(f"cannot write the output: {error.strerror}") from None
@@ -68,7 +34,7 @@ def say(text: str, *, err: bool = False, end: str = "\n") -> None:
 
 def remark(label: str, text: str, colour: str) -> None:
     say(
-        click.style(f"{label}:", fg=colour, bold=True) + log_line(f"- {printable(text)}")[1:],
+        styled(f"{label}:", fg=colour, bold=True) + log_line(f"- {printable(text)}")[1:],
         err=True,
     )
 
@@ -87,13 +53,13 @@ def notify(notices: Iterable[str]) -> None:
 def deliver(report: Report, style: str = "text", output: str | None = None) -> int:
     """Print or save the report, and give the exit status."""
     notify(report.notices)
-    text = importlib.import_module(f"mnemo.report.{_RENDERERS[style]}").render(report)
+    text = importlib.import_module(f"mnemo.report.{RENDERERS[style]}").render(report)
     if output in (None, "-"):
         say(text, end="")
     else:
         from mnemo.report.text import summary_line
 
-        write_file(str(output), click.unstyle(text))
+        write_file(str(output), unstyled(text))
         say(summary_line(report), err=True)
     if style == "github" and (summary := os.environ.get("GITHUB_STEP_SUMMARY")):
         from mnemo.report.github import SUMMARY_LIMIT, step_summary
@@ -123,6 +89,8 @@ def _with_bar(steps: Iterator[T], label: str, total: int) -> Iterator[T]:
         if time.monotonic() > deadline:
             break
     if done < total:
+        import click
+
         every = max(1, total // 200)
         with click.progressbar(
             length=total, label=label, file=sys.stderr, update_min_steps=every

@@ -2,8 +2,9 @@
 
 import click
 
+from mnemo.cli.options import store_options
 from mnemo.cli.output import complain, write_file
-from mnemo.cli.session import open_gate, store_options
+from mnemo.cli.session import open_gate
 from mnemo.cli.writing import tell
 from mnemo.store import generate, merge
 

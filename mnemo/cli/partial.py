@@ -2,7 +2,8 @@
 
 import click
 
-from mnemo.cli.output import deliver, report_options, say
+from mnemo.cli.options import report_options
+from mnemo.cli.output import deliver, say
 from mnemo.cli.session import open_gate
 from mnemo.engine import partial
 from mnemo.report.data import dumps, style_violations

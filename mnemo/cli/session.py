@@ -1,21 +1,10 @@
 """Opening the workspace for a command."""
 
-import click
-
-from mnemo.cli.output import Command, progress
+from mnemo.cli.output import progress
 from mnemo.edit.journal import is_unfinished
 from mnemo.engine.gate import Gate
 from mnemo.model import paths
 from mnemo.model.errors import MnemoError
-
-
-def store_options(command: Command) -> Command:
-    command = click.option("--output", metavar="FILE", help="The page, if not the configured one.")(
-        command
-    )
-    return click.option("--sidecar", metavar="FILE", help="The store, if not the configured one.")(
-        command
-    )
 
 
 def open_gate(

@@ -6,7 +6,8 @@ from collections.abc import Callable
 
 import click
 
-from mnemo.cli.output import format_options, say
+from mnemo.cli.options import format_options
+from mnemo.cli.output import say
 from mnemo.cli.serving import AGENT_NAMES
 from mnemo.cli.session import open_gate
 from mnemo.cli.writing import open_draft, tell

@@ -3,7 +3,7 @@
 import json
 from collections import Counter
 
-from mnemo.engine.state import State, advance
+from mnemo.engine.state import State, advance, with_names
 from mnemo.index.cache import Cache, code_version, digest
 from mnemo.index.codec import encode, rebuild
 from mnemo.index.loader import Loader
@@ -12,7 +12,7 @@ from mnemo.index.table import Index
 from mnemo.index.workspace import Workspace
 from mnemo.model.errors import MnemoError
 from mnemo.model.findings import Problem
-from mnemo.snapshot.tree import Overlay, Snapshot, TreeSnapshot
+from mnemo.snapshot.tree import Overlay, Snapshot, TreeSnapshot, underlying
 
 _REMEMBERED = 8
 
@@ -46,6 +46,13 @@ class KnownStates:
                 self._unrecorded[scope.key] = state
         self._recent = [*self._recent[1 - _REMEMBERED :], state]
         return state
+
+    def for_resolving(self, snapshot: Snapshot, scope: Scope) -> Workspace:
+        """Where no state is known to start from, the rules are left out."""
+        is_known = any(state.workspace.scope.key == scope.key for state in self._recent)
+        if is_known or self._recorded(underlying(snapshot), scope):
+            return self.of(snapshot, scope).workspace
+        return with_names(self._empty(scope).workspace, snapshot)
 
     def forget_drafts(self) -> None:
         """They read files on disk when they are asked, so those must not have changed."""

@@ -51,9 +51,18 @@ def advance(base: State, snapshot: Snapshot) -> State:
         if found := _run(new, unit):
             problems[unit] = found
     census = base.census.copy()
-    census.subtract(role for path in changed for role in _counted_roles(old, path))
+    if census:
+        census.subtract(role for path in changed for role in _counted_roles(old, path))
     census.update(role for path in changed for role in _counted_roles(new, path))
     return State(new, problems, census)
+
+
+def with_names(empty: Workspace, snapshot: Snapshot) -> Workspace:
+    """Enough to resolve references. No rule runs, so it cannot tell what cites a name."""
+    new, files = Workspace(snapshot, empty.scope, empty.loader, empty.table), list(snapshot.walk())
+    _preload((new,), files)
+    _redefine(empty, new, files)
+    return new
 
 
 def _counted_roles(workspace: Workspace, path: str) -> Iterator[str]:
@@ -74,9 +83,10 @@ def _preload(workspaces: Sequence[Workspace], changed: Sequence[str]) -> None:
 
 
 def _redefine(old: Workspace, new: Workspace, changed: Sequence[str]) -> set[str]:
-    keys = set()
+    keys, had_files = set(), old.snapshot.children("")
     for path in changed:
-        was, now = names.definitions(old, path), names.definitions(new, path)
+        was = names.definitions(old, path) if had_files else {}
+        now = names.definitions(new, path)
         for key in differences(was, now):
             keys.add(key)
             if key in now:

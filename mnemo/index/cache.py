@@ -13,6 +13,8 @@ import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 
+from mnemo.model.version import __version__
+
 FILE_NAME = "cache-1.sqlite"
 MAX_BYTES = 256_000_000
 _KEPT_STATES = 8
@@ -34,7 +36,14 @@ def digest(data: bytes) -> str:
 def code_version() -> str:
     """Changes with any edit to mnemo or upgrade of a parser, so no version is bumped by hand."""
     stamps: list[object] = [sys.version]
-    pending = [os.path.dirname(os.path.dirname(__file__))]
+    package = os.path.dirname(os.path.dirname(__file__))
+    try:
+        # An installed package lists its files' hashes, which are the same on every machine.
+        with open(f"{package}_check-{__version__}.dist-info/RECORD", encoding="utf-8") as record:
+            stamps += (line for line in record if line.startswith("mnemo/") and "=" in line)
+    except OSError:
+        pass
+    pending = [] if stamps[1:] else [package]
     while pending:
         for entry in os.scandir(pending.pop()):
             if entry.name.endswith((".py", ".toml")):

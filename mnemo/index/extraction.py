@@ -1,6 +1,7 @@
 """Running an extractor on one file, within the size limit."""
 
 import os
+import stat
 from collections.abc import Callable
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -100,10 +101,12 @@ def run(job: Job, objects: Objects | None) -> Extracted:
 def content(job: Job, objects: Objects | None) -> bytes:
     """The file's bytes, or for a binary file past the limit only enough to show that it is one."""
     node = job.node
+    if checked_out := _checked_out(job, objects):
+        return checked_out
     try:
         size = node_size(node, objects)
         if size <= job.limit.size:
-            return _checked_out(job, size, objects) or read_node(node, objects)
+            return read_node(node, objects)
         start = _first_bytes(node, objects)
     except OSError as error:
         raise UnreadableError(error.strerror or str(error)) from None
@@ -113,16 +116,17 @@ def content(job: Job, objects: Objects | None) -> bytes:
     raise UnreadableError(f"it has {size:,} bytes, past the limit of {job.limit.size:,}", hint=hint)
 
 
-def _checked_out(job: Job, size: int, objects: Objects | None) -> bytes | None:
+def _checked_out(job: Job, objects: Objects | None) -> bytes | None:
     """The blob from the working tree, if it is there: hashing is much faster than inflating."""
     if objects is None or job.node.content is not None:
         return None
-    location = os.path.join(objects.git.folder, job.path)
+    location = f"{objects.git.folder}/{job.path}"
     try:
-        if size == 0 or os.lstat(location).st_size != size or os.path.islink(location):
+        status = os.lstat(location)
+        if not (stat.S_ISREG(status.st_mode) and 0 < status.st_size <= job.limit.size):
             return None
         with open(location, "rb", buffering=0) as file:
-            data = file.read(size)
+            data = file.read(status.st_size)
     except OSError:
         return None
     return data if blob_id(data, len(job.node.oid)) == job.node.oid else None

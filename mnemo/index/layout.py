@@ -18,7 +18,7 @@ _TEXT_FILE = re.compile(
 
 
 def fold(text: str) -> str:
-    return nfc(text).casefold()
+    return text.lower() if text.isascii() else nfc(text).casefold()
 
 
 def _patterns(written: Iterable[str]) -> Patterns:

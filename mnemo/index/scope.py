@@ -105,6 +105,7 @@ class Scope:
         self._history = Patterns(mentions.history)
         self._series = {row.prefix: Patterns(row.paths) for row in inputs.series}
         self._roles: dict[str, Roles] = {}
+        self._formats: dict[str, str] = {}
         self._doc_options: dict[Roles, DocOptions] = {}
 
     @property
@@ -236,6 +237,11 @@ class Scope:
 
     def format_of(self, path: str) -> str:
         """How a file is read in the part that it plays, or empty if it is not."""
+        if path not in self._formats:
+            self._formats[path] = self._find_format(path)
+        return self._formats[path]
+
+    def _find_format(self, path: str) -> str:
         roles = self.roles(path)
         if Role.CODE in roles:
             return formats.SOURCE

@@ -13,7 +13,6 @@ from mnemo.index.codec import encode
 from mnemo.index.extraction import Job, run
 from mnemo.snapshot.git import Git
 from mnemo.snapshot.objects import Objects
-from mnemo.snapshot.repository import open_objects
 
 _MAX_WORKERS = 8
 _BATCHES_PER_WORKER = 24
@@ -61,7 +60,7 @@ def _start(jobs: Sequence[Job], location: tuple[Git, str] | None) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, daemon=True).start()
     gc.freeze()
-    _jobs, _objects = jobs, location and open_objects(*location)
+    _jobs, _objects = jobs, location and Objects(*location)
 
 
 def _end_with_parent() -> None:

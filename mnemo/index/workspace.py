@@ -96,6 +96,7 @@ class Workspace:
         self._current = ""
         self._used: set[str] = set()
         self._text = lru_cache(maxsize=4)(self._read_text)
+        self._roles: dict[str, Roles] = {}
         self._derived: dict[tuple[object, str], Any] = {}
         self._outcomes: dict[tuple[str, str], Extracted] = {}
 
@@ -118,7 +119,11 @@ class Workspace:
 
     def roles(self, path: str) -> Roles:
         """The parts that the file plays. A symlink plays none: its target does."""
-        return self.scope.roles(path) if self.snapshot.is_file(path) else frozenset()
+        roles = self._roles.get(path)
+        if roles is None:
+            is_file = self.snapshot.is_file(path)
+            roles = self._roles[path] = self.scope.roles(path) if is_file else frozenset()
+        return roles
 
     def find(self, path: str) -> Found | None:
         return self.snapshot.resolve(path, lambda seen: self._used.add(path_key(seen)))
@@ -148,8 +153,11 @@ class Workspace:
 
     def summary(self, kind: Kind[Any], name: str, build: Callable[["Workspace", str], T]) -> T:
         """What `build` makes of the holders of a name, worked out once."""
-        self._row(kind, name)
-        return self._once(build, name, lambda: build(self, name))
+        self._used.add(key(kind.name, name))
+        if (build, name) not in self._derived:
+            self._derived[build, name] = build(self, name)
+        value: T = self._derived[build, name]
+        return value
 
     def derive(self, build: Callable[["Workspace", str], T], path: str) -> T:
         """What `build` makes of one file's facts, worked out once."""

@@ -69,5 +69,6 @@ def portable_stem(text: str) -> str:
 
 def word_of(name: str) -> str:
     """What the index lists a mention under: the first word of its last step."""
-    match = re.search(r"[\w\x80-\U0010ffff-]+", name.rstrip("/").rpartition("/")[2], re.ASCII)
+    # All but ASCII's signs. A range up to the last code point would be slow to compile.
+    match = re.search(r"[^\0-,./:-@\[-^`{-\x7f]+", name.rstrip("/").rpartition("/")[2])
     return match[0] if match else ""

@@ -125,6 +125,8 @@ def _without_tails(section_id: str) -> Iterator[str]:
         stem = re.match(r"[0-9]+(?:[./][0-9]+)*", section_id)
         cuts = re.compile(r"[./-]|(?<=[0-9])(?=[A-Za-z_])")
         found = cuts.finditer(section_id, stem.end() if stem else 0)
+    elif section_id.isascii():
+        found = re.finditer(r"\.", section_id)
     else:
         # Korean and Japanese attach particles to the word.
         found = re.finditer(r"\.|(?<=[A-Za-z0-9])(?=[\u3040-\u9fff\uac00-\ud7af])", section_id)

@@ -1,10 +1,10 @@
 """The report as JSON."""
 
-import json
 import re
 from typing import Any
 
 from mnemo.model.findings import Finding, Outcome, Receipt, Report
+from mnemo.model.jsontext import indented
 from mnemo.report.escape import encodable
 
 VERSION = 1
@@ -59,18 +59,20 @@ def render(report: Report) -> str:
 
 def dumps(value: object) -> str:
     """JSON that is safe to print: still readable, but with every control code escaped."""
-    text = json.dumps(plain(value), indent=2, ensure_ascii=False)
+    text = indented(plain(value))
     risky = "[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]|#(?=#(?:vso)?\\[)"
     return re.sub(risky, lambda match: f"\\u{ord(match[0]):04x}", text) + "\n"
 
 
 def plain(value: object) -> object:
     """`value` with only lists, dicts and valid Unicode in it."""
+    if isinstance(value, str):
+        return encodable(value)
     if isinstance(value, dict):
         return {encodable(key): plain(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [plain(item) for item in value]
-    return encodable(value) if isinstance(value, str) else value
+    return value
 
 
 def _finding(finding: Finding) -> dict[str, Any]:

@@ -4,14 +4,14 @@ import re
 
 # Control codes, line and paragraph separators, direction overrides, and the stand-ins for bytes
 # of a file name that are not UTF-8.
-_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-_SURROGATE = re.compile("[\ud800-\udfff]")
+_UNSAFE = "[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
+_SURROGATE = "[\ud800-\udfff]"
 _NAMED = {"\n": "\\n", "\r": "\\r", "\t": " "}
 
 
 def printable(text: str) -> str:
     """`text` on one line, with nothing that a terminal would act on."""
-    return text if text.isprintable() else _UNSAFE.sub(_escape, text)
+    return text if text.isprintable() else re.sub(_UNSAFE, _escape, text)
 
 
 def log_line(line: str) -> str:
@@ -24,7 +24,7 @@ def log_line(line: str) -> str:
 
 def encodable(text: str) -> str:
     """`text` with the undecodable bytes of a file name written out."""
-    return text if text.isascii() else _SURROGATE.sub(_escape, text)
+    return text if text.isascii() else re.sub(_SURROGATE, _escape, text)
 
 
 def _escape(match: re.Match[str]) -> str:

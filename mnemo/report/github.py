@@ -2,10 +2,9 @@
 
 import re
 
-import click
-
 from mnemo.model import paths
 from mnemo.model.findings import Finding, Report
+from mnemo.report.colour import unstyled
 from mnemo.report.escape import encodable, log_line, printable
 from mnemo.report.text import summary_line
 
@@ -20,7 +19,7 @@ def repository_path(report: Report, path: str) -> str:
 
 def render(report: Report) -> str:
     lines = [_annotation(report, finding) for finding in report.findings]
-    return "\n".join([*lines, click.unstyle(summary_line(report))]) + "\n"
+    return "\n".join([*lines, unstyled(summary_line(report))]) + "\n"
 
 
 def _annotation(report: Report, finding: Finding) -> str:
@@ -55,7 +54,7 @@ def _property(text: str) -> str:
 
 def step_summary(report: Report, room: int = SUMMARY_LIMIT) -> str:
     """Every finding as a table, since GitHub shows only ten annotations of each level."""
-    lines = ["### mnemo", "", _cell(click.unstyle(summary_line(report))), ""]
+    lines = ["### mnemo", "", _cell(unstyled(summary_line(report))), ""]
     lines += [f"> {_cell(notice)}\n" for notice in report.notices]
     if report.findings:
         lines += ["| Severity | Rule | Place | Finding | What to do |", "|---|---|---|---|---|"]

@@ -8,9 +8,8 @@ from importlib.resources import files
 from string import Template
 from typing import Any
 
-import click
-
 from mnemo.model.findings import Finding, Report
+from mnemo.report.colour import unstyled
 from mnemo.report.data import plain
 from mnemo.report.escape import printable
 from mnemo.report.text import excerpt, summary_line
@@ -34,7 +33,7 @@ def render_html(
     numbers = {node: number for number, node in enumerate(links.nodes)}
     data = {
         "passed": report.passed,
-        "summary": click.unstyle(summary_line(report)),
+        "summary": unstyled(summary_line(report)),
         "notices": [*report.notices, *graph.notices],
         "findings": [_finding(finding) for finding in report.findings],
         "nodes": [[n, kind, *links.names.get(n, ((), ()))] for n, kind in links.nodes.items()],

@@ -3,12 +3,10 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from functools import cache
-
-import click
 
 from mnemo.model.findings import Finding, Report
 from mnemo.model.wording import plural
+from mnemo.report.colour import styled
 from mnemo.report.escape import log_line, printable
 
 _COLOURS = {"reject": "red", "warn": "yellow", "info": "blue"}
@@ -17,12 +15,10 @@ _SOURCE_WIDTH = 110
 _GROUP_FROM = 4
 # Below the combining marks, every character takes one column.
 _MAYBE_UNEVEN = re.compile("[^\x00-\u02ff]")
-# For the few fixed words that every finding repeats.
-_styled = cache(click.style)
 
 
 def render(report: Report) -> str:
-    """The text has colour codes, which `click.echo` drops where they are not wanted."""
+    """The text has colour codes, which are dropped where they are not wanted."""
     return render_findings(report.findings) + summary_line(report) + "\n"
 
 
@@ -32,7 +28,7 @@ def render_findings(findings: Sequence[Finding]) -> str:
     for group in _groups(findings):
         if group[0].commit != commit:
             commit = group[0].commit
-            lines += [click.style(f"commit {commit[:12]}", fg="yellow", bold=True), ""]
+            lines += [styled(f"commit {commit[:12]}", fg="yellow", bold=True), ""]
         lines += [*_finding(group[0]), *_also(group[1:]), ""]
     return "".join(line + "\n" for line in lines)
 
@@ -42,9 +38,7 @@ def summary_line(report: Report) -> str:
     nouns = {"reject": "reject", "warn": "warning", "info": "remark"}
     found = [plural(counts[key], noun) for key, noun in nouns.items() if counts[key]]
     aside = [f"{counts[key]:,} {key}" for key in ("inherited", "waived") if counts[key]]
-    verdict = (
-        click.style("Passed", fg="green") if report.passed else click.style("Rejected", fg="red")
-    )
+    verdict = styled("Passed", fg="green") if report.passed else styled("Rejected", fg="red")
     tally = f"{', '.join(found)} in" if found else "checked"
     return f"{verdict}: {tally} {report.coverage}" + (f" ({', '.join(aside)})." if aside else ".")
 
@@ -74,23 +68,23 @@ def _safe(text: str) -> str:
 
 def _finding(finding: Finding) -> Iterator[str]:
     colour = _COLOURS[finding.severity]
-    label = _styled(f"{finding.severity}[{finding.rule}]", fg=colour, bold=True)
-    place = click.style(_place(finding.path, finding.line, finding.column) + ":", bold=True)
+    label = styled(f"{finding.severity}[{finding.rule}]", fg=colour, bold=True)
+    place = styled(_place(finding.path, finding.line, finding.column) + ":", bold=True)
     yield f"{place} {label} {_safe(finding.message)}"
     margin = " " * (len(str(finding.line)) + 2)
     if finding.source_line and not finding.source_line.isspace():
         before, marked, after = excerpt(finding)
-        bar = _styled("|", fg="blue")
-        yield f" {click.style(str(finding.line), fg='blue')} {bar} {_safe(before + marked + after)}"
-        carets = _styled("^" * max(1, _width(marked)), fg=colour, bold=True)
+        bar = styled("|", fg="blue")
+        yield f" {styled(str(finding.line), fg='blue')} {bar} {_safe(before + marked + after)}"
+        carets = styled("^" * max(1, _width(marked)), fg=colour, bold=True)
         yield f"{margin}{bar} {' ' * _width(before)}{carets}"
-    equals = _styled("=", fg="blue")
+    equals = styled("=", fg="blue")
     for related in finding.related:
         when = " (before)" if related.before else ""
         where = _place(related.path, related.line, related.column)
         yield f"{margin}{equals} {where}{when}: {_safe(related.message)}"
     if finding.hint:
-        yield f"{margin}{equals} {_styled('hint:', fg='cyan')} {_safe(finding.hint)}"
+        yield f"{margin}{equals} {styled('hint:', fg='cyan')} {_safe(finding.hint)}"
 
 
 def _also(others: Sequence[Finding]) -> Iterator[str]:

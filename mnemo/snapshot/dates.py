@@ -1,14 +1,23 @@
 """When files last changed, by git's record, so that every clone gives the same answer."""
 
+import re
 from collections.abc import Collection
 from datetime import UTC, date, datetime
 
 from mnemo.snapshot.repository import Repository
-from mnemo.snapshot.tree import Snapshot, changed_paths
+from mnemo.snapshot.tree import Snapshot, changed_paths, underlying
 
 
 def today() -> date:
     return datetime.now(UTC).date()
+
+
+def committed_on(snapshot: Snapshot) -> date | None:
+    base = underlying(snapshot)
+    if not (base.commit and base.objects):
+        return None
+    time = re.search(rb"(?m)^committer .*> ([0-9]{1,11}) ", base.objects.read(base.commit))
+    return datetime.fromtimestamp(int(time[1]), UTC).date() if time else None
 
 
 def last_changed(

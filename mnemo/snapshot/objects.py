@@ -1,12 +1,22 @@
 """Reading git objects and the index with git's plumbing, which opens any repository git can."""
 
+import contextlib
 import hashlib
+import os
 import subprocess
 import weakref
-from typing import IO, NamedTuple
+from functools import cached_property
+from typing import IO, TYPE_CHECKING, NamedTuple
 
 from mnemo.model.errors import MnemoError
 from mnemo.snapshot.git import Git
+
+if TYPE_CHECKING:
+    from mnemo.snapshot.libgit import Libgit
+
+# "plumbing" or "pygit2" makes that one read every object.
+BACKEND_VARIABLE = "MNEMO_GIT_BACKEND"
+_FEW_REQUESTS = 300
 
 
 class Staged(NamedTuple):
@@ -25,15 +35,29 @@ def blob_id(data: bytes, hex_digits: int = 40) -> str:
 
 
 class Objects:
-    """The plumbing back end, and the interface that the faster pygit2 one refines."""
+    """A commit reads a few objects, for which git answers before libgit2 has even loaded."""
 
     def __init__(self, git: Git, git_dir: str) -> None:
         self.git = git
         self.git_dir = git_dir
         self._readers: dict[str, subprocess.Popen[bytes]] = {}
         weakref.finalize(self, _stop, self._readers)
+        self._requests = 0
+        self._is_bulk = os.environ.get(BACKEND_VARIABLE) == "pygit2"
+
+    @cached_property
+    def _libgit(self) -> "Libgit | None":
+        if os.environ.get(BACKEND_VARIABLE) != "plumbing":
+            # Even the import can fail: it loads a native library, and what SSL_CERT_FILE names.
+            with contextlib.suppress(Exception):
+                from mnemo.snapshot.libgit import Libgit
+
+                return Libgit(self.git_dir, self.git.env)
+        return None
 
     def read(self, oid: str) -> bytes:
+        if self._is_bulk and self._libgit and (found := self._libgit.read(oid)) is not None:
+            return found
         size, stream = self._request("--batch", oid)
         data = stream.read(size)
         if stream.read(1) != b"\n":
@@ -41,6 +65,8 @@ class Objects:
         return data
 
     def size(self, oid: str) -> int:
+        if self._is_bulk and self._libgit and (found := self._libgit.size(oid)) is not None:
+            return found
         return self._request("--batch-check", oid)[0]
 
     def first_bytes(self, oid: str, count: int) -> bytes:
@@ -71,6 +97,8 @@ class Objects:
         return staged
 
     def _request(self, mode: str, oid: str) -> tuple[int, IO[bytes]]:
+        self._requests += 1
+        self._is_bulk |= self._requests > _FEW_REQUESTS
         if mode not in self._readers:
             self._readers[mode] = self.git.start("cat-file", mode)
         process = self._readers[mode]

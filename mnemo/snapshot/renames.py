@@ -15,6 +15,7 @@ from mnemo.snapshot.tree import Snapshot, node_size
 _MIN_SIMILARITY = 0.5
 # A line that many files share says nothing about which is which.
 _COMMON_LINE = 50
+_MAX_RIVALS = 5
 _MAX_BYTES = 50_000_000
 
 
@@ -41,11 +42,20 @@ def find_renames(before: Snapshot, after: Snapshot, changed: Sequence[str]) -> R
 def _identical(
     before: Snapshot, deleted: list[str], after: Snapshot, added: list[str]
 ) -> Iterable[tuple[float, str, str]]:
-    by_node = defaultdict(list)
-    for path in added:
-        by_node[after.node(path)].append(path)
-    pairs = ((old, new) for old in deleted for new in by_node.get(before.node(old), ()))
-    return ((1.0, old, new) for old, new in pairs if _can_pair(before, old, new))
+    """Equal files pair off in order, by name first. Each also gets a few of those left over."""
+    for by_name in (True, False):
+        groups: defaultdict[object, tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
+        for side, (snapshot, files) in enumerate(((before, deleted), (after, added))):
+            for path in sorted(files):
+                groups[snapshot.node(path), by_name and paths.name(path)][side].append(path)
+        deleted, added = [], []
+        for olds, news in groups.values():
+            spare = news[len(olds) :]
+            deleted += olds[len(news) :]
+            added += spare
+            for old, new in zip(olds, news, strict=False):
+                if _can_pair(before, old, new):
+                    yield from ((1.0, old, each) for each in (new, *spare[:_MAX_RIVALS]))
 
 
 def _can_pair(before: Snapshot, old: str, new: str) -> bool:

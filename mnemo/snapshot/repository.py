@@ -1,6 +1,5 @@
 """Finding a repository, and naming its commits and snapshots."""
 
-import contextlib
 import os
 from functools import cached_property
 from typing import NamedTuple
@@ -11,7 +10,6 @@ from mnemo.snapshot.objects import Objects
 from mnemo.snapshot.tree import Overlay, Snapshot, TreeSnapshot, git_node
 from mnemo.snapshot.worktree import uncommitted_changes
 
-BACKEND_VARIABLE = "MNEMO_GIT_BACKEND"
 _PATH_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
 FETCH_ADVICE = (
     "this clone is shallow: run `git fetch --unshallow`, "
@@ -26,23 +24,13 @@ class Commit(NamedTuple):
     title: str
 
 
-def open_objects(git: Git, git_dir: str) -> Objects:
-    if os.environ.get(BACKEND_VARIABLE) != "plumbing":
-        # Even the import can fail: it loads a native library, and whatever SSL_CERT_FILE names.
-        with contextlib.suppress(Exception):
-            from mnemo.snapshot.libgit import LibgitObjects
-
-            return LibgitObjects(git, git_dir)
-    return Objects(git, git_dir)
-
-
 class Repository:
     def __init__(self, git: Git, git_dir: str, common_dir: str) -> None:
         self.git = git
         self.top = git.folder
         self.git_dir = git_dir
         self.common_dir = common_dir
-        self.objects = open_objects(git, git_dir)
+        self.objects = Objects(git, git_dir)
 
     @classmethod
     def discover(cls, folder: str) -> "Repository | None":

@@ -65,6 +65,8 @@ class Snapshot(ABC):
     def walk(self, top: str = "") -> Iterator[str]:
         """Every path below `top` that is not a folder."""
         pending = [top]
+        if not top:
+            underlying(self).list_all()
         while pending:
             folder = pending.pop()
             for name, node in self.children(folder).items():
@@ -121,6 +123,23 @@ class TreeSnapshot(Snapshot):
     def __init__(self, objects: Objects | None, tree: str = "", commit: str = "") -> None:
         super().__init__(objects)
         self.tree, self.commit = tree, commit
+        self._is_listed = not tree
+
+    def list_all(self) -> None:
+        """One command is much faster than a request for each folder."""
+        if self._is_listed or self.objects is None:
+            return
+        self._is_listed, new = True, tuple.__new__
+        listings: dict[str, dict[str, Node]] = {"": {}}
+        for record in self.objects.git.records("ls-tree", "-rtz", "--full-tree", self.tree):
+            header, _, path = record.partition("\t")
+            folder, _, name = path.rpartition("/")
+            kind = _KINDS[int(header[:2], 8)]
+            listings[folder][name] = new(Node, (kind, header.rpartition(" ")[2], None))
+            if kind == FOLDER:
+                listings[path] = {}
+        # An overlay tells by identity that a folder is unchanged.
+        self._listings = listings | self._listings
 
     def _list(self, folder: str) -> Mapping[str, Node]:
         # Descending from the top keeps a path of any depth off the call stack.
@@ -206,6 +225,8 @@ def node_size(node: Node, objects: Objects | None) -> int:
 
 def changed_paths(before: Snapshot, after: Snapshot) -> list[str]:
     """The files, symlinks and submodules that differ. Equal subtrees are never opened."""
+    if not before.children(""):
+        return sorted(after.walk())
     changed, pending = [], [""]
     while pending:
         folder = pending.pop()

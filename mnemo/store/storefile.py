@@ -1,16 +1,14 @@
 """Reading the store for a change, and writing it with its page."""
 
-import json
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from json.encoder import encode_basestring
-from typing import Any
 
 from mnemo.edit.textfile import rewritten
 from mnemo.edit.transaction import Draft
 from mnemo.extract.formats.store import BINDINGS_VERSION, ENTRIES, SECTIONS, Json, load_store
 from mnemo.model.errors import MnemoError, RefusedError, UnreadableError
+from mnemo.model.jsontext import indented
 from mnemo.model.text import normalise
 from mnemo.store.page import layout, legacy
 from mnemo.store.page.facts import draft_page
@@ -116,24 +114,9 @@ def dump_store(store: Json) -> str:
     tables = {
         table: dict(sorted(store[table].items())) for table in (SECTIONS, ENTRIES) if table in store
     }
-    text = _dump(store | tables, "\n") + "\n"
+    text = indented(store | tables) + "\n"
     try:
         text.encode()
     except UnicodeEncodeError:
         return re.sub("[\ud800-\udfff]", lambda half: f"\\u{ord(half[0]):04x}", text)
     return text
-
-
-def _dump(value: Any, margin: str) -> str:
-    """As `json.dumps` with an indent of 2, which is four times slower before Python 3.13."""
-    inner, quote = margin + "  ", encode_basestring
-    if value and type(value) is dict:
-        members = [
-            f"{quote(key)}: {quote(item) if type(item) is str else _dump(item, inner)}"
-            for key, item in value.items()
-        ]
-        return f"{{{inner}{f',{inner}'.join(members)}{margin}}}"
-    if value and type(value) is list:
-        members = [quote(item) if type(item) is str else _dump(item, inner) for item in value]
-        return f"[{inner}{f',{inner}'.join(members)}{margin}]"
-    return json.dumps(value)

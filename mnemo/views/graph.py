@@ -30,7 +30,10 @@ class Graph(NamedTuple):
 
 
 def build_graph(gate: Gate, topic: str | None = None, since: str | None = None) -> Graph:
-    return gate.read(lambda workspace: _graph(gate, workspace, topic, since))
+    snapshot, _, scope = gate.side(gate.working_tree())
+    return gate.retry_without_cache(
+        lambda: _graph(gate, gate.states.for_resolving(snapshot, scope), topic, since)
+    )
 
 
 def _graph(gate: Gate, workspace: Workspace, topic: str | None, since: str | None) -> Graph:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from mnemo.extract.document import readable_text
 from mnemo.extract.facts import Claim, Claims
@@ -42,15 +43,18 @@ def _claims(block: Block) -> Iterator[Claim]:
         text = sentence[0].casefold().replace("’", "'")
         text = text.replace("won't", "not").replace("can't", "not").replace("n't", " not")
         words = re.findall(r"\w+(?:[.'-]\w+)*", text)
+        if len(words) <= _MIN_TERMS or not _UNSURE.isdisjoint(words):
+            continue
         negations = sum(word in _NEGATIONS for word in words)
         terms = [_stem(word) for word in words if word not in _FILLERS and word not in _NEGATIONS]
         # `X, not Y` and `(no Y)` deny no subject's verb.
-        is_contrast = re.search(r"(?:\A|[^\w\s]|\band)\s*(?:no|not|never)\b", text)
-        is_statement = len(words) > 2 and negations < 2 and not is_contrast
-        if is_statement and _MIN_TERMS <= len(terms) <= _MAX_TERMS and _UNSURE.isdisjoint(words):
+        is_contrast = negations and re.search(r"(?:\A|[^\w\s]|\band)\s*(?:no|not|never)\b", text)
+        is_statement = negations < 2 and not is_contrast
+        if is_statement and _MIN_TERMS <= len(terms) <= _MAX_TERMS:
             yield Claim(" ".join(terms), bool(negations), *block.span(*sentence.span()))
 
 
+@lru_cache(maxsize=10_000)
 def _stem(word: str) -> str:
     return (
         "hav"

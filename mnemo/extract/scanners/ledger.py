@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from mnemo.extract.facts import Entry, LedgerOptions, Unprotected
@@ -49,12 +49,17 @@ class _Draft(NamedTuple):
     package: str = ""
 
 
-def is_changelog_title(heading: str, titles: Sequence[str]) -> bool:
-    def folded(text: str) -> str:
-        return re.sub(r"^\W+|\b\W+$", "", " ".join(nfc(text).casefold().split()))
+@lru_cache(maxsize=64)
+def _folded(text: str) -> str:
+    return re.sub(r"^\W+|\b\W+$", "", " ".join(nfc(text).casefold().split()))
 
+
+def is_changelog_title(heading: str, titles: Sequence[str]) -> bool:
+    words = nfc(heading).casefold()
+    if not any("".join(_folded(each).split()[:1]) in words for each in titles):
+        return False
     title = re.sub(r"\A\s*(?:[A-Z]|[IVX]+)[.)]\s|\{:? ?#[^{}]*\}\s*\Z", "", heading)
-    return folded(split_number(title)[1]) in map(folded, titles)
+    return _folded(split_number(title)[1]) in map(_folded, titles)
 
 
 def read_ledger(utf8: bytes, blocks: Sequence[Block], options: LedgerOptions) -> LedgerLayout:
@@ -80,7 +85,7 @@ def read_ledger(utf8: bytes, blocks: Sequence[Block], options: LedgerOptions) ->
     for body in [range(len(blocks))] if options.log else logs:
         drafts += _entries(blocks, [index for index in body if index not in taken], "")
     entries = [_entry(blocks, draft) for draft in drafts]
-    if options.lists:
+    if options.lists and b"frozen-list" in utf8:
         entries += _frozen_lists(utf8, blocks)
     unprotected = tuple(
         Unprotected(kind, " ".join(block.text.split()[:3]), *block.span(0, len(block)))

@@ -63,9 +63,11 @@ def scan(passage: Passage, syntax: Syntax, *, comment: bool) -> list[Ref]:
         found += _section_references(passage, syntax, comment)
     if syntax.entry_prefix.strip() and syntax.entry_prefix.split()[0] in text:
         found += _entry_references(passage, syntax.entry_prefix)
-    if any(each in text for each in spellings(syntax.decision_prefix)):
+    if any(map(text.__contains__, spellings(syntax.decision_prefix))):
         found += _decision_references(passage, syntax.decision_prefix)
-    if any(each in text for prefix in syntax.series for each in spellings(prefix)):
+    if syntax.series and any(
+        each in text for prefix in syntax.series for each in spellings(prefix)
+    ):
         from mnemo.extract.scanners.members import cited_members
 
         found += cited_members(passage, syntax.series)

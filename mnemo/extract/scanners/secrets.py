@@ -54,6 +54,12 @@ _ASSIGNMENT = (
     rb"([^\s\"'`,;<>()\[\]{}|\\]{12,200}+)(?![(\[])"
 )
 _AUTHORIZATION = rb"(bearer|authorization: basic) ([\w.~+/=-]{20,}+)"
+# Looking for these first is ten times as fast.
+_TELLTALES = (
+    (_ASSIGNMENT, (b"pass", b"secret", b"token", b"key")),
+    (_AUTHORIZATION, (b"bearer ", b"basic ")),
+)
+_WORD_MARKS = bytes(c in b"-_" or bytes([c]).isalnum() for c in range(256))
 _URL_PASSWORD = rb"://([^\s:/@]{0,100}+):([^\s/@]{6,200}+)@\w"
 _NOT_ACCESS = rb"(?:page|next|continuation|sync|idempotency)[_ -]?\Z"
 _IDENTIFIER = (
@@ -134,7 +140,8 @@ def _tokens(utf8: bytes) -> Iterator[Mark]:
 def _windows(utf8: bytes) -> list[tuple[int, int]]:
     """The stretches around the words that may be part of a token."""
     windows: list[tuple[int, int]] = []
-    for word in re.finditer(rb"[\w-]{20,}+", utf8):
+    has_long_word = b"\1" * 20 in utf8.translate(_WORD_MARKS)
+    for word in re.finditer(rb"[\w-]{20,}+", utf8) if has_long_word else ():
         if _may_be_token(word[0]):
             start, end = max(0, word.start() - _CONTEXT), word.end() + _CONTEXT
             windows.append(
@@ -162,7 +169,8 @@ def _is_real(utf8: bytes, start: int, end: int) -> bool:
 
 def _passwords(utf8: bytes) -> Iterator[Mark]:
     lowered = utf8.lower()
-    for match in chain(re.finditer(_ASSIGNMENT, lowered), re.finditer(_AUTHORIZATION, lowered)):
+    patterns = (form for form, words in _TELLTALES if any(map(lowered.__contains__, words)))
+    for match in (each for pattern in patterns for each in re.finditer(pattern, lowered)):
         start, value = match.start(2), utf8[match.start(2) : match.end(2)].rstrip(b".*")
         if _is_credential(lowered[max(0, match.start() - 14) : match.start()], match[1], value):
             yield Mark("Credential", start, start + len(value))

@@ -45,7 +45,7 @@ def read_sections(blocks: Sequence[Block], in_ledger: set[int]) -> list[Section]
             stack.append(len(sections) - 1)
             quoted += stack[-1:] if block.quoted else ()
         elif block.kind == PARAGRAPH and not logged:
-            if bold := _bold_number(block, sections, stack[-1] if stack else -1):
+            if block.bold and (bold := _bold_number(block, sections, stack[-1] if stack else -1)):
                 sections.append(bold)
             elif stack:
                 sections[stack[-1]] = _annotated(sections[stack[-1]], blocks, index)
@@ -111,7 +111,7 @@ def _annotated(section: Section, blocks: Sequence[Block], index: int) -> Section
                     section = section._replace(bindings=(section.bindings or ()) + declared)
                 break
     if section.status is None and section.level > 1 and section.title.lower() != "status":
-        return section._replace(status=section_status(block))
+        return section._replace(status=found) if (found := section_status(block)) else section
     if section.status and not (section.status.successors or section.status.links):
         return section._replace(status=with_named_successor(section.status, block))
     return section

@@ -47,6 +47,8 @@ _Statement = tuple[Block, int, int]
 
 def labelled_status(block: Block) -> tuple[int, int] | None:
     """Where the text after a `Status:` label stands in the block."""
+    if "stat" not in block.text.lower():
+        return None
     label = re.search(_LABEL, block.text) if block.kind != CODE else None
     if label is None and block.bold and re.fullmatch(_NAME, block.text[: block.bold], re.I):
         label = re.match(rf"(?i){_NAME}\s*", block.text)

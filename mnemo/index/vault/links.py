@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 
@@ -32,6 +33,7 @@ class Match(NamedTuple):
     rivals: Sequence[str] = ()
 
 
+@lru_cache(maxsize=50_000)
 def name_key(address: str) -> str:
     """`[[a.md]]` may name `a.md` or `a.md.md`."""
     return fold(paths.name(address)).removesuffix(".md").removesuffix(".md")
@@ -135,6 +137,7 @@ def unlinked(workspace: Workspace, name: str) -> list[str]:
     return sorted(waiting)
 
 
+@lru_cache(maxsize=10_000)
 def heading_key(text: str) -> str:
     spaced = fold(text).translate(_PUNCTUATION)
     if not spaced.isascii():

@@ -56,7 +56,7 @@ def _read(workspace: Workspace, kind: str, root: str, files: tuple[str, ...]) ->
     site = generator.site(workspace, root, settings)
     if site is None or not files:
         return site
-    top = [each for each in read[0].settings if not plain_keys(each) and not each.is_literal]
+    top = [each for each in read[0].settings if not each.is_literal and not plain_keys(each)]
     is_imported = any(each.value.startswith("...") for each in top) or (
         top and not settings.names()
     )

@@ -1,7 +1,9 @@
 """Asking a generator's settings for a value, and noting those that cannot be read."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from urllib.parse import urlsplit
 
 from mnemo.extract.facts import Setting
@@ -14,15 +16,21 @@ class Settings:
     def __init__(self, found: Iterable[Setting], unread: list[str] | None = None) -> None:
         self.all = list(found)
         self.unread = [] if unread is None else unread
-        self._keys = [tuple(key.lower() for key in plain_keys(each)) for each in self.all]
+
+    @cached_property
+    def _by_top(self) -> dict[str, list[Setting]]:
+        found = defaultdict(list)
+        for each in self.all:
+            found[next((key.lower() for key in each.keys if key[-2:] != "()"), "")].append(each)
+        return found
 
     def under(self, *keys: str) -> list[Setting]:
         """The values at these keys from the top, and all below them."""
         wanted = tuple(key.lower() for key in keys)
         return [
             each
-            for own, each in zip(self._keys, self.all, strict=True)
-            if own[: len(wanted)] == wanted
+            for each in (self._by_top.get(wanted[0], ()) if wanted else self.all)
+            if not wanted[1:] or tuple(map(str.lower, plain_keys(each)[: len(wanted)])) == wanted
         ]
 
     def within(self, *keys: str) -> "Settings":

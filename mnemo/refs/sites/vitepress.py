@@ -31,6 +31,8 @@ class VitePress(Generator):
         rewrites = [
             (each.keys[-1], each.value) for each in settings.under("rewrites") if each.is_literal
         ]
+        if any(key[:1] == "[" for key in settings.names("rewrites")):
+            settings.unread.append("`rewrites`")
         is_custom = settings.under("markdown", "anchor", "slugify")
         is_open = settings.text("ignoreDeadLinks", unknown="") == "true"
         return Site(

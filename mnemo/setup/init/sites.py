@@ -2,10 +2,12 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cache
 from urllib.parse import unquote
 
 from mnemo.config.schema import GENERIC, SiteRow
 from mnemo.extract.formats import doc_format
+from mnemo.extract.slugs import heading_anchors
 from mnemo.index.workspace import Workspace
 from mnemo.model import paths
 from mnemo.model.refs import LINK
@@ -14,7 +16,7 @@ from mnemo.refs.sites.generic import page_route
 from mnemo.refs.sites.settings import route_of
 
 # Fewer links than this may resolve by chance.
-_MIN_LINKS = 3
+_MIN_LINKS, _MIN_ANCHORS = 3, 5
 _MAX_BASE_STEPS = 3
 
 # A doc, and a link in it.
@@ -23,6 +25,33 @@ _Link = tuple[str, str]
 
 def infer_sites(workspace: Workspace, docs: Sequence[str]) -> Iterator[SiteRow]:
     docs = [path for path in docs if workspace.scope.site_of(path) is None]
+    routed = list(_by_routes(workspace, docs))
+    rest = [path for path in docs if not any(paths.is_within(path, row.pages) for row in routed)]
+    yield from (*routed, *_by_anchors(workspace, rest))
+
+
+def _by_anchors(workspace: Workspace, docs: Sequence[str]) -> Iterator[SiteRow]:
+    """A top folder is a site if more of its links need another's anchors than need GitHub's."""
+    votes = Counter[str]()
+
+    @cache
+    def anchors(page: str) -> tuple[set[str], set[str]]:
+        titles = [heading.title for heading in workspace.headings(page)]
+        own, other = (heading_anchors(titles, style) for style in ("github", "vitepress"))
+        return set().union(*own) - set().union(*other), set().union(*other) - set().union(*own)
+
+    for path in (each for each in docs if "/" in workspace.show(each)):
+        top = paths.child(workspace.inputs.root, workspace.show(path).partition("/")[0])
+        for ref in (each for each in workspace.doc(path).refs if each.kind == LINK):
+            for page, name in on_github(workspace, path, ref.text).found if "#" in ref.text else ():
+                if doc_format(page) and name not in workspace.doc(page).anchors:
+                    votes[top] += name in anchors(page)[1]
+                elif doc_format(page):
+                    votes[top] -= name in anchors(page)[0]
+    return (SiteRow(GENERIC, top, None, "/") for top, lead in votes.items() if lead >= _MIN_ANCHORS)
+
+
+def _by_routes(workspace: Workspace, docs: Sequence[str]) -> Iterator[SiteRow]:
     failing = [
         (path, unquote(split_link(ref.text)[0]))
         for path in docs
@@ -33,7 +62,7 @@ def infer_sites(workspace: Workspace, docs: Sequence[str]) -> Iterator[SiteRow]:
         (path, link) for path, link in failing if is_route(link) or link.startswith(("/", "@/"))
     ]
     # The folders in which each route would be a page's.
-    roots = defaultdict(set)
+    roots, flat = defaultdict(set), {paths.stem(path): [path] for path in docs}
     if not failing:
         return
     for path in docs:
@@ -41,7 +70,7 @@ def infer_sites(workspace: Workspace, docs: Sequence[str]) -> Iterator[SiteRow]:
             stem = paths.relative(path, folder).rpartition(".")[0]
             for route in (page_route(stem).lower(), route_of(stem).lower()):
                 roots[route].add(folder)
-    while found := _best_site(failing, roots):
+    while found := _best_site(failing, roots, flat):
         folder, base = found
         assets = [
             link for path, link in failing if paths.is_within(path, folder) and not is_route(link)
@@ -50,7 +79,9 @@ def infer_sites(workspace: Workspace, docs: Sequence[str]) -> Iterator[SiteRow]:
         failing = [(path, link) for path, link in failing if not paths.is_within(path, folder)]
 
 
-def _best_site(failing: Sequence[_Link], roots: dict[str, set[str]]) -> tuple[str, str] | None:
+def _best_site(
+    failing: Sequence[_Link], roots: dict[str, set[str]], flat: dict[str, list[str]]
+) -> tuple[str, str] | None:
     """The folder and base under which most links resolve, if they are most of that folder's."""
     votes, relative = Counter[tuple[str, str]](), Counter[str]()
     pages = [(path, link) for path, link in failing if is_route(link) or doc_format(link)]
@@ -63,6 +94,9 @@ def _best_site(failing: Sequence[_Link], roots: dict[str, set[str]]) -> tuple[st
             targets = [
                 each for each in options if each and "" in roots.get(page_route(each).lower(), ())
             ]
+            if not targets and link.endswith(".html"):
+                # Some generators put every page in one folder.
+                targets = flat.get(paths.name(stem), [])
             relative.update(
                 f for each in targets[:1] for f in paths.ancestors(path) if paths.is_within(each, f)
             )

@@ -41,8 +41,11 @@ class Block(Passage):
 def read_blocks(utf8: bytes) -> list[Block]:
     reader = _Reader(utf8)
     for event, span in parser.parse(utf8):
-        kind, value = _unwrap(event)
-        reader.feed(kind, value, span["start"], span["end"])
+        if type(event) is str:
+            reader.feed(event, None, span["start"], span["end"])
+        else:
+            ((kind, value),) = event.items()
+            reader.feed(kind, value, span["start"], span["end"])
     return reader.blocks
 
 
@@ -87,6 +90,8 @@ class _Reader:
     def feed(self, kind: str, value: Any, start: int, end: int) -> None:
         if kind == "Start":
             self._start(*_unwrap(value), start, end)
+        elif value == "Paragraph" and kind == "End":
+            self._open, self._code_tags = None, 0
         elif kind == "End":
             self._end(_unwrap(value)[0], end)
         elif kind == "Text":
@@ -183,7 +188,8 @@ class _Reader:
         return block
 
     def _add(self, text: str, start: int, end: int, *, literal: bool = False) -> None:
-        block = self._block(start, end)
+        block = self._open if self._open is not None else self._begin(PARAGRAPH, start, end)
+        block.end = max(block.end, end)
         literal = literal or block.kind == CODE or self._code_tags > 0 or self._images > 0
         block.add(text, start, end, literal=literal)
 

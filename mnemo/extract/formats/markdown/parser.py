@@ -13,6 +13,7 @@ from mnemo.extract.headroom import require_room
 # Each event is a string or a one-key dict; loops over a million of them cannot afford wrappers.
 Events = Iterator[tuple[Any, Any]]
 
+_KEPT_BYTES = 30_000
 _OPTIONS = (
     pyromark.Options.ENABLE_TABLES
     | pyromark.Options.ENABLE_FOOTNOTES
@@ -25,9 +26,26 @@ _OPTIONS = (
 
 def parse(utf8: bytes, on_undefined: Callable[[Any], None] | None = None) -> Events:
     """The events of the body, with byte ranges into the whole text."""
+    if len(utf8) > _KEPT_BYTES:
+        return _events(utf8, on_undefined)
+    events, undefined = _kept(utf8)
+    for link in undefined:
+        if on_undefined:
+            on_undefined(link)
+    return iter(events)
+
+
+def _events(utf8: bytes, on_undefined: Callable[[Any], None] | None) -> Events:
     return pyromark.events_with_range(
         _body(utf8), options=_OPTIONS, broken_link_callback=on_undefined
     )
+
+
+@lru_cache(maxsize=1)
+def _kept(utf8: bytes) -> tuple[list[tuple[Any, Any]], list[Any]]:
+    """A doc's outline and its blocks are read one after the other."""
+    undefined: list[Any] = []
+    return list(_events(utf8, undefined.append)), undefined
 
 
 @lru_cache(maxsize=1)

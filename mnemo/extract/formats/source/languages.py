@@ -81,6 +81,10 @@ _SHARED_WHEELS = {
 # Not far past these depths, the grammar overruns a buffer and takes the process with it.
 _MAX_INDENTS = {"python": 300, "yaml": 120, "rst": 90}
 # The capsule keeps a pointer to its name, so the name must outlive it.
+_LARGE, _MINIFIED_LINE = 500_000, rb"(?m)^.{20000,}+"
+_STRING_OR_COMMENT = (
+    rb""""(?:[^"\\]++|\\.)*+"|'(?:[^'\\]++|\\.)*+'|`(?:[^`\\]++|\\.)*+`|\\.|/\*.*?(?:\*/|\Z)|//.*"""
+)
 _CAPSULE = b"tree_sitter.Language"
 
 
@@ -114,10 +118,21 @@ def parse(language: str, utf8: bytes) -> "Node | None":
         return None
     from tree_sitter import Parser
 
+    if len(utf8) > _LARGE and language in ("javascript", "typescript", "tsx", "css"):
+        utf8 = re.sub(_MINIFIED_LINE, _only_comments, utf8)
     require_room(utf8, b"\n!\"#$%&'()*+,-./:;<=>?@[\\]^`{|}~", 600)
     if (limit := _MAX_INDENTS.get(language)) and _is_deeper(utf8, limit):
         raise UnreadableError(f"it is nested more than {limit} deep")
     return Parser(grammar).parse(utf8).root_node
+
+
+def _only_comments(line: re.Match[bytes]) -> bytes:
+    """The tree of minified code would take a hundred times its size, and tell no more."""
+    kept = bytearray(b" " * len(line[0]))
+    for token in re.finditer(_STRING_OR_COMMENT, line[0]):
+        if token[0][:1] == b"/":
+            kept[token.start() : token.end()] = token[0]
+    return bytes(kept)
 
 
 def _is_deeper(utf8: bytes, limit: int) -> bool:

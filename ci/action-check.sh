@@ -16,6 +16,13 @@ if [[ -n "$MNEMO_TOKEN" ]] && ! git -C "$MNEMO_WORKSPACE" config --get "$header"
     export GIT_CONFIG_COUNT=$((count + 1))
 fi
 
+# The cache is kept outside the checkout, whose git directory each run makes anew.
+kept="$RUNNER_TEMP/mnemo-cache"
+cache="$(git -C "$MNEMO_WORKSPACE" rev-parse --path-format=absolute --git-common-dir)/mnemo"
+mkdir -p "$kept" "$cache"
+cp "$kept"/cache-*.sqlite "$cache" 2>/dev/null || true
+trap 'cp "$cache"/cache-*.sqlite "$kept" 2>/dev/null || true' EXIT
+
 if [[ -n "$MNEMO_SARIF" ]]; then
     [[ "$MNEMO_SARIF" == /* || "$MNEMO_SARIF" == ?:* ]] || MNEMO_SARIF="$PWD/$MNEMO_SARIF"
     status=0
@@ -23,4 +30,4 @@ if [[ -n "$MNEMO_SARIF" ]]; then
     "${check[@]}" --all --format sarif --output "$MNEMO_SARIF" || status=$?
     ((status <= 1)) || exit "$status"
 fi
-exec "${check[@]}" --format github
+"${check[@]}" --format github

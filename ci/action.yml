@@ -21,6 +21,23 @@ inputs:
 runs:
   using: composite
   steps:
+    - name: Name the environment
+      id: environment
+      shell: bash
+      env:
+        MNEMO_LANGUAGES: ${{ inputs.languages }}
+      run: bash "$GITHUB_ACTION_PATH/action-install.sh" --key
+    - name: Keep the environment
+      uses: actions/cache@v4
+      with:
+        path: ${{ runner.temp }}/mnemo-environment
+        key: mnemo-environment-${{ steps.environment.outputs.key }}
+    - name: Keep mnemo's cache
+      uses: actions/cache@v4
+      with:
+        path: ${{ runner.temp }}/mnemo-cache
+        key: mnemo-cache-${{ steps.environment.outputs.key }}-${{ inputs.workspace }}-${{ github.sha }}
+        restore-keys: mnemo-cache-${{ steps.environment.outputs.key }}-${{ inputs.workspace }}-
     - name: Install mnemo
       shell: bash
       env:

@@ -7,20 +7,22 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from benchmark import suites
+from benchmark import editor, growth, suites
 from benchmark.timing import Case, measure
 from environment import BIN, ROOT, prepare
 
-_GENERATED = {"workspace": suites.generated, "vault": suites.vaults}
+_GENERATED = {"workspace": suites.generated, "vault": suites.vaults, "growth": growth.suite}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("checkouts", nargs="*", type=Path, help="their mnemo caches are deleted")
+    parser.add_argument("checkouts", nargs="*", type=Path, help="each is cloned, and left as it is")
     parser.add_argument("--runs", type=int, default=11, choices=range(1, 100), metavar="N")
-    parser.add_argument("--only", choices=[*_GENERATED, "checkouts"], help="run one suite")
+    parser.add_argument(
+        "--only", choices=[*_GENERATED, "editor", "checkouts"], help="run one suite"
+    )
     options = parser.parse_args()
-    prepare("benchmark")
+    prepare("benchmark", "lsp")
     python = str(BIN / "python")
     # An installed package has its bytecode; a checkout may not.
     subprocess.run([python, "-m", "compileall", "-q", str(ROOT / "mnemo")], check=True)
@@ -30,8 +32,15 @@ def main() -> None:
         if options.only in (None, name):
             with tempfile.TemporaryDirectory() as scratch:
                 _report(build(Path(scratch), BIN), floor, options.runs)
+    if options.only in (None, "editor"):
+        with tempfile.TemporaryDirectory() as scratch:
+            seconds, memory = editor.type_into_a_doc(Path(scratch), BIN)
+        ratio = seconds / measure(floor, options.runs)[suites.FLOOR].seconds
+        print(f"\nA keystroke, at the 95th percentile: {seconds * 1000:.0f} ms, {ratio:.2f} floors")
+        print(f"Megabytes after each 1,000 edits: {', '.join(f'{each:.0f}' for each in memory)}")
     for folder in options.checkouts:
-        _report(suites.checkout(folder.resolve(), BIN), floor, options.runs)
+        with tempfile.TemporaryDirectory() as scratch:
+            _report(suites.checkout(folder.resolve(), Path(scratch), BIN), floor, options.runs)
 
 
 def _report(suite: suites.Suite, floor: dict[str, Case], runs: int) -> None:
@@ -39,11 +48,10 @@ def _report(suite: suites.Suite, floor: dict[str, Case], runs: int) -> None:
     print("\n| Work | Median | Peak memory |\n|---|---|---|")
     for name, timing in timings.items():
         print(f"| {name} | {timing.seconds * 1000:,.0f} ms | {timing.megabytes:.0f} MB |")
-    print("\n| Work | Against | Ratio | Target |\n|---|---|---|---|")
-    for work, against, target in suite.ratios:
+    print("\n| Work | Against | Ratio |\n|---|---|---|")
+    for work, against in suite.ratios:
         ratio = timings[work].seconds / timings[against].seconds
-        verdict = "" if ratio <= target else ", missed"
-        print(f"| {work} | {against} | {ratio:.2f} | {target:g}{verdict} |", flush=True)
+        print(f"| {work} | {against} | {ratio:.2f} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
-"""Make a small repository, install the hook, and try to commit a bad change."""
+"""Make a small repository, install the hook, and try to commit two bad changes."""
 
 import os
+import shlex
 import subprocess
 import sys
 import tempfile
@@ -9,45 +10,51 @@ from pathlib import Path
 from environment import BIN, prepare
 
 FILES = {
-    "mnemosyne.toml": (
-        '[workspace]\ndocs = ["SPEC.md", "HISTORY.md"]\ndefault_doc = "SPEC.md"\n\n'
-        '[code_refs]\npaths = ["src/"]\n'
-    ),
-    "SPEC.md": "# Kiln\n\n## 1. Heating\n\nRamp slowly.\n\n## 2. Cooling\n\nKeep the door shut.\n",
-    "HISTORY.md": "## Changelog\n\n- Round 1: choose the fuel\n  - Gas, for even heat.\n",
-    "src/kiln.py": "COOLING_HOURS = 12  # See §2.\n",
+    "AGENTS.md": "Read `docs/setup.md` before you change the build.\n",
+    "CHANGELOG.md": "## 1.0.0 - 2026-05-04\n\n- Fire with gas.\n- Add a damper to the flue.\n",
+    "docs/.vitepress/config.js": "export default { title: 'Kiln' }\n",
+    "docs/index.md": "# Kiln\n\nFirst, [set it up](/setup).\n",
+    "docs/setup.md": "# Setup\n\nLevel the floor.\n",
 }
-EDITS = {
-    "SPEC.md": ("\n## 2. Cooling\n\nKeep the door shut.\n", ""),
-    "HISTORY.md": ("even heat", "low cost"),
-}
+# Each command, and the exit status that it should have.
+MOVE = [
+    ("git mv docs/setup.md docs/install.md", 0),
+    ('git commit -m "Rename the setup page"', 1),
+    ("mnemo fix --apply", 0),
+    ('git commit -qam "Rename the setup page"', 0),
+]
+REWRITE = [('git commit -am "Tidy the changelog"', 1)]
 
 
 def main() -> int:
     variables = {key: value for key, value in prepare().items() if not key.startswith("GIT_")}
     variables["GIT_CONFIG_GLOBAL"] = os.devnull
-    git = ["git", "-c", "user.name=Demo", "-c", "user.email=demo@example.com"]
+    for role in ("AUTHOR", "COMMITTER"):
+        variables |= {f"GIT_{role}_NAME": "Demo", f"GIT_{role}_EMAIL": "demo@example.com"}
     with tempfile.TemporaryDirectory() as folder:
 
-        def run(*command: str, quiet: bool = True) -> int:
+        def run(command: str, *, quiet: bool = False) -> int:
+            program, *arguments = shlex.split(command)
+            if not quiet:
+                print(f"$ {command}", flush=True)
+            words = [str(BIN / program) if program == "mnemo" else program, *arguments]
             done = subprocess.run(
-                command, cwd=folder, env=variables, check=quiet, capture_output=quiet
+                words, cwd=folder, env=variables, check=quiet, capture_output=quiet
             )
             return done.returncode
 
         for name, text in FILES.items():
-            Path(folder, name).parent.mkdir(exist_ok=True)
+            Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
             Path(folder, name).write_text(text, encoding="utf-8")
-        run(*git, "init")
-        run(str(BIN / "mnemo"), "install-hooks")
-        run(*git, "add", "--all")
-        run(*git, "commit", "--message", "Describe the kiln")
-        for name, (old, new) in EDITS.items():
-            Path(folder, name).write_text(FILES[name].replace(old, new), encoding="utf-8")
-        print("An agent has dropped a section from SPEC.md and reworded HISTORY.md.\n")
-        print('$ git commit -am "Tidy the docs"', flush=True)
-        refused = run(*git, "commit", "--all", "--message", "Tidy the docs", quiet=False) != 0
-    return 0 if refused else 1
+        for command in ("git init", "mnemo init", "mnemo install-hooks", "git add --all"):
+            run(command, quiet=True)
+        run('git commit -m "Describe the kiln"', quiet=True)
+        is_right = [run(command) == status for command, status in MOVE]
+        print("\nNow an agent drops an item from a release that has shipped.\n")
+        notes = FILES["CHANGELOG.md"].replace("- Fire with gas.\n", "")
+        Path(folder, "CHANGELOG.md").write_text(notes, encoding="utf-8")
+        is_right += [run(command) == status for command, status in REWRITE]
+    return 0 if all(is_right) else 1
 
 
 if __name__ == "__main__":

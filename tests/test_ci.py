@@ -145,9 +145,9 @@ def test_no_event_or_a_bad_one(docs, tmp_path):
     )
 
 
-def run_step(repo, index, variables, **given):
+def run_step(repo, name, variables, **given):
     action = yaml.safe_load((PROJECT / "ci/action.yml").read_text("utf-8"))
-    step = action["runs"]["steps"][index]
+    (step,) = (each for each in action["runs"]["steps"] if each["name"] == name)
     assert "${{" not in step["run"]
     inputs = (
         {name: each["default"] for name, each in action["inputs"].items()} | {"token": "t"} | given
@@ -167,19 +167,27 @@ def test_the_action_on_a_depth_1_clone(origin, tmp_path):
         "GITHUB_PATH": str(tmp_path / "path"),
         "GITHUB_ENV": str(tmp_path / "env"),
     }
-    installed = run_step(Repo(tmp_path), 0, runner)
+    run_step(
+        Repo(tmp_path), "Name the environment", runner | {"GITHUB_OUTPUT": str(tmp_path / "o")}
+    )
+    installed = run_step(Repo(tmp_path), "Install mnemo", runner)
     assert installed.status == 0, installed.err
+    stamp = tmp_path / f"mnemo-environment/installed-{(tmp_path / 'o').read_text()[4:].strip()}"
+    stamp.write_text("kept")
+    assert run_step(Repo(tmp_path), "Install mnemo", runner).status == 0
+    assert stamp.read_text() == "kept"
     for number, (branch, name, payload) in enumerate(events(origin).values()):
         clone = origin.clone(tmp_path / f"clone{number}", "--branch", branch, "--depth=1")
         summary = tmp_path / f"summary{number}.md"
         variables = runner | github(tmp_path, name, payload) | {"GITHUB_STEP_SUMMARY": str(summary)}
-        result = run_step(clone, 1, variables, sarif="out/a b.sarif")
+        result = run_step(clone, "Check the change", variables, sarif="out/a b.sarif")
         errors = [line for line in result.out.splitlines() if line.startswith("::error")]
         assert (result.status, len(errors)) == (1, 1), (name, payload, result)
         assert "frozen-ledger" in errors[0] and "frozen-ledger" in summary.read_text("utf-8")
         assert clone.git("status", "--porcelain") == "?? out/" and "frozen-ledger" in clone.read(
             "out/a b.sarif"
         )
+    assert list(tmp_path.glob("mnemo-cache/cache-*.sqlite"))
     # The last event's base had this fault already.
     assert "orphan-ref" in clone.read("out/a b.sarif")
     assert not (tmp_path / "path").exists() and not (tmp_path / "env").exists()

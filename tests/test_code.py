@@ -272,3 +272,9 @@ def test_implementations_need_not_open_their_paragraph(code, above):
 
 def test_a_citation_wraps_in_an_attribute_s_comment(code):
     code.write({"src/a.py": "#: See Round\n#: 99.\nA = 1\n"}).check().rejects("citation-missing")
+
+
+def test_a_large_minified_file_is_read_by_its_comments(code):
+    filler = "a=b(c,[1,2]);" * 50_000
+    code.write({"src/bundle.js": f'{filler}x="/* §41 */";/* See §42. */{filler}\n'})
+    assert code.check().rejects("citation-missing").only["subject"] == "§42"

@@ -94,6 +94,37 @@ def archive(repo):
     return "vault", "gc", "archive", "a", "--apply"
 
 
+def supersede(repo):
+    records = {f"adr/000{n}-a.md": f"# {n}. A\n\nStatus: Accepted\n" for n in (1, 2)}
+    settings = {TOML: '[decisions]\npaths = ["adr/"]\n' + CODE}
+    repo.commit(records | settings | {"src/a.py": "# See ADR-0001.\n"})
+    return "supersede", "1", "2", "--annotate"
+
+
+def renumber_entry(repo):
+    repo.commit({TOML: CODE, STORE: store(), "src/a.py": ""}).switch("-c", "side")
+    entries = {"Round 1": {"decision_summary": "Use steel"}}
+    repo.commit({STORE: store(entries=entries), "src/a.py": "# Round 1\n"})
+    return "renumber-entry", "1", "2"
+
+
+def fix_site_and_mentions(repo):
+    settings = "export default { themeConfig: { sidebar: [{ link: '/old' }] } }\n"
+    pages = {"old.md": "Words.\n", "index.md": "[a](/old)\n", "AGENTS.md": "See `./old.md`.\n"}
+    repo.commit(pages | {TOML: "[mentions]\n", ".vitepress/config.js": settings})
+    repo.move("old.md", "new.md")
+    return "fix", "--apply"
+
+
+def agent_hooks(repo):
+    repo.commit({TOML: "", ".claude/settings.json": '{"model": "a"}\n'})
+    return "install-hooks", "--agent", "claude"
+
+
+WRITERS = [mutation, rename, renumber, fix, compile_day, sync, patch, archive]
+WRITERS += [supersede, renumber_entry, fix_site_and_mentions, agent_hooks]
+
+
 class Trial:
     """A writer, and the files before and after it runs undisturbed."""
 
@@ -126,7 +157,7 @@ class Trial:
         return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
 
 
-@pytest.fixture(params=[mutation, rename, renumber, fix, compile_day, sync, patch, archive])
+@pytest.fixture(params=WRITERS)
 def trial(request, repo):
     return Trial(repo, request.param)
 

@@ -11,12 +11,17 @@ from hypothesis import strategies as st
 
 from mnemo.extract.document import read_doc, read_frozen_text
 from mnemo.extract.facts import DocOptions, LedgerOptions, SourceOptions, Syntax
+from mnemo.extract.formats import INSTRUCTIONS, PROSE
 from mnemo.extract.formats.locator import Locator
 from mnemo.extract.formats.obsidian.wikilinks import Markup
+from mnemo.extract.formats.settings import read_settings
 from mnemo.extract.formats.source.citations import read_source
 from mnemo.extract.formats.store import in_natural_order, load_store, read_store
+from mnemo.extract.mentions import read_mentions
+from mnemo.extract.scanners.attributions import PERSON, Person, attributions
 from mnemo.extract.scanners.claims import read_claims
 from mnemo.extract.scanners.references import natural_order
+from mnemo.index.landmarks import LANDMARKS
 from mnemo.model.errors import UnreadableError
 from mnemo.model.refs import SECTION, WIKILINK
 from mnemo.model.text import Lines, normalise
@@ -242,3 +247,50 @@ def test_an_agent_s_words_stay_in_their_section(text):
         page = NoteFile.new("n", {}, "## One", *added, "## Two", "[[End]]")
         assert [each.title for each in page.sections()] == ["One", "Two"]
         assert list(Markup(page.text.encode()).wikilinks())[-1].text == "End"
+
+
+PAGES = [
+    *("{#id}", "{: .a}", "\n!!! note\n    ", '\n=== "Tab"\n    ', '\n--8<-- "a.md"', "\n::: a.b", "<!--@include: a.md-->", "\n<<< @/a.js"),
+    *("{{< ref \"a\" >}}", "{{#include a.rs:b}}", "{% link a.md %}", "{{", "}}", "\nimport A from './a.md'\n", "<A href=\"/a\" />", "{/*", "*/}"),
+    *("\n(a)=\n", "{ref}`a`", "\n```{toctree}\na\n", "\n:::{note}\n", "\n.. _a:", "\n.. include:: a", ":doc:`a`", "`a`_", "\n====\n", "::\n\n  "),
+]  # fmt: skip
+
+
+@fuzz
+@given(
+    texts(PAGES),
+    st.sampled_from(["markdown", "mdx", "myst", "rst"]),
+    st.sampled_from(["", *LANDMARKS]),
+)
+def test_the_pages_of_any_site(text, form, dialect):
+    facts(read_doc, text, OPTIONS._replace(format=form, dialect=dialect))
+
+
+@fuzz
+@given(texts(["a", '"a"', "'b'", ": ", " = ", "{", "}", ", ", "export default ", "f(", "...a", "${a}", "&a ", "*a", "!ENV "]), st.sampled_from(["a.js", "a.ts", "a.json", "a.yml", "a.toml", "conf.py", "_redirects"]))  # fmt: skip
+def test_a_generators_settings(text, name):
+    found = read_settings(text.encode(), name)
+    assert all(read_settings(data, name) == found for data in as_saved(text))
+
+
+@fuzz
+@given(texts(["src/a.py", "a.py:3", "npm run a", "make a", "a_b()", "\n```sh\n", "\n# ", " was moved ", "@a.md", "REQ-1", "https://a.b/c"]), st.sampled_from([PROSE, INSTRUCTIONS, "rst", "python"]))  # fmt: skip
+def test_mentions_and_series(text, language):
+    facts(read_mentions, text, language)
+    facts(
+        read_doc, text, OPTIONS._replace(defines=("REQ",), syntax=SYNTAX._replace(series=("REQ",)))
+    )
+
+
+@fuzz
+@given(texts(["\n```dataview\n", "FROM ", '"a"', "[[a]]", "link('a')", "k: ", "\nk: a", "\n? ", "&a ", '"\\ud83d"', "\n---\n", '"[a](b.md)"'], "---\nk: "))  # fmt: skip
+def test_queries_and_properties(text):
+    facts(read_doc, text, DocOptions(front_matter=True, format="obsidian", note_fields=("k",)))
+
+
+@fuzz
+@given(texts([PERSON, "'s ", " her ", " blue ", "eyes", " were ", " had ", "-eyed", " the ", " of ", '"', "eyes:: ", " and "]))  # fmt: skip
+def test_attributions(text):
+    people = {each.start(): Person("a.md") for each in re.finditer(f"{PERSON}+", text)}
+    for said in attributions(text, "eyes", people, Person("a.md")):
+        assert said.words.strip() and text.startswith(said.words, said.start)

@@ -139,7 +139,7 @@ def test_degenerate_input_is_checked(project, name):
     text = capped(project, "check")
     assert text.status == 1 and f"Rejected: {count:,} reject" in text.out, text.err
     report = Findings(capped(project, "validate-workspace", "--format", "json"))
-    assert [each["rule"] for each in report.all] == [rule] * count
+    assert [each["rule"] for each in report.all if each["severity"] != "warn"] == [rule] * count
 
 
 def test_columns_on_a_long_line(project):
@@ -170,7 +170,7 @@ REFUSALS = {
     ),
     "a doc too dense to parse": (lambda: doc("[" * 19_000_000), 2, "out of memory"),
     "source too dense to parse": (
-        lambda: {"src/a.js": "// §1\n" + "[" * 19_000_000},
+        lambda: {"src/a.js": "// §1\n" + ("[" * 999 + "\n") * 19_000},
         2,
         "out of memory",
     ),

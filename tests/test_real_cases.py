@@ -314,6 +314,7 @@ def test_rewrites_with_a_computed_key(repo):
     settings = "export default { rewrites: { [`${channel}/:path*`]: ':path*' } }\n"
     repo.commit({".vitepress/config.ts": settings, "next/guide.md": "# Guide\n"})
     repo.write({"index.md": "[Guide](/guide)\n"}).check().passes()
+    repo.write({"index.md": "[Guide](./next/guide.md#gone)\n"}).check().rejects("broken-anchor")
 
 
 @pytest.mark.parametrize(("count", "status"), [(5, 0), (2, 1)])
@@ -322,6 +323,7 @@ def test_init_finds_a_site_by_its_anchors(repo, count, status):
     repo.commit({"doc/cli.md": page}).ok("init")
     repo.commit().append("doc/cli.md", "## NO_DEV\n\n[It](#no-dev)\n")
     assert repo.check().status == status
+    repo.commit().append("doc/cli.md", "\n[Gone](#no-such)\n").check().rejects("broken-anchor")
 
 
 def test_init_finds_a_site_whose_pages_share_one_folder(repo):

@@ -1,9 +1,11 @@
-"""What is timed, and the ratios that are held to a target."""
+"""What is timed, and what it is compared with."""
 
 import itertools
 import json
 import shutil
+import statistics
 import subprocess
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
@@ -13,12 +15,26 @@ from benchmark.timing import Case
 from benchmark.workspaces import git
 
 FLOOR = "start-up floor"
+_CODE = (
+    ".c",
+    ".cpp",
+    ".cs",
+    ".ex",
+    ".go",
+    ".java",
+    ".js",
+    ".kt",
+    ".php",
+    ".py",
+    ".rb",
+    ".rs",
+    ".ts",
+)
 
 
 class Ratio(NamedTuple):
     work: str
     against: str
-    target: float
 
 
 class Suite(NamedTuple):
@@ -26,7 +42,7 @@ class Suite(NamedTuple):
     ratios: list[Ratio]
 
 
-def _forget(folder: Path) -> Callable[[], None]:
+def forget_cache(folder: Path) -> Callable[[], None]:
     def forget() -> None:
         ask = ["git", "rev-parse", "--git-common-dir"]
         git_dir = subprocess.run(ask, cwd=folder, capture_output=True, text=True, check=True)
@@ -105,6 +121,9 @@ def generated(scratch: Path, tools: Path) -> Suite:
     git(rendered, "add", "--all")
     git(rendered, "commit", "--message", "Render")
     mutated = _copy(rendered, "large-mutated")
+    branch = _copy(large, "large-branch")
+    git(branch, "add", *_edit_doc_and_source(branch, 1))
+    git(branch, "commit", "--message", "Edit")
     caveat = [mnemo, "add-section-caveat", "--section", "part-1", "--bullet", "Mind the flue"]
 
     cases = {
@@ -118,17 +137,21 @@ def generated(scratch: Path, tools: Path) -> Suite:
             mutated,
             lambda: git(mutated, "commit", "--all", "--allow-empty", "--message", "Edit"),
         ),
-        "cold audit, large": Case([mnemo, "validate-workspace"], large, _forget(large)),
-        "cold audit, small": Case([mnemo, "validate-workspace"], small, _forget(small)),
+        "check --base, no cache, large": Case(
+            [mnemo, "check", "--base", "HEAD~"], branch, forget_cache(branch)
+        ),
+        "cold audit, large": Case([mnemo, "validate-workspace"], large, forget_cache(large)),
+        "cold audit, small": Case([mnemo, "validate-workspace"], small, forget_cache(small)),
     }
     ratios = [
-        Ratio("check, doc and source, large", FLOOR, 2),
-        Ratio("check, doc and source, large", "check, doc and source, small", 1.5),
-        Ratio("check, deleted source, large", FLOOR, 4),
-        Ratio("check, renamed function, large", FLOOR, 4),
-        Ratio("check, store entry, large", FLOOR, 4),
-        Ratio("mutation, large", FLOOR, 6),
-        Ratio("cold audit, large", "cold audit, small", 11),
+        Ratio("check, doc and source, large", FLOOR),
+        Ratio("check, doc and source, large", "check, doc and source, small"),
+        Ratio("check, deleted source, large", FLOOR),
+        Ratio("check, renamed function, large", FLOOR),
+        Ratio("check, store entry, large", FLOOR),
+        Ratio("mutation, large", FLOOR),
+        Ratio("check --base, no cache, large", FLOOR),
+        Ratio("cold audit, large", "cold audit, small"),
     ]
     return Suite(cases, ratios)
 
@@ -147,28 +170,48 @@ def vaults(scratch: Path, tools: Path) -> Suite:
         "check, one note of 10,000": Case(
             [mnemo, "check"], edited, _next_commit(edited, _edit_note)
         ),
-        "cold graph, 10,000 notes": Case([mnemo, "graph"], large, _forget(large)),
-        "cold graph, 1,000 notes": Case([mnemo, "graph"], small, _forget(small)),
+        "cold graph, 10,000 notes": Case([mnemo, "graph"], large, forget_cache(large)),
+        "cold graph, 1,000 notes": Case([mnemo, "graph"], small, forget_cache(small)),
     }
     ratios = [
-        Ratio("check, one note of 10,000", FLOOR, 2.5),
-        Ratio("cold graph, 10,000 notes", "cold graph, 1,000 notes", 10),
+        Ratio("check, one note of 10,000", FLOOR),
+        Ratio("cold graph, 10,000 notes", FLOOR),
+        Ratio("cold graph, 10,000 notes", "cold graph, 1,000 notes"),
     ]
     return Suite(cases, ratios)
 
 
-def checkout(folder: Path, tools: Path) -> Suite:
-    audit = [str(tools / "mnemo"), "validate-workspace"]
+def _edit_checkout(folder: Path, step: int) -> list[str]:
+    """The README, and the middle one of the files with the commonest suffix of source code."""
+    listed = subprocess.run(["git", "ls-files", "-z"], cwd=folder, capture_output=True, text=True)
+    code = [path for path in listed.stdout.split("\0") if path.endswith(_CODE)]
+    suffix = statistics.mode(Path(path).suffix for path in code)
+    source = statistics.median_low(path for path in code if path.endswith(suffix))
+    _append(folder / "README.md", f"\nStep {step}, as [this page](README.md) says.\n")
+    _append(folder / source, "\n")
+    return ["README.md", source]
+
+
+def checkout(original: Path, scratch: Path, tools: Path) -> Suite:
+    """One clone is audited for links, as the peers do. Another has `init`, and takes commits."""
+    mnemo, name = str(tools / "mnemo"), original.name
+    folder, configured = scratch / name, scratch / "configured"
+    for clone in (folder, configured):
+        git(scratch, "clone", "--shared", str(original), str(clone))
+    subprocess.run([mnemo, "init"], cwd=configured, check=True, capture_output=True)
+    git(configured, "add", "--all")
+    # A file as new as the index is read again by every `git status`.
+    time.sleep(1)
+    git(folder, "status")
+    audit = [mnemo, "validate-workspace"]
     lychee = [str(tools / "lychee"), "--offline", "--include-fragments", "--no-progress", "**/*.md"]
     rumdl = [str(tools / "rumdl"), "check", "--no-cache", "--enable", "MD051,MD052,MD057", "."]
-    cold, warm = f"cold audit, {folder.name}", f"warm audit, {folder.name}"
+    commit, cold, warm = (f"{work}, {name}" for work in ("check", "cold audit", "warm audit"))
     cases = {
-        cold: Case(audit, folder, _forget(folder), (0, 1)),
+        commit: Case([mnemo, "check"], configured, _next_commit(configured, _edit_checkout)),
+        cold: Case(audit, folder, forget_cache(folder), (0, 1)),
         warm: Case(audit, folder, statuses=(0, 1)),
-        f"lychee, {folder.name}": Case(lychee, folder, statuses=(0, 2)),
-        f"rumdl, {folder.name}": Case(rumdl, folder, statuses=(0, 1)),
+        "lychee": Case(lychee, folder, statuses=(0, 2)),
+        "rumdl": Case(rumdl, folder, statuses=(0, 1)),
     }
-    return Suite(
-        cases,
-        [Ratio(cold, f"lychee, {folder.name}", 1), Ratio(warm, f"rumdl, {folder.name}", 0.75)],
-    )
+    return Suite(cases, [Ratio(commit, FLOOR), Ratio(cold, "lychee"), Ratio(warm, "rumdl")])

@@ -32,7 +32,7 @@ from mnemo.model.findings import SEVERITIES, Severity
 from mnemo.model.text import nfc, normalise
 from mnemo.model.wording import did_you_mean
 
-SLUG_STYLES = ("github", "gitlab", "mkdocs", "docusaurus")
+SLUG_STYLES = ("github", "gitlab", "hyphens", "mkdocs", "docusaurus")
 ORPHAN_KINDS = ("markdown_ref", "atomic_entry_ref", "atomic_section_ref", "code_citation")
 _ENDLESS_KEY = rb"""(?:\.[ \t]*+(?:[\w-]++|"(?:\\.|[^"\\\n])*+"|'[^'\n]*+')[ \t]*+){200}"""
 

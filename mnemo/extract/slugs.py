@@ -96,6 +96,8 @@ STYLES = {
     "github": _Style((github_slug,)),
     # GitLab joined runs of hyphens before version 17, and such servers are still in use.
     "gitlab": _Style((github_slug, lambda text: re.sub("-+", "-", github_slug(text)))),
+    # For docs that are read on GitHub, and on a site that makes a hyphen of every sign.
+    "hyphens": _Style((github_slug, _vitepress)),
     "mkdocs": _python_markdown(_mkdocs),
     "mkdocs-emoji": _python_markdown(lambda text: _mkdocs(_no_emoji(text))),
     "mkdocs-unicode": _python_markdown(lambda text: _mkdocs_unicode(_no_emoji(text))),

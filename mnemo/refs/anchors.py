@@ -21,13 +21,14 @@ _BUILT_IN = re.compile(
 )
 # The styles whose anchors mnemo can only approach.
 _UNSURE_STYLES = ("any", "mintlify")
+_FORGE_STYLES = ("github", "gitlab", "hyphens")
 
 
 def page_of(workspace: Workspace, path: str) -> str:
     """The file in which a fragment is looked up: for a folder its README, if it has one."""
     if workspace.snapshot.is_file(path):
         return path
-    on_site = workspace.scope.slug_style(paths.child(path, "index.md")) not in ("github", "gitlab")
+    on_site = workspace.scope.slug_style(paths.child(path, "index.md")) not in _FORGE_STYLES
     candidates = [
         found.path
         for each in workspace.readmes(path)
@@ -68,9 +69,9 @@ def may_generate(workspace: Workspace, page: str, fragment: str) -> bool:
     site = workspace.scope.site_of(page)
     if site is None and doc_format(page) not in (formats.MDX, formats.RST):
         return False
-    if (site and (site.unread or site.slugs in _UNSURE_STYLES)) or not (
-        site or page.endswith(".rst")
-    ):
+    # Where a page is served says nothing about its anchors.
+    is_unread = site and set(site.unread) - {"`rewrites`"}
+    if is_unread or (site.slugs in _UNSURE_STYLES if site else not page.endswith(".rst")):
         return True
     return any(
         fragment.startswith(workspace.doc(part).generated) for part in parts_of(workspace, page)
@@ -86,7 +87,7 @@ def _missing_anchor(workspace: Workspace, source: str, page: str, fragment: str)
     spellings = [fragment, fragment.removeprefix("user-content-")]
     if is_doc and workspace.local(names.ANCHORS, page, fragment):
         return ""
-    if scope.slug_style(source) in ("github", "kramdown", "myst"):
+    if scope.slug_style(source) in ("github", "hyphens", "kramdown", "myst"):
         # GitHub's page lower-cases a fragment that it does not find.
         spellings.append(fragment.lower())
     if is_doc and any(workspace.local(names.ANCHORS, page, each) for each in spellings):

@@ -121,5 +121,6 @@ class Objects:
 def _stop(readers: dict[str, "subprocess.Popen[bytes]"]) -> None:
     while readers:
         _, process = readers.popitem()
-        process.kill()
-        process.communicate()
+        # Not `communicate`, which would wait for ever in a fork that does not own the process.
+        with contextlib.suppress(OSError), process:
+            process.kill()

@@ -129,7 +129,8 @@ def _tables(found: Survey, sections: Sections) -> Iterator[list[str]]:
             _setting("paths", found.digests),
         ]
     if found.slugs != "github":
-        yield ["[links]", "# What turns headings into anchors.", _setting("slugs", found.slugs)]
+        table = ["[links]", "# What turns headings into anchors.", _setting("slugs", found.slugs)]
+        yield table + [_setting("paths", found.slug_paths)] * bool(found.slug_paths)
     for site in found.sites:
         yield [
             "[[sites]]",

@@ -25,33 +25,6 @@ _Link = tuple[str, str]
 
 def infer_sites(workspace: Workspace, docs: Sequence[str]) -> Iterator[SiteRow]:
     docs = [path for path in docs if workspace.scope.site_of(path) is None]
-    routed = list(_by_routes(workspace, docs))
-    rest = [path for path in docs if not any(paths.is_within(path, row.pages) for row in routed)]
-    yield from (*routed, *_by_anchors(workspace, rest))
-
-
-def _by_anchors(workspace: Workspace, docs: Sequence[str]) -> Iterator[SiteRow]:
-    """A top folder is a site if more of its links need another's anchors than need GitHub's."""
-    votes = Counter[str]()
-
-    @cache
-    def anchors(page: str) -> tuple[set[str], set[str]]:
-        titles = [heading.title for heading in workspace.headings(page)]
-        own, other = (heading_anchors(titles, style) for style in ("github", "vitepress"))
-        return set().union(*own) - set().union(*other), set().union(*other) - set().union(*own)
-
-    for path in (each for each in docs if "/" in workspace.show(each)):
-        top = paths.child(workspace.inputs.root, workspace.show(path).partition("/")[0])
-        for ref in (each for each in workspace.doc(path).refs if each.kind == LINK):
-            for page, name in on_github(workspace, path, ref.text).found if "#" in ref.text else ():
-                if doc_format(page) and name not in workspace.doc(page).anchors:
-                    votes[top] += name in anchors(page)[1]
-                elif doc_format(page):
-                    votes[top] -= name in anchors(page)[0]
-    return (SiteRow(GENERIC, top, None, "/") for top, lead in votes.items() if lead >= _MIN_ANCHORS)
-
-
-def _by_routes(workspace: Workspace, docs: Sequence[str]) -> Iterator[SiteRow]:
     failing = [
         (path, unquote(split_link(ref.text)[0]))
         for path in docs
@@ -77,6 +50,27 @@ def _by_routes(workspace: Workspace, docs: Sequence[str]) -> Iterator[SiteRow]:
         ]
         yield SiteRow(GENERIC, folder, _static_folders(workspace, assets, folder) or None, base)
         failing = [(path, link) for path, link in failing if not paths.is_within(path, folder)]
+
+
+def hyphenated_folders(workspace: Workspace, docs: Sequence[str]) -> list[str]:
+    """The top folders in which more links spell `NO_DEV` as `#no-dev` than as GitHub does."""
+    votes = Counter[str]()
+
+    @cache
+    def anchors(page: str) -> tuple[set[str], set[str]]:
+        titles = [heading.title for heading in workspace.headings(page)]
+        own, other = (heading_anchors(titles, style) for style in ("github", "vitepress"))
+        return set().union(*own) - set().union(*other), set().union(*other) - set().union(*own)
+
+    for path in (p for p in docs if "/" in workspace.show(p) and not workspace.scope.site_of(p)):
+        top = workspace.show(path).partition("/")[0]
+        for ref in (each for each in workspace.doc(path).refs if each.kind == LINK):
+            for page, name in on_github(workspace, path, ref.text).found if "#" in ref.text else ():
+                if doc_format(page) and name not in workspace.doc(page).anchors:
+                    votes[top] += name in anchors(page)[1]
+                elif doc_format(page):
+                    votes[top] -= name in anchors(page)[0]
+    return [f"{top}/" for top, lead in votes.items() if lead >= _MIN_ANCHORS]
 
 
 def _best_site(

@@ -21,7 +21,7 @@ from mnemo.index.workspace import Workspace
 from mnemo.model import paths
 from mnemo.setup.init.foreign import SAMPLE_FOLDER, foreign_patterns
 from mnemo.setup.init.series import find_series
-from mnemo.setup.init.sites import infer_sites
+from mnemo.setup.init.sites import hyphenated_folders, infer_sites
 from mnemo.setup.init.sources import source_paths
 
 _RELEASE_FILE = re.compile(
@@ -51,6 +51,8 @@ class Survey(NamedTuple):
     sources: list[str]
     digests: list[str]
     slugs: str
+    # Where they apply, if not everywhere.
+    slug_paths: list[str]
     # Those that no settings file gives away.
     sites: list[SiteRow]
     # The store has sections, and none of them lists an implementation.
@@ -74,6 +76,7 @@ def survey(workspace: Workspace, root: str) -> Survey:
     titles, prefix = _ledger_style({p: t for p, t in texts.items() if p not in releases})
     sources = (workspace.text(paths.child(root, path)) for path in files if is_code(path))
     on_gitlab = ".gitlab-ci.yml" in files and not any(path.startswith(".github/") for path in files)
+    hyphenated = hyphenated_folders(workspace, [paths.child(root, path) for path in texts])
     return Survey(
         exclude,
         list(texts),
@@ -85,7 +88,8 @@ def survey(workspace: Workspace, root: str) -> Survey:
         others,
         source_paths(files, _citing_suffixes(workspace, root, files) if decisions else set()),
         _digest_folders(texts),
-        "gitlab" if on_gitlab else "github",
+        "gitlab" if on_gitlab else "hyphens" if hyphenated else "github",
+        [] if on_gitlab else hyphenated,
         [
             _from(root, row)
             for row in infer_sites(workspace, [paths.child(root, path) for path in texts])

@@ -1,0 +1,67 @@
+"""Write the docs' tables of commands and MCP tools from the code. With --check, only compare."""
+
+import asyncio
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+
+from mnemo.cli.group import COMMANDS, MORE_COMMANDS, cli
+from mnemo.mcp.server import build_server
+
+DOCS = Path(__file__).resolve().parent.parent / "docs"
+
+
+def _first_sentence(text: str | None) -> str:
+    return re.split(r"(?<=\.) (?=[A-Z`])", " ".join((text or "").split()))[0]
+
+
+def _leaves(name: str, command: click.Command) -> Iterator[str]:
+    if isinstance(command, click.Group):
+        for inner, each in sorted(command.commands.items()):
+            yield from _leaves(f"{name} {inner}", each)
+    else:
+        arguments = (each for each in command.params if isinstance(each, click.Argument))
+        context = click.Context(command)
+        usage = " ".join([name, *(each.make_metavar(context) for each in arguments)])
+        escaped = usage.replace("|", r"\|")
+        yield f"| `{escaped}` | {_first_sentence(command.help)} |"
+
+
+def commands() -> Iterator[str]:
+    for task, names in (COMMANDS | MORE_COMMANDS).items():
+        yield from (f"### {task}", "", "| Command | Does |", "|---|---|")
+        for name in names:
+            if command := cli.get_command(click.Context(cli), name):
+                yield from _leaves(name, command)
+        yield ""
+
+
+def tools() -> Iterator[str]:
+    listed = asyncio.run(build_server(".").list_tools())
+    for title, is_read_only in (("Tools that read", True), ("Tools that write", False)):
+        yield from (f"## {title}", "", "| Tool | Arguments | Does |", "|---|---|---|")
+        wanted = (
+            t for t in listed if t.annotations and t.annotations.read_only_hint == is_read_only
+        )
+        for tool in wanted:
+            names = (f"`{name}`" for name in tool.input_schema["properties"] if name != "page")
+            yield f"| `{tool.name}` | {', '.join(names)} | {_first_sentence(tool.description)} |"
+        yield ""
+
+
+def main() -> int:
+    for name, rows in (("commands.md", commands()), ("mcp.md", tools())):
+        old = (DOCS / name).read_text("utf-8")
+        opening, _, closing = re.split(r"(?s)(?<=ci/tables.py -->\n)(.*)(?=<!-- end -->)", old)
+        new = opening + "\n" + "\n".join(rows) + "\n" + closing
+        if new != old and "--check" in sys.argv:
+            sys.exit(f"docs/{name} is out of date; run `.venv/bin/python ci/tables.py`")
+        (DOCS / name).write_text(new, "utf-8", newline="\n")
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -42,6 +42,7 @@ class Server(LanguageServer):
         self._edited: set[str] = set()
         self._timer: asyncio.TimerHandle | None = None
         self._is_disk_stale = False
+        self._has_frozen = False
         self._complaint = ""
 
     def session_in(self, folder: str) -> Session:
@@ -102,7 +103,7 @@ class Server(LanguageServer):
 
     def _publish(self) -> None:
         found: dict[str, list[types.Diagnostic]] = {}
-        is_fresh = self._is_disk_stale or not gc.get_freeze_count()
+        is_fresh = self._is_disk_stale or not self._has_frozen
         with self.telling_of_errors():
             for places in map(self.places, self.sessions.values()):
                 found |= {places.uri(path): each for path, each in diagnose(places).items()}
@@ -119,6 +120,7 @@ class Server(LanguageServer):
             gc.unfreeze()
             gc.collect()
             gc.freeze()
+            self._has_frozen = True
 
     @contextmanager
     def telling_of_errors(self) -> Iterator[None]:

@@ -15,7 +15,7 @@ from mnemo.index.workspace import Workspace
 from mnemo.model import paths
 from mnemo.model.refs import SNIPPET, Ref, Splice, Target
 from mnemo.refs.kind import Cited, RefKind
-from mnemo.snapshot.tree import FOLDER
+from mnemo.snapshot.tree import FOLDER, underlying
 
 _SAMPLES = r"(?i)examples?|samples?|demos?|templates?"
 
@@ -91,10 +91,11 @@ def files_by_name(workspace: Workspace, top: str) -> dict[str, list[str]]:
     """Folders too."""
     found: dict[str, list[str]] = {}
     pending = [top]
+    underlying(workspace.snapshot).list_all()
     while pending:
         folder = pending.pop()
         for name, node in workspace.snapshot.children(folder).items():
-            found.setdefault(name, []).append(path := paths.child(folder, name))
+            found.setdefault(name, []).append(path := f"{folder}/{name}" if folder else name)
             if node.kind == FOLDER:
                 pending.append(path)
     return found

@@ -312,8 +312,12 @@ def test_a_release_candidate_becomes_its_release(repo, version, status):
 
 def test_rewrites_with_a_computed_key(repo):
     settings = "export default { rewrites: { [`${channel}/:path*`]: ':path*' } }\n"
-    repo.commit({".vitepress/config.ts": settings, "next/guide.md": "# Guide\n"})
-    repo.write({"index.md": "[Guide](/guide)\n"}).check().passes()
+    pages = {"guide.md": "# Guide\n", "index.md": "[Guide](/guide)\n"}
+    repo.commit(pages | {".vitepress/config.ts": "export default {}\n"})
+    repo.move("guide.md", "next/guide.md").write(
+        {".vitepress/config.ts": settings}
+    ).check().passes()
+    repo.commit().append("index.md", "[Again](/guide)\n").check().passes()
     repo.write({"index.md": "[Guide](./next/guide.md#gone)\n"}).check().rejects("broken-anchor")
 
 

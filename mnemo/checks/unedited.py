@@ -47,6 +47,19 @@ def _lost(change: Change, cited: Cited, followed: Followed) -> Iterator[Problem]
         # The change may only have stopped tracking what the build makes.
         if is_ignored(workspace, target.path) and not is_ignored(change.before, target.path):
             return
+        # The settings that the change made unreadable may serve a moved page where it was.
+        was_site, site = (
+            change.before.scope.site_of(change.old_path(path)),
+            workspace.scope.site_of(path),
+        )
+        if (
+            was_site
+            and site
+            and site.unread
+            and not was_site.unread
+            and change.moved_to(target.path)
+        ):
+            return
         cause = "which is gone"
     elif path != change.old_path(path) and now.file != target.path:
         cause = "but does not from where this file is now"

@@ -37,6 +37,11 @@ def test_damaged_settings_leave_the_defaults(repo, text):
     repo.write({"Home.md": "[[Gone]]\n"}).check().rejects("broken-link")
 
 
+def test_settings_that_are_not_json_are_named(repo):
+    repo.commit(config()).write({".obsidian/daily-notes.json": '{"format": "DD",}'})
+    assert "daily-notes.json: this is not valid JSON" in repo.check().text
+
+
 def test_the_vaults_own_template_folder(repo):
     repo.commit(config() | SETTINGS).write({"Forms/Day.md": "---\na: [\n---\n[[Who]]\n"})
     repo.check().is_clean()

@@ -7,7 +7,7 @@ from mnemo.config.patterns import Patterns
 from mnemo.config.schema import NoteType, Vault
 from mnemo.extract.facts import FrontMatter
 from mnemo.extract.formats.obsidian import attachment
-from mnemo.index.vault.app_settings import read_app_settings
+from mnemo.index.obsidian_settings import read_app_settings
 from mnemo.model import paths
 from mnemo.model.text import nfc
 from mnemo.snapshot.tree import Snapshot

@@ -3,11 +3,11 @@
 from mnemo.engine.gate import Gate
 from mnemo.model.findings import Outcome
 from mnemo.model.wording import plural
-from mnemo.presets.locate import vault_gate
 from mnemo.presets.mason import MEMORY_MASON
 from mnemo.presets.mason.pages import refresh_mason
 from mnemo.presets.sync import VAULT_SYNC
 from mnemo.presets.sync.pages import refresh_projects
+from mnemo.presets.upkeep.locate import vault_gate
 from mnemo.presets.upkeep.plan import planning
 
 _REFRESHERS = {MEMORY_MASON: refresh_mason, VAULT_SYNC: refresh_projects}

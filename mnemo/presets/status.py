@@ -11,9 +11,9 @@ from mnemo.index.workspace import Workspace
 from mnemo.model import paths
 from mnemo.model.findings import Outcome
 from mnemo.presets.closeout import proposals
-from mnemo.presets.locate import vault_gate
 from mnemo.presets.mason import MEMORY_MASON
 from mnemo.presets.mason.days import waiting_days
+from mnemo.presets.upkeep.locate import vault_gate
 from mnemo.presets.upkeep.plan import Plan
 
 

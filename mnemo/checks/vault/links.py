@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
-from mnemo.index.registry import each_file, each_name
+from mnemo.config.schema import Config
+from mnemo.index.registry import each_file, each_name, on_config
 from mnemo.index.scope import Role
 from mnemo.index.vault import links
 from mnemo.index.workspace import Workspace
-from mnemo.model.findings import Aside, Place, Problem
+from mnemo.model.findings import NOTICE, Aside, Place, Problem
 from mnemo.model.refs import Ref
 
 _MAX_RIVALS = 3
@@ -38,3 +39,10 @@ def orphan_note(workspace: Workspace, name: str) -> Iterator[Problem]:
     for path in links.unlinked(workspace, name):
         hint = "link to it from an index or a related note, or list it in `vault.entry_points`"
         yield Problem("orphan-note", Place(path), "note", "nothing links to this note", hint)
+
+
+@on_config
+def unread_app_settings(workspace: Workspace, _config: Config) -> Iterator[Problem]:
+    for path in workspace.scope.vault.app.unread if workspace.scope.layout else ():
+        message = "this is not valid JSON, so its daily notes and templates are not known"
+        yield Problem(NOTICE, Place(path), "settings", message, "repair it")

@@ -12,7 +12,7 @@ from mnemo.model import paths
 from mnemo.model.errors import MnemoError, RefusedError
 from mnemo.model.findings import Outcome
 from mnemo.presets.closeout import CLOSEOUT, proposals
-from mnemo.presets.locate import vault_gate
+from mnemo.presets.upkeep.locate import vault_gate
 from mnemo.presets.upkeep.notefile import NoteFile
 from mnemo.presets.upkeep.plan import Plan, planning
 

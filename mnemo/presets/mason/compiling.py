@@ -7,7 +7,6 @@ from mnemo.extract.scanners.secrets import redacted
 from mnemo.model.errors import RefusedError
 from mnemo.model.findings import Outcome
 from mnemo.model.wording import plural
-from mnemo.presets.locate import vault_gate
 from mnemo.presets.mason import MEMORY_MASON, concepts, days, log, wiki
 from mnemo.presets.mason.context import write_context
 from mnemo.presets.mason.days import Day
@@ -19,6 +18,7 @@ from mnemo.presets.mason.syntheses import merge_synthesis
 from mnemo.presets.mason.taxonomy import Taxonomy
 from mnemo.presets.mason.wiki import CONCEPT, MANIFEST, MOC, STATE, SYNTHESIS
 from mnemo.presets.upkeep.inputs import refuse_secrets
+from mnemo.presets.upkeep.locate import vault_gate
 from mnemo.presets.upkeep.plan import Plan, planning
 
 _LABELS = {CONCEPT: "Concepts", SYNTHESIS: "Synthesis", MOC: "MOCs"}

@@ -8,9 +8,9 @@ from mnemo.index.digests import is_filed_digest
 from mnemo.index.workspace import Workspace
 from mnemo.model.findings import Outcome
 from mnemo.model.wording import plural
-from mnemo.presets.locate import vault_gate
 from mnemo.presets.sync import VAULT_SYNC
 from mnemo.presets.sync.digest import COMMITS
+from mnemo.presets.upkeep.locate import vault_gate
 from mnemo.presets.upkeep.notefile import NoteFile
 
 

@@ -8,7 +8,6 @@ from mnemo.extract.scanners.secrets import redacted
 from mnemo.model.errors import MnemoError
 from mnemo.model.findings import Outcome
 from mnemo.model.wording import plural, shorten
-from mnemo.presets.locate import vault_gate
 from mnemo.presets.sync import VAULT_SYNC
 from mnemo.presets.sync import commit as committing
 from mnemo.presets.sync.digest import Digest, held_because
@@ -19,6 +18,7 @@ from mnemo.presets.sync.pages import refresh_projects
 from mnemo.presets.sync.reconcile import CREATE, UPDATE, Reconciler, Step
 from mnemo.presets.upkeep import prose
 from mnemo.presets.upkeep.inputs import refuse_secrets
+from mnemo.presets.upkeep.locate import vault_gate
 from mnemo.presets.upkeep.plan import Plan, planning
 
 

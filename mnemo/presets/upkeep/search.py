@@ -17,7 +17,7 @@ from mnemo.model.findings import Outcome
 from mnemo.model.text import nfc
 from mnemo.model.times import is_date
 from mnemo.model.wording import plural
-from mnemo.presets.locate import vault_gate
+from mnemo.presets.upkeep.locate import vault_gate
 from mnemo.presets.upkeep.prose import lead
 from mnemo.snapshot.dates import last_changed, today
 

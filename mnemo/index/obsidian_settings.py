@@ -34,16 +34,20 @@ class AppSettings(NamedTuple):
     templates: tuple[str, ...] = ()
     # A pattern for the addresses of periodic notes.
     periodic: str = "(?!)"
+    # The files of settings that are not JSON.
+    unread: tuple[str, ...] = ()
 
 
 def read_app_settings(snapshot: Snapshot, top: str) -> AppSettings:
     """A file that Obsidian could not read either leaves its defaults."""
+    unread = []
 
     def load(name: str) -> Any:
         path = paths.child(top, f".obsidian/{name}.json")
         try:
             return json.loads(snapshot.read(path)) if snapshot.is_file(path) else None
         except (ValueError, RecursionError):
+            unread.append(path)
             return None
 
     periodic, calendar = load("plugins/periodic-notes/data"), load("plugins/calendar/data")
@@ -61,9 +65,8 @@ def read_app_settings(snapshot: Snapshot, top: str) -> AppSettings:
     templates.append(_text(load("templates"), "folder"))
     templates.append(_text(load("plugins/templater-obsidian/data"), "templates_folder"))
     addresses = [_addresses(_text(r, "folder"), _text(r, "format") or d) for r, d in rows]
-    return AppSettings(
-        tuple(paths.child(top, each) for each in templates if each), "|".join(addresses) or "(?!)"
-    )
+    named = tuple(paths.child(top, each) for each in templates if each)
+    return AppSettings(named, "|".join(addresses) or "(?!)", tuple(unread))
 
 
 def _value(table: Any, key: str) -> Any:

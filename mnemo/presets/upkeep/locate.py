@@ -13,8 +13,8 @@ from mnemo.extract.formats.obsidian.attachment import load_object
 from mnemo.model import paths
 from mnemo.model.errors import MnemoError, UnreadableError
 from mnemo.model.text import normalise
-from mnemo.presets.mason import MEMORY_MASON
 
+_MASON = "memory-mason"
 _VARIABLE = "OBSIDIAN_VAULT_PATH"
 # Memory Mason's, in order of precedence.
 _SETTINGS = ("./.env", "./memory-mason.json", "~/.memory-mason/.env", "~/.memory-mason/config.json")
@@ -30,7 +30,7 @@ def vault_gate(gate: Gate, preset: str = DEFAULT_PRESET) -> Iterator[Gate]:
         yield gate
         return
     project, named = os.path.join(gate.top, gate.start), os.environ.get(_VARIABLE, "")
-    mason = _configured(project) if preset == MEMORY_MASON or not named else None
+    mason = _configured(project) if preset == _MASON or not named else None
     if not (mason or named):
         raise MnemoError(
             f"no vault is named in mnemosyne.toml, {_VARIABLE}, {', '.join(_SETTINGS)}",
@@ -44,12 +44,12 @@ def vault_gate(gate: Gate, preset: str = DEFAULT_PRESET) -> Iterator[Gate]:
     with Gate(inner if has_own else vault) as other:
         root = other.start if has_own else paths.child(other.start, subfolder).rstrip("/")
         known = other.side(other.working_tree()).config.inputs.vault
-        if known is None or (mason and (known.preset, known.root) != (MEMORY_MASON, root)):
-            other.overrides["vault"] = _vault(root, subfolder, MEMORY_MASON if mason else preset)
+        if known is None or (mason and (known.preset, known.root) != (_MASON, root)):
+            other.overrides["vault"] = _vault(root, subfolder, _MASON if mason else preset)
         yield other
 
 
-def _vault(root: str, subfolder: str, preset: str = MEMORY_MASON) -> Vault:
+def _vault(root: str, subfolder: str, preset: str = _MASON) -> Vault:
     return read_vault(Table({"preset": preset, "subfolder": subfolder}, ""), root)
 
 

@@ -16,16 +16,18 @@ class _Client:
     def __init__(self, command: list[str], folder: Path) -> None:
         pipe = subprocess.PIPE
         self.process = subprocess.Popen(command, cwd=folder, stdin=pipe, stdout=pipe)
+        assert self.process.stdin and self.process.stdout
+        self._requests, self._answers = self.process.stdin, self.process.stdout
 
     def send(self, method: str, params: object, **more: object) -> None:
         body = json.dumps({"jsonrpc": "2.0", "method": method, "params": params, **more}).encode()
-        self.process.stdin.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
-        self.process.stdin.flush()
+        self._requests.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
+        self._requests.flush()
 
     def receive(self) -> Any:
-        headers = b"".join(iter(self.process.stdout.readline, b"\r\n")).split()
+        headers = b"".join(iter(self._answers.readline, b"\r\n")).split()
         length = int(headers[headers.index(b"Content-Length:") + 1])
-        return json.loads(self.process.stdout.read(length))
+        return json.loads(self._answers.read(length))
 
     def await_diagnostics(self, version: int) -> None:
         while self.receive().get("params", {}).get("version") != version:

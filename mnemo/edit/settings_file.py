@@ -78,7 +78,11 @@ def _is_yaml(path: str) -> bool:
 def _yaml_with(text: str, old: Settings, new: Settings, path: str) -> str:
     text += "\n" * (text[-1:] not in ("", "\n"))
     root = yaml.compose(text, yaml.SafeLoader)
-    edits = _edits(text, root, old, new) if _is_block(root) else [(len(text),) * 2 + (_dump(new),)]
+    edits = (
+        _edits(text, root, old, new)
+        if root and _is_block(root)
+        else [(len(text),) * 2 + (_dump(new),)]
+    )
     for start, end, lines in reversed(list(edits)):
         text = text[:start] + lines + text[end:]
     with contextlib.suppress(yaml.YAMLError):

@@ -28,7 +28,8 @@ def page_of(result: Result, number: int | None) -> Result:
         else "this is cut short"
     )
     page = {"number": index + 1, "pages": len(pages), "totals": totals}
-    return _filled(result, shown) | {"page": page | ({"more": more} if pages[index + 1 :] else {})}
+    filled: dict[str, Any] = _filled(result, shown)
+    return filled | {"page": page | ({"more": more} if pages[index + 1 :] else {})}
 
 
 def _size(value: object, depth: int = 0) -> int:

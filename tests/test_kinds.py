@@ -85,7 +85,8 @@ def case(request, repo):
 
 def test_every_kind_has_a_case():
     # A title stays within its file, so `test_sites.py` has it. Mentions have `test_mentions.py`.
-    assert CASES.keys() | {"title", *MENTIONS} == kind._KINDS.keys()
+    # A query is never a fault, so `test_obsidian.py` has it.
+    assert CASES.keys() | {"title", "query", *MENTIONS} == kind._KINDS.keys()
 
 
 def test_check(repo, case):

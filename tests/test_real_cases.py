@@ -5,6 +5,7 @@ from datetime import date, timedelta
 import pytest
 
 from harness import CODE, CONFIG, LOG, SPEC, STORE, TOML, store
+from mnemo.extract.formats import rst
 
 DECISIONS = '[decisions]\npaths = ["adr/"]\n'
 RELEASES = '[ledger]\nreleases = ["NEWS.md"]\n'
@@ -358,8 +359,14 @@ def test_a_changelog_fragment_uses_the_changelogs_labels(repo):
     repo.commit({TOML: ""}).write({"changelog/fix.md": "* Fix it. ([@ada][])\n"}).check().is_clean()
 
 
-def test_a_target_after_a_fault_in_restructuredtext(repo):
-    text = (
-        "Changes\n=======\n\n- Pass ``a`. (`#23`_)\n    * `odd\n.. _#23: https://example.com/23\n"
-    )
-    repo.commit({TOML: ""}).write({"CHANGES.rst": text}).check().passes()
+@pytest.mark.parametrize(
+    "text",
+    [
+        "   Yarn       Loom\n------------  ------\n  A      B    C or D\n=====  =====  ======\n\n"
+        "Warp\n====\n",
+        "        ``dye``.\n    -   ``a`` - see\n        :meth:`b` now.\n    -   ``c`` - use\n"
+        "        :attr:`d` now.\n    -   ``e`` - use :attr:`f`\n\n.. _warp: https://example.com/\n",
+    ],
+)
+def test_a_name_after_a_fault_in_restructuredtext(text):
+    assert rst.read_outline(text.encode()).ids == ["warp"]

@@ -19,15 +19,17 @@ if TYPE_CHECKING:
 # The grammar leaves a directive's content unparsed, so each level of them costs one more pass.
 _MAX_NESTING = 8
 _TOP_BLOCK = rb"(?s)\S.*?(?=\n\n+\S|\Z)"
+_DEFINITION = rb"(?m)^\.\. +_`?([^`\n]+?)`?:\s|^(\w[^`\n]*+)\n(?:={3,}|-{3,}|~{3,}|\^{3,})$"
 _TITLE_MARKUP = r"(?::[\w:+-]+:)?`+~?([^`<]*)(?:<[^`>]*>)?`+_*|\*+"
 
 
 def read_outline(utf8: bytes) -> Outline:
     found = Outline([], [], [], [], [], [], [])
     read_into(found, utf8, 0, len(utf8))
-    # A target is defined even where the grammar has lost its way.
-    named = re.finditer(rb"(?m)^\.\. +_`?([^`\n]+?)`?:\s", utf8)
-    found.ids.extend(sorted({docutils_id(match[1].decode()) for match in named} - set(found.ids)))
+    # Targets and titles are defined even where the grammar has lost its way.
+    named = ((match[1] or match[2]).decode() for match in re.finditer(_DEFINITION, utf8))
+    known = (*found.ids, *(docutils_id(heading.text) for heading in found.headings))
+    found.ids.extend(sorted(set(map(docutils_id, named)).difference(known)))
     found.links.sort(key=lambda link: link.start)
     return found
 

@@ -62,7 +62,9 @@ def _with_people(
             mark(start, end, _person(known, match.path))
     for name in known.any_name.finditer(text := "".join(prose)):
         notes = known.named[" ".join(name[0].split())]
-        is_sure = len(notes) == 1 and not re.search(_TITLED, text[: name.start()][-40:])
+        is_sure = len(notes) == 1 and not re.search(
+            _TITLED, text[max(0, name.start() - 40) : name.start()]
+        )
         mark(*name.span(), _person(known, min(notes)) if is_sure else Person(""))
     return "".join(prose), people
 

@@ -88,15 +88,13 @@ def dangling_problem(cited: Cited, sought: Resolution, fault: Fault) -> Problem:
 @each_file(Role.LINKS)
 def undefined_label(workspace: Workspace, path: str) -> Iterator[Problem]:
     doc = workspace.doc(path)
-    pages = [path, *includers(workspace, path)] if doc.undefined_labels else []
+    if not doc.undefined_labels or re.search(_FRAGMENT, path):
+        return
+    pages = [path, *includers(workspace, path)]
     sites = filter(None, map(workspace.scope.site_of, pages))
     # A plug-in or a template may define labels, and so may the other files of the page.
-    is_joined = pages[1:] or doc.generated or (pages and any(r.tie == AS_TEXT for r in doc.refs))
-    if (
-        is_joined
-        or re.search(_FRAGMENT, path)
-        or any(site.option("labels") == "any" for site in sites)
-    ):
+    is_joined = pages[1:] or doc.generated or any(ref.tie == AS_TEXT for ref in doc.refs)
+    if is_joined or any(site.option("labels") == "any" for site in sites):
         return
     for label, start, end in doc.undefined_labels:
         yield Problem(

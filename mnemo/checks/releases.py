@@ -98,9 +98,7 @@ def _moved(comparison: Comparison, old: Located, new: Located, lost: list[int]) 
     # A second release of that name does not stand in for the first.
     namesakes = [other.entry for other in comparison.namesakes(new) if other != new]
     present, own = _items(change.after, new.path, namesakes), set(map(_plain, new.entry.items))
-    fresh, alike = comparison.once(_fresh_items, old.path, new.path)
-
-    requests = comparison.once(_fresh_requests, old.path, new.path)
+    fresh, alike, requests = comparison.once(_fresh_items, old.path, new.path)
 
     def has_moved(item: str) -> bool:
         if any(requests.get(number, own) - own for number in re.findall(_PULL_REQUEST, item)):
@@ -114,18 +112,16 @@ def _moved(comparison: Comparison, old: Located, new: Located, lost: list[int]) 
     return [index for index in lost if has_moved(_plain(old.entry.items[index]))]
 
 
-def _fresh_items(change: Change, old_path: str, new_path: str) -> tuple[list[str], Alike]:
+def _fresh_items(
+    change: Change, old_path: str, new_path: str
+) -> tuple[list[str], Alike, dict[str, set[str]]]:
+    """The file's new items, also by likeness and by the pull requests that they name."""
     fresh = sorted(_items(change.after, new_path) - _items(change.before, old_path))
-    return fresh, Alike(fresh)
-
-
-def _fresh_requests(change: Change, old_path: str, new_path: str) -> dict[str, set[str]]:
-    """By the number of a pull request, the new items that name it."""
-    found = defaultdict(set)
-    for item in _items(change.after, new_path) - _items(change.before, old_path):
+    requests = defaultdict(set)
+    for item in fresh:
         for number in re.findall(_PULL_REQUEST, item):
-            found[number].add(item)
-    return found
+            requests[number].add(item)
+    return fresh, Alike(fresh), requests
 
 
 def intact_namesake(comparison: Comparison, old: Located, new: Located) -> Located | None:
@@ -174,8 +170,11 @@ def was_draft(comparison: Comparison, old: Located) -> bool:
 
 
 def _is_recent(workspace: Workspace, release: Located) -> bool:
-    day, committed = _day(workspace, release), committed_on(workspace.snapshot)
-    return bool(day and committed and abs((committed - day).days) <= _RECUT_DAYS)
+    return _are_days_apart(_day(workspace, release), committed_on(workspace.snapshot))
+
+
+def _are_days_apart(one: date | None, other: date | None) -> bool:
+    return bool(one and other and abs((one - other).days) <= _RECUT_DAYS)
 
 
 def _is_below_another(comparison: Comparison, old: Located) -> bool:
@@ -211,8 +210,7 @@ def recut_as(comparison: Comparison, old: Located) -> Located | None:
     change, path = comparison.change, comparison.change.new_path(old.path)
     day = _day(change.before, old) if old.entry.kind == RELEASE and old.entry.items else None
     for new in comparison.added if day else ():
-        other = _day(change.after, new) if new.path == path else None
-        if day and other and abs((other - day).days) <= _RECUT_DAYS:
+        if new.path == path and _are_days_apart(day, _day(change.after, new)):
             kept = Alike(new.entry.items)
             lost = unmatched(old.entry, new.entry)
             if all(kept.nearest(old.entry.items[index], _CLOSE) is not None for index in lost):

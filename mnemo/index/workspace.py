@@ -154,10 +154,7 @@ class Workspace:
     def summary(self, kind: Kind[Any], name: str, build: Callable[["Workspace", str], T]) -> T:
         """What `build` makes of the holders of a name, worked out once."""
         self._used.add(key(kind.name, name))
-        if (build, name) not in self._derived:
-            self._derived[build, name] = build(self, name)
-        value: T = self._derived[build, name]
-        return value
+        return self._once(build, name, lambda: build(self, name))
 
     def derive(self, build: Callable[["Workspace", str], T], path: str) -> T:
         """What `build` makes of one file's facts, worked out once."""

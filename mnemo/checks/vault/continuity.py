@@ -5,7 +5,11 @@ from collections.abc import Iterator
 from urllib.parse import unquote
 
 from mnemo.extract.formats.markdown.blocks import PARAGRAPH, Block, read_blocks
-from mnemo.extract.formats.obsidian.wikilinks import WIKILINK_PATTERN, Markup, split_wikilink
+from mnemo.extract.formats.obsidian.wikilinks import (
+    WIKILINK_PATTERN,
+    split_wikilink,
+    without_comments,
+)
 from mnemo.extract.scanners.attributions import PERSON, Attribution, Person, attributions, noun_of
 from mnemo.index.registry import each_file
 from mnemo.index.scope import Role
@@ -24,7 +28,7 @@ def fact_conflict(workspace: Workspace, path: str) -> Iterator[Problem]:
     known = cast(workspace)
     text = workspace.masked_text(path) if known.profiles else b""
     stems = {field: noun_of(field)[:3] for field in sorted(known.values)}
-    for block in read_blocks(Markup(text).utf8 if b"%%" in text else text):
+    for block in read_blocks(without_comments(text)):
         fields = [field for field, stem in stems.items() if stem in block.text.lower()]
         if block.kind == PARAGRAPH and fields:
             prose, people = _with_people(workspace, path, block, known)

@@ -7,7 +7,7 @@ from functools import lru_cache
 from mnemo.extract.document import readable_text
 from mnemo.extract.facts import Claim, Claims
 from mnemo.extract.formats.markdown.blocks import PARAGRAPH, Block, read_blocks
-from mnemo.extract.formats.obsidian.wikilinks import Markup
+from mnemo.extract.formats.obsidian.wikilinks import without_comments
 
 _NEGATIONS = frozenset(("not", "never", "no", "cannot"))
 _FILLERS = frozenset(
@@ -31,7 +31,7 @@ _MIN_TERMS, _MAX_TERMS = 2, 12
 
 def read_claims(data: bytes, hide_secrets: bool) -> Claims:
     utf8 = readable_text(data, hide_secrets)[0] or b""
-    blocks = read_blocks(Markup(utf8).utf8 if b"%%" in utf8 else utf8)
+    blocks = read_blocks(without_comments(utf8))
     prose = (block for block in blocks if block.kind == PARAGRAPH and not block.quoted)
     return Claims(tuple(claim for block in prose for claim in _claims(block)))
 

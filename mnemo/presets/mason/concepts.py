@@ -19,7 +19,7 @@ from mnemo.presets.mason.origins import Origins
 from mnemo.presets.mason.taxonomy import Taxonomy
 from mnemo.presets.mason.wiki import CONCEPT, MOC
 from mnemo.presets.upkeep import prose
-from mnemo.presets.upkeep.naming import slug
+from mnemo.presets.upkeep.naming import slug, words_of
 from mnemo.presets.upkeep.notefile import NoteFile
 from mnemo.presets.upkeep.plan import Plan
 from mnemo.presets.upkeep.yamltext import Value
@@ -84,9 +84,7 @@ class Catalogue:
 
 
 def _stems(name: str) -> str:
-    return " ".join(
-        sorted(re.sub(r"(?:ing|ed|e?s|e)\Z", "", word) for word in slug(name).split("-"))
-    )
+    return " ".join(sorted(re.sub(r"(?:ing|ed|e?s|e)\Z", "", word) for word in words_of(name)))
 
 
 class Filing(NamedTuple):

@@ -8,7 +8,7 @@ from mnemo.presets.mason import wiki
 from mnemo.presets.mason.callouts import DETAILS, RELATED
 from mnemo.presets.mason.extraction import Concept, Conflict
 from mnemo.presets.upkeep import prose
-from mnemo.presets.upkeep.naming import slug
+from mnemo.presets.upkeep.naming import words_of
 from mnemo.presets.upkeep.notefile import NoteFile
 from mnemo.presets.upkeep.plan import Plan
 
@@ -36,7 +36,7 @@ def renew_opening(note: NoteFile, concept: Concept) -> bool:
 
 def _states(sentence: str, conflict: Conflict) -> bool:
     """It has the words that only the old point has, and is about the same thing."""
-    words, old, new = (set(slug(t).split("-")) for t in (sentence, conflict.point, conflict.claim))
+    words, old, new = (set(words_of(t)) for t in (sentence, conflict.point, conflict.claim))
     return old - new <= words and len(old & words) * 2 > len(old) and not new <= words
 
 

@@ -7,7 +7,7 @@ from mnemo.index.cache import digest
 from mnemo.presets.mason.days import Day, read_record
 from mnemo.presets.mason.wiki import STATE
 from mnemo.presets.upkeep import prose
-from mnemo.presets.upkeep.naming import slug
+from mnemo.presets.upkeep.naming import words_of
 from mnemo.presets.upkeep.plan import Plan
 
 _KEY = "point_sources"
@@ -18,11 +18,11 @@ class Origins:
         stored = read_record(plan, STATE).get(_KEY)
         rows = stored.items() if isinstance(stored, dict) else ()
         self._sources = {key: list(each) for key, each in rows if isinstance(each, list)}
-        self._words = {chunk: set(slug(text).split("-")) for chunk, text in day.chunks.items()}
+        self._words = {chunk: set(words_of(text)) for chunk, text in day.chunks.items()}
 
     def record(self, point: str, sources: Sequence[str]) -> str:
         """Of today's sources, gives the one that has most of the point's words."""
-        words = set(slug(point).split("-"))
+        words = set(words_of(point))
         source = max(sources, key=lambda chunk: len(words & self._words[chunk]))
         known = self._sources.setdefault(_key(point), [])
         known += [source] * (source not in known)

@@ -7,7 +7,7 @@ from math import log
 from mnemo.model.findings import Outcome
 from mnemo.model.wording import plural
 from mnemo.presets.memory.folder import EVERGREEN, Folder, Memory
-from mnemo.presets.upkeep.naming import slug
+from mnemo.presets.upkeep.naming import slug, words_of
 
 # The day of the last hit, so that a repeated command counts once.
 _REINFORCED = "reinforced"
@@ -84,15 +84,13 @@ def reinforce(folder: Folder, topics: Sequence[str], text: str, *, apply: bool) 
 
 def rank(folder: Folder, text: str) -> Outcome:
     """A word counts for more if few memories have it, and threefold in a name or description."""
-    wanted = {word for word in slug(text).split("-") if len(word) > 2}
-    found = [
-        wanted.intersection(slug(f"{m.name} {m.note.text}").split("-")) for m in folder.memories
-    ]
+    wanted = {word for word in words_of(text) if len(word) > 2}
+    found = [wanted.intersection(words_of(f"{m.name} {m.note.text}")) for m in folder.memories]
     holders = Counter(word for words in found for word in words)
     rarity = {word: log((len(found) + 1) / count) for word, count in holders.items()}
     scored = []
     for memory, words in zip(folder.memories, found, strict=True):
-        named = slug(f"{memory.name} {memory.note.front.text('description')}").split("-")
+        named = words_of(f"{memory.name} {memory.note.front.text('description')}")
         weights = {word: rarity[word] * (3 if word in named else 1) for word in sorted(words)}
         terms = sorted(weights, key=weights.__getitem__, reverse=True)[:5]
         scored.append((round(sum(weights.values()), 2), memory, terms))

@@ -111,17 +111,7 @@ class Writer:
             yield f"Status: {step.status}" + (f" (was {prose.label(was)})." if was else ".")
         if entity.confidence >= FIELD_THRESHOLD and front.fields:
             note.extend("aliases", map(prose.title, entity.aliases), slug)
-            for key, value in self._optional_fields(step).items():
-                old, new = prose.unlinked(front.text(key)), prose.unlinked(value)
-                if not old or (key != "project" and old != new and not self._is_outdated(note)):
-                    note.set(key, value)
-                    if key != "project":
-                        yield (
-                            f"{key.title()}: {prose.line(new)}"
-                            + f" (was {prose.label(old)})" * bool(old)
-                        )
-                elif key != "project" and old != new:
-                    self._remark(step, f"left `{key}`, which a later session set, and not “{new}”")
+            yield from self._set_fields(note, step)
         elif given := entity.model_dump(include=_FIELDS, exclude_defaults=True):
             cause = f"a confidence of {FIELD_THRESHOLD}" if front.fields else "front matter"
             shown = "; ".join(f"{key} {value}" for key, value in given.items())
@@ -134,6 +124,19 @@ class Writer:
         yield from prose.not_among(_descriptions(entity), note.lines)
         for heading, items in _lists(entity).items():
             yield from (f"{heading}: {item}" for item in items if prose.gist(item) not in known)
+
+    def _set_fields(self, note: NoteFile, step: Step) -> Iterator[str]:
+        for key, value in self._optional_fields(step).items():
+            old, new = prose.unlinked(note.front.text(key)), prose.unlinked(value)
+            if key == "project":
+                if not old:
+                    note.set(key, value)
+            elif not old or (old != new and not self._is_outdated(note)):
+                note.set(key, value)
+                was = f" (was {prose.label(old)})" if old else ""
+                yield f"{key.title()}: {prose.line(new)}{was}"
+            elif old != new:
+                self._remark(step, f"left `{key}`, which a later session set, and not “{new}”")
 
     def _unblocked(self, note: NoteFile, step: Step) -> Iterator[str]:
         """The blockers move from their section into the log."""

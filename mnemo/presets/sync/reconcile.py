@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from mnemo.index.layout import fold
 from mnemo.index.scope import Role
+from mnemo.index.vault.cast import note_names
 from mnemo.index.vault.links import as_stored
 from mnemo.model import paths
 from mnemo.model.errors import MnemoError
@@ -79,13 +80,7 @@ class Reconciler:
         notes = [p for p in workspace.files_with(Role.CURATED) if projects.is_listed(workspace, p)]
         workspace.preload(notes)
         for path in notes:
-            front = workspace.front(path)
-            names = (
-                paths.stem(path),
-                front.text("name"),
-                front.text("title"),
-                *front.values("aliases"),
-            )
+            front, names = workspace.front(path), note_names(workspace, path)
             self._add(
                 path, front.text("type"), names, front.text("session_id") == manifest.session_id
             )

@@ -13,3 +13,7 @@ def slug(text: str) -> str:
     text = re.sub(r"(?<=[\w+])\+(?!\w)", " plus", fold(text).replace("'", "").replace("’", ""))
     text = re.sub(r"(?<=\b\w)#(?!\w)", " sharp", text)
     return "-".join("".join(c if category(c)[0] in "LMN" else " " for c in text).split())
+
+
+def words_of(text: str) -> list[str]:
+    return slug(text).split("-")

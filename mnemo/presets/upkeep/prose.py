@@ -4,7 +4,11 @@ import re
 from collections.abc import Iterable
 
 from mnemo.extract.formats.markdown.blocks import PARAGRAPH, read_blocks
-from mnemo.extract.formats.obsidian.wikilinks import WIKILINK_PATTERN, Markup, split_wikilink
+from mnemo.extract.formats.obsidian.wikilinks import (
+    WIKILINK_PATTERN,
+    split_wikilink,
+    without_comments,
+)
 from mnemo.model import paths
 from mnemo.model.text import nfc
 from mnemo.model.wording import shorten
@@ -67,7 +71,7 @@ def label(text: str) -> str:
 
 def lead(utf8: bytes) -> str:
     """A note's first sentence, as plain text."""
-    blocks = read_blocks(Markup(utf8).utf8)
+    blocks = read_blocks(without_comments(utf8))
     prose = (each for each in blocks if each.kind == PARAGRAPH and not (each.quoted or each.items))
     text = next((found for b in prose if (found := re.sub("%%+", "", b.text).strip())), "")
     return line(shorten(title(sentences(unlinked(text))[0]), 160))

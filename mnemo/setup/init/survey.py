@@ -76,7 +76,8 @@ def survey(workspace: Workspace, root: str) -> Survey:
     titles, prefix = _ledger_style({p: t for p, t in texts.items() if p not in releases})
     sources = (workspace.text(paths.child(root, path)) for path in files if is_code(path))
     on_gitlab = ".gitlab-ci.yml" in files and not any(path.startswith(".github/") for path in files)
-    hyphenated = hyphenated_folders(workspace, [paths.child(root, path) for path in texts])
+    doc_paths = [paths.child(root, path) for path in texts]
+    hyphenated = [] if on_gitlab else hyphenated_folders(workspace, doc_paths)
     return Survey(
         exclude,
         list(texts),
@@ -89,10 +90,10 @@ def survey(workspace: Workspace, root: str) -> Survey:
         source_paths(files, _citing_suffixes(workspace, root, files) if decisions else set()),
         _digest_folders(texts),
         "gitlab" if on_gitlab else "hyphens" if hyphenated else "github",
-        [] if on_gitlab else hyphenated,
+        hyphenated,
         [
             _from(root, row)
-            for row in infer_sites(workspace, [paths.child(root, path) for path in texts])
+            for row in infer_sites(workspace, doc_paths)
             if paths.is_within(row.pages, root)
         ],
         _is_unbound(workspace.text(paths.child(root, DEFAULT_STORE))),

@@ -98,6 +98,11 @@ class Markup:
                     yield from _link(match[1].decode(), start, end)
 
 
+def without_comments(utf8: bytes) -> bytes:
+    """The text with its `%%` comments blotted out. Most notes have none, and need no parse."""
+    return Markup(utf8).utf8 if b"%%" in utf8 else utf8
+
+
 def split_wikilink(inner: str) -> tuple[str, str]:
     """What is between the brackets, as its target and the words shown for it."""
     target, _, shown = inner.partition("|")

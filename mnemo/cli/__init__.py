@@ -83,7 +83,7 @@ def _as_hook(arguments: list[str]) -> int:
     for folder in arguments[2:]:
         os.chdir(folder)
     with open_gate() as gate:
-        return deliver(gate.report(hook_question(gate)))
+        return deliver(gate, gate.report(hook_question(gate)))
 
 
 def _parsed(arguments: list[str]) -> int:

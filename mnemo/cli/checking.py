@@ -50,7 +50,7 @@ def check(
             question = range_question(gate, commits, everything=everything)
         else:
             question = hook_question(gate, everything=everything)
-        return deliver(gate.report(question), style, output)
+        return deliver(gate, gate.report(question), style, output)
 
 
 @commands.command()
@@ -58,7 +58,7 @@ def check(
 def validate_workspace(style: str, output: str | None, no_cache: bool) -> int:
     """Report every finding in the working tree."""
     with open_gate(no_cache=no_cache) as gate:
-        return deliver(gate.report(gate.uncommitted()), style, output)
+        return deliver(gate, gate.report(gate.uncommitted()), style, output)
 
 
 @commands.command()
@@ -72,4 +72,4 @@ def audit_history(
     from mnemo.engine import history
 
     with open_gate(no_cache=no_cache) as gate:
-        return deliver(history.audit_history(gate, revisions, config), style, output)
+        return deliver(gate, history.audit_history(gate, revisions, config), style, output)

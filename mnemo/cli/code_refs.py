@@ -52,7 +52,7 @@ def validate_code_refs(
         notify([reason])
         return 0
     if not legacy_json:
-        return deliver(audit.report, style, output)
+        return deliver(gate, audit.report, style, output)
     violations = [_violation(finding) for finding in audit.report.findings]
     kinds = [violation["kind"] for violation in violations]
     totals = {

@@ -63,6 +63,8 @@ def _command(mutation: Mutation, name: str) -> click.Command:
         present = [each for each in mutation.parameters if given[each.name] is not None]
         if sum(given[each.name] == "-" and each.flag.form in (FILE, LINES) for each in present) > 1:
             raise click.UsageError("only one file can come from standard input")
+        if output == "-":
+            raise click.UsageError("--output names the page's file; `generate-docs` can print it")
         arguments = {each.name: _value(each, given[each.name]) for each in present}
         with open_gate(sidecar=sidecar, page=output) as gate:
             receipt = run_mutation(gate, mutation, arguments, regenerate=not no_regenerate)

@@ -5,12 +5,15 @@ import os
 import sys
 import time
 from collections.abc import Iterable, Iterator
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from mnemo.model.errors import MnemoError
 from mnemo.model.findings import Report
 from mnemo.report.colour import styled, unstyled
 from mnemo.report.escape import log_line, printable
+
+if TYPE_CHECKING:
+    from mnemo.engine.gate import Gate
 
 T = TypeVar("T")
 
@@ -50,32 +53,25 @@ def notify(notices: Iterable[str]) -> None:
         remark("notice", notice, "blue")
 
 
-def deliver(report: Report, style: str = "text", output: str | None = None) -> int:
+def deliver(gate: "Gate", report: Report, style: str = "text", output: str | None = None) -> int:
     """Print or save the report, and give the exit status."""
     notify(report.notices)
     text = importlib.import_module(f"mnemo.report.{RENDERERS[style]}").render(report)
     if output in (None, "-"):
         say(text, end="")
     else:
+        from mnemo.cli.saving import save_report
         from mnemo.report.text import summary_line
 
-        write_file(str(output), unstyled(text))
+        save_report(gate, str(output), unstyled(text))
         say(summary_line(report), err=True)
     if style == "github" and (summary := os.environ.get("GITHUB_STEP_SUMMARY")):
+        from mnemo.cli.saving import append
         from mnemo.report.github import SUMMARY_LIMIT, step_summary
 
         used = os.path.getsize(summary) if os.path.exists(summary) else 0
-        write_file(summary, step_summary(report, SUMMARY_LIMIT - used), "a")
+        append(summary, step_summary(report, SUMMARY_LIMIT - used))
     return 0 if report.passed else 1
-
-
-def write_file(path: str, text: str, mode: str = "w") -> None:
-    try:
-        os.makedirs(os.path.dirname(path) or ".", exist_ok=True)
-        with open(path, mode, encoding="utf-8", newline="\n") as file:
-            file.write(text)
-    except OSError as error:
-        raise MnemoError(f"cannot write {path}: {error.strerror}") from None
 
 
 def progress(steps: Iterable[T], label: str, total: int) -> Iterable[T]:

@@ -4,7 +4,8 @@ import os
 
 import click
 
-from mnemo.cli.output import notify, say, write_file
+from mnemo.cli.output import notify, say
+from mnemo.cli.saving import STANDARD_OUTPUT, save_report
 from mnemo.cli.session import open_gate
 from mnemo.cli.writing import tell
 from mnemo.report.graph import render_graph
@@ -32,11 +33,8 @@ def graph(
     """Print what links to what, with orphans, signals and the next action."""
     with open_gate(no_cache=no_cache) as gate:
         found = build_graph(gate, topic, since)
-    notify(found.notices)
-    if output in (None, "-"):
-        say(render_graph(found, style), end="")
-    else:
-        write_file(str(output), render_graph(found, style))
+        notify(found.notices)
+        save_report(gate, output or STANDARD_OUTPUT, render_graph(found, style))
 
 
 @commands.command()
@@ -53,6 +51,7 @@ def report(output: str, no_cache: bool) -> None:
         findings = gate.report(gate.uncommitted())
         name = os.path.basename(os.path.normpath(os.path.join(gate.top, findings.root)))
         tables = gate.read(lambda each: (coverage(each), timeline(each)))
-        write_file(output, render_html(name, findings, build_graph(gate), *tables))
-    say(summary_line(findings))
-    tell(f"Wrote {output}.")
+        save_report(gate, output, render_html(name, findings, build_graph(gate), *tables))
+    say(summary_line(findings), err=output == STANDARD_OUTPUT)
+    if output != STANDARD_OUTPUT:
+        tell(f"Wrote {output}.")

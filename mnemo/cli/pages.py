@@ -3,7 +3,8 @@
 import click
 
 from mnemo.cli.options import store_options
-from mnemo.cli.output import complain, write_file
+from mnemo.cli.output import complain
+from mnemo.cli.saving import STANDARD_OUTPUT, save
 from mnemo.cli.session import open_gate
 from mnemo.cli.writing import tell
 from mnemo.store import generate, merge
@@ -17,8 +18,9 @@ def generate_docs(sidecar: str | None, output: str | None) -> None:
     """Render the store as its Markdown page."""
     with open_gate(sidecar=sidecar) as gate:
         if output:
-            write_file(output, generate.rendering_for(gate, output))
-        tell(f"Rendered {output or generate.generate_docs(gate)}.")
+            save(gate, output, generate.rendering_for(gate, output))
+        if output != STANDARD_OUTPUT:
+            tell(f"Rendered {output or generate.generate_docs(gate)}.")
 
 
 @commands.command()

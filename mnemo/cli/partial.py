@@ -18,7 +18,7 @@ commands = click.Group()
 def validate(file: str, style: str, output: str | None, no_cache: bool) -> int:
     """Report the findings in one file."""
     with open_gate(no_cache=no_cache) as gate:
-        return deliver(partial.validate_file(gate, gate.relative(file)), style, output)
+        return deliver(gate, partial.validate_file(gate, gate.relative(file)), style, output)
 
 
 @commands.command()
@@ -35,7 +35,7 @@ def style_check(
     with open_gate(no_cache=no_cache) as gate:
         report = partial.style_check(gate, doc and gate.relative(doc), severity)
         if not as_json:
-            return deliver(report, style, output)
+            return deliver(gate, report, style, output)
         say(
             dumps(style_violations(report, gate.read(lambda ws: queries.sections_at(ws, report)))),
             end="",

@@ -1,6 +1,6 @@
 """Opening the workspace for a command."""
 
-from mnemo.cli.output import progress
+from mnemo.cli.output import notify, progress
 from mnemo.edit.journal import is_unfinished
 from mnemo.engine.gate import Gate
 from mnemo.model import paths
@@ -20,4 +20,6 @@ def open_gate(
         from mnemo.edit.transaction import finish_interrupted
 
         finish_interrupted(gate)
+        notify(gate.notices)
+        gate.notices.clear()
     return gate

@@ -1,8 +1,6 @@
 """The commands that put mnemo to work in a repository."""
 
-import os
 import shutil
-from collections.abc import Callable
 
 import click
 
@@ -11,13 +9,12 @@ from mnemo.cli.output import say
 from mnemo.cli.serving import AGENT_NAMES
 from mnemo.cli.session import open_gate
 from mnemo.cli.writing import open_draft, tell
-from mnemo.edit.transaction import Draft
 from mnemo.model import paths
 from mnemo.model.wording import plural
 from mnemo.report.data import VERSION, dumps
 from mnemo.report.escape import log_line, printable
 from mnemo.setup.doctor import FAIL, OK, WARN, diagnose
-from mnemo.setup.hooks import agents, driver, installing
+from mnemo.setup.hooks import agents, installing
 from mnemo.setup.init import update as updating
 from mnemo.setup.init.scaffold import scaffold
 
@@ -76,16 +73,32 @@ _agent = click.option(
 )
 
 
-def _edit_agents(
-    names: tuple[str, ...], edit: Callable[[Draft, str], None], done: str, unchanged: str
-) -> None:
+def _add_to_agents(names: tuple[str, ...]) -> None:
     with open_draft() as draft:
         for name in names:
-            edit(draft, name)
+            agents.add(draft, name)
         draft.apply()
     for path in (agents.AGENTS[name].settings for name in names):
-        shown = paths.from_folder(os.path.join(draft.gate.top, path))
-        tell(f"{done} {shown}" if path in draft.writes else f"{shown} {unchanged}")
+        shown = paths.from_folder(draft.location(path))
+        tell(f"Added mnemo to {shown}" if path in draft.writes else f"{shown} already runs mnemo")
+    if not shutil.which("mnemo"):
+        tell("The agent will not find `mnemo` until it is on PATH.")
+
+
+def _remove_from_agents(names: tuple[str, ...]) -> None:
+    with open_draft() as draft:
+        for name in names:
+            agents.remove(draft, name)
+        draft.apply()
+    for name in names:
+        path = agents.AGENTS[name].settings
+        shown = paths.from_folder(draft.location(path))
+        if agents.is_listed(draft, name):
+            tell(f"{shown} still runs mnemo, in words of your own; remove those by hand")
+        elif path in draft.writes:
+            tell(f"Removed mnemo from {shown}")
+        else:
+            tell(f"{shown} does not run mnemo")
 
 
 @commands.command()
@@ -98,15 +111,12 @@ def install_hooks(may_share: bool, agent_names: tuple[str, ...]) -> None:
     that tool's settings.
     """
     if agent_names:
-        _edit_agents(agent_names, agents.add, "Added mnemo to", "already runs mnemo")
-        if not shutil.which("mnemo"):
-            tell("The agent will not find `mnemo` until it is on PATH.")
+        _add_to_agents(agent_names)
         return
     with open_gate() as gate:
-        for line in installing.install(gate, may_share=may_share):
-            tell(line)
-        if attributes := driver.install_driver(gate):
-            tell(f"Installed the store's merge driver; commit {paths.from_folder(attributes)}")
+        lines = installing.install(gate, may_share=may_share)
+    for line in lines:
+        tell(line)
 
 
 @commands.command()
@@ -115,11 +125,10 @@ def install_hooks(may_share: bool, agent_names: tuple[str, ...]) -> None:
 def uninstall_hooks(may_share: bool, agent_names: tuple[str, ...]) -> None:
     """Undo install-hooks, and put back the hooks that were there before."""
     if agent_names:
-        _edit_agents(agent_names, agents.remove, "Removed mnemo from", "does not run mnemo")
+        _remove_from_agents(agent_names)
         return
     with open_gate() as gate:
-        lines = list(installing.uninstall(gate, may_share=may_share))
-        lines += ["Removed the store's merge driver"] * driver.uninstall_driver(gate)
+        lines = installing.uninstall(gate, may_share=may_share)
     for line in lines or ["mnemo is in none of this clone's hooks."]:
         tell(line)
 

@@ -40,7 +40,5 @@ def apply_and_stage(draft: Draft) -> list[str]:
     git = draft.gate.git.git
     edited = git.records("ls-files", "-z", "--modified", "--others", "--exclude-standard")
     unstaged = sorted(draft.writes.keys() & {draft.moves.get(path, path) for path in edited})
-    draft.apply()
-    staged = "".join(f"{path}\0" for path in draft.writes if path not in unstaged)
-    git.run("update-index", "-z", "--stdin", given=staged)
+    draft.apply(to_stage=[path for path in draft.writes if path not in unstaged])
     return unstaged

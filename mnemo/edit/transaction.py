@@ -4,8 +4,8 @@ import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
-from mnemo.edit import journal
-from mnemo.edit.journal import Write
+from mnemo.edit import disk
+from mnemo.edit.journal import Journal, Write, is_unfinished
 from mnemo.engine.gate import Gate
 from mnemo.engine.judge import Judged, Question, Verdict
 from mnemo.engine.present import present
@@ -16,9 +16,10 @@ from mnemo.model import paths
 from mnemo.model.errors import MnemoError, RefusedError
 from mnemo.model.findings import Report
 from mnemo.model.refs import Target
-from mnemo.snapshot.tree import FILE, FOLDER, Node, Overlay, Snapshot
+from mnemo.snapshot.tree import FILE, FOLDER, SYMLINK, Node, Overlay, Snapshot
 
 _LOCK_WAIT_SECONDS = 120
+_MAX_CAUSES = 3
 
 
 class Draft:
@@ -31,12 +32,14 @@ class Draft:
         self.gate = gate
         self.base: Side = base or gate.side(gate.working_tree())
         self.writes: dict[str, Write] = {}
+        # By absolute path, the writes to files that are no part of the workspace, such as hooks.
+        self.elsewhere: dict[str, Write] = {}
         # Set by a command that knows what it moves or renames.
         self.moves: dict[str, str] = {}
         self.section_ids: dict[Target, str] = {}
         self._snapshot: Snapshot | None = self.base.snapshot
         # The files and folders that `git mv` is to move before anything is written.
-        self._relocations: dict[str, str] = {}
+        self.relocations: dict[str, str] = {}
         self._originals: dict[str, bytes | None] = dict(unsaved or {})
 
     @property
@@ -50,39 +53,70 @@ class Draft:
             self._originals[path] = self._read_disk(path)
         return self._originals[path]
 
-    def read(self, path: str) -> bytes | None:
-        return self.writes[path].content if path in self.writes else self.original(path)
+    def location(self, path: str) -> str:
+        return os.path.normpath(os.path.join(self.gate.top, path))
 
-    def write(self, path: str, content: bytes | None, mode_from: str = "") -> None:
-        mode_from = mode_from or (self.writes[path].mode_from if path in self.writes else "")
-        self.writes[path] = Write(content, mode_from)
+    def origin(self, path: str) -> str:
+        """Where a file is until `git mv` has run."""
+        return paths.moved(path, {new: old for old, new in self.relocations.items()})
+
+    def planned_at(self, location: str) -> Write | None:
+        path = paths.from_folder(location, self.gate.top).replace(os.sep, "/")
+        return self.writes.get(path) or self.elsewhere.get(location)
+
+    def read(self, path: str) -> bytes | None:
+        planned = self.writes.get(path) or self.elsewhere.get(self.location(path))
+        return self.original(path) if planned is None else planned.content
+
+    def write(self, path: str, content: bytes | None) -> None:
+        self.writes[path] = self.writes.get(path, Write(None))._replace(content=content)
         if content == self.original(path):
             del self.writes[path]
         self._snapshot = None
 
+    def make_executable(self, path: str) -> None:
+        mode = disk.mode_of(self.location(path))
+        if mode is None or not os.access(self.location(path), os.X_OK):
+            self.original(path)
+            self.writes[path] = Write(self.read(path), (mode or 0o644) | 0o111)
+
+    def relink(self, path: str, target: str) -> None:
+        """Without `core.symlinks`, as on Windows, a link is a file that holds its target."""
+        location = self.location(self.origin(path))
+        is_link = os.path.islink(location)
+        self._originals[path] = self._read_disk(path, is_link=is_link)
+        self.writes[path] = Write(os.fsencode(target), is_link=is_link)
+        self._snapshot = None
+
     def move(self, old: str, new: str) -> None:
+        """Move a file without telling git."""
         if self.read(new) is not None:
             raise MnemoError(f"{self.base.scope.show(new)} already exists")
-        self.write(new, self.read(old), mode_from=old)
+        self.writes[new] = Write(self.read(old), disk.mode_of(self.location(old)))
         self.write(old, None)
         self.moves[old] = new
 
     def relocate(self, old: str, new: str) -> None:
+        """Move a file or a folder with `git mv`."""
         files = list(self.base.snapshot.walk(old)) or [old]
         self.moves |= {path: new + path[len(old) :] for path in files}
-        self._relocations[old], self._snapshot = new, None
+        self.relocations[old], self._snapshot = new, None
         self._originals |= {self.moves[p]: t for p, t in self._originals.items() if p in self.moves}
+        self.writes = {paths.moved(path, {old: new}): each for path, each in self.writes.items()}
 
     def snapshot(self) -> Snapshot:
         if self._snapshot is not None:
             return self._snapshot
-        nodes = {
-            path: None if write.content is None else Node(FILE, content=write.content)
-            for path, write in self.writes.items()
-        }
+        nodes = {path: self._node(path, write) for path, write in self.writes.items()}
         moved = {new: self.base.snapshot.node(old) for old, new in self.moves.items()}
         self._snapshot = Overlay(self.base.snapshot, dict.fromkeys(self.moves) | moved | nodes)
         return self._snapshot
+
+    def _node(self, path: str, write: Write) -> Node | None:
+        if write.content is None:
+            return None
+        was = self.base.snapshot.node(self.origin(path))
+        return Node(SYMLINK if was and was.kind == SYMLINK else FILE, content=write.content)
 
     def planned(self) -> Workspace:
         """The working tree with what is planned so far."""
@@ -105,7 +139,7 @@ class Draft:
             blocking = [j for j in verdict.listed if j.severity == "reject" and not tolerated(j)]
             if blocking:
                 report = present(verdict._replace(listed=blocking))
-                hint = "; ".join(f"left: {line}" for line in left[:10])
+                hint = "; ".join(f"left: {line}" for line in left[:_MAX_CAUSES])
                 raise RefusedError("this would break the workspace", report, hint)
             return present(verdict)
 
@@ -113,34 +147,31 @@ class Draft:
             Question(self.gate.side(self.snapshot()), [self.base], moves=self.moves), decide
         )
 
-    def apply(self) -> None:
-        for path in self.writes:
-            if self._read_disk(path) != self._originals[path]:
+    def apply(self, to_stage: Sequence[str] = ()) -> None:
+        for path, write in self.writes.items():
+            if self._read_disk(path, is_link=write.is_link) != self._originals[path]:
                 raise MnemoError(
                     f"{path} changed while mnemo was working", "nothing was changed; try again"
                 )
-        for old, new in self._relocations.items():
-            try:
-                os.makedirs(os.path.join(self.gate.top, paths.parent(new)), exist_ok=True)
-            except OSError as error:
-                raise MnemoError(f"cannot make {paths.parent(new)}: {error.strerror}") from None
-            self.gate.git.git.run("mv", "--", old, new)
-        if self.writes:
-            journal.replace_all(self.gate.state_folder, self.gate.top, self.writes)
+            if not write.is_link and disk.is_read_only(self.location(self.origin(path))):
+                raise MnemoError(f"cannot write {path}: it is read-only", "nothing was changed")
+        superseded = set(map(self.location, self.writes))
+        writes = {path: each for path, each in self.elsewhere.items() if path not in superseded}
+        journal_of(self.gate).run(writes | self.writes, self.relocations, to_stage)
 
-    def _read_disk(self, path: str) -> bytes | None:
-        for old, new in self._relocations.items():
-            if paths.is_within(path, new):
-                path = old + path[len(new) :]
-                break
+    def _read_disk(self, path: str, *, is_link: bool = False) -> bytes | None:
+        path = self.origin(path)
         location = os.path.join(self.gate.top, path)
         # On Windows, a drive or a backslash in `path` could lead elsewhere.
         is_foreign = os.name == "nt" and (":" in path or "\\" in path)
         if is_foreign or paths.join("", path) != path or ".git" in path.lower().split("/"):
             raise MnemoError(f"{path} is not a path in the working tree")
-        if os.path.realpath(location) != os.path.normpath(location):
+        passed = os.path.dirname(location) if is_link else location
+        if os.path.realpath(passed) != os.path.normpath(passed):
             raise MnemoError(f"{path} is reached through a symlink, and mnemo writes through none")
         try:
+            if is_link:
+                return os.fsencode(os.readlink(location))
             with open(location, "rb") as file:
                 return file.read()
         except (FileNotFoundError, NotADirectoryError):
@@ -158,18 +189,24 @@ class Draft:
 @contextmanager
 def transaction(gate: Gate) -> Iterator[Draft]:
     """Nothing is written unless the block calls `apply`."""
-    with _locked(gate):
+    with locked(gate):
         yield Draft(gate)
 
 
+def journal_of(gate: Gate) -> Journal:
+    git = gate.repository.git if gate.repository else None
+    return Journal(gate.state_folder, gate.top, git)
+
+
 def finish_interrupted(gate: Gate) -> None:
-    if journal.is_unfinished(gate.state_folder):
-        with _locked(gate):
+    if is_unfinished(gate.state_folder):
+        with locked(gate):
             pass
 
 
 @contextmanager
-def _locked(gate: Gate) -> Iterator[None]:
+def locked(gate: Gate) -> Iterator[None]:
+    """Hold the write lock, with no interrupted write left."""
     from filelock import FileLock, Timeout
 
     lock = FileLock(os.path.join(gate.state_folder, "write.lock"))
@@ -182,7 +219,7 @@ def _locked(gate: Gate) -> Iterator[None]:
     except OSError as error:
         raise MnemoError(f"cannot lock {lock.lock_file}: {error.strerror}") from None
     try:
-        gate.notices += journal.recover(gate.state_folder, gate.top)
+        gate.notices += journal_of(gate).recover()
         yield
     finally:
         lock.release()

@@ -3,6 +3,7 @@
 import os
 import posixpath
 import re
+from collections.abc import Mapping
 
 _MAX_STEM_BYTES = 150
 
@@ -56,6 +57,14 @@ def ancestors(path: str) -> list[str]:
         path = parent(path)
         found.append(path)
     return found
+
+
+def moved(path: str, moves: Mapping[str, str]) -> str:
+    """Where `path` is once these files and folders have moved."""
+    for each in (path, *ancestors(path)):
+        if each in moves:
+            return moves[each] + path[len(each) :]
+    return path
 
 
 def portable_stem(text: str) -> str:

@@ -38,6 +38,8 @@ class Git(NamedTuple):
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
+                # Past a limit on file size, git then fails cleanly and leaves no lock behind.
+                restore_signals=False,
             )
         except OSError as error:
             raise MnemoError(

@@ -88,7 +88,8 @@ def save_page(draft: Draft, store: bytes) -> None:
     scope = draft.base.scope
     path = scope.inputs.page
     existing = draft.read(path)
-    if not scope.has_store and not is_replaceable(existing):
+    is_own_page = scope.has_store and "page" not in draft.gate.overrides
+    if not is_own_page and not is_replaceable(existing):
         raise RefusedError(
             f"{scope.show(path)} holds text that was not rendered from the store",
             hint="move it away, or set `atomic.output_path`",

@@ -30,23 +30,22 @@ def add(draft: Draft, name: str) -> None:
         hooks = table(settings, "hooks")
         for event, matcher in ((agent.stop, ""), (agent.after_tool, agent.editing_tools)):
             groups = hooks.setdefault(event, [])
-            if not any(
-                _is_own(each, command) for group in groups for each in group.get("hooks", ())
-            ):
+            if not _runs(groups, command):
                 group = {"matcher": matcher} if matcher else {}
-                groups.append(group | {"hooks": [{"type": "command", "command": command}]})
+                groups.append(group | {"hooks": [_hook(command)]})
 
     edit_settings(draft, agent.settings, change)
 
 
 def remove(draft: Draft, name: str) -> None:
+    """A hook that the user has edited stays."""
     agent, command = AGENTS[name], _command(draft, name)
 
     def change(settings: Settings) -> None:
         for event in (agent.stop, agent.after_tool):
             groups = (settings.get("hooks") or {}).get(event, [])
             for group in list(groups):
-                others = [each for each in group.get("hooks", ()) if not _is_own(each, command)]
+                others = [each for each in group.get("hooks", ()) if each != _hook(command)]
                 if not others and group.get("hooks"):
                     groups.remove(group)
                     prune(settings, "hooks", event)
@@ -64,5 +63,18 @@ def _command(draft: Draft, name: str) -> str:
     return shlex.join(filter(None, ("mnemo", "agent-hook", name, folder))) + " || exit 1"
 
 
-def _is_own(hook: Settings, command: str) -> bool:
-    return str(hook.get("command")).partition(" ||")[0] == command.partition(" ||")[0]
+def is_listed(draft: Draft, name: str) -> bool:
+    agent = AGENTS[name]
+    hooks = read_settings(draft, agent.settings).get("hooks") or {}
+    events = (agent.stop, agent.after_tool)
+    return any(_runs(hooks.get(event, []), _command(draft, name)) for event in events)
+
+
+def _hook(command: str) -> Settings:
+    return {"type": "command", "command": command}
+
+
+def _runs(groups: list[Settings], command: str) -> bool:
+    """Whatever the user has it do on a failure."""
+    commands = (str(hook.get("command")) for group in groups for hook in group.get("hooks", ()))
+    return any(each.partition(" ||")[0] == command.partition(" ||")[0] for each in commands)

@@ -10,7 +10,9 @@ from mnemo.model import paths
 from mnemo.model.errors import MnemoError
 from mnemo.setup.hooks import local
 from mnemo.setup.hooks.command import HOOKS, calls_check, reachable
+from mnemo.setup.hooks.files import HookFiles
 from mnemo.setup.hooks.managers import Manager, PreCommit, TrackedScripts, find_managers
+from mnemo.setup.hooks.script import interpreter, is_own
 
 NOT_ON_PATH = "`mnemo` is not on PATH"
 
@@ -18,7 +20,7 @@ NOT_ON_PATH = "`mnemo` is not on PATH"
 class Clone:
     def __init__(self, draft: Draft) -> None:
         gate, git = draft.gate, draft.gate.git.git
-        self.top = gate.top
+        self.top, self.files = gate.top, HookFiles(draft)
         self.workspace = config_folder(draft.base.config.path) or ""
         written = git.run("rev-parse", "--git-path", "hooks").removesuffix("\n")
         self.folder = os.path.realpath(os.path.join(gate.top, written))
@@ -37,35 +39,35 @@ class Clone:
 
     def own_path(self, hook: str) -> str:
         """Where mnemo's own script goes."""
-        is_taken = re.search(PreCommit.stub, local.read(self.path(hook)))
+        is_taken = re.search(PreCommit.stub, self.files.text(self.path(hook)))
         return self.path(hook) + local.LEGACY * bool(is_taken)
 
     @property
     def manager(self) -> Manager | None:
         """Of several, the one whose hook is in place."""
-        script = local.read(self.path(HOOKS[0]))
+        script = self.files.text(self.path(HOOKS[0]))
         owners = (each for each in self.managers if re.search(each.stub, script))
         return next(owners, next(iter(self.managers), None))
 
     def obstacle(self, hook: str) -> str:
         """Why git would not run mnemo, or empty if it would."""
         path, shown = self.path(hook), paths.from_folder(self.path(hook))
-        if not os.path.isfile(path):
+        if not self.files.exists(path):
             return f"there is no {shown}"
-        if not os.access(path, os.X_OK):
+        if not self.files.is_executable(path):
             return f"{shown} is not executable"
-        if b"\r\n" in _first_line(path):
+        script = self.files.text(path)
+        if script.partition("\n")[0].endswith("\r"):
             return f"{shown} has CRLF line ends"
         has_command = shutil.which("mnemo") is not None
-        if python := local.interpreter(local.read(self.own_path(hook)), self.workspace):
+        if python := interpreter(self.files.text(self.own_path(hook)), self.workspace):
             return "" if has_command or os.path.exists(python) else f"{python} is gone"
-        script = local.read(path)
         for manager in self.managers:
             if re.search(manager.stub, script) and is_listed(manager, hook):
                 # The framework may install mnemo by itself.
                 return "" if has_command or isinstance(manager, PreCommit) else NOT_ON_PATH
         for text in (script, *self._called_by(script)):
-            if not local.is_own(text) and calls_check(text, self.workspace):
+            if not is_own(text) and calls_check(text, self.workspace):
                 is_bare = re.search(r"(?m)^\s*mnemo ", text)
                 return NOT_ON_PATH if is_bare and not has_command else ""
         return f"{shown} does not run mnemo" + f" for {self.workspace}" * bool(self.workspace)
@@ -73,7 +75,7 @@ class Clone:
     def _called_by(self, script: str) -> list[str]:
         """The repository's own scripts that a hook names."""
         words = re.findall(r"[\w.-]+(?:/[\w.-]+)+", re.sub(r"#.*", "", reachable(script)))
-        return [local.read(os.path.join(self.top, word)) for word in words if ".." not in word]
+        return [self.files.text(os.path.join(self.top, word)) for word in words if ".." not in word]
 
 
 def is_listed(manager: Manager, hook: str) -> bool:
@@ -81,11 +83,6 @@ def is_listed(manager: Manager, hook: str) -> bool:
         return manager.has(hook)
     except MnemoError:
         return False
-
-
-def _first_line(path: str) -> bytes:
-    with open(path, "rb") as file:
-        return file.readline(200)
 
 
 def _within(location: str, folder: str) -> str | None:

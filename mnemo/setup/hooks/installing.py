@@ -1,6 +1,7 @@
 """Adding mnemo to a clone's hooks, and taking it out. Both give a line for each thing done."""
 
 import os
+import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -8,13 +9,13 @@ from mnemo.edit.transaction import Draft, transaction
 from mnemo.engine.gate import Gate
 from mnemo.model import paths
 from mnemo.model.errors import MnemoError
-from mnemo.setup.hooks import local
+from mnemo.setup.hooks import driver, local, script
 from mnemo.setup.hooks.clone import NOT_ON_PATH, Clone, is_listed
 from mnemo.setup.hooks.command import HOOKS, check_command
 from mnemo.setup.hooks.managers import Manager, TrackedScripts
 
 
-def install(gate: Gate, *, may_share: bool = False) -> Iterator[str]:
+def install(gate: Gate, *, may_share: bool = False) -> list[str]:
     with transaction(gate) as draft, _named_errors():
         clone = Clone(draft)
         if clone.is_shared and not may_share:
@@ -23,28 +24,35 @@ def install(gate: Gate, *, may_share: bool = False) -> Iterator[str]:
                 "add `--global` to install there, or give this repository its own hooks with "
                 "`git config core.hooksPath .git/hooks`",
             )
-        if manager := clone.manager:
-            yield from _add_to(manager, clone, draft)
-        for hook in HOOKS:
-            path, obstacle = clone.own_path(hook), clone.obstacle(hook)
-            is_current = not obstacle and not local.is_own(local.read(path))
-            if obstacle == NOT_ON_PATH:
-                yield f"{hook} fails until `mnemo` is on PATH, where pipx or `uv tool` can put it"
-            elif is_current:
-                yield f"{paths.from_folder(clone.path(hook))} runs mnemo"
-            elif clone.is_tracked:
-                raise MnemoError(f"the hook will not run: {obstacle}", "repair that file")
-            else:
-                os.makedirs(clone.folder, exist_ok=True)
-                earlier = local.add(path, clone.workspace, is_shared=clone.is_shared)
-                kept = f"; {os.path.basename(earlier)} runs first" if earlier else ""
-                yield f"Installed {paths.from_folder(path)}{kept}"
+        manager = clone.manager
+        lines = list(_add_to(manager, clone, draft)) if manager else []
+        lines += (_add_own_script(clone, hook) for hook in HOOKS)
+        attributes = driver.add_attributes(draft)
+        draft.apply()
+        if attributes:
+            driver.configure(gate)
+            lines.append(f"Installed the store's merge driver; commit {attributes}")
+    return lines
+
+
+def _add_own_script(clone: Clone, hook: str) -> str:
+    """Unless a manager's hook reaches mnemo already."""
+    path, obstacle = clone.own_path(hook), clone.obstacle(hook)
+    if obstacle == NOT_ON_PATH:
+        return f"{hook} fails until `mnemo` is on PATH, where pipx or `uv tool` can put it"
+    if not obstacle and not script.is_own(clone.files.text(path)):
+        return f"{paths.from_folder(clone.path(hook))} runs mnemo"
+    if clone.is_tracked:
+        raise MnemoError(f"the hook would not run: {obstacle}", "repair that file")
+    earlier = local.add(clone.files, path, clone.workspace, is_shared=clone.is_shared)
+    kept = f"; {os.path.basename(earlier)} runs first" if earlier else ""
+    return f"Installed {paths.from_folder(path)}{kept}"
 
 
 def _add_to(manager: Manager, clone: Clone, draft: Draft) -> Iterator[str]:
     if clone.is_tracked:
         # The first release put its script, with a path of this machine's, there too.
-        list(_remove_own_scripts(clone))
+        _remove_own_scripts(clone)
     try:
         for hook in HOOKS:
             if not manager.has(hook):
@@ -53,45 +61,56 @@ def _add_to(manager: Manager, clone: Clone, draft: Draft) -> Iterator[str]:
         advice = f"add `{check_command(clone.workspace)}` to its {' and '.join(HOOKS)} hooks"
         if clone.is_tracked:
             raise MnemoError(str(error), advice) from None
+        draft.writes.clear()
         yield f"Warning: {error}. {manager.name} may overwrite mnemo's hook, so {advice}"
         return
-    draft.apply()
     if isinstance(manager, TrackedScripts):
         for hook in HOOKS:
-            location = os.path.join(clone.top, manager.path, hook)
-            os.chmod(location, os.stat(location).st_mode | 0o111)
+            draft.make_executable(paths.child(manager.path, hook))
     if draft.writes:
-        files = " ".join(paths.from_folder(os.path.join(clone.top, each)) for each in draft.writes)
+        files = shlex.join(paths.from_folder(draft.location(each)) for each in draft.writes)
         yield f"Added mnemo to {manager.name}. Share that with: git add {files}"
 
 
-def uninstall(gate: Gate, *, may_share: bool = False) -> Iterator[str]:
+def uninstall(gate: Gate, *, may_share: bool = False) -> list[str]:
     with transaction(gate) as draft, _named_errors():
         clone = Clone(draft)
-        if may_share or not clone.is_shared:
-            yield from _remove_own_scripts(clone)
+        lines = _remove_own_scripts(clone) if may_share or not clone.is_shared else []
         for manager in clone.managers:
             for hook in HOOKS:
                 if is_listed(manager, hook):
                     manager.remove(hook)
+        lines += (f"Removed mnemo from {path}" for path in draft.writes)
+        lines += _what_still_runs(clone)
         draft.apply()
-        yield from (f"Removed mnemo from {path}" for path in draft.writes)
-        for manager in clone.managers:
-            if any(is_listed(manager, hook) for hook in HOOKS):
-                yield f"{manager.path} still runs mnemo, in words of your own; remove those by hand"
-                return
-        if not clone.obstacle(HOOKS[0]):
-            owner = clone.manager and clone.manager.activation
-            remedy = "add `--global`" if clone.is_shared else owner and f"run `{owner}`"
-            shown = paths.from_folder(clone.path(HOOKS[0]))
-            yield f"{shown} still runs mnemo; {remedy or 'edit it by hand'}"
+        if driver.unconfigure(gate):
+            lines.append("Removed the store's merge driver")
+    return lines
 
 
-def _remove_own_scripts(clone: Clone) -> Iterator[str]:
+def _what_still_runs(clone: Clone) -> list[str]:
+    for manager in clone.managers:
+        if any(is_listed(manager, hook) for hook in HOOKS):
+            return [f"{manager.path} still runs mnemo, in words of your own; remove those by hand"]
+    is_kept = "\nmnemo_check " in clone.files.text(clone.own_path(HOOKS[0]))
+    shown = paths.from_folder(clone.path(HOOKS[0]))
+    if clone.obstacle(HOOKS[0]):
+        return [f"{shown} has other lines that run mnemo, and those stay"] if is_kept else []
+    remedy = "edit it by hand"
+    if clone.is_shared:
+        remedy = "add `--global`"
+    elif clone.manager and clone.manager.activation:
+        remedy = f"run `{clone.manager.activation}`"
+    return [f"{shown} still runs mnemo; {remedy}"]
+
+
+def _remove_own_scripts(clone: Clone) -> list[str]:
+    lines = []
     for hook in HOOKS:
         for path in (clone.path(hook), clone.path(hook) + local.LEGACY):
-            if local.remove(path, clone.workspace):
-                yield f"Removed mnemo from {paths.from_folder(path)}"
+            if local.remove(clone.files, path, clone.workspace):
+                lines.append(f"Removed mnemo from {paths.from_folder(path)}")
+    return lines
 
 
 @contextmanager
@@ -99,4 +118,4 @@ def _named_errors() -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise MnemoError(f"cannot write {error.filename}: {error.strerror}") from None
+        raise MnemoError(f"cannot read {error.filename}: {error.strerror}") from None

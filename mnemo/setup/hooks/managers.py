@@ -11,8 +11,8 @@ from mnemo.edit.transaction import Draft
 from mnemo.model import paths
 from mnemo.model.errors import MnemoError
 from mnemo.setup.hooks.command import HOOKS, calls_check, check_command, guard
+from mnemo.setup.hooks.script import SHEBANG
 
-_SHEBANG = "#!/usr/bin/env sh\n"
 # The comments that open a script, and the line with which husky 8 loads itself.
 _PREAMBLE = r"(?:#.*\n|\. .*husky\.sh.*\n)*"
 
@@ -48,15 +48,16 @@ class TrackedScripts(Manager):
 
     def add(self, hook: str) -> None:
         """At the top, since a script may exit early, and its last command gives its status."""
-        script = self._script(hook) or _SHEBANG
+        script = self._script(hook) or SHEBANG
         if re.match(r"#!(?!.*\b(?:ba|da|k|z)?sh\b)", script):
             raise MnemoError(f"cannot edit {paths.child(self.path, hook)}: it is no shell script")
         script += "\n" * (not script.endswith("\n"))
         self._write(hook, re.sub(_PREAMBLE, lambda m: m[0] + self._line, script, count=1))
 
     def remove(self, hook: str) -> None:
-        if self._line in (script := self._script(hook)):
-            self._write(hook, script.replace(self._line, ""))
+        lines = self._script(hook).splitlines(keepends=True)
+        if self._line in lines:
+            self._write(hook, "".join(line for line in lines if line != self._line))
 
     @property
     def _line(self) -> str:
@@ -68,7 +69,7 @@ class TrackedScripts(Manager):
 
     def _write(self, hook: str, script: str) -> None:
         path = paths.child(self.path, hook)
-        data = None if script == _SHEBANG else rewritten(self.draft.read(path), script, path)
+        data = None if script == SHEBANG else rewritten(self.draft.read(path), script, path)
         self.draft.write(path, data)
 
 
@@ -87,15 +88,26 @@ class Lefthook(Manager):
         )
 
     def add(self, hook: str) -> None:
-        job = {self.job: {"run": check_command(self.workspace)}}
-        edit_settings(self.draft, self.path, lambda all: table(all, hook, "commands").update(job))
+        def change(settings: Settings) -> None:
+            commands, name = table(settings, hook, "commands"), self.job
+            while name in commands:
+                name += "-check"
+            commands[name] = self._own_job()
+
+        edit_settings(self.draft, self.path, change)
 
     def remove(self, hook: str) -> None:
         def change(settings: Settings) -> None:
-            if ((settings.get(hook) or {}).get("commands") or {}).pop(self.job, None):
-                prune(settings, hook, "commands")
+            commands = (settings.get(hook) or {}).get("commands") or {}
+            for name, job in list(commands.items()):
+                if name.startswith(self.job) and job == self._own_job():
+                    del commands[name]
+                    prune(settings, hook, "commands")
 
         edit_settings(self.draft, self.path, change)
+
+    def _own_job(self) -> Settings:
+        return {"run": check_command(self.workspace)}
 
 
 class SimpleGitHooks(Manager):
@@ -130,7 +142,7 @@ class SimpleGitHooks(Manager):
             if commands.get(hook) == check_command(self.workspace):
                 del commands[hook]
             elif hook in commands:
-                commands[hook] = commands[hook].replace(f"{guard(self.workspace)}; ", "")
+                commands[hook] = commands[hook].removeprefix(f"{guard(self.workspace)}; ")
 
         if self.path.endswith(".json"):
             edit_settings(self.draft, self.path, change)

@@ -12,6 +12,8 @@ from mnemo.cli.group import COMMANDS, MORE_COMMANDS, cli
 from mnemo.mcp.server import build_server
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
+# The arguments that the page describes once for all tools.
+SHARED = ("page", "folder")
 
 
 def _first_sentence(text: str | None) -> str:
@@ -47,7 +49,7 @@ def tools() -> Iterator[str]:
             t for t in listed if t.annotations and t.annotations.read_only_hint == is_read_only
         )
         for tool in wanted:
-            names = (f"`{name}`" for name in tool.input_schema["properties"] if name != "page")
+            names = (f"`{name}`" for name in tool.input_schema["properties"] if name not in SHARED)
             yield f"| `{tool.name}` | {', '.join(names)} | {_first_sentence(tool.description)} |"
         yield ""
 

@@ -7,13 +7,14 @@ from importlib import import_module
 from importlib.resources import files
 from typing import Annotated, Any
 
-from mcp.server.mcpserver import MCPServer
+from mcp.server.mcpserver import Context, ListRoots, MCPServer, Resolve
 from mcp.server.mcpserver.exceptions import ToolError
-from mcp.types import ToolAnnotations
+from mcp.types import ListRootsResult, ToolAnnotations
 from pydantic import Field
 
 from mnemo.api import opened
 from mnemo.mcp import tools
+from mnemo.mcp.checkouts import workspace_for
 from mnemo.mcp.paging import page_of
 from mnemo.model.errors import MnemoError, RefusedError
 from mnemo.model.version import __version__
@@ -25,7 +26,8 @@ _INSTRUCTIONS = (
     "mnemo guards this repository's docs, ledgers and code citations. Read "
     "mnemosyne://concepts/overview first. Change the store only through these tools, never reword "
     "a changelog entry, and call check with `worktree` when you have edited files. Before you move "
-    "or remove a file or a function, call query; afterwards, fix repairs what it can."
+    "or remove a file or a function, call query; afterwards, fix repairs what it can. "
+    "If you work in a git worktree, pass its path as `folder` in every call."
 )
 
 _PAGE = inspect.Parameter(
@@ -33,6 +35,27 @@ _PAGE = inspect.Parameter(
     inspect.Parameter.KEYWORD_ONLY,
     default=1,
     annotation=Annotated[int, Field(ge=0, description="Of a long answer; 0 gives it whole.")],
+)
+_FOLDER = inspect.Parameter(
+    "folder",
+    inspect.Parameter.KEYWORD_ONLY,
+    default=None,
+    annotation=Annotated[str | None, Field(description="The git worktree that you work in.")],
+)
+
+
+def _ask_for_roots(context: Context[Any, Any], folder: str | None) -> ListRootsResult | ListRoots:
+    offers = context.client_capabilities
+    if folder is None and offers and offers.roots is not None:
+        return ListRoots()
+    return ListRootsResult(roots=[])
+
+
+# The SDK fills this in, and does not show it to the agent.
+_ROOTS = inspect.Parameter(
+    "roots",
+    inspect.Parameter.KEYWORD_ONLY,
+    annotation=Annotated[ListRootsResult, Resolve(_ask_for_roots)],
 )
 
 
@@ -102,17 +125,19 @@ def _as_tool(mutation: Mutation) -> tools.Tool:
     return tool
 
 
-def _bound(function: tools.Tool, folder: str, read_only: bool) -> Callable[..., Any]:
+def _bound(function: tools.Tool, home: str, read_only: bool) -> Callable[..., Any]:
     """The tool with a fresh view of the workspace for each call, and refusals as tool errors."""
 
     signature = inspect.signature(function)
     has_pages = read_only or "apply" in signature.parameters
 
     @functools.wraps(function)
-    def call(page: int = 1, **arguments: Any) -> Any:
+    def call(roots: ListRootsResult, folder: str | None, page: int = 1, **arguments: Any) -> Any:
         try:
-            with opened(folder) as gate:
-                result: Any = plain(function(gate, **arguments))
+            workspace = workspace_for(home, folder, [str(root.uri) for root in roots.roots])
+            with opened(workspace) as gate:
+                answer = function(gate, **arguments)
+            result: Any = plain(answer if workspace == home else answer | {"folder": workspace})
             return page_of(result, page if has_pages and not arguments.get("apply") else None)
         except MnemoError as error:
             report = error.report if isinstance(error, RefusedError) else None
@@ -122,6 +147,9 @@ def _bound(function: tools.Tool, folder: str, read_only: bool) -> Callable[..., 
             # The SDK would tell the client only that the tool failed.
             raise _failure(f"internal error: {type(error).__name__}: {error}") from error
 
-    parameters = [*list(signature.parameters.values())[1:], *[_PAGE] * has_pages]
+    parameters = [*list(signature.parameters.values())[1:], _FOLDER, _ROOTS]
+    if has_pages:
+        parameters.append(_PAGE)
+    call.__annotations__ = {each.name: each.annotation for each in parameters}
     vars(call)["__signature__"] = signature.replace(parameters=parameters)
     return call

@@ -1,6 +1,7 @@
 """Decisions that supersede others, and citations of those that are not in force."""
 
 import re
+import shlex
 from collections.abc import Iterator
 
 from mnemo.extract.facts import ACTIVE, SUPERSEDED
@@ -79,7 +80,7 @@ def supersede_one_sided(workspace: Workspace, path: str) -> Iterator[Problem]:
                 Place(path, start, start + 1),
                 old,
                 f"{new} supersedes {old}, which still reads as {older.status.phrase}",
-                f"run `mnemo supersede {old} {new}`, or say which part it supersedes",
+                f"run `mnemo supersede {shlex.join((old, new))}`, or say which part it supersedes",
                 (
                     Aside(
                         Place(holders[0].path, older.status.start, older.status.end), "its status"

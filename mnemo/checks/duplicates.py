@@ -1,6 +1,7 @@
 """Ids that are claimed twice. Every claimant is yielded; the engine spares the oldest."""
 
 import re
+import shlex
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
@@ -13,6 +14,7 @@ from mnemo.index.registry import each_file, each_name
 from mnemo.index.scope import Role
 from mnemo.index.workspace import Workspace
 from mnemo.model.findings import Aside, Place, Problem
+from mnemo.model.wording import quoted
 
 _MAX_NOTES = 4
 _LANGUAGE = re.compile(r"\.[a-z]{2}(?:[-_][A-Za-z]{2,4})?(?=\.md\Z)")
@@ -56,7 +58,7 @@ def duplicate_entry(workspace: Workspace, entry_id: str) -> Iterator[Problem]:
             places,
             name,
             message,
-            f'give the new entry the next number: `mnemo renumber-entry "{name}" NUMBER`',
+            f"give the new entry the next number: `mnemo renumber-entry {quoted(name)} NUMBER`",
         )
 
 
@@ -71,7 +73,9 @@ def duplicate_decision(workspace: Workspace, number: str) -> Iterator[Problem]:
     for problem in duplicate_group(
         "duplicate-id", list(map(Place, holders)), name, f"more than one decision is {name}", ""
     ):
-        command = f"mnemo renumber-decision {workspace.show(problem.place.path)} NUMBER"
+        command = (
+            f"mnemo renumber-decision {shlex.quote(workspace.show(problem.place.path))} NUMBER"
+        )
         yield problem._replace(hint=f"move it to a free number: `{command}`")
 
 

@@ -22,7 +22,8 @@ from mnemo.index.frozen import Located
 from mnemo.index.registry import UNVERIFIED, on_change
 from mnemo.index.scope import Role
 from mnemo.model.findings import Aside, Place, Problem
-from mnemo.model.wording import plural, shorten
+from mnemo.model.secrets import redacted
+from mnemo.model.wording import plural, quoted, shorten
 
 # How alike a new item must be to be shown beside a lost one.
 _RELATED = 0.35
@@ -141,7 +142,7 @@ def _frozen_entry(change: Change, pair: Pair, lost: dict[int, str]) -> Iterator[
         entry.id,
         message,
         "restore the text and append a correction; "
-        f'or, to change it on purpose, run `mnemo amend "{entry.id}" --reason TEXT`',
+        f"or, to change it on purpose, run `mnemo amend {quoted(entry.id)} --reason TEXT`",
         tuple(_losses(pair, lost)),
         parts=tuple(parts),
     )
@@ -173,8 +174,6 @@ def _losses(pair: Pair, lost: Iterable[int]) -> Iterator[Aside]:
 
 def _quote(item: str, other: str = "") -> str:
     """The item, shortened around the first place where it differs from `other`."""
-    from mnemo.extract.scanners.secrets import redacted
-
     item, other = (redacted(each.removeprefix(CODE_ITEM)) for each in (item, other))
     same = next((i for i, (a, b) in enumerate(zip(item, other, strict=False)) if a != b), None)
     same = min(len(item), len(other)) if same is None else same
@@ -280,7 +279,8 @@ def _frozen_list(change: Change, pair: Pair) -> Iterator[Problem]:
         new.place() if new else _where_it_was(change, old),
         name,
         f"the frozen list `{name}` {fault}, and no new ledger entry says why",
-        f'add a changelog entry in the same change, or run `mnemo amend "{name}" --reason TEXT`',
+        "add a changelog entry in the same change, "
+        f"or run `mnemo amend {quoted(name)} --reason TEXT`",
         tuple(notes[: _MAX_SHOWN * 2]) if new else (Aside(old.place(), "the marker", before=True),),
         parts=tuple(part for part in parts if part not in approved),
     )

@@ -9,7 +9,7 @@ import click
 from mnemo.cli.options import format_options
 from mnemo.cli.output import say
 from mnemo.cli.session import open_gate
-from mnemo.cli.writing import show_diff, tell
+from mnemo.cli.writing import show_diff, shown_lines, tell
 from mnemo.model.errors import MnemoError
 from mnemo.model.findings import Outcome
 from mnemo.report.data import dumps, outcome_data
@@ -52,7 +52,7 @@ def _print(outcome: Outcome) -> None:
 
 
 def _tell_lines(text: str) -> None:
-    for line in text.split("\n"):
+    for line in shown_lines(text):
         tell(log_line(line))
 
 

@@ -6,7 +6,7 @@ import click
 
 from mnemo.cli.output import say
 from mnemo.cli.session import open_gate
-from mnemo.cli.writing import tell
+from mnemo.cli.writing import shown_lines, tell
 from mnemo.index.scope import Role
 from mnemo.report.data import dumps
 from mnemo.views import query as queries
@@ -68,7 +68,7 @@ def _describe(view: queries.View) -> Iterator[str]:
         elif value and field != "body":
             yield f"{field}: {value}"
     if subject.get("body"):
-        yield from ("", *subject["body"].split("\n"))
+        yield from ("", *shown_lines(subject["body"]))
     listings = {
         "Cites": [ref["to_target"] + _how(ref) for ref in view.get("outbound_refs", ())],
         "Cited by": [

@@ -157,7 +157,7 @@ def amend(name: str, reason: str, base: str | None) -> None:
     with open_gate() as gate:
         path, count = amendments.amend(gate, name, reason, base)
     tell(f"Recorded {plural(count, 'change')} to `{name}` in {path}.")
-    tell(f"Stage it with the edit: git add {path}")
+    tell(f"Stage it with the edit: git add {shlex.quote(path)}")
 
 
 def _extent(draft: Draft, repairs: fixes.Repairs) -> str:

@@ -12,6 +12,7 @@ import click
 
 from mnemo.cli.output import say
 from mnemo.model.errors import MnemoError
+from mnemo.report.data import plain
 
 commands = click.Group()
 AGENT_NAMES = click.Choice(["claude", "codex", "gemini"])
@@ -61,7 +62,7 @@ def agent_hook(agent: str, folder: str | None) -> None:
         # The user must hear of it, and the agent must not be held up by it.
         cause = "; ".join(filter(None, (str(error), getattr(error, "hint", ""))))
         answer = {"systemMessage": f"mnemo could not check the edits: {cause}"}
-    say(json.dumps(answer))
+    say(json.dumps(plain(answer)))
 
 
 def _answer(agent: str, event: dict[str, Any], folder: str | None) -> dict[str, Any]:

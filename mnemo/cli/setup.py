@@ -1,5 +1,6 @@
 """The commands that put mnemo to work in a repository."""
 
+import shlex
 import shutil
 
 import click
@@ -56,7 +57,7 @@ def _update() -> None:
         tell(
             f"Added {', '.join(added)} to {name}. Faults that are already committed block nothing."
         )
-        tell(f"Next: git add {name}")
+        tell(f"Next: git add {shlex.quote(name)}")
     else:
         tell(f"{name} has every table that `init` would write.")
 

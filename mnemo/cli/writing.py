@@ -11,6 +11,7 @@ from mnemo.edit.transaction import Draft, transaction
 from mnemo.model import paths
 from mnemo.model.errors import MnemoError
 from mnemo.model.findings import Receipt
+from mnemo.model.secrets import redacted
 from mnemo.report.data import dumps, receipt_data
 from mnemo.report.escape import printable
 from mnemo.report.text import render_findings
@@ -26,6 +27,11 @@ def open_draft() -> Iterator[Draft]:
 
 def tell(text: str, *, err: bool = False) -> None:
     say(printable(text), err=err)
+
+
+def shown_lines(text: str) -> list[str]:
+    """A private key is only recognised while its lines are together."""
+    return redacted(text).split("\n")
 
 
 def report_receipt(receipt: Receipt, as_json: bool, summary: str = "") -> None:

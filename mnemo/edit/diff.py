@@ -5,29 +5,28 @@ import re
 from collections.abc import Iterator
 
 from mnemo.edit.transaction import Draft
-from mnemo.extract.scanners.secrets import redacted
+from mnemo.model.secrets import redacted
 from mnemo.model.text import normalise
 
 
-def diff_lines(draft: Draft, *, hide_secrets: bool = False) -> Iterator[str]:
+def diff_lines(draft: Draft) -> Iterator[str]:
     for path, write in sorted(draft.writes.items()):
         old, shown = draft.original(path), draft.base.scope.show(path)
         names = (
             "/dev/null" if old is None else f"a/{shown}",
             "/dev/null" if write.content is None else f"b/{shown}",
         )
-        hidden = hide_secrets or draft.base.scope.layout is not None
-        was, now = _lines(old, hidden), _lines(write.content, hidden)
+        was, now = _lines(old), _lines(write.content)
         for line in difflib.unified_diff(was, now, *names):
             yield line.removesuffix("\n")
             if not line.endswith("\n"):
                 yield "\\ No newline at end of file"
 
 
-def _lines(data: bytes | None, hide_secrets: bool) -> list[str]:
+def _lines(data: bytes | None) -> list[str]:
     """UTF-8 is shown with its own line ends, so that the diff applies."""
     try:
         text = (data or b"").decode()
     except UnicodeDecodeError:
         text = (normalise(data or b"") or b"").decode()
-    return re.findall(r"[^\n]*\n|[^\n]+", redacted(text) if hide_secrets else text)
+    return re.findall(r"[^\n]*\n|[^\n]+", redacted(text))

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shlex
 from typing import Any
 
 from mnemo.engine.ranges import Range, beyond, first_existing, since_fork
@@ -44,7 +45,7 @@ class _History:
     def require(self, commit: str) -> str:
         found = self.find(commit)
         if found is None:
-            advice = f"run `git fetch origin {commit}`, or add `--fetch`"
+            advice = f"run `git fetch origin {shlex.quote(commit)}`, or add `--fetch`"
             raise MnemoError(
                 f"the base commit {commit[:12]} is not in this clone",
                 f"{FETCH_ADVICE}; or add `--fetch`" if self.repository.is_shallow else advice,
@@ -67,7 +68,8 @@ class _History:
         if base is None and not self.repository.is_shallow:
             if self.repository.git.ask("remote", "get-url", "origin") is None:
                 return None
-            hint = f"run `git fetch origin {branch}:{tracking}`, or add `--fetch`"
+            refspec = f"{branch}:{tracking}"
+            hint = f"run `git fetch origin {shlex.quote(refspec)}`, or add `--fetch`"
             raise MnemoError(f"the branch `{branch}` is not in this clone", hint)
         return since_fork(self.repository, base or f"origin/{branch}", head).base
 
@@ -135,7 +137,7 @@ def _pull_request(history: _History, request: Any) -> Range:
     if fork is None:
         raise MnemoError(
             f"the base branch `{branch}` is not in this clone, or is unrelated to the request",
-            f"run `git fetch origin {branch}`, or add `--fetch`",
+            f"run `git fetch origin {shlex.quote(branch)}`, or add `--fetch`",
         )
     return Range(fork, head)
 

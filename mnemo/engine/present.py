@@ -8,8 +8,8 @@ from mnemo.extract.formats.locator import Locator
 from mnemo.index.change import Change
 from mnemo.index.scope import Role
 from mnemo.index.workspace import Workspace
-from mnemo.model import catalog
 from mnemo.model.findings import Aside, Finding, Place, Related, Report
+from mnemo.model.secrets import masked, redacted
 from mnemo.model.text import Lines
 from mnemo.model.wording import FIX_COMMAND, plural
 
@@ -81,11 +81,7 @@ class _Positions:
         problem, severity, change = judged
         lines, start, end = self._span(self._after, problem.place)
         line, column = lines.position(start)
-        source = lines.line(line)
-        if problem.parts and catalog.rule(problem.rule).family == catalog.HISTORY_FAMILY:
-            from mnemo.extract.scanners.secrets import redacted
-
-            source = redacted(source)
+        source = redacted(lines.line(line))
         end_line, end_column = lines.position(end)
         # A file's first line is not to blame for what is wrong with the file as a whole.
         has_span = end > 0 or start > 0
@@ -96,9 +92,9 @@ class _Positions:
             line,
             column,
             end_column if end_line == line and end > start else len(source) + 1,
-            problem.subject,
-            problem.message,
-            problem.hint.replace(FIX_COMMAND, self._fix_command),
+            redacted(problem.subject),
+            redacted(problem.message),
+            redacted(problem.hint.replace(FIX_COMMAND, self._fix_command)),
             tuple(self._related(change, note) for note in problem.notes),
             source if has_span else "",
         )
@@ -106,15 +102,13 @@ class _Positions:
     def _related(self, change: Change, note: Aside) -> Related:
         lines, start, _ = self._span(change.before if note.before else self._after, note.place)
         path = self._after.show(note.place.path)
-        return Related(path, *lines.position(start), note.message, note.before)
+        return Related(path, *lines.position(start), redacted(note.message), note.before)
 
     def _span(self, workspace: Workspace, place: Place) -> tuple[Lines, int, int]:
         key = id(workspace), place.path
         if key not in self._lines:
             is_config = workspace is self._after and place.path == self._config.path
-            self._lines[key] = Lines(
-                self._config.source if is_config else workspace.masked_text(place.path)
-            )
+            self._lines[key] = Lines(self._config.source if is_config else _text(workspace, place))
         lines, span = self._lines[key], (place.start, place.end)
         if place.pointer and lines.utf8:
             span = self._locate(key, lines, place.pointer)
@@ -130,3 +124,8 @@ class _Positions:
         except (ValueError, IndexError, RecursionError):
             # The entries were here before the file stopped being valid JSON.
             return 0, 0
+
+
+def _text(workspace: Workspace, place: Place) -> bytes:
+    """A vault's secrets are known already, and a finding may stand on a later line of one."""
+    return masked(workspace.text(place.path), workspace.secrets(place.path))

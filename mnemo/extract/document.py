@@ -38,6 +38,7 @@ from mnemo.extract.slugs import docutils_id, heading_anchors
 from mnemo.extract.spans import Spans
 from mnemo.model.errors import UnreadableError
 from mnemo.model.refs import BINDING, MEMBER, Def, Ref
+from mnemo.model.secrets import Secret, without_secrets
 from mnemo.model.text import nfc, normalise
 
 
@@ -108,13 +109,11 @@ def blocks_of(utf8: bytes, options: DocOptions) -> list[Block]:
     return blocks
 
 
-def readable_text(data: bytes, hide_secrets: bool) -> tuple[bytes | None, tuple[Mark, ...]]:
+def readable_text(data: bytes, hide_secrets: bool) -> tuple[bytes | None, tuple[Secret, ...]]:
     """Facts are cached, so a vault's are taken from text whose secrets are masked."""
     utf8 = normalise(data)
     if utf8 is None or not hide_secrets:
         return utf8, ()
-    from mnemo.extract.scanners.secrets import without_secrets
-
     return without_secrets(utf8)
 
 

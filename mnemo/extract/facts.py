@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from mnemo.model.refs import Def, Ref
+from mnemo.model.secrets import Secret
 
 ACTIVE, SUPERSEDED, REMOVED = "active", "superseded", "removed"
 
@@ -176,7 +177,7 @@ class Claims(NamedTuple):
 class Attachment(NamedTuple):
     """A vault's text file that is not Markdown."""
 
-    secrets: tuple[Mark, ...] = ()
+    secrets: tuple[Secret, ...] = ()
     refs: tuple[Ref, ...] = ()
     days: tuple[CompiledDay, ...] = ()
     is_transcript: bool = False
@@ -282,7 +283,7 @@ class Doc(NamedTuple):
     waivers: tuple[Waiver, ...] = ()
     binary: bool = False
     # Each is named by its kind and a fingerprint.
-    secrets: tuple[Mark, ...] = ()
+    secrets: tuple[Secret, ...] = ()
     note: NoteFacts | None = None
     mentioned: tuple[str, ...] = ()
     members: tuple[Member, ...] = ()

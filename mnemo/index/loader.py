@@ -13,6 +13,7 @@ from mnemo.index.codec import encode, rebuild
 from mnemo.index.extraction import Extracted, Failure, Job
 from mnemo.index.landmarks import Landmarks
 from mnemo.model.errors import MnemoError, UnreadableError
+from mnemo.model.secrets import may_hold_secret
 from mnemo.snapshot.objects import Objects, blob_id
 from mnemo.snapshot.tree import Node
 
@@ -122,8 +123,6 @@ class Loader:
 
 def _may_hold_secret(data: bytes) -> bool:
     """The cache would keep it after git's history has been rewritten."""
-    from mnemo.extract.scanners.secrets import may_hold_secret
-
     return may_hold_secret(data.replace(b'\\"', b'"'))
 
 

@@ -15,7 +15,6 @@ from mnemo.extract.facts import (
     Entry,
     FrontMatter,
     Headings,
-    Mark,
     NoteFacts,
     Refs,
     Source,
@@ -32,6 +31,7 @@ from mnemo.index.table import Index
 from mnemo.model import paths
 from mnemo.model.errors import UnreadableError
 from mnemo.model.refs import FROM_FILE, PATH, Def, Ref
+from mnemo.model.secrets import Secret, find_secrets, masked
 from mnemo.model.text import nfc, normalise
 from mnemo.snapshot.tree import FILE, SYMLINK, Found, Snapshot
 
@@ -221,21 +221,16 @@ class Workspace:
     def front(self, path: str) -> FrontMatter:
         return self.doc(path).front_matter or FrontMatter()
 
-    def secrets(self, path: str) -> tuple[Mark, ...]:
+    def secrets(self, path: str) -> tuple[Secret, ...]:
         if Role.VAULT not in self.roles(path):
             return ()
         return self.doc(path).secrets if doc_format(path) else self.attachment(path).secrets
 
     def masked_text(self, path: str) -> bytes:
-        """The text as it may be shown."""
+        """The text as it may be shown in parts. A private key runs over several lines."""
         text = self.text(path)
-        if self.scope.layout is None:
-            return text
-        from mnemo.extract.scanners.secrets import find_secrets, masked
-
-        return masked(
-            text, self.secrets(path) if Role.VAULT in self.roles(path) else find_secrets(text)
-        )
+        is_scanned = Role.VAULT in self.roles(path)
+        return masked(text, self.secrets(path) if is_scanned else find_secrets(text))
 
     def store(self) -> Store:
         self._use_content(self.inputs.store)

@@ -14,6 +14,7 @@ from mnemo.lsp.places import Places
 from mnemo.model import paths
 from mnemo.model.findings import Place
 from mnemo.model.refs import NAMED, Ref
+from mnemo.model.secrets import redacted
 from mnemo.model.text import line_end, line_start
 from mnemo.model.wording import shorten
 from mnemo.refs.anchors import page_of
@@ -28,7 +29,7 @@ _Choice = tuple[str, str]
 def hover(places: Places, path: str, ref: Ref) -> types.Hover | None:
     workspace, parts = places.workspace, []
     for place in definitions(workspace, path, ref)[:5]:
-        title, status = map(_plain, _title_and_status(workspace, place))
+        title, status = (_plain(redacted(each)) for each in _title_and_status(workspace, place))
         where = f"{workspace.show(place.path)}:{places.range(place).start.line + 1}"
         parts.append("\n\n".join(filter(None, (f"**{title}**", status, _plain(where)))))
     content = types.MarkupContent(types.MarkupKind.Markdown, "\n\n---\n\n".join(parts))
@@ -80,7 +81,7 @@ def completions(places: Places, path: str, offset: int) -> list[types.Completion
         types.CompletionItem(
             word,
             kind=types.CompletionItemKind.Reference,
-            detail=detail,
+            detail=redacted(detail),
             sort_text=f"{index:06}",
             text_edit=types.TextEdit(span, word),
         )

@@ -19,6 +19,7 @@ from mnemo.lsp.session import Session
 from mnemo.model import paths
 from mnemo.model.errors import MnemoError, RefusedError
 from mnemo.model.findings import Place
+from mnemo.model.secrets import redacted
 from mnemo.model.version import __version__
 from mnemo.snapshot.git import Git
 from mnemo.views import pointing
@@ -137,7 +138,7 @@ class Server(LanguageServer):
 def _explained(error: Exception) -> str:
     findings = error.report.findings if isinstance(error, RefusedError) and error.report else ()
     causes = (f"{each.path}:{each.line}: {each.message}" for each in findings[:3])
-    return "; ".join(filter(None, (str(error), *causes, getattr(error, "hint", ""))))
+    return redacted("; ".join(filter(None, (str(error), *causes, getattr(error, "hint", "")))))
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""Finding credentials, and masking them before anything else reads the text.
+"""Finding credentials, and masking them.
 
 Token formats come from detect-secrets, which is slow to import, so only text that holds an opaque
 word loads it.
@@ -7,11 +7,10 @@ word loads it.
 import hashlib
 import re
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from importlib import import_module
 from itertools import chain, pairwise
-
-from mnemo.extract.facts import Mark
+from typing import NamedTuple
 
 # Its other detectors go by entropy or loose keywords, and would report hashes and prose.
 _DETECTORS = {
@@ -73,10 +72,18 @@ _PLACEHOLDER = (
 # Longer words are embedded images, not tokens.
 _MAX_WORD = 4000
 _CONTEXT = 120
+_SHORTEST = len("://:secret@h")
 
 
-def find_secrets(utf8: bytes) -> tuple[Mark, ...]:
-    found: list[Mark] = []
+class Secret(NamedTuple):
+    # Its kind, and a fingerprint.
+    name: str
+    start: int
+    end: int
+
+
+def find_secrets(utf8: bytes) -> tuple[Secret, ...]:
+    found: list[Secret] = []
     specific = sorted((*_private_keys(utf8), *_tokens(utf8)), key=lambda each: -each.end)
     ends = {each.end for each in specific}
     general = (each for each in _passwords(utf8) if each.end not in ends)
@@ -86,11 +93,11 @@ def find_secrets(utf8: bytes) -> tuple[Mark, ...]:
         else:
             # Enough to tell two secrets apart, and too little to confirm a guess.
             fingerprint = hashlib.sha256(utf8[start:end]).hexdigest()[:4]
-            found.append(Mark(f"{kind} {fingerprint}", start, end))
+            found.append(Secret(f"{kind} {fingerprint}", start, end))
     return tuple(found)
 
 
-def masked(utf8: bytes, secrets: Iterable[Mark], fill: bytes = b"*") -> bytes:
+def masked(utf8: bytes, secrets: Iterable[Secret], fill: bytes = b"*") -> bytes:
     """The text with every offset, line and column kept."""
     pieces, position = [], 0
     for _, start, end in secrets:
@@ -99,7 +106,7 @@ def masked(utf8: bytes, secrets: Iterable[Mark], fill: bytes = b"*") -> bytes:
     return b"".join(pieces) + utf8[position:] if pieces else utf8
 
 
-def without_secrets(utf8: bytes) -> tuple[bytes, tuple[Mark, ...]]:
+def without_secrets(utf8: bytes) -> tuple[bytes, tuple[Secret, ...]]:
     """For parsing: letters take a secret's place, since they are no markup."""
     secrets = find_secrets(utf8)
     return masked(utf8, secrets, b"x"), secrets
@@ -113,20 +120,24 @@ def may_hold_secret(utf8: bytes) -> bool:
     return any(chain(_private_keys(utf8), _passwords(utf8)))
 
 
+@lru_cache(maxsize=4096)
 def redacted(text: str) -> str:
+    """`text` as it may be shown. Call it before cutting a text, since half a token passes."""
+    if len(text) < _SHORTEST:
+        return text
     utf8 = text.encode(errors="surrogatepass")
     return masked(utf8, find_secrets(utf8)).decode(errors="surrogatepass")
 
 
-def _private_keys(utf8: bytes) -> Iterator[Mark]:
+def _private_keys(utf8: bytes) -> Iterator[Secret]:
     """A header with no key after it only talks about keys."""
     if b"PRIVATE KEY" in utf8 or b"Private-Lines" in utf8:
         for match in re.finditer(_PRIVATE_KEY, utf8):
             if not re.search(_PLACEHOLDER, match[1][:40]):
-                yield Mark("Private Key", *match.span())
+                yield Secret("Private Key", *match.span())
 
 
-def _tokens(utf8: bytes) -> Iterator[Mark]:
+def _tokens(utf8: bytes) -> Iterator[Secret]:
     for window in _windows(utf8):
         for kind, pattern in _formats():
             for match in pattern.finditer(utf8, *window):
@@ -134,7 +145,7 @@ def _tokens(utf8: bytes) -> Iterator[Mark]:
                 start, end = match.span(int(pattern.groups > 0 and len(match[1] or b"") > 20))
                 if _is_real(utf8, start, end):
                     rest = re.compile(rb"[\w-]*").match(utf8, end)
-                    yield Mark(kind, start, rest.end() if rest else end)
+                    yield Secret(kind, start, rest.end() if rest else end)
 
 
 def _windows(utf8: bytes) -> list[tuple[int, int]]:
@@ -167,20 +178,20 @@ def _is_real(utf8: bytes, start: int, end: int) -> bool:
     return not _is_placeholder(utf8[start:end], 16)
 
 
-def _passwords(utf8: bytes) -> Iterator[Mark]:
+def _passwords(utf8: bytes) -> Iterator[Secret]:
     lowered = utf8.lower()
     patterns = (form for form, words in _TELLTALES if any(map(lowered.__contains__, words)))
     for match in (each for pattern in patterns for each in re.finditer(pattern, lowered)):
         start, value = match.start(2), utf8[match.start(2) : match.end(2)].rstrip(b".*")
         if _is_credential(lowered[max(0, match.start() - 14) : match.start()], match[1], value):
-            yield Mark("Credential", start, start + len(value))
+            yield Secret("Credential", start, start + len(value))
     for match in re.finditer(_URL_PASSWORD, utf8):
         user, password = match.groups()
         is_word = re.fullmatch(rb"(?i)[a-z_-]+|.*(?:pass|pwd).*", password) and not _is_opaque(
             password
         )
         if not is_word and password != user and not _is_placeholder(password, 6):
-            yield Mark("Password in a URL", *match.span(2))
+            yield Secret("Password in a URL", *match.span(2))
 
 
 def _is_credential(qualifier: bytes, keyword: bytes, value: bytes) -> bool:

@@ -1,6 +1,10 @@
 """Small helpers for messages."""
 
+import re
+import shlex
 from collections.abc import Iterable
+
+from mnemo.model.secrets import redacted
 
 FIX_COMMAND = "mnemo fix --apply"
 
@@ -10,8 +14,13 @@ def plural(count: int, noun: str, many: str = "") -> str:
 
 
 def shorten(text: str, limit: int = 100) -> str:
-    text = " ".join(text.split())
+    text = " ".join(redacted(text).split())
     return text if len(text) <= limit else text[: limit - 1] + "…"
+
+
+def quoted(word: str) -> str:
+    """One word of a command that will be pasted. Double quotes also work in Windows' shells."""
+    return shlex.quote(word) if re.search(r'[$`"\\!]', word) else f'"{word}"'
 
 
 def closest(word: str, candidates: Iterable[str], cutoff: float = 0.6) -> str | None:

@@ -1,6 +1,11 @@
-"""Keeping text from the repository inert."""
+"""Keeping text from the repository inert, and its credentials hidden.
+
+Every output passes through `printable` or `encodable`, so no command masks for itself.
+"""
 
 import re
+
+from mnemo.model.secrets import redacted
 
 # Control codes, line and paragraph separators, direction overrides, and the stand-ins for bytes
 # of a file name that are not UTF-8.
@@ -11,6 +16,7 @@ _NAMED = {"\n": "\\n", "\r": "\\r", "\t": " "}
 
 def printable(text: str) -> str:
     """`text` on one line, with nothing that a terminal would act on."""
+    text = redacted(text)
     return text if text.isprintable() else re.sub(_UNSAFE, _escape, text)
 
 
@@ -24,6 +30,7 @@ def log_line(line: str) -> str:
 
 def encodable(text: str) -> str:
     """`text` with the undecodable bytes of a file name written out."""
+    text = redacted(text)
     return text if text.isascii() else re.sub(_SURROGATE, _escape, text)
 
 

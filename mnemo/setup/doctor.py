@@ -1,5 +1,6 @@
 """Whether the gate is really on, and what it leaves unguarded."""
 
+import shlex
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -67,7 +68,9 @@ def _configuration(draft: Draft) -> Iterator[Diagnosis]:
     if not config.inputs.configured:
         if below := gate.workspaces_below():
             message = f"the workspace in {below[0]} is not checked from here"
-            yield Diagnosis(FAIL, topic, message, f"run `mnemo doctor --workspace {below[0]}`")
+            yield Diagnosis(
+                FAIL, topic, message, f"run `mnemo doctor --workspace {shlex.quote(below[0])}`"
+            )
         else:
             yield Diagnosis(
                 WARN, topic, "there is none, so only links are checked", "run `mnemo init`"
@@ -75,7 +78,7 @@ def _configuration(draft: Draft) -> Iterator[Diagnosis]:
         return
     if gate.repository and not gate.git.git.records("ls-files", "-z", "--", config.path):
         message = f"the hook cannot see {name}, since git does not track it"
-        yield Diagnosis(FAIL, topic, message, f"run `git add {name}`")
+        yield Diagnosis(FAIL, topic, message, f"run `git add {shlex.quote(name)}`")
     if tables := dict.fromkeys(each[0] for each in tables_to_add(draft)):
         message = f"this repository could also use {', '.join(tables)}"
         yield Diagnosis(WARN, topic, message, "run `mnemo init --update`")

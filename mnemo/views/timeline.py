@@ -11,10 +11,10 @@ from mnemo.extract.formats.store import ENTRIES
 from mnemo.extract.scanners.dates import DATE
 from mnemo.extract.scanners.ledger import DATED, NUMBERED, RECORD, RELEASE
 from mnemo.extract.scanners.references import natural_order
-from mnemo.extract.scanners.secrets import redacted, without_secrets
 from mnemo.index.frozen import Located, frozen_in, records_in
 from mnemo.index.scope import Role
 from mnemo.index.workspace import Workspace
+from mnemo.model.secrets import without_secrets
 from mnemo.store.page.layout import FIELDS
 
 _RANKS = {RECORD: 3, NUMBERED: 3, RELEASE: 2, DATED: 1}
@@ -71,7 +71,7 @@ def _in_doc(workspace: Workspace, path: str) -> Iterator[_Told]:
 
 def _in_store(located: Located) -> _Told:
     labels = {field.name: field.label for field in FIELDS[ENTRIES]}
-    fields = (redacted(item).partition(": ") for item in located.entry.items)
+    fields = (item.partition(": ") for item in located.entry.items)
     items = [(labels.get(name, name), text) for name, _, text in fields]
     summary = [text for label, text in items if label == labels["decision_summary"]]
     return _Told(located, " ".join((located.entry.key, *summary)), items[len(summary) :])

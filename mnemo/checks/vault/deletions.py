@@ -12,6 +12,7 @@ from mnemo.index.workspace import Workspace
 from mnemo.model import paths
 from mnemo.model.findings import Place, Problem
 from mnemo.model.text import nfc
+from mnemo.model.wording import quoted
 
 
 @on_change
@@ -40,7 +41,7 @@ def protected_deletion(change: Change) -> Iterator[Problem]:
             advice = "restore them"
         else:
             continue
-        hint = f'{advice}; or, to delete on purpose, run `mnemo amend "{name}" --reason TEXT`'
+        hint = f"{advice}; or, to delete on purpose, run `mnemo amend {quoted(name)} --reason TEXT`"
         yield Problem("protected-deletion", Place(path), shown, message, hint, parts=(parts[path],))
 
 
@@ -65,7 +66,7 @@ def raw_changed(change: Change) -> Iterator[Problem]:
             what = "deleted" if kept is None else "edited" if kept != was else "moved out"
             hint = (
                 "restore it, and add a new source instead; or, to change it on purpose, run "
-                f'`mnemo amend "{shown}" --reason TEXT`'
+                f"`mnemo amend {quoted(shown)} --reason TEXT`"
             )
             message = f"this raw source is {what}"
             place = Place(path if kept is None else now)

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable
 
-from mnemo.extract.scanners.secrets import redacted
 from mnemo.model.errors import MnemoError
 from mnemo.model.wording import did_you_mean
 from mnemo.presets.mason.extraction import Conflict
@@ -60,7 +59,7 @@ def _find(points: dict[int, str], written: str, fault: str) -> int:
     found = [at for at in points if prose.gist(points[at]) == wanted]
     found = found or [at for at in points if wanted in prose.gist(points[at])]
     if len(found) != 1:
-        raise MnemoError(fault, redacted(did_you_mean(written, points.values())))
+        raise MnemoError(fault, did_you_mean(written, points.values()))
     return found[0]
 
 

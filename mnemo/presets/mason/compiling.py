@@ -3,9 +3,9 @@
 from collections import Counter
 
 from mnemo.engine.gate import Gate
-from mnemo.extract.scanners.secrets import redacted
 from mnemo.model.errors import RefusedError
 from mnemo.model.findings import Outcome
+from mnemo.model.secrets import redacted
 from mnemo.model.wording import plural
 from mnemo.presets.mason import MEMORY_MASON, concepts, days, log, wiki
 from mnemo.presets.mason.context import write_context

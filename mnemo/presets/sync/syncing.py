@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from mnemo.engine.gate import Gate
-from mnemo.extract.scanners.secrets import redacted
 from mnemo.model.errors import MnemoError
 from mnemo.model.findings import Outcome
+from mnemo.model.secrets import redacted
 from mnemo.model.wording import plural, shorten
 from mnemo.presets.sync import VAULT_SYNC
 from mnemo.presets.sync import commit as committing
@@ -76,7 +76,7 @@ def _unknown_fields(manifest: Manifest) -> Iterator[str]:
     entities = [(f"entities[{n}].", each) for n, each in enumerate(manifest.entities)]
     for prefix, part in (*parts, *entities):
         for key in part.unknown if part else ():
-            yield f"`{prefix}{redacted(prose.label(key))}` is not a known field, and was not used."
+            yield f"`{prefix}{prose.label(redacted(key))}` is not a known field, and was not used."
 
 
 def _plan_session(

@@ -7,8 +7,8 @@ from typing import Annotated, Any, TypeVar
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from mnemo.extract.formats.obsidian.attachment import load_object
-from mnemo.extract.scanners.secrets import find_secrets, redacted
 from mnemo.model.errors import MnemoError, RefusedError, UnreadableError
+from mnemo.model.secrets import find_secrets
 from mnemo.model.text import Lines, normalise
 from mnemo.model.times import is_date
 from mnemo.model.wording import did_you_mean
@@ -69,8 +69,8 @@ def refuse_secrets(supplied: BaseModel) -> None:
     """Before anything else, since a title becomes a file name and a tag is respelt."""
     for field, text in _texts("", supplied.model_dump()):
         if found := find_secrets(text.encode()):
-            kind = found[0].text.rpartition(" ")[0]
-            raise RefusedError(f"`{redacted(field)}` holds what looks like a secret ({kind})")
+            kind = found[0].name.rpartition(" ")[0]
+            raise RefusedError(f"`{field}` holds what looks like a secret ({kind})")
 
 
 def _texts(field: str, value: object) -> Iterator[tuple[str, str]]:

@@ -117,7 +117,7 @@ class Plan:
     ) -> Outcome:
         report = self.draft.verify() if checked else Report(())
         changes = tuple((self.show(path), action) for path, action in self.changes().items())
-        diff = () if apply else tuple(diff_lines(self.draft, hide_secrets=True))
+        diff = () if apply else tuple(diff_lines(self.draft))
         if apply:
             self.draft.apply()
         findings = tuple(each for each in report.findings if each.severity != "info")

@@ -9,9 +9,9 @@ from mnemo.extract.facts import Attachment, CompiledDay
 from mnemo.extract.formats.locator import Locator
 from mnemo.extract.formats.obsidian import queries
 from mnemo.extract.formats.obsidian.wikilinks import WIKILINK_PATTERN, links_in_text
-from mnemo.extract.scanners.secrets import without_secrets
 from mnemo.model.errors import UnreadableError
 from mnemo.model.refs import CARD, Ref
+from mnemo.model.secrets import without_secrets
 from mnemo.model.text import normalise
 
 TEXT, CANVAS, BASE = "text", "canvas", "base"

@@ -1,33 +1,82 @@
 """Each repair as a whole: plan it on a draft, render the store's page, and check the result."""
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
 from mnemo.edit import decisions, fixes, moving, superseding
+from mnemo.edit.leftovers import Leftovers
+from mnemo.edit.moved_patterns import exposed_files
+from mnemo.edit.published import readdressed
+from mnemo.edit.rewriter import Rewriter, in_order
 from mnemo.edit.transaction import Draft
+from mnemo.engine.judge import Judged
 from mnemo.engine.ranges import since_fork
+from mnemo.model.errors import RefusedError
+from mnemo.model.refs import MENTIONS
 from mnemo.store.storefile import refresh_page
 
+_FORCE = "`--force` moves it all the same, and lists what is left to mend"
 
-def fix(draft: Draft, base: str | None = None) -> fixes.Repairs:
+
+class Repaired(NamedTuple):
+    rewritten: int
+    # A line for each place that is stale, or may be, and was not rewritten.
+    left: list[str]
+    # The old and the new route of each page that has no redirect. The new one may be empty.
+    unredirected: Sequence[tuple[str, str]] = ()
+
+
+def fix(draft: Draft, base: str | None = None) -> Repaired:
     gate = draft.gate
     parents = gate.parents if base is None else [since_fork(gate.git, base).base]
     repairs = fixes.repair(draft, lambda snapshot: gate.question(snapshot, parents))
     refresh_page(draft)
     draft.verify(repairs.was_hidden)
-    return repairs
+    return _with_leftovers(draft, repairs)
 
 
-def move(draft: Draft, old: str, new: str) -> fixes.Repairs:
-    repairs = moving.plan_move(draft, old, new)
+def move(draft: Draft, moves: dict[str, str], *, force: bool = False) -> Repaired:
+    repairs = moving.plan_moves(draft, moves)
     refresh_page(draft)
-    draft.verify(lambda judged: judged.problem.rule == "stale-path", left=repairs.left)
-    return repairs
+    exposed = [draft.base.scope.show(path) for path in exposed_files(draft)]
+    if exposed and not force:
+        hint = f"add a pattern for the new place to .gitignore first; {_FORCE}"
+        raise RefusedError(f"git would no longer ignore {', '.join(exposed)}", hint=hint)
+    if not force:
+        draft.verify(_is_in_words, left=in_order(repairs.left), way_forward=_FORCE)
+    done = _with_leftovers(draft, repairs)
+    done.left.extend(f"{path}: git no longer ignores it" for path in exposed)
+    return done
 
 
-def renumber(draft: Draft, path: str, number: str) -> tuple[str, fixes.Repairs]:
+def _is_in_words(judged: Judged) -> bool:
+    """A mention or a comment that was left breaks no page. It is listed, and the hook insists."""
+    ref = judged.problem.ref
+    return ref is not None and (ref.kind in MENTIONS or ref.comment >= 0)
+
+
+def _with_leftovers(draft: Draft, repairs: fixes.Repairs) -> Repaired:
+    finder = Rewriter(draft)
+    routes = list(readdressed(repairs.moves, finder.workspace))
+    for place, reason in Leftovers(repairs.moves, finder.workspace, routes).find():
+        finder.leave(place, reason)
+    # One entry for a line is enough, and the repair's own says more.
+    left = dict(repairs.left)
+    listed = {(path, line) for path, line, _ in left}
+    for (path, line, column), text in sorted(finder.left.items()):
+        if (path, line) not in listed:
+            left[path, line, column] = text
+            listed.add((path, line))
+    unredirected = [(each.old, each.new) for each in routes if not each.is_served]
+    return Repaired(repairs.rewritten, in_order(left), unredirected)
+
+
+def renumber(draft: Draft, path: str, number: str) -> tuple[str, Repaired]:
     """Gives the decision's new path too."""
     new_path, rewriter = decisions.renumber_decision(draft, path, number)
-    left = list(rewriter.left.values())
-    draft.verify(left=left)
-    return new_path, fixes.Repairs(rewriter.count, left)
+    left = in_order(rewriter.left)
+    draft.verify(_is_in_words, left=left)
+    return new_path, Repaired(rewriter.count, left)
 
 
 def supersede(draft: Draft, old: str, new: str, *, annotate: bool) -> superseding.Superseded:

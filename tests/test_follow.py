@@ -210,7 +210,7 @@ class TestMove:
             ("docs", "docs/inner", "into itself"),
             ("docs", "../out", "outside"),
             ("docs", ".git/x", "outside"),
-            ("docs/ops.md", "src/a.py/x.md", "cannot make"),
+            ("docs/ops.md", "src/a.py/x.md", "a file stands where its folder should be"),
         ],
     )
     def test_bad_arguments_change_nothing(self, ops, old, new, cause):

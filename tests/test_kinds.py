@@ -15,7 +15,7 @@ from mnemo.refs import kind
 from mnemo.refs.graph import outbound
 
 CONFIG = (
-    '[workspace]\ndocs = ["**/*.md", "**/*.rst"]\n[decisions]\npaths = ["adr/"]\n[vault]\nroot = "v"\n[[series]]\nprefix = "REQ"\npaths = ["r/"]\n'
+    '[workspace]\ndocs = ["**/*.md", "**/*.mdx", "**/*.rst"]\n[decisions]\npaths = ["adr/"]\n[vault]\nroot = "v"\n[[series]]\nprefix = "REQ"\npaths = ["r/"]\n'
     + CODE
 )
 OPS = "# Ops\n\n## 5. Docking\n\nSlow down well before the pier.\n"
@@ -26,6 +26,7 @@ TARGETS = {
     "adr/0009-bell.md": "# 9. Bell\n",
     "LOG.md": "# Log\n\n## Changelog\n\n- Round 1: we bought the ferry\n",
     "src/ramp.py": "# d/plan.md §1\nLIFT = 1\n",
+    "d/plan.js": "export default 3\n",
     "d/plan.md": "# Plan\n\n## 1. Ramp\n",
     "r/REQ-1-fare.md": "# Fare\n\nChildren cross for nothing.\n",
     "s/conf.py": "project = 'Ferry'\n",
@@ -71,6 +72,7 @@ CASES = {
     "member": Case("src/a.py", "# REQ-1", "r/REQ-1-fare.md", "r/REQ-2-fare.md", "# REQ-2"),
     "page": Case("s/a.rst", ":doc:`deck`", "s/deck.rst", "s/b/top.rst", ":doc:`b/top`"),
     "include": Case("s/a.rst", ".. include:: deck.rst", "s/deck.rst", "s/b/top.rst", ".. include:: b/top.rst"),
+    "import": Case("a.mdx", "import D from './d/plan'", "d/plan.js", "e/map.js", "import D from './e/map'"),
     "label": Case("s/a.rst", ":ref:`deck`", "s/deck.rst", "s/b/top.rst", ":ref:`deck`"),
     "binding": Case("d/plan.md", listing("src/ramp.py"), "src/ramp.py", "src/lift.py", listing("src/lift.py")),
 }  # fmt: skip

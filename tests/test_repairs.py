@@ -110,7 +110,7 @@ class TestFix:
 class TestRenameSection:
     def test_subsections_runs_links_and_rows_follow(self, docs):
         row = '[[orphan_ledger]]\ndoc = "SPEC.md"\nfrom = "2.1"  # here\nto = "9"\nreason = "r"\n'
-        text = "§2, §§1, 2, §2/2.1, §2.1–§3, [a](../SPEC.md#21-shuttles), §21 <!-- mnemo: ignore orphan-ref -->"
+        text = "§2, §§1, 2, §2/2.1, §1–§2.1, [a](../SPEC.md#21-shuttles), §21 <!-- mnemo: ignore orphan-ref -->"
         log = LOG + "- Round 3: changed §2\n"
         docs.commit(
             {
@@ -122,7 +122,7 @@ class TestRenameSection:
         )
         docs.ok("rename-section", "2", "§7")
         assert docs.read("docs/a.md").startswith(
-            "§7, §§1, 7, §7/7.1, §7.1–§3, [a](../SPEC.md#71-shuttles), §21"
+            "§7, §§1, 7, §7/7.1, §1–§7.1, [a](../SPEC.md#71-shuttles), §21"
         )
         assert "### 7.1 Shuttles" in docs.read("SPEC.md") and docs.read("LOG.md") == log
         assert docs.read(TOML) == CONFIG + row.replace("2.1", "7.1")
@@ -235,10 +235,11 @@ def test_the_diff_of_a_windows_file_applies(repo):
     assert repo.read("b.md") == "\ufeff[a](z.md)\r\nx\r\n"
 
 
-def test_literals_in_a_file_with_no_grammar_are_left(docs):
-    docs.commit({TOML: CONFIG + CODE, "src/a.vue": 'const a = "§3" // it\'s §3\n'})
-    assert "string literal" in docs.ok("rename-section", "3", "4").err
-    assert docs.read("src/a.vue") == 'const a = "§3" // it\'s §4\n'
+def test_a_file_with_no_grammar_is_listed_and_left(docs):
+    source = 'const a = "§3" // it\'s §3\n'
+    docs.commit({TOML: CONFIG + CODE, "src/a.vue": source})
+    assert docs.ok("rename-section", "3", "4").err.count("has no grammar for") == 2
+    assert docs.read("src/a.vue") == source
 
 
 @pytest.mark.parametrize(

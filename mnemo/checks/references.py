@@ -8,6 +8,7 @@ from mnemo.index.scope import Role
 from mnemo.index.workspace import Workspace
 from mnemo.model.findings import NOTICE, Place, Problem
 from mnemo.model.refs import AS_TEXT, IN_STATUS, LOOSE, Reach, Resolution
+from mnemo.refs.addresses import split_link
 from mnemo.refs.graph import section_at
 from mnemo.refs.kind import Cited, Fault, kind_named
 from mnemo.refs.locating import includers
@@ -45,7 +46,11 @@ def _unverified_ref(cited: Cited, sought: Resolution) -> Problem:
     _, path, ref = cited
     cause = sought.cause or "the site that shows this doc is not known"
     message, hint = f"`{ref.text}` was not found, but {cause}", "check it in the built site"
-    return Problem("unverified-ref", Place(path, ref.start, ref.end), ref.text, message, hint)
+    # By this it is known for the same remark after a move has respelled it.
+    aim = kind_named(ref.kind).aim(cited)
+    target = f"{aim}#{split_link(ref.text)[1]}" if aim else ""
+    place = Place(path, ref.start, ref.end)
+    return Problem("unverified-ref", place, ref.text, message, hint, target=target)
 
 
 @each_file(Role.NAVIGATION)

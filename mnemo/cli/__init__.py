@@ -40,9 +40,9 @@ def run(arguments: list[str]) -> int:
         return _as_hook(arguments) if _is_hook(arguments) else _parsed(arguments)
     except RefusedError as error:
         if error.report:
-            from mnemo.report.text import render_findings
+            from mnemo.report.text import render_first
 
-            say(render_findings(error.report.findings), err=True, end="")
+            say(render_first(error.report.findings), err=True, end="")
         complain(f"refused: {error}; nothing was changed", error.hint)
         return REJECTED
     except MnemoError as error:

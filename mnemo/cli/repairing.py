@@ -9,7 +9,7 @@ import click
 from mnemo import repairs as planning
 from mnemo.cli.session import open_gate
 from mnemo.cli.writing import open_draft, path_argument, report_receipt, show_diff, tell
-from mnemo.edit import amendments, fixes, moving
+from mnemo.edit import amendments, moving
 from mnemo.edit.diff import diff_lines
 from mnemo.edit.transaction import Draft
 from mnemo.model import paths
@@ -35,39 +35,50 @@ def fix(apply: bool, base: str | None) -> None:
             draft.apply()
         else:
             show_diff(diff_lines(draft))
-    _list_left(repairs.left)
     if not draft.writes:
-        more = " If the move is already committed, add `--base REV`." * (base is None)
+        more = " If the move is already committed, add `--base REV`." if base is None else ""
         tell("Nothing can be repaired." if repairs.left else f"Nothing to repair.{more}", err=True)
     elif apply:
         tell(f"Repaired {_extent(draft, repairs)}.")
     else:
         tell(f"With `--apply`, this repairs {_extent(draft, repairs)}.", err=True)
+    _list_the_rest(repairs)
 
 
 @commands.command()
-@click.argument("old")
+@click.argument("sources", nargs=-1, required=True, metavar="OLD...")
 @click.argument("new")
-def mv(old: str, new: str) -> None:
-    """Move a file or folder as `git mv` does, and rewrite the references to it and from it.
+@click.option("--dry-run", is_flag=True, help="Print the moves and rewrites, and change nothing.")
+@click.option("--force", is_flag=True, help="Move even if some references cannot be repaired.")
+def mv(sources: tuple[str, ...], new: str, dry_run: bool, force: bool) -> None:
+    """Move files or folders as `git mv` does, and rewrite the references to them and from them.
 
-    The move and the rewrites are staged, except in a file that has other unstaged edits.
+    Several go into the folder NEW. The move and the rewrites are staged, except in a file that
+    has other unstaged edits. No file is ever overwritten, even with --force.
     """
     with open_draft() as draft:
-        gate, show = draft.gate, draft.base.scope.show
-        source, to = (paths.join(gate.start, gate.relative(each)) for each in (old, new))
-        if source is None or to is None or ".git" in to.lower().split("/"):
-            raise MnemoError(f"{old if source is None else new} is outside the working tree")
-        if source.lower() != to.lower() and (
-            (new.endswith(("/", os.sep)) and not os.path.isdir(old)) or os.path.isdir(new)
-        ):
-            to = paths.child(to, paths.name(source))
-        repairs = planning.move(draft, source, to)
-        _list_left(repairs.left)
-        unstaged = moving.apply_and_stage(draft)
-    tell(f"Moved {show(source)} to {show(to)}; rewrote {_extent(draft, repairs)}.")
-    for path in unstaged:
-        tell(f"Not staged, since it has other edits: {show(path)}", err=True)
+        olds = [_in_working_tree(draft, each) for each in sources]
+        is_slashed = new.endswith(("/", os.sep))
+        moves = moving.destinations(draft, olds, _in_working_tree(draft, new), slashed=is_slashed)
+        repairs = planning.move(draft, moves, force=force)
+        if dry_run:
+            show_diff(diff_lines(draft))
+        unstaged = [] if dry_run else moving.apply_and_stage(draft)
+    show = draft.base.scope.show
+    moved = ", ".join(f"{show(old)} to {show(to)}" for old, to in moves.items())
+    if dry_run:
+        tell(f"This would move {moved}, and rewrite {_extent(draft, repairs)}.")
+    else:
+        tell(f"Moved {moved}; rewrote {_extent(draft, repairs)}.")
+    _list_unstaged(draft, unstaged)
+    _list_the_rest(repairs)
+
+
+def _in_working_tree(draft: Draft, written: str) -> str:
+    path = paths.join(draft.gate.start, draft.gate.relative(written))
+    if path is None or ".git" in path.lower().split("/"):
+        raise MnemoError(f"{written} is outside the working tree")
+    return path
 
 
 @commands.command()
@@ -82,10 +93,10 @@ def rename_section(old: str, new: str, doc: str | None, as_json: bool) -> None:
     """
     with open_gate() as gate:
         receipt, count, left = run_rename(gate, old, new, doc and gate.relative(doc))
-    _list_left(left)
     report_receipt(
         receipt, as_json, f"Renamed {old} to {new}; rewrote {plural(count, 'reference')}."
     )
+    _list_left(left)
 
 
 @commands.command()
@@ -98,10 +109,11 @@ def renumber_decision(path: str, number: str) -> None:
     """
     with open_draft() as draft:
         new_path, repairs = planning.renumber(draft, path_argument(draft, path), number)
-        _list_left(repairs.left)
-        draft.apply()
+        unstaged = moving.apply_and_stage(draft)
     shown = draft.base.scope.show(new_path)
     tell(f"Moved it to {shown}; rewrote {plural(repairs.rewritten, 'reference')}.")
+    _list_unstaged(draft, unstaged)
+    _list_left(repairs.left)
 
 
 @commands.command()
@@ -120,6 +132,7 @@ def renumber_entry(ids: tuple[str, ...]) -> None:
     tell(f"{moved}; rewrote {plural(done.citations, 'citation')}.")
     files = (paths.from_folder(os.path.join(draft.gate.top, path)) for path in draft.writes)
     tell(f"Stage it: git add {shlex.join(files)}")
+    _list_left(done.left)
 
 
 @commands.command()
@@ -135,14 +148,16 @@ def supersede(old: str, new: str, annotate: bool) -> None:
         done = planning.supersede(draft, old, new, annotate=annotate)
         draft.apply()
     tell(f"{done.old} is superseded by {done.new}.")
-    count = plural(len(done.citations), "comment")
+    for line in done.replaced:
+        tell(line)
     if done.citations:
         lead = "Annotated" if annotate else "It is cited in"
-        tell(f"{lead} {count}; check the code against {done.new}:")
-    for file, line in done.citations:
-        tell(f"  {file}:{line}")
+        tell(f"{lead} {plural(len(done.citations), 'comment')}; check the code against {done.new}:")
+    for file, line_number in done.citations:
+        tell(f"  {file}:{line_number}")
     if done.citations and not annotate:
-        tell("Until each names the successor, the commit is refused. `--annotate` adds it to all.")
+        tell("Until each names the successor, the commit is refused. `--annotate` adds it.")
+    _list_left(done.left)
 
 
 @commands.command()
@@ -160,8 +175,20 @@ def amend(name: str, reason: str, base: str | None) -> None:
     tell(f"Stage it with the edit: git add {shlex.quote(path)}")
 
 
-def _extent(draft: Draft, repairs: fixes.Repairs) -> str:
+def _extent(draft: Draft, repairs: planning.Repaired) -> str:
     return f"{plural(repairs.rewritten, 'reference')} in {plural(len(draft.writes), 'file')}"
+
+
+def _list_unstaged(draft: Draft, files: Iterable[str]) -> None:
+    for path in files:
+        tell(f"Not staged, since it has other edits: {draft.base.scope.show(path)}", err=True)
+
+
+def _list_the_rest(repairs: planning.Repaired) -> None:
+    _list_left(repairs.left)
+    for old, new in repairs.unredirected:
+        fate = f"is now {new}" if new else "is no longer published"
+        tell(f"no redirect: {old} {fate}", err=True)
 
 
 def _list_left(lines: Iterable[str]) -> None:

@@ -49,7 +49,7 @@ class _Renumbering:
     def run(self) -> Rewriter:
         draft, attribution = self._draft, Attribution(self._draft, self._path, self._old)
         self._retitle(Rewriter(draft))
-        draft.move(self._path, self.new_path)
+        self._move()
         rewriter = Rewriter(draft)
 
         def choose(source: str, ref: Ref) -> Target | None:
@@ -63,13 +63,27 @@ class _Renumbering:
         rewriter.follow(draft.change(), choose=choose)
         for source, link, _ in inbound(draft.workspace, self._path, LINK, NOTE_LINK):
             label = label_span(draft.workspace.text(source), link) if source != self._path else None
-            if label and not rewriter.is_frozen(Place(source, link.start)):
+            if label and not rewriter.editable.is_frozen(Place(source, link.start)):
                 lead = rb"(?:\[[*_`]*|%s[ -]?)(%%s)(?![\w-]*\.md)" % self._series
                 self._replace_first(rewriter, source, lead, link.start, label[1])
         for source in rewriter.workspace.files_with(Role.CODE, Role.STORE):
             self._list_unread(rewriter, source)
         rewriter.flush()
         return rewriter
+
+    def _move(self) -> None:
+        """Through git if it has the file, so that the record is never left untracked."""
+        draft, repository = self._draft, self._draft.gate.repository
+        if draft.original(self.new_path) is not None:
+            raise RefusedError(f"{draft.workspace.show(self.new_path)} already exists")
+        spec = f":(literal){self._path}"
+        stages = (
+            repository.git.records("ls-files", "-z", "--stage", "--", spec) if repository else []
+        )
+        if [row.split()[2] for row in stages] == ["0"]:
+            draft.relocate(self._path, self.new_path)
+        else:
+            draft.move(self._path, self.new_path)
 
     def _retitle(self, rewriter: Rewriter) -> None:
         header = front_matter_span(rewriter.text(self._path))

@@ -13,7 +13,7 @@ def diff_lines(draft: Draft) -> Iterator[str]:
     for path, write in sorted(draft.writes.items()):
         old, shown = draft.original(path), draft.base.scope.show(path)
         names = (
-            "/dev/null" if old is None else f"a/{shown}",
+            "/dev/null" if old is None else f"a/{draft.base.scope.show(draft.origin(path))}",
             "/dev/null" if write.content is None else f"b/{shown}",
         )
         was, now = _lines(old), _lines(write.content)

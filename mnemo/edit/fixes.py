@@ -4,7 +4,8 @@ from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 from mnemo.edit.moved_inputs import follow_moves
-from mnemo.edit.rewriter import Rewriter
+from mnemo.edit.moves import Moves
+from mnemo.edit.rewriter import Left, Rewriter
 from mnemo.edit.transaction import Draft
 from mnemo.engine.judge import Judged, Question, Verdict
 from mnemo.snapshot.tree import Snapshot
@@ -12,36 +13,49 @@ from mnemo.snapshot.tree import Snapshot
 
 class Repairs(NamedTuple):
     rewritten: int
-    # A line for each reference that was not.
-    left: list[str]
+    left: Left
+    moves: Moves
     # Whether a finding was there all along, hidden by a reference that now resolves again.
-    was_hidden: Callable[[Judged], bool] = lambda _: False
+    was_hidden: Callable[[Judged], bool]
 
 
 def repair(draft: Draft, ask: Callable[[Snapshot], Question]) -> Repairs:
-    """The configuration is repaired first, since it decides which references there are."""
-    gate, question = draft.gate, ask(draft.snapshot())
-    count = gate.with_verdict(question, lambda verdict: follow_moves(draft, verdict.change))
-    question, written = ask(draft.snapshot()) if count else question, set[tuple[str, str]]()
+    gate = draft.gate
+    change = gate.with_verdict(ask(draft.snapshot()), lambda verdict: verdict.change)
+    moves = Moves(draft, change)
+    # Settings and symlinks come first, since they decide what the other references mean.
+    count, left = _follow_in_settings(draft, moves) if moves.all else (0, {})
+    count += follow_moves(draft, change)
+    written = set[tuple[str, str]]()
     # One repair may make another possible, as when a book's summary decides what is built.
     for _round in range(2):
-        rewriter = plan_fixes(draft, question)
+        rewriter = plan_fixes(draft, ask(draft.snapshot()))
         count, written = count + rewriter.count, written | rewriter.written
-        question = ask(draft.snapshot())
-        listed = gate.with_verdict(question, lambda verdict: verdict.listed)
+        listed = gate.with_verdict(ask(draft.snapshot()), lambda verdict: verdict.listed)
         if not (rewriter.count and any(each.problem.ref for each in listed)):
             break
     rest = Rewriter(draft)
     for problem, _, _ in listed:
         if problem.ref or problem.within is not None:
             rest.leave(problem.place, f"{problem.message}; no single repair is certain")
-    left, introduced = rest.left | rewriter.left, {judged.problem for judged in listed}
+    introduced = {judged.problem for judged in listed}
 
     def was_hidden(judged: Judged) -> bool:
         ref, path = judged.problem.ref, judged.problem.place.path
         return judged.problem not in introduced or bool(ref and (path, ref.text) in written)
 
-    return Repairs(count, [left[place] for place in sorted(left)], was_hidden)
+    return Repairs(count, left | rest.left | rewriter.left, moves, was_hidden)
+
+
+def _follow_in_settings(draft: Draft, moves: Moves) -> tuple[int, Left]:
+    # Every upkeep command imports this module, and few of them move anything.
+    from mnemo.edit.moved_patterns import follow_in_patterns
+    from mnemo.edit.moved_sites import follow_in_sites
+    from mnemo.edit.moved_symlinks import follow_in_symlinks
+
+    count = follow_in_symlinks(draft, moves) + follow_in_patterns(draft, moves)
+    sites = follow_in_sites(draft, moves)
+    return count + sites.count, sites.left
 
 
 def plan_fixes(draft: Draft, question: Question, files: Collection[str] | None = None) -> Rewriter:

@@ -1,6 +1,7 @@
-"""Moving a file or folder, together with the references to it and from it."""
+"""Moving files and folders, together with the references to them and from them."""
 
 import os
+from collections.abc import Sequence
 
 from mnemo.edit import note_names
 from mnemo.edit.fixes import Repairs, repair
@@ -10,19 +11,50 @@ from mnemo.model import paths
 from mnemo.model.errors import MnemoError
 
 
-def plan_move(draft: Draft, old: str, new: str) -> Repairs:
+def destinations(draft: Draft, sources: Sequence[str], to: str, *, slashed: bool) -> dict[str, str]:
+    """Where each source goes, as `git mv` would have it. `slashed` says that `to` ended so."""
+    first, place = draft.location(sources[0]), draft.location(to)
+    is_into = len(sources) > 1 or (slashed and not os.path.isdir(first))
+    is_into |= os.path.isdir(place) and not _is_same_entry(first, place)
+    return {old: paths.child(to, paths.name(old)) if is_into else to for old in sources}
+
+
+def plan_moves(draft: Draft, moves: dict[str, str]) -> Repairs:
+    for old, new in moves.items():
+        _require_movable(draft, old, new)
+        draft.relocate(old, new)
+    names = {}
+    if draft.base.scope.layout:
+        names = {new: note_names.retitle(draft, old, new) for old, new in moves.items()}
+    repairs = _repaired(draft)
+    for new, name in names.items():
+        repairs.left.update(note_names.uses_of(draft, name, new) if name else {})
+    return repairs
+
+
+def _require_movable(draft: Draft, old: str, new: str) -> None:
     git, show = draft.gate.git.git, draft.base.scope.show
     if not git.records("--literal-pathspecs", "ls-files", "-z", "--", old or "."):
         raise MnemoError(f"git does not track {show(old)}", "check the name, or `git add` it first")
-    if os.path.lexists(place := os.path.join(git.folder, new)) and old.lower() != new.lower():
-        raise MnemoError(f"{show(new)} already exists")
-    if paths.is_within(new, old) or os.path.realpath(place) != os.path.normpath(place):
-        raise MnemoError(f"cannot move {show(old)} into itself, or through a symlink")
-    draft.relocate(old, new)
-    name = note_names.retitle(draft, old, new) if draft.base.scope.layout else ""
-    repairs = _repaired(draft)
-    prose = note_names.uses_of(draft, name, new) if name else []
-    return repairs._replace(left=repairs.left + prose)
+    source, place = draft.location(old), draft.location(new)
+    if not os.path.lexists(source):
+        hint = "if you have moved it already, `mnemo fix --apply` repairs the references"
+        raise MnemoError(f"{show(old)} is not on disk", hint)
+    if paths.is_within(new, old):
+        raise MnemoError(f"cannot move {show(old)} into itself")
+    if os.path.lexists(place) and not _is_same_entry(source, place):
+        raise MnemoError(f"{show(new)} already exists", "remove it, or choose another name")
+    if os.path.realpath(os.path.dirname(place)) != os.path.dirname(place):
+        raise MnemoError(f"cannot move {show(old)} through a symlink")
+    for other, others_place in draft.relocations.items():
+        if others_place == new or paths.is_within(old, other) or paths.is_within(other, old):
+            raise MnemoError(f"cannot move both {show(other)} and {show(old)} there")
+
+
+def _is_same_entry(one: str, other: str) -> bool:
+    """As two names are that differ in case, on Windows and macOS."""
+    is_alike = one.lower() == other.lower() and os.path.lexists(one)
+    return is_alike and os.path.samestat(os.lstat(one), os.lstat(other))
 
 
 def relocate(draft: Draft, moves: dict[str, str]) -> Repairs:
@@ -36,9 +68,10 @@ def _repaired(draft: Draft) -> Repairs:
 
 
 def apply_and_stage(draft: Draft) -> list[str]:
-    """Gives the rewritten files that stay unstaged, since they hold other edits too."""
-    git = draft.gate.git.git
-    edited = git.records("ls-files", "-z", "--modified", "--others", "--exclude-standard")
-    unstaged = sorted(draft.writes.keys() & {draft.moves.get(path, path) for path in edited})
+    """What goes with a `git mv` is staged too. Gives the files that are not, for other edits."""
+    if not draft.relocations:
+        draft.apply()
+        return []
+    unstaged = sorted(path for path in draft.writes if draft.origin(path) in draft.unstaged)
     draft.apply(to_stage=[path for path in draft.writes if path not in unstaged])
     return unstaged

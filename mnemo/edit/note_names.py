@@ -1,10 +1,10 @@
 """A renamed note's own title, and the prose that still uses its old name."""
 
-import json
 import re
 import string
 
-from mnemo.edit.rewriter import Rewriter
+from mnemo.edit import yamltext
+from mnemo.edit.rewriter import Left, Rewriter
 from mnemo.edit.transaction import Draft
 from mnemo.extract.formats.obsidian.wikilinks import Markup
 from mnemo.extract.spans import Spans
@@ -27,8 +27,7 @@ def retitle(draft: Draft, old: str, new: str) -> str:
         written = re.compile(rb""" *: *("[^"\n]*"|'[^\n]*'|[^#\n]*[^\s#])""").match(text, field.end)
         if written and _words(title := front.text(field.key)) == _words(was):
             name, styled = title, _in_style(now, was, title)
-            is_plain = written[1][:1] not in b"\"'" and re.fullmatch(r"[^\W\d][\w .'-]*", styled)
-            value = styled if is_plain else json.dumps(styled, ensure_ascii=False)
+            value = yamltext.spelled(styled, quoted=written[1][:1] in b"\"'")
             rewriter.replace(new, *written.span(1), value)
     for heading in workspace.note(new).headings[:1]:
         at = text.find(heading.text.encode(), heading.start, heading.end)
@@ -39,12 +38,12 @@ def retitle(draft: Draft, old: str, new: str) -> str:
     return name
 
 
-def uses_of(draft: Draft, name: str, note: str) -> list[str]:
+def uses_of(draft: Draft, name: str, note: str) -> Left:
     """Only the author can tell which of these mean the note. An alias keeps a name in use."""
     rewriter = Rewriter(draft)
     workspace = rewriter.workspace
     if fold(name) in map(fold, workspace.front(note).values("aliases")):
-        return []
+        return {}
     # "Ione Marsh" is no use of the old name "Ione".
     longer = paths.stem(note) if fold(name) in fold(paths.stem(note)) else "\0"
     names = tuple(re.escape(each).encode() for each in (longer, name))
@@ -57,7 +56,7 @@ def uses_of(draft: Draft, name: str, note: str) -> list[str]:
             for at in (match.start() for match in found):
                 if at not in literal and at not in addresses:
                     rewriter.leave(Place(path, at), f"the text still says `{name}`")
-    return [rewriter.left[place] for place in sorted(rewriter.left)]
+    return rewriter.left
 
 
 def _words(name: str) -> list[str]:

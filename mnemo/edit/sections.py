@@ -22,7 +22,10 @@ Moves = dict[Target, str]
 def find_section(workspace: Workspace, section_id: str, doc: str | None) -> CitedSection:
     """The one section that a command's argument means."""
     if doc is not None and not (workspace.scope.has_outline(doc) and workspace.roles(doc)):
-        raise RefusedError(f"{workspace.show(doc)} is not one of `workspace.docs`")
+        raise RefusedError(
+            f"{workspace.show(doc)} has no section `{section_id}` that mnemo reads",
+            hint="check the name; a doc's `§` ids are read once `workspace.docs` lists it",
+        )
     found = [each for each in all_sections(workspace, section_id) if doc in (None, each.path)]
     found = [each for each in found if each.path == workspace.inputs.store] or found
     if not found:
@@ -59,13 +62,14 @@ def retitle(draft: Draft, path: str, span: tuple[int, int], title: str) -> Rewri
     """Give any heading other words, and keep every link and § on it."""
     if not title.strip() or "\n" in title:
         raise RefusedError("a heading takes its new title on one line")
-    rewriter, was = Rewriter(draft), draft.workspace
+    rewriter = Rewriter(draft)
     rewriter.replace(path, *span, title.strip())
-    underline = re.compile(rb"\n([=~^\"'`*+#-])\1+(?=\n|\Z)").match(was.text(path), span[1])
-    if underline and path.endswith(".rst"):
-        rewriter.replace(path, *underline.span(), "\n" + underline[1].decode() * len(title.strip()))
     rewriter.flush()
-    now = draft.planned()
+    return follow_retitled(draft, path, title)
+
+
+def follow_retitled(draft: Draft, path: str, title: str) -> Rewriter:
+    was, now = draft.workspace, draft.planned()
     if len(now.headings(path)) != len(was.headings(path)):
         raise RefusedError(f"`{title}` would change the doc's structure")
     pairs = zip(was.doc(path).sections, now.doc(path).sections, strict=False)

@@ -1,14 +1,14 @@
 """Writing that one decision supersedes another, as the repository's other records say it."""
 
-import json
 import re
 from typing import NamedTuple
 
-from mnemo.edit.rewriter import Rewriter
+from mnemo.edit.rewriter import Rewriter, in_order
+from mnemo.edit.status_text import Fields, kept_links, set_in_body
 from mnemo.edit.transaction import Draft
-from mnemo.extract.facts import ACTIVE, SUPERSEDED, Status
+from mnemo.extract.facts import ACTIVE, SUPERSEDED, FrontMatter, Status
+from mnemo.extract.formats.markdown.frontmatter import parse_front_matter
 from mnemo.extract.formats.masking import body_start
-from mnemo.extract.scanners.dates import ISO_DATE
 from mnemo.extract.scanners.references import decision_id
 from mnemo.extract.scanners.status_words import was_accepted
 from mnemo.index import names
@@ -23,11 +23,9 @@ from mnemo.model.text import line_end, line_start
 from mnemo.refs.addresses import address_of
 from mnemo.refs.graph import Edge, citing, code_places
 from mnemo.refs.succession import succession
-from mnemo.snapshot.dates import today
 
 _SAID = r"(?i)(super[sc]eded[ -]by:?\s*)(\[)?((?:[A-Z]+[ -]?)?)([0-9]+[a-z]?)([^\]\n]*\]\()?"
-_SUCCESSOR_KEY = rb"(?m)^(superseded[_-]?[bB]y):[ \t]*(\[?)(.*)"
-_DATED_STEP = rf"(\s*(?:[-*+] )?){ISO_DATE}([\s:—–-]+)\Z"
+_SUCCESSOR_KEY = r"superseded[_-]?[bB]y"
 # What belongs to a citation, and so comes before a note on it.
 _TAIL = rb"(?:\]\([^)\s]*\)|['\xe2\x80\x99]{1,3}s\b|,? ?\xc2\xa7 ?[\w.]*\w|(?:/|, )0[0-9]+)*"
 
@@ -48,6 +46,9 @@ class Superseded(NamedTuple):
     new: str
     # The file and line of each comment that cites the old one and not the new.
     citations: list[tuple[str, int]]
+    # A line for each such place that cannot be annotated, and for each status that was taken out.
+    left: list[str]
+    replaced: list[str]
 
 
 def supersede(draft: Draft, old_name: str, new_name: str, *, annotate: bool) -> Superseded:
@@ -63,20 +64,44 @@ def supersede(draft: Draft, old_name: str, new_name: str, *, annotate: bool) -> 
         )
     if _status(workspace, new.path).state != ACTIVE:
         raise RefusedError(f"{new_id} is itself no longer in force")
-    rewriter, style = Rewriter(draft), _style(workspace)
-    if not later:
-        _retire(rewriter, old.path, new, style)
-    _succeed(rewriter, new.path, old, style)
-    stale = _citing_only_the_old(workspace, old, new)
-    for path, ref, _ in stale if annotate else ():
+    style = _style(workspace)
+    was = {old_id: "" if later else _retire(draft, old.path, new, style)}
+    was[new_id] = _accept(draft, new.path)
+    _name_predecessor(draft, new.path, old, style)
+    _read_back(draft, old, new)
+    rewriter, editable = Rewriter(draft), []
+    for edge in _citing_only_the_old(workspace, old, new):
+        if obstacle := rewriter.editable.obstacle(edge.source, edge.ref):
+            rewriter.leave(Place(edge.source, edge.ref.start), f"`{old_id}` {obstacle}")
+        else:
+            editable.append(edge)
+    for path, ref, _ in editable if annotate else ():
         tail = re.compile(_TAIL).match(rewriter.text(path), ref.end)
         end = tail.end() if tail else ref.end
-        if rewriter.may_be_literal(Place(path, ref.start)):
-            rewriter.leave(Place(path, ref.start), f"`{old_id}` may be in a string literal")
-        else:
-            rewriter.replace(path, end, end, f" (superseded by {new_id})")
+        rewriter.replace(path, end, end, f" (superseded by {new_id})")
     rewriter.flush()
-    return Superseded(old_id, new_id, code_places(workspace, stale))
+    # A single word needs no telling, but a remark may be worth putting somewhere else.
+    replaced = [f"The status of {name} was: {text}" for name, text in was.items() if " " in text]
+    citations = code_places(workspace, editable)
+    return Superseded(old_id, new_id, citations, in_order(rewriter.left), replaced)
+
+
+def _read_back(draft: Draft, old: Target, new: Target) -> None:
+    before, after = draft.workspace, draft.planned()
+    status = _status(after, new.path)
+    is_read = {
+        old.path: new.name in succession(after, old.name),
+        new.path: status.state == ACTIVE and was_accepted(status),
+    }
+    for path, is_as_meant in is_read.items():
+        was, now = (
+            parse_front_matter(each.text(path)) or FrontMatter() for each in (before, after)
+        )
+        if not is_as_meant or (now.error and not was.error):
+            raise RefusedError(
+                f"the status of {after.show(path)} is in a form that mnemo cannot rewrite",
+                hint="write its new status by hand, and run this command again",
+            )
 
 
 def _record(workspace: Workspace, written: str) -> Target:
@@ -102,8 +127,8 @@ def _style(workspace: Workspace) -> Style:
         if _status(workspace, path).state == SUPERSEDED:
             text = workspace.text(path)
             said = re.search(_SAID, text.decode())
-            key = re.compile(_SUCCESSOR_KEY).search(text, 0, body_start(text))
-            style = Style(key=key[1].decode() if key else "")
+            key = re.search(rf"(?m)^({_SUCCESSOR_KEY}):", text[: body_start(text)].decode())
+            style = Style(key=key[1] if key else "")
             if said:
                 is_padded = said[4][0] == "0" or workspace.scope.decision_number(path)[0] != "0"
                 has_title = len(said[5] or "") > 2
@@ -125,90 +150,80 @@ def _named(workspace: Workspace, source: str, record: Target, style: Style) -> s
     return f"[{label}]({address_of(source, '', record.path)})" if style.is_linked else label
 
 
-def _retire(rewriter: Rewriter, path: str, new: Target, style: Style) -> None:
-    workspace, text = rewriter.workspace, rewriter.text(path)
-    status, front = _status(workspace, path), body_start(text)
-    if not 0 < status.end <= front:
-        lead = style.lead or Style().lead
-        _set_status(rewriter, path, lead + _named(workspace, path, new, style))
-        return
-    plain = _named(workspace, path, new, style._replace(is_linked=False, has_title=False))
-    words = style.lead + _named(workspace, path, new, style) if style.lead else "superseded"
-    if style.prefix is None:
-        words = f"superseded by {plain}" if style.lead else words
-    key = re.compile(_SUCCESSOR_KEY).search(text, 0, front)
-    if key:
-        rewriter.replace(path, key.end(1), key.end(), f": [{plain}]" if key[2] else f": {plain}")
-    _set_status(rewriter, path, words, f"\n{style.key}: {plain}" * bool(style.key and not key))
+def _plainly_named(workspace: Workspace, source: str, record: Target, style: Style) -> str:
+    return _named(workspace, source, record, style._replace(is_linked=False, has_title=False))
 
 
-def _set_status(rewriter: Rewriter, path: str, words: str, below: str = "") -> None:
-    text, status = rewriter.text(path), _status(rewriter.workspace, path)
-    if not status.end:
-        headings = rewriter.workspace.headings(path)
-        at = line_end(text, headings[0].end - 1) if headings else body_start(text)
-        rewriter.replace(
-            path, at, at, f"\n\nStatus: {words}" if headings else f"Status: {words}\n\n"
+def _is_in_front_matter(workspace: Workspace, path: str) -> bool:
+    return 0 < _status(workspace, path).end <= body_start(workspace.text(path))
+
+
+def _retire(draft: Draft, path: str, new: Target, style: Style) -> str:
+    """Gives the status that it had."""
+    workspace = draft.planned()
+    named = _named(workspace, path, new, style)
+    if not _is_in_front_matter(workspace, path):
+        return _set_status(draft, path, (style.lead or Style().lead) + named)
+    plain = _plainly_named(workspace, path, new, style)
+    words = f"superseded by {plain}" if style.prefix is None else style.lead + named
+    was = _set_status(draft, path, words if style.lead else "superseded")
+    rewriter = Rewriter(draft)
+    fields = Fields(rewriter, path)
+    if key := fields.key_like(_SUCCESSOR_KEY) or style.key:
+        fields.set(key, [plain] if fields.source(key).startswith("[") else plain)
+        fields.save()
+        rewriter.flush()
+    return was
+
+
+def _accept(draft: Draft, path: str) -> str:
+    """Gives the status that it had, if that is replaced."""
+    workspace = draft.planned()
+    status = _status(workspace, path)
+    if was_accepted(status):
+        return ""
+    end = line_end(workspace.text(path), status.start)
+    is_lower = status.phrase and status.phrase.encode() in workspace.text(path)[status.start : end]
+    return _set_status(draft, path, "accepted" if is_lower else "Accepted")
+
+
+def _set_status(draft: Draft, path: str, words: str) -> str:
+    rewriter = Rewriter(draft)
+    status = _status(rewriter.workspace, path)
+    if _is_in_front_matter(rewriter.workspace, path):
+        fields, key = (
+            Fields(rewriter, path),
+            rewriter.text(path)[status.start : status.end].decode(),
         )
-    elif status.end <= body_start(text):
-        value = text.index(b":", status.start) + 1
-        quoted = re.search(r": |#|\A\W", words) or text[value:].lstrip(b" ")[:1] in b"\"'"
-        words = json.dumps(words, ensure_ascii=False) if quoted else words
-        rewriter.replace(path, value, line_end(text, value), f" {words}{below}")
-    elif step := re.match(
-        _DATED_STEP, text[line_start(text, status.start) : status.start].decode()
-    ):
-        # A history of statuses gains a line.
-        end = line_end(text, status.end)
-        rewriter.replace(path, end, end, f"\n{step[1]}{today()}{step[2]}{words}")
+        was = fields.source(key)
+        fields.set(key, words + kept_links(was))
+        fields.save()
     else:
-        rewriter.replace(path, status.start, _end_of_word(text, status), words)
+        was = set_in_body(rewriter, path, status, words)
+    rewriter.flush()
+    return " ".join(was.split())
 
 
-def _end_of_word(text: bytes, status: Status) -> int:
-    """A date or a remark after the status's own word stays."""
-    word = re.compile(rb"(?i)%s\w*" % re.escape(status.phrase.encode()))
-    found = word.search(text, status.start, status.end)
-    return found.end() if found and status.phrase and found.start() == status.start else status.end
-
-
-def _succeed(rewriter: Rewriter, path: str, old: Target, style: Style) -> None:
+def _name_predecessor(draft: Draft, path: str, old: Target, style: Style) -> None:
+    rewriter = Rewriter(draft)
     workspace, text = rewriter.workspace, rewriter.text(path)
-    status, front = _status(workspace, path), body_start(text)
-    is_said = any(each.text == old.name for each in status.supersedes)
-    is_in_front, named = 0 < status.end <= front, _named(workspace, path, old, style)
-    if not status.end:
-        _set_status(rewriter, path, "Accepted" + f". Supersedes {named}" * (not is_said))
+    status = _status(workspace, path)
+    if any(each.text == old.name for each in status.supersedes):
         return
-    if not was_accepted(status):
-        _set_status(
-            rewriter,
-            path,
-            "accepted" if status.phrase.encode() in text[status.start : status.end] else "Accepted",
-        )
-    if is_said:
-        return
-    end = line_end(text, status.start if is_in_front else status.end)
-    if is_in_front:
-        plain = _named(workspace, path, old, style._replace(is_linked=False, has_title=False))
-        key = re.compile(rb"(?m)^supersedes:[ \t]*(.*)").search(text, 0, front)
-        if key is None:
-            rewriter.replace(path, end, end, f"\nsupersedes: {plain}")
-        elif key[1] or not text.startswith((b"\n ", b"\n-"), key.end()):
-            listed = re.sub(r"\A(?:null|none|~)\Z", "", key[1].decode().strip("[] "))
-            rewriter.replace(
-                path, key.start(), key.end(), f"supersedes: [{f'{listed}, ' * bool(listed)}{plain}]"
-            )
-        else:
-            margin = re.compile(rb"\n *").match(text, key.end())
-            rewriter.replace(
-                path, key.end(), key.end(), f"{margin[0].decode() if margin else ''}- {plain}"
-            )
+    end, named = line_end(text, status.end), _named(workspace, path, old, style)
+    if _is_in_front_matter(workspace, path):
+        fields = Fields(rewriter, path)
+        key = fields.key_like("[sS]upersedes") or "supersedes"
+        fields.add(key, _plainly_named(workspace, path, old, style))
+        fields.save()
     elif text[line_start(text, status.start) : status.start].strip(b"*_"):
-        at = len(text[:end].rstrip(b" |"))
-        rewriter.replace(path, at, at, f"{'.' * (text[at - 1 : at] != b'.')} Supersedes {named}")
+        at = len(text[: status.end].rstrip(b" \t|"))
+        at += len(re.split(rb"[ \t]*(?:\||\\?$)", text[at:end], maxsplit=1)[0])
+        stop = "" if text[at - 1 : at] == b"." else "."
+        rewriter.replace(path, at, at, f"{stop} Supersedes {named}")
     else:
         rewriter.replace(path, end, end, f"\n\nSupersedes {named}")
+    rewriter.flush()
 
 
 def _citing_only_the_old(workspace: Workspace, old: Target, new: Target) -> list[Edge]:

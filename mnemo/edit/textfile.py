@@ -39,6 +39,15 @@ def spliced(data: bytes, splices: Iterable[Splice], path: str) -> bytes:
     return ("".join(pieces) + original[position:]).encode(codec_of(data), "surrogateescape")
 
 
+def applied(text: bytes, splices: Iterable[Splice]) -> bytes:
+    """`spliced`, for text that is normalised already."""
+    pieces, position = [], 0
+    for splice in sorted(set(splices)):
+        pieces += [text[position : splice.start], splice.text.encode()]
+        position = splice.end
+    return b"".join(pieces) + text[position:]
+
+
 def rewritten(data: bytes | None, text: str, path: str) -> bytes:
     """`text` as the file's new content, with what it shares at both ends left as it is."""
     normalised = text_of(data, path)

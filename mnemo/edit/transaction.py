@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 
 from mnemo.edit import disk
 from mnemo.edit.journal import Journal, Write, is_unfinished
@@ -19,7 +20,6 @@ from mnemo.model.refs import Target
 from mnemo.snapshot.tree import FILE, FOLDER, SYMLINK, Node, Overlay, Snapshot
 
 _LOCK_WAIT_SECONDS = 120
-_MAX_CAUSES = 3
 
 
 class Draft:
@@ -46,6 +46,14 @@ class Draft:
     def workspace(self) -> Workspace:
         """The working tree as it was when the draft began."""
         return self.gate.workspace(self.base)
+
+    @cached_property
+    def unstaged(self) -> set[str]:
+        """The files that are untracked, or that differ from git's index."""
+        if self.gate.repository is None:
+            return set()
+        options = ("--modified", "--others", "--exclude-standard")
+        return set(self.gate.git.git.records("ls-files", "-z", *options))
 
     def original(self, path: str) -> bytes | None:
         """The bytes on disk, which may have other line ends than git's copy."""
@@ -128,7 +136,10 @@ class Draft:
         return Change(*workspaces, self.base.config, after.config, self.moves, self.section_ids)
 
     def verify(
-        self, tolerated: Callable[[Judged], bool] = lambda _: False, left: Sequence[str] = ()
+        self,
+        tolerated: Callable[[Judged], bool] = lambda _: False,
+        left: Sequence[str] = (),
+        way_forward: str = "",
     ) -> Report:
         """Refuse the draft if it introduces a reject. What it may introduce is reported.
 
@@ -139,7 +150,9 @@ class Draft:
             blocking = [j for j in verdict.listed if j.severity == "reject" and not tolerated(j)]
             if blocking:
                 report = present(verdict._replace(listed=blocking))
-                hint = "; ".join(f"left: {line}" for line in left[:_MAX_CAUSES])
+                places = tuple(f"{each.path}:{each.line}:" for each in report.findings)
+                causes = [line for line in left if line.startswith(places)]
+                hint = "; ".join(filter(None, (*causes[:1], way_forward)))
                 raise RefusedError("this would break the workspace", report, hint)
             return present(verdict)
 
@@ -157,7 +170,16 @@ class Draft:
                 raise MnemoError(f"cannot write {path}: it is read-only", "nothing was changed")
         superseded = set(map(self.location, self.writes))
         writes = {path: each for path, each in self.elsewhere.items() if path not in superseded}
+        writes = self._unstaged_and_moving() | writes
         journal_of(self.gate).run(writes | self.writes, self.relocations, to_stage)
+
+    def _unstaged_and_moving(self) -> dict[str, Write]:
+        """Git has no copy of their edits, and while it moves them they are untracked."""
+        if not self.relocations:
+            return {}
+        tracked = self.gate.git.git.records("ls-files", "-z", "--modified")
+        files = (self.moves[old] for old in tracked if old in self.moves)
+        return {path: Write(self.original(path)) for path in files if self.snapshot().is_file(path)}
 
     def _read_disk(self, path: str, *, is_link: bool = False) -> bytes | None:
         path = self.origin(path)

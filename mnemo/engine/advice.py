@@ -49,9 +49,13 @@ class Advisor:
             return tuple(note._replace(before=True) for note in found if note)
         if was.file is None or change.after.snapshot.node(was.file):
             return ()
-        new = change.moved_to(was.file) or change.new_path(was.file)
-        places = map(change.after.show, (new, *change.renames.rivals.get(was.file, ())))
-        fate = f"moved to {' or '.join(places)}" if new != was.file else "removed"
+        sure, rivals = change.moved_to(was.file), change.renames.rivals.get(was.file, ())
+        new = sure or change.new_path(was.file)
+        fate = f"moved to {' or '.join(map(change.after.show, (new, *rivals)))}"
+        if new == was.file:
+            fate = "removed"
+        elif not (sure or rivals):
+            fate = f"removed, or {fate},"
         return (Aside(Place(was.file), f"{fate} by this change", before=True),)
 
     def _closest(self, word: str, candidates: Collection[str], cutoff: float) -> str | None:

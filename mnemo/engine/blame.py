@@ -35,7 +35,7 @@ def tally(
 
     def now(problem: Problem) -> Identity:
         own = identity(problem, change.new_path(problem.place.path))
-        aim = _aim(problem, change.new_path) if own not in present else ()
+        aim = _aim(problem, change.carried) if own not in present else ()
         return aims.get(aim, own) if aim and aim != _aim(problem, str) else own
 
     counts = Counter(map(now, problems))

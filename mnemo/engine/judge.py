@@ -12,6 +12,7 @@ from mnemo.engine.state import State, is_waived
 from mnemo.engine.triage import citable_kinds, triage
 from mnemo.index import names
 from mnemo.index.change import Change
+from mnemo.index.migrations import is_migration
 from mnemo.index.registry import AUDIT_RULES, CHANGE_RULES, UNVERIFIED
 from mnemo.index.scope import Role
 from mnemo.model import catalog
@@ -88,6 +89,8 @@ def judge(states: KnownStates, question: Question) -> Verdict:
             earlier = _earlier(states, parent, after, change, citable)
             inherited |= blame.tally(earlier, change, problems)
     new, old = blame.split(problems, inherited, changes[0])
+    old += (problem for problem in new if _is_in_past_migration(problem, changes[0]))
+    new = [problem for problem in new if not _is_in_past_migration(problem, changes[0])]
     reconfigured = changes[0].old_config.source != after.config.source
     notices = [
         problem
@@ -101,6 +104,8 @@ def judge(states: KnownStates, question: Question) -> Verdict:
     for judged in _history(states, question, changes) if known is None else known:
         if judged.problem.rule == NOTICE:
             notices.append(judged.problem)
+        elif _is_in_past_migration(judged.problem, changes[0]):
+            continue
         elif is_waived(state.workspace, judged.problem):
             waived += 1
         else:
@@ -116,6 +121,15 @@ def judge(states: KnownStates, question: Question) -> Verdict:
     old = [problem for problem in old if problem.rule != NOTICE]
     listed = _without_echoes(listed)
     return Verdict(listed, notices, len(old), waived, state, changes, question.since, old)
+
+
+def _is_in_past_migration(problem: Problem, change: Change) -> bool:
+    """No edit can answer such a finding, since the migration's checksum covers its comments."""
+    path = problem.place.path
+    if problem.ref is None and Role.CODE not in change.after.roles(path):
+        return False
+    was = change.before.snapshot.node(change.old_path(path))
+    return is_migration(path) and was == change.after.snapshot.node(path)
 
 
 def history_of(states: KnownStates, question: Question) -> list[Judged]:

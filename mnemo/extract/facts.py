@@ -300,8 +300,6 @@ class Source(NamedTuple):
     waivers: tuple[Waiver, ...] = ()
     # The file has a grammar in the `languages` extra, which is not installed.
     lacks_grammar: bool = False
-    # Its whole text was scanned, not just its comments.
-    is_plain: bool = False
     mentioned: tuple[str, ...] = ()
 
 

@@ -4,7 +4,7 @@ import re
 
 from mnemo.extract.formats.markdown.parser import fold_label, link_definitions
 from mnemo.model.refs import Ref
-from mnemo.model.text import line_end, line_start, nfc
+from mnemo.model.text import nfc
 
 Span = tuple[int, int]
 # How far back, in bytes, a sentence may name a doc.
@@ -61,10 +61,3 @@ def qualifier_span(utf8: bytes, ref: Ref, name: str) -> Span | None:
     after = re.compile(rb"[\s#/*]+of[\s#/*]+(?:the\s+)?[`*_]*" + word).match(utf8, ref.end)
     before = list(re.compile(word).finditer(utf8, max(0, ref.start - _REACH), ref.start))
     return next((match.span(1) for match in (after, *before[-1:]) if match), None)
-
-
-def is_quoted(utf8: bytes, offset: int) -> bool:
-    """In a file that is scanned as plain text, quotes are the only sign of a literal."""
-    literal = re.compile(rb""""(?:\\.|[^"\\])*"|(?<!\w)'(?:\\.|[^'\\])*'""")
-    literals = literal.finditer(utf8, line_start(utf8, offset), line_end(utf8, offset))
-    return any(each.start() < offset < each.end() for each in literals)

@@ -1,14 +1,16 @@
 """Two workspaces, and what became of the files, names and references of the first."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, cached_property
 from itertools import chain
 
 from mnemo.config.schema import Config
+from mnemo.extract.formats import doc_format
 from mnemo.index import names
 from mnemo.index.differences import differences, local_changes
-from mnemo.index.pairing import pair, pair_by_position, traits_of
+from mnemo.index.lookalikes import is_lookalike
+from mnemo.index.pairing import Traits, is_much_the_same, pair, pair_by_position, traits_of
 from mnemo.index.scope import DOC_ROLES
 from mnemo.index.unedited import unedited, without
 from mnemo.index.workspace import Workspace
@@ -70,13 +72,26 @@ class Change:
         if was is None or self.after.find(path) or was.path in self.renames.rivals:
             return None
         if was.kind != FOLDER:
-            return self.renames.moves.get(was.path)
-        moves = self.renames.moves.items()
-        inside = (
-            (old[len(was.path) :], new) for old, new in moves if paths.is_within(old, was.path)
-        )
+            new = self.renames.moves.get(was.path)
+            is_guessed = new and not self._moves
+            is_doubted = is_guessed and is_lookalike(self.before, was.path, self.after, str(new))
+            return None if is_doubted else new
+        moves = self.renames.moves
+        files = (old for old in self.before.snapshot.walk(was.path) if old in moves)
+        inside = ((old[len(was.path) :], moves[old]) for old in files)
         places = {new.removesuffix(rest) if new.endswith(rest) else None for rest, new in inside}
         return places.pop() if len(places) == 1 else None
+
+    @cached_property
+    def folder_moves(self) -> dict[str, str]:
+        """The folders whose files all went to one that is new."""
+        above = {folder for path in self.renames.moves for folder in paths.ancestors(path)}
+        places = {folder: self.moved_to(folder) for folder in sorted(above)}
+        return {old: new for old, new in places.items() if new and not self.before.find(new)}
+
+    def carried(self, old: str) -> str:
+        """`new_path`, also for a path that git does not hold, in a folder that moved."""
+        return self.new_path(old) if self.before.find(old) else paths.moved(old, self.folder_moves)
 
     def _section_moves(self, old_path: str) -> Mapping[str, str]:
         """For the sections of a doc whose id changed: the old id and the new."""
@@ -106,6 +121,35 @@ class Change:
         pairs = pair(was, now)
         pair_by_position(pairs, was, now)
         return _renamed(old, new, pairs)
+
+    def split_off(self, target: Target) -> Target | None:
+        """Where a heading is now, if the change took it out of its doc and into one other."""
+        path, name = target
+        if not name or path not in self.touched or not doc_format(path):
+            return None
+        kept = self.after.headings(self.new_path(path))
+        for heading, traits in self.before.derive(_with_traits, path):
+            # A wikilink names a heading by its words.
+            is_named = name in heading.names or name.casefold() == heading.title.casefold()
+            if is_named and all(each.title != heading.title for each in kept):
+                arrivals = self._arrivals.get(traits.title, ())
+                homes = [(doc, new) for doc, new, now in arrivals if is_much_the_same(traits, now)]
+                if len(homes) == 1 and homes[0][0] != self.new_path(path):
+                    doc, new = homes[0]
+                    return Target(doc, new.names[0] if name in heading.names else name)
+        return None
+
+    @cached_property
+    def _arrivals(self) -> dict[str, list[tuple[str, Def, Traits]]]:
+        """By title, the headings that are new in their doc."""
+        found = defaultdict(list)
+        for path in self.paths:
+            if doc_format(path) and self.after.roles(path) & DOC_ROLES:
+                known = {each.title for each in self.before.headings(self.old_path(path))}
+                for heading, traits in self.after.derive(_with_traits, path):
+                    if heading.names and heading.title not in known:
+                        found[traits.title].append((path, heading, traits))
+        return found
 
     def former(self, path: str, ref: Ref) -> Ref | None:
         """The reference as it was before, unless the change wrote or edited it."""
@@ -152,6 +196,11 @@ class Change:
             sides = self.before.doc(path).anchors, self.after.doc(self.new_path(path)).anchors
             if sides[0] != sides[1] and any(a.endswith(("-1", "_1")) for a in chain(*sides)):
                 yield from (names.ANCHORS.key(path, old) for old in self.anchor_moves(path))
+
+
+def _with_traits(workspace: Workspace, path: str) -> list[tuple[Def, Traits]]:
+    headings = workspace.headings(path)
+    return list(zip(headings, traits_of(headings, workspace.text(path)), strict=True))
 
 
 def section_defs(workspace: Workspace, path: str) -> list[Def]:

@@ -4,6 +4,7 @@ import re
 
 from mnemo.extract.formats import INSTRUCTIONS, PROSE, RST, doc_format
 from mnemo.extract.formats.source.languages import language_of
+from mnemo.index.migrations import is_migration
 from mnemo.model import paths
 
 _AGENT_FILE = (
@@ -46,7 +47,7 @@ def mention_language(path: str) -> str:
 
 def tells_of_the_past(path: str, language: str) -> bool:
     if language not in (PROSE, RST):
-        return language != INSTRUCTIONS and "/migrations/" in f"/{path}"
+        return language != INSTRUCTIONS and ("/migrations/" in f"/{path}" or is_migration(path))
     folders, name = paths.parent(path).lower().split("/"), paths.stem(path).lower()
     return any(re.fullmatch(_PAST_FOLDER, each) for each in folders) or bool(
         re.search(_PAST_NAME, name) or re.search(f"{_DATED}|{_FEATURE}", path)

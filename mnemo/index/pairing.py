@@ -68,8 +68,11 @@ def pair_by_position(pairs: dict[int, int], old: list[Traits], new: list[Traits]
             and slot not in taken
         ):
             now = new[slot]
-            shared = len(set(was.body) & set(now.body)) * 2 >= max(
-                len(set(was.body)), len(set(now.body))
-            )
-            if shared or closest(was.title, [now.title]):
+            if is_much_the_same(was, now) or closest(was.title, [now.title]):
                 pairs[index] = slot
+
+
+def is_much_the_same(was: Traits, now: Traits) -> bool:
+    """Whether two sections have at least half of their words in common."""
+    old, new = set(was.body), set(now.body)
+    return len(old & new) * 2 >= max(len(old), len(new))

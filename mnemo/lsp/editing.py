@@ -1,13 +1,12 @@
 """Renames and quick fixes, as edits for the editor to make."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from lsprotocol import types
 
 from mnemo import repairs
-from mnemo.edit import fixes, moving, sections
+from mnemo.edit import fixes, headings, moving, sections
 from mnemo.edit.transaction import Draft
 from mnemo.extract.scanners.sections import split_number
 from mnemo.index.names import CitedSection
@@ -58,9 +57,7 @@ def _of_heading(workspace: Workspace, place: Place) -> Renaming | None:
     heading, path = heading_at(workspace, place), place.path
     if heading is None or not heading.level:
         return None
-    line = re.compile(rb"(?m)(?:[=~^*#+-]{3,}\n)? *#* *(.*?)(?: +#+| *\{:? ?#[^{}]*\})? *$")
-    words = line.match(workspace.text(path), heading.start, heading.end)
-    assert words is not None
+    start, end = headings.words_of(workspace, path, heading)
     numbered = [
         s
         for s in workspace.doc(path).sections
@@ -70,9 +67,9 @@ def _of_heading(workspace: Workspace, place: Place) -> Renaming | None:
     def plan(draft: Draft, new: str) -> object:
         if numbered and split_number(f"{new}. Title") == (new, "Title"):
             return rename_section(draft, CitedSection(path, numbered[0].id), new)
-        return sections.retitle(draft, path, words.span(1), new)
+        return sections.retitle(draft, path, (start, end), new)
 
-    return Renaming(Place(path, *words.span(1)), words[1].decode(), plan)
+    return Renaming(Place(path, start, end), workspace.text(path)[start:end].decode(), plan)
 
 
 def _rename_file(draft: Draft, old: str, name: str) -> None:

@@ -6,8 +6,7 @@ from pydantic import Field
 
 from mnemo import repairs
 from mnemo.edit.diff import diff_lines
-from mnemo.edit.fixes import Repairs
-from mnemo.edit.moving import apply_and_stage
+from mnemo.edit.moving import apply_and_stage, destinations
 from mnemo.edit.transaction import Draft, transaction
 from mnemo.engine.gate import Gate
 from mnemo.mcp.tools import Apply, Result, writes
@@ -36,17 +35,25 @@ def fix(
 
 
 @writes
-def move(gate: Gate, old: Path, new: Path) -> Result:
-    """Move a file or folder as `git mv` does, and rewrite and stage the references to it."""
+def move(
+    gate: Gate,
+    old: Annotated[str | list[str], Field(description="One path in the workspace, or several.")],
+    new: Path,
+    dry_run: Annotated[bool, Field(description="Give the diff, and change nothing.")] = False,
+    force: Annotated[bool, Field(description="Move even if references stay broken.")] = False,
+) -> Result:
+    """Move files or folders as `git mv` does, and rewrite and stage the references to them."""
     with transaction(gate) as draft:
-        source, to = _inside(draft, old), _inside(draft, new)
-        if draft.base.snapshot.children(to) or (
-            new.endswith("/") and not draft.base.snapshot.children(source)
-        ):
-            to = paths.child(to, paths.name(source))
-        done, show = repairs.move(draft, source, to), draft.base.scope.show
-        unstaged = apply_and_stage(draft)
-        return {"path": show(to), **_summary(draft, done), "unstaged": list(map(show, unstaged))}
+        sources = [_inside(draft, each) for each in ([old] if isinstance(old, str) else old)]
+        if not sources:
+            raise MnemoError("`old` names nothing to move")
+        to, show = _inside(draft, new), draft.base.scope.show
+        moves = destinations(draft, sources, to, slashed=new.endswith("/"))
+        done = repairs.move(draft, moves, force=force)
+        result = {"path": show(to if sources[1:] else moves[sources[0]]), **_summary(draft, done)}
+        if dry_run:
+            return result | {"diff": "\n".join(diff_lines(draft))}
+        return result | {"unstaged": list(map(show, apply_and_stage(draft)))}
 
 
 @writes
@@ -54,7 +61,7 @@ def renumber_decision(gate: Gate, path: Path, number: str) -> Result:
     """Give a decision another number, and rewrite the references that mean it."""
     with transaction(gate) as draft:
         new_path, done = repairs.renumber(draft, _inside(draft, path), number)
-        draft.apply()
+        apply_and_stage(draft)
         return {"path": draft.base.scope.show(new_path), **_summary(draft, done)}
 
 
@@ -70,7 +77,7 @@ def supersede(
         done = repairs.supersede(draft, old, new, annotate=annotate)
         draft.apply()
     citations = [{"file": file, "line": line} for file, line in done.citations]
-    return {"old": done.old, "new": done.new, "citations": citations}
+    return {"old": done.old, "new": done.new, "citations": citations, "left": done.left}
 
 
 def _inside(draft: Draft, written: str) -> str:
@@ -81,6 +88,7 @@ def _inside(draft: Draft, written: str) -> str:
     return path
 
 
-def _summary(draft: Draft, done: Repairs) -> Result:
+def _summary(draft: Draft, done: repairs.Repaired) -> Result:
     files = sorted(map(draft.base.scope.show, draft.writes))
-    return {"rewritten": done.rewritten, "files": files, "left": done.left}
+    routes = [{"old": old, "new": new} for old, new in done.unredirected]
+    return {"rewritten": done.rewritten, "files": files, "left": done.left, "no_redirect": routes}

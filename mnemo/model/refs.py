@@ -9,6 +9,8 @@ SECTION, DECISION, ENTRY, BINDING, IMPACT = "section", "decision", "entry", "bin
 # A site's own: a page in its generator's notation, an included file, a Sphinx label, and the
 # title of a section of the same reStructuredText doc.
 PAGE, INCLUDE, LABEL, TITLE = "page", "include", "label", "title"
+# A file that a page imports, or names in its front matter; a path in a site's own settings.
+IMPORT, SETTING = "import", "setting"
 # A note or folder that a query, or a field of front matter, names without a link.
 QUERY = "query"
 # An id of a `[[series]]`, such as `REQ-12`.

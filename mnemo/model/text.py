@@ -18,6 +18,8 @@ _STRAY_BYTES = {
 }
 _CONTINUATIONS = bytes(range(0x80, 0xC0))
 _LONG_LINE = 512
+# Below the combining marks, every character takes one column.
+_MAYBE_UNEVEN = "[^\x00-\u02ff]"
 
 
 def codec_of(data: bytes) -> str:
@@ -64,6 +66,17 @@ def normalise(data: bytes) -> bytes | None:
 
 def nfc(text: str) -> str:
     return text if text.isascii() else unicodedata.normalize("NFC", text)
+
+
+def display_width(text: str) -> int:
+    """How many columns of a terminal, or of a plain-text table, it takes."""
+    return len(text) + sum(map(_extra_width, re.findall(_MAYBE_UNEVEN, text)))
+
+
+def _extra_width(character: str) -> int:
+    if unicodedata.combining(character):
+        return -1
+    return int(unicodedata.east_asian_width(character) in "WF")
 
 
 class Lines:

@@ -18,13 +18,29 @@ def split_link(link: str) -> tuple[str, str]:
 
 
 def address_of(source: str, written: str, target: str) -> str:
-    """The way from `source` to `target`, in the style of `written`."""
+    """The way from `source` to `target` as a URL, in the style of `written`."""
+    return encoded(plain_address(source, written, target), written)
+
+
+def plain_address(source: str, written: str, target: str) -> str:
+    """The same as a path. A target above the repository's top starts with `../`."""
+    folder = paths.parent(source)
     if written.startswith("/"):
         address = "/" + target
+    elif f"{target}/".startswith("../"):
+        address = "../" * len(paths.ancestors(folder)) + target
     else:
-        address = posixpath.relpath("/" + target, "/" + paths.parent(source))
-        address = "./" + address if written.startswith("./") and address[0] != "." else address
-    return encoded(address + "/" * written.endswith("/"), written)
+        address = posixpath.relpath("/" + target, "/" + folder)
+    if written.startswith("./") and not f"{address}/".startswith(("./", "../")):
+        address = "./" + address
+    return address.rstrip("/") + "/" if written.endswith("/") else address
+
+
+def lexical_aim(source: str, address: str) -> str:
+    """The path that an address spells. It starts with `../` if it climbs above the top."""
+    folder = "" if address.startswith("/") else paths.parent(source)
+    path = posixpath.normpath(paths.child(folder, address.lstrip("/")))
+    return "" if path == "." else path
 
 
 def on_github(workspace: Workspace, source: str, link: str) -> Resolution:
@@ -47,11 +63,23 @@ def is_route(written: str) -> bool:
     return not re.search(r"\.(?!html?\Z)[A-Za-z]\w{0,8}\Z", written)
 
 
-def encoded(address: str, written: str) -> str:
-    """With the escapes that a link needs, and those that `written` chose."""
-    unsafe = '%#?()<>"' + ("" if " " in written else " ")
-    unsafe = "".join(c for c in unsafe if c not in written or c == "%")
-    escape_all = "%" in written and written.isascii()
+def encoded(address: str, written: str, also: str = "") -> str:
+    """With the escapes that a link needs, those that `written` chose, and those of `also`."""
+    needed = {each for each in ' ()<>"[]{}`^$' if each not in written} | set("%#?|\\" + also)
+    if ":" in address.partition("/")[0]:
+        # It would pass for a scheme.
+        needed.add(":")
+    if re.search(r"&#?\w+;", address):
+        needed.add("&")
+    escapes_all = "%" in written and written.isascii() and re.search("%[89A-Fa-f]", written)
     return "".join(
-        quote(c) if c in unsafe or (escape_all and not c.isascii()) else c for c in address
+        quote(c, errors="surrogateescape")
+        if c in needed or not c.isprintable() or (escapes_all and not c.isascii())
+        else c
+        for c in address
     )
+
+
+def as_one_word(address: str) -> str:
+    """For running text, where nothing but its characters shows where an address ends."""
+    return re.sub(r"[^\w./-]", lambda sign: quote(sign[0]).replace("~", "%7E"), address)

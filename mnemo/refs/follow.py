@@ -35,6 +35,8 @@ def follow(change: Change, path: str, ref: Ref, meaning: Target | None = None) -
         home = None
     name = kind.renamed(change, target) if is_certain else target.name
     meant, now = None if home is None else Target(home, name), kind.resolve(after, path, ref)
+    if is_certain:
+        meant = kind.split_off(change, target) or meant
     is_lost = (was.reach, now.reach) == (Reach.FOUND, Reach.UNKNOWN)
     if meant in now.targets and now.file is not None and not is_lost:
         is_shaken = not is_certain and any(kind.renamed(change, to) != to.name for to in was.found)

@@ -1,6 +1,5 @@
 """What a kind of reference must say for every command to handle it."""
 
-import json
 from collections.abc import Callable, Collection, Iterable
 from functools import cache
 from typing import NamedTuple
@@ -20,6 +19,7 @@ _KINDS = {
     refs.COMMENT_LINK: "links.CommentLink",
     refs.PAGE: "links.Link",
     refs.INCLUDE: "includes.Include",
+    refs.IMPORT: "imports.Import",
     refs.LABEL: "labels.Label",
     refs.TITLE: "labels.Title",
     refs.WIKILINK: "notes.NoteLink",
@@ -94,6 +94,14 @@ class RefKind:
         """The name that the target has after the change."""
         return target.name
 
+    def aim(self, cited: Cited) -> str | None:
+        """For an address, the path that it asks for, even if nothing is there."""
+        return None
+
+    def split_off(self, change: Change, target: Target) -> Target | None:
+        """Where a part of a file is now, if the change took it to another file."""
+        return None
+
     def is_retargeted(self, meant: Target, landed: Target) -> bool:
         """Whether it is a fault to lead to `landed`, while what it meant lives on."""
         return True
@@ -109,7 +117,7 @@ class RefKind:
     def splices(self, cited: Cited, new: Ref, was: Target, target: Target) -> list[Splice] | None:
         """The edits that turn it into `new`, or None if it is not written plainly enough."""
         span = address_span(cited.workspace.text(cited.path), cited.ref)
-        return None if span is None else [Splice(*span, escaped(cited, new.text))]
+        return None if span is None else [Splice(*span, new.text)]
 
 
 @cache
@@ -120,17 +128,6 @@ def kind_named(name: str) -> RefKind:
 
 def resolve(workspace: Workspace, path: str, ref: Ref) -> Resolution:
     return kind_named(ref.kind).resolve(workspace, path, ref)
-
-
-def escaped(cited: Cited, text: str) -> str:
-    """`text` as it must be written in a JSON string, or between YAML's single quotes."""
-    workspace, path, ref = cited
-    if workspace.scope.format_of(path) in (formats.STORE, formats.ATTACHMENT) or path.endswith(
-        ".json"
-    ):
-        return json.dumps(text, ensure_ascii=False)[1:-1]
-    is_quoted = workspace.text(path)[ref.start - 1 : ref.start] == b"'"
-    return text.replace("'", "''") if is_quoted and ref.start < workspace.front(path).end else text
 
 
 def follows_a_link(cited: Cited) -> bool:

@@ -65,6 +65,9 @@ class Title(Link):
             "the settings may define it",
         )
 
+    def aim(self, cited: Cited) -> str | None:
+        return None
+
     def fault(self, cited: Cited, sought: Resolution) -> Fault | None:
         message = f"this doc has no section or target named `{' '.join(cited.ref.text.split())}`"
         return Fault(message, "name one that exists, or define it as `.. _name: ADDRESS`")

@@ -1,8 +1,9 @@
 """Links in docs, and the `guide.md#setup` of comments."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
-from urllib.parse import quote, unquote
+from urllib.parse import unquote
 
 from mnemo.extract.formats import doc_format
 from mnemo.extract.spelling import label_span, word_span
@@ -12,14 +13,28 @@ from mnemo.index.scope import Role, Roles
 from mnemo.index.workspace import Workspace
 from mnemo.model import paths
 from mnemo.model.findings import Aside, Place
-from mnemo.model.refs import FOREIGN, Reach, Ref, Resolution, Splice, Target
-from mnemo.refs.addresses import address_of, is_route, split_link
+from mnemo.model.refs import (
+    FOREIGN,
+    FROM_ROOT,
+    IN_HTML,
+    INCLUDE,
+    LINK,
+    NOTE_LINK,
+    Reach,
+    Ref,
+    Resolution,
+    Splice,
+    Target,
+)
+from mnemo.refs.addresses import as_one_word, encoded, is_route, plain_address, split_link
 from mnemo.refs.anchors import page_of, parts_of, with_fragment
 from mnemo.refs.kind import Cited, Closest, Fault, RefKind
-from mnemo.refs.locating import includers, locate_ref, spellings
+from mnemo.refs.locating import aim_of, includers, locate_ref, spellings
 from mnemo.refs.sites import generator_of
 from mnemo.snapshot.tree import FILE
 
+# What Markdown would not show as it is written.
+_MARKUP = r"[][*`<|\\~$&]|(?<![^\W_])_|_(?![^\W_])"
 _PREFERENCE = (
     Reach.FOUND,
     Reach.GUESSED,
@@ -144,11 +159,27 @@ class Link(RefKind):
     def respell(self, cited: Cited, was: Target, target: Target) -> Iterator[Ref]:
         address, mark, fragment = cited.ref.text.partition("#")
         if target.name != was.name:
-            fragment = quote(target.name) if "%" in fragment else target.name
+            fragment = encoded(target.name, fragment).replace("%3A", ":")
         yield cited.ref._replace(text=address + mark + fragment)
         query = "".join(address.partition("?")[1:])
         for each in self.addresses(cited, was.path, target.path):
-            yield cited.ref._replace(text=each + query + mark + fragment)
+            yield cited.ref._replace(text=self.spelled(cited.ref, each) + query + mark + fragment)
+
+    def spelled(self, ref: Ref, address: str) -> str:
+        """A URL is percent-encoded. A generator's own notation holds a path as it is."""
+        written, _ = split_link(ref.text)
+        if ref.kind in (LINK, NOTE_LINK):
+            # In HTML, a quote of either kind may close the attribute.
+            return encoded(address, written, "'" if ref.tie else "")
+        if ref.tie == FROM_ROOT or "%" in written:
+            return encoded(address, written)
+        return f"./{address}" if ":" in address.partition("/")[0] else address
+
+    def aim(self, cited: Cited) -> str | None:
+        return aim_of(*cited)
+
+    def split_off(self, change: Change, target: Target) -> Target | None:
+        return change.split_off(target)
 
     def addresses(self, cited: Cited, was: str, target: str) -> Iterator[str]:
         workspace, path, ref = cited
@@ -159,6 +190,10 @@ class Link(RefKind):
         """Words of the link that are its address, or its file's name or path, follow too."""
         workspace, path, ref = cited
         found, text = super().splices(cited, new, was, target), workspace.text(path)
+        is_setting = Role.NAVIGATION in workspace.roles(path)
+        if found is None and (is_setting or ref.tie == IN_HTML or ref.kind == INCLUDE):
+            # Its span is the whole of a quoted value, whatever escapes that has.
+            return [Splice(ref.start, ref.end, new.text)]
         label = label_span(text, ref)
         if not found or label is None:
             return found
@@ -167,7 +202,9 @@ class Link(RefKind):
         spellings += [(show(was.path), show(target.path)) for show in (paths.name, workspace.show)]
         for old, now in spellings:
             if {".", "/"} & set(old) and old.strip("./") and (span := word_span(text, label, old)):
-                return [*found, Splice(*span, now, is_shown=True)] if old != now else found
+                is_code = text.count(b"`", label[0], span[0]) % 2 == 1
+                words = now if is_code else re.sub(_MARKUP, r"\\\g<0>", now)
+                return [*found, Splice(*span, words, is_shown=True)] if old != now else found
         return found
 
 
@@ -179,6 +216,7 @@ class CommentLink(Link):
 
     def resolve(self, workspace: Workspace, path: str, ref: Ref) -> Resolution:
         written, fragment = split_link(ref.text)
+        written = unquote(written)
         folders = () if ref.tie else (workspace.inputs.root, paths.parent(path), "")
         docs = [paths.join(folder, written.lstrip("/")) for folder in dict.fromkeys(folders)]
         docs += (
@@ -203,7 +241,13 @@ class CommentLink(Link):
             page = paths.relative(target, folder)
             if paths.is_within(was, folder):
                 yield lead + (page.rpartition(".")[0] if ref.tie else page)
-        yield address_of(path, written, target) if lead[:1] == "." else workspace.show(target)
+        yield plain_address(path, written, target) if lead[:1] == "." else workspace.show(target)
+
+    def spelled(self, ref: Ref, address: str) -> str:
+        return address if ref.tie else as_one_word(address)
+
+    def aim(self, cited: Cited) -> str | None:
+        return None
 
 
 def _docstring_folders(workspace: Workspace, ref: Ref) -> list[str]:

@@ -6,8 +6,9 @@ from urllib.parse import unquote
 from mnemo.extract import formats
 from mnemo.index import names
 from mnemo.index.workspace import Workspace
-from mnemo.model.refs import FOREIGN, INCLUDE, LINK, LOOSE, Reach, Ref, Resolution
-from mnemo.refs.addresses import address_of, is_route, on_github, split_link
+from mnemo.model import paths
+from mnemo.model.refs import FOREIGN, INCLUDE, LINK, LOOSE, PAGE, Reach, Ref, Resolution
+from mnemo.refs.addresses import is_route, lexical_aim, on_github, plain_address, split_link
 from mnemo.refs.sites import generator_of, stand_ins
 
 # Includes may loop, and a file may be included by any number of pages.
@@ -46,20 +47,31 @@ def locate_ref(workspace: Workspace, source: str, ref: Ref) -> Resolution:
 
 
 def spellings(workspace: Workspace, source: str, ref: Ref, was: str, target: str) -> Iterator[str]:
-    """Addresses that may lead from `source` to `target`, the most like the reference's first."""
-    written, _ = split_link(ref.text)
-    if site := workspace.scope.site_of(source):
+    """Paths that may lead from `source` to `target`, the most like the reference's first."""
+    # A link within a page that has been split takes the form of a link to a file.
+    written = unquote(split_link(ref.text)[0]) or paths.name(source)
+    if (site := workspace.scope.site_of(source)) and paths.join("", target) is not None:
         from mnemo.refs.sites.spelling import site_spellings
 
         yield from site_spellings(workspace, site, source, written, was, target)
-    elif (
-        is_route(written)
-        and formats.doc_format(target)
-        and not formats.doc_format(unquote(written))
-    ):
+        if ref.text.startswith("#"):
+            yield from site_spellings(workspace, site, source, "/", was, target)
+    elif is_route(written) and formats.doc_format(target) and not formats.doc_format(written):
         stem = target.rpartition(".")[0]
-        yield address_of(source, written, stem + ".html" * written.endswith(".html"))
-    yield address_of(source, written, target)
+        yield plain_address(source, written, stem + ".html" * written.endswith(".html"))
+    yield plain_address(source, written, target)
+
+
+def aim_of(workspace: Workspace, source: str, ref: Ref) -> str | None:
+    """The path that an address asks for, whether or not anything is there."""
+    written, _ = split_link(ref.text)
+    if not written or ref.tie == LOOSE or stand_ins.is_stand_in(workspace, source, written):
+        return None
+    if site := workspace.scope.site_of(source):
+        return generator_of(site).aim(workspace, site, source, ref)
+    if ref.kind == PAGE or written[0] == "@":
+        return None
+    return lexical_aim(source, unquote(written))
 
 
 def includers(workspace: Workspace, path: str) -> list[str]:

@@ -15,7 +15,8 @@ from mnemo.index.workspace import Workspace
 from mnemo.model import paths, wording
 from mnemo.model.findings import Aside, Place
 from mnemo.model.refs import FOREIGN, LINK, NOTE_LINK, Reach, Ref, Resolution, Splice, Target
-from mnemo.refs.kind import Cited, Closest, Fault, escaped
+from mnemo.refs.addresses import lexical_aim
+from mnemo.refs.kind import Cited, Closest, Fault
 from mnemo.refs.links import Link
 
 # Comparing with every name would make a large vault's findings slow.
@@ -106,6 +107,12 @@ class NoteLink(Link):
     def is_retargeted(self, meant: Target, landed: Target) -> bool:
         return True
 
+    def aim(self, cited: Cited) -> str | None:
+        """Obsidian looks for any other address all over the vault."""
+        _, path, ref = cited
+        is_relative = ref.kind == NOTE_LINK and ref.text.startswith(("./", "../"))
+        return lexical_aim(path, links.split_target(ref)[0]) if is_relative else None
+
     def respell(self, cited: Cited, was: Target, target: Target) -> Iterator[Ref]:
         workspace, source, ref = cited
         address, mark, fragment = ref.text.partition("#")
@@ -138,7 +145,7 @@ class Card(NoteLink):
         yield cited.ref._replace(text=paths.relative(target.path, layout.top))
 
     def splices(self, cited: Cited, new: Ref, was: Target, target: Target) -> list[Splice] | None:
-        return [Splice(new.start, new.end, escaped(cited, new.text))]
+        return [Splice(new.start, new.end, new.text)]
 
 
 class Queried(NoteLink):
@@ -167,7 +174,7 @@ class Queried(NoteLink):
 
 
 def spelled(ref: Ref, text: str) -> str:
-    unsafe = ' %#()<>"' if ref.kind == NOTE_LINK else ""
+    unsafe = ' %#()<>"|\\' if ref.kind == NOTE_LINK else ""
     return "".join(quote(c) if c in unsafe else c for c in text)
 
 

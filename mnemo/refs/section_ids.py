@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from urllib.parse import unquote
 
 from mnemo.extract.formats import doc_format
 from mnemo.extract.scanners.sections import section_slug
@@ -142,8 +143,8 @@ def named_docs(workspace: Workspace, source: str, written: str, tie: str) -> lis
         return [path for path in _hinted_docs(workspace, written) if _has_stem(path, written)]
     candidates = [each.path for each in locate(workspace, source, written).found]
     if tie != LINKED:
-        suffix = "/" + written.removeprefix("./")
-        others = _hinted_docs(workspace, paths.stem(written))
+        suffix = "/" + unquote(written).removeprefix("./")
+        others = _hinted_docs(workspace, paths.stem(suffix))
         candidates += (path for path in others if nfc("/" + path).endswith(suffix))
         if workspace.scope.has_store and ("/" + workspace.inputs.page).endswith(suffix):
             candidates.append(workspace.inputs.page)

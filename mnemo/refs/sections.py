@@ -15,7 +15,7 @@ from mnemo.model import paths
 from mnemo.model.findings import Aside, Place
 from mnemo.model.refs import LINK, LINKED, Reach, Ref, Resolution, Splice, Target
 from mnemo.model.text import nfc
-from mnemo.refs.addresses import address_of, split_link
+from mnemo.refs.addresses import as_one_word, plain_address, split_link
 from mnemo.refs.kind import Cited, Closest, Fault, RefKind, follows_a_link
 from mnemo.refs.section_ids import all_sections, resolve_section, search_order
 
@@ -119,7 +119,8 @@ def _requalified(cited: Cited, was: str, doc: str) -> Iterator[Ref]:
         if doc_format(written) and paths.name(unquote(written)) == nfc(paths.name(was)):
             spellings = [paths.name(doc)] * ("/" not in written)
             spellings += [workspace.show(doc)] * (not written.startswith(("./", "../")))
-            spellings.append(address_of(path, written, doc))
+            spellings.append(plain_address(path, written, doc))
+            spellings = [as_one_word(each) for each in spellings]
         yield from (ref._replace(**{field: each}) for each in spellings)  # type: ignore[arg-type]
 
 

@@ -1,10 +1,9 @@
 """The report for people."""
 
-import re
-import unicodedata
 from collections.abc import Iterator, Sequence
 
 from mnemo.model.findings import Finding, Report
+from mnemo.model.text import display_width
 from mnemo.model.wording import plural
 from mnemo.report.colour import styled
 from mnemo.report.escape import log_line, printable
@@ -13,8 +12,7 @@ _COLOURS = {"reject": "red", "warn": "yellow", "info": "blue"}
 _SOURCE_WIDTH = 110
 # From this many findings with one cause, only the first is shown in full.
 _GROUP_FROM = 4
-# Below the combining marks, every character takes one column.
-_MAYBE_UNEVEN = re.compile("[^\x00-\u02ff]")
+_FIRST = 3
 
 
 def render(report: Report) -> str:
@@ -31,6 +29,13 @@ def render_findings(findings: Sequence[Finding]) -> str:
             lines += [styled(f"commit {commit[:12]}", fg="yellow", bold=True), ""]
         lines += [*_finding(group[0]), *_also(group[1:]), ""]
     return "".join(line + "\n" for line in lines)
+
+
+def render_first(findings: Sequence[Finding]) -> str:
+    """Enough to show why a write was refused."""
+    rest = len(findings) - _FIRST
+    more = f"... and {rest:,} more.\n" if rest > 0 else ""
+    return render_findings(findings[:_FIRST]) + more
 
 
 def summary_line(report: Report) -> str:
@@ -76,8 +81,8 @@ def _finding(finding: Finding) -> Iterator[str]:
         before, marked, after = excerpt(finding)
         bar = styled("|", fg="blue")
         yield f" {styled(str(finding.line), fg='blue')} {bar} {_safe(before + marked + after)}"
-        carets = styled("^" * max(1, _width(marked)), fg=colour, bold=True)
-        yield f"{margin}{bar} {' ' * _width(before)}{carets}"
+        carets = styled("^" * max(1, display_width(marked)), fg=colour, bold=True)
+        yield f"{margin}{bar} {' ' * display_width(before)}{carets}"
     equals = styled("=", fg="blue")
     for related in finding.related:
         when = " (before)" if related.before else ""
@@ -106,13 +111,3 @@ def excerpt(finding: Finding) -> tuple[str, str, str]:
         if len(marked) + len(after) > room:
             marked, after = marked[:room], after[: max(0, room - len(marked))] + "…"
     return printable(before), printable(marked), printable(after)
-
-
-def _width(text: str) -> int:
-    return len(text) + sum(map(_extra_width, _MAYBE_UNEVEN.findall(text)))
-
-
-def _extra_width(character: str) -> int:
-    if unicodedata.combining(character):
-        return -1
-    return int(unicodedata.east_asian_width(character) in "WF")

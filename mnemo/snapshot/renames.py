@@ -16,6 +16,12 @@ _MIN_SIMILARITY = 0.5
 # A line that many files share says nothing about which is which.
 _COMMON_LINE = 50
 _MAX_RIVALS = 5
+# As editors, `patch`, merge tools and file managers name their copies.
+_BACKUP = (
+    r"(?i)(?:\.(?:bak|backup|orig|old|save|swp|tmp|mnemo-unapplied)[0-9]*|~[0-9~]*|#"
+    r"|(?:[._-](?:bak|backup|orig)| (?:- )?copy(?: [0-9]+)?| \((?:copy|[0-9])\))\.\w+)\Z"
+)
+_FOLDERS_OF_AN_ADDRESS = rb"""(\]\(|\]: |(?:href=|src=|from )["'])[^\s()"':]{0,300}/"""
 _MAX_BYTES = 50_000_000
 
 
@@ -59,7 +65,9 @@ def _identical(
 
 
 def _can_pair(before: Snapshot, old: str, new: str) -> bool:
-    """All empty files are alike, so only its name can identify one."""
+    """All empty files are alike, so only its name can identify one. A backup is no move."""
+    if re.search(_BACKUP, new) and not re.search(_BACKUP, old):
+        return False
     node = before.node(old)
     if node is None or paths.name(old) == paths.name(new):
         return node is not None
@@ -116,6 +124,8 @@ def _lines(snapshot: Snapshot, path: str) -> set[bytes]:
     if text:
         # Notes of one type share most of their front matter.
         text = re.sub(rb"(?s)\A---[ \t]*\n.*?\n---[ \t]*\n(?=\s*\S)", b"", text)
+        # A move changes the folders in its file's own links and imports.
+        text = re.sub(_FOLDERS_OF_AN_ADDRESS, rb"\1", text)
     lines = {line.strip() for line in text.split(b"\n")} - {b""} if text else None
     return lines or {data + b"\0"}
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from mnemo.edit.amendments import approve_renumbering
-from mnemo.edit.rewriter import Rewriter
+from mnemo.edit.rewriter import Rewriter, in_order
 from mnemo.edit.textfile import rewritten
 from mnemo.edit.transaction import Draft
 from mnemo.engine.ranges import default_branch
@@ -25,6 +25,7 @@ from mnemo.store.storefile import dump_store, parse_store, refresh_page
 class Renumbered(NamedTuple):
     moves: dict[str, str]
     citations: int
+    left: list[str]
 
 
 def renumber_entries(draft: Draft, pairs: Sequence[tuple[str, str]]) -> Renumbered:
@@ -54,14 +55,14 @@ def renumber_entries(draft: Draft, pairs: Sequence[tuple[str, str]]) -> Renumber
             raise RefusedError(f"there is not one new entry `{old}` to renumber", hint=hint)
         for table, key in movers:
             table[new + key.removeprefix(old)], is_stored = table.pop(key), True
-        count += _renumber(rewriter, keeper, _citations(workspace, old), old, new)
+        count += _renumber(rewriter, keeper, _citations(rewriter, old), old, new)
     rewriter.flush()
     if is_stored:
         text = dump_store(merged_store(stores) if stores[1:] else stores[0])
         draft.write(path, rewritten(draft.read(path), text, path))
         refresh_page(draft)
     approve_renumbering(draft, moves)
-    return Renumbered(moves, count)
+    return Renumbered(moves, count, in_order(rewriter.left))
 
 
 def _named(written: str, prefix: str) -> str:
@@ -111,8 +112,16 @@ def _headlines(workspace: Workspace, name: str) -> list[Place]:
     ]
 
 
-def _citations(workspace: Workspace, name: str) -> list[Place]:
-    refs = ((path, ref) for path in workspace.files_with(Role.CODE) for ref in workspace.refs(path))
-    return [
-        Place(p, ref.start, ref.end) for p, ref in refs if (ref.kind, ref.text) == (ENTRY, name)
-    ]
+def _citations(rewriter: Rewriter, name: str) -> list[Place]:
+    """Those that may be edited. The others are listed."""
+    workspace, found = rewriter.workspace, []
+    for path in workspace.files_with(Role.CODE):
+        for ref in workspace.refs(path):
+            if (ref.kind, ref.text) != (ENTRY, name):
+                continue
+            place = Place(path, ref.start, ref.end)
+            if obstacle := rewriter.editable.obstacle(path, ref):
+                rewriter.leave(place, f"`{name}` may mean the renumbered entry, but {obstacle}")
+            else:
+                found.append(place)
+    return found

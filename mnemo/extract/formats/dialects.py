@@ -5,16 +5,21 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from mnemo.extract.facts import Outline
+from mnemo.extract.formats.imports import imports_in
 from mnemo.extract.formats.markdown.outline import is_local
 from mnemo.extract.formats.masking import body_start, code_in, dedented, indent_of, outside
 from mnemo.extract.spans import Spans
-from mnemo.model.refs import AS_CODE, AS_TEXT, FROM_ROOT, INCLUDE, LINK, LOOSE, PAGE, Ref
+from mnemo.model.refs import AS_CODE, AS_TEXT, FROM_ROOT, IMPORT, INCLUDE, LINK, LOOSE, PAGE, Ref
 
 _ATTRIBUTE_ID = (
     rb"\{:?[ \t]*(?:[^{}\n]{0,200}[ \t])?(?:#|id=[\"']?)([\w.:\x80-\xff-]+)[^{}\n]{0,200}\}"
 )
 _TEMPLATE = rb"\{\{|\{%"
 _IN_FRONT_MATTER = rb"""(?m)^[ \t-]*(?:link|href):[ \t]*["']?(/[^\s"']*)"""
+# A picture or a layout. A decision's status may name a doc there, and has its own reader.
+_FILE_IN_FRONT_MATTER = (
+    rb"""(?m)^[ \t-]*\w+:[ \t]*["']?(\.\.?/[^\n"'\\#]*\.(?!md\b)\w+)["']?[ \t]*$"""
+)
 
 
 class Notation(NamedTuple):
@@ -35,6 +40,8 @@ class Dialect(NamedTuple):
     mask: Callable[[bytes], bytes] = bytes
     # Text that the generator leaves alone.
     verbatim: bytes = b""
+    # The JavaScript in a page.
+    scripts: bytes = b""
 
 
 def _unnest_admonitions(utf8: bytes) -> bytes:
@@ -77,6 +84,7 @@ DIALECTS = {
         ),
         rb"<(?!Badge)[A-Z]\w*[\s/>]|<[a-z]+-[a-z-]+[\s/>]|\sv-for=",
         has_attributes=True,
+        scripts=rb"(?ms)^<script\b.*?(?:</script>|\Z)",
     ),
     "mkdocs": Dialect(
         (
@@ -167,6 +175,10 @@ def read_page(utf8: bytes, name: str, read: Callable[[bytes], Outline]) -> Outli
         outline.links.extend(_refs(notation, utf8, kept if notation.is_raw else unread))
     for link in re.compile(_IN_FRONT_MATTER).finditer(utf8, 0, body_start(utf8)):
         outline.links.append(Ref(LINK, link[1].decode(), *link.span(1), tie=LOOSE))
+    for file in re.compile(_FILE_IN_FRONT_MATTER).finditer(utf8, 0, body_start(utf8)):
+        outline.links.append(Ref(IMPORT, file[1].decode(), *file.span(1)))
+    for script in outside(dialect.scripts or b"(?!)", utf8, code):
+        outline.links.extend(ref for _, ref in imports_in(utf8, *script.span()))
     if dialect.has_attributes:
         outline.ids.extend(match[1].decode() for match in outside(_ATTRIBUTE_ID, utf8, code))
     for match in outside(dialect.generators or b"(?!)", utf8, unread):

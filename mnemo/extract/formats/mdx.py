@@ -4,6 +4,7 @@ import re
 
 from mnemo.extract.facts import Outline
 from mnemo.extract.formats import doc_format
+from mnemo.extract.formats.imports import imports_in
 from mnemo.extract.formats.markdown import html, outline
 from mnemo.extract.formats.masking import code_in, dedented, indent_of, outside
 from mnemo.model.refs import AS_TEXT, IN_HTML, INCLUDE, LINK, LOOSE, Ref
@@ -19,7 +20,6 @@ _SYNTAX = (
     rb"""(?(tag)(?:[^<>{}"']++|"[^"]*+"|'[^']*+'|%s)*+)>""" % _BRACES
 )
 _ATTRIBUTE = rb"""(?<![\w-])(href|to|link|src|id|name)=\{?["']([^"'\n]*)["']|%s""" % _BRACES
-_IMPORT = rb"""\bfrom\s+["']([./@][^"'\n]*)["']"""
 # The components that are known to give a page no anchor of their own.
 _PLAIN = re.compile(
     rb"[a-z].*|Admonition|Aside|Badge|Callout|Card(?:Grid|Group)?|Check|Code(?:Block|Group)?"
@@ -60,15 +60,18 @@ def read_outline(utf8: bytes) -> Outline:
 def _read_imports(found: Outline, utf8: bytes, start: int, end: int) -> set[bytes]:
     """Gives the names under which other docs are imported."""
     names = set()
-    for module in re.compile(rb"(\w*)[ \t]*%s" % _IMPORT).finditer(utf8, start, end):
-        if doc_format(path := module[2].decode()):
-            found.links.append(Ref(INCLUDE, path, *module.span(2), tie=AS_TEXT))
-            names.add(module[1])
+    for name, ref in imports_in(utf8, start, end):
+        if doc_format(ref.text):
+            ref = ref._replace(kind=INCLUDE, tie=AS_TEXT)
+            names.add(name)
+        found.links.append(ref)
     return names
 
 
 def _read_tag(found: Outline, utf8: bytes, tag: re.Match[bytes]) -> None:
     is_html = tag["tag"][:1].islower()
+    if b"require(" in tag[0]:
+        found.links.extend(ref for _, ref in imports_in(utf8, *tag.span()))
     for attribute in re.compile(_ATTRIBUTE).finditer(utf8, tag.end("tag"), tag.end()):
         name, value = attribute[1], html.unescape((attribute[2] or b"").decode())
         if name in (b"id", b"name"):

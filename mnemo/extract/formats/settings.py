@@ -8,6 +8,7 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from mnemo.extract.facts import Setting, SettingsFile
+from mnemo.extract.formats.imports import unescaped
 from mnemo.extract.formats.source import languages
 from mnemo.model.text import ByteOffsets, normalise
 
@@ -33,7 +34,7 @@ def read_settings(data: bytes, name: str) -> SettingsFile:
         return _yaml(utf8)
     if suffix == "toml":
         try:
-            return SettingsFile(tuple(_plain(tomllib.loads(utf8.decode()), (), utf8)))
+            return SettingsFile(tuple(_toml(utf8)))
         except (tomllib.TOMLDecodeError, RecursionError):
             return SettingsFile(is_malformed=True)
     # JSON is read as an expression of JavaScript, which also allows comments.
@@ -54,20 +55,40 @@ def _redirects(utf8: bytes) -> Iterator[Setting]:
             yield Setting(("redirects", f"[{index}]", key), value.decode())
 
 
-def _plain(value: Any, keys: Keys, utf8: bytes) -> Iterator[Setting]:
-    if isinstance(value, dict | list):
-        members = (
-            value.items()
-            if isinstance(value, dict)
-            else ((f"[{i}]", v) for i, v in enumerate(value))
-        )
-        for key, member in members:
-            yield from _plain(member, (*keys, key), utf8)
+def _toml(utf8: bytes) -> Iterator[Setting]:
+    """It is read again with each string's place in its stead, since `tomllib` tells of none."""
+    table = tomllib.loads(utf8.decode())
+    pieces, position = [], 0
+    for start, end in _toml_strings(utf8):
+        quote = 3 if utf8.startswith((b'"""', b"'''"), start) else 1
+        pieces += [utf8[position:start], b'"%d %d"' % (start + quote, end - quote)]
+        position = end
+    places = tomllib.loads(b"".join([*pieces, utf8[position:]]).decode())
+    return _plain(table, places, ())
+
+
+def _toml_strings(utf8: bytes) -> Iterator[tuple[int, int]]:
+    pending = [root] if (root := languages.parse("toml", utf8)) else []
+    while pending:
+        node = pending.pop()
+        if node.type == "string":
+            yield node.start_byte, node.end_byte
+        elif not node.is_error:
+            pending += reversed(node.named_children)
+
+
+def _plain(value: Any, place: Any, keys: Keys) -> Iterator[Setting]:
+    if isinstance(value, dict):
+        for key, member in value.items():
+            yield from _plain(member, place[key], (*keys, key))
+    elif isinstance(value, list):
+        for index, member in enumerate(value):
+            yield from _plain(member, place[index], (*keys, f"[{index}]"))
+    elif isinstance(value, str) and place != value:
+        start, end = map(int, place.split())
+        yield Setting(keys, value, start, end)
     else:
-        text = str(value).lower() if isinstance(value, bool) else str(value)
-        starts = (utf8.find(quote + text.encode() + quote) + 1 for quote in (b'"', b"'"))
-        start = next(filter(None, starts), 0)
-        yield Setting(keys, text, start, start and start + len(text.encode()))
+        yield Setting(keys, str(value).lower() if isinstance(value, bool) else str(value))
 
 
 def _yaml(utf8: bytes) -> SettingsFile:
@@ -95,8 +116,7 @@ def _yaml(utf8: bytes) -> SettingsFile:
             if tag or isinstance(event, yaml.AliasEvent):
                 found.append(Setting(path, f"{tag} {value}".strip(), is_literal=False))
             elif isinstance(event, yaml.ScalarEvent):
-                start = offsets(event.start_mark.index + bool(event.style))  # type: ignore[union-attr]
-                found.append(Setting(path, value, start, start + len(value.encode())))
+                found.append(Setting(path, value, *_inside_quotes(event, offsets)))
             if isinstance(event, yaml.CollectionStartEvent):
                 keys.append(None)
                 counts.append(0 if isinstance(event, yaml.SequenceStartEvent) else None)
@@ -105,6 +125,14 @@ def _yaml(utf8: bytes) -> SettingsFile:
     except yaml.YAMLError:
         return SettingsFile(tuple(found), is_malformed=True)
     return SettingsFile(tuple(found))
+
+
+def _inside_quotes(scalar: Any, offsets: ByteOffsets) -> tuple[int, int]:
+    """A block of text, or a value with an anchor, is not given a place."""
+    if scalar.anchor or scalar.style in ("|", ">"):
+        return 0, 0
+    quote = 1 if scalar.style else 0
+    return offsets(scalar.start_mark.index + quote), offsets(scalar.end_mark.index - quote)
 
 
 def _text(node: "Node | None") -> str:
@@ -225,4 +253,4 @@ def _literal(node: "Node", keys: Keys) -> Setting:
         return Setting(keys, _text(node)[:100], is_literal=False)
     start, end = node.children[0].end_byte, node.children[-1].start_byte
     written = (node.text or b"")[start - node.start_byte : end - node.start_byte]
-    return Setting(keys, written.decode(errors="replace").replace("\\/", "/"), start, end)
+    return Setting(keys, unescaped(written.decode(errors="replace")), start, end)

@@ -263,7 +263,7 @@ def _named_before(passage: Passage, index: int, syntax: Syntax) -> _Qualifier:
         return _link_qualifier(link.destination, LINKED if direct else NEAR)
     if direct and re.search(r"://\S*\Z", name):
         return _FOREIGN
-    backwards = re.match(r"\w[\w./\u0300-\u036f-]*", name[::-1])
+    backwards = re.match(r"\w[\w%./\u0300-\u036f-]*", name[::-1])
     word = backwards[0][::-1] if backwards else ""
     # Once `RFC 793` has been named, `the RFC §3` is that one.
     if word in ("RFC", "ISO", "IEC", "IEEE", "PEP") and re.search(rf"\b{word}[ -]?[0-9]", before):
@@ -280,7 +280,7 @@ def _named_after(passage: Passage, index: int, syntax: Syntax) -> _Qualifier | N
         return _FOREIGN
     if link := passage.link_at(of.end()):
         return _link_qualifier(link.destination, LINKED)
-    name = re.compile(r"[\w./-]*\w").match(passage.text, of.end())
+    name = re.compile(r"[\w%./-]*\w").match(passage.text, of.end())
     return _Qualifier(nfc(name[0]), NAMED) if name and doc_format(name[0]) else None
 
 

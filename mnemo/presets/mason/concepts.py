@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from itertools import count
 from typing import NamedTuple
 
+from mnemo.edit.yamltext import Value
 from mnemo.index.vault import links
 from mnemo.model import paths
 from mnemo.model.errors import MnemoError
@@ -22,7 +23,6 @@ from mnemo.presets.upkeep import prose
 from mnemo.presets.upkeep.naming import slug, words_of
 from mnemo.presets.upkeep.notefile import NoteFile
 from mnemo.presets.upkeep.plan import Plan
-from mnemo.presets.upkeep.yamltext import Value
 
 _CONFIDENCE = ("low", "medium", "high")
 _SHARED_TAGS, _MAX_RELATED = 2, 5

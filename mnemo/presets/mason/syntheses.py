@@ -1,5 +1,6 @@
 """Writing a supplied synthesis, where the concepts bear it out."""
 
+from mnemo.edit.yamltext import Value
 from mnemo.index.vault import links
 from mnemo.presets.mason import wiki
 from mnemo.presets.mason.concepts import Catalogue
@@ -10,7 +11,6 @@ from mnemo.presets.upkeep import prose
 from mnemo.presets.upkeep.naming import slug
 from mnemo.presets.upkeep.notefile import NoteFile
 from mnemo.presets.upkeep.plan import Plan
-from mnemo.presets.upkeep.yamltext import Value
 
 _PATTERN, _EVIDENCE, _IMPLICATIONS = "Pattern", "Evidence", "Implications"
 

@@ -4,6 +4,7 @@ import hashlib
 import re
 from collections.abc import Iterator, Sequence
 
+from mnemo.edit.yamltext import Value
 from mnemo.extract.facts import NoteFacts
 from mnemo.index import names
 from mnemo.index.digests import APPLIED, DRAFTS_FOLDER, is_draft_digest
@@ -19,7 +20,6 @@ from mnemo.presets.upkeep import prose
 from mnemo.presets.upkeep.naming import DAY, slug
 from mnemo.presets.upkeep.notefile import NoteFile
 from mnemo.presets.upkeep.plan import Plan
-from mnemo.presets.upkeep.yamltext import Value
 
 _SUMMARY, _APPLIED, _REVIEW, COMMITS = "Summary", "Applied", "Needs Review", "Commits"
 _PROPOSED, _INSTRUCTIONS, _HYGIENE = "Proposed", "Apply Instructions", "Vault Hygiene Observations"

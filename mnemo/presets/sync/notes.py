@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from datetime import datetime
 
+from mnemo.edit.yamltext import Value
 from mnemo.index import names
 from mnemo.model import paths
 from mnemo.presets.sync.manifest import Entity, Manifest
@@ -13,7 +14,6 @@ from mnemo.presets.upkeep import prose
 from mnemo.presets.upkeep.naming import slug
 from mnemo.presets.upkeep.notefile import NoteFile
 from mnemo.presets.upkeep.plan import Plan
-from mnemo.presets.upkeep.yamltext import Value
 
 _LOG, _BLOCKERS = "Session Log", "Blockers"
 _FIELDS = {"aliases", "due", "parent", "role"}

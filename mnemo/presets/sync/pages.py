@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Container, Mapping, Sequence
 from datetime import date
 
+from mnemo.edit.yamltext import Value
 from mnemo.extract.formats.obsidian.wikilinks import Markup
 from mnemo.index.digests import is_filed_digest
 from mnemo.index.scope import Role
@@ -16,7 +17,6 @@ from mnemo.presets.upkeep import prose
 from mnemo.presets.upkeep.naming import DAY, slug
 from mnemo.presets.upkeep.notefile import NoteFile
 from mnemo.presets.upkeep.plan import Plan
-from mnemo.presets.upkeep.yamltext import Value
 
 # A generated line: a labelled path, and a dot before one word. Any other is somebody's own.
 _OWN_LINE = re.compile(rf"- \[\[[^\]|]+\|[^\]]+\]\] · [\w-]+(?: · {DAY})?")

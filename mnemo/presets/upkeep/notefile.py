@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 import yaml
 
+from mnemo.edit import yamltext
+from mnemo.edit.yamltext import Value
 from mnemo.extract.facts import FrontMatter
 from mnemo.extract.formats.markdown.frontmatter import front_matter_span, parse_front_matter
 from mnemo.extract.formats.obsidian.note import read_headings
@@ -15,8 +17,6 @@ from mnemo.index.layout import fold
 from mnemo.index.vault.links import heading_key
 from mnemo.model.errors import RefusedError
 from mnemo.model.text import Lines
-from mnemo.presets.upkeep import yamltext
-from mnemo.presets.upkeep.yamltext import Value
 
 _ITEM = re.compile(r"\s*(?:[-*+]|[0-9]+[.)]) |\|")
 

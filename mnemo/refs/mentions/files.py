@@ -1,6 +1,7 @@
 """Mentions of a file or a folder."""
 
 import re
+import shlex
 from collections.abc import Iterator, Set
 from urllib.parse import quote, unquote
 
@@ -11,6 +12,7 @@ from mnemo.index.scope import Role
 from mnemo.index.workspace import Workspace
 from mnemo.model import paths
 from mnemo.model.refs import (
+    AS_CODE,
     FOREIGN,
     FROM_FILE,
     IN_URL,
@@ -19,6 +21,7 @@ from mnemo.model.refs import (
     Reach,
     Ref,
     Resolution,
+    Splice,
     Target,
 )
 from mnemo.refs.follow import follow
@@ -36,6 +39,7 @@ _COMMON = (
     r"|requirements|package|tsconfig|pyproject|cargo|docker|types|utils|test|__\w+__)\b.*|[a-z]+"
     r"|.*[.-](?:config|lock)\b.*"
 )
+_SHELL_SIGN = r"[^\w@%+=:,./-]"
 _TOOL_FOLDER = r"\.\w+/\w+/?"
 
 
@@ -71,6 +75,18 @@ class PathMention(Mention):
         for each in options:
             text = lead * (each[:3] != "../") + each + "/" * ref.text.endswith("/")
             yield ref._replace(text=quote(text) if ref.tie in (IN_URL, LINKED) else text)
+
+    def splices(self, cited: Cited, new: Ref, was: Target, target: Target) -> list[Splice] | None:
+        """A name with a space or a sign needs quotes in a command, and cannot be in an import."""
+        workspace, path, ref = cited
+        text = workspace.text(path)
+        around = text[max(0, ref.start - 1) : ref.start] + text[ref.end : ref.end + 1]
+        is_one_word = not set(re.findall(_SHELL_SIGN, new.text)) - set(ref.text)
+        if is_one_word or ref.tie not in (AS_CODE, FROM_FILE) or around == b"``":
+            return super().splices(cited, new, was, target)
+        if ref.tie == AS_CODE and not around.strip(b" \t\n`="):
+            return [Splice(ref.start, ref.end, shlex.quote(new.text), is_shown=True)]
+        return None
 
 
 def _spells_out(workspace: Workspace, source: str, target: str) -> bool:

@@ -23,8 +23,15 @@ from mnemo.model.refs import (
     Resolution,
     Target,
 )
-from mnemo.refs.addresses import is_route, on_github, split_link
-from mnemo.refs.sites.routes import PAGE_IDS, is_generated, routes_of, serve, site_key
+from mnemo.refs.addresses import is_route, lexical_aim, on_github, split_link
+from mnemo.refs.sites.routes import (
+    PAGE_IDS,
+    browser_route,
+    is_generated,
+    routes_of,
+    serve,
+    site_key,
+)
 from mnemo.refs.sites.settings import Settings, is_index, plain_keys
 from mnemo.snapshot.tree import FILE, FOLDER
 
@@ -50,6 +57,10 @@ class Generator:
 
     def site(self, workspace: Workspace, root: str, settings: Settings) -> Site | None:
         raise NotImplementedError
+
+    def pages_setting(self, file: str) -> tuple[str, ...]:
+        """The keys that name the folder of pages, if `file` is data to which they can be added."""
+        return ()
 
     def routes(self, site: Site, mount: Mount, stem: str, front: FrontMatter) -> list[str]:
         """A page's route, then its aliases. `stem` is its path in the mount, less the suffix."""
@@ -165,16 +176,29 @@ class Generator:
             return guesses if self.adds_base or not site.base else [], self.adds_base and bool(
                 site.base
             )
-        own = routes_of(workspace, site, source)
-        mount = site.mount_of(source)
-        # What is no page itself is shown in one, which is taken to be beside it.
-        page = (
-            own[0] if own else mount.route + paths.relative(source, mount.folder) if mount else "/"
-        )
+        page = browser_route(workspace, site, source)
         url = _normal(base + page[1:].rpartition("/")[0] + "/" + url)
         if not f"{url}/".startswith(base):
             return [], False
-        return [url[len(base) - 1 :] or "/"], bool(own) or mount is None
+        is_page = bool(routes_of(workspace, site, source))
+        return [url[len(base) - 1 :] or "/"], is_page or site.mount_of(source) is None
+
+    def aim(self, workspace: Workspace, site: Site, source: str, ref: Ref) -> str | None:
+        """The file that a reference asks for. A route asks for one at that path among the pages."""
+        address = unquote(split_link(ref.text)[0])
+        nearby = lexical_aim(source, address)
+        if files := self.files(site, source, ref, address):
+            return nearby if nearby in files else files[0]
+        if ref.kind == LINK and doc_format(address) and address[0] not in "/@~":
+            return nearby
+        url = self.url(site, ref, address)
+        if url is None or address[0] in "@~":
+            return None
+        for route in self._routes_for(workspace, site, source, ref, url)[0][:1]:
+            mounts = [each for each in site.mounts if route.startswith(each.route)]
+            if mount := max(mounts, key=lambda each: len(each.route), default=None):
+                return paths.join(mount.folder, route[len(mount.route) :] or ".")
+        return None if address.startswith("/") or ref.kind != LINK else nearby
 
     def _doubt(
         self,

@@ -130,6 +130,9 @@ class Hugo(Generator):
             options=(*options.items(), *redirected),
         )
 
+    def pages_setting(self, file: str) -> tuple[str, ...]:
+        return ("contentDir",)
+
     def routes(self, site: Site, mount: Mount, stem: str, front: FrontMatter) -> list[str]:
         bare, _, language = stem.rpartition(".")
         prefix = mount.route

@@ -43,6 +43,9 @@ class MdBook(Generator):
             options=(("open", "true" * is_open),),
         )
 
+    def pages_setting(self, file: str) -> tuple[str, ...]:
+        return ("book", "src")
+
     def routes(self, site: Site, mount: Mount, stem: str, front: FrontMatter) -> list[str]:
         return [f"/{re.sub(r'(?i)(?<![^/])readme$', 'index', stem)}.html"]
 

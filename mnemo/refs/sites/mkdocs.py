@@ -102,6 +102,9 @@ class MkDocs(Generator):
             options=(*options.items(), *[MAKES_FILES] * bool(is_open)),
         )
 
+    def pages_setting(self, file: str) -> tuple[str, ...]:
+        return ("project", "docs_dir") if file.endswith(".toml") else ("docs_dir",)
+
     def routes(self, site: Site, mount: Mount, stem: str, front: FrontMatter) -> list[str]:
         bare, _, language = stem.rpartition(".")
         stem = f"{language}/{bare}" if bare and language in site.locales else stem

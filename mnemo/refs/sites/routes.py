@@ -72,6 +72,14 @@ def routes_of(workspace: Workspace, site: Site, path: str) -> list[str]:
     return generator.routes(site, mount, stem, workspace.front(path))
 
 
+def browser_route(workspace: Workspace, site: Site, source: str) -> str:
+    """Where a file's links count from. One that is no page is taken to be shown beside itself."""
+    if own := routes_of(workspace, site, source):
+        return own[0]
+    mount = site.mount_of(source)
+    return mount.route + paths.relative(source, mount.folder) if mount else "/"
+
+
 def _output(route: str) -> str:
     return route if route.endswith((".html", ".htm")) else f"{route.rstrip('/')}/index.html"
 

@@ -1,4 +1,4 @@
-"""Writing a link to a site's page in the style that it had."""
+"""Writing a link to a site's page in the form that it had."""
 
 import re
 from collections.abc import Iterator
@@ -7,54 +7,105 @@ from mnemo.extract.formats import doc_format
 from mnemo.index.sites import Site
 from mnemo.index.workspace import Workspace
 from mnemo.model import paths
-from mnemo.refs.addresses import encoded, is_route
+from mnemo.refs.addresses import is_route
 from mnemo.refs.sites import generator_of
-from mnemo.refs.sites.routes import routes_of
+from mnemo.refs.sites.routes import browser_route, routes_of
 
 _MAX_STEPS = 6
+_ENDING = r"(?:/index)?\.html\Z|/index\Z|/?\Z"
 
 
 def site_spellings(
     workspace: Workspace, site: Site, source: str, written: str, was: str, target: str
 ) -> Iterator[str]:
-    """Most do not lead there. The caller takes the first that does."""
-    routes, own = routes_of(workspace, site, target), routes_of(workspace, site, source)
-    # Each names the target from some root, or from where the link stands.
-    roots = [mount.folder for mount in site.mounts if paths.is_within(target, mount.folder)]
-    roots += (each for each in (*site.static, site.root, "") if paths.is_within(target, each))
-    rooted = [paths.relative(target, root) for root in dict.fromkeys(roots)]
-    relative = [paths.relative(target, paths.parent(source))]
-    endings = [""]
-    if is_route(written) and (routes or doc_format(target)):
-        ids = generator_of(site).ids(site, target, workspace.front(target))
-        served = [re.sub(r"(?:/index)?\.html\Z", "", route).strip("/") for route in routes[:1]]
-        folder = own[0][1:].rpartition("/")[0] if own else ""
-        rooted = [*served, *(each.rpartition("\0")[2] for each in ids), *map(_stem, rooted)]
-        relative = [*(paths.relative(each, folder) for each in served), *map(_stem, relative)]
-        ending = re.search(r"(?:/index)?\.html\Z|/index\Z|/?\Z", written)
-        assert ending is not None
-        endings = [ending[0], *([".html", "/index.html"] if ".html" in written else []), "/", ""]
-    elif routes and doc_format(written):
-        # A generator may map this to the page's route, as it does any other.
-        relative += [f"{each}.md" for each in map(_stem, relative)]
-    # A base, a language or an alias such as `@site/` stays in front.
-    steps = written.split("/")[:_MAX_STEPS]
-    heads = ["".join(f"{step}/" for step in steps[:count]) for count in reversed(range(len(steps)))]
-    absolute = [head + tail for tail in rooted for head in heads if head or steps[0]]
-    # Navigation may count from a folder of its own.
-    absolute += (tail.split("/", skip)[-1] for tail in rooted[:1] for skip in (1, 2, 3))
-    relative = [f"./{each}" if steps[0] == "." and each[0] != "." else each for each in relative]
-    is_rooted = written[:1] in "/@" or (steps[1:] and was.endswith(written) and steps[0][:1] != ".")
-    bodies = (
-        relative
-        if steps[0] in (".", "..")
-        else absolute + relative
-        if is_rooted
-        else relative + absolute
+    """Neither `written` nor these are percent-encoded.
+
+    Most do not lead to `target`. The caller takes the first that does.
+    """
+    as_route = is_route(written) and bool(routes_of(workspace, site, target) or doc_format(target))
+    old_names = _names_from_a_root(workspace, site, was, as_route)
+    rooted = _rooted(
+        site, written, old_names, _names_from_a_root(workspace, site, target, as_route)
     )
-    for end in dict.fromkeys(endings):
+    relative = _relative(workspace, site, source, target, as_route)
+    first_step = written.partition("/")[0]
+    if first_step == ".":
+        bodies = [each if each.startswith("../") else f"./{each}" for each in relative]
+    elif first_step == "..":
+        bodies = relative
+    elif written[0] in "/@":
+        bodies = [each for each in rooted if each[:1] == written[0]]
+    elif "/" in written and was.endswith(written):
+        bodies = rooted + relative
+    else:
+        bodies = relative + rooted
+    for ending in _endings(workspace, site, written, target, as_route):
         for body in dict.fromkeys(bodies):
-            yield encoded(body.rstrip("/") + end if body.strip("/") or end else body, written)
+            yield body.rstrip("/") + ending or body
+
+
+def _names_from_a_root(workspace: Workspace, site: Site, path: str, as_route: bool) -> list[str]:
+    """A file's path from each folder that may be a root. A page has a route and ids too."""
+    roots = (*(mount.folder for mount in site.mounts), *site.static, site.root, "")
+    files = [paths.relative(path, root) for root in roots if paths.is_within(path, root)]
+    if not as_route:
+        return list(dict.fromkeys(files))
+    ids = generator_of(site).ids(site, path, workspace.front(path))
+    names = [*_served(workspace, site, path), *(each.rpartition("\0")[2] for each in ids)]
+    return list(dict.fromkeys((*names, *map(_stem, files))))
+
+
+def _rooted(site: Site, written: str, old_names: list[str], names: list[str]) -> list[str]:
+    """A base, a language or an alias such as `@site/` stays in front of the name."""
+    steps = written.split("/")[:_MAX_STEPS]
+    heads = ["".join(f"{step}/" for step in steps[:count]) for count in range(len(steps))]
+    address = re.sub(_ENDING, "", written)
+    # Surest is the head that stood before the old name, and then the site's base.
+    heads.sort(key=lambda head: (address.removeprefix(head) not in old_names, head != site.base))
+    # Navigation may count from a folder of its own.
+    shortened = [name.split("/", skip)[-1] for name in names[:1] for skip in (1, 2, 3)]
+    return [head + name for head in heads for name in names] + shortened
+
+
+def _relative(
+    workspace: Workspace, site: Site, source: str, target: str, as_route: bool
+) -> list[str]:
+    """The generator counts from the page's file, and the browser from the page's address."""
+    from_file = paths.relative(target, paths.parent(source))
+    folder = paths.parent(browser_route(workspace, site, source)[1:])
+    if as_route:
+        served = _served(workspace, site, target)
+        return [*(paths.relative(each, folder) for each in served), _stem(from_file)]
+    found = [from_file]
+    if routes_of(workspace, site, target):
+        # A generator may map this to the page's route, as it does any other.
+        found.append(f"{_stem(from_file)}.md")
+    places = [(mount.folder, mount.route) for mount in site.mounts]
+    for root, route in (*places, *((each, "/") for each in site.static)):
+        if paths.is_within(target, root):
+            found.append(paths.relative(route[1:] + paths.relative(target, root), folder))
+    return found
+
+
+def _endings(
+    workspace: Workspace, site: Site, written: str, target: str, as_route: bool
+) -> list[str]:
+    if not as_route:
+        return ["/" if written.endswith("/") else ""]
+    own = re.search(_ENDING, written)
+    endings = [own[0] if own else ""]
+    if ".html" in written:
+        endings += [".html", "/index.html"]
+    elif any(each.endswith("/index.html") for each in routes_of(workspace, site, target)[:1]):
+        # Where other pages are files, a folder's own page needs its slash.
+        endings.insert(0, endings[0] or "/")
+    return list(dict.fromkeys((*endings, "/", "")))
+
+
+def _served(workspace: Workspace, site: Site, path: str) -> list[str]:
+    """Its own route, if it is a page, without an ending."""
+    routes = routes_of(workspace, site, path)[:1]
+    return [re.sub(r"(?:/index)?\.html\Z", "", route).strip("/") for route in routes]
 
 
 def _stem(path: str) -> str:

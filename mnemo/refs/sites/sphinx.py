@@ -98,6 +98,13 @@ class Sphinx(Generator):
             else [path + end for path in found for end in ("", *self.suffixes)]
         )
 
+    def aim(self, workspace: Workspace, site: Site, source: str, ref: Ref) -> str | None:
+        is_built_in = ref.kind == PAGE and ref.text.lstrip("/") in _BUILT_IN
+        may_be_label = ref.kind == LINK and not ref.tie and "/" not in ref.text
+        if is_built_in or (may_be_label and not doc_format(ref.text.partition("#")[0])):
+            return None
+        return super().aim(workspace, site, source, ref)
+
     def anchor_elsewhere(self, workspace: Workspace, site: Site, name: str) -> Resolution | None:
         label = find_label(workspace, site, label_name(name))
         return None if label.dangles else label

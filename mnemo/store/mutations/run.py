@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, get_args, get_origin
 
-from mnemo.edit import sections
+from mnemo.edit import headings, sections
+from mnemo.edit.rewriter import in_order
 from mnemo.edit.transaction import Draft, transaction
 from mnemo.engine.gate import Gate
 from mnemo.engine.judge import Judged
@@ -37,14 +38,23 @@ def run_mutation(
 def run_rename(gate: Gate, old: str, new: str, doc: str | None) -> tuple[Receipt, int, list[str]]:
     """Also gives how many references were rewritten, and those that were left."""
     with transaction(gate) as draft:
-        target = sections.find_section(draft.workspace, bare_id(old), doc and Edit(draft).doc(doc))
-        rewriter = rename_section(draft, target, new)
+        workspace, name = draft.workspace, bare_id(old)
+        path = Edit(draft).doc(doc) if doc else None
+        is_section = any(path in (None, each.path) for each in all_sections(workspace, name))
+        if not is_section and (heading := headings.find_heading(workspace, name, path)):
+            rewriter = headings.rename_heading(draft, *heading, bare_id(new))
+        else:
+            target = sections.find_section(workspace, name, path)
+            rewriter, name = rename_section(draft, target, new), target.id
         refresh_page(draft)
-        receipt = _finish(draft, "rename_section", Subject("section", target.id, True), True)
-        return receipt._replace(target_id=bare_id(new)), rewriter.count, [*rewriter.left.values()]
+        subject, left = Subject("section", name, is_section), in_order(rewriter.left)
+        receipt = _finish(draft, "rename_section", subject, True, left)
+        return receipt._replace(target_id=bare_id(new)), rewriter.count, left
 
 
-def _finish(draft: Draft, name: str, subject: Subject, regenerated: bool) -> Receipt:
+def _finish(
+    draft: Draft, name: str, subject: Subject, regenerated: bool, left: Sequence[str] = ()
+) -> Receipt:
     def tolerated(judged: Judged) -> bool:
         """Code can follow in the same commit, where the hook will insist on it."""
         rule = judged.problem.rule
@@ -52,7 +62,7 @@ def _finish(draft: Draft, name: str, subject: Subject, regenerated: bool) -> Rec
             rule == "generated-stale" and not regenerated
         )
 
-    report = draft.verify(tolerated)
+    report = draft.verify(tolerated, left)
     retired = all_sections(draft.workspace, subject.id) if subject.retired else []
     citers = [
         e for each in retired for e in citing(draft.workspace, Target(each.path, each.id), SECTION)

@@ -1,7 +1,7 @@
 """One fast pass over a doc for its headings, links and anchors."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from mnemo.extract.facts import Heading, Mark, Outline
@@ -93,7 +93,9 @@ def _read_html(outline: Outline, utf8: bytes, span: Any) -> None:
         for name, value in tag.attributes.items():
             if name in ("id", "name"):
                 outline.ids.append(value.text)
-            elif name in ("src", "href") and is_local(value.text.strip()):
+            elif name == "srcset":
+                outline.links.extend(_pictures(utf8, value))
+            elif name in ("src", "href", "poster") and is_local(value.text.strip()):
                 outline.links.append(
                     Ref(LINK, value.text.strip(), value.start, value.end, tie=IN_HTML)
                 )
@@ -102,3 +104,12 @@ def _read_html(outline: Outline, utf8: bytes, span: Any) -> None:
                 text = html.plain_text(utf8[heading.end : tag.start]).strip()
                 outline.headings.append(Heading(0, text, heading.start, tag.end))
             heading = None if tag.closing else tag
+
+
+def _pictures(utf8: bytes, srcset: Mark) -> Iterator[Ref]:
+    """As in `a.png, b.png 2x`."""
+    for picture in re.finditer(rb"(\S*[^\s,])(?:\s+[0-9.]+[wx])?", utf8[srcset.start : srcset.end]):
+        address = html.unescape(picture[1].decode())
+        if is_local(address) and is_local(srcset.text):
+            start, end = (srcset.start + at for at in picture.span(1))
+            yield Ref(LINK, address, start, end, tie=IN_HTML)

@@ -24,8 +24,8 @@ _FENCE = rb"(?ms)^[ \t]*(```+|~~~+)[^`\n]*\n.*?^[ \t]*\1"
 _CODE_SPAN = rb"(?s)(?<!`)(`++)(.{1,2000}?)(?<!`)\1(?!`)"
 _URL = rb"(?<![\w+.-])[a-z][\w+.-]{0,30}://[^\s<>()`\"']+"
 _DOC_LINK = (
-    r"(?<![\w./-])[\w./-]+\.(?:md|markdown|mdx)#[\w%\ufe0f-]+(?![\w%<{*-])"
-    r"|(?<=\]\()[\w./-]+\.mdx?(?=\))"
+    r"(?<![\w%./-])[\w%./-]+\.(?:md|markdown|mdx)#[\w%\ufe0f-]+(?![\w%<{*-])"
+    r"|(?<=\]\()[\w%./-]+\.mdx?(?=\))"
 )
 _SPHINX_ROLE = rb"(?<!`):(doc|ref):`(?:[^`<]{0,300}<)?([\w./-]+)>?`"
 
@@ -49,9 +49,7 @@ def read_source(data: bytes, options: SourceOptions) -> Source:
             numbers += (ref._replace(comment=group) for ref in _numbers(passage))
         found += waivers.read_waivers(utf8, start, end)
     lacks_grammar = bool(language) and options.comment_only and root is None
-    return Source(
-        tuple(references), tuple(numbers), tuple(found), lacks_grammar, root is None, mentioned
-    )
+    return Source(tuple(references), tuple(numbers), tuple(found), lacks_grammar, mentioned)
 
 
 def _candidates(utf8: bytes, syntax: Syntax) -> list[int]:

@@ -105,6 +105,16 @@ class _Finder:
         return (first, end) if first <= offset else None
 
 
+def is_in_comment(root: "Node", offset: int, language: str) -> bool:
+    """By the grammar alone. `comments_at` also guesses, inside macros and syntax errors."""
+    node = root.descendant_for_byte_range(offset, offset + 1)
+    for _ in range(_MAX_CLIMB):
+        if node is None or _is_comment(node) or _is_docstring(node, language):
+            return node is not None
+        node = node.parent
+    return False
+
+
 def _is_comment(node: "Node") -> bool:
     kind = node.type
     return kind == "pod_statement" or ("comment" in kind and kind != "comment_statement")

@@ -186,3 +186,56 @@ def test_doctor_names_what_is_not_guarded(docs, table, files, status, words):
     docs.append(TOML, table + "\n").commit(files).ok("install-hooks")
     found = doctor(docs)
     assert words in found[status] and bool(found["fail"]) == (status == "fail")
+
+
+HOOK, OWN_LINE = ".git/hooks/pre-commit", "echo mine >> .git/ran\n"
+
+
+@pytest.mark.parametrize(
+    "above", ["# Installed", "mnemo_run() {", "mnemo_check ./", "    if [ -x /"]
+)
+def test_a_line_added_anywhere_in_the_hook_is_kept(docs, above):
+    docs.ok("install-hooks")
+    edited = docs.edit(HOOK, above, OWN_LINE + above).read(HOOK)
+    docs.ok("install-hooks")
+    assert docs.read(HOOK) == edited
+    docs.ok("uninstall-hooks")
+    assert OWN_LINE in docs.read(HOOK) and commit(docs.write({"SPEC.md": None})).status == 0
+    docs.git("reset", "--hard", "HEAD~")
+    docs.write({".git/ran": ""}).ok("install-hooks")
+    assert commit(docs).status == 0 and docs.read(".git/ran") == "mine\n"
+    assert commit(docs.write({"SPEC.md": None})).status == 1
+
+
+def test_an_earlier_hook_and_an_added_line_both_outlive_reinstalling(docs):
+    docs.write({"lint.sh": "#!/bin/sh\necho earlier >> .git/ran\n"})
+    (docs.root / "lint.sh").chmod(0o755)
+    os.symlink("../../lint.sh", docs.root / HOOK)
+    docs.ok("install-hooks")
+    docs.append(HOOK, OWN_LINE).ok("uninstall-hooks")
+    docs.ok("install-hooks")
+    assert commit(docs).status == 0 and docs.read(".git/ran") == "earlier\nmine\n"
+    assert os.readlink(docs.root / f"{HOOK}.before-mnemo") == "../../lint.sh"
+
+
+@pytest.mark.parametrize("job", ["{run: mnemo graph}", "{run: mnemo check, glob: '*.md'}"])
+def test_a_job_of_the_user_s_own_is_kept(docs, job):
+    settings = f"pre-commit:\n  commands:\n    mnemo: {job}\n"
+    docs.commit({"lefthook.yml": settings}).ok("install-hooks")
+    assert docs.read("lefthook.yml").startswith(settings)
+    docs.ok("uninstall-hooks")
+    assert docs.read("lefthook.yml") == settings
+
+
+def test_a_line_that_only_ends_as_mnemo_s_does_is_kept(docs):
+    script = '#!/bin/sh\ntest -n "$CI" || mnemo check || exit $?\nmake\n'
+    docs.commit({".githooks/pre-commit": script}).git("config", "core.hooksPath", ".githooks")
+    assert "still runs mnemo" in docs.ok("uninstall-hooks").out
+    assert docs.read(".githooks/pre-commit") == script
+
+
+def test_an_agent_s_hook_that_the_user_edited_is_kept(docs):
+    docs.ok("install-hooks", "--agent", "claude")
+    edited = docs.edit(".claude/settings.json", "exit 1", "notify me").files()
+    assert "still runs mnemo" in docs.ok("uninstall-hooks", "--agent", "claude").out
+    assert docs.files() == edited

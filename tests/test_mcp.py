@@ -4,9 +4,10 @@ import asyncio
 import json
 import os
 
-from mcp import Client, StdioServerParameters
+import pytest
+from mcp import Client, StdioServerParameters, types
 
-from harness import MNEMO, STORE
+from harness import MNEMO, STORE, Repo
 from vaults import CHUNK, DAY, canonical, config, entity, manifest, proposal
 
 ON_A = {"section_id": "§a"}
@@ -65,11 +66,11 @@ READ_ONLY = {
 }
 
 
-def converse(folder, conversation):
+def converse(folder, conversation, **options):
     async def run():
         arguments = [*MNEMO[1:], "mcp", "--workspace", str(folder)]
         async with Client(
-            StdioServerParameters(command=MNEMO[0], args=arguments, env=dict(os.environ))
+            StdioServerParameters(command=MNEMO[0], args=arguments, env=dict(os.environ)), **options
         ) as client:
             return await conversation(client)
 
@@ -256,3 +257,30 @@ def test_long_answers_come_in_pages(docs):
         assert "".join(page["body"] for page in found) == whole["body"] and found[1:]
 
     converse(docs.root, conversation)
+
+
+@pytest.mark.parametrize("way", ["folder", "roots"])
+def test_the_agent_s_worktree_is_judged_and_written(repo, tmp_path, way):
+    main = repo.commit(
+        {"loom/mnemosyne.toml": "", "loom/a.md": "[b](b.md)\n", "loom/b.md": ""}
+    ).files()
+    repo.git("worktree", "add", "-qb", "side", tmp_path / "my tree")
+    other = Repo(tmp_path / "my tree").write({"loom/c.md": "[x](x.md)\n"})
+    given = {"folder": str(other.root)} if way == "folder" else {}
+    open_folders = [tmp_path, other.root] if way == "roots" else [repo.root]
+
+    async def roots(_context):
+        return types.ListRootsResult(roots=[types.Root(uri=p.as_uri()) for p in open_folders])
+
+    async def conversation(client):
+        checked = await client.call_tool("check", {"worktree": True, **given})
+        await client.call_tool("move", {"old": ["b.md"], "new": "d.md", **given})
+        outside = await client.call_tool("check", {"folder": str(Repo(tmp_path / "x", "-q").root)})
+        open_folders[:] = [repo.root, other.root]
+        return checked.structured_content, outside, await client.call_tool("check", {})
+
+    checked, outside, both = converse(repo.root / "loom", conversation, list_roots_callback=roots)
+    assert (checked["passed"], checked["folder"]) == (False, str(other.root / "loom"))
+    assert other.read("loom/a.md") == "[b](d.md)\n" and repo.files() == main
+    assert "none of this repository's worktrees" in outside.content[0].text
+    assert "several worktrees" in both.content[0].text

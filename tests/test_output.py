@@ -1,6 +1,8 @@
 """The report formats, exit statuses and the Python API."""
 
 import json
+import os
+import re
 import sys
 from importlib.resources import files
 
@@ -8,7 +10,7 @@ import jsonschema
 import pytest
 
 import mnemo
-from harness import MNEMO, SELVEDGE, WORKSPACE
+from harness import MNEMO, SELVEDGE, STORE, TOML, WORKSPACE, store
 from mnemo.cli import run
 from mnemo.engine import gate
 from mnemo.model.findings import Finding, Report
@@ -131,3 +133,43 @@ def test_python_api(docs):
     assert mnemo.check(docs.commit().root, base="HEAD~").summary["reject"] == 1
     with pytest.raises(mnemo.MnemoError, match="unknown revision"):
         mnemo.check(docs.root, base="nope")
+
+
+OUTPUTS = ["report", *(f"graph --format {style}" for style in ("json", "dot", "mermaid"))]
+OUTPUTS += [f"check --format {style}" for style in ("text", "json", "github", "sarif")]
+
+
+@pytest.mark.parametrize("command", OUTPUTS)
+def test_output_replaces_only_an_earlier_report(docs, command):
+    docs.commit({"data.json": '{"version": 1}\n'}).write({"draft.md": "# Mine\n"})
+    os.symlink("../elsewhere", docs.root / "link")
+    docs.git("add", "link")
+    for path in ("SPEC.md", "data.json", "draft.md", "link"):
+        assert "not" in docs.fails(2, *command.split(), "--output", path)
+    assert not (docs.root.parent / "elsewhere").exists()
+    for _ in range(2):
+        docs.ok(*command.split(), "--output", "out/report.md.txt")
+        docs.commit()
+    before = docs.files()
+    assert docs.ok(*command.split(), "--output", "-").out and docs.files() == before
+
+
+def test_output_to_a_device_is_a_stream(docs):
+    assert (
+        '"findings"' in docs.process(*MNEMO, "check", "--format=json", "--output=/dev/stdout").out
+    )
+
+
+def test_a_mutation_s_page_does_not_replace_a_doc(code):
+    command = ("set-section-intent", "--section", "reed", "--intent", "Beat", "--output")
+    assert "not rendered from the store" in code.fails(1, *command, "LOG.md")
+    code.fails(2, *command, "-")
+
+
+@pytest.mark.parametrize("key", ["Drop `touch ran`", 'The "$(touch ran)" step', "It's 1!"])
+def test_the_amend_hint_can_be_pasted_into_a_shell(repo, key):
+    repo.commit({TOML: "", STORE: store(entries={key: {"decision_summary": "Linen"}})})
+    hint = repo.edit(STORE, "Linen", "Wool").check().only["hint"]
+    pasted = repo.process("sh", "-c", re.search(r"mnemo amend .* --reason TEXT", hint)[0])
+    assert pasted.status == 0 and not (repo.root / "ran").exists()
+    repo.check().passes()

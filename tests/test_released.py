@@ -10,12 +10,12 @@ from vaults import DAY, entity, manifest, saved
 RELEASES = sorted((PROJECT / "tests/released").iterdir())
 
 
-@pytest.fixture(params=RELEASES, ids=lambda folder: folder.name)
-def sample(request):
-    return lambda name: Repo(request.param / name).files()
+def sample(name):
+    """Version 1 of these formats is the first release's."""
+    return Repo(PROJECT / "tests/released/7ec2db8" / name).files()
 
 
-def test_a_store_and_its_page(repo, sample):
+def test_a_store_and_its_page(repo):
     files = sample("store")
     repo.commit(files).audit().is_clean()
     repo.ok("generate-docs")
@@ -29,19 +29,37 @@ def test_a_store_and_its_page(repo, sample):
     assert new == old
 
 
-def test_amendment_rows_approve_what_they_did(repo, sample):
+def test_amendment_rows_approve_what_they_did(repo):
     before, after = sample("amendments/before"), sample("amendments/after")
     repo.commit(before).write(after).check().passes().warns(*["policy-weakened"] * 3)
     repo.write({TOML: before[TOML]}).check().rejects(*["frozen-ledger"] * 2, "frozen-list")
 
 
-def test_a_compiled_day_stays_compiled(repo, sample):
+def test_a_compiled_day_stays_compiled(repo):
     repo.commit(sample("memory-mason")).audit().is_clean()
     assert repo.ok("vault", "compile", DAY).out == "Already compiled (unchanged)\n"
 
 
-def test_a_synced_session_stays_synced(repo, sample):
+def test_a_synced_session_stays_synced(repo):
     files = sample("vault-sync")
     repo.commit(files).audit().is_clean()
     repo.ok("vault", "sync", saved(repo, manifest(entity("Fit the burner"))), "--apply")
     assert repo.files() == files
+
+
+@pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
+@pytest.mark.parametrize("is_renewed", [False, True])
+def test_installed_hooks_run_and_can_be_renewed_and_removed(docs, release, is_renewed):
+    hooks, written = docs.root / ".git/hooks", Repo(release / "git-hooks").files()
+    for name, script in written.items():
+        (hooks / name).write_bytes(script)
+        (hooks / name).chmod(0o755)
+    if is_renewed:
+        docs.ok("install-hooks")
+        script = docs.read(".git/hooks/pre-commit")
+        assert "/opt/mnemo" not in script and script.count("mnemo_check()") == 1
+    refused = docs.write({"SPEC.md": None}).process("git", "commit", "-am", "x")
+    assert refused.status == 1 and docs.read(".git/ran") == "earlier\n"
+    docs.ok("uninstall-hooks")
+    left = {each.name: each.read_bytes() for each in hooks.iterdir() if not each.suffix}
+    assert left == {"pre-commit": written["pre-commit.before-mnemo"]}

@@ -2,6 +2,7 @@
 
 import pytest
 
+import mnemo
 from vaults import CHUNK, config, opaque
 
 HEX, UPPER = "0123456789abcdef", "ABCDEFGHJKLMNPQRSTUVWXYZ234567"
@@ -115,3 +116,21 @@ def test_no_other_output_shows_it_and_the_cache_does_not_hold_it(vault):
     )
     (cache,) = (vault.root / ".git/mnemo").glob("cache-*")
     assert secret.lower().encode() not in cache.read_bytes().lower()
+
+
+@pytest.mark.parametrize("lead", ["", "x" * 70 + " "], ids=["whole", "where a line is cut"])
+def test_outside_a_vault_no_output_shows_it_either(repo, tmp_path, lead):
+    secret = opaque(36)
+    line = f"[gas](gas.md?token={secret}) {lead}ghp_{secret}"
+    doc = f"# A\n\n## 1. Fuel\n\n{line}\n\n## Changelog\n\n- Round 1: fuel\n  - {line}\n"
+    config = '[workspace]\ndocs = ["*.md"]\n[style]\n'
+    repo.commit({"mnemosyne.toml": config, "a.md": doc, "gas.md": "# Gas\n"})
+    said = str(repo.ok("mv", "--dry-run", "gas.md", "wood.md"))
+    repo.git("mv", "gas.md", "wood.md")
+    commands = [f"check --format {style}" for style in ("text", "json", "github", "sarif")]
+    commands += ["fix", "query 1", "query 1 --json", "graph", "report --output -"]
+    summary = {"GITHUB_STEP_SUMMARY": str(tmp_path / "summary")}
+    said += "".join(str(repo.mnemo(*command.split(), env=summary)) for command in commands)
+    said += (tmp_path / "summary").read_text("utf-8") + str(mnemo.check(repo.root))
+    assert "broken-link" in said and "Fuel" in said
+    assert not any(secret[start : start + 8] in said for start in range(len(secret) - 8))

@@ -64,7 +64,8 @@ def _moved_pattern(moves: Moves, path: str, pattern: str) -> str | None:
     new = moves.carry(old)
     if not fixed or new == paths.child(folder, named) or not paths.is_within(new, folder):
         return None
-    if not moves.is_own and old in moves.all and not moves.before.snapshot.is_file(old):
+    ignores_all = paths.name(path) == _IGNORE and not "".join(steps[len(fixed) :]).strip("*")
+    if ignores_all and not moves.is_own and moves.before.snapshot.children(old):
         # Its few tracked files left, but the build may well go on filling the folder.
         return None
     escaped = re.sub(r"[\\*?\[]|\A[#!]| \Z", r"\\\g<0>", paths.relative(new, folder))

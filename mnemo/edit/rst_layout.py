@@ -102,6 +102,10 @@ def _simple_cells(text: bytes, start: int, end: int) -> Iterator[_Cell]:
             if is_border and text[line[gap_start] : line[right]].isspace():
                 yield _Cell(left, right, line[left], line[right], right - gap_start)
                 left = right
+        # The line below a cell that spans to the last column.
+        end_of_line = max(line.values())
+        if left < gaps[-1][1] and re.fullmatch(rb" *-+ *", text[line[left] : end_of_line]):
+            yield _Cell(left, gaps[-1][1], line[left], end_of_line, margin=0)
 
 
 def _resized(text: bytes, cells: list[_Cell], splices: Sequence[Splice]) -> Iterator[Splice]:

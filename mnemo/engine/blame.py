@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
+from itertools import cycle
 from typing import NamedTuple
 
 from mnemo.index.change import Change
@@ -31,12 +32,17 @@ def tally(
 ) -> Counter[Identity]:
     """The faults that the snapshot before the change had, under the names that they have now."""
     present = {identity(each, each.place.path) for each in current}
-    aims = {_aim(each, str): identity(each, each.place.path) for each in current}
+    aims = defaultdict(list)
+    for each in current:
+        aims[_aim(each, str)].append(identity(each, each.place.path))
+    # One file may spell an aim in several ways.
+    spellings = {aim: cycle(found) for aim, found in aims.items()}
 
     def now(problem: Problem) -> Identity:
         own = identity(problem, change.new_path(problem.place.path))
         aim = _aim(problem, change.carried) if own not in present else ()
-        return aims.get(aim, own) if aim and aim != _aim(problem, str) else own
+        is_moved = aim and aim != _aim(problem, str)
+        return next(spellings[aim]) if is_moved and aim in spellings else own
 
     counts = Counter(map(now, problems))
     return Counter({key: count - bool(key.duplicate_group) for key, count in counts.items()})

@@ -93,7 +93,7 @@ _BLOCKS = (_SIGNATURE_BLOCK, _EARLIER_BLOCK, *_FUNCTIONS)
 
 def is_own(script: str) -> bool:
     """Or what uninstalling left of one, which would call itself if it became the earlier hook."""
-    return _SIGNATURE_BLOCK.trace in script or _EARLIER_BLOCK.trace in script
+    return any(block.trace in script for block in _BLOCKS)
 
 
 def with_check(script: str, workspace: str, name: str, earlier: str, *, is_shared: bool) -> str:
@@ -112,7 +112,11 @@ def with_check(script: str, workspace: str, name: str, earlier: str, *, is_share
         if found := block.find_unedited(script):
             script = script[: found.start()] + text.strip() + script[found.end() :]
             end = max(end, found.start() + len(text.strip()) + 1)
-        elif block.trace not in script:
+        elif block.trace in script:
+            # What is added must come below it, since a function is called only once it is defined.
+            closing = re.compile(r"(?m)^(?:\}|fi)\n").search(script, script.index(block.trace))
+            end = max(end, closing.end() if closing else len(script))
+        else:
             script = script[:end] + text + script[end:]
             end += len(text)
     if _check_line(workspace) in _checks(script):

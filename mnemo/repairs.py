@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from mnemo.edit import decisions, fixes, moving, superseding
 from mnemo.edit.leftovers import Leftovers
-from mnemo.edit.moved_patterns import exposed_files
+from mnemo.edit.moved_ignored import exposed_files, ignored_files, repair_ignored_docs
 from mnemo.edit.published import readdressed
 from mnemo.edit.rewriter import Rewriter, in_order
 from mnemo.edit.transaction import Draft
@@ -38,7 +38,8 @@ def fix(draft: Draft, base: str | None = None) -> Repaired:
 def move(draft: Draft, moves: dict[str, str], *, force: bool = False) -> Repaired:
     repairs = moving.plan_moves(draft, moves)
     refresh_page(draft)
-    exposed = [draft.base.scope.show(path) for path in exposed_files(draft)]
+    ignored = ignored_files(draft)
+    exposed = [draft.base.scope.show(path) for path in exposed_files(draft, ignored)]
     if exposed and not force:
         hint = f"add a pattern for the new place to .gitignore first; {_FORCE}"
         raise RefusedError(f"git would no longer ignore {', '.join(exposed)}", hint=hint)
@@ -46,7 +47,7 @@ def move(draft: Draft, moves: dict[str, str], *, force: bool = False) -> Repaire
         draft.verify(_is_in_words, left=in_order(repairs.left), way_forward=_FORCE)
     done = _with_leftovers(draft, repairs)
     done.left.extend(f"{path}: git no longer ignores it" for path in exposed)
-    return done
+    return done._replace(rewritten=done.rewritten + repair_ignored_docs(draft, ignored))
 
 
 def _is_in_words(judged: Judged) -> bool:

@@ -52,6 +52,13 @@ class TestAddressesThatLeadNowhere:
         assert repo.read("docs/manual/api.md") == files["docs/ref/api.md"]
         repo.check().is_clean()
 
+    def test_a_page_that_the_build_has_made_keeps_its_links_and_stays_ignored(self, repo):
+        page = "[a](../ref/api.md) [i](../index.md)\n"
+        files = {"docs/ref/.gitignore": "/cli.md\n", "docs/ref/api.md": "", "docs/ref/cli.md": page}
+        repo.commit(MKDOCS | files).ok("mv", "docs/ref", "docs/a/b")
+        assert repo.read("docs/a/b/cli.md") == "[a](api.md) [i](../../index.md)\n"
+        assert "cli.md" not in repo.git("status", "--short", "-uall")
+
     def test_a_folder_s_only_tracked_file_does_not_take_the_others_along(self, repo, move):
         repo.write({".gitignore": "ref/cli.md\n", "ref/cli.md": "", "ref/api.md": PROSE})
         repo.commit({"a.md": "[c](ref/cli.md)\n"})

@@ -6,7 +6,6 @@ from itertools import takewhile
 from mnemo.edit.moves import Moves
 from mnemo.edit.textfile import spliced, text_of
 from mnemo.edit.transaction import Draft
-from mnemo.index.ignored import is_ignored
 from mnemo.model import paths
 from mnemo.model.refs import Splice
 
@@ -73,32 +72,3 @@ def _moved_pattern(moves: Moves, path: str, pattern: str) -> str | None:
     if paths.name(path) == _ATTRIBUTES:
         body = body.replace(" ", _SPACE)
     return f"/{body}" if pattern.startswith("/") or "/" not in body.rstrip("/") else body
-
-
-def exposed_files(draft: Draft) -> list[str]:
-    """Ignored files that would move to where git no longer ignores them, one for each rule."""
-    git, sources = draft.gate.git.git, [f":(literal){old}" for old in draft.relocations]
-    options = ("--others", "--ignored", "--exclude-standard")
-    ignored = git.records("ls-files", "-z", *options, "--", *sources)
-    samples = {}
-    for rules, line, path in _ignoring(draft, ignored):
-        # Rules that move with their files still hold.
-        if paths.moved(rules, draft.relocations) == rules:
-            samples[rules, line] = paths.moved(path, draft.relocations)
-    workspace = draft.planned()
-    doubtful = [path for path in samples.values() if not is_ignored(workspace, path)]
-    # The user's own rules, which are outside the tree, may cover them too.
-    return sorted(set(doubtful) - {path for _, _, path in _ignoring(draft, doubtful)})
-
-
-def _ignoring(draft: Draft, files: list[str]) -> list[tuple[str, str, str]]:
-    """Each that git ignores now, after the file and the line of the rule that says so."""
-    given = "".join(f"./{path}\0" for path in files)
-    options = ("--verbose", "--no-index", "-z", "--stdin")
-    fields = draft.gate.git.git.attempt("check-ignore", *options, given=given)[1].split("\0")
-    rows = zip(fields[0::4], fields[1::4], fields[2::4], fields[3::4], strict=False)
-    return [
-        (rules, line, path.removeprefix("./"))
-        for rules, line, pattern, path in rows
-        if not pattern.startswith("!")
-    ]

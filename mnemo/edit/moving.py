@@ -73,5 +73,8 @@ def apply_and_stage(draft: Draft) -> list[str]:
         draft.apply()
         return []
     unstaged = sorted(path for path in draft.writes if draft.origin(path) in draft.unstaged)
-    draft.apply(to_stage=[path for path in draft.writes if path not in unstaged])
+    # What git ignores is on disk, but not in the snapshot.
+    seen = draft.base.snapshot
+    known = (p for p in draft.writes if seen.node(draft.origin(p)) or draft.original(p) is None)
+    draft.apply(to_stage=[path for path in known if path not in unstaged])
     return unstaged

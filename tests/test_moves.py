@@ -65,6 +65,12 @@ class TestAddressesThatLeadNowhere:
         move("ref/api.md", "new/api.md")
         assert (repo.read("a.md"), repo.read(".gitignore")) == ("[c](ref/cli.md)\n", "ref/cli.md\n")
 
+    def test_an_old_remark_on_an_anchor_stays_old(self, repo, move):
+        pages = {"docs/a.md": PROSE + "<Chart />\n", "docs/index.md": "[a](./a#x) [b](a.md#y)\n"}
+        repo.commit(VITEPRESS | pages)
+        move("docs/a.md", "docs/b.md")
+        assert repo.check().is_clean().summary["inherited"] == 2
+
     def test_a_link_that_the_move_mends_stays(self, repo, move):
         repo.commit({"a.md": PROSE + "[b](b.md)\n", "docs/b.md": ""})
         move("a.md", "docs/a.md")
@@ -160,6 +166,11 @@ class TestSpelling:
         repo.commit(MKDOCS | {"docs/a/gas.md": PROSE, "docs/index.md": f"[a]({base}/a/gas/)\n"})
         move("docs/a/gas.md", "docs/fuel.md")
         assert repo.read("docs/index.md") == f"[a]({base}/fuel/)\n"
+
+    def test_a_file_s_name_with_a_slash_after_it_stays_a_file_s(self, repo, move):
+        repo.commit(MKDOCS | {"docs/gas.md": PROSE, "docs/index.md": "[a](gas.md/)\n"})
+        move("docs/gas.md", "docs/fuel.md")
+        assert repo.read("docs/index.md") == "[a](fuel.md/)\n"
 
     def test_a_name_in_a_command_is_quoted(self, repo, move):
         text = "Run `sh {0} -x`, or see `{1}`.\n\n```sh\ncat {0}\n```\n"
@@ -296,6 +307,11 @@ class TestWhatIsLeft:
         repo.commit(files | {"site/x.js": PROSE, "c.py": "'https://example.org/site/x'\n"})
         said = move("site", "web")
         assert said.count("left:") == 1 and "left: ci.yml:1:6: still says `site`" in said
+
+    def test_a_mere_word_or_a_translation_s_own_page_is_no_route(self, repo, move):
+        files = {"docs/zh/a/gas.md": "", "docs/zh/b.md": "[g](./a/gas.md), a gas\n"}
+        repo.commit(MKDOCS | files | {"docs/a/gas.md": PROSE, "docs/a/index.md": "A\n"})
+        assert "left:" not in move("docs/a", "docs/c")
 
     def test_a_redirect_is_enough(self, repo):
         repo.commit(

@@ -8,7 +8,6 @@ from mnemo.index.scope import Role
 from mnemo.index.workspace import Workspace
 from mnemo.model.findings import NOTICE, Place, Problem
 from mnemo.model.refs import AS_TEXT, IN_STATUS, LOOSE, Reach, Resolution
-from mnemo.refs.addresses import split_link
 from mnemo.refs.graph import section_at
 from mnemo.refs.kind import Cited, Fault, kind_named
 from mnemo.refs.locating import includers
@@ -47,8 +46,7 @@ def _unverified_ref(cited: Cited, sought: Resolution) -> Problem:
     cause = sought.cause or "the site that shows this doc is not known"
     message, hint = f"`{ref.text}` was not found, but {cause}", "check it in the built site"
     # By this it is known for the same remark after a move has respelled it.
-    aim = kind_named(ref.kind).aim(cited)
-    target = f"{aim}#{split_link(ref.text)[1]}" if aim else ""
+    target = sought.file or kind_named(ref.kind).aim(cited) or ""
     place = Place(path, ref.start, ref.end)
     return Problem("unverified-ref", place, ref.text, message, hint, target=target)
 

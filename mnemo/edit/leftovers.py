@@ -102,6 +102,11 @@ class Leftovers:
             return False
         if not _ends_with(address, old):
             return False
+        nearby = lexical_aim(seen.file, address)
+        is_nearby = any(self._after.find(nearby + end) for end in (".md", ".mdx", "/index.md"))
+        if is_nearby and not address.startswith("/"):
+            # A translation, say, has a page of that name of its own.
+            return False
         front = address.removesuffix(old)
         is_url = "://" in front
         front = re.sub(r"\A.*://[^/]*", "", front)
@@ -109,10 +114,12 @@ class Leftovers:
         is_new = _ends_with(address, _bare(route.new)) and len(route.new) > len(route.old)
         if is_another_page or is_new:
             return False
-        if "/" in old or is_url or front == route.site.base or re.fullmatch(r"[./]+", front):
+        if "/" in old or is_url or re.fullmatch(r"[./]+", front):
             return True
+        if front:
+            return front == route.site.base
         is_in_site = paths.is_within(seen.file, route.site.root) and not doc_format(seen.file)
-        return not front and seen.is_quoted and is_in_site
+        return seen.is_quoted and is_in_site
 
     def _moved_files(self) -> list[str]:
         before = self._moves.before.snapshot

@@ -22,7 +22,9 @@ def site_spellings(
 
     Most do not lead to `target`. The caller takes the first that does.
     """
-    as_route = is_route(written) and bool(routes_of(workspace, site, target) or doc_format(target))
+    is_page = bool(routes_of(workspace, site, target) or doc_format(target))
+    # Some generators take `page.md/` for the file.
+    as_route = is_page and is_route(written.rstrip("/"))
     old_names = _names_from_a_root(workspace, site, was, as_route)
     rooted = _rooted(
         site, written, old_names, _names_from_a_root(workspace, site, target, as_route)

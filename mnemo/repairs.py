@@ -9,6 +9,7 @@ from mnemo.edit.moved_ignored import exposed_files, ignored_files, repair_ignore
 from mnemo.edit.published import readdressed
 from mnemo.edit.rewriter import Rewriter, in_order
 from mnemo.edit.transaction import Draft
+from mnemo.edit.unread_paths import stale_relative_paths
 from mnemo.engine.judge import Judged
 from mnemo.engine.ranges import since_fork
 from mnemo.model.errors import RefusedError
@@ -44,7 +45,7 @@ def move(draft: Draft, moves: dict[str, str], *, force: bool = False) -> Repaire
         hint = f"add a pattern for the new place to .gitignore first; {_FORCE}"
         raise RefusedError(f"git would no longer ignore {', '.join(exposed)}", hint=hint)
     if not force:
-        draft.verify(_is_in_words, left=in_order(repairs.left), way_forward=_FORCE)
+        draft.verify(_is_in_words, left=list(repairs.left.values()), way_forward=_FORCE)
     done = _with_leftovers(draft, repairs)
     done.left.extend(f"{path}: git no longer ignores it" for path in exposed)
     return done._replace(rewritten=done.rewritten + repair_ignored_docs(draft, ignored))
@@ -59,7 +60,8 @@ def _is_in_words(judged: Judged) -> bool:
 def _with_leftovers(draft: Draft, repairs: fixes.Repairs) -> Repaired:
     finder = Rewriter(draft)
     routes = list(readdressed(repairs.moves, finder.workspace))
-    for place, reason in Leftovers(repairs.moves, finder.workspace, routes).find():
+    old_names = Leftovers(repairs.moves, finder.workspace, routes).find()
+    for place, reason in (*old_names, *stale_relative_paths(repairs.moves, finder.workspace)):
         finder.leave(place, reason)
     # One entry for a line is enough, and the repair's own says more.
     left = dict(repairs.left)
@@ -68,7 +70,7 @@ def _with_leftovers(draft: Draft, repairs: fixes.Repairs) -> Repaired:
         if (path, line) not in listed:
             left[path, line, column] = text
             listed.add((path, line))
-    unredirected = [(each.old, each.new) for each in routes if not each.is_served]
+    unredirected = [(each.old, each.new) for each in routes if each.is_lost]
     return Repaired(repairs.rewritten, in_order(left), unredirected)
 
 

@@ -239,3 +239,24 @@ def test_an_agent_s_hook_that_the_user_edited_is_kept(docs):
     edited = docs.edit(".claude/settings.json", "exit 1", "notify me").files()
     assert "still runs mnemo" in docs.ok("uninstall-hooks", "--agent", "claude").out
     assert docs.files() == edited
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        '#!/bin/sh\ntest "$(basename "$0")" != pre-commit\n',
+        '#!/bin/sh\ntest -e "$(dirname "$(readlink -f "$0")")/SPEC.md" && test "${0##*/}" != pre-commit || ! echo ran\n',
+        "#!/usr/bin/env python\nimport os, sys\nsys.exit(os.path.basename(sys.argv[0]) == 'pre-commit')\n",
+    ],
+    ids=["shell", "shell that finds its real file", "python"],
+)
+def test_an_earlier_hook_that_goes_by_its_name_still_does_its_work(docs, script):
+    docs.commit({"hooks": script})
+    (docs.root / "hooks").chmod(0o755)
+    os.symlink("../../hooks", docs.root / HOOK)
+    assert commit(docs).status == 1
+    docs.ok("install-hooks")
+    refused = commit(docs)
+    assert refused.status == 1 and refused.err in ("", "ran\n")
+    docs.ok("uninstall-hooks")
+    assert os.readlink(docs.root / HOOK) == "../../hooks"

@@ -99,6 +99,19 @@ class TestSettings:
         assert "no redirect" not in move("src", "my book")
         assert repo.read(path) == new
 
+    def test_the_base_of_a_sidebar(self, repo, move):
+        settings = (
+            "export default {themeConfig: {sidebar: [{base: '/guide/', items: [{link: 'a'}]}]}}\n"
+        )
+        repo.commit(VITEPRESS | {"docs/.vitepress/config.js": settings, "docs/guide/a.md": PROSE})
+        move("docs/guide", "docs/manual")
+        assert repo.read("docs/.vitepress/config.js") == settings.replace("guide", "manual")
+
+    def test_a_source_folder_whose_only_file_leaves(self, repo, move):
+        repo.commit({TOML: '[code_refs]\npaths = ["bin/"]\n', "bin/run.sh": PROSE})
+        move("bin/run.sh", "run.sh")
+        assert '["run.sh"]' in repo.read(TOML)
+
     def test_a_default_folder_is_named_once_it_moves(self, repo, move):
         settings = "site_name: Loom\nx: !!python/name:a.b\n"
         repo.commit(MKDOCS | {"mkdocs.yml": settings})
@@ -171,6 +184,41 @@ class TestSpelling:
         repo.commit(MKDOCS | {"docs/gas.md": PROSE, "docs/index.md": "[a](gas.md/)\n"})
         move("docs/gas.md", "docs/fuel.md")
         assert repo.read("docs/index.md") == "[a](fuel.md/)\n"
+
+    def test_a_picture_goes_on_naming_its_file(self, repo, move):
+        page = PROSE + '![a]({}img/l.png) <img src="../{}img/l.png">\n'
+        settings = {"mkdocs.yml": "site_name: Loom\nsite_url: https://example.org/loom/\n"}
+        repo.commit(
+            MKDOCS | settings | {"docs/img/l.png": "", "docs/a/s.md": page.format("../", "../")}
+        )
+        assert "left:" not in move("docs/a/s.md", "docs/s.md")
+        assert repo.read("docs/s.md") == page.format("", "")
+
+    def test_hugo(self, repo, move):
+        page = '![a]({}) [s]({{{{< ref "{}" >}}}})\n'
+        files = {
+            "content/post/index.md": page.format("a.png", "/start.md"),
+            "content/start.md": PROSE,
+        }
+        repo.commit(
+            files | {"hugo.toml": "baseURL = 'https://example.org/'\n", "content/post/a.png": "a"}
+        )
+        move("content/post/a.png", "static/img/a.png")
+        repo.commit()
+        move("content/start.md", "content/Get started.md")
+        assert repo.read("content/post/index.md") == page.format("/img/a.png", "/Get started.md")
+
+    def test_a_chapter_s_links_are_read_as_the_book_will_have_them(self, repo, move):
+        pages = {"src/a.md": PROSE + "[i](index.html)\n", "src/README.md": "# B\n"}
+        repo.commit(
+            pages | {"book.toml": "[book]\n", "src/SUMMARY.md": "- [A](a.md)\n- [B](README.md)\n"}
+        )
+        repo.move("src/a.md", "src/b.md").check().rejects(
+            "broken-link src/SUMMARY.md", "broken-link src/b.md"
+        )
+        repo.git("reset", "--hard")
+        move("src/a.md", "src/b.md")
+        assert repo.read("src/b.md") == pages["src/a.md"]
 
     def test_a_name_in_a_command_is_quoted(self, repo, move):
         text = "Run `sh {0} -x`, or see `{1}`.\n\n```sh\ncat {0}\n```\n"
@@ -313,6 +361,24 @@ class TestWhatIsLeft:
         repo.commit(MKDOCS | files | {"docs/a/gas.md": PROSE, "docs/a/index.md": "A\n"})
         assert "left:" not in move("docs/a", "docs/c")
 
+    def test_a_static_file_s_route_and_a_page_s_id(self, repo, move):
+        settings = "module.exports = {presets: [['classic', {}]], x: {docId: 'a/start'}}\n"
+        files = {
+            "docs/a/01-start.md": PROSE,
+            "docs/b.md": "---\nimage: /p.png\n---\n",
+            "static/p.png": "p",
+        }
+        repo.commit(files | {"docusaurus.config.js": settings})
+        assert "config.js:1" in move("docs/a/01-start.md", "docs/a/01-begin.md")
+        repo.commit()
+        said = move("static/p.png", "static/img/p.png")
+        assert "docs/b.md:2" in said and "no redirect: /p.png is now /img/p.png" in said
+
+    def test_a_file_that_only_a_directive_names(self, repo, move):
+        page = f"A\n=\n\n{PROSE}\n.. csv-table::\n   :file: d.csv\n"
+        repo.commit(SPHINX | {"docs/g/a.rst": page, "docs/g/d.csv": ""})
+        assert "`d.csv` counts from where this file was" in move("docs/g/a.rst", "docs/a.rst")
+
     def test_a_redirect_is_enough(self, repo):
         repo.commit(
             VITEPRESS | {"docs/gas.md": PROSE, "docs/public/_redirects": "/gas /fuel 301\n"}
@@ -362,6 +428,19 @@ class TestRenameSectionWithoutListedDocs:
         assert "left: a.md:1" in repo.ok("rename-section", "2", "7", "--doc", "guide.md").err
         assert repo.read("guide.md") == self.GUIDE.replace("2", "7")
         assert repo.read("a.md") == self.LINKS.replace("#21", "#71")
+
+    @pytest.mark.parametrize("config", ["", '[workspace]\ndocs = ["*.md"]\n'])
+    @pytest.mark.parametrize(
+        "heading", ['{} <a id="old"></a>', "<a name='k'></a>{}", "{} ![b](a.md)", "{} {{#old}}"]
+    )
+    def test_only_the_title_s_words_change(self, repo, config, heading):
+        repo.commit({TOML: config, "a.md": f"# A\n\n## {heading.format('Gas')}\n"})
+        repo.ok("rename-section", "Gas", "Fuel")
+        assert repo.read("a.md") == f"# A\n\n## {heading.format('Fuel')}\n"
+
+    def test_an_old_anchor_in_a_string_is_listed(self, repo):
+        repo.commit({TOML: "", "guide.md": self.GUIDE, "a.py": "URL = '/guide/#burning-gas'\n"})
+        assert "left: a.py:1" in repo.ok("rename-section", "burning-gas", "Firing").err
 
     def test_a_name_that_two_docs_have(self, repo):
         repo.commit({TOML: "", "a.md": self.GUIDE, "b.md": self.GUIDE})

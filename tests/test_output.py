@@ -144,7 +144,7 @@ def test_output_replaces_only_an_earlier_report(docs, command):
     docs.commit({"data.json": '{"version": 1}\n'}).write({"draft.md": "# Mine\n"})
     os.symlink("../elsewhere", docs.root / "link")
     docs.git("add", "link")
-    for path in ("SPEC.md", "data.json", "draft.md", "link"):
+    for path in ("SPEC.md", "data.json", "draft.md", "link", ".git/config"):
         assert "not" in docs.fails(2, *command.split(), "--output", path)
     assert not (docs.root.parent / "elsewhere").exists()
     for _ in range(2):

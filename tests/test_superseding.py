@@ -45,7 +45,9 @@ def superseded(repo, old="Status: Accepted", new="Status: Accepted", **files):
         ("Status: Accepted, as the weavers\nagreed in May.", f"Status: {BY}"),
         ("## Status\n\nAccepted, as agreed in May by\nAnn and Bo.\n\nMore.", f"## Status\n\n{BY}\n\nMore."),
         ("## Status\n\nAccepted\nWe use linen.", f"## Status\n\n{BY}\nWe use linen."),
-        ("## Status\n\n- [ ] Proposed\n- [x] Accepted", f"## Status\n\n- [ ] Proposed\n- [x] {BY}"),
+        ("## Status\n\n- [ ] Proposed\n- [x] Accepted", f"## Status\n\n- [ ] Proposed\n- [ ] Accepted\n- [x] {BY}"),
+        ("## Status\n\n- [x] Accepted\n- [ ] Superseded", f"## Status\n\n- [ ] Accepted\n- [x] {BY}"),
+        ("* Status: Accepted\n* Superseded by: N/A", f"* Status: {BY}\n* Superseded by: [ADR-0002](0002-b.md)"),
         ("## Status\n\n- Proposed 2024-01-01\n- Accepted 2024-03-01", f"## Status\n\n- Proposed 2024-01-01\n- Accepted 2024-03-01\n- TODAY: {BY}"),
         ("## Status\n\n| Date | Status | By |\n|--|--|--|\n| 2024-03-01 | Accepted | Ann |", f"## Status\n\n| Date | Status | By |\n|--|--|--|\n| 2024-03-01 | Accepted | Ann |\n| TODAY | {BY} | |"),
         ("---\nstatus: >\n  accepted on\n  2024-03-01\ntags: [a]\n---", "---\nstatus: superseded by ADR-0002\ntags: [a]\n---"),
@@ -62,6 +64,31 @@ def test_the_old_record_s_status_goes_whole(repo, old, new):
 def test_so_does_the_successor_s_and_it_is_told(repo, status):
     _, new, said = superseded(repo, new=f"Status: {status}")
     assert new == f"Status: Accepted. {OF}" and f"ADR-0002 was: {status}" in said
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("Status: Accepted · Owner: Ann", f"Status: Accepted. {OF} · Owner: Ann"),
+        ("Status: Accepted<br>Owner: Ann", f"Status: Accepted. {OF}<br>Owner: Ann"),
+        ("## Status\n\n- [x] Proposed\n- [ ] Accepted", f"## Status\n\n- [ ] Proposed\n- [x] Accepted. {OF}"),
+        ("| Status | Date |\n|--|--|\n| Proposed | 2024-03-01 |", f"| Status | Date |\n|--|--|\n| Proposed | 2024-03-01 |\n| Accepted, s{OF[1:]} | TODAY |"),
+    ],
+)  # fmt: skip
+def test_the_predecessor_is_named_beside_the_status(repo, old, new):
+    assert superseded(repo, new=old)[1] == new
+
+
+def test_a_status_that_is_stated_twice_is_set_twice(adrs):
+    adrs.commit({"adr/0001-linen.md": "---\nstatus: accepted\n---\n# 1\n\n## Status\n\nAccepted\n"})
+    adrs.ok("supersede", "1", "2")
+    assert "ccepted" not in adrs.read("adr/0001-linen.md")
+
+
+def test_renumbering_follows_a_heading_that_cites_the_record(adrs):
+    adrs.commit({"a.md": "## Why ADR-0001\n\n[l](#why-adr-0001)\n"})
+    adrs.ok("renumber-decision", "adr/0001-linen.md", "7")
+    assert adrs.read("a.md") == "## Why ADR-0007\n\n[l](#why-adr-0007)\n"
 
 
 def test_what_a_record_superseded_in_its_turn_stays(repo):

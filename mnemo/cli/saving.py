@@ -61,7 +61,8 @@ def _require_replaceable(output: str) -> None:
     if os.path.islink(output) and _is_tracked(output):
         raise MnemoError(f"{output} is a symlink that git tracks, so it is not written", hint)
     real = os.path.realpath(output)
-    if not os.path.isfile(real) or not (doc_format(real) or _is_tracked(real)):
+    is_gits = ".git" in real.split(os.sep)
+    if not os.path.isfile(real) or not (is_gits or doc_format(real) or _is_tracked(real)):
         return
     try:
         with open(real, "rb") as file:

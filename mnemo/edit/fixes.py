@@ -8,6 +8,7 @@ from mnemo.edit.moves import Moves
 from mnemo.edit.rewriter import Left, Rewriter
 from mnemo.edit.transaction import Draft
 from mnemo.engine.judge import Judged, Question, Verdict
+from mnemo.refs.sites import generator_of
 from mnemo.snapshot.tree import Snapshot
 
 
@@ -26,8 +27,11 @@ def repair(draft: Draft, ask: Callable[[Snapshot], Question]) -> Repairs:
     # Settings and symlinks come first, since they decide what the other references mean.
     count, left = _follow_in_settings(draft, moves) if moves.all else (0, {})
     count += follow_moves(draft, change)
+    sites = draft.planned().scope.sites
+    if summaries := {path for site in sites for path in generator_of(site).summaries(site)}:
+        count += plan_fixes(draft, ask(draft.snapshot()), summaries).count
     written = set[tuple[str, str]]()
-    # One repair may make another possible, as when a book's summary decides what is built.
+    # One repair may make another possible, as when a page's includes decide its anchors.
     for _round in range(2):
         rewriter = plan_fixes(draft, ask(draft.snapshot()))
         count, written = count + rewriter.count, written | rewriter.written

@@ -3,7 +3,7 @@
 import re
 
 from mnemo.edit.rewriter import Rewriter
-from mnemo.edit.sections import follow_retitled, retitle
+from mnemo.edit.sections import follow_retitled, retitle, words_of
 from mnemo.edit.transaction import Draft
 from mnemo.extract.scanners.sections import split_number
 from mnemo.index.scope import DOC_ROLES
@@ -13,7 +13,6 @@ from mnemo.model.findings import Place
 from mnemo.model.refs import Def
 from mnemo.snapshot.search import files_holding
 
-_WORDS = rb"(?m)(?:[=~^*#+-]{3,}\n)? *#* *(.*?)(?: +#+| *\{:? ?#[^{}]*\})? *$"
 _MAX_OPTIONS = 5
 
 
@@ -21,8 +20,8 @@ def find_heading(workspace: Workspace, name: str, doc: str | None) -> tuple[str,
     """The one heading that has this anchor, title or number."""
 
     def is_named(heading: Def) -> bool:
-        number, title = split_number(heading.title)
-        spellings = (*heading.names, number, title, heading.title)
+        words = re.sub(r"\s*\{:? ?#[^{}]*\}", "", heading.title).strip()
+        spellings = (*heading.names, *split_number(words), words)
         return bool(heading.level) and name.removeprefix("#").casefold() in (
             each.casefold() for each in spellings if each
         )
@@ -36,22 +35,14 @@ def find_heading(workspace: Workspace, name: str, doc: str | None) -> tuple[str,
     return found[0] if found else None
 
 
-def words_of(workspace: Workspace, path: str, heading: Def) -> tuple[int, int]:
-    """Where its title is written, without its marks and any explicit id."""
-    words = re.compile(_WORDS).match(workspace.text(path), heading.start, heading.end)
-    assert words is not None
-    return words.span(1)
-
-
 def rename_heading(draft: Draft, path: str, heading: Def, new: str) -> Rewriter:
     """`new` is its title or, for a heading that has a number, perhaps another number."""
-    workspace, (number, title) = draft.workspace, split_number(heading.title)
-    start, end = words_of(workspace, path, heading)
-    if number and split_number(f"{new}. Title") == (new, "Title"):
+    if split_number(heading.title)[0] and split_number(f"{new}. Title") == (new, "Title"):
         return _renumber(draft, path, heading, new)
+    start, end = words_of(draft.workspace, path, heading)
+    number, title = split_number(draft.workspace.text(path)[start:end].decode())
     if number and not split_number(new)[0]:
-        at = workspace.text(path).find(title.encode(), start, end)
-        start = max(start, at)
+        start = end - len(title.encode())
     return retitle(draft, path, (start, end), new)
 
 

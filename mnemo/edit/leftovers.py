@@ -6,26 +6,25 @@ from collections.abc import Iterator
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
+from mnemo.config.schema import CONFIG_NAMES
 from mnemo.edit.moves import Moves
 from mnemo.edit.published import Readdressed
 from mnemo.extract.formats import doc_format
-from mnemo.extract.formats.masking import code_in
 from mnemo.extract.formats.source.languages import is_code, language_of
 from mnemo.index.workspace import Workspace
 from mnemo.model import paths
 from mnemo.model.findings import Place
 from mnemo.model.text import line_end, line_start
 from mnemo.model.wording import shorten
-from mnemo.refs.addresses import lexical_aim, split_link
-from mnemo.refs.imports import ENDINGS
+from mnemo.refs.addresses import lexical_aim
 from mnemo.refs.mentions.drift import files_by_name
 from mnemo.refs.sites.routes import serve
 from mnemo.snapshot.search import files_holding
 
 _REACH = 300
-_SEPARATOR = r"""\\+|["']\s*[/,+]\s*["']/?"""
+_SEPARATOR = r"""\\+|["']\s*[/+]\s*["']/?"""
+_ARGUMENTS = r"""["'], *["']"""
 _FORGE = r"(?:/(?:blob|tree|raw|edit|branch)|raw\.githubusercontent\.com/[^/]+/[^/]+)/.+/\Z"
-_RELATIVE = rb"(?<![\w./~$})-])\.\.?/[\w./@%+\x80-\xff-]*[\w\x80-\xff]"
 
 
 class _Sighting(NamedTuple):
@@ -38,6 +37,8 @@ class _Sighting(NamedTuple):
     # What follows it, such as a suffix or more steps.
     rest: str
     is_quoted: bool
+    # A colon or an equals sign follows.
+    is_key: bool
 
 
 class Leftovers:
@@ -57,12 +58,14 @@ class Leftovers:
         either = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
         pattern = re.compile(rf"(?<![\w.-])(?:{either})(?![\w-])".encode(errors="surrogateescape"))
         for file in files_holding(self._after.snapshot, names) if names else ():
-            for match in pattern.finditer(self._after.text(file)):
+            text = self._after.text(file)
+            if file.endswith(CONFIG_NAMES):
+                # What `init` has to say of its settings names no folder of the user's.
+                text = re.sub(rb"(?m)^#.*", lambda comment: b" " * len(comment[0]), text)
+            for match in pattern.finditer(text):
                 if self._is_stale(seen := _sighting(file, match)):
                     said = shorten(seen.lead + seen.name + seen.rest.rstrip("."))
                     yield Place(file, match.start()), f"still says `{said}`"
-        for file in self._moved_files():
-            yield from self._stale_relative_paths(file)
 
     def _was_folder(self, old: str) -> bool:
         return bool(self._moves.before.snapshot.children(old))
@@ -76,10 +79,13 @@ class Leftovers:
         has_suffix = bool(suffix and re.match(rf"{re.escape(suffix)}(?![\w-]|\.\w)", seen.rest))
         if not has_suffix and re.match(r"[./]\w" if suffix else r"\.\w", seen.rest):
             return False
+        if suffix and not has_suffix and self._after.find(old.removesuffix(suffix)):
+            # `setup.md` has become `setup/index.md`.
+            return False
         is_mere_word = not (seen.lead or has_suffix or re.match("/", seen.rest))
         if is_mere_word:
             # `working-directory: docs` names a folder. In prose or a program it is just a word.
-            return old == seen.name and _holds_commands(seen.file)
+            return old == seen.name and not seen.is_key and _holds_commands(seen.file)
         address = seen.lead + paths.name(old)
         nearby = lexical_aim(seen.file, address)
         if not address.startswith("/") and nearby == old:
@@ -119,46 +125,22 @@ class Leftovers:
         if front:
             return front == route.site.base
         is_in_site = paths.is_within(seen.file, route.site.root) and not doc_format(seen.file)
-        return seen.is_quoted and is_in_site
-
-    def _moved_files(self) -> list[str]:
-        before = self._moves.before.snapshot
-        files = (file for old in self._moves.outermost for file in list(before.walk(old)) or [old])
-        return [self._moves.carry(file) for file in files]
-
-    def _stale_relative_paths(self, file: str) -> Iterator[tuple[Place, str]]:
-        """Those of a moved file that led somewhere from its old folder, as an import does."""
-        origin = self._moves.origin(file)
-        for start, written in self._relative_paths(file):
-            was, now = lexical_aim(origin, written), lexical_aim(file, written)
-            if _is_there(self._moves.before, was) and not _is_there(self._after, now):
-                yield Place(file, start), f"`{written}` counts from where this file was"
-
-    def _relative_paths(self, file: str) -> Iterator[tuple[int, str]]:
-        text = self._after.text(file)
-        if doc_format(file) and not self._after.refs(file):
-            # The configuration leaves this doc out, so its links were not rewritten.
-            links = ((ref.start, split_link(ref.text)[0]) for ref in self._after.doc(file).refs)
-            yield from ((start, unquote(written)) for start, written in links if written)
-        # An example in a doc does not count from the doc.
-        examples = code_in(text) if doc_format(file) else ()
-        for match in re.finditer(_RELATIVE, text):
-            if match.start() not in examples:
-                yield match.start(), unquote(match[0].decode(errors="replace"))
+        return seen.is_quoted and is_in_site and not seen.is_key
 
 
 def _sighting(file: str, match: re.Match[bytes]) -> _Sighting:
     text, (start, end) = match.string, match.span()
     before = text[max(line_start(text, start), start - _REACH) : start].decode(errors="ignore")
     after = text[end : min(line_end(text, end), end + _REACH)].decode(errors="ignore")
-    # A program may spell a path as `"docs" / "guide"`, or with backslashes.
-    joined = re.sub(_SEPARATOR, "/", before)[::-1]
-    lead = re.match(r"/(?:[\w%@+~./-]|(?<=//):)*|", joined)
+    # A program may spell a path as `"a" / "b"`, `join("a", "b")`, or with backslashes.
+    joined = re.sub(f"{_SEPARATOR}|{_ARGUMENTS}" if "(" in before else _SEPARATOR, "/", before)
+    lead = re.match(r"/(?:[\w%@+~./-]|(?<=//):)*|", joined[::-1])
     rest = re.match(r"[\w./-]*", after)
     assert lead is not None and rest is not None
     is_quoted = before[-1:] in ("'", '"') and after[:1] == before[-1:]
+    is_key = bool(re.match(r"""["']? *[:=]""", after))
     name = unquote(match[0].decode(errors="surrogateescape"))
-    return _Sighting(file, unquote(lead[0][::-1]), name, rest[0], is_quoted)
+    return _Sighting(file, unquote(lead[0][::-1]), name, rest[0], is_quoted, is_key)
 
 
 def _ends_with(path: str, tail: str) -> bool:
@@ -173,9 +155,3 @@ def _holds_commands(file: str) -> bool:
     if language_of(file) in ("bash", "make", "dockerfile"):
         return True
     return not (doc_format(file) or is_code(file) or file.endswith((".html", ".css", ".txt")))
-
-
-def _is_there(workspace: Workspace, path: str) -> bool:
-    if path.startswith("../"):
-        return False
-    return any(workspace.find(path + ending) for ending in ENDINGS)

@@ -67,4 +67,9 @@ def _moved(change: Change, written: str) -> str | None:
     fixed = list(takewhile(lambda part: part and not is_glob(part), parts))
     old = paths.join(root, "/".join(fixed))
     new = old and change.moved_to(old)
+    files = list(change.before.snapshot.walk(old)) if old and not new else []
+    if len(files) == 1 and not any(parts[len(fixed) :]) and not change.after.find(str(old)):
+        # A folder's only file has left it, and the setting goes on covering that.
+        file = change.moved_to(files[0])
+        return paths.relative(file, root) if file else None
     return "/".join([paths.relative(new, root), *parts[len(fixed) :]]) if new else None

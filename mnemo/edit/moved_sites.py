@@ -57,8 +57,13 @@ def _settings(workspace: Workspace, path: str) -> list[Setting]:
 def _moved_value(moves: Moves, site: Site, file: str, setting: Setting) -> str | None:
     value = setting.value
     key = next((each for each in reversed(plain_keys(setting)) if not is_index(each)), "")
-    may_be_folder = re.fullmatch(_FOLDER_KEY, key) and not value.startswith("/")
-    for old_base, new_base in _bases(moves, site, file, value):
+    may_be_folder = bool(re.fullmatch(_FOLDER_KEY, key)) and not value.startswith("/")
+    bases = _bases(moves, site, file, value)
+    if key == "base" and value.strip("/") and len(plain_keys(setting)) > 1:
+        # A sidebar's links may count from a folder of pages.
+        pages = site.mounts[0].folder
+        bases, may_be_folder = iter([(pages, moves.carry(pages))]), True
+    for old_base, new_base in bases:
         old = paths.join(old_base, value.lstrip("/") or ".")
         if old is None or not moves.before.find(old):
             continue
@@ -106,7 +111,7 @@ def _name_moved_pages(rewriter: Rewriter, moves: Moves, site: Site) -> None:
     keys = generator_of(site).pages_setting(path)
     if not keys:
         reason = f"the site does not know that its pages are in `{rewriter.workspace.show(pages)}`"
-        rewriter.leave(Place(path), reason)
+        rewriter.leave(Place(path), f"{reason}; name that folder here first")
     elif path.endswith((".yml", ".yaml")):
         text = text_of(draft.read(path), path).decode().rstrip("\n") + "\n"
         text = yamltext.with_value(text, keys[0], value)

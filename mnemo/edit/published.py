@@ -4,21 +4,24 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from mnemo.edit.moves import Moves
+from mnemo.extract.formats import doc_format
 from mnemo.index.sites import Site
 from mnemo.index.workspace import Workspace
+from mnemo.model import paths
 from mnemo.refs.kind import Cited, kind_named
+from mnemo.refs.sites import generator_of
 from mnemo.refs.sites.routes import routes_of, serve
 from mnemo.snapshot.tree import changed_paths
 
 
 class Readdressed(NamedTuple):
-    """A page whose route has changed."""
+    """A page or a static file whose route has changed, or a page whose id has."""
 
     site: Site
     old: str
     new: str
-    # A redirect, or another page, still answers at the old one.
-    is_served: bool
+    # Nothing answers at the old route any more, not even a redirect.
+    is_lost: bool
 
 
 def readdressed(moves: Moves, after: Workspace) -> Iterator[Readdressed]:
@@ -26,13 +29,33 @@ def readdressed(moves: Moves, after: Workspace) -> Iterator[Readdressed]:
     for old_path in sorted({*_changed_files(moves, after), *_generated_pages(moves)}):
         path = moves.carry(old_path)
         old_site, site = before.scope.site_of(old_path), after.scope.site_of(path)
-        if old_site is None:
+        if old_site is None or not routes_of(before, old_site, old_path):
+            yield from _static_file(moves, after, old_path)
             continue
-        old = routes_of(before, old_site, old_path)[:1]
-        new = routes_of(after, site, path)[:1] if site else []
-        if old and old != new:
-            site = site or old_site
-            yield Readdressed(site, old[0], "".join(new), serve(after, site, old[0]) is not None)
+        old = routes_of(before, old_site, old_path)[0]
+        new = "".join(routes_of(after, site, path)[:1]) if site else ""
+        site = site or old_site
+        if old != new:
+            yield Readdressed(site, old, new, is_lost=serve(after, site, old) is None)
+        for old_id in set(_ids(before, old_site, old_path)) - set(_ids(after, site, path)):
+            yield Readdressed(site, old_id, "".join(_ids(after, site, path)[:1]), is_lost=False)
+
+
+def _ids(workspace: Workspace, site: Site, path: str) -> list[str]:
+    ids = generator_of(site).ids(site, path, workspace.front(path)) if doc_format(path) else []
+    return [each.rpartition("\0")[2] for each in ids]
+
+
+def _static_file(moves: Moves, after: Workspace, old_path: str) -> Iterator[Readdressed]:
+    """One in a folder such as `public/`. Those among the pages are too many to tell of."""
+    path = moves.carry(old_path)
+    for site in after.scope.sites if path != old_path else ():
+        pages = {site.root, *(mount.folder for mount in site.mounts)}
+        for folder in (each for each in site.static if each not in pages):
+            if paths.is_within(old_path, folder):
+                old = "/" + paths.relative(old_path, folder)
+                new = "/" + paths.relative(path, folder) if paths.is_within(path, folder) else ""
+                yield Readdressed(site, old, new, is_lost=serve(after, site, old) is None)
 
 
 def _changed_files(moves: Moves, after: Workspace) -> Iterator[str]:

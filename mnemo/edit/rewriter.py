@@ -88,7 +88,9 @@ class Rewriter:
             has_moved = moves.origin(path) != path
             for ref in self.workspace.refs(path):
                 is_concerned = has_moved or not names.isdisjoint(unquote(ref.text).split("/"))
-                new = keep_aim(change, path, ref, moves.carry) if is_concerned else None
+                if not is_concerned or (path, ref) in self._seen:
+                    continue
+                new = keep_aim(change, path, ref, moves.carry)
                 if new == ref:
                     self.leave(Place(path, ref.start), f"`{ref.text}` leads elsewhere now")
                 elif new:

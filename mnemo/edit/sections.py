@@ -6,17 +6,26 @@ from mnemo.edit.rewriter import Rewriter
 from mnemo.edit.textfile import rewritten, text_of
 from mnemo.edit.transaction import Draft
 from mnemo.extract.facts import Section
+from mnemo.extract.formats import doc_format
 from mnemo.extract.scanners.sections import split_number
 from mnemo.index.names import CitedSection
 from mnemo.index.workspace import Workspace
 from mnemo.model import paths
 from mnemo.model.errors import RefusedError
 from mnemo.model.findings import Place
-from mnemo.model.refs import SECTION, Reach, Target
+from mnemo.model.refs import SECTION, Def, Reach, Target
 from mnemo.refs.section_ids import all_sections
+from mnemo.snapshot.search import files_holding
 
 # For each renamed section: its new id.
 Moves = dict[Target, str]
+_ORNAMENT = rb"<\w[^<>]*/>|<(?:a|span)\b[^<>]*></\w+>|<img\b[^<>]*>|<!--.*?-->|!\[[^\]]*\]\([^)]*\)"
+_EXPLICIT_ID = rb"\{:? ?#[^{}]*\}|\{/\*.*?\*/\}"
+_WORDS = rb"(?m)(?:[=~^*#+-]{3,}\n)? *#* *(?:(?:%s) *)*(.*?)(?: *(?:%s|%s))*(?: +#+)? *$" % (
+    _ORNAMENT,
+    _ORNAMENT,
+    _EXPLICIT_ID,
+)
 
 
 def find_section(workspace: Workspace, section_id: str, doc: str | None) -> CitedSection:
@@ -49,13 +58,24 @@ def rename_heading(draft: Draft, target: CitedSection, new: str) -> Moves:
         raise RefusedError("a section without a number takes its new title, on one line")
     else:
         title = new.removeprefix(f"{paths.parent(target.id)}/")
-        rewriter.replace(path, sections[index].start, sections[index].end, title)
+        start, end = sections[index].start, sections[index].end
+        for heading in draft.workspace.headings(path):
+            if heading.start <= start < heading.end:
+                start, end = words_of(draft.workspace, path, heading)
+        rewriter.replace(path, start, end, title)
     rewriter.flush()
     renamed = draft.planned().doc(path).sections
     if len(renamed) != len(sections):
         raise RefusedError(f"`{new}` would change the doc's structure")
     pairs = zip(sections, renamed, strict=True)
     return {Target(path, was.id): now.id for was, now in pairs if was.id != now.id}
+
+
+def words_of(workspace: Workspace, path: str, heading: Def) -> tuple[int, int]:
+    """Where its title is written, without its marks or an anchor, badge or picture beside it."""
+    words = re.compile(_WORDS).match(workspace.text(path), heading.start, heading.end)
+    assert words is not None
+    return words.span(1)
 
 
 def retitle(draft: Draft, path: str, span: tuple[int, int], title: str) -> Rewriter:
@@ -90,7 +110,23 @@ def follow_sections(draft: Draft, moves: Moves) -> Rewriter:
             )
     rewriter.flush()
     _follow_in_orphan_ledger(draft, moves)
+    _list_old_anchors(draft, rewriter)
     return rewriter
+
+
+def _list_old_anchors(draft: Draft, followed: Rewriter) -> None:
+    """Where no reference is read, as in a string or in a doc outside the workspace."""
+    finder, before = Rewriter(draft), draft.workspace
+    for doc in filter(doc_format, draft.writes):
+        lost = set(before.doc(doc).anchors) - set(finder.workspace.doc(doc).anchors)
+        if not lost:
+            continue
+        either = "|".join(map(re.escape, lost))
+        pattern = rf"(?<![\w-]){re.escape(paths.stem(doc))}(?:\.\w+|/)?#(?:{either})(?![\w-])"
+        for path in files_holding(draft.snapshot(), [f"#{each}" for each in lost]):
+            for match in re.finditer(pattern.encode(), finder.text(path)):
+                finder.leave(Place(path, match.start()), f"still says `{match[0].decode()}`")
+    followed.left = finder.left | followed.left
 
 
 def _renumber(

@@ -27,6 +27,7 @@ _END = (
     r"|(?:\s+[·•—–-]|[,;.]|\s)\s+[*_]*(?!Super[sc]e|Reason|Note|Why)[A-Z][a-z]+(?: [a-z]+)?[*_]*:"
 )
 _DATED_STEP = rf"({_ITEM}){DATE}([\s:—–-]+)"
+_NO_SUCCESSOR = rb"(?im)^[-* ]*superseded by[*:]* +(n/?a|none|tbd|-|\xe2\x80\x94) *$"
 # A link to an earlier record is no part of the status that it stands beside.
 _SUPERSEDES = (
     r"(?i)\bs(upersedes\b(?:\[[^\]]*\]\([^)]*\)|[^.;()\[]|\.\S)*[0-9](?:[\w\]]|\([^)]*\))*)"
@@ -44,6 +45,9 @@ def set_in_body(rewriter: Rewriter, path: str, status: Status, words: str) -> st
         end = line_end(text, status.end)
         rewriter.replace(path, end, end, f"\n{step}")
         return ""
+    if re.fullmatch(rf"(?i){_ITEM}\[x\][\s*_]*", text[first : status.start].decode()):
+        _tick(rewriter, path, status, words)
+        return ""
     lead = re.match(_LEAD, text[first : status.start].decode())
     start = first + len(lead[0].encode() if lead else b"")
     while last < status.end and _runs_on(text[line_start(text, last) : line_end(text, last + 1)]):
@@ -54,7 +58,44 @@ def set_in_body(rewriter: Rewriter, path: str, status: Status, words: str) -> st
     closers += "*" if old.replace("**", "").count("*") % 2 else ""
     closers += "_" if lead and re.search(r"(?:\A|\s)_\Z", lead[0]) else ""
     rewriter.replace(path, start, start + len(old.encode()), words + closers + kept_links(old))
-    return old
+    return re.sub(r"\*\*|__", "", old)
+
+
+def add_in_body(rewriter: Rewriter, path: str, status: Status, relation: str) -> None:
+    """Say, beside the status, how the record stands to another."""
+    text = rewriter.text(path)
+    first, last = line_start(text, status.start), line_end(text, status.end)
+    if not text[first : status.start].strip(b"*_"):
+        rewriter.replace(path, last, last, f"\n\n{relation}")
+        return
+    own = re.split(_END, text[status.start : last].decode(), maxsplit=1)[0]
+    at = status.start + len(own.encode())
+    if re.search(DATE, text[first : status.start].decode()) or _next_step(text, status, relation):
+        # A step of a history is one clause.
+        rewriter.replace(path, at, at, f", {relation[0].lower()}{relation[1:]}")
+    else:
+        rewriter.replace(path, at, at, f" {relation}" if own.endswith(".") else f". {relation}")
+
+
+def fill_in_successor(rewriter: Rewriter, path: str, named: str) -> None:
+    """A template's `Superseded by: N/A` would contradict the new status."""
+    text = rewriter.text(path)
+    if blank := re.compile(_NO_SUCCESSOR).search(text, body_start(text)):
+        rewriter.replace(path, *blank.span(1), named)
+
+
+def _tick(rewriter: Rewriter, path: str, status: Status, words: str) -> None:
+    """In a list of choices the tick moves, to a new choice if there is none for this status."""
+    text = rewriter.text(path)
+    first, last = line_start(text, status.start), line_end(text, status.start)
+    box = text.index(b"[", first)
+    rewriter.replace(path, box, box + len("[x]"), "[ ]")
+    above, below = text.rfind(b"\n\n", 0, first) + 1, (text + b"\n\n").index(b"\n\n", last)
+    wanted = re.compile(rb"(?i)\[ \] +%s\b.*" % re.escape(words.split()[0].encode()))
+    if choice := wanted.search(text, above, below):
+        rewriter.replace(path, *choice.span(), f"[x] {words}")
+    else:
+        rewriter.replace(path, last, last, f"\n{text[first:box].decode()}[x] {words}")
 
 
 def kept_links(old: str) -> str:

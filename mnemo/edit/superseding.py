@@ -4,13 +4,15 @@ import re
 from typing import NamedTuple
 
 from mnemo.edit.rewriter import Rewriter, in_order
-from mnemo.edit.status_text import Fields, kept_links, set_in_body
+from mnemo.edit.status_text import Fields, add_in_body, fill_in_successor, kept_links, set_in_body
 from mnemo.edit.transaction import Draft
+from mnemo.extract.document import blocks_of
 from mnemo.extract.facts import ACTIVE, SUPERSEDED, FrontMatter, Status
 from mnemo.extract.formats.markdown.frontmatter import parse_front_matter
 from mnemo.extract.formats.masking import body_start
 from mnemo.extract.scanners.references import decision_id
-from mnemo.extract.scanners.status_words import was_accepted
+from mnemo.extract.scanners.status import decision_status
+from mnemo.extract.scanners.status_words import is_readable, was_accepted
 from mnemo.index import names
 from mnemo.index.decisions import decision_name, number_in
 from mnemo.index.scope import Role
@@ -19,7 +21,7 @@ from mnemo.model import paths
 from mnemo.model.errors import RefusedError
 from mnemo.model.findings import Place
 from mnemo.model.refs import DECISION, Target
-from mnemo.model.text import line_end, line_start
+from mnemo.model.text import line_end
 from mnemo.refs.addresses import address_of
 from mnemo.refs.graph import Edge, citing, code_places
 from mnemo.refs.succession import succession
@@ -162,17 +164,18 @@ def _retire(draft: Draft, path: str, new: Target, style: Style) -> str:
     """Gives the status that it had."""
     workspace = draft.planned()
     named = _named(workspace, path, new, style)
-    if not _is_in_front_matter(workspace, path):
-        return _set_status(draft, path, (style.lead or Style().lead) + named)
     plain = _plainly_named(workspace, path, new, style)
     words = f"superseded by {plain}" if style.prefix is None else style.lead + named
-    was = _set_status(draft, path, words if style.lead else "superseded")
+    in_body = (style.lead or Style().lead) + named
+    was = _set_status(draft, path, words if style.lead else "superseded", in_body)
     rewriter = Rewriter(draft)
-    fields = Fields(rewriter, path)
-    if key := fields.key_like(_SUCCESSOR_KEY) or style.key:
-        fields.set(key, [plain] if fields.source(key).startswith("[") else plain)
-        fields.save()
-        rewriter.flush()
+    fill_in_successor(rewriter, path, named)
+    if _is_in_front_matter(workspace, path):
+        fields = Fields(rewriter, path)
+        if key := fields.key_like(_SUCCESSOR_KEY) or style.key:
+            fields.set(key, [plain] if fields.source(key).startswith("[") else plain)
+            fields.save()
+    rewriter.flush()
     return was
 
 
@@ -184,45 +187,41 @@ def _accept(draft: Draft, path: str) -> str:
         return ""
     end = line_end(workspace.text(path), status.start)
     is_lower = status.phrase and status.phrase.encode() in workspace.text(path)[status.start : end]
-    return _set_status(draft, path, "accepted" if is_lower else "Accepted")
+    words = "accepted" if is_lower else "Accepted"
+    is_in_front = _is_in_front_matter(workspace, path)
+    return _set_status(draft, path, words, in_body="Accepted" if is_in_front else words)
 
 
-def _set_status(draft: Draft, path: str, words: str) -> str:
-    rewriter = Rewriter(draft)
-    status = _status(rewriter.workspace, path)
-    if _is_in_front_matter(rewriter.workspace, path):
-        fields, key = (
-            Fields(rewriter, path),
-            rewriter.text(path)[status.start : status.end].decode(),
-        )
-        was = fields.source(key)
+def _set_status(draft: Draft, path: str, words: str, in_body: str) -> str:
+    """`words` are for front matter. A record that states its status in both places has both set."""
+    rewriter, was = Rewriter(draft), ""
+    workspace, text = rewriter.workspace, rewriter.text(path)
+    status = _status(workspace, path)
+    if _is_in_front_matter(workspace, path):
+        fields, key = Fields(rewriter, path), text[status.start : status.end].decode()
+        was = fields.source(key).partition(" #")[0].strip("\"'")
         fields.set(key, words + kept_links(was))
         fields.save()
-    else:
-        was = set_in_body(rewriter, path, status, words)
+        options = workspace.scope.doc_options(path)
+        status, _ = decision_status(blocks_of(text, options), None, options.syntax.decision_prefix)
+    if not was or is_readable(status):
+        was = set_in_body(rewriter, path, status, in_body) or was
     rewriter.flush()
     return " ".join(was.split())
 
 
 def _name_predecessor(draft: Draft, path: str, old: Target, style: Style) -> None:
     rewriter = Rewriter(draft)
-    workspace, text = rewriter.workspace, rewriter.text(path)
-    status = _status(workspace, path)
+    workspace, status = rewriter.workspace, _status(rewriter.workspace, path)
     if any(each.text == old.name for each in status.supersedes):
         return
-    end, named = line_end(text, status.end), _named(workspace, path, old, style)
     if _is_in_front_matter(workspace, path):
         fields = Fields(rewriter, path)
         key = fields.key_like("[sS]upersedes") or "supersedes"
         fields.add(key, _plainly_named(workspace, path, old, style))
         fields.save()
-    elif text[line_start(text, status.start) : status.start].strip(b"*_"):
-        at = len(text[: status.end].rstrip(b" \t|"))
-        at += len(re.split(rb"[ \t]*(?:\||\\?$)", text[at:end], maxsplit=1)[0])
-        stop = "" if text[at - 1 : at] == b"." else "."
-        rewriter.replace(path, at, at, f"{stop} Supersedes {named}")
     else:
-        rewriter.replace(path, end, end, f"\n\nSupersedes {named}")
+        add_in_body(rewriter, path, status, f"Supersedes {_named(workspace, path, old, style)}")
     rewriter.flush()
 
 

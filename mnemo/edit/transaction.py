@@ -150,8 +150,8 @@ class Draft:
             blocking = [j for j in verdict.listed if j.severity == "reject" and not tolerated(j)]
             if blocking:
                 report = present(verdict._replace(listed=blocking))
-                places = tuple(f"{each.path}:{each.line}:" for each in report.findings)
-                causes = [line for line in left if line.startswith(places)]
+                files = tuple(f"{each.path}:" for each in report.findings)
+                causes = [line for line in left if line.startswith(files)] or left
                 hint = "; ".join(filter(None, (*causes[:1], way_forward)))
                 raise RefusedError("this would break the workspace", report, hint)
             return present(verdict)

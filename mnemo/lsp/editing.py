@@ -6,7 +6,7 @@ from typing import NamedTuple
 from lsprotocol import types
 
 from mnemo import repairs
-from mnemo.edit import fixes, headings, moving, sections
+from mnemo.edit import fixes, moving, sections
 from mnemo.edit.transaction import Draft
 from mnemo.extract.scanners.sections import split_number
 from mnemo.index.names import CitedSection
@@ -57,7 +57,7 @@ def _of_heading(workspace: Workspace, place: Place) -> Renaming | None:
     heading, path = heading_at(workspace, place), place.path
     if heading is None or not heading.level:
         return None
-    start, end = headings.words_of(workspace, path, heading)
+    start, end = sections.words_of(workspace, path, heading)
     numbered = [
         s
         for s in workspace.doc(path).sections

@@ -1,4 +1,4 @@
-"""Keeping the meaning of an address that leads to nothing mnemo can see.
+"""Keeping the meaning of an address, even one that leads to nothing mnemo can see.
 
 Its *aim* is the path at which its target would be: a page that the build makes, a file that git
 ignores, or a place above the repository's top, as GitHub's `../../issues` is.
@@ -23,7 +23,8 @@ def keep_aim(change: Change, path: str, ref: Ref, carry: Callable[[str], str]) -
     if aim is None or change.former(path, ref) is None:
         return None
     was, meant = kind.resolve(*old), carry(aim)
-    if was.file is not None or kind.aim(new) == meant:
+    # One that named its file must go on doing so, even if a browser would still get there.
+    if was.file not in (None, aim) or kind.aim(new) == meant:
         return None
     is_mended = was.reach == Reach.NO_FILE and kind.resolve(*new).found
     if is_mended and not is_ignored(change.before, aim):

@@ -108,7 +108,8 @@ DIALECTS = {
     "hugo": Dialect(
         (
             Notation(
-                rb"""\{\{[<%]\s*(?:rel)?ref\s+(?:path=)?["`]?(?P<path>[^"`\s<>%]+)["`]?\s*[>%]\}\}""",
+                rb"""\{\{[<%]\s*(?:rel)?ref\s+(?:path=)?["`]?"""
+                rb"""(?P<path>(?<=["`])[^"`\n]+(?=["`])|[^"`\s<>%]+)["`]?\s*[>%]\}\}""",
                 PAGE,
                 is_raw=True,
             ),

@@ -58,6 +58,10 @@ class Generator:
     def site(self, workspace: Workspace, root: str, settings: Settings) -> Site | None:
         raise NotImplementedError
 
+    def summaries(self, site: Site) -> list[str]:
+        """The docs whose links decide which pages are built."""
+        return []
+
     def pages_setting(self, file: str) -> tuple[str, ...]:
         """The keys that name the folder of pages, if `file` is data to which they can be added."""
         return ()
@@ -189,7 +193,8 @@ class Generator:
         nearby = lexical_aim(source, address)
         if files := self.files(site, source, ref, address):
             return nearby if nearby in files else files[0]
-        if ref.kind == LINK and doc_format(address) and address[0] not in "/@~":
+        names_file = doc_format(address) or not (ref.tie or is_route(address))
+        if ref.kind == LINK and names_file and address[0] not in "/@~":
             return nearby
         url = self.url(site, ref, address)
         if url is None or address[0] in "@~":

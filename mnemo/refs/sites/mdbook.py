@@ -43,6 +43,9 @@ class MdBook(Generator):
             options=(("open", "true" * is_open),),
         )
 
+    def summaries(self, site: Site) -> list[str]:
+        return [paths.child(site.mounts[0].folder, _SUMMARY)]
+
     def pages_setting(self, file: str) -> tuple[str, ...]:
         return ("book", "src")
 

@@ -26,9 +26,8 @@ def site_spellings(
     # Some generators take `page.md/` for the file.
     as_route = is_page and is_route(written.rstrip("/"))
     old_names = _names_from_a_root(workspace, site, was, as_route)
-    rooted = _rooted(
-        site, written, old_names, _names_from_a_root(workspace, site, target, as_route)
-    )
+    names = _names_from_a_root(workspace, site, target, as_route)
+    rooted = _rooted(site, written, old_names, names)
     relative = _relative(workspace, site, source, target, as_route)
     first_step = written.partition("/")[0]
     if first_step == ".":
@@ -41,9 +40,13 @@ def site_spellings(
         bodies = rooted + relative
     else:
         bodies = relative + rooted
+    is_static = any(paths.is_within(target, folder) for folder in site.static)
+    if is_static and site.mount_of(was) and not site.mount_of(target):
+        # It has gone to a folder of static files, which is served from the site's root.
+        bodies[:0] = (head + names[0] for head in ("/", site.base))
     for ending in _endings(workspace, site, written, target, as_route):
         for body in dict.fromkeys(bodies):
-            yield body.rstrip("/") + ending or body
+            yield body.rstrip("/") + ending or body or "./"
 
 
 def _names_from_a_root(workspace: Workspace, site: Site, path: str, as_route: bool) -> list[str]:

@@ -17,10 +17,8 @@ def add(files: HookFiles, path: str, workspace: str, *, is_shared: bool = False)
         if files.exists(path):
             _set_aside(files, path, earlier)
         existing = script.SHEBANG
-    # A symlink is run as it is, since it may look for its real file.
-    earlier_text = "" if files.is_link(earlier) else files.text(earlier)
     name = os.path.basename(path)
-    text = script.with_check(existing, workspace, name, earlier_text, is_shared=is_shared)
+    text = script.with_check(existing, workspace, name, files.text(earlier), is_shared=is_shared)
     files.write(path, text)
     return earlier if files.exists(earlier) else ""
 

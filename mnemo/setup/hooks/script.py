@@ -54,6 +54,10 @@ _SKIP_IF_FRAMEWORK_CHECKS = _SKIP.format(
 )
 _AS_IT_IS = '"$earlier" "$@"'
 _UNDER_OLD_NAME = """{} -c 'earlier=$1; shift; . "$earlier"' "$0" "$earlier" "$@\""""
+_THROUGH_LINK = (
+    """(links=$(mktemp -d); trap 'rm -r "$links"' EXIT; named="$links/$(basename "$0" .legacy)"; """
+    """ln -s "$(cd "$(dirname "$0")" && pwd)/${earlier##*/}" "$named" && "$named" "$@")"""
+)
 _BLANK = r"<(name|invocation|python|skip)>"
 
 
@@ -64,7 +68,7 @@ def _any_of(*texts: str) -> str:
 # What any release may have put in each blank.
 _FILLINGS = {
     "name": r"[\w.-]+",
-    "invocation": _any_of(_AS_IT_IS, *map(_UNDER_OLD_NAME.format, ("sh", "bash"))),
+    "invocation": _any_of(_AS_IT_IS, _THROUGH_LINK, *map(_UNDER_OLD_NAME.format, ("sh", "bash"))),
     "python": r"""(?:'[^'\n]*'|"'"|[^\s'"])+""",
     "skip": _any_of(_SKIP_UNCONFIGURED, _SKIP_IF_FRAMEWORK_CHECKS, ""),
 }
@@ -170,11 +174,14 @@ def _checks(script: str) -> list[str]:
 
 
 def _invocation(earlier: str) -> str:
-    """Shell hooks such as husky's go by their own name, so they are run under the old one."""
+    """A hook may go by its own name, as husky's and overcommit's do, so it must see the old one."""
     words = earlier.partition("\n")[0].removeprefix("#!").replace("/", " ").split()
-    by_name = re.search(r"(?m)basename.*\$\{?0|\$\{0##|^\s*(?:\.|source) .*\$\{?0", earlier)
-    # Those that look for their real file must be run as they are.
-    by_file = re.search("BASH_SOURCE|readlink|realpath", earlier)
-    if words[-1:] in (["sh"], ["bash"]) and by_name and not by_file:
+    by_name = re.search(r"(?im)basename|\$\{0##|argv\[0\]|PROGRAM_NAME", earlier)
+    sources_by_name = re.search(r"(?m)^\s*(?:\.|source) .*\$\{?0", earlier)
+    by_real_file = re.search("readlink|realpath", earlier)
+    is_shell = words[-1:] in (["sh"], ["bash"])
+    if is_shell and (by_name or sources_by_name) and not (by_real_file or "BASH_SOURCE" in earlier):
         return _UNDER_OLD_NAME.format(words[-1])
-    return _AS_IT_IS
+    # A link in another folder would hide what stands beside the hook.
+    looks_beside = re.search("dirname|__dir__", earlier) and not by_real_file
+    return _THROUGH_LINK if by_name and not looks_beside else _AS_IT_IS

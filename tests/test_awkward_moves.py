@@ -49,7 +49,7 @@ FILES = {
     "plain/fare.md": page("fare", "## 9. Ramp\n\n**Implementations**:\n- `«src/ramp.py»`\n"),
     "plain/p.png": "I am picture",
     "src/ramp.py": '# I am ramp. «plain/fare.md» §9\nX = "plain"\n',
-    "src/bell.py": "# See «plain/ops.md»#5-docking and Round 1.\n",
+    "src/bell.py": '"""See :doc:`«/hold»`."""\n# See «plain/ops.md»#5-docking and Round 1.\n',
     ".gitignore": "/build/\n",
     "m/mkdocs.yml": "site_name: M\ntheme:\n  logo: «logo.svg»\nnav:\n  - A: «'gas.md'»  # Kept.\n  - B: «wood.md»\n  - C: [«gas.md», «\"wood.md\"»]\n",
     "m/docs/logo.svg": "I am logo",

@@ -65,7 +65,10 @@ def mv(sources: tuple[str, ...], new: str, dry_run: bool, force: bool) -> None:
             show_diff(diff_lines(draft))
         unstaged = [] if dry_run else moving.apply_and_stage(draft)
     show = draft.base.scope.show
-    moved = ", ".join(f"{show(old)} to {show(to)}" for old, to in moves.items())
+    (old, to), *others = moves.items()
+    moved = f"{show(old)} to {show(to)}"
+    if others:
+        moved = f"{show(old)} and {plural(len(others), 'other')} into {show(paths.parent(to))}"
     if dry_run:
         tell(f"This would move {moved}, and rewrite {_extent(draft, repairs)}.")
     else:

@@ -86,10 +86,7 @@ class _Renumbering:
         draft, repository = self._draft, self._draft.gate.repository
         if draft.original(self.new_path) is not None:
             raise RefusedError(f"{draft.workspace.show(self.new_path)} already exists")
-        spec = f":(literal){self._path}"
-        stages = (
-            repository.git.records("ls-files", "-z", "--stage", "--", spec) if repository else []
-        )
+        stages = repository.git.files_under([self._path], "--stage") if repository else []
         if [row.split()[2] for row in stages] == ["0"]:
             draft.relocate(self._path, self.new_path)
         else:

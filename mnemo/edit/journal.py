@@ -9,7 +9,7 @@ moves, the new texts, the deletions and the staging, in that order, and anyone c
 import contextlib
 import json
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from mnemo.edit import disk
@@ -105,6 +105,7 @@ class Journal:
             if obstacle := self._obstacle_to_moves(plan):
                 self._abandon(plan)
                 return [f"an interrupted move was given up, since {obstacle}"]
+            self._restore_cleaned(plan)
             self._move(plan)
             return ["completed a write that had been interrupted", *self._finish(plan)]
 
@@ -186,10 +187,13 @@ class Journal:
 
     def _unmoved(self, plan: _Plan) -> dict[str, str]:
         """The moves that git's index does not have."""
-        return {old: new for old, new in plan.moves.items() if self._indexed(old)}
+        indexed = self._indexed(plan.moves)
+        return {old: new for old, new in plan.moves.items() if old in indexed}
 
-    def _indexed(self, path: str, *options: str) -> list[str]:
-        return self._git.records("ls-files", "-z", *options, "--", f":(literal){path}")
+    def _indexed(self, places: Collection[str]) -> set[str]:
+        """The files of git's index that are at or below these, and the folders above them."""
+        files = self._git.files_under(places)
+        return {each for file in files for each in (file, *paths.ancestors(file))}
 
     def _move(self, plan: _Plan) -> None:
         moves = self._unmoved(plan)
@@ -210,16 +214,18 @@ class Journal:
                 os.rename(self._at(new), self._at(old))
 
     def _obstacle_to_moves(self, plan: _Plan) -> str:
-        unmoved = self._unmoved(plan)
+        unmoved, moved = self._unmoved(plan), self._indexed(plan.moves.values())
         for old, new in plan.moves.items():
-            if old not in unmoved and not self._indexed(new):
+            if old not in unmoved and new not in moved:
                 return f"git no longer tracks {old}"
             if old in unmoved and os.path.lexists(self._at(new)):
                 return f"both {old} and {new} exist now"
-            if old in unmoved and (lost := self._indexed(old, "--deleted")):
-                # They were untracked for a moment, and `git clean` took them.
-                self._git.run("checkout-index", "-z", "--stdin", given="\0".join(lost))
         return ""
+
+    def _restore_cleaned(self, plan: _Plan) -> None:
+        """Files are untracked for a moment while git moves them, and `git clean` takes such."""
+        if lost := self._git.files_under(self._unmoved(plan), "--deleted"):
+            self._git.run("checkout-index", "-z", "--stdin", given="\0".join(lost))
 
     def _finish(self, plan: _Plan) -> list[str]:
         notices, edited = [], set()
@@ -264,7 +270,8 @@ class Journal:
         """Whether every file is where it was, and as it was."""
         if not os.path.exists(self._committed):
             return True
-        if not all(os.path.lexists(self._at(old)) and self._indexed(old) for old in plan.moves):
+        is_in_place = all(os.path.lexists(self._at(old)) for old in plan.moves)
+        if not is_in_place or self._unmoved(plan) != plan.moves:
             return False
         return all(
             disk.fingerprint_at(self._at(step.origin)) == step.unedited[0] for step in plan.steps

@@ -12,9 +12,8 @@ from mnemo.snapshot.tree import FILE, Node, Overlay
 
 
 def ignored_files(draft: Draft) -> list[str]:
-    sources = (f":(literal){old}" for old in draft.relocations)
     options = ("--others", "--ignored", "--exclude-standard")
-    return draft.gate.git.git.records("ls-files", "-z", *options, "--", *sources)
+    return draft.gate.git.git.files_under(draft.relocations, *options)
 
 
 def repair_ignored_docs(draft: Draft, ignored: list[str]) -> int:

@@ -20,6 +20,7 @@ def destinations(draft: Draft, sources: Sequence[str], to: str, *, slashed: bool
 
 
 def plan_moves(draft: Draft, moves: dict[str, str]) -> Repairs:
+    _require_tracked_and_apart(draft, moves)
     for old, new in moves.items():
         _require_movable(draft, old, new)
         draft.relocate(old, new)
@@ -32,10 +33,22 @@ def plan_moves(draft: Draft, moves: dict[str, str]) -> Repairs:
     return repairs
 
 
+def _require_tracked_and_apart(draft: Draft, moves: dict[str, str]) -> None:
+    files, show = draft.gate.git.git.files_under(moves), draft.base.scope.show
+    tracked = {each for file in files for each in (file, *paths.ancestors(file))}
+    origins: dict[str, str] = {}
+    for old, new in moves.items():
+        if old not in tracked:
+            hint = "check the name, or `git add` it first"
+            raise MnemoError(f"git does not track {show(old)}", hint)
+        rivals = [each for each in (*paths.ancestors(old), origins.get(new)) if each in moves]
+        if rivals:
+            raise MnemoError(f"cannot move both {show(str(rivals[0]))} and {show(old)} there")
+        origins[new] = old
+
+
 def _require_movable(draft: Draft, old: str, new: str) -> None:
-    git, show = draft.gate.git.git, draft.base.scope.show
-    if not git.records("--literal-pathspecs", "ls-files", "-z", "--", old or "."):
-        raise MnemoError(f"git does not track {show(old)}", "check the name, or `git add` it first")
+    show = draft.base.scope.show
     source, place = draft.location(old), draft.location(new)
     if not os.path.lexists(source):
         hint = "if you have moved it already, `mnemo fix --apply` repairs the references"
@@ -46,9 +59,6 @@ def _require_movable(draft: Draft, old: str, new: str) -> None:
         raise MnemoError(f"{show(new)} already exists", "remove it, or choose another name")
     if os.path.realpath(os.path.dirname(place)) != os.path.dirname(place):
         raise MnemoError(f"cannot move {show(old)} through a symlink")
-    for other, others_place in draft.relocations.items():
-        if others_place == new or paths.is_within(old, other) or paths.is_within(other, old):
-            raise MnemoError(f"cannot move both {show(other)} and {show(old)} there")
 
 
 def _is_same_entry(one: str, other: str) -> bool:

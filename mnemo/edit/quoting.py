@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from mnemo.edit.textfile import applied
-from mnemo.extract.formats import MDX, STORE
+from mnemo.extract.formats import STORE
 from mnemo.extract.formats.markdown.frontmatter import front_matter_span
 from mnemo.extract.formats.source import languages
 from mnemo.model.refs import Splice
@@ -18,6 +18,9 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 JSON, YAML = "json", "yaml"
+_OPENS_AN_IMPORT = (
+    rb"""(?:\A\s*(?:(?:import|export|\}).*\bfrom|import)\s+|\b(?:require|import)\()(["'])\Z"""
+)
 _STRINGS = ("string", "template_string")
 
 
@@ -45,8 +48,7 @@ def quoted_in(text: bytes, syntax: str, is_doc: bool, splices: Sequence[Splice])
         return _in_yaml(text, 0, len(text), splices)
     if not is_doc:
         return _in_program(text, syntax, splices)
-    if syntax == MDX:
-        splices = [_in_import(text, each) for each in splices]
+    splices = [_in_import(text, each) for each in splices]
     header = front_matter_span(text)
     if header is None or all(each.start >= header.end for each in splices):
         return list(splices)
@@ -65,8 +67,9 @@ def _escaped(text: str, quote: str) -> str:
 
 
 def _in_import(text: bytes, splice: Splice) -> Splice:
-    before = text[line_start(text, splice.start) : splice.start]
-    opening = re.search(rb"""(?:\bfrom\s+|\Aimport\s+|\b(?:require|import)\()(["'])\Z""", before)
+    """MDX and VitePress pages hold JavaScript."""
+    before = text[max(line_start(text, splice.start), splice.start - 300) : splice.start]
+    opening = re.search(_OPENS_AN_IMPORT, before)
     return splice._replace(text=_escaped(splice.text, opening[1].decode())) if opening else splice
 
 

@@ -40,6 +40,7 @@ class Draft:
         self._snapshot: Snapshot | None = self.base.snapshot
         # The files and folders that `git mv` is to move before anything is written.
         self.relocations: dict[str, str] = {}
+        self._origins: dict[str, str] = {}
         self._originals: dict[str, bytes | None] = dict(unsaved or {})
 
     @property
@@ -66,7 +67,7 @@ class Draft:
 
     def origin(self, path: str) -> str:
         """Where a file is until `git mv` has run."""
-        return paths.moved(path, {new: old for old, new in self.relocations.items()})
+        return paths.moved(path, self._origins)
 
     def planned_at(self, location: str) -> Write | None:
         path = paths.from_folder(location, self.gate.top).replace(os.sep, "/")
@@ -108,7 +109,7 @@ class Draft:
         """Move a file or a folder with `git mv`."""
         files = list(self.base.snapshot.walk(old)) or [old]
         self.moves |= {path: new + path[len(old) :] for path in files}
-        self.relocations[old], self._snapshot = new, None
+        self.relocations[old], self._origins[new], self._snapshot = new, old, None
         self._originals |= {self.moves[p]: t for p, t in self._originals.items() if p in self.moves}
         self.writes = {paths.moved(path, {old: new}): each for path, each in self.writes.items()}
 

@@ -173,7 +173,8 @@ class Link(RefKind):
             return encoded(address, written, "'" if ref.tie else "")
         if ref.tie == FROM_ROOT or "%" in written:
             return encoded(address, written)
-        return f"./{address}" if ":" in address.partition("/")[0] else address
+        # It must not start as a scheme does, or with one of the signs of a Sphinx role.
+        return f"./{address}" if re.match(r"[^/]*:|!|~(?!/)", address) else address
 
     def aim(self, cited: Cited) -> str | None:
         return aim_of(*cited)

@@ -2,7 +2,7 @@
 
 import os
 import subprocess
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from mnemo.model.errors import MnemoError
@@ -69,3 +69,8 @@ class Git(NamedTuple):
     def records(self, *args: str) -> list[str]:
         """The NUL-terminated records that the command prints."""
         return self.run(*args).split("\0")[:-1]
+
+    def files_under(self, places: Collection[str], *options: str) -> list[str]:
+        """What `git ls-files` lists at or below these paths. With none, nothing."""
+        specs = [f":(literal){place or '.'}" for place in places]
+        return self.records("ls-files", "-z", *options, "--", *specs) if specs else []

@@ -27,7 +27,7 @@ _DOC_LINK = (
     r"(?<![\w%./-])[\w%./-]+\.(?:md|markdown|mdx)#[\w%\ufe0f-]+(?![\w%<{*-])"
     r"|(?<=\]\()[\w%./-]+\.mdx?(?=\))"
 )
-_SPHINX_ROLE = rb"(?<!`):(doc|ref):`(?:[^`<]{0,300}<)?([^`<>\n:!~]{1,300})>?`"
+_SPHINX_ROLE = rb"(?<!`):(doc|ref):`(?:[^`<]{0,300}<)?(?![!~])([^`<>\n:]{1,300})>?`"
 
 
 def read_source(data: bytes, options: SourceOptions) -> Source:

@@ -297,7 +297,7 @@ def test_a_write_that_git_has_undone_is_not_made_again(repo, monkeypatch):
     trial = Trial(repo, writers.supersede)
     crashed = crashed_before("_put", trial, monkeypatch, calls=2)
     crashed.git("reset", "--hard")
-    crashed.ok("check")
+    assert "dropped an interrupted write" in crashed.ok("check").err
     assert not trial.outcome(crashed)
 
 

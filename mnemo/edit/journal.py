@@ -97,10 +97,13 @@ class Journal:
         """Deal with a write that was interrupted. Gives notices."""
         with self._finishing():
             plan = _load(self._committed)
-            # Either it had not begun, or git has put everything back since.
-            if plan is None or self._is_untouched(plan):
-                self._abandon(plan or _load(self._pending))
+            if plan is None:
+                self._abandon(_load(self._pending))
                 return []
+            # Either it had not begun, or git has put everything back since.
+            if self._is_untouched(plan):
+                self._abandon(plan)
+                return ["dropped an interrupted write, since none of it is in place"]
             self._rewind_moves(plan)
             if obstacle := self._obstacle_to_moves(plan):
                 self._abandon(plan)
@@ -211,6 +214,7 @@ class Journal:
         """Git moves the files before it writes its index, and may have stopped in between."""
         for old, new in self._unmoved(plan).items():
             if os.path.lexists(self._at(new)) and not os.path.lexists(self._at(old)):
+                os.makedirs(os.path.dirname(self._at(old)), exist_ok=True)
                 os.rename(self._at(new), self._at(old))
 
     def _obstacle_to_moves(self, plan: _Plan) -> str:

@@ -1,4 +1,4 @@
-"""Collecting edits that touch only a reference's own bytes."""
+"""Collecting the repairs of references, and listing those that cannot be made."""
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence

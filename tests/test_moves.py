@@ -220,6 +220,12 @@ class TestSpelling:
         move("src/a.md", "src/b.md")
         assert repo.read("src/b.md") == pages["src/a.md"]
 
+    def test_a_name_that_starts_with_a_role_s_sign(self, repo, move):
+        text = ":doc:`{}`\n\n.. toctree::\n\n   {}\n"
+        repo.commit(SPHINX | {"docs/a.rst": PROSE, "docs/index.rst": text.format("a", "a")})
+        move("docs/a.rst", "docs/!b.rst")
+        assert repo.read("docs/index.rst") == text.format("./!b", "!b")
+
     def test_a_name_in_a_command_is_quoted(self, repo, move):
         text = "Run `sh {0} -x`, or see `{1}`.\n\n```sh\ncat {0}\n```\n"
         repo.commit(

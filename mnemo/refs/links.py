@@ -163,18 +163,21 @@ class Link(RefKind):
         yield cited.ref._replace(text=address + mark + fragment)
         query = "".join(address.partition("?")[1:])
         for each in self.addresses(cited, was.path, target.path):
-            yield cited.ref._replace(text=self.spelled(cited.ref, each) + query + mark + fragment)
+            yield cited.ref._replace(text=self.spelled(cited, each) + query + mark + fragment)
 
-    def spelled(self, ref: Ref, address: str) -> str:
+    def spelled(self, cited: Cited, address: str) -> str:
         """A URL is percent-encoded. A generator's own notation holds a path as it is."""
+        workspace, path, ref = cited
         written, _ = split_link(ref.text)
         if ref.kind in (LINK, NOTE_LINK):
             # In HTML, a quote of either kind may close the attribute.
             return encoded(address, written, "'" if ref.tie else "")
         if ref.tie == FROM_ROOT or "%" in written:
             return encoded(address, written)
-        # It must not start as a scheme does, or with one of the signs of a Sphinx role.
-        return f"./{address}" if re.match(r"[^/]*:|!|~(?!/)", address) else address
+        # It must not start as a scheme does, or with one of a Sphinx role's own signs.
+        is_in_role = workspace.text(path)[ref.start - 1 : ref.start] == b"`"
+        is_misread = ":" in address.partition("/")[0] or (is_in_role and address[0] in "!~")
+        return f"./{address}" if is_misread else address
 
     def aim(self, cited: Cited) -> str | None:
         return aim_of(*cited)
@@ -244,8 +247,8 @@ class CommentLink(Link):
                 yield lead + (page.rpartition(".")[0] if ref.tie else page)
         yield plain_address(path, written, target) if lead[:1] == "." else workspace.show(target)
 
-    def spelled(self, ref: Ref, address: str) -> str:
-        return address if ref.tie else as_one_word(address)
+    def spelled(self, cited: Cited, address: str) -> str:
+        return address if cited.ref.tie else as_one_word(address)
 
     def aim(self, cited: Cited) -> str | None:
         return None

@@ -30,7 +30,7 @@ class Repaired(NamedTuple):
 def fix(draft: Draft, base: str | None = None) -> Repaired:
     gate = draft.gate
     parents = gate.parents if base is None else [since_fork(gate.git, base).base]
-    repairs = fixes.repair(draft, lambda snapshot: gate.question(snapshot, parents))
+    repairs = fixes.repair(draft, lambda: gate.question(draft.snapshot(), parents))
     refresh_page(draft)
     draft.verify(repairs.was_hidden)
     return _with_leftovers(draft, repairs)

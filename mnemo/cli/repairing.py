@@ -133,7 +133,7 @@ def renumber_entry(ids: tuple[str, ...]) -> None:
         draft.apply()
     moved = ", ".join(f"{old} is now {new}" for old, new in done.moves.items())
     tell(f"{moved}; rewrote {plural(done.citations, 'citation')}.")
-    files = (paths.from_folder(os.path.join(draft.gate.top, path)) for path in draft.writes)
+    files = (paths.from_folder(draft.location(path)) for path in draft.writes)
     tell(f"Stage it: git add {shlex.join(files)}")
     _list_left(done.left)
 

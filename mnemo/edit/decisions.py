@@ -5,7 +5,6 @@ import re
 from mnemo.edit.attribution import Attribution
 from mnemo.edit.rewriter import Rewriter
 from mnemo.edit.transaction import Draft
-from mnemo.engine.judge import Question
 from mnemo.extract.formats.markdown.frontmatter import front_matter_span
 from mnemo.extract.scanners.references import decision_id
 from mnemo.extract.spelling import label_span
@@ -76,8 +75,7 @@ class _Renumbering:
     def _follow_reworded_headings(self) -> int:
         """A heading that cites the record has another anchor now."""
         draft, rewriter = self._draft, Rewriter(self._draft)
-        question = Question(draft.gate.side(draft.snapshot()), [draft.base], moves=draft.moves)
-        draft.gate.with_verdict(question, lambda verdict: rewriter.follow(verdict.change))
+        draft.gate.with_verdict(draft.question(), lambda verdict: rewriter.follow(verdict.change))
         rewriter.flush()
         return rewriter.count
 

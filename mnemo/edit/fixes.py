@@ -9,7 +9,6 @@ from mnemo.edit.rewriter import Left, Rewriter
 from mnemo.edit.transaction import Draft
 from mnemo.engine.judge import Judged, Question, Verdict
 from mnemo.refs.sites import generator_of
-from mnemo.snapshot.tree import Snapshot
 
 
 class Repairs(NamedTuple):
@@ -20,22 +19,23 @@ class Repairs(NamedTuple):
     was_hidden: Callable[[Judged], bool]
 
 
-def repair(draft: Draft, ask: Callable[[Snapshot], Question]) -> Repairs:
+def repair(draft: Draft, ask: Callable[[], Question]) -> Repairs:
+    """`ask` gives the question about the draft as it then stands."""
     gate = draft.gate
-    change = gate.with_verdict(ask(draft.snapshot()), lambda verdict: verdict.change)
+    change = gate.with_verdict(ask(), lambda verdict: verdict.change)
     moves = Moves(draft, change)
     # Settings and symlinks come first, since they decide what the other references mean.
     count, left = _follow_in_settings(draft, moves) if moves.all else (0, {})
     count += follow_moves(draft, change)
     sites = draft.planned().scope.sites
     if summaries := {path for site in sites for path in generator_of(site).summaries(site)}:
-        count += plan_fixes(draft, ask(draft.snapshot()), summaries).count
+        count += plan_fixes(draft, ask(), summaries).count
     written = set[tuple[str, str]]()
     # One repair may make another possible, as when a page's includes decide its anchors.
     for _round in range(2):
-        rewriter = plan_fixes(draft, ask(draft.snapshot()))
+        rewriter = plan_fixes(draft, ask())
         count, written = count + rewriter.count, written | rewriter.written
-        listed = gate.with_verdict(ask(draft.snapshot()), lambda verdict: verdict.listed)
+        listed = gate.with_verdict(ask(), lambda verdict: verdict.listed)
         if not (rewriter.count and any(each.problem.ref for each in listed)):
             break
     rest = Rewriter(draft)

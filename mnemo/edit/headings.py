@@ -5,7 +5,7 @@ import re
 from mnemo.edit.rewriter import Rewriter
 from mnemo.edit.sections import follow_retitled, retitle, words_of
 from mnemo.edit.transaction import Draft
-from mnemo.extract.scanners.sections import split_number
+from mnemo.extract.scanners.sections import is_section_number, split_number
 from mnemo.index.scope import DOC_ROLES
 from mnemo.index.workspace import Workspace
 from mnemo.model.errors import RefusedError
@@ -37,7 +37,7 @@ def find_heading(workspace: Workspace, name: str, doc: str | None) -> tuple[str,
 
 def rename_heading(draft: Draft, path: str, heading: Def, new: str) -> Rewriter:
     """`new` is its title or, for a heading that has a number, perhaps another number."""
-    if split_number(heading.title)[0] and split_number(f"{new}. Title") == (new, "Title"):
+    if split_number(heading.title)[0] and is_section_number(new):
         return _renumber(draft, path, heading, new)
     start, end = words_of(draft.workspace, path, heading)
     number, title = split_number(draft.workspace.text(path)[start:end].decode())

@@ -9,7 +9,7 @@ moves, the new texts, the deletions and the staging, in that order, and anyone c
 import contextlib
 import json
 import os
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from mnemo.edit import disk
@@ -190,13 +190,8 @@ class Journal:
 
     def _unmoved(self, plan: _Plan) -> dict[str, str]:
         """The moves that git's index does not have."""
-        indexed = self._indexed(plan.moves)
+        indexed = self._git.tracked_with_folders(plan.moves)
         return {old: new for old, new in plan.moves.items() if old in indexed}
-
-    def _indexed(self, places: Collection[str]) -> set[str]:
-        """The files of git's index that are at or below these, and the folders above them."""
-        files = self._git.files_under(places)
-        return {each for file in files for each in (file, *paths.ancestors(file))}
 
     def _move(self, plan: _Plan) -> None:
         moves = self._unmoved(plan)
@@ -218,7 +213,8 @@ class Journal:
                 os.rename(self._at(new), self._at(old))
 
     def _obstacle_to_moves(self, plan: _Plan) -> str:
-        unmoved, moved = self._unmoved(plan), self._indexed(plan.moves.values())
+        unmoved = self._unmoved(plan)
+        moved = self._git.tracked_with_folders(plan.moves.values())
         for old, new in plan.moves.items():
             if old not in unmoved and new not in moved:
                 return f"git no longer tracks {old}"

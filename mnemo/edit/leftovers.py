@@ -18,7 +18,7 @@ from mnemo.model.text import line_end, line_start
 from mnemo.model.wording import shorten
 from mnemo.refs.addresses import lexical_aim
 from mnemo.refs.mentions.drift import files_by_name
-from mnemo.refs.sites.routes import serve
+from mnemo.refs.sites.routes import bare_route, serve
 from mnemo.snapshot.search import files_holding
 
 _REACH = 300
@@ -49,7 +49,7 @@ class Leftovers:
         for old in moves.outermost:
             self._paths[paths.name(old) if self._was_folder(old) else paths.stem(old)].append(old)
         for each in routes:
-            if name := paths.name(_bare(each.old)):
+            if name := paths.name(bare_route(each.old)):
                 self._routes[name].append(each)
 
     def find(self) -> Iterator[tuple[Place, str]]:
@@ -103,7 +103,7 @@ class Leftovers:
         return _ends_with(old, tail) and not any(_ends_with(each, tail) for each in namesakes)
 
     def _names_route(self, seen: _Sighting, route: Readdressed) -> bool:
-        old, address = _bare(route.old), seen.lead + seen.name
+        old, address = bare_route(route.old), seen.lead + seen.name
         if not re.fullmatch(r"(?:/index)?(?:\.html|\.mdx?)?/?\.*", seen.rest):
             return False
         if not _ends_with(address, old):
@@ -117,7 +117,7 @@ class Leftovers:
         is_url = "://" in front
         front = re.sub(r"\A.*://[^/]*", "", front)
         is_another_page = front.strip("./") and serve(self._after, route.site, front + old)
-        is_new = _ends_with(address, _bare(route.new)) and len(route.new) > len(route.old)
+        is_new = _ends_with(address, bare_route(route.new)) and len(route.new) > len(route.old)
         if is_another_page or is_new:
             return False
         if "/" in old or is_url or re.fullmatch(r"[./]+", front):
@@ -145,10 +145,6 @@ def _sighting(file: str, match: re.Match[bytes]) -> _Sighting:
 
 def _ends_with(path: str, tail: str) -> bool:
     return f"/{path}".endswith(f"/{tail}")
-
-
-def _bare(route: str) -> str:
-    return re.sub(r"(?:/index)?\.html\Z", "", route).strip("/")
 
 
 def _holds_commands(file: str) -> bool:

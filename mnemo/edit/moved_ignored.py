@@ -4,7 +4,6 @@ import os
 
 from mnemo.edit.fixes import plan_fixes
 from mnemo.edit.transaction import Draft
-from mnemo.engine.judge import Question
 from mnemo.extract.formats import doc_format
 from mnemo.index.ignored import is_ignored
 from mnemo.model import paths
@@ -37,8 +36,7 @@ def repair_ignored_docs(draft: Draft, ignored: list[str]) -> int:
         wider.relocate(old, new)
     wider.writes |= draft.writes
     moved = {wider.moves[path] for path in docs}
-    question = Question(gate.side(wider.snapshot()), [wider.base], moves=wider.moves)
-    count = plan_fixes(wider, question, moved).count
+    count = plan_fixes(wider, wider.question(), moved).count
     for path in moved & wider.writes.keys():
         draft.write(path, wider.read(path))
     return count
@@ -59,6 +57,8 @@ def exposed_files(draft: Draft, ignored: list[str]) -> list[str]:
 
 def _ignoring(draft: Draft, files: list[str]) -> list[tuple[str, str, str]]:
     """Each that git ignores now, after the file and the line of the rule that says so."""
+    if not files:
+        return []
     given = "".join(f"./{path}\0" for path in files)
     options = ("--verbose", "--no-index", "-z", "--stdin")
     fields = draft.gate.git.git.attempt("check-ignore", *options, given=given)[1].split("\0")

@@ -36,17 +36,18 @@ def follow_in_sites(draft: Draft, moves: Moves) -> Rewriter:
 
 def _follow_in_file(rewriter: Rewriter, moves: Moves, site: Site, old_path: str) -> None:
     path = moves.carry(old_path)
-    unedited = {(each.keys, each.value) for each in _settings(moves.before, old_path)}
+    old_settings = _settings(moves.before, old_path)
+    unedited = {(each.keys, each.value) for each in old_settings}
     navigation = {ref.start for ref in moves.before.refs(old_path)}
-    pages = {each.value for each in _settings(moves.before, old_path) if each.start in navigation}
+    pages = {each.value for each in old_settings if each.start in navigation}
     for setting in _settings(rewriter.workspace, path):
         if (setting.keys, setting.value) not in unedited or setting.value in pages:
             continue
         new = _moved_value(moves, site, old_path, setting)
-        if new not in (None, setting.value):
+        if new is not None and new != setting.value:
             ref = Ref(SETTING, setting.value, setting.start, setting.end)
-            splice = Splice(setting.start, setting.end, str(new))
-            rewriter.respell(path, ref, ref._replace(text=splice.text), [splice])
+            splice = Splice(setting.start, setting.end, new)
+            rewriter.respell(path, ref, ref._replace(text=new), [splice])
 
 
 def _settings(workspace: Workspace, path: str) -> list[Setting]:
@@ -118,5 +119,5 @@ def _name_moved_pages(rewriter: Rewriter, moves: Moves, site: Site) -> None:
         draft.write(path, rewritten(draft.read(path), text, path))
         rewriter.count += 1
     else:
-        edit_settings(draft, path, lambda all: table(all, *keys[:-1]).update({keys[-1]: value}))
+        edit_settings(draft, path, lambda top: table(top, *keys[:-1]).update({keys[-1]: value}))
         rewriter.count += 1

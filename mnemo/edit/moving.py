@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from mnemo.edit import note_names
 from mnemo.edit.fixes import Repairs, repair
 from mnemo.edit.transaction import Draft
-from mnemo.engine.judge import Question
 from mnemo.model import paths
 from mnemo.model.errors import MnemoError
 
@@ -27,23 +26,23 @@ def plan_moves(draft: Draft, moves: dict[str, str]) -> Repairs:
     names = {}
     if draft.base.scope.layout:
         names = {new: note_names.retitle(draft, old, new) for old, new in moves.items()}
-    repairs = _repaired(draft)
+    repairs = repair(draft, draft.question)
     for new, name in names.items():
         repairs.left.update(note_names.uses_of(draft, name, new) if name else {})
     return repairs
 
 
 def _require_tracked_and_apart(draft: Draft, moves: dict[str, str]) -> None:
-    files, show = draft.gate.git.git.files_under(moves), draft.base.scope.show
-    tracked = {each for file in files for each in (file, *paths.ancestors(file))}
+    tracked, show = draft.gate.git.git.tracked_with_folders(moves), draft.base.scope.show
     origins: dict[str, str] = {}
     for old, new in moves.items():
         if old not in tracked:
             hint = "check the name, or `git add` it first"
             raise MnemoError(f"git does not track {show(old)}", hint)
-        rivals = [each for each in (*paths.ancestors(old), origins.get(new)) if each in moves]
-        if rivals:
-            raise MnemoError(f"cannot move both {show(str(rivals[0]))} and {show(old)} there")
+        moving_above = (folder for folder in paths.ancestors(old) if folder in moves)
+        rival = next(moving_above, origins.get(new))
+        if rival is not None:
+            raise MnemoError(f"cannot move both {show(rival)} and {show(old)} there")
         origins[new] = old
 
 
@@ -70,11 +69,7 @@ def _is_same_entry(one: str, other: str) -> bool:
 def relocate(draft: Draft, moves: dict[str, str]) -> Repairs:
     for old, new in moves.items():
         draft.relocate(old, new)
-    return _repaired(draft)
-
-
-def _repaired(draft: Draft) -> Repairs:
-    return repair(draft, lambda to: Question(draft.gate.side(to), [draft.base], moves=draft.moves))
+    return repair(draft, draft.question)
 
 
 def apply_and_stage(draft: Draft) -> list[str]:

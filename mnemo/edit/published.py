@@ -9,8 +9,7 @@ from mnemo.index.sites import Site
 from mnemo.index.workspace import Workspace
 from mnemo.model import paths
 from mnemo.refs.kind import Cited, kind_named
-from mnemo.refs.sites import generator_of
-from mnemo.refs.sites.routes import routes_of, serve
+from mnemo.refs.sites.routes import ids_of, routes_of, serve
 from mnemo.snapshot.tree import changed_paths
 
 
@@ -29,10 +28,11 @@ def readdressed(moves: Moves, after: Workspace) -> Iterator[Readdressed]:
     for old_path in sorted({*_changed_files(moves, after), *_generated_pages(moves)}):
         path = moves.carry(old_path)
         old_site, site = before.scope.site_of(old_path), after.scope.site_of(path)
-        if old_site is None or not routes_of(before, old_site, old_path):
+        old_routes = routes_of(before, old_site, old_path) if old_site else []
+        if old_site is None or not old_routes:
             yield from _static_file(moves, after, old_path)
             continue
-        old = routes_of(before, old_site, old_path)[0]
+        old = old_routes[0]
         new = "".join(routes_of(after, site, path)[:1]) if site else ""
         site = site or old_site
         if old != new:
@@ -42,8 +42,7 @@ def readdressed(moves: Moves, after: Workspace) -> Iterator[Readdressed]:
 
 
 def _ids(workspace: Workspace, site: Site, path: str) -> list[str]:
-    ids = generator_of(site).ids(site, path, workspace.front(path)) if doc_format(path) else []
-    return [each.rpartition("\0")[2] for each in ids]
+    return ids_of(workspace, site, path) if doc_format(path) else []
 
 
 def _static_file(moves: Moves, after: Workspace, old_path: str) -> Iterator[Readdressed]:

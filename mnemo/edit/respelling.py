@@ -31,11 +31,8 @@ class Respelling(NamedTuple):
 class FileEdits:
     def __init__(self, workspace: Workspace, path: str) -> None:
         self._workspace, self._path, self._text = workspace, path, workspace.text(path)
-        form = workspace.scope.format_of(path)
-        self._is_doc = form in formats.DOC_FORMATS or bool(formats.doc_format(path))
-        if self._is_doc and form not in formats.DOC_FORMATS:
-            form = formats.doc_format(path)
-        form = form if self._is_doc or form == formats.STORE else ""
+        form = _written_format(workspace, path)
+        self._is_doc = form not in ("", formats.STORE)
         self._syntax = syntax_of(path, form) or language_of_script(self._text)
 
     def splices(self, repairs: Sequence[Respelling], others: Sequence[Splice] = ()) -> list[Splice]:
@@ -86,6 +83,14 @@ class FileEdits:
         was = self._workspace
         snapshot = Overlay(was.snapshot, {self._path: Node(FILE, content=text)})
         return Workspace(snapshot, was.scope, was.loader, was.table).refs(self._path)
+
+
+def _written_format(workspace: Workspace, path: str) -> str:
+    """That of the store or of a doc, even one that is not checked. Empty for any other file."""
+    read_as = workspace.scope.format_of(path)
+    if read_as in formats.DOC_FORMATS:
+        return read_as
+    return formats.doc_format(path) or (read_as if read_as == formats.STORE else "")
 
 
 def _ascends(first: Ref, second: Ref) -> bool:

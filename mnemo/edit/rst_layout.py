@@ -84,9 +84,8 @@ def _grid_cells(text: bytes, start: int, end: int) -> Iterator[_Cell]:
         if re.search(rb"[-=]\+|\+[-=]", text[max(at - 1, 0) : at + 2]) and text[at] == ord("+")
     }
     for line in lines:
-        borders = [
-            c for c, at in line.items() if c in corners and text[at : at + 1] in (b"|", b"+")
-        ]
+        bars = (column for column, at in line.items() if text[at : at + 1] in (b"|", b"+"))
+        borders = [column for column in bars if column in corners]
         for left, right in pairwise(borders):
             yield _Cell(left, right, line[left] + 1, line[right], margin=1)
 

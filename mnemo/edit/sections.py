@@ -7,7 +7,7 @@ from mnemo.edit.textfile import rewritten, text_of
 from mnemo.edit.transaction import Draft
 from mnemo.extract.facts import Section
 from mnemo.extract.formats import doc_format
-from mnemo.extract.scanners.sections import split_number
+from mnemo.extract.scanners.sections import is_section_number
 from mnemo.index.names import CitedSection
 from mnemo.index.workspace import Workspace
 from mnemo.model import paths
@@ -18,7 +18,7 @@ from mnemo.refs.section_ids import all_sections
 from mnemo.snapshot.search import files_holding
 
 # For each renamed section: its new id.
-Moves = dict[Target, str]
+NewIds = dict[Target, str]
 _ORNAMENT = rb"<\w[^<>]*/>|<(?:a|span)\b[^<>]*></\w+>|<img\b[^<>]*>|<!--.*?-->|!\[[^\]]*\]\([^)]*\)"
 _EXPLICIT_ID = rb"\{:? ?#[^{}]*\}|\{/\*.*?\*/\}"
 _WORDS = rb"(?m)(?:[=~^*#+-]{3,}\n)? *#* *(?:(?:%s) *)*(.*?)(?: *(?:%s|%s))*(?: +#+)? *$" % (
@@ -48,7 +48,7 @@ def find_section(workspace: Workspace, section_id: str, doc: str | None) -> Cite
     return found[0]
 
 
-def rename_heading(draft: Draft, target: CitedSection, new: str) -> Moves:
+def rename_heading(draft: Draft, target: CitedSection, new: str) -> NewIds:
     rewriter, path = Rewriter(draft), target.path
     sections = draft.workspace.doc(path).sections
     index = next(i for i, section in enumerate(sections) if section.id == target.id)
@@ -96,7 +96,7 @@ def follow_retitled(draft: Draft, path: str, title: str) -> Rewriter:
     return follow_sections(draft, {Target(path, a.id): b.id for a, b in pairs if a.id != b.id})
 
 
-def follow_sections(draft: Draft, moves: Moves) -> Rewriter:
+def follow_sections(draft: Draft, moves: NewIds) -> Rewriter:
     draft.section_ids, rewriter = moves, Rewriter(draft)
     for path, ref, followed in rewriter.follow(draft.change()):
         if followed.was.reach != Reach.FOUND:
@@ -134,7 +134,7 @@ def _renumber(
 ) -> None:
     """The subsections that carry the number go with it: 3.1 becomes 7.1."""
     old, new = sections[index].number, paths.name(new)
-    if split_number(f"{new}. Title") != (new, "Title"):
+    if not is_section_number(new):
         raise RefusedError(f"`{new}` is not a section number", hint="write one such as 7 or 7.2")
     family = {index}
     for position, section in enumerate(sections):
@@ -146,7 +146,7 @@ def _renumber(
             rewriter.replace(path, *number.span(), new)
 
 
-def _follow_in_orphan_ledger(draft: Draft, moves: Moves) -> None:
+def _follow_in_orphan_ledger(draft: Draft, moves: NewIds) -> None:
     config = draft.base.config
     short = {Target(to.path, paths.name(to.name)): paths.name(new) for to, new in moves.items()}
     origins = [(short | moves).get(Target(row.doc, row.origin)) for row in config.orphans]

@@ -104,11 +104,11 @@ def kept_links(old: str) -> str:
 
 def _add_line(rewriter: Rewriter, path: str, line: str) -> None:
     text = rewriter.text(path)
-    for title in rewriter.workspace.headings(path)[:1]:
-        at = line_end(text, title.end - 1)
+    if headings := rewriter.workspace.headings(path):
+        at = line_end(text, headings[0].end - 1)
         rewriter.replace(path, at, at, f"\n\n{line}")
-        return
-    rewriter.replace(path, body_start(text), body_start(text), f"{line}\n\n")
+    else:
+        rewriter.replace(path, body_start(text), body_start(text), f"{line}\n\n")
 
 
 def _runs_on(two_lines: bytes) -> bool:
@@ -125,13 +125,20 @@ def _next_step(text: bytes, status: Status, words: str) -> str:
         return f"{dated[1]}{today()}{dated[2]}{words}"
     block = text[:first].rpartition(b"\n\n")[2].decode().split("\n")
     if "|" in line and re.match(r"(?i)\|?(?:[^|]*\|)?\W*(?:date|when)\W*\|", block[0]):
-        cells = [f" {today()} " if re.search(DATE, c) else c and " " for c in line.split("|")]
+        cells = [_cell_below(cell) for cell in line.split("|")]
         cells[before.count("|")] = f" {words} "
         return "|".join(cells)
-    is_listed = re.fullmatch(rf"{_ITEM}[*_]*", before) and re.match(_ITEM, block[0])
+    is_listed = re.fullmatch(rf"{_ITEM}[*_]*", before)
     if is_listed and block[1:] and re.search(DATE, line) and re.search(DATE, block[-2]):
         return f"{before.rstrip('*_')}{today()}: {words}"
     return ""
+
+
+def _cell_below(cell: str) -> str:
+    """Today's date below a date, and else a blank. What is outside a row's bars stays empty."""
+    if re.search(DATE, cell):
+        return f" {today()} "
+    return " " if cell else ""
 
 
 class Fields:

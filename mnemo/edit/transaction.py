@@ -86,7 +86,6 @@ class Draft:
     def make_executable(self, path: str) -> None:
         mode = disk.mode_of(self.location(path))
         if mode is None or not os.access(self.location(path), os.X_OK):
-            self.original(path)
             self.writes[path] = Write(self.read(path), (mode or 0o644) | 0o111)
 
     def relink(self, path: str, target: str) -> None:
@@ -136,6 +135,10 @@ class Draft:
         workspaces = self.workspace, self.gate.workspace(after)
         return Change(*workspaces, self.base.config, after.config, self.moves, self.section_ids)
 
+    def question(self) -> Question:
+        """What does the plan so far break?"""
+        return Question(self.gate.side(self.snapshot()), [self.base], moves=self.moves)
+
     def verify(
         self,
         tolerated: Callable[[Judged], bool] = lambda _: False,
@@ -157,13 +160,11 @@ class Draft:
                 raise RefusedError("this would break the workspace", report, hint)
             return present(verdict)
 
-        return self.gate.with_verdict(
-            Question(self.gate.side(self.snapshot()), [self.base], moves=self.moves), decide
-        )
+        return self.gate.with_verdict(self.question(), decide)
 
     def apply(self, to_stage: Sequence[str] = ()) -> None:
         for path, write in self.writes.items():
-            if self._read_disk(path, is_link=write.is_link) != self._originals[path]:
+            if self._read_disk(path, is_link=write.is_link) != self.original(path):
                 raise MnemoError(
                     f"{path} changed while mnemo was working", "nothing was changed; try again"
                 )

@@ -128,8 +128,9 @@ def _is_in_past_migration(problem: Problem, change: Change) -> bool:
     path = problem.place.path
     if problem.ref is None and Role.CODE not in change.after.roles(path):
         return False
-    was = change.before.snapshot.node(change.old_path(path))
-    return is_migration(path) and was == change.after.snapshot.node(path)
+    if not is_migration(path):
+        return False
+    return change.before.snapshot.node(change.old_path(path)) == change.after.snapshot.node(path)
 
 
 def history_of(states: KnownStates, question: Question) -> list[Judged]:

@@ -127,11 +127,12 @@ class Change:
         path, name = target
         if not name or path not in self.touched or not doc_format(path):
             return None
-        kept = self.after.headings(self.new_path(path))
-        for heading, traits in self.before.derive(_with_traits, path):
+        kept = {each.title for each in self.after.headings(self.new_path(path))}
+        for index, heading in enumerate(self.before.headings(path)):
             # A wikilink names a heading by its words.
             is_named = name in heading.names or name.casefold() == heading.title.casefold()
-            if is_named and all(each.title != heading.title for each in kept):
+            if is_named and heading.title not in kept:
+                traits = self.before.derive(_with_traits, path)[index][1]
                 arrivals = self._arrivals.get(traits.title, ())
                 homes = [(doc, new) for doc, new, now in arrivals if is_much_the_same(traits, now)]
                 if len(homes) == 1 and homes[0][0] != self.new_path(path):

@@ -8,7 +8,7 @@ from lsprotocol import types
 from mnemo import repairs
 from mnemo.edit import fixes, moving, sections
 from mnemo.edit.transaction import Draft
-from mnemo.extract.scanners.sections import split_number
+from mnemo.extract.scanners.sections import is_section_number
 from mnemo.index.names import CitedSection
 from mnemo.index.workspace import Workspace
 from mnemo.lsp.diagnostics import SOURCE
@@ -65,7 +65,7 @@ def _of_heading(workspace: Workspace, place: Place) -> Renaming | None:
     ]
 
     def plan(draft: Draft, new: str) -> object:
-        if numbered and split_number(f"{new}. Title") == (new, "Title"):
+        if numbered and is_section_number(new):
             return rename_section(draft, CitedSection(path, numbered[0].id), new)
         return sections.retitle(draft, path, (start, end), new)
 
@@ -112,7 +112,9 @@ def quick_fixes(
     if not own:
         return
     session, draft = places.session, places.session.draft()
-    fixes.repair(draft, lambda to: session.question._replace(after=session.gate.side(to)))
+    fixes.repair(
+        draft, lambda: session.question._replace(after=session.gate.side(draft.snapshot()))
+    )
     refresh_page(draft)
     edits, kind = places.edits(draft), types.CodeActionKind.QuickFix
     for each in own:

@@ -45,7 +45,8 @@ class Import(RefKind):
         for name in names:
             if site and ref.text.startswith(_SITE_ROOT):
                 yield ref._replace(text=_SITE_ROOT + paths.relative(name, site.root))
-            yield ref._replace(text=plain_address(path, "./module", name))
+            # Without `./`, an import would name a package.
+            yield ref._replace(text=plain_address(path, written="./module", target=name))
 
     def splices(self, cited: Cited, new: Ref, was: Target, target: Target) -> list[Splice] | None:
         return [Splice(new.start, new.end, new.text)]

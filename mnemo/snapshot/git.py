@@ -5,6 +5,7 @@ import subprocess
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
+from mnemo.model import paths
 from mnemo.model.errors import MnemoError
 
 # A user's own settings must not change what git prints.
@@ -74,3 +75,8 @@ class Git(NamedTuple):
         """What `git ls-files` lists at or below these paths. With none, nothing."""
         specs = [f":(literal){place or '.'}" for place in places]
         return self.records("ls-files", "-z", *options, "--", *specs) if specs else []
+
+    def tracked_with_folders(self, places: Collection[str]) -> set[str]:
+        """The files of git's index that are at or below these, and the folders above them."""
+        files = self.files_under(places)
+        return {each for file in files for each in (file, *paths.ancestors(file))}

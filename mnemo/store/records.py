@@ -3,7 +3,7 @@
 import re
 
 from mnemo.edit.rewriter import Rewriter
-from mnemo.edit.sections import Moves, follow_sections, rename_heading
+from mnemo.edit.sections import NewIds, follow_sections, rename_heading
 from mnemo.edit.transaction import Draft
 from mnemo.extract.formats.store import SECTIONS, Json, bare_id
 from mnemo.index import names
@@ -44,7 +44,7 @@ def rename_section(draft: Draft, target: CitedSection, new: str) -> Rewriter:
     return follow_sections(draft, moves)
 
 
-def _record_moves(draft: Draft, target: CitedSection, new: str) -> Moves:
+def _record_moves(draft: Draft, target: CitedSection, new: str) -> NewIds:
     """A record moves with those below it."""
     workspace, store = draft.workspace, open_store(draft)
     if not any(key == target.id for _, key in workspace.holders(names.FORMER_IDS, new)):
@@ -53,7 +53,7 @@ def _record_moves(draft: Draft, target: CitedSection, new: str) -> Moves:
     return {Target(target.path, key): new + key[len(target.id) :] for key in (target.id, *family)}
 
 
-def _move_records(draft: Draft, moves: Moves) -> Moves:
+def _move_records(draft: Draft, moves: NewIds) -> NewIds:
     """Gives the records that moved. An id that another doc has too may mean that one."""
     workspace, path = draft.workspace, draft.workspace.inputs.store
 

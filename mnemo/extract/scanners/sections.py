@@ -22,6 +22,10 @@ def split_number(text: str) -> tuple[str, str]:
     return (match["number"], text[match.end() :].strip()) if match else ("", text.strip())
 
 
+def is_section_number(text: str) -> bool:
+    return split_number(f"{text}. Title") == (text, "Title")
+
+
 def section_slug(title: str) -> str:
     """The id segment that Rust Mnemosyne gives to a heading without a number."""
     dropped = "[^a-z0-9_-]" if title.isascii() else f"[^a-z0-9_{_CJK}-]"

@@ -199,7 +199,8 @@ class Generator:
         url = self.url(site, ref, address)
         if url is None or address[0] in "@~":
             return None
-        for route in self._routes_for(workspace, site, source, ref, url)[0][:1]:
+        if routes := self._routes_for(workspace, site, source, ref, url)[0]:
+            route = routes[0]
             mounts = [each for each in site.mounts if route.startswith(each.route)]
             if mount := max(mounts, key=lambda each: len(each.route), default=None):
                 return paths.join(mount.folder, route[len(mount.route) :] or ".")

@@ -72,6 +72,17 @@ def routes_of(workspace: Workspace, site: Site, path: str) -> list[str]:
     return generator.routes(site, mount, stem, workspace.front(path))
 
 
+def ids_of(workspace: Workspace, site: Site, path: str) -> list[str]:
+    """A page's ids, as a link writes them."""
+    ids = generator_of(site).ids(site, path, workspace.front(path))
+    return [each.rpartition("\0")[2] for each in ids]
+
+
+def bare_route(route: str) -> str:
+    """`/guide/index.html`, `/guide.html` and `/guide/` all give `guide`."""
+    return re.sub(r"(?:/index)?\.html\Z", "", route).strip("/")
+
+
 def browser_route(workspace: Workspace, site: Site, source: str) -> str:
     """Where a file's links count from. One that is no page is taken to be shown beside itself."""
     if own := routes_of(workspace, site, source):

@@ -8,8 +8,7 @@ from mnemo.index.sites import Site
 from mnemo.index.workspace import Workspace
 from mnemo.model import paths
 from mnemo.refs.addresses import is_route
-from mnemo.refs.sites import generator_of
-from mnemo.refs.sites.routes import browser_route, routes_of
+from mnemo.refs.sites.routes import bare_route, browser_route, ids_of, routes_of
 
 _MAX_STEPS = 6
 _ENDING = r"(?:/index)?\.html\Z|/index\Z|/?\Z"
@@ -55,8 +54,7 @@ def _names_from_a_root(workspace: Workspace, site: Site, path: str, as_route: bo
     files = [paths.relative(path, root) for root in roots if paths.is_within(path, root)]
     if not as_route:
         return list(dict.fromkeys(files))
-    ids = generator_of(site).ids(site, path, workspace.front(path))
-    names = [*_served(workspace, site, path), *(each.rpartition("\0")[2] for each in ids)]
+    names = [*_served(workspace, site, path), *ids_of(workspace, site, path)]
     return list(dict.fromkeys((*names, *map(_stem, files))))
 
 
@@ -109,8 +107,7 @@ def _endings(
 
 def _served(workspace: Workspace, site: Site, path: str) -> list[str]:
     """Its own route, if it is a page, without an ending."""
-    routes = routes_of(workspace, site, path)[:1]
-    return [re.sub(r"(?:/index)?\.html\Z", "", route).strip("/") for route in routes]
+    return [bare_route(route) for route in routes_of(workspace, site, path)[:1]]
 
 
 def _stem(path: str) -> str:

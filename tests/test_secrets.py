@@ -118,6 +118,14 @@ def test_no_other_output_shows_it_and_the_cache_does_not_hold_it(vault):
     assert secret.lower().encode() not in cache.read_bytes().lower()
 
 
+def test_a_finding_on_a_later_line_of_a_key_does_not_show_that_line(repo):
+    last = KEY.split()[-1]
+    repo.commit({"a.md": "# A\n"})
+    repo.write({"a.md": "-----BEGIN RSA " + f"PRIVATE KEY-----\n{KEY.strip()} [a](gone.md)\n"})
+    said = str(repo.mnemo("check", "--worktree"))
+    assert "gone.md" in said and last[:12] not in said
+
+
 @pytest.mark.parametrize("lead", ["", "x" * 70 + " "], ids=["whole", "where a line is cut"])
 def test_outside_a_vault_no_output_shows_it_either(repo, tmp_path, lead):
     secret = opaque(36)

@@ -9,7 +9,7 @@ from mnemo.index.change import Change
 from mnemo.index.scope import Role
 from mnemo.index.workspace import Workspace
 from mnemo.model.findings import Aside, Finding, Place, Related, Report
-from mnemo.model.secrets import masked, redacted
+from mnemo.model.secrets import redacted
 from mnemo.model.text import Lines
 from mnemo.model.wording import FIX_COMMAND, plural
 
@@ -108,7 +108,8 @@ class _Positions:
         key = id(workspace), place.path
         if key not in self._lines:
             is_config = workspace is self._after and place.path == self._config.path
-            self._lines[key] = Lines(self._config.source if is_config else _text(workspace, place))
+            text = self._config.source if is_config else workspace.masked_text(place.path)
+            self._lines[key] = Lines(text)
         lines, span = self._lines[key], (place.start, place.end)
         if place.pointer and lines.utf8:
             span = self._locate(key, lines, place.pointer)
@@ -124,8 +125,3 @@ class _Positions:
         except (ValueError, IndexError, RecursionError):
             # The entries were here before the file stopped being valid JSON.
             return 0, 0
-
-
-def _text(workspace: Workspace, place: Place) -> bytes:
-    """A vault's secrets are known already, and a finding may stand on a later line of one."""
-    return masked(workspace.text(place.path), workspace.secrets(place.path))

@@ -112,8 +112,16 @@ class TestSettings:
         move("bin/run.sh", "run.sh")
         assert '["run.sh"]' in repo.read(TOML)
 
-    def test_a_default_folder_is_named_once_it_moves(self, repo, move):
-        settings = "site_name: Loom\nx: !!python/name:a.b\n"
+    @pytest.mark.parametrize("entry", ["&warp {}", '&warp "{}"', ">-\n      {}"])
+    def test_a_page_behind_an_anchor_or_in_a_block(self, repo, move, entry):
+        settings = f"site_name: Loom\nnav:\n  - Warp: {entry}\n"
+        repo.commit({"mkdocs.yml": settings.format("warp.md"), "docs/warp.md": PROSE})
+        move("docs/warp.md", "docs/weft.md")
+        assert repo.read("mkdocs.yml") == settings.format("weft.md")
+
+    @pytest.mark.parametrize("end", ["\n", "\n\n\n"])
+    def test_a_default_folder_is_named_once_it_moves(self, repo, move, end):
+        settings = f"site_name: Loom\nx: !!python/name:a.b{end}"
         repo.commit(MKDOCS | {"mkdocs.yml": settings})
         move("docs", "manual")
         assert repo.read("mkdocs.yml") == settings + "docs_dir: manual\n"

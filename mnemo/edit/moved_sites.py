@@ -114,7 +114,7 @@ def _name_moved_pages(rewriter: Rewriter, moves: Moves, site: Site) -> None:
         reason = f"the site does not know that its pages are in `{rewriter.workspace.show(pages)}`"
         rewriter.leave(Place(path), f"{reason}; name that folder here first")
     elif path.endswith((".yml", ".yaml")):
-        text = text_of(draft.read(path), path).decode().rstrip("\n") + "\n"
+        text = text_of(draft.read(path), path).decode().removesuffix("\n") + "\n"
         text = yamltext.with_value(text, keys[0], value)
         draft.write(path, rewritten(draft.read(path), text, path))
         rewriter.count += 1

@@ -116,7 +116,7 @@ def _yaml(utf8: bytes) -> SettingsFile:
             if tag or isinstance(event, yaml.AliasEvent):
                 found.append(Setting(path, f"{tag} {value}".strip(), is_literal=False))
             elif isinstance(event, yaml.ScalarEvent):
-                found.append(Setting(path, value, *_inside_quotes(event, offsets)))
+                found.append(Setting(path, value, *_value_span(event, text, offsets)))
             if isinstance(event, yaml.CollectionStartEvent):
                 keys.append(None)
                 counts.append(0 if isinstance(event, yaml.SequenceStartEvent) else None)
@@ -127,12 +127,15 @@ def _yaml(utf8: bytes) -> SettingsFile:
     return SettingsFile(tuple(found))
 
 
-def _inside_quotes(scalar: Any, offsets: ByteOffsets) -> tuple[int, int]:
-    """A block of text, or a value with an anchor, is not given a place."""
-    if scalar.anchor or scalar.style in ("|", ">"):
-        return 0, 0
-    quote = 1 if scalar.style else 0
-    return offsets(scalar.start_mark.index + quote), offsets(scalar.end_mark.index - quote)
+def _value_span(scalar: Any, text: str, offsets: ByteOffsets) -> tuple[int, int]:
+    """Without its quotes, anchor or block sign. A block of several lines is given no place."""
+    start, end = scalar.start_mark.index, scalar.end_mark.index
+    if scalar.style in ("'", '"'):
+        return offsets(text.index(scalar.style, start) + 1), offsets(end - 1)
+    if scalar.anchor or scalar.style:
+        start = -1 if "\n" in scalar.value else text.rfind(scalar.value, start, end)
+        return (0, 0) if start < 0 else (offsets(start), offsets(start + len(scalar.value)))
+    return offsets(start), offsets(end)
 
 
 def _text(node: "Node | None") -> str:

@@ -228,6 +228,22 @@ def test_an_agent_checks_and_repairs_its_own_edits(adrs):
     assert converse(adrs.root, conversation)["findings"] == []
 
 
+def test_repairs_tell_an_agent_what_they_tell_a_person(adrs):
+    adrs.edit("adr/0001-linen.md", "Accepted", "Accepted, since flax is cheap")
+    adrs.write({"notes.md": "[wool](adr/0002-wool.md)\n"})
+
+    async def conversation(client):
+        async def call(name, **arguments):
+            return (await client.call_tool(name, arguments)).structured_content
+
+        renumbered = await call("renumber_decision", path="adr/0002-wool.md", number="5")
+        return renumbered, await call("supersede", old="1", new="5")
+
+    renumbered, superseded = converse(adrs.root, conversation)
+    assert renumbered["unstaged"] == ["notes.md"]
+    assert "since flax is cheap" in superseded["replaced"][0]
+
+
 def test_long_answers_come_in_pages(docs):
     docs.commit(
         {

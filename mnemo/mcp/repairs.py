@@ -61,8 +61,9 @@ def renumber_decision(gate: Gate, path: Path, number: str) -> Result:
     """Give a decision another number, and rewrite the references that mean it."""
     with transaction(gate) as draft:
         new_path, done = repairs.renumber(draft, _inside(draft, path), number)
-        apply_and_stage(draft)
-        return {"path": draft.base.scope.show(new_path), **_summary(draft, done)}
+        show = draft.base.scope.show
+        unstaged = list(map(show, apply_and_stage(draft)))
+        return {"path": show(new_path), **_summary(draft, done), "unstaged": unstaged}
 
 
 @writes
@@ -77,7 +78,13 @@ def supersede(
         done = repairs.supersede(draft, old, new, annotate=annotate)
         draft.apply()
     citations = [{"file": file, "line": line} for file, line in done.citations]
-    return {"old": done.old, "new": done.new, "citations": citations, "left": done.left}
+    return {
+        "old": done.old,
+        "new": done.new,
+        "citations": citations,
+        "replaced": done.replaced,
+        "left": done.left,
+    }
 
 
 def _inside(draft: Draft, written: str) -> str:

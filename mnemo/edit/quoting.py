@@ -127,7 +127,7 @@ def _scalars(text: bytes, start: int, end: int) -> Iterator[_Scalar]:
                 depth += 1
             elif isinstance(token, yaml.FlowSequenceEndToken | yaml.FlowMappingEndToken):
                 depth -= 1
-            elif isinstance(token, yaml.ScalarToken):
+            elif isinstance(token, yaml.ScalarToken) and token.start_mark and token.end_mark:
                 first, last = offsets(token.start_mark.index), offsets(token.end_mark.index)
                 yield _Scalar(first, last, token.style or "", depth > 0)
     except yaml.YAMLError:

@@ -87,3 +87,32 @@ def test_a_section_merges_by_field_and_its_lists_as_sets(forked):
     forked.ok("verify-generated")
     edit("side", ("set-section-intent", "--intent", "Other"))
     assert forked.switch("main").process("git", "merge", "side").status == 1
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "merged"),
+    [
+        ("Tight\nEven", "Loose\nEven", None),
+        ("Tight\nEven", "Even", None),
+        ("Even\nTight", "Loose\nEven", None),
+        ("Tight\nEven", "Tight\nEven\nDry", ["Tight", "Even", "Dry"]),
+        ("Tight\nEven", "Taut\nLevel", ["Tight", "Level"]),
+        ("Taut\nEven\nDry", "Taut\nEven\nWarm", ["Taut", "Even", "Dry", "Warm"]),
+    ],
+)
+def test_two_rewordings_of_one_bullet_conflict(forked, tmp_path, ours, theirs, merged):
+    def set_bullets(text):
+        (tmp_path / "why").write_text(text)
+        forked.ok("set-section-rationale", "--section", "warp", "--bullets-file", tmp_path / "why")
+        forked.commit()
+
+    forked.ok("add-section", "--section", "warp", "--title", "Warp")
+    set_bullets("Taut\nEven")
+    forked.switch("-c", "other")
+    set_bullets(theirs)
+    forked.switch("main")
+    set_bullets(ours)
+    status = forked.process("git", "merge", "--no-edit", "other").status
+    assert status == (1 if merged is None else 0)
+    if merged:
+        assert json.loads(forked.read(STORE))["sections"]["warp"]["rationale_bullets"] == merged

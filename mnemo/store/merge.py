@@ -1,12 +1,14 @@
 """The merge driver: the store and its page merge by record, and a section by field."""
 
+import json
 import os
 import tempfile
 from collections.abc import Callable, Sequence
+from difflib import SequenceMatcher
 from typing import Any
 
 from mnemo.edit.textfile import rewritten
-from mnemo.extract.formats.store import ENTRIES, SECTIONS, Json, load_store
+from mnemo.extract.formats.store import ENTRIES, INVENTORY, SECTIONS, Json, load_store
 from mnemo.model.errors import RefusedError, UnreadableError
 from mnemo.model.text import normalise
 from mnemo.snapshot.git import Git
@@ -46,7 +48,7 @@ def merged_store(versions: Sequence[Json]) -> Json:
     """The base, ours and theirs as one store."""
     mine: Json = _merged(versions, 0)
     yours = _merged(versions, 1)
-    tables = ((mine.get(name, {}), yours.get(name, {})) for name in (SECTIONS, ENTRIES))
+    tables = ((mine.get(name, {}), yours.get(name, {})) for name in (SECTIONS, ENTRIES, INVENTORY))
     if keys := [key for a, b in tables for key in {**a, **b} if a.get(key) != b.get(key)]:
         hint = "name every entry in one command; settle a section on one of the branches first"
         raise RefusedError(f"these records conflict too: {', '.join(keys)}", hint=hint)
@@ -76,7 +78,7 @@ def _page(data: bytes) -> Json:
 def _merged(versions: Sequence[Any], prefer: int, path: tuple[str, ...] = ()) -> Any:
     """Where both sides changed one value differently, side `prefer` wins.
 
-    An entry is one value. A section is its fields, and each of its lists is a set.
+    An entry is one value. A section is its fields, and each of its lists is its items.
     """
     old, ours, theirs = versions
     if ours == old or theirs in (old, ours):
@@ -92,9 +94,35 @@ def _merged(versions: Sequence[Any], prefer: int, path: tuple[str, ...] = ()) ->
         return {key: value for key, value in merged if value is not _ABSENT}
     if len(path) == 3 and all(isinstance(each, list) for each in present):
         old, ours, theirs = ([] if each is _ABSENT else each for each in versions)
+        if _is_contested(old, ours, theirs):
+            return versions[1 + prefer]
         kept = [item for item in ours if item in theirs or item not in old]
         return kept + [item for item in theirs if item not in old and item not in ours] or _ABSENT
     return versions[1 + prefer]
+
+
+def _is_contested(old: list[Any], ours: list[Any], theirs: list[Any]) -> bool:
+    """Whether one side reworded an item that the other reworded otherwise, or removed."""
+    mine, yours = _replacements(old, ours), _replacements(old, theirs)
+    for index in mine.keys() & yours.keys():
+        fewer, more = sorted((mine[index], yours[index]), key=len)
+        if more and not (fewer and fewer <= more):
+            return True
+    return False
+
+
+def _replacements(old: list[Any], new: list[Any]) -> dict[int, set[str]]:
+    """By the index of each item that is gone, the new items that stand where it stood."""
+    was, now = ([json.dumps(item, sort_keys=True) for item in each] for each in (old, new))
+    added = set(now) - set(was)
+    gone = set(was) - set(now)
+    found = {}
+    for _, start, end, first, last in SequenceMatcher(None, was, now, False).get_opcodes():
+        for index in range(start, end):
+            if was[index] in gone:
+                # An item that is reworded may also have moved.
+                found[index] = added.intersection(now[first:last]) or added
+    return found
 
 
 def _merge_text(base: str, ours: str, theirs: str, *settings: str) -> bool:

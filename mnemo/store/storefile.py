@@ -12,6 +12,7 @@ from mnemo.model.jsontext import indented
 from mnemo.model.text import normalise
 from mnemo.store.page import layout, legacy
 from mnemo.store.page.facts import draft_page
+from mnemo.store.page_edits import refuse_to_drop_edits, remember_rendering
 
 # A field that is added takes its place in this order, so that two branches agree on it.
 _SECTION_ORDER = (
@@ -80,7 +81,7 @@ def save_store(draft: Draft, store: Json, *, regenerate: bool = True) -> None:
     path = draft.base.scope.inputs.store
     data = rewritten(draft.read(path), dump_store(store), path)
     if regenerate:
-        save_page(draft, data)
+        _update_page(draft, data)
     draft.write(path, data)
 
 
@@ -97,13 +98,20 @@ def save_page(draft: Draft, store: bytes) -> None:
     with _reading(scope.show(scope.inputs.store)):
         page = draft_page(store)
     draft.write(path, rewritten(existing, page, path))
+    remember_rendering(draft, page)
+
+
+def _update_page(draft: Draft, store: bytes) -> None:
+    save_page(draft, store)
+    if draft.base.scope.inputs.page in draft.writes:
+        refuse_to_drop_edits(draft)
 
 
 def refresh_page(draft: Draft) -> None:
     """Call it after references were rewritten, since some may be the store's."""
     write = draft.writes.get(draft.base.scope.inputs.store)
     if write and write.content:
-        save_page(draft, write.content)
+        _update_page(draft, write.content)
 
 
 def is_replaceable(page: bytes | None) -> bool:

@@ -1,0 +1,68 @@
+"""Telling whether the rendered page holds text that exists nowhere else."""
+
+import os
+from collections.abc import Iterator
+
+from mnemo.edit.disk import fingerprint
+from mnemo.edit.journal import Write
+from mnemo.edit.transaction import Draft
+from mnemo.extract.formats.store import shared_store
+from mnemo.model.errors import RefusedError, UnreadableError
+from mnemo.model.text import normalise
+from mnemo.store.page.facts import first_difference
+
+
+def refuse_to_drop_edits(draft: Draft) -> None:
+    scope = draft.base.scope
+    page = normalise(draft.original(scope.inputs.page) or b"") or b""
+    if not page.strip() or _is_last_rendering(draft, page) or page in _committed_pages(draft):
+        return
+    if _is_in_conflict(draft) or _is_current(draft, page):
+        return
+    raise RefusedError(
+        f"{scope.show(scope.inputs.page)} has uncommitted edits, which rendering it would drop",
+        hint="copy what you want to keep, then run `mnemo generate-docs`, which overwrites it",
+    )
+
+
+def remember_rendering(draft: Draft, page: str) -> None:
+    """The store may be edited before the next mutation, and then only this vouches for the page."""
+    draft.elsewhere[_record(draft)] = Write(fingerprint(page.encode()).encode())
+
+
+def _record(draft: Draft) -> str:
+    return os.path.join(draft.gate.state_folder, "rendered-page")
+
+
+def _is_last_rendering(draft: Draft, page: bytes) -> bool:
+    try:
+        with open(_record(draft), "rb") as file:
+            return file.read() == fingerprint(page).encode()
+    except OSError:
+        return False
+
+
+def _committed_pages(draft: Draft) -> Iterator[bytes | None]:
+    gate, path = draft.gate, draft.base.scope.inputs.page
+    if gate.repository is None:
+        return
+    for commit in gate.parents:
+        snapshot = gate.git.snapshot(commit)
+        if snapshot.is_file(path):
+            yield normalise(snapshot.read(path))
+
+
+def _is_in_conflict(draft: Draft) -> bool:
+    gate, path = draft.gate, draft.base.scope.inputs.page
+    if gate.repository is None:
+        return False
+    unmerged = ("--literal-pathspecs", "ls-files", "-z", "--unmerged", "--", path)
+    return bool(gate.git.git.records(*unmerged))
+
+
+def _is_current(draft: Draft, page: bytes) -> bool:
+    store = draft.original(draft.base.scope.inputs.store)
+    try:
+        return store is not None and first_difference(page, shared_store(store)) is None
+    except UnreadableError:
+        return False

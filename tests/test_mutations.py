@@ -362,3 +362,64 @@ def test_bullet_markers(code, tmp_path, text, bullets):
     (tmp_path / "bullets").write_text(text)
     code.ok("set-section-inputs", "--section", "reed", "--bullets-file", tmp_path / "bullets")
     assert records(code)["reed"]["inputs_bullets"] == bullets
+
+
+PAGE = "docs/GENERATED.md"
+FAMILY = store(
+    {"loom": {"title": "Loom"}, "reed": {"title": "Reed", "parent_section": "loom"}},
+    inventory_entries={"T_1": {"status": "active", "section_ref": "loom"}},
+    schema_version=4,
+)
+
+
+@pytest.fixture
+def family(repo):
+    repo.commit({TOML: "[workspace]\n", STORE: FAMILY}).ok("generate-docs")
+    return repo.commit()
+
+
+def test_a_rename_carries_parents_and_the_inventory(family):
+    family.ok("rename-section", "loom", "frame")
+    assert records(family)["reed"]["parent_section"] == "frame"
+    assert records(family, "inventory_entries")["T_1"]["section_ref"] == "frame"
+    assert json.loads(family.ok("query", "reed", "--json").out)["parent_section"] == "frame"
+
+
+def test_a_parent_and_an_inventory_row_hold_a_section(family):
+    said = family.fails(1, "remove-section", "--section", "loom", "--reason", "Sold")
+    assert "`parent_section` of `reed`" in said and "`section_ref` of `T_1`" in said
+
+
+def test_a_missing_parent_can_be_carried(family):
+    family.edit(STORE, '"parent_section": "loom"', '"parent_section": "shed"')
+    family.check().rejects("orphan-ref")
+    row = 'doc = "x"\nfrom = "reed"\nto = "shed"\nkind = "atomic_section_ref"\nreason = "Later"\n'
+    family.append(TOML, f"\n[[orphan_ledger]]\n{row}").commit().audit().passes()
+
+
+@pytest.mark.parametrize("written", ["round 2", "Round two", "2", "Sprint 2"])
+def test_an_entry_id_must_be_citable(family, written):
+    said = family.fails(1, "append-changelog-entry", "--entry-id", written, "--decision", "Oil")
+    assert "nothing could cite" in said
+
+
+INTENT = ("set-section-intent", "--section", "reed", "--intent")
+
+
+@pytest.mark.parametrize("command", [(*INTENT, "Beat"), ("rename-section", "loom", "frame")])
+@pytest.mark.parametrize("is_staged", [False, True])
+def test_edits_of_the_page_are_not_dropped(family, command, is_staged):
+    family.append(PAGE, "\nA thought that is nowhere else.\n")
+    if is_staged:
+        family.git("add", "-A")
+    assert "uncommitted edits" in family.fails(1, *command)
+    family.ok("generate-docs")
+    family.ok(*command)
+
+
+def test_a_page_that_only_lags_is_rendered_again(family):
+    family.ok(*INTENT, "Beat")
+    family.ok(*INTENT, "Beat the weft", "--no-regenerate")
+    family.edit(STORE, '"Loom"', '"Big loom"').ok(*INTENT, "Beat it twice")
+    assert "Big loom" in family.read(PAGE)
+    family.append(PAGE, "\nGit has this line.\n").commit().ok(*INTENT, "Beat once")

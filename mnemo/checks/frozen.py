@@ -19,7 +19,7 @@ from mnemo.extract.scanners.ledger import (
 )
 from mnemo.index import extraction, names
 from mnemo.index.change import Change
-from mnemo.index.frozen import Located, frozen_in, records_in
+from mnemo.index.frozen import Located, frozen_in, frozen_records_in
 from mnemo.index.scope import Role
 from mnemo.index.workspace import Workspace
 from mnemo.model.text import nfc
@@ -115,7 +115,9 @@ class Comparison:
             workspace, read = side.under(scope), list[Located]()
             for path in change.paths:
                 if Role.STORE in workspace.roles(path):
-                    read += records_in(workspace, _differing_keys(workspace, other.under(scope)))
+                    read += frozen_records_in(
+                        workspace, _differing_keys(workspace, other.under(scope))
+                    )
                 elif Role.PAGE not in side.roles(path):
                     read += frozen_in(workspace, path, committed=committed)
             for each in read:
@@ -159,7 +161,9 @@ class Comparison:
             found += (each for archive in archives for each in archive.get(_name(old.entry), ()))
         for path, keys in change.after.holders(names.ENTRIES, old.entry.id):
             if path == change.after.inputs.store:
-                found += (each for each in records_in(change.after, keys) if each not in self.new)
+                found += (
+                    each for each in frozen_records_in(change.after, keys) if each not in self.new
+                )
             elif path not in change.touched:
                 found += frozen_in(change.after, path, committed=False)
         return [each for each in found if each.entry.id == old.entry.id]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from mnemo.extract.facts import SUPERSEDED
-from mnemo.extract.formats.store import ENTRIES, SECTIONS
+from mnemo.extract.formats.store import ENTRIES, INVENTORY, PARENT, SECTION_REF, SECTIONS
 from mnemo.index import names
 from mnemo.index.registry import each_file, each_name
 from mnemo.index.scope import Role
@@ -21,6 +21,8 @@ def orphan_impact(workspace: Workspace, section_id: str) -> Iterator[Problem]:
     for path, impacts in workspace.holders(names.IMPACTS, section_id):
         for impact in impacts:
             holders = [(SECTIONS, key, "impact_scope") for key in impact.sections]
+            holders += [(SECTIONS, key, PARENT) for key in impact.children]
+            holders += [(INVENTORY, key, SECTION_REF) for key in impact.inventory]
             # A frozen entry keeps the id that the section had then.
             holders += [(ENTRIES, key, "impact_refs") for key in impact.entries if not renamed]
             for table, key, field in holders:
@@ -28,7 +30,7 @@ def orphan_impact(workspace: Workspace, section_id: str) -> Iterator[Problem]:
                     "orphan-ref",
                     Place(path, pointer=(table, key, field, impact.id)),
                     f"§{section_id}",
-                    f"`{field}` of `{key}` lists §{section_id}, which no doc or record defines",
+                    f"`{field}` of `{key}` names §{section_id}, which no doc or record defines",
                     "restore the section, or carry the reference in an [[orphan_ledger]] row",
                     kind=field,
                     origin=key,

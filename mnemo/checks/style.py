@@ -10,6 +10,7 @@ from mnemo.extract.scanners.ledger import RECORD
 from mnemo.extract.scanners.status_words import was_accepted
 from mnemo.index import extraction
 from mnemo.index.change import Change
+from mnemo.index.frozen import records_in
 from mnemo.index.registry import each_file, on_change
 from mnemo.index.scope import Role
 from mnemo.index.workspace import Workspace
@@ -77,7 +78,8 @@ def new_frozen_text(change: Change) -> Iterator[Problem]:
             if remark.frozen and known[_identity(remark)] < 0:
                 yield _problem(Place(path, remark.start, remark.end), remark)
     added = Comparison(change).added if change.after.inputs.store in change.touched else ()
-    for record in (each for each in added if each.entry.kind == RECORD):
+    keys = [each.entry.key for each in added if each.entry.kind == RECORD]
+    for record in records_in(change.after, keys):
         fields = [item.split(": ", 1) for item in record.entry.items]
         bullets = [index for index, (name, _) in enumerate(fields) if name.endswith("bullets")]
         for index, (name, text) in enumerate(fields):

@@ -31,6 +31,10 @@ def present(verdict: Verdict, notices: Iterable[str] = (), *, advise: bool = Tru
         map(positions.finding, listed),
         key=lambda found: (found.path, found.line, found.column, found.rule, found.subject),
     )
+    if findings and (workspace.scope.has_store or verdict.change.before.scope.has_store):
+        from mnemo.engine.redactions import Redactions
+
+        findings = Redactions((verdict.change.before, workspace)).from_findings(findings)
     remarks = (*notices, *notices_by_topic(verdict).values())
     return Report(
         tuple(findings),

@@ -13,7 +13,10 @@ from mnemo.index.workspace import Workspace
 from mnemo.model.findings import NOTICE, Problem
 from mnemo.model.refs import ENTRY, SECTION
 
-_STORE_FIELDS = {"atomic_entry_ref": "impact_refs", "atomic_section_ref": "impact_scope"}
+_STORE_FIELDS = {
+    "atomic_entry_ref": ("impact_refs",),
+    "atomic_section_ref": ("impact_scope", "parent_section", "section_ref"),
+}
 _CITATION_RULES = ("citation-missing", "citation-unbound", "citation-superseded")
 
 
@@ -68,7 +71,7 @@ def _carry(problems: list[Problem], config: Config, used: set[CarriedOrphan]) ->
 def _carries(row: CarriedOrphan, problem: Problem) -> bool:
     if row.kind in _STORE_FIELDS:
         from_record = problem.origin == row.origin or problem.origin.startswith(row.origin + " ")
-        return problem.kind == _STORE_FIELDS[row.kind] and from_record
+        return problem.kind in _STORE_FIELDS[row.kind] and from_record
     if row.kind == "code_citation":
         if problem.rule == "implementation-unbacked":
             return problem.target == row.doc

@@ -341,11 +341,14 @@ class StoreSection(NamedTuple):
 
 
 class Impact(NamedTuple):
-    """A section id, and the store's records that list it."""
+    """A section id, and the keys of the store's records that name it."""
 
     id: str
-    sections: tuple[str, ...]
-    entries: tuple[str, ...]
+    # In `impact_scope`, `impact_refs`, `parent_section` and `section_ref`.
+    sections: tuple[str, ...] = ()
+    entries: tuple[str, ...] = ()
+    children: tuple[str, ...] = ()
+    inventory: tuple[str, ...] = ()
 
 
 class Store(NamedTuple):

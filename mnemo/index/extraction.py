@@ -58,6 +58,7 @@ MENTIONS = Extractor(
 )
 SCRIPTS = Extractor("extract.formats.manifests.read_scripts", Scripts, Scope.script_family)
 RECORDS = Extractor("extract.formats.store.read_records", Ledger, quotes=True)
+FROZEN_RECORDS = Extractor("extract.formats.store.read_frozen_records", Ledger, quotes=True)
 RENDERING = Extractor("store.page.facts.read_rendering", Rendering)
 PAGE = Extractor("store.page.facts.read_page", Rendering)
 ATTACHMENT = Extractor(

@@ -29,7 +29,17 @@ class Located(NamedTuple):
 
 
 def records_in(workspace: Workspace, keys: Iterable[str]) -> Iterator[Located]:
-    for entry in workspace.records(keys):
+    """The store's entries as they may be shown."""
+    return _located(workspace, workspace.records(keys, extraction.RECORDS))
+
+
+def frozen_records_in(workspace: Workspace, keys: Iterable[str]) -> Iterator[Located]:
+    """The store's entries with what has been redacted since."""
+    return _located(workspace, workspace.records(keys, extraction.FROZEN_RECORDS))
+
+
+def _located(workspace: Workspace, records: Iterable[Entry]) -> Iterator[Located]:
+    for entry in records:
         name = entry_id(entry.key, workspace.inputs.entry_prefix)
         yield Located(workspace.inputs.store, entry._replace(id=name))
 

@@ -15,6 +15,7 @@ from mnemo.extract.facts import (
     Entry,
     FrontMatter,
     Headings,
+    Ledger,
     NoteFacts,
     Refs,
     Source,
@@ -266,9 +267,9 @@ class Workspace:
             path for path in self.snapshot.walk() if not self.roles(path).isdisjoint(roles)
         )
 
-    def records(self, keys: Iterable[str]) -> tuple[Entry, ...]:
+    def records(self, keys: Iterable[str], extractor: Extractor[Ledger]) -> tuple[Entry, ...]:
         """The store's entries with these keys, in full."""
-        job, wanted = self.job(extraction.RECORDS, self.inputs.store), tuple(keys)
+        job, wanted = self.job(extractor, self.inputs.store), tuple(keys)
         ledger = self.loader.load(job._replace(options=wanted)).facts if job and wanted else None
         return ledger.entries if ledger else ()
 

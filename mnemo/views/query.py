@@ -7,7 +7,7 @@ from typing import Any
 from mnemo.extract.facts import ACTIVE
 from mnemo.extract.formats import doc_format
 from mnemo.extract.formats.locator import Locator
-from mnemo.extract.formats.store import SECTIONS, bare_id, shared_store
+from mnemo.extract.formats.store import PARENT, SECTIONS, bare_id, shared_store
 from mnemo.extract.scanners.references import natural_order
 from mnemo.index import names
 from mnemo.index.decisions import decision_name, number_in
@@ -234,9 +234,9 @@ def _record_view(workspace: Workspace, target: CitedSection) -> tuple[View, list
         render_shown({SECTIONS: {target.id: record}}).removeprefix(HEADER).split("\n", 4)[4:]
     )
     offset = Locator(text).span((SECTIONS, target.id))[0]
-    view = _section_view(
-        workspace, target, paths.parent(target.id), record.get("title", ""), body, offset
-    )
+    stated_parent = store.get(SECTIONS, {}).get(target.id, {}).get(PARENT)
+    parent = bare_id(stated_parent) if stated_parent else paths.parent(target.id)
+    view = _section_view(workspace, target, parent, record.get("title", ""), body, offset)
     refs = [
         _ref(workspace, target.path, target.id, name, "impact")
         for name in record.get("impact_scope", ())

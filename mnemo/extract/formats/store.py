@@ -23,6 +23,7 @@ from mnemo.extract.facts import (
     Syntax,
 )
 from mnemo.extract.formats.locator import Locator
+from mnemo.extract.formats.publishable import COPY, ENTRY_LISTS, SUMMARY, published
 from mnemo.extract.passage import text_passage
 from mnemo.extract.scanners.references import entry_id, natural_order, scan
 from mnemo.model.errors import UnreadableError
@@ -30,11 +31,13 @@ from mnemo.model.refs import BINDING, IMPACT, NEAR, SECTION, Ref
 from mnemo.model.text import ByteOffsets, nfc, normalise
 from mnemo.model.wording import shorten
 
-SECTIONS, ENTRIES = "sections", "changelog_entries"
+SECTIONS, ENTRIES, INVENTORY = "sections", "changelog_entries", "inventory_entries"
+PARENT, SECTION_REF = "parent_section", "section_ref"
 # From this schema version on, `implementations` is called `bindings`.
 BINDINGS_VERSION = 5
 STATES = (ACTIVE, SUPERSEDED, REMOVED)
-ENTRY_LISTS = ("changes_bullets", "verification_bullets", "impact_refs", "carry_forward_bullets")
+_ENTRY_TEXTS = (SUMMARY, COPY + SUMMARY)
+_ENTRY_LISTS = (*ENTRY_LISTS, *(COPY + field for field in ENTRY_LISTS))
 SECTION_LISTS = (
     "rationale_bullets",
     "inputs_bullets",
@@ -44,7 +47,7 @@ SECTION_LISTS = (
     "former_ids",
 )
 _PROSE = ("intent", "alternatives_rejected")
-_SECTION_TEXTS = ("title", "intent", "decision_status", "superseded_by")
+_SECTION_TEXTS = ("title", "intent", "decision_status", "superseded_by", PARENT)
 # The lists of objects, each with its required key and its other keys.
 _SECTION_OBJECTS = {
     "alternatives_rejected": ("alternative", "reason"),
@@ -108,7 +111,9 @@ def _check_shape(store: Json) -> None:
         if name not in (SECTIONS, ENTRIES):
             _check_depth((name,), value)
     for key, record in _records(store, ENTRIES):
-        _check_fields((ENTRIES, key), record, ("decision_summary",), ENTRY_LISTS)
+        _check_fields((ENTRIES, key), record, _ENTRY_TEXTS, _ENTRY_LISTS)
+    for key, record in _records(store, INVENTORY):
+        _check_fields((INVENTORY, key), record, (SECTION_REF,), ())
     for key, record in _records(store, SECTIONS):
         if key.count("/") >= _MAX_DEPTH:
             raise _ShapeError((SECTIONS, key), f"an id of at most {_MAX_DEPTH} segments")
@@ -193,11 +198,6 @@ def read_store(data: bytes, syntax: Syntax) -> Store:
     ids = tuple(entry_id(key, prefix) for key in entries)
     numbered = in_natural_order(name for name in ids if name.startswith(prefix))
     field = bindings_field(store)
-    listed: defaultdict[str, tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
-    for side, (table, listing) in enumerate(((SECTIONS, "impact_scope"), (ENTRIES, "impact_refs"))):
-        for key, record in store.get(table, {}).items():
-            for target in record.get(listing) or ():
-                listed[target][side].append(key)
     return Store(
         tuple(_section(key, record, field) for key, record in store.get(SECTIONS, {}).items()),
         tuple(entries),
@@ -207,8 +207,27 @@ def read_store(data: bytes, syntax: Syntax) -> Store:
             for record in entries.values()
         ),
         numbered[-1] if numbered else "",
-        tuple(Impact(target, *map(tuple, records)) for target, records in listed.items()),
+        _impacts(store),
         field,
+    )
+
+
+def _impacts(store: Json) -> tuple[Impact, ...]:
+    holders: defaultdict[str, defaultdict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for key, record in store.get(SECTIONS, {}).items():
+        for target in record.get("impact_scope") or ():
+            holders[target]["sections"].append(key)
+        if parent := record.get(PARENT):
+            holders[parent]["children"].append(key)
+    for key, record in store.get(ENTRIES, {}).items():
+        for target in published(record).get("impact_refs") or ():
+            holders[target]["entries"].append(key)
+    for key, record in store.get(INVENTORY, {}).items():
+        if target := record.get(SECTION_REF):
+            holders[target]["inventory"].append(key)
+    return tuple(
+        Impact(target, **{name: tuple(keys) for name, keys in held.items()})
+        for target, held in holders.items()
     )
 
 
@@ -227,27 +246,36 @@ def _section(key: str, record: Json, field: str) -> StoreSection:
 
 
 def read_records(data: bytes, keys: Sequence[str]) -> Ledger:
-    """Some of the store's entries. An item names its field, so moving it to another is a change."""
-    entries, records = [], shared_store(data).get(ENTRIES, {})
-    for key in keys:
-        record = records[key]
-        items = [f"{field}: {text}" for field in ENTRY_LISTS for text in record.get(field) or ()]
-        if summary := record.get("decision_summary"):
-            items.insert(0, f"decision_summary: {summary}")
-        entries.append(Entry("record", key, 0, 0, tuple(items), (), key))
-    return Ledger(tuple(entries))
+    """Some of the store's entries, as they may be shown."""
+    records = shared_store(data).get(ENTRIES, {})
+    return Ledger(tuple(_entry(key, published(records[key])) for key in keys))
+
+
+def read_frozen_records(data: bytes, keys: Sequence[str]) -> Ledger:
+    """The same entries as they were recorded, which is only for comparing."""
+    records = shared_store(data).get(ENTRIES, {})
+    return Ledger(tuple(_entry(key, records[key]) for key in keys))
+
+
+def _entry(key: str, record: Json) -> Entry:
+    """An item names its field, so moving it to another is a change."""
+    items = [f"{field}: {text}" for field in ENTRY_LISTS for text in record.get(field) or ()]
+    if summary := record.get(SUMMARY):
+        items.insert(0, f"{SUMMARY}: {summary}")
+    return Entry("record", key, 0, 0, tuple(items), (), key)
 
 
 def read_store_refs(data: bytes, syntax: Syntax) -> Refs:
-    """Those of the sections. Entries are frozen, so no reference in them is ever rewritten."""
+    """Those of the sections and the inventory. Entries are frozen, so theirs never change."""
     field, utf8 = bindings_field(shared_store(data)), normalise(data) or b""
     found: list[Ref] = []
-    for (key, name, *inner), start, end in Locator(utf8).strings(SECTIONS, 4):
+    locator = Locator(utf8)
+    for (key, name, *inner), start, end in locator.strings(SECTIONS, 4):
         written = json.loads(utf8[start - 1 : end + 1])
         if name == field and inner[-1] == "file":
             symbol = inner[0].get("symbol") or ""
             found.append(Ref(BINDING, written, start, end, symbol, context=key))
-        elif name in ("impact_scope", "superseded_by") and written:
+        elif name in ("impact_scope", "superseded_by", PARENT) and written:
             found.append(Ref(IMPACT, bare_id(written), start, end, context=key))
         elif "§" in written and (name in _PROSE or name.endswith("_bullets")):
             found += (
@@ -255,6 +283,10 @@ def read_store_refs(data: bytes, syntax: Syntax) -> Refs:
                 for ref in scan(text_passage(_unescaped(utf8[start:end])), syntax, comment=True)
                 if ref.kind == SECTION
             )
+    rows = locator.strings(INVENTORY, 2) if shared_store(data).get(INVENTORY) else ()
+    for (_, name), start, end in rows:
+        if name == SECTION_REF and start < end:
+            found.append(Ref(IMPACT, bare_id(json.loads(utf8[start - 1 : end + 1])), start, end))
     return Refs(tuple(found))
 
 

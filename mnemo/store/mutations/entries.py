@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from typing import Annotated
 
-from mnemo.extract.formats.store import ENTRIES
+from mnemo.extract.formats.publishable import COPIES_VERSION, with_copies
+from mnemo.extract.formats.store import ENTRIES, Json
 from mnemo.extract.scanners.references import entry_id as cited_as
 from mnemo.extract.scanners.references import entry_pattern, sub_entry
 from mnemo.index import names
 from mnemo.model.errors import RefusedError
+from mnemo.model.text import nfc
 from mnemo.store.mutations import markdown
 from mnemo.store.mutations.context import Edit, bullets_of, one_line
 from mnemo.store.mutations.registry import COMMAS, LINES, Body, Flag, OptionalDoc, Subject, mutation
@@ -66,8 +68,20 @@ def append_changelog_entry(
             "an entry in the store needs its decision; a title and body go with a doc"
         )
     else:
-        edit.store.setdefault(ENTRIES, {})[entry_id] = record
+        _append_to_store(edit, entry_id, record)
     return Subject("changelog_entry", entry_id)
+
+
+def _append_to_store(edit: Edit, entry_id: str, record: Json) -> None:
+    prefix = edit.workspace.inputs.entry_prefix
+    if prefix.strip() and not entry_pattern(prefix).match(nfc(entry_id)):
+        raise RefusedError(
+            f"nothing could cite the entry id `{entry_id}`: an id is `{prefix}` and a number",
+            hint="correct it, or set `schema.entry_id_prefix` to what your ids start with",
+        )
+    if edit.store.get("schema_version", 1) >= COPIES_VERSION:
+        record = with_copies(record)
+    edit.store.setdefault(ENTRIES, {})[entry_id] = record
 
 
 def _append_to_doc(edit: Edit, path: str, entry_id: str, title: str, body: str) -> None:

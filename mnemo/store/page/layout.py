@@ -2,6 +2,7 @@
 
 from typing import Any, NamedTuple
 
+from mnemo.extract.formats.publishable import published
 from mnemo.extract.formats.store import ENTRIES, SECTIONS, Json, bindings_field
 
 HEADER = (
@@ -55,7 +56,8 @@ def shown(store: Json) -> Json:
     for table, fields in FIELDS.items():
         tables[table] = {}
         wanted = [(name, stored_as.get(name, name), keys) for name, _, _, keys in fields]
-        for key, record in store.get(table, {}).items():
+        for key, whole in store.get(table, {}).items():
+            record = published(whole) if table == ENTRIES else whole
             kept = {"title": record["title"]} if table == SECTIONS and record.get("title") else {}
             for name, stored, keys in wanted:
                 if value := record.get(stored):

@@ -2,6 +2,7 @@
 
 import re
 
+from mnemo.extract.formats.publishable import published
 from mnemo.extract.formats.store import ENTRIES, SECTIONS, Json
 from mnemo.extract.scanners.references import natural_order
 
@@ -23,17 +24,15 @@ def agrees(page: str, store: Json) -> bool:
     words = changelog.split() if "### " in changelog else []
     orders = (sorted(entries), sorted(entries, key=natural_order))
     return ids == store.get(SECTIONS, {}).keys() and any(
-        words == " ".join(_entry(key, entries[key], copy) for key in order).split()
+        words == " ".join(_entry(key, published(entries[key])) for key in order).split()
         for order in orders
-        for copy in ("", "publishable_")
     )
 
 
-def _entry(key: str, record: Json, copy: str) -> str:
-    parts = [f"### {key} — {record.get(copy + 'decision_summary') or ''}"]
+def _entry(key: str, record: Json) -> str:
+    parts = [f"### {key} — {record.get('decision_summary') or ''}"]
     for field, label in _LISTS.items():
-        items = record.get(copy + field)
-        if items and isinstance(items, list):
+        if items := record.get(field):
             marker, joiner = ("§", ", ") if field == "impact_refs" else ("- ", " ")
             parts.append(f"**{label}**: " + joiner.join(f"{marker}{item}" for item in items))
     return " ".join(parts)

@@ -85,13 +85,13 @@ def test_an_update_changes_only_its_fields_and_logs_the_rest(vault):
     expected = before.replace('"todo"', '"in_progress"').replace(
         'updated: "2026-05-04"', 'updated: "2026-05-26"'
     )
-    log = "\n## Session Log\n\n### 2026-05-26 11:00 — session-s-1\n- Status: in_progress (was todo).\n- Next steps: Ask [[Ada]]\n"
+    log = "\n## Next steps\n\n- Ask [[Ada]]\n\n## Session Log\n\n### 2026-05-26 11:00 — session-s-1\n- Status: in_progress (was todo).\n- Next steps: Ask [[Ada]]\n"
     assert vault.read(BURNER) == expected + log
     repeats_unchanged(vault, *command(vault, entity("Burner", status="finished", aliases=["Jet"])))
     note = vault.read(BURNER)
     assert (
         note.count("### ") == 1
-        and note.endswith("- Status: done (was in_progress).\n")
+        and note.endswith("- Status: done (was in_progress).\n- Alias: Jet\n")
         and '"Burner", "Jet"' in note
     )
 

@@ -98,9 +98,9 @@ def test_emptied_blockers_and_a_changed_role(repo, synced):
     later = entity("Fit the burner", blockers=[]), entity("Ada", "person", role="Foreman")
     synced(*later, session="s-3")
     assert "## Blockers" not in repo.read(TASK)
-    assert "- Blockers cleared: No gas" in repo.read(TASK)
+    assert "- Blockers: No gas" in repo.read(TASK) and "- Blockers cleared." in repo.read(TASK)
     assert "role: Foreman" in repo.read("55 - People/Ada.md")
-    assert "role Owner" in synced(entity("Ada", "person", 0.7, role="Owner"), session="s-4")
+    assert 'role: "Owner"' in synced(entity("Ada", "person", 0.7, role="Owner"), session="s-4")
 
 
 def test_stubs_and_everyday_tools(repo, synced):

@@ -94,3 +94,14 @@ def repeats_unchanged(repo, *command):
     repo.check().passes()
     repo.commit()
     return result.out
+
+
+def section(text, heading):
+    return text.partition(f"## {heading}\n")[2].partition("\n## ")[0].strip()
+
+
+def commit_on(repo, day):
+    """Commit a person's edits as if on that day."""
+    repo.git("add", "-A")
+    repo.git("commit", "-q", "--no-verify", "-m", "Edit", f"--date={day}T15:00:00")
+    return repo

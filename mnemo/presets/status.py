@@ -13,6 +13,8 @@ from mnemo.model.findings import Outcome
 from mnemo.presets.closeout import proposals
 from mnemo.presets.mason import MEMORY_MASON
 from mnemo.presets.mason.days import waiting_days
+from mnemo.presets.sync import VAULT_SYNC
+from mnemo.presets.sync.steplines import held_items
 from mnemo.presets.upkeep.locate import vault_gate
 from mnemo.presets.upkeep.plan import Plan
 
@@ -49,6 +51,8 @@ def _waiting_notes(workspace: Workspace) -> dict[str, list[str]]:
             found["proposals"].append(workspace.show(path))
         elif front.text("status") == "draft" or is_draft_digest(workspace, path):
             found["drafts"].append(workspace.show(path))
+    if workspace.scope.vault.preset == VAULT_SYNC:
+        found["held"] = held_items(workspace)
     return found
 
 

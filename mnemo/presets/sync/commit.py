@@ -3,8 +3,8 @@
 import json
 import os
 from collections.abc import Collection
-from contextlib import suppress
 
+from mnemo.edit.journal import Write
 from mnemo.engine.gate import Gate
 from mnemo.engine.judge import Question
 from mnemo.engine.sides import side_with
@@ -18,48 +18,75 @@ from mnemo.presets.upkeep.plan import Plan
 from mnemo.snapshot.tree import Overlay, changed_paths
 
 
-def uncommitted_notes(plan: Plan) -> dict[str, bool]:
-    """Each note that differs from HEAD, and whether HEAD has it."""
-    repository, base = plan.draft.gate.repository, plan.draft.base
-    if repository is None:
-        return {}
-    head = repository.snapshot(repository.head)
-    changed = changed_paths(head, base.snapshot)
-    return {path: head.is_file(path) for path in changed if Role.NOTE in base.scope.roles(path)}
+class Uncommitted:
+    """The notes that differ from HEAD: those that a sync left as they are, and anyone else's."""
+
+    def __init__(self, plan: Plan) -> None:
+        self._plan, self._repository = plan, plan.draft.gate.repository
+        self._record = os.path.join(plan.draft.gate.state_folder, "last-sync.json")
+        self._written = self._read_record()
+        base, changed, tracked = plan.draft.base, list[str](), set[str]()
+        if self._repository:
+            head = self._repository.snapshot(self._repository.head)
+            changed = changed_paths(head, base.snapshot)
+            changed = [path for path in changed if Role.NOTE in base.scope.roles(path)]
+            tracked = set(filter(head.is_file, changed))
+        hashes = {path: each for files in self._written.values() for path, each in files.items()}
+        self.own = {
+            p for p in changed if p in hashes and hashes[p] == _hash(plan.draft.original(p))
+        }
+        self._others = [path for path in changed if path not in self.own]
+        self._edited = [path for path in self._others if path in tracked]
+        # Nobody has chosen to share these, so no commit holds or names them.
+        self.private = {path for path in self._others if path not in tracked}
+
+    def add_ignored(self, planned: Collection[str]) -> None:
+        if self._repository and planned:
+            given = "".join(f"./{path}\0" for path in planned)
+            _, out, _ = self._repository.git.attempt("check-ignore", "-z", "--stdin", given=given)
+            self.private.update(path.removeprefix("./") for path in out.split("\0")[:-1])
+
+    def require_no_edits(self) -> None:
+        """Somebody is at work on these, and their edits must not be mixed with the session's."""
+        if edited := [path for path in self._edited if DRAFTS_FOLDER not in path.split("/")]:
+            shown = shorten(", ".join(map(self._plan.show, edited)), 200)
+            raise MnemoError(f"notes have uncommitted edits: {shown}", "commit or stash them first")
+
+    def to_commit(self) -> list[str]:
+        """What this sync writes may link to what earlier ones left uncommitted."""
+        return sorted(self.own.union(self._plan.draft.writes) - self.private)
+
+    def left_by(self, fingerprints: Collection[str]) -> list[str]:
+        """What there is to commit of a sync that was applied before."""
+        written = {path for each in fingerprints for path in self._written.get(each, ())}
+        if edited := [path for path in self._others if path in written]:
+            shown = self._plan.show(edited[0])
+            raise MnemoError(f"{shown} has been edited since the sync", "commit the notes yourself")
+        return self.to_commit() if written & self.own else []
+
+    def remember(self, fingerprint: str) -> None:
+        """Note what this sync writes, so that a later one can tell it from anyone's edits."""
+        draft = self._plan.draft
+        hashes = {path: _hash(draft.read(path)) for path in self.to_commit()}
+        record = {
+            name: {path: hashes[path] for path in files if path in hashes}
+            for name, files in self._written.items()
+            if not self.own.isdisjoint(files)
+        }
+        record[fingerprint] = {path: hashes[path] for path in draft.writes if path in hashes}
+        draft.elsewhere[self._record] = Write(json.dumps(record).encode())
+
+    def _read_record(self) -> dict[str, dict[str, str]]:
+        """By a manifest's fingerprint, the hash of each file that its sync wrote."""
+        try:
+            with open(self._record, encoding="ascii") as file:
+                return dict(json.load(file))
+        except (OSError, ValueError):
+            return {}
 
 
-def require_no_edits(plan: Plan) -> None:
-    """Somebody is at work on these, and their edits must not be mixed with the session's."""
-    notes = uncommitted_notes(plan)
-    edited = [p for p, tracked in notes.items() if tracked and DRAFTS_FOLDER not in p.split("/")]
-    if edited:
-        shown = shorten(", ".join(map(plan.show, edited)), 200)
-        raise MnemoError(f"notes have uncommitted edits: {shown}", "commit or stash them first")
-
-
-def _record_path(plan: Plan) -> str:
-    return os.path.join(plan.draft.gate.state_folder, "last-sync.json")
-
-
-def _hash(plan: Plan, path: str) -> str:
-    return digest(plan.draft.read(path) or b"")
-
-
-def remember(plan: Plan, fingerprint: str) -> None:
-    """Note what this sync writes, so that a later `--commit` can tell it from anyone's edits."""
-    hashes = {path: _hash(plan, path) for path in plan.draft.writes}
-    with suppress(OSError), open(_record_path(plan), "w", encoding="ascii") as file:
-        json.dump({fingerprint: hashes}, file)
-
-
-def left_uncommitted(plan: Plan, fingerprint: str) -> list[str]:
-    hashes = {}
-    with suppress(OSError, ValueError), open(_record_path(plan), encoding="ascii") as file:
-        hashes = json.load(file).get(fingerprint, {})
-    files = [path for path in uncommitted_notes(plan) if path in hashes]
-    if edited := [plan.show(path) for path in files if hashes[path] != _hash(plan, path)]:
-        raise MnemoError(f"{edited[0]} has been edited since the sync", "commit the notes yourself")
-    return files
+def _hash(content: bytes | None) -> str:
+    return digest(content or b"")
 
 
 def require_committable(plan: Plan, files: Collection[str]) -> None:

@@ -1,43 +1,38 @@
 """A session's digest: a draft in `_pending`, and once applied a record in its month's folder."""
 
-import hashlib
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Sequence
 
 from mnemo.edit.yamltext import Value
-from mnemo.extract.facts import NoteFacts
+from mnemo.extract.formats.obsidian.wikilinks import links_in_text
 from mnemo.index import names
 from mnemo.index.digests import APPLIED, DRAFTS_FOLDER, is_draft_digest
-from mnemo.index.scope import Role
 from mnemo.index.vault import links
 from mnemo.model import paths
-from mnemo.presets.sync import projects
-from mnemo.presets.sync.manifest import Manifest
+from mnemo.presets.sync import projects, review
+from mnemo.presets.sync.hygiene import observations
+from mnemo.presets.sync.manifest import Entity, GitWork, Manifest
 from mnemo.presets.sync.mentions import Linker
-from mnemo.presets.sync.notes import session_name
-from mnemo.presets.sync.reconcile import AMBIGUOUS, CREATE, SKIP, THRESHOLDS, Step
+from mnemo.presets.sync.reconcile import Step
+from mnemo.presets.sync.sessions import SYNCED, fingerprints, session_name
+from mnemo.presets.sync.steplines import REVIEW, STEP_LINE
 from mnemo.presets.upkeep import prose
-from mnemo.presets.upkeep.naming import DAY, slug
+from mnemo.presets.upkeep.moments import instant, instant_if_any
+from mnemo.presets.upkeep.naming import slug
 from mnemo.presets.upkeep.notefile import NoteFile
 from mnemo.presets.upkeep.plan import Plan
 
-_SUMMARY, _APPLIED, _REVIEW, COMMITS = "Summary", "Applied", "Needs Review", "Commits"
-_PROPOSED, _INSTRUCTIONS, _HYGIENE = "Proposed", "Apply Instructions", "Vault Hygiene Observations"
-_NOT_APPLIED = "Not Applied"
+_SUMMARY, _APPLIED, _NOT_APPLIED, COMMITS = "Summary", "Applied", "Not Applied", "Commits"
+_CHANGED, _UNCOMMITTED, _HYGIENE = "Files Changed", "Left Uncommitted", "Vault Hygiene Observations"
+_ORDER = (_SUMMARY, _APPLIED, REVIEW, _NOT_APPLIED, COMMITS, _CHANGED, _UNCOMMITTED, _HYGIENE)
+_PROPOSED, _INSTRUCTIONS = "Proposed", "Apply Instructions"
 _HOW_TO_APPLY = (
     "To change a preview, edit the manifest. To apply it, sync again without `--review`."
 )
-# The fingerprints of the manifests that have been applied.
-_SYNCED = "manifests"
-_STEP_LINE = re.compile(r"- \*\*[a-z]+\*\* .* · confidence [0-9.]+(?: · .*)?")
-# Unlike anything that a reviewer would type, so that their lines are told from these.
-_FENCE, _PREVIEW = "  ~~~~~", "  ¦"
-_MAX_OBSERVATIONS = 20
 
 
 class Digest:
-    def __init__(self, plan: Plan, manifest: Manifest) -> None:
-        self._plan, self._manifest = plan, manifest
+    def __init__(self, plan: Plan, manifest: Manifest, private: Container[str]) -> None:
+        self._plan, self._manifest, self._private = plan, manifest, private
         workspace, ended = plan.workspace, manifest.ended_at
         found = [path for path, _ in workspace.holders(names.SESSIONS, manifest.session_id.strip())]
         drafts = [path for path in found if is_draft_digest(workspace, path)]
@@ -48,9 +43,19 @@ class Digest:
             iter(drafts), plan.layout.path(f"{projects.SESSIONS}/{DRAFTS_FOLDER}/{name}")
         )
         self.path = next(iter(filed), plan.layout.path(f"{projects.SESSIONS}/{ended[:7]}/{name}"))
-        content = manifest.model_dump_json(exclude_defaults=True).encode()
-        self.fingerprint = f"m{hashlib.sha256(content).hexdigest()[:12]}"
-        self.is_synced = self.fingerprint in workspace.front(self.path).values(_SYNCED)
+        self.fingerprints = fingerprints(manifest)
+        synced = workspace.front(self.path).values(SYNCED)
+        self.is_synced = any(each in synced for each in self.fingerprints)
+        filed_note = plan.open(self.path)
+        self._applied_before = filed_note.body(_APPLIED) if filed_note else []
+
+    def was_removed(self, entity: Entity) -> bool:
+        """Whether the note that an earlier sync of this session wrote is deleted or archived."""
+        lines = [line for line in self._applied_before if review.is_about(line, entity)]
+        workspace, layout = self._plan.draft.workspace, self._plan.layout
+        linked = (link for line in lines for link in links_in_text(line))
+        notes = filter(None, (links.target_of(workspace, self.path, link) for link in linked))
+        return bool(lines) and all(map(layout.is_archived, notes))
 
     def _open(self, path: str, project: str) -> NoteFile:
         manifest, date = self._manifest, self._manifest.ended_at[:10]
@@ -59,7 +64,7 @@ class Digest:
             "session_id": manifest.session_id,
             "status": "draft",
         }
-        fields |= {"project": project, "mode": manifest.mode}
+        fields |= {"project": project, "mode": manifest.mode, "cwd": manifest.cwd or ""}
         fields |= {"started_at": manifest.started_at or "", "ended_at": manifest.ended_at}
         fields |= {
             "created": date,
@@ -67,7 +72,7 @@ class Digest:
             "tags": list(filter(None, ("session", slug(project)))),
         }
         present = {key: value for key, value in fields.items() if value}
-        title = f"# {date} {session_name(manifest)}"
+        title = f"# {date} {session_name(manifest.session_id)}"
         return self._plan.open(path) or NoteFile.new(self._plan.show(path), present, title)
 
     def write_draft(self, project: str, steps: Sequence[Step], previews: Sequence[str]) -> None:
@@ -75,9 +80,9 @@ class Digest:
         self._summarise(note, prose.paragraphs(self._manifest.summary))
         lines = []
         for step, preview in zip(steps, previews, strict=True):
-            lines.append(self._line(step, f"`{self._plan.layout.relative(step.path)}`"))
-            shown = (f"{_PREVIEW} {each}".rstrip() for each in preview.splitlines())
-            lines += (_FENCE, *shown, _FENCE) if preview else ()
+            name = f"`{self._plan.layout.relative(step.path)}`"
+            lines.append(review.step_line(step, name, self._reason(step)))
+            lines += review.quoted(preview.splitlines())
         note.replace_own(_PROPOSED, lines, _is_proposal)
         note.append(_INSTRUCTIONS, prose.not_among([_HOW_TO_APPLY], note.lines))
         self._plan.save(self.draft_path, note)
@@ -95,89 +100,55 @@ class Digest:
             note.drop_if_empty(heading)
         note.set("status", APPLIED)
         note.set("applied_at", plan.now)
-        note.extend(_SYNCED, [self.fingerprint])
+        note.extend(SYNCED, self.fingerprints[:1])
+        self._extend_to_new_end(note)
         self._summarise(
             note,
             [linker.linked(each, self.path) for each in prose.paragraphs(self._manifest.summary)],
         )
-        done = (self._line(s, linker.link(s.path, s.entity.title)) for s in steps if s.is_applied)
-        note.append(
-            _APPLIED, prose.not_among(done, note.lines), before=(_REVIEW, COMMITS, _HYGIENE)
-        )
-        held = [self._line(s, prose.label(s.entity.title)) for s in steps if not s.is_applied]
-        # What this manifest says of an entity replaces what an earlier one left open.
-        named = [f"** {step.entity.type} {prose.label(step.entity.title)} · " for step in steps]
-        note.replace_own(
-            _REVIEW,
-            held,
-            lambda line: _STEP_LINE.fullmatch(line) and any(each in line for each in named),
-            (COMMITS, _HYGIENE),
-        )
-        note.drop_if_empty(_REVIEW)
-        left = (f"- {prose.line(remark)}" for remark in plan.remarks)
-        note.append(_NOT_APPLIED, prose.not_among(left, note.lines), before=(COMMITS, _HYGIENE))
-        commits = self._manifest.git.commits if self._manifest.git else []
-        listed = (
-            f"- {prose.label(each.sha)} {prose.label(each.subject)}".rstrip() for each in commits
-        )
-        note.append(COMMITS, prose.not_among(listed, note.lines), before=(_HYGIENE,))
+        applied = (step for step in steps if step.is_applied)
+        done = [review.step_line(s, linker.link(s.path, s.entity.title)) for s in applied]
+        _add(note, _APPLIED, done)
+        review.list_for_review(note, steps, list(map(self._reason, steps)), _after(REVIEW))
+        _add(note, _NOT_APPLIED, [f"- {prose.line(remark)}" for remark in plan.remarks])
+        self._add_git_work(note, self._manifest.git or GitWork())
         plan.save(self.path, note, self._manifest.ended_at[:10])
 
+    def _extend_to_new_end(self, note: NoteFile) -> None:
+        ended = instant_if_any(note.front.text("ended_at"))
+        if ended is None or ended < instant(self._manifest.ended_at):
+            note.set("ended_at", self._manifest.ended_at)
+
+    def _add_git_work(self, note: NoteFile, work: GitWork) -> None:
+        commits = (f"- {prose.label(c.sha)} {prose.label(c.subject)}" for c in work.commits)
+        _add(note, COMMITS, [line.rstrip() for line in commits])
+        for heading, files in ((_CHANGED, work.files_changed), (_UNCOMMITTED, work.uncommitted)):
+            # The project may be the vault itself.
+            shared = (each for each in files if each.strip() and each not in self._private)
+            _add(note, heading, [f"- {prose.code(each)}" for each in shared])
+
     def observe(self) -> None:
-        """Record what is amiss in the vault. Nothing is repaired."""
-        found, note = list(_observations(self._plan)), self._plan.open(self.path)
+        note = self._plan.open(self.path)
         assert note is not None
-        more = [f"- And {len(found) - _MAX_OBSERVATIONS} more."] * (len(found) > _MAX_OBSERVATIONS)
         if note.section(_HYGIENE) is None:
-            note.append(_HYGIENE, [*found[:_MAX_OBSERVATIONS], *more] or ["- None."])
+            note.append(_HYGIENE, observations(self._plan, self._private))
         self._plan.save(self.path, note)
 
     def _summarise(self, note: NoteFile, paragraphs: list[str]) -> None:
         for paragraph in prose.not_among(paragraphs, note.lines):
             note.append(_SUMMARY, [paragraph])
 
-    def _line(self, step: Step, name: str) -> str:
-        parts = [
-            f"- **{step.action}** {step.entity.type} {name}",
-            f"confidence {step.entity.confidence:g}",
-        ]
-        return " · ".join(parts + ([] if step.is_applied else [held_because(self._plan, step)]))
+    def _reason(self, step: Step) -> str:
+        return review.held_because(self._plan.layout, step, self._private)
 
 
-def held_because(plan: Plan, step: Step) -> str:
-    if step.action in THRESHOLDS:
-        verb = "creating" if step.action == CREATE else "updating"
-        return f"{verb} needs {THRESHOLDS[step.action]:g}"
-    if step.action == SKIP:
-        return "an everyday tool gets a note only when a task or decision is about it"
-    options = ", ".join(f"`{plan.layout.relative(each)}`" for each in step.candidates)
-    return f"it may be {options}" if options and step.action == AMBIGUOUS else "left to a person"
+def _after(heading: str) -> Sequence[str]:
+    return _ORDER[_ORDER.index(heading) + 1 :]
+
+
+def _add(note: NoteFile, heading: str, lines: Sequence[str]) -> None:
+    note.append(heading, prose.not_among(lines, note.body(heading)), _after(heading))
 
 
 def _is_proposal(line: str) -> bool:
-    return (
-        line in (_HOW_TO_APPLY, _FENCE)
-        or line.startswith(_PREVIEW)
-        or bool(_STEP_LINE.fullmatch(line))
-    )
-
-
-def _observations(plan: Plan) -> Iterator[str]:
-    workspace, layout = plan.workspace, plan.layout
-    for path in workspace.files_with(Role.CURATED):
-        front, shown = workspace.front(path), f"`{layout.relative(path)}`"
-        if workspace.doc(path).is_empty_note:
-            yield f"- {shown} is empty."
-        if path in links.unlinked(workspace, links.name_key(path)):
-            yield f"- Nothing links to {shown}."
-        if front.text("type") and not layout.is_entry_point(path):
-            if not front.text("updated"):
-                yield f"- {shown} has no `updated` date."
-            elif front.text("updated")[:10] < max(_logged_days(workspace.note(path)), default=""):
-                yield f"- The `updated` date of {shown} is older than its log."
-
-
-def _logged_days(note: NoteFacts) -> Iterator[str]:
-    return (
-        day[0] for each in note.headings if (day := re.match(rf"{DAY}(?=.* — session-)", each.text))
-    )
+    return line == _HOW_TO_APPLY or review.is_quoted(line) or bool(STEP_LINE.fullmatch(line))

@@ -17,9 +17,11 @@ class Lenient(BaseModel):
     @model_validator(mode="wrap")
     @classmethod
     def _note_unknown(cls, given: Any, handler: ModelWrapValidatorHandler[Self]) -> Self:
-        model = handler(given)
-        if isinstance(given, dict):
-            model._unknown = [key for key in given if key not in cls.model_fields and given[key]]
+        if not isinstance(given, dict):
+            return handler(given)
+        # A null says nothing, whereas an empty list says that there are none.
+        model = handler({key: value for key, value in given.items() if value is not None})
+        model._unknown = [key for key in given if key not in cls.model_fields and given[key]]
         return model
 
     @property
@@ -57,7 +59,7 @@ class Entity(Lenient):
     rationale: Text | None = None
     alternatives_considered: Texts = []
     blockers: Texts = Field(default=[], description="An empty list clears those that are noted.")
-    next_steps: Texts = []
+    next_steps: Texts = Field(default=[], description="They replace those of older sessions.")
     files_touched: Texts = []
     gaps: Texts = []
     auto_extracted: bool = Field(default=False, description="It was only named in passing.")
@@ -68,6 +70,9 @@ class Entity(Lenient):
     target_path: Text | None = Field(
         default=None, description="The existing note, to settle an ambiguity."
     )
+    evidence_turn: int | None = Field(default=None, description="Where the transcript shows it.")
+    match_candidates: Texts = Field(default=[], description="mnemo finds its own.")
+    match_confidence: float | None = Field(default=None, description="mnemo does not use it.")
 
 
 class GitCommit(BaseModel):
@@ -77,6 +82,8 @@ class GitCommit(BaseModel):
 
 class GitWork(Lenient):
     commits: list[GitCommit] = []
+    files_changed: Texts = []
+    uncommitted: Texts = []
 
 
 class Manifest(Lenient):
@@ -85,6 +92,7 @@ class Manifest(Lenient):
     session_id: Name
     started_at: Time | None = None
     ended_at: Time
+    cwd: Text | None = None
     project: Text | None = Field(default=None, description="Empty, or `cross-cutting`, for none.")
     mode: Mode = "work_log"
     summary: Text

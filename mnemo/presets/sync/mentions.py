@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 
 from mnemo.edit.rewriter import Rewriter
 from mnemo.extract.formats.obsidian.wikilinks import WIKILINK_PATTERN, Markup
@@ -23,8 +23,9 @@ _NO_PROSE = (
 class Linker:
     """It is given only text that is about to be written, so nobody's own words are altered."""
 
-    def __init__(self, plan: Plan, notes: Mapping[str, str]) -> None:
-        self._plan, self._notes = plan, notes
+    def __init__(self, plan: Plan, notes: Mapping[str, str], unlinked: Container[str]) -> None:
+        """`notes` gives the note for each name. Those that are `unlinked` stay plain words."""
+        self._plan, self._notes, self._unlinked = plan, notes, unlinked
         self.count = 0
         names = sorted(notes, key=len, reverse=True)
         self._mention = re.compile(
@@ -37,6 +38,8 @@ class Linker:
 
     def link(self, path: str, words: str) -> str:
         stem, words = paths.stem(path), prose.label(words)
+        if path in self._unlinked:
+            return words
         if self._namesakes[links.name_key(path)] != 1:
             return self._plan.link(path, words)
         return f"[[{stem}]]" if stem == words else f"[[{stem}|{words}]]"
@@ -49,7 +52,9 @@ class Linker:
 
         def replace(match: re.Match[str]) -> str:
             path, ends = self._notes[match[0]], (match.start(), match.end() - 1)
-            if path == own or any(end in taken or offsets(end) in literal for end in ends):
+            if path == own or path in self._unlinked:
+                return match[0]
+            if any(end in taken or offsets(end) in literal for end in ends):
                 return match[0]
             self.count += 1
             return self.link(path, match[0])

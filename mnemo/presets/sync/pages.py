@@ -1,7 +1,7 @@
 """The pages that let an agent read little: indexes, briefs, monthly rollups and the memory map."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Container, Mapping, Sequence
 from datetime import date
 
@@ -12,7 +12,12 @@ from mnemo.index.scope import Role
 from mnemo.index.vault import links
 from mnemo.model import paths
 from mnemo.model.times import is_date
+from mnemo.model.wording import shorten
 from mnemo.presets.sync import projects
+from mnemo.presets.sync.logbook import BLOCKERS
+from mnemo.presets.sync.months import Months, Standing
+from mnemo.presets.sync.sessions import Sessions
+from mnemo.presets.sync.standing import items_of
 from mnemo.presets.upkeep import prose
 from mnemo.presets.upkeep.naming import DAY, slug
 from mnemo.presets.upkeep.notefile import NoteFile
@@ -20,18 +25,23 @@ from mnemo.presets.upkeep.plan import Plan
 
 # A generated line: a labelled path, and a dot before one word. Any other is somebody's own.
 _OWN_LINE = re.compile(rf"- \[\[[^\]|]+\|[^\]]+\]\] · [\w-]+(?: · {DAY})?")
-_SESSIONS_IN_BRIEF, _DECISIONS_IN_BRIEF, _TASKS_IN_BRIEF, _READ_NEXT = 5, 15, 25, 10
+_UNFINISHED = ("todo", "in_progress", "blocked")
+_SESSIONS_IN_BRIEF, _DECISIONS_IN_BRIEF, _TASKS_IN_BRIEF = 5, 15, 25
 
 
-def refresh_projects(plan: Plan, left_out: Container[str] = (), day: str = "") -> None:
+def refresh_projects(
+    plan: Plan, left_out: Container[str] = (), *, is_syncing: bool = False
+) -> None:
+    """After a sync, the week is that of the newest session, whichever was synced last."""
     pages = _Pages(plan, left_out)
     pages.refresh()
-    pages.this_week(date.fromisoformat(day or plan.today))
+    pages.this_week(date.fromisoformat((is_syncing and pages.newest_day()) or plan.today))
 
 
 class _Pages:
     def __init__(self, plan: Plan, left_out: Container[str]) -> None:
         self._plan, self._layout, self._workspace = plan, plan.layout, plan.workspace
+        self._left_out, self._sessions = left_out, Sessions(plan.workspace)
         notes = [p for p in self._workspace.files_with(Role.CURATED) if p not in left_out]
         self._workspace.preload(notes)
         self._notes = [path for path in notes if projects.is_listed(self._workspace, path)]
@@ -49,7 +59,7 @@ class _Pages:
                 sessions = self._newest(
                     [d for d in self._digests if self._project(d) == slug(project)]
                 )
-                months = self._rollups(project, sessions)
+                months = self._rollups(project, notes, sessions)
                 own = [
                     index
                     for index in indexes.values()
@@ -59,16 +69,20 @@ class _Pages:
                 rollups += months
         sections = {"Projects": briefs, "Monthly Rollups": sorted(rollups, reverse=True)}
         opening = "Read a project's brief first, then a month's rollup, and single notes last."
-        self._write(self._layout.path(projects.MEMORY_MAP), "Agent Memory Map", sections, opening)
+        path = self._layout.path(projects.MEMORY_MAP)
+        self._write(path, "Agent Memory Map", self._listed(sections), opening)
+
+    def newest_day(self) -> str:
+        return max(filter(is_date, map(self._date, self._digests)), default="")
 
     def this_week(self, day: date) -> None:
         """The open tasks that are overdue, or due within seven days."""
         path = links.as_stored(self._workspace, self._layout.path(projects.THIS_WEEK))
-        tasks = self._having(self._notes, "task", "todo", "in_progress", "blocked")
+        tasks = self._having(self._notes, "task", *_UNFINISHED)
         dues = sorted((self._workspace.front(task).text("due")[:10], task) for task in tasks)
         soon = [t for due, t in dues if is_date(due) and (date.fromisoformat(due) - day).days <= 7]
         if soon or self._plan.text(path) is not None:
-            self._write(path, "This Week", {"Due Soon": soon}, once=True)
+            self._write(path, "This Week", self._listed({"Due Soon": soon}), once=True)
 
     def _project(self, digest: str) -> str:
         return slug(prose.unlinked(self._workspace.front(digest).text("project")))
@@ -106,7 +120,7 @@ class _Pages:
         unlisted = [
             n for n in notes if not any(links.links_to(workspace, each, n) for each in existing[1:])
         ]
-        self._write(path, paths.stem(path), {"Notes": unlisted}, once=True)
+        self._write(path, paths.stem(path), self._listed({"Notes": unlisted}), once=True)
         return path
 
     def _brief(
@@ -127,36 +141,52 @@ class _Pages:
             ],
             "Read Next": [*(n for n in notes if paths.parent(n) == paths.parent(path)), *further],
         }
-        self._write(path, f"{project}: Agent Brief", sections)
+        listed = self._listed(sections)
+        listed["Blockers"] = self._hindered(notes) | {
+            note: line for note, line in listed["Blockers"].items() if not self._blockers(note)
+        }
+        self._write(path, f"{project}: Agent Brief", listed)
         return path
 
-    def _rollups(self, project: str, sessions: list[str]) -> list[str]:
-        months = defaultdict(list)
-        for digest in filter(self._date, sessions):
-            months[self._date(digest)[:7]].append(digest)
+    def _hindered(self, notes: Sequence[str]) -> dict[str, str]:
+        """The lines of the unfinished tasks that list blockers, each with those blockers."""
+        tasks = self._having(notes, "task", *_UNFINISHED)
+        return {
+            task: self._line(task, detail=found)
+            for task in tasks
+            if (found := self._blockers(task))
+        }
+
+    def _blockers(self, path: str) -> str:
+        headings = self._workspace.note(path).headings
+        if not any(heading.text.casefold() == BLOCKERS.casefold() for heading in headings):
+            return ""
+        note = NoteFile(path, self._workspace.masked_text(path).decode())
+        return shorten(prose.unlinked("; ".join(items_of(note, BLOCKERS))), 200)
+
+    def _rollups(self, project: str, notes: list[str], sessions: list[str]) -> list[str]:
+        months = Months(self._workspace, self._plan.history, self._sessions, notes, sessions)
+        # A rollup that is there is corrected, even if its month turns out to hold no work.
+        names = self._plan.listing(self._layout.path(projects.ROLLUPS))
+        existing = {name[:7] for name in names if name[7:] == f"-{project}.md"}
         written = []
-        for month, digests in months.items():
-            touched = Counter(
-                n for digest in digests for n in links.linked_files(self._workspace, digest)
-            )
-            notes = list(touched)
-            sections = {
-                "Sessions": digests,
-                "Shipped": self._having(notes, "task", "done"),
-                "Accepted Decisions": self._having(notes, "decision", "accepted"),
-                "Open Tasks": self._having(notes, "task", "todo", "in_progress"),
-                "Blockers": [
-                    *self._having(notes, "task", "blocked"),
-                    *self._open_blockers(notes),
-                ],
-                "Superseded or Rejected": self._having(notes, "decision", "superseded", "rejected"),
-                "Read Next": [note for note, _ in touched.most_common(_READ_NEXT)],
-            }
+        for month in sorted(months.with_work() | existing, reverse=True):
+            sections = self._listed({"Sessions": months.digests_of(month)})
+            for heading, listed in months.sections_of(month).items():
+                sections[heading] = {each.path: self._line(each.path, then=each) for each in listed}
             written.append(self._layout.path(f"{projects.ROLLUPS}/{month}-{project}.md"))
             self._write(written[-1], f"{project}: {month}", sections)
         return written
 
-    def _line(self, path: str) -> str:
+    def _listed(self, sections: Mapping[str, Sequence[str]]) -> dict[str, dict[str, str]]:
+        """By heading, the line for each note."""
+        return {
+            heading: {path: self._line(path) for path in notes if path}
+            for heading, notes in sections.items()
+        }
+
+    def _line(self, path: str, detail: str = "", then: Standing | None = None) -> str:
+        """With `then`, the line tells how a month left the note, and not how it is now."""
         front, stem = self._workspace.front(path), paths.stem(path)
         is_derived = self._layout.is_entry_point(path) and not projects.is_listed(
             self._workspace, path
@@ -167,18 +197,18 @@ class _Pages:
                 (paths.name(paths.parent(path)), "brief") if is_brief else (stem, "overview")
             )
             return f"- {self._plan.link(path, prose.label(words))} · {kind}"
-        state = (
-            "".join(re.findall(r"\A[\w-]+", front.text("status") or front.text("type"))) or "note"
-        )
+        status, day = (then.status, then.day) if then else (front.text("status"), self._date(path))
+        state = "".join(re.findall(r"\A[\w-]+", status or front.text("type"))) or "note"
         words = prose.lead(self._workspace.masked_text(path)) if path in self._digests else ""
-        link = self._plan.link(path, prose.label(words or front.text("title") or stem))
-        return " · ".join(filter(None, (f"- {link}", state, self._date(path))))
+        words = ": ".join(filter(None, (words or front.text("title") or stem, detail)))
+        link = self._plan.link(path, prose.label(words))
+        return " · ".join(filter(None, (f"- {link}", state, day)))
 
     def _write(
         self,
         path: str,
         title: str,
-        sections: Mapping[str, Sequence[str]],
+        sections: Mapping[str, Mapping[str, str]],
         opening: str = "",
         *,
         once: bool = False,
@@ -201,7 +231,9 @@ class _Pages:
         }
         for heading, notes in sections.items():
             lines = [
-                self._line(each) for each in notes if each not in listed and links.can_name(each)
+                line
+                for each, line in notes.items()
+                if each not in listed and each not in self._left_out and links.can_name(each)
             ]
             later = list(sections)[list(sections).index(heading) + 1 :]
             note.replace_own(heading, lines, _OWN_LINE.fullmatch, later)

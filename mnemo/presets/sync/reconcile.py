@@ -2,17 +2,17 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from difflib import get_close_matches
 from itertools import count
 from typing import NamedTuple
 
 from mnemo.index.layout import fold
 from mnemo.index.scope import Role
-from mnemo.index.vault.cast import note_names
 from mnemo.index.vault.links import as_stored
 from mnemo.model import paths
 from mnemo.model.errors import MnemoError
+from mnemo.model.wording import closest
 from mnemo.presets.sync import projects
 from mnemo.presets.sync.manifest import Entity, Manifest
 from mnemo.presets.sync.vocabulary import stated_status
@@ -21,6 +21,8 @@ from mnemo.presets.upkeep.naming import slug
 from mnemo.presets.upkeep.plan import Plan
 
 CREATE, UPDATE, AMBIGUOUS, SKIP = "create", "update", "ambiguous", "skip"
+# A note is updated, but its other fields wait for review.
+HOLD_FIELDS = "change"
 # The confidence that each action needs. No other action is ever applied.
 THRESHOLDS = {CREATE: 0.75, UPDATE: 0.60}
 FIELD_THRESHOLD = 0.85
@@ -29,6 +31,7 @@ _STUB_THRESHOLD = 0.50
 _TOOLCHAIN = (
     "next-js react typescript biome vitest lefthook git npm pnpm bash vs-code eslint prettier"
 )
+_MERE_TOOL = "an everyday tool gets a note only when a task or decision is about it"
 _NEAR = 0.85
 _REFERENCES, _INBOX = "10 - Zettelkasten/References", "00 - Inbox"
 # By type: its folder within a project, if it belongs to one, and its folder otherwise.
@@ -55,6 +58,8 @@ class Step(NamedTuple):
     status: str = ""
     project: str = ""
     candidates: tuple[str, ...] = ()
+    # Why it is skipped.
+    reason: str = ""
 
     @property
     def is_applied(self) -> bool:
@@ -70,8 +75,13 @@ class Step(NamedTuple):
 
 
 class Reconciler:
-    def __init__(self, plan: Plan, manifest: Manifest) -> None:
+    def __init__(
+        self, plan: Plan, manifest: Manifest, was_removed: Callable[[Entity], bool]
+    ) -> None:
+        """`was_removed` tells whether a person removed the note that this session had written."""
         self._plan, self._layout, self._manifest = plan, plan.layout, manifest
+        self._was_removed = was_removed
+        self._titled: defaultdict[str, set[str]] = defaultdict(set)
         self._named: defaultdict[str, set[str]] = defaultdict(set)
         self._types: dict[str, str] = {}
         # What this session wrote was told apart by its author, however alike the titles are.
@@ -80,20 +90,28 @@ class Reconciler:
         notes = [p for p in workspace.files_with(Role.CURATED) if projects.is_listed(workspace, p)]
         workspace.preload(notes)
         for path in notes:
-            front, names = workspace.front(path), note_names(workspace, path)
-            self._add(
-                path, front.text("type"), names, front.text("session_id") == manifest.session_id
-            )
-        self._projects = {
-            slug(name): name for name in plan.listing(plan.layout.path(projects.PROJECTS))
-        }
+            front = workspace.front(path)
+            titles = (front.text("title"), front.text("name"), paths.stem(path))
+            self._add(path, front.text("type"), titles, front.values("aliases"))
+            if front.text("session_id") == manifest.session_id:
+                self._own.add(path)
+        listed = plan.listing(plan.layout.path(projects.PROJECTS))
+        self._known_projects = [name.removesuffix(".md") for name in listed]
+        self._projects = {slug(name): name for name in self._known_projects}
         self._folded = {fold(path) for path in workspace.snapshot.walk(plan.folder)}
 
-    def _add(self, path: str, kind: str, names: tuple[str, ...], is_own: bool) -> None:
+    def _add(self, path: str, kind: str, titles: Sequence[str], aliases: Sequence[str]) -> None:
         self._types[path] = kind
-        self._own.update([path] * is_own)
-        for name in filter(None, names):
+        for name in filter(slug, titles):
+            self._titled[slug(name)].add(path)
+        for name in filter(slug, (*titles, *aliases)):
             self._named[slug(name)].add(path)
+
+    def is_new_project(self, project: str) -> bool:
+        return project not in self._known_projects
+
+    def project_like(self, project: str) -> str:
+        return closest(project, self._known_projects) or ""
 
     def project(self, written: str | None) -> str:
         """The project's folder name, as the vault spells it."""
@@ -162,12 +180,14 @@ class Reconciler:
         if entity.action in ("move", "rename", "delete"):
             return step._replace(action=entity.action, candidates=exact)
         if self._is_mere_tool(entity) and not (entity.action or entity.target_path):
-            return step._replace(action=SKIP)
+            return step._replace(action=SKIP, reason=_MERE_TOOL)
         is_sure = entity.target_path or (
             exact and entity.action != AMBIGUOUS and self._is_surely(step, exact[0])
         )
         if len(exact) == 1 and is_sure:
             return step._replace(action=UPDATE, path=exact[0])
+        if entity.action != CREATE and self._was_removed(entity):
+            return step._replace(action=SKIP, reason="its note was removed after an earlier sync")
         candidates = exact or self._near(step)
         if (candidates and entity.action != CREATE) or entity.action == AMBIGUOUS:
             return step._replace(action=AMBIGUOUS, candidates=candidates)
@@ -175,9 +195,19 @@ class Reconciler:
         free = (p for p in options if fold(p) not in self._folded and self._plan.text(p) is None)
         step = step._replace(path=next(p for p in free if not self._is_reserved(p)))
         if step.is_applied:
-            self._add(step.path, entity.type, (entity.title, *entity.aliases), is_own=True)
+            self._remark_on_shared_aliases(step)
+            self._add(step.path, entity.type, [entity.title], entity.aliases)
+            self._own.add(step.path)
             self._folded.add(fold(step.path))
         return step
+
+    def _remark_on_shared_aliases(self, step: Step) -> None:
+        for alias in step.entity.aliases:
+            if any(self._fits(step, path) for path in self._named.get(slug(alias), ())):
+                self._plan.remarks.append(
+                    f"“{prose.title(step.entity.title)}” gets its own note, "
+                    f"though another is also called “{prose.title(alias)}”."
+                )
 
     def _is_reserved(self, path: str) -> bool:
         index = projects.new_index_path(paths.parent(path))
@@ -224,12 +254,11 @@ class Reconciler:
         )
 
     def _exact(self, step: Step) -> tuple[str, ...]:
-        keys = {
-            slug(name) for name in (step.entity.title, paths.stem(step.path), *step.entity.aliases)
-        }
-        found = {
-            path for key in keys for path in self._named.get(key, ()) if self._fits(step, path)
-        }
+        """Two things often share an abbreviation, so one of the two names must be a title."""
+        titles = (step.entity.title, paths.stem(step.path))
+        named = [self._named.get(slug(title), ()) for title in titles]
+        named += (self._titled.get(slug(alias), ()) for alias in step.entity.aliases)
+        found = {path for each in named for path in each if self._fits(step, path)}
         if step.entity.type == "project":
             return (step.path,) if self._plan.text(step.path) is not None else ()
         return (step.path,) if step.path in found else tuple(sorted(found))

@@ -1,5 +1,6 @@
 """Syncing a session: reconcile, write the notes, file the digest, refresh and commit."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -10,12 +11,14 @@ from mnemo.model.secrets import redacted
 from mnemo.model.wording import plural, shorten
 from mnemo.presets.sync import VAULT_SYNC
 from mnemo.presets.sync import commit as committing
-from mnemo.presets.sync.digest import Digest, held_because
+from mnemo.presets.sync.commit import Uncommitted
+from mnemo.presets.sync.digest import Digest
 from mnemo.presets.sync.manifest import Manifest
 from mnemo.presets.sync.mentions import Linker, pin_older_links
 from mnemo.presets.sync.notes import Writer
 from mnemo.presets.sync.pages import refresh_projects
-from mnemo.presets.sync.reconcile import CREATE, UPDATE, Reconciler, Step
+from mnemo.presets.sync.reconcile import CREATE, SKIP, UPDATE, Reconciler, Step
+from mnemo.presets.sync.review import held_because
 from mnemo.presets.upkeep import prose
 from mnemo.presets.upkeep.inputs import refuse_secrets
 from mnemo.presets.upkeep.locate import vault_gate
@@ -29,24 +32,29 @@ def sync_session(
         raise MnemoError("a review stops at the draft, so there is nothing to commit")
     refuse_secrets(manifest)
     with vault_gate(gate, VAULT_SYNC) as vault, planning(vault, VAULT_SYNC) as plan:
-        digest = Digest(plan, manifest)
+        uncommitted = Uncommitted(plan)
+        digest = Digest(plan, manifest, uncommitted.private)
         if digest.is_synced:
-            outcome = Outcome(
-                f"Already synced: {plan.show(digest.path)}", data={"digest": plan.show(digest.path)}
-            )
-            files = committing.left_uncommitted(plan, digest.fingerprint) if commit else []
+            shown = plan.show(digest.path)
+            outcome = Outcome(f"Already synced: {shown}", data={"digest": shown})
+            files = uncommitted.left_by(digest.fingerprints) if commit else []
+            if files:
+                committing.require_committable(plan, files)
         elif not manifest.entities and not (manifest.git and manifest.git.commits):
             return Outcome("Nothing to sync.")
         else:
             if apply and not review:
-                committing.require_no_edits(plan)
-            summary, data = _plan_session(plan, manifest, digest, review=review, commit=commit)
-            files = list(plan.draft.writes)
+                uncommitted.require_no_edits()
+            summary, data = _plan_session(
+                plan, manifest, digest, uncommitted, review=review, commit=commit
+            )
+            uncommitted.add_ignored(plan.draft.writes)
+            files = uncommitted.to_commit()
             if commit:
                 plan.draft.verify()
                 committing.require_committable(plan, files)
-            if apply and not review:
-                committing.remember(plan, digest.fingerprint)
+            if not review:
+                uncommitted.remember(digest.fingerprints[0])
             outcome = plan.finish(summary, apply, data)
         if not (commit and apply and files):
             return _briefly(outcome) if outcome.applied and not review else outcome
@@ -80,16 +88,23 @@ def _unknown_fields(manifest: Manifest) -> Iterator[str]:
 
 
 def _plan_session(
-    plan: Plan, manifest: Manifest, digest: Digest, *, review: bool, commit: bool
+    plan: Plan,
+    manifest: Manifest,
+    digest: Digest,
+    uncommitted: Uncommitted,
+    *,
+    review: bool,
+    commit: bool,
 ) -> tuple[str, dict[str, Any]]:
-    reconciler = Reconciler(plan, manifest)
+    reconciler = Reconciler(plan, manifest, digest.was_removed)
     steps, project = reconciler.steps(), reconciler.project(manifest.project)
-    reachable = [step for step in steps if step.is_applied or step.action == UPDATE]
-    names = {prose.title(n): s.path for s in reachable for n in (*s.entity.aliases, s.entity.title)}
-    linker = Linker(plan, names)
+    applied = [step for step in steps if step.is_applied]
+    uncommitted.add_ignored([step.path for step in applied])
+    # A committed page must not name a note that stays behind.
+    left_out = uncommitted.private if commit else set()
+    linker = Linker(plan, _notes_by_name(steps), left_out)
     plan.remarks += _unknown_fields(manifest)
     writer = Writer(plan, manifest, reconciler, linker)
-    applied = [step for step in steps if step.is_applied]
     if review:
         previews = [_preview(plan, writer, step) for step in steps]
         digest.write_draft(project, steps, previews)
@@ -99,20 +114,42 @@ def _plan_session(
         for step in applied:
             plan.save(step.path, writer.note_for(step), manifest.ended_at[:10])
         pin_older_links(plan, (step.path for step in applied if step.action == CREATE))
-        digest.file(project, steps, linker)
-        # A committed page must not list a note that stays behind.
-        uncommitted = committing.uncommitted_notes(plan) if commit else {}
-        refresh_projects(
-            plan, uncommitted.keys() - plan.draft.writes.keys(), manifest.ended_at[:10]
-        )
+        digest.file(project, [*steps, *writer.held], linker)
+        refresh_projects(plan, left_out, is_syncing=True)
         digest.observe()
         path = digest.path
         counts = plural(len(applied), "entity", "entities"), plural(linker.count, "wikilink")
         summary = " · ".join((*counts, plan.show(path)))
-    for step in (each for each in reversed(steps) if not each.is_applied):
-        subject = f"{step.action} {step.entity.type} “{prose.title(step.entity.title)}”"
-        plan.remarks.insert(0, f"Needs review: {subject}; {held_because(plan, step)}")
-    return summary, {"digest": plan.show(path), "entities": _described(plan, steps)}
+    new_projects = list(_new_projects(reconciler, applied))
+    held = (step for step in (*steps, *writer.held) if not step.is_applied)
+    plan.remarks[:0] = (_held_remark(plan, step) for step in held)
+    data = {"digest": plan.show(path), "entities": _described(plan, steps)}
+    return " · ".join((summary, *new_projects)), data
+
+
+def _notes_by_name(steps: Sequence[Step]) -> dict[str, str]:
+    """A name that two of the session's entities share links to neither, unless it is a title."""
+    reachable = [step for step in steps if step.is_applied or step.action == UPDATE]
+    notes: defaultdict[str, set[str]] = defaultdict(set)
+    for step in reachable:
+        for alias in step.entity.aliases:
+            notes[prose.title(alias)].add(step.path)
+    by_alias = {name: found.pop() for name, found in notes.items() if len(found) == 1}
+    return by_alias | {prose.title(step.entity.title): step.path for step in reachable}
+
+
+def _new_projects(reconciler: Reconciler, applied: Sequence[Step]) -> Iterator[str]:
+    """A mistyped name would otherwise split a project's work in silence."""
+    for project in dict.fromkeys(step.project for step in applied if step.project):
+        if reconciler.is_new_project(project):
+            alike = reconciler.project_like(project)
+            yield f"new project “{project}”" + (f" (did you mean “{alike}”?)" if alike else "")
+
+
+def _held_remark(plan: Plan, step: Step) -> str:
+    subject = f"{step.entity.type} “{prose.title(step.entity.title)}”"
+    opening = "Skipped" if step.action == SKIP else f"Needs review: {step.action}"
+    return f"{opening} {subject}; {held_because(plan.layout, step)}"
 
 
 def _preview(plan: Plan, writer: Writer, step: Step) -> str:

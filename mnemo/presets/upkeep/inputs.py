@@ -1,7 +1,6 @@
 """Reading the JSON that agents supply."""
 
 from collections.abc import Iterator
-from datetime import datetime
 from typing import Annotated, Any, TypeVar
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
@@ -12,6 +11,7 @@ from mnemo.model.secrets import find_secrets
 from mnemo.model.text import Lines, normalise
 from mnemo.model.times import is_date
 from mnemo.model.wording import did_you_mean
+from mnemo.presets.upkeep.moments import instant_if_any
 from mnemo.presets.upkeep.naming import slug
 
 
@@ -22,10 +22,8 @@ def has_words(text: str) -> str:
 
 
 def _is_time(text: str) -> str:
-    try:
-        datetime.fromisoformat(text)
-    except ValueError:
-        raise ValueError("must be an ISO 8601 time, such as 2026-05-26T14:32:00Z") from None
+    if instant_if_any(text) is None:
+        raise ValueError("must be an ISO 8601 time, such as 2026-05-26T14:32:00Z")
     if not is_date(text):
         raise ValueError("must start with YYYY-MM-DD")
     return text

@@ -110,10 +110,12 @@ class NoteFile:
 
     def section(self, title: str) -> NoteSection | None:
         """The page's own title is a section only if no other heading has those words."""
-        found = [each for each in self.sections() if heading_key(each.title) == heading_key(title)]
-        return min(
-            found, key=lambda each: (each.level == 1, fold(each.title) != fold(title)), default=None
-        )
+        return _titled(self.sections(), title)
+
+    def subsections(self, title: str) -> list[NoteSection]:
+        sections = self.sections()
+        outer = _titled(sections, title)
+        return [each for each in sections if outer and outer.start <= each.heading < outer.end]
 
     def body(self, title: str) -> list[str]:
         section = self.section(title)
@@ -178,6 +180,13 @@ class NoteFile:
             if not new and not any(rest) and not lines[own[0] - 1]:
                 own[0] -= 1
             self.splice(own[0], section.own_end, [*new, *rest])
+
+
+def _titled(sections: Sequence[NoteSection], title: str) -> NoteSection | None:
+    found = [each for each in sections if heading_key(each.title) == heading_key(title)]
+    return min(
+        found, key=lambda each: (each.level == 1, fold(each.title) != fold(title)), default=None
+    )
 
 
 def _with_annotations(

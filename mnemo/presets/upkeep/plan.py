@@ -19,6 +19,7 @@ from mnemo.index.workspace import Workspace
 from mnemo.model import paths
 from mnemo.model.errors import MnemoError
 from mnemo.model.findings import Outcome, Report
+from mnemo.presets.upkeep.history import History
 from mnemo.presets.upkeep.notefile import NoteFile
 
 
@@ -27,6 +28,7 @@ class Plan:
 
     def __init__(self, draft: Draft, folder: str) -> None:
         self.draft, self.folder = draft, folder
+        self.history = History(draft, folder)
         self.remarks: list[str] = []
         now = datetime.now(UTC)
         self.now, self.today = f"{now:%Y-%m-%dT%H:%M:%SZ}", now.astimezone().date().isoformat()

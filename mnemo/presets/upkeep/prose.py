@@ -69,6 +69,10 @@ def label(text: str) -> str:
     return line(title(text).replace("|", " ").replace("`", "")).removeprefix("\\")
 
 
+def code(text: str) -> str:
+    return f"`{title(text).replace('`', '')}`"
+
+
 def lead(utf8: bytes) -> str:
     """A note's first sentence, as plain text."""
     blocks = read_blocks(without_comments(utf8))

@@ -1,66 +1,99 @@
-"""A concept's callouts: contradicted and superseded points, and thin evidence."""
+"""A concept's key points and their callouts, as lines of its page."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
-from mnemo.model.errors import MnemoError
-from mnemo.model.wording import did_you_mean
-from mnemo.presets.mason.extraction import Conflict
-from mnemo.presets.upkeep import prose
+from mnemo.presets.mason.statements import key_of
 from mnemo.presets.upkeep.notefile import NoteFile
 
 POINTS, DETAILS, RELATED = "Key Points", "Details", "Related"
 _GAP = "> [!gap] Sparse capture: this was only mentioned in passing."
 # Ours, or Memory Mason's.
 _GENERATED_GAP = re.compile(r"> \[!gap\] Sparse capture.*(?:in passing|for enrichment)\.")
+_SUPERSESSION = re.compile(r" *> \[!note\] Superseded: previously “(.*)” \(see .*\), now “(.*)”")
+_CONTRADICTION = re.compile(r" *> \[!contradiction\] .*? says “(.*)”, but .*? says “(.*)”")
+_EARLIER = re.compile(r" *> \[!note\] Earlier, .*? said “(.*)”")
 _ENOUGH_POINTS = 3
 _BULLET = re.compile(r"[-*+] ")
 
 
-def note_conflict(
-    note: NoteFile, conflict: Conflict, source: str, origin_of: Callable[[str], str], field: str
-) -> None:
-    """The old point's words stay on the page either way."""
-    claim, lines, points = prose.line(conflict.claim), note.lines, _points(note)
-    if conflict.supersedes and any(line.endswith(f"), now “{claim}”") for line in lines):
-        return
-    at = _find(points, conflict.point, f"`{field}` is not one key point of {note.name}")
-    old, origin = points[at], origin_of(points[at])
-    end = _end(lines, at, r"[ \t]")
-    opening = re.compile(
-        rf"  > \[!contradiction\] \S+ says “{re.escape(claim)}”, but \S.* says “{re.escape(old)}”"
-    )
-    is_stated = prose.gist(claim) in map(prose.gist, points.values())
-    if conflict.supersedes:
-        rest = [line for line in lines[_words_end(lines, at) : end] if not opening.fullmatch(line)]
-        callout = f"  > [!note] Superseded: previously “{old}” (see {origin}), now “{claim}”"
-        note.splice(at, end, [f"- {claim}", *rest, callout])
-        # An earlier contradiction listed the claim as a point of its own.
-        twins = [i for i, text in _points(note).items() if i != at and text == claim]
-        for twin in reversed(twins):
-            if _end(note.lines, twin, r"[ \t]") == twin + 1:
-                note.splice(twin, twin + 1, [])
-    elif not any(map(opening.fullmatch, lines[at:end])):
-        note.splice(
-            end, end, [f"  > [!contradiction] {source} says “{claim}”, but {origin} says “{old}”"]
-        )
-        note.append(POINTS, [] if is_stated else [f"- {claim}"])
+class Point(NamedTuple):
+    text: str
+    start: int
+    # Its words may be wrapped. Its callouts and sub-points come after them.
+    words_end: int
+    end: int
 
 
-def _points(note: NoteFile) -> dict[int, str]:
+def points_of(note: NoteFile) -> dict[str, Point]:
+    """By `key_of`."""
     lines, section = note.lines, note.section(POINTS)
-    numbers = range(section.start, section.own_end) if section else ()
-    starts = (at for at in numbers if _BULLET.match(lines[at]))
-    return {at: " ".join(" ".join(lines[at : _words_end(lines, at)]).split()[1:]) for at in starts}
+    found = {}
+    for at in range(section.start, section.own_end) if section else ():
+        if _BULLET.match(lines[at]):
+            words_end = _end(lines, at, r"\s+[^\s>*+-]")
+            text = " ".join(" ".join(lines[at:words_end]).split()[1:])
+            found[key_of(text)] = Point(text, at, words_end, _end(lines, at, r"[ \t]"))
+    return found
 
 
-def _find(points: dict[int, str], written: str, fault: str) -> int:
-    wanted = prose.gist(written)
-    found = [at for at in points if prose.gist(points[at]) == wanted]
-    found = found or [at for at in points if wanted in prose.gist(points[at])]
-    if len(found) != 1:
-        raise MnemoError(fault, did_you_mean(written, points.values()))
-    return found[0]
+def supersessions(note: NoteFile) -> list[tuple[str, str]]:
+    """Each old point, and the claim that replaced it."""
+    return [(found[1], found[2]) for found in map(_SUPERSESSION.fullmatch, note.lines) if found]
+
+
+def contradictions(note: NoteFile) -> list[tuple[str, str]]:
+    """Each doubted point, and the claim against it."""
+    return [(found[2], found[1]) for found in map(_CONTRADICTION.fullmatch, note.lines) if found]
+
+
+def former_points(note: NoteFile) -> list[str]:
+    earlier = (found[1] for found in map(_EARLIER.fullmatch, note.lines) if found)
+    return [*(old for old, _ in supersessions(note)), *earlier]
+
+
+def supersede(note: NoteFile, old: Point, origin: str, claim: str) -> None:
+    """The old point's words stay, with all that was written under it. `claim` may be empty."""
+    under = note.lines[old.words_end : old.end]
+    if not claim:
+        note.splice(old.start, old.end, [])
+        _put_under(note, "", [_earlier(origin, old.text), *under])
+        return
+    callout = f"  > [!note] Superseded: previously “{old.text}” (see {origin}), now “{claim}”"
+    if key_of(claim) in points_of(note):
+        note.splice(old.start, old.end, [])
+        _put_under(note, key_of(claim), [*under, callout])
+    else:
+        note.splice(old.start, old.end, [f"- {claim}", *under, callout])
+
+
+def file_as_history(note: NoteFile, successor: str, origin: str, text: str) -> None:
+    _put_under(note, successor, [_earlier(origin, text)])
+
+
+def contradict(note: NoteFile, point: Point, origin: str, claim: str, source: str) -> None:
+    callout = f"  > [!contradiction] {source} says “{claim}”, but {origin} says “{point.text}”"
+    note.splice(point.end, point.end, [callout])
+
+
+def drop_contradictions(note: NoteFile, is_settled: Callable[[str, str], bool]) -> None:
+    for at, line in reversed(list(enumerate(note.lines))):
+        found = _CONTRADICTION.fullmatch(line)
+        if found and is_settled(key_of(found[2]), key_of(found[1])):
+            note.splice(at, at + 1, [])
+
+
+def _earlier(origin: str, text: str) -> str:
+    return f"  > [!note] Earlier, {origin} said “{text}”"
+
+
+def _put_under(note: NoteFile, key: str, lines: Sequence[str]) -> None:
+    """Among the details, if the page has no such point."""
+    if point := points_of(note).get(key):
+        note.splice(point.end, point.end, lines)
+    else:
+        note.append(DETAILS, [line.removeprefix("  ") for line in lines], before=(RELATED,))
 
 
 def _end(lines: list[str], at: int, continuation: str) -> int:
@@ -68,14 +101,9 @@ def _end(lines: list[str], at: int, continuation: str) -> int:
     return next((i for i in rest if not re.match(continuation, lines[i])), len(lines))
 
 
-def _words_end(lines: list[str], at: int) -> int:
-    """A point's words may be wrapped; its callouts and sub-points are not among them."""
-    return _end(lines, at, r"\s+[^\s>*+-]")
-
-
 def mark_gap(note: NoteFile, *, is_new: bool) -> None:
     """A callout that somebody has added to is theirs to remove."""
-    if note.front.text("confidence") != "low" or len(_points(note)) >= _ENOUGH_POINTS:
+    if note.front.text("confidence") != "low" or len(points_of(note)) >= _ENOUGH_POINTS:
         lines = note.lines
         for at in reversed(range(len(lines))):
             if _GENERATED_GAP.fullmatch(lines[at]) and _end(lines, at, ">") == at + 1:

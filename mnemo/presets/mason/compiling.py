@@ -7,15 +7,17 @@ from mnemo.model.errors import RefusedError
 from mnemo.model.findings import Outcome
 from mnemo.model.secrets import redacted
 from mnemo.model.wording import plural
-from mnemo.presets.mason import MEMORY_MASON, concepts, days, log, wiki
+from mnemo.presets.mason import MEMORY_MASON, days, log, wiki
+from mnemo.presets.mason.concepts import merge_concept
 from mnemo.presets.mason.context import write_context
 from mnemo.presets.mason.days import Day
-from mnemo.presets.mason.extraction import Extraction
-from mnemo.presets.mason.openings import requote
-from mnemo.presets.mason.origins import Origins
-from mnemo.presets.mason.pages import refresh_pages, summary_of
+from mnemo.presets.mason.departures import follow_departures
+from mnemo.presets.mason.extraction import Concept, Extraction
+from mnemo.presets.mason.filing import Filing
+from mnemo.presets.mason.pages import refresh_pages
+from mnemo.presets.mason.relations import relate
+from mnemo.presets.mason.summaries import summary_of
 from mnemo.presets.mason.syntheses import merge_synthesis
-from mnemo.presets.mason.taxonomy import Taxonomy
 from mnemo.presets.mason.wiki import CONCEPT, MANIFEST, MOC, STATE, SYNTHESIS
 from mnemo.presets.upkeep.inputs import refuse_secrets
 from mnemo.presets.upkeep.locate import vault_gate
@@ -86,44 +88,47 @@ def _briefing(plan: Plan, day: Day, data: dict[str, object]) -> Outcome:
 
 
 def _file(plan: Plan, day: Day, extraction: Extraction) -> list[str]:
-    catalogue, index = concepts.Catalogue(plan), wiki.stored(plan.workspace, wiki.INDEX)
+    index = wiki.stored(plan.workspace, wiki.INDEX)
     rows_before = set((plan.text(index) or "").split("\n"))
-    supplied = {f"concepts[{n}]": concept for n, concept in enumerate(extraction.concepts)}
-    filing = concepts.Filing(day, catalogue, Origins(plan, day), Taxonomy(plan), set())
-    pages = {
-        field: concepts.merge_concept(plan, filing, each, field) for field, each in supplied.items()
-    }
-    filing.taxonomy.save()
-    if filing.reopened:
-        requote(plan, {page: summary_of(plan.workspace, page) for page in filing.reopened})
-    related: dict[str, list[str]] = {page: [] for page in pages.values()}
-    for field, concept in supplied.items():
-        related[pages[field]] += (
-            catalogue.require(f"{field}.related", each) for each in concept.related
-        )
-    concepts.relate(plan, related)
+    follow_departures(plan)
+    filing = Filing(plan, day)
+    pages = _file_concepts(plan, filing, extraction.concepts)
     for number, synthesis in enumerate(extraction.syntheses):
-        merge_synthesis(
-            plan,
-            catalogue,
-            synthesis.model_copy(update={"tag": filing.taxonomy.canonical(synthesis.tag)}),
-            f"syntheses[{number}]",
-        )
-    write_context(plan, day, extraction.context, list(related))
+        merge_synthesis(plan, filing, synthesis, f"syntheses[{number}]")
+    write_context(plan, day, extraction.context, pages)
     # The agent's words may link to a page without its folder.
     plan.repair_links(set(plan.draft.writes))
-    records = (
+    is_recorded = all(
         days.is_recorded(day, days.read_record(plan, name), name) for name in (MANIFEST, STATE)
     )
-    if not plan.draft.writes and all(records):
-        return list(related)
-    refresh_pages(plan, plan.now)
+    if plan.draft.writes or filing.has_news or not is_recorded:
+        filing.records.save()
+        filing.origins.save()
+        refresh_pages(plan, plan.now, filing.reopened)
+        _record(plan, day, index, rows_before)
+    return pages
+
+
+def _file_concepts(plan: Plan, filing: Filing, concepts: list[Concept]) -> list[str]:
+    supplied = {f"concepts[{n}]": concept for n, concept in enumerate(concepts)}
+    pages = {field: merge_concept(plan, filing, each, field) for field, each in supplied.items()}
+    filing.taxonomy.save()
+    related: dict[str, list[str]] = {}
+    for field, concept in supplied.items():
+        if page := pages[field]:
+            named = (filing.catalogue.require(f"{field}.related", e) for e in concept.related)
+            related.setdefault(page, []).extend(filter(None, named))
+    relate(plan, filing, related)
+    return list(related)
+
+
+def _record(plan: Plan, day: Day, index: str, rows_before: set[str]) -> None:
     written = {
         p: action
         for p, action in plan.changes().items()
         if p == index or wiki.page_kind(plan.layout, p)
     }
-    days.record_day(plan, day, written, filing.origins.for_state())
+    days.record_day(plan, day, written)
     tally = Counter((wiki.page_kind(plan.layout, page), action) for page, action in written.items())
     facts: dict[str, object] = {"Source": f"_raw/{day.date}/ ({plural(len(day.chunks), 'chunk')})"}
     for kind, label in _LABELS.items():
@@ -135,4 +140,3 @@ def _file(plan: Plan, day: Day, extraction: Extraction) -> list[str]:
     facts["Index rows touched"] = sum("[[" in row for row in rows)
     log.append_entry(plan, "compile", day.date, facts)
     log.fold_log(plan)
-    return list(related)

@@ -1,12 +1,12 @@
 """The short page that tells the next session where things stand."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from mnemo.extract.formats.obsidian.note import count_words
 from mnemo.model.errors import MnemoError
 from mnemo.presets.mason import wiki
-from mnemo.presets.mason.days import Day, read_record, write_record
+from mnemo.presets.mason.days import Day, read_record, read_table, write_record
 from mnemo.presets.mason.extraction import Context
 from mnemo.presets.mason.wiki import STATE
 from mnemo.presets.upkeep import prose
@@ -15,6 +15,8 @@ from mnemo.presets.upkeep.plan import Plan
 
 # In the state, a hash of each line that was generated. Any other line is somebody's own.
 _OWN_LINES = "context_lines"
+# In the state, by heading, the day that the section comes from.
+_DAYS = "context_days"
 _FOCUS, _DECISIONS, _THREADS = _HEADINGS = "Current Focus", "Open Decisions", "Active Threads"
 _MAX_NAMED = 10
 
@@ -24,34 +26,73 @@ def _hash(line: str) -> str:
 
 
 def write_context(plan: Plan, day: Day, context: Context | None, concepts: Sequence[str]) -> None:
-    """Without a supplied context, the focus names the day's concepts and the threads stay."""
+    """Each section comes from the newest day that has supplied it."""
     path, state = plan.layout.path(wiki.CONTEXT), read_record(plan, STATE)
     fields = {"type": "meta", "title": "Session Context", "updated": plan.now}
     headings = (f"## {each}" for each in _HEADINGS)
-    note = plan.open(path) or NoteFile.new(plan.show(path), fields, *headings)
-    named = ", ".join(map(plan.link, concepts[:_MAX_NAMED])) or "nothing lasting"
-    sections = {
-        _FOCUS: [prose.line(context.focus if context else "") or f"{day.date} added {named}."]
-    }
-    if context:
-        for heading, items in (
-            (_DECISIONS, context.open_decisions),
-            (_THREADS, context.active_threads),
-        ):
-            sections[heading] = [f"- {prose.line(item)}" for item in items if item.strip()]
-    recorded = state.get(_OWN_LINES)
-    own = set(map(str, recorded)) if isinstance(recorded, list) else set()
-    if recorded is None and state[wiki.STATE_DAYS]:
-        # Memory Mason wrote this page, and rewrites it on every compile.
-        own = {_hash(line) for heading in _HEADINGS for line in note.body(heading) if line.strip()}
-    for heading, lines in sections.items():
+    existing = plan.open(path)
+    note = existing or NoteFile.new(plan.show(path), fields, *headings)
+    own = _own_lines(plan, note)
+    # What a person deleted of the sections that stay must still be known next time.
+    deleted = own - set(map(_hash, note.lines)) if existing else set()
+    days = read_table(plan, _DAYS) or dict.fromkeys(
+        _HEADINGS, max(state[wiki.STATE_DAYS], default="")
+    )
+    for heading, lines in _sections(plan, day, context, concepts).items():
+        since = str(days.get(heading, ""))
+        if day.date < since:
+            continue
+        if day.date == since:
+            lines = [line for line in lines if _hash(line) not in deleted]
         note.replace_own(heading, lines, lambda line: _hash(line) in own)
+        own.update(map(_hash, lines))
+        days[heading] = day.date
+    if context and days[_FOCUS] != day.date:
+        plan.remarks.append(f"Kept the focus of {days[_FOCUS]}, which is newer.")
+    if note.text == plan.text(path) and day.date in state[wiki.STATE_DAYS]:
+        return
+    plan.save(path, note, plan.now)
+    own &= set(map(_hash, note.lines))
+    if set(days.values()) != {day.date} or day.date in state[wiki.STATE_DAYS]:
+        own |= deleted
+    write_record(plan, STATE, state | {_OWN_LINES: sorted(own), _DAYS: days})
+
+
+def _sections(
+    plan: Plan, day: Day, context: Context | None, concepts: Sequence[str]
+) -> dict[str, list[str]]:
+    """Without a supplied context, the focus names the day's concepts and the threads stay."""
+    named = ", ".join(map(plan.link, concepts[:_MAX_NAMED])) or "nothing lasting"
+    focus = prose.line(context.focus) if context else ""
+    sections = {_FOCUS: [focus or f"{day.date} added {named}."]}
+    if context:
+        lists = {_DECISIONS: context.open_decisions, _THREADS: context.active_threads}
+        for heading, items in lists.items():
+            sections[heading] = [f"- {prose.line(item)}" for item in items if item.strip()]
     supplied = (line for lines in sections.values() for line in lines)
     words = count_words(" ".join((*_HEADINGS, *supplied)).encode())
     if words > wiki.CONTEXT_WORDS:
         raise MnemoError(f"`context` has {words:,} words; the limit is {wiki.CONTEXT_WORDS}")
-    plan.save(path, note, plan.now)
-    own.update(_hash(line) for lines in sections.values() for line in lines)
-    write_record(
-        plan, STATE, state | {_OWN_LINES: sorted(own.intersection(map(_hash, note.lines)))}
-    )
+    return sections
+
+
+def _own_lines(plan: Plan, note: NoteFile) -> set[str]:
+    state = read_record(plan, STATE)
+    recorded = state.get(_OWN_LINES)
+    if recorded is None and state[wiki.STATE_DAYS]:
+        # Memory Mason wrote this page, and rewrites it on every compile.
+        return {_hash(line) for heading in _HEADINGS for line in note.body(heading) if line.strip()}
+    return set(map(str, recorded)) if isinstance(recorded, list) else set()
+
+
+def rewrite_context(plan: Plan, rewritten: Callable[[str], str]) -> None:
+    """Change the generated lines, which then still count as generated."""
+    path = plan.layout.path(wiki.CONTEXT)
+    if note := plan.open(path):
+        own = _own_lines(plan, note)
+        changes = {line: rewritten(line) for line in note.lines if _hash(line) in own}
+        if any(old != new for old, new in changes.items()):
+            note.splice(0, len(note.lines), [changes.get(line, line) for line in note.lines])
+            plan.save(path, note, plan.now)
+            own.update(map(_hash, changes.values()))
+            write_record(plan, STATE, read_record(plan, STATE) | {_OWN_LINES: sorted(own)})

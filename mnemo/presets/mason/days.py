@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from mnemo.extract.formats.obsidian import attachment
@@ -10,6 +10,7 @@ from mnemo.model import paths
 from mnemo.model.errors import MnemoError, UnreadableError
 from mnemo.presets.mason import CHUNK, wiki
 from mnemo.presets.mason.wiki import MANIFEST, STATE
+from mnemo.presets.upkeep.moments import instant_if_any
 from mnemo.presets.upkeep.naming import DAY
 from mnemo.presets.upkeep.plan import Plan
 
@@ -36,7 +37,7 @@ def read_day(plan: Plan, written: str | None) -> Day:
             paths.join(base, gate.relative(written)) for base in (gate.start, plan.folder)
         ):
             date = ""
-    if not re.fullmatch(DAY, date):
+    if not _is_day(date):
         raise MnemoError(
             f"`{written}` is neither a date nor a day's folder in _raw", "write YYYY-MM-DD"
         )
@@ -47,6 +48,14 @@ def read_day(plan: Plan, written: str | None) -> Day:
             f"{plan.show(folder)}/ has no chunks such as 001.md", waiting and f"waiting: {waiting}"
         )
     return day
+
+
+def _is_day(name: str) -> bool:
+    return bool(re.fullmatch(DAY, name) and instant_if_any(name))
+
+
+def days_in(sources: Iterable[str]) -> set[str]:
+    return {day for source in sources for day in re.findall(DAY, source)[:1] if _is_day(day)}
 
 
 def _day(plan: Plan, date: str) -> Day:
@@ -73,23 +82,42 @@ def write_record(plan: Plan, name: str, record: Mapping[str, Any]) -> None:
     plan.write(plan.layout.path(name), text.encode(errors="backslashreplace").decode() + "\n")
 
 
+def read_table(plan: Plan, key: str) -> dict[str, Any]:
+    """One of mnemo's own tables in the state."""
+    table = read_record(plan, STATE).get(key, {})
+    if not isinstance(table, dict):
+        raise damaged_state(plan, key)
+    return table
+
+
+def write_table(plan: Plan, key: str, table: Mapping[str, Any]) -> None:
+    state = read_record(plan, STATE)
+    if table != state.get(key, {}):
+        write_record(plan, STATE, state | {key: table})
+
+
+def damaged_state(plan: Plan, key: str) -> MnemoError:
+    shown = plan.show(plan.layout.path(STATE))
+    return MnemoError(f"{shown}: `{key}` is not as mnemo wrote it", "restore it from git")
+
+
 def is_recorded(day: Day, record: Mapping[str, Any], name: str = MANIFEST) -> bool:
     return record[_TABLES[name]].get(day.date, {}).get("hash") in day.hashes
 
 
 def waiting_days(plan: Plan) -> list[str]:
     manifest = read_record(plan, MANIFEST)
-    dates = (n for n in plan.listing(plan.layout.path("_raw")) if re.fullmatch(DAY, n))
+    dates = (n for n in plan.listing(plan.layout.path("_raw")) if _is_day(n))
     days = (_day(plan, date) for date in dates)
     return [day.date for day in days if day.chunks and not is_recorded(day, manifest)]
 
 
-def record_day(plan: Plan, day: Day, written: Mapping[str, str], points: dict[str, Any]) -> None:
-    """`written` gives the action on each page, and `points` is what `Origins` knows."""
+def record_day(plan: Plan, day: Day, written: Mapping[str, str]) -> None:
+    """`written` gives the action on each page."""
     stamp = {"hash": day.hashes[0], "compiled_at": plan.now}
     state, manifest = read_record(plan, STATE), read_record(plan, MANIFEST)
     state[wiki.STATE_DAYS].setdefault(day.date, {}).update(stamp, chunk_count=len(day.chunks))
-    write_record(plan, STATE, state | {"last_compile": plan.now} | points)
+    write_record(plan, STATE, state | {"last_compile": plan.now})
     entry = manifest[wiki.MANIFEST_DAYS].setdefault(day.date, {})
     entry.update({"source_path": f"_raw/{day.date}/", **stamp, "chunks": list(day.chunks)})
     for key, action in zip(attachment.PAGE_LISTS, ("create", "update"), strict=True):

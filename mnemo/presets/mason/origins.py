@@ -1,40 +1,38 @@
 """Which capture made each key point. It is kept in the state, so that pages stay clean."""
 
 from collections.abc import Sequence
-from typing import Any
 
-from mnemo.index.cache import digest
-from mnemo.presets.mason.days import Day, read_record
-from mnemo.presets.mason.wiki import STATE
-from mnemo.presets.upkeep import prose
+from mnemo.presets.mason.days import Day, read_table, write_table
+from mnemo.presets.mason.statements import key_of
 from mnemo.presets.upkeep.naming import words_of
 from mnemo.presets.upkeep.plan import Plan
 
-_KEY = "point_sources"
+_TABLE = "point_sources"
 
 
 class Origins:
     def __init__(self, plan: Plan, day: Day) -> None:
-        stored = read_record(plan, STATE).get(_KEY)
-        rows = stored.items() if isinstance(stored, dict) else ()
-        self._sources = {key: list(each) for key, each in rows if isinstance(each, list)}
+        self._plan = plan
+        rows = read_table(plan, _TABLE).items()
+        self._stored = {key: each for key, each in rows if isinstance(each, list)}
+        self._sources = dict(self._stored)
         self._words = {chunk: set(words_of(text)) for chunk, text in day.chunks.items()}
 
     def record(self, point: str, sources: Sequence[str]) -> str:
         """Of today's sources, gives the one that has most of the point's words."""
         words = set(words_of(point))
         source = max(sources, key=lambda chunk: len(words & self._words[chunk]))
-        known = self._sources.setdefault(_key(point), [])
-        known += [source] * (source not in known)
+        known = self._sources.get(key_of(point), [])
+        if source not in known:
+            self._sources[key_of(point)] = [*known, source]
         return source
 
-    def of(self, point: str, page_sources: Sequence[str]) -> str:
-        known = (each for each in self._sources.get(_key(point), ()) if each in page_sources)
+    def of(self, key: str, page_sources: Sequence[str]) -> str:
+        known = (each for each in self._sources.get(key, ()) if each in page_sources)
         return next(known, page_sources[0] if len(page_sources) == 1 else "an earlier capture")
 
-    def for_state(self) -> dict[str, Any]:
-        return {_KEY: self._sources} if self._sources else {}
+    def compiled_before(self, key: str, page_sources: Sequence[str]) -> list[str]:
+        return [each for each in self._stored.get(key, ()) if each in page_sources]
 
-
-def _key(point: str) -> str:
-    return digest(prose.gist(prose.line(point)).encode())[:12]
+    def save(self) -> None:
+        write_table(self._plan, _TABLE, self._sources)

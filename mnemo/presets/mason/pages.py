@@ -1,16 +1,17 @@
 """The pages and statuses that follow from the concepts."""
 
 import re
+from collections.abc import Container
 
 from mnemo.extract.formats.obsidian.wikilinks import links_in_text
 from mnemo.index.vault import links
 from mnemo.index.workspace import Workspace
-from mnemo.model import paths
 from mnemo.model.wording import plural
 from mnemo.presets.mason import wiki
 from mnemo.presets.mason.days import read_record
 from mnemo.presets.mason.departures import follow_departures
 from mnemo.presets.mason.log import fold_log
+from mnemo.presets.mason.summaries import CONCEPTS_HEADING, Summaries, summary_of
 from mnemo.presets.mason.wiki import CONCEPT, MOC, STATE, SYNTHESIS
 from mnemo.presets.upkeep import prose
 from mnemo.presets.upkeep.naming import DAY
@@ -23,23 +24,22 @@ _PAGE_LINK = rf"\[\[(?:[^\]|]*/)?(?:{'|'.join(wiki.FOLDERS.values())})/[^\]]+\]\
 
 
 def refresh_mason(plan: Plan) -> None:
+    follow_departures(plan)
     refresh_pages(plan)
     fold_log(plan)
 
 
-def refresh_pages(plan: Plan, compiled_at: str = "") -> None:
+def refresh_pages(plan: Plan, compiled_at: str = "", reopened: Container[str] = ()) -> None:
     """Each step reads what the one before wrote."""
     plan.workspace.preload(wiki.pages(plan.workspace, CONCEPT))
-    follow_departures(plan)
+    summaries = Summaries(plan)
+    summaries.requote(reopened)
     _statuses(plan, plan.workspace)
     _maps(plan, plan.workspace)
     _home(plan, plan.workspace, compiled_at or read_record(plan, STATE).get("last_compile"))
     _index(plan, plan.workspace)
-
-
-def summary_of(workspace: Workspace, page: str) -> str:
-    title = workspace.front(page).text("title") or paths.stem(page)
-    return prose.lead(workspace.masked_text(page)) or prose.label(title)
+    if plan.draft.writes or compiled_at:
+        summaries.save()
 
 
 def _statuses(plan: Plan, workspace: Workspace) -> None:
@@ -68,7 +68,7 @@ def _maps(plan: Plan, workspace: Workspace) -> None:
         note = note or NoteFile.new(path, fields, f"# {title}", "## Summary", opening)
         linked = set(links.linked_files(workspace, path))
         synthesis = wiki.page_path(workspace, SYNTHESIS, tag)
-        for heading, pages in (("Concepts", concepts), ("Related Synthesis", [synthesis])):
+        for heading, pages in ((CONCEPTS_HEADING, concepts), ("Related Synthesis", [synthesis])):
             missing = [page for page in pages if page not in linked and workspace.roles(page)]
             items = [f"- {plan.link(page)} - {summary_of(workspace, page)}" for page in missing]
             note.append(heading, items, before=("Related Synthesis", "Related Tags"))

@@ -49,7 +49,7 @@ class History:
         """When a person left the note in the state that `is_edited` recognises.
 
         `after` is the newest statement that the note had then, and `dated` is the `updated` day
-        that mnemo had given it.
+        that mnemo had given it, if that is known.
         """
         edited, earlier = list[Version](), None
         for version in self.versions(path):
@@ -59,7 +59,8 @@ class History:
             edited.append(version)
         time, updated = min(each.time for each in edited), _updated(edited[-1])
         is_correction = bool(earlier or after)
-        is_redated = updated not in (dated, _updated(earlier) if earlier else "")
+        known_dates = {dated, _updated(earlier) if earlier else ""} - {""}
+        is_redated = bool(known_dates) and updated not in known_dates
         day = instant_if_any(updated)
         # A commit may come days after the edit, so the person's own date counts for more.
         if day and day.date() != time.date() and (is_redated or not is_correction):

@@ -1,0 +1,39 @@
+"""What the pages of one extraction share."""
+
+from mnemo.presets.mason.additions import Additions
+from mnemo.presets.mason.catalogue import Catalogue
+from mnemo.presets.mason.days import Day, waiting_days
+from mnemo.presets.mason.origins import Origins
+from mnemo.presets.mason.statements import Records
+from mnemo.presets.mason.taxonomy import Taxonomy
+from mnemo.presets.upkeep.plan import Plan
+
+
+class Filing:
+    def __init__(self, plan: Plan, day: Day) -> None:
+        self._plan, self.day = plan, day
+        self.records = Records(plan)
+        self.catalogue = Catalogue(plan, self.records)
+        self.origins, self.taxonomy = Origins(plan, day), Taxonomy(plan)
+        self._additions: dict[str, Additions] = {}
+        # The concept pages that have been merged into, and those whose openings were replaced.
+        self.merged: set[str] = set()
+        self.reopened: set[str] = set()
+        # A point may be news, and matter to a later day, without changing its page.
+        self.has_news = False
+
+    def additions(self, page: str) -> Additions:
+        if page not in self._additions:
+            record, history = self.records.of(page), self._plan.history
+            self._additions[page] = Additions(record, history, page, self.day.date)
+        return self._additions[page]
+
+    def is_removed(self, page: str) -> bool:
+        """Whether the page must stay away, which is then remarked on."""
+        if self._plan.text(page) is not None or not self.additions(page).was_page_removed():
+            return False
+        self._plan.remarks.append(f"Left out {self._plan.show(page)}, which a person removed.")
+        return True
+
+    def is_early(self) -> bool:
+        return any(day < self.day.date for day in waiting_days(self._plan))

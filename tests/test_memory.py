@@ -165,3 +165,70 @@ def test_only_a_memory_s_entries_leave_the_index(memories, line, stays):
     memories.ok("vault", "gc", "run", "--apply")
     assert (line in memories.read("memory/MEMORY.md").replace("archive/", "")) == stays
     memories.check().passes()
+
+
+def gc(repo, *arguments):
+    return repo.ok("vault", "gc", *arguments, "--apply").out
+
+
+def folder_with(repo, index):
+    return repo.commit({"MEMORY.md": index} | {f"{name}.md": memory(1) for name in "abc"})
+
+
+@pytest.mark.parametrize(
+    ("line", "without_a", "without_b"),
+    [
+        (
+            "- [A](a.md) · [B](b.md) · [C](c.md)",
+            "- [B](b.md) · [C](c.md)",
+            "- [A](a.md) · [C](c.md)",
+        ),
+        (
+            "- Kiln: [A](a.md) (hot), [B](b.md) (wet)",
+            "- Kiln: [B](b.md) (wet)",
+            "- Kiln: [A](a.md) (hot)",
+        ),
+        ("**[A](a.md)** | **[B](b.md)**", "**[B](b.md)**", "**[A](a.md)**"),
+        ("- [[a]] and [[b]]", "- [[b]]", "- [[a]]"),
+        (
+            "- [A](a.md) is like [B](b.md)",
+            "- [A](archive/a.md) is like [B](b.md)",
+            "- [A](a.md) is like [B](archive/b.md)",
+        ),
+    ],
+)
+def test_a_memory_s_neighbours_stay_on_the_line(repo, line, without_a, without_b):
+    index = f"# Memory\n\n{line}\n"
+    folder_with(repo, index)
+    for name, left in (("a", without_a), ("b", without_b)):
+        gc(repo, "archive", name)
+        assert repo.read("MEMORY.md") == f"# Memory\n\n{left}\n"
+        gc(repo, "promote", name)
+    for going, coming in zip(itertools.permutations("abc"), ["abc", "cab"] * 3, strict=True):
+        for verb, names in (("archive", going), ("promote", coming)):
+            for name in names:
+                gc(repo, verb, name)
+        assert repo.read("MEMORY.md") == index
+
+
+def test_an_entry_returns_beside_a_line_that_was_reworded(repo):
+    gc(folder_with(repo, "- [A](a.md) — hot · [B](b.md)\n- [C](c.md)\n"), "archive", "a")
+    gc(repo.edit("MEMORY.md", "[B]", "[Bee]"), "promote", "a")
+    assert repo.read("MEMORY.md") == "- [Bee](b.md)\n- [A](a.md) — hot\n- [C](c.md)\n"
+
+
+@pytest.mark.parametrize("neighbour", ["- [Ay](a.md)\n  goes on\n", "- Other\n"])
+def test_a_line_returns_to_its_heading(repo, neighbour):
+    index = "## Kiln\n\n- [A](a.md)\n- [B](b.md)\n\n## Rules\n\n- [C](c.md)\n"
+    gc(folder_with(repo, index), "archive", "b")
+    gc(repo.edit("MEMORY.md", "- [A](a.md)\n", neighbour), "promote", "b")
+    assert repo.read("MEMORY.md") == index.replace("- [A](a.md)\n", neighbour)
+
+
+def test_a_new_memory_may_take_an_archived_name(repo, tmp_path):
+    gc(folder_with(repo, "- [A](a.md)\n- [B](b.md)\n"), "archive", "a")
+    repo.append("MEMORY.md", "- [New](a.md)\n").commit({"a.md": memory(99), "b.md": memory(99)})
+    assert "Left a.md alone" in gc(repo, "run")
+    assert repo.read("MEMORY.md") == "- [New](a.md)\n"
+    (tmp_path / "talk.txt").write_text("We needed a.")
+    assert "1 memory" in gc(repo, "reinforce", "--transcript", tmp_path / "talk.txt")

@@ -47,6 +47,14 @@ def test_a_synced_session_stays_synced(repo):
     assert repo.files() == files
 
 
+def test_an_archived_memory_comes_back(repo):
+    repo.commit(Repo(PROJECT / "tests/released/c94e0f7/memory").files())
+    repo.ok("vault", "gc", "promote", "glaze", "--apply")
+    assert repo.read("MEMORY.md").startswith(
+        "# Memory\n\n- [Glaze](glaze.md) — the recipe\n- [Flue]"
+    )
+
+
 @pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
 @pytest.mark.parametrize("is_renewed", [False, True])
 def test_installed_hooks_run_and_can_be_renewed_and_removed(docs, release, is_renewed):

@@ -3,7 +3,8 @@
 import os
 import posixpath
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Container, Iterator
 from contextlib import contextmanager
 from datetime import date
 from functools import partial
@@ -78,6 +79,8 @@ class Folder:
             *self._read(plan.folder, False),
             *self._read(paths.child(plan.folder, ARCHIVE), True),
         ]
+        self._names = Counter(each.name for each in self.memories)
+        self._live = {each.name for each in self.memories if not each.is_archived}
 
     def _read(self, folder: str, is_archived: bool) -> Iterator[Memory]:
         for name in self.plan.listing(folder):
@@ -107,13 +110,17 @@ class Folder:
     def set(self, memory: Memory, **fields: str | int) -> None:
         self._fields.setdefault(memory.path, {}).update(fields)
 
+    def has_namesake(self, memory: Memory) -> bool:
+        """A new memory may take the name of one that is archived."""
+        return self._names[memory.name] > 1
+
     def archive(self, memory: Memory) -> None:
-        if any(each.is_archived and each.name == memory.name for each in self.memories):
+        if self.has_namesake(memory):
             raise RefusedError(
                 f"{ARCHIVE}/{memory.name}.md already exists", hint="rename one of the two"
             )
         self._index.tiers[memory.name] = memory.tier
-        self._index.shelve(memory.name)
+        self._index.shelve(memory.name, self._live)
         self.set(memory, tier=ARCHIVED)
         self._moves[memory.path] = paths.child(self.plan.folder, f"{ARCHIVE}/{memory.name}.md")
 
@@ -144,15 +151,17 @@ class Folder:
                 )
         return utf8.decode()
 
-    def _in_index(self, line: str, places: dict[str, str]) -> str:
-        def relinked(match: re.Match[str]) -> str:
-            place = places.get(unquote(match[2]))
-            is_archived = place and paths.parent(place) != self.plan.folder
-            return (
-                f"{match[1]}{f'{ARCHIVE}/' if is_archived else ''}{match[2]}" if place else match[0]
-            )
+    def _in_index(self, line: str, places: Container[str]) -> str:
+        """A link follows its memory only if it leads to no file, since it may mean a namesake."""
 
-        return re.sub(rf"(\]\(<?(?:\./)?)(?:{ARCHIVE}/)?([^/)#>]+\.md)", relinked, line)
+        def relinked(match: re.Match[str]) -> str:
+            opening, folder, name = match[1], match[2] or "", match[3]
+            for each in (folder, "", f"{ARCHIVE}/"):
+                if paths.child(self.plan.folder, each + unquote(name)) in places:
+                    return opening + each + name
+            return match[0]
+
+        return re.sub(rf"(\]\(<?(?:\./)?)({ARCHIVE}/)?([^/)#>]+\.md)", relinked, line)
 
     def settle(self) -> None:
         """Files move before their fields change, so that the repair of links can follow them."""
@@ -163,9 +172,7 @@ class Folder:
             own = {self._moves.get(each.path, each.path): each.path for each in self.memories}
             for path, old in own.items():
                 plan.write(path, self._relinked(plan.text(path) or "", old, path))
-            self._index.save(
-                partial(self._in_index, places={paths.name(path): path for path in own})
-            )
+            self._index.save(partial(self._in_index, places=own))
             others = set(plan.draft.base.snapshot.walk()) - {*own, self._index.path}
             plan.repair_links(others)
         for old, fields in self._fields.items():

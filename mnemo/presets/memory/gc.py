@@ -62,16 +62,22 @@ def _status(memory: Memory, today: str) -> str:
 
 
 def collect(folder: Folder, *, apply: bool) -> Outcome:
-    stale = [memory for memory in folder.memories if memory.is_stale(folder.plan.today)]
-    for memory in stale:
-        folder.archive(memory)
+    stale = []
+    for memory in (each for each in folder.memories if each.is_stale(folder.plan.today)):
+        if folder.has_namesake(memory):
+            cause = "an archived memory has its name, so rename one of the two"
+            folder.plan.remarks.append(f"Left {memory.note.name} alone: {cause}")
+        else:
+            folder.archive(memory)
+            stale.append(memory)
     return _finish(folder, "Archived", stale, apply)
 
 
 def reinforce(folder: Folder, topics: Sequence[str], text: str, *, apply: bool) -> Outcome:
     """Count a use of each memory that is a topic, or whose name is in `text`."""
     plan, words = folder.plan, f"-{slug(text)}-"
-    mentioned = [memory for memory in folder.memories if f"-{slug(memory.name)}-" in words]
+    nameable = (m for m in folder.memories if not (m.is_archived and folder.has_namesake(m)))
+    mentioned = [memory for memory in nameable if f"-{slug(memory.name)}-" in words]
     used = {memory.path: memory for memory in (*map(folder.named, topics), *mentioned)}.values()
     due = [m for m in used if m.is_archived or m.note.front.text(_REINFORCED) != plan.today]
     for memory in due:

@@ -1,5 +1,6 @@
 """Pairing deleted files with the added files that they became."""
 
+import os
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
@@ -22,7 +23,7 @@ _BACKUP = (
     r"|(?:[._-](?:bak|backup|orig)| (?:- )?copy(?: [0-9]+)?| \((?:copy|[0-9])\))\.\w+)\Z"
 )
 _FOLDERS_OF_AN_ADDRESS = rb"""(\]\(|\]: |(?:href=|src=|from )["'])[^\s()"':]{0,300}/"""
-_MAX_BYTES = 50_000_000
+_MAX_BYTES, _MAX_SHORT_BYTES = 50_000_000, 10_000
 
 
 class Renames(NamedTuple):
@@ -36,7 +37,7 @@ def find_renames(before: Snapshot, after: Snapshot, changed: Sequence[str]) -> R
     deleted = [path for path in changed if before.is_file(path) and not after.is_file(path)]
     added = [path for path in changed if after.is_file(path) and not before.is_file(path)]
     found = Renames({}, {})
-    for candidates in (_identical, _similar):
+    for candidates in (_identical, _similar, _retitled):
         taken = set(found.moves.values())
         deleted = [path for path in deleted if path not in found.moves]
         added = [path for path in added if path not in taken]
@@ -94,6 +95,29 @@ def _similar(
                 yield similarity, old, new
 
 
+def _retitled(
+    before: Snapshot, deleted: list[str], after: Snapshot, added: list[str]
+) -> Iterable[tuple[float, str, str]]:
+    """A short note may be little more than its fields and its own name, which changes with it."""
+    holders: defaultdict[bytes, list[str]] = defaultdict(list)
+    for path in added:
+        holders[_without_own_name(after, path)].append(path)
+    for old in deleted:
+        if rest := _without_own_name(before, old):
+            alike = holders[rest][: _MAX_RIVALS + 1]
+            yield from ((1.0, old, new) for new in alike if _can_pair(before, old, new))
+
+
+def _without_own_name(snapshot: Snapshot, path: str) -> bytes:
+    """Empty unless the file names itself, and has words of its own on some other line."""
+    text = _read(snapshot, path, _MAX_SHORT_BYTES)[1] if path.endswith(".md") else None
+    name = re.compile(rb"(?i)(?<!\w)%s(?!\w)" % re.escape(os.fsencode(paths.stem(path))))
+    if not text or not name.search(text):
+        return b""
+    other_lines = (line for line in text.split(b"\n") if not name.search(line))
+    return name.sub(b"\0", text) if any(re.search(rb"\w", line) for line in other_lines) else b""
+
+
 def _pair(candidates: Iterable[tuple[float, str, str]], found: Renames) -> None:
     ranked = sorted(
         (-similarity, paths.name(old) != paths.name(new), old, new)
@@ -111,15 +135,22 @@ def _pair(candidates: Iterable[tuple[float, str, str]], found: Renames) -> None:
             found.rivals.setdefault(old, []).append(new)
 
 
-def _lines(snapshot: Snapshot, path: str) -> set[bytes]:
+def _read(snapshot: Snapshot, path: str, limit: int) -> tuple[bytes | None, bytes | None]:
+    """The file's bytes, and its text if it has one."""
     node = snapshot.node(path)
     try:
-        if node is None or node_size(node, snapshot.objects) > _MAX_BYTES:
-            return set()
+        if node is None or node_size(node, snapshot.objects) > limit:
+            return None, None
         data = snapshot.read(path)
-        text = normalise(data)
+        return data, normalise(data)
     except (OSError, UnreadableError, MnemoError):
         # Without its content, a file is taken for deleted, which hides no finding.
+        return None, None
+
+
+def _lines(snapshot: Snapshot, path: str) -> set[bytes]:
+    data, text = _read(snapshot, path, _MAX_BYTES)
+    if data is None:
         return set()
     if text:
         # Notes of one type share most of their front matter.

@@ -1,6 +1,7 @@
 """Upkeep for any vault: status, read and patch, and editing front matter in place."""
 
 import json
+from datetime import date
 
 import pytest
 import yaml
@@ -8,11 +9,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mnemo.presets.upkeep.notefile import NoteFile
-from vaults import CHUNK, canonical, config, front, opaque, proposal, repeats_unchanged
+from vaults import CHUNK, DAY, canonical, config, front, opaque, proposal, repeats_unchanged
 
 KILN = canonical(
     "Kiln", "\n## Notes\n\n- Gas.\n\n### Old\n\nWood.\n\n```\n## Links\n```\n\n## Links\n"
 ).replace('"active"', "active  # Still.")
+
+
+def dated(note):
+    return note.replace(f'updated: "{DAY}"', f'updated: "{date.today()}"')
 
 
 def data(repo, *arguments):
@@ -116,7 +121,7 @@ def test_patch(vault, fields, change, old, new):
     assert "valid" in vault.ok("vault", "patch", "validate", "P.md").out
     assert "--apply" in vault.ok("vault", "patch", "apply", "P.md").out and vault.files() == before
     repeats_unchanged(vault, "vault", "patch", "apply", "P.md", "--apply")
-    assert vault.read("Kiln.md") == KILN.replace(old, new).replace(
+    assert vault.read("Kiln.md") == dated(KILN).replace(old, new).replace(
         "\n", "\r\n"
     ) and 'status: "applied"' in vault.read("P.md")
 
@@ -199,4 +204,48 @@ def test_a_patch_takes_the_exact_heading_and_repeats_no_link(vault):
     )
     for name in ("L.md", "P.md"):
         vault.ok("vault", "patch", "apply", name, "--apply")
-    assert vault.read("Kiln.md") == text.replace("## C\n", "## C\n\nOld.\n")
+    assert vault.read("Kiln.md") == dated(text).replace("## C\n", "## C\n\nOld.\n")
+
+
+@pytest.mark.parametrize(
+    ("field", "change", "value"),
+    [
+        ("steps", '- Vent: twice\n- "[[Flue]]"', ["Vent: twice", "[[Flue]]"]),
+        ("steps", "steps:\n  - Vent", ["Vent"]),
+        ("steps", "[Vent]", ["Vent"]),
+        ("steps", "Vent", None),
+        ("steps", "[[Flue]]", None),
+        ("size", "{depth: 3}", {"depth": 3}),
+        ("size", "3", None),
+        ("updated", "2026-05-09", date(2026, 5, 9)),
+    ],
+)
+def test_a_patched_field_keeps_its_shape(vault, field, change, value):
+    note = canonical("Kiln", size={"depth": 2}).replace(
+        "tags:", "steps:\n  - Load\n  - Fire\ntags:"
+    )
+    patch = proposal("Kiln.md", note, change, operation="update_frontmatter_field", field=field)
+    command = "vault", "patch", "apply", "P.md", "--apply"
+    vault.commit({"Kiln.md": note, "P.md": patch})
+    if value is None:
+        assert f"`{field}` is a " in vault.fails(1, *command)
+    else:
+        vault.ok(*command)
+        assert next(yaml.safe_load_all(vault.read("Kiln.md")))[field] == value
+
+
+def test_only_what_is_in_force_is_current(vault):
+    notes = {
+        f"{status}.md": proposal("Kiln.md", KILN, "Coal.", status=status)
+        for status in ("proposed", "applied", "closed")
+    }
+    notes |= {
+        "Draft.md": canonical("a", "Coal.", status="draft"),
+        "Idea.md": canonical("b", "Coal.", type="proposal"),
+        "Declined.md": front(status="Declined") + "Coal.",
+        "Post.md": front(draft=True) + "Coal.",
+        "Fuel.md": canonical("c", next_actions=["Buy coal"]),
+    }
+    hits = data(vault.write(notes), "read", "coal")["hits"]
+    assert [hit["path"] for hit in hits if not hit["historical"]] == ["Fuel.md"]
+    assert len(hits) == len(notes) and "`coal` in its fields" in hits[0]["reasons"]

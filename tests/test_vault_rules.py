@@ -180,6 +180,45 @@ def test_a_receipt_is_closed_by_a_link_either_way(closeout):
     closeout.append("P/Kiln.md", "[[R]]").check().warns()
 
 
+@pytest.mark.parametrize(
+    ("fields", "body", "is_closed"),
+    [
+        ({"created": "2026-06-01"}, "- [[Kiln]]", False),
+        ({}, "- [[Kiln]]", False),
+        ({"created": "2026-06-01"}, "# Before the closeout\n\n- [[Kiln]], [[S]]", False),
+        ({"created": "2026-05-04"}, "- [[Kiln]]", True),
+        ({}, "[[S]]", True),
+        ({"created": "2026-06-01", "closeout": "[[Kiln]]"}, "", True),
+        ({"created": "2026-06-01"}, "## Closeout\n\n[[Kiln]]", True),
+        ({"created": "2026-06-01"}, "Closed by [[Kiln]].", True),
+    ],
+)
+def test_a_note_that_was_only_read_closes_no_receipt(closeout, fields, body, is_closed):
+    closeout.commit({"S.md": canonical("s", type="session")})
+    found = closeout.write({"R.md": front(type="read-receipt", **fields) + body}).check()
+    assert found.listed("warn") == ([] if is_closed else ["receipt-unclosed R.md:2"])
+
+
+@pytest.mark.parametrize(
+    ("new", "status"),
+    [
+        (front(type="character", eyes="grey") + "# Isolde\n", 0),
+        (front(type="character", eyes="brown") + "# Isolde\n", 1),
+    ],
+)
+def test_a_short_note_is_renamed_with_its_title(repo, new, status):
+    kind = '[[vault.types]]\nname = "character"\nprotected = true\n'
+    old = front(type="character", eyes="grey") + "# Ysolde\n"
+    repo.commit(config(extra=kind) | {"Ysolde.md": old})
+    assert repo.write({"Ysolde.md": None, "Isolde.md": new}).check().status == status
+
+
+def test_a_title_alone_makes_no_rename(repo):
+    kind = '[[vault.types]]\nname = "character"\npaths = ["*.md"]\nprotected = true\n'
+    repo.commit(config(extra=kind) | {"Ysolde.md": "# Ysolde\n"})
+    repo.write({"Ysolde.md": None, "Tam.md": "# Tam\n"}).check().rejects("protected-deletion")
+
+
 @pytest.fixture
 def mason(repo):
     files = {

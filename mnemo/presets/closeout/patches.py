@@ -17,6 +17,8 @@ from mnemo.presets.upkeep.notefile import NoteFile
 from mnemo.presets.upkeep.plan import Plan, planning
 
 _CHANGE, _LINKS, _APPLIED = "Proposed change", "Links", "applied"
+_UPDATE_FIELD = "update_frontmatter_field"
+_WHOLE_FORMS = {"list": "bullets or `[a, b]`", "map": "`{a: 1, b: 2}`"}
 
 
 def validate_patch(gate: Gate, written: str) -> Outcome:
@@ -34,7 +36,8 @@ def apply_patch(gate: Gate, written: str, *, apply: bool) -> Outcome:
         proposal, note = plan.open(path), plan.open(target)
         assert proposal and note
         _OPERATIONS[front.text("operation")](note, proposal, _change(proposal))
-        plan.save(target, note)
+        sets_date = (front.text("operation"), front.text("field")) == (_UPDATE_FIELD, "updated")
+        plan.save(target, note, "" if sets_date else plan.today)
         proposal.set("status", _APPLIED)
         plan.save(path, proposal, plan.today)
         summary = f"{shown} {'is applied to' if apply else 'is valid for'} {plan.show(target)}."
@@ -124,16 +127,33 @@ def _append_to_section(note: NoteFile, proposal: NoteFile, change: str) -> None:
 
 def _update_frontmatter_field(note: NoteFile, proposal: NoteFile, change: str) -> None:
     key = _required(proposal, "field")
-    if note.front.field(key) is None:
+    field = note.front.field(key)
+    if field is None:
         raise RefusedError(f"{note.name} has no front matter field `{key}`")
     value = _unfenced(change).removeprefix(f"{key}:").strip()
-    if "\n" in value:
-        raise RefusedError(f"{proposal.name}: the new `{key}` must be on one line")
-    if re.fullmatch(WIKILINK_PATTERN, value) or re.match(r"[^\"'\[{].*(?:: | #)|[#*&!|>%@]", value):
+    lines = [line.strip() for line in value.split("\n") if line.strip()]
+    if field.shape != "scalar" and all(line.startswith(("- ", "* ")) for line in lines):
+        note.set(key, [_unquoted(line[2:].strip()) for line in lines])
+    elif "\n" in value:
+        raise RefusedError(f"{proposal.name}: the new `{key}` must be on one line, or be bullets")
+    elif re.fullmatch(WIKILINK_PATTERN, value) or re.match(
+        r"[^\"'\[{].*(?:: | #)|[#*&!|>%@]", value
+    ):
         # As YAML this would not be the text that was meant.
         note.set(key, value)
     else:
         note.set_source(key, value)
+    now = note.front.field(key)
+    if field.shape in _WHOLE_FORMS and (now is None or now.shape != field.shape):
+        raise RefusedError(
+            f"{proposal.name}: `{key}` is a {field.shape} in {note.name}, and the change is not",
+            hint=f"write all that it is to hold, as {_WHOLE_FORMS[field.shape]}",
+        )
+
+
+def _unquoted(item: str) -> str:
+    quoted = re.fullmatch(r"\"[^\"\\]*\"|'[^']*'", item)
+    return item[1:-1] if quoted else item
 
 
 def _add_wikilink(note: NoteFile, proposal: NoteFile, change: str) -> None:
@@ -148,6 +168,6 @@ def _add_wikilink(note: NoteFile, proposal: NoteFile, change: str) -> None:
 
 _OPERATIONS: dict[str, Callable[[NoteFile, NoteFile, str], None]] = {
     "append_to_section": _append_to_section,
-    "update_frontmatter_field": _update_frontmatter_field,
+    _UPDATE_FIELD: _update_frontmatter_field,
     "add_wikilink": _add_wikilink,
 }

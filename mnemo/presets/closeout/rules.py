@@ -1,14 +1,11 @@
 """Closeout's loose ends: stale proposals, and receipts that nothing closes."""
 
 from collections.abc import Iterator
-from itertools import chain
 
 from mnemo.index.registry import each_file, field_place
-from mnemo.index.scope import Role
-from mnemo.index.vault import links
 from mnemo.index.workspace import Workspace
 from mnemo.model.findings import Problem
-from mnemo.presets.closeout import CLOSEOUT, proposals
+from mnemo.presets.closeout import CLOSEOUT, proposals, receipts
 
 
 @each_file(CLOSEOUT)
@@ -30,19 +27,11 @@ def receipt_unclosed(workspace: Workspace, path: str) -> Iterator[Problem]:
     reason = front.text("no_durable_memory").lower()
     if front.text("type") != proposals.RECEIPT or reason not in ("", "true", "false"):
         return
-    related = chain(links.linked_files(workspace, path), links.linkers(workspace, path))
-    if not any(_is_closeout(workspace, other) for other in related):
+    if not receipts.is_closed(workspace, path):
         yield Problem(
             "receipt-unclosed",
             field_place(workspace, path, "type"),
             "receipt",
             "nothing closes this read receipt",
-            "link it with the note that the work led to, or give a `no_durable_memory` reason",
+            "link the note that it led to in `closeout`, or give a `no_durable_memory` reason",
         )
-
-
-def _is_closeout(workspace: Workspace, path: str) -> bool:
-    if Role.CURATED not in workspace.roles(path):
-        return False
-    types = workspace.scope.vault.types_of(path, workspace.front(path))
-    return any(kind.name != proposals.RECEIPT for kind in types)

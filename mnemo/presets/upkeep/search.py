@@ -8,6 +8,7 @@ from datetime import date
 from typing import Any
 
 from mnemo.engine.gate import Gate
+from mnemo.index.digests import is_draft_digest
 from mnemo.index.scope import Role
 from mnemo.index.vault import links
 from mnemo.index.workspace import Workspace
@@ -22,13 +23,19 @@ from mnemo.presets.upkeep.prose import lead
 from mnemo.snapshot.dates import last_changed, today
 
 # Each column, and its weight in BM25.
-_COLUMNS = {"title": 8.0, "tags": 4.0, "headings": 2.0, "text": 1.0}
+_COLUMNS = {"title": 8.0, "tags": 4.0, "headings": 2.0, "fields": 1.0, "text": 1.0}
 # What each adds to a BM25 score that is scaled to at most 1.
 _TITLE_WEIGHT, _LINK_WEIGHT, _RECENCY_WEIGHT, _STATUS_WEIGHT = 0.4, 0.15, 0.1, 0.05
 _SEEDS, _MAX_CANDIDATES, _MAX_TERMS = 3, 200, 32
 _HALF_LIFE_DAYS = 30
 _CURRENT = ("active", "accepted", "in_progress", "blocked", "growing", "evergreen")
-_HISTORICAL = ("superseded", "archived", "rejected")
+_NOT_IN_FORCE = re.compile(
+    "draft|proposed|declined|rejected|withdrawn|abandoned|cancell?ed"
+    "|superseded|replaced|deprecated|obsolete|archived"
+)
+# Whatever became of a proposal, what holds of it is in another note.
+_PROPOSALS = ("proposal", "patch-proposal")
+_NAMING_FIELDS = ("title", "name", "aliases")
 _STOP_WORDS = re.compile(r"a|an|and|are|did|do|does|for|how|in|is|of|on|or|the|to|was|we|what|why")
 
 
@@ -128,7 +135,7 @@ def _bm25(
             (number, *map(_segmented, _columns(workspace, path)))
             for number, path in enumerate(notes)
         )
-        index.executemany(f"INSERT INTO notes(rowid, {columns}) VALUES (?, ?, ?, ?, ?)", rows)
+        index.executemany(f"INSERT INTO notes(rowid, {columns}) VALUES (?, ?, ?, ?, ?, ?)", rows)
         for term, phrase in phrases.items():
             for column in _COLUMNS:
                 for (row,) in index.execute("SELECT rowid FROM notes(?)", [f"{column}: {phrase}"]):
@@ -140,19 +147,16 @@ def _bm25(
         return {notes[row]: score for row, score in found}, places
 
 
-def _columns(workspace: Workspace, path: str) -> tuple[str, str, str, str]:
+def _columns(workspace: Workspace, path: str) -> tuple[str, ...]:
     front, note = workspace.front(path), workspace.note(path)
-    names = (
-        paths.stem(path),
-        *front.values("title"),
-        *front.values("name"),
-        *front.values("aliases"),
-    )
+    names = (paths.stem(path), *(value for key in _NAMING_FIELDS for value in front.values(key)))
+    others = (each for each in front.fields if each.key not in (*_NAMING_FIELDS, "tags"))
     headings = "\n".join(heading.text for heading in note.headings)
     return (
         "\n".join(names),
         " ".join(note.tags),
         headings,
+        "\n".join(value for field in others for value in field.values),
         workspace.masked_text(path)[front.end :].decode(),
     )
 
@@ -171,8 +175,13 @@ def _history(workspace: Workspace, path: str) -> str:
     """Why the note is not current truth, or empty if it is."""
     front = workspace.front(path)
     revisit = front.text("revisit_after")
-    if front.text("status") in _HISTORICAL:
-        return f"status {front.text('status')}"
+    status = front.text("status")
+    if front.text("type") in _PROPOSALS:
+        return f"a proposal, with status {status or 'none'}"
+    if _NOT_IN_FORCE.match(status.casefold()):
+        return f"status {status}"
+    if front.text("draft").casefold() == "true" or is_draft_digest(workspace, path):
+        return "a draft"
     if workspace.scope.vault.is_archived(path):
         return "in an archive folder"
     return f"due for review since {revisit}" if is_date(revisit) and revisit < str(today()) else ""

@@ -78,6 +78,14 @@ def test_the_page_from_before_a_redaction_is_stale_and_not_quoted(repo):
         assert "generated-stale" in text and "Hollis" not in text
 
 
+def test_a_redaction_counts_before_it_is_committed(repo):
+    plain = {field: value for field, value in ENTRY.items() if "publishable" not in field}
+    repo.commit({TOML: "[workspace]\n", STORE: version_4(plain)})
+    repo.edit(STORE, "Hollis returned", "Hollis kept").commit().write({STORE: version_4(ENTRY)})
+    text = said(repo.mnemo("check", "--base", "HEAD~"))
+    assert "frozen-ledger" in text and "Hollis" not in text
+
+
 def test_redacting_is_no_edit_of_the_ledger(redacted):
     redacted.edit(STORE, "Stop weaving for [a client]", "Stop [some work]").ok("generate-docs")
     redacted.check().passes()

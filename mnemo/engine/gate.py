@@ -208,7 +208,19 @@ class Gate:
                 if unstaged := changed_paths(question.after.snapshot, side.snapshot):
                     verdict = self.with_verdict(question._replace(after=side), lambda each: each)
                     report = ways_out.with_unstaged_repairs(verdict, unstaged, report)
-        return report
+        return self.with_todays_redactions(report, question.after)
+
+    def with_todays_redactions(self, report: Report, judged: Side) -> Report:
+        """What the working tree has redacted may not be so in the commit that was judged."""
+        scope = judged.scope
+        quotable = scope.show(scope.inputs.store), scope.show(scope.inputs.page)
+        if not any(each.path in quotable for each in report.findings):
+            return report
+        from mnemo.engine.redactions import Redactions
+
+        today = side_with(self.loader, self.working_tree(), judged.config)
+        redactions = Redactions(map(self.workspace, (judged, today)))
+        return report._replace(findings=tuple(redactions.from_findings(report.findings)))
 
     def retry_without_cache(self, work: Callable[[], T]) -> T:
         """Do `work`, and again from scratch if the cache gave out halfway."""

@@ -9,7 +9,6 @@ from mnemo.config.schema import CONFIG_NAMES, Config
 from mnemo.engine.gate import Gate
 from mnemo.engine.judge import Question, Verdict
 from mnemo.engine.present import notices_by_topic, present
-from mnemo.engine.redactions import Redactions
 from mnemo.engine.sides import Side, config_folder, side_with
 from mnemo.index.loader import no_progress
 from mnemo.model import paths
@@ -42,11 +41,10 @@ def audit_history(gate: Gate, revisions: str = "HEAD", config_file: str | None =
         if count % _CHECKPOINT == 0:
             gate.save()
             gate.loader.forget_unused()
-    # What is redacted today was not yet in the older commits.
-    findings = Redactions(map(gate.workspace, walk.latest())).from_findings(findings)
     remarks = (*notices.values(), *walk.notices())
     coverage = plural(len(commits), "commit")
-    return Report(tuple(findings), notices=remarks, coverage=coverage, root=report.root)
+    whole = Report(tuple(findings), notices=remarks, coverage=coverage, root=report.root)
+    return gate.with_todays_redactions(whole, question.after)
 
 
 def _report(verdict: Verdict) -> tuple[Report, dict[str, str]]:
@@ -69,12 +67,6 @@ class _Walk:
                 f"`decisions.paths` or `default_doc` did not exist yet in "
                 f"{plural(self._early_commits, 'commit')}, where citations of it are not checked"
             )
-
-    def latest(self) -> list[Side]:
-        """The last commit that was judged, and the working tree."""
-        assert self._previous is not None
-        config = self._previous.config
-        return [self._previous, self._gate.earlier_side(self._gate.working_tree(), config)]
 
     def question(self, commit: Commit) -> tuple[Question, list[Finding]]:
         """A commit with an invalid configuration is a finding, judged by the last valid one."""

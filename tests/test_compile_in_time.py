@@ -213,6 +213,42 @@ def test_damaged_state_is_named(vault, damage):
     assert "`statements`" in vault.fails(2, *command(vault, 1, ramp()))
 
 
+@pytest.mark.parametrize(("day", "is_back"), [(1, False), (3, False), (5, True)])
+def test_a_removed_tag_or_detail_has_a_date(vault, day, is_back):
+    whole = ramp(tags=["air"], details=["Log it."])
+    compile_day(vault, 2, whole)
+    commit_on(vault.edit(RAMP, "[air]", "[]").edit(RAMP, "Log it.\n", ""), "2026-05-04")
+    compile_day(vault, day, whole)
+    assert [each in vault.read(RAMP) for each in ("[air]", "Log it.")] == [is_back] * 2
+
+
+def test_a_restated_point_takes_the_opening_back(vault):
+    first = ramp("At 100.", summary="It heats at 100.")
+    compile_day(vault, 1, first)
+    compile_day(vault, 2, change("At 100.", "At 120.", summary="It heats at 120."))
+    compile_day(vault, 3, first)
+    assert points(vault) == ["At 100."] and "It heats at 100." in vault.read("index.md")
+
+
+def test_a_person_s_point_is_not_credited_to_a_capture(vault):
+    compile_day(vault, 1, ramp("At 100."))
+    vault.edit(RAMP, "At 100.", "At 90.").commit()
+    compile_day(vault, 2, change("At 90.", "At 120.", supersedes=False))
+    assert "but a hand edit says “At 90.”" in vault.read(RAMP)
+
+
+def test_a_day_that_is_compiled_again_keeps_its_focus(vault):
+    compile_day(vault, 1, ramp(), context={"focus": "Burners"})
+    compile_day(vault, 1, ramp("Vent it."))
+    assert section(vault.read("_meta/context.md"), "Current Focus") == "Burners"
+
+
+def test_generated_links_go_with_a_deleted_concept(vault):
+    compile_day(vault, 1, ramp(related=["Flue"]), {"title": "Flue", "summary": "It draws."})
+    refresh(vault.commit().write({"concepts/flue.md": None}))
+    vault.commit().audit().passes()
+
+
 @pytest.fixture
 def released(any_vault):
     any_vault.write(Repo(PROJECT / "tests/released/c94e0f7/memory-mason").files())

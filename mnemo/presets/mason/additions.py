@@ -9,6 +9,7 @@ from mnemo.presets.mason.days import days_in
 from mnemo.presets.mason.statements import GAVE, Record, Statement, key_of
 from mnemo.presets.upkeep import prose
 from mnemo.presets.upkeep.history import History
+from mnemo.presets.upkeep.moments import Moment, instant
 from mnemo.presets.upkeep.naming import slug
 from mnemo.presets.upkeep.notefile import NoteFile
 
@@ -28,18 +29,22 @@ class Additions:
 
     def __init__(self, record: Record, history: History, path: str, day: str) -> None:
         self._record, self._history, self._path, self._day = record, history, path, day
-        given = record.having(GAVE)
-        self._ever_given = {each.key for each in given}
-        self._has_given = any(each.day == day for each in given)
+        # By key, the last day that gave it.
+        self._given = {each.key: each for each in sorted(record.having(GAVE))}
+        self._has_given = any(each.day == day for each in record.having(GAVE))
 
     def first_given(self, kind: str, texts: Iterable[str]) -> list[str]:
-        """Those that this day has not given before."""
+        """Those that this day has not given before, and that nobody has removed since it."""
         return [text for text in texts if self._is_first(addition_key(kind, text))]
+
+    def note_title(self, title: str) -> None:
+        """So that the page is found by it, whatever a person renames."""
+        self._record.add(Statement(self._day, GAVE, addition_key(NAME, title)))
 
     def may_suggest(self, kind: str, text: str) -> bool:
         """What mnemo adds of its own accord, it adds once, whatever the day."""
         key = addition_key(kind, text)
-        return key not in self._ever_given and self._is_first(key)
+        return key not in self._given and self._is_first(key)
 
     def was_page_removed(self) -> bool:
         """Of a page that is not there: whether a person removed it after this day."""
@@ -50,7 +55,25 @@ class Additions:
 
     def _is_first(self, key: str) -> bool:
         is_news = self._record.add(Statement(self._day, GAVE, key))
-        return is_news and (self._has_given or key not in self._given_unrecorded)
+        if not is_news or self._was_removed_since(key):
+            return False
+        return self._has_given or key not in self._given_unrecorded
+
+    def _was_removed_since(self, key: str) -> bool:
+        last = self._given.get(key)
+        if last is None or not self._history.is_on_disk(self._path):
+            return False
+        present = next(self._history.versions(self._path)).note
+        if key in _held(present):
+            return False
+        compiled = {last.day} & days_in(present.front.values("sources"))
+
+        def lacks_it(version: NoteFile) -> bool:
+            is_later = compiled <= days_in(version.front.values("sources"))
+            return is_later and key not in _held(version)
+
+        removal = self._history.edit_moment(self._path, lacks_it, self._record.moment(last))
+        return removal > Moment(instant(self._day))
 
     @cached_property
     def _given_unrecorded(self) -> set[str]:

@@ -7,7 +7,7 @@ from mnemo.edit.yamltext import Value
 from mnemo.model import paths
 from mnemo.model.errors import MnemoError
 from mnemo.presets.mason import catching_up, wiki
-from mnemo.presets.mason.additions import NAME, TEXT
+from mnemo.presets.mason.additions import TEXT
 from mnemo.presets.mason.callouts import DETAILS, POINTS, RELATED, mark_gap
 from mnemo.presets.mason.confidence import NO_SUPPORT, confidence_of
 from mnemo.presets.mason.days import Day
@@ -86,7 +86,7 @@ def _add_to_lists(
 ) -> None:
     additions, taxonomy, title = filing.additions(path), filing.taxonomy, prose.title(concept.title)
     own_names = set(map(slug, _names(path, note)[:2]))
-    additions.first_given(NAME, [title])
+    additions.note_title(title)
     if slug(title) not in own_names:
         plan.remarks.append(f"Merged “{title}” into {note.name}.")
     aliases = additions.first_given("aliases", map(prose.title, (title, *concept.aliases)))

@@ -40,7 +40,7 @@ def write_context(plan: Plan, day: Day, context: Context | None, concepts: Seque
     )
     for heading, lines in _sections(plan, day, context, concepts).items():
         since = str(days.get(heading, ""))
-        if day.date < since:
+        if day.date < since or (day.date == since and _would_lose_focus(note, day, lines)):
             continue
         if day.date == since:
             lines = [line for line in lines if _hash(line) not in deleted]
@@ -74,6 +74,16 @@ def _sections(
     if words > wiki.CONTEXT_WORDS:
         raise MnemoError(f"`context` has {words:,} words; the limit is {wiki.CONTEXT_WORDS}")
     return sections
+
+
+def _would_lose_focus(note: NoteFile, day: Day, lines: list[str]) -> bool:
+    """A day that is compiled again with no focus keeps the one that it was given."""
+
+    def is_default(focus: list[str]) -> bool:
+        return any(line.startswith(f"{day.date} added ") for line in focus)
+
+    present = note.body(_FOCUS)
+    return is_default(lines) and any(present) and not is_default(present)
 
 
 def _own_lines(plan: Plan, note: NoteFile) -> set[str]:

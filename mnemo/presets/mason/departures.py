@@ -14,6 +14,7 @@ from mnemo.model import paths
 from mnemo.model.text import Lines
 from mnemo.presets.mason import summaries, wiki
 from mnemo.presets.mason.additions import NAME, addition_key
+from mnemo.presets.mason.callouts import RELATED
 from mnemo.presets.mason.context import rewrite_context
 from mnemo.presets.mason.days import days_in, read_record, read_table, write_record, write_table
 from mnemo.presets.mason.statements import GAVE, Records, Statement, key_of
@@ -24,6 +25,7 @@ from mnemo.presets.upkeep.plan import Plan
 
 # A map's item, or a row of the index, up to the end of its link.
 _ENTRY = re.compile(rf"(?:[-*+] |\|[^|]*\| *){WIKILINK_PATTERN}")
+_RELATION = re.compile(rf"- {WIKILINK_PATTERN}(?: - Shares the tags .*| - Topic map)?")
 # By its old path, where a page is now. Empty if it is no longer one of the wiki's pages.
 Fates = Mapping[str, str]
 
@@ -40,6 +42,7 @@ def follow_departures(plan: Plan) -> None:
     syntheses = wiki.pages(workspace, wiki.SYNTHESIS)
     for page in (*lists, *syntheses):
         _follow_in(plan, page, fates, drops_entries=page in lists)
+    _unrelate(plan, fates)
     rewrite_context(plan, lambda line: _relinked(plan, line, fates, unlink=True))
     if head:
         plan.repair_links([*lists, *syntheses], head)
@@ -131,6 +134,22 @@ def _follow_in(plan: Plan, page: str, fates: Fates, *, drops_entries: bool) -> N
             lines[at] = _relinked(plan, lines[at], fates)
     note.splice(0, len(note.lines), lines)
     plan.save(page, note, plan.today)
+
+
+def _unrelate(plan: Plan, fates: Fates) -> None:
+    """Drop the concepts' generated links to the pages that are no more."""
+    workspace = plan.draft.workspace
+    names = {links.name_key(old) for old, new in fates.items() if not new}
+    pages = {page for name in names for page, _ in workspace.holders(links.LINKERS, name)}
+    for page in sorted(pages.intersection(wiki.pages(workspace, wiki.CONCEPT))):
+        if note := plan.open(page):
+            note.replace_own(RELATED, [], lambda line: _is_dead_relation(plan, line, fates))
+            plan.save(page, note, plan.today)
+
+
+def _is_dead_relation(plan: Plan, line: str, fates: Fates) -> bool:
+    item = _RELATION.fullmatch(line)
+    return item is not None and _fate_of(plan, item[1], fates) == ""
 
 
 def _fate_of(plan: Plan, inside: str, fates: Fates) -> str | None:

@@ -49,14 +49,14 @@ class KeyPoints:
             if point and self._file_conflict(conflict, point) and conflict.supersedes:
                 superseding.append(conflict)
         after = Points(self._record)
-        self._retire(after)
+        restated = self._retire(after)
         arriving = [
             key for key in self._texts if key in after.current - points_of(self._note).keys()
         ]
         self._note.append(POINTS, [f"- {self._texts[key]}" for key in arriving], (DETAILS, RELATED))
         self._file_late_claims(after)
         self._show_doubts(after)
-        return [each for each in superseding if key_of(each.claim) in after.current]
+        return [each for each in superseding if key_of(each.claim) in after.current] + restated
 
     def _file(self, statement: Statement, text: str) -> bool:
         key = key_of(text)
@@ -97,14 +97,20 @@ class KeyPoints:
         )
         return key
 
-    def _retire(self, after: Points) -> None:
+    def _retire(self, after: Points) -> list[Conflict]:
+        """Gives the points that today's words have ended, which they need not have named."""
+        ended = []
         for key in list(points_of(self._note)):
-            if key in self._before.current - after.current:
-                points, successor = points_of(self._note), after.successor(key)
-                claim = (
-                    points[successor].text if successor in points else self._texts.get(successor)
-                )
-                callouts.supersede(self._note, points[key], self._origin(key), claim or "")
+            if key not in self._before.current - after.current:
+                continue
+            points, successor = points_of(self._note), after.successor(key)
+            claim = (
+                points[successor].text if successor in points else self._texts.get(successor, "")
+            )
+            callouts.supersede(self._note, points[key], self._origin(key), claim)
+            if successor in self._news:
+                ended.append(Conflict.model_construct(point=points[key].text, claim=claim))
+        return ended
 
     def _file_late_claims(self, after: Points) -> None:
         quoted = set(map(key_of, callouts.former_points(self._note)))
@@ -140,4 +146,9 @@ class KeyPoints:
                 )
 
     def _origin(self, key: str) -> str:
+        said = [
+            e for e in self._record.having(SAID, SUPERSEDED, DOUBTED) if key == (e.other or e.key)
+        ]
+        if said and all(each.by_hand for each in said):
+            return "a hand edit"
         return self._origins.of(key, self._page_sources or self._sources)

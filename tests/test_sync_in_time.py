@@ -49,7 +49,7 @@ def pending(repo):
 def test_a_late_session_is_filed_in_its_place(vault):
     sync(vault, "c", "05-28", burner(status="done", due="2026-06-01", next_steps=["Light it"]))
     late = burner(status="todo", due="2026-05-30", next_steps=["Buy it"])
-    assert "was settled after this session" in sync(vault, "a", "05-26", late)
+    assert "newer than this session" in sync(vault, "a", "05-26", late)
     note = vault.read(BURNER)
     assert (field(vault, "status"), field(vault, "due")) == ("done", "2026-06-01")
     assert section(note, "Next steps") == "- Light it"
@@ -275,6 +275,47 @@ def test_a_released_vault_keeps_its_times(repo, tmp_path, has_git):
     note = vault.read(BURNER)
     assert section(note, "Next steps") == "- Light it" and "Order the hose" in note
     assert field(vault, "status") == "todo" and "by hand" not in note
+
+
+@pytest.mark.parametrize("is_late_commit", [False, True])
+def test_pages_made_from_private_notes_stay_behind(vault, is_late_commit):
+    hunt = "20 - Projects/Hunt"
+    vault.write({f"{hunt}/Tasks/Acme.md": task("Acme"), f"{KILN}/Tasks/Hush.md": task("Hush")})
+    sync(vault, "a", "05-25", entity("Write", project="Hunt", parent="Acme"), flags=())
+    sync(vault, "b", "05-26", burner(), flags=())
+    said = sync(vault, *(("b", "05-26") if is_late_commit else ("c", "05-27")), burner())
+    assert "Did not commit" in said
+    assert vault.process("git", "grep", "-E", "Acme|Hush", "HEAD").out == ""
+    assert vault.git("status", "--short", "--", KILN) == f'?? "{KILN}/Tasks/Hush.md"'
+
+
+@pytest.mark.parametrize(("day", "is_back"), [("05-28", False), ("06-11", True)])
+def test_a_removed_item_has_a_date(vault, day, is_back):
+    sync(vault, "a", "05-26", burner(next_steps=["Buy it", "Lift it"]))
+    commit_on(vault.edit(BURNER, "\n- Buy it\n", "\n"), "2026-06-10")
+    sync(vault, "b", "05-27", burner(next_steps=["Lift it"]))
+    sync(vault, "c", day, burner(next_steps=["Buy it", "Lift it"]))
+    assert ("Buy it" in section(vault.read(BURNER), "Next steps")) == is_back
+    assert vault.read(BURNER).count("Removed from next steps: Buy it") == 1
+
+
+@pytest.mark.parametrize(("day", "is_back"), [("05-25", False), ("05-27", True)])
+def test_only_a_newer_session_writes_a_deleted_note_anew(vault, day, is_back):
+    sync(vault, "a", "05-26", burner())
+    vault.write({BURNER: None}).ok("vault", "refresh", "--apply")
+    assert "Fit the burner" not in vault.read(f"{KILN}/Tasks/Tasks Index.md")
+    sync(vault.commit(), "b", day, burner())
+    assert (BURNER in vault.files()) == is_back
+
+
+def test_a_settled_item_s_other_fields_are_kept(vault):
+    sync(vault, "a", "05-26", entity("Paint", confidence=0.6, summary="Blue, before frost"))
+    sync(vault, "a", "05-26", entity("Paint"))
+    assert "Blue, before frost" in vault.read(digest(vault, "a")) and pending(vault) == 0
+
+
+def test_an_end_in_the_future_is_remarked_on(vault):
+    assert "in the future" in sync(vault, "a", "05-26", burner(), ended_at="2962-05-26T11:00:00Z")
 
 
 TITLES = ("Fit the burner", "Paint")

@@ -1,5 +1,7 @@
 """Bringing a preset's derived pages up to date."""
 
+from collections.abc import Callable
+
 from mnemo.engine.gate import Gate
 from mnemo.model.findings import Outcome
 from mnemo.model.wording import plural
@@ -8,9 +10,12 @@ from mnemo.presets.mason.pages import refresh_mason
 from mnemo.presets.sync import VAULT_SYNC
 from mnemo.presets.sync.pages import refresh_projects
 from mnemo.presets.upkeep.locate import vault_gate
-from mnemo.presets.upkeep.plan import planning
+from mnemo.presets.upkeep.plan import Plan, planning
 
-_REFRESHERS = {MEMORY_MASON: refresh_mason, VAULT_SYNC: refresh_projects}
+_REFRESHERS: dict[str, Callable[[Plan], object]] = {
+    MEMORY_MASON: refresh_mason,
+    VAULT_SYNC: refresh_projects,
+}
 
 
 def refresh_vault(gate: Gate, *, apply: bool) -> Outcome:

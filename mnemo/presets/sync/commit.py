@@ -11,9 +11,11 @@ from mnemo.engine.sides import side_with
 from mnemo.index.cache import digest
 from mnemo.index.digests import DRAFTS_FOLDER
 from mnemo.index.scope import Role
+from mnemo.index.vault import links
 from mnemo.model.errors import MnemoError, RefusedError
 from mnemo.model.findings import Report
 from mnemo.model.wording import shorten
+from mnemo.presets.sync.projects import is_derived
 from mnemo.presets.upkeep.plan import Plan
 from mnemo.snapshot.tree import Overlay, changed_paths
 
@@ -39,6 +41,32 @@ class Uncommitted:
         self._edited = [path for path in self._others if path in tracked]
         # Nobody has chosen to share these, so no commit holds or names them.
         self.private = {path for path in self._others if path not in tracked}
+        # An earlier sync, which committed nothing, may have made these from private notes.
+        self._new = self.own - tracked
+        self._kept_back: set[str] = set()
+
+    def left_out(self) -> set[str]:
+        """The private notes, and the new notes that link to one, or to one that has since gone."""
+        workspace = self._plan.draft.workspace
+        linked = {
+            path: {links.target_of(workspace, path, e) for e in links.links_in(workspace, path)}
+            for path in self._new
+            if not is_derived(workspace, path)
+        }
+        behind = self.private | {""}
+        while more := {p for p in linked.keys() - behind if not behind.isdisjoint(linked[p])}:
+            behind |= more
+            self._kept_back |= more
+        return self.private | self._kept_back
+
+    def keep_back_pages_except(self, wanted: Collection[str]) -> None:
+        """A derived page that no shared note calls for would give a private folder away."""
+        workspace = self._plan.draft.workspace
+        self._kept_back |= {p for p in self._new if p not in wanted and is_derived(workspace, p)}
+
+    def remarks(self) -> list[str]:
+        cause = "since it tells of a note that is not committed"
+        return [f"Did not commit {self._plan.show(p)}, {cause}." for p in sorted(self._kept_back)]
 
     def add_ignored(self, planned: Collection[str]) -> None:
         if self._repository and planned:
@@ -54,26 +82,30 @@ class Uncommitted:
 
     def to_commit(self) -> list[str]:
         """What this sync writes may link to what earlier ones left uncommitted."""
-        return sorted(self.own.union(self._plan.draft.writes) - self.private)
+        return sorted(self._own_after_sync() - self._kept_back)
 
-    def left_by(self, fingerprints: Collection[str]) -> list[str]:
-        """What there is to commit of a sync that was applied before."""
+    def _own_after_sync(self) -> set[str]:
+        return self.own.union(self._plan.draft.writes) - self.private
+
+    def has_files_of(self, fingerprints: Collection[str]) -> bool:
+        """Whether there is something to commit of a sync that was applied before."""
         written = {path for each in fingerprints for path in self._written.get(each, ())}
         if edited := [path for path in self._others if path in written]:
             shown = self._plan.show(edited[0])
             raise MnemoError(f"{shown} has been edited since the sync", "commit the notes yourself")
-        return self.to_commit() if written & self.own else []
+        return bool(written & self.own)
 
     def remember(self, fingerprint: str) -> None:
         """Note what this sync writes, so that a later one can tell it from anyone's edits."""
         draft = self._plan.draft
-        hashes = {path: _hash(draft.read(path)) for path in self.to_commit()}
+        hashes = {path: _hash(draft.read(path)) for path in self._own_after_sync()}
         record = {
             name: {path: hashes[path] for path in files if path in hashes}
             for name, files in self._written.items()
             if not self.own.isdisjoint(files)
         }
-        record[fingerprint] = {path: hashes[path] for path in draft.writes if path in hashes}
+        written = {path: hashes[path] for path in draft.writes if path in hashes}
+        record[fingerprint] = record.get(fingerprint, {}) | written
         draft.elsewhere[self._record] = Write(json.dumps(record).encode())
 
     def _read_record(self) -> dict[str, dict[str, str]]:
@@ -101,7 +133,7 @@ def require_committable(plan: Plan, files: Collection[str]) -> None:
         Question(side_with(gate.loader, after, config), [side_with(gate.loader, head, config)])
     )
     if not report.passed:
-        hint = "commit the new notes that it links to first"
+        hint = "remove the links to uncommitted notes, or commit those notes first"
         raise RefusedError("the commit would not pass on its own", report, hint)
 
 

@@ -1,11 +1,13 @@
 """A session's digest: a draft in `_pending`, and once applied a record in its month's folder."""
 
 from collections.abc import Container, Sequence
+from functools import cached_property
 
 from mnemo.edit.yamltext import Value
 from mnemo.extract.formats.obsidian.wikilinks import links_in_text
 from mnemo.index import names
 from mnemo.index.digests import APPLIED, DRAFTS_FOLDER, is_draft_digest
+from mnemo.index.scope import Role
 from mnemo.index.vault import links
 from mnemo.model import paths
 from mnemo.presets.sync import projects, review
@@ -46,16 +48,28 @@ class Digest:
         self.fingerprints = fingerprints(manifest)
         synced = workspace.front(self.path).values(SYNCED)
         self.is_synced = any(each in synced for each in self.fingerprints)
-        filed_note = plan.open(self.path)
-        self._applied_before = filed_note.body(_APPLIED) if filed_note else []
 
     def was_removed(self, entity: Entity) -> bool:
-        """Whether the note that an earlier sync of this session wrote is deleted or archived."""
-        lines = [line for line in self._applied_before if review.is_about(line, entity)]
+        """Whether its note is deleted or archived, though this session or a newer one wrote it."""
         workspace, layout = self._plan.draft.workspace, self._plan.layout
+        lines = [line for line in self._applied_since if review.is_about(line, entity)]
         linked = (link for line in lines for link in links_in_text(line))
         notes = filter(None, (links.target_of(workspace, self.path, link) for link in linked))
         return bool(lines) and all(map(layout.is_archived, notes))
+
+    @cached_property
+    def _applied_since(self) -> list[str]:
+        """The steps of this session, and of its project's newer ones."""
+        workspace, manifest = self._plan.draft.workspace, self._manifest
+        lines = []
+        for path in workspace.files_with(Role.DIGEST):
+            front = workspace.front(path)
+            ended = instant_if_any(front.text("ended_at"))
+            is_newer = ended is not None and ended > instant(manifest.ended_at)
+            is_of_project = slug(front.text("project")) == slug(manifest.project or "")
+            if path == self.path or (is_newer and is_of_project):
+                lines += NoteFile(path, workspace.text(path).decode()).body(_APPLIED)
+        return lines
 
     def _open(self, path: str, project: str) -> NoteFile:
         manifest, date = self._manifest, self._manifest.ended_at[:10]
@@ -109,7 +123,8 @@ class Digest:
         applied = (step for step in steps if step.is_applied)
         done = [review.step_line(s, linker.link(s.path, s.entity.title)) for s in applied]
         _add(note, _APPLIED, done)
-        review.list_for_review(note, steps, list(map(self._reason, steps)), _after(REVIEW))
+        unused = review.list_for_review(note, steps, list(map(self._reason, steps)), _after(REVIEW))
+        note.append(_NOT_APPLIED, unused, _after(_NOT_APPLIED))
         _add(note, _NOT_APPLIED, [f"- {prose.line(remark)}" for remark in plan.remarks])
         self._add_git_work(note, self._manifest.git or GitWork())
         plan.save(self.path, note, self._manifest.ended_at[:10])

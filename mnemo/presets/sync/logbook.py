@@ -14,7 +14,10 @@ LOG, BY_HAND, CREATED = "Session Log", "by hand", "Created."
 STATUS, DUE, PARENT, ROLE = FIELDS = "Status", "Due", "Parent", "Role"
 BLOCKERS, NEXT_STEPS = LISTS = "Blockers", "Next steps"
 ASSUMED = " (assumed)"
-_STATEMENT = re.compile(rf"({'|'.join((*FIELDS, *LISTS))})(?:: (.+)| cleared(?:\.|: .*))")
+# By list, the fact that a person has removed one of its items.
+REMOVALS = {heading: f"Removed from {heading.lower()}" for heading in LISTS}
+_FACTS = "|".join((*FIELDS, *LISTS, *REMOVALS.values()))
+_STATEMENT = re.compile(rf"({_FACTS})(?:: (.+)| cleared(?:\.|: .*))")
 _REMARK = re.compile(r" \((?:was .*|assumed)\)\.?\Z")
 # What follows it in an entry comes from another sync of that session.
 _AS_OF = re.compile(r"As of (\S+):")
@@ -122,7 +125,7 @@ class Logbook:
         values: tuple[str, ...] = (value,) if value else ()
         if known and known[-1].moment == moment:
             earlier = known.pop().values
-            if fact in LISTS and value:
+            if fact not in FIELDS and value:
                 values = (*earlier, value)
         is_assumed = fact == STATUS and (value or "").endswith(f"{ASSUMED}.")
         known.append(Statement(values, moment, entry, is_assumed))

@@ -81,7 +81,7 @@ class Writer:
         if news or not facts.log.has_moment(self._now):
             facts.log.add(self._now, news or ["Mentioned."])
         for fact in facts.overruled:
-            self._remark(step, f"its {fact.lower()} was settled after this session, and stays")
+            self._remark(step, f"kept its {fact.lower()}, on a word newer than this session")
         return note
 
     def _created(self, step: Step) -> NoteFile:

@@ -31,11 +31,17 @@ _SESSIONS_IN_BRIEF, _DECISIONS_IN_BRIEF, _TASKS_IN_BRIEF = 5, 15, 25
 
 def refresh_projects(
     plan: Plan, left_out: Container[str] = (), *, is_syncing: bool = False
-) -> None:
-    """After a sync, the week is that of the newest session, whichever was synced last."""
+) -> set[str]:
+    """Gives the pages that the notes call for.
+
+    After a sync, the week is that of the newest session, whichever was synced last.
+    """
     pages = _Pages(plan, left_out)
     pages.refresh()
     pages.this_week(date.fromisoformat((is_syncing and pages.newest_day()) or plan.today))
+    wanted = set(pages.written)
+    pages.empty_other_indexes()
+    return wanted
 
 
 class _Pages:
@@ -45,6 +51,8 @@ class _Pages:
         notes = [p for p in self._workspace.files_with(Role.CURATED) if p not in left_out]
         self._workspace.preload(notes)
         self._notes = [path for path in notes if projects.is_listed(self._workspace, path)]
+        self._unlisted = set(notes).difference(self._notes)
+        self.written: set[str] = set()
         self._digests = [path for path in notes if is_filed_digest(self._workspace, path)]
 
     def refresh(self) -> None:
@@ -71,6 +79,13 @@ class _Pages:
         opening = "Read a project's brief first, then a month's rollup, and single notes last."
         path = self._layout.path(projects.MEMORY_MAP)
         self._write(path, "Agent Memory Map", self._listed(sections), opening)
+
+    def empty_other_indexes(self) -> None:
+        """Those of the folders whose last note has gone."""
+        filled = set(map(paths.parent, self._notes))
+        for folder in sorted(set(map(paths.parent, self._unlisted)) - filled):
+            for index in projects.indexes_of(self._workspace, folder)[:1]:
+                self._write(index, paths.stem(index), {"Notes": {}})
 
     def newest_day(self) -> str:
         return max(filter(is_date, map(self._date, self._digests)), default="")
@@ -215,8 +230,9 @@ class _Pages:
     ) -> None:
         """With `once`, a note that the page's author lists anywhere on it is not listed again."""
         plan = self._plan
+        self.written.add(path)
         fields: dict[str, Value] = {
-            "type": "index",
+            "type": projects.DERIVED_TYPE,
             "created": plan.today,
             "updated": plan.today,
             "tags": ["index"],

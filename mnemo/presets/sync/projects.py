@@ -13,6 +13,7 @@ from mnemo.presets.sync import VAULT_SYNC
 PROJECTS, SESSIONS, ROLLUPS = "20 - Projects", "90 - Meta/Sessions", "90 - Meta/Monthly Rollups"
 MEMORY_MAP, BRIEF = "90 - Meta/Agent Memory Map.md", "AGENT_BRIEF.md"
 THIS_WEEK = "60 - Tasks/This Week/This Week.md"
+DERIVED_TYPE = "index"
 _INDEX_ENDING = " Index.md"
 _UNDER_WAY = ("in_progress", "blocked")
 
@@ -40,6 +41,10 @@ def _is_index(workspace: Workspace, path: str) -> bool:
         return True
     is_typed = any(kind in (each.name, *each.other_names) for each in types)
     return path.endswith(_INDEX_ENDING) and not is_typed
+
+
+def is_derived(workspace: Workspace, path: str) -> bool:
+    return workspace.front(path).text("type") == DERIVED_TYPE
 
 
 def is_overview(layout: Layout, path: str) -> bool:

@@ -32,6 +32,7 @@ _TOOLCHAIN = (
     "next-js react typescript biome vitest lefthook git npm pnpm bash vs-code eslint prettier"
 )
 _MERE_TOOL = "an everyday tool gets a note only when a task or decision is about it"
+_REMOVED = 'its note has since been removed or renamed; `"action": "create"` writes a new one'
 _NEAR = 0.85
 _REFERENCES, _INBOX = "10 - Zettelkasten/References", "00 - Inbox"
 # By type: its folder within a project, if it belongs to one, and its folder otherwise.
@@ -78,7 +79,7 @@ class Reconciler:
     def __init__(
         self, plan: Plan, manifest: Manifest, was_removed: Callable[[Entity], bool]
     ) -> None:
-        """`was_removed` tells whether a person removed the note that this session had written."""
+        """`was_removed` tells whether a person removed its note after this session."""
         self._plan, self._layout, self._manifest = plan, plan.layout, manifest
         self._was_removed = was_removed
         self._titled: defaultdict[str, set[str]] = defaultdict(set)
@@ -187,7 +188,7 @@ class Reconciler:
         if len(exact) == 1 and is_sure:
             return step._replace(action=UPDATE, path=exact[0])
         if entity.action != CREATE and self._was_removed(entity):
-            return step._replace(action=SKIP, reason="its note was removed after an earlier sync")
+            return step._replace(action=SKIP, reason=_REMOVED)
         candidates = exact or self._near(step)
         if (candidates and entity.action != CREATE) or entity.action == AMBIGUOUS:
             return step._replace(action=AMBIGUOUS, candidates=candidates)

@@ -1,6 +1,7 @@
 """How a digest lists a session's steps, and keeps whole those that wait for a person."""
 
 import json
+from collections import defaultdict
 from collections.abc import Container, Iterable, Sequence
 
 from mnemo.index.cache import digest
@@ -70,12 +71,12 @@ def held_because(layout: Layout, step: Step, private: Container[str] = ()) -> st
 
 
 def list_for_review(
-    note: NoteFile,
-    steps: Sequence[Step],
-    reasons: Sequence[str],
-    before: Sequence[str],
-) -> None:
-    """What this manifest says of an entity replaces what an earlier one left open."""
+    note: NoteFile, steps: Sequence[Step], reasons: Sequence[str], before: Sequence[str]
+) -> list[str]:
+    """What this manifest says of an entity replaces what an earlier one left open.
+
+    Gives the lines that keep the fields which only the earlier one had.
+    """
     held = [(step, reason) for step, reason in zip(steps, reasons, strict=True) if reason]
     listed, known = note.body(REVIEW), note.front.values(_HELD)
     lines = []
@@ -85,10 +86,11 @@ def list_for_review(
         if is_listed or _hash(step.entity) not in known:
             lines.append(step_line(step, prose.label(step.entity.title), reason))
             lines += quoted(_fields(step.entity))
-    _drop_items(note, [step.entity for step in steps])
+    unused = _drop_items(note, [step.entity for step in steps])
     note.append(REVIEW, lines, before)
     note.drop_if_empty(REVIEW)
     note.extend(_HELD, [_hash(step.entity) for step, _ in held])
+    return unused
 
 
 def _fields(entity: Entity) -> list[str]:
@@ -100,14 +102,23 @@ def _hash(entity: Entity) -> str:
     return "h" + digest(entity.model_dump_json(exclude_unset=True).encode())[:11]
 
 
-def _drop_items(note: NoteFile, entities: Sequence[Entity]) -> None:
+def _drop_items(note: NoteFile, entities: Sequence[Entity]) -> list[str]:
     section = note.section(REVIEW)
     if section is None:
-        return
-    kept, is_dropping = [], False
+        return []
+    kept, entity = [], None
+    unused: defaultdict[str, list[str]] = defaultdict(list)
     for line in note.body(REVIEW):
         if not is_quoted(line):
-            is_dropping = any(is_about(line, entity) for entity in entities)
-        if not is_dropping:
+            entity = next((each for each in entities if is_about(line, each)), None)
+        if entity is None:
             kept.append(line)
+        elif line.startswith(_QUOTED):
+            field = line.removeprefix(_QUOTED).strip()
+            if field.partition(":")[0] not in (*entity.model_fields_set, "action"):
+                unused[prose.title(entity.title)].append(field)
     note.splice(section.start, section.own_end, kept)
+    lines: list[str] = []
+    for title, fields in unused.items():
+        lines += (f"- Held for “{prose.line(title)}”, and not given again:", *quoted(fields))
+    return lines

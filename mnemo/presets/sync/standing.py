@@ -68,6 +68,8 @@ class NoteFacts:
         )
         for fact in logbook.FIELDS:
             self._log_hand_edit(fact)
+        for heading in logbook.LISTS:
+            self._log_removals(heading)
 
     def _log_hand_edit(self, fact: str) -> None:
         """Now, since after this sync the file's dates no longer tell when it was made."""
@@ -75,6 +77,34 @@ class NoteFacts:
             return
         if edit := unlogged_edit(self._history, self._path, self._note, self.log, fact):
             self.log.add(edit.moment, statement_text(fact, edit.values))
+
+    def _log_removals(self, heading: str) -> None:
+        standing = self.log.standing(heading)
+        # Version 1 logged items that it never listed.
+        if standing is None or not self._sessions.logged_everything(standing.moment.source):
+            return
+        present = gists(items_of(self._note, heading))
+        for item, gist in zip(standing.values, gists(standing.values), strict=True):
+            if gist not in present and not self._is_kept_out(heading, gist, standing.moment):
+                removal = statement_text(logbook.REMOVALS[heading], [item])
+                self.log.add(self._removed_at(heading, gist, standing), removal)
+
+    def _removed_at(self, heading: str, gist: str, listing: Statement) -> Moment:
+        def lacks_item(version: NoteFile) -> bool:
+            return listing.entry in version.text and gist not in gists(items_of(version, heading))
+
+        return self._history.edit_moment(
+            self._path, lacks_item, listing.moment, self.log.last_day()
+        )
+
+    def _is_kept_out(self, heading: str, gist: str, moment: Moment) -> bool:
+        """Whether a person removed the item after this moment's session had first listed it."""
+
+        def moments(fact: str) -> list[Moment]:
+            return [each.moment for each in self.log.statements(fact) if gist in gists(each.values)]
+
+        first = min([moment, *(each for each in moments(heading) if each.source == moment.source)])
+        return any(removal > first for removal in moments(logbook.REMOVALS[heading]))
 
     def state_field(self, fact: str, value: str) -> list[str]:
         was, values = field_of(self._note, fact), (prose.line(prose.unlinked(value)),)
@@ -117,7 +147,9 @@ class NoteFacts:
         logged = {each for said in self.log.statements(heading) for each in gists(said.values)}
         leaving = self._replaceable(heading, logged, is_clearing=not items)
         kept = [each for each in items_of(self._note, heading) if each not in leaving]
-        wanted = [each for each in items if not self._was_removed(heading, each)]
+        wanted = [
+            each for each in items if not self._is_kept_out(heading, gists([each])[0], self._now)
+        ]
         self._note.replace_own(
             heading,
             [f"- {each}" for each in prose.not_among(wanted, kept)],
@@ -159,21 +191,6 @@ class NoteFacts:
             return item in items_of(version, heading)
 
         return self._history.edit_moment(self._path, has_item, None, self.log.last_day())
-
-    def _was_removed(self, heading: str, item: str) -> bool:
-        """By a person, after this session had listed it or had ended."""
-        standing, (gist,) = self.log.standing(heading), gists([item])
-
-        def lacks_item(version: NoteFile) -> bool:
-            has_standing = standing is not None and standing.entry in version.text
-            return has_standing and gist not in gists(items_of(version, heading))
-
-        if standing is None or gist not in gists(standing.values) or not lacks_item(self._note):
-            return False
-        if any(gist in gists(said.values) for said in self._own_statements(heading)):
-            return True
-        dated = self.log.last_day()
-        return self._history.edit_moment(self._path, lacks_item, standing.moment, dated) > self._now
 
     def _own_statements(self, fact: str) -> list[Statement]:
         stated = (each for each in self.log.statements(fact) if not each.is_assumed)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from datetime import timedelta
 from typing import Any
 
 from mnemo.engine.gate import Gate
@@ -22,6 +23,7 @@ from mnemo.presets.sync.review import held_because
 from mnemo.presets.upkeep import prose
 from mnemo.presets.upkeep.inputs import refuse_secrets
 from mnemo.presets.upkeep.locate import vault_gate
+from mnemo.presets.upkeep.moments import instant
 from mnemo.presets.upkeep.plan import Plan, planning
 
 
@@ -37,9 +39,10 @@ def sync_session(
         if digest.is_synced:
             shown = plan.show(digest.path)
             outcome = Outcome(f"Already synced: {shown}", data={"digest": shown})
-            files = uncommitted.left_by(digest.fingerprints) if commit else []
-            if files:
-                committing.require_committable(plan, files)
+            if not (commit and uncommitted.has_files_of(digest.fingerprints)):
+                return outcome
+            summary, data = outcome.summary, outcome.data
+            _refresh(plan, uncommitted, uncommitted.left_out())
         elif not manifest.entities and not (manifest.git and manifest.git.commits):
             return Outcome("Nothing to sync.")
         else:
@@ -48,14 +51,15 @@ def sync_session(
             summary, data = _plan_session(
                 plan, manifest, digest, uncommitted, review=review, commit=commit
             )
-            uncommitted.add_ignored(plan.draft.writes)
-            files = uncommitted.to_commit()
-            if commit:
-                plan.draft.verify()
-                committing.require_committable(plan, files)
-            if not review:
-                uncommitted.remember(digest.fingerprints[0])
-            outcome = plan.finish(summary, apply, data)
+        uncommitted.add_ignored(plan.draft.writes)
+        files = uncommitted.to_commit()
+        if commit:
+            plan.remarks += uncommitted.remarks()
+            plan.draft.verify()
+            committing.require_committable(plan, files)
+        if not review:
+            uncommitted.remember(digest.fingerprints[0])
+        outcome = plan.finish(summary, apply, data)
         if not (commit and apply and files):
             return _briefly(outcome) if outcome.applied and not review else outcome
         subject = shorten(f"{manifest.session_id} — {prose.unlinked(manifest.summary)}", 100)
@@ -72,7 +76,7 @@ def _briefly(outcome: Outcome) -> Outcome:
     if not outcome.passed:
         return outcome
     held = outcome.remarks
-    more = f" ({len(held) - 1} more in the digest)" * (len(held) > 1)
+    more = f" ({len(held) - 1} more in the digest, or with `--json`)" * (len(held) > 1)
     warnings = f"{plural(len(outcome.findings), 'warning')}; `--json` lists them."
     last = [each + more for each in held[:1]] + [warnings] * bool(outcome.findings)
     summary = "\n".join(filter(None, (f"✓ {outcome.summary}", " ".join(last))))
@@ -101,7 +105,7 @@ def _plan_session(
     applied = [step for step in steps if step.is_applied]
     uncommitted.add_ignored([step.path for step in applied])
     # A committed page must not name a note that stays behind.
-    left_out = uncommitted.private if commit else set()
+    left_out = uncommitted.left_out() if commit else set()
     linker = Linker(plan, _notes_by_name(steps), left_out)
     plan.remarks += _unknown_fields(manifest)
     writer = Writer(plan, manifest, reconciler, linker)
@@ -115,7 +119,7 @@ def _plan_session(
             plan.save(step.path, writer.note_for(step), manifest.ended_at[:10])
         pin_older_links(plan, (step.path for step in applied if step.action == CREATE))
         digest.file(project, [*steps, *writer.held], linker)
-        refresh_projects(plan, left_out, is_syncing=True)
+        _refresh(plan, uncommitted, left_out)
         digest.observe()
         path = digest.path
         counts = plural(len(applied), "entity", "entities"), plural(linker.count, "wikilink")
@@ -123,8 +127,14 @@ def _plan_session(
     new_projects = list(_new_projects(reconciler, applied))
     held = (step for step in (*steps, *writer.held) if not step.is_applied)
     plan.remarks[:0] = (_held_remark(plan, step) for step in held)
+    if instant(manifest.ended_at) > instant(plan.now) + timedelta(days=1):
+        plan.remarks.insert(0, "`ended_at` is in the future, so no session until then outranks it.")
     data = {"digest": plan.show(path), "entities": _described(plan, steps)}
     return " · ".join((summary, *new_projects)), data
+
+
+def _refresh(plan: Plan, uncommitted: Uncommitted, left_out: set[str]) -> None:
+    uncommitted.keep_back_pages_except(refresh_projects(plan, left_out, is_syncing=True))
 
 
 def _notes_by_name(steps: Sequence[Step]) -> dict[str, str]:

@@ -318,6 +318,26 @@ def test_an_end_in_the_future_is_remarked_on(vault):
     assert "in the future" in sync(vault, "a", "05-26", burner(), ended_at="2962-05-26T11:00:00Z")
 
 
+def test_a_continued_session_leaves_what_a_person_listed_again(vault):
+    sync(vault, "a", "05-25", burner(next_steps=["Buy it"]))
+    said = burner(next_steps=["Lift it"], blockers=[])
+    sync(vault, "b", "05-26", said)
+    vault.edit(BURNER, "\n- Lift it\n", "\n- Lift it\n- Buy it\n\n## Blockers\n\n- No van\n")
+    sync(commit_on(vault, "2026-05-27"), "b", "05-28", said)
+    note = vault.read(BURNER)
+    assert (section(note, "Next steps"), section(note, "Blockers")) == (
+        "- Lift it\n- Buy it",
+        "- No van",
+    )
+
+
+def test_a_person_s_own_log_entry_holds_no_fact(vault):
+    sync(vault, "a", "05-26", burner(status="todo"))
+    vault.append(BURNER, "\n### 2026-06-01 — Call with Ada\n- She is away.\n").commit()
+    sync(vault, "b", "05-27", burner(status="blocked"))
+    assert field(vault, "status") == "blocked"
+
+
 TITLES = ("Fit the burner", "Paint")
 CHOICES = {
     "status": ["todo", "in_progress", "blocked", "done"],

@@ -67,6 +67,7 @@ def _fates(plan: Plan, moves: Mapping[str, str]) -> dict[str, str]:
     layout, workspace, quoted = plan.layout, plan.workspace, read_table(plan, summaries.TABLE)
     days = read_record(plan, MANIFEST)[wiki.MANIFEST_DAYS].values()
     listed = {page for day in days for pages in _page_lists(day) for page in pages}
+    listed = {page for page in listed if page.endswith(".md")}
     known = {*moves, *filter(None, (paths.join(layout.root, page) for page in (*quoted, *listed)))}
     gone = [p for p in sorted(known) if wiki.page_kind(layout, p) and not workspace.find(p)]
     fates = {}

@@ -4,7 +4,10 @@ It is kept in the state, so that pages stay clean, and as hashes, so that what a
 from a page is gone.
 """
 
+import re
+from collections import defaultdict
 from collections.abc import Iterable
+from functools import cached_property
 from typing import NamedTuple
 
 from mnemo.index.cache import digest
@@ -82,8 +85,15 @@ class Records:
         return self._records[name]
 
     def pages_given(self, key: str) -> list[str]:
-        names = (name for name, rows in self._rows.items() if f" {GAVE} {key}" in str(rows))
-        return list(map(self._plan.layout.path, names))
+        return list(map(self._plan.layout.path, self._given.get(key, ())))
+
+    @cached_property
+    def _given(self) -> dict[str, list[str]]:
+        pages: defaultdict[str, list[str]] = defaultdict(list)
+        for name, rows in self._rows.items():
+            for key in re.findall(rf" {GAVE} (\w+)", str(rows)):
+                pages[key].append(name)
+        return pages
 
     def move(self, old: str, new: str) -> None:
         for statement in self.of(old).statements:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from mnemo.presets.sync.sessions import Sessions
+from mnemo.presets.sync.sessions import SESSION_PREFIX, Sessions
 from mnemo.presets.upkeep import prose
 from mnemo.presets.upkeep.moments import Moment, instant_if_any
 from mnemo.presets.upkeep.notefile import NoteFile, NoteSection
@@ -135,7 +135,9 @@ class Logbook:
             logged, _, source = section.title.partition(" — ")
             if source == BY_HAND and (time := instant_if_any(logged)):
                 yield Entry(section, Moment(time, by_hand=True))
-            elif source and (time := self._sessions.time_of(source, logged)):
+            elif source.startswith(SESSION_PREFIX) and (
+                time := self._sessions.time_of(source, logged)
+            ):
                 yield Entry(section, Moment(time, source=source))
 
 

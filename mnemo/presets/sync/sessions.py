@@ -12,6 +12,7 @@ from mnemo.model import paths
 from mnemo.presets.sync.manifest import Manifest
 from mnemo.presets.upkeep.moments import instant_if_any
 
+SESSION_PREFIX = "session-"
 # In a digest, the fingerprints of the manifests that have been applied.
 SYNCED = "manifests"
 # A fingerprint's first letter gives its version.
@@ -24,7 +25,7 @@ _NOT_IN_VERSION_1: dict[str, Any] = {
 
 
 def session_name(session_id: str) -> str:
-    return f"session-{paths.portable_stem(session_id).removeprefix('session-')}"
+    return SESSION_PREFIX + paths.portable_stem(session_id).removeprefix(SESSION_PREFIX)
 
 
 def fingerprints(manifest: Manifest) -> tuple[str, str]:

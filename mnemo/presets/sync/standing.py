@@ -144,11 +144,12 @@ class NoteFacts:
             if gists(items) != gists(items_of(self._note, heading)):
                 self.overruled.append(heading)
             return statement_text(heading, items)
-        logged = {each for said in self.log.statements(heading) for each in gists(said.values)}
-        leaving = self._replaceable(heading, logged, is_clearing=not items)
-        kept = [each for each in items_of(self._note, heading) if each not in leaving]
+        present, leaving = items_of(self._note, heading), self._replaceable(heading, items)
+        kept = [each for each in present if each not in leaving]
         wanted = [
-            each for each in items if not self._is_kept_out(heading, gists([each])[0], self._now)
+            item
+            for item, gist in zip(items, gists(items), strict=True)
+            if gist in gists(present) or not self._is_kept_out(heading, gist, self._now)
         ]
         self._note.replace_own(
             heading,
@@ -157,21 +158,24 @@ class NoteFacts:
             [each for each in _LATER_HEADINGS if each != heading],
         )
         self._note.drop_if_empty(heading)
-        unlogged = [each for each in leaving if gists([each])[0] not in logged]
-        earlier = [f"No longer listed: {each}" for each in prose.not_among(unlogged, items)]
-        return [*statement_text(heading, items), *earlier]
+        logged = [each for said in self.log.statements(heading) for each in said.values]
+        unlogged = prose.not_among(leaving, [*logged, *items])
+        return [*statement_text(heading, items), *(f"No longer listed: {e}" for e in unlogged)]
 
-    def _replaceable(self, heading: str, logged: set[str], *, is_clearing: bool) -> list[str]:
+    def _replaceable(self, heading: str, new_items: Sequence[str]) -> list[str]:
         """An item that somebody has written under is theirs."""
-        lines = self._note.body(heading)
+        lines, standing = self._note.body(heading), self.log.standing(heading)
         annotated = {line[2:] for line, below in pairwise(lines) if below[:1].isspace()}
         items = [each for each in items_of(self._note, heading) if each not in annotated]
-        own = logged.union(gists(self._first_items(heading))) if items else logged
+        own = set(gists(standing.values if standing else ()))
+        if items and not (standing and self._sessions.logged_everything(standing.moment.source)):
+            own.update(gists(self._first_items(heading)))
+        has_cleared = any(not each.values for each in self._own_statements(heading))
+        clears_all = heading == BLOCKERS and not new_items and not has_cleared
         return [
             item
-            for item in items
-            if gists([item])[0] in own
-            or (is_clearing and heading == BLOCKERS and self._added_at(heading, item) < self._now)
+            for item, gist in zip(items, gists(items), strict=True)
+            if gist in own or (clears_all and self._added_at(heading, item) < self._now)
         ]
 
     def _creator(self) -> str | None:

@@ -54,10 +54,7 @@ def _committed_pages(draft: Draft) -> Iterator[bytes | None]:
 
 def _is_in_conflict(draft: Draft) -> bool:
     gate, path = draft.gate, draft.base.scope.inputs.page
-    if gate.repository is None:
-        return False
-    unmerged = ("--literal-pathspecs", "ls-files", "-z", "--unmerged", "--", path)
-    return bool(gate.git.git.records(*unmerged))
+    return gate.repository is not None and bool(gate.git.git.files_under([path], "--unmerged"))
 
 
 def _is_current(draft: Draft, page: bytes) -> bool:

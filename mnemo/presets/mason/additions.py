@@ -5,7 +5,7 @@ from functools import cached_property
 
 from mnemo.extract.formats.obsidian.wikilinks import links_in_text
 from mnemo.index.vault import links
-from mnemo.presets.mason.days import days_in
+from mnemo.presets.mason.days import days_of
 from mnemo.presets.mason.statements import GAVE, Record, Statement, key_of
 from mnemo.presets.upkeep import prose
 from mnemo.presets.upkeep.history import History
@@ -50,7 +50,7 @@ class Additions:
         """Of a page that is not there: whether a person removed it after this day."""
         days = {each.day for each in self._record.statements}
         if last := next(self._history.versions(self._path), None):
-            days |= days_in(last.note.front.values("sources"))
+            days |= days_of(last.note)
         return any(day >= self._day for day in days)
 
     def _is_first(self, key: str) -> bool:
@@ -66,10 +66,10 @@ class Additions:
         present = next(self._history.versions(self._path)).note
         if key in _held(present):
             return False
-        compiled = {last.day} & days_in(present.front.values("sources"))
+        compiled = {last.day} & days_of(present)
 
         def lacks_it(version: NoteFile) -> bool:
-            is_later = compiled <= days_in(version.front.values("sources"))
+            is_later = compiled <= days_of(version)
             return is_later and key not in _held(version)
 
         removal = self._history.edit_moment(self._path, lacks_it, self._record.moment(last))
@@ -80,7 +80,7 @@ class Additions:
         """If this day was compiled before the page had a record, all that the page has held."""
         versions = self._history.versions(self._path)
         newest = next(versions, None)
-        if newest is None or self._day not in days_in(newest.note.front.values("sources")):
+        if newest is None or self._day not in days_of(newest.note):
             return set()
         return {key for each in (newest, *versions) for key in _held(each.note)}
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from mnemo.presets.mason import callouts
 from mnemo.presets.mason.callouts import points_of
 from mnemo.presets.mason.confidence import LEVELS, NO_SUPPORT, confidence_of
-from mnemo.presets.mason.days import days_in
+from mnemo.presets.mason.days import days_in, days_of
 from mnemo.presets.mason.openings import opening_of
 from mnemo.presets.mason.origins import Origins
 from mnemo.presets.mason.points import Points
@@ -96,10 +96,10 @@ def record_hand_edits(record: Record, history: History, path: str, note: NoteFil
 def _agrees_on(key: str, note: NoteFile, record: Record) -> Callable[[NoteFile], bool]:
     """A version from before the point was compiled lacks it too, but shows no edit."""
     compiled = {e.day for e in record.statements if key in (e.key, e.other) and not e.by_hand}
-    days, is_present = compiled & days_in(note.front.values("sources")), key in points_of(note)
+    days, is_present = compiled & days_of(note), key in points_of(note)
 
     def agrees(version: NoteFile) -> bool:
-        is_later = days <= days_in(version.front.values("sources"))
+        is_later = days <= days_of(version)
         return is_later and (key in points_of(version)) == is_present
 
     return agrees

@@ -12,6 +12,7 @@ from mnemo.presets.mason import CHUNK, wiki
 from mnemo.presets.mason.wiki import MANIFEST, STATE
 from mnemo.presets.upkeep.moments import instant_if_any
 from mnemo.presets.upkeep.naming import DAY
+from mnemo.presets.upkeep.notefile import NoteFile
 from mnemo.presets.upkeep.plan import Plan
 
 _TABLES = {MANIFEST: wiki.MANIFEST_DAYS, STATE: wiki.STATE_DAYS}
@@ -55,7 +56,12 @@ def _is_day(name: str) -> bool:
 
 
 def days_in(sources: Iterable[str]) -> set[str]:
-    return {day for source in sources for day in re.findall(DAY, source)[:1] if _is_day(day)}
+    return set(filter(_is_day, wiki.days_named(sources)))
+
+
+def days_of(page: NoteFile) -> set[str]:
+    """The days of a page's sources."""
+    return days_in(page.front.values("sources"))
 
 
 def _day(plan: Plan, date: str) -> Day:

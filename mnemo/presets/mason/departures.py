@@ -38,7 +38,7 @@ def follow_departures(plan: Plan) -> None:
         return
     _update_records(plan, fates)
     workspace = plan.workspace
-    lists = [wiki.stored(workspace, wiki.INDEX), *wiki.pages(workspace, wiki.MOC)]
+    lists = wiki.listings(workspace)
     syntheses = wiki.pages(workspace, wiki.SYNTHESIS)
     for page in (*lists, *syntheses):
         _follow_in(plan, page, fates, drops_entries=page in lists)

@@ -75,17 +75,13 @@ def _maps(plan: Plan, workspace: Workspace) -> None:
         plan.save(path, note, plan.today)
 
 
-def _listed_pages(workspace: Workspace) -> dict[str, str]:
-    return {page: kind for kind in wiki.FOLDERS for page in wiki.pages(workspace, kind)}
-
-
 def _home(plan: Plan, workspace: Workspace, compiled_at: object) -> None:
     path, title = wiki.stored(workspace, wiki.HOME), "Memory Mason Home"
     fields = {"title": title, "type": MOC, "created": plan.today, "updated": plan.today}
     note = plan.open(path) or NoteFile.new(
         path, fields, f"# {title}", "## Vault Stats", "## Active Tags", "## Recently Updated"
     )
-    pages = {page: kind for page, kind in _listed_pages(workspace).items() if page != path}
+    pages = {page: kind for page, kind in wiki.all_pages(workspace).items() if page != path}
     kinds = list(pages.values())
     stats = {
         "Concepts": kinds.count(CONCEPT),
@@ -116,7 +112,7 @@ def _home(plan: Plan, workspace: Workspace, compiled_at: object) -> None:
 
 def _index(plan: Plan, workspace: Workspace) -> None:
     """A row that is there keeps its summary, which someone may have reworded."""
-    path, pages = wiki.stored(workspace, wiki.INDEX), _listed_pages(workspace)
+    path, pages = wiki.stored(workspace, wiki.INDEX), wiki.all_pages(workspace)
     note = plan.open(path) or NoteFile.new(path, {}, "# Memory Mason Index")
 
     def updated(page: str) -> str:

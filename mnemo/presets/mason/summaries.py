@@ -34,13 +34,13 @@ class Summaries:
     def __init__(self, plan: Plan) -> None:
         self._plan, self._workspace = plan, plan.workspace
         self._recorded = read_table(plan, TABLE)
-        pages = (page for kind in wiki.FOLDERS for page in wiki.pages(self._workspace, kind))
+        pages = wiki.all_pages(self._workspace)
         self._current = {page: summary_of(self._workspace, page) for page in pages}
 
     def requote(self, reopened: Container[str]) -> None:
         """Where a page is `reopened`, even a reworded summary may hold a superseded claim."""
         plan, workspace = self._plan, self._workspace
-        lists = (wiki.stored(workspace, wiki.INDEX), *wiki.pages(workspace, MOC))
+        lists = wiki.listings(workspace)
         for page in (*lists, *wiki.pages(workspace, SYNTHESIS)):
             if note := plan.open(page):
                 forced = reopened if page in lists else ()
@@ -51,7 +51,7 @@ class Summaries:
 
     def save(self) -> None:
         plan, table = self._plan, {}
-        for page in (each for kind in wiki.FOLDERS for each in wiki.pages(plan.workspace, kind)):
+        for page in wiki.all_pages(plan.workspace):
             summary = self._current.get(page) or summary_of(plan.workspace, page)
             table[plan.layout.relative(page)] = key_of(summary)
         write_table(plan, TABLE, dict(sorted(table.items())))

@@ -60,6 +60,16 @@ def pages(workspace: Workspace, kind: str) -> list[str]:
     return [path for path, _ in workspace.holders(PAGES, kind)]
 
 
+def all_pages(workspace: Workspace) -> dict[str, str]:
+    """Each with its kind."""
+    return {page: kind for kind in FOLDERS for page in pages(workspace, kind)}
+
+
+def listings(workspace: Workspace) -> list[str]:
+    """The index and the maps."""
+    return [stored(workspace, INDEX), *pages(workspace, MOC)]
+
+
 def tags_of(front: FrontMatter) -> list[str]:
     return [tag for tag in dict.fromkeys(map(slug, front.values("tags"))) if tag]
 
@@ -128,6 +138,10 @@ def earned_status(workspace: Workspace, concept: str) -> str:
 
 def source_days(workspace: Workspace, concepts: Iterable[str]) -> set[str]:
     sources = (source for path in concepts for source in workspace.front(path).values("sources"))
+    return days_named(sources)
+
+
+def days_named(sources: Iterable[str]) -> set[str]:
     return {day for source in sources for day in re.findall(DAY, source)[:1]}
 
 

@@ -135,6 +135,11 @@ def test_clearing_the_blockers_spares_a_newer_one(vault, edited, left):
     assert section(vault.read(BURNER), "Blockers") == left and "No van" in vault.read(BURNER)
 
 
+def test_the_brief_lists_a_blocker_that_has_blockers_of_its_own(vault):
+    sync(vault, "a", "05-26", entity("No van", "blocker", blockers=["No driver"]))
+    assert "No van" in section(vault.read(BRIEF), "Blockers")
+
+
 def test_a_summary_is_not_read_as_a_statement(vault):
     sync(vault, "a", "05-26", burner(status="todo"))
     sync(vault, "c", "05-28", burner(summary="Status: done."))

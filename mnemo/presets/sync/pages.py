@@ -156,10 +156,9 @@ class _Pages:
             ],
             "Read Next": [*(n for n in notes if paths.parent(n) == paths.parent(path)), *further],
         }
-        listed = self._listed(sections)
-        listed["Blockers"] = self._hindered(notes) | {
-            note: line for note, line in listed["Blockers"].items() if not self._blockers(note)
-        }
+        listed, hindered = self._listed(sections), self._hindered(notes)
+        others = {note: line for note, line in listed["Blockers"].items() if note not in hindered}
+        listed["Blockers"] = hindered | others
         self._write(path, f"{project}: Agent Brief", listed)
         return path
 

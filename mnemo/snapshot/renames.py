@@ -110,9 +110,13 @@ def _retitled(
 
 def _without_own_name(snapshot: Snapshot, path: str) -> bytes:
     """Empty unless the file names itself, and has words of its own on some other line."""
-    text = _read(snapshot, path, _MAX_SHORT_BYTES)[1] if path.endswith(".md") else None
+    if not path.endswith(".md"):
+        return b""
+    _, text = _read(snapshot, path, _MAX_SHORT_BYTES)
+    if not text:
+        return b""
     name = re.compile(rb"(?i)(?<!\w)%s(?!\w)" % re.escape(os.fsencode(paths.stem(path))))
-    if not text or not name.search(text):
+    if not name.search(text):
         return b""
     other_lines = (line for line in text.split(b"\n") if not name.search(line))
     return name.sub(b"\0", text) if any(re.search(rb"\w", line) for line in other_lines) else b""

@@ -61,12 +61,9 @@ class Additions:
 
     def _was_removed_since(self, key: str) -> bool:
         last = self._given.get(key)
-        if last is None or not self._history.is_on_disk(self._path):
+        if last is None or self._on_disk is None or key in self._held_on_disk:
             return False
-        present = next(self._history.versions(self._path)).note
-        if key in _held(present):
-            return False
-        compiled = {last.day} & days_of(present)
+        compiled = {last.day} & days_of(self._on_disk)
 
         def lacks_it(version: NoteFile) -> bool:
             is_later = compiled <= days_of(version)
@@ -74,6 +71,16 @@ class Additions:
 
         removal = self._history.edit_moment(self._path, lacks_it, self._record.moment(last))
         return removal > Moment(instant(self._day))
+
+    @cached_property
+    def _on_disk(self) -> NoteFile | None:
+        if not self._history.is_on_disk(self._path):
+            return None
+        return next(self._history.versions(self._path)).note
+
+    @cached_property
+    def _held_on_disk(self) -> set[str]:
+        return set(_held(self._on_disk)) if self._on_disk else set()
 
     @cached_property
     def _given_unrecorded(self) -> set[str]:

@@ -1,7 +1,8 @@
 """The short page that tells the next session where things stand."""
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
 
 from mnemo.extract.formats.obsidian.note import count_words
 from mnemo.model.errors import MnemoError
@@ -32,7 +33,7 @@ def write_context(plan: Plan, day: Day, context: Context | None, concepts: Seque
     headings = (f"## {each}" for each in _HEADINGS)
     existing = plan.open(path)
     note = existing or NoteFile.new(plan.show(path), fields, *headings)
-    own = _own_lines(plan, note)
+    own = _own_lines(state, note)
     # What a person deleted of the sections that stay must still be known next time.
     deleted = own - set(map(_hash, note.lines)) if existing else set()
     days = read_table(plan, _DAYS) or dict.fromkeys(
@@ -86,8 +87,7 @@ def _would_lose_focus(note: NoteFile, day: Day, lines: list[str]) -> bool:
     return is_default(lines) and any(present) and not is_default(present)
 
 
-def _own_lines(plan: Plan, note: NoteFile) -> set[str]:
-    state = read_record(plan, STATE)
+def _own_lines(state: Mapping[str, Any], note: NoteFile) -> set[str]:
     recorded = state.get(_OWN_LINES)
     if recorded is None and state[wiki.STATE_DAYS]:
         # Memory Mason wrote this page, and rewrites it on every compile.
@@ -99,10 +99,11 @@ def rewrite_context(plan: Plan, rewritten: Callable[[str], str]) -> None:
     """Change the generated lines, which then still count as generated."""
     path = plan.layout.path(wiki.CONTEXT)
     if note := plan.open(path):
-        own = _own_lines(plan, note)
+        state = read_record(plan, STATE)
+        own = _own_lines(state, note)
         changes = {line: rewritten(line) for line in note.lines if _hash(line) in own}
         if any(old != new for old, new in changes.items()):
             note.splice(0, len(note.lines), [changes.get(line, line) for line in note.lines])
             plan.save(path, note, plan.now)
             own.update(map(_hash, changes.values()))
-            write_record(plan, STATE, read_record(plan, STATE) | {_OWN_LINES: sorted(own)})
+            write_record(plan, STATE, state | {_OWN_LINES: sorted(own)})

@@ -50,9 +50,8 @@ class KeyPoints:
                 superseding.append(conflict)
         after = Points(self._record)
         restated = self._retire(after)
-        arriving = [
-            key for key in self._texts if key in after.current - points_of(self._note).keys()
-        ]
+        absent = after.current - points_of(self._note).keys()
+        arriving = [key for key in self._texts if key in absent]
         self._note.append(POINTS, [f"- {self._texts[key]}" for key in arriving], (DETAILS, RELATED))
         self._file_late_claims(after)
         self._show_doubts(after)
@@ -99,10 +98,8 @@ class KeyPoints:
 
     def _retire(self, after: Points) -> list[Conflict]:
         """Gives the points that today's words have ended, which they need not have named."""
-        ended = []
-        for key in list(points_of(self._note)):
-            if key not in self._before.current - after.current:
-                continue
+        ended, leaving = [], self._before.current - after.current
+        for key in [each for each in points_of(self._note) if each in leaving]:
             points, successor = points_of(self._note), after.successor(key)
             claim = (
                 points[successor].text if successor in points else self._texts.get(successor, "")

@@ -12,7 +12,6 @@ from mnemo.model.secrets import redacted
 from mnemo.model.wording import plural, shorten
 from mnemo.presets.sync import VAULT_SYNC
 from mnemo.presets.sync import commit as committing
-from mnemo.presets.sync.commit import Uncommitted
 from mnemo.presets.sync.digest import Digest
 from mnemo.presets.sync.manifest import Manifest
 from mnemo.presets.sync.mentions import Linker, pin_older_links
@@ -20,6 +19,7 @@ from mnemo.presets.sync.notes import Writer
 from mnemo.presets.sync.pages import refresh_projects
 from mnemo.presets.sync.reconcile import CREATE, SKIP, UPDATE, Reconciler, Step
 from mnemo.presets.sync.review import held_because
+from mnemo.presets.sync.uncommitted import Uncommitted
 from mnemo.presets.upkeep import prose
 from mnemo.presets.upkeep.inputs import refuse_secrets
 from mnemo.presets.upkeep.locate import vault_gate
@@ -38,10 +38,9 @@ def sync_session(
         digest = Digest(plan, manifest, uncommitted.private)
         if digest.is_synced:
             shown = plan.show(digest.path)
-            outcome = Outcome(f"Already synced: {shown}", data={"digest": shown})
+            summary, data = f"Already synced: {shown}", {"digest": shown}
             if not (commit and uncommitted.has_files_of(digest.fingerprints)):
-                return outcome
-            summary, data = outcome.summary, outcome.data
+                return Outcome(summary, data=data)
             _refresh(plan, uncommitted, uncommitted.left_out())
         elif not manifest.entities and not (manifest.git and manifest.git.commits):
             return Outcome("Nothing to sync.")

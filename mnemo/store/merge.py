@@ -106,7 +106,10 @@ def _is_contested(old: list[Any], ours: list[Any], theirs: list[Any]) -> bool:
     mine, yours = _replacements(old, ours), _replacements(old, theirs)
     for index in mine.keys() & yours.keys():
         fewer, more = sorted((mine[index], yours[index]), key=len)
-        if more and not (fewer and fewer <= more):
+        both_removed = not more
+        # One side may have put a further item beside the wording that both have.
+        reworded_alike = bool(fewer) and fewer <= more
+        if not (both_removed or reworded_alike):
             return True
     return False
 

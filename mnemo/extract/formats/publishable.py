@@ -42,7 +42,9 @@ def redacted_words(entries: dict[str, dict[str, Any]]) -> set[str]:
         for field in ENTRY_FIELDS:
             if entry.get(field) != shown.get(field):
                 words |= _words(entry.get(field)) - _words(shown.get(field))
-    return words and words - _words(entries)
+    if not words:
+        return words
+    return words - _words(entries.keys())
 
 
 def _words(value: str | Iterable[str] | None) -> set[str]:

@@ -67,7 +67,8 @@ class Catalogue:
         page = self.find(field, name) or wiki.page_path(self._plan.workspace, CONCEPT, slug(name))
         if self._plan.text(page) is not None:
             return page
-        if self._records.of(page).statements or any(self._plan.history.versions(page)):
+        was_committed = next(self._plan.history.versions(page), None) is not None
+        if was_committed or self._records.of(page).statements:
             return None
         hint = did_you_mean(slug(name), self._titles)
         raise MnemoError(f"`{field}` names no concept: {prose.title(title)}", hint)

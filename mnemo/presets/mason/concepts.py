@@ -74,7 +74,7 @@ def _reopen(
 ) -> None:
     record, day = filing.records.of(path), filing.day.date
     opened = record.newest(OPENED)
-    if opened and record.moment(opened)[:2] > Moment(instant(day))[:2]:
+    if opened and record.moment(opened).rank > Moment(instant(day)).rank:
         return
     if renew_opening(note, summary, superseding):
         record.add(Statement(day, OPENED, key_of(opening_of(note))))

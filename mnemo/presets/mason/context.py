@@ -34,7 +34,6 @@ def write_context(plan: Plan, day: Day, context: Context | None, concepts: Seque
     existing = plan.open(path)
     note = existing or NoteFile.new(plan.show(path), fields, *headings)
     own = _own_lines(state, note)
-    # What a person deleted of the sections that stay must still be known next time.
     deleted = own - set(map(_hash, note.lines)) if existing else set()
     days = read_table(plan, _DAYS) or dict.fromkeys(
         _HEADINGS, max(state[wiki.STATE_DAYS], default="")
@@ -50,11 +49,14 @@ def write_context(plan: Plan, day: Day, context: Context | None, concepts: Seque
         days[heading] = day.date
     if context and days[_FOCUS] != day.date:
         plan.remarks.append(f"Kept the focus of {days[_FOCUS]}, which is newer.")
-    if note.text == plan.text(path) and day.date in state[wiki.STATE_DAYS]:
+    was_compiled = day.date in state[wiki.STATE_DAYS]
+    if was_compiled and note.text == plan.text(path):
         return
     plan.save(path, note, plan.now)
     own &= set(map(_hash, note.lines))
-    if set(days.values()) != {day.date} or day.date in state[wiki.STATE_DAYS]:
+    is_all_new = set(days.values()) == {day.date} and not was_compiled
+    if not is_all_new:
+        # The day of a section that stays may be compiled again, and must not restore these.
         own |= deleted
     write_record(plan, STATE, state | {_OWN_LINES: sorted(own), _DAYS: days})
 

@@ -38,7 +38,7 @@ def read_day(plan: Plan, written: str | None) -> Day:
             paths.join(base, gate.relative(written)) for base in (gate.start, plan.folder)
         ):
             date = ""
-    if not _is_day(date):
+    if not is_day(date):
         raise MnemoError(
             f"`{written}` is neither a date nor a day's folder in _raw", "write YYYY-MM-DD"
         )
@@ -51,12 +51,12 @@ def read_day(plan: Plan, written: str | None) -> Day:
     return day
 
 
-def _is_day(name: str) -> bool:
+def is_day(name: str) -> bool:
     return bool(re.fullmatch(DAY, name) and instant_if_any(name))
 
 
 def days_in(sources: Iterable[str]) -> set[str]:
-    return set(filter(_is_day, wiki.days_named(sources)))
+    return set(filter(is_day, wiki.days_named(sources)))
 
 
 def days_of(page: NoteFile) -> set[str]:
@@ -113,7 +113,7 @@ def is_recorded(day: Day, record: Mapping[str, Any], name: str = MANIFEST) -> bo
 
 def waiting_days(plan: Plan) -> list[str]:
     manifest = read_record(plan, MANIFEST)
-    dates = (n for n in plan.listing(plan.layout.path("_raw")) if _is_day(n))
+    dates = (n for n in plan.listing(plan.layout.path("_raw")) if is_day(n))
     days = (_day(plan, date) for date in dates)
     return [day.date for day in days if day.chunks and not is_recorded(day, manifest)]
 

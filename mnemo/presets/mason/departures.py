@@ -17,7 +17,7 @@ from mnemo.presets.mason.additions import NAME, addition_key
 from mnemo.presets.mason.callouts import RELATED
 from mnemo.presets.mason.context import rewrite_context
 from mnemo.presets.mason.days import days_in, read_record, read_table, write_record, write_table
-from mnemo.presets.mason.statements import GAVE, Records, Statement, key_of
+from mnemo.presets.mason.statements import GAVE, Record, Records, Statement, key_of
 from mnemo.presets.mason.wiki import MANIFEST
 from mnemo.presets.upkeep import prose
 from mnemo.presets.upkeep.naming import slug
@@ -66,8 +66,8 @@ def _fates(plan: Plan, moves: Mapping[str, str]) -> dict[str, str]:
     """Git knows of a move until it is committed. The manifest and the state know every page."""
     layout, workspace, quoted = plan.layout, plan.workspace, read_table(plan, summaries.TABLE)
     days = read_record(plan, MANIFEST)[wiki.MANIFEST_DAYS].values()
-    listed = {page for day in days for pages in _page_lists(day) for page in pages}
-    listed = {page for page in listed if page.endswith(".md")}
+    lists = (pages for day in days for pages in _page_lists(day))
+    listed = {page for pages in lists for page in pages if page.endswith(".md")}
     known = {*moves, *filter(None, (paths.join(layout.root, page) for page in (*quoted, *listed)))}
     gone = [p for p in sorted(known) if wiki.page_kind(layout, p) and not workspace.find(p)]
     fates = {}
@@ -101,12 +101,15 @@ def _page_lists(day: Mapping[str, Any]) -> list[list[str]]:
 def _update_records(plan: Plan, fates: Fates) -> None:
     """A page's record outlives it, so that its days do not bring it back."""
     manifest, records, layout = read_record(plan, MANIFEST), Records(plan), plan.layout
-    names = {layout.relative(old): new and layout.relative(new) for old, new in fates.items()}
+    names = {
+        layout.relative(old): layout.relative(new) if new else "" for old, new in fates.items()
+    }
+    removed = {old for old, new in names.items() if not new}
     for date, day in manifest[wiki.MANIFEST_DAYS].items():
         for pages in _page_lists(day):
-            for page in (each for each in pages if names.get(each) == "" and days_in([date])):
-                key = addition_key(NAME, paths.stem(page))
-                records.of(layout.path(page)).add(Statement(min(days_in([date])), GAVE, key))
+            for page in pages:
+                if page in removed:
+                    _remember_day(records.of(layout.path(page)), page, date)
             pages[:] = filter(None, (names.get(page, page) for page in pages))
     if manifest != read_record(plan, MANIFEST):
         write_record(plan, MANIFEST, manifest)
@@ -115,8 +118,13 @@ def _update_records(plan: Plan, fates: Fates) -> None:
             records.move(old, new)
     records.save()
     quoted = read_table(plan, summaries.TABLE).items()
-    kept = {names.get(page, page): key for page, key in quoted if names.get(page) != ""}
+    kept = {names.get(page, page): key for page, key in quoted if page not in removed}
     write_table(plan, summaries.TABLE, kept)
+
+
+def _remember_day(record: Record, page: str, listed_as: str) -> None:
+    for day in days_in([listed_as]):
+        record.add(Statement(day, GAVE, addition_key(NAME, paths.stem(page))))
 
 
 def _follow_in(plan: Plan, page: str, fates: Fates, *, drops_entries: bool) -> None:

@@ -46,7 +46,7 @@ class KeyPoints:
         superseding = []
         for index, conflict in enumerate(concept.contradictions):
             point = self._point_of(conflict, f"{field}.contradictions[{index}].point", is_early)
-            if point and self._file_conflict(conflict, point) and conflict.supersedes:
+            if self._file_conflict(conflict, point) and conflict.supersedes:
                 superseding.append(conflict)
         after = Points(self._record)
         restated = self._retire(after)
@@ -144,7 +144,7 @@ class KeyPoints:
 
     def _origin(self, key: str) -> str:
         said = [
-            e for e in self._record.having(SAID, SUPERSEDED, DOUBTED) if key == (e.other or e.key)
+            each for each in self._record.having(SAID, SUPERSEDED, DOUBTED) if each.claim == key
         ]
         if said and all(each.by_hand for each in said):
             return "a hand edit"

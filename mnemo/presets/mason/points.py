@@ -22,7 +22,7 @@ class Points:
         for each in sorted(record.having(SAID, REMOVED, SUPERSEDED, DOUBTED), key=record.moment):
             moment = record.moment(each)
             if each.verb != REMOVED:
-                self._said[each.other or each.key] = moment
+                self._said[each.claim] = moment
             if each.verb in (REMOVED, SUPERSEDED):
                 self._ended[each.key] = moment
             if each.verb == SUPERSEDED:
@@ -42,7 +42,7 @@ class Points:
             for each in forerunners
             if each in table
         )
-        return all(moment[:2] <= said[:2] for moment in spoken)
+        return all(moment.rank <= said.rank for moment in spoken)
 
     def was_removed_by_hand(self, key: str) -> bool:
         return key not in self.current and key in self._ended and self._ended[key].by_hand
@@ -54,7 +54,7 @@ class Points:
         later = _reached(key, self._replacements.__getitem__)
         kin = _reached(key, lambda each: self._replacements[each] | self._replaced[each])
         found = later & self.current or kin & self.current
-        return max(found, key=lambda each: (self._said[each][:2], each), default="")
+        return max(found, key=lambda each: (self._said[each].rank, each), default="")
 
     def open_doubts(self) -> dict[tuple[str, str], tuple[str, str]]:
         """For each doubt that is not settled, the two points that now stand for its sides."""

@@ -11,13 +11,13 @@ from functools import cached_property
 from typing import NamedTuple
 
 from mnemo.index.cache import digest
-from mnemo.presets.mason.days import damaged_state, days_in, read_table, write_table
+from mnemo.presets.mason.days import damaged_state, is_day, read_table, write_table
 from mnemo.presets.upkeep import prose
 from mnemo.presets.upkeep.moments import Moment, instant
 from mnemo.presets.upkeep.plan import Plan
 
 _TABLE = "statements"
-_AUTHORS = ("day", "person")
+_BY_DAY, _BY_HAND = "day", "person"
 # Of key points. A point is superseded by, or doubted for, the `other` one.
 SAID, REMOVED, SUPERSEDED, DOUBTED = "said", "removed", "superseded", "doubted"
 # Of the page's opening, its confidence, and anything else that a day added to it.
@@ -34,6 +34,11 @@ class Statement(NamedTuple):
     key: str
     other: str = ""
     by_hand: bool = False
+
+    @property
+    def claim(self) -> str:
+        """The point that it asserts."""
+        return self.other or self.key
 
 
 class Record:
@@ -89,6 +94,7 @@ class Records:
 
     @cached_property
     def _given(self) -> dict[str, list[str]]:
+        """By key, the pages that were given it. Parsing every page's rows would be slow."""
         pages: defaultdict[str, list[str]] = defaultdict(list)
         for name, rows in self._rows.items():
             for key in re.findall(rf" {GAVE} (\w+)", str(rows)):
@@ -109,11 +115,12 @@ class Records:
 
 def _spelled(statement: Statement) -> str:
     day, verb, key, other, by_hand = statement
-    return f"{day} {_AUTHORS[by_hand]} {verb} {key} {other}".rstrip()
+    author = _BY_HAND if by_hand else _BY_DAY
+    return f"{day} {author} {verb} {key} {other}".rstrip()
 
 
 def _parsed(row: str) -> Statement:
     day, author, verb, key, *other = row.split()
-    if days_in([day]) != {day}:
-        raise ValueError(day)
-    return Statement(day, verb, key, "".join(other), by_hand=bool(_AUTHORS.index(author)))
+    if not is_day(day) or author not in (_BY_DAY, _BY_HAND):
+        raise ValueError(row)
+    return Statement(day, verb, key, "".join(other), by_hand=author == _BY_HAND)

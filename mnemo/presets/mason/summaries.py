@@ -76,7 +76,7 @@ class Summaries:
         for at in reversed(range(section.start, section.own_end)):
             item, target = _ITEM.fullmatch(lines[at]), self._target(page, lines[at])
             is_concept = wiki.page_kind(self._plan.layout, target) == CONCEPT
-            is_annotated = "".join(lines[at + 1 : at + 2]).startswith((" ", "\t"))
+            is_annotated = at + 1 < len(lines) and lines[at + 1].startswith((" ", "\t"))
             is_own = item and item[2] == self._current.get(target) and not is_annotated
             if is_concept and is_own and target not in tagged:
                 note.splice(at, at + 1, [])

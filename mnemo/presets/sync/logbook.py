@@ -133,12 +133,13 @@ class Logbook:
     def _entries(self) -> Iterator[Entry]:
         for section in self._note.subsections(LOG):
             logged, _, source = section.title.partition(" — ")
-            if source == BY_HAND and (time := instant_if_any(logged)):
-                yield Entry(section, Moment(time, by_hand=True))
-            elif source.startswith(SESSION_PREFIX) and (
-                time := self._sessions.time_of(source, logged)
-            ):
-                yield Entry(section, Moment(time, source=source))
+            if source == BY_HAND:
+                if time := instant_if_any(logged):
+                    yield Entry(section, Moment(time, by_hand=True))
+            elif source.startswith(SESSION_PREFIX):
+                time = self._sessions.time_of(source, logged)
+                if time:
+                    yield Entry(section, Moment(time, source=source))
 
 
 def _resumed_at(text: str) -> datetime | None:

@@ -14,15 +14,16 @@ from mnemo.presets.upkeep.history import History
 from mnemo.presets.upkeep.notefile import NoteFile
 
 _BLOCKED, _DONE = "blocked", "done"
+_SHIPPED, _ACCEPTED, _ENDED = "Shipped", "Accepted Decisions", "Superseded or Rejected"
+_OPEN, _BLOCKERS, _READ_NEXT = "Open Tasks", "Blockers", "Read Next"
+_HEADINGS = (_SHIPPED, _ACCEPTED, _OPEN, _BLOCKERS, _ENDED, _READ_NEXT)
 # By type and status, the section for a note that ended its month so.
 _OUTCOMES = {
-    ("task", _DONE): "Shipped",
-    ("decision", "accepted"): "Accepted Decisions",
-    ("decision", "superseded"): "Superseded or Rejected",
-    ("decision", "rejected"): "Superseded or Rejected",
+    ("task", _DONE): _SHIPPED,
+    ("decision", "accepted"): _ACCEPTED,
+    ("decision", "superseded"): _ENDED,
+    ("decision", "rejected"): _ENDED,
 }
-_OPEN, _BLOCKERS, READ_NEXT = "Open Tasks", "Blockers", "Read Next"
-HEADINGS = ("Shipped", "Accepted Decisions", _OPEN, _BLOCKERS, "Superseded or Rejected", READ_NEXT)
 _MAX_READ_NEXT = 10
 
 
@@ -73,7 +74,7 @@ class Months:
         return [digest for digest, days in self._digests.items() if _within(month, days)]
 
     def sections_of(self, month: str) -> dict[str, list[Standing]]:
-        sections: dict[str, list[Standing]] = {heading: [] for heading in HEADINGS}
+        sections: dict[str, list[Standing]] = {heading: [] for heading in _HEADINGS}
         mentions: Counter[Standing] = Counter()
         for course in self._courses:
             last, days = course.at_end_of(month), _within(month, course.days)
@@ -87,7 +88,7 @@ class Months:
                 mentions[last._replace(day=max(days))] = len(days)
         for listed in sections.values():
             listed.sort(key=lambda each: (each.day, each.path), reverse=True)
-        sections[READ_NEXT] = [each for each, _ in mentions.most_common(_MAX_READ_NEXT)]
+        sections[_READ_NEXT] = [each for each, _ in mentions.most_common(_MAX_READ_NEXT)]
         return sections
 
     def _days_of(self, digest: str) -> list[str]:
@@ -106,7 +107,8 @@ class Months:
         is_work = kind in ("task", "blocker", "decision")
         if is_work and (edit := unlogged_edit(self._history, path, note, log, STATUS)):
             # A note that no session has touched makes no month of its own.
-            days += [edit.moment.day] if statements else []
+            if statements:
+                days.append(edit.moment.day)
             statements.append(edit)
         return _Course(path, kind, days, _changes(path, statements))
 

@@ -7,7 +7,7 @@ from mnemo.presets.sync.manifest import Entity, Manifest
 from mnemo.presets.sync.mentions import Linker
 from mnemo.presets.sync.reconcile import FIELD_THRESHOLD, HOLD_FIELDS, Reconciler, Step
 from mnemo.presets.sync.sessions import Sessions, session_name
-from mnemo.presets.sync.standing import NoteFacts, field_of
+from mnemo.presets.sync.standing import SessionFacts, field_of
 from mnemo.presets.sync.vocabulary import first_status
 from mnemo.presets.upkeep import prose
 from mnemo.presets.upkeep.moments import Moment, instant
@@ -60,7 +60,7 @@ class Writer:
     def note_for(self, step: Step) -> NoteFile:
         existing = self._plan.open(step.path)
         note = existing or self._created(step)
-        facts = NoteFacts(self._plan.history, self._sessions, step.path, note, self._now)
+        facts = SessionFacts(self._plan.history, self._sessions, step.path, note, self._now)
         logged = facts.log.bullets_of(self._now.source)
         if existing:
             self._backdate(note, facts)
@@ -102,19 +102,21 @@ class Writer:
             note.set_source("auto_extracted", "true")
         return note
 
-    def _backdate(self, note: NoteFile, facts: NoteFacts) -> None:
+    def _backdate(self, note: NoteFile, facts: SessionFacts) -> None:
         """A note that a session created dates from its earliest session."""
         first_day = min((each.day for each in facts.log.moments), default="")
         if note.front.text("session_id") and note.front.text("created") == first_day:
             note.set("created", min(first_day, self._now.day))
 
-    def _status(self, step: Step, facts: NoteFacts, *, is_new: bool) -> list[str]:
+    def _status(self, step: Step, facts: SessionFacts, *, is_new: bool) -> list[str]:
         if step.status:
             return facts.state_field(STATUS, step.status)
         assumed = first_status(step.entity, self._manifest.mode)
         return facts.assume_status(assumed, is_new=is_new) if assumed else []
 
-    def _fields(self, note: NoteFile, step: Step, facts: NoteFacts, logged: list[str]) -> list[str]:
+    def _fields(
+        self, note: NoteFile, step: Step, facts: SessionFacts, logged: list[str]
+    ) -> list[str]:
         news = []
         if not note.front.text("project") and (project := self._project(step)):
             note.set("project", project)

@@ -38,7 +38,8 @@ def refresh_projects(
     """
     pages = _Pages(plan, left_out)
     pages.refresh()
-    pages.this_week(date.fromisoformat((is_syncing and pages.newest_day()) or plan.today))
+    newest = pages.newest_day() if is_syncing else ""
+    pages.this_week(date.fromisoformat(newest or plan.today))
     wanted = set(pages.written)
     pages.empty_other_indexes()
     return wanted

@@ -35,10 +35,11 @@ def step_line(step: Step, name: str, reason: str = "") -> str:
 
 
 def is_about(line: str, entity: Entity) -> bool:
+    if not STEP_LINE.fullmatch(line):
+        return False
     name = prose.gist(f"{entity.type} {prose.label(entity.title)}")
-    return bool(STEP_LINE.fullmatch(line)) and prose.gist(line).partition(" ")[2].startswith(
-        f"{name} · "
-    )
+    _action, _, rest = prose.gist(line).partition(" ")
+    return rest.startswith(f"{name} · ")
 
 
 def quoted(lines: Iterable[str]) -> list[str]:

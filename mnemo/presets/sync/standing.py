@@ -49,7 +49,7 @@ def statement_text(fact: str, values: Sequence[str], remark: str = "") -> list[s
     return [f"{fact}: {value}{remark}{ending}" for value in values]
 
 
-class NoteFacts:
+class SessionFacts:
     """One session's statements about one note. Each method gives the lines to log."""
 
     def __init__(
@@ -117,7 +117,8 @@ class NoteFacts:
         if self._is_repetition(fact, values):
             return []
         if not self._is_newest(fact, values):
-            self.overruled += [fact] if is_change else []
+            if is_change:
+                self.overruled.append(fact)
             return statement_text(fact, values)
         if is_change and self._note.front.fields:
             self._note.set(fact.lower(), value)

@@ -18,6 +18,11 @@ class Moment(NamedTuple):
     position: int = 0
 
     @property
+    def rank(self) -> tuple[datetime, bool]:
+        """For comparing two moments that may tie."""
+        return self.time, self.by_hand
+
+    @property
     def day(self) -> str:
         return self.time.date().isoformat()
 

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
-from mnemo.model import paths
+from mnemo.extract.facts import FrontMatter
 from mnemo.model.errors import MnemoError
 from mnemo.model.wording import closest, did_you_mean
 from mnemo.presets.mason import wiki
@@ -24,13 +24,13 @@ class Catalogue:
         pages = wiki.pages(workspace, CONCEPT)
         workspace.preload(pages)
         for page in pages:
-            front = workspace.front(page)
-            self.add(page, (paths.stem(page), front.text("title")), front.values("aliases"))
+            self.add(page, workspace.front(page))
 
-    def add(self, page: str, titles: Iterable[str], aliases: Iterable[str]) -> None:
-        for table, names in ((self._titles, titles), (self._aliases, aliases)):
-            for name in names:
-                table[slug(name)].add(page)
+    def add(self, page: str, front: FrontMatter) -> None:
+        for name in wiki.own_names(page, front):
+            self._titles[name].add(page)
+        for alias in front.values("aliases"):
+            self._aliases[slug(alias)].add(page)
 
     def find(self, field: str, title: str, aliases: Iterable[str] = ()) -> str | None:
         """Two things often share an abbreviation, so one of the two names must be a title.

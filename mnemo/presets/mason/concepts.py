@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from itertools import count
 
 from mnemo.edit.yamltext import Value
-from mnemo.model import paths
 from mnemo.model.errors import MnemoError
 from mnemo.presets.mason import catching_up, wiki
 from mnemo.presets.mason.additions import TEXT
@@ -37,7 +36,8 @@ def merge_concept(plan: Plan, filing: Filing, concept: Concept, field: str) -> s
     if existing and path not in filing.merged:
         _catch_up(plan, filing, path, note, concept)
     filing.merged.add(path)
-    is_new_name = slug(title) not in map(slug, _names(path, note))
+    known_names = (*wiki.own_names(path, note.front), *map(slug, note.front.values("aliases")))
+    is_new_name = slug(title) not in known_names
 
     points = KeyPoints(note, record, filing.origins, day, sources)
     superseding = points.merge(concept, field, filing.is_early)
@@ -50,14 +50,8 @@ def merge_concept(plan: Plan, filing: Filing, concept: Concept, field: str) -> s
     _rate(record, note, concept, day)
     mark_gap(note, is_new=existing is None)
     plan.save(path, note, plan.today)
-    titles = paths.stem(path), note.front.text("title")
-    filing.catalogue.add(path, titles, note.front.values("aliases"))
+    filing.catalogue.add(path, note.front)
     return path
-
-
-def _names(path: str, note: NoteFile) -> list[str]:
-    """The page's own two names, and then its aliases."""
-    return [paths.stem(path), note.front.text("title"), *note.front.values("aliases")]
 
 
 def _catch_up(plan: Plan, filing: Filing, path: str, note: NoteFile, concept: Concept) -> None:
@@ -85,7 +79,7 @@ def _add_to_lists(
     plan: Plan, filing: Filing, path: str, note: NoteFile, concept: Concept, sources: list[str]
 ) -> None:
     additions, taxonomy, title = filing.additions(path), filing.taxonomy, prose.title(concept.title)
-    own_names = set(map(slug, _names(path, note)[:2]))
+    own_names = wiki.own_names(path, note.front)
     additions.note_title(title)
     if slug(title) not in own_names:
         plan.remarks.append(f"Merged “{title}” into {note.name}.")

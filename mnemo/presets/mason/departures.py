@@ -88,8 +88,7 @@ def _fates(plan: Plan, moves: Mapping[str, str]) -> dict[str, str]:
 
 
 def _is_same_page(plan: Plan, old: str, page: str, summary: str | None) -> bool:
-    names = (paths.stem(page), plan.workspace.front(page).text("title"))
-    if slug(paths.stem(old)) in map(slug, names):
+    if slug(paths.stem(old)) in wiki.own_names(page, plan.workspace.front(page)):
         return True
     return summary == key_of(summaries.summary_of(plan.workspace, page))
 

@@ -70,6 +70,11 @@ def listings(workspace: Workspace) -> list[str]:
     return [stored(workspace, INDEX), *pages(workspace, MOC)]
 
 
+def own_names(page: str, front: FrontMatter) -> tuple[str, str]:
+    """Its file's name and its title, as slugs."""
+    return slug(paths.stem(page)), slug(front.text("title"))
+
+
 def tags_of(front: FrontMatter) -> list[str]:
     return [tag for tag in dict.fromkeys(map(slug, front.values("tags"))) if tag]
 

@@ -116,7 +116,7 @@ class SessionFacts:
             self.log.add(first.moment, statement_text(fact, first.values))
         if self._is_repetition(fact, values):
             return []
-        if not self._is_newest(fact, values):
+        if not self._is_newest(fact):
             if is_change:
                 self.overruled.append(fact)
             return statement_text(fact, values)
@@ -141,16 +141,17 @@ class SessionFacts:
             return self._too_late(heading, items)
         if self._is_repetition(heading, items):
             return []
-        if not self._is_newest(heading, items):
+        if not self._is_newest(heading):
             if gists(items) != gists(items_of(self._note, heading)):
                 self.overruled.append(heading)
             return statement_text(heading, items)
         present, leaving = items_of(self._note, heading), self._replaceable(heading, items)
         kept = [each for each in present if each not in leaving]
+        present_gists = gists(present)
         wanted = [
             item
             for item, gist in zip(items, gists(items), strict=True)
-            if gist in gists(present) or not self._is_kept_out(heading, gist, self._now)
+            if gist in present_gists or not self._is_kept_out(heading, gist, self._now)
         ]
         self._note.replace_own(
             heading,
@@ -209,9 +210,9 @@ class SessionFacts:
             return False
         return standing.moment.by_hand or last.moment.time == self._now.time
 
-    def _is_newest(self, fact: str, values: Sequence[str]) -> bool:
+    def _is_newest(self, fact: str) -> bool:
         standing = self.log.standing(fact)
-        return standing is None or Statement(tuple(values), self._now).outranks(standing)
+        return standing is None or Statement((), self._now).outranks(standing)
 
     def _too_late(self, fact: str, values: Sequence[str]) -> list[str]:
         """A later entry of version 1 may have confirmed the fact without logging it."""

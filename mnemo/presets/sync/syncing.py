@@ -74,10 +74,11 @@ def _briefly(outcome: Outcome) -> Outcome:
     """Three lines at most, since the digest tells the rest."""
     if not outcome.passed:
         return outcome
-    held = outcome.remarks
-    more = f" ({len(held) - 1} more in the digest, or with `--json`)" * (len(held) > 1)
-    warnings = f"{plural(len(outcome.findings), 'warning')}; `--json` lists them."
-    last = [each + more for each in held[:1]] + [warnings] * bool(outcome.findings)
+    last, others = list(outcome.remarks[:1]), outcome.remarks[1:]
+    if others:
+        last.append(f"({len(others)} more in the digest, or with `--json`)")
+    if outcome.findings:
+        last.append(f"{plural(len(outcome.findings), 'warning')}; `--json` lists them.")
     summary = "\n".join(filter(None, (f"✓ {outcome.summary}", " ".join(last))))
     return outcome._replace(summary=summary, is_brief=True)
 

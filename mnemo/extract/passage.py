@@ -16,8 +16,11 @@ class LinkedText(NamedTuple):
 
 
 class Passage:
+    """Rendered text, built piece by piece, that knows which bytes each piece came from."""
+
     def __init__(self, utf8: bytes = b"") -> None:
         self._utf8 = utf8
+        # In step, for each piece: its text, its index in `text`, its bytes, and if it is literal.
         self._pieces: list[str] = []
         self._length = 0
         self._starts: list[int] = []
@@ -48,22 +51,32 @@ class Passage:
 
     @property
     def prose(self) -> str:
-        """`text` with its literal parts blotted out."""
-        pairs = zip(self._pieces, self._literal, strict=True)
-        return "".join("\0" * len(piece) if literal else piece for piece, literal in pairs)
+        """Return `text` with a NUL for each character of code or other literal text."""
+        pieces = []
+        for piece, is_literal in zip(self._pieces, self._literal, strict=True):
+            if is_literal:
+                pieces.append("\0" * len(piece))
+            else:
+                pieces.append(piece)
+        return "".join(pieces)
 
     def link_at(self, index: int) -> LinkedText | None:
-        found = bisect_right(self.links, index, key=lambda link: link.start) - 1
-        return self.links[found] if found >= 0 and index < self.links[found].end else None
+        """Return the link that the character at `index` is part of, if any."""
+        nearest = bisect_right(self.links, index, key=lambda link: link.start) - 1
+        if nearest >= 0 and index < self.links[nearest].end:
+            return self.links[nearest]
+        return None
 
     def span(self, start: int, end: int) -> tuple[int, int]:
-        """The bytes that the characters from `start` to `end` came from."""
-        first = bisect_right(self._starts, start) - 1
-        last = bisect_right(self._starts, end - 1) - 1
-        return self._offset(first, start), self._offset(last, end)
+        """Return the bytes of the file that the characters from `start` to `end` came from."""
+        first_piece = bisect_right(self._starts, start) - 1
+        last_piece = bisect_right(self._starts, end - 1) - 1
+        return self._offset(first_piece, start), self._offset(last_piece, end)
 
     def _offset(self, piece: int, index: int) -> int:
-        text, (start, end) = self._pieces[piece], self._spans[piece]
+        """Return the byte offset in the file of the character at `index`, which `piece` holds."""
+        text = self._pieces[piece]
+        start, end = self._spans[piece]
         index -= self._starts[piece]
         if index == len(text):
             return end
@@ -74,10 +87,12 @@ class Passage:
 
 
 def text_passage(text: str) -> Passage:
-    """A store field, in which backticks mark code."""
+    """Return a store field as a passage, in which what stands in backticks is literal."""
     utf8 = text.encode(errors="replace")
     passage, start = Passage(utf8), 0
     for index, piece in enumerate(re.split(rb"(`[^`]*`)", utf8)):
-        passage.add(piece.decode(), start, start + len(piece), literal=index % 2 == 1)
+        # `split` gives prose and code spans in turn.
+        is_code = index % 2 == 1
+        passage.add(piece.decode(), start, start + len(piece), literal=is_code)
         start += len(piece)
     return passage

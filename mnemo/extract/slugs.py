@@ -3,24 +3,33 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable
-from functools import cache, partial
+from functools import cache
 from typing import NamedTuple
 
 _ASCII_DROPPED = bytes(c for c in range(128) if not (chr(c).isalnum() or chr(c) in "_- "))
+# Such as `Ⓐ` and `🅰`, which are symbols by their category and which GitHub keeps.
 _ENCLOSED_LETTERS = ((0x24B6, 0x24E9), (0x1F130, 0x1F149), (0x1F150, 0x1F169), (0x1F170, 0x1F189))
+# `Title {: .wide #id }`, with a space before the brace.
 _MKDOCS_ID = r" +\{:? *(?:[^}]*\s)?#([^\s}]+)[^}]*\} *$"
+_MKDOCS_ATTRIBUTES = r" +\{:? *[^}\s][^}]*\} *$"
+# `Title {#id}`, `Title{ #id }` or `Title {: #id}`.
 _ATTRIBUTE_ID = r"\{:? *(?:[^{}]*\s)?#([^\s{}]+)[^{}]*\}[^\w\s]? *$"
+# `Title {.wide}` or `Title {: .wide}`.
+_CLASSES = r"\s*\{[:.][^{}]*\}\s*$"
+# `Title {#id}` or `Title {/* #id */}`.
 _DOCUSAURUS_ID = r"\s*\{(?:/\*\s*)?#([^\s{}*]+)\s*(?:\*/)?\}$"
 
 
 def github_slug(text: str) -> str:
+    """Return GitHub's anchor for a heading: `What's new?` gives `whats-new`."""
     if text.isascii():
         return text.encode().translate(None, _ASCII_DROPPED).decode().lower().replace(" ", "-")
-    return "".join(filter(_kept, text.lower())).replace(" ", "-")
+    return "".join(filter(_github_keeps, text.lower())).replace(" ", "-")
 
 
 @cache
-def _kept(character: str) -> bool:
+def _github_keeps(character: str) -> bool:
+    """Tell whether GitHub keeps a character in an anchor: a letter, mark, digit or joiner."""
     category = unicodedata.category(character)
     return (
         category[0] in "LM"
@@ -31,67 +40,82 @@ def _kept(character: str) -> bool:
 
 
 def _vitepress_words(text: str) -> str:
+    """Drop accents and control characters, and make a hyphen of each run of spaces and signs."""
     plain = re.sub("[\u0300-\u036f\0-\x1f]", "", unicodedata.normalize("NFKD", text))
     return re.sub(r"""[\s~`!@#$%^&*()\-_+=\[\]{}|\\;:"'“”‘’<>,.?/]+""", "-", plain)
 
 
 def _vitepress(text: str) -> str:
-    return re.sub(r"\A(?=[0-9])", "_", _vitepress_words(_no_emoji(text)).strip("-")).lower()
+    """Return VitePress's anchor for a heading: `1. Set up` gives `_1-set-up`."""
+    words = _vitepress_words(_without_emoji(text)).strip("-")
+    return re.sub(r"\A(?=[0-9])", "_", words).lower()
 
 
 def _mkdocs(text: str) -> str:
+    """Return MkDocs's default anchor, which is ASCII: `Café - menu` gives `cafe-menu`."""
     return _mkdocs_unicode(unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode())
 
 
 def _mkdocs_unicode(text: str) -> str:
+    """Return the anchor of MkDocs's `slugify_unicode`: `Café - menu` gives `café-menu`."""
     return re.sub(r"[-\s]+", "-", re.sub(r"[^\w\s-]", "", text).strip().lower())
 
 
 def _pymdownx(text: str) -> str:
+    """Return PyMdown's anchor, which keeps case: `Q & A` gives `Q--A`."""
     return re.sub(r"[^\w\- ]", "", text.strip()).replace(" ", "-")
 
 
 def _alphanumeric(text: str) -> str:
-    """Hugo's and mdBook's, which drop combining marks."""
+    """Return Hugo's and mdBook's anchor, which is like GitHub's but drops combining marks."""
     return re.sub(r"\s", "-", re.sub(r"[^\w\s-]", "", text.strip().lower()))
 
 
 def _mintlify(text: str) -> str:
-    return re.sub(r"[-\s.]+", "-", re.sub(r"[()`\"?:,!]", "", text.strip().lower())).strip("-")
+    """Return Mintlify's anchor for a heading: `Node.js (v2)` gives `node-js-v2`."""
+    words = re.sub(r"[()`\"?:,!]", "", text.strip().lower())
+    return re.sub(r"[-\s.]+", "-", words).strip("-")
 
 
 def docutils_id(text: str) -> str:
+    """Return the id that docutils makes of a title or label: `2. My_Title` gives `my-title`."""
     plain = unicodedata.normalize("NFKD", text.lower()).encode("ascii", "ignore").decode()
-    return re.sub(r"\A[-0-9]+|-+\Z", "", re.sub(r"[^a-z0-9]+", "-", plain)) or text.lower()
+    hyphenated = re.sub(r"[^a-z0-9]+", "-", plain)
+    return re.sub(r"\A[-0-9]+|-+\Z", "", hyphenated) or text.lower()
 
 
-def _no_emoji(text: str) -> str:
+def _without_emoji(text: str) -> str:
+    """Remove emoji codes such as `:tada:`."""
     return re.sub(r"(?<!\w):[a-z0-9_+-]+:(?!\w)", "", text)
 
 
-def _typeset(text: str) -> str:
-    """Smart punctuation joins hyphens into a dash, which no slug keeps."""
+def _with_dashes(text: str) -> str:
+    """Turn `--` and `---` into a dash, as smart punctuation does. No slug keeps a dash."""
     return re.sub(r"---?", "–", text)
 
 
-def _trimmed(text: str) -> str:
+def _trimmed_github(text: str) -> str:
     return github_slug(text.strip())
 
 
 class _Style(NamedTuple):
+    """How one renderer gives headings their anchors."""
+
     # The usual one first. Others are those of another version, or of a setting that is not read.
     slugs: tuple[Callable[[str], str], ...]
-    # What gives a heading an id of its own, and what else at its end is not part of its text.
-    explicit: str = "(?!)"
-    attributes: str = "(?!)"
+    # The pattern that captures an id given in the heading, if the renderer honours one.
+    explicit: str = ""
+    # The pattern of what else at a heading's end is not part of its text.
+    attributes: str = ""
+    # What stands before the number of a repeated anchor.
     separator: str = "-"
 
 
-def _python_markdown(*slugs: Callable[[str], str]) -> _Style:
-    return _Style(slugs, _MKDOCS_ID, r" +\{:? *[^}\s][^}]*\} *$", "_")
+def _python_markdown(slug: Callable[[str], str]) -> _Style:
+    """Return the style of Python-Markdown, which MkDocs uses, set to this slug function."""
+    return _Style((slug,), _MKDOCS_ID, _MKDOCS_ATTRIBUTES, "_")
 
 
-_CLASSES = r"\s*\{[:.][^{}]*\}\s*$"
 STYLES = {
     "github": _Style((github_slug,)),
     # GitLab joined runs of hyphens before version 17, and such servers are still in use.
@@ -99,56 +123,84 @@ STYLES = {
     # For docs that are read on GitHub, and on a site that makes a hyphen of every sign.
     "hyphens": _Style((github_slug, _vitepress)),
     "mkdocs": _python_markdown(_mkdocs),
-    "mkdocs-emoji": _python_markdown(lambda text: _mkdocs(_no_emoji(text))),
-    "mkdocs-unicode": _python_markdown(lambda text: _mkdocs_unicode(_no_emoji(text))),
-    "pymdownx": _python_markdown(lambda text: _pymdownx(_no_emoji(text))),
-    "pymdownx-lower": _python_markdown(lambda text: _pymdownx(_no_emoji(text)).lower()),
+    "mkdocs-emoji": _python_markdown(lambda text: _mkdocs(_without_emoji(text))),
+    "mkdocs-unicode": _python_markdown(lambda text: _mkdocs_unicode(_without_emoji(text))),
+    "pymdownx": _python_markdown(lambda text: _pymdownx(_without_emoji(text))),
+    "pymdownx-lower": _python_markdown(lambda text: _pymdownx(_without_emoji(text)).lower()),
     "docusaurus": _Style((github_slug,), _DOCUSAURUS_ID),
     "vitepress": _Style((_vitepress,), _ATTRIBUTE_ID, _CLASSES),
-    "astro": _Style((github_slug, lambda text: github_slug(_typeset(text)).removesuffix("-"))),
+    "astro": _Style((github_slug, lambda text: github_slug(_with_dashes(text)).removesuffix("-"))),
     "hugo": _Style(
-        (_alphanumeric, lambda text: _alphanumeric(_no_emoji(_typeset(text)))),
+        (_alphanumeric, lambda text: _alphanumeric(_without_emoji(_with_dashes(text)))),
         _ATTRIBUTE_ID,
         _CLASSES,
     ),
     "mdbook": _Style(
-        (_alphanumeric, lambda text: _alphanumeric(_typeset(text))), _ATTRIBUTE_ID, _CLASSES
+        (_alphanumeric, lambda text: _alphanumeric(_with_dashes(text))), _ATTRIBUTE_ID, _CLASSES
     ),
     "kramdown": _Style((github_slug,), _ATTRIBUTE_ID),
-    "myst": _Style((_trimmed, docutils_id)),
+    "myst": _Style((_trimmed_github, docutils_id)),
     "docutils": _Style((docutils_id, github_slug)),
     "mintlify": _Style(
-        (_mintlify, _trimmed, lambda text: _mintlify(text).strip("_")), _DOCUSAURUS_ID
+        (_mintlify, _trimmed_github, lambda text: _mintlify(text).strip("_")), _DOCUSAURUS_ID
     ),
     # For a generator, or a function, that is not known.
-    "any": _Style((_trimmed, _vitepress, _vitepress_words, _mkdocs), _ATTRIBUTE_ID, _CLASSES),
+    "any": _Style(
+        (_trimmed_github, _vitepress, _vitepress_words, _mkdocs), _ATTRIBUTE_ID, _CLASSES
+    ),
 }
 
 
 def heading_anchors(headings: Iterable[str], name: str) -> list[tuple[str, ...]]:
-    """For each heading of a page, in order, its anchors with the preferred one first."""
-    style, texts = STYLES[name], list(headings)
-    given = [
-        match[1] if "{" in text and (match := re.search(style.explicit, text)) else ""
-        for text in texts
-    ]
-    rest = [
-        re.sub(style.attributes, "", text) if "{" in text else text
-        for text, own in zip(texts, given, strict=True)
-        if not own
-    ]
-    number = _numbered if style.separator == "-" else partial(_counted, taken=given)
-    generated = zip(*(number(map(slug, rest)) for slug in style.slugs), strict=True)
-    return [(own,) if own else next(generated) for own in given]
+    """Return the anchors of each of a page's headings in the style `name`, the preferred first."""
+    style = STYLES[name]
+    given_ids = []
+    titles_without_id = []
+    for heading in headings:
+        given_id = ""
+        if "{" in heading:
+            given_id, heading = _split_attributes(heading, style)
+        given_ids.append(given_id)
+        if not given_id:
+            titles_without_id.append(heading)
+
+    slug_lists = []
+    for make_slug in style.slugs:
+        slugs = map(make_slug, titles_without_id)
+        if style.separator == "-":
+            slug_lists.append(_unique_with_hyphens(slugs))
+        else:
+            slug_lists.append(_unique_with_underscores(slugs, given_ids))
+
+    generated = zip(*slug_lists, strict=True)
+    anchors: list[tuple[str, ...]] = []
+    for given_id in given_ids:
+        if given_id:
+            anchors.append((given_id,))
+        else:
+            anchors.append(next(generated))
+    return anchors
+
+
+def _split_attributes(heading: str, style: _Style) -> tuple[str, str]:
+    """Return the id that a heading gives itself, if any, and its text without `{...}`."""
+    given_id = ""
+    if style.explicit:
+        match = re.search(style.explicit, heading)
+        given_id = match[1] if match else ""
+    if style.attributes and not given_id:
+        heading = re.sub(style.attributes, "", heading)
+    return given_id, heading
 
 
 def explicit_id(heading: str) -> str:
-    """The id in `Title {#id}`, `{ #id }` or `{: #id}`, which site generators honour."""
+    """Return the id in `Title {#id}`, `{ #id }` or `{: #id}`, which site generators honour."""
     match = re.search(_ATTRIBUTE_ID, heading)
     return match[1] if match else ""
 
 
-def _numbered(slugs: Iterable[str]) -> list[str]:
+def _unique_with_hyphens(slugs: Iterable[str]) -> list[str]:
+    """Number repeated slugs as GitHub does: `a`, `a-1`, `a-2`."""
     repeats: dict[str, int] = {}
     for base in slugs:
         slug = base
@@ -159,13 +211,18 @@ def _numbered(slugs: Iterable[str]) -> list[str]:
     return list(repeats)
 
 
-def _counted(slugs: Iterable[str], taken: Iterable[str]) -> list[str]:
-    """Python-Markdown counts on from any number that a slug ends in."""
-    used, found = {"", *taken}, []
+def _unique_with_underscores(slugs: Iterable[str], taken: Iterable[str]) -> list[str]:
+    """Number repeated slugs as Python-Markdown does: `a`, `a_1`, `a_2`.
+
+    It counts on from any number that a slug ends in, and avoids the ids that are `taken`.
+    """
+    used = {"", *taken}
+    unique = []
     for slug in slugs:
         while slug in used:
-            base, mark, count = slug.rpartition("_")
-            slug = f"{base}_{int(count) + 1}" if mark and count.isdigit() else f"{slug}_1"
+            base, underscore, count = slug.rpartition("_")
+            has_number = underscore and count.isdigit()
+            slug = f"{base}_{int(count) + 1}" if has_number else f"{slug}_1"
         used.add(slug)
-        found.append(slug)
-    return found
+        unique.append(slug)
+    return unique

@@ -7,6 +7,8 @@ Span = tuple[int, int]
 
 
 class Spans:
+    """Half-open ranges of offsets, merged where they overlap. `offset in spans` is fast."""
+
     def __init__(self, spans: Iterable[Span]) -> None:
         self._starts: list[int] = []
         self._ends: list[int] = []

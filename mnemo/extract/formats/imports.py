@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from mnemo.model.refs import IMPORT, Ref
 
+# `import Name from "./a.mdx"`, `import "./a.css"` or `require("@site/a.png")`.
 _IMPORT = (
     rb"(?:(?:\b(?P<name>\w++)[ \t]++)?\bfrom\s+|\bimport\s+|\b(?:require|import)\()"
     # Webpack's loaders stand before the path, and Vite's options after it.
@@ -13,12 +14,12 @@ _IMPORT = (
 
 
 def imports_in(utf8: bytes, start: int, end: int) -> Iterator[tuple[bytes, Ref]]:
-    """Each with the name that it is given, if it has just one."""
-    for found in re.compile(_IMPORT).finditer(utf8, start, end):
-        path = unescaped(found["path"].decode())
-        yield found["name"] or b"", Ref(IMPORT, path, *found.span("path"))
+    """Yield each local file that is imported, after the name that it gets if it gets just one."""
+    for statement in re.compile(_IMPORT).finditer(utf8, start, end):
+        path = unescaped(statement["path"].decode())
+        yield statement["name"] or b"", Ref(IMPORT, path, *statement.span("path"))
 
 
 def unescaped(literal: str) -> str:
-    """Of a string's escapes, those that a path may have."""
+    """Undo those escapes of a JavaScript string that a path may have: slashes, quotes and `$`."""
     return re.sub(r"""\\([\\/"'`$])""", r"\1", literal)

@@ -11,11 +11,13 @@ _SEPARATORS = re.compile(r"[\s,:]+")
 
 
 class _Member(NamedTuple):
+    """A pair of an object, or an item of a list."""
+
     # Its key or, in a list, its value; and where that is written.
     name: Any
     start: int
     end: int
-    value: int
+    value_start: int
 
 
 class Locator:
@@ -27,52 +29,74 @@ class Locator:
         self._members: dict[int, dict[str, _Member]] = {}
 
     def span(self, pointer: Sequence[str]) -> tuple[int, int]:
-        """The bytes of the deepest step of `pointer` that exists."""
-        found = _Member("", 0, 0, self._skip(0))
+        """Return the bytes of the deepest step of `pointer` that exists."""
+        deepest = _Member("", 0, 0, self._skip_separators(0))
         for step in pointer:
-            if found.value not in self._members:
-                members = map(self._by_file, self._scan(found.value))
-                self._members[found.value] = {m.name: m for m in members if type(m.name) is str}
-            if step not in self._members[found.value]:
+            members = self._members_by_name(deepest.value_start)
+            if step not in members:
                 break
-            found = self._members[found.value][step]
-        return self._offsets(found.start), self._offsets(found.end)
+            deepest = members[step]
+        return self._offsets(deepest.start), self._offsets(deepest.end)
 
     def strings(self, table: str, depth: int) -> Iterator[tuple[list[Any], int, int]]:
-        """The strings at most `depth` below a top-level key: their steps, and their bytes."""
-        top = (member for member in self._scan(self._skip(0)) if member.name == table)
-        return (found for member in top for found in self._strings([], member.value, depth))
+        """Yield the strings at most `depth` below a top-level key, each as its steps and bytes."""
+        for member in self._scan(self._skip_separators(0)):
+            if member.name == table:
+                yield from self._strings([], member.value_start, depth)
 
     def _strings(
-        self, steps: list[Any], at: int, depth: int
+        self, steps: list[Any], position: int, depth: int
     ) -> Iterator[tuple[list[Any], int, int]]:
-        if self._text[at] == '"':
-            end = json.JSONDecoder().raw_decode(self._text, at)[1]
-            yield steps, self._offsets(at + 1), self._offsets(end - 1)
+        """Yield the strings in the value at `position`, to which `steps` lead, less quotes."""
+        if self._text[position] == '"':
+            _, end = json.JSONDecoder().raw_decode(self._text, position)
+            yield steps, self._offsets(position + 1), self._offsets(end - 1)
         elif depth:
-            for member in self._scan(at):
-                yield from self._strings([*steps, member.name], member.value, depth - 1)
+            for member in self._scan(position):
+                yield from self._strings([*steps, member.name], member.value_start, depth - 1)
+
+    def _members_by_name(self, position: int) -> dict[str, _Member]:
+        """Return the members of the object or list at `position` that a string can name."""
+        if position not in self._members:
+            members = {}
+            for member in map(self._named_by_file, self._scan(position)):
+                if type(member.name) is str:
+                    members[member.name] = member
+            self._members[position] = members
+        return self._members[position]
 
     def _scan(self, position: int) -> Iterator[_Member]:
+        """Yield the members of the object or list at `position`. Any other value has none."""
         text, decode = self._text, json.JSONDecoder().raw_decode
         opener = text[position : position + 1]
         if opener not in ("{", "["):
             return
-        position = self._skip(position + 1)
+        position = self._skip_separators(position + 1)
         while text[position] not in "}]":
             name, end = decode(text, position)
-            value = self._skip(end) if opener == "{" else position
-            yield _Member(name, position, end, value)
-            position = self._skip(decode(text, value)[1] if opener == "{" else end)
+            if opener == "{":
+                value_start = self._skip_separators(end)
+                yield _Member(name, position, end, value_start)
+                _, end = decode(text, value_start)
+            else:
+                yield _Member(name, position, end, position)
+            position = self._skip_separators(end)
 
-    def _by_file(self, member: _Member) -> _Member:
-        """In a list of bindings, each goes by its file."""
-        inner = self._scan(member.value) if isinstance(member.name, dict) else ()
-        for file in (each for each in inner if each.name == "file"):
-            name, end = json.JSONDecoder().raw_decode(self._text, file.value)
-            return _Member(name, file.value, end, member.value)
+    def _named_by_file(self, member: _Member) -> _Member:
+        """Name a list's item such as `{"file": "a.py"}` by its file. Return others as they are."""
+        if isinstance(member.name, dict):
+            for pair in self._scan(member.value_start):
+                if pair.name == "file":
+                    file, end = json.JSONDecoder().raw_decode(self._text, pair.value_start)
+                    return _Member(file, pair.value_start, end, member.value_start)
         return member
 
-    def _skip(self, position: int) -> int:
+    def _skip_separators(self, position: int) -> int:
         match = _SEPARATORS.match(self._text, position)
         return match.end() if match else position
+
+
+def string_at(utf8: bytes, start: int, end: int) -> str:
+    """Return the value of the JSON string whose bytes, without its quotes, are this span."""
+    text: str = json.loads(utf8[start - 1 : end + 1])
+    return text

@@ -5,52 +5,60 @@ import re
 from mnemo.extract.facts import Outline
 from mnemo.extract.formats import sphinx
 from mnemo.extract.formats.markdown import outline
-from mnemo.extract.formats.masking import body_start, code_in, fences, outside
+from mnemo.extract.formats.masking import body_start, code_in, fences, matches_outside
 
-_DIRECTIVE = re.compile(rb"\s*\{([\w:-]+)\}")
+# The `{note}` after a fence.
+_DIRECTIVE_NAME = re.compile(rb"\s*\{([\w:-]+)\}")
+# `:::{note}`, and what stands from there to the closing colons.
+_COLON_DIRECTIVE = rb"(?ms)^[ \t]*(:{3,})\s*\{(?P<name>[\w:-]+)\}(?=(?P<rest>.*?)(?:^[ \t]*\1|\Z))"
+_COMMENT = rb"(?m)^[ \t]*%.*"
+# {doc}`target`
+_ROLE = rb"\{(?P<name>[\w:]+)\}`(?P<content>[^`]+)`"
+# `(label)=` on a line of its own, or `{#label}`.
+_LABEL = rb"(?m)^[ \t]*\(([^\n()]+)\)=[ \t]*$|\{#([\w.:-]+)[^{}\n]*\}"
 _MAX_NESTING = 8
 
 
 def read_outline(utf8: bytes) -> Outline:
-    found, text = Outline([], [], [], [], [], [], []), bytearray(utf8)
-    _open_directives(found, utf8, text, body_start(utf8), len(utf8), 0)
-    plain = bytes(text)
-    code = code_in(plain)
-    for colons in outside(
-        rb"(?ms)^[ \t]*(:{3,})\s*\{([\w:-]+)\}(?=(.*?)(?:^[ \t]*\1|\Z))", plain, code
-    ):
-        sphinx.read_directive(found, colons[2], plain, *colons.span(3))
-    for comment in outside(rb"(?m)^[ \t]*%.*", plain, code):
-        found.html.append(comment.span())
-        text[comment.start() : comment.end()] = b" " * len(comment[0])
-    for role in outside(rb"\{([\w:]+)\}`([^`]+)`", bytes(text), code):
-        sphinx.read_role(found, role[1], plain, *role.span(2))
-    for label in outside(
-        rb"(?m)^[ \t]*\(([^\n()]+)\)=[ \t]*$|\{#([\w.:-]+)[^{}\n]*\}", plain, code
-    ):
-        found.labels.append(sphinx.label_name((label[1] or label[2]).decode()))
-    read = outline.read_outline(bytes(text))
-    return read._replace(
-        links=sorted(read.links + found.links, key=lambda link: link.start),
-        ids=read.ids + found.ids,
-        html=sorted(read.html + found.html),
-        labels=found.labels,
-        generated=found.generated,
-    )
+    """Return a MyST doc's outline: that of its Markdown, with its directives, roles and labels."""
+    myst = outline.empty_outline()
+    masked = bytearray(utf8)
+    _read_fenced_directives(myst, utf8, masked, body_start(utf8), len(utf8), 0)
+    unfenced = bytes(masked)
+    code = code_in(unfenced)
+    for directive in matches_outside(_COLON_DIRECTIVE, unfenced, code):
+        sphinx.read_directive(myst, directive["name"], unfenced, *directive.span("rest"))
+    for comment in matches_outside(_COMMENT, unfenced, code):
+        myst.html.append(comment.span())
+        masked[comment.start() : comment.end()] = b" " * len(comment[0])
+    markdown = bytes(masked)
+    for role in matches_outside(_ROLE, markdown, code):
+        sphinx.read_role(myst, role["name"], unfenced, *role.span("content"))
+    for label in matches_outside(_LABEL, unfenced, code):
+        name = label[1] or label[2]
+        myst.labels.append(sphinx.label_name(name.decode()))
+    return outline.merge_outlines(outline.read_outline(markdown), myst)
 
 
-def _open_directives(
-    found: Outline, utf8: bytes, text: bytearray, start: int, stop: int, depth: int
+def _read_fenced_directives(
+    myst: Outline, utf8: bytes, masked: bytearray, start: int, stop: int, depth: int
 ) -> None:
-    """Take the fences off those whose content is Markdown."""
+    """Add the directives written as fenced blocks to the outline.
+
+    Those whose content is Markdown lose their fences in `masked`, so that it is not taken for code.
+    """
     for opening, content_end, end in fences(utf8, start, stop):
-        name = _DIRECTIVE.match(utf8, *opening.span(2))
-        if name and name[1] == b"eval-rst":
+        name = _DIRECTIVE_NAME.match(utf8, *opening.span(2))
+        if name is None:
+            continue
+        if name[1] == b"eval-rst":
             from mnemo.extract.formats import rst
 
-            rst.read_into(found, utf8, opening.end(), content_end)
-        elif name and sphinx.read_directive(found, name[1], utf8, name.end(), content_end):
-            text[opening.start(1) : name.end()] = b"x" * (name.end() - opening.start(1))
-            text[content_end:end] = b" " * (end - content_end)
+            rst.read_into(myst, utf8, opening.end(), content_end)
+            continue
+        sphinx.read_directive(myst, name[1], utf8, name.end(), content_end)
+        if sphinx.holds_prose(name[1]):
+            masked[opening.start(1) : name.end()] = b"x" * (name.end() - opening.start(1))
+            masked[content_end:end] = b" " * (end - content_end)
             if depth < _MAX_NESTING:
-                _open_directives(found, utf8, text, opening.end(), content_end, depth + 1)
+                _read_fenced_directives(myst, utf8, masked, opening.end(), content_end, depth + 1)

@@ -20,7 +20,7 @@ _WRITTEN_WORD = r"\\[ntr]|((?:[^\W_]|\\u[0-9a-fA-F]{4})+)(…?)"
 
 
 def published(entry: dict[str, Any]) -> dict[str, Any]:
-    """The fields that every output shows.
+    """Return the fields of an entry that may be shown: its copies, if it has any.
 
     An empty field is left out of the file, so in an entry that has any copy, a field with no copy
     has been redacted whole.
@@ -31,11 +31,12 @@ def published(entry: dict[str, Any]) -> dict[str, Any]:
 
 
 def with_copies(entry: dict[str, Any]) -> dict[str, Any]:
+    """Return a new entry's fields, each also under the name of its publishable copy."""
     return entry | {COPY + field: value for field, value in entry.items()}
 
 
 def redacted_words(entries: dict[str, dict[str, Any]]) -> set[str]:
-    """Those that a frozen field has and its copy lacks. An entry's key is always shown."""
+    """Return the words that a frozen field has and its copy lacks, bar those in entries' keys."""
     words: set[str] = set()
     for entry in entries.values():
         shown = published(entry)
@@ -48,19 +49,25 @@ def redacted_words(entries: dict[str, dict[str, Any]]) -> set[str]:
 
 
 def _words(value: str | Iterable[str] | None) -> set[str]:
-    text = value if isinstance(value, str) else " ".join(value or ())
-    return set(re.findall(r"[^\W_]+", text))
+    """Return the words of a field, which is a text, a list of texts, or missing."""
+    if not isinstance(value, str):
+        value = " ".join(value or ())
+    return set(re.findall(r"[^\W_]+", value))
 
 
 def without_words(text: str, words: set[str]) -> str:
-    """The text with stars for these words, also where one is cut short."""
+    """Return the text with stars for these words, also where an ellipsis cuts one short."""
+    if not words:
+        return text
 
-    def replace(match: re.Match[str]) -> str:
+    def star_if_redacted(match: re.Match[str]) -> str:
         written, ellipsis = match.groups()
         if written is None:
             return match[0]
         word = json.loads(f'"{written}"')
-        is_cut = ellipsis and any(each.startswith(word) for each in words)
-        return "*" * len(written) + ellipsis if word in words or is_cut else match[0]
+        is_cut_short = ellipsis and any(redacted.startswith(word) for redacted in words)
+        if word in words or is_cut_short:
+            return "*" * len(written) + ellipsis
+        return match[0]
 
-    return re.sub(_WRITTEN_WORD, replace, text) if words else text
+    return re.sub(_WRITTEN_WORD, star_if_redacted, text)

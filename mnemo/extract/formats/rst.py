@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from mnemo.extract.facts import Heading, Outline
 from mnemo.extract.formats import sphinx
 from mnemo.extract.formats.markdown import html
 from mnemo.extract.formats.markdown.blocks import CODE, HEADING, PARAGRAPH, Block
-from mnemo.extract.formats.markdown.outline import is_local
+from mnemo.extract.formats.markdown.outline import empty_outline, is_local
 from mnemo.extract.formats.source import languages
 from mnemo.extract.slugs import docutils_id
 from mnemo.model.refs import IN_HTML, LINK, TITLE, Ref
@@ -18,145 +18,211 @@ if TYPE_CHECKING:
 
 # The grammar leaves a directive's content unparsed, so each level of them costs one more pass.
 _MAX_NESTING = 8
+_MAX_LEVEL = 6
+_PARAGRAPH_NODES = ("paragraph", "term")
+_CODE_NODES = ("literal_block", "doctest_block", "directive")
+
+# An unindented line, and all up to the next one that follows a blank line.
 _TOP_BLOCK = rb"(?s)\S.*?(?=\n\n+\S|\Z)"
-_DEFINITION = rb"(?m)^\.\. +_`?([^`\n]+?)`?:\s|^(\w[^`\n]*+)\n(?:={3,}|-{3,}|~{3,}|\^{3,})$"
+_INNER_BULLET = rb"(?<=  )[-*+](?= )"
+_ANY_MARKUP = rb"[^\w\n\x80-\xff]"
+# `.. _name:`, or a title with its underline.
+_TARGET_OR_TITLE = rb"(?m)^\.\. +_`?([^`\n]+?)`?:\s|^(\w[^`\n]*+)\n(?:={3,}|-{3,}|~{3,}|\^{3,})$"
+# A role, link or literal, of which the group is shown; or the stars of emphasis.
 _TITLE_MARKUP = r"(?::[\w:+-]+:)?`+~?([^`<]*)(?:<[^`>]*>)?`+_*|\*+"
+# :doc:`target`
+_ROLE = rb":(?P<name>[\w:]+):`(?P<content>[^`]+)`"
+# `.. note::`
+_DIRECTIVE_HEAD = rb"(?:\.\. +)?(?P<name>\S+?) ?::"
+# _`inline`, or `.. _name: address`.
+_TARGET = rb"_`(?P<inline>[^`]+)`|\.\. +_`?(?P<name>(?:[^:`\\]|\\.|:(?=\S))+)`?:\s*(?P<address>\S*)"
+# `words <address>`_, or with two underscores.
+_EMBEDDED_LINK = rb"`(?P<words>[^`<]*)<(?P<address>[^<>]+)>`(?P<underscores>__?)"
+_NAME_OR_EMAIL = r"_\Z|[\s@]"
+# `A title`_
+_TITLE_LINK = rb"`([^`<]+)`_"
+_INLINE_LITERAL = rb"(?s)``(.+?)``"
+
+
+class _Adornment(NamedTuple):
+    """How a title is underlined."""
+
+    character: bytes
+    has_overline: bool
 
 
 def read_outline(utf8: bytes) -> Outline:
-    found = Outline([], [], [], [], [], [], [])
-    read_into(found, utf8, 0, len(utf8))
-    # Targets and titles are defined even where the grammar has lost its way.
-    named = ((match[1] or match[2]).decode() for match in re.finditer(_DEFINITION, utf8))
-    known = (*found.ids, *(docutils_id(heading.text) for heading in found.headings))
-    found.ids.extend(sorted(set(map(docutils_id, named)).difference(known)))
-    found.links.sort(key=lambda link: link.start)
-    return found
+    """Return the headings, links, ids and labels of a reStructuredText doc."""
+    outline = empty_outline()
+    read_into(outline, utf8, 0, len(utf8))
+    outline.ids.extend(_missed_ids(outline, utf8))
+    outline.links.sort(key=lambda link: link.start)
+    return outline
 
 
-def read_into(found: Outline, utf8: bytes, base: int, stop: int, depth: int = 0) -> None:
-    levels: list[bytes] = []
+def _missed_ids(outline: Outline, utf8: bytes) -> list[str]:
+    """Return the ids of targets and titles that the outline lacks, as after a syntax error."""
+    ids = set()
+    for target, title in re.findall(_TARGET_OR_TITLE, utf8):
+        ids.add(docutils_id((target or title).decode()))
+    ids.difference_update(outline.ids)
+    ids.difference_update(docutils_id(heading.text) for heading in outline.headings)
+    return sorted(ids)
+
+
+def read_into(outline: Outline, utf8: bytes, base: int, stop: int, depth: int = 0) -> None:
+    """Add what the reStructuredText from `base` to `stop` defines and links to the outline."""
+    adornments: list[_Adornment] = []
     for node in _nodes(utf8[base:stop]):
-        start, end, kind = base + node.start_byte, min(base + node.end_byte, stop), node.type
+        kind = node.type
+        start, end = base + node.start_byte, min(base + node.end_byte, stop)
         if kind == "section":
-            found.headings.append(_heading(node, base, levels))
+            outline.headings.append(_heading(node, base, adornments))
         elif kind == "comment":
-            found.html.append((start, end))
+            outline.html.append((start, end))
         elif kind in ("target", "inline_target"):
-            _read_target(found, utf8, start, end)
+            _read_target(outline, utf8, start, end)
         elif kind == "reference":
-            _read_reference(found, utf8, start, end)
+            _read_reference(outline, utf8, start, end)
         elif kind == "interpreted_text":
-            if role := re.compile(rb":([\w:]+):`([^`]+)`").match(utf8, start, end):
-                sphinx.read_role(found, role[1], utf8, *role.span(2))
-        elif kind == "directive" and (
-            head := re.compile(rb"(?:\.\. +)?(\S+?) ?::").match(utf8, start, end)
-        ):
-            if head[1] == b"raw":
-                ids = (tag.attributes.get("id") for tag in html.tags(utf8, head.end(), end))
-                found.ids.extend(each.text for each in ids if each)
-            if (
-                sphinx.read_directive(found, head[1], utf8, head.end(), end)
-                and depth < _MAX_NESTING
-            ):
-                below = utf8.find(b"\n", head.end(), end) + 1 or end
-                read_into(found, utf8, head.end(), below, depth + 1)
-                read_into(found, utf8, below, end, depth + 1)
+            if role := re.compile(_ROLE).match(utf8, start, end):
+                sphinx.read_role(outline, role["name"], utf8, *role.span("content"))
+        elif kind == "directive":
+            _read_directive(outline, utf8, start, end, depth)
+
+
+def _read_directive(outline: Outline, utf8: bytes, start: int, end: int, depth: int) -> None:
+    """Add a directive to the outline and, if its content is prose, what that holds."""
+    head = re.compile(_DIRECTIVE_HEAD).match(utf8, start, end)
+    if head is None:
+        return
+    name, argument_start = head["name"], head.end()
+    if name == b"raw":
+        for tag in html.tags(utf8, argument_start, end):
+            if "id" in tag.attributes:
+                outline.ids.append(tag.attributes["id"].text)
+    sphinx.read_directive(outline, name, utf8, argument_start, end)
+    if sphinx.holds_prose(name) and depth < _MAX_NESTING:
+        newline = utf8.find(b"\n", argument_start, end)
+        content_start = end if newline < 0 else newline + 1
+        read_into(outline, utf8, argument_start, content_start, depth + 1)
+        read_into(outline, utf8, content_start, end, depth + 1)
 
 
 def _nodes(utf8: bytes) -> Iterator["Node"]:
-    root = languages.parse("rst", utf8 + b"\n") if utf8.strip() else None
+    """Parse a text and yield its nodes in order, leaving out what is inside directives."""
+    if not utf8.strip():
+        return
+    root = languages.parse("rst", utf8 + b"\n")
     if root and root.has_error:
         # One fault can make the grammar give up on all that follows it.
-        root = languages.parse("rst", re.sub(_TOP_BLOCK, _unless_faulty, utf8) + b"\n")
-    pending = [root] if root else []
+        root = languages.parse("rst", re.sub(_TOP_BLOCK, _made_parsable, utf8) + b"\n")
+    if root is None:
+        return
+    pending = [root]
     while pending:
-        yield (node := pending.pop())
+        node = pending.pop()
+        yield node
         if node.type != "directive":
             pending += reversed(node.named_children)
 
 
-def _unless_faulty(block: re.Match[bytes]) -> bytes:
-    """A block that cannot be parsed loses its inner bullets or, if need be, all its markup."""
-    for markup in (rb"(?!)", rb"(?<=  )[-*+](?= )", rb"[^\w\n\x80-\xff]"):
-        text = re.sub(markup, b"x", block[0])
-        root = languages.parse("rst", text + b"\n")
-        if root is None or not root.has_error:
-            break
-    return text
+def _made_parsable(block: re.Match[bytes]) -> bytes:
+    """Return a block as it is if it parses, else with `x` for its inner bullets or all markup."""
+    if _parses(block[0]):
+        return block[0]
+    without_bullets = re.sub(_INNER_BULLET, b"x", block[0])
+    if _parses(without_bullets):
+        return without_bullets
+    return re.sub(_ANY_MARKUP, b"x", block[0])
 
 
-def _heading(section: "Node", base: int, levels: list[bytes]) -> Heading:
-    """A level is the order in which its adornment first came."""
-    first, *_, last = (section.text or b"").strip().split(b"\n")
-    adornment = last.strip()[:1] * (1 + (first.strip() == last.strip()))
-    levels += [adornment] * (adornment not in levels)
+def _parses(utf8: bytes) -> bool:
+    root = languages.parse("rst", utf8 + b"\n")
+    return root is None or not root.has_error
+
+
+def _heading(section: "Node", base: int, adornments: list[_Adornment]) -> Heading:
+    """Return the heading that a section node stands for.
+
+    Its level is the order in which its adornment first came, so a new one joins `adornments`.
+    """
+    first_line, *_, underline = (section.text or b"").strip().split(b"\n")
+    underline = underline.strip()
+    adornment = _Adornment(underline[:1], has_overline=first_line.strip() == underline)
+    if adornment not in adornments:
+        adornments.append(adornment)
+    level = min(_MAX_LEVEL, adornments.index(adornment) + 1)
     title = next(child for child in section.named_children if child.type == "title")
-    words = re.sub(
-        _TITLE_MARKUP, lambda match: (match[1] or "").strip(), (title.text or b"").decode()
-    )
-    return Heading(
-        min(6, levels.index(adornment) + 1), words, base + title.start_byte, base + section.end_byte
-    )
+    written = (title.text or b"").decode()
+    words = re.sub(_TITLE_MARKUP, lambda markup: (markup[1] or "").strip(), written)
+    return Heading(level, words, base + title.start_byte, base + section.end_byte)
 
 
-def _read_target(found: Outline, utf8: bytes, start: int, end: int) -> None:
-    target = re.compile(rb"_`([^`]+)`|\.\. +_`?((?:[^:`\\]|\\.|:(?=\S))+)`?:\s*(\S*)").match(
-        utf8, start, end
-    )
+def _read_target(outline: Outline, utf8: bytes, start: int, end: int) -> None:
+    """Add a target's id to the outline. `.. _name:` is also a label, `.. _name: path` a link."""
+    target = re.compile(_TARGET).match(utf8, start, end)
     if target is None:
         return
-    name, address = (target[1] or target[2]).decode().replace("\\", ""), (target[3] or b"").decode()
-    found.ids.append(docutils_id(name))
-    if target[2] and not address:
-        found.labels.append(sphinx.label_name(name))
-    elif (
-        is_local(address) and not address.endswith("_") and address[0] != "`" and "@" not in address
-    ):
-        found.links.append(Ref(LINK, address, *target.span(3), tie=IN_HTML))
+    name = (target["inline"] or target["name"]).decode().replace("\\", "")
+    outline.ids.append(docutils_id(name))
+    if target["inline"]:
+        return
+    address = target["address"].decode()
+    names_another_target = address.endswith("_") or address.startswith("`")
+    if not address:
+        outline.labels.append(sphinx.label_name(name))
+    elif is_local(address) and not names_another_target and "@" not in address:
+        outline.links.append(Ref(LINK, address, *target.span("address"), tie=IN_HTML))
 
 
-def _read_reference(found: Outline, utf8: bytes, start: int, end: int) -> None:
-    if link := re.compile(rb"`([^`<]*)<([^<>]+)>`(__?)").fullmatch(utf8, start, end):
-        address = link[2].decode()
-        found.ids.extend([docutils_id(link[1].decode())] * (link[3] == b"_"))
-        if is_local(address) and not re.search(r"_\Z|[\s@]", address):
-            found.links.append(Ref(LINK, address, *link.span(2), tie=IN_HTML))
-    elif title := re.compile(rb"`([^`<]+)`_").fullmatch(utf8, start, end):
-        found.links.append(Ref(TITLE, title[1].decode(), *title.span(1)))
+def _read_reference(outline: Outline, utf8: bytes, start: int, end: int) -> None:
+    """Add a link to the outline, whether it has an address or names a title."""
+    if link := re.compile(_EMBEDDED_LINK).fullmatch(utf8, start, end):
+        # With one underscore, a link also defines a target named by its words.
+        if link["underscores"] == b"_":
+            outline.ids.append(docutils_id(link["words"].decode()))
+        address = link["address"].decode()
+        if is_local(address) and not re.search(_NAME_OR_EMAIL, address):
+            outline.links.append(Ref(LINK, address, *link.span("address"), tie=IN_HTML))
+    elif title := re.compile(_TITLE_LINK).fullmatch(utf8, start, end):
+        outline.links.append(Ref(TITLE, title[1].decode(), *title.span(1)))
 
 
 def read_blocks(utf8: bytes) -> list[Block]:
-    """A directive counts as code, since it is kept whole."""
+    """Return a doc's headings, paragraphs and code. A directive is kept whole, as code."""
     blocks: list[Block] = []
-    levels: list[bytes] = []
-    items: list[Node] = []
+    adornments: list[_Adornment] = []
+    open_items: list[Node] = []
     for node in _nodes(utf8):
         start, end = node.start_byte, min(node.end_byte, len(utf8))
-        items = [item for item in items if start < item.end_byte]
+        open_items = [item for item in open_items if start < item.end_byte]
         if node.type == "list_item":
-            items.append(node)
+            open_items.append(node)
         elif node.type == "section":
-            heading = _heading(node, 0, levels)
-            blocks.append(_prose(HEADING, utf8, heading.start, utf8.index(b"\n", heading.start)))
-            blocks[-1].level, blocks[-1].end = heading.level, end
-        elif node.type in ("paragraph", "term", "literal_block", "doctest_block", "directive"):
-            block = _prose(
-                PARAGRAPH if node.type in ("paragraph", "term") else CODE, utf8, start, end
-            )
-            block.items = tuple(item.start_byte for item in items)
-            block.lists = tuple(item.parent.start_byte for item in items if item.parent)
-            block.opens_item = bool(items) and not (blocks and blocks[-1].start >= block.items[-1])
+            heading = _heading(node, 0, adornments)
+            block = _block(HEADING, utf8, heading.start, utf8.index(b"\n", heading.start))
+            block.level, block.end = heading.level, end
+            blocks.append(block)
+        elif node.type in _PARAGRAPH_NODES or node.type in _CODE_NODES:
+            kind = PARAGRAPH if node.type in _PARAGRAPH_NODES else CODE
+            block = _block(kind, utf8, start, end)
+            if open_items:
+                block.items = tuple(item.start_byte for item in open_items)
+                block.lists = tuple(item.parent.start_byte for item in open_items if item.parent)
+                block.opens_item = not blocks or blocks[-1].start < block.items[-1]
             blocks.append(block)
     return blocks
 
 
-def _prose(kind: str, utf8: bytes, start: int, end: int) -> Block:
+def _block(kind: str, utf8: bytes, start: int, end: int) -> Block:
+    """Return a span as a block, in which what stands in double backticks is literal."""
     block = Block(kind, start, end, utf8)
-    for literal in re.compile(rb"(?s)``(.+?)``|\Z").finditer(utf8, start, end):
-        block.add(
-            utf8[start : literal.start()].decode(), start, literal.start(), literal=kind == CODE
-        )
-        block.add((literal[1] or b"").decode(), *literal.span(), literal=True)
-        start = literal.end()
+    is_code = kind == CODE
+    position = start
+    for span in re.compile(_INLINE_LITERAL).finditer(utf8, start, end):
+        block.add(utf8[position : span.start()].decode(), position, span.start(), literal=is_code)
+        block.add(span[1].decode(), *span.span(), literal=True)
+        position = span.end()
+    block.add(utf8[position:end].decode(), position, end, literal=is_code)
     return block

@@ -22,7 +22,7 @@ from mnemo.extract.facts import (
     StoreSection,
     Syntax,
 )
-from mnemo.extract.formats.locator import Locator
+from mnemo.extract.formats.locator import Locator, string_at
 from mnemo.extract.formats.publishable import COPY, ENTRY_LISTS, SUMMARY, published
 from mnemo.extract.passage import text_passage
 from mnemo.extract.scanners.references import entry_id, natural_order, scan
@@ -46,7 +46,10 @@ SECTION_LISTS = (
     "impact_scope",
     "former_ids",
 )
-_PROSE = ("intent", "alternatives_rejected")
+# The fields of a section that hold ids of other sections, and those that hold prose, beside lists
+# of bullets.
+_ID_FIELDS = ("impact_scope", "superseded_by", PARENT)
+_PROSE_FIELDS = ("intent", "alternatives_rejected")
 _SECTION_TEXTS = ("title", "intent", "decision_status", "superseded_by", PARENT)
 # The lists of objects, each with its required key and its other keys.
 _SECTION_OBJECTS = {
@@ -57,24 +60,33 @@ _SECTION_OBJECTS = {
 }
 # Past this, what each Python version can read, hash and write differs.
 _MAX_DEPTH = 100
+# How far below its table a string may be: as in `id > bindings > item > file` and `id > field`.
+_SECTION_DEPTH, _INVENTORY_DEPTH = 4, 2
+# Later versions mark the objects that are shared, so equal records could give different bytes.
+_MARSHAL_VERSION = 2
 
 Json = dict[str, Any]
 
 
 class _ShapeError(Exception):
+    """The value at the key path `pointer` is not what the store's schema expects."""
+
     def __init__(self, pointer: tuple[str, ...], expected: str) -> None:
         super().__init__(f"`{' > '.join(map(shorten, pointer))}` must be {expected}")
         self.pointer = pointer
 
 
 def load_store(data: bytes) -> Json:
-    """The store as plain JSON. A corrupt one is never taken for an empty one."""
+    """Return the store as plain JSON, or raise `UnreadableError` with the cause and the place.
+
+    A corrupt store is never taken for an empty one.
+    """
     utf8 = normalise(data)
     if utf8 is None:
         raise UnreadableError("it is a binary file or a Git LFS pointer, not JSON")
     text = utf8.decode()
     try:
-        store = json.loads(text, object_pairs_hook=_without_repeats)
+        store = json.loads(text, object_pairs_hook=_object_with_unique_keys)
         if not isinstance(store, dict):
             raise UnreadableError("the top level must be a JSON object")
         _check_shape(store)
@@ -91,7 +103,8 @@ def load_store(data: bytes) -> Json:
     return store
 
 
-def _without_repeats(pairs: list[tuple[str, Any]]) -> Json:
+def _object_with_unique_keys(pairs: list[tuple[str, Any]]) -> Json:
+    """Build a JSON object. A repeated key is refused, since it would silently lose a record."""
     record = dict(pairs)
     if len(record) != len(pairs):
         seen: set[str] = set()
@@ -103,6 +116,7 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> Json:
 
 
 def _check_shape(store: Json) -> None:
+    """Raise an error at the first part of a store that does not have its schema's type."""
     if not store.keys() & {SECTIONS, ENTRIES, "schema_version"}:
         raise UnreadableError(f"it has no `{SECTIONS}`, `{ENTRIES}` or `schema_version`")
     if type(store.get("schema_version", 1)) is not int:
@@ -115,18 +129,30 @@ def _check_shape(store: Json) -> None:
     for key, record in _records(store, INVENTORY):
         _check_fields((INVENTORY, key), record, (SECTION_REF,), ())
     for key, record in _records(store, SECTIONS):
-        if key.count("/") >= _MAX_DEPTH:
-            raise _ShapeError((SECTIONS, key), f"an id of at most {_MAX_DEPTH} segments")
-        _check_fields((SECTIONS, key), record, _SECTION_TEXTS, SECTION_LISTS)
-        if (record.get("decision_status") or ACTIVE).lower() not in STATES:
-            raise _ShapeError((SECTIONS, key, "decision_status"), "one of " + ", ".join(STATES))
-        for field, keys in _SECTION_OBJECTS.items():
-            items = record.get(field) or []
-            if not isinstance(items, list) or not all(_is_object(item, keys) for item in items):
-                raise _ShapeError((SECTIONS, key, field), f"a list of objects with `{keys[0]}`")
+        _check_section(key, record)
+
+
+def _check_section(key: str, record: Json) -> None:
+    """Raise `_ShapeError` if a section's id, status or any of its fields is malformed."""
+    if key.count("/") >= _MAX_DEPTH:
+        raise _ShapeError((SECTIONS, key), f"an id of at most {_MAX_DEPTH} segments")
+    _check_fields((SECTIONS, key), record, _SECTION_TEXTS, SECTION_LISTS)
+    if _state(record) not in STATES:
+        raise _ShapeError((SECTIONS, key, "decision_status"), "one of " + ", ".join(STATES))
+    for field, (required, optional) in _SECTION_OBJECTS.items():
+        items = record.get(field)
+        if items and not _is_list_of_objects(items, required, optional):
+            raise _ShapeError((SECTIONS, key, field), f"a list of objects with `{required}`")
+
+
+def _state(section: Json) -> str:
+    """Return a section's status in lower case. One that has none is active."""
+    status: str = section.get("decision_status") or ACTIVE
+    return status.lower()
 
 
 def _records(store: Json, table: str) -> Iterator[tuple[str, Json]]:
+    """Yield each key and record of one of the store's tables, checking that they are objects."""
     records = store.get(table, {})
     if not isinstance(records, dict):
         raise _ShapeError((table,), "an object")
@@ -139,6 +165,10 @@ def _records(store: Json, table: str) -> Iterator[tuple[str, Json]]:
 def _check_fields(
     pointer: tuple[str, ...], record: Json, texts: Sequence[str], lists: Sequence[str]
 ) -> None:
+    """Raise `_ShapeError` unless the `texts` are strings and the `lists` are lists of strings.
+
+    Any field may be null, and other fields may hold anything that is not nested too deeply.
+    """
     for field, value in record.items():
         if value is None:
             continue
@@ -152,144 +182,191 @@ def _check_fields(
 
 
 def _check_depth(pointer: tuple[str, ...], value: object) -> None:
+    """Raise `_ShapeError` if a JSON value is nested too deeply. It goes level by level."""
     level = [value]
     for _ in range(_MAX_DEPTH + 1):
-        lists = [item for each in level if type(each) is list for item in each]
-        level = lists + [item for each in level if type(each) is dict for item in each.values()]
-        if not level:
+        next_level: list[object] = []
+        for member in level:
+            if type(member) is list:
+                next_level += member
+            elif type(member) is dict:
+                next_level += member.values()
+        if not next_level:
             return
+        level = next_level
     raise _ShapeError(pointer, f"nested at most {_MAX_DEPTH} deep")
 
 
-def _is_object(item: object, keys: tuple[str, str]) -> bool:
-    required, optional = keys
-    return (
-        isinstance(item, dict)
-        and isinstance(item.get(required), str)
-        and isinstance(item.get(optional), str | None)
-    )
+def _is_list_of_objects(items: object, required: str, optional: str) -> bool:
+    """Tell whether each item has a string under `required`, and at most one under `optional`."""
+    if not isinstance(items, list):
+        return False
+    for item in items:
+        if not isinstance(item, dict) or not isinstance(item.get(required), str):
+            return False
+        if not isinstance(item.get(optional), str | None):
+            return False
+    return True
 
 
 def bindings_field(store: Json) -> str:
-    return "bindings" if store.get("schema_version", 1) >= BINDINGS_VERSION else "implementations"
+    """Return the name under which this store's sections list their bindings."""
+    if store.get("schema_version", 1) >= BINDINGS_VERSION:
+        return "bindings"
+    return "implementations"
 
 
 def in_natural_order(keys: Iterable[str]) -> list[str]:
+    """Return the keys sorted with their numbers by value: `Round 9` before `Round 10`."""
     ordered = sorted(keys)
+    if not ordered:
+        return ordered
     # Keys that differ only in a final number, as most ledgers' do, need no costly sort key.
-    stem = re.escape(ordered[0].rstrip("0123456789")) if ordered else ""
-    is_counted = re.compile(rf"{stem}[1-9][0-9]*").fullmatch
-    return sorted(ordered, key=len if all(map(is_counted, ordered)) else natural_order)
+    stem = re.escape(ordered[0].rstrip("0123456789"))
+    stem_and_number = re.compile(rf"{stem}[1-9][0-9]*")
+    if all(map(stem_and_number.fullmatch, ordered)):
+        return sorted(ordered, key=len)
+    return sorted(ordered, key=natural_order)
 
 
 def bare_id(written: str) -> str:
+    """Return a section's id without its sign: `§2.1` gives `2.1`."""
     return nfc(written.strip().removeprefix("§"))
 
 
 @lru_cache(maxsize=2)
 def shared_store(data: bytes) -> Json:
-    """For readers that change nothing in it."""
+    """Return the store as plain JSON, loaded once for all callers. None of them may change it."""
     return load_store(data)
 
 
 def read_store(data: bytes, syntax: Syntax) -> Store:
-    store, prefix = shared_store(data), syntax.entry_prefix
-    entries = store.get(ENTRIES, {})
-    ids = tuple(entry_id(key, prefix) for key in entries)
-    numbered = in_natural_order(name for name in ids if name.startswith(prefix))
+    """Return the facts of a store: its sections, its entries' ids and hashes, and its impacts."""
+    store = shared_store(data)
     field = bindings_field(store)
+    sections = [_section(key, record, field) for key, record in store.get(SECTIONS, {}).items()]
+    entries = store.get(ENTRIES, {})
+    prefix = syntax.entry_prefix
+    entry_ids = tuple(entry_id(key, prefix) for key in entries)
+    numbered_ids = in_natural_order(name for name in entry_ids if name.startswith(prefix))
+    last_entry = numbered_ids[-1] if numbered_ids else ""
     return Store(
-        tuple(_section(key, record, field) for key, record in store.get(SECTIONS, {}).items()),
-        tuple(entries),
-        ids,
-        tuple(
-            blake2b(marshal.dumps(record, 2), digest_size=12).hexdigest()
-            for record in entries.values()
-        ),
-        numbered[-1] if numbered else "",
-        _impacts(store),
-        field,
+        sections=tuple(sections),
+        entry_keys=tuple(entries),
+        entry_ids=entry_ids,
+        entry_hashes=tuple(map(_record_hash, entries.values())),
+        last_entry=last_entry,
+        impacts=_impacts(store),
+        bindings_field=field,
     )
+
+
+def _record_hash(record: Json) -> str:
+    return blake2b(marshal.dumps(record, _MARSHAL_VERSION), digest_size=12).hexdigest()
 
 
 def _impacts(store: Json) -> tuple[Impact, ...]:
-    holders: defaultdict[str, defaultdict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    """Return each section id that the store's records name, with the keys of those records."""
+    # By the id that is named, then by the field of `Impact` that the keys belong in.
+    naming: defaultdict[str, defaultdict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for key, record in store.get(SECTIONS, {}).items():
         for target in record.get("impact_scope") or ():
-            holders[target]["sections"].append(key)
+            naming[target]["sections"].append(key)
         if parent := record.get(PARENT):
-            holders[parent]["children"].append(key)
+            naming[parent]["children"].append(key)
     for key, record in store.get(ENTRIES, {}).items():
         for target in published(record).get("impact_refs") or ():
-            holders[target]["entries"].append(key)
+            naming[target]["entries"].append(key)
     for key, record in store.get(INVENTORY, {}).items():
         if target := record.get(SECTION_REF):
-            holders[target]["inventory"].append(key)
-    return tuple(
-        Impact(target, **{name: tuple(keys) for name, keys in held.items()})
-        for target, held in holders.items()
-    )
+            naming[target]["inventory"].append(key)
+    impacts = []
+    for target, keys_by_field in naming.items():
+        fields = {field: tuple(keys) for field, keys in keys_by_field.items()}
+        impacts.append(Impact(target, **fields))
+    return tuple(impacts)
 
 
-def _section(key: str, record: Json, field: str) -> StoreSection:
-    bindings = record.get(field) or ()
+def _section(key: str, record: Json, bindings_key: str) -> StoreSection:
+    """Return the facts of a section's record."""
+    bindings = record.get(bindings_key) or ()
+    has_markdown_id = key[:1].isdigit() or "/" in key
     return StoreSection(
-        key,
-        record.get("title") or "",
-        (record.get("decision_status") or ACTIVE).lower(),
-        bare_id(record.get("superseded_by") or ""),
-        tuple(map(bare_id, record.get("former_ids") or ())),
-        tuple(Binding(item["file"], item.get("symbol") or "") for item in bindings),
-        alias_only=record.keys() == {"former_ids"} and (key[:1].isdigit() or "/" in key),
+        id=key,
+        title=record.get("title") or "",
+        state=_state(record),
+        successor=bare_id(record.get("superseded_by") or ""),
+        former_ids=tuple(map(bare_id, record.get("former_ids") or ())),
+        bindings=tuple(Binding(item["file"], item.get("symbol") or "") for item in bindings),
+        alias_only=has_markdown_id and record.keys() == {"former_ids"},
         intent=record.get("intent") or "",
     )
 
 
 def read_records(data: bytes, keys: Sequence[str]) -> Ledger:
-    """Some of the store's entries, as they may be shown."""
+    """Return the store's entries with these keys, as they may be shown."""
     records = shared_store(data).get(ENTRIES, {})
     return Ledger(tuple(_entry(key, published(records[key])) for key in keys))
 
 
 def read_frozen_records(data: bytes, keys: Sequence[str]) -> Ledger:
-    """The same entries as they were recorded, which is only for comparing."""
+    """Return the store's entries with these keys as they were recorded, only for comparing."""
     records = shared_store(data).get(ENTRIES, {})
     return Ledger(tuple(_entry(key, records[key]) for key in keys))
 
 
 def _entry(key: str, record: Json) -> Entry:
-    """An item names its field, so moving it to another is a change."""
-    items = [f"{field}: {text}" for field in ENTRY_LISTS for text in record.get(field) or ()]
+    """Return a record as a ledger's entry. Each item names its field, so moving it is a change."""
+    items = []
     if summary := record.get(SUMMARY):
-        items.insert(0, f"{SUMMARY}: {summary}")
-    return Entry("record", key, 0, 0, tuple(items), (), key)
+        items.append(f"{SUMMARY}: {summary}")
+    for field in ENTRY_LISTS:
+        for text in record.get(field) or ():
+            items.append(f"{field}: {text}")
+    return Entry(kind="record", id=key, start=0, end=0, items=tuple(items), key=key)
 
 
 def read_store_refs(data: bytes, syntax: Syntax) -> Refs:
-    """Those of the sections and the inventory. Entries are frozen, so theirs never change."""
-    field, utf8 = bindings_field(shared_store(data)), normalise(data) or b""
-    found: list[Ref] = []
+    """Return the references in the store's sections and inventory.
+
+    Entries are left out: they are frozen, so their references never change.
+    """
+    store = shared_store(data)
+    utf8 = normalise(data) or b""
     locator = Locator(utf8)
-    for (key, name, *inner), start, end in locator.strings(SECTIONS, 4):
-        written = json.loads(utf8[start - 1 : end + 1])
-        if name == field and inner[-1] == "file":
-            symbol = inner[0].get("symbol") or ""
-            found.append(Ref(BINDING, written, start, end, symbol, context=key))
-        elif name in ("impact_scope", "superseded_by", PARENT) and written:
-            found.append(Ref(IMPACT, bare_id(written), start, end, context=key))
-        elif "§" in written and (name in _PROSE or name.endswith("_bullets")):
-            found += (
-                Ref(IMPACT, ref.text, start + ref.start, start + ref.end, tie=NEAR, context=key)
-                for ref in scan(text_passage(_unescaped(utf8[start:end])), syntax, comment=True)
-                if ref.kind == SECTION
-            )
-    rows = locator.strings(INVENTORY, 2) if shared_store(data).get(INVENTORY) else ()
-    for (_, name), start, end in rows:
-        if name == SECTION_REF and start < end:
-            found.append(Ref(IMPACT, bare_id(json.loads(utf8[start - 1 : end + 1])), start, end))
-    return Refs(tuple(found))
+    refs = list(_section_refs(utf8, locator, bindings_field(store), syntax))
+    if store.get(INVENTORY):
+        refs += _inventory_refs(utf8, locator)
+    return Refs(tuple(refs))
 
 
-def _unescaped(written: bytes) -> str:
-    """A JSON string as prose, with every offset kept."""
+def _section_refs(
+    utf8: bytes, locator: Locator, bindings_key: str, syntax: Syntax
+) -> Iterator[Ref]:
+    """Yield the files that the store's sections bind, and the sections that they name or cite."""
+    for (key, field, *inner_steps), start, end in locator.strings(SECTIONS, _SECTION_DEPTH):
+        text = string_at(utf8, start, end)
+        if field == bindings_key and inner_steps[-1] == "file":
+            # In a list, the step to an item is that item itself.
+            binding = inner_steps[0]
+            yield Ref(BINDING, text, start, end, binding.get("symbol") or "", context=key)
+        elif field in _ID_FIELDS and text:
+            yield Ref(IMPACT, bare_id(text), start, end, context=key)
+        elif "§" in text and (field in _PROSE_FIELDS or field.endswith("_bullets")):
+            passage = text_passage(_as_prose(utf8[start:end]))
+            for ref in scan(passage, syntax, comment=True):
+                if ref.kind == SECTION:
+                    span = start + ref.start, start + ref.end
+                    yield Ref(IMPACT, ref.text, *span, tie=NEAR, context=key)
+
+
+def _inventory_refs(utf8: bytes, locator: Locator) -> Iterator[Ref]:
+    """Yield the section that each row of the store's inventory names."""
+    for (_, field), start, end in locator.strings(INVENTORY, _INVENTORY_DEPTH):
+        if field == SECTION_REF and start < end:
+            yield Ref(IMPACT, bare_id(string_at(utf8, start, end)), start, end)
+
+
+def _as_prose(written: bytes) -> str:
+    """Return a JSON string with its escaped `§`, line breaks and tabs undone, and offsets kept."""
     return re.sub(r"\\[nt]", "  ", written.decode().replace("\\u00a7", "    §"))

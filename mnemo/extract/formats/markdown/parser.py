@@ -13,7 +13,10 @@ from mnemo.extract.headroom import require_room
 # Each event is a string or a one-key dict; loops over a million of them cannot afford wrappers.
 Events = Iterator[tuple[Any, Any]]
 
-_KEPT_BYTES = 30_000
+# The events of a doc up to this size are kept for its next reader.
+_MAX_CACHED_BYTES = 30_000
+# The characters that may start an event, and the memory that each of those takes.
+_MARKS, _BYTES_PER_MARK = b"\n!$&)*+-.<>[\\]_`|~", 200
 _OPTIONS = (
     pyromark.Options.ENABLE_TABLES
     | pyromark.Options.ENABLE_FOOTNOTES
@@ -25,12 +28,15 @@ _OPTIONS = (
 
 
 def parse(utf8: bytes, on_undefined: Callable[[Any], None] | None = None) -> Events:
-    """The events of the body, with byte ranges into the whole text."""
-    if len(utf8) > _KEPT_BYTES:
+    """Return the parser's events for a doc's body, each with its byte range in the whole text.
+
+    `on_undefined` is called with each link whose label has no definition.
+    """
+    if len(utf8) > _MAX_CACHED_BYTES:
         return _events(utf8, on_undefined)
-    events, undefined = _kept(utf8)
-    for link in undefined:
-        if on_undefined:
+    events, undefined_links = _cached_events(utf8)
+    if on_undefined:
+        for link in undefined_links:
             on_undefined(link)
     return iter(events)
 
@@ -42,28 +48,37 @@ def _events(utf8: bytes, on_undefined: Callable[[Any], None] | None) -> Events:
 
 
 @lru_cache(maxsize=1)
-def _kept(utf8: bytes) -> tuple[list[tuple[Any, Any]], list[Any]]:
-    """A doc's outline and its blocks are read one after the other."""
-    undefined: list[Any] = []
-    return list(_events(utf8, undefined.append)), undefined
+def _cached_events(utf8: bytes) -> tuple[list[tuple[Any, Any]], list[Any]]:
+    """Return a doc's events and its undefined links, parsed once for its outline and blocks."""
+    undefined_links: list[Any] = []
+    events = list(_events(utf8, undefined_links.append))
+    return events, undefined_links
+
+
+def heading_level(heading: Any) -> int:
+    """Return the level of one of the parser's headings, which it spells `H1` to `H6`."""
+    return int(heading["level"].removeprefix("H"))
 
 
 @lru_cache(maxsize=1)
 def link_definitions(utf8: bytes) -> dict[str, Mark]:
-    """Each `[label]: destination` line, by its folded label."""
-    found = pyromark.reference_definitions(_body(utf8), options=_OPTIONS)
-    return {
-        fold_label(label): Mark(link["dest"], link["span"]["start"], link["span"]["end"])
-        for label, link in found.items()
-    }
+    """Return the destination and place of each `[label]: destination` line, by its folded label."""
+    definitions = {}
+    for label, link in pyromark.reference_definitions(_body(utf8), options=_OPTIONS).items():
+        span = link["span"]
+        definitions[fold_label(label)] = Mark(link["dest"], span["start"], span["end"])
+    return definitions
 
 
 def fold_label(label: str) -> str:
+    """Return a link's label as CommonMark compares it: without case, and with single spaces."""
     return " ".join(label.split()).casefold()
 
 
 def _body(utf8: bytes) -> str:
-    require_room(utf8, b"\n!$&)*+-.<>[\\]_`|~", 200)
-    span = front_matter_span(utf8)
-    # Blank lines in the front matter's place keep every offset.
-    return "\n" * span.body + utf8[span.body :].decode() if span else utf8.decode()
+    """Return the text to parse: a doc with blank lines for its front matter, to keep offsets."""
+    require_room(utf8, _MARKS, _BYTES_PER_MARK)
+    header = front_matter_span(utf8)
+    if header is None:
+        return utf8.decode()
+    return "\n" * header.body + utf8[header.body :].decode()

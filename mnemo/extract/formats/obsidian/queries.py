@@ -7,40 +7,50 @@ from mnemo.extract.facts import FrontMatter
 from mnemo.model.refs import LOOSE, QUERY, Ref
 from mnemo.model.text import nfc
 
+# A fenced query, whose text is the third group.
 _FENCE = rb"(?ms)^[ \t>]*(`{3,}|~{3,}) *(dataview|dataviewjs|base)[ \t]*\n(.*?)^[ \t>]*\1"
 _LINK = rb"\[\[([^\[\]|#\n]+)"
+# `inFolder("Projects")` or `dv.pages('"Projects"')`.
 _CALL = rb"""\b(?:inFolder|hasLink|link|file|dv\.pages?|dv\.view)\(\s*['"`]*+([^'"`#\[\n)]+)['"`]"""
+# `file.folder == "Projects"` or `file.path.startsWith("Projects")`.
 _COMPARISON = rb"""file\.(?:folder|path|name)\s*(?:[=!]=?|,|\.\w+\()\s*\\?["']([^"'\\\n]+)"""
-_SOURCES = rb"(?is)\bFROM\b(.*?)(?=\b(?:WHERE|SORT|GROUP BY|FLATTEN|LIMIT)\s|\Z)"
+# Dataview's `FROM` clause, in which folders are quoted.
+_FROM_CLAUSE = rb"(?is)\bFROM\b(.*?)(?=\b(?:WHERE|SORT|GROUP BY|FLATTEN|LIMIT)\s|\Z)"
+_QUOTED = rb'"([^"\n]+)"'
+# A whole value of YAML: after a key, a dash or a list's comma, and maybe in quotes.
+_WHOLE_VALUE = rb"""(?m)(?:[:,\[-]\s*["']?)(%s)(?=["']?\s*(?:[,\]#]|$))"""
 
 
-def in_note(utf8: bytes) -> Iterator[Ref]:
+def refs_in_note(utf8: bytes) -> Iterator[Ref]:
+    """Yield the notes and folders that a note's fenced Dataview and Bases queries name."""
     if b"dataview" in utf8 or b"base\n" in utf8:
         for fence in re.finditer(_FENCE, utf8):
-            yield from in_query(utf8, *fence.span(3))
+            yield from refs_in_query(utf8, *fence.span(3))
 
 
-def in_query(utf8: bytes, start: int, end: int) -> list[Ref]:
-    found = [
-        match
-        for pattern in (_LINK, _CALL, _COMPARISON)
-        for match in re.compile(pattern).finditer(utf8, start, end)
-    ]
-    for sources in re.compile(_SOURCES).finditer(utf8, start, end):
-        found += re.compile(rb'"([^"\n]+)"').finditer(utf8, *sources.span(1))
-    return sorted({_ref(match) for match in found}, key=lambda ref: ref.start)
+def refs_in_query(utf8: bytes, start: int, end: int) -> list[Ref]:
+    """Return the notes and folders that the query in a span names, in order."""
+    names: list[re.Match[bytes]] = []
+    for pattern in (_LINK, _CALL, _COMPARISON):
+        names += re.compile(pattern).finditer(utf8, start, end)
+    for clause in re.compile(_FROM_CLAUSE).finditer(utf8, start, end):
+        names += re.compile(_QUOTED).finditer(utf8, *clause.span(1))
+    return sorted(set(map(_query_ref, names)), key=lambda ref: ref.start)
 
 
-def in_fields(utf8: bytes, front: FrontMatter, keys: Sequence[str]) -> Iterator[Ref]:
+def refs_in_fields(utf8: bytes, front: FrontMatter, keys: Sequence[str]) -> Iterator[Ref]:
+    """Yield a reference for each value of the front matter fields `keys` that is not a link."""
+    # A field's values stand between its key and the next.
     ends = [field.start for field in front.fields[1:]] + [front.end]
     for field, end in zip(front.fields, ends, strict=False):
-        for value in dict.fromkeys(field.values if field.key in keys else ()):
-            whole = rb"""(?:[:,\[-]\s*["']?)(%s)(?=["']?\s*(?:[,\]#]|$))""" % re.escape(
-                value.encode(errors="replace")
-            )
+        if field.key not in keys:
+            continue
+        for value in dict.fromkeys(field.values):
             if value.strip() and "[" not in value:
-                yield from map(_ref, re.compile(whole, re.MULTILINE).finditer(utf8, field.end, end))
+                pattern = re.compile(_WHOLE_VALUE % re.escape(value.encode(errors="replace")))
+                yield from map(_query_ref, pattern.finditer(utf8, field.end, end))
 
 
-def _ref(match: re.Match[bytes]) -> Ref:
+def _query_ref(match: re.Match[bytes]) -> Ref:
+    """Return the reference whose name is a match's first group."""
     return Ref(QUERY, nfc(match[1].decode()), *match.span(1), tie=LOOSE)

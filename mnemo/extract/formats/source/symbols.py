@@ -15,6 +15,7 @@ _DEFINITION = re.compile(
     r"|^(?:singleton_)?method$|^class$|^module$|_elem$|enum_(?:variant|constant|entry)|enumerator"
     r"|const_element|property_element|internal_module|variable_assignment|companion_object"
 )
+# The nodes that define a name by assigning to it, and the field that holds the name.
 _ASSIGNMENTS = {
     "assignment": "left",
     "assignment_expression": "left",
@@ -24,10 +25,18 @@ _ASSIGNMENTS = {
     "table": "key",
 }
 _NOT_DEFINITIONS = re.compile(r"import|using_dir|use_declaration|(?<!class_)parameter|package_")
+# A key in a literal, and a shell variable, which count as declared only in capitals.
+_LOOSE_DEFINITIONS = ("pair", "variable_assignment")
+_SELF_WORDS = ("self", "this", "prototype")
+# Type parameters and a final list of arguments, but not Go's receiver, as in `(*Server).Run`.
+_DECORATION = r"<[^()]*>|\[.*?\]|\([^*]*\)\Z"
 _OWN_FIELD = (b"self.", b"this.")
 _WORD = r"\w+"
 # No binding spells out more, and keeping all would be quadratic in the nesting.
 _MAX_SCOPES = 32
+
+# The words of a qualified name, outermost first.
+_Name = tuple[str, ...]
 
 
 class Symbols(NamedTuple):
@@ -39,13 +48,18 @@ class Symbols(NamedTuple):
     declared: tuple[str, ...] = ()
 
     def defines(self, symbol: str, path: str = "") -> bool:
-        parts, modules = split_symbol(symbol), {"crate", *re.findall(_WORD, path)}
+        """Tell whether the file at `path` defines a symbol, such as `run` or `app::Server::run`."""
+        parts = split_symbol(symbol)
+        # A qualifier may start with the module or package, which the file does not declare.
+        modules = {"crate", *re.findall(_WORD, path)}
         while len(parts) > 1 and parts[0] in modules and parts[0].islower():
             parts = parts[1:]
         if self.defined is None:
             return all(part in self.words for part in parts)
-        # A qualifier may start with the module or package, which the file does not declare.
-        scopes = {scope for name in self.defined for scope in name.split(".")}
+        # Other leading words that the file lacks are dropped too, down to a scope and a name.
+        scopes: set[str] = set()
+        for name in self.defined:
+            scopes.update(name.split("."))
         while len(parts) > 2 and parts[0] not in scopes:
             parts = parts[1:]
         wanted = "." + ".".join(parts)
@@ -53,61 +67,94 @@ class Symbols(NamedTuple):
 
 
 def split_symbol(symbol: str) -> list[str]:
-    return re.findall(_WORD, re.sub(r"<[^()]*>|\[.*?\]|\([^*]*\)\Z", "", symbol))
+    """Return the words of a qualified name: `Stack<T>::push(item)` gives `Stack` and `push`."""
+    return re.findall(_WORD, re.sub(_DECORATION, "", symbol))
 
 
 def read_symbols(data: bytes, language: str) -> Symbols:
+    """Return the names that a source file defines or, if it cannot be parsed, all its words."""
     utf8 = normalise(data) or b""
     language = language or languages.language_of_script(utf8)
-    root = (
-        languages.parse(language, utf8 + b"\n") if languages.names_definitions(language) else None
-    )
-    if root is None or root.has_error:
-        return Symbols(None, tuple(sorted(set(re.findall(_WORD, utf8.decode())))))
-    defined, declared = set[str](), set[str]()
-    pending: list[tuple[Node, tuple[str, ...]]] = [(root, ())]
+    if languages.names_definitions(language):
+        root = languages.parse(language, utf8 + b"\n")
+        if root is not None and not root.has_error:
+            return _symbols_in_tree(root)
+    words = set(re.findall(_WORD, utf8.decode()))
+    return Symbols(defined=None, words=tuple(sorted(words)))
+
+
+def _symbols_in_tree(root: "Node") -> Symbols:
+    """Walk a syntax tree and return each name that it defines, qualified by those around it."""
+    defined: set[str] = set()
+    declared: set[str] = set()
+    pending: list[tuple[Node, _Name]] = [(root, ())]
     while pending:
         node, scope = pending.pop()
-        if not _NOT_DEFINITIONS.search(node.type):
-            names = [(scope + name)[-_MAX_SCOPES:] for name in _names(node)]
-            defined.update(map(".".join, names))
-            is_loose = node.type in ("pair", "variable_assignment")
-            declared.update(n[-1] for n in names if not is_loose or n[-1].isupper())
-            if names and node.type in _ASSIGNMENTS and (node.text or b"").startswith(_OWN_FIELD):
+        if _NOT_DEFINITIONS.search(node.type):
+            continue
+        inner_scope = scope
+        if own_names := _defined_names(node):
+            names = [(scope + name)[-_MAX_SCOPES:] for name in own_names]
+            for name in names:
+                defined.add(".".join(name))
+                if node.type not in _LOOSE_DEFINITIONS or name[-1].isupper():
+                    declared.add(name[-1])
+            inner_scope = names[0]
+            if node.type in _ASSIGNMENTS and (node.text or b"").startswith(_OWN_FIELD):
                 # A method assigns it, but it is the class's.
-                defined.add(".".join((*scope[:-1], names[0][-1])))
-            pending += ((child, names[0] if names else scope) for child in node.named_children)
+                class_name, field = scope[:-1], inner_scope[-1]
+                defined.add(".".join((*class_name, field)))
+        for child in node.named_children:
+            pending.append((child, inner_scope))
     return Symbols(tuple(sorted(defined)), declared=tuple(sorted(declared)))
 
 
-def _names(node: "Node") -> list[tuple[str, ...]]:
+def _defined_names(node: "Node") -> list[_Name]:
+    """Return the names that a node itself defines, each after the type that it is a method of."""
     kind = node.type
     if kind == "impl_item":
-        named = node.children_by_field_name("type")
+        name_nodes = node.children_by_field_name("type")
     elif kind in _ASSIGNMENTS:
-        named = node.children_by_field_name(_ASSIGNMENTS[kind]) or node.named_children[:1]
+        name_nodes = node.children_by_field_name(_ASSIGNMENTS[kind]) or node.named_children[:1]
     elif kind == "class_parameter" or _DEFINITION.search(kind):
-        named = node.children_by_field_name("name") or _declared(node)
+        name_nodes = node.children_by_field_name("name") or _unlabelled_name(node)
     else:
         return []
-    owner = _receiver(node)
-    names = (split_symbol((name.text or b"").decode()) for name in named)
-    own = ([part for part in parts if part not in ("self", "this", "prototype")] for parts in names)
-    return [(*owner, *parts) for parts in own if parts]
+    owner = _receiver_type(node)
+    names = []
+    for name_node in name_nodes:
+        words = split_symbol((name_node.text or b"").decode())
+        parts = [word for word in words if word not in _SELF_WORDS]
+        if parts:
+            names.append((*owner, *parts))
+    return names
 
 
-def _declared(node: "Node") -> list["Node"]:
-    """The name in a C declarator, or in a grammar that gives it no field."""
+def _unlabelled_name(node: "Node") -> list["Node"]:
+    """Return the name, if any, in a C declarator or in a definition that has no `name` field."""
     inner = node.child_by_field_name("declarator") or node.child_by_field_name("pattern")
     if inner is not None:
-        return [inner] if "identifier" in inner.type or inner.type == "destructor_name" else []
-    return [child for child in node.named_children if child.type in ("identifier", "name")][:1]
+        is_name = "identifier" in inner.type or inner.type == "destructor_name"
+        return [inner] if is_name else []
+    for child in node.named_children:
+        if child.type in ("identifier", "name"):
+            return [child]
+    return []
 
 
-def _receiver(node: "Node") -> list[str]:
-    """The type that a Go method or a Kotlin extension belongs to."""
+def _receiver_type(node: "Node") -> list[str]:
+    """Return the name of the type that a Go method or a Kotlin extension belongs to, if any."""
     receiver = node.child_by_field_name("receiver")
     if receiver is None and node.type == "function_declaration":
-        types = (each for each in node.children if each.type == "user_type")
-        receiver = next((t for t in types if t.next_sibling and t.next_sibling.type == "."), None)
-    return split_symbol((receiver.text or b"").decode().strip("()"))[-1:] if receiver else []
+        receiver = _extended_type(node)
+    if receiver is None:
+        return []
+    return split_symbol((receiver.text or b"").decode().strip("()"))[-1:]
+
+
+def _extended_type(function: "Node") -> "Node | None":
+    """Return the `String` of Kotlin's `fun String.shout()`, or None for any other function."""
+    for child in function.children:
+        if child.type == "user_type" and child.next_sibling and child.next_sibling.type == ".":
+            return child
+    return None

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 
 class Moment(NamedTuple):
-    """Moments sort from the oldest to the newest. A person wins a tie."""
+    """When a statement was made. Moments sort from oldest to newest, and a person wins a tie."""
 
     time: datetime
     by_hand: bool = False
@@ -19,7 +19,7 @@ class Moment(NamedTuple):
 
     @property
     def rank(self) -> tuple[datetime, bool]:
-        """For comparing two moments that may tie."""
+        """The moment without its arbitrary tie-breakers, for comparisons that allow a tie."""
         return self.time, self.by_hand
 
     @property
@@ -28,12 +28,15 @@ class Moment(NamedTuple):
 
 
 def instant(written: str) -> datetime:
-    """An ISO 8601 time, to the second. One that names no zone is local."""
-    found = datetime.fromisoformat(written).replace(microsecond=0)
-    return found if found.tzinfo else found.astimezone()
+    """Parse an ISO 8601 time, to the second. One that names no zone is local."""
+    parsed = datetime.fromisoformat(written).replace(microsecond=0)
+    if parsed.tzinfo:
+        return parsed
+    return parsed.astimezone()
 
 
 def instant_if_any(written: str) -> datetime | None:
+    """Parse an ISO 8601 time, or return None if the text is not one."""
     try:
         return instant(written)
     except (ValueError, OverflowError, OSError):
@@ -41,4 +44,5 @@ def instant_if_any(written: str) -> datetime | None:
 
 
 def end_of(day: date) -> datetime:
+    """Return the last second of a day, in local time."""
     return datetime.combine(day, time(23, 59, 59)).astimezone()

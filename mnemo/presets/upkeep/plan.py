@@ -22,16 +22,24 @@ from mnemo.model.findings import Outcome, Report
 from mnemo.presets.upkeep.history import History
 from mnemo.presets.upkeep.notefile import NoteFile
 
+# What a plan does to a file.
+CREATE, UPDATE, MOVE = "create", "update", "move"
+
 
 class Plan:
-    """A draft that is confined to one folder. Paths are relative to the repository's top."""
+    """The writes that a command has drafted, all inside one folder.
+
+    Paths are relative to the repository's top. Reading a file gives what is planned for it.
+    """
 
     def __init__(self, draft: Draft, folder: str) -> None:
-        self.draft, self.folder = draft, folder
+        self.draft = draft
+        self.folder = folder
         self.history = History(draft, folder)
         self.remarks: list[str] = []
         now = datetime.now(UTC)
-        self.now, self.today = f"{now:%Y-%m-%dT%H:%M:%SZ}", now.astimezone().date().isoformat()
+        self.now = f"{now:%Y-%m-%dT%H:%M:%SZ}"
+        self.today = now.astimezone().date().isoformat()
         self._workspace: Workspace | None = None
 
     @property
@@ -46,10 +54,11 @@ class Plan:
         return self._workspace
 
     def show(self, path: str) -> str:
+        """Return a path as messages show it."""
         return self.draft.base.scope.show(path)
 
     def listing(self, folder: str) -> list[str]:
-        """The names on disk, with those that git ignores."""
+        """Return the sorted names in a folder on disk, with those that git ignores."""
         try:
             return sorted(os.listdir(os.path.join(self.draft.gate.top, folder)))
         except (FileNotFoundError, NotADirectoryError):
@@ -58,20 +67,36 @@ class Plan:
             raise MnemoError(f"cannot read {self.show(folder)}: {error.strerror}") from None
 
     def text(self, path: str) -> str | None:
+        """Return a file's text as planned so far, or None if there is no such file."""
         data = self.draft.read(path)
-        return None if data is None else text_of(data, self.show(path)).decode()
+        if data is None:
+            return None
+        return text_of(data, self.show(path)).decode()
 
     def open(self, path: str) -> NoteFile | None:
+        """Return a note to edit and then `save`, or None if there is no such file."""
         text = self.text(path)
-        return None if text is None else NoteFile(self.show(path), text)
+        if text is None:
+            return None
+        return NoteFile(self.show(path), text)
+
+    def free_path(self, stem: str) -> str:
+        """Return the first of `stem.md`, `stem-2.md`, `stem-3.md` and so on that no file has."""
+        path = f"{stem}.md"
+        number = 1
+        while self.text(path) is not None:
+            number += 1
+            path = f"{stem}-{number}.md"
+        return path
 
     def write(self, path: str, text: str) -> None:
+        """Plan to give a file this text. The bytes around what differs stay as they are."""
         if text != self.text(path):
-            self._touch(path)
+            self._prepare_to_change(path)
             self.draft.write(path, rewritten(self.draft.read(path), text, path))
 
     def save(self, path: str, note: NoteFile, date: str = "") -> None:
-        """Write the note if it has changed, and then bring its `updated` forward to `date`."""
+        """Write the note if it has changed, bringing its `updated` field forward to `date`."""
         if note.text != self.text(path):
             front = note.front
             if front.field("updated") and front.text("updated") < date:
@@ -79,55 +104,72 @@ class Plan:
             self.write(path, note.text)
 
     def move(self, old: str, new: str) -> None:
-        self._touch(old, new)
+        self._prepare_to_change(old, new)
         self.draft.move(old, new)
 
     def repair_links(self, files: Collection[str] | None = None, since: Side | None = None) -> None:
-        """Run `fix` on what the plan has broken, or on what broke `since`."""
+        """Run `fix` in `files` on what the plan has broken, or on what has broken since `since`."""
         draft = self.draft
-        plan_fixes(draft, Question(draft.gate.side(draft.snapshot()), [since or draft.base]), files)
+        planned = draft.gate.side(draft.snapshot())
+        plan_fixes(draft, Question(planned, [since or draft.base]), files)
         self.forget()
 
     def forget(self) -> None:
-        """Call it after writing to the draft directly."""
+        """Drop the cached `workspace`. Call this after writing to the draft directly."""
         self._workspace = None
 
     def link(self, target: str, words: str = "") -> str:
-        """By its path, which no later note can make ambiguous."""
+        """Return a wikilink to a note by its full path, which no later note can make ambiguous."""
         address = links.full_address(self.layout, target)
-        return f"[[{address}|{words}]]" if words else f"[[{address}]]"
+        if words:
+            return f"[[{address}|{words}]]"
+        return f"[[{address}]]"
 
-    def _touch(self, *touched: str) -> None:
-        self._workspace = None
-        for path in touched:
+    def _prepare_to_change(self, *changing: str) -> None:
+        """Drop the cached `workspace`, and refuse any path outside the plan's folder."""
+        self.forget()
+        for path in changing:
             if not paths.is_within(path, self.folder):
                 raise MnemoError(f"{self.show(path)} is outside {self.show(self.folder)}")
 
     def changes(self) -> dict[str, str]:
-        draft = self.draft
-        return {
-            path: "move"
-            if write.content is None
-            else "update"
-            if draft.original(path) is not None
-            else "create"
-            for path, write in sorted(draft.writes.items())
-        }
+        """Return, in order of path, whether each file is created, updated or moved away."""
+        actions = {}
+        for path, write in sorted(self.draft.writes.items()):
+            if write.content is None:
+                actions[path] = MOVE
+            elif self.draft.original(path) is None:
+                actions[path] = CREATE
+            else:
+                actions[path] = UPDATE
+        return actions
 
     def finish(
         self, summary: str, apply: bool, data: dict[str, Any] | None = None, *, checked: bool = True
     ) -> Outcome:
+        """Check the plan, then write it if `apply` or else make its diff, and return the result."""
         report = self.draft.verify() if checked else Report(())
         changes = tuple((self.show(path), action) for path, action in self.changes().items())
-        diff = () if apply else tuple(diff_lines(self.draft))
+        diff: tuple[str, ...] = ()
         if apply:
             self.draft.apply()
-        findings = tuple(each for each in report.findings if each.severity != "info")
-        return Outcome(summary, (), data, changes, diff, apply, findings, tuple(self.remarks))
+        else:
+            diff = tuple(diff_lines(self.draft))
+        findings = tuple(finding for finding in report.findings if finding.severity != "info")
+        return Outcome(
+            summary,
+            data=data,
+            changes=changes,
+            diff=diff,
+            applied=apply,
+            findings=findings,
+            remarks=tuple(self.remarks),
+        )
 
 
 @contextmanager
 def planning(gate: Gate, *presets: str) -> Iterator[Plan]:
+    """Yield an empty plan for the vault, whose preset must be among `presets` if any are given."""
     with transaction(gate) as draft:
         layout = draft.base.scope.vault
         if presets and layout.preset not in presets:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from mnemo.extract.facts import FrontMatter
 from mnemo.model.errors import MnemoError
@@ -15,55 +15,77 @@ from mnemo.presets.upkeep import prose
 from mnemo.presets.upkeep.naming import slug, words_of
 from mnemo.presets.upkeep.plan import Plan
 
+# How alike two names must be, from 0 to 1, for a warning that one may duplicate the other.
+_NEAR_DUPLICATE = 0.85
+# What a name has around it when it is written as a link or a file: `[[gas]]` or `gas.md`.
+_LINK_SYNTAX = r"\A\[\[|\]\]\Z|\.md\Z"
+# Without it, `caching`, `cached`, `caches` and `cache` are one word.
+_WORD_ENDING = r"(?:ing|ed|e?s|e)\Z"
+_NUMBER = "[0-9]+"
+
 
 class Catalogue:
+    """Finds the concept page that a title or an alias means."""
+
     def __init__(self, plan: Plan, records: Records) -> None:
-        self._plan, self._records, workspace = plan, records, plan.workspace
+        self._plan = plan
+        self._records = records
+        # By slug, the pages that have it as their title or file name, and as an alias.
         self._titles: defaultdict[str, set[str]] = defaultdict(set)
         self._aliases: defaultdict[str, set[str]] = defaultdict(set)
+        workspace = plan.workspace
         pages = wiki.pages(workspace, CONCEPT)
         workspace.preload(pages)
         for page in pages:
             self.add(page, workspace.front(page))
 
     def add(self, page: str, front: FrontMatter) -> None:
+        """List a page under its file name, its title and its aliases."""
         for name in wiki.own_names(page, front):
             self._titles[name].add(page)
         for alias in front.values("aliases"):
             self._aliases[slug(alias)].add(page)
 
     def find(self, field: str, title: str, aliases: Iterable[str] = ()) -> str | None:
-        """Two things often share an abbreviation, so one of the two names must be a title.
+        """Return the page of the concept with these names, or None. `field` is for the error.
 
+        Two things often share an abbreviation, so an alias never matches an alias.
         A page that was filed under this title is found even if it is retitled, or removed.
         """
-        tries = (([title], self._titles), ([title], self._aliases), (aliases, self._titles))
-        for names, table in tries:
-            found = {page for name in names for page in table.get(slug(name), ())}
-            if len(found) > 1:
-                options = ", ".join(map(self._plan.show, sorted(found)))
+        lookups = (([title], self._titles), ([title], self._aliases), (aliases, self._titles))
+        for names, pages_by_slug in lookups:
+            pages = _pages_named(names, pages_by_slug)
+            if len(pages) > 1:
+                options = ", ".join(map(self._plan.show, sorted(pages)))
                 raise MnemoError(f"`{field}` fits several pages: {options}", "use one's file name")
-            if found:
-                return found.pop()
+            if pages:
+                return pages.pop()
         return min(self._records.pages_given(addition_key(NAME, title)), default=None)
 
     def sharing_an_alias(self, aliases: Iterable[str]) -> str | None:
-        pages = (page for alias in aliases for page in self._aliases.get(slug(alias), ()))
-        return min(pages, default=None)
+        """Return the first page, by path, that has one of these aliases, or None."""
+        return min(_pages_named(aliases, self._aliases), default=None)
 
-    def near(self, title: str) -> str | None:
-        """A page whose name differs only in spelling, word order or a word's ending."""
-        names = {
-            _stems(name): pages
-            for name, pages in (*self._aliases.items(), *self._titles.items())
-            if re.findall("[0-9]+", name) == re.findall("[0-9]+", title)
-        }
-        found = closest(_stems(title), names, 0.85)
-        return min(names[found]) if found else None
+    def near_duplicate(self, title: str) -> str | None:
+        """Return a page whose name differs only in spelling, word order or a word's ending.
+
+        Names with different numbers, such as `Cone 6` and `Cone 10`, are never near.
+        """
+        numbers = re.findall(_NUMBER, title)
+        pages_by_stems = {}
+        for name, pages in (*self._aliases.items(), *self._titles.items()):
+            if re.findall(_NUMBER, name) == numbers:
+                pages_by_stems[_sorted_stems(name)] = pages
+        if nearest := closest(_sorted_stems(title), pages_by_stems, _NEAR_DUPLICATE):
+            return min(pages_by_stems[nearest])
+        return None
 
     def require(self, field: str, title: str) -> str | None:
-        """None for a page that a person has removed."""
-        name = re.sub(r"\A\[\[|\]\]\Z|\.md\Z", "", title).rpartition("concepts/")[2]
+        """Return the page that a title, link or path names, or None if a person has removed it.
+
+        It is an error, in the input's `field`, if there never was such a page.
+        """
+        name = re.sub(_LINK_SYNTAX, "", title).rpartition("concepts/")[2]
         page = self.find(field, name) or wiki.page_path(self._plan.workspace, CONCEPT, slug(name))
         if self._plan.text(page) is not None:
             return page
@@ -74,5 +96,15 @@ class Catalogue:
         raise MnemoError(f"`{field}` names no concept: {prose.title(title)}", hint)
 
 
-def _stems(name: str) -> str:
-    return " ".join(sorted(re.sub(r"(?:ing|ed|e?s|e)\Z", "", word) for word in words_of(name)))
+def _pages_named(names: Iterable[str], pages_by_slug: Mapping[str, set[str]]) -> set[str]:
+    """Return the pages that the table lists under any of these names."""
+    pages: set[str] = set()
+    for name in names:
+        pages.update(pages_by_slug.get(slug(name), ()))
+    return pages
+
+
+def _sorted_stems(name: str) -> str:
+    """Return a name's words, sorted and without their endings: `Gas firing` gives `fir ga`."""
+    stems = [re.sub(_WORD_ENDING, "", word) for word in words_of(name)]
+    return " ".join(sorted(stems))

@@ -15,72 +15,117 @@ from mnemo.presets.upkeep.notefile import NoteFile
 from mnemo.presets.upkeep.plan import Plan
 
 # In the state, a hash of each line that was generated. Any other line is somebody's own.
-_OWN_LINES = "context_lines"
+_GENERATED_LINES = "context_lines"
 # In the state, by heading, the day that the section comes from.
-_DAYS = "context_days"
-_FOCUS, _DECISIONS, _THREADS = _HEADINGS = "Current Focus", "Open Decisions", "Active Threads"
-_MAX_NAMED = 10
+_SECTION_DAYS = "context_days"
+_FOCUS = "Current Focus"
+_DECISIONS = "Open Decisions"
+_THREADS = "Active Threads"
+_HEADINGS = (_FOCUS, _DECISIONS, _THREADS)
+_MAX_CONCEPTS_IN_FOCUS = 10
+_HASH_LENGTH = 12
 
 
 def _hash(line: str) -> str:
-    return hashlib.sha256(line.encode()).hexdigest()[:12]
+    """Return the short hash by which the state remembers a generated line."""
+    return hashlib.sha256(line.encode()).hexdigest()[:_HASH_LENGTH]
 
 
 def write_context(plan: Plan, day: Day, context: Context | None, concepts: Sequence[str]) -> None:
-    """Each section comes from the newest day that has supplied it."""
-    path, state = plan.layout.path(wiki.CONTEXT), read_record(plan, STATE)
-    fields = {"type": "meta", "title": "Session Context", "updated": plan.now}
-    headings = (f"## {each}" for each in _HEADINGS)
+    """Update the context page with what a day supplies, keeping what people wrote or deleted.
+
+    Each section comes from the newest day that has supplied it.
+    """
+    path = plan.layout.path(wiki.CONTEXT)
+    state = read_record(plan, STATE)
     existing = plan.open(path)
-    note = existing or NoteFile.new(plan.show(path), fields, *headings)
-    own = _own_lines(state, note)
-    deleted = own - set(map(_hash, note.lines)) if existing else set()
-    days = read_table(plan, _DAYS) or dict.fromkeys(
-        _HEADINGS, max(state[wiki.STATE_DAYS], default="")
-    )
+    note = existing or _new_page(plan, path)
+    generated = _generated_hashes(state, note)
+    deleted: set[str] = set()
+    if existing:
+        deleted = generated - set(map(_hash, note.lines))
+
+    section_days = _section_days(plan, state)
     for heading, lines in _sections(plan, day, context, concepts).items():
-        since = str(days.get(heading, ""))
-        if day.date < since or (day.date == since and _would_lose_focus(note, day, lines)):
+        section_day = str(section_days.get(heading, ""))
+        if day.date < section_day:
             continue
-        if day.date == since:
+        if day.date == section_day:
+            if _would_lose_focus(note, day, lines):
+                continue
             lines = [line for line in lines if _hash(line) not in deleted]
-        note.replace_own(heading, lines, lambda line: _hash(line) in own)
-        own.update(map(_hash, lines))
-        days[heading] = day.date
-    if context and days[_FOCUS] != day.date:
-        plan.remarks.append(f"Kept the focus of {days[_FOCUS]}, which is newer.")
+        note.replace_own(heading, lines, lambda line: _hash(line) in generated)
+        generated.update(map(_hash, lines))
+        section_days[heading] = day.date
+    if context and section_days[_FOCUS] != day.date:
+        plan.remarks.append(f"Kept the focus of {section_days[_FOCUS]}, which is newer.")
+
     was_compiled = day.date in state[wiki.STATE_DAYS]
     if was_compiled and note.text == plan.text(path):
         return
     plan.save(path, note, plan.now)
-    own &= set(map(_hash, note.lines))
-    is_all_new = set(days.values()) == {day.date} and not was_compiled
+    remembered = generated & set(map(_hash, note.lines))
+    is_all_new = set(section_days.values()) == {day.date} and not was_compiled
     if not is_all_new:
         # The day of a section that stays may be compiled again, and must not restore these.
-        own |= deleted
-    write_record(plan, STATE, state | {_OWN_LINES: sorted(own), _DAYS: days})
+        remembered |= deleted
+    tables = {_GENERATED_LINES: sorted(remembered), _SECTION_DAYS: section_days}
+    write_record(plan, STATE, state | tables)
+
+
+def _new_page(plan: Plan, path: str) -> NoteFile:
+    """Return a context page whose sections are empty."""
+    fields = {"type": "meta", "title": "Session Context", "updated": plan.now}
+    headings = [f"## {heading}" for heading in _HEADINGS]
+    return NoteFile.new(plan.show(path), fields, *headings)
+
+
+def _section_days(plan: Plan, state: Mapping[str, Any]) -> dict[str, Any]:
+    """Return the day that each section comes from: as recorded, or else the newest compiled."""
+    if recorded := read_table(plan, _SECTION_DAYS):
+        return recorded
+    newest_day = max(state[wiki.STATE_DAYS], default="")
+    return dict.fromkeys(_HEADINGS, newest_day)
 
 
 def _sections(
     plan: Plan, day: Day, context: Context | None, concepts: Sequence[str]
 ) -> dict[str, list[str]]:
-    """Without a supplied context, the focus names the day's concepts and the threads stay."""
-    named = ", ".join(map(plan.link, concepts[:_MAX_NAMED])) or "nothing lasting"
-    focus = prose.line(context.focus) if context else ""
-    sections = {_FOCUS: [focus or f"{day.date} added {named}."]}
+    """Return, by heading, the lines that a day supplies. Too many words are an error.
+
+    Without a supplied context, the focus names the day's concepts and the threads stay.
+    """
+    sections = {_FOCUS: [_default_focus(plan, day, concepts)]}
     if context:
-        lists = {_DECISIONS: context.open_decisions, _THREADS: context.active_threads}
-        for heading, items in lists.items():
-            sections[heading] = [f"- {prose.line(item)}" for item in items if item.strip()]
-    supplied = (line for lines in sections.values() for line in lines)
-    words = count_words(" ".join((*_HEADINGS, *supplied)).encode())
+        if focus := prose.line(context.focus):
+            sections[_FOCUS] = [focus]
+        sections[_DECISIONS] = _bullets(context.open_decisions)
+        sections[_THREADS] = _bullets(context.active_threads)
+
+    texts = list(_HEADINGS)
+    for lines in sections.values():
+        texts += lines
+    words = count_words(" ".join(texts).encode())
     if words > wiki.CONTEXT_WORDS:
         raise MnemoError(f"`context` has {words:,} words; the limit is {wiki.CONTEXT_WORDS}")
     return sections
 
 
+def _default_focus(plan: Plan, day: Day, concepts: Sequence[str]) -> str:
+    """Return the focus of a day that gives none, such as "2026-05-01 added [[concepts/gas]]."."""
+    linked = ", ".join(map(plan.link, concepts[:_MAX_CONCEPTS_IN_FOCUS]))
+    return f"{day.date} added {linked or 'nothing lasting'}."
+
+
+def _bullets(items: Sequence[str]) -> list[str]:
+    return [f"- {prose.line(item)}" for item in items if item.strip()]
+
+
 def _would_lose_focus(note: NoteFile, day: Day, lines: list[str]) -> bool:
-    """A day that is compiled again with no focus keeps the one that it was given."""
+    """Tell whether `lines` is the day's default focus, and would replace a written one.
+
+    A day that is compiled again with no focus keeps the one that it was given.
+    """
 
     def is_default(focus: list[str]) -> bool:
         return any(line.startswith(f"{day.date} added ") for line in focus)
@@ -89,23 +134,32 @@ def _would_lose_focus(note: NoteFile, day: Day, lines: list[str]) -> bool:
     return is_default(lines) and any(present) and not is_default(present)
 
 
-def _own_lines(state: Mapping[str, Any], note: NoteFile) -> set[str]:
-    recorded = state.get(_OWN_LINES)
+def _generated_hashes(state: Mapping[str, Any], note: NoteFile) -> set[str]:
+    """Return the hashes of the context page's lines that were generated, and may be replaced."""
+    recorded = state.get(_GENERATED_LINES)
+    if isinstance(recorded, list):
+        return set(map(str, recorded))
+    hashes: set[str] = set()
     if recorded is None and state[wiki.STATE_DAYS]:
         # Memory Mason wrote this page, and rewrites it on every compile.
-        return {_hash(line) for heading in _HEADINGS for line in note.body(heading) if line.strip()}
-    return set(map(str, recorded)) if isinstance(recorded, list) else set()
+        for heading in _HEADINGS:
+            hashes.update(_hash(line) for line in note.body(heading) if line.strip())
+    return hashes
 
 
-def rewrite_context(plan: Plan, rewritten: Callable[[str], str]) -> None:
-    """Change the generated lines, which then still count as generated."""
+def rewrite_context(plan: Plan, rewrite: Callable[[str], str]) -> None:
+    """Pass the context page's generated lines through `rewrite`. They still count as generated."""
     path = plan.layout.path(wiki.CONTEXT)
-    if note := plan.open(path):
-        state = read_record(plan, STATE)
-        own = _own_lines(state, note)
-        changes = {line: rewritten(line) for line in note.lines if _hash(line) in own}
-        if any(old != new for old, new in changes.items()):
-            note.splice(0, len(note.lines), [changes.get(line, line) for line in note.lines])
-            plan.save(path, note, plan.now)
-            own.update(map(_hash, changes.values()))
-            write_record(plan, STATE, state | {_OWN_LINES: sorted(own)})
+    note = plan.open(path)
+    if note is None:
+        return
+    state = read_record(plan, STATE)
+    generated = _generated_hashes(state, note)
+    rewritten = {line: rewrite(line) for line in note.lines if _hash(line) in generated}
+    lines = [rewritten.get(line, line) for line in note.lines]
+    if lines == note.lines:
+        return
+    note.splice(0, len(lines), lines)
+    plan.save(path, note, plan.now)
+    generated.update(map(_hash, rewritten.values()))
+    write_record(plan, STATE, state | {_GENERATED_LINES: sorted(generated)})

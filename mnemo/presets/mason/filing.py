@@ -10,11 +10,15 @@ from mnemo.presets.upkeep.plan import Plan
 
 
 class Filing:
+    """The tables that are consulted and updated while one day's extraction is filed."""
+
     def __init__(self, plan: Plan, day: Day) -> None:
-        self._plan, self.day = plan, day
+        self._plan = plan
+        self.day = day
         self.records = Records(plan)
         self.catalogue = Catalogue(plan, self.records)
-        self.origins, self.taxonomy = Origins(plan, day), Taxonomy(plan)
+        self.origins = Origins(plan, day)
+        self.taxonomy = Taxonomy(plan)
         self._additions: dict[str, Additions] = {}
         # The concept pages that have been merged into, and those whose openings were replaced.
         self.merged: set[str] = set()
@@ -23,17 +27,19 @@ class Filing:
         self.has_news = False
 
     def additions(self, page: str) -> Additions:
+        """Return this day's additions to a page, the same object each time."""
         if page not in self._additions:
-            record, history = self.records.of(page), self._plan.history
-            self._additions[page] = Additions(record, history, page, self.day.date)
+            record = self.records.of(page)
+            self._additions[page] = Additions(record, self._plan.history, page, self.day.date)
         return self._additions[page]
 
     def is_removed(self, page: str) -> bool:
-        """Whether the page must stay away, which is then remarked on."""
+        """Tell whether a person removed the page, so that it must stay away. If so, remark it."""
         if self._plan.text(page) is not None or not self.additions(page).was_page_removed():
             return False
         self._plan.remarks.append(f"Left out {self._plan.show(page)}, which a person removed.")
         return True
 
-    def is_early(self) -> bool:
+    def is_earlier_day_waiting(self) -> bool:
+        """Tell whether a day before this one is still to be compiled."""
         return any(day < self.day.date for day in waiting_days(self._plan))

@@ -14,7 +14,6 @@ ENCODINGS = {
     "utf-16-be": lambda text: b"\xfe\xff" + text.encode("utf-16-be"),
     "utf-16 unmarked": lambda text: text.encode("utf-16-le"),
     "utf-32": lambda text: text.encode("utf-32"),
-    "windows-1252": lambda text: text.encode("cp1252"),
     "no final newline": lambda text: text.rstrip("\n").encode(),
 }
 

@@ -289,8 +289,9 @@ def test_braces_and_patterns_that_match_nothing(repo):
 
 
 def test_a_stray_nul_turns_nothing_off(docs):
-    docs.append("docs/guide.md", "\nOdd\0 one.\n").check().is_clean()
-    docs.append("docs/guide.md", "\n[x](no.md)\n").check().rejects("broken-link")
+    docs.append("docs/guide.md", "\nOdd\0 one.\n")
+    assert "NUL" in docs.check().rejects("unreadable").only["message"]
+    docs.edit("docs/guide.md", "\0", "").check().is_clean()
     docs.append("docs/guide.md", "More.\r\n".encode("utf-16-le").decode())
     assert "UTF-16" in docs.check().rejects("unreadable").only["message"]
 

@@ -84,7 +84,7 @@ class TestFix:
         assert docs.process("git", "apply", input=docs.ok("fix").out).status == 0
         assert docs.read("docs/guide.md") == GUIDE.replace("§3", "§5")
 
-    @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+    @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
     def test_only_the_reference_s_bytes_change(self, docs, encoding):
         text = "é §3\r\n`§3`\né\r§3"
         docs.write({"docs/a.md": text.encode(encoding)})

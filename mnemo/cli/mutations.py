@@ -25,7 +25,7 @@ def read_text(path: str) -> str:
         else:
             with open(path, "rb") as file:
                 data = file.read()
-        text = normalise(data)
+        text = normalise(data, strict=True)
     except (OSError, UnreadableError) as error:
         raise MnemoError(f"cannot read {path}: {getattr(error, 'strerror', error)}") from None
     if text is None:

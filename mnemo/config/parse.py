@@ -115,7 +115,7 @@ def _with_vault(config: Config, top: Table) -> Config:
 
 def _load_toml(data: bytes, path: str) -> tuple[bytes, dict[str, Any]]:
     try:
-        source = normalise(data)
+        source = normalise(data, strict=True)
         if source is None:
             raise ConfigError("not a text file", path=path)
         # tomllib takes quadratic time and memory over the parts of a key.

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from mnemo.edit.transaction import Draft
 from mnemo.engine.redactions import Redactions
 from mnemo.model.secrets import redacted
-from mnemo.model.text import normalise
+from mnemo.model.text import text_or_empty
 
 
 def diff_lines(draft: Draft) -> Iterator[str]:
@@ -32,7 +32,7 @@ def _text(data: bytes | None) -> str:
     try:
         return (data or b"").decode()
     except UnicodeDecodeError:
-        return (normalise(data or b"") or b"").decode()
+        return text_or_empty(data).decode()
 
 
 def _lines(text: str) -> list[str]:

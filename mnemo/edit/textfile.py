@@ -5,13 +5,13 @@ from collections.abc import Iterable
 
 from mnemo.model.errors import MnemoError, UnreadableError
 from mnemo.model.refs import Splice
-from mnemo.model.text import Lines, codec_of, decode, normalise
+from mnemo.model.text import Lines, decode, encode_like, normalise
 
 
-def text_of(data: bytes | None, path: str) -> bytes:
+def text_of(data: bytes | None, path: str, *, strict: bool = False) -> bytes:
     """The normalised text of a file that is about to be edited."""
     try:
-        text = normalise(data or b"")
+        text = normalise(data or b"", strict=strict)
     except UnreadableError as error:
         raise MnemoError(f"cannot edit {path}: {error}") from None
     if text is None:
@@ -22,7 +22,7 @@ def text_of(data: bytes | None, path: str) -> bytes:
 def spliced(data: bytes, splices: Iterable[Splice], path: str) -> bytes:
     lines, original = Lines(text_of(data, path)), decode(data)
     breaks = list(re.finditer(r"\r\n|\r|\n", original))
-    starts = [int(original.startswith("\ufeff")), *(match.end() for match in breaks)]
+    starts = [0, *(match.end() for match in breaks)]
     newline = breaks[0][0] if breaks else "\n"
 
     def index(offset: int) -> int:
@@ -36,7 +36,7 @@ def spliced(data: bytes, splices: Iterable[Splice], path: str) -> bytes:
             raise MnemoError(f"{path}:{line}: two edits overlap", "nothing was changed")
         pieces += [original[position : index(splice.start)], splice.text.replace("\n", newline)]
         position = index(splice.end)
-    return ("".join(pieces) + original[position:]).encode(codec_of(data), "surrogateescape")
+    return encode_like("".join(pieces) + original[position:], data)
 
 
 def applied(text: bytes, splices: Iterable[Splice]) -> bytes:
@@ -50,7 +50,8 @@ def applied(text: bytes, splices: Iterable[Splice]) -> bytes:
 
 def rewritten(data: bytes | None, text: str, path: str) -> bytes:
     """`text` as the file's new content, with what it shares at both ends left as it is."""
-    normalised = text_of(data, path)
+    # Strictly, since `text` cannot hold a byte that is not UTF-8, which would be lost.
+    normalised = text_of(data, path, strict=True)
     if not data or data == normalised:
         return text.encode()
     old, new = normalised.decode(), text

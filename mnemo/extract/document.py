@@ -39,7 +39,6 @@ from mnemo.extract.scanners.sections import read_sections
 from mnemo.extract.scanners.status import decision_status, status_refs
 from mnemo.extract.slugs import docutils_id, heading_anchors
 from mnemo.extract.spans import Spans
-from mnemo.model.errors import UnreadableError
 from mnemo.model.refs import BINDING, MEMBER, Def, Ref
 from mnemo.model.secrets import Secret, without_secrets
 from mnemo.model.text import nfc, normalise
@@ -56,7 +55,6 @@ def read_doc(data: bytes, options: DocOptions) -> Doc:
     utf8, secrets = readable_text(data, options.secrets)
     if utf8 is None:
         return Doc(binary=True)
-    _reject_mixed_encodings(utf8)
     outline = _outline(utf8, options)
     doc = Doc(
         anchors=_anchors(outline, options.slugs),
@@ -81,14 +79,6 @@ def read_doc(data: bytes, options: DocOptions) -> Doc:
     if _needs_blocks(utf8, outline, options):
         return _with_prose_facts(doc, utf8, options)
     return doc
-
-
-def _reject_mixed_encodings(utf8: bytes) -> None:
-    if b"\0" not in utf8:
-        return
-    if wide := re.search(_UTF_16_RUN, utf8):
-        hint = "save it all as UTF-8; PowerShell's `>>` appends UTF-16"
-        raise UnreadableError("part of it is UTF-16, and the rest is not", wide.start(), hint)
 
 
 def _waivers_in_comments(utf8: bytes, outline: Outline) -> tuple[Waiver, ...]:
@@ -150,7 +140,7 @@ def readable_text(data: bytes, hide_secrets: bool) -> tuple[bytes | None, tuple[
 
     Facts are cached, so a vault's are taken from text whose secrets are masked.
     """
-    utf8 = normalise(data)
+    utf8 = normalise(data, strict=True)
     if utf8 is None or not hide_secrets:
         return utf8, ()
     return without_secrets(utf8)

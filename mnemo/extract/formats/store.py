@@ -81,7 +81,7 @@ def load_store(data: bytes) -> Json:
 
     A corrupt store is never taken for an empty one.
     """
-    utf8 = normalise(data)
+    utf8 = normalise(data, strict=True)
     if utf8 is None:
         raise UnreadableError("it is a binary file or a Git LFS pointer, not JSON")
     text = utf8.decode()

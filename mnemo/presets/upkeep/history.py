@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from mnemo.edit.transaction import Draft
-from mnemo.model.text import normalise
+from mnemo.model.text import text_or_empty
 from mnemo.presets.upkeep.moments import Moment, end_of, instant_if_any
 from mnemo.presets.upkeep.naming import DAY_LENGTH
 from mnemo.presets.upkeep.notefile import NoteFile
@@ -131,7 +131,7 @@ def _parse_raw_log(records: Iterator[str]) -> dict[str, list[_Blob]]:
 
 def _version(path: str, data: bytes, seconds: float) -> Version:
     """Make a version from a file's bytes and a Unix time. A binary file gives an empty note."""
-    text = (normalise(data) or b"").decode()
+    text = text_or_empty(data).decode()
     return Version(NoteFile(path, text), datetime.fromtimestamp(int(seconds)).astimezone())
 
 

@@ -64,7 +64,7 @@ def parse_input(model: type[Model], data: bytes, name: str) -> Model:
     """Parse JSON into `model`, or raise an error that says what is wrong with the file `name`."""
     utf8 = b""
     try:
-        utf8 = normalise(data) or b""
+        utf8 = normalise(data, strict=True) or b""
         return model.model_validate(load_object(utf8))
     except UnreadableError as error:
         line, _column = Lines(utf8).position(error.offset)

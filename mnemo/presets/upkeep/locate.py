@@ -108,7 +108,7 @@ def _read_settings(file: str) -> _Location:
     """Return the location as a JSON or .env file writes it. A missing file gives empty strings."""
     try:
         with open(file, "rb") as handle:
-            utf8 = normalise(handle.read()) or b""
+            utf8 = normalise(handle.read(), strict=True) or b""
         if file.endswith(".json"):
             return _location_in_json(utf8)
     except (FileNotFoundError, IsADirectoryError, NotADirectoryError):

@@ -9,7 +9,7 @@ from mnemo.index.change import Change
 from mnemo.index.workspace import Workspace
 from mnemo.model import paths
 from mnemo.model.refs import FOREIGN, LINES, PATH, Reach, Ref, Resolution, Target
-from mnemo.model.text import normalise
+from mnemo.model.text import text_or_empty
 from mnemo.model.wording import closest
 from mnemo.refs.follow import follow
 from mnemo.refs.kind import Cited, resolve
@@ -89,5 +89,5 @@ def _was_right(change: Change, path: str, ref: Ref, was: Target) -> bool:
     then = when_written(change.before.snapshot, change.old_path(path), written)
     if then is None or not then.is_file(was.path):
         return then is None
-    moves = line_moves(normalise(then.read(was.path)) or b"", source)
+    moves = line_moves(text_or_empty(then.read(was.path)), source)
     return all(moves.get(number) == number for number in numbers)

@@ -36,7 +36,8 @@ _LINE = rb"[^\n]+"
 
 def read_source(data: bytes, options: SourceOptions) -> Source:
     """Return the citations, links to docs and waivers in a source file's comments."""
-    utf8 = normalise(data)
+    # A stray byte is harmless, unless it may be a legacy section sign and so hide a citation.
+    utf8 = normalise(data, strict=b"\xa7" in data)
     if utf8 is None:
         return Source()
     mentioned: tuple[str, ...] = ()

@@ -6,6 +6,15 @@ import re
 from collections.abc import Mapping
 
 _MAX_STEM_BYTES = 150
+# What some file system forbids in a name, or what has a meaning inside `[[...]]`.
+_UNSAFE_IN_STEM = r'[/\\:*?"<>|#^\[\]{}`]|%%|\.\.+'
+# They do not print, but emoji and some scripts are spelled with them.
+_ZERO_WIDTH_JOINERS = "\u200c\u200d"
+# Windows takes these for devices, with any suffix: `con`, `NUL.txt`.
+_WINDOWS_DEVICE = r"(?i)(con|prn|aux|nul|com[0-9]|lpt[0-9])(\..*)?"
+# Letters, digits, `_`, `-` and all that is not ASCII. It lists what is left out, because a range
+# up to the last code point would be slow to compile.
+_WORD = r"[^\0-,./:-@\[-^`{-\x7f]+"
 
 
 def parent(path: str) -> str:
@@ -21,29 +30,36 @@ def stem(path: str) -> str:
 
 
 def child(folder: str, entry: str) -> str:
-    return f"{folder}/{entry}" if folder else entry
+    if not folder:
+        return entry
+    return f"{folder}/{entry}"
 
 
 def join(folder: str, relative: str) -> str | None:
-    """`relative` as seen from `folder`, or None if it leaves the repository."""
+    """Return the path that `relative` names from `folder`, or None if it leaves the repository."""
     joined = posixpath.normpath(child(folder, relative))
-    if joined == ".." or joined.startswith(("../", "/")) or os.path.splitdrive(joined)[0]:
+    drive, _ = os.path.splitdrive(joined)
+    if drive or joined == ".." or joined.startswith(("../", "/")):
         return None
-    return "" if joined == "." else joined
+    if joined == ".":
+        return ""
+    return joined
 
 
 def is_within(path: str, folder: str) -> bool:
+    """Tell whether `path` is `folder` itself or lies below it."""
     return not folder or path == folder or path.startswith(folder + "/")
 
 
 def relative(path: str, folder: str) -> str:
+    """Spell `path` as seen from `folder`: `a/b.md` from `c` is `../a/b.md`."""
     if not folder:
         return path or "."
     return posixpath.relpath("/" + path, "/" + folder)
 
 
 def from_folder(location: str, folder: str = os.curdir) -> str:
-    """A place on disk as seen from `folder`, or in full if Windows has it on another drive."""
+    """Spell a place on disk as seen from `folder`, or in full if it is on another drive."""
     try:
         return os.path.relpath(location, folder)
     except ValueError:
@@ -51,33 +67,40 @@ def from_folder(location: str, folder: str = os.curdir) -> str:
 
 
 def ancestors(path: str) -> list[str]:
-    """The folders above `path`, nearest first, ending with the top."""
-    found = []
+    """List the folders above `path`, nearest first: `a/b/c` gives `a/b`, `a` and the top."""
+    folders = []
     while path:
         path = parent(path)
-        found.append(path)
-    return found
+        folders.append(path)
+    return folders
 
 
 def moved(path: str, moves: Mapping[str, str]) -> str:
-    """Where `path` is once these files and folders have moved."""
-    for each in (path, *ancestors(path)):
-        if each in moves:
-            return moves[each] + path[len(each) :]
+    """Return where `path` is once these files and folders have moved."""
+    for prefix in (path, *ancestors(path)):
+        if prefix in moves:
+            return moves[prefix] + path.removeprefix(prefix)
     return path
 
 
 def portable_stem(text: str) -> str:
-    """A file name, less its suffix, that every system accepts and a wikilink can spell."""
-    printable = "".join(c if c.isprintable() or c in "\u200c\u200d" else " " for c in text)
-    words = re.sub(r'[/\\:*?"<>|#^\[\]{}`]|%%|\.\.+', " ", printable).split()
-    cut = " ".join(words).encode()[:_MAX_STEM_BYTES].decode(errors="ignore").strip(". ")
-    is_device = re.fullmatch(r"(?i)(con|prn|aux|nul|com[0-9]|lpt[0-9])(\..*)?", cut)
-    return f"_{cut}" if is_device else cut
+    """Turn `text` into a file name, less its suffix, that suits every system and a wikilink."""
+    characters = []
+    for character in text:
+        if character.isprintable() or character in _ZERO_WIDTH_JOINERS:
+            characters.append(character)
+        else:
+            characters.append(" ")
+    words = re.sub(_UNSAFE_IN_STEM, " ", "".join(characters)).split()
+    shortened = " ".join(words).encode()[:_MAX_STEM_BYTES].decode(errors="ignore").strip(". ")
+    if re.fullmatch(_WINDOWS_DEVICE, shortened):
+        return f"_{shortened}"
+    return shortened
 
 
 def word_of(name: str) -> str:
-    """What the index lists a mention under: the first word of its last step."""
-    # All but ASCII's signs. A range up to the last code point would be slow to compile.
-    match = re.search(r"[^\0-,./:-@\[-^`{-\x7f]+", name.rstrip("/").rpartition("/")[2])
-    return match[0] if match else ""
+    """Return the word that the index lists a mentioned path under: `src/main.py` gives `main`."""
+    last_step = name.rstrip("/").rpartition("/")[2]
+    if match := re.search(_WORD, last_step):
+        return match[0]
+    return ""

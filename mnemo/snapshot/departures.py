@@ -13,19 +13,25 @@ class Departure(NamedTuple):
 
 
 def departures(repository: Repository) -> dict[str, Departure]:
-    """The last time that each file left, or a file of each folder. Some have come back since."""
+    """Map each path that was ever deleted or moved to the last commit in which that happened.
+
+    A folder is listed when a file left it. Some of the paths have come back since.
+    """
     if repository.head is None:
         return {}
     # Only identical files count as moved, so that no blob is read or fetched.
     options = ("-z", "-m", "--first-parent", "-M100%", "--diff-filter=DR", "--name-status")
+    # Git prints `/COMMIT`, and for each of its files `D`, path or `R100`, old path, new path.
     records = iter(repository.git.records("log", *options, "--format=/%h", repository.head, "--"))
-    found, commit = dict[str, Departure](), ""
+    latest: dict[str, Departure] = {}
+    commit = ""
     for record in map(str.strip, records):
-        if record[:1] in ("D", "R"):
+        if record.startswith(("D", "R")):
             old = next(records)
-            found.setdefault(old, Departure(commit, next(records) if record[0] == "R" else ""))
+            new = next(records) if record.startswith("R") else ""
+            latest.setdefault(old, Departure(commit, new))
             for folder in paths.ancestors(old):
-                found.setdefault(folder, Departure(commit))
+                latest.setdefault(folder, Departure(commit))
         elif record:
-            commit = record[1:]
-    return found
+            commit = record.removeprefix("/")
+    return latest

@@ -9,17 +9,13 @@ from mnemo.model import paths
 from mnemo.model.errors import MnemoError
 
 # A user's own settings must not change what git prints.
-_SETTINGS = [
-    word
-    for setting in (
-        "i18n.logOutputEncoding=UTF-8",
-        "log.showSignature=false",
-        "log.showRoot=true",
-        "log.follow=false",
-        "color.ui=false",
-    )
-    for word in ("-c", setting)
-]
+_SETTINGS = (
+    *("-c", "i18n.logOutputEncoding=UTF-8"),
+    *("-c", "log.showSignature=false"),
+    *("-c", "log.showRoot=true"),
+    *("-c", "log.follow=false"),
+    *("-c", "color.ui=false"),
+)
 
 
 class Git(NamedTuple):
@@ -29,6 +25,7 @@ class Git(NamedTuple):
     env: Mapping[str, str] = {}
 
     def start(self, *args: str) -> "subprocess.Popen[bytes]":
+        """Start git with pipes for all three streams, and return without waiting for it."""
         # Replacement objects are local, so honouring them would split the verdict between clones.
         fixed = {"LC_ALL": "C", "GIT_OPTIONAL_LOCKS": "0", "GIT_NO_REPLACE_OBJECTS": "1"}
         try:
@@ -48,6 +45,7 @@ class Git(NamedTuple):
             ) from None
 
     def attempt(self, *args: str, given: str = "") -> tuple[int, str, str]:
+        """Run git with `given` as its input, and return its exit code, output and errors."""
         process = self.start(*args)
         out, err = process.communicate(given.encode(errors="surrogateescape"))
         return (
@@ -57,26 +55,34 @@ class Git(NamedTuple):
         )
 
     def run(self, *args: str, given: str = "") -> str:
+        """Run git with `given` as its input, and return its output. Raise if it fails."""
         code, out, err = self.attempt(*args, given=given)
         if code:
             raise MnemoError(f"git {args[0]} failed: {err.strip()}")
         return out
 
     def ask(self, *args: str) -> str | None:
-        """The command's answer, or None if it has none."""
+        """Run git and return its output without the last line break, or None if it fails."""
         code, out, _ = self.attempt(*args)
-        return None if code else out.removesuffix("\n")
+        if code:
+            return None
+        return out.removesuffix("\n")
 
     def records(self, *args: str) -> list[str]:
-        """The NUL-terminated records that the command prints."""
+        """Run git and return the NUL-terminated records that it prints."""
         return self.run(*args).split("\0")[:-1]
 
     def files_under(self, places: Collection[str], *options: str) -> list[str]:
-        """What `git ls-files` lists at or below these paths. With none, nothing."""
-        specs = [f":(literal){place or '.'}" for place in places]
-        return self.records("ls-files", "-z", *options, "--", *specs) if specs else []
+        """Return what `git ls-files` lists at or below these paths. No paths give no files."""
+        if not places:
+            return []
+        pathspecs = [f":(literal){place or '.'}" for place in places]
+        return self.records("ls-files", "-z", *options, "--", *pathspecs)
 
     def tracked_with_folders(self, places: Collection[str]) -> set[str]:
-        """The files of git's index that are at or below these, and the folders above them."""
-        files = self.files_under(places)
-        return {each for file in files for each in (file, *paths.ancestors(file))}
+        """Return the files of git's index at or below these paths, and the folders above them."""
+        tracked = set()
+        for file in self.files_under(places):
+            tracked.add(file)
+            tracked.update(paths.ancestors(file))
+        return tracked

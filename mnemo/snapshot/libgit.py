@@ -14,7 +14,10 @@ _ENVIRONMENT_LOCK = threading.Lock()
 
 
 class Libgit:
-    """None is never "no such object": in a partial clone, git can still fetch it."""
+    """Reads objects by id, and gives None where it cannot.
+
+    None never means "no such object": in a partial clone, git can still fetch it.
+    """
 
     def __init__(self, git_dir: str, variables: Mapping[str, str]) -> None:
         # Blobs are read once, and git does not rehash what it reads either.
@@ -25,20 +28,23 @@ class Libgit:
 
     def read(self, oid: str) -> bytes | None:
         try:
-            return self._odb.read(oid)[1]
+            _kind, data = self._odb.read(oid)
         except _ERRORS:
             return None
+        return data
 
     def size(self, oid: str) -> int | None:
         try:
-            return self._odb.read_header(oid)[1]
+            _kind, size = self._odb.read_header(oid)
         # Before 1.19.2, pygit2 has no `read_header`.
         except (*_ERRORS, AttributeError):
             return None
+        return size
 
 
 @contextmanager
 def _environment(values: Mapping[str, str]) -> Iterator[None]:
+    """Set environment variables for the length of a `with` block, then restore them."""
     with _ENVIRONMENT_LOCK:
         saved = {key: os.environ[key] for key in values if key in os.environ}
         os.environ.update(values)

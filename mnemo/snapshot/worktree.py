@@ -18,29 +18,54 @@ from mnemo.snapshot.tree import (
     git_node,
 )
 
+# How the records of `git status --porcelain=v2` start.
+_TRACKED = "1 "
+_UNMERGED = "u "
+_UNTRACKED = "? "
+_UNMERGED_FIELDS_BEFORE_PATH = 10
+_SYMLINK_MODE = "120000"
+
 
 def uncommitted_changes(git: Git) -> dict[str, Node | None]:
-    """How the working tree differs from HEAD."""
+    """Map each path that differs from HEAD to what is on disk there, or to None if it is gone."""
     options = ("--porcelain=v2", "-z", "--no-renames", "--untracked-files=all")
     changes: dict[str, Node | None] = {}
     for record in git.records("status", *options, "--ignore-submodules=dirty"):
-        if record.startswith("1 "):
-            _, state, _, _, mode, disk_mode, _, oid, path = record.split(" ", 8)
-            if state[1] != ".":
-                node = _disk_node(git.folder, path) if state[1] != "D" else None
-                # Without `core.symlinks`, as on Windows, a link is a file that holds its target.
-                is_link = disk_mode == "120000"
-                changes[path] = node._replace(kind=SYMLINK) if node and is_link else node
-            else:
-                changes[path] = git_node(int(mode, 8), oid) if state[0] != "D" else None
-        elif record.startswith(("u ", "? ")):
-            path = record.split(" ", 10 if record[0] == "u" else 1)[-1].rstrip("/")
+        if record.startswith(_TRACKED):
+            path, node = _tracked_change(git.folder, record)
+            changes[path] = node
+        elif record.startswith(_UNMERGED):
+            path = record.split(" ", _UNMERGED_FIELDS_BEFORE_PATH)[-1].rstrip("/")
+            changes[path] = _disk_node(git.folder, path)
+        elif record.startswith(_UNTRACKED):
+            path = record.removeprefix(_UNTRACKED).rstrip("/")
             changes[path] = _disk_node(git.folder, path)
     return changes
 
 
+def _tracked_change(top: str, record: str) -> tuple[str, Node | None]:
+    """Return the path and the node, None if deleted, from a changed file's `git status` record."""
+    _, status, _, _, index_mode, disk_mode, _, index_oid, path = record.split(" ", 8)
+    # A letter for each: `.` is unchanged, and `D` is deleted.
+    index_status, disk_status = status[0], status[1]
+    if disk_status == ".":
+        if index_status == "D":
+            return path, None
+        return path, git_node(int(index_mode, 8), index_oid)
+    if disk_status == "D":
+        return path, None
+    node = _disk_node(top, path)
+    if node and disk_mode == _SYMLINK_MODE:
+        # Without `core.symlinks`, as on Windows, a link is a file that holds its target.
+        node = node._replace(kind=SYMLINK)
+    return path, node
+
+
 def plain_folder(top: str) -> Snapshot:
-    """A folder outside git. A throwaway git directory lets git apply its .gitignore files."""
+    """Return the files of a folder outside git, less those that its .gitignore files name.
+
+    A throwaway git directory lets git apply those.
+    """
     import tempfile
 
     with tempfile.TemporaryDirectory() as scratch:
@@ -50,6 +75,7 @@ def plain_folder(top: str) -> Snapshot:
 
 
 def _disk_node(top: str, path: str) -> Node | None:
+    """Return the node for what is on disk at `path`, or None if git could not hold it."""
     location = os.path.join(top, path)
     try:
         mode = os.lstat(location).st_mode
@@ -61,5 +87,8 @@ def _disk_node(top: str, path: str) -> Node | None:
     if stat.S_ISLNK(mode):
         return Node(SYMLINK, content=os.fsencode(os.readlink(location).replace(os.sep, "/")))
     if stat.S_ISDIR(mode):
+        # Git lists a folder only if it is a repository of its own.
         return Node(SUBMODULE)
-    return Node(FILE, content=location) if stat.S_ISREG(mode) else None
+    if stat.S_ISREG(mode):
+        return Node(FILE, content=location)
+    return None

@@ -2,13 +2,22 @@
 
 import re
 
-_CODES = {"": "", "red": "31", "green": "32", "yellow": "33", "blue": "34", "cyan": "36"}
+_COLOUR_CODES = {"red": "31", "green": "32", "yellow": "33", "blue": "34", "cyan": "36"}
+_BOLD = "\x1b[1m"
+_RESET = "\x1b[0m"
+_ESCAPE_SEQUENCE = r"\x1b\[[;?0-9]*[a-zA-Z]"
 
 
 def styled(text: str, fg: str = "", *, bold: bool = False) -> str:
-    opening = "".join(f"\x1b[{code}m" for code in (_CODES[fg], "1" * bold) if code)
-    return f"{opening}{text}\x1b[0m"
+    """Wrap `text` in the codes that show it in the colour `fg`, in bold, or both."""
+    opening = ""
+    if fg:
+        opening += f"\x1b[{_COLOUR_CODES[fg]}m"
+    if bold:
+        opening += _BOLD
+    return opening + text + _RESET
 
 
 def unstyled(text: str) -> str:
-    return re.sub(r"\x1b\[[;?0-9]*[a-zA-Z]", "", text)
+    """Return `text` without its terminal codes."""
+    return re.sub(_ESCAPE_SEQUENCE, "", text)

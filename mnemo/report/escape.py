@@ -11,17 +11,22 @@ from mnemo.model.secrets import redacted
 # of a file name that are not UTF-8.
 _UNSAFE = "[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
 _SURROGATE = "[\ud800-\udfff]"
-_NAMED = {"\n": "\\n", "\r": "\\r", "\t": " "}
+_SPELLINGS = {"\n": "\\n", "\r": "\\r", "\t": " "}
 
 
 def printable(text: str) -> str:
-    """`text` on one line, with nothing that a terminal would act on."""
+    """Return `text` masked and on one line, with nothing that a terminal would act on."""
     text = redacted(text)
-    return text if text.isprintable() else re.sub(_UNSAFE, _escape, text)
+    if text.isprintable():
+        return text
+    return re.sub(_UNSAFE, _escape, text)
 
 
 def log_line(line: str) -> str:
-    """A line that a CI runner will not take for a command."""
+    """Escape a line so that no CI runner takes it for a command.
+
+    GitHub obeys a line that starts with `::`, and runners obey `##[` or `##vso[` anywhere.
+    """
     if "::" not in line and "##" not in line:
         return line
     line = re.sub(r"^(\s*):(?=:)", r"\1\\x3a", line)
@@ -29,13 +34,22 @@ def log_line(line: str) -> str:
 
 
 def encodable(text: str) -> str:
-    """`text` with the undecodable bytes of a file name written out."""
+    """Return `text` masked, and with the undecodable bytes of a file name written out."""
     text = redacted(text)
-    return text if text.isascii() else re.sub(_SURROGATE, _escape, text)
+    if text.isascii():
+        return text
+    return re.sub(_SURROGATE, _escape, text)
 
 
 def _escape(match: re.Match[str]) -> str:
-    code = ord(match[0])
+    """Spell the matched character with a backslash, as Python source would. A tab is a space."""
+    character = match[0]
+    if character in _SPELLINGS:
+        return _SPELLINGS[character]
+    code = ord(character)
     if 0xDC80 <= code <= 0xDCFF:
+        # It stands for a byte that is not UTF-8, so show that byte.
         code -= 0xDC00
-    return _NAMED.get(match[0]) or (f"\\x{code:02x}" if code < 0x100 else f"\\u{code:04x}")
+    if code < 0x100:
+        return f"\\x{code:02x}"
+    return f"\\u{code:04x}"

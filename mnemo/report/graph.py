@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import Any
+from enum import StrEnum
+from typing import Any, NamedTuple
 
 from mnemo.report.data import VERSION, dumps
 from mnemo.report.escape import log_line, printable
@@ -10,11 +11,37 @@ from mnemo.views.edges import MISSING, Links
 from mnemo.views.graph import Graph
 
 Edge = tuple[str, str]
-ADDED, REMOVED = "added", "removed"
-_COLOURS = {ADDED: "#1a7f37", REMOVED: "#cf222e", MISSING: "#cf222e"}
+
+
+class _Mark(StrEnum):
+    """Why a node or an edge stands out in a drawing."""
+
+    ADDED = "added"
+    REMOVED = "removed"
+    MISSING = "missing"
+
+
+class _Arrow(NamedTuple):
+    """An edge as it is drawn, between the numbers of two nodes."""
+
+    source: int
+    target: int
+    link_count: int
+    mark: _Mark | None
+
+
+_MarkedNodes = dict[str, _Mark | None]
+# Each edge's number of links, and its mark.
+_MarkedEdges = dict[Edge, tuple[int, _Mark | None]]
+
+_COLOURS = {_Mark.ADDED: "#1a7f37", _Mark.REMOVED: "#cf222e", _Mark.MISSING: "#cf222e"}
+_DASHED = (_Mark.MISSING, _Mark.REMOVED)
+# All but letters, digits and plain punctuation, and any `_` that is not inside a word.
+_MERMAID_MARKUP = r"[^\w ./,'-]|(?<![^\W_])_|_(?![^\W_])"
 
 
 def graph_data(graph: Graph) -> dict[str, Any]:
+    """Return the graph as JSON data, with a `diff` if it is compared with an earlier one."""
     links = graph.links
     data = {
         "version": VERSION,
@@ -37,86 +64,148 @@ def graph_data(graph: Graph) -> dict[str, Any]:
     return data
 
 
-def _nodes_only_in(links: Links, other: Links) -> list[str]:
-    """A file that is deleted while links still name it is there in both, but not the same."""
+def _nodes_only_in(links: Links, compared: Links) -> list[str]:
+    """List the nodes of `links` that `compared` lacks, or that are missing files in just one.
 
-    def state(side: Links, node: str) -> bool | None:
-        return side.nodes[node] == MISSING if node in side.nodes else None
-
-    return [node for node in links.nodes if state(links, node) != state(other, node)]
+    A file that is deleted while links still name it is a node of both, but not the same one.
+    """
+    nodes = []
+    for node, kind in links.nodes.items():
+        is_missing = kind == MISSING
+        is_missing_in_compared = compared.nodes.get(node) == MISSING
+        if node not in compared.nodes or is_missing != is_missing_in_compared:
+            nodes.append(node)
+    return nodes
 
 
 def _nodes(links: Links, ids: Iterable[str]) -> list[dict[str, Any]]:
-    named = ((node, links.nodes[node], *links.names.get(node, ((), ()))) for node in ids)
-    return [
-        {"id": node, "exists": kind != MISSING, "kind": kind, "tags": tags, "aliases": aliases}
-        for node, kind, tags, aliases in named
-    ]
+    """Return these nodes as JSON data."""
+    records = []
+    for node in ids:
+        kind = links.nodes[node]
+        tags, aliases = links.names.get(node, ((), ()))
+        records.append(
+            {"id": node, "exists": kind != MISSING, "kind": kind, "tags": tags, "aliases": aliases}
+        )
+    return records
 
 
-def _edges(links: Links, pairs: Iterable[Edge]) -> list[dict[str, Any]]:
-    return [{"from": a, "to": b, "count": links.edges[a, b]} for a, b in sorted(pairs)]
+def _edges(links: Links, edges: Iterable[Edge]) -> list[dict[str, Any]]:
+    """Return these edges as JSON data, in order."""
+    records = []
+    for source, target in sorted(edges):
+        records.append({"from": source, "to": target, "count": links.edges[source, target]})
+    return records
 
 
-def _drawing(graph: Graph) -> tuple[dict[str, str], list[tuple[int, int, int, str]]]:
-    """Each node's mark, and each edge by node number with its count and mark.
-
-    A comparison draws only what differs.
-    """
-    links, earlier = graph.links, graph.earlier
-    nodes = {node: kind if kind == MISSING else "" for node, kind in links.nodes.items()}
-    edges = {pair: (count, "") for pair, count in links.edges.items()}
-    if earlier:
-        edges = {pair: (n, ADDED) for pair, n in links.edges.items() if pair not in earlier.edges}
-        edges |= {
-            pair: (n, REMOVED) for pair, n in earlier.edges.items() if pair not in links.edges
-        }
-        nodes = {node: nodes.get(node, "") for pair in edges for node in pair}
-        nodes |= dict.fromkeys(_nodes_only_in(earlier, links), REMOVED)
-        nodes |= {
-            n: MISSING if links.nodes[n] == MISSING else ADDED
-            for n in _nodes_only_in(links, earlier)
-        }
+def _drawing(graph: Graph) -> tuple[_MarkedNodes, list[_Arrow]]:
+    """Return the nodes to draw, in order, and the arrows, which name nodes by their position."""
+    if graph.earlier:
+        nodes, edges = _differences(graph.links, graph.earlier)
+    else:
+        nodes, edges = _whole_graph(graph.links)
     nodes = dict(sorted(nodes.items()))
     numbers = {node: number for number, node in enumerate(nodes)}
-    return nodes, sorted((numbers[a], numbers[b], *value) for (a, b), value in edges.items())
+    arrows = []
+    for (source, target), (count, mark) in edges.items():
+        arrows.append(_Arrow(numbers[source], numbers[target], count, mark))
+    return nodes, sorted(arrows)
 
 
-def _dot(graph: Graph) -> Iterator[str]:
-    nodes, edges = _drawing(graph)
+def _whole_graph(links: Links) -> tuple[_MarkedNodes, _MarkedEdges]:
+    """Return every node and edge, with only the missing files marked."""
+    nodes = {node: _mark_if_missing(links, node) for node in links.nodes}
+    return nodes, {edge: (count, None) for edge, count in links.edges.items()}
+
+
+def _differences(links: Links, earlier: Links) -> tuple[_MarkedNodes, _MarkedEdges]:
+    """Return the nodes and edges that came or went, and the nodes at the ends of those edges."""
+    edges: _MarkedEdges = {}
+    for edge in links.edges.keys() - earlier.edges.keys():
+        edges[edge] = (links.edges[edge], _Mark.ADDED)
+    for edge in earlier.edges.keys() - links.edges.keys():
+        edges[edge] = (earlier.edges[edge], _Mark.REMOVED)
+    nodes: _MarkedNodes = {}
+    for edge in edges:
+        for node in edge:
+            nodes[node] = _mark_if_missing(links, node)
+    for node in _nodes_only_in(earlier, links):
+        nodes[node] = _Mark.REMOVED
+    for node in _nodes_only_in(links, earlier):
+        nodes[node] = _mark_if_missing(links, node) or _Mark.ADDED
+    return nodes, edges
+
+
+def _mark_if_missing(links: Links, node: str) -> _Mark | None:
+    if links.nodes.get(node) == MISSING:
+        return _Mark.MISSING
+    return None
+
+
+def _dot_lines(graph: Graph) -> Iterator[str]:
+    """Yield the graph in Graphviz's DOT language."""
+    nodes, arrows = _drawing(graph)
     yield "digraph mnemo {"
     yield "  rankdir=LR; node [shape=box, style=rounded];"
     for number, (node, mark) in enumerate(nodes.items()):
-        label = re.sub(r'[\\"]', r"\\\g<0>", printable(node)).replace("&", "&amp;")
-        style = f', color="{_COLOURS[mark]}"' if mark else ""
-        style += ', style="rounded,dashed"' if mark in (MISSING, REMOVED) else ""
-        yield f'  n{number} [label="{label}"{style}];'
-    for source, to, count, mark in edges:
-        attributes = [f'label="{count}"'] * (count > 1) + [f'color="{_COLOURS.get(mark)}"'] * bool(
-            mark
-        )
-        yield f"  n{source} -> n{to}" + (f" [{', '.join(attributes)}];" if attributes else ";")
+        label = printable(node).replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;")
+        attributes = [f'label="{label}"']
+        if mark:
+            attributes.append(f'color="{_COLOURS[mark]}"')
+        if mark in _DASHED:
+            attributes.append('style="rounded,dashed"')
+        yield _dot_statement(f"n{number}", attributes)
+    for arrow in arrows:
+        attributes = []
+        if arrow.link_count > 1:
+            attributes.append(f'label="{arrow.link_count}"')
+        if arrow.mark:
+            attributes.append(f'color="{_COLOURS[arrow.mark]}"')
+        yield _dot_statement(f"n{arrow.source} -> n{arrow.target}", attributes)
     yield "}"
 
 
-def _mermaid(graph: Graph) -> Iterator[str]:
-    nodes, edges = _drawing(graph)
+def _dot_statement(subject: str, attributes: list[str]) -> str:
+    if not attributes:
+        return f"  {subject};"
+    return f"  {subject} [{', '.join(attributes)}];"
+
+
+def _mermaid_lines(graph: Graph) -> Iterator[str]:
+    """Yield the graph as a Mermaid flowchart, with a style class for each mark."""
+    nodes, arrows = _drawing(graph)
     yield "flowchart LR"
     for number, (node, mark) in enumerate(nodes.items()):
         # Mermaid reads HTML, Markdown and its own syntax in a label; a numeric entity is only text.
-        label = re.sub(
-            r"[^\w ./,'-]|(?<![^\W_])_|_(?![^\W_])", lambda m: f"#{ord(m[0])};", printable(node)
-        )
-        yield f'  n{number}["{label}"]' + (f":::{mark}" if mark else "")
-    for source, to, count, mark in edges:
-        words = mark or (str(count) if count > 1 else "")
-        arrow = ("-.->" if mark == REMOVED else "-->") + (f"|{words}|" if words else "")
-        yield f"  n{source} {arrow} n{to}"
-    for mark in sorted(set(nodes.values()) - {""}):
-        yield f"  classDef {mark} stroke:{_COLOURS[mark]}" + ",stroke-dasharray:4" * (mark != ADDED)
+        label = re.sub(_MERMAID_MARKUP, lambda match: f"#{ord(match[0])};", printable(node))
+        line = f'  n{number}["{label}"]'
+        if mark:
+            line += f":::{mark}"
+        yield line
+    for arrow in arrows:
+        yield f"  n{arrow.source} {_mermaid_arrow(arrow)} n{arrow.target}"
+    marks_in_use = {mark for mark in nodes.values() if mark}
+    for mark in sorted(marks_in_use):
+        line = f"  classDef {mark} stroke:{_COLOURS[mark]}"
+        if mark in _DASHED:
+            line += ",stroke-dasharray:4"
+        yield line
+
+
+def _mermaid_arrow(arrow: _Arrow) -> str:
+    """Spell an arrow for Mermaid, labelled with its mark or else with its number of links."""
+    if arrow.mark == _Mark.REMOVED:
+        return f"-.->|{arrow.mark}|"
+    if arrow.mark:
+        return f"-->|{arrow.mark}|"
+    if arrow.link_count > 1:
+        return f"-->|{arrow.link_count}|"
+    return "-->"
 
 
 def render_graph(graph: Graph, style: str) -> str:
+    """Return the graph as text. `style` is "json", "dot" or "mermaid"."""
     if style == "json":
         return dumps(graph_data(graph))
-    return "".join(log_line(line) + "\n" for line in (_dot if style == "dot" else _mermaid)(graph))
+    lines = _dot_lines(graph) if style == "dot" else _mermaid_lines(graph)
+    return "".join(log_line(line) + "\n" for line in lines)

@@ -22,33 +22,24 @@ def _asset(name: str) -> str:
     return files("mnemo.report").joinpath("assets", name).read_text("utf-8")
 
 
-def _source(text: str) -> str:
-    return f"'sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}'"
+def _policy_hash(text: str) -> str:
+    """Return the hash by which a Content Security Policy allows this inline script or style."""
+    digest = hashlib.sha256(text.encode()).digest()
+    return f"'sha256-{base64.b64encode(digest).decode()}'"
 
 
 def render_html(
     name: str, report: Report, graph: Graph, coverage: list[Any], timeline: list[Any]
 ) -> str:
-    links = graph.links
-    numbers = {node: number for number, node in enumerate(links.nodes)}
-    data = {
-        "passed": report.passed,
-        "summary": unstyled(summary_line(report)),
-        "notices": [*report.notices, *graph.notices],
-        "findings": [_finding(finding) for finding in report.findings],
-        "nodes": [[n, kind, *links.names.get(n, ((), ()))] for n, kind in links.nodes.items()],
-        "edges": [[numbers[source], numbers[to]] for source, to in sorted(links.edges)],
-        "orphans": [numbers[node] for node in links.orphans],
-        "signals": graph.signals,
-        "nextAction": graph.next_action,
-        "proposals": graph.proposals,
-        "coverage": coverage,
-        "timeline": timeline,
-    }
-    style, script = _asset("report.css"), "".join(map(_asset, _SCRIPTS))
+    """Return one HTML page that holds its own style, script and data."""
+    data = _page_data(report, graph) | {"coverage": coverage, "timeline": timeline}
+    style = _asset("report.css")
+    script = "".join(map(_asset, _SCRIPTS))
+    policy = f"default-src 'none'; style-src {_policy_hash(style)}"
+    policy += f"; script-src {_policy_hash(script)}"
     return Template(_asset("report.html")).substitute(
         title=html.escape(printable(name)),
-        policy=f"default-src 'none'; style-src {_source(style)}; script-src {_source(script)}",
+        policy=policy,
         style=style,
         # Without `<`, no text can end the element.
         data=json.dumps(plain(data), separators=(",", ":")).replace("<", "\\u003c"),
@@ -56,9 +47,36 @@ def render_html(
     )
 
 
-def _finding(finding: Finding) -> dict[str, Any]:
-    fields = ("rule", "severity", "path", "line", "message", "hint")
-    return {field: getattr(finding, field) for field in fields} | {
+def _page_data(report: Report, graph: Graph) -> dict[str, Any]:
+    """Return the findings and the graph for the page's script, which knows nodes by number."""
+    links = graph.links
+    nodes = []
+    for node, kind in links.nodes.items():
+        tags, aliases = links.names.get(node, ((), ()))
+        nodes.append([node, kind, tags, aliases])
+    numbers = {node: number for number, node in enumerate(links.nodes)}
+    return {
+        "passed": report.passed,
+        "summary": unstyled(summary_line(report)),
+        "notices": [*report.notices, *graph.notices],
+        "findings": [_finding_data(finding) for finding in report.findings],
+        "nodes": nodes,
+        "edges": [[numbers[source], numbers[target]] for source, target in sorted(links.edges)],
+        "orphans": [numbers[node] for node in links.orphans],
+        "signals": graph.signals,
+        "nextAction": graph.next_action,
+        "proposals": graph.proposals,
+    }
+
+
+def _finding_data(finding: Finding) -> dict[str, Any]:
+    return {
+        "rule": finding.rule,
+        "severity": finding.severity,
+        "path": finding.path,
+        "line": finding.line,
+        "message": finding.message,
+        "hint": finding.hint,
         "source": excerpt(finding),
-        "related": [f"{each.path}:{each.line}: {each.message}" for each in finding.related],
+        "related": [f"{place.path}:{place.line}: {place.message}" for place in finding.related],
     }

@@ -14,6 +14,7 @@ from mnemo.store.storefile import is_replaceable, parse_store, save_page
 
 
 def _store_bytes(draft: Draft) -> bytes:
+    """Return the content of the store's file, or raise an error that says why there is none."""
     scope = draft.base.scope
     shown = scope.show(scope.inputs.store)
     if not scope.has_store:
@@ -24,12 +25,12 @@ def _store_bytes(draft: Draft) -> bytes:
         raise MnemoError(f"cannot read {shown}: {error.strerror}") from None
 
 
-def _store(draft: Draft) -> Json:
+def _parsed_store(draft: Draft) -> Json:
     scope = draft.base.scope
     return parse_store(_store_bytes(draft), scope.show(scope.inputs.store))
 
 
-def _read(location: str) -> bytes | None:
+def _read_if_exists(location: str) -> bytes | None:
     try:
         with open(location, "rb") as file:
             return file.read()
@@ -40,7 +41,7 @@ def _read(location: str) -> bytes | None:
 
 
 def generate_docs(gate: Gate) -> str:
-    """Gives the page's path."""
+    """Write the page from the store, and return the page's path."""
     with transaction(gate) as draft:
         save_page(draft, _store_bytes(draft))
         draft.verify()
@@ -49,25 +50,26 @@ def generate_docs(gate: Gate) -> str:
 
 
 def rendering_for(gate: Gate, output: str) -> str:
-    """The text for a copy of the page in a file of the user's choice."""
-    if not is_replaceable(_read(output)):
+    """Return the page's text for a copy at `output`. Refuse if that file holds other text."""
+    if not is_replaceable(_read_if_exists(output)):
         raise RefusedError(f"{output} holds text that was not rendered from the store")
-    return render_page(_store(Draft(gate)))
+    return render_page(_parsed_store(Draft(gate)))
 
 
 def staleness(gate: Gate, output: str | None = None) -> str | None:
-    """Why the page on disk is not the store's rendering, or None if it is."""
+    """Say why the page on disk, or its copy at `output`, is out of date. None means it is not."""
     draft = Draft(gate)
     scope = draft.base.scope
     shown = output or scope.show(scope.inputs.page)
-    page = _read(output or os.path.join(gate.top, scope.inputs.page))
+    page = _read_if_exists(output or os.path.join(gate.top, scope.inputs.page))
     if page is None:
+        if scope.has_store:
+            return f"{shown} is missing"
         # With neither a store nor a page, there is nothing to be stale.
-        return f"{shown} is missing" if scope.has_store else None
+        return None
     text = text_of(page, shown)
-    offset = first_difference(text, _store(draft))
-    return (
-        None
-        if offset is None
-        else f"{shown}:{Lines(text).position(offset)[0]} differs from the store"
-    )
+    offset = first_difference(text, _parsed_store(draft))
+    if offset is None:
+        return None
+    line, _ = Lines(text).position(offset)
+    return f"{shown}:{line} differs from the store"

@@ -1,10 +1,11 @@
 """The merge driver: the store and its page merge by record, and a section by field."""
 
 import json
-import os
 import tempfile
 from collections.abc import Callable, Sequence
 from difflib import SequenceMatcher
+from enum import Enum, auto
+from pathlib import Path
 from typing import Any
 
 from mnemo.edit.textfile import rewritten
@@ -16,58 +17,86 @@ from mnemo.store.page.parse import PageError, parse_page
 from mnemo.store.page.render import render_shown
 from mnemo.store.storefile import dump_store
 
+# Stands for a key that one version lacks, since None is a value of JSON.
 _ABSENT = object()
+# How many keys lead from the top of the store to a record, and to one of its fields.
+_RECORD_DEPTH = 2
+_FIELD_DEPTH = 3
+
+
+class _Side(Enum):
+    OURS = auto()
+    THEIRS = auto()
 
 
 def merge_files(base: str, ours: str, theirs: str) -> bool:
-    """Leave the result in `ours`. False means that it has conflict markers."""
-    contents = []
-    for path in (base, ours, theirs):
-        with open(path, "rb") as file:
-            contents.append(file.read())
+    """Merge three files that hold the store or its page, and leave the result in `ours`.
+
+    Return False if it has conflict markers. Files that cannot be parsed are merged as text.
+    """
+    base_data, our_data, their_data = (Path(path).read_bytes() for path in (base, ours, theirs))
     try:
-        versions, write = _parsed(contents)
+        versions, to_text = _parse_versions(base_data, our_data, their_data)
     except (UnreadableError, PageError):
         return _merge_text(base, ours, theirs)
-    mine, yours = (write(_merged(versions, prefer)) for prefer in (0, 1))
-    with open(ours, "wb") as file:
-        file.write(rewritten(contents[1], mine, ours))
-    if mine == yours:
+    # The two differ only where records conflict.
+    if_ours_wins = to_text(_merge_value(versions, _Side.OURS))
+    if_theirs_wins = to_text(_merge_value(versions, _Side.THEIRS))
+    Path(ours).write_bytes(rewritten(our_data, if_ours_wins, ours))
+    if if_ours_wins == if_theirs_wins:
         return True
-    # The two differ only where records conflict. Against an empty base, that is what git marks.
-    with tempfile.TemporaryDirectory() as folder:
-        empty, other = os.path.join(folder, "base"), os.path.join(folder, "theirs")
-        for path, data in ((empty, b""), (other, rewritten(contents[1], yours, ours))):
-            with open(path, "wb") as file:
-                file.write(data)
-        _merge_text(empty, ours, other, "-c", "merge.conflictStyle=merge")
+    _mark_differences(ours, rewritten(our_data, if_theirs_wins, ours))
     return False
 
 
+def _mark_differences(ours: str, their_data: bytes) -> None:
+    """Put conflict markers into the file `ours`, wherever it differs from `their_data`."""
+    with tempfile.TemporaryDirectory() as folder:
+        # Against an empty base, git marks every difference.
+        base = Path(folder, "base")
+        base.write_bytes(b"")
+        theirs = Path(folder, "theirs")
+        theirs.write_bytes(their_data)
+        _merge_text(str(base), ours, str(theirs), "-c", "merge.conflictStyle=merge")
+
+
 def merged_store(versions: Sequence[Json]) -> Json:
-    """The base, ours and theirs as one store."""
-    mine: Json = _merged(versions, 0)
-    yours = _merged(versions, 1)
-    tables = ((mine.get(name, {}), yours.get(name, {})) for name in (SECTIONS, ENTRIES, INVENTORY))
-    if keys := [key for a, b in tables for key in {**a, **b} if a.get(key) != b.get(key)]:
+    """Return the base, ours and theirs as one store. Refuse if any record conflicts."""
+    if_ours_wins: Json = _merge_value(versions, _Side.OURS)
+    if_theirs_wins: Json = _merge_value(versions, _Side.THEIRS)
+    conflicts = []
+    for table in (SECTIONS, ENTRIES, INVENTORY):
+        ours = if_ours_wins.get(table, {})
+        theirs = if_theirs_wins.get(table, {})
+        for key in ours | theirs:
+            if ours.get(key) != theirs.get(key):
+                conflicts.append(key)
+    if conflicts:
         hint = "name every entry in one command; settle a section on one of the branches first"
-        raise RefusedError(f"these records conflict too: {', '.join(keys)}", hint=hint)
-    return mine
+        raise RefusedError(f"these records conflict too: {', '.join(conflicts)}", hint=hint)
+    return if_ours_wins
 
 
-def _parsed(contents: Sequence[bytes]) -> tuple[list[Json], Callable[[Json], str]]:
-    base, *sides = contents
-    if (normalise(sides[0]) or b"").lstrip().startswith(b"{"):
-        return [load_store(base) if base else {}, *map(load_store, sides)], dump_store
-    pages = list(map(_page, sides))
+def _parse_versions(
+    base: bytes, ours: bytes, theirs: bytes
+) -> tuple[list[Json], Callable[[Json], str]]:
+    """Parse three stores or three pages. Also return the function that writes one as text."""
+    our_text = normalise(ours) or b""
+    if our_text.lstrip().startswith(b"{"):
+        base_store = load_store(base) if base else {}
+        return [base_store, load_store(ours), load_store(theirs)], dump_store
+    our_page = _parse_unedited_page(ours)
+    their_page = _parse_unedited_page(theirs)
     try:
-        return [_page(base), *pages], render_shown
+        base_page = _parse_unedited_page(base)
     except PageError:
         # Both branches replaced another renderer's page, or added the first.
-        return [{}, *pages], render_shown
+        base_page = {}
+    return [base_page, our_page, their_page], render_shown
 
 
-def _page(data: bytes) -> Json:
+def _parse_unedited_page(data: bytes) -> Json:
+    """Return the records that a page shows. Raise if rendering them would give other text."""
     text = (normalise(data) or b"").decode()
     tables = parse_page(text)
     if render_shown(tables) != text:
@@ -75,37 +104,70 @@ def _page(data: bytes) -> Json:
     return tables
 
 
-def _merged(versions: Sequence[Any], prefer: int, path: tuple[str, ...] = ()) -> Any:
-    """Where both sides changed one value differently, side `prefer` wins.
+def _merge_value(versions: Sequence[Any], winner: _Side, path: tuple[str, ...] = ()) -> Any:
+    """Merge the base's, our and their version of the value that the keys in `path` lead to.
 
-    An entry is one value. A section is its fields, and each of its lists is its items.
+    The store and its tables merge by key, a section by field, and a section's lists by item.
+    Anything else, such as an entry, is one value: if both sides changed it, `winner` decides.
     """
-    old, ours, theirs = versions
-    if ours == old or theirs in (old, ours):
-        return theirs if ours == old else ours
-    present = [each for each in versions if each is not _ABSENT]
-    is_section = path[:1] == (SECTIONS,) and len(path) == 2 and _ABSENT not in (ours, theirs)
-    if (len(path) < 2 or is_section) and all(isinstance(each, dict) for each in present):
-        tables: list[Any] = [{} if each is _ABSENT else each for each in versions]
-        merged = (
-            (key, _merged([table.get(key, _ABSENT) for table in tables], prefer, (*path, key)))
-            for key in {**tables[1], **tables[2]}
-        )
-        return {key: value for key, value in merged if value is not _ABSENT}
-    if len(path) == 3 and all(isinstance(each, list) for each in present):
-        old, ours, theirs = ([] if each is _ABSENT else each for each in versions)
-        if _is_contested(old, ours, theirs):
-            return versions[1 + prefer]
-        kept = [item for item in ours if item in theirs or item not in old]
-        return kept + [item for item in theirs if item not in old and item not in ours] or _ABSENT
-    return versions[1 + prefer]
+    base, ours, theirs = versions
+    if ours == base:
+        return theirs
+    if theirs in (base, ours):
+        return ours
+    is_section = len(path) == _RECORD_DEPTH and path[0] == SECTIONS
+    is_section_of_both = is_section and ours is not _ABSENT and theirs is not _ABSENT
+    if len(path) < _RECORD_DEPTH or is_section_of_both:
+        if objects := _all_as(dict, versions):
+            return _merge_by_key(objects, winner, path)
+    elif len(path) == _FIELD_DEPTH:
+        lists = _all_as(list, versions)
+        if lists and not _lists_conflict(*lists):
+            # The store leaves an empty field out.
+            return _merge_by_item(*lists) or _ABSENT
+    if winner is _Side.OURS:
+        return ours
+    return theirs
 
 
-def _is_contested(old: list[Any], ours: list[Any], theirs: list[Any]) -> bool:
-    """Whether one side reworded an item that the other reworded otherwise, or removed."""
-    mine, yours = _replacements(old, ours), _replacements(old, theirs)
-    for index in mine.keys() & yours.keys():
-        fewer, more = sorted((mine[index], yours[index]), key=len)
+def _all_as(container: type, versions: Sequence[Any]) -> list[Any] | None:
+    """Return the versions, an absent one as an empty `container`. None if any has another type."""
+    containers = []
+    for version in versions:
+        if version is _ABSENT:
+            containers.append(container())
+        elif isinstance(version, container):
+            containers.append(version)
+        else:
+            return None
+    return containers
+
+
+def _merge_by_key(versions: Sequence[Json], winner: _Side, path: tuple[str, ...]) -> Json:
+    """Merge the base's, our and their version of a JSON object, a key at a time."""
+    _, ours, theirs = versions
+    merged = {}
+    for key in ours | theirs:
+        values = [version.get(key, _ABSENT) for version in versions]
+        value = _merge_value(values, winner, (*path, key))
+        if value is not _ABSENT:
+            merged[key] = value
+    return merged
+
+
+def _merge_by_item(base: list[Any], ours: list[Any], theirs: list[Any]) -> list[Any]:
+    """Return our items, less those that they removed, and then those that only they added."""
+    kept = [item for item in ours if item in theirs or item not in base]
+    added_by_them = [item for item in theirs if item not in base and item not in ours]
+    return kept + added_by_them
+
+
+def _lists_conflict(base: list[Any], ours: list[Any], theirs: list[Any]) -> bool:
+    """Tell whether one side reworded an item that the other reworded otherwise, or removed."""
+    our_replacements = _replacements(base, ours)
+    their_replacements = _replacements(base, theirs)
+    for index in our_replacements.keys() & their_replacements.keys():
+        fewer, more = sorted((our_replacements[index], their_replacements[index]), key=len)
         both_removed = not more
         # One side may have put a further item beside the wording that both have.
         reworded_alike = bool(fewer) and fewer <= more
@@ -115,19 +177,24 @@ def _is_contested(old: list[Any], ours: list[Any], theirs: list[Any]) -> bool:
 
 
 def _replacements(old: list[Any], new: list[Any]) -> dict[int, set[str]]:
-    """By the index of each item that is gone, the new items that stand where it stood."""
-    was, now = ([json.dumps(item, sort_keys=True) for item in each] for each in (old, new))
-    added = set(now) - set(was)
-    gone = set(was) - set(now)
-    found = {}
-    for _, start, end, first, last in SequenceMatcher(None, was, now, False).get_opcodes():
-        for index in range(start, end):
-            if was[index] in gone:
+    """Map the index of each item that is gone to the new items in its place, as JSON."""
+    old_items = [json.dumps(item, sort_keys=True) for item in old]
+    new_items = [json.dumps(item, sort_keys=True) for item in new]
+    added = set(new_items) - set(old_items)
+    gone = set(old_items) - set(new_items)
+    matcher = SequenceMatcher(None, old_items, new_items, autojunk=False)
+    replacements = {}
+    for _, old_start, old_end, new_start, new_end in matcher.get_opcodes():
+        for index in range(old_start, old_end):
+            if old_items[index] in gone:
+                in_its_place = added.intersection(new_items[new_start:new_end])
                 # An item that is reworded may also have moved.
-                found[index] = added.intersection(now[first:last]) or added
-    return found
+                replacements[index] = in_its_place or added
+    return replacements
 
 
 def _merge_text(base: str, ours: str, theirs: str, *settings: str) -> bool:
+    """Have git merge three files by line, into `ours`. Return False if there are conflicts."""
     labels = ("-L", "ours", "-L", "base", "-L", "theirs")
-    return Git(".").attempt(*settings, "merge-file", *labels, ours, base, theirs)[0] == 0
+    status, _, _ = Git(".").attempt(*settings, "merge-file", *labels, ours, base, theirs)
+    return status == 0

@@ -1,6 +1,5 @@
 """Reading the store for a change, and writing it with its page."""
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -33,12 +32,14 @@ _SECTION_ORDER = (
 
 
 def parse_store(data: bytes, shown: str) -> Json:
+    """Parse the store's bytes. An error names the file as `shown`."""
     with _reading(shown):
         return load_store(data)
 
 
 @contextmanager
 def _reading(shown: str) -> Iterator[None]:
+    """Turn an `UnreadableError` in the block into an error for the user, which names the file."""
     try:
         yield
     except UnreadableError as error:
@@ -48,7 +49,7 @@ def _reading(shown: str) -> Iterator[None]:
 
 
 def open_store(draft: Draft) -> Json:
-    """A copy to change. A store that is not there yet is an empty one."""
+    """Return a copy of the store to change. One that is not there yet is an empty one."""
     scope = draft.base.scope
     if not scope.inputs.configured:
         raise MnemoError("the store needs a mnemosyne.toml", "run `mnemo init` first")
@@ -56,7 +57,8 @@ def open_store(draft: Draft) -> Json:
     if data is None:
         return {SECTIONS: {}, ENTRIES: {}, "schema_version": 1}
     store = parse_store(data, scope.show(scope.inputs.store))
-    if (version := store.get("schema_version", 1)) >= BINDINGS_VERSION:
+    version = store.get("schema_version", 1)
+    if version >= BINDINGS_VERSION:
         raise RefusedError(
             f"the store has schema version {version}, which mnemo checks but does not write",
             hint=f"from version {BINDINGS_VERSION} on, records follow other rules",
@@ -66,18 +68,22 @@ def open_store(draft: Draft) -> Json:
 
 
 def set_field(record: Json, name: str, value: object) -> None:
-    """An empty field is left out, and the others keep their order."""
+    """Set a section's field, or remove it if `value` is empty. The others keep their order."""
     if not value:
         record.pop(name, None)
     elif name in record:
         record[name] = value
     else:
-        later = [key for key in record if key in _SECTION_ORDER[_SECTION_ORDER.index(name) :]]
+        later_fields = _SECTION_ORDER[_SECTION_ORDER.index(name) :]
+        to_move = [key for key in record if key in later_fields]
         record[name] = value
-        record.update({key: record.pop(key) for key in later})
+        for key in to_move:
+            # Inserting a key again puts it last.
+            record[key] = record.pop(key)
 
 
 def save_store(draft: Draft, store: Json, *, regenerate: bool = True) -> None:
+    """Add the store to the draft's writes, and with `regenerate` its page too."""
     path = draft.base.scope.inputs.store
     data = rewritten(draft.read(path), dump_store(store), path)
     if regenerate:
@@ -86,6 +92,7 @@ def save_store(draft: Draft, store: Json, *, regenerate: bool = True) -> None:
 
 
 def save_page(draft: Draft, store: bytes) -> None:
+    """Add the rendering of `store` to the draft's writes. Refuse to replace an unrelated file."""
     scope = draft.base.scope
     path = scope.inputs.page
     existing = draft.read(path)
@@ -102,30 +109,36 @@ def save_page(draft: Draft, store: bytes) -> None:
 
 
 def _update_page(draft: Draft, store: bytes) -> None:
+    """Save the page, but refuse if that would drop edits made by hand."""
     save_page(draft, store)
     if draft.base.scope.inputs.page in draft.writes:
         refuse_to_drop_edits(draft)
 
 
 def refresh_page(draft: Draft) -> None:
-    """Call it after references were rewritten, since some may be the store's."""
+    """Render the page again if the draft changes the store, as rewriting references may."""
     write = draft.writes.get(draft.base.scope.inputs.store)
     if write and write.content:
         _update_page(draft, write.content)
 
 
 def is_replaceable(page: bytes | None) -> bool:
-    text = (normalise(page) or b"?") if page else b""
+    """Tell whether a file may be overwritten: it is missing, blank, or a rendered page."""
+    try:
+        text = normalise(page or b"")
+    except UnreadableError:
+        return False
+    if text is None:
+        return False
     return not text.strip() or text.startswith((layout.HEADER.encode(), legacy.HEADER.encode()))
 
 
 def dump_store(store: Json) -> str:
-    tables = {
-        table: dict(sorted(store[table].items())) for table in (SECTIONS, ENTRIES) if table in store
-    }
-    text = indented(store | tables) + "\n"
-    try:
-        text.encode()
-    except UnicodeEncodeError:
-        return re.sub("[\ud800-\udfff]", lambda half: f"\\u{ord(half[0]):04x}", text)
-    return text
+    """Return the text of the store's file, with its sections and entries sorted by key."""
+    ordered = dict(store)
+    for table in (SECTIONS, ENTRIES):
+        if table in store:
+            ordered[table] = dict(sorted(store[table].items()))
+    text = indented(ordered) + "\n"
+    # Half a surrogate pair is valid JSON but not UTF-8, so it is written as `\ud800`.
+    return text.encode(errors="backslashreplace").decode()

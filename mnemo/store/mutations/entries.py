@@ -36,21 +36,8 @@ def append_changelog_entry(
     body: Body = "",
 ) -> Subject:
     """Record a decision in the changelog. It is frozen from then on."""
-    workspace, entry_id = edit.workspace, one_line(entry_id, "the entry id")
-    name = cited_as(entry_id, workspace.inputs.entry_prefix)
-    prefix = workspace.inputs.entry_prefix
-    tail = sub_entry(entry_id, prefix)
-    # A doc's sub-entries share one name in the index; `duplicate-id` tells those apart.
-    holders = [
-        path
-        for path, keys in workspace.holders(names.ENTRIES, name)
-        if any(sub_entry(key, prefix) == tail for key in keys)
-    ]
-    if holders:
-        where = workspace.show(holders[0])
-        raise RefusedError(
-            f"`{name}{tail}` is already in {where}, and is frozen", hint="use the next number"
-        )
+    entry_id = one_line(entry_id, "the entry id")
+    _refuse_taken_id(edit, entry_id)
     record = {
         "decision_summary": decision_summary.strip(),
         "changes_bullets": bullets_of(changes_bullets),
@@ -72,7 +59,23 @@ def append_changelog_entry(
     return Subject("changelog_entry", entry_id)
 
 
+def _refuse_taken_id(edit: Edit, entry_id: str) -> None:
+    """Raise if the store or any doc has an entry with this id."""
+    workspace = edit.workspace
+    prefix = workspace.inputs.entry_prefix
+    name = cited_as(entry_id, prefix)
+    suffix = sub_entry(entry_id, prefix)
+    # A doc's sub-entries share one name in the index; `duplicate-id` tells those apart.
+    for path, keys in workspace.holders(names.ENTRIES, name):
+        if any(sub_entry(key, prefix) == suffix for key in keys):
+            raise RefusedError(
+                f"`{name}{suffix}` is already in {workspace.show(path)}, and is frozen",
+                hint="use the next number",
+            )
+
+
 def _append_to_store(edit: Edit, entry_id: str, record: Json) -> None:
+    """Add an entry to the store. Refuse an id that nothing could cite."""
     prefix = edit.workspace.inputs.entry_prefix
     if prefix.strip() and not entry_pattern(prefix).match(nfc(entry_id)):
         raise RefusedError(
@@ -85,6 +88,7 @@ def _append_to_store(edit: Edit, entry_id: str, record: Json) -> None:
 
 
 def _append_to_doc(edit: Edit, path: str, entry_id: str, title: str, body: str) -> None:
+    """Add an entry to a doc's changelog. Refuse one that the doc would not keep frozen."""
     options = edit.workspace.scope.doc_options(path).ledger
     if not (options.prefix and options.titles and entry_pattern(options.prefix).match(entry_id)):
         raise RefusedError(
@@ -92,5 +96,8 @@ def _append_to_doc(edit: Edit, path: str, entry_id: str, title: str, body: str) 
         )
     if not body.strip():
         raise RefusedError("the entry's body is empty")
-    headline = f"{entry_id} ({one_line(title, 'the title')}):" if title else f"{entry_id}:"
+    headline = entry_id
+    if title:
+        headline += f" ({one_line(title, 'the title')})"
+    headline += ":"
     edit.splice(path, [markdown.with_entry(edit.text(path), options, headline, body)])

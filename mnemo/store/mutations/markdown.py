@@ -4,7 +4,7 @@ import re
 import textwrap
 from collections.abc import Sequence
 
-from mnemo.extract.facts import LedgerOptions, Section
+from mnemo.extract.facts import Entry, LedgerOptions, Section
 from mnemo.extract.formats.markdown.blocks import HEADING, PARAGRAPH, Block, read_blocks
 from mnemo.extract.scanners.ledger import NUMBERED, is_changelog_title, read_ledger
 from mnemo.extract.scanners.references import natural_order
@@ -13,102 +13,168 @@ from mnemo.model.errors import RefusedError
 from mnemo.model.refs import Splice
 from mnemo.model.text import line_start
 
+# `Status: `, `**Status**: ` or `**Status:** `.
+_STATUS_LABEL = rb"(?i)\**status\W*?:\**[ \t]*"
+
 
 def body_span(text: bytes, section: Section, *, nested: bool = False) -> tuple[int, int]:
-    """From a heading's end to the next heading, or with `nested` the next that is not below it."""
+    """Return the span from the end of a section's heading to the next heading, or the text's end.
+
+    With `nested`, the sections below it are part of the span.
+    """
     headings = [block for block in read_blocks(text) if block.kind == HEADING]
-    own = next(block for block in headings if block.end >= section.start)
-    later = (b for b in headings if b.start > own.start and (not nested or b.level <= own.level))
-    following = next(later, None)
-    return _content_end(text, own.end), line_start(text, following.start) if following else len(
-        text
-    )
+    own = next(heading for heading in headings if heading.end >= section.start)
+    start = _content_end(text, own.end)
+    for heading in headings:
+        is_included = nested and heading.level > own.level
+        if heading.start > own.start and not is_included:
+            return start, line_start(text, heading.start)
+    return start, len(text)
 
 
-def block_between(text: bytes, start: int, end: int, block: str, gap: str = "\n\n") -> Splice:
-    """Put `block` in the place of a span, with one blank line on each side."""
+def block_between(text: bytes, start: int, end: int, block: str) -> Splice:
+    """Return the edit that puts `block` in the place of a span, with a blank line on each side."""
     start = _content_end(text, start)
-    lead = gap if start and block else ""
-    return Splice(start, end, lead + block + ("\n\n" if end < len(text) else "\n"))
+    before = "\n\n" if start and block else ""
+    after = "\n\n" if end < len(text) else "\n"
+    return Splice(start, end, before + block + after)
 
 
-def appended(text: bytes, end: int, block: str, gap: str = "\n\n") -> Splice:
-    return block_between(text, end, end, block, gap)
+def appended(text: bytes, end: int, block: str) -> Splice:
+    """Return the edit that adds `block` after the last content before the offset `end`."""
+    return block_between(text, end, end, block)
 
 
 def tidy(body: str) -> str:
+    """Return `body` with LF line ends, and no blank lines at either end. Indentation is kept."""
     return re.sub(r"\A\s*\n", "", body.replace("\r\n", "\n")).rstrip()
 
 
 def with_status(text: bytes, section: Section, status: str) -> Splice:
+    """Return the edit that sets a section's `Status:` line, adding one if it has none."""
     start, end = body_span(text, section)
     for block in read_blocks(text):
-        if start <= block.start < end and (span := labelled_status(block)):
-            label = re.compile(rb"(?i)(\**)status\W*?:\**[ \t]*").search(
-                text, block.start, block.end
-            )
-            last = block.span(*span)[1] if span[0] < span[1] else block.end
-            if label:
-                # In `**Status: x**` the closing marker is still to come.
-                return Splice(label.end(), max(label.end(), _content_end(text, last)), status)
+        if not start <= block.start < end:
+            continue
+        if span := _status_span(text, block):
+            return Splice(*span, status)
     return Splice(start, start, f"\n\n**Status**: {status}")
 
 
-def with_entry(text: bytes, options: LedgerOptions, headline: str, body: str) -> Splice:
-    """A new entry, written as the doc's other entries are and at the end where they grow."""
-    blocks = read_blocks(text)
-    entries = [each for each in read_ledger(text, blocks, options).entries if each.kind == NUMBERED]
-    if not entries:
-        titles = (
-            b for b in blocks if b.kind == HEADING and is_changelog_title(b.text, options.titles)
-        )
-        title, entry = next(titles, None), _bullet_entry("- ", headline, body)
-        if title is None:
-            return appended(text, len(text), f"## {options.titles[0]}\n\n{entry}")
-        section = Section("", "", "", title.level, -1, title.start + 1, title.end)
-        return appended(text, body_span(text, section)[1], entry)
-    newest_first = natural_order(entries[0].id) > natural_order(entries[-1].id)
-    model = entries[0] if newest_first else entries[-1]
-    opening = next(block for block in blocks if block.start == model.offsets[0])
-    start = line_start(text, opening.start)
-    if opening.kind == HEADING:
-        listed = "\n".join(_as_list(body, "-"))
-        entry, gap = f"{'#' * opening.level} {headline}\n\n{listed}", "\n\n"
+def _status_span(text: bytes, block: Block) -> tuple[int, int] | None:
+    """Return the span of the words after a block's `Status:` label, or None if it has none."""
+    in_block = labelled_status(block)
+    if not in_block:
+        return None
+    label = re.compile(_STATUS_LABEL).search(text, block.start, block.end)
+    if not label:
+        return None
+    words_start, words_end = in_block
+    if words_start < words_end:
+        # Not the block's end: in `**Status: x**` the closing marker is still to come.
+        _, end = block.span(words_start, words_end)
     else:
-        marker = re.match(rb"\s*[-*+] ", text[start:])
-        entry, gap = _bullet_entry(marker[0].decode() if marker else "- ", headline, body), "\n"
+        end = block.end
+    return label.end(), max(label.end(), _content_end(text, end))
+
+
+def with_entry(text: bytes, options: LedgerOptions, headline: str, body: str) -> Splice:
+    """Return the edit that adds an entry, styled as the others and at the end where they grow."""
+    blocks = read_blocks(text)
+    ledger = read_ledger(text, blocks, options)
+    entries = [entry for entry in ledger.entries if entry.kind == NUMBERED]
+    if not entries:
+        return _with_first_entry(text, blocks, options, _bullet_entry("- ", headline, body))
+    newest_first = natural_order(entries[0].id) > natural_order(entries[-1].id)
+    newest = entries[0] if newest_first else entries[-1]
+    opening = next(block for block in blocks if block.start == newest.offsets[0])
+    entry = _entry_like(text, opening, headline, body)
+    gap = "\n\n" if opening.kind == HEADING else "\n"
     if newest_first:
+        start = line_start(text, opening.start)
         return Splice(start, start, entry + gap)
-    end = _entry_end(text, blocks, model.until, model.footer)
-    return Splice(end, end, gap + entry + ("" if end < len(text) else "\n"))
+    end = _entry_end(text, blocks, newest)
+    if end >= len(text):
+        entry += "\n"
+    return Splice(end, end, gap + entry)
 
 
-def _entry_end(text: bytes, blocks: Sequence[Block], until: int, footer: int) -> int:
-    rules = [block.start for block in blocks if block.kind == "rule" and footer]
-    return _content_end(text, rules[-1] if rules else until)
+def _with_first_entry(
+    text: bytes, blocks: Sequence[Block], options: LedgerOptions, entry: str
+) -> Splice:
+    """Return the edit that puts an entry under the changelog's heading, adding that if need be."""
+    for block in blocks:
+        if block.kind == HEADING and is_changelog_title(block.text, options.titles):
+            # A heading's block may start where the one before it ends, so point inside it.
+            changelog = Section(
+                id="",
+                number="",
+                title="",
+                level=block.level,
+                parent=-1,
+                start=block.start + 1,
+                end=block.end,
+            )
+            _, end = body_span(text, changelog)
+            return appended(text, end, entry)
+    return appended(text, len(text), f"## {options.titles[0]}\n\n{entry}")
+
+
+def _entry_like(text: bytes, opening: Block, headline: str, body: str) -> str:
+    """Write an entry with the heading level, or the bullet, of the one that `opening` starts."""
+    if opening.kind == HEADING:
+        bullets = "\n".join(_as_list(body, "-"))
+        return f"{'#' * opening.level} {headline}\n\n{bullets}"
+    if bullet := re.match(rb"\s*[-*+] ", text[line_start(text, opening.start) :]):
+        return _bullet_entry(bullet[0].decode(), headline, body)
+    return _bullet_entry("- ", headline, body)
+
+
+def _entry_end(text: bytes, blocks: Sequence[Block], entry: Entry) -> int:
+    """Return where the last entry's own text ends, before any rule that opens the file's footer."""
+    if entry.footer:
+        for block in reversed(blocks):
+            if block.kind == "rule":
+                return _content_end(text, block.start)
+    return _content_end(text, entry.until)
 
 
 def _bullet_entry(marker: str, headline: str, body: str) -> str:
-    lines = (line and " " * len(marker) + line for line in _as_list(body, marker.strip()))
-    return "\n".join((marker + headline, *lines))
+    """Write an entry as one bullet, with its body as a list nested below it."""
+    indent = " " * len(marker)
+    lines = [marker + headline]
+    for line in _as_list(body, marker.strip()):
+        if line:
+            lines.append(indent + line)
+        else:
+            lines.append("")
+    return "\n".join(lines)
 
 
 def _as_list(body: str, marker: str) -> list[str]:
-    """Each paragraph becomes a bullet. Wrapping, nesting and code stay as they are written."""
-    utf8 = textwrap.dedent(tidy(body)).encode()
-    lines = utf8.decode().split("\n")
+    """Return the lines of `body` as a list: each paragraph becomes a bullet with this marker.
+
+    Wrapping, nesting and code stay as they are written.
+    """
+    text = textwrap.dedent(tidy(body))
+    utf8 = text.encode()
+    lines = text.split("\n")
     for block in read_blocks(utf8):
-        first = utf8.count(b"\n", 0, block.start)
         if block.kind == HEADING:
             raise RefusedError("an entry's body cannot hold a heading", hint="make it a bullet")
-        if block.opens_item and len(block.items) == 1:
+        first = utf8.count(b"\n", 0, block.start)
+        opens_outer_item = block.opens_item and len(block.items) == 1
+        is_nested = block.items or block.quoted or block.footnote
+        if opens_outer_item:
             lines[first] = re.sub(r"\A[-*+](?= )", marker, lines[first])
-        elif block.kind == PARAGRAPH and not (block.items or block.quoted or block.footnote):
-            own = range(first, utf8.count(b"\n", 0, _content_end(utf8, block.end)) + 1)
-            for index in own:
-                lines[index] = f"{marker if index == first else ' '} {lines[index].lstrip()}"
+        elif block.kind == PARAGRAPH and not is_nested:
+            last = utf8.count(b"\n", 0, _content_end(utf8, block.end))
+            for index in range(first, last + 1):
+                lead = marker if index == first else " "
+                lines[index] = f"{lead} {lines[index].lstrip()}"
     return lines
 
 
 def _content_end(text: bytes, offset: int) -> int:
+    """Move an offset back over any white space before it."""
     return len(text[:offset].rstrip())

@@ -20,6 +20,8 @@ class Subject(NamedTuple):
 
 
 class Flag(NamedTuple):
+    """The command-line option for a parameter."""
+
     name: str
     help: str
     form: str = VALUE
@@ -50,19 +52,33 @@ class Mutation(NamedTuple):
 
     @property
     def parameters(self) -> list[Parameter]:
+        """List the function's parameters after `edit`. Each is `Annotated[type, Flag(...)]`."""
         _edit, *declared = inspect.signature(self.function).parameters.values()
-        hints = [get_args(each.annotation) for each in declared]
-        pairs = zip(declared, hints, strict=True)
-        return [Parameter(each.name, kind, flag, each.default) for each, (kind, flag) in pairs]
+        parameters = []
+        for parameter in declared:
+            value_type, flag = get_args(parameter.annotation)
+            parameters.append(Parameter(parameter.name, value_type, flag, parameter.default))
+        return parameters
 
 
 MUTATIONS: dict[str, Mutation] = {}
 
 
 def mutation(*aliases: str, tool: bool | str = False) -> Callable[[Function], Function]:
+    """Make a decorator that lists a function in `MUTATIONS`, with its docstring as its help.
+
+    `tool` offers it over MCP too: True under the function's name, or a string under that one.
+    """
+
     def register(function: Function) -> Function:
         name = function.__name__
-        MUTATIONS[name] = Mutation(name, function, aliases, name if tool is True else tool or "")
+        if isinstance(tool, str):
+            tool_name = tool
+        elif tool:
+            tool_name = name
+        else:
+            tool_name = ""
+        MUTATIONS[name] = Mutation(name, function, aliases, tool_name)
         return function
 
     return register

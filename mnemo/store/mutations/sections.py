@@ -12,7 +12,7 @@ from mnemo.extract.scanners.sections import section_slug, split_number
 from mnemo.model import paths
 from mnemo.model.errors import RefusedError
 from mnemo.store.mutations import markdown
-from mnemo.store.mutations.context import Edit, bullets_of, one_line, within
+from mnemo.store.mutations.context import Edit, bullets_of, one_line, within_limit
 from mnemo.store.mutations.registry import (
     COMMAS,
     FILE,
@@ -28,7 +28,11 @@ from mnemo.store.mutations.registry import (
 from mnemo.store.records import checked_id
 from mnemo.store.storefile import set_field
 
-_MAX_INTENT, _MAX_BULLET = 200, 100
+_MAX_INTENT = 200
+_MAX_BULLET = 100
+_MAX_HEADING_LEVEL = 6
+_WINDOWS_DRIVE = r"[A-Za-z]:"
+
 Bullets = Annotated[
     Sequence[str], Flag("--bullets-file", "One a line, 100 characters at most.", LINES)
 ]
@@ -36,19 +40,23 @@ BoundFile = Annotated[str, Flag("--file", "A relative POSIX path.")]
 Symbol = Annotated[str | None, Flag("--symbol", "What in that file, such as `Session::validate`.")]
 
 
-def _set(edit: Edit, section_id: str, field: str, value: object) -> Subject:
+def _set_section_field(edit: Edit, section_id: str, field: str, value: object) -> Subject:
     key, record = edit.record(section_id)
     set_field(record, field, value)
     return Subject("section", key)
 
 
-def _extend(edit: Edit, section_id: str, field: str, item: object) -> Subject:
-    return _set(edit, section_id, field, [*(edit.record(section_id)[1].get(field) or ()), item])
+def _append_to_field(edit: Edit, section_id: str, field: str, item: object) -> Subject:
+    """Add an item to the end of one of a section's lists."""
+    _, record = edit.record(section_id)
+    items = record.get(field) or []
+    return _set_section_field(edit, section_id, field, [*items, item])
 
 
-def _limited(bullets: Sequence[str]) -> list[str]:
+def _checked_bullets(bullets: Sequence[str]) -> list[str]:
+    """Return the bullets without their markers. Refuse one that is too long."""
     numbered = enumerate(bullets_of(bullets), 1)
-    return [within(text, f"bullet {number}", _MAX_BULLET) for number, text in numbered]
+    return [within_limit(text, f"bullet {number}", _MAX_BULLET) for number, text in numbered]
 
 
 @mutation(tool=True)
@@ -77,21 +85,34 @@ def add_section(
 def _add_heading(
     edit: Edit, path: str, title: str, parent: str | None, number: str | None, body: str
 ) -> Subject:
-    text, level = edit.text(path), 2
-    end = len(text)
+    """Add a section to a doc: as the last one under `parent`, or at level 2 at the doc's end."""
+    text = edit.text(path)
     if parent:
-        sections, index = edit.heading(path, parent)
-        level, end = (
-            sections[index].level + 1,
-            markdown.body_span(text, sections[index], nested=True)[1],
-        )
-    number = bare_id(number or "").rpartition("/")[2]
-    if level > 6 or (number and split_number(f"{number}. x")[0] != number):
-        raise RefusedError("headings nest six deep" if level > 6 else f"`{number}` is not a number")
-    label = f"{number}{'' if '.' in number else '.'} {title}" if number else title
-    block = f"{'#' * level} {label}\n\n{markdown.tidy(body)}".rstrip()
+        parent_section = edit.heading(path, parent)
+        level = parent_section.level + 1
+        _, end = markdown.body_span(text, parent_section, nested=True)
+    else:
+        level = 2
+        end = len(text)
+    if level > _MAX_HEADING_LEVEL:
+        raise RefusedError("headings nest six deep")
+    # The heading of a nested id such as `2/2.1` shows only its last step.
+    number = paths.name(bare_id(number or ""))
+    block = f"{'#' * level} {_numbered_title(number, title)}\n\n{markdown.tidy(body)}".rstrip()
     edit.splice(path, [markdown.appended(text, end, block)])
     return Subject("section", number or section_slug(title))
+
+
+def _numbered_title(number: str, title: str) -> str:
+    """Return a heading's words: `3. Title`, `3.1 Title`, or with no number only the title."""
+    if not number:
+        return title
+    number_as_read, *_ = split_number(f"{number}. x")
+    if number_as_read != number:
+        raise RefusedError(f"`{number}` is not a number")
+    if "." in number:
+        return f"{number} {title}"
+    return f"{number}. {title}"
 
 
 @mutation(tool=True)
@@ -99,7 +120,7 @@ def set_section_title(
     edit: Edit, section_id: SectionId, title: Annotated[str, Flag("--title", "The new title.")]
 ) -> Subject:
     """Give a section of the store another title. Its id stays."""
-    return _set(edit, section_id, "title", one_line(title, "the title"))
+    return _set_section_field(edit, section_id, "title", one_line(title, "the title"))
 
 
 @mutation(tool=True)
@@ -109,25 +130,27 @@ def set_section_intent(
     text: Annotated[str, Flag("--intent", "200 characters at most.")],
 ) -> Subject:
     """Say in a sentence what a section is for."""
-    return _set(edit, section_id, "intent", within(text, "the intent", _MAX_INTENT))
+    return _set_section_field(
+        edit, section_id, "intent", within_limit(text, "the intent", _MAX_INTENT)
+    )
 
 
 @mutation(tool=True)
 def set_section_rationale(edit: Edit, section_id: SectionId, bullets: Bullets) -> Subject:
     """Replace the reasons for a section."""
-    return _set(edit, section_id, "rationale_bullets", _limited(bullets))
+    return _set_section_field(edit, section_id, "rationale_bullets", _checked_bullets(bullets))
 
 
 @mutation(tool=True)
 def set_section_inputs(edit: Edit, section_id: SectionId, bullets: Bullets) -> Subject:
     """Replace a section's inputs."""
-    return _set(edit, section_id, "inputs_bullets", _limited(bullets))
+    return _set_section_field(edit, section_id, "inputs_bullets", _checked_bullets(bullets))
 
 
 @mutation(tool=True)
 def set_section_outputs(edit: Edit, section_id: SectionId, bullets: Bullets) -> Subject:
     """Replace a section's outputs."""
-    return _set(edit, section_id, "outputs_bullets", _limited(bullets))
+    return _set_section_field(edit, section_id, "outputs_bullets", _checked_bullets(bullets))
 
 
 @mutation(tool=True)
@@ -137,7 +160,9 @@ def add_section_caveat(
     bullet: Annotated[str, Flag("--bullet", "100 characters at most.")],
 ) -> Subject:
     """Add a caveat to a section."""
-    return _extend(edit, section_id, "caveats_bullets", within(bullet, "the caveat", _MAX_BULLET))
+    return _append_to_field(
+        edit, section_id, "caveats_bullets", within_limit(bullet, "the caveat", _MAX_BULLET)
+    )
 
 
 @mutation(tool=True)
@@ -154,8 +179,9 @@ def set_section_alternatives(
         parts = re.split(r"\s+(?:--|—)\s+", line, maxsplit=1)
         if len(parts) != 2:
             raise RefusedError(f"`{line}` gives no reason", hint="write `option -- reason`")
-        rejected.append({"alternative": parts[0], "reason": parts[1]})
-    return _set(edit, section_id, "alternatives_rejected", rejected)
+        alternative, reason = parts
+        rejected.append({"alternative": alternative, "reason": reason})
+    return _set_section_field(edit, section_id, "alternatives_rejected", rejected)
 
 
 @mutation(tool=True)
@@ -165,11 +191,13 @@ def set_section_impact_scope(
     refs: Annotated[Sequence[str], Flag("--refs", "Section ids.", COMMAS)],
 ) -> Subject:
     """Replace the list of sections that a section affects."""
-    return _set(edit, section_id, "impact_scope", section_ids(refs))
+    return _set_section_field(edit, section_id, "impact_scope", section_ids(refs))
 
 
 def section_ids(written: Sequence[str]) -> list[str]:
-    return list(dict.fromkeys(filter(None, map(bare_id, written))))
+    """Return the ids that a user listed, in order, without `§`, blanks or repeats."""
+    distinct = dict.fromkeys(map(bare_id, written))
+    return [section_id for section_id in distinct if section_id]
 
 
 @mutation(tool=True)
@@ -182,19 +210,32 @@ def add_section_example(
     """Add a code example to a section."""
     if not code.strip():
         raise RefusedError("the example is empty")
-    return _extend(edit, section_id, "examples", {"language": language.strip(), "code": code})
-
-
-def _binding(file: str, symbol: str | None) -> dict[str, str]:
-    file = one_line(file, "the file")
-    if re.match(r"[A-Za-z]:", file) or "\\" in file or {"", ".", ".."} & set(file.split("/")):
-        raise RefusedError(f"`{file}` must be a relative POSIX path with no `.` or `..` in it")
-    return {"file": file} | (
-        {"symbol": one_line(symbol, "the symbol")} if symbol is not None else {}
+    return _append_to_field(
+        edit, section_id, "examples", {"language": language.strip(), "code": code}
     )
 
 
-def _is_same(item: dict[str, str], binding: dict[str, str]) -> bool:
+def _checked_binding(file: str, symbol: str | None) -> dict[str, str]:
+    """Return a binding as the store keeps it. Refuse a path that is not plain and relative."""
+    file = one_line(file, "the file")
+    has_odd_step = any(step in ("", ".", "..") for step in file.split("/"))
+    if has_odd_step or "\\" in file or re.match(_WINDOWS_DRIVE, file):
+        raise RefusedError(f"`{file}` must be a relative POSIX path with no `.` or `..` in it")
+    binding = {"file": file}
+    if symbol is not None:
+        binding["symbol"] = one_line(symbol, "the symbol")
+    return binding
+
+
+def _show_binding(binding: dict[str, str]) -> str:
+    """Return `file:symbol`, or only the file, for a message."""
+    if symbol := binding.get("symbol"):
+        return f"{binding['file']}:{symbol}"
+    return binding["file"]
+
+
+def _is_same_binding(item: dict[str, str], binding: dict[str, str]) -> bool:
+    """Tell whether a stored item has this file and symbol. An empty symbol counts as none."""
     return all((item.get(key) or None) == binding.get(key) for key in ("file", "symbol"))
 
 
@@ -203,10 +244,11 @@ def add_section_implementation(
     edit: Edit, section_id: SectionId, file: BoundFile, symbol: Symbol = None
 ) -> Subject:
     """Bind a source file, or a symbol in it, to a section."""
-    (key, record), binding = edit.record(section_id), _binding(file, symbol)
-    if any(_is_same(item, binding) for item in record.get("implementations") or ()):
-        raise RefusedError(f"§{key} already lists {':'.join(binding.values())}")
-    return _extend(edit, section_id, "implementations", binding)
+    key, record = edit.record(section_id)
+    binding = _checked_binding(file, symbol)
+    if any(_is_same_binding(item, binding) for item in record.get("implementations") or ()):
+        raise RefusedError(f"§{key} already lists {_show_binding(binding)}")
+    return _append_to_field(edit, section_id, "implementations", binding)
 
 
 @mutation()
@@ -214,18 +256,18 @@ def remove_section_implementation(
     edit: Edit, section_id: SectionId, file: BoundFile, symbol: Symbol = None
 ) -> Subject:
     """Remove one of a section's bindings."""
-    (key, record), binding = (
-        edit.record(section_id),
-        {"file": file} | ({"symbol": symbol} if symbol else {}),
-    )
+    key, record = edit.record(section_id)
+    binding = {"file": file}
+    if symbol:
+        binding["symbol"] = symbol
     listed = record.get("implementations") or []
-    kept = [item for item in listed if not _is_same(item, binding)]
+    kept = [item for item in listed if not _is_same_binding(item, binding)]
     if len(kept) == len(listed):
-        known = ", ".join(":".join(filter(None, (i["file"], i.get("symbol")))) for i in listed)
-        raise RefusedError(
-            f"§{key} does not list {':'.join(binding.values())}", hint=known and f"it lists {known}"
-        )
-    return _set(edit, section_id, "implementations", kept)
+        hint = ""
+        if listed:
+            hint = "it lists " + ", ".join(map(_show_binding, listed))
+        raise RefusedError(f"§{key} does not list {_show_binding(binding)}", hint=hint)
+    return _set_section_field(edit, section_id, "implementations", kept)
 
 
 @mutation("set-section-decision-status-atomic", tool=True)
@@ -242,17 +284,22 @@ def set_section_decision_status(
 ) -> Subject:
     """Mark a section active, superseded or removed, and list the code that cites it."""
     successor = bare_id(superseding or "")
-    if bool(successor) != (status == SUPERSEDED):
+    needs_successor = status == SUPERSEDED
+    if needs_successor != bool(successor):
         raise RefusedError("a superseded section, and no other, names the one superseding it")
+    retired = status != ACTIVE
     if doc is not None:
         path = edit.doc(doc)
-        sections, index = edit.heading(path, section_id)
+        section = edit.heading(path, section_id)
         words = f"{status} by §{successor}" if successor else status
-        edit.splice(path, [markdown.with_status(edit.text(path), sections[index], words)])
-        return Subject("section", sections[index].id, status != ACTIVE)
-    _set(edit, section_id, "superseded_by", successor)
-    subject = _set(edit, section_id, "decision_status", "" if status == ACTIVE else status)
-    return subject._replace(retired=status != ACTIVE)
+        edit.splice(path, [markdown.with_status(edit.text(path), section, words)])
+        return Subject("section", section.id, retired)
+    key, record = edit.record(section_id)
+    set_field(record, "superseded_by", successor)
+    # A record with no status is active.
+    stored_status = status if retired else ""
+    set_field(record, "decision_status", stored_status)
+    return Subject("section", key, retired)
 
 
 @mutation()
@@ -271,10 +318,11 @@ def remove_section(
 def set_section_body(edit: Edit, doc: Doc, section_id: SectionId, body: Body) -> Subject:
     """Replace the text under a Markdown heading, up to the next heading."""
     path = edit.doc(doc)
-    (sections, index), text = edit.heading(path, section_id), edit.text(path)
-    start, end = markdown.body_span(text, sections[index])
+    section = edit.heading(path, section_id)
+    text = edit.text(path)
+    start, end = markdown.body_span(text, section)
     edit.splice(path, [markdown.block_between(text, start, end, markdown.tidy(body))])
-    return Subject("section", sections[index].id)
+    return Subject("section", section.id)
 
 
 @mutation()
@@ -288,22 +336,29 @@ def add_cross_ref(
     ] = "decision",
 ) -> Subject:
     """End a Markdown section with a reference to another."""
-    path, to = edit.doc(doc), one_line(to, "the target")
-    (sections, index), text = edit.heading(path, origin), edit.text(path)
-    name, mark, fragment = to.partition("#")
+    path = edit.doc(doc)
+    to = one_line(to, "the target")
+    section = edit.heading(path, origin)
+    text = edit.text(path)
+    verb = "Implements" if kind == "impl" else "See"
+    sentence = f"{verb} {_reference_to(edit, path, to)}."
+    _, end = markdown.body_span(text, section)
+    edit.splice(path, [markdown.appended(text, end, sentence)])
+    return Subject("cross_ref", f"{section.id} -> {to}")
+
+
+def _reference_to(edit: Edit, path: str, target: str) -> str:
+    """Return the Markdown by which the doc at `path` refers to `target`: a link, `§id`, or both."""
+    name, hash_sign, fragment = target.partition("#")
     if doc_format(name):
         address = paths.relative(edit.doc(name), paths.parent(path)).replace(" ", "%20")
-        is_id = fragment.startswith("§")
-        target = (
-            f"[{name}]({address}) {fragment}" if is_id else f"[{to}]({address}{mark}{fragment})"
+        if fragment.startswith("§"):
+            return f"[{name}]({address}) {fragment}"
+        return f"[{target}]({address}{hash_sign}{fragment})"
+    section_id = bare_id(target)
+    edit.require_section(section_id)
+    if not is_citable_in_prose(section_id):
+        edit.notify(
+            f"no rule checks §{section_id} in prose, since the id has no `-`, `/` or number"
         )
-    else:
-        target = f"§{bare_id(to)}"
-        edit.require_section(bare_id(to))
-        if not is_citable_in_prose(bare_id(to)):
-            edit.notify(f"no rule checks {target} in prose, since the id has no `-`, `/` or number")
-    sentence = f"{'Implements' if kind == 'impl' else 'See'} {target}."
-    edit.splice(
-        path, [markdown.appended(text, markdown.body_span(text, sections[index])[1], sentence)]
-    )
-    return Subject("cross_ref", f"{sections[index].id} -> {to}")
+    return f"§{section_id}"

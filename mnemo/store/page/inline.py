@@ -1,7 +1,9 @@
 """Any text as one line of Markdown that shows it, and back. Code spans are kept as they are."""
 
 import re
+import sys
 
+# An empty comment stands for an empty text, which would otherwise leave no trace.
 _EMPTY = "<!---->"
 _UNPRINTABLE = "\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff\ud800-\udfff"
 # Most text needs no escape, `snake_case` included.
@@ -10,51 +12,94 @@ _PLAIN = re.compile(
     rf"[A-Za-z]{_ORDINARY}(?:(?<=[A-Za-z0-9])_(?=[A-Za-z0-9]){_ORDINARY})*+(?<=[A-Za-z0-9.!?)])"
 )
 _SPECIAL = (
-    rf"(?<!`)`[^`{_UNPRINTABLE}]+`(?!`)|[{_UNPRINTABLE}]|\A\s|\s\Z|[\\`*\[\]<&~$#|]"
-    r"|(?<![^\W_])_|_(?![^\W_])|\A[-+=>]|(?<=[0-9])[.)](?=\s|\Z)"
+    # A whole code span. Every other match is one character.
+    rf"(?<!`)`[^`{_UNPRINTABLE}]+`(?!`)"
+    # What cannot be seen, or would be trimmed.
+    rf"|[{_UNPRINTABLE}]|\A\s|\s\Z"
+    # Inline markup, and any `_` that is not inside a word.
+    r"|[\\`*\[\]<&~$#|]|(?<![^\W_])_|_(?![^\W_])"
+    # What may start a block, such as `- ` or the dot of `1. `.
+    r"|\A[-+=>]|(?<=[0-9])[.)](?=\s|\Z)"
 )
-_ESCAPED = r"`[^`]+`|\\(.)|&#([0-9]{1,7});|<br>"
+# A code span, which stays as it is, or an escape: `\*`, `&#42;` or `<br>`.
+_ESCAPED = r"`[^`]+`|\\(?P<character>.)|&#(?P<code>[0-9]{1,7});|<br>"
+_MAX_LIST_NUMBER_DIGITS = 10
 
 
 def escape(text: str, separator: str = "") -> str:
-    """`separator` is a character that must not appear bare, not even in a code span."""
-    if _PLAIN.fullmatch(text) and not (separator and separator in text):
+    """Return one line of Markdown that shows `text`, and that `unescape` turns back into it.
+
+    `separator` is a character that must not appear bare, not even in a code span.
+    """
+    if not text:
+        return _EMPTY
+    holds_separator = separator != "" and separator in text
+    if _PLAIN.fullmatch(text) and not holds_separator:
         return text
+    pattern = _SPECIAL
+    if separator:
+        pattern += f"|{re.escape(separator)}"
+    return re.sub(pattern, lambda match: _escape_match(match, separator), text)
 
-    def replace(match: re.Match[str]) -> str:
-        found = match[0]
-        if len(found) > 1:
-            return escape_span(found)
-        if found == "\n":
-            return "<br>"
-        if found in ".)" and not text[max(0, match.start() - 10) : match.start()].isdigit():
-            return found
-        is_punctuation = "!" <= found <= "~"
-        return "\\" + found if is_punctuation and found != separator else f"&#{ord(found)};"
 
-    def escape_span(span: str) -> str:
-        if separator and separator in span:
-            return "".join(c if c.isalnum() else f"&#{ord(c)};" for c in span)
+def _escape_match(match: re.Match[str], separator: str) -> str:
+    """Return what is written for a code span or a special character."""
+    special = match[0]
+    if len(special) > 1:
+        return _escape_code_span(special, separator)
+    if special == "\n":
+        return "<br>"
+    if special in ".)" and not _follows_list_number(match):
+        return special
+    is_ascii_punctuation = "!" <= special <= "~"
+    if is_ascii_punctuation and special != separator:
+        return "\\" + special
+    return _entity(special)
+
+
+def _follows_list_number(match: re.Match[str]) -> bool:
+    """Tell whether only digits come just before the match, as in `1.` at the start of a text."""
+    start = max(0, match.start() - _MAX_LIST_NUMBER_DIGITS)
+    return match.string[start : match.start()].isdigit()
+
+
+def _escape_code_span(span: str, separator: str) -> str:
+    """Keep a code span, unless it holds the separator: then write it out as ordinary text."""
+    if not separator or separator not in span:
         return span
+    pieces = []
+    for character in span:
+        if character.isalnum():
+            pieces.append(character)
+        else:
+            pieces.append(_entity(character))
+    return "".join(pieces)
 
-    pattern = f"{_SPECIAL}|{re.escape(separator)}" if separator else _SPECIAL
-    return re.sub(pattern, replace, text) or _EMPTY
+
+def _entity(character: str) -> str:
+    return f"&#{ord(character)};"
 
 
 def unescape(line: str) -> str:
+    """Return the text that `escape` turned into `line`."""
     if line == _EMPTY:
         return ""
     if "\\" not in line and "&" not in line and "<" not in line:
         return line
-    return re.sub(_ESCAPED, _restore, line)
+    return re.sub(_ESCAPED, _unescape_match, line)
 
 
-def _restore(match: re.Match[str]) -> str:
-    if match[2]:
-        return chr(min(int(match[2]), 0x10FFFF))
-    return match[1] or ("\n" if match[0] == "<br>" else match[0])
+def _unescape_match(match: re.Match[str]) -> str:
+    """Return the character that an escape stands for. A code span is returned as it is."""
+    if match["code"]:
+        return chr(min(int(match["code"]), sys.maxunicode))
+    if match["character"]:
+        return match["character"]
+    if match[0] == "<br>":
+        return "\n"
+    return match[0]
 
 
 def is_printable(text: str) -> bool:
-    """Whether `text` survives in a fenced block."""
+    """Tell whether `text` survives in a fenced block: tabs and line feeds are its only controls."""
     return not re.search(f"(?![\n\t])[{_UNPRINTABLE}]", text)

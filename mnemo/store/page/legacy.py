@@ -8,6 +8,8 @@ from mnemo.extract.scanners.references import natural_order
 
 HEADER = "# GENERATED.md"
 _CHANGELOG = "\n## Changelog (atomic ledger)\n"
+# The id in `## §2.1. Venting`.
+_SECTION_HEADING = r"(?m)^#{2,3} §(\S+?)\.?(?: |$)"
 _LISTS = {
     "changes_bullets": "Changes",
     "verification_bullets": "Verification",
@@ -17,22 +19,31 @@ _LISTS = {
 
 
 def agrees(page: str, store: Json) -> bool:
-    above, _, changelog = page.partition(_CHANGELOG)
-    ids = set(re.findall(r"(?m)^#{2,3} §(\S+?)\.?(?: |$)", above))
-    entries = store.get(ENTRIES, {})
+    """Tell whether Rust Mnemosyne's page has the store's section ids, and its entries in full."""
+    above_changelog, _, changelog = page.partition(_CHANGELOG)
+    section_ids = set(re.findall(_SECTION_HEADING, above_changelog))
+    if section_ids != store.get(SECTIONS, {}).keys():
+        return False
     # That template escapes nothing, so the entries are compared by rendering them as it does.
     words = changelog.split() if "### " in changelog else []
-    orders = (sorted(entries), sorted(entries, key=natural_order))
-    return ids == store.get(SECTIONS, {}).keys() and any(
-        words == " ".join(_entry(key, published(entries[key])) for key in order).split()
-        for order in orders
-    )
+    entries = store.get(ENTRIES, {})
+    for keys in (sorted(entries), sorted(entries, key=natural_order)):
+        rendered = " ".join(_render_entry(key, published(entries[key])) for key in keys)
+        if words == rendered.split():
+            return True
+    return False
 
 
-def _entry(key: str, record: Json) -> str:
+def _render_entry(key: str, record: Json) -> str:
+    """Return an entry in the words of Rust Mnemosyne's page, but on one line."""
     parts = [f"### {key} — {record.get('decision_summary') or ''}"]
     for field, label in _LISTS.items():
-        if items := record.get(field):
-            marker, joiner = ("§", ", ") if field == "impact_refs" else ("- ", " ")
-            parts.append(f"**{label}**: " + joiner.join(f"{marker}{item}" for item in items))
+        items = record.get(field)
+        if not items:
+            continue
+        if field == "impact_refs":
+            listed = ", ".join(f"§{item}" for item in items)
+        else:
+            listed = " ".join(f"- {item}" for item in items)
+        parts.append(f"**{label}**: {listed}")
     return " ".join(parts)

@@ -1,22 +1,15 @@
 """A store as its page."""
 
 import re
+from collections.abc import Iterable
 from typing import Any
 
 from mnemo.extract.formats.store import SECTIONS, Json, in_natural_order
 from mnemo.store.page.inline import escape, is_printable
-from mnemo.store.page.layout import (
-    BULLETS,
-    DASH,
-    FIELDS,
-    HEADER,
-    IDS,
-    PAIRS,
-    TEXT,
-    TITLES,
-    PageField,
-    shown,
-)
+from mnemo.store.page.layout import DASH, FIELDS, HEADER, TITLES, PageField, shown
+
+# A language that can follow a fence as it is, such as `python`, `c++` or none.
+_FENCE_LANGUAGE = r"[\w+#.-]*"
 
 
 def render_page(store: Json) -> str:
@@ -24,40 +17,62 @@ def render_page(store: Json) -> str:
 
 
 def render_shown(tables: Json) -> str:
+    """Return the page for tables that hold only what it shows, as those from `shown` do."""
     blocks = [HEADER.removesuffix("\n")]
     for table, records in tables.items():
-        fields = [(field.name, f"**{field.label}**:", field) for field in FIELDS[table]]
-        blocks += [TITLES[table]] if records else []
+        if records:
+            blocks.append(TITLES[table])
         for key in in_natural_order(records):
             record = records[key]
-            heading = "§" + _pair(key, record.get("title")) if table == SECTIONS else escape(key)
-            blocks.append(f"### {heading}")
-            for name, label, field in fields:
-                if name in record:
-                    blocks.append(_field(field, label, record[name]))
+            blocks.append(_heading(table, key, record))
+            for field in FIELDS[table]:
+                if field.name in record:
+                    blocks.append(_render_field(field, record[field.name]))
     return "\n\n".join(blocks) + "\n"
 
 
-def _pair(first: str, second: str | None) -> str:
-    return escape(first, DASH) + (f" {DASH} {escape(second)}" if second else "")
+def _heading(table: str, key: str, record: Json) -> str:
+    if table == SECTIONS:
+        return "### §" + _join_pair(key, record.get("title"))
+    return "### " + escape(key)
 
 
-def _field(field: PageField, label: str, value: Any) -> str:
-    shape = field.shape
-    if shape == BULLETS:
-        return f"{label}\n\n- " + "\n- ".join(map(escape, value))
-    if shape == TEXT:
+def _join_pair(first: str, second: str | None) -> str:
+    """Return `first — second`, or only the first. A dash in that one is escaped."""
+    text = escape(first, DASH)
+    if second:
+        text += f" {DASH} {escape(second)}"
+    return text
+
+
+def _render_field(field: PageField, value: Any) -> str:
+    """Return the Markdown for one field of a record: its label in bold, and its value."""
+    label = f"**{field.label}**:"
+    if field.shape == "bullets":
+        return _bullet_list(label, map(escape, value))
+    if field.shape == "text":
         return f"{label} {escape(value)}"
-    if shape == IDS:
+    if field.shape == "ids":
         return f"{label} §" + ", §".join([escape(name, ",") for name in value])
-    if shape == PAIRS:
-        required, optional = field.keys
-        return f"{label}\n\n- " + "\n- ".join([_pair(i[required], i.get(optional)) for i in value])
-    return "\n\n".join(_example(label, item["code"], item.get("language", "")) for item in value)
+    if field.shape == "pairs":
+        pairs = []
+        for item in value:
+            pairs.append(_join_pair(item[field.required_key], item.get(field.optional_key)))
+        return _bullet_list(label, pairs)
+    examples = [_render_example(label, item["code"], item.get("language", "")) for item in value]
+    return "\n\n".join(examples)
 
 
-def _example(label: str, code: str, language: str) -> str:
-    if not is_printable(code) or not re.fullmatch(r"[\w+#.-]*", language):
-        return f"{label} {_pair(code, language)}"
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
+def _bullet_list(label: str, bullets: Iterable[str]) -> str:
+    return f"{label}\n\n- " + "\n- ".join(bullets)
+
+
+def _render_example(label: str, code: str, language: str) -> str:
+    """Return an example as a fenced block, or escaped on one line if a fence would alter it."""
+    if not is_printable(code) or not re.fullmatch(_FENCE_LANGUAGE, language):
+        return f"{label} {_join_pair(code, language)}"
+    fence = "```"
+    for backticks in re.findall("`+", code):
+        if len(backticks) >= len(fence):
+            fence = backticks + "`"
     return f"{label}\n\n{fence}{language}\n{code}\n{fence}"

@@ -1,4 +1,4 @@
-"""The store's rendered page."""
+"""The rules for the store's rendered page."""
 
 from collections.abc import Iterator
 
@@ -13,22 +13,22 @@ from mnemo.model.text import line_end
 
 @each_file(Role.PAGE)
 def generated_page(workspace: Workspace, path: str) -> Iterator[Problem]:
+    """Report a page that is out of date, and a record that does not survive being rendered."""
     store = workspace.inputs.store
-    expected, found = (
-        workspace.facts(extraction.RENDERING, store),
-        workspace.facts(extraction.PAGE, path),
-    )
-    if expected is None or found is None:
+    expected = workspace.facts(extraction.RENDERING, store)
+    on_file = workspace.facts(extraction.PAGE, path)
+    if expected is None or on_file is None:
         return
     if expected.mismatch:
+        key = expected.mismatch[-1]
         yield Problem(
             "round-trip",
             Place(store, pointer=expected.mismatch),
-            expected.mismatch[-1],
-            f"`{expected.mismatch[-1]}` does not read back equal from the rendered page",
+            key,
+            f"`{key}` does not read back equal from the rendered page",
             "this is a fault in mnemo; please report it with the record",
         )
-    if found.digest != expected.digest:
+    if on_file.digest != expected.digest:
         from mnemo.store.page.facts import first_difference
 
         text = workspace.text(path)

@@ -54,7 +54,7 @@ def _unverified_ref(cited: Cited, sought: Resolution) -> Problem:
 @each_file(Role.NAVIGATION)
 def unread_settings(workspace: Workspace, path: str) -> Iterator[Problem]:
     site = workspace.scope.site_of(path)
-    if site and site.unread and path == site.files[0]:
+    if site and site.unknown and path == site.files[0]:
         message = (
             f"cannot read {' or '.join(site.unread)} without running it, so the defaults are used "
             "and new links go unverified"

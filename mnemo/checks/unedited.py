@@ -55,8 +55,8 @@ def _lost(change: Change, cited: Cited, followed: Followed) -> Iterator[Problem]
         if (
             was_site
             and site
-            and site.unread
-            and not was_site.unread
+            and site.unknown
+            and not was_site.unknown
             and change.moved_to(target.path)
         ):
             return

@@ -1,7 +1,7 @@
 """Making a site's own settings follow the files and folders that they name."""
 
 import re
-from collections.abc import Iterator
+from typing import NamedTuple
 
 from mnemo.edit import yamltext
 from mnemo.edit.moves import Moves
@@ -10,20 +10,29 @@ from mnemo.edit.settings_file import edit_settings, table
 from mnemo.edit.textfile import rewritten, text_of
 from mnemo.edit.transaction import Draft
 from mnemo.extract.facts import Setting
-from mnemo.index import extraction
 from mnemo.index.sites import Site
-from mnemo.index.workspace import Workspace
 from mnemo.model import paths
 from mnemo.model.findings import Place
 from mnemo.model.refs import SETTING, Ref, Splice
 from mnemo.refs.sites import generator_of
-from mnemo.refs.sites.settings import is_index, plain_keys
+from mnemo.refs.sites.settings import is_index, plain_keys, written_settings
 
 # A word such as `guide` may be a title or a route, so only these keys can name a folder.
 _FOLDER_KEY = r"(?i).*(?:dirs?|directory|directories|dirname|_path)|path|src|source|watch"
 
 
+class _Base(NamedTuple):
+    """A folder that a setting's value may count from, before and after the move."""
+
+    old: str
+    new: str
+
+
 def follow_in_sites(draft: Draft, moves: Moves) -> Rewriter:
+    """Update the paths in every site's settings after moves.
+
+    Return the rewriter, which holds how many it changed and which it had to leave.
+    """
     rewriter = Rewriter(draft)
     for site in moves.before.scope.sites:
         for old_path in site.files:
@@ -35,89 +44,142 @@ def follow_in_sites(draft: Draft, moves: Moves) -> Rewriter:
 
 
 def _follow_in_file(rewriter: Rewriter, moves: Moves, site: Site, old_path: str) -> None:
+    """Update the values of one settings file that name something which has moved.
+
+    Values that the change wrote are left alone. So is navigation, which is repaired as links are.
+    """
     path = moves.carry(old_path)
-    old_settings = _settings(moves.before, old_path)
-    unedited = {(each.keys, each.value) for each in old_settings}
-    navigation = {ref.start for ref in moves.before.refs(old_path)}
-    pages = {each.value for each in old_settings if each.start in navigation}
-    for setting in _settings(rewriter.workspace, path):
-        if (setting.keys, setting.value) not in unedited or setting.value in pages:
+    navigation_starts = {ref.start for ref in moves.before.refs(old_path)}
+    unedited = set()
+    navigation_values = set()
+    for setting in written_settings(moves.before, old_path):
+        unedited.add((setting.keys, setting.value))
+        if setting.start in navigation_starts:
+            navigation_values.add(setting.value)
+
+    for setting in written_settings(rewriter.workspace, path):
+        if (setting.keys, setting.value) not in unedited or setting.value in navigation_values:
             continue
-        new = _moved_value(moves, site, old_path, setting)
-        if new is not None and new != setting.value:
+        new_value = _moved_value(moves, site, old_path, setting)
+        if new_value is not None and new_value != setting.value:
             ref = Ref(SETTING, setting.value, setting.start, setting.end)
-            splice = Splice(setting.start, setting.end, new)
-            rewriter.respell(path, ref, ref._replace(text=new), [splice])
-
-
-def _settings(workspace: Workspace, path: str) -> list[Setting]:
-    read = workspace.facts(extraction.SETTINGS, path)
-    return [each for each in (read.settings if read else ()) if each.is_literal and each.end]
+            splice = Splice(setting.start, setting.end, new_value)
+            rewriter.respell(path, ref, ref._replace(text=new_value), [splice])
 
 
 def _moved_value(moves: Moves, site: Site, file: str, setting: Setting) -> str | None:
+    """Return what a setting must say after the moves, or None if it can stay as it is."""
     value = setting.value
-    key = next((each for each in reversed(plain_keys(setting)) if not is_index(each)), "")
-    may_be_folder = bool(re.fullmatch(_FOLDER_KEY, key)) and not value.startswith("/")
-    bases = _bases(moves, site, file, value)
+    key = _own_key(setting)
     if key == "base" and value.strip("/") and len(plain_keys(setting)) > 1:
         # A sidebar's links may count from a folder of pages.
-        pages = site.mounts[0].folder
-        bases, may_be_folder = iter([(pages, moves.carry(pages))]), True
-    for old_base, new_base in bases:
-        old = paths.join(old_base, value.lstrip("/") or ".")
-        if old is None or not moves.before.find(old):
+        bases = [_pages_base(moves, site)]
+        may_be_folder = True
+    else:
+        bases = _possible_bases(moves, site, file, value)
+        may_be_folder = bool(re.fullmatch(_FOLDER_KEY, key)) and not value.startswith("/")
+
+    relative = value.lstrip("/") or "."
+    for base in bases:
+        old_target = paths.join(base.old, relative)
+        if old_target is None or not moves.before.find(old_target):
             continue
-        is_file = moves.before.snapshot.is_file(old) and re.search("[./]", value)
-        if not (is_file or may_be_folder):
+        names_file = moves.before.snapshot.is_file(old_target) and re.search("[./]", value)
+        if not names_file and not may_be_folder:
             return None
-        new = moves.carry(old)
-        if paths.join(new_base, value.lstrip("/") or ".") == new:
+        new_target = moves.carry(old_target)
+        if paths.join(base.new, relative) == new_target:
             return None
-        relative = paths.relative(new, new_base) + ("/" if value.endswith("/") else "")
-        if relative.startswith("../"):
-            return None if value.startswith("/") else relative
-        return next((lead for lead in ("/", "./") if value.startswith(lead)), "") + relative
+        return _in_style_of(value, paths.relative(new_target, base.new))
     return None
 
 
-def _bases(moves: Moves, site: Site, file: str, value: str) -> Iterator[tuple[str, str]]:
-    """The folders that a value may count from, before and after the move."""
+def _own_key(setting: Setting) -> str:
+    """Return a setting's last key. For an item of a list, that is the list's key."""
+    for key in reversed(plain_keys(setting)):
+        if not is_index(key):
+            return key
+    return ""
+
+
+def _in_style_of(old_value: str, path: str) -> str | None:
+    """Return a relative path with the `/` or `./` before, and the `/` after, of the old value.
+
+    Return None if the old value starts at a root that the path climbs out of.
+    """
+    if old_value.endswith("/"):
+        path += "/"
+    if path.startswith("../"):
+        if old_value.startswith("/"):
+            return None
+        return path
+    for prefix in ("/", "./"):
+        if old_value.startswith(prefix):
+            return prefix + path
+    return path
+
+
+def _possible_bases(moves: Moves, site: Site, file: str, value: str) -> list[_Base]:
+    """Return the folders that a value in the settings `file` may count from, likeliest first."""
     if value.startswith("/"):
-        yield from ((folder, moves.carry(folder)) for folder in site.static)
-        return
-    yield site.root, _new_root(moves, site)
-    yield paths.parent(file), paths.parent(moves.carry(file))
-    yield site.mounts[0].folder, moves.carry(site.mounts[0].folder)
+        return [_Base(folder, moves.carry(folder)) for folder in site.static]
+    return [
+        _Base(site.root, _new_root(moves, site)),
+        _Base(paths.parent(file), paths.parent(moves.carry(file))),
+        _pages_base(moves, site),
+    ]
+
+
+def _pages_base(moves: Moves, site: Site) -> _Base:
+    pages = site.mounts[0].folder
+    return _Base(pages, moves.carry(pages))
 
 
 def _new_root(moves: Moves, site: Site) -> str:
-    """It goes where the main settings go."""
+    """Return a site's root after the moves. It stays as far above the main settings as it was."""
     if not site.files:
         return moves.carry(site.root)
-    depth = len(paths.ancestors(site.files[0])) - len(paths.ancestors(site.root))
-    above = paths.ancestors(moves.carry(site.files[0]))
-    return above[min(depth, len(above)) - 1] if depth > 0 else moves.carry(site.root)
+    main_file = site.files[0]
+    depth = len(paths.ancestors(main_file)) - len(paths.ancestors(site.root))
+    if depth <= 0:
+        return moves.carry(site.root)
+    folders_above = paths.ancestors(moves.carry(main_file))
+    return folders_above[min(depth, len(folders_above)) - 1]
 
 
 def _name_moved_pages(rewriter: Rewriter, moves: Moves, site: Site) -> None:
-    """A generator that found its pages by default has to be told where they are now."""
-    draft, root, pages = rewriter.draft, _new_root(moves, site), moves.carry(site.mounts[0].folder)
-    if not site.files or not moves.before.find(site.mounts[0].folder):
+    """Add the setting that says where a site's pages are, if they have left the default folder."""
+    pages = _pages_base(moves, site)
+    if not site.files or not moves.before.find(pages.old):
         return
-    now = (s for s in draft.planned().scope.sites if (s.kind, s.root) == (site.kind, root))
-    if next(now, site).mount_of(pages):
+    root = _new_root(moves, site)
+    if _planned_site(rewriter.draft, site, root).mount_of(pages.new):
         return
-    path, value = moves.carry(site.files[0]), paths.relative(pages, root)
+    path = moves.carry(site.files[0])
     keys = generator_of(site).pages_setting(path)
-    if not keys:
-        reason = f"the site does not know that its pages are in `{rewriter.workspace.show(pages)}`"
+    if keys:
+        _write_setting(rewriter.draft, path, keys, paths.relative(pages.new, root))
+        rewriter.count += 1
+    else:
+        shown = rewriter.workspace.show(pages.new)
+        reason = f"the site does not know that its pages are in `{shown}`"
         rewriter.leave(Place(path), f"{reason}; name that folder here first")
-    elif path.endswith((".yml", ".yaml")):
+
+
+def _planned_site(draft: Draft, site: Site, root: str) -> Site:
+    """Return the site of the same kind that the draft has at `root`, or else `site` itself."""
+    for planned in draft.planned().scope.sites:
+        if planned.kind == site.kind and planned.root == root:
+            return planned
+    return site
+
+
+def _write_setting(draft: Draft, path: str, keys: tuple[str, ...], value: str) -> None:
+    """Set a value in a settings file. In YAML, only a key at the top can be set."""
+    if path.endswith((".yml", ".yaml")):
         text = text_of(draft.read(path), path).decode().removesuffix("\n") + "\n"
         text = yamltext.with_value(text, keys[0], value)
         draft.write(path, rewritten(draft.read(path), text, path))
-        rewriter.count += 1
     else:
-        edit_settings(draft, path, lambda top: table(top, *keys[:-1]).update({keys[-1]: value}))
-        rewriter.count += 1
+        *tables, key = keys
+        edit_settings(draft, path, lambda top: table(top, *tables).update({key: value}))

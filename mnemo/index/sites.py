@@ -1,9 +1,20 @@
 """A documentation site, as far as it decides how its files are read and its links resolve."""
 
+from enum import Flag, auto
 from typing import NamedTuple
 
 from mnemo.extract import formats
 from mnemo.model import paths
+
+
+class Unknown(Flag):
+    """What mnemo cannot know about a site, because only running its settings would tell."""
+
+    NOTHING = 0
+    # Which pages it has, and where it serves them.
+    ROUTES = auto()
+    # The anchors and labels that its pages define.
+    ANCHORS = auto()
 
 
 class Mount(NamedTuple):
@@ -36,7 +47,8 @@ class Site(NamedTuple):
     options: tuple[tuple[str, str], ...] = ()
     # The files that hold its settings, its navigation and its redirects.
     files: tuple[str, ...] = ()
-    # The settings that only running them would give.
+    unknown: Unknown = Unknown.NOTHING
+    # The settings that are to blame for `unknown`, as messages name them.
     unread: tuple[str, ...] = ()
 
     def option(self, name: str) -> str:

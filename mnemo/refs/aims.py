@@ -13,22 +13,30 @@ from mnemo.refs.kind import Cited, kind_named
 
 
 def keep_aim(change: Change, path: str, ref: Ref, carry: Callable[[str], str]) -> Ref | None:
-    """How to write it now that `carry` has taken each path to its new place.
+    """Return a reference respelled so that, after a move, it asks for the same place as before.
 
-    None if nothing needs doing, and the reference itself if no spelling is found.
+    `carry` gives each path's new place. Return None if nothing needs doing, and the reference
+    itself if no spelling is found.
     """
     kind = kind_named(ref.kind)
-    old, new = Cited(change.before, change.old_path(path), ref), Cited(change.after, path, ref)
-    aim = kind.aim(old)
-    if aim is None or change.former(path, ref) is None:
+    before = Cited(change.before, change.old_path(path), ref)
+    after = Cited(change.after, path, ref)
+    old_aim = kind.aim(before)
+    if old_aim is None or change.former(path, ref) is None:
         return None
-    was, meant = kind.resolve(*old), carry(aim)
-    # One that named its file must go on doing so, even if a browser would still get there.
-    if was.file not in (None, aim) or kind.aim(new) == meant:
+    old_resolution = kind.resolve(*before)
+    if old_resolution.file not in (None, old_aim):
+        # One that named its file must go on doing so, even if a browser would still get there.
         return None
-    is_mended = was.reach == Reach.NO_FILE and kind.resolve(*new).found
-    if is_mended and not is_ignored(change.before, aim):
+    new_aim = carry(old_aim)
+    if kind.aim(after) == new_aim:
+        return None
+    is_mended = old_resolution.reach == Reach.NO_FILE and kind.resolve(*after).found
+    if is_mended and not is_ignored(change.before, old_aim):
         # It was broken, and the move is what it was waiting for.
         return None
-    options = kind.respell(new, Target(aim), Target(meant))
-    return next((each for each in options if kind.aim(new._replace(ref=each)) == meant), ref)
+
+    for respelled in kind.respell(after, Target(old_aim), Target(new_aim)):
+        if kind.aim(after._replace(ref=respelled)) == new_aim:
+            return respelled
+    return ref

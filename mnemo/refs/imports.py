@@ -11,20 +11,27 @@ from mnemo.refs.kind import Cited, RefKind
 from mnemo.snapshot.tree import FILE
 
 _SITE_ROOT = "@site/"
-_MODULES = (".js", ".jsx", ".ts", ".tsx", ".mjs", ".json", ".vue")
-# What an import may leave off.
-ENDINGS = (*(f"/index{suffix}" for suffix in _MODULES), *_MODULES, "")
+_MODULE_SUFFIXES = (".js", ".jsx", ".ts", ".tsx", ".mjs", ".json", ".vue")
+_INDEX_FILES = tuple(f"/index{suffix}" for suffix in _MODULE_SUFFIXES)
+# What an import may leave off, from the most to nothing.
+ENDINGS = (*_INDEX_FILES, *_MODULE_SUFFIXES, "")
 
 
 class Import(RefKind):
-    """One that is not found is no fault, since a bundler has many more ways to find it."""
+    """An import, as in `import Chart from './chart'`.
+
+    One that is not found is no fault, since a bundler has many more ways to find it.
+    """
 
     def resolve(self, workspace: Workspace, path: str, ref: Ref) -> Resolution:
-        named = _named(workspace, path, ref.text)
-        for ending in reversed(ENDINGS) if named else ():
-            found = workspace.find(f"{named}{ending}")
-            if found and found.kind == FILE:
-                return Resolution(Reach.FOUND, (Target(found.path),))
+        """Return the imported file: at the very path, or else with an ending that is left off."""
+        imported = _imported_path(workspace, path, ref.text)
+        if not imported:
+            return FOREIGN
+        for ending in reversed(ENDINGS):
+            file = workspace.find(imported + ending)
+            if file and file.kind == FILE:
+                return Resolution(Reach.FOUND, (Target(file.path),))
         return FOREIGN
 
     def role(self, roles: Roles) -> str:
@@ -34,26 +41,34 @@ class Import(RefKind):
         return False
 
     def aim(self, cited: Cited) -> str | None:
-        return _named(cited.workspace, cited.path, cited.ref.text)
+        return _imported_path(cited.workspace, cited.path, cited.ref.text)
 
     def respell(self, cited: Cited, was: Target, target: Target) -> Iterator[Ref]:
+        """Yield imports of the target. One that left off its file's ending goes on doing so."""
         workspace, path, ref = cited
-        names = [target.path]
+        modules = []
         if not ref.text.endswith(paths.name(was.path)):
-            names[:0] = (target.path.removesuffix(e) for e in ENDINGS if target.path.endswith(e))
+            for ending in ENDINGS:
+                if target.path.endswith(ending):
+                    modules.append(target.path.removesuffix(ending))
+        modules.append(target.path)
+
         site = workspace.scope.site_of(path)
-        for name in names:
+        for module in modules:
             if site and ref.text.startswith(_SITE_ROOT):
-                yield ref._replace(text=_SITE_ROOT + paths.relative(name, site.root))
+                yield ref._replace(text=_SITE_ROOT + paths.relative(module, site.root))
             # Without `./`, an import would name a package.
-            yield ref._replace(text=plain_address(path, written="./module", target=name))
+            yield ref._replace(text=plain_address(path, written="./module", target=module))
 
     def splices(self, cited: Cited, new: Ref, was: Target, target: Target) -> list[Splice] | None:
         return [Splice(new.start, new.end, new.text)]
 
 
-def _named(workspace: Workspace, source: str, written: str) -> str | None:
+def _imported_path(workspace: Workspace, source: str, written: str) -> str | None:
+    """Return the path that an import spells, or None for a package or an unknown alias."""
     site = workspace.scope.site_of(source)
     if site and written.startswith(_SITE_ROOT):
         return paths.join(site.root, written.removeprefix(_SITE_ROOT))
-    return paths.join(paths.parent(source), written) if written.startswith(".") else None
+    if written.startswith("."):
+        return paths.join(paths.parent(source), written)
+    return None

@@ -10,19 +10,24 @@ from mnemo.refs.kind import Cited, Closest, Fault
 from mnemo.refs.links import Link
 from mnemo.refs.locating import locate_ref
 
-# How mdBook, VitePress and MkDocs' snippets open a named part.
-_OPENING = rb"(?:ANCHOR:\s*|#?\s*[Rr]egion\s+|\[start:\s*)%s(?![\w-])"
+# How a named part opens: `ANCHOR: name` in mdBook, `#region name` in VitePress, and
+# `[start:name]` in MkDocs' snippets.
+_PART_OPENING = rb"(?:ANCHOR:\s*|#?\s*[Rr]egion\s+|\[start:\s*)%s(?![\w-])"
 
 
 class Include(Link):
+    """An include. The name of the part that it takes, if any, is its `qualifier`."""
+
     def resolve_in(self, workspace: Workspace, page: str, ref: Ref) -> Resolution:
-        found, part = locate_ref(workspace, page, ref), ref.qualifier
-        if found.reach != Reach.FOUND or not part:
-            return found
-        file = found.targets[0].path
-        is_there = re.search(_OPENING % re.escape(part.encode()), workspace.text(file))
-        if is_there or workspace.local(names.ANCHORS, file, part):
-            return found
+        """Return the included file, if it has a marker or a heading for the named part."""
+        located = locate_ref(workspace, page, ref)
+        part = ref.qualifier
+        if located.reach != Reach.FOUND or not part:
+            return located
+        file = located.targets[0].path
+        is_marked = re.search(_PART_OPENING % re.escape(part.encode()), workspace.text(file))
+        if is_marked or workspace.local(names.ANCHORS, file, part):
+            return located
         return Resolution(Reach.NO_NAME, (Target(file, part),), (file,))
 
     def fault(self, cited: Cited, sought: Resolution) -> Fault | None:
@@ -33,7 +38,11 @@ class Include(Link):
         return Fault(message, "restore its markers, or include a part that exists")
 
     def suggest(self, cited: Cited, sought: Resolution, closest: Closest) -> str | None:
-        return super().suggest(cited, sought, closest) if sought.reach == Reach.NO_FILE else None
+        """Return the file that a broken include may have meant. No part is suggested."""
+        if sought.reach == Reach.NO_FILE:
+            return super().suggest(cited, sought, closest)
+        return None
 
     def respell(self, cited: Cited, was: Target, target: Target) -> Iterator[Ref]:
+        """Yield the include with other paths. The part's name is no fragment, and stays."""
         return super().respell(cited, Target(was.path), Target(target.path))

@@ -81,7 +81,7 @@ def gaps(workspace: Workspace) -> Iterator[Gap]:
             f"{plural(count, f'{name} file')}, a format that mnemo cannot read",
             "use that format's own checker, or list them in `workspace.exclude`",
         )
-    for site in (each for each in scope.sites if each.unread):
+    for site in (each for each in scope.sites if each.unknown):
         unread, file = " or ".join(site.unread), scope.show(site.files[0])
         yield Gap(
             f"new links in the site of {file}: only running it gives {unread}",

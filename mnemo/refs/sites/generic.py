@@ -6,51 +6,68 @@ from mnemo.extract.facts import FrontMatter
 from mnemo.index.sites import Mount, Site
 from mnemo.index.workspace import Workspace
 from mnemo.model import paths
-from mnemo.model.refs import (
-    Ref,
-)
+from mnemo.model.refs import Ref
 from mnemo.refs.addresses import is_route
-from mnemo.refs.sites.generator import Generator, beside, within
+from mnemo.refs.sites.generator import ANY_ROUTE, Generator, paths_beside, paths_from
 from mnemo.refs.sites.settings import Settings, route_of
 
-_INDEXES = ("index", "_index", "readme", "page", "+page")
+# What generators call a folder's own page. Next.js has `page`, and SvelteKit `+page`.
+_FOLDER_PAGES = ("index", "_index", "readme", "page", "+page")
+# What may follow a route in the path of its page.
+_PAGE_ENDINGS = (".md", ".mdx", "/index.md", "/index.mdx", "/README.md", "/README.mdx")
+# The `01-` of `01-setup`.
+_SORTING_NUMBER = r"\A[0-9]+[-_.](?=\D)"
+# A folder such as `(guides)`, which groups pages but is no step of their routes.
+_GROUP = r"\(.*\)"
 
 
 class Generic(Generator):
-    title, is_read_on_github = "documentation", True
+    title = "documentation"
     suffixes = (".md", ".mdx", ".markdown", ".mdoc", ".html")
+    is_read_on_github = True
 
     def site(self, workspace: Workspace, root: str, settings: Settings) -> Site:
-        return Site("generic", root, (Mount(root),), (root,), slugs="any", generated=("/",))
+        return Site(
+            "generic", root, (Mount(root),), static=(root,), slugs="any", generated=(ANY_ROUTE,)
+        )
 
     def routes(self, site: Site, mount: Mount, stem: str, front: FrontMatter) -> list[str]:
-        given = (front.text(key) for key in ("permalink", "slug", "url") if front.text(key))
-        named = [each if each[0] == "/" else route_of(paths.parent(stem), each) for each in given]
-        plain = page_route(stem)
-        return list(dict.fromkeys((plain, route_of(stem), f"/{stem}.html", plain.lower(), *named)))
+        """Return each route that some generator would give the page, the likeliest first."""
+        usual = page_route(stem)
+        routes = [usual, route_of(stem), f"/{stem}.html", usual.lower()]
+        for key in ("permalink", "slug", "url"):
+            stated = front.text(key)
+            if stated.startswith("/"):
+                routes.append(stated)
+            elif stated:
+                routes.append(route_of(paths.parent(stem), stated))
+        return list(dict.fromkeys(routes))
 
-    def files(self, site: Site, source: str, ref: Ref, address: str) -> list[str]:
+    def candidate_files(self, site: Site, source: str, ref: Ref, address: str) -> list[str]:
+        """Return the file at the address or, for a route, the pages that could be behind it."""
         # Zola starts a path from the content's root with `@/`.
-        is_rooted = address.startswith(("/", "@/"))
-        found = (
-            within([site.mounts[0].folder], address.lstrip("@"))
-            if is_rooted
-            else beside(source, address)
-        )
-        if not is_route(address):
-            return found
-        ends = (f"{name}{end}" for name in ("", "/index", "/README") for end in (".md", ".mdx"))
-        return [path.removesuffix(".html") + end for end in ends for path in found]
+        if address.startswith(("/", "@/")):
+            named = paths_from([site.mounts[0].folder], address.lstrip("@"))
+        else:
+            named = paths_beside(source, address)
+        if not named or not is_route(address):
+            return named
+        stem = named[0].removesuffix(".html")
+        return [stem + ending for ending in _PAGE_ENDINGS]
 
 
 def page_route(stem: str) -> str:
-    """Without a folder's own page name, groups such as `(guides)`, and numbers that only sort."""
-    steps = [
-        re.sub(r"\A[0-9]+[-_.](?=\D)", "", step)
-        for step in stem.split("/")
-        if not re.fullmatch(r"\(.*\)", step)
-    ]
-    return route_of(*(steps[:-1] if steps and steps[-1].lower() in _INDEXES else steps))
+    """Return a page's usual route: `/setup/` for `(guides)/01-setup/index`.
+
+    Groups, numbers that only sort, and the name of a folder's own page are left out.
+    """
+    steps = []
+    for step in stem.split("/"):
+        if not re.fullmatch(_GROUP, step):
+            steps.append(re.sub(_SORTING_NUMBER, "", step))
+    if steps and steps[-1].lower() in _FOLDER_PAGES:
+        steps.pop()
+    return route_of(*steps)
 
 
-GENERATOR = Generic()
+GENERATOR: Generator = Generic()

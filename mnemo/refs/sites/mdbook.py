@@ -10,20 +10,20 @@ from mnemo.index.names import Definition, defines
 from mnemo.index.sites import Mount, Site
 from mnemo.index.workspace import Kind, Workspace
 from mnemo.model import paths
-from mnemo.model.refs import (
-    INCLUDE,
-    LINK,
-    Reach,
-    Ref,
-    Resolution,
-)
+from mnemo.model.refs import INCLUDE, LINK, Reach, Ref, Resolution
 from mnemo.refs.addresses import on_github, split_link
-from mnemo.refs.sites.generator import Generator, beside
+from mnemo.refs.sites.generator import ANY_ROUTE, Generator, paths_beside
+from mnemo.refs.sites.options import is_on, switch
+from mnemo.refs.sites.redirects import SOMEWHERE
 from mnemo.refs.sites.settings import Settings
 
 _SUMMARY = "SUMMARY.md"
+# The files that a summary links to.
+_CHAPTERS = Kind("chapter", bool)
 # The preprocessors that are known to add no chapter and no anchor.
-_PLAIN = r"links|index|mermaid|katex|toc|alerts|open-on-gh|svgbob|gettext|emojicodes"
+_KNOWN_PREPROCESSORS = r"links|index|mermaid|katex|toc|alerts|open-on-gh|svgbob|gettext|emojicodes"
+# The switch of a site that has any other preprocessor.
+_MAY_ADD_CHAPTERS = "may add chapters"
 
 
 class MdBook(Generator):
@@ -31,7 +31,8 @@ class MdBook(Generator):
 
     def site(self, workspace: Workspace, root: str, settings: Settings) -> Site:
         pages = settings.folder(root, "book", "src", default="src")
-        is_open = settings.has_other(_PLAIN, "preprocessor")
+        may_add_chapters = settings.has_plugin_besides(_KNOWN_PREPROCESSORS, "preprocessor")
+        generated = (ANY_ROUTE,) if may_add_chapters else ("/print.html/", "/toc.html/")
         return Site(
             "mdbook",
             root,
@@ -39,75 +40,81 @@ class MdBook(Generator):
             static=(pages, root),
             base=settings.base("output", "html", "site-url", default=""),
             slugs="mdbook",
-            generated=("/",) if is_open else ("/print.html/", "/toc.html/"),
-            options=(("open", "true" * is_open),),
+            generated=generated,
+            options=(switch(_MAY_ADD_CHAPTERS, may_add_chapters),),
         )
 
     def summaries(self, site: Site) -> list[str]:
-        return [paths.child(site.mounts[0].folder, _SUMMARY)]
+        return [_summary_of(site)]
 
     def pages_setting(self, file: str) -> tuple[str, ...]:
         return ("book", "src")
 
     def routes(self, site: Site, mount: Mount, stem: str, front: FrontMatter) -> list[str]:
-        return [f"/{re.sub(r'(?i)(?<![^/])readme$', 'index', stem)}.html"]
+        if paths.name(stem).lower() == "readme":
+            stem = paths.child(paths.parent(stem), "index")
+        return [f"/{stem}.html"]
 
     def redirects(self, site: Site, settings: Settings) -> Iterator[tuple[str, str]]:
+        """Yield the host's redirects, and those of whole pages in `output.html.redirect`."""
         yield from super().redirects(site, settings)
-        moved = settings.under("output", "html", "redirect")
-        yield from (
-            ("/" + each.keys[-1].lstrip("/"), "#") for each in moved if "#" not in each.keys[-1]
-        )
+        for setting in settings.under("output", "html", "redirect"):
+            old_route = setting.keys[-1]
+            if "#" not in old_route:
+                yield "/" + old_route.lstrip("/"), SOMEWHERE
 
-    def files(self, site: Site, source: str, ref: Ref, address: str) -> list[str]:
-        is_summary = source == paths.child(site.mounts[0].folder, _SUMMARY)
-        return beside(source, address) if ref.kind == INCLUDE or is_summary else []
+    def candidate_files(self, site: Site, source: str, ref: Ref, address: str) -> list[str]:
+        """Return the file that an include or the summary names. Any other link is a URL."""
+        if ref.kind == INCLUDE or source == _summary_of(site):
+            return paths_beside(source, address)
+        return []
 
-    def url(self, site: Site, ref: Ref, address: str) -> str | None:
-        return re.sub(r"\.md\Z", ".html", address) if ref.kind == LINK else None
+    def built_url(self, site: Site, ref: Ref, address: str) -> str | None:
+        if ref.kind != LINK:
+            return None
+        return re.sub(r"\.md\Z", ".html", address)
 
     def locate(self, workspace: Workspace, site: Site, source: str, ref: Ref) -> Resolution:
-        summary = paths.child(site.mounts[0].folder, _SUMMARY)
-        if (
-            ref.kind == INCLUDE
-            or site.option("open")
-            or source == summary
-            or not workspace.find(summary)
-        ):
+        """Locate a reference. From a chapter, a page that the summary leaves out is not found."""
+        summary = _summary_of(site)
+        names_a_file = ref.kind == INCLUDE or source == summary
+        if names_a_file or is_on(site, _MAY_ADD_CHAPTERS) or not workspace.find(summary):
             return super().locate(workspace, site, source, ref)
-        if not workspace.is_defined(_CHAPTERS, source) and not workspace.is_defined(
-            names.INCLUDED, source
-        ):
+        if not _is_built(workspace, source):
             # What is not built is only read on GitHub.
             return on_github(workspace, source, ref.text)
-        found = super().locate(workspace, site, source, ref)
-        if (
-            found.file
-            and found.file.endswith(".md")
-            and site.mount_of(found.file)
-            and not workspace.is_defined(_CHAPTERS, found.file)
-        ):
-            cause = (
-                f"`{workspace.show(found.file)}` is not in {_SUMMARY}, so mdBook does not build it"
-            )
-            return Resolution(Reach.NO_FILE, found.targets, cause=cause)
-        return found
+
+        located = super().locate(workspace, site, source, ref)
+        file = located.file or ""
+        is_page = file.endswith(".md") and site.mount_of(file)
+        if is_page and not workspace.is_defined(_CHAPTERS, file):
+            cause = f"`{workspace.show(file)}` is not in {_SUMMARY}, so mdBook does not build it"
+            return Resolution(Reach.NO_FILE, located.targets, cause=cause)
+        return located
 
 
-_CHAPTERS = Kind("chapter", bool)
+def _summary_of(site: Site) -> str:
+    return paths.child(site.mounts[0].folder, _SUMMARY)
+
+
+def _is_built(workspace: Workspace, path: str) -> bool:
+    """Return whether a file's text is in the book, as a chapter or included in one."""
+    return workspace.is_defined(_CHAPTERS, path) or workspace.is_defined(names.INCLUDED, path)
 
 
 @defines
-def _chapters(workspace: Workspace, path: str) -> Iterator[Definition]:
-    if (
-        paths.name(path) == _SUMMARY
-        and (site := workspace.scope.site_of(path))
-        and site.kind == "mdbook"
-    ):
-        links = (
-            unquote(split_link(ref.text)[0]) for ref in workspace.doc(path).refs if ref.kind == LINK
-        )
-        yield from ((_CHAPTERS, file, True) for link in links for file in beside(path, link))
+def _chapter_definitions(workspace: Workspace, path: str) -> Iterator[Definition]:
+    """Yield each file that a book's summary links to, for the index to keep as a chapter."""
+    if paths.name(path) != _SUMMARY:
+        return
+    site = workspace.scope.site_of(path)
+    if site is None or site.kind != "mdbook":
+        return
+    for ref in workspace.doc(path).refs:
+        if ref.kind == LINK:
+            written, _ = split_link(ref.text)
+            for file in paths_beside(path, unquote(written)):
+                yield _CHAPTERS, file, True
 
 
-GENERATOR = MdBook()
+GENERATOR: Generator = MdBook()

@@ -4,37 +4,52 @@ import re
 from collections.abc import Iterator
 
 from mnemo.extract import formats
-from mnemo.extract.facts import FrontMatter
+from mnemo.extract.facts import FrontMatter, Setting
 from mnemo.extract.formats import doc_format
 from mnemo.extract.formats.sphinx import label_name
 from mnemo.index import names
 from mnemo.index.change import Change
 from mnemo.index.names import Definition, defines
-from mnemo.index.sites import Mount, Site
+from mnemo.index.sites import Mount, Site, Unknown
 from mnemo.index.workspace import Workspace
 from mnemo.model import paths
-from mnemo.model.refs import (
-    IN_HTML,
-    INCLUDE,
-    LINK,
-    PAGE,
-    Reach,
-    Ref,
-    Resolution,
-    Target,
+from mnemo.model.refs import IN_HTML, INCLUDE, LINK, PAGE, Reach, Ref, Resolution, Target
+from mnemo.refs.sites.generator import (
+    ANY_ROUTE,
+    Generator,
+    folders_named,
+    found_or_ambiguous,
+    paths_beside,
+    paths_rooted_or_beside,
+    with_endings,
 )
-from mnemo.refs.sites.generator import MAKES_FILES, Generator, beside, within
+from mnemo.refs.sites.options import MAKES_FILES, is_on, switch
+from mnemo.refs.sites.routes import without_suffix
 from mnemo.refs.sites.settings import Settings
 
-_MAKES_PAGES = (
+# A `conf.py` that sets any of these is Sphinx's.
+_TYPICAL_SETTINGS = frozenset(("project", "extensions", "html_theme", "master_doc", "root_doc"))
+_EXTENSIONS_THAT_MAKE_PAGES = (
     r"autosummary|autoapi|apidoc|gallery|exhale|autodoc2|collections|external_toc|argparse"
 )
+_EXTENSIONS_THAT_READ_MARKDOWN = r"myst|recommonmark|m2r"
 # The extensions that are known to define no label.
-_PLAIN = (
+_KNOWN_EXTENSIONS = (
     r"myst|sphinx\.ext\.(?:todo|mathjax|viewcode|githubpages|ifconfig|extlinks|doctest|graphviz"
-    r"|duration|autosectionlabel|imgconverter)|theme|copybutton|design|tabs|opengraph|sitemap|mermaid"
+    r"|duration|autosectionlabel|imgconverter)|theme|copybutton|design|tabs|opengraph|sitemap"
+    r"|mermaid"
 )
+# The pages and labels that every site has.
 _BUILT_IN = ("self", "genindex", "modindex", "py-modindex", "search")
+# A destination that ends like this is a file, and not a dotted name such as `mill.Loom`.
+_ASSET_SUFFIXES = (".png", ".jpg", ".jpeg", ".svg", ".gif", ".pdf")
+
+# The names of a site's switches.
+_MAY_ADD_LABELS = "may add labels"
+_TITLES_ARE_LABELS = "titles are labels"
+_LABELS_START_WITH_PAGE = "labels start with page"
+# Its settings may add text, with targets in it, to every page.
+MAY_ADD_TARGETS = "may add targets"
 
 
 class Sphinx(Generator):
@@ -42,154 +57,175 @@ class Sphinx(Generator):
     suffixes = (".rst", ".md", ".ipynb", ".txt")
 
     def site(self, workspace: Workspace, root: str, settings: Settings) -> Site | None:
-        files = workspace.snapshot.children(root)
-        is_named = {"project", "extensions", "html_theme", "master_doc", "root_doc"} & set(
-            settings.names()
-        )
-        if not is_named and "index.rst" not in files:
+        has_typical_settings = not _TYPICAL_SETTINGS.isdisjoint(settings.names())
+        if not has_typical_settings and "index.rst" not in workspace.snapshot.children(root):
             return None
-        listed = [
-            each
-            for each in settings.all
-            if each.keys and each.keys[0].partition(".")[0] == "extensions"
-        ]
+        extensions = _extensions(settings)
+        extension_names = " ".join(extension.value for extension in extensions)
         # Settings that are imported from elsewhere may name any extension.
-        is_unknown = not is_named or any(not each.is_literal for each in listed)
-        extensions = " ".join(each.value for each in listed)
-        options = {
-            "labels": "open"
-            * (is_unknown or any(not re.search(_PLAIN, each.value) for each in listed)),
-            "titles": "true" * ("autosectionlabel" in extensions),
-            "prefixed": settings.text("autosectionlabel_prefix_document", unknown="true"),
-            "epilog": "true"
-            * bool(settings.under("rst_epilog") or settings.under("rst_prolog") or is_unknown),
-        }
-        extras = [
-            each for name in settings.values("html_extra_path") for each in within([root], name)
-        ]
+        are_literal = all(extension.is_literal for extension in extensions)
+        may_have_any = not has_typical_settings or not are_literal
+        are_known = all(re.search(_KNOWN_EXTENSIONS, extension.value) for extension in extensions)
+        adds_text = bool(settings.under("rst_epilog") or settings.under("rst_prolog"))
+        starts_with_page = settings.text("autosectionlabel_prefix_document", if_computed="true")
+        options = (
+            switch(_MAY_ADD_LABELS, may_have_any or not are_known),
+            switch(_TITLES_ARE_LABELS, "autosectionlabel" in extension_names),
+            switch(_LABELS_START_WITH_PAGE, starts_with_page == "true"),
+            switch(MAY_ADD_TARGETS, may_have_any or adds_text),
+            switch(MAKES_FILES, bool(re.search(_EXTENSIONS_THAT_MAKE_PAGES, extension_names))),
+        )
+
+        markdown = ""
+        if may_have_any or re.search(_EXTENSIONS_THAT_READ_MARKDOWN, extension_names):
+            markdown = formats.MYST
+        slugs = "any" if settings.under("myst_heading_slug_func") else "myst"
         return Site(
             "sphinx",
             root,
             (Mount(root),),
-            static=(root, *extras),
+            static=(root, *folders_named(root, settings.values("html_extra_path"))),
             base="",
-            slugs="any" if settings.under("myst_heading_slug_func") else "myst",
-            markdown=formats.MYST
-            if is_unknown or re.search("myst|recommonmark|m2r", extensions)
-            else "",
-            generated=("/",),
-            options=(*options.items(), *[MAKES_FILES] * bool(re.search(_MAKES_PAGES, extensions))),
+            slugs=slugs,
+            markdown=markdown,
+            generated=(ANY_ROUTE,),
+            options=options,
         )
 
     def routes(self, site: Site, mount: Mount, stem: str, front: FrontMatter) -> list[str]:
+        """Return the page's routes with the `html` and the `dirhtml` builder."""
         return [f"/{stem}.html", f"/{stem}/"]
 
-    def files(self, site: Site, source: str, ref: Ref, address: str) -> list[str]:
+    def candidate_files(self, site: Site, source: str, ref: Ref, address: str) -> list[str]:
+        """Return the files that an address may name. Only an include must spell the suffix."""
         if ref.tie == IN_HTML:
             return []
-        found = (
-            within([site.mounts[0].folder], address)
-            if address.startswith("/")
-            else beside(source, address)
-        )
-        return (
-            found
-            if ref.kind == INCLUDE
-            else [path + end for path in found for end in ("", *self.suffixes)]
-        )
+        named = paths_rooted_or_beside(site.mounts[0].folder, source, address)
+        if ref.kind == INCLUDE:
+            return named
+        return with_endings(named, ("", *self.suffixes))
 
     def aim(self, workspace: Workspace, site: Site, source: str, ref: Ref) -> str | None:
-        is_built_in = ref.kind == PAGE and ref.text.lstrip("/") in _BUILT_IN
+        """Return the path that a reference asks for. A label or a built-in page has none."""
+        if _is_built_in_page(ref):
+            return None
         may_be_label = ref.kind == LINK and not ref.tie and "/" not in ref.text
-        if is_built_in or (may_be_label and not doc_format(ref.text.partition("#")[0])):
+        if may_be_label and not doc_format(ref.text.partition("#")[0]):
             return None
         return super().aim(workspace, site, source, ref)
 
     def anchor_elsewhere(self, workspace: Workspace, site: Site, name: str) -> Resolution | None:
+        """Return the label that MyST takes `#name` for, in whichever page it is."""
         label = find_label(workspace, site, label_name(name))
-        return None if label.dangles else label
+        if label.dangles:
+            return None
+        return label
 
     def locate(self, workspace: Workspace, site: Site, source: str, ref: Ref) -> Resolution:
-        if ref.kind == PAGE and ref.text.lstrip("/") in _BUILT_IN:
+        """Locate a reference as a file and, if it is a bare word, as a label."""
+        if _is_built_in_page(ref):
             return Resolution(Reach.GUESSED)
-        found = super().locate(workspace, site, source, ref)
-        if (
-            found.reach == Reach.FOUND
-            or ref.kind != LINK
-            or ref.tie
-            or re.search(r"[/#]", ref.text)
-        ):
-            return found
+        as_file = super().locate(workspace, site, source, ref)
+        if as_file.reach == Reach.FOUND or ref.kind != LINK or ref.tie:
+            return as_file
+        if "/" in ref.text or "#" in ref.text:
+            return as_file
+
         # MyST also takes a destination for a label, or for an object such as a Python function.
-        label = find_label(workspace, site, label_name(ref.text))
-        if label.reach in (Reach.FOUND, Reach.AMBIGUOUS):
-            return label
-        if doc_format(ref.text) or re.search(r"\.(?:png|jpe?g|svg|gif|pdf)\Z", ref.text):
-            return found
-        if label.dangles and "." not in ref.text:
-            return Resolution(
-                Reach.NO_FILE,
-                (Target(beside(source, ref.text)[0]),),
-                cause=f"no page or label is called `{ref.text}`",
-            )
+        as_label = find_label(workspace, site, label_name(ref.text))
+        if as_label.reach in (Reach.FOUND, Reach.AMBIGUOUS):
+            return as_label
+        if doc_format(ref.text) or ref.text.endswith(_ASSET_SUFFIXES):
+            return as_file
+        if as_label.dangles and "." not in ref.text:
+            sought = Target(paths_beside(source, ref.text)[0])
+            cause = f"no page or label is called `{ref.text}`"
+            return Resolution(Reach.NO_FILE, (sought,), cause=cause)
         return Resolution(Reach.UNKNOWN, cause="an extension may define it")
 
 
-def _labels(workspace: Workspace, path: str) -> list[str]:
-    site, found = workspace.scope.site_of(path), list(workspace.doc(path).labels)
-    if site and site.option("titles"):
-        name = paths.relative(path, site.mounts[0].folder).rpartition(".")[0]
-        prefix = f"{name}:" * (site.option("prefixed") == "true")
-        found += (label_name(prefix + each.title) for each in workspace.headings(path))
-    return found
+def _extensions(settings: Settings) -> list[Setting]:
+    """Return the items of `extensions`, with those that `extensions.append` and the like add."""
+    extensions = []
+    for setting in settings.all:
+        if setting.keys and setting.keys[0].partition(".")[0] == "extensions":
+            extensions.append(setting)
+    return extensions
+
+
+def _is_built_in_page(ref: Ref) -> bool:
+    return ref.kind == PAGE and ref.text.lstrip("/") in _BUILT_IN
+
+
+def _labels_in(workspace: Workspace, path: str) -> list[str]:
+    """Return the labels that a doc defines, with those that autosectionlabel makes of titles."""
+    site = workspace.scope.site_of(path)
+    labels = list(workspace.doc(path).labels)
+    if site is None or not is_on(site, _TITLES_ARE_LABELS):
+        return labels
+    prefix = ""
+    if is_on(site, _LABELS_START_WITH_PAGE):
+        prefix = without_suffix(paths.relative(path, site.mounts[0].folder)) + ":"
+    for heading in workspace.headings(path):
+        labels.append(label_name(prefix + heading.title))
+    return labels
+
+
+def _may_be_read_by_sphinx(workspace: Workspace, path: str) -> bool:
+    """Return whether a doc's labels count. One outside the site does, as a page may include it."""
+    if own_site := workspace.scope.site_of(path):
+        return own_site.kind == "sphinx" and bool(doc_format(path))
+    return path.endswith(".rst") and any(site.kind == "sphinx" for site in workspace.scope.sites)
 
 
 @defines
-def _label_names(workspace: Workspace, path: str) -> Iterator[Definition]:
-    """A doc outside the site counts too, since a page may include it."""
-    site = workspace.scope.site_of(path)
-    is_read = site.kind == "sphinx" and doc_format(path) if site else path.endswith(".rst")
-    if is_read and any(each.kind == "sphinx" for each in workspace.scope.sites):
-        yield from ((names.LABELS, name, True) for name in _labels(workspace, path))
+def _label_definitions(workspace: Workspace, path: str) -> Iterator[Definition]:
+    """Yield a doc's labels, for the index to keep."""
+    if _may_be_read_by_sphinx(workspace, path):
+        for label in _labels_in(workspace, path):
+            yield names.LABELS, label, True
 
 
 def all_labels(workspace: Workspace, top: str) -> list[str]:
-    docs = (path for path in workspace.snapshot.walk(top) if path.endswith((".rst", ".md")))
-    return [name for path in docs for _, name, _ in _label_names(workspace, path)]
+    """Return the labels of every doc below the folder `top`."""
+    labels = []
+    for path in workspace.snapshot.walk(top):
+        if path.endswith((".rst", ".md")) and _may_be_read_by_sphinx(workspace, path):
+            labels += _labels_in(workspace, path)
+    return labels
 
 
 def find_label(workspace: Workspace, site: Site, name: str) -> Resolution:
-    holders = workspace.holders(names.LABELS, name)
-    targets = tuple(
-        Target(each.path, name)
-        for each in holders
-        if workspace.scope.site_of(each.path) in (site, None)
-    )
-    if targets:
-        return Resolution(Reach.AMBIGUOUS if targets[1:] else Reach.FOUND, targets)
+    """Return the doc that defines a label, among those of this site and those of no site."""
+    targets = []
+    for holder in workspace.holders(names.LABELS, name):
+        if workspace.scope.site_of(holder.path) in (site, None):
+            targets.append(Target(holder.path, name))
+    if defined := found_or_ambiguous(targets):
+        return defined
     if name in _BUILT_IN:
         return Resolution(Reach.GUESSED)
-    if site.option("labels") or site.unread:
-        return Resolution(
-            Reach.UNKNOWN, cause="an extension, such as intersphinx or autodoc, may define it"
-        )
+    if is_on(site, _MAY_ADD_LABELS) or Unknown.ANCHORS in site.unknown:
+        cause = "an extension, such as intersphinx or autodoc, may define it"
+        return Resolution(Reach.UNKNOWN, cause=cause)
     return Resolution(Reach.NO_NAME)
 
 
 def renamed_label(change: Change, target: Target) -> str:
-    """A new label that stands in the place of one that is gone is its new name."""
-    old, new = (
-        _labels(change.before, target.path),
-        _labels(change.after, change.new_path(target.path)),
-    )
-    if (
-        len(old) != len(new)
-        or target.name not in old
-        or change.after.is_defined(names.LABELS, target.name)
-    ):
+    """Return a label's name after a change.
+
+    It counts as renamed if it is gone, and a new label stands in its place among its doc's.
+    """
+    old_labels = _labels_in(change.before, target.path)
+    new_labels = _labels_in(change.after, change.new_path(target.path))
+    if len(old_labels) != len(new_labels) or target.name not in old_labels:
         return target.name
-    successor = new[old.index(target.name)]
-    return target.name if successor in old else successor
+    if change.after.is_defined(names.LABELS, target.name):
+        return target.name
+    successor = new_labels[old_labels.index(target.name)]
+    if successor in old_labels:
+        return target.name
+    return successor
 
 
-GENERATOR = Sphinx()
+GENERATOR: Generator = Sphinx()

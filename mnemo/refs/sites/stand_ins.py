@@ -1,39 +1,29 @@
 """Destinations that something other than a site's generator will replace."""
 
 import re
-from typing import NamedTuple
 
 from mnemo.index.workspace import Workspace
 from mnemo.model import paths
 
-
-class _StandIn(NamedTuple):
-    destination: str
-    # What the doc's name must hold, and a file that must be in a folder above it.
-    doc: str = ""
-    landmark: str = ""
-
-
-_STAND_INS = (
-    # rustdoc's links to items. One such as `std::fmt` has already passed for a URL.
-    _StandIn(r"`?(?:[a-z]+@)?\w+(?:::\w+)+(?:!|\(\))?`?"),
-    # The user of a template is to fill these in.
-    _StandIn(
-        r"(?i)link|url|(?:[0-9]+-example|(?:[xyn]{3,4}|yyyymmdd)(?:-[\w-]+)?)\.md",
-        doc=r"(?i)(?<![a-z])template(?![a-z])",
-    ),
-    # Log4brains brings these files itself.
-    _StandIn(r"/l4b-static/.*", landmark=".log4brains.yml"),
-)
+# rustdoc's links to items: `fn@mill::beat()`. One such as `std::fmt` has already passed for a URL.
+_RUST_ITEM = r"`?(?:[a-z]+@)?\w+(?:::\w+)+(?:!|\(\))?`?"
+# What the user of a template is to fill in: `link`, `0005-example.md` or `yyyymmdd-title.md`.
+_PLACEHOLDER = r"(?i)link|url|(?:[0-9]+-example|(?:[xyn]{3,4}|yyyymmdd)(?:-[\w-]+)?)\.md"
+_TEMPLATE_NAME = r"(?i)(?<![a-z])template(?![a-z])"
+# Log4brains brings these files itself.
+_LOG4BRAINS_FILE = r"/l4b-static/.*"
 
 
 def is_stand_in(workspace: Workspace, source: str, written: str) -> bool:
-    def has_above(name: str) -> bool:
-        return any(workspace.find(paths.child(folder, name)) for folder in paths.ancestors(source))
+    """Return whether a link's destination is not meant to name a file of the repository."""
+    if re.fullmatch(_RUST_ITEM, written):
+        return True
+    if re.fullmatch(_PLACEHOLDER, written) and re.search(_TEMPLATE_NAME, paths.name(source)):
+        return True
+    if re.fullmatch(_LOG4BRAINS_FILE, written):
+        return _has_file_above(workspace, source, ".log4brains.yml")
+    return False
 
-    return any(
-        re.fullmatch(destination, written)
-        and re.search(doc, paths.name(source))
-        and (not landmark or has_above(landmark))
-        for destination, doc, landmark in _STAND_INS
-    )
+
+def _has_file_above(workspace: Workspace, path: str, name: str) -> bool:
+    return any(workspace.find(paths.child(folder, name)) for folder in paths.ancestors(path))

@@ -1,98 +1,116 @@
 """VitePress: every link is a route, and routes mirror the files."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
-from mnemo.extract.facts import FrontMatter
+from mnemo.extract.facts import FrontMatter, Setting
 from mnemo.extract.formats import doc_format
-from mnemo.index.sites import Mount, Site
+from mnemo.index.sites import Mount, Site, Unknown
 from mnemo.index.workspace import Workspace
 from mnemo.model import paths
-from mnemo.model.refs import (
-    FROM_ROOT,
-    IN_HTML,
-    INCLUDE,
-    LOOSE,
-    PAGE,
-    Ref,
-)
+from mnemo.model.refs import FROM_ROOT, IN_HTML, INCLUDE, LOOSE, PAGE, Ref
 from mnemo.refs.addresses import is_route
-from mnemo.refs.sites.generator import Generator, beside, ref_at, within
-from mnemo.refs.sites.routes import substituted
-from mnemo.refs.sites.settings import Settings, is_index, plain_keys
+from mnemo.refs.sites.generator import (
+    ANY_ROUTE,
+    Generator,
+    paths_beside,
+    paths_from,
+    paths_rooted_or_beside,
+    ref_at,
+)
+from mnemo.refs.sites.options import option_table, table_row
+from mnemo.refs.sites.route_patterns import rewrite_route
+from mnemo.refs.sites.settings import Settings, Unread, is_call, is_index, plain_keys
+
+# The table of a site's options that maps a pattern of files to the path that they are served at.
+_REWRITES = "rewrite"
 
 
 class VitePress(Generator):
-    title, adds_base = "VitePress", True
+    title = "VitePress"
+    adds_base = True
 
     def site(self, workspace: Workspace, root: str, settings: Settings) -> Site:
         pages = settings.folder(root, "srcDir")
-        settings.text("rewrites")
-        rewrites = [
-            (each.keys[-1], each.value) for each in settings.under("rewrites") if each.is_literal
-        ]
-        if any(key[:1] == "[" for key in settings.names("rewrites")):
-            settings.unread.append("`rewrites`")
-        is_custom = settings.under("markdown", "anchor", "slugify")
-        is_open = settings.text("ignoreDeadLinks", unknown="") == "true"
+        has_computed_key = any(key.startswith("[") for key in settings.names("rewrites"))
+        if settings.is_computed("rewrites") or has_computed_key:
+            # Where a page is served says nothing about its anchors.
+            settings.unread.append(Unread("`rewrites`", Unknown.ROUTES))
+        rewrites = []
+        for setting in settings.under("rewrites"):
+            if setting.is_literal:
+                rewrites.append(table_row(_REWRITES, setting.keys[-1], setting.value))
+
+        base = settings.base("base")
+        allows_dead_links = settings.text("ignoreDeadLinks", if_computed="") == "true"
+        generated = (ANY_ROUTE,) if allows_dead_links or not base else ()
+        slugs = "any" if settings.under("markdown", "anchor", "slugify") else "vitepress"
         return Site(
             "vitepress",
             root,
             (Mount(pages),),
             static=(paths.child(pages, "public"), paths.child(root, "public")),
-            base=settings.base("base") or "/",
-            slugs="any" if is_custom else "vitepress",
-            generated=("/",) * (is_open or not settings.base("base")),
+            base=base or "/",
+            slugs=slugs,
+            generated=generated,
             options=tuple(rewrites),
         )
 
     def routes(self, site: Site, mount: Mount, stem: str, front: FrontMatter) -> list[str]:
+        """Return a page's route, after the first of the site's `rewrites` that matches it."""
         if stem.startswith(("public/", ".vitepress/")):
             return []
-        rewritten = (substituted(old, new, f"{stem}.md") for old, new in site.options)
-        return [f"/{next(filter(None, rewritten), stem).removesuffix('.md')}.html"]
+        served_path = stem
+        for pattern, template in option_table(site, _REWRITES):
+            if rewritten := rewrite_route(pattern, template, f"{stem}.md"):
+                served_path = rewritten
+                break
+        return [f"/{served_path.removesuffix('.md')}.html"]
 
     def navigation(self, site: Site, path: str, settings: Settings) -> Iterator[Ref]:
-        bases = {each.keys[:-1]: each.value for each in settings.all if each.keys[-1:] == ("base",)}
-        for each in settings.all:
-            keys = plain_keys(each)
-            if keys[-1:] == ("link",) and any(map(is_index, keys)) and "socialLinks" not in keys:
-                above = (each.keys[:count] for count in range(len(each.keys), 1, -1))
-                base = next(
-                    (
-                        bases[own]
-                        for own in above
-                        if own in bases and plain_keys(each._replace(keys=own))
-                    ),
-                    "",
-                )
-                # Where a list is used elsewhere, its base may be given there.
-                is_sure = base or each.value.startswith("/")
-                yield ref_at(each, PAGE, FROM_ROOT if is_sure else LOOSE, base)
+        """Yield the `link` of each item of the nav bar and the sidebars, with its group's base."""
+        bases = {setting.keys[:-1]: setting.value for setting in settings.ending_in("base")}
+        for setting in settings.all:
+            keys = plain_keys(setting)
+            if keys[-1:] != ("link",) or "socialLinks" in keys or not any(map(is_index, keys)):
+                continue
+            base = _nearest_base(setting, bases)
+            # Where a list is used elsewhere, its base may be given there.
+            tie = FROM_ROOT if base or setting.value.startswith("/") else LOOSE
+            yield ref_at(setting, PAGE, tie, base)
 
-    def files(self, site: Site, source: str, ref: Ref, address: str) -> list[str]:
+    def candidate_files(self, site: Site, source: str, ref: Ref, address: str) -> list[str]:
+        """Return the file that an include or an asset names. A link to a page is a URL."""
+        pages = site.mounts[0].folder
+        if ref.kind == INCLUDE and address.startswith("@"):
+            return paths_from([pages], address.removeprefix("@"))
         if ref.kind == INCLUDE:
-            is_rooted = address.startswith("@")
-            return (
-                within([site.mounts[0].folder], address[1:])
-                if is_rooted
-                else beside(source, address)
-            )
+            return paths_beside(source, address)
         if doc_format(address) or is_route(address):
             return []
-        return (
-            within([site.mounts[0].folder], address)
-            if address[0] == "/"
-            else beside(source, address)
-        )
+        return paths_rooted_or_beside(pages, source, address)
 
-    def url(self, site: Site, ref: Ref, address: str) -> str | None:
+    def built_url(self, site: Site, ref: Ref, address: str) -> str | None:
+        """Return a link's URL: below its sidebar's base, and with `.html` in place of `.md`."""
         if ref.kind == INCLUDE:
             return None
-        address = (
-            ref.qualifier.rstrip("/") + "/" + address.lstrip("/") if ref.kind == PAGE else address
-        )
-        return address if ref.tie == IN_HTML else re.sub(r"\.md\Z", ".html", address)
+        if ref.kind == PAGE:
+            address = ref.qualifier.rstrip("/") + "/" + address.lstrip("/")
+        if ref.tie == IN_HTML:
+            return address
+        return re.sub(r"\.md\Z", ".html", address)
 
 
-GENERATOR = VitePress()
+def _nearest_base(link: Setting, bases: Mapping[tuple[str, ...], str]) -> str:
+    """Return the `base` of the innermost sidebar group around a link, or "" if none has one.
+
+    `bases` holds each `base` by the keys of its table. That of the top table is the site's own.
+    """
+    for depth in range(len(link.keys), 1, -1):
+        table = link.keys[:depth]
+        if table in bases and not all(map(is_call, table)):
+            return bases[table]
+    return ""
+
+
+GENERATOR: Generator = VitePress()

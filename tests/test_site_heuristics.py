@@ -1,0 +1,278 @@
+"""The word lists and special cases with which sites are recognised and their links judged."""
+
+import json
+from unittest import mock
+
+import pytest
+
+from harness import TOML
+from mnemo.engine.gate import Gate
+from mnemo.extract.facts import FrontMatter, Setting
+from mnemo.index.sites import Unknown
+from mnemo.refs.sites import generator_named
+from mnemo.refs.sites.generic import page_route
+from mnemo.refs.sites.options import MAKES_FILES, is_on
+from mnemo.refs.sites.route_patterns import rewrite_route
+from mnemo.refs.sites.routes import is_generated
+from mnemo.refs.sites.settings import Settings
+from mnemo.refs.sites.sphinx import find_label
+from mnemo.refs.sites.stand_ins import is_stand_in
+
+VITEPRESS = ".vitepress/config.js"
+
+
+def empty_workspace():
+    workspace = mock.Mock()
+    workspace.snapshot.children.return_value = workspace.snapshot.walk.return_value = []
+    workspace.holders.return_value = []
+    workspace.find.return_value = None
+    return workspace
+
+
+def site_with(kind, values):
+    """`values` has each setting's keys joined by spaces."""
+    settings = Settings(Setting(tuple(keys.split()), value) for keys, value in values.items())
+    return generator_named(kind).site(empty_workspace(), "", settings)
+
+
+def may_add_pages(site):
+    return "/" in site.generated or is_on(site, MAKES_FILES)
+
+
+@pytest.mark.parametrize(
+    ("kind", "settings", "key", "plugins"),
+    [
+        ("docusaurus", {}, "plugins [0]", "plugin-content-docs plugin-content-blog plugin-content-pages google-analytics google-gtag google-tag-manager umami plausible posthog search-local sitemap pwa ideal-image sass less tailwind mermaid client-redirects svgr rsdoctor llms webpack dotenv"),
+        ("jekyll", {"url": "https://example.com"}, "plugins [0]", "jekyll-feed jekyll-seo-tag jekyll-sitemap jekyll-redirect-from jemoji jekyll-mentions jekyll-avatar jekyll-gist jekyll-relative-links jekyll-remote-theme jekyll-include-cache jekyll-github-metadata"),
+        ("mdbook", {}, "preprocessor [0]", "links index mermaid katex toc alerts open-on-gh svgbob gettext emojicodes"),
+        ("mkdocs", {}, "plugins [0]", "search social minify redirects git-revision-date awesome-pages literate-nav section-index mkdocstrings autorefs i18n macros include-markdown exclude glightbox tags blog meta privacy offline optimize typeset rss info llmstxt mermaid2 markdownextradata markdown-exec table-reader htmlproofer open-in-new-tab print-site spellcheck group"),
+        ("starlight", {"integrations [0]": "starlight()"}, "integrations [1]", "mdx() markdoc() react() preact() vue() svelte() solidJs() sitemap() tailwind() icon() linksValidator() docSearch() imageZoom() themeRapide() llmsTxt() mermaid() expressiveCode() catppuccin()"),
+    ],
+)  # fmt: skip
+def test_only_an_unknown_plugin_may_add_pages(kind, settings, key, plugins):
+    for plugin in plugins.split():
+        assert not may_add_pages(site_with(kind, settings | {key: plugin})), plugin
+    assert may_add_pages(site_with(kind, settings | {key: "weaver"}))
+
+
+@pytest.mark.parametrize(
+    ("kind", "settings"),
+    [
+        ("docusaurus", {"presets [0]": "weaver"}),
+        ("docusaurus", {"plugins [0] [0]": "client-redirects", "plugins [0] [1] createRedirects": "f"}),
+        ("hugo", {"module imports [0] mounts [0] target": "content"}),
+        ("jekyll", {"title": "Neither a url nor a baseurl"}),
+        ("mintlify", {"navigation openapi": "api.json"}),
+        ("mintlify", {"navigation asyncapi": "api.json"}),
+        ("mintlify", {"navigation $ref": "more.json"}),
+        ("mkdocs", {"hooks [0]": "hook.py"}),
+        ("vitepress", {"ignoreDeadLinks": "true"}),
+    ],
+)  # fmt: skip
+def test_a_setting_may_add_pages(kind, settings):
+    assert may_add_pages(site_with(kind, settings))
+
+
+@pytest.mark.parametrize("plugin", ["mike", "coverage"])
+def test_a_plugin_may_add_routes_but_no_source_files(plugin):
+    site = site_with("mkdocs", {"plugins [0]": plugin})
+    assert "/" in site.generated and not is_on(site, MAKES_FILES)
+
+
+@pytest.mark.parametrize(
+    ("kind", "settings", "routes"),
+    [
+        ("vitepress", {}, "/ /index.html /404 /feed.rss /feed.atom /sitemap.xml /llms.txt"),
+        ("docusaurus", {}, "/search /docs/tags/a /docs/category/a /blog/page/2 /blog/archive /blog/authors/a"),
+        ("hugo", {}, "/page/2/ /tags/a/ /categories/a/"),
+        ("jekyll", {"url": "https://example.com"}, "/assets/a.css /css/a.css /feed/a"),
+        ("mdbook", {}, "/print.html /toc.html"),
+        ("mkdocs", {"plugins [0]": "blog"}, "/assets/a.css /search/a /blog/2024/a/"),
+    ],
+)  # fmt: skip
+def test_the_routes_that_a_build_adds(kind, settings, routes):
+    site = site_with(kind, settings)
+    for route in routes.split():
+        assert is_generated(empty_workspace(), site, route), route
+    assert not is_generated(empty_workspace(), site, "/looms")
+
+
+class TestSphinxExtensions:
+    def test_those_that_make_pages(self):
+        names = "autosummary autoapi apidoc sphinx_gallery exhale autodoc2 collections external_toc argparse"
+        for name in names.split():
+            assert is_on(site_with("sphinx", {"extensions [0]": name}), MAKES_FILES), name
+        assert not is_on(site_with("sphinx", {"extensions [0]": "weaver"}), MAKES_FILES)
+
+    def test_those_that_define_no_label(self):
+        own = "todo mathjax viewcode githubpages ifconfig extlinks doctest graphviz duration autosectionlabel imgconverter"
+        others = (
+            "myst_parser rtd_theme copybutton sphinx_design sphinx_tabs opengraph sitemap mermaid"
+        )
+        for name in [f"sphinx.ext.{name}" for name in own.split()] + others.split():
+            site = site_with("sphinx", {"extensions [0]": name})
+            assert find_label(empty_workspace(), site, "gone").dangles, name
+
+    def test_those_that_read_markdown(self):
+        for name in ("myst_parser", "recommonmark", "m2r2"):
+            assert site_with("sphinx", {"extensions [0]": name}).markdown, name
+        assert not site_with("sphinx", {"extensions [0]": "weaver"}).markdown
+
+    def test_the_labels_that_need_none(self):
+        site = site_with("sphinx", {"project": "Mill"})
+        for name in ("self", "genindex", "modindex", "py-modindex", "search"):
+            assert not find_label(empty_workspace(), site, name).dangles, name
+
+
+@pytest.mark.parametrize(
+    ("kind", "own_keys", "foreign_keys"),
+    [
+        ("hugo", "baseURL title theme module", "port"),
+        ("hugo", "title", "title base_url"),
+        ("jekyll", "title", "title source_dir"),
+        ("mintlify", "navigation", "name"),
+        ("sphinx", "project extensions html_theme master_doc root_doc", "debug"),
+    ],
+)
+def test_settings_of_the_same_name_may_be_another_tools(kind, own_keys, foreign_keys):
+    for key in own_keys.split():
+        assert site_with(kind, {key: "a"}), key
+    assert site_with(kind, dict.fromkeys(foreign_keys.split(), "a")) is None
+
+
+@pytest.mark.parametrize(
+    ("kind", "file", "neighbour", "is_site"),
+    [
+        ("hugo", "config.toml", "content", True),
+        ("hugo", "config.toml", "archetypes", True),
+        ("hugo", "config.toml", "layouts", True),
+        ("hugo", "config.toml", "src", False),
+        ("jekyll", "_config.yml", "_posts", True),
+        ("jekyll", "_config.yml", "_toc.yml", False),
+        ("jekyll", "_config.yml", "scaffolds", False),
+    ],
+)
+def test_what_lies_beside_the_settings_tells_whose_they_are(kind, file, neighbour, is_site):
+    workspace = empty_workspace()
+    workspace.snapshot.children.return_value = [file, neighbour]
+    assert generator_named(kind).is_root(workspace, "", file) == is_site
+
+
+@pytest.mark.parametrize(
+    ("slugify", "style"),
+    [
+        ("markdown.extensions.toc.slugify_unicode", "mkdocs-unicode"),
+        ("pymdownx.slugs.slugify", "pymdownx"),
+        ("pymdownx.slugs.uslugify", "pymdownx-lower"),
+        ("pymdownx.slugs.slugify lower", "pymdownx-lower"),
+        ("pymdownx.slugs.uslugify_encoded", "any"),
+        ("pymdownx.slugs.gfm", "any"),
+        ("pymdownx.slugs.slugify lower-ascii", "any"),
+        ("pymdownx.slugs.slugify fold", "any"),
+        ("pymdownx.slugs.slugify true", "any"),
+        ("mill.slugify", "any"),
+    ],
+)
+def test_the_style_of_mkdocs_anchors(slugify, style):
+    assert site_with("mkdocs", {"markdown_extensions [0] toc slugify": slugify}).slugs == style
+
+
+@pytest.mark.parametrize(
+    ("kind", "settings", "stem", "route"),
+    [
+        ("docusaurus", {}, "01-kit/02_looms", "/docs/kit/looms"),
+        ("docusaurus", {}, "1.2-notes", "/docs/1.2-notes"),
+        ("docusaurus", {}, "kit/kit", "/docs/kit/"),
+        ("docusaurus", {}, "kit/README", "/docs/kit/"),
+        ("docusaurus", {"trailingSlash": "false"}, "kit/index", "/docs/kit"),
+        ("hugo", {}, "Kit/Big Looms!", "/kit/big-looms/"),
+        ("hugo", {"uglyURLs": "true", "title": "Mill"}, "kit/looms", "/kit/looms.html"),
+        ("hugo", {"languages fr weight": "1", "title": "Mill"}, "looms.fr", "/fr/looms/"),
+        ("hugo", {"permalinks kit": "/:section/:year/:month/:day/:slugorfilename", "title": "Mill"}, "kit/2024-05-01", "/kit/2024/05/01/2024-05-01/"),
+        ("jekyll", {}, "news/_posts/2024-5-1-looms", "/news/2024/05/01/looms.html"),
+        ("jekyll", {"permalink": "pretty"}, "_posts/2024-05-01-looms", "/2024/05/01/looms/"),
+        ("mdbook", {}, "kit/README", "/kit/index.html"),
+        ("vitepress", {"rewrites kit/:page*": ":page*"}, "kit/big/looms", "/big/looms.html"),
+    ],
+)  # fmt: skip
+def test_the_route_of_a_page(kind, settings, stem, route):
+    site = site_with(kind, settings)
+    assert generator_named(kind).routes(site, site.mounts[0], stem, FrontMatter())[0] == route
+
+
+@pytest.mark.parametrize("name", ["index", "_index", "README", "page", "+page"])
+def test_any_generator_has_a_name_for_a_folders_own_page(name):
+    assert page_route(f"(guides)/01-kit/{name}") == "/kit/"
+
+
+@pytest.mark.parametrize(
+    ("pattern", "template", "rewritten"),
+    [
+        ("/old/*", "/new/:splat", "/new/a/b"),
+        ("/old/(.*)", "/new/:splat", "/new/a/b"),
+        ("/old/:rest*", "/new/:rest*", "/new/a/b"),
+        ("/old/[...rest]", "/new/[...rest]", "/new/a/b"),
+        ("/old/[kit]/:page", "/:page/[kit]", "/b/a"),
+        ("/old/:page", "/new/:page", None),
+    ],
+)
+def test_the_parameters_of_a_redirect(pattern, template, rewritten):
+    assert rewrite_route(pattern, template, "/old/a/b") == rewritten
+
+
+@pytest.mark.parametrize("written", ["link", "URL", "0005-example.md", "nnnn.md", "yyyymmdd-a.md"])
+def test_the_placeholders_of_a_template(written):
+    assert is_stand_in(empty_workspace(), "adr/template.md", written)
+    assert not is_stand_in(empty_workspace(), "adr/0001-wool.md", written)
+
+
+def test_the_fragments_that_need_no_anchor(repo):
+    fragments = "top _top readme readme-ov-file readme-top fn:1 fnref-1 user-content-fn-1 :~:text=a __tabbed_1_2 gone"
+    page = "".join(f"[a](#{fragment})\n" for fragment in fragments.split())
+    repo.write({"a.md": page}).check().rejects("broken-anchor a.md:11")
+
+
+def test_a_redirect_of_everything_hides_no_broken_link(repo):
+    files = {VITEPRESS: "export default {}", "_redirects": "/* /a\n", "a.md": "[a](/gone)\n"}
+    repo.write(files).check().rejects("broken-link a.md")
+
+
+def test_a_bundlers_alias_is_not_rejected(repo):
+    page = "![a](~/a.png)\n![a](@images/a.png)\n![a](gone.png)\n"
+    repo.write({VITEPRESS: "export default {}", "a.md": page}).check().rejects("broken-link a.md:3")
+
+
+@pytest.mark.parametrize(
+    ("setting", "unknown", "unread"),
+    [
+        ("title: name()", Unknown.NOTHING, ()),
+        ("rewrites: table()", Unknown.ROUTES, ("`rewrites`",)),
+        ("srcDir: folder()", Unknown.ROUTES | Unknown.ANCHORS, ("`srcDir`",)),
+        ("...shared", Unknown.ROUTES | Unknown.ANCHORS, ("its settings",)),
+    ],
+)
+def test_what_a_computed_setting_leaves_unknown(repo, setting, unknown, unread):
+    repo.write({VITEPRESS: f"export default {{ {setting} }}", "a.md": "[a](#gone)\n"})
+    assert (repo.check().status == 0) == (Unknown.ANCHORS in unknown)
+    with Gate(repo.commit().root) as gate:
+        (site,) = gate.read(lambda workspace: workspace.scope.sites)
+    assert (site.unknown, site.unread) == (unknown, unread)
+
+
+def test_only_some_keys_name_a_folder(repo):
+    keys = "outDir dirs directory staticDirectories dirname base_path path src source watch"
+
+    def settings(folder):
+        return json.dumps(
+            {"$schema": "mintlify", "name": "kit"} | dict.fromkeys(keys.split(), folder)
+        )
+
+    repo.commit({"docs.json": settings("kit"), "kit/a.mdx": "# A\n"}).ok("mv", "kit", "mill")
+    assert repo.read("docs.json") == settings("mill")
+
+
+def test_a_file_can_move_where_a_row_says_there_is_no_site(repo):
+    row = '[[sites]]\nkind = "github"\npages = "docs/"\n'
+    repo.commit({TOML: row, "docs/a.md": "[b](b.md)\n", "docs/b.md": "# B\n"})
+    repo.ok("mv", "docs/b.md", "docs/c.md")
+    assert repo.read("docs/a.md") == "[b](c.md)\n"

@@ -14,58 +14,115 @@ from mnemo.model import paths
 from mnemo.model.findings import Place
 from mnemo.model.text import nfc
 
+_TITLE_KEYS = ("title", "name")
+
 
 def retitle(draft: Draft, old: str, new: str) -> str:
-    """A title or first heading that was the file's name follows it. Gives the old name."""
-    was, now = (nfc(paths.stem(path)) for path in (old, new))
+    """Rename a moved note's title and first heading too, where they spell its old file name.
+
+    Return the old name as the note itself spelled it, or "" if no curated note was renamed.
+    """
+    old_stem = nfc(paths.stem(old))
+    new_stem = nfc(paths.stem(new))
     rewriter = Rewriter(draft)
-    workspace = rewriter.workspace
-    if Role.CURATED not in workspace.roles(new) or was == now:
+    if Role.CURATED not in rewriter.workspace.roles(new) or old_stem == new_stem:
         return ""
-    text, front, name = workspace.text(new), workspace.front(new), was
-    for field in filter(None, map(front.field, ("title", "name"))):
-        written = re.compile(rb""" *: *("[^"\n]*"|'[^\n]*'|[^#\n]*[^\s#])""").match(text, field.end)
-        if written and _words(title := front.text(field.key)) == _words(was):
-            name, styled = title, _in_style(now, was, title)
-            value = yamltext.spelled(styled, quoted=written[1][:1] in b"\"'")
-            rewriter.replace(new, *written.span(1), value)
-    for heading in workspace.note(new).headings[:1]:
-        at = text.find(heading.text.encode(), heading.start, heading.end)
-        if _words(heading.text) == _words(was) and at >= 0:
-            name, end = heading.text, at + len(heading.text.encode())
-            rewriter.replace(new, at, end, _in_style(now, was, name))
+    old_name = old_stem
+    title = _retitle_front_matter(rewriter, new, old_stem, new_stem)
+    if title is not None:
+        old_name = title
+    heading = _retitle_first_heading(rewriter, new, old_stem, new_stem)
+    if heading is not None:
+        old_name = heading
     rewriter.flush()
-    return name
+    return old_name
+
+
+def _retitle_front_matter(
+    rewriter: Rewriter, path: str, old_stem: str, new_stem: str
+) -> str | None:
+    """Replace a `title` or `name` that spells the old file name. Return what it was, if any."""
+    text = rewriter.workspace.text(path)
+    front = rewriter.workspace.front(path)
+    replaced = None
+    for key in _TITLE_KEYS:
+        field = front.field(key)
+        if field is None:
+            continue
+        title = front.text(field.key)
+        if _words(title) != _words(old_stem):
+            continue
+        new_title = _in_style_of(title, old_stem, new_stem)
+        if splice := yamltext.replacing_value_after(text, field.end, new_title):
+            rewriter.replace(path, splice.start, splice.end, splice.text)
+            replaced = title
+    return replaced
+
+
+def _retitle_first_heading(
+    rewriter: Rewriter, path: str, old_stem: str, new_stem: str
+) -> str | None:
+    """Replace a first heading that spells the old file name. Return what it was, if any."""
+    headings = rewriter.workspace.note(path).headings
+    if not headings:
+        return None
+    heading = headings[0]
+    written = heading.text.encode()
+    start = rewriter.workspace.text(path).find(written, heading.start, heading.end)
+    if start < 0 or _words(heading.text) != _words(old_stem):
+        return None
+    new_title = _in_style_of(heading.text, old_stem, new_stem)
+    rewriter.replace(path, start, start + len(written), new_title)
+    return heading.text
 
 
 def uses_of(draft: Draft, name: str, note: str) -> Left:
-    """Only the author can tell which of these mean the note. An alias keeps a name in use."""
+    """List the places where the prose of curated notes still uses a renamed note's old name.
+
+    They are not rewritten, since only the author can tell which of them mean the note.
+    """
     rewriter = Rewriter(draft)
     workspace = rewriter.workspace
-    if fold(name) in map(fold, workspace.front(note).values("aliases")):
+    aliases = workspace.front(note).values("aliases")
+    if any(fold(alias) == fold(name) for alias in aliases):
+        # An alias keeps a name in use.
         return {}
-    # "Ione Marsh" is no use of the old name "Ione".
-    longer = paths.stem(note) if fold(name) in fold(paths.stem(note)) else "\0"
-    names = tuple(re.escape(each).encode() for each in (longer, name))
-    pattern = re.compile(rb"(?<!\w)(?:%s|(%s))(?!\w)" % names)
+    pattern = _old_name_pattern(name, paths.stem(note))
     for path in workspace.files_with(Role.CURATED):
-        if found := [match for match in pattern.finditer(workspace.text(path)) if match[1]]:
-            literal = Markup(workspace.text(path)).literal
-            refs = (ref for ref in workspace.refs(path) if ref.text.count(name))
-            addresses = Spans((ref.start, ref.end) for ref in refs)
-            for at in (match.start() for match in found):
-                if at not in literal and at not in addresses:
-                    rewriter.leave(Place(path, at), f"the text still says `{name}`")
+        text = workspace.text(path)
+        starts = [match.start() for match in pattern.finditer(text) if match["old"]]
+        if not starts:
+            continue
+        literal_text = Markup(text).literal
+        links = Spans((ref.start, ref.end) for ref in workspace.refs(path) if name in ref.text)
+        for start in starts:
+            if start not in literal_text and start not in links:
+                rewriter.leave(Place(path, start), f"the text still says `{name}`")
     return rewriter.left
 
 
+def _old_name_pattern(old_name: str, new_name: str) -> re.Pattern[bytes]:
+    """Compile a pattern whose group `old` matches the old name, as whole words."""
+    alternatives = f"(?P<old>{re.escape(old_name)})"
+    if fold(old_name) in fold(new_name):
+        # "Ione Marsh" is no use of the old name "Ione", so the new name is tried first.
+        alternatives = f"{re.escape(new_name)}|{alternatives}"
+    return re.compile(rf"(?<!\w)(?:{alternatives})(?!\w)".encode())
+
+
 def _words(name: str) -> list[str]:
+    """Return a name's words without case or signs, so that `old-name` equals "Old Name"."""
     return re.findall(r"[^\W_]+", fold(name))
 
 
-def _in_style(new: str, old: str, title: str) -> str:
-    """If `old-name.md` was titled "Old Name", `new-name.md` is titled "New Name"."""
-    if title == old or not new.islower():
-        return new
-    words = re.sub("[-_]", " ", new)
-    return string.capwords(words) if title.istitle() else words.capitalize()
+def _in_style_of(old_title: str, old_stem: str, new_stem: str) -> str:
+    """Return a title for the new file name, in the style that the old title had.
+
+    If `old-name.md` was titled "Old Name", `new-name.md` is titled "New Name".
+    """
+    if old_title == old_stem or not new_stem.islower():
+        return new_stem
+    words = re.sub("[-_]", " ", new_stem)
+    if old_title.istitle():
+        return string.capwords(words)
+    return words.capitalize()

@@ -1,10 +1,6 @@
 """Giving a decision record another status. The old one goes whole, with its date and remarks."""
 
-import contextlib
 import re
-from collections.abc import Callable
-
-import yaml
 
 from mnemo.edit import yamltext
 from mnemo.edit.rewriter import Rewriter
@@ -15,179 +11,249 @@ from mnemo.extract.scanners.dates import DATE
 from mnemo.model.text import line_end, line_start
 from mnemo.snapshot.dates import today
 
-_ITEM = r"[ \t>]*(?:[-*+] |[0-9]+[.)] )?"
-# What stays in front of a status: a ticked box, a label, a table's cells, or a list's marker.
-_LEAD = (
-    r"(?i)(?:.*(?:\[x\]|[☑☒])|.*stat(?:us|e)[*_]*\s*(?:[:：=|]+|[-–—](?=\s))?[*_]*|.*\|"
-    rf"|{_ITEM})\s*[*_`]*"
+# What may open a line: indentation, the `>` of a quote, and a list's marker such as `- ` or `1. `.
+_LIST_MARKER = r"[ \t>]*(?:[-*+] |[0-9]+[.)] )?"
+# What stays in front of a status. It matches any text, if only with nothing.
+_BEFORE_STATUS = (
+    # A ticked box,
+    r"(?i)(?:.*(?:\[x\]|[☑☒])"
+    # a label such as `**Status:**` or `State -`,
+    r"|.*stat(?:us|e)[*_]*\s*(?:[:：=|]+|[-–—](?=\s))?[*_]*"
+    # a table's cells, or a list's marker; and then any marks that open emphasis or code.
+    rf"|.*\||{_LIST_MARKER})\s*[*_`]*"
 )
-# What ends one on its line: another cell, box or label, a line break or a comment.
-_END = (
+# What ends a status on its line.
+_AFTER_STATUS = (
+    # Another cell or box, a line break or a comment,
     r"\s*(?:\||[☐⬜]|\[ \]|<br\b|<!--|\\$|$)"
+    # or another label, as in `Accepted · Date:`. `Reason:` and its like are part of the status.
     r"|(?:\s+[·•—–-]|[,;.]|\s)\s+[*_]*(?!Super[sc]e|Reason|Note|Why)[A-Z][a-z]+(?: [a-z]+)?[*_]*:"
 )
-_DATED_STEP = rf"({_ITEM}){DATE}([\s:—–-]+)"
+# What is before the status in `- [x] Accepted`.
+_TICKED_BOX = rf"(?i){_LIST_MARKER}\[x\][\s*_]*"
+# What is before the status in `- 2024-01-31: Accepted`.
+_DATED_STEP = rf"(?P<marker>{_LIST_MARKER}){DATE}(?P<separator>[\s:—–-]+)"
+# A table's header whose first or second column holds dates: `| Date | Status |`.
+_HISTORY_HEADER = r"(?i)\|?(?:[^|]*\|)?\W*(?:date|when)\W*\|"
+# A template's line such as `- **Superseded by:** N/A`. The last placeholder is an em dash.
 _NO_SUCCESSOR = rb"(?im)^[-* ]*superseded by[*:]* +(n/?a|none|tbd|-|\xe2\x80\x94) *$"
-# A link to an earlier record is no part of the status that it stands beside.
+# `supersedes ADR-3` or `Supersedes [ADR 3](0003.md)`. The group leaves out the first letter.
 _SUPERSEDES = (
     r"(?i)\bs(upersedes\b(?:\[[^\]]*\]\([^)]*\)|[^.;()\[]|\.\S)*[0-9](?:[\w\]]|\([^)]*\))*)"
 )
+# A line with more words than this may have been wrapped in the middle of a sentence.
+_MAX_WORDS_OF_SHORT_LINE = 4
 
 
 def set_in_body(rewriter: Rewriter, path: str, status: Status, words: str) -> str:
-    """Gives the words that are taken out."""
+    """Make `words` the status in a record's body, in the way that the record writes its status.
+
+    Return the old words that were taken out, or "" if none were.
+    """
     text = rewriter.text(path)
     if not status.end:
-        _add_line(rewriter, path, f"Status: {words}")
+        _add_below_title(rewriter, path, f"Status: {words}")
         return ""
-    first, last = line_start(text, status.start), line_end(text, status.start)
-    if step := _next_step(text, status, words):
+    if new_line := _next_history_line(text, status, words):
         end = line_end(text, status.end)
-        rewriter.replace(path, end, end, f"\n{step}")
+        rewriter.replace(path, end, end, f"\n{new_line}")
         return ""
-    if re.fullmatch(rf"(?i){_ITEM}\[x\][\s*_]*", text[first : status.start].decode()):
-        _tick(rewriter, path, status, words)
+    if re.fullmatch(_TICKED_BOX, _line_before(text, status)):
+        _move_tick(rewriter, path, status, words)
         return ""
-    lead = re.match(_LEAD, text[first : status.start].decode())
-    start = first + len(lead[0].encode() if lead else b"")
-    while last < status.end and _runs_on(text[line_start(text, last) : line_end(text, last + 1)]):
-        last = line_end(text, last + 1)
-    rest = text[start:last].decode()
-    old = re.split(_END, rest, maxsplit=1)[0]
-    closers = "".join(sign for sign in ("`", "**", "__") if old.count(sign) % 2)
-    closers += "*" if old.replace("**", "").count("*") % 2 else ""
-    closers += "_" if lead and re.search(r"(?:\A|\s)_\Z", lead[0]) else ""
-    rewriter.replace(path, start, start + len(old.encode()), words + closers + kept_links(old))
+    return _replace_status(rewriter, path, status, words)
+
+
+def _replace_status(rewriter: Rewriter, path: str, status: Status, words: str) -> str:
+    """Put `words` in place of a status with its date and remarks. Return what was taken out."""
+    text = rewriter.text(path)
+    label = re.match(_BEFORE_STATUS, _line_before(text, status))
+    assert label is not None
+    start = line_start(text, status.start) + len(label[0].encode())
+    old = _status_words(text, start, _end_of_status_lines(text, status))
+    new = words + _closing_marks(label[0], old) + kept_links(old)
+    rewriter.replace(path, start, start + len(old.encode()), new)
     return re.sub(r"\*\*|__", "", old)
 
 
-def add_in_body(rewriter: Rewriter, path: str, status: Status, relation: str) -> None:
-    """Say, beside the status, how the record stands to another."""
-    text = rewriter.text(path)
-    first, last = line_start(text, status.start), line_end(text, status.end)
-    if not text[first : status.start].strip(b"*_"):
-        rewriter.replace(path, last, last, f"\n\n{relation}")
-        return
-    own = re.split(_END, text[status.start : last].decode(), maxsplit=1)[0]
-    at = status.start + len(own.encode())
-    if re.search(DATE, text[first : status.start].decode()) or _next_step(text, status, relation):
-        # A step of a history is one clause.
-        rewriter.replace(path, at, at, f", {relation[0].lower()}{relation[1:]}")
-    else:
-        rewriter.replace(path, at, at, f" {relation}" if own.endswith(".") else f". {relation}")
+def _line_before(text: bytes, status: Status) -> str:
+    """Return what stands before a status on its line."""
+    return text[line_start(text, status.start) : status.start].decode()
 
 
-def fill_in_successor(rewriter: Rewriter, path: str, named: str) -> None:
-    """A template's `Superseded by: N/A` would contradict the new status."""
-    text = rewriter.text(path)
-    if blank := re.compile(_NO_SUCCESSOR).search(text, body_start(text)):
-        rewriter.replace(path, *blank.span(1), named)
+def _status_words(text: bytes, start: int, limit: int) -> str:
+    """Return the text of the status at `start`, up to the next cell or label, or up to `limit`."""
+    return re.split(_AFTER_STATUS, text[start:limit].decode(), maxsplit=1)[0]
 
 
-def _tick(rewriter: Rewriter, path: str, status: Status, words: str) -> None:
-    """In a list of choices the tick moves, to a new choice if there is none for this status."""
-    text = rewriter.text(path)
-    first, last = line_start(text, status.start), line_end(text, status.start)
-    box = text.index(b"[", first)
-    rewriter.replace(path, box, box + len("[x]"), "[ ]")
-    above, below = text.rfind(b"\n\n", 0, first) + 1, (text + b"\n\n").index(b"\n\n", last)
-    wanted = re.compile(rb"(?i)\[ \] +%s\b.*" % re.escape(words.split()[0].encode()))
-    if choice := wanted.search(text, above, below):
-        rewriter.replace(path, *choice.span(), f"[x] {words}")
-    else:
-        rewriter.replace(path, last, last, f"\n{text[first:box].decode()}[x] {words}")
+def _end_of_status_lines(text: bytes, status: Status) -> int:
+    """Return the end of the last line that a status runs on to."""
+    end = line_end(text, status.start)
+    while end < status.end:
+        next_end = line_end(text, end + 1)
+        line, next_line = text[line_start(text, end) : next_end].decode().split("\n")
+        if not _runs_on(line, next_line):
+            break
+        end = next_end
+    return end
+
+
+def _runs_on(line: str, next_line: str) -> bool:
+    """Tell whether `next_line` continues the status on `line`, and is no sentence of its own."""
+    starts_with_capital = next_line.strip(" \t>")[:1].isupper()
+    if not starts_with_capital:
+        return True
+    return len(line.strip(" \t>").split()) > _MAX_WORDS_OF_SHORT_LINE
+
+
+def _closing_marks(label: str, old: str) -> str:
+    """Return the marks that close the emphasis or code that `label` opens and `old` closed.
+
+    In `Status: **Accepted**`, the label is `Status: **`, and `**` must follow the new status too.
+    """
+    marks = ""
+    for mark in ("`", "**", "__"):
+        if old.count(mark) % 2 == 1:
+            marks += mark
+    if old.replace("**", "").count("*") % 2 == 1:
+        marks += "*"
+    # Single underscores cannot be counted, since names have them too.
+    if re.search(r"(?:\A|\s)_\Z", label):
+        marks += "_"
+    return marks
 
 
 def kept_links(old: str) -> str:
-    return "".join(f". S{found}" for found in re.findall(_SUPERSEDES, old))
+    """Return the clauses of an old status that name earlier records, to append to the new one.
+
+    They are no part of the status: `Accepted, supersedes ADR-3` gives `. Supersedes ADR-3`.
+    """
+    return "".join(f". S{clause}" for clause in re.findall(_SUPERSEDES, old))
 
 
-def _add_line(rewriter: Rewriter, path: str, line: str) -> None:
+def add_in_body(rewriter: Rewriter, path: str, status: Status, relation: str) -> None:
+    """Add a clause such as `Supersedes ADR-3` after the status in a record's body."""
+    text = rewriter.text(path)
+    before = _line_before(text, status)
+    end_of_line = line_end(text, status.end)
+    if not before.strip("*_"):
+        # The status has a line to itself, so the clause gets a paragraph.
+        rewriter.replace(path, end_of_line, end_of_line, f"\n\n{relation}")
+        return
+
+    words = _status_words(text, status.start, end_of_line)
+    if re.search(DATE, before) or _next_history_line(text, status, relation):
+        # A step of a history is one clause.
+        addition = f", {relation[0].lower()}{relation[1:]}"
+    elif words.endswith("."):
+        addition = f" {relation}"
+    else:
+        addition = f". {relation}"
+    end = status.start + len(words.encode())
+    rewriter.replace(path, end, end, addition)
+
+
+def fill_in_successor(rewriter: Rewriter, path: str, named: str) -> None:
+    """Put the successor in a template's `Superseded by: N/A`, which would contradict the status."""
+    text = rewriter.text(path)
+    if placeholder := re.compile(_NO_SUCCESSOR).search(text, body_start(text)):
+        rewriter.replace(path, placeholder.start(1), placeholder.end(1), named)
+
+
+def _move_tick(rewriter: Rewriter, path: str, status: Status, words: str) -> None:
+    """In a list of choices, move the tick to the one for `words`, adding that if it is absent."""
+    text = rewriter.text(path)
+    start = line_start(text, status.start)
+    end = line_end(text, status.start)
+    box = text.index(b"[", start)
+    rewriter.replace(path, box, box + len("[x]"), "[ ]")
+
+    list_start = text.rfind(b"\n\n", 0, start) + 1
+    list_end = (text + b"\n\n").index(b"\n\n", end)
+    first_word = words.split()[0].encode()
+    unticked_choice = re.compile(rb"(?i)\[ \] +%s\b.*" % re.escape(first_word))
+    if choice := unticked_choice.search(text, list_start, list_end):
+        rewriter.replace(path, choice.start(), choice.end(), f"[x] {words}")
+    else:
+        marker = text[start:box].decode()
+        rewriter.replace(path, end, end, f"\n{marker}[x] {words}")
+
+
+def _add_below_title(rewriter: Rewriter, path: str, line: str) -> None:
+    """Add a paragraph below a doc's first heading, or at the top of a body that has none."""
     text = rewriter.text(path)
     if headings := rewriter.workspace.headings(path):
-        at = line_end(text, headings[0].end - 1)
-        rewriter.replace(path, at, at, f"\n\n{line}")
+        end = line_end(text, headings[0].end - 1)
+        rewriter.replace(path, end, end, f"\n\n{line}")
     else:
-        rewriter.replace(path, body_start(text), body_start(text), f"{line}\n\n")
+        start = body_start(text)
+        rewriter.replace(path, start, start, f"{line}\n\n")
 
 
-def _runs_on(two_lines: bytes) -> bool:
-    """Whether the second line continues the status, and is no sentence of its own."""
-    above, below = (line.strip(" \t>") for line in two_lines.decode().split("\n"))
-    return not below[:1].isupper() or len(above.split()) > 4
+def _next_history_line(text: bytes, status: Status, words: str) -> str:
+    """If the status is a step of a dated history, return today's line for `words`, and else "".
 
-
-def _next_step(text: bytes, status: Status, words: str) -> str:
-    """A history of dated statuses keeps its lines, and gains this one."""
-    first, last = line_start(text, status.start), line_end(text, status.start)
-    before, line = text[first : status.start].decode(), text[first:last].decode()
+    A history keeps its lines, and the new one is written like the status's own.
+    """
+    start = line_start(text, status.start)
+    line = text[start : line_end(text, status.start)].decode()
+    before = _line_before(text, status)
     if dated := re.fullmatch(_DATED_STEP, before):
-        return f"{dated[1]}{today()}{dated[2]}{words}"
-    block = text[:first].rpartition(b"\n\n")[2].decode().split("\n")
-    if "|" in line and re.match(r"(?i)\|?(?:[^|]*\|)?\W*(?:date|when)\W*\|", block[0]):
+        return f"{dated['marker']}{today()}{dated['separator']}{words}"
+
+    _, _, paragraph_above = text[:start].rpartition(b"\n\n")
+    lines_above = paragraph_above.decode().removesuffix("\n").split("\n")
+    if "|" in line and re.match(_HISTORY_HEADER, lines_above[0]):
         cells = [_cell_below(cell) for cell in line.split("|")]
-        cells[before.count("|")] = f" {words} "
+        status_column = before.count("|")
+        cells[status_column] = f" {words} "
         return "|".join(cells)
-    is_listed = re.fullmatch(rf"{_ITEM}[*_]*", before)
-    if is_listed and block[1:] and re.search(DATE, line) and re.search(DATE, block[-2]):
+
+    # A list whose dates come later in the line, as in `- Accepted on 2024-01-31`.
+    opens_its_line = re.fullmatch(rf"{_LIST_MARKER}[*_]*", before)
+    if opens_its_line and re.search(DATE, line) and re.search(DATE, lines_above[-1]):
         return f"{before.rstrip('*_')}{today()}: {words}"
     return ""
 
 
 def _cell_below(cell: str) -> str:
-    """Today's date below a date, and else a blank. What is outside a row's bars stays empty."""
+    """Return a new table row's cell below this one: today's date below a date, and else a blank."""
+    if not cell:
+        # It is what lies outside the row's first or last bar.
+        return ""
     if re.search(DATE, cell):
         return f" {today()} "
-    return " " if cell else ""
+    return " "
 
 
 class Fields:
-    """A record's front matter. Each field is edited alone, since another may be malformed."""
+    """A record's front matter, which is edited field by field and then saved."""
 
     def __init__(self, rewriter: Rewriter, path: str) -> None:
         header = front_matter_span(rewriter.text(path))
         assert header is not None
-        self._rewriter, self._path, self._span = rewriter, path, header[:2]
+        self._rewriter = rewriter
+        self._path = path
+        self._header = header
         self._text = rewriter.text(path)[header.start : header.end].decode()
 
     def key_like(self, pattern: str) -> str:
-        found = re.search(rf"(?m)^({pattern})[ \t]*:", self._text)
-        return found[1] if found else ""
+        """Return the first key that the regex matches whole, or "" if there is none."""
+        if match := re.search(rf"(?m)^({pattern})[ \t]*:", self._text):
+            return match[1]
+        return ""
 
     def source(self, key: str) -> str:
-        found = self._find(key)
-        return found[0].partition(":")[2].strip() if found else ""
+        """Return a field's value as it is written, or "" if the field is absent."""
+        return yamltext.field_source(self._text, key)
 
     def set(self, key: str, value: yamltext.Value) -> None:
-        self._edit(key, value, lambda field: yamltext.with_value(field, key, value))
+        self._text = yamltext.with_field_value(self._text, key, value)
 
     def add(self, key: str, item: str) -> None:
-        """To a list. A single value that is there becomes its first item."""
-
-        def with_item(field: str) -> str:
-            present = yaml.load(field, yaml.BaseLoader)[key]
-            if isinstance(present, list):
-                return yamltext.with_items(field, key, present, [item])
-            if not isinstance(present, str):
-                raise yaml.YAMLError
-            if present.lower() in ("", "~", "null", "none", "n/a"):
-                return yamltext.with_value(field, key, item)
-            return yamltext.with_value(field, key, [present, item])
-
-        self._edit(key, [self.source(key), item] if self.source(key) else item, with_item)
+        """Add an item to a field. A single value that is there becomes a list's first item."""
+        self._text = yamltext.with_field_item(self._text, key, item)
 
     def save(self) -> None:
-        self._rewriter.replace(self._path, *self._span, self._text)
-
-    def _find(self, key: str) -> re.Match[str] | None:
-        return re.search(rf"(?m)^{re.escape(key)}[ \t]*:.*\n(?:\n*[ \t-].*\n)*", self._text)
-
-    def _edit(self, key: str, value: yamltext.Value, edit: Callable[[str], str]) -> None:
-        """`value` is for a field that is absent, or that YAML cannot read."""
-        found, new = self._find(key), yamltext.header({key: value})
-        if found is None:
-            self._text += new
-            return
-        with contextlib.suppress(yaml.YAMLError):
-            new = edit(found[0])
-        self._text = self._text[: found.start()] + new + self._text[found.end() :]
+        """Hand the edited front matter to the rewriter, to replace the old."""
+        self._rewriter.replace(self._path, self._header.start, self._header.end, self._text)

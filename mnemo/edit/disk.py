@@ -7,13 +7,17 @@ import stat
 import time
 from collections.abc import Callable, Iterable
 
+_DEFAULT_MODE = 0o666
+_WINDOWS_RETRIES = 20
+_RETRY_SECONDS = 0.1
+
 
 def fingerprint(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
 
 
 def fingerprint_at(location: str) -> str:
-    """Of a file's content or a symlink's own text. Empty if neither is there."""
+    """Return the hash of a file's content or a symlink's own text, or "" if neither is there."""
     if os.path.islink(location):
         return fingerprint(os.fsencode(os.readlink(location)))
     if not os.path.isfile(location):
@@ -23,6 +27,7 @@ def fingerprint_at(location: str) -> str:
 
 
 def mode_of(location: str) -> int | None:
+    """Return a file's permission bits, or None if there is no such file."""
     if not os.path.isfile(location):
         return None
     return stat.S_IMODE(os.stat(location).st_mode)
@@ -37,7 +42,8 @@ def create(location: str, pieces: Iterable[bytes], mode: int | None) -> None:
     """Write a new file durably. It fails if anything has that name, even a symlink."""
 
     def opener(path: str, flags: int) -> int:
-        return os.open(path, flags, 0o666 if mode is None else mode)
+        initial_mode = _DEFAULT_MODE if mode is None else mode
+        return os.open(path, flags, initial_mode)
 
     with open(location, "xb", opener=opener) as file:
         file.writelines(pieces)
@@ -49,16 +55,17 @@ def create(location: str, pieces: Iterable[bytes], mode: int | None) -> None:
 
 
 def replace(source: str, target: str) -> None:
-    _patiently(os.replace, source, target)
+    _retry_while_in_use(os.replace, source, target)
 
 
 def remove(location: str) -> None:
+    """Delete a file, if it is there."""
     with contextlib.suppress(FileNotFoundError, NotADirectoryError):
-        _patiently(os.remove, location)
+        _retry_while_in_use(os.remove, location)
 
 
 def missing_folders(location: str) -> list[str]:
-    """The folders above `location` that are not there, the outermost first."""
+    """Return the folders above `location` that do not exist, the outermost first."""
     missing: list[str] = []
     folder = os.path.dirname(location)
     while not os.path.lexists(folder):
@@ -69,10 +76,16 @@ def missing_folders(location: str) -> list[str]:
     return missing
 
 
-def _patiently(action: Callable[..., None], *paths: str) -> None:
-    """On Windows a file cannot be replaced while an editor or a virus scanner is reading it."""
-    for _ in range(20 if os.name == "nt" else 0):
-        with contextlib.suppress(PermissionError):
-            return action(*paths)
-        time.sleep(0.1)
-    return action(*paths)
+def _retry_while_in_use(action: Callable[..., None], *paths: str) -> None:
+    """Call `action(*paths)`, and on Windows try again for a while if it is denied.
+
+    There, a file cannot be replaced while an editor or a virus scanner is reading it.
+    """
+    if os.name == "nt":
+        for _ in range(_WINDOWS_RETRIES):
+            try:
+                action(*paths)
+                return
+            except PermissionError:
+                time.sleep(_RETRY_SECONDS)
+    action(*paths)

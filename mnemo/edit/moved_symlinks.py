@@ -9,17 +9,23 @@ from mnemo.snapshot.tree import SYMLINK
 
 
 def follow_in_symlinks(draft: Draft, moves: Moves) -> int:
-    """Gives the number rewritten."""
-    before, after, count = moves.before.snapshot, draft.snapshot(), 0
+    """Rewrite the relative symlinks that the moves would lead astray. Return how many."""
+    before = moves.before.snapshot
+    after = draft.snapshot()
+    count = 0
     for path in list(after.walk()):
-        node, old_path = after.node(path), moves.origin(path)
+        node = after.node(path)
+        old_path = moves.origin(path)
         if node is None or node.kind != SYMLINK or before.node(old_path) is None:
             continue
-        written = os.fsdecode(after.read(path))
-        if written.startswith("/") or after.read(path) != before.read(old_path):
+        link_text = os.fsdecode(after.read(path))
+        if link_text.startswith("/"):
             continue
-        meant = moves.carry(lexical_aim(old_path, written))
-        if lexical_aim(path, written) != meant:
-            draft.relink(path, plain_address(path, written, meant))
+        if after.read(path) != before.read(old_path):
+            # The change has pointed it elsewhere already.
+            continue
+        target = moves.carry(lexical_aim(old_path, link_text))
+        if lexical_aim(path, link_text) != target:
+            draft.relink(path, plain_address(path, link_text, target))
             count += 1
     return count

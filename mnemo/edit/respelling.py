@@ -9,7 +9,7 @@ from typing import NamedTuple
 from mnemo.edit.quoting import quoted_in, syntax_of
 from mnemo.edit.reading_back import structure
 from mnemo.edit.rst_layout import refitted
-from mnemo.edit.textfile import applied
+from mnemo.edit.textfile import applied, distinct
 from mnemo.extract import formats
 from mnemo.extract.formats.source.languages import language_of_script
 from mnemo.extract.scanners.references import natural_order
@@ -19,78 +19,118 @@ from mnemo.model.text import nfc
 from mnemo.refs.kind import kind_named
 from mnemo.snapshot.tree import FILE, Node, Overlay
 
+# What stands between the ends of a range: `1-3`, `1–3`, `1..3` or `1 through 3`.
 _RANGE_SIGN = r" ?(?:--?|[–—]|\.\.|through) ?"
 
 
 class Respelling(NamedTuple):
+    """The repair of one reference: what it is, what it must read as, and the edits for that."""
+
     old: Ref
     new: Ref
     splices: Sequence[Splice]
 
 
 class FileEdits:
+    """Turns the repairs of one file into splices, and tells which of them would do harm."""
+
     def __init__(self, workspace: Workspace, path: str) -> None:
-        self._workspace, self._path, self._text = workspace, path, workspace.text(path)
-        form = _written_format(workspace, path)
-        self._is_doc = form not in ("", formats.STORE)
-        self._syntax = syntax_of(path, form) or language_of_script(self._text)
+        self._workspace = workspace
+        self._path = path
+        self._text = workspace.text(path)
+        file_format = _written_format(workspace, path)
+        self._is_doc = file_format not in ("", formats.STORE)
+        self._syntax = syntax_of(path, file_format) or language_of_script(self._text)
 
     def splices(self, repairs: Sequence[Respelling], others: Sequence[Splice] = ()) -> list[Splice]:
-        """`others` are written as they are."""
-        own = sorted({each._replace(is_shown=False) for one in repairs for each in one.splices})
-        found = quoted_in(self._text, self._syntax, self._is_doc, own) if own else []
-        found += others
+        """Return the splices that make the repairs, escaped and laid out as the file needs.
+
+        `others` are included without escaping.
+        """
+        splices: list[Splice] = []
+        for repair in repairs:
+            splices += repair.splices
+        if splices:
+            splices = quoted_in(self._text, self._syntax, self._is_doc, distinct(splices))
+        splices += others
         # A docstring or a MyST page may hold reStructuredText too.
         if self._syntax in (formats.RST, formats.MYST, "python"):
-            found += refitted(self._text, found)
-        return found
+            splices += refitted(self._text, splices)
+        return splices
 
     def reversing_a_range(self, repairs: Sequence[Respelling]) -> Iterator[Respelling]:
-        """Those that would turn `§§1–3` into `§§7–3`."""
-        by_ref = {each.old: each for each in repairs}
-        ids = (ref for ref in self._workspace.refs(self._path) if kind_named(ref.kind).is_id)
-        for ends in pairwise(sorted(ids, key=lambda ref: ref.start)):
-            between = self._text[ends[0].end : ends[1].start].decode()
-            if ends[0].kind == ends[1].kind and re.fullmatch(_RANGE_SIGN, between):
-                new = [by_ref[ref].new if ref in by_ref else ref for ref in ends]
-                if _ascends(*ends) and not _ascends(*new):
-                    yield from (by_ref[ref] for ref in ends if ref in by_ref)
+        """Yield the repairs that would make a range of ids run backwards: `§§1–3` into `§§7–3`."""
+        repair_of = {repair.old: repair for repair in repairs}
+        repaired = {repair.old: repair.new for repair in repairs}
+        for first, last in self._id_ranges():
+            new_first = repaired.get(first, first)
+            new_last = repaired.get(last, last)
+            if _ascends(first, last) and not _ascends(new_first, new_last):
+                for ref in (first, last):
+                    if ref in repair_of:
+                        yield repair_of[ref]
+
+    def _id_ranges(self) -> Iterator[tuple[Ref, Ref]]:
+        """Yield the two ends of each range of ids in the file, such as `§§1–3`."""
+        ids = [ref for ref in self._workspace.refs(self._path) if kind_named(ref.kind).is_id]
+        ids.sort(key=lambda ref: ref.start)
+        for first, last in pairwise(ids):
+            between = self._text[first.end : last.start].decode()
+            if first.kind == last.kind and re.fullmatch(_RANGE_SIGN, between):
+                yield first, last
 
     def misread(self, repairs: Sequence[Respelling]) -> list[Respelling]:
-        """Those that do not read back as meant, or all of them if the structure changes."""
-        text = applied(self._text, self.splices(repairs))
-        read = self._refs_in(text)
-        texts = Counter((ref.kind, nfc(ref.text)) for ref in read)
-        texts.subtract((each.new.kind, nfc(each.new.text)) for each in repairs)
-        qualifiers = {ref.qualifier for ref in read}
-        wrong = []
-        for each in repairs:
-            # A mention is only words, and a setting is no reference.
-            if each.new.kind in (*MENTIONS, SETTING):
-                continue
-            renames_doc = any(splice.text == each.new.qualifier for splice in each.splices)
-            is_lost = texts[each.new.kind, nfc(each.new.text)] < 0
-            if is_lost or (renames_doc and each.new.qualifier not in qualifiers):
-                wrong.append(each)
-        if wrong or self._structure(text) == self._structure(self._text):
-            return wrong
-        return list(repairs)
+        """Try the repairs on a copy of the text, and return those that do not read back as meant.
+
+        If they all do but the file's structure changes, return all of them.
+        """
+        new_text = applied(self._text, self.splices(repairs))
+        if lost := _not_read_back(repairs, self._refs_in(new_text)):
+            return lost
+        if self._structure(new_text) != self._structure(self._text):
+            return list(repairs)
+        return []
 
     def _structure(self, text: bytes) -> object:
         return structure(text, self._syntax, self._is_doc)
 
     def _refs_in(self, text: bytes) -> tuple[Ref, ...]:
-        was = self._workspace
-        snapshot = Overlay(was.snapshot, {self._path: Node(FILE, content=text)})
-        return Workspace(snapshot, was.scope, was.loader, was.table).refs(self._path)
+        """Return the references that the file would have if it held `text`."""
+        current = self._workspace
+        snapshot = Overlay(current.snapshot, {self._path: Node(FILE, content=text)})
+        return Workspace(snapshot, current.scope, current.loader, current.table).refs(self._path)
+
+
+def _not_read_back(repairs: Sequence[Respelling], refs: Sequence[Ref]) -> list[Respelling]:
+    """Return the repairs whose new reference is missing from `refs`, those of the repaired text."""
+    read_count = Counter((ref.kind, nfc(ref.text)) for ref in refs)
+    written_count = Counter((repair.new.kind, nfc(repair.new.text)) for repair in repairs)
+    qualifiers = {ref.qualifier for ref in refs}
+    lost = []
+    for repair in repairs:
+        new = repair.new
+        # A mention is only words, and a setting is no reference.
+        if new.kind in (*MENTIONS, SETTING):
+            continue
+        spelling = (new.kind, nfc(new.text))
+        is_missing = read_count[spelling] < written_count[spelling]
+        # The qualifier names the doc that a citation is into.
+        renames_doc = any(splice.text == new.qualifier for splice in repair.splices)
+        if is_missing or (renames_doc and new.qualifier not in qualifiers):
+            lost.append(repair)
+    return lost
 
 
 def _written_format(workspace: Workspace, path: str) -> str:
-    """That of the store or of a doc, even one that is not checked. Empty for any other file."""
+    """Return the format of the store or of a doc, even an unchecked one, or "" for other files."""
     read_as = workspace.scope.format_of(path)
     if read_as in formats.DOC_FORMATS:
         return read_as
-    return formats.doc_format(path) or (read_as if read_as == formats.STORE else "")
+    if by_suffix := formats.doc_format(path):
+        return by_suffix
+    if read_as == formats.STORE:
+        return read_as
+    return ""
 
 
 def _ascends(first: Ref, second: Ref) -> bool:

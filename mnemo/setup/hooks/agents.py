@@ -9,10 +9,14 @@ from mnemo.engine.sides import config_folder
 
 
 class Agent(NamedTuple):
+    """Where a coding agent keeps its hooks, and what it calls things there."""
+
+    # The path of its settings file.
     settings: str
     # Its events for being about to stop, and for having used a tool.
     stop: str
     after_tool: str
+    # A regex for the names of the tools with which it changes files.
     editing_tools: str
 
 
@@ -24,57 +28,93 @@ AGENTS = {
 
 
 def add(draft: Draft, name: str) -> None:
-    agent, command = AGENTS[name], _command(draft, name)
+    """Make the named agent run mnemo after it edits a file, and before it stops."""
+    agent = AGENTS[name]
+    command = _command(draft, name)
+    group_by_event: Settings = {
+        agent.stop: {"hooks": [_hook(command)]},
+        agent.after_tool: {"matcher": agent.editing_tools, "hooks": [_hook(command)]},
+    }
 
     def change(settings: Settings) -> None:
         hooks = table(settings, "hooks")
-        for event, matcher in ((agent.stop, ""), (agent.after_tool, agent.editing_tools)):
+        for event, group in group_by_event.items():
             groups = hooks.setdefault(event, [])
-            if not _runs(groups, command):
-                group = {"matcher": matcher} if matcher else {}
-                groups.append(group | {"hooks": [_hook(command)]})
+            if not _any_runs(groups, command):
+                groups.append(group)
 
     edit_settings(draft, agent.settings, change)
 
 
 def remove(draft: Draft, name: str) -> None:
-    """A hook that the user has edited stays."""
-    agent, command = AGENTS[name], _command(draft, name)
+    """Take mnemo out of the named agent's settings, and delete the file if nothing else is in it.
+
+    A hook that the user has edited stays.
+    """
+    agent = AGENTS[name]
+    own_hook = _hook(_command(draft, name))
 
     def change(settings: Settings) -> None:
         for event in (agent.stop, agent.after_tool):
-            groups = (settings.get("hooks") or {}).get(event, [])
-            for group in list(groups):
-                others = [each for each in group.get("hooks", ()) if each != _hook(command)]
-                if not others and group.get("hooks"):
-                    groups.remove(group)
-                    prune(settings, "hooks", event)
-                elif others:
-                    group["hooks"] = others
+            _remove_hook(settings, event, own_hook)
 
     edit_settings(draft, agent.settings, change)
     if agent.settings in draft.writes and not read_settings(draft, agent.settings):
         draft.write(agent.settings, None)
 
 
-def _command(draft: Draft, name: str) -> str:
-    """To an agent, status 2 means "go on working", and a mnemo that is too old would give it."""
-    folder = config_folder(draft.base.config.path)
-    return shlex.join(filter(None, ("mnemo", "agent-hook", name, folder))) + " || exit 1"
+def _remove_hook(settings: Settings, event: str, own_hook: Settings) -> None:
+    """Remove a hook from an event's groups, and any group, list or table that this empties."""
+    groups = _groups(settings, event)
+    for group in list(groups):
+        hooks = group.get("hooks", ())
+        other_hooks = [hook for hook in hooks if hook != own_hook]
+        if other_hooks:
+            group["hooks"] = other_hooks
+        elif hooks:
+            groups.remove(group)
+            prune(settings, "hooks", event)
 
 
 def is_listed(draft: Draft, name: str) -> bool:
+    """Tell whether the named agent's settings run mnemo on either of its events."""
     agent = AGENTS[name]
-    hooks = read_settings(draft, agent.settings).get("hooks") or {}
+    settings = read_settings(draft, agent.settings)
+    command = _command(draft, name)
     events = (agent.stop, agent.after_tool)
-    return any(_runs(hooks.get(event, []), _command(draft, name)) for event in events)
+    return any(_any_runs(_groups(settings, event), command) for event in events)
+
+
+def _groups(settings: Settings, event: str) -> list[Settings]:
+    """Return the groups of hooks that an agent's settings have for an event."""
+    groups_by_event = settings.get("hooks") or {}
+    groups: list[Settings] = groups_by_event.get(event, [])
+    return groups
+
+
+def _command(draft: Draft, name: str) -> str:
+    """Return the shell command with which the named agent runs mnemo on this workspace."""
+    words = ["mnemo", "agent-hook", name]
+    if folder := config_folder(draft.base.config.path):
+        words.append(folder)
+    # To an agent, status 2 means "go on working", and a mnemo that is too old would give it.
+    return shlex.join(words) + " || exit 1"
 
 
 def _hook(command: str) -> Settings:
     return {"type": "command", "command": command}
 
 
-def _runs(groups: list[Settings], command: str) -> bool:
-    """Whatever the user has it do on a failure."""
-    commands = (str(hook.get("command")) for group in groups for hook in group.get("hooks", ()))
-    return any(each.partition(" ||")[0] == command.partition(" ||")[0] for each in commands)
+def _any_runs(groups: list[Settings], command: str) -> bool:
+    """Tell whether a hook in these groups runs the command, whatever it does on a failure."""
+    for group in groups:
+        for hook in group.get("hooks", ()):
+            if _without_fallback(str(hook.get("command"))) == _without_fallback(command):
+                return True
+    return False
+
+
+def _without_fallback(command: str) -> str:
+    """Return `a` for the shell command `a || b`."""
+    first_command, _, _ = command.partition(" ||")
+    return first_command

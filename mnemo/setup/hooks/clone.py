@@ -9,82 +9,127 @@ from mnemo.engine.sides import config_folder
 from mnemo.model import paths
 from mnemo.model.errors import MnemoError
 from mnemo.setup.hooks import local
-from mnemo.setup.hooks.command import HOOKS, calls_check, reachable
+from mnemo.setup.hooks.command import PRE_COMMIT, calls_check, reachable
 from mnemo.setup.hooks.files import HookFiles
 from mnemo.setup.hooks.managers import Manager, PreCommit, TrackedScripts, find_managers
 from mnemo.setup.hooks.script import interpreter, is_own
 
 NOT_ON_PATH = "`mnemo` is not on PATH"
+# A word with a slash in it, such as `scripts/check.sh`.
+_PATH_IN_SCRIPT = r"[\w.-]+(?:/[\w.-]+)+"
 
 
 class Clone:
+    """The hooks of one clone, as they will be once a draft is applied."""
+
     def __init__(self, draft: Draft) -> None:
-        gate, git = draft.gate, draft.gate.git.git
-        self.top, self.files = gate.top, HookFiles(draft)
+        gate = draft.gate
+        git = gate.git.git
+        self.top = gate.top
+        self.files = HookFiles(draft)
         self.workspace = config_folder(draft.base.config.path) or ""
-        written = git.run("rev-parse", "--git-path", "hooks").removesuffix("\n")
-        self.folder = os.path.realpath(os.path.join(gate.top, written))
-        inside = _within(self.folder, gate.top)
-        is_private = _within(self.folder, os.path.realpath(gate.git.common_dir)) is not None
-        scope = git.ask("config", "--show-scope", "--get", "core.hooksPath") or ""
-        # Every repository of this user runs the hooks in it.
-        self.is_shared = (
-            inside is None and not is_private and scope.startswith(("global", "system"))
-        )
-        self.managers = list(find_managers(draft, None if is_private else inside, self.workspace))
-        self.is_tracked = any(type(each) is TrackedScripts for each in self.managers)
+        hooks_path = git.run("rev-parse", "--git-path", "hooks").removesuffix("\n")
+        self.folder = os.path.realpath(os.path.join(gate.top, hooks_path))
+
+        git_dir = os.path.realpath(gate.git.common_dir)
+        is_in_git_dir = _path_within(self.folder, git_dir) is not None
+        folder_in_tree = None
+        if not is_in_git_dir:
+            folder_in_tree = _path_within(self.folder, gate.top)
+        is_outside = not is_in_git_dir and folder_in_tree is None
+        config_scope = git.ask("config", "--show-scope", "--get", "core.hooksPath") or ""
+        # Every repository of this user runs the hooks in the folder.
+        self.is_shared = is_outside and config_scope.startswith(("global", "system"))
+        self.managers = list(find_managers(draft, folder_in_tree, self.workspace))
+        # Git runs the tracked scripts themselves. Husky, a subclass, has its own in between.
+        self.is_tracked = any(type(manager) is TrackedScripts for manager in self.managers)
 
     def path(self, hook: str) -> str:
+        """Return the absolute path of the file that git runs for a hook."""
         return os.path.join(self.folder, hook)
 
     def own_path(self, hook: str) -> str:
-        """Where mnemo's own script goes."""
-        is_taken = re.search(PreCommit.stub, self.files.text(self.path(hook)))
-        return self.path(hook) + local.LEGACY * bool(is_taken)
+        """Return where mnemo's own script goes: the hook itself, unless pre-commit has taken it."""
+        path = self.path(hook)
+        if PreCommit.wrote(self.files.text(path)):
+            return path + local.LEGACY
+        return path
 
     @property
     def manager(self) -> Manager | None:
-        """Of several, the one whose hook is in place."""
-        script = self.files.text(self.path(HOOKS[0]))
-        owners = (each for each in self.managers if re.search(each.stub, script))
-        return next(owners, next(iter(self.managers), None))
+        """The tool that manages the hooks, if any. Of several, the one whose hook is in place."""
+        script = self.files.text(self.path(PRE_COMMIT))
+        for manager in self.managers:
+            if manager.wrote(script):
+                return manager
+        if self.managers:
+            return self.managers[0]
+        return None
 
     def obstacle(self, hook: str) -> str:
-        """Why git would not run mnemo, or empty if it would."""
-        path, shown = self.path(hook), paths.from_folder(self.path(hook))
+        """Return why git would not run mnemo for this hook, or "" if it would."""
+        path = self.path(hook)
+        shown_path = paths.from_folder(path)
         if not self.files.exists(path):
-            return f"there is no {shown}"
+            return f"there is no {shown_path}"
         if not self.files.is_executable(path):
-            return f"{shown} is not executable"
+            return f"{shown_path} is not executable"
         script = self.files.text(path)
-        if script.partition("\n")[0].endswith("\r"):
-            return f"{shown} has CRLF line ends"
-        has_command = shutil.which("mnemo") is not None
-        if python := interpreter(self.files.text(self.own_path(hook)), self.workspace):
-            return "" if has_command or os.path.exists(python) else f"{python} is gone"
-        for manager in self.managers:
-            if re.search(manager.stub, script) and is_listed(manager, hook):
-                # The framework may install mnemo by itself.
-                return "" if has_command or isinstance(manager, PreCommit) else NOT_ON_PATH
-        for text in (script, *self._called_by(script)):
-            if not is_own(text) and calls_check(text, self.workspace):
-                is_bare = re.search(r"(?m)^\s*mnemo ", text)
-                return NOT_ON_PATH if is_bare and not has_command else ""
-        return f"{shown} does not run mnemo" + f" for {self.workspace}" * bool(self.workspace)
+        first_line, _, _ = script.partition("\n")
+        if first_line.endswith("\r"):
+            return f"{shown_path} has CRLF line ends"
+        return self._obstacle_in_script(hook, script)
 
-    def _called_by(self, script: str) -> list[str]:
-        """The repository's own scripts that a hook names."""
-        words = re.findall(r"[\w.-]+(?:/[\w.-]+)+", re.sub(r"#.*", "", reachable(script)))
-        return [self.files.text(os.path.join(self.top, word)) for word in words if ".." not in word]
+    def _obstacle_in_script(self, hook: str, script: str) -> str:
+        """Return why a hook that git can run would not reach mnemo, or "" if it would.
+
+        It may do so through mnemo's own script, a manager's settings, or a line of the user's.
+        """
+        is_on_path = shutil.which("mnemo") is not None
+        own_script = self.files.text(self.own_path(hook))
+        if python := interpreter(own_script, self.workspace):
+            if is_on_path or os.path.exists(python):
+                return ""
+            return f"{python} is gone"
+
+        for manager in self.managers:
+            if manager.wrote(script) and is_listed(manager, hook):
+                # The pre-commit framework may install mnemo by itself.
+                if is_on_path or isinstance(manager, PreCommit):
+                    return ""
+                return NOT_ON_PATH
+
+        for text in (script, *self._scripts_called_by(script)):
+            if not is_own(text) and calls_check(text, self.workspace):
+                relies_on_path = re.search(r"(?m)^\s*mnemo ", text)
+                if relies_on_path and not is_on_path:
+                    return NOT_ON_PATH
+                return ""
+
+        message = f"{paths.from_folder(self.path(hook))} does not run mnemo"
+        if self.workspace:
+            message += f" for {self.workspace}"
+        return message
+
+    def _scripts_called_by(self, script: str) -> list[str]:
+        """Return the texts of the repository's own scripts that a hook names."""
+        commands = re.sub(r"#.*", "", reachable(script))
+        texts = []
+        for path in re.findall(_PATH_IN_SCRIPT, commands):
+            if ".." not in path:
+                texts.append(self.files.text(os.path.join(self.top, path)))
+        return texts
 
 
 def is_listed(manager: Manager, hook: str) -> bool:
+    """Tell whether a manager's settings run mnemo for a hook. Unreadable settings do not."""
     try:
-        return manager.has(hook)
+        return manager.runs_mnemo(hook)
     except MnemoError:
         return False
 
 
-def _within(location: str, folder: str) -> str | None:
+def _path_within(location: str, folder: str) -> str | None:
+    """Return a location's path from `folder`, with forward slashes, or None if it is outside."""
     relative = paths.from_folder(location, folder).replace(os.sep, "/")
     return paths.join("", relative)

@@ -4,31 +4,44 @@ import posixpath
 import re
 import shlex
 
-HOOKS = ("pre-commit", "pre-merge-commit")
+PRE_COMMIT = "pre-commit"
+HOOKS = (PRE_COMMIT, "pre-merge-commit")
+# A line up to the end of a call that is in no comment, such as `cd docs && mnemo -C a check -q`.
 _CALL = r"""(?m)^[^#\n]*?(?<![\w-])mnemo(?:\.exe)?["']? ((?:-\S+ \S+ )*check\b[^\n;|&]*)"""
+# The folder in `--workspace docs`, `-C 'my docs'` or `cd docs`.
 _FOLDER = r"""(?:--workspace|-C|\bcd)[ =]+('[^']*'|"[^"]*"|[^\s;&|]+)"""
-# Nothing below such a line runs.
-END_OF_SCRIPT = r"(?m)^(?:exit\b|exec (?![0-9]*[<>])).*\n?"
+# Nothing below an unindented `exit` or `exec` runs, unless it only redirects, as `exec 1>&2` does.
+_END_OF_SCRIPT = r"(?m)^(?:exit\b|exec (?![0-9]*[<>])).*\n?"
 
 
 def check_command(workspace: str) -> str:
-    """It has no path of this machine's, so every clone needs `mnemo` on its PATH."""
-    return f"mnemo check --workspace {shlex.quote(workspace)}" if workspace else "mnemo check"
+    """Return the shell command that checks a workspace, for a file that all clones share.
+
+    It has no path of this machine's, so every clone needs `mnemo` on its PATH.
+    """
+    if workspace:
+        return f"mnemo check --workspace {shlex.quote(workspace)}"
+    return "mnemo check"
 
 
-def guard(workspace: str) -> str:
-    """The same, to stand before other commands."""
+def check_or_exit(workspace: str) -> str:
+    """Return a command that checks a workspace and exits if that fails, to stand before others."""
     return f"{check_command(workspace)} || exit $?"
 
 
 def reachable(script: str) -> str:
-    end = re.search(END_OF_SCRIPT, script)
-    return script[: end.end()] if end else script
+    """Return a shell script without the lines below an `exit` or `exec`, which never run."""
+    if last_line := re.search(_END_OF_SCRIPT, script):
+        return script[: last_line.end()]
+    return script
 
 
 def calls_check(script: str, workspace: str) -> bool:
+    """Tell whether a shell script runs `mnemo check` on this workspace, where "" is the top."""
     for call in re.finditer(_CALL, reachable(script)):
-        folder = re.search(_FOLDER, call[0])
-        if posixpath.normpath(folder[1].strip("'\"") if folder else ".") == (workspace or "."):
+        checked_folder = "."
+        if argument := re.search(_FOLDER, call[0]):
+            checked_folder = posixpath.normpath(argument[1].strip("'\""))
+        if checked_folder == (workspace or "."):
             return True
     return False

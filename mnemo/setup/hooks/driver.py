@@ -2,7 +2,7 @@
 
 import re
 
-from mnemo.edit.textfile import rewritten, text_of
+from mnemo.edit.textfile import rewritten, text_of, with_final_newline
 from mnemo.edit.transaction import Draft
 from mnemo.engine.gate import Gate
 from mnemo.model import paths
@@ -18,20 +18,31 @@ _DRIVER = (
 
 
 def add_attributes(draft: Draft) -> str | None:
-    """Gives the attributes file as the user would type it, or None if there is no store."""
-    inputs, path = draft.base.scope.inputs, ".gitattributes"
+    """Make `.gitattributes` name mnemo's merge driver for the store and its page.
+
+    Return that file's path as the user would type it, or None if there is no store.
+    """
     if not draft.base.scope.has_store:
         return None
+    inputs = draft.base.scope.inputs
+    path = ".gitattributes"
     text = text_of(draft.read(path), path).decode()
-    lines = [f"{_pattern(each)} merge=mnemo" for each in (inputs.store, inputs.page)]
-    missing = "".join(f"{line}\n" for line in lines if line not in text.split("\n"))
-    gap = "\n" if missing and text and not text.endswith("\n") else ""
-    draft.write(path, rewritten(draft.read(path), text + gap + missing, path))
+    present_lines = text.split("\n")
+    for merged_file in (inputs.store, inputs.page):
+        line = f"{_attribute_pattern(merged_file)} merge=mnemo"
+        if line not in present_lines:
+            text = with_final_newline(text) + line + "\n"
+    draft.write(path, rewritten(draft.read(path), text, path))
     return paths.from_folder(draft.location(path))
 
 
 def configure(gate: Gate) -> None:
-    """Git writes its settings whole or not at all. A name without a command would stop merges."""
+    """Define the merge driver in the clone's git configuration.
+
+    Git writes each setting whole or not at all. The command goes first, since a driver that has a
+    name and no command would stop merges.
+    """
+    # Git takes a single `%` for a placeholder.
     command = _DRIVER.format(python=own_python().replace("%", "%%"))
     try:
         gate.git.git.run("config", "merge.mnemo.driver", command)
@@ -42,7 +53,10 @@ def configure(gate: Gate) -> None:
 
 
 def unconfigure(gate: Gate) -> bool:
-    """The attributes stay, since other clones use them. Without a driver, git merges the text."""
+    """Remove the merge driver from the clone's git configuration. Return whether it was there.
+
+    The attributes stay, since other clones use them. Without a driver, git merges the text.
+    """
     git = gate.git.git
     if git.ask("config", "--local", "--get-regexp", r"^merge\.mnemo\.") is None:
         return False
@@ -54,5 +68,7 @@ def unconfigure(gate: Gate) -> bool:
     return True
 
 
-def _pattern(path: str) -> str:
-    return "/" + re.sub(r"[\\*?\[]", r"\\\g<0>", path).replace(" ", "[[:space:]]")
+def _attribute_pattern(path: str) -> str:
+    """Return the pattern for `.gitattributes` that matches this very path and no other."""
+    escaped = re.sub(r"[\\*?\[]", r"\\\g<0>", path)
+    return "/" + escaped.replace(" ", "[[:space:]]")

@@ -7,21 +7,29 @@ from mnemo.edit.journal import Write
 from mnemo.edit.transaction import Draft
 
 _EXECUTABLE = 0o111
+_NEW_SCRIPT_MODE = 0o755
 
 
 class HookFiles:
-    """Paths are absolute, since hooks may be outside the working tree."""
+    """Reads hook files as the draft leaves them, and adds changes to the draft.
+
+    Paths are absolute, since hooks may be outside the working tree.
+    """
 
     def __init__(self, draft: Draft) -> None:
         self._draft = draft
 
     def exists(self, path: str) -> bool:
         planned = self._draft.planned_at(path)
-        return os.path.lexists(path) if planned is None else planned.content is not None
+        if planned is None:
+            return os.path.lexists(path)
+        return planned.content is not None
 
     def is_link(self, path: str) -> bool:
         planned = self._draft.planned_at(path)
-        return os.path.islink(path) if planned is None else planned.is_link
+        if planned is None:
+            return os.path.islink(path)
+        return planned.is_link
 
     def is_executable(self, path: str) -> bool:
         planned = self._draft.planned_at(path)
@@ -30,15 +38,20 @@ class HookFiles:
         return bool(planned.mode & _EXECUTABLE)
 
     def text(self, path: str) -> str:
-        """Empty if there is no such file. A symlink gives the text of what it leads to."""
+        """Return a file's text, or "" if there is no such file. A symlink is followed."""
         planned = self._draft.planned_at(path)
         if planned is None:
-            return _on_disk(path).decode(errors="surrogateescape")
-        text = (planned.content or b"").decode(errors="surrogateescape")
-        return self.text(os.path.join(os.path.dirname(path), text)) if planned.is_link else text
+            return _read_or_empty(path).decode(errors="surrogateescape")
+        content = (planned.content or b"").decode(errors="surrogateescape")
+        if planned.is_link:
+            return self.text(os.path.join(os.path.dirname(path), content))
+        return content
 
     def write(self, path: str, script: str) -> None:
-        mode = 0o755 if self.is_link(path) else disk.mode_of(path) or 0o755
+        """Plan an executable script at `path`. It keeps the mode of a file that it replaces."""
+        mode = _NEW_SCRIPT_MODE
+        if not self.is_link(path):
+            mode = disk.mode_of(path) or _NEW_SCRIPT_MODE
         content = script.encode(errors="surrogateescape")
         self._draft.elsewhere[path] = Write(content, mode | _EXECUTABLE)
 
@@ -46,15 +59,16 @@ class HookFiles:
         self._draft.elsewhere[path] = Write(None)
 
     def rename(self, old: str, new: str) -> None:
+        """Plan to give a file or a symlink, as it is on disk, another name."""
         if os.path.islink(old):
             copy = Write(os.fsencode(os.readlink(old)), is_link=True)
         else:
-            copy = Write(_on_disk(old), disk.mode_of(old))
+            copy = Write(_read_or_empty(old), disk.mode_of(old))
         self._draft.elsewhere[new] = copy
         self.remove(old)
 
 
-def _on_disk(path: str) -> bytes:
+def _read_or_empty(path: str) -> bytes:
     try:
         with open(path, "rb") as file:
             return file.read()

@@ -1,4 +1,4 @@
-"""Adding mnemo to a clone's hooks, and taking it out. Both give a line for each thing done."""
+"""Adding mnemo to a clone's hooks, and taking it out. Both return a line for each thing done."""
 
 import os
 import shlex
@@ -11,12 +11,16 @@ from mnemo.model import paths
 from mnemo.model.errors import MnemoError
 from mnemo.setup.hooks import driver, local, script
 from mnemo.setup.hooks.clone import NOT_ON_PATH, Clone, is_listed
-from mnemo.setup.hooks.command import HOOKS, check_command
+from mnemo.setup.hooks.command import HOOKS, PRE_COMMIT, check_command
 from mnemo.setup.hooks.managers import Manager, TrackedScripts
 
 
 def install(gate: Gate, *, may_share: bool = False) -> list[str]:
-    with transaction(gate) as draft, _named_errors():
+    """Make the clone's hooks run mnemo, and install the merge driver. Return lines to print.
+
+    A folder of hooks that all the user's repositories share is refused, unless `may_share` is set.
+    """
+    with transaction(gate) as draft, _errors_as_cannot_read():
         clone = Clone(draft)
         if clone.is_shared and not may_share:
             raise MnemoError(
@@ -24,20 +28,23 @@ def install(gate: Gate, *, may_share: bool = False) -> list[str]:
                 "add `--global` to install there, or give this repository its own hooks with "
                 "`git config core.hooksPath .git/hooks`",
             )
-        manager = clone.manager
-        lines = list(_add_to(manager, clone, draft)) if manager else []
-        lines += (_add_own_script(clone, hook) for hook in HOOKS)
-        attributes = driver.add_attributes(draft)
+        lines = []
+        if manager := clone.manager:
+            lines += _add_to_manager(manager, clone, draft)
+        for hook in HOOKS:
+            lines.append(_add_own_script(clone, hook))
+        attributes_file = driver.add_attributes(draft)
         draft.apply()
-        if attributes:
+        if attributes_file:
             driver.configure(gate)
-            lines.append(f"Installed the store's merge driver; commit {attributes}")
+            lines.append(f"Installed the store's merge driver; commit {attributes_file}")
     return lines
 
 
 def _add_own_script(clone: Clone, hook: str) -> str:
-    """Unless a manager's hook reaches mnemo already."""
-    path, obstacle = clone.own_path(hook), clone.obstacle(hook)
+    """Install mnemo's script, unless the hook reaches mnemo already. Return a line to print."""
+    path = clone.own_path(hook)
+    obstacle = clone.obstacle(hook)
     if obstacle == NOT_ON_PATH:
         return f"{hook} fails until `mnemo` is on PATH, where pipx or `uv tool` can put it"
     if not obstacle and not script.is_own(clone.files.text(path)):
@@ -45,66 +52,84 @@ def _add_own_script(clone: Clone, hook: str) -> str:
     if clone.is_tracked:
         raise MnemoError(f"the hook would not run: {obstacle}", "repair that file")
     earlier = local.add(clone.files, path, clone.workspace, is_shared=clone.is_shared)
-    kept = f"; {os.path.basename(earlier)} runs first" if earlier else ""
-    return f"Installed {paths.from_folder(path)}{kept}"
+    line = f"Installed {paths.from_folder(path)}"
+    if earlier:
+        line += f"; {os.path.basename(earlier)} runs first"
+    return line
 
 
-def _add_to(manager: Manager, clone: Clone, draft: Draft) -> Iterator[str]:
+def _add_to_manager(manager: Manager, clone: Clone, draft: Draft) -> list[str]:
+    """Add mnemo to the settings of the tool that manages the hooks. Return lines to print.
+
+    Settings that cannot be edited only get a warning, where mnemo's own script can stand in.
+    """
     if clone.is_tracked:
         # The first release put its script, with a path of this machine's, there too.
         _remove_own_scripts(clone)
     try:
         for hook in HOOKS:
-            if not manager.has(hook):
+            if not manager.runs_mnemo(hook):
                 manager.add(hook)
     except MnemoError as error:
         advice = f"add `{check_command(clone.workspace)}` to its {' and '.join(HOOKS)} hooks"
         if clone.is_tracked:
             raise MnemoError(str(error), advice) from None
         draft.writes.clear()
-        yield f"Warning: {error}. {manager.name} may overwrite mnemo's hook, so {advice}"
-        return
+        return [f"Warning: {error}. {manager.name} may overwrite mnemo's hook, so {advice}"]
     if isinstance(manager, TrackedScripts):
         for hook in HOOKS:
             draft.make_executable(paths.child(manager.path, hook))
-    if draft.writes:
-        files = shlex.join(paths.from_folder(draft.location(each)) for each in draft.writes)
-        yield f"Added mnemo to {manager.name}. Share that with: git add {files}"
+    if not draft.writes:
+        return []
+    files = shlex.join(paths.from_folder(draft.location(path)) for path in draft.writes)
+    return [f"Added mnemo to {manager.name}. Share that with: git add {files}"]
 
 
 def uninstall(gate: Gate, *, may_share: bool = False) -> list[str]:
-    with transaction(gate) as draft, _named_errors():
+    """Take mnemo out of the clone's hooks, and remove the merge driver. Return lines to print.
+
+    Hooks that all the user's repositories share are left alone, unless `may_share` is set.
+    """
+    with transaction(gate) as draft, _errors_as_cannot_read():
         clone = Clone(draft)
-        lines = _remove_own_scripts(clone) if may_share or not clone.is_shared else []
+        lines = []
+        if may_share or not clone.is_shared:
+            lines += _remove_own_scripts(clone)
         for manager in clone.managers:
             for hook in HOOKS:
                 if is_listed(manager, hook):
                     manager.remove(hook)
-        lines += (f"Removed mnemo from {path}" for path in draft.writes)
-        lines += _what_still_runs(clone)
+        for path in draft.writes:
+            lines.append(f"Removed mnemo from {path}")
+        if warning := _what_still_runs_mnemo(clone):
+            lines.append(warning)
         draft.apply()
         if driver.unconfigure(gate):
             lines.append("Removed the store's merge driver")
     return lines
 
 
-def _what_still_runs(clone: Clone) -> list[str]:
+def _what_still_runs_mnemo(clone: Clone) -> str:
+    """Return a line about what will go on running mnemo after uninstalling, or "" if nothing."""
     for manager in clone.managers:
         if any(is_listed(manager, hook) for hook in HOOKS):
-            return [f"{manager.path} still runs mnemo, in words of your own; remove those by hand"]
-    is_kept = "\nmnemo_check " in clone.files.text(clone.own_path(HOOKS[0]))
-    shown = paths.from_folder(clone.path(HOOKS[0]))
-    if clone.obstacle(HOOKS[0]):
-        return [f"{shown} has other lines that run mnemo, and those stay"] if is_kept else []
+            return f"{manager.path} still runs mnemo, in words of your own; remove those by hand"
+    shown_path = paths.from_folder(clone.path(PRE_COMMIT))
+    if clone.obstacle(PRE_COMMIT):
+        # This workspace is no longer checked, but another may be.
+        if script.checks_any_workspace(clone.files.text(clone.own_path(PRE_COMMIT))):
+            return f"{shown_path} has other lines that run mnemo, and those stay"
+        return ""
     remedy = "edit it by hand"
     if clone.is_shared:
         remedy = "add `--global`"
-    elif clone.manager and clone.manager.activation:
-        remedy = f"run `{clone.manager.activation}`"
-    return [f"{shown} still runs mnemo; {remedy}"]
+    elif clone.manager and clone.manager.install_command:
+        remedy = f"run `{clone.manager.install_command}`"
+    return f"{shown_path} still runs mnemo; {remedy}"
 
 
 def _remove_own_scripts(clone: Clone) -> list[str]:
+    """Take this workspace's check out of each of mnemo's own scripts. Return lines to print."""
     lines = []
     for hook in HOOKS:
         for path in (clone.path(hook), clone.path(hook) + local.LEGACY):
@@ -114,7 +139,8 @@ def _remove_own_scripts(clone: Clone) -> list[str]:
 
 
 @contextmanager
-def _named_errors() -> Iterator[None]:
+def _errors_as_cannot_read() -> Iterator[None]:
+    """Turn an `OSError` into a message for the user that names the file."""
     try:
         yield
     except OSError as error:

@@ -11,19 +11,26 @@ LEGACY = ".legacy"
 
 
 def add(files: HookFiles, path: str, workspace: str, *, is_shared: bool = False) -> str:
-    """Gives the hook that runs first, if there is one."""
-    existing, earlier = files.text(path), path + script.EARLIER
-    if not script.is_own(existing):
+    """Make the hook at `path` mnemo's own script, which checks the workspace.
+
+    Another hook that is there is renamed, and runs first. Return its path, or "" if there is none.
+    """
+    earlier = path + script.EARLIER
+    text = files.text(path)
+    if not script.is_own(text):
         if files.exists(path):
             _set_aside(files, path, earlier)
-        existing = script.SHEBANG
-    name = os.path.basename(path)
-    text = script.with_check(existing, workspace, name, files.text(earlier), is_shared=is_shared)
+        text = script.SHEBANG
+    hook_name = os.path.basename(path)
+    text = script.with_check(text, workspace, hook_name, files.text(earlier), is_shared=is_shared)
     files.write(path, text)
-    return earlier if files.exists(earlier) else ""
+    if files.exists(earlier):
+        return earlier
+    return ""
 
 
 def _set_aside(files: HookFiles, path: str, earlier: str) -> None:
+    """Rename somebody else's hook to `earlier`, unless that would overwrite a different one."""
     # Whatever overwrote mnemo's hook has most often written its own again.
     if files.exists(earlier) and files.text(earlier) != files.text(path):
         raise MnemoError(
@@ -34,20 +41,33 @@ def _set_aside(files: HookFiles, path: str, earlier: str) -> None:
 
 
 def remove(files: HookFiles, path: str, workspace: str) -> bool:
-    """Gives whether it was there."""
+    """Take the workspace's check out of mnemo's script at `path`. Return whether it was there.
+
+    If nothing else is left in the script, it goes, and the earlier hook gets its name back.
+    """
     text = files.text(path)
     if not script.checks(text, workspace):
         return False
-    # A framework that renames the hook leaves the earlier one under its first name.
-    names = (path + script.EARLIER, path.removesuffix(LEGACY) + script.EARLIER)
-    earlier = next(filter(files.exists, names), None)
-    rest = script.without_check(text, workspace)
-    own_lines = script.without_earlier(rest)
-    if own_lines.strip() != script.SHEBANG.strip():
-        is_in_use = earlier or script.is_own(own_lines)
-        files.write(path, rest if is_in_use else own_lines)
-    elif earlier:
-        files.rename(earlier, path)
+    earlier = _find_earlier_hook(files, path)
+    remainder = script.without_check(text, workspace)
+    bare_remainder = script.without_earlier(remainder)
+    if bare_remainder.strip() == script.SHEBANG.strip():
+        if earlier:
+            files.rename(earlier, path)
+        else:
+            files.remove(path)
+    elif earlier or script.is_own(bare_remainder):
+        # The lines that run the earlier hook are still in use.
+        files.write(path, remainder)
     else:
-        files.remove(path)
+        files.write(path, bare_remainder)
     return True
+
+
+def _find_earlier_hook(files: HookFiles, path: str) -> str | None:
+    """Return the path of the hook that was set aside for mnemo's script at `path`, if any."""
+    # A framework that renames mnemo's script leaves the earlier hook under its first name.
+    for hook_path in (path, path.removesuffix(LEGACY)):
+        if files.exists(hook_path + script.EARLIER):
+            return hook_path + script.EARLIER
+    return None

@@ -3,38 +3,59 @@
 import os
 import re
 from collections.abc import Iterator
+from itertools import product
 from typing import Any
 
 from mnemo.edit.settings_file import Settings, edit_settings, prune, read_settings, table
-from mnemo.edit.textfile import rewritten, text_of
+from mnemo.edit.textfile import rewritten, text_of, with_final_newline
 from mnemo.edit.transaction import Draft
 from mnemo.model import paths
 from mnemo.model.errors import MnemoError
-from mnemo.setup.hooks.command import HOOKS, calls_check, check_command, guard
+from mnemo.setup.hooks.command import HOOKS, PRE_COMMIT, calls_check, check_command, check_or_exit
 from mnemo.setup.hooks.script import SHEBANG
 
 # The comments that open a script, and the line with which husky 8 loads itself.
 _PREAMBLE = r"(?:#.*\n|\. .*husky\.sh.*\n)*"
+# A `#!` line that names none of sh, bash, dash, ksh and zsh.
+_OTHER_INTERPRETER = r"#!(?!.*\b(?:ba|da|k|z)?sh\b)"
+# In package.json, `"prepare": "husky"` or `"postinstall": "husky install .config/hooks"`.
+_HUSKY_SETUP = r'"(?:prepare|postinstall)":\s*"[^"]*\bhusky(?: install)?(?P<folder> [\w.][\w./-]*)?'
+# Through an alias, YAML can nest without end.
+_MAX_NESTING = 8
 
 
 class Manager:
+    """A tool that owns a repository's hooks. `path` is its settings file or script folder."""
+
     name = ""
     # What makes it write its hooks into a clone.
-    activation = ""
-    # What such a hook holds, if it reads the settings each time it runs.
-    stub = r"(?!)"
+    install_command = ""
+    # A regex for what such a hook holds, if the hook reads the settings each time it runs.
+    hook_signature: str | None = None
 
     def __init__(self, draft: Draft, path: str, workspace: str) -> None:
-        self.draft, self.path, self.workspace = draft, path, workspace
-        self.job = f"mnemo-{re.sub(r'[^A-Za-z0-9]+', '-', workspace)}" if workspace else "mnemo"
+        self.draft = draft
+        self.path = path
+        self.workspace = workspace
+        self.job_name = "mnemo"
+        if workspace:
+            self.job_name += "-" + re.sub(r"[^A-Za-z0-9]+", "-", workspace)
 
-    def has(self, hook: str) -> bool:
+    @classmethod
+    def wrote(cls, script: str) -> bool:
+        """Tell whether a hook's script is this tool's own, which runs what the settings say."""
+        return cls.hook_signature is not None and bool(re.search(cls.hook_signature, script))
+
+    def runs_mnemo(self, hook: str) -> bool:
+        """Tell whether the tool's settings check the workspace in this hook."""
         raise NotImplementedError
 
     def add(self, hook: str) -> None:
+        """Make the tool's settings check the workspace in this hook."""
         raise NotImplementedError
 
     def remove(self, hook: str) -> None:
+        """Take out what `add` wrote. What the user has written or edited stays."""
         raise NotImplementedError
 
 
@@ -43,53 +64,72 @@ class TrackedScripts(Manager):
 
     name = "the tracked hooks"
 
-    def has(self, hook: str) -> bool:
-        return calls_check(self._script(hook), self.workspace)
+    def runs_mnemo(self, hook: str) -> bool:
+        return calls_check(self._read_script(hook), self.workspace)
 
     def add(self, hook: str) -> None:
-        """At the top, since a script may exit early, and its last command gives its status."""
-        script = self._script(hook) or SHEBANG
-        if re.match(r"#!(?!.*\b(?:ba|da|k|z)?sh\b)", script):
+        """Add the check at the top of the hook's shell script, which is made if it is absent.
+
+        It goes first since a script may exit early, and its last command gives its status.
+        """
+        script = self._read_script(hook) or SHEBANG
+        if re.match(_OTHER_INTERPRETER, script):
             raise MnemoError(f"cannot edit {paths.child(self.path, hook)}: it is no shell script")
-        script += "\n" * (not script.endswith("\n"))
-        self._write(hook, re.sub(_PREAMBLE, lambda m: m[0] + self._line, script, count=1))
+        script = with_final_newline(script)
+        preamble = re.match(_PREAMBLE, script)
+        assert preamble is not None
+        self._write_script(hook, preamble[0] + self._own_line + script[preamble.end() :])
 
     def remove(self, hook: str) -> None:
-        lines = self._script(hook).splitlines(keepends=True)
-        if self._line in lines:
-            self._write(hook, "".join(line for line in lines if line != self._line))
+        """Take the line that `add` wrote out of the hook's script."""
+        lines = self._read_script(hook).splitlines(keepends=True)
+        if self._own_line in lines:
+            self._write_script(hook, "".join(line for line in lines if line != self._own_line))
 
     @property
-    def _line(self) -> str:
-        return guard(self.workspace) + "\n"
+    def _own_line(self) -> str:
+        return check_or_exit(self.workspace) + "\n"
 
-    def _script(self, hook: str) -> str:
+    def _read_script(self, hook: str) -> str:
         path = paths.child(self.path, hook)
         return text_of(self.draft.read(path), path).decode()
 
-    def _write(self, hook: str, script: str) -> None:
+    def _write_script(self, hook: str, script: str) -> None:
+        """Write a hook's script, or delete it if only the `#!` line that mnemo wrote is left."""
         path = paths.child(self.path, hook)
-        data = None if script == SHEBANG else rewritten(self.draft.read(path), script, path)
-        self.draft.write(path, data)
+        if script == SHEBANG:
+            self.draft.write(path, None)
+        else:
+            self.draft.write(path, rewritten(self.draft.read(path), script, path))
 
 
 class Husky(TrackedScripts):
-    name, activation = "husky", "npx husky"
-    stub = r'\$\(dirname "\$0"\)/h"|\$\{0%/\*\}/h"'
+    """Husky from version 5 on, which runs the tracked scripts of a folder such as `.husky`."""
+
+    name = "husky"
+    install_command = "npx husky"
+    # Its hooks load a script `h` beside them, as `$(dirname "$0")/h` or `${0%/*}/h`.
+    hook_signature = r'\$\(dirname "\$0"\)/h"|\$\{0%/\*\}/h"'
 
 
 class Lefthook(Manager):
-    name, activation, stub = "lefthook", "lefthook install", r"call_lefthook run"
+    """Lefthook, whose settings have named commands, or a list of jobs, for each hook."""
 
-    def has(self, hook: str) -> bool:
-        return any(
-            calls_check(str(job.get("run")), self.workspace)
-            for job in _tables(read_settings(self.draft, self.path).get(hook))
-        )
+    name = "lefthook"
+    install_command = "lefthook install"
+    hook_signature = r"call_lefthook run"
+
+    def runs_mnemo(self, hook: str) -> bool:
+        settings = read_settings(self.draft, self.path)
+        jobs = _nested_tables(settings.get(hook))
+        return any(calls_check(str(job.get("run")), self.workspace) for job in jobs)
 
     def add(self, hook: str) -> None:
+        """Add a command that runs the check, under a name that the hook does not use yet."""
+
         def change(settings: Settings) -> None:
-            commands, name = table(settings, hook, "commands"), self.job
+            commands = table(settings, hook, "commands")
+            name = self.job_name
             while name in commands:
                 name += "-check"
             commands[name] = self._own_job()
@@ -97,10 +137,13 @@ class Lefthook(Manager):
         edit_settings(self.draft, self.path, change)
 
     def remove(self, hook: str) -> None:
+        """Remove the command that `add` wrote, and the tables that this leaves empty."""
+
         def change(settings: Settings) -> None:
-            commands = (settings.get(hook) or {}).get("commands") or {}
+            hook_settings = settings.get(hook) or {}
+            commands = hook_settings.get("commands") or {}
             for name, job in list(commands.items()):
-                if name.startswith(self.job) and job == self._own_job():
+                if name.startswith(self.job_name) and job == self._own_job():
                     del commands[name]
                     prune(settings, hook, "commands")
 
@@ -111,142 +154,229 @@ class Lefthook(Manager):
 
 
 class SimpleGitHooks(Manager):
-    """It copies each command into the hook itself."""
+    """simple-git-hooks, which has one command for each hook and copies it into the hook itself."""
 
-    name, activation = "simple-git-hooks", "npx simple-git-hooks"
+    name = "simple-git-hooks"
+    install_command = "npx simple-git-hooks"
     # Where package.json has the commands.
-    keys: tuple[str, ...] = ("simple-git-hooks",)
+    package_keys: tuple[str, ...] = ("simple-git-hooks",)
 
-    def has(self, hook: str) -> bool:
-        if not self.path.endswith(".json"):
-            script = text_of(self.draft.read(self.path), self.path).decode()
-            commands = re.findall(rf"""{hook}['"]\s*:\s*(['"`])(.*?)\1""", script)
-            return any(calls_check(command, self.workspace) for _, command in commands)
-        commands = self._commands(read_settings(self.draft, self.path))
-        return isinstance(commands, dict) and calls_check(str(commands.get(hook)), self.workspace)
+    def runs_mnemo(self, hook: str) -> bool:
+        if self._is_program:
+            commands = self._commands_in_program(hook)
+            return any(calls_check(command, self.workspace) for command in commands)
+        command_by_hook = self._command_table(read_settings(self.draft, self.path))
+        if not isinstance(command_by_hook, dict):
+            return False
+        return calls_check(str(command_by_hook.get(hook)), self.workspace)
 
     def add(self, hook: str) -> None:
-        def change(settings: Settings) -> None:
-            commands = self._commands(settings)
-            earlier = commands.get(hook)
-            own = check_command(self.workspace)
-            commands[hook] = f"{guard(self.workspace)}; {earlier}" if earlier else own
+        """Make the check the hook's command, or put it in front of the command that is there."""
 
-        if not self.path.endswith(".json"):
+        def change(settings: Settings) -> None:
+            commands = self._command_table(settings)
+            if earlier := commands.get(hook):
+                commands[hook] = f"{check_or_exit(self.workspace)}; {earlier}"
+            else:
+                commands[hook] = check_command(self.workspace)
+
+        if self._is_program:
             raise MnemoError(f"cannot edit {self.path}: it is a program")
         edit_settings(self.draft, self.path, change)
 
     def remove(self, hook: str) -> None:
+        """Take the check that `add` wrote out of the hook's command."""
+
         def change(settings: Settings) -> None:
-            commands = self._commands(settings)
+            commands = self._command_table(settings)
             if commands.get(hook) == check_command(self.workspace):
                 del commands[hook]
             elif hook in commands:
-                commands[hook] = commands[hook].removeprefix(f"{guard(self.workspace)}; ")
+                commands[hook] = commands[hook].removeprefix(f"{check_or_exit(self.workspace)}; ")
 
-        if self.path.endswith(".json"):
+        if not self._is_program:
             edit_settings(self.draft, self.path, change)
 
-    def _commands(self, settings: Settings) -> Any:
-        return table(settings, *self.keys) if self.path == "package.json" else settings
+    @property
+    def _is_program(self) -> bool:
+        """Whether the settings are JavaScript, which mnemo can search but not edit."""
+        return not self.path.endswith(".json")
+
+    def _commands_in_program(self, hook: str) -> list[str]:
+        """Return each command that JavaScript settings give as `"pre-commit": "command"`."""
+        program = text_of(self.draft.read(self.path), self.path).decode()
+        entries = re.findall(rf"""{hook}['"]\s*:\s*(['"`])(.*?)\1""", program)
+        return [command for _quote, command in entries]
+
+    def _command_table(self, settings: Settings) -> Any:
+        """Return the table with each hook's command: a part of package.json, or a whole file."""
+        if self.path == "package.json":
+            return table(settings, *self.package_keys)
+        return settings
 
 
 class Husky4(SimpleGitHooks):
-    name, activation, stub = "husky 4", "npm rebuild husky", r"# Created by Husky v4"
-    keys = ("husky", "hooks")
+    """Husky 4, which keeps one command for each hook in package.json."""
+
+    name = "husky 4"
+    install_command = "npm rebuild husky"
+    hook_signature = r"# Created by Husky v4"
+    package_keys = ("husky", "hooks")
 
 
 class PreCommit(Manager):
-    name, stub = "pre-commit or prek", r"generated by (?:pre-commit|prek)"
-    activation = "pre-commit install -t pre-commit -t pre-merge-commit"
+    """The pre-commit framework, or prek, whose settings list repositories with rows of hooks."""
 
-    def has(self, hook: str) -> bool:
+    name = "pre-commit or prek"
+    install_command = "pre-commit install -t pre-commit -t pre-merge-commit"
+    hook_signature = r"generated by (?:pre-commit|prek)"
+
+    def runs_mnemo(self, hook: str) -> bool:
         settings = read_settings(self.draft, self.path)
-        for row in _tables(settings.get("repos")):
-            entry = row.get("entry") or "mnemo check" * (row.get("id") == "mnemo")
-            command = " ".join(map(str, (entry, *(row.get("args") or ()))))
-            default = settings.get("default_stages") if "entry" in row else None
-            stages = {
-                str(each).removeprefix("pre-") for each in row.get("stages") or default or HOOKS
-            }
+        for row in _nested_tables(settings.get("repos")):
+            command = self._command_of(row)
+            stages = self._stages_of(row, settings)
             if calls_check(command, self.workspace) and hook.removeprefix("pre-") in stages:
                 return True
         return False
 
+    @staticmethod
+    def _command_of(row: Settings) -> str:
+        """Return the command that a row of the settings runs, with its arguments."""
+        entry = row.get("entry") or ""
+        if not entry and row.get("id") == "mnemo":
+            # The row takes its entry from the hook that mnemo's repository publishes.
+            entry = "mnemo check"
+        arguments = row.get("args") or ()
+        return " ".join(map(str, (entry, *arguments)))
+
+    @staticmethod
+    def _stages_of(row: Settings, settings: Settings) -> set[str]:
+        """Return the git hooks in which a row runs, less `pre-`, which older settings leave out."""
+        stages = row.get("stages")
+        # A row without an entry has the stages of the published hook, and not the default ones.
+        if not stages and "entry" in row:
+            stages = settings.get("default_stages")
+        if not stages:
+            stages = HOOKS
+        return {str(stage).removeprefix("pre-") for stage in stages}
+
     def add(self, hook: str) -> None:
+        """Append a local repository to the settings, with one row that runs the check."""
+
         def change(settings: Settings) -> None:
             if settings.get("repos"):
-                settings["repos"].append(self._repo())
+                settings["repos"].append(self._own_repo())
             else:
-                settings["repos"] = [self._repo()]
+                settings["repos"] = [self._own_repo()]
 
         # One row serves both hooks.
-        if hook == HOOKS[0]:
+        if hook == PRE_COMMIT:
             edit_settings(self.draft, self.path, change)
 
     def remove(self, hook: str) -> None:
+        """Remove the local repository that `add` wrote, unless the user has edited it."""
+
         def change(settings: Settings) -> None:
-            if self._repo() in (settings.get("repos") or ()):
-                settings["repos"].remove(self._repo())
+            repos = settings.get("repos") or []
+            if self._own_repo() in repos:
+                repos.remove(self._own_repo())
 
         edit_settings(self.draft, self.path, change)
 
-    def _repo(self) -> Settings:
-        row = {"id": self.job, "name": self.job, "entry": check_command(self.workspace)}
-        # Deleted files are never passed, and the output of a hook that passes is hidden.
-        flags = {"always_run": True, "pass_filenames": False, "verbose": True}
-        return {
-            "repo": "local",
-            "hooks": [{**row, "language": "system", **flags, "stages": list(HOOKS)}],
+    def _own_repo(self) -> Settings:
+        """Return the item of `repos` that runs the check."""
+        row = {
+            "id": self.job_name,
+            "name": self.job_name,
+            "entry": check_command(self.workspace),
+            "language": "system",
+            # Deleted files are never passed, so it must run without any.
+            "always_run": True,
+            "pass_filenames": False,
+            # Otherwise the output of a hook that passes is hidden.
+            "verbose": True,
+            "stages": list(HOOKS),
         }
+        return {"repo": "local", "hooks": [row]}
 
 
-def _tables(value: object, depth: int = 8) -> Iterator[Settings]:
-    """Each table at any depth, since jobs may stand in groups."""
+def _nested_tables(value: object, depth: int = _MAX_NESTING) -> Iterator[Settings]:
+    """Yield each table in a setting's value, at any depth, since jobs may stand in groups."""
     if isinstance(value, dict):
         yield value
-    if depth and isinstance(value, dict | list):
-        for each in value.values() if isinstance(value, dict) else value:
-            yield from _tables(each, depth - 1)
+        children = list(value.values())
+    elif isinstance(value, list):
+        children = value
+    else:
+        return
+    if depth > 0:
+        for child in children:
+            yield from _nested_tables(child, depth - 1)
 
 
-_FILES: dict[type[Manager], list[str]] = {
-    Lefthook: [
-        f"{stem}.{suffix}"
-        for suffix in ("yml", "yaml", "toml", "json", "jsonc")
-        for stem in ("lefthook", ".lefthook", ".config/lefthook")
-    ],
-    SimpleGitHooks: [
-        f"{dot}simple-git-hooks.{suffix}"
-        for suffix in ("cjs", "js", "mjs", "json")
-        for dot in (".", "")
-    ],
+def _file_names(stems: tuple[str, ...], suffixes: tuple[str, ...]) -> list[str]:
+    """Return each stem with each suffix, all those with the first suffix first."""
+    return [stem + suffix for suffix, stem in product(suffixes, stems)]
+
+
+# The names that each tool's settings file may have. The first that exists counts.
+_SETTINGS_FILES: dict[type[Manager], list[str]] = {
+    Lefthook: _file_names(
+        ("lefthook", ".lefthook", ".config/lefthook"),
+        (".yml", ".yaml", ".toml", ".json", ".jsonc"),
+    ),
+    SimpleGitHooks: _file_names(
+        (".simple-git-hooks", "simple-git-hooks"),
+        (".cjs", ".js", ".mjs", ".json"),
+    ),
     PreCommit: ["prek.toml", ".pre-commit-config.yaml", ".pre-commit-config.yml"],
 }
 
 
 def find_managers(draft: Draft, folder: str | None, workspace: str) -> Iterator[Manager]:
-    """`folder` is where git looks for hooks, if that is in the working tree."""
+    """Yield each tool that the repository has set up to manage its hooks.
 
-    def exists(path: str) -> bool:
-        return os.path.exists(os.path.join(draft.gate.top, path))
+    `folder` is where git looks for hooks, if that is in the working tree.
+    """
+    package_json = draft.workspace.text("package.json").decode()
+    if scripts := _find_script_folder(draft, folder, workspace, package_json):
+        yield scripts
+    for manager_class, names in _SETTINGS_FILES.items():
+        for name in names:
+            if _exists(draft, name):
+                yield manager_class(draft, name, workspace)
+                break
+    for package_manager_class in (SimpleGitHooks, Husky4):
+        top_key = package_manager_class.package_keys[0]
+        if re.search(rf'"{top_key}":\s*\{{', package_json):
+            yield package_manager_class(draft, "package.json", workspace)
 
-    package = draft.workspace.text("package.json").decode()
-    script = re.search(
-        r'"(?:prepare|postinstall)":\s*"[^"]*\bhusky(?: install)?( [\w.][\w./-]*)?', package
-    )
-    if folder is not None and paths.name(folder) == "_":
-        yield Husky(draft, paths.parent(folder), workspace)
-    elif folder is not None and not draft.gate.git.git.ask(
-        "check-ignore", f"./{folder}/{HOOKS[0]}"
-    ):
-        yield TrackedScripts(draft, folder, workspace)
-    elif script or exists(".husky"):
-        named = paths.join("", script[1].strip()) if script and script[1] else None
-        yield Husky(draft, named or ".husky", workspace)
-    for manager, files in _FILES.items():
-        if path := next(filter(exists, files), None):
-            yield manager(draft, path, workspace)
-    for manager in (SimpleGitHooks, Husky4):
-        if re.search(rf'"{manager.keys[0]}":\s*\{{', package):
-            yield manager(draft, "package.json", workspace)
+
+def _find_script_folder(
+    draft: Draft, folder: str | None, workspace: str, package_json: str
+) -> TrackedScripts | None:
+    """Return the manager for a folder of hook scripts in the working tree, if there is one.
+
+    `folder` is where git looks for hooks, if that is in the working tree.
+    """
+    if folder is not None:
+        if paths.name(folder) == "_":
+            # Husky points git at `.husky/_`, whose hooks run the scripts one folder up.
+            return Husky(draft, paths.parent(folder), workspace)
+        is_ignored = draft.gate.git.git.ask("check-ignore", f"./{folder}/{PRE_COMMIT}")
+        if not is_ignored:
+            return TrackedScripts(draft, folder, workspace)
+
+    # The repository may use husky although this clone has not set it up yet.
+    setup = re.search(_HUSKY_SETUP, package_json)
+    if setup is None and not _exists(draft, ".husky"):
+        return None
+    named_folder = None
+    if setup and setup["folder"]:
+        named_folder = paths.join("", setup["folder"].strip())
+    return Husky(draft, named_folder or ".husky", workspace)
+
+
+def _exists(draft: Draft, path: str) -> bool:
+    return os.path.exists(os.path.join(draft.gate.top, path))

@@ -8,11 +8,13 @@ from typing import NamedTuple
 
 from mnemo.setup.hooks.command import reachable
 
+# The suffix of the hook that was there before, which mnemo's script runs first.
 EARLIER = ".before-mnemo"
 # pre-commit reads the first line itself, and on Windows finds no `/bin/sh`.
 SHEBANG = "#!/usr/bin/env sh\n"
 _SIGNATURE = "# Installed by `mnemo install-hooks`.\n"
 _CHECK = "mnemo_check "
+# The templates have blanks, such as `<name>`, which `with_check` fills in.
 _RUN_EARLIER = """\
 earlier="$(dirname "$0")/<name>.before-mnemo"
 if [ -x "$earlier" ]; then
@@ -52,6 +54,8 @@ _SKIP_UNCONFIGURED = _SKIP.format(
 _SKIP_IF_FRAMEWORK_CHECKS = _SKIP.format(
     '[ "${0%.legacy}" != "$0" ] && grep -qs "mnemo check" .pre-commit-config.y*ml prek.toml'
 )
+# The ways to run the earlier hook: plainly, sourced by a shell whose `$0` is the old name, or
+# through a temporary symlink that has the old name.
 _AS_IT_IS = '"$earlier" "$@"'
 _UNDER_OLD_NAME = """{} -c 'earlier=$1; shift; . "$earlier"' "$0" "$earlier" "$@\""""
 _THROUGH_LINK = (
@@ -59,34 +63,57 @@ _THROUGH_LINK = (
     """ln -s "$(cd "$(dirname "$0")" && pwd)/${earlier##*/}" "$named" && "$named" "$@")"""
 )
 _BLANK = r"<(name|invocation|python|skip)>"
+# The line that closes a shell function or an `if`.
+_END_OF_BLOCK = r"(?m)^(?:\}|fi)\n"
+
+# Signs in the text of an earlier hook, which may be shell, Python or Ruby.
+_READS_OWN_NAME = r"(?im)basename|\$\{0##|argv\[0\]|PROGRAM_NAME"
+# As in `. "$(dirname "$0")/husky.sh"`, where the sourced file reads the name.
+_SOURCES_BY_OWN_PATH = r"(?m)^\s*(?:\.|source) .*\$\{?0"
+_RESOLVES_OWN_PATH = "readlink|realpath"
+_READS_OWN_FOLDER = "dirname|__dir__"
 
 
 def _any_of(*texts: str) -> str:
+    """Return a regex that matches any of these literal texts."""
     return "|".join(map(re.escape, texts))
 
 
-# What any release may have put in each blank.
+# A regex for what any release may have put in each blank.
 _FILLINGS = {
     "name": r"[\w.-]+",
-    "invocation": _any_of(_AS_IT_IS, _THROUGH_LINK, *map(_UNDER_OLD_NAME.format, ("sh", "bash"))),
+    "invocation": _any_of(
+        _AS_IT_IS, _THROUGH_LINK, _UNDER_OLD_NAME.format("sh"), _UNDER_OLD_NAME.format("bash")
+    ),
+    # One shell word, as `shlex.quote` writes it.
     "python": r"""(?:'[^'\n]*'|"'"|[^\s'"])+""",
     "skip": _any_of(_SKIP_UNCONFIGURED, _SKIP_IF_FRAMEWORK_CHECKS, ""),
 }
 
 
 class _Block(NamedTuple):
+    """A run of lines that mnemo writes into its hook."""
+
     template: str
     # What shows that the block is there, even if the user has edited it.
-    trace: str
+    marker: str
 
     def filled(self, values: dict[str, str]) -> str:
+        """Return the block's text, with each blank such as `<python>` replaced by its value."""
         return re.sub(_BLANK, lambda blank: values[blank[1]], self.template)
 
     def find_unedited(self, script: str) -> re.Match[str] | None:
-        pattern = re.sub(
-            _BLANK, lambda blank: f"(?:{_FILLINGS[blank[1]]})", re.escape(self.template.strip())
-        )
+        """Find the block in a script as mnemo wrote it, whatever it put in the blanks."""
+        escaped = re.escape(self.template.strip())
+        pattern = re.sub(_BLANK, lambda blank: f"(?:{_FILLINGS[blank[1]]})", escaped)
         return re.search(rf"(?m)^{pattern}$", script)
+
+    def end_of_edited(self, script: str) -> int:
+        """Return where the block ends in a script in which the user has edited it."""
+        start = script.index(self.marker)
+        if closing_line := re.compile(_END_OF_BLOCK).search(script, start):
+            return closing_line.end()
+        return len(script)
 
 
 _SIGNATURE_BLOCK = _Block(_SIGNATURE, _SIGNATURE.strip())
@@ -96,72 +123,105 @@ _BLOCKS = (_SIGNATURE_BLOCK, _EARLIER_BLOCK, *_FUNCTIONS)
 
 
 def is_own(script: str) -> bool:
-    """Or what uninstalling left of one, which would call itself if it became the earlier hook."""
-    return any(block.trace in script for block in _BLOCKS)
+    """Tell whether a script is mnemo's hook, or what uninstalling left of one.
+
+    Such a remnant would call itself if it were set aside as the earlier hook.
+    """
+    return any(block.marker in script for block in _BLOCKS)
 
 
 def with_check(script: str, workspace: str, name: str, earlier: str, *, is_shared: bool) -> str:
-    """`script`, checking the workspace too. `earlier` is the text of the hook that runs first."""
+    """Return mnemo's hook script with its blocks up to date, and a line that checks the workspace.
+
+    `name` is the hook's file name, and `earlier` is the text of the hook that runs first.
+    """
+    skip = _SKIP_UNCONFIGURED if is_shared else _SKIP_IF_FRAMEWORK_CHECKS
     values = {
         "name": name,
         "invocation": _invocation(earlier),
         "python": own_python(),
-        "skip": _SKIP_UNCONFIGURED if is_shared else _SKIP_IF_FRAMEWORK_CHECKS,
+        "skip": skip,
     }
+    script, insert_at = _with_blocks(script, values)
+    if checks(script, workspace):
+        return script
+    # One repository can hold several workspaces, and the new line goes below those of the others.
+    for line in re.finditer(rf"(?m)^{_CHECK}.*\n", script):
+        insert_at = line.end()
+    return script[:insert_at] + _check_line(workspace) + "\n" + script[insert_at:]
+
+
+def _with_blocks(script: str, values: dict[str, str]) -> tuple[str, int]:
+    """Add the blocks that a script lacks, and renew those that the user has not edited.
+
+    `values` fill in their blanks. Return the new script, and the index below its last block.
+    """
     if not script.endswith("\n"):
         script += "\n"
-    end = script.index("\n") + 1
+    # What is added goes below the blocks so far, since a function can be called only once defined.
+    insert_at = script.index("\n") + 1
     for block in _BLOCKS:
         text = block.filled(values)
-        if found := block.find_unedited(script):
-            script = script[: found.start()] + text.strip() + script[found.end() :]
-            end = max(end, found.start() + len(text.strip()) + 1)
-        elif block.trace in script:
-            # What is added must come below it, since a function is called only once it is defined.
-            closing = re.compile(r"(?m)^(?:\}|fi)\n").search(script, script.index(block.trace))
-            end = max(end, closing.end() if closing else len(script))
+        if unedited := block.find_unedited(script):
+            through_block = script[: unedited.start()] + text.strip()
+            script = through_block + script[unedited.end() :]
+            insert_at = max(insert_at, len(through_block) + len("\n"))
+        elif block.marker in script:
+            insert_at = max(insert_at, block.end_of_edited(script))
         else:
-            script = script[:end] + text + script[end:]
-            end += len(text)
-    if _check_line(workspace) in _checks(script):
-        return script
-    # One repository can hold several workspaces.
-    for line in re.finditer(rf"(?m)^{_CHECK}.*\n", script):
-        end = line.end()
-    return script[:end] + _check_line(workspace) + "\n" + script[end:]
+            script = script[:insert_at] + text + script[insert_at:]
+            insert_at += len(text)
+    return script, insert_at
 
 
 def without_check(script: str, workspace: str) -> str:
-    """The functions go with the last line that calls them."""
+    """Return mnemo's hook script without the line that checks the workspace.
+
+    The signature and the functions go too, unless another line still calls those.
+    """
+    check_line = _check_line(workspace)
     lines = script.splitlines(keepends=True)
-    script = "".join(line for line in lines if line.rstrip("\n") != _check_line(workspace))
-    stripped = _without(script, _SIGNATURE_BLOCK, *_FUNCTIONS)
-    return script if re.search(r"\bmnemo_(?:check|run) ", stripped) else stripped
+    script = "".join(line for line in lines if line.rstrip("\n") != check_line)
+    without_functions = _without_blocks(script, _SIGNATURE_BLOCK, *_FUNCTIONS)
+    if re.search(r"\bmnemo_(?:check|run) ", without_functions):
+        return script
+    return without_functions
 
 
 def without_earlier(script: str) -> str:
-    return _without(script, _EARLIER_BLOCK)
+    """Return mnemo's hook script without the lines that run the earlier hook."""
+    return _without_blocks(script, _EARLIER_BLOCK)
 
 
-def _without(script: str, *blocks: _Block) -> str:
+def _without_blocks(script: str, *blocks: _Block) -> str:
+    """Remove these blocks, and the blank lines above them. One that the user has edited stays."""
     for block in blocks:
-        if found := block.find_unedited(script):
-            script = script[: found.start()].rstrip("\n") + script[found.end() :]
+        if unedited := block.find_unedited(script):
+            script = script[: unedited.start()].rstrip("\n") + script[unedited.end() :]
     return script
 
 
 def checks(script: str, workspace: str) -> bool:
-    return _check_line(workspace) in _checks(script)
+    """Tell whether a script has the very line that mnemo writes to check the workspace."""
+    return _check_line(workspace) in script.splitlines()
+
+
+def checks_any_workspace(script: str) -> bool:
+    """Tell whether any line of a script calls the function `mnemo_check`."""
+    return f"\n{_CHECK}" in script
 
 
 def interpreter(script: str, workspace: str) -> str | None:
-    """The Python with which this script checks the workspace, if it is mnemo's and does."""
-    named = re.search(r"(?m)^ +(.+) -P -m mnemo check", script)
-    return shlex.split(named[1])[-1] if named and checks(reachable(script), workspace) else None
+    """Return the Python with which mnemo's script checks the workspace, or None if it does not."""
+    call = re.search(r"(?m)^ +(.+) -P -m mnemo check", script)
+    if call is None or not checks(reachable(script), workspace):
+        return None
+    # The user may have put words of their own, such as `env A=b`, in front of it.
+    return shlex.split(call[1])[-1]
 
 
 def own_python() -> str:
-    """This interpreter, as a word for git's shell."""
+    """Return the path of this interpreter, as a word for git's shell."""
     return shlex.quote(PurePath(sys.executable).as_posix())
 
 
@@ -169,19 +229,29 @@ def _check_line(workspace: str) -> str:
     return f"{_CHECK}{shlex.quote('./' + workspace)} || exit $?"
 
 
-def _checks(script: str) -> list[str]:
-    return [line for line in script.splitlines() if line.startswith(_CHECK)]
-
-
 def _invocation(earlier: str) -> str:
-    """A hook may go by its own name, as husky's and overcommit's do, so it must see the old one."""
-    words = earlier.partition("\n")[0].removeprefix("#!").replace("/", " ").split()
-    by_name = re.search(r"(?im)basename|\$\{0##|argv\[0\]|PROGRAM_NAME", earlier)
-    sources_by_name = re.search(r"(?m)^\s*(?:\.|source) .*\$\{?0", earlier)
-    by_real_file = re.search("readlink|realpath", earlier)
-    is_shell = words[-1:] in (["sh"], ["bash"])
-    if is_shell and (by_name or sources_by_name) and not (by_real_file or "BASH_SOURCE" in earlier):
-        return _UNDER_OLD_NAME.format(words[-1])
+    """Return the shell command that runs the earlier hook, given that hook's text.
+
+    A hook may act by its own file name, as husky's and overcommit's do, so it must see the old one.
+    """
+    reads_name = re.search(_READS_OWN_NAME, earlier)
+    resolves_path = re.search(_RESOLVES_OWN_PATH, earlier)
+    shell = _shell_of(earlier)
+    # Sourcing gives the hook the old name as `$0`, which is no use if it looks for its real file.
+    can_be_sourced = shell and not resolves_path and "BASH_SOURCE" not in earlier
+    if can_be_sourced and (reads_name or re.search(_SOURCES_BY_OWN_PATH, earlier)):
+        return _UNDER_OLD_NAME.format(shell)
     # A link in another folder would hide what stands beside the hook.
-    looks_beside = re.search("dirname|__dir__", earlier) and not by_real_file
-    return _THROUGH_LINK if by_name and not looks_beside else _AS_IT_IS
+    looks_beside = re.search(_READS_OWN_FOLDER, earlier) and not resolves_path
+    if reads_name and not looks_beside:
+        return _THROUGH_LINK
+    return _AS_IT_IS
+
+
+def _shell_of(script: str) -> str | None:
+    """Return `sh` or `bash` if a script's `#!` line ends with one of them, and else None."""
+    first_line, _, _ = script.partition("\n")
+    words = first_line.removeprefix("#!").replace("/", " ").split()
+    if words and words[-1] in ("sh", "bash"):
+        return words[-1]
+    return None

@@ -12,34 +12,48 @@ _FUNCTION_WORDS = """a an the this that these those her his their my your its ou
     i you him them me and or but nor as than like of in on at to by for from with into onto upon
     over under through behind against about toward towards off up down out when while where which
     who was were is are be been had has have not no two"""
-_STOP = "|".join(_FUNCTION_WORDS.split())
-_WORD = rf"(?!(?:{_STOP})\b)[^\W_]+"
+_FUNCTION_WORD = "|".join(_FUNCTION_WORDS.split())
+# Any word but a function word.
+_WORD = rf"(?!(?:{_FUNCTION_WORD})\b)[^\W_]+"
+# Up to five words before a noun, as in "long, dark and curly ".
 _ADJECTIVES = rf"(?:{_WORD}(?:,?\s+(?:and\s+)?|-)){{1,5}}?"
 _NAME = rf"(?<!{PERSON})(?P<owner>{PERSON}++)"
+# "Ione's ", "Ione, whose ", "her " or "his ".
 _OWNER = rf"(?:{_NAME}(?:'s?|,?\s+whose)|\b(?P<pronoun>her|his))\s+"
 _IS = (
     r"(?:were|was|are|is|remained|stayed|shone|glittered|gleamed|flashed|sparkled|ha[ds] \w* ?been)"
 )
-# It ends before a word that is no noun, so "were two blue lakes" says nothing.
+# What follows "her eyes were". It ends before a word that is no noun, so
+# "were two blue lakes" says nothing.
 _PREDICATE = (
     rf"(?:(?:as|of|an?|the)\s+){{0,2}}(?P<words>(?:{_WORD}(?:,?\s+|-)){{0,3}}{_WORD}"
     rf"(?:\s+and\s+{_WORD}(?=\s*[,.;!]))?)"
     r"(?=\s*(?:[^\w\s'-]|\Z)|\s+(?:as|and|but|like|in|that)\b)"
 )
-_COMPOUND = r"(?!-|\s+(?:ribbon|band|clip|pin|brush|dye|net|tie|patch|shadow|bow|comb)s?\b)"
+# A "hair ribbon" is not hair.
+_NOT_A_COMPOUND = r"(?!-|\s+(?:ribbon|band|clip|pin|brush|dye|net|tie|patch|shadow|bow|comb)s?\b)"
 _SENTENCE = r"""(?s)\S(?:\b(?:Mrs?|Ms|Dr|St)\.|[^.!?]|[.!?]++["']*+(?=\s+[a-z]|\S))*+[.!?"']*"""
+# Words after which the rest of a sentence need not be true.
 _IMAGINED = r"""(?ix)\b(?:if|wish|imagin|dream[te]|pretend|suppos|fanc[iy]|disguis|dye|wig\b
     |contact\ lens|as\ though|whether|used\ to|once\ had|mistak|wrongly|lied\b)"""
 _DENIED = r"(?i)\b(?:not|never|no|nor|neither|would|might|without|instead)\b|n't\b"
-_OTHERS = r"""(?ix)\b(?:him|me|us|them|i|you|we|they|(?:grand)?(?:mo|fa)ther|sister|brother|daughter
-    |son|wife|husband|aunt|uncle|cousin|friend|stranger|wom[ae]n|m[ae]n|girl|boy|child|baby|lady
-    |other|king|queen|captain|guard|doctor|maid|cat|dog|horse|someone|somebody)s?\b"""
+# Words for somebody else, whom a later "her" or "his" may mean.
+_OTHER_PEOPLE = r"""(?ix)\b(?:him|me|us|them|i|you|we|they|(?:grand)?(?:mo|fa)ther|sister|brother
+    |daughter|son|wife|husband|aunt|uncle|cousin|friend|stranger|wom[ae]n|m[ae]n|girl|boy|child|baby
+    |lady|other|king|queen|captain|guard|doctor|maid|cat|dog|horse|someone|somebody)s?\b"""
 # What stands before "her eyes" when they are the subject's own; "met her eyes" are another's.
-_OWN = r"""(?ix)(?:[,;:—–(-]|\b(?:and|with|as|while|narrow|clos|open|shut|roll|rais|lift|lower|blink
-    |toss|shook|brush|comb|fix|turn|wip|rubb?|widen|braid|ti|dropp?|shad|avert|back|aside|up|pinn?
-    |tuck|twist|smooth|squint|kept|cast)(?:e?[ds]|ing)?)\s*\Z"""
+_BEFORE_OWN_TRAIT = r"""(?ix)(?:[,;:—–(-]|\b(?:and|with|as|while|narrow|clos|open|shut|roll|rais
+    |lift|lower|blink|toss|shook|brush|comb|fix|turn|wip|rubb?|widen|braid|ti|dropp?|shad|avert
+    |back|aside|up|pinn?|tuck|twist|smooth|squint|kept|cast)(?:e?[ds]|ing)?)\s*\Z"""
+# What stands before a name that is the subject of its clause.
 _OPENS_CLAUSE = r"""(?ix)(?:\A|[,;:—–"]|\b(?:and|but|when|then|as|while|after|before|so|yet|now
     |said|asked|cried|answered|whispered|replied|sighed|exclaimed))\W*\Z"""
+_CLAUSE_BREAK = r"[,;:—–]"
+_SPEECH = r'"[^"]*"'
+# A capital in the middle of a sentence: the name of somebody who has no note.
+_UNKNOWN_NAME = r"[\w,]\s+(?!I\b)[A-Z]"
+# The " shining, " of "Her blue eyes shining, Ione ran".
+_END_OF_OPENING_PHRASE = r"(?:\s+\w+){1,3},\s+"
 
 
 class Person(NamedTuple):
@@ -59,26 +73,42 @@ class Attribution(NamedTuple):
 
 
 def noun_of(field: str) -> str:
-    """`eye_color` is about eyes."""
+    """Return the noun that a field describes: "eye" for `eye_color`."""
     words = re.sub(r"[_-]", " ", field).lower()
     return re.sub(r"(?<=\w) ?colou?r\Z", "", words)
 
 
 @cache
 def _patterns(field: str) -> list[re.Pattern[str]]:
+    """Return a pattern for each way in which a sentence gives the trait that `field` holds.
+
+    Each has the group `words`, and `owner` or `pronoun`.
+    """
     noun = noun_of(field)
-    word = re.escape(noun).replace(r"\ ", r"\s+") + "s?" * (noun != field)
-    trait, words = rf"{word}(?:\s+colou?r)?\b{_COMPOUND}", f"(?P<words>{_ADJECTIVES})"
-    having = rf"(?P<words>{_WORD}(?:-{_WORD})?)[- ]{re.escape(re.sub('e?s?$', '', noun))}ed\b"
-    subject, also = rf"{_NAME}(?:,\s+who)?\s+", rf"(?:(?:an?\s+)?{_ADJECTIVES}(?<=and ))?"
+    noun_pattern = re.escape(noun).replace(r"\ ", r"\s+")
+    if noun != field:
+        noun_pattern += "s?"
+    singular = re.escape(re.sub("e?s?$", "", noun))
+    trait = rf"{noun_pattern}(?:\s+colou?r)?\b{_NOT_A_COMPOUND}"
+    words = f"(?P<words>{_ADJECTIVES})"
+    having = rf"(?P<words>{_WORD}(?:-{_WORD})?)[- ]{singular}ed\b"
+    subject = rf"{_NAME}(?:,\s+who)?\s+"
+    earlier_trait = rf"(?:(?:an?\s+)?{_ADJECTIVES}(?<=and ))?"
     forms = (
+        # Ione's blue eyes
         rf"{_OWNER}{words}{trait}",
+        # her eyes were blue
         rf"{_OWNER}(?:{_ADJECTIVES})?{trait}(?:,?\s+(?:which\s+)?{_IS}|,)\s+{_PREDICATE}",
-        rf"{subject}(?:had|has|(?:was|is)\s+(?:an?\s+)?{_ADJECTIVES}with)\s+{also}(?:the\s+)?"
-        rf"{words}{trait}",
+        # Ione had a sharp chin and blue eyes
+        rf"{subject}(?:had|has|(?:was|is)\s+(?:an?\s+)?{_ADJECTIVES}with)\s+{earlier_trait}"
+        rf"(?:the\s+)?{words}{trait}",
+        # the blue eyes of Ione
         rf"\bthe\s+{words}{trait}\s+of\s+{_NAME}(?!')",
+        # the blue of Ione's eyes
         rf"\bthe\s+{words}of\s+{_OWNER}{trait}",
+        # blue-eyed Ione
         rf"\b{having},?\s+(?:{_WORD}\s+)?{_NAME}(?!')",
+        # Ione was blue-eyed
         rf"{_NAME}(?:,|\s+(?:was|is))\s+(?:an?\s+)?(?:{_ADJECTIVES})??{having}"
         r"(?=\s*[^\w\s]|\s+(?:and|girl|boy|woman|man|child)\b)",
     )
@@ -88,65 +118,113 @@ def _patterns(field: str) -> list[re.Pattern[str]]:
 def attributions(
     text: str, field: str, people: Mapping[int, Person], own: Person | None
 ) -> Iterator[Attribution]:
-    """`people` says who stands at each run of `PERSON`. `own` is whom the note is about."""
+    """Yield each place where `text` gives a known person the trait that `field` holds.
+
+    `people` says who stands at each run of `PERSON`. `own` is whom the note is about.
+    """
     yield from _inline_fields(text, field, people, own)
-    for sentence in re.finditer(_SENTENCE, text):
-        start, end = sentence.span()
-        if "?" in sentence[0][-3:] or noun_of(field)[:3] not in sentence[0].lower():
+    for sentence_start, match in _trait_phrases(text, field):
+        if _is_imagined_or_denied(text, sentence_start, match):
             continue
-        for match in (m for form in _patterns(field) for m in form.finditer(text, start, end)):
-            said = text[start : match.end()]
-            clause = re.split(r"[,;:—–]", text[start : match.start()])[-1] + match[0]
-            if re.search(_IMAGINED, said) or re.search(_DENIED, clause):
-                continue
-            if match["owner"]:
-                person = people.get(match.start("owner"))
-            else:
-                person = _antecedent(text, start, match, people, own)
-            if person and person.note:
-                yield Attribution(person.note, match["words"], match.start("words"))
+        if match["owner"]:
+            person = people.get(match.start("owner"))
+        else:
+            person = _antecedent(text, sentence_start, match, people, own)
+        if person and person.note:
+            yield Attribution(person.note, match["words"], match.start("words"))
+
+
+def _trait_phrases(text: str, field: str) -> Iterator[tuple[int, re.Match[str]]]:
+    """Yield each phrase about the trait, after the start of its sentence. Questions are skipped."""
+    noun_stem = noun_of(field)[:3]
+    for sentence in re.finditer(_SENTENCE, text):
+        is_question = "?" in sentence[0][-3:]
+        if is_question or noun_stem not in sentence[0].lower():
+            continue
+        for pattern in _patterns(field):
+            for match in pattern.finditer(text, *sentence.span()):
+                yield sentence.start(), match
+
+
+def _is_imagined_or_denied(text: str, sentence_start: int, match: re.Match[str]) -> bool:
+    """Say whether an "if" earlier in the sentence, or a "not" in the clause, voids the phrase."""
+    if re.search(_IMAGINED, text[sentence_start : match.end()]):
+        return True
+    clause_opening = re.split(_CLAUSE_BREAK, text[sentence_start : match.start()])[-1]
+    return bool(re.search(_DENIED, clause_opening + match[0]))
 
 
 def _inline_fields(
     text: str, field: str, people: Mapping[int, Person], own: Person | None
 ) -> Iterator[Attribution]:
+    """Yield the Dataview fields, such as `eye_color:: blue`.
+
+    One belongs to the only person named before it on its line, or else to the note's own person.
+    """
     pattern = rf"(?im)(?:^|[\[(])\s*{re.escape(field)}::[ \t]*([^\])\n]*[^\])\s])"
     for match in re.finditer(pattern, text):
-        line = text.rfind("\n", 0, match.start()) + 1
-        named = {person.note for at, person in people.items() if line <= at < match.start()}
-        named = named or {own.note if own else ""}
-        if len(named) == 1 and (note := named.pop()):
+        line_start = text.rfind("\n", 0, match.start()) + 1
+        notes = {person.note for at, person in people.items() if line_start <= at < match.start()}
+        if not notes and own:
+            notes = {own.note}
+        if len(notes) != 1:
+            continue
+        if note := notes.pop():
             yield Attribution(note, match[1], match.start(1), is_field=True)
 
 
 def _antecedent(
     text: str, start: int, match: re.Match[str], people: Mapping[int, Person], own: Person | None
 ) -> Person | None:
-    """Whose "her" it is: the only person of the sentence, who is also its subject."""
-    at, pronoun = match.start("pronoun"), match["pronoun"].lower()
-    if text.count('"', 0, at) % 2:
+    """Return whom the "her" or "his" of `match` means, or None if there is any doubt.
+
+    That is the only person of the sentence at `start`, who must also be its subject. If the
+    sentence names nobody, it is `own`, whom the note is about.
+    """
+    pronoun_start = match.start("pronoun")
+    pronoun = match["pronoun"].lower()
+    sentence_end = match.endpos
+    is_in_speech = text.count('"', 0, pronoun_start) % 2 == 1
+    if is_in_speech:
         return None
     # Whoever is named in speech is not on the scene.
-    told = re.sub(r'"[^"]*"', lambda speech: '"' * len(speech[0]), text)
-    before, sentence = told[start:at], told[start : match.endpos]
-    named = {index: people[index] for index in people if told[index] == PERSON}
-    named = {index: each for index, each in named.items() if start <= index < match.endpos}
-    persons = set(named.values()) or {own or Person("")}
+    narration = re.sub(_SPEECH, lambda speech: '"' * len(speech[0]), text)
+    name_starts = [at for at in people if start <= at < sentence_end and narration[at] == PERSON]
+    persons = {people[at] for at in name_starts}
+    if len(persons) > 1:
+        return None
+    if _may_mean_another(pronoun, narration[start:pronoun_start], narration[start:sentence_end]):
+        return None
+    if name_starts and not _is_subject(narration, start, min(name_starts), match):
+        return None
+    person = persons.pop() if persons else own
+    if person and person.pronoun in ("", pronoun):
+        return person
+    return None
+
+
+def _may_mean_another(pronoun: str, before: str, sentence: str) -> bool:
+    """Say whether a pronoun may mean somebody other than the subject of its sentence.
+
+    `before` is the part of the sentence that precedes the pronoun.
+    """
     other_sex = r"(?i)\b(?:he|his)\b" if pronoun == "her" else r"(?i)\b(?:she|her)\b"
-    if len(persons) > 1 or re.search(_OTHERS, before) or re.search(other_sex, sentence):
-        return None
-    if re.search(r"[\w,]\s+(?!I\b)[A-Z]", sentence) or (
-        before.strip('" ') and not re.search(_OWN, before)
-    ):
-        return None
-    if named:
-        first = min(named)
-        is_subject = re.search(_OPENS_CLAUSE, told[start:first]) and not re.match(
-            f"{PERSON}+'", told[first:]
-        )
-        # In "Her blue eyes shining, Ione ran", the subject comes second.
-        leads = first < at or re.fullmatch(r"(?:\s+\w+){1,3},\s+", told[match.end() : first])
-        if not (is_subject and leads):
-            return None
-    person = persons.pop()
-    return person if person.pronoun in ("", pronoun) else None
+    if re.search(_OTHER_PEOPLE, before) or re.search(other_sex, sentence):
+        return True
+    if re.search(_UNKNOWN_NAME, sentence):
+        return True
+    opens_sentence = not before.strip('" ')
+    return not opens_sentence and not re.search(_BEFORE_OWN_TRAIT, before)
+
+
+def _is_subject(narration: str, sentence_start: int, name_start: int, match: re.Match[str]) -> bool:
+    """Say whether the name at `name_start` is the subject that the pronoun in `match` goes with."""
+    if not re.search(_OPENS_CLAUSE, narration[sentence_start:name_start]):
+        return False
+    is_possessive = re.match(f"{PERSON}+'", narration[name_start:])
+    if is_possessive:
+        return False
+    if name_start < match.start("pronoun"):
+        return True
+    # In "Her blue eyes shining, Ione ran", the subject comes second.
+    return bool(re.fullmatch(_END_OF_OPENING_PHRASE, narration[match.end() : name_start]))

@@ -10,54 +10,64 @@ from mnemo.extract.formats.markdown.blocks import PARAGRAPH, Block, read_blocks
 from mnemo.extract.formats.obsidian.wikilinks import without_comments
 
 _NEGATIONS = frozenset(("not", "never", "no", "cannot"))
+# Two statements that differ only in these say the same.
 _FILLERS = frozenset(
-    re.findall(
-        r"\w+",
-        """
-    a an the is are was were be been do does did will would should must can always longer anymore
-    any now currently""",
-    )
+    "a an the is are was were be been do does did will would should must can always longer anymore "
+    "any now currently".split()
 )
-# Their subject is elsewhere, or they hold only under a condition or for a time.
+# With one of these, the subject is elsewhere, or it holds only under a condition or for a time.
 _UNSURE = frozenset(
-    re.findall(
-        r"\w+",
-        """
-    it this that these those they he she there if when unless whether but yet only previously""",
-    )
+    "it this that these those they he she there if when unless whether but yet only "
+    "previously".split()
 )
-_MIN_TERMS, _MAX_TERMS = 2, 12
+_MIN_TERMS = 2
+_MAX_TERMS = 12
+_MAX_SENTENCE_LENGTH = 160
+_SENTENCE = r"\S(?:[^.!?]|[.!?](?=\S))*+[.!?]?"
+_WORD = r"\w+(?:[.'-]\w+)*"
+# `X, not Y` and `(no Y)` deny no subject's verb.
+_CONTRAST = r"(?:\A|[^\w\s]|\band)\s*(?:no|not|never)\b"
+_INFLECTION = r"(?<=\w\w)(?:ies|es|ed|e|y|(?<!s)s)$"
 
 
 def read_claims(data: bytes, hide_secrets: bool) -> Claims:
-    utf8 = readable_text(data, hide_secrets)[0] or b""
-    blocks = read_blocks(without_comments(utf8))
-    prose = (block for block in blocks if block.kind == PARAGRAPH and not block.quoted)
-    return Claims(tuple(claim for block in prose for claim in _claims(block)))
+    """Return the short statements in a note's paragraphs, apart from quotations and comments."""
+    utf8, _ = readable_text(data, hide_secrets)
+    claims: list[Claim] = []
+    for block in read_blocks(without_comments(utf8 or b"")):
+        if block.kind == PARAGRAPH and not block.quoted:
+            claims += _claims(block)
+    return Claims(tuple(claims))
 
 
 def _claims(block: Block) -> Iterator[Claim]:
-    for sentence in re.finditer(r"\S(?:[^.!?]|[.!?](?=\S))*+[.!?]?", block.text):
-        if len(sentence[0]) > 160 or sentence[0].endswith(("?", ":")):
+    """Yield each short, unconditional statement of a paragraph, as its stemmed terms.
+
+    "The kiln uses gas" and "The kiln doesn't use gas" get the same terms; the second is negated.
+    """
+    for sentence in re.finditer(_SENTENCE, block.text):
+        if len(sentence[0]) > _MAX_SENTENCE_LENGTH or sentence[0].endswith(("?", ":")):
             continue
-        text = sentence[0].casefold().replace("’", "'")
-        text = text.replace("won't", "not").replace("can't", "not").replace("n't", " not")
-        words = re.findall(r"\w+(?:[.'-]\w+)*", text)
+        text = _with_negations_spelled_out(sentence[0].casefold())
+        words = re.findall(_WORD, text)
         if len(words) <= _MIN_TERMS or not _UNSURE.isdisjoint(words):
             continue
-        negations = sum(word in _NEGATIONS for word in words)
+        negations = [word for word in words if word in _NEGATIONS]
+        if len(negations) > 1 or (negations and re.search(_CONTRAST, text)):
+            continue
         terms = [_stem(word) for word in words if word not in _FILLERS and word not in _NEGATIONS]
-        # `X, not Y` and `(no Y)` deny no subject's verb.
-        is_contrast = negations and re.search(r"(?:\A|[^\w\s]|\band)\s*(?:no|not|never)\b", text)
-        is_statement = negations < 2 and not is_contrast
-        if is_statement and _MIN_TERMS <= len(terms) <= _MAX_TERMS:
+        if _MIN_TERMS <= len(terms) <= _MAX_TERMS:
             yield Claim(" ".join(terms), bool(negations), *block.span(*sentence.span()))
+
+
+def _with_negations_spelled_out(text: str) -> str:
+    text = text.replace("’", "'")
+    return text.replace("won't", "not").replace("can't", "not").replace("n't", " not")
 
 
 @lru_cache(maxsize=10_000)
 def _stem(word: str) -> str:
-    return (
-        "hav"
-        if word in ("has", "had")
-        else re.sub(r"(?<=\w\w)(?:ies|es|ed|e|y|(?<!s)s)$", "", word)
-    )
+    """Return what the forms of a word share: "fir" for "fire", "fires" and "fired"."""
+    if word in ("has", "had"):
+        word = "have"
+    return re.sub(_INFLECTION, "", word)

@@ -8,141 +8,200 @@ from mnemo.extract.formats.markdown.blocks import HEADING, PARAGRAPH, Block
 from mnemo.extract.scanners.status import section_status, with_named_successor
 from mnemo.model.text import nfc
 
+# What a numbered heading opens with: `2 `, `2.1. `, `§3a ` or `4.B) `.
 _NUMBER = re.compile(
     r"\s*(?P<sign>§\s?)?(?P<number>[0-9]+(?:\.(?:[0-9]+|[A-Z](?![A-Za-z])))*+[a-z]?)"
     r"(?P<stop>[.:)](?![0-9]))?(?(stop)|(?=\s|\Z))\s*"
 )
 _IMPLEMENTATIONS = re.compile(r"(?m)^Implementations(?:[ \t]*:|[ \t]*$)")
 _CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af"
+# A line that opens with another label, such as `Owner:`.
+_NEXT_LABEL = r"\n[A-Z][\w -]{1,20}:(?!\S)"
+_INLINE_PATH = r"[^\s,]*[./][^\s,]*\w"
+# The path that a list item opens with. What follows a code span (which is `\0`s in prose), a dash
+# or a bracket is a remark; a path may hold spaces.
+_PATH_AS_CODE = r"\0+(?::+[^\s,;]+)?(?=[,;.]?(?:\s|\Z))"
+_PATH_AS_TEXT = r"\S.*?(?=[,;]?(?:\s+[-–—(]|:\s|\n|\s*\Z))"
+_NO_PARENT = -1
 
 
 def split_number(text: str) -> tuple[str, str]:
-    """A heading's number, if it has one, and its title."""
+    """Return a heading's number, which may be empty, and its title."""
     match = _NUMBER.match(text)
-    return (match["number"], text[match.end() :].strip()) if match else ("", text.strip())
+    if match is None:
+        return "", text.strip()
+    return match["number"], text[match.end() :].strip()
 
 
 def is_section_number(text: str) -> bool:
+    """Say whether `text`, put before a title, would be read as the heading's number."""
     return split_number(f"{text}. Title") == (text, "Title")
 
 
 def section_slug(title: str) -> str:
-    """The id segment that Rust Mnemosyne gives to a heading without a number."""
+    """Return the id segment that Rust Mnemosyne gives to a heading without a number."""
     dropped = "[^a-z0-9_-]" if title.isascii() else f"[^a-z0-9_{_CJK}-]"
-    words = (re.sub(dropped, "", word) for word in nfc(title).lower().split())
     slug = ""
-    for word in words:
-        slug += f"-{word}" if slug else word
+    for word in nfc(title).lower().split():
+        if slug:
+            slug += "-"
+        slug += re.sub(dropped, "", word)
     return slug or "section"
 
 
 def read_sections(blocks: Sequence[Block], in_ledger: set[int]) -> list[Section]:
+    """Return a section for each heading, and for each paragraph that opens with a bold number.
+
+    `in_ledger` has the indexes of the blocks in a changelog, where numbers are no section ids.
+    """
     sections: list[Section] = []
-    stack: list[int] = []
+    # Indexes into `sections`: the headings above this block, and the headings in quotations.
+    enclosing: list[int] = []
     quoted: list[int] = []
     for index, block in enumerate(blocks):
-        logged = index in in_ledger
         if block.kind == HEADING:
-            while stack and sections[stack[-1]].level >= block.level:
-                stack.pop()
-            sections.append(_heading(block, sections, stack[-1] if stack else -1, logged))
-            stack.append(len(sections) - 1)
-            quoted += stack[-1:] if block.quoted else ()
-        elif block.kind == PARAGRAPH and not logged:
-            if block.bold and (bold := _bold_number(block, sections, stack[-1] if stack else -1)):
-                sections.append(bold)
-            elif stack:
-                sections[stack[-1]] = _annotated(sections[stack[-1]], blocks, index)
-    sections = _claim_sequences(sections)
+            while enclosing and sections[enclosing[-1]].level >= block.level:
+                enclosing.pop()
+            parent = enclosing[-1] if enclosing else _NO_PARENT
+            enclosing.append(len(sections))
+            if block.quoted:
+                quoted.append(len(sections))
+            sections.append(_heading_section(block, sections, parent, index in in_ledger))
+        elif block.kind == PARAGRAPH and index not in in_ledger:
+            parent = enclosing[-1] if enclosing else _NO_PARENT
+            if section := _bold_section(block, sections, parent):
+                sections.append(section)
+            elif enclosing:
+                section = _with_bindings(sections[parent], blocks, index)
+                sections[parent] = _with_status(section, block)
+    for index in _numbered_in_sequence(sections):
+        sections[index] = sections[index]._replace(claims_number=True)
     for index in quoted:
         sections[index] = sections[index]._replace(claims_number=False)
     return sections
 
 
-def _heading(block: Block, sections: list[Section], parent: int, logged: bool) -> Section:
-    match = _NUMBER.match(block.text)
+def _heading_section(
+    block: Block, sections: list[Section], parent: int, is_in_ledger: bool
+) -> Section:
+    """Return the section that a heading opens, below the one at the index `parent`."""
     number, title = split_number(block.text)
-    segment = number or section_slug(title)
-    is_root = parent < 0 or (number and block.level == 2)
-    full_id = segment if is_root else f"{sections[parent].id}/{segment}"
-    marked = bool(match and (match["sign"] or match["stop"] or "." in number)) and not logged
+    section_id = number or section_slug(title)
+    is_root = parent == _NO_PARENT or (number and block.level == 2)
+    if not is_root:
+        section_id = f"{sections[parent].id}/{section_id}"
+    claims_number = not is_in_ledger and _has_marked_number(block.text)
     span = block.span(0, len(block)) if len(block) else (block.start, block.start)
-    return Section(full_id, number, title, block.level, parent, *span, marked)
+    return Section(section_id, number, title, block.level, parent, *span, claims_number)
 
 
-def _bold_number(block: Block, sections: list[Section], parent: int) -> Section | None:
-    match = _NUMBER.match(block.text[: block.bold])
+def _has_marked_number(text: str) -> bool:
+    """Say whether a text opens with a number such as `§3`, `3.` or `3.1`, unlike `3 ways`."""
+    match = _NUMBER.match(text)
+    if match is None:
+        return False
+    return bool(match["sign"] or match["stop"] or "." in match["number"])
+
+
+def _bold_section(block: Block, sections: list[Section], parent: int) -> Section | None:
+    """Return the section that a paragraph opens with a bold number, as in `**2.1 Timers**`."""
+    if not block.bold:
+        return None
+    bold_text = block.text[: block.bold]
+    match = _NUMBER.match(bold_text)
     if match is None:
         return None
-    number, title = split_number(block.text[: block.bold])
-    above = sections[parent].number if parent >= 0 else ""
+    number, title = split_number(bold_text)
+    section_id, parent_number = number, ""
+    if parent != _NO_PARENT:
+        section_id = f"{sections[parent].id}/{number}"
+        parent_number = sections[parent].number
     if match["sign"]:
         # `**§2.1 Timers**` cites a section, unless it goes on with the numbering around it.
-        if block.items or not above or not number.startswith(above + "."):
+        if block.items or not parent_number or not number.startswith(parent_number + "."):
             return None
-    elif title and not match["stop"] and "." not in number:
+    elif title and not _has_marked_number(bold_text):
         return None
-    full_id = f"{sections[parent].id}/{number}" if parent >= 0 else number
-    return Section(full_id, number, title, 0, parent, *block.span(0, block.bold))
+    return Section(section_id, number, title, 0, parent, *block.span(0, block.bold))
 
 
-def _claim_sequences(sections: list[Section]) -> list[Section]:
-    """`## 3 Glazing` has a section number if a sibling is numbered next to it."""
-    numbers = {(s.parent, int(s.number)) for s in sections if s.level and _is_small(s.number)}
-    return [
-        section._replace(claims_number=True)
-        if section.level
-        and _is_small(section.number)
-        and any((section.parent, int(section.number) + step) in numbers for step in (-1, 1))
-        else section
-        for section in sections
-    ]
+def _numbered_in_sequence(sections: list[Section]) -> Iterator[int]:
+    """Yield the index of each heading whose number is next to that of a sibling.
+
+    `## 3 Glazing` has a section number if there is a `## 2` or a `## 4`.
+    """
+    places = {}
+    for index, section in enumerate(sections):
+        # A longer number is a year or a code.
+        if section.level and section.number.isdigit() and len(section.number) <= 2:
+            places[index] = (section.parent, int(section.number))
+    taken = set(places.values())
+    for index, (parent, number) in places.items():
+        if (parent, number - 1) in taken or (parent, number + 1) in taken:
+            yield index
 
 
-def _is_small(number: str) -> bool:
-    return number.isdigit() and len(number) < 3
-
-
-def _annotated(section: Section, blocks: Sequence[Block], index: int) -> Section:
+def _with_bindings(section: Section, blocks: Sequence[Block], index: int) -> Section:
+    """Return the section, with the files that a bold `Implementations:` in this block lists."""
     block = blocks[index]
-    if block.bold_starts:
-        for label in _IMPLEMENTATIONS.finditer(block.text):
-            if label.start() in block.bold_starts:
-                declared = tuple(_bindings(blocks, index, label.end()))
-                # Words that are no paths show that the label means something else.
-                words = block.text[label.end() :].partition("\n")[0]
-                if declared or not re.search(r"\w+,", words):
-                    section = section._replace(bindings=(section.bindings or ()) + declared)
-                break
-    if section.status is None and section.level > 1 and section.title.lower() != "status":
-        return section._replace(status=found) if (found := section_status(block)) else section
-    if section.status and not (section.status.successors or section.status.links):
+    if not block.bold_starts:
+        return section
+    for label in _IMPLEMENTATIONS.finditer(block.text):
+        if label.start() not in block.bold_starts:
+            continue
+        declared = tuple(_bindings(blocks, index, label.end()))
+        # Words that are no paths show that the label means something else.
+        rest_of_line = block.text[label.end() :].partition("\n")[0]
+        if not declared and re.search(r"\w+,", rest_of_line):
+            return section
+        earlier = section.bindings or ()
+        return section._replace(bindings=earlier + declared)
+    return section
+
+
+def _with_status(section: Section, block: Block) -> Section:
+    """Return the section, with the status or the successor that one of its paragraphs gives."""
+    if section.status is None:
+        # Under the doc's title, or a `Status` heading, the status is that of the whole doc.
+        if section.level <= 1 or section.title.lower() == "status":
+            return section
+        if status := section_status(block):
+            return section._replace(status=status)
+    elif not section.status.successors and not section.status.links:
         return section._replace(status=with_named_successor(section.status, block))
     return section
 
 
 def _bindings(blocks: Sequence[Block], index: int, label_end: int) -> Iterator[Binding]:
-    label = blocks[index]
-    other = re.compile(r"\n[A-Z][\w -]{1,20}:(?!\S)").search(label.text, label_end)
-    end = other.start() if other else len(label)
-    for inline in re.compile(r"[^\s,]*[./][^\s,]*\w").finditer(label.text, label_end, end):
-        yield _binding(label, *inline.span())
-    if other:
+    """Yield the paths after an `Implementations:` label, in its paragraph and in a list below."""
+    paragraph = blocks[index]
+    next_label = re.compile(_NEXT_LABEL).search(paragraph.text, label_end)
+    end = next_label.start() if next_label else len(paragraph)
+    for path in re.compile(_INLINE_PATH).finditer(paragraph.text, label_end, end):
+        yield _binding(paragraph, *path.span())
+    if next_label:
         return
-    depth = len(label.lists)
-    first_list = blocks[index + 1].lists[: depth + 1] if index + 1 < len(blocks) else ()
+    for item in _items_below(blocks, index):
+        match = re.match(_PATH_AS_CODE, item.prose) or re.match(_PATH_AS_TEXT, item.text)
+        if match:
+            yield _binding(item, *match.span())
+
+
+def _items_below(blocks: Sequence[Block], index: int) -> Iterator[Block]:
+    """Yield the first block of each item in the list that directly follows the block at `index`."""
+    depth = len(blocks[index].lists) + 1
+    if index + 1 == len(blocks) or len(blocks[index + 1].lists) < depth:
+        return
+    the_list = blocks[index + 1].lists[:depth]
     for position in range(index + 1, len(blocks)):
         block = blocks[position]
-        if len(first_list) <= depth or block.lists[: depth + 1] != first_list:
+        if block.lists[:depth] != the_list:
             return
-        # What follows a code span, a dash or a bracket is a remark; a path may hold spaces.
-        item = re.match(r"\0+(?::+[^\s,;]+)?(?=[,;.]?(?:\s|\Z))", block.prose) or re.match(
-            r"\S.*?(?=[,;]?(?:\s+[-–—(]|:\s|\n|\s*\Z))", block.text
-        )
-        if item and block.opens_item and len(block.lists) == depth + 1:
-            yield _binding(block, *item.span())
+        if block.opens_item and len(block.lists) == depth:
+            yield block
 
 
 def _binding(block: Block, start: int, end: int) -> Binding:
+    """Read the block's text from `start` to `end` as `file`, `file:symbol` or `file::symbol()`."""
     file, _, symbol = block.text[start:end].partition(":")
     return Binding(nfc(file), symbol.lstrip(":").removesuffix("()"), *block.span(start, end))

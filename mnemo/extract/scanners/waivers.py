@@ -7,14 +7,15 @@ from mnemo.extract.facts import Waiver
 from mnemo.model.text import line_end, line_start
 
 MARKER = b"mnemo:"
+# `mnemo: ignore broken-link, stale-path`. Only a word with a hyphen is taken for a further rule.
 _DIRECTIVE = (
     rb"mnemo:\s*ignore\s+([a-z]+(?:-[a-z]+)*(?:(?:[ \t]*,[ \t]*|[ \t]+)[a-z]+(?:-[a-z]+)+)*)"
 )
 
 
 def read_waivers(utf8: bytes, start: int, end: int) -> Iterator[Waiver]:
-    """The waivers in one comment. Each covers its own line and the next."""
+    """Yield the waivers in the comment from `start` to `end`. Each covers its line and the next."""
     for match in re.compile(_DIRECTIVE).finditer(utf8, start, end):
-        last = line_end(utf8, line_end(utf8, match.end()) + 1)
+        next_line_end = line_end(utf8, line_end(utf8, match.end()) + 1)
         for rule in re.split(r"[\s,]+", match[1].decode()):
-            yield Waiver(rule, line_start(utf8, match.start()), last)
+            yield Waiver(rule, line_start(utf8, match.start()), next_line_end)

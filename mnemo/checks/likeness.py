@@ -7,64 +7,97 @@ from itertools import islice, pairwise
 
 # Fewer words than this may be shared by chance.
 _ENOUGH_WORDS = 10
-# How many are compared in full, and how many may share a word that tells them apart.
-_SHORTLIST, _COMMON = 6, 40
+# The same, for characters.
+_ENOUGH_CHARACTERS = 20
+# How many texts are compared in full.
+_SHORTLIST = 6
+# A word that more texts than this share does not tell them apart.
+_COMMON = 40
+# Two texts with more characters than this together are compared by words, and only so many.
+_LONG = 600
+_MAX_WORDS = 2000
 
 
-class Alike:
+class SimilarTexts:
+    """Texts, indexed by their words, among which to seek the one that is most like another.
+
+    Only those at `indexes` are candidates, if that is given. Results are indexes into `texts`.
+    """
+
     def __init__(self, texts: Sequence[str], indexes: Iterable[int] | None = None) -> None:
         self._texts = texts
-        self.left = dict.fromkeys(range(len(texts)) if indexes is None else indexes)
-        self._holders = defaultdict(list)
-        for index in self.left:
-            for word in _words(texts[index]):
-                self._holders[word].append(index)
+        if indexes is None:
+            indexes = range(len(texts))
+        # The candidates that nothing has taken, as an ordered set.
+        self.remaining = dict.fromkeys(indexes)
+        self._texts_with_word: dict[str, list[int]] = defaultdict(list)
+        for index in self.remaining:
+            for word in _words_and_pairs(texts[index]):
+                self._texts_with_word[word].append(index)
+
+    def take(self, index: int) -> None:
+        """Stop offering the text at `index`."""
+        self.remaining.pop(index, None)
 
     def shortlist(self, text: str) -> list[int]:
-        """Those that share most of its rarer words, or else the first that are left."""
-        scores = defaultdict[int, float](float)
-        for word in sorted(filter(self._holders.__contains__, _words(text))):
-            holders = self._holders[word]
+        """Return the few candidates that share most of the text's rarer words, best first.
+
+        The first of the remaining ones fill the list up.
+        """
+        scores: dict[int, float] = defaultdict(float)
+        # Sorted, so that the sums round alike in every run.
+        for word in sorted(self._texts_with_word.keys() & _words_and_pairs(text)):
+            holders = self._texts_with_word[word]
             if len(holders) <= _COMMON:
                 for index in holders:
                     scores[index] += 1 / len(holders)
-        best = sorted(filter(self.left.__contains__, scores), key=lambda i: (-scores[i], i))
-        return list(dict.fromkeys([*best, *islice(self.left, _SHORTLIST)]))[:_SHORTLIST]
+        ranked = [index for index in scores if index in self.remaining]
+        ranked.sort(key=lambda index: (-scores[index], index))
+        ranked += islice(self.remaining, _SHORTLIST)
+        return list(dict.fromkeys(ranked))[:_SHORTLIST]
 
     def nearest(self, text: str, threshold: float) -> int | None:
-        best = None
+        """Return the candidate that is most like `text`, if its similarity reaches `threshold`."""
+        best, best_score = None, threshold
         for index in self.shortlist(text):
-            score = similarity(text, self._texts[index], threshold)
-            if score > threshold or (score == threshold and best is None):
-                best, threshold = index, score
+            score = similarity(text, self._texts[index], best_score)
+            if score > best_score or (score == best_score and best is None):
+                best, best_score = index, score
         return best
 
 
-def _words(text: str) -> set[str]:
-    """With each pair of neighbours, which is rare even where its words are not."""
+def _words_and_pairs(text: str) -> set[str]:
+    """Return a text's words, and each pair of neighbours, which is rare even where they are not."""
     words = re.findall(r"\w+", text.casefold())
     return {*words, *map(" ".join, pairwise(words))}
 
 
 def similarity(old: str, new: str, least: float) -> float:
-    """A score below `least` may be given as lower than it is."""
+    """Return how much of `old` lives on in `new`, from 0 to 1.
+
+    To save time, a score below `least` may be given as lower than it is.
+    """
     from rapidfuzz.distance import Indel
 
     old, new = old.casefold(), new.casefold()
     if old.rstrip(".") in new:
         return 1.0
     # A sentence that was recast keeps its words, though not their order.
-    words = set(re.findall(r"\w{4,}", old))
-    kept = len(words.intersection(re.findall(r"\w{4,}", new))) / max(len(words), _ENOUGH_WORDS)
-    if len(old) + len(new) > 600:
+    old_words = set(re.findall(r"\w{4,}", old))
+    kept_words = old_words.intersection(re.findall(r"\w{4,}", new))
+    by_words = len(kept_words) / max(len(old_words), _ENOUGH_WORDS)
+    if len(old) + len(new) > _LONG:
         # Words keep a long item fast, where characters catch a typo in a short one.
-        return max(kept, Indel.normalized_similarity(old.split()[:2000], new.split()[:2000]))
-    ceiling = Indel.similarity(old, new) / 2 / max(1, min(len(old), len(new)))
-    if ceiling < max(kept, least):
-        return kept
+        in_order = Indel.normalized_similarity(old.split()[:_MAX_WORDS], new.split()[:_MAX_WORDS])
+        return max(by_words, in_order)
+    shorter = min(len(old), len(new))
+    # The longest common subsequence is quick to find, and bounds the slow scores below.
+    upper_bound = Indel.similarity(old, new) / 2 / max(1, shorter)
+    if upper_bound < max(by_words, least):
+        return by_words
     from difflib import SequenceMatcher
 
     matcher = SequenceMatcher(None, old, new, autojunk=False)
     # An item that was expanded or cut short still shares most of the shorter text.
     shared = sum(block.size for block in matcher.get_matching_blocks() if block.size > 2)
-    return max(kept, matcher.ratio(), shared / max(20, min(len(old), len(new))))
+    return max(by_words, matcher.ratio(), shared / max(_ENOUGH_CHARACTERS, shorter))

@@ -2,13 +2,13 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Sequence, Set
+from collections.abc import Callable, Iterable, Sequence, Set
 from datetime import date
 from functools import cache
 from typing import NamedTuple
 
-from mnemo.checks.frozen import Comparison, Pair, comparable, unmatched
-from mnemo.checks.likeness import Alike, similarity
+from mnemo.checks.frozen import Comparison, Pair, comparable, lost_items, unmatched
+from mnemo.checks.likeness import SimilarTexts, similarity
 from mnemo.extract.document import blocks_of, readable_text
 from mnemo.extract.facts import Entry
 from mnemo.extract.scanners.dates import ISO_DATE
@@ -30,13 +30,20 @@ _NO_DATE = (
     r"|(?:release date )?to be (?:announced|decided|determined)"
     r"|tb[ad]|(?<=\()\.\.\.|(?:yyyy|[0-9]{4})-(?:mm-dd|xx-xx|\?\?-\?\?))\W*\Z"
 )
+# `1.2.0 (unreleased)` or `1.2.0-dev`; and a first line such as `Release date: TBA`.
 _PENDING_HEADING = rf"(?i)[0-9x\])]\W+{_NO_DATE}|[0-9][-.](?:dev[0-9]*|snapshot)\W*\Z"
 _PENDING_LINE = rf"(?i)\W*(?:(?:release )?date\W+|released\W+|\w+ release, )?{_NO_DATE}"
+# `#12`, `GH-12` or Sphinx's :pr:`12`.
 _PULL_REQUEST = r"(?:(?<![\w&])#|\bGH-|:(?:pr|pull|issue):`#?)([0-9]+)\b"
+# `1.2.0-rc.1` or `1.2b1`. The group is the final version.
 _PRE_RELEASE = (
     r"([0-9.]*[0-9])(?:-[A-Za-z]|[-.]?(?i:alpha|beta|rc|pre|dev|m|a(?=[0-9])|b(?=[0-9])))[\w.+-]*"
 )
+# For so many days, a release that failed to ship may be made again.
 _RECUT_DAYS = 7
+# The first four letters of a word that has as many.
+_STEM = r"\b\w{4}"
+_MIN_SHARED_STEMS = 3
 _YEAR = r"(?<![0-9.])(?:19|20)[0-9]{2}(?![0-9])"
 
 
@@ -47,187 +54,277 @@ class Revision(NamedTuple):
     added: dict[int, str]
     # The added items that replace none.
     fresh: list[int]
+    # Old items that were reworded, and those that now stand elsewhere in the file.
     corrected: list[int]
     moved: list[int]
 
 
+class _GainedItems(NamedTuple):
+    """The items that a change adds to a file, released or not."""
+
+    items: list[str]
+    by_likeness: SimilarTexts
+    by_pull_request: dict[str, set[str]]
+
+
 def revision(comparison: Comparison, old: Located, new: Located) -> Revision:
-    lost, added = unmatched(old.entry, new.entry), unmatched(new.entry, old.entry)
-    fresh, corrected = Alike(new.entry.items, added), []
-    all_added = "\0".join(new.entry.items[index] for index in added)
-    requests = {
-        number: index
-        for index in (*range(len(new.entry.items)), *added)
-        for number in re.findall(_PULL_REQUEST, new.entry.items[index])
-    }
-    for index in list(lost):
-        item = old.entry.items[index]
-        kept = (requests[each] for each in re.findall(_PULL_REQUEST, item) if each in requests)
-        if (replacement := next(kept, None)) is None:
-            replacement = fresh.nearest(item, _CLOSE)
-        if replacement is None:
-            replacement = _recast_in_place(old.entry, new.entry, index, fresh)
-        # Items may also be joined into one, or one split into several.
-        if replacement is not None or (added and item.rstrip(".") in all_added):
-            fresh.left.pop(-1 if replacement is None else replacement, None)
+    """Sort the items that a release no longer has into the corrected, the moved and the lost."""
+    lost = unmatched(old.entry, new.entry)
+    added = unmatched(new.entry, old.entry)
+    fresh = SimilarTexts(new.entry.items, added)
+    added_text = "\0".join(new.entry.items[index] for index in added)
+    by_pull_request = _index_by_pull_request(new.entry, added)
+    corrected = []
+    for index in lost:
+        replacement = _replacement(old.entry, new.entry, index, fresh, by_pull_request)
+        if replacement is not None:
+            fresh.take(replacement)
             corrected.append(index)
-            del lost[index]
-    moved = _moved(comparison, old, new, list(lost))
+        elif added and old.entry.items[index].rstrip(".") in added_text:
+            # Items may also be joined into one, or one split into several.
+            corrected.append(index)
+    for index in corrected:
+        del lost[index]
+    moved = _moved_items(comparison, old, new, list(lost))
     for index in moved:
         del lost[index]
-    return Revision(lost, added, list(fresh.left), corrected, moved)
+    return Revision(lost, added, list(fresh.remaining), corrected, moved)
 
 
-def _recast_in_place(old: Entry, new: Entry, index: int, fresh: Alike) -> int | None:
-    """A new item between the same neighbours, with half of the lost one's longer words."""
-    stems = set(re.findall(r"\b\w{4}", old.items[index].casefold()))
-    for other in fresh.shortlist(old.items[index]):
-        before = old.items[index - 1 : index] == new.items[other - 1 : other]
-        after = old.items[index + 1 : index + 2] == new.items[other + 1 : other + 2]
-        kept = stems.intersection(re.findall(r"\b\w{4}", new.items[other].casefold()))
-        if before and after and len(kept) >= max(3, len(stems) / 2):
-            return other
+def _index_by_pull_request(release: Entry, added: Iterable[int]) -> dict[str, int]:
+    """Map each pull request's number to the last item that names it, an `added` one if any does."""
+    indexes = {}
+    for index in (*range(len(release.items)), *added):
+        for number in re.findall(_PULL_REQUEST, release.items[index]):
+            indexes[number] = index
+    return indexes
+
+
+def _replacement(
+    old: Entry, new: Entry, index: int, fresh: SimilarTexts, by_pull_request: dict[str, int]
+) -> int | None:
+    """Return the index of the new item that rewords the old one at `index`, if there is one.
+
+    It names the same pull request, or is one of the `fresh` items and resembles it.
+    """
+    item = old.items[index]
+    for number in re.findall(_PULL_REQUEST, item):
+        if number in by_pull_request:
+            return by_pull_request[number]
+    nearest = fresh.nearest(item, _CLOSE)
+    if nearest is not None:
+        return nearest
+    return _recast_in_place(old, new, index, fresh)
+
+
+def _recast_in_place(old: Entry, new: Entry, index: int, fresh: SimilarTexts) -> int | None:
+    """Find a fresh item with the neighbours of the lost one at `index`, and half of its stems."""
+    stems = set(re.findall(_STEM, old.items[index].casefold()))
+    for new_index in fresh.shortlist(old.items[index]):
+        if _neighbours(old, index) != _neighbours(new, new_index):
+            continue
+        kept = stems.intersection(re.findall(_STEM, new.items[new_index].casefold()))
+        if len(kept) >= max(_MIN_SHARED_STEMS, len(stems) / 2):
+            return new_index
     return None
 
 
-def _moved(comparison: Comparison, old: Located, new: Located, lost: list[int]) -> list[int]:
-    """The lost items that are still in the file, having been misfiled or listed twice."""
+def _neighbours(release: Entry, index: int) -> tuple[Sequence[str], Sequence[str]]:
+    """Return the item before and the item after, each as a slice, which is empty at an end."""
+    return release.items[index - 1 : index], release.items[index + 1 : index + 2]
+
+
+def _moved_items(comparison: Comparison, old: Located, new: Located, lost: list[int]) -> list[int]:
+    """Return those of the `lost` items that are still in the file: misfiled, or listed twice."""
     if not lost:
         return []
-    change = comparison.change
     # A second release of that name does not stand in for the first.
-    namesakes = [other.entry for other in comparison.namesakes(new) if other != new]
-    present, own = _items(change.after, new.path, namesakes), set(map(_plain, new.entry.items))
-    fresh, alike, requests = comparison.once(_fresh_items, old.path, new.path)
+    namesakes = [namesake.entry for namesake in comparison.namesakes(new) if namesake != new]
+    in_file = _items(comparison.change.after, new.path, left_out=namesakes)
+    in_release = set(map(_plain, new.entry.items))
+    gained = comparison.cached(_gained_items, old.path, new.path)
+    moved = []
+    for index in lost:
+        item = _plain(old.entry.items[index])
+        if item in in_file or _is_reworded_elsewhere(item, gained, in_file, in_release):
+            moved.append(index)
+    return moved
 
-    def has_moved(item: str) -> bool:
-        if any(requests.get(number, own) - own for number in re.findall(_PULL_REQUEST, item)):
+
+def _is_reworded_elsewhere(
+    item: str, gained: _GainedItems, in_file: Set[str], in_release: Set[str]
+) -> bool:
+    """Say whether a new item outside the release has this one's pull request, or nearly its text.
+
+    `in_file` and `in_release` are the items that the file and the release have after the change.
+    """
+    for number in re.findall(_PULL_REQUEST, item):
+        if gained.by_pull_request.get(number, set()) - in_release:
             return True
-        others = (fresh[index] for index in alike.shortlist(item))
-        return item in present or any(
-            other in present and other not in own and similarity(item, other, _SAME) >= _SAME
-            for other in others
-        )
+    for index in gained.by_likeness.shortlist(item):
+        candidate = gained.items[index]
+        is_elsewhere = candidate in in_file and candidate not in in_release
+        if is_elsewhere and similarity(item, candidate, _SAME) >= _SAME:
+            return True
+    return False
 
-    return [index for index in lost if has_moved(_plain(old.entry.items[index]))]
 
-
-def _fresh_items(
-    change: Change, old_path: str, new_path: str
-) -> tuple[list[str], Alike, dict[str, set[str]]]:
-    """The file's new items, also by likeness and by the pull requests that they name."""
-    fresh = sorted(_items(change.after, new_path) - _items(change.before, old_path))
-    requests = defaultdict(set)
-    for item in fresh:
+def _gained_items(change: Change, old_path: str, new_path: str) -> _GainedItems:
+    """Return a file's new items, also by likeness and by the pull requests that they name."""
+    items = sorted(_items(change.after, new_path) - _items(change.before, old_path))
+    by_pull_request = defaultdict(set)
+    for item in items:
         for number in re.findall(_PULL_REQUEST, item):
-            requests[number].add(item)
-    return fresh, Alike(fresh), requests
+            by_pull_request[number].add(item)
+    return _GainedItems(items, SimilarTexts(items), by_pull_request)
 
 
 def intact_namesake(comparison: Comparison, old: Located, new: Located) -> Located | None:
-    """The release, if it stands whole in the file and `new` only shares its version."""
-    others = (each for each in comparison.namesakes(new) if each != new)
-    return next((each for each in others if not unmatched(old.entry, each.entry)), None)
+    """Return the release `old`, if it stands whole in the file and `new` only has its version."""
+    for namesake in comparison.namesakes(new):
+        if namesake != new and not unmatched(old.entry, namesake.entry):
+            return namesake
+    return None
 
 
-def are_siblings(headings: Sequence[Def], one: Entry, other: Entry) -> bool:
-    """One file may list the releases of several packages, each under its own heading."""
-    first, last = sorted((one, other), key=lambda entry: entry.start)
-    levels = [h.level for h in headings if h.level and h.end > first.start and h.start < last.end]
+def are_siblings(headings: Sequence[Def], release: Entry, namesake: Entry) -> bool:
+    """Say whether two releases of one file have no higher heading between them.
+
+    One file may list the releases of several packages, each under its own heading.
+    """
+    first, last = sorted((release, namesake), key=lambda entry: entry.start)
+    levels = []
+    for heading in headings:
+        if heading.level and heading.end > first.start and heading.start < last.end:
+            levels.append(heading.level)
     return not levels or min(levels) >= min(levels[0], levels[-1])
 
 
-def was_spare(comparison: Comparison, old: Located) -> bool:
-    """Whether a release that had another's version by mistake has only been given its own."""
-    kept = old.entry.kind == RELEASE and comparison.namesakes(old)
-    items = (item for item in old.entry.items if re.search(r"\w", item))
-    return bool(kept) and set(map(_plain, items)) <= _items(comparison.change.after, old.path)
+def was_misnumbered(comparison: Comparison, old: Located) -> bool:
+    """Say whether a release that had another's version by mistake has only been given its own."""
+    if old.entry.kind != RELEASE or not comparison.namesakes(old):
+        return False
+    items = {_plain(item) for item in old.entry.items if re.search(r"\w", item)}
+    return items <= _items(comparison.change.after, old.path)
 
 
 def was_draft(comparison: Comparison, old: Located) -> bool:
-    """Whether a version that was headed before it shipped has only been headed anew.
+    """Say whether a version that was headed before it shipped has only been headed anew.
+
+    Each of its items must still be in the file, perhaps reworded, outside the older releases.
+    """
+    if old.entry.kind != RELEASE or not old.entry.items or not _may_be_unshipped(comparison, old):
+        return False
+    change = comparison.change
+    path = change.new_path(old.path)
+    _, *older = _releases_in(comparison.old, old.path)
+    older_versions = {release.id for release in older}
+    new_releases = _releases_in(comparison.new, path)
+    shipped = [release for release in new_releases if release.id in older_versions]
+    unshipped_items = _items(change.after, path, left_out=shipped)
+    fresh = SimilarTexts(sorted(unshipped_items - _items(change.before, old.path)))
+    for item in map(_plain, old.entry.items):
+        if item not in unshipped_items and fresh.nearest(item, _CLOSE) is None:
+            return False
+    return True
+
+
+def _may_be_unshipped(comparison: Comparison, old: Located) -> bool:
+    """Say whether a committed release may have been headed before it shipped.
 
     Where releases are dated, the newest one may not have shipped if it has no date, or if its
     date is within days of the last commit.
     """
-    if old.entry.kind != RELEASE or not old.entry.items:
+    before = comparison.change.before
+    text = before.text(old.path)
+    if _is_dated(text, old.entry):
+        day = _release_day(before, old)
+        if not _are_within_days(day, committed_on(before.snapshot)):
+            return False
+    newest, *older = _releases_in(comparison.old, old.path)
+    if newest.start < old.entry.start:
         return False
-    change, path = comparison.change, comparison.change.new_path(old.path)
-    text = change.before.text(old.path)
-    is_settled = re.search(_YEAR, _heading(text, old.entry)) and not _is_recent(change.before, old)
-    if is_settled or _is_below_another(comparison, old):
+    dated = [release for release in (newest, *older) if _is_dated(text, release)]
+    return len(dated) > len(older) / 2
+
+
+def _is_dated(text: bytes, release: Entry) -> bool:
+    return bool(re.search(_YEAR, _heading(text, release)))
+
+
+def _are_within_days(first: date | None, second: date | None) -> bool:
+    if first is None or second is None:
         return False
-    first, *older = sorted(_releases(comparison.old, old.path), key=lambda entry: entry.start)
-    dated = [each for each in (first, *older) if re.search(_YEAR, _heading(text, each))]
-    if len(dated) * 2 <= len(older):
-        return False
-    known = {entry.id for entry in older}
-    shipped = [entry for entry in _releases(comparison.new, path) if entry.id in known]
-    present = _items(change.after, path, shipped)
-    fresh = Alike(sorted(present - _items(change.before, old.path)))
-    items = map(_plain, old.entry.items)
-    return all(item in present or fresh.nearest(item, _CLOSE) is not None for item in items)
-
-
-def _is_recent(workspace: Workspace, release: Located) -> bool:
-    return _are_days_apart(_day(workspace, release), committed_on(workspace.snapshot))
-
-
-def _are_days_apart(one: date | None, other: date | None) -> bool:
-    return bool(one and other and abs((one - other).days) <= _RECUT_DAYS)
-
-
-def _is_below_another(comparison: Comparison, old: Located) -> bool:
-    releases = (e for path, e in comparison.old if path == old.path and e.kind == RELEASE)
-    return any(entry.start < old.entry.start for entry in releases)
+    return abs((first - second).days) <= _RECUT_DAYS
 
 
 def folded_into(comparison: Comparison, pair: Pair) -> Located | None:
-    """For a pre-release that has lost something: its final release, or another pre-release."""
-    old, new = pair
-    candidate = old.entry.kind == RELEASE and re.fullmatch(_PRE_RELEASE, old.entry.id)
-    if not candidate or (new and not unmatched(old.entry, new.entry)):
-        return None
-    path = comparison.change.new_path(old.path)
-    final = comparison.namesakes(Located(path, old.entry._replace(id=candidate[1])))
-    series = re.compile(rf"{re.escape(candidate[1])}(?![0-9]|\.[0-9])")
-    others = comparison.added if new else comparison.new
-    later = (each for each in others if each.path == path and series.match(each.entry.id))
-    return final[0] if final else next(later, None)
+    """Return the release that has taken over from a pre-release which is gone or lost items.
 
-
-def dropped(comparison: Comparison, old: Located) -> list[int]:
-    """The items that are nowhere in the file now."""
-    present = _items(comparison.change.after, comparison.change.new_path(old.path))
-    return [index for index, item in enumerate(old.entry.items) if _plain(item) not in present]
-
-
-def recut_as(comparison: Comparison, old: Located) -> Located | None:
-    """The new release that this one has become: its version was wrong, or it failed to ship.
-
-    That one has its items, and is dated within a few days of it.
+    That is its final release, such as 2.0 for 2.0-rc1, or else another pre-release of that.
     """
-    change, path = comparison.change, comparison.change.new_path(old.path)
-    day = _day(change.before, old) if old.entry.kind == RELEASE and old.entry.items else None
-    for new in comparison.added if day else ():
-        if new.path == path and _are_days_apart(day, _day(change.after, new)):
-            kept = Alike(new.entry.items)
-            lost = unmatched(old.entry, new.entry)
-            if all(kept.nearest(old.entry.items[index], _CLOSE) is not None for index in lost):
-                return new
+    old, new = pair
+    if old.entry.kind != RELEASE:
+        return None
+    pre_release = re.fullmatch(_PRE_RELEASE, old.entry.id)
+    if not pre_release or (new and not lost_items(pair)):
+        return None
+    version = pre_release[1]
+    path = comparison.change.new_path(old.path)
+    if finals := comparison.namesakes(Located(path, old.entry._replace(id=version))):
+        return finals[0]
+    same_version = re.compile(rf"{re.escape(version)}(?![0-9]|\.[0-9])")
+    # While its heading stands, only a release that this change adds can have taken over.
+    candidates = comparison.added if new else comparison.new
+    for candidate in candidates:
+        if candidate.path == path and same_version.match(candidate.entry.id):
+            return candidate
     return None
 
 
-def _day(workspace: Workspace, release: Located) -> date | None:
+def dropped_items(comparison: Comparison, old: Located) -> list[int]:
+    """Return the indexes of a release's items that are nowhere in its file after the change."""
+    in_file = _items(comparison.change.after, comparison.change.new_path(old.path))
+    return [index for index, item in enumerate(old.entry.items) if _plain(item) not in in_file]
+
+
+def recut_as(comparison: Comparison, old: Located) -> Located | None:
+    """Return the new release that this one has become: its version was wrong, or it did not ship.
+
+    That one has its items, and is dated within a few days of it.
+    """
+    if old.entry.kind != RELEASE or not old.entry.items:
+        return None
+    change = comparison.change
+    day = _release_day(change.before, old)
+    if day is None:
+        return None
+    path = change.new_path(old.path)
+    for new in comparison.added:
+        if new.path != path or not _are_within_days(day, _release_day(change.after, new)):
+            continue
+        new_items = SimilarTexts(new.entry.items)
+        lost = unmatched(old.entry, new.entry)
+        if all(new_items.nearest(old.entry.items[index], _CLOSE) is not None for index in lost):
+            return new
+    return None
+
+
+def _release_day(workspace: Workspace, release: Located) -> date | None:
+    """Return the ISO date in a release's heading, if it has a valid one."""
     written = re.search(ISO_DATE, _heading(workspace.text(release.path), release.entry))
+    if written is None:
+        return None
     try:
-        return date.fromisoformat(written[0]) if written else None
+        return date.fromisoformat(written[0])
     except ValueError:
         return None
 
 
-def _releases(entries: list[Located], path: str) -> list[Entry]:
-    return [entry for held_by, entry in entries if held_by == path and entry.kind == RELEASE]
+def _releases_in(entries: list[Located], path: str) -> list[Entry]:
+    """Return the releases of one file among the entries, from the top of the file down."""
+    releases = [entry for file, entry in entries if file == path and entry.kind == RELEASE]
+    return sorted(releases, key=lambda release: release.start)
 
 
 def _heading(text: bytes, entry: Entry) -> str:
@@ -235,36 +332,48 @@ def _heading(text: bytes, entry: Entry) -> str:
 
 
 def pending_in(workspace: Workspace) -> Callable[[Located], bool]:
-    text = cache(workspace.text)
+    """Return a function that says whether an entry is a release marked as not yet released.
+
+    It reads each file of the workspace only once.
+    """
+    text_of = cache(workspace.text)
 
     def is_pending(located: Located) -> bool:
         path, entry = located
-        return entry.kind == RELEASE and bool(
-            re.search(_PENDING_HEADING, _heading(text(path), entry))
-            or any(re.match(_PENDING_LINE, line) for line in entry.items[:1])
-        )
+        if entry.kind != RELEASE:
+            return False
+        if re.search(_PENDING_HEADING, _heading(text_of(path), entry)):
+            return True
+        return bool(entry.items and re.match(_PENDING_LINE, entry.items[0]))
 
     return is_pending
 
 
 def _items(workspace: Workspace, path: str, left_out: Sequence[Entry] = ()) -> Set[str]:
-    """Every item of a file, released or not."""
-    offsets = workspace.derive(_item_offsets, path)
+    """Return every item of a file, released or not, that stands outside the `left_out` entries."""
+    offsets_by_item = workspace.derive(_item_offsets, path)
     if not left_out:
-        return offsets.keys()
-    spans = Spans((entry.start, entry.until) for entry in left_out)
-    return {item for item, places in offsets.items() if any(at not in spans for at in places)}
+        return offsets_by_item.keys()
+    left_out_spans = Spans((entry.start, entry.until) for entry in left_out)
+    items = set()
+    for item, offsets in offsets_by_item.items():
+        if any(offset not in left_out_spans for offset in offsets):
+            items.add(item)
+    return items
 
 
 def _item_offsets(workspace: Workspace, path: str) -> dict[str, list[int]]:
+    """Map the text of each block in a file, read as a frozen item, to the offsets where it is."""
     text, _ = readable_text(workspace.text(path), workspace.scope.hides_secrets(path))
-    whole = frozen_decision(blocks_of(text or b"", workspace.scope.doc_options(path)), ())
-    found: dict[str, list[int]] = {}
-    for item, offset in zip(whole.items, whole.offsets, strict=True):
-        found.setdefault(_plain(item), []).append(offset)
-    return found
+    blocks = blocks_of(text or b"", workspace.scope.doc_options(path))
+    whole_file = frozen_decision(blocks, left_out=())
+    offsets_by_item: dict[str, list[int]] = {}
+    for item, offset in zip(whole_file.items, whole_file.offsets, strict=True):
+        offsets_by_item.setdefault(_plain(item), []).append(offset)
+    return offsets_by_item
 
 
 def _plain(item: str) -> str:
+    """Return an item in the form in which it is sought elsewhere in its file."""
     # A mistyped heading is a paragraph until it is repaired.
     return comparable(item).lstrip("# ")

@@ -13,28 +13,43 @@ from mnemo.presets.sync.digest import COMMITS
 from mnemo.presets.upkeep.locate import vault_gate
 from mnemo.presets.upkeep.notefile import NoteFile
 
+# The hash in a digest's line such as `- 1a2b3c4 Fix the kiln`.
+_LISTED_COMMIT = re.compile(r"(?m)^- ([0-9a-f]{4,64})\b")
+
 
 def session_delta(gate: Gate, session: str, project: str) -> Outcome:
-    """The digest is the marker: it has the synced commits, and the time that they go up to."""
+    """List the commits that the repository at `project` has gained since the session's last sync.
+
+    The session's digest is the marker: it has the synced commits, and the time that they go up to.
+    """
     with vault_gate(gate, VAULT_SYNC) as vault:
-        digest = vault.read(lambda workspace: _digest(workspace, session))
+        digest = vault.read(lambda workspace: _filed_digest(workspace, session))
     if digest is None:
-        data = {"state": "first", "commits": list[object]()}
-        return Outcome("This session has not been synced; report all of it.", data=data)
-    synced = re.findall(r"(?m)^- ([0-9a-f]{4,64})\b", "\n".join(digest.body(COMMITS)))
-    with Gate(project) as other:
-        git = other.git.git
-        if any(git.ask("merge-base", "--is-ancestor", sha, "HEAD") is None for sha in synced):
-            summary = "The project no longer has a synced commit; was its history rewritten?"
-            return Outcome(summary, data={"state": "stale_head", "commits": []})
-        since = ["--not", *synced] if synced else [f"--since={digest.front.text('ended_at')}"]
+        summary = "This session has not been synced; report all of it."
+        return Outcome(summary, data={"state": "first", "commits": []})
+
+    synced = _LISTED_COMMIT.findall("\n".join(digest.body(COMMITS)))
+    ended_at = digest.front.text("ended_at")
+    since = ["--not", *synced] if synced else [f"--since={ended_at}"]
+    with Gate(project) as project_gate:
+        git = project_gate.git.git
+        for sha in synced:
+            if git.ask("merge-base", "--is-ancestor", sha, "HEAD") is None:
+                summary = "The project no longer has a synced commit; was its history rewritten?"
+                return Outcome(summary, data={"state": "stale_head", "commits": []})
         log = git.records("log", "-z", "--reverse", "--format=%h %s", "HEAD", *since, "--")
-    commits = [dict(zip(("sha", "subject"), line.split(" ", 1), strict=False)) for line in log]
+
+    commits = []
+    for line in log:
+        sha, _, subject = line.partition(" ")
+        commits.append({"sha": sha, "subject": subject})
     summary = f"{plural(len(log), 'commit')} since {digest.name}."
     return Outcome(summary, tuple(log), {"state": "continued", "commits": commits})
 
 
-def _digest(workspace: Workspace, session: str) -> NoteFile | None:
-    holders = (path for path, _ in workspace.holders(names.SESSIONS, session.strip()))
-    path = next((each for each in holders if is_filed_digest(workspace, each)), None)
-    return NoteFile(workspace.show(path), workspace.text(path).decode()) if path else None
+def _filed_digest(workspace: Workspace, session: str) -> NoteFile | None:
+    """Return the digest of the session with this id, or None if it has at most a draft."""
+    for path, _ in workspace.holders(names.SESSIONS, session.strip()):
+        if is_filed_digest(workspace, path):
+            return NoteFile(workspace.show(path), workspace.text(path).decode())
+    return None

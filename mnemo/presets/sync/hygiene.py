@@ -10,33 +10,45 @@ from mnemo.presets.upkeep.naming import DAY
 from mnemo.presets.upkeep.plan import Plan
 
 _MAX_OBSERVATIONS = 20
+# The day in a log entry's heading, such as `2026-05-26 17:30 — session-s-1`.
+_LOG_ENTRY_DAY = re.compile(rf"{DAY}(?=.* — session-)")
 
 
 def observations(plan: Plan, private: Container[str]) -> list[str]:
-    found = list(_observations(plan, private))
-    if len(found) > _MAX_OBSERVATIONS:
-        return [*found[:_MAX_OBSERVATIONS], f"- And {len(found) - _MAX_OBSERVATIONS} more."]
-    return found or ["- None."]
+    """Return a short bulleted list of what is amiss in the notes that are not `private`."""
+    bullets: list[str] = []
+    for path in plan.workspace.files_with(Role.CURATED):
+        if path not in private:
+            bullets += _observations_on(plan, path)
+    if not bullets:
+        return ["- None."]
+    excess = len(bullets) - _MAX_OBSERVATIONS
+    if excess > 0:
+        return [*bullets[:_MAX_OBSERVATIONS], f"- And {excess} more."]
+    return bullets
 
 
-def _observations(plan: Plan, private: Container[str]) -> Iterator[str]:
+def _observations_on(plan: Plan, path: str) -> Iterator[str]:
+    """Yield a bullet for each flaw of one note: it is empty, unlinked, or wrongly dated."""
     workspace, layout = plan.workspace, plan.layout
-    for path in workspace.files_with(Role.CURATED):
-        if path in private:
-            continue
-        front, shown = workspace.front(path), f"`{layout.relative(path)}`"
-        if workspace.doc(path).is_empty_note:
-            yield f"- {shown} is empty."
-        if path in links.unlinked(workspace, links.name_key(path)):
-            yield f"- Nothing links to {shown}."
-        if front.text("type") and not layout.is_entry_point(path):
-            if not front.text("updated"):
-                yield f"- {shown} has no `updated` date."
-            elif front.text("updated")[:10] < max(_logged_days(workspace.note(path)), default=""):
-                yield f"- The `updated` date of {shown} is older than its log."
+    front = workspace.front(path)
+    shown = f"`{layout.relative(path)}`"
+    if workspace.doc(path).is_empty_note:
+        yield f"- {shown} is empty."
+    if path in links.unlinked(workspace, links.name_key(path)):
+        yield f"- Nothing links to {shown}."
+    if front.text("type") and not layout.is_entry_point(path):
+        updated = front.text("updated")
+        if not updated:
+            yield f"- {shown} has no `updated` date."
+        elif updated[:10] < _last_logged_day(workspace.note(path)):
+            yield f"- The `updated` date of {shown} is older than its log."
 
 
-def _logged_days(note: NoteFacts) -> Iterator[str]:
-    return (
-        day[0] for each in note.headings if (day := re.match(rf"{DAY}(?=.* — session-)", each.text))
-    )
+def _last_logged_day(note: NoteFacts) -> str:
+    """Return the day of the newest session in a note's log, or "" if there is none."""
+    days = []
+    for heading in note.headings:
+        if match := _LOG_ENTRY_DAY.match(heading.text):
+            days.append(match[0])
+    return max(days, default="")

@@ -10,13 +10,14 @@ Mode = Literal["work_log", "planning"]
 
 
 class Lenient(BaseModel):
-    """A field that is not known is no error, but it is remembered, to be named."""
+    """A model that accepts unknown fields, and remembers their names for the digest to report."""
 
     _unknown: list[str] = PrivateAttr(default_factory=list)
 
     @model_validator(mode="wrap")
     @classmethod
-    def _note_unknown(cls, given: Any, handler: ModelWrapValidatorHandler[Self]) -> Self:
+    def _remember_unknown(cls, given: Any, handler: ModelWrapValidatorHandler[Self]) -> Self:
+        """Validate the input without its nulls, and remember the unknown keys that have a value."""
         if not isinstance(given, dict):
             return handler(given)
         # A null says nothing, whereas an empty list says that there are none.
@@ -98,3 +99,8 @@ class Manifest(Lenient):
     summary: Text
     entities: list[Entity]
     git: GitWork | None = None
+
+    @property
+    def end_day(self) -> str:
+        """The day on which the session ended, as `YYYY-MM-DD`."""
+        return self.ended_at[:10]

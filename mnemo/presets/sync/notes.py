@@ -5,9 +5,10 @@ from mnemo.presets.sync import logbook
 from mnemo.presets.sync.logbook import BLOCKERS, DUE, NEXT_STEPS, PARENT, ROLE, STATUS
 from mnemo.presets.sync.manifest import Entity, Manifest
 from mnemo.presets.sync.mentions import Linker
-from mnemo.presets.sync.reconcile import FIELD_THRESHOLD, HOLD_FIELDS, Reconciler, Step
+from mnemo.presets.sync.reconcile import Reconciler
 from mnemo.presets.sync.sessions import Sessions, session_name
 from mnemo.presets.sync.standing import SessionFacts, field_of
+from mnemo.presets.sync.steps import FIELD_THRESHOLD, Action, Step
 from mnemo.presets.sync.vocabulary import first_status
 from mnemo.presets.upkeep import prose
 from mnemo.presets.upkeep.moments import Moment, instant
@@ -17,152 +18,249 @@ from mnemo.presets.upkeep.plan import Plan
 
 
 def _descriptions(entity: Entity) -> list[str]:
-    texts = (entity.summary, entity.description)
-    return [paragraph for text in texts for paragraph in prose.paragraphs(text or "")]
+    """Return the paragraphs of an entity's summary and description."""
+    return prose.paragraphs(entity.summary or "") + prose.paragraphs(entity.description or "")
 
 
-def _records(entity: Entity) -> dict[str, list[str]]:
-    """The lists that only grow."""
+def _growing_lists(entity: Entity) -> dict[str, list[str]]:
+    """Return, by heading, the entity's items for the lists that sessions only ever add to."""
     lists = {
         "Rationale": prose.paragraphs(entity.rationale or ""),
-        "Alternatives considered": list(map(prose.line, entity.alternatives_considered)),
-        "Files touched": [prose.code(each) for each in entity.files_touched if each.strip()],
-        "Not known": list(map(prose.line, entity.gaps)),
+        "Alternatives considered": [prose.line(text) for text in entity.alternatives_considered],
+        "Files touched": [prose.code(path) for path in entity.files_touched if path.strip()],
+        "Not known": [prose.line(gap) for gap in entity.gaps],
     }
-    return {heading: list(filter(None, items)) for heading, items in lists.items() if any(items)}
+    filled = {}
+    for heading, items in lists.items():
+        if any(items):
+            filled[heading] = [item for item in items if item]
+    return filled
 
 
-def _stated_lists(entity: Entity) -> dict[str, list[str]]:
-    """The lists that say how things stand. An empty one is a statement too."""
-    lists = {"blockers": (BLOCKERS, entity.blockers), "next_steps": (NEXT_STEPS, entity.next_steps)}
-    return {
-        heading: prose.not_among(map(prose.line, items), ())
-        for field, (heading, items) in lists.items()
-        if field in entity.model_fields_set
-    }
+def _replacing_lists(entity: Entity) -> dict[str, list[str]]:
+    """Return, by heading, the entity's items for the lists that each session states afresh.
+
+    An empty list is a statement too, so only a list that the manifest omits is left out.
+    """
+    lists = {}
+    if "blockers" in entity.model_fields_set:
+        lists[BLOCKERS] = _distinct_lines(entity.blockers)
+    if "next_steps" in entity.model_fields_set:
+        lists[NEXT_STEPS] = _distinct_lines(entity.next_steps)
+    return lists
+
+
+def _distinct_lines(texts: list[str]) -> list[str]:
+    """Make one safe line of each text, and drop the blank and repeated ones."""
+    return prose.not_among(map(prose.line, texts), ())
 
 
 def _as_prose(text: str) -> str:
-    return f"Summary: {text}" if logbook.is_statement(text) else text
+    """Label text such as `Status: done.`, so that the log does not read it back as a statement."""
+    if logbook.is_statement(text):
+        return f"Summary: {text}"
+    return text
 
 
-class Writer:
+class NoteWriter:
+    """Applies a session's steps to their notes."""
+
     def __init__(
         self, plan: Plan, manifest: Manifest, reconciler: Reconciler, linker: Linker
     ) -> None:
-        self._plan, self._manifest = plan, manifest
-        self._reconciler, self._linker = reconciler, linker
+        self._plan = plan
+        self._manifest = manifest
+        self._reconciler = reconciler
+        self._linker = linker
         self._sessions = Sessions(plan.draft.workspace)
         self._now = Moment(instant(manifest.ended_at), source=session_name(manifest.session_id))
         # For each note that was updated without its fields, a step that waits for review.
         self.held: list[Step] = []
 
     def note_for(self, step: Step) -> NoteFile:
+        """Return the step's note, new or updated, with what changed in its log. It is not saved."""
         existing = self._plan.open(step.path)
-        note = existing or self._created(step)
+        is_new = existing is None
+        note = existing or self._new_note(step)
         facts = SessionFacts(self._plan.history, self._sessions, step.path, note, self._now)
+        # What earlier syncs of this session have logged.
         logged = facts.log.bullets_of(self._now.source)
-        if existing:
+
+        log_lines = []
+        if is_new:
+            log_lines.append(logbook.CREATED)
+        else:
             self._backdate(note, facts)
-        news = [] if existing else [logbook.CREATED]
-        news += self._status(step, facts, is_new=not existing)
-        if note.front.fields and (not existing or step.entity.confidence >= FIELD_THRESHOLD):
-            news += self._fields(note, step, facts, logged)
-        elif self._has_other_fields(note, step):
-            self.held.append(step._replace(action=HOLD_FIELDS))
-        for heading, items in _stated_lists(step.entity).items():
-            linked = [self._linker.linked(each, step.path) for each in items]
-            news += facts.state_list(heading, linked)
-        words = self._words(note, step)
-        if step.entity.type == "project" or not (news or words or logged):
-            words += prose.paragraphs(self._manifest.summary)[:1]
-        fresh = prose.not_among(map(_as_prose, words), logged)
-        news += (self._linker.linked(each, step.path) for each in fresh)
-        if news or not facts.log.has_moment(self._now):
-            facts.log.add(self._now, news or ["Mentioned."])
+        log_lines += self._update_status(step, facts, is_new=is_new)
+
+        may_change_fields = is_new or step.entity.confidence >= FIELD_THRESHOLD
+        if note.front.fields and may_change_fields:
+            log_lines += self._update_fields(note, step, facts)
+            log_lines += _add_aliases(note, step.entity, logged)
+        elif self._would_change_fields(note, step):
+            self.held.append(step._replace(action=Action.HOLD_FIELDS))
+
+        log_lines += self._update_lists(step, facts)
+        log_lines += self._prose_to_log(note, step, logged, has_changes=bool(log_lines))
+
+        if log_lines:
+            facts.log.add(self._now, log_lines)
+        elif not facts.log.has_moment(self._now):
+            facts.log.add(self._now, ["Mentioned."])
         for fact in facts.overruled:
             self._remark(step, f"kept its {fact.lower()}, on a word newer than this session")
         return note
 
-    def _created(self, step: Step) -> NoteFile:
-        entity, title = step.entity, prose.title(step.entity.title)
-        status = step.status or first_status(entity, self._manifest.mode)
-        fields: dict[str, Value] = {"type": entity.type, "title": title, "status": status}
-        fields |= {"created": self._now.day, "updated": self._now.day}
-        fields["project"] = self._project(step)
-        fields["tags"] = list(filter(None, (entity.type, slug(step.project))))
-        fields["session_id"] = self._manifest.session_id
-        blocks = _descriptions(entity) or prose.paragraphs(entity.role or "")
-        for heading, items in _records(entity).items():
-            blocks += [f"## {heading}", "\n".join(f"- {item}" for item in items)]
-        body = self._linker.linked("\n\n".join(blocks), step.path)
-        present = {key: value for key, value in fields.items() if value}
-        note = NoteFile.new(self._plan.show(step.path), present, f"# {prose.line(title)}", body)
+    def _new_note(self, step: Step) -> NoteFile:
+        """Build the note for an entity that has none, as yet without a log."""
+        entity = step.entity
+        title = prose.title(entity.title)
+        tags: list[str] = [entity.type]
+        if slug(step.project):
+            tags.append(slug(step.project))
+        fields: dict[str, Value] = {
+            "type": entity.type,
+            "title": title,
+            "status": step.status or first_status(entity, self._manifest.mode),
+            "created": self._now.day,
+            "updated": self._now.day,
+            "project": self._project_link(step),
+            "tags": tags,
+            "session_id": self._manifest.session_id,
+        }
+        filled_fields = {key: value for key, value in fields.items() if value}
+        body = self._linker.linked(_new_body(entity), step.path)
+        heading = f"# {prose.line(title)}"
+        note = NoteFile.new(self._plan.show(step.path), filled_fields, heading, body)
         if step.is_stub:
             note.set_source("auto_extracted", "true")
         return note
 
     def _backdate(self, note: NoteFile, facts: SessionFacts) -> None:
-        """A note that a session created dates from its earliest session."""
-        first_day = min((each.day for each in facts.log.moments), default="")
+        """Move `created` back if this session is older than the one that created the note."""
+        first_day = min((moment.day for moment in facts.log.moments), default="")
         if note.front.text("session_id") and note.front.text("created") == first_day:
             note.set("created", min(first_day, self._now.day))
 
-    def _status(self, step: Step, facts: SessionFacts, *, is_new: bool) -> list[str]:
+    def _update_status(self, step: Step, facts: SessionFacts, *, is_new: bool) -> list[str]:
+        """Apply the status that the step states, or else assume one. Return the lines to log."""
         if step.status:
             return facts.state_field(STATUS, step.status)
-        assumed = first_status(step.entity, self._manifest.mode)
-        return facts.assume_status(assumed, is_new=is_new) if assumed else []
+        if assumed := first_status(step.entity, self._manifest.mode):
+            return facts.assume_status(assumed, is_new=is_new)
+        return []
 
-    def _fields(
-        self, note: NoteFile, step: Step, facts: SessionFacts, logged: list[str]
-    ) -> list[str]:
-        news = []
-        if not note.front.text("project") and (project := self._project(step)):
-            note.set("project", project)
+    def _update_fields(self, note: NoteFile, step: Step, facts: SessionFacts) -> list[str]:
+        """Apply the step's parent, due date and role, and fill in a missing project.
+
+        Return the lines to log.
+        """
+        if not note.front.text("project"):
+            project_link = self._project_link(step)
+            if project_link:
+                note.set("project", project_link)
+        log_lines = []
         for fact, value in self._field_values(step).items():
-            news += facts.state_field(fact, value)
-        known = set(map(slug, note.front.values("aliases")))
-        for alias in map(prose.title, step.entity.aliases):
-            # One that this session gave before is missing because a person removed it.
-            if slug(alias) not in known and prose.not_among([f"Alias: {alias}"], logged):
-                note.extend("aliases", [alias], slug)
-                news.append(f"Alias: {prose.line(alias)}")
-        return news
+            log_lines += facts.state_field(fact, value)
+        return log_lines
 
-    def _has_other_fields(self, note: NoteFile, step: Step) -> bool:
-        known = set(map(slug, note.front.values("aliases")))
-        return not known.issuperset(map(slug, step.entity.aliases)) or any(
-            logbook.gists(field_of(note, fact)) != logbook.gists([value])
-            for fact, value in self._field_values(step).items()
-        )
+    def _update_lists(self, step: Step, facts: SessionFacts) -> list[str]:
+        """Apply the step's blockers and next steps, and return the lines to log."""
+        log_lines = []
+        for heading, items in _replacing_lists(step.entity).items():
+            linked_items = [self._linker.linked(item, step.path) for item in items]
+            log_lines += facts.state_list(heading, linked_items)
+        return log_lines
 
-    def _project(self, step: Step) -> str:
+    def _would_change_fields(self, note: NoteFile, step: Step) -> bool:
+        """Tell whether the step gives an alias, parent, due date or role that the note lacks."""
+        known_aliases = set(map(slug, note.front.values("aliases")))
+        if not known_aliases.issuperset(map(slug, step.entity.aliases)):
+            return True
+        for fact, value in self._field_values(step).items():
+            if logbook.gists(field_of(note, fact)) != logbook.gists([value]):
+                return True
+        return False
+
+    def _project_link(self, step: Step) -> str:
+        """Return a link to the page of the step's project, or "" if the note needs none."""
         if not step.project or step.entity.type == "project":
             return ""
         return self._linker.link(self._reconciler.project_page(step.project), step.project)
 
     def _field_values(self, step: Step) -> dict[str, str]:
-        entity, parent = step.entity, prose.title(step.entity.parent or "")
-        if parent and (path := self._reconciler.note_named(parent)):
-            parent = self._linker.link(path, parent)
-        elif parent:
-            self._remark(step, f"its parent “{parent}” is not one note, so it is kept as text")
-        given = {PARENT: parent, DUE: entity.due, ROLE: prose.title(entity.role or "")}
-        return {fact: value for fact, value in given.items() if value}
-
-    def _words(self, note: NoteFile, step: Step) -> list[str]:
-        """The body is its author's, so what is new goes into the log."""
+        """Return the parent, due date and role that the step gives, as front matter holds them."""
         entity = step.entity
-        words = prose.not_among(_descriptions(entity), note.lines)
-        for heading, items in _records(entity).items():
-            words += (f"{heading}: {item}" for item in prose.not_among(items, note.lines))
-        if entity.status and not step.status:
-            words.append(f"Reported status: {prose.line(entity.status)}")
-        if entity.project and not step.project and entity.type != "project":
-            words.append(f"Project: {prose.label(entity.project)}")
-        return words
+        parent = prose.title(entity.parent or "")
+        if parent:
+            parent_path = self._reconciler.note_named(parent)
+            if parent_path:
+                parent = self._linker.link(parent_path, parent)
+            else:
+                self._remark(step, f"its parent “{parent}” is not one note, so it is kept as text")
+        values = {PARENT: parent, DUE: entity.due, ROLE: prose.title(entity.role or "")}
+        return {fact: value for fact, value in values.items() if value}
 
-    def _remark(self, step: Step, what: str) -> None:
-        """By title, since remarks go into the digest and the note may be private."""
-        self._plan.remarks.append(f"“{prose.title(step.entity.title)}”: {what}.")
+    def _prose_to_log(
+        self, note: NoteFile, step: Step, logged: list[str], *, has_changes: bool
+    ) -> list[str]:
+        """Return the step's free text that is neither in the note nor `logged`, with links added.
+
+        The start of the session's summary goes to a project's page, and to a note whose entry
+        would otherwise say nothing.
+        """
+        texts = _texts_missing_from(note, step)
+        has_anything_to_say = has_changes or texts or logged
+        if step.entity.type == "project" or not has_anything_to_say:
+            texts += prose.paragraphs(self._manifest.summary)[:1]
+        new_texts = prose.not_among(map(_as_prose, texts), logged)
+        return [self._linker.linked(text, step.path) for text in new_texts]
+
+    def _remark(self, step: Step, remark: str) -> None:
+        """Tell the user something about the step's note.
+
+        It is named by title, since remarks go into the digest and the note may be private.
+        """
+        self._plan.remarks.append(f"“{prose.title(step.entity.title)}”: {remark}.")
+
+
+def _new_body(entity: Entity) -> str:
+    """Return a new note's text: the entity's description or role, then a section for each list."""
+    blocks = _descriptions(entity)
+    if not blocks:
+        blocks = prose.paragraphs(entity.role or "")
+    for heading, items in _growing_lists(entity).items():
+        blocks.append(f"## {heading}")
+        blocks.append("\n".join(f"- {item}" for item in items))
+    return "\n\n".join(blocks)
+
+
+def _add_aliases(note: NoteFile, entity: Entity, logged: list[str]) -> list[str]:
+    """Add the entity's new aliases to the note's front matter, and return the lines to log."""
+    known_aliases = set(map(slug, note.front.values("aliases")))
+    log_lines = []
+    for alias in map(prose.title, entity.aliases):
+        if slug(alias) in known_aliases:
+            continue
+        # One that this session has logged before is missing because a person removed it.
+        if prose.not_among([f"Alias: {alias}"], logged):
+            note.extend("aliases", [alias], slug)
+            log_lines.append(f"Alias: {prose.line(alias)}")
+    return log_lines
+
+
+def _texts_missing_from(note: NoteFile, step: Step) -> list[str]:
+    """Return what the step says of its entity that the note lacks and no field can hold.
+
+    A note's body is its author's, so these texts go into the log.
+    """
+    entity = step.entity
+    texts = prose.not_among(_descriptions(entity), note.lines)
+    for heading, items in _growing_lists(entity).items():
+        for item in prose.not_among(items, note.lines):
+            texts.append(f"{heading}: {item}")
+    if entity.status and not step.status:
+        texts.append(f"Reported status: {prose.line(entity.status)}")
+    if entity.project and not step.project and entity.type != "project":
+        texts.append(f"Project: {prose.label(entity.project)}")
+    return texts

@@ -10,11 +10,16 @@ from mnemo.index.workspace import Kind, Workspace
 from mnemo.model import paths
 from mnemo.presets.sync import VAULT_SYNC
 
-PROJECTS, SESSIONS, ROLLUPS = "20 - Projects", "90 - Meta/Sessions", "90 - Meta/Monthly Rollups"
-MEMORY_MAP, BRIEF = "90 - Meta/Agent Memory Map.md", "AGENT_BRIEF.md"
+PROJECTS = "20 - Projects"
+SESSIONS = "90 - Meta/Sessions"
+ROLLUPS = "90 - Meta/Monthly Rollups"
+MEMORY_MAP = "90 - Meta/Agent Memory Map.md"
+BRIEF = "AGENT_BRIEF.md"
 THIS_WEEK = "60 - Tasks/This Week/This Week.md"
 DERIVED_TYPE = "index"
 _INDEX_ENDING = " Index.md"
+# The `.md` of a name whose last word is `index`, in any case.
+_EXTENSION_AFTER_INDEX = r"(?i)(?<= index)\.md\Z"
 _UNDER_WAY = ("in_progress", "blocked")
 
 # By folder, its `… Index.md`.
@@ -24,8 +29,11 @@ WANTED = Kind("wanted page", bool)
 
 
 def project_of(layout: Layout, path: str) -> str:
-    top, *rest = layout.relative(path).split("/")
-    return rest[0] if top == PROJECTS and len(rest) > 1 else ""
+    """Return the name of the project whose folder holds the path, or "" if none does."""
+    top_folder, *rest = layout.relative(path).split("/")
+    if top_folder == PROJECTS and len(rest) > 1:
+        return rest[0]
+    return ""
 
 
 def brief_path(layout: Layout, project: str) -> str:
@@ -33,61 +41,84 @@ def brief_path(layout: Layout, project: str) -> str:
 
 
 def _is_index(workspace: Workspace, path: str) -> bool:
-    """`Tasks Index.md` is one, and the task `Rebuild search index.md` is not."""
+    """Tell whether the note is an index of its folder.
+
+    `Tasks Index.md` is one, and the task `Rebuild search index.md` is not.
+    """
     if not path.lower().endswith(_INDEX_ENDING.lower()):
         return False
-    kind, types = workspace.front(path).text("type"), workspace.scope.vault.settings.types
-    if fold(path) == fold(new_index_path(paths.parent(path))) or kind in ("index", "moc"):
+    note_type = workspace.front(path).text("type")
+    has_default_name = fold(path) == fold(new_index_path(paths.parent(path)))
+    if has_default_name or note_type in ("index", "moc"):
         return True
-    is_typed = any(kind in (each.name, *each.other_names) for each in types)
-    return path.endswith(_INDEX_ENDING) and not is_typed
+    for known_type in workspace.scope.vault.settings.types:
+        if note_type == known_type.name or note_type in known_type.other_names:
+            return False
+    return path.endswith(_INDEX_ENDING)
 
 
 def is_derived(workspace: Workspace, path: str) -> bool:
+    """Tell whether the note has the type that mnemo gives to the pages that it generates."""
     return workspace.front(path).text("type") == DERIVED_TYPE
 
 
 def is_overview(layout: Layout, path: str) -> bool:
-    """Whether the note is an entry point for another reason than a last word of `index`."""
-    return layout.is_entry_point(re.sub(r"(?i)(?<= index)\.md\Z", "_.md", path))
+    """Tell whether the note is an entry point for another reason than a last word of `index`."""
+    # As `… index_.md`, it escapes the pattern for indexes but still matches any other.
+    disguised = re.sub(_EXTENSION_AFTER_INDEX, "_.md", path)
+    return layout.is_entry_point(disguised)
 
 
 def is_listed(workspace: Workspace, path: str) -> bool:
-    """Whether an index beside the note should list it."""
-    is_page = is_overview(workspace.scope.vault, path) or _is_index(workspace, path)
-    return not is_page and can_name(path)
+    """Tell whether an index beside the note should list it."""
+    if is_overview(workspace.scope.vault, path) or _is_index(workspace, path):
+        return False
+    return can_name(path)
 
 
 @defines
 def definitions(workspace: Workspace, path: str) -> Iterator[Definition]:
+    """Yield the folder that this note is an index of, or the derived pages that it calls for."""
     if VAULT_SYNC not in workspace.roles(path):
         return
-    layout, folder = workspace.scope.vault, paths.parent(path)
+    layout = workspace.scope.vault
+    folder = paths.parent(path)
     if _is_index(workspace, path):
         yield INDEXES, folder, True
-    elif is_listed(workspace, path) and (project := project_of(layout, path)):
+        return
+    project = project_of(layout, path)
+    if project and is_listed(workspace, path):
         yield WANTED, brief_path(layout, project), True
-        if layout.relative(folder).count("/") == 2:
+        # Such as `20 - Projects/Kiln/Tasks`.
+        is_project_subfolder = layout.relative(folder).count("/") == 2
+        if is_project_subfolder:
             yield WANTED, new_index_path(folder), True
 
 
 def new_index_path(folder: str) -> str:
-    return paths.child(folder, f"{paths.name(folder).rpartition(' - ')[2]} Index.md")
+    """Return the path for a folder's new index: `60 - Tasks` gets `60 - Tasks/Tasks Index.md`."""
+    _number, _, name = paths.name(folder).rpartition(" - ")
+    return paths.child(folder, name + _INDEX_ENDING)
 
 
 def indexes_of(workspace: Workspace, folder: str) -> list[str]:
+    """Return the paths of the index pages that a folder has."""
     return [path for path, _ in workspace.holders(INDEXES, folder)]
 
 
-def is_missing(workspace: Workspace, wanted: str) -> bool:
-    if not workspace.is_defined(WANTED, wanted):
+def is_missing(workspace: Workspace, page: str) -> bool:
+    """Tell whether some note calls for this brief or index, and the vault does not have it."""
+    if not workspace.is_defined(WANTED, page):
         return False
-    if paths.name(wanted) == BRIEF:
-        return workspace.find(as_stored(workspace, wanted)) is None
-    return not indexes_of(workspace, paths.parent(wanted))
+    if paths.name(page) == BRIEF:
+        return workspace.find(as_stored(workspace, page)) is None
+    return not indexes_of(workspace, paths.parent(page))
 
 
 def belongs_in_brief(workspace: Workspace, path: str) -> bool:
-    """A brief may leave out what is done or not begun, but not what is under way."""
+    """Tell whether the note is a task under way, which its project's brief must list.
+
+    A brief may leave out what is done or not begun.
+    """
     front = workspace.front(path)
     return front.text("type") == "task" and front.text("status") in _UNDER_WAY

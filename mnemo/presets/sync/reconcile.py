@@ -4,8 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from difflib import get_close_matches
-from itertools import count
-from typing import NamedTuple
 
 from mnemo.index.layout import fold
 from mnemo.index.scope import Role
@@ -15,262 +13,344 @@ from mnemo.model.errors import MnemoError
 from mnemo.model.wording import closest
 from mnemo.presets.sync import projects
 from mnemo.presets.sync.manifest import Entity, Manifest
-from mnemo.presets.sync.vocabulary import stated_status
+from mnemo.presets.sync.steps import Action, Step, projects_of
+from mnemo.presets.sync.vocabulary import REFERENCE_TYPES, WORK_TYPES, is_planned, stated_status
 from mnemo.presets.upkeep import prose
 from mnemo.presets.upkeep.naming import slug
 from mnemo.presets.upkeep.plan import Plan
 
-CREATE, UPDATE, AMBIGUOUS, SKIP = "create", "update", "ambiguous", "skip"
-# A note is updated, but its other fields wait for review.
-HOLD_FIELDS = "change"
-# The confidence that each action needs. No other action is ever applied.
-THRESHOLDS = {CREATE: 0.75, UPDATE: 0.60}
-FIELD_THRESHOLD = 0.85
-_STUB_THRESHOLD = 0.50
 # They are present in every session, so they get a note only when the work is about them.
-_TOOLCHAIN = (
+_EVERYDAY_TOOLS = (
     "next-js react typescript biome vitest lefthook git npm pnpm bash vs-code eslint prettier"
-)
+).split()
+
+# The reasons for which an entity is skipped.
 _MERE_TOOL = "an everyday tool gets a note only when a task or decision is about it"
 _REMOVED = 'its note has since been removed or renamed; `"action": "create"` writes a new one'
-_NEAR = 0.85
-_REFERENCES, _INBOX = "10 - Zettelkasten/References", "00 - Inbox"
-# By type: its folder within a project, if it belongs to one, and its folder otherwise.
-_FOLDERS = {
-    "task": ("Tasks", "60 - Tasks"),
-    "blocker": ("Blockers", "60 - Tasks"),
-    "decision": ("Decisions", "10 - Zettelkasten/Decisions"),
-    "research": ("Research", _REFERENCES),
-    "plan": ("Plans", "60 - Tasks/Plans"),
-    "meeting": ("Meetings", _INBOX),
-    "reference": ("", _REFERENCES),
-    "entity": ("", _REFERENCES),
-    "person": ("", "55 - People"),
-    "idea": ("", _INBOX),
+
+# How alike two titles must be for one to be a possible misspelling of the other.
+_MIN_SIMILARITY = 0.85
+_MAX_SIMILAR_TITLES = 5
+_NUMBER = re.compile(r"[0-9]+")
+
+# The types that belong to a project, each with its subfolder there.
+_PROJECT_FOLDERS = {
+    "task": "Tasks",
+    "blocker": "Blockers",
+    "decision": "Decisions",
+    "research": "Research",
+    "plan": "Plans",
+    "meeting": "Meetings",
 }
-_DATED = ("meeting", "idea")
-_INTERCHANGEABLE = {"research", "reference", "entity"}
-
-
-class Step(NamedTuple):
-    entity: Entity
-    action: str
-    path: str
-    status: str = ""
-    project: str = ""
-    candidates: tuple[str, ...] = ()
-    # Why it is skipped.
-    reason: str = ""
-
-    @property
-    def is_applied(self) -> bool:
-        return self.is_stub or self.entity.confidence >= THRESHOLDS.get(self.action, 2)
-
-    @property
-    def is_stub(self) -> bool:
-        """A thing that was named in passing gets a small note, so that links can reach it."""
-        entity = self.entity
-        is_unsure = entity.confidence < THRESHOLDS[CREATE] and entity.type == "entity"
-        is_wanted = (is_unsure or entity.auto_extracted) and entity.confidence >= _STUB_THRESHOLD
-        return self.action == CREATE and is_wanted and entity.type in _INTERCHANGEABLE
+# By type, the folder for a note outside any project. The other types go to the inbox.
+_SHARED_FOLDERS = {
+    "task": "60 - Tasks",
+    "blocker": "60 - Tasks",
+    "decision": "10 - Zettelkasten/Decisions",
+    "research": "10 - Zettelkasten/References",
+    "plan": "60 - Tasks/Plans",
+    "reference": "10 - Zettelkasten/References",
+    "entity": "10 - Zettelkasten/References",
+    "person": "55 - People",
+}
+_INBOX = "00 - Inbox"
+# The types whose file names start with the session's day.
+_DATED_TYPES = ("meeting", "idea")
 
 
 class Reconciler:
+    """Matches a manifest's entities with the vault's notes."""
+
     def __init__(
         self, plan: Plan, manifest: Manifest, was_removed: Callable[[Entity], bool]
     ) -> None:
-        """`was_removed` tells whether a person removed its note after this session."""
-        self._plan, self._layout, self._manifest = plan, plan.layout, manifest
+        """Index the vault's notes and projects by name.
+
+        `was_removed` tells whether a person removed an entity's note after this session.
+        """
+        self._plan = plan
+        self._layout = plan.layout
+        self._manifest = manifest
         self._was_removed = was_removed
-        self._titled: defaultdict[str, set[str]] = defaultdict(set)
-        self._named: defaultdict[str, set[str]] = defaultdict(set)
-        self._types: dict[str, str] = {}
+        # Both are keyed by slug. A name is a title or an alias.
+        self._notes_by_title: defaultdict[str, set[str]] = defaultdict(set)
+        self._notes_by_name: defaultdict[str, set[str]] = defaultdict(set)
+        self._note_types: dict[str, str] = {}
         # What this session wrote was told apart by its author, however alike the titles are.
-        self._own: set[str] = set()
-        workspace = plan.workspace
-        notes = [p for p in workspace.files_with(Role.CURATED) if projects.is_listed(workspace, p)]
+        self._own_notes: set[str] = set()
+        self._index_existing_notes()
+
+        project_files = plan.listing(plan.layout.path(projects.PROJECTS))
+        self._known_projects = [name.removesuffix(".md") for name in project_files]
+        self._projects_by_slug = {slug(name): name for name in self._known_projects}
+        # Folded, since some file systems take two spellings for one file.
+        self._taken_paths = set(map(fold, plan.workspace.snapshot.walk(plan.folder)))
+
+    def _index_existing_notes(self) -> None:
+        """Make each ordinary note of the vault findable by its titles and aliases."""
+        workspace = self._plan.workspace
+        curated = workspace.files_with(Role.CURATED)
+        notes = [path for path in curated if projects.is_listed(workspace, path)]
         workspace.preload(notes)
         for path in notes:
             front = workspace.front(path)
             titles = (front.text("title"), front.text("name"), paths.stem(path))
-            self._add(path, front.text("type"), titles, front.values("aliases"))
-            if front.text("session_id") == manifest.session_id:
-                self._own.add(path)
-        listed = plan.listing(plan.layout.path(projects.PROJECTS))
-        self._known_projects = [name.removesuffix(".md") for name in listed]
-        self._projects = {slug(name): name for name in self._known_projects}
-        self._folded = {fold(path) for path in workspace.snapshot.walk(plan.folder)}
+            self._index_note(path, front.text("type"), titles, front.values("aliases"))
+            if front.text("session_id") == self._manifest.session_id:
+                self._own_notes.add(path)
 
-    def _add(self, path: str, kind: str, titles: Sequence[str], aliases: Sequence[str]) -> None:
-        self._types[path] = kind
-        for name in filter(slug, titles):
-            self._titled[slug(name)].add(path)
-        for name in filter(slug, (*titles, *aliases)):
-            self._named[slug(name)].add(path)
+    def _index_note(
+        self, path: str, note_type: str, titles: Sequence[str], aliases: Sequence[str]
+    ) -> None:
+        """Make a note findable by its titles and aliases."""
+        self._note_types[path] = note_type
+        for title in titles:
+            if key := slug(title):
+                self._notes_by_title[key].add(path)
+                self._notes_by_name[key].add(path)
+        for alias in aliases:
+            if key := slug(alias):
+                self._notes_by_name[key].add(path)
 
     def is_new_project(self, project: str) -> bool:
         return project not in self._known_projects
 
     def project_like(self, project: str) -> str:
+        """Return the existing project that this name may be a misspelling of, or ""."""
         return closest(project, self._known_projects) or ""
 
-    def project(self, written: str | None) -> str:
-        """The project's folder name, as the vault spells it."""
-        key = slug(written or "")
-        if key in ("", "cross-cutting"):
+    def project_name(self, written: str | None) -> str:
+        """Return a project's folder name as the vault spells it, or "" if no project is meant.
+
+        A new project keeps the first spelling that it is given.
+        """
+        if not written or slug(written) in ("", "cross-cutting"):
             return ""
-        return self._projects.setdefault(key, paths.portable_stem(written or ""))
+        return self._projects_by_slug.setdefault(slug(written), paths.portable_stem(written))
 
     def project_page(self, project: str) -> str:
-        """In the project's folder, unless the vault has it beside that."""
-        workspace, folder = (
-            self._plan.draft.workspace,
-            self._layout.path(f"{projects.PROJECTS}/{project}"),
-        )
-        options = [
-            as_stored(workspace, path) for path in (f"{folder}/{project}.md", f"{folder}.md")
-        ]
-        return next(filter(workspace.roles, options), options[0])
+        """Return the path of a project's page: in its folder, unless the vault has it beside it."""
+        workspace = self._plan.draft.workspace
+        folder = self._layout.path(f"{projects.PROJECTS}/{project}")
+        inside = as_stored(workspace, f"{folder}/{project}.md")
+        beside = as_stored(workspace, f"{folder}.md")
+        if not workspace.roles(inside) and workspace.roles(beside):
+            return beside
+        return inside
+
+    def note_named(self, name: str) -> str | None:
+        """Return the note with this title or alias, or None unless there is exactly one."""
+        notes = self._notes_by_name.get(slug(name), set())
+        if len(notes) != 1:
+            return None
+        [note] = notes
+        return note
 
     def steps(self) -> list[Step]:
-        """A new project's page comes first, since its notes link to it."""
-        found = [
-            self._step(each, f"entities[{n}]") for n, each in enumerate(self._manifest.entities)
-        ]
-        found += self._missing_plans([step for step in found if step.is_applied])
-        applied = [step for step in found if step.is_applied]
-        for project in dict.fromkeys(step.project for step in applied if step.project):
-            page = self.project_page(project)
-            if page not in (step.path for step in applied):
-                action = UPDATE if self._plan.text(page) is not None else CREATE
-                entity = Entity(type="project", title=project, confidence=1.0)
-                found.append(Step(entity, action, page, project=project))
-        return sorted(
-            found, key=lambda step: (step.entity.type, step.action) != ("project", CREATE)
-        )
+        """Return a step for each entity, and for the plans and project pages that those imply.
+
+        A new project's page comes first, since its notes link to it.
+        """
+        steps = []
+        for number, entity in enumerate(self._manifest.entities):
+            steps.append(self._step_for(entity, f"entities[{number}]"))
+        steps += self._missing_plans([step for step in steps if step.is_applied])
+        steps += self._project_pages([step for step in steps if step.is_applied])
+
+        new_projects = []
+        other_steps = []
+        for step in steps:
+            if step.entity.type == "project" and step.action == Action.CREATE:
+                new_projects.append(step)
+            else:
+                other_steps.append(step)
+        return new_projects + other_steps
 
     def _missing_plans(self, applied: list[Step]) -> Iterator[Step]:
-        """While planning, a parent that has no note yet is a new plan."""
-        for child in (step.entity for step in applied):
-            is_planned = (child.mode or self._manifest.mode) == "planning"
-            if child.parent and is_planned and not self._named.get(slug(child.parent)):
-                entity = Entity(
-                    type="plan", title=child.parent, confidence=1, project=child.project
-                )
-                yield self._step(entity, "parent")
+        """Yield a step for each parent that has no note: while planning, that is a new plan."""
+        for step in applied:
+            child = step.entity
+            if not child.parent or not is_planned(child, self._manifest.mode):
+                continue
+            if not self._notes_by_name.get(slug(child.parent)):
+                plan = Entity(type="plan", title=child.parent, confidence=1, project=child.project)
+                yield self._step_for(plan, "parent")
 
-    def _is_mere_tool(self, entity: Entity) -> bool:
-        name = slug(entity.title)
-        work = (e for e in self._manifest.entities if e.type in ("task", "decision", "blocker"))
-        is_tool = entity.type in ("entity", "reference") and name in _TOOLCHAIN.split()
-        return is_tool and not any(f"-{name}-" in f"-{slug(each.title)}-" for each in work)
+    def _project_pages(self, applied: list[Step]) -> Iterator[Step]:
+        """Yield a step for the page of each project that the steps touch, unless it has one."""
+        applied_paths = {step.path for step in applied}
+        for project in projects_of(applied):
+            page = self.project_page(project)
+            if page not in applied_paths:
+                action = Action.CREATE if self._plan.text(page) is None else Action.UPDATE
+                entity = Entity(type="project", title=project, confidence=1.0)
+                yield Step(entity, action, page, project=project)
 
-    def note_named(self, title: str) -> str | None:
-        found = self._named.get(slug(title), set())
-        return next(iter(found)) if len(found) == 1 else None
+    def _step_for(self, entity: Entity, field: str) -> Step:
+        """Decide what to do about an entity. `field` is its place in the manifest, for errors."""
+        project = self._project_of(entity)
+        path = self._default_path(entity, project)
+        status = stated_status(self._layout, entity, field)
+        step = Step(entity, Action.CREATE, path, status, project)
+        matches = self._targeted_note(entity, field) or self._exact_matches(step)
 
-    def _step(self, entity: Entity, field: str) -> Step:
-        is_project = entity.type == "project"
-        project = self.project(
-            entity.title if is_project else entity.project or self._manifest.project
-        )
-        project = project if is_project or _FOLDERS[entity.type][0] else ""
-        home = self.project_page(project) if is_project and project else self._home(entity, project)
-        step = Step(entity, CREATE, home, stated_status(self._layout, entity, field), project)
-        exact = self._given(entity, field) or self._exact(step)
         if entity.action in ("move", "rename", "delete"):
-            return step._replace(action=entity.action, candidates=exact)
-        if self._is_mere_tool(entity) and not (entity.action or entity.target_path):
-            return step._replace(action=SKIP, reason=_MERE_TOOL)
-        is_sure = entity.target_path or (
-            exact and entity.action != AMBIGUOUS and self._is_surely(step, exact[0])
-        )
-        if len(exact) == 1 and is_sure:
-            return step._replace(action=UPDATE, path=exact[0])
-        if entity.action != CREATE and self._was_removed(entity):
-            return step._replace(action=SKIP, reason=_REMOVED)
-        candidates = exact or self._near(step)
-        if (candidates and entity.action != CREATE) or entity.action == AMBIGUOUS:
-            return step._replace(action=AMBIGUOUS, candidates=candidates)
-        options = (f"{home[:-3]}{f' ({n})' * (n > 1)}.md" for n in count(1))
-        free = (p for p in options if fold(p) not in self._folded and self._plan.text(p) is None)
-        step = step._replace(path=next(p for p in free if not self._is_reserved(p)))
+            return step._replace(action=Action(entity.action), candidates=matches)
+        if self._is_mere_tool(entity) and not entity.action and not entity.target_path:
+            return step._replace(action=Action.SKIP, reason=_MERE_TOOL)
+        if len(matches) == 1 and self._is_sure_match(step, matches[0]):
+            return step._replace(action=Action.UPDATE, path=matches[0])
+
+        insists_on_new_note = entity.action == "create"
+        if not insists_on_new_note:
+            if self._was_removed(entity):
+                return step._replace(action=Action.SKIP, reason=_REMOVED)
+            candidates = matches or self._near_matches(step)
+            if candidates or entity.action == "ambiguous":
+                return step._replace(action=Action.AMBIGUOUS, candidates=candidates)
+
+        step = step._replace(path=self._free_path(path))
         if step.is_applied:
-            self._remark_on_shared_aliases(step)
-            self._add(step.path, entity.type, [entity.title], entity.aliases)
-            self._own.add(step.path)
-            self._folded.add(fold(step.path))
+            self._register_new_note(step)
         return step
 
-    def _remark_on_shared_aliases(self, step: Step) -> None:
-        for alias in step.entity.aliases:
-            if any(self._fits(step, path) for path in self._named.get(slug(alias), ())):
+    def _project_of(self, entity: Entity) -> str:
+        """Return the project that the entity's note belongs to, or "" if it belongs to none."""
+        if entity.type == "project":
+            return self.project_name(entity.title)
+        # Any entity may be the first to name a new project, which settles its spelling.
+        project = self.project_name(entity.project or self._manifest.project)
+        if entity.type in _PROJECT_FOLDERS:
+            return project
+        return ""
+
+    def _default_path(self, entity: Entity, project: str) -> str:
+        """Return where a new note for the entity would go, whether or not that path is free."""
+        if not project:
+            folder = _SHARED_FOLDERS.get(entity.type, _INBOX)
+        elif entity.type == "project":
+            return self.project_page(project)
+        else:
+            folder = f"{projects.PROJECTS}/{project}/{_PROJECT_FOLDERS[entity.type]}"
+        stem = paths.portable_stem(prose.title(entity.title))
+        if entity.type in _DATED_TYPES:
+            stem = f"{self._manifest.end_day}-{stem}"
+        return self._layout.path(f"{folder}/{stem}.md")
+
+    def _free_path(self, wanted: str) -> str:
+        """Return `wanted` if it is free, or else the first free one of `X (2).md`, `X (3).md`..."""
+        path = wanted
+        number = 1
+        while not self._is_free(path):
+            number += 1
+            path = f"{wanted[: -len('.md')]} ({number}).md"
+        return path
+
+    def _is_free(self, path: str) -> bool:
+        """Tell whether a new note may take this path: no file has it, and no derived page will."""
+        if fold(path) in self._taken_paths or self._plan.text(path) is not None:
+            return False
+        if projects.is_overview(self._layout, path):
+            return False
+        return fold(path) != fold(projects.new_index_path(paths.parent(path)))
+
+    def _register_new_note(self, step: Step) -> None:
+        """Let later entities find the note that this step creates, and remark on shared aliases."""
+        entity = step.entity
+        for alias in entity.aliases:
+            namesakes = self._notes_by_name.get(slug(alias), ())
+            if any(self._could_be(step, path) for path in namesakes):
                 self._plan.remarks.append(
-                    f"“{prose.title(step.entity.title)}” gets its own note, "
+                    f"“{prose.title(entity.title)}” gets its own note, "
                     f"though another is also called “{prose.title(alias)}”."
                 )
+        self._index_note(step.path, entity.type, [entity.title], entity.aliases)
+        self._own_notes.add(step.path)
+        self._taken_paths.add(fold(step.path))
 
-    def _is_reserved(self, path: str) -> bool:
-        index = projects.new_index_path(paths.parent(path))
-        return projects.is_overview(self._layout, path) or fold(path) == fold(index)
+    def _is_mere_tool(self, entity: Entity) -> bool:
+        """Tell whether the entity is an everyday tool that no task, decision or blocker names."""
+        name = slug(entity.title)
+        if entity.type not in ("entity", "reference") or name not in _EVERYDAY_TOOLS:
+            return False
+        for work in self._manifest.entities:
+            # The hyphens make only whole words match.
+            if work.type in WORK_TYPES and f"-{name}-" in f"-{slug(work.title)}-":
+                return False
+        return True
 
-    def _home(self, entity: Entity, project: str) -> str:
-        inner, outer = _FOLDERS.get(entity.type, ("", _INBOX))
-        folder = f"{projects.PROJECTS}/{project}/{inner}" if project and inner else outer
-        day = f"{self._manifest.ended_at[:10]}-" if entity.type in _DATED else ""
-        return self._layout.path(
-            f"{folder}/{day}{paths.portable_stem(prose.title(entity.title))}.md"
-        )
+    def _targeted_note(self, entity: Entity, field: str) -> tuple[str, ...]:
+        """Return the existing note that the entity's `target_path` names, as its only match.
 
-    def _given(self, entity: Entity, field: str) -> tuple[str, ...]:
-        """A `target_path` settles which note is meant. It never places a new one."""
+        A `target_path` never places a new note: with `"action": "create"`, an unknown one is
+        ignored, and otherwise it is an error.
+        """
         if not entity.target_path:
             return ()
-        found = paths.join(self._layout.root, entity.target_path.replace("\\", "/"))
-        if found in self._types:
-            return (str(found),)
-        if entity.action != CREATE:
+        path = paths.join(self._layout.root, entity.target_path.replace("\\", "/"))
+        if path is not None and path in self._note_types:
+            return (path,)
+        if entity.action != "create":
             raise MnemoError(f"`{field}.target_path` is not a note of this vault")
         return ()
 
-    def _fits(self, step: Step, path: str) -> bool:
-        kind, known = step.entity.type, self._types[path]
-        if kind == "meeting":
-            # Meetings recur under one title.
+    def _could_be(self, step: Step, path: str) -> bool:
+        """Tell whether a note's type and project allow it to be the note of the step's entity."""
+        entity_type, note_type = step.entity.type, self._note_types[path]
+        if entity_type == "meeting":
+            # Meetings recur under one title, so only that of the same day is the same.
             return path == step.path
-        elsewhere = projects.project_of(self._layout, path) not in ("", step.project)
-        if step.project and elsewhere:
+        note_project = projects.project_of(self._layout, path)
+        if step.project and note_project and note_project != step.project:
             return False
-        return known in ("", kind) or {known, kind} <= _INTERCHANGEABLE
+        if note_type in ("", entity_type):
+            return True
+        return note_type in REFERENCE_TYPES and entity_type in REFERENCE_TYPES
 
-    def _is_surely(self, step: Step, path: str) -> bool:
-        """Many notes share a task's short title, so it takes more than the name."""
-        if self._layout.is_archived(path):
+    def _is_sure_match(self, step: Step, path: str) -> bool:
+        """Tell whether the only note that matches the entity may be updated without asking."""
+        entity = step.entity
+        if entity.target_path:
+            return True
+        if entity.action == "ambiguous" or self._layout.is_archived(path):
             return False
-        is_work = step.entity.type in ("task", "decision", "blocker")
-        return (
-            bool(self._types.get(path))
-            or not is_work
-            or paths.parent(path) == paths.parent(step.path)
-        )
+        if entity.type in WORK_TYPES and not self._note_types.get(path):
+            # Many notes share a task's short title, so an untyped one must be in the right folder.
+            return paths.parent(path) == paths.parent(step.path)
+        return True
 
-    def _exact(self, step: Step) -> tuple[str, ...]:
-        """Two things often share an abbreviation, so one of the two names must be a title."""
-        titles = (step.entity.title, paths.stem(step.path))
-        named = [self._named.get(slug(title), ()) for title in titles]
-        named += (self._titled.get(slug(alias), ()) for alias in step.entity.aliases)
-        found = {path for each in named for path in each if self._fits(step, path)}
+    def _exact_matches(self, step: Step) -> tuple[str, ...]:
+        """Return the notes that share a name with the step's entity, and could be it.
+
+        Two things often share an abbreviation, so one of the two names must be a title. A match at
+        the entity's default path beats all others.
+        """
+        entity = step.entity
+        if entity.type == "project":
+            if self._plan.text(step.path) is None:
+                return ()
+            return (step.path,)
+        namesakes: set[str] = set()
+        for title in (entity.title, paths.stem(step.path)):
+            namesakes.update(self._notes_by_name.get(slug(title), ()))
+        for alias in entity.aliases:
+            namesakes.update(self._notes_by_title.get(slug(alias), ()))
+        matches = [path for path in namesakes if self._could_be(step, path)]
+        if step.path in matches:
+            return (step.path,)
+        return tuple(sorted(matches))
+
+    def _near_matches(self, step: Step) -> tuple[str, ...]:
+        """Return the notes whose names are nearly the entity's title, and that could be it.
+
+        Titles that differ in a number name different things.
+        """
         if step.entity.type == "project":
-            return (step.path,) if self._plan.text(step.path) is not None else ()
-        return (step.path,) if step.path in found else tuple(sorted(found))
-
-    def _near(self, step: Step) -> tuple[str, ...]:
-        """Titles that differ in a number name different things."""
-        key = slug(step.entity.title)
-        digits = re.findall(r"[0-9]+", key)
-        alike = (name for name in self._named if re.findall(r"[0-9]+", name) == digits)
-        names = (
-            get_close_matches(key, list(alike), 5, _NEAR) if step.entity.type != "project" else ()
-        )
-        found = {path for name in names for path in self._named[name] - self._own}
-        return tuple(sorted(path for path in found if self._fits(step, path)))
+            return ()
+        title = slug(step.entity.title)
+        numbers = _NUMBER.findall(title)
+        names = [name for name in self._notes_by_name if _NUMBER.findall(name) == numbers]
+        similar_notes: set[str] = set()
+        for name in get_close_matches(title, names, _MAX_SIMILAR_TITLES, _MIN_SIMILARITY):
+            similar_notes |= self._notes_by_name[name] - self._own_notes
+        return tuple(sorted(path for path in similar_notes if self._could_be(step, path)))

@@ -7,119 +7,152 @@ from collections.abc import Container, Iterable, Sequence
 from mnemo.index.cache import digest
 from mnemo.index.layout import Layout
 from mnemo.presets.sync.manifest import Entity
-from mnemo.presets.sync.reconcile import (
-    AMBIGUOUS,
-    CREATE,
-    FIELD_THRESHOLD,
-    HOLD_FIELDS,
-    SKIP,
-    THRESHOLDS,
-    Step,
-)
 from mnemo.presets.sync.steplines import REVIEW, STEP_LINE
+from mnemo.presets.sync.steps import FIELD_THRESHOLD, THRESHOLDS, Action, Step
 from mnemo.presets.upkeep import prose
 from mnemo.presets.upkeep.notefile import NoteFile
 
 # Unlike anything that a reviewer would type, so that their lines are told from these.
-_FENCE, _QUOTED = "  ~~~~~", "  ¦"
+_FENCE = "  ~~~~~"
+_QUOTE_MARK = "  ¦"
 # In the digest's front matter, a hash of each entity that has been held.
 _HELD = "held"
-_ON_THE_LINE = {"type", "title", "confidence"}
+_HASH_DIGITS = 11
+_FIELDS_ON_STEP_LINE = {"type", "title", "confidence"}
 
 
 def step_line(step: Step, name: str, reason: str = "") -> str:
+    """Return a digest's line for a step: `- **create** task NAME · confidence 0.5 · REASON`."""
     entity = step.entity
-    turn = "" if entity.evidence_turn is None else f"turn {entity.evidence_turn}"
-    parts = (f"- **{step.action}** {entity.type} {name}", f"confidence {entity.confidence:g}")
-    return " · ".join(filter(None, (*parts, turn, reason)))
+    parts = [f"- **{step.action}** {entity.type} {name}", f"confidence {entity.confidence:g}"]
+    if entity.evidence_turn is not None:
+        parts.append(f"turn {entity.evidence_turn}")
+    if reason:
+        parts.append(reason)
+    return " · ".join(parts)
 
 
 def is_about(line: str, entity: Entity) -> bool:
+    """Tell whether a digest's line lists a step for an entity of this type and title."""
     if not STEP_LINE.fullmatch(line):
         return False
-    name = prose.gist(f"{entity.type} {prose.label(entity.title)}")
+    type_and_title = prose.gist(f"{entity.type} {prose.label(entity.title)}")
     _action, _, rest = prose.gist(line).partition(" ")
-    return rest.startswith(f"{name} · ")
+    return rest.startswith(f"{type_and_title} · ")
 
 
 def quoted(lines: Iterable[str]) -> list[str]:
-    """As code under a step's line, where nothing links."""
-    inner = [f"{_QUOTED} {each}".rstrip() for each in lines]
-    return [_FENCE, *inner, _FENCE] if inner else []
+    """Return the lines as a code block for under a step's line, where nothing in them links."""
+    marked = [f"{_QUOTE_MARK} {line}".rstrip() for line in lines]
+    if not marked:
+        return []
+    return [_FENCE, *marked, _FENCE]
 
 
 def is_quoted(line: str) -> bool:
-    return line == _FENCE or line.startswith(_QUOTED)
+    """Tell whether the line is part of a code block that `quoted` made."""
+    return line == _FENCE or line.startswith(_QUOTE_MARK)
 
 
 def held_because(layout: Layout, step: Step, private: Container[str] = ()) -> str:
+    """Return why the step is not applied, or "" if it is. No `private` note is named."""
     if step.is_applied:
         return ""
-    if step.action in THRESHOLDS:
-        verb = "creating" if step.action == CREATE else "updating"
-        return f"{verb} needs {THRESHOLDS[step.action]:g}"
-    if step.action == HOLD_FIELDS:
+    if step.action == Action.CREATE:
+        return f"creating needs {THRESHOLDS[Action.CREATE]:g}"
+    if step.action == Action.UPDATE:
+        return f"updating needs {THRESHOLDS[Action.UPDATE]:g}"
+    if step.action == Action.HOLD_FIELDS:
         return f"changing its fields needs {FIELD_THRESHOLD:g}, and front matter"
-    if step.action == SKIP:
+    if step.action == Action.SKIP:
         return step.reason
-    options = [
-        "an uncommitted note" if each in private else f"`{layout.relative(each)}`"
-        for each in step.candidates
-    ]
-    if options and step.action == AMBIGUOUS:
-        return f"it may be {', '.join(options)}"
+    if step.action == Action.AMBIGUOUS and step.candidates:
+        names = []
+        for path in step.candidates:
+            if path in private:
+                names.append("an uncommitted note")
+            else:
+                names.append(f"`{layout.relative(path)}`")
+        return f"it may be {', '.join(names)}"
     return "left to a person"
 
 
 def list_for_review(
-    note: NoteFile, steps: Sequence[Step], reasons: Sequence[str], before: Sequence[str]
+    note: NoteFile, steps: Sequence[Step], reasons: Sequence[str], later_headings: Sequence[str]
 ) -> list[str]:
-    """What this manifest says of an entity replaces what an earlier one left open.
+    """List under a digest's "Needs Review" each step that has a reason to be held.
 
-    Gives the lines that keep the fields which only the earlier one had.
+    What this manifest says of an entity replaces what an earlier one left open. Return the lines
+    that keep the fields which only the earlier one had.
     """
-    held = [(step, reason) for step, reason in zip(steps, reasons, strict=True) if reason]
-    listed, known = note.body(REVIEW), note.front.values(_HELD)
+    listed = note.body(REVIEW)
+    held_before = note.front.values(_HELD)
+    held_now = []
     lines = []
-    for step, reason in held:
+    for step, reason in zip(steps, reasons, strict=True):
+        if not reason:
+            continue
+        entity_hash = _hash(step.entity)
+        held_now.append(entity_hash)
         is_listed = any(is_about(line, step.entity) for line in listed)
         # A person dismisses an item by deleting it.
-        if is_listed or _hash(step.entity) not in known:
+        was_dismissed = entity_hash in held_before and not is_listed
+        if not was_dismissed:
             lines.append(step_line(step, prose.label(step.entity.title), reason))
-            lines += quoted(_fields(step.entity))
-    unused = _drop_items(note, [step.entity for step in steps])
-    note.append(REVIEW, lines, before)
+            lines += quoted(_field_lines(step.entity))
+
+    leftover_fields = _remove_review_items(note, [step.entity for step in steps])
+    note.append(REVIEW, lines, later_headings)
     note.drop_if_empty(REVIEW)
-    note.extend(_HELD, [_hash(step.entity) for step, _ in held])
-    return unused
+    note.extend(_HELD, held_now)
+
+    leftover_lines = []
+    for title, fields in leftover_fields.items():
+        leftover_lines.append(f"- Held for “{prose.line(title)}”, and not given again:")
+        leftover_lines += quoted(fields)
+    return leftover_lines
 
 
-def _fields(entity: Entity) -> list[str]:
-    given = entity.model_dump(exclude_unset=True, exclude=_ON_THE_LINE)
+def _field_lines(entity: Entity) -> list[str]:
+    """Return `key: JSON` for each field that the manifest gave and the step's line omits."""
+    given = entity.model_dump(exclude_unset=True, exclude=_FIELDS_ON_STEP_LINE)
     return [f"{key}: {json.dumps(value, ensure_ascii=False)}" for key, value in given.items()]
 
 
 def _hash(entity: Entity) -> str:
-    return "h" + digest(entity.model_dump_json(exclude_unset=True).encode())[:11]
+    """Return a short id for all that the manifest says of an entity, to store in a digest."""
+    return "h" + digest(entity.model_dump_json(exclude_unset=True).encode())[:_HASH_DIGITS]
 
 
-def _drop_items(note: NoteFile, entities: Sequence[Entity]) -> list[str]:
+def _remove_review_items(note: NoteFile, entities: Sequence[Entity]) -> dict[str, list[str]]:
+    """Remove from a digest's "Needs Review" the items that are about these entities.
+
+    Return, by title, the quoted fields of those items that the entities do not give again.
+    """
     section = note.section(REVIEW)
     if section is None:
-        return []
-    kept, entity = [], None
-    unused: defaultdict[str, list[str]] = defaultdict(list)
+        return {}
+    kept = []
+    leftover_fields = defaultdict(list)
+    entity = None
     for line in note.body(REVIEW):
+        # Quoted lines belong to the item above them.
         if not is_quoted(line):
-            entity = next((each for each in entities if is_about(line, each)), None)
+            entity = _entity_listed_by(line, entities)
         if entity is None:
             kept.append(line)
-        elif line.startswith(_QUOTED):
-            field = line.removeprefix(_QUOTED).strip()
-            if field.partition(":")[0] not in (*entity.model_fields_set, "action"):
-                unused[prose.title(entity.title)].append(field)
+        elif line.startswith(_QUOTE_MARK):
+            field = line.removeprefix(_QUOTE_MARK).strip()
+            key, _, _value = field.partition(":")
+            if key not in entity.model_fields_set and key != "action":
+                leftover_fields[prose.title(entity.title)].append(field)
     note.splice(section.start, section.own_end, kept)
-    lines: list[str] = []
-    for title, fields in unused.items():
-        lines += (f"- Held for “{prose.line(title)}”, and not given again:", *quoted(fields))
-    return lines
+    return leftover_fields
+
+
+def _entity_listed_by(line: str, entities: Sequence[Entity]) -> Entity | None:
+    """Return the first of the entities that a digest's line is about, or None."""
+    for entity in entities:
+        if is_about(line, entity):
+            return entity
+    return None

@@ -13,12 +13,14 @@ from mnemo.presets.upkeep.derived import missing_page, omission
 
 @each_name(projects.WANTED, VAULT_SYNC)
 def wanted_page(workspace: Workspace, page: str) -> Iterator[Problem]:
+    """Report a brief or an index that notes call for and the vault lacks."""
     if projects.is_missing(workspace, page):
         yield missing_page(page, "though its folder has notes")
 
 
 @each_file(VAULT_SYNC)
 def listed_note(workspace: Workspace, path: str) -> Iterator[Problem]:
+    """Report a note that its folder's index, or its project's brief, should list and does not."""
     layout = workspace.scope.vault
     if not projects.is_listed(workspace, path):
         return

@@ -8,16 +8,24 @@ from mnemo.index.workspace import Workspace
 from mnemo.presets.upkeep.notefile import NoteFile
 
 REVIEW = "Needs Review"
-STEP_LINE = re.compile(r"- \*\*([a-z]+)\*\* (.*) · confidence [0-9.e-]+(?: · .*)?")
+# `- **create** task Fire the kiln · confidence 0.5 · creating needs 0.75`
+STEP_LINE = re.compile(
+    r"- \*\*(?P<action>[a-z]+)\*\* (?P<subject>.*) · confidence [0-9.e-]+(?: · .*)?"
+)
 
 
 def held_items(workspace: Workspace) -> list[str]:
-    """Those that wait for a person. One that was skipped on purpose does not."""
-    items: list[str] = []
+    """Return a line for each step that waits for a person, in any filed digest.
+
+    A step that was skipped on purpose does not wait.
+    """
+    items = []
     for path in workspace.files_with(Role.DIGEST):
         text = workspace.text(path).decode()
-        if REVIEW in text and is_filed_digest(workspace, path):
-            steps = map(STEP_LINE.fullmatch, NoteFile(path, text).body(REVIEW))
-            held = (step for step in steps if step and step[1] != "skip")
-            items += (f"{workspace.show(path)}: {step[1]} {step[2]}" for step in held)
+        if REVIEW not in text or not is_filed_digest(workspace, path):
+            continue
+        for line in NoteFile(path, text).body(REVIEW):
+            step = STEP_LINE.fullmatch(line)
+            if step and step["action"] != "skip":
+                items.append(f"{workspace.show(path)}: {step['action']} {step['subject']}")
     return items

@@ -11,14 +11,15 @@ from mnemo.model.findings import Outcome
 from mnemo.model.secrets import redacted
 from mnemo.model.wording import plural, shorten
 from mnemo.presets.sync import VAULT_SYNC
-from mnemo.presets.sync import commit as committing
+from mnemo.presets.sync.commit import commit_files, require_committable
 from mnemo.presets.sync.digest import Digest
-from mnemo.presets.sync.manifest import Manifest
+from mnemo.presets.sync.manifest import Lenient, Manifest
 from mnemo.presets.sync.mentions import Linker, pin_older_links
-from mnemo.presets.sync.notes import Writer
+from mnemo.presets.sync.notes import NoteWriter
 from mnemo.presets.sync.pages import refresh_projects
-from mnemo.presets.sync.reconcile import CREATE, SKIP, UPDATE, Reconciler, Step
+from mnemo.presets.sync.reconcile import Reconciler
 from mnemo.presets.sync.review import held_because
+from mnemo.presets.sync.steps import Action, Step, projects_of
 from mnemo.presets.sync.uncommitted import Uncommitted
 from mnemo.presets.upkeep import prose
 from mnemo.presets.upkeep.inputs import refuse_secrets
@@ -26,10 +27,17 @@ from mnemo.presets.upkeep.locate import vault_gate
 from mnemo.presets.upkeep.moments import instant
 from mnemo.presets.upkeep.plan import Plan, planning
 
+_MAX_SUBJECT_LENGTH = 100
+
 
 def sync_session(
     gate: Gate, manifest: Manifest, *, review: bool, commit: bool, apply: bool
 ) -> Outcome:
+    """File what a session's manifest reports into the vault, and return what came of it.
+
+    With `review`, only a draft digest is planned. Nothing is written without `apply`, and with
+    `commit` the written notes are committed too.
+    """
     if review and commit:
         raise MnemoError("a review stops at the draft, so there is nothing to commit")
     refuse_secrets(manifest)
@@ -38,149 +46,228 @@ def sync_session(
         digest = Digest(plan, manifest, uncommitted.private)
         if digest.is_synced:
             shown = plan.show(digest.path)
-            summary, data = f"Already synced: {shown}", {"digest": shown}
+            summary = f"Already synced: {shown}"
+            data: dict[str, Any] = {"digest": shown}
             if not (commit and uncommitted.has_files_of(digest.fingerprints)):
                 return Outcome(summary, data=data)
-            _refresh(plan, uncommitted, uncommitted.left_out())
-        elif not manifest.entities and not (manifest.git and manifest.git.commits):
+            # An earlier run wrote the notes, and this one commits them.
+            _refresh_pages(plan, uncommitted, uncommitted.left_out())
+        elif _is_empty(manifest):
             return Outcome("Nothing to sync.")
         else:
             if apply and not review:
                 uncommitted.require_no_edits()
-            summary, data = _plan_session(
-                plan, manifest, digest, uncommitted, review=review, commit=commit
-            )
-        uncommitted.add_ignored(plan.draft.writes)
+            session = _SessionSync(plan, manifest, digest, uncommitted, commit=commit)
+            summary, data = session.run(review=review)
+
+        uncommitted.mark_ignored_private(plan.draft.writes)
         files = uncommitted.to_commit()
         if commit:
             plan.remarks += uncommitted.remarks()
             plan.draft.verify()
-            committing.require_committable(plan, files)
+            require_committable(plan, files)
         if not review:
-            uncommitted.remember(digest.fingerprints[0])
+            uncommitted.remember(digest.fingerprints.current)
         outcome = plan.finish(summary, apply, data)
-        if not (commit and apply and files):
-            return _briefly(outcome) if outcome.applied and not review else outcome
-        subject = shorten(f"{manifest.session_id} — {prose.unlinked(manifest.summary)}", 100)
-        made, audit = committing.commit(vault, files, f"chore(vault): sync session {subject}")
-    findings = tuple(each for each in audit.findings if each.severity != "info")
+
+        if review or not apply:
+            return outcome
+        if commit and files:
+            outcome = _commit_session(vault, manifest, files, outcome)
+        return _briefly(outcome)
+
+
+def _is_empty(manifest: Manifest) -> bool:
+    """Tell whether the manifest reports neither an entity nor a commit."""
+    has_commits = manifest.git and manifest.git.commits
+    return not manifest.entities and not has_commits
+
+
+def _commit_session(vault: Gate, manifest: Manifest, files: list[str], outcome: Outcome) -> Outcome:
+    """Commit a sync's files, and return its outcome with the commit and its audit added."""
+    subject = f"{manifest.session_id} — {prose.unlinked(manifest.summary)}"
+    message = f"chore(vault): sync session {shorten(subject, _MAX_SUBJECT_LENGTH)}"
+    commit_id, audit = commit_files(vault, files, message)
     verdict = "passed" if audit.passed else "failed"
-    summary = f"{outcome.summary}\nCommit: {made[:12]} {verdict} its audit."
-    data = (outcome.data or {}) | {"commit": made}
-    return _briefly(outcome._replace(summary=summary, data=data, findings=findings))
+    return outcome._replace(
+        summary=f"{outcome.summary}\nCommit: {commit_id[:12]} {verdict} its audit.",
+        data=(outcome.data or {}) | {"commit": commit_id},
+        findings=tuple(finding for finding in audit.findings if finding.severity != "info"),
+    )
 
 
 def _briefly(outcome: Outcome) -> Outcome:
-    """Three lines at most, since the digest tells the rest."""
+    """Shorten a sync's outcome to three lines at most, since the digest tells the rest.
+
+    A sync that failed is reported in full.
+    """
     if not outcome.passed:
         return outcome
-    last, others = list(outcome.remarks[:1]), outcome.remarks[1:]
-    if others:
-        last.append(f"({len(others)} more in the digest, or with `--json`)")
+    notices = []
+    if outcome.remarks:
+        first_remark, *more_remarks = outcome.remarks
+        notices.append(first_remark)
+        if more_remarks:
+            notices.append(f"({len(more_remarks)} more in the digest, or with `--json`)")
     if outcome.findings:
-        last.append(f"{plural(len(outcome.findings), 'warning')}; `--json` lists them.")
-    summary = "\n".join(filter(None, (f"✓ {outcome.summary}", " ".join(last))))
+        notices.append(f"{plural(len(outcome.findings), 'warning')}; `--json` lists them.")
+    summary = f"✓ {outcome.summary}"
+    if notices:
+        summary += "\n" + " ".join(notices)
     return outcome._replace(summary=summary, is_brief=True)
 
 
-def _unknown_fields(manifest: Manifest) -> Iterator[str]:
-    parts = [("", manifest), ("git.", manifest.git)]
-    entities = [(f"entities[{n}].", each) for n, each in enumerate(manifest.entities)]
-    for prefix, part in (*parts, *entities):
-        for key in part.unknown if part else ():
+class _SessionSync:
+    """Plans the writes for a manifest that has not been synced before."""
+
+    def __init__(
+        self,
+        plan: Plan,
+        manifest: Manifest,
+        digest: Digest,
+        uncommitted: Uncommitted,
+        *,
+        commit: bool,
+    ) -> None:
+        """Decide on a step for each entity, and which notes the written text may link to."""
+        self._plan = plan
+        self._manifest = manifest
+        self._digest = digest
+        self._uncommitted = uncommitted
+        self._reconciler = Reconciler(plan, manifest, digest.was_removed)
+        self._steps = self._reconciler.steps()
+        self._project = self._reconciler.project_name(manifest.project)
+        self._applied = [step for step in self._steps if step.is_applied]
+        uncommitted.mark_ignored_private([step.path for step in self._applied])
+        self._left_out: set[str] = set()
+        if commit:
+            # A committed page must not name a note that stays behind.
+            self._left_out = uncommitted.left_out()
+        self._linker = Linker(plan, _notes_by_name(self._steps), self._left_out)
+        self._writer = NoteWriter(plan, manifest, self._reconciler, self._linker)
+
+    def run(self, *, review: bool) -> tuple[str, dict[str, Any]]:
+        """Plan the sync, or only its draft. Return its summary, and its data for `--json`."""
+        plan = self._plan
+        plan.remarks += _unknown_field_remarks(self._manifest)
+        if review:
+            self._plan_draft()
+            shown = plan.show(self._digest.draft_path)
+            parts = [f"Drafted {plural(len(self._steps), 'action')} for review: {shown}"]
+        else:
+            self._plan_notes_and_pages()
+            shown = plan.show(self._digest.path)
+            entities = plural(len(self._applied), "entity", "entities")
+            parts = [entities, plural(self._linker.count, "wikilink"), shown]
+        parts += self._new_project_notices()
+        plan.remarks[:0] = self._urgent_remarks()
+        data = {"digest": shown, "entities": [_step_data(plan, step) for step in self._steps]}
+        return " · ".join(parts), data
+
+    def _plan_draft(self) -> None:
+        """Plan a draft digest that previews each step, and leave the notes alone."""
+        previews = [self._preview(step) for step in self._steps]
+        self._digest.write_draft(self._project, self._steps, previews)
+
+    def _plan_notes_and_pages(self) -> None:
+        """Plan the note of each applied step, then the session's digest and the derived pages."""
+        plan = self._plan
+        for step in self._applied:
+            plan.save(step.path, self._writer.note_for(step), self._manifest.end_day)
+        created = [step.path for step in self._applied if step.action == Action.CREATE]
+        pin_older_links(plan, created)
+        self._digest.write_filed(self._project, self._steps + self._writer.held, self._linker)
+        _refresh_pages(plan, self._uncommitted, self._left_out)
+        self._digest.add_hygiene_observations()
+
+    def _preview(self, step: Step) -> str:
+        """Return what a step would write: a new note whole, or the lines that an old one gains."""
+        if step.action not in (Action.CREATE, Action.UPDATE):
+            return ""
+        old_text = self._plan.text(step.path) or ""
+        old_lines = set(old_text.split("\n")) - {""}
+        note = self._writer.note_for(step)
+        return "\n".join(line for line in note.lines if line not in old_lines).strip()
+
+    def _new_project_notices(self) -> Iterator[str]:
+        """Yield a notice for each project that the sync creates.
+
+        A mistyped name would otherwise split a project's work in silence.
+        """
+        for project in projects_of(self._applied):
+            if self._reconciler.is_new_project(project):
+                notice = f"new project “{project}”"
+                if similar := self._reconciler.project_like(project):
+                    notice += f" (did you mean “{similar}”?)"
+                yield notice
+
+    def _urgent_remarks(self) -> list[str]:
+        """Return the remarks to show first: a doubtful end time, and each step that is held."""
+        remarks = []
+        if instant(self._manifest.ended_at) > instant(self._plan.now) + timedelta(days=1):
+            remarks.append("`ended_at` is in the future, so no session until then outranks it.")
+        for step in self._steps + self._writer.held:
+            if not step.is_applied:
+                remarks.append(_held_remark(self._plan, step))
+        return remarks
+
+
+def _unknown_field_remarks(manifest: Manifest) -> Iterator[str]:
+    """Yield a remark for each field of the manifest that mnemo does not know."""
+    parts_by_prefix: dict[str, Lenient] = {"": manifest}
+    if manifest.git:
+        parts_by_prefix["git."] = manifest.git
+    for number, entity in enumerate(manifest.entities):
+        parts_by_prefix[f"entities[{number}]."] = entity
+    for prefix, part in parts_by_prefix.items():
+        for key in part.unknown:
             yield f"`{prefix}{prose.label(redacted(key))}` is not a known field, and was not used."
 
 
-def _plan_session(
-    plan: Plan,
-    manifest: Manifest,
-    digest: Digest,
-    uncommitted: Uncommitted,
-    *,
-    review: bool,
-    commit: bool,
-) -> tuple[str, dict[str, Any]]:
-    reconciler = Reconciler(plan, manifest, digest.was_removed)
-    steps, project = reconciler.steps(), reconciler.project(manifest.project)
-    applied = [step for step in steps if step.is_applied]
-    uncommitted.add_ignored([step.path for step in applied])
-    # A committed page must not name a note that stays behind.
-    left_out = uncommitted.left_out() if commit else set()
-    linker = Linker(plan, _notes_by_name(steps), left_out)
-    plan.remarks += _unknown_fields(manifest)
-    writer = Writer(plan, manifest, reconciler, linker)
-    if review:
-        previews = [_preview(plan, writer, step) for step in steps]
-        digest.write_draft(project, steps, previews)
-        path = digest.draft_path
-        summary = f"Drafted {plural(len(steps), 'action')} for review: {plan.show(path)}"
-    else:
-        for step in applied:
-            plan.save(step.path, writer.note_for(step), manifest.ended_at[:10])
-        pin_older_links(plan, (step.path for step in applied if step.action == CREATE))
-        digest.file(project, [*steps, *writer.held], linker)
-        _refresh(plan, uncommitted, left_out)
-        digest.observe()
-        path = digest.path
-        counts = plural(len(applied), "entity", "entities"), plural(linker.count, "wikilink")
-        summary = " · ".join((*counts, plan.show(path)))
-    new_projects = list(_new_projects(reconciler, applied))
-    held = (step for step in (*steps, *writer.held) if not step.is_applied)
-    plan.remarks[:0] = (_held_remark(plan, step) for step in held)
-    if instant(manifest.ended_at) > instant(plan.now) + timedelta(days=1):
-        plan.remarks.insert(0, "`ended_at` is in the future, so no session until then outranks it.")
-    data = {"digest": plan.show(path), "entities": _described(plan, steps)}
-    return " · ".join((summary, *new_projects)), data
-
-
-def _refresh(plan: Plan, uncommitted: Uncommitted, left_out: set[str]) -> None:
-    uncommitted.keep_back_pages_except(refresh_projects(plan, left_out, is_syncing=True))
+def _refresh_pages(plan: Plan, uncommitted: Uncommitted, left_out: set[str]) -> None:
+    """Refresh the derived pages, and keep out of the commit those that no shared note needs."""
+    wanted_pages = refresh_projects(plan, left_out, is_syncing=True)
+    uncommitted.keep_back_pages_except(wanted_pages)
 
 
 def _notes_by_name(steps: Sequence[Step]) -> dict[str, str]:
-    """A name that two of the session's entities share links to neither, unless it is a title."""
-    reachable = [step for step in steps if step.is_applied or step.action == UPDATE]
-    notes: defaultdict[str, set[str]] = defaultdict(set)
-    for step in reachable:
+    """Return the note that each title and alias of the session's entities should link to.
+
+    A name that two of the entities share links to neither, unless it is a title.
+    """
+    steps_with_note = [step for step in steps if step.is_applied or step.action == Action.UPDATE]
+    paths_by_alias = defaultdict(set)
+    for step in steps_with_note:
         for alias in step.entity.aliases:
-            notes[prose.title(alias)].add(step.path)
-    by_alias = {name: found.pop() for name, found in notes.items() if len(found) == 1}
-    return by_alias | {prose.title(step.entity.title): step.path for step in reachable}
-
-
-def _new_projects(reconciler: Reconciler, applied: Sequence[Step]) -> Iterator[str]:
-    """A mistyped name would otherwise split a project's work in silence."""
-    for project in dict.fromkeys(step.project for step in applied if step.project):
-        if reconciler.is_new_project(project):
-            alike = reconciler.project_like(project)
-            yield f"new project “{project}”" + (f" (did you mean “{alike}”?)" if alike else "")
+            paths_by_alias[prose.title(alias)].add(step.path)
+    notes = {}
+    for alias, paths in paths_by_alias.items():
+        if len(paths) == 1:
+            notes[alias] = paths.pop()
+    for step in steps_with_note:
+        notes[prose.title(step.entity.title)] = step.path
+    return notes
 
 
 def _held_remark(plan: Plan, step: Step) -> str:
+    """Return the remark that tells the user that a step was not applied, and why."""
     subject = f"{step.entity.type} “{prose.title(step.entity.title)}”"
-    opening = "Skipped" if step.action == SKIP else f"Needs review: {step.action}"
-    return f"{opening} {subject}; {held_because(plan.layout, step)}"
+    reason = held_because(plan.layout, step)
+    if step.action == Action.SKIP:
+        return f"Skipped {subject}; {reason}"
+    return f"Needs review: {step.action} {subject}; {reason}"
 
 
-def _preview(plan: Plan, writer: Writer, step: Step) -> str:
-    """A new note whole, or the lines that an existing one gains."""
-    if step.action not in (CREATE, UPDATE):
-        return ""
-    present = set((plan.text(step.path) or "").split("\n")) - {""}
-    return "\n".join(line for line in writer.note_for(step).lines if line not in present).strip()
-
-
-def _described(plan: Plan, steps: Sequence[Step]) -> list[dict[str, Any]]:
-    return [
-        {
-            "type": step.entity.type,
-            "title": step.entity.title,
-            "action": step.action,
-            "target_path": plan.layout.relative(step.path)
-            if step.action in (CREATE, UPDATE)
-            else None,
-            "match_candidates": list(map(plan.layout.relative, step.candidates)),
-            "applied": step.is_applied,
-        }
-        for step in steps
-    ]
+def _step_data(plan: Plan, step: Step) -> dict[str, Any]:
+    """Describe a step for `--json`."""
+    target_path = None
+    if step.action in (Action.CREATE, Action.UPDATE):
+        target_path = plan.layout.relative(step.path)
+    return {
+        "type": step.entity.type,
+        "title": step.entity.title,
+        "action": step.action.value,
+        "target_path": target_path,
+        "match_candidates": [plan.layout.relative(path) for path in step.candidates],
+        "applied": step.is_applied,
+    }

@@ -1,67 +1,75 @@
 """Validating and applying a patch proposal."""
 
 import os
-import re
-from collections.abc import Callable
 
 from mnemo.engine.gate import Gate
-from mnemo.extract.formats.obsidian.wikilinks import WIKILINK_PATTERN, split_wikilink
-from mnemo.index.layout import fold
 from mnemo.index.scope import Role
 from mnemo.model import paths
 from mnemo.model.errors import MnemoError, RefusedError
 from mnemo.model.findings import Outcome
 from mnemo.presets.closeout import CLOSEOUT, proposals
+from mnemo.presets.closeout.operations import OPERATIONS, UPDATE_FIELD, proposed_change
 from mnemo.presets.upkeep.locate import vault_gate
-from mnemo.presets.upkeep.notefile import NoteFile
 from mnemo.presets.upkeep.plan import Plan, planning
 
-_CHANGE, _LINKS, _APPLIED = "Proposed change", "Links", "applied"
-_UPDATE_FIELD = "update_frontmatter_field"
-_WHOLE_FORMS = {"list": "bullets or `[a, b]`", "map": "`{a: 1, b: 2}`"}
+_APPLIED = "applied"
 
 
 def validate_patch(gate: Gate, written: str) -> Outcome:
+    """Check that the proposal at the path `written` could be applied, and show no changes."""
     return apply_patch(gate, written, apply=False)._replace(changes=(), diff=())
 
 
 def apply_patch(gate: Gate, written: str, *, apply: bool) -> Outcome:
+    """Make the change that the proposal at the path `written` asks for, and mark it applied.
+
+    Without `apply`, the edits are only planned and checked.
+    """
     with vault_gate(gate, CLOSEOUT) as vault, planning(vault) as plan:
-        path = _proposal(plan, written)
-        shown, front = plan.show(path), plan.workspace.front(path)
+        path = _find_proposal(plan, written)
+        front = plan.workspace.front(path)
+        shown = plan.show(path)
         if front.text("status") == _APPLIED:
             return Outcome(f"{shown} is already applied.")
-        target = _checked_target(plan, path)
-        _require_inside(plan, front.text("target_note"), target)
+        _require_applicable(plan, path)
+        target = _unchanged_target(plan, path)
+        _require_inside_vault(plan, front.text("target_note"), target)
+
         proposal, note = plan.open(path), plan.open(target)
         assert proposal and note
-        _OPERATIONS[front.text("operation")](note, proposal, _change(proposal))
-        sets_date = (front.text("operation"), front.text("field")) == (_UPDATE_FIELD, "updated")
-        plan.save(target, note, "" if sets_date else plan.today)
+        operation = front.text("operation")
+        OPERATIONS[operation](note, proposal, proposed_change(proposal))
+        if operation == UPDATE_FIELD and front.text("field") == "updated":
+            # Today's date must not replace the one that was proposed.
+            plan.save(target, note)
+        else:
+            plan.save(target, note, plan.today)
         proposal.set("status", _APPLIED)
         plan.save(path, proposal, plan.today)
-        summary = f"{shown} {'is applied to' if apply else 'is valid for'} {plan.show(target)}."
+
+        verdict = "is applied to" if apply else "is valid for"
+        summary = f"{shown} {verdict} {plan.show(target)}."
         return plan.finish(summary, apply, {"target": plan.show(target)})
 
 
-def _require_inside(plan: Plan, written: str, target: str) -> None:
-    """An absolute path that only ends like a note's is another file."""
-    if proposals.is_absolute(written):
-        name, top = written.removesuffix(".md"), plan.draft.gate.top
-        from_root = os.path.join(top, plan.folder, name.lstrip("/"))
-        meant = (os.path.realpath(f"{each}.md") for each in (os.path.expanduser(name), from_root))
-        if os.path.realpath(os.path.join(top, target)) not in meant:
-            raise RefusedError(f"`target_note`: {written} is not in this vault")
-
-
-def _proposal(plan: Plan, written: str) -> str:
+def _find_note(plan: Plan, written: str) -> str:
+    """Return the note that a user's path names, from the current folder or else the vault's."""
     gate, workspace = plan.draft.gate, plan.workspace
-    options = (paths.join(folder, gate.relative(written)) for folder in (gate.start, plan.folder))
-    found = (each for path in options if path and (each := workspace.find(path)))
-    path = next((path for path, _ in found if Role.CURATED in workspace.roles(path)), None)
-    if path is None:
-        raise MnemoError(f"{written} is not a note of this vault")
-    front = workspace.front(path)
+    for folder in (gate.start, plan.folder):
+        candidate = paths.join(folder, gate.relative(written))
+        if not candidate:
+            continue
+        if found := workspace.find(candidate):
+            path, _ = found
+            if Role.CURATED in workspace.roles(path):
+                return path
+    raise MnemoError(f"{written} is not a note of this vault")
+
+
+def _find_proposal(plan: Plan, written: str) -> str:
+    """Return the note that a user's path names. Raise unless it is a readable patch proposal."""
+    path = _find_note(plan, written)
+    front = plan.workspace.front(path)
     if front.error:
         raise RefusedError(f"{written}: the front matter is malformed: {front.error.text}")
     if front.text("type") != proposals.PATCH:
@@ -69,105 +77,45 @@ def _proposal(plan: Plan, written: str) -> str:
     return path
 
 
-def _checked_target(plan: Plan, path: str) -> str:
-    workspace, shown = plan.workspace, plan.show(path)
-    front = workspace.front(path)
-    if not proposals.is_open_patch(workspace, path):
+def _require_applicable(plan: Plan, proposal: str) -> None:
+    """Raise unless the proposal is open, names a known operation, and is fit to be copied from."""
+    workspace = plan.workspace
+    shown = plan.show(proposal)
+    if not proposals.is_open_patch(workspace, proposal):
         raise RefusedError(f"{shown}: `status` is not `{proposals.PROPOSED}`")
-    if front.text("operation") not in _OPERATIONS:
-        raise RefusedError(f"{shown}: `operation` must be one of: {', '.join(_OPERATIONS)}")
-    if workspace.secrets(path) or workspace.note(path).is_transcript:
-        raise RefusedError(
-            f"{shown} holds a {'secret' if workspace.secrets(path) else 'transcript'}"
-        )
-    target = proposals.patch_target(workspace, path)
-    if stale := proposals.staleness(workspace, path):
-        now = target and proposals.content_hash(workspace.text(target))
-        hint = f"review the change against the note, whose hash is now {now}" if now else ""
-        raise RefusedError(f"{shown}: `{stale.field}`: {stale.cause}", hint=hint)
-    return target
+    if workspace.front(proposal).text("operation") not in OPERATIONS:
+        raise RefusedError(f"{shown}: `operation` must be one of: {', '.join(OPERATIONS)}")
+    if workspace.secrets(proposal):
+        raise RefusedError(f"{shown} holds a secret")
+    if workspace.note(proposal).is_transcript:
+        raise RefusedError(f"{shown} holds a transcript")
 
 
-def _change(proposal: NoteFile) -> str:
-    section = proposal.section(_CHANGE)
-    text = "\n".join(proposal.lines[section.start : section.end] if section else ()).strip("\n")
-    if not text.strip():
-        raise RefusedError(f"{proposal.name} has no text under `## {_CHANGE}`")
-    return text.rstrip()
+def _unchanged_target(plan: Plan, proposal: str) -> str:
+    """Return the note that a proposal aims at. Raise if it is gone, or has changed since."""
+    workspace = plan.workspace
+    target = proposals.patch_target(workspace, proposal)
+    stale = proposals.staleness(workspace, proposal)
+    if stale is None:
+        return target
+    hint = ""
+    if target:
+        current_hash = proposals.content_hash(workspace.text(target))
+        hint = f"review the change against the note, whose hash is now {current_hash}"
+    raise RefusedError(f"{plan.show(proposal)}: `{stale.field}`: {stale.cause}", hint=hint)
 
 
-def _unfenced(change: str) -> str:
-    fenced = re.fullmatch(r"(?s)(`{3,})\w*\n(.*)\n\1|`([^`]+)`", change.strip())
-    return (fenced[2] or fenced[3] if fenced else change).strip()
+def _require_inside_vault(plan: Plan, written: str, target: str) -> None:
+    """Raise if `written` is an absolute path that only ends like the path of the note `target`.
 
-
-def _required(proposal: NoteFile, key: str) -> str:
-    if not (value := proposal.front.text(key)):
-        raise RefusedError(f"{proposal.name}: `{key}` is missing")
-    return value
-
-
-def _append(note: NoteFile, title: str, change: str) -> None:
-    section = note.section(title)
-    if section is None:
-        raise RefusedError(f"{note.name} has no section `{title}`")
-
-    def outline() -> list[str]:
-        return [each.title for each in note.sections() if each.level <= section.level]
-
-    before = outline()
-    note.insert(section.end if change.startswith("#") else section.own_end, change.split("\n"))
-    if outline() != before:
-        raise RefusedError(f"the change would not stay inside the section `{title}` of {note.name}")
-
-
-def _append_to_section(note: NoteFile, proposal: NoteFile, change: str) -> None:
-    _append(note, _required(proposal, "section").lstrip("# "), change)
-
-
-def _update_frontmatter_field(note: NoteFile, proposal: NoteFile, change: str) -> None:
-    key = _required(proposal, "field")
-    field = note.front.field(key)
-    if field is None:
-        raise RefusedError(f"{note.name} has no front matter field `{key}`")
-    value = _unfenced(change).removeprefix(f"{key}:").strip()
-    lines = [line.strip() for line in value.split("\n") if line.strip()]
-    if field.shape != "scalar" and all(line.startswith(("- ", "* ")) for line in lines):
-        note.set(key, [_unquoted(line[2:].strip()) for line in lines])
-    elif "\n" in value:
-        raise RefusedError(f"{proposal.name}: the new `{key}` must be on one line, or be bullets")
-    elif re.fullmatch(WIKILINK_PATTERN, value) or re.match(
-        r"[^\"'\[{].*(?:: | #)|[#*&!|>%@]", value
-    ):
-        # As YAML this would not be the text that was meant.
-        note.set(key, value)
-    else:
-        note.set_source(key, value)
-    now = note.front.field(key)
-    if field.shape in _WHOLE_FORMS and (now is None or now.shape != field.shape):
-        raise RefusedError(
-            f"{proposal.name}: `{key}` is a {field.shape} in {note.name}, and the change is not",
-            hint=f"write all that it is to hold, as {_WHOLE_FORMS[field.shape]}",
-        )
-
-
-def _unquoted(item: str) -> str:
-    quoted = re.fullmatch(r"\"[^\"\\]*\"|'[^']*'", item)
-    return item[1:-1] if quoted else item
-
-
-def _add_wikilink(note: NoteFile, proposal: NoteFile, change: str) -> None:
-    text = re.sub(r"\A[-*+] ", "", _unfenced(change))
-    found = re.findall(WIKILINK_PATTERN, text)
-    if len(found) != 1 or "\n" in text:
-        raise RefusedError(f"{proposal.name}: the change must be one line with one wikilink")
-    present = re.findall(WIKILINK_PATTERN, "\n".join(note.body(_LINKS)))
-    if fold(split_wikilink(found[0])[0]) not in (fold(split_wikilink(each)[0]) for each in present):
-        _append(note, _LINKS, f"- {text}")
-
-
-_OPERATIONS: dict[str, Callable[[NoteFile, NoteFile, str], None]] = {
-    "append_to_section": _append_to_section,
-    _UPDATE_FIELD: _update_frontmatter_field,
-    "add_wikilink": _add_wikilink,
-}
+    It may start at the root of the file system, at the home folder, or at the vault's root.
+    """
+    if not proposals.is_absolute(written):
+        return
+    top = plan.draft.gate.top
+    name = written.removesuffix(".md")
+    on_disk = os.path.expanduser(name)
+    from_vault_root = os.path.join(top, plan.folder, name.lstrip("/"))
+    readings = (os.path.realpath(f"{on_disk}.md"), os.path.realpath(f"{from_vault_root}.md"))
+    if os.path.realpath(os.path.join(top, target)) not in readings:
+        raise RefusedError(f"`target_note`: {written} is not in this vault")

@@ -10,24 +10,28 @@ from mnemo.presets.closeout import CLOSEOUT, proposals, receipts
 
 @each_file(CLOSEOUT)
 def patch_stale(workspace: Workspace, path: str) -> Iterator[Problem]:
-    if proposals.is_open_patch(workspace, path) and (stale := proposals.staleness(workspace, path)):
-        field, cause = stale
+    """Report an open patch proposal whose target is gone, or has changed since it was written."""
+    if not proposals.is_open_patch(workspace, path):
+        return
+    if stale := proposals.staleness(workspace, path):
         yield Problem(
             "patch-stale",
-            field_place(workspace, path, field),
-            field,
-            f"this proposal is open, but {cause}",
-            f"review it against the note and correct `{field}`, or set `status: closed`",
+            field_place(workspace, path, stale.field),
+            stale.field,
+            f"this proposal is open, but {stale.cause}",
+            f"review it against the note and correct `{stale.field}`, or set `status: closed`",
         )
 
 
 @each_file(CLOSEOUT)
 def receipt_unclosed(workspace: Workspace, path: str) -> Iterator[Problem]:
+    """Report a read receipt that has led to no note, and gives no reason for that."""
     front = workspace.front(path)
-    reason = front.text("no_durable_memory").lower()
-    if front.text("type") != proposals.RECEIPT or reason not in ("", "true", "false"):
+    if front.text("type") != proposals.RECEIPT:
         return
-    if not receipts.is_closed(workspace, path):
+    # A bare `true` or `false` is no reason.
+    has_reason = front.text("no_durable_memory").lower() not in ("", "true", "false")
+    if not has_reason and not receipts.is_closed(workspace, path):
         yield Problem(
             "receipt-unclosed",
             field_place(workspace, path, "type"),

@@ -14,18 +14,21 @@ _RAW_TYPES = ("transcript", "raw-transcript", "raw-clip")
 
 @each_file(Role.VAULT)
 def secret(workspace: Workspace, path: str) -> Iterator[Problem]:
+    """Report each piece of a file that looks like a password, a key or a token."""
     for name, start, end in workspace.secrets(path):
+        kind, _, _ = name.rpartition(" ")
         yield Problem(
             "secret",
             Place(path, start, end),
             name,
-            f"this looks like a secret ({name.rpartition(' ')[0]})",
+            f"this looks like a secret ({kind})",
             "remove it, and revoke it if it has been shared; say where it is kept instead",
         )
 
 
 @each_file(Role.VAULT)
 def raw_content(workspace: Workspace, path: str) -> Iterator[Problem]:
+    """Report a transcript, or any file in a folder whose content is not to be committed."""
     if workspace.scope.vault.is_forbidden(path):
         subject, message = "folder", "this folder is for raw material, which is not committed"
     elif _is_transcript(workspace, path):
@@ -37,6 +40,7 @@ def raw_content(workspace: Workspace, path: str) -> Iterator[Problem]:
 
 
 def _is_transcript(workspace: Workspace, path: str) -> bool:
+    """Tell whether a file reads like a transcript, or is a note whose type says that it is raw."""
     if Role.CURATED not in workspace.roles(path):
         return workspace.attachment(path).is_transcript
     return workspace.note(path).is_transcript or workspace.front(path).text("type") in _RAW_TYPES
@@ -44,6 +48,7 @@ def _is_transcript(workspace: Workspace, path: str) -> bool:
 
 @each_file(Role.CURATED)
 def contradiction(workspace: Workspace, path: str) -> Iterator[Problem]:
+    """Report each callout with which a note marks a contradiction as open."""
     for text, start, end in workspace.note(path).contradictions:
         yield Problem(
             "contradiction",
@@ -56,6 +61,10 @@ def contradiction(workspace: Workspace, path: str) -> Iterator[Problem]:
 
 @each_file(Role.CURATED)
 def stale_note(workspace: Workspace, path: str) -> Iterator[Problem]:
+    """Report an empty note, and a standing decision that has a date for revisiting it.
+
+    The second problem carries that date as `due`, and counts only once the date has passed.
+    """
     front = workspace.front(path)
     if workspace.doc(path).is_empty_note:
         yield Problem(

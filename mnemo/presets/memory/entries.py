@@ -8,9 +8,14 @@ from urllib.parse import unquote
 
 from mnemo.model import paths
 
-_LINK = r"\[[^\[\]]*\]\(<?([^)#>]+\.md)|\[\[([^\]|#]+)"
-_FILE_NAME = r"([\w./%-]+\.md)\b"
-_ITEM = r"\A\s*(?:(?:[-*+]|[0-9]+[.)]) |\|)"
+# The start of `[Glazes](glaze.md)` or of `[[glaze]]`. Either way, one group has the address.
+_LINK = re.compile(r"\[[^\[\]]*\]\(<?([^)#>]+\.md)|\[\[([^\]|#]+)")
+_FILE_NAME = re.compile(r"([\w./%-]+\.md)\b")
+# What opens a list item or a table row: `- `, `1. ` or `|`.
+_ITEM_MARKER = re.compile(r"\A\s*(?:(?:[-*+]|[0-9]+[.)]) |\|)")
+# Only punctuation, or a short label as in `- Glazes: [notes](glaze.md)`.
+_LABEL = re.compile(r"\W*|[^.;]{,40}[:|—–-]\W*")
+# What ends the text between two entries, such as `, ` or ` · `. Emphasis may follow it.
 _SEPARATOR = re.compile(r"(?:[,;]? and |, |; | ?[·•] ?| [|/+&] )(?=[*_`]*\Z)")
 
 
@@ -23,55 +28,83 @@ class Part(NamedTuple):
 
 
 def _mentions(line: str) -> list[re.Match[str]]:
-    return list(re.finditer(_LINK, line)) or list(re.finditer(_FILE_NAME, line))
+    """Return a line's links to notes or, if it has none, the bare `.md` file names in it."""
+    if links := list(_LINK.finditer(line)):
+        return links
+    return list(_FILE_NAME.finditer(line))
 
 
-def _name(mention: re.Match[str]) -> str:
-    return paths.name(unquote(mention[mention.lastindex or 0])).removesuffix(".md")
+def _memory_name(mention: re.Match[str]) -> str:
+    """Return the memory that a link or file name means: `archive/a%20b.md` gives `a b`."""
+    address = mention[1] or mention[2]
+    return paths.name(unquote(address)).removesuffix(".md")
 
 
 def names_in(line: str) -> list[str]:
-    return list(map(_name, _mentions(line)))
+    """Return the name of each memory that the line mentions."""
+    return [_memory_name(mention) for mention in _mentions(line)]
 
 
 def subject(line: str) -> str:
-    """The memory whose entry this is: the one that opens the line, or a list item's only one."""
-    found, named = _mentions(line), names_in(line)
-    if not named:
+    """Return the memory that this line is the entry of, or "" if it is no entry.
+
+    That is the memory that opens the line, or the only one in a list item.
+    """
+    mentions = _mentions(line)
+    if not mentions:
         return ""
-    before = re.sub(_ITEM, "", line[: found[0].start()], count=1)
-    # A short label may stand first, as in `- Glazes: [notes](glaze.md)`.
-    opens = re.fullmatch(r"\W*|[^.;]{,40}[:|—–-]\W*", before)
-    return named[0] if opens or (re.match(_ITEM, line) and len(set(named)) == 1) else ""
+    names = [_memory_name(mention) for mention in mentions]
+    before_first = _ITEM_MARKER.sub("", line[: mentions[0].start()], count=1)
+    opens_line = _LABEL.fullmatch(before_first)
+    is_alone_in_item = _ITEM_MARKER.match(line) and len(set(names)) == 1
+    if opens_line or is_alone_in_item:
+        return names[0]
+    return ""
 
 
 def parts(line: str) -> list[Part]:
-    """Of a line such as `- [A](a.md) · [B](b.md)`. The first one's separator opens the line."""
-    found = _mentions(line)
-    if len(found) < 2 or not subject(line) or line.lstrip().startswith("|"):
+    """Split a line such as `- [A](a.md) · [B](b.md)` into its entries.
+
+    The first part's separator is what opens the line. Any other kind of line has no parts.
+    """
+    mentions = _mentions(line)
+    is_table_row = line.lstrip().startswith("|")
+    if len(mentions) < 2 or not subject(line) or is_table_row:
         return []
-    first = len(line[: found[0].start()].rstrip("*_`"))
-    gaps = [(0, first)]
-    for earlier, later in pairwise(found):
-        separator = _SEPARATOR.search(line, earlier.end(), later.start())
-        if separator is None:
+    # Emphasis that opens before the first link is part of its entry.
+    separator = line[: mentions[0].start()].rstrip("*_`")
+    start = len(separator)
+    entries = []
+    for mention, next_mention in pairwise(mentions):
+        gap = _SEPARATOR.search(line, mention.end(), next_mention.start())
+        if gap is None:
             return []
-        gaps.append(separator.span())
-    ends = [start for start, _ in gaps[1:]] + [len(line)]
-    return [
-        Part(_name(mention), line[start:middle], line[middle:end])
-        for mention, (start, middle), end in zip(found, gaps, ends, strict=True)
-    ]
+        entries.append(Part(_memory_name(mention), separator, line[start : gap.start()]))
+        separator, start = gap[0], gap.end()
+    entries.append(Part(_memory_name(mentions[-1]), separator, line[start:]))
+    return entries
 
 
 def listed(line: str) -> list[str]:
-    return [part.name for part in parts(line)] or list(filter(None, [subject(line)]))
+    """Return the memories that have an entry on this line, without those that it only mentions."""
+    if entries := parts(line):
+        return [part.name for part in entries]
+    if name := subject(line):
+        return [name]
+    return []
 
 
 def without(line: str, names: Container[str]) -> str | None:
-    """What is left of a line of several entries. None if nothing is, or it is no such line."""
-    every = parts(line)
-    kept = [part for part in every if part.name not in names]
+    """Return a line of several entries without the entries of these memories.
+
+    Return None if no entry is left, or it is no such line.
+    """
+    entries = parts(line)
+    kept = [part for part in entries if part.name not in names]
     if not kept:
         return None
-    return every[0].separator + kept[0].text + "".join(p.separator + p.text for p in kept[1:])
+    opening = entries[0].separator
+    text = opening + kept[0].text
+    for part in kept[1:]:
+        text += part.separator + part.text
+    return text

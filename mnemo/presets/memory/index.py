@@ -1,4 +1,8 @@
-"""Taking a memory's lines out of `MEMORY.md`, and putting them back where they were."""
+"""Taking a memory's lines out of `MEMORY.md`, and putting them back where they were.
+
+The lines of archived memories wait on the shelf, `archive/index.json`. Each is kept with the line
+that it follows, so that memories can come back in any order.
+"""
 
 import json
 import re
@@ -12,8 +16,18 @@ from mnemo.model.errors import MnemoError, UnreadableError
 from mnemo.presets.memory import entries
 from mnemo.presets.upkeep.plan import Plan
 
-INDEX, ARCHIVE = "MEMORY.md", "archive"
-_SHELF, _VERSION = f"{ARCHIVE}/index.json", 1
+INDEX = "MEMORY.md"
+ARCHIVE = "archive"
+_SHELF = f"{ARCHIVE}/index.json"
+_SHELF_VERSION = 1
+# What each of the shelf's `lines` has. It may also have `others` and `heading`.
+_SHELVED_LINE_TYPES = {
+    "memory": str,  # The archived memory that it belongs to; `others` lists any more.
+    "text": str,
+    "after": str,  # The last line with text above it, or "" at the top of the file.
+    "nth": int,  # Which of the lines with that text, counted from 0.
+    "gap": int,  # How many blank lines lie between the two.
+}
 _HEADING = re.compile(r"#{1,6} ")
 
 
@@ -24,137 +38,219 @@ class _Line(NamedTuple):
 
     @property
     def shown(self) -> str | None:
-        """What the file has of it."""
-        return entries.without(self.text, self.owners) if self.owners else self.text
+        """What `MEMORY.md` has of the line, or None if all of it is on the shelf."""
+        if not self.owners:
+            return self.text
+        return entries.without(self.text, self.owners)
 
 
 class MemoryIndex:
-    """The file, with the archived lines in their places. Each of those is kept on a shelf, with
-    the line that it follows, so that memories can come back in any order."""
+    """The lines of `MEMORY.md`, with the shelved lines in their places among them."""
 
     def __init__(self, plan: Plan) -> None:
         self._plan = plan
-        self.path, self._shelf = paths.child(plan.folder, INDEX), paths.child(plan.folder, _SHELF)
-        self._lines = [_Line(text) for text in (plan.text(self.path) or "").split("\n")]
+        self.path = paths.child(plan.folder, INDEX)
+        self._shelf_path = paths.child(plan.folder, _SHELF)
+        index_text = plan.text(self.path) or ""
+        self._lines = [_Line(text) for text in index_text.split("\n")]
         shelf = self._read_shelf()
+        # By archived memory, the tier that it had.
         self.tiers: dict[str, str] = shelf["tiers"]
-        for each in shelf["lines"]:
-            self._put_back(each)
-
-    def _put_back(self, shelved: dict[str, Any]) -> None:
-        line = _Line(shelved["text"], (shelved["memory"], *shelved.get("others", ())))
-        if line.shown is None:
-            self._lines.insert(self._position(shelved), line)
-        elif _Line(line.shown) in self._lines:
-            self._lines[self._lines.index(_Line(line.shown))] = line
-        else:
-            # Somebody has reworded the rest of the line, so each entry gets a line of its own.
-            at = self._position(shelved | {"after": line.shown, "gap": 0})
-            own = (part for part in entries.parts(line.text) if part.name in line.owners)
-            self._lines[at:at] = (_Line(f"- {part.text}", (part.name,)) for part in own)
+        for shelved in shelf["lines"]:
+            self._put_back(shelved)
 
     def _read_shelf(self) -> dict[str, Any]:
-        text = self._plan.text(self._shelf)
+        """Return the shelf's checked content, which is empty if there is no such file."""
+        text = self._plan.text(self._shelf_path)
+        if not text:
+            return {"version": _SHELF_VERSION, "tiers": {}, "lines": []}
         try:
-            shelf = (
-                load_object(text.encode())
-                if text
-                else {"version": _VERSION, "tiers": {}, "lines": []}
-            )
-            if shelf.get("version") != _VERSION:
-                raise UnreadableError(f"`version` is not {_VERSION}")
-            shape = {"memory": str, "text": str, "after": str, "nth": int, "gap": int}
-            lines = shelf.get("lines")
-            if not isinstance(shelf.get("tiers"), dict) or not isinstance(lines, list):
-                raise UnreadableError("it must have `tiers` and `lines`")
-            if not all(
-                isinstance(each, dict) and all(type(each.get(k)) is t for k, t in shape.items())
-                for each in lines
-            ):
-                raise UnreadableError(f"each of `lines` must have {', '.join(shape)}")
-            if not all(isinstance(each.get("others", []), list) for each in lines):
-                raise UnreadableError("`others` must be a list")
+            shelf = load_object(text.encode())
+            _check_shelf(shelf)
         except UnreadableError as error:
-            raise MnemoError(
-                f"{self._plan.show(self._shelf)}: {error}", "repair it, or restore it"
-            ) from None
+            message = f"{self._plan.show(self._shelf_path)}: {error}"
+            raise MnemoError(message, "repair it, or restore it") from None
         return shelf
 
-    def _position(self, shelved: dict[str, Any]) -> int:
-        after, gap, lines = shelved["after"], shelved["gap"], self._lines
-        found = [at + 1 for at, line in enumerate(lines) if line.text == after] if after else [0]
-        if not found:
-            return self._near(after, shelved.get("heading"))
-        at = found[min(shelved["nth"], len(found) - 1)]
-        while gap > 0 and at < len(lines) - 1 and not lines[at].text.strip():
-            at, gap = at + 1, gap - 1
-        return int(at)
+    def _put_back(self, shelved: dict[str, Any]) -> None:
+        """Place a line from the shelf among the file's lines, still marked as archived."""
+        owners = (shelved["memory"], *shelved.get("others", ()))
+        line = _Line(shelved["text"], owners)
+        if line.shown is None:
+            self._lines.insert(self._position(shelved), line)
+            return
+        # The file has kept the line's other entries.
+        remainder = _Line(line.shown)
+        if remainder in self._lines:
+            self._lines[self._lines.index(remainder)] = line
+            return
+        # Somebody has reworded those, so each archived entry gets a line of its own.
+        own_lines = []
+        for part in entries.parts(line.text):
+            if part.name in owners:
+                own_lines.append(_Line(f"- {part.text}", (part.name,)))
+        position = self._position(shelved | {"after": remainder.text, "gap": 0})
+        self._lines[position:position] = own_lines
 
-    def _near(self, after: str, heading: str | None) -> int:
-        """Its neighbour is reworded or gone: after that one's entry, or under its heading."""
-        texts, neighbour = [line.text for line in self._lines], entries.subject(after)
-        for at, text in enumerate(texts):
+    def _position(self, shelved: dict[str, Any]) -> int:
+        """Return where a shelved line belongs: after the line and the blanks that it followed."""
+        neighbour = shelved["after"]
+        if neighbour:
+            places = [at + 1 for at, line in enumerate(self._lines) if line.text == neighbour]
+        else:
+            places = [0]
+        if not places:
+            return self._fallback_position(neighbour, shelved.get("heading"))
+        occurrence: int = min(shelved["nth"], len(places) - 1)
+        position = places[occurrence]
+        for _ in range(shelved["gap"]):
+            # The last line is the empty one after the file's final line break.
+            if position >= len(self._lines) - 1 or self._lines[position].text.strip():
+                break
+            position += 1
+        return position
+
+    def _fallback_position(self, lost_line: str, heading: str | None) -> int:
+        """Return a place for a shelved line when the line that it followed is reworded or gone.
+
+        That is after the present entry of the lost line's memory, or else at the end of the section
+        under `heading`, or else at the end of the file.
+        """
+        texts = [line.text for line in self._lines]
+        neighbour = entries.subject(lost_line)
+        for position, text in enumerate(texts):
             if neighbour in entries.listed(text):
-                below = range(at + 1, len(texts))
-                return next((i for i in below if not texts[i][:1].isspace()), len(texts))
-        start = texts.index(heading) + 1 if heading and heading in texts else len(texts)
-        end = next((i for i in range(start, len(texts)) if _HEADING.match(texts[i])), len(texts))
+                return _end_of_item(texts, position)
+        end = len(texts)
+        if heading and heading in texts:
+            end = _end_of_section(texts, texts.index(heading))
         while end and not texts[end - 1].strip():
             end -= 1
         return end
 
     def shelve(self, name: str, live: Container[str]) -> None:
-        """Its entries go, with the lines indented under them. Prose that names it stays."""
-        indent = None
-        for index, line in enumerate(self._lines):
-            depth, listed = len(line.text) - len(line.text.lstrip()), entries.listed(line.text)
-            if indent is not None and line.text.strip() and depth > indent and not listed:
-                self._lines[index] = line._replace(owners=line.owners or (name,))
-                continue
-            indent = None
-            if name in listed and line.shown is not None and not self._is_needed(index, live):
-                self._lines[index] = line = line._replace(owners=(*line.owners, name))
-                indent = depth if line.shown is None else None
+        """Mark a memory's entries as archived, with the lines that are indented under them.
 
-    def _is_needed(self, index: int, live: Container[str]) -> bool:
-        """Whether the line mentions a memory that no other line does, and cannot be split."""
-        text = self._lines[index].text
-        mentioned = {n for n in entries.names_in(text) if n in live} - set(entries.listed(text))
-        if not mentioned:
-            return False
-        others = (line.shown or "" for at, line in enumerate(self._lines) if at != index)
-        return not mentioned.issubset(name for line in others for name in entries.names_in(line))
+        Prose that names it stays, and so does the only line that mentions another `live` memory.
+        """
+        # The indentation of the entry just shelved, for as long as lines continue it.
+        entry_indent = None
+        for position, line in enumerate(self._lines):
+            indent = len(line.text) - len(line.text.lstrip())
+            listed = entries.listed(line.text)
+            is_under_entry = entry_indent is not None and indent > entry_indent
+            if is_under_entry and line.text.strip() and not listed:
+                if not line.owners:
+                    self._lines[position] = _Line(line.text, (name,))
+                continue
+            entry_indent = None
+            if name in listed and line.shown is not None and not self._is_needed(position, live):
+                shelved = _Line(line.text, (*line.owners, name))
+                self._lines[position] = shelved
+                if shelved.shown is None:
+                    entry_indent = indent
+
+    def _is_needed(self, position: int, live: Container[str]) -> bool:
+        """Tell whether a line mentions, in passing, a `live` memory that no other line names."""
+        text = self._lines[position].text
+        only_here = {name for name in entries.names_in(text) if name in live}
+        only_here -= set(entries.listed(text))
+        for other_position, line in enumerate(self._lines):
+            if not only_here:
+                break
+            if other_position != position:
+                only_here -= set(entries.names_in(line.shown or ""))
+        return bool(only_here)
 
     def restore(self, name: str) -> None:
-        self._lines = [
-            line._replace(owners=tuple(each for each in line.owners if each != name))
-            for line in self._lines
-        ]
+        """Mark a memory's lines as no longer archived."""
+        for position, line in enumerate(self._lines):
+            other_owners = tuple(owner for owner in line.owners if owner != name)
+            self._lines[position] = _Line(line.text, other_owners)
 
     def save(self, relinked: Callable[[str], str]) -> None:
-        """The other memories that a line mentions may have moved, now or while it was shelved."""
-        self._lines = [
-            line if line.shown is None else line._replace(text=relinked(line.text))
-            for line in self._lines
-        ]
-        text = "\n".join(shown for line in self._lines if (shown := line.shown) is not None)
+        """Plan the new `MEMORY.md` and its shelf. `relinked` corrects the links of one line.
+
+        The other memories that a line mentions may have moved, now or while it was shelved.
+        """
+        shown_lines = []
+        for position, line in enumerate(self._lines):
+            if line.shown is None:
+                continue
+            corrected = _Line(relinked(line.text), line.owners)
+            self._lines[position] = corrected
+            if corrected.shown is not None:
+                shown_lines.append(corrected.shown)
+        text = "\n".join(shown_lines)
         if text or self._plan.text(self.path) is not None:
             self._plan.write(self.path, text)
-        if self.tiers or self._plan.text(self._shelf) is not None:
-            shelf = {"version": _VERSION, "tiers": self.tiers, "lines": list(self._shelved())}
-            self._plan.write(self._shelf, json.dumps(shelf, indent=2, ensure_ascii=False) + "\n")
 
-    def _shelved(self) -> Iterator[dict[str, Any]]:
-        seen, after, gap, heading = Counter[str](), "", 0, ""
+        if self.tiers or self._plan.text(self._shelf_path) is not None:
+            lines = list(self._shelved_lines())
+            shelf = {"version": _SHELF_VERSION, "tiers": self.tiers, "lines": lines}
+            shelf_text = json.dumps(shelf, indent=2, ensure_ascii=False) + "\n"
+            self._plan.write(self._shelf_path, shelf_text)
+
+    def _shelved_lines(self) -> Iterator[dict[str, Any]]:
+        """Yield the shelf's record of each archived line: its owners, its text and its place."""
+        times_seen: Counter[str] = Counter()
+        previous_text = ""
+        blank_lines = 0
+        heading = ""
         for text, owners in self._lines:
             if owners:
-                place = {"after": after, "nth": max(0, seen[after] - 1), "gap": gap}
-                others = {"others": owners[1:]} if owners[1:] else {}
-                yield {"memory": owners[0], **others, "text": text, **place, "heading": heading}
+                first_owner, *other_owners = owners
+                shelved: dict[str, Any] = {"memory": first_owner}
+                if other_owners:
+                    shelved["others"] = other_owners
+                shelved["text"] = text
+                shelved["after"] = previous_text
+                shelved["nth"] = max(0, times_seen[previous_text] - 1)
+                shelved["gap"] = blank_lines
+                shelved["heading"] = heading
+                yield shelved
             if text.strip():
-                seen[text] += 1
-                after, gap = text, 0
+                times_seen[text] += 1
+                previous_text = text
+                blank_lines = 0
             else:
-                gap += 1
+                blank_lines += 1
             if _HEADING.match(text):
                 heading = text
+
+
+def _check_shelf(shelf: dict[str, Any]) -> None:
+    """Raise `UnreadableError` unless the shelf has the version and shape that mnemo writes."""
+    if shelf.get("version") != _SHELF_VERSION:
+        raise UnreadableError(f"`version` is not {_SHELF_VERSION}")
+    lines = shelf.get("lines")
+    if not isinstance(shelf.get("tiers"), dict) or not isinstance(lines, list):
+        raise UnreadableError("it must have `tiers` and `lines`")
+    if not all(map(_is_shelved_line, lines)):
+        raise UnreadableError(f"each of `lines` must have {', '.join(_SHELVED_LINE_TYPES)}")
+    for line in lines:
+        if not isinstance(line.get("others", []), list):
+            raise UnreadableError("`others` must be a list")
+
+
+def _is_shelved_line(value: object) -> bool:
+    """Tell whether a JSON value has each field of a shelved line, with exactly the right type."""
+    if not isinstance(value, dict):
+        return False
+    return all(type(value.get(key)) is wanted for key, wanted in _SHELVED_LINE_TYPES.items())
+
+
+def _end_of_item(texts: list[str], item: int) -> int:
+    """Return the index after the line at `item` and the indented lines that continue it."""
+    end = item + 1
+    while end < len(texts) and texts[end][:1].isspace():
+        end += 1
+    return end
+
+
+def _end_of_section(texts: list[str], heading: int) -> int:
+    """Return the index of the next heading after the one at `heading`, or else the line count."""
+    end = heading + 1
+    while end < len(texts) and not _HEADING.match(texts[end]):
+        end += 1
+    return end

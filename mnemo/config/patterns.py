@@ -1,66 +1,118 @@
 """Matching paths against the files, folders and globs that a configuration lists."""
 
 import re
-from collections.abc import Iterable, Sequence
-from fnmatch import fnmatchcase
+from collections.abc import Callable, Iterable
+from functools import lru_cache
 
 from mnemo.model.errors import ConfigError
 from mnemo.model.text import nfc
 
 _MAX_CHOICES = 1000
+# `*`, `?`, `[a-z]` or `{md,mdx}`.
+_WILDCARD = r"[*?]|\[.+\]|\{.*,.*\}"
+# Braces that hold a comma and no further braces: `{b,c}` in `{a,{b,c}}`.
+_INNERMOST_CHOICE = r"\{([^{}]*,[^{}]*)\}"
+# These are plain text in mnemo's globs. To wcmatch they mean `\*`, `[^a]` and `[[:digit:]]`.
+_SPECIAL_TO_WCMATCH = r"[\\^:]"
+# wcmatch's wildcards pass over names that are empty, `.` or `..`, and mnemo's do not. So this
+# is put before every name, in the glob and in the path alike.
+_NAME_PREFIX = "_"
 
 
 def is_glob(pattern: str) -> bool:
-    return re.search(r"[*?]|\[.+\]|\{.*,.*\}", pattern) is not None
-
-
-def _expanded(glob: str) -> list[str]:
-    """`*.{md,mdx}` as `*.md` and `*.mdx`."""
-    found, pending = list[str](), [glob]
-    while pending:
-        each = pending.pop()
-        if len(found) + len(pending) > _MAX_CHOICES:
-            raise ConfigError(f"`{glob}` has more than {_MAX_CHOICES} choices")
-        if choice := re.search(r"\{([^{}]*,[^{}]*)\}", each):
-            head, tail = each[: choice.start()], each[choice.end() :]
-            pending += (head + word.strip() + tail for word in choice[1].split(","))
-        else:
-            found.append(each.rstrip("/"))
-    return found
+    return re.search(_WILDCARD, pattern) is not None
 
 
 class Patterns:
-    """A folder matches all below it. `*` stays within one folder, and `**` crosses any number."""
+    """A list of files, folders and globs that paths are matched against.
+
+    A folder matches all below it. `*` stays within one folder, and `**` crosses any number.
+    """
 
     def __init__(self, patterns: Iterable[str]) -> None:
-        # A glob also matches itself, since real folders are named `[id]`.
-        self._exact = frozenset(e for p in map(nfc, patterns) for e in (p, *_expanded(p)))
-        self._folders = tuple(f"{pattern}/" if pattern else "" for pattern in self._exact)
-        globs = (each for each in self._exact if is_glob(each))
-        self._globs = [(_plain_part(each), each.split("/")) for each in globs]
+        self._listed: set[str] = set()
+        for pattern in map(nfc, patterns):
+            # A glob also matches itself, since real folders are named `[id]`.
+            self._listed.add(pattern)
+            self._listed.update(_expand_braces(pattern))
+        self._folder_prefixes = tuple(map(_folder_prefix, self._listed))
+        self._globs = [(_plain_part(glob), glob) for glob in self._listed if is_glob(glob)]
 
     def names(self, path: str) -> bool:
-        """Whether `path` itself is listed, rather than matched."""
-        return nfc(path) in self._exact
+        """Return whether `path` itself is listed, rather than matched by a folder or a glob."""
+        return nfc(path) in self._listed
 
     def matches(self, path: str) -> bool:
+        """Return whether `path` is listed, lies in a listed folder, or fits a glob."""
         path = nfc(path)
-        if path in self._exact or path.startswith(self._folders):
+        if path in self._listed or path.startswith(self._folder_prefixes):
             return True
-        return any(part in path and _matches(glob, path.split("/")) for part, glob in self._globs)
+        for plain_part, glob in self._globs:
+            if plain_part in path and _matcher(glob)(_with_name_prefixes(path)):
+                return True
+        return False
+
+
+def _expand_braces(glob: str) -> list[str]:
+    """Return a glob for each choice: `*.{md, mdx}` gives `*.md` and `*.mdx`.
+
+    wcmatch's own braces would keep the space after a comma, and read `{1..3}` as a range.
+    """
+    expanded: list[str] = []
+    pending = [glob]
+    while pending:
+        pattern = pending.pop()
+        if len(expanded) + len(pending) > _MAX_CHOICES:
+            raise ConfigError(f"`{glob}` has more than {_MAX_CHOICES} choices")
+        if choice := re.search(_INNERMOST_CHOICE, pattern):
+            head, tail = pattern[: choice.start()], pattern[choice.end() :]
+            for word in choice[1].split(","):
+                pending.append(head + word.strip() + tail)
+        else:
+            expanded.append(pattern.rstrip("/"))
+    return expanded
+
+
+def _folder_prefix(folder: str) -> str:
+    """Return what every path below `folder` starts with. The top folder has the empty name."""
+    if not folder:
+        return ""
+    return f"{folder}/"
 
 
 def _plain_part(glob: str) -> str:
-    """Text that every match holds, which rules most paths out at once."""
+    """Return the longest text that every match holds, which rules most paths out at once."""
     return max(re.split(r"[*?/]|\[.+\]", glob), key=len)
 
 
-def _matches(glob: Sequence[str], parts: Sequence[str]) -> bool:
-    for index, segment in enumerate(glob):
-        if segment == "**":
-            rest = glob[index + 1 :]
-            return any(_matches(rest, parts[skip:]) for skip in range(index, len(parts)))
-        if index == len(parts) or not fnmatchcase(parts[index], segment):
-            return False
+def _with_name_prefixes(path: str) -> str:
+    return _NAME_PREFIX + path.replace("/", f"/{_NAME_PREFIX}")
+
+
+@lru_cache(maxsize=10_000)
+def _matcher(glob: str) -> Callable[[str], bool]:
+    """Compile a glob into a test for paths that have been through `_with_name_prefixes`."""
+    # The import takes about 10 ms, which a check with no glob to try is spared.
+    import wcmatch.glob
+
+    flags = wcmatch.glob.GLOBSTAR | wcmatch.glob.FORCEUNIX
+    return wcmatch.glob.compile(_in_wcmatch_syntax(glob), flags=flags).match
+
+
+def _in_wcmatch_syntax(glob: str) -> list[str]:
+    """Return the wcmatch patterns that together mean what `glob` means to mnemo."""
+    names = glob.split("/")
+    if names[-1] == "**":
+        # `src/**` is all that is below `src`, and not `src` itself.
+        names[-1] = "*"
+    translated = []
+    for name in names:
+        if name == "**":
+            translated.append(name)
+        else:
+            translated.append(_NAME_PREFIX + re.sub(_SPECIAL_TO_WCMATCH, r"\\\g<0>", name))
+    pattern = "/".join(translated)
     # `crates/*/src` and `src/*` take in folders, as in .gitignore; `*.md` names only files.
-    return len(parts) == len(glob) or not glob or not is_glob(glob[-1]) or glob[-1] == "*"
+    if names[-1] == "*" or not is_glob(names[-1]):
+        return [pattern, f"{pattern}/**"]
+    return [pattern]

@@ -1,83 +1,115 @@
 """Telling the problems that a change introduces from those that it inherits."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from functools import cache
+from collections.abc import Iterable, Sequence
+from enum import IntEnum
 from itertools import cycle
 from typing import NamedTuple
 
 from mnemo.index.change import Change
 from mnemo.index.registry import UNVERIFIED
-from mnemo.model.findings import Problem
+from mnemo.model.findings import Place, Problem
 from mnemo.model.text import line_end, line_start
 
 
 class Identity(NamedTuple):
+    """What makes a problem the same one before and after a change. Its line is no part of it."""
+
     rule: str
     path: str
     subject: str
     duplicate_group: str
 
 
-def identity(problem: Problem, path: str) -> Identity:
-    # Which file holds the spare claim to an id is no part of the fault.
-    anywhere = problem.duplicate_group == "workspace"
-    return Identity(
-        problem.rule, "" if anywhere else path, problem.subject, problem.duplicate_group
-    )
+class _Aim(NamedTuple):
+    """What a link or a binding leads to, which holds when a move changes how it is written."""
+
+    rule: str
+    path: str
+    target: str
+    origin: str
+    within: str
+
+
+class _Novelty(IntEnum):
+    """How likely it is that a change brought a problem, going by where the problem stands."""
+
+    UNTOUCHED_FILE = 0
+    OLD_LINE = 1
+    NEW_LINE = 2
+
+
+def _identity(problem: Problem, path: str) -> Identity:
+    """Return the identity that `problem` has if its file is at `path`."""
+    if problem.duplicate_group == "workspace":
+        # Which file holds the spare claim to an id is no part of the fault.
+        path = ""
+    return Identity(problem.rule, path, problem.subject, problem.duplicate_group)
+
+
+def _aim(problem: Problem) -> _Aim:
+    within = problem.within or ""
+    return _Aim(problem.rule, problem.place.path, problem.target, problem.origin, within)
+
+
+def _rightful_claims(key: Identity) -> int:
+    """Return how many problems of one identity are no fault: an id may be claimed once."""
+    if key.duplicate_group:
+        return 1
+    return 0
 
 
 def tally(
     problems: Iterable[Problem], change: Change, current: Sequence[Problem]
 ) -> Counter[Identity]:
-    """The faults that the snapshot before the change had, under the names that they have now."""
-    present = {identity(each, each.place.path) for each in current}
-    aims = defaultdict(list)
-    for each in current:
-        aims[_aim(each, str)].append(identity(each, each.place.path))
-    # One file may spell an aim in several ways.
-    spellings = {aim: cycle(found) for aim, found in aims.items()}
+    """Count the `problems` from before a change, under the identities that they have after it.
 
-    def now(problem: Problem) -> Identity:
-        own = identity(problem, change.new_path(problem.place.path))
-        aim = _aim(problem, change.carried) if own not in present else ()
-        is_moved = aim and aim != _aim(problem, str)
-        return next(spellings[aim]) if is_moved and aim in spellings else own
+    A move may rewrite a broken link. That then counts as the `current` problem with the same aim.
+    """
+    present = set()
+    by_aim = defaultdict(list)
+    for problem in current:
+        key = _identity(problem, problem.place.path)
+        present.add(key)
+        if problem.target:
+            by_aim[_aim(problem)].append(key)
+    # One file may spell an aim in several ways, which take turns.
+    spellings = {aim: cycle(keys) for aim, keys in by_aim.items()}
 
-    counts = Counter(map(now, problems))
-    return Counter({key: count - bool(key.duplicate_group) for key, count in counts.items()})
-
-
-def _aim(problem: Problem, renamed: Callable[[str], str]) -> tuple[str, ...]:
-    """What a link or a binding leads to, which holds when a move changes how it is written."""
-    if not problem.target:
-        return ()
-    files = map(renamed, (problem.place.path, problem.target))
-    return problem.rule, *files, problem.origin, problem.within or ""
+    counts: Counter[Identity] = Counter()
+    for problem in problems:
+        key = _identity(problem, change.new_path(problem.place.path))
+        if key not in present and problem.target:
+            aim = _aim(problem)
+            moved = aim._replace(path=change.carried(aim.path), target=change.carried(aim.target))
+            if moved != aim and moved in spellings:
+                key = next(spellings[moved])
+        counts[key] += 1
+    for key in counts:
+        counts[key] -= _rightful_claims(key)
+    return counts
 
 
 def split(
     problems: Sequence[Problem], inherited: Counter[Identity], change: Change
 ) -> tuple[list[Problem], list[Problem]]:
-    """The new problems and the inherited ones. Of several alike, the newest are blamed."""
+    """Return the new problems and the inherited ones. Of several alike, the newest are blamed."""
     groups = defaultdict(list)
     for problem in problems:
-        groups[identity(problem, problem.place.path)].append(problem)
-    novelty = _novelty(change)
+        groups[_identity(problem, problem.place.path)].append(problem)
+    lines = _OldLines(change)
     new, old = [], []
     for key, group in groups.items():
-        spared, known = bool(key.duplicate_group), inherited[key]
-        if (
-            key.rule == "unreadable"
-            and group[0].kind != UNVERIFIED
-            and _is_edited(change, key.path)
-        ):
+        first_old = _rightful_claims(key)
+        first_new = first_old + inherited[key]
+        is_unreadable = key.rule == "unreadable" and group[0].kind != UNVERIFIED
+        if is_unreadable and _is_edited(change, key.path):
             # What the edit did cannot be seen, so it cannot pass.
-            known = 0
-        if 0 < spared + known < len(group):
-            group.sort(key=lambda problem: (novelty(problem), problem.place))
-        old += group[spared : spared + known]
-        new += group[spared + known :]
+            first_new = first_old
+        if 0 < first_new < len(group):
+            group.sort(key=lambda problem: (lines.novelty(problem.place), problem.place))
+        old += group[first_old:first_new]
+        new += group[first_new:]
     return new, old
 
 
@@ -85,24 +117,41 @@ def _is_edited(change: Change, path: str) -> bool:
     return change.before.snapshot.node(change.old_path(path)) != change.after.snapshot.node(path)
 
 
-def _novelty(change: Change) -> Callable[[Problem], int]:
-    @cache
-    def texts(path: str) -> tuple[bytes, set[bytes]]:
-        old = change.before.text(change.old_path(path))
-        return change.after.text(path), set(old.split(b"\n")) if old else set()
+class _OldLines:
+    """Tells whether a place is on a line that its file had before a change."""
 
-    @cache
-    def is_old(path: str, start: int) -> bool:
-        text, old_lines = texts(path)
-        return text[start : line_end(text, start)] in old_lines
+    def __init__(self, change: Change) -> None:
+        self._change = change
+        # One very long line may hold many problems, so files and lines are each looked at once.
+        self._files: dict[str, tuple[bytes, set[bytes]]] = {}
+        self._verdicts: dict[tuple[str, int], bool] = {}
 
-    def novelty(problem: Problem) -> int:
-        path, start, _, pointer = problem.place
-        if path not in change.touched:
-            return 0
-        text, old_lines = texts(path)
-        if pointer:
-            return 1 if any(pointer[1].encode() + b'"' in line for line in old_lines) else 2
-        return 1 if is_old(path, line_start(text, start)) else 2
+    def novelty(self, place: Place) -> _Novelty:
+        """Return whether `place` is in an untouched file, on an old line or on a new one."""
+        if place.path not in self._change.touched:
+            return _Novelty.UNTOUCHED_FILE
+        text, old_lines = self._texts(place.path)
+        if place.pointer:
+            # A record of the store is old if its id closed a JSON string in the old text.
+            quoted_id = place.pointer[1].encode() + b'"'
+            is_old = any(quoted_id in line for line in old_lines)
+        else:
+            is_old = self._is_old_line(place.path, line_start(text, place.start))
+        if is_old:
+            return _Novelty.OLD_LINE
+        return _Novelty.NEW_LINE
 
-    return novelty
+    def _texts(self, path: str) -> tuple[bytes, set[bytes]]:
+        """Return a file's text after the change, and its lines before it."""
+        if path not in self._files:
+            old_text = self._change.before.text(self._change.old_path(path))
+            old_lines = set(old_text.split(b"\n")) if old_text else set()
+            self._files[path] = self._change.after.text(path), old_lines
+        return self._files[path]
+
+    def _is_old_line(self, path: str, start: int) -> bool:
+        """Return whether the line at the offset `start` was in the file before the change."""
+        if (path, start) not in self._verdicts:
+            text, old_lines = self._texts(path)
+            self._verdicts[path, start] = text[start : line_end(text, start)] in old_lines
+        return self._verdicts[path, start]

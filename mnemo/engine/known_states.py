@@ -18,6 +18,8 @@ _REMEMBERED = 8
 
 
 class KnownStates:
+    """Remembers the states that this run has worked out, and finds earlier ones in the cache."""
+
     def __init__(self, loader: Loader, cache: Cache) -> None:
         self._loader = loader
         self._cache = cache
@@ -26,39 +28,52 @@ class KnownStates:
         self._trust_cache = True
 
     def of(self, snapshot: Snapshot, scope: Scope) -> State:
+        """Return the state of `snapshot`, advanced from the nearest known one if it is new."""
         known = [state for state in self._recent if state.workspace.scope.key == scope.key]
         for state in known:
             if _same(state.workspace.snapshot, snapshot):
-                # The base of many drafts must outlast them.
-                self._recent = [*(each for each in self._recent if each is not state), state]
+                # The base of many drafts must outlast them, so it becomes the most recent.
+                self._recent = [recent for recent in self._recent if recent is not state]
+                self._recent.append(state)
                 return state
         if isinstance(snapshot, Overlay):
             state = advance(self.of(snapshot.base, scope), snapshot)
+        elif known:
+            committed = [state for state in known if not _is_draft(state)]
+            latest = committed[-1] if committed else known[-1]
+            state = advance(latest, snapshot)
         else:
-            trees = [each for each in known if not isinstance(each.workspace.snapshot, Overlay)]
-            base = (
-                (trees or known)[-1]
-                if known
-                else self._recorded(snapshot, scope) or self._empty(scope)
-            )
-            state = base if _same(base.workspace.snapshot, snapshot) else advance(base, snapshot)
-            if not known and state is not base:
-                self._unrecorded[scope.key] = state
-        self._recent = [*self._recent[1 - _REMEMBERED :], state]
+            state = self._first_in_scope(snapshot, scope)
+        self._recent.append(state)
+        self._recent = self._recent[-_REMEMBERED:]
+        return state
+
+    def _first_in_scope(self, snapshot: Snapshot, scope: Scope) -> State:
+        """Return a tree's state from the cache, or work it out and keep it for `record`."""
+        base = self._recorded(snapshot, scope) or self._empty(scope)
+        if _same(base.workspace.snapshot, snapshot):
+            return base
+        state = advance(base, snapshot)
+        if state is not base:
+            self._unrecorded[scope.key] = state
         return state
 
     def for_resolving(self, snapshot: Snapshot, scope: Scope) -> Workspace:
-        """Where no state is known to start from, the rules are left out."""
+        """Return a workspace in which references can be resolved, as cheaply as it can be had.
+
+        Where no state is known to start from, only names are indexed and the rules are left out.
+        """
         is_known = any(state.workspace.scope.key == scope.key for state in self._recent)
         if is_known or self._recorded(underlying(snapshot), scope):
             return self.of(snapshot, scope).workspace
         return with_names(self._empty(scope).workspace, snapshot)
 
     def forget_drafts(self) -> None:
-        """They read files on disk when they are asked, so those must not have changed."""
-        self._recent = [s for s in self._recent if not isinstance(s.workspace.snapshot, Overlay)]
+        """Drop the states of uncommitted edits, which read files on disk that may have changed."""
+        self._recent = [state for state in self._recent if not _is_draft(state)]
 
     def distrust_cache(self) -> None:
+        """Forget every state and take none from the cache again, as when it has lost a shard."""
         self._trust_cache = False
         self._recent, self._unrecorded = [], {}
 
@@ -75,33 +90,43 @@ class KnownStates:
         self._unrecorded = {}
 
     def _empty(self, scope: Scope) -> State:
+        """Return the state of a tree with no files, from which any other can be reached."""
         workspace = Workspace(TreeSnapshot(None), scope, self._loader, Index(self._cache))
         return State(workspace, {}, Counter())
 
     def _recorded(self, near: Snapshot, scope: Scope) -> State | None:
-        if not (self._trust_cache and self._cache.enabled and near.objects and near.children("")):
+        """Return the cache's state for the tree `near`, or else its latest one for this scope."""
+        if not self._trust_cache or not self._cache.enabled:
+            return None
+        if not near.objects or not near.children(""):
             return None
         assert isinstance(near, TreeSnapshot)
         data = self._cache.nearest_state(_scope_id(scope), near.tree)
         if data is None:
             return None
-        tree, shards, plain, census = json.loads(data)
+        tree, shards, stored, census = json.loads(data)
         snapshot = near if tree == near.tree else TreeSnapshot(near.objects, tree)
         try:
             snapshot.children("")
         except MnemoError:
             # Git has collected the recorded tree since.
             return None
-        problems = {unit: rebuild(tuple[Problem, ...], found) for unit, found in plain.items()}
+        problems = {unit: rebuild(tuple[Problem, ...], rows) for unit, rows in stored.items()}
         workspace = Workspace(snapshot, scope, self._loader, Index(self._cache, shards))
         return State(workspace, problems, Counter(census))
 
 
 def _scope_id(scope: Scope) -> str:
+    """Return the cache's name for the states that this code works out under `scope`."""
     return digest((code_version() + scope.key).encode(errors="surrogatepass"))
 
 
-def _same(one: Snapshot, other: Snapshot) -> bool:
-    if isinstance(one, TreeSnapshot) and isinstance(other, TreeSnapshot):
-        return one.tree == other.tree
-    return one is other
+def _is_draft(state: State) -> bool:
+    return isinstance(state.workspace.snapshot, Overlay)
+
+
+def _same(first: Snapshot, second: Snapshot) -> bool:
+    """Return whether two snapshots are the same git tree, or else the very same object."""
+    if isinstance(first, TreeSnapshot) and isinstance(second, TreeSnapshot):
+        return first.tree == second.tree
+    return first is second

@@ -17,7 +17,7 @@ def encode(value: object) -> bytes:
 
 
 def rebuild(kind: type[T], plain: Any) -> T:
-    """`plain`, as JSON gave it back, with its tuples restored."""
+    """Return a value that JSON gave back, with its lists turned into the tuples of `kind`."""
     builder = _builder(cast(Any, kind))
     value: T = builder(plain) if builder else plain
     return value
@@ -25,24 +25,54 @@ def rebuild(kind: type[T], plain: Any) -> T:
 
 @cache
 def _builder(kind: Any) -> _Builder | None:
-    """None where the JSON value is right as it is."""
+    """Return a function that turns a JSON value into a `kind`, or None if it is one already."""
     if isinstance(kind, UnionType):
-        (present,) = (member for member in get_args(kind) if member is not NoneType)
-        inner = _builder(present)
-        return inner and (lambda value: None if value is None else inner(value))
+        return _optional_builder(kind)
     if get_origin(kind) is tuple:
-        item = _builder(get_args(kind)[0])
-        return (lambda values: tuple(map(item, values))) if item else tuple
-    if not hasattr(kind, "_fields"):
+        return _tuple_builder(kind)
+    if hasattr(kind, "_fields"):
+        return _named_tuple_builder(kind)
+    return None
+
+
+def _optional_builder(kind: Any) -> _Builder | None:
+    """Return the builder for `X | None`, the only sort of union that is cached."""
+    (present,) = set(get_args(kind)) - {NoneType}
+    build_present = _builder(present)
+    if build_present is None:
         return None
-    builders = map(_builder, kind.__annotations__.values())
-    nested = [(index, builder) for index, builder in enumerate(builders) if builder]
-    new = tuple.__new__
+
+    def build(value: Any) -> Any:
+        if value is None:
+            return None
+        return build_present(value)
+
+    return build
+
+
+def _tuple_builder(kind: Any) -> _Builder:
+    """Return the builder for `tuple[X, ...]`. Every item is taken to have the first one's type."""
+    build_item = _builder(get_args(kind)[0])
+    if build_item is None:
+        return tuple
+    return lambda values: tuple(map(build_item, values))
+
+
+def _named_tuple_builder(kind: Any) -> _Builder:
+    """Return the builder for a named tuple, which JSON holds as the list of its fields."""
+    nested = []
+    for index, field_type in enumerate(kind.__annotations__.values()):
+        if build_field := _builder(field_type):
+            nested.append((index, build_field))
+    # This is faster than the named tuple's own constructor, which is written in Python.
+    new_tuple = tuple.__new__
+    if not nested:
+        return lambda values: new_tuple(kind, values)
 
     def build(values: Any) -> Any:
         values = list(values)
-        for index, builder in nested:
-            values[index] = builder(values[index])
-        return new(kind, values)
+        for index, build_field in nested:
+            values[index] = build_field(values[index])
+        return new_tuple(kind, values)
 
-    return build if nested else (lambda values: new(kind, values))
+    return build

@@ -10,16 +10,19 @@ from mnemo.model import paths
 
 
 def is_ignored(workspace: Workspace, path: str) -> bool:
-    """The nearest file that speaks of the path decides."""
+    """Return whether git would ignore `path`. The nearest `.gitignore` that names it decides."""
     for folder in paths.ancestors(path):
-        verdict = workspace.derive(_matcher, paths.child(folder, ".gitignore"))
-        if (found := verdict(paths.relative(path, folder))) is not None:
-            return found
+        ignores = workspace.derive(_matcher, paths.child(folder, ".gitignore"))
+        verdict = ignores(paths.relative(path, folder))
+        if verdict is not None:
+            return verdict
     return False
 
 
 def _matcher(workspace: Workspace, file: str) -> Callable[[str], bool | None]:
-    if not (text := workspace.text(file)):
+    """Return a test of whether one `.gitignore` ignores a path: None where no line names it."""
+    text = workspace.text(file)
+    if not text:
         return lambda _: None
     from pathspec import GitIgnoreSpec
 

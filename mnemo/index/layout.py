@@ -12,110 +12,169 @@ from mnemo.model import paths
 from mnemo.model.text import nfc
 from mnemo.snapshot.tree import Snapshot
 
+# Attachments that are read as text: `export.csv`, `.env.local`, `id_rsa`.
 _TEXT_FILE = re.compile(
     r"(?i).*\.(?:base|csv|env|ini|jsonl?|key|log|pem|ppk|srt|toml|txt|vtt|ya?ml)|\.env\b.*|id_[a-z0-9]+"
 )
+# These keep a folder in git, or explain it, and are none of its content.
+_PLACEHOLDER_NAMES = (".gitkeep", ".gitignore", ".keep", "readme.md")
+# `Archive/`, `_archived/` or `04 Archives/`.
+_ARCHIVE_FOLDER = r"(?i)(?:\A|[/ _])archived?s?/"
+# The `../` and the `.md` of `../2026-05-04.md`.
+_ADDRESS_ENDS = r"\A(?:\.{0,2}/)+|\.md\Z"
 
 
 def fold(text: str) -> str:
-    return text.lower() if text.isascii() else nfc(text).casefold()
+    """Return `text` in one case and one Unicode form, as Obsidian compares names."""
+    if text.isascii():
+        return text.lower()
+    return nfc(text).casefold()
 
 
-def _patterns(written: Iterable[str]) -> Patterns:
+def _folded_patterns(written: Iterable[str]) -> Patterns:
     return Patterns(map(fold, written))
 
 
+def _obsidian_top(vault: Vault, workspace_root: str, snapshot: Snapshot) -> str:
+    """Return the folder that Obsidian opens as the vault.
+
+    A preset may keep to a subfolder, but its links may lead anywhere in the vault.
+    """
+    if not vault.links_by_path or not paths.is_within(vault.root, workspace_root):
+        return vault.root
+    for folder in (vault.root, *paths.ancestors(vault.root)):
+        if snapshot.node(paths.child(folder, ".obsidian")):
+            return folder
+    return workspace_root
+
+
+def _subfolder(vault: Vault, top: str) -> str:
+    """Return the folder that a link by path starts with: as configured, as it is, or the usual."""
+    if vault.subfolder:
+        return vault.subfolder
+    if vault.root != top:
+        return paths.relative(vault.root, top)
+    return vault.default_subfolder
+
+
 class Layout:
+    """Tells what a vault's files are. `root` is mnemo's part of it, and `top` the whole."""
+
     def __init__(self, vault: Vault, workspace_root: str, snapshot: Snapshot) -> None:
-        self.settings, self.root, self.preset = vault, vault.root, vault.preset
-        # A preset may keep to a subfolder, but its links may lead anywhere in the vault.
-        self.top = vault.root
-        if vault.links_by_path and paths.is_within(vault.root, workspace_root):
-            folders = (vault.root, *paths.ancestors(vault.root))
-            marked = (each for each in folders if snapshot.node(paths.child(each, ".obsidian")))
-            self.top = next(marked, workspace_root)
-        inner = paths.relative(vault.root, self.top) if vault.root != self.top else ""
-        self.subfolder = vault.subfolder or inner or vault.default_subfolder
-        self._workspace_root = workspace_root
+        self.settings = vault
+        self.root = vault.root
+        self.preset = vault.preset
+        self.top = _obsidian_top(vault, workspace_root, snapshot)
+        self.subfolder = _subfolder(vault, self.top)
         self.app = read_app_settings(snapshot, self.top)
-        self._raw, self._forbidden = _patterns(vault.raw), _patterns(vault.forbidden)
-        self._templates, self._logs = _patterns(vault.templates), _patterns(vault.logs)
+        self._workspace_root = workspace_root
+        self._raw = _folded_patterns(vault.raw)
+        self._forbidden = _folded_patterns(vault.forbidden)
+        self._templates = _folded_patterns(vault.templates)
+        self._logs = _folded_patterns(vault.logs)
+        self._entry_points = _folded_patterns(vault.entry_points)
+        self._type_paths: list[tuple[NoteType, Patterns]] = []
         # The fields whose plain values name notes.
-        typed = (field for kind in vault.types for field, _ in kind.links)
-        self.note_fields = (*vault.note_fields, *typed)
-        self._entry_points = _patterns(vault.entry_points)
-        self._type_paths = [(kind, _patterns(kind.paths)) for kind in vault.types if kind.paths]
+        self.note_fields = tuple(vault.note_fields)
+        for kind in vault.types:
+            self.note_fields += tuple(field for field, _ in kind.links)
+            if kind.paths:
+                self._type_paths.append((kind, _folded_patterns(kind.paths)))
 
     def path(self, relative: str) -> str:
+        """Return the repository's path for one that starts at the vault's root."""
         return paths.child(self.root, relative)
 
     def relative(self, path: str) -> str:
-        """`path` from the vault's root, or empty if it is outside."""
+        """Return `path` from the vault's root, or "" if it is outside."""
         if not self.root:
             return path
-        return path[len(self.root) + 1 :] if path.startswith(self.root + "/") else ""
+        if path.startswith(self.root + "/"):
+            return path[len(self.root) + 1 :]
+        return ""
 
     def is_linkable(self, path: str) -> bool:
-        """Obsidian sees nothing whose name, or whose folder's name, starts with a dot."""
+        """Return whether Obsidian sees `path`: in the vault, and with no dot before a name."""
         return paths.is_within(path, self.top) and "/." not in f"/{path[len(self.top) :]}"
 
     def is_note(self, path: str) -> bool:
         return path[-3:].lower() == ".md" and bool(self.relative(path)) and self.is_linkable(path)
 
     def is_discarded(self, path: str) -> bool:
+        """Return whether `path` is in Obsidian's trash or among its settings."""
         return self.relative(path).startswith((".trash/", ".obsidian/"))
 
     def is_raw(self, path: str) -> bool:
-        return self._is(self._raw, path) or self.is_forbidden(path)
+        """Return whether `path` is source material, rather than a note that someone keeps up."""
+        return self._matches(self._raw, path) or self.is_forbidden(path)
 
     def is_forbidden(self, path: str) -> bool:
-        is_signpost = paths.name(path).lower() in (".gitkeep", ".gitignore", ".keep", "readme.md")
-        return self._is(self._forbidden, path) and not is_signpost
+        """Return whether `path` is one that the vault's settings keep out of git."""
+        is_placeholder = paths.name(path).lower() in _PLACEHOLDER_NAMES
+        return not is_placeholder and self._matches(self._forbidden, path)
 
     def is_template(self, path: str) -> bool:
-        named = (paths.is_within(fold(path), fold(each)) for each in self.app.templates)
-        return self._is(self._templates, path) or any(named)
+        """Return whether mnemo's settings or Obsidian's own make `path` a template."""
+        if self._matches(self._templates, path):
+            return True
+        return any(paths.is_within(fold(path), fold(place)) for place in self.app.templates)
 
     def is_periodic(self, address: str) -> bool:
-        """Whether it names a daily or periodic note, which is written when its time comes."""
-        name = re.sub(r"\A(?:\.{0,2}/)+|\.md\Z", "", address)
+        """Return whether a link names a periodic note, which is written when its time comes."""
+        name = re.sub(_ADDRESS_ENDS, "", address)
         return bool(re.fullmatch(self.app.periodic, name, re.IGNORECASE))
 
     def is_entry_point(self, path: str) -> bool:
-        return self._is(self._entry_points, path)
+        """Return whether `path` is a note that readers start from, which needs no link to it."""
+        return self._matches(self._entry_points, path)
 
     def is_archived(self, path: str) -> bool:
-        return bool(re.search(r"(?i)(?:\A|[/ _])archived?s?/", self.relative(path)))
+        return bool(re.search(_ARCHIVE_FOLDER, self.relative(path)))
 
     def is_log(self, path: str) -> bool:
-        return self._is(self._logs, path)
+        return self._matches(self._logs, path)
 
     def attachment_kind(self, path: str) -> str:
-        """How a file that is not Markdown is read, or empty if it is not."""
+        """Return how a file that is not Markdown is read, or "" if it is not read."""
         relative = self.relative(path)
         if table := dict(self.settings.records).get(relative):
             return table
-        if relative.endswith((".canvas", ".base")) and self.is_linkable(path):
-            return attachment.CANVAS if relative.endswith(".canvas") else attachment.BASE
-        return attachment.TEXT if _TEXT_FILE.fullmatch(paths.name(relative)) else ""
+        if relative.endswith(".canvas") and self.is_linkable(path):
+            return attachment.CANVAS
+        if relative.endswith(".base") and self.is_linkable(path):
+            return attachment.BASE
+        if _TEXT_FILE.fullmatch(paths.name(relative)):
+            return attachment.TEXT
+        return ""
 
     def types_of(self, path: str, front: FrontMatter | None) -> list[NoteType]:
-        types, declared = self.settings.types, front.text("type") if front else ""
-        found = [kind for kind in types if declared in (kind.name, *kind.other_names)]
-        spellings = fold(self.relative(path)), fold(path.removeprefix(f"{self._workspace_root}/"))
-        found += (
-            kind
-            for kind, patterns in self._type_paths
-            if kind not in found
-            and any(map(patterns.matches, spellings))
-            # A folder's index, README or board is not one of its notes.
-            and not self.is_entry_point(path)
-            and not (front and front.field("kanban-plugin"))
-        )
-        if found or front is None:
-            return found
+        """Return a note's types, by its `type` field and its path, or else by its other fields."""
+        types = self.settings.types
+        declared = front.text("type") if front else ""
+        own_types = [kind for kind in types if declared in (kind.name, *kind.other_names)]
+        for kind in self._types_by_path(path, front):
+            if kind not in own_types:
+                own_types.append(kind)
+        if own_types or front is None:
+            return own_types
         return [kind for kind in types if kind.marks and all(map(front.field, kind.marks))]
 
-    def _is(self, patterns: Patterns, path: str) -> bool:
+    def _types_by_path(self, path: str, front: FrontMatter | None) -> list[NoteType]:
+        """Return the types whose `paths`, from the vault's root or the workspace's, hold a note."""
+        in_vault = fold(self.relative(path))
+        in_workspace = fold(path.removeprefix(f"{self._workspace_root}/"))
+        types = []
+        for kind, patterns in self._type_paths:
+            if patterns.matches(in_vault) or patterns.matches(in_workspace):
+                types.append(kind)
+        if not types:
+            return []
+        # A folder's index, README or board is not one of its notes.
+        if self.is_entry_point(path) or (front and front.field("kanban-plugin")):
+            return []
+        return types
+
+    def _matches(self, patterns: Patterns, path: str) -> bool:
+        """Return whether `path` is in the vault and fits `patterns`, whatever its case."""
         relative = self.relative(path)
         return bool(relative) and patterns.matches(fold(relative))

@@ -8,12 +8,18 @@ from mnemo.model import paths
 
 # A shorter line, such as a field or an item of a checklist, may well come with a template.
 _SENTENCE_WORDS = 6
+# Chinese and Japanese put no spaces between words, so two of their characters count as one.
+_WORD = r"[\u3040-\u9fff]{1,2}|[^\s\u3040-\u9fff]+"
+# The `title:` line of a text that opens with `---`.
+_FRONT_MATTER_TITLE = rb"(?s)---\n(?:.*?\n)?title:([^\n]*)"
+_FRONT_MATTER_BYTES = 2000
 
 
 def is_lookalike(before: Workspace, old: str, after: Workspace, new: str) -> bool:
-    """Whether two files that share most of their lines are not the same doc all the same.
+    """Return whether two files that share most of their lines are different docs even so.
 
-    With another name and another title, it must have kept a sentence that was its own.
+    A doc with another name and another title is the same only if it has kept a sentence that no
+    other doc in its old folder had.
     """
     if not doc_format(old) or _words(paths.stem(old)) == _words(paths.stem(new)):
         return False
@@ -32,15 +38,17 @@ def is_lookalike(before: Workspace, old: str, after: Workspace, new: str) -> boo
 
 
 def _words(text: str) -> list[str]:
-    """Without numbers, since a renumbered record is the same record."""
+    """Return the words of `text` without numbers, since a renumbered record is the same record."""
     return re.findall(r"[^\W\d_]+", text.casefold())
 
 
 def _title(workspace: Workspace, path: str) -> list[str]:
-    stated = re.match(rb"(?s)---\n(?:.*?\n)?title:([^\n]*)", workspace.text(path)[:2000])
-    if stated:
+    """Return the words of a doc's title, from its front matter or else its first heading."""
+    if stated := re.match(_FRONT_MATTER_TITLE, workspace.text(path)[:_FRONT_MATTER_BYTES]):
         return _words(stated[1].decode(errors="replace"))
-    return [word for heading in workspace.headings(path)[:1] for word in _words(heading.title)]
+    if headings := workspace.headings(path):
+        return _words(headings[0].title)
+    return []
 
 
 def _sentences_of(workspace: Workspace, path: str) -> set[str]:
@@ -48,10 +56,9 @@ def _sentences_of(workspace: Workspace, path: str) -> set[str]:
 
 
 def _sentences(text: bytes) -> set[str]:
-    lines = (line.strip() for line in text.decode().split("\n") if not line.startswith("#"))
-    # Chinese and Japanese put no spaces between words.
-    return {
-        line
-        for line in lines
-        if len(re.findall(r"[\u3040-\u9fff]{1,2}|[^\s\u3040-\u9fff]+", line)) >= _SENTENCE_WORDS
-    }
+    """Return the lines that are long enough to be a doc's own words, headings aside."""
+    sentences = set()
+    for line in text.decode().split("\n"):
+        if not line.startswith("#") and len(re.findall(_WORD, line)) >= _SENTENCE_WORDS:
+            sentences.add(line.strip())
+    return sentences

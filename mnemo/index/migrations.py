@@ -19,4 +19,5 @@ _MIGRATION = (
 
 
 def is_migration(path: str) -> bool:
+    """Return whether `path` is named as a database migration is: `migrations/0001_initial.py`."""
     return not doc_format(path) and bool(re.search(rf"(?:\A|/)(?:{_MIGRATION})\Z", path))

@@ -7,14 +7,15 @@ from typing import Any, NamedTuple
 from mnemo.model import paths
 from mnemo.snapshot.tree import Snapshot
 
-_PERIODS = {
+_MATCHES_NOTHING = "(?!)"
+_DEFAULT_FORMATS = {
     "daily": "YYYY-MM-DD",
     "weekly": "gggg-[W]ww",
     "monthly": "YYYY-MM",
     "quarterly": "YYYY-[Q]Q",
     "yearly": "YYYY",
 }
-# The tokens of Moment.js, in which Obsidian's formats are written.
+# The tokens of Moment.js, in which Obsidian's formats are written, and a regex for each.
 _TOKENS = {
     "YYYY|gggg|GGGG": r"\d{4}",
     "MMMM?|dddd?|dd": r"[^\W\d]+\.?",
@@ -33,58 +34,123 @@ class AppSettings(NamedTuple):
     # Folders and files, from the repository's top.
     templates: tuple[str, ...] = ()
     # A pattern for the addresses of periodic notes.
-    periodic: str = "(?!)"
+    periodic: str = _MATCHES_NOTHING
     # The files of settings that are not JSON.
     unread: tuple[str, ...] = ()
 
 
-def read_app_settings(snapshot: Snapshot, top: str) -> AppSettings:
-    """A file that Obsidian could not read either leaves its defaults."""
-    unread = []
+class _PeriodicNotes(NamedTuple):
+    """Where the notes of one period, such as the daily ones, go and how they are named."""
 
-    def load(name: str) -> Any:
-        path = paths.child(top, f".obsidian/{name}.json")
+    folder: str
+    date_format: str
+    template: str
+
+
+class _SettingsFolder:
+    """Reads the JSON files of a `.obsidian` folder, and notes those that are malformed."""
+
+    def __init__(self, snapshot: Snapshot, top: str) -> None:
+        self._snapshot = snapshot
+        self._top = top
+        self.unread: list[str] = []
+
+    def load(self, name: str) -> Any:
+        """Return the content of `.obsidian/NAME.json`, or None if it is missing or malformed."""
+        path = paths.child(self._top, f".obsidian/{name}.json")
+        if not self._snapshot.is_file(path):
+            return None
         try:
-            return json.loads(snapshot.read(path)) if snapshot.is_file(path) else None
+            return json.loads(self._snapshot.read(path))
         except (ValueError, RecursionError):
-            unread.append(path)
+            self.unread.append(path)
             return None
 
-    periodic, calendar = load("plugins/periodic-notes/data"), load("plugins/calendar/data")
-    core, daily = load("core-plugins"), load("daily-notes")
-    is_on = "daily-notes" in core if isinstance(core, list) else _value(core, "daily-notes")
-    rows = [(daily, _PERIODS["daily"])] if daily is not None or is_on else []
-    for period, default in _PERIODS.items():
-        if _value(row := _value(periodic, period), "enabled"):
-            rows.append((row, default))
+
+def read_app_settings(snapshot: Snapshot, top: str) -> AppSettings:
+    """Return the templates and periodic notes of the vault whose `.obsidian` is in `top`.
+
+    A file that Obsidian could not read either leaves its defaults.
+    """
+    settings = _SettingsFolder(snapshot, top)
+    templates = []
+    addresses = []
+    for notes in _enabled_periodic_notes(settings):
+        addresses.append(_address_pattern(notes))
+        if notes.template:
+            templates.append(notes.template.removesuffix(".md") + ".md")
+    templates.append(_text(settings.load("templates"), "folder"))
+    templates.append(_text(settings.load("plugins/templater-obsidian/data"), "templates_folder"))
+    return AppSettings(
+        templates=tuple(paths.child(top, template) for template in templates if template),
+        periodic="|".join(addresses) or _MATCHES_NOTHING,
+        unread=tuple(settings.unread),
+    )
+
+
+def _enabled_periodic_notes(settings: _SettingsFolder) -> list[_PeriodicNotes]:
+    """Return what the Daily notes, Periodic Notes and Calendar plugins are set to write."""
+    periodic = settings.load("plugins/periodic-notes/data")
+    calendar = settings.load("plugins/calendar/data")
+    core_plugins = settings.load("core-plugins")
+    daily = settings.load("daily-notes")
+    enabled = []
+    if daily is not None or _is_enabled(core_plugins, "daily-notes"):
+        enabled.append(_periodic_notes(daily, "daily"))
+    for period in _DEFAULT_FORMATS:
+        table = _value(periodic, period)
+        if _value(table, "enabled"):
+            enabled.append(_periodic_notes(table, period))
     if _value(calendar, "showWeeklyNote"):
-        keys = ("format", "folder", "template")
-        rows.append(({k: _text(calendar, f"weeklyNote{k.title()}") for k in keys}, "gggg-[W]ww"))
-    files = (_text(row, "template") for row, _ in rows)
-    templates = [file.removesuffix(".md") + ".md" for file in files if file]
-    templates.append(_text(load("templates"), "folder"))
-    templates.append(_text(load("plugins/templater-obsidian/data"), "templates_folder"))
-    addresses = [_addresses(_text(r, "folder"), _text(r, "format") or d) for r, d in rows]
-    named = tuple(paths.child(top, each) for each in templates if each)
-    return AppSettings(named, "|".join(addresses) or "(?!)", tuple(unread))
+        weekly = _PeriodicNotes(
+            folder=_text(calendar, "weeklyNoteFolder"),
+            date_format=_text(calendar, "weeklyNoteFormat") or _DEFAULT_FORMATS["weekly"],
+            template=_text(calendar, "weeklyNoteTemplate"),
+        )
+        enabled.append(weekly)
+    return enabled
+
+
+def _is_enabled(core_plugins: Any, plugin: str) -> bool:
+    """Return whether `core-plugins.json`, a list of names or a table of flags, turns one on."""
+    if isinstance(core_plugins, list):
+        return plugin in core_plugins
+    return bool(_value(core_plugins, plugin))
+
+
+def _periodic_notes(table: Any, period: str) -> _PeriodicNotes:
+    date_format = _text(table, "format") or _DEFAULT_FORMATS[period]
+    return _PeriodicNotes(_text(table, "folder"), date_format, _text(table, "template"))
 
 
 def _value(table: Any, key: str) -> Any:
-    return table.get(key) if isinstance(table, dict) else None
+    """Return the value of `key`, or None if there is none or `table` is no JSON object."""
+    if isinstance(table, dict):
+        return table.get(key)
+    return None
 
 
 def _text(table: Any, key: str) -> str:
+    """Return a setting without spaces and slashes at its ends, or "" if it is not text."""
     value = _value(table, key)
-    return value.strip().strip("/") if isinstance(value, str) else ""
+    if isinstance(value, str):
+        return value.strip().strip("/")
+    return ""
 
 
-def _addresses(folder: str, form: str) -> str:
-    """A link may leave out any of the leading folders."""
+def _address_pattern(notes: _PeriodicNotes) -> str:
+    """Return a regex for links to these notes, which may leave out any of the leading folders."""
+    # Literal text in brackets, a token, or any other character.
+    piece = rf"\[[^\]]*\]|{'|'.join(_TOKENS)}|."
+    dated = re.sub(piece, _piece_as_regex, notes.date_format)
+    parts = re.escape(notes.folder).split("/") + dated.split("/")
+    *folders, name = filter(None, parts)
+    return "".join(f"(?:{folder}/)?" for folder in folders) + name
 
-    def translate(token: re.Match[str]) -> str:
-        found = (to for names, to in _TOKENS.items() if re.fullmatch(names, token[0]))
-        return next(found, re.escape(token[0].strip("[]")))
 
-    dated = re.sub(rf"\[[^\]]*\]|{'|'.join(_TOKENS)}|.", translate, form)
-    *folders, name = filter(None, [*re.escape(folder).split("/"), *dated.split("/")])
-    return "".join(f"(?:{each}/)?" for each in folders) + name
+def _piece_as_regex(piece: re.Match[str]) -> str:
+    """Translate one piece of a Moment.js format: `Q` gives `[1-4]`, and `[W]` gives `W`."""
+    for tokens, regex in _TOKENS.items():
+        if re.fullmatch(tokens, piece[0]):
+            return regex
+    return re.escape(piece[0].strip("[]"))

@@ -2,77 +2,95 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Collection, Hashable, Sequence
 from typing import NamedTuple
 
 from mnemo.extract.scanners.sections import split_number
-from mnemo.index.unedited import masked
+from mnemo.index.unedited import without_targets
 from mnemo.model.refs import Def
 from mnemo.model.text import line_start
 from mnemo.model.wording import closest
+
+# A run of ASCII letters and digits, or of the bytes of other characters.
+_WORD = rb"\w+|[\x80-\xff]+"
 
 
 class Traits(NamedTuple):
     """What identifies a section, most telling first. An empty trait identifies nothing."""
 
-    both: Hashable
+    title_and_body: Hashable
     body: tuple[bytes, ...]
     title: str
-    with_parent: Hashable
+    parent_and_title: Hashable
 
 
 def traits_of(sections: Sequence[Def], text: bytes) -> list[Traits]:
-    traits: list[Traits] = []
+    """Return the traits of each section of `text`, leaving out numbers, which often change."""
+    traits = []
     for index, section in enumerate(sections):
-        end = (
-            line_start(text, sections[index + 1].start) if index + 1 < len(sections) else len(text)
-        )
-        body = tuple(re.findall(rb"\w+|[\x80-\xff]+", masked(text[section.end : end])))
-        title = " ".join(split_number(section.title)[1].casefold().split())
-        above = (
-            split_number(sections[section.parent].title)[1].casefold()
-            if section.parent >= 0
-            else ""
-        )
-        traits.append(
-            Traits(title and body and (title, body), body, title, title and (above, title))
-        )
+        body_end = len(text)
+        if index + 1 < len(sections):
+            body_end = line_start(text, sections[index + 1].start)
+        body = tuple(re.findall(_WORD, without_targets(text[section.end : body_end])))
+        title = " ".join(_unnumbered_title(section).split())
+        parent_title = ""
+        if section.parent >= 0:
+            parent_title = _unnumbered_title(sections[section.parent])
+        title_and_body = (title, body) if title and body else ()
+        parent_and_title = (parent_title, title) if title else ()
+        traits.append(Traits(title_and_body, body, title, parent_and_title))
     return traits
 
 
+def _unnumbered_title(section: Def) -> str:
+    _, title = split_number(section.title)
+    return title.casefold()
+
+
 def pair(old: list[Traits], new: list[Traits]) -> dict[int, int]:
-    """Old index to new index, wherever a trait is unique on both sides."""
+    """Map the index of each old section to that of the new one which it became.
+
+    Each trait is tried in turn, and pairs the sections in which it is unique on both sides.
+    """
     pairs: dict[int, int] = {}
-    for rank in range(len(old[0]) if old else 0):
-        sides = []
-        for traits, taken in ((old, set(pairs)), (new, set(pairs.values()))):
-            holders = defaultdict(list)
-            for index, trait in enumerate(traits):
-                if index not in taken and trait[rank]:
-                    holders[trait[rank]].append(index)
-            sides.append({trait: found[0] for trait, found in holders.items() if len(found) == 1})
-        pairs |= {left: sides[1][trait] for trait, left in sides[0].items() if trait in sides[1]}
+    for trait_name in Traits._fields:
+        old_holders = _sole_holders(old, trait_name, taken=pairs.keys())
+        new_holders = _sole_holders(new, trait_name, taken=set(pairs.values()))
+        for value, old_index in old_holders.items():
+            if value in new_holders:
+                pairs[old_index] = new_holders[value]
     return pairs
 
 
+def _sole_holders(
+    sections: list[Traits], trait_name: str, taken: Collection[int]
+) -> dict[Hashable, int]:
+    """Map each value of a trait that just one section has, `taken` ones aside, to its index."""
+    holders = defaultdict(list)
+    for index, traits in enumerate(sections):
+        value = getattr(traits, trait_name)
+        if value and index not in taken:
+            holders[value].append(index)
+    return {value: indexes[0] for value, indexes in holders.items() if len(indexes) == 1}
+
+
 def pair_by_position(pairs: dict[int, int], old: list[Traits], new: list[Traits]) -> None:
-    """Pair a lone heading with one like it that now stands between the same neighbours."""
+    """Add to `pairs` each lone heading that has one like it between the same neighbours."""
+    # The start and the end of the doc count as neighbours too.
     known = {-1: -1, **pairs, len(old): len(new)}
     taken = set(pairs.values())
     for index, was in enumerate(old):
-        slot = known.get(index - 1, -2) + 1
-        if (
-            index not in known
-            and slot >= 0
-            and known.get(index + 1) == slot + 1
-            and slot not in taken
-        ):
-            now = new[slot]
-            if is_much_the_same(was, now) or closest(was.title, [now.title]):
-                pairs[index] = slot
+        if index in known or index - 1 not in known:
+            continue
+        slot = known[index - 1] + 1
+        if known.get(index + 1) != slot + 1 or slot in taken:
+            continue
+        now = new[slot]
+        if is_much_the_same(was, now) or closest(was.title, [now.title]):
+            pairs[index] = slot
 
 
 def is_much_the_same(was: Traits, now: Traits) -> bool:
-    """Whether two sections have at least half of their words in common."""
+    """Return whether two sections have at least half of their words in common."""
     old, new = set(was.body), set(now.body)
     return len(old & new) * 2 >= max(len(old), len(new))

@@ -22,10 +22,13 @@ class LostShardError(Exception):
 
 
 def _shard_of(key: str) -> str:
+    """Return the number of the shard that holds `key`, as text since JSON's keys are."""
     return str(zlib.crc32(key.encode(errors="surrogatepass")) % _SHARDS)
 
 
 class Index:
+    """Maps each key to a row of members and their values: recorded shards, and edits to them."""
+
     def __init__(self, cache: Cache, shards: Mapping[str, str] | None = None) -> None:
         self._cache = cache
         self._shards = shards or {}
@@ -35,46 +38,52 @@ class Index:
         self._owned: set[str] = set()
 
     def fork(self) -> "Index":
+        """Return a copy that shares its rows with this index until either of them writes to one."""
         fork = Index(self._cache, self._shards)
         fork._loaded, fork._changed = self._loaded, dict(self._changed)
         self._owned = set()
         return fork
 
     def get(self, key: str) -> Mapping[str, Any]:
+        """Return the row of `key`, which is empty if there is none."""
         row = self._changed.get(key)
         if row is None and self._shards:
-            row = self._load(_shard_of(key)).get(key)
+            row = self._load_shard(_shard_of(key)).get(key)
         return row or {}
 
     def put(self, key: str, member: str, value: object) -> None:
-        self._own(key)[member] = value
+        self._writable_row(key)[member] = value
 
     def remove(self, key: str, member: str) -> None:
-        self._own(key).pop(member, None)
+        self._writable_row(key).pop(member, None)
 
     def clear(self, key: str) -> None:
         self._changed[key] = {}
         self._owned.add(key)
 
     def serialise(self) -> tuple[dict[str, str], dict[str, bytes]]:
-        """The name of every shard, and the content of those that are new."""
-        grouped: defaultdict[str, dict[str, Row]] = defaultdict(dict)
+        """Return each shard's name by its number, and each changed shard's content by its name."""
+        changed_by_shard: defaultdict[str, dict[str, Row]] = defaultdict(dict)
         for key, row in self._changed.items():
-            grouped[_shard_of(key)][key] = row
-        names, new = dict(self._shards), {}
-        for number, rows in grouped.items():
-            data = encode({key: row for key, row in (self._load(number) | rows).items() if row})
+            changed_by_shard[_shard_of(key)][key] = row
+        names = dict(self._shards)
+        contents = {}
+        for number, changed in changed_by_shard.items():
+            rows = self._load_shard(number) | changed
+            data = encode({key: row for key, row in rows.items() if row})
             names[number] = digest(data)
-            new[names[number]] = data
-        return names, new
+            contents[names[number]] = data
+        return names, contents
 
-    def _own(self, key: str) -> Row:
+    def _writable_row(self, key: str) -> Row:
+        """Return the row of `key`, copied first if another fork may share it."""
         if key not in self._owned:
             self._changed[key] = dict(self.get(key))
             self._owned.add(key)
         return self._changed[key]
 
-    def _load(self, number: str) -> dict[str, Row]:
+    def _load_shard(self, number: str) -> dict[str, Row]:
+        """Return the recorded rows of one shard, which is read from the cache only once."""
         if number not in self._shards:
             return {}
         if number not in self._loaded:

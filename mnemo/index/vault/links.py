@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -23,6 +22,7 @@ FILES = Kind("vault file", bool)
 LINKERS = Kind("linker", tuple[str, ...])
 ALIASES = Kind("alias", bool)
 IDS = Kind("note id", bool)
+# The key of a note's list of headings. No `heading_key` holds a `#`.
 _WHOLE_OUTLINE = "#"
 _PUNCTUATION = dict.fromkeys(map(ord, '!"#$%&()*+,./:;<=>?@[\\]^`{|}~'), " ")
 
@@ -33,14 +33,25 @@ class Match(NamedTuple):
     rivals: Sequence[str] = ()
 
 
+class _Namesakes(NamedTuple):
+    """The files of one name, shortest path first. The keys are folded."""
+
+    by_path: dict[str, list[str]]
+    # `a/b.md` is under `a/b.md` and `b.md`.
+    by_ending: dict[str, list[str]]
+
+
 @lru_cache(maxsize=50_000)
 def name_key(address: str) -> str:
-    """`[[a.md]]` may name `a.md` or `a.md.md`."""
+    """Return the key under which a file, and each link to it, is indexed: its bare, folded name.
+
+    `.md` is dropped twice, since `[[a.md]]` may name `a.md` or `a.md.md`.
+    """
     return fold(paths.name(address)).removesuffix(".md").removesuffix(".md")
 
 
 def split_target(link: Ref) -> tuple[str, str]:
-    """The file's address, which is empty for the note itself, and what follows `#`."""
+    """Return a link's address, which is empty for the note itself, and what follows its `#`."""
     address, _, fragment = link.text.partition("#")
     if link.kind == NOTE_LINK:
         address, fragment = nfc(unquote(address)), nfc(unquote(fragment))
@@ -48,40 +59,65 @@ def split_target(link: Ref) -> tuple[str, str]:
 
 
 def resolve(workspace: Workspace, source: str, address: str) -> Match | None:
+    """Return the file that Obsidian opens for a link to `address` in `source`, if there is one.
+
+    A whole path wins, and then the ending of a path, the nearest to `source` first.
+    """
     if not address:
         return Match(source)
-    layout, wanted = workspace.scope.vault, fold(address)
-    by_suffix = workspace.summary(FILES, name_key(address), _namesakes)
-    spellings = [wanted, f"{wanted}.md"] if "." in paths.name(wanted) else [f"{wanted}.md"]
+    layout = workspace.scope.vault
+    wanted = fold(address)
+    namesakes = workspace.summary(FILES, name_key(address), _namesakes)
+    spellings = [f"{wanted}.md"]
+    if "." in paths.name(wanted):
+        spellings.insert(0, wanted)
     # Most links give the bare name of the only file that has it.
-    if "/" not in wanted and len(only := by_suffix.get(spellings[0], [])) == 1:
-        return Match(only[0])
+    if "/" not in wanted:
+        files = namesakes.by_ending.get(spellings[0], [])
+        if len(files) == 1:
+            return Match(files[0])
     prefix = f"{fold(layout.subfolder)}/"
     if (layout.settings.links_by_path or layout.settings.link_prefix) and wanted.startswith(prefix):
         # The repository may hold the subfolder alone.
         spellings += [spelling.removeprefix(prefix) for spelling in spellings]
-    is_relative, folder = wanted.startswith(("./", "../")), paths.parent(source)
+    folder = paths.parent(source)
+    is_relative = wanted.startswith(("./", "../"))
+    bases = [folder] if is_relative else [layout.root, layout.top]
     for spelling in spellings:
-        for base in (folder,) if is_relative else (layout.root, layout.top):
-            exact = paths.join(fold(base), spelling.lstrip("/"))
-            if found := by_suffix.get(f"/{exact}"):
-                return Match(min(found, key=lambda path: (address not in path, path)))
-        if not is_relative and spelling[0] != "/" and (found := by_suffix.get(spelling)):
-            own = by_suffix.get(f"/{paths.child(fold(folder), spelling)}")
-            near = own or [path for path in found if paths.is_within(path, folder)] or found
-            return Match(near[0], found if len(found) > 1 else ())
+        for base in bases:
+            whole_path = paths.join(fold(base), spelling.lstrip("/"))
+            if whole_path and whole_path in namesakes.by_path:
+                # Of files that differ only in case, the one that is spelled as the link wins.
+                files = namesakes.by_path[whole_path]
+                return Match(min(files, key=lambda path: (address not in path, path)))
+        if not is_relative and spelling in namesakes.by_ending:
+            return _nearest(namesakes, spelling, folder)
     return None
 
 
-def _namesakes(workspace: Workspace, name: str) -> dict[str, list[str]]:
-    """The files of one name, shortest first, under each ending of their paths and `/` + path."""
-    found, top = defaultdict(list), workspace.scope.vault.top
-    for path in sorted(dict(workspace.each_holder(FILES, name)), key=lambda p: (len(p), p)):
-        found[f"/{fold(path)}"].append(path)
+def _nearest(namesakes: _Namesakes, ending: str, folder: str) -> Match:
+    """Choose among the paths with one ending: that in `folder`, one below it, or the shortest."""
+    files = namesakes.by_ending[ending]
+    rivals = files if len(files) > 1 else ()
+    if in_folder := namesakes.by_path.get(paths.child(fold(folder), ending)):
+        return Match(in_folder[0], rivals)
+    for path in files:
+        if paths.is_within(path, folder):
+            return Match(path, rivals)
+    return Match(files[0], rivals)
+
+
+def _namesakes(workspace: Workspace, name: str) -> _Namesakes:
+    """Gather the files of one `name_key`, under their paths and under each ending of those."""
+    top = workspace.scope.vault.top
+    files = dict(workspace.each_holder(FILES, name))
+    namesakes = _Namesakes({}, {})
+    for path in sorted(files, key=lambda path: (len(path), path)):
+        namesakes.by_path.setdefault(fold(path), []).append(path)
         parts = fold(path[len(top) :].lstrip("/")).split("/")
-        for skip in range(len(parts)):
-            found["/".join(parts[skip:])].append(path)
-    return dict(found)
+        for start in range(len(parts)):
+            namesakes.by_ending.setdefault("/".join(parts[start:]), []).append(path)
+    return namesakes
 
 
 def links_in(workspace: Workspace, path: str) -> list[Ref]:
@@ -89,76 +125,98 @@ def links_in(workspace: Workspace, path: str) -> list[Ref]:
 
 
 def linked_files(workspace: Workspace, source: str) -> list[str]:
-    found = (target_of(workspace, source, link) for link in links_in(workspace, source))
-    return [path for path in dict.fromkeys(found) if path and path != source]
+    """Return the other files that `source` links to, each once, in the order of the links."""
+    targets = [target_of(workspace, source, link) for link in links_in(workspace, source)]
+    return [path for path in dict.fromkeys(targets) if path and path != source]
 
 
 def as_stored(workspace: Workspace, path: str) -> str:
-    """`path` as the vault spells it, if it has that file in another case or Unicode form."""
-    found = workspace.summary(FILES, name_key(path), _namesakes).get(f"/{fold(path)}", [path])
-    return path if path in found else found[0]
+    """Return `path` as the vault spells it, if it has that file in another case or Unicode form."""
+    files = workspace.summary(FILES, name_key(path), _namesakes).by_path.get(fold(path))
+    if not files or path in files:
+        return path
+    return files[0]
 
 
 def target_of(workspace: Workspace, source: str, link: Ref) -> str:
-    match = resolve(workspace, source, split_target(link)[0])
-    return match.path if match else ""
+    """Return the path of the file that a link reaches, or "" if it reaches none."""
+    address, _ = split_target(link)
+    if match := resolve(workspace, source, address):
+        return match.path
+    return ""
 
 
 def inbound(workspace: Workspace, name: str) -> Iterator[tuple[str, str]]:
-    """Each file that links to a file of this name, with the file that it reaches."""
+    """Yield each file that links to another of this `name_key`, with the file that it reaches."""
     for source, addresses in workspace.each_holder(LINKERS, name):
         for address in addresses:
-            if (match := resolve(workspace, source, address)) and match.path != source:
+            match = resolve(workspace, source, address)
+            if match and match.path != source:
                 yield source, match.path
 
 
 def linkers(workspace: Workspace, path: str) -> Iterator[str]:
-    return (source for source, target in inbound(workspace, name_key(path)) if target == path)
+    """Yield the other files that link to `path`."""
+    for source, target in inbound(workspace, name_key(path)):
+        if target == path:
+            yield source
 
 
 def links_to(workspace: Workspace, source: str, path: str) -> bool:
-    addresses = workspace.held(LINKERS, name_key(path), source) or ()
-    matches = (resolve(workspace, source, address) for address in addresses)
-    return any(match and match.path == path for match in matches)
+    """Return whether `source` has a link that reaches `path`."""
+    for address in workspace.held(LINKERS, name_key(path), source) or ():
+        match = resolve(workspace, source, address)
+        if match and match.path == path:
+            return True
+    return False
 
 
 def unlinked(workspace: Workspace, name: str) -> list[str]:
-    """The orphans among the notes of one name."""
+    """Return the notes of one `name_key` that nothing links to, entry points aside."""
     layout = workspace.scope.vault
-    waiting = {
-        path
-        for path, _ in workspace.each_holder(FILES, name)
-        if Role.CURATED in workspace.roles(path) and not layout.is_entry_point(path)
-    }
-    links = inbound(workspace, name)
-    while waiting and (link := next(links, None)):
-        _, target = link
-        waiting.discard(target)
-    return sorted(waiting)
+    orphans = set()
+    for path, _ in workspace.each_holder(FILES, name):
+        if Role.CURATED in workspace.roles(path) and not layout.is_entry_point(path):
+            orphans.add(path)
+    if not orphans:
+        return []
+    for _, target in inbound(workspace, name):
+        orphans.discard(target)
+        if not orphans:
+            # A much-linked note's other links need not be read.
+            break
+    return sorted(orphans)
 
 
 @lru_cache(maxsize=10_000)
 def heading_key(text: str) -> str:
+    """Return a heading as links to it are compared: `Q&A: Kilns` gives `q a kilns`."""
     spaced = fold(text).translate(_PUNCTUATION)
     if not spaced.isascii():
-        spaced = "".join(
-            " " if c > "\x7f" and unicodedata.category(c)[0] == "P" else c for c in spaced
-        )
+        for character in set(spaced):
+            if not character.isascii() and unicodedata.category(character).startswith("P"):
+                spaced = spaced.replace(character, " ")
     return " ".join(spaced.split())
 
 
 def linkable_heading(text: str) -> str:
-    """A heading as a link spells it, without the characters that would end the link."""
+    """Return a heading as a link spells it, without the characters that would end the link."""
     return " ".join(re.sub(r"[#|^:\\\[\]]", " ", text).split())
 
 
 def _fragments(_workspace: Workspace, _path: str, doc: Doc) -> dict[str, Any]:
-    """What a link into one note can name, and for `a#b` the level and name of each heading."""
+    """Return, as keys, the headings and `^blocks` that a link into one note can name.
+
+    For links such as `a#b`, `_WHOLE_OUTLINE` holds the level and name of each heading.
+    """
     if doc.note is None:
         return {}
     outline = [(heading.level, heading_key(heading.text)) for heading in doc.note.headings]
-    found = (*(name for _, name in outline), *(f"^{block}" for block in doc.note.block_ids))
-    return dict.fromkeys(found, True) | {_WHOLE_OUTLINE: outline}
+    fragments: dict[str, Any] = {name: True for _, name in outline}
+    for block in doc.note.block_ids:
+        fragments[f"^{block}"] = True
+    fragments[_WHOLE_OUTLINE] = outline
+    return fragments
 
 
 _FRAGMENTS = LocalKind("fragment", _fragments)
@@ -166,45 +224,61 @@ LOCAL_KINDS.append(_FRAGMENTS)
 
 
 def find_headings(workspace: Workspace, path: str, fragment: str) -> list[int] | None:
-    """The heading for each step of `a#b`, every one later and deeper than the one before."""
+    """Return the index of the heading for each step of `a#b`, or None if the note lacks one.
+
+    Every step is later and deeper than the one before.
+    """
     outline = workspace.local(_FRAGMENTS, path, _WHOLE_OUTLINE) or []
     steps = [heading_key(step) for step in fragment.split("#") if step.strip()]
-    found, depth = list[int](), 0
+    indexes: list[int] = []
+    depth = 0
     for index, (level, name) in enumerate(outline):
-        if len(found) < len(steps) and name == steps[len(found)] and level > depth:
-            found, depth = [*found, index], level
-    if len(found) == len(steps):
-        return found
+        if len(indexes) < len(steps) and name == steps[len(indexes)] and level > depth:
+            indexes.append(index)
+            depth = level
+    if len(indexes) == len(steps):
+        return indexes
     # `#` may be part of the heading's own words.
     whole = heading_key(fragment)
-    return [index for index, (_, name) in enumerate(outline) if name == whole][:1] or None
+    for index, (_, name) in enumerate(outline):
+        if name == whole:
+            return [index]
+    return None
 
 
 def lacks_fragment(workspace: Workspace, path: str, fragment: str) -> bool:
-    """Only a note has headings and blocks; other files give a fragment a meaning of their own."""
+    """Return whether the note at `path` lacks the heading or `^block` that a link names.
+
+    Only a note has headings and blocks; other files give a fragment a meaning of their own.
+    """
     is_footnote = fragment.startswith("[^")
     if Role.NOTE not in workspace.roles(path) or path.endswith(".excalidraw.md") or is_footnote:
         return False
-    if "#" in fragment and not fragment.startswith("^"):
+    if fragment.startswith("^"):
+        return not workspace.local(_FRAGMENTS, path, fragment.lower())
+    if "#" in fragment:
         return find_headings(workspace, path, fragment) is None
     # Most links name one heading, and need no recheck when a much-linked note gains another.
-    name = fragment.lower() if fragment.startswith("^") else heading_key(fragment)
-    return not workspace.local(_FRAGMENTS, path, name)
+    return not workspace.local(_FRAGMENTS, path, heading_key(fragment))
 
 
 def can_name(path: str) -> bool:
-    """No wikilink can reach a file whose path holds the link's own signs."""
+    """Return whether a wikilink can reach `path`, which must not hold the link's own signs."""
     return not re.search(r"[#|\[\]\n]|%%", path)
 
 
 def full_address(layout: Layout, target: str) -> str:
-    address = layout.relative(target) or paths.relative(target, layout.top)
-    is_prefixed = layout.settings.link_prefix and layout.relative(target)
-    return nfc(f"{layout.subfolder}/{address}" if is_prefixed else address).removesuffix(".md")
+    """Return the address that names `target` by its whole path in the vault, without `.md`."""
+    address = layout.relative(target)
+    if not address:
+        address = paths.relative(target, layout.top)
+    elif layout.settings.link_prefix:
+        address = f"{layout.subfolder}/{address}"
+    return nfc(address).removesuffix(".md")
 
 
 def address_for(workspace: Workspace, source: str, target: str) -> str:
-    """How `source` should name `target`: by its name if no other file has it, else by its path."""
+    """Return how `source` should name `target`: by name if that is unambiguous, else by path."""
     layout, name = workspace.scope.vault, paths.name(target)
     needs_folder = layout.settings.links_by_path and layout.relative(target)
     if not needs_folder and resolve(workspace, source, name) == Match(target):
@@ -213,7 +287,7 @@ def address_for(workspace: Workspace, source: str, target: str) -> str:
 
 
 def notes_called(workspace: Workspace, source: str, name: str) -> list[str]:
-    """The notes that a person may mean by a name: the one that a link would reach, or by alias."""
+    """Return the notes that a person may mean by a name: those a link fits, or else by alias."""
     match = resolve(workspace, source, nfc(name)) if name else None
     if match:
         return list(match.rivals) or [match.path]

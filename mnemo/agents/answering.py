@@ -13,74 +13,114 @@ from mnemo.report.escape import printable
 
 Answer = dict[str, Any]
 # The rules that guard what is recorded. Only the user may approve a change to that.
-_FROZEN = ("frozen-ledger", "frozen-list", "protected-deletion", "raw-changed")
+_FROZEN_RULES = ("frozen-ledger", "frozen-list", "protected-deletion", "raw-changed")
 _RESTORE = "restore it, and append a correction if one is needed; only the user may amend it"
 _MAX_LISTED = 8
+_MESSAGE_CHARACTERS = 200
+_HINT_CHARACTERS = 240
+_REMEMBERED_WARNINGS = 1000
 
 
 def at_stop(gate: Gate, session: str, *, is_retry: bool) -> Answer:
-    """A reject sends the agent back once a turn, and a warning once a session."""
+    """Return the hook's answer to an agent that is about to stop, which is empty if it may.
+
+    A reject sends the agent back once a turn, and a warning once a session.
+    """
     findings = _new_findings(gate)
-    rejects = [each for each in findings if each.severity == "reject"]
+    rejects = [finding for finding in findings if finding.severity == "reject"]
     if is_retry:
+        if not rejects:
+            return {}
         lead = f"mnemo: {plural(len(rejects), 'reject')} would still stop the commit."
-        return {"systemMessage": _listed(lead, rejects)} if rejects else {}
-    warnings = _not_told_yet(gate, session, [each for each in findings if each.severity == "warn"])
-    # These ask for a reviewer's consent, which the agent cannot give.
-    weakenings = [each for each in warnings if each.rule == "policy-weakened"]
-    answer = {"systemMessage": _listed("mnemo: please review.", weakenings)} if weakenings else {}
-    if due := rejects + [each for each in warnings if each not in weakenings]:
+        return {"systemMessage": _listed(lead, rejects)}
+    warnings = [finding for finding in findings if finding.severity == "warn"]
+    for_agent, for_user = list(rejects), []
+    for warning in _not_told_yet(gate, session, warnings):
+        if warning.rule == "policy-weakened":
+            # This asks for a reviewer's consent, which the agent cannot give.
+            for_user.append(warning)
+        else:
+            for_agent.append(warning)
+    answer = {}
+    if for_user:
+        answer["systemMessage"] = _listed("mnemo: please review.", for_user)
+    if for_agent:
         lead = "mnemo: the uncommitted edits break the following. Repair what you caused."
-        answer |= {"decision": "block", "reason": _listed(lead, due)}
+        answer |= {"decision": "block", "reason": _listed(lead, for_agent)}
     return answer
 
 
 def after_edit(gate: Gate, event: str, file: str, *, may_block: bool) -> Answer:
-    """Other findings wait for the stop, since the next edit may well mend them."""
-    found = [each for each in _new_findings(gate) if each.rule in _FROZEN]
+    """Return the hook's answer to an edit of `file`, which is empty unless frozen text changed.
+
+    Other findings wait for the stop, since the next edit may well mend them.
+    """
+    findings = [finding for finding in _new_findings(gate) if finding.rule in _FROZEN_RULES]
     if file:
-        root = os.path.join(gate.top, gate.side(gate.working_tree()).config.inputs.root)
-        edited = os.path.realpath(file)
-        found = [
-            each for each in found if os.path.normpath(os.path.join(root, each.path)) == edited
-        ]
-    if not found:
+        findings = _in_file(gate, findings, file)
+    if not findings:
         return {}
-    text = _listed("mnemo: this edit changed text that is frozen.", found)
+    text = _listed("mnemo: this edit changed text that is frozen.", findings)
     if may_block:
         return {"decision": "block", "reason": text}
     return {"hookSpecificOutput": {"hookEventName": event, "additionalContext": text}}
 
 
 def _new_findings(gate: Gate) -> list[Finding]:
+    """Return what the uncommitted edits introduce, in the order of severity."""
     report = gate.report(gate.question(gate.working_tree(), gate.parents))
-    return sorted(report.findings, key=lambda each: SEVERITIES.index(each.severity))
+    return sorted(report.findings, key=lambda finding: SEVERITIES.index(finding.severity))
+
+
+def _in_file(gate: Gate, findings: list[Finding], file: str) -> list[Finding]:
+    """Return the findings that are in `file`, which is a path on disk."""
+    root = os.path.join(gate.top, gate.side(gate.working_tree()).config.inputs.root)
+    location = os.path.realpath(file)
+    in_file = []
+    for finding in findings:
+        if os.path.normpath(os.path.join(root, finding.path)) == location:
+            in_file.append(finding)
+    return in_file
 
 
 def _not_told_yet(gate: Gate, session: str, warnings: list[Finding]) -> list[Finding]:
-    def mark(each: Finding) -> str:
-        return digest(ascii((session, each.rule, each.path, each.subject)).encode())
-
-    record, told = os.path.join(gate.state_folder, "told"), list[str]()
+    """Return the warnings that are new to an agent's session, and record them as told."""
+    record = os.path.join(gate.state_folder, "told")
+    told = []
     with contextlib.suppress(OSError), open(record, encoding="ascii", errors="replace") as file:
         told = file.read().split()
-    fresh = [each for each in warnings if mark(each) not in told]
-    if fresh:
-        with (
-            contextlib.suppress(OSError),
-            open(record, "w", encoding="ascii", errors="replace") as file,
-        ):
-            file.write(" ".join([*told[-1000:], *map(mark, fresh)]))
+    fresh = [warning for warning in warnings if _fingerprint(session, warning) not in told]
+    if not fresh:
+        return []
+    told = told[-_REMEMBERED_WARNINGS:] + [_fingerprint(session, warning) for warning in fresh]
+    with contextlib.suppress(OSError), open(record, "w", encoding="ascii", errors="replace") as out:
+        out.write(" ".join(told))
     return fresh
 
 
+def _fingerprint(session: str, finding: Finding) -> str:
+    """Return a hash that stands for a finding in one session, even after its line has moved."""
+    return digest(ascii((session, finding.rule, finding.path, finding.subject)).encode())
+
+
 def _listed(lead: str, findings: Sequence[Finding]) -> str:
+    """Return `lead` and a line for each of the first findings, short enough for an agent."""
     lines = [lead]
-    for each in findings[:_MAX_LISTED]:
-        lost = [related.message for related in each.related if related.message.startswith("lost:")]
-        hint = "; ".join([*lost[:1], _RESTORE]) if each.rule in _FROZEN else each.hint
-        what = f"{shorten(each.message, 200)}; {shorten(hint, 240)}"
-        lines.append(printable(f"- {each.path}:{each.line}: {each.severity}[{each.rule}] {what}"))
+    for finding in findings[:_MAX_LISTED]:
+        where = f"{finding.path}:{finding.line}"
+        message = shorten(finding.message, _MESSAGE_CHARACTERS)
+        hint = shorten(_hint_for_agent(finding), _HINT_CHARACTERS)
+        lines.append(printable(f"- {where}: {finding.severity}[{finding.rule}] {message}; {hint}"))
     if len(findings) > _MAX_LISTED:
         lines.append(f"- and {len(findings) - _MAX_LISTED} more: run `mnemo check --worktree`")
     return "\n".join(lines)
+
+
+def _hint_for_agent(finding: Finding) -> str:
+    """Return a finding's hint. For frozen text, say what was lost instead of how to amend it."""
+    if finding.rule not in _FROZEN_RULES:
+        return finding.hint
+    for related in finding.related:
+        if related.message.startswith("lost:"):
+            return f"{related.message}; {_RESTORE}"
+    return _RESTORE

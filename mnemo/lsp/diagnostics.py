@@ -9,6 +9,7 @@ from mnemo.engine.judge import Judged
 from mnemo.engine.present import present
 from mnemo.lsp.places import Places
 from mnemo.model import paths
+from mnemo.model.errors import ConfigError
 from mnemo.model.findings import Finding
 
 SOURCE = "mnemo"
@@ -20,45 +21,63 @@ _LEVELS = {
 
 
 def diagnose(places: Places) -> dict[str, list[types.Diagnostic]]:
-    """By path: all that the edits introduce, and in the open files what they inherit."""
-    session, found = places.session, defaultdict(list)
+    """Return diagnostics by path: all that the edits introduce, and what open files inherit."""
+    session = places.session
     verdict = session.verdict()
     report = present(verdict)
-    old = [Judged(p, "info", verdict.change) for p in verdict.old if p.place.path in session.texts]
-    inherited = present(verdict._replace(listed=old), advise=False).findings
+    in_open_files = []
+    for problem in verdict.old:
+        if problem.place.path in session.texts:
+            in_open_files.append(Judged(problem, "info", verdict.change))
+    inherited = present(verdict._replace(listed=in_open_files), advise=False).findings
+    diagnostics = defaultdict(list)
     for findings, is_new in ((report.findings, True), (inherited, False)):
         for finding in findings:
             path = paths.join(report.root, finding.path) or ""
-            found[path].append(_diagnostic(places, path, finding, report.root, is_new))
+            diagnostics[path].append(_diagnostic(places, path, finding, report.root, is_new))
     if error := session.config_error:
-        line = re.search(r"\(at line ([0-9]+)", error.cause)
-        at = types.Position(int(line[1]) - 1 if line else 0, 0)
-        message = "\n".join(
-            filter(None, (error.cause, error.hint, "The last valid settings apply."))
-        )
-        span = types.Range(at, types.Position(at.line + 1, 0))
-        found[error.path] = [types.Diagnostic(span, message, _LEVELS["reject"], source=SOURCE)]
-    return found
+        diagnostics[error.path] = [_config_diagnostic(error)]
+    return diagnostics
+
+
+def _config_diagnostic(error: ConfigError) -> types.Diagnostic:
+    """Return an error on the line that the TOML parser's message names, or else on the first."""
+    line = 0
+    if stated := re.search(r"\(at line ([0-9]+)", error.cause):
+        line = int(stated[1]) - 1
+    span = types.Range(types.Position(line, 0), types.Position(line + 1, 0))
+    message = "\n".join(filter(None, (error.cause, error.hint, "The last valid settings apply.")))
+    return types.Diagnostic(span, message, _LEVELS["reject"], source=SOURCE)
 
 
 def _diagnostic(
     places: Places, path: str, finding: Finding, root: str, is_new: bool
 ) -> types.Diagnostic:
-    ends = (places.at(path, finding.line, each) for each in (finding.column, finding.end_column))
-    past = [each.message for each in finding.related if each.before]
-    related = [
-        types.DiagnosticRelatedInformation(
-            types.Location(places.uri(other), types.Range(at, at)), each.message
-        )
-        for each in finding.related
-        if not each.before and (other := paths.join(root, each.path))
-        for at in [places.at(other, each.line, each.column)]
-    ]
+    """Return a finding as a diagnostic, which is only a hint if the finding is inherited."""
+    start = places.at(path, finding.line, finding.column)
+    end = places.at(path, finding.line, finding.end_column)
+    # An editor cannot point into the text before the change, so notes on that join the message.
+    notes_on_the_past = [related.message for related in finding.related if related.before]
+    severity = _LEVELS[finding.severity] if is_new else types.DiagnosticSeverity.Hint
     return types.Diagnostic(
-        types.Range(*ends),
-        "\n".join(filter(None, (finding.message, *past, finding.hint))),
-        _LEVELS[finding.severity] if is_new else types.DiagnosticSeverity.Hint,
+        types.Range(start, end),
+        "\n".join(filter(None, (finding.message, *notes_on_the_past, finding.hint))),
+        severity,
         finding.rule,
         source=SOURCE,
-        related_information=related or None,
+        related_information=_related_places(places, finding, root) or None,
     )
+
+
+def _related_places(
+    places: Places, finding: Finding, root: str
+) -> list[types.DiagnosticRelatedInformation]:
+    """Return the other places that a finding points to in the files as they are."""
+    information = []
+    for related in finding.related:
+        path = paths.join(root, related.path)
+        if path and not related.before:
+            position = places.at(path, related.line, related.column)
+            location = types.Location(places.uri(path), types.Range(position, position))
+            information.append(types.DiagnosticRelatedInformation(location, related.message))
+    return information

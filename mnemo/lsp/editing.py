@@ -8,6 +8,7 @@ from lsprotocol import types
 from mnemo import repairs
 from mnemo.edit import fixes, moving, sections
 from mnemo.edit.transaction import Draft
+from mnemo.engine.judge import Question
 from mnemo.extract.scanners.sections import is_section_number
 from mnemo.index.names import CitedSection
 from mnemo.index.workspace import Workspace
@@ -33,36 +34,47 @@ class Renaming(NamedTuple):
 
 
 def renaming_at(workspace: Workspace, path: str, offset: int) -> Renaming | None:
+    """Return the section, decision, file or heading that a rename at `offset` would rename.
+
+    On a reference that is its target, and elsewhere the heading that the cursor is in.
+    """
     ref = ref_at(workspace, path, offset)
     if ref is None:
-        return _of_heading(workspace, Place(path, offset))
-    here, targets = Place(path, ref.start, ref.end), resolve(workspace, path, ref).found
+        return _heading_renaming(workspace, Place(path, offset))
+    here = Place(path, ref.start, ref.end)
+    targets = resolve(workspace, path, ref).found
     if len(targets) != 1:
         return None
     file, name = targets[0]
     if ref.kind == SECTION and name:
-        section = CitedSection(file, name)
-        return Renaming(here, paths.name(name), lambda d, new: rename_section(d, section, new))
+        cited = CitedSection(file, name)
+        return Renaming(
+            here, paths.name(name), lambda draft, new: rename_section(draft, cited, new)
+        )
     if ref.kind == DECISION:
         number = workspace.scope.decision_number(file)
         return Renaming(here, number, lambda draft, new: repairs.renumber(draft, file, new))
     if not name:
         return Renaming(here, paths.name(file), lambda draft, new: _rename_file(draft, file, new))
-    places = [] if kind_named(ref.kind).is_id else definitions(workspace, path, ref)
-    found = _of_heading(workspace, places[0]) if places else None
-    return found and found._replace(place=here)
+    if kind_named(ref.kind).is_id:
+        return None
+    places = definitions(workspace, path, ref)
+    renaming = _heading_renaming(workspace, places[0]) if places else None
+    if renaming is None:
+        return None
+    return renaming._replace(place=here)
 
 
-def _of_heading(workspace: Workspace, place: Place) -> Renaming | None:
+def _heading_renaming(workspace: Workspace, place: Place) -> Renaming | None:
+    """Return how to rename the heading at `place`: a number renumbers it, and words retitle it."""
     heading, path = heading_at(workspace, place), place.path
     if heading is None or not heading.level:
         return None
     start, end = sections.words_of(workspace, path, heading)
-    numbered = [
-        s
-        for s in workspace.doc(path).sections
-        if s.number and heading.start <= s.start < heading.end
-    ]
+    numbered = []
+    for section in workspace.doc(path).sections:
+        if section.number and heading.start <= section.start < heading.end:
+            numbered.append(section)
 
     def plan(draft: Draft, new: str) -> object:
         if numbered and is_section_number(new):
@@ -73,31 +85,34 @@ def _of_heading(workspace: Workspace, place: Place) -> Renaming | None:
 
 
 def _rename_file(draft: Draft, old: str, name: str) -> None:
+    """Give a file another name in the draft. It keeps its suffix if `name` leaves that out."""
     suffix = paths.name(old).removeprefix(paths.stem(old))
-    new = paths.join(paths.parent(old), name if name.endswith(suffix) else name + suffix)
+    new = paths.join(paths.parent(old), name.removesuffix(suffix) + suffix)
     if not new or draft.base.snapshot.node(new) or paths.is_within(new, old):
         raise RefusedError(f"`{name}` is taken, or is outside the repository")
     moving.relocate(draft, {old: new})
 
 
 def rename(places: Places, renaming: Renaming, name: str) -> types.WorkspaceEdit:
+    """Return the edits and file moves of a rename. It is refused if it would break anything."""
     draft = places.session.draft()
     renaming.plan(draft, name.strip())
     refresh_page(draft)
-    draft.verify(lambda judged: judged.problem.rule == "stale-path")
+    draft.verify(tolerated=lambda judged: judged.problem.rule == "stale-path")
     if not draft.moves:
         return _workspace_edit(places, places.edits(draft))
-    changes: list[types.TextDocumentEdit | types.RenameFile] = [
-        types.TextDocumentEdit(types.OptionalVersionedTextDocumentIdentifier(places.uri(p)), edits)
-        for p, edits in places.edits(draft).items()
-    ]
-    changes += (
-        types.RenameFile(places.uri(old), places.uri(new)) for old, new in draft.moves.items()
-    )
+    changes: list[types.TextDocumentEdit | types.RenameFile] = []
+    # The edits go by the old paths, so they come before the moves.
+    for path, edits in places.edits(draft).items():
+        document = types.OptionalVersionedTextDocumentIdentifier(places.uri(path))
+        changes.append(types.TextDocumentEdit(document, edits))
+    for old, new in draft.moves.items():
+        changes.append(types.RenameFile(places.uri(old), places.uri(new)))
     return types.WorkspaceEdit(document_changes=changes)
 
 
 def before_moving(places: Places, moves: Sequence[tuple[str, str]]) -> types.WorkspaceEdit:
+    """Return the edits that keep references right when the editor itself moves these files."""
     draft = places.session.draft()
     moving.relocate(draft, dict(moves))
     refresh_page(draft)
@@ -107,25 +122,46 @@ def before_moving(places: Places, moves: Sequence[tuple[str, str]]) -> types.Wor
 def quick_fixes(
     places: Places, path: str, diagnostics: Sequence[types.Diagnostic]
 ) -> Iterator[types.CodeAction]:
-    """An editor asks at each move of the cursor, so only a hint that promises a repair counts."""
-    own = [each for each in diagnostics if each.source == SOURCE and FIX_COMMAND in each.message]
-    if not own:
+    """Yield an action for each diagnostic that `mnemo fix` repairs, and one for all repairs.
+
+    An editor asks at each move of the cursor, so only a hint that promises a repair counts.
+    """
+    repairable = list(filter(_promises_repair, diagnostics))
+    if not repairable:
         return
-    session, draft = places.session, places.session.draft()
-    fixes.repair(
-        draft, lambda: session.question._replace(after=session.gate.side(draft.snapshot()))
-    )
-    refresh_page(draft)
-    edits, kind = places.edits(draft), types.CodeActionKind.QuickFix
-    for each in own:
-        lines = range(each.range.start.line, each.range.end.line + 1)
-        if here := [edit for edit in edits.get(path, ()) if edit.range.start.line in lines]:
-            edit = _workspace_edit(places, {path: here})
-            yield types.CodeAction("Repair this line", kind, [each], True, edit=edit)
+    edits = _all_repairs(places)
+    kind = types.CodeActionKind.QuickFix
+    for diagnostic in repairable:
+        lines = range(diagnostic.range.start.line, diagnostic.range.end.line + 1)
+        on_its_lines = [edit for edit in edits.get(path, ()) if edit.range.start.line in lines]
+        if on_its_lines:
+            edit = _workspace_edit(places, {path: on_its_lines})
+            yield types.CodeAction(
+                "Repair this line", kind, [diagnostic], is_preferred=True, edit=edit
+            )
     if edits:
         edit = _workspace_edit(places, edits)
-        yield types.CodeAction("Repair every reference that mnemo can", kind, own, edit=edit)
+        yield types.CodeAction("Repair every reference that mnemo can", kind, repairable, edit=edit)
 
 
-def _workspace_edit(places: Places, edits: dict[str, list[types.TextEdit]]) -> types.WorkspaceEdit:
-    return types.WorkspaceEdit({places.uri(path): each for path, each in edits.items()})
+def _promises_repair(diagnostic: types.Diagnostic) -> bool:
+    return diagnostic.source == SOURCE and FIX_COMMAND in diagnostic.message
+
+
+def _all_repairs(places: Places) -> dict[str, list[types.TextEdit]]:
+    """Return, by path, the edits that `mnemo fix` would make to the editor's texts."""
+    session = places.session
+    draft = session.draft()
+
+    def question_about_draft() -> Question:
+        return session.question._replace(after=session.gate.side(draft.snapshot()))
+
+    fixes.repair(draft, question_about_draft)
+    refresh_page(draft)
+    return places.edits(draft)
+
+
+def _workspace_edit(
+    places: Places, by_path: dict[str, list[types.TextEdit]]
+) -> types.WorkspaceEdit:
+    return types.WorkspaceEdit({places.uri(path): edits for path, edits in by_path.items()})

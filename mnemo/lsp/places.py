@@ -16,9 +16,12 @@ from mnemo.lsp.session import Session
 from mnemo.model.findings import Place
 from mnemo.model.text import Lines
 
+# A line with its `\n`. `str.splitlines` would also split at form feeds and the like.
+_LINE = r"[^\n]*\n|[^\n]+"
+
 
 class Places:
-    """For one state of a session."""
+    """Converts places to and from the editor's terms. It holds for one state of a session."""
 
     def __init__(self, session: Session, codec: PositionCodec, uris: dict[str, str]) -> None:
         """`uris` has the editor's own spelling for each file that it has opened."""
@@ -27,8 +30,11 @@ class Places:
         self._lines: dict[str, Lines] = {}
 
     def uri(self, path: str) -> str:
+        """Return a file's URI, spelled as the editor spells it if it has opened the file."""
         location = os.path.normpath(os.path.join(self.session.gate.top, path))
-        return self._uris.get(location) or from_fs_path(location) or ""
+        if location in self._uris:
+            return self._uris[location]
+        return from_fs_path(location) or ""
 
     def lines(self, path: str) -> Lines:
         if path not in self._lines:
@@ -36,6 +42,7 @@ class Places:
         return self._lines[path]
 
     def offset(self, path: str, position: types.Position) -> int:
+        """Return the byte offset of an editor's position, which may count in UTF-16 units."""
         lines = self.lines(path)
         if position.line >= lines.count:
             return len(lines.utf8)
@@ -48,43 +55,52 @@ class Places:
         return offset
 
     def at(self, path: str, line: int, column: int) -> types.Position:
-        """From a line and a column in characters, which count from 1."""
+        """Return the editor's position for a line and a column in characters, both from 1."""
         lines = self.lines(path)
         before = lines.line(line)[: column - 1] if line <= lines.count else ""
         return types.Position(line - 1, self._codec.client_num_units(before))
 
     def range(self, place: Place) -> types.Range:
-        lines, span = self.lines(place.path), (place.start, place.end)
+        """Return the editor's range for a span of bytes, or for a key path into JSON."""
+        lines = self.lines(place.path)
+        start, end = place.start, place.end
         if place.pointer:
-            span = Locator(lines.utf8).span(place.pointer)
-        start, end = (self.at(place.path, *lines.position(at)) for at in (span[0], max(span)))
-        return types.Range(start, end)
+            start, end = Locator(lines.utf8).span(place.pointer)
+        first = self.at(place.path, *lines.position(start))
+        last = self.at(place.path, *lines.position(max(start, end)))
+        return types.Range(first, last)
 
     def location(self, place: Place) -> types.Location:
         return types.Location(self.uri(place.path), self.range(place))
 
     def edits(self, draft: Draft) -> dict[str, list[types.TextEdit]]:
-        """What a draft would write, by the paths that the files have now."""
+        """Return what a draft would write as edits, by the paths that the files have now."""
         origins = {new: old for old, new in draft.moves.items()}
-        found = {}
+        by_path = {}
         for path, write in draft.writes.items():
             old = origins.get(path, path)
             if write.content is not None and self.workspace.snapshot.is_file(old):
-                found[old] = list(self._differences(old, text_of(write.content, path).decode()))
-        return {path: edits for path, edits in found.items() if edits}
+                by_path[old] = list(self._differences(old, text_of(write.content, path).decode()))
+        return {path: edits for path, edits in by_path.items() if edits}
 
     def _differences(self, path: str, text: str) -> Iterator[types.TextEdit]:
-        was, now = (
-            re.findall(r"[^\n]*\n|[^\n]+", t) for t in (self.lines(path).utf8.decode(), text)
-        )
-        if len(was) == len(now):
-            for number, (old, new) in enumerate(zip(was, now, strict=True), 1):
+        """Yield the edits that turn a file into `text`, within lines if their number holds."""
+        old_lines = re.findall(_LINE, self.lines(path).utf8.decode())
+        new_lines = re.findall(_LINE, text)
+        if len(old_lines) == len(new_lines):
+            for number, (old, new) in enumerate(zip(old_lines, new_lines, strict=True), 1):
                 if old != new:
-                    head, tail = shared_ends(old, new)
-                    ends = (self.at(path, number, at + 1) for at in (head, len(old) - tail))
-                    yield types.TextEdit(types.Range(*ends), new[head : len(new) - tail])
+                    yield self._edit_within_line(path, number, old, new)
             return
-        for tag, a, a_end, b, b_end in SequenceMatcher(None, was, now).get_opcodes():
+        matcher = SequenceMatcher(None, old_lines, new_lines)
+        for tag, old_start, old_end, new_start, new_end in matcher.get_opcodes():
             if tag != "equal":
-                span = types.Range(types.Position(a, 0), types.Position(a_end, 0))
-                yield types.TextEdit(span, "".join(now[b:b_end]))
+                span = types.Range(types.Position(old_start, 0), types.Position(old_end, 0))
+                yield types.TextEdit(span, "".join(new_lines[new_start:new_end]))
+
+    def _edit_within_line(self, path: str, number: int, old: str, new: str) -> types.TextEdit:
+        """Return the edit that turns a line from `old` to `new`, sparing the ends they share."""
+        head, tail = shared_ends(old, new)
+        start = self.at(path, number, head + 1)
+        end = self.at(path, number, len(old) - tail + 1)
+        return types.TextEdit(types.Range(start, end), new[head : len(new) - tail])

@@ -5,6 +5,7 @@ import gc
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import NamedTuple
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
@@ -27,26 +28,45 @@ from mnemo.views import pointing
 # Edits that are already on their way are taken in before the check.
 _PAUSE_SECONDS = 0.002
 _DISK_PAUSE_SECONDS = 0.1
+_MAX_CAUSES = 3
 _ANY_FILE = types.FileOperationRegistrationOptions(
     [types.FileOperationFilter(types.FileOperationPattern("**/*"), "file")]
 )
 
 
+class _File(NamedTuple):
+    session: Session
+    # From the top of the session's repository.
+    path: str
+
+
+class _Cursor(NamedTuple):
+    places: Places
+    path: str
+    offset: int
+
+
 class Server(LanguageServer):
+    """Keeps a session for each workspace that the editor has files of, and sends diagnostics."""
+
     def __init__(self) -> None:
         super().__init__("mnemo", __version__)
         self.sessions: dict[str, Session] = {}
         # The editor's spelling of each file that it has opened, and where each spelling leads.
         self.uris: dict[str, str] = {}
-        self._found: dict[str, tuple[Session, str] | None] = {}
+        self._files: dict[str, _File | None] = {}
         self._sent: dict[str, list[types.Diagnostic]] = {}
         self._edited: set[str] = set()
         self._timer: asyncio.TimerHandle | None = None
         self._is_disk_stale = False
         self._has_frozen = False
-        self._complaint = ""
+        self._last_error = ""
 
     def session_in(self, folder: str) -> Session:
+        """Return the session of the workspace that holds `folder`, starting it if need be.
+
+        That is the nearest folder with a configuration, or else the top of the repository.
+        """
         while not os.path.isdir(folder):
             folder = os.path.dirname(folder)
         top = Git(folder).ask("rev-parse", "--show-toplevel")
@@ -58,91 +78,128 @@ class Server(LanguageServer):
             self.sessions[start] = Session(start)
         return self.sessions[start]
 
-    def find(self, uri: str) -> tuple[Session, str] | None:
-        """A file's session and its path there. What git ignores has none."""
-        if uri not in self._found:
-            self._found[uri] = None
-            if location := to_fs_path(uri):
-                location = os.path.realpath(location)
-                session = self.session_in(os.path.dirname(location))
-                gate = session.gate
-                path = paths.from_folder(location, gate.top).replace(os.sep, "/")
-                if not (gate.repository and gate.git.git.ask("check-ignore", f"./{path}")):
-                    self.uris[location], self._found[uri] = uri, (session, path)
-        return self._found[uri]
+    def find(self, uri: str) -> _File | None:
+        """Return a file's session and its path there, or None if it is no file or is ignored."""
+        if uri not in self._files:
+            # If the look-up fails, it is not tried again at each keystroke.
+            self._files[uri] = None
+            self._files[uri] = self._look_up(uri)
+        return self._files[uri]
+
+    def _look_up(self, uri: str) -> _File | None:
+        """Work out which session a URI belongs to, and note how the editor spells it."""
+        location = to_fs_path(uri)
+        if not location:
+            return None
+        location = os.path.realpath(location)
+        session = self.session_in(os.path.dirname(location))
+        gate = session.gate
+        path = paths.from_folder(location, gate.top).replace(os.sep, "/")
+        if gate.repository and gate.git.git.ask("check-ignore", f"./{path}"):
+            return None
+        self.uris[location] = uri
+        return _File(session, path)
 
     def places(self, session: Session) -> Places:
+        """Bring a session up to date with the disk and git, and return its places."""
         if self._is_disk_stale:
             self._is_disk_stale = False
-            for each in self.sessions.values():
-                each.reload()
+            for stale in self.sessions.values():
+                stale.reload()
         session.reload_if_git_moved()
         return session.gate.retry_without_cache(
             lambda: Places(session, self.workspace.position_codec, self.uris)
         )
 
-    def pointed_at(self, uri: str, position: types.Position) -> tuple[Places, str, int] | None:
-        if found := self.find(uri):
-            places = self.places(found[0])
-            return places, found[1], places.offset(found[1], position)
-        return None
+    def cursor_at(self, uri: str, position: types.Position) -> _Cursor | None:
+        """Return an editor's position in mnemo's terms, or None in a file with no session."""
+        file = self.find(uri)
+        if file is None:
+            return None
+        places = self.places(file.session)
+        return _Cursor(places, file.path, places.offset(file.path, position))
 
     def take_text(self, uri: str, *, is_open: bool = True) -> None:
-        with self.telling_of_errors():
-            if found := self.find(uri):
-                text = self.workspace.get_text_document(uri).source if is_open else None
-                found[0].set_text(found[1], None if text is None else text.encode(errors="replace"))
-                self._edited.add(uri)
-                self.check_soon()
+        """Hand a file's session its new text, or word that it is closed, and ask for a check."""
+        with self.showing_errors():
+            file = self.find(uri)
+            if file is None:
+                return
+            text = None
+            if is_open:
+                text = self.workspace.get_text_document(uri).source.encode(errors="replace")
+            file.session.set_text(file.path, text)
+            self._edited.add(uri)
+            self.check_soon()
 
     def check_soon(self, *, disk: bool = False) -> None:
-        self._is_disk_stale |= disk
+        """Check after a short pause, in place of any check that waits. `disk` rereads files."""
+        if disk:
+            self._is_disk_stale = True
         if self._timer:
             self._timer.cancel()
         pause = _DISK_PAUSE_SECONDS if disk else _PAUSE_SECONDS
         self._timer = asyncio.get_running_loop().call_later(pause, self._publish)
 
     def _publish(self) -> None:
-        found: dict[str, list[types.Diagnostic]] = {}
-        is_fresh = self._is_disk_stale or not self._has_frozen
-        with self.telling_of_errors():
-            for places in map(self.places, self.sessions.values()):
-                found |= {places.uri(path): each for path, each in diagnose(places).items()}
-            for uri in sorted({*found, *self._sent, *self._edited}, key=self._edited.__contains__):
-                if uri in self._edited or found.get(uri) != self._sent.get(uri):
-                    document = self.workspace.text_documents.get(uri)
-                    version = document.version if document else None
-                    self.text_document_publish_diagnostics(
-                        types.PublishDiagnosticsParams(uri, found.get(uri, []), version)
-                    )
-            self._sent, self._edited, self._complaint = found, set(), ""
-        if is_fresh:
+        """Check every session, and send the diagnostics that the editor lacks."""
+        rebuilds_index = self._is_disk_stale or not self._has_frozen
+        with self.showing_errors():
+            by_uri = {}
+            for session in self.sessions.values():
+                places = self.places(session)
+                for path, diagnostics in diagnose(places).items():
+                    by_uri[places.uri(path)] = diagnostics
+            self._send_changes(by_uri)
+            self._last_error = ""
+        if rebuilds_index:
             # Searching the whole index for cycles would hold up a keystroke now and then.
             gc.unfreeze()
             gc.collect()
             gc.freeze()
             self._has_frozen = True
 
+    def _send_changes(self, by_uri: dict[str, list[types.Diagnostic]]) -> None:
+        """Send the diagnostics that have changed, and last those of each file that was edited."""
+        unedited = {*by_uri, *self._sent} - self._edited
+        changed = [uri for uri in unedited if by_uri.get(uri) != self._sent.get(uri)]
+        for uri in [*changed, *self._edited]:
+            document = self.workspace.text_documents.get(uri)
+            version = document.version if document else None
+            self.text_document_publish_diagnostics(
+                types.PublishDiagnosticsParams(uri, by_uri.get(uri, []), version)
+            )
+        self._sent = by_uri
+        self._edited = set()
+
     @contextmanager
-    def telling_of_errors(self) -> Iterator[None]:
-        """A check that cannot run must not look like one that passes."""
+    def showing_errors(self) -> Iterator[None]:
+        """Catch any error and show it to the user, unless it was the last one shown.
+
+        A check that cannot run must not look like one that passes.
+        """
         try:
             yield
         except Exception as error:
-            if str(error) != self._complaint:
-                self._complaint = str(error)
+            if str(error) != self._last_error:
+                self._last_error = str(error)
                 message = f"mnemo could not check: {_explained(error)}"
                 self.window_show_message(types.ShowMessageParams(types.MessageType.Error, message))
 
 
 def _explained(error: Exception) -> str:
-    findings = error.report.findings if isinstance(error, RefusedError) and error.report else ()
-    causes = (f"{each.path}:{each.line}: {each.message}" for each in findings[:3])
-    return redacted("; ".join(filter(None, (str(error), *causes, getattr(error, "hint", "")))))
+    """Return an error, its first causes and its hint on one line, without secrets."""
+    parts = [str(error)]
+    if isinstance(error, RefusedError) and error.report:
+        for finding in error.report.findings[:_MAX_CAUSES]:
+            parts.append(f"{finding.path}:{finding.line}: {finding.message}")
+    parts.append(getattr(error, "hint", ""))
+    return redacted("; ".join(filter(None, parts)))
 
 
 @contextmanager
-def _refusing() -> Iterator[None]:
+def _errors_as_failed_requests() -> Iterator[None]:
+    """Turn an error of mnemo's into a failed request, whose message the editor shows."""
     try:
         yield
     except MnemoError as error:
@@ -153,6 +210,7 @@ server = Server()
 
 
 def serve() -> None:
+    """Answer an editor over standard input and output, until it ends the connection."""
     # The command line all but turns the collector off, which suits a short run.
     gc.set_threshold(5_000, 5, 5)
     server.start_io()
@@ -160,12 +218,14 @@ def serve() -> None:
 
 @server.feature(types.INITIALIZED)
 def initialized(_params: types.InitializedParams) -> None:
+    """Ask to be told of changes on disk, and check the editor's folder if it is a workspace."""
     wanted = server.client_capabilities.workspace
-    if wanted and (watching := wanted.did_change_watched_files) and watching.dynamic_registration:
+    watching = wanted.did_change_watched_files if wanted else None
+    if watching and watching.dynamic_registration:
         options = types.DidChangeWatchedFilesRegistrationOptions([types.FileSystemWatcher("**/*")])
         watch = types.Registration("files", types.WORKSPACE_DID_CHANGE_WATCHED_FILES, options)
         server.client_register_capability(types.RegistrationParams([watch]))
-    with server.telling_of_errors():
+    with server.showing_errors():
         root = os.path.realpath(server.workspace.root_path or ".")
         if has_config(root) or os.path.exists(os.path.join(root, ".git")):
             server.session_in(root)
@@ -194,9 +254,12 @@ def did_save(_params: types.DidSaveTextDocumentParams) -> None:
 
 @server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)
 def did_change_files(params: types.DidChangeWatchedFilesParams) -> None:
-    # mnemo's own cache is in there.
-    if any("/.git/" not in each.uri or each.uri.endswith("HEAD") for each in params.changes):
-        server.check_soon(disk=True)
+    """Check again when files change on disk. Inside `.git`, only a move of HEAD counts."""
+    for change in params.changes:
+        # mnemo's own cache is in there, and writing it must not start another check.
+        if "/.git/" not in change.uri or change.uri.endswith("HEAD"):
+            server.check_soon(disk=True)
+            return
 
 
 @server.feature(types.WORKSPACE_DID_RENAME_FILES, _ANY_FILE)
@@ -206,88 +269,120 @@ def did_rename(_params: types.RenameFilesParams) -> None:
 
 @server.feature(types.SHUTDOWN)
 def shutdown(_params: None) -> None:
+    """Write each session's cache, so that the next start is quick."""
     for session in server.sessions.values():
         session.gate.save()
 
 
 @server.feature(types.TEXT_DOCUMENT_DEFINITION)
 def definition(params: types.DefinitionParams) -> list[types.Location] | None:
-    if (at := server.pointed_at(params.text_document.uri, params.position)) is None:
+    """Return where the reference under the cursor leads."""
+    cursor = server.cursor_at(params.text_document.uri, params.position)
+    if cursor is None:
         return None
-    places, path, offset = at
+    places, path, offset = cursor
     ref = pointing.ref_at(places.workspace, path, offset)
-    return ref and list(map(places.location, pointing.definitions(places.workspace, path, ref)))
+    if ref is None:
+        return None
+    return list(map(places.location, pointing.definitions(places.workspace, path, ref)))
 
 
 @server.feature(types.TEXT_DOCUMENT_REFERENCES)
 def references(params: types.ReferenceParams) -> list[types.Location] | None:
-    if (at := server.pointed_at(params.text_document.uri, params.position)) is None:
+    """Return all that cites the target of the reference under the cursor, or else this place."""
+    cursor = server.cursor_at(params.text_document.uri, params.position)
+    if cursor is None:
         return None
-    places, path, offset = at
-    workspace, ref = places.workspace, pointing.ref_at(places.workspace, path, offset)
-    meant = pointing.definitions(workspace, path, ref) if ref else [Place(path, offset)]
-    found = [
-        citer
-        for place in meant
-        for citer in pointing.references(
-            workspace, place, is_whole_file=bool(ref) and place == Place(place.path)
-        )
-    ]
-    return list(map(places.location, meant * params.context.include_declaration + found))
+    places, path, offset = cursor
+    workspace = places.workspace
+    ref = pointing.ref_at(workspace, path, offset)
+    targets = pointing.definitions(workspace, path, ref) if ref else [Place(path, offset)]
+    results: list[Place] = []
+    if params.context.include_declaration:
+        results += targets
+    for target in targets:
+        is_whole_file = ref is not None and target == Place(target.path)
+        results += pointing.references(workspace, target, is_whole_file=is_whole_file)
+    return list(map(places.location, results))
 
 
 @server.feature(types.TEXT_DOCUMENT_HOVER)
 def hover(params: types.HoverParams) -> types.Hover | None:
-    if (at := server.pointed_at(params.text_document.uri, params.position)) is None:
+    """Describe what the reference under the cursor leads to."""
+    cursor = server.cursor_at(params.text_document.uri, params.position)
+    if cursor is None:
         return None
-    places, path, offset = at
+    places, path, offset = cursor
     ref = pointing.ref_at(places.workspace, path, offset)
-    return navigation.hover(places, path, ref) if ref else None
+    if ref is None:
+        return None
+    return navigation.hover(places, path, ref)
 
 
 @server.feature(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(["§", "#", "[", "-"]))
 def completion(params: types.CompletionParams) -> types.CompletionList:
-    at = server.pointed_at(params.text_document.uri, params.position)
-    return types.CompletionList(False, navigation.completions(*at) if at else [])
+    """Offer ways to finish the reference that is being typed."""
+    cursor = server.cursor_at(params.text_document.uri, params.position)
+    items = navigation.completions(*cursor) if cursor else []
+    return types.CompletionList(is_incomplete=False, items=items)
 
 
 @server.feature(types.TEXT_DOCUMENT_PREPARE_RENAME)
 def prepare_rename(params: types.PrepareRenameParams) -> types.PrepareRenameResult | None:
-    if (at := server.pointed_at(params.text_document.uri, params.position)) is None:
+    """Return the range and present name of what a rename at the cursor would rename."""
+    cursor = server.cursor_at(params.text_document.uri, params.position)
+    if cursor is None:
         return None
-    places, path, offset = at
-    found = editing.renaming_at(places.workspace, path, offset)
-    return types.PrepareRenamePlaceholder(places.range(found.place), found.name) if found else None
+    places, path, offset = cursor
+    renaming = editing.renaming_at(places.workspace, path, offset)
+    if renaming is None:
+        return None
+    return types.PrepareRenamePlaceholder(places.range(renaming.place), renaming.name)
 
 
 @server.feature(types.TEXT_DOCUMENT_RENAME)
 def rename(params: types.RenameParams) -> types.WorkspaceEdit | None:
-    if (at := server.pointed_at(params.text_document.uri, params.position)) is None:
+    """Return the edits that rename what is under the cursor, and every reference to it."""
+    cursor = server.cursor_at(params.text_document.uri, params.position)
+    if cursor is None:
         return None
-    places, path, offset = at
-    with _refusing():
-        found = editing.renaming_at(places.workspace, path, offset)
-        return editing.rename(places, found, params.new_name) if found else None
+    places, path, offset = cursor
+    with _errors_as_failed_requests():
+        renaming = editing.renaming_at(places.workspace, path, offset)
+        if renaming is None:
+            return None
+        return editing.rename(places, renaming, params.new_name)
 
 
 @server.feature(types.WORKSPACE_WILL_RENAME_FILES, _ANY_FILE)
 def will_rename(params: types.RenameFilesParams) -> types.WorkspaceEdit | None:
-    pairs = ((server.find(each.old_uri), server.find(each.new_uri)) for each in params.files)
-    moves = [(old[0], old[1], new[1]) for old, new in pairs if old and new and old[0] is new[0]]
-    if not moves:
+    """Return the edits that keep references right when the editor moves files.
+
+    Only moves within one workspace are followed, and only in the first such workspace.
+    """
+    session = None
+    moves = []
+    for file in params.files:
+        old, new = server.find(file.old_uri), server.find(file.new_uri)
+        if old is None or new is None or old.session is not new.session:
+            continue
+        if session is None:
+            session = old.session
+        if old.session is session:
+            moves.append((old.path, new.path))
+    if session is None:
         return None
-    with _refusing():
-        session = moves[0][0]
-        own = [(old, new) for owner, old, new in moves if owner is session]
-        return editing.before_moving(server.places(session), own)
+    with _errors_as_failed_requests():
+        return editing.before_moving(server.places(session), moves)
 
 
 @server.feature(
     types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions([types.CodeActionKind.QuickFix])
 )
 def code_action(params: types.CodeActionParams) -> list[types.CodeAction]:
-    if (at := server.pointed_at(params.text_document.uri, params.range.start)) is None:
+    """Return the quick fixes for the diagnostics at the cursor."""
+    cursor = server.cursor_at(params.text_document.uri, params.range.start)
+    if cursor is None:
         return []
-    places, path, _ = at
-    with _refusing():
-        return list(editing.quick_fixes(places, path, params.context.diagnostics))
+    with _errors_as_failed_requests():
+        return list(editing.quick_fixes(cursor.places, cursor.path, params.context.diagnostics))

@@ -3,6 +3,7 @@
 import contextlib
 import os
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from mnemo.config.parse import default_config
 from mnemo.config.schema import Config
@@ -16,10 +17,26 @@ from mnemo.model.text import normalise
 from mnemo.snapshot.tree import FILE, Node, Overlay, Snapshot
 
 # After this many edits, the facts of the earlier ones are let go.
-_GENERATION = 16
+_EDITS_PER_SWEEP = 16
+
+
+# A problem's rule, path and subject.
+_Identity = tuple[str, str, str]
+
+
+class _Rest(NamedTuple):
+    """The uncommitted change without the file being typed in, as it stood when typing began."""
+
+    side: Side
+    # What the history rules find in the whole change, less what they find in that file's edit.
+    problems: list[Judged]
+    # What they find in that file's edit alone, but not in the whole change.
+    excused: set[_Identity]
 
 
 class Session:
+    """Holds the editor's open texts for one workspace, and judges them against HEAD."""
+
     def __init__(self, folder: str) -> None:
         self.gate = Gate(folder)
         self.gate.loader.caches_drafts = False
@@ -30,22 +47,23 @@ class Session:
         self.reload()
 
     def reload(self) -> None:
-        """The disk or git's state has changed."""
+        """Drop all that was worked out from the disk or from git's state, which have changed."""
         self.gate.refresh()
         self._stamp, self._disk = self._git_stamp(), self.gate.working_tree()
         self._is_edited: dict[str, bool] = {}
         self._question: Question | None = None
-        self._parents: Question | None = None
-        # The file being typed in, and the rest of the change as it stood when that began.
+        self._first_question: Question | None = None
+        # The file being typed in.
         self._focus = ""
-        self._rest: tuple[Side, list[Judged], set[object]] | None = None
+        self._rest: _Rest | None = None
 
     def reload_if_git_moved(self) -> None:
+        """Reload after a commit, a checkout or a `git add`, of which an editor may not tell."""
         if self._stamp != self._git_stamp():
             self.reload()
 
     def set_text(self, path: str, text: bytes | None) -> None:
-        """None stands for a text that is closed."""
+        """Take the editor's text for a file, or None when it has closed the file."""
         if text is None:
             self.texts.pop(path, None)
         else:
@@ -54,17 +72,19 @@ class Session:
         if path != self._focus or config_folder(path) is not None:
             self._focus, self._rest = path, None
         self._question, self._edits = None, self._edits + 1
-        if self._edits % _GENERATION == 0:
+        if self._edits % _EDITS_PER_SWEEP == 0:
             self.gate.loader.forget_unused()
 
     @property
     def question(self) -> Question:
+        """The question of what the editor's texts break, kept until the next edit."""
         if self._question is None:
             side = self._side(self._with_texts())
-            if self._parents is None:
+            if self._first_question is None:
+                # Its parents hold for every later question, until a reload.
                 commits = self.gate.parents if self.gate.repository else []
-                self._parents = self.gate.against(side, commits, everything=not commits)
-            self._question = self._parents._replace(after=side)
+                self._first_question = self.gate.against(side, commits, everything=not commits)
+            self._question = self._first_question._replace(after=side)
         return self._question
 
     @property
@@ -72,35 +92,49 @@ class Session:
         return self.gate.workspace(self.question.after)
 
     def draft(self) -> Draft:
-        """It is never applied: the editor makes the edits."""
+        """Return a draft over the editor's texts. It is never applied: the editor makes edits."""
         return Draft(self.gate, self.question.after, self.texts)
 
     def verdict(self) -> Verdict:
+        """Judge the workspace as the editor has it."""
         history = self.gate.retry_without_cache(self._history)
-        return self.gate.with_verdict(self.question._replace(history=history), lambda each: each)
+        return self.gate.with_verdict(
+            self.question._replace(history=history), lambda verdict: verdict
+        )
 
     def _history(self) -> Sequence[Judged]:
-        """Comparing every edited file with HEAD is too slow for each keystroke.
+        """Return what the history rules, which compare files with HEAD, find in the edits.
 
-        So that is done once for each file that is typed in, and then only that file is compared.
+        Comparing every edited file is too slow for each keystroke. So that is done once for each
+        file that is typed in, and then only that file is compared.
         """
-        states, question = self.gate.states, self.question
+        question = self.question
         if not self._focus or len(question.parents) != 1:
-            return history_of(states, question)
+            return history_of(self.gate.states, question)
         if self._rest is None:
-            committed = question.parents[0].snapshot.node(self._focus)
-            rest = Overlay(self._disk, self._nodes() | {self._focus: committed})
-            side = question.after._replace(snapshot=rest)
-            whole, own = history_of(states, question), self._own_history(side)
-            known, mine = set(map(_identity, whole)), set(map(_identity, own))
-            self._rest = side, [j for j in whole if _identity(j) not in mine], mine - known
-        side, others, excused = self._rest
-        return [*others, *(j for j in self._own_history(side) if _identity(j) not in excused)]
+            self._rest = self._rest_of_change(question)
+        problems = list(self._rest.problems)
+        for judged in self._own_history(self._rest.side):
+            if _identity(judged) not in self._rest.excused:
+                problems.append(judged)
+        return problems
+
+    def _rest_of_change(self, question: Question) -> _Rest:
+        """Judge the whole change, and set apart what is not due to the file being typed in."""
+        committed = question.parents[0].snapshot.node(self._focus)
+        snapshot = Overlay(self._disk, self._unsaved_files() | {self._focus: committed})
+        side = question.after._replace(snapshot=snapshot)
+        whole = history_of(self.gate.states, question)
+        own = set(map(_identity, self._own_history(side)))
+        problems = [judged for judged in whole if _identity(judged) not in own]
+        return _Rest(side, problems, excused=own - set(map(_identity, whole)))
 
     def _own_history(self, rest: Side) -> list[Judged]:
+        """Return what the history rules find in the edit of the file being typed in alone."""
         return history_of(self.gate.states, Question(self.question.after, [rest]))
 
-    def _nodes(self) -> dict[str, Node | None]:
+    def _unsaved_files(self) -> dict[str, Node | None]:
+        """Return a file for each open text that differs from what is on disk, by its path."""
         for path in self.texts.keys() - self._is_edited.keys():
             self._is_edited[path] = self._differs_from_disk(path)
         edited = filter(self._is_edited.get, self.texts)
@@ -112,20 +146,23 @@ class Session:
         return True
 
     def _with_texts(self) -> Snapshot:
-        nodes = self._nodes()
-        return Overlay(self._disk, nodes) if nodes else self._disk
+        """Return the files on disk with the unsaved texts laid over them."""
+        if unsaved := self._unsaved_files():
+            return Overlay(self._disk, unsaved)
+        return self._disk
 
     def _side(self, snapshot: Snapshot) -> Side:
-        """A configuration that is being typed gives way to the last valid one."""
+        """Return a snapshot with its configuration, or the last valid one while it is broken."""
         try:
             side = self.gate.side(snapshot)
         except ConfigError as error:
             self.config_error = error
-            return side_with(self.gate.loader, snapshot, self._config or self._committed_config())
+            return side_with(self.gate.loader, snapshot, self._config or self._saved_config())
         self._config, self.config_error = side.config, None
         return side
 
-    def _committed_config(self) -> Config:
+    def _saved_config(self) -> Config:
+        """Return the first valid configuration: that on disk, that of HEAD, or the default."""
         head = self.gate.git.snapshot(self.gate.git.head) if self.gate.repository else None
         for snapshot in filter(None, (self._disk, head)):
             with contextlib.suppress(ConfigError):
@@ -133,12 +170,15 @@ class Session:
         return default_config()
 
     def _git_stamp(self) -> list[int]:
-        repository, stamps = self.gate.repository, []
-        for name in ("HEAD", "index", "logs/HEAD") if repository else ():
+        """Return the times of the files that git writes when HEAD or the index changes."""
+        if not self.gate.repository:
+            return []
+        stamps = []
+        for name in ("HEAD", "index", "logs/HEAD"):
             with contextlib.suppress(OSError):
                 stamps.append(os.stat(os.path.join(self.gate.git.git_dir, name)).st_mtime_ns)
         return stamps
 
 
-def _identity(judged: Judged) -> object:
+def _identity(judged: Judged) -> _Identity:
     return judged.problem.rule, judged.problem.place.path, judged.problem.subject

@@ -10,33 +10,39 @@ from mnemo.snapshot.repository import Repository
 
 
 def workspace_for(home: str, folder: str | None, roots: Sequence[str]) -> str:
-    """The counterpart of `home`, the server's own workspace, in the checkout that is meant.
+    """Return the counterpart of `home`, the server's workspace, in the checkout that is meant.
 
     That is the one which holds `folder` or, without it, the one that the client's `roots` are in.
     """
     if folder is not None:
-        found = _counterpart(home, os.path.join(home, folder))
-        if found is None:
+        workspace = _counterpart(home, os.path.join(home, folder))
+        if workspace is None:
             hint = "`git worktree list` shows them"
             raise MnemoError(f"{folder} is in none of this repository's worktrees", hint)
-        return found
-    addresses = map(urlsplit, roots)
-    folders = (url2pathname(each.path) for each in addresses if each.scheme == "file")
-    options = sorted({found for each in folders if (found := _counterpart(home, each))})
-    if len(options) > 1:
-        hint = f"pass one as `folder`: {', '.join(options)}"
+        return workspace
+    workspaces = set()
+    for address in map(urlsplit, roots):
+        if address.scheme != "file":
+            continue
+        if workspace := _counterpart(home, url2pathname(address.path)):
+            workspaces.add(workspace)
+    if not workspaces:
+        return home
+    if len(workspaces) > 1:
+        hint = f"pass one as `folder`: {', '.join(sorted(workspaces))}"
         raise MnemoError("the client has several worktrees of this repository open", hint)
-    return options[0] if options else home
+    return workspaces.pop()
 
 
 def _counterpart(home: str, folder: str) -> str | None:
+    """Return where `home` is in the worktree that holds `folder`, or None if none of ours does."""
     if not os.path.isdir(folder):
         return None
     if os.path.samefile(home, folder):
         return home
-    own, other = Repository.discover(home), Repository.discover(folder)
-    if own is None or other is None or not os.path.samefile(own.common_dir, other.common_dir):
+    ours, theirs = Repository.discover(home), Repository.discover(folder)
+    if ours is None or theirs is None or not os.path.samefile(ours.common_dir, theirs.common_dir):
         return None
-    if os.path.samefile(own.top, other.top):
+    if os.path.samefile(ours.top, theirs.top):
         return home
-    return os.path.normpath(os.path.join(other.top, os.path.relpath(home, own.top)))
+    return os.path.normpath(os.path.join(theirs.top, os.path.relpath(home, ours.top)))

@@ -1,87 +1,122 @@
 """Cutting an answer into pages that fit an agent's context, in the fields that the whole has."""
 
 import json
-from collections import deque
 from collections.abc import Iterator
 from typing import Any
 
 Result = dict[str, Any]
+# The keys that lead to a field of a result.
 _Path = tuple[str, ...]
+# Some or all of the items of each long field.
+_Items = dict[_Path, list[Any]]
 # With the notes on the page itself, an answer stays under 40,000 characters.
 _PAGE_CHARACTERS = 36_000
 # A longer text is cut into pieces, and so is one item of a list.
 _PIECE = 2_000
+# An object with this many keys is a table whose rows are paged, rather than a set of fields.
+_TABLE_KEYS = 50
+# How much is kept of each list inside an item that is too large for a page.
+_KEPT_ITEMS = 10
+_INDENT = 2
 
 
 def page_of(result: Result, number: int | None) -> Result:
-    """Page 0 is the whole. With None, the call cannot be repeated for a further page."""
+    """Return one page of a result: its short fields whole, and a share of each long one.
+
+    Page 0 is the whole. None asks for the first page of a call that cannot be repeated.
+    """
     if number == 0 or (_size(result) <= _PAGE_CHARACTERS and number in (1, None)):
         return result
     fields = dict(_long_fields(result, ()))
-    pages = _pages(fields, _PAGE_CHARACTERS - _size(_filled(result, {path: [] for path in fields})))
-    index = (number or 1) - 1
-    shown = pages[index] if index < len(pages) else {path: [] for path in fields}
+    room = _PAGE_CHARACTERS - _size(_filled(result, _no_items(fields)))
+    pages = _pages(fields, room)
+    current = number or 1
+    shown = pages[current - 1] if current <= len(pages) else _no_items(fields)
     totals = {".".join(path): len(_at(result, path)) for path in fields}
-    more = (
-        f"call again with `page` {index + 2}, or narrow the question"
-        if number
-        else "this is cut short"
-    )
-    page = {"number": index + 1, "pages": len(pages), "totals": totals}
-    filled: dict[str, Any] = _filled(result, shown)
-    return filled | {"page": page | ({"more": more} if pages[index + 1 :] else {})}
+    page: Result = {"number": current, "pages": len(pages), "totals": totals}
+    if pages[current:]:
+        if number is None:
+            page["more"] = "this is cut short"
+        else:
+            page["more"] = f"call again with `page` {current + 1}, or narrow the question"
+    filled: Result = _filled(result, shown)
+    return filled | {"page": page}
+
+
+def _no_items(fields: _Items) -> _Items:
+    return {path: [] for path in fields}
 
 
 def _size(value: object, depth: int = 0) -> int:
-    text = json.dumps(value, indent=2)
-    return len(text) + (text.count("\n") + 1) * 2 * depth + 2
+    """Return how many characters `value` takes in indented JSON, `depth` levels deep."""
+    text = json.dumps(value, indent=_INDENT)
+    lines = text.count("\n") + 1
+    return len(text) + lines * _INDENT * depth + len(",\n")
 
 
 def _at(result: Any, path: _Path) -> Any:
-    return _at(result[path[0]], path[1:]) if path else result
+    """Return the field that the keys of `path` lead to."""
+    for key in path:
+        result = result[key]
+    return result
 
 
 def _long_fields(value: Any, path: _Path) -> Iterator[tuple[_Path, list[Any]]]:
-    if isinstance(value, dict) and (len(value) < 50 or not path):
+    """Yield the path of each long text, list or table in `value`, with its pieces or items."""
+    if isinstance(value, dict) and (len(value) < _TABLE_KEYS or not path):
         for key, item in value.items():
             yield from _long_fields(item, (*path, key))
     elif _size(value) > _PIECE:
         if isinstance(value, str):
-            yield path, [value[at : at + _PIECE] for at in range(0, len(value), _PIECE)]
+            yield path, [value[start : start + _PIECE] for start in range(0, len(value), _PIECE)]
+        elif isinstance(value, dict):
+            yield path, list(value.items())
         else:
-            yield path, list(value.items() if isinstance(value, dict) else value)
+            yield path, list(value)
 
 
-def _pages(fields: dict[_Path, list[Any]], room: int) -> list[dict[_Path, list[Any]]]:
-    """Each field gives an item in turn, so that the first page has the start of them all."""
-    waiting = deque((path, iter(items)) for path, items in fields.items())
-    pages, used = [{path: list[Any]() for path in fields}], 0
-    while waiting:
-        path, items = waiting.popleft()
-        for item in items:
-            item = item if _size(item) < room // 2 else _shortened(item)
-            size = _size(item, len(path) + 1)
-            if used and used + size > room:
-                pages.append({path: [] for path in fields})
-                used = 0
-            pages[-1][path].append(item)
-            used += size
-            waiting.append((path, items))
-            break
+def _pages(fields: _Items, room: int) -> list[_Items]:
+    """Share out the items of the long fields over pages of `room` characters."""
+    pages = [_no_items(fields)]
+    used = 0
+    for path, item in _in_turn(fields):
+        if _size(item) >= room // 2:
+            item = _shortened(item)
+        size = _size(item, len(path) + 1)
+        if used and used + size > room:
+            pages.append(_no_items(fields))
+            used = 0
+        pages[-1][path].append(item)
+        used += size
     return pages
 
 
+def _in_turn(fields: _Items) -> Iterator[tuple[_Path, Any]]:
+    """Yield an item of each field in turn, so that the first page has the start of them all."""
+    longest = max(map(len, fields.values()), default=0)
+    for index in range(longest):
+        for path, items in fields.items():
+            if index < len(items):
+                yield path, items[index]
+
+
 def _shortened(value: Any) -> Any:
+    """Return `value` with every list and text in it cut short."""
     if isinstance(value, dict):
         return {key: _shortened(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return [_shortened(item) for item in value[:10]]
-    return value[:_PIECE] + "…" if isinstance(value, str) and len(value) > _PIECE else value
+        return [_shortened(item) for item in value[:_KEPT_ITEMS]]
+    if isinstance(value, str) and len(value) > _PIECE:
+        return value[:_PIECE] + "…"
+    return value
 
 
-def _filled(value: Any, shown: dict[_Path, list[Any]], path: _Path = ()) -> Any:
+def _filled(value: Any, shown: _Items, path: _Path = ()) -> Any:
+    """Return a copy of `value` in which each long field holds only its `shown` items."""
     if path in shown:
-        return "".join(shown[path]) if isinstance(value, str) else type(value)(shown[path])
+        if isinstance(value, str):
+            return "".join(shown[path])
+        return type(value)(shown[path])
     if isinstance(value, dict):
         return {key: _filled(item, shown, (*path, key)) for key, item in value.items()}
     return value

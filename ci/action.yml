@@ -26,7 +26,7 @@ runs:
       shell: bash
       env:
         MNEMO_LANGUAGES: ${{ inputs.languages }}
-      run: bash "$GITHUB_ACTION_PATH/action-install.sh" --key
+      run: bash "$GITHUB_ACTION_PATH/action/install.sh" --key
     - name: Keep the environment
       uses: actions/cache@v4
       with:
@@ -42,7 +42,7 @@ runs:
       shell: bash
       env:
         MNEMO_LANGUAGES: ${{ inputs.languages }}
-      run: bash "$GITHUB_ACTION_PATH/action-install.sh"
+      run: bash "$GITHUB_ACTION_PATH/action/install.sh"
     - name: Check the change
       shell: bash
       env:
@@ -50,4 +50,4 @@ runs:
         MNEMO_ALL: ${{ inputs.all }}
         MNEMO_SARIF: ${{ inputs.sarif }}
         MNEMO_TOKEN: ${{ inputs.token }}
-      run: bash "$GITHUB_ACTION_PATH/action-check.sh"
+      run: bash "$GITHUB_ACTION_PATH/action/check.sh"

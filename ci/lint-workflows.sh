@@ -15,4 +15,4 @@ if ! command -v actionlint >/dev/null || ! command -v shellcheck >/dev/null; the
     fi
 fi
 actionlint
-shellcheck .ci/run ci/*.sh
+shellcheck .ci/run ci/*.sh ci/action/*.sh

@@ -12,9 +12,9 @@ if [[ "$MNEMO_LANGUAGES" == true ]]; then
 fi
 
 python=""
-for each in python3 python python3.1{2,1,3,4} "${RUNNER_TOOL_CACHE:-}"/Python/3.1[1-9]*/*/{bin/python,python.exe}; do
-    if "$each" -I -c "import sys; sys.exit(not (3, 11) <= sys.version_info[:2] <= (3, $newest))" 2>/dev/null; then
-        python="$("$each" -I -c "import sys; print(sys.executable, end='')")"
+for candidate in python3 python python3.1{2,1,3,4} "${RUNNER_TOOL_CACHE:-}"/Python/3.1[1-9]*/*/{bin/python,python.exe}; do
+    if "$candidate" -I -c "import sys; sys.exit(not (3, 11) <= sys.version_info[:2] <= (3, $newest))" 2>/dev/null; then
+        python="$("$candidate" -I -c "import sys; print(sys.executable, end='')")"
         break
     fi
 done
@@ -23,7 +23,7 @@ if [[ -z "$python" ]]; then
     exit 2
 fi
 
-key="$("$python" -I "$GITHUB_ACTION_PATH/action_key.py" "$extras" "$environment")"
+key="$("$python" -I "$GITHUB_ACTION_PATH/action/cache_key.py" "$extras" "$environment")"
 if [[ "${1:-}" == --key ]]; then
     echo "key=$key" >>"$GITHUB_OUTPUT"
     exit

@@ -33,17 +33,24 @@ def main() -> None:
             with tempfile.TemporaryDirectory() as scratch:
                 _report(build(Path(scratch), BIN), floor, options.runs)
     if options.only in (None, "editor"):
-        with tempfile.TemporaryDirectory() as scratch:
-            seconds, memory = editor.type_into_a_doc(Path(scratch), BIN)
-        ratio = seconds / measure(floor, options.runs)[suites.FLOOR].seconds
-        print(f"\nA keystroke, at the 95th percentile: {seconds * 1000:.0f} ms, {ratio:.2f} floors")
-        print(f"Megabytes after each 1,000 edits: {', '.join(f'{each:.0f}' for each in memory)}")
+        _report_editor(floor, options.runs)
     for folder in options.checkouts:
         with tempfile.TemporaryDirectory() as scratch:
             _report(suites.checkout(folder.resolve(), Path(scratch), BIN), floor, options.runs)
 
 
+def _report_editor(floor: dict[str, Case], runs: int) -> None:
+    """Print how soon the language server answers a keystroke, and how its memory grows."""
+    with tempfile.TemporaryDirectory() as scratch:
+        seconds, memory = editor.type_into_a_doc(Path(scratch), BIN)
+    ratio = seconds / measure(floor, runs)[suites.FLOOR].seconds
+    sizes = ", ".join(f"{megabytes:.0f}" for megabytes in memory)
+    print(f"\nA keystroke, at the 95th percentile: {seconds * 1000:.0f} ms, {ratio:.2f} floors")
+    print(f"Megabytes after each 1,000 edits: {sizes}")
+
+
 def _report(suite: suites.Suite, floor: dict[str, Case], runs: int) -> None:
+    """Time a suite's cases beside the start-up floor, and print its times and ratios as tables."""
     timings = measure(floor | suite.cases, runs)
     print("\n| Work | Median | Peak memory |\n|---|---|---|")
     for name, timing in timings.items():

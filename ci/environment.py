@@ -9,12 +9,12 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / ".venv"
-BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
+BIN = VENV / "Scripts" if os.name == "nt" else VENV / "bin"
 TEST_EXTRAS = ("dev", "languages", "lsp", "mcp")
 
 
 def prepare(*extras: str) -> dict[str, str]:
-    """Install mnemo with `extras` unless that is done. Gives the variables to run it with."""
+    """Install mnemo with `extras` unless that is done, and return the variables to run it with."""
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("mnemo needs Python 3.11 or later")
     project = hashlib.sha256((ROOT / "pyproject.toml").read_bytes()).hexdigest()[:12]

@@ -7,54 +7,91 @@ import re
 import subprocess
 import tempfile
 from pathlib import Path
+from typing import NamedTuple
 
 from benchmark.workspaces import git
 from environment import BIN, prepare
 
 # Fenced code, comments and code spans come first, so that no link in them is taken.
 _LINK = r"(?s)```.*?```|<!--.*?-->|`[^`\n]*`|\]\((?![a-z]+:|//)([^()\s<>{}]+)\)"
+# The `.md` or `/` at the end of an address.
+_ENDING = r"(?:\.\w{1,4}|/)\Z"
+# Any bytes come through this encoding unchanged.
+_ENCODING = "latin-1"
+
+# A file's path, and a line's number.
+_Line = tuple[str, int]
+
+
+class _Counts(NamedTuple):
+    broken: int
+    rejected_by_mnemo: int
+    new_to_lychee: int
 
 
 def _run(folder: Path, program: str, *arguments: str) -> str:
+    """Run a program of the virtual environment in `folder`, and return its output."""
     command = [str(BIN / program), *arguments]
     return subprocess.run(command, cwd=folder, capture_output=True, text=True).stdout
 
 
-def _lychee(folder: Path, files: list[str]) -> set[tuple[str, int]]:
+def _lychee(folder: Path, files: list[str]) -> set[_Line]:
+    """Return the lines of `files` on which lychee finds a broken link."""
     options = ("--offline", "--include-fragments", "--root-dir", str(folder), "--format", "json")
-    errors = json.loads(_run(folder, "lychee", *options, *files))["error_map"]
-    return {(path, each["span"]["line"]) for path in errors for each in errors[path]}
+    report = json.loads(_run(folder, "lychee", *options, *files))
+    lines = set()
+    for path, errors in report["error_map"].items():
+        for error in errors:
+            lines.add((path, error["span"]["line"]))
+    return lines
 
 
-def _trial(folder: Path, count: int) -> tuple[int, int, int]:
-    """How many links were broken, how many mnemo rejects, and how many are new to lychee."""
+def _mnemo(folder: Path) -> set[_Line]:
+    """Return the lines on which mnemo rejects the uncommitted edits."""
+    report = json.loads(_run(folder, "mnemo", "check", "--worktree", "--format", "json"))
+    lines = set()
+    for finding in report["findings"]:
+        if finding["severity"] == "reject":
+            lines.add((finding["path"], finding["line"]))
+    return lines
+
+
+def _local_links(folder: Path) -> dict[_Line, re.Match[str]]:
+    """Return the last link within the repository on each line of its Markdown files."""
+    links = {}
+    for file in sorted(folder.rglob("*.md")):
+        if file.is_symlink():
+            continue
+        path = file.relative_to(folder).as_posix()
+        text = file.read_bytes().decode(_ENCODING)
+        for link in re.finditer(_LINK, text):
+            if link[1]:
+                links[path, text.count("\n", 0, link.start()) + 1] = link
+    return links
+
+
+def _break_link(file: Path, link: re.Match[str]) -> None:
+    """Rewrite a link in `file` so that it leads nowhere: `setup.md` becomes `setup-gone.md`."""
+    text = file.read_bytes().decode(_ENCODING)
+    offset = link.start(1) + len(re.sub(_ENDING, "", link[1]))
+    file.write_bytes(f"{text[:offset]}-gone{text[offset:]}".encode(_ENCODING))
+
+
+def _trial(folder: Path, count: int) -> _Counts:
+    """Break up to `count` links in a clone, and count how many each tool notices."""
     _run(folder, "mnemo", "init")
     git(folder, "add", "--all")
     git(folder, "commit", "--allow-empty", "--message", "Configure")
-    docs = (path for path in sorted(folder.rglob("*.md")) if not path.is_symlink())
-    texts = {
-        path.relative_to(folder).as_posix(): path.read_bytes().decode("latin-1") for path in docs
-    }
-    by_line = {
-        (path, text.count("\n", 0, link.start()) + 1): link
-        for path, text in texts.items()
-        for link in re.finditer(_LINK, text)
-        if link[1]
-    }
-    chosen = sorted(random.Random(0).sample(sorted(by_line), min(count, len(by_line))))
+    links = _local_links(folder)
+    chosen = sorted(random.Random(0).sample(sorted(links), min(count, len(links))))
     files = sorted({path for path, _ in chosen})
-    known = _lychee(folder, files)
+    broken_already = _lychee(folder, files)
+    # From the end, so that the offsets of the other links hold.
     for path, line in reversed(chosen):
-        link = by_line[path, line]
-        at = link.start(1) + len(re.sub(r"(?:\.\w{1,4}|/)\Z", "", link[1]))
-        texts[path] = f"{texts[path][:at]}-gone{texts[path][at:]}"
-        (folder / path).write_bytes(texts[path].encode("latin-1"))
-    findings = json.loads(_run(folder, "mnemo", "check", "--worktree", "--format", "json"))[
-        "findings"
-    ]
-    rejected = {(each["path"], each["line"]) for each in findings if each["severity"] == "reject"}
-    noticed = _lychee(folder, files) - known
-    return len(chosen), len(rejected.intersection(chosen)), len(noticed.intersection(chosen))
+        _break_link(folder / path, links[path, line])
+    rejected = _mnemo(folder).intersection(chosen)
+    noticed = (_lychee(folder, files) - broken_already).intersection(chosen)
+    return _Counts(len(chosen), len(rejected), len(noticed))
 
 
 def main() -> None:

@@ -14,41 +14,46 @@ from mnemo.mcp.server import build_server
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 # The arguments that the page describes once for all tools.
 SHARED = ("page", "folder")
+# The part of a page that this script writes.
+_GENERATED = r"(?s)(?<=ci/tables.py -->\n)(.*)(?=<!-- end -->)"
 
 
 def _first_sentence(text: str | None) -> str:
     return re.split(r"(?<=\.) (?=[A-Z`])", " ".join((text or "").split()))[0]
 
 
-def _leaves(name: str, command: click.Command) -> Iterator[str]:
+def _command_rows(name: str, command: click.Command) -> Iterator[str]:
+    """Yield a command's row of the table, or a row for each command in a group."""
     if isinstance(command, click.Group):
-        for inner, each in sorted(command.commands.items()):
-            yield from _leaves(f"{name} {inner}", each)
-    else:
-        arguments = (each for each in command.params if isinstance(each, click.Argument))
-        context = click.Context(command)
-        usage = " ".join([name, *(each.make_metavar(context) for each in arguments)])
-        escaped = usage.replace("|", r"\|")
-        yield f"| `{escaped}` | {_first_sentence(command.help)} |"
+        for subname, subcommand in sorted(command.commands.items()):
+            yield from _command_rows(f"{name} {subname}", subcommand)
+        return
+    words = [name]
+    for parameter in command.params:
+        if isinstance(parameter, click.Argument):
+            words.append(parameter.make_metavar(click.Context(command)))
+    usage = " ".join(words).replace("|", r"\|")
+    yield f"| `{usage}` | {_first_sentence(command.help)} |"
 
 
 def commands() -> Iterator[str]:
+    """Yield the lines of a table of commands for each task."""
     for task, names in (COMMANDS | MORE_COMMANDS).items():
         yield from (f"### {task}", "", "| Command | Does |", "|---|---|")
         for name in names:
             if command := cli.get_command(click.Context(cli), name):
-                yield from _leaves(name, command)
+                yield from _command_rows(name, command)
         yield ""
 
 
 def tools() -> Iterator[str]:
+    """Yield the lines of two tables of MCP tools: those that read, and those that write."""
     listed = asyncio.run(build_server(".").list_tools())
     for title, is_read_only in (("Tools that read", True), ("Tools that write", False)):
         yield from (f"## {title}", "", "| Tool | Arguments | Does |", "|---|---|---|")
-        wanted = (
-            t for t in listed if t.annotations and t.annotations.read_only_hint == is_read_only
-        )
-        for tool in wanted:
+        for tool in listed:
+            if not tool.annotations or tool.annotations.read_only_hint != is_read_only:
+                continue
             names = (f"`{name}`" for name in tool.input_schema["properties"] if name not in SHARED)
             yield f"| `{tool.name}` | {', '.join(names)} | {_first_sentence(tool.description)} |"
         yield ""
@@ -57,7 +62,7 @@ def tools() -> Iterator[str]:
 def main() -> int:
     for name, rows in (("commands.md", commands()), ("mcp.md", tools())):
         old = (DOCS / name).read_text("utf-8")
-        opening, _, closing = re.split(r"(?s)(?<=ci/tables.py -->\n)(.*)(?=<!-- end -->)", old)
+        opening, _, closing = re.split(_GENERATED, old)
         new = opening + "\n" + "\n".join(rows) + "\n" + closing
         if new != old and "--check" in sys.argv:
             sys.exit(f"docs/{name} is out of date; run `.venv/bin/python ci/tables.py`")

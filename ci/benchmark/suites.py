@@ -15,24 +15,12 @@ from benchmark.timing import Case
 from benchmark.workspaces import git
 
 FLOOR = "start-up floor"
-_CODE = (
-    ".c",
-    ".cpp",
-    ".cs",
-    ".ex",
-    ".go",
-    ".java",
-    ".js",
-    ".kt",
-    ".php",
-    ".py",
-    ".rb",
-    ".rs",
-    ".ts",
-)
+_SOURCE_SUFFIXES = tuple(".c .cpp .cs .ex .go .java .js .kt .php .py .rb .rs .ts".split())
 
 
 class Ratio(NamedTuple):
+    """The names of two cases, of which the first one's time is divided by the second's."""
+
     work: str
     against: str
 
@@ -43,6 +31,8 @@ class Suite(NamedTuple):
 
 
 def forget_cache(folder: Path) -> Callable[[], None]:
+    """Return a function that deletes mnemo's cache in `folder`, so that a run starts cold."""
+
     def forget() -> None:
         ask = ["git", "rev-parse", "--git-common-dir"]
         git_dir = subprocess.run(ask, cwd=folder, capture_output=True, text=True, check=True)
@@ -53,7 +43,10 @@ def forget_cache(folder: Path) -> Callable[[], None]:
 
 
 def _next_commit(folder: Path, edit: Callable[[Path, int], list[str]]) -> Callable[[], None]:
-    """Commit the last edit and stage a fresh one, so each check also catches up with HEAD."""
+    """Return a function that commits the last edit and stages a fresh one.
+
+    So each check also catches up with HEAD. `edit` takes a step's number and returns its paths.
+    """
     steps = itertools.count(1)
 
     def prepare() -> None:
@@ -69,6 +62,7 @@ def _append(path: Path, text: str) -> None:
 
 
 def _edit_doc_and_source(folder: Path, step: int) -> list[str]:
+    """Add a reference to one doc and one source file, and return their paths."""
     doc, source = workspaces.doc_path(step), workspaces.source_path(step * 40)
     _append(folder / doc, f"\n## 21. Addendum\n\nAs §3 says, step {step}.\n")
     _append(folder / source, f"# Step {step}, after Round 1.\n")
@@ -76,13 +70,14 @@ def _edit_doc_and_source(folder: Path, step: int) -> list[str]:
 
 
 def _delete_source(folder: Path, step: int) -> list[str]:
-    """A doc names the file, and a function in it."""
+    """Delete a source file that a doc names, with a function in it, and return its path."""
     path = workspaces.source_path(step * 10 + 1)
     (folder / path).unlink()
     return [path]
 
 
 def _rename_function(folder: Path, step: int) -> list[str]:
+    """Rename a function that a doc names, and return the path of its file."""
     path = workspaces.source_path(step * 10 + 1)
     (folder / path).write_text(
         (folder / path).read_text("utf-8").replace("start_", "begin_"), "utf-8"
@@ -91,7 +86,10 @@ def _rename_function(folder: Path, step: int) -> list[str]:
 
 
 def _append_entry(folder: Path, step: int) -> list[str]:
-    """By hand, so that the check meets the new store and page with nothing cached for them."""
+    """Add an entry to the store and its page, and return their paths.
+
+    It is done by hand, so that the check meets both with nothing cached for them.
+    """
     name, decision = f"Round {5000 + step}", "Slow the ramp"
     store = json.loads((folder / workspaces.STORE).read_text("utf-8"))
     store["changelog_entries"][name] = {"decision_summary": decision}
@@ -101,13 +99,14 @@ def _append_entry(folder: Path, step: int) -> list[str]:
 
 
 def _copy(folder: Path, name: str) -> Path:
-    """Each case has its own, so that it never catches up with another's commits."""
+    """Copy a repository for one case, so that it never catches up with another's commits."""
     copy = Path(shutil.copytree(folder, folder.with_name(name)))
     git(copy, "status")
     return copy
 
 
 def generated(scratch: Path, tools: Path) -> Suite:
+    """Return the cases for two generated workspaces, of 2,000 docs and of 200."""
     mnemo = str(tools / "mnemo")
     large = workspaces.workspace(scratch / "large", 2000)
     small = workspaces.workspace(scratch / "small", 200)
@@ -157,14 +156,17 @@ def generated(scratch: Path, tools: Path) -> Suite:
 
 
 def _edit_note(folder: Path, step: int) -> list[str]:
+    """Add a heading and a link to one note, and return its path."""
     path = workspaces.note_path(step)
     _append(folder / path, f"\n## Step {step}\n\nAs [[Note {step + 50}#Details]] says.\n")
     return [path]
 
 
 def vaults(scratch: Path, tools: Path) -> Suite:
+    """Return the cases for two generated vaults, of 10,000 notes and of 1,000."""
     mnemo = str(tools / "mnemo")
-    large, small = (workspaces.vault(scratch / str(n), n) for n in (10_000, 1_000))
+    large = workspaces.vault(scratch / "10000", 10_000)
+    small = workspaces.vault(scratch / "1000", 1_000)
     edited = _copy(large, "edited")
     cases = {
         "check, one note of 10,000": Case(
@@ -182,9 +184,9 @@ def vaults(scratch: Path, tools: Path) -> Suite:
 
 
 def _edit_checkout(folder: Path, step: int) -> list[str]:
-    """The README, and the middle one of the files with the commonest suffix of source code."""
+    """Edit the README and the middle file of the commonest language, and return their paths."""
     listed = subprocess.run(["git", "ls-files", "-z"], cwd=folder, capture_output=True, text=True)
-    code = [path for path in listed.stdout.split("\0") if path.endswith(_CODE)]
+    code = [path for path in listed.stdout.split("\0") if path.endswith(_SOURCE_SUFFIXES)]
     suffix = statistics.mode(Path(path).suffix for path in code)
     source = statistics.median_low(path for path in code if path.endswith(suffix))
     _append(folder / "README.md", f"\nStep {step}, as [this page](README.md) says.\n")
@@ -193,7 +195,10 @@ def _edit_checkout(folder: Path, step: int) -> list[str]:
 
 
 def checkout(original: Path, scratch: Path, tools: Path) -> Suite:
-    """One clone is audited for links, as the peers do. Another has `init`, and takes commits."""
+    """Return the cases for a real repository, timed beside lychee and rumdl.
+
+    One clone is audited for links, as the peers do. Another has `init`, and takes commits.
+    """
     mnemo, name = str(tools / "mnemo"), original.name
     folder, configured = scratch / name, scratch / "configured"
     for clone in (folder, configured):
@@ -206,7 +211,7 @@ def checkout(original: Path, scratch: Path, tools: Path) -> Suite:
     audit = [mnemo, "validate-workspace"]
     lychee = [str(tools / "lychee"), "--offline", "--include-fragments", "--no-progress", "**/*.md"]
     rumdl = [str(tools / "rumdl"), "check", "--no-cache", "--enable", "MD051,MD052,MD057", "."]
-    commit, cold, warm = (f"{work}, {name}" for work in ("check", "cold audit", "warm audit"))
+    commit, cold, warm = f"check, {name}", f"cold audit, {name}", f"warm audit, {name}"
     cases = {
         commit: Case([mnemo, "check"], configured, _next_commit(configured, _edit_checkout)),
         cold: Case(audit, folder, forget_cache(folder), (0, 1)),

@@ -25,20 +25,20 @@ class Timing(NamedTuple):
 
 
 def measure(cases: Mapping[str, Case], repetitions: int) -> dict[str, Timing]:
-    """Median time and peak memory. The first round only warms the caches."""
+    """Return each case's median time and peak memory. The first round only warms the caches."""
     samples: dict[str, list[Timing]] = {name: [] for name in cases}
     for _ in range(repetitions + 1):
         for name, case in cases.items():
             samples[name].append(_run(case))
-    return {
-        name: Timing(
-            statistics.median(t.seconds for t in runs[1:]), max(t.megabytes for t in runs[1:])
-        )
-        for name, runs in samples.items()
-    }
+    timings = {}
+    for name, (_warm_up, *runs) in samples.items():
+        seconds = statistics.median(run.seconds for run in runs)
+        timings[name] = Timing(seconds, max(run.megabytes for run in runs))
+    return timings
 
 
 def _run(case: Case) -> Timing:
+    """Run a case once and return its timing, or end the benchmark if its status is wrong."""
     case.prepare()
     # A child's peak memory starts from its parent's, so a small process does the spawning.
     report = subprocess.run(
@@ -48,10 +48,12 @@ def _run(case: Case) -> Timing:
         text=True,
         check=True,
     )
-    seconds, kilobytes, status = report.stdout.split()
+    seconds, peak_memory, status = report.stdout.split()
     if int(status) not in case.statuses:
         sys.exit(f"{' '.join(case.command)} exited with {status} in {case.folder}\n{report.stderr}")
-    return Timing(float(seconds), int(kilobytes) / (1e6 if sys.platform == "darwin" else 1e3))
+    # macOS counts bytes, and Linux kilobytes.
+    per_megabyte = 1e6 if sys.platform == "darwin" else 1e3
+    return Timing(float(seconds), int(peak_memory) / per_megabyte)
 
 
 if __name__ == "__main__":

@@ -25,6 +25,8 @@ _VOCABULARY = (
     "and to is when each must before after with"
 )
 _WORDS = _VOCABULARY.split()
+# A source file grows by whole functions until it is this long.
+_SOURCE_CHARACTERS = 4680
 _FUNCTIONS = {
     "py": 'def {name}(load):\n    # {words}\n    return load * {n}, "{name}"\n\n',
     "rs": '/// {words}\nfn {name}(load: u32) -> (u32, &str) {{\n    (load * {n}, "{name}")\n}}\n',
@@ -33,8 +35,10 @@ _FUNCTIONS = {
 }
 GIT_VARIABLES = {
     "GIT_CONFIG_GLOBAL": os.devnull,
-    **{f"GIT_{role}_NAME": "Benchmark" for role in ("AUTHOR", "COMMITTER")},
-    **{f"GIT_{role}_EMAIL": "benchmark@example.com" for role in ("AUTHOR", "COMMITTER")},
+    "GIT_AUTHOR_NAME": "Benchmark",
+    "GIT_AUTHOR_EMAIL": "benchmark@example.com",
+    "GIT_COMMITTER_NAME": "Benchmark",
+    "GIT_COMMITTER_EMAIL": "benchmark@example.com",
 }
 
 
@@ -46,6 +50,7 @@ def git(folder: Path, *arguments: str) -> None:
 
 
 def commit(folder: Path, files: dict[str, str]) -> Path:
+    """Make `folder` a packed repository with one commit of `files`, and return it."""
     for name, text in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(text, encoding="utf-8")
@@ -69,11 +74,17 @@ def doc_path(number: int) -> str:
 
 
 def source_path(number: int) -> str:
-    return f"src/{number // 100:03}/unit_{number}.{list(_FUNCTIONS)[number // 10 % 4]}"
+    """Return the path of a source file. The language changes with every tenth."""
+    suffixes = list(_FUNCTIONS)
+    suffix = suffixes[number // 10 % len(suffixes)]
+    return f"src/{number // 100:03}/unit_{number}.{suffix}"
 
 
 def workspace(folder: Path, docs: int) -> Path:
-    """For each doc of 10 kB: ten source files of 4.75 kB, one of them citing, and 2.5 entries."""
+    """Generate a repository with `docs` docs in `folder`, and return the folder.
+
+    For each doc of 10 kB it has ten source files of 4.75 kB, one of them citing, and 2.5 entries.
+    """
     chance, entries = random.Random(docs), docs * 5 // 2
     sections = STORE_SECTIONS * docs // 2000
     files = {"mnemosyne.toml": _CONFIG}
@@ -88,18 +99,26 @@ def workspace(folder: Path, docs: int) -> Path:
             section, cited = chance.randint(1, SECTIONS_PER_DOC), chance.randint(1, entries)
             citation = f"Implements §{part} and §{section}; see Round {cited}."
         files[source_path(number)] = _source(chance, source_path(number), citation)
-    store = {
-        "sections": {
-            name: {"intent": prose(chance, 12), "implementations": bound[name]}
-            for name in sorted(bound)
-        },
-        "changelog_entries": dict(
-            sorted((f"Round {n}", _entry(chance, sections)) for n in range(1, entries + 1))
-        ),
-        "schema_version": 1,
-    }
+    store = _store(chance, bound, entries)
     files[STORE] = json.dumps(store, indent=2, ensure_ascii=False) + "\n"
     return commit(folder, files)
+
+
+def _store(
+    chance: random.Random, bound: dict[str, list[dict[str, str]]], entries: int
+) -> dict[str, object]:
+    """Return a store with `entries` changelog entries, and a section for each key of `bound`."""
+    sections = {}
+    for name in sorted(bound):
+        sections[name] = {"intent": prose(chance, 12), "implementations": bound[name]}
+    changelog = {}
+    for number in range(1, entries + 1):
+        changelog[f"Round {number}"] = _entry(chance, len(sections))
+    return {
+        "sections": sections,
+        "changelog_entries": dict(sorted(changelog.items())),
+        "schema_version": 1,
+    }
 
 
 def _entry(chance: random.Random, sections: int) -> dict[str, object]:
@@ -112,13 +131,14 @@ def _entry(chance: random.Random, sections: int) -> dict[str, object]:
 
 
 def _doc(chance: random.Random, number: int, docs: int, sections: int) -> str:
+    """Return a doc whose sections take turns at four kinds of reference, and which names code."""
     parts = [f"# Doc {number}\n"]
     for section in range(1, SECTIONS_PER_DOC + 1):
-        other, topic = chance.randrange(docs), chance.randint(1, SECTIONS_PER_DOC)
+        linked, topic = chance.randrange(docs), chance.randint(1, SECTIONS_PER_DOC)
         references = (
             f"See §{topic}.",
-            f"See [another doc](../../{doc_path(other)}#{topic}-topic-{topic}).",
-            f"See `doc-{other:04}.md` §{topic}.",
+            f"See [another doc](../../{doc_path(linked)}#{topic}-topic-{topic}).",
+            f"See `doc-{linked:04}.md` §{topic}.",
             f"See §part-{chance.randrange(sections)}.",
         )
         parts.append(
@@ -130,15 +150,16 @@ def _doc(chance: random.Random, number: int, docs: int, sections: int) -> str:
 
 
 def _source(chance: random.Random, path: str, citation: str) -> str:
+    """Return a source file whose first function a doc may name, and whose second has `citation`."""
     suffix = path.rpartition(".")[2]
+    number = Path(path).stem.removeprefix("unit_")
+    template = _FUNCTIONS[suffix]
     text = "package unit\n\n" if suffix == "go" else ""
-    own = f"start_{path.rpartition('_')[2].partition('.')[0]}"
-    text += _FUNCTIONS[suffix].format(name=own, n=1, words="Starts here.")
-    while len(text) < 4680:
-        words, citation = citation or prose(chance, 8), ""
-        text += _FUNCTIONS[suffix].format(
-            name=f"step_{len(text)}", n=chance.randint(2, 99), words=words
-        )
+    text += template.format(name=f"start_{number}", n=1, words="Starts here.")
+    while len(text) < _SOURCE_CHARACTERS:
+        words = citation or prose(chance, 8)
+        citation = ""
+        text += template.format(name=f"step_{len(text)}", n=chance.randint(2, 99), words=words)
     return text
 
 
@@ -147,14 +168,22 @@ def note_path(number: int) -> str:
 
 
 def vault(folder: Path, notes: int) -> Path:
-    """Each note has 1.3 kB and five links, half of which go to a hundredth of the notes."""
-    chance, files = random.Random(notes), {"mnemosyne.toml": '[vault]\npreset = "obsidian"\n'}
+    """Generate a vault of `notes` notes in `folder`, and return the folder."""
+    chance = random.Random(notes)
+    files = {"mnemosyne.toml": '[vault]\npreset = "obsidian"\n'}
     for number in range(notes):
-        a, b, c, d, e = (chance.randrange(chance.choice((notes, notes // 100))) for _ in range(5))
-        files[note_path(number)] = (
-            f"---\ntags: [{chance.choice(_WORDS)}]\ncreated: 2026-05-04\n---\n# Note {number}\n\n"
-            f"{prose(chance, 50)} See [[Note {a}]] and [[Note {b}|another]].\n\n## Details\n\n"
-            f"{prose(chance, 60)} {prose(chance, 8)} ^claim\n\n- [[Note {c}#Details]]\n"
-            f"- [[{note_path(d)[:-3]}]]\n\n![[Note {e}#^claim]]\n\n{prose(chance, 50)}\n"
-        )
+        files[note_path(number)] = _note(chance, number, notes)
     return commit(folder, files)
+
+
+def _note(chance: random.Random, number: int, notes: int) -> str:
+    """Return a note of 1.3 kB with five links. Half of all links go to a hundredth of the notes."""
+    targets = [chance.randrange(chance.choice((notes, notes // 100))) for _ in range(5)]
+    plain, labelled, to_heading, by_path, embedded = targets
+    return (
+        f"---\ntags: [{chance.choice(_WORDS)}]\ncreated: 2026-05-04\n---\n# Note {number}\n\n"
+        f"{prose(chance, 50)} See [[Note {plain}]] and [[Note {labelled}|another]].\n\n"
+        f"## Details\n\n{prose(chance, 60)} {prose(chance, 8)} ^claim\n\n"
+        f"- [[Note {to_heading}#Details]]\n- [[{note_path(by_path).removesuffix('.md')}]]\n\n"
+        f"![[Note {embedded}#^claim]]\n\n{prose(chance, 50)}\n"
+    )

@@ -5,9 +5,9 @@ The names in `__all__` are the public API. Every submodule is private.
 
 from typing import TYPE_CHECKING
 
-from mnemo.model.errors import ConfigError, MnemoError, RefusedError
-from mnemo.model.findings import Finding, Receipt, Related, Report
-from mnemo.model.version import __version__
+from mnemo.core.model.errors import ConfigError, MnemoError, RefusedError
+from mnemo.core.model.findings import Finding, Receipt, Related, Report
+from mnemo.core.model.version import __version__
 
 if TYPE_CHECKING:
     from mnemo.api import apply_mutation, check, validate_workspace

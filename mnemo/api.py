@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from mnemo.edit.transaction import finish_interrupted
-from mnemo.engine.gate import Gate
-from mnemo.engine.ranges import range_question, since_fork, worktree_question
-from mnemo.model.errors import MnemoError
-from mnemo.model.findings import Receipt, Report
-from mnemo.model.wording import did_you_mean
-from mnemo.store.mutations.registry import MUTATIONS
-from mnemo.store.mutations.run import run_mutation
+from mnemo.core.edit.transaction import finish_interrupted
+from mnemo.core.engine.gate import Gate
+from mnemo.core.engine.ranges import range_question, since_fork, worktree_question
+from mnemo.core.model.errors import MnemoError
+from mnemo.core.model.findings import Receipt, Report
+from mnemo.core.model.wording import did_you_mean
+from mnemo.features.store.mutations.registry import MUTATIONS
+from mnemo.features.store.mutations.run import run_mutation
 
 Folder = str | os.PathLike[str]
 

@@ -16,10 +16,10 @@ import yaml
 from docutils.core import publish_doctree
 
 from harness import STORE, TOML, store
-from mnemo.engine.gate import Gate
-from mnemo.model.refs import MENTIONS, PATH
-from mnemo.refs import kind
-from mnemo.refs.graph import outbound
+from mnemo.core.engine.gate import Gate
+from mnemo.core.model.refs import MENTIONS, PATH
+from mnemo.core.refs import kind
+from mnemo.core.refs.graph import outbound
 
 
 def page(name, body=""):

@@ -12,8 +12,8 @@ import time
 import pytest
 
 from harness import CODE, CONFIG, MNEMO, SELVEDGE, STORE, TOML, WORKSPACE, Repo, store
-from mnemo.engine import state
-from mnemo.index import cache, extraction, loader, workers
+from mnemo.core.engine import state
+from mnemo.core.index import cache, extraction, loader, workers
 
 DOCS = [
     "SPEC.md",
@@ -176,7 +176,7 @@ def test_the_hook_imports_nothing_that_it_does_not_need(docs):
 
 def test_a_file_with_no_possible_citation_is_not_parsed(code, monkeypatch):
     code.audit()
-    monkeypatch.setattr("mnemo.extract.formats.source.languages.parse", None)
+    monkeypatch.setattr("mnemo.formats.source.languages.parse", None)
     code.write({"src/a.py": "# Rounding, in an ADR.\n"}).check().is_clean()
 
 
@@ -242,13 +242,13 @@ def test_no_place_for_it(docs):
 
 def test_another_version_s_facts_are_not_used(warm, monkeypatch):
     def older(version):
-        for module in ("mnemo.index.loader", "mnemo.engine.known_states"):
+        for module in ("mnemo.core.index.loader", "mnemo.core.engine.known_states"):
             monkeypatch.setattr(f"{module}.code_version", lambda: version)
         loader._family.cache_clear()
 
     older("older")
     with monkeypatch.context() as patch:
-        patch.setattr("mnemo.extract.document.scan", lambda *_, **__: ())
+        patch.setattr("mnemo.prose.document.scan", lambda *_, **__: ())
         warm.report("check").rejects("frozen-ledger")
     older("newer")
     assert_verdict(warm)

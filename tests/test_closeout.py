@@ -8,7 +8,7 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mnemo.presets.upkeep.notefile import NoteFile
+from mnemo.features.vault.upkeep.notefile import NoteFile
 from vaults import CHUNK, DAY, canonical, config, front, opaque, proposal, repeats_unchanged
 
 KILN = canonical(

@@ -6,10 +6,10 @@ from importlib.util import find_spec
 import pytest
 
 from harness import CODE, CONFIG, SPEC, STORE, TOML, store
-from mnemo.extract.facts import SourceOptions, Syntax
-from mnemo.extract.formats.source import languages
-from mnemo.extract.formats.source.citations import read_source
-from mnemo.extract.formats.source.symbols import read_symbols
+from mnemo.core.model.facts import SourceOptions, Syntax
+from mnemo.formats.source import languages
+from mnemo.formats.source.symbols import read_symbols
+from mnemo.prose.comments import read_source
 
 
 def cited(name, text, **options):

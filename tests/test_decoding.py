@@ -5,11 +5,11 @@ import codecs
 import pytest
 
 from harness import CONFIG, STORE, TOML, store
-from mnemo.edit.textfile import rewritten, spliced
-from mnemo.model.errors import MnemoError, UnreadableError
-from mnemo.model.refs import Splice
-from mnemo.model.text import is_binary, normalise
-from mnemo.store.storefile import dump_store
+from mnemo.core.edit.textfile import rewritten, spliced
+from mnemo.core.model.errors import MnemoError, UnreadableError
+from mnemo.core.model.refs import Splice
+from mnemo.core.model.text import is_binary, normalise
+from mnemo.features.store.storefile import dump_store
 
 
 @pytest.mark.parametrize("mark", ["", "\ufeff"])

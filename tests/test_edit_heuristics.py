@@ -2,15 +2,15 @@
 
 import pytest
 
-from mnemo.edit import yamltext
-from mnemo.edit.quoting import quoted_in
-from mnemo.edit.status_text import fill_in_successor, set_in_body
-from mnemo.edit.textfile import applied
-from mnemo.extract.facts import Status
-from mnemo.model.refs import Splice
+from mnemo.core.edit.textfile import applied
+from mnemo.core.model.facts import Status
+from mnemo.core.model.refs import Splice
+from mnemo.core.snapshot.dates import today
+from mnemo.features.decisions.status_text import fill_in_successor, set_in_body
+from mnemo.rewriting import yamltext
+from mnemo.rewriting.quoting import quoted_in
 from mnemo.setup.hooks import script
 from mnemo.setup.hooks.command import calls_check
-from mnemo.snapshot.dates import today
 
 
 class OneText:

@@ -277,7 +277,7 @@ def crashed_before(step, trial, monkeypatch, calls=1):
     repo, remaining = trial.fresh(), iter(range(calls - 1, -1, -1))
 
     def crash():
-        from mnemo.edit.journal import Journal
+        from mnemo.core.edit.journal import Journal
 
         real = getattr(Journal, step)
         monkeypatch.setattr(Journal, step, lambda *a: real(*a) if next(remaining) else os._exit(9))

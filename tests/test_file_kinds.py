@@ -5,14 +5,14 @@ import re
 
 import pytest
 
-from mnemo.engine.gate import Gate
-from mnemo.extract.formats import INSTRUCTIONS, PROSE
-from mnemo.extract.formats.obsidian import attachment
-from mnemo.index.living import is_agent_file, mention_language, tells_of_the_past
-from mnemo.index.obsidian_settings import read_app_settings
-from mnemo.index.vault.cast import plain
-from mnemo.index.vault.links import heading_key
-from mnemo.snapshot.tree import FILE, Node, Overlay, TreeSnapshot
+from mnemo.core.engine.gate import Gate
+from mnemo.core.snapshot.tree import FILE, Node, Overlay, TreeSnapshot
+from mnemo.features.vault import attachment
+from mnemo.features.vault.cast import plain
+from mnemo.features.vault.links import heading_key
+from mnemo.features.vault.obsidian_settings import read_app_settings
+from mnemo.formats import INSTRUCTIONS, PROSE
+from mnemo.prose.living import is_agent_file, mention_language, tells_of_the_past
 
 
 def test_instructions_for_agents():

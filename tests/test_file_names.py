@@ -2,9 +2,9 @@
 
 import pytest
 
-from mnemo.model.paths import portable_stem
-from mnemo.snapshot.renames import find_renames
-from mnemo.snapshot.tree import FILE, Node, Overlay, TreeSnapshot
+from mnemo.core.model.paths import portable_stem
+from mnemo.core.snapshot.renames import find_renames
+from mnemo.core.snapshot.tree import FILE, Node, Overlay, TreeSnapshot
 
 
 def moves_to(name):

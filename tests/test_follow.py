@@ -6,8 +6,8 @@ import pytest
 
 from harness import CODE, TOML
 from mnemo import MnemoError
-from mnemo.edit.textfile import spliced
-from mnemo.model.refs import Splice
+from mnemo.core.edit.textfile import spliced
+from mnemo.core.model.refs import Splice
 
 ALL = '[workspace]\ndocs = ["**/*.md"]\n' + CODE
 OPS = "# Ops\n\n## 5. Docking\n\nSlow down well before the pier.\n"

@@ -2,18 +2,18 @@
 
 import pytest
 
-from mnemo.extract.facts import SourceOptions, Syntax
-from mnemo.extract.formats import doc_format, mdx, rst
-from mnemo.extract.formats.dialects import read_page
-from mnemo.extract.formats.manifests import family_of, read_scripts
-from mnemo.extract.formats.markdown.blocks import read_blocks
-from mnemo.extract.formats.markdown.frontmatter import page_fields, parse_front_matter
-from mnemo.extract.formats.markdown.outline import is_local, read_outline
-from mnemo.extract.formats.obsidian.note import read_note
-from mnemo.extract.formats.obsidian.queries import refs_in_query
-from mnemo.extract.formats.settings import read_settings
-from mnemo.extract.formats.source import languages
-from mnemo.extract.formats.source.citations import read_source
+from mnemo.core.model.facts import SourceOptions, Syntax
+from mnemo.features.mentions.scanning.manifests import family_of, read_scripts
+from mnemo.formats import doc_format, mdx, rst
+from mnemo.formats.dialects import read_page
+from mnemo.formats.markdown.blocks import read_blocks
+from mnemo.formats.markdown.frontmatter import page_fields, parse_front_matter
+from mnemo.formats.markdown.outline import is_local, read_outline
+from mnemo.formats.obsidian.note import read_note
+from mnemo.formats.obsidian.queries import refs_in_query
+from mnemo.formats.settings import read_settings
+from mnemo.formats.source import languages
+from mnemo.prose.comments import read_source
 
 
 def targets(refs):

@@ -9,28 +9,28 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mnemo.extract.document import read_doc, read_frozen_text
-from mnemo.extract.facts import DocOptions, LedgerOptions, SourceOptions, Syntax
-from mnemo.extract.formats import INSTRUCTIONS, PROSE
-from mnemo.extract.formats.locator import Locator
-from mnemo.extract.formats.obsidian.wikilinks import Markup
-from mnemo.extract.formats.settings import read_settings
-from mnemo.extract.formats.source.citations import read_source
-from mnemo.extract.formats.store import in_natural_order, load_store, read_store
-from mnemo.extract.mentions import read_mentions
-from mnemo.extract.scanners.attributions import PERSON, Person, attributions
-from mnemo.extract.scanners.claims import read_claims
-from mnemo.extract.scanners.references import natural_order
-from mnemo.index.landmarks import LANDMARKS
-from mnemo.model.errors import UnreadableError
-from mnemo.model.refs import SECTION, WIKILINK
-from mnemo.model.text import Lines, normalise
-from mnemo.presets.upkeep import prose
-from mnemo.presets.upkeep.notefile import NoteFile
-from mnemo.store.page.facts import read_rendering
-from mnemo.store.page.layout import HEADER
-from mnemo.store.page.parse import PageError, parse_page
-from mnemo.store.page.render import render_shown
+from mnemo.core.model.errors import UnreadableError
+from mnemo.core.model.facts import DocOptions, LedgerOptions, SourceOptions, Syntax
+from mnemo.core.model.locator import Locator
+from mnemo.core.model.refs import SECTION, WIKILINK
+from mnemo.core.model.text import Lines, normalise
+from mnemo.features.links.sites.landmarks import LANDMARKS
+from mnemo.features.mentions.scanning.files import read_mentions
+from mnemo.features.store.loading import in_natural_order, load_store, read_store
+from mnemo.features.store.page.facts import read_rendering
+from mnemo.features.store.page.layout import HEADER
+from mnemo.features.store.page.parse import PageError, parse_page
+from mnemo.features.store.page.render import render_shown
+from mnemo.features.vault.attributions import PERSON, Person, attributions
+from mnemo.features.vault.upkeep import prose
+from mnemo.features.vault.upkeep.notefile import NoteFile
+from mnemo.formats import INSTRUCTIONS, PROSE
+from mnemo.formats.obsidian.wikilinks import Markup
+from mnemo.formats.settings import read_settings
+from mnemo.prose.claims import read_claims
+from mnemo.prose.comments import read_source
+from mnemo.prose.document import read_doc, read_frozen_text
+from mnemo.prose.references import natural_order
 
 fuzz = settings(max_examples=int(os.environ.get("FUZZ_EXAMPLES", "100")))
 

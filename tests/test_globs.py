@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
-from mnemo.config.patterns import Patterns
-from mnemo.model.errors import ConfigError
+from mnemo.core.config.patterns import Patterns
+from mnemo.core.model.errors import ConfigError
 
 
 @pytest.mark.parametrize(

@@ -9,10 +9,10 @@ from typing import NamedTuple
 import pytest
 
 from harness import CODE, STORE, TOML, store
-from mnemo.engine.gate import Gate
-from mnemo.model.refs import MENTIONS
-from mnemo.refs import kind
-from mnemo.refs.graph import outbound
+from mnemo.core.engine.gate import Gate
+from mnemo.core.model.refs import MENTIONS
+from mnemo.core.refs import kind
+from mnemo.core.refs.graph import outbound
 
 CONFIG = (
     '[workspace]\ndocs = ["**/*.md", "**/*.mdx", "**/*.rst"]\n[decisions]\npaths = ["adr/"]\n[vault]\nroot = "v"\n[[series]]\nprefix = "REQ"\npaths = ["r/"]\n'

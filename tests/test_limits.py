@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from harness import CODE, CONFIG, MNEMO, STORE, TOML, WORKSPACE, Findings, store
-from mnemo.index import extraction
+from mnemo.core.index import extraction
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="caps the address space")
 

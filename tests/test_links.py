@@ -6,7 +6,7 @@ import unicodedata
 import pytest
 
 from harness import CODE, TOML
-from mnemo.extract.slugs import heading_anchors
+from mnemo.formats.slugs import heading_anchors
 
 FILES = {
     "docs/dyes.md": "# Dyes\n\n## Madder & woad\n\n<a id='Vat'></a>\n\n<h2>Raw <b>HTML</b></h2>\n",

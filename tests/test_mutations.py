@@ -8,7 +8,7 @@ import pytest
 import mnemo
 from harness import GUIDE, LOG, MNEMO, SPEC, STORE, TOML, store
 from mnemo.cli import group
-from mnemo.store.mutations.registry import MUTATIONS
+from mnemo.features.store.mutations.registry import MUTATIONS
 
 
 def records(repo, table="sections"):

@@ -12,9 +12,9 @@ import pytest
 import mnemo
 from harness import MNEMO, SELVEDGE, STORE, TOML, WORKSPACE, store
 from mnemo.cli import run
-from mnemo.engine import gate
-from mnemo.model.findings import Finding, Report
-from mnemo.report.github import SUMMARY_LIMIT, step_summary
+from mnemo.core.engine import gate
+from mnemo.core.model.findings import Finding, Report
+from mnemo.frontend.rendering.github import SUMMARY_LIMIT, step_summary
 
 HOSTILE = "::stop-commands::a,\n100% ##[error]<b>\x1b[2J\x9b\u202e.md"
 

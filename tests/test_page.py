@@ -8,14 +8,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from harness import STORE, store
-from mnemo.extract.formats.markdown.html import plain_text
-from mnemo.model.text import normalise
-from mnemo.store.page import facts
-from mnemo.store.page.inline import escape
-from mnemo.store.page.layout import shown
-from mnemo.store.page.parse import parse_page
-from mnemo.store.page.render import render_page
-from mnemo.store.storefile import dump_store
+from mnemo.core.model.text import normalise
+from mnemo.features.store.page import facts
+from mnemo.features.store.page.inline import escape
+from mnemo.features.store.page.layout import shown
+from mnemo.features.store.page.parse import parse_page
+from mnemo.features.store.page.render import render_page
+from mnemo.features.store.storefile import dump_store
+from mnemo.formats.markdown.html import plain_text
 
 PAGE = "docs/GENERATED.md"
 AWKWARD = [

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 import pytest
 
 from harness import CODE, CONFIG, LOG, SPEC, STORE, TOML, store
-from mnemo.extract.formats import rst
+from mnemo.formats import rst
 
 DECISIONS = '[decisions]\npaths = ["adr/"]\n'
 RELEASES = '[ledger]\nreleases = ["NEWS.md"]\n'

@@ -5,10 +5,10 @@ from types import SimpleNamespace
 import pytest
 
 from harness import CONFIG, TOML
-from mnemo.checks.releases import pending_in
-from mnemo.extract.document import read_frozen_text
-from mnemo.extract.facts import DocOptions, LedgerOptions
-from mnemo.index.frozen import Located
+from mnemo.core.index.frozen import Located
+from mnemo.core.model.facts import DocOptions, LedgerOptions
+from mnemo.features.ledger.releases import pending_in
+from mnemo.prose.document import read_frozen_text
 
 
 def is_pending(notes):

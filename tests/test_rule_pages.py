@@ -5,7 +5,7 @@ import re
 import pytest
 
 from harness import PROJECT
-from mnemo.model import catalog
+from mnemo.core.model import catalog
 
 
 def files_under(page, heading):

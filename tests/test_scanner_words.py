@@ -4,23 +4,23 @@ import re
 
 import pytest
 
-from mnemo.extract.document import read_doc, read_frozen_text
-from mnemo.extract.facts import DocOptions, LedgerOptions, Status, StyleOptions, Syntax
-from mnemo.extract.formats import PROSE
-from mnemo.extract.formats.markdown.blocks import read_blocks
-from mnemo.extract.mentions import BlockKind, code_blocks
-from mnemo.extract.passage import text_passage
-from mnemo.extract.scanners import tense
-from mnemo.extract.scanners.attributions import PERSON, Person, attributions
-from mnemo.extract.scanners.claims import read_claims
-from mnemo.extract.scanners.commands import commands_in
-from mnemo.extract.scanners.dates import DATE, WEEKDAY
-from mnemo.extract.scanners.mentions import in_prose, is_file_name
-from mnemo.extract.scanners.references import scan
-from mnemo.extract.scanners.releases import read_releases
-from mnemo.extract.scanners.status_words import is_readable, state_of, was_accepted
-from mnemo.extract.scanners.style import prose_remarks
-from mnemo.model.refs import LOOSE
+from mnemo.core.model.facts import DocOptions, LedgerOptions, Status, StyleOptions, Syntax
+from mnemo.core.model.refs import LOOSE
+from mnemo.features.mentions.scanning.files import BlockKind, code_blocks
+from mnemo.features.mentions.scanning.shell import commands_in
+from mnemo.features.mentions.scanning.text import in_prose, is_file_name
+from mnemo.features.style.remarks import prose_remarks
+from mnemo.features.vault.attributions import PERSON, Person, attributions
+from mnemo.formats import PROSE
+from mnemo.formats.markdown.blocks import read_blocks
+from mnemo.formats.passage import text_passage
+from mnemo.prose import tense
+from mnemo.prose.claims import read_claims
+from mnemo.prose.dates import DATE, WEEKDAY
+from mnemo.prose.document import read_doc, read_frozen_text
+from mnemo.prose.references import scan
+from mnemo.prose.releases import read_releases
+from mnemo.prose.status_words import is_readable, state_of, was_accepted
 
 
 def cases(text):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from mnemo.model.secrets import find_secrets
+from mnemo.core.model.secrets import find_secrets
 from vaults import opaque
 
 HEX = "0123456789abcdef"

@@ -6,17 +6,17 @@ from unittest import mock
 import pytest
 
 from harness import TOML
-from mnemo.engine.gate import Gate
-from mnemo.extract.facts import FrontMatter, Setting
-from mnemo.index.sites import Unknown
-from mnemo.refs.sites import generator_named
-from mnemo.refs.sites.generic import page_route
-from mnemo.refs.sites.options import MAKES_FILES, is_on
-from mnemo.refs.sites.route_patterns import rewrite_route
-from mnemo.refs.sites.routes import is_generated
-from mnemo.refs.sites.settings import Settings
-from mnemo.refs.sites.sphinx import find_label
-from mnemo.refs.sites.stand_ins import is_stand_in
+from mnemo.core.engine.gate import Gate
+from mnemo.core.model.facts import FrontMatter, Setting
+from mnemo.features.links.sites import generator_named
+from mnemo.features.links.sites.generic import page_route
+from mnemo.features.links.sites.options import MAKES_FILES, is_on
+from mnemo.features.links.sites.route_patterns import rewrite_route
+from mnemo.features.links.sites.routes import is_generated
+from mnemo.features.links.sites.settings import Settings
+from mnemo.features.links.sites.site import Unknown
+from mnemo.features.links.sites.sphinx import find_label
+from mnemo.features.links.sites.stand_ins import is_stand_in
 
 VITEPRESS = ".vitepress/config.js"
 

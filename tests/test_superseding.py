@@ -6,7 +6,7 @@ import pytest
 import yaml
 
 from harness import CODE, TOML
-from mnemo.index.migrations import is_migration
+from mnemo.formats.source.migrations import is_migration
 
 CONFIG = '[decisions]\npaths = ["adr/"]\nfreeze = true\n' + CODE + "[mentions]\n"
 BY = "Superseded by [ADR-0002](0002-b.md)"

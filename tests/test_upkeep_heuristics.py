@@ -5,11 +5,11 @@ import json
 
 import pytest
 
-from mnemo.presets.mason import callouts, openings, wiki
-from mnemo.presets.mason.extraction import Conflict
-from mnemo.presets.upkeep import prose
-from mnemo.presets.upkeep.naming import slug
-from mnemo.presets.upkeep.notefile import NoteFile
+from mnemo.features.vault.presets.mason import callouts, openings, wiki
+from mnemo.features.vault.presets.mason.extraction import Conflict
+from mnemo.features.vault.upkeep import prose
+from mnemo.features.vault.upkeep.naming import slug
+from mnemo.features.vault.upkeep.notefile import NoteFile
 from vaults import CHUNK, DAY, concept, config, front, saved
 
 

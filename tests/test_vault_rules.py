@@ -163,7 +163,7 @@ def test_a_quoted_exchange_is_no_transcript(closeout):
 def test_a_decision_falls_due_without_any_change(closeout, monkeypatch):
     closeout.commit({"D.md": canonical("d", type="decision", revisit_after="2999-01-01")})
     assert subjects(closeout.audit(), "stale-note") == []
-    monkeypatch.setattr("mnemo.engine.triage.time.strftime", lambda _: "2999-01-02")
+    monkeypatch.setattr("mnemo.core.engine.triage.time.strftime", lambda _: "2999-01-02")
     assert subjects(closeout.audit(), "stale-note") == ["revisit_after"]
 
 

@@ -6,13 +6,13 @@ from types import SimpleNamespace
 
 import pytest
 
-from mnemo.model.errors import RefusedError
-from mnemo.presets.closeout.operations import OPERATIONS
-from mnemo.presets.memory import entries
-from mnemo.presets.memory.folder import Memory
-from mnemo.presets.sync.manifest import Entity
-from mnemo.presets.sync.vocabulary import stated_status
-from mnemo.presets.upkeep.notefile import NoteFile
+from mnemo.core.model.errors import RefusedError
+from mnemo.features.vault.presets.closeout.operations import OPERATIONS
+from mnemo.features.vault.presets.memory import entries
+from mnemo.features.vault.presets.memory.folder import Memory
+from mnemo.features.vault.presets.sync.manifest import Entity
+from mnemo.features.vault.presets.sync.vocabulary import stated_status
+from mnemo.features.vault.upkeep.notefile import NoteFile
 from vaults import canonical, config, entity, front, manifest, saved
 
 

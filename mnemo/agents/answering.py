@@ -5,11 +5,11 @@ import os
 from collections.abc import Sequence
 from typing import Any
 
-from mnemo.engine.gate import Gate
-from mnemo.index.cache import digest
-from mnemo.model.findings import SEVERITIES, Finding
-from mnemo.model.wording import plural, shorten
-from mnemo.report.escape import printable
+from mnemo.core.engine.gate import Gate
+from mnemo.core.index.cache import digest
+from mnemo.core.model.findings import SEVERITIES, Finding
+from mnemo.core.model.wording import plural, shorten
+from mnemo.frontend.rendering.escape import printable
 
 Answer = dict[str, Any]
 # The rules that guard what is recorded. Only the user may approve a change to that.

@@ -6,8 +6,8 @@ import os
 import sys
 from typing import NoReturn
 
-from mnemo.cli.output import complain, deliver, say
-from mnemo.model.errors import MnemoError, RefusedError
+from mnemo.core.model.errors import MnemoError, RefusedError
+from mnemo.frontend.output import complain, deliver, say
 
 REJECTED, CANNOT_CHECK, INTERNAL_ERROR, INTERRUPTED = 1, 2, 3, 130
 
@@ -40,7 +40,7 @@ def run(arguments: list[str]) -> int:
         return _as_hook(arguments) if _is_hook(arguments) else _parsed(arguments)
     except RefusedError as error:
         if error.report:
-            from mnemo.report.text import render_first
+            from mnemo.frontend.rendering.text import render_first
 
             say(render_first(error.report.findings), err=True, end="")
         complain(f"refused: {error}; nothing was changed", error.hint)
@@ -77,8 +77,8 @@ def _is_hook(arguments: list[str]) -> bool:
 
 
 def _as_hook(arguments: list[str]) -> int:
-    from mnemo.cli.session import open_gate
-    from mnemo.engine.ranges import hook_question
+    from mnemo.core.engine.ranges import hook_question
+    from mnemo.frontend.session import open_gate
 
     for folder in arguments[2:]:
         os.chdir(folder)

@@ -2,10 +2,10 @@
 
 import click
 
-from mnemo.cli.options import report_options
-from mnemo.cli.output import deliver
-from mnemo.cli.session import open_gate
-from mnemo.engine.ranges import hook_question, range_question, since_fork, worktree_question
+from mnemo.core.engine.ranges import hook_question, range_question, since_fork, worktree_question
+from mnemo.frontend.options import report_options
+from mnemo.frontend.output import deliver
+from mnemo.frontend.session import open_gate
 
 commands = click.Group()
 
@@ -38,7 +38,7 @@ def check(
         raise click.UsageError("--fetch needs --ci" if fetch else "--head needs --base")
     with open_gate(no_cache=no_cache) as gate:
         if ci:
-            from mnemo.engine.ci import event_range
+            from mnemo.core.engine.ci import event_range
 
             question = range_question(
                 gate, event_range(gate.git, fetch=fetch), everything=everything
@@ -69,7 +69,7 @@ def audit_history(
     revisions: str, config: str | None, style: str, output: str | None, no_cache: bool
 ) -> int:
     """Show which commit broke what."""
-    from mnemo.engine import history
+    from mnemo.core.engine import history
 
     with open_gate(no_cache=no_cache) as gate:
         return deliver(gate, history.audit_history(gate, revisions, config), style, output)

@@ -5,8 +5,8 @@ import os
 
 import click
 
-from mnemo.model.version import __version__
-from mnemo.model.wording import did_you_mean
+from mnemo.core.model.version import __version__
+from mnemo.core.model.wording import did_you_mean
 
 # By task: each command, and the module in this package that defines it.
 COMMANDS = {

@@ -2,8 +2,8 @@
 
 import click
 
-from mnemo.cli.output import say
-from mnemo.model import catalog
+from mnemo.core.model import catalog
+from mnemo.frontend.output import say
 
 commands = click.Group()
 

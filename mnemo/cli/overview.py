@@ -4,10 +4,10 @@ import os
 
 import click
 
-from mnemo.cli.output import notify, say
-from mnemo.cli.saving import STANDARD_OUTPUT, save_report
-from mnemo.cli.session import open_gate
-from mnemo.cli.writing import tell
+from mnemo.frontend.output import notify, say
+from mnemo.frontend.saving import STANDARD_OUTPUT, save_report
+from mnemo.frontend.session import open_gate
+from mnemo.frontend.writing import tell
 from mnemo.report.graph import render_graph
 from mnemo.views.graph import build_graph
 
@@ -42,8 +42,8 @@ def graph(
 @_no_cache
 def report(output: str, no_cache: bool) -> None:
     """Write the findings, the graph and the ledger as one offline HTML page."""
+    from mnemo.frontend.rendering.text import summary_line
     from mnemo.report.html import render_html
-    from mnemo.report.text import summary_line
     from mnemo.views.coverage import coverage
     from mnemo.views.timeline import timeline
 

@@ -2,11 +2,11 @@
 
 import click
 
-from mnemo.cli.options import report_options
-from mnemo.cli.output import deliver, say
-from mnemo.cli.session import open_gate
-from mnemo.engine import partial
-from mnemo.report.data import dumps, style_violations
+from mnemo.frontend.options import report_options
+from mnemo.frontend.output import deliver, say
+from mnemo.frontend.rendering.data import dumps, style_violations
+from mnemo.frontend.session import open_gate
+from mnemo.views import one_file as partial
 from mnemo.views import query as queries
 
 commands = click.Group()

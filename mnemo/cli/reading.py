@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import click
 
-from mnemo.cli.output import say
-from mnemo.cli.session import open_gate
-from mnemo.cli.writing import shown_lines, tell
-from mnemo.index.scope import Role
-from mnemo.report.data import dumps
+from mnemo.core.index.scope import Role
+from mnemo.frontend.output import say
+from mnemo.frontend.rendering.data import dumps
+from mnemo.frontend.session import open_gate
+from mnemo.frontend.writing import shown_lines, tell
 from mnemo.views import query as queries
 
 commands = click.Group()

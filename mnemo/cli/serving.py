@@ -10,9 +10,9 @@ from typing import Any
 
 import click
 
-from mnemo.cli.output import say
-from mnemo.model.errors import MnemoError
-from mnemo.report.data import plain
+from mnemo.core.model.errors import MnemoError
+from mnemo.frontend.output import say
+from mnemo.frontend.rendering.data import plain
 
 commands = click.Group()
 AGENT_NAMES = click.Choice(["claude", "codex", "gemini"])
@@ -67,8 +67,8 @@ def agent_hook(agent: str, folder: str | None) -> None:
 
 def _answer(agent: str, event: dict[str, Any], folder: str | None) -> dict[str, Any]:
     from mnemo.agents import answering
-    from mnemo.engine.gate import Gate, has_config
-    from mnemo.snapshot.git import Git
+    from mnemo.core.engine.gate import Gate, has_config
+    from mnemo.core.snapshot.git import Git
 
     name, start = event["hook_event_name"], event.get("cwd") or "."
     is_stop = name in ("Stop", "SubagentStop", "AfterAgent")

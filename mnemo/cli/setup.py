@@ -5,15 +5,15 @@ import shutil
 
 import click
 
-from mnemo.cli.options import format_options
-from mnemo.cli.output import say
 from mnemo.cli.serving import AGENT_NAMES
-from mnemo.cli.session import open_gate
-from mnemo.cli.writing import open_draft, tell
-from mnemo.model import paths
-from mnemo.model.wording import plural
-from mnemo.report.data import VERSION, dumps
-from mnemo.report.escape import log_line, printable
+from mnemo.core.model import paths
+from mnemo.core.model.wording import plural
+from mnemo.frontend.options import format_options
+from mnemo.frontend.output import say
+from mnemo.frontend.rendering.data import VERSION, dumps
+from mnemo.frontend.rendering.escape import log_line, printable
+from mnemo.frontend.session import open_gate
+from mnemo.frontend.writing import open_draft, tell
 from mnemo.setup.doctor import FAIL, OK, WARN, diagnose
 from mnemo.setup.hooks import agents, installing
 from mnemo.setup.init import update as updating

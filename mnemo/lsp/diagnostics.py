@@ -5,12 +5,12 @@ from collections import defaultdict
 
 from lsprotocol import types
 
-from mnemo.engine.judge import Judged
-from mnemo.engine.present import present
+from mnemo.core.engine.judge import Judged
+from mnemo.core.engine.present import present
+from mnemo.core.model import paths
+from mnemo.core.model.errors import ConfigError
+from mnemo.core.model.findings import Finding
 from mnemo.lsp.places import Places
-from mnemo.model import paths
-from mnemo.model.errors import ConfigError
-from mnemo.model.findings import Finding
 
 SOURCE = "mnemo"
 _LEVELS = {

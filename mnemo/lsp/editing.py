@@ -5,23 +5,24 @@ from typing import NamedTuple
 
 from lsprotocol import types
 
-from mnemo import repairs
-from mnemo.edit import fixes, moving, sections
-from mnemo.edit.transaction import Draft
-from mnemo.engine.judge import Question
-from mnemo.extract.scanners.sections import is_section_number
-from mnemo.index.names import CitedSection
-from mnemo.index.workspace import Workspace
+from mnemo.core.edit.transaction import Draft
+from mnemo.core.engine.judge import Question
+from mnemo.core.index.names import CitedSection
+from mnemo.core.index.workspace import Workspace
+from mnemo.core.model import paths
+from mnemo.core.model.errors import RefusedError
+from mnemo.core.model.findings import Place
+from mnemo.core.model.refs import DECISION, SECTION
+from mnemo.core.model.wording import FIX_COMMAND
+from mnemo.core.refs.kind import kind_named, resolve
+from mnemo.features.links.moving import fixes, repairs
+from mnemo.features.links.moving import planning as moving
+from mnemo.features.sections import renaming as sections
+from mnemo.features.store.records import rename_section
+from mnemo.features.store.storefile import refresh_page
 from mnemo.lsp.diagnostics import SOURCE
 from mnemo.lsp.places import Places
-from mnemo.model import paths
-from mnemo.model.errors import RefusedError
-from mnemo.model.findings import Place
-from mnemo.model.refs import DECISION, SECTION
-from mnemo.model.wording import FIX_COMMAND
-from mnemo.refs.kind import kind_named, resolve
-from mnemo.store.records import rename_section
-from mnemo.store.storefile import refresh_page
+from mnemo.prose.sections import is_section_number
 from mnemo.views.pointing import definitions, heading_at, ref_at
 
 

@@ -5,21 +5,21 @@ from collections.abc import Iterable, Iterator
 
 from lsprotocol import types
 
-from mnemo.extract.facts import ACTIVE, Doc, Status
-from mnemo.index.decisions import decision_name
-from mnemo.index.scope import DOC_ROLES, Role
-from mnemo.index.vault import links
-from mnemo.index.workspace import Workspace
+from mnemo.core.index.scope import DOC_ROLES, Role
+from mnemo.core.index.workspace import Workspace
+from mnemo.core.model import paths
+from mnemo.core.model.facts import ACTIVE, Doc, Status
+from mnemo.core.model.findings import Place
+from mnemo.core.model.refs import NAMED, Def, Ref
+from mnemo.core.model.secrets import redacted
+from mnemo.core.model.text import line_end, line_start
+from mnemo.core.model.wording import shorten
+from mnemo.features.decisions.naming import decision_name
+from mnemo.features.links.anchors import page_of
+from mnemo.features.links.locating import locate
+from mnemo.features.sections.ids import named_docs, search_order
+from mnemo.features.vault import links
 from mnemo.lsp.places import Places
-from mnemo.model import paths
-from mnemo.model.findings import Place
-from mnemo.model.refs import NAMED, Def, Ref
-from mnemo.model.secrets import redacted
-from mnemo.model.text import line_end, line_start
-from mnemo.model.wording import shorten
-from mnemo.refs.anchors import page_of
-from mnemo.refs.locating import locate
-from mnemo.refs.section_ids import named_docs, search_order
 from mnemo.views.pointing import definitions, heading_at
 
 # What to insert, and what it stands for.

@@ -9,12 +9,12 @@ from lsprotocol import types
 from pygls.uris import from_fs_path
 from pygls.workspace import PositionCodec
 
-from mnemo.edit.textfile import shared_ends, text_of
-from mnemo.edit.transaction import Draft
-from mnemo.extract.formats.locator import Locator
+from mnemo.core.edit.textfile import shared_ends, text_of
+from mnemo.core.edit.transaction import Draft
+from mnemo.core.model.findings import Place
+from mnemo.core.model.locator import Locator
+from mnemo.core.model.text import Lines
 from mnemo.lsp.session import Session
-from mnemo.model.findings import Place
-from mnemo.model.text import Lines
 
 # A line with its `\n`. `str.splitlines` would also split at form feeds and the like.
 _LINE = r"[^\n]*\n|[^\n]+"

@@ -12,17 +12,17 @@ from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
-from mnemo.engine.gate import configured_folder, has_config
+from mnemo.core.engine.gate import configured_folder, has_config
+from mnemo.core.model import paths
+from mnemo.core.model.errors import MnemoError, RefusedError
+from mnemo.core.model.findings import Place
+from mnemo.core.model.secrets import redacted
+from mnemo.core.model.version import __version__
+from mnemo.core.snapshot.git import Git
 from mnemo.lsp import editing, navigation
 from mnemo.lsp.diagnostics import diagnose
 from mnemo.lsp.places import Places
 from mnemo.lsp.session import Session
-from mnemo.model import paths
-from mnemo.model.errors import MnemoError, RefusedError
-from mnemo.model.findings import Place
-from mnemo.model.secrets import redacted
-from mnemo.model.version import __version__
-from mnemo.snapshot.git import Git
 from mnemo.views import pointing
 
 # Edits that are already on their way are taken in before the check.

@@ -5,16 +5,16 @@ import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from mnemo.config.parse import default_config
-from mnemo.config.schema import Config
-from mnemo.edit.transaction import Draft
-from mnemo.engine.gate import Gate
-from mnemo.engine.judge import Judged, Question, Verdict, history_of
-from mnemo.engine.sides import Side, config_folder, side_with
-from mnemo.index.workspace import Workspace
-from mnemo.model.errors import ConfigError, UnreadableError
-from mnemo.model.text import normalise
-from mnemo.snapshot.tree import FILE, Node, Overlay, Snapshot
+from mnemo.core.config.parse import default_config
+from mnemo.core.config.schema import Config
+from mnemo.core.edit.transaction import Draft
+from mnemo.core.engine.gate import Gate
+from mnemo.core.engine.judge import Judged, Question, Verdict, history_of
+from mnemo.core.engine.sides import Side, config_folder, side_with
+from mnemo.core.index.workspace import Workspace
+from mnemo.core.model.errors import ConfigError, UnreadableError
+from mnemo.core.model.text import normalise
+from mnemo.core.snapshot.tree import FILE, Node, Overlay, Snapshot
 
 # After this many edits, the facts of the earlier ones are let go.
 _EDITS_PER_SWEEP = 16

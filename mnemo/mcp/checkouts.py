@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
-from mnemo.model.errors import MnemoError
-from mnemo.snapshot.repository import Repository
+from mnemo.core.model.errors import MnemoError
+from mnemo.core.snapshot.repository import Repository
 
 
 def workspace_for(home: str, folder: str | None, roots: Sequence[str]) -> str:

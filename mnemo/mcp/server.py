@@ -13,14 +13,14 @@ from mcp.types import ListRootsResult, ToolAnnotations
 from pydantic import Field
 
 from mnemo.api import opened
+from mnemo.core.model.errors import MnemoError, RefusedError
+from mnemo.core.model.version import __version__
+from mnemo.features.store.mutations.registry import MUTATIONS, Mutation
+from mnemo.features.store.mutations.run import run_mutation
+from mnemo.frontend.rendering.data import as_data, dumps, plain, receipt_data
 from mnemo.mcp import tools
 from mnemo.mcp.checkouts import workspace_for
 from mnemo.mcp.paging import page_of
-from mnemo.model.errors import MnemoError, RefusedError
-from mnemo.model.version import __version__
-from mnemo.report.data import as_data, dumps, plain, receipt_data
-from mnemo.store.mutations.registry import MUTATIONS, Mutation
-from mnemo.store.mutations.run import run_mutation
 
 _INSTRUCTIONS = (
     "mnemo guards this repository's docs, ledgers and code citations. Read "

@@ -6,16 +6,16 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from mnemo.engine import partial
-from mnemo.engine.gate import Gate
-from mnemo.engine.ranges import range_question, since_fork, worktree_question
-from mnemo.model import catalog, paths
-from mnemo.model.errors import RefusedError
-from mnemo.model.findings import SEVERITIES, Report
-from mnemo.report.data import as_data, receipt_data
+from mnemo.core.engine.gate import Gate
+from mnemo.core.engine.ranges import range_question, since_fork, worktree_question
+from mnemo.core.model import catalog, paths
+from mnemo.core.model.errors import RefusedError
+from mnemo.core.model.findings import SEVERITIES, Report
+from mnemo.features.store import generate
+from mnemo.features.store.mutations.run import run_rename
+from mnemo.frontend.rendering.data import as_data, receipt_data
 from mnemo.report.graph import graph_data
-from mnemo.store import generate
-from mnemo.store.mutations.run import run_rename
+from mnemo.views import one_file as partial
 from mnemo.views import query as views
 from mnemo.views.graph import build_graph
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from mnemo.report.data import VERSION, dumps
-from mnemo.report.escape import log_line, printable
+from mnemo.frontend.rendering.data import VERSION, dumps
+from mnemo.frontend.rendering.escape import log_line, printable
 from mnemo.views.edges import MISSING, Links
 from mnemo.views.graph import Graph
 

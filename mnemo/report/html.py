@@ -8,11 +8,11 @@ from importlib.resources import files
 from string import Template
 from typing import Any
 
-from mnemo.model.findings import Finding, Report
-from mnemo.report.colour import unstyled
-from mnemo.report.data import plain
-from mnemo.report.escape import printable
-from mnemo.report.text import excerpt, summary_line
+from mnemo.core.model.findings import Finding, Report
+from mnemo.frontend.rendering.colour import unstyled
+from mnemo.frontend.rendering.data import plain
+from mnemo.frontend.rendering.escape import printable
+from mnemo.frontend.rendering.text import excerpt, summary_line
 from mnemo.views.graph import Graph
 
 _SCRIPTS = ("lists.js", "graph.js", "start.js")

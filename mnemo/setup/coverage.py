@@ -5,13 +5,13 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mnemo.config.schema import GENERIC
-from mnemo.extract.formats import UNREAD_FORMATS
-from mnemo.extract.scanners.status_words import was_accepted
-from mnemo.index.scope import Role
-from mnemo.index.workspace import Workspace
-from mnemo.model.wording import plural, shorten
-from mnemo.refs.sites import generator_of
+from mnemo.core.config.schema import GENERIC
+from mnemo.core.index.scope import Role
+from mnemo.core.index.workspace import Workspace
+from mnemo.core.model.wording import plural, shorten
+from mnemo.features.links.sites import generator_of
+from mnemo.formats import UNREAD_FORMATS
+from mnemo.prose.status_words import was_accepted
 
 
 class Gap(NamedTuple):

@@ -5,15 +5,15 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from mnemo.edit.transaction import Draft
-from mnemo.engine.judge import Verdict
-from mnemo.engine.present import notices_by_topic
-from mnemo.extract.scanners.status_words import is_readable
-from mnemo.index.scope import Role
-from mnemo.index.workspace import Workspace
-from mnemo.model import paths
-from mnemo.model.findings import GUARDS_NOTHING
-from mnemo.model.wording import plural
+from mnemo.core.edit.transaction import Draft
+from mnemo.core.engine.judge import Verdict
+from mnemo.core.engine.present import notices_by_topic
+from mnemo.core.index.scope import Role
+from mnemo.core.index.workspace import Workspace
+from mnemo.core.model import paths
+from mnemo.core.model.findings import GUARDS_NOTHING
+from mnemo.core.model.wording import plural
+from mnemo.prose.status_words import is_readable
 from mnemo.setup import coverage
 from mnemo.setup.hooks.clone import NOT_ON_PATH, Clone, is_listed
 from mnemo.setup.hooks.command import HOOKS

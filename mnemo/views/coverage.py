@@ -4,16 +4,16 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from mnemo.extract.facts import ACTIVE, Binding
-from mnemo.extract.scanners.references import decision_id, natural_order
-from mnemo.index import names
-from mnemo.index.decisions import decision_name
-from mnemo.index.scope import Role
-from mnemo.index.workspace import Workspace
-from mnemo.model.refs import DECISION, SECTION
-from mnemo.model.text import nfc
-from mnemo.refs import succession
-from mnemo.refs.graph import outbound
+from mnemo.core.index import names
+from mnemo.core.index.scope import Role
+from mnemo.core.index.workspace import Workspace
+from mnemo.core.model.facts import ACTIVE, Binding
+from mnemo.core.model.refs import DECISION, SECTION
+from mnemo.core.model.text import nfc
+from mnemo.core.refs.graph import outbound
+from mnemo.features.decisions import succession
+from mnemo.features.decisions.naming import decision_name
+from mnemo.prose.references import decision_id, natural_order
 
 # A file has the sum of these.
 CITES, IS_BOUND = 1, 2

@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mnemo.index.scope import Role
-from mnemo.index.workspace import Workspace, is_readme
-from mnemo.model import paths
-from mnemo.model.refs import IN_STATUS, QUERY
-from mnemo.refs.anchors import page_of
-from mnemo.refs.graph import outbound
-from mnemo.refs.kind import kind_named
+from mnemo.core.index.scope import Role
+from mnemo.core.index.workspace import Workspace, is_readme
+from mnemo.core.model import paths
+from mnemo.core.model.refs import IN_STATUS, QUERY
+from mnemo.core.refs.graph import outbound
+from mnemo.core.refs.kind import kind_named
+from mnemo.features.links.anchors import page_of
 
 MISSING, CODE = "missing", "code"
 # The first role that a file has gives its kind.

@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from mnemo.engine.gate import Gate
-from mnemo.engine.sides import side_with
-from mnemo.index.scope import Role
-from mnemo.index.workspace import Workspace
-from mnemo.model import paths
-from mnemo.model.errors import MnemoError
-from mnemo.model.text import nfc
-from mnemo.model.wording import plural
-from mnemo.presets.signals import backlog
-from mnemo.snapshot.dates import last_changed
-from mnemo.snapshot.tree import FOLDER
+from mnemo.core.engine.gate import Gate
+from mnemo.core.engine.sides import side_with
+from mnemo.core.index.scope import Role
+from mnemo.core.index.workspace import Workspace
+from mnemo.core.model import paths
+from mnemo.core.model.errors import MnemoError
+from mnemo.core.model.text import nfc
+from mnemo.core.model.wording import plural
+from mnemo.core.snapshot.dates import last_changed
+from mnemo.core.snapshot.tree import FOLDER
+from mnemo.features.vault.presets.signals import backlog
 from mnemo.views import signals
 from mnemo.views.edges import Links, read_links
 from mnemo.views.proposals import Proposal, proposals

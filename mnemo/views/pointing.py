@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from mnemo.index.scope import DOC_ROLES, Role
-from mnemo.index.workspace import Workspace
-from mnemo.model.findings import Place
-from mnemo.model.refs import PATH, Def, Ref, Target
-from mnemo.model.text import line_start
-from mnemo.refs.anchors import page_of
-from mnemo.refs.graph import inbound
-from mnemo.refs.kind import kind_named, resolve
+from mnemo.core.index.scope import DOC_ROLES, Role
+from mnemo.core.index.workspace import Workspace
+from mnemo.core.model.findings import Place
+from mnemo.core.model.refs import PATH, Def, Ref, Target
+from mnemo.core.model.text import line_start
+from mnemo.core.refs.graph import inbound
+from mnemo.core.refs.kind import kind_named, resolve
+from mnemo.features.links.anchors import page_of
 
 
 def ref_at(workspace: Workspace, path: str, offset: int) -> Ref | None:

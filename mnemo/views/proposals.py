@@ -4,8 +4,8 @@ import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from mnemo.model import paths
-from mnemo.model.wording import plural
+from mnemo.core.model import paths
+from mnemo.core.model.wording import plural
 
 Proposal = dict[str, Any]
 

@@ -4,24 +4,17 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from mnemo.extract.facts import ACTIVE
-from mnemo.extract.formats import doc_format
-from mnemo.extract.formats.locator import Locator
-from mnemo.extract.formats.store import PARENT, SECTIONS, bare_id, shared_store
-from mnemo.extract.scanners.references import natural_order
-from mnemo.index import names
-from mnemo.index.decisions import decision_name, number_in
-from mnemo.index.frozen import Located, frozen_in, records_in
-from mnemo.index.layout import fold
-from mnemo.index.names import CitedSection
-from mnemo.index.scope import DOC_ROLES, Role
-from mnemo.index.vault.cast import note_names
-from mnemo.index.vault.links import notes_called
-from mnemo.index.workspace import Workspace
-from mnemo.model import paths
-from mnemo.model.errors import MnemoError
-from mnemo.model.findings import Report
-from mnemo.model.refs import (
+from mnemo.core.index import names
+from mnemo.core.index.frozen import Located, frozen_in, records_in
+from mnemo.core.index.names import CitedSection
+from mnemo.core.index.scope import DOC_ROLES, Role
+from mnemo.core.index.workspace import Workspace
+from mnemo.core.model import paths
+from mnemo.core.model.errors import MnemoError
+from mnemo.core.model.facts import ACTIVE
+from mnemo.core.model.findings import Report
+from mnemo.core.model.locator import Locator
+from mnemo.core.model.refs import (
     BINDING,
     DECISION,
     ENTRY,
@@ -32,16 +25,23 @@ from mnemo.model.refs import (
     Ref,
     Target,
 )
-from mnemo.model.text import Lines, line_end, line_start, nfc
-from mnemo.model.wording import did_you_mean
-from mnemo.refs.graph import Edge, citing, code_places, inbound, outbound, section_at
-from mnemo.refs.kind import kind_named, resolve
-from mnemo.refs.members import member_at
-from mnemo.refs.section_ids import all_sections
-from mnemo.refs.succession import succession
-from mnemo.store.page.layout import HEADER, shown
-from mnemo.store.page.render import render_shown
-from mnemo.views.mentions import naming_path, naming_symbol
+from mnemo.core.model.text import Lines, line_end, line_start, nfc
+from mnemo.core.model.wording import did_you_mean
+from mnemo.core.refs.graph import Edge, citing, code_places, inbound, outbound, section_at
+from mnemo.core.refs.kind import kind_named, resolve
+from mnemo.features.decisions.members import member_at
+from mnemo.features.decisions.naming import decision_name, number_in
+from mnemo.features.decisions.succession import succession
+from mnemo.features.mentions.listing import naming_path, naming_symbol
+from mnemo.features.sections.ids import all_sections
+from mnemo.features.store.loading import PARENT, SECTIONS, bare_id, shared_store
+from mnemo.features.store.page.layout import HEADER, shown
+from mnemo.features.store.page.render import render_shown
+from mnemo.features.vault.cast import note_names
+from mnemo.features.vault.layout import fold
+from mnemo.features.vault.links import notes_called
+from mnemo.formats import doc_format
+from mnemo.prose.references import natural_order
 
 View = dict[str, Any]
 

@@ -7,14 +7,14 @@ from itertools import islice
 from statistics import median
 from typing import Any
 
-from mnemo.extract.facts import Claim, Claims
-from mnemo.index import extraction
-from mnemo.index.scope import Role
-from mnemo.index.workspace import Workspace
-from mnemo.model import paths
-from mnemo.model.text import Lines
-from mnemo.presets.signals import sums_up_others
-from mnemo.snapshot.dates import today
+from mnemo.core.index import extraction
+from mnemo.core.index.scope import Role
+from mnemo.core.index.workspace import Workspace
+from mnemo.core.model import paths
+from mnemo.core.model.facts import Claim, Claims
+from mnemo.core.model.text import Lines
+from mnemo.core.snapshot.dates import today
+from mnemo.features.vault.presets.signals import sums_up_others
 from mnemo.views.edges import Links
 
 Signal = dict[str, Any]

@@ -5,17 +5,17 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from mnemo.extract.document import blocks_of
-from mnemo.extract.formats.markdown.blocks import HEADING
-from mnemo.extract.formats.store import ENTRIES
-from mnemo.extract.scanners.dates import DATE
-from mnemo.extract.scanners.ledger import DATED, NUMBERED, RECORD, RELEASE
-from mnemo.extract.scanners.references import natural_order
-from mnemo.index.frozen import Located, frozen_in, records_in
-from mnemo.index.scope import Role
-from mnemo.index.workspace import Workspace
-from mnemo.model.secrets import without_secrets
-from mnemo.store.page.layout import FIELDS
+from mnemo.core.index.frozen import Located, frozen_in, records_in
+from mnemo.core.index.scope import Role
+from mnemo.core.index.workspace import Workspace
+from mnemo.core.model.secrets import without_secrets
+from mnemo.features.store.loading import ENTRIES
+from mnemo.features.store.page.layout import FIELDS
+from mnemo.formats.markdown.blocks import HEADING
+from mnemo.prose.dates import DATE
+from mnemo.prose.document import blocks_of
+from mnemo.prose.ledger import DATED, NUMBERED, RECORD, RELEASE
+from mnemo.prose.references import natural_order
 
 _RANKS = {RECORD: 3, NUMBERED: 3, RELEASE: 2, DATED: 1}
 

@@ -3,9 +3,9 @@
 import shlex
 from typing import NamedTuple
 
-from mnemo.edit.settings_file import Settings, edit_settings, prune, read_settings, table
-from mnemo.edit.transaction import Draft
-from mnemo.engine.sides import config_folder
+from mnemo.core.edit.transaction import Draft
+from mnemo.core.engine.sides import config_folder
+from mnemo.rewriting.settings_file import Settings, edit_settings, prune, read_settings, table
 
 
 class Agent(NamedTuple):

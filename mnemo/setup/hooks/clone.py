@@ -4,10 +4,10 @@ import os
 import re
 import shutil
 
-from mnemo.edit.transaction import Draft
-from mnemo.engine.sides import config_folder
-from mnemo.model import paths
-from mnemo.model.errors import MnemoError
+from mnemo.core.edit.transaction import Draft
+from mnemo.core.engine.sides import config_folder
+from mnemo.core.model import paths
+from mnemo.core.model.errors import MnemoError
 from mnemo.setup.hooks import local
 from mnemo.setup.hooks.command import PRE_COMMIT, calls_check, reachable
 from mnemo.setup.hooks.files import HookFiles

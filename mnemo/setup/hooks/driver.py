@@ -2,11 +2,11 @@
 
 import re
 
-from mnemo.edit.textfile import rewritten, text_of, with_final_newline
-from mnemo.edit.transaction import Draft
-from mnemo.engine.gate import Gate
-from mnemo.model import paths
-from mnemo.model.errors import MnemoError
+from mnemo.core.edit.textfile import rewritten, text_of, with_final_newline
+from mnemo.core.edit.transaction import Draft
+from mnemo.core.engine.gate import Gate
+from mnemo.core.model import paths
+from mnemo.core.model.errors import MnemoError
 from mnemo.setup.hooks.script import own_python
 
 # Where a driver cannot run, git would keep our side without a word.

@@ -2,9 +2,9 @@
 
 import os
 
-from mnemo.edit import disk
-from mnemo.edit.journal import Write
-from mnemo.edit.transaction import Draft
+from mnemo.core.edit import disk
+from mnemo.core.edit.journal import Write
+from mnemo.core.edit.transaction import Draft
 
 _EXECUTABLE = 0o111
 _NEW_SCRIPT_MODE = 0o755

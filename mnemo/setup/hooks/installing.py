@@ -5,10 +5,10 @@ import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from mnemo.edit.transaction import Draft, transaction
-from mnemo.engine.gate import Gate
-from mnemo.model import paths
-from mnemo.model.errors import MnemoError
+from mnemo.core.edit.transaction import Draft, transaction
+from mnemo.core.engine.gate import Gate
+from mnemo.core.model import paths
+from mnemo.core.model.errors import MnemoError
 from mnemo.setup.hooks import driver, local, script
 from mnemo.setup.hooks.clone import NOT_ON_PATH, Clone, is_listed
 from mnemo.setup.hooks.command import HOOKS, PRE_COMMIT, check_command

@@ -2,7 +2,7 @@
 
 import os
 
-from mnemo.model.errors import MnemoError
+from mnemo.core.model.errors import MnemoError
 from mnemo.setup.hooks import script
 from mnemo.setup.hooks.files import HookFiles
 

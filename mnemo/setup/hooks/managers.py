@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from itertools import product
 from typing import Any
 
-from mnemo.edit.settings_file import Settings, edit_settings, prune, read_settings, table
-from mnemo.edit.textfile import rewritten, text_of, with_final_newline
-from mnemo.edit.transaction import Draft
-from mnemo.model import paths
-from mnemo.model.errors import MnemoError
+from mnemo.core.edit.textfile import rewritten, text_of, with_final_newline
+from mnemo.core.edit.transaction import Draft
+from mnemo.core.model import paths
+from mnemo.core.model.errors import MnemoError
+from mnemo.rewriting.settings_file import Settings, edit_settings, prune, read_settings, table
 from mnemo.setup.hooks.command import HOOKS, PRE_COMMIT, calls_check, check_command, check_or_exit
 from mnemo.setup.hooks.script import SHEBANG
 

@@ -2,13 +2,13 @@
 
 import re
 
-from mnemo.config.patterns import Patterns
-from mnemo.extract.formats import doc_format
-from mnemo.extract.formats.source.languages import language_of
-from mnemo.index.decisions import DECISION_FOLDER
-from mnemo.index.scope import decision_number
-from mnemo.index.workspace import Workspace
-from mnemo.model import paths
+from mnemo.core.config.patterns import Patterns
+from mnemo.core.index.scope import decision_number
+from mnemo.core.index.workspace import Workspace
+from mnemo.core.model import paths
+from mnemo.features.decisions.naming import DECISION_FOLDER
+from mnemo.formats import doc_format
+from mnemo.formats.source.languages import language_of
 
 _FOREIGN_FOLDER = re.compile(
     r"(?i)_*(?:tests?[-_]?)?(?:fixtures?|snapshots?)_*|test[-_]?data|node_modules|vendor|third[-_]?party"

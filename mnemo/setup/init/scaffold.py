@@ -3,17 +3,17 @@
 import os
 from typing import NamedTuple
 
-from mnemo.config.schema import CONFIG_NAMES
-from mnemo.edit.transaction import Draft
-from mnemo.engine.judge import Question
-from mnemo.model import paths
-from mnemo.model.errors import MnemoError
-from mnemo.model.wording import shorten
+from mnemo.core.config.schema import CONFIG_NAMES
+from mnemo.core.edit.transaction import Draft
+from mnemo.core.engine.judge import Question
+from mnemo.core.model import paths
+from mnemo.core.model.errors import MnemoError
+from mnemo.core.model.wording import shorten
+from mnemo.features.sections.choosing import choose_sections, narrowed
+from mnemo.features.vault.finding import FoundVault, find_vault
 from mnemo.setup import coverage
-from mnemo.setup.init.sections import choose_sections, narrowed
 from mnemo.setup.init.settings import configuration, vault_table
 from mnemo.setup.init.survey import Survey, survey
-from mnemo.setup.init.vault import FoundVault, find_vault
 
 _MAX_NAMED = 8
 

@@ -4,9 +4,9 @@ import json
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mnemo.config.schema import Inputs
+from mnemo.core.config.schema import Inputs
+from mnemo.features.vault.finding import FoundVault
 from mnemo.setup.init.survey import Survey
-from mnemo.setup.init.vault import FoundVault
 
 
 class Sections(NamedTuple):

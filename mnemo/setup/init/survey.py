@@ -5,24 +5,24 @@ import re
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
-from mnemo.config.patterns import Patterns
-from mnemo.config.schema import DEFAULT_STORE, SeriesRow, SiteRow
-from mnemo.extract.document import blocks_of
-from mnemo.extract.facts import DocOptions, LedgerOptions
-from mnemo.extract.formats import MARKDOWN, UNREAD_FORMATS, doc_format
-from mnemo.extract.formats.markdown.blocks import HEADING, read_blocks
-from mnemo.extract.formats.source.languages import is_code
-from mnemo.extract.scanners.ledger import is_changelog_title, read_ledger
-from mnemo.extract.scanners.references import decision_id
-from mnemo.extract.scanners.releases import read_releases
-from mnemo.index.decisions import DECISION_FOLDER, is_date
-from mnemo.index.scope import decision_number
-from mnemo.index.workspace import Workspace
-from mnemo.model import paths
+from mnemo.core.config.patterns import Patterns
+from mnemo.core.config.schema import DEFAULT_STORE, SeriesRow, SiteRow
+from mnemo.core.index.scope import decision_number
+from mnemo.core.index.workspace import Workspace
+from mnemo.core.model import paths
+from mnemo.core.model.facts import DocOptions, LedgerOptions
+from mnemo.features.citations.source_patterns import source_paths
+from mnemo.features.decisions.finding_series import find_series
+from mnemo.features.decisions.naming import DECISION_FOLDER, is_date
+from mnemo.features.links.sites.inferring import hyphenated_folders, infer_sites
+from mnemo.formats import MARKDOWN, UNREAD_FORMATS, doc_format
+from mnemo.formats.markdown.blocks import HEADING, read_blocks
+from mnemo.formats.source.languages import is_code
+from mnemo.prose.document import blocks_of
+from mnemo.prose.ledger import is_changelog_title, read_ledger
+from mnemo.prose.references import decision_id
+from mnemo.prose.releases import read_releases
 from mnemo.setup.init.foreign import SAMPLE_FOLDER, foreign_patterns
-from mnemo.setup.init.series import find_series
-from mnemo.setup.init.sites import hyphenated_folders, infer_sites
-from mnemo.setup.init.sources import source_paths
 
 _RELEASE_FILE = re.compile(
     r"(?i)(?:change[-_]?log|changes|history|news|release[-_]?notes|releases)"

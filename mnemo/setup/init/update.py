@@ -2,9 +2,9 @@
 
 import tomllib
 
-from mnemo.edit.textfile import rewritten, text_of
-from mnemo.edit.transaction import Draft
-from mnemo.model.errors import MnemoError
+from mnemo.core.edit.textfile import rewritten, text_of
+from mnemo.core.edit.transaction import Draft
+from mnemo.core.model.errors import MnemoError
 from mnemo.setup.init.settings import missing_tables
 from mnemo.setup.init.survey import survey
 

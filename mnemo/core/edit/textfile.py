@@ -1,0 +1,134 @@
+"""Editing a text file without touching its encoding, its line ends or any other byte."""
+
+import json
+import re
+from collections.abc import Iterable
+
+from mnemo.core.model.errors import MnemoError, UnreadableError
+from mnemo.core.model.refs import Splice
+from mnemo.core.model.text import Lines, decode, encode_like, normalise
+
+
+def text_of(data: bytes | None, path: str, *, strict: bool = False) -> bytes:
+    """Return the normalised text of a file that is about to be edited. Refuse any other file."""
+    try:
+        text = normalise(data or b"", strict=strict)
+    except UnreadableError as error:
+        raise MnemoError(f"cannot edit {path}: {error}") from None
+    if text is None:
+        raise MnemoError(f"cannot edit {path}: it is not a text file")
+    return text
+
+
+def spliced(data: bytes, splices: Iterable[Splice], path: str) -> bytes:
+    """Return a file's bytes with the splices made, in its own encoding and line ends.
+
+    The splices' offsets are those of the normalised text. Splices that overlap are refused.
+    """
+    lines = Lines(text_of(data, path))
+    original = decode(data)
+    line_breaks = list(re.finditer(r"\r\n|\r|\n", original))
+    newline = line_breaks[0][0] if line_breaks else "\n"
+    line_starts = [0, *(line_break.end() for line_break in line_breaks)]
+
+    def index_in_original(offset: int) -> int:
+        """Translate an offset by its line and column, which normalising does not change."""
+        line, column = lines.position(offset)
+        return line_starts[line - 1] + column - 1
+
+    pieces = []
+    position = 0
+    for splice in distinct(splices):
+        start = index_in_original(splice.start)
+        if start < position:
+            line, _ = lines.position(splice.start)
+            raise MnemoError(f"{path}:{line}: two edits overlap", "nothing was changed")
+        pieces.append(original[position:start])
+        pieces.append(splice.text.replace("\n", newline))
+        position = index_in_original(splice.end)
+    pieces.append(original[position:])
+    return encode_like("".join(pieces), data)
+
+
+def distinct(splices: Iterable[Splice]) -> list[Splice]:
+    """Sort splices, keeping only one of those that put the same text in the same place."""
+    return sorted({splice._replace(is_shown=False) for splice in splices})
+
+
+def applied(text: bytes, splices: Iterable[Splice]) -> bytes:
+    """Return a text that is normalised already, with the splices made."""
+    pieces = []
+    position = 0
+    for splice in sorted(set(splices)):
+        pieces.append(text[position : splice.start])
+        pieces.append(splice.text.encode())
+        position = splice.end
+    pieces.append(text[position:])
+    return b"".join(pieces)
+
+
+def applied_within(text: bytes, start: int, end: int, splices: Iterable[Splice]) -> str:
+    """Return `text[start:end]` with the splices made. Their offsets count from `text`'s start."""
+    shifted = []
+    for splice in splices:
+        shifted.append(splice._replace(start=splice.start - start, end=splice.end - start))
+    return applied(text[start:end], shifted).decode()
+
+
+def rewritten(data: bytes | None, text: str, path: str) -> bytes:
+    """Return the bytes that make `text` the new content of a file that holds `data`.
+
+    The file keeps its encoding and line ends, and the very bytes of its unchanged start and end.
+    """
+    # Strictly, since `text` cannot hold a byte that is not UTF-8, which would be lost.
+    normalised = text_of(data, path, strict=True)
+    if not data or data == normalised:
+        return text.encode()
+    old_text = normalised.decode()
+    head, tail = shared_ends(old_text, text)
+    start = len(old_text[:head].encode())
+    end = len(old_text[: len(old_text) - tail].encode())
+    changed_part = text[head : len(text) - tail]
+    return spliced(data, [Splice(start, end, changed_part)], path)
+
+
+def with_final_newline(text: str) -> str:
+    """Return the text with its last line ended. An empty text stays empty."""
+    if text and not text.endswith("\n"):
+        return text + "\n"
+    return text
+
+
+def backslash_escaped(text: str, quote: str = '"') -> str:
+    """Escape text for a string between `quote`s, and return it without those quotes.
+
+    That suits JSON, JavaScript and Python, and the double quotes of YAML and TOML.
+    """
+    escaped = json.dumps(text, ensure_ascii=False)[1:-1]
+    if quote == '"':
+        return escaped
+    escaped = escaped.replace('\\"', '"').replace(quote, "\\" + quote)
+    if quote == "`":
+        # In JavaScript's template strings, `${` would start an expression.
+        return escaped.replace("${", "\\${")
+    return escaped
+
+
+def shared_ends(old: str, new: str) -> tuple[int, int]:
+    """Count the characters that two texts have in common at the start, and then at the end."""
+    head = _common_prefix_length(old, new)
+    tail = _common_prefix_length(old[head:][::-1], new[head:][::-1])
+    return head, tail
+
+
+def _common_prefix_length(first: str, second: str) -> int:
+    # A binary search compares whole slices, which is far faster than a loop over characters.
+    low = 0
+    high = min(len(first), len(second))
+    while low < high:
+        middle = (low + high + 1) // 2
+        if first[low:middle] == second[low:middle]:
+            low = middle
+        else:
+            high = middle - 1
+    return low

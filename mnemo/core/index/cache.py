@@ -1,0 +1,253 @@
+"""The SQLite cache under the git directory.
+
+Every value carries a checksum and every failure reads as a miss, so a cache that is corrupt,
+locked or read-only costs time and nothing else.
+"""
+
+import contextlib
+import hashlib
+import os
+import sqlite3
+import sys
+import zlib
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
+
+from mnemo.core.model.version import __version__
+
+FILE_NAME = "cache-1.sqlite"
+MAX_BYTES = 256_000_000
+_KEPT_STATES = 8
+_LOCK_WAIT_SECONDS = 0.2
+_KEYS_PER_QUERY = 500
+_SCHEMA = """
+CREATE TABLE IF NOT EXISTS facts (key TEXT PRIMARY KEY, value BLOB);
+CREATE TABLE IF NOT EXISTS shards (key TEXT PRIMARY KEY, value BLOB);
+CREATE TABLE IF NOT EXISTS states (key TEXT PRIMARY KEY, scope TEXT, shards TEXT, value BLOB);
+"""
+_CHECKSUM_BYTES = 4
+# After these errors the file is sound, but this run cannot use it.
+_UNAVAILABLE = (
+    sqlite3.SQLITE_BUSY,
+    sqlite3.SQLITE_LOCKED,
+    sqlite3.SQLITE_FULL,
+    sqlite3.SQLITE_READONLY,
+    sqlite3.SQLITE_CANTOPEN,
+    sqlite3.SQLITE_PERM,
+)
+# The low byte of an extended result code of SQLite's is the primary one.
+_PRIMARY_CODE_MASK = 0xFF
+_PARSER_PACKAGES = ("pyromark", "pyyaml", "tree_sitter")
+
+
+def digest(data: bytes) -> str:
+    return hashlib.blake2b(data, digest_size=12).hexdigest()
+
+
+@cache
+def code_version() -> str:
+    """Return a hash that changes with any edit to mnemo or upgrade of a parser.
+
+    It is part of the cache's keys, so no version is bumped by hand.
+    """
+    package = os.path.dirname(os.path.dirname(__file__))
+    own_files = _installed_hashes(package) or _source_stamps(package)
+    stamps = [sys.version, *own_files, *_parser_versions()]
+    return digest(repr(sorted(map(repr, stamps))).encode())
+
+
+def _installed_hashes(package: str) -> list[str]:
+    """Return the hashes that an installed mnemo lists for its files, the same on every machine."""
+    try:
+        with open(f"{package}_check-{__version__}.dist-info/RECORD", encoding="utf-8") as record:
+            return [line for line in record if line.startswith("mnemo/") and "=" in line]
+    except OSError:
+        return []
+
+
+def _source_stamps(package: str) -> list[tuple[str, int, int]]:
+    """Return the path, size and time of change of each source file below `package`."""
+    stamps = []
+    folders = [package]
+    while folders:
+        for entry in os.scandir(folders.pop()):
+            if entry.name.endswith((".py", ".toml")):
+                stamps.append((entry.path, entry.stat().st_size, entry.stat().st_mtime_ns))
+            elif entry.name != "__pycache__" and entry.is_dir():
+                folders.append(entry.path)
+    return stamps
+
+
+def _parser_versions() -> list[str]:
+    """Return a name such as `pyromark-0.10.3.dist-info` for each installed parser."""
+    versions = []
+    for folder in sys.path:
+        with contextlib.suppress(OSError):
+            for name in os.listdir(folder):
+                if name.endswith(".dist-info") and name.lower().startswith(_PARSER_PACKAGES):
+                    versions.append(name)
+    return versions
+
+
+class Cache:
+    """Holds the facts of blobs, and recorded states with the shards of their indexes.
+
+    Reads are immediate. Writes wait for `commit`, which makes them one transaction.
+    """
+
+    def __init__(self, folder: str | None) -> None:
+        self._path = folder and os.path.join(folder, FILE_NAME)
+        self._connection: sqlite3.Connection | None = None
+        self._damaged = False
+        self._pending: dict[str, dict[str, bytes]] = {"facts": {}, "shards": {}}
+        self._states: list[tuple[str, str, str, bytes]] = []
+
+    @property
+    def enabled(self) -> bool:
+        return self._path is not None
+
+    def facts(self, keys: Sequence[str]) -> Iterator[tuple[str, bytes]]:
+        """Yield the key and value of each of `keys` that the cache has."""
+        for start in range(0, len(keys), _KEYS_PER_QUERY):
+            batch = keys[start : start + _KEYS_PER_QUERY]
+            placeholders = ",".join("?" * len(batch))
+            yield from self._read(
+                f"SELECT key, value FROM facts WHERE key IN ({placeholders})", batch
+            )
+
+    def shard(self, key: str) -> bytes | None:
+        rows = self._read("SELECT key, value FROM shards WHERE key = ?", [key])
+        return dict(rows).get(key)
+
+    def nearest_state(self, scope: str, tree: str) -> bytes | None:
+        """Return the state recorded for this tree, or else the latest one for this scope."""
+        query = "SELECT key, value FROM states WHERE scope = ? ORDER BY key = ? DESC, rowid DESC"
+        for key, value in self._read(f"{query} LIMIT 1", [scope, f"{scope}:{tree}"]):
+            # The checksum covers the key, but not the `scope` column.
+            if key.startswith(f"{scope}:"):
+                return value
+        return None
+
+    def add_fact(self, key: str, value: bytes) -> None:
+        if self.enabled:
+            self._pending["facts"][key] = value
+
+    def add_state(
+        self, scope: str, tree: str, value: bytes, shards: Iterable[str], new: Mapping[str, bytes]
+    ) -> None:
+        """Queue a tree's state, the names of all its `shards`, and the content of `new` ones."""
+        key = f"{scope}:{tree}"
+        self._pending["shards"].update(new)
+        self._states.append((key, scope, " ".join(shards), _with_checksum(key, value)))
+
+    def commit(self) -> None:
+        """Write all that is queued. A damaged file is replaced, and the write tried once more."""
+        if self._path and (self._states or self._pending["facts"]):
+            for _ in range(2):
+                if self._damaged:
+                    self._delete_damaged_file(self._path)
+                with self._absorbing_errors():
+                    self._write(self._connect(self._path))
+                if not self._damaged:
+                    break
+        self._pending, self._states = {"facts": {}, "shards": {}}, []
+
+    def close(self) -> None:
+        if self._connection is not None:
+            self._connection.close()
+            self._connection = None
+
+    def _read(self, query: str, arguments: Sequence[str]) -> list[tuple[str, bytes]]:
+        """Return the intact rows of a query for keys and values, or none if the query fails."""
+        if not self._path or self._damaged:
+            return []
+        intact = []
+        with self._absorbing_errors():
+            for key, value in self._connect(self._path).execute(query, arguments).fetchall():
+                if _is_intact(key, value):
+                    intact.append((key, value[_CHECKSUM_BYTES:]))
+        return intact
+
+    def _write(self, connection: sqlite3.Connection) -> None:
+        with connection:
+            connection.execute("BEGIN IMMEDIATE")
+            for table, rows in self._pending.items():
+                checked = ((key, _with_checksum(key, value)) for key, value in rows.items())
+                connection.executemany(f"INSERT OR REPLACE INTO {table} VALUES (?, ?)", checked)
+            if self._states:
+                connection.executemany(
+                    "INSERT OR REPLACE INTO states VALUES (?, ?, ?, ?)", self._states
+                )
+                _drop_old_states(connection)
+            _bound_size(connection)
+
+    def _connect(self, path: str) -> sqlite3.Connection:
+        if self._connection is None:
+            os.makedirs(os.path.dirname(path), exist_ok=True)
+            self._connection = sqlite3.connect(path, _LOCK_WAIT_SECONDS, isolation_level=None)
+            self._connection.executescript("PRAGMA synchronous = OFF;" + _SCHEMA)
+        return self._connection
+
+    @contextlib.contextmanager
+    def _absorbing_errors(self) -> Iterator[None]:
+        """Swallow a failure, and either turn the cache off or mark its file as damaged."""
+        try:
+            yield
+        except (sqlite3.Error, OSError, UnicodeError, MemoryError) as error:
+            self.close()
+            code = getattr(error, "sqlite_errorcode", None) or 0
+            if isinstance(error, OSError) or (code & _PRIMARY_CODE_MASK) in _UNAVAILABLE:
+                self._path = None
+            else:
+                self._damaged = True
+
+    def _delete_damaged_file(self, path: str) -> None:
+        self._damaged = False
+        for leftover in (path, f"{path}-journal"):
+            with contextlib.suppress(OSError):
+                os.remove(leftover)
+
+
+def _with_checksum(key: str, value: bytes) -> bytes:
+    """Return `value` behind a checksum of itself and its key."""
+    return zlib.crc32(value, zlib.crc32(key.encode())).to_bytes(_CHECKSUM_BYTES) + value
+
+
+def _is_intact(key: object, value: object) -> bool:
+    """Return whether a row has the right types and checksum. A damaged file can hold anything."""
+    if type(key) is not str or type(value) is not bytes:
+        return False
+    return _with_checksum(key, value[_CHECKSUM_BYTES:]) == value
+
+
+def _drop_old_states(connection: sqlite3.Connection) -> None:
+    """Delete all but the newest states, and the shards that only the deleted ones used."""
+    states = connection.execute("SELECT rowid, shards FROM states ORDER BY rowid DESC").fetchall()
+    kept, old = states[:_KEPT_STATES], states[_KEPT_STATES:]
+    if not old:
+        return
+    unused: set[str] = set()
+    for _, shards in old:
+        unused.update(str(shards).split())
+    for _, shards in kept:
+        unused.difference_update(str(shards).split())
+    connection.executemany("DELETE FROM shards WHERE key = ?", [(key,) for key in unused])
+    oldest_kept, _ = kept[-1]
+    connection.execute("DELETE FROM states WHERE rowid < ?", [oldest_kept])
+
+
+def _bound_size(connection: sqlite3.Connection) -> None:
+    """Keep the cache under `MAX_BYTES`: drop the older half of the facts, and then everything."""
+    if _used_bytes(connection) > MAX_BYTES:
+        middle = "SELECT (min(rowid) + max(rowid)) / 2 FROM facts"
+        connection.execute(f"DELETE FROM facts WHERE rowid <= ({middle})")
+    if _used_bytes(connection) > MAX_BYTES:
+        for table in ("states", "shards", "facts"):
+            connection.execute(f"DELETE FROM {table}")
+
+
+def _used_bytes(connection: sqlite3.Connection) -> int:
+    (pages,) = connection.execute("PRAGMA page_count").fetchone()
+    (free_pages,) = connection.execute("PRAGMA freelist_count").fetchone()
+    (page_size,) = connection.execute("PRAGMA page_size").fetchone()
+    return int((pages - free_pages) * page_size)

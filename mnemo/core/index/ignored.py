@@ -1,0 +1,35 @@
+"""Which paths a tree's own `.gitignore` files keep out of it, as they do what a build makes."""
+
+import contextlib
+import re
+from collections.abc import Callable
+from typing import Any
+
+from mnemo.core.index.workspace import Workspace
+from mnemo.core.model import paths
+
+
+def is_ignored(workspace: Workspace, path: str) -> bool:
+    """Return whether git would ignore `path`. The nearest `.gitignore` that names it decides."""
+    for folder in paths.ancestors(path):
+        ignores = workspace.derive(_matcher, paths.child(folder, ".gitignore"))
+        verdict = ignores(paths.relative(path, folder))
+        if verdict is not None:
+            return verdict
+    return False
+
+
+def _matcher(workspace: Workspace, file: str) -> Callable[[str], bool | None]:
+    """Return a test of whether one `.gitignore` ignores a path: None where no line names it."""
+    text = workspace.text(file)
+    if not text:
+        return lambda _: None
+    from pathspec import GitIgnoreSpec
+
+    patterns: list[Any] = []
+    for line in text.decode().splitlines():
+        # Git passes over a pattern that is malformed.
+        with contextlib.suppress(ValueError, re.error):
+            patterns += GitIgnoreSpec.from_lines([line]).patterns
+    spec = GitIgnoreSpec(patterns)
+    return lambda path: spec.check_file(path).include

@@ -1,0 +1,162 @@
+"""Which of a file's references an edit left alone."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from mnemo.core.model.refs import SECTION, Ref
+from mnemo.core.model.text import line_end, line_start
+from mnemo.core.model.wording import closest
+
+# Closing punctuation, a blank line, or the start of a list's item or a table's row.
+_SENTENCE_END = rb"[.!?:]\s|\n\s*\n|\n\s*(?:[-*+|]|[0-9]+\.)\s"
+_COMMENT_START = rb"\s(?:#|//|/\*|--)\s"
+# `§2.1`, or the `](setup.md)` of a link.
+_TARGET = rb"\xc2\xa7[\w./-]*|\]\([^)\s]*\)"
+_WORD = rb"[A-Za-z\x80-\xff]+"
+_TYPO_SIMILARITY = 0.5
+_CONTEXT_BYTES = 400
+# Typos are sought among no more references than this, since each is compared with each.
+_MAX_COMPARED = 200
+
+# From a text and a reference's span in it, to the span of the words around the reference.
+Extent = Callable[[bytes, int, int], tuple[int, int]]
+
+
+class Context(NamedTuple):
+    """A kind of reference and the words around it, by which it is known again after an edit."""
+
+    kind: str
+    before: tuple[bytes, ...]
+    # With the words of the reference itself.
+    after: tuple[bytes, ...]
+
+
+def unedited(
+    old_text: bytes, old: Sequence[Ref], new_text: bytes, new: Sequence[Ref]
+) -> dict[Ref, Ref]:
+    """Map each of `new` whose line, comment or sentence reads the same to its former self.
+
+    Other references in it may have changed, and so may the spelling of one word.
+    """
+    pairs: dict[Ref, Ref] = {}
+
+    def unpaired(extent: Extent) -> tuple[dict[Context, list[Ref]], dict[Context, list[Ref]]]:
+        taken = set(pairs.values())
+        old_left = [ref for ref in old if ref not in taken]
+        new_left = [ref for ref in new if ref not in pairs]
+        return _by_context(old_text, old_left, extent), _by_context(new_text, new_left, extent)
+
+    for extent in (_line, _comment, _sentence):
+        earlier, later = unpaired(extent)
+        for context, group in later.items():
+            pairs.update(_paired(group, earlier.get(context, [])))
+    earlier, later = unpaired(_sentence)
+    pairs.update(_paired_despite_typos(earlier, later))
+    return {now: was for now, was in pairs.items() if now.text == was.text}
+
+
+def _paired(new: list[Ref], old: list[Ref]) -> Iterator[tuple[Ref, Ref]]:
+    """Yield pairs of a new and an old reference, out of those that stand among the same words.
+
+    Where as many are left, each goes by its place: renumbering gives one the id that another had.
+    """
+    if len(new) == len(old):
+        yield from zip(new, old, strict=True)
+        return
+    new_texts = Counter(ref.text for ref in new)
+    old_texts = Counter(ref.text for ref in old)
+    added, removed = new_texts - old_texts, old_texts - new_texts
+    if added and removed:
+        return
+    # A table of contents renumbers its own links when one more heading has the same words.
+    if "#" in new[0].text:
+        return
+    waiting = defaultdict(list)
+    for ref in reversed(old):
+        waiting[ref.text].append(ref)
+    for ref in new:
+        if waiting[ref.text]:
+            yield ref, waiting[ref.text].pop()
+
+
+def _paired_despite_typos(
+    earlier: dict[Context, list[Ref]], later: dict[Context, list[Ref]]
+) -> Iterator[tuple[Ref, Ref]]:
+    """Yield pairs of a new and an old reference whose contexts differ in one word's spelling."""
+    if max(len(earlier), len(later)) > _MAX_COMPARED:
+        return
+    unclaimed = list(earlier)
+    for new_context, group in later.items():
+        for old_context in unclaimed:
+            if _is_respelled(old_context, new_context):
+                unclaimed.remove(old_context)
+                yield from _paired(group, earlier[old_context])
+                break
+
+
+def _is_respelled(old: Context, new: Context) -> bool:
+    """Return whether just one word differs, and it has kept its initial and much of the rest."""
+    if (old.kind, len(old.before), len(old.after)) != (new.kind, len(new.before), len(new.after)):
+        return False
+    words = zip(old.before + old.after, new.before + new.after, strict=True)
+    changed = [(was, now) for was, now in words if was != now]
+    if len(changed) != 1:
+        return False
+    was, now = (word.decode(errors="replace") for word in changed[0])
+    return was[0] == now[0] and bool(closest(was, [now], _TYPO_SIMILARITY))
+
+
+def without_targets(text: bytes) -> bytes:
+    """Return `text` without its § references and the destinations of its links."""
+    return re.sub(_TARGET, b"", text)
+
+
+def without(text: bytes, refs: Iterable[Ref]) -> bytes:
+    """Return `text` with each of `refs` overwritten by zeros, so that all offsets still hold."""
+    blank = bytearray(text)
+    for ref in refs:
+        blank[ref.start : ref.end] = b"0" * (ref.end - ref.start)
+    return bytes(blank)
+
+
+def _line(text: bytes, start: int, end: int) -> tuple[int, int]:
+    """Return the span of the line around a reference, cut short if the line is very long."""
+    first = max(line_start(text, start), start - _CONTEXT_BYTES)
+    return first, min(line_end(text, end), end + _CONTEXT_BYTES)
+
+
+def _comment(text: bytes, start: int, end: int) -> tuple[int, int]:
+    """Return the span of a reference's line, less any code before the comment that holds it."""
+    first, last = _line(text, start, end)
+    if opener := re.compile(_COMMENT_START).search(text, first, start):
+        first = opener.end()
+    return first, last
+
+
+def _sentence(text: bytes, start: int, end: int) -> tuple[int, int]:
+    """Return the span of the sentence around a reference, cut short if it is very long."""
+    boundary = re.compile(_SENTENCE_END)
+    first, last = max(0, start - _CONTEXT_BYTES), end + _CONTEXT_BYTES
+    for preceding in boundary.finditer(text, first, start):
+        first = preceding.end()
+    if following := boundary.search(text, end, last):
+        last = following.start()
+    return first, last
+
+
+def _by_context(text: bytes, refs: Iterable[Ref], extent: Extent) -> dict[Context, list[Ref]]:
+    """Group references by the words around them, as far as `extent` reaches."""
+
+    def words(start: int, end: int) -> tuple[bytes, ...]:
+        return tuple(re.findall(_WORD, without_targets(text[start:end])))
+
+    groups = defaultdict(list)
+    for ref in refs:
+        first, last = extent(text, ref.start, ref.end)
+        before, after = words(first, ref.start), words(ref.end, last)
+        if ref.kind != SECTION:
+            after = words(ref.start, ref.end) + after
+        groups[Context(ref.kind, before, after)].append(ref)
+    return groups

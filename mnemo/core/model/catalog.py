@@ -1,0 +1,58 @@
+"""The rules, as their pages in `rules/` declare them."""
+
+import os
+from functools import cache
+from typing import NamedTuple, cast
+
+from mnemo.core.model.errors import MnemoError
+from mnemo.core.model.findings import Severity
+from mnemo.core.model.wording import did_you_mean
+
+HISTORY_FAMILY = "history"
+FAMILIES = ("references", HISTORY_FAMILY, "code", "mentions", "store", "digests", "vaults", "style")
+
+
+class Rule(NamedTuple):
+    id: str
+    family: str
+    severity: Severity
+    summary: str
+    # The `[code_refs]` key that sets this rule's severity, if any.
+    group: str
+    page: str
+
+
+@cache
+def pages_folder() -> str:
+    package = os.path.dirname(os.path.dirname(__file__))
+    in_wheel = os.path.join(package, "rules")
+    return in_wheel if os.path.isdir(in_wheel) else os.path.join(os.path.dirname(package), "rules")
+
+
+@cache
+def rule_ids() -> tuple[str, ...]:
+    names = os.listdir(pages_folder())
+    return tuple(sorted(name.removesuffix(".md") for name in names if name.endswith(".md")))
+
+
+def require(rule_id: str) -> Rule:
+    """The rule that a user names."""
+    if rule_id not in rule_ids():
+        hint = did_you_mean(rule_id, rule_ids()) or "`mnemo rules` lists them"
+        raise MnemoError(f"unknown rule `{rule_id}`", hint)
+    return rule(rule_id)
+
+
+@cache
+def rule(rule_id: str) -> Rule:
+    with open(os.path.join(pages_folder(), f"{rule_id}.md"), encoding="utf-8") as file:
+        _, header, page = file.read().split("---\n", 2)
+    fields = dict(line.split(": ", 1) for line in header.splitlines())
+    return Rule(
+        rule_id,
+        fields["family"],
+        cast(Severity, fields["severity"]),
+        fields["summary"],
+        fields.get("group", ""),
+        page.lstrip(),
+    )

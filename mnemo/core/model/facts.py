@@ -1,0 +1,405 @@
+"""What the extractors find. Offsets count UTF-8 bytes of the normalised text."""
+
+from typing import NamedTuple
+
+from mnemo.core.model.refs import Def, Ref
+from mnemo.core.model.secrets import Secret
+
+ACTIVE, SUPERSEDED, REMOVED = "active", "superseded", "removed"
+
+
+class Syntax(NamedTuple):
+    """How references are written. An empty prefix turns its kind off."""
+
+    sections: bool = False
+    entry_prefix: str = ""
+    decision_prefix: str = ""
+    external_prefixes: tuple[str, ...] = ()
+    # The prefixes of `[[series]]`.
+    series: tuple[str, ...] = ()
+
+
+class LedgerOptions(NamedTuple):
+    titles: tuple[str, ...] = ()
+    prefix: str = ""
+    lists: bool = False
+    releases: bool = False
+    # The whole file is one entry.
+    decision: bool = False
+    # A vault's logs: the dated entries of the whole file, or those under these titles.
+    log: bool = False
+    log_titles: tuple[str, ...] = ()
+
+
+class DocOptions(NamedTuple):
+    format: str = "markdown"
+    # The site generator whose additions to Markdown are read.
+    dialect: str = ""
+    slugs: str = "github"
+    syntax: Syntax = Syntax()
+    ledger: LedgerOptions = LedgerOptions()
+    outline: bool = False
+    decision: bool = False
+    front_matter: bool = False
+    secrets: bool = False
+    # What its mentions are read as, if they are; and the series whose ids it may define.
+    mentions: str = ""
+    defines: tuple[str, ...] = ()
+    # The fields of front matter that name notes.
+    note_fields: tuple[str, ...] = ()
+
+
+class SourceOptions(NamedTuple):
+    # A name from `languages`, or empty to go by the file's first line.
+    language: str
+    syntax: Syntax
+    comment_only: bool = True
+    mentions: bool = False
+
+
+class Mark(NamedTuple):
+    """A name and where it stands."""
+
+    text: str
+    start: int
+    end: int
+
+
+class Waiver(NamedTuple):
+    rule: str
+    start: int
+    end: int
+
+
+class Binding(NamedTuple):
+    file: str
+    symbol: str = ""
+    start: int = 0
+    end: int = 0
+
+
+class Status(NamedTuple):
+    state: str = ACTIVE
+    # The leading phrase as written, in lower case.
+    phrase: str = ""
+    # Decision numbers or `§` ids.
+    successors: tuple[str, ...] = ()
+    # The destinations of links that name successors.
+    links: tuple[str, ...] = ()
+    start: int = 0
+    end: int = 0
+    # The numbers of the decisions that this one says it replaces whole, and where it says so.
+    supersedes: tuple[Mark, ...] = ()
+
+
+class Section(NamedTuple):
+    id: str
+    number: str
+    title: str
+    # 1 to 6, or 0 for a paragraph that opens with a bold number.
+    level: int
+    parent: int
+    start: int
+    end: int
+    # Whether the number is meant as an id, unlike that of `## 3 ways to fire` or a log heading.
+    claims_number: bool = False
+    status: Status | None = None
+    bindings: tuple[Binding, ...] | None = None
+
+
+class Field(NamedTuple):
+    """A front matter key. Scalars keep the spelling they have in the file."""
+
+    key: str
+    # "scalar", "list", "map" or "null".
+    shape: str
+    values: tuple[str, ...]
+    start: int
+    end: int
+
+
+class FrontMatter(NamedTuple):
+    fields: tuple[Field, ...] = ()
+    error: Mark | None = None
+    end: int = 0
+
+    def field(self, key: str) -> Field | None:
+        return next((field for field in self.fields if field.key == key), None)
+
+    def text(self, key: str) -> str:
+        field = self.field(key)
+        return field.values[0].strip() if field and field.shape == "scalar" else ""
+
+    def values(self, key: str) -> tuple[str, ...]:
+        field = self.field(key)
+        return field.values if field else ()
+
+
+class NoteHeading(NamedTuple):
+    level: int
+    # As written, with its markup.
+    text: str
+    start: int
+    end: int
+
+
+class NoteFacts(NamedTuple):
+    headings: tuple[NoteHeading, ...] = ()
+    block_ids: tuple[str, ...] = ()
+    # The callouts that are still open.
+    contradictions: tuple[Mark, ...] = ()
+    tags: tuple[str, ...] = ()
+    words: int = 0
+    is_transcript: bool = False
+
+
+class CompiledDay(NamedTuple):
+    """What a preset's record says about a day."""
+
+    day: str
+    hash: str
+    pages: tuple[str, ...] = ()
+
+
+class Claim(NamedTuple):
+    """A short statement. Its terms are its telling words, stemmed, less any negation."""
+
+    terms: str
+    negated: bool
+    start: int
+    end: int
+
+
+class Claims(NamedTuple):
+    claims: tuple[Claim, ...] = ()
+
+
+class Attachment(NamedTuple):
+    """A vault's text file that is not Markdown."""
+
+    secrets: tuple[Secret, ...] = ()
+    refs: tuple[Ref, ...] = ()
+    days: tuple[CompiledDay, ...] = ()
+    is_transcript: bool = False
+
+
+class Heading(NamedTuple):
+    # 0 for one written in HTML, which has an anchor but starts no section.
+    level: int
+    text: str
+    start: int
+    end: int
+
+
+class Outline(NamedTuple):
+    """What a doc format's reader finds in one pass."""
+
+    headings: list[Heading]
+    # Links into the repository. One made with `[text][label]` has the place of its use.
+    links: list[Ref]
+    ids: list[str]
+    undefined_labels: list[Mark]
+    # The comments and raw HTML, where mnemo's own directives can stand.
+    html: list[tuple[int, int]]
+    # The names that other pages of a Sphinx site can cite.
+    labels: list[str]
+    # How the anchors start that a build will add. An empty one stands for any.
+    generated: list[str]
+    note: NoteFacts | None = None
+
+
+class Headings(NamedTuple):
+    defs: tuple[Def, ...] = ()
+
+
+class Setting(NamedTuple):
+    """A value in a generator's settings, and the keys and list positions that lead to it."""
+
+    keys: tuple[str, ...]
+    value: str
+    start: int = 0
+    end: int = 0
+    # If not, only running the file would give it, and `value` is its source.
+    is_literal: bool = True
+
+
+class SettingsFile(NamedTuple):
+    settings: tuple[Setting, ...] = ()
+    is_malformed: bool = False
+
+
+class Refs(NamedTuple):
+    refs: tuple[Ref, ...] = ()
+
+
+class Mentioned(NamedTuple):
+    """The words under which the index lists a file for its mentions."""
+
+    mentioned: tuple[str, ...] = ()
+
+
+class Mentions(NamedTuple):
+    refs: tuple[Ref, ...] = ()
+    waivers: tuple[Waiver, ...] = ()
+
+
+class Member(NamedTuple):
+    """A heading, list item or table row that opens with the id of a series."""
+
+    id: str
+    # "heading", "item" or "row".
+    form: str
+    start: int
+    end: int
+    # Where its text ends, and what it shares with its siblings: a level, a list or a table.
+    until: int
+    group: int
+    status: Status | None = None
+
+
+class Unprotected(NamedTuple):
+    # "changelog", "entry" or "release".
+    kind: str
+    title: str
+    start: int
+    end: int
+
+
+class Doc(NamedTuple):
+    anchors: tuple[str, ...] = ()
+    undefined_labels: tuple[Mark, ...] = ()
+    labels: tuple[str, ...] = ()
+    generated: tuple[str, ...] = ()
+    sections: tuple[Section, ...] = ()
+    refs: tuple[Ref, ...] = ()
+    # The entries that have a citable id.
+    entries: tuple[Mark, ...] = ()
+    has_entries: bool = False
+    has_frozen_text: bool = False
+    # What looks like a ledger or an entry and is not frozen.
+    unprotected: tuple[Unprotected, ...] = ()
+    status: Status | None = None
+    front_matter: FrontMatter | None = None
+    waivers: tuple[Waiver, ...] = ()
+    binary: bool = False
+    # Each is named by its kind and a fingerprint.
+    secrets: tuple[Secret, ...] = ()
+    note: NoteFacts | None = None
+    mentioned: tuple[str, ...] = ()
+    members: tuple[Member, ...] = ()
+
+    @property
+    def is_empty_note(self) -> bool:
+        return self.note is not None and not self.note.words and not self.front_matter
+
+
+class Source(NamedTuple):
+    refs: tuple[Ref, ...] = ()
+    # Numbers such as the `0082` in "ADR 0040, replaced by 0082", which may mean a decision.
+    numbers: tuple[Ref, ...] = ()
+    waivers: tuple[Waiver, ...] = ()
+    # The file has a grammar in the `languages` extra, which is not installed.
+    lacks_grammar: bool = False
+    mentioned: tuple[str, ...] = ()
+
+
+class Entry(NamedTuple):
+    """A frozen record or list."""
+
+    # "numbered", "dated", "record", "release", "decision" or "list".
+    kind: str
+    id: str
+    start: int
+    end: int
+    items: tuple[str, ...]
+    # Where each item starts. A store record has its key instead.
+    offsets: tuple[int, ...] = ()
+    # That key, or the package that a release's heading names.
+    key: str = ""
+    # How many of the last items follow a closing rule, and so may be the file's footer.
+    footer: int = 0
+    # Where its last block ends.
+    until: int = 0
+    # In step with `items`, if any has a wikilink: each with its brackets.
+    linked: tuple[str, ...] = ()
+
+
+class Ledger(NamedTuple):
+    entries: tuple[Entry, ...] = ()
+
+
+class StoreSection(NamedTuple):
+    id: str
+    title: str
+    state: str
+    successor: str
+    former_ids: tuple[str, ...]
+    bindings: tuple[Binding, ...]
+    # The record only keeps the former ids of a Markdown section, and defines none itself.
+    alias_only: bool = False
+    intent: str = ""
+
+
+class Impact(NamedTuple):
+    """A section id, and the keys of the store's records that name it."""
+
+    id: str
+    # In `impact_scope`, `impact_refs`, `parent_section` and `section_ref`.
+    sections: tuple[str, ...] = ()
+    entries: tuple[str, ...] = ()
+    children: tuple[str, ...] = ()
+    inventory: tuple[str, ...] = ()
+
+
+class Store(NamedTuple):
+    sections: tuple[StoreSection, ...] = ()
+    # In step: each entry's key, the id that it is cited by, and a hash of its record.
+    entry_keys: tuple[str, ...] = ()
+    entry_ids: tuple[str, ...] = ()
+    entry_hashes: tuple[str, ...] = ()
+    last_entry: str = ""
+    impacts: tuple[Impact, ...] = ()
+    bindings_field: str = "implementations"
+
+
+class StyleOptions(NamedTuple):
+    locale: str
+    paragraph: int
+    sentence: int
+    section: int
+    # Each variant, and the term to use instead.
+    glossary: tuple[tuple[str, str], ...]
+    doc: DocOptions = DocOptions()
+
+
+class Remark(NamedTuple):
+    rule: str
+    subject: str
+    message: str
+    hint: str
+    start: int = 0
+    end: int = 0
+    # In text that is frozen once it is committed.
+    frozen: bool = False
+
+
+class StyleRemarks(NamedTuple):
+    remarks: tuple[Remark, ...] = ()
+
+
+class Rendering(NamedTuple):
+    digest: str
+    # The table and key of a record that does not read back equal.
+    mismatch: tuple[str, ...] = ()
+
+
+class Script(NamedTuple):
+    name: str
+    # What it runs. Empty for a dependency, whose program some tools run by the same words.
+    body: str = ""
+
+
+class Scripts(NamedTuple):
+    scripts: tuple[Script, ...] = ()
+    # There may be more, as a pattern rule or a malformed file has.
+    is_open: bool = False

@@ -1,0 +1,102 @@
+"""Where a record or value stands in a JSON file."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from mnemo.core.model.text import ByteOffsets
+
+_SEPARATORS = re.compile(r"[\s,:]+")
+
+
+class _Member(NamedTuple):
+    """A pair of an object, or an item of a list."""
+
+    # Its key or, in a list, its value; and where that is written.
+    name: Any
+    start: int
+    end: int
+    value_start: int
+
+
+class Locator:
+    """Finds key paths in valid JSON. In a list, a step is a string that the list holds."""
+
+    def __init__(self, utf8: bytes) -> None:
+        self._text = utf8.decode()
+        self._offsets = ByteOffsets(self._text)
+        self._members: dict[int, dict[str, _Member]] = {}
+
+    def span(self, pointer: Sequence[str]) -> tuple[int, int]:
+        """Return the bytes of the deepest step of `pointer` that exists."""
+        deepest = _Member("", 0, 0, self._skip_separators(0))
+        for step in pointer:
+            members = self._members_by_name(deepest.value_start)
+            if step not in members:
+                break
+            deepest = members[step]
+        return self._offsets(deepest.start), self._offsets(deepest.end)
+
+    def strings(self, table: str, depth: int) -> Iterator[tuple[list[Any], int, int]]:
+        """Yield the strings at most `depth` below a top-level key, each as its steps and bytes."""
+        for member in self._scan(self._skip_separators(0)):
+            if member.name == table:
+                yield from self._strings([], member.value_start, depth)
+
+    def _strings(
+        self, steps: list[Any], position: int, depth: int
+    ) -> Iterator[tuple[list[Any], int, int]]:
+        """Yield the strings in the value at `position`, to which `steps` lead, less quotes."""
+        if self._text[position] == '"':
+            _, end = json.JSONDecoder().raw_decode(self._text, position)
+            yield steps, self._offsets(position + 1), self._offsets(end - 1)
+        elif depth:
+            for member in self._scan(position):
+                yield from self._strings([*steps, member.name], member.value_start, depth - 1)
+
+    def _members_by_name(self, position: int) -> dict[str, _Member]:
+        """Return the members of the object or list at `position` that a string can name."""
+        if position not in self._members:
+            members = {}
+            for member in map(self._named_by_file, self._scan(position)):
+                if type(member.name) is str:
+                    members[member.name] = member
+            self._members[position] = members
+        return self._members[position]
+
+    def _scan(self, position: int) -> Iterator[_Member]:
+        """Yield the members of the object or list at `position`. Any other value has none."""
+        text, decode = self._text, json.JSONDecoder().raw_decode
+        opener = text[position : position + 1]
+        if opener not in ("{", "["):
+            return
+        position = self._skip_separators(position + 1)
+        while text[position] not in "}]":
+            name, end = decode(text, position)
+            if opener == "{":
+                value_start = self._skip_separators(end)
+                yield _Member(name, position, end, value_start)
+                _, end = decode(text, value_start)
+            else:
+                yield _Member(name, position, end, position)
+            position = self._skip_separators(end)
+
+    def _named_by_file(self, member: _Member) -> _Member:
+        """Name a list's item such as `{"file": "a.py"}` by its file. Return others as they are."""
+        if isinstance(member.name, dict):
+            for pair in self._scan(member.value_start):
+                if pair.name == "file":
+                    file, end = json.JSONDecoder().raw_decode(self._text, pair.value_start)
+                    return _Member(file, pair.value_start, end, member.value_start)
+        return member
+
+    def _skip_separators(self, position: int) -> int:
+        match = _SEPARATORS.match(self._text, position)
+        return match.end() if match else position
+
+
+def string_at(utf8: bytes, start: int, end: int) -> str:
+    """Return the value of the JSON string whose bytes, without its quotes, are this span."""
+    text: str = json.loads(utf8[start - 1 : end + 1])
+    return text

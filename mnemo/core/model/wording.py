@@ -1,0 +1,59 @@
+"""Small helpers for messages."""
+
+import re
+import shlex
+from collections.abc import Iterable
+
+from mnemo.core.model.secrets import redacted
+
+FIX_COMMAND = "mnemo fix --apply"
+# What a shell acts on even between double quotes.
+_SPECIAL_IN_DOUBLE_QUOTES = r'[$`"\\!]'
+
+
+def plural(count: int, noun: str, many: str = "") -> str:
+    """Return a count with its noun: `1 file`, `1,200 files`. `many` is an irregular plural."""
+    if count == 1:
+        return f"{count} {noun}"
+    if many:
+        return f"{count:,} {many}"
+    return f"{count:,} {noun}s"
+
+
+def shorten(text: str, limit: int = 100) -> str:
+    """Return `text` on one line of at most `limit` characters, with its credentials masked."""
+    text = " ".join(redacted(text).split())
+    if len(text) <= limit:
+        return text
+    return text[: limit - 1] + "…"
+
+
+def quoted(word: str) -> str:
+    """Quote one word of a command that will be pasted into a shell.
+
+    Double quotes are preferred, since they also work in Windows' shells.
+    """
+    if re.search(_SPECIAL_IN_DOUBLE_QUOTES, word):
+        return shlex.quote(word)
+    return f'"{word}"'
+
+
+def closest(word: str, candidates: Iterable[str], cutoff: float = 0.6) -> str | None:
+    """Return the candidate that `word` is most likely a misspelling of, or None."""
+    from rapidfuzz import fuzz, process
+
+    by_folded = {candidate.casefold(): candidate for candidate in sorted(candidates)}
+    match = process.extractOne(
+        word.casefold(), list(by_folded), scorer=fuzz.ratio, score_cutoff=cutoff * 100
+    )
+    if not match:
+        return None
+    folded, _score, _index = match
+    return by_folded[folded]
+
+
+def did_you_mean(word: str, candidates: Iterable[str]) -> str:
+    """Return a hint that names the candidate closest to `word`, or nothing if none is close."""
+    if match := closest(word, candidates):
+        return f"did you mean `{match}`?"
+    return ""

@@ -1,0 +1,151 @@
+"""Reading git objects and the index with git's plumbing, which opens any repository git can."""
+
+import contextlib
+import hashlib
+import os
+import subprocess
+import weakref
+from functools import cached_property
+from typing import IO, TYPE_CHECKING, NamedTuple
+
+from mnemo.core.model.errors import MnemoError
+from mnemo.core.snapshot.git import Git
+
+if TYPE_CHECKING:
+    from mnemo.core.snapshot.libgit import Libgit
+
+# "plumbing" or "pygit2" makes that one read every object.
+BACKEND_VARIABLE = "MNEMO_GIT_BACKEND"
+# After this many requests to git, loading libgit2 pays off.
+_FEW_REQUESTS = 300
+_SHA1_DIGITS = 40
+
+
+class Staged(NamedTuple):
+    """An index entry that differs from a tree. The mode of a deleted one is 0."""
+
+    path: str
+    mode: int
+    oid: str
+
+
+def blob_id(data: bytes, hex_digits: int = _SHA1_DIGITS) -> str:
+    """Return the id that git gives a file's content, where ids have this many digits."""
+    algorithm = "sha1" if hex_digits == _SHA1_DIGITS else "sha256"
+    digest = hashlib.new(algorithm, usedforsecurity=False)
+    digest.update(b"blob %d\0" % len(data))
+    digest.update(data)
+    return digest.hexdigest()
+
+
+class Objects:
+    """Reads git's objects: through `git cat-file` at first, and through libgit2 if they are many.
+
+    A commit reads a few objects, for which git answers before libgit2 has even loaded.
+    """
+
+    def __init__(self, git: Git, git_dir: str) -> None:
+        self.git = git
+        self.git_dir = git_dir
+        self._readers: dict[str, subprocess.Popen[bytes]] = {}
+        weakref.finalize(self, _stop, self._readers)
+        self._requests = 0
+        self._prefers_libgit = os.environ.get(BACKEND_VARIABLE) == "pygit2"
+
+    @cached_property
+    def _libgit(self) -> "Libgit | None":
+        """Load libgit2's reader, or return None if it is turned off or cannot be loaded."""
+        if os.environ.get(BACKEND_VARIABLE) != "plumbing":
+            # Even the import can fail: it loads a native library, and what SSL_CERT_FILE names.
+            with contextlib.suppress(Exception):
+                from mnemo.core.snapshot.libgit import Libgit
+
+                return Libgit(self.git_dir, self.git.env)
+        return None
+
+    def read(self, oid: str) -> bytes:
+        """Return an object's content. Git is asked for whatever libgit2 cannot read."""
+        if self._prefers_libgit and self._libgit:
+            data = self._libgit.read(oid)
+            if data is not None:
+                return data
+        size, stream = self._request("--batch", oid)
+        data = stream.read(size)
+        if stream.read(1) != b"\n":
+            raise MnemoError(f"git stopped while reading object {oid}", "run `git fsck`")
+        return data
+
+    def size(self, oid: str) -> int:
+        """Return an object's size in bytes, without reading its content."""
+        if self._prefers_libgit and self._libgit:
+            size = self._libgit.size(oid)
+            if size is not None:
+                return size
+        size, _ = self._request("--batch-check", oid)
+        return size
+
+    def first_bytes(self, oid: str, count: int) -> bytes:
+        """Return the start of a blob that may be too large to hold."""
+        with self.git.start("cat-file", "blob", oid) as process:
+            assert process.stdout is not None
+            data = process.stdout.read(count)
+            process.kill()
+        return data
+
+    def staged(self, tree: str) -> list[Staged]:
+        """List how the index differs from `tree`, less `git add -N` entries. Raise on conflicts."""
+        if not tree:
+            # With no input, this gives the id of the empty tree.
+            tree = self.git.run("hash-object", "-t", "tree", "--stdin").strip()
+        options = ["--cached", "-z", "--raw", "--no-abbrev", "--no-renames", "--no-relative"]
+        options += ["--ita-invisible-in-index", "--ignore-submodules=none"]
+        records = self.git.records("diff-index", *options, tree, "--")
+        staged = []
+        unmerged = []
+        for header, path in zip(records[::2], records[1::2], strict=True):
+            _old_mode, mode, _old_oid, oid, status = header.split()
+            if status == "U":
+                unmerged.append(path)
+            staged.append(Staged(path, int(mode, 8), oid))
+        if unmerged:
+            raise MnemoError(
+                f"the index has unmerged paths: {', '.join(unmerged)}",
+                "resolve the conflicts, then `git add` those paths",
+            )
+        return staged
+
+    def _request(self, mode: str, oid: str) -> tuple[int, IO[bytes]]:
+        """Ask a lasting `git cat-file` process for an object, starting it if need be.
+
+        Return the size, and the stream on which the content follows if `mode` is `--batch`.
+        """
+        self._requests += 1
+        if self._requests > _FEW_REQUESTS:
+            self._prefers_libgit = True
+        if mode not in self._readers:
+            self._readers[mode] = self.git.start("cat-file", mode)
+        process = self._readers[mode]
+        assert process.stdin is not None and process.stdout is not None
+        try:
+            process.stdin.write(oid.encode() + b"\n")
+            process.stdin.flush()
+            header = process.stdout.readline().split()
+        except OSError:
+            header = []
+        if len(header) != 3:
+            _stop(self._readers)
+            raise MnemoError(
+                f"git object {oid} is missing or damaged",
+                "a partial clone must reach its remote: try `git fetch`; otherwise run `git fsck`",
+            )
+        _oid, _kind, size = header
+        return int(size), process.stdout
+
+
+def _stop(readers: dict[str, "subprocess.Popen[bytes]"]) -> None:
+    """Kill and forget the `git cat-file` processes."""
+    while readers:
+        _, process = readers.popitem()
+        # Not `communicate`, which would wait for ever in a fork that does not own the process.
+        with contextlib.suppress(OSError), process:
+            process.kill()

@@ -1,1 +1,0 @@
-"""Finding one sort of thing in any format's text."""

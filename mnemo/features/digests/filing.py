@@ -1,0 +1,58 @@
+"""Which files are session digests, and whether each is filed or a draft."""
+
+import re
+
+from mnemo.core.index.scope import Role
+from mnemo.core.index.workspace import Workspace
+from mnemo.core.model import paths
+from mnemo.core.model.facts import Doc
+
+DRAFTS_FOLDER = "_pending"
+APPLIED = "applied"
+# `2026-05`.
+_MONTH_FOLDER = r"[0-9]{4}-(?:0[1-9]|1[0-2])"
+# `README`, `_index` or `May index`.
+_INDEX_NAME = r"(?i)(?:^|[ _-])(?:index|readme)$"
+# A line that starts with `session_id:` or `type: session`.
+_DIGEST_FIELD = rb"(?m)^(?:session_id:|type:\s*[\"']?session\b)"
+
+
+def is_digest(doc: Doc, path: str) -> bool:
+    """Return whether a note is a session digest, by its front matter or its month's folder."""
+    front = doc.front_matter
+    if front and (front.text("type") == "session" or front.field("session_id")):
+        return True
+    if re.search(_INDEX_NAME, paths.stem(path)):
+        return False
+    return bool(re.fullmatch(_MONTH_FOLDER, paths.name(paths.parent(path))))
+
+
+def is_filed_digest(workspace: Workspace, path: str) -> bool:
+    """Return whether `path` is a readable digest that lies outside the drafts' folder."""
+    if Role.DIGEST not in workspace.roles(path) or workspace.failure(path):
+        return False
+    if is_digest(workspace.doc(path), path) or _is_malformed_digest(workspace, path):
+        return not _is_among_drafts(workspace, path)
+    return False
+
+
+def is_draft_digest(workspace: Workspace, path: str) -> bool:
+    """Return whether `path` is a digest that still waits in the drafts' folder."""
+    if Role.DIGEST not in workspace.roles(path) or not _is_among_drafts(workspace, path):
+        return False
+    return is_digest(workspace.doc(path), path)
+
+
+def _is_among_drafts(workspace: Workspace, path: str) -> bool:
+    return DRAFTS_FOLDER in paths.parent(workspace.show(path)).split("/")
+
+
+def _is_malformed_digest(workspace: Workspace, path: str) -> bool:
+    """Return whether front matter that cannot be parsed would have made the note a digest."""
+    front = workspace.front(path)
+    if not front.error:
+        return False
+    text = workspace.text(path)
+    if front.end:
+        text = text[: front.end]
+    return bool(re.search(_DIGEST_FIELD, text))

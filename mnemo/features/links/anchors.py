@@ -1,0 +1,196 @@
+"""Looking up a link's fragment in the page that it leads to."""
+
+import re
+from functools import cache, partial
+
+from mnemo import formats
+from mnemo.core.index import names
+from mnemo.core.index.scope import DOC_ROLES
+from mnemo.core.index.workspace import Workspace
+from mnemo.core.model import paths
+from mnemo.core.model.refs import AS_TEXT, Reach, Resolution
+from mnemo.core.model.text import nfc
+from mnemo.features.links.locating import MAX_INCLUDES, locate_ref
+from mnemo.features.links.sites.site import Unknown
+from mnemo.formats import doc_format
+from mnemo.formats.slugs import explicit_id, heading_anchors
+
+# A forge's fragment for lines of a file: `L10`, `L10-L20`, `L10-20` or `L10C2-L20C8`.
+_LINE_RANGE = re.compile(r"L([0-9]{1,9})(?:C[0-9]+)?(?:-L?([0-9]{1,9})(?:C[0-9]+)?)?")
+# The fragments that work without an anchor in the page's source.
+_BUILT_IN = re.compile(
+    r"(?i:_?top)"  # browsers' and themes' top of the page
+    r"|readme(?:-ov-file|-top)?"  # GitHub's own page
+    r"|(?:user-content-)?fn(?:ref)?[-:].+"  # footnotes
+    r"|:~:.*"  # text fragments
+    r"|__tabbed_.*"  # the tabs of Material for MkDocs
+)
+# The styles whose anchors mnemo can only approach.
+_UNSURE_STYLES = ("any", "mintlify")
+_FORGE_STYLES = ("github", "gitlab", "hyphens")
+# The styles of docs that are read on GitHub, which lower-cases a fragment that it does not find.
+_CASELESS_STYLES = ("github", "hyphens", "kramdown", "myst")
+
+
+def page_of(workspace: Workspace, path: str) -> str:
+    """Return the file in which a fragment after `path` is looked up.
+
+    That is the file itself, or for a folder its README, or "" if the folder has none. In a site,
+    a folder's index page counts too.
+    """
+    if workspace.snapshot.is_file(path):
+        return path
+    is_in_site = workspace.scope.slug_style(paths.child(path, "index.md")) not in _FORGE_STYLES
+    candidates = []
+    for readme in workspace.readmes(path):
+        if not is_in_site and paths.stem(readme).lower() != "readme":
+            continue
+        if file := workspace.find(readme):
+            candidates.append(file.path)
+    for candidate in candidates:
+        if doc_format(candidate):
+            return candidate
+    if candidates:
+        return candidates[0]
+    return ""
+
+
+def check_fragment(workspace: Workspace, source: str, located: Resolution) -> Resolution:
+    """Return a located link as it is if its page has the fragment, or else with what is wrong."""
+    if located.reach != Reach.FOUND or not located.targets[0].name:
+        return located
+    path, fragment = located.targets[0]
+    page = page_of(workspace, path)
+    cause = _why_anchor_is_missing(workspace, source, page, fragment)
+    if not cause:
+        return located
+    reach = Reach.NO_NAME
+    if page and workspace.is_defined(names.UNREADABLE, page):
+        reach = Reach.UNREADABLE
+    elif page and _build_may_add_anchor(workspace, page, fragment):
+        reach = Reach.UNKNOWN
+        cause = "the page's anchors are only known once it is built"
+    return Resolution(reach, located.targets, (page,), cause)
+
+
+def parts_of(workspace: Workspace, page: str) -> list[str]:
+    """Return the page, and the docs that it includes, directly or in turn."""
+    parts = [page]
+    # The list grows while it is read.
+    for part in parts:
+        for doc in _docs_included_by(workspace, part, page):
+            if doc not in parts and len(parts) < MAX_INCLUDES:
+                parts.append(doc)
+    return parts
+
+
+def _docs_included_by(workspace: Workspace, part: str, page: str) -> list[str]:
+    """Return the docs that one part of a page includes. A path may count from either file."""
+    docs = []
+    for ref in workspace.doc(part).refs:
+        if ref.tie != AS_TEXT:
+            continue
+        for source in (part, page):
+            file = locate_ref(workspace, source, ref).file
+            if file and doc_format(file):
+                docs.append(file)
+    return docs
+
+
+def _build_may_add_anchor(workspace: Workspace, page: str, fragment: str) -> bool:
+    """Return whether a page may have an anchor once it is built, though its source lacks it."""
+    if site := workspace.scope.site_of(page):
+        if Unknown.ANCHORS in site.unknown or site.slugs in _UNSURE_STYLES:
+            return True
+    elif doc_format(page) not in (formats.MDX, formats.RST):
+        return False
+    elif not page.endswith(".rst"):
+        # Whatever shows an MDX file has anchors of its own.
+        return True
+    for part in parts_of(workspace, page):
+        if fragment.startswith(workspace.doc(part).generated):
+            return True
+    return False
+
+
+def _why_anchor_is_missing(workspace: Workspace, source: str, page: str, fragment: str) -> str:
+    """Return why a link in `source` misses its fragment, as the words between page and fragment.
+
+    Return "" if the page has the fragment, or if there is no telling.
+    """
+    if not page:
+        if _BUILT_IN.fullmatch(fragment):
+            return ""
+        return "has no README to hold"
+
+    scope = workspace.scope
+    is_doc = bool(scope.roles(page) & DOC_ROLES or doc_format(page))
+    if is_doc and workspace.local(names.ANCHORS, page, fragment):
+        return ""
+    # GitHub puts `user-content-` before every id of a doc.
+    spellings = [fragment, fragment.removeprefix("user-content-")]
+    if scope.slug_style(source) in _CASELESS_STYLES:
+        spellings.append(fragment.lower())
+    if is_doc and any(workspace.local(names.ANCHORS, page, spelling) for spelling in spellings):
+        return ""
+    if line_range := _LINE_RANGE.fullmatch(fragment):
+        return _why_lines_are_missing(workspace.text(page), line_range)
+    if not is_doc or _BUILT_IN.fullmatch(fragment):
+        return ""
+
+    if scope.site_of(page) or scope.site_of(source) or doc_format(page) != formats.MARKDOWN:
+        if _built_page_has_anchor(workspace, source, page, spellings):
+            return ""
+    elif fragment in workspace.derive(_explicit_ids, page):
+        return "has a heading with `{#…}`, which is shown as text and makes no anchor"
+    return "has no anchor"
+
+
+def _why_lines_are_missing(text: bytes, line_range: re.Match[str]) -> str:
+    """Return where a file ends if that is before the last line of a range, or else ""."""
+    if not text:
+        return ""
+    line_count = text.count(b"\n")
+    if not text.endswith(b"\n"):
+        line_count += 1
+    last_wanted = max(map(int, line_range.groups("0")))
+    if last_wanted > line_count:
+        return f"ends at line {line_count}, before"
+    return ""
+
+
+def _built_page_has_anchor(
+    workspace: Workspace, source: str, page: str, spellings: list[str]
+) -> bool:
+    """Return whether a page has one of these anchors when it is shown with its includes.
+
+    Its headings are also tried in the style of `source`, the doc that links to it.
+    """
+    read_anchors = _anchor_reader(workspace.scope.slug_style(source))
+    for part in parts_of(workspace, page):
+        if not workspace.derive(read_anchors, part).isdisjoint(spellings):
+            return True
+    return False
+
+
+@cache
+def _anchor_reader(style: str) -> partial[set[str]]:
+    """Return the one function for a style, since `Workspace.derive` keeps results by function."""
+    return partial(_anchors_in_style, style)
+
+
+def _anchors_in_style(style: str, workspace: Workspace, path: str) -> set[str]:
+    """Return a doc's own anchors, and those that its headings would have in `style`."""
+    anchors = set(workspace.doc(path).anchors)
+    if style != workspace.scope.slug_style(path):
+        titles = [nfc(heading.title) for heading in workspace.headings(path)]
+        anchors.update(*heading_anchors(titles, style))
+    return anchors
+
+
+def _explicit_ids(workspace: Workspace, page: str) -> set[str]:
+    """Return the ids that a page's headings ask for, as in `## Setup {#install}`."""
+    # Parsing the page again is slow, and few have such an id.
+    if not re.search(rb"\{.{0,80}#", workspace.text(page)):
+        return set()
+    return {nfc(explicit_id(heading.title)) for heading in workspace.headings(page)}

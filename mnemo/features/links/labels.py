@@ -1,0 +1,103 @@
+"""Sphinx's labels, and the references of a reStructuredText doc to its own sections."""
+
+from collections.abc import Iterator, Sequence
+
+from mnemo.core.index import names
+from mnemo.core.index.change import Change
+from mnemo.core.index.scope import Role, Roles
+from mnemo.core.index.workspace import Workspace
+from mnemo.core.model.refs import FOREIGN, Reach, Ref, Resolution, Target
+from mnemo.core.refs.kind import Cited, Closest, Fault, RefKind
+from mnemo.features.links.anchors import parts_of
+from mnemo.features.links.link import HEADING_LIKENESS, NAME_LIKENESS, Link
+from mnemo.features.links.locating import includers
+from mnemo.features.links.sites.options import is_on
+from mnemo.features.links.sites.site import Site
+from mnemo.features.links.sites.sphinx import MAY_ADD_TARGETS, all_labels, find_label, renamed_label
+from mnemo.formats.slugs import docutils_id
+from mnemo.formats.sphinx import label_name
+
+
+class Label(RefKind):
+    """A reference such as `` :ref:`cooling` ``, to a label in any page of a Sphinx site."""
+
+    is_id = True
+
+    def resolve(self, workspace: Workspace, path: str, ref: Ref) -> Resolution:
+        """Return the doc that defines the label. Outside a Sphinx site, it is not checked."""
+        is_docstring = ref.comment >= 0
+        pages = (path, *includers(workspace, path))
+        if is_docstring:
+            site = _first_sphinx_site(workspace.scope.sites)
+        else:
+            site = _first_sphinx_site([workspace.scope.site_of(page) for page in pages])
+        if site is None:
+            return FOREIGN
+        label = find_label(workspace, site, label_name(ref.text))
+        if is_docstring and not label.found:
+            # There is no telling whether a site shows the docstring.
+            return FOREIGN
+        return label
+
+    def role(self, roles: Roles) -> str:
+        if Role.CODE in roles:
+            return Role.CODE
+        return Role.LINKS
+
+    def fault(self, cited: Cited, sought: Resolution) -> Fault | None:
+        hint = "cite a label that exists, or put this one above the section that it means"
+        return Fault(f"no page has the label `{cited.ref.text}`", hint)
+
+    def suggest(self, cited: Cited, sought: Resolution, closest: Closest) -> str | None:
+        return closest(cited.ref.text, cited.workspace.derive(all_labels, ""), NAME_LIKENESS)
+
+    def renamed(self, change: Change, target: Target) -> str:
+        return renamed_label(change, target)
+
+    def is_retargeted(self, meant: Target, landed: Target) -> bool:
+        """Return False, since a label is meant to go with its text to any page."""
+        return False
+
+    def respell(self, cited: Cited, was: Target, target: Target) -> Iterator[Ref]:
+        yield cited.ref._replace(text=target.name)
+
+
+def _first_sphinx_site(sites: Sequence[Site | None]) -> Site | None:
+    for site in sites:
+        if site and site.kind == "sphinx":
+            return site
+    return None
+
+
+class Title(Link):
+    """A reference such as `` `Cooling down`_ ``, to a section or a target of the same doc."""
+
+    def resolve_in(self, workspace: Workspace, page: str, ref: Ref) -> Resolution:
+        """Return the section or target of that name in the page, or in what it includes."""
+        name = docutils_id(ref.text)
+        targets = (Target(page, name),)
+        for part in parts_of(workspace, page):
+            if workspace.local(names.ANCHORS, part, name):
+                return Resolution(Reach.FOUND, targets)
+        site = workspace.scope.site_of(page)
+        may_be_added = site and (is_on(site, MAY_ADD_TARGETS) or workspace.doc(page).generated)
+        reach = Reach.UNKNOWN if may_be_added else Reach.NO_NAME
+        return Resolution(reach, targets, (page,), "the settings may define it")
+
+    def aim(self, cited: Cited) -> str | None:
+        return None
+
+    def fault(self, cited: Cited, sought: Resolution) -> Fault | None:
+        title = " ".join(cited.ref.text.split())
+        message = f"this doc has no section or target named `{title}`"
+        return Fault(message, "name one that exists, or define it as `.. _name: ADDRESS`")
+
+    def suggest(self, cited: Cited, sought: Resolution, closest: Closest) -> str | None:
+        titles = [heading.title for heading in cited.workspace.headings(cited.path)]
+        return closest(cited.ref.text, titles, HEADING_LIKENESS)
+
+    def respell(self, cited: Cited, was: Target, target: Target) -> Iterator[Ref]:
+        """Yield the reference with the title of each heading that has the target's anchor."""
+        for heading in cited.workspace.headings(target.path):
+            if target.name in heading.names:
+                yield cited.ref._replace(text=heading.title)

@@ -1,0 +1,411 @@
+"""Links in docs, and the `guide.md#setup` of comments."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from urllib.parse import unquote
+
+from mnemo.core.index import names
+from mnemo.core.index.change import Change
+from mnemo.core.index.scope import Role, Roles
+from mnemo.core.index.workspace import Workspace
+from mnemo.core.model import paths
+from mnemo.core.model.findings import Aside, Place
+from mnemo.core.model.refs import (
+    FOREIGN,
+    FROM_ROOT,
+    IN_HTML,
+    INCLUDE,
+    LINK,
+    NOTE_LINK,
+    Reach,
+    Ref,
+    Resolution,
+    Splice,
+    Target,
+)
+from mnemo.core.refs.kind import Cited, Closest, Fault, RefKind
+from mnemo.core.snapshot.tree import FILE
+from mnemo.features.links.addresses import (
+    as_one_word,
+    is_route,
+    looks_like_scheme,
+    percent_encode,
+    plain_address,
+    split_link,
+)
+from mnemo.features.links.anchors import check_fragment, page_of, parts_of
+from mnemo.features.links.locating import aim_of, includers, locate_ref, spellings
+from mnemo.features.links.sites import generator_of
+from mnemo.formats import doc_format
+from mnemo.formats.spelling import label_span, word_span
+
+# What Markdown would not show as it is written. An underscore inside a word is safe.
+_MARKUP = r"[][*`<|\\~$&]|(?<![^\W_])_|_(?![^\W_])"
+# How much a heading or a file's name must be like what was written, to be suggested.
+HEADING_LIKENESS = 0.7
+NAME_LIKENESS = 0.8
+# Of a link's outcomes in the pages that include it, the one that is first here counts.
+_BEST_TO_WORST = (
+    Reach.FOUND,
+    Reach.GUESSED,
+    Reach.AMBIGUOUS,
+    Reach.UNKNOWN,
+    Reach.UNREADABLE,
+    Reach.NO_NAME,
+    Reach.NO_FILE,
+    Reach.FOREIGN,
+)
+
+
+class Link(RefKind):
+    """A link to a file or a page, with or without a fragment."""
+
+    def resolve(self, workspace: Workspace, path: str, ref: Ref) -> Resolution:
+        """Return a link's best outcome, from its own file or from any page that includes that."""
+        # Tables of contents make these most of all links.
+        if ref.text[0] == "#" and workspace.local(names.ANCHORS, path, ref.text[1:]):
+            return Resolution(Reach.FOUND, (Target(path, ref.text[1:]),))
+        own = self.resolve_in(workspace, path, ref)
+        if own.reach == Reach.FOUND:
+            return own
+        # What is included is read as part of the page that includes it.
+        outcomes = [own]
+        for page in includers(workspace, path):
+            outcomes.append(self.resolve_in(workspace, page, ref))
+        return min(outcomes, key=lambda outcome: _BEST_TO_WORST.index(outcome.reach))
+
+    def resolve_in(self, workspace: Workspace, page: str, ref: Ref) -> Resolution:
+        """Return where a link leads when it is read as part of `page`."""
+        resolution = check_fragment(workspace, page, locate_ref(workspace, page, ref))
+        site = workspace.scope.site_of(page)
+        if site and ref.text[0] == "#" and resolution.reach != Reach.FOUND and not ref.tie:
+            return generator_of(site).anchor_elsewhere(workspace, site, ref.text[1:]) or resolution
+        return resolution
+
+    def role(self, roles: Roles) -> str:
+        if Role.NAVIGATION in roles:
+            return Role.NAVIGATION
+        return Role.LINKS
+
+    def fault(self, cited: Cited, sought: Resolution) -> Fault | None:
+        """Return the message and the hint for a link that misses its file or its fragment."""
+        workspace = cited.workspace
+        target = sought.targets[0]
+        if sought.reach == Reach.NO_FILE:
+            message = sought.cause or f"`{workspace.show(target.path)}` does not exist"
+            return Fault(message, "correct the link, or `git add` the file that it names")
+        page = sought.searched[0] or target.path
+        subject = "this file" if page == cited.path else workspace.show(page)
+        message = f"{subject} {sought.cause} `#{target.name}`"
+        return Fault(message, "link to a heading that exists, or drop the fragment")
+
+    def suggest(self, cited: Cited, sought: Resolution, closest: Closest) -> str | None:
+        """Return the anchor or the address that a broken link may have meant."""
+        target = sought.targets[0]
+        if sought.reach != Reach.NO_FILE:
+            return _suggest_anchor(cited.workspace, sought.searched[0], target.name, closest)
+        if cited.workspace.scope.site_of(cited.path):
+            return self._suggest_page(cited, target, closest)
+        if file := _likely_file(cited.workspace, target.path, closest):
+            return paths.relative(file, paths.parent(cited.path))
+        return None
+
+    def _suggest_page(self, cited: Cited, sought: Target, closest: Closest) -> str | None:
+        """Return a working link to a file that is so named, or nearly, in the site's own style."""
+        workspace = cited.workspace
+        file = _likely_page(workspace, sought.path, closest)
+        if file is None:
+            return None
+        for respelled in self.respell(cited, sought, Target(file, sought.name)):
+            if self.resolve(workspace, cited.path, respelled).reach == Reach.FOUND:
+                return respelled.text
+        return None
+
+    def defined_at(self, workspace: Workspace, target: Target) -> Aside | None:
+        """Return the place of the heading that has the target's anchor, if there is one."""
+        page = page_of(workspace, target.path)
+        for heading in workspace.headings(page):
+            if target.name in heading.names:
+                return Aside(Place(page, heading.start), "the heading was here")
+        return None
+
+    def title(self, workspace: Workspace, target: Target) -> str:
+        """Return the target as a message shows it: its file, and the line of its heading."""
+        heading = self.defined_at(workspace, target)
+        if heading is None:
+            return workspace.show(target.path)
+        line = workspace.line(heading.place.path, heading.place.start)
+        return f"{workspace.show(target.path)}:{line}"
+
+    def renamed(self, change: Change, target: Target) -> str:
+        """Return the anchor that the target's heading has after the change."""
+        anchor = target.name
+        if not anchor:
+            return anchor
+        page = page_of(change.before, target.path)
+        if not doc_format(page):
+            return anchor
+        parts = parts_of(change.before, page) if change.before.scope.sites else [page]
+        for part in parts:
+            if part not in change.touched:
+                continue
+            moves = change.anchor_moves(part)
+            new_anchor = moves.get(anchor) or moves.get(anchor.lower())
+            if not new_anchor:
+                continue
+            if _is_anchor_kept(change, change.new_path(part), anchor, new_anchor):
+                return anchor
+            return new_anchor
+        return anchor
+
+    def is_retargeted(self, meant: Target, landed: Target) -> bool:
+        """Return whether the link has come to land on another heading of the file that it meant.
+
+        Another file is no fault: a doc that is moved beside another README may well mean that one.
+        """
+        return meant.path == landed.path
+
+    def respell(self, cited: Cited, was: Target, target: Target) -> Iterator[Ref]:
+        """Yield the link with the target's fragment: at its own address first, then at others."""
+        address, hash_sign, fragment = cited.ref.text.partition("#")
+        if target.name != was.name:
+            # A colon in a fragment cannot pass for a scheme.
+            fragment = percent_encode(target.name, fragment).replace("%3A", ":")
+        yield cited.ref._replace(text=address + hash_sign + fragment)
+        _, question_mark, query = address.partition("?")
+        tail = question_mark + query + hash_sign + fragment
+        for new_address in self.addresses(cited, was.path, target.path):
+            yield cited.ref._replace(text=self.escape(cited, new_address) + tail)
+
+    def escape(self, cited: Cited, address: str) -> str:
+        """Return an address as it must be written in the place of the cited one.
+
+        A URL is percent-encoded. A generator's own notation holds a path as it is.
+        """
+        workspace, path, ref = cited
+        written, _ = split_link(ref.text)
+        if ref.kind in (LINK, NOTE_LINK):
+            # In HTML, a quote of either kind may close the attribute.
+            also = "'" if ref.tie else ""
+            return percent_encode(address, written, also)
+        if ref.tie == FROM_ROOT or "%" in written:
+            return percent_encode(address, written)
+        # It must not start as a scheme does, or with one of a Sphinx role's own signs.
+        is_in_role = workspace.text(path)[ref.start - 1 : ref.start] == b"`"
+        if looks_like_scheme(address) or (is_in_role and address.startswith(("!", "~"))):
+            return f"./{address}"
+        return address
+
+    def aim(self, cited: Cited) -> str | None:
+        return aim_of(*cited)
+
+    def split_off(self, change: Change, target: Target) -> Target | None:
+        return change.split_off(target)
+
+    def addresses(self, cited: Cited, was: str, target: str) -> Iterator[str]:
+        """Yield paths that may lead to `target`, from the link's file or a page including it."""
+        workspace, path, ref = cited
+        for source in (path, *includers(workspace, path)):
+            yield from spellings(workspace, source, ref, was, target)
+
+    def splices(self, cited: Cited, new: Ref, was: Target, target: Target) -> list[Splice] | None:
+        """Return the edits that turn the link into `new`, or None if it is not written plainly.
+
+        Words of the link that are its address, or its file's name or path, follow too.
+        """
+        workspace, path, ref = cited
+        edits = super().splices(cited, new, was, target)
+        is_setting = Role.NAVIGATION in workspace.roles(path)
+        if edits is None and (is_setting or ref.tie == IN_HTML or ref.kind == INCLUDE):
+            # Its span is the whole of a quoted value, whatever escapes that has.
+            return [Splice(ref.start, ref.end, new.text)]
+        if not edits:
+            return edits
+        if label_edit := _label_edit(cited, new, was, target):
+            return [*edits, label_edit]
+        return edits
+
+
+class CommentLink(Link):
+    """A doc that a comment names, from the workspace's root or from the file's folder.
+
+    One that is not found is taken for another project's. A docstring may be shown in a site, and
+    then names a page as that site's own pages do.
+    """
+
+    def resolve(self, workspace: Workspace, path: str, ref: Ref) -> Resolution:
+        """Return the first doc that the comment may mean, with its fragment looked up."""
+        _, fragment = split_link(ref.text)
+        for candidate in _docs_a_comment_may_mean(workspace, path, ref):
+            doc = workspace.find(candidate) if candidate else None
+            if doc and doc.kind == FILE:
+                located = Resolution(Reach.FOUND, (Target(doc.path, fragment),))
+                return check_fragment(workspace, doc.path, located)
+        return FOREIGN
+
+    def role(self, roles: Roles) -> str:
+        return Role.CODE
+
+    def addresses(self, cited: Cited, was: str, target: str) -> Iterator[str]:
+        """Yield paths to `target`: as a site that shows the docstring names it, then as a file."""
+        workspace, path, ref = cited
+        written, _ = split_link(ref.text)
+        # Such as `../` or `/`.
+        prefix = written.removesuffix(written.lstrip("./"))
+        for folder in _docstring_folders(workspace, ref):
+            if not paths.is_within(was, folder):
+                continue
+            page = paths.relative(target, folder)
+            if ref.tie:
+                # A Sphinx role names a page without its suffix.
+                page = page.rpartition(".")[0]
+            yield prefix + page
+        if prefix.startswith("."):
+            yield plain_address(path, written, target)
+        else:
+            yield workspace.show(target)
+
+    def escape(self, cited: Cited, address: str) -> str:
+        """Return an address as a comment can hold it. A Sphinx role's backticks need no escapes."""
+        if cited.ref.tie:
+            return address
+        return as_one_word(address)
+
+    def aim(self, cited: Cited) -> str | None:
+        return None
+
+
+def _docs_a_comment_may_mean(workspace: Workspace, path: str, ref: Ref) -> Iterator[str | None]:
+    """Yield the paths to try for a doc that a comment names. One outside the tree is None."""
+    address = unquote(split_link(ref.text)[0])
+    if ref.tie:
+        # A Sphinx role names a page without its suffix.
+        suffixes = [".rst", ".md"]
+    else:
+        suffixes = [""]
+        for folder in dict.fromkeys((workspace.inputs.root, paths.parent(path), "")):
+            yield paths.join(folder, address.lstrip("/"))
+    for folder in _docstring_folders(workspace, ref):
+        for suffix in suffixes:
+            yield paths.join(folder, address.lstrip("./") + suffix)
+
+
+def _docstring_folders(workspace: Workspace, ref: Ref) -> list[str]:
+    """Return the folders of pages of the sites that a docstring's link may be written for.
+
+    A role such as `:doc:` is Sphinx's, and a link that starts with `../` may be MkDocs'.
+    """
+    if ref.tie:
+        kind = "sphinx"
+    elif ref.text.startswith("../"):
+        kind = "mkdocs"
+    else:
+        return []
+    return [site.mounts[0].folder for site in workspace.scope.sites if site.kind == kind]
+
+
+def _is_anchor_kept(change: Change, path: str, anchor: str, new_anchor: str) -> bool:
+    """Return whether the author kept the old anchor of a reworded heading on purpose.
+
+    That is so if the doc still has it, other than on a heading with the same title.
+    """
+    if change.is_planned or not change.after.local(names.ANCHORS, path, anchor):
+        return False
+    titles = {}
+    for heading in change.after.headings(path):
+        for name in heading.names:
+            titles[name] = heading.title
+    return titles.get(new_anchor) != titles.get(anchor)
+
+
+def _label_edit(cited: Cited, new: Ref, was: Target, target: Target) -> Splice | None:
+    """Return the edit for a link whose words repeat its address, as in `[a.md](docs/a.md)`."""
+    workspace, path, ref = cited
+    text = workspace.text(path)
+    label = label_span(text, ref)
+    if label is None:
+        return None
+    old_and_new_words = [
+        (unquote(ref.text), unquote(new.text)),
+        (unquote(split_link(ref.text)[0]), unquote(split_link(new.text)[0])),
+        (paths.name(was.path), paths.name(target.path)),
+        (workspace.show(was.path), workspace.show(target.path)),
+    ]
+    for old_words, new_words in old_and_new_words:
+        span = word_span(text, label, old_words) if _looks_like_path(old_words) else None
+        if span is None:
+            continue
+        if old_words == new_words:
+            return None
+        start, end = span
+        is_in_code = text.count(b"`", label[0], start) % 2 == 1
+        if not is_in_code:
+            new_words = re.sub(_MARKUP, r"\\\g<0>", new_words)
+        return Splice(start, end, new_words, is_shown=True)
+    return None
+
+
+def _looks_like_path(words: str) -> bool:
+    """Return whether words can only be a path. A bare `guide` may be an ordinary word."""
+    return ("." in words or "/" in words) and bool(words.strip("./"))
+
+
+def _suggest_anchor(workspace: Workspace, page: str, fragment: str, closest: Closest) -> str | None:
+    """Return the page's anchor that is most like `fragment`, with its `#`."""
+    if not doc_format(page):
+        return None
+    if anchor := closest(fragment, workspace.locals(names.ANCHORS, page), HEADING_LIKENESS):
+        return f"#{anchor}"
+    return None
+
+
+def _likely_file(workspace: Workspace, missing: str, closest: Closest) -> str | None:
+    """Return the file that a missing path may have meant.
+
+    That is the same path in another case, the only file of that name, or a similar one beside it.
+    """
+    namesakes = _files_named(workspace, paths.name(missing))
+    for file in namesakes:
+        if file.casefold() == missing.casefold():
+            return file
+    if len(namesakes) == 1:
+        return namesakes[0]
+    return _similar_sibling(workspace, missing, closest)
+
+
+def _likely_page(workspace: Workspace, missing: str, closest: Closest) -> str | None:
+    """Return the file that a site's missing path or route may have meant.
+
+    That is the only file of that name in its folder or anywhere, or a similar one beside it.
+    """
+    name = paths.name(missing)
+    namesakes = _files_named(workspace, name)
+    if is_route(name):
+        for suffix in (".md", ".mdx", ".rst"):
+            namesakes += _files_named(workspace, paths.stem(name) + suffix)
+    in_same_folder = [file for file in namesakes if paths.parent(file) == paths.parent(missing)]
+    candidates = in_same_folder or namesakes
+    if len(candidates) == 1:
+        return candidates[0]
+    return _similar_sibling(workspace, missing, closest)
+
+
+def _similar_sibling(workspace: Workspace, missing: str, closest: Closest) -> str | None:
+    """Return the entry of a missing path's folder whose name is most like its own, if any is."""
+    folder = paths.parent(missing)
+    if name := closest(paths.name(missing), workspace.snapshot.children(folder), NAME_LIKENESS):
+        return paths.child(folder, name)
+    return None
+
+
+def _files_named(workspace: Workspace, name: str) -> list[str]:
+    """Return a fresh list of the files that have this name in any folder, whatever its case."""
+    return list(workspace.derive(_files_by_name, "").get(name.casefold(), ()))
+
+
+def _files_by_name(workspace: Workspace, top: str) -> dict[str, list[str]]:
+    by_name = defaultdict(list)
+    for path in workspace.snapshot.walk(top):
+        by_name[paths.name(path).casefold()].append(path)
+    return by_name

@@ -1,0 +1,123 @@
+"""The file that a link names, on GitHub or in the site that its doc belongs to."""
+
+from collections.abc import Iterator
+from urllib.parse import unquote
+
+from mnemo import formats
+from mnemo.core.index import names
+from mnemo.core.index.workspace import Workspace
+from mnemo.core.model import paths
+from mnemo.core.model.refs import FOREIGN, INCLUDE, LINK, LOOSE, PAGE, Reach, Ref, Resolution
+from mnemo.features.links.addresses import (
+    is_route,
+    lexical_aim,
+    on_github,
+    plain_address,
+    split_link,
+)
+from mnemo.features.links.sites import generator_of, stand_ins
+
+# Includes may loop, and a file may be included by any number of pages.
+MAX_INCLUDES = 50
+# These values of `links.slugs` say that a site shows the docs, even if its settings are not found.
+_SITE_STYLES = ("mkdocs", "docusaurus")
+
+
+def locate(workspace: Workspace, source: str, link: str) -> Resolution:
+    """Return the file that a link's destination leads to. Its fragment is not looked up."""
+    return locate_ref(workspace, source, Ref(LINK, link, 0, 0))
+
+
+def locate_ref(workspace: Workspace, source: str, ref: Ref) -> Resolution:
+    """Return the file that a reference in `source` leads to. Its fragment is not looked up."""
+    written, _ = split_link(ref.text)
+    site = workspace.scope.site_of(source)
+    if site and written:
+        located = generator_of(site).locate(workspace, site, source, ref)
+    elif ref.kind == LINK or (ref.kind == INCLUDE and _is_relative(written)):
+        located = on_github(workspace, source, ref.text)
+    else:
+        return FOREIGN
+    if located.reach != Reach.NO_FILE:
+        return located
+
+    if stand_ins.is_stand_in(workspace, source, written):
+        return FOREIGN
+    may_be_route = is_route(written) or written.startswith("/") or ref.tie == LOOSE
+    if site is None and may_be_route and _is_in_unknown_site(workspace, source):
+        return _guess_page(workspace, source, ref.text)
+    return located
+
+
+def _is_relative(written: str) -> bool:
+    """Return whether there is a path that counts from its own file, and not from a site's root."""
+    return bool(written) and not written.startswith(("/", "@"))
+
+
+def _is_in_unknown_site(workspace: Workspace, source: str) -> bool:
+    """Return whether a doc in no known site is likely shown by a tool with its own routes."""
+    if workspace.scope.slug_style(source) in _SITE_STYLES:
+        return True
+    return formats.doc_format(source) in (formats.MDX, formats.RST)
+
+
+def _guess_page(workspace: Workspace, source: str, link: str) -> Resolution:
+    """Return the `.md` or `.mdx` file at a route's path. Without one, there is no telling."""
+    route, _, fragment = link.partition("#")
+    stem = route.rstrip("/").removesuffix(".html")
+    for suffix in (".md", ".mdx"):
+        page = on_github(workspace, source, f"{stem}{suffix}#{fragment}")
+        if page.reach == Reach.FOUND:
+            return page
+    return Resolution(Reach.UNKNOWN)
+
+
+def spellings(workspace: Workspace, source: str, ref: Ref, was: str, target: str) -> Iterator[str]:
+    """Yield paths that may lead from `source` to `target`, the most like the reference's first.
+
+    `was` is the file that the reference led to.
+    """
+    # A link within a page that has been split takes the form of a link to a file.
+    written = unquote(split_link(ref.text)[0]) or paths.name(source)
+    site = workspace.scope.site_of(source)
+    is_in_repository = paths.join("", target) is not None
+    if site and is_in_repository:
+        from mnemo.features.links.sites.spelling import site_spellings
+
+        yield from site_spellings(workspace, site, source, written, was, target)
+        if ref.text.startswith("#"):
+            yield from site_spellings(workspace, site, source, "/", was, target)
+    elif is_route(written) and formats.doc_format(target) and not formats.doc_format(written):
+        route = target.rpartition(".")[0]
+        if written.endswith(".html"):
+            route += ".html"
+        yield plain_address(source, written, route)
+    yield plain_address(source, written, target)
+
+
+def aim_of(workspace: Workspace, source: str, ref: Ref) -> str | None:
+    """Return the path that an address asks for, whether or not anything is there.
+
+    Return None if there is no telling, as for a bare fragment or a placeholder.
+    """
+    written, _ = split_link(ref.text)
+    if not written or ref.tie == LOOSE or stand_ins.is_stand_in(workspace, source, written):
+        return None
+    if site := workspace.scope.site_of(source):
+        return generator_of(site).aim(workspace, site, source, ref)
+    if ref.kind == PAGE or written.startswith("@"):
+        return None
+    return lexical_aim(source, unquote(written))
+
+
+def includers(workspace: Workspace, path: str) -> list[str]:
+    """Return the pages that this file becomes part of, directly or in turn."""
+    if not workspace.scope.sites:
+        return []
+    files = [path]
+    # The list grows while it is read.
+    for file in files:
+        for includer in workspace.holders(names.INCLUDED, file):
+            if len(files) < MAX_INCLUDES and includer.path not in files:
+                files.append(includer.path)
+    return files[1:]

@@ -1,0 +1,238 @@
+"""Searching all text for what a move made stale, wherever no reference is read."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+from urllib.parse import quote, unquote
+
+from mnemo.core.config.schema import CONFIG_NAMES
+from mnemo.core.edit.moves import Moves
+from mnemo.core.index.workspace import Workspace
+from mnemo.core.model import paths
+from mnemo.core.model.findings import Place
+from mnemo.core.model.text import line_end, line_start
+from mnemo.core.model.wording import shorten
+from mnemo.core.snapshot.search import files_holding
+from mnemo.features.links.addresses import lexical_aim
+from mnemo.features.links.moving.published import Readdressed
+from mnemo.features.links.sites.routes import bare_route, serve
+from mnemo.features.mentions.drift import files_by_name
+from mnemo.formats import doc_format
+from mnemo.formats.source.languages import is_code, language_of
+
+# How many bytes are read on each side of an old name.
+_CONTEXT_BYTES = 300
+# How a program may part the steps of a path: `a\b`, `"a" / "b"` or `"a" + "/b"`.
+_SEPARATOR = r"""\\+|["']\s*[/+]\s*["']/?"""
+# The same in a call, as in `join("a", "b")`.
+_ARGUMENT_SEPARATOR = r"""["'], *["']"""
+# The start of a path or URL up to a slash, written backwards: `/scod//:sptth`.
+_REVERSED_LEAD = r"/(?:[\w%@+~./-]|(?<=//):)*"
+# The start of a URL that shows a repository's file, as in `https://github.com/a/b/blob/main/`.
+_FORGE_URL = r"(?:/(?:blob|tree|raw|edit|branch)|raw\.githubusercontent\.com/[^/]+/[^/]+)/.+/\Z"
+# Any run of `/`, `./` and `../` at the start of a path.
+_LEADING_DOTS = r"\A(?:\.{0,2}/)+"
+# What may follow a route that still means the same page: `/index.html`, `.md`, a full stop.
+_ROUTE_ENDING = r"(?:/index)?(?:\.html|\.mdx?)?/?\.*"
+_PAGE_ENDINGS = (".md", ".mdx", "/index.md")
+
+
+class _Sighting(NamedTuple):
+    """An old name in a text, with the rest of the path or URL around it."""
+
+    file: str
+    # The steps before it, each with its slash.
+    lead: str
+    name: str
+    # What follows it, such as a suffix or more steps.
+    rest: str
+    is_quoted: bool
+    # A colon or an equals sign follows.
+    is_key: bool
+
+
+class Leftovers:
+    """Finds the text that still spells an old path, or a site's old route, after a move."""
+
+    def __init__(self, moves: Moves, after: Workspace, routes: list[Readdressed]) -> None:
+        self._moves = moves
+        self._after = after
+        # Both are keyed by the name to search for: the last step, less a file's suffix.
+        self._old_paths: defaultdict[str, list[str]] = defaultdict(list)
+        self._old_routes: defaultdict[str, list[Readdressed]] = defaultdict(list)
+        for old in moves.outermost:
+            was_folder = bool(moves.before.snapshot.children(old))
+            name = paths.name(old) if was_folder else paths.stem(old)
+            self._old_paths[name].append(old)
+        for route in routes:
+            if name := paths.name(bare_route(route.old)):
+                self._old_routes[name].append(route)
+
+    def find(self) -> Iterator[tuple[Place, str]]:
+        """Yield each place that still spells an old path or route, with a message about it."""
+        names = {*self._old_paths, *self._old_routes}
+        if not names:
+            return
+        names |= {quote(name) for name in names}
+        pattern = _any_whole_name(names)
+        for file in files_holding(self._after.snapshot, names):
+            text = self._after.text(file)
+            if file.endswith(CONFIG_NAMES):
+                # The comments that `init` writes about its settings name no folder of the user's.
+                text = re.sub(rb"(?m)^#.*", lambda comment: b" " * len(comment[0]), text)
+            for match in pattern.finditer(text):
+                sighting = _read_sighting(file, match)
+                if self._is_stale(sighting):
+                    written = shorten(sighting.lead + sighting.name + sighting.rest.rstrip("."))
+                    yield Place(file, match.start()), f"still says `{written}`"
+
+    def _is_stale(self, sighting: _Sighting) -> bool:
+        """Tell whether a sighting means one of the old paths or routes that have its name."""
+        old_paths = self._old_paths.get(sighting.name, ())
+        if any(self._means_path(sighting, old) for old in old_paths):
+            return True
+        old_routes = self._old_routes.get(sighting.name, ())
+        return any(self._means_route(sighting, route) for route in old_routes)
+
+    def _means_path(self, sighting: _Sighting, old: str) -> bool:
+        """Tell whether a sighting means the file or folder that was at `old`, and no namesake."""
+        suffix = paths.name(old).removeprefix(sighting.name)
+        has_suffix = bool(suffix) and _starts_with_whole_suffix(sighting.rest, suffix)
+        omits_suffix = bool(suffix) and not has_suffix
+        if not has_suffix and re.match(r"\.\w", sighting.rest):
+            # It has a suffix that the old path did not have.
+            return False
+        if omits_suffix and re.match(r"/\w", sighting.rest):
+            # It names a folder, and the old path was a file.
+            return False
+        if omits_suffix and self._after.find(old.removesuffix(suffix)):
+            # `setup.md` has become `setup/index.md`.
+            return False
+        if not (sighting.lead or has_suffix or sighting.rest.startswith("/")):
+            # `working-directory: docs` names a folder. In prose or a program it is just a word.
+            return old == sighting.name and not sighting.is_key and _holds_commands(sighting.file)
+
+        address = sighting.lead + paths.name(old)
+        if not address.startswith("/"):
+            # Read from the folder of the file that holds it, the address may settle the matter.
+            nearby = lexical_aim(sighting.file, address)
+            if nearby == old:
+                return True
+            if self._after.find(nearby):
+                return False
+        if omits_suffix and "/" not in address.lstrip("./"):
+            # A stem without a folder's name, such as `../setup`, says too little.
+            return False
+        return self._fits_only_old_path(sighting, address, old)
+
+    def _fits_only_old_path(self, sighting: _Sighting, address: str, old: str) -> bool:
+        """Tell whether `address` ends with `old`, or is its end, and fits no present file as well.
+
+        For `docs/a.md`, that may be `$ROOT/docs/a.md` or `../a.md`.
+        """
+        namesakes = self._after.derive(files_by_name, "").get(paths.name(old), ())
+        if _ends_with(address, old):
+            is_foreign_url = "://" in address and not re.search(_FORGE_URL, sighting.lead)
+            if is_foreign_url and "/" not in old:
+                return False
+            return not any(_ends_with(address, path) and path.endswith(old) for path in namesakes)
+        tail = re.sub(_LEADING_DOTS, "", address)
+        return _ends_with(old, tail) and not any(_ends_with(path, tail) for path in namesakes)
+
+    def _means_route(self, sighting: _Sighting, route: Readdressed) -> bool:
+        """Tell whether a sighting means the route that a site's page had before the move."""
+        old = bare_route(route.old)
+        address = sighting.lead + sighting.name
+        if not re.fullmatch(_ROUTE_ENDING, sighting.rest) or not _ends_with(address, old):
+            return False
+        if self._is_page_nearby(sighting.file, address):
+            # A translation, say, has a page of that name of its own.
+            return False
+
+        before_route = address.removesuffix(old)
+        is_url = "://" in before_route
+        # Without the scheme and the host.
+        prefix = re.sub(r"\A.*://[^/]*", "", before_route)
+        if prefix.strip("./") and serve(self._after, route.site, prefix + old):
+            # With the steps before it, it is the route of another page.
+            return False
+        if _ends_with(address, bare_route(route.new)) and len(route.new) > len(route.old):
+            # It is the new route, which ends with the old one.
+            return False
+        if "/" in old or is_url or re.fullmatch(r"[./]+", prefix):
+            return True
+        if prefix:
+            return prefix == route.site.base
+        # A lone word counts only as a quoted value in the site's own code, as in a sidebar.
+        if not paths.is_within(sighting.file, route.site.root) or doc_format(sighting.file):
+            return False
+        return sighting.is_quoted and not sighting.is_key
+
+    def _is_page_nearby(self, file: str, address: str) -> bool:
+        """Tell whether a relative address without a suffix leads from `file` to a page."""
+        if address.startswith("/"):
+            return False
+        nearby = lexical_aim(file, address)
+        return any(self._after.find(nearby + ending) for ending in _PAGE_ENDINGS)
+
+
+def _any_whole_name(names: set[str]) -> re.Pattern[bytes]:
+    """Compile a pattern for any of the names, the longest first, but not inside a longer name."""
+    longest_first = sorted(names, key=len, reverse=True)
+    alternatives = "|".join(map(re.escape, longest_first))
+    pattern = rf"(?<![\w.-])(?:{alternatives})(?![\w-])"
+    return re.compile(pattern.encode(errors="surrogateescape"))
+
+
+def _read_sighting(file: str, match: re.Match[bytes]) -> _Sighting:
+    """Read the path or URL around an old name that was matched in a file's text."""
+    text = match.string
+    start, end = match.span()
+    context_start = max(line_start(text, start), start - _CONTEXT_BYTES)
+    context_end = min(line_end(text, end), end + _CONTEXT_BYTES)
+    before = text[context_start:start].decode(errors="ignore")
+    after = text[end:context_end].decode(errors="ignore")
+    rest = re.match(r"[\w./-]*", after)
+    assert rest is not None
+    return _Sighting(
+        file=file,
+        lead=_steps_at_end(before),
+        name=unquote(match[0].decode(errors="surrogateescape")),
+        rest=rest[0],
+        is_quoted=before.endswith(("'", '"')) and after.startswith(before[-1]),
+        is_key=bool(re.match(r"""["']? *[:=]""", after)),
+    )
+
+
+def _steps_at_end(text: str) -> str:
+    """Return the steps of a path that a text ends with: `see docs/api/` gives `docs/api/`.
+
+    A program may spell them as `"a" / "b"`, `join("a", "b")`, or with backslashes.
+    """
+    separator = _SEPARATOR
+    if "(" in text:
+        separator += f"|{_ARGUMENT_SEPARATOR}"
+    with_slashes = re.sub(separator, "/", text)
+    # A pattern can only be matched forwards, so the text is turned around.
+    reversed_steps = re.match(_REVERSED_LEAD, with_slashes[::-1])
+    if reversed_steps is None:
+        return ""
+    return unquote(reversed_steps[0][::-1])
+
+
+def _starts_with_whole_suffix(text: str, suffix: str) -> bool:
+    """Tell whether a text starts with a suffix such as `.md`, and not `.mdx` or `.md.bak`."""
+    return bool(re.match(rf"{re.escape(suffix)}(?![\w-]|\.\w)", text))
+
+
+def _ends_with(path: str, tail: str) -> bool:
+    """Tell whether `tail` is the last steps of `path`, each of them whole."""
+    return f"/{path}".endswith(f"/{tail}")
+
+
+def _holds_commands(file: str) -> bool:
+    """Tell whether a file is a script or holds settings, where a lone word may name a folder."""
+    if language_of(file) in ("bash", "make", "dockerfile"):
+        return True
+    return not (doc_format(file) or is_code(file) or file.endswith((".html", ".css", ".txt")))

@@ -1,0 +1,99 @@
+"""Making the configuration follow the files and folders that it names."""
+
+from collections.abc import Iterator
+from itertools import takewhile
+from typing import Any
+
+import tomlkit
+
+from mnemo.core.config.patterns import is_glob
+from mnemo.core.edit.textfile import rewritten, text_of
+from mnemo.core.edit.transaction import Draft
+from mnemo.core.index.change import Change
+from mnemo.core.model import paths
+from mnemo.core.model.text import nfc
+
+# The settings that hold paths from the workspace's root, by table.
+_PATH_KEYS = {
+    "workspace": ("docs", "default_doc", "exclude"),
+    "atomic": ("sidecar_path", "output_path"),
+    "code_refs": ("paths",),
+    "plugins.set_equality_validator": ("paths",),
+    "decisions": ("paths",),
+    "digests": ("paths",),
+    "ledger": ("releases",),
+    "links": ("paths",),
+    "mentions": ("paths", "history"),
+    "series": ("paths",),
+    "orphan_ledger": ("doc",),
+    "sites": ("pages", "static"),
+    "vault": ("root",),
+}
+
+
+def follow_moves(draft: Draft, change: Change) -> int:
+    """Rewrite the configuration's paths that the change has moved. Return how many there were."""
+    config_file = draft.base.snapshot.resolve(draft.base.config.path)
+    if config_file is None or not draft.base.config.inputs.configured:
+        return 0
+    path = config_file.path
+    document = tomlkit.parse(text_of(draft.read(path), path).decode())
+    count = 0
+    for container, key in _path_settings(document):
+        if new_path := _moved_setting(change, container[key]):
+            # Single quotes stay if they can: TOML has no escapes between them.
+            is_literal = container[key].as_string().startswith("'") and "'" not in new_path
+            container[key] = tomlkit.string(new_path, literal=is_literal)
+            count += 1
+    if count:
+        draft.write(path, rewritten(draft.read(path), tomlkit.dumps(document), path))
+    return count
+
+
+def _path_settings(document: Any) -> Iterator[tuple[Any, str | int]]:
+    """Yield each place where the configuration holds a path: a table and key, or list and index."""
+    for table_name, keys in _PATH_KEYS.items():
+        for table in _tables_named(document, table_name):
+            for key in keys:
+                value = table.get(key)
+                if isinstance(value, str):
+                    yield table, key
+                elif isinstance(value, list):
+                    for index in range(len(value)):
+                        yield value, index
+
+
+def _tables_named(document: Any, dotted_name: str) -> list[Any]:
+    """Return the one table `[a.b]`, or every table `[[a.b]]`. An absent table is empty."""
+    value = document
+    for key in dotted_name.split("."):
+        value = value.get(key, {})
+    if isinstance(value, list):
+        return value
+    return [value]
+
+
+def _moved_setting(change: Change, written: str) -> str | None:
+    """Return what a setting's path or glob must become after the change, or None if it stays.
+
+    Of a glob, the folder before the first wildcard may have moved: `docs/*.md` to `guide/*.md`.
+    """
+    root = change.after.inputs.root
+    steps = nfc(written).replace("\\", "/").split("/")
+    fixed_steps = list(takewhile(lambda step: step and not is_glob(step), steps))
+    remaining_steps = steps[len(fixed_steps) :]
+    old = paths.join(root, "/".join(fixed_steps))
+    if not old:
+        return None
+    if new := change.moved_to(old):
+        return "/".join([paths.relative(new, root), *remaining_steps])
+    if any(remaining_steps):
+        return None
+
+    # If a folder's only file has left it, the setting goes on covering that file.
+    files = list(change.before.snapshot.walk(old))
+    if len(files) != 1 or change.after.find(old):
+        return None
+    if new_file := change.moved_to(files[0]):
+        return paths.relative(new_file, root)
+    return None

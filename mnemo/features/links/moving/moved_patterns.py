@@ -1,0 +1,120 @@
+"""Making the patterns of `.gitignore` and `.gitattributes` follow what they name."""
+
+import re
+
+from mnemo.core.edit.moves import Moves
+from mnemo.core.edit.textfile import spliced, text_of
+from mnemo.core.edit.transaction import Draft
+from mnemo.core.model import paths
+from mnemo.core.model.refs import Splice
+
+_IGNORE = ".gitignore"
+_ATTRIBUTES = ".gitattributes"
+# By the file's name, a regex whose group is the pattern on a line.
+_PATTERN_ON_LINE = {
+    # `build/out` in `!build/out  `.
+    _IGNORE: rb"(?m)^!?+(?!#)((?:\\.|[^\\\n])+?) *$",
+    # `docs/*.png` in `docs/*.png binary`. It ends at a space, and the attributes follow.
+    _ATTRIBUTES: rb'(?m)^(?![#"])(\S+)',
+}
+# How a pattern of `.gitattributes` spells a space.
+_SPACE = "[[:space:]]"
+_UNESCAPED_WILDCARD = r"(?<!\\)[*?\[]"
+# A backslash or a wildcard, a `#` or `!` at the start, or a space at the end.
+_NEEDS_ESCAPE = r"[\\*?\[]|\A[#!]| \Z"
+
+
+def follow_in_patterns(draft: Draft, moves: Moves) -> int:
+    """Rewrite the moved paths in every `.gitignore` and `.gitattributes`. Return how many."""
+    snapshot = draft.snapshot()
+    pattern_files = [path for path in snapshot.walk() if paths.name(path) in _PATTERN_ON_LINE]
+    count = 0
+    for path in pattern_files:
+        old_path = moves.origin(path)
+        if moves.carry(paths.parent(old_path)) != paths.parent(path):
+            # A file that was moved by itself is meant for its new folder.
+            continue
+        if snapshot.is_file(path) and moves.before.snapshot.is_file(old_path):
+            count += _follow_in_file(draft, moves, path)
+    return count
+
+
+def _follow_in_file(draft: Draft, moves: Moves, path: str) -> int:
+    """Rewrite the moved paths in one `.gitignore` or `.gitattributes`. Return how many."""
+    text = text_of(draft.snapshot().read(path), path)
+    old_lines = set(moves.before.text(moves.origin(path)).split(b"\n"))
+    replacements = []
+    # These put each new pattern on a line above the old one, which stays.
+    insertions = []
+    for line in re.finditer(rb"[^\n]+", text):
+        pattern = re.match(_PATTERN_ON_LINE[paths.name(path)], line[0])
+        # A line that came with the change is meant for the new paths already.
+        if pattern is None or line[0] not in old_lines:
+            continue
+        if new_pattern := _moved_pattern(moves, path, pattern[1].decode()):
+            start = line.start() + pattern.start(1)
+            end = line.start() + pattern.end(1)
+            negation = text[line.start() : start].decode()
+            replacements.append(Splice(start, end, new_pattern))
+            insertions.append(Splice(start, start, f"{new_pattern}\n{negation}"))
+    if not replacements:
+        return 0
+
+    data = draft.read(path) or b""
+    draft.write(path, spliced(data, replacements, path))
+    if paths.name(path) == _IGNORE and moves.is_own:
+        # An ignored file stays so at every moment, or `git clean` could take it after a crash.
+        with_both_patterns = spliced(data, insertions, path)
+        draft.writes[path] = draft.writes[path]._replace(interim=with_both_patterns)
+    return len(replacements)
+
+
+def _moved_pattern(moves: Moves, path: str, pattern: str) -> str | None:
+    """Return what a pattern in the file at `path` must become after the moves, or None if it stays.
+
+    When `docs` moves to `guide`, `docs/build/*` becomes `guide/build/*`.
+    """
+    if not _is_anchored(pattern):
+        return None
+    literal_path, remaining_steps = _split_at_wildcard(pattern)
+    if not literal_path:
+        return None
+    folder = paths.parent(path)
+    old = paths.child(paths.parent(moves.origin(path)), literal_path)
+    new = moves.carry(old)
+    if new == paths.child(folder, literal_path) or not paths.is_within(new, folder):
+        # It still fits, or no pattern in this file can reach the new place.
+        return None
+    has_only_stars_left = not "".join(remaining_steps).strip("*")
+    ignores_all = paths.name(path) == _IGNORE and has_only_stars_left
+    if ignores_all and not moves.is_own and moves.before.snapshot.children(old):
+        # The folder's few tracked files left, but the build may well go on filling it.
+        return None
+
+    escaped = re.sub(_NEEDS_ESCAPE, r"\\\g<0>", paths.relative(new, folder))
+    new_pattern = "/".join((escaped, *remaining_steps))
+    if paths.name(path) == _ATTRIBUTES:
+        new_pattern = new_pattern.replace(" ", _SPACE)
+    if pattern.startswith("/") or not _is_anchored(new_pattern):
+        return f"/{new_pattern}"
+    return new_pattern
+
+
+def _is_anchored(pattern: str) -> bool:
+    """Tell whether git ties a pattern to one place, which takes a slash before its end."""
+    return "/" in pattern.rstrip("/")
+
+
+def _split_at_wildcard(pattern: str) -> tuple[str, list[str]]:
+    """Return the unescaped path before a pattern's first wildcard, and the steps from there on.
+
+    `/docs/api/*/out` gives `docs/api` and `["*", "out"]`.
+    """
+    steps = pattern.lstrip("/").replace(_SPACE, " ").split("/")
+    fixed_steps = []
+    for step in steps:
+        if not step or re.search(_UNESCAPED_WILDCARD, step):
+            break
+        fixed_steps.append(step)
+    literal_path = re.sub(r"\\(.)", r"\1", "/".join(fixed_steps))
+    return literal_path, steps[len(fixed_steps) :]

@@ -1,0 +1,185 @@
+"""Making a site's own settings follow the files and folders that they name."""
+
+import re
+from typing import NamedTuple
+
+from mnemo.core.edit.moves import Moves
+from mnemo.core.edit.textfile import rewritten, text_of
+from mnemo.core.edit.transaction import Draft
+from mnemo.core.model import paths
+from mnemo.core.model.facts import Setting
+from mnemo.core.model.findings import Place
+from mnemo.core.model.refs import SETTING, Ref, Splice
+from mnemo.features.links.sites import generator_of
+from mnemo.features.links.sites.settings import is_index, plain_keys, written_settings
+from mnemo.features.links.sites.site import Site
+from mnemo.rewriting import yamltext
+from mnemo.rewriting.rewriter import Rewriter
+from mnemo.rewriting.settings_file import edit_settings, table
+
+# A word such as `guide` may be a title or a route, so only these keys can name a folder.
+_FOLDER_KEY = r"(?i).*(?:dirs?|directory|directories|dirname|_path)|path|src|source|watch"
+
+
+class _Base(NamedTuple):
+    """A folder that a setting's value may count from, before and after the move."""
+
+    old: str
+    new: str
+
+
+def follow_in_sites(draft: Draft, moves: Moves) -> Rewriter:
+    """Update the paths in every site's settings after moves.
+
+    Return the rewriter, which holds how many it changed and which it had to leave.
+    """
+    rewriter = Rewriter(draft)
+    for site in moves.before.scope.sites:
+        for old_path in site.files:
+            _follow_in_file(rewriter, moves, site, old_path)
+    rewriter.flush()
+    for site in moves.before.scope.sites:
+        _name_moved_pages(rewriter, moves, site)
+    return rewriter
+
+
+def _follow_in_file(rewriter: Rewriter, moves: Moves, site: Site, old_path: str) -> None:
+    """Update the values of one settings file that name something which has moved.
+
+    Values that the change wrote are left alone. So is navigation, which is repaired as links are.
+    """
+    path = moves.carry(old_path)
+    navigation_starts = {ref.start for ref in moves.before.refs(old_path)}
+    unedited = set()
+    navigation_values = set()
+    for setting in written_settings(moves.before, old_path):
+        unedited.add((setting.keys, setting.value))
+        if setting.start in navigation_starts:
+            navigation_values.add(setting.value)
+
+    for setting in written_settings(rewriter.workspace, path):
+        if (setting.keys, setting.value) not in unedited or setting.value in navigation_values:
+            continue
+        new_value = _moved_value(moves, site, old_path, setting)
+        if new_value is not None and new_value != setting.value:
+            ref = Ref(SETTING, setting.value, setting.start, setting.end)
+            splice = Splice(setting.start, setting.end, new_value)
+            rewriter.respell(path, ref, ref._replace(text=new_value), [splice])
+
+
+def _moved_value(moves: Moves, site: Site, file: str, setting: Setting) -> str | None:
+    """Return what a setting must say after the moves, or None if it can stay as it is."""
+    value = setting.value
+    key = _own_key(setting)
+    if key == "base" and value.strip("/") and len(plain_keys(setting)) > 1:
+        # A sidebar's links may count from a folder of pages.
+        bases = [_pages_base(moves, site)]
+        may_be_folder = True
+    else:
+        bases = _possible_bases(moves, site, file, value)
+        may_be_folder = bool(re.fullmatch(_FOLDER_KEY, key)) and not value.startswith("/")
+
+    relative = value.lstrip("/") or "."
+    for base in bases:
+        old_target = paths.join(base.old, relative)
+        if old_target is None or not moves.before.find(old_target):
+            continue
+        names_file = moves.before.snapshot.is_file(old_target) and re.search("[./]", value)
+        if not names_file and not may_be_folder:
+            return None
+        new_target = moves.carry(old_target)
+        if paths.join(base.new, relative) == new_target:
+            return None
+        return _in_style_of(value, paths.relative(new_target, base.new))
+    return None
+
+
+def _own_key(setting: Setting) -> str:
+    """Return a setting's last key. For an item of a list, that is the list's key."""
+    for key in reversed(plain_keys(setting)):
+        if not is_index(key):
+            return key
+    return ""
+
+
+def _in_style_of(old_value: str, path: str) -> str | None:
+    """Return a relative path with the `/` or `./` before, and the `/` after, of the old value.
+
+    Return None if the old value starts at a root that the path climbs out of.
+    """
+    if old_value.endswith("/"):
+        path += "/"
+    if path.startswith("../"):
+        if old_value.startswith("/"):
+            return None
+        return path
+    for prefix in ("/", "./"):
+        if old_value.startswith(prefix):
+            return prefix + path
+    return path
+
+
+def _possible_bases(moves: Moves, site: Site, file: str, value: str) -> list[_Base]:
+    """Return the folders that a value in the settings `file` may count from, likeliest first."""
+    if value.startswith("/"):
+        return [_Base(folder, moves.carry(folder)) for folder in site.static]
+    return [
+        _Base(site.root, _new_root(moves, site)),
+        _Base(paths.parent(file), paths.parent(moves.carry(file))),
+        _pages_base(moves, site),
+    ]
+
+
+def _pages_base(moves: Moves, site: Site) -> _Base:
+    pages = site.mounts[0].folder
+    return _Base(pages, moves.carry(pages))
+
+
+def _new_root(moves: Moves, site: Site) -> str:
+    """Return a site's root after the moves. It stays as far above the main settings as it was."""
+    if not site.files:
+        return moves.carry(site.root)
+    main_file = site.files[0]
+    depth = len(paths.ancestors(main_file)) - len(paths.ancestors(site.root))
+    if depth <= 0:
+        return moves.carry(site.root)
+    folders_above = paths.ancestors(moves.carry(main_file))
+    return folders_above[min(depth, len(folders_above)) - 1]
+
+
+def _name_moved_pages(rewriter: Rewriter, moves: Moves, site: Site) -> None:
+    """Add the setting that says where a site's pages are, if they have left the default folder."""
+    pages = _pages_base(moves, site)
+    if not site.files or not moves.before.find(pages.old):
+        return
+    root = _new_root(moves, site)
+    if _planned_site(rewriter.draft, site, root).mount_of(pages.new):
+        return
+    path = moves.carry(site.files[0])
+    keys = generator_of(site).pages_setting(path)
+    if keys:
+        _write_setting(rewriter.draft, path, keys, paths.relative(pages.new, root))
+        rewriter.count += 1
+    else:
+        shown = rewriter.workspace.show(pages.new)
+        reason = f"the site does not know that its pages are in `{shown}`"
+        rewriter.leave(Place(path), f"{reason}; name that folder here first")
+
+
+def _planned_site(draft: Draft, site: Site, root: str) -> Site:
+    """Return the site of the same kind that the draft has at `root`, or else `site` itself."""
+    for planned in draft.planned().scope.sites:
+        if planned.kind == site.kind and planned.root == root:
+            return planned
+    return site
+
+
+def _write_setting(draft: Draft, path: str, keys: tuple[str, ...], value: str) -> None:
+    """Set a value in a settings file. In YAML, only a key at the top can be set."""
+    if path.endswith((".yml", ".yaml")):
+        text = text_of(draft.read(path), path).decode().removesuffix("\n") + "\n"
+        text = yamltext.with_value(text, keys[0], value)
+        draft.write(path, rewritten(draft.read(path), text, path))
+    else:
+        *tables, key = keys
+        edit_settings(draft, path, lambda top: table(top, *tables).update({key: value}))

@@ -1,0 +1,31 @@
+"""Keeping symlinks on their targets through a move."""
+
+import os
+
+from mnemo.core.edit.moves import Moves
+from mnemo.core.edit.transaction import Draft
+from mnemo.core.snapshot.tree import SYMLINK
+from mnemo.features.links.addresses import lexical_aim, plain_address
+
+
+def follow_in_symlinks(draft: Draft, moves: Moves) -> int:
+    """Rewrite the relative symlinks that the moves would lead astray. Return how many."""
+    before = moves.before.snapshot
+    after = draft.snapshot()
+    count = 0
+    for path in list(after.walk()):
+        node = after.node(path)
+        old_path = moves.origin(path)
+        if node is None or node.kind != SYMLINK or before.node(old_path) is None:
+            continue
+        link_text = os.fsdecode(after.read(path))
+        if link_text.startswith("/"):
+            continue
+        if after.read(path) != before.read(old_path):
+            # The change has pointed it elsewhere already.
+            continue
+        target = moves.carry(lexical_aim(old_path, link_text))
+        if lexical_aim(path, link_text) != target:
+            draft.relink(path, plain_address(path, link_text, target))
+            count += 1
+    return count

@@ -1,0 +1,105 @@
+"""The addresses of a site that a change takes away."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from mnemo.core.edit.moves import Moves
+from mnemo.core.index.workspace import Workspace
+from mnemo.core.model import paths
+from mnemo.core.refs.kind import Cited, kind_named
+from mnemo.core.snapshot.tree import changed_paths
+from mnemo.features.links.sites.routes import ids_of, routes_of, serve
+from mnemo.features.links.sites.site import Site
+from mnemo.formats import doc_format
+
+
+class Readdressed(NamedTuple):
+    """A page or a static file whose route has changed, or a page whose id has."""
+
+    site: Site
+    old: str
+    # Empty if it has none any more.
+    new: str
+    # Nothing answers at the old route any more, not even a redirect.
+    is_lost: bool
+
+
+def readdressed(moves: Moves, after: Workspace) -> Iterator[Readdressed]:
+    """Yield each route and page id that a change alters, in the order of the files' old paths."""
+    before = moves.before
+    for old_path in sorted({*_changed_files(moves, after), *_moved_generated_pages(moves)}):
+        old_site = before.scope.site_of(old_path)
+        if old_site and routes_of(before, old_site, old_path):
+            yield from _readdressed_page(moves, after, old_site, old_path)
+        else:
+            yield from _readdressed_static_file(moves, after, old_path)
+
+
+def _readdressed_page(
+    moves: Moves, after: Workspace, old_site: Site, old_path: str
+) -> Iterator[Readdressed]:
+    """Yield a page's route if it has changed, and each id that the page no longer has."""
+    path = moves.carry(old_path)
+    new_site = after.scope.site_of(path)
+    site = new_site or old_site
+
+    old_route = routes_of(moves.before, old_site, old_path)[0]
+    new_routes = routes_of(after, new_site, path) if new_site else []
+    new_route = new_routes[0] if new_routes else ""
+    if old_route != new_route:
+        yield Readdressed(site, old_route, new_route, is_lost=serve(after, site, old_route) is None)
+
+    new_ids = _doc_ids(after, site, path)
+    new_id = new_ids[0] if new_ids else ""
+    for old_id in set(_doc_ids(moves.before, old_site, old_path)) - set(new_ids):
+        yield Readdressed(site, old_id, new_id, is_lost=False)
+
+
+def _doc_ids(workspace: Workspace, site: Site, path: str) -> list[str]:
+    if not doc_format(path):
+        return []
+    return ids_of(workspace, site, path)
+
+
+def _readdressed_static_file(
+    moves: Moves, after: Workspace, old_path: str
+) -> Iterator[Readdressed]:
+    """Yield the route of a file that has moved in, or out of, a folder such as `public/`.
+
+    Files among the pages are too many to tell of.
+    """
+    path = moves.carry(old_path)
+    if path == old_path:
+        return
+    for site in after.scope.sites:
+        page_folders = {mount.folder for mount in site.mounts} | {site.root}
+        for folder in site.static:
+            if folder in page_folders or not paths.is_within(old_path, folder):
+                continue
+            old_route = "/" + paths.relative(old_path, folder)
+            new_route = ""
+            if paths.is_within(path, folder):
+                new_route = "/" + paths.relative(path, folder)
+            is_lost = serve(after, site, old_route) is None
+            yield Readdressed(site, old_route, new_route, is_lost)
+
+
+def _changed_files(moves: Moves, after: Workspace) -> Iterator[str]:
+    """Yield the old path of each file that was moved or edited, but not deleted.
+
+    An edit counts, since front matter may give a page another route.
+    """
+    for path in changed_paths(moves.before.snapshot, after.snapshot):
+        if moves.before.snapshot.is_file(path) and after.snapshot.is_file(moves.carry(path)):
+            yield path
+
+
+def _moved_generated_pages(moves: Moves) -> Iterator[str]:
+    """Yield the pages that a site's navigation names in a moved folder, but git does not hold."""
+    before = moves.before
+    for site in before.scope.sites:
+        for file in site.files:
+            for ref in before.refs(file):
+                page = kind_named(ref.kind).aim(Cited(before, file, ref))
+                if page and moves.carry(page) != page and not before.find(page):
+                    yield page

@@ -1,0 +1,225 @@
+"""Inferring a site from where a folder's links would resolve, if GitHub cannot resolve them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from mnemo.core.config.schema import GENERIC, SiteRow
+from mnemo.core.index.workspace import Workspace
+from mnemo.core.model import paths
+from mnemo.core.model.refs import LINK, Target
+from mnemo.features.links.addresses import is_route, on_github, split_link
+from mnemo.features.links.sites.generic import page_route
+from mnemo.features.links.sites.routes import without_suffix
+from mnemo.features.links.sites.settings import route_of
+from mnemo.formats import doc_format
+from mnemo.formats.slugs import heading_anchors
+
+# Fewer links than this may resolve by chance.
+_MIN_LINKS = 3
+_MIN_ANCHORS = 5
+_MAX_BASE_STEPS = 3
+# How an address from a site's root starts. Zola has the second form.
+_FROM_ROOT = ("/", "@/")
+
+
+class _Link(NamedTuple):
+    doc: str
+    # Decoded, and without its fragment.
+    address: str
+
+
+class _Guess(NamedTuple):
+    """A site that there may be: its folder of pages, and the path that it is published under."""
+
+    folder: str
+    base: str
+
+
+class _Pages:
+    """The docs that may be a site's pages, to be looked up by route or by name."""
+
+    def __init__(self, docs: Sequence[str]) -> None:
+        self.by_stem = {paths.stem(doc): doc for doc in docs}
+        self._roots: defaultdict[str, set[str]] = defaultdict(set)
+        for doc in docs:
+            for folder in paths.ancestors(doc):
+                stem = without_suffix(paths.relative(doc, folder))
+                self._roots[page_route(stem).lower()].add(folder)
+                self._roots[route_of(stem).lower()].add(folder)
+
+    def roots_serving(self, stem: str) -> set[str]:
+        """Return the folders that, as a site's root, would have a page at this path's route."""
+        return self._roots.get(page_route(stem).lower(), set())
+
+
+def infer_sites(workspace: Workspace, docs: Sequence[str]) -> Iterator[SiteRow]:
+    """Yield a `[[sites]]` row for each folder whose links only work if a site serves it."""
+    docs = [doc for doc in docs if workspace.scope.site_of(doc) is None]
+    links = list(_broken_site_links(workspace, docs))
+    if not links:
+        return
+    pages = _Pages(docs)
+    while site := _best_site(links, pages):
+        assets = set()
+        other_links = []
+        for link in links:
+            if not paths.is_within(link.doc, site.folder):
+                other_links.append(link)
+            elif not _names_page(link.address):
+                assets.add(link.address)
+        yield SiteRow(
+            GENERIC, site.folder, _static_folders(workspace, assets, site.folder), site.base
+        )
+        links = other_links
+
+
+def _broken_site_links(workspace: Workspace, docs: Sequence[str]) -> Iterator[_Link]:
+    """Yield the links that are broken on GitHub, and are written as a site's links are."""
+    for doc in docs:
+        for ref in workspace.doc(doc).refs:
+            if ref.kind != LINK or not on_github(workspace, doc, ref.text).dangles:
+                continue
+            address = unquote(split_link(ref.text)[0])
+            if is_route(address) or address.startswith(_FROM_ROOT):
+                yield _Link(doc, address)
+
+
+def _names_page(address: str) -> bool:
+    return is_route(address) or bool(doc_format(address))
+
+
+def _best_site(links: Sequence[_Link], pages: _Pages) -> _Guess | None:
+    """Return the site in which most of the links resolve, if they are most of its folder's."""
+    links_by_folder = Counter[str]()
+    relative_votes = Counter[str]()
+    rooted_votes = Counter[_Guess]()
+    for link in links:
+        if not _names_page(link.address):
+            continue
+        links_by_folder.update(paths.ancestors(link.doc))
+        if link.address.startswith(_FROM_ROOT):
+            rooted_votes.update(_sites_for_rooted_link(link, pages))
+        else:
+            relative_votes.update(_folders_for_relative_link(link, pages))
+
+    # A relative link works under any base.
+    scores = {_Guess(folder, "/"): votes for folder, votes in relative_votes.items()}
+    for guess, votes in rooted_votes.items():
+        scores[guess] = votes + relative_votes[guess.folder]
+    likely = []
+    for guess, score in scores.items():
+        if score >= _MIN_LINKS and score > links_by_folder[guess.folder] / 2:
+            likely.append(guess)
+
+    def merit(guess: _Guess) -> tuple[int, int, int]:
+        # A tie goes to the deeper folder, unless that takes a longer base.
+        return scores[guess], rooted_votes[guess], len(guess.folder) - 2 * len(guess.base)
+
+    return max(likely, key=merit, default=None)
+
+
+def _page_stem(address: str) -> str:
+    """Return an address without the suffix of a doc or of a built page."""
+    if doc_format(address) or address.endswith(".html"):
+        return without_suffix(address)
+    return address
+
+
+def _sites_for_rooted_link(link: _Link, pages: _Pages) -> Iterator[_Guess]:
+    """Yield the sites in which a link from the root resolves. Its first steps may be the base."""
+    steps = _page_stem(link.address).lstrip("@").strip("/").split("/")
+    for base_length in range(min(len(steps), _MAX_BASE_STEPS + 1)):
+        base = route_of(*steps[:base_length])
+        for folder in pages.roots_serving("/".join(steps[base_length:])):
+            if paths.is_within(link.doc, folder):
+                yield _Guess(folder, base)
+
+
+def _folders_for_relative_link(link: _Link, pages: _Pages) -> list[str]:
+    """Return the folders that hold both a link's doc and the page that the link seems to mean."""
+    target = _relative_target(link, pages)
+    if target is None:
+        return []
+    return [folder for folder in paths.ancestors(link.doc) if paths.is_within(target, folder)]
+
+
+def _relative_target(link: _Link, pages: _Pages) -> str | None:
+    """Return the path of the page that a relative link would reach in a site, if any."""
+    stem = _page_stem(link.address)
+    # It may count from the file's folder, or from the page's own URL.
+    for folder in (paths.parent(link.doc), without_suffix(link.doc)):
+        target = paths.join(folder, stem)
+        if target and "" in pages.roots_serving(target):
+            return target
+    if link.address.endswith(".html"):
+        # Some generators put every page in one folder.
+        return pages.by_stem.get(paths.name(stem))
+    return None
+
+
+def _static_folders(workspace: Workspace, assets: set[str], pages: str) -> tuple[str, ...] | None:
+    """Return the folder in which most of the linked assets lie, and then the folder of pages.
+
+    `assets` are addresses such as `/img/logo.png`. Return None if the folder of pages will do.
+    """
+    if not assets:
+        return None
+    assets_by_name = defaultdict(list)
+    for address in assets:
+        assets_by_name[paths.name(address)].append(address)
+    votes = Counter[str]()
+    for path in workspace.snapshot.walk():
+        for address in assets_by_name.get(paths.name(path), ()):
+            if f"/{path}".endswith(address):
+                folder = f"/{path}".removesuffix(address).removeprefix("/")
+                votes[folder] += 1
+    if not votes:
+        return None
+    best = max(sorted(votes), key=lambda folder: votes[folder])
+    if best == pages:
+        return None
+    return best, pages
+
+
+def hyphenated_folders(workspace: Workspace, docs: Sequence[str]) -> list[str]:
+    """Return the top folders where more links spell `NO_DEV` as `#no-dev` than as GitHub does."""
+    votes = Counter[str]()
+    for doc in docs:
+        top_folder, slash, _ = workspace.show(doc).partition("/")
+        if not slash or workspace.scope.site_of(doc):
+            continue
+        for target in _linked_anchors(workspace, doc):
+            votes[top_folder] += _vote_for_hyphens(workspace, target)
+    return [f"{folder}/" for folder, lead in votes.items() if lead >= _MIN_ANCHORS]
+
+
+def _linked_anchors(workspace: Workspace, doc: str) -> Iterator[Target]:
+    """Yield the doc and the fragment of each link in `doc` that has a fragment and finds a doc."""
+    for ref in workspace.doc(doc).refs:
+        if ref.kind != LINK or "#" not in ref.text:
+            continue
+        for target in on_github(workspace, doc, ref.text).found:
+            if doc_format(target.path):
+                yield target
+
+
+def _vote_for_hyphens(workspace: Workspace, target: Target) -> int:
+    """Return 1 for an anchor that only works hyphenated, -1 if only on GitHub, and else 0."""
+    page, anchor = target
+    on_github_only, hyphenated_only = workspace.derive(_differing_anchors, page)
+    works_today = anchor in workspace.doc(page).anchors
+    if not works_today and anchor in hyphenated_only:
+        return 1
+    if works_today and anchor in on_github_only:
+        return -1
+    return 0
+
+
+def _differing_anchors(workspace: Workspace, page: str) -> tuple[set[str], set[str]]:
+    """Return the anchors that a page has only in GitHub's style, and only in the hyphenated one."""
+    titles = [heading.title for heading in workspace.headings(page)]
+    github = set[str]().union(*heading_anchors(titles, "github"))
+    hyphenated = set[str]().union(*heading_anchors(titles, "vitepress"))
+    return github - hyphenated, hyphenated - github

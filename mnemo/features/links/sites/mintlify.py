@@ -1,0 +1,93 @@
+"""Mintlify: routes mirror the files beside `docs.json`."""
+
+import re
+from collections.abc import Iterator
+
+from mnemo import formats
+from mnemo.core.index.workspace import Workspace
+from mnemo.core.model import paths
+from mnemo.core.model.facts import FrontMatter
+from mnemo.core.model.refs import FROM_ROOT, INCLUDE, PAGE, Ref
+from mnemo.features.links.addresses import is_route
+from mnemo.features.links.sites.generator import (
+    ANY_ROUTE,
+    Generator,
+    paths_beside,
+    paths_from,
+    ref_at,
+)
+from mnemo.features.links.sites.settings import Settings, route_of
+from mnemo.features.links.sites.site import Mount, Site
+
+# The keys that bring in pages from elsewhere: an API's description, or another settings file.
+_KEYS_THAT_ADD_PAGES = ("openapi", "asyncapi", "$ref")
+# An entry that is made from the API's description: `GET /users` or `api.json GET /users`.
+_API_ENTRY = r"\A\S+ (?:\S+ )?/"
+
+
+class Mintlify(Generator):
+    title = "Mintlify"
+    suffixes = (".mdx", ".md")
+    adds_base = True
+
+    def site(self, workspace: Workspace, root: str, settings: Settings) -> Site | None:
+        if not _are_mintlify_settings(settings):
+            return None
+        adds_pages = any(settings.with_key(key) for key in _KEYS_THAT_ADD_PAGES)
+        generated = (ANY_ROUTE,) if adds_pages else ()
+        return Site(
+            "mintlify",
+            root,
+            (Mount(root),),
+            static=(root, paths.child(root, "public")),
+            slugs="mintlify",
+            markdown=formats.MDX,
+            generated=generated,
+        )
+
+    def routes(self, site: Site, mount: Mount, stem: str, front: FrontMatter) -> list[str]:
+        routes = [f"/{stem}"]
+        if paths.name(stem) == "index":
+            routes.append(route_of(paths.parent(stem)))
+        return routes
+
+    def implied_routes(self, site: Site, path: str) -> list[str]:
+        """Return the routes of the folders above a page. Each leads to its first page."""
+        inner_path = paths.relative(path, site.mounts[0].folder)
+        return [route_of(folder) for folder in paths.ancestors(inner_path)]
+
+    def navigation(self, site: Site, path: str, settings: Settings) -> Iterator[Ref]:
+        """Yield the items of each `pages` list in `navigation`, and each group's `root`."""
+        for setting in settings.under("navigation"):
+            is_entry = setting.keys[-2:-1] == ("pages",) or setting.keys[-1] == "root"
+            if is_entry and not re.search(_API_ENTRY, setting.value):
+                yield ref_at(setting, PAGE, FROM_ROOT)
+
+    def candidate_files(self, site: Site, source: str, ref: Ref, address: str) -> list[str]:
+        """Return the file at the address, or the pages that may be behind its route.
+
+        A page is also served with `.md` after its route, and may be behind a symlink.
+        """
+        if address.startswith("/") or ref.kind == PAGE:
+            named = paths_from([site.mounts[0].folder], address)
+        else:
+            named = paths_beside(source, address)
+        if named and (is_route(address) or address.endswith(".md")):
+            stem = named[0].removesuffix(".md")
+            return [stem + suffix for suffix in self.suffixes]
+        return named
+
+    def built_url(self, site: Site, ref: Ref, address: str) -> str | None:
+        if ref.kind == INCLUDE:
+            return None
+        return address
+
+
+def _are_mintlify_settings(settings: Settings) -> bool:
+    """Return whether a `docs.json` is Mintlify's, and not another tool's."""
+    if not settings.all or settings.under("navigation"):
+        return True
+    return "mintlify" in settings.text("$schema", if_computed="")
+
+
+GENERATOR: Generator = Mintlify()

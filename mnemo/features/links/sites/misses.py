@@ -1,0 +1,96 @@
+"""Judging a reference that leads to nothing in its site: it is broken, or there is no telling."""
+
+import re
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from mnemo.core.index.ignored import is_ignored
+from mnemo.core.index.workspace import Workspace
+from mnemo.core.model import paths
+from mnemo.core.model.refs import LINK, LOOSE, Reach, Ref, Resolution, Target
+from mnemo.features.links.addresses import is_route, on_github, split_link
+from mnemo.features.links.sites import generator_of
+from mnemo.features.links.sites.options import MAKES_FILES, is_on
+from mnemo.features.links.sites.routes import is_generated
+from mnemo.features.links.sites.site import Site, Unknown
+from mnemo.features.links.sites.urls import MeantRoutes
+from mnemo.formats import doc_format
+
+# A bundler's alias, such as `~/a.png` or `@assets/a.png`. mnemo follows `@/` and `@site/` itself.
+_BUNDLER_ALIAS = r"[~@](?!/|site/)|~/"
+
+
+class Miss(NamedTuple):
+    """A reference, and where it was sought in vain."""
+
+    source: str
+    ref: Ref
+    files: list[str]
+    meant: MeantRoutes
+
+
+def judge_miss(workspace: Workspace, site: Site, miss: Miss) -> Resolution:
+    """Return the verdict on a reference for which the site has neither a file nor a route."""
+    as_on_github = Resolution(Reach.NO_FILE)
+    if miss.ref.kind == LINK:
+        as_on_github = on_github(workspace, miss.source, miss.ref.text)
+    if generator_of(site).is_read_on_github and not as_on_github.dangles:
+        return as_on_github
+    if doubt := _why_it_may_work(workspace, site, miss):
+        return Resolution(Reach.UNKNOWN, as_on_github.found, cause=doubt)
+
+    written, fragment = split_link(miss.ref.text)
+    if as_on_github.file:
+        path = as_on_github.file
+    elif sought := _sought_paths(site, miss):
+        path = sought[0]
+    else:
+        path = unquote(written)
+    cause = _why_it_is_broken(workspace, site, miss, as_on_github)
+    return Resolution(Reach.NO_FILE, (Target(path, fragment),), cause=cause)
+
+
+def _sought_paths(site: Site, miss: Miss) -> list[str]:
+    """Return where the target would lie. A route stands for that path among the pages."""
+    if miss.files:
+        return miss.files
+    pages = site.mounts[0].folder
+    return [paths.child(pages, route.strip("/")) for route in miss.meant.routes]
+
+
+def _why_it_may_work(workspace: Workspace, site: Site, miss: Miss) -> str:
+    """Return why a reference that was not found may work all the same, or "" if it cannot."""
+    address, _ = split_link(miss.ref.text)
+    if Unknown.ROUTES in site.unknown:
+        return "the site's settings cannot be read without running them"
+    if miss.ref.tie == LOOSE or re.match(_BUNDLER_ALIAS, address):
+        return "the site may give it a meaning of its own"
+    for path in _sought_paths(site, miss):
+        file = f"{path}.md" if is_route(path) else path
+        if is_ignored(workspace, file):
+            return "git ignores that path, so the build may make it"
+    if is_on(site, MAKES_FILES):
+        return "the build may add it"
+    if is_route(address) or address.startswith("/"):
+        for route in miss.meant.routes:
+            if is_generated(workspace, site, route):
+                return "the build may add it"
+    if not miss.meant.stays_inside and not doc_format(address):
+        return "it may lead out of the site"
+    return ""
+
+
+def _why_it_is_broken(
+    workspace: Workspace, site: Site, miss: Miss, as_on_github: Resolution
+) -> str:
+    """Return the cause for a finding, or "" if it is enough to say that a file does not exist."""
+    title = generator_of(site).title
+    if as_on_github.found:
+        shown = workspace.show(as_on_github.targets[0].path)
+        return f"`{shown}` exists, but this is not its address in the {title} site"
+    address = unquote(split_link(miss.ref.text)[0])
+    if miss.files and not is_route(address):
+        return ""
+    if miss.meant.routes:
+        address = miss.meant.routes[0]
+    return f"the {title} site has no page or file at `{address}`"

@@ -1,0 +1,40 @@
+"""Keeping a generator's switches, lists and tables among a site's options, which are all text."""
+
+from mnemo.features.links.sites.site import Site
+
+# A name and its value.
+Option = tuple[str, str]
+
+# The switch of a site whose plug-ins may add source files, so that no missing one is certain.
+MAKES_FILES = "makes files"
+
+
+def switch(name: str, value: bool) -> Option:
+    """Return the option that `is_on` reads."""
+    if value:
+        return name, "true"
+    return name, "false"
+
+
+def is_on(site: Site, name: str) -> bool:
+    return site.option(name) == "true"
+
+
+def option_list(site: Site, name: str) -> list[str]:
+    """Return every value of an option that is given several times."""
+    return [value for key, value in site.options if key == name]
+
+
+def table_row(table: str, key: str, value: str) -> Option:
+    """Return an option that `option_table` reads as a row of `table`."""
+    return f"{table} {key}", value
+
+
+def option_table(site: Site, table: str) -> list[tuple[str, str]]:
+    """Return the keys and values that `table_row` stored for a table, in order."""
+    prefix = f"{table} "
+    rows = []
+    for name, value in site.options:
+        if name.startswith(prefix):
+            rows.append((name.removeprefix(prefix), value))
+    return rows

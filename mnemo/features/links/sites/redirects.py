@@ -1,0 +1,71 @@
+"""Where a site's settings, or those of its host, redirect a route."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from mnemo.core.index import extraction
+from mnemo.core.index.workspace import Workspace
+from mnemo.features.links.sites import generator_of
+from mnemo.features.links.sites.route_patterns import has_parameter, rewrite_route
+from mnemo.features.links.sites.settings import Settings
+from mnemo.features.links.sites.site import Site
+
+# The destination of a route that surely answers, but with a page that mnemo does not follow.
+SOMEWHERE = "#"
+
+
+class _Redirects(NamedTuple):
+    """Destinations, by the route or the pattern that leads to them."""
+
+    exact: Mapping[str, str]
+    patterns: list[tuple[str, str]]
+
+    def destination_of(self, route: str) -> str | None:
+        if destination := self.exact.get(route):
+            return destination
+        for pattern, template in self.patterns:
+            if destination := rewrite_route(pattern, template, route):
+                return destination
+        return None
+
+
+def redirect_of(workspace: Workspace, site: Site, url: str) -> str | None:
+    """Return where a route is redirected to, if anywhere. A rule may include the site's base."""
+    with_base = site.base.rstrip("/") + url
+    spellings = dict.fromkeys((_without_ending(url), _without_ending(with_base)))
+    for file in site.files:
+        redirects = workspace.derive(_redirects_in, file)
+        for spelling in spellings:
+            if destination := redirects.destination_of(spelling):
+                return destination
+    return None
+
+
+def _redirects_in(workspace: Workspace, path: str) -> _Redirects:
+    """Return the redirects that one of a site's settings files declares."""
+    site = workspace.scope.site_of(path)
+    assert site is not None
+    literals = []
+    if facts := workspace.facts(extraction.SETTINGS, path):
+        literals = [setting for setting in facts.settings if setting.is_literal]
+
+    exact: dict[str, str] = {}
+    patterns = []
+    for source, destination in generator_of(site).redirects(site, Settings(literals)):
+        source = _without_ending(source)
+        if not has_parameter(source):
+            exact.setdefault(source, destination)
+        elif not _is_catch_all(source, destination):
+            patterns.append((source, destination))
+    return _Redirects(exact, patterns)
+
+
+def _is_catch_all(pattern: str, destination: str) -> bool:
+    """Return whether a rule sends every route to one page, which only hides what is missing."""
+    matches_everything = not pattern.strip("/*(.)")
+    return matches_everything and ":" not in destination
+
+
+def _without_ending(route: str) -> str:
+    """Return `/a` for each of `/a/`, `/a.html` and `/a/index.html`."""
+    return route.removesuffix("index.html").removesuffix(".html").rstrip("/")

@@ -1,0 +1,208 @@
+"""What a site serves at a route: a page, a static file, or what a redirect leads to."""
+
+import re
+from collections.abc import Iterator
+
+from mnemo.core.index import names
+from mnemo.core.index.names import Definition, defines
+from mnemo.core.index.workspace import Kind, Workspace
+from mnemo.core.model import paths
+from mnemo.core.model.refs import AS_TEXT, Reach, Resolution, Target
+from mnemo.core.model.text import nfc
+from mnemo.core.snapshot.tree import FILE
+from mnemo.features.links.sites import generator_of, route_patterns
+from mnemo.features.links.sites.redirects import redirect_of
+from mnemo.features.links.sites.site import Site
+from mnemo.formats import doc_format
+
+# By site and output file. Of the files that claim one, that with the lowest rank has it.
+ROUTES = Kind("route", int)
+# By site, the routes with a parameter, such as that of `[slug].astro`.
+PATTERNS = Kind("route pattern", str)
+# By site and name, the pages that a generator's own notation can name without a path.
+PAGE_IDS = Kind("page id", bool)
+# The rank of a route that a page only implies: a folder's route may need no page of its own.
+_IMPLIED_RANK = 1000
+_MAX_REDIRECTS = 8
+# What any build may add: feeds, sitemaps, `robots.txt`, the home page and the 404 page.
+_COMMONLY_GENERATED = r"\.(?:xml|rss|atom|txt)\Z|\A/(?:404|index)?(?:\.html)?\Z"
+
+
+def site_key(site: Site, name: str) -> str:
+    """Return the key under which the index keeps a name, apart from those of other sites."""
+    return f"{site.kind} {site.root}\0{nfc(name)}"
+
+
+def id_namespace(folder: str) -> str:
+    """Return the prefix that keeps the page ids of one folder apart from those of another."""
+    return f"{folder}\0"
+
+
+@defines
+def _page_definitions(workspace: Workspace, path: str) -> Iterator[Definition]:
+    """Yield what the index keeps of a site's file: its routes, its ids and what it includes."""
+    site = workspace.scope.site_of(path)
+    if site is None or workspace.snapshot.node(path) is None:
+        return
+    yield from _route_definitions(workspace, site, path)
+    if not doc_format(path):
+        return
+    generator = generator_of(site)
+    for page_id in generator.ids(site, path, workspace.front(path)):
+        yield PAGE_IDS, site_key(site, page_id), True
+    for ref in workspace.doc(path).refs:
+        if ref.tie == AS_TEXT:
+            for file in generator.candidate_files(site, path, ref, ref.text):
+                yield names.INCLUDED, file, True
+
+
+def _route_definitions(workspace: Workspace, site: Site, path: str) -> Iterator[Definition]:
+    """Yield a page's routes with their ranks. The best come last, so that they override."""
+    routes = routes_of(workspace, site, path)
+    if not routes:
+        return
+    for route in generator_of(site).implied_routes(site, path):
+        yield ROUTES, site_key(site, _output_file(route)), _IMPLIED_RANK
+    for rank, route in reversed(list(enumerate(routes))):
+        if "[" in route:
+            yield PATTERNS, site_key(site, ""), route
+        yield ROUTES, site_key(site, _output_file(route)), rank
+
+
+def _output_file(route: str) -> str:
+    """Return the file that a build writes for a route: `/a/index.html` for `/a/`."""
+    if route.endswith((".html", ".htm")):
+        return route
+    return f"{route.rstrip('/')}/index.html"
+
+
+def routes_of(workspace: Workspace, site: Site, path: str) -> list[str]:
+    """Return a page's own route and then its aliases, or nothing for a file that is no page."""
+    generator = generator_of(site)
+    mount = site.mount_of(path)
+    if mount is None or not path.endswith(generator.suffixes):
+        return []
+    stem = without_suffix(paths.relative(path, mount.folder))
+    return generator.routes(site, mount, stem, workspace.front(path))
+
+
+def ids_of(workspace: Workspace, site: Site, path: str) -> list[str]:
+    """Return a page's ids as a link writes them, without their `id_namespace`."""
+    ids = generator_of(site).ids(site, path, workspace.front(path))
+    return [page_id.rpartition("\0")[2] for page_id in ids]
+
+
+def without_suffix(path: str) -> str:
+    """Return `guide/setup` for `guide/setup.md`."""
+    return path.rpartition(".")[0]
+
+
+def bare_route(route: str) -> str:
+    """Return `guide` for each of `/guide/index.html`, `/guide.html` and `/guide/`."""
+    return re.sub(r"(?:/index)?\.html\Z", "", route).strip("/")
+
+
+def browser_route(workspace: Workspace, site: Site, source: str) -> str:
+    """Return the route from which a browser resolves a file's relative links.
+
+    A file that is no page is taken to be shown where it lies among the pages.
+    """
+    if routes := routes_of(workspace, site, source):
+        return routes[0]
+    if mount := site.mount_of(source):
+        return mount.route + paths.relative(source, mount.folder)
+    return "/"
+
+
+def serve(workspace: Workspace, site: Site, url: str, hops: int = 0) -> Resolution | None:
+    """Return what the site answers a URL with, or None if it has nothing there.
+
+    `url` counts from the site's own root, and has no fragment. `hops` counts the redirects that
+    led to it.
+    """
+    for route in _with_locale_fallback(site, url):
+        for output in _files_tried_for(route):
+            if page := _page_at(workspace, site, output):
+                return page
+            if file := _static_file_at(workspace, site, output):
+                return file
+    if hops >= _MAX_REDIRECTS:
+        return None
+    return _follow_redirect(workspace, site, url, hops)
+
+
+def _files_tried_for(route: str) -> list[str]:
+    """Return the built files that a web server tries for a route, in order."""
+    if route.endswith("/"):
+        return [f"{route}index.html"]
+    return [route, f"{route}.html", f"{route}/index.html"]
+
+
+def _page_at(workspace: Workspace, site: Site, output: str) -> Resolution | None:
+    """Return the page that is built into the file `output`. An implied page has no target."""
+    holders = workspace.holders(ROUTES, site_key(site, output))
+    if not holders:
+        return None
+    best = min(holders, key=lambda holder: holder.value)
+    if best.value == _IMPLIED_RANK:
+        return Resolution(Reach.GUESSED)
+    if page := workspace.find(best.path):
+        return Resolution(Reach.FOUND, (Target(page.path),))
+    return Resolution(Reach.GUESSED)
+
+
+def _static_file_at(workspace: Workspace, site: Site, output: str) -> Resolution | None:
+    """Return the file that a build copies to `output` as it is."""
+    for folder in site.static:
+        file = workspace.find(paths.child(folder, output[1:]))
+        if file and file.kind == FILE and not routes_of(workspace, site, file.path):
+            return Resolution(Reach.FOUND, (Target(file.path),))
+    return None
+
+
+def _follow_redirect(workspace: Workspace, site: Site, url: str, hops: int) -> Resolution | None:
+    """Return what is served where `url` redirects to, or None if nothing is."""
+    destination = redirect_of(workspace, site, url)
+    if destination is None:
+        return None
+    if not destination.startswith("/") or "#" in destination:
+        # It leaves the site or brings a fragment of its own, so there is nothing to check.
+        return Resolution(Reach.GUESSED)
+    without_query = destination.partition("?")[0]
+    route = "/" + without_query.removeprefix(site.base or "/").lstrip("/")
+    if served := serve(workspace, site, route, hops + 1):
+        return served
+    if is_generated(workspace, site, route):
+        return Resolution(Reach.GUESSED)
+    return None
+
+
+def _with_locale_fallback(site: Site, url: str) -> Iterator[str]:
+    """Yield a URL and then, if it starts with a locale, the same in the default locale."""
+    yield url
+    if not site.locales:
+        return
+    locale, _, rest = url[1:].partition("/")
+    if not locale or locale not in site.locales:
+        return
+    next_step = rest.partition("/")[0]
+    if next_step and next_step in site.locales:
+        # `/ja/fr/guide` is a mistake, and no way to the French page.
+        return
+    if default_locale := site.locales[0]:
+        yield f"/{default_locale}/{rest}"
+    else:
+        yield f"/{rest}"
+
+
+def is_generated(workspace: Workspace, site: Site, url: str) -> bool:
+    """Return whether the build may add the route, as it does feeds and sitemaps."""
+    for route in _with_locale_fallback(site, url):
+        as_folder = route.rstrip("/") + "/"
+        if as_folder.startswith(site.generated) or re.search(_COMMONLY_GENERATED, route):
+            return True
+    bare_url = url.removesuffix(".html").rstrip("/")
+    for holder in workspace.holders(PATTERNS, site_key(site, "")):
+        if route_patterns.matches(holder.value.removesuffix(".html"), bare_url):
+            return True
+    return False

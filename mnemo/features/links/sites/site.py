@@ -1,0 +1,59 @@
+"""A documentation site, as far as it decides how its files are read and its links resolve."""
+
+from enum import Flag, auto
+from typing import NamedTuple
+
+from mnemo import formats
+from mnemo.core.model import paths
+
+
+class Unknown(Flag):
+    """What mnemo cannot know about a site, because only running its settings would tell."""
+
+    NOTHING = 0
+    # Which pages it has, and where it serves them.
+    ROUTES = auto()
+    # The anchors and labels that its pages define.
+    ANCHORS = auto()
+
+
+class Mount(NamedTuple):
+    """A folder of pages, and the route that it is served at."""
+
+    folder: str
+    route: str = "/"
+    # What the generator calls such a folder, where it has several sorts.
+    sort: str = ""
+    # The file that lists its pages, and the folder whose pages stand in for those that it lacks.
+    sidebar: str = ""
+    fallback: str = ""
+
+
+class Site(NamedTuple):
+    kind: str
+    root: str
+    mounts: tuple[Mount, ...]
+    static: tuple[str, ...] = ()
+    # The path that it is published under, or empty if that is not known.
+    base: str = "/"
+    slugs: str = "github"
+    # The format of its `.md` files, or empty if they are no pages.
+    markdown: str = formats.MARKDOWN
+    # The default one first. A page that a language lacks is served in that one.
+    locales: tuple[str, ...] = ()
+    # How the routes start that a build adds. "/" stands for any.
+    generated: tuple[str, ...] = ()
+    # The generator's own settings, by name.
+    options: tuple[tuple[str, str], ...] = ()
+    # The files that hold its settings, its navigation and its redirects.
+    files: tuple[str, ...] = ()
+    unknown: Unknown = Unknown.NOTHING
+    # The settings that are to blame for `unknown`, as messages name them.
+    unread: tuple[str, ...] = ()
+
+    def option(self, name: str) -> str:
+        return next((value for key, value in self.options if key == name), "")
+
+    def mount_of(self, path: str) -> Mount | None:
+        inside = (each for each in self.mounts if paths.is_within(path, each.folder))
+        return max(inside, key=lambda each: len(each.folder), default=None)

@@ -1,0 +1,168 @@
+"""Writing a link to a site's page in the form that it had."""
+
+import re
+from collections.abc import Iterator
+
+from mnemo.core.index.workspace import Workspace
+from mnemo.core.model import paths
+from mnemo.features.links.addresses import is_route
+from mnemo.features.links.sites.routes import (
+    bare_route,
+    browser_route,
+    ids_of,
+    routes_of,
+    without_suffix,
+)
+from mnemo.features.links.sites.site import Site
+from mnemo.formats import doc_format
+
+# How many of a link's first steps are tried as a prefix, and how many of a name's are left off.
+_MAX_PREFIXES = 6
+_MAX_SKIPPED_STEPS = 3
+# How a route ends: with `/index.html`, `.html`, `/index`, a slash or nothing.
+_ENDING = r"(?:/index)?\.html\Z|/index\Z|/?\Z"
+
+
+def site_spellings(
+    workspace: Workspace, site: Site, source: str, written: str, was: str, target: str
+) -> Iterator[str]:
+    """Yield addresses for `target` in the page `source`, those most like `written` first.
+
+    `written` led to the file `was`. Most of the addresses do not lead to `target`: the caller
+    takes the first that does. Neither they nor `written` are percent-encoded.
+    """
+    is_page = bool(routes_of(workspace, site, target) or doc_format(target))
+    # Some generators take `page.md/` for the file.
+    as_route = is_page and is_route(written.rstrip("/"))
+    old_names = _names_from_a_root(workspace, site, was, as_route)
+    new_names = _names_from_a_root(workspace, site, target, as_route)
+    rooted = _rooted_addresses(site, written, old_names, new_names)
+    relative = _relative_addresses(workspace, site, source, target, as_route)
+    addresses = _in_written_style(written, was, rooted, relative)
+
+    is_static = any(paths.is_within(target, folder) for folder in site.static)
+    if is_static and site.mount_of(was) and not site.mount_of(target):
+        # It has gone to a folder of static files, which is served from the site's root.
+        addresses = ["/" + new_names[0], site.base + new_names[0], *addresses]
+
+    for ending in _endings(workspace, site, written, target, as_route):
+        for address in dict.fromkeys(addresses):
+            if spelling := address.rstrip("/") + ending:
+                yield spelling
+            else:
+                # The root page must not become an empty link.
+                yield address or "./"
+
+
+def _in_written_style(written: str, was: str, rooted: list[str], relative: list[str]) -> list[str]:
+    """Return the addresses that start as `written` does, the likelier sort first."""
+    first_step = written.partition("/")[0]
+    if first_step == ".":
+        return [_with_leading_dot(address) for address in relative]
+    if first_step == "..":
+        return relative
+    if written.startswith(("/", "@")):
+        return [address for address in rooted if address.startswith(written[0])]
+    if "/" in written and was.endswith(written):
+        return rooted + relative
+    return relative + rooted
+
+
+def _with_leading_dot(address: str) -> str:
+    if address.startswith("../"):
+        return address
+    return f"./{address}"
+
+
+def _names_from_a_root(workspace: Workspace, site: Site, path: str, as_route: bool) -> list[str]:
+    """Return a file's path from each folder that may be a root.
+
+    With `as_route` the paths have no suffix, and the page's route and ids come before them.
+    """
+    page_folders = [mount.folder for mount in site.mounts]
+    roots = (*page_folders, *site.static, site.root, "")
+    names = [paths.relative(path, root) for root in roots if paths.is_within(path, root)]
+    if as_route:
+        route = _own_bare_route(workspace, site, path)
+        names = [*route, *ids_of(workspace, site, path), *map(without_suffix, names)]
+    return list(dict.fromkeys(names))
+
+
+def _rooted_addresses(
+    site: Site, written: str, old_names: list[str], new_names: list[str]
+) -> list[str]:
+    """Return each new name behind each prefix that `written` may have.
+
+    A base, a language or an alias such as `@site/` stays in front of the name.
+    """
+    prefixes = [""]
+    for step in written.split("/")[:_MAX_PREFIXES][:-1]:
+        prefixes.append(f"{prefixes[-1]}{step}/")
+    old_address = re.sub(_ENDING, "", written)
+
+    def doubtfulness(prefix: str) -> tuple[bool, bool]:
+        # Surest is the prefix that stood before the old name, and then the site's base.
+        return old_address.removeprefix(prefix) not in old_names, prefix != site.base
+
+    addresses = []
+    for prefix in sorted(prefixes, key=doubtfulness):
+        addresses += [prefix + name for name in new_names]
+    if new_names:
+        # Navigation may count from a folder of its own.
+        for skipped in range(1, _MAX_SKIPPED_STEPS + 1):
+            addresses.append(new_names[0].split("/", skipped)[-1])
+    return addresses
+
+
+def _relative_addresses(
+    workspace: Workspace, site: Site, source: str, target: str, as_route: bool
+) -> list[str]:
+    """Return the relative addresses of `target` as seen from `source`.
+
+    The generator counts from the page's file, and the browser from the page's route.
+    """
+    from_file = paths.relative(target, paths.parent(source))
+    browser_folder = paths.parent(browser_route(workspace, site, source)[1:])
+    if as_route:
+        routes = _own_bare_route(workspace, site, target)
+        from_browser = [paths.relative(route, browser_folder) for route in routes]
+        return [*from_browser, without_suffix(from_file)]
+
+    addresses = [from_file]
+    if routes_of(workspace, site, target):
+        # A generator may map this to the page's route, as it does any other.
+        addresses.append(f"{without_suffix(from_file)}.md")
+    served_folders = [(mount.folder, mount.route) for mount in site.mounts]
+    served_folders += [(folder, "/") for folder in site.static]
+    for folder, route in served_folders:
+        if paths.is_within(target, folder):
+            served_at = route[1:] + paths.relative(target, folder)
+            addresses.append(paths.relative(served_at, browser_folder))
+    return addresses
+
+
+def _endings(
+    workspace: Workspace, site: Site, written: str, target: str, as_route: bool
+) -> list[str]:
+    """Return what may follow an address, such as `/` or `.html`, the written ending first."""
+    if not as_route:
+        ending = "/" if written.endswith("/") else ""
+        return [ending]
+    match = re.search(_ENDING, written)
+    assert match is not None
+    endings = [match[0]]
+    if ".html" in written:
+        endings += [".html", "/index.html"]
+    elif not match[0]:
+        routes = routes_of(workspace, site, target)
+        if routes and routes[0].endswith("/index.html"):
+            # Where other pages are files, a folder's own page needs its slash.
+            endings.insert(0, "/")
+    return list(dict.fromkeys((*endings, "/", "")))
+
+
+def _own_bare_route(workspace: Workspace, site: Site, path: str) -> list[str]:
+    """Return a page's own route without an ending, in a list that is empty for other files."""
+    if routes := routes_of(workspace, site, path):
+        return [bare_route(routes[0])]
+    return []

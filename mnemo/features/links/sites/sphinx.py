@@ -1,0 +1,231 @@
+"""Sphinx: pages are named by path or by label, and its extensions define more of both."""
+
+import re
+from collections.abc import Iterator
+
+from mnemo import formats
+from mnemo.core.index import names
+from mnemo.core.index.change import Change
+from mnemo.core.index.names import Definition, defines
+from mnemo.core.index.workspace import Workspace
+from mnemo.core.model import paths
+from mnemo.core.model.facts import FrontMatter, Setting
+from mnemo.core.model.refs import IN_HTML, INCLUDE, LINK, PAGE, Reach, Ref, Resolution, Target
+from mnemo.features.links.sites.generator import (
+    ANY_ROUTE,
+    Generator,
+    folders_named,
+    found_or_ambiguous,
+    paths_beside,
+    paths_rooted_or_beside,
+    with_endings,
+)
+from mnemo.features.links.sites.options import MAKES_FILES, is_on, switch
+from mnemo.features.links.sites.routes import without_suffix
+from mnemo.features.links.sites.settings import Settings
+from mnemo.features.links.sites.site import Mount, Site, Unknown
+from mnemo.formats import doc_format
+from mnemo.formats.sphinx import label_name
+
+# A `conf.py` that sets any of these is Sphinx's.
+_TYPICAL_SETTINGS = frozenset(("project", "extensions", "html_theme", "master_doc", "root_doc"))
+_EXTENSIONS_THAT_MAKE_PAGES = (
+    r"autosummary|autoapi|apidoc|gallery|exhale|autodoc2|collections|external_toc|argparse"
+)
+_EXTENSIONS_THAT_READ_MARKDOWN = r"myst|recommonmark|m2r"
+# The extensions that are known to define no label.
+_KNOWN_EXTENSIONS = (
+    r"myst|sphinx\.ext\.(?:todo|mathjax|viewcode|githubpages|ifconfig|extlinks|doctest|graphviz"
+    r"|duration|autosectionlabel|imgconverter)|theme|copybutton|design|tabs|opengraph|sitemap"
+    r"|mermaid"
+)
+# The pages and labels that every site has.
+_BUILT_IN = ("self", "genindex", "modindex", "py-modindex", "search")
+# A destination that ends like this is a file, and not a dotted name such as `mill.Loom`.
+_ASSET_SUFFIXES = (".png", ".jpg", ".jpeg", ".svg", ".gif", ".pdf")
+
+# The names of a site's switches.
+_MAY_ADD_LABELS = "may add labels"
+_TITLES_ARE_LABELS = "titles are labels"
+_LABELS_START_WITH_PAGE = "labels start with page"
+# Its settings may add text, with targets in it, to every page.
+MAY_ADD_TARGETS = "may add targets"
+
+
+class Sphinx(Generator):
+    title = "Sphinx"
+    suffixes = (".rst", ".md", ".ipynb", ".txt")
+
+    def site(self, workspace: Workspace, root: str, settings: Settings) -> Site | None:
+        has_typical_settings = not _TYPICAL_SETTINGS.isdisjoint(settings.names())
+        if not has_typical_settings and "index.rst" not in workspace.snapshot.children(root):
+            return None
+        extensions = _extensions(settings)
+        extension_names = " ".join(extension.value for extension in extensions)
+        # Settings that are imported from elsewhere may name any extension.
+        are_literal = all(extension.is_literal for extension in extensions)
+        may_have_any = not has_typical_settings or not are_literal
+        are_known = all(re.search(_KNOWN_EXTENSIONS, extension.value) for extension in extensions)
+        adds_text = bool(settings.under("rst_epilog") or settings.under("rst_prolog"))
+        starts_with_page = settings.text("autosectionlabel_prefix_document", if_computed="true")
+        options = (
+            switch(_MAY_ADD_LABELS, may_have_any or not are_known),
+            switch(_TITLES_ARE_LABELS, "autosectionlabel" in extension_names),
+            switch(_LABELS_START_WITH_PAGE, starts_with_page == "true"),
+            switch(MAY_ADD_TARGETS, may_have_any or adds_text),
+            switch(MAKES_FILES, bool(re.search(_EXTENSIONS_THAT_MAKE_PAGES, extension_names))),
+        )
+
+        markdown = ""
+        if may_have_any or re.search(_EXTENSIONS_THAT_READ_MARKDOWN, extension_names):
+            markdown = formats.MYST
+        slugs = "any" if settings.under("myst_heading_slug_func") else "myst"
+        return Site(
+            "sphinx",
+            root,
+            (Mount(root),),
+            static=(root, *folders_named(root, settings.values("html_extra_path"))),
+            base="",
+            slugs=slugs,
+            markdown=markdown,
+            generated=(ANY_ROUTE,),
+            options=options,
+        )
+
+    def routes(self, site: Site, mount: Mount, stem: str, front: FrontMatter) -> list[str]:
+        """Return the page's routes with the `html` and the `dirhtml` builder."""
+        return [f"/{stem}.html", f"/{stem}/"]
+
+    def candidate_files(self, site: Site, source: str, ref: Ref, address: str) -> list[str]:
+        """Return the files that an address may name. Only an include must spell the suffix."""
+        if ref.tie == IN_HTML:
+            return []
+        named = paths_rooted_or_beside(site.mounts[0].folder, source, address)
+        if ref.kind == INCLUDE:
+            return named
+        return with_endings(named, ("", *self.suffixes))
+
+    def aim(self, workspace: Workspace, site: Site, source: str, ref: Ref) -> str | None:
+        """Return the path that a reference asks for. A label or a built-in page has none."""
+        if _is_built_in_page(ref):
+            return None
+        may_be_label = ref.kind == LINK and not ref.tie and "/" not in ref.text
+        if may_be_label and not doc_format(ref.text.partition("#")[0]):
+            return None
+        return super().aim(workspace, site, source, ref)
+
+    def anchor_elsewhere(self, workspace: Workspace, site: Site, name: str) -> Resolution | None:
+        """Return the label that MyST takes `#name` for, in whichever page it is."""
+        label = find_label(workspace, site, label_name(name))
+        if label.dangles:
+            return None
+        return label
+
+    def locate(self, workspace: Workspace, site: Site, source: str, ref: Ref) -> Resolution:
+        """Locate a reference as a file and, if it is a bare word, as a label."""
+        if _is_built_in_page(ref):
+            return Resolution(Reach.GUESSED)
+        as_file = super().locate(workspace, site, source, ref)
+        if as_file.reach == Reach.FOUND or ref.kind != LINK or ref.tie:
+            return as_file
+        if "/" in ref.text or "#" in ref.text:
+            return as_file
+
+        # MyST also takes a destination for a label, or for an object such as a Python function.
+        as_label = find_label(workspace, site, label_name(ref.text))
+        if as_label.reach in (Reach.FOUND, Reach.AMBIGUOUS):
+            return as_label
+        if doc_format(ref.text) or ref.text.endswith(_ASSET_SUFFIXES):
+            return as_file
+        if as_label.dangles and "." not in ref.text:
+            sought = Target(paths_beside(source, ref.text)[0])
+            cause = f"no page or label is called `{ref.text}`"
+            return Resolution(Reach.NO_FILE, (sought,), cause=cause)
+        return Resolution(Reach.UNKNOWN, cause="an extension may define it")
+
+
+def _extensions(settings: Settings) -> list[Setting]:
+    """Return the items of `extensions`, with those that `extensions.append` and the like add."""
+    extensions = []
+    for setting in settings.all:
+        if setting.keys and setting.keys[0].partition(".")[0] == "extensions":
+            extensions.append(setting)
+    return extensions
+
+
+def _is_built_in_page(ref: Ref) -> bool:
+    return ref.kind == PAGE and ref.text.lstrip("/") in _BUILT_IN
+
+
+def _labels_in(workspace: Workspace, path: str) -> list[str]:
+    """Return the labels that a doc defines, with those that autosectionlabel makes of titles."""
+    site = workspace.scope.site_of(path)
+    labels = list(workspace.doc(path).labels)
+    if site is None or not is_on(site, _TITLES_ARE_LABELS):
+        return labels
+    prefix = ""
+    if is_on(site, _LABELS_START_WITH_PAGE):
+        prefix = without_suffix(paths.relative(path, site.mounts[0].folder)) + ":"
+    for heading in workspace.headings(path):
+        labels.append(label_name(prefix + heading.title))
+    return labels
+
+
+def _may_be_read_by_sphinx(workspace: Workspace, path: str) -> bool:
+    """Return whether a doc's labels count. One outside the site does, as a page may include it."""
+    if own_site := workspace.scope.site_of(path):
+        return own_site.kind == "sphinx" and bool(doc_format(path))
+    return path.endswith(".rst") and any(site.kind == "sphinx" for site in workspace.scope.sites)
+
+
+@defines
+def _label_definitions(workspace: Workspace, path: str) -> Iterator[Definition]:
+    """Yield a doc's labels, for the index to keep."""
+    if _may_be_read_by_sphinx(workspace, path):
+        for label in _labels_in(workspace, path):
+            yield names.LABELS, label, True
+
+
+def all_labels(workspace: Workspace, top: str) -> list[str]:
+    """Return the labels of every doc below the folder `top`."""
+    labels = []
+    for path in workspace.snapshot.walk(top):
+        if path.endswith((".rst", ".md")) and _may_be_read_by_sphinx(workspace, path):
+            labels += _labels_in(workspace, path)
+    return labels
+
+
+def find_label(workspace: Workspace, site: Site, name: str) -> Resolution:
+    """Return the doc that defines a label, among those of this site and those of no site."""
+    targets = []
+    for holder in workspace.holders(names.LABELS, name):
+        if workspace.scope.site_of(holder.path) in (site, None):
+            targets.append(Target(holder.path, name))
+    if defined := found_or_ambiguous(targets):
+        return defined
+    if name in _BUILT_IN:
+        return Resolution(Reach.GUESSED)
+    if is_on(site, _MAY_ADD_LABELS) or Unknown.ANCHORS in site.unknown:
+        cause = "an extension, such as intersphinx or autodoc, may define it"
+        return Resolution(Reach.UNKNOWN, cause=cause)
+    return Resolution(Reach.NO_NAME)
+
+
+def renamed_label(change: Change, target: Target) -> str:
+    """Return a label's name after a change.
+
+    It counts as renamed if it is gone, and a new label stands in its place among its doc's.
+    """
+    old_labels = _labels_in(change.before, target.path)
+    new_labels = _labels_in(change.after, change.new_path(target.path))
+    if len(old_labels) != len(new_labels) or target.name not in old_labels:
+        return target.name
+    if change.after.is_defined(names.LABELS, target.name):
+        return target.name
+    successor = new_labels[old_labels.index(target.name)]
+    if successor in old_labels:
+        return target.name
+    return successor
+
+
+GENERATOR: Generator = Sphinx()

@@ -1,0 +1,74 @@
+"""The routes of a site that a URL in one of its pages may mean."""
+
+import posixpath
+from typing import NamedTuple
+
+from mnemo.core.index.workspace import Workspace
+from mnemo.core.model.refs import FROM_ROOT, Ref
+from mnemo.features.links.sites import generator_of
+from mnemo.features.links.sites.routes import browser_route, routes_of
+from mnemo.features.links.sites.site import Site
+
+# Stands in for a base that is not known. No link can spell it, since `?` starts a query.
+_UNKNOWN_BASE = "/?/"
+
+
+class MeantRoutes(NamedTuple):
+    # From the site's own root, the likeliest first.
+    routes: list[str]
+    # The URL surely does not lead out of the site.
+    stays_inside: bool
+
+
+def routes_meant(workspace: Workspace, site: Site, source: str, ref: Ref, url: str) -> MeantRoutes:
+    """Return the routes that a reference in `source` may mean, when it is built into `url`."""
+    if ref.tie == FROM_ROOT:
+        return MeantRoutes([_normalize(f"/{url}")], stays_inside=True)
+    if url.startswith("/"):
+        return _routes_of_absolute_url(site, _normalize(url))
+    return _routes_of_relative_url(workspace, site, source, url)
+
+
+def _routes_of_absolute_url(site: Site, url: str) -> MeantRoutes:
+    """Return the routes for a URL that starts with a slash, and may or may not hold the base."""
+    adds_base = generator_of(site).adds_base
+    if route := _route_below(site.base or _UNKNOWN_BASE, url):
+        routes = [route]
+        if adds_base:
+            routes.append(url)
+        return MeantRoutes(routes, stays_inside=True)
+    if not site.base:
+        # With no base to go by, the first step may be it.
+        without_first_step = "/" + url[1:].partition("/")[2]
+        return MeantRoutes([url, without_first_step], stays_inside=False)
+    if adds_base:
+        return MeantRoutes([url], stays_inside=True)
+    return MeantRoutes([], stays_inside=False)
+
+
+def _routes_of_relative_url(workspace: Workspace, site: Site, source: str, url: str) -> MeantRoutes:
+    """Return the route that a browser reaches by following `url` from the page of `source`."""
+    base = site.base or _UNKNOWN_BASE
+    page = browser_route(workspace, site, source)
+    folder = page[1:].rpartition("/")[0]
+    route = _route_below(base, _normalize(f"{base}{folder}/{url}"))
+    if route is None:
+        return MeantRoutes([], stays_inside=False)
+    # A file among the pages that is no page itself may be shown at any depth.
+    is_page = bool(routes_of(workspace, site, source))
+    return MeantRoutes([route], stays_inside=is_page or site.mount_of(source) is None)
+
+
+def _route_below(base: str, url: str) -> str | None:
+    """Return `/a` for the base `/docs/` and `/docs/a`, or None for a URL outside the base."""
+    if not f"{url}/".startswith(base):
+        return None
+    return "/" + url[len(base) :]
+
+
+def _normalize(url: str) -> str:
+    """Return a URL from the root with its `.` and `..` resolved. A folder keeps its last slash."""
+    path = posixpath.normpath("/" + url.lstrip("/"))
+    if url.endswith(("/", "/.", "/..")) and path != "/":
+        return path + "/"
+    return path

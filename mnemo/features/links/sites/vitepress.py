@@ -1,0 +1,116 @@
+"""VitePress: every link is a route, and routes mirror the files."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from mnemo.core.index.workspace import Workspace
+from mnemo.core.model import paths
+from mnemo.core.model.facts import FrontMatter, Setting
+from mnemo.core.model.refs import FROM_ROOT, IN_HTML, INCLUDE, LOOSE, PAGE, Ref
+from mnemo.features.links.addresses import is_route
+from mnemo.features.links.sites.generator import (
+    ANY_ROUTE,
+    Generator,
+    paths_beside,
+    paths_from,
+    paths_rooted_or_beside,
+    ref_at,
+)
+from mnemo.features.links.sites.options import option_table, table_row
+from mnemo.features.links.sites.route_patterns import rewrite_route
+from mnemo.features.links.sites.settings import Settings, Unread, is_call, is_index, plain_keys
+from mnemo.features.links.sites.site import Mount, Site, Unknown
+from mnemo.formats import doc_format
+
+# The table of a site's options that maps a pattern of files to the path that they are served at.
+_REWRITES = "rewrite"
+
+
+class VitePress(Generator):
+    title = "VitePress"
+    adds_base = True
+
+    def site(self, workspace: Workspace, root: str, settings: Settings) -> Site:
+        pages = settings.folder(root, "srcDir")
+        has_computed_key = any(key.startswith("[") for key in settings.names("rewrites"))
+        if settings.is_computed("rewrites") or has_computed_key:
+            # Where a page is served says nothing about its anchors.
+            settings.unread.append(Unread("`rewrites`", Unknown.ROUTES))
+        rewrites = []
+        for setting in settings.under("rewrites"):
+            if setting.is_literal:
+                rewrites.append(table_row(_REWRITES, setting.keys[-1], setting.value))
+
+        base = settings.base("base")
+        allows_dead_links = settings.text("ignoreDeadLinks", if_computed="") == "true"
+        generated = (ANY_ROUTE,) if allows_dead_links or not base else ()
+        slugs = "any" if settings.under("markdown", "anchor", "slugify") else "vitepress"
+        return Site(
+            "vitepress",
+            root,
+            (Mount(pages),),
+            static=(paths.child(pages, "public"), paths.child(root, "public")),
+            base=base or "/",
+            slugs=slugs,
+            generated=generated,
+            options=tuple(rewrites),
+        )
+
+    def routes(self, site: Site, mount: Mount, stem: str, front: FrontMatter) -> list[str]:
+        """Return a page's route, after the first of the site's `rewrites` that matches it."""
+        if stem.startswith(("public/", ".vitepress/")):
+            return []
+        served_path = stem
+        for pattern, template in option_table(site, _REWRITES):
+            if rewritten := rewrite_route(pattern, template, f"{stem}.md"):
+                served_path = rewritten
+                break
+        return [f"/{served_path.removesuffix('.md')}.html"]
+
+    def navigation(self, site: Site, path: str, settings: Settings) -> Iterator[Ref]:
+        """Yield the `link` of each item of the nav bar and the sidebars, with its group's base."""
+        bases = {setting.keys[:-1]: setting.value for setting in settings.ending_in("base")}
+        for setting in settings.all:
+            keys = plain_keys(setting)
+            if keys[-1:] != ("link",) or "socialLinks" in keys or not any(map(is_index, keys)):
+                continue
+            base = _nearest_base(setting, bases)
+            # Where a list is used elsewhere, its base may be given there.
+            tie = FROM_ROOT if base or setting.value.startswith("/") else LOOSE
+            yield ref_at(setting, PAGE, tie, base)
+
+    def candidate_files(self, site: Site, source: str, ref: Ref, address: str) -> list[str]:
+        """Return the file that an include or an asset names. A link to a page is a URL."""
+        pages = site.mounts[0].folder
+        if ref.kind == INCLUDE and address.startswith("@"):
+            return paths_from([pages], address.removeprefix("@"))
+        if ref.kind == INCLUDE:
+            return paths_beside(source, address)
+        if doc_format(address) or is_route(address):
+            return []
+        return paths_rooted_or_beside(pages, source, address)
+
+    def built_url(self, site: Site, ref: Ref, address: str) -> str | None:
+        """Return a link's URL: below its sidebar's base, and with `.html` in place of `.md`."""
+        if ref.kind == INCLUDE:
+            return None
+        if ref.kind == PAGE:
+            address = ref.qualifier.rstrip("/") + "/" + address.lstrip("/")
+        if ref.tie == IN_HTML:
+            return address
+        return re.sub(r"\.md\Z", ".html", address)
+
+
+def _nearest_base(link: Setting, bases: Mapping[tuple[str, ...], str]) -> str:
+    """Return the `base` of the innermost sidebar group around a link, or "" if none has one.
+
+    `bases` holds each `base` by the keys of its table. That of the top table is the site's own.
+    """
+    for depth in range(len(link.keys), 1, -1):
+        table = link.keys[:depth]
+        if table in bases and not all(map(is_call, table)):
+            return bases[table]
+    return ""
+
+
+GENERATOR: Generator = VitePress()

@@ -1,0 +1,208 @@
+"""A file's mentions, and the few words under which the index lists it for them.
+
+Every file gives its words, at the cost of some searches. Only one whose word a change concerns
+is read in full.
+"""
+
+import re
+from collections.abc import Iterator
+from enum import Enum, auto
+
+from mnemo.core.model.facts import Mentioned, Mentions
+from mnemo.core.model.paths import word_of
+from mnemo.core.model.refs import LINES, SNIPPET, SYMBOL, Ref
+from mnemo.core.model.spans import Spans
+from mnemo.core.model.text import line_end, normalise
+from mnemo.features.mentions.scanning import text as scanner
+from mnemo.formats import INSTRUCTIONS, PROSE, RST
+from mnemo.formats.masking import fences
+from mnemo.formats.source.comments import comments_holding
+from mnemo.prose import tense, waivers
+
+DOCS = (PROSE, INSTRUCTIONS, RST)
+# The word of a doc that has a fenced block.
+HAS_SNIPPETS = "```"
+
+# The language of a code block that may hold commands. That may be none at all.
+_SHELL = re.compile(
+    rb"(?i)\s*(?:(?:ba|z|fi)?sh|shell\S*|console|terminal|powershell|te?xt)?(?:\s.*)?"
+)
+# The indented text below `.. code:: sh`, `.. versionchanged:: 2.0` or a line that ends in `::`.
+_RST_BLOCK = re.compile(
+    rb"(?m)^( *)(?:\.\. +(?:code\S*|sourcecode|(?P<version_note>version\w+|deprecated))"
+    rb":: *(?P<language>.*)|(?!\.\. ).*::)\n(?P<body>(?:\n|\1 +.*\n)+)"
+)
+# Words are cached, and one like this may be a credential.
+_CREDENTIAL = r"(?:[A-Za-z][0-9]+[A-Za-z].*){2}|[a-z][A-Z]{2}.*[a-z][A-Z]{2}|[A-Z0-9]{20}"
+_MIN_CREDENTIAL_LENGTH = 20
+# The `kiln` of `src/kiln.py`, unless the path ends a quoted string.
+_LAST_STEP = re.compile(
+    rb"/(?<=[\w.\])\x80-\xff]/)[.@$\[(]*+([\w\x80-\xff-]++)[\w.\])\x80-\xff-]*+"
+    rb"(?!/[\w.\x80-\xff-]++(?![*{<]))(?!/?['\"](?!['\"]))"
+)
+# The `.py:1` of `kiln.py:12`, and then the `kiln` before it.
+_SUFFIX_AND_LINE = re.compile(rb"\.[A-Za-z]\w{0,9}+(?::L?|#L)[0-9]")
+_NAME_BEFORE = re.compile(rb"[.@$\[(]*([\w\x80-\xff-]+)[\w.\])\x80-\xff-]*\Z")
+_MAX_NAME_LENGTH = 100
+# A URL that shows no file of a repository.
+_OTHER_URL = re.compile(rb"://(?!raw\.|\S*/(?:blob|tree|raw|edit|branch)/)\S+")
+# The `kiln` of `[words](kiln.md)`, and of `@kiln.md`.
+_LINKED_NAME = re.compile(rb"\]\(\.?([\w\x80-\xff-]++)(?!:)")
+_IMPORTED_NAME = re.compile(rb"@\.?([\w\x80-\xff-]++)\.")
+# In source code, a code span counts if it holds a symbol, a file name or a script's command.
+_NAME_IN_COMMENT = re.compile(
+    rb"`((?:\w+(?:\.|::))*\w+(?:\(\))?|[\w.-]+|(?:p?npm|yarn|bun|make|just) [^`\n]+)`"
+)
+# Only a comment with a path, a code span or a line number can hold a mention.
+_SIGN_OF_MENTION = rb"/(?<=[\w.]/)\w|`\w|:(?<=\w:)\d"
+_HTML_COMMENT = rb"(?s)<!--.*?(?:-->|\Z)"
+
+
+class BlockKind(Enum):
+    SHELL = auto()
+    OTHER_CODE = auto()
+    # reStructuredText's `versionchanged` or `deprecated`, which speaks of the past.
+    VERSION_NOTE = auto()
+
+
+def numbered(word: str) -> str:
+    """Return the word that a path is also listed under, where it has line numbers."""
+    return f"{word}:"
+
+
+def read_mentioned(data: bytes, language: str) -> Mentioned:
+    return Mentioned(words_in(normalise(data) or b"", language))
+
+
+def words_in(utf8: bytes, language: str) -> tuple[str, ...]:
+    """Return the words under which the index lists a file: `kiln` if it names `src/kiln.py`.
+
+    This is a quick search, so there may be words for which the file has no mention.
+    """
+    text = _OTHER_URL.sub(b"", utf8) if b"://" in utf8 else utf8
+    words = _path_words(text, language)
+    code_pieces: set[bytes] = set()
+    if language in DOCS:
+        code_pieces.update(scanner.CODE_SPAN.findall(text), scanner.API_REFERENCE.findall(text))
+        for kind, start, end in code_blocks(text, language):
+            words.add(HAS_SNIPPETS)
+            if kind is BlockKind.SHELL:
+                code_pieces.update(text[start:end].split(b"\n"))
+    elif b"`" in text:
+        code_pieces.update(_NAME_IN_COMMENT.findall(text))
+    words.update(_code_words(code_pieces))
+    return tuple(sorted(word for word in words if not _may_be_credential(word)))
+
+
+def _path_words(text: bytes, language: str) -> set[str]:
+    """Return the stem of each file or folder that the text seems to name."""
+    stems = set(_LAST_STEP.findall(text))
+    if language in DOCS:
+        stems.update(_LINKED_NAME.findall(text), _IMPORTED_NAME.findall(text))
+    words = {stem.decode(errors="replace") for stem in stems}
+    for suffix in _SUFFIX_AND_LINE.finditer(text):
+        name_end = suffix.start()
+        if name := _NAME_BEFORE.search(text, max(0, name_end - _MAX_NAME_LENGTH), name_end):
+            word = name[1].decode(errors="replace")
+            words.update((word, numbered(word)))
+    return words
+
+
+def _code_words(code_pieces: set[bytes]) -> set[str]:
+    """Return the words for the symbols, paths and commands in code spans and lines of shell."""
+    words: set[str] = set()
+    for code in code_pieces:
+        for ref in scanner.in_code(code.strip(), 0):
+            if ref.kind == SYMBOL:
+                words.update(re.findall(r"[\w$]+", ref.text))
+            elif ref.kind != LINES:
+                words.add(word_of(ref.text))
+    return words
+
+
+def _may_be_credential(word: str) -> bool:
+    return len(word) >= _MIN_CREDENTIAL_LENGTH and bool(re.search(_CREDENTIAL, word))
+
+
+def read_mentions(data: bytes, language: str) -> Mentions:
+    """Return the mentions in a doc, or in a source file's comments, with the file's waivers.
+
+    Docs, sections and notes about the past are left out.
+    """
+    utf8 = normalise(data) or b""
+    if language not in DOCS:
+        refs = _in_comments(utf8, language)
+    elif language != INSTRUCTIONS and tense.is_finished(utf8):
+        refs = []
+    else:
+        refs = _in_doc(utf8, language)
+    refs.sort(key=lambda ref: ref.start)
+    if waivers.MARKER not in utf8:
+        return Mentions(tuple(refs))
+    return Mentions(tuple(refs), tuple(waivers.read_waivers(utf8, 0, len(utf8))))
+
+
+def _in_comments(utf8: bytes, language: str) -> list[Ref]:
+    """Return the mentions in a source file's comments, each with the number of its comment."""
+    offsets = (sign.start() for sign in re.finditer(_SIGN_OF_MENTION, utf8))
+    past = _version_notes(utf8)
+    refs = []
+    for number, (start, end) in enumerate(comments_holding(utf8, language, offsets)):
+        for ref in scanner.in_prose(utf8[start:end], start):
+            if ref.start not in past:
+                refs.append(ref._replace(comment=number))
+    return refs
+
+
+def _version_notes(utf8: bytes) -> Spans:
+    """Return where docstrings have a `.. versionchanged::` or `.. deprecated::` note."""
+    if b".. version" not in utf8 and b".. deprec" not in utf8:
+        return Spans(())
+    return Spans(block.span() for block in _RST_BLOCK.finditer(utf8) if block["version_note"])
+
+
+def _in_doc(utf8: bytes, language: str) -> list[Ref]:
+    """Return the mentions in a doc's code blocks and prose, but not in sections about the past."""
+    refs: list[Ref] = []
+    without_blocks = bytearray(utf8)
+    for kind, start, end in code_blocks(utf8, language):
+        without_blocks[start:end] = b"\n" * (end - start)
+        if kind is not BlockKind.VERSION_NOTE:
+            refs.append(Ref(SNIPPET, "", start, end))
+        if kind is BlockKind.SHELL:
+            refs += _in_shell(utf8, start, end)
+    prose = re.sub(_HTML_COMMENT, scanner.blanked, bytes(without_blocks))
+    refs += scanner.in_prose(prose, 0)
+    past = Spans(tense.past_sections(prose))
+    return [ref for ref in refs if ref.start not in past]
+
+
+def _in_shell(utf8: bytes, start: int, end: int) -> Iterator[Ref]:
+    """Yield the paths and commands in a block of shell. A lone word there is no symbol."""
+    for line in re.compile(rb"\S.*").finditer(utf8, start, end):
+        for ref in scanner.in_code(line[0], line.start()):
+            if ref.kind != SYMBOL:
+                yield ref
+
+
+def code_blocks(utf8: bytes, language: str) -> Iterator[tuple[BlockKind, int, int]]:
+    """Yield the kind of each code block in a doc, and where its content starts and ends."""
+    if language == RST:
+        for block in _RST_BLOCK.finditer(utf8):
+            start, end = block.span("body")
+            if block["version_note"]:
+                yield BlockKind.VERSION_NOTE, start, end
+            else:
+                yield _kind_of_code(block["language"]), start, end
+    elif b"```" in utf8 or b"~~~" in utf8:
+        for opening, end, _ in fences(utf8, 0, len(utf8)):
+            start = min(line_end(utf8, opening.end()) + 1, end)
+            fence_language = opening[2]
+            yield _kind_of_code(fence_language), start, end
+
+
+def _kind_of_code(language: bytes | None) -> BlockKind:
+    """Tell shell from other code. `language` is None for a block that has no place to give one."""
+    if language is not None and _SHELL.fullmatch(language):
+        return BlockKind.SHELL
+    return BlockKind.OTHER_CODE

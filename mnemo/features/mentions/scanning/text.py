@@ -1,0 +1,144 @@
+"""The paths, lines, commands and symbols that a text names without linking to them."""
+
+import re
+from collections.abc import Iterator
+
+from mnemo.core.model.refs import AS_CODE, FROM_FILE, IN_URL, LINES, LINKED, PATH, SYMBOL, Ref
+from mnemo.features.mentions.scanning.shell import commands_in
+from mnemo.formats import doc_format
+from mnemo.formats.source.languages import language_of
+
+CODE_SPAN = re.compile(rb"`([^`\s][^`\n]{0,300})`")
+_LETTER = rb"[\w\x80-\xff@+-]"
+# The name of one folder or file. Routers name folders `[id]` and `(group)`.
+_STEP = rb"(?:%s|\.|\[{1,2}[\w.]+\]{1,2}|(?<=/)\(\w+\)(?=/)|(?<=/)\$(?=[a-z]))++" % _LETTER
+# `:12`, `:12-20` or `#L12-L20`.
+_LINE_NUMBERS = (
+    rb"(?:(?::|#(?=L))(?P<lines>L?[0-9]{1,7}(?:(?:-|\xe2\x80\x93)L?[0-9]{1,7})?)(?!\w))?"
+)
+# `src/kiln.py`, `src/kiln.py:12` or `src/kiln.py::fire`.
+_PATH = re.compile(
+    rb"(?<![\w\x80-\xbf./~$:\\@+-])(?!(?<=[*>])[/.])"
+    rb"(?P<path>/?%s(?:/%s)*+/?)%s(?:::?(?P<symbol>[A-Za-z_]\w*))?" % (_STEP, _STEP, _LINE_NUMBERS)
+)
+_URL = re.compile(rb"://[^\s<>()`\"'\]]+")
+# `://github.com/owner/project/blob/main/src/kiln.py#L12`, and the like on other forges.
+_FORGE_FILE = (
+    rb"://(?:raw\.githubusercontent\.com/(?P<raw>[\w.-]+/[\w.-]+)|[\w.-]+/(?P<project>[\w./-]+?)"
+    rb"/(?:-/)?(?:blob|tree|raw|edit|src/branch))/(?:refs/heads/)?(?P<branch>[\w.-]+)/"
+    rb"(?P<path>[^#?]*[^#?.,;:!*_])(?:\?[^#]*)?" + _LINE_NUMBERS
+)
+# `[words](destination)` or `[label]: destination`. Each form has a group for its destination.
+_LINK = re.compile(
+    rb"\[(?:[^\[\]\n]|\[\w+\]){0,300}\]\(<?([^\s()>]*)[^()\n]*\)|(?m:^\[.+\]: +(\S+))"
+)
+# `Kiln.fire`, `kiln::fire(cone)`, `@fire`, or Sphinx's `title <kiln.fire>`.
+_SYMBOL = re.compile(
+    rb"(?:[^<>]* <)?[~.@]?([A-Za-z_$][\w$]*+(?:(?:\.|::|#)[A-Za-z_$][\w$]*+)*+)(?:\(.*\)|>)?"
+)
+# How mkdocstrings and Sphinx's autodoc name a definition.
+API_REFERENCE = re.compile(rb"(?:::: +|\.\. +auto\w+:: +|\]\[)([A-Za-z_]\w*(?:\.\w+)*+)(?![\w -])")
+# Common files that are neither source nor docs.
+_OTHER_SUFFIX = (
+    r"(?i).\.(?:txt|lock|cfg|ini|env|csv|xml|png|svg|jpg|gif|pdf|vue|svelte|astro|proto|mdc)\Z"
+)
+# What follows the path in `src/test_*.py`, `src/{a,b}.py` or `src/<name>.py`.
+_WILDCARD = rb"\*[\w./]|\{|<\w"
+
+
+def in_prose(text: bytes, base: int) -> Iterator[Ref]:
+    """Yield the mentions in a paragraph or a comment, and in its code spans, links and URLs.
+
+    `text` starts at the offset `base` of its file.
+    """
+    yield from _in_urls(text, base)
+    for name in API_REFERENCE.finditer(text):
+        yield Ref(SYMBOL, name[1].decode(), base + name.start(1), base + name.end(1))
+    yield from _in_link_destinations(text, base)
+    # A link's words are not its address, and may describe another project.
+    text = _URL.sub(blanked, _LINK.sub(blanked, text))
+    for span in CODE_SPAN.finditer(text):
+        yield from in_code(span[1], base + span.start(1))
+    for path in _PATH.finditer(CODE_SPAN.sub(blanked, text)):
+        if path["path"].startswith(b"@"):
+            yield from _path_refs(path, base, FROM_FILE)
+        elif b"/" in path["path"].strip(b"/.") or path["lines"]:
+            yield from _path_refs(path, base, "")
+
+
+def in_code(code: bytes, base: int) -> Iterator[Ref]:
+    """Yield the mentions in a code span or a line of shell that starts at the offset `base`."""
+    if b"://" in code:
+        yield from _in_urls(code, base)
+        code = _URL.sub(blanked, code)
+    if b"/" in code or b"." in code:
+        for path in _PATH.finditer(code):
+            if b"/" in path["path"] or is_file_name(path["path"].decode(errors="replace")):
+                yield from _path_refs(path, base, AS_CODE)
+    symbol = _SYMBOL.fullmatch(code)
+    if symbol and not is_file_name(symbol[1].decode()):
+        yield Ref(SYMBOL, symbol[1].decode(), base + symbol.start(1), base + symbol.end(1))
+    elif b" " in code or b"-" in code:
+        yield from commands_in(code.decode("latin-1"), base)
+
+
+def is_file_name(name: str) -> bool:
+    """Say whether a name ends like a file's, as `kiln.py` does and `kiln.fire` does not."""
+    if "." in name[1:] and (language_of(name) or doc_format(name)):
+        return True
+    return bool(re.search(_OTHER_SUFFIX, name))
+
+
+def blanked(match: re.Match[bytes]) -> bytes:
+    """Return spaces to put in place of a match, so that offsets stay."""
+    return b" " * len(match[0])
+
+
+def _in_link_destinations(text: bytes, base: int) -> Iterator[Ref]:
+    """Yield the paths that Markdown links lead to, unless they have a scheme."""
+    for link in _LINK.finditer(text):
+        destination_group = link.lastindex or 1
+        if b":" in link[destination_group]:
+            continue
+        if path := _PATH.match(text, *link.span(destination_group)):
+            yield from _path_refs(path, base, LINKED)
+
+
+def _path_refs(match: re.Match[bytes], base: int, tie: str) -> Iterator[Ref]:
+    """Yield the path in a match of `_PATH`, then the lines or symbol that it names in that file."""
+    written = match["path"].rstrip(b".")
+    start, end = match.span("path")
+    if tie == FROM_FILE:
+        written = written.removeprefix(b"@")
+        start += 1
+    # Of `src/test_*.py` or `src/{a,b}.py`, only the folder is a path.
+    if re.match(_WILDCARD, match.string[end : end + 2]):
+        written = written[: written.rfind(b"/") + 1]
+    has_letter = re.search(rb"[A-Za-z\x80-\xff]", written)
+    if not has_letter:
+        return
+    path = written.decode(errors="replace")
+    yield Ref(PATH, path, base + start, base + start + len(written), tie=tie)
+    for kind, group in ((LINES, "lines"), (SYMBOL, "symbol")):
+        if match[group] and is_file_name(path):
+            span = base + match.start(group), base + match.end(group)
+            yield Ref(kind, match[group].decode(), *span, path, tie)
+
+
+def _in_urls(text: bytes, base: int) -> Iterator[Ref]:
+    """Yield the path and the lines of each URL that shows a file on a forge such as GitHub.
+
+    The context of such a mention is its project and branch.
+    """
+    for url in _URL.finditer(text):
+        match = re.compile(_FORGE_FILE).match(text, *url.span())
+        if match is None:
+            continue
+        project = match["raw"] or match["project"]
+        context = f"{project.decode()} {match['branch'].decode()}"
+        path = match["path"].decode(errors="replace")
+        for kind, group, qualifier in ((PATH, "path", ""), (LINES, "lines", path)):
+            if match[group]:
+                span = base + match.start(group), base + match.end(group)
+                written = match[group].decode(errors="replace")
+                yield Ref(kind, written, *span, qualifier, IN_URL, context=context)

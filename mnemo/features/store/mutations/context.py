@@ -1,0 +1,140 @@
+"""What a mutation works on: copies of the store and the docs. It does no I/O of its own."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+from mnemo.core.edit.textfile import spliced, text_of
+from mnemo.core.edit.transaction import Draft
+from mnemo.core.index import names
+from mnemo.core.index.scope import Role
+from mnemo.core.model import paths
+from mnemo.core.model.errors import RefusedError
+from mnemo.core.model.facts import Section
+from mnemo.core.model.refs import Splice
+from mnemo.core.model.text import nfc
+from mnemo.core.model.wording import closest
+from mnemo.features.sections.ids import exists_anywhere
+from mnemo.features.sections.renaming import find_section
+from mnemo.features.store.loading import SECTIONS, Json, bare_id
+from mnemo.features.store.storefile import open_store
+
+
+class Edit:
+    """The store and the docs as one mutation sees them. Its changes go into a draft."""
+
+    def __init__(self, draft: Draft) -> None:
+        self._draft = draft
+        self.workspace = draft.workspace
+
+    @cached_property
+    def store(self) -> Json:
+        return open_store(self._draft)
+
+    @property
+    def uses_store(self) -> bool:
+        """Tell whether the mutation has opened the store, which must then be saved."""
+        return "store" in vars(self)
+
+    def notify(self, notice: str) -> None:
+        self._draft.gate.notices.append(notice)
+
+    def require_section(self, section_id: str) -> None:
+        """Refuse an id that no section has, suggesting its new id or a similar one."""
+        workspace = self.workspace
+        if exists_anywhere(workspace, section_id):
+            return
+        new_ids = [new for _, new in workspace.holders(names.FORMER_IDS, section_id)]
+        if new_ids:
+            guess: str | None = new_ids[0]
+        else:
+            guess = closest(section_id, [section.id for section in workspace.store().sections])
+        hint = "`add-section` creates one"
+        if guess:
+            hint = f"did you mean §{guess}? {hint}"
+        raise RefusedError(f"§{section_id} is not a section of the store or of any doc", hint=hint)
+
+    def key(self, written: str) -> str:
+        """Return the store's key for a section that exists, if only as a doc's heading so far."""
+        section_id = bare_id(written)
+        records: Json = self.store[SECTIONS]
+        if section_id not in records:
+            self.require_section(section_id)
+            section_id = find_section(self.workspace, section_id, None).id
+        # The store may spell it in another Unicode normal form.
+        for key in records:
+            if nfc(key) == section_id:
+                return key
+        return section_id
+
+    def record(self, written: str) -> tuple[str, Json]:
+        """Return a section's key and record, adding an empty record if it has none."""
+        key = self.key(written)
+        return key, self.store[SECTIONS].setdefault(key, {})
+
+    def doc(self, written: str) -> str:
+        """Return the repository path of the doc that a user named. Refuse any other file."""
+        root = self.workspace.inputs.root
+        path = paths.join(root, nfc(written).replace("\\", "/"))
+        if path and paths.is_within(path, root) and not written.startswith("/"):
+            file = self.workspace.find(path)
+            if file is not None and self._is_doc(file.path):
+                return file.path
+        raise RefusedError(f"{written} is not one of this workspace's docs")
+
+    def _is_doc(self, path: str) -> bool:
+        """Tell whether a file is a doc: one that may hold a ledger, other than the store."""
+        roles = self.workspace.roles(path)
+        return Role.LEDGER in roles and Role.STORE not in roles
+
+    def heading(self, path: str, written: str) -> Section:
+        """Return the section of a doc that a user named. Refuse one that has no heading."""
+        target = find_section(self.workspace, bare_id(written), path)
+        sections = self.workspace.doc(path).sections
+        section = next(section for section in sections if section.id == target.id)
+        if not section.level:
+            raise RefusedError(f"§{target.id} is a paragraph, not a heading")
+        return section
+
+    def text(self, path: str) -> bytes:
+        return text_of(self._draft.read(path), path)
+
+    def splice(self, path: str, splices: Iterable[Splice]) -> None:
+        """Make edits to a doc, at offsets into what `text` returns for it."""
+        self._draft.write(path, spliced(self._draft.read(path) or b"", splices, path))
+
+
+def one_line(value: str, what: str) -> str:
+    """Return `value` stripped. Refuse it, calling it `what`, if it is blank or has two lines."""
+    value = value.strip()
+    if not value or len(value.splitlines()) > 1:
+        raise RefusedError(f"{what} must be one line that is not empty")
+    return value
+
+
+def within_limit(value: str, what: str, limit: int) -> str:
+    """Return `value`. Refuse it, calling it `what`, if it is blank or too long."""
+    if not value.strip():
+        raise RefusedError(f"{what} is empty")
+    if len(value) > limit:
+        raise RefusedError(
+            f"{what} has {len(value)} characters; the limit is {limit}", hint="shorten it"
+        )
+    return value
+
+
+def bullets_of(lines: Iterable[str]) -> list[str]:
+    """Return the lines that are not blank, each without its list marker.
+
+    `+` is a marker only if several lines all have it, so that `+ 5 V` keeps its sign.
+    """
+    texts = [text for text in map(str.strip, lines) if text not in ("", "-")]
+    markers = ["- ", "* "]
+    if len(texts) > 1 and all(text.startswith("+ ") for text in texts):
+        markers.append("+ ")
+    bullets = []
+    for text in texts:
+        if text[:2] in markers:
+            bullets.append(text[2:].lstrip())
+        else:
+            bullets.append(text)
+    return bullets

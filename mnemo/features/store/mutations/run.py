@@ -1,0 +1,140 @@
+"""Running a mutation through the write transaction."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, get_args, get_origin
+
+from mnemo.core.edit.transaction import Draft, transaction
+from mnemo.core.engine.gate import Gate
+from mnemo.core.engine.judge import Judged
+from mnemo.core.model import catalog
+from mnemo.core.model.errors import MnemoError
+from mnemo.core.model.findings import Receipt
+from mnemo.core.model.refs import SECTION, Target
+from mnemo.core.refs.graph import citing, code_places
+from mnemo.features.sections import headings
+from mnemo.features.sections import renaming as sections
+from mnemo.features.sections.ids import all_sections
+from mnemo.features.store.loading import bare_id
+from mnemo.features.store.mutations.context import Edit
+from mnemo.features.store.mutations.registry import Mutation, Parameter, Subject
+from mnemo.features.store.records import rename_section
+from mnemo.features.store.storefile import refresh_page, save_store
+from mnemo.rewriting.rewriter import in_order
+
+
+def run_mutation(
+    gate: Gate, mutation: Mutation, arguments: Mapping[str, Any], *, regenerate: bool = True
+) -> Receipt:
+    """Run a mutation and write its result, all or nothing. `regenerate` renders the page too."""
+    _check_arguments(mutation, arguments)
+    with transaction(gate) as draft:
+        edit = Edit(draft)
+        subject = mutation.function(edit, **arguments)
+        if edit.uses_store:
+            save_store(draft, edit.store, regenerate=regenerate)
+            if gate.repository and not draft.base.scope.has_store:
+                edit.notify("run `mnemo install-hooks`, so that git merges the new store by record")
+        return _verify_and_apply(draft, mutation.name, subject, regenerate)
+
+
+def run_rename(gate: Gate, old: str, new: str, doc: str | None) -> tuple[Receipt, int, list[str]]:
+    """Rename a section, or a heading that is none, and rewrite the references to it.
+
+    Return the receipt, how many references were rewritten, and a remark on each that was left.
+    """
+    with transaction(gate) as draft:
+        workspace = draft.workspace
+        name = bare_id(old)
+        path = Edit(draft).doc(doc) if doc else None
+        holders = [section.path for section in all_sections(workspace, name)]
+        is_section = bool(holders) if path is None else path in holders
+        heading = None if is_section else headings.find_heading(workspace, name, path)
+        if heading:
+            rewriter = headings.rename_heading(draft, *heading, bare_id(new))
+        else:
+            target = sections.find_section(workspace, name, path)
+            rewriter = rename_section(draft, target, new)
+            name = target.id
+        refresh_page(draft)
+        subject = Subject("section", name, retired=is_section)
+        left = in_order(rewriter.left)
+        receipt = _verify_and_apply(draft, "rename_section", subject, regenerated=True, left=left)
+        return receipt._replace(target_id=bare_id(new)), rewriter.count, left
+
+
+def _verify_and_apply(
+    draft: Draft, name: str, subject: Subject, regenerated: bool, left: Sequence[str] = ()
+) -> Receipt:
+    """Check the draft of the mutation `name`, write it if it passes, and return the receipt."""
+
+    def is_tolerated(judged: Judged) -> bool:
+        rule = judged.problem.rule
+        # Code can follow in the same commit, where the hook will insist on it.
+        if catalog.rule(rule).family == "code":
+            return True
+        return rule == "generated-stale" and not regenerated
+
+    report = draft.verify(is_tolerated, left)
+    citations = _citations_to_review(draft, subject)
+    draft.apply()
+    path = _main_written_file(draft)
+    findings = [finding for finding in report.findings if finding.rule != "generated-stale"]
+    return Receipt(
+        primitive=name,
+        target_kind=subject.kind,
+        target_id=subject.id,
+        sidecar_path=draft.base.scope.show(path),
+        written_bytes=len(draft.read(path) or b""),
+        findings=tuple(findings),
+        citations=citations,
+    )
+
+
+def _citations_to_review(draft: Draft, subject: Subject) -> tuple[tuple[str, int], ...]:
+    """Return the file and line of each citation in code of a section that was just retired."""
+    if not subject.retired:
+        return ()
+    workspace = draft.workspace
+    references = []
+    for section in all_sections(workspace, subject.id):
+        references += citing(workspace, Target(section.path, section.id), SECTION)
+    return tuple(code_places(workspace, references))
+
+
+def _main_written_file(draft: Draft) -> str:
+    """Return the file that a receipt names: the store, unless only other files were written."""
+    store = draft.base.scope.inputs.store
+    if store in draft.writes or not draft.writes:
+        return store
+    return next(iter(draft.writes))
+
+
+def _check_arguments(mutation: Mutation, arguments: Mapping[str, Any]) -> None:
+    """Raise if an argument is unknown, missing or of the wrong type."""
+    parameters = {parameter.name: parameter for parameter in mutation.parameters}
+    for name in sorted(arguments.keys() | parameters.keys()):
+        if name not in parameters:
+            raise MnemoError(
+                f"{mutation.name} takes no `{name}`", f"it takes {', '.join(parameters)}"
+            )
+        if name not in arguments and parameters[name].required:
+            raise MnemoError(f"{mutation.name} needs `{name}`")
+        if name in arguments and not _fits(parameters[name], arguments[name]):
+            raise MnemoError(f"{mutation.name} cannot take {arguments[name]!r} as `{name}`")
+
+
+def _fits(parameter: Parameter, value: object) -> bool:
+    """Tell whether a value has the parameter's type: a choice, a list of texts, or a text."""
+    if get_origin(parameter.type) is Literal:
+        return value in get_args(parameter.type)
+    if get_origin(parameter.type) is Sequence:
+        return isinstance(value, list | tuple) and all(map(_is_text, value))
+    if value is None:
+        return parameter.default is None
+    return _is_text(value)
+
+
+def _is_text(value: object) -> bool:
+    """Tell whether a value is a string that can be written as UTF-8."""
+    return isinstance(value, str) and not re.search("[\ud800-\udfff]", value)

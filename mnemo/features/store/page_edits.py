@@ -1,0 +1,76 @@
+"""Telling whether the rendered page holds text that exists nowhere else."""
+
+import os
+from collections.abc import Iterator
+
+from mnemo.core.edit.disk import fingerprint
+from mnemo.core.edit.journal import Write
+from mnemo.core.edit.transaction import Draft
+from mnemo.core.model.errors import RefusedError, UnreadableError
+from mnemo.core.model.text import text_or_empty
+from mnemo.features.store.loading import shared_store
+from mnemo.features.store.page.facts import first_difference
+
+
+def refuse_to_drop_edits(draft: Draft) -> None:
+    """Raise if the page on disk holds edits by hand that are not committed."""
+    scope = draft.base.scope
+    page = text_or_empty(draft.original(scope.inputs.page))
+    if not page.strip() or _is_last_rendering(draft, page) or page in _committed_pages(draft):
+        return
+    if _is_in_conflict(draft) or _is_current(draft, page):
+        return
+    raise RefusedError(
+        f"{scope.show(scope.inputs.page)} has uncommitted edits, which rendering it would drop",
+        hint="copy what you want to keep, then run `mnemo generate-docs`, which overwrites it",
+    )
+
+
+def remember_rendering(draft: Draft, page: str) -> None:
+    """Record the fingerprint of a page that is being written, to know it later as unedited.
+
+    The store may be edited before the next mutation, and then only this vouches for the page.
+    """
+    draft.elsewhere[_fingerprint_file(draft)] = Write(fingerprint(page.encode()).encode())
+
+
+def _fingerprint_file(draft: Draft) -> str:
+    return os.path.join(draft.gate.state_folder, "rendered-page")
+
+
+def _is_last_rendering(draft: Draft, page: bytes) -> bool:
+    """Tell whether `page` is the one that mnemo wrote last."""
+    try:
+        with open(_fingerprint_file(draft), "rb") as file:
+            return file.read() == fingerprint(page).encode()
+    except OSError:
+        return False
+
+
+def _committed_pages(draft: Draft) -> Iterator[bytes]:
+    """Yield the page's text in HEAD, and in any commit that is being merged."""
+    gate = draft.gate
+    path = draft.base.scope.inputs.page
+    if gate.repository is None:
+        return
+    for commit in gate.parents:
+        snapshot = gate.git.snapshot(commit)
+        if snapshot.is_file(path):
+            yield text_or_empty(snapshot.read(path))
+
+
+def _is_in_conflict(draft: Draft) -> bool:
+    """Tell whether git lists the page as unmerged."""
+    repository = draft.gate.repository
+    if repository is None:
+        return False
+    return bool(repository.git.files_under([draft.base.scope.inputs.page], "--unmerged"))
+
+
+def _is_current(draft: Draft, page: bytes) -> bool:
+    """Tell whether `page` is the rendering of the store as it was before this change."""
+    store = draft.original(draft.base.scope.inputs.store)
+    try:
+        return store is not None and first_difference(page, shared_store(store)) is None
+    except UnreadableError:
+        return False

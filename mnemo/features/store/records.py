@@ -1,0 +1,144 @@
+"""Store records' ids: choosing one, and following a section's rename."""
+
+import re
+
+from mnemo.core.edit.transaction import Draft
+from mnemo.core.index import names
+from mnemo.core.index.names import CitedSection
+from mnemo.core.index.workspace import Workspace
+from mnemo.core.model import paths
+from mnemo.core.model.errors import RefusedError
+from mnemo.core.model.refs import Target
+from mnemo.core.model.text import nfc
+from mnemo.features.sections.ids import all_sections
+from mnemo.features.sections.renaming import NewIds, follow_sections, rename_heading
+from mnemo.features.store.loading import SECTIONS, Json, bare_id
+from mnemo.features.store.storefile import open_store, save_store, set_field
+from mnemo.rewriting.rewriter import Rewriter
+
+# `N` or `X.1`, which prose uses to mean any section.
+_PLACEHOLDER_ID = r"[A-Z](?:[./-]|\Z)"
+# Words joined by `.`, `/` or `-`, such as `auth/token-expiry` or `2.1`.
+_CITABLE_ID = r"[^\W_]\w*(?:[./-]+\w+)*"
+
+
+def checked_id(workspace: Workspace, store: Json, written: str) -> str:
+    """Return the id for a new record. Refuse one that cannot be cited, or that is or was in use."""
+    section_id = bare_id(written)
+    if re.match(_PLACEHOLDER_ID, section_id) or not re.fullmatch(_CITABLE_ID, section_id):
+        hint = "write one such as auth/token-expiry"
+        raise RefusedError(f"`{written}` cannot be cited as a section id", hint=hint)
+    if section_id in store[SECTIONS]:
+        raise RefusedError(f"the store already has §{section_id}")
+    if workspace.is_defined(names.FORMER_IDS, section_id):
+        raise RefusedError(f"§{section_id} is the former id of another section")
+    return section_id
+
+
+def rename_section(draft: Draft, target: CitedSection, new: str) -> Rewriter:
+    """Rename a doc's heading or a store's record, and return the rewriter that followed it."""
+    workspace = draft.workspace
+    target = _heading_annotated_by(workspace, target) or target
+    if target.path == workspace.inputs.store:
+        moves = _new_ids_of_records(draft, target, bare_id(new))
+    else:
+        moves = rename_heading(draft, target, bare_id(new))
+    if workspace.scope.has_store:
+        moves |= _update_store(draft, moves)
+    return follow_sections(draft, moves)
+
+
+def _heading_annotated_by(workspace: Workspace, target: CitedSection) -> CitedSection | None:
+    """Return the heading that has the id of the record `target`, if just one doc has one.
+
+    Such a record only annotates the heading, and follows it in a rename.
+    """
+    store_path = workspace.inputs.store
+    sections = all_sections(workspace, target.id)
+    headings = [section for section in sections if section.path != store_path]
+    if target.path == store_path and len(headings) == 1 and headings[0].id == target.id:
+        return headings[0]
+    return None
+
+
+def _new_ids_of_records(draft: Draft, target: CitedSection, new: str) -> NewIds:
+    """Return the new ids of a record and those below it: `auth/token` moves with `auth`."""
+    workspace = draft.workspace
+    store = open_store(draft)
+    former_holders = [key for _, key in workspace.holders(names.FORMER_IDS, new)]
+    # A record may take back an id of its own.
+    if target.id not in former_holders:
+        checked_id(workspace, store, new)
+    moves = {Target(target.path, target.id): new}
+    for key in map(nfc, store[SECTIONS]):
+        if paths.is_within(key, target.id):
+            moves[Target(target.path, key)] = new + key.removeprefix(target.id)
+    return moves
+
+
+def _update_store(draft: Draft, moves: NewIds) -> NewIds:
+    """Give the records of renamed sections their new keys and `former_ids`. Return their moves."""
+    workspace = draft.workspace
+    store_path = workspace.inputs.store
+    stored_keys = {nfc(section.id): section.id for section in workspace.store().sections}
+    ids_in_entries = {bare_id(impact.id) for impact in workspace.store().impacts if impact.entries}
+    renames: dict[str, str] = {}
+    former_ids: dict[str, list[str]] = {}
+    for section, new in moves.items():
+        _, old = section
+        if old == new or not _is_unambiguous(workspace, section):
+            continue
+        former_ids[new] = _former_ids(workspace, section, new, ids_in_entries)
+        if old in stored_keys:
+            renames[old] = new
+    if not renames and not any(former_ids.values()):
+        return {}
+    store = open_store(draft)
+    _change_keys(store[SECTIONS], {stored_keys[old]: new for old, new in renames.items()})
+    _add_former_ids(store[SECTIONS], former_ids)
+    save_store(draft, store, regenerate=False)
+    return {Target(store_path, old): new for old, new in renames.items()}
+
+
+def _is_unambiguous(workspace: Workspace, section: Target) -> bool:
+    """Tell whether no other doc has this section's id. If one has, the store may mean that one."""
+    path, section_id = section
+    holders = {namesake.path for namesake in all_sections(workspace, section_id)}
+    return holders <= {path, workspace.inputs.store}
+
+
+def _former_ids(
+    workspace: Workspace, section: Target, new: str, ids_in_entries: set[str]
+) -> list[str]:
+    """List the old ids that must still resolve once `section` is renamed to `new`.
+
+    These are a record's own id, and any spelling that an entry cites, since entries are frozen.
+    """
+    path, old = section
+    former = []
+    if path == workspace.inputs.store:
+        former.append(old)
+    lost_spellings = {old, paths.name(old)} - {paths.name(new)}
+    for spelling in sorted(lost_spellings & ids_in_entries):
+        if _is_unambiguous(workspace, Target(path, spelling)):
+            former.append(spelling)
+    return former
+
+
+def _change_keys(records: Json, new_keys: dict[str, str]) -> None:
+    """Move records to new keys, all at once so that they may swap. Refuse a key that is taken."""
+    moved = {new: records.pop(old) for old, new in new_keys.items()}
+    if taken := moved.keys() & records.keys():
+        raise RefusedError(f"the store already has §{min(taken)}")
+    records.update(moved)
+
+
+def _add_former_ids(records: Json, former_ids: dict[str, list[str]]) -> None:
+    """Add ids to the `former_ids` of records, making a record where there is none."""
+    for key, added in former_ids.items():
+        if not added:
+            continue
+        record = records.setdefault(key, {})
+        listed = record.get("former_ids") or []
+        distinct = dict.fromkeys(listed + added)
+        set_field(record, "former_ids", [name for name in distinct if name != key])

@@ -1,0 +1,144 @@
+"""Reading the store for a change, and writing it with its page."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from mnemo.core.edit.textfile import rewritten
+from mnemo.core.edit.transaction import Draft
+from mnemo.core.model.errors import MnemoError, RefusedError, UnreadableError
+from mnemo.core.model.jsontext import indented
+from mnemo.core.model.text import normalise
+from mnemo.features.store.loading import BINDINGS_VERSION, ENTRIES, SECTIONS, Json, load_store
+from mnemo.features.store.page import layout, legacy
+from mnemo.features.store.page.facts import draft_page
+from mnemo.features.store.page_edits import refuse_to_drop_edits, remember_rendering
+
+# A field that is added takes its place in this order, so that two branches agree on it.
+_SECTION_ORDER = (
+    "title",
+    "intent",
+    "rationale_bullets",
+    "inputs_bullets",
+    "outputs_bullets",
+    "caveats_bullets",
+    "alternatives_rejected",
+    "impact_scope",
+    "examples",
+    "implementations",
+    "decision_status",
+    "superseded_by",
+    "former_ids",
+)
+
+
+def parse_store(data: bytes, shown: str) -> Json:
+    """Parse the store's bytes. An error names the file as `shown`."""
+    with _reading(shown):
+        return load_store(data)
+
+
+@contextmanager
+def _reading(shown: str) -> Iterator[None]:
+    """Turn an `UnreadableError` in the block into an error for the user, which names the file."""
+    try:
+        yield
+    except UnreadableError as error:
+        raise MnemoError(
+            f"cannot read {shown}: {error}", "repair it, or restore it from git"
+        ) from None
+
+
+def open_store(draft: Draft) -> Json:
+    """Return a copy of the store to change. One that is not there yet is an empty one."""
+    scope = draft.base.scope
+    if not scope.inputs.configured:
+        raise MnemoError("the store needs a mnemosyne.toml", "run `mnemo init` first")
+    data = draft.read(scope.inputs.store)
+    if data is None:
+        return {SECTIONS: {}, ENTRIES: {}, "schema_version": 1}
+    store = parse_store(data, scope.show(scope.inputs.store))
+    version = store.get("schema_version", 1)
+    if version >= BINDINGS_VERSION:
+        raise RefusedError(
+            f"the store has schema version {version}, which mnemo checks but does not write",
+            hint=f"from version {BINDINGS_VERSION} on, records follow other rules",
+        )
+    store.setdefault(SECTIONS, {})
+    return store
+
+
+def set_field(record: Json, name: str, value: object) -> None:
+    """Set a section's field, or remove it if `value` is empty. The others keep their order."""
+    if not value:
+        record.pop(name, None)
+    elif name in record:
+        record[name] = value
+    else:
+        later_fields = _SECTION_ORDER[_SECTION_ORDER.index(name) :]
+        to_move = [key for key in record if key in later_fields]
+        record[name] = value
+        for key in to_move:
+            # Inserting a key again puts it last.
+            record[key] = record.pop(key)
+
+
+def save_store(draft: Draft, store: Json, *, regenerate: bool = True) -> None:
+    """Add the store to the draft's writes, and with `regenerate` its page too."""
+    path = draft.base.scope.inputs.store
+    data = rewritten(draft.read(path), dump_store(store), path)
+    if regenerate:
+        _update_page(draft, data)
+    draft.write(path, data)
+
+
+def save_page(draft: Draft, store: bytes) -> None:
+    """Add the rendering of `store` to the draft's writes. Refuse to replace an unrelated file."""
+    scope = draft.base.scope
+    path = scope.inputs.page
+    existing = draft.read(path)
+    is_own_page = scope.has_store and "page" not in draft.gate.overrides
+    if not is_own_page and not is_replaceable(existing):
+        raise RefusedError(
+            f"{scope.show(path)} holds text that was not rendered from the store",
+            hint="move it away, or set `atomic.output_path`",
+        )
+    with _reading(scope.show(scope.inputs.store)):
+        page = draft_page(store)
+    draft.write(path, rewritten(existing, page, path))
+    remember_rendering(draft, page)
+
+
+def _update_page(draft: Draft, store: bytes) -> None:
+    """Save the page, but refuse if that would drop edits made by hand."""
+    save_page(draft, store)
+    if draft.base.scope.inputs.page in draft.writes:
+        refuse_to_drop_edits(draft)
+
+
+def refresh_page(draft: Draft) -> None:
+    """Render the page again if the draft changes the store, as rewriting references may."""
+    write = draft.writes.get(draft.base.scope.inputs.store)
+    if write and write.content:
+        _update_page(draft, write.content)
+
+
+def is_replaceable(page: bytes | None) -> bool:
+    """Tell whether a file may be overwritten: it is missing, blank, or a rendered page."""
+    try:
+        text = normalise(page or b"")
+    except UnreadableError:
+        return False
+    if text is None:
+        return False
+    return not text.strip() or text.startswith((layout.HEADER.encode(), legacy.HEADER.encode()))
+
+
+def dump_store(store: Json) -> str:
+    """Return the text of the store's file, with its sections and entries sorted by key."""
+    ordered = dict(store)
+    for table in (SECTIONS, ENTRIES):
+        if table in store:
+            ordered[table] = dict(sorted(store[table].items()))
+    text = indented(ordered) + "\n"
+    # Half a surrogate pair is valid JSON but not UTF-8, so it is written as `\ud800`.
+    return text.encode(errors="backslashreplace").decode()

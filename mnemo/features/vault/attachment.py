@@ -1,0 +1,97 @@
+"""A vault's other text files: canvases, a preset's records, and any that may hold a secret."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from mnemo.core.model.errors import UnreadableError
+from mnemo.core.model.facts import Attachment, CompiledDay
+from mnemo.core.model.locator import Locator, string_at
+from mnemo.core.model.refs import CARD, Ref
+from mnemo.core.model.secrets import without_secrets
+from mnemo.core.model.text import normalise
+from mnemo.formats.obsidian import queries
+from mnemo.formats.obsidian.wikilinks import WIKILINK_PATTERN, links_in_text
+
+TEXT, CANVAS, BASE = "text", "canvas", "base"
+PAGE_LISTS = ("pages_created", "pages_updated")
+# How a file of WebVTT or SubRip subtitles starts.
+_SUBTITLES = rb"WEBVTT|1\n[0-9:,]+ --> "
+# A line of JSON that is one turn of a chat, with who speaks.
+_CHAT_TURN = rb'(?m)^\{.*?"(?:role|type)": ?"(user|assistant)"'
+_CHAT_SEARCH_BYTES = 200_000
+# A canvas's strings are at `nodes > card > field`.
+_CARD_DEPTH = 2
+
+
+def read_attachment(data: bytes, kind: str) -> Attachment:
+    """Return the secrets in a vault's file that is no note, and the facts of its `kind`.
+
+    Any kind but `TEXT`, `BASE` and `CANVAS` is a preset's record, and is the key of its days.
+    """
+    utf8, secrets = without_secrets(normalise(data) or b"")
+    if kind == TEXT:
+        return Attachment(secrets, is_transcript=_is_transcript(utf8))
+    if kind == BASE:
+        return Attachment(secrets, tuple(queries.refs_in_query(utf8, 0, len(utf8))))
+    if kind == CANVAS:
+        return Attachment(secrets, tuple(_canvas_links(utf8)))
+    return Attachment(secrets, days=tuple(compiled_days(load_object(utf8), kind)))
+
+
+def _is_transcript(utf8: bytes) -> bool:
+    """Tell whether a file is subtitles, or JSON lines in which a user and an assistant speak."""
+    speakers = set(re.findall(_CHAT_TURN, utf8[:_CHAT_SEARCH_BYTES]))
+    return speakers == {b"user", b"assistant"} or bool(re.match(_SUBTITLES, utf8))
+
+
+def load_object(utf8: bytes) -> dict[str, Any]:
+    """Return the JSON object in a file, or raise `UnreadableError` with the cause."""
+    try:
+        value = json.loads(utf8)
+    except json.JSONDecodeError as error:
+        offset = len(error.doc[: error.pos].encode())
+        raise UnreadableError(f"invalid JSON: {error.msg}", offset) from None
+    except (RecursionError, ValueError):
+        raise UnreadableError(
+            "invalid JSON: it is nested too deeply, or a number is too long"
+        ) from None
+    if not isinstance(value, dict):
+        raise UnreadableError("the top level must be a JSON object")
+    return value
+
+
+def compiled_days(record: dict[str, Any], table: str) -> Iterator[CompiledDay]:
+    """Yield each day that a preset's record lists under `table`, with its hash and its pages."""
+    days = record.get(table, {})
+    if not isinstance(days, dict):
+        raise UnreadableError(f"`{table}` must be an object")
+    for day, entry in days.items():
+        if not isinstance(entry, dict) or not isinstance(entry.get("hash", ""), str):
+            raise UnreadableError(f"`{table} > {day}` must be an object whose `hash` is a string")
+        pages: list[str] = []
+        for key in PAGE_LISTS:
+            listed = entry.get(key, [])
+            if not isinstance(listed, list) or not all(isinstance(page, str) for page in listed):
+                raise UnreadableError(f"`{table} > {day} > {key}` must be a list of strings")
+            pages += listed
+        yield CompiledDay(day, entry.get("hash", ""), tuple(dict.fromkeys(pages)))
+
+
+def _canvas_links(utf8: bytes) -> Iterator[Ref]:
+    """Yield the files that a canvas's cards show, and the wikilinks in its text cards."""
+    if not utf8.strip():
+        return
+    # This raises an error for malformed JSON, which the locator cannot read.
+    load_object(utf8)
+    for steps, start, end in Locator(utf8).strings("nodes", _CARD_DEPTH):
+        if len(steps) != _CARD_DEPTH:
+            continue
+        _, field = steps
+        if field == "file":
+            yield Ref(CARD, string_at(utf8, start, end), start, end)
+        elif field == "text":
+            for link in re.compile(WIKILINK_PATTERN.encode()).finditer(utf8, start, end):
+                unescaped = json.loads(b'"%s"' % link[0])
+                yield from links_in_text(unescaped, *link.span())

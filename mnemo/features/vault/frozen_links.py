@@ -1,0 +1,99 @@
+"""Wikilinks in frozen text: one may be repaired or unlinked, but not pointed at another note."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+
+from mnemo.core.index.change import Change
+from mnemo.core.index.frozen import Located
+from mnemo.core.model import paths
+from mnemo.core.model.refs import WIKILINK, Ref
+from mnemo.features.vault import links
+from mnemo.formats.obsidian.wikilinks import WIKILINK_PATTERN, split_wikilink
+
+# The start of a wikilink or an embed, with its target as a group.
+_TARGET = r"!?\[\[([^\[\]|]+)"
+
+
+def with_links_repaired(
+    change: Change, olds: Sequence[Located], news: Sequence[Located]
+) -> list[Located]:
+    """Return the old entries, with the new text for each item that differs only by a repair."""
+    # By entry id: each new item, under its text with the wikilinks' brackets.
+    new_items: defaultdict[str, dict[str, str]] = defaultdict(dict)
+    for _, entry in news:
+        new_items[entry.id].update(zip(entry.linked or entry.items, entry.items, strict=True))
+    return [_repaired(change, old, new_items[old.entry.id]) for old in olds]
+
+
+def _repaired(change: Change, old: Located, new_items: dict[str, str]) -> Located:
+    """Return an old entry, with each item whose links were repaired replaced by the new item.
+
+    `new_items` has the new entry's items, each under its text with the wikilinks' brackets.
+    """
+    path = change.new_path(old.path)
+    items = list(old.entry.items)
+    for index, old_text in enumerate(old.entry.linked):
+        if "[[" not in old_text or old_text in new_items:
+            continue
+        for new_text, new_item in new_items.items():
+            if _is_repair(change, path, old_text, new_text):
+                items[index] = new_item
+                break
+    return Located(old.path, old.entry._replace(items=tuple(items)))
+
+
+def _is_repair(change: Change, path: str, old: str, new: str) -> bool:
+    """Say whether the text `new` is `old` with wikilinks only repaired or made plain words."""
+    # The pieces alternate between plain text and the inside of a wikilink.
+    opening, *pieces = re.split(WIKILINK_PATTERN, old)
+    pattern = re.escape(opening)
+    old_targets = []
+    for inside, following in zip(pieces[::2], pieces[1::2], strict=True):
+        target, shown = split_wikilink(inside)
+        old_targets.append(target)
+        pattern += _link_pattern(target, shown) + re.escape(following)
+    match = re.fullmatch(pattern, new)
+    if match is None:
+        return False
+    for old_target, written in zip(old_targets, match.groups(), strict=True):
+        is_unlinked = written is None
+        if is_unlinked:
+            continue
+        new_target, _ = split_wikilink(written)
+        if not _may_become(change, path, old_target, new_target):
+            return False
+    return True
+
+
+def _link_pattern(target: str, shown: str) -> str:
+    """Return a regex for what `[[target|shown]]` may become: another link, or its plain words.
+
+    Its one group is the new link's target.
+    """
+    if shown:
+        words = re.escape(shown)
+        label = rf"\| ?(?:{words}) ?"
+    else:
+        words = f"{re.escape(target)}|{re.escape(paths.name(target))}"
+        label = rf"(?:\|(?:{words}))?"
+    return rf"(?:{_TARGET}{label}\]\]|{words})"
+
+
+def _may_become(change: Change, path: str, old_target: str, new_target: str) -> bool:
+    """Say whether a link in the note at `path` may get a new target.
+
+    It may if the old target leads nowhere, or if both mean the same note.
+    """
+    old_link = Ref(WIKILINK, old_target, 0, 0)
+    old_note = links.target_of(change.after, path, old_link)
+    new_note = links.target_of(change.after, path, Ref(WIKILINK, new_target, 0, 0))
+    if old_note in ("", new_note):
+        return True
+    if not change.before.scope.layout:
+        return False
+    # The old name may have passed to another note.
+    note_before = links.target_of(change.before, change.old_path(path), old_link)
+    if not note_before:
+        return False
+    return change.new_path(note_before) == new_note

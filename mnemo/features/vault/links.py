@@ -1,0 +1,294 @@
+"""Resolving links as Obsidian does: by name, anywhere in the vault, whatever the case."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
+from urllib.parse import unquote
+
+from mnemo.core.index.names import LOCAL_KINDS
+from mnemo.core.index.scope import Role
+from mnemo.core.index.workspace import Kind, LocalKind, Workspace
+from mnemo.core.model import paths
+from mnemo.core.model.facts import Doc
+from mnemo.core.model.refs import NOTE_LINK, WIKILINK, Ref
+from mnemo.core.model.text import nfc
+from mnemo.features.vault.layout import Layout, fold
+
+# Both go by `name_key`: the files of that name, and the files that link to it, with the
+# addresses that they write.
+FILES = Kind("vault file", bool)
+LINKERS = Kind("linker", tuple[str, ...])
+ALIASES = Kind("alias", bool)
+IDS = Kind("note id", bool)
+# The key of a note's list of headings. No `heading_key` holds a `#`.
+_WHOLE_OUTLINE = "#"
+_PUNCTUATION = dict.fromkeys(map(ord, '!"#$%&()*+,./:;<=>?@[\\]^`{|}~'), " ")
+
+
+class Match(NamedTuple):
+    path: str
+    # The other files that the address fits as well.
+    rivals: Sequence[str] = ()
+
+
+class _Namesakes(NamedTuple):
+    """The files of one name, shortest path first. The keys are folded."""
+
+    by_path: dict[str, list[str]]
+    # `a/b.md` is under `a/b.md` and `b.md`.
+    by_ending: dict[str, list[str]]
+
+
+@lru_cache(maxsize=50_000)
+def name_key(address: str) -> str:
+    """Return the key under which a file, and each link to it, is indexed: its bare, folded name.
+
+    `.md` is dropped twice, since `[[a.md]]` may name `a.md` or `a.md.md`.
+    """
+    return fold(paths.name(address)).removesuffix(".md").removesuffix(".md")
+
+
+def split_target(link: Ref) -> tuple[str, str]:
+    """Return a link's address, which is empty for the note itself, and what follows its `#`."""
+    address, _, fragment = link.text.partition("#")
+    if link.kind == NOTE_LINK:
+        address, fragment = nfc(unquote(address)), nfc(unquote(fragment))
+    return address.strip(), fragment.strip()
+
+
+def resolve(workspace: Workspace, source: str, address: str) -> Match | None:
+    """Return the file that Obsidian opens for a link to `address` in `source`, if there is one.
+
+    A whole path wins, and then the ending of a path, the nearest to `source` first.
+    """
+    if not address:
+        return Match(source)
+    layout = workspace.scope.vault
+    wanted = fold(address)
+    namesakes = workspace.summary(FILES, name_key(address), _namesakes)
+    spellings = [f"{wanted}.md"]
+    if "." in paths.name(wanted):
+        spellings.insert(0, wanted)
+    # Most links give the bare name of the only file that has it.
+    if "/" not in wanted:
+        files = namesakes.by_ending.get(spellings[0], [])
+        if len(files) == 1:
+            return Match(files[0])
+    prefix = f"{fold(layout.subfolder)}/"
+    if (layout.settings.links_by_path or layout.settings.link_prefix) and wanted.startswith(prefix):
+        # The repository may hold the subfolder alone.
+        spellings += [spelling.removeprefix(prefix) for spelling in spellings]
+    folder = paths.parent(source)
+    is_relative = wanted.startswith(("./", "../"))
+    bases = [folder] if is_relative else [layout.root, layout.top]
+    for spelling in spellings:
+        for base in bases:
+            whole_path = paths.join(fold(base), spelling.lstrip("/"))
+            if whole_path and whole_path in namesakes.by_path:
+                # Of files that differ only in case, the one that is spelled as the link wins.
+                files = namesakes.by_path[whole_path]
+                return Match(min(files, key=lambda path: (address not in path, path)))
+        if not is_relative and spelling in namesakes.by_ending:
+            return _nearest(namesakes, spelling, folder)
+    return None
+
+
+def _nearest(namesakes: _Namesakes, ending: str, folder: str) -> Match:
+    """Choose among the paths with one ending: that in `folder`, one below it, or the shortest."""
+    files = namesakes.by_ending[ending]
+    rivals = files if len(files) > 1 else ()
+    if in_folder := namesakes.by_path.get(paths.child(fold(folder), ending)):
+        return Match(in_folder[0], rivals)
+    for path in files:
+        if paths.is_within(path, folder):
+            return Match(path, rivals)
+    return Match(files[0], rivals)
+
+
+def _namesakes(workspace: Workspace, name: str) -> _Namesakes:
+    """Gather the files of one `name_key`, under their paths and under each ending of those."""
+    top = workspace.scope.vault.top
+    files = dict(workspace.each_holder(FILES, name))
+    namesakes = _Namesakes({}, {})
+    for path in sorted(files, key=lambda path: (len(path), path)):
+        namesakes.by_path.setdefault(fold(path), []).append(path)
+        parts = fold(path[len(top) :].lstrip("/")).split("/")
+        for start in range(len(parts)):
+            namesakes.by_ending.setdefault("/".join(parts[start:]), []).append(path)
+    return namesakes
+
+
+def links_in(workspace: Workspace, path: str) -> list[Ref]:
+    return [ref for ref in workspace.refs(path) if ref.kind in (WIKILINK, NOTE_LINK)]
+
+
+def linked_files(workspace: Workspace, source: str) -> list[str]:
+    """Return the other files that `source` links to, each once, in the order of the links."""
+    targets = [target_of(workspace, source, link) for link in links_in(workspace, source)]
+    return [path for path in dict.fromkeys(targets) if path and path != source]
+
+
+def as_stored(workspace: Workspace, path: str) -> str:
+    """Return `path` as the vault spells it, if it has that file in another case or Unicode form."""
+    files = workspace.summary(FILES, name_key(path), _namesakes).by_path.get(fold(path))
+    if not files or path in files:
+        return path
+    return files[0]
+
+
+def target_of(workspace: Workspace, source: str, link: Ref) -> str:
+    """Return the path of the file that a link reaches, or "" if it reaches none."""
+    address, _ = split_target(link)
+    if match := resolve(workspace, source, address):
+        return match.path
+    return ""
+
+
+def inbound(workspace: Workspace, name: str) -> Iterator[tuple[str, str]]:
+    """Yield each file that links to another of this `name_key`, with the file that it reaches."""
+    for source, addresses in workspace.each_holder(LINKERS, name):
+        for address in addresses:
+            match = resolve(workspace, source, address)
+            if match and match.path != source:
+                yield source, match.path
+
+
+def linkers(workspace: Workspace, path: str) -> Iterator[str]:
+    """Yield the other files that link to `path`."""
+    for source, target in inbound(workspace, name_key(path)):
+        if target == path:
+            yield source
+
+
+def links_to(workspace: Workspace, source: str, path: str) -> bool:
+    """Return whether `source` has a link that reaches `path`."""
+    for address in workspace.held(LINKERS, name_key(path), source) or ():
+        match = resolve(workspace, source, address)
+        if match and match.path == path:
+            return True
+    return False
+
+
+def unlinked(workspace: Workspace, name: str) -> list[str]:
+    """Return the notes of one `name_key` that nothing links to, entry points aside."""
+    layout = workspace.scope.vault
+    orphans = set()
+    for path, _ in workspace.each_holder(FILES, name):
+        if Role.CURATED in workspace.roles(path) and not layout.is_entry_point(path):
+            orphans.add(path)
+    if not orphans:
+        return []
+    for _, target in inbound(workspace, name):
+        orphans.discard(target)
+        if not orphans:
+            # A much-linked note's other links need not be read.
+            break
+    return sorted(orphans)
+
+
+@lru_cache(maxsize=10_000)
+def heading_key(text: str) -> str:
+    """Return a heading as links to it are compared: `Q&A: Kilns` gives `q a kilns`."""
+    spaced = fold(text).translate(_PUNCTUATION)
+    if not spaced.isascii():
+        for character in set(spaced):
+            if not character.isascii() and unicodedata.category(character).startswith("P"):
+                spaced = spaced.replace(character, " ")
+    return " ".join(spaced.split())
+
+
+def linkable_heading(text: str) -> str:
+    """Return a heading as a link spells it, without the characters that would end the link."""
+    return " ".join(re.sub(r"[#|^:\\\[\]]", " ", text).split())
+
+
+def _fragments(_workspace: Workspace, _path: str, doc: Doc) -> dict[str, Any]:
+    """Return, as keys, the headings and `^blocks` that a link into one note can name.
+
+    For links such as `a#b`, `_WHOLE_OUTLINE` holds the level and name of each heading.
+    """
+    if doc.note is None:
+        return {}
+    outline = [(heading.level, heading_key(heading.text)) for heading in doc.note.headings]
+    fragments: dict[str, Any] = {name: True for _, name in outline}
+    for block in doc.note.block_ids:
+        fragments[f"^{block}"] = True
+    fragments[_WHOLE_OUTLINE] = outline
+    return fragments
+
+
+_FRAGMENTS = LocalKind("fragment", _fragments)
+LOCAL_KINDS.append(_FRAGMENTS)
+
+
+def find_headings(workspace: Workspace, path: str, fragment: str) -> list[int] | None:
+    """Return the index of the heading for each step of `a#b`, or None if the note lacks one.
+
+    Every step is later and deeper than the one before.
+    """
+    outline = workspace.local(_FRAGMENTS, path, _WHOLE_OUTLINE) or []
+    steps = [heading_key(step) for step in fragment.split("#") if step.strip()]
+    indexes: list[int] = []
+    depth = 0
+    for index, (level, name) in enumerate(outline):
+        if len(indexes) < len(steps) and name == steps[len(indexes)] and level > depth:
+            indexes.append(index)
+            depth = level
+    if len(indexes) == len(steps):
+        return indexes
+    # `#` may be part of the heading's own words.
+    whole = heading_key(fragment)
+    for index, (_, name) in enumerate(outline):
+        if name == whole:
+            return [index]
+    return None
+
+
+def lacks_fragment(workspace: Workspace, path: str, fragment: str) -> bool:
+    """Return whether the note at `path` lacks the heading or `^block` that a link names.
+
+    Only a note has headings and blocks; other files give a fragment a meaning of their own.
+    """
+    is_footnote = fragment.startswith("[^")
+    if Role.NOTE not in workspace.roles(path) or path.endswith(".excalidraw.md") or is_footnote:
+        return False
+    if fragment.startswith("^"):
+        return not workspace.local(_FRAGMENTS, path, fragment.lower())
+    if "#" in fragment:
+        return find_headings(workspace, path, fragment) is None
+    # Most links name one heading, and need no recheck when a much-linked note gains another.
+    return not workspace.local(_FRAGMENTS, path, heading_key(fragment))
+
+
+def can_name(path: str) -> bool:
+    """Return whether a wikilink can reach `path`, which must not hold the link's own signs."""
+    return not re.search(r"[#|\[\]\n]|%%", path)
+
+
+def full_address(layout: Layout, target: str) -> str:
+    """Return the address that names `target` by its whole path in the vault, without `.md`."""
+    address = layout.relative(target)
+    if not address:
+        address = paths.relative(target, layout.top)
+    elif layout.settings.link_prefix:
+        address = f"{layout.subfolder}/{address}"
+    return nfc(address).removesuffix(".md")
+
+
+def address_for(workspace: Workspace, source: str, target: str) -> str:
+    """Return how `source` should name `target`: by name if that is unambiguous, else by path."""
+    layout, name = workspace.scope.vault, paths.name(target)
+    needs_folder = layout.settings.links_by_path and layout.relative(target)
+    if not needs_folder and resolve(workspace, source, name) == Match(target):
+        return nfc(name).removesuffix(".md")
+    return full_address(layout, target)
+
+
+def notes_called(workspace: Workspace, source: str, name: str) -> list[str]:
+    """Return the notes that a person may mean by a name: those a link fits, or else by alias."""
+    match = resolve(workspace, source, nfc(name)) if name else None
+    if match:
+        return list(match.rivals) or [match.path]
+    return [path for path, _ in workspace.holders(ALIASES, fold(name))]

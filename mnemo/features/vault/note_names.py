@@ -1,0 +1,128 @@
+"""A renamed note's own title, and the prose that still uses its old name."""
+
+import re
+import string
+
+from mnemo.core.edit.transaction import Draft
+from mnemo.core.index.scope import Role
+from mnemo.core.model import paths
+from mnemo.core.model.findings import Place
+from mnemo.core.model.spans import Spans
+from mnemo.core.model.text import nfc
+from mnemo.features.vault.layout import fold
+from mnemo.formats.obsidian.wikilinks import Markup
+from mnemo.rewriting import yamltext
+from mnemo.rewriting.rewriter import Left, Rewriter
+
+_TITLE_KEYS = ("title", "name")
+
+
+def retitle(draft: Draft, old: str, new: str) -> str:
+    """Rename a moved note's title and first heading too, where they spell its old file name.
+
+    Return the old name as the note itself spelled it, or "" if no curated note was renamed.
+    """
+    old_stem = nfc(paths.stem(old))
+    new_stem = nfc(paths.stem(new))
+    rewriter = Rewriter(draft)
+    if Role.CURATED not in rewriter.workspace.roles(new) or old_stem == new_stem:
+        return ""
+    old_name = old_stem
+    title = _retitle_front_matter(rewriter, new, old_stem, new_stem)
+    if title is not None:
+        old_name = title
+    heading = _retitle_first_heading(rewriter, new, old_stem, new_stem)
+    if heading is not None:
+        old_name = heading
+    rewriter.flush()
+    return old_name
+
+
+def _retitle_front_matter(
+    rewriter: Rewriter, path: str, old_stem: str, new_stem: str
+) -> str | None:
+    """Replace a `title` or `name` that spells the old file name. Return what it was, if any."""
+    text = rewriter.workspace.text(path)
+    front = rewriter.workspace.front(path)
+    replaced = None
+    for key in _TITLE_KEYS:
+        field = front.field(key)
+        if field is None:
+            continue
+        title = front.text(field.key)
+        if _words(title) != _words(old_stem):
+            continue
+        new_title = _in_style_of(title, old_stem, new_stem)
+        if splice := yamltext.replacing_value_after(text, field.end, new_title):
+            rewriter.replace(path, splice.start, splice.end, splice.text)
+            replaced = title
+    return replaced
+
+
+def _retitle_first_heading(
+    rewriter: Rewriter, path: str, old_stem: str, new_stem: str
+) -> str | None:
+    """Replace a first heading that spells the old file name. Return what it was, if any."""
+    headings = rewriter.workspace.note(path).headings
+    if not headings:
+        return None
+    heading = headings[0]
+    written = heading.text.encode()
+    start = rewriter.workspace.text(path).find(written, heading.start, heading.end)
+    if start < 0 or _words(heading.text) != _words(old_stem):
+        return None
+    new_title = _in_style_of(heading.text, old_stem, new_stem)
+    rewriter.replace(path, start, start + len(written), new_title)
+    return heading.text
+
+
+def uses_of(draft: Draft, name: str, note: str) -> Left:
+    """List the places where the prose of curated notes still uses a renamed note's old name.
+
+    They are not rewritten, since only the author can tell which of them mean the note.
+    """
+    rewriter = Rewriter(draft)
+    workspace = rewriter.workspace
+    aliases = workspace.front(note).values("aliases")
+    if any(fold(alias) == fold(name) for alias in aliases):
+        # An alias keeps a name in use.
+        return {}
+    pattern = _old_name_pattern(name, paths.stem(note))
+    for path in workspace.files_with(Role.CURATED):
+        text = workspace.text(path)
+        starts = [match.start() for match in pattern.finditer(text) if match["old"]]
+        if not starts:
+            continue
+        literal_text = Markup(text).literal
+        links = Spans((ref.start, ref.end) for ref in workspace.refs(path) if name in ref.text)
+        for start in starts:
+            if start not in literal_text and start not in links:
+                rewriter.leave(Place(path, start), f"the text still says `{name}`")
+    return rewriter.left
+
+
+def _old_name_pattern(old_name: str, new_name: str) -> re.Pattern[bytes]:
+    """Compile a pattern whose group `old` matches the old name, as whole words."""
+    alternatives = f"(?P<old>{re.escape(old_name)})"
+    if fold(old_name) in fold(new_name):
+        # "Ione Marsh" is no use of the old name "Ione", so the new name is tried first.
+        alternatives = f"{re.escape(new_name)}|{alternatives}"
+    return re.compile(rf"(?<!\w)(?:{alternatives})(?!\w)".encode())
+
+
+def _words(name: str) -> list[str]:
+    """Return a name's words without case or signs, so that `old-name` equals "Old Name"."""
+    return re.findall(r"[^\W_]+", fold(name))
+
+
+def _in_style_of(old_title: str, old_stem: str, new_stem: str) -> str:
+    """Return a title for the new file name, in the style that the old title had.
+
+    If `old-name.md` was titled "Old Name", `new-name.md` is titled "New Name".
+    """
+    if old_title == old_stem or not new_stem.islower():
+        return new_stem
+    words = re.sub("[-_]", " ", new_stem)
+    if old_title.istitle():
+        return string.capwords(words)
+    return words.capitalize()

@@ -1,0 +1,125 @@
+"""Validating and applying a patch proposal."""
+
+import os
+
+from mnemo.core.engine.gate import Gate
+from mnemo.core.index.scope import Role
+from mnemo.core.model import paths
+from mnemo.core.model.errors import MnemoError, RefusedError
+from mnemo.core.model.findings import Outcome
+from mnemo.features.vault.presets.closeout import CLOSEOUT, proposals
+from mnemo.features.vault.presets.closeout.operations import (
+    OPERATIONS,
+    UPDATE_FIELD,
+    proposed_change,
+)
+from mnemo.features.vault.upkeep.locate import vault_gate
+from mnemo.features.vault.upkeep.plan import Plan, planning
+
+_APPLIED = "applied"
+
+
+def validate_patch(gate: Gate, written: str) -> Outcome:
+    """Check that the proposal at the path `written` could be applied, and show no changes."""
+    return apply_patch(gate, written, apply=False)._replace(changes=(), diff=())
+
+
+def apply_patch(gate: Gate, written: str, *, apply: bool) -> Outcome:
+    """Make the change that the proposal at the path `written` asks for, and mark it applied.
+
+    Without `apply`, the edits are only planned and checked.
+    """
+    with vault_gate(gate, CLOSEOUT) as vault, planning(vault) as plan:
+        path = _find_proposal(plan, written)
+        front = plan.workspace.front(path)
+        shown = plan.show(path)
+        if front.text("status") == _APPLIED:
+            return Outcome(f"{shown} is already applied.")
+        _require_applicable(plan, path)
+        target = _unchanged_target(plan, path)
+        _require_inside_vault(plan, front.text("target_note"), target)
+
+        proposal, note = plan.open(path), plan.open(target)
+        assert proposal and note
+        operation = front.text("operation")
+        OPERATIONS[operation](note, proposal, proposed_change(proposal))
+        if operation == UPDATE_FIELD and front.text("field") == "updated":
+            # Today's date must not replace the one that was proposed.
+            plan.save(target, note)
+        else:
+            plan.save(target, note, plan.today)
+        proposal.set("status", _APPLIED)
+        plan.save(path, proposal, plan.today)
+
+        verdict = "is applied to" if apply else "is valid for"
+        summary = f"{shown} {verdict} {plan.show(target)}."
+        return plan.finish(summary, apply, {"target": plan.show(target)})
+
+
+def _find_note(plan: Plan, written: str) -> str:
+    """Return the note that a user's path names, from the current folder or else the vault's."""
+    gate, workspace = plan.draft.gate, plan.workspace
+    for folder in (gate.start, plan.folder):
+        candidate = paths.join(folder, gate.relative(written))
+        if not candidate:
+            continue
+        if found := workspace.find(candidate):
+            path, _ = found
+            if Role.CURATED in workspace.roles(path):
+                return path
+    raise MnemoError(f"{written} is not a note of this vault")
+
+
+def _find_proposal(plan: Plan, written: str) -> str:
+    """Return the note that a user's path names. Raise unless it is a readable patch proposal."""
+    path = _find_note(plan, written)
+    front = plan.workspace.front(path)
+    if front.error:
+        raise RefusedError(f"{written}: the front matter is malformed: {front.error.text}")
+    if front.text("type") != proposals.PATCH:
+        raise RefusedError(f"{written}: `type` is not `{proposals.PATCH}`")
+    return path
+
+
+def _require_applicable(plan: Plan, proposal: str) -> None:
+    """Raise unless the proposal is open, names a known operation, and is fit to be copied from."""
+    workspace = plan.workspace
+    shown = plan.show(proposal)
+    if not proposals.is_open_patch(workspace, proposal):
+        raise RefusedError(f"{shown}: `status` is not `{proposals.PROPOSED}`")
+    if workspace.front(proposal).text("operation") not in OPERATIONS:
+        raise RefusedError(f"{shown}: `operation` must be one of: {', '.join(OPERATIONS)}")
+    if workspace.secrets(proposal):
+        raise RefusedError(f"{shown} holds a secret")
+    if workspace.note(proposal).is_transcript:
+        raise RefusedError(f"{shown} holds a transcript")
+
+
+def _unchanged_target(plan: Plan, proposal: str) -> str:
+    """Return the note that a proposal aims at. Raise if it is gone, or has changed since."""
+    workspace = plan.workspace
+    target = proposals.patch_target(workspace, proposal)
+    stale = proposals.staleness(workspace, proposal)
+    if stale is None:
+        return target
+    hint = ""
+    if target:
+        current_hash = proposals.content_hash(workspace.text(target))
+        hint = f"review the change against the note, whose hash is now {current_hash}"
+    raise RefusedError(f"{plan.show(proposal)}: `{stale.field}`: {stale.cause}", hint=hint)
+
+
+def _require_inside_vault(plan: Plan, written: str, target: str) -> None:
+    """Raise if `written` is an absolute path that only ends like the path of the note `target`.
+
+    It may start at the root of the file system, at the home folder, or at the vault's root.
+    """
+    if not proposals.is_absolute(written):
+        return
+    top = plan.draft.gate.top
+    name = written.removesuffix(".md")
+    on_disk = os.path.expanduser(name)
+    from_vault_root = os.path.join(top, plan.folder, name.lstrip("/"))
+    readings = (os.path.realpath(f"{on_disk}.md"), os.path.realpath(f"{from_vault_root}.md"))
+    if os.path.realpath(os.path.join(top, target)) not in readings:
+        raise RefusedError(f"`target_note`: {written} is not in this vault")

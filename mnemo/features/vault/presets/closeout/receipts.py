@@ -1,0 +1,83 @@
+"""What closes a read receipt. It links the notes that were read, so a link alone does not."""
+
+import re
+
+from mnemo.core.index.scope import Role
+from mnemo.core.index.workspace import Workspace
+from mnemo.core.model.facts import FrontMatter
+from mnemo.core.model.refs import Ref
+from mnemo.core.model.text import line_start
+from mnemo.features.vault import links
+from mnemo.features.vault.presets.closeout.proposals import PATCH, RECEIPT
+from mnemo.features.vault.upkeep.naming import DAY
+
+# `closeout`, `Close-out`, `closed_by` or `Closed with`.
+_NAMES_A_CLOSEOUT = re.compile(r"(?i)\bclose[- ]?out|\bclosed[ _-](?:by|with)")
+# A receipt seldom reads these, so without dates a link to one is taken to close it.
+_WRITTEN_AT_CLOSEOUT = ("session", "proposal", PATCH)
+
+
+def is_closed(workspace: Workspace, receipt: str) -> bool:
+    """Tell whether a read receipt has led to a note of durable memory.
+
+    It has if such a note links to it, or if it links to one that is its outcome or that it calls
+    its closeout.
+    """
+    if any(_is_memory(workspace, source) for source in links.linkers(workspace, receipt)):
+        return True
+    read_on = _first_day(workspace.front(receipt), "created", "date", "updated")
+    for link in links.links_in(workspace, receipt):
+        note = links.target_of(workspace, receipt, link)
+        if not _is_memory(workspace, note):
+            continue
+        if _is_outcome(workspace.front(note), read_on):
+            return True
+        if _NAMES_A_CLOSEOUT.search(_words_introducing(workspace, receipt, link)):
+            return True
+    return False
+
+
+def _is_memory(workspace: Workspace, path: str) -> bool:
+    """Tell whether the path is durable memory: a typed note that is not just another receipt."""
+    if Role.CURATED not in workspace.roles(path):
+        return False
+    note_types = workspace.scope.vault.types_of(path, workspace.front(path))
+    return any(note_type.name != RECEIPT for note_type in note_types)
+
+
+def _is_outcome(front: FrontMatter, read_on: str) -> bool:
+    """Tell whether a note was written on or after the day of a reading, and so may come of it.
+
+    If either day is unknown, the note's type decides.
+    """
+    changed_on = _first_day(front, "updated", "created")
+    if read_on and changed_on:
+        return changed_on >= read_on
+    return front.text("type") in _WRITTEN_AT_CLOSEOUT
+
+
+def _first_day(front: FrontMatter, *keys: str) -> str:
+    """Return the `YYYY-MM-DD` of the first of these fields that starts with one, or ""."""
+    for key in keys:
+        if match := re.match(DAY, front.text(key)):
+            return match[0]
+    return ""
+
+
+def _words_introducing(workspace: Workspace, path: str, link: Ref) -> str:
+    """Return a link's front matter key, or else its subheading and the words that open its line."""
+    front = workspace.front(path)
+    if link.start < front.end:
+        for field in reversed(front.fields):
+            if field.start <= link.start:
+                return field.key
+        return ""
+
+    above = [heading for heading in workspace.note(path).headings if heading.start < link.start]
+    subheading = ""
+    if above and above[-1].level > 1:
+        subheading = above[-1].text
+    text = workspace.text(path)
+    before_link = text[line_start(text, link.start) : link.start].decode(errors="replace")
+    before_any_link, _, _ = before_link.partition("[")
+    return f"{subheading} {before_any_link}"

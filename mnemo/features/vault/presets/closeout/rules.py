@@ -1,0 +1,41 @@
+"""Closeout's loose ends: stale proposals, and receipts that nothing closes."""
+
+from collections.abc import Iterator
+
+from mnemo.core.index.workspace import Workspace
+from mnemo.core.model.findings import Problem
+from mnemo.core.rules import each_file, field_place
+from mnemo.features.vault.presets.closeout import CLOSEOUT, proposals, receipts
+
+
+@each_file(CLOSEOUT)
+def patch_stale(workspace: Workspace, path: str) -> Iterator[Problem]:
+    """Report an open patch proposal whose target is gone, or has changed since it was written."""
+    if not proposals.is_open_patch(workspace, path):
+        return
+    if stale := proposals.staleness(workspace, path):
+        yield Problem(
+            "patch-stale",
+            field_place(workspace, path, stale.field),
+            stale.field,
+            f"this proposal is open, but {stale.cause}",
+            f"review it against the note and correct `{stale.field}`, or set `status: closed`",
+        )
+
+
+@each_file(CLOSEOUT)
+def receipt_unclosed(workspace: Workspace, path: str) -> Iterator[Problem]:
+    """Report a read receipt that has led to no note, and gives no reason for that."""
+    front = workspace.front(path)
+    if front.text("type") != proposals.RECEIPT:
+        return
+    # A bare `true` or `false` is no reason.
+    has_reason = front.text("no_durable_memory").lower() not in ("", "true", "false")
+    if not has_reason and not receipts.is_closed(workspace, path):
+        yield Problem(
+            "receipt-unclosed",
+            field_place(workspace, path, "type"),
+            "receipt",
+            "nothing closes this read receipt",
+            "link the note that it led to in `closeout`, or give a `no_durable_memory` reason",
+        )

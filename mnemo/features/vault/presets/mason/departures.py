@@ -1,0 +1,274 @@
+"""Following the pages that a person has renamed, archived or deleted."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from mnemo.core.engine.sides import Side, side_with
+from mnemo.core.index.change import Change
+from mnemo.core.model import paths
+from mnemo.core.model.text import Lines
+from mnemo.features.vault import attachment, links
+from mnemo.features.vault.layout import fold
+from mnemo.features.vault.presets.mason import summaries, wiki
+from mnemo.features.vault.presets.mason.additions import NAME, addition_key
+from mnemo.features.vault.presets.mason.callouts import RELATED
+from mnemo.features.vault.presets.mason.context import rewrite_context
+from mnemo.features.vault.presets.mason.days import (
+    days_in,
+    read_record,
+    read_table,
+    write_record,
+    write_table,
+)
+from mnemo.features.vault.presets.mason.statements import Record, Records, Statement, Verb, key_of
+from mnemo.features.vault.presets.mason.wiki import MANIFEST
+from mnemo.features.vault.upkeep import prose
+from mnemo.features.vault.upkeep.naming import slug
+from mnemo.features.vault.upkeep.plan import Plan
+from mnemo.formats.obsidian.wikilinks import WIKILINK_PATTERN, split_wikilink
+
+# A map's item, or a row of the index, up to the end of its link.
+_ENTRY = re.compile(rf"(?:[-*+] |\|[^|]*\| *){WIKILINK_PATTERN}")
+# A line that mnemo writes under "Related", such as `- [[atlas/kiln]] - Topic map`.
+_RELATION = re.compile(rf"- {WIKILINK_PATTERN}(?: - Shares the tags .*| - Topic map)?")
+# By its old path, where a page is now. None if it is no longer one of the wiki's pages.
+NewPaths = Mapping[str, str | None]
+
+
+def follow_departures(plan: Plan) -> None:
+    """Update the records and the generated links for the pages that were moved or removed.
+
+    A link to a page that was never there is somebody's plan, and stays.
+    """
+    head = _last_commit(plan)
+    moves = _uncommitted_moves(plan, head) if head else {}
+    new_paths = _find_departures(plan, moves)
+    if not new_paths:
+        return
+    _update_records(plan, new_paths)
+
+    workspace = plan.workspace
+    listings = wiki.listings(workspace)
+    syntheses = wiki.pages(workspace, wiki.SYNTHESIS)
+    for page in (*listings, *syntheses):
+        _update_links(plan, page, new_paths, drops_entries=page in listings)
+    _drop_dead_relations(plan, new_paths)
+    rewrite_context(plan, lambda line: _relinked(plan, line, new_paths, unlink=True))
+    if head:
+        plan.repair_links([*listings, *syntheses], head)
+
+
+def _last_commit(plan: Plan) -> Side | None:
+    """Return HEAD, read with the present configuration, or None outside a repository."""
+    gate = plan.draft.gate
+    if gate.repository is None:
+        return None
+    return side_with(gate.loader, gate.git.snapshot(gate.git.head), plan.draft.base.config)
+
+
+def _uncommitted_moves(plan: Plan, head: Side) -> dict[str, str]:
+    """Return, for each file that has left its path since HEAD, the path that it seems to have."""
+    draft = plan.draft
+    config = draft.base.config
+    change = Change(draft.gate.workspace(head), draft.workspace, config, config)
+    moves = {}
+    for path in change.paths:
+        if not draft.base.snapshot.node(path):
+            moves[path] = change.new_path(path)
+    return moves
+
+
+def _find_departures(plan: Plan, moves: Mapping[str, str]) -> NewPaths:
+    """Return each page that is no longer at its path, with its new path or None.
+
+    Git knows of a move until it is committed. After that, the page is the only unrecorded page
+    of its kind that has its name or its summary.
+    """
+    layout = plan.layout
+    workspace = plan.workspace
+    summary_keys = read_table(plan, summaries.TABLE)
+    known = {*moves, *_recorded_pages(plan, summary_keys)}
+
+    new_paths: dict[str, str | None] = {}
+    for old in sorted(known):
+        kind = wiki.page_kind(layout, old)
+        if not kind or workspace.find(old):
+            continue
+        present = wiki.pages(workspace, kind)
+        if moves.get(old) in present:
+            new_paths[old] = moves[old]
+            continue
+        summary_key = summary_keys.get(layout.relative(old))
+        unrecorded = [page for page in present if page not in known]
+        alike = [page for page in unrecorded if _is_same_page(plan, old, page, summary_key)]
+        new_paths[old] = alike[0] if len(alike) == 1 else None
+    return new_paths
+
+
+def _recorded_pages(plan: Plan, summarised: Iterable[str]) -> set[str]:
+    """Return the path of every page in the manifest, and of those whose summary the state has."""
+    names = set(summarised)
+    for entry in read_record(plan, MANIFEST)[wiki.MANIFEST_DAYS].values():
+        for pages in _page_lists(entry):
+            names.update(page for page in pages if page.endswith(".md"))
+    recorded = set()
+    for name in names:
+        if path := paths.join(plan.layout.root, name):
+            recorded.add(path)
+    return recorded
+
+
+def _is_same_page(plan: Plan, old: str, page: str, summary_key: str | None) -> bool:
+    """Tell whether `page` is `old` after a move: it has the old name, or the old summary."""
+    if slug(paths.stem(old)) in wiki.own_names(page, plan.workspace.front(page)):
+        return True
+    return summary_key == key_of(summaries.summary_of(plan.workspace, page))
+
+
+def _page_lists(entry: Mapping[str, Any]) -> list[list[str]]:
+    """Return the lists of created and of updated pages in a day's entry of the manifest."""
+    return [entry[key] for key in attachment.PAGE_LISTS if key in entry]
+
+
+def _update_records(plan: Plan, new_paths: NewPaths) -> None:
+    """Rename the moved pages in the manifest and the state, and unlist the removed ones.
+
+    A page's record outlives it, so that its days do not bring it back.
+    """
+    records = Records(plan)
+    # The manifest and the state name a page by its path from the vault's root.
+    renamed = {}
+    removed = set()
+    for old, new in new_paths.items():
+        if new:
+            renamed[plan.layout.relative(old)] = plan.layout.relative(new)
+        else:
+            removed.add(plan.layout.relative(old))
+    _update_manifest(plan, records, renamed, removed)
+
+    for old, new in new_paths.items():
+        if new:
+            records.move(old, new)
+    records.save()
+
+    summary_keys = {}
+    for page, key in read_table(plan, summaries.TABLE).items():
+        if page not in removed:
+            summary_keys[renamed.get(page, page)] = key
+    write_table(plan, summaries.TABLE, summary_keys)
+
+
+def _update_manifest(
+    plan: Plan, records: Records, renamed: Mapping[str, str], removed: set[str]
+) -> None:
+    """Rename and drop pages in the manifest. A dropped page's days pass to its own record."""
+    manifest = read_record(plan, MANIFEST)
+    for date, entry in manifest[wiki.MANIFEST_DAYS].items():
+        for pages in _page_lists(entry):
+            kept = []
+            for page in pages:
+                if page in removed:
+                    _remember_day(records.of(plan.layout.path(page)), page, date)
+                elif page:
+                    kept.append(renamed.get(page, page))
+            pages[:] = kept
+    if manifest != read_record(plan, MANIFEST):
+        write_record(plan, MANIFEST, manifest)
+
+
+def _remember_day(record: Record, page: str, manifest_key: str) -> None:
+    """Record that a day wrote this page, if the day's key in the manifest holds a date."""
+    for day in days_in([manifest_key]):
+        record.add(Statement(day, Verb.GAVE, addition_key(NAME, paths.stem(page))))
+
+
+def _update_links(plan: Plan, page: str, new_paths: NewPaths, *, drops_entries: bool) -> None:
+    """Point a page's links at the moved pages. If `drops_entries`, unlist the removed ones."""
+    note = plan.open(page)
+    if note is None:
+        return
+    workspace = plan.draft.workspace
+    positions = Lines(workspace.text(page))
+    linking_lines = set()
+    for link in links.links_in(workspace, page):
+        number, _column = positions.position(link.start)
+        linking_lines.add(number - 1)
+
+    lines = note.lines
+    for at in sorted(linking_lines, reverse=True):
+        entry = _ENTRY.match(lines[at])
+        if drops_entries and entry and _links_to_removed_page(plan, entry[1], new_paths):
+            del lines[at]
+        else:
+            lines[at] = _relinked(plan, lines[at], new_paths)
+    note.splice(0, len(note.lines), lines)
+    plan.save(page, note, plan.today)
+
+
+def _drop_dead_relations(plan: Plan, new_paths: NewPaths) -> None:
+    """Drop the generated links to removed pages from the concepts' "Related" sections."""
+
+    def is_dead_relation(line: str) -> bool:
+        relation = _RELATION.fullmatch(line)
+        return relation is not None and _links_to_removed_page(plan, relation[1], new_paths)
+
+    workspace = plan.draft.workspace
+    linkers = set()
+    for old, new in new_paths.items():
+        if new is None:
+            for page, _ in workspace.holders(links.LINKERS, links.name_key(old)):
+                linkers.add(page)
+    for page in sorted(linkers.intersection(wiki.pages(workspace, wiki.CONCEPT))):
+        if note := plan.open(page):
+            note.replace_own(RELATED, [], is_dead_relation)
+            plan.save(page, note, plan.today)
+
+
+def _links_to_removed_page(plan: Plan, link_text: str, new_paths: NewPaths) -> bool:
+    """Tell whether `[[link_text]]` means a page that has left the wiki, and not merely moved."""
+    old = _departed_target(plan, link_text, new_paths)
+    return old is not None and new_paths[old] is None
+
+
+def _departed_target(plan: Plan, link_text: str, old_paths: Iterable[str]) -> str | None:
+    """Return the old path that `[[link_text]]` means, or None if it means none of them.
+
+    A link that still reaches a note outside the archive means that note.
+    """
+    layout = plan.layout
+    address = _address(link_text)
+    match = links.resolve(plan.draft.workspace, layout.path(wiki.INDEX), address)
+    if match and not layout.is_archived(match.path):
+        return None
+    ending = f"/{fold(address).removesuffix('.md')}"
+    for old in old_paths:
+        if fold(f"/{links.full_address(layout, old)}").endswith(ending):
+            return old
+    return None
+
+
+def _address(link_text: str) -> str:
+    """Return the part of a wikilink that names a file: `a/b#Use|words` gives `a/b`."""
+    target, _words = split_wikilink(link_text)
+    return target.partition("#")[0]
+
+
+def _relinked(plan: Plan, line: str, new_paths: NewPaths, *, unlink: bool = False) -> str:
+    """Return a line whose links follow the moved pages.
+
+    If `unlink` is set, a link to a removed page becomes plain words.
+    """
+
+    def replacement(match: re.Match[str]) -> str:
+        link, link_text = match.group(0, 1)
+        old = _departed_target(plan, link_text, new_paths)
+        if old is None:
+            return link
+        if new := new_paths[old]:
+            return link.replace(_address(link_text), links.full_address(plan.layout, new), 1)
+        if unlink:
+            return prose.unlinked(link)
+        return link
+
+    return re.sub(WIKILINK_PATTERN, replacement, line)

@@ -1,0 +1,45 @@
+"""What the pages of one extraction share."""
+
+from mnemo.features.vault.presets.mason.additions import Additions
+from mnemo.features.vault.presets.mason.catalogue import Catalogue
+from mnemo.features.vault.presets.mason.days import Day, waiting_days
+from mnemo.features.vault.presets.mason.origins import Origins
+from mnemo.features.vault.presets.mason.statements import Records
+from mnemo.features.vault.presets.mason.taxonomy import Taxonomy
+from mnemo.features.vault.upkeep.plan import Plan
+
+
+class Filing:
+    """The tables that are consulted and updated while one day's extraction is filed."""
+
+    def __init__(self, plan: Plan, day: Day) -> None:
+        self._plan = plan
+        self.day = day
+        self.records = Records(plan)
+        self.catalogue = Catalogue(plan, self.records)
+        self.origins = Origins(plan, day)
+        self.taxonomy = Taxonomy(plan)
+        self._additions: dict[str, Additions] = {}
+        # The concept pages that have been merged into, and those whose openings were replaced.
+        self.merged: set[str] = set()
+        self.reopened: set[str] = set()
+        # A point may be news, and matter to a later day, without changing its page.
+        self.has_news = False
+
+    def additions(self, page: str) -> Additions:
+        """Return this day's additions to a page, the same object each time."""
+        if page not in self._additions:
+            record = self.records.of(page)
+            self._additions[page] = Additions(record, self._plan.history, page, self.day.date)
+        return self._additions[page]
+
+    def is_removed(self, page: str) -> bool:
+        """Tell whether a person removed the page, so that it must stay away. If so, remark it."""
+        if self._plan.text(page) is not None or not self.additions(page).was_page_removed():
+            return False
+        self._plan.remarks.append(f"Left out {self._plan.show(page)}, which a person removed.")
+        return True
+
+    def is_earlier_day_waiting(self) -> bool:
+        """Tell whether a day before this one is still to be compiled."""
+        return any(day < self.day.date for day in waiting_days(self._plan))

@@ -1,0 +1,132 @@
+"""The pages' first sentences, as the index, the maps and the syntheses quote them."""
+
+import re
+from collections.abc import Container
+
+from mnemo.core.index.workspace import Workspace
+from mnemo.core.model import paths
+from mnemo.features.vault import links
+from mnemo.features.vault.presets.mason import wiki
+from mnemo.features.vault.presets.mason.days import read_table, write_table
+from mnemo.features.vault.presets.mason.statements import key_of
+from mnemo.features.vault.presets.mason.wiki import CONCEPT, MOC, SYNTHESIS
+from mnemo.features.vault.upkeep import prose
+from mnemo.features.vault.upkeep.naming import slug
+from mnemo.features.vault.upkeep.notefile import NoteFile, is_indented
+from mnemo.features.vault.upkeep.plan import Plan
+from mnemo.formats.obsidian.wikilinks import links_in_text
+
+# In the state, by page, a hash of the summary that it had when it was last quoted.
+TABLE = "summaries"
+CONCEPTS_HEADING = "Concepts"
+# A row of the index: `| concept | [[concepts/gas]] | The summary. | 2026-05-01 |`.
+_ROW = re.compile(r"\|[^|]*\| *\[\[.*?\]\] *\| (?P<summary>.*) \|[^|]*\| *")
+# An item of a map or a synthesis: `- [[concepts/gas]] - The summary.`
+_ITEM = re.compile(r"- \[\[.*?\]\] - (?P<summary>.*)")
+
+
+def summary_of(workspace: Workspace, page: str) -> str:
+    """Return a page's first sentence, or its title if it has no prose."""
+    title = workspace.front(page).text("title") or paths.stem(page)
+    return prose.lead(workspace.masked_text(page)) or prose.label(title)
+
+
+def first_link_target(workspace: Workspace, page: str, line: str) -> str:
+    """Return the file that the first wikilink in a page's line reaches, or an empty string."""
+    link = next(links_in_text(line), None)
+    if link is None:
+        return ""
+    return links.target_of(workspace, page, link)
+
+
+class Summaries:
+    """Keeps each quoted summary in step with its page, unless somebody has reworded it."""
+
+    def __init__(self, plan: Plan) -> None:
+        self._plan = plan
+        self._workspace = plan.workspace
+        self._recorded = read_table(plan, TABLE)
+        pages = wiki.all_pages(self._workspace)
+        self._current = {page: summary_of(self._workspace, page) for page in pages}
+
+    def requote(self, reopened: Container[str]) -> None:
+        """Update the summaries that the index, the maps and the syntheses quote.
+
+        `reopened` holds the pages whose openings were replaced. Even a reworded summary of one
+        may hold a superseded claim, so the index and the maps lose it.
+        """
+        listings = wiki.listings(self._workspace)
+        for page in (*listings, *wiki.pages(self._workspace, SYNTHESIS)):
+            note = self._plan.open(page)
+            if note is None:
+                continue
+            forced = reopened if page in listings else ()
+            lines = [self._requoted(page, line, forced) for line in note.lines]
+            note.splice(0, len(lines), lines)
+            self._drop_untagged(page, note)
+            self._plan.save(page, note, self._plan.today)
+
+    def save(self) -> None:
+        """Store a hash of each page's summary, by which a reworded quotation is told later."""
+        plan = self._plan
+        table = {}
+        for page in wiki.all_pages(plan.workspace):
+            summary = self._current.get(page) or summary_of(plan.workspace, page)
+            table[plan.layout.relative(page)] = key_of(summary)
+        write_table(plan, TABLE, dict(sorted(table.items())))
+
+    def _requoted(self, page: str, line: str, forced: Container[str]) -> str:
+        """Return a row or an item with the present summary of the page that it links to.
+
+        Any other line is unchanged. So is a reworded summary, unless its page is in `forced`.
+        """
+        row = _ROW.fullmatch(line)
+        entry = row or _ITEM.fullmatch(line)
+        if entry is None:
+            return line
+        target = first_link_target(self._workspace, page, line)
+        if target not in self._current:
+            return line
+        summary = self._current[target]
+        if row:
+            summary = summary.replace("|", "\\|")
+        quoted = entry["summary"]
+        if quoted != summary and (target in forced or self._is_generated(target, quoted)):
+            start, end = entry.span("summary")
+            return line[:start] + summary + line[end:]
+        return line
+
+    def _drop_untagged(self, page: str, note: NoteFile) -> None:
+        """Remove from a tag's map the concepts that have lost the tag.
+
+        An item that somebody has reworded, or has written under, stays.
+        """
+        layout = self._plan.layout
+        tag = slug(note.front.text("tag"))
+        section = note.section(CONCEPTS_HEADING)
+        if not tag or section is None or wiki.page_kind(layout, page) != MOC:
+            return
+        lines = note.lines
+        tagged = set(wiki.tagged(self._workspace, tag))
+        for at in reversed(range(section.start, section.own_end)):
+            target = first_link_target(self._workspace, page, lines[at])
+            if target in tagged or wiki.page_kind(layout, target) != CONCEPT:
+                continue
+            item = _ITEM.fullmatch(lines[at])
+            is_as_generated = item and item["summary"] == self._current.get(target)
+            is_annotated = at + 1 < len(lines) and is_indented(lines[at + 1])
+            if is_as_generated and not is_annotated:
+                note.splice(at, at + 1, [])
+
+    def _is_generated(self, page: str, quoted: str) -> bool:
+        """Tell whether a quotation is a summary that the page had, and not somebody's rewording.
+
+        The state knows the one that was last quoted. If it does not, any past version counts.
+        """
+        key = key_of(quoted)
+        if recorded := self._recorded.get(self._plan.layout.relative(page)):
+            return bool(recorded == key)
+        for version in self._plan.history.versions(page):
+            if key_of(prose.lead(version.note.text.encode())) == key:
+                return True
+        return False

@@ -1,0 +1,92 @@
+"""Writing a supplied synthesis, where the concepts bear it out."""
+
+from mnemo.features.vault import links
+from mnemo.features.vault.presets.mason import wiki
+from mnemo.features.vault.presets.mason.additions import LINK, TEXT, Additions
+from mnemo.features.vault.presets.mason.extraction import Synthesis
+from mnemo.features.vault.presets.mason.filing import Filing
+from mnemo.features.vault.presets.mason.summaries import summary_of
+from mnemo.features.vault.presets.mason.wiki import SYNTHESIS
+from mnemo.features.vault.upkeep import prose
+from mnemo.features.vault.upkeep.notefile import NoteFile
+from mnemo.features.vault.upkeep.plan import Plan
+from mnemo.rewriting.yamltext import Value
+
+_PATTERN, _EVIDENCE, _IMPLICATIONS = "Pattern", "Evidence", "Implications"
+
+
+def merge_synthesis(plan: Plan, filing: Filing, synthesis: Synthesis, field: str) -> None:
+    """Merge a synthesis into its tag's page, or remark that too few concepts bear it out.
+
+    `field` is the synthesis's place in the input, for errors.
+    """
+    workspace = plan.workspace
+    tag = filing.taxonomy.canonical(synthesis.tag)
+    path = wiki.page_path(workspace, SYNTHESIS, tag)
+    tagged = wiki.tagged(workspace, tag)
+    evidence = _named_evidence(filing, synthesis, field) or dict.fromkeys(tagged, "")
+    if filing.is_removed(path):
+        return
+    cited = list(dict.fromkeys((*wiki.cited_concepts(workspace, path), *evidence)))
+    for concepts in (tagged, cited):
+        if cause := wiki.synthesis_shortfall(workspace, concepts):
+            plan.remarks.append(f"No synthesis for `{tag}` yet: {cause}.")
+            return
+
+    note = plan.open(path) or _new_page(plan, path, tag)
+    additions = filing.additions(path)
+    new_pages = additions.first_given(LINK, evidence)
+    note.extend("concepts", [plan.layout.relative(page).removesuffix(".md") for page in new_pages])
+    sources = sorted(wiki.sources_of(workspace, evidence))
+    note.extend("sources", additions.first_given("sources", sources))
+    _add_pattern(note, additions, synthesis.pattern)
+
+    linked = links.linked_files(workspace, path)
+    items = []
+    for page, text in evidence.items():
+        if text:
+            items += additions.first_given(TEXT, [f"- {plan.link(page)} - {text}"])
+        elif page in new_pages and page not in linked:
+            items.append(f"- {plan.link(page)} - {summary_of(workspace, page)}")
+    note.append(_EVIDENCE, prose.not_among(items, note.lines), before=(_IMPLICATIONS,))
+
+    _add_implications(note, additions, synthesis.implications)
+    plan.save(path, note, plan.today)
+
+
+def _named_evidence(filing: Filing, synthesis: Synthesis, field: str) -> dict[str, str]:
+    """Return, by page, what a synthesis says of each concept that it names and that is left."""
+    evidence = {}
+    for title, text in synthesis.evidence.items():
+        if page := filing.catalogue.require(f"{field}.evidence", title):
+            evidence[page] = prose.line(text)
+    return evidence
+
+
+def _new_page(plan: Plan, path: str, tag: str) -> NoteFile:
+    """Return a tag's synthesis page, with only its front matter and title."""
+    title = f"Synthesis: {wiki.tag_title(tag)}"
+    fields: dict[str, Value] = {
+        "title": title,
+        "type": SYNTHESIS,
+        "tag": tag,
+        "concepts": [],
+        "sources": [],
+        "created": plan.today,
+        "updated": plan.today,
+    }
+    return NoteFile.new(plan.show(path), fields, f"# {title}")
+
+
+def _add_pattern(note: NoteFile, additions: Additions, pattern: str) -> None:
+    """Add under "Pattern" each paragraph that is given for the first time and is not there."""
+    for paragraph in additions.first_given(TEXT, prose.blocks(pattern)):
+        lines = prose.not_among([paragraph], note.lines)
+        note.append(_PATTERN, lines, before=(_EVIDENCE, _IMPLICATIONS))
+
+
+def _add_implications(note: NoteFile, additions: Additions, implications: list[str]) -> None:
+    """Add a bullet for each implication that is given for the first time and is not there."""
+    bullets = [f"- {prose.line(implication)}" for implication in implications]
+    new_bullets = additions.first_given(TEXT, bullets)
+    note.append(_IMPLICATIONS, prose.not_among(new_bullets, note.lines))

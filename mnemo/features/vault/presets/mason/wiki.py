@@ -1,0 +1,284 @@
+"""Memory Mason: its pages, its thresholds, and what a compiled day is."""
+
+import hashlib
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from mnemo.core.index.names import Definition, defines
+from mnemo.core.index.scope import Role
+from mnemo.core.index.workspace import Kind, Workspace
+from mnemo.core.model import paths
+from mnemo.core.model.facts import CompiledDay, FrontMatter
+from mnemo.features.vault import links
+from mnemo.features.vault.layout import Layout, fold
+from mnemo.features.vault.presets.mason import CHUNK, MEMORY_MASON
+from mnemo.features.vault.upkeep.naming import DAY, first_day_in, slug
+
+# The kinds of page. A MOC, a map of content, lists the concepts that have a tag.
+CONCEPT, SYNTHESIS, MOC = "concept", "synthesis", "moc"
+FOLDERS = {CONCEPT: "concepts", SYNTHESIS: "synthesis", MOC: "atlas"}
+_KINDS_BY_FOLDER = {folder: kind for kind, folder in FOLDERS.items()}
+# What the home page and the log call each kind.
+LABELS = {CONCEPT: "Concepts", SYNTHESIS: "Synthesis", MOC: "MOCs"}
+
+INDEX = "index.md"
+HOME = "atlas/home.md"
+LOG = "_meta/log.md"
+CONTEXT = "_meta/context.md"
+TAXONOMY = "_meta/taxonomy.md"
+MANIFEST = "_meta/manifest.json"
+STATE = "_meta/state.json"
+# The keys under which these two list their days.
+MANIFEST_DAYS, STATE_DAYS = "sources", "ingested"
+
+SEEDLING, GROWING, EVERGREEN = "seedling", "growing", "evergreen"
+STATUSES = (SEEDLING, GROWING, EVERGREEN)
+# A concept needs this many sources to be growing, and a tag this many concepts to get a map.
+GROWING_SOURCES = 3
+MAP_CONCEPTS = 5
+# A synthesis needs this many concepts, from this many days.
+SYNTHESIS_CONCEPTS = 3
+SYNTHESIS_DAYS = 3
+# A log of this many entries has that many of its oldest moved to a page of their own.
+FOLD_AT = 32
+FOLD_SIZE = 16
+CONTEXT_WORDS = 300
+_DAY_HASH_LENGTH = 16
+
+# By kind, the pages that the index lists.
+PAGES = Kind("page", bool)
+# By tag, the concepts that have it.
+TAGS = Kind("concept tag", bool)
+# By day, its chunks, the manifest and the state. A chunk says nothing about it.
+DAYS = Kind("day", CompiledDay)
+# By `links.name_key`, the syntheses that list a concept in their front matter.
+LISTED = Kind("listed concept", bool)
+
+
+def page_kind(layout: Layout, path: str) -> str:
+    """Return a page's kind, going by its folder, or an empty string if it is no page of the wiki.
+
+    An entry point, such as a folder's README, is none. The home page is the exception.
+    """
+    relative = layout.relative(path)
+    folder, _, name = relative.partition("/")
+    if not name or folder not in _KINDS_BY_FOLDER or not links.can_name(path):
+        return ""
+    if layout.is_entry_point(path) and fold(relative) != HOME:
+        return ""
+    return _KINDS_BY_FOLDER[folder]
+
+
+def page_path(workspace: Workspace, kind: str, name: str) -> str:
+    """Return where the page of this kind for a slug is, or belongs.
+
+    A name such as `home` or `index` is taken, so it gets the kind added: `index-concept.md`.
+    """
+    layout = workspace.scope.vault
+    stem = f"{FOLDERS[kind]}/{paths.portable_stem(name)}"
+    if layout.is_entry_point(layout.path(f"{stem}.md")):
+        stem += f"-{kind}"
+    return stored(workspace, f"{stem}.md")
+
+
+def stored(workspace: Workspace, relative: str) -> str:
+    """Turn a path from the vault's root into a full one, in the case that the file has, if any."""
+    return links.as_stored(workspace, workspace.scope.vault.path(relative))
+
+
+def pages(workspace: Workspace, kind: str) -> list[str]:
+    """Return the paths of the wiki's pages of one kind."""
+    return [path for path, _ in workspace.holders(PAGES, kind)]
+
+
+def all_pages(workspace: Workspace) -> dict[str, str]:
+    """Return the path of every page of the wiki, with its kind."""
+    kinds = {}
+    for kind in FOLDERS:
+        for page in pages(workspace, kind):
+            kinds[page] = kind
+    return kinds
+
+
+def listings(workspace: Workspace) -> list[str]:
+    """Return the paths of the pages that list others: the index and the maps."""
+    return [stored(workspace, INDEX), *pages(workspace, MOC)]
+
+
+def own_names(page: str, front: FrontMatter) -> tuple[str, str]:
+    """Return a page's file name and its title, as slugs."""
+    return slug(paths.stem(page)), slug(front.text("title"))
+
+
+def tags_of(front: FrontMatter) -> list[str]:
+    """Return the distinct tags in a page's front matter, as slugs."""
+    return [tag for tag in dict.fromkeys(map(slug, front.values("tags"))) if tag]
+
+
+def tag_title(tag: str) -> str:
+    """Return a tag as a page's title: `gas-firing` gives `Gas Firing`."""
+    return tag.replace("-", " ").title()
+
+
+def all_tags(workspace: Workspace) -> list[str]:
+    """Return, sorted, every tag that a concept has."""
+    tags = set()
+    for concept in pages(workspace, CONCEPT):
+        tags.update(tags_of(workspace.front(concept)))
+    return sorted(tags)
+
+
+def tagged(workspace: Workspace, tag: str) -> list[str]:
+    """Return the paths of the concepts that have a tag."""
+    return [path for path, _ in workspace.holders(TAGS, tag)]
+
+
+@defines
+def definitions(workspace: Workspace, path: str) -> Iterator[Definition]:
+    """Yield what a file of a Memory Mason vault adds to the index of days, pages and tags."""
+    layout = workspace.scope.layout
+    if layout is None or layout.preset != MEMORY_MASON or not layout.is_linkable(path):
+        return
+    if Role.VAULT not in workspace.roles(path):
+        return
+    if chunk := re.fullmatch(rf"_raw/(?P<day>{DAY})/{CHUNK}", layout.relative(path)):
+        yield DAYS, chunk["day"], CompiledDay(chunk["day"], "")
+    for compiled in workspace.attachment(path).days:
+        yield DAYS, compiled.day, compiled
+
+    if Role.CURATED not in workspace.roles(path):
+        return
+    kind = page_kind(layout, path)
+    if kind:
+        yield PAGES, kind, True
+    if kind == CONCEPT:
+        for tag in tags_of(workspace.front(path)):
+            yield TAGS, tag, True
+    elif kind == SYNTHESIS:
+        for address in workspace.front(path).values("concepts"):
+            yield LISTED, links.name_key(address), True
+
+
+def cited_concepts(workspace: Workspace, synthesis: str) -> list[str]:
+    """Return the concepts that a synthesis lists in its front matter, or links to."""
+    cited = []
+    for address in workspace.front(synthesis).values("concepts"):
+        if match := links.resolve(workspace, synthesis, address):
+            cited.append(match.path)
+    cited += links.linked_files(workspace, synthesis)
+    layout = workspace.scope.vault
+    return [path for path in dict.fromkeys(cited) if page_kind(layout, path) == CONCEPT]
+
+
+def has_synthesis(workspace: Workspace, concept: str) -> bool:
+    """Tell whether any synthesis links to a concept, or lists it in its front matter."""
+    for linker in links.linkers(workspace, concept):
+        if page_kind(workspace.scope.vault, linker) == SYNTHESIS:
+            return True
+    # These list a page of the same name, which may be in another folder.
+    for synthesis, _ in workspace.holders(LISTED, links.name_key(concept)):
+        if concept in cited_concepts(workspace, synthesis):
+            return True
+    return False
+
+
+def status_shortfall(workspace: Workspace, concept: str, status: str) -> str:
+    """Say why a concept has not earned `status`, or return an empty string if it has."""
+    count = len(set(workspace.front(concept).values("sources")))
+    if status == GROWING and count < GROWING_SOURCES:
+        return f"it has {count} of the {GROWING_SOURCES} sources that this needs"
+    if status == EVERGREEN and workspace.note(concept).contradictions:
+        return "it has an open contradiction"
+    if status == EVERGREEN and not has_synthesis(workspace, concept):
+        return "no synthesis links to it"
+    return ""
+
+
+def earned_status(workspace: Workspace, concept: str) -> str:
+    """Return the highest status whose conditions a concept meets."""
+    for status in (EVERGREEN, GROWING):
+        if not status_shortfall(workspace, concept, status):
+            return status
+    return SEEDLING
+
+
+def sources_of(workspace: Workspace, concepts: Iterable[str]) -> list[str]:
+    """Return the `sources` of all these concepts, with any repeats."""
+    sources: list[str] = []
+    for concept in concepts:
+        sources += workspace.front(concept).values("sources")
+    return sources
+
+
+def days_named(sources: Iterable[str]) -> set[str]:
+    """Return the first `YYYY-MM-DD` of each source that has one, be it a real date or not."""
+    return set(map(first_day_in, sources)) - {""}
+
+
+def synthesis_shortfall(workspace: Workspace, concepts: Sequence[str]) -> str:
+    """Say why these concepts are too few for a synthesis, or return an empty string."""
+    if len(concepts) < SYNTHESIS_CONCEPTS:
+        return f"it draws on {len(concepts)} of the {SYNTHESIS_CONCEPTS} concepts that it needs"
+    days = days_named(sources_of(workspace, concepts))
+    if len(days) < SYNTHESIS_DAYS:
+        return f"its concepts come from {len(days)} of the {SYNTHESIS_DAYS} days that it needs"
+    return ""
+
+
+def ripe_tags(workspace: Workspace) -> list[str]:
+    """Return the tags that qualify for a synthesis and have none."""
+    covered = {slug(workspace.front(path).text("tag")) for path in pages(workspace, SYNTHESIS)}
+    ripe = []
+    for tag in all_tags(workspace):
+        if tag in covered or workspace.find(page_path(workspace, SYNTHESIS, tag)):
+            continue
+        if not synthesis_shortfall(workspace, tagged(workspace, tag)):
+            ripe.append(tag)
+    return ripe
+
+
+def is_log_entry(level: int, heading: str) -> bool:
+    """Tell whether a heading starts an entry of the build log, as `## [time] compile` does."""
+    return level == 2 and heading.startswith("[")
+
+
+def day_hashes(chunks: Sequence[bytes]) -> list[str]:
+    """Return each hash that a manifest may hold for a day's chunks. mnemo records the first.
+
+    Memory Mason does not fix how the chunks are trimmed and joined before they are hashed.
+    """
+    stripped = [chunk.strip() for chunk in chunks]
+    stripped_at_end = [chunk.rstrip() for chunk in chunks]
+    hashes = []
+    for texts in (stripped, chunks, stripped_at_end):
+        for separator in (b"\n\n", b"\n"):
+            hashes.append(hashlib.sha256(separator.join(texts)).hexdigest()[:_DAY_HASH_LENGTH])
+    return hashes
+
+
+def chunks_of(workspace: Workspace, day: str) -> list[str]:
+    """Return the paths of a day's captures, oldest first."""
+    return in_order(path for path, _ in workspace.holders(DAYS, day) if path.endswith(".md"))
+
+
+def in_order(chunks: Iterable[str]) -> list[str]:
+    """Sort a day's chunks by age. Those that are only numbered are older than those with a time."""
+
+    def age_order(chunk: str) -> tuple[bool, str]:
+        has_time = "-" in paths.name(chunk)
+        return has_time, chunk
+
+    return sorted(chunks, key=age_order)
+
+
+def compile_need(workspace: Workspace, day: str) -> str:
+    """Say why a day's captures must be compiled, or return an empty string if they need not."""
+    chunks = chunks_of(workspace, day)
+    compiled = workspace.held(DAYS, day, workspace.scope.vault.path(MANIFEST))
+    if not chunks:
+        return ""
+    if compiled is None:
+        return "has not been compiled"
+    if compiled.hash not in day_hashes(list(map(workspace.text, chunks))):
+        return "has changed since it was compiled"
+    return ""

@@ -1,0 +1,29 @@
+"""Bringing a preset's derived pages up to date."""
+
+from collections.abc import Callable
+
+from mnemo.core.engine.gate import Gate
+from mnemo.core.model.findings import Outcome
+from mnemo.core.model.wording import plural
+from mnemo.features.vault.presets.mason import MEMORY_MASON
+from mnemo.features.vault.presets.mason.pages import refresh_mason
+from mnemo.features.vault.presets.sync import VAULT_SYNC
+from mnemo.features.vault.presets.sync.pages import refresh_projects
+from mnemo.features.vault.upkeep.locate import vault_gate
+from mnemo.features.vault.upkeep.plan import Plan, planning
+
+_REFRESHERS: dict[str, Callable[[Plan], object]] = {
+    MEMORY_MASON: refresh_mason,
+    VAULT_SYNC: refresh_projects,
+}
+
+
+def refresh_vault(gate: Gate, *, apply: bool) -> Outcome:
+    with vault_gate(gate) as vault, planning(vault) as plan:
+        if plan.layout.preset not in _REFRESHERS:
+            return Outcome(f"The `{plan.layout.preset}` preset has no derived pages.")
+        _REFRESHERS[plan.layout.preset](plan)
+        if not plan.draft.writes:
+            return plan.finish("Everything is up to date.", apply)
+        pages = plural(len(plan.draft.writes), "page")
+        return plan.finish(f"Refreshed {pages}." if apply else f"Would refresh {pages}.", apply)

@@ -1,0 +1,234 @@
+"""A note's Session Log, which records who stated each of its facts, and when.
+
+    ## Session Log
+
+    ### 2026-05-26 17:30 — session-s-1
+
+    - Status: done (was todo).
+    - Next steps: Order clay
+    - Blockers cleared.
+
+Each subsection is an entry. A fact is a front matter field or a list in the note's body, and a
+statement is what one entry says of one fact.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from mnemo.features.vault.presets.sync.sessions import SESSION_PREFIX, Sessions
+from mnemo.features.vault.upkeep import prose
+from mnemo.features.vault.upkeep.moments import Moment, instant_if_any
+from mnemo.features.vault.upkeep.notefile import NoteFile, NoteSection
+
+LOG = "Session Log"
+BY_HAND = "by hand"
+CREATED = "Created."
+ASSUMED = " (assumed)"
+
+# The facts that are front matter fields.
+STATUS = "Status"
+DUE = "Due"
+PARENT = "Parent"
+ROLE = "Role"
+FIELDS = (STATUS, DUE, PARENT, ROLE)
+
+# The facts that are lists under a heading.
+BLOCKERS = "Blockers"
+NEXT_STEPS = "Next steps"
+LISTS = (BLOCKERS, NEXT_STEPS)
+
+# By list, the fact that a person has removed one of its items.
+REMOVALS = {BLOCKERS: "Removed from blockers", NEXT_STEPS: "Removed from next steps"}
+
+_ANY_FACT = "|".join((*FIELDS, *LISTS, *REMOVALS.values()))
+# `Due: 2026-06-01`, or `Blockers cleared.`
+_STATEMENT = re.compile(rf"(?P<fact>{_ANY_FACT})(?:: (?P<value>.+)| cleared(?:\.|: .*))")
+# The end of `done (was todo).` or of `todo (assumed).`
+_TRAILING_REMARK = re.compile(r" \((?:was .*|assumed)\)\.?\Z")
+# `As of 2026-05-27T09:00:00+00:00:`. What follows it comes from another sync of that session.
+_AS_OF = re.compile(r"As of (\S+):")
+_DEEPEST_HEADING = 6
+
+
+class Statement(NamedTuple):
+    """What a session or a person said of one fact."""
+
+    # A field has one value, or none if it was cleared.
+    values: tuple[str, ...]
+    moment: Moment
+    # The heading of its entry.
+    entry: str = ""
+    is_assumed: bool = False
+
+    def outranks(self, rival: "Statement") -> bool:
+        """Tell whether this statement wins over another of the same fact. Usually the newer wins.
+
+        An assumed status is where a note starts: the earliest holds until one is stated.
+        """
+        if self.is_assumed and rival.is_assumed:
+            return self.moment < rival.moment
+        if self.is_assumed:
+            return False
+        if rival.is_assumed:
+            return True
+        return self.moment > rival.moment
+
+
+class Entry(NamedTuple):
+    """One subsection of the log, and the moment that its heading gives."""
+
+    section: NoteSection
+    moment: Moment
+
+
+def is_statement(text: str) -> bool:
+    """Tell whether a bullet with this text would be read as a statement, or as the time of one."""
+    return bool(_STATEMENT.fullmatch(text) or _AS_OF.fullmatch(text))
+
+
+def gist(value: str) -> str:
+    """Reduce a fact's value to the form in which it is compared: `Done (was todo).` to `done`."""
+    return prose.gist(_TRAILING_REMARK.sub("", prose.line(value)))
+
+
+def gists(values: Sequence[str]) -> list[str]:
+    """Reduce a fact's values to the form in which they are compared."""
+    return [gist(value) for value in values]
+
+
+class Logbook:
+    """Reads the Session Log of one note, and adds to it."""
+
+    def __init__(self, note: NoteFile, sessions: Sessions) -> None:
+        self._note = note
+        self._sessions = sessions
+        self._read()
+
+    def statements(self, fact: str) -> list[Statement]:
+        """Return all that the log says of a fact, in the order of its lines."""
+        return self._statements.get(fact, [])
+
+    def standing(self, fact: str) -> Statement | None:
+        """Return the statement of a fact that outranks all others, or None if there is none."""
+        best = None
+        for statement in self.statements(fact):
+            if best is None or statement.outranks(best):
+                best = statement
+        return best
+
+    def has_moment(self, moment: Moment) -> bool:
+        """Tell whether the log has anything from this moment's session at this moment's time."""
+        for logged in self.moments:
+            if logged.time == moment.time and logged.source == moment.source:
+                return True
+        return False
+
+    def last_day(self) -> str:
+        """Return the day of the newest logged session: the `updated` day that a sync leaves."""
+        return max((moment.day for moment in self.moments if not moment.by_hand), default="")
+
+    def bullets_of(self, source: str) -> list[str]:
+        """Return the lines that the session named `source` has in the log."""
+        lines = []
+        for section, moment in self.entries:
+            if moment.source == source:
+                lines += self._lines[section.start : section.end]
+        return lines
+
+    def add(self, moment: Moment, texts: Sequence[str]) -> None:
+        """Log the texts as bullets, in the entry of this moment's session or hand edit.
+
+        Entries stand in the order of their times. A session has one, however often it is synced.
+        """
+        bullets = [f"- {text}" for text in texts]
+        log = self._note.require(LOG)
+        # Edits above the log have moved its lines.
+        self._read()
+        if moment.by_hand:
+            title = f"{moment.time.isoformat(' ')} — {BY_HAND}"
+            existing = [entry for entry in self.entries if entry.section.title == title]
+        else:
+            day_and_minute = moment.time.isoformat(" ")[:16]
+            title = f"{day_and_minute} — {moment.source}"
+            existing = [entry for entry in self.entries if entry.moment.source == moment.source]
+
+        if existing:
+            if not moment.by_hand:
+                bullets.insert(0, f"- As of {moment.time.isoformat()}:")
+            self._note.insert(existing[-1].section.end, bullets)
+        else:
+            hashes = "#" * min(log.level + 1, _DEEPEST_HEADING)
+            self._note.insert(self._line_for_entry(moment, log), [f"{hashes} {title}", *bullets])
+        self._read()
+
+    def _line_for_entry(self, moment: Moment, log: NoteSection) -> int:
+        """Return the line at which a new entry goes: above the first later one, or at the end."""
+        for entry in self.entries:
+            if entry.moment > moment:
+                return entry.section.heading
+        return log.end
+
+    def _read(self) -> None:
+        """Parse the note's log afresh into entries, moments and statements."""
+        self.entries = list(self._find_entries())
+        self.moments: list[Moment] = []
+        self._statements: dict[str, list[Statement]] = {}
+        self._lines = self._note.lines
+        for entry in self.entries:
+            self._read_entry(entry)
+
+    def _read_entry(self, entry: Entry) -> None:
+        """Record an entry's statements. An `As of` bullet gives those below it another time."""
+        section, moment = entry
+        self.moments.append(moment)
+        for number in range(section.start, section.end):
+            line = self._lines[number]
+            if not line.startswith("- "):
+                continue
+            text = line.removeprefix("- ").strip()
+            if time := _resumed_at(text):
+                moment = moment._replace(time=time, position=number)
+                self.moments.append(moment)
+            elif match := _STATEMENT.fullmatch(text):
+                self._add_statement(match["fact"], match["value"] or "", moment, section.title)
+
+    def _add_statement(self, fact: str, value: str, moment: Moment, entry: str) -> None:
+        """Record one bullet of the log. An empty `value` says that the fact was cleared.
+
+        Of the bullets of one moment, a list's add up, whereas a field's last one counts.
+        """
+        if fact == STATUS and value and not value.endswith("."):
+            # Version 1 logged in this way a status that it had not set.
+            return
+        statements = self._statements.setdefault(fact, [])
+        values: tuple[str, ...] = ()
+        if value:
+            values = (value,)
+        if statements and statements[-1].moment == moment:
+            earlier = statements.pop()
+            if fact not in FIELDS and value:
+                values = (*earlier.values, value)
+        is_assumed = fact == STATUS and value.endswith(f"{ASSUMED}.")
+        statements.append(Statement(values, moment, entry, is_assumed))
+
+    def _find_entries(self) -> Iterator[Entry]:
+        """Yield the log's subsections that are headed `TIME — session-ID` or `TIME — by hand`."""
+        for section in self._note.subsections(LOG):
+            logged_time, _, source = section.title.partition(" — ")
+            if source == BY_HAND:
+                time = instant_if_any(logged_time)
+                if time:
+                    yield Entry(section, Moment(time, by_hand=True))
+            elif source.startswith(SESSION_PREFIX):
+                time = self._sessions.time_of(source, logged_time)
+                if time:
+                    yield Entry(section, Moment(time, source=source))
+
+
+def _resumed_at(text: str) -> datetime | None:
+    """Return the time in a bullet that reads `As of TIME:`, or None for any other bullet."""
+    if match := _AS_OF.fullmatch(text):
+        return instant_if_any(match[1])
+    return None

@@ -1,0 +1,273 @@
+"""Writing an entity's note, and its entry in that note's session log."""
+
+from mnemo.features.vault.presets.sync import logbook
+from mnemo.features.vault.presets.sync.logbook import (
+    BLOCKERS,
+    DUE,
+    NEXT_STEPS,
+    PARENT,
+    ROLE,
+    STATUS,
+)
+from mnemo.features.vault.presets.sync.manifest import Entity, Manifest
+from mnemo.features.vault.presets.sync.mentions import Linker
+from mnemo.features.vault.presets.sync.reconcile import Reconciler
+from mnemo.features.vault.presets.sync.sessions import Sessions, session_name
+from mnemo.features.vault.presets.sync.standing import SessionFacts, field_of
+from mnemo.features.vault.presets.sync.steps import FIELD_THRESHOLD, Action, Step
+from mnemo.features.vault.presets.sync.vocabulary import first_status
+from mnemo.features.vault.upkeep import prose
+from mnemo.features.vault.upkeep.moments import Moment, instant
+from mnemo.features.vault.upkeep.naming import slug
+from mnemo.features.vault.upkeep.notefile import NoteFile
+from mnemo.features.vault.upkeep.plan import Plan
+from mnemo.rewriting.yamltext import Value
+
+
+def _descriptions(entity: Entity) -> list[str]:
+    """Return the paragraphs of an entity's summary and description."""
+    return prose.paragraphs(entity.summary or "") + prose.paragraphs(entity.description or "")
+
+
+def _growing_lists(entity: Entity) -> dict[str, list[str]]:
+    """Return, by heading, the entity's items for the lists that sessions only ever add to."""
+    lists = {
+        "Rationale": prose.paragraphs(entity.rationale or ""),
+        "Alternatives considered": [prose.line(text) for text in entity.alternatives_considered],
+        "Files touched": [prose.code(path) for path in entity.files_touched if path.strip()],
+        "Not known": [prose.line(gap) for gap in entity.gaps],
+    }
+    filled = {}
+    for heading, items in lists.items():
+        if any(items):
+            filled[heading] = [item for item in items if item]
+    return filled
+
+
+def _replacing_lists(entity: Entity) -> dict[str, list[str]]:
+    """Return, by heading, the entity's items for the lists that each session states afresh.
+
+    An empty list is a statement too, so only a list that the manifest omits is left out.
+    """
+    lists = {}
+    if "blockers" in entity.model_fields_set:
+        lists[BLOCKERS] = _distinct_lines(entity.blockers)
+    if "next_steps" in entity.model_fields_set:
+        lists[NEXT_STEPS] = _distinct_lines(entity.next_steps)
+    return lists
+
+
+def _distinct_lines(texts: list[str]) -> list[str]:
+    """Make one safe line of each text, and drop the blank and repeated ones."""
+    return prose.not_among(map(prose.line, texts), ())
+
+
+def _as_prose(text: str) -> str:
+    """Label text such as `Status: done.`, so that the log does not read it back as a statement."""
+    if logbook.is_statement(text):
+        return f"Summary: {text}"
+    return text
+
+
+class NoteWriter:
+    """Applies a session's steps to their notes."""
+
+    def __init__(
+        self, plan: Plan, manifest: Manifest, reconciler: Reconciler, linker: Linker
+    ) -> None:
+        self._plan = plan
+        self._manifest = manifest
+        self._reconciler = reconciler
+        self._linker = linker
+        self._sessions = Sessions(plan.draft.workspace)
+        self._now = Moment(instant(manifest.ended_at), source=session_name(manifest.session_id))
+        # For each note that was updated without its fields, a step that waits for review.
+        self.held: list[Step] = []
+
+    def note_for(self, step: Step) -> NoteFile:
+        """Return the step's note, new or updated, with what changed in its log. It is not saved."""
+        existing = self._plan.open(step.path)
+        is_new = existing is None
+        note = existing or self._new_note(step)
+        facts = SessionFacts(self._plan.history, self._sessions, step.path, note, self._now)
+        # What earlier syncs of this session have logged.
+        logged = facts.log.bullets_of(self._now.source)
+
+        log_lines = []
+        if is_new:
+            log_lines.append(logbook.CREATED)
+        else:
+            self._backdate(note, facts)
+        log_lines += self._update_status(step, facts, is_new=is_new)
+
+        may_change_fields = is_new or step.entity.confidence >= FIELD_THRESHOLD
+        if note.front.fields and may_change_fields:
+            log_lines += self._update_fields(note, step, facts)
+            log_lines += _add_aliases(note, step.entity, logged)
+        elif self._would_change_fields(note, step):
+            self.held.append(step._replace(action=Action.HOLD_FIELDS))
+
+        log_lines += self._update_lists(step, facts)
+        log_lines += self._prose_to_log(note, step, logged, has_changes=bool(log_lines))
+
+        if log_lines:
+            facts.log.add(self._now, log_lines)
+        elif not facts.log.has_moment(self._now):
+            facts.log.add(self._now, ["Mentioned."])
+        for fact in facts.overruled:
+            self._remark(step, f"kept its {fact.lower()}, on a word newer than this session")
+        return note
+
+    def _new_note(self, step: Step) -> NoteFile:
+        """Build the note for an entity that has none, as yet without a log."""
+        entity = step.entity
+        title = prose.title(entity.title)
+        tags: list[str] = [entity.type]
+        if slug(step.project):
+            tags.append(slug(step.project))
+        fields: dict[str, Value] = {
+            "type": entity.type,
+            "title": title,
+            "status": step.status or first_status(entity, self._manifest.mode),
+            "created": self._now.day,
+            "updated": self._now.day,
+            "project": self._project_link(step),
+            "tags": tags,
+            "session_id": self._manifest.session_id,
+        }
+        filled_fields = {key: value for key, value in fields.items() if value}
+        body = self._linker.linked(_new_body(entity), step.path)
+        heading = f"# {prose.line(title)}"
+        note = NoteFile.new(self._plan.show(step.path), filled_fields, heading, body)
+        if step.is_stub:
+            note.set_source("auto_extracted", "true")
+        return note
+
+    def _backdate(self, note: NoteFile, facts: SessionFacts) -> None:
+        """Move `created` back if this session is older than the one that created the note."""
+        first_day = min((moment.day for moment in facts.log.moments), default="")
+        if note.front.text("session_id") and note.front.text("created") == first_day:
+            note.set("created", min(first_day, self._now.day))
+
+    def _update_status(self, step: Step, facts: SessionFacts, *, is_new: bool) -> list[str]:
+        """Apply the status that the step states, or else assume one. Return the lines to log."""
+        if step.status:
+            return facts.state_field(STATUS, step.status)
+        if assumed := first_status(step.entity, self._manifest.mode):
+            return facts.assume_status(assumed, is_new=is_new)
+        return []
+
+    def _update_fields(self, note: NoteFile, step: Step, facts: SessionFacts) -> list[str]:
+        """Apply the step's parent, due date and role, and fill in a missing project.
+
+        Return the lines to log.
+        """
+        if not note.front.text("project"):
+            project_link = self._project_link(step)
+            if project_link:
+                note.set("project", project_link)
+        log_lines = []
+        for fact, value in self._field_values(step).items():
+            log_lines += facts.state_field(fact, value)
+        return log_lines
+
+    def _update_lists(self, step: Step, facts: SessionFacts) -> list[str]:
+        """Apply the step's blockers and next steps, and return the lines to log."""
+        log_lines = []
+        for heading, items in _replacing_lists(step.entity).items():
+            linked_items = [self._linker.linked(item, step.path) for item in items]
+            log_lines += facts.state_list(heading, linked_items)
+        return log_lines
+
+    def _would_change_fields(self, note: NoteFile, step: Step) -> bool:
+        """Tell whether the step gives an alias, parent, due date or role that the note lacks."""
+        known_aliases = set(map(slug, note.front.values("aliases")))
+        if not known_aliases.issuperset(map(slug, step.entity.aliases)):
+            return True
+        for fact, value in self._field_values(step).items():
+            if logbook.gists(field_of(note, fact)) != logbook.gists([value]):
+                return True
+        return False
+
+    def _project_link(self, step: Step) -> str:
+        """Return a link to the page of the step's project, or "" if the note needs none."""
+        if not step.project or step.entity.type == "project":
+            return ""
+        return self._linker.link(self._reconciler.project_page(step.project), step.project)
+
+    def _field_values(self, step: Step) -> dict[str, str]:
+        """Return the parent, due date and role that the step gives, as front matter holds them."""
+        entity = step.entity
+        parent = prose.title(entity.parent or "")
+        if parent:
+            parent_path = self._reconciler.note_named(parent)
+            if parent_path:
+                parent = self._linker.link(parent_path, parent)
+            else:
+                self._remark(step, f"its parent “{parent}” is not one note, so it is kept as text")
+        values = {PARENT: parent, DUE: entity.due, ROLE: prose.title(entity.role or "")}
+        return {fact: value for fact, value in values.items() if value}
+
+    def _prose_to_log(
+        self, note: NoteFile, step: Step, logged: list[str], *, has_changes: bool
+    ) -> list[str]:
+        """Return the step's free text that is neither in the note nor `logged`, with links added.
+
+        The start of the session's summary goes to a project's page, and to a note whose entry
+        would otherwise say nothing.
+        """
+        texts = _texts_missing_from(note, step)
+        has_anything_to_say = has_changes or texts or logged
+        if step.entity.type == "project" or not has_anything_to_say:
+            texts += prose.paragraphs(self._manifest.summary)[:1]
+        new_texts = prose.not_among(map(_as_prose, texts), logged)
+        return [self._linker.linked(text, step.path) for text in new_texts]
+
+    def _remark(self, step: Step, remark: str) -> None:
+        """Tell the user something about the step's note.
+
+        It is named by title, since remarks go into the digest and the note may be private.
+        """
+        self._plan.remarks.append(f"“{prose.title(step.entity.title)}”: {remark}.")
+
+
+def _new_body(entity: Entity) -> str:
+    """Return a new note's text: the entity's description or role, then a section for each list."""
+    blocks = _descriptions(entity)
+    if not blocks:
+        blocks = prose.paragraphs(entity.role or "")
+    for heading, items in _growing_lists(entity).items():
+        blocks.append(f"## {heading}")
+        blocks.append("\n".join(f"- {item}" for item in items))
+    return "\n\n".join(blocks)
+
+
+def _add_aliases(note: NoteFile, entity: Entity, logged: list[str]) -> list[str]:
+    """Add the entity's new aliases to the note's front matter, and return the lines to log."""
+    known_aliases = set(map(slug, note.front.values("aliases")))
+    log_lines = []
+    for alias in map(prose.title, entity.aliases):
+        if slug(alias) in known_aliases:
+            continue
+        # One that this session has logged before is missing because a person removed it.
+        if prose.not_among([f"Alias: {alias}"], logged):
+            note.extend("aliases", [alias], slug)
+            log_lines.append(f"Alias: {prose.line(alias)}")
+    return log_lines
+
+
+def _texts_missing_from(note: NoteFile, step: Step) -> list[str]:
+    """Return what the step says of its entity that the note lacks and no field can hold.
+
+    A note's body is its author's, so these texts go into the log.
+    """
+    entity = step.entity
+    texts = prose.not_among(_descriptions(entity), note.lines)
+    for heading, items in _growing_lists(entity).items():
+        for item in prose.not_among(items, note.lines):
+            texts.append(f"{heading}: {item}")
+    if entity.status and not step.status:
+        texts.append(f"Reported status: {prose.line(entity.status)}")
+    if entity.project and not step.project and entity.type != "project":
+        texts.append(f"Project: {prose.label(entity.project)}")
+    return texts

@@ -1,0 +1,124 @@
+"""vault-sync: its folders, and which derived page must list which note."""
+
+import re
+from collections.abc import Iterator
+
+from mnemo.core.index.names import Definition, defines
+from mnemo.core.index.workspace import Kind, Workspace
+from mnemo.core.model import paths
+from mnemo.features.vault.layout import Layout, fold
+from mnemo.features.vault.links import as_stored, can_name
+from mnemo.features.vault.presets.sync import VAULT_SYNC
+
+PROJECTS = "20 - Projects"
+SESSIONS = "90 - Meta/Sessions"
+ROLLUPS = "90 - Meta/Monthly Rollups"
+MEMORY_MAP = "90 - Meta/Agent Memory Map.md"
+BRIEF = "AGENT_BRIEF.md"
+THIS_WEEK = "60 - Tasks/This Week/This Week.md"
+DERIVED_TYPE = "index"
+_INDEX_ENDING = " Index.md"
+# The `.md` of a name whose last word is `index`, in any case.
+_EXTENSION_AFTER_INDEX = r"(?i)(?<= index)\.md\Z"
+_UNDER_WAY = ("in_progress", "blocked")
+
+# By folder, its `… Index.md`.
+INDEXES = Kind("folder index", bool)
+# By the path of a derived page that there must be, the notes that call for it.
+WANTED = Kind("wanted page", bool)
+
+
+def project_of(layout: Layout, path: str) -> str:
+    """Return the name of the project whose folder holds the path, or "" if none does."""
+    top_folder, *rest = layout.relative(path).split("/")
+    if top_folder == PROJECTS and len(rest) > 1:
+        return rest[0]
+    return ""
+
+
+def brief_path(layout: Layout, project: str) -> str:
+    return layout.path(f"{PROJECTS}/{project}/{BRIEF}")
+
+
+def _is_index(workspace: Workspace, path: str) -> bool:
+    """Tell whether the note is an index of its folder.
+
+    `Tasks Index.md` is one, and the task `Rebuild search index.md` is not.
+    """
+    if not path.lower().endswith(_INDEX_ENDING.lower()):
+        return False
+    note_type = workspace.front(path).text("type")
+    has_default_name = fold(path) == fold(new_index_path(paths.parent(path)))
+    if has_default_name or note_type in ("index", "moc"):
+        return True
+    for known_type in workspace.scope.vault.settings.types:
+        if note_type == known_type.name or note_type in known_type.other_names:
+            return False
+    return path.endswith(_INDEX_ENDING)
+
+
+def is_derived(workspace: Workspace, path: str) -> bool:
+    """Tell whether the note has the type that mnemo gives to the pages that it generates."""
+    return workspace.front(path).text("type") == DERIVED_TYPE
+
+
+def is_overview(layout: Layout, path: str) -> bool:
+    """Tell whether the note is an entry point for another reason than a last word of `index`."""
+    # As `… index_.md`, it escapes the pattern for indexes but still matches any other.
+    disguised = re.sub(_EXTENSION_AFTER_INDEX, "_.md", path)
+    return layout.is_entry_point(disguised)
+
+
+def is_listed(workspace: Workspace, path: str) -> bool:
+    """Tell whether an index beside the note should list it."""
+    if is_overview(workspace.scope.vault, path) or _is_index(workspace, path):
+        return False
+    return can_name(path)
+
+
+@defines
+def definitions(workspace: Workspace, path: str) -> Iterator[Definition]:
+    """Yield the folder that this note is an index of, or the derived pages that it calls for."""
+    if VAULT_SYNC not in workspace.roles(path):
+        return
+    layout = workspace.scope.vault
+    folder = paths.parent(path)
+    if _is_index(workspace, path):
+        yield INDEXES, folder, True
+        return
+    project = project_of(layout, path)
+    if project and is_listed(workspace, path):
+        yield WANTED, brief_path(layout, project), True
+        # Such as `20 - Projects/Kiln/Tasks`.
+        is_project_subfolder = layout.relative(folder).count("/") == 2
+        if is_project_subfolder:
+            yield WANTED, new_index_path(folder), True
+
+
+def new_index_path(folder: str) -> str:
+    """Return the path for a folder's new index: `60 - Tasks` gets `60 - Tasks/Tasks Index.md`."""
+    _number, _, name = paths.name(folder).rpartition(" - ")
+    return paths.child(folder, name + _INDEX_ENDING)
+
+
+def indexes_of(workspace: Workspace, folder: str) -> list[str]:
+    """Return the paths of the index pages that a folder has."""
+    return [path for path, _ in workspace.holders(INDEXES, folder)]
+
+
+def is_missing(workspace: Workspace, page: str) -> bool:
+    """Tell whether some note calls for this brief or index, and the vault does not have it."""
+    if not workspace.is_defined(WANTED, page):
+        return False
+    if paths.name(page) == BRIEF:
+        return workspace.find(as_stored(workspace, page)) is None
+    return not indexes_of(workspace, paths.parent(page))
+
+
+def belongs_in_brief(workspace: Workspace, path: str) -> bool:
+    """Tell whether the note is a task under way, which its project's brief must list.
+
+    A brief may leave out what is done or not begun.
+    """
+    front = workspace.front(path)
+    return front.text("type") == "task" and front.text("status") in _UNDER_WAY

@@ -1,0 +1,361 @@
+"""Deciding, for each entity, which note it is and whether that is sure enough to act on."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from difflib import get_close_matches
+
+from mnemo.core.index.scope import Role
+from mnemo.core.model import paths
+from mnemo.core.model.errors import MnemoError
+from mnemo.core.model.wording import closest
+from mnemo.features.vault.layout import fold
+from mnemo.features.vault.links import as_stored
+from mnemo.features.vault.presets.sync import projects
+from mnemo.features.vault.presets.sync.manifest import Entity, Manifest
+from mnemo.features.vault.presets.sync.steps import Action, Step, projects_of
+from mnemo.features.vault.presets.sync.vocabulary import (
+    REFERENCE_TYPES,
+    WORK_TYPES,
+    is_planned,
+    stated_status,
+)
+from mnemo.features.vault.upkeep import prose
+from mnemo.features.vault.upkeep.naming import slug
+from mnemo.features.vault.upkeep.plan import Plan
+
+# They are present in every session, so they get a note only when the work is about them.
+_EVERYDAY_TOOLS = (
+    "next-js react typescript biome vitest lefthook git npm pnpm bash vs-code eslint prettier"
+).split()
+
+# The reasons for which an entity is skipped.
+_MERE_TOOL = "an everyday tool gets a note only when a task or decision is about it"
+_REMOVED = 'its note has since been removed or renamed; `"action": "create"` writes a new one'
+
+# How alike two titles must be for one to be a possible misspelling of the other.
+_MIN_SIMILARITY = 0.85
+_MAX_SIMILAR_TITLES = 5
+_NUMBER = re.compile(r"[0-9]+")
+
+# The types that belong to a project, each with its subfolder there.
+_PROJECT_FOLDERS = {
+    "task": "Tasks",
+    "blocker": "Blockers",
+    "decision": "Decisions",
+    "research": "Research",
+    "plan": "Plans",
+    "meeting": "Meetings",
+}
+# By type, the folder for a note outside any project. The other types go to the inbox.
+_SHARED_FOLDERS = {
+    "task": "60 - Tasks",
+    "blocker": "60 - Tasks",
+    "decision": "10 - Zettelkasten/Decisions",
+    "research": "10 - Zettelkasten/References",
+    "plan": "60 - Tasks/Plans",
+    "reference": "10 - Zettelkasten/References",
+    "entity": "10 - Zettelkasten/References",
+    "person": "55 - People",
+}
+_INBOX = "00 - Inbox"
+# The types whose file names start with the session's day.
+_DATED_TYPES = ("meeting", "idea")
+
+
+class Reconciler:
+    """Matches a manifest's entities with the vault's notes."""
+
+    def __init__(
+        self, plan: Plan, manifest: Manifest, was_removed: Callable[[Entity], bool]
+    ) -> None:
+        """Index the vault's notes and projects by name.
+
+        `was_removed` tells whether a person removed an entity's note after this session.
+        """
+        self._plan = plan
+        self._layout = plan.layout
+        self._manifest = manifest
+        self._was_removed = was_removed
+        # Both are keyed by slug. A name is a title or an alias.
+        self._notes_by_title: defaultdict[str, set[str]] = defaultdict(set)
+        self._notes_by_name: defaultdict[str, set[str]] = defaultdict(set)
+        self._note_types: dict[str, str] = {}
+        # What this session wrote was told apart by its author, however alike the titles are.
+        self._own_notes: set[str] = set()
+        self._index_existing_notes()
+
+        project_files = plan.listing(plan.layout.path(projects.PROJECTS))
+        self._known_projects = [name.removesuffix(".md") for name in project_files]
+        self._projects_by_slug = {slug(name): name for name in self._known_projects}
+        # Folded, since some file systems take two spellings for one file.
+        self._taken_paths = set(map(fold, plan.workspace.snapshot.walk(plan.folder)))
+
+    def _index_existing_notes(self) -> None:
+        """Make each ordinary note of the vault findable by its titles and aliases."""
+        workspace = self._plan.workspace
+        curated = workspace.files_with(Role.CURATED)
+        notes = [path for path in curated if projects.is_listed(workspace, path)]
+        workspace.preload(notes)
+        for path in notes:
+            front = workspace.front(path)
+            titles = (front.text("title"), front.text("name"), paths.stem(path))
+            self._index_note(path, front.text("type"), titles, front.values("aliases"))
+            if front.text("session_id") == self._manifest.session_id:
+                self._own_notes.add(path)
+
+    def _index_note(
+        self, path: str, note_type: str, titles: Sequence[str], aliases: Sequence[str]
+    ) -> None:
+        """Make a note findable by its titles and aliases."""
+        self._note_types[path] = note_type
+        for title in titles:
+            if key := slug(title):
+                self._notes_by_title[key].add(path)
+                self._notes_by_name[key].add(path)
+        for alias in aliases:
+            if key := slug(alias):
+                self._notes_by_name[key].add(path)
+
+    def is_new_project(self, project: str) -> bool:
+        return project not in self._known_projects
+
+    def project_like(self, project: str) -> str:
+        """Return the existing project that this name may be a misspelling of, or ""."""
+        return closest(project, self._known_projects) or ""
+
+    def project_name(self, written: str | None) -> str:
+        """Return a project's folder name as the vault spells it, or "" if no project is meant.
+
+        A new project keeps the first spelling that it is given.
+        """
+        if not written or slug(written) in ("", "cross-cutting"):
+            return ""
+        return self._projects_by_slug.setdefault(slug(written), paths.portable_stem(written))
+
+    def project_page(self, project: str) -> str:
+        """Return the path of a project's page: in its folder, unless the vault has it beside it."""
+        workspace = self._plan.draft.workspace
+        folder = self._layout.path(f"{projects.PROJECTS}/{project}")
+        inside = as_stored(workspace, f"{folder}/{project}.md")
+        beside = as_stored(workspace, f"{folder}.md")
+        if not workspace.roles(inside) and workspace.roles(beside):
+            return beside
+        return inside
+
+    def note_named(self, name: str) -> str | None:
+        """Return the note with this title or alias, or None unless there is exactly one."""
+        notes = self._notes_by_name.get(slug(name), set())
+        if len(notes) != 1:
+            return None
+        [note] = notes
+        return note
+
+    def steps(self) -> list[Step]:
+        """Return a step for each entity, and for the plans and project pages that those imply.
+
+        A new project's page comes first, since its notes link to it.
+        """
+        steps = []
+        for number, entity in enumerate(self._manifest.entities):
+            steps.append(self._step_for(entity, f"entities[{number}]"))
+        steps += self._missing_plans([step for step in steps if step.is_applied])
+        steps += self._project_pages([step for step in steps if step.is_applied])
+
+        new_projects = []
+        other_steps = []
+        for step in steps:
+            if step.entity.type == "project" and step.action == Action.CREATE:
+                new_projects.append(step)
+            else:
+                other_steps.append(step)
+        return new_projects + other_steps
+
+    def _missing_plans(self, applied: list[Step]) -> Iterator[Step]:
+        """Yield a step for each parent that has no note: while planning, that is a new plan."""
+        for step in applied:
+            child = step.entity
+            if not child.parent or not is_planned(child, self._manifest.mode):
+                continue
+            if not self._notes_by_name.get(slug(child.parent)):
+                plan = Entity(type="plan", title=child.parent, confidence=1, project=child.project)
+                yield self._step_for(plan, "parent")
+
+    def _project_pages(self, applied: list[Step]) -> Iterator[Step]:
+        """Yield a step for the page of each project that the steps touch, unless it has one."""
+        applied_paths = {step.path for step in applied}
+        for project in projects_of(applied):
+            page = self.project_page(project)
+            if page not in applied_paths:
+                action = Action.CREATE if self._plan.text(page) is None else Action.UPDATE
+                entity = Entity(type="project", title=project, confidence=1.0)
+                yield Step(entity, action, page, project=project)
+
+    def _step_for(self, entity: Entity, field: str) -> Step:
+        """Decide what to do about an entity. `field` is its place in the manifest, for errors."""
+        project = self._project_of(entity)
+        path = self._default_path(entity, project)
+        status = stated_status(self._layout, entity, field)
+        step = Step(entity, Action.CREATE, path, status, project)
+        matches = self._targeted_note(entity, field) or self._exact_matches(step)
+
+        if entity.action in ("move", "rename", "delete"):
+            return step._replace(action=Action(entity.action), candidates=matches)
+        if self._is_mere_tool(entity) and not entity.action and not entity.target_path:
+            return step._replace(action=Action.SKIP, reason=_MERE_TOOL)
+        if len(matches) == 1 and self._is_sure_match(step, matches[0]):
+            return step._replace(action=Action.UPDATE, path=matches[0])
+
+        insists_on_new_note = entity.action == "create"
+        if not insists_on_new_note:
+            if self._was_removed(entity):
+                return step._replace(action=Action.SKIP, reason=_REMOVED)
+            candidates = matches or self._near_matches(step)
+            if candidates or entity.action == "ambiguous":
+                return step._replace(action=Action.AMBIGUOUS, candidates=candidates)
+
+        step = step._replace(path=self._free_path(path))
+        if step.is_applied:
+            self._register_new_note(step)
+        return step
+
+    def _project_of(self, entity: Entity) -> str:
+        """Return the project that the entity's note belongs to, or "" if it belongs to none."""
+        if entity.type == "project":
+            return self.project_name(entity.title)
+        # Any entity may be the first to name a new project, which settles its spelling.
+        project = self.project_name(entity.project or self._manifest.project)
+        if entity.type in _PROJECT_FOLDERS:
+            return project
+        return ""
+
+    def _default_path(self, entity: Entity, project: str) -> str:
+        """Return where a new note for the entity would go, whether or not that path is free."""
+        if not project:
+            folder = _SHARED_FOLDERS.get(entity.type, _INBOX)
+        elif entity.type == "project":
+            return self.project_page(project)
+        else:
+            folder = f"{projects.PROJECTS}/{project}/{_PROJECT_FOLDERS[entity.type]}"
+        stem = paths.portable_stem(prose.title(entity.title))
+        if entity.type in _DATED_TYPES:
+            stem = f"{self._manifest.end_day}-{stem}"
+        return self._layout.path(f"{folder}/{stem}.md")
+
+    def _free_path(self, wanted: str) -> str:
+        """Return `wanted` if it is free, or else the first free one of `X (2).md`, `X (3).md`..."""
+        path = wanted
+        number = 1
+        while not self._is_free(path):
+            number += 1
+            path = f"{wanted[: -len('.md')]} ({number}).md"
+        return path
+
+    def _is_free(self, path: str) -> bool:
+        """Tell whether a new note may take this path: no file has it, and no derived page will."""
+        if fold(path) in self._taken_paths or self._plan.text(path) is not None:
+            return False
+        if projects.is_overview(self._layout, path):
+            return False
+        return fold(path) != fold(projects.new_index_path(paths.parent(path)))
+
+    def _register_new_note(self, step: Step) -> None:
+        """Let later entities find the note that this step creates, and remark on shared aliases."""
+        entity = step.entity
+        for alias in entity.aliases:
+            namesakes = self._notes_by_name.get(slug(alias), ())
+            if any(self._could_be(step, path) for path in namesakes):
+                self._plan.remarks.append(
+                    f"“{prose.title(entity.title)}” gets its own note, "
+                    f"though another is also called “{prose.title(alias)}”."
+                )
+        self._index_note(step.path, entity.type, [entity.title], entity.aliases)
+        self._own_notes.add(step.path)
+        self._taken_paths.add(fold(step.path))
+
+    def _is_mere_tool(self, entity: Entity) -> bool:
+        """Tell whether the entity is an everyday tool that no task, decision or blocker names."""
+        name = slug(entity.title)
+        if entity.type not in ("entity", "reference") or name not in _EVERYDAY_TOOLS:
+            return False
+        for work in self._manifest.entities:
+            # The hyphens make only whole words match.
+            if work.type in WORK_TYPES and f"-{name}-" in f"-{slug(work.title)}-":
+                return False
+        return True
+
+    def _targeted_note(self, entity: Entity, field: str) -> tuple[str, ...]:
+        """Return the existing note that the entity's `target_path` names, as its only match.
+
+        A `target_path` never places a new note: with `"action": "create"`, an unknown one is
+        ignored, and otherwise it is an error.
+        """
+        if not entity.target_path:
+            return ()
+        path = paths.join(self._layout.root, entity.target_path.replace("\\", "/"))
+        if path is not None and path in self._note_types:
+            return (path,)
+        if entity.action != "create":
+            raise MnemoError(f"`{field}.target_path` is not a note of this vault")
+        return ()
+
+    def _could_be(self, step: Step, path: str) -> bool:
+        """Tell whether a note's type and project allow it to be the note of the step's entity."""
+        entity_type, note_type = step.entity.type, self._note_types[path]
+        if entity_type == "meeting":
+            # Meetings recur under one title, so only that of the same day is the same.
+            return path == step.path
+        note_project = projects.project_of(self._layout, path)
+        if step.project and note_project and note_project != step.project:
+            return False
+        if note_type in ("", entity_type):
+            return True
+        return note_type in REFERENCE_TYPES and entity_type in REFERENCE_TYPES
+
+    def _is_sure_match(self, step: Step, path: str) -> bool:
+        """Tell whether the only note that matches the entity may be updated without asking."""
+        entity = step.entity
+        if entity.target_path:
+            return True
+        if entity.action == "ambiguous" or self._layout.is_archived(path):
+            return False
+        if entity.type in WORK_TYPES and not self._note_types.get(path):
+            # Many notes share a task's short title, so an untyped one must be in the right folder.
+            return paths.parent(path) == paths.parent(step.path)
+        return True
+
+    def _exact_matches(self, step: Step) -> tuple[str, ...]:
+        """Return the notes that share a name with the step's entity, and could be it.
+
+        Two things often share an abbreviation, so one of the two names must be a title. A match at
+        the entity's default path beats all others.
+        """
+        entity = step.entity
+        if entity.type == "project":
+            if self._plan.text(step.path) is None:
+                return ()
+            return (step.path,)
+        namesakes: set[str] = set()
+        for title in (entity.title, paths.stem(step.path)):
+            namesakes.update(self._notes_by_name.get(slug(title), ()))
+        for alias in entity.aliases:
+            namesakes.update(self._notes_by_title.get(slug(alias), ()))
+        matches = [path for path in namesakes if self._could_be(step, path)]
+        if step.path in matches:
+            return (step.path,)
+        return tuple(sorted(matches))
+
+    def _near_matches(self, step: Step) -> tuple[str, ...]:
+        """Return the notes whose names are nearly the entity's title, and that could be it.
+
+        Titles that differ in a number name different things.
+        """
+        if step.entity.type == "project":
+            return ()
+        title = slug(step.entity.title)
+        numbers = _NUMBER.findall(title)
+        names = [name for name in self._notes_by_name if _NUMBER.findall(name) == numbers]
+        similar_notes: set[str] = set()
+        for name in get_close_matches(title, names, _MAX_SIMILAR_TITLES, _MIN_SIMILARITY):
+            similar_notes |= self._notes_by_name[name] - self._own_notes
+        return tuple(sorted(path for path in similar_notes if self._could_be(step, path)))

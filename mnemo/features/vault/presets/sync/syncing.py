@@ -1,0 +1,273 @@
+"""Syncing a session: reconcile, write the notes, file the digest, refresh and commit."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from datetime import timedelta
+from typing import Any
+
+from mnemo.core.engine.gate import Gate
+from mnemo.core.model.errors import MnemoError
+from mnemo.core.model.findings import Outcome
+from mnemo.core.model.secrets import redacted
+from mnemo.core.model.wording import plural, shorten
+from mnemo.features.vault.presets.sync import VAULT_SYNC
+from mnemo.features.vault.presets.sync.commit import commit_files, require_committable
+from mnemo.features.vault.presets.sync.digest import Digest
+from mnemo.features.vault.presets.sync.manifest import Lenient, Manifest
+from mnemo.features.vault.presets.sync.mentions import Linker, pin_older_links
+from mnemo.features.vault.presets.sync.notes import NoteWriter
+from mnemo.features.vault.presets.sync.pages import refresh_projects
+from mnemo.features.vault.presets.sync.reconcile import Reconciler
+from mnemo.features.vault.presets.sync.review import held_because
+from mnemo.features.vault.presets.sync.steps import Action, Step, projects_of
+from mnemo.features.vault.presets.sync.uncommitted import Uncommitted
+from mnemo.features.vault.upkeep import prose
+from mnemo.features.vault.upkeep.inputs import refuse_secrets
+from mnemo.features.vault.upkeep.locate import vault_gate
+from mnemo.features.vault.upkeep.moments import instant
+from mnemo.features.vault.upkeep.plan import Plan, planning
+
+_MAX_SUBJECT_LENGTH = 100
+
+
+def sync_session(
+    gate: Gate, manifest: Manifest, *, review: bool, commit: bool, apply: bool
+) -> Outcome:
+    """File what a session's manifest reports into the vault, and return what came of it.
+
+    With `review`, only a draft digest is planned. Nothing is written without `apply`, and with
+    `commit` the written notes are committed too.
+    """
+    if review and commit:
+        raise MnemoError("a review stops at the draft, so there is nothing to commit")
+    refuse_secrets(manifest)
+    with vault_gate(gate, VAULT_SYNC) as vault, planning(vault, VAULT_SYNC) as plan:
+        uncommitted = Uncommitted(plan)
+        digest = Digest(plan, manifest, uncommitted.private)
+        if digest.is_synced:
+            shown = plan.show(digest.path)
+            summary = f"Already synced: {shown}"
+            data: dict[str, Any] = {"digest": shown}
+            if not (commit and uncommitted.has_files_of(digest.fingerprints)):
+                return Outcome(summary, data=data)
+            # An earlier run wrote the notes, and this one commits them.
+            _refresh_pages(plan, uncommitted, uncommitted.left_out())
+        elif _is_empty(manifest):
+            return Outcome("Nothing to sync.")
+        else:
+            if apply and not review:
+                uncommitted.require_no_edits()
+            session = _SessionSync(plan, manifest, digest, uncommitted, commit=commit)
+            summary, data = session.run(review=review)
+
+        uncommitted.mark_ignored_private(plan.draft.writes)
+        files = uncommitted.to_commit()
+        if commit:
+            plan.remarks += uncommitted.remarks()
+            plan.draft.verify()
+            require_committable(plan, files)
+        if not review:
+            uncommitted.remember(digest.fingerprints.current)
+        outcome = plan.finish(summary, apply, data)
+
+        if review or not apply:
+            return outcome
+        if commit and files:
+            outcome = _commit_session(vault, manifest, files, outcome)
+        return _briefly(outcome)
+
+
+def _is_empty(manifest: Manifest) -> bool:
+    """Tell whether the manifest reports neither an entity nor a commit."""
+    has_commits = manifest.git and manifest.git.commits
+    return not manifest.entities and not has_commits
+
+
+def _commit_session(vault: Gate, manifest: Manifest, files: list[str], outcome: Outcome) -> Outcome:
+    """Commit a sync's files, and return its outcome with the commit and its audit added."""
+    subject = f"{manifest.session_id} — {prose.unlinked(manifest.summary)}"
+    message = f"chore(vault): sync session {shorten(subject, _MAX_SUBJECT_LENGTH)}"
+    commit_id, audit = commit_files(vault, files, message)
+    verdict = "passed" if audit.passed else "failed"
+    return outcome._replace(
+        summary=f"{outcome.summary}\nCommit: {commit_id[:12]} {verdict} its audit.",
+        data=(outcome.data or {}) | {"commit": commit_id},
+        findings=tuple(finding for finding in audit.findings if finding.severity != "info"),
+    )
+
+
+def _briefly(outcome: Outcome) -> Outcome:
+    """Shorten a sync's outcome to three lines at most, since the digest tells the rest.
+
+    A sync that failed is reported in full.
+    """
+    if not outcome.passed:
+        return outcome
+    notices = []
+    if outcome.remarks:
+        first_remark, *more_remarks = outcome.remarks
+        notices.append(first_remark)
+        if more_remarks:
+            notices.append(f"({len(more_remarks)} more in the digest, or with `--json`)")
+    if outcome.findings:
+        notices.append(f"{plural(len(outcome.findings), 'warning')}; `--json` lists them.")
+    summary = f"✓ {outcome.summary}"
+    if notices:
+        summary += "\n" + " ".join(notices)
+    return outcome._replace(summary=summary, is_brief=True)
+
+
+class _SessionSync:
+    """Plans the writes for a manifest that has not been synced before."""
+
+    def __init__(
+        self,
+        plan: Plan,
+        manifest: Manifest,
+        digest: Digest,
+        uncommitted: Uncommitted,
+        *,
+        commit: bool,
+    ) -> None:
+        """Decide on a step for each entity, and which notes the written text may link to."""
+        self._plan = plan
+        self._manifest = manifest
+        self._digest = digest
+        self._uncommitted = uncommitted
+        self._reconciler = Reconciler(plan, manifest, digest.was_removed)
+        self._steps = self._reconciler.steps()
+        self._project = self._reconciler.project_name(manifest.project)
+        self._applied = [step for step in self._steps if step.is_applied]
+        uncommitted.mark_ignored_private([step.path for step in self._applied])
+        self._left_out: set[str] = set()
+        if commit:
+            # A committed page must not name a note that stays behind.
+            self._left_out = uncommitted.left_out()
+        self._linker = Linker(plan, _notes_by_name(self._steps), self._left_out)
+        self._writer = NoteWriter(plan, manifest, self._reconciler, self._linker)
+
+    def run(self, *, review: bool) -> tuple[str, dict[str, Any]]:
+        """Plan the sync, or only its draft. Return its summary, and its data for `--json`."""
+        plan = self._plan
+        plan.remarks += _unknown_field_remarks(self._manifest)
+        if review:
+            self._plan_draft()
+            shown = plan.show(self._digest.draft_path)
+            parts = [f"Drafted {plural(len(self._steps), 'action')} for review: {shown}"]
+        else:
+            self._plan_notes_and_pages()
+            shown = plan.show(self._digest.path)
+            entities = plural(len(self._applied), "entity", "entities")
+            parts = [entities, plural(self._linker.count, "wikilink"), shown]
+        parts += self._new_project_notices()
+        plan.remarks[:0] = self._urgent_remarks()
+        data = {"digest": shown, "entities": [_step_data(plan, step) for step in self._steps]}
+        return " · ".join(parts), data
+
+    def _plan_draft(self) -> None:
+        """Plan a draft digest that previews each step, and leave the notes alone."""
+        previews = [self._preview(step) for step in self._steps]
+        self._digest.write_draft(self._project, self._steps, previews)
+
+    def _plan_notes_and_pages(self) -> None:
+        """Plan the note of each applied step, then the session's digest and the derived pages."""
+        plan = self._plan
+        for step in self._applied:
+            plan.save(step.path, self._writer.note_for(step), self._manifest.end_day)
+        created = [step.path for step in self._applied if step.action == Action.CREATE]
+        pin_older_links(plan, created)
+        self._digest.write_filed(self._project, self._steps + self._writer.held, self._linker)
+        _refresh_pages(plan, self._uncommitted, self._left_out)
+        self._digest.add_hygiene_observations()
+
+    def _preview(self, step: Step) -> str:
+        """Return what a step would write: a new note whole, or the lines that an old one gains."""
+        if step.action not in (Action.CREATE, Action.UPDATE):
+            return ""
+        old_text = self._plan.text(step.path) or ""
+        old_lines = set(old_text.split("\n")) - {""}
+        note = self._writer.note_for(step)
+        return "\n".join(line for line in note.lines if line not in old_lines).strip()
+
+    def _new_project_notices(self) -> Iterator[str]:
+        """Yield a notice for each project that the sync creates.
+
+        A mistyped name would otherwise split a project's work in silence.
+        """
+        for project in projects_of(self._applied):
+            if self._reconciler.is_new_project(project):
+                notice = f"new project “{project}”"
+                if similar := self._reconciler.project_like(project):
+                    notice += f" (did you mean “{similar}”?)"
+                yield notice
+
+    def _urgent_remarks(self) -> list[str]:
+        """Return the remarks to show first: a doubtful end time, and each step that is held."""
+        remarks = []
+        if instant(self._manifest.ended_at) > instant(self._plan.now) + timedelta(days=1):
+            remarks.append("`ended_at` is in the future, so no session until then outranks it.")
+        for step in self._steps + self._writer.held:
+            if not step.is_applied:
+                remarks.append(_held_remark(self._plan, step))
+        return remarks
+
+
+def _unknown_field_remarks(manifest: Manifest) -> Iterator[str]:
+    """Yield a remark for each field of the manifest that mnemo does not know."""
+    parts_by_prefix: dict[str, Lenient] = {"": manifest}
+    if manifest.git:
+        parts_by_prefix["git."] = manifest.git
+    for number, entity in enumerate(manifest.entities):
+        parts_by_prefix[f"entities[{number}]."] = entity
+    for prefix, part in parts_by_prefix.items():
+        for key in part.unknown:
+            yield f"`{prefix}{prose.label(redacted(key))}` is not a known field, and was not used."
+
+
+def _refresh_pages(plan: Plan, uncommitted: Uncommitted, left_out: set[str]) -> None:
+    """Refresh the derived pages, and keep out of the commit those that no shared note needs."""
+    wanted_pages = refresh_projects(plan, left_out, is_syncing=True)
+    uncommitted.keep_back_pages_except(wanted_pages)
+
+
+def _notes_by_name(steps: Sequence[Step]) -> dict[str, str]:
+    """Return the note that each title and alias of the session's entities should link to.
+
+    A name that two of the entities share links to neither, unless it is a title.
+    """
+    steps_with_note = [step for step in steps if step.is_applied or step.action == Action.UPDATE]
+    paths_by_alias = defaultdict(set)
+    for step in steps_with_note:
+        for alias in step.entity.aliases:
+            paths_by_alias[prose.title(alias)].add(step.path)
+    notes = {}
+    for alias, paths in paths_by_alias.items():
+        if len(paths) == 1:
+            notes[alias] = paths.pop()
+    for step in steps_with_note:
+        notes[prose.title(step.entity.title)] = step.path
+    return notes
+
+
+def _held_remark(plan: Plan, step: Step) -> str:
+    """Return the remark that tells the user that a step was not applied, and why."""
+    subject = f"{step.entity.type} “{prose.title(step.entity.title)}”"
+    reason = held_because(plan.layout, step)
+    if step.action == Action.SKIP:
+        return f"Skipped {subject}; {reason}"
+    return f"Needs review: {step.action} {subject}; {reason}"
+
+
+def _step_data(plan: Plan, step: Step) -> dict[str, Any]:
+    """Describe a step for `--json`."""
+    target_path = None
+    if step.action in (Action.CREATE, Action.UPDATE):
+        target_path = plan.layout.relative(step.path)
+    return {
+        "type": step.entity.type,
+        "title": step.entity.title,
+        "action": step.action.value,
+        "target_path": target_path,
+        "match_candidates": [plan.layout.relative(path) for path in step.candidates],
+        "applied": step.is_applied,
+    }

@@ -1,0 +1,56 @@
+"""Links that fit several notes, and the notes that none reaches."""
+
+from collections.abc import Iterator
+
+from mnemo.core.config.schema import Config
+from mnemo.core.index.scope import Role
+from mnemo.core.index.workspace import Workspace
+from mnemo.core.model.findings import NOTICE, Aside, Place, Problem
+from mnemo.core.model.refs import Ref
+from mnemo.core.rules import each_file, each_name, on_config
+from mnemo.features.vault import links
+
+_MAX_RIVALS = 3
+
+
+@each_file(Role.CURATED)
+def ambiguous_link(workspace: Workspace, path: str) -> Iterator[Problem]:
+    """Report each link of a note whose address fits more than one file."""
+    for link in links.links_in(workspace, path):
+        address, _ = links.split_target(link)
+        match = links.resolve(workspace, path, address)
+        if match and match.rivals:
+            yield _ambiguity_problem(workspace, path, link, match)
+
+
+def _ambiguity_problem(workspace: Workspace, path: str, link: Ref, match: links.Match) -> Problem:
+    """Describe an ambiguous link: the file that it opens, and a few of the others that it fits."""
+    address, _ = links.split_target(link)
+    # One more than is shown, since the file that opens may be among them.
+    rivals = [rival for rival in match.rivals[: _MAX_RIVALS + 1] if rival != match.path]
+    return Problem(
+        "ambiguous-link",
+        Place(path, link.start, link.end),
+        address,
+        f"`{address}` fits {len(match.rivals)} files, and opens {workspace.show(match.path)}",
+        f"write `{links.full_address(workspace.scope.vault, match.path)}`, or another's path",
+        tuple(Aside(Place(rival), "it fits this too") for rival in rivals[:_MAX_RIVALS]),
+    )
+
+
+@each_name(links.FILES, Role.CURATED)
+def orphan_note(workspace: Workspace, name: str) -> Iterator[Problem]:
+    """Report each note with this file name that nothing links to."""
+    for path in links.unlinked(workspace, name):
+        hint = "link to it from an index or a related note, or list it in `vault.entry_points`"
+        yield Problem("orphan-note", Place(path), "note", "nothing links to this note", hint)
+
+
+@on_config
+def unread_app_settings(workspace: Workspace, _config: Config) -> Iterator[Problem]:
+    """Give notice of each of Obsidian's own settings files that could not be read."""
+    if not workspace.scope.layout:
+        return
+    for path in workspace.scope.vault.app.unread:
+        message = "this is not valid JSON, so its daily notes and templates are not known"
+        yield Problem(NOTICE, Place(path), "settings", message, "repair it")

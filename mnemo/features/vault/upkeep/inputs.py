@@ -1,0 +1,126 @@
+"""Reading the JSON that agents supply."""
+
+from collections.abc import Iterator
+from typing import Annotated, Any, TypeVar
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+
+from mnemo.core.model.errors import MnemoError, RefusedError, UnreadableError
+from mnemo.core.model.secrets import find_secrets
+from mnemo.core.model.text import Lines, normalise
+from mnemo.core.model.times import is_date
+from mnemo.core.model.wording import did_you_mean
+from mnemo.features.vault.attachment import load_object
+from mnemo.features.vault.upkeep.moments import instant_if_any
+from mnemo.features.vault.upkeep.naming import slug
+
+_MAX_FAULTS_SHOWN = 5
+# Our wording for some of pydantic's types of error.
+_CAUSES = {"missing": "is missing", "extra_forbidden": "is not a known field"}
+
+
+def has_words(text: str) -> str:
+    """Return the text, or raise ValueError if no slug can be made of it. Pydantic calls this."""
+    if not slug(text):
+        raise ValueError("must hold a letter or a digit")
+    return text
+
+
+def _require_time(text: str) -> str:
+    """Return the text, or raise ValueError if it is no ISO 8601 time. Pydantic calls this."""
+    if instant_if_any(text) is None:
+        raise ValueError("must be an ISO 8601 time, such as 2026-05-26T14:32:00Z")
+    if not is_date(text):
+        raise ValueError("must start with YYYY-MM-DD")
+    return text
+
+
+def _as_list(value: object) -> object:
+    """Accept a lone string, or null, where the schema asks for a list."""
+    if value is None:
+        return []
+    if isinstance(value, str):
+        return [value]
+    return value
+
+
+# A length limit also makes pydantic refuse text that is not valid Unicode.
+Text = Annotated[str, Field(max_length=100_000)]
+Name = Annotated[str, Field(max_length=500), AfterValidator(has_words)]
+Time = Annotated[str, AfterValidator(_require_time)]
+Texts = Annotated[list[Text], BeforeValidator(_as_list)]
+Names = Annotated[list[Name], BeforeValidator(_as_list)]
+
+
+class Strict(BaseModel):
+    # A misspelt field is an error.
+    model_config = ConfigDict(extra="forbid")
+
+
+Model = TypeVar("Model", bound=BaseModel)
+
+
+def parse_input(model: type[Model], data: bytes, name: str) -> Model:
+    """Parse JSON into `model`, or raise an error that says what is wrong with the file `name`."""
+    utf8 = b""
+    try:
+        utf8 = normalise(data, strict=True) or b""
+        return model.model_validate(load_object(utf8))
+    except UnreadableError as error:
+        line, _column = Lines(utf8).position(error.offset)
+        raise MnemoError(f"{name}:{line}: {error}") from None
+    except ValidationError as error:
+        faults = error.errors(include_input=False)
+        causes = "; ".join(map(_describe_fault, faults[:_MAX_FAULTS_SHOWN]))
+        schema_hint = f"`mnemo vault schema {model.__name__.lower()}` prints the format"
+        raise MnemoError(f"{name}: {causes}", _spelling_hint(faults) or schema_hint) from None
+
+
+def refuse_secrets(supplied: BaseModel) -> None:
+    """Raise an error if any text in the input looks like a secret.
+
+    Call it before anything else, since a title becomes a file name and a tag is respelt.
+    """
+    for field, text in _strings_in("", supplied.model_dump()):
+        if secrets := find_secrets(text.encode()):
+            kind = secrets[0].name.rpartition(" ")[0]
+            raise RefusedError(f"`{field}` holds what looks like a secret ({kind})")
+
+
+def _strings_in(field: str, value: object) -> Iterator[tuple[str, str]]:
+    """Yield every string in a JSON value, keys too, with its place, such as `tags[0]`."""
+    if isinstance(value, str):
+        yield field.lstrip("."), value
+    elif isinstance(value, list):
+        for index, item in enumerate(value):
+            yield from _strings_in(f"{field}[{index}]", item)
+    elif isinstance(value, dict):
+        for key, item in value.items():
+            yield from _strings_in(field, key)
+            yield from _strings_in(f"{field}.{key}", item)
+
+
+def _describe_fault(fault: Any) -> str:
+    """Word one of pydantic's errors, as in "`concepts[0].title` is missing"."""
+    field = ""
+    for step in fault["loc"]:
+        if isinstance(step, int):
+            field += f"[{step}]"
+        else:
+            field += f".{step}"
+    cause = _CAUSES.get(fault["type"], fault["msg"])
+    for prefix in ("Value error, ", "Input ", "String "):
+        cause = cause.removeprefix(prefix)
+    return f"`{field.lstrip('.')}` {cause}"
+
+
+def _spelling_hint(faults: list[Any]) -> str:
+    """Suggest a known field for the first unknown one. Empty if there is no suggestion."""
+    known_fields: set[str] = set()
+    for model in Strict.__subclasses__():
+        known_fields.update(model.model_fields)
+    for fault in faults:
+        if fault["type"] == "extra_forbidden":
+            unknown = str(fault["loc"][-1])
+            return did_you_mean(unknown, known_fields - {unknown})
+    return ""

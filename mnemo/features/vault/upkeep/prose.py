@@ -1,0 +1,171 @@
+"""Making an agent's words safe to place in a page."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from mnemo.core.model import paths
+from mnemo.core.model.text import nfc
+from mnemo.core.model.wording import shorten
+from mnemo.formats.markdown.blocks import PARAGRAPH, read_blocks
+from mnemo.formats.obsidian.wikilinks import WIKILINK_PATTERN, split_wikilink, without_comments
+
+# The place before what would start a block: a heading, a bullet, a rule, a quote, a table's row,
+# a fence, mathematics, a callout, or a definition such as `[a]: b`.
+_BEFORE_BLOCK_OPENER = (
+    r"\A(?=#{1,6}(?: |\Z)|[-+*](?: |\Z)|[-=_* ]{3,}\Z|>|\||```|~~~|\$\$|\[!|\[[^\]]*\]:)"
+)
+# What could hide the text after it: the `<` of HTML, but not of `<https://...>`, and the second
+# sign of Obsidian's `%%`.
+_HIDING_CHARACTER = r"<(?=[A-Za-z/!?])(?!https?:)|(?<=%)%"
+# They are not printable, but Persian, Indic scripts and emoji need them.
+_JOINERS = "\u200c\u200d"
+_CODE_SPAN = r"(`[^`]+`)"
+_CLOSED_CODE_BLOCK = r"(?m)(^```[^`\n]*\n(?:(?! {0,3}```).*\n)*```$)"
+_BLANK_LINE = r"\n\s*\n"
+# A list's item or a table's row: `- words`, `1. words` or `| words`.
+_ROW = re.compile(r"(?P<marker> {0,8}(?:[-*+]|[0-9]+[.)]) |\| ?)(?P<words>.*)")
+_BRACKET_OR_CONTROL = r"[\[\]\x00-\x1f\x7f]"
+_SPACE_AFTER_STOP = r"(?<=[.!?。])\s"
+# A text that ends with an abbreviation or an initial: `e.g.`, `Dr.` or `J.`.
+_ENDS_ABBREVIATED = (
+    r"\b(?:(?:[A-Za-z]\.)+[A-Za-z]|vs|cf|approx|incl|Mrs?|Ms|Dr|Prof|St|Fig|No|[A-Z])\.\Z"
+)
+# A word in lower case, but not a name such as `node.js` or `pre-commit`, which can open a sentence.
+_LOWER_CASE_WORD = r"[a-z]+\b(?![-.])"
+_MAX_LEAD_LENGTH = 160
+
+
+def line(text: str) -> str:
+    """Return the text as one line of Markdown that opens no block and hides nothing after it.
+
+    Links, emphasis and code stay. `# a <b>` gets a backslash before its `#` and its `<`.
+    """
+    one_line = " ".join(nfc(text).split())
+    printable = "".join(char for char in one_line if char.isprintable() or char in _JOINERS)
+    escaped = ""
+    for part, is_code in _split_out(_CODE_SPAN, printable):
+        if is_code:
+            escaped += part
+        else:
+            escaped += re.sub(_HIDING_CHARACTER, r"\\\g<0>", part)
+    return re.sub(_BEFORE_BLOCK_OPENER, r"\\", escaped)
+
+
+def _split_out(pattern: str, text: str) -> Iterator[tuple[str, bool]]:
+    """Cut a text around a pattern that is one group. Yield each part and whether it is a match."""
+    for index, part in enumerate(re.split(pattern, text)):
+        yield part, index % 2 == 1
+
+
+def paragraphs(text: str) -> list[str]:
+    """Split a text at its blank lines, and return each paragraph as one safe line."""
+    safe_lines = map(line, re.split(_BLANK_LINE, text))
+    return list(filter(None, safe_lines))
+
+
+def blocks(text: str) -> list[str]:
+    """Split a text into safe blocks of Markdown.
+
+    A paragraph becomes one line. A list, a table or a closed code block keeps its lines.
+    """
+    safe_blocks = []
+    for part, is_code in _split_out(_CLOSED_CODE_BLOCK, text.replace("\r\n", "\n")):
+        if is_code:
+            safe_blocks.append(part)
+        else:
+            safe_blocks.extend(map(_safe_block, re.split(_BLANK_LINE, part)))
+    return list(filter(None, safe_blocks))
+
+
+def _safe_block(text: str) -> str:
+    """Make a list or a table safe row by row. Any other text becomes one safe line."""
+    rows = []
+    for written in text.strip("\n").split("\n"):
+        row = _ROW.fullmatch(written)
+        if row is None or not line(row["words"]):
+            return line(text)
+        rows.append(row["marker"] + line(row["words"]))
+    return "\n".join(rows)
+
+
+def unlinked(text: str) -> str:
+    """Replace each wikilink by the words that it shows: `[[kilns/gas#Use]]` gives `gas`."""
+
+    def shown(match: re.Match[str]) -> str:
+        target, words = split_wikilink(match[1])
+        if words:
+            return words
+        # A link such as `[[#Use]]` names no file.
+        return paths.name(target.partition("#")[0]) or target
+
+    return re.sub(WIKILINK_PATTERN, shown, text)
+
+
+def title(text: str) -> str:
+    """Return a name on one line, without control characters or the brackets that would link."""
+    return " ".join(re.sub(_BRACKET_OR_CONTROL, " ", nfc(text)).split())
+
+
+def label(text: str) -> str:
+    """Return the text in a form that is safe as the shown words of a link."""
+    words = title(text).replace("|", " ").replace("`", "")
+    # A label never starts a line, so it needs no escape against opening a block.
+    return line(words).removeprefix("\\")
+
+
+def code(text: str) -> str:
+    """Return a name as a code span that nothing in the name can close."""
+    return f"`{title(text).replace('`', '')}`"
+
+
+def lead(utf8: bytes) -> str:
+    """Return a note's first sentence, without links, and shortened if it is long."""
+    first_sentence = sentences(unlinked(_first_paragraph(utf8)))[0]
+    return line(shorten(title(first_sentence), _MAX_LEAD_LENGTH))
+
+
+def _first_paragraph(utf8: bytes) -> str:
+    """Return a note's first paragraph outside quotes, lists and comments, or an empty string."""
+    for block in read_blocks(without_comments(utf8)):
+        if block.kind != PARAGRAPH or block.quoted or block.items:
+            continue
+        if text := re.sub("%%+", "", block.text).strip():
+            return text
+    return ""
+
+
+def sentences(text: str) -> list[str]:
+    """Split a text into sentences. There is always one, which may be empty.
+
+    A full stop ends none after an abbreviation or an initial, or before a word in lower case.
+    """
+    first, *parts = re.split(_SPACE_AFTER_STOP, " ".join(text.split()))
+    joined = [first]
+    for part in parts:
+        if re.search(_ENDS_ABBREVIATED, joined[-1]) or re.match(_LOWER_CASE_WORD, part):
+            joined[-1] += f" {part}"
+        else:
+            joined.append(part)
+    return joined
+
+
+def gist(text: str) -> str:
+    """Reduce a statement for comparing: `- Use **[[Gas]]**.` gives `use gas`.
+
+    It loses its case, emphasis, links, bullet and full stop.
+    """
+    words = re.sub(r"[*`\\]", "", unlinked(text).casefold()).split()
+    return " ".join(words).removeprefix("- ").rstrip(".!。")
+
+
+def not_among(new: Iterable[str], present: Iterable[str]) -> list[str]:
+    """Return the blocks of `new` that have a line which `present` lacks, without repeats.
+
+    Lines are compared by their gist.
+    """
+    known = {"", *map(gist, present)}
+    fresh = {}
+    for block in new:
+        if not known.issuperset(map(gist, block.split("\n"))):
+            fresh[gist(block)] = block
+    return list(fresh.values())

@@ -1,0 +1,250 @@
+"""Ranking notes for a query, with the reason for each hit."""
+
+import re
+from datetime import date
+from typing import NamedTuple
+
+from mnemo.core.engine.gate import Gate
+from mnemo.core.index.scope import Role
+from mnemo.core.index.workspace import Workspace
+from mnemo.core.model.errors import MnemoError
+from mnemo.core.model.findings import Outcome
+from mnemo.core.model.times import is_date
+from mnemo.core.model.wording import plural
+from mnemo.core.snapshot.dates import last_changed, today
+from mnemo.features.digests.filing import is_draft_digest
+from mnemo.features.vault import links
+from mnemo.features.vault.upkeep.fulltext import Matches, find_matches
+from mnemo.features.vault.upkeep.locate import vault_gate
+from mnemo.features.vault.upkeep.naming import DAY_LENGTH
+from mnemo.features.vault.upkeep.prose import lead
+
+# What each adds to a BM25 score that is scaled to at most 1.
+_TITLE_WEIGHT = 0.4
+_LINK_WEIGHT = 0.15
+_RECENCY_WEIGHT = 0.1
+_STATUS_WEIGHT = 0.05
+_HALF_LIFE_DAYS = 30
+# The notes that are one link away from this many of the best matches are hits too.
+_MAX_SEEDS = 3
+_MAX_MATCHES = 200
+_MAX_CANDIDATES = 400
+_MAX_TERMS = 32
+
+_CURRENT_STATUSES = ("active", "accepted", "in_progress", "blocked", "growing", "evergreen")
+# How a status starts if its note is not in force, as in "superseded by 12".
+_NOT_IN_FORCE = re.compile(
+    "draft|proposed|declined|rejected|withdrawn|abandoned|cancell?ed"
+    "|superseded|replaced|deprecated|obsolete|archived"
+)
+# Whatever became of a proposal, what holds of it is in another note.
+_PROPOSAL_TYPES = ("proposal", "patch-proposal")
+# A word with the signs that may be part of it, as in `c++` or `node.js`.
+_QUERY_WORD = r"[^\s,;:!?()\"]*\w[^\s,;:!?()\"]*"
+_STOP_WORDS = frozenset(
+    "a an and are did do does for how in is of on or the to was we what why".split()
+)
+
+
+class _Hit(NamedTuple):
+    """A note that answers a query. These fields are also the keys of the JSON output."""
+
+    path: str
+    score: float
+    historical: bool
+    summary: str
+    # The query's terms that the note holds. It has none if only a link led to it.
+    terms: list[str]
+    reasons: list[str]
+
+
+def read_vault(gate: Gate, query: str, limit: int = 10) -> Outcome:
+    """Search the vault, and return the best notes and how much of the query they cover."""
+    terms = _query_terms(query)
+    if not terms:
+        raise MnemoError("the query has no words")
+    with vault_gate(gate) as vault:
+        hits = vault.read(lambda workspace: _rank(vault, workspace, terms[:_MAX_TERMS]))[:limit]
+    coverage = _coverage(hits, terms)
+    summary = f"{plural(len(hits), 'note')}; coverage is {coverage}."
+    data = {"hits": [hit._asdict() for hit in hits], "coverage": coverage}
+    return Outcome(summary, tuple(map(_describe_hit, hits)), data)
+
+
+def _query_terms(query: str) -> list[str]:
+    """Return a query's distinct words, without its stop words unless it has nothing else."""
+    words = list(dict.fromkeys(re.findall(_QUERY_WORD, query.casefold())))
+    terms = [word for word in words if word not in _STOP_WORDS]
+    return terms or words
+
+
+def _coverage(hits: list[_Hit], terms: list[str]) -> str:
+    """Rate how many of the terms the current notes hold: all, at least half, or fewer."""
+    covered = set()
+    for hit in hits:
+        if not hit.historical:
+            covered.update(hit.terms)
+    if len(covered) == len(terms):
+        return "high"
+    if len(covered) >= len(terms) / 2:
+        return "medium"
+    return "low"
+
+
+def _describe_hit(hit: _Hit) -> str:
+    """Return the lines that show a hit to a person."""
+    text = hit.path
+    if hit.historical:
+        text += " (historical)"
+    if hit.summary:
+        text += f"\n  {hit.summary}"
+    return f"{text}\n  why: {'; '.join(hit.reasons)}"
+
+
+def _rank(gate: Gate, workspace: Workspace, terms: list[str]) -> list[_Hit]:
+    """Return the notes that hold the terms, and the best ones' neighbours, from best to worst."""
+    notes = workspace.files_with(Role.CURATED)
+    workspace.preload(notes)
+    matches = find_matches(workspace, notes, terms)
+    scores = _text_scores(workspace, matches, len(terms))
+    ranked = sorted(scores, key=lambda path: (-scores[path], path))[:_MAX_MATCHES]
+    neighbours = _neighbours(workspace, _seeds(workspace, ranked))
+    candidates = _candidates(workspace, ranked, neighbours)
+    dates = _update_dates(gate, workspace, candidates)
+
+    hits = []
+    for path in candidates:
+        hit = _make_hit(
+            workspace,
+            path,
+            text_score=scores.get(path, 0),
+            columns=matches.columns.get(path, {}),
+            link_reason=neighbours.get(path, ""),
+            updated=dates[path],
+        )
+        hits.append(hit)
+    return sorted(hits, key=_hit_order)
+
+
+def _hit_order(hit: _Hit) -> tuple[bool, bool, float, str]:
+    """Sort current notes before historical ones, matches before neighbours, and then by score."""
+    is_only_linked = not hit.terms
+    return hit.historical, is_only_linked, -hit.score, hit.path
+
+
+def _text_scores(workspace: Workspace, matches: Matches, term_count: int) -> dict[str, float]:
+    """Score each match by its words: BM25 scaled to at most 1, and a bonus for title terms."""
+    layout = workspace.scope.vault
+    best = max(matches.scores.values(), default=1.0)
+    scores = {}
+    for path, score in matches.scores.items():
+        scores[path] = score / best
+        if layout.is_entry_point(path):
+            # An index mentions everything, so it is rarely the answer.
+            scores[path] /= 2
+    for path, columns in matches.columns.items():
+        terms_in_title = list(columns.values()).count("title")
+        scores[path] += _TITLE_WEIGHT * terms_in_title / term_count
+    return scores
+
+
+def _seeds(workspace: Workspace, ranked: list[str]) -> list[str]:
+    """Return the best few matches whose links are worth following: current notes, no indexes."""
+    seeds = []
+    for path in ranked:
+        if not workspace.scope.vault.is_entry_point(path) and not _why_historical(workspace, path):
+            seeds.append(path)
+    return seeds[:_MAX_SEEDS]
+
+
+def _neighbours(workspace: Workspace, seeds: list[str]) -> dict[str, str]:
+    """Return each file that is one link from a seed, with a reason such as "links to a.md"."""
+    reasons = {}
+    # The best seed comes last, so that its reason is the one that stays.
+    for seed in reversed(seeds):
+        for path in links.linkers(workspace, seed):
+            reasons[path] = f"links to {workspace.show(seed)}"
+        for path in links.linked_files(workspace, seed):
+            reasons[path] = f"linked from {workspace.show(seed)}"
+    return reasons
+
+
+def _candidates(workspace: Workspace, ranked: list[str], neighbours: dict[str, str]) -> list[str]:
+    """Return the matches, and then those of their neighbours that are curated and no index."""
+    candidates = list(ranked)
+    for path in sorted(neighbours):
+        if Role.CURATED in workspace.roles(path) and not workspace.scope.vault.is_entry_point(path):
+            candidates.append(path)
+    return list(dict.fromkeys(candidates))[:_MAX_CANDIDATES]
+
+
+def _make_hit(
+    workspace: Workspace,
+    path: str,
+    *,
+    text_score: float,
+    columns: dict[str, str],
+    link_reason: str,
+    updated: date,
+) -> _Hit:
+    """Make a note's hit, adding to its score for a link, a current status and a recent update.
+
+    `columns` says where the note has each term, and `link_reason` how a top match links to it.
+    """
+    status = workspace.front(path).text("status")
+    why_historical = _why_historical(workspace, path)
+
+    score = text_score
+    if link_reason:
+        score += _LINK_WEIGHT
+    if status in _CURRENT_STATUSES:
+        score += _STATUS_WEIGHT
+    age_in_days = max(0, (today() - updated).days)
+    score += _RECENCY_WEIGHT * 0.5 ** (age_in_days / _HALF_LIFE_DAYS)
+
+    reasons = [f"`{term}` in its {column}" for term, column in columns.items()]
+    if link_reason:
+        reasons.append(link_reason)
+    reasons.append(f"updated {updated}")
+    if why_historical:
+        reasons.append(why_historical)
+    elif status:
+        reasons.append(f"status {status}")
+
+    return _Hit(
+        path=workspace.show(path),
+        score=round(score, 4),
+        historical=bool(why_historical),
+        summary=lead(workspace.masked_text(path)),
+        terms=list(columns),
+        reasons=reasons,
+    )
+
+
+def _why_historical(workspace: Workspace, path: str) -> str:
+    """Say why a note is not current truth, or return an empty string if it is."""
+    front = workspace.front(path)
+    status = front.text("status")
+    if front.text("type") in _PROPOSAL_TYPES:
+        return f"a proposal, with status {status or 'none'}"
+    if _NOT_IN_FORCE.match(status.casefold()):
+        return f"status {status}"
+    if front.text("draft").casefold() == "true" or is_draft_digest(workspace, path):
+        return "a draft"
+    if workspace.scope.vault.is_archived(path):
+        return "in an archive folder"
+    revisit_after = front.text("revisit_after")
+    if is_date(revisit_after) and revisit_after < str(today()):
+        return f"due for review since {revisit_after}"
+    return ""
+
+
+def _update_dates(gate: Gate, workspace: Workspace, notes: list[str]) -> dict[str, date]:
+    """Return when each note was updated: by its `updated` field, or else by its last change."""
+    dates = {}
+    for path in notes:
+        stated = workspace.front(path).text("updated")
+        if is_date(stated):
+            dates[path] = date.fromisoformat(stated[:DAY_LENGTH])
+    undated = set(notes) - set(dates)
+    return dates | last_changed(gate.repository, workspace.snapshot, undated)

@@ -1,0 +1,111 @@
+"""The formats that are read. A file's role picks one or, for a doc, its suffix."""
+
+from collections.abc import Callable
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+if TYPE_CHECKING:
+    from mnemo.core.model.facts import Outline
+    from mnemo.formats.markdown.blocks import Block
+
+MARKDOWN, MDX, MYST, RST, OBSIDIAN = "markdown", "mdx", "myst", "rst", "obsidian"
+SOURCE, STORE, PAGE, ATTACHMENT = "source", "store", "page", "attachment"
+# A file that is read only for its mentions.
+MENTIONS = "mentions"
+# What mentions are read as, in place of a language: a doc, and one that instructs agents.
+PROSE, INSTRUCTIONS = "prose", "instructions"
+
+
+# Each reader is imported when it is first called, since most runs parse no doc.
+def _markdown_outline(utf8: bytes) -> "Outline":
+    from mnemo.formats.markdown.outline import read_outline
+
+    return read_outline(utf8)
+
+
+def _markdown_blocks(utf8: bytes) -> list["Block"]:
+    from mnemo.formats.markdown.blocks import read_blocks
+
+    return read_blocks(utf8)
+
+
+def _mdx_outline(utf8: bytes) -> "Outline":
+    from mnemo.formats.mdx import read_outline
+
+    return read_outline(utf8)
+
+
+def _myst_outline(utf8: bytes) -> "Outline":
+    from mnemo.formats.myst import read_outline
+
+    return read_outline(utf8)
+
+
+def _rst_outline(utf8: bytes) -> "Outline":
+    from mnemo.formats.rst import read_outline
+
+    return read_outline(utf8)
+
+
+def _rst_blocks(utf8: bytes) -> list["Block"]:
+    from mnemo.formats.rst import read_blocks
+
+    return read_blocks(utf8)
+
+
+def _obsidian_outline(utf8: bytes) -> "Outline":
+    from mnemo.formats.obsidian.note import read_note
+
+    return read_note(utf8)
+
+
+class DocFormat(NamedTuple):
+    # Empty for a format that a site or a vault chooses for its Markdown files.
+    suffixes: tuple[str, ...]
+    read_outline: Callable[[bytes], "Outline"]
+    read_blocks: Callable[[bytes], list["Block"]]
+
+
+DOC_FORMATS = {
+    MARKDOWN: DocFormat(
+        (".md", ".markdown", ".mdown", ".mkd"), _markdown_outline, _markdown_blocks
+    ),
+    MDX: DocFormat((".mdx",), _mdx_outline, _markdown_blocks),
+    MYST: DocFormat((), _myst_outline, _markdown_blocks),
+    RST: DocFormat((".rst",), _rst_outline, _rst_blocks),
+    OBSIDIAN: DocFormat((), _obsidian_outline, _markdown_blocks),
+}
+# Doc formats that have no reader.
+UNREAD_FORMATS = {
+    **dict.fromkeys((".adoc", ".asciidoc"), "AsciiDoc"),
+    **dict.fromkeys((".qmd", ".rmd"), "Quarto or R Markdown"),
+    ".ipynb": "notebook",
+    ".mdoc": "Markdoc",
+    ".mediawiki": "MediaWiki",
+    ".org": "Org",
+    ".pod": "POD",
+    ".rdoc": "RDoc",
+    ".textile": "Textile",
+}
+
+
+def _formats_by_suffix() -> dict[str, str]:
+    names = {}
+    for name, row in DOC_FORMATS.items():
+        for suffix in row.suffixes:
+            names[suffix] = name
+    return names
+
+
+_BY_SUFFIX = _formats_by_suffix()
+
+
+def doc_format(path: str) -> str:
+    """Return the name of a doc's format by its suffix, or "" for a file that is no doc."""
+    return _BY_SUFFIX.get(path[path.rfind(".") :].lower(), "")
+
+
+def reader(name: str) -> Any:
+    """Import and return a function by its dotted name in `mnemo`."""
+    module, _, function = name.rpartition(".")
+    return getattr(import_module(f"mnemo.{module}"), function)

@@ -1,0 +1,261 @@
+"""What each site generator adds to Markdown: includes, links in templates, and explicit ids."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from mnemo.core.model.facts import Outline
+from mnemo.core.model.refs import (
+    AS_CODE,
+    AS_TEXT,
+    FROM_ROOT,
+    IMPORT,
+    INCLUDE,
+    LINK,
+    LOOSE,
+    PAGE,
+    Ref,
+)
+from mnemo.core.model.spans import Spans
+from mnemo.formats.imports import imports_in
+from mnemo.formats.markdown.outline import is_local
+from mnemo.formats.masking import body_start, code_in, dedented, indent_of, matches_outside
+
+# `{#id}`, `{: .wide #id}` or `{id="id"}`.
+_ATTRIBUTE_ID = (
+    rb"\{:?[ \t]*(?:[^{}\n]{0,200}[ \t])?(?:#|id=[\"']?)([\w.:\x80-\xff-]+)[^{}\n]{0,200}\}"
+)
+_TEMPLATE = rb"\{\{|\{%"
+# `link: /guide/`
+_LINK_IN_FRONT_MATTER = rb"""(?m)^[ \t-]*(?:link|href):[ \t]*["']?(/[^\s"']*)"""
+# A picture or a layout, as in `image: ./cover.png`. It is never a doc: a decision's status may
+# name one there, and has its own reader.
+_FILE_IN_FRONT_MATTER = (
+    rb"""(?m)^[ \t-]*\w+:[ \t]*["']?(\.\.?/[^\n"'\\#]*\.(?!md\b)\w+)["']?[ \t]*$"""
+)
+# `!!! note`, `??? tip`, `=== "Tab"`, or the `:   ` of a definition.
+_ADMONITION = rb"(?m)^[ \t]*+(!!!|\?\?\?\+?|===[+!]{0,2}(?= +\")|:(?= {3}))[ \t]*[\w\"\[*`]"
+_ADMONITION_INDENT = 4
+# `]({{ site.url }}/page)` or `]: {% link page.md %}`.
+_TEMPLATED_DESTINATION = rb"(?:\]\(|\]:[ \t]*)[^\s{()]*+(?:\{[{%][^{}\n]*+\}\}?[^\s{()]*+)++"
+
+
+class Notation(NamedTuple):
+    """One way to write a reference. Its pattern captures a `path`, and maybe a `part` of it."""
+
+    pattern: bytes
+    kind: str
+    tie: str = ""
+    # The generator expands it before it reads the Markdown, so also in code.
+    is_raw: bool = False
+
+
+class Dialect(NamedTuple):
+    """One generator's additions to Markdown. An empty pattern means that it has no such thing."""
+
+    notations: tuple[Notation, ...] = ()
+    # What may give a page anchors when it is built. A group says how they start.
+    generators: bytes = b""
+    # Whether `{#id}` gives any element an id.
+    has_attributes: bool = False
+    # Turns a page into CommonMark, with every offset kept. By default it changes nothing.
+    mask: Callable[[bytes], bytes] = bytes
+    # Text that the generator leaves alone.
+    verbatim: bytes = b""
+    # The JavaScript in a page.
+    scripts: bytes = b""
+
+
+def _unnest_admonitions(utf8: bytes) -> bytes:
+    """Dedent the bodies of MkDocs's admonitions, tabs and definitions, which are not code."""
+    text = bytearray(utf8)
+    opening_lines = set()
+    for opening in matches_outside(_ADMONITION, utf8, code_in(utf8)):
+        opening_lines.add(opening.start())
+        text[opening.start(1) : opening.end(1)] = b"x" * len(opening[1])
+
+    # The indent of each admonition around the present line, outermost first.
+    open_indents: list[int] = []
+
+    def excess_indent(offset: int, line: bytes) -> int:
+        """Return how many leading bytes of a line only nest it in admonitions."""
+        indent = len(line[: indent_of(line)].expandtabs(_ADMONITION_INDENT))
+        while line.strip() and open_indents and indent < open_indents[-1] + _ADMONITION_INDENT:
+            open_indents.pop()
+        bytes_per_level = 1 if line.startswith(b"\t") else _ADMONITION_INDENT
+        excess = min(indent_of(line), len(open_indents) * bytes_per_level)
+        if offset in opening_lines:
+            open_indents.append(indent)
+        return excess
+
+    return dedented(bytes(text), excess_indent)
+
+
+def _join_templates(utf8: bytes) -> bytes:
+    """Put `_` for the spaces of templates in link destinations, so that the links still parse.
+
+    A generator expands the template, spaces and all, before it reads the link.
+    """
+    return re.sub(_TEMPLATED_DESTINATION, lambda link: re.sub(rb"(?<!\]:) ", b"_", link[0]), utf8)
+
+
+_QUOTED_ROUTE = rb"""["'](?P<path>[^"'\s{}]+)["']"""
+DIALECTS = {
+    "vitepress": Dialect(
+        notations=(
+            # <!-- @include: ./part.md#region{3,} -->
+            Notation(
+                rb"<!--\s*@include:\s*(?P<path>[^\s{#]+?)(?:#(?P<part>[\w-]+))?(?:\{[\d,]*\})?\s*-->",
+                INCLUDE,
+                AS_TEXT,
+            ),
+            # <<< @/snippet.js#region
+            Notation(
+                rb"(?m)^[ \t]*<<<[ \t]*(?P<path>[^\s{#\[]+)(?:#(?P<part>[\w-]+))?", INCLUDE, AS_CODE
+            ),
+        ),
+        # A Vue component, a custom element or a loop.
+        generators=rb"<(?!Badge)[A-Z]\w*[\s/>]|<[a-z]+-[a-z-]+[\s/>]|\sv-for=",
+        has_attributes=True,
+        scripts=rb"(?ms)^<script\b.*?(?:</script>|\Z)",
+    ),
+    "mkdocs": Dialect(
+        notations=(
+            # --8<-- "part.md:section"
+            Notation(
+                rb"""(?m)^[ \t]*-+8<-+[ \t]+["'](?P<path>[^"':\n;]+)(?::"""
+                rb"""(?P<part>[A-Za-z][\w-]*)|[:\d,-]*)["']""",
+                INCLUDE,
+                AS_TEXT,
+                is_raw=True,
+            ),
+            # {% include-markdown "./part.md" %}
+            Notation(
+                rb"""\{%-?\s*include(?:-markdown)?\s+["'](?P<path>\.[^"'*\n]+)["']""",
+                INCLUDE,
+                AS_TEXT,
+            ),
+        ),
+        # An API reference (`::: package.module`), a block of includes, or a macro.
+        generators=rb"(?m)^[ \t]*::: *([\w.]*)|^[ \t]*-+8<-+[ \t]*$|\{!|" + _TEMPLATE,
+        has_attributes=True,
+        mask=_unnest_admonitions,
+    ),
+    "hugo": Dialect(
+        notations=(
+            # {{< relref "page.md" >}}
+            Notation(
+                rb"""\{\{[<%]\s*(?:rel)?ref\s+(?:path=)?["`]?"""
+                rb"""(?P<path>(?<=["`])[^"`\n]+(?=["`])|[^"`\s<>%]+)["`]?\s*[>%]\}\}""",
+                PAGE,
+                is_raw=True,
+            ),
+            # {{< card link="/page" >}}
+            Notation(
+                rb"""\{\{[<%]\s*\w[^{}]{0,500}?\s(?:link|href|url|src)="(?P<path>[^"\s]+)\"""",
+                LINK,
+                LOOSE,
+            ),
+        ),
+        # Any shortcode but the built-in ones, which make no heading.
+        generators=rb"\{\{[<%]\s*(?!/|(?:rel)?ref\b|figure\b|highlight\b|youtube\b)\w",
+        has_attributes=True,
+        mask=_join_templates,
+    ),
+    "mdbook": Dialect(
+        notations=(
+            # {{#include file.rs:anchor}}
+            Notation(
+                rb"(?<!\\)\{\{\s*#(?:include|rustdoc_include|playground)\s+(?P<path>[^\s:}]+)(?::(?P<part>[A-Za-z_][\w-]*))?[^}\n]*\}\}",
+                INCLUDE,
+                AS_TEXT,
+                is_raw=True,
+            ),
+        ),
+        # A command of a preprocessor that is not built in.
+        generators=rb"(?<!\\)\{\{(?!\s*#(?:include|rustdoc_include|playground|title))",
+    ),
+    "jekyll": Dialect(
+        notations=(
+            # {% link docs/page.md %}
+            Notation(
+                rb"""\{%-?\s*(?:link|post_url)\s+["']?(?P<path>[^\s"'{}%]+)["']?\s*-?%\}""",
+                PAGE,
+                is_raw=True,
+            ),
+            Notation(
+                rb"\{%-?\s*include_relative\s+(?P<path>[^\s{}%]+)\s", INCLUDE, AS_TEXT, is_raw=True
+            ),
+            Notation(rb"\{%-?\s*include\s+(?P<path>[^\s{}%]+)\s", INCLUDE, AS_CODE, is_raw=True),
+            # {{ "/page" | relative_url }}
+            Notation(
+                rb"\{\{-?\s*%s\s*\|\s*(?:relative_url|absolute_url|prepend: *site\.\w+)\s*-?\}\}"
+                % _QUOTED_ROUTE,
+                LINK,
+                FROM_ROOT,
+            ),
+            # {{ site.baseurl }}/page
+            Notation(
+                rb"""\{\{\s*site\.(?:baseurl|url)\s*\}\}(?P<path>/[^\s"'(){}<>]*+)(?!\{)""",
+                LINK,
+                FROM_ROOT,
+            ),
+        ),
+        # Liquid that may write headings.
+        generators=rb"\{%-?\s*(?:include|for|assign|capture)\b",
+        has_attributes=True,
+        mask=_join_templates,
+        verbatim=rb"(?s)\{%-?\s*(raw|comment)\s*-?%\}.*?(?:\{%-?\s*end\1\s*-?%\}|\Z)",
+    ),
+    "generic": Dialect(has_attributes=True),
+}
+
+
+def read_page(utf8: bytes, name: str, read_outline: Callable[[bytes], Outline]) -> Outline:
+    """Return a page's outline, with the links and ids in the syntax of the generator `name`.
+
+    `read_outline` is the reader of the page's format.
+    """
+    dialect = DIALECTS.get(name, Dialect())
+    outline = read_outline(dialect.mask(utf8))
+    code = code_in(utf8)
+    verbatim = Spans(())
+    if dialect.verbatim:
+        verbatim = Spans(match.span() for match in re.finditer(dialect.verbatim, utf8))
+    code_or_verbatim = Spans((*code, *verbatim))
+
+    for notation in dialect.notations:
+        skipped = verbatim if notation.is_raw else code_or_verbatim
+        outline.links.extend(_notation_refs(notation, utf8, skipped))
+    outline.links.extend(_front_matter_refs(utf8))
+    if dialect.scripts:
+        for script in matches_outside(dialect.scripts, utf8, code):
+            outline.links.extend(ref for _, ref in imports_in(utf8, *script.span()))
+    outline.links.sort(key=lambda link: link.start)
+
+    if dialect.has_attributes:
+        for attribute in matches_outside(_ATTRIBUTE_ID, utf8, code):
+            outline.ids.append(attribute[1].decode())
+    if dialect.generators:
+        for generator in matches_outside(dialect.generators, utf8, code_or_verbatim):
+            anchor_prefix = generator[1].decode() if generator.lastindex == 1 else ""
+            outline.generated.append(anchor_prefix)
+    return outline
+
+
+def _notation_refs(notation: Notation, utf8: bytes, skipped: Spans) -> Iterator[Ref]:
+    """Yield the references into the repository that are written in one notation."""
+    for match in matches_outside(notation.pattern, utf8, skipped):
+        path = match["path"].decode()
+        part = match.groupdict().get("part") or b""
+        if is_local(path):
+            yield Ref(notation.kind, path, *match.span("path"), part.decode(), notation.tie)
+
+
+def _front_matter_refs(utf8: bytes) -> Iterator[Ref]:
+    """Yield the routes and the relative files that a page's front matter names."""
+    end = body_start(utf8)
+    for link in re.compile(_LINK_IN_FRONT_MATTER).finditer(utf8, 0, end):
+        yield Ref(LINK, link[1].decode(), *link.span(1), tie=LOOSE)
+    for file in re.compile(_FILE_IN_FRONT_MATTER).finditer(utf8, 0, end):
+        yield Ref(IMPORT, file[1].decode(), *file.span(1))

@@ -1,0 +1,98 @@
+"""A stretch of prose, with the way back from each character to the file."""
+
+import re
+from bisect import bisect_right
+from typing import NamedTuple
+
+from mnemo.core.model.text import ByteOffsets, character_start
+
+
+class LinkedText(NamedTuple):
+    """The characters of a passage that are a link."""
+
+    start: int
+    end: int
+    destination: str
+
+
+class Passage:
+    """Rendered text, built piece by piece, that knows which bytes each piece came from."""
+
+    def __init__(self, utf8: bytes = b"") -> None:
+        self._utf8 = utf8
+        # In step, for each piece: its text, its index in `text`, its bytes, and if it is literal.
+        self._pieces: list[str] = []
+        self._length = 0
+        self._starts: list[int] = []
+        self._spans: list[tuple[int, int]] = []
+        self._literal: list[bool] = []
+        self._offsets: dict[int, ByteOffsets] = {}
+        self._text: str | None = None
+        self.links: list[LinkedText] = []
+
+    def __len__(self) -> int:
+        return self._length
+
+    def add(self, text: str, start: int, end: int, *, literal: bool = False) -> None:
+        """Append what the bytes from `start` to `end` render as. Literal text is not prose."""
+        if text:
+            self._pieces.append(text)
+            self._starts.append(self._length)
+            self._spans.append((start, end))
+            self._literal.append(literal)
+            self._length += len(text)
+            self._text = None
+
+    @property
+    def text(self) -> str:
+        if self._text is None:
+            self._text = "".join(self._pieces)
+        return self._text
+
+    @property
+    def prose(self) -> str:
+        """Return `text` with a NUL for each character of code or other literal text."""
+        pieces = []
+        for piece, is_literal in zip(self._pieces, self._literal, strict=True):
+            if is_literal:
+                pieces.append("\0" * len(piece))
+            else:
+                pieces.append(piece)
+        return "".join(pieces)
+
+    def link_at(self, index: int) -> LinkedText | None:
+        """Return the link that the character at `index` is part of, if any."""
+        nearest = bisect_right(self.links, index, key=lambda link: link.start) - 1
+        if nearest >= 0 and index < self.links[nearest].end:
+            return self.links[nearest]
+        return None
+
+    def span(self, start: int, end: int) -> tuple[int, int]:
+        """Return the bytes of the file that the characters from `start` to `end` came from."""
+        first_piece = bisect_right(self._starts, start) - 1
+        last_piece = bisect_right(self._starts, end - 1) - 1
+        return self._offset(first_piece, start), self._offset(last_piece, end)
+
+    def _offset(self, piece: int, index: int) -> int:
+        """Return the byte offset in the file of the character at `index`, which `piece` holds."""
+        text = self._pieces[piece]
+        start, end = self._spans[piece]
+        index -= self._starts[piece]
+        if index == len(text):
+            return end
+        if piece not in self._offsets:
+            self._offsets[piece] = ByteOffsets(text, start)
+        # A code span's text lacks its marks, so an offset into it can land inside a character.
+        return character_start(self._utf8, min(self._offsets[piece](index), end))
+
+
+def text_passage(text: str) -> Passage:
+    """Return a store field as a passage, in which what stands in backticks is literal."""
+    utf8 = text.encode(errors="replace")
+    passage, start = Passage(utf8), 0
+    for index, piece in enumerate(re.split(rb"(`[^`]*`)", utf8)):
+        # `split` gives prose and code spans in turn.
+        is_code = index % 2 == 1
+        passage.add(piece.decode(), start, start + len(piece), literal=is_code)
+        start += len(piece)
+    return passage

@@ -1,0 +1,64 @@
+"""Printing what an upkeep command did."""
+
+import functools
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from mnemo.core.model.errors import MnemoError
+from mnemo.core.model.findings import Outcome
+from mnemo.frontend.options import format_options
+from mnemo.frontend.output import say
+from mnemo.frontend.rendering.data import dumps, outcome_data
+from mnemo.frontend.rendering.escape import log_line
+from mnemo.frontend.rendering.text import render_findings
+from mnemo.frontend.session import open_gate
+from mnemo.frontend.writing import show_diff, shown_lines, tell
+
+apply_option = click.option(
+    "--apply/--dry-run", help="Write the changes, or only print them.  [default: print]"
+)
+
+
+def upkeep_command(work: Callable[..., Outcome]) -> Callable[..., int]:
+    """Gives `work` the open workspace, and prints its outcome."""
+
+    @format_options
+    @functools.wraps(work)
+    def command(as_json: bool, **arguments: Any) -> int:
+        with open_gate() as gate:
+            outcome = work(gate, **arguments)
+        if as_json:
+            say(dumps(outcome_data(outcome)), end="")
+        elif outcome.is_brief:
+            _tell_lines(outcome.summary)
+        else:
+            _print(outcome)
+        return 0 if outcome.passed else 1
+
+    return command
+
+
+def _print(outcome: Outcome) -> None:
+    show_diff(outcome.diff)
+    changes = (f"{action} {path}" for path, action in outcome.changes)
+    for text in (*changes, *outcome.lines, *outcome.remarks):
+        _tell_lines(text)
+    say(render_findings(outcome.findings), end="")
+    _tell_lines(outcome.summary)
+    if outcome.changes and not outcome.applied:
+        tell("Nothing was written; `--apply` writes it.")
+
+
+def _tell_lines(text: str) -> None:
+    for line in shown_lines(text):
+        tell(log_line(line))
+
+
+def read_file(name: str) -> bytes:
+    try:
+        with click.open_file(name, "rb") as file:
+            return bytes(file.read())
+    except OSError as error:
+        raise MnemoError(f"cannot read {name}: {error.strerror}") from None

@@ -1,0 +1,73 @@
+"""The short English statements of a doc, in a form in which opposites meet."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from mnemo.core.model.facts import Claim, Claims
+from mnemo.formats.markdown.blocks import PARAGRAPH, Block, read_blocks
+from mnemo.formats.obsidian.wikilinks import without_comments
+from mnemo.prose.document import readable_text
+
+_NEGATIONS = frozenset(("not", "never", "no", "cannot"))
+# Two statements that differ only in these say the same.
+_FILLERS = frozenset(
+    "a an the is are was were be been do does did will would should must can always longer anymore "
+    "any now currently".split()
+)
+# With one of these, the subject is elsewhere, or it holds only under a condition or for a time.
+_UNSURE = frozenset(
+    "it this that these those they he she there if when unless whether but yet only "
+    "previously".split()
+)
+_MIN_TERMS = 2
+_MAX_TERMS = 12
+_MAX_SENTENCE_LENGTH = 160
+_SENTENCE = r"\S(?:[^.!?]|[.!?](?=\S))*+[.!?]?"
+_WORD = r"\w+(?:[.'-]\w+)*"
+# `X, not Y` and `(no Y)` deny no subject's verb.
+_CONTRAST = r"(?:\A|[^\w\s]|\band)\s*(?:no|not|never)\b"
+_INFLECTION = r"(?<=\w\w)(?:ies|es|ed|e|y|(?<!s)s)$"
+
+
+def read_claims(data: bytes, hide_secrets: bool) -> Claims:
+    """Return the short statements in a note's paragraphs, apart from quotations and comments."""
+    utf8, _ = readable_text(data, hide_secrets)
+    claims: list[Claim] = []
+    for block in read_blocks(without_comments(utf8 or b"")):
+        if block.kind == PARAGRAPH and not block.quoted:
+            claims += _claims(block)
+    return Claims(tuple(claims))
+
+
+def _claims(block: Block) -> Iterator[Claim]:
+    """Yield each short, unconditional statement of a paragraph, as its stemmed terms.
+
+    "The kiln uses gas" and "The kiln doesn't use gas" get the same terms; the second is negated.
+    """
+    for sentence in re.finditer(_SENTENCE, block.text):
+        if len(sentence[0]) > _MAX_SENTENCE_LENGTH or sentence[0].endswith(("?", ":")):
+            continue
+        text = _with_negations_spelled_out(sentence[0].casefold())
+        words = re.findall(_WORD, text)
+        if len(words) <= _MIN_TERMS or not _UNSURE.isdisjoint(words):
+            continue
+        negations = [word for word in words if word in _NEGATIONS]
+        if len(negations) > 1 or (negations and re.search(_CONTRAST, text)):
+            continue
+        terms = [_stem(word) for word in words if word not in _FILLERS and word not in _NEGATIONS]
+        if _MIN_TERMS <= len(terms) <= _MAX_TERMS:
+            yield Claim(" ".join(terms), bool(negations), *block.span(*sentence.span()))
+
+
+def _with_negations_spelled_out(text: str) -> str:
+    text = text.replace("’", "'")
+    return text.replace("won't", "not").replace("can't", "not").replace("n't", " not")
+
+
+@lru_cache(maxsize=10_000)
+def _stem(word: str) -> str:
+    """Return what the forms of a word share: "fir" for "fire", "fires" and "fired"."""
+    if word in ("has", "had"):
+        word = "have"
+    return re.sub(_INFLECTION, "", word)

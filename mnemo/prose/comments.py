@@ -1,0 +1,167 @@
+"""A source file's citations."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+
+from mnemo.core.model.facts import Source, SourceOptions, Syntax, Waiver
+from mnemo.core.model.refs import COMMENT_LINK, DECISION, FROM_ROOT, LABEL, Ref
+from mnemo.core.model.spans import Span
+from mnemo.core.model.text import nfc, normalise
+from mnemo.features.mentions.scanning.files import words_in
+from mnemo.formats.passage import Passage
+from mnemo.formats.source import languages
+from mnemo.formats.source.comments import comments_at
+from mnemo.prose import waivers
+from mnemo.prose.references import decision_id, scan, spellings
+
+# What opens a line of a comment: `//`, `/*`, `*`, `#`, `--`, `;`, `%` or `!`.
+_LINE_MARKER = rb"(?m)^[ \t]*(?://[/!]?|/\*+!?|\*+/?|#+[':]?|--+|;+|%+|!)"
+_FENCE = rb"(?ms)^[ \t]*(```+|~~~+)[^`\n]*\n.*?^[ \t]*\1"
+_CODE_SPAN = rb"(?s)(?<!`)(`++)(.{1,2000}?)(?<!`)\1(?!`)"
+_URL = rb"(?<![\w+.-])[a-z][\w+.-]{0,30}://[^\s<>()`\"']+"
+# `guide.md#setup`, or the `guide.md` of `[words](guide.md)`.
+_DOC_LINK = (
+    r"(?<![\w%./-])[\w%./-]+\.(?:md|markdown|mdx)#[\w%\ufe0f-]+(?![\w%<{*-])"
+    r"|(?<=\]\()[\w%./-]+\.mdx?(?=\))"
+)
+# :doc:`page` or :ref:`words <label>`
+_SPHINX_ROLE = rb"(?<!`):(doc|ref):`(?:[^`<]{0,300}<)?(?![!~])([^`<>\n:]{1,300})>?`"
+# A number like `0082`, as decisions have.
+_PADDED_NUMBER = r"(?<![\w.])0[0-9]{2,}[a-z]?\b"
+_RUN_OF_LINES = rb"(?:^[ \t]*+[^\n]++\n?)++"
+_PARAGRAPH = rb"(?s).+?(?:\n\s*\n|\Z)"
+_LINE = rb"[^\n]+"
+
+
+def read_source(data: bytes, options: SourceOptions) -> Source:
+    """Return the citations, links to docs and waivers in a source file's comments."""
+    # A stray byte is harmless, unless it may be a legacy section sign and so hide a citation.
+    utf8 = normalise(data, strict=b"\xa7" in data)
+    if utf8 is None:
+        return Source()
+    mentioned: tuple[str, ...] = ()
+    if utf8 and options.mentions:
+        mentioned = words_in(utf8, options.language)
+    offsets = _candidate_offsets(utf8, options.syntax)
+    if not offsets:
+        return Source(mentioned=mentioned)
+    language = options.language or languages.language_of_script(utf8)
+    root = languages.parse(language, utf8) if options.comment_only else None
+    if root is None:
+        source = _read_comments(utf8, _paragraphs(utf8), options.syntax)
+        lacks_grammar = bool(language) and options.comment_only
+        return source._replace(lacks_grammar=lacks_grammar, mentioned=mentioned)
+    source = _read_comments(utf8, comments_at(root, utf8, language, offsets), options.syntax)
+    return source._replace(mentioned=mentioned)
+
+
+def _read_comments(utf8: bytes, comments: Iterator[Span], syntax: Syntax) -> Source:
+    """Return the references and waivers in these comments. A reference has its comment's index."""
+    refs: list[Ref] = []
+    numbers: list[Ref] = []
+    directives: list[Waiver] = []
+    for index, (start, end) in enumerate(comments):
+        passage = _comment_passage(utf8[start:end], start)
+        cited = [*_citations(passage, syntax), *_sphinx_roles(utf8, start, end)]
+        refs += (ref._replace(comment=index) for ref in cited)
+        if any(ref.kind == DECISION for ref in cited):
+            numbers += (ref._replace(comment=index) for ref in _padded_numbers(passage))
+        directives += waivers.read_waivers(utf8, start, end)
+    return Source(tuple(refs), tuple(numbers), tuple(directives))
+
+
+def _candidate_offsets(utf8: bytes, syntax: Syntax) -> list[int]:
+    """Return where a citation or a waiver might stand, or nothing if no citation can.
+
+    These searches are cheap, and spare a file with no citation its parse.
+    """
+    offsets: list[int] = []
+    for needle, pattern in _probes(syntax):
+        if needle in utf8:
+            offsets += (match.start() for match in pattern.finditer(utf8))
+    if offsets:
+        offsets += (match.start() for match in re.finditer(waivers.MARKER, utf8))
+    return sorted(offsets)
+
+
+@cache
+def _probes(syntax: Syntax) -> list[tuple[bytes, re.Pattern[bytes]]]:
+    """Return, for each kind of citation, bytes that it holds and a pattern that starts there."""
+    # Each is a needle, and the pattern of what follows it.
+    probes = [("§", ""), (".md", r"x?[#)]"), (".markdown#", ""), (":doc:`", ""), (":ref:`", "")]
+    entry_words = syntax.entry_prefix.split()
+    if len(entry_words) == 1:
+        probes.append((entry_words[0], r"[^A-Za-z0-9]*[0-9]"))
+    elif entry_words:
+        # A line may wrap between the words, so only the first is sought.
+        probes.append((entry_words[0], ""))
+    for spelling in spellings(syntax.decision_prefix):
+        probes.append((spelling, r"s?[^A-Za-z0-9]*[0-9]"))
+    for prefix in syntax.series:
+        for spelling in spellings(prefix):
+            probes.append((spelling, r"[^A-Za-z0-9]{1,3}[0-9]"))
+    compiled = []
+    for needle, rest in probes:
+        pattern = re.escape(needle) + rest
+        compiled.append((needle.encode(), re.compile(pattern.encode())))
+    return compiled
+
+
+def _paragraphs(utf8: bytes) -> Iterator[Span]:
+    """Yield each fenced block and run of non-blank lines. With no grammar, these are comments."""
+    for match in re.finditer(_FENCE + b"|" + _RUN_OF_LINES, utf8):
+        yield match.span()
+
+
+def _comment_passage(comment: bytes, base: int) -> Passage:
+    """Return the comment at offset `base` as prose, with its markers and fenced blocks blanked."""
+    text = re.sub(_LINE_MARKER, _as_spaces, comment)
+    text = re.sub(_FENCE, _as_spaces, text)
+    passage = Passage()
+    position = 0
+    for start, shown, end in _literals(text):
+        passage.add(text[position:start].decode(), base + position, base + start)
+        passage.add(shown.decode(), base + start, base + end, literal=True)
+        position = end
+    passage.add(text[position:].decode(), base + position, base + len(text))
+    return passage
+
+
+def _as_spaces(match: re.Match[bytes]) -> bytes:
+    return b" " * len(match[0])
+
+
+def _literals(text: bytes) -> Iterator[tuple[int, bytes, int]]:
+    """Yield the start, the shown text and the end of each code span and URL in a comment."""
+    # Spans may wrap, but one stray backtick must not turn the rest of the comment inside out.
+    backticks_pair_up = len(re.findall(rb"`+", text)) % 2 == 0
+    reach = _PARAGRAPH if backticks_pair_up else _LINE
+    literal = re.compile(_CODE_SPAN + b"|" + _URL)
+    for piece in re.finditer(reach, text):
+        for match in literal.finditer(text, *piece.span()):
+            code = match[2]
+            yield match.start(), code or match[0], match.end()
+
+
+def _citations(passage: Passage, syntax: Syntax) -> list[Ref]:
+    """Return the ids that a comment cites, and its links to Markdown docs."""
+    refs = scan(passage, syntax, comment=True)
+    # Every Markdown suffix starts like this.
+    if ".m" in passage.text:
+        for match in re.finditer(_DOC_LINK, passage.prose):
+            refs.append(Ref(COMMENT_LINK, nfc(match[0]), *passage.span(*match.span())))
+    return refs
+
+
+def _sphinx_roles(utf8: bytes, start: int, end: int) -> Iterator[Ref]:
+    """Yield the pages and labels that a docstring's roles name, since Sphinx puts it in a page."""
+    for role in re.compile(_SPHINX_ROLE).finditer(utf8, start, end):
+        kind = COMMENT_LINK if role[1] == b"doc" else LABEL
+        yield Ref(kind, role[2].decode(), *role.span(2), tie=FROM_ROOT)
+
+
+def _padded_numbers(passage: Passage) -> Iterator[Ref]:
+    """Yield the numbers that may mean a decision, such as both in `ADR 0040, replaced by 0082`."""
+    for match in re.finditer(_PADDED_NUMBER, passage.text):
+        yield Ref(DECISION, decision_id(match[0]), *passage.span(*match.span()))

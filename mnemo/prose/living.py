@@ -1,0 +1,75 @@
+"""Which files describe the code as it is today, going by their paths."""
+
+import re
+
+from mnemo.core.model import paths
+from mnemo.formats import INSTRUCTIONS, PROSE, RST, doc_format
+from mnemo.formats.source.languages import language_of
+from mnemo.formats.source.migrations import is_migration
+
+# `CLAUDE.md`, `AGENTS.local.md`, `.cursorrules`, `review.prompt.md`, `.claude/rules/style.md`.
+_AGENT_FILE = (
+    r"(?:.*/)?(?:(?:AGENTS?|CLAUDE|GEMINI|SKILL)(?:\.\w+)?\.md|llms\.txt|copilot-instructions\.md"
+    r"|\.(?:cursor|windsurf|cline)rules|[^/]*\.(?:mdc|(?:instructions|prompt|agent)\.md)"
+    r"|\.(?:claude|cursor|windsurf)/(?:rules|commands|agents)/.*\.md)"
+)
+# Folders of records and plans, which rightly name code that is gone: `adr`, `_old`, `team-plans`.
+_PAST_FOLDER = (
+    r"[._]*(?:\w+[-_])?(?:adrs?|decisions?|archived?|archives|attic|history|legacy|deprecated|old"
+    r"|changelogs?|changesets?|changes|release[-_]?notes|releases|news|blog|posts|migrations?"
+    r"|plans?|planning|proposals?|rfcs?|keps|retros?|retrospectives?|post-?mortems?|incidents"
+    r"|research|reports?|reviews|audits?|investigations|spikes?|sessions|journal|completed|done"
+    r"|issues|tickets|prps|prds|handoffs?|scratch|versioned_docs|third[-_]?party\w*)"
+)
+# Words that mark one file as such a record: `changelog`, `upgrading-to-2`, `issue-12-notes`.
+_PAST_NAME = (
+    r"(?<![a-z])(?:change[-_]?logs?|changes|history|news|release[-_]?notes|releases|migrat\w+"
+    r"|upgrad\w+|breaking|post-?mortem|retrospective|whats[-_]?new|plan|decisions|devlog|worklog"
+    r"|spike|research|findings|investigation|handoff|(?:issue|pr)[-_]?[0-9]+"
+    r"|(?:bug|review|audit|test|status|progress|final|session|implementation)[-_](?:report|summary))"
+    r"(?![a-z])"
+)
+# `2026-05-04` or `20260504`.
+_DATED = r"(?<![0-9])20[0-9]{2}-?[01][0-9]-?[0-3][0-9]"
+# spec-kit keeps the plan of each feature, long after it is built: `specs/001-login/`.
+_FEATURE_PLAN = r"(?:\A|(?<!openspec)/)specs?/(?:[0-9]+-|[^/]+/(?:spec|tasks)\.md)"
+# Data and generated code, which hold no comments that a person keeps up.
+_NO_COMMENTS = (".json", ".min.js", ".d.ts", "lock.yaml")
+
+
+def is_agent_file(path: str) -> bool:
+    """Return whether `path` holds instructions for a coding agent, as `AGENTS.md` does."""
+    return bool(re.fullmatch(_AGENT_FILE, path))
+
+
+def mention_language(path: str) -> str:
+    """Return the language in which a file is searched for mentions of code, or "" if it is not."""
+    if language := language_of(path):
+        if path.endswith(_NO_COMMENTS):
+            return ""
+        return language
+    if is_agent_file(path):
+        return INSTRUCTIONS
+    markup = doc_format(path)
+    if not markup:
+        return ""
+    if markup == RST:
+        return RST
+    return PROSE
+
+
+def tells_of_the_past(path: str, language: str) -> bool:
+    """Return whether a file is a record, such as a changelog, whose mentions may be outdated.
+
+    `language` is the file's `mention_language`.
+    """
+    if language == INSTRUCTIONS:
+        return False
+    if language not in (PROSE, RST):
+        return "/migrations/" in f"/{path}" or is_migration(path)
+    for folder in paths.parent(path).lower().split("/"):
+        if re.fullmatch(_PAST_FOLDER, folder):
+            return True
+    if re.search(_PAST_NAME, paths.stem(path).lower()):
+        return True
+    return bool(re.search(f"{_DATED}|{_FEATURE_PLAN}", path))

@@ -1,0 +1,132 @@
+"""The ids of a series, such as `REQ-12`: where they are cited, and where they are defined."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+from mnemo.core.model.facts import Member, Status
+from mnemo.core.model.refs import MEMBER, Ref
+from mnemo.formats.markdown.blocks import CODE, HEADING, PARAGRAPH, ROW, Block
+from mnemo.formats.markdown.outline import is_local
+from mnemo.formats.passage import Passage
+from mnemo.prose.references import DASHES, is_part_of_a_name, spellings
+from mnemo.prose.status import labelled_status
+from mnemo.prose.status_words import state_of
+
+FILE, ITEM = "file", "item"
+# `12`, `12a` or `12.3`.
+NUMBER = r"[0-9]{1,9}+[a-z]?+(?:\.[0-9]{1,4}+)*+(?![A-Za-z0-9_])"
+# What may precede the id that a block defines: a checkbox, then a bracket or an emoji.
+_OPENING = r"(?:\[[ xX]\] )?[\W_]{0,3}"
+# `REQ-3 depends on it` and `REQ-3, REQ-4` only start with a citation.
+_GOES_ON = r"[,/]|['’]s| (?:[a-z]|&)|-[0-9]"
+# What follows the id in `REQ-3-login.md`.
+_REST_OF_FILE_NAME = r"[\w-]*\.md\b"
+_MAX_FILE_NAME_LENGTH = 100
+# How many blocks below a heading may give its status.
+_STATUS_REACH = 3
+
+
+@cache
+def id_pattern(prefixes: tuple[str, ...]) -> re.Pattern[str]:
+    """Return a pattern for an id with any of the prefixes, such as `REQ-7` or `req_7`."""
+    alternatives: list[str] = []
+    for prefix in prefixes:
+        alternatives += map(re.escape, spellings(prefix))
+    any_prefix = "|".join(alternatives)
+    return re.compile(rf"(?<![A-Za-z0-9_])(?<![A-Z]-)(?:{any_prefix})[-_{DASHES}]{NUMBER}")
+
+
+def canonical(written: str, prefixes: Sequence[str]) -> str:
+    """Return an id with a hyphen and its prefix as configured: `REQ-7` for `req_7`."""
+    prefix, number = split_id(written)
+    if prefix not in prefixes:
+        for configured in prefixes:
+            if prefix in spellings(configured):
+                return f"{configured}-{number}"
+    return f"{prefix}-{number}"
+
+
+def split_id(written: str) -> tuple[str, str]:
+    """Return the prefix and the number of an id: `req` and `7` for `req_7`."""
+    hyphenated = re.sub(f"[_{DASHES}](?=[0-9][^_]*$)", "-", written)
+    prefix, _, number = hyphenated.rpartition("-")
+    return prefix, number
+
+
+def member_key(written: str) -> str:
+    """Return the form in which ids are compared: `REQ-7` for `REQ-007`."""
+    prefix, number = split_id(written)
+    unpadded = re.sub(r"^0+(?=[0-9])", "", number)
+    return f"{prefix}-{unpadded}"
+
+
+def id_in_name(name: str, prefixes: Sequence[str]) -> str:
+    """Return the id that a file's name opens with, if any: `REQ-7` for `req7-login.md`."""
+    for prefix in prefixes:
+        if match := re.match(rf"(?i){re.escape(prefix)}[-_]?([0-9]{{1,9}}[a-z]?)[-_. ]", name):
+            return f"{prefix}-{match[1]}"
+    return ""
+
+
+def cited_members(passage: Passage, prefixes: tuple[str, ...]) -> Iterator[Ref]:
+    """Yield the ids that a passage cites, but none in a longer name or in a link to the web."""
+    for match in id_pattern(prefixes).finditer(passage.prose):
+        start, end = match.span()
+        link = passage.link_at(start)
+        if link and not is_local(link.destination):
+            continue
+        if re.match(_REST_OF_FILE_NAME, passage.text[end : end + _MAX_FILE_NAME_LENGTH]):
+            continue
+        member_id = canonical(match[0], prefixes)
+        if member_id != match[0] and is_part_of_a_name(passage.text, start, end):
+            continue
+        yield Ref(MEMBER, member_id, *passage.span(start, end))
+
+
+def read_members(blocks: Sequence[Block], prefixes: tuple[str, ...], size: int) -> Iterator[Member]:
+    """Yield the headings, table rows and items that define an id by opening with it.
+
+    `size` is the length of the file, where the text under its last heading ends.
+    """
+    opening = re.compile(f"{_OPENING}({id_pattern(prefixes).pattern})")
+    heading_starts = [block.start for block in blocks if block.kind == HEADING]
+    table_start = 0
+    for index, block in enumerate(blocks):
+        if index == 0 or blocks[index - 1].kind != ROW:
+            table_start = block.start
+        if block.kind == CODE:
+            continue
+        match = opening.match(block.text)
+        if match is None:
+            continue
+        member_id = canonical(match[1], prefixes)
+        span = block.span(*match.span(1))
+        is_citation = re.match(_GOES_ON, block.text[match.end() :])
+        if block.kind == HEADING:
+            following = bisect_right(heading_starts, block.start)
+            until = heading_starts[following] if following < len(heading_starts) else size
+            status = _first_status(blocks[index + 1 : index + 1 + _STATUS_REACH], until, prefixes)
+            yield Member(member_id, HEADING, *span, until, block.level, status)
+        elif block.kind == ROW and not is_citation:
+            yield Member(member_id, ROW, *span, block.end, table_start)
+        elif block.kind == PARAGRAPH and (block.bold or (block.opens_item and not is_citation)):
+            list_start = block.lists[-1] if block.lists else -1
+            yield Member(member_id, ITEM, *span, block.end, list_start)
+
+
+def _first_status(blocks: Sequence[Block], until: int, prefixes: tuple[str, ...]) -> Status | None:
+    """Return the first `Status:` before the offset `until`, with the ids in it as successors."""
+    for block in blocks:
+        if block.start >= until:
+            continue
+        span = labelled_status(block)
+        if span is None:
+            continue
+        start, end = span
+        text = block.text[start:end]
+        successors = [canonical(cited, prefixes) for cited in id_pattern(prefixes).findall(text)]
+        start_byte, end_byte = block.span(start, end)
+        return Status(*state_of(text), tuple(successors), start=start_byte, end=end_byte)
+    return None

@@ -1,0 +1,129 @@
+"""The headings of release notes."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from mnemo.formats.markdown.blocks import Block, is_heading, section_of
+from mnemo.prose.dates import DATE, WEEKDAY
+
+# `2`, `1.2.0`, `1.2.0-rc.1` or `1.2.post1`.
+_VERSION = r"((?>[0-9]+(?:\.[0-9]+)*(?:(?:[-+]|\.?[A-Za-z])(?:[\w.+-]*\w)?)?))(?!\w)"
+# A heading that opens with its version: `v2`, `[1.2.0]` or `7 (2024-03-01)`. A "2.0 migration
+# guide" is no release.
+_VERSION_FIRST = (
+    r"\[?(?:[Vv]ersion\s+|[Vv]|(?=[0-9]+\.[0-9]|(?<=\[)[0-9]{1,3}\]|[0-9]{1,3} \([0-9]{4}-))"
+    rf"{_VERSION}(?!.*\b(?i:migration|upgrad(?:e|ing)) (?i:guide|notes)\Z)"
+)
+# A version after a name, a date, an emoji or a tag's prefix, as in `kiln-core v1.2.0`. No plain
+# words go on from it.
+_VERSION_LATER = (
+    r"(.{1,80}?)(?:(?<![^\W_])(?i:v\.?|version |release )|(?<![^\W_])(?<!\.)(?=[0-9]+\.[0-9]))"
+    rf"{_VERSION}(?!\s+(?!(?i:released?|on|is|final|stable|lts|beta|alpha|rc)\b|{DATE})[^\W\d])"
+)
+# Words before a version that make the heading a topic, as in "Upgrading to 2.0".
+_TOPIC = (
+    r"(?i)\b(?:migrat|upgrad|updat|bump|drop|support|requir|remov|deprecat|port|compat|breaking"
+    r"|unreleas|upcoming|next|planned|roadmap|in (?:dev|progress))\w*[\s:]|\bunreleased\b"
+    r"|\b(?:from|to|with|before|after|since|than|step|phase|section)\W*\Z"
+)
+UNRELEASED = r"(?i)\W*(?:unreleased|upcoming|next|in (?:development|progress)|main|master|head)\b"
+_CATEGORY = r"(?i)\W*(?:⚠\W*)?(?:bug ?fixes|features|performance|reverts|breaking changes)"
+_UNRELEASED_HEADING = r"(?i:\W*unreleased)"
+# What stands before a version and is no package's name: an emoji's code, a date, or "Release".
+_NOT_A_PACKAGE = rf"(?i):\w+:|{WEEKDAY}?{DATE}|\b(?:release|version)d?\b"
+_DAY_HEADING = rf"\W*(?:[Rr]eleased? )?{WEEKDAY}?({DATE})"
+_MAX_HEADING_LENGTH = 200
+
+
+class Release(NamedTuple):
+    version: str
+    # The package, where the heading names one.
+    package: str
+    blocks: list[int]
+
+
+def read_releases(blocks: Sequence[Block]) -> Iterator[Release]:
+    """Yield a release for each heading that gives a version.
+
+    A release is yielded at its heading, and its `blocks` fill up as the iteration goes on.
+    """
+    current: Release | None = None
+    # The open release's heading, or that of what is unreleased.
+    above: Block | None = None
+    for index, block in enumerate(blocks):
+        if is_heading(block):
+            if above and block.level <= above.level and not _is_category(block, above):
+                current = above = None
+            if release := _release_headed(blocks, index, above):
+                current, above = release, block
+                yield release
+            elif re.match(_UNRELEASED_HEADING, block.text):
+                current, above = None, block
+        if current:
+            current.blocks.append(index)
+
+
+def _release_headed(blocks: Sequence[Block], index: int, above: Block | None) -> Release | None:
+    """Return the release that the heading at `index` opens, if any, as yet without blocks.
+
+    `above` is the heading of the release, or of the unreleased changes, that it stands under.
+    """
+    if blocks[index].hidden:
+        return None
+    text = _heading_text(blocks[index])
+    if match := re.match(_VERSION_FIRST, text):
+        return Release(match[1], "", [])
+    match = re.match(_VERSION_LATER, text)
+    if match is None:
+        return None
+    lead, version = match.groups()
+    if re.search(_TOPIC, lead):
+        return None
+    package = _package_name(lead)
+    if not re.search(DATE, text):
+        # `Python 3.12` within a release is a topic, and `Kiln 2.0` above releases is a title.
+        is_topic = above and package
+        if is_topic or _has_releases_below(blocks, index, lead):
+            return None
+    return Release(version, package, [])
+
+
+def _heading_text(heading: Block) -> str:
+    return heading.text.strip()[:_MAX_HEADING_LENGTH]
+
+
+def _package_name(lead: str) -> str:
+    """Return the package that the words before a version name: `kiln-core` for `Kiln Core v`."""
+    words = re.sub(_NOT_A_PACKAGE, " ", lead).casefold()
+    return "-".join(re.findall(r"[^\W_]+", words))
+
+
+def _has_releases_below(blocks: Sequence[Block], heading: int, lead: str) -> bool:
+    """Say whether a subheading opens with a version, "Unreleased", or `lead` and a version."""
+    pattern = f"{_VERSION_FIRST}|{_UNRELEASED_HEADING}|{re.escape(lead)}[0-9v]"
+    for index in section_of(blocks, heading):
+        if is_heading(blocks[index]) and re.match(pattern, _heading_text(blocks[index])):
+            return True
+    return False
+
+
+def _is_category(heading: Block, release: Block) -> bool:
+    """Say whether a heading on the level of a release is a part of it, such as `Bug Fixes`.
+
+    Some generators put a patch release and its categories at the same level.
+    """
+    if heading.level != release.level or release.level <= 2:
+        return False
+    return bool(re.match(_CATEGORY, heading.text))
+
+
+def dated_releases(blocks: Sequence[Block]) -> Iterator[Release]:
+    """Yield a release for each heading that is a day, for notes that have no versions."""
+    release_end = 0
+    for index, block in enumerate(blocks):
+        if index < release_end or not is_heading(block):
+            continue
+        if day := re.match(_DAY_HEADING, block.text):
+            release_end = section_of(blocks, index).stop
+            yield Release(day[1], "", list(range(index, release_end)))

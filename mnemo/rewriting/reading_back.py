@@ -1,0 +1,90 @@
+"""A file's structure without its words, which the repair of a reference must leave as it is."""
+
+import json
+import re
+
+from mnemo.formats import RST
+from mnemo.formats.markdown import parser
+from mnemo.formats.markdown.frontmatter import front_matter_span
+from mnemo.formats.source import languages
+from mnemo.rewriting.quoting import JSON, YAML
+
+_MALFORMED = "malformed"
+
+
+def structure(text: bytes, syntax: str, is_doc: bool) -> object:
+    """Return a summary of a file's structure, which is only good for comparing with another.
+
+    Two texts that differ in nothing but their words have equal summaries.
+    """
+    if syntax == JSON:
+        return _json_structure(text)
+    if syntax == YAML:
+        return _yaml_structure(text)
+    if not is_doc:
+        return _program_structure(text, syntax)
+    if syntax == RST:
+        from mnemo.formats.rst import read_blocks
+
+        return [block.kind for block in read_blocks(text)]
+    return _front_matter_structure(text), _markdown_structure(text)
+
+
+def _json_structure(text: bytes) -> object:
+    """Return one fixed value for all valid JSON, and else the text's structure as JavaScript."""
+    try:
+        json.loads(text)
+    except (ValueError, RecursionError):
+        # It may have comments.
+        return _program_structure(b"(%s\n)" % text, "javascript")
+    return JSON
+
+
+def _yaml_structure(text: bytes) -> object:
+    """Return the types of the YAML parser's events, or one fixed value for malformed YAML."""
+    import yaml
+
+    try:
+        loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+        return [type(event) for event in yaml.parse(text, loader)]
+    except yaml.YAMLError:
+        return _MALFORMED
+
+
+def _program_structure(text: bytes, language: str) -> str:
+    """Return the node types of a program's syntax tree, as an S-expression.
+
+    The parts of strings are left out, since a new escape divides a string into more of them.
+    """
+    tree = str(languages.parse(language, text))
+    return re.sub(r" \((?:escape_sequence|string_fragment)\)", "", tree)
+
+
+def _front_matter_structure(text: bytes) -> object:
+    """Return the structure of a doc's TOML or YAML front matter, or None if it has none."""
+    header = front_matter_span(text)
+    if header is None:
+        return None
+    fields = text[header.start : header.end]
+    if text.startswith(b"+"):
+        return _program_structure(fields, "toml")
+    return _yaml_structure(fields)
+
+
+def _markdown_structure(text: bytes) -> list[str]:
+    """Return the kinds of the Markdown parser's events, in order, leaving out plain text."""
+    kinds = []
+    for event, _ in parser.parse(text):
+        kind = _event_kind(event)
+        if kind == "Start":
+            kinds.append(_event_kind(event["Start"]))
+        elif kind != "Text":
+            kinds.append(kind)
+    return kinds
+
+
+def _event_kind(event: str | dict[str, object]) -> str:
+    """Return the name of a parser's event: `"Rule"` itself, or the key of `{"Text": ...}`."""
+    if isinstance(event, str):
+        return event
+    return next(iter(event))

@@ -1,0 +1,137 @@
+"""Writing one file's repaired references as their places need, and reading them back."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from mnemo import formats
+from mnemo.core.edit.textfile import applied, distinct
+from mnemo.core.index.workspace import Workspace
+from mnemo.core.model.refs import MENTIONS, SETTING, Ref, Splice
+from mnemo.core.model.text import nfc
+from mnemo.core.refs.kind import kind_named
+from mnemo.core.snapshot.tree import FILE, Node, Overlay
+from mnemo.formats.source.languages import language_of_script
+from mnemo.prose.references import natural_order
+from mnemo.rewriting.quoting import quoted_in, syntax_of
+from mnemo.rewriting.reading_back import structure
+from mnemo.rewriting.rst_layout import refitted
+
+# What stands between the ends of a range: `1-3`, `1–3`, `1..3` or `1 through 3`.
+_RANGE_SIGN = r" ?(?:--?|[–—]|\.\.|through) ?"
+
+
+class Respelling(NamedTuple):
+    """The repair of one reference: what it is, what it must read as, and the edits for that."""
+
+    old: Ref
+    new: Ref
+    splices: Sequence[Splice]
+
+
+class FileEdits:
+    """Turns the repairs of one file into splices, and tells which of them would do harm."""
+
+    def __init__(self, workspace: Workspace, path: str) -> None:
+        self._workspace = workspace
+        self._path = path
+        self._text = workspace.text(path)
+        file_format = _written_format(workspace, path)
+        self._is_doc = file_format not in ("", formats.STORE)
+        self._syntax = syntax_of(path, file_format) or language_of_script(self._text)
+
+    def splices(self, repairs: Sequence[Respelling], others: Sequence[Splice] = ()) -> list[Splice]:
+        """Return the splices that make the repairs, escaped and laid out as the file needs.
+
+        `others` are included without escaping.
+        """
+        splices: list[Splice] = []
+        for repair in repairs:
+            splices += repair.splices
+        if splices:
+            splices = quoted_in(self._text, self._syntax, self._is_doc, distinct(splices))
+        splices += others
+        # A docstring or a MyST page may hold reStructuredText too.
+        if self._syntax in (formats.RST, formats.MYST, "python"):
+            splices += refitted(self._text, splices)
+        return splices
+
+    def reversing_a_range(self, repairs: Sequence[Respelling]) -> Iterator[Respelling]:
+        """Yield the repairs that would make a range of ids run backwards: `§§1–3` into `§§7–3`."""
+        repair_of = {repair.old: repair for repair in repairs}
+        repaired = {repair.old: repair.new for repair in repairs}
+        for first, last in self._id_ranges():
+            new_first = repaired.get(first, first)
+            new_last = repaired.get(last, last)
+            if _ascends(first, last) and not _ascends(new_first, new_last):
+                for ref in (first, last):
+                    if ref in repair_of:
+                        yield repair_of[ref]
+
+    def _id_ranges(self) -> Iterator[tuple[Ref, Ref]]:
+        """Yield the two ends of each range of ids in the file, such as `§§1–3`."""
+        ids = [ref for ref in self._workspace.refs(self._path) if kind_named(ref.kind).is_id]
+        ids.sort(key=lambda ref: ref.start)
+        for first, last in pairwise(ids):
+            between = self._text[first.end : last.start].decode()
+            if first.kind == last.kind and re.fullmatch(_RANGE_SIGN, between):
+                yield first, last
+
+    def misread(self, repairs: Sequence[Respelling]) -> list[Respelling]:
+        """Try the repairs on a copy of the text, and return those that do not read back as meant.
+
+        If they all do but the file's structure changes, return all of them.
+        """
+        new_text = applied(self._text, self.splices(repairs))
+        if lost := _not_read_back(repairs, self._refs_in(new_text)):
+            return lost
+        if self._structure(new_text) != self._structure(self._text):
+            return list(repairs)
+        return []
+
+    def _structure(self, text: bytes) -> object:
+        return structure(text, self._syntax, self._is_doc)
+
+    def _refs_in(self, text: bytes) -> tuple[Ref, ...]:
+        """Return the references that the file would have if it held `text`."""
+        current = self._workspace
+        snapshot = Overlay(current.snapshot, {self._path: Node(FILE, content=text)})
+        return Workspace(snapshot, current.scope, current.loader, current.table).refs(self._path)
+
+
+def _not_read_back(repairs: Sequence[Respelling], refs: Sequence[Ref]) -> list[Respelling]:
+    """Return the repairs whose new reference is missing from `refs`, those of the repaired text."""
+    read_count = Counter((ref.kind, nfc(ref.text)) for ref in refs)
+    written_count = Counter((repair.new.kind, nfc(repair.new.text)) for repair in repairs)
+    qualifiers = {ref.qualifier for ref in refs}
+    lost = []
+    for repair in repairs:
+        new = repair.new
+        # A mention is only words, and a setting is no reference.
+        if new.kind in (*MENTIONS, SETTING):
+            continue
+        spelling = (new.kind, nfc(new.text))
+        is_missing = read_count[spelling] < written_count[spelling]
+        # The qualifier names the doc that a citation is into.
+        renames_doc = any(splice.text == new.qualifier for splice in repair.splices)
+        if is_missing or (renames_doc and new.qualifier not in qualifiers):
+            lost.append(repair)
+    return lost
+
+
+def _written_format(workspace: Workspace, path: str) -> str:
+    """Return the format of the store or of a doc, even an unchecked one, or "" for other files."""
+    read_as = workspace.scope.format_of(path)
+    if read_as in formats.DOC_FORMATS:
+        return read_as
+    if by_suffix := formats.doc_format(path):
+        return by_suffix
+    if read_as == formats.STORE:
+        return read_as
+    return ""
+
+
+def _ascends(first: Ref, second: Ref) -> bool:
+    return natural_order(first.text) < natural_order(second.text)

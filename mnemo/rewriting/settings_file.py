@@ -1,0 +1,95 @@
+"""Changing another tool's JSON, TOML or YAML settings, and keeping the rest as it is written."""
+
+import json
+import re
+from collections.abc import Callable
+from copy import deepcopy
+from typing import Any
+
+import tomlkit
+import yaml
+
+from mnemo.core.edit.textfile import rewritten, text_of
+from mnemo.core.edit.transaction import Draft
+from mnemo.core.model.errors import MnemoError
+from mnemo.rewriting import yamltext
+
+Settings = dict[str, Any]
+_YAML_SUFFIXES = (".yml", ".yaml")
+_DEFAULT_JSON_INDENT = "  "
+
+
+def read_settings(draft: Draft, path: str) -> Settings:
+    """Return the settings in a JSON, TOML or YAML file. A file that is absent or blank has none."""
+    text = text_of(draft.read(path), path).decode()
+    try:
+        settings = _parse(text, path)
+    except (ValueError, RecursionError, yaml.YAMLError) as error:
+        cause = " ".join(str(error).split())
+        raise MnemoError(f"cannot read {path}: {cause}") from None
+    if settings is None:
+        return {}
+    if not isinstance(settings, dict):
+        raise MnemoError(f"cannot read {path}: it holds no table of settings")
+    return settings
+
+
+def _parse(text: str, path: str) -> object:
+    """Parse a text as TOML, YAML or JSON, going by the name of its file."""
+    if path.endswith("toml"):
+        return tomlkit.parse(text)
+    if not text.strip():
+        return {}
+    if path.endswith(_YAML_SUFFIXES):
+        return yaml.safe_load(text)
+    return json.loads(text)
+
+
+def edit_settings(draft: Draft, path: str, change: Callable[[Settings], object]) -> None:
+    """Let `change` alter a file's settings in place, and write the file if it did.
+
+    `change` may add keys, append items, and remove either.
+    """
+    old = read_settings(draft, path)
+    new = deepcopy(old)
+    try:
+        change(new)
+    except (AttributeError, TypeError):
+        raise MnemoError(f"cannot edit {path}: its settings have an unknown shape") from None
+    if new == old:
+        return
+    text = text_of(draft.read(path), path).decode()
+    new_text = _with_settings(text, path, old, new)
+    draft.write(path, rewritten(draft.read(path), new_text, path))
+
+
+def _with_settings(text: str, path: str, old: Settings, new: Settings) -> str:
+    """Return the text of a file that holds the settings `old`, changed so that it holds `new`."""
+    if path.endswith(_YAML_SUFFIXES):
+        new_text = yamltext.with_data(text, old, new)
+        if new_text is None:
+            raise MnemoError(f"cannot edit {path} without rewriting what it has")
+        return new_text
+    if path.endswith("toml"):
+        # tomlkit's tables carry their own comments and layout.
+        return tomlkit.dumps(new)
+    first_indent = re.search(r"(?m)^[ \t]+(?=\S)", text)
+    indent = first_indent[0] if first_indent else _DEFAULT_JSON_INDENT
+    return json.dumps(new, indent=indent, ensure_ascii=False) + "\n"
+
+
+def table(settings: Settings, *keys: str) -> Any:
+    """Return the table below these keys, after making it if it is absent or null."""
+    for key in keys:
+        if settings.get(key) is None:
+            settings[key] = {}
+        settings = settings[key]
+    return settings
+
+
+def prune(settings: Settings, key: str, *below: str) -> None:
+    """Remove the tables and lists along these keys that hold nothing, the innermost first."""
+    if below and settings.get(key):
+        prune(settings[key], *below)
+    if key in settings and not settings[key]:
+        del settings[key]

@@ -8,7 +8,8 @@ from pathlib import Path
 
 import click
 
-from mnemo.cli.group import COMMANDS, MORE_COMMANDS, cli
+from mnemo.cli.group import all_commands, cli
+from mnemo.core.feature import Task
 from mnemo.mcp.server import build_server
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
@@ -38,8 +39,9 @@ def _command_rows(name: str, command: click.Command) -> Iterator[str]:
 
 def commands() -> Iterator[str]:
     """Yield the lines of a table of commands for each task."""
-    for task, names in (COMMANDS | MORE_COMMANDS).items():
-        yield from (f"### {task}", "", "| Command | Does |", "|---|---|")
+    for task in Task:
+        names = [command.name for command in all_commands() if command.task is task]
+        yield from (f"### {task.value}", "", "| Command | Does |", "|---|---|")
         for name in names:
             if command := cli.get_command(click.Context(cli), name):
                 yield from _command_rows(name, command)
@@ -48,7 +50,7 @@ def commands() -> Iterator[str]:
 
 def tools() -> Iterator[str]:
     """Yield the lines of two tables of MCP tools: those that read, and those that write."""
-    listed = asyncio.run(build_server(".").list_tools())
+    listed = asyncio.run(build_server(".", all_tools=True).list_tools())
     for title, is_read_only in (("Tools that read", True), ("Tools that write", False)):
         yield from (f"## {title}", "", "| Tool | Arguments | Does |", "|---|---|---|")
         for tool in listed:

@@ -30,7 +30,7 @@ __all__ = [
 def __getattr__(name: str) -> object:
     # The engine is loaded on first use, so that `mnemo --version` does not pay for it.
     if name in __all__:
-        import importlib
+        from mnemo import api
 
-        return getattr(importlib.import_module("mnemo.api"), name)
+        return getattr(api, name)
     raise AttributeError(f"module 'mnemo' has no attribute {name!r}")

@@ -5,23 +5,37 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from mnemo.core.config.schema import Inputs
 from mnemo.core.edit.transaction import finish_interrupted
 from mnemo.core.engine.gate import Gate
 from mnemo.core.engine.ranges import range_question, since_fork, worktree_question
+from mnemo.core.index.scope import Scope
 from mnemo.core.model.errors import MnemoError
 from mnemo.core.model.findings import Receipt, Report
 from mnemo.core.model.wording import did_you_mean
-from mnemo.features.store.mutations.registry import MUTATIONS
-from mnemo.features.store.mutations.run import run_mutation
+from mnemo.core.snapshot.tree import TreeSnapshot
+from mnemo.features import FEATURES
 
 Folder = str | os.PathLike[str]
 
 
 @contextmanager
 def opened(workspace: Folder, *, cache: bool = True) -> Iterator[Gate]:
-    with Gate(workspace, cache=cache) as gate:
+    with Gate(FEATURES, workspace, cache=cache) as gate:
         finish_interrupted(gate)
         yield gate
+
+
+def current_scope(workspace: Folder) -> Scope:
+    """Give the scope of the files on disk, to choose which commands and tools to show.
+
+    Where there is no telling, as with a broken configuration, it is that of no configuration.
+    """
+    try:
+        with Gate(FEATURES, workspace) as gate:
+            return gate.side(gate.working_tree()).scope
+    except MnemoError:
+        return Scope(FEATURES, Inputs(), TreeSnapshot(None))
 
 
 def check(
@@ -54,6 +68,9 @@ def validate_workspace(workspace: Folder = ".", *, cache: bool = True) -> Report
 
 def apply_mutation(name: str, workspace: Folder = ".", /, **arguments: Any) -> Receipt:
     """Run a mutation, such as `set_section_intent`. A refusal raises `RefusedError`."""
+    from mnemo.features.store.mutations.registry import MUTATIONS
+    from mnemo.features.store.mutations.run import run_mutation
+
     if name not in MUTATIONS:
         raise MnemoError(f"unknown mutation `{name}`", did_you_mean(name, MUTATIONS))
     with opened(workspace) as gate:

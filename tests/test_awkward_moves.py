@@ -18,8 +18,8 @@ from docutils.core import publish_doctree
 from harness import STORE, TOML, store
 from mnemo.core.engine.gate import Gate
 from mnemo.core.model.refs import MENTIONS, PATH
-from mnemo.core.refs import kind
 from mnemo.core.refs.graph import outbound
+from mnemo.features import FEATURES
 
 
 def page(name, body=""):
@@ -121,7 +121,7 @@ def meanings(repo, places):
             for first, path in places.items()
         }
 
-    with Gate(repo.root) as gate:
+    with Gate(FEATURES, repo.root) as gate:
         return gate.read(read)
 
 
@@ -166,7 +166,10 @@ def test_the_workspace_has_every_kind_of_reference(ferry):
     found = meanings(ferry, {path: path for path in FILES})
     kinds = {name for edges in found.values() for name, targets in edges if targets}
     # Of the mentions, only a path follows a move. `AGENTS.md` has one.
-    assert kinds | {*MENTIONS} == kind._KINDS.keys() and PATH in MENTIONS
+    assert (
+        kinds | {*MENTIONS} == {name for feature in FEATURES for name in feature.kinds()}
+        and PATH in MENTIONS
+    )
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("MOVE_SEEDS", "8"))))

@@ -151,7 +151,7 @@ def test_only_what_a_change_can_affect_is_read_and_rechecked(warm, monkeypatch):
         extraction, "run", lambda job, *rest: read.append(job.path) or run_job(job, *rest)
     )
     monkeypatch.setattr(
-        state, "_run", lambda ws, unit: rechecked.append(unit) or run_unit(ws, unit)
+        state, "_run", lambda ws, rules, unit: rechecked.append(unit) or run_unit(ws, rules, unit)
     )
     assert_verdict(warm)
     assert set(read) == {"LOG.md", "SPEC.md"}
@@ -244,7 +244,7 @@ def test_another_version_s_facts_are_not_used(warm, monkeypatch):
     def older(version):
         for module in ("mnemo.core.index.loader", "mnemo.core.engine.known_states"):
             monkeypatch.setattr(f"{module}.code_version", lambda: version)
-        loader._family.cache_clear()
+        loader._key_prefix.cache_clear()
 
     older("older")
     with monkeypatch.context() as patch:
@@ -252,7 +252,7 @@ def test_another_version_s_facts_are_not_used(warm, monkeypatch):
         warm.report("check").rejects("frozen-ledger")
     older("newer")
     assert_verdict(warm)
-    loader._family.cache_clear()
+    loader._key_prefix.cache_clear()
 
 
 def test_the_recorded_tree_was_collected(docs):

@@ -7,10 +7,12 @@ import pytest
 
 from mnemo.core.engine.gate import Gate
 from mnemo.core.snapshot.tree import FILE, Node, Overlay, TreeSnapshot
+from mnemo.features import FEATURES
 from mnemo.features.vault import attachment
 from mnemo.features.vault.cast import plain
 from mnemo.features.vault.links import heading_key
 from mnemo.features.vault.obsidian_settings import read_app_settings
+from mnemo.features.vault.scope import vault_of
 from mnemo.formats import INSTRUCTIONS, PROSE
 from mnemo.prose.living import is_agent_file, mention_language, tells_of_the_past
 
@@ -61,8 +63,8 @@ def test_data_and_generated_code_have_no_mentions():
 @pytest.fixture
 def layout(tmp_path):
     (tmp_path / "mnemosyne.toml").write_text('[vault]\npreset = "obsidian"\nforbidden = ["raw"]\n')
-    gate = Gate(str(tmp_path))
-    return gate.workspace(gate.side(gate.working_tree())).scope.vault
+    gate = Gate(FEATURES, str(tmp_path))
+    return vault_of(gate.side(gate.working_tree()).scope)
 
 
 def test_attachments_that_are_read_as_text(layout):

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from mnemo.core.model.errors import UnreadableError
 from mnemo.core.model.facts import DocOptions, LedgerOptions, SourceOptions, Syntax
 from mnemo.core.model.locator import Locator
+from mnemo.core.model.ordering import natural_order
 from mnemo.core.model.refs import SECTION, WIKILINK
 from mnemo.core.model.text import Lines, normalise
 from mnemo.features.links.sites.landmarks import LANDMARKS
@@ -30,7 +31,6 @@ from mnemo.formats.settings import read_settings
 from mnemo.prose.claims import read_claims
 from mnemo.prose.comments import read_source
 from mnemo.prose.document import read_doc, read_frozen_text
-from mnemo.prose.references import natural_order
 
 fuzz = settings(max_examples=int(os.environ.get("FUZZ_EXAMPLES", "100")))
 

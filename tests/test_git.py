@@ -319,7 +319,7 @@ class TestAuditHistory:
     def test_progress_shows_on_a_terminal(self, docs):
         docs.commit().commit()
         script = "import sys, pty; sys.exit(pty.spawn(sys.argv[1:]))"
-        eager = "from mnemo.cli import output, main; output._QUIET_SECONDS = 0; main()"
+        eager = "from mnemo.cli import main; from mnemo.frontend import output; output._QUIET_SECONDS = 0; main()"
         assert (
             "Auditing commits"
             in docs.process(MNEMO[0], "-c", script, MNEMO[0], "-c", eager, "audit-history").out
@@ -368,7 +368,7 @@ def test_a_certificate_file_that_pygit2_cannot_load(docs, tmp_path):
 def test_spawned_workers_import_nothing_from_the_repository(repo, tmp_path):
     (tmp_path / "launch.py").write_text(
         "from mnemo.cli import main\n"
-        "from mnemo.index import workers\n"
+        "from mnemo.core.index import workers\n"
         "if __name__ == '__main__':\n"
         "    spawn = workers.multiprocessing.get_context('spawn')\n"
         "    workers.multiprocessing.get_context = lambda *_: spawn\n"

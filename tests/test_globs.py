@@ -50,7 +50,7 @@ def test_a_glob_that_invites_backtracking_ends():
 
 def test_wcmatch_is_loaded_only_for_a_glob_that_may_match():
     script = (
-        "import sys; from mnemo.config.patterns import Patterns\n"
+        "import sys; from mnemo.core.config.patterns import Patterns\n"
         "assert not Patterns(['docs', '{a,b}.md', '*.rst']).matches('src/c.md')\n"
         "assert 'wcmatch' not in sys.modules\n"
     )

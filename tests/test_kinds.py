@@ -11,8 +11,8 @@ import pytest
 from harness import CODE, STORE, TOML, store
 from mnemo.core.engine.gate import Gate
 from mnemo.core.model.refs import MENTIONS
-from mnemo.core.refs import kind
 from mnemo.core.refs.graph import outbound
+from mnemo.features import FEATURES
 
 CONFIG = (
     '[workspace]\ndocs = ["**/*.md", "**/*.mdx", "**/*.rst"]\n[decisions]\npaths = ["adr/"]\n[vault]\nroot = "v"\n[[series]]\nprefix = "REQ"\npaths = ["r/"]\n'
@@ -88,7 +88,9 @@ def case(request, repo):
 def test_every_kind_has_a_case():
     # A title stays within its file, so `test_sites.py` has it. Mentions have `test_mentions.py`.
     # A query is never a fault, so `test_obsidian.py` has it.
-    assert CASES.keys() | {"title", "query", *MENTIONS} == kind._KINDS.keys()
+    assert CASES.keys() | {"title", "query", *MENTIONS} == {
+        name for feature in FEATURES for name in feature.kinds()
+    }
 
 
 def test_check(repo, case):
@@ -187,12 +189,12 @@ class World:
 
         def words(workspace, edge):
             (target,) = edge.to.found
-            heading = kind.kind_named(edge.ref.kind).defined_at(workspace, target)
+            heading = workspace.kind_of(edge.ref).defined_at(workspace, target)
             start = heading.place.start if heading else 0
             return re.search(rb"I am (\w+)", workspace.text(target.path)[start:])[1]
 
         files = [*self.docs, *self.notes, *self.records, "src/a.py"]
-        with Gate(self.repo.root) as gate:
+        with Gate(FEATURES, self.repo.root) as gate:
             return gate.read(lambda ws: [[words(ws, e) for e in outbound(ws, p)] for p in files])
 
 

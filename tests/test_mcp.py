@@ -93,12 +93,13 @@ def test_every_tool_and_resource(code):
     tools, results, pages = converse(code.root, conversation)
     assert {tool.name for tool in tools} == {
         *CALLS,
-        *VAULT_TOOLS,
         "move",
         "renumber_decision",
         "supersede",
     } and all(tool.description for tool in tools)
-    assert {tool.name for tool in tools if tool.annotations.read_only_hint} == READ_ONLY
+    assert {tool.name for tool in tools if tool.annotations.read_only_hint} == READ_ONLY - {
+        *VAULT_TOOLS
+    }
     schema = next(tool.input_schema for tool in tools if tool.name == "set_section_inputs")
     assert (schema["required"], schema["properties"]["bullets"]["type"]) == (
         ["section_id", "bullets"],

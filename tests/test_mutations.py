@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import mnemo
-from harness import GUIDE, LOG, MNEMO, SPEC, STORE, TOML, store
+from harness import CONFIG, GUIDE, LOG, MNEMO, SPEC, STORE, TOML, store
 from mnemo.cli import group
 from mnemo.features.store.mutations.registry import MUTATIONS
 
@@ -59,6 +59,7 @@ def test_every_field(code):
 
 
 def test_every_mutation_has_a_command_and_rare_ones_stay_out_of_the_help(repo):
+    repo.commit({TOML: CONFIG, STORE: store()})
     short, full = repo.ok("--help").out, repo.ok("--help-all").out
     assert all(name.replace("_", "-") in full for name in MUTATIONS)
     assert (
@@ -66,8 +67,8 @@ def test_every_mutation_has_a_command_and_rare_ones_stay_out_of_the_help(repo):
         and "entry-v2" not in short
         and short.index("check") < short.index("add-section")
     )
-    for name in group._MODULES:
-        assert "--workspace" in repo.ok(name, "--help").out
+    for command in group.all_commands():
+        assert "--workspace" in repo.ok(command.name, "--help").out
 
 
 def test_shell_completion(repo):

@@ -4,11 +4,12 @@ import re
 
 import pytest
 
-from mnemo.core.model.facts import DocOptions, LedgerOptions, Status, StyleOptions, Syntax
-from mnemo.core.model.refs import LOOSE
+from mnemo.core.model.facts import DocOptions, LedgerOptions, Status, Syntax
+from mnemo.core.model.refs import IN_OTHER_PACKAGE
 from mnemo.features.mentions.scanning.files import BlockKind, code_blocks
 from mnemo.features.mentions.scanning.shell import commands_in
 from mnemo.features.mentions.scanning.text import in_prose, is_file_name
+from mnemo.features.style.facts import StyleOptions
 from mnemo.features.style.remarks import prose_remarks
 from mnemo.features.vault.attributions import PERSON, Person, attributions
 from mnemo.formats import PROSE
@@ -173,7 +174,7 @@ def test_commands_that_run_in_another_package():
     options = "--filter web, -F web, -C web, --dir web, --cwd web, --prefix web, --workspace web, workspace web, -w web, --directory=web, --workspaces, --recursive, -r"
     for option in cases(options):
         (ref,) = commands_in(f"npm {option} run lint", 0)
-        assert (ref.text, ref.tie) == ("lint", LOOSE), option
+        assert (ref.text, ref.surrounding) == ("lint", IN_OTHER_PACKAGE), option
 
 
 def test_languages_of_shell_blocks():

@@ -7,7 +7,9 @@ import pytest
 
 from harness import TOML
 from mnemo.core.engine.gate import Gate
-from mnemo.core.model.facts import FrontMatter, Setting
+from mnemo.core.model.facts import FrontMatter
+from mnemo.features import FEATURES
+from mnemo.features.links.scope import sites_of
 from mnemo.features.links.sites import generator_named
 from mnemo.features.links.sites.generic import page_route
 from mnemo.features.links.sites.options import MAKES_FILES, is_on
@@ -17,6 +19,7 @@ from mnemo.features.links.sites.settings import Settings
 from mnemo.features.links.sites.site import Unknown
 from mnemo.features.links.sites.sphinx import find_label
 from mnemo.features.links.sites.stand_ins import is_stand_in
+from mnemo.formats.facts import Setting
 
 VITEPRESS = ".vitepress/config.js"
 
@@ -254,8 +257,8 @@ def test_a_bundlers_alias_is_not_rejected(repo):
 def test_what_a_computed_setting_leaves_unknown(repo, setting, unknown, unread):
     repo.write({VITEPRESS: f"export default {{ {setting} }}", "a.md": "[a](#gone)\n"})
     assert (repo.check().status == 0) == (Unknown.ANCHORS in unknown)
-    with Gate(repo.commit().root) as gate:
-        (site,) = gate.read(lambda workspace: workspace.scope.sites)
+    with Gate(FEATURES, repo.commit().root) as gate:
+        (site,) = gate.read(lambda workspace: sites_of(workspace.scope))
     assert (site.unknown, site.unread) == (unknown, unread)
 
 

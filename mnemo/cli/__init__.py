@@ -78,11 +78,12 @@ def _is_hook(arguments: list[str]) -> bool:
 
 def _as_hook(arguments: list[str]) -> int:
     from mnemo.core.engine.ranges import hook_question
-    from mnemo.frontend.session import open_gate
+    from mnemo.features import FEATURES
+    from mnemo.frontend.session import open_gate_with
 
     for folder in arguments[2:]:
         os.chdir(folder)
-    with open_gate() as gate:
+    with open_gate_with(FEATURES) as gate:
         return deliver(gate, gate.report(hook_question(gate)))
 
 

@@ -6,6 +6,7 @@ from mnemo.core.engine.ranges import hook_question, range_question, since_fork, 
 from mnemo.frontend.options import report_options
 from mnemo.frontend.output import deliver
 from mnemo.frontend.session import open_gate
+from mnemo.views.one_file import validate_file
 
 commands = click.Group()
 
@@ -73,3 +74,12 @@ def audit_history(
 
     with open_gate(no_cache=no_cache) as gate:
         return deliver(gate, history.audit_history(gate, revisions, config), style, output)
+
+
+@commands.command()
+@click.argument("file")
+@report_options
+def validate(file: str, style: str, output: str | None, no_cache: bool) -> int:
+    """Report the findings in one file."""
+    with open_gate(no_cache=no_cache) as gate:
+        return deliver(gate, validate_file(gate, gate.relative(file)), style, output)

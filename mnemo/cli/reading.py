@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 import click
 
-from mnemo.core.index.scope import Role
+from mnemo.core.engine.gate import Gate
+from mnemo.core.model.roles import Role
 from mnemo.frontend.output import say
 from mnemo.frontend.rendering.data import dumps
 from mnemo.frontend.session import open_gate
@@ -38,7 +39,7 @@ def query(
     """
     if (name is None) != list_sections:
         raise click.UsageError("give either a NAME or --list-sections")
-    with open_gate(sidecar=sidecar) as gate:
+    with _open_gate(sidecar) as gate:
         if name is None:
             _list(gate.read(queries.list_sections), as_json)
             return
@@ -102,3 +103,11 @@ def list_docs(as_json: bool) -> None:
             ),
             as_json,
         )
+
+
+def _open_gate(sidecar: str | None) -> Gate:
+    if sidecar is None:
+        return open_gate()
+    from mnemo.features.store.options import open_store_gate
+
+    return open_store_gate(sidecar)

@@ -11,6 +11,7 @@ from typing import Any
 import click
 
 from mnemo.core.model.errors import MnemoError
+from mnemo.features import FEATURES
 from mnemo.frontend.output import say
 from mnemo.frontend.rendering.data import plain
 
@@ -19,12 +20,13 @@ AGENT_NAMES = click.Choice(["claude", "codex", "gemini"])
 
 
 @commands.command()
-def mcp() -> None:
+@click.option("--all-tools", is_flag=True, help="List the store's and the vault's tools anywhere.")
+def mcp(all_tools: bool) -> None:
     """Serve the checks, repairs and mutations to an agent, over stdio."""
     with _extra("mcp", "mcp"):
         from mnemo.mcp.server import build_server
 
-    build_server(os.getcwd()).run("stdio")
+    build_server(os.getcwd(), all_tools=all_tools).run("stdio")
 
 
 @commands.command()
@@ -76,7 +78,9 @@ def _answer(agent: str, event: dict[str, Any], folder: str | None) -> dict[str, 
         return {}
     # The agent may have changed to any folder by now.
     top = Git(start).ask("rev-parse", "--show-toplevel") or start
-    with Gate(os.path.join(top, folder or "") if folder or has_config(top) else start) as gate:
+    with Gate(
+        FEATURES, os.path.join(top, folder or "") if folder or has_config(top) else start
+    ) as gate:
         if is_stop:
             is_retry = bool(event.get("stop_hook_active"))
             return answering.at_stop(gate, str(event.get("session_id")), is_retry=is_retry)

@@ -1,69 +1,117 @@
-"""The decorators that say when a rule runs."""
+"""Declaring a rule. Its decorator says when it runs, and the engine finds it in its module."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from typing import Any
+from functools import cache
+from types import ModuleType
+from typing import Any, NamedTuple
 
 from mnemo.core.config.schema import Config
 from mnemo.core.index.change import Change
+from mnemo.core.index.scope import Scope
 from mnemo.core.index.workspace import Kind, Workspace
 from mnemo.core.model.findings import Place, Problem
 from mnemo.core.snapshot.repository import Repository
 
-StateRule = Callable[[Workspace, str], Iterable[Problem]]
-ConfigRule = Callable[[Workspace, Config], Iterable[Problem]]
-ChangeRule = Callable[[Change], Iterable[Problem]]
-
-AuditRule = Callable[[Change, Repository], Iterable[Problem]]
-
-FILE_RULES: list[tuple[str, StateRule]] = []
-NAME_RULES: defaultdict[str, list[tuple[str, StateRule]]] = defaultdict(list)
-CONFIG_RULES: list[ConfigRule] = []
-CHANGE_RULES: list[ChangeRule] = []
-AUDIT_RULES: list[AuditRule] = []
+# Takes the path of a file, or a name.
+Check = Callable[[Workspace, str], Iterable[Problem]]
 
 # The `kind` of a problem that only says what an unreadable `target` kept from being checked.
 UNVERIFIED = "unverified"
 
 
-def each_file(role: str) -> Callable[[StateRule], StateRule]:
-    """Run the rule with the path of each file that has `role`."""
-
-    def register(rule: StateRule) -> StateRule:
-        FILE_RULES.append((role, rule))
-        return rule
-
-    return register
+class FileRule(NamedTuple):
+    role: str
+    check: Check
 
 
-def each_name(kind: Kind[Any], role: str) -> Callable[[StateRule], StateRule]:
-    """Run the rule with each name of `kind`, as defined by files that have `role`."""
-
-    def register(rule: StateRule) -> StateRule:
-        NAME_RULES[kind.name].append((role, rule))
-        return rule
-
-    return register
+class NameRule(NamedTuple):
+    kind: str
+    role: str
+    check: Check
 
 
-def on_config(rule: ConfigRule) -> ConfigRule:
-    CONFIG_RULES.append(rule)
-    return rule
+class ConfigRule(NamedTuple):
+    check: Callable[[Workspace, Config], Iterable[Problem]]
 
 
-def on_change(rule: ChangeRule) -> ChangeRule:
-    CHANGE_RULES.append(rule)
-    return rule
+class ChangeRule(NamedTuple):
+    check: Callable[[Change], Iterable[Problem]]
 
 
-def on_audit(rule: AuditRule) -> AuditRule:
-    """Run the rule, which may read git's history, only when every finding is asked for."""
-    AUDIT_RULES.append(rule)
-    return rule
+class AuditRule(NamedTuple):
+    check: Callable[[Change, Repository], Iterable[Problem]]
+
+
+def each_file(role: str) -> Callable[[Check], FileRule]:
+    """Run the function with the path of each file that has `role`."""
+    return lambda check: FileRule(role, check)
+
+
+def each_name(kind: Kind[Any], role: str) -> Callable[[Check], NameRule]:
+    """Run the function with each name of `kind`, as defined by files that have `role`."""
+    return lambda check: NameRule(kind.name, role, check)
+
+
+def on_config(check: Callable[[Workspace, Config], Iterable[Problem]]) -> ConfigRule:
+    """Run the function once, with the configuration."""
+    return ConfigRule(check)
+
+
+def on_change(check: Callable[[Change], Iterable[Problem]]) -> ChangeRule:
+    """Run the function once, with both snapshots."""
+    return ChangeRule(check)
+
+
+def on_audit(check: Callable[[Change, Repository], Iterable[Problem]]) -> AuditRule:
+    """Run the function, which may read git's history, only when every finding is asked for."""
+    return AuditRule(check)
+
+
+class Rules:
+    """The rules in some modules, by when they run."""
+
+    def __init__(self, modules: Iterable[ModuleType]) -> None:
+        self.each_file: list[FileRule] = []
+        # By the name of their kind.
+        self.each_name: defaultdict[str, list[NameRule]] = defaultdict(list)
+        self.on_config: list[ConfigRule] = []
+        self.on_change: list[ChangeRule] = []
+        self.on_audit: list[AuditRule] = []
+        for module in modules:
+            for value in vars(module).values():
+                self._add_if_rule(value)
+
+    def _add_if_rule(self, value: object) -> None:
+        match value:
+            case FileRule():
+                self.each_file.append(value)
+            case NameRule():
+                self.each_name[value.kind].append(value)
+            case ConfigRule():
+                self.on_config.append(value)
+            case ChangeRule():
+                self.on_change.append(value)
+            case AuditRule():
+                self.on_audit.append(value)
+
+
+def rules_for(*scopes: Scope) -> Rules:
+    """Give the rules of the features that any of these scopes uses."""
+    modules: dict[ModuleType, None] = {}
+    for scope in scopes:
+        for feature in scope.features:
+            modules.update(dict.fromkeys(feature.rules(scope)))
+    return _rules_in(tuple(modules))
+
+
+@cache
+def _rules_in(modules: tuple[ModuleType, ...]) -> Rules:
+    return Rules(modules)
 
 
 def unverified(workspace: Workspace, place: Place, subject: str, target: str) -> Problem:
-    """A reference into an unreadable file is neither broken nor good."""
+    """Give the problem for a reference into an unreadable file: it is neither broken nor good."""
     return Problem(
         "unreadable",
         place,
@@ -76,6 +124,8 @@ def unverified(workspace: Workspace, place: Place, subject: str, target: str) ->
 
 
 def field_place(workspace: Workspace, path: str, key: str) -> Place:
-    """Where a front matter key stands, or else the file as a whole."""
+    """Give where a key of a doc's front matter stands, or else the file as a whole."""
     field = workspace.front(path).field(key)
-    return Place(path, field.start, field.end) if field else Place(path)
+    if field is None:
+        return Place(path)
+    return Place(path, field.start, field.end)

@@ -1,8 +1,7 @@
 """The formats that are read. A file's role picks one or, for a doc, its suffix."""
 
 from collections.abc import Callable
-from importlib import import_module
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from mnemo.core.model.facts import Outline
@@ -103,9 +102,3 @@ _BY_SUFFIX = _formats_by_suffix()
 def doc_format(path: str) -> str:
     """Return the name of a doc's format by its suffix, or "" for a file that is no doc."""
     return _BY_SUFFIX.get(path[path.rfind(".") :].lower(), "")
-
-
-def reader(name: str) -> Any:
-    """Import and return a function by its dotted name in `mnemo`."""
-    module, _, function = name.rpartition(".")
-    return getattr(import_module(f"mnemo.{module}"), function)

@@ -14,6 +14,8 @@ from mnemo.core.model.refs import (
     LINK,
     LOOSE,
     PAGE,
+    Inclusion,
+    Notation,
     Ref,
 )
 from mnemo.core.model.spans import Spans
@@ -40,12 +42,13 @@ _ADMONITION_INDENT = 4
 _TEMPLATED_DESTINATION = rb"(?:\]\(|\]:[ \t]*)[^\s{()]*+(?:\{[{%][^{}\n]*+\}\}?[^\s{()]*+)++"
 
 
-class Notation(NamedTuple):
+class LinkSyntax(NamedTuple):
     """One way to write a reference. Its pattern captures a `path`, and maybe a `part` of it."""
 
     pattern: bytes
     kind: str
-    tie: str = ""
+    notation: Notation = ""
+    inclusion: Inclusion = ""
     # The generator expands it before it reads the Markdown, so also in code.
     is_raw: bool = False
 
@@ -53,7 +56,7 @@ class Notation(NamedTuple):
 class Dialect(NamedTuple):
     """One generator's additions to Markdown. An empty pattern means that it has no such thing."""
 
-    notations: tuple[Notation, ...] = ()
+    notations: tuple[LinkSyntax, ...] = ()
     # What may give a page anchors when it is built. A group says how they start.
     generators: bytes = b""
     # Whether `{#id}` gives any element an id.
@@ -104,14 +107,16 @@ DIALECTS = {
     "vitepress": Dialect(
         notations=(
             # <!-- @include: ./part.md#region{3,} -->
-            Notation(
+            LinkSyntax(
                 rb"<!--\s*@include:\s*(?P<path>[^\s{#]+?)(?:#(?P<part>[\w-]+))?(?:\{[\d,]*\})?\s*-->",
                 INCLUDE,
-                AS_TEXT,
+                inclusion=AS_TEXT,
             ),
             # <<< @/snippet.js#region
-            Notation(
-                rb"(?m)^[ \t]*<<<[ \t]*(?P<path>[^\s{#\[]+)(?:#(?P<part>[\w-]+))?", INCLUDE, AS_CODE
+            LinkSyntax(
+                rb"(?m)^[ \t]*<<<[ \t]*(?P<path>[^\s{#\[]+)(?:#(?P<part>[\w-]+))?",
+                INCLUDE,
+                inclusion=AS_CODE,
             ),
         ),
         # A Vue component, a custom element or a loop.
@@ -122,18 +127,18 @@ DIALECTS = {
     "mkdocs": Dialect(
         notations=(
             # --8<-- "part.md:section"
-            Notation(
+            LinkSyntax(
                 rb"""(?m)^[ \t]*-+8<-+[ \t]+["'](?P<path>[^"':\n;]+)(?::"""
                 rb"""(?P<part>[A-Za-z][\w-]*)|[:\d,-]*)["']""",
                 INCLUDE,
-                AS_TEXT,
+                inclusion=AS_TEXT,
                 is_raw=True,
             ),
             # {% include-markdown "./part.md" %}
-            Notation(
+            LinkSyntax(
                 rb"""\{%-?\s*include(?:-markdown)?\s+["'](?P<path>\.[^"'*\n]+)["']""",
                 INCLUDE,
-                AS_TEXT,
+                inclusion=AS_TEXT,
             ),
         ),
         # An API reference (`::: package.module`), a block of includes, or a macro.
@@ -144,14 +149,14 @@ DIALECTS = {
     "hugo": Dialect(
         notations=(
             # {{< relref "page.md" >}}
-            Notation(
+            LinkSyntax(
                 rb"""\{\{[<%]\s*(?:rel)?ref\s+(?:path=)?["`]?"""
                 rb"""(?P<path>(?<=["`])[^"`\n]+(?=["`])|[^"`\s<>%]+)["`]?\s*[>%]\}\}""",
                 PAGE,
                 is_raw=True,
             ),
             # {{< card link="/page" >}}
-            Notation(
+            LinkSyntax(
                 rb"""\{\{[<%]\s*\w[^{}]{0,500}?\s(?:link|href|url|src)="(?P<path>[^"\s]+)\"""",
                 LINK,
                 LOOSE,
@@ -165,10 +170,10 @@ DIALECTS = {
     "mdbook": Dialect(
         notations=(
             # {{#include file.rs:anchor}}
-            Notation(
+            LinkSyntax(
                 rb"(?<!\\)\{\{\s*#(?:include|rustdoc_include|playground)\s+(?P<path>[^\s:}]+)(?::(?P<part>[A-Za-z_][\w-]*))?[^}\n]*\}\}",
                 INCLUDE,
-                AS_TEXT,
+                inclusion=AS_TEXT,
                 is_raw=True,
             ),
         ),
@@ -178,24 +183,29 @@ DIALECTS = {
     "jekyll": Dialect(
         notations=(
             # {% link docs/page.md %}
-            Notation(
+            LinkSyntax(
                 rb"""\{%-?\s*(?:link|post_url)\s+["']?(?P<path>[^\s"'{}%]+)["']?\s*-?%\}""",
                 PAGE,
                 is_raw=True,
             ),
-            Notation(
-                rb"\{%-?\s*include_relative\s+(?P<path>[^\s{}%]+)\s", INCLUDE, AS_TEXT, is_raw=True
+            LinkSyntax(
+                rb"\{%-?\s*include_relative\s+(?P<path>[^\s{}%]+)\s",
+                INCLUDE,
+                inclusion=AS_TEXT,
+                is_raw=True,
             ),
-            Notation(rb"\{%-?\s*include\s+(?P<path>[^\s{}%]+)\s", INCLUDE, AS_CODE, is_raw=True),
+            LinkSyntax(
+                rb"\{%-?\s*include\s+(?P<path>[^\s{}%]+)\s", INCLUDE, inclusion=AS_CODE, is_raw=True
+            ),
             # {{ "/page" | relative_url }}
-            Notation(
+            LinkSyntax(
                 rb"\{\{-?\s*%s\s*\|\s*(?:relative_url|absolute_url|prepend: *site\.\w+)\s*-?\}\}"
                 % _QUOTED_ROUTE,
                 LINK,
                 FROM_ROOT,
             ),
             # {{ site.baseurl }}/page
-            Notation(
+            LinkSyntax(
                 rb"""\{\{\s*site\.(?:baseurl|url)\s*\}\}(?P<path>/[^\s"'(){}<>]*+)(?!\{)""",
                 LINK,
                 FROM_ROOT,
@@ -224,9 +234,9 @@ def read_page(utf8: bytes, name: str, read_outline: Callable[[bytes], Outline]) 
         verbatim = Spans(match.span() for match in re.finditer(dialect.verbatim, utf8))
     code_or_verbatim = Spans((*code, *verbatim))
 
-    for notation in dialect.notations:
-        skipped = verbatim if notation.is_raw else code_or_verbatim
-        outline.links.extend(_notation_refs(notation, utf8, skipped))
+    for syntax in dialect.notations:
+        skipped = verbatim if syntax.is_raw else code_or_verbatim
+        outline.links.extend(_notation_refs(syntax, utf8, skipped))
     outline.links.extend(_front_matter_refs(utf8))
     if dialect.scripts:
         for script in matches_outside(dialect.scripts, utf8, code):
@@ -243,19 +253,26 @@ def read_page(utf8: bytes, name: str, read_outline: Callable[[bytes], Outline]) 
     return outline
 
 
-def _notation_refs(notation: Notation, utf8: bytes, skipped: Spans) -> Iterator[Ref]:
-    """Yield the references into the repository that are written in one notation."""
-    for match in matches_outside(notation.pattern, utf8, skipped):
+def _notation_refs(syntax: LinkSyntax, utf8: bytes, skipped: Spans) -> Iterator[Ref]:
+    """Yield the references into the repository that are written in one syntax."""
+    for match in matches_outside(syntax.pattern, utf8, skipped):
         path = match["path"].decode()
         part = match.groupdict().get("part") or b""
         if is_local(path):
-            yield Ref(notation.kind, path, *match.span("path"), part.decode(), notation.tie)
+            yield Ref(
+                syntax.kind,
+                path,
+                *match.span("path"),
+                part.decode(),
+                notation=syntax.notation,
+                inclusion=syntax.inclusion,
+            )
 
 
 def _front_matter_refs(utf8: bytes) -> Iterator[Ref]:
     """Yield the routes and the relative files that a page's front matter names."""
     end = body_start(utf8)
     for link in re.compile(_LINK_IN_FRONT_MATTER).finditer(utf8, 0, end):
-        yield Ref(LINK, link[1].decode(), *link.span(1), tie=LOOSE)
+        yield Ref(LINK, link[1].decode(), *link.span(1), notation=LOOSE)
     for file in re.compile(_FILE_IN_FRONT_MATTER).finditer(utf8, 0, end):
         yield Ref(IMPORT, file[1].decode(), *file.span(1))

@@ -3,7 +3,7 @@
 import re
 
 from mnemo.core.model.facts import Outline
-from mnemo.core.model.refs import AS_TEXT, IN_HTML, INCLUDE, LINK, LOOSE, Ref
+from mnemo.core.model.refs import AS_TEXT, IN_HTML, INCLUDE, LINK, LOOSE, Notation, Ref
 from mnemo.core.model.text import line_start
 from mnemo.formats import doc_format
 from mnemo.formats.imports import imports_in
@@ -71,7 +71,7 @@ def _read_imports(jsx: Outline, utf8: bytes, start: int, end: int) -> set[bytes]
     names = set()
     for name, ref in imports_in(utf8, start, end):
         if doc_format(ref.text):
-            ref = ref._replace(kind=INCLUDE, tie=AS_TEXT)
+            ref = ref._replace(kind=INCLUDE, inclusion=AS_TEXT)
             names.add(name)
         jsx.links.append(ref)
     return names
@@ -89,8 +89,8 @@ def _read_tag(jsx: Outline, utf8: bytes, tag: re.Match[bytes]) -> None:
         if name in (b"id", b"name"):
             jsx.ids.append(value)
         elif outline.is_local(value):
-            tie = IN_HTML if _is_surely_address(tag["tag"], name) else LOOSE
-            jsx.links.append(Ref(LINK, value, *attribute.span(2), tie=tie))
+            notation: Notation = IN_HTML if _is_surely_address(tag["tag"], name) else LOOSE
+            jsx.links.append(Ref(LINK, value, *attribute.span(2), notation=notation))
 
 
 def _is_surely_address(tag: bytes, attribute: bytes) -> bool:

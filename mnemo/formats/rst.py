@@ -173,7 +173,7 @@ def _read_target(outline: Outline, utf8: bytes, start: int, end: int) -> None:
     if not address:
         outline.labels.append(sphinx.label_name(name))
     elif is_local(address) and not names_another_target and "@" not in address:
-        outline.links.append(Ref(LINK, address, *target.span("address"), tie=IN_HTML))
+        outline.links.append(Ref(LINK, address, *target.span("address"), notation=IN_HTML))
 
 
 def _read_reference(outline: Outline, utf8: bytes, start: int, end: int) -> None:
@@ -184,7 +184,7 @@ def _read_reference(outline: Outline, utf8: bytes, start: int, end: int) -> None
             outline.ids.append(docutils_id(link["words"].decode()))
         address = link["address"].decode()
         if is_local(address) and not re.search(_NAME_OR_EMAIL, address):
-            outline.links.append(Ref(LINK, address, *link.span("address"), tie=IN_HTML))
+            outline.links.append(Ref(LINK, address, *link.span("address"), notation=IN_HTML))
     elif title := re.compile(_TITLE_LINK).fullmatch(utf8, start, end):
         outline.links.append(Ref(TITLE, title[1].decode(), *title.span(1)))
 

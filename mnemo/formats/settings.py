@@ -5,8 +5,8 @@ import tomllib
 from collections.abc import Iterator
 from typing import Any
 
-from mnemo.core.model.facts import Setting, SettingsFile
 from mnemo.core.model.text import ByteOffsets, normalise
+from mnemo.formats.facts import Setting, SettingsFile
 from mnemo.formats.settings_program import MAX_DEPTH, Keys, program_settings
 from mnemo.formats.source import languages
 

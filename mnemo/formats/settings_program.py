@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from mnemo.core.model.facts import Setting
+from mnemo.formats.facts import Setting
 from mnemo.formats.imports import unescaped
 from mnemo.formats.source.languages import node_text
 

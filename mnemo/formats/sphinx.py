@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 
 from mnemo.core.model.facts import Outline
-from mnemo.core.model.refs import AS_CODE, AS_TEXT, INCLUDE, LABEL, PAGE, Ref
+from mnemo.core.model.refs import AS_CODE, AS_TEXT, INCLUDE, LABEL, PAGE, Inclusion, Ref
 from mnemo.formats.markdown.outline import allow_any_anchor, is_local
 
 _ROLES = {b"doc": PAGE, b"download": INCLUDE, b"ref": LABEL, b"numref": LABEL}
-_FILE_DIRECTIVES = {
+_FILE_DIRECTIVES: dict[bytes, Inclusion] = {
     **dict.fromkeys((b"include", b"mdinclude"), AS_TEXT),
     **dict.fromkeys((b"literalinclude", b"image", b"figure"), AS_CODE),
 }
@@ -55,8 +55,8 @@ def read_role(outline: Outline, name: bytes, utf8: bytes, start: int, end: int) 
         return
     address = target[1].decode()
     if is_local(address):
-        tie = AS_CODE if kind == INCLUDE else ""
-        outline.links.append(Ref(kind, address, *target.span(1), tie=tie))
+        inclusion: Inclusion = AS_CODE if kind == INCLUDE else ""
+        outline.links.append(Ref(kind, address, *target.span(1), inclusion=inclusion))
 
 
 def holds_prose(directive: bytes) -> bool:
@@ -79,8 +79,10 @@ def read_directive(outline: Outline, name: bytes, utf8: bytes, start: int, end: 
         path = argument[1].decode()
         # With `figure.*`, Sphinx picks the suffix.
         if is_local(path) and "*" not in path:
-            tie = AS_CODE if re.search(_AS_CODE_OPTION, options[0]) else _FILE_DIRECTIVES[name]
-            outline.links.append(Ref(INCLUDE, path, *argument.span(1), tie=tie))
+            inclusion: Inclusion = (
+                AS_CODE if re.search(_AS_CODE_OPTION, options[0]) else _FILE_DIRECTIVES[name]
+            )
+            outline.links.append(Ref(INCLUDE, path, *argument.span(1), inclusion=inclusion))
     elif name == b"toctree":
         outline.links.extend(_toctree_pages(utf8, options.end(), end))
     elif holds_prose(name) and not _ANCHORLESS.fullmatch(name):

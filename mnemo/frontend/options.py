@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import click
 
-from mnemo.frontend.output import RENDERERS
+from mnemo.frontend.output import FORMATS
 
 T = TypeVar("T")
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -19,7 +19,7 @@ def report_options(command: Command) -> Command:
         click.option(
             "--format",
             "style",
-            type=click.Choice(list(RENDERERS)),
+            type=click.Choice(FORMATS),
             default="text",
             help="[default: text]",
         ),
@@ -44,12 +44,3 @@ def format_options(command: Callable[..., T]) -> Callable[..., T]:
         return command(as_json=as_json or style == "json", **arguments)
 
     return wrapped
-
-
-def store_options(command: Command) -> Command:
-    command = click.option("--output", metavar="FILE", help="The page, if not the configured one.")(
-        command
-    )
-    return click.option("--sidecar", metavar="FILE", help="The store, if not the configured one.")(
-        command
-    )

@@ -1,6 +1,5 @@
 """Printing reports, notices, errors and progress."""
 
-import importlib
 import os
 import sys
 import time
@@ -17,7 +16,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-RENDERERS = {"text": "text", "json": "data", "github": "github", "sarif": "sarif"}
+FORMATS = ("text", "json", "github", "sarif")
 # Work that ends sooner than this shows no progress bar.
 _QUIET_SECONDS = 0.4
 
@@ -56,7 +55,7 @@ def notify(notices: Iterable[str]) -> None:
 def deliver(gate: "Gate", report: Report, style: str = "text", output: str | None = None) -> int:
     """Print or save the report, and give the exit status."""
     notify(report.notices)
-    text = importlib.import_module(f"mnemo.report.{RENDERERS[style]}").render(report)
+    text = _rendered(report, style)
     if output in (None, "-"):
         say(text, end="")
     else:
@@ -97,3 +96,16 @@ def _with_bar(steps: Iterator[T], label: str, total: int) -> Iterator[T]:
                 bar.update(1)
         click.echo("\x1b[1A\x1b[2K", nl=False, err=True)
     yield from steps
+
+
+def _rendered(report: Report, style: str) -> str:
+    """Give the report in one of `FORMATS`, loading only that renderer."""
+    if style == "json":
+        from mnemo.frontend.rendering.data import render
+    elif style == "github":
+        from mnemo.frontend.rendering.github import render
+    elif style == "sarif":
+        from mnemo.frontend.rendering.sarif import render
+    else:
+        from mnemo.frontend.rendering.text import render
+    return render(report)

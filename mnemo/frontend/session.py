@@ -2,20 +2,20 @@
 
 from mnemo.core.edit.journal import is_unfinished
 from mnemo.core.engine.gate import Gate
-from mnemo.core.model import paths
-from mnemo.core.model.errors import MnemoError
+from mnemo.core.feature import Features
 from mnemo.frontend.output import notify, progress
 
 
-def open_gate(
-    *, no_cache: bool = False, sidecar: str | None = None, page: str | None = None
-) -> Gate:
-    gate = Gate(cache=not no_cache, progress=progress, parallel=True)
-    for setting, written in (("store", sidecar), ("page", page)):
-        if written:
-            gate.overrides[setting] = paths.join(gate.start, gate.relative(written))
-            if not gate.overrides[setting]:
-                raise MnemoError(f"{written} is outside the repository")
+def open_gate(*, no_cache: bool = False) -> Gate:
+    """Open the current folder's workspace. The `mnemo` group hands down the table of features."""
+    import click
+
+    return open_gate_with(click.get_current_context().obj, no_cache=no_cache)
+
+
+def open_gate_with(features: Features, *, no_cache: bool = False) -> Gate:
+    """Open the current folder's workspace, and finish any write that was interrupted there."""
+    gate = Gate(features, cache=not no_cache, progress=progress, parallel=True)
     if is_unfinished(gate.state_folder):
         from mnemo.core.edit.transaction import finish_interrupted
 

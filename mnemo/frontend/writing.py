@@ -65,3 +65,13 @@ def path_argument(draft: Draft, written: str) -> str:
         if path and (found := draft.base.snapshot.resolve(path)):
             return found.path
     raise MnemoError(f"{written} is not a file of this workspace")
+
+
+def list_unstaged(draft: Draft, files: Iterable[str]) -> None:
+    for path in files:
+        tell(f"Not staged, since it has other edits: {draft.base.scope.show(path)}", err=True)
+
+
+def list_left(lines: Iterable[str]) -> None:
+    for line in lines:
+        tell(f"left: {line}", err=True)

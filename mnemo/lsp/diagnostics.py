@@ -5,8 +5,8 @@ from collections import defaultdict
 
 from lsprotocol import types
 
-from mnemo.core.engine.judge import Judged
 from mnemo.core.engine.present import present
+from mnemo.core.engine.question import Judged
 from mnemo.core.model import paths
 from mnemo.core.model.errors import ConfigError
 from mnemo.core.model.findings import Finding

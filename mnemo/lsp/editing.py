@@ -6,17 +6,18 @@ from typing import NamedTuple
 from lsprotocol import types
 
 from mnemo.core.edit.transaction import Draft
-from mnemo.core.engine.judge import Question
-from mnemo.core.index.names import CitedSection
+from mnemo.core.engine.question import Question
+from mnemo.core.index.contents import CitedSection
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.errors import RefusedError
 from mnemo.core.model.findings import Place
 from mnemo.core.model.refs import DECISION, SECTION
 from mnemo.core.model.wording import FIX_COMMAND
-from mnemo.core.refs.kind import kind_named, resolve
-from mnemo.features.links.moving import fixes, repairs
-from mnemo.features.links.moving import planning as moving
+from mnemo.core.refs.kind import resolve
+from mnemo.features.decisions.repairs import renumber
+from mnemo.features.decisions.scope import decision_number
+from mnemo.features.links.moving import fixes, planning
 from mnemo.features.sections import renaming as sections
 from mnemo.features.store.records import rename_section
 from mnemo.features.store.storefile import refresh_page
@@ -53,11 +54,11 @@ def renaming_at(workspace: Workspace, path: str, offset: int) -> Renaming | None
             here, paths.name(name), lambda draft, new: rename_section(draft, cited, new)
         )
     if ref.kind == DECISION:
-        number = workspace.scope.decision_number(file)
-        return Renaming(here, number, lambda draft, new: repairs.renumber(draft, file, new))
+        number = decision_number(workspace.scope, file)
+        return Renaming(here, number, lambda draft, new: renumber(draft, file, new))
     if not name:
         return Renaming(here, paths.name(file), lambda draft, new: _rename_file(draft, file, new))
-    if kind_named(ref.kind).is_id:
+    if workspace.kind_of(ref).is_id:
         return None
     places = definitions(workspace, path, ref)
     renaming = _heading_renaming(workspace, places[0]) if places else None
@@ -91,7 +92,7 @@ def _rename_file(draft: Draft, old: str, name: str) -> None:
     new = paths.join(paths.parent(old), name.removesuffix(suffix) + suffix)
     if not new or draft.base.snapshot.node(new) or paths.is_within(new, old):
         raise RefusedError(f"`{name}` is taken, or is outside the repository")
-    moving.relocate(draft, {old: new})
+    planning.relocate(draft, {old: new})
 
 
 def rename(places: Places, renaming: Renaming, name: str) -> types.WorkspaceEdit:
@@ -115,7 +116,7 @@ def rename(places: Places, renaming: Renaming, name: str) -> types.WorkspaceEdit
 def before_moving(places: Places, moves: Sequence[tuple[str, str]]) -> types.WorkspaceEdit:
     """Return the edits that keep references right when the editor itself moves these files."""
     draft = places.session.draft()
-    moving.relocate(draft, dict(moves))
+    planning.relocate(draft, dict(moves))
     refresh_page(draft)
     return _workspace_edit(places, places.edits(draft))
 

@@ -5,20 +5,24 @@ from collections.abc import Iterable, Iterator
 
 from lsprotocol import types
 
-from mnemo.core.index.scope import DOC_ROLES, Role
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.facts import ACTIVE, Doc, Status
 from mnemo.core.model.findings import Place
 from mnemo.core.model.refs import NAMED, Def, Ref
+from mnemo.core.model.roles import DOC_ROLES, Role
 from mnemo.core.model.secrets import redacted
 from mnemo.core.model.text import line_end, line_start
 from mnemo.core.model.wording import shorten
 from mnemo.features.decisions.naming import decision_name
+from mnemo.features.decisions.scope import decision_number
 from mnemo.features.links.anchors import page_of
 from mnemo.features.links.locating import locate
 from mnemo.features.sections.ids import named_docs, search_order
+from mnemo.features.store.names import store_in
+from mnemo.features.store.scope import store_files
 from mnemo.features.vault import links
+from mnemo.features.vault.scope import layout_of
 from mnemo.lsp.places import Places
 from mnemo.views.pointing import definitions, heading_at
 
@@ -78,7 +82,7 @@ def _title_and_status(workspace: Workspace, place: Place) -> tuple[str, str]:
 
 def _record_title_and_status(workspace: Workspace, record_id: str) -> tuple[str, str]:
     """Return the title and status line of a record of the store. Only sections have them."""
-    for section in workspace.store().sections:
+    for section in store_in(workspace).sections:
         if section.id == record_id:
             status = f"Status: {section.state}"
             if section.successor:
@@ -148,7 +152,7 @@ def completions(places: Places, path: str, offset: int) -> list[types.Completion
 def _choices(workspace: Workspace, path: str, before: str) -> tuple[str, Iterable[_Choice]]:
     """Return the part of a reference that is typed at the end of `before`, and its choices."""
     wikilink = re.search(_OPEN_WIKILINK, before)
-    if wikilink and workspace.scope.layout:
+    if wikilink and layout_of(workspace.scope):
         address, fragment = wikilink["address"], wikilink["fragment"]
         if fragment is None:
             return address, _notes(workspace, path)
@@ -169,8 +173,8 @@ def _sections(workspace: Workspace, path: str, named: str) -> Iterator[_Choice]:
     docs = named_docs(workspace, path, named, NAMED) or search_order(workspace, path)
     # Of two choices with one id the later is kept, so the doc that is searched first comes last.
     for doc in reversed(docs):
-        if doc == workspace.inputs.store:
-            for record in workspace.store().sections:
+        if doc == store_files(workspace.scope).store:
+            for record in store_in(workspace).sections:
                 yield record.id, record.title
         else:
             for section in workspace.doc(doc).sections:
@@ -182,7 +186,7 @@ def _decisions(workspace: Workspace) -> Iterator[_Choice]:
     prefix = workspace.scope.code_syntax.decision_prefix
     for path in workspace.files_with(Role.DECISION):
         detail = " · ".join(filter(None, _title_and_status(workspace, Place(path))))
-        yield f"{prefix}-{workspace.scope.decision_number(path)}", detail
+        yield f"{prefix}-{decision_number(workspace.scope, path)}", detail
 
 
 def _anchors(workspace: Workspace, path: str, address: str) -> Iterator[_Choice]:

@@ -8,13 +8,15 @@ from typing import NamedTuple
 from mnemo.core.config.parse import default_config
 from mnemo.core.config.schema import Config
 from mnemo.core.edit.transaction import Draft
+from mnemo.core.engine.change_rules import history_of
 from mnemo.core.engine.gate import Gate
-from mnemo.core.engine.judge import Judged, Question, Verdict, history_of
+from mnemo.core.engine.question import Judged, Question, Verdict
 from mnemo.core.engine.sides import Side, config_folder, side_with
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model.errors import ConfigError, UnreadableError
 from mnemo.core.model.text import normalise
 from mnemo.core.snapshot.tree import FILE, Node, Overlay, Snapshot
+from mnemo.features import FEATURES
 
 # After this many edits, the facts of the earlier ones are let go.
 _EDITS_PER_SWEEP = 16
@@ -38,7 +40,7 @@ class Session:
     """Holds the editor's open texts for one workspace, and judges them against HEAD."""
 
     def __init__(self, folder: str) -> None:
-        self.gate = Gate(folder)
+        self.gate = Gate(FEATURES, folder)
         self.gate.loader.caches_drafts = False
         self.texts: dict[str, bytes] = {}
         self.config_error: ConfigError | None = None

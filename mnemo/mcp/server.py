@@ -3,21 +3,22 @@
 import functools
 import inspect
 from collections.abc import Callable, Sequence
-from importlib import import_module
 from importlib.resources import files
 from typing import Annotated, Any
 
 from mcp.server.mcpserver import Context, ListRoots, MCPServer, Resolve
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ListRootsResult, ToolAnnotations
+from mcp.types import Tool as ListedTool
 from pydantic import Field
 
-from mnemo.api import opened
+from mnemo.api import current_scope, opened
+from mnemo.core.feature import Feature, Tool
 from mnemo.core.model.errors import MnemoError, RefusedError
 from mnemo.core.model.version import __version__
-from mnemo.features.store.mutations.registry import MUTATIONS, Mutation
-from mnemo.features.store.mutations.run import run_mutation
-from mnemo.frontend.rendering.data import as_data, dumps, plain, receipt_data
+from mnemo.features import FEATURES
+from mnemo.frontend.rendering.data import as_data, dumps, plain
+from mnemo.frontend.tools import Result, tools_in
 from mnemo.mcp import tools
 from mnemo.mcp.checkouts import workspace_for
 from mnemo.mcp.paging import page_of
@@ -60,9 +61,37 @@ _ROOTS = inspect.Parameter(
 
 
 class _Server(MCPServer[Any]):
+    """Every tool can be called, but a feature's are listed only where it has a use for them."""
+
+    def __init__(self, folder: str, all_tools: bool) -> None:
+        super().__init__(
+            "mnemo", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING"
+        )
+        self._folder = folder
+        self._lists_all = all_tools
+        self._owners: dict[str, Feature] = {}
+
+    def offer(self, tool: Tool, owner: Feature | None = None) -> None:
+        hints = ToolAnnotations(read_only_hint=tool.is_read_only, open_world_hint=False)
+        self.add_tool(
+            _bound(tool.function, self._folder, tool.is_read_only),
+            description=inspect.getdoc(tool.function),
+            annotations=hints,
+        )
+        if owner:
+            self._owners[tool.function.__name__] = owner
+
+    async def list_tools(self) -> list[ListedTool]:
+        every_tool = await super().list_tools()
+        if self._lists_all:
+            return every_tool
+        scope = current_scope(self._folder)
+        unused = {name for name, owner in self._owners.items() if not owner.offers_tools(scope)}
+        return [tool for tool in every_tool if tool.name not in unused]
+
     async def call_tool(self, name: str, arguments: dict[str, Any], context: Any = None) -> Any:
         # The SDK drops unknown arguments, so a misspelt `base` would pass on the wrong change.
-        for tool in await self.list_tools():
+        for tool in await super().list_tools():
             known = tool.input_schema.get("properties", {})
             if tool.name == name and (unknown := sorted(arguments.keys() - known.keys())):
                 hint = f"it takes {', '.join(known) or 'no arguments'}"
@@ -74,21 +103,13 @@ def _failure(error: str, hint: str = "", findings: Sequence[object] = ()) -> Too
     return ToolError(dumps(page_of({"error": error, "hint": hint, "findings": findings}, None)))
 
 
-def build_server(folder: str) -> MCPServer[Any]:
-    for module in ("repairs", "vault"):
-        import_module(f"mnemo.mcp.{module}")
-    server = _Server("mnemo", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
-    declared = [
-        *tools.TOOLS,
-        *((_as_tool(each), False) for each in MUTATIONS.values() if each.tool),
-    ]
-    for function, read_only in declared:
-        hints = ToolAnnotations(read_only_hint=read_only, open_world_hint=False)
-        server.add_tool(
-            _bound(function, folder, read_only),
-            description=inspect.getdoc(function),
-            annotations=hints,
-        )
+def build_server(folder: str, *, all_tools: bool = False) -> MCPServer[Any]:
+    server = _Server(folder, all_tools)
+    for tool in tools_in(tools):
+        server.offer(tool)
+    for feature in FEATURES:
+        for tool in feature.tools():
+            server.offer(tool, feature)
     for page in sorted(files("mnemo.mcp").joinpath("concepts").iterdir(), key=str):
         _add_concept(server, page.name.removesuffix(".md"), page.read_text("utf-8"))
     return server
@@ -104,28 +125,7 @@ def _add_concept(server: MCPServer[Any], name: str, text: str) -> None:
         return text
 
 
-def _as_tool(mutation: Mutation) -> tools.Tool:
-    def tool(gate: Any, **arguments: Any) -> dict[str, Any]:
-        return receipt_data(
-            run_mutation(gate, mutation, arguments)._replace(primitive=mutation.tool)
-        )
-
-    parameters = [inspect.Parameter("gate", inspect.Parameter.POSITIONAL_ONLY)]
-    for each in mutation.parameters:
-        kind = list[str] if each.type == Sequence[str] else each.type
-        hint = Annotated[kind, Field(description=each.flag.help)]  # type: ignore[valid-type]
-        default = [] if each.default == () else each.default
-        parameters.append(
-            inspect.Parameter(
-                each.name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=hint
-            )
-        )
-    tool.__name__, tool.__doc__ = mutation.tool, mutation.description
-    vars(tool)["__signature__"] = inspect.Signature(parameters, return_annotation=dict[str, Any])
-    return tool
-
-
-def _bound(function: tools.Tool, home: str, read_only: bool) -> Callable[..., Any]:
+def _bound(function: Callable[..., Result], home: str, read_only: bool) -> Callable[..., Any]:
     """The tool with a fresh view of the workspace for each call, and refusals as tool errors."""
 
     signature = inspect.signature(function)

@@ -1,47 +1,27 @@
 """The tools that are not mutations. Each takes the open workspace first."""
 
 from collections import Counter
-from collections.abc import Callable
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
 from mnemo.core.engine.gate import Gate
 from mnemo.core.engine.ranges import range_question, since_fork, worktree_question
 from mnemo.core.model import catalog, paths
-from mnemo.core.model.errors import RefusedError
 from mnemo.core.model.findings import SEVERITIES, Report
-from mnemo.features.store import generate
 from mnemo.features.store.mutations.run import run_rename
 from mnemo.frontend.rendering.data import as_data, receipt_data
+from mnemo.frontend.tools import DocPath, Result, reads, writes
 from mnemo.report.graph import graph_data
-from mnemo.views import one_file as partial
 from mnemo.views import query as views
 from mnemo.views.graph import build_graph
 
-Result = dict[str, Any]
-Tool = Callable[..., Result]
-# Each tool, and whether it only reads.
-TOOLS: list[tuple[Tool, bool]] = []
-
-Doc = Annotated[str | None, Field(description="A doc's path, relative to the workspace.")]
 Within = Annotated[str | None, Field(description="Only the findings in this file or folder.")]
 Rule = Annotated[str | None, Field(description="Only those of this rule.")]
 Level = Annotated[
     Literal["reject", "warn", "info"] | None, Field(description="Only this severity.")
 ]
-Apply = Annotated[bool, Field(description="Write the changes. Without it, only the plan is given.")]
 _SMALL_GRAPH = 100
-
-
-def reads(tool: Tool) -> Tool:
-    TOOLS.append((tool, True))
-    return tool
-
-
-def writes(tool: Tool) -> Tool:
-    TOOLS.append((tool, False))
-    return tool
 
 
 @reads
@@ -104,31 +84,6 @@ def explain(
 
 
 @reads
-def list_sections(
-    gate: Gate, prefix: Annotated[str, Field(description="Only the ids that start so.")] = ""
-) -> Result:
-    """List the id of every section in the docs and the store."""
-    return {"sections": [s for s in gate.read(views.list_sections) if s.startswith(prefix)]}
-
-
-@reads
-def query_section(
-    gate: Gate,
-    section_id: Annotated[
-        str, Field(description="A section id; also an entry, a decision or a file.")
-    ],
-    include_related: Annotated[
-        bool, Field(description="Add what it cites and what cites it.")
-    ] = False,
-    include_changelog: Annotated[bool, Field(description="Add the entries that name it.")] = False,
-) -> Result:
-    """Show one section."""
-    return gate.read(
-        lambda ws: views.query(ws, section_id, related=include_related, changelog=include_changelog)
-    )
-
-
-@reads
 def query(
     gate: Gate,
     name: Annotated[str, Field(description="A path, a symbol, a note, or an id such as ADR-7.")],
@@ -153,28 +108,6 @@ def graph(
     return data
 
 
-@reads
-def verify_generated(gate: Gate) -> Result:
-    """Fail if the rendered page is not the store's rendering."""
-    if stale := generate.staleness(gate):
-        raise RefusedError(stale, hint="call generate_docs")
-    return {"current": True}
-
-
-@reads
-def style_check(
-    gate: Gate, doc: Doc = None, severity: Literal["t3", "t4", "all"] | None = None
-) -> Result:
-    """Report the findings about style: t3 is terminology and warnings, t4 is notes."""
-    return as_data(partial.style_check(gate, doc, severity or "all"))
-
-
-@writes
-def generate_docs(gate: Gate) -> Result:
-    """Render the store as its Markdown page. Mutations do this themselves."""
-    return {"output_path": generate.generate_docs(gate)}
-
-
 @writes
 def rename_section(
     gate: Gate,
@@ -182,7 +115,7 @@ def rename_section(
     new: Annotated[
         str, Field(description="Its new id, or for a heading with no number its new title.")
     ],
-    doc: Doc = None,
+    doc: DocPath = None,
 ) -> Result:
     """Give a section another id, and rewrite every reference to it in docs, store and comments."""
     receipt, rewritten, left = run_rename(gate, old, new, doc)

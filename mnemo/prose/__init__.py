@@ -1,1 +1,1 @@
-"""Bytes to facts. A fact depends on one blob and the extractor's options, nothing else."""
+"""What several features read from text, in the one pass that fills a `Doc` or a `Source`."""

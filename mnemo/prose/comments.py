@@ -8,7 +8,6 @@ from mnemo.core.model.facts import Source, SourceOptions, Syntax, Waiver
 from mnemo.core.model.refs import COMMENT_LINK, DECISION, FROM_ROOT, LABEL, Ref
 from mnemo.core.model.spans import Span
 from mnemo.core.model.text import nfc, normalise
-from mnemo.features.mentions.scanning.files import words_in
 from mnemo.formats.passage import Passage
 from mnemo.formats.source import languages
 from mnemo.formats.source.comments import comments_at
@@ -41,8 +40,8 @@ def read_source(data: bytes, options: SourceOptions) -> Source:
     if utf8 is None:
         return Source()
     mentioned: tuple[str, ...] = ()
-    if utf8 and options.mentions:
-        mentioned = words_in(utf8, options.language)
+    if utf8 and options.words:
+        mentioned = options.words.words_in(utf8)
     offsets = _candidate_offsets(utf8, options.syntax)
     if not offsets:
         return Source(mentioned=mentioned)
@@ -101,6 +100,8 @@ def _probes(syntax: Syntax) -> list[tuple[bytes, re.Pattern[bytes]]]:
     for prefix in syntax.series:
         for spelling in spellings(prefix):
             probes.append((spelling, r"[^A-Za-z0-9]{1,3}[0-9]"))
+    for scanner in syntax.scanners:
+        probes += [(marker, "") for marker in scanner.markers]
     compiled = []
     for needle, rest in probes:
         pattern = re.escape(needle) + rest
@@ -158,7 +159,7 @@ def _sphinx_roles(utf8: bytes, start: int, end: int) -> Iterator[Ref]:
     """Yield the pages and labels that a docstring's roles name, since Sphinx puts it in a page."""
     for role in re.compile(_SPHINX_ROLE).finditer(utf8, start, end):
         kind = COMMENT_LINK if role[1] == b"doc" else LABEL
-        yield Ref(kind, role[2].decode(), *role.span(2), tie=FROM_ROOT)
+        yield Ref(kind, role[2].decode(), *role.span(2), notation=FROM_ROOT)
 
 
 def _padded_numbers(passage: Passage) -> Iterator[Ref]:

@@ -62,10 +62,8 @@ def read_doc(data: bytes, options: DocOptions) -> Doc:
 
         field_refs = refs_in_fields(utf8, doc.front_matter, options.note_fields)
         doc = doc._replace(refs=(*field_refs, *doc.refs))
-    if options.mentions:
-        from mnemo.features.mentions.scanning.files import words_in
-
-        doc = doc._replace(mentioned=words_in(utf8, options.mentions))
+    if options.words:
+        doc = doc._replace(mentioned=options.words.words_in(utf8))
     if _needs_blocks(utf8, outline, options):
         return _with_prose_facts(doc, utf8, options)
     return doc
@@ -167,6 +165,9 @@ def _needs_blocks(utf8: bytes, outline: Outline, options: DocOptions) -> bool:
         return True
     if ledger.lists and b"frozen-list" in utf8:
         return True
+    for scanner in options.syntax.scanners:
+        if any(marker.encode() in utf8 for marker in scanner.markers):
+            return True
     return _may_cite_an_id(utf8, options.syntax) or _has_ledger_heading(outline, ledger)
 
 

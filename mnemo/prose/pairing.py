@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Hashable, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from typing import NamedTuple
 
 from mnemo.core.index.unedited import without_targets
@@ -94,3 +94,15 @@ def is_much_the_same(was: Traits, now: Traits) -> bool:
     """Return whether two sections have at least half of their words in common."""
     old, new = set(was.body), set(now.body)
     return len(old & new) * 2 >= max(len(old), len(new))
+
+
+def new_names(old: Sequence[Def], new: Sequence[Def], pairs: Mapping[int, int]) -> dict[str, str]:
+    """Give each name that a paired heading has lost, with the one that it has in its place."""
+    renamed: dict[str, str] = {}
+    for old_index, new_index in pairs.items():
+        names_now = new[new_index].names
+        for position, name in enumerate(old[old_index].names):
+            if name not in names_now:
+                # Where a heading has several spellings, each becomes its like.
+                renamed.setdefault(name, names_now[min(position, len(names_now) - 1)])
+    return renamed

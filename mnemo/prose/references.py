@@ -6,7 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from mnemo.core.model.facts import Syntax
-from mnemo.core.model.refs import DECISION, ENTRY, LINKED, NAMED, NEAR, SECTION, Ref
+from mnemo.core.model.refs import DECISION, ENTRY, LINKED, NAMED, NEAR, SECTION, Naming, Ref
 from mnemo.core.model.text import nfc
 from mnemo.formats import doc_format
 from mnemo.formats.markdown.outline import is_local
@@ -34,7 +34,6 @@ _DOTTED = r"[0-9]+(?:\.[0-9]+)*[a-z]?"
 # A decision's number, and not the start of a date, a version or a file name.
 _DECISION_NUMBER = r"(?P<number>[0-9]{1,9}+[a-z]?+)(?![A-Za-z0-9_%]|\.[0-9]|\.md\b|-[0-9]{2}-[0-9])"
 _FOLLOWING_URL = r"[\s:,(<–—-]*(?:(?:see|at)\s+)?https?://(\S+)"
-_NUMBER_OR_WORD = re.compile(r"0*([0-9]+)|([^0-9]+)")
 # How many characters are searched for the name before a `§`, and for the ends of its sentence.
 _LOOK_BEHIND = 160
 _SENTENCE_REACH = 400
@@ -64,7 +63,7 @@ class _Qualifier(NamedTuple):
     """The doc that a citation is said to be in, and how closely the two are tied."""
 
     text: str = ""
-    tie: str = ""
+    naming: Naming = ""
 
 
 class _CitedId(NamedTuple):
@@ -74,7 +73,7 @@ class _CitedId(NamedTuple):
 
 
 # The reference belongs to another body's document.
-_FOREIGN = _Qualifier(tie="foreign")
+_FOREIGN = _Qualifier("an outside source")
 
 
 def scan(passage: Passage, syntax: Syntax, *, comment: bool) -> list[Ref]:
@@ -95,6 +94,9 @@ def scan(passage: Passage, syntax: Syntax, *, comment: bool) -> list[Ref]:
         from mnemo.prose.members import cited_members
 
         refs += cited_members(passage, syntax.series)
+    for scanner in syntax.scanners:
+        if any(marker in text for marker in scanner.markers):
+            refs += scanner.find(passage, syntax)
     return refs
 
 
@@ -154,11 +156,6 @@ def sub_entry(headline: str, prefix: str) -> str:
     return ""
 
 
-def natural_order(text: str) -> list[tuple[int, str]]:
-    """Return a sort key that puts `Round 9` before `Round 10`: a shorter number is a lower one."""
-    return [(len(number), number or word) for number, word in _NUMBER_OR_WORD.findall(text)]
-
-
 def decision_id(written: str) -> str:
     """Return the form in which decision numbers are compared: `7` for `0007`, `007` and `7`."""
     return re.sub(r"^0+(?=[0-9])", "", written.lower())
@@ -191,7 +188,8 @@ def _decision_references(passage: Passage, prefix: str) -> Iterator[Ref]:
         if not match[0].startswith(prefix) and _may_be_code(prose, match):
             continue
         qualifier = _Qualifier(link.destination, LINKED) if link else _Qualifier()
-        yield Ref(DECISION, decision_id(match["number"]), *passage.span(*match.span()), *qualifier)
+        number, span = decision_id(match["number"]), passage.span(*match.span())
+        yield Ref(DECISION, number, *span, qualifier.text, naming=qualifier.naming)
         for further in _further_numbers(prose, match):
             span = passage.span(*further.span("number"))
             yield Ref(DECISION, decision_id(further["number"]), *span)
@@ -264,12 +262,14 @@ def _section_references(passage: Passage, syntax: Syntax, comment: bool) -> Iter
             qualifier = _named_before(passage, start, syntax)
         if qualifier is _FOREIGN:
             continue
-        if qualifier.tie == LINKED or doc_format(qualifier.text):
+        if qualifier.naming == LINKED or doc_format(qualifier.text):
             sentence_doc, sentence_end = qualifier.text, _end_of_sentence(prose, end)
         context = sentence_doc if start < sentence_end else _last_doc_mentioned(passage, start)
         for cited in cited_ids:
             span = passage.span(cited.start, cited.end)
-            yield Ref(SECTION, nfc(cited.text), *span, *qualifier, context=context)
+            yield Ref(
+                SECTION, nfc(cited.text), *span, qualifier.text, context, naming=qualifier.naming
+            )
 
 
 def _end_of_sentence(prose: str, index: int) -> int:
@@ -391,8 +391,8 @@ def _named_before(passage: Passage, index: int, syntax: Syntax) -> _Qualifier:
     # Once `RFC 793` has been named, `the RFC §3` is that one.
     if word in ("RFC", "ISO", "IEC", "IEEE", "PEP") and re.search(rf"\b{word}[ -]?[0-9]", before):
         return _FOREIGN
-    tie = NAMED if is_adjacent else NEAR
-    return _Qualifier(nfc(word), tie)
+    naming: Naming = NAMED if is_adjacent else NEAR
+    return _Qualifier(nfc(word), naming)
 
 
 def _last_word(text: str) -> str:

@@ -6,7 +6,7 @@ from itertools import islice, takewhile
 from typing import NamedTuple
 
 from mnemo.core.model.facts import ACTIVE, SUPERSEDED, Field, FrontMatter, Mark, Status
-from mnemo.core.model.refs import DECISION, IN_STATUS, LINK, Ref
+from mnemo.core.model.refs import DECISION, LINK, Ref
 from mnemo.formats.markdown.blocks import CODE, HEADING, PARAGRAPH, ROW, Block
 from mnemo.formats.markdown.frontmatter import front_matter_span
 from mnemo.prose.references import DASHES, decision_id
@@ -429,10 +429,10 @@ def status_refs(utf8: bytes, status: Status, statements: Iterable[Block]) -> Ite
     header_end = header.body if header else 0
     for link in re.compile(_FILE_NAME).finditer(utf8, 0, header_end):
         path = link[1] or link[2]
-        yield Ref(LINK, path.decode(), *link.span(), tie=IN_STATUS)
+        yield Ref(LINK, path.decode(), *link.span(), in_status=True)
     spans = [(block.start, block.end) for block in statements]
     for start, end in sorted([(0, header_end), *spans]):
         for match in re.compile(_SUCCESSOR).finditer(utf8, start, end):
             number = decision_id(match[1].decode())
             if number in status.successors:
-                yield Ref(DECISION, number, *match.span(1), tie=IN_STATUS)
+                yield Ref(DECISION, number, *match.span(1), in_status=True)

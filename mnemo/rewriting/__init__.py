@@ -1,1 +1,1 @@
-"""Everything that writes to the working tree."""
+"""Writing repaired references into files of any format, and reading them back."""

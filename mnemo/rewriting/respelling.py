@@ -9,12 +9,11 @@ from typing import NamedTuple
 from mnemo import formats
 from mnemo.core.edit.textfile import applied, distinct
 from mnemo.core.index.workspace import Workspace
+from mnemo.core.model.ordering import natural_order
 from mnemo.core.model.refs import MENTIONS, SETTING, Ref, Splice
 from mnemo.core.model.text import nfc
-from mnemo.core.refs.kind import kind_named
 from mnemo.core.snapshot.tree import FILE, Node, Overlay
 from mnemo.formats.source.languages import language_of_script
-from mnemo.prose.references import natural_order
 from mnemo.rewriting.quoting import quoted_in, syntax_of
 from mnemo.rewriting.reading_back import structure
 from mnemo.rewriting.rst_layout import refitted
@@ -72,7 +71,9 @@ class FileEdits:
 
     def _id_ranges(self) -> Iterator[tuple[Ref, Ref]]:
         """Yield the two ends of each range of ids in the file, such as `§§1–3`."""
-        ids = [ref for ref in self._workspace.refs(self._path) if kind_named(ref.kind).is_id]
+        ids = [
+            ref for ref in self._workspace.refs(self._path) if self._workspace.kind_of(ref).is_id
+        ]
         ids.sort(key=lambda ref: ref.start)
         for first, last in pairwise(ids):
             between = self._text[first.end : last.start].decode()
@@ -123,7 +124,7 @@ def _not_read_back(repairs: Sequence[Respelling], refs: Sequence[Ref]) -> list[R
 
 def _written_format(workspace: Workspace, path: str) -> str:
     """Return the format of the store or of a doc, even an unchecked one, or "" for other files."""
-    read_as = workspace.scope.format_of(path)
+    read_as = workspace.scope.doc_format_of(path)
     if read_as in formats.DOC_FORMATS:
         return read_as
     if by_suffix := formats.doc_format(path):

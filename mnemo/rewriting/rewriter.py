@@ -6,32 +6,25 @@ from urllib.parse import unquote
 
 from mnemo.core.edit.moves import Moves
 from mnemo.core.edit.textfile import spliced, text_of
-from mnemo.core.edit.transaction import Draft
+from mnemo.core.edit.transaction import Draft, Left
 from mnemo.core.index.change import Change
-from mnemo.core.index.scope import DOC_ROLES, Role
 from mnemo.core.model import paths
 from mnemo.core.model.errors import MnemoError
 from mnemo.core.model.findings import Place
 from mnemo.core.model.locator import Locator
-from mnemo.core.model.refs import IN_STATUS, QUERY, SETTING, SNIPPET, Ref, Splice, Target
-from mnemo.core.model.secrets import find_secrets
+from mnemo.core.model.refs import SETTING, SNIPPET, Ref, Splice, Target
+from mnemo.core.model.roles import DOC_ROLES, Role
 from mnemo.core.model.spans import Spans
 from mnemo.core.model.text import Lines
 from mnemo.core.refs.aims import keep_aim
 from mnemo.core.refs.follow import Followed, follow
-from mnemo.core.refs.kind import kind_named
+from mnemo.core.refs.kind import drifted
 from mnemo.formats.spelling import address_span
 from mnemo.rewriting.editable import Editable
 from mnemo.rewriting.respelling import FileEdits, Respelling
 
 # Which of its targets a reference meant, where the command knows more than the change shows.
 Chooser = Callable[[str, Ref], Target | None]
-# By file, line and column, what was not rewritten, as it is told to the user.
-Left = dict[tuple[str, int, int], str]
-
-
-def in_order(left: Left) -> list[str]:
-    return [left[place] for place in sorted(left)]
 
 
 class Rewriter:
@@ -60,20 +53,19 @@ class Rewriter:
     ) -> list[tuple[str, Ref, Followed]]:
         """Keep every reference on its target. Gives those for which there is no certain way."""
         unrepaired = []
-        reached = {*change.affected, *change.paths, self.workspace.inputs.store}
+        reached = {*change.affected, *change.paths, *self.workspace.scope.shared_sources}
         for path in sorted(reached if files is None else files):
             for ref in self.workspace.refs(path):
                 followed = follow(change, path, ref, choose(path, ref))
                 if followed and followed.repair:
                     self.respell(path, ref, followed.repair, followed.splices)
                 elif followed:
-                    if ref.kind == QUERY:
+                    if not self.workspace.kind_of(ref).is_link:
                         reason = f"`{ref.text}` no longer names what it did"
                         self.leave(Place(path, ref.start), reason)
                     unrepaired.append((path, ref, followed))
         self._keep_aims(change, files)
-        if change.after.inputs.mentions:
-            self._follow_mentions(change, files)
+        self._follow_drift(change, files)
         return unrepaired
 
     def _keep_aims(self, change: Change, files: Collection[str] | None) -> None:
@@ -96,8 +88,7 @@ class Rewriter:
                 elif new:
                     self.readdress(path, ref, new.text)
 
-    def _follow_mentions(self, change: Change, files: Collection[str] | None) -> None:
-        from mnemo.features.mentions.change import drifted
+    def _follow_drift(self, change: Change, files: Collection[str] | None) -> None:
 
         # A link's repair takes in its words, and a snippet's all that it shows.
         taken = {
@@ -105,7 +96,8 @@ class Rewriter:
             for path, repairs in self._repairs.items()
         }
         snippets: defaultdict[str, list[range]] = defaultdict(list)
-        for path, ref, _, now, repair, splices, _ in drifted(change):
+        for drift in drifted(change):
+            path, ref, _, _, repair, splices, _ = drift
             is_taken = any(at in taken.get(path, ()) for at in (ref.start, ref.end - 1))
             is_taken |= any(ref.start in block for block in snippets[path])
             if is_taken or (files is not None and path not in files):
@@ -115,17 +107,11 @@ class Rewriter:
                 self.leave(place, f"`{ref.text or 'this block'}` is stale; no repair is certain")
             elif ref.kind != SNIPPET:
                 self.respell(path, ref, repair, splices)
-            elif now and (reason := self._reason_not_to_copy(now.path, splices[0].text)):
+            elif reason := self.workspace.kind_of(ref).obstacle(self.draft, drift):
                 self.leave(place, f"this block is stale, but {reason}")
             else:
                 self.respell(path, ref, repair, splices)
                 snippets[path].append(range(ref.start, ref.end))
-
-    def _reason_not_to_copy(self, source: str, text: str) -> str:
-        """An edit that is not staged may be a private setting, never meant to be committed."""
-        if self.draft.origin(source) in self.draft.unstaged:
-            return f"the edits to {self.workspace.show(source)} are not staged yet"
-        return "its new text holds what looks like a secret" if find_secrets(text.encode()) else ""
 
     def readdress(self, path: str, ref: Ref, address: str) -> None:
         span = address_span(self.text(path), ref)
@@ -135,7 +121,7 @@ class Rewriter:
         if (path, ref) in self._seen:
             return
         self._seen.add((path, ref))
-        if splices and ref.tie != IN_STATUS and self.editable.is_frozen(Place(path, ref.start)):
+        if splices and not ref.in_status and self.editable.is_frozen(Place(path, ref.start)):
             splices = [each for each in splices if not each.is_shown]
         repair = Respelling(ref, new, splices or ())
         if splices is None:
@@ -155,7 +141,7 @@ class Rewriter:
     def _subject(self, ref: Ref) -> str:
         if ref.kind == SETTING:
             return ref.text
-        return kind_named(ref.kind).subject(self.workspace, ref)
+        return self.workspace.kind_of(ref).subject(self.workspace, ref)
 
     def text(self, path: str) -> bytes:
         return self.workspace.text(path)

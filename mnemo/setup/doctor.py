@@ -6,13 +6,15 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from mnemo.core.edit.transaction import Draft
-from mnemo.core.engine.judge import Verdict
 from mnemo.core.engine.present import notices_by_topic
-from mnemo.core.index.scope import Role
+from mnemo.core.engine.question import Verdict
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.findings import GUARDS_NOTHING
+from mnemo.core.model.roles import Role
 from mnemo.core.model.wording import plural
+from mnemo.features.decisions.settings import Decisions
+from mnemo.features.store.scope import has_store
 from mnemo.prose.status_words import is_readable
 from mnemo.setup import coverage
 from mnemo.setup.hooks.clone import NOT_ON_PATH, Clone, is_listed
@@ -58,7 +60,7 @@ def _hooks(draft: Draft) -> Iterator[Diagnosis]:
     if manager and not clone.is_tracked and not is_listed(manager, HOOKS[0]):
         message = f"{manager.name} may replace the hook, and {manager.path} does not run mnemo"
         yield Diagnosis(WARN, "hook", message, _INSTALL)
-    if draft.base.scope.has_store and not draft.gate.git.git.ask("config", "merge.mnemo.driver"):
+    if has_store(draft.base.scope) and not draft.gate.git.git.ask("config", "merge.mnemo.driver"):
         yield Diagnosis(WARN, "hook", "the store's merge driver is not installed", _INSTALL)
 
 
@@ -113,7 +115,7 @@ def _unguarded(verdict: Verdict) -> Iterator[Diagnosis]:
 
 
 def _records(workspace: Workspace) -> Iterator[Diagnosis]:
-    decisions, records = workspace.inputs.decisions, workspace.files_with(Role.DECISION)
+    decisions, records = workspace.inputs.get(Decisions), workspace.files_with(Role.DECISION)
     statuses = {path: workspace.doc(path).status for path in records}
     remedy = "give each a line such as `Status: Accepted`"
     if decisions and decisions.freeze:

@@ -4,16 +4,21 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from mnemo.core.index import names
-from mnemo.core.index.scope import Role
+from mnemo.core.index.contents import bound_path
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model.facts import ACTIVE, Binding
+from mnemo.core.model.ordering import natural_order
 from mnemo.core.model.refs import DECISION, SECTION
+from mnemo.core.model.roles import Role
 from mnemo.core.model.text import nfc
 from mnemo.core.refs.graph import outbound
 from mnemo.features.decisions import succession
+from mnemo.features.decisions.names import Decision
 from mnemo.features.decisions.naming import decision_name
-from mnemo.prose.references import decision_id, natural_order
+from mnemo.features.decisions.scope import decision_number
+from mnemo.features.store.names import store_in
+from mnemo.features.store.scope import store_files
+from mnemo.prose.references import decision_id
 
 # A file has the sum of these.
 CITES, IS_BOUND = 1, 2
@@ -28,13 +33,13 @@ def coverage(workspace: Workspace) -> list[dict[str, Any]]:
             files[target][nfc(workspace.show(path))] = CITES
     for holder, section, bindings in _bindings(workspace):
         row = files[holder, f"§{section}"]
-        for file in {workspace.show(names.bound_path(workspace, each.file)) for each in bindings}:
+        for file in {workspace.show(bound_path(workspace, each.file)) for each in bindings}:
             row[file] = row.get(file, 0) | IS_BOUND
     known = {(doc, name): rest for doc, name, *rest in _described(workspace)}
     wanted = {
         (doc, name)
         for (doc, name), (_, status, _) in known.items()
-        if name[0] != "§" or status or doc == workspace.inputs.store
+        if name[0] != "§" or status or doc == store_files(workspace.scope).store
     }
     order = sorted(wanted.union(files), key=lambda target: natural_order(" ".join(target)))
     return [
@@ -47,19 +52,23 @@ def coverage(workspace: Workspace) -> list[dict[str, Any]]:
 def _described(workspace: Workspace) -> Iterator[tuple[str, str, str, str, list[str]]]:
     """Each decision and section: its doc and name, and then `_FIELDS`."""
     for path in workspace.files_with(Role.DECISION):
-        number, status = workspace.scope.decision_number(path), workspace.doc(path).status
+        number, status = decision_number(workspace.scope, path), workspace.doc(path).status
         title = next((heading.title for heading in workspace.headings(path)), "")
         name = decision_name(workspace, decision_id(number))
         stated = (status and status.phrase) or "no status"
-        numbers = (
-            succession.successors(workspace, path, names.Decision.of(status)) if status else ()
-        )
+        numbers = succession.successors(workspace, path, Decision.of(status)) if status else ()
         yield path, name, title, stated, [decision_name(workspace, each) for each in numbers]
-    for record in workspace.store().sections:
+    for record in store_in(workspace).sections:
         if not record.alias_only:
             state = "" if record.state == ACTIVE else record.state
             successors = [f"§{record.successor}"] * bool(record.successor)
-            yield workspace.inputs.store, f"§{record.id}", record.title, state, successors
+            yield (
+                store_files(workspace.scope).store,
+                f"§{record.id}",
+                record.title,
+                state,
+                successors,
+            )
     for path in filter(workspace.scope.has_outline, workspace.files_with(Role.LINKS)):
         for section in workspace.doc(path).sections:
             status = section.status
@@ -78,7 +87,7 @@ def _cited(workspace: Workspace, path: str) -> Iterator[tuple[str, str]]:
 def _bindings(workspace: Workspace) -> Iterator[tuple[str, str, tuple[Binding, ...]]]:
     for path in workspace.files_with(Role.BINDINGS):
         if Role.STORE in workspace.roles(path):
-            records = (each for each in workspace.store().sections if not each.alias_only)
+            records = (each for each in store_in(workspace).sections if not each.alias_only)
             yield from ((path, each.id, each.bindings) for each in records)
         else:
             sections = workspace.doc(path).sections

@@ -4,13 +4,12 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mnemo.core.index.scope import Role
 from mnemo.core.index.workspace import Workspace, is_readme
 from mnemo.core.model import paths
-from mnemo.core.model.refs import IN_STATUS, QUERY
+from mnemo.core.model.roles import Role
 from mnemo.core.refs.graph import outbound
-from mnemo.core.refs.kind import kind_named
 from mnemo.features.links.anchors import page_of
+from mnemo.features.vault.scope import vault_of
 
 MISSING, CODE = "missing", "code"
 # The first role that a file has gives its kind.
@@ -100,7 +99,7 @@ def _kind(workspace: Workspace, path: str) -> str:
 def _wants_a_link(workspace: Workspace, path: str) -> bool:
     roles = workspace.roles(path)
     if Role.CURATED in roles:
-        return not workspace.scope.vault.is_entry_point(path)
+        return not vault_of(workspace.scope).is_entry_point(path)
     # People and tools know where to find the files at the top and in hidden folders.
     shown = workspace.show(path)
     is_expected = is_readme(path) or "/" not in shown or shown.startswith(".")
@@ -110,11 +109,11 @@ def _wants_a_link(workspace: Workspace, path: str) -> bool:
 def _targets(workspace: Workspace, path: str) -> Iterator[tuple[str, bool]]:
     """The files that it reaches, and those that its links ask for in vain."""
     for _, ref, to in outbound(workspace, path):
-        if ref.kind == QUERY:
+        if not workspace.kind_of(ref).is_link:
             continue
-        if kind_named(ref.kind).is_id:
+        if workspace.kind_of(ref).is_id:
             yield from ((file, True) for file in dict.fromkeys(each.path for each in to.found))
         elif to.file is not None:
             yield page_of(workspace, to.file) or to.file, True
-        elif ref.tie != IN_STATUS:
+        elif not ref.in_status:
             yield from ((each.path, False) for each in to.targets)

@@ -5,15 +5,16 @@ from typing import Any, NamedTuple
 
 from mnemo.core.engine.gate import Gate
 from mnemo.core.engine.sides import side_with
-from mnemo.core.index.scope import Role
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.errors import MnemoError
+from mnemo.core.model.roles import Role
 from mnemo.core.model.text import nfc
 from mnemo.core.model.wording import plural
 from mnemo.core.snapshot.dates import last_changed
 from mnemo.core.snapshot.tree import FOLDER
 from mnemo.features.vault.presets.signals import backlog
+from mnemo.features.vault.scope import layout_of
 from mnemo.views import signals
 from mnemo.views.edges import Links, read_links
 from mnemo.views.proposals import Proposal, proposals
@@ -65,7 +66,7 @@ def _graph(gate: Gate, workspace: Workspace, topic: str | None, since: str | Non
 
 
 def _topic_folder(workspace: Workspace, topic: str) -> str:
-    root, layout = workspace.inputs.root, workspace.scope.layout
+    root, layout = workspace.inputs.root, layout_of(workspace.scope)
     for base in (root, layout.root) if layout else (root,):
         path = None if topic.startswith("/") else paths.join(base, nfc(topic).replace("\\", "/"))
         found = workspace.find(path) if path is not None and paths.is_within(path, root) else None

@@ -2,19 +2,20 @@
 
 from collections.abc import Iterator
 
-from mnemo.core.index.scope import DOC_ROLES, Role
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model.findings import Place
 from mnemo.core.model.refs import PATH, Def, Ref, Target
+from mnemo.core.model.roles import DOC_ROLES, Role
 from mnemo.core.model.text import line_start
 from mnemo.core.refs.graph import inbound
-from mnemo.core.refs.kind import kind_named, resolve
+from mnemo.core.refs.kind import resolve
 from mnemo.features.links.anchors import page_of
+from mnemo.features.mentions.names import mentions_in
 
 
 def ref_at(workspace: Workspace, path: str, offset: int) -> Ref | None:
     """The innermost, where an id stands in a link's words."""
-    named = (ref for ref in workspace.mentions(path) if ref.kind == PATH)
+    named = (ref for ref in mentions_in(workspace, path) if ref.kind == PATH)
     for refs in (workspace.refs(path), named):
         if around := [ref for ref in refs if ref.start <= offset <= ref.end]:
             return min(around, key=lambda ref: ref.end - ref.start)
@@ -22,7 +23,7 @@ def ref_at(workspace: Workspace, path: str, offset: int) -> Ref | None:
 
 
 def place_of(workspace: Workspace, ref: Ref, target: Target) -> Place:
-    defined = kind_named(ref.kind).defined_at(workspace, target) if target.name else None
+    defined = workspace.kind_of(ref).defined_at(workspace, target) if target.name else None
     return defined.place if defined else Place(page_of(workspace, target.path) or target.path)
 
 

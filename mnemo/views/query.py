@@ -4,44 +4,49 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from mnemo.core.index import names
-from mnemo.core.index.frozen import Located, frozen_in, records_in
-from mnemo.core.index.names import CitedSection
-from mnemo.core.index.scope import DOC_ROLES, Role
+from mnemo.core.index.contents import CitedSection
+from mnemo.core.index.frozen import Located, frozen_in
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.errors import MnemoError
 from mnemo.core.model.facts import ACTIVE
-from mnemo.core.model.findings import Report
 from mnemo.core.model.locator import Locator
+from mnemo.core.model.ordering import natural_order
 from mnemo.core.model.refs import (
     BINDING,
     DECISION,
     ENTRY,
-    IN_STATUS,
     LINKED,
     MEMBER,
     SECTION,
     Ref,
     Target,
 )
-from mnemo.core.model.text import Lines, line_end, line_start, nfc
+from mnemo.core.model.roles import DOC_ROLES, Role
+from mnemo.core.model.text import line_end, line_start, nfc
 from mnemo.core.model.wording import did_you_mean
 from mnemo.core.refs.graph import Edge, citing, code_places, inbound, outbound, section_at
-from mnemo.core.refs.kind import kind_named, resolve
+from mnemo.core.refs.kind import resolve
 from mnemo.features.decisions.members import member_at
+from mnemo.features.decisions.names import DECISIONS
 from mnemo.features.decisions.naming import decision_name, number_in
+from mnemo.features.decisions.settings import Series
 from mnemo.features.decisions.succession import succession
+from mnemo.features.ledger.names import ENTRY_IDS
 from mnemo.features.mentions.listing import naming_path, naming_symbol
+from mnemo.features.mentions.settings import MentionPaths
 from mnemo.features.sections.ids import all_sections
+from mnemo.features.store.contents import records_in
 from mnemo.features.store.loading import PARENT, SECTIONS, bare_id, shared_store
+from mnemo.features.store.names import store_in
 from mnemo.features.store.page.layout import HEADER, shown
 from mnemo.features.store.page.render import render_shown
+from mnemo.features.store.scope import store_files
 from mnemo.features.vault.cast import note_names
 from mnemo.features.vault.layout import fold
 from mnemo.features.vault.links import notes_called
+from mnemo.features.vault.scope import layout_of
 from mnemo.formats import doc_format
-from mnemo.prose.references import natural_order
 
 View = dict[str, Any]
 
@@ -49,31 +54,33 @@ View = dict[str, Any]
 def list_sections(workspace: Workspace) -> list[str]:
     docs = (path for path in workspace.files_with(Role.LINKS) if workspace.scope.has_outline(path))
     ids = {section.id for path in docs for section in workspace.doc(path).sections}
-    return sorted(ids.union(each.id for each in workspace.store().sections), key=natural_order)
+    return sorted(ids.union(each.id for each in store_in(workspace).sections), key=natural_order)
 
 
 def query(
     workspace: Workspace, name: str, *, related: bool = False, changelog: bool = False
 ) -> View:
-    if failure := workspace.failure(workspace.inputs.store):
-        raise MnemoError(f"cannot read {workspace.show(workspace.inputs.store)}: {failure.cause}")
+    if failure := workspace.failure(store_files(workspace.scope).store):
+        raise MnemoError(
+            f"cannot read {workspace.show(store_files(workspace.scope).store)}: {failure.cause}"
+        )
     name = nfc(name.strip())
     targets = all_sections(workspace, bare_id(name))
     if targets:
         return _section(workspace, targets, related, changelog)
     path = paths.join(workspace.inputs.root, name)
-    if workspace.is_defined(names.ENTRIES, name):
+    if workspace.is_defined(ENTRY_IDS, name):
         return _entry(workspace, name)
-    if workspace.is_defined(names.DECISIONS, number := number_in(workspace, name)):
+    if workspace.is_defined(DECISIONS, number := number_in(workspace, name)):
         return _decision(workspace, number)
-    has_mentions = workspace.inputs.mentions is not None
+    has_mentions = workspace.inputs.get(MentionPaths) is not None
     file = workspace.find(path) if path else None
     if path and file and all(paths.is_within(p, workspace.inputs.root) for p in (path, file.path)):
         named = {"mentions": naming_path(workspace, path)} if has_mentions else {}
         return _file(workspace, path) | named
     if found := _member(workspace, name):
         return found
-    if workspace.scope.layout and (notes := _notes_named(workspace, name)):
+    if layout_of(workspace.scope) and (notes := _notes_named(workspace, name)):
         if notes[1:]:
             choice = ", ".join(map(workspace.show, notes[:10]))
             raise MnemoError(f"several notes are called `{name}`", f"give a path: {choice}")
@@ -95,18 +102,6 @@ def _notes_named(workspace: Workspace, name: str) -> list[str]:
         for path in workspace.files_with(Role.CURATED)
         if fold(name) in map(fold, note_names(workspace, path))
     ]
-
-
-def sections_at(workspace: Workspace, report: Report) -> list[str]:
-    """For each finding, the id of the section that it is in."""
-    ids = []
-    for finding in report.findings:
-        path = paths.join(report.root, finding.path) or ""
-        sections = workspace.doc(path).sections if workspace.scope.has_outline(path) else ()
-        lines = Lines(workspace.text(path))
-        above = [each.id for each in sections if lines.position(each.start)[0] <= finding.line]
-        ids.append(above[-1] if above else "")
-    return ids
 
 
 def _ref(workspace: Workspace, path: str, origin: str, target: str, kind: str) -> View:
@@ -134,7 +129,9 @@ def _doc_refs(workspace: Workspace, edges: list[Edge]) -> list[View]:
             edge.source,
             section_at(workspace, edge.source, edge.ref.start),
             _name(workspace, edge),
-            "cross_doc" if edge.ref.tie == LINKED or doc_format(edge.ref.qualifier) else "decision",
+            "cross_doc"
+            if edge.ref.naming == LINKED or doc_format(edge.ref.qualifier)
+            else "decision",
         )
         for edge in edges
         if workspace.roles(edge.source) & DOC_ROLES
@@ -146,10 +143,10 @@ def _section(
 ) -> View:
     # A store record and the heading of the same id are one section.
     same = [each for each in targets if each.id == targets[0].id]
-    own = [each for each in same if each.path != workspace.inputs.store][:1] + same[:1]
+    own = [each for each in same if each.path != store_files(workspace.scope).store][:1] + same[:1]
     views = [
         _record_view(workspace, t)
-        if t.path == workspace.inputs.store
+        if t.path == store_files(workspace.scope).store
         else _heading_view(workspace, t)
         for t in dict.fromkeys(own)
     ]
@@ -168,11 +165,11 @@ def _section(
     ]
     aliases = {view["section_id"], paths.name(view["section_id"])}
     aliases.update(
-        old for s in workspace.store().sections if s.id in aliases for old in s.former_ids
+        old for s in store_in(workspace).sections if s.id in aliases for old in s.former_ids
     )
-    impacts = [each for each in workspace.store().impacts if bare_id(each.id) in aliases]
+    impacts = [each for each in store_in(workspace).impacts if bare_id(each.id) in aliases]
     listing = [
-        _ref(workspace, workspace.inputs.store, k, each.id, "impact")
+        _ref(workspace, store_files(workspace.scope).store, k, each.id, "impact")
         for each in impacts
         for k in each.sections
     ]
@@ -281,8 +278,8 @@ def _entry_view(workspace: Workspace, located: Located) -> View:
 
 
 def _entry(workspace: Workspace, name: str) -> View:
-    path, keys = workspace.holders(names.ENTRIES, name)[0]
-    in_store = path == workspace.inputs.store
+    path, keys = workspace.holders(ENTRY_IDS, name)[0]
+    in_store = path == store_files(workspace.scope).store
     found = records_in(workspace, keys) if in_store else frozen_in(workspace, path, committed=True)
     located = next(each for each in found if each.entry.id == name)
     return {
@@ -296,7 +293,7 @@ def _entry(workspace: Workspace, name: str) -> View:
 
 
 def _decision(workspace: Workspace, number: str) -> View:
-    path, decision = workspace.holders(names.DECISIONS, number)[0]
+    path, decision = workspace.holders(DECISIONS, number)[0]
     citers = citing(workspace, Target(path, number), DECISION)
     headings = workspace.headings(path)
     file = _file(workspace, path)
@@ -321,7 +318,7 @@ def _decision(workspace: Workspace, number: str) -> View:
 
 def _member(workspace: Workspace, name: str) -> View | None:
     ref = Ref(MEMBER, name, 0, 0)
-    for target in resolve(workspace, "", ref).found[:1] if workspace.inputs.series else ():
+    for target in resolve(workspace, "", ref).found[:1] if workspace.inputs.of(Series).rows else ():
         member, citers = member_at(workspace, target), citing(workspace, target, MEMBER)
         assert member is not None
         return {
@@ -343,15 +340,21 @@ def _member(workspace: Workspace, name: str) -> View | None:
 def _file(workspace: Workspace, path: str) -> View:
     """Whatever the graph draws to or from the file is listed."""
     leaving: dict[tuple[str, str], None] = {}
-    for edge in sorted(outbound(workspace, path), key=lambda edge: _sort_of(edge) != "decision"):
-        if _sort_of(edge) == "decision":
+    for edge in sorted(
+        outbound(workspace, path), key=lambda edge: _sort_of(workspace, edge) != "decision"
+    ):
+        if _sort_of(workspace, edge) == "decision":
             leaving[_name(workspace, edge), "decision"] = None
-        elif edge.to.file or edge.ref.tie != IN_STATUS:
+        elif edge.to.file or not edge.ref.in_status:
             files = (each.path for each in edge.to.targets if each.path != path)
-            leaving |= {(workspace.show(file), _sort_of(edge)): None for file in files}
+            leaving |= {(workspace.show(file), _sort_of(workspace, edge)): None for file in files}
     arriving = [edge for edge in inbound(workspace, path) if edge.source != path]
     origins = dict.fromkeys(
-        (edge.source, edge.ref.context if edge.ref.kind == BINDING else "", _sort_of(edge))
+        (
+            edge.source,
+            edge.ref.context if edge.ref.kind == BINDING else "",
+            _sort_of(workspace, edge),
+        )
         for edge in sorted(arriving, key=lambda edge: edge.ref.kind != BINDING)
     )
     shown_path = workspace.show(path)
@@ -365,7 +368,7 @@ def _file(workspace: Workspace, path: str) -> View:
     }
 
 
-def _sort_of(edge: Edge) -> str:
+def _sort_of(workspace: Workspace, edge: Edge) -> str:
     if edge.ref.kind == BINDING:
         return "impl"
-    return "decision" if kind_named(edge.ref.kind).is_id else "link"
+    return "decision" if workspace.kind_of(edge.ref).is_id else "link"

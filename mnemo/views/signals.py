@@ -7,14 +7,18 @@ from itertools import islice
 from statistics import median
 from typing import Any
 
-from mnemo.core.index import extraction
-from mnemo.core.index.scope import Role
+from mnemo.core.index.extraction import Extractor
+from mnemo.core.index.scope import Scope
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.facts import Claim, Claims
+from mnemo.core.model.roles import Role
 from mnemo.core.model.text import Lines
 from mnemo.core.snapshot.dates import today
 from mnemo.features.vault.presets.signals import sums_up_others
+from mnemo.features.vault.scope import layout_of
+from mnemo.features.vault.settings import Vault
+from mnemo.prose.claims import read_claims
 from mnemo.views.edges import Links
 
 Signal = dict[str, Any]
@@ -26,9 +30,16 @@ _ALIKE = 0.75
 _MAX_COMPARED = 200
 
 
+def _hides_secrets(scope: Scope, path: str) -> bool:
+    return scope.doc_options(path).secrets
+
+
+CLAIMS = Extractor("claims", read_claims, Claims, _hides_secrets)
+
+
 def topical(workspace: Workspace, files: Iterable[str]) -> list[str]:
     """The files that say something themselves, unlike indexes, logs and raw captures."""
-    layout = workspace.scope.layout
+    layout = layout_of(workspace.scope)
     return [
         path
         for path in files
@@ -45,7 +56,7 @@ def stale_notes(
     workspace: Workspace, links: Links, notes: Sequence[str], dates: Mapping[str, date]
 ) -> list[Signal]:
     """Long unchanged, and with no link from a note that has changed since."""
-    vault = workspace.inputs.vault
+    vault = workspace.inputs.get(Vault)
     cutoff = today() - timedelta(vault.stale_days if vault else STALE_DAYS)
     fresh = {workspace.show(path) for path, day in dates.items() if day >= cutoff}
     alive = fresh | {to for source, to in links.edges if source in fresh}
@@ -101,11 +112,11 @@ def _opposites(workspace: Workspace, notes: Sequence[str]) -> Iterator[Sequence[
         if workspace.front(path).text("status") not in ("superseded", "archived", "rejected")
         and not ((status := workspace.doc(path).status) and status.state != "active")
     ]
-    workspace.preload(current, extraction.CLAIMS)
+    workspace.preload(current, CLAIMS)
     # By polarity and first two terms, the first place of each wording.
     groups: defaultdict[tuple[bool, str], dict[str, tuple[str, Claim]]] = defaultdict(dict)
     for path in current:
-        for claim in (workspace.facts(extraction.CLAIMS, path) or Claims()).claims:
+        for claim in (workspace.facts(CLAIMS, path) or Claims()).claims:
             subject = " ".join(claim.terms.split(" ", 2)[:2])
             groups[claim.negated, subject].setdefault(claim.terms, (path, claim))
     for (negated, subject), denials in groups.items():

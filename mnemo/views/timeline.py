@@ -5,17 +5,19 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from mnemo.core.index.frozen import Located, frozen_in, records_in
-from mnemo.core.index.scope import Role
+from mnemo.core.index.frozen import Located, frozen_in
 from mnemo.core.index.workspace import Workspace
+from mnemo.core.model.ordering import natural_order
+from mnemo.core.model.roles import Role
 from mnemo.core.model.secrets import without_secrets
+from mnemo.features.store.contents import records_in
 from mnemo.features.store.loading import ENTRIES
+from mnemo.features.store.names import store_in
 from mnemo.features.store.page.layout import FIELDS
 from mnemo.formats.markdown.blocks import HEADING
 from mnemo.prose.dates import DATE
 from mnemo.prose.document import blocks_of
 from mnemo.prose.ledger import DATED, NUMBERED, RECORD, RELEASE
-from mnemo.prose.references import natural_order
 
 _RANKS = {RECORD: 3, NUMBERED: 3, RELEASE: 2, DATED: 1}
 
@@ -31,7 +33,7 @@ def timeline(workspace: Workspace) -> list[dict[str, Any]]:
     """Newest first, within each kind of id."""
     files = workspace.files_with(Role.LEDGER, Role.RELEASES, Role.LOG)
     told = [each for path in files for each in _in_doc(workspace, path)]
-    told += map(_in_store, records_in(workspace, workspace.store().entry_keys))
+    told += map(_in_store, records_in(workspace, store_in(workspace).entry_keys))
     rows = []
     for (path, entry), headline, items in sorted(told, key=_age, reverse=True):
         opening = [text for _, text in items[:1] if entry.kind == RELEASE and len(text) < 40]

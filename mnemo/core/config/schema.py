@@ -1,124 +1,67 @@
 """A validated configuration. Every path in it is relative to the repository's top."""
 
-from collections.abc import Mapping
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, NamedTuple, TypeVar, cast
 
+from mnemo.core.config import values
+from mnemo.core.config.loosening import never
+from mnemo.core.config.rust_mnemosyne import spellings_of
+from mnemo.core.config.settings import (
+    Expected,
+    IfMissing,
+    PathSetting,
+    Setting,
+    Settings,
+)
+from mnemo.core.config.table import Table
 from mnemo.core.model import catalog
 from mnemo.core.model.findings import Place, Severity
+from mnemo.core.model.roles import Role
+
+Group = TypeVar("Group", bound=Settings)
 
 CONFIG_NAMES = ("mnemosyne.toml", ".mnemosyne/config.toml")
-DEFAULT_STORE = "docs/.atomic/workspace.atomic.json"
-DEFAULT_PAGE = "docs/GENERATED.md"
-DEFAULT_PREFIX = "Round "
-DEFAULT_PRESET = "obsidian"
-GENERATORS = (
-    "docusaurus",
-    "hugo",
-    "jekyll",
-    "mdbook",
-    "mintlify",
-    "mkdocs",
-    "sphinx",
-    "starlight",
-    "vitepress",
-)
-# Any other generator; and none, for a folder that is only read on GitHub.
-GENERIC, NO_SITE = "generic", "github"
 MEGABYTE = 1_000_000
 
 
 class Limit(NamedTuple):
+    """The most bytes that a file may have, and the key under `[limits]` that says so."""
+
     setting: str
     size: int
 
 
-class CodeRefs(NamedTuple):
-    paths: tuple[str, ...]
-    comment_only: bool = True
+def _megabytes(table: Table, key: str) -> Limit:
+    return Limit(key, int(table.positive(key) * MEGABYTE))
 
 
-class Decisions(NamedTuple):
-    paths: tuple[str, ...]
-    prefix: str = "ADR"
-    freeze: bool = False
+class Files(Settings):
+    """Which files are the workspace's docs, and which are not read at all."""
 
-
-class MentionPaths(NamedTuple):
-    # None for the docs, the agents' instructions and the source code.
-    paths: tuple[str, ...] | None = None
-    history: tuple[str, ...] = ()
-
-
-class SeriesRow(NamedTuple):
-    prefix: str
-    paths: tuple[str, ...]
-    # Numbering restarts in each folder.
-    by_folder: bool = False
-
-
-class Style(NamedTuple):
-    locale: str = "en"
-    paragraph: int = 1000
-    sentence: int = 300
-    section: int = 5000
-    # Each variant, and the term to use instead.
-    glossary: tuple[tuple[str, str], ...] = ()
-
-
-class NoteType(NamedTuple):
-    name: str
-    # Other values of `type` that it applies to.
-    other_names: tuple[str, ...] = ()
-    paths: tuple[str, ...] = ()
-    # It also applies to a note of no known type that has all of these fields.
-    marks: tuple[str, ...] = ()
-    required: tuple[str, ...] = ()
-    enums: tuple[tuple[str, tuple[str, ...]], ...] = ()
-    dates: tuple[str, ...] = ("created", "updated")
-    lists: tuple[str, ...] = ("tags",)
-    protected: bool = False
-    # Fields that prose must not contradict.
-    facts: tuple[str, ...] = ()
-    # Fields that name a note, each with that note's type.
-    links: tuple[tuple[str, str], ...] = ()
-    # Rows of fields whose values may not go down.
-    order: tuple[tuple[str, ...], ...] = ()
-
-
-class Vault(NamedTuple):
-    """A preset with the user's keys laid over it. The patterns are relative to `root`."""
-
-    root: str
-    preset: str
-    types: tuple[NoteType, ...]
-    raw: tuple[str, ...]
-    forbidden: tuple[str, ...]
-    templates: tuple[str, ...]
-    entry_points: tuple[str, ...]
-    logs: tuple[str, ...]
-    log_titles: tuple[str, ...]
-    protect_raw: bool
-    max_deletions: int
-    stale_days: int
-    subfolder: str
-    link_prefix: bool
-    # The rest is the preset's alone; `obsidian.toml` explains it.
-    package: str
-    title: str
-    default_subfolder: str
-    links_by_path: bool
-    records: tuple[tuple[str, str], ...]
-    note_fields: tuple[str, ...] = ()
-    freeze_raw: bool = False
-
-
-class SiteRow(NamedTuple):
-    """A `[[sites]]` row. What it leaves out is taken from the generator's own settings."""
-
-    kind: str
-    pages: str
-    static: tuple[str, ...] | None = None
-    base: str | None = None
+    # None stands for every doc below the root.
+    docs = PathSetting[tuple[str, ...] | None](
+        "workspace.docs",
+        values.path_list,
+        None,
+        if_missing=IfMissing.FINDING,
+        expects=Expected(Role.LINKS, "doc"),
+        follows_symlinks=True,
+    )
+    default_doc = PathSetting[str | None](
+        "workspace.default_doc",
+        values.path,
+        None,
+        if_missing=IfMissing.FINDING,
+        follows_symlinks=True,
+    )
+    exclude = PathSetting[tuple[str, ...]]("workspace.exclude", values.path_list, ())
+    # A file past its limit is reported as unreadable, so no limit hides one.
+    file_limit = Setting(
+        "limits.file_mb", _megabytes, Limit("file_mb", 20 * MEGABYTE), loosened=never
+    )
+    store_limit = Setting(
+        "limits.store_mb", _megabytes, Limit("store_mb", 200 * MEGABYTE), loosened=never
+    )
 
 
 class Inputs(NamedTuple):
@@ -126,46 +69,50 @@ class Inputs(NamedTuple):
 
     # False when there is no configuration file: only links are checked.
     configured: bool = False
+    # The workspace's folder.
     root: str = ""
-    docs: tuple[str, ...] | None = None
-    default_doc: str | None = None
-    exclude: tuple[str, ...] = ()
-    changelog_titles: tuple[str, ...] = ("Changelog",)
-    entry_prefix: str = DEFAULT_PREFIX
-    external_prefixes: tuple[str, ...] = ()
-    store: str = DEFAULT_STORE
-    page: str = DEFAULT_PAGE
-    code: CodeRefs | None = None
-    digests: tuple[str, ...] = ()
-    releases: tuple[str, ...] = ()
-    decisions: Decisions | None = None
-    slugs: str = "github"
-    # The files that `slugs` applies to; GitHub renders the others.
-    slug_paths: tuple[str, ...] = ("",)
-    sites: tuple[SiteRow, ...] = ()
-    mentions: MentionPaths | None = None
-    series: tuple[SeriesRow, ...] = ()
-    style: Style | None = None
-    vault: Vault | None = None
-    file_limit: Limit = Limit("file_mb", 20 * MEGABYTE)
-    store_limit: Limit = Limit("store_mb", 200 * MEGABYTE)
+    files: Files = Files()
+    # The features' groups of settings that are on.
+    groups: Mapping[type[Settings], Settings] = {}
 
+    def of(self, group: type[Group]) -> Group:
+        """Give a group's values, which are its defaults if it is not on."""
+        return self.get(group) or group.defaults_in(self.root)
 
-class CarriedOrphan(NamedTuple):
-    """An `orphan_ledger` row."""
+    def get(self, group: type[Group]) -> Group | None:
+        """Give a group's values, or None if it is not on."""
+        return cast(Group | None, self.groups.get(group))
 
-    kind: str
-    doc: str
-    origin: str
-    to: str
+    def has(self, group: type[Settings]) -> bool:
+        return group in self.groups
 
+    def has_table(self, name: str) -> bool:
+        """Tell whether a group is on that the table of this name turns on."""
+        return any(name in group.tables for group in self.groups)
 
-class Amendment(NamedTuple):
-    """A `ledger_amendment` row."""
+    def path_items(self) -> Iterator[tuple[PathSetting[Any], tuple[str, ...]]]:
+        """Give each setting that holds paths, with those paths."""
+        for group in (self.files, *self.groups.values()):
+            yield from group.path_items()
 
-    entry: str
-    reason: str
-    items: tuple[str, ...]
+    def paths_under(self, key: str) -> tuple[str, ...]:
+        """Give the paths of the setting with this key, or none if its group is not on."""
+        for setting, listed in self.path_items():
+            if setting.key == key:
+                return listed
+        return ()
+
+    def with_group(self, group: Settings) -> "Inputs":
+        return self._replace(groups={**self.groups, type(group): group})
+
+    def without(self, group: type[Settings]) -> "Inputs":
+        others = dict(self.groups)
+        others.pop(group, None)
+        return self._replace(groups=others)
+
+    def with_real_paths(self, real_path: Callable[[str], str]) -> "Inputs":
+        groups = {kind: group.with_real_paths(real_path) for kind, group in self.groups.items()}
+        return self._replace(files=self.files.with_real_paths(real_path), groups=groups)
 
 
 class Config(NamedTuple):
@@ -173,17 +120,43 @@ class Config(NamedTuple):
     # Where the file is, or where it would be created.
     path: str
     source: bytes = b""
-    prefix_is_explicit: bool = False
-    digests_are_explicit: bool = False
+    # The file's tables and keys, as TOML gives them.
+    written: Mapping[str, Any] = {}
     # False for settings that are not the tree's own, whose paths and rows it need not bear out.
     is_own: bool = False
-    written_code_paths: tuple[str, ...] = ()
+    # The groups that only say what to do about problems.
+    policies: Mapping[type[Settings], Settings] = {}
+    # Severities, the strongest claim first: by rule, by group of rules, and a preset's by rule.
     rules: Mapping[str, Severity] = {}
-    groups: Mapping[str, Severity] = {}
+    rule_groups: Mapping[str, Severity] = {}
     preset_rules: Mapping[str, Severity] = {}
-    orphans: tuple[CarriedOrphan, ...] = ()
-    amendments: tuple[Amendment, ...] = ()
     notices: tuple[str, ...] = ()
+
+    def policy(self, group: type[Group]) -> Group:
+        return cast(Group, self.policies.get(group)) or group()
+
+    def with_group(self, group: Settings) -> "Config":
+        if group.decides_problems:
+            return self._replace(inputs=self.inputs.with_group(group))
+        return self._replace(policies={**self.policies, type(group): group})
+
+    def has_table(self, name: str) -> bool:
+        """Tell whether the file itself has this table, under either of its names."""
+        return self.written_at(name) is not None
+
+    def written_at(self, dotted_key: str) -> Any:
+        """Give a value just as the file has it, or None if it is not there."""
+        for key in spellings_of(dotted_key):
+            value: Any = self.written
+            for part in key.split("."):
+                value = value.get(part) if isinstance(value, Mapping) else None
+            if value is not None:
+                return value
+        return None
+
+    def states(self, setting: Setting[Any]) -> bool:
+        """Tell whether the file itself has the setting's key."""
+        return self.written_at(setting.key) is not None
 
     def differs_from(self, other: "Config") -> bool:
         return (self.inputs, self.path) != (other.inputs, other.path)
@@ -192,20 +165,25 @@ class Config(NamedTuple):
         if rule_id in self.rules:
             return self.rules[rule_id]
         rule = catalog.rule(rule_id)
-        return self.groups.get(rule.group) or self.preset_rules.get(rule_id, rule.severity)
+        if rule.group in self.rule_groups:
+            return self.rule_groups[rule.group]
+        return self.preset_rules.get(rule_id, rule.severity)
 
     def place(self, *words: str) -> Place:
-        """Where the last of `words` stands, each sought after the one before, outside comments."""
+        """Give where the last of `words` stands in the file, outside its comments.
+
+        Each word is sought after the one before it, and one that is not there is skipped.
+        """
         start = end = 0
         for word in words:
             needle = word.encode()
-            found = self.source.find(needle, end)
-            while found >= 0 and self._in_comment(found):
-                found = self.source.find(needle, found + 1)
-            if found >= 0:
-                start, end = found, found + len(needle)
+            offset = self.source.find(needle, end)
+            while offset >= 0 and self._is_in_comment(offset):
+                offset = self.source.find(needle, offset + 1)
+            if offset >= 0:
+                start, end = offset, offset + len(needle)
         return Place(self.path, start, end)
 
-    def _in_comment(self, offset: int) -> bool:
+    def _is_in_comment(self, offset: int) -> bool:
         line = self.source[self.source.rfind(b"\n", 0, offset) + 1 : offset]
         return line.lstrip().startswith(b"#")

@@ -20,29 +20,39 @@ _TYPE_NAMES: dict[type, str] = {
 
 
 class Table:
-    """Remembers which keys were asked for, so that `finish` can refuse the others."""
+    """Remembers which keys were asked for, so that `refuse_unknown_keys` can name the others."""
 
-    def __init__(self, values: dict[str, Any], file: str, name: str = "") -> None:
+    def __init__(self, values: dict[str, Any], file: str, root: str = "", name: str = "") -> None:
         self.values = values
+        # The folder that its paths are written from.
+        self.root = root
         self._file = file
         self._name = name
         self._known: set[str] = set()
-        self._children: list[Table] = []
+        self._tables: dict[str, Table] = {}
+        self._rows: list[Table] = []
+        self._aliases: dict[str, Table] = {}
 
     def __contains__(self, key: str) -> bool:
         self._known.add(key)
-        return key in self.values
+        return key in self.values or key in self._aliases
 
     def label(self, key: str) -> str:
-        return f"{self._name}.{key}" if self._name else key
+        """Give a key's full name, such as `workspace.docs`."""
+        if not self._name:
+            return key
+        return f"{self._name}.{key}"
 
     def fail(self, message: str, hint: str = "") -> NoReturn:
         raise ConfigError(message, hint, path=self._file)
 
     def get(self, key: str, kind: type[T], default: T) -> T:
-        return self._typed(key, self.values[key], kind) if key in self else default
+        if key not in self:
+            return default
+        return self._typed(key, self.values[key], kind)
 
     def required(self, key: str) -> str:
+        """Give a string that must be there and must not be blank."""
         self.require(key)
         value = self.get(key, str, "")
         if not value.strip():
@@ -50,24 +60,27 @@ class Table:
         return value
 
     def require(self, key: str) -> None:
+        """Fail if the key is absent. If another key looks like a misspelling of it, say so."""
         if key in self:
             return
-        for other in self.values.keys() - self._known:
-            if hint := did_you_mean(other, [key]):
-                self.fail(f"unknown key `{self.label(other)}`", hint)
+        for unknown in self.values.keys() - self._known:
+            if hint := did_you_mean(unknown, [key]):
+                self.fail(f"unknown key `{self.label(unknown)}`", hint)
         self.fail(f"`{self.label(key)}` is missing")
 
-    def strings(self, key: str, default: tuple[str, ...] = ()) -> tuple[str, ...]:
+    def strings(self, key: str) -> tuple[str, ...]:
         if key not in self:
-            return default
+            return ()
         value = self.values[key]
+        message = f"`{self.label(key)}` must be a list of strings"
+        if isinstance(value, str):
+            self.fail(message, f'write {key} = ["{value}"]')
         if not isinstance(value, list) or not all(isinstance(item, str) for item in value):
-            hint = f'write {key} = ["{value}"]' if isinstance(value, str) else ""
-            self.fail(f"`{self.label(key)}` must be a list of strings", hint)
+            self.fail(message)
         return tuple(value)
 
-    def positive(self, key: str, default: float) -> float:
-        value = self.values[key] if key in self else default
+    def positive(self, key: str) -> float:
+        value = self.values[key]
         if type(value) not in (int, float) or not 0 < value < float("inf"):
             self.fail(f"`{self.label(key)}` must be a number above 0, not {value!r}")
         return float(value)
@@ -82,38 +95,58 @@ class Table:
         return options[options.index(value)]
 
     def table(self, key: str) -> "Table":
-        return self._child(self.get(key, dict, {}), self.label(key))
+        """Give the table under a key, which is empty if the key is absent."""
+        if key in self._aliases:
+            return self._aliases[key]
+        if key not in self._tables:
+            self._tables[key] = self._child(self.get(key, dict, {}), key)
+        return self._tables[key]
+
+    def holder_of(self, dotted_key: str) -> tuple["Table", str]:
+        """For `a.b.c`, give the table `a.b` and the key `c`."""
+        *table_names, key = dotted_key.split(".")
+        table = self
+        for name in table_names:
+            table = table.table(name)
+        return table, key
+
+    def alias(self, key: str, table: "Table") -> None:
+        """Let a table that is written elsewhere be read as if it stood under `key`."""
+        self._aliases[key] = table
 
     def rows(self, key: str) -> Iterator["Table"]:
         if isinstance(self.values.get(key), dict):
             self.fail(f"`{self.label(key)}` must be a list", f"write [[{self.label(key)}]]")
-        for number, row in enumerate(self.get(key, list, []), 1):
-            label = f"{key}[{number}]"
-            yield self._child(self._typed(label, row, dict), self.label(label))
+        for number, values in enumerate(self.get(key, list, []), 1):
+            name = f"{key}[{number}]"
+            row = self._child(self._typed(name, values, dict), name)
+            self._rows.append(row)
+            yield row
 
-    def present(self, keys: Sequence[str]) -> list[str]:
-        """Accept `keys` without reading them, and name those that are there."""
+    def accept(self, keys: Sequence[str]) -> list[str]:
+        """Allow `keys` without reading them, and give the full names of those that are there."""
         return [self.label(key) for key in keys if key in self]
 
-    def finish(self) -> None:
+    def refuse_unknown_keys(self) -> None:
         for key in self.values:
             if key not in self._known:
-                self.fail(f"unknown key `{self.label(key)}`", self._spelling(key))
-        for child in self._children:
-            child.finish()
+                self.fail(f"unknown key `{self.label(key)}`", self._hint_for_unknown(key))
+        for child in (*self._tables.values(), *self._rows):
+            child.refuse_unknown_keys()
 
-    def _spelling(self, key: str) -> str:
-        for child in self._children:
-            if key in child._known and not child._name.endswith("]"):
-                return f"it belongs under [{child._name}]"
+    def _hint_for_unknown(self, key: str) -> str:
+        for table in self._tables.values():
+            if key in table._known:
+                return f"it belongs under [{table._name}]"
         return did_you_mean(key, self._known) or f"known keys: {', '.join(sorted(self._known))}"
 
     def _child(self, values: dict[str, Any], name: str) -> "Table":
-        self._children.append(Table(values, self._file, name))
-        return self._children[-1]
+        return Table(values, self._file, self.root, self.label(name))
 
     def _typed(self, key: str, value: object, kind: type[T]) -> T:
-        if not isinstance(value, kind) or (kind is int and isinstance(value, bool)):
-            found = _TYPE_NAMES.get(type(value), "a date")
-            self.fail(f"`{self.label(key)}` must be {_TYPE_NAMES[kind]}, not {found}")
+        # To Python, True is a whole number.
+        is_flag_for_number = kind is int and isinstance(value, bool)
+        if not isinstance(value, kind) or is_flag_for_number:
+            actual = _TYPE_NAMES.get(type(value), "a date")
+            self.fail(f"`{self.label(key)}` must be {_TYPE_NAMES[kind]}, not {actual}")
         return value

@@ -5,16 +5,16 @@ import re
 from collections.abc import Iterator
 
 from mnemo.core.edit.transaction import Draft
+from mnemo.core.engine.censor import Censor, censor_for
 from mnemo.core.model.secrets import redacted
 from mnemo.core.model.text import text_or_empty
-from mnemo.features.store.redactions import Redactions
 
 _NO_FILE = "/dev/null"
 
 
 def diff_lines(draft: Draft) -> Iterator[str]:
     """Yield the lines of a unified diff of the draft's writes, with secrets hidden."""
-    redactions = Redactions([draft.workspace])
+    censor = censor_for(draft.workspace)
     for path, write in sorted(draft.writes.items()):
         original = draft.original(path)
         shown_path = draft.base.scope.show(path)
@@ -24,17 +24,17 @@ def diff_lines(draft: Draft) -> Iterator[str]:
         if write.content is not None:
             new_name = f"b/{shown_path}"
 
-        old_lines = _redacted_lines(redactions, shown_path, original)
-        new_lines = _redacted_lines(redactions, shown_path, write.content)
+        old_lines = _redacted_lines(censor, shown_path, original)
+        new_lines = _redacted_lines(censor, shown_path, write.content)
         for line in difflib.unified_diff(old_lines, new_lines, old_name, new_name):
             yield line.removesuffix("\n")
             if not line.endswith("\n"):
                 yield "\\ No newline at end of file"
 
 
-def _redacted_lines(redactions: Redactions, shown_path: str, content: bytes | None) -> list[str]:
+def _redacted_lines(censor: Censor, shown_path: str, content: bytes | None) -> list[str]:
     """Split a file's content into lines that keep their ends, with secrets hidden."""
-    text = redacted(redactions.from_text(shown_path, _decode(content or b"")))
+    text = redacted(censor.from_text(shown_path, _decode(content or b"")))
     # Git ends a line at LF only, unlike `str.splitlines`.
     return re.findall(r"[^\n]*\n|[^\n]+", text)
 

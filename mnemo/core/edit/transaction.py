@@ -8,8 +8,8 @@ from functools import cached_property
 from mnemo.core.edit import disk
 from mnemo.core.edit.journal import Journal, Write, is_unfinished
 from mnemo.core.engine.gate import Gate
-from mnemo.core.engine.judge import Judged, Question, Verdict
 from mnemo.core.engine.present import present
+from mnemo.core.engine.question import Judged, Question, Verdict
 from mnemo.core.engine.sides import Side
 from mnemo.core.index.change import Change
 from mnemo.core.index.workspace import Workspace
@@ -20,6 +20,14 @@ from mnemo.core.model.refs import Target
 from mnemo.core.snapshot.tree import FILE, FOLDER, SYMLINK, Node, Overlay, Snapshot
 
 _LOCK_WAIT_SECONDS = 120
+
+
+# By file, line and column, what a repair did not rewrite, as it is told to the user.
+Left = dict[tuple[str, int, int], str]
+
+
+def in_order(left: Left) -> list[str]:
+    return [left[place] for place in sorted(left)]
 
 
 class Draft:

@@ -7,7 +7,7 @@ from mnemo.core.model.findings import Aside, Place, Problem
 from mnemo.core.model.refs import Reach, Resolution
 from mnemo.core.model.wording import FIX_COMMAND, closest
 from mnemo.core.refs.follow import follow
-from mnemo.core.refs.kind import Cited, kind_named
+from mnemo.core.refs.kind import Cited
 
 # How many names one report compares in search of near misses: about a second of work.
 _MAX_COMPARISONS = 500_000
@@ -28,7 +28,7 @@ class Advisor:
             return (
                 problem._replace(hint=_REWRITE.format(change.after.show(new))) if new else problem
             )
-        kind, cited = kind_named(ref.kind), Cited(change.after, problem.place.path, ref)
+        kind, cited = change.after.kind_of(ref), Cited(change.after, problem.place.path, ref)
         sought, hint = kind.resolve(*cited), problem.hint
         notes = self._fate(cited, sought) if change.paths else ()
         followed = follow(change, cited.path, ref) if change.paths else None
@@ -42,7 +42,7 @@ class Advisor:
 
     def _fate(self, cited: Cited, sought: Resolution) -> tuple[Aside, ...]:
         """What the change did to the reference's target."""
-        change, kind = self._change, kind_named(cited.ref.kind)
+        change, kind = self._change, cited.workspace.kind_of(cited.ref)
         was = kind.resolve(change.before, change.old_path(cited.path), cited.ref)
         if sought.reach != Reach.NO_FILE and (sought.dangles or sought.file is not None):
             found = (kind.defined_at(change.before, target) for target in was.found[:1])

@@ -103,7 +103,7 @@ def split(
         first_old = _rightful_claims(key)
         first_new = first_old + inherited[key]
         is_unreadable = key.rule == "unreadable" and group[0].kind != UNVERIFIED
-        if is_unreadable and _is_edited(change, key.path):
+        if is_unreadable and change.is_edited(key.path):
             # What the edit did cannot be seen, so it cannot pass.
             first_new = first_old
         if 0 < first_new < len(group):
@@ -111,10 +111,6 @@ def split(
         old += group[first_old:first_new]
         new += group[first_new:]
     return new, old
-
-
-def _is_edited(change: Change, path: str) -> bool:
-    return change.before.snapshot.node(change.old_path(path)) != change.after.snapshot.node(path)
 
 
 class _OldLines:

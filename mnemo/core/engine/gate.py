@@ -8,10 +8,14 @@ from types import TracebackType
 from typing import Any, Self, TypeVar
 
 from mnemo.core.config.schema import CONFIG_NAMES, Config
-from mnemo.core.engine.judge import Question, Verdict, judge
+from mnemo.core.config.settings import Settings
+from mnemo.core.engine.censor import censor_for
+from mnemo.core.engine.judge import judge
 from mnemo.core.engine.known_states import KnownStates
 from mnemo.core.engine.present import present
+from mnemo.core.engine.question import Question, Verdict
 from mnemo.core.engine.sides import Side, config_folder, moved_config, read_config, side_with
+from mnemo.core.feature import Features
 from mnemo.core.index.cache import Cache, digest
 from mnemo.core.index.loader import Loader, Progress, no_progress
 from mnemo.core.index.table import LostShardError
@@ -33,6 +37,7 @@ class Gate:
 
     def __init__(
         self,
+        features: Features,
         folder: str | os.PathLike[str] = ".",
         *,
         cache: bool = True,
@@ -47,13 +52,13 @@ class Gate:
         self.start = paths.join("", paths.from_folder(folder, self.top).replace(os.sep, "/")) or ""
         location = os.path.join(repository.common_dir, "mnemo") if repository and cache else None
         self._cache = Cache(location)
-        self.loader = Loader(
-            repository.objects if repository else None, self._cache, progress, parallel
-        )
+        self.features = features
+        objects = repository.objects if repository else None
+        self.loader = Loader(features, objects, self._cache, progress, parallel)
         self.states = KnownStates(self.loader, self._cache)
         self.notices: list[str] = []
-        # Settings that the command line gives in the configuration's place.
-        self.overrides: dict[str, Any] = {}
+        # By group, the settings that a command gives in the configuration's place.
+        self.overrides: dict[type[Settings], dict[str, Any]] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -110,10 +115,10 @@ class Gate:
         return self.repository.working_tree(self.repository.snapshot(self.repository.head))
 
     def side(self, snapshot: Snapshot, start: str | None = None) -> Side:
-        config = read_config(snapshot, self.start if start is None else start)
-        return side_with(
-            self.loader, snapshot, config._replace(inputs=config.inputs._replace(**self.overrides))
-        )
+        config = read_config(self.features, snapshot, self.start if start is None else start)
+        for group, values in self.overrides.items():
+            config = config.with_group(config.inputs.of(group).replace(**values))
+        return side_with(self.loader, snapshot, config)
 
     def relative(self, written: str) -> str:
         """A path from the command line, as a POSIX path from the starting folder."""
@@ -122,6 +127,14 @@ class Gate:
                 os.path.realpath(written), os.path.join(self.top, self.start)
             )
         return nfc(written).replace(os.sep, "/")
+
+    def file_argument(self, snapshot: Snapshot, folder: str, written: str) -> str:
+        """Give the file that a path, written from `folder`, leads to."""
+        path = paths.join(folder, nfc(written).replace("\\", "/"))
+        file = snapshot.resolve(path) if path and not written.startswith("/") else None
+        if file is None:
+            raise MnemoError(f"{written} is not a file of this workspace")
+        return file.path
 
     def read(self, look: Callable[[Workspace], T]) -> T:
         """Look something up in the working tree."""
@@ -201,9 +214,9 @@ class Gate:
             from mnemo.core.engine import ways_out
 
             with contextlib.suppress(MnemoError):
-                report = ways_out.with_unpushed_entries(
-                    self.git, self.workspace(question.after), report
-                )
+                staged = self.workspace(question.after)
+                for feature in staged.scope.features:
+                    report = feature.advise(self.git, staged, report)
                 side = self.side(self.working_tree())
                 if unstaged := changed_paths(question.after.snapshot, side.snapshot):
                     verdict = self.with_verdict(question._replace(after=side), lambda each: each)
@@ -212,15 +225,13 @@ class Gate:
 
     def with_todays_redactions(self, report: Report, judged: Side) -> Report:
         """What the working tree has redacted may not be so in the commit that was judged."""
-        scope = judged.scope
-        quotable = scope.show(scope.inputs.store), scope.show(scope.inputs.page)
-        if not any(each.path in quotable for each in report.findings):
+        private = set(map(judged.scope.show, judged.scope.private_files))
+        private.update(file for row in self.features.rows for file in row.files)
+        if not any(finding.path in private for finding in report.findings):
             return report
-        from mnemo.features.store.redactions import Redactions
-
         today = side_with(self.loader, self.working_tree(), judged.config)
-        redactions = Redactions(map(self.workspace, (judged, today)))
-        return report._replace(findings=tuple(redactions.from_findings(report.findings)))
+        censor = censor_for(self.workspace(judged), self.workspace(today))
+        return report._replace(findings=tuple(censor.from_findings(report.findings)))
 
     def retry_without_cache(self, work: Callable[[], T]) -> T:
         """Do `work`, and again from scratch if the cache gave out halfway."""

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 
 from mnemo.core.config.parse import default_config, parse_config
 from mnemo.core.config.patterns import is_glob
+from mnemo.core.config.rust_mnemosyne import DEFAULT_PAGE
 from mnemo.core.config.schema import CONFIG_NAMES, Config
 from mnemo.core.engine.gate import Gate
-from mnemo.core.engine.judge import Question, Verdict
 from mnemo.core.engine.present import notices_by_topic, present
+from mnemo.core.engine.question import Question, Verdict
 from mnemo.core.engine.sides import Side, config_folder, side_with
 from mnemo.core.index.loader import no_progress
 from mnemo.core.model import paths
@@ -99,11 +100,16 @@ class _Walk:
     def _as_of(self, snapshot: Snapshot, config: Config) -> Config:
         """Until the decisions or the default doc are where they are today, none can be cited."""
         inputs = config.inputs
-        if inputs.decisions and not self._has_arrived(snapshot, inputs.decisions.paths):
-            inputs = inputs._replace(decisions=None)
-        default = inputs.default_doc
-        if default and default != inputs.page and not self._has_arrived(snapshot, [default]):
-            inputs = inputs._replace(default_doc=None)
+        for group_type, group in config.inputs.groups.items():
+            if group.awaits_its_paths:
+                listed = [path for _, group_paths in group.path_items() for path in group_paths]
+                if not self._has_arrived(snapshot, listed):
+                    inputs = inputs.without(group_type)
+        default = inputs.files.default_doc
+        # A rendered page stands for its source, which may be older than the page.
+        pages = inputs.paths_under("atomic.output_path") or [paths.child(inputs.root, DEFAULT_PAGE)]
+        if default and default not in pages and not self._has_arrived(snapshot, [default]):
+            inputs = inputs._replace(files=inputs.files.replace(default_doc=None))
         return config._replace(inputs=inputs)
 
     def _has_arrived(self, snapshot: Snapshot, wanted: Sequence[str]) -> bool:
@@ -134,7 +140,7 @@ def _fixed_config(gate: Gate, file: str) -> Config:
     own = config_folder(inside) if inside else None
     folder = gate.start if own is None else own
     try:
-        config = parse_config(data, paths.child(folder, CONFIG_NAMES[0]), folder)
+        config = parse_config(data, paths.child(folder, CONFIG_NAMES[0]), folder, gate.features)
     except ConfigError as error:
         raise ConfigError(error.cause, error.hint, path=file) from None
     # The past is not to blame for lacking the files and faults that today's settings name.

@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Mapping
 from shlex import quote
 
-from mnemo.core.engine.judge import Judged, Verdict
+from mnemo.core.engine.censor import censor_for
+from mnemo.core.engine.question import Judged, Verdict
 from mnemo.core.index.change import Change
-from mnemo.core.index.scope import Role
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model.findings import Aside, Finding, Place, Related, Report
 from mnemo.core.model.locator import Locator
+from mnemo.core.model.roles import NOUNS, Role
 from mnemo.core.model.secrets import redacted
 from mnemo.core.model.text import Lines
 from mnemo.core.model.wording import FIX_COMMAND, plural
@@ -31,10 +32,8 @@ def present(verdict: Verdict, notices: Iterable[str] = (), *, advise: bool = Tru
         map(positions.finding, listed),
         key=lambda found: (found.path, found.line, found.column, found.rule, found.subject),
     )
-    if findings and (workspace.scope.has_store or verdict.change.before.scope.has_store):
-        from mnemo.features.store.redactions import Redactions
-
-        findings = Redactions((verdict.change.before, workspace)).from_findings(findings)
+    if findings:
+        findings = censor_for(verdict.change.before, workspace).from_findings(findings)
     remarks = (*notices, *notices_by_topic(verdict).values())
     return Report(
         tuple(findings),
@@ -61,14 +60,7 @@ def notices_by_topic(verdict: Verdict) -> dict[str, str]:
 
 
 def _coverage(census: Mapping[str, int]) -> str:
-    nouns = {
-        Role.NOTE: "note",
-        Role.LINKS: "doc",
-        Role.DECISION: "decision",
-        Role.DIGEST: "digest",
-        Role.CODE: "source file",
-    }
-    parts = [plural(census[role], noun) for role, noun in nouns.items() if census.get(role)]
+    parts = [plural(census[role], noun) for role, noun in NOUNS.items() if census.get(role)]
     *others, last = parts + ["the store"] * bool(census.get(Role.STORE)) or ["0 docs"]
     return f"{', '.join(others)} and {last}" if others else last
 

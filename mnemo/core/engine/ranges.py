@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from mnemo.core.engine.gate import Gate
-from mnemo.core.engine.judge import Question
+from mnemo.core.engine.question import Question
 from mnemo.core.model.errors import MnemoError
 from mnemo.core.snapshot.repository import FETCH_ADVICE, Repository
 from mnemo.core.snapshot.tree import changed_paths

@@ -7,16 +7,18 @@ those that looked up something that changed. A full run is an advance from the e
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from mnemo.core.index import names
 from mnemo.core.index.differences import differences, local_changes
-from mnemo.core.index.scope import DOC_ROLES, Role
-from mnemo.core.index.workspace import Workspace, users_key
+from mnemo.core.index.keys import is_key, parse_key, users_key
+from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import catalog
 from mnemo.core.model.facts import Waiver
 from mnemo.core.model.findings import NOTICE, Problem
-from mnemo.core.rules import FILE_RULES, NAME_RULES, StateRule
+from mnemo.core.model.roles import DOC_ROLES, Role
+from mnemo.core.rules import FileRule, NameRule, Rules, rules_for
 from mnemo.core.snapshot.tree import Snapshot, changed_paths
 
 
@@ -28,64 +30,79 @@ class State(NamedTuple):
     census: Counter[str]
 
     def all_problems(self) -> Iterator[Problem]:
-        return (problem for unit in sorted(self.problems) for problem in self.problems[unit])
+        for unit in sorted(self.problems):
+            yield from self.problems[unit]
 
 
 def advance(base: State, snapshot: Snapshot) -> State:
+    """Give the state of `snapshot`, rerunning only what its differences from `base` can affect."""
     old = base.workspace
     new = Workspace(snapshot, old.scope, old.loader, old.table.fork())
+    rules = rules_for(old.scope)
     changed = changed_paths(old.snapshot, snapshot)
     _preload((old, new), changed)
-    keys = _redefine(old, new, changed)
+    redefined = _redefine(old, new, changed)
+
     units = {path for path in changed if old.scope.roles(path)}
-    units.update(key for key in keys if key.split("\0", 2)[1] in NAME_RULES)
-    if old.snapshot.children(""):
-        for key in keys.union(local_changes(old, new, changed)):
-            if users := new.table.get(users_key(key)):
-                # Those that still use it will say so again when they rerun.
-                units.update(users)
-                new.table.clear(users_key(key))
+    units.update(key for key in redefined if parse_key(key).kind in rules.each_name)
+    if not _is_empty(old):
+        units.update(_take_users(new, redefined.union(local_changes(old, new, changed))))
+
     problems = dict(base.problems)
     for unit in new.loader.progress(sorted(units), "Checking", len(units)):
         problems.pop(unit, None)
-        if found := _run(new, unit):
-            problems[unit] = found
+        if unit_problems := _run(new, rules, unit):
+            problems[unit] = unit_problems
+
     census = base.census.copy()
     if census:
-        census.subtract(role for path in changed for role in _counted_roles(old, path))
-    census.update(role for path in changed for role in _counted_roles(new, path))
+        census.subtract(_counted_roles(old, changed))
+    census.update(_counted_roles(new, changed))
     return State(new, problems, census)
 
 
 def with_names(empty: Workspace, snapshot: Snapshot) -> Workspace:
-    """Enough to resolve references. No rule runs, so it cannot tell what cites a name."""
-    new, files = Workspace(snapshot, empty.scope, empty.loader, empty.table), list(snapshot.walk())
-    _preload((new,), files)
-    _redefine(empty, new, files)
-    return new
+    """Give a workspace that can resolve references. No rule runs, so it knows no citers."""
+    workspace = Workspace(snapshot, empty.scope, empty.loader, empty.table)
+    files = list(snapshot.walk())
+    _preload((workspace,), files)
+    _redefine(empty, workspace, files)
+    return workspace
 
 
-def _counted_roles(workspace: Workspace, path: str) -> Iterator[str]:
-    """A note does not count as a doc too."""
-    roles = workspace.roles(path)
-    return (str(role) for role in roles if role != Role.LINKS or Role.NOTE not in roles)
+def _is_empty(workspace: Workspace) -> bool:
+    return not workspace.snapshot.children("")
 
 
-def _preload(workspaces: Sequence[Workspace], changed: Sequence[str]) -> None:
-    jobs = (
-        workspace.job(extractor, path)
-        for workspace in workspaces
-        if workspace.snapshot.children("")
-        for path in changed
-        if (extractor := workspace.main_extractor(path))
-    )
-    workspaces[0].loader.preload(job for job in jobs if job)
+def _take_users(workspace: Workspace, keys: Iterable[str]) -> Iterator[str]:
+    """Give and forget the units that looked up these keys. Those that still do will say so."""
+    for key in keys:
+        if users := workspace.table.get(users_key(key)):
+            yield from users
+            workspace.table.clear(users_key(key))
+
+
+def _counted_roles(workspace: Workspace, files: Iterable[str]) -> Iterator[str]:
+    """Give each role of each file. A note does not count as a doc too."""
+    for path in files:
+        roles = workspace.roles(path)
+        if Role.NOTE in roles:
+            roles -= {Role.LINKS}
+        yield from map(str, roles)
+
+
+def _preload(workspaces: Sequence[Workspace], files: Sequence[str]) -> None:
+    """Read the files on every side in one batch."""
+    jobs = [workspace.jobs(files) for workspace in workspaces if not _is_empty(workspace)]
+    workspaces[0].loader.preload(chain(*jobs))
 
 
 def _redefine(old: Workspace, new: Workspace, changed: Sequence[str]) -> set[str]:
-    keys, had_files = set(), old.snapshot.children("")
+    """Enter the changed files' names in the new index, and give the keys of those that differ."""
+    keys = set()
+    was_empty = _is_empty(old)
     for path in changed:
-        was = names.definitions(old, path) if had_files else {}
+        was = {} if was_empty else names.definitions(old, path)
         now = names.definitions(new, path)
         for key in differences(was, now):
             keys.add(key)
@@ -96,38 +113,47 @@ def _redefine(old: Workspace, new: Workspace, changed: Sequence[str]) -> set[str
     return keys
 
 
-def _run(workspace: Workspace, unit: str) -> tuple[Problem, ...]:
-    rules: Iterable[tuple[str, StateRule]]
-    if unit.startswith("\0"):
-        _, kind, argument = unit.split("\0", 2)
-        rules, used = NAME_RULES[kind], workspace.record_lookups("")
+def _run(workspace: Workspace, rules: Rules, unit: str) -> tuple[Problem, ...]:
+    """Run the rules of one file or name, and enter it as a user of all that they look up."""
+    due: Sequence[FileRule | NameRule]
+    if is_key(unit):
+        kind, argument = parse_key(unit)
+        due = rules.each_name[kind]
+        used = workspace.record_lookups("")
     else:
+        argument = unit
         roles = workspace.roles(unit)
-        rules = ((role, rule) for role, rule in FILE_RULES if role in roles)
-        argument, used = unit, workspace.record_lookups(unit)
-    problems = tuple(
-        problem._replace(role=str(problem.role or role), waived=is_waived(workspace, problem))
-        for role, rule in rules
-        for problem in rule(workspace, argument)
-    )
+        due = [rule for rule in rules.each_file if rule.role in roles]
+        used = workspace.record_lookups(unit)
+
+    problems = []
+    for rule in due:
+        for problem in rule.check(workspace, argument):
+            role = str(problem.role or rule.role)
+            problems.append(problem._replace(role=role, waived=is_waived(workspace, problem)))
+
     for key in used:
         if unit not in workspace.table.get(users_key(key)):
             workspace.table.put(users_key(key), unit, 0)
-    return problems
+    return tuple(problems)
 
 
 def is_waived(workspace: Workspace, problem: Problem) -> bool:
-    rule, path, start = problem.rule, problem.place.path, problem.place.start
+    """Tell whether a `mnemo: ignore` comment covers the problem, and is allowed to."""
+    waivers = _waivers_in(workspace, problem.place.path)
+    first = bisect_left(waivers, problem.place.start, key=lambda waiver: waiver.end)
+    last = bisect_right(waivers, problem.place.start, key=lambda waiver: waiver.start)
+    if not any(waiver.rule == problem.rule for waiver in waivers[first:last]):
+        return False
+    if problem.rule in ("unreadable", NOTICE):
+        return False
+    return catalog.rule(problem.rule).family != catalog.HISTORY_FAMILY
+
+
+def _waivers_in(workspace: Workspace, path: str) -> Sequence[Waiver]:
     roles = workspace.roles(path)
-    waivers: Sequence[Waiver] = ()
     if Role.CODE in roles:
-        waivers = workspace.source(path).waivers
-    elif roles & DOC_ROLES:
-        waivers = workspace.doc(path).waivers
-    first = bisect_left(waivers, start, key=lambda waiver: waiver.end)
-    last = bisect_right(waivers, start, key=lambda waiver: waiver.start)
-    return (
-        any(waivers[index].rule == rule for index in range(first, last))
-        and rule not in ("unreadable", NOTICE)
-        and catalog.rule(rule).family != catalog.HISTORY_FAMILY
-    )
+        return workspace.source(path).waivers
+    if roles & DOC_ROLES:
+        return workspace.doc(path).waivers
+    return ()

@@ -13,7 +13,7 @@ import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 
-from mnemo.core.model.version import __version__
+from mnemo.core.model.version import PACKAGE_FOLDER, __version__
 
 FILE_NAME = "cache-1.sqlite"
 MAX_BYTES = 256_000_000
@@ -50,8 +50,7 @@ def code_version() -> str:
 
     It is part of the cache's keys, so no version is bumped by hand.
     """
-    package = os.path.dirname(os.path.dirname(__file__))
-    own_files = _installed_hashes(package) or _source_stamps(package)
+    own_files = _installed_hashes(PACKAGE_FOLDER) or _source_stamps(PACKAGE_FOLDER)
     stamps = [sys.version, *own_files, *_parser_versions()]
     return digest(repr(sorted(map(repr, stamps))).encode())
 

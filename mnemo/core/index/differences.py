@@ -3,11 +3,13 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from mnemo.core.index import names
-from mnemo.core.index.workspace import Workspace, content_key, is_readme, path_key, readme_key
+from mnemo.core.index.keys import content_key, path_key, readme_key
+from mnemo.core.index.workspace import Workspace, is_readme
 from mnemo.core.model import paths
 
 
 def local_changes(old: Workspace, new: Workspace, changed: Sequence[str]) -> Iterator[str]:
+    """Give the keys that `changed` files alter: their content, their inner names, their paths."""
     folders = set()
     for path in changed:
         yield content_key(path)
@@ -15,19 +17,23 @@ def local_changes(old: Workspace, new: Workspace, changed: Sequence[str]) -> Ite
             names.local_definitions(old, path), names.local_definitions(new, path)
         )
         if not (old.snapshot.is_file(path) and new.snapshot.is_file(path)):
-            yield path_key(path)
+            yield from _keys_of_presence(path)
             folders.update(paths.ancestors(path))
-            if is_readme(path):
-                yield readme_key(paths.parent(path))
     for folder in folders:
         was, now = old.snapshot.node(folder), new.snapshot.node(folder)
         if (was and was.kind) != (now and now.kind):
-            yield path_key(folder)
-            if is_readme(folder):
-                yield readme_key(paths.parent(folder))
+            yield from _keys_of_presence(folder)
+
+
+def _keys_of_presence(path: str) -> Iterator[str]:
+    """Give the keys that change when something comes to be at a path, or leaves it."""
+    yield path_key(path)
+    if is_readme(path):
+        yield readme_key(paths.parent(path))
 
 
 def differences(was: Mapping[str, object], now: Mapping[str, object]) -> Iterable[str]:
+    """Give the keys that only one of the two has, or that they give different values."""
     if not was or not now:
         return was or now
     return [key for key in was.keys() | now.keys() if was.get(key) != now.get(key)]

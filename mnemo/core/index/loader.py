@@ -7,6 +7,7 @@ from functools import cache
 from typing import Any, TypeVar
 
 from mnemo.core.config.schema import Limit
+from mnemo.core.feature import Features
 from mnemo.core.index import extraction
 from mnemo.core.index.cache import Cache, code_version, digest
 from mnemo.core.index.codec import encode, rebuild
@@ -15,11 +16,12 @@ from mnemo.core.model.errors import MnemoError, UnreadableError
 from mnemo.core.model.secrets import may_hold_secret
 from mnemo.core.snapshot.objects import Objects, blob_id
 from mnemo.core.snapshot.tree import Node
-from mnemo.features.links.sites.landmarks import Landmarks
 
 T = TypeVar("T")
+
 # Below this many files, starting processes costs more than it saves.
 _MIN_PARALLEL_JOBS = 150
+
 # Wraps a long loop, given what it does and how many steps it has.
 Progress = Callable[[Iterable[Any], str, int], Iterable[Any]]
 
@@ -29,28 +31,31 @@ def no_progress(steps: Iterable[T], _label: str, _total: int) -> Iterable[T]:
 
 
 @cache
-def _family(name: str, options: object, limit: Limit) -> str:
-    return digest(repr((code_version(), name, options, limit)).encode())
+def _key_prefix(extractor_name: str, options: object, limit: Limit) -> str:
+    """Give the part of a fact's key that says how its file was read."""
+    return digest(repr((code_version(), extractor_name, options, limit)).encode())
 
 
 class Loader:
     def __init__(
         self,
+        features: Features,
         objects: Objects | None,
-        store: Cache,
+        cache: Cache,
         progress: Progress = no_progress,
         parallel: bool = False,
     ) -> None:
-        self._objects = objects
-        self._cache = store
+        self.features = features
         self.progress = progress
         # A command's draft is about to be committed, but an editor's is replaced by the next.
         self.caches_drafts = True
+        self._objects = objects
+        self._cache = cache
         self._parallel = parallel
-        self.landmarks = Landmarks(store)
         self._outcomes: dict[str, Extracted] = {}
-        self._older: dict[str, Extracted] = {}
+        self._older_outcomes: dict[str, Extracted] = {}
         self._disk_ids: dict[tuple[Node, Limit], str] = {}
+        self._keepers: dict[object, Any] = {}
 
     def load(self, job: Job) -> Extracted:
         key = self._key(job)
@@ -59,48 +64,69 @@ class Loader:
         return self._outcomes[key]
 
     def preload(self, jobs: Iterable[Job]) -> None:
-        keyed = {self._key(job): job for job in jobs}
-        self._load_missing({key: job for key, job in keyed.items() if key not in self._outcomes})
+        missing = {}
+        for job in jobs:
+            key = self._key(job)
+            if key not in self._outcomes:
+                missing[key] = job
+        self._load_missing(missing)
+
+    def keeper(self, build: Callable[[Cache], T]) -> T:
+        """Give the one `build(cache)` of this run, for a feature that caches more than facts."""
+        if build not in self._keepers:
+            self._keepers[build] = build(self._cache)
+        keeper: T = self._keepers[build]
+        return keeper
 
     def forget_unused(self) -> None:
         """Let go of the facts that have not been asked for since the last call."""
-        self._older, self._outcomes = self._outcomes, {}
+        self._older_outcomes = self._outcomes
+        self._outcomes = {}
         self._disk_ids = {}
 
     def _key(self, job: Job) -> str:
-        family = _family(job.extractor.name, job.options, job.limit)
-        return family + (job.node.oid or self._content_id(job))
+        prefix = _key_prefix(job.extractor.name, job.options, job.limit)
+        return prefix + (job.node.oid or self._content_id(job))
 
     def _content_id(self, job: Job) -> str:
+        """Give an id for the content of a file that is not in git."""
         if (job.node, job.limit) not in self._disk_ids:
             try:
-                found = blob_id(extraction.content(job, self._objects))
+                data = extraction.content(job.node, job.path, job.limit, self._objects)
+                content_id = blob_id(data)
             except UnreadableError as error:
-                found = digest(str(error).encode())
-            self._disk_ids[job.node, job.limit] = found
+                content_id = digest(str(error).encode())
+            self._disk_ids[job.node, job.limit] = content_id
         return self._disk_ids[job.node, job.limit]
 
     def _load_missing(self, missing: dict[str, Job]) -> None:
-        for key in missing.keys() & self._older.keys():
-            self._outcomes[key] = self._older[key]
+        for key in missing.keys() & self._older_outcomes.keys():
+            self._outcomes[key] = self._older_outcomes[key]
             del missing[key]
         for key, data in self._cache.facts(list(missing)):
             if key in missing:
                 self._outcomes[key] = _decode(missing.pop(key), data)
         jobs = list(missing.values())
         results = self.progress(self._extract(jobs), "Reading files", len(jobs))
-        for (outcome, data), (key, job) in zip(results, missing.items(), strict=True):
+        for (outcome, encoded), (key, job) in zip(results, missing.items(), strict=True):
             self._outcomes[key] = outcome
-            # A file on disk may have changed since it was hashed.
-            is_lasting = job.node.content is None or (
-                self.caches_drafts and isinstance(job.node.content, bytes)
-            )
-            if self._cache.enabled and is_lasting:
-                data = data or encode(outcome)
-                if not (job.extractor.quotes and _may_hold_secret(data)):
-                    self._cache.add_fact(key, data)
+            if self._cache.enabled and self._is_lasting(job.node):
+                self._save(key, job, encoded or encode(outcome))
+
+    def _is_lasting(self, node: Node) -> bool:
+        """Tell whether a file's facts may be cached. One on disk may have changed since."""
+        is_in_git = node.content is None
+        is_draft = isinstance(node.content, bytes)
+        return is_in_git or (is_draft and self.caches_drafts)
+
+    def _save(self, key: str, job: Job, encoded: bytes) -> None:
+        # The cache would keep a secret after git's history has been rewritten.
+        if job.extractor.quotes and may_hold_secret(encoded.replace(b'\\"', b'"')):
+            return
+        self._cache.add_fact(key, encoded)
 
     def _extract(self, jobs: Sequence[Job]) -> Iterator[tuple[Extracted, bytes]]:
+        """Give each job's outcome, and its encoded form if a worker process has made one."""
         done = 0
         if self._parallel and len(jobs) >= _MIN_PARALLEL_JOBS:
             from mnemo.core.index.workers import run_in_parallel
@@ -119,11 +145,6 @@ class Loader:
             f"cannot read {job.path}: out of memory",
             "allow the process more memory, split the file, or list it in `workspace.exclude`",
         )
-
-
-def _may_hold_secret(data: bytes) -> bool:
-    """The cache would keep it after git's history has been rewritten."""
-    return may_hold_secret(data.replace(b'\\"', b'"'))
 
 
 def _decode(job: Job, data: bytes) -> Extracted:

@@ -4,7 +4,6 @@ import re
 
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
-from mnemo.formats import doc_format
 
 # A shorter line, such as a field or an item of a checklist, may well come with a template.
 _SENTENCE_WORDS = 6
@@ -21,9 +20,11 @@ def is_lookalike(before: Workspace, old: str, after: Workspace, new: str) -> boo
     A doc with another name and another title is the same only if it has kept a sentence that no
     other doc in its old folder had.
     """
-    if not doc_format(old) or _words(paths.stem(old)) == _words(paths.stem(new)):
+    if not before.scope.readers.doc_format(old) or _words(paths.stem(old)) == _words(
+        paths.stem(new)
+    ):
         return False
-    if not doc_format(new):
+    if not before.scope.readers.doc_format(new):
         return True
     was, now = before.text(old), after.text(new)
     if was == now or _title(before, old) == _title(after, new):
@@ -32,7 +33,7 @@ def is_lookalike(before: Workspace, old: str, after: Workspace, new: str) -> boo
     folder = paths.parent(old)
     for name in before.snapshot.children(folder):
         sibling = paths.child(folder, name)
-        if shared and sibling != old and doc_format(sibling):
+        if shared and sibling != old and before.scope.readers.doc_format(sibling):
             shared -= before.derive(_sentences_of, sibling)
     return not shared
 

@@ -1,344 +1,234 @@
-"""Which part each file plays under a configuration."""
+"""Which part each file plays under a configuration, and how it is read."""
 
-import re
-from collections.abc import Sequence
-from enum import StrEnum
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
-from mnemo import formats
 from mnemo.core.config.patterns import Patterns, is_glob
-from mnemo.core.config.schema import CONFIG_NAMES, NO_SITE, Inputs, MentionPaths
+from mnemo.core.config.schema import Inputs
+from mnemo.core.feature import Features
 from mnemo.core.model import paths
-from mnemo.core.model.errors import MnemoError
-from mnemo.core.model.facts import DocOptions, LedgerOptions, SourceOptions, StyleOptions, Syntax
+from mnemo.core.model.facts import DocOptions, SourceOptions, Syntax
+from mnemo.core.model.roles import DOC_ROLES, Role, Roles
 from mnemo.core.snapshot.tree import Snapshot
-from mnemo.features.links.sites.site import Site
-from mnemo.formats import doc_format
-from mnemo.formats.source.languages import language_of
-from mnemo.prose.living import mention_language, tells_of_the_past
 
 if TYPE_CHECKING:
-    from mnemo.features.vault.layout import Layout
+    from mnemo.core.feature import Definer
+    from mnemo.core.index.contents import Contents
+    from mnemo.core.index.extraction import Extractor
+    from mnemo.core.index.workspace import LocalKind, Workspace
+
+Part = TypeVar("Part", bound="ScopePart")
 
 
-class Role(StrEnum):
-    """A group of checks that a configuration turns on for a file."""
+class ScopePart:
+    """One feature's share of a scope. The parts are asked in the order of the features."""
 
-    LINKS = "links"
-    SECTIONS = "sections"
-    LEDGER = "ledger"
-    RELEASES = "releases"
-    DECISION = "decision"
-    CITES_DECISIONS = "cites decisions"
-    CODE = "code"
-    BINDINGS = "bindings"
-    DIGEST = "digest"
-    STORE = "store"
-    PAGE = "page"
-    STYLE = "style"
-    # A site's settings, whose navigation names pages.
-    NAVIGATION = "navigation"
-    # It describes the code as it is today.
-    MENTIONS = "mentions"
-    # It may define the ids of a series.
-    SERIES = "series"
-    # Any file in a vault; a Markdown file there; one of those that is neither raw nor a template.
-    VAULT = "vault"
-    NOTE = "note"
-    CURATED = "curated"
-    LOG = "log"
-    # Every file that has another role.
-    READ = "read"
+    # What it found in the snapshot, beyond the settings, that decides which problems exist.
+    key: object = None
+    # Its files that hold sections and entries without being docs, each with its reader.
+    shared_sources: Mapping[str, Callable[[Workspace, str], Contents]] = {}
+    # Its files that are rendered from another, each with that other.
+    renderings: Mapping[str, str] = {}
+    # Its files whose lines may be quoted only through its censor.
+    private_files: tuple[str, ...] = ()
 
+    def discover(self, workspace: Workspace) -> None:
+        """Look at the tree's files, once. The workspace has no names, and resolves nothing."""
 
-# A curated note also has its preset's name as a role.
-Roles = frozenset[str]
-DOC_ROLES = frozenset(
-    {Role.LINKS, Role.RELEASES, Role.DECISION, Role.DIGEST, Role.NOTE, Role.SERIES}
-)
+    def claim(self, path: str) -> set[str]:
+        """Give the roles of a file that is this feature's alone, even if it is excluded."""
+        return set()
+
+    def add_doc_roles(self, path: str, roles: set[str], *, is_doc_format: bool) -> None:
+        """Add the roles that a file has as a doc. `roles` has LINKS if it is a workspace doc."""
+
+    def adjust_roles(self, path: str, roles: set[str]) -> None:
+        """Add or remove roles, now that all those of docs are known."""
+
+    def extractor(self, path: str, roles: Roles) -> Extractor[Any] | None:
+        """Give the reader of a file that is neither a doc nor source code."""
+        return None
+
+    def syntax(self, syntax: Syntax) -> Syntax:
+        """Add the feature's ids to those that comments are scanned for."""
+        return syntax
+
+    def options_for_roles(self, roles: Roles, options: DocOptions) -> DocOptions:
+        """Say how every doc with these roles is read."""
+        return options
+
+    def options_for_doc(self, path: str, roles: Roles, options: DocOptions) -> DocOptions:
+        """Say how one doc is read, where its roles do not settle that."""
+        return options
+
+    def options_for_source(self, roles: Roles, options: SourceOptions) -> SourceOptions:
+        return options
 
 
 class Scope:
     """A configuration's inputs, with the files that it names looked up in one snapshot."""
 
-    def __init__(self, inputs: Inputs, snapshot: Snapshot, sites: Sequence[Site] = ()) -> None:
-        def real(path: str) -> str:
-            found = None if is_glob(path) else snapshot.resolve(path)
-            return found.path if found else path
-
-        self.inputs = inputs = inputs._replace(
-            docs=None if inputs.docs is None else tuple(map(real, inputs.docs)),
-            default_doc=inputs.default_doc and real(inputs.default_doc),
-            store=real(inputs.store),
-            page=real(inputs.page),
-            releases=tuple(map(real, inputs.releases)),
-            digests=tuple(map(real, inputs.digests)),
-            code=inputs.code and inputs.code._replace(paths=tuple(map(real, inputs.code.paths))),
-            decisions=inputs.decisions
-            and inputs.decisions._replace(paths=tuple(map(real, inputs.decisions.paths))),
-        )
-        self.has_store = inputs.configured and snapshot.is_file(inputs.store)
-        self.layout: Layout | None = None
-        if inputs.vault:
-            from mnemo.features.vault import layout
-
-            vault = inputs.vault._replace(root=real(inputs.vault.root))
-            self.layout = layout.Layout(vault, inputs.root, snapshot)
-        # Scopes with one key find the same problems in any snapshot.
-        self.sites = tuple(sites)
-        vault_folders = self.layout and (self.vault.top, self.vault.root, self.vault.app)
-        self.key = repr((inputs, self.has_store, vault_folders, self.sites))
-        self._mounted = {mount.folder: site for site in sites for mount in site.mounts}
-        self._configured = {file: site for site in sites for file in site.files}
-        self._folder_sites: dict[str, Site | None] = {}
-        default = [inputs.default_doc] if inputs.default_doc else []
-        self._docs = Patterns([*([inputs.root] if inputs.docs is None else inputs.docs), *default])
-        self._excluded = Patterns(inputs.exclude)
-        self._code = Patterns(inputs.code.paths if inputs.code else ())
-        self._digests = Patterns(inputs.digests)
-        self._releases = Patterns(inputs.releases)
-        self._decisions = Patterns(inputs.decisions.paths if inputs.decisions else ())
-        self._slug_paths = Patterns(inputs.slug_paths)
-        mentions = inputs.mentions or MentionPaths(())
-        self._living = Patterns([inputs.root] if mentions.paths is None else mentions.paths)
-        self._history = Patterns(mentions.history)
-        self._series = {row.prefix: Patterns(row.paths) for row in inputs.series}
+    def __init__(self, table: Features, inputs: Inputs, snapshot: Snapshot) -> None:
+        self.feature_table = table
+        self.readers = table.readers
+        self.features = table.needed_for(inputs, snapshot)
+        self.inputs = inputs.with_real_paths(lambda path: real_path(snapshot, path))
+        self._docs = Patterns(self._doc_patterns())
+        self._excluded = Patterns(self.inputs.files.exclude)
         self._roles: dict[str, Roles] = {}
-        self._formats: dict[str, str] = {}
-        self._doc_options: dict[Roles, DocOptions] = {}
+        self._role_options: dict[Roles, DocOptions] = {}
+        self._doc_options: dict[str, DocOptions] = {}
+        self._extractors: dict[str, Extractor[Any] | None] = {}
 
-    @property
-    def vault(self) -> "Layout":
-        if self.layout is None:
-            raise MnemoError(
-                "this workspace has no vault",
-                "run `mnemo init` in the vault, or add a [vault] table to mnemosyne.toml",
-            )
-        return self.layout
+        self._parts: dict[type, ScopePart] = {}
+        # The files besides docs in which any doc or comment may cite a section or an entry.
+        self.shared_sources: dict[str, Callable[[Workspace, str], Contents]] = {}
+        self.renderings: dict[str, str] = {}
+        for feature in self.features:
+            if part := feature.scope_part(self, snapshot):
+                self._parts[type(part)] = part
+                self.shared_sources.update(part.shared_sources)
+                self.renderings.update(part.renderings)
+
+    def _doc_patterns(self) -> list[str]:
+        files = self.inputs.files
+        patterns = [self.inputs.root] if files.docs is None else list(files.docs)
+        if files.default_doc:
+            patterns.append(files.default_doc)
+        return patterns
+
+    def discover(self, workspace: Workspace) -> None:
+        """Let each part look at the tree. What was answered before that no longer holds."""
+        for part in self._parts.values():
+            part.discover(workspace)
+        for answers in (self._roles, self._doc_options, self._extractors):
+            answers.clear()
+
+    @cached_property
+    def key(self) -> str:
+        """Scopes with one key find the same problems in any snapshot."""
+        return repr((self.inputs, [part.key for part in self._parts.values()]))
+
+    def part(self, part_type: type[Part]) -> Part | None:
+        """Give one feature's part, or None if that feature is not on."""
+        return cast("Part | None", self._parts.get(part_type))
+
+    @cached_property
+    def private_files(self) -> list[str]:
+        return [path for part in self._parts.values() for path in part.private_files]
+
+    @cached_property
+    def definers(self) -> list[Definer]:
+        return [definer for feature in self.features for definer in feature.definers(self)]
+
+    @cached_property
+    def local_kinds(self) -> list[LocalKind[Any]]:
+        return [kind for feature in self.features for kind in feature.local_kinds()]
+
+    def show(self, path: str) -> str:
+        """Give a path as users see it: from the workspace's root."""
+        return paths.relative(path, self.inputs.root)
 
     def is_excluded(self, path: str) -> bool:
         return self._excluded.matches(path)
 
+    def has_outline(self, path: str) -> bool:
+        """Tell whether a doc's sections are read, so that a `§` can cite them."""
+        return Role.SECTIONS in self.roles(path) or path == self.inputs.files.default_doc
+
     def roles(self, path: str) -> Roles:
-        roles = self._roles.get(path)
-        if roles is None:
-            found = self._find_roles(path)
-            roles = self._roles[path] = frozenset(found | {Role.READ} if found else ())
-        return roles
+        """Give the parts that a file at this path would play, whether or not there is one."""
+        if path not in self._roles:
+            roles = self._find_roles(path)
+            if roles:
+                roles.add(Role.READ)
+            self._roles[path] = frozenset(roles)
+        return self._roles[path]
 
     def _find_roles(self, path: str) -> set[str]:
-        inputs = self.inputs
-        if inputs.configured and path == inputs.store:
-            return {Role.STORE, Role.LEDGER} | ({Role.BINDINGS} if inputs.code else set())
-        if self.has_store and path == inputs.page:
-            return {Role.PAGE}
+        for part in self._parts.values():
+            if claimed := part.claim(path):
+                return claimed
         if self.is_excluded(path):
             return set()
-        roles = self._markdown_roles(path)
-        if not roles and self._code.matches(path) and not path.endswith(CONFIG_NAMES):
-            roles.add(Role.CODE)
-        site = self._configured.get(path)
-        if site and any(
-            self._markdown_roles(paths.child(m.folder, "index.md")) for m in site.mounts
-        ):
-            roles.add(Role.NAVIGATION)
-        if inputs.decisions and roles & {Role.LINKS, Role.DECISION, Role.CODE}:
-            roles.add(Role.CITES_DECISIONS)
-        if inputs.mentions and self._is_living(path, roles):
-            roles.add(Role.MENTIONS)
-        return self._in_vault(path, roles) if self.layout and self.layout.relative(path) else roles
-
-    def _is_living(self, path: str, roles: set[str]) -> bool:
-        language = self.may_mention(path) and mention_language(path)
-        if not language or roles & {Role.DECISION, Role.RELEASES, Role.DIGEST}:
-            return False
-        if language == formats.PROSE and self.layout and self.vault.is_note(path):
-            return False
-        if path.endswith(CONFIG_NAMES):
-            return False
-        return self._living.names(path) or not tells_of_the_past(self.show(path), language)
-
-    def may_mention(self, path: str) -> bool:
-        is_left_out = self._history.matches(path) or self.is_excluded(path)
-        return self._living.matches(path) and not is_left_out
-
-    def mention_language(self, path: str) -> str:
-        return mention_language(path)
-
-    def series_of(self, path: str) -> tuple[str, ...]:
-        """The prefixes of the series whose ids the file may define."""
-        return tuple(prefix for prefix, listed in self._series.items() if listed.matches(path))
-
-    def _in_vault(self, path: str, roles: set[str]) -> set[str]:
-        vault = self.vault
-        if not vault.is_note(path):
-            return {Role.VAULT} if vault.is_discarded(path) else {Role.VAULT, *roles}
-        if vault.is_raw(path) or vault.is_template(path):
-            return {Role.VAULT, Role.NOTE}
-        logged = {Role.LOG} if vault.settings.log_titles or vault.is_log(path) else set()
-        return {Role.VAULT, Role.NOTE, Role.CURATED, vault.preset, *logged, *roles}
-
-    def _markdown_roles(self, path: str) -> set[str]:
-        inputs, markdown, roles = self.inputs, doc_format(path), set[str]()
-        if self._docs.names(path) or (markdown and self._docs.matches(path)):
-            roles |= {Role.LINKS, Role.LEDGER} if inputs.configured else {Role.LINKS}
-            if inputs.style:
-                roles.add(Role.STYLE)
-            if inputs.docs is not None:
-                roles.add(Role.SECTIONS)
-            if inputs.code and (inputs.docs is not None or path == inputs.default_doc):
-                roles.add(Role.BINDINGS)
-        if self._releases.names(path) or (markdown and self._releases.matches(path)):
-            roles.add(Role.RELEASES)
-        if markdown and self.series_of(path):
-            roles.add(Role.SERIES)
-        if markdown and self._digests.matches(path):
-            roles.add(Role.DIGEST)
-        if markdown and self._decisions.matches(path) and self.decision_number(path):
-            roles.add(Role.DECISION)
+        roles = self.doc_roles(path)
+        for part in self._parts.values():
+            part.adjust_roles(path, roles)
         return roles
 
-    def decision_number(self, path: str) -> str:
-        """The number in a decision's file name, as written."""
-        prefix = self.inputs.decisions.prefix if self.inputs.decisions else "ADR"
-        return decision_number(path, prefix)
+    def doc_roles(self, path: str) -> set[str]:
+        """Give the roles that the lists of docs give a path, even one that is excluded."""
+        is_doc_format = bool(self.readers.doc_format(path))
+        roles: set[str] = set()
+        if self._docs.names(path) or (is_doc_format and self._docs.matches(path)):
+            roles.add(Role.LINKS)
+        for part in self._parts.values():
+            part.add_doc_roles(path, roles, is_doc_format=is_doc_format)
+        return roles
 
-    def site_of(self, path: str) -> Site | None:
-        """The site whose folders hold the file, or whose settings it is."""
-        if not self.sites:
-            return None
-        folder = paths.parent(path)
-        if folder not in self._folder_sites:
-            found = filter(None, map(self._mounted.get, paths.ancestors(path)))
-            self._folder_sites[folder] = next(found, None)
-        site = self._configured.get(path) or self._folder_sites[folder]
-        is_markdown = site and not site.markdown and doc_format(path) == formats.MARKDOWN
-        return None if site is None or site.kind == NO_SITE or is_markdown else site
+    def extractor(self, path: str) -> Extractor[Any] | None:
+        """Give what reads a file in the part that it plays, or None if nothing does."""
+        if path not in self._extractors:
+            self._extractors[path] = self._find_extractor(path)
+        return self._extractors[path]
 
-    def slug_style(self, path: str) -> str:
-        if doc_format(path) == formats.RST:
-            return "docutils"
-        if site := self.site_of(path):
-            return site.slugs
-        style = self.inputs.slugs
-        return style if style == "github" or self._slug_paths.matches(path) else "github"
-
-    def script_family(self, path: str) -> str:
-        from mnemo.features.mentions.scanning.manifests import family_of
-
-        return family_of(paths.name(path))
-
-    def settings_name(self, path: str) -> str:
-        return paths.name(path)
-
-    def has_outline(self, path: str) -> bool:
-        return Role.SECTIONS in self.roles(path) or path == self.inputs.default_doc
-
-    def format_of(self, path: str) -> str:
-        """How a file is read in the part that it plays, or empty if it is not."""
-        if path not in self._formats:
-            self._formats[path] = self._find_format(path)
-        return self._formats[path]
-
-    def _find_format(self, path: str) -> str:
+    def _find_extractor(self, path: str) -> Extractor[Any] | None:
         roles = self.roles(path)
         if Role.CODE in roles:
-            return formats.SOURCE
-        if Role.STORE in roles or Role.PAGE in roles:
-            return formats.STORE if Role.STORE in roles else formats.PAGE
-        if roles & DOC_ROLES or (Role.VAULT in roles and doc_format(path)):
-            return self.doc_options(path).format
-        if self.attachment_kind(path):
-            return formats.ATTACHMENT
-        return formats.MENTIONS if Role.MENTIONS in roles else ""
+            return self.readers.source
+        if roles & DOC_ROLES:
+            return self.readers.doc
+        for part in reversed(self._parts.values()):
+            if extractor := part.extractor(path, roles):
+                return extractor
+        return None
 
-    def doc_options(self, path: str) -> DocOptions:
-        roles = self.roles(path)
-        if roles not in self._doc_options:
-            self._doc_options[roles] = self._options_for(roles)
-        options = self._doc_options[roles]
-        if Role.LOG in roles and self.vault.is_log(path):
-            options = options._replace(ledger=options.ledger._replace(log=True))
-        if Role.NOTE not in roles:
-            site, form = self.site_of(path), doc_format(path) or formats.MARKDOWN
-            form = site.markdown or form if site and form == formats.MARKDOWN else form
-            dialect = site.kind if site else ""
-            if (form, dialect) != (options.format, options.dialect):
-                options = options._replace(format=form, dialect=dialect)
-        if Role.MENTIONS in roles:
-            options = options._replace(mentions=mention_language(path))
-        if Role.SERIES in roles:
-            options = options._replace(defines=self.series_of(path))
-        if options.slugs != self.slug_style(path):
-            options = options._replace(slugs=self.slug_style(path))
-        return options._replace(outline=True) if path == self.inputs.default_doc else options
-
-    def _options_for(self, roles: Roles) -> DocOptions:
-        inputs, syntax = self.inputs, self.code_syntax
-        cites_decisions = Role.CITES_DECISIONS in roles
-        ledger = LedgerOptions(
-            releases=Role.RELEASES in roles,
-            decision=bool(Role.DECISION in roles and inputs.decisions and inputs.decisions.freeze),
-        )
-        if Role.LEDGER in roles:
-            titles, prefix = inputs.changelog_titles, inputs.entry_prefix
-            ledger = ledger._replace(titles=titles, prefix=prefix, lists=True)
-        if Role.LOG in roles:
-            ledger = ledger._replace(log_titles=self.vault.settings.log_titles)
-        return DocOptions(
-            format=formats.OBSIDIAN if Role.NOTE in roles else formats.MARKDOWN,
-            slugs=inputs.slugs,
-            syntax=syntax._replace(
-                sections=Role.SECTIONS in roles,
-                entry_prefix="",
-                decision_prefix=syntax.decision_prefix if cites_decisions else "",
-            ),
-            ledger=ledger,
-            outline=Role.SECTIONS in roles,
-            decision=Role.DECISION in roles,
-            front_matter=Role.DIGEST in roles or Role.NOTE in roles,
-            secrets=Role.VAULT in roles,
-            note_fields=self.vault.note_fields if Role.CURATED in roles else (),
-        )
+    def doc_format_of(self, path: str) -> str:
+        """Give the format in which a file is read as a doc, or empty if it is not read as one."""
+        if self.extractor(path) is not self.readers.doc:
+            return ""
+        return self.doc_options(path).format
 
     @cached_property
     def code_syntax(self) -> Syntax:
-        inputs = self.inputs
-        prefix = inputs.decisions.prefix if inputs.decisions else ""
-        return Syntax(
-            True, inputs.entry_prefix, prefix, inputs.external_prefixes, tuple(self._series)
-        )
+        """Give the references that comments are scanned for."""
+        scanners = tuple(scanner for feature in self.features for scanner in feature.scanners)
+        syntax = Syntax(scanners=scanners)
+        for part in self._parts.values():
+            syntax = part.syntax(syntax)
+        return syntax
 
-    def syntax(self, _path: str) -> Syntax:
-        return self.code_syntax
+    def doc_options(self, path: str) -> DocOptions:
+        if path not in self._doc_options:
+            roles = self.roles(path)
+            options = self._options_for_roles(roles)
+            for part in self._parts.values():
+                options = part.options_for_doc(path, roles, options)
+            self._doc_options[path] = options
+        return self._doc_options[path]
 
-    def style_options(self, path: str) -> StyleOptions | None:
-        style = self.inputs.style
-        return StyleOptions(*style, self.doc_options(path)) if style else None
-
-    def hides_secrets(self, path: str) -> bool:
-        return Role.VAULT in self.roles(path)
-
-    def attachment_kind(self, path: str) -> str:
-        return self.vault.attachment_kind(path) if Role.VAULT in self.roles(path) else ""
-
-    def language(self, path: str) -> str:
-        return language_of(path)
+    def _options_for_roles(self, roles: Roles) -> DocOptions:
+        if roles not in self._role_options:
+            options = DocOptions(syntax=self.code_syntax)
+            for part in self._parts.values():
+                options = part.options_for_roles(roles, options)
+            self._role_options[roles] = options
+        return self._role_options[roles]
 
     def source_options(self, path: str) -> SourceOptions:
-        comment_only = self.inputs.code is None or self.inputs.code.comment_only
-        mentions = Role.MENTIONS in self.roles(path)
-        return SourceOptions(language_of(path), self.code_syntax, comment_only, mentions)
+        roles = self.roles(path)
+        options = SourceOptions(self.readers.language_of(path), self.code_syntax)
+        for part in self._parts.values():
+            options = part.options_for_source(roles, options)
+        return options
 
-    def show(self, path: str) -> str:
-        return paths.relative(path, self.inputs.root)
 
-
-def decision_number(path: str, prefix: str) -> str:
-    dated = r"(?![0-9]{4}-[0-9]{2}-[0-9]{2})"
-    pattern = (
-        rf"(?i)(?:(?:{re.escape(prefix)}|adr)[-_ ]?)?{dated}([0-9]{{1,9}}[a-z]?)(?:[-_ ]|\.\D)"
-    )
-    match = re.match(pattern, paths.name(path))
-    return match[1] if match else ""
+def real_path(snapshot: Snapshot, path: str) -> str:
+    """Give where a configured path leads through any symlinks. A glob stays as it is."""
+    if is_glob(path):
+        return path
+    found = snapshot.resolve(path)
+    return found.path if found else path

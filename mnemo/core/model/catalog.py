@@ -6,6 +6,7 @@ from typing import NamedTuple, cast
 
 from mnemo.core.model.errors import MnemoError
 from mnemo.core.model.findings import Severity
+from mnemo.core.model.version import PACKAGE_FOLDER
 from mnemo.core.model.wording import did_you_mean
 
 HISTORY_FAMILY = "history"
@@ -24,9 +25,12 @@ class Rule(NamedTuple):
 
 @cache
 def pages_folder() -> str:
-    package = os.path.dirname(os.path.dirname(__file__))
-    in_wheel = os.path.join(package, "rules")
-    return in_wheel if os.path.isdir(in_wheel) else os.path.join(os.path.dirname(package), "rules")
+    in_wheel = os.path.join(PACKAGE_FOLDER, "rules")
+    return (
+        in_wheel
+        if os.path.isdir(in_wheel)
+        else os.path.join(os.path.dirname(PACKAGE_FOLDER), "rules")
+    )
 
 
 @cache

@@ -1,11 +1,40 @@
 """What the extractors find. Offsets count UTF-8 bytes of the normalised text."""
 
-from typing import NamedTuple
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
 
 from mnemo.core.model.refs import Def, Ref
 from mnemo.core.model.secrets import Secret
 
 ACTIVE, SUPERSEDED, REMOVED = "active", "superseded", "removed"
+
+
+class Scanner(NamedTuple):
+    """Finds one kind of reference in a paragraph or a comment."""
+
+    # Text that has none of these is not scanned, and often need not even be parsed.
+    markers: tuple[str, ...]
+    # Takes a `Passage` and the `Syntax`. Worker processes call it, so it cannot be a lambda.
+    find: Callable[[Any, "Syntax"], Iterable[Ref]]
+
+    def __repr__(self) -> str:
+        """This is part of the cache's keys, so it must be the same in every run."""
+        return f"Scanner({self.markers}, {self.find.__qualname__})"
+
+
+class WordFinder(NamedTuple):
+    """Finds the words under which the index lists a file, in the pass that reads all else."""
+
+    # Takes the text and `language`.
+    find: Callable[[bytes, str], tuple[str, ...]]
+    language: str
+
+    def words_in(self, utf8: bytes) -> tuple[str, ...]:
+        return self.find(utf8, self.language)
+
+    def __repr__(self) -> str:
+        """This is part of the cache's keys, so it must be the same in every run."""
+        return f"WordFinder({self.find.__qualname__}, {self.language})"
 
 
 class Syntax(NamedTuple):
@@ -17,6 +46,7 @@ class Syntax(NamedTuple):
     external_prefixes: tuple[str, ...] = ()
     # The prefixes of `[[series]]`.
     series: tuple[str, ...] = ()
+    scanners: tuple[Scanner, ...] = ()
 
 
 class LedgerOptions(NamedTuple):
@@ -42,8 +72,8 @@ class DocOptions(NamedTuple):
     decision: bool = False
     front_matter: bool = False
     secrets: bool = False
-    # What its mentions are read as, if they are; and the series whose ids it may define.
-    mentions: str = ""
+    words: WordFinder | None = None
+    # The series whose ids it may define.
     defines: tuple[str, ...] = ()
     # The fields of front matter that name notes.
     note_fields: tuple[str, ...] = ()
@@ -54,7 +84,7 @@ class SourceOptions(NamedTuple):
     language: str
     syntax: Syntax
     comment_only: bool = True
-    mentions: bool = False
+    words: WordFinder | None = None
 
 
 class Mark(NamedTuple):
@@ -153,14 +183,6 @@ class NoteFacts(NamedTuple):
     is_transcript: bool = False
 
 
-class CompiledDay(NamedTuple):
-    """What a preset's record says about a day."""
-
-    day: str
-    hash: str
-    pages: tuple[str, ...] = ()
-
-
 class Claim(NamedTuple):
     """A short statement. Its terms are its telling words, stemmed, less any negation."""
 
@@ -172,15 +194,6 @@ class Claim(NamedTuple):
 
 class Claims(NamedTuple):
     claims: tuple[Claim, ...] = ()
-
-
-class Attachment(NamedTuple):
-    """A vault's text file that is not Markdown."""
-
-    secrets: tuple[Secret, ...] = ()
-    refs: tuple[Ref, ...] = ()
-    days: tuple[CompiledDay, ...] = ()
-    is_transcript: bool = False
 
 
 class Heading(NamedTuple):
@@ -212,35 +225,8 @@ class Headings(NamedTuple):
     defs: tuple[Def, ...] = ()
 
 
-class Setting(NamedTuple):
-    """A value in a generator's settings, and the keys and list positions that lead to it."""
-
-    keys: tuple[str, ...]
-    value: str
-    start: int = 0
-    end: int = 0
-    # If not, only running the file would give it, and `value` is its source.
-    is_literal: bool = True
-
-
-class SettingsFile(NamedTuple):
-    settings: tuple[Setting, ...] = ()
-    is_malformed: bool = False
-
-
 class Refs(NamedTuple):
     refs: tuple[Ref, ...] = ()
-
-
-class Mentioned(NamedTuple):
-    """The words under which the index lists a file for its mentions."""
-
-    mentioned: tuple[str, ...] = ()
-
-
-class Mentions(NamedTuple):
-    refs: tuple[Ref, ...] = ()
-    waivers: tuple[Waiver, ...] = ()
 
 
 class Member(NamedTuple):
@@ -322,84 +308,9 @@ class Entry(NamedTuple):
     until: int = 0
     # In step with `items`, if any has a wikilink: each with its brackets.
     linked: tuple[str, ...] = ()
+    # For a record of a JSON file, the keys that lead to it. Its items then read `field: text`.
+    pointer: tuple[str, ...] = ()
 
 
 class Ledger(NamedTuple):
     entries: tuple[Entry, ...] = ()
-
-
-class StoreSection(NamedTuple):
-    id: str
-    title: str
-    state: str
-    successor: str
-    former_ids: tuple[str, ...]
-    bindings: tuple[Binding, ...]
-    # The record only keeps the former ids of a Markdown section, and defines none itself.
-    alias_only: bool = False
-    intent: str = ""
-
-
-class Impact(NamedTuple):
-    """A section id, and the keys of the store's records that name it."""
-
-    id: str
-    # In `impact_scope`, `impact_refs`, `parent_section` and `section_ref`.
-    sections: tuple[str, ...] = ()
-    entries: tuple[str, ...] = ()
-    children: tuple[str, ...] = ()
-    inventory: tuple[str, ...] = ()
-
-
-class Store(NamedTuple):
-    sections: tuple[StoreSection, ...] = ()
-    # In step: each entry's key, the id that it is cited by, and a hash of its record.
-    entry_keys: tuple[str, ...] = ()
-    entry_ids: tuple[str, ...] = ()
-    entry_hashes: tuple[str, ...] = ()
-    last_entry: str = ""
-    impacts: tuple[Impact, ...] = ()
-    bindings_field: str = "implementations"
-
-
-class StyleOptions(NamedTuple):
-    locale: str
-    paragraph: int
-    sentence: int
-    section: int
-    # Each variant, and the term to use instead.
-    glossary: tuple[tuple[str, str], ...]
-    doc: DocOptions = DocOptions()
-
-
-class Remark(NamedTuple):
-    rule: str
-    subject: str
-    message: str
-    hint: str
-    start: int = 0
-    end: int = 0
-    # In text that is frozen once it is committed.
-    frozen: bool = False
-
-
-class StyleRemarks(NamedTuple):
-    remarks: tuple[Remark, ...] = ()
-
-
-class Rendering(NamedTuple):
-    digest: str
-    # The table and key of a record that does not read back equal.
-    mismatch: tuple[str, ...] = ()
-
-
-class Script(NamedTuple):
-    name: str
-    # What it runs. Empty for a dependency, whose program some tools run by the same words.
-    body: str = ""
-
-
-class Scripts(NamedTuple):
-    scripts: tuple[Script, ...] = ()
-    # There may be more, as a pattern rule or a malformed file has.
-    is_open: bool = False

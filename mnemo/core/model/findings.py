@@ -17,6 +17,10 @@ def stricter(*severities: Severity) -> Severity:
     return min(severities, key=SEVERITIES.index)
 
 
+def milder(*severities: Severity) -> Severity:
+    return max(severities, key=SEVERITIES.index)
+
+
 class Place(NamedTuple):
     """A span of a file, as UTF-8 offsets into its normalised text, or a key path into JSON."""
 
@@ -63,6 +67,8 @@ class Problem(NamedTuple):
     due: str = ""
     # The evidence allows no stricter verdict than this.
     at_most: Severity = "reject"
+    # No configuration makes it milder than this.
+    at_least: Severity = "off"
     # The role under which it was found, which the engine fills in for most rules.
     role: str = ""
     waived: bool = False

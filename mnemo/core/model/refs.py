@@ -1,9 +1,9 @@
 """References, what they name, and what comes of resolving one."""
 
 from enum import Enum, auto
-from typing import NamedTuple
+from typing import Final, Literal, NamedTuple
 
-# The kinds of reference. `mnemo.refs` has a module for each.
+# The kinds of reference that more than one feature speaks of.
 LINK, COMMENT_LINK, WIKILINK, NOTE_LINK, CARD = "link", "comment", "wikilink", "note link", "card"
 SECTION, DECISION, ENTRY, BINDING, IMPACT = "section", "decision", "entry", "binding", "impact"
 # A site's own: a page in its generator's notation, an included file, a Sphinx label, and the
@@ -18,19 +18,38 @@ MEMBER = "member"
 # Mentions: words that name code without linking to it. A snippet is a fenced block.
 PATH, LINES, COMMAND, SYMBOL, SNIPPET = "path", "lines", "command", "symbol", "snippet"
 MENTIONS = (PATH, LINES, COMMAND, SYMBOL, SNIPPET)
-# A path that counts only from its file's folder, as an import's does; and one in a URL.
-FROM_FILE, IN_URL = "from file", "url"
-# How an id is tied to the doc before it: it labels or follows a link there, follows the doc's
-# name, or has punctuation in between.
-LINKED, NAMED, NEAR = "linked", "named", "near"
-# It stands in a record's status or front matter, which have a rule of their own.
-IN_STATUS = "status"
-# A link in raw HTML, which a generator leaves as it is; and one that only may be a link.
-IN_HTML, LOOSE = "html", "loose"
-# A route from the site's root, whatever the site's base, with or without a slash in front.
-FROM_ROOT = "from root"
-# A file is included as part of the page, or only shown.
-AS_TEXT, AS_CODE = "text", "code"
+
+# How an id is tied to the doc named before it.
+Naming = Literal["", "linked", "named", "near"]
+# It labels a link to that doc, or follows one.
+LINKED: Final = "linked"
+# It follows the doc's name at once, or after some punctuation.
+NAMED: Final = "named"
+NEAR: Final = "near"
+
+# How an address is written, where that is not as the doc's own format writes a link.
+Notation = Literal["", "html", "loose", "from root"]
+# In raw HTML, which a site's generator leaves as it is.
+IN_HTML: Final = "html"
+# Where a value only may be an address.
+LOOSE: Final = "loose"
+# As a route from the site's root, whatever the site's base, with or without a slash in front.
+FROM_ROOT: Final = "from root"
+
+# Whether an included file becomes part of the page, or is only shown.
+Inclusion = Literal["", "text", "code"]
+AS_TEXT: Final = "text"
+AS_CODE: Final = "code"
+
+# What a mention stands in, where that is not prose.
+Surrounding = Literal["", "import", "url", "link", "code", "other package"]
+# Its path counts only from its own file's folder, as an import's or a symlink's does.
+IN_IMPORT: Final = "import"
+IN_URL: Final = "url"
+IN_LINK: Final = "link"
+IN_CODE: Final = "code"
+# A command that is run in another folder or package.
+IN_OTHER_PACKAGE: Final = "other package"
 
 
 class Ref(NamedTuple):
@@ -43,11 +62,22 @@ class Ref(NamedTuple):
     end: int
     # What precedes an id: a link's destination, a file name or a word. For a binding, its symbol.
     qualifier: str = ""
-    tie: str = ""
-    # The number of the comment that holds it.
-    comment: int = -1
     # A doc that its sentence names, or the section that declares a binding.
     context: str = ""
+    # The number of the comment that holds it, or -1 outside source code.
+    comment: int = -1
+    # It stands in a record's status or front matter, which have a rule of their own.
+    in_status: bool = False
+    # Each of these is for one sort of reference: an id, an address, an include, a mention.
+    naming: Naming = ""
+    notation: Notation = ""
+    inclusion: Inclusion = ""
+    surrounding: Surrounding = ""
+
+    @property
+    def is_plain_link(self) -> bool:
+        """Whether an address is written just as the doc's own format writes a link."""
+        return not (self.notation or self.inclusion or self.in_status)
 
 
 class Def(NamedTuple):

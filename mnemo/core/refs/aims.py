@@ -9,7 +9,7 @@ from collections.abc import Callable
 from mnemo.core.index.change import Change
 from mnemo.core.index.ignored import is_ignored
 from mnemo.core.model.refs import Reach, Ref, Target
-from mnemo.core.refs.kind import Cited, kind_named
+from mnemo.core.refs.kind import Cited
 
 
 def keep_aim(change: Change, path: str, ref: Ref, carry: Callable[[str], str]) -> Ref | None:
@@ -18,7 +18,7 @@ def keep_aim(change: Change, path: str, ref: Ref, carry: Callable[[str], str]) -
     `carry` gives each path's new place. Return None if nothing needs doing, and the reference
     itself if no spelling is found.
     """
-    kind = kind_named(ref.kind)
+    kind = change.after.kind_of(ref)
     before = Cited(change.before, change.old_path(path), ref)
     after = Cited(change.after, path, ref)
     old_aim = kind.aim(before)

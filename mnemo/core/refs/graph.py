@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from mnemo.core.index import names
-from mnemo.core.index.scope import Role
-from mnemo.core.index.workspace import Workspace, path_key
+from mnemo.core.index.keys import path_key
+from mnemo.core.index.workspace import Workspace
 from mnemo.core.model.refs import Ref, Resolution, Target
+from mnemo.core.model.roles import Role
 from mnemo.core.refs.kind import resolve
 
 
@@ -18,38 +19,45 @@ class Edge(NamedTuple):
 
 
 def outbound(workspace: Workspace, path: str, *kinds: str) -> Iterator[Edge]:
-    """With `kinds`, only those."""
+    """Give a file's references, each with where it leads. With `kinds`, give only those."""
     for ref in workspace.refs(path):
         if not kinds or ref.kind in kinds:
             yield Edge(path, ref, resolve(workspace, path, ref))
 
 
 def inbound(workspace: Workspace, path: str, *kinds: str) -> Iterator[Edge]:
-    """Those that get to the file, whether or not it has the name that they ask for."""
+    """Give the references that get to a file, whether or not it has the name they ask for."""
     keys = (*names.definitions(workspace, path), *names.local_definitions(workspace, path))
-    # The store's references are checked by name, so it is nobody's recorded user.
-    for source in sorted({path, workspace.inputs.store, *workspace.users((path_key(path), *keys))}):
+    sources = {path, *workspace.users((path_key(path), *keys))}
+    # A shared source's references are checked by name, so it is nobody's recorded user.
+    sources.update(workspace.scope.shared_sources)
+    for source in sorted(sources):
         for edge in outbound(workspace, source, *kinds):
             if edge.to.file is not None and any(to.path == path for to in edge.to.targets):
                 yield edge
 
 
 def citing(workspace: Workspace, target: Target, kind: str) -> list[Edge]:
+    """Give the references of one kind that lead to a name in a file."""
     return [edge for edge in inbound(workspace, target.path, kind) if target in edge.to.found]
 
 
 def code_places(workspace: Workspace, edges: Iterable[Edge]) -> list[tuple[str, int]]:
-    """The file and line of those that are in source code."""
-    code = (edge for edge in edges if Role.CODE in workspace.roles(edge.source))
-    return sorted(
-        {(workspace.show(path), workspace.line(path, ref.start)) for path, ref, _ in code}
-    )
+    """Give the file and line of those references that stand in source code."""
+    places = set()
+    for source, ref, _ in edges:
+        if Role.CODE in workspace.roles(source):
+            places.add((workspace.show(source), workspace.line(source, ref.start)))
+    return sorted(places)
 
 
 def section_at(workspace: Workspace, path: str, offset: int) -> str:
-    """The id of the heading that an offset of a doc is under."""
-    sections = workspace.doc(path).sections if workspace.scope.has_outline(path) else ()
+    """Give the id of the heading that an offset of a doc is under, or empty if there is none."""
+    if not workspace.scope.has_outline(path):
+        return ""
+    sections = workspace.doc(path).sections
     index = bisect_right(sections, offset, key=lambda section: section.start) - 1
-    if index >= 0 and not sections[index].level:
+    is_bold_number = index >= 0 and sections[index].level == 0
+    if is_bold_number:
         index = sections[index].parent
     return sections[index].id if index >= 0 else ""

@@ -1,44 +1,21 @@
 """What a kind of reference must say for every command to handle it."""
 
-from collections.abc import Callable, Collection, Iterable
-from functools import cache
-from typing import NamedTuple
+from __future__ import annotations
 
-from mnemo import formats
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
 from mnemo.core.index.change import Change
-from mnemo.core.index.scope import Roles
+from mnemo.core.index.unedited import unedited
 from mnemo.core.index.workspace import Workspace
-from mnemo.core.model import refs
 from mnemo.core.model.findings import Aside
 from mnemo.core.model.refs import Ref, Resolution, Splice, Target
-from mnemo.formats.spelling import address_span, qualifier_span
+from mnemo.core.model.roles import Roles
 
-# Each is imported when a file first has such a reference.
-_KINDS = {
-    refs.LINK: "links.Link",
-    refs.COMMENT_LINK: "links.CommentLink",
-    refs.PAGE: "links.Link",
-    refs.INCLUDE: "includes.Include",
-    refs.IMPORT: "imports.Import",
-    refs.LABEL: "labels.Label",
-    refs.TITLE: "labels.Title",
-    refs.WIKILINK: "notes.NoteLink",
-    refs.NOTE_LINK: "notes.NoteLink",
-    refs.CARD: "notes.Card",
-    refs.QUERY: "notes.Queried",
-    refs.SECTION: "sections.SectionRef",
-    refs.IMPACT: "sections.Impact",
-    refs.DECISION: "series.Decisions",
-    refs.ENTRY: "series.Entries",
-    refs.BINDING: "bindings.BoundFile",
-    refs.MEMBER: "members.SeriesId",
-    refs.PATH: "mentions.files.PathMention",
-    refs.LINES: "mentions.lines.LineNumbers",
-    refs.COMMAND: "mentions.commands.Command",
-    refs.SYMBOL: "mentions.drift.Mention",
-    refs.SNIPPET: "mentions.drift.Mention",
-}
-# The candidate that is most like a word, if it is at least this much like it.
+if TYPE_CHECKING:
+    from mnemo.core.edit.transaction import Draft
+
+# Gives the candidate that is most like a word, if it is at least this much like it.
 Closest = Callable[[str, Collection[str], float], str | None]
 
 
@@ -55,89 +32,143 @@ class Fault(NamedTuple):
     hint: str
 
 
+class Drift(NamedTuple):
+    """An unedited reference that a change has made untrue."""
+
+    path: str
+    ref: Ref
+    was: Target
+    # What that has become, if it lives on.
+    now: Target | None = None
+    repair: Ref | None = None
+    splices: list[Splice] | None = None
+    # The words cannot have meant anything else.
+    is_sure: bool = True
+
+
 class RefKind:
-    """The defaults suit an address: a reference that is written as a file and a name in it."""
+    """The defaults suit a reference that is written, without markup, as a file and a name in it."""
 
     # It is written as an id, which anything may come to hold, and not as an address.
     is_id = False
+    # It is an edge of the graph, and `retargeted-ref` and its like watch where it leads.
+    is_link = True
+    # It only names something, so one that is left stale breaks no page.
+    is_in_words = False
+
+    # Where it leads.
 
     def resolve(self, workspace: Workspace, path: str, ref: Ref) -> Resolution:
         raise NotImplementedError
 
-    def role(self, roles: Roles) -> str:
-        """The role that a file needs for one that dangles to be reported, if any will do it."""
-        return ""
-
-    def subject(self, workspace: Workspace, ref: Ref) -> str:
-        return ref.text
-
-    def written(self, cited: Cited, new: Ref) -> str:
-        """A repair, as a hint shows it."""
-        return self.subject(cited.workspace, new)
-
-    def fault(self, cited: Cited, sought: Resolution) -> Fault | None:
-        """What to say of one that dangles."""
-        return None
-
-    def suggest(self, cited: Cited, sought: Resolution, closest: Closest) -> str | None:
-        """What one that dangles may have meant."""
+    def aim(self, cited: Cited) -> str | None:
+        """For an address, give the path that it asks for, even if nothing is there."""
         return None
 
     def defined_at(self, workspace: Workspace, target: Target) -> Aside | None:
-        """Where a name stood before the change that took it away."""
+        """Give where a name stands, worded for the time after a change has taken it away."""
         return None
+
+    # What to report.
+
+    def role(self, roles: Roles) -> str:
+        """Give the role that a file with `roles` needs for one that dangles to be reported."""
+        return ""
+
+    def subject(self, workspace: Workspace, ref: Ref) -> str:
+        """Give the reference as messages show it."""
+        return ref.text
 
     def title(self, workspace: Workspace, target: Target) -> str:
+        """Give a target as messages show it."""
         return workspace.show(target.path)
 
-    def renamed(self, change: Change, target: Target) -> str:
-        """The name that the target has after the change."""
-        return target.name
+    def written(self, cited: Cited, new: Ref) -> str:
+        """Give a repair as a hint shows it."""
+        return self.subject(cited.workspace, new)
 
-    def aim(self, cited: Cited) -> str | None:
-        """For an address, the path that it asks for, even if nothing is there."""
+    def fault(self, cited: Cited, sought: Resolution) -> Fault | None:
+        """Give what to say of one that dangles, or None if that is no fault."""
         return None
 
+    def suggest(self, cited: Cited, sought: Resolution, closest: Closest) -> str | None:
+        """Give what one that dangles may have meant."""
+        return None
+
+    # What a change does to it.
+
+    def unedited(self, change: Change, path: str) -> Mapping[Ref, Ref]:
+        """Give those in an edited file that the edit left alone, each with its former self."""
+        return change.derive(_unedited_refs, path)
+
+    def drifted(self, change: Change) -> Iterable[Drift]:
+        """Give those that the change has made untrue.
+
+        This is for a kind that `Workspace.refs` leaves out, because it is too costly to resolve
+        in every file, or because only a change shows what it meant.
+        """
+        return ()
+
+    def renamed(self, change: Change, target: Target) -> str:
+        """Give the name that the target has after the change."""
+        return target.name
+
     def split_off(self, change: Change, target: Target) -> Target | None:
-        """Where a part of a file is now, if the change took it to another file."""
+        """Give where a part of a file is now, if the change took it to another file."""
         return None
 
     def is_retargeted(self, meant: Target, landed: Target) -> bool:
-        """Whether it is a fault to lead to `landed`, while what it meant lives on."""
+        """Tell whether it is a fault to lead to `landed`, while what it meant lives on."""
         return True
 
     def is_sincere(self, cited: Cited, target: Target) -> bool:
-        """False if there is a sign that it meant something else than it resolved to."""
+        """Give False if there is a sign that it meant something else than it resolved to."""
         return True
 
+    def leans_on_neighbour(self, ref: Ref) -> bool:
+        """Tell whether its file is named by a reference beside it, which may be repaired first."""
+        return False
+
+    def follows_a_link(self, cited: Cited) -> bool:
+        """Tell whether it has its file from a link, which is checked and repaired by itself."""
+        return False
+
+    # How to repair it.
+
     def respell(self, cited: Cited, was: Target, target: Target) -> Iterable[Ref]:
-        """Ways to write it that may lead to `target`, the closest to its present style first."""
+        """Give ways to write it that may lead to `target`, the closest to its style first."""
         return ()
 
     def splices(self, cited: Cited, new: Ref, was: Target, target: Target) -> list[Splice] | None:
-        """The edits that turn it into `new`, or None if it is not written plainly enough."""
-        span = address_span(cited.workspace.text(cited.path), cited.ref)
-        return None if span is None else [Splice(*span, new.text)]
+        """Give the edits that turn it into `new`, or None if it is not written plainly enough."""
+        workspace, path, ref = cited
+        written = workspace.text(path)[ref.start : ref.end]
+        offset = written.find(ref.text.encode())
+        if offset < 0:
+            return None
+        start = ref.start + offset
+        return [Splice(start, start + len(ref.text.encode()), new.text)]
 
-
-@cache
-def kind_named(name: str) -> RefKind:
-    kind: RefKind = formats.reader(f"refs.{_KINDS[name]}")()
-    return kind
+    def obstacle(self, draft: Draft, drift: Drift) -> str:
+        """Give the reason why a drift's repair must not be written, or empty if it may be."""
+        return ""
 
 
 def resolve(workspace: Workspace, path: str, ref: Ref) -> Resolution:
-    return kind_named(ref.kind).resolve(workspace, path, ref)
+    return workspace.kind_of(ref).resolve(workspace, path, ref)
 
 
-def follows_a_link(cited: Cited) -> bool:
-    """Whether a § has its doc from a link, which is checked and repaired by itself."""
-    workspace, path, ref = cited
-    if ref.kind != refs.SECTION or ref.tie == refs.LINKED:
-        return ref.kind == refs.SECTION
-    is_named = ref.tie and formats.doc_format(ref.qualifier.partition("#")[0])
-    span = qualifier_span(workspace.text(path), ref, ref.qualifier if is_named else ref.context)
-    links = (each for each in workspace.refs(path) if each.kind in (refs.LINK, refs.NOTE_LINK))
-    if span is None:
-        return any(link.text in (ref.qualifier, ref.context) for link in links)
-    return any(link.start <= span[0] < link.end for link in links)
+def drifted(change: Change) -> Iterable[Drift]:
+    """Give the references of every kind that the change has made untrue."""
+    for feature in change.after.scope.features:
+        for kind in feature.kinds().values():
+            yield from kind.drifted(change)
+
+
+def _unedited_refs(change: Change, path: str) -> dict[Ref, Ref]:
+    old_path = change.old_path(path)
+    old_refs: Sequence[Ref] = change.before.refs(old_path)
+    if not old_refs:
+        return {}
+    old_text, new_text = change.before.text(old_path), change.after.text(path)
+    return unedited(old_text, old_refs, new_text, change.after.refs(path))

@@ -5,18 +5,18 @@ from typing import NamedTuple
 
 from mnemo.core.config.schema import Config
 from mnemo.core.engine.gate import Gate
-from mnemo.core.engine.judge import Judged, Question, Verdict
 from mnemo.core.engine.present import present
-from mnemo.core.index.scope import Role
+from mnemo.core.engine.question import Judged, Question, Verdict
+from mnemo.core.index.contents import shared_contents
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import catalog
 from mnemo.core.model.findings import Place, Problem, Report, Severity
 from mnemo.core.model.refs import DECISION, SECTION
+from mnemo.core.model.roles import Role
 from mnemo.core.model.text import nfc
 from mnemo.core.refs.graph import outbound
+from mnemo.features.citations.settings import RULE_GROUPS, CodeRefs
 from mnemo.features.decisions.naming import number_in
-
-GROUPS = ("severity_missing", "severity_binding")
 
 
 class CodeAudit(NamedTuple):
@@ -32,7 +32,7 @@ def audit_code(
 ) -> CodeAudit | None:
     """None without `[code_refs]`. With `cited`, the citations of that id take the faults' place."""
     side = gate.side(gate.working_tree())
-    code = side.config.inputs.code
+    code = side.config.inputs.get(CodeRefs)
     if code is None:
         return None
     config = _overridden(side.config, overrides)
@@ -44,14 +44,17 @@ def audit_code(
             listed = [Judged(each, "info", verdict.change) for each in _mentions(workspace, cited)]
         docs = (path for path in workspace.snapshot.walk() if Role.LINKS in workspace.roles(path))
         entries = sum(len(workspace.doc(path).entries) for path in docs)
-        store = workspace.store()
-        default = workspace.doc(workspace.inputs.default_doc or "").sections
+        stored_sections = 0
+        for contents in shared_contents(workspace):
+            entries += len(list(contents.entry_keys()))
+            stored_sections += len(list(contents.citable_ids()))
+        default = workspace.doc(workspace.inputs.files.default_doc or "").sections
         return CodeAudit(
             present(verdict._replace(listed=listed), gate.notices),
-            entries + len(store.entry_keys),
-            len(store.sections) or len(default),
-            list(config.written_code_paths),
-            {group: config.groups.get(group, "reject") for group in GROUPS},
+            entries,
+            stored_sections or len(default),
+            list(config.written_at(CodeRefs.paths.key)),
+            {group: config.rule_groups.get(group, "reject") for group in RULE_GROUPS},
         )
 
     return gate.with_verdict(Question(side._replace(config=config), everything=True), summarise)
@@ -73,7 +76,7 @@ def _overridden(config: Config, overrides: Mapping[str, Severity]) -> Config:
     rules = {
         r: level for r, level in config.rules.items() if catalog.rule(r).group not in overrides
     }
-    return config._replace(rules=rules, groups={**config.groups, **overrides})
+    return config._replace(rules=rules, rule_groups={**config.rule_groups, **overrides})
 
 
 def _concerns_code(workspace: Workspace, problem: Problem) -> bool:
@@ -83,4 +86,4 @@ def _concerns_code(workspace: Workspace, problem: Problem) -> bool:
         return not workspace.roles(problem.place.path).isdisjoint(
             (Role.CODE, Role.STORE, Role.BINDINGS)
         )
-    return catalog.rule(problem.rule).group in GROUPS
+    return catalog.rule(problem.rule).group in RULE_GROUPS

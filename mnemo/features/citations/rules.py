@@ -4,19 +4,16 @@ import sys
 from collections import defaultdict
 from collections.abc import Iterator
 
-from mnemo.core.index import names
-from mnemo.core.index.names import CitedSection
-from mnemo.core.index.scope import Role
+from mnemo.core.index.contents import CitedSection
 from mnemo.core.index.workspace import Workspace
-from mnemo.core.model.facts import ACTIVE, REMOVED
-from mnemo.core.model.findings import NOTICE, Aside, Place, Problem
-from mnemo.core.model.refs import DECISION, SECTION, Ref
+from mnemo.core.model.facts import ACTIVE
+from mnemo.core.model.findings import NOTICE, Place, Problem
+from mnemo.core.model.refs import SECTION, Ref
+from mnemo.core.model.roles import Role
 from mnemo.core.model.text import nfc
 from mnemo.core.refs.graph import outbound
 from mnemo.core.rules import each_file
-from mnemo.features.decisions.naming import decision_name
-from mnemo.features.decisions.succession import replacements, retired, succession
-from mnemo.features.sections.ids import sections_in
+from mnemo.features.sections.ids import replacements, sections_in
 
 
 @each_file(Role.CODE)
@@ -57,30 +54,6 @@ def _judge_comment(
                 kind=SECTION,
                 target=section.path,
             )
-
-
-@each_file(Role.CITES_DECISIONS)
-def decision_citations(workspace: Workspace, path: str) -> Iterator[Problem]:
-    if Role.CODE not in workspace.roles(path):
-        return
-    cited = [ref for ref in workspace.refs(path) if ref.kind == DECISION]
-    named = {(ref.comment, ref.text) for ref in (*cited, *workspace.source(path).numbers)}
-    for ref in cited:
-        holders = retired(workspace, ref.text)
-        chain = succession(workspace, ref.text) if holders else []
-        if not holders or any((ref.comment, later) in named for later in chain):
-            continue
-        record, decision = holders[0]
-        current = [later for later in chain if not retired(workspace, later)]
-        later_names = [decision_name(workspace, n) for n in dict.fromkeys(chain[:1] + current[:1])]
-        notes = tuple(
-            Aside(Place(workspace.holders(names.DECISIONS, later)[0].path), "the successor")
-            for later in (current or chain)[:1]
-        )
-        place, name = Place(path, ref.start, ref.end), decision_name(workspace, ref.text)
-        state = decision.phrase if decision.state == REMOVED else decision.state
-        problem = superseded_problem(place, name, state, later_names, DECISION)
-        yield problem._replace(notes=notes, target=record)
 
 
 def superseded_problem(

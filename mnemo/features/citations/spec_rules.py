@@ -2,21 +2,20 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
-from mnemo.core.index import names
 from mnemo.core.index.change import Change
-from mnemo.core.index.scope import Role
-from mnemo.core.index.workspace import Workspace, key
-from mnemo.core.model import paths
+from mnemo.core.index.contents import Clause, contents_of, shared_contents
+from mnemo.core.index.keys import key
+from mnemo.core.index.workspace import Workspace
 from mnemo.core.model.findings import Aside, Place, Problem
 from mnemo.core.model.refs import MEMBER, SECTION, Target
-from mnemo.core.model.text import line_start
+from mnemo.core.model.roles import Role
 from mnemo.core.model.wording import closest, plural
 from mnemo.core.refs.graph import outbound
 from mnemo.core.rules import on_change
+from mnemo.features.citations.settings import CodeRefs
 from mnemo.features.sections.ids import sections_in
-from mnemo.features.store.loading import SECTIONS
+from mnemo.features.sections.moves import section_moves
 
 _MAX_LISTED = 10
 # What stands in a section, and does not say what the code must do.
@@ -28,16 +27,10 @@ _NO_REQUIREMENT = (
 _NEGATING = ("un", "in", "non", "dis", "de", "a")
 
 
-class Clause(NamedTuple):
-    label: str
-    text: bytes
-    place: Place
-
-
 @on_change
 def spec_changed(change: Change) -> Iterator[Problem]:
     before, after = change.before, change.after
-    for path in change.paths if after.inputs.code else ():
+    for path in change.paths if after.inputs.get(CodeRefs) else ():
         new_path = change.new_path(path)
         for kind, read in ((SECTION, _sections), (MEMBER, _members)):
             was = read(before, path)
@@ -45,7 +38,11 @@ def spec_changed(change: Change) -> Iterator[Problem]:
             # Words that live on under another id were only renumbered.
             texts = {each.text for each in now.values()}
             for name, old in was.items():
-                if name in now and old.text not in texts and name not in change.section_moves(path):
+                if (
+                    name in now
+                    and old.text not in texts
+                    and name not in section_moves(change, path)
+                ):
                     yield from _unless_followed(
                         change, kind, Target(new_path, name), old, now[name]
                     )
@@ -81,34 +78,15 @@ def _code_of(workspace: Workspace, kind: str, target: Target) -> dict[str, Place
     if kind == SECTION:
         bound = (file for each in sections_in(workspace, *target) for file in each.files or ())
         found = {file: Place(file) for file in bound}
-        aliases = (target.name, paths.name(target.name))
-        keys = [names.SECTIONS.key(target.path, each) for each in aliases]
-        keys += (key(names.STORE_SECTIONS.name, each) for each in aliases)
+        # A comment's `§` is sought in the shared sources too, wherever it is found in the end.
+        sources = [contents_of(workspace, target.path), *shared_contents(workspace)]
+        keys = [key for contents in sources for key in contents.keys_of_section(target.name)]
     for path in sorted(workspace.users(keys)):
         if Role.CODE in workspace.roles(path):
             cited = (e.ref for e in outbound(workspace, path, kind) if (target,) == e.to.found)
             if ref := next(cited, None):
                 found[path] = Place(path, ref.start, ref.end)
     return found
-
-
-def _sections(workspace: Workspace, path: str) -> dict[str, Clause]:
-    if Role.STORE in workspace.roles(path):
-        return {
-            s.id: Clause(
-                f"§{s.id}", s.intent.encode(), Place(path, pointer=(SECTIONS, s.id, "intent"))
-            )
-            for s in workspace.store().sections
-        }
-    if not workspace.scope.has_outline(path):
-        return {}
-    sections, text = workspace.doc(path).sections, workspace.text(path)
-    ends = [*(line_start(text, each.start) for each in sections[1:]), len(text)]
-    return {
-        s.id: Clause(f"§{s.number or s.id}", text[s.end : end].strip(), Place(path, s.start, s.end))
-        for s, end in zip(sections, ends, strict=False)
-        if s.status is None
-    }
 
 
 def _members(workspace: Workspace, path: str) -> dict[str, Clause]:
@@ -146,3 +124,7 @@ def _is_typo(old: str, new: str) -> bool:
     is_negated = any(long in (each + short, short + "not", short + "nt") for each in _NEGATING)
     is_word = (old + new).isalpha() and not is_negated and len(long) - len(short) < 3
     return is_word and (sorted(old) == sorted(new) or closest(old, [new], 0.8) is not None)
+
+
+def _sections(workspace: Workspace, path: str) -> dict[str, Clause]:
+    return contents_of(workspace, path).clauses()

@@ -5,15 +5,15 @@ from functools import cache
 
 from mnemo.core.edit.transaction import Draft
 from mnemo.core.engine.ranges import default_branch
-from mnemo.core.index import names
 from mnemo.core.model.refs import LINKED, Ref
+from mnemo.features.decisions.names import DECISIONS
 from mnemo.features.links.locating import locate
 
 
 class Attribution:
     def __init__(self, draft: Draft, path: str, number: str) -> None:
         self._draft, self._path = draft, path
-        holders = draft.workspace.holders(names.DECISIONS, number)
+        holders = draft.workspace.holders(DECISIONS, number)
         self.rivals = [holder.path for holder in holders if holder.path != path]
         self._authors, self._meant = cache(self._blame), cache(self._meant_in)
 
@@ -22,7 +22,7 @@ class Attribution:
         workspace = self._draft.workspace
         if not self.rivals:
             return ""
-        meant = locate(workspace, source, ref.qualifier).file if ref.tie == LINKED else None
+        meant = locate(workspace, source, ref.qualifier).file if ref.naming == LINKED else None
         meant = source if source in self.rivals else meant
         if meant not in (self._path, *self.rivals):
             meant = self._meant(self._authors(source).get(workspace.line(source, ref.start)))

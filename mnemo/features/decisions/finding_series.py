@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from os.path import commonpath
 
-from mnemo.core.config.schema import SeriesRow
 from mnemo.core.model import paths
+from mnemo.features.decisions.settings import SeriesRow
 from mnemo.formats.markdown.blocks import read_blocks
 from mnemo.prose.members import FILE, NUMBER, id_in_name, member_key, read_members
 
@@ -64,7 +64,7 @@ def find_series(docs: Mapping[str, bytes], sources: Iterable[bytes]) -> Iterator
             where = paths.parent(where) if is_named and where in defined else where
             listed = [where + "/" * (where not in defined)] if where else sorted(defined)
             if max(folders.values(), default=0) < 3:
-                yield SeriesRow(prefix, tuple(listed), len(folders) > 1)
+                yield SeriesRow(prefix=prefix, paths=tuple(listed), by_folder=len(folders) > 1)
 
 
 def _defined(prefix: str, path: str, text: bytes) -> dict[str, str]:

@@ -6,14 +6,15 @@ from typing import NamedTuple
 from zlib import crc32
 
 from mnemo.core.index.change import Change
-from mnemo.core.index.names import Definition, defines
-from mnemo.core.index.scope import Role, Roles
-from mnemo.core.index.workspace import Kind, Workspace
+from mnemo.core.index.workspace import Definition, Kind, Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.facts import ACTIVE, Member
 from mnemo.core.model.findings import Aside, Place
 from mnemo.core.model.refs import Reach, Ref, Resolution, Splice, Target
+from mnemo.core.model.roles import Role, Roles
 from mnemo.core.refs.kind import Cited, Fault, RefKind
+from mnemo.features.decisions.scope import series_of
+from mnemo.features.decisions.settings import Series
 from mnemo.prose.members import FILE, id_in_name, member_key, split_id
 
 # A table or a list may only trace the ids that a file or a heading defines.
@@ -37,7 +38,7 @@ def members_of(workspace: Workspace, path: str) -> list[Member]:
         return []
     doc = workspace.doc(path)
     found = sorted(doc.members, key=lambda each: FORMS.index(each.form))
-    if name := id_in_name(paths.name(path), workspace.scope.series_of(path)):
+    if name := id_in_name(paths.name(path), series_of(workspace.scope, path)):
         status = doc.status and doc.status._replace(
             successors=tuple(f"{split_id(name)[0]}-{each}" for each in doc.status.successors)
         )
@@ -54,8 +55,7 @@ def words_of(workspace: Workspace, path: str, member: Member) -> bytes:
     return workspace.text(path)[member.end : member.until]
 
 
-@defines
-def _member_names(workspace: Workspace, path: str) -> Iterator[Definition]:
+def member_names(workspace: Workspace, path: str) -> Iterator[Definition]:
     for each in reversed(members_of(workspace, path)):
         state = (each.status.state, each.status.successors) if each.status else (ACTIVE, ())
         yield (
@@ -66,7 +66,9 @@ def _member_names(workspace: Workspace, path: str) -> Iterator[Definition]:
 
 
 def is_by_folder(workspace: Workspace, name: str) -> bool:
-    return any(row.by_folder for row in workspace.inputs.series if row.prefix == split_id(name)[0])
+    return any(
+        row.by_folder for row in workspace.inputs.of(Series).rows if row.prefix == split_id(name)[0]
+    )
 
 
 class SeriesId(RefKind):
@@ -101,7 +103,9 @@ class SeriesId(RefKind):
 
     def fault(self, cited: Cited, sought: Resolution) -> Fault | None:
         workspace, _, ref = cited
-        rows = (row for row in workspace.inputs.series if row.prefix == split_id(ref.text)[0])
+        rows = (
+            row for row in workspace.inputs.of(Series).rows if row.prefix == split_id(ref.text)[0]
+        )
         places = sought.searched or [path for row in rows for path in row.paths]
         hint = "cite an id that exists; put an example or an outside id in backticks"
         return Fault(f"there is no {ref.text} in {', '.join(map(workspace.show, places))}", hint)

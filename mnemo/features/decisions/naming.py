@@ -2,8 +2,9 @@
 
 import re
 
-from mnemo.core.index import names
 from mnemo.core.index.workspace import Workspace
+from mnemo.features.decisions.names import DECISIONS
+from mnemo.features.decisions.scope import decision_number
 from mnemo.prose.references import decision_id
 
 DECISION_FOLDER = re.compile(
@@ -18,8 +19,8 @@ def is_date(number: str) -> bool:
 
 def decision_name(workspace: Workspace, number: str) -> str:
     """`ADR-0007`, padded as the decision's own file is."""
-    holders = workspace.holders(names.DECISIONS, number)
-    written = workspace.scope.decision_number(holders[0].path) if holders else number
+    holders = workspace.holders(DECISIONS, number)
+    written = decision_number(workspace.scope, holders[0].path) if holders else number
     return f"{workspace.scope.code_syntax.decision_prefix}-{written}"
 
 

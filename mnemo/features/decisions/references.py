@@ -4,21 +4,21 @@ import re
 from collections.abc import Iterator
 from typing import Any, ClassVar
 
-from mnemo.core.index import names
 from mnemo.core.index.change import Change
-from mnemo.core.index.scope import Role, Roles
 from mnemo.core.index.workspace import Kind, Workspace
 from mnemo.core.model import paths
-from mnemo.core.model.findings import Aside, Place
 from mnemo.core.model.refs import FOREIGN, LINKED, Reach, Ref, Resolution, Splice, Target
+from mnemo.core.model.roles import Role, Roles
 from mnemo.core.refs.kind import Cited, Fault, RefKind
+from mnemo.features.decisions.names import DECISIONS
 from mnemo.features.decisions.naming import DECISION_FOLDER, decision_name
+from mnemo.features.decisions.scope import decision_number
+from mnemo.features.decisions.settings import Decisions
 from mnemo.features.links.locating import locate
-from mnemo.features.store.loading import ENTRIES
 from mnemo.prose.references import decision_id
 
 
-class Series(RefKind):
+class _SeriesRef(RefKind):
     """An id leads to each file that defines it."""
 
     is_id = True
@@ -35,49 +35,17 @@ class Series(RefKind):
         return Resolution(Reach.NO_NAME)
 
 
-class Entries(Series):
-    """Entries are frozen, so none is ever renamed."""
-
-    members = names.ENTRIES
-
-    def undefined(self, workspace: Workspace, path: str, ref: Ref) -> Resolution:
-        # `Round 3-5` is an id if there is one, and otherwise a range.
-        if workspace.is_defined(self.members, re.sub(r"(?<=[0-9])-[0-9]+$", "", ref.text)):
-            return Resolution(Reach.GUESSED)
-        if workspace.is_defined(names.UNREADABLE, workspace.inputs.store):
-            return Resolution(Reach.UNREADABLE, searched=(workspace.inputs.store,))
-        return Resolution(Reach.NO_NAME)
-
-    def role(self, roles: Roles) -> str:
-        return Role.CODE
-
-    def defined_at(self, workspace: Workspace, target: Target) -> Aside | None:
-        if target.path == workspace.inputs.store:
-            keys = workspace.held(self.members, target.name, target.path) or ()
-            places = [Place(target.path, pointer=(ENTRIES, key)) for key in keys]
-        else:
-            entries = (
-                each for each in workspace.doc(target.path).entries if each.text == target.name
-            )
-            places = [Place(target.path, each.start, each.end) for each in entries]
-        return Aside(places[0], "the entry was here") if places else None
-
-    def fault(self, cited: Cited, sought: Resolution) -> Fault | None:
-        hint = "cite an entry that exists, or record it in the same change"
-        return Fault(f"no ledger has an entry `{cited.ref.text}`", hint)
-
-
-class Decisions(Series):
-    members = names.DECISIONS
+class DecisionRef(_SeriesRef):
+    members = DECISIONS
 
     def undefined(self, workspace: Workspace, path: str, ref: Ref) -> Resolution:
         """A doc may cite a series of decisions that `decisions.paths` leaves out."""
         scope = workspace.scope
-        if ref.tie == LINKED:
+        if ref.naming == LINKED:
             to = locate(workspace, path, ref.qualifier)
             if to.reach == Reach.FOREIGN or (to.file and _number(workspace, to.file) == ref.text):
                 return FOREIGN
-        is_record = scope.decision_number(path) and DECISION_FOLDER.fullmatch(
+        is_record = decision_number(scope, path) and DECISION_FOLDER.fullmatch(
             paths.name(paths.parent(path))
         )
         is_foreign = is_record and scope.roles(path).isdisjoint((Role.DECISION, Role.CODE))
@@ -90,10 +58,13 @@ class Decisions(Series):
         return decision_name(workspace, ref.text)
 
     def fault(self, cited: Cited, sought: Resolution) -> Fault | None:
-        workspace, decisions = cited.workspace, cited.workspace.inputs.decisions
+        workspace, decisions = cited.workspace, cited.workspace.inputs.get(Decisions)
         folders = ", ".join(map(workspace.show, decisions.paths if decisions else ()))
         hint = "cite a decision that exists, or `git add` the new one"
         return Fault(f"there is no {self.subject(workspace, cited.ref)} in {folders}", hint)
+
+    def leans_on_neighbour(self, ref: Ref) -> bool:
+        return ref.naming == LINKED
 
     def title(self, workspace: Workspace, target: Target) -> str:
         return f"`{paths.name(target.path)}`"
@@ -108,7 +79,7 @@ class Decisions(Series):
         workspace, path, ref = cited
         pattern = re.compile(rb"(?i)0*%s\Z" % ref.text.encode())
         written = pattern.search(workspace.text(path), ref.start, ref.end)
-        model = workspace.scope.decision_number(target.path)
+        model = decision_number(workspace.scope, target.path)
         return written and [Splice(*written.span(), padded(model, written[0].decode()), True)]
 
 
@@ -122,4 +93,4 @@ def padded(number: str, written: str) -> str:
 
 
 def _number(workspace: Workspace, path: str) -> str:
-    return decision_id(workspace.scope.decision_number(path))
+    return decision_id(decision_number(workspace.scope, path))

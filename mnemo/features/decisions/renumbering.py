@@ -3,15 +3,16 @@
 import re
 
 from mnemo.core.edit.transaction import Draft
-from mnemo.core.index import names
-from mnemo.core.index.scope import Role
 from mnemo.core.model import paths
 from mnemo.core.model.errors import RefusedError
 from mnemo.core.model.findings import Place
 from mnemo.core.model.refs import COMMENT_LINK, DECISION, LINK, NOTE_LINK, Ref, Target
+from mnemo.core.model.roles import Role
 from mnemo.core.refs.graph import inbound
 from mnemo.features.decisions.attribution import Attribution
+from mnemo.features.decisions.names import DECISIONS
 from mnemo.features.decisions.references import padded
+from mnemo.features.decisions.scope import decision_number
 from mnemo.formats.markdown.frontmatter import front_matter_span
 from mnemo.formats.spelling import label_span
 from mnemo.prose.references import decision_id
@@ -28,7 +29,7 @@ def renumber_decision(draft: Draft, path: str, number: str) -> tuple[str, Rewrit
     wanted = re.fullmatch(r"(?:[A-Za-z]+[ -]?)?([0-9]{1,9}[a-z]?)", number.strip())
     if wanted is None:
         raise RefusedError(f"`{number}` is not a decision number")
-    if holders := workspace.holders(names.DECISIONS, decision_id(wanted[1])):
+    if holders := workspace.holders(DECISIONS, decision_id(wanted[1])):
         taken = workspace.show(holders[0].path)
         raise RefusedError(f"{decision_id(wanted[1])} is already the number of {taken}")
     renumbering = _Renumbering(draft, path, decision_id(wanted[1]))
@@ -37,7 +38,7 @@ def renumber_decision(draft: Draft, path: str, number: str) -> tuple[str, Rewrit
 
 class _Renumbering:
     def __init__(self, draft: Draft, path: str, new: str) -> None:
-        written = draft.workspace.scope.decision_number(path)
+        written = decision_number(draft.workspace.scope, path)
         self._draft, self._path, self._old = draft, path, decision_id(written)
         self._new = padded(new, written)
         self._token = rb"(?<![\w.])0*%s(?!\w|\.[0-9]|-[0-9]{2}-)" % self._old.encode()

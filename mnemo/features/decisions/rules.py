@@ -4,16 +4,18 @@ import re
 import shlex
 from collections.abc import Iterator
 
-from mnemo.core.index import names
+from mnemo.core.duplicates import duplicate_group
 from mnemo.core.index.change import Change
-from mnemo.core.index.names import Decision
-from mnemo.core.index.scope import Role
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model.facts import ACTIVE, SUPERSEDED
 from mnemo.core.model.findings import NOTICE, Aside, Place, Problem
 from mnemo.core.model.refs import DECISION
-from mnemo.core.rules import each_file, on_change
-from mnemo.features.decisions.naming import decision_name
+from mnemo.core.model.roles import Role
+from mnemo.core.rules import each_file, each_name, on_change
+from mnemo.features.decisions.names import DECISIONS, Decision
+from mnemo.features.decisions.naming import decision_name, is_date
+from mnemo.features.decisions.scope import decision_number
+from mnemo.features.decisions.settings import Decisions
 from mnemo.features.decisions.succession import retired, succession, successors
 from mnemo.features.links.locating import locate
 from mnemo.prose.living import is_agent_file
@@ -27,9 +29,9 @@ _NEAR = 300
 
 @each_file(Role.DECISION)
 def unread_status(workspace: Workspace, path: str) -> Iterator[Problem]:
-    status, decisions = workspace.doc(path).status, workspace.inputs.decisions
+    status, decisions = workspace.doc(path).status, workspace.inputs.get(Decisions)
     is_frozen = bool(decisions and decisions.freeze)
-    is_template = not decision_id(workspace.scope.decision_number(path)).strip("0")
+    is_template = not decision_id(decision_number(workspace.scope, path)).strip("0")
     if status and not is_readable(status) and (status.phrase or is_frozen) and not is_template:
         cause = (
             f"the status `{status.phrase}` is unknown" if status.phrase else "no status is given"
@@ -49,7 +51,7 @@ def decision_successor(workspace: Workspace, path: str) -> Iterator[Problem]:
         return
     if not successors(workspace, path, Decision.of(status)):
         prefix = workspace.scope.code_syntax.decision_prefix
-        name = f"{prefix}-{workspace.scope.decision_number(path)}"
+        name = f"{prefix}-{decision_number(workspace.scope, path)}"
         named = status.links or [f"{prefix}-{number}" for number in status.successors]
         yield Problem(
             "supersede-missing-ref",
@@ -63,11 +65,11 @@ def decision_successor(workspace: Workspace, path: str) -> Iterator[Problem]:
 
 @each_file(Role.DECISION)
 def supersede_one_sided(workspace: Workspace, path: str) -> Iterator[Problem]:
-    status, own = workspace.doc(path).status, decision_id(workspace.scope.decision_number(path))
+    status, own = workspace.doc(path).status, decision_id(decision_number(workspace.scope, path))
     if status is None or not was_accepted(status):
         return
     for number, start, _ in status.supersedes:
-        holders = workspace.holders(names.DECISIONS, number)
+        holders = workspace.holders(DECISIONS, number)
         older = workspace.doc(holders[0].path) if len(holders) == 1 and number != own else None
         if older is None or older.status is None or older.status.state != ACTIVE:
             continue
@@ -96,7 +98,7 @@ def inactive_in_instructions(workspace: Workspace, path: str) -> Iterator[Proble
 
 @on_change
 def newly_cited_in_code(change: Change) -> Iterator[Problem]:
-    for path in change.paths if change.after.inputs.decisions else ():
+    for path in change.paths if change.after.inputs.get(Decisions) else ():
         if Role.CODE in change.after.roles(path):
             for problem in _inactive_citations(change.after, path):
                 known = change.before.refs(change.old_path(path))
@@ -111,7 +113,7 @@ def _inactive_citations(workspace: Workspace, path: str) -> Iterator[Problem]:
         Role.CODE in workspace.roles(path),
     )
     for ref in cited:
-        holders = workspace.holders(names.DECISIONS, ref.text)
+        holders = workspace.holders(DECISIONS, ref.text)
         states = {each.phrase if each.state != SUPERSEDED else each.state for _, each in holders}
         is_retired = bool(retired(workspace, ref.text))
         if not holders or (is_code if is_retired else not states <= NOT_IN_FORCE):
@@ -134,3 +136,23 @@ def _inactive_citations(workspace: Workspace, path: str) -> Iterator[Problem]:
                 (Aside(Place(holders[0].path), "the decision"),),
                 origin=ref.text,
             )
+
+
+_LANGUAGE = re.compile(r"\.[a-z]{2}(?:[-_][A-Za-z]{2,4})?(?=\.md\Z)")
+
+
+@each_name(DECISIONS, Role.DECISION)
+def duplicate_decision(workspace: Workspace, number: str) -> Iterator[Problem]:
+    if is_date(number):
+        return
+    claimants = [path for path, _ in workspace.holders(DECISIONS, number)]
+    # `0002-gas.ko.md` is a translation of `0002-gas.md`.
+    holders = list({_LANGUAGE.sub("", path): path for path in claimants}.values())
+    name = decision_name(workspace, number)
+    for problem in duplicate_group(
+        "duplicate-id", list(map(Place, holders)), name, f"more than one decision is {name}", ""
+    ):
+        command = (
+            f"mnemo renumber-decision {shlex.quote(workspace.show(problem.place.path))} NUMBER"
+        )
+        yield problem._replace(hint=f"move it to a free number: `{command}`")

@@ -4,15 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from mnemo.core.duplicates import duplicate_group
-from mnemo.core.index.scope import Role
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
-from mnemo.core.model.facts import ACTIVE, SUPERSEDED
+from mnemo.core.model.facts import SUPERSEDED
 from mnemo.core.model.findings import Place, Problem
-from mnemo.core.model.refs import MEMBER, Reach
-from mnemo.core.refs.graph import outbound
+from mnemo.core.model.roles import Role
 from mnemo.core.rules import each_file, each_name
-from mnemo.features.citations.rules import superseded_problem
 from mnemo.features.decisions.members import FORMS, MEMBERS, is_by_folder, members_of
 from mnemo.prose.members import FILE, member_key
 
@@ -33,19 +30,6 @@ def duplicate_member(workspace: Workspace, name: str) -> Iterator[Problem]:
     for places in groups.values():
         message = f"{written} is defined more than once"
         yield from duplicate_group("duplicate-id", places, name, message, "give it a free number")
-
-
-@each_file(Role.CODE)
-def member_citations(workspace: Workspace, path: str) -> Iterator[Problem]:
-    edges = list(outbound(workspace, path, MEMBER))
-    named = {(edge.ref.comment, member_key(edge.ref.text)) for edge in edges}
-    for _, ref, to in (edge for edge in edges if edge.to.reach == Reach.FOUND):
-        standing = workspace.held(MEMBERS, to.targets[0].name, to.targets[0].path)
-        if standing and standing.state != ACTIVE:
-            later = list(standing.successors)
-            if not any((ref.comment, member_key(each)) in named for each in later):
-                place = Place(path, ref.start, ref.end)
-                yield superseded_problem(place, ref.text, standing.state, later[:1], MEMBER)
 
 
 @each_file(Role.SERIES)

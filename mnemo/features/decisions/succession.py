@@ -1,18 +1,17 @@
 """What replaced a decision or a section."""
 
-from mnemo.core.index import names
-from mnemo.core.index.names import CitedSection, Decision
-from mnemo.core.index.scope import Role
 from mnemo.core.index.workspace import Holder, Workspace
 from mnemo.core.model.facts import ACTIVE
+from mnemo.core.model.roles import Role
+from mnemo.features.decisions.names import DECISIONS, Decision
+from mnemo.features.decisions.scope import decision_number
 from mnemo.features.links.locating import locate
-from mnemo.features.sections.ids import search_order, sections_in
 from mnemo.prose.references import decision_id
 
 
 def retired(workspace: Workspace, number: str) -> list[Holder[Decision]]:
     """The decisions with this number, if none of them is still in force."""
-    holders = workspace.holders(names.DECISIONS, number)
+    holders = workspace.holders(DECISIONS, number)
     return holders if all(decision.state != ACTIVE for _, decision in holders) else []
 
 
@@ -22,12 +21,12 @@ def successors(workspace: Workspace, path: str, decision: Decision) -> list[str]
     for link in decision.links:
         for destination in locate(workspace, path, link).targets:
             if Role.DECISION in workspace.scope.roles(destination.path):
-                numbers.append(decision_id(workspace.scope.decision_number(destination.path)))
-    own = decision_id(workspace.scope.decision_number(path))
+                numbers.append(decision_id(decision_number(workspace.scope, destination.path)))
+    own = decision_id(decision_number(workspace.scope, path))
     return [
         number
         for number in dict.fromkeys(numbers)
-        if workspace.holders(names.DECISIONS, number) and (number != own or decision.links)
+        if workspace.holders(DECISIONS, number) and (number != own or decision.links)
     ]
 
 
@@ -39,15 +38,4 @@ def succession(workspace: Workspace, number: str) -> list[str]:
             chain += (
                 later for later in successors(workspace, path, decision) if later not in chain
             )
-    return chain[1:]
-
-
-def replacements(workspace: Workspace, source: str, target: CitedSection) -> list[CitedSection]:
-    """The sections that replaced `target`, directly or in turn."""
-    chain = [target]
-    for current in chain:
-        for name in current.successors:
-            order = (current.path, *search_order(workspace, source))
-            found = next(filter(None, (sections_in(workspace, doc, name) for doc in order)), ())
-            chain += (later for later in found[:1] if later not in chain)
     return chain[1:]

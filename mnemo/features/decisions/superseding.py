@@ -3,18 +3,19 @@
 import re
 from typing import NamedTuple
 
-from mnemo.core.edit.transaction import Draft
-from mnemo.core.index import names
-from mnemo.core.index.scope import Role
+from mnemo.core.edit.transaction import Draft, in_order
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.errors import RefusedError
 from mnemo.core.model.facts import ACTIVE, SUPERSEDED, FrontMatter, Status
 from mnemo.core.model.findings import Place
 from mnemo.core.model.refs import DECISION, Target
+from mnemo.core.model.roles import Role
 from mnemo.core.model.text import line_end
 from mnemo.core.refs.graph import Edge, citing, code_places
+from mnemo.features.decisions.names import DECISIONS
 from mnemo.features.decisions.naming import decision_name, number_in
+from mnemo.features.decisions.scope import decision_number
 from mnemo.features.decisions.status_text import (
     Fields,
     add_in_body,
@@ -30,7 +31,7 @@ from mnemo.prose.document import blocks_of
 from mnemo.prose.references import decision_id
 from mnemo.prose.status import decision_status
 from mnemo.prose.status_words import is_readable, was_accepted
-from mnemo.rewriting.rewriter import Rewriter, in_order
+from mnemo.rewriting.rewriter import Rewriter
 
 _SAID = r"(?i)(super[sc]eded[ -]by:?\s*)(\[)?((?:[A-Z]+[ -]?)?)([0-9]+[a-z]?)([^\]\n]*\]\()?"
 _SUCCESSOR_KEY = r"superseded[_-]?[bB]y"
@@ -116,9 +117,9 @@ def _record(workspace: Workspace, written: str) -> Target:
     """By its id, its number or its path."""
     path = paths.join(workspace.inputs.root, written) or ""
     if Role.DECISION in workspace.roles(path):
-        return Target(path, decision_id(workspace.scope.decision_number(path)))
+        return Target(path, decision_id(decision_number(workspace.scope, path)))
     number = number_in(workspace, written.upper()) or decision_id(written)
-    holders = workspace.holders(names.DECISIONS, number)
+    holders = workspace.holders(DECISIONS, number)
     if len(holders) != 1:
         cause = "names several decisions; give its path" if holders else "is no decision"
         raise RefusedError(f"`{written}` {cause}")
@@ -138,7 +139,7 @@ def _style(workspace: Workspace) -> Style:
             key = re.search(rf"(?m)^({_SUCCESSOR_KEY}):", text[: body_start(text)].decode())
             style = Style(key=key[1] if key else "")
             if said:
-                is_padded = said[4][0] == "0" or workspace.scope.decision_number(path)[0] != "0"
+                is_padded = said[4][0] == "0" or decision_number(workspace.scope, path)[0] != "0"
                 has_title = len(said[5] or "") > 2
                 return Style(said[1], said[3], bool(said[5]), has_title, is_padded, style.key)
             if key:
@@ -151,7 +152,7 @@ def _named(workspace: Workspace, source: str, record: Target, style: Style) -> s
         f"{workspace.scope.code_syntax.decision_prefix}-" if style.prefix is None else style.prefix
     )
     label = prefix + (
-        workspace.scope.decision_number(record.path) if style.is_padded else record.name
+        decision_number(workspace.scope, record.path) if style.is_padded else record.name
     )
     if style.has_title and (headings := workspace.headings(record.path)):
         label = re.sub(r"([\[\]\\])", r"\\\1", headings[0].title)

@@ -2,10 +2,10 @@
 
 import re
 
-from mnemo.core.index.scope import Role
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.facts import Doc
+from mnemo.core.model.roles import Role
 
 DRAFTS_FOLDER = "_pending"
 APPLIED = "applied"

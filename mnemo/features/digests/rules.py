@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 
 from mnemo.core.duplicates import duplicate_group
-from mnemo.core.index import names
-from mnemo.core.index.scope import Role
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model.facts import FrontMatter
 from mnemo.core.model.findings import Place, Problem
+from mnemo.core.model.roles import Role
 from mnemo.core.model.times import is_timestamp
 from mnemo.core.rules import each_file, each_name, field_place
 from mnemo.features.digests.filing import APPLIED, DRAFTS_FOLDER, is_draft_digest, is_filed_digest
+from mnemo.features.digests.names import SESSIONS
 
 
 @each_file(Role.DIGEST)
@@ -51,9 +51,9 @@ def _faults(front: FrontMatter) -> Iterator[tuple[str, str]]:
         yield "session_id", "has no `session_id`"
 
 
-@each_name(names.SESSIONS, Role.DIGEST)
+@each_name(SESSIONS, Role.DIGEST)
 def digest_duplicate(workspace: Workspace, session: str) -> Iterator[Problem]:
-    holders = [path for path, _ in workspace.holders(names.SESSIONS, session)]
+    holders = [path for path, _ in workspace.holders(SESSIONS, session)]
     if len(holders) > 1:
         places = [field_place(workspace, p, "session_id") for p in holders]
         message = f"more than one digest has `session_id: {session}`"

@@ -8,7 +8,7 @@ import tomlkit
 from mnemo.core.edit.textfile import rewritten, text_of
 from mnemo.core.edit.transaction import Draft, transaction
 from mnemo.core.engine.gate import Gate
-from mnemo.core.engine.judge import Question, Verdict
+from mnemo.core.engine.question import Question, Verdict
 from mnemo.core.engine.ranges import since_fork
 from mnemo.core.model import paths
 from mnemo.core.model.errors import MnemoError
@@ -16,6 +16,7 @@ from mnemo.core.model.findings import Problem
 from mnemo.core.model.text import nfc
 from mnemo.core.model.wording import did_you_mean
 from mnemo.core.rules import UNVERIFIED
+from mnemo.features.ledger.settings import Ledgers
 from mnemo.prose.references import entry_id
 
 AMENDABLE = ("frozen-ledger", "frozen-list", "protected-deletion", "raw-changed")
@@ -46,7 +47,9 @@ def amend(gate: Gate, name: str, reason: str, base: str | None = None) -> tuple[
         for parents in baselines:
             problems += _amendable_problems(gate, gate.question(draft.base.snapshot, parents))
 
-        name = _matching_subject(nfc(name), problems, draft.base.scope.inputs.entry_prefix)
+        name = _matching_subject(
+            nfc(name), problems, draft.base.scope.inputs.of(Ledgers).entry_prefix
+        )
         items = _changed_items([problem for problem in problems if _covers(name, problem)])
         if not items:
             message = f"the working tree has no unapproved change to `{name}`"

@@ -6,15 +6,18 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, TypeVar
 
-from mnemo.core.index import extraction, names
 from mnemo.core.index.change import Change
-from mnemo.core.index.frozen import Located, frozen_in, frozen_records_in
-from mnemo.core.index.scope import Role, Scope
+from mnemo.core.index.contents import contents_of
+from mnemo.core.index.frozen import Located
+from mnemo.core.index.scope import Scope
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model.facts import DocOptions, Entry, LedgerOptions
+from mnemo.core.model.roles import Role
 from mnemo.core.model.text import nfc
 from mnemo.features.ledger.likeness import SimilarTexts
+from mnemo.features.ledger.names import ENTRY_IDS
 from mnemo.prose.ledger import CODE_ITEM, DATED, FROZEN_DECISION, LIST, NUMBERED, RECORD, RELEASE
+from mnemo.prose.readers import FROZEN_TEXT
 
 T = TypeVar("T")
 # How alike an entry must be to another for it to be that one, rewritten.
@@ -88,10 +91,8 @@ class Comparison:
         self.change = change
         self.old = _frozen_entries(change, change.before, change.after, committed=True)
         self.new = _frozen_entries(change, change.after, change.before, committed=False)
-        if change.after.scope.layout and any(old.entry.linked for old in self.old):
-            from mnemo.features.vault.frozen_links import with_links_repaired
-
-            self.old = with_links_repaired(change, self.old, self.new)
+        for feature in change.after.scope.features:
+            self.old = feature.with_allowed_edits(change, self.old, self.new)
         # Entries that are whole in another file, each with the new one that stands in its place.
         self.displaced: list[tuple[Located, Located]] = []
         self._old_count_by_path = Counter(old.path for old in self.old)
@@ -175,12 +176,13 @@ class Comparison:
             for path in change.paths:
                 archived = change.after.derive(_archived_releases, path)
                 candidates += archived.get(_name(old.entry), ())
-        for path, keys in change.after.holders(names.ENTRIES, old.entry.id):
-            if path == change.after.inputs.store:
-                records = frozen_records_in(change.after, keys)
-                candidates += [record for record in records if record not in self.new]
+        for path, keys in change.after.holders(ENTRY_IDS, old.entry.id):
+            entries = contents_of(change.after, path).recorded_entries(keys)
+            if path in change.after.scope.shared_sources:
+                # Only its records that differ were read for the comparison.
+                candidates += [record for record in entries if record not in self.new]
             elif path not in change.touched:
-                candidates += frozen_in(change.after, path, committed=False)
+                candidates += entries
         return [candidate for candidate in candidates if candidate.entry.id == old.entry.id]
 
     def _pair_by_content(self, olds: Sequence[Located], news: Sequence[Located]) -> Iterator[Pair]:
@@ -255,11 +257,9 @@ def _read_under(
     """Yield the frozen entries in one side's changed files, under the configuration `scope`."""
     workspace = side.under(scope)
     for path in change.paths:
-        if Role.STORE in workspace.roles(path):
-            keys = _differing_keys(workspace, other_side.under(scope))
-            yield from frozen_records_in(workspace, keys)
-        elif Role.PAGE not in side.roles(path):
-            yield from frozen_in(workspace, path, committed=committed)
+        if path in scope.shared_sources or Role.PAGE not in side.roles(path):
+            contents = contents_of(workspace, path)
+            yield from contents.entries_to_compare(other_side.under(scope), committed=committed)
 
 
 def _choose_identical(
@@ -334,27 +334,14 @@ def _surviving_duplicate(old: Located, news: Sequence[Located]) -> Located | Non
 def _archived_releases(workspace: Workspace, path: str) -> dict[_Name, list[Located]]:
     """Return the releases, by name, in a doc that is not listed as release notes."""
     roles = workspace.roles(path)
-    job = workspace.job(extraction.FROZEN_TEXT, path)
-    if not job or Role.LINKS not in roles or Role.RELEASES in roles:
+    if Role.LINKS not in roles or Role.RELEASES in roles:
         return {}
     doc_format = workspace.scope.doc_options(path).format
     options = DocOptions(doc_format, ledger=LedgerOptions(releases=True))
-    ledger = workspace.loader.load(job._replace(options=options)).facts
+    ledger = workspace.facts_with(FROZEN_TEXT, path, options)
     if not ledger:
         return {}
     return _by_name(Located(path, entry) for entry in ledger.entries)
-
-
-def _differing_keys(workspace: Workspace, other_side: Workspace) -> Iterator[str]:
-    """Yield the keys of the store's entries that the other side lacks, or has with other text.
-
-    Most changes only append, so the records that are the same are never read in full.
-    """
-    store, other_store = workspace.store(), other_side.store()
-    other_hashes = dict(zip(other_store.entry_keys, other_store.entry_hashes, strict=True))
-    for key, entry_hash in zip(store.entry_keys, store.entry_hashes, strict=True):
-        if other_hashes.get(key) != entry_hash:
-            yield key
 
 
 def _whole_text(located: Located) -> str:

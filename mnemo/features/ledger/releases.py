@@ -364,7 +364,7 @@ def _items(workspace: Workspace, path: str, left_out: Sequence[Entry] = ()) -> S
 
 def _item_offsets(workspace: Workspace, path: str) -> dict[str, list[int]]:
     """Map the text of each block in a file, read as a frozen item, to the offsets where it is."""
-    text, _ = readable_text(workspace.text(path), workspace.scope.hides_secrets(path))
+    text, _ = readable_text(workspace.text(path), workspace.scope.doc_options(path).secrets)
     blocks = blocks_of(text or b"", workspace.scope.doc_options(path))
     whole_file = frozen_decision(blocks, left_out=())
     offsets_by_item: dict[str, list[int]] = {}

@@ -3,19 +3,20 @@
 from collections.abc import Iterable, Iterator
 from os.path import commonprefix
 
-from mnemo.core.index import names
 from mnemo.core.index.change import Change
 from mnemo.core.index.frozen import Located
-from mnemo.core.index.scope import Role
 from mnemo.core.model.findings import Aside, Place, Problem
+from mnemo.core.model.ordering import natural_order
+from mnemo.core.model.roles import Role
 from mnemo.core.model.secrets import redacted
 from mnemo.core.model.wording import plural, quoted, shorten
 from mnemo.core.rules import UNVERIFIED, on_change
 from mnemo.features.ledger import releases
 from mnemo.features.ledger.comparison import Comparison, Pair, comparable, lost_items, unmatched
 from mnemo.features.ledger.likeness import SimilarTexts
+from mnemo.features.ledger.names import ENTRY_IDS, LEDGERS
+from mnemo.features.ledger.settings import Amendments, Ledgers
 from mnemo.prose.ledger import CODE_ITEM, FROZEN_DECISION, LIST, NUMBERED, RECORD, RELEASE
-from mnemo.prose.references import natural_order
 from mnemo.prose.status_words import was_accepted
 
 # How alike a new item must be to be shown beside a lost one.
@@ -138,14 +139,16 @@ def _lost_less_footer(comparison: Comparison, pair: Pair) -> dict[int, str]:
 
 def _is_amended_by(change: Change, entry_id: str) -> bool:
     """Say whether this very change adds an amendment for the entry."""
-    added = set(change.new_config.amendments) - set(change.old_config.amendments)
+    added = set(change.new_config.policy(Amendments).rows) - set(
+        change.old_config.policy(Amendments).rows
+    )
     return any(amendment.entry == entry_id for amendment in added)
 
 
 def _approved_parts(change: Change, entry_id: str) -> set[str]:
     """Return the hashes of the items, and `_EXISTENCE`, that amendments let an entry lose."""
     approved: set[str] = set()
-    for amendment in change.new_config.amendments:
+    for amendment in change.new_config.policy(Amendments).rows:
         if amendment.entry == entry_id:
             approved.update(amendment.items)
     return approved
@@ -363,16 +366,16 @@ def _frozen_list(comparison: Comparison, pair: Pair) -> Iterator[Problem]:
 
 def _ledger_order(change: Change, added: list[Located]) -> Iterator[Problem]:
     """Report each new entry whose number is below the highest one that was committed."""
-    prefix = change.after.inputs.entry_prefix
+    prefix = change.after.inputs.of(Ledgers).entry_prefix
     numbered = [new for new in added if new.entry.kind in (NUMBERED, RECORD)]
     if not numbered or not prefix:
         return
-    ledgers = change.before.holders(names.LEDGERS, "")
+    ledgers = change.before.holders(LEDGERS, "")
     last_of_each_ledger = [name for _, name in ledgers if name.startswith(prefix)]
     last = max(last_of_each_ledger, key=natural_order, default="")
     for new in numbered:
         name = new.entry.id
-        is_new = name.startswith(prefix) and not change.before.is_defined(names.ENTRIES, name)
+        is_new = name.startswith(prefix) and not change.before.is_defined(ENTRY_IDS, name)
         if is_new and natural_order(name) < natural_order(last):
             message = f"the new entry `{name}` is numbered below the committed `{last}`"
             yield Problem("ledger-order", new.place(), name, message, f"number it after `{last}`")

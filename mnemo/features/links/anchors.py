@@ -5,12 +5,14 @@ from functools import cache, partial
 
 from mnemo import formats
 from mnemo.core.index import names
-from mnemo.core.index.scope import DOC_ROLES
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.refs import AS_TEXT, Reach, Resolution
+from mnemo.core.model.roles import DOC_ROLES
 from mnemo.core.model.text import nfc
 from mnemo.features.links.locating import MAX_INCLUDES, locate_ref
+from mnemo.features.links.names import ANCHORS
+from mnemo.features.links.scope import site_of, slug_style
 from mnemo.features.links.sites.site import Unknown
 from mnemo.formats import doc_format
 from mnemo.formats.slugs import explicit_id, heading_anchors
@@ -40,7 +42,7 @@ def page_of(workspace: Workspace, path: str) -> str:
     """
     if workspace.snapshot.is_file(path):
         return path
-    is_in_site = workspace.scope.slug_style(paths.child(path, "index.md")) not in _FORGE_STYLES
+    is_in_site = slug_style(workspace.scope, paths.child(path, "index.md")) not in _FORGE_STYLES
     candidates = []
     for readme in workspace.readmes(path):
         if not is_in_site and paths.stem(readme).lower() != "readme":
@@ -88,7 +90,7 @@ def _docs_included_by(workspace: Workspace, part: str, page: str) -> list[str]:
     """Return the docs that one part of a page includes. A path may count from either file."""
     docs = []
     for ref in workspace.doc(part).refs:
-        if ref.tie != AS_TEXT:
+        if ref.inclusion != AS_TEXT:
             continue
         for source in (part, page):
             file = locate_ref(workspace, source, ref).file
@@ -99,7 +101,7 @@ def _docs_included_by(workspace: Workspace, part: str, page: str) -> list[str]:
 
 def _build_may_add_anchor(workspace: Workspace, page: str, fragment: str) -> bool:
     """Return whether a page may have an anchor once it is built, though its source lacks it."""
-    if site := workspace.scope.site_of(page):
+    if site := site_of(workspace.scope, page):
         if Unknown.ANCHORS in site.unknown or site.slugs in _UNSURE_STYLES:
             return True
     elif doc_format(page) not in (formats.MDX, formats.RST):
@@ -125,20 +127,20 @@ def _why_anchor_is_missing(workspace: Workspace, source: str, page: str, fragmen
 
     scope = workspace.scope
     is_doc = bool(scope.roles(page) & DOC_ROLES or doc_format(page))
-    if is_doc and workspace.local(names.ANCHORS, page, fragment):
+    if is_doc and workspace.local(ANCHORS, page, fragment):
         return ""
     # GitHub puts `user-content-` before every id of a doc.
     spellings = [fragment, fragment.removeprefix("user-content-")]
-    if scope.slug_style(source) in _CASELESS_STYLES:
+    if slug_style(scope, source) in _CASELESS_STYLES:
         spellings.append(fragment.lower())
-    if is_doc and any(workspace.local(names.ANCHORS, page, spelling) for spelling in spellings):
+    if is_doc and any(workspace.local(ANCHORS, page, spelling) for spelling in spellings):
         return ""
     if line_range := _LINE_RANGE.fullmatch(fragment):
         return _why_lines_are_missing(workspace.text(page), line_range)
     if not is_doc or _BUILT_IN.fullmatch(fragment):
         return ""
 
-    if scope.site_of(page) or scope.site_of(source) or doc_format(page) != formats.MARKDOWN:
+    if site_of(scope, page) or site_of(scope, source) or doc_format(page) != formats.MARKDOWN:
         if _built_page_has_anchor(workspace, source, page, spellings):
             return ""
     elif fragment in workspace.derive(_explicit_ids, page):
@@ -166,7 +168,7 @@ def _built_page_has_anchor(
 
     Its headings are also tried in the style of `source`, the doc that links to it.
     """
-    read_anchors = _anchor_reader(workspace.scope.slug_style(source))
+    read_anchors = _anchor_reader(slug_style(workspace.scope, source))
     for part in parts_of(workspace, page):
         if not workspace.derive(read_anchors, part).isdisjoint(spellings):
             return True
@@ -182,7 +184,7 @@ def _anchor_reader(style: str) -> partial[set[str]]:
 def _anchors_in_style(style: str, workspace: Workspace, path: str) -> set[str]:
     """Return a doc's own anchors, and those that its headings would have in `style`."""
     anchors = set(workspace.doc(path).anchors)
-    if style != workspace.scope.slug_style(path):
+    if style != slug_style(workspace.scope, path):
         titles = [nfc(heading.title) for heading in workspace.headings(path)]
         anchors.update(*heading_anchors(titles, style))
     return anchors

@@ -3,14 +3,15 @@
 import re
 from collections.abc import Iterator
 
-from mnemo.core.index.scope import Role
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model.findings import NOTICE, Place, Problem
-from mnemo.core.model.refs import AS_TEXT, IN_STATUS, LOOSE, Reach, Resolution
+from mnemo.core.model.refs import AS_TEXT, LOOSE, Reach, Resolution
+from mnemo.core.model.roles import Role
 from mnemo.core.refs.graph import section_at
-from mnemo.core.refs.kind import Cited, Fault, kind_named
+from mnemo.core.refs.kind import Cited, Fault
 from mnemo.core.rules import each_file, unverified
 from mnemo.features.links.locating import includers
+from mnemo.features.links.scope import site_of
 
 # A changelog's fragment uses the labels of the changelog that it will join.
 _FRAGMENT = r"(?i)(?:\A|/)\.?(?:change(?:log)?s?(?:\.d)?|changesets?|news(?:fragments|\.d))/"
@@ -23,11 +24,12 @@ def dangling(workspace: Workspace, path: str) -> Iterator[Problem]:
     if Role.STORE in roles:
         return
     for ref in workspace.refs(path):
-        kind = kind_named(ref.kind)
+        kind = workspace.kind_of(ref)
         sought = kind.resolve(workspace, path, ref)
-        is_quiet = not (sought.dangles or sought.reach == Reach.UNKNOWN) or ref.tie in (
-            IN_STATUS,
-            LOOSE,
+        is_quiet = (
+            not (sought.dangles or sought.reach == Reach.UNKNOWN)
+            or ref.in_status
+            or ref.notation == LOOSE
         )
         if is_quiet or (role := kind.role(roles)) not in roles:
             continue
@@ -42,18 +44,18 @@ def dangling(workspace: Workspace, path: str) -> Iterator[Problem]:
 
 
 def _unverified_ref(cited: Cited, sought: Resolution) -> Problem:
-    _, path, ref = cited
+    workspace, path, ref = cited
     cause = sought.cause or "the site that shows this doc is not known"
     message, hint = f"`{ref.text}` was not found, but {cause}", "check it in the built site"
     # By this it is known for the same remark after a move has respelled it.
-    target = sought.file or kind_named(ref.kind).aim(cited) or ""
+    target = sought.file or workspace.kind_of(ref).aim(cited) or ""
     place = Place(path, ref.start, ref.end)
     return Problem("unverified-ref", place, ref.text, message, hint, target=target)
 
 
 @each_file(Role.NAVIGATION)
 def unread_settings(workspace: Workspace, path: str) -> Iterator[Problem]:
-    site = workspace.scope.site_of(path)
+    site = site_of(workspace.scope, path)
     if site and site.unknown and path == site.files[0]:
         message = (
             f"cannot read {' or '.join(site.unread)} without running it, so the defaults are used "
@@ -66,7 +68,7 @@ def unread_settings(workspace: Workspace, path: str) -> Iterator[Problem]:
 
 def dangling_problem(cited: Cited, sought: Resolution, fault: Fault) -> Problem:
     workspace, path, ref = cited
-    kind, target, within = kind_named(ref.kind), "", ref.text
+    kind, target, within = workspace.kind_of(ref), "", ref.text
     if kind.is_id:
         # Only one that names its doc asks for a file.
         target = sought.targets[0].path if sought.targets else ""
@@ -94,9 +96,9 @@ def undefined_label(workspace: Workspace, path: str) -> Iterator[Problem]:
     if not doc.undefined_labels or re.search(_FRAGMENT, path):
         return
     pages = [path, *includers(workspace, path)]
-    sites = filter(None, map(workspace.scope.site_of, pages))
+    sites = filter(None, (site_of(workspace.scope, page) for page in pages))
     # A plug-in or a template may define labels, and so may the other files of the page.
-    is_joined = pages[1:] or doc.generated or any(ref.tie == AS_TEXT for ref in doc.refs)
+    is_joined = pages[1:] or doc.generated or any(ref.inclusion == AS_TEXT for ref in doc.refs)
     if is_joined or any(site.option("labels") == "any" for site in sites):
         return
     for label, start, end in doc.undefined_labels:

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 
-from mnemo.core.index.scope import Role, Roles
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.refs import FOREIGN, Reach, Ref, Resolution, Splice, Target
+from mnemo.core.model.roles import Role, Roles
 from mnemo.core.refs.kind import Cited, RefKind
 from mnemo.core.snapshot.tree import FILE
 from mnemo.features.links.addresses import plain_address
+from mnemo.features.links.scope import site_of
 
 _SITE_ROOT = "@site/"
 _MODULE_SUFFIXES = (".js", ".jsx", ".ts", ".tsx", ".mjs", ".json", ".vue")
@@ -53,7 +54,7 @@ class Import(RefKind):
                     modules.append(target.path.removesuffix(ending))
         modules.append(target.path)
 
-        site = workspace.scope.site_of(path)
+        site = site_of(workspace.scope, path)
         for module in modules:
             if site and ref.text.startswith(_SITE_ROOT):
                 yield ref._replace(text=_SITE_ROOT + paths.relative(module, site.root))
@@ -66,7 +67,7 @@ class Import(RefKind):
 
 def _imported_path(workspace: Workspace, source: str, written: str) -> str | None:
     """Return the path that an import spells, or None for a package or an unknown alias."""
-    site = workspace.scope.site_of(source)
+    site = site_of(workspace.scope, source)
     if site and written.startswith(_SITE_ROOT):
         return paths.join(site.root, written.removeprefix(_SITE_ROOT))
     if written.startswith("."):

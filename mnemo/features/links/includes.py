@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from mnemo.core.index import names
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model.refs import Reach, Ref, Resolution, Target
 from mnemo.core.refs.kind import Cited, Closest, Fault
 from mnemo.features.links.link import Link
 from mnemo.features.links.locating import locate_ref
+from mnemo.features.links.names import ANCHORS
 
 # How a named part opens: `ANCHOR: name` in mdBook, `#region name` in VitePress, and
 # `[start:name]` in MkDocs' snippets.
@@ -26,7 +26,7 @@ class Include(Link):
             return located
         file = located.targets[0].path
         is_marked = re.search(_PART_OPENING % re.escape(part.encode()), workspace.text(file))
-        if is_marked or workspace.local(names.ANCHORS, file, part):
+        if is_marked or workspace.local(ANCHORS, file, part):
             return located
         return Resolution(Reach.NO_NAME, (Target(file, part),), (file,))
 

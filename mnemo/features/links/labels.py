@@ -2,23 +2,25 @@
 
 from collections.abc import Iterator, Sequence
 
-from mnemo.core.index import names
 from mnemo.core.index.change import Change
-from mnemo.core.index.scope import Role, Roles
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model.refs import FOREIGN, Reach, Ref, Resolution, Target
-from mnemo.core.refs.kind import Cited, Closest, Fault, RefKind
+from mnemo.core.model.roles import Role, Roles
+from mnemo.core.refs.kind import Cited, Closest, Fault
 from mnemo.features.links.anchors import parts_of
 from mnemo.features.links.link import HEADING_LIKENESS, NAME_LIKENESS, Link
 from mnemo.features.links.locating import includers
+from mnemo.features.links.names import ANCHORS
+from mnemo.features.links.scope import site_of, sites_of
 from mnemo.features.links.sites.options import is_on
 from mnemo.features.links.sites.site import Site
 from mnemo.features.links.sites.sphinx import MAY_ADD_TARGETS, all_labels, find_label, renamed_label
+from mnemo.features.links.written_address import WrittenAddress
 from mnemo.formats.slugs import docutils_id
 from mnemo.formats.sphinx import label_name
 
 
-class Label(RefKind):
+class Label(WrittenAddress):
     """A reference such as `` :ref:`cooling` ``, to a label in any page of a Sphinx site."""
 
     is_id = True
@@ -28,9 +30,9 @@ class Label(RefKind):
         is_docstring = ref.comment >= 0
         pages = (path, *includers(workspace, path))
         if is_docstring:
-            site = _first_sphinx_site(workspace.scope.sites)
+            site = _first_sphinx_site(sites_of(workspace.scope))
         else:
-            site = _first_sphinx_site([workspace.scope.site_of(page) for page in pages])
+            site = _first_sphinx_site([site_of(workspace.scope, page) for page in pages])
         if site is None:
             return FOREIGN
         label = find_label(workspace, site, label_name(ref.text))
@@ -77,9 +79,9 @@ class Title(Link):
         name = docutils_id(ref.text)
         targets = (Target(page, name),)
         for part in parts_of(workspace, page):
-            if workspace.local(names.ANCHORS, part, name):
+            if workspace.local(ANCHORS, part, name):
                 return Resolution(Reach.FOUND, targets)
-        site = workspace.scope.site_of(page)
+        site = site_of(workspace.scope, page)
         may_be_added = site and (is_on(site, MAY_ADD_TARGETS) or workspace.doc(page).generated)
         reach = Reach.UNKNOWN if may_be_added else Reach.NO_NAME
         return Resolution(reach, targets, (page,), "the settings may define it")

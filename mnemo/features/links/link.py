@@ -5,9 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from urllib.parse import unquote
 
-from mnemo.core.index import names
 from mnemo.core.index.change import Change
-from mnemo.core.index.scope import Role, Roles
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.findings import Aside, Place
@@ -24,7 +22,8 @@ from mnemo.core.model.refs import (
     Splice,
     Target,
 )
-from mnemo.core.refs.kind import Cited, Closest, Fault, RefKind
+from mnemo.core.model.roles import Role, Roles
+from mnemo.core.refs.kind import Cited, Closest, Fault
 from mnemo.core.snapshot.tree import FILE
 from mnemo.features.links.addresses import (
     as_one_word,
@@ -35,8 +34,12 @@ from mnemo.features.links.addresses import (
     split_link,
 )
 from mnemo.features.links.anchors import check_fragment, page_of, parts_of
+from mnemo.features.links.heading_moves import anchor_moves, split_off
 from mnemo.features.links.locating import aim_of, includers, locate_ref, spellings
+from mnemo.features.links.names import ANCHORS
+from mnemo.features.links.scope import site_of, sites_of
 from mnemo.features.links.sites import generator_of
+from mnemo.features.links.written_address import WrittenAddress
 from mnemo.formats import doc_format
 from mnemo.formats.spelling import label_span, word_span
 
@@ -58,13 +61,13 @@ _BEST_TO_WORST = (
 )
 
 
-class Link(RefKind):
+class Link(WrittenAddress):
     """A link to a file or a page, with or without a fragment."""
 
     def resolve(self, workspace: Workspace, path: str, ref: Ref) -> Resolution:
         """Return a link's best outcome, from its own file or from any page that includes that."""
         # Tables of contents make these most of all links.
-        if ref.text[0] == "#" and workspace.local(names.ANCHORS, path, ref.text[1:]):
+        if ref.text[0] == "#" and workspace.local(ANCHORS, path, ref.text[1:]):
             return Resolution(Reach.FOUND, (Target(path, ref.text[1:]),))
         own = self.resolve_in(workspace, path, ref)
         if own.reach == Reach.FOUND:
@@ -78,8 +81,8 @@ class Link(RefKind):
     def resolve_in(self, workspace: Workspace, page: str, ref: Ref) -> Resolution:
         """Return where a link leads when it is read as part of `page`."""
         resolution = check_fragment(workspace, page, locate_ref(workspace, page, ref))
-        site = workspace.scope.site_of(page)
-        if site and ref.text[0] == "#" and resolution.reach != Reach.FOUND and not ref.tie:
+        site = site_of(workspace.scope, page)
+        if site and ref.text[0] == "#" and resolution.reach != Reach.FOUND and ref.is_plain_link:
             return generator_of(site).anchor_elsewhere(workspace, site, ref.text[1:]) or resolution
         return resolution
 
@@ -105,7 +108,7 @@ class Link(RefKind):
         target = sought.targets[0]
         if sought.reach != Reach.NO_FILE:
             return _suggest_anchor(cited.workspace, sought.searched[0], target.name, closest)
-        if cited.workspace.scope.site_of(cited.path):
+        if site_of(cited.workspace.scope, cited.path):
             return self._suggest_page(cited, target, closest)
         if file := _likely_file(cited.workspace, target.path, closest):
             return paths.relative(file, paths.parent(cited.path))
@@ -146,11 +149,11 @@ class Link(RefKind):
         page = page_of(change.before, target.path)
         if not doc_format(page):
             return anchor
-        parts = parts_of(change.before, page) if change.before.scope.sites else [page]
+        parts = parts_of(change.before, page) if sites_of(change.before.scope) else [page]
         for part in parts:
             if part not in change.touched:
                 continue
-            moves = change.anchor_moves(part)
+            moves = anchor_moves(change, part)
             new_anchor = moves.get(anchor) or moves.get(anchor.lower())
             if not new_anchor:
                 continue
@@ -187,9 +190,9 @@ class Link(RefKind):
         written, _ = split_link(ref.text)
         if ref.kind in (LINK, NOTE_LINK):
             # In HTML, a quote of either kind may close the attribute.
-            also = "'" if ref.tie else ""
+            also = "" if ref.is_plain_link else "'"
             return percent_encode(address, written, also)
-        if ref.tie == FROM_ROOT or "%" in written:
+        if ref.notation == FROM_ROOT or "%" in written:
             return percent_encode(address, written)
         # It must not start as a scheme does, or with one of a Sphinx role's own signs.
         is_in_role = workspace.text(path)[ref.start - 1 : ref.start] == b"`"
@@ -201,7 +204,7 @@ class Link(RefKind):
         return aim_of(*cited)
 
     def split_off(self, change: Change, target: Target) -> Target | None:
-        return change.split_off(target)
+        return split_off(change, target)
 
     def addresses(self, cited: Cited, was: str, target: str) -> Iterator[str]:
         """Yield paths that may lead to `target`, from the link's file or a page including it."""
@@ -217,7 +220,7 @@ class Link(RefKind):
         workspace, path, ref = cited
         edits = super().splices(cited, new, was, target)
         is_setting = Role.NAVIGATION in workspace.roles(path)
-        if edits is None and (is_setting or ref.tie == IN_HTML or ref.kind == INCLUDE):
+        if edits is None and (is_setting or ref.notation == IN_HTML or ref.kind == INCLUDE):
             # Its span is the whole of a quoted value, whatever escapes that has.
             return [Splice(ref.start, ref.end, new.text)]
         if not edits:
@@ -257,7 +260,7 @@ class CommentLink(Link):
             if not paths.is_within(was, folder):
                 continue
             page = paths.relative(target, folder)
-            if ref.tie:
+            if ref.notation == FROM_ROOT:
                 # A Sphinx role names a page without its suffix.
                 page = page.rpartition(".")[0]
             yield prefix + page
@@ -268,7 +271,7 @@ class CommentLink(Link):
 
     def escape(self, cited: Cited, address: str) -> str:
         """Return an address as a comment can hold it. A Sphinx role's backticks need no escapes."""
-        if cited.ref.tie:
+        if cited.ref.notation == FROM_ROOT:
             return address
         return as_one_word(address)
 
@@ -279,7 +282,7 @@ class CommentLink(Link):
 def _docs_a_comment_may_mean(workspace: Workspace, path: str, ref: Ref) -> Iterator[str | None]:
     """Yield the paths to try for a doc that a comment names. One outside the tree is None."""
     address = unquote(split_link(ref.text)[0])
-    if ref.tie:
+    if ref.notation == FROM_ROOT:
         # A Sphinx role names a page without its suffix.
         suffixes = [".rst", ".md"]
     else:
@@ -296,13 +299,13 @@ def _docstring_folders(workspace: Workspace, ref: Ref) -> list[str]:
 
     A role such as `:doc:` is Sphinx's, and a link that starts with `../` may be MkDocs'.
     """
-    if ref.tie:
+    if ref.notation == FROM_ROOT:
         kind = "sphinx"
     elif ref.text.startswith("../"):
         kind = "mkdocs"
     else:
         return []
-    return [site.mounts[0].folder for site in workspace.scope.sites if site.kind == kind]
+    return [site.mounts[0].folder for site in sites_of(workspace.scope) if site.kind == kind]
 
 
 def _is_anchor_kept(change: Change, path: str, anchor: str, new_anchor: str) -> bool:
@@ -310,7 +313,7 @@ def _is_anchor_kept(change: Change, path: str, anchor: str, new_anchor: str) -> 
 
     That is so if the doc still has it, other than on a heading with the same title.
     """
-    if change.is_planned or not change.after.local(names.ANCHORS, path, anchor):
+    if change.is_planned or not change.after.local(ANCHORS, path, anchor):
         return False
     titles = {}
     for heading in change.after.headings(path):
@@ -355,7 +358,7 @@ def _suggest_anchor(workspace: Workspace, page: str, fragment: str, closest: Clo
     """Return the page's anchor that is most like `fragment`, with its `#`."""
     if not doc_format(page):
         return None
-    if anchor := closest(fragment, workspace.locals(names.ANCHORS, page), HEADING_LIKENESS):
+    if anchor := closest(fragment, workspace.locals(ANCHORS, page), HEADING_LIKENESS):
         return f"#{anchor}"
     return None
 

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from urllib.parse import unquote
 
 from mnemo import formats
-from mnemo.core.index import names
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.refs import FOREIGN, INCLUDE, LINK, LOOSE, PAGE, Reach, Ref, Resolution
@@ -15,6 +14,8 @@ from mnemo.features.links.addresses import (
     plain_address,
     split_link,
 )
+from mnemo.features.links.names import INCLUDED
+from mnemo.features.links.scope import site_of, sites_of, slug_style
 from mnemo.features.links.sites import generator_of, stand_ins
 
 # Includes may loop, and a file may be included by any number of pages.
@@ -31,7 +32,7 @@ def locate(workspace: Workspace, source: str, link: str) -> Resolution:
 def locate_ref(workspace: Workspace, source: str, ref: Ref) -> Resolution:
     """Return the file that a reference in `source` leads to. Its fragment is not looked up."""
     written, _ = split_link(ref.text)
-    site = workspace.scope.site_of(source)
+    site = site_of(workspace.scope, source)
     if site and written:
         located = generator_of(site).locate(workspace, site, source, ref)
     elif ref.kind == LINK or (ref.kind == INCLUDE and _is_relative(written)):
@@ -43,7 +44,7 @@ def locate_ref(workspace: Workspace, source: str, ref: Ref) -> Resolution:
 
     if stand_ins.is_stand_in(workspace, source, written):
         return FOREIGN
-    may_be_route = is_route(written) or written.startswith("/") or ref.tie == LOOSE
+    may_be_route = is_route(written) or written.startswith("/") or ref.notation == LOOSE
     if site is None and may_be_route and _is_in_unknown_site(workspace, source):
         return _guess_page(workspace, source, ref.text)
     return located
@@ -56,7 +57,7 @@ def _is_relative(written: str) -> bool:
 
 def _is_in_unknown_site(workspace: Workspace, source: str) -> bool:
     """Return whether a doc in no known site is likely shown by a tool with its own routes."""
-    if workspace.scope.slug_style(source) in _SITE_STYLES:
+    if slug_style(workspace.scope, source) in _SITE_STYLES:
         return True
     return formats.doc_format(source) in (formats.MDX, formats.RST)
 
@@ -79,7 +80,7 @@ def spellings(workspace: Workspace, source: str, ref: Ref, was: str, target: str
     """
     # A link within a page that has been split takes the form of a link to a file.
     written = unquote(split_link(ref.text)[0]) or paths.name(source)
-    site = workspace.scope.site_of(source)
+    site = site_of(workspace.scope, source)
     is_in_repository = paths.join("", target) is not None
     if site and is_in_repository:
         from mnemo.features.links.sites.spelling import site_spellings
@@ -101,9 +102,9 @@ def aim_of(workspace: Workspace, source: str, ref: Ref) -> str | None:
     Return None if there is no telling, as for a bare fragment or a placeholder.
     """
     written, _ = split_link(ref.text)
-    if not written or ref.tie == LOOSE or stand_ins.is_stand_in(workspace, source, written):
+    if not written or ref.notation == LOOSE or stand_ins.is_stand_in(workspace, source, written):
         return None
-    if site := workspace.scope.site_of(source):
+    if site := site_of(workspace.scope, source):
         return generator_of(site).aim(workspace, site, source, ref)
     if ref.kind == PAGE or written.startswith("@"):
         return None
@@ -112,12 +113,12 @@ def aim_of(workspace: Workspace, source: str, ref: Ref) -> str | None:
 
 def includers(workspace: Workspace, path: str) -> list[str]:
     """Return the pages that this file becomes part of, directly or in turn."""
-    if not workspace.scope.sites:
+    if not sites_of(workspace.scope):
         return []
     files = [path]
     # The list grows while it is read.
     for file in files:
-        for includer in workspace.holders(names.INCLUDED, file):
+        for includer in workspace.holders(INCLUDED, file):
             if len(files) < MAX_INCLUDES and includer.path not in files:
                 files.append(includer.path)
     return files[1:]

@@ -4,14 +4,15 @@ from collections.abc import Iterator
 
 from mnemo.core.index.change import Change
 from mnemo.core.index.ignored import is_ignored
-from mnemo.core.index.scope import Role
 from mnemo.core.model.findings import Aside, Place, Problem
-from mnemo.core.model.refs import IN_STATUS, QUERY, SECTION, Reach, Resolution
+from mnemo.core.model.refs import SECTION, Reach, Resolution
+from mnemo.core.model.roles import Role
 from mnemo.core.model.wording import FIX_COMMAND
 from mnemo.core.refs.follow import Followed, follow
-from mnemo.core.refs.kind import Cited, Fault, follows_a_link, kind_named
+from mnemo.core.refs.kind import Cited, Fault
 from mnemo.core.rules import on_change
 from mnemo.features.links.dangling_rules import dangling_problem
+from mnemo.features.links.scope import site_of
 
 
 @on_change
@@ -22,9 +23,9 @@ def kept_references(change: Change) -> Iterator[Problem]:
             continue
         for ref in change.after.refs(path):
             if (
-                ref.tie == IN_STATUS
-                or ref.kind == QUERY
-                or kind_named(ref.kind).role(roles) not in roles
+                ref.in_status
+                or not change.after.kind_of(ref).is_link
+                or change.after.kind_of(ref).role(roles) not in roles
             ):
                 continue
             followed = follow(change, path, ref)
@@ -37,7 +38,9 @@ def _lost(change: Change, cited: Cited, followed: Followed) -> Iterator[Problem]
     """What mnemo would pass over in a new reference is no excuse for one that worked."""
     (workspace, path, ref), was, now = cited, followed.was, followed.now
     target, reach = was.targets[0], Reach.NO_FILE
-    if now.reach not in (Reach.FOREIGN, Reach.UNKNOWN) or follows_a_link(cited):
+    if now.reach not in (Reach.FOREIGN, Reach.UNKNOWN) or cited.workspace.kind_of(
+        cited.ref
+    ).follows_a_link(cited):
         return
     if was.reach == Reach.UNKNOWN and now.file == change.new_path(target.path):
         return
@@ -49,8 +52,8 @@ def _lost(change: Change, cited: Cited, followed: Followed) -> Iterator[Problem]
             return
         # The settings that the change made unreadable may serve a moved page where it was.
         was_site, site = (
-            change.before.scope.site_of(change.old_path(path)),
-            workspace.scope.site_of(path),
+            site_of(change.before.scope, change.old_path(path)),
+            site_of(workspace.scope, path),
         )
         if (
             was_site
@@ -64,14 +67,14 @@ def _lost(change: Change, cited: Cited, followed: Followed) -> Iterator[Problem]
     elif path != change.old_path(path) and now.file != target.path:
         cause = "but does not from where this file is now"
     elif (was.reach, now.reach) == (Reach.FOUND, Reach.UNKNOWN) and is_edited:
-        is_name = now.file == target.path or kind_named(ref.kind).is_id
+        is_name = now.file == target.path or workspace.kind_of(ref).is_id
         cause = (
             f"which no longer has `{target.name}`" if is_name else "which has another address now"
         )
         reach = Reach.NO_NAME if is_name else reach
     else:
         return
-    subject = kind_named(ref.kind).subject(workspace, ref)
+    subject = workspace.kind_of(ref).subject(workspace, ref)
     message = f"`{subject}` led to {workspace.show(target.path)}, {cause}"
     fault = Fault(message, "restore what the change removed, or update this reference")
     yield dangling_problem(cited, Resolution(reach, (target,)), fault)
@@ -79,7 +82,7 @@ def _lost(change: Change, cited: Cited, followed: Followed) -> Iterator[Problem]
 
 def _retargeted(cited: Cited, followed: Followed) -> Iterator[Problem]:
     workspace, path, ref = cited
-    kind, meant, now = kind_named(ref.kind), followed.meant, followed.now
+    kind, meant, now = workspace.kind_of(ref), followed.meant, followed.now
     if followed.was.reach != Reach.FOUND or now.reach not in (Reach.FOUND, Reach.AMBIGUOUS):
         return
     if meant is None or not kind.is_retargeted(meant, now.targets[0]):

@@ -1,1 +1,1 @@
-"""Mentions: words that name code without linking to it. A module finds each kind that drifted."""
+"""Mentions: words that name a file, a line, a command or a symbol without linking to it."""

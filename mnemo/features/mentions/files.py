@@ -2,20 +2,20 @@
 
 import re
 import shlex
-from collections.abc import Iterator, Set
+from collections.abc import Iterable, Iterator, Set
 from urllib.parse import quote, unquote
 
 from mnemo.core.index.change import Change
 from mnemo.core.index.ignored import is_ignored
-from mnemo.core.index.scope import Role
+from mnemo.core.index.listing import files_by_name
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.refs import (
-    AS_CODE,
     FOREIGN,
-    FROM_FILE,
+    IN_CODE,
+    IN_IMPORT,
+    IN_LINK,
     IN_URL,
-    LINKED,
     PATH,
     Reach,
     Ref,
@@ -23,17 +23,11 @@ from mnemo.core.model.refs import (
     Splice,
     Target,
 )
+from mnemo.core.model.roles import Role
 from mnemo.core.refs.follow import follow
-from mnemo.core.refs.kind import Cited
+from mnemo.core.refs.kind import Cited, Drift
 from mnemo.core.snapshot.search import files_holding
-from mnemo.features.mentions.drift import (
-    Drift,
-    Mention,
-    files_by_name,
-    living,
-    may_mean,
-    mentioning,
-)
+from mnemo.features.mentions.drift import Mention, living, may_mean, mentioning
 from mnemo.features.mentions.origin import is_own_branch
 from mnemo.formats.source.languages import is_code
 
@@ -51,21 +45,27 @@ _TOOL_FOLDER = r"\.\w+/\w+/?"
 
 
 class PathMention(Mention):
+    def find_drift(self, change: Change) -> Iterable[Drift]:
+        return _drifted(change)
+
     def resolve(self, workspace: Workspace, path: str, ref: Ref) -> Resolution:
         """One that only matches the end of a path is `UNKNOWN`: it may be of another project."""
-        if ref.tie == IN_URL and not is_own_branch(workspace, *ref.context.split()):
+        if ref.surrounding == IN_URL and not is_own_branch(workspace, *ref.context.split()):
             return FOREIGN
-        written = unquote(ref.text) if ref.tie in (IN_URL, LINKED) else ref.text
+        written = unquote(ref.text) if ref.surrounding in (IN_URL, IN_LINK) else ref.text
         options = spelled_out(workspace, path, ref._replace(text=written))
         if found := next(filter(workspace.find, options), None):
             return Resolution(Reach.FOUND, (Target(found),))
         tail = "/" + written.removeprefix("./").strip("/")
-        if ref.tie not in (IN_URL, LINKED, FROM_FILE):
+        if ref.surrounding not in (IN_URL, IN_LINK, IN_IMPORT):
             named = workspace.derive(files_by_name, "").get(paths.name(tail), ())
             if files := [each for each in named if f"/{each}".endswith(tail)]:
                 spelled = [each for each in files if _spells_out(workspace, path, each)]
                 return Resolution(Reach.UNKNOWN, tuple(map(Target, sorted(spelled or files))))
         return Resolution(Reach.NO_FILE, tuple(map(Target, options[:1])))
+
+    def leans_on_neighbour(self, ref: Ref) -> bool:
+        return ref.surrounding == IN_LINK
 
     def respell(self, cited: Cited, was: Target, target: Target) -> Iterator[Ref]:
         workspace, path, ref = cited
@@ -73,7 +73,7 @@ class PathMention(Mention):
         tail = unquote(ref.text).removeprefix(lead).rstrip("/")
         own = paths.relative(target.path, paths.parent(path))
         options = [workspace.show(target.path), target.path, own]
-        if tail.startswith("../") or ref.tie in (FROM_FILE, LINKED):
+        if tail.startswith("../") or ref.surrounding in (IN_IMPORT, IN_LINK):
             options.insert(0, own)
         elif was.path.endswith(tail):
             base = was.path.removesuffix(tail).rstrip("/")
@@ -81,7 +81,7 @@ class PathMention(Mention):
             options = [paths.name(target.path)] * ("/" not in tail and not lead) + kept + options
         for each in options:
             text = lead * (each[:3] != "../") + each + "/" * ref.text.endswith("/")
-            yield ref._replace(text=quote(text) if ref.tie in (IN_URL, LINKED) else text)
+            yield ref._replace(text=quote(text) if ref.surrounding in (IN_URL, IN_LINK) else text)
 
     def splices(self, cited: Cited, new: Ref, was: Target, target: Target) -> list[Splice] | None:
         """A name with a space or a sign needs quotes in a command, and cannot be in an import."""
@@ -89,9 +89,9 @@ class PathMention(Mention):
         text = workspace.text(path)
         around = text[max(0, ref.start - 1) : ref.start] + text[ref.end : ref.end + 1]
         is_one_word = not set(re.findall(_SHELL_SIGN, new.text)) - set(ref.text)
-        if is_one_word or ref.tie not in (AS_CODE, FROM_FILE) or around == b"``":
+        if is_one_word or ref.surrounding not in (IN_CODE, IN_IMPORT) or around == b"``":
             return super().splices(cited, new, was, target)
-        if ref.tie == AS_CODE and not around.strip(b" \t\n`="):
+        if ref.surrounding == IN_CODE and not around.strip(b" \t\n`="):
             return [Splice(ref.start, ref.end, shlex.quote(new.text), is_shown=True)]
         return None
 
@@ -104,9 +104,11 @@ def _spells_out(workspace: Workspace, source: str, target: str) -> bool:
 def spelled_out(workspace: Workspace, source: str, ref: Ref) -> list[str]:
     """The paths that it may stand for: from the root, the file or one of the file's packages."""
     folder, root = paths.parent(source), workspace.inputs.root
-    if ref.tie == IN_URL:
+    if ref.surrounding == IN_URL:
         bases = [""]
-    elif ref.tie == LINKED or (ref.tie == FROM_FILE and not source.endswith(".mdc")):
+    elif ref.surrounding == IN_LINK or (
+        ref.surrounding == IN_IMPORT and not source.endswith(".mdc")
+    ):
         bases = [folder]
     else:
         above = paths.ancestors(source)
@@ -123,7 +125,7 @@ def removed(change: Change) -> set[str]:
     return gone | {each for each in folders if change.after.snapshot.node(each) is None}
 
 
-def drifted(change: Change) -> Iterator[Drift]:
+def _drifted(change: Change) -> Iterator[Drift]:
     after, gone = change.after, removed(change)
     words = set(map(paths.word_of, gone))
     moved = {change.new_path(path) for path in gone} - gone
@@ -134,7 +136,11 @@ def drifted(change: Change) -> Iterator[Drift]:
             if not followed or followed.now.reach == Reach.FOUND:
                 continue
             was, is_exact = followed.was.targets[0], followed.was.reach == Reach.FOUND
-            is_bare = "/" not in ref.text.rstrip("/") and ref.tie not in (FROM_FILE, IN_URL, LINKED)
+            is_bare = "/" not in ref.text.rstrip("/") and ref.surrounding not in (
+                IN_IMPORT,
+                IN_URL,
+                IN_LINK,
+            )
             is_pinned = not is_exact and _spells_out(change.before, change.old_path(path), was.path)
             if followed.now.found and (is_bare or not is_exact) and not is_pinned:
                 continue
@@ -158,8 +164,8 @@ def unlinked(workspace: Workspace, path: str, words: Set[str] | None = None) -> 
     others = workspace.refs(path) if found else ()
     has_links = Role.LINKS in workspace.roles(path)
     for ref in found:
-        if not (ref.tie == LINKED and has_links) and not any(
-            (each.start < ref.end and ref.start < each.end and ref.tie != IN_URL)
+        if not (ref.surrounding == IN_LINK and has_links) and not any(
+            (each.start < ref.end and ref.start < each.end and ref.surrounding != IN_URL)
             or (each.qualifier == ref.text and 0 <= each.start - ref.end < 4 and has_links)
             for each in others
         ):

@@ -1,7 +1,7 @@
 """Mentions of a file's lines, as `gate.rs:30` and `gate.rs#L30-L34`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from mnemo.core.index.change import Change
@@ -11,13 +11,19 @@ from mnemo.core.model.refs import FOREIGN, LINES, PATH, Reach, Ref, Resolution, 
 from mnemo.core.model.text import text_or_empty
 from mnemo.core.model.wording import closest
 from mnemo.core.refs.follow import follow
-from mnemo.core.refs.kind import Cited, resolve
+from mnemo.core.refs.kind import Cited, Drift, resolve
 from mnemo.core.snapshot.search import when_written
-from mnemo.features.mentions.drift import Drift, Mention, unedited_mentions
+from mnemo.features.mentions.drift import Mention, unedited_mentions
 from mnemo.features.mentions.scanning.files import numbered
 
 
 class LineNumbers(Mention):
+    def find_drift(self, change: Change) -> Iterable[Drift]:
+        return _drifted(change)
+
+    def leans_on_neighbour(self, ref: Ref) -> bool:
+        return True
+
     def resolve(self, workspace: Workspace, path: str, ref: Ref) -> Resolution:
         file = resolve(workspace, path, ref._replace(kind=PATH, text=ref.qualifier))
         if len(file.found) != 1:
@@ -59,7 +65,7 @@ def line_moves(old: bytes, new: bytes) -> dict[int, int]:
     return moves
 
 
-def drifted(change: Change) -> Iterator[Drift]:
+def _drifted(change: Change) -> Iterator[Drift]:
     edited = filter(change.before.snapshot.is_file, change.paths)
     words = {
         numbered(paths.word_of(each)) for path in edited for each in (path, change.new_path(path))

@@ -6,13 +6,12 @@ from collections.abc import Iterator, Sequence
 
 from mnemo.core.index.change import Change
 from mnemo.core.index.ignored import is_ignored
-from mnemo.core.index.scope import Role
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.findings import NOTICE, Aside, Place, Problem
 from mnemo.core.model.refs import (
     COMMAND,
-    FROM_FILE,
+    IN_IMPORT,
     IN_URL,
     LINES,
     PATH,
@@ -22,15 +21,17 @@ from mnemo.core.model.refs import (
     Ref,
     Target,
 )
+from mnemo.core.model.roles import Role
 from mnemo.core.model.wording import FIX_COMMAND, did_you_mean, plural
-from mnemo.core.refs.kind import kind_named, resolve
+from mnemo.core.refs.kind import Drift, drifted, resolve
 from mnemo.core.rules import on_audit, on_change
 from mnemo.core.snapshot.departures import departures
 from mnemo.core.snapshot.repository import Repository
 from mnemo.features.mentions import files
-from mnemo.features.mentions.change import drifted
-from mnemo.features.mentions.drift import Drift, mentioning, rule_of
+from mnemo.features.mentions.drift import mentioning, rule_of
+from mnemo.features.mentions.names import mentions_in
 from mnemo.features.mentions.scanning.text import is_file_name
+from mnemo.features.mentions.settings import MentionPaths
 from mnemo.prose.living import is_agent_file
 from mnemo.prose.tense import may_be_invented
 
@@ -93,7 +94,7 @@ def _problem(
     if others:
         who += f", as do {plural(len(others), 'other')} in {plural(len(holders), 'file')}"
         who = who.replace("as do 1 ", "as does 1 ")
-    subject = kind_named(kind).subject
+    subject = workspace.kind_of(first.ref).subject
     notes = [Aside(_place(each), subject(workspace, each.ref) or "also here") for each in others]
     if len(notes) > _MAX_LISTED:
         rest = f"and {len(notes) - _MAX_LISTED} more"
@@ -122,10 +123,10 @@ def _place(drift: Drift) -> Place:
 @on_change
 def unknown_path(change: Change) -> Iterator[Problem]:
     after = change.after
-    for path in change.paths if change.before.inputs.mentions else ():
+    for path in change.paths if change.before.inputs.get(MentionPaths) else ():
         if Role.MENTIONS not in after.roles(path) or not is_agent_file(path):
             continue
-        known = {ref.text for ref in change.before.mentions(change.old_path(path))}
+        known = {ref.text for ref in mentions_in(change.before, change.old_path(path))}
         new = (ref for ref in files.unlinked(after, path) if ref.text not in known)
         missing = {file: ref for ref in new if (file := _missing(change, path, ref))}
         held = files.held_as_strings(after, {file: paths.name(file) for file in missing})
@@ -144,7 +145,11 @@ def unknown_path(change: Change) -> Iterator[Problem]:
 def _missing(change: Change, path: str, ref: Ref) -> str:
     """The file that a new mention asks for in a folder that exists, if it is meant as a fact."""
     after = change.after
-    if "/" not in ref.text.removeprefix("./") or not is_file_name(ref.text) or ref.tie == IN_URL:
+    if (
+        "/" not in ref.text.removeprefix("./")
+        or not is_file_name(ref.text)
+        or ref.surrounding == IN_URL
+    ):
         return ""
     if re.search(_PLACEHOLDER, ref.text) or may_be_invented(after.text(path), ref.start, ref.end):
         return ""
@@ -158,7 +163,7 @@ def _missing(change: Change, path: str, ref: Ref) -> str:
 def went_stale(change: Change, repository: Repository) -> Iterator[Problem]:
     """With no change to go by, git's history shows that a path was once real."""
     after, config = change.after, change.new_config
-    if after.inputs.mentions is None:
+    if after.inputs.get(MentionPaths) is None:
         return
     if repository.is_shallow:
         message = (
@@ -171,7 +176,9 @@ def went_stale(change: Change, repository: Repository) -> Iterator[Problem]:
     words, found = set(map(paths.word_of, gone)), list[Drift]()
     for path in sorted(mentioning(after, words)):
         for ref in files.unlinked(after, path, words):
-            has_folder = "/" in ref.text.strip("/").removeprefix("./") or ref.tie == FROM_FILE
+            has_folder = (
+                "/" in ref.text.strip("/").removeprefix("./") or ref.surrounding == IN_IMPORT
+            )
             options = files.spelled_out(after, path, ref) if has_folder else []
             was = next((each for each in options if each in gone), "")
             if (

@@ -1,21 +1,33 @@
 """Mentions of a package's script, a make target, a just recipe or a Python program."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from mnemo.core.index import extraction
 from mnemo.core.index.change import Change
+from mnemo.core.index.extraction import Extractor
+from mnemo.core.index.listing import files_by_name
+from mnemo.core.index.scope import Scope
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
-from mnemo.core.model.facts import Scripts
-from mnemo.core.model.refs import COMMAND, LOOSE, Reach, Ref, Resolution, Target
+from mnemo.core.model.refs import COMMAND, IN_OTHER_PACKAGE, Reach, Ref, Resolution, Target
 from mnemo.core.refs.follow import follow
-from mnemo.core.refs.kind import Cited
-from mnemo.features.mentions.drift import Drift, Mention, files_by_name, unedited_mentions
-from mnemo.features.mentions.scanning.manifests import family_of
+from mnemo.core.refs.kind import Cited, Drift
+from mnemo.features.mentions.drift import Mention, unedited_mentions
+from mnemo.features.mentions.facts import Scripts
+from mnemo.features.mentions.scanning.manifests import family_of, read_scripts
 from mnemo.features.mentions.scanning.shell import PROGRAM
 
 
-class Command(Mention):
+def _family(_scope: Scope, path: str) -> str:
+    return family_of(paths.name(path))
+
+
+SCRIPTS = Extractor("scripts", read_scripts, Scripts, _family)
+
+
+class ScriptMention(Mention):
+    def find_drift(self, change: Change) -> Iterable[Drift]:
+        return _drifted(change)
+
     def resolve(self, workspace: Workspace, path: str, ref: Ref) -> Resolution:
         """One that only a package elsewhere defines is `UNKNOWN`: the reader may be in it."""
         holders = [
@@ -24,7 +36,7 @@ class Command(Mention):
             if family_of(paths.name(file)) == ref.qualifier and _defines(workspace, file, ref.text)
         ]
         above = [file for file in holders if paths.is_within(path, paths.parent(file))]
-        if ref.tie == LOOSE or ref.qualifier == PROGRAM:
+        if ref.surrounding == IN_OTHER_PACKAGE or ref.qualifier == PROGRAM:
             above = holders
         if not holders:
             return Resolution(Reach.NO_NAME)
@@ -46,7 +58,7 @@ class Command(Mention):
         yield cited.ref._replace(text=target.name)
 
 
-def drifted(change: Change) -> Iterator[Drift]:
+def _drifted(change: Change) -> Iterator[Drift]:
     before, after = change.before, change.after
     lost = {
         name
@@ -75,7 +87,7 @@ def _manifests(workspace: Workspace, top: str) -> list[str]:
 
 
 def _scripts(workspace: Workspace, path: str) -> Scripts:
-    return workspace.facts(extraction.SCRIPTS, path) or Scripts()
+    return workspace.facts(SCRIPTS, path) or Scripts()
 
 
 def _bodies(workspace: Workspace, path: str) -> dict[str, str]:

@@ -1,32 +1,50 @@
 """Fenced blocks that are exact copies of part of a file that their doc names."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, partial
 from textwrap import dedent, indent
 
-from mnemo.core.index import names
+from mnemo.core.edit.transaction import Draft
 from mnemo.core.index.change import Change
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.refs import PATH, SNIPPET, Ref, Splice, Target
+from mnemo.core.model.secrets import find_secrets
 from mnemo.core.model.text import line_start
-from mnemo.core.refs.kind import resolve
-from mnemo.features.mentions.drift import Drift, living, mentioning
+from mnemo.core.refs.kind import Drift, resolve
+from mnemo.features.mentions.drift import Mention, living, mentioning
+from mnemo.features.mentions.names import MENTIONED, mentions_in
 from mnemo.features.mentions.scanning.files import HAS_SNIPPETS, code_blocks
 from mnemo.formats import doc_format
+from mnemo.prose.living import mention_language
 
 # A shorter block may be the same by chance.
 _MIN_LINES, _MIN_CHARACTERS = 2, 50
 
 
-def drifted(change: Change) -> Iterator[Drift]:
+class Snippet(Mention):
+    def find_drift(self, change: Change) -> Iterable[Drift]:
+        return _drifted(change)
+
+    def obstacle(self, draft: Draft, drift: Drift) -> str:
+        """An edit that is not staged may be a private setting, never meant to be committed."""
+        if drift.now is None or not drift.splices:
+            return ""
+        if draft.origin(drift.now.path) in draft.unstaged:
+            return f"the edits to {draft.base.scope.show(drift.now.path)} are not staged yet"
+        if find_secrets(drift.splices[0].text.encode()):
+            return "its new text holds what looks like a secret"
+        return ""
+
+
+def _drifted(change: Change) -> Iterator[Drift]:
     before, after = change.before, change.after
     blocks_in = cache(partial(_blocks, after))
     for file in filter(before.snapshot.is_file, change.paths):
         new_file = change.new_path(file)
         docs = mentioning(after, map(paths.word_of, (file, new_file))) - {new_file}
-        docs = {doc for doc in docs if after.held(names.MENTIONED, HAS_SNIPPETS, doc)}
+        docs = {doc for doc in docs if after.held(MENTIONED, HAS_SNIPPETS, doc)}
         if not docs or doc_format(file) or not after.snapshot.is_file(new_file):
             continue
         lines = set(map(bytes.strip, before.text(file).split(b"\n")))
@@ -40,7 +58,7 @@ def drifted(change: Change) -> Iterator[Drift]:
 def _blocks(workspace: Workspace, path: str) -> list[tuple[int, set[bytes]]]:
     """Where each block starts, and its lines. This rules most out without a full reading."""
     text = workspace.text(path)
-    spans = code_blocks(text, workspace.scope.mention_language(path))
+    spans = code_blocks(text, mention_language(path))
     blocks = (
         (start, set(map(bytes.strip, text[start:end].split(b"\n")))) for _, start, end in spans
     )
@@ -50,7 +68,7 @@ def _blocks(workspace: Workspace, path: str) -> list[tuple[int, set[bytes]]]:
 def _names(change: Change, path: str, file: str) -> bool:
     old_path, name = change.old_path(path), paths.name(file)
     named = (
-        r for r in change.before.mentions(old_path) if r.kind == PATH and r.text.endswith(name)
+        r for r in mentions_in(change.before, old_path) if r.kind == PATH and r.text.endswith(name)
     )
     return any(Target(file) in resolve(change.before, old_path, ref).found for ref in named)
 

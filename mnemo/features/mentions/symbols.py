@@ -1,22 +1,24 @@
 """Mentions of a definition, or of a Python module by its dotted name."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from mnemo.core.index import names
 from mnemo.core.index.change import Change
+from mnemo.core.index.listing import files_by_name
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.refs import PATH, SYMBOL, Ref, Splice, Target
 from mnemo.core.model.spans import Spans
 from mnemo.core.model.text import line_end, line_start
-from mnemo.core.refs.kind import resolve
+from mnemo.core.refs.kind import Drift, resolve
 from mnemo.core.snapshot.search import files_holding
-from mnemo.features.mentions.drift import Drift, files_by_name, may_mean, unedited_mentions
+from mnemo.features.mentions.drift import Mention, may_mean, unedited_mentions
 from mnemo.features.mentions.files import removed
+from mnemo.features.mentions.names import MENTIONED, mentions_in
 from mnemo.formats import doc_format
 from mnemo.formats.source.comments import comments_holding
 from mnemo.formats.source.languages import is_code, language_of
+from mnemo.prose.readers import symbols_in
 
 _WORD = re.compile(rb"[A-Za-z_$][\w$]{2,}")
 # A word of plain English, or a constant, may be anything's name.
@@ -25,7 +27,12 @@ _DISTINCTIVE = r".*(?:[a-z0-9][A-Z]|[A-Za-z0-9]_[A-Za-z]).*"
 _BESIDE = 16
 
 
-def drifted(change: Change) -> Iterator[Drift]:
+class SymbolMention(Mention):
+    def find_drift(self, change: Change) -> Iterable[Drift]:
+        return _drifted(change)
+
+
+def _drifted(change: Change) -> Iterator[Drift]:
     yield from _lost_modules(change)
     after, homes = change.after, _lost_definitions(change)
     mentions = unedited_mentions(change, homes, SYMBOL, lambda ref: last_word(ref.text) in homes)
@@ -84,7 +91,7 @@ def _lost_definitions(change: Change) -> dict[str, list[str]]:
         words = set(_WORD.findall(b"\n".join(was - now)))
         for name in sorted(map(bytes.decode, words)):
             if (
-                after.is_defined(names.MENTIONED, name)
+                after.is_defined(MENTIONED, name)
                 and not _is_used(after, new_path, name)
                 and name in _defined(before, path)
             ):
@@ -94,7 +101,7 @@ def _lost_definitions(change: Change) -> dict[str, list[str]]:
 
 def _defined(workspace: Workspace, path: str) -> set[str]:
     """What a test declares inside its functions stands for something else."""
-    symbols = workspace.symbols(path)
+    symbols = symbols_in(workspace, path)
     is_test = re.search(r"(?:\b|_)(?:tests?|spec)(?:\b|_)", path)
     return set(symbols.declared).intersection(
         (symbols.defined or ()) if is_test else symbols.declared
@@ -130,7 +137,7 @@ def _file_beside(change: Change, path: str, ref: Ref, homes: list[str]) -> str:
     """Of the files that lost the symbol and still exist, one that is named next to it."""
     text = change.after.text(path)
     line = range(line_start(text, ref.start), line_end(text, ref.end))
-    for other in change.after.mentions(path):
+    for other in mentions_in(change.after, path):
         gap = max(other.start - ref.end, ref.start - other.end)
         if other.kind == PATH and other.start in line and gap <= _BESIDE:
             named = resolve(change.after, path, other).found

@@ -1,14 +1,15 @@
-"""Files and entries that cannot be read, and configured paths that are not there."""
+"""Files that cannot be read, and configured paths that guard nothing."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import Any
 
 from mnemo.core.config.patterns import Patterns, is_glob
-from mnemo.core.config.schema import DEFAULT_STORE, Config
+from mnemo.core.config.schema import Config
+from mnemo.core.config.settings import Expected, IfMissing, PathSetting
 from mnemo.core.index.change import Change
-from mnemo.core.index.scope import Role
 from mnemo.core.index.workspace import Workspace
-from mnemo.core.model import paths
 from mnemo.core.model.findings import GUARDS_NOTHING, NOTICE, Place, Problem
+from mnemo.core.model.roles import Role
 from mnemo.core.rules import each_file, on_audit, on_change, on_config
 from mnemo.core.snapshot.repository import Repository
 from mnemo.core.snapshot.tree import FILE, FOLDER
@@ -32,24 +33,11 @@ def binary_doc(workspace: Workspace, path: str) -> Iterator[Problem]:
 
 @on_config
 def missing_input(workspace: Workspace, config: Config) -> Iterator[Problem]:
-    inputs = config.inputs
-    required = dict.fromkeys(inputs.code.paths if inputs.code else (), "paths")
-    required |= dict.fromkeys([inputs.default_doc] if inputs.default_doc else [], "default_doc")
-    required |= dict.fromkeys(inputs.docs or (), "docs")
-    required |= dict.fromkeys([inputs.vault.root] if inputs.vault else [], "root")
-    required |= {row.pages: "pages" for row in inputs.sites}
-    # Git keeps no empty folder, so these may be absent for a while.
-    own_digests = inputs.digests if config.digests_are_explicit else ()
-    expected = dict.fromkeys((*own_digests, *inputs.releases), "")
-    expected |= dict.fromkeys(inputs.decisions.paths if inputs.decisions else (), "")
-    expected |= {path: "" for row in inputs.series for path in row.paths}
-    expected |= dict.fromkeys(inputs.mentions.paths or () if inputs.mentions else (), "")
-    if inputs.configured and inputs.store != paths.child(inputs.root, DEFAULT_STORE):
-        expected[inputs.store] = ""
-    for path, key in (expected | required).items():
+    """Report each configured path that is not in the tree. Globs are left to `_idle_patterns`."""
+    for path, key in _paths_that_should_exist(config).items():
         found = workspace.find(path)
-        derived = workspace.scope.has_store and path == inputs.page
-        if is_glob(path) or derived or (found and found.kind in (FILE, FOLDER)):
+        is_there = found is not None and found.kind in (FILE, FOLDER)
+        if is_there or is_glob(path) or path in workspace.scope.renderings:
             continue
         shown = workspace.show(path)
         cause = "leads out of this repository" if found else "matches nothing"
@@ -65,59 +53,61 @@ def missing_input(workspace: Workspace, config: Config) -> Iterator[Problem]:
         )
 
 
-@each_file(Role.READ)
-def unprotected_entries(workspace: Workspace, path: str) -> Iterator[Problem]:
-    roles, opening = workspace.roles(path), f"`{workspace.inputs.entry_prefix}N` or a date"
-    if Role.STORE in roles or roles.isdisjoint((Role.LEDGER, Role.RELEASES)):
-        return
-    doc = workspace.doc(path)
-    for kind, title, start, end in doc.unprotected:
-        message, hint = {
-            "changelog": (
-                f"nothing under `{title}` is protected, as no entry starts with {opening}",
-                "for versions, set `ledger.releases`",
-            ),
-            "entry": (f"`{title}` is not frozen", f"start an entry with {opening}"),
-            "release": (
-                f"`{title}` is not frozen" if doc.has_entries else "no release is found in it",
-                "head a release with its version, as in `## 1.2.0`",
-            ),
-        }[kind]
-        is_futile = kind == "release" and not doc.has_entries
-        place = Place(path, start, end)
-        yield Problem(NOTICE, place, kind, message, hint, kind=GUARDS_NOTHING * is_futile)
+def _written_path_settings(config: Config) -> Iterator[tuple[PathSetting[Any], tuple[str, ...]]]:
+    """Give the settings that hold paths, less those of a table that only a preset has added."""
+    for group in (config.inputs.files, *config.inputs.groups.values()):
+        if not group.tables or any(config.has_table(table) for table in group.tables):
+            yield from group.path_items()
+
+
+def _paths_that_should_exist(config: Config) -> dict[str, str]:
+    """Give each with the key that requires it, or with "" if its absence is only worth a notice."""
+    keys: dict[str, str] = {}
+    for setting, listed in _written_path_settings(config):
+        if setting.if_missing is IfMissing.FINDING:
+            _, _, key = setting.key.rpartition(".")
+            for path in listed:
+                keys[path] = keys.get(path) or key
+        elif setting.if_missing is IfMissing.NOTICE:
+            # A default is for the day that such a file is written.
+            defaults = setting.listed(setting.default_in(config.inputs.root))
+            if listed != defaults:
+                keys = dict.fromkeys(listed, "") | keys
+    return keys
 
 
 @on_change
-def new_patterns(change: Change) -> Iterator[Problem]:
-    is_new = change.old_config.source != change.new_config.source
-    return _idle_patterns(change) if is_new else iter(())
+def new_patterns(change: Change) -> Iterable[Problem]:
+    if change.old_config.source == change.new_config.source:
+        return ()
+    return _idle_patterns(change.after, change.new_config)
 
 
 @on_audit
-def all_patterns(change: Change, _repository: Repository) -> Iterator[Problem]:
-    return _idle_patterns(change)
+def all_patterns(change: Change, _repository: Repository) -> Iterable[Problem]:
+    return _idle_patterns(change.after, change.new_config)
 
 
-def _idle_patterns(change: Change) -> Iterator[Problem]:
-    """Those that take in no file of the kind that their table is for. This walks the tree."""
-    workspace, config, inputs = change.after, change.new_config, change.after.inputs
-    tables = {
-        (Role.LINKS, "doc"): inputs.docs or (),
-        (Role.CODE, "source file"): inputs.code.paths if inputs.code else (),
-        (Role.DECISION, "numbered decision"): inputs.decisions.paths if inputs.decisions else (),
-        (Role.RELEASES, "release notes"): inputs.releases,
-        (Role.SERIES, "doc"): [path for row in inputs.series for path in row.paths],
-        (Role.MENTIONS, "living doc"): inputs.mentions.paths or () if inputs.mentions else (),
-    }
-    for (role, noun), patterns in tables.items() if config.is_own else ():
-        # `missing_input` has the plain paths that are not there.
-        listed = [p for p in patterns if is_glob(p) or workspace.snapshot.children(p)]
-        files = workspace.files_with(role, Role.VAULT) if listed else []
-        for pattern in listed:
-            if not any(map(Patterns([pattern]).matches, files)):
-                shown = workspace.show(pattern)
-                message, hint = f"`{shown}` matches no {noun}", "correct the pattern, or remove it"
-                yield Problem(
-                    NOTICE, config.place(shown), shown, message, hint, kind=GUARDS_NOTHING
-                )
+def _idle_patterns(workspace: Workspace, config: Config) -> Iterator[Problem]:
+    """Give a notice for each pattern that takes in no file of its kind. This walks the tree."""
+    if not config.is_own:
+        return
+    for setting, patterns in workspace.inputs.path_items():
+        if setting.expects:
+            yield from _idle_among(workspace, config, patterns, setting.expects)
+
+
+def _idle_among(
+    workspace: Workspace, config: Config, patterns: Iterable[str], expected: Expected
+) -> Iterator[Problem]:
+    # `missing_input` has the plain paths that are not there.
+    wide = [path for path in patterns if is_glob(path) or workspace.snapshot.children(path)]
+    if not wide:
+        return
+    files = workspace.files_with(expected.role, Role.VAULT)
+    for pattern in wide:
+        if not any(map(Patterns([pattern]).matches, files)):
+            shown = workspace.show(pattern)
+            message = f"`{shown}` matches no {expected.noun}"
+            hint = "correct the pattern, or remove it"
+            yield Problem(NOTICE, config.place(shown), shown, message, hint, kind=GUARDS_NOTHING)

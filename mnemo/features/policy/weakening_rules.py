@@ -1,31 +1,33 @@
-"""Changes to the configuration, and waivers, that make the gate see less."""
+"""Changes to the configuration that make the gate see less."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
-from itertools import takewhile
 
-from mnemo.core.config.schema import GENERIC, Config, NoteType, Vault
-from mnemo.core.index import extraction
+from mnemo.core.config.loosening import Weakening
+from mnemo.core.config.schema import Config
 from mnemo.core.index.change import Change
-from mnemo.core.index.scope import DOC_ROLES, Role
-from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import catalog
-from mnemo.core.model.facts import Waiver
-from mnemo.core.model.findings import Place, Problem, stricter
+from mnemo.core.model.findings import Problem, stricter
+from mnemo.core.model.roles import Role
 from mnemo.core.model.wording import plural, shorten
 from mnemo.core.rules import on_change
-from mnemo.prose.waivers import MARKER
+from mnemo.features.ledger.settings import Amendments
 
-# The `kind` of the finding for a new amendment, which no configuration can silence.
-AMENDMENT = "amendment"
-_REVIEW = "make sure that a reviewer agrees"
-_HINT = f"{_REVIEW}; this takes full effect once it is committed"
-# The setting that gives a file each role, and what the role does.
-_ROLES: dict[str, tuple[str, str]] = {
+REVIEW = "make sure that a reviewer agrees"
+_HINT = f"{REVIEW}; this takes full effect once it is committed"
+
+# The table that each family of rules needs. To add it with a mild severity lowers nothing.
+_FAMILY_TABLES = {
+    "code": "code_refs",
+    "digests": "digests",
+    "mentions": "mentions",
+    "style": "style",
+    "vaults": "vault",
+}
+
+# The key that gives a file each role, and what the role does. The weightiest comes first.
+_GUARDS: dict[str, tuple[str, str]] = {
     Role.STORE: ("sidecar_path", "read as the store"),
-    Role.VAULT: ("[vault]", "checked as part of a vault"),
-    Role.CURATED: ("[vault]", "checked as a note"),
-    Role.LOG: ("[vault]", "guarded as a log"),
     Role.LINKS: ("docs", "checked as a doc"),
     Role.SECTIONS: ("docs", "checked for § references"),
     Role.RELEASES: ("releases", "protected as release notes"),
@@ -36,201 +38,124 @@ _ROLES: dict[str, tuple[str, str]] = {
     Role.DIGEST: ("digests", "audited as a digest"),
     Role.STYLE: ("style", "checked for style"),
 }
-
-Weakening = tuple[tuple[str, ...], str]
+# To empty one of these lists is reported even if it has matched no file so far.
+_LISTS_OF_ROLES = {
+    Role.CODE: "code_refs.paths",
+    Role.DIGEST: "digests.paths",
+    Role.DECISION: "decisions.paths",
+    Role.RELEASES: "ledger.releases",
+}
 
 
 @on_change
 def policy_weakened(change: Change) -> Iterator[Problem]:
     old, new = change.old_config, change.new_config
-    if not old.inputs.configured and not new.amendments:
-        return
-    if old.source == new.source and change.before.scope.key == change.after.scope.key:
+    if not old.inputs.configured or not _is_reconfigured(change):
         return
     if not new.inputs.configured:
         message = "the configuration is deleted, so only links are checked from now on"
-        yield Problem(
-            "policy-weakened", old.place()._replace(end=0), "configuration", message, _HINT
-        )
+        yield Problem("policy-weakened", old.place(), "configuration", message, _HINT)
         return
-    weakenings = [*_severities(old, new), *_settings(old, new), *_coverage(change)]
-    if old.inputs.configured:
-        for words, message in weakenings:
-            yield Problem(
-                "policy-weakened",
-                new.place(*words),
-                " ".join(words),
-                message,
-                _HINT,
-                parts=(message,),
-            )
-    for index, row in enumerate(new.amendments):
-        if row not in old.amendments:
-            yield Problem(
-                "policy-weakened",
-                new.place(*["[[ledger_amendment]]"] * (index + 1)),
-                row.entry,
-                f"a new amendment lets `{row.entry}` change: {shorten(row.reason)}",
-                _REVIEW,
-                kind=AMENDMENT,
-                parts=row.items,
-            )
-
-
-def _severities(old: Config, new: Config) -> Iterator[Weakening]:
-    lowered = defaultdict(list)
-    # Turning a family on with a mild severity lowers nothing.
-    unused = {
-        "code": not old.inputs.code,
-        "digests": not old.inputs.digests,
-        "mentions": not old.inputs.mentions,
-        "style": not old.inputs.style,
-        "vaults": not (old.inputs.vault and new.inputs.vault),
-    }
-    for rule in (each for each in catalog.rule_ids() if not unused.get(catalog.rule(each).family)):
-        was, now = old.severity(rule), new.severity(rule)
-        if stricter(was, now) != now:
-            group = catalog.rule(rule).group
-            lowered[
-                group if rule not in new.rules and group in new.groups else rule, was, now
-            ].append(rule)
-    for (key, was, now), rules in lowered.items():
-        yield (key,), f"the severity of {', '.join(rules)} is lowered from {was} to {now}"
-
-
-def _settings(old: Config, new: Config) -> Iterator[Weakening]:
-    was, now = old.inputs, new.inputs
-    if was.entry_prefix and was.entry_prefix != now.entry_prefix:
-        yield (
-            ("entry_id_prefix",),
-            f"entries that start with `{was.entry_prefix}` are no longer recognised",
-        )
-    kept_titles = {title.casefold() for title in now.changelog_titles}
-    for title in was.changelog_titles:
-        if title.casefold() not in kept_titles:
-            yield ("changelog_titles",), f"entries under `{title}` are no longer frozen"
-    for word in now.external_prefixes:
-        if word not in was.external_prefixes:
-            yield ("external_", word), f"a § after `{word}` is no longer checked"
-    for site in now.sites:
-        if site.kind == GENERIC and site not in was.sites:
-            yield ("[[sites]]",), f"new routes below `{site.pages or '.'}` may go unverified"
-    for prefix in sorted({row.prefix for row in was.series} - {row.prefix for row in now.series}):
-        yield ("[[series]]",), f"`{prefix}` ids are no longer checked"
-    if was.code and was.default_doc and not now.default_doc:
-        yield ("[workspace]",), "comments no longer cite a `default_doc`"
-    if was.code and now.code and now.code.comment_only > was.code.comment_only:
-        yield ("comment_only",), "only comments are scanned from now on"
-    if was.decisions and now.decisions:
-        if was.decisions.freeze > now.decisions.freeze:
-            yield ("[decisions]",), "accepted decisions are no longer frozen"
-        if was.decisions.prefix != now.decisions.prefix:
-            yield (
-                ("[decisions]", "prefix"),
-                f"`{was.decisions.prefix}` numbers are no longer checked",
-            )
-    if was.style and now.style:
-        limits = ("paragraph", "sentence", "section")
-        if any(getattr(now.style, limit) > getattr(was.style, limit) for limit in limits):
-            yield ("thresholds",), "a length limit is raised"
-        for variant, _ in sorted(set(was.style.glossary) - set(now.style.glossary)):
-            yield ("glossary",), f"`{variant}` is no longer a variant to avoid"
-    if was.vault and now.vault and was.vault.preset == now.vault.preset:
-        yield from _vault_settings(was.vault, now.vault)
-    for index, row in enumerate(new.orphans):
-        if row not in old.orphans:
-            words = (*["[[orphan_ledger]]"] * (index + 1), row.to)
-            yield words, f"a new row carries the dangling reference to `{row.to}`"
-
-
-def _vault_settings(was: Vault, now: Vault) -> Iterator[Weakening]:
-    if now.max_deletions > was.max_deletions:
-        yield ("max_deletions",), f"{now.max_deletions} notes may now be deleted at once"
-    if was.protect_raw > now.protect_raw:
-        yield ("protect_raw",), "raw captures may now be deleted"
-    if was.freeze_raw > now.freeze_raw:
-        yield ("freeze_raw",), "raw sources may now be edited"
-    for key in ("forbidden", "logs", "log_titles", *["raw"] * was.freeze_raw):
-        for dropped in sorted(set(getattr(was, key)) - set(getattr(now, key))):
-            yield ("[vault]", key), f"`{dropped}` is no longer in `vault.{key}`"
-    types = {kind.name: kind for kind in now.types}
-    for old in was.types:
-        new = types.get(old.name)
-        if new is None or _asks_less(old, new):
-            yield ("[vault", old.name), f"less is asked of `{old.name}` notes"
-
-
-def _asks_less(old: NoteType, new: NoteType) -> bool:
-    keys = ("other_names", "paths", "required", "dates", "lists", "facts", "links", "order")
-    allowed = dict(new.enums)
-    return (
-        old.protected > new.protected
-        or any(set(getattr(old, key)) - set(getattr(new, key)) for key in keys)
-        or any(key not in allowed or set(allowed[key]) - set(values) for key, values in old.enums)
-    )
-
-
-def _coverage(change: Change) -> Iterator[Weakening]:
-    """The files that are still there, and that a check no longer reaches."""
-    before, after = change.before, change.after
-    if before.scope.key == after.scope.key:
-        return
-    dropped, purposes = defaultdict(list), _ROLES
-    if vault := before.inputs.vault:
-        held = {vault.preset: ("preset", f"held to {vault.title}'s rules")} if vault.package else {}
-        purposes = dict(takewhile(lambda row: row[0] != Role.LINKS, _ROLES.items())) | held | _ROLES
-    for old in sorted(before.snapshot.walk()):
-        roles = before.roles(old)
-        if roles and after.snapshot.is_file(new := change.new_path(old)):
-            lost = roles - after.roles(new)
-            if role := next((role for role in purposes if role in lost), None):
-                dropped[role].append(after.show(new))
-    for role, files in dropped.items():
-        key, purpose = purposes[role]
-        others = f" and {plural(len(files) - 1, 'other file')} are" if files[1:] else " is"
-        yield (key,), f"{files[0]}{others} no longer {purpose}"
-    tables = {
-        Role.CODE: "code",
-        Role.DIGEST: "digests",
-        Role.DECISION: "decisions",
-        Role.RELEASES: "releases",
-    }
-    for role, field in tables.items():
-        if (
-            role not in dropped
-            and getattr(before.inputs, field)
-            and not getattr(after.inputs, field)
-        ):
-            yield (_ROLES[role][0],), f"no file is {_ROLES[role][1]} any more"
+    weakenings = [*_lowered_severities(old, new), *_loosened_settings(change), *_lost_files(change)]
+    for words, message in dict.fromkeys(weakenings):
+        place, subject = new.place(*words), " ".join(words)
+        yield Problem("policy-weakened", place, subject, message, _HINT, parts=(message,))
 
 
 @on_change
-def new_waivers(change: Change) -> Iterator[Problem]:
-    for path in change.paths:
-        if now := _waivers(change.after, path):
-            was = _waivers(change.before, change.old_path(path))
-            spare = Counter(each.rule for each, _ in now) - Counter(each.rule for each, _ in was)
-            known = Counter((each.rule, text) for each, text in was)
-            # Of several for one rule, those beside new text come first.
-            for waiver, text in sorted(now, key=lambda each: known[each[0].rule, each[1]]):
-                if spare[waiver.rule] > 0 and _can_be_waived(waiver.rule):
-                    spare[waiver.rule] -= 1
-                    place = Place(path, waiver.start, waiver.start + len(text.partition(b"\n")[0]))
-                    message = f"a new waiver turns {waiver.rule} off for this line and the next"
-                    yield Problem("policy-weakened", place, waiver.rule, message, _REVIEW)
+def new_amendments(change: Change) -> Iterator[Problem]:
+    known = change.old_config.policy(Amendments).rows
+    for number, row in enumerate(change.new_config.policy(Amendments).rows, 1):
+        if row not in known:
+            yield Problem(
+                "policy-weakened",
+                change.new_config.place(*["[[ledger_amendment]]"] * number),
+                row.entry,
+                f"a new amendment lets `{row.entry}` change: {shorten(row.reason)}",
+                REVIEW,
+                parts=row.items,
+                at_least="warn",
+            )
 
 
-def _can_be_waived(rule: str) -> bool:
-    return rule in catalog.rule_ids() and catalog.rule(rule).family != catalog.HISTORY_FAMILY
+def _is_reconfigured(change: Change) -> bool:
+    is_edited = change.old_config.source != change.new_config.source
+    return is_edited or change.before.scope.key != change.after.scope.key
 
 
-def _waivers(workspace: Workspace, path: str) -> list[tuple[Waiver, bytes]]:
-    """Each with the lines that it covers."""
-    roles, found = workspace.roles(path), set[Waiver]()
-    if roles & DOC_ROLES:
-        found.update(workspace.doc(path).waivers)
-    elif roles & {Role.CODE, Role.MENTIONS} and MARKER in workspace.text(path):
-        found.update(workspace.source(path).waivers if Role.CODE in roles else ())
-        mentions = workspace.facts(extraction.MENTIONS, path) if Role.MENTIONS in roles else None
-        found.update(w for w in (mentions.waivers if mentions else ()) if w.rule[:6] == "stale-")
-    return [(each, workspace.text(path)[each.start : each.end]) for each in sorted(found)]
+def _lowered_severities(old: Config, new: Config) -> Iterator[Weakening]:
+    """Give one weakening for each key that lowers some rules from one severity to another."""
+    lowered = defaultdict(list)
+    for rule in map(catalog.rule, catalog.rule_ids()):
+        was, now = old.severity(rule.id), new.severity(rule.id)
+        if stricter(was, now) == now or not _family_runs(rule.family, old, new):
+            continue
+        is_set_by_group = rule.id not in new.rules and rule.group in new.rule_groups
+        key = rule.group if is_set_by_group else rule.id
+        lowered[key, was, now].append(rule.id)
+    for (key, was, now), rule_ids in lowered.items():
+        message = f"the severity of {', '.join(rule_ids)} is lowered from {was} to {now}"
+        yield Weakening((key,), message)
+
+
+def _family_runs(family: str, old: Config, new: Config) -> bool:
+    table = _FAMILY_TABLES.get(family)
+    if table is None:
+        return True
+    # A preset's severities go with its table, whose removal is reported as that.
+    if table == "vault" and not new.inputs.has_table(table):
+        return False
+    return old.inputs.has_table(table)
+
+
+def _loosened_settings(change: Change) -> Iterator[Weakening]:
+    """Ask each setting's declaration whether its new value checks less."""
+    old, new = change.old_config, change.new_config
+    for group in {**old.inputs.groups, **new.inputs.groups}:
+        is_on_both_sides = old.inputs.has(group) and new.inputs.has(group)
+        if is_on_both_sides or group.is_compared_when_off:
+            yield from old.inputs.of(group).weakenings(new.inputs.of(group))
+    for group in new.policies:
+        yield from old.policy(group).weakenings(new.policy(group))
+    for feature in change.before.scope.features:
+        yield from feature.weakenings(old, new)
+
+
+def _lost_files(change: Change) -> Iterator[Weakening]:
+    """Report the files that are still there, and that a check no longer reaches."""
+    before, after = change.before, change.after
+    if before.scope.key == after.scope.key:
+        return
+    guards: dict[str, tuple[str, str]] = {}
+    for feature in before.scope.features:
+        guards.update(feature.guards(before.inputs))
+    guards.update(_GUARDS)
+
+    files_by_role = _files_by_lost_role(change, list(guards))
+    for role, files in files_by_role.items():
+        key, purpose = guards[role]
+        who = f"{files[0]} is"
+        if len(files) > 1:
+            who = f"{files[0]} and {plural(len(files) - 1, 'other file')} are"
+        yield Weakening((key,), f"{who} no longer {purpose}")
+
+    for role, list_key in _LISTS_OF_ROLES.items():
+        is_emptied = before.inputs.paths_under(list_key) and not after.inputs.paths_under(list_key)
+        if is_emptied and role not in files_by_role:
+            key, purpose = guards[role]
+            yield Weakening((key,), f"no file is {purpose} any more")
+
+
+def _files_by_lost_role(change: Change, roles: list[str]) -> dict[str, list[str]]:
+    """Give the files that remain and have lost any of `roles`, each under the first one lost."""
+    before, after = change.before, change.after
+    files = defaultdict(list)
+    for old_path in sorted(before.snapshot.walk()):
+        if not before.roles(old_path):
+            continue
+        new_path = change.new_path(old_path)
+        if after.snapshot.is_file(new_path):
+            lost = before.roles(old_path) - after.roles(new_path)
+            if lost_guards := [role for role in roles if role in lost]:
+                files[lost_guards[0]].append(after.show(new_path))
+    return files

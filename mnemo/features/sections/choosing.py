@@ -4,9 +4,9 @@ from mnemo.core.config.parse import parse_config
 from mnemo.core.config.schema import CONFIG_NAMES
 from mnemo.core.edit.transaction import Draft
 from mnemo.core.engine.sides import Side, side_with
-from mnemo.core.index.scope import Role
 from mnemo.core.model import paths
 from mnemo.core.model.refs import LINK, SECTION, Reach
+from mnemo.core.model.roles import Role
 from mnemo.core.refs.graph import outbound
 from mnemo.features.sections.usage import (
     MIN_RESOLVED,
@@ -34,7 +34,7 @@ def choose_sections(draft: Draft, found: Survey) -> Sections:
 
 def _is_evident(draft: Draft, found: Survey, side: Side) -> bool:
     """Whether a doc's name, or more than one resolving reference, shows this use of §."""
-    workspace, default = draft.gate.workspace(side), side.config.inputs.default_doc
+    workspace, default = draft.gate.workspace(side), side.config.inputs.files.default_doc
     if any(map(is_named_as_a_spec, [workspace.show(default)] if default else found.specs)):
         return True
     edges = (e for path in workspace.snapshot.walk() for e in outbound(workspace, path, SECTION))
@@ -73,7 +73,10 @@ def narrowed(draft: Draft, found: Survey, sections: Sections) -> Sections:
 def _trial(draft: Draft, found: Survey, sections: Sections) -> Side:
     start = draft.gate.start
     config = parse_config(
-        configuration(found, sections).encode(), paths.child(start, CONFIG_NAMES[0]), start
+        configuration(found, sections).encode(),
+        paths.child(start, CONFIG_NAMES[0]),
+        start,
+        draft.gate.features,
     )
     return side_with(draft.gate.loader, draft.base.snapshot, config)
 
@@ -84,7 +87,7 @@ def _resolved_share(draft: Draft, side: Side) -> float:
     outcomes: dict[bool, list[bool]] = {True: [], False: []}
     for path in workspace.snapshot.walk():
         in_code = Role.CODE in workspace.roles(path)
-        if workspace.inputs.default_doc or not in_code:
+        if workspace.inputs.files.default_doc or not in_code:
             outcomes[in_code] += (not e.to.dangles for e in outbound(workspace, path, SECTION))
     # One dangling reference among a few is a fault to report, not a sign of another use.
     return min(

@@ -3,11 +3,11 @@
 import re
 
 from mnemo.core.edit.transaction import Draft
-from mnemo.core.index.scope import DOC_ROLES
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model.errors import RefusedError
 from mnemo.core.model.findings import Place
 from mnemo.core.model.refs import Def
+from mnemo.core.model.roles import DOC_ROLES
 from mnemo.core.snapshot.search import files_holding
 from mnemo.features.sections.renaming import follow_retitled, retitle, words_of
 from mnemo.prose.sections import is_section_number, split_number

@@ -5,22 +5,22 @@ from collections.abc import Iterator, Sequence
 from urllib.parse import unquote
 
 from mnemo.core.index import names
-from mnemo.core.index.names import CitedSection
-from mnemo.core.index.scope import Role
+from mnemo.core.index.contents import CitedSection, contents_of, shared_contents
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
-from mnemo.core.model.refs import FOREIGN, LINKED, NEAR, Reach, Ref, Resolution, Target
+from mnemo.core.model.refs import FOREIGN, LINKED, NEAR, Naming, Reach, Ref, Resolution, Target
+from mnemo.core.model.roles import Role
 from mnemo.core.model.text import nfc
 from mnemo.features.links.locating import locate
+from mnemo.features.sections.names import DOC_NAMES, DOC_SECTIONS
 from mnemo.formats import doc_format
-from mnemo.prose.sections import section_slug
 
 
 def resolve_section(workspace: Workspace, source: str, ref: Ref) -> Resolution:
-    named = named_docs(workspace, source, ref.qualifier, ref.tie)
+    named = named_docs(workspace, source, ref.qualifier, ref.naming)
     if named is None:
         return FOREIGN
-    if named and ref.tie != NEAR:
+    if named and ref.naming != NEAR:
         sought = _seek(workspace, named, ref.text, anywhere=False)
         if sought.dangles and ref.text[0].isupper():
             # `README §Setup` points at some words there; a doc's ids are lower-case.
@@ -50,51 +50,9 @@ def _in_a_title(workspace: Workspace, searched: Sequence[str], word: str) -> boo
     """Ids are lower-case, so `§Startup` can only be short for a heading that has that word."""
     if word[0].isdigit() or word == word.lower():
         return False
-    docs = (workspace.doc(path) for path in searched if path != workspace.inputs.store)
+    docs = (workspace.doc(path) for path in searched if path not in workspace.scope.shared_sources)
     pattern = re.compile(rf"(?i)(?<!\w){re.escape(word)}(?!\w)")
     return any(pattern.search(section.title) for doc in docs for section in doc.sections)
-
-
-def sections_in(workspace: Workspace, path: str, section_id: str) -> tuple[CitedSection, ...]:
-    if path == workspace.inputs.store:
-        return workspace.held(names.STORE_SECTIONS, section_id, path) or ()
-    return workspace.local(names.SECTIONS, path, section_id) or ()
-
-
-def search_order(workspace: Workspace, source: str) -> list[str]:
-    inputs = workspace.inputs
-    store = [inputs.store] if workspace.scope.has_store else []
-    default = [inputs.default_doc] if inputs.default_doc else []
-    if store and default == [inputs.page]:
-        default = []
-    order = [source, *default, *store] if workspace.scope.has_outline(source) else store + default
-    return list(dict.fromkeys(order))
-
-
-def all_sections(workspace: Workspace, section_id: str) -> list[CitedSection]:
-    """Every section with this id: the store's, then `default_doc`'s, then the other docs'."""
-    inputs = workspace.inputs
-    docs = [path for path, _ in workspace.holders(names.DOC_SECTIONS, section_id)]
-    order = [inputs.store, *sorted(docs, key=lambda path: path != inputs.default_doc)]
-    return [target for path in order for target in sections_in(workspace, path, section_id)]
-
-
-def exists_anywhere(workspace: Workspace, section_id: str) -> bool:
-    """Whether the store or any doc has the id, as references from the store require."""
-    kinds = (names.STORE_SECTIONS, names.DOC_SECTIONS)
-    defined = any(workspace.is_defined(kind, section_id) for kind in kinds)
-    return defined or _heads_a_record(workspace, section_id)
-
-
-def _heads_a_record(workspace: Workspace, section_id: str) -> bool:
-    """Whether the id is that of a record's heading on the page that Rust Mnemosyne rendered."""
-    above, _, slug = section_id.rpartition("/")
-    if above == names.PAGE_ENTRIES:
-        prefix = workspace.inputs.entry_prefix
-        number = re.match(rf"{re.escape(section_slug(prefix))}-?([0-9][a-z0-9]*)", slug)
-        return number is not None and workspace.is_defined(names.ENTRIES, prefix + number[1])
-    records = workspace.store().sections if above == names.PAGE_SECTIONS else ()
-    return any(f"{slug}-".startswith(f"{section_slug(record.id)}-") for record in records)
 
 
 def _seek(workspace: Workspace, docs: Sequence[str], wanted: str, *, anywhere: bool) -> Resolution:
@@ -105,11 +63,11 @@ def _seek(workspace: Workspace, docs: Sequence[str], wanted: str, *, anywhere: b
     if targets := first(wanted):
         return Resolution(Reach.AMBIGUOUS if targets[1:] else Reach.FOUND, targets)
     heads = list(_without_tails(wanted))
-    if heads and anywhere and workspace.is_defined(names.DOC_SECTIONS, wanted):
+    if heads and anywhere and workspace.is_defined(DOC_SECTIONS, wanted):
         return Resolution(Reach.GUESSED)
     for head in heads:
         targets = first(head)
-        if targets or (anywhere and workspace.is_defined(names.DOC_SECTIONS, head)):
+        if targets or (anywhere and workspace.is_defined(DOC_SECTIONS, head)):
             return Resolution(Reach.GUESSED, targets)
     # `§1/2` is a full id if there is one, and otherwise a list.
     pieces = wanted.split("/")
@@ -135,21 +93,20 @@ def _without_tails(section_id: str) -> Iterator[str]:
         yield section_id[: cut.start()]
 
 
-def named_docs(workspace: Workspace, source: str, written: str, tie: str) -> list[str] | None:
+def named_docs(workspace: Workspace, source: str, written: str, naming: Naming) -> list[str] | None:
     """The docs that the qualifier names, or None if it names a file that is not checked."""
     if not written or written.startswith("#"):
         return []
-    if tie != LINKED and not doc_format(written.partition("#")[0]):
+    if naming != LINKED and not doc_format(written.partition("#")[0]):
         return [path for path in _hinted_docs(workspace, written) if _has_stem(path, written)]
     candidates = [each.path for each in locate(workspace, source, written).found]
-    if tie != LINKED:
+    if naming != LINKED:
         suffix = "/" + unquote(written).removeprefix("./")
         others = _hinted_docs(workspace, paths.stem(suffix))
         candidates += (path for path in others if nfc("/" + path).endswith(suffix))
-        if workspace.scope.has_store and ("/" + workspace.inputs.page).endswith(suffix):
-            candidates.append(workspace.inputs.page)
+        candidates += (page for page in workspace.scope.renderings if f"/{page}".endswith(suffix))
     docs = [
-        workspace.inputs.store if Role.PAGE in roles else path
+        workspace.scope.renderings.get(path, path)
         for path in dict.fromkeys(candidates)
         if Role.DECISION not in (roles := workspace.scope.roles(path))
         and (Role.PAGE in roles or workspace.scope.has_outline(path))
@@ -162,4 +119,47 @@ def _has_stem(path: str, written: str) -> bool:
 
 
 def _hinted_docs(workspace: Workspace, word: str) -> list[str]:
-    return [path for path, _ in workspace.holders(names.DOC_NAMES, word.lower())] if word else []
+    return [path for path, _ in workspace.holders(DOC_NAMES, word.lower())] if word else []
+
+
+def replacements(workspace: Workspace, source: str, target: CitedSection) -> list[CitedSection]:
+    """The sections that replaced `target`, directly or in turn."""
+    chain = [target]
+    for current in chain:
+        for name in current.successors:
+            order = (current.path, *search_order(workspace, source))
+            found = next(filter(None, (sections_in(workspace, doc, name) for doc in order)), ())
+            chain += (later for later in found[:1] if later not in chain)
+    return chain[1:]
+
+
+def sections_in(workspace: Workspace, path: str, section_id: str) -> tuple[CitedSection, ...]:
+    return contents_of(workspace, path).sections_named(section_id)
+
+
+def search_order(workspace: Workspace, source: str) -> list[str]:
+    """Give the files in which a bare `§` that stands in `source` is sought, in order."""
+    scope, default_doc = workspace.scope, workspace.inputs.files.default_doc
+    # A rendered page stands for its source.
+    default = [default_doc] if default_doc and default_doc not in scope.renderings else []
+    if scope.has_outline(source):
+        return list(dict.fromkeys((source, *default, *scope.shared_sources)))
+    return list(dict.fromkeys((*scope.shared_sources, *default)))
+
+
+def all_sections(workspace: Workspace, section_id: str) -> list[CitedSection]:
+    """Give every section with this id: the shared sources', `default_doc`'s, then the others'."""
+    default_doc = workspace.inputs.files.default_doc
+    docs = [holder.path for holder in workspace.holders(DOC_SECTIONS, section_id)]
+    docs.sort(key=lambda path: path != default_doc)
+    sections: list[CitedSection] = []
+    for path in (*workspace.scope.shared_sources, *docs):
+        sections += sections_in(workspace, path, section_id)
+    return sections
+
+
+def exists_anywhere(workspace: Workspace, section_id: str) -> bool:
+    """Tell whether any doc or shared source has the id, which is enough for a record to name it."""
+    if workspace.is_defined(DOC_SECTIONS, section_id):
+        return True
+    return any(contents.answers_to(section_id) for contents in shared_contents(workspace))

@@ -3,18 +3,28 @@
 from collections.abc import Iterator, Sequence
 from urllib.parse import unquote
 
-from mnemo.core.index import names
 from mnemo.core.index.change import Change
-from mnemo.core.index.scope import Role, Roles
+from mnemo.core.index.contents import contents_of, shared_contents
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
-from mnemo.core.model.findings import Aside, Place
-from mnemo.core.model.refs import LINK, LINKED, Reach, Ref, Resolution, Splice, Target
+from mnemo.core.model.findings import Aside
+from mnemo.core.model.refs import (
+    LINK,
+    LINKED,
+    NOTE_LINK,
+    SECTION,
+    Ref,
+    Resolution,
+    Splice,
+    Target,
+)
+from mnemo.core.model.roles import Role, Roles
 from mnemo.core.model.text import nfc
-from mnemo.core.refs.kind import Cited, Closest, Fault, RefKind, follows_a_link
+from mnemo.core.refs.kind import Cited, Closest, Fault, RefKind
 from mnemo.features.links.addresses import as_one_word, plain_address, split_link
-from mnemo.features.sections.ids import all_sections, resolve_section, search_order
-from mnemo.features.store.loading import SECTIONS
+from mnemo.features.sections.ids import resolve_section, search_order
+from mnemo.features.sections.moves import section_moves
+from mnemo.features.sections.names import DOC_SECTIONS
 from mnemo.formats import doc_format
 from mnemo.formats.spelling import id_span, qualifier_span
 from mnemo.prose.references import is_citable_in_prose
@@ -34,10 +44,10 @@ class SectionRef(RefKind):
 
     def fault(self, cited: Cited, sought: Resolution) -> Fault | None:
         workspace, path, ref = cited
-        special = {workspace.inputs.store: "the store", path: "this doc"}
-        *others, last = [special.get(p) or workspace.show(p) for p in sought.searched] or [
-            "any doc"
-        ]
+        special = {path: "this doc"}
+        *others, last = [
+            special.get(p) or contents_of(workspace, p).name for p in sought.searched
+        ] or ["any doc"]
         where = f"{', '.join(others)} or {last}" if others else last
         hint = f"cite a section that exists, or name its doc first, as in `other.md §{ref.text}`"
         if Role.CODE in workspace.roles(path):
@@ -47,35 +57,30 @@ class SectionRef(RefKind):
     def suggest(self, cited: Cited, sought: Resolution, closest: Closest) -> str | None:
         workspace, wanted = cited.workspace, cited.ref.text
         if wanted[0].isdigit():
-            holders = workspace.holders(names.DOC_SECTIONS, wanted)
+            holders = workspace.holders(DOC_SECTIONS, wanted)
             return f"{workspace.show(holders[0].path)} §{wanted}" if len(holders) == 1 else None
-        if renamed := workspace.holders(names.FORMER_IDS, wanted):
-            return f"§{renamed[0].value}"
-        docs = (doc for doc in search_order(workspace, cited.path) if doc != workspace.inputs.store)
-        ids = [section.id for section in workspace.store().sections]
-        ids += (alias for doc in docs for alias in workspace.locals(names.SECTIONS, doc))
+        for contents in shared_contents(workspace):
+            if new_id := contents.renamed_to(wanted):
+                return f"§{new_id}"
+        ids: list[str] = []
+        for path in search_order(workspace, cited.path):
+            ids += contents_of(workspace, path).citable_ids()
         return (found := closest(wanted, ids, 0.75)) and f"§{found}"
 
     def defined_at(self, workspace: Workspace, target: Target) -> Aside | None:
-        places = [Place(target.path, pointer=(SECTIONS, target.name))]
-        if target.path != workspace.inputs.store:
-            sections = (s for s in workspace.doc(target.path).sections if s.id == target.name)
-            places = [Place(target.path, section.start, section.end) for section in sections]
-        return Aside(places[0], f"§{paths.name(target.name)} was defined here") if places else None
+        place = contents_of(workspace, target.path).section_place(target.name)
+        return place and Aside(place, f"§{paths.name(target.name)} was defined here")
 
     def title(self, workspace: Workspace, target: Target) -> str:
-        is_doc = target.path != workspace.inputs.store
-        sections = workspace.doc(target.path).sections if is_doc else ()
-        title = next((each.title for each in sections if each.id == target.name), target.name)
-        return f"`{title}`"
+        return f"`{contents_of(workspace, target.path).section_title(target.name)}`"
 
     def renamed(self, change: Change, target: Target) -> str:
-        return change.section_moves(target.path).get(target.name, target.name)
+        return section_moves(change, target.path).get(target.name, target.name)
 
     def is_sincere(self, cited: Cited, target: Target) -> bool:
         """One that labels a link to another part of the doc was stale already."""
         workspace, path, ref = cited
-        _, fragment = split_link(ref.qualifier if ref.tie == LINKED else "")
+        _, fragment = split_link(ref.qualifier if ref.naming == LINKED else "")
         links = (each for each in workspace.refs(path) if each.kind == LINK)
         if not fragment or not any(link.start <= ref.start < link.end for link in links):
             return True
@@ -85,6 +90,22 @@ class SectionRef(RefKind):
         linked = max((i for i, s in enumerate(sections) if s.level and s.start < end), default=-1)
         # A link may lead to a subsection of the one that it names, or to the section around it.
         return _is_within([each.parent for each in sections], *sorted((linked, named)))
+
+    def leans_on_neighbour(self, ref: Ref) -> bool:
+        return ref.naming == LINKED
+
+    def follows_a_link(self, cited: Cited) -> bool:
+        workspace, path, ref = cited
+        if ref.kind != SECTION:
+            return False
+        if ref.naming == LINKED:
+            return True
+        is_named = ref.naming and doc_format(ref.qualifier.partition("#")[0])
+        span = qualifier_span(workspace.text(path), ref, ref.qualifier if is_named else ref.context)
+        links = [link for link in workspace.refs(path) if link.kind in (LINK, NOTE_LINK)]
+        if span is None:
+            return any(link.text in (ref.qualifier, ref.context) for link in links)
+        return any(link.start <= span[0] < link.end for link in links)
 
     def respell(self, cited: Cited, was: Target, target: Target) -> Iterator[Ref]:
         ref, short = cited.ref, paths.name(target.name)
@@ -128,18 +149,11 @@ def _changed_name(cited: Cited, new: Ref) -> tuple[str, str]:
     """The doc's old and new name, if a repair must rewrite that too."""
     pairs = (cited.ref.qualifier, new.qualifier), (cited.ref.context, new.context)
     changed = [(old, now) for old, now in pairs if old != now]
-    return changed[0] if changed and not follows_a_link(cited) else ("", "")
-
-
-class Impact(SectionRef):
-    """An id in a record may be that of any doc's section. A record of that id only annotates it."""
-
-    def resolve(self, workspace: Workspace, path: str, ref: Ref) -> Resolution:
-        found = [Target(each.path, each.id) for each in all_sections(workspace, ref.text)]
-        targets = [each for each in found if each.path != path] or found
-        if not targets:
-            return Resolution(Reach.NO_NAME)
-        return Resolution(Reach.AMBIGUOUS if targets[1:] else Reach.FOUND, tuple(targets))
+    return (
+        changed[0]
+        if changed and not cited.workspace.kind_of(cited.ref).follows_a_link(cited)
+        else ("", "")
+    )
 
 
 def _is_within(parents: Sequence[int], outer: int, inner: int) -> bool:

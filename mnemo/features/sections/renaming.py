@@ -4,7 +4,7 @@ import re
 
 from mnemo.core.edit.textfile import rewritten, text_of
 from mnemo.core.edit.transaction import Draft
-from mnemo.core.index.names import CitedSection
+from mnemo.core.index.contents import CitedSection
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.errors import RefusedError
@@ -12,6 +12,7 @@ from mnemo.core.model.facts import Section
 from mnemo.core.model.findings import Place
 from mnemo.core.model.refs import SECTION, Def, Reach, Target
 from mnemo.core.snapshot.search import files_holding
+from mnemo.features.links.settings import OrphanLedger
 from mnemo.features.sections.ids import all_sections
 from mnemo.formats import doc_format
 from mnemo.prose.sections import is_section_number
@@ -36,7 +37,7 @@ def find_section(workspace: Workspace, section_id: str, doc: str | None) -> Cite
             hint="check the name; a doc's `§` ids are read once `workspace.docs` lists it",
         )
     found = [each for each in all_sections(workspace, section_id) if doc in (None, each.path)]
-    found = [each for each in found if each.path == workspace.inputs.store] or found
+    found = [each for each in found if each.path in workspace.scope.shared_sources] or found
     if not found:
         where = workspace.show(doc) if doc else "any doc or the store"
         raise RefusedError(f"§{section_id} is not a section of {where}")
@@ -149,7 +150,9 @@ def _renumber(
 def _follow_in_orphan_ledger(draft: Draft, moves: NewIds) -> None:
     config = draft.base.config
     short = {Target(to.path, paths.name(to.name)): paths.name(new) for to, new in moves.items()}
-    origins = [(short | moves).get(Target(row.doc, row.origin)) for row in config.orphans]
+    origins = [
+        (short | moves).get(Target(row.doc, row.origin)) for row in config.policy(OrphanLedger).rows
+    ]
     if any(origins):
         # Every mutation imports this module, and few need tomlkit.
         import tomlkit

@@ -3,11 +3,11 @@
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
-from mnemo.core.index import names
-from mnemo.core.index.scope import Role
+from mnemo.core.index.contents import shared_contents
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.refs import DECISION, SECTION
+from mnemo.core.model.roles import Role
 from mnemo.core.model.text import nfc
 from mnemo.core.refs.graph import outbound
 from mnemo.features.sections.ids import exists_anywhere, sections_in
@@ -33,7 +33,7 @@ class Usage(NamedTuple):
 
 def section_usage(workspace: Workspace) -> dict[str, Usage]:
     """The files whose § references are checked under a trial configuration."""
-    in_code = workspace.scope.has_store or bool(workspace.inputs.default_doc)
+    in_code = bool(workspace.scope.shared_sources or workspace.inputs.files.default_doc)
     read = {Role.SECTIONS, Role.CODE} if in_code else {Role.SECTIONS}
     files = sorted(workspace.snapshot.walk(workspace.inputs.root))
     return {path: _usage(workspace, path) for path in files if read & workspace.roles(path)}
@@ -77,7 +77,7 @@ def _is_needed(workspace: Workspace, path: str) -> bool:
         return (
             bool(roles & {Role.DECISION, Role.RELEASES, Role.DIGEST})
             or workspace.doc(path).has_frozen_text
-            or path == workspace.inputs.default_doc
+            or path == workspace.inputs.files.default_doc
         )
     targets = (target for edge in outbound(workspace, path, SECTION) for target in edge.to.found)
     is_bound = any(
@@ -97,7 +97,10 @@ def relied_on(
         for section in before.doc(path).sections
         for name in filter(None, (section.id, section.number))
         if not exists_anywhere(after, name)
-        and ((broke and section.number) or before.is_defined(names.IMPACTS, name))
+        and (
+            (broke and section.number)
+            or any(c.names_section(name) for c in shared_contents(before))
+        )
     }
 
 

@@ -10,24 +10,25 @@ from mnemo.core.model.text import Lines
 from mnemo.features.store.loading import Json
 from mnemo.features.store.page.facts import first_difference
 from mnemo.features.store.page.render import render_page
+from mnemo.features.store.scope import has_store, store_files
 from mnemo.features.store.storefile import is_replaceable, parse_store, save_page
 
 
 def _store_bytes(draft: Draft) -> bytes:
     """Return the content of the store's file, or raise an error that says why there is none."""
     scope = draft.base.scope
-    shown = scope.show(scope.inputs.store)
-    if not scope.has_store:
+    shown = scope.show(store_files(scope).store)
+    if not has_store(scope):
         raise MnemoError(f"there is no store at {shown}", "`mnemo add-section` starts one")
     try:
-        return draft.base.snapshot.read(scope.inputs.store)
+        return draft.base.snapshot.read(store_files(scope).store)
     except OSError as error:
         raise MnemoError(f"cannot read {shown}: {error.strerror}") from None
 
 
 def _parsed_store(draft: Draft) -> Json:
     scope = draft.base.scope
-    return parse_store(_store_bytes(draft), scope.show(scope.inputs.store))
+    return parse_store(_store_bytes(draft), scope.show(store_files(scope).store))
 
 
 def _read_if_exists(location: str) -> bytes | None:
@@ -46,7 +47,7 @@ def generate_docs(gate: Gate) -> str:
         save_page(draft, _store_bytes(draft))
         draft.verify()
         draft.apply()
-        return draft.base.scope.show(draft.base.scope.inputs.page)
+        return draft.base.scope.show(store_files(draft.base.scope).page)
 
 
 def rendering_for(gate: Gate, output: str) -> str:
@@ -60,10 +61,10 @@ def staleness(gate: Gate, output: str | None = None) -> str | None:
     """Say why the page on disk, or its copy at `output`, is out of date. None means it is not."""
     draft = Draft(gate)
     scope = draft.base.scope
-    shown = output or scope.show(scope.inputs.page)
-    page = _read_if_exists(output or os.path.join(gate.top, scope.inputs.page))
+    shown = output or scope.show(store_files(scope).page)
+    page = _read_if_exists(output or os.path.join(gate.top, store_files(scope).page))
     if page is None:
-        if scope.has_store:
+        if has_store(scope):
             return f"{shown} is missing"
         # With neither a store nor a page, there is nothing to be stale.
         return None

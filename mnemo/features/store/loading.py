@@ -10,26 +10,16 @@ from hashlib import blake2b
 from typing import Any
 
 from mnemo.core.model.errors import UnreadableError
-from mnemo.core.model.facts import (
-    ACTIVE,
-    REMOVED,
-    SUPERSEDED,
-    Binding,
-    Entry,
-    Impact,
-    Ledger,
-    Refs,
-    Store,
-    StoreSection,
-    Syntax,
-)
+from mnemo.core.model.facts import ACTIVE, REMOVED, SUPERSEDED, Binding, Entry, Ledger, Refs, Syntax
 from mnemo.core.model.locator import Locator, string_at
+from mnemo.core.model.ordering import natural_order
 from mnemo.core.model.refs import BINDING, IMPACT, NEAR, SECTION, Ref
 from mnemo.core.model.text import ByteOffsets, nfc, normalise
 from mnemo.core.model.wording import shorten
+from mnemo.features.store.facts import Impact, Store, StoreSection
 from mnemo.features.store.publishable import COPY, ENTRY_LISTS, SUMMARY, published
 from mnemo.formats.passage import text_passage
-from mnemo.prose.references import entry_id, natural_order, scan
+from mnemo.prose.references import entry_id, scan
 
 SECTIONS, ENTRIES, INVENTORY = "sections", "changelog_entries", "inventory_entries"
 PARENT, SECTION_REF = "parent_section", "section_ref"
@@ -357,7 +347,7 @@ def _section_refs(
             for ref in scan(passage, syntax, comment=True):
                 if ref.kind == SECTION:
                     span = start + ref.start, start + ref.end
-                    yield Ref(IMPACT, ref.text, *span, tie=NEAR, context=key)
+                    yield Ref(IMPACT, ref.text, *span, naming=NEAR, context=key)
 
 
 def _inventory_refs(utf8: bytes, locator: Locator) -> Iterator[Ref]:

@@ -16,12 +16,9 @@ from mnemo.features.store.mutations.registry import (
     Parameter,
 )
 from mnemo.features.store.mutations.run import run_mutation
-from mnemo.frontend.options import store_options
+from mnemo.features.store.options import open_store_gate, store_options
 from mnemo.frontend.output import notify
-from mnemo.frontend.session import open_gate
 from mnemo.frontend.writing import report_receipt
-
-commands = click.Group()
 
 
 def read_text(path: str) -> str:
@@ -73,7 +70,7 @@ def _command(mutation: Mutation, name: str) -> click.Command:
         if output == "-":
             raise click.UsageError("--output names the page's file; `generate-docs` can print it")
         arguments = {each.name: _value(each, given[each.name]) for each in present}
-        with open_gate(sidecar=sidecar, page=output) as gate:
+        with open_store_gate(sidecar, output) as gate:
             receipt = run_mutation(gate, mutation, arguments, regenerate=not no_regenerate)
         notify(gate.notices)
         removal = f"Removed {receipt.target_id} from {receipt.sidecar_path}."
@@ -84,6 +81,10 @@ def _command(mutation: Mutation, name: str) -> click.Command:
     return click.command(name, params=options, help=mutation.description)(run)
 
 
-for _mutation in MUTATIONS.values():
-    for _name in (_mutation.name.replace("_", "-"), *_mutation.aliases):
-        commands.add_command(_command(_mutation, _name))
+def mutation_commands() -> list[click.Command]:
+    """Give a command for each name of each mutation."""
+    commands = []
+    for mutation in MUTATIONS.values():
+        for name in (mutation.name.replace("_", "-"), *mutation.aliases):
+            commands.append(_command(mutation, name))
+    return commands

@@ -10,18 +10,19 @@ from mnemo.core.model.errors import RefusedError, UnreadableError
 from mnemo.core.model.text import text_or_empty
 from mnemo.features.store.loading import shared_store
 from mnemo.features.store.page.facts import first_difference
+from mnemo.features.store.scope import store_files
 
 
 def refuse_to_drop_edits(draft: Draft) -> None:
     """Raise if the page on disk holds edits by hand that are not committed."""
     scope = draft.base.scope
-    page = text_or_empty(draft.original(scope.inputs.page))
+    page = text_or_empty(draft.original(store_files(scope).page))
     if not page.strip() or _is_last_rendering(draft, page) or page in _committed_pages(draft):
         return
     if _is_in_conflict(draft) or _is_current(draft, page):
         return
     raise RefusedError(
-        f"{scope.show(scope.inputs.page)} has uncommitted edits, which rendering it would drop",
+        f"{scope.show(store_files(scope).page)} has uncommitted edits, which rendering it would drop",
         hint="copy what you want to keep, then run `mnemo generate-docs`, which overwrites it",
     )
 
@@ -50,7 +51,7 @@ def _is_last_rendering(draft: Draft, page: bytes) -> bool:
 def _committed_pages(draft: Draft) -> Iterator[bytes]:
     """Yield the page's text in HEAD, and in any commit that is being merged."""
     gate = draft.gate
-    path = draft.base.scope.inputs.page
+    path = store_files(draft.base.scope).page
     if gate.repository is None:
         return
     for commit in gate.parents:
@@ -64,12 +65,12 @@ def _is_in_conflict(draft: Draft) -> bool:
     repository = draft.gate.repository
     if repository is None:
         return False
-    return bool(repository.git.files_under([draft.base.scope.inputs.page], "--unmerged"))
+    return bool(repository.git.files_under([store_files(draft.base.scope).page], "--unmerged"))
 
 
 def _is_current(draft: Draft, page: bytes) -> bool:
     """Tell whether `page` is the rendering of the store as it was before this change."""
-    store = draft.original(draft.base.scope.inputs.store)
+    store = draft.original(store_files(draft.base.scope).store)
     try:
         return store is not None and first_difference(page, shared_store(store)) is None
     except UnreadableError:

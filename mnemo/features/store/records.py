@@ -3,8 +3,7 @@
 import re
 
 from mnemo.core.edit.transaction import Draft
-from mnemo.core.index import names
-from mnemo.core.index.names import CitedSection
+from mnemo.core.index.contents import CitedSection
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.errors import RefusedError
@@ -13,6 +12,8 @@ from mnemo.core.model.text import nfc
 from mnemo.features.sections.ids import all_sections
 from mnemo.features.sections.renaming import NewIds, follow_sections, rename_heading
 from mnemo.features.store.loading import SECTIONS, Json, bare_id
+from mnemo.features.store.names import FORMER_IDS, store_in
+from mnemo.features.store.scope import has_store, store_files
 from mnemo.features.store.storefile import open_store, save_store, set_field
 from mnemo.rewriting.rewriter import Rewriter
 
@@ -30,7 +31,7 @@ def checked_id(workspace: Workspace, store: Json, written: str) -> str:
         raise RefusedError(f"`{written}` cannot be cited as a section id", hint=hint)
     if section_id in store[SECTIONS]:
         raise RefusedError(f"the store already has §{section_id}")
-    if workspace.is_defined(names.FORMER_IDS, section_id):
+    if workspace.is_defined(FORMER_IDS, section_id):
         raise RefusedError(f"§{section_id} is the former id of another section")
     return section_id
 
@@ -39,11 +40,11 @@ def rename_section(draft: Draft, target: CitedSection, new: str) -> Rewriter:
     """Rename a doc's heading or a store's record, and return the rewriter that followed it."""
     workspace = draft.workspace
     target = _heading_annotated_by(workspace, target) or target
-    if target.path == workspace.inputs.store:
+    if target.path == store_files(workspace.scope).store:
         moves = _new_ids_of_records(draft, target, bare_id(new))
     else:
         moves = rename_heading(draft, target, bare_id(new))
-    if workspace.scope.has_store:
+    if has_store(workspace.scope):
         moves |= _update_store(draft, moves)
     return follow_sections(draft, moves)
 
@@ -53,7 +54,7 @@ def _heading_annotated_by(workspace: Workspace, target: CitedSection) -> CitedSe
 
     Such a record only annotates the heading, and follows it in a rename.
     """
-    store_path = workspace.inputs.store
+    store_path = store_files(workspace.scope).store
     sections = all_sections(workspace, target.id)
     headings = [section for section in sections if section.path != store_path]
     if target.path == store_path and len(headings) == 1 and headings[0].id == target.id:
@@ -65,7 +66,7 @@ def _new_ids_of_records(draft: Draft, target: CitedSection, new: str) -> NewIds:
     """Return the new ids of a record and those below it: `auth/token` moves with `auth`."""
     workspace = draft.workspace
     store = open_store(draft)
-    former_holders = [key for _, key in workspace.holders(names.FORMER_IDS, new)]
+    former_holders = [key for _, key in workspace.holders(FORMER_IDS, new)]
     # A record may take back an id of its own.
     if target.id not in former_holders:
         checked_id(workspace, store, new)
@@ -79,9 +80,11 @@ def _new_ids_of_records(draft: Draft, target: CitedSection, new: str) -> NewIds:
 def _update_store(draft: Draft, moves: NewIds) -> NewIds:
     """Give the records of renamed sections their new keys and `former_ids`. Return their moves."""
     workspace = draft.workspace
-    store_path = workspace.inputs.store
-    stored_keys = {nfc(section.id): section.id for section in workspace.store().sections}
-    ids_in_entries = {bare_id(impact.id) for impact in workspace.store().impacts if impact.entries}
+    store_path = store_files(workspace.scope).store
+    stored_keys = {nfc(section.id): section.id for section in store_in(workspace).sections}
+    ids_in_entries = {
+        bare_id(impact.id) for impact in store_in(workspace).impacts if impact.entries
+    }
     renames: dict[str, str] = {}
     former_ids: dict[str, list[str]] = {}
     for section, new in moves.items():
@@ -104,7 +107,7 @@ def _is_unambiguous(workspace: Workspace, section: Target) -> bool:
     """Tell whether no other doc has this section's id. If one has, the store may mean that one."""
     path, section_id = section
     holders = {namesake.path for namesake in all_sections(workspace, section_id)}
-    return holders <= {path, workspace.inputs.store}
+    return holders <= {path, store_files(workspace.scope).store}
 
 
 def _former_ids(
@@ -116,7 +119,7 @@ def _former_ids(
     """
     path, old = section
     former = []
-    if path == workspace.inputs.store:
+    if path == store_files(workspace.scope).store:
         former.append(old)
     lost_spellings = {old, paths.name(old)} - {paths.name(new)}
     for spelling in sorted(lost_spellings & ids_in_entries):

@@ -3,22 +3,24 @@
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
+from mnemo.core.engine.censor import Censor
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model.errors import UnreadableError
 from mnemo.core.model.findings import Finding
 from mnemo.features.store.loading import ENTRIES, shared_store
 from mnemo.features.store.publishable import COPY, redacted_words, without_words
+from mnemo.features.store.scope import has_store, store_files
 
 
-class Redactions:
+class Redactions(Censor):
     """Those of any of these workspaces, since an older copy of the store may lack one."""
 
     def __init__(self, workspaces: Iterable[Workspace]) -> None:
-        self._workspaces = [each for each in workspaces if each.scope.has_store]
+        self._workspaces = [each for each in workspaces if has_store(each.scope)]
         self._files = {
             each.show(path)
             for each in self._workspaces
-            for path in (each.inputs.store, each.inputs.page)
+            for path in (store_files(each.scope).store, store_files(each.scope).page)
         }
 
     @cached_property
@@ -26,7 +28,7 @@ class Redactions:
         """None if there may be some, in a store that cannot be read."""
         words: set[str] = set()
         for workspace in self._workspaces:
-            text = workspace.text(workspace.inputs.store)
+            text = workspace.text(store_files(workspace.scope).store)
             if COPY.encode() in text:
                 try:
                     words |= redacted_words(shared_store(text).get(ENTRIES, {}))

@@ -4,22 +4,24 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from mnemo.core.edit.textfile import rewritten
-from mnemo.core.edit.transaction import Draft
+from mnemo.core.edit.transaction import Draft, in_order
 from mnemo.core.engine.ranges import default_branch
 from mnemo.core.engine.sides import side_with
-from mnemo.core.index import names
-from mnemo.core.index.scope import Role
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model.errors import RefusedError
 from mnemo.core.model.findings import Place
 from mnemo.core.model.refs import ENTRY
+from mnemo.core.model.roles import Role
 from mnemo.core.model.text import line_end, line_start
 from mnemo.features.ledger.amendments import approve_renumbering
+from mnemo.features.ledger.names import ENTRY_IDS
+from mnemo.features.ledger.settings import Ledgers
 from mnemo.features.store.loading import ENTRIES, Json
 from mnemo.features.store.merge import merged_store
+from mnemo.features.store.scope import store_files
 from mnemo.features.store.storefile import dump_store, parse_store, refresh_page
 from mnemo.prose.references import entry_id, entry_pattern
-from mnemo.rewriting.rewriter import Rewriter, in_order
+from mnemo.rewriting.rewriter import Rewriter
 
 # Git's numbers for the base, ours and theirs of a file in conflict.
 _STAGES = ("1", "2", "3")
@@ -40,7 +42,7 @@ def renumber_entries(draft: Draft, pairs: Sequence[tuple[str, str]]) -> Renumber
     """
     workspace = draft.workspace
     rewriter = Rewriter(draft)
-    prefix = workspace.inputs.entry_prefix
+    prefix = workspace.inputs.of(Ledgers).entry_prefix
     moves = {_full_id(old, prefix): _full_id(new, prefix) for old, new in pairs}
     stores = _store_versions(draft)
     tables = [store.get(ENTRIES, {}) for store in stores]
@@ -77,7 +79,7 @@ def _full_id(written: str, prefix: str) -> str:
 def _store_versions(draft: Draft) -> list[Json]:
     """Return the store as a list of one or, if it is in conflict, the base, ours and theirs."""
     repository = draft.gate.git
-    path = draft.workspace.inputs.store
+    path = store_files(draft.workspace.scope).store
     rows = repository.git.records("--literal-pathspecs", "ls-files", "-z", "--unmerged", "--", path)
     if not rows:
         return [_parse_or_empty(draft.read(path), path)]
@@ -96,7 +98,7 @@ def _parse_or_empty(data: bytes | None, path: str) -> Json:
 
 def _write_store(draft: Draft, versions: list[Json]) -> None:
     """Write the store and its page, after merging its versions if it was in conflict."""
-    path = draft.workspace.inputs.store
+    path = store_files(draft.workspace.scope).store
     store = merged_store(versions) if len(versions) > 1 else versions[0]
     draft.write(path, rewritten(draft.read(path), dump_store(store), path))
     refresh_page(draft)
@@ -120,16 +122,16 @@ def _side_that_keeps(draft: Draft, name: str) -> Workspace:
         side = side_with(gate.loader, gate.git.snapshot(commit), draft.base.config)
         workspaces.append(gate.workspace(side))
     for workspace in workspaces:
-        if workspace.is_defined(names.ENTRIES, name):
+        if workspace.is_defined(ENTRY_IDS, name):
             return workspace
     return workspaces[0]
 
 
 def _is_taken(name: str, workspace: Workspace, keeper: Workspace, tables: list[Json]) -> bool:
     """Tell whether an entry has this id on either side, or in any version of the store's table."""
-    if workspace.is_defined(names.ENTRIES, name) or keeper.is_defined(names.ENTRIES, name):
+    if workspace.is_defined(ENTRY_IDS, name) or keeper.is_defined(ENTRY_IDS, name):
         return True
-    prefix = workspace.inputs.entry_prefix
+    prefix = workspace.inputs.of(Ledgers).entry_prefix
     return any(_keys_with_id(table, name, prefix) for table in tables)
 
 
@@ -142,11 +144,11 @@ def _renumber_records(
     workspace: Workspace, keeper: Workspace, tables: list[Json], old: str, new: str
 ) -> int:
     """Give the id `new` to the stored entries `old` that `keeper` lacks, and count them."""
-    path = workspace.inputs.store
+    path = store_files(workspace.scope).store
     kept_entries = _parse_or_empty(keeper.text(path), path).get(ENTRIES, {})
     count = 0
     for table in tables:
-        for key in _keys_with_id(table, old, workspace.inputs.entry_prefix):
+        for key in _keys_with_id(table, old, workspace.inputs.of(Ledgers).entry_prefix):
             if table[key] != kept_entries.get(key):
                 table[new + key.removeprefix(old)] = table.pop(key)
                 count += 1
@@ -160,7 +162,7 @@ def _renumber_places(
 
     A line that `keeper` has too is left alone: it means the entry that keeps the id.
     """
-    prefix = rewriter.workspace.inputs.entry_prefix
+    prefix = rewriter.workspace.inputs.of(Ledgers).entry_prefix
     old_number = old.removeprefix(prefix).encode()
     count = 0
     for place in places:
@@ -176,8 +178,8 @@ def _renumber_places(
 def _headlines(workspace: Workspace, name: str) -> list[Place]:
     """List the places in docs where an entry with this id starts."""
     places = []
-    for path, _ in workspace.holders(names.ENTRIES, name):
-        if path == workspace.inputs.store:
+    for path, _ in workspace.holders(ENTRY_IDS, name):
+        if path == store_files(workspace.scope).store:
             continue
         for entry in workspace.doc(path).entries:
             if entry.text == name:

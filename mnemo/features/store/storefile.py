@@ -12,6 +12,8 @@ from mnemo.features.store.loading import BINDINGS_VERSION, ENTRIES, SECTIONS, Js
 from mnemo.features.store.page import layout, legacy
 from mnemo.features.store.page.facts import draft_page
 from mnemo.features.store.page_edits import refuse_to_drop_edits, remember_rendering
+from mnemo.features.store.scope import has_store, store_files
+from mnemo.features.store.settings import StoreFiles
 
 # A field that is added takes its place in this order, so that two branches agree on it.
 _SECTION_ORDER = (
@@ -53,10 +55,10 @@ def open_store(draft: Draft) -> Json:
     scope = draft.base.scope
     if not scope.inputs.configured:
         raise MnemoError("the store needs a mnemosyne.toml", "run `mnemo init` first")
-    data = draft.read(scope.inputs.store)
+    data = draft.read(store_files(scope).store)
     if data is None:
         return {SECTIONS: {}, ENTRIES: {}, "schema_version": 1}
-    store = parse_store(data, scope.show(scope.inputs.store))
+    store = parse_store(data, scope.show(store_files(scope).store))
     version = store.get("schema_version", 1)
     if version >= BINDINGS_VERSION:
         raise RefusedError(
@@ -84,7 +86,7 @@ def set_field(record: Json, name: str, value: object) -> None:
 
 def save_store(draft: Draft, store: Json, *, regenerate: bool = True) -> None:
     """Add the store to the draft's writes, and with `regenerate` its page too."""
-    path = draft.base.scope.inputs.store
+    path = store_files(draft.base.scope).store
     data = rewritten(draft.read(path), dump_store(store), path)
     if regenerate:
         _update_page(draft, data)
@@ -94,15 +96,15 @@ def save_store(draft: Draft, store: Json, *, regenerate: bool = True) -> None:
 def save_page(draft: Draft, store: bytes) -> None:
     """Add the rendering of `store` to the draft's writes. Refuse to replace an unrelated file."""
     scope = draft.base.scope
-    path = scope.inputs.page
+    path = store_files(scope).page
     existing = draft.read(path)
-    is_own_page = scope.has_store and "page" not in draft.gate.overrides
+    is_own_page = has_store(scope) and "page" not in draft.gate.overrides.get(StoreFiles, {})
     if not is_own_page and not is_replaceable(existing):
         raise RefusedError(
             f"{scope.show(path)} holds text that was not rendered from the store",
             hint="move it away, or set `atomic.output_path`",
         )
-    with _reading(scope.show(scope.inputs.store)):
+    with _reading(scope.show(store_files(scope).store)):
         page = draft_page(store)
     draft.write(path, rewritten(existing, page, path))
     remember_rendering(draft, page)
@@ -111,13 +113,13 @@ def save_page(draft: Draft, store: bytes) -> None:
 def _update_page(draft: Draft, store: bytes) -> None:
     """Save the page, but refuse if that would drop edits made by hand."""
     save_page(draft, store)
-    if draft.base.scope.inputs.page in draft.writes:
+    if store_files(draft.base.scope).page in draft.writes:
         refuse_to_drop_edits(draft)
 
 
 def refresh_page(draft: Draft) -> None:
     """Render the page again if the draft changes the store, as rewriting references may."""
-    write = draft.writes.get(draft.base.scope.inputs.store)
+    write = draft.writes.get(store_files(draft.base.scope).store)
     if write and write.content:
         _update_page(draft, write.content)
 

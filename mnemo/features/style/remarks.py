@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
-from mnemo.core.model.facts import Entry, Remark, StyleOptions, StyleRemarks
+from mnemo.core.model.facts import Entry
 from mnemo.core.model.spans import Spans
 from mnemo.core.model.wording import shorten
+from mnemo.features.style.facts import Remark, StyleOptions, StyleRemarks
 from mnemo.formats.markdown.blocks import CODE, HEADING, PARAGRAPH, Block
 from mnemo.formats.passage import Passage
 from mnemo.prose.document import blocks_of, readable_text

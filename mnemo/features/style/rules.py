@@ -3,27 +3,38 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from mnemo.core.index import extraction
 from mnemo.core.index.change import Change
-from mnemo.core.index.frozen import records_in
-from mnemo.core.index.scope import Role
+from mnemo.core.index.contents import contents_of
+from mnemo.core.index.extraction import Extractor
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
-from mnemo.core.model.facts import Remark
 from mnemo.core.model.findings import Place, Problem
 from mnemo.core.model.refs import NAMED, SECTION
+from mnemo.core.model.roles import Role
 from mnemo.core.rules import each_file, on_change
 from mnemo.features.ledger.comparison import Comparison
 from mnemo.features.sections.ids import named_docs
+from mnemo.features.style.facts import Remark, StyleOptions, StyleRemarks
+from mnemo.features.style.scope import style_options
+from mnemo.features.style.settings import Style
 from mnemo.formats.passage import text_passage
 from mnemo.prose.ledger import RECORD
 from mnemo.prose.status_words import was_accepted
 
 
+def _read_style(data: bytes, options: StyleOptions) -> StyleRemarks:
+    from mnemo.features.style.remarks import read_style
+
+    return read_style(data, options)
+
+
+STYLE = Extractor("style", _read_style, StyleRemarks, style_options)
+
+
 def _remarks(workspace: Workspace, path: str) -> list[Remark]:
     if Role.STYLE not in workspace.roles(path):
         return []
-    style = workspace.facts(extraction.STYLE, path)
+    style = workspace.facts(STYLE, path)
     whole = workspace.scope.doc_options(path).ledger.decision and was_accepted(
         workspace.doc(path).status
     )
@@ -48,9 +59,9 @@ def prose(workspace: Workspace, path: str) -> Iterator[Problem]:
 @each_file(Role.STYLE)
 def implicit_doc_ref(workspace: Workspace, path: str) -> Iterator[Problem]:
     for reference in workspace.doc(path).refs:
-        if reference.kind == SECTION and reference.tie == NAMED:
-            docs = named_docs(workspace, path, reference.qualifier, reference.tie) or ()
-            if docs and path not in docs and docs[0] != workspace.inputs.store:
+        if reference.kind == SECTION and reference.naming == NAMED:
+            docs = named_docs(workspace, path, reference.qualifier, reference.naming) or ()
+            if docs and path not in docs and docs[0] not in workspace.scope.shared_sources:
                 link = paths.relative(docs[0], paths.parent(path))
                 yield Problem(
                     "implicit-doc-ref",
@@ -63,10 +74,8 @@ def implicit_doc_ref(workspace: Workspace, path: str) -> Iterator[Problem]:
 
 @on_change
 def new_frozen_text(change: Change) -> Iterator[Problem]:
-    options = change.after.scope.style_options(change.after.inputs.store)
-    if options is None:
+    if not change.after.inputs.has(Style):
         return
-    from mnemo.features.style.remarks import prose_remarks, repeated_bullets
 
     before = change.before.under(change.after.scope)
     known = Counter(
@@ -77,9 +86,16 @@ def new_frozen_text(change: Change) -> Iterator[Problem]:
             known[_identity(remark)] -= remark.frozen
             if remark.frozen and known[_identity(remark)] < 0:
                 yield _problem(Place(path, remark.start, remark.end), remark)
-    added = Comparison(change).added if change.after.inputs.store in change.touched else ()
-    keys = [each.entry.key for each in added if each.entry.kind == RECORD]
-    for record in records_in(change.after, keys):
+    for path in change.touched.intersection(change.after.scope.shared_sources):
+        yield from _new_records(change, path)
+
+
+def _new_records(change: Change, path: str) -> Iterator[Problem]:
+    from mnemo.features.style.remarks import prose_remarks, repeated_bullets
+
+    options = style_options(change.after.scope, path)
+    keys = [new.entry.key for new in Comparison(change).added if new.entry.kind == RECORD]
+    for record in contents_of(change.after, path).shown_entries(keys):
         fields = [item.split(": ", 1) for item in record.entry.items]
         bullets = [index for index, (name, _) in enumerate(fields) if name.endswith("bullets")]
         for index, (name, text) in enumerate(fields):

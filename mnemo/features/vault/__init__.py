@@ -1,1 +1,1 @@
-"""Vaults: what each file is, and where links lead. This loads only where there is one."""
+"""Obsidian vaults: their links and front matter, and the presets that do an agent's upkeep."""

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from mnemo.core.model.errors import UnreadableError
-from mnemo.core.model.facts import Attachment, CompiledDay
 from mnemo.core.model.locator import Locator, string_at
 from mnemo.core.model.refs import CARD, Ref
 from mnemo.core.model.secrets import without_secrets
 from mnemo.core.model.text import normalise
+from mnemo.features.vault.facts import Attachment, CompiledDay
 from mnemo.formats.obsidian import queries
 from mnemo.formats.obsidian.wikilinks import WIKILINK_PATTERN, links_in_text
 

@@ -10,6 +10,7 @@ from mnemo.core.model import paths
 from mnemo.core.model.facts import FrontMatter
 from mnemo.core.model.text import nfc
 from mnemo.features.vault.layout import fold
+from mnemo.features.vault.scope import vault_of
 
 # `[[people/Mara#Youth|her]]`, with `Mara` as the group.
 _WIKILINK = r"\A\[\[(?:.*/)?([^|#]*).*\]\]\Z"
@@ -59,7 +60,7 @@ def profile_of(workspace: Workspace, path: str) -> Iterator[Profile]:
     """Yield the note's profile, or nothing if none of its types has `facts`."""
     front = workspace.front(path)
     facts = {}
-    for kind in workspace.scope.vault.types_of(path, front):
+    for kind in vault_of(workspace.scope).types_of(path, front):
         for field in kind.facts:
             facts[field] = tuple(filter(plain, front.values(field)))
     if facts:
@@ -86,7 +87,7 @@ def _gather(workspace: Workspace, name: str) -> Cast:
     profiles = dict(workspace.each_holder(PROFILES, name))
     named: defaultdict[str, set[str]] = defaultdict(set)
     values: defaultdict[str, set[str]] = defaultdict(set)
-    for kind in workspace.scope.vault.settings.types:
+    for kind in vault_of(workspace.scope).settings.types:
         for field in kind.facts:
             values[field].update(map(plain, dict(kind.enums).get(field, ())))
     for path, profile in profiles.items():

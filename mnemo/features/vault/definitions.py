@@ -3,21 +3,19 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from mnemo.core.index.names import UNREADABLE, Definition, defines
-from mnemo.core.index.scope import Role
-from mnemo.core.index.workspace import Workspace
+from mnemo.core.index.names import UNREADABLE
+from mnemo.core.index.workspace import Definition, Workspace
 from mnemo.core.model.refs import QUERY, Ref
+from mnemo.core.model.roles import Role
 from mnemo.core.snapshot.tree import FILE, SYMLINK
 from mnemo.features.vault import cast, links
 from mnemo.features.vault.layout import fold
+from mnemo.features.vault.scope import attachment_in, vault_of
 
 
-@defines
 def vault_definitions(workspace: Workspace, path: str) -> Iterator[Definition]:
-    if workspace.scope.layout is None:
-        return
     layout, node, roles = (
-        workspace.scope.vault,
+        vault_of(workspace.scope),
         workspace.snapshot.node(path),
         workspace.roles(path),
     )
@@ -37,7 +35,7 @@ def vault_definitions(workspace: Workspace, path: str) -> Iterator[Definition]:
         if own_id := workspace.front(path).text("id"):
             yield links.IDS, own_id, True
     else:
-        outgoing = [ref for ref in workspace.attachment(path).refs if ref.kind != QUERY]
+        outgoing = [ref for ref in attachment_in(workspace, path).refs if ref.kind != QUERY]
     addresses = defaultdict(list)
     for address in dict.fromkeys(links.split_target(link)[0] for link in outgoing):
         addresses[links.name_key(address)].append(address)

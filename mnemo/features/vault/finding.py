@@ -5,10 +5,10 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from mnemo.core.config.schema import DEFAULT_PRESET
 from mnemo.core.model import paths
 from mnemo.features.vault.links import name_key
 from mnemo.features.vault.presets.detection import compiled_vault, preset_of
+from mnemo.features.vault.settings import DEFAULT_PRESET
 from mnemo.formats.obsidian.wikilinks import Markup
 
 # Without an `.obsidian` folder, this share of the notes must hold a wikilink.

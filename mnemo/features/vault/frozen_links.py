@@ -9,6 +9,7 @@ from mnemo.core.index.frozen import Located
 from mnemo.core.model import paths
 from mnemo.core.model.refs import WIKILINK, Ref
 from mnemo.features.vault import links
+from mnemo.features.vault.scope import layout_of
 from mnemo.formats.obsidian.wikilinks import WIKILINK_PATTERN, split_wikilink
 
 # The start of a wikilink or an embed, with its target as a group.
@@ -90,7 +91,7 @@ def _may_become(change: Change, path: str, old_target: str, new_target: str) -> 
     new_note = links.target_of(change.after, path, Ref(WIKILINK, new_target, 0, 0))
     if old_note in ("", new_note):
         return True
-    if not change.before.scope.layout:
+    if not layout_of(change.before.scope):
         return False
     # The old name may have passed to another note.
     note_before = links.target_of(change.before, change.old_path(path), old_link)

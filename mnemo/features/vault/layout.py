@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterable
 
 from mnemo.core.config.patterns import Patterns
-from mnemo.core.config.schema import NoteType, Vault
 from mnemo.core.model import paths
 from mnemo.core.model.facts import FrontMatter
 from mnemo.core.model.text import nfc
 from mnemo.core.snapshot.tree import Snapshot
 from mnemo.features.vault import attachment
 from mnemo.features.vault.obsidian_settings import read_app_settings
+from mnemo.features.vault.settings import NoteType, Vault
 
 # Attachments that are read as text: `export.csv`, `.env.local`, `id_rsa`.
 _TEXT_FILE = re.compile(
@@ -40,7 +40,7 @@ def _obsidian_top(vault: Vault, workspace_root: str, snapshot: Snapshot) -> str:
 
     A preset may keep to a subfolder, but its links may lead anywhere in the vault.
     """
-    if not vault.links_by_path or not paths.is_within(vault.root, workspace_root):
+    if not vault.traits.links_by_path or not paths.is_within(vault.root, workspace_root):
         return vault.root
     for folder in (vault.root, *paths.ancestors(vault.root)):
         if snapshot.node(paths.child(folder, ".obsidian")):
@@ -54,7 +54,7 @@ def _subfolder(vault: Vault, top: str) -> str:
         return vault.subfolder
     if vault.root != top:
         return paths.relative(vault.root, top)
-    return vault.default_subfolder
+    return vault.traits.default_subfolder
 
 
 class Layout:
@@ -75,7 +75,7 @@ class Layout:
         self._entry_points = _folded_patterns(vault.entry_points)
         self._type_paths: list[tuple[NoteType, Patterns]] = []
         # The fields whose plain values name notes.
-        self.note_fields = tuple(vault.note_fields)
+        self.note_fields = tuple(vault.traits.note_fields)
         for kind in vault.types:
             self.note_fields += tuple(field for field, _ in kind.links)
             if kind.paths:
@@ -137,7 +137,7 @@ class Layout:
     def attachment_kind(self, path: str) -> str:
         """Return how a file that is not Markdown is read, or "" if it is not read."""
         relative = self.relative(path)
-        if table := dict(self.settings.records).get(relative):
+        if table := dict(self.settings.traits.records).get(relative):
             return table
         if relative.endswith(".canvas") and self.is_linkable(path):
             return attachment.CANVAS

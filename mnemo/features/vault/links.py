@@ -7,14 +7,14 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 
-from mnemo.core.index.names import LOCAL_KINDS
-from mnemo.core.index.scope import Role
 from mnemo.core.index.workspace import Kind, LocalKind, Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.facts import Doc
 from mnemo.core.model.refs import NOTE_LINK, WIKILINK, Ref
+from mnemo.core.model.roles import Role
 from mnemo.core.model.text import nfc
 from mnemo.features.vault.layout import Layout, fold
+from mnemo.features.vault.scope import vault_of
 
 # Both go by `name_key`: the files of that name, and the files that link to it, with the
 # addresses that they write.
@@ -65,7 +65,7 @@ def resolve(workspace: Workspace, source: str, address: str) -> Match | None:
     """
     if not address:
         return Match(source)
-    layout = workspace.scope.vault
+    layout = vault_of(workspace.scope)
     wanted = fold(address)
     namesakes = workspace.summary(FILES, name_key(address), _namesakes)
     spellings = [f"{wanted}.md"]
@@ -77,7 +77,9 @@ def resolve(workspace: Workspace, source: str, address: str) -> Match | None:
         if len(files) == 1:
             return Match(files[0])
     prefix = f"{fold(layout.subfolder)}/"
-    if (layout.settings.links_by_path or layout.settings.link_prefix) and wanted.startswith(prefix):
+    if (layout.settings.traits.links_by_path or layout.settings.link_prefix) and wanted.startswith(
+        prefix
+    ):
         # The repository may hold the subfolder alone.
         spellings += [spelling.removeprefix(prefix) for spelling in spellings]
     folder = paths.parent(source)
@@ -109,7 +111,7 @@ def _nearest(namesakes: _Namesakes, ending: str, folder: str) -> Match:
 
 def _namesakes(workspace: Workspace, name: str) -> _Namesakes:
     """Gather the files of one `name_key`, under their paths and under each ending of those."""
-    top = workspace.scope.vault.top
+    top = vault_of(workspace.scope).top
     files = dict(workspace.each_holder(FILES, name))
     namesakes = _Namesakes({}, {})
     for path in sorted(files, key=lambda path: (len(path), path)):
@@ -173,7 +175,7 @@ def links_to(workspace: Workspace, source: str, path: str) -> bool:
 
 def unlinked(workspace: Workspace, name: str) -> list[str]:
     """Return the notes of one `name_key` that nothing links to, entry points aside."""
-    layout = workspace.scope.vault
+    layout = vault_of(workspace.scope)
     orphans = set()
     for path, _ in workspace.each_holder(FILES, name):
         if Role.CURATED in workspace.roles(path) and not layout.is_entry_point(path):
@@ -219,8 +221,7 @@ def _fragments(_workspace: Workspace, _path: str, doc: Doc) -> dict[str, Any]:
     return fragments
 
 
-_FRAGMENTS = LocalKind("fragment", _fragments)
-LOCAL_KINDS.append(_FRAGMENTS)
+FRAGMENTS = LocalKind("fragment", _fragments)
 
 
 def find_headings(workspace: Workspace, path: str, fragment: str) -> list[int] | None:
@@ -228,7 +229,7 @@ def find_headings(workspace: Workspace, path: str, fragment: str) -> list[int] |
 
     Every step is later and deeper than the one before.
     """
-    outline = workspace.local(_FRAGMENTS, path, _WHOLE_OUTLINE) or []
+    outline = workspace.local(FRAGMENTS, path, _WHOLE_OUTLINE) or []
     steps = [heading_key(step) for step in fragment.split("#") if step.strip()]
     indexes: list[int] = []
     depth = 0
@@ -255,11 +256,11 @@ def lacks_fragment(workspace: Workspace, path: str, fragment: str) -> bool:
     if Role.NOTE not in workspace.roles(path) or path.endswith(".excalidraw.md") or is_footnote:
         return False
     if fragment.startswith("^"):
-        return not workspace.local(_FRAGMENTS, path, fragment.lower())
+        return not workspace.local(FRAGMENTS, path, fragment.lower())
     if "#" in fragment:
         return find_headings(workspace, path, fragment) is None
     # Most links name one heading, and need no recheck when a much-linked note gains another.
-    return not workspace.local(_FRAGMENTS, path, heading_key(fragment))
+    return not workspace.local(FRAGMENTS, path, heading_key(fragment))
 
 
 def can_name(path: str) -> bool:
@@ -279,8 +280,8 @@ def full_address(layout: Layout, target: str) -> str:
 
 def address_for(workspace: Workspace, source: str, target: str) -> str:
     """Return how `source` should name `target`: by name if that is unambiguous, else by path."""
-    layout, name = workspace.scope.vault, paths.name(target)
-    needs_folder = layout.settings.links_by_path and layout.relative(target)
+    layout, name = vault_of(workspace.scope), paths.name(target)
+    needs_folder = layout.settings.traits.links_by_path and layout.relative(target)
     if not needs_folder and resolve(workspace, source, name) == Match(target):
         return nfc(name).removesuffix(".md")
     return full_address(layout, target)

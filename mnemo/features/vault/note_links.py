@@ -7,17 +7,19 @@ from urllib.parse import quote
 
 from mnemo.core.index import names
 from mnemo.core.index.change import Change
-from mnemo.core.index.scope import Role, Roles
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths, wording
 from mnemo.core.model.findings import Aside, Place
 from mnemo.core.model.refs import FOREIGN, LINK, NOTE_LINK, Reach, Ref, Resolution, Splice, Target
+from mnemo.core.model.roles import Role, Roles
 from mnemo.core.refs.kind import Cited, Closest, Fault
 from mnemo.features.digests.filing import is_draft_digest
 from mnemo.features.links.addresses import lexical_aim
+from mnemo.features.links.heading_moves import anchor_moves
 from mnemo.features.links.link import Link
 from mnemo.features.vault import links
 from mnemo.features.vault.layout import fold
+from mnemo.features.vault.scope import layout_of, vault_of
 
 # Comparing with every name would make a large vault's findings slow.
 _MAX_COMPARED = 200
@@ -37,7 +39,7 @@ class NoteLink(Link):
 
     def resolve(self, workspace: Workspace, path: str, ref: Ref) -> Resolution:
         """Return the file and fragment that the link reaches, or which of the two is missing."""
-        if workspace.scope.layout is None:
+        if layout_of(workspace.scope) is None:
             return FOREIGN
         address, fragment = links.split_target(ref)
         match = links.resolve(workspace, path, address)
@@ -129,7 +131,7 @@ class NoteLink(Link):
         if name != target.name:
             fragment = "#".join(spelled(ref, step) for step in target.name.split("#"))
         yield ref._replace(text=address + mark + fragment)
-        if workspace.scope.vault.is_linkable(target.path) and links.can_name(target.path):
+        if vault_of(workspace.scope).is_linkable(target.path) and links.can_name(target.path):
             address = spelled(ref, _address_like(workspace, source, written, target.path))
             yield ref._replace(text=address + mark + fragment)
         if ref.kind == NOTE_LINK:
@@ -141,7 +143,7 @@ class Card(NoteLink):
 
     def resolve(self, workspace: Workspace, path: str, ref: Ref) -> Resolution:
         """Return the file that the card shows, sought from the vault's root and then its top."""
-        layout = workspace.scope.layout
+        layout = layout_of(workspace.scope)
         if layout is None:
             return FOREIGN
         for top in (layout.root, layout.top):
@@ -153,7 +155,7 @@ class Card(NoteLink):
 
     def respell(self, cited: Cited, was: Target, target: Target) -> Iterator[Ref]:
         """Yield the card with the whole path of `target`, the only form that a card has."""
-        layout = cited.workspace.scope.vault
+        layout = vault_of(cited.workspace.scope)
         yield cited.ref._replace(text=paths.relative(target.path, layout.top))
 
     def splices(self, cited: Cited, new: Ref, was: Target, target: Target) -> list[Splice] | None:
@@ -166,9 +168,11 @@ class Queried(NoteLink):
     One that names nothing is no fault: the query just finds less.
     """
 
+    is_link = False
+
     def resolve(self, workspace: Workspace, path: str, ref: Ref) -> Resolution:
         """Return the folder or file of that path, or else the note of that name."""
-        layout = workspace.scope.layout
+        layout = layout_of(workspace.scope)
         if layout is None:
             return FOREIGN
         if target := _find_below(workspace, layout.top, ref.text):
@@ -181,7 +185,7 @@ class Queried(NoteLink):
         """Yield ways to name `target`: a file as a link would, and then by its whole path."""
         if cited.workspace.snapshot.is_file(target.path):
             yield from super().respell(cited, was, target)
-        top = cited.workspace.scope.vault.top
+        top = vault_of(cited.workspace.scope).top
         yield cited.ref._replace(text=paths.relative(target.path, top))
 
     def splices(self, cited: Cited, new: Ref, was: Target, target: Target) -> list[Splice] | None:
@@ -220,7 +224,7 @@ def _titles_after(change: Change, path: str, indexes: list[int]) -> list[str]:
     titles = []
     for index in indexes:
         old_anchor = old_anchors[before.note(path).headings[index].start]
-        new_anchor = change.anchor_moves(path).get(old_anchor, old_anchor)
+        new_anchor = anchor_moves(change, path).get(old_anchor, old_anchor)
         if new_anchor in new_starts:
             titles.append(new_titles.get(new_starts[new_anchor], ""))
         else:
@@ -235,7 +239,7 @@ def _address_like(workspace: Workspace, source: str, written: str, target: str) 
         if not address.startswith("../"):
             address = f"./{address}"
     elif "/" in written:
-        address = links.full_address(workspace.scope.vault, target)
+        address = links.full_address(vault_of(workspace.scope), target)
     else:
         address = links.address_for(workspace, source, target)
     if written.endswith(".md") and target.endswith(".md"):
@@ -248,7 +252,7 @@ def _is_out_of_sight(workspace: Workspace, address: str) -> bool:
 
     It may lead to a day to come, into a submodule or a linked folder, or to ignored raw files.
     """
-    layout = workspace.scope.vault
+    layout = vault_of(workspace.scope)
     if layout.is_periodic(address):
         return True
     if "/" not in address:
@@ -308,7 +312,7 @@ def _may_be_typo_of(written: str, name: str) -> bool:
 
 def _names_by_letters(workspace: Workspace, top: str) -> dict[str, str]:
     """Return the `name_key` of each file that a link can reach, by its letters and digits."""
-    files = filter(workspace.scope.vault.is_linkable, workspace.snapshot.walk(top))
+    files = filter(vault_of(workspace.scope).is_linkable, workspace.snapshot.walk(top))
     return {_letters_and_digits(key): key for key in sorted(map(links.name_key, files))}
 
 

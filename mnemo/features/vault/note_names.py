@@ -2,17 +2,18 @@
 
 import re
 import string
+from collections.abc import Callable, Mapping
 
-from mnemo.core.edit.transaction import Draft
-from mnemo.core.index.scope import Role
+from mnemo.core.edit.transaction import Draft, Left
 from mnemo.core.model import paths
 from mnemo.core.model.findings import Place
+from mnemo.core.model.roles import Role
 from mnemo.core.model.spans import Spans
 from mnemo.core.model.text import nfc
 from mnemo.features.vault.layout import fold
 from mnemo.formats.obsidian.wikilinks import Markup
 from mnemo.rewriting import yamltext
-from mnemo.rewriting.rewriter import Left, Rewriter
+from mnemo.rewriting.rewriter import Rewriter
 
 _TITLE_KEYS = ("title", "name")
 
@@ -126,3 +127,17 @@ def _in_style_of(old_title: str, old_stem: str, new_stem: str) -> str:
     if old_title.istitle():
         return string.capwords(words)
     return words.capitalize()
+
+
+def retitle_all(draft: Draft, moves: Mapping[str, str]) -> Callable[[], Left]:
+    """Retitle each note that is renamed. Gives a function that lists the uses of the old names."""
+    old_names = {new: retitle(draft, old, new) for old, new in moves.items()}
+
+    def list_uses() -> Left:
+        uses: Left = {}
+        for path, name in old_names.items():
+            if name:
+                uses.update(uses_of(draft, name, path))
+        return uses
+
+    return list_uses

@@ -1,17 +1,33 @@
-"""The `[vault]` table, laid over its preset."""
+"""The `[vault]` table. Its defaults are those of its preset, a TOML file with the same keys."""
 
 import os
 import tomllib
+from collections.abc import Iterator
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple, Self, TypeVar
 
-from mnemo.core.config.schema import DEFAULT_PRESET, NoteType, Vault
+from mnemo.core.config import values
+from mnemo.core.config.loosening import (
+    Loosened,
+    Weakening,
+    by_lost_files,
+    never,
+    when_dropped,
+    when_raised,
+    when_turned_off,
+)
+from mnemo.core.config.settings import IfMissing, PathSetting, Read, Setting, Settings
 from mnemo.core.config.table import Table
 from mnemo.core.model import catalog
+from mnemo.core.model.findings import Problem
+from mnemo.core.model.roles import Role
 from mnemo.core.model.text import nfc
 from mnemo.core.model.wording import did_you_mean
 
-_PATTERN_KEYS = ("raw", "forbidden", "templates", "entry_points", "logs")
+T = TypeVar("T")
+Strings = tuple[str, ...]
+
+DEFAULT_PRESET = "obsidian"
 
 
 def preset_names() -> list[str]:
@@ -25,78 +41,214 @@ def load_preset(name: str) -> dict[str, Any]:
         return tomllib.load(file)
 
 
-def read_vault(table: Table, root: str) -> Vault:
-    name = table.choice("preset", preset_names(), DEFAULT_PRESET)
-    preset = load_preset(DEFAULT_PRESET)["vault"] | load_preset(name)["vault"]
-    own = load_preset(DEFAULT_PRESET)["preset"] | load_preset(name).get("preset", {})
-    types: dict[str, NoteType] = {}
-    for row in (*Table(preset, f"{name}.toml").rows("types"), *table.rows("types")):
-        type_name = nfc(row.required("name"))
-        types[type_name] = _note_type(row, types.get(type_name, NoteType(type_name)))
-    for kind in types.values():
-        for field, target in kind.links:
-            if target not in types:
-                hint = did_you_mean(target, types) or "add a [[vault.types]] row with that name"
-                table.fail(
-                    f"`links.{field}` of `{kind.name}` is `{target}`, which is no type", hint
-                )
-    raw, forbidden, templates, entry_points, logs = (
-        _patterns(table, key, tuple(preset[key])) for key in _PATTERN_KEYS
-    )
-    return Vault(
-        root,
-        name,
-        tuple(types.values()),
-        raw,
-        forbidden,
-        templates,
-        entry_points,
-        logs,
-        table.strings("log_titles", tuple(preset["log_titles"])),
-        table.get("protect_raw", bool, preset["protect_raw"]),
-        int(table.positive("max_deletions", preset["max_deletions"])),
-        int(table.positive("stale_days", preset["stale_days"])),
-        table.get("subfolder", str, "").strip("/"),
-        table.get("link_prefix", bool, False),
-        freeze_raw=table.get("freeze_raw", bool, False),
-        **own
-        | {"records": tuple(own["records"].items()), "note_fields": tuple(own["note_fields"])},
-    )
+class PresetTraits(NamedTuple):
+    """What only a preset can say, under `[preset]`. `obsidian.toml` explains each key."""
+
+    title: str
+    default_subfolder: str
+    links_by_path: bool
+    records: dict[str, str]
+    note_fields: list[str]
 
 
-def _note_type(row: Table, base: NoteType) -> NoteType:
-    """A row with the name of a preset's type changes only the keys that it has."""
-    enums, links = row.table("enums"), row.table("links")
-    return NoteType(
-        base.name,
-        row.strings("other_names", base.other_names),
-        _patterns(row, "paths", base.paths),
-        row.strings("marks", base.marks),
-        row.strings("required", base.required),
-        tuple((dict(base.enums) | {key: enums.strings(key) for key in enums.values}).items()),
-        row.strings("dates", base.dates),
-        row.strings("lists", base.lists),
-        row.get("protected", bool, base.protected),
-        row.strings("facts", base.facts),
-        tuple((dict(base.links) | {key: nfc(links.required(key)) for key in links.values}).items()),
-        _order(row, base.order),
-    )
+@cache
+def _traits_of(name: str) -> PresetTraits:
+    written = load_preset(DEFAULT_PRESET)["preset"] | load_preset(name).get("preset", {})
+    return PresetTraits(**written)
 
 
-def _order(row: Table, default: tuple[tuple[str, ...], ...]) -> tuple[tuple[str, ...], ...]:
-    chains = row.get("order", list, [list(chain) for chain in default])
-    for chain in chains:
-        if not (isinstance(chain, list) and chain[1:] and all(isinstance(f, str) for f in chain)):
-            message = f"`{row.label('order')}` must hold lists of two or more fields"
-            row.fail(message, 'write order = [["born", "died"]]')
-    return tuple(map(tuple, chains))
-
-
-def _patterns(table: Table, key: str, default: tuple[str, ...]) -> tuple[str, ...]:
-    written = [nfc(each).replace("\\", "/") for each in table.strings(key, default)]
-    for pattern in written:
+def _patterns(table: Table, key: str) -> Strings:
+    """Read patterns that are written from the vault's root. The root itself is the empty one."""
+    patterns = []
+    for written in table.strings(key):
+        pattern = nfc(written).replace("\\", "/")
         if not pattern.strip() or pattern.startswith("/") or ".." in pattern.split("/"):
-            table.fail(
-                f"`{table.label(key)}` holds `{pattern}`", "write it relative to the vault's root"
-            )
-    return tuple("" if each == "." else each.removeprefix("./").rstrip("/") for each in written)
+            message = f"`{table.label(key)}` holds `{pattern}`"
+            table.fail(message, "write it relative to the vault's root")
+        patterns.append("" if pattern == "." else pattern.removeprefix("./").rstrip("/"))
+    return tuple(patterns)
+
+
+def _chains(row: Table, key: str) -> tuple[Strings, ...]:
+    chains = row.get(key, list, [])
+    for chain in chains:
+        is_list = isinstance(chain, list) and len(chain) > 1
+        if not is_list or not all(isinstance(field, str) for field in chain):
+            message = f"`{row.label(key)}` must hold lists of two or more fields"
+            row.fail(message, 'write order = [["born", "died"]]')
+    return tuple(tuple(chain) for chain in chains)
+
+
+def _name(row: Table, key: str) -> str:
+    return nfc(row.required(key))
+
+
+class _ByField(Setting[tuple[tuple[str, T], ...]]):
+    """A table with a value for each of some fields. It adds to the preset's, field by field."""
+
+    def __init__(
+        self, key: str, read_value: Read[T], *, loosened: Loosened[tuple[tuple[str, T], ...]]
+    ) -> None:
+        def read(row: Table, name: str) -> tuple[tuple[str, T], ...]:
+            table = row.table(name)
+            return tuple((field, read_value(table, field)) for field in table.values)
+
+        super().__init__(key, read, (), loosened=loosened)
+
+    def read_from(
+        self, top: Table, fallback: tuple[tuple[str, T], ...]
+    ) -> tuple[tuple[str, T], ...]:
+        return tuple((dict(fallback) | dict(super().read_from(top, ()))).items())
+
+
+# Any weakening of a type is reported in the same words, by `_types_that_ask_less`.
+_ASKS_LESS = Weakening((), "")
+
+
+def _any_dropped(was: tuple[object, ...], now: tuple[object, ...]) -> Iterator[Weakening]:
+    if set(was) - set(now):
+        yield _ASKS_LESS
+
+
+def _any_widened(
+    was: tuple[tuple[str, Strings], ...], now: tuple[tuple[str, Strings], ...]
+) -> Iterator[Weakening]:
+    allowed = dict(now)
+    for field, options in was:
+        if field not in allowed or set(allowed[field]) - set(options):
+            yield _ASKS_LESS
+
+
+def _list_of_type(key: str, default: Strings = ()) -> Setting[Strings]:
+    return Setting[Strings](key, values.strings, default, loosened=_any_dropped)
+
+
+class NoteType(Settings):
+    """A `[[vault.types]]` row. One with the name of a preset's type changes only its own keys."""
+
+    name = Setting("name", _name, "", is_required=True, loosened=never)
+    # Other values of `type` that it applies to.
+    other_names = _list_of_type("other_names")
+    paths = Setting[Strings]("paths", _patterns, (), loosened=_any_dropped)
+    # It also applies to a note of no known type that has all of these fields.
+    marks = Setting[Strings]("marks", values.strings, (), loosened=never)
+    required = _list_of_type("required")
+    enums = _ByField("enums", values.strings, loosened=_any_widened)
+    dates = _list_of_type("dates", ("created", "updated"))
+    lists = _list_of_type("lists", ("tags",))
+    protected = Setting("protected", values.flag, False, loosened=when_turned_off("", at=()))
+    # Fields that prose must not contradict.
+    facts = _list_of_type("facts")
+    # Fields that name a note, each with that note's type.
+    links = _ByField("links", _name, loosened=_any_dropped)
+    # Rows of fields whose values may not go down.
+    order = Setting[tuple[Strings, ...]]("order", _chains, (), loosened=_any_dropped)
+
+
+def _types_that_ask_less(
+    was: tuple[NoteType, ...], now: tuple[NoteType, ...]
+) -> Iterator[Weakening]:
+    current = {note_type.name: note_type for note_type in now}
+    for old in was:
+        new = current.get(old.name)
+        if new is None or list(old.weakenings(new)):
+            yield Weakening(("[vault", old.name), f"less is asked of `{old.name}` notes")
+
+
+class _Types(Setting[tuple[NoteType, ...]]):
+    def __init__(self, key: str) -> None:
+        super().__init__(key, lambda _table, _key: (), (), loosened=_types_that_ask_less)
+
+    def read_from(self, top: Table, fallback: tuple[NoteType, ...]) -> tuple[NoteType, ...]:
+        table, key = top.holder_of(self.key)
+        types = {note_type.name: note_type for note_type in fallback}
+        for row in table.rows(key):
+            name = _name(row, "name")
+            types[name] = NoteType.read(row, types.get(name))
+        for note_type in types.values():
+            for field, target in note_type.links:
+                if target not in types:
+                    table.fail(
+                        f"`links.{field}` of `{note_type.name}` is `{target}`, which is no type",
+                        did_you_mean(target, types) or "add a [[vault.types]] row with that name",
+                    )
+        return tuple(types.values())
+
+
+def _guarded_list(key: str, read: Read[Strings]) -> Setting[Strings]:
+    message = f"`{{}}` is no longer in `vault.{key}`"
+    return Setting(f"vault.{key}", read, (), loosened=when_dropped(message, at=("[vault]", key)))
+
+
+def _preset(table: Table, key: str) -> str:
+    return table.choice(key, preset_names(), DEFAULT_PRESET)
+
+
+def _subfolder(table: Table, key: str) -> str:
+    return values.text(table, key).strip("/")
+
+
+class Vault(Settings):
+    """The patterns are relative to `root`."""
+
+    tables = ("vault",)
+
+    root = PathSetting(
+        "vault.root", values.path, ".", if_missing=IfMissing.FINDING, follows_symlinks=True
+    )
+    preset = Setting("vault.preset", _preset, DEFAULT_PRESET, loosened=by_lost_files)
+    types = _Types("vault.types")
+    raw = _guarded_list("raw", _patterns)
+    forbidden = _guarded_list("forbidden", _patterns)
+    logs = _guarded_list("logs", _patterns)
+    log_titles = _guarded_list("log_titles", values.strings)
+    templates = Setting[Strings]("vault.templates", _patterns, (), loosened=by_lost_files)
+    entry_points = Setting[Strings]("vault.entry_points", _patterns, (), loosened=never)
+    protect_raw = Setting(
+        "vault.protect_raw",
+        values.flag,
+        False,
+        loosened=when_turned_off("raw captures may now be deleted", at=("protect_raw",)),
+    )
+    freeze_raw = Setting(
+        "vault.freeze_raw",
+        values.flag,
+        False,
+        loosened=when_turned_off("raw sources may now be edited", at=("freeze_raw",)),
+    )
+    max_deletions = Setting(
+        "vault.max_deletions",
+        values.count,
+        0,
+        loosened=when_raised("{} notes may now be deleted at once", at=("max_deletions",)),
+    )
+    stale_days = Setting("vault.stale_days", values.count, 0, loosened=never)
+    subfolder = Setting("vault.subfolder", _subfolder, "", loosened=never)
+    link_prefix = Setting("vault.link_prefix", values.flag, False, loosened=never)
+
+    @property
+    def traits(self) -> PresetTraits:
+        return _traits_of(self.preset)
+
+    @classmethod
+    def read(cls, top: Table, base: Self | None = None) -> Self:
+        """Read the user's keys over those of the preset, and those over the default preset's."""
+        vault = base
+        chosen = cls.preset.read_from(top, DEFAULT_PRESET)
+        for name in dict.fromkeys((DEFAULT_PRESET, chosen)):
+            vault = super().read(Table(load_preset(name), f"{name}.toml", top.root), vault)
+        return super().read(top, vault)
+
+    def weakenings(self, now: Self) -> Iterator[Weakening]:
+        if now.preset != self.preset:
+            # Every note that was held to the old preset's rules is reported.
+            return iter(())
+        # A file that is no longer raw is checked more closely, unless raw files were frozen.
+        if not self.freeze_raw:
+            now = now.replace(raw=self.raw)
+        return super().weakenings(now)
+
+    def reads_differently(self, now: Self, problem: Problem) -> bool:
+        """Every key here says what to look for in a vault."""
+        vault_roles = (Role.VAULT, Role.NOTE, Role.CURATED, Role.LOG, now.preset)
+        return problem.role in vault_roles and now != self

@@ -17,7 +17,7 @@ from mnemo.features.vault.presets.sync.manifest import Manifest
 from mnemo.features.vault.presets.sync.syncing import sync_session
 from mnemo.features.vault.upkeep import search
 from mnemo.frontend.rendering.data import outcome_data
-from mnemo.mcp.tools import Apply, Result, reads, writes
+from mnemo.frontend.tools import Apply, Result, reads, writes
 
 
 @reads

@@ -162,7 +162,7 @@ def _read_attributes(outline: Outline, utf8: bytes, tag: html.Tag) -> None:
         elif name in ("src", "href", "poster"):
             address = value.text.strip()
             if is_local(address):
-                outline.links.append(Ref(LINK, address, value.start, value.end, tie=IN_HTML))
+                outline.links.append(Ref(LINK, address, value.start, value.end, notation=IN_HTML))
 
 
 def _srcset_links(utf8: bytes, srcset: Mark) -> Iterator[Ref]:
@@ -172,4 +172,4 @@ def _srcset_links(utf8: bytes, srcset: Mark) -> Iterator[Ref]:
     for picture in re.compile(_SRCSET_PICTURE).finditer(utf8, srcset.start, srcset.end):
         address = html.unescape(picture[1].decode())
         if is_local(address):
-            yield Ref(LINK, address, *picture.span(1), tie=IN_HTML)
+            yield Ref(LINK, address, *picture.span(1), notation=IN_HTML)

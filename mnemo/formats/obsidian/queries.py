@@ -53,4 +53,4 @@ def refs_in_fields(utf8: bytes, front: FrontMatter, keys: Sequence[str]) -> Iter
 
 def _query_ref(match: re.Match[bytes]) -> Ref:
     """Return the reference whose name is a match's first group."""
-    return Ref(QUERY, nfc(match[1].decode()), *match.span(1), tie=LOOSE)
+    return Ref(QUERY, nfc(match[1].decode()), *match.span(1), notation=LOOSE)

@@ -7,6 +7,7 @@ from mnemo.core.edit.transaction import Draft
 from mnemo.core.engine.gate import Gate
 from mnemo.core.model import paths
 from mnemo.core.model.errors import MnemoError
+from mnemo.features.store.scope import has_store, store_files
 from mnemo.setup.hooks.script import own_python
 
 # Where a driver cannot run, git would keep our side without a word.
@@ -22,13 +23,13 @@ def add_attributes(draft: Draft) -> str | None:
 
     Return that file's path as the user would type it, or None if there is no store.
     """
-    if not draft.base.scope.has_store:
+    if not has_store(draft.base.scope):
         return None
-    inputs = draft.base.scope.inputs
+    files = store_files(draft.base.scope)
     path = ".gitattributes"
     text = text_of(draft.read(path), path).decode()
     present_lines = text.split("\n")
-    for merged_file in (inputs.store, inputs.page):
+    for merged_file in (files.store, files.page):
         line = f"{_attribute_pattern(merged_file)} merge=mnemo"
         if line not in present_lines:
             text = with_final_newline(text) + line + "\n"

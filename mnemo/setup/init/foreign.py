@@ -3,10 +3,11 @@
 import re
 
 from mnemo.core.config.patterns import Patterns
-from mnemo.core.index.scope import decision_number
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.features.decisions.naming import DECISION_FOLDER
+from mnemo.features.decisions.scope import number_in_name
+from mnemo.features.links.scope import site_of
 from mnemo.formats import doc_format
 from mnemo.formats.source.languages import language_of
 
@@ -53,8 +54,8 @@ def _test_inputs(
             above = reversed(paths.ancestors(path)[1:])
             tests = next((each for each in above if _TEST_FOLDER.fullmatch(paths.name(each))), "")
             # A manual may have a chapter on testing.
-            is_chapter = workspace.scope.site_of(
-                paths.child(root, f"{tests}/index.md")
+            is_chapter = site_of(
+                workspace.scope, paths.child(root, f"{tests}/index.md")
             ) or re.search(r"(?i)(?:\A|/)docs?/", tests)
             if tests and tests in with_code and not is_chapter:
                 found.add(f"{tests}/*/**/*.{path.rpartition('.')[2]}")
@@ -65,7 +66,7 @@ def _mock_projects(files: list[str], excluded: Patterns) -> list[str]:
     """A folder among the tests that has decision records of its own is their input."""
     found = set()
     for path in files:
-        if doc_format(path) and decision_number(path, "ADR") and not excluded.matches(path):
+        if doc_format(path) and number_in_name(path, "ADR") and not excluded.matches(path):
             *above, last = paths.parent(path).split("/")
             tests = [i for i, name in enumerate(above[:-1]) if _TEST_FOLDER.fullmatch(name)]
             if tests and DECISION_FOLDER.fullmatch(last):

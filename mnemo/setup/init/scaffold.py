@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from mnemo.core.config.schema import CONFIG_NAMES
 from mnemo.core.edit.transaction import Draft
-from mnemo.core.engine.judge import Question
+from mnemo.core.engine.question import Question
 from mnemo.core.model import paths
 from mnemo.core.model.errors import MnemoError
 from mnemo.core.model.wording import shorten

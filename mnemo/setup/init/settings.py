@@ -5,6 +5,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from mnemo.core.config.schema import Inputs
+from mnemo.features.citations.settings import CodeRefs
+from mnemo.features.decisions.settings import Decisions, Series
+from mnemo.features.digests.settings import Digests
+from mnemo.features.ledger.settings import Ledgers
+from mnemo.features.mentions.settings import MentionPaths
 from mnemo.features.vault.finding import FoundVault
 from mnemo.setup.init.survey import Survey
 
@@ -52,14 +57,14 @@ def configuration(found: Survey, sections: Sections) -> str:
 
 def missing_tables(found: Survey, inputs: Inputs) -> list[list[str]]:
     """Those that `init` would write today, and that a configuration lacks."""
-    known = {row.prefix for row in inputs.series}
+    known = {row.prefix for row in inputs.of(Series).rows}
     found = found._replace(series=[row for row in found.series if row.prefix not in known])
     is_wanted = {
-        "[ledger]": not inputs.releases,
-        "[decisions]": not inputs.decisions,
-        "[code_refs]": not inputs.code,
-        "[digests]": not inputs.digests,
-        "[mentions]": not inputs.mentions,
+        "[ledger]": not inputs.of(Ledgers).releases,
+        "[decisions]": not inputs.get(Decisions),
+        "[code_refs]": not inputs.get(CodeRefs),
+        "[digests]": not inputs.of(Digests).paths,
+        "[mentions]": not inputs.get(MentionPaths),
         "[[series]]": True,
         "[[sites]]": True,
     }

@@ -6,14 +6,16 @@ from collections import Counter, defaultdict
 from typing import NamedTuple
 
 from mnemo.core.config.patterns import Patterns
-from mnemo.core.config.schema import DEFAULT_STORE, SeriesRow, SiteRow
-from mnemo.core.index.scope import decision_number
+from mnemo.core.config.rust_mnemosyne import DEFAULT_STORE
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.facts import DocOptions, LedgerOptions
 from mnemo.features.citations.source_patterns import source_paths
 from mnemo.features.decisions.finding_series import find_series
 from mnemo.features.decisions.naming import DECISION_FOLDER, is_date
+from mnemo.features.decisions.scope import number_in_name
+from mnemo.features.decisions.settings import SeriesRow
+from mnemo.features.links.settings import SiteRow
 from mnemo.features.links.sites.inferring import hyphenated_folders, infer_sites
 from mnemo.formats import MARKDOWN, UNREAD_FORMATS, doc_format
 from mnemo.formats.markdown.blocks import HEADING, read_blocks
@@ -103,7 +105,7 @@ def survey(workspace: Workspace, root: str) -> Survey:
 
 def _from(root: str, row: SiteRow) -> SiteRow:
     static = row.static and tuple(paths.relative(each, root) for each in row.static)
-    return row._replace(pages=paths.relative(row.pages, root), static=static)
+    return row.replace(pages=paths.relative(row.pages, root), static=static)
 
 
 def _is_unbound(store: bytes) -> bool:
@@ -114,7 +116,7 @@ def _is_unbound(store: bytes) -> bool:
 def _decision_folders(texts: dict[str, bytes]) -> tuple[list[str], list[str]]:
     records = defaultdict(list)
     for path in texts:
-        if decision_number(path, "ADR") and not any(map(SAMPLE_FOLDER.fullmatch, path.split("/"))):
+        if number_in_name(path, "ADR") and not any(map(SAMPLE_FOLDER.fullmatch, path.split("/"))):
             records[paths.parent(path)].append(path)
     chosen: list[str] = []
     others: list[str] = []
@@ -122,7 +124,7 @@ def _decision_folders(texts: dict[str, bytes]) -> tuple[list[str], list[str]]:
     for folder, members in sorted(records.items(), key=lambda item: -len(item[1])):
         titled = sum(b"ADR" in (paths.name(p).upper().encode() + texts[p][:100]) for p in members)
         if any(map(DECISION_FOLDER.fullmatch, folder.split("/")[-2:])) or titled * 2 > len(members):
-            numbers = {decision_id(decision_number(path, "ADR")) for path in members}
+            numbers = {decision_id(number_in_name(path, "ADR")) for path in members}
             (others if numbers & taken else chosen).append(f"{folder}/" if folder else "*.md")
             taken |= {number for number in numbers if not is_date(number)}
     return sorted(chosen), sorted(others)

@@ -4,11 +4,12 @@ from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 from mnemo.core.edit.moves import Moves
-from mnemo.core.edit.transaction import Draft
-from mnemo.core.engine.judge import Judged, Question, Verdict
+from mnemo.core.edit.transaction import Draft, Left
+from mnemo.core.engine.question import Judged, Question, Verdict
 from mnemo.features.links.moving.moved_inputs import follow_moves
+from mnemo.features.links.scope import sites_of
 from mnemo.features.links.sites import generator_of
-from mnemo.rewriting.rewriter import Left, Rewriter
+from mnemo.rewriting.rewriter import Rewriter
 
 
 class Repairs(NamedTuple):
@@ -27,7 +28,7 @@ def repair(draft: Draft, ask: Callable[[], Question]) -> Repairs:
     # Settings and symlinks come first, since they decide what the other references mean.
     count, left = _follow_in_settings(draft, moves) if moves.all else (0, {})
     count += follow_moves(draft, change)
-    sites = draft.planned().scope.sites
+    sites = sites_of(draft.planned().scope)
     if summaries := {path for site in sites for path in generator_of(site).summaries(site)}:
         count += plan_fixes(draft, ask(), summaries).count
     written = set[tuple[str, str]]()

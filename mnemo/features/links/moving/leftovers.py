@@ -8,6 +8,7 @@ from urllib.parse import quote, unquote
 
 from mnemo.core.config.schema import CONFIG_NAMES
 from mnemo.core.edit.moves import Moves
+from mnemo.core.index.listing import files_by_name
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.findings import Place
@@ -17,7 +18,6 @@ from mnemo.core.snapshot.search import files_holding
 from mnemo.features.links.addresses import lexical_aim
 from mnemo.features.links.moving.published import Readdressed
 from mnemo.features.links.sites.routes import bare_route, serve
-from mnemo.features.mentions.drift import files_by_name
 from mnemo.formats import doc_format
 from mnemo.formats.source.languages import is_code, language_of
 

@@ -1,34 +1,19 @@
 """Making the configuration follow the files and folders that it names."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import takewhile
 from typing import Any
 
 import tomlkit
 
 from mnemo.core.config.patterns import is_glob
+from mnemo.core.config.rust_mnemosyne import spellings_of
+from mnemo.core.config.schema import Config
 from mnemo.core.edit.textfile import rewritten, text_of
 from mnemo.core.edit.transaction import Draft
 from mnemo.core.index.change import Change
 from mnemo.core.model import paths
 from mnemo.core.model.text import nfc
-
-# The settings that hold paths from the workspace's root, by table.
-_PATH_KEYS = {
-    "workspace": ("docs", "default_doc", "exclude"),
-    "atomic": ("sidecar_path", "output_path"),
-    "code_refs": ("paths",),
-    "plugins.set_equality_validator": ("paths",),
-    "decisions": ("paths",),
-    "digests": ("paths",),
-    "ledger": ("releases",),
-    "links": ("paths",),
-    "mentions": ("paths", "history"),
-    "series": ("paths",),
-    "orphan_ledger": ("doc",),
-    "sites": ("pages", "static"),
-    "vault": ("root",),
-}
 
 
 def follow_moves(draft: Draft, change: Change) -> int:
@@ -39,7 +24,7 @@ def follow_moves(draft: Draft, change: Change) -> int:
     path = config_file.path
     document = tomlkit.parse(text_of(draft.read(path), path).decode())
     count = 0
-    for container, key in _path_settings(document):
+    for container, key in _path_settings(document, _path_keys(draft.base.config)):
         if new_path := _moved_setting(change, container[key]):
             # Single quotes stay if they can: TOML has no escapes between them.
             is_literal = container[key].as_string().startswith("'") and "'" not in new_path
@@ -50,17 +35,24 @@ def follow_moves(draft: Draft, change: Change) -> int:
     return count
 
 
-def _path_settings(document: Any) -> Iterator[tuple[Any, str | int]]:
+def _path_keys(config: Config) -> Iterator[str]:
+    """Yield each dotted key whose declaration says that it holds paths, in all its spellings."""
+    for group in (config.inputs.files, *config.inputs.groups.values(), *config.policies.values()):
+        for key in group.path_keys():
+            yield from spellings_of(key)
+
+
+def _path_settings(document: Any, dotted_keys: Iterable[str]) -> Iterator[tuple[Any, str | int]]:
     """Yield each place where the configuration holds a path: a table and key, or list and index."""
-    for table_name, keys in _PATH_KEYS.items():
+    for dotted_key in dotted_keys:
+        table_name, _, key = dotted_key.rpartition(".")
         for table in _tables_named(document, table_name):
-            for key in keys:
-                value = table.get(key)
-                if isinstance(value, str):
-                    yield table, key
-                elif isinstance(value, list):
-                    for index in range(len(value)):
-                        yield value, index
+            value = table.get(key)
+            if isinstance(value, str):
+                yield table, key
+            elif isinstance(value, list):
+                for index in range(len(value)):
+                    yield value, index
 
 
 def _tables_named(document: Any, dotted_name: str) -> list[Any]:

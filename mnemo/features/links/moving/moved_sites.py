@@ -7,12 +7,13 @@ from mnemo.core.edit.moves import Moves
 from mnemo.core.edit.textfile import rewritten, text_of
 from mnemo.core.edit.transaction import Draft
 from mnemo.core.model import paths
-from mnemo.core.model.facts import Setting
 from mnemo.core.model.findings import Place
 from mnemo.core.model.refs import SETTING, Ref, Splice
+from mnemo.features.links.scope import sites_of
 from mnemo.features.links.sites import generator_of
 from mnemo.features.links.sites.settings import is_index, plain_keys, written_settings
 from mnemo.features.links.sites.site import Site
+from mnemo.formats.facts import Setting
 from mnemo.rewriting import yamltext
 from mnemo.rewriting.rewriter import Rewriter
 from mnemo.rewriting.settings_file import edit_settings, table
@@ -34,11 +35,11 @@ def follow_in_sites(draft: Draft, moves: Moves) -> Rewriter:
     Return the rewriter, which holds how many it changed and which it had to leave.
     """
     rewriter = Rewriter(draft)
-    for site in moves.before.scope.sites:
+    for site in sites_of(moves.before.scope):
         for old_path in site.files:
             _follow_in_file(rewriter, moves, site, old_path)
     rewriter.flush()
-    for site in moves.before.scope.sites:
+    for site in sites_of(moves.before.scope):
         _name_moved_pages(rewriter, moves, site)
     return rewriter
 
@@ -168,7 +169,7 @@ def _name_moved_pages(rewriter: Rewriter, moves: Moves, site: Site) -> None:
 
 def _planned_site(draft: Draft, site: Site, root: str) -> Site:
     """Return the site of the same kind that the draft has at `root`, or else `site` itself."""
-    for planned in draft.planned().scope.sites:
+    for planned in sites_of(draft.planned().scope):
         if planned.kind == site.kind and planned.root == root:
             return planned
     return site

@@ -7,7 +7,6 @@ from mnemo.core.edit.transaction import Draft
 from mnemo.core.model import paths
 from mnemo.core.model.errors import MnemoError
 from mnemo.features.links.moving.fixes import Repairs, repair
-from mnemo.features.vault import note_names
 
 
 def destinations(draft: Draft, sources: Sequence[str], to: str, *, slashed: bool) -> dict[str, str]:
@@ -23,12 +22,10 @@ def plan_moves(draft: Draft, moves: dict[str, str]) -> Repairs:
     for old, new in moves.items():
         _require_movable(draft, old, new)
         draft.relocate(old, new)
-    names = {}
-    if draft.base.scope.layout:
-        names = {new: note_names.retitle(draft, old, new) for old, new in moves.items()}
+    follow_ups = [feature.on_move(draft, moves) for feature in draft.base.scope.features]
     repairs = repair(draft, draft.question)
-    for new, name in names.items():
-        repairs.left.update(note_names.uses_of(draft, name, new) if name else {})
+    for list_stale in filter(None, follow_ups):
+        repairs.left.update(list_stale())
     return repairs
 
 

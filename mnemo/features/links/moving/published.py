@@ -6,8 +6,9 @@ from typing import NamedTuple
 from mnemo.core.edit.moves import Moves
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
-from mnemo.core.refs.kind import Cited, kind_named
+from mnemo.core.refs.kind import Cited
 from mnemo.core.snapshot.tree import changed_paths
+from mnemo.features.links.scope import site_of, sites_of
 from mnemo.features.links.sites.routes import ids_of, routes_of, serve
 from mnemo.features.links.sites.site import Site
 from mnemo.formats import doc_format
@@ -28,7 +29,7 @@ def readdressed(moves: Moves, after: Workspace) -> Iterator[Readdressed]:
     """Yield each route and page id that a change alters, in the order of the files' old paths."""
     before = moves.before
     for old_path in sorted({*_changed_files(moves, after), *_moved_generated_pages(moves)}):
-        old_site = before.scope.site_of(old_path)
+        old_site = site_of(before.scope, old_path)
         if old_site and routes_of(before, old_site, old_path):
             yield from _readdressed_page(moves, after, old_site, old_path)
         else:
@@ -40,7 +41,7 @@ def _readdressed_page(
 ) -> Iterator[Readdressed]:
     """Yield a page's route if it has changed, and each id that the page no longer has."""
     path = moves.carry(old_path)
-    new_site = after.scope.site_of(path)
+    new_site = site_of(after.scope, path)
     site = new_site or old_site
 
     old_route = routes_of(moves.before, old_site, old_path)[0]
@@ -71,7 +72,7 @@ def _readdressed_static_file(
     path = moves.carry(old_path)
     if path == old_path:
         return
-    for site in after.scope.sites:
+    for site in sites_of(after.scope):
         page_folders = {mount.folder for mount in site.mounts} | {site.root}
         for folder in site.static:
             if folder in page_folders or not paths.is_within(old_path, folder):
@@ -97,9 +98,9 @@ def _changed_files(moves: Moves, after: Workspace) -> Iterator[str]:
 def _moved_generated_pages(moves: Moves) -> Iterator[str]:
     """Yield the pages that a site's navigation names in a moved folder, but git does not hold."""
     before = moves.before
-    for site in before.scope.sites:
+    for site in sites_of(before.scope):
         for file in site.files:
             for ref in before.refs(file):
-                page = kind_named(ref.kind).aim(Cited(before, file, ref))
+                page = before.kind_of(ref).aim(Cited(before, file, ref))
                 if page and moves.carry(page) != page and not before.find(page):
                     yield page

@@ -1,17 +1,13 @@
-"""Each repair as a whole: plan it on a draft, render the store's page, and check the result."""
+"""`fix` and `mv` as a whole: plan it on a draft, and check the result."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from mnemo.core.edit.transaction import Draft
-from mnemo.core.engine.judge import Judged
+from mnemo.core.edit.transaction import Draft, in_order
+from mnemo.core.engine.question import Judged
 from mnemo.core.engine.ranges import since_fork
 from mnemo.core.model.errors import RefusedError
-from mnemo.core.model.refs import MENTIONS
-from mnemo.features.decisions import renumbering as decisions
-from mnemo.features.decisions import superseding
-from mnemo.features.links.moving import fixes
-from mnemo.features.links.moving import planning as moving
+from mnemo.features.links.moving import fixes, planning
 from mnemo.features.links.moving.leftovers import Leftovers
 from mnemo.features.links.moving.moved_ignored import (
     exposed_files,
@@ -20,8 +16,7 @@ from mnemo.features.links.moving.moved_ignored import (
 )
 from mnemo.features.links.moving.published import readdressed
 from mnemo.features.links.moving.unread_paths import stale_relative_paths
-from mnemo.features.store.storefile import refresh_page
-from mnemo.rewriting.rewriter import Rewriter, in_order
+from mnemo.rewriting.rewriter import Rewriter
 
 _FORCE = "`--force` moves it all the same, and lists what is left to mend"
 
@@ -38,30 +33,30 @@ def fix(draft: Draft, base: str | None = None) -> Repaired:
     gate = draft.gate
     parents = gate.parents if base is None else [since_fork(gate.git, base).base]
     repairs = fixes.repair(draft, lambda: gate.question(draft.snapshot(), parents))
-    refresh_page(draft)
+    _update_derived_files(draft)
     draft.verify(repairs.was_hidden)
     return _with_leftovers(draft, repairs)
 
 
 def move(draft: Draft, moves: dict[str, str], *, force: bool = False) -> Repaired:
-    repairs = moving.plan_moves(draft, moves)
-    refresh_page(draft)
+    repairs = planning.plan_moves(draft, moves)
+    _update_derived_files(draft)
     ignored = ignored_files(draft)
     exposed = [draft.base.scope.show(path) for path in exposed_files(draft, ignored)]
     if exposed and not force:
         hint = f"add a pattern for the new place to .gitignore first; {_FORCE}"
         raise RefusedError(f"git would no longer ignore {', '.join(exposed)}", hint=hint)
     if not force:
-        draft.verify(_is_in_words, left=list(repairs.left.values()), way_forward=_FORCE)
+        draft.verify(is_in_words, left=list(repairs.left.values()), way_forward=_FORCE)
     done = _with_leftovers(draft, repairs)
     done.left.extend(f"{path}: git no longer ignores it" for path in exposed)
     return done._replace(rewritten=done.rewritten + repair_ignored_docs(draft, ignored))
 
 
-def _is_in_words(judged: Judged) -> bool:
+def is_in_words(judged: Judged) -> bool:
     """A mention or a comment that was left breaks no page. It is listed, and the hook insists."""
     ref = judged.problem.ref
-    return ref is not None and (ref.kind in MENTIONS or ref.comment >= 0)
+    return ref is not None and (judged.change.after.kind_of(ref).is_in_words or ref.comment >= 0)
 
 
 def _with_leftovers(draft: Draft, repairs: fixes.Repairs) -> Repaired:
@@ -81,15 +76,6 @@ def _with_leftovers(draft: Draft, repairs: fixes.Repairs) -> Repaired:
     return Repaired(repairs.rewritten, in_order(left), unredirected)
 
 
-def renumber(draft: Draft, path: str, number: str) -> tuple[str, Repaired]:
-    """Gives the decision's new path too."""
-    new_path, rewriter = decisions.renumber_decision(draft, path, number)
-    left = in_order(rewriter.left)
-    draft.verify(_is_in_words, left=left)
-    return new_path, Repaired(rewriter.count, left)
-
-
-def supersede(draft: Draft, old: str, new: str, *, annotate: bool) -> superseding.Superseded:
-    done = superseding.supersede(draft, old, new, annotate=annotate)
-    draft.verify(lambda judged: judged.problem.rule == "citation-superseded")
-    return done
+def _update_derived_files(draft: Draft) -> None:
+    for feature in draft.planned().scope.features:
+        feature.after_repair(draft)

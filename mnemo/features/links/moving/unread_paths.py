@@ -65,7 +65,7 @@ def _references_and_examples(workspace: Workspace, file: str) -> Spans:
     """Return where a file has references, which are repaired, or a doc has code examples."""
     spans = [(ref.start, ref.end) for ref in workspace.refs(file)]
     # An example does not count from its doc. MyST's directives only look like examples.
-    if doc_format(file) and workspace.scope.format_of(file) != MYST:
+    if doc_format(file) and workspace.scope.doc_format_of(file) != MYST:
         text = workspace.text(file)
         body = body_start(text)
         for start, end in code_in(text):

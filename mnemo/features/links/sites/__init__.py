@@ -3,10 +3,17 @@
 from functools import cache
 from typing import TYPE_CHECKING
 
+from mnemo.features.links.sites.landmarks import LANDMARKS
 from mnemo.features.links.sites.site import Site
 
 if TYPE_CHECKING:
     from mnemo.features.links.sites.generator import Generator
+
+
+SITE_KINDS = tuple(sorted(LANDMARKS))
+# Any other generator; and none, for a folder that is only read on GitHub.
+GENERIC = "generic"
+NO_SITE = "github"
 
 
 @cache

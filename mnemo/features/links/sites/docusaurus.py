@@ -7,8 +7,8 @@ from typing import NamedTuple
 from mnemo import formats
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
-from mnemo.core.model.facts import FrontMatter, Setting
-from mnemo.core.model.refs import IN_HTML, LINK, LOOSE, PAGE, Reach, Ref, Resolution
+from mnemo.core.model.facts import FrontMatter
+from mnemo.core.model.refs import IN_HTML, LINK, LOOSE, PAGE, Notation, Reach, Ref, Resolution
 from mnemo.features.links.addresses import is_route
 from mnemo.features.links.sites.generator import (
     ANY_ROUTE,
@@ -29,6 +29,7 @@ from mnemo.features.links.sites.settings import (
 )
 from mnemo.features.links.sites.site import Mount, Site
 from mnemo.formats import doc_format
+from mnemo.formats.facts import Setting
 
 # The sorts of content. Each has a plug-in of its own.
 _DOCS, _BLOG, _PAGES = "docs", "blog", "pages"
@@ -157,7 +158,11 @@ class Docusaurus(Generator):
             address = address.removesuffix("/")
         if address.startswith("@site/"):
             return paths_from([site.root], address.removeprefix("@site/"))
-        if ref.kind == PAGE or is_route(address) or (ref.tie == IN_HTML and doc_format(address)):
+        if (
+            ref.kind == PAGE
+            or is_route(address)
+            or (ref.notation == IN_HTML and doc_format(address))
+        ):
             return []
 
         mount = site.mount_of(source) or site.mounts[0]
@@ -307,8 +312,8 @@ def _sidebar_refs(mount: Mount, settings: Settings) -> Iterator[Ref]:
         is_doc_id = keys[-1] == "id" and item_types.get(setting.keys[:-1]) in ("doc", "ref")
         if is_bare_item or is_doc_id:
             # A function may make other ids of what it is given.
-            tie = LOOSE if any(map(is_call, setting.keys[1:])) else ""
-            yield ref_at(setting, PAGE, tie, id_namespace(mount.folder))
+            notation: Notation = LOOSE if any(map(is_call, setting.keys[1:])) else ""
+            yield ref_at(setting, PAGE, notation, id_namespace(mount.folder))
 
 
 def _unnumbered_steps(stem: str, front: FrontMatter) -> list[str]:

@@ -3,16 +3,22 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from mnemo.core.config.schema import SiteRow
-from mnemo.core.index import extraction
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
-from mnemo.core.model.facts import SettingsFile
 from mnemo.core.model.refs import Ref
+from mnemo.features.links.scope import site_of
+from mnemo.features.links.settings import Links, SiteRow
 from mnemo.features.links.sites import generator_named, generator_of
 from mnemo.features.links.sites.landmarks import HOST_REDIRECTS, LANDMARKS
-from mnemo.features.links.sites.settings import Settings, Unread, plain_keys, written_settings
+from mnemo.features.links.sites.settings import (
+    SETTINGS,
+    Settings,
+    Unread,
+    plain_keys,
+    written_settings,
+)
 from mnemo.features.links.sites.site import Mount, Site, Unknown
+from mnemo.formats.facts import SettingsFile
 from mnemo.formats.markdown.outline import is_local
 
 
@@ -26,7 +32,7 @@ def find_sites(workspace: Workspace, landmarks: Sequence[str]) -> list[Site]:
     sites: list[Site] = []
     for kind in reversed(LANDMARKS):
         sites.extend(_detect_sites(workspace, kind, landmarks))
-    for row in workspace.inputs.sites:
+    for row in workspace.inputs.of(Links).sites:
         detected = _site_meant_by(row, sites)
         sites = [site for site in sites if site != detected]
         sites.append(_stated_site(workspace, row, detected))
@@ -77,7 +83,7 @@ def _read_site(workspace: Workspace, kind: str, root: str, files: tuple[str, ...
 
 
 def _settings_file(workspace: Workspace, path: str) -> SettingsFile:
-    return workspace.facts(extraction.SETTINGS, path) or SettingsFile(is_malformed=True)
+    return workspace.facts(SETTINGS, path) or SettingsFile(is_malformed=True)
 
 
 def _imports_settings(main: SettingsFile, settings: Settings) -> bool:
@@ -140,7 +146,7 @@ def _with_host_redirects(site: Site, landmarks: Sequence[str]) -> Site:
 
 def navigation(workspace: Workspace, path: str) -> tuple[Ref, ...]:
     """Return the references to pages in one of a site's settings files, in the file's order."""
-    site = workspace.scope.site_of(path)
+    site = site_of(workspace.scope, path)
     settings = Settings(written_settings(workspace, path))
     if site is None or paths.name(path) in HOST_REDIRECTS:
         return ()

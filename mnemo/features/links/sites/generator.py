@@ -1,14 +1,14 @@
 """What a site generator's module says, and how a link resolves from that."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import product
 from urllib.parse import unquote
 
-from mnemo.core.index.workspace import Workspace
+from mnemo.core.index.workspace import Definition, Workspace
 from mnemo.core.model import paths
-from mnemo.core.model.facts import FrontMatter, Setting
-from mnemo.core.model.refs import FOREIGN, INCLUDE, LINK, Reach, Ref, Resolution, Target
+from mnemo.core.model.facts import FrontMatter
+from mnemo.core.model.refs import FOREIGN, INCLUDE, LINK, Notation, Reach, Ref, Resolution, Target
 from mnemo.core.snapshot.tree import FILE, FOLDER
 from mnemo.features.links.addresses import is_route, lexical_aim, split_link
 from mnemo.features.links.sites.misses import Miss, judge_miss
@@ -17,6 +17,7 @@ from mnemo.features.links.sites.settings import Settings, is_index, plain_keys
 from mnemo.features.links.sites.site import Mount, Site
 from mnemo.features.links.sites.urls import MeantRoutes, routes_meant
 from mnemo.formats import doc_format
+from mnemo.formats.facts import Setting
 
 # Every route starts with this, so a site that has it in `generated` may add any route.
 ANY_ROUTE = "/"
@@ -32,6 +33,12 @@ class Generator:
     adds_base = False
     # Its pages are commonly read on GitHub too, so a link that works there is good.
     is_read_on_github = False
+
+    def __init__(
+        self, definers: Sequence[Callable[[Workspace, str], Iterable[Definition]]] = ()
+    ) -> None:
+        # The functions that list the names which only this generator looks up.
+        self.definers = definers
 
     def is_root(self, workspace: Workspace, root: str, file: str) -> bool:
         """Return whether `root` may hold a site, without reading its settings file.
@@ -144,7 +151,7 @@ class Generator:
             return None
 
         is_relative_link = ref.kind == LINK and not address.startswith("/")
-        names_file = doc_format(address) or not (ref.tie or is_route(address))
+        names_file = doc_format(address) or (ref.is_plain_link and not is_route(address))
         if is_relative_link and names_file:
             return as_spelled
         url = self.built_url(site, ref, address)
@@ -251,6 +258,6 @@ def with_endings(stems: Iterable[str], endings: Iterable[str]) -> list[str]:
     return [stem + ending for stem, ending in product(stems, endings)]
 
 
-def ref_at(setting: Setting, kind: str, tie: str = "", qualifier: str = "") -> Ref:
+def ref_at(setting: Setting, kind: str, notation: Notation = "", qualifier: str = "") -> Ref:
     """Return a setting's value as a reference, at the value's place in its file."""
-    return Ref(kind, setting.value, setting.start, setting.end, qualifier, tie)
+    return Ref(kind, setting.value, setting.start, setting.end, qualifier, notation=notation)

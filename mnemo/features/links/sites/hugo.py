@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
-from mnemo.core.model.facts import FrontMatter, Setting
+from mnemo.core.model.facts import FrontMatter
 from mnemo.core.model.refs import IN_HTML, LINK, LOOSE, PAGE, Reach, Ref, Resolution
 from mnemo.features.links.addresses import is_route, split_link
 from mnemo.features.links.sites.generator import (
@@ -29,6 +29,7 @@ from mnemo.features.links.sites.options import (
 from mnemo.features.links.sites.settings import Settings, route_of
 from mnemo.features.links.sites.site import Mount, Site
 from mnemo.formats import doc_format
+from mnemo.formats.facts import Setting
 
 # A placeholder in a pattern such as `/:year/:slug/`.
 _PERMALINK_TOKEN = (
@@ -174,7 +175,7 @@ class Hugo(Generator):
         if ref.kind == PAGE:
             return _page_files(source, address, roots)
         is_full_route = address.startswith("/") and is_route(address)
-        if ref.tie == IN_HTML or is_full_route or not is_on(site, _HAS_LINK_HOOK):
+        if ref.notation == IN_HTML or is_full_route or not is_on(site, _HAS_LINK_HOOK):
             return []
         return _page_files(source, address, roots)
 

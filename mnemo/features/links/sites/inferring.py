@@ -5,11 +5,13 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from mnemo.core.config.schema import GENERIC, SiteRow
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.refs import LINK, Target
 from mnemo.features.links.addresses import is_route, on_github, split_link
+from mnemo.features.links.scope import site_of
+from mnemo.features.links.settings import SiteRow
+from mnemo.features.links.sites import GENERIC
 from mnemo.features.links.sites.generic import page_route
 from mnemo.features.links.sites.routes import without_suffix
 from mnemo.features.links.sites.settings import route_of
@@ -56,7 +58,7 @@ class _Pages:
 
 def infer_sites(workspace: Workspace, docs: Sequence[str]) -> Iterator[SiteRow]:
     """Yield a `[[sites]]` row for each folder whose links only work if a site serves it."""
-    docs = [doc for doc in docs if workspace.scope.site_of(doc) is None]
+    docs = [doc for doc in docs if site_of(workspace.scope, doc) is None]
     links = list(_broken_site_links(workspace, docs))
     if not links:
         return
@@ -70,7 +72,10 @@ def infer_sites(workspace: Workspace, docs: Sequence[str]) -> Iterator[SiteRow]:
             elif not _names_page(link.address):
                 assets.add(link.address)
         yield SiteRow(
-            GENERIC, site.folder, _static_folders(workspace, assets, site.folder), site.base
+            kind=GENERIC,
+            pages=site.folder,
+            static=_static_folders(workspace, assets, site.folder),
+            base=site.base,
         )
         links = other_links
 
@@ -188,7 +193,7 @@ def hyphenated_folders(workspace: Workspace, docs: Sequence[str]) -> list[str]:
     votes = Counter[str]()
     for doc in docs:
         top_folder, slash, _ = workspace.show(doc).partition("/")
-        if not slash or workspace.scope.site_of(doc):
+        if not slash or site_of(workspace.scope, doc):
             continue
         for target in _linked_anchors(workspace, doc):
             votes[top_folder] += _vote_for_hyphens(workspace, target)

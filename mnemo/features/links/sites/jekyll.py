@@ -94,7 +94,7 @@ class Jekyll(Generator):
     def candidate_files(self, site: Site, source: str, ref: Ref, address: str) -> list[str]:
         """Return the files that `include`, `include_relative`, `link` or a plain link may name."""
         pages = site.mounts[0].folder
-        if ref.kind == INCLUDE and ref.tie == AS_CODE:
+        if ref.kind == INCLUDE and ref.inclusion == AS_CODE:
             return paths_from([paths.child(pages, "_includes")], address)
         if ref.kind == INCLUDE:
             return paths_beside(source, address)
@@ -104,14 +104,14 @@ class Jekyll(Generator):
         if is_route(address):
             return []
         # GitHub Pages turns a link to a Markdown file into one to its page.
-        if address.startswith("/") or ref.tie == FROM_ROOT:
+        if address.startswith("/") or ref.notation == FROM_ROOT:
             return paths_from([pages], address)
         return paths_beside(source, address)
 
     def locate(self, workspace: Workspace, site: Site, source: str, ref: Ref) -> Resolution:
         """Locate a reference. A file that `_includes` lacks may be the theme's."""
         located = super().locate(workspace, site, source, ref)
-        if located.dangles and ref.kind == INCLUDE and ref.tie == AS_CODE:
+        if located.dangles and ref.kind == INCLUDE and ref.inclusion == AS_CODE:
             return Resolution(Reach.UNKNOWN, cause="the theme may bring it")
         return located
 

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from urllib.parse import unquote
 
-from mnemo.core.index import names
-from mnemo.core.index.names import Definition, defines
-from mnemo.core.index.workspace import Kind, Workspace
+from mnemo.core.index.workspace import Definition, Kind, Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.facts import FrontMatter
 from mnemo.core.model.refs import INCLUDE, LINK, Reach, Ref, Resolution
 from mnemo.features.links.addresses import on_github, split_link
+from mnemo.features.links.names import INCLUDED
+from mnemo.features.links.scope import site_of
 from mnemo.features.links.sites.generator import ANY_ROUTE, Generator, paths_beside
 from mnemo.features.links.sites.options import is_on, switch
 from mnemo.features.links.sites.redirects import SOMEWHERE
@@ -99,15 +99,14 @@ def _summary_of(site: Site) -> str:
 
 def _is_built(workspace: Workspace, path: str) -> bool:
     """Return whether a file's text is in the book, as a chapter or included in one."""
-    return workspace.is_defined(_CHAPTERS, path) or workspace.is_defined(names.INCLUDED, path)
+    return workspace.is_defined(_CHAPTERS, path) or workspace.is_defined(INCLUDED, path)
 
 
-@defines
-def _chapter_definitions(workspace: Workspace, path: str) -> Iterator[Definition]:
+def chapter_names(workspace: Workspace, path: str) -> Iterator[Definition]:
     """Yield each file that a book's summary links to, for the index to keep as a chapter."""
     if paths.name(path) != _SUMMARY:
         return
-    site = workspace.scope.site_of(path)
+    site = site_of(workspace.scope, path)
     if site is None or site.kind != "mdbook":
         return
     for ref in workspace.doc(path).refs:
@@ -117,4 +116,4 @@ def _chapter_definitions(workspace: Workspace, path: str) -> Iterator[Definition
                 yield _CHAPTERS, file, True
 
 
-GENERATOR: Generator = MdBook()
+GENERATOR: Generator = MdBook(definers=[chapter_names])

@@ -63,7 +63,7 @@ def _why_it_may_work(workspace: Workspace, site: Site, miss: Miss) -> str:
     address, _ = split_link(miss.ref.text)
     if Unknown.ROUTES in site.unknown:
         return "the site's settings cannot be read without running them"
-    if miss.ref.tie == LOOSE or re.match(_BUNDLER_ALIAS, address):
+    if miss.ref.notation == LOOSE or re.match(_BUNDLER_ALIAS, address):
         return "the site may give it a meaning of its own"
     for path in _sought_paths(site, miss):
         file = f"{path}.md" if is_route(path) else path

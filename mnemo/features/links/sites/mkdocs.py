@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
-from mnemo.core.model.facts import FrontMatter, Setting
+from mnemo.core.model.facts import FrontMatter
 from mnemo.core.model.refs import IN_HTML, INCLUDE, PAGE, Ref
 from mnemo.features.links.sites.generator import (
     ANY_ROUTE,
@@ -19,6 +19,7 @@ from mnemo.features.links.sites.redirects import SOMEWHERE
 from mnemo.features.links.sites.settings import Settings, route_of
 from mnemo.features.links.sites.site import Mount, Site
 from mnemo.formats import doc_format
+from mnemo.formats.facts import Setting
 
 # The plug-ins that are known to add no page, or whose pages are allowed for below.
 _KNOWN_PLUGINS = (
@@ -129,7 +130,7 @@ class MkDocs(Generator):
             if address.startswith("."):
                 return paths_beside(source, address) + snippets
             return snippets
-        if ref.tie == IN_HTML:
+        if ref.notation == IN_HTML:
             return []
 
         pages = site.mounts[0].folder

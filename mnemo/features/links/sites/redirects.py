@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from mnemo.core.index import extraction
 from mnemo.core.index.workspace import Workspace
+from mnemo.features.links.scope import site_of
 from mnemo.features.links.sites import generator_of
 from mnemo.features.links.sites.route_patterns import has_parameter, rewrite_route
-from mnemo.features.links.sites.settings import Settings
+from mnemo.features.links.sites.settings import SETTINGS, Settings
 from mnemo.features.links.sites.site import Site
 
 # The destination of a route that surely answers, but with a page that mnemo does not follow.
@@ -43,10 +43,10 @@ def redirect_of(workspace: Workspace, site: Site, url: str) -> str | None:
 
 def _redirects_in(workspace: Workspace, path: str) -> _Redirects:
     """Return the redirects that one of a site's settings files declares."""
-    site = workspace.scope.site_of(path)
+    site = site_of(workspace.scope, path)
     assert site is not None
     literals = []
-    if facts := workspace.facts(extraction.SETTINGS, path):
+    if facts := workspace.facts(SETTINGS, path):
         literals = [setting for setting in facts.settings if setting.is_literal]
 
     exact: dict[str, str] = {}

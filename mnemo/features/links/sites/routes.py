@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from mnemo.core.index import names
-from mnemo.core.index.names import Definition, defines
-from mnemo.core.index.workspace import Kind, Workspace
+from mnemo.core.index.workspace import Definition, Kind, Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.refs import AS_TEXT, Reach, Resolution, Target
 from mnemo.core.model.text import nfc
 from mnemo.core.snapshot.tree import FILE
+from mnemo.features.links.names import INCLUDED
+from mnemo.features.links.scope import site_of
 from mnemo.features.links.sites import generator_of, route_patterns
 from mnemo.features.links.sites.redirects import redirect_of
 from mnemo.features.links.sites.site import Site
@@ -38,10 +38,9 @@ def id_namespace(folder: str) -> str:
     return f"{folder}\0"
 
 
-@defines
-def _page_definitions(workspace: Workspace, path: str) -> Iterator[Definition]:
+def page_names(workspace: Workspace, path: str) -> Iterator[Definition]:
     """Yield what the index keeps of a site's file: its routes, its ids and what it includes."""
-    site = workspace.scope.site_of(path)
+    site = site_of(workspace.scope, path)
     if site is None or workspace.snapshot.node(path) is None:
         return
     yield from _route_definitions(workspace, site, path)
@@ -51,9 +50,9 @@ def _page_definitions(workspace: Workspace, path: str) -> Iterator[Definition]:
     for page_id in generator.ids(site, path, workspace.front(path)):
         yield PAGE_IDS, site_key(site, page_id), True
     for ref in workspace.doc(path).refs:
-        if ref.tie == AS_TEXT:
+        if ref.inclusion == AS_TEXT:
             for file in generator.candidate_files(site, path, ref, ref.text):
-                yield names.INCLUDED, file, True
+                yield INCLUDED, file, True
 
 
 def _route_definitions(workspace: Workspace, site: Site, path: str) -> Iterator[Definition]:

@@ -7,11 +7,12 @@ from functools import cached_property
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from mnemo.core.index import extraction
+from mnemo.core.index.extraction import Extractor
+from mnemo.core.index.scope import Scope
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
-from mnemo.core.model.facts import Setting
 from mnemo.features.links.sites.site import Unknown
+from mnemo.formats.facts import Setting, SettingsFile
 
 # How JavaScript, YAML and Python say that a setting has no value.
 _NO_VALUE = ("undefined", "null", "none")
@@ -164,7 +165,7 @@ class Settings:
 
 def written_settings(workspace: Workspace, path: str) -> list[Setting]:
     """Return the literal settings of a file that have a place in its text."""
-    facts = workspace.facts(extraction.SETTINGS, path)
+    facts = workspace.facts(SETTINGS, path)
     if facts is None:
         return []
     return [setting for setting in facts.settings if setting.is_literal and setting.end]
@@ -200,3 +201,16 @@ def route_of(*parts: str) -> str:
             if step not in ("", "."):
                 route += f"{step}/"
     return route
+
+
+def _read_settings(data: bytes, file_name: str) -> SettingsFile:
+    from mnemo.formats.settings import read_settings
+
+    return read_settings(data, file_name)
+
+
+def _file_name(_scope: Scope, path: str) -> str:
+    return paths.name(path)
+
+
+SETTINGS = Extractor("site settings", _read_settings, SettingsFile, _file_name)

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 
 from mnemo import formats
-from mnemo.core.index import names
 from mnemo.core.index.change import Change
-from mnemo.core.index.names import Definition, defines
-from mnemo.core.index.workspace import Workspace
+from mnemo.core.index.workspace import Definition, Workspace
 from mnemo.core.model import paths
-from mnemo.core.model.facts import FrontMatter, Setting
+from mnemo.core.model.facts import FrontMatter
 from mnemo.core.model.refs import IN_HTML, INCLUDE, LINK, PAGE, Reach, Ref, Resolution, Target
+from mnemo.features.links.names import LABELS
+from mnemo.features.links.scope import site_of, sites_of
 from mnemo.features.links.sites.generator import (
     ANY_ROUTE,
     Generator,
@@ -25,6 +25,7 @@ from mnemo.features.links.sites.routes import without_suffix
 from mnemo.features.links.sites.settings import Settings
 from mnemo.features.links.sites.site import Mount, Site, Unknown
 from mnemo.formats import doc_format
+from mnemo.formats.facts import Setting
 from mnemo.formats.sphinx import label_name
 
 # A `conf.py` that sets any of these is Sphinx's.
@@ -98,7 +99,7 @@ class Sphinx(Generator):
 
     def candidate_files(self, site: Site, source: str, ref: Ref, address: str) -> list[str]:
         """Return the files that an address may name. Only an include must spell the suffix."""
-        if ref.tie == IN_HTML:
+        if ref.notation == IN_HTML:
             return []
         named = paths_rooted_or_beside(site.mounts[0].folder, source, address)
         if ref.kind == INCLUDE:
@@ -109,7 +110,7 @@ class Sphinx(Generator):
         """Return the path that a reference asks for. A label or a built-in page has none."""
         if _is_built_in_page(ref):
             return None
-        may_be_label = ref.kind == LINK and not ref.tie and "/" not in ref.text
+        may_be_label = ref.kind == LINK and ref.is_plain_link and "/" not in ref.text
         if may_be_label and not doc_format(ref.text.partition("#")[0]):
             return None
         return super().aim(workspace, site, source, ref)
@@ -126,7 +127,7 @@ class Sphinx(Generator):
         if _is_built_in_page(ref):
             return Resolution(Reach.GUESSED)
         as_file = super().locate(workspace, site, source, ref)
-        if as_file.reach == Reach.FOUND or ref.kind != LINK or ref.tie:
+        if as_file.reach == Reach.FOUND or ref.kind != LINK or not ref.is_plain_link:
             return as_file
         if "/" in ref.text or "#" in ref.text:
             return as_file
@@ -159,7 +160,7 @@ def _is_built_in_page(ref: Ref) -> bool:
 
 def _labels_in(workspace: Workspace, path: str) -> list[str]:
     """Return the labels that a doc defines, with those that autosectionlabel makes of titles."""
-    site = workspace.scope.site_of(path)
+    site = site_of(workspace.scope, path)
     labels = list(workspace.doc(path).labels)
     if site is None or not is_on(site, _TITLES_ARE_LABELS):
         return labels
@@ -173,17 +174,18 @@ def _labels_in(workspace: Workspace, path: str) -> list[str]:
 
 def _may_be_read_by_sphinx(workspace: Workspace, path: str) -> bool:
     """Return whether a doc's labels count. One outside the site does, as a page may include it."""
-    if own_site := workspace.scope.site_of(path):
+    if own_site := site_of(workspace.scope, path):
         return own_site.kind == "sphinx" and bool(doc_format(path))
-    return path.endswith(".rst") and any(site.kind == "sphinx" for site in workspace.scope.sites)
+    return path.endswith(".rst") and any(
+        site.kind == "sphinx" for site in sites_of(workspace.scope)
+    )
 
 
-@defines
-def _label_definitions(workspace: Workspace, path: str) -> Iterator[Definition]:
+def label_names(workspace: Workspace, path: str) -> Iterator[Definition]:
     """Yield a doc's labels, for the index to keep."""
     if _may_be_read_by_sphinx(workspace, path):
         for label in _labels_in(workspace, path):
-            yield names.LABELS, label, True
+            yield LABELS, label, True
 
 
 def all_labels(workspace: Workspace, top: str) -> list[str]:
@@ -198,8 +200,8 @@ def all_labels(workspace: Workspace, top: str) -> list[str]:
 def find_label(workspace: Workspace, site: Site, name: str) -> Resolution:
     """Return the doc that defines a label, among those of this site and those of no site."""
     targets = []
-    for holder in workspace.holders(names.LABELS, name):
-        if workspace.scope.site_of(holder.path) in (site, None):
+    for holder in workspace.holders(LABELS, name):
+        if site_of(workspace.scope, holder.path) in (site, None):
             targets.append(Target(holder.path, name))
     if defined := found_or_ambiguous(targets):
         return defined
@@ -220,7 +222,7 @@ def renamed_label(change: Change, target: Target) -> str:
     new_labels = _labels_in(change.after, change.new_path(target.path))
     if len(old_labels) != len(new_labels) or target.name not in old_labels:
         return target.name
-    if change.after.is_defined(names.LABELS, target.name):
+    if change.after.is_defined(LABELS, target.name):
         return target.name
     successor = new_labels[old_labels.index(target.name)]
     if successor in old_labels:
@@ -228,4 +230,4 @@ def renamed_label(change: Change, target: Target) -> str:
     return successor
 
 
-GENERATOR: Generator = Sphinx()
+GENERATOR: Generator = Sphinx(definers=[label_names])

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
-from mnemo.core.model.facts import FrontMatter, Setting
-from mnemo.core.model.refs import FROM_ROOT, INCLUDE, LOOSE, PAGE, Ref
+from mnemo.core.model.facts import FrontMatter
+from mnemo.core.model.refs import FROM_ROOT, INCLUDE, LOOSE, PAGE, Notation, Ref
 from mnemo.features.links.addresses import is_route
 from mnemo.features.links.sites.generator import (
     ANY_ROUTE,
@@ -18,6 +18,7 @@ from mnemo.features.links.sites.generator import (
 from mnemo.features.links.sites.settings import Settings, is_call, is_index, plain_keys, route_of
 from mnemo.features.links.sites.site import Mount, Site
 from mnemo.formats import doc_format
+from mnemo.formats.facts import Setting
 from mnemo.formats.slugs import github_slug
 
 # The plug-ins and integrations that are known to add no page.
@@ -82,8 +83,8 @@ class Starlight(Generator):
                 continue
             # A function may make other slugs of what it is given.
             is_passed_on = any(is_call(key) and key not in _KNOWN_CALLS for key in setting.keys)
-            tie = FROM_ROOT if is_main_file and not is_passed_on else LOOSE
-            yield ref_at(setting, PAGE, tie, default_locale)
+            notation: Notation = FROM_ROOT if is_main_file and not is_passed_on else LOOSE
+            yield ref_at(setting, PAGE, notation, default_locale)
 
     def redirects(self, site: Site, settings: Settings) -> Iterator[tuple[str, str]]:
         """Yield the host's redirects and Astro's: `{'/a': '/b'}` or `{'/a': {destination}}`."""

@@ -22,7 +22,7 @@ class MeantRoutes(NamedTuple):
 
 def routes_meant(workspace: Workspace, site: Site, source: str, ref: Ref, url: str) -> MeantRoutes:
     """Return the routes that a reference in `source` may mean, when it is built into `url`."""
-    if ref.tie == FROM_ROOT:
+    if ref.notation == FROM_ROOT:
         return MeantRoutes([_normalize(f"/{url}")], stays_inside=True)
     if url.startswith("/"):
         return _routes_of_absolute_url(site, _normalize(url))

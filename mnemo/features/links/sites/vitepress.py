@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
-from mnemo.core.model.facts import FrontMatter, Setting
-from mnemo.core.model.refs import FROM_ROOT, IN_HTML, INCLUDE, LOOSE, PAGE, Ref
+from mnemo.core.model.facts import FrontMatter
+from mnemo.core.model.refs import FROM_ROOT, IN_HTML, INCLUDE, LOOSE, PAGE, Notation, Ref
 from mnemo.features.links.addresses import is_route
 from mnemo.features.links.sites.generator import (
     ANY_ROUTE,
@@ -21,6 +21,7 @@ from mnemo.features.links.sites.route_patterns import rewrite_route
 from mnemo.features.links.sites.settings import Settings, Unread, is_call, is_index, plain_keys
 from mnemo.features.links.sites.site import Mount, Site, Unknown
 from mnemo.formats import doc_format
+from mnemo.formats.facts import Setting
 
 # The table of a site's options that maps a pattern of files to the path that they are served at.
 _REWRITES = "rewrite"
@@ -76,8 +77,8 @@ class VitePress(Generator):
                 continue
             base = _nearest_base(setting, bases)
             # Where a list is used elsewhere, its base may be given there.
-            tie = FROM_ROOT if base or setting.value.startswith("/") else LOOSE
-            yield ref_at(setting, PAGE, tie, base)
+            notation: Notation = FROM_ROOT if base or setting.value.startswith("/") else LOOSE
+            yield ref_at(setting, PAGE, notation, base)
 
     def candidate_files(self, site: Site, source: str, ref: Ref, address: str) -> list[str]:
         """Return the file that an include or an asset names. A link to a page is a URL."""
@@ -96,7 +97,7 @@ class VitePress(Generator):
             return None
         if ref.kind == PAGE:
             address = ref.qualifier.rstrip("/") + "/" + address.lstrip("/")
-        if ref.tie == IN_HTML:
+        if ref.notation == IN_HTML:
             return address
         return re.sub(r"\.md\Z", ".html", address)
 

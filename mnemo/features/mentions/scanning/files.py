@@ -8,11 +8,11 @@ import re
 from collections.abc import Iterator
 from enum import Enum, auto
 
-from mnemo.core.model.facts import Mentioned, Mentions
 from mnemo.core.model.paths import word_of
 from mnemo.core.model.refs import LINES, SNIPPET, SYMBOL, Ref
 from mnemo.core.model.spans import Spans
 from mnemo.core.model.text import line_end, normalise
+from mnemo.features.mentions.facts import Mentions
 from mnemo.features.mentions.scanning import text as scanner
 from mnemo.formats import INSTRUCTIONS, PROSE, RST
 from mnemo.formats.masking import fences
@@ -68,10 +68,6 @@ class BlockKind(Enum):
 def numbered(word: str) -> str:
     """Return the word that a path is also listed under, where it has line numbers."""
     return f"{word}:"
-
-
-def read_mentioned(data: bytes, language: str) -> Mentioned:
-    return Mentioned(words_in(normalise(data) or b"", language))
 
 
 def words_in(utf8: bytes, language: str) -> tuple[str, ...]:

@@ -6,8 +6,8 @@ import tomllib
 from collections.abc import Iterator
 from typing import Any
 
-from mnemo.core.model.facts import Script, Scripts
 from mnemo.core.model.text import normalise
+from mnemo.features.mentions.facts import Script, Scripts
 from mnemo.features.mentions.scanning.shell import JUST, MAKE, PACKAGE, PROGRAM
 
 _FAMILIES = {

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from mnemo.core.model.refs import COMMAND, LOOSE, Ref
+from mnemo.core.model.refs import COMMAND, IN_OTHER_PACKAGE, Ref, Surrounding
 
 # What defines the name. It is a command's `qualifier`.
 PACKAGE, MAKE, JUST, PROGRAM = "package", "make", "just", "program"
@@ -35,7 +35,7 @@ def commands_in(line: str, base: int) -> Iterator[Ref]:
     """Yield a reference to each script, target or program that a line of shell runs.
 
     `line` starts at the offset `base`. It is decoded as Latin-1, so that its offsets are those of
-    its bytes. What runs in another folder or package is tied as `LOOSE`.
+    its bytes. What runs in another folder or package is marked `IN_OTHER_PACKAGE`.
     """
     has_changed_folder = False
     without_comment = line.partition(" #")[0]
@@ -47,11 +47,15 @@ def commands_in(line: str, base: int) -> Iterator[Ref]:
             continue
         if words[0].group() == "cd":
             has_changed_folder = True
-        tie = LOOSE if has_changed_folder or _runs_elsewhere(words) else ""
+        surrounding: Surrounding = (
+            IN_OTHER_PACKAGE if has_changed_folder or _runs_elsewhere(words) else ""
+        )
         for family, word in _names_run(words):
             if re.fullmatch(_NAME, word.group(), re.ASCII):
                 start, end = word.span()
-                yield Ref(COMMAND, word.group(), base + start, base + end, family, tie)
+                yield Ref(
+                    COMMAND, word.group(), base + start, base + end, family, surrounding=surrounding
+                )
 
 
 def _runs_elsewhere(words: list[_Word]) -> bool:

@@ -3,7 +3,17 @@
 import re
 from collections.abc import Iterator
 
-from mnemo.core.model.refs import AS_CODE, FROM_FILE, IN_URL, LINES, LINKED, PATH, SYMBOL, Ref
+from mnemo.core.model.refs import (
+    IN_CODE,
+    IN_IMPORT,
+    IN_LINK,
+    IN_URL,
+    LINES,
+    PATH,
+    SYMBOL,
+    Ref,
+    Surrounding,
+)
 from mnemo.features.mentions.scanning.shell import commands_in
 from mnemo.formats import doc_format
 from mnemo.formats.source.languages import language_of
@@ -61,7 +71,7 @@ def in_prose(text: bytes, base: int) -> Iterator[Ref]:
         yield from in_code(span[1], base + span.start(1))
     for path in _PATH.finditer(CODE_SPAN.sub(blanked, text)):
         if path["path"].startswith(b"@"):
-            yield from _path_refs(path, base, FROM_FILE)
+            yield from _path_refs(path, base, IN_IMPORT)
         elif b"/" in path["path"].strip(b"/.") or path["lines"]:
             yield from _path_refs(path, base, "")
 
@@ -74,7 +84,7 @@ def in_code(code: bytes, base: int) -> Iterator[Ref]:
     if b"/" in code or b"." in code:
         for path in _PATH.finditer(code):
             if b"/" in path["path"] or is_file_name(path["path"].decode(errors="replace")):
-                yield from _path_refs(path, base, AS_CODE)
+                yield from _path_refs(path, base, IN_CODE)
     symbol = _SYMBOL.fullmatch(code)
     if symbol and not is_file_name(symbol[1].decode()):
         yield Ref(SYMBOL, symbol[1].decode(), base + symbol.start(1), base + symbol.end(1))
@@ -101,14 +111,14 @@ def _in_link_destinations(text: bytes, base: int) -> Iterator[Ref]:
         if b":" in link[destination_group]:
             continue
         if path := _PATH.match(text, *link.span(destination_group)):
-            yield from _path_refs(path, base, LINKED)
+            yield from _path_refs(path, base, IN_LINK)
 
 
-def _path_refs(match: re.Match[bytes], base: int, tie: str) -> Iterator[Ref]:
+def _path_refs(match: re.Match[bytes], base: int, surrounding: Surrounding) -> Iterator[Ref]:
     """Yield the path in a match of `_PATH`, then the lines or symbol that it names in that file."""
     written = match["path"].rstrip(b".")
     start, end = match.span("path")
-    if tie == FROM_FILE:
+    if surrounding == IN_IMPORT:
         written = written.removeprefix(b"@")
         start += 1
     # Of `src/test_*.py` or `src/{a,b}.py`, only the folder is a path.
@@ -118,11 +128,11 @@ def _path_refs(match: re.Match[bytes], base: int, tie: str) -> Iterator[Ref]:
     if not has_letter:
         return
     path = written.decode(errors="replace")
-    yield Ref(PATH, path, base + start, base + start + len(written), tie=tie)
+    yield Ref(PATH, path, base + start, base + start + len(written), surrounding=surrounding)
     for kind, group in ((LINES, "lines"), (SYMBOL, "symbol")):
         if match[group] and is_file_name(path):
             span = base + match.start(group), base + match.end(group)
-            yield Ref(kind, match[group].decode(), *span, path, tie)
+            yield Ref(kind, match[group].decode(), *span, path, surrounding=surrounding)
 
 
 def _in_urls(text: bytes, base: int) -> Iterator[Ref]:
@@ -141,4 +151,4 @@ def _in_urls(text: bytes, base: int) -> Iterator[Ref]:
             if match[group]:
                 span = base + match.start(group), base + match.end(group)
                 written = match[group].decode(errors="replace")
-                yield Ref(kind, written, *span, qualifier, IN_URL, context=context)
+                yield Ref(kind, written, *span, qualifier, context, surrounding=IN_URL)

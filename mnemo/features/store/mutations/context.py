@@ -5,17 +5,17 @@ from functools import cached_property
 
 from mnemo.core.edit.textfile import spliced, text_of
 from mnemo.core.edit.transaction import Draft
-from mnemo.core.index import names
-from mnemo.core.index.scope import Role
 from mnemo.core.model import paths
 from mnemo.core.model.errors import RefusedError
 from mnemo.core.model.facts import Section
 from mnemo.core.model.refs import Splice
+from mnemo.core.model.roles import Role
 from mnemo.core.model.text import nfc
 from mnemo.core.model.wording import closest
 from mnemo.features.sections.ids import exists_anywhere
 from mnemo.features.sections.renaming import find_section
 from mnemo.features.store.loading import SECTIONS, Json, bare_id
+from mnemo.features.store.names import FORMER_IDS, store_in
 from mnemo.features.store.storefile import open_store
 
 
@@ -43,11 +43,11 @@ class Edit:
         workspace = self.workspace
         if exists_anywhere(workspace, section_id):
             return
-        new_ids = [new for _, new in workspace.holders(names.FORMER_IDS, section_id)]
+        new_ids = [new for _, new in workspace.holders(FORMER_IDS, section_id)]
         if new_ids:
             guess: str | None = new_ids[0]
         else:
-            guess = closest(section_id, [section.id for section in workspace.store().sections])
+            guess = closest(section_id, [section.id for section in store_in(workspace).sections])
         hint = "`add-section` creates one"
         if guess:
             hint = f"did you mean §{guess}? {hint}"

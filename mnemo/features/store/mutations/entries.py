@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from typing import Annotated
 
-from mnemo.core.index import names
 from mnemo.core.model.errors import RefusedError
 from mnemo.core.model.text import nfc
+from mnemo.features.ledger.names import ENTRY_IDS
+from mnemo.features.ledger.settings import Ledgers
 from mnemo.features.store.loading import ENTRIES, Json
 from mnemo.features.store.mutations import markdown
 from mnemo.features.store.mutations.context import Edit, bullets_of, one_line
@@ -70,11 +71,11 @@ def append_changelog_entry(
 def _refuse_taken_id(edit: Edit, entry_id: str) -> None:
     """Raise if the store or any doc has an entry with this id."""
     workspace = edit.workspace
-    prefix = workspace.inputs.entry_prefix
+    prefix = workspace.inputs.of(Ledgers).entry_prefix
     name = cited_as(entry_id, prefix)
     suffix = sub_entry(entry_id, prefix)
     # A doc's sub-entries share one name in the index; `duplicate-id` tells those apart.
-    for path, keys in workspace.holders(names.ENTRIES, name):
+    for path, keys in workspace.holders(ENTRY_IDS, name):
         if any(sub_entry(key, prefix) == suffix for key in keys):
             raise RefusedError(
                 f"`{name}{suffix}` is already in {workspace.show(path)}, and is frozen",
@@ -84,7 +85,7 @@ def _refuse_taken_id(edit: Edit, entry_id: str) -> None:
 
 def _append_to_store(edit: Edit, entry_id: str, record: Json) -> None:
     """Add an entry to the store. Refuse an id that nothing could cite."""
-    prefix = edit.workspace.inputs.entry_prefix
+    prefix = edit.workspace.inputs.of(Ledgers).entry_prefix
     if prefix.strip() and not entry_pattern(prefix).match(nfc(entry_id)):
         raise RefusedError(
             f"nothing could cite the entry id `{entry_id}`: an id is `{prefix}` and a number",

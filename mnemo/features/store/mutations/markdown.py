@@ -6,11 +6,11 @@ from collections.abc import Sequence
 
 from mnemo.core.model.errors import RefusedError
 from mnemo.core.model.facts import Entry, LedgerOptions, Section
+from mnemo.core.model.ordering import natural_order
 from mnemo.core.model.refs import Splice
 from mnemo.core.model.text import line_start
 from mnemo.formats.markdown.blocks import HEADING, PARAGRAPH, Block, read_blocks
 from mnemo.prose.ledger import NUMBERED, is_changelog_title, read_ledger
-from mnemo.prose.references import natural_order
 from mnemo.prose.status import labelled_status
 
 # `Status: `, `**Status**: ` or `**Status:** `.

@@ -4,23 +4,22 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, get_args, get_origin
 
-from mnemo.core.edit.transaction import Draft, transaction
+from mnemo.core.edit.transaction import Draft, in_order, transaction
 from mnemo.core.engine.gate import Gate
-from mnemo.core.engine.judge import Judged
+from mnemo.core.engine.question import Judged
 from mnemo.core.model import catalog
 from mnemo.core.model.errors import MnemoError
 from mnemo.core.model.findings import Receipt
 from mnemo.core.model.refs import SECTION, Target
 from mnemo.core.refs.graph import citing, code_places
-from mnemo.features.sections import headings
-from mnemo.features.sections import renaming as sections
+from mnemo.features.sections import headings, renaming
 from mnemo.features.sections.ids import all_sections
 from mnemo.features.store.loading import bare_id
 from mnemo.features.store.mutations.context import Edit
 from mnemo.features.store.mutations.registry import Mutation, Parameter, Subject
 from mnemo.features.store.records import rename_section
+from mnemo.features.store.scope import has_store, store_files
 from mnemo.features.store.storefile import refresh_page, save_store
-from mnemo.rewriting.rewriter import in_order
 
 
 def run_mutation(
@@ -33,7 +32,7 @@ def run_mutation(
         subject = mutation.function(edit, **arguments)
         if edit.uses_store:
             save_store(draft, edit.store, regenerate=regenerate)
-            if gate.repository and not draft.base.scope.has_store:
+            if gate.repository and not has_store(draft.base.scope):
                 edit.notify("run `mnemo install-hooks`, so that git merges the new store by record")
         return _verify_and_apply(draft, mutation.name, subject, regenerate)
 
@@ -53,7 +52,7 @@ def run_rename(gate: Gate, old: str, new: str, doc: str | None) -> tuple[Receipt
         if heading:
             rewriter = headings.rename_heading(draft, *heading, bare_id(new))
         else:
-            target = sections.find_section(workspace, name, path)
+            target = renaming.find_section(workspace, name, path)
             rewriter = rename_section(draft, target, new)
             name = target.id
         refresh_page(draft)
@@ -104,7 +103,7 @@ def _citations_to_review(draft: Draft, subject: Subject) -> tuple[tuple[str, int
 
 def _main_written_file(draft: Draft) -> str:
     """Return the file that a receipt names: the store, unless only other files were written."""
-    store = draft.base.scope.inputs.store
+    store = store_files(draft.base.scope).store
     if store in draft.writes or not draft.writes:
         return store
     return next(iter(draft.writes))

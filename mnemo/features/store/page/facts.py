@@ -2,8 +2,8 @@
 
 from hashlib import sha256
 
-from mnemo.core.model.facts import Rendering
 from mnemo.core.model.text import normalise
+from mnemo.features.store.facts import Rendering
 from mnemo.features.store.loading import SECTIONS, Json, shared_store
 from mnemo.features.store.page import legacy
 from mnemo.features.store.page.layout import shown

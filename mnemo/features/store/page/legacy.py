@@ -2,9 +2,9 @@
 
 import re
 
+from mnemo.core.model.ordering import natural_order
 from mnemo.features.store.loading import ENTRIES, SECTIONS, Json
 from mnemo.features.store.publishable import published
-from mnemo.prose.references import natural_order
 
 HEADER = "# GENERATED.md"
 _CHANGELOG = "\n## Changelog (atomic ledger)\n"

@@ -2,21 +2,22 @@
 
 from collections.abc import Iterator
 
-from mnemo.core.index import extraction
-from mnemo.core.index.scope import Role
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model.findings import Place, Problem
+from mnemo.core.model.roles import Role
 from mnemo.core.model.text import line_end
 from mnemo.core.rules import each_file
+from mnemo.features.store.extractors import PAGE, RENDERING
 from mnemo.features.store.loading import shared_store
+from mnemo.features.store.scope import store_files
 
 
 @each_file(Role.PAGE)
 def generated_page(workspace: Workspace, path: str) -> Iterator[Problem]:
     """Report a page that is out of date, and a record that does not survive being rendered."""
-    store = workspace.inputs.store
-    expected = workspace.facts(extraction.RENDERING, store)
-    on_file = workspace.facts(extraction.PAGE, path)
+    store = store_files(workspace.scope).store
+    expected = workspace.facts(RENDERING, store)
+    on_file = workspace.facts(PAGE, path)
     if expected is None or on_file is None:
         return
     if expected.mismatch:

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Mapping
 
-from mnemo.core.config.schema import DEFAULT_PRESET
 from mnemo.features.vault.presets.closeout import CLOSEOUT
 from mnemo.features.vault.presets.mason import CHUNK, MEMORY_MASON
 from mnemo.features.vault.presets.sync import VAULT_SYNC, projects
+from mnemo.features.vault.settings import DEFAULT_PRESET
 
 _MASON_FILE = rf"(?:(.*)/)?(?:_raw/[0-9-]{{10}}/{CHUNK}|_meta/(?:manifest|state)\.json)"
 

@@ -2,17 +2,18 @@
 
 from mnemo.core.index.workspace import Workspace
 from mnemo.features.vault.presets.mason import MEMORY_MASON, wiki
+from mnemo.features.vault.scope import layout_of, vault_of
 
 
 def sums_up_others(workspace: Workspace, path: str) -> bool:
     """There are always fewer maps and syntheses than concepts."""
     is_wiki = MEMORY_MASON in workspace.roles(path)
-    return is_wiki and wiki.page_kind(workspace.scope.vault, path) in (wiki.MOC, wiki.SYNTHESIS)
+    return is_wiki and wiki.page_kind(vault_of(workspace.scope), path) in (wiki.MOC, wiki.SYNTHESIS)
 
 
 def backlog(workspace: Workspace) -> tuple[list[str], list[str]]:
     """The tags that are ripe for a synthesis, and the days that wait to be compiled."""
-    layout = workspace.scope.layout
+    layout = layout_of(workspace.scope)
     if layout is None or layout.preset != MEMORY_MASON:
         return [], []
     days = sorted(workspace.snapshot.children(layout.path("_raw")))

@@ -5,16 +5,17 @@ from collections.abc import Iterator
 
 from mnemo.core.edit.transaction import Draft
 from mnemo.core.engine.gate import Gate
-from mnemo.core.index.scope import Role
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.findings import Outcome
+from mnemo.core.model.roles import Role
 from mnemo.features.digests.filing import is_draft_digest
 from mnemo.features.vault.presets.closeout import proposals
 from mnemo.features.vault.presets.mason import MEMORY_MASON
 from mnemo.features.vault.presets.mason.days import waiting_days
 from mnemo.features.vault.presets.sync import VAULT_SYNC
 from mnemo.features.vault.presets.sync.steplines import held_items
+from mnemo.features.vault.scope import vault_of
 from mnemo.features.vault.upkeep.locate import vault_gate
 from mnemo.features.vault.upkeep.plan import Plan
 
@@ -26,7 +27,7 @@ def vault_status(gate: Gate) -> Outcome:
 
 def _status(gate: Gate) -> Outcome:
     draft = Draft(gate)
-    plan = Plan(draft, draft.base.scope.vault.root)
+    plan = Plan(draft, vault_of(draft.base.scope).root)
     pending = {
         "captures": waiting_days(plan) if plan.layout.preset == MEMORY_MASON else [],
         **gate.retry_without_cache(lambda: _waiting_notes(draft.workspace)),
@@ -51,7 +52,7 @@ def _waiting_notes(workspace: Workspace) -> dict[str, list[str]]:
             found["proposals"].append(workspace.show(path))
         elif front.text("status") == "draft" or is_draft_digest(workspace, path):
             found["drafts"].append(workspace.show(path))
-    if workspace.scope.vault.preset == VAULT_SYNC:
+    if vault_of(workspace.scope).preset == VAULT_SYNC:
         found["held"] = held_items(workspace)
     return found
 

@@ -1,6 +1,1 @@
-"""The rules for vaults. They are registered when a configuration has one."""
-
-from mnemo.features.vault import definitions
-from mnemo.features.vault.rules import content, deletions, frontmatter, links
-
-__all__ = ["content", "definitions", "deletions", "frontmatter", "links"]
+"""The rules that hold in any vault. A preset's own are in its folder."""

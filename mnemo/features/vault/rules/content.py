@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
-from mnemo.core.index.scope import Role
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model.findings import Place, Problem
+from mnemo.core.model.roles import Role
 from mnemo.core.model.times import is_date
 from mnemo.core.model.wording import shorten
 from mnemo.core.rules import each_file, field_place
+from mnemo.features.vault.scope import attachment_in, secrets_in, vault_of
 
 _RAW_TYPES = ("transcript", "raw-transcript", "raw-clip")
 
@@ -15,7 +16,7 @@ _RAW_TYPES = ("transcript", "raw-transcript", "raw-clip")
 @each_file(Role.VAULT)
 def secret(workspace: Workspace, path: str) -> Iterator[Problem]:
     """Report each piece of a file that looks like a password, a key or a token."""
-    for name, start, end in workspace.secrets(path):
+    for name, start, end in secrets_in(workspace, path):
         kind, _, _ = name.rpartition(" ")
         yield Problem(
             "secret",
@@ -29,7 +30,7 @@ def secret(workspace: Workspace, path: str) -> Iterator[Problem]:
 @each_file(Role.VAULT)
 def raw_content(workspace: Workspace, path: str) -> Iterator[Problem]:
     """Report a transcript, or any file in a folder whose content is not to be committed."""
-    if workspace.scope.vault.is_forbidden(path):
+    if vault_of(workspace.scope).is_forbidden(path):
         subject, message = "folder", "this folder is for raw material, which is not committed"
     elif _is_transcript(workspace, path):
         subject, message = "transcript", "this is a transcript, not a curated note"
@@ -42,7 +43,7 @@ def raw_content(workspace: Workspace, path: str) -> Iterator[Problem]:
 def _is_transcript(workspace: Workspace, path: str) -> bool:
     """Tell whether a file reads like a transcript, or is a note whose type says that it is raw."""
     if Role.CURATED not in workspace.roles(path):
-        return workspace.attachment(path).is_transcript
+        return attachment_in(workspace, path).is_transcript
     return workspace.note(path).is_transcript or workspace.front(path).text("type") in _RAW_TYPES
 
 

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from urllib.parse import unquote
 
-from mnemo.core.index.scope import Role
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model.findings import Aside, Place, Problem
+from mnemo.core.model.roles import Role
 from mnemo.core.rules import each_file
 from mnemo.features.vault import links
 from mnemo.features.vault.attributions import PERSON, Attribution, Person, attributions, noun_of

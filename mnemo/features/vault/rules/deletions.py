@@ -5,13 +5,15 @@ from collections import Counter
 from collections.abc import Iterator
 
 from mnemo.core.index.change import Change
-from mnemo.core.index.scope import Role
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.findings import Place, Problem
+from mnemo.core.model.roles import Role
 from mnemo.core.model.text import nfc
 from mnemo.core.model.wording import quoted
 from mnemo.core.rules import on_change
+from mnemo.features.ledger.settings import Amendments
+from mnemo.features.vault.scope import layout_of, vault_of
 from mnemo.formats import doc_format
 
 _FINGERPRINT_DIGITS = 16
@@ -24,7 +26,7 @@ def protected_deletion(change: Change) -> Iterator[Problem]:
     The earlier configuration says what is protected, so that a change cannot approve itself.
     """
     before = change.before
-    if before.scope.layout is None:
+    if layout_of(before.scope) is None:
         return
     approved = _approved_fingerprints(change)
     unapproved = {}
@@ -33,7 +35,7 @@ def protected_deletion(change: Change) -> Iterator[Problem]:
         if fingerprint not in approved:
             unapproved[path] = fingerprint
 
-    limit = before.scope.vault.settings.max_deletions
+    limit = vault_of(before.scope).settings.max_deletions
     for path, fingerprint in unapproved.items():
         shown = nfc(before.show(path))
         if kind := _protected_as(before, path):
@@ -56,7 +58,7 @@ def protected_deletion(change: Change) -> Iterator[Problem]:
 def raw_changed(change: Change) -> Iterator[Problem]:
     """Report each frozen raw source that is deleted, edited, or moved out of the raw folders."""
     before = change.before
-    layout = before.scope.layout
+    layout = layout_of(before.scope)
     if layout is None or not layout.settings.freeze_raw:
         return
     approved = _approved_fingerprints(change)
@@ -79,7 +81,7 @@ def _raw_source_problem(change: Change, path: str, approved: set[str]) -> Iterat
         place = Place(new_path)
         if new_content != old_content:
             fate = "edited"
-        elif after.scope.layout is not None and not after.scope.vault.is_raw(new_path):
+        elif layout_of(after.scope) is not None and not vault_of(after.scope).is_raw(new_path):
             fate = "moved out"
         else:
             return
@@ -102,7 +104,7 @@ def _raw_source_problem(change: Change, path: str, approved: set[str]) -> Iterat
 def _approved_fingerprints(change: Change) -> set[str]:
     """Return the fingerprints of all that `mnemo amend` has approved in the new configuration."""
     approved: set[str] = set()
-    for amendment in change.new_config.amendments:
+    for amendment in change.new_config.policy(Amendments).rows:
         approved.update(amendment.items)
     return approved
 
@@ -143,7 +145,7 @@ def _vanished_notes(change: Change) -> Iterator[str]:
         if note_id := before.front(path).text("id"):
             survives = note_id in new_ids
         else:
-            survives = has_namesake and not before.scope.vault.is_raw(path)
+            survives = has_namesake and not vault_of(before.scope).is_raw(path)
         if not survives:
             yield path
 
@@ -154,7 +156,7 @@ def _is_missing_note(change: Change, path: str) -> bool:
         return False
     if change.after.snapshot.is_file(path) and not _is_emptied(change, path):
         return False
-    layout = change.before.scope.vault
+    layout = vault_of(change.before.scope)
     is_frozen = layout.settings.freeze_raw and layout.is_raw(path)
     return not is_frozen and not layout.is_forbidden(path)
 
@@ -176,7 +178,7 @@ def _is_emptied(change: Change, path: str) -> bool:
 
 def _protected_as(workspace: Workspace, path: str) -> str:
     """Return what a message calls this protected note, or "" if it may be deleted freely."""
-    layout = workspace.scope.vault
+    layout = vault_of(workspace.scope)
     front = workspace.front(path)
     if layout.is_raw(path):
         if layout.settings.protect_raw:

@@ -5,17 +5,18 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from mnemo.core.config.schema import NoteType
 from mnemo.core.duplicates import duplicate_group
-from mnemo.core.index.scope import Role
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model.facts import Field, FrontMatter
 from mnemo.core.model.findings import Place, Problem
+from mnemo.core.model.roles import Role
 from mnemo.core.model.times import is_date
 from mnemo.core.model.wording import did_you_mean, shorten
 from mnemo.core.rules import each_file, each_name, field_place
 from mnemo.features.digests.filing import is_filed_digest
 from mnemo.features.vault import links
+from mnemo.features.vault.scope import vault_of
+from mnemo.features.vault.settings import NoteType
 from mnemo.formats.obsidian.wikilinks import links_in_text, markdown_link
 
 # `-44`, `2.5`, `1870-05` or `1870-05-01T12:00`. The groups are the number or year, month and day.
@@ -52,7 +53,7 @@ def front_matter(workspace: Workspace, path: str) -> Iterator[Problem]:
 
     # Two types may find the same fault, which is reported once.
     faults_by_subject = {}
-    for note_type in workspace.scope.vault.types_of(path, front):
+    for note_type in vault_of(workspace.scope).types_of(path, front):
         for fault in _faults(workspace, path, note_type):
             faults_by_subject[fault.subject] = fault
     for subject, field, message, hint in faults_by_subject.values():
@@ -163,7 +164,7 @@ def _wrong_link_target(
 
 
 def _has_type(workspace: Workspace, path: str, type_name: str) -> bool:
-    note_types = workspace.scope.vault.types_of(path, workspace.front(path))
+    note_types = vault_of(workspace.scope).types_of(path, workspace.front(path))
     return any(note_type.name == type_name for note_type in note_types)
 
 

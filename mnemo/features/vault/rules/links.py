@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 
 from mnemo.core.config.schema import Config
-from mnemo.core.index.scope import Role
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model.findings import NOTICE, Aside, Place, Problem
 from mnemo.core.model.refs import Ref
+from mnemo.core.model.roles import Role
 from mnemo.core.rules import each_file, each_name, on_config
 from mnemo.features.vault import links
+from mnemo.features.vault.scope import layout_of, vault_of
 
 _MAX_RIVALS = 3
 
@@ -33,7 +34,7 @@ def _ambiguity_problem(workspace: Workspace, path: str, link: Ref, match: links.
         Place(path, link.start, link.end),
         address,
         f"`{address}` fits {len(match.rivals)} files, and opens {workspace.show(match.path)}",
-        f"write `{links.full_address(workspace.scope.vault, match.path)}`, or another's path",
+        f"write `{links.full_address(vault_of(workspace.scope), match.path)}`, or another's path",
         tuple(Aside(Place(rival), "it fits this too") for rival in rivals[:_MAX_RIVALS]),
     )
 
@@ -49,8 +50,8 @@ def orphan_note(workspace: Workspace, name: str) -> Iterator[Problem]:
 @on_config
 def unread_app_settings(workspace: Workspace, _config: Config) -> Iterator[Problem]:
     """Give notice of each of Obsidian's own settings files that could not be read."""
-    if not workspace.scope.layout:
+    if not layout_of(workspace.scope):
         return
-    for path in workspace.scope.vault.app.unread:
+    for path in vault_of(workspace.scope).app.unread:
         message = "this is not valid JSON, so its daily notes and templates are not known"
         yield Problem(NOTICE, Place(path), "settings", message, "repair it")

@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from mnemo.core.config.schema import CONFIG_NAMES, DEFAULT_PRESET, Vault
+from mnemo.core.config.schema import CONFIG_NAMES
 from mnemo.core.config.table import Table
 from mnemo.core.engine.gate import Gate
 from mnemo.core.model import paths
 from mnemo.core.model.errors import MnemoError, UnreadableError
 from mnemo.core.model.text import normalise
 from mnemo.features.vault.attachment import load_object
-from mnemo.features.vault.settings import read_vault
+from mnemo.features.vault.settings import DEFAULT_PRESET, Vault
 
 _MASON = "memory-mason"
 _VAULT_VARIABLE = "OBSIDIAN_VAULT_PATH"
@@ -49,27 +49,27 @@ def vault_gate(gate: Gate, preset: str = DEFAULT_PRESET) -> Iterator[Gate]:
     notes_folder = os.path.join(vault, subfolder)
     has_own_config = any(os.path.exists(os.path.join(notes_folder, name)) for name in CONFIG_NAMES)
     start = notes_folder if has_own_config else vault
-    with Gate(start) as outside_gate:
+    with Gate(gate.features, start) as outside_gate:
         root = outside_gate.start
         if not has_own_config:
             root = paths.child(root, subfolder).rstrip("/")
         configured = _configured_vault(outside_gate)
         if mason_location:
             if configured is None or (configured.preset, configured.root) != (_MASON, root):
-                outside_gate.overrides["vault"] = _default_vault(_MASON, root, subfolder)
+                outside_gate.overrides[Vault] = vars(_default_vault(_MASON, root, subfolder))
         elif configured is None:
-            outside_gate.overrides["vault"] = _default_vault(preset, root, subfolder)
+            outside_gate.overrides[Vault] = vars(_default_vault(preset, root, subfolder))
         yield outside_gate
 
 
 def _configured_vault(gate: Gate) -> Vault | None:
     """Return the `[vault]` settings of the gate's working tree, if it has any."""
-    return gate.side(gate.working_tree()).config.inputs.vault
+    return gate.side(gate.working_tree()).config.inputs.get(Vault)
 
 
 def _default_vault(preset: str, root: str, subfolder: str) -> Vault:
     """Return the settings of a `[vault]` table that gives only a preset and a subfolder."""
-    return read_vault(Table({"preset": preset, "subfolder": subfolder}, ""), root)
+    return Vault.read(Table({"vault": {"preset": preset, "subfolder": subfolder}}, "", root))
 
 
 def _location_from_environment(project: str) -> _Location:
@@ -88,7 +88,7 @@ def _location_from_environment(project: str) -> _Location:
 
 def _location_from_mason_settings(project: str) -> _Location | None:
     """Return the vault from the first of Memory Mason's settings files that names one."""
-    default_subfolder = _default_vault(_MASON, "", "").default_subfolder
+    default_subfolder = _default_vault(_MASON, "", "").traits.default_subfolder
     for name in _SETTINGS:
         file = os.path.normpath(os.path.join(project, os.path.expanduser(name)))
         vault, subfolder = _read_settings(file)

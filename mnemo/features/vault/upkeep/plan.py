@@ -10,7 +10,7 @@ from mnemo.core.edit.diff import diff_lines
 from mnemo.core.edit.textfile import rewritten, text_of
 from mnemo.core.edit.transaction import Draft, transaction
 from mnemo.core.engine.gate import Gate
-from mnemo.core.engine.judge import Question
+from mnemo.core.engine.question import Question
 from mnemo.core.engine.sides import Side
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
@@ -19,6 +19,7 @@ from mnemo.core.model.findings import Outcome, Report
 from mnemo.features.links.moving.fixes import plan_fixes
 from mnemo.features.vault import links
 from mnemo.features.vault.layout import Layout
+from mnemo.features.vault.scope import vault_of
 from mnemo.features.vault.upkeep.history import History
 from mnemo.features.vault.upkeep.notefile import NoteFile
 
@@ -44,7 +45,7 @@ class Plan:
 
     @property
     def layout(self) -> Layout:
-        return self.draft.base.scope.vault
+        return vault_of(self.draft.base.scope)
 
     @property
     def workspace(self) -> Workspace:
@@ -171,7 +172,7 @@ class Plan:
 def planning(gate: Gate, *presets: str) -> Iterator[Plan]:
     """Yield an empty plan for the vault, whose preset must be among `presets` if any are given."""
     with transaction(gate) as draft:
-        layout = draft.base.scope.vault
+        layout = vault_of(draft.base.scope)
         if presets and layout.preset not in presets:
             raise MnemoError(
                 f"this vault's preset is `{layout.preset}`",

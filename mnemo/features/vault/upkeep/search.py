@@ -5,15 +5,16 @@ from datetime import date
 from typing import NamedTuple
 
 from mnemo.core.engine.gate import Gate
-from mnemo.core.index.scope import Role
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model.errors import MnemoError
 from mnemo.core.model.findings import Outcome
+from mnemo.core.model.roles import Role
 from mnemo.core.model.times import is_date
 from mnemo.core.model.wording import plural
 from mnemo.core.snapshot.dates import last_changed, today
 from mnemo.features.digests.filing import is_draft_digest
 from mnemo.features.vault import links
+from mnemo.features.vault.scope import vault_of
 from mnemo.features.vault.upkeep.fulltext import Matches, find_matches
 from mnemo.features.vault.upkeep.locate import vault_gate
 from mnemo.features.vault.upkeep.naming import DAY_LENGTH
@@ -134,7 +135,7 @@ def _hit_order(hit: _Hit) -> tuple[bool, bool, float, str]:
 
 def _text_scores(workspace: Workspace, matches: Matches, term_count: int) -> dict[str, float]:
     """Score each match by its words: BM25 scaled to at most 1, and a bonus for title terms."""
-    layout = workspace.scope.vault
+    layout = vault_of(workspace.scope)
     best = max(matches.scores.values(), default=1.0)
     scores = {}
     for path, score in matches.scores.items():
@@ -152,7 +153,9 @@ def _seeds(workspace: Workspace, ranked: list[str]) -> list[str]:
     """Return the best few matches whose links are worth following: current notes, no indexes."""
     seeds = []
     for path in ranked:
-        if not workspace.scope.vault.is_entry_point(path) and not _why_historical(workspace, path):
+        if not vault_of(workspace.scope).is_entry_point(path) and not _why_historical(
+            workspace, path
+        ):
             seeds.append(path)
     return seeds[:_MAX_SEEDS]
 
@@ -173,7 +176,9 @@ def _candidates(workspace: Workspace, ranked: list[str], neighbours: dict[str, s
     """Return the matches, and then those of their neighbours that are curated and no index."""
     candidates = list(ranked)
     for path in sorted(neighbours):
-        if Role.CURATED in workspace.roles(path) and not workspace.scope.vault.is_entry_point(path):
+        if Role.CURATED in workspace.roles(path) and not vault_of(workspace.scope).is_entry_point(
+            path
+        ):
             candidates.append(path)
     return list(dict.fromkeys(candidates))[:_MAX_CANDIDATES]
 
@@ -231,7 +236,7 @@ def _why_historical(workspace: Workspace, path: str) -> str:
         return f"status {status}"
     if front.text("draft").casefold() == "true" or is_draft_digest(workspace, path):
         return "a draft"
-    if workspace.scope.vault.is_archived(path):
+    if vault_of(workspace.scope).is_archived(path):
         return "in an archive folder"
     revisit_after = front.text("revisit_after")
     if is_date(revisit_after) and revisit_after < str(today()):

@@ -3,16 +3,17 @@
 import os
 
 from mnemo.core.engine.gate import Gate
-from mnemo.core.index.scope import Role
 from mnemo.core.model import paths
 from mnemo.core.model.errors import MnemoError, RefusedError
 from mnemo.core.model.findings import Outcome
+from mnemo.core.model.roles import Role
 from mnemo.features.vault.presets.closeout import CLOSEOUT, proposals
 from mnemo.features.vault.presets.closeout.operations import (
     OPERATIONS,
     UPDATE_FIELD,
     proposed_change,
 )
+from mnemo.features.vault.scope import secrets_in
 from mnemo.features.vault.upkeep.locate import vault_gate
 from mnemo.features.vault.upkeep.plan import Plan, planning
 
@@ -89,7 +90,7 @@ def _require_applicable(plan: Plan, proposal: str) -> None:
         raise RefusedError(f"{shown}: `status` is not `{proposals.PROPOSED}`")
     if workspace.front(proposal).text("operation") not in OPERATIONS:
         raise RefusedError(f"{shown}: `operation` must be one of: {', '.join(OPERATIONS)}")
-    if workspace.secrets(proposal):
+    if secrets_in(workspace, proposal):
         raise RefusedError(f"{shown} holds a secret")
     if workspace.note(proposal).is_transcript:
         raise RefusedError(f"{shown} holds a transcript")

@@ -5,8 +5,8 @@ import hashlib
 import re
 from typing import NamedTuple
 
-from mnemo.core.index.scope import Role
 from mnemo.core.index.workspace import Workspace
+from mnemo.core.model.roles import Role
 from mnemo.features.vault import links
 from mnemo.formats.obsidian.wikilinks import split_wikilink
 

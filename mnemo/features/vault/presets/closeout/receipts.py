@@ -2,13 +2,14 @@
 
 import re
 
-from mnemo.core.index.scope import Role
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model.facts import FrontMatter
 from mnemo.core.model.refs import Ref
+from mnemo.core.model.roles import Role
 from mnemo.core.model.text import line_start
 from mnemo.features.vault import links
 from mnemo.features.vault.presets.closeout.proposals import PATCH, RECEIPT
+from mnemo.features.vault.scope import vault_of
 from mnemo.features.vault.upkeep.naming import DAY
 
 # `closeout`, `Close-out`, `closed_by` or `Closed with`.
@@ -41,7 +42,7 @@ def _is_memory(workspace: Workspace, path: str) -> bool:
     """Tell whether the path is durable memory: a typed note that is not just another receipt."""
     if Role.CURATED not in workspace.roles(path):
         return False
-    note_types = workspace.scope.vault.types_of(path, workspace.front(path))
+    note_types = vault_of(workspace.scope).types_of(path, workspace.front(path))
     return any(note_type.name != RECEIPT for note_type in note_types)
 
 

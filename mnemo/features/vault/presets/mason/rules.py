@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 
 from mnemo.core.index import names
 from mnemo.core.index.change import Change
-from mnemo.core.index.scope import Role
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.findings import Place, Problem
 from mnemo.core.model.refs import WIKILINK
+from mnemo.core.model.roles import Role
 from mnemo.core.model.times import is_date
 from mnemo.core.model.wording import FIX_COMMAND
 from mnemo.core.rules import each_file, each_name, field_place, on_change
@@ -16,6 +16,7 @@ from mnemo.features.vault import links
 from mnemo.features.vault.layout import fold
 from mnemo.features.vault.presets.mason import MEMORY_MASON, wiki
 from mnemo.features.vault.presets.mason.wiki import MANIFEST, STATE
+from mnemo.features.vault.scope import vault_of
 from mnemo.features.vault.upkeep.derived import REFRESH, missing_page, omission
 from mnemo.features.vault.upkeep.naming import DAY_LENGTH
 
@@ -52,7 +53,7 @@ def link_style(workspace: Workspace, path: str) -> Iterator[Problem]:
 def concept_status(workspace: Workspace, path: str) -> Iterator[Problem]:
     """Report a concept whose status is higher than it has earned."""
     status = workspace.front(path).text("status")
-    if wiki.page_kind(workspace.scope.vault, path) != wiki.CONCEPT:
+    if wiki.page_kind(vault_of(workspace.scope), path) != wiki.CONCEPT:
         return
     if cause := wiki.status_shortfall(workspace, path, status):
         yield Problem(
@@ -74,7 +75,7 @@ def created_changed(change: Change) -> Iterator[Problem]:
         new_path = change.new_path(old_path)
         if MEMORY_MASON not in after.roles(new_path):
             continue
-        if wiki.page_kind(before.scope.vault, old_path) != wiki.CONCEPT:
+        if wiki.page_kind(vault_of(before.scope), old_path) != wiki.CONCEPT:
             continue
         was = before.front(old_path).text("created")
         now = after.front(new_path).text("created")
@@ -111,7 +112,7 @@ def tag_map(workspace: Workspace, tag: str) -> Iterator[Problem]:
 @each_file(MEMORY_MASON)
 def derived_page(workspace: Workspace, path: str) -> Iterator[Problem]:
     """Report a page that the index omits, a thin synthesis, and a log or context grown too long."""
-    layout = workspace.scope.vault
+    layout = vault_of(workspace.scope)
     kind = wiki.page_kind(layout, path)
     relative = layout.relative(path)
     index = wiki.stored(workspace, wiki.INDEX)
@@ -155,7 +156,7 @@ def _long_context(workspace: Workspace, path: str) -> Iterator[Problem]:
 @each_name(wiki.DAYS, Role.VAULT)
 def manifest_drift(workspace: Workspace, day: str) -> Iterator[Problem]:
     """Report where a day's captures, the manifest, the state and the day's pages disagree."""
-    layout = workspace.scope.vault
+    layout = vault_of(workspace.scope)
     manifest = layout.path(MANIFEST)
     state = layout.path(STATE)
     if any(workspace.is_defined(names.UNREADABLE, path) for path in (manifest, state)):
@@ -185,7 +186,7 @@ def _missing_pages(
 ) -> Iterator[Problem]:
     """Report each page that the manifest lists for a day, and that does not exist."""
     for page in pages:
-        path = paths.join(workspace.scope.vault.root, page)
+        path = paths.join(vault_of(workspace.scope).root, page)
         if path is None or not workspace.find(path):
             message = f"the manifest says that {day} wrote `{page}`, which does not exist"
             yield Problem("manifest-drift", place, page, message, "restore it, or correct the path")

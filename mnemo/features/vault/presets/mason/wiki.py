@@ -4,14 +4,15 @@ import hashlib
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from mnemo.core.index.names import Definition, defines
-from mnemo.core.index.scope import Role
-from mnemo.core.index.workspace import Kind, Workspace
+from mnemo.core.index.workspace import Definition, Kind, Workspace
 from mnemo.core.model import paths
-from mnemo.core.model.facts import CompiledDay, FrontMatter
+from mnemo.core.model.facts import FrontMatter
+from mnemo.core.model.roles import Role
 from mnemo.features.vault import links
+from mnemo.features.vault.facts import CompiledDay
 from mnemo.features.vault.layout import Layout, fold
 from mnemo.features.vault.presets.mason import CHUNK, MEMORY_MASON
+from mnemo.features.vault.scope import attachment_in, layout_of, vault_of
 from mnemo.features.vault.upkeep.naming import DAY, first_day_in, slug
 
 # The kinds of page. A MOC, a map of content, lists the concepts that have a tag.
@@ -74,7 +75,7 @@ def page_path(workspace: Workspace, kind: str, name: str) -> str:
 
     A name such as `home` or `index` is taken, so it gets the kind added: `index-concept.md`.
     """
-    layout = workspace.scope.vault
+    layout = vault_of(workspace.scope)
     stem = f"{FOLDERS[kind]}/{paths.portable_stem(name)}"
     if layout.is_entry_point(layout.path(f"{stem}.md")):
         stem += f"-{kind}"
@@ -83,7 +84,7 @@ def page_path(workspace: Workspace, kind: str, name: str) -> str:
 
 def stored(workspace: Workspace, relative: str) -> str:
     """Turn a path from the vault's root into a full one, in the case that the file has, if any."""
-    return links.as_stored(workspace, workspace.scope.vault.path(relative))
+    return links.as_stored(workspace, vault_of(workspace.scope).path(relative))
 
 
 def pages(workspace: Workspace, kind: str) -> list[str]:
@@ -133,17 +134,16 @@ def tagged(workspace: Workspace, tag: str) -> list[str]:
     return [path for path, _ in workspace.holders(TAGS, tag)]
 
 
-@defines
-def definitions(workspace: Workspace, path: str) -> Iterator[Definition]:
+def wiki_names(workspace: Workspace, path: str) -> Iterator[Definition]:
     """Yield what a file of a Memory Mason vault adds to the index of days, pages and tags."""
-    layout = workspace.scope.layout
+    layout = layout_of(workspace.scope)
     if layout is None or layout.preset != MEMORY_MASON or not layout.is_linkable(path):
         return
     if Role.VAULT not in workspace.roles(path):
         return
     if chunk := re.fullmatch(rf"_raw/(?P<day>{DAY})/{CHUNK}", layout.relative(path)):
         yield DAYS, chunk["day"], CompiledDay(chunk["day"], "")
-    for compiled in workspace.attachment(path).days:
+    for compiled in attachment_in(workspace, path).days:
         yield DAYS, compiled.day, compiled
 
     if Role.CURATED not in workspace.roles(path):
@@ -166,14 +166,14 @@ def cited_concepts(workspace: Workspace, synthesis: str) -> list[str]:
         if match := links.resolve(workspace, synthesis, address):
             cited.append(match.path)
     cited += links.linked_files(workspace, synthesis)
-    layout = workspace.scope.vault
+    layout = vault_of(workspace.scope)
     return [path for path in dict.fromkeys(cited) if page_kind(layout, path) == CONCEPT]
 
 
 def has_synthesis(workspace: Workspace, concept: str) -> bool:
     """Tell whether any synthesis links to a concept, or lists it in its front matter."""
     for linker in links.linkers(workspace, concept):
-        if page_kind(workspace.scope.vault, linker) == SYNTHESIS:
+        if page_kind(vault_of(workspace.scope), linker) == SYNTHESIS:
             return True
     # These list a page of the same name, which may be in another folder.
     for synthesis, _ in workspace.holders(LISTED, links.name_key(concept)):
@@ -274,7 +274,7 @@ def in_order(chunks: Iterable[str]) -> list[str]:
 def compile_need(workspace: Workspace, day: str) -> str:
     """Say why a day's captures must be compiled, or return an empty string if they need not."""
     chunks = chunks_of(workspace, day)
-    compiled = workspace.held(DAYS, day, workspace.scope.vault.path(MANIFEST))
+    compiled = workspace.held(DAYS, day, vault_of(workspace.scope).path(MANIFEST))
     if not chunks:
         return ""
     if compiled is None:

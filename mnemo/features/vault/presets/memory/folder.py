@@ -226,7 +226,7 @@ def open_folder(gate: Gate, written: str | None, *, confined: bool) -> Iterator[
         raise MnemoError(f"{written} is outside this workspace")
     if not os.path.isfile(os.path.join(folder, INDEX)):
         raise MnemoError(f"{written or folder} has no {INDEX}")
-    with Gate(folder) as folder_gate, transaction(folder_gate) as draft:
+    with Gate(gate.features, folder) as folder_gate, transaction(folder_gate) as draft:
         yield Folder(Plan(draft, folder_gate.start))
 
 

@@ -4,7 +4,7 @@ import os
 from collections.abc import Collection, Sequence
 
 from mnemo.core.engine.gate import Gate
-from mnemo.core.engine.judge import Question
+from mnemo.core.engine.question import Question
 from mnemo.core.engine.sides import side_with
 from mnemo.core.model.errors import MnemoError, RefusedError
 from mnemo.core.model.findings import Report

@@ -3,11 +3,11 @@
 import re
 
 from mnemo.core.engine.gate import Gate
-from mnemo.core.index import names
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model.findings import Outcome
 from mnemo.core.model.wording import plural
 from mnemo.features.digests.filing import is_filed_digest
+from mnemo.features.digests.names import SESSIONS
 from mnemo.features.vault.presets.sync import VAULT_SYNC
 from mnemo.features.vault.presets.sync.digest import COMMITS
 from mnemo.features.vault.upkeep.locate import vault_gate
@@ -31,7 +31,7 @@ def session_delta(gate: Gate, session: str, project: str) -> Outcome:
     synced = _LISTED_COMMIT.findall("\n".join(digest.body(COMMITS)))
     ended_at = digest.front.text("ended_at")
     since = ["--not", *synced] if synced else [f"--since={ended_at}"]
-    with Gate(project) as project_gate:
+    with Gate(gate.features, project) as project_gate:
         git = project_gate.git.git
         for sha in synced:
             if git.ask("merge-base", "--is-ancestor", sha, "HEAD") is None:
@@ -49,7 +49,7 @@ def session_delta(gate: Gate, session: str, project: str) -> Outcome:
 
 def _filed_digest(workspace: Workspace, session: str) -> NoteFile | None:
     """Return the digest of the session with this id, or None if it has at most a draft."""
-    for path, _ in workspace.holders(names.SESSIONS, session.strip()):
+    for path, _ in workspace.holders(SESSIONS, session.strip()):
         if is_filed_digest(workspace, path):
             return NoteFile(workspace.show(path), workspace.text(path).decode())
     return None

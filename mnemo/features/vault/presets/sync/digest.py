@@ -3,10 +3,10 @@
 from collections.abc import Container, Sequence
 from functools import cached_property
 
-from mnemo.core.index import names
-from mnemo.core.index.scope import Role
 from mnemo.core.model import paths
+from mnemo.core.model.roles import Role
 from mnemo.features.digests.filing import APPLIED, DRAFTS_FOLDER, is_draft_digest
+from mnemo.features.digests.names import SESSIONS
 from mnemo.features.vault import links
 from mnemo.features.vault.presets.sync import projects, review
 from mnemo.features.vault.presets.sync.hygiene import observations
@@ -58,7 +58,7 @@ class Digest:
     def _find_path(self, *, is_draft: bool) -> str:
         """Return the path of the session's draft or filed digest, or else where a new one goes."""
         workspace, manifest = self._plan.workspace, self._manifest
-        for path, _ in workspace.holders(names.SESSIONS, manifest.session_id.strip()):
+        for path, _ in workspace.holders(SESSIONS, manifest.session_id.strip()):
             if is_draft_digest(workspace, path) == is_draft:
                 return path
         month = manifest.ended_at[:7]

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Container, Iterator
 
-from mnemo.core.index.scope import Role
 from mnemo.core.model.facts import NoteFacts
+from mnemo.core.model.roles import Role
 from mnemo.features.vault import links
 from mnemo.features.vault.upkeep.naming import DAY
 from mnemo.features.vault.upkeep.plan import Plan

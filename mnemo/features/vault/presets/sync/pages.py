@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Container, Sequence
 from datetime import date
 
-from mnemo.core.index.scope import Role
 from mnemo.core.model import paths
+from mnemo.core.model.roles import Role
 from mnemo.core.model.times import is_date
 from mnemo.core.model.wording import shorten
 from mnemo.features.digests.filing import is_filed_digest

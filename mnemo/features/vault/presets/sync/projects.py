@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from mnemo.core.index.names import Definition, defines
-from mnemo.core.index.workspace import Kind, Workspace
+from mnemo.core.index.workspace import Definition, Kind, Workspace
 from mnemo.core.model import paths
 from mnemo.features.vault.layout import Layout, fold
 from mnemo.features.vault.links import as_stored, can_name
 from mnemo.features.vault.presets.sync import VAULT_SYNC
+from mnemo.features.vault.scope import vault_of
 
 PROJECTS = "20 - Projects"
 SESSIONS = "90 - Meta/Sessions"
@@ -51,7 +51,7 @@ def _is_index(workspace: Workspace, path: str) -> bool:
     has_default_name = fold(path) == fold(new_index_path(paths.parent(path)))
     if has_default_name or note_type in ("index", "moc"):
         return True
-    for known_type in workspace.scope.vault.settings.types:
+    for known_type in vault_of(workspace.scope).settings.types:
         if note_type == known_type.name or note_type in known_type.other_names:
             return False
     return path.endswith(_INDEX_ENDING)
@@ -71,17 +71,16 @@ def is_overview(layout: Layout, path: str) -> bool:
 
 def is_listed(workspace: Workspace, path: str) -> bool:
     """Tell whether an index beside the note should list it."""
-    if is_overview(workspace.scope.vault, path) or _is_index(workspace, path):
+    if is_overview(vault_of(workspace.scope), path) or _is_index(workspace, path):
         return False
     return can_name(path)
 
 
-@defines
-def definitions(workspace: Workspace, path: str) -> Iterator[Definition]:
+def project_names(workspace: Workspace, path: str) -> Iterator[Definition]:
     """Yield the folder that this note is an index of, or the derived pages that it calls for."""
     if VAULT_SYNC not in workspace.roles(path):
         return
-    layout = workspace.scope.vault
+    layout = vault_of(workspace.scope)
     folder = paths.parent(path)
     if _is_index(workspace, path):
         yield INDEXES, folder, True

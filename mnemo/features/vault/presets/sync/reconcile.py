@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from difflib import get_close_matches
 
-from mnemo.core.index.scope import Role
 from mnemo.core.model import paths
 from mnemo.core.model.errors import MnemoError
+from mnemo.core.model.roles import Role
 from mnemo.core.model.wording import closest
 from mnemo.features.vault.layout import fold
 from mnemo.features.vault.links import as_stored

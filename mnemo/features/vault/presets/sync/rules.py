@@ -8,6 +8,7 @@ from mnemo.core.model.findings import Problem
 from mnemo.core.rules import each_file, each_name
 from mnemo.features.vault import links
 from mnemo.features.vault.presets.sync import VAULT_SYNC, projects
+from mnemo.features.vault.scope import vault_of
 from mnemo.features.vault.upkeep.derived import missing_page, omission
 
 
@@ -21,7 +22,7 @@ def wanted_page(workspace: Workspace, page: str) -> Iterator[Problem]:
 @each_file(VAULT_SYNC)
 def listed_note(workspace: Workspace, path: str) -> Iterator[Problem]:
     """Report a note that its folder's index, or its project's brief, should list and does not."""
-    layout = workspace.scope.vault
+    layout = vault_of(workspace.scope)
     if not projects.is_listed(workspace, path):
         return
     indexes = projects.indexes_of(workspace, paths.parent(path))

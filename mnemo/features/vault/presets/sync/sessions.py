@@ -4,10 +4,10 @@ import hashlib
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from mnemo.core.index.scope import Role
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.facts import FrontMatter
+from mnemo.core.model.roles import Role
 from mnemo.features.digests.filing import is_filed_digest
 from mnemo.features.vault.presets.sync.manifest import Manifest
 from mnemo.features.vault.upkeep.moments import instant_if_any

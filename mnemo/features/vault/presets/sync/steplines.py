@@ -2,8 +2,8 @@
 
 import re
 
-from mnemo.core.index.scope import Role
 from mnemo.core.index.workspace import Workspace
+from mnemo.core.model.roles import Role
 from mnemo.features.digests.filing import is_filed_digest
 from mnemo.features.vault.upkeep.notefile import NoteFile
 

@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterable
 
 from mnemo.core.edit.journal import Write
 from mnemo.core.index.cache import digest
-from mnemo.core.index.scope import Role
 from mnemo.core.model.errors import MnemoError
+from mnemo.core.model.roles import Role
 from mnemo.core.model.wording import shorten
 from mnemo.core.snapshot.tree import changed_paths
 from mnemo.features.digests.filing import DRAFTS_FOLDER

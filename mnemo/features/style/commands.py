@@ -1,24 +1,14 @@
-"""The commands that check one file, or only style."""
+"""`mnemo style-check`."""
 
 import click
 
+from mnemo.features.style import audit
 from mnemo.frontend.options import report_options
 from mnemo.frontend.output import deliver, say
 from mnemo.frontend.rendering.data import dumps, style_violations
 from mnemo.frontend.session import open_gate
-from mnemo.views import one_file as partial
-from mnemo.views import query as queries
 
 commands = click.Group()
-
-
-@commands.command()
-@click.argument("file")
-@report_options
-def validate(file: str, style: str, output: str | None, no_cache: bool) -> int:
-    """Report the findings in one file."""
-    with open_gate(no_cache=no_cache) as gate:
-        return deliver(gate, partial.validate_file(gate, gate.relative(file)), style, output)
 
 
 @commands.command()
@@ -33,11 +23,11 @@ def style_check(
 ) -> int:
     """Report only the findings about style."""
     with open_gate(no_cache=no_cache) as gate:
-        report = partial.style_check(gate, doc and gate.relative(doc), severity)
+        report = audit.style_check(gate, doc and gate.relative(doc), severity)
         if not as_json:
             return deliver(gate, report, style, output)
         say(
-            dumps(style_violations(report, gate.read(lambda ws: queries.sections_at(ws, report)))),
+            dumps(style_violations(report, gate.read(lambda ws: audit.sections_at(ws, report)))),
             end="",
         )
     return 0 if report.passed else 1

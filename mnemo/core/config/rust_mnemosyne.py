@@ -1,0 +1,68 @@
+"""What a workspace that was set up for Rust Mnemosyne has beyond mnemo's own settings."""
+
+from mnemo.core.config.table import Table
+
+# Where it keeps a store and the store's page, unless `[atomic]` says otherwise.
+DEFAULT_STORE = "docs/.atomic/workspace.atomic.json"
+DEFAULT_PAGE = "docs/GENERATED.md"
+
+# Each of mnemo's tables that has a second name.
+_TABLE_ALIASES = {"code_refs": "plugins.set_equality_validator"}
+
+# These only describe the workspace, so nothing is lost by not reading them.
+_DESCRIPTIVE_KEYS = ("anchor_convention", "medium_name")
+_UNENFORCED_TABLES = (
+    "census",
+    "commit_ledger",
+    "content_drift",
+    "continuity",
+    "publishable_override_ledger",
+    "spec_drift",
+    "tool",
+    "verifies_catalog",
+)
+_UNENFORCED_CODE_KEYS = (
+    "external_changelog_prefixes",
+    "inventory_path_prefixes",
+    "inventory_prefixes",
+    "scan_exclusions",
+    "section_namespace",
+    "severity_blanket",
+    "severity_classification",
+    "severity_confirmation",
+    "severity_coverage",
+    "severity_inventory",
+    "severity_prose_fact_assertion",
+    "severity_verification",
+)
+
+
+def spellings_of(dotted_key: str) -> list[str]:
+    """Give a key such as `code_refs.paths`, and the same under its table's second name."""
+    table, dot, rest = dotted_key.partition(".")
+    if table in _TABLE_ALIASES:
+        return [dotted_key, _TABLE_ALIASES[table] + dot + rest]
+    return [dotted_key]
+
+
+def apply_aliases(top: Table) -> None:
+    """Let each table that is written under its second name be read under mnemo's."""
+    for name, alias in _TABLE_ALIASES.items():
+        holder, key = top.holder_of(alias)
+        if key not in holder:
+            continue
+        if name in top:
+            top.fail(f"`{name}` and `{alias}` are one table; keep one")
+        top.alias(name, holder.table(key))
+
+
+def accept_unenforced(top: Table) -> list[str]:
+    """Allow the settings that mnemo does not act on, and name those that deserve a notice."""
+    for key in _DESCRIPTIVE_KEYS:
+        top.table("schema").get(key, str, "")
+    unenforced = top.accept(_UNENFORCED_TABLES)
+    unenforced += top.table("workspace").accept(["spec_source"])
+    unenforced += top.table("plugins").accept(["symbol_resolver"])
+    if "code_refs" in top:
+        unenforced += top.table("code_refs").accept(_UNENFORCED_CODE_KEYS)
+    return unenforced

@@ -1,0 +1,255 @@
+"""Declaring a setting. Its declaration is all that mnemo knows about it.
+
+    class Decisions(Settings):
+        tables = ("decisions",)
+        freeze = Setting("decisions.freeze", flag, False, loosened=when_turned_off(...))
+
+`Decisions.freeze` is then the declaration, and `inputs.of(Decisions).freeze` the value.
+"""
+
+from collections.abc import Callable, Iterator
+from enum import Enum, auto
+from functools import cache
+from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar, overload
+
+from mnemo.core.config.loosening import Loosened, Weakening, by_lost_files, never
+from mnemo.core.config.table import Table
+from mnemo.core.model import paths
+from mnemo.core.model.findings import Problem
+
+T = TypeVar("T")
+Row = TypeVar("Row", bound="Settings")
+
+# Takes a table and one of its keys, and gives the checked value.
+Read = Callable[[Table, str], T]
+
+
+class Setting(Generic[T]):
+    """One key of the configuration."""
+
+    def __init__(
+        self,
+        key: str,
+        read: Read[T],
+        default: T,
+        *,
+        loosened: Loosened[T],
+        recognises: Callable[[Problem], bool] | None = None,
+        is_required: bool = False,
+        path_keys: tuple[str, ...] = (),
+    ) -> None:
+        self.key = key
+        self.read = read
+        self.default = default
+        # Takes the old and the new value, and gives what `policy-weakened` is to report.
+        self.loosened = loosened
+        # Whether the setting says what to look for to find a problem. A change to the setting
+        # then only brings such problems to light, and is not blamed for them.
+        self.recognises = recognises
+        self.is_required = is_required
+        # The keys whose values are paths, and so follow a move.
+        self.path_keys = path_keys
+
+    def __set_name__(self, _group: type, name: str) -> None:
+        self.name = name
+
+    @overload
+    def __get__(self, group: None, _type: type) -> Self: ...
+    @overload
+    def __get__(self, group: "Settings", _type: type) -> T: ...
+    def __get__(self, group: "Settings | None", _type: type) -> Self | T:
+        if group is None:
+            return self
+        return self.default
+
+    def default_in(self, root: str) -> T:
+        """Give the default for the workspace in the folder `root`."""
+        return self.default
+
+    def read_from(self, top: Table, fallback: T) -> T:
+        """Give the value that is written in or below `top`, or `fallback` if there is none."""
+        table, key = top.holder_of(self.key)
+        if self.is_required:
+            table.require(key)
+        if key not in table:
+            return fallback
+        return self.read(table, key)
+
+
+class IfMissing(Enum):
+    """What to say of a configured path that the tree lacks."""
+
+    NOTHING = auto()
+    # Git keeps no empty folder, so some paths may be absent for a while.
+    NOTICE = auto()
+    FINDING = auto()
+
+
+class Expected(NamedTuple):
+    """The files that a pattern is meant to match: their role, and what one is called."""
+
+    role: str
+    noun: str
+
+
+class PathSetting(Setting[T]):
+    """A path, or a list of paths and globs, written from the workspace's root."""
+
+    def __init__(
+        self,
+        key: str,
+        read: Read[T],
+        default: T,
+        *,
+        if_missing: IfMissing = IfMissing.NOTHING,
+        expects: Expected | None = None,
+        follows_symlinks: bool = False,
+        loosened: Loosened[T] = by_lost_files,
+        recognises: Callable[[Problem], bool] | None = None,
+        is_required: bool = False,
+    ) -> None:
+        super().__init__(
+            key,
+            read,
+            default,
+            loosened=loosened,
+            recognises=recognises,
+            is_required=is_required,
+            path_keys=(key,),
+        )
+        self.if_missing = if_missing
+        self.expects = expects
+        self.follows_symlinks = follows_symlinks
+
+    def default_in(self, root: str) -> T:
+        default: T = self.mapped(self.default, lambda path: paths.join(root, path) or "")
+        return default
+
+    def listed(self, value: Any) -> tuple[str, ...]:
+        """Give the paths in a value of this setting, be they none, one or several."""
+        if value is None:
+            return ()
+        if isinstance(value, str):
+            return (value,)
+        return tuple(value)
+
+    def mapped(self, value: Any, convert: Callable[[str], str]) -> Any:
+        """Give a value of this setting with `convert` applied to each path in it."""
+        if value is None:
+            return None
+        if isinstance(value, str):
+            return convert(value)
+        return tuple(map(convert, value))
+
+
+class Rows(Setting[tuple[Row, ...]]):
+    """A list of tables, such as `[[sites]]`. `row_type` declares the keys of one."""
+
+    def __init__(
+        self,
+        key: str,
+        row_type: type[Row],
+        *,
+        loosened: Loosened[tuple[Row, ...]] = never,
+        recognises: Callable[[Problem], bool] | None = None,
+    ) -> None:
+        def read(table: Table, name: str) -> tuple[Row, ...]:
+            return tuple(row_type.read(row) for row in table.rows(name))
+
+        path_keys = tuple(f"{key}.{inner}" for inner in row_type.path_keys())
+        super().__init__(
+            key, read, (), loosened=loosened, recognises=recognises, path_keys=path_keys
+        )
+
+
+class Settings:
+    """A group of settings that belong together, with their values."""
+
+    # The tables that turn the group on. With none, it is always on.
+    tables: ClassVar[tuple[str, ...]] = ()
+    # False for a group that only says what to do about problems. Changing any other group
+    # rechecks every file.
+    decides_problems: ClassVar[bool] = True
+    # Whether to look for what is loosened when its table is removed too. For most groups, the
+    # files that are no longer checked say it all.
+    is_compared_when_off: ClassVar[bool] = False
+    # An audit of history leaves the group off until a commit has one of its paths.
+    awaits_its_paths: ClassVar[bool] = False
+
+    def __init__(self, **values: Any) -> None:
+        for setting in self.declared():
+            setattr(self, setting.name, values.pop(setting.name, setting.default))
+        if values:
+            raise TypeError(f"{type(self).__name__} declares no {', '.join(values)}")
+
+    @classmethod
+    @cache
+    def declared(cls) -> tuple[Setting[Any], ...]:
+        return tuple(value for value in vars(cls).values() if isinstance(value, Setting))
+
+    @classmethod
+    def path_keys(cls) -> list[str]:
+        return [key for setting in cls.declared() for key in setting.path_keys]
+
+    @classmethod
+    def defaults_in(cls, root: str) -> Self:
+        return cls(**{setting.name: setting.default_in(root) for setting in cls.declared()})
+
+    @classmethod
+    def read(cls, top: Table, base: Self | None = None) -> Self:
+        """Read the group from a table. What is not written there is taken from `base`."""
+        base = base or cls.defaults_in(top.root)
+        values = {}
+        for setting, fallback in base.items():
+            values[setting.name] = setting.read_from(top, fallback)
+        return cls(**values)
+
+    def items(self) -> list[tuple[Setting[Any], Any]]:
+        return [(setting, getattr(self, setting.name)) for setting in self.declared()]
+
+    def path_items(self) -> Iterator[tuple[PathSetting[Any], tuple[str, ...]]]:
+        """Give each setting that holds paths, in rows too, with those paths."""
+        for setting, value in self.items():
+            if isinstance(setting, PathSetting):
+                yield setting, setting.listed(value)
+            elif isinstance(setting, Rows):
+                for row in value:
+                    yield from row.path_items()
+
+    def replace(self, **values: Any) -> Self:
+        return type(self)(**(vars(self) | values))
+
+    def with_real_paths(self, real_path: Callable[[str], str]) -> Self:
+        """Give the group with `real_path` applied to the paths that follow symlinks."""
+        real = {}
+        for setting, value in self.items():
+            if isinstance(setting, PathSetting) and setting.follows_symlinks:
+                real[setting.name] = setting.mapped(value, real_path)
+        return self.replace(**real)
+
+    def weakenings(self, now: Self) -> Iterator[Weakening]:
+        """Give each way in which `now` checks less than this does."""
+        for setting, was in self.items():
+            yield from setting.loosened(was, getattr(now, setting.name))
+
+    def reads_differently(self, now: Self, problem: Problem) -> bool:
+        """Tell whether `now` differs in a setting that recognises the problem."""
+        for setting, was in self.items():
+            is_concerned = setting.recognises is not None and setting.recognises(problem)
+            if is_concerned and was != getattr(now, setting.name):
+                return True
+        return False
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and vars(other) == vars(self)
+
+    def __hash__(self) -> int:
+        return hash(tuple(vars(self).values()))
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({vars(self)})"
+
+
+def found_under(*roles: str) -> Callable[[Problem], bool]:
+    """For `recognises`: the problems that are found under one of these roles."""
+    return lambda problem: problem.role in roles

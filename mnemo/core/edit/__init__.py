@@ -1,0 +1,1 @@
+"""The write transaction: the only code that changes a user's files."""

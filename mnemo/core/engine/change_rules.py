@@ -1,0 +1,95 @@
+"""Running the rules that compare two snapshots, once for each parent of a change."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from mnemo.core.engine.known_states import KnownStates
+from mnemo.core.engine.question import Judged, Question
+from mnemo.core.engine.sides import Side, side_with
+from mnemo.core.index.change import Change
+from mnemo.core.model import catalog
+from mnemo.core.model.findings import NOTICE, Problem, Severity, milder, stricter
+from mnemo.core.rules import rules_for
+
+
+def change_between(
+    states: KnownStates, before: Side, after: Side, moves: Mapping[str, str] | None = None
+) -> Change:
+    old = states.of(before.snapshot, before.scope).workspace
+    new = states.of(after.snapshot, after.scope).workspace
+    return Change(old, new, before.config, after.config, moves)
+
+
+def history_of(states: KnownStates, question: Question) -> list[Judged]:
+    """Give only what the rules that compare two snapshots find."""
+    parents = question.parents or [question.after]
+    changes = [change_between(states, parent, question.after) for parent in parents]
+    return list(judge_changes(states, question, changes))
+
+
+def judge_changes(
+    states: KnownStates, question: Question, changes: Sequence[Change]
+) -> Iterator[Judged]:
+    """Give what the change breaks against each parent. What several show is given once."""
+    reported: set[tuple[str, str, str]] = set()
+    for index, change in enumerate(changes):
+        problems = _problems_of(change)
+        for other_parent in (*question.parents[:index], *question.parents[index + 1 :]):
+            if problems:
+                problems = _without_excused(states, problems, change, question.fork, other_parent)
+        for problem in problems:
+            severity = severity_of(problem, change)
+            if severity != "off" and _identity(problem) not in reported:
+                yield Judged(problem, severity, change)
+        reported.update(map(_identity, problems))
+
+
+def _identity(problem: Problem) -> tuple[str, str, str]:
+    return problem.rule, problem.place.path, problem.subject
+
+
+def _problems_of(change: Change) -> list[Problem]:
+    problems: list[Problem] = []
+    for rule in rules_for(change.before.scope, change.after.scope).on_change:
+        problems += rule.check(change)
+    return problems
+
+
+def _without_excused(
+    states: KnownStates, problems: list[Problem], change: Change, fork: Side | None, other: Side
+) -> list[Problem]:
+    """Drop the problems of a merge that came with its `other` parent, and are not its doing."""
+    theirs = states.of(other.snapshot, other.scope).workspace
+    for feature in theirs.scope.features:
+        problems = [problem for problem in problems if not feature.is_excused_by(problem, theirs)]
+    if fork is None:
+        return problems
+
+    # The other branch may be older than the configuration, so it is read under each.
+    excuses = _problems_of(change_between(states, fork, other))
+    for config in (change.old_config, change.new_config):
+        if config.inputs != other.config.inputs:
+            start = side_with(theirs.loader, fork.snapshot, config)
+            end = side_with(theirs.loader, other.snapshot, config)
+            excuses += _problems_of(change_between(states, start, end))
+    return [problem for problem in problems if not _is_covered(problem, excuses)]
+
+
+def _is_covered(problem: Problem, excuses: Sequence[Problem]) -> bool:
+    """Tell whether problems of the same rule and subject account for every part of this one."""
+    is_matched = False
+    excused_parts: set[str] = set()
+    for excuse in excuses:
+        if excuse.rule == problem.rule and excuse.subject == problem.subject:
+            is_matched = True
+            excused_parts.update(excuse.parts)
+    return is_matched and excused_parts.issuperset(problem.parts)
+
+
+def severity_of(problem: Problem, change: Change) -> Severity:
+    """Give a problem's severity. A change cannot lower that of the rules that guard history."""
+    if problem.rule == NOTICE:
+        return "info"
+    severity = change.new_config.severity(problem.rule)
+    if catalog.rule(problem.rule).family == catalog.HISTORY_FAMILY:
+        return stricter(severity, change.old_config.severity(problem.rule), problem.at_least)
+    return milder(severity, problem.at_most)

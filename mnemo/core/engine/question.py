@@ -1,0 +1,55 @@
+"""The one question, and its answer."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from mnemo.core.engine.sides import Side
+from mnemo.core.engine.state import State
+from mnemo.core.index.change import Change
+from mnemo.core.model.findings import Problem, Severity
+from mnemo.core.snapshot.repository import Repository
+
+
+class Judged(NamedTuple):
+    problem: Problem
+    severity: Severity
+    # The change from the parent against which it was found.
+    change: Change
+
+
+class Question(NamedTuple):
+    """What does the change from `parents` to `after` break?"""
+
+    after: Side
+    # One, or several for a merge. With none, `after` has no history to be held to.
+    parents: Sequence[Side] = ()
+    # For a merge, the commit that its parents forked from.
+    fork: Side | None = None
+    # List the inherited problems too.
+    everything: bool = False
+    # Where the change starts, if it is committed already; and whether it is only the index.
+    since: str = ""
+    is_staged: bool = False
+    # The files that moved, where that is known.
+    moves: Mapping[str, str] | None = None
+    # For the rules that read git's history.
+    repository: Repository | None = None
+    # What the rules that compare two snapshots find, if the caller has worked that out.
+    history: Sequence[Judged] | None = None
+
+
+class Verdict(NamedTuple):
+    listed: list[Judged]
+    notices: list[Problem]
+    inherited: int
+    waived: int
+    state: State
+    # From each parent.
+    changes: Sequence[Change]
+    since: str
+    # The problems that it counts as inherited.
+    old: Sequence[Problem] = ()
+
+    @property
+    def change(self) -> Change:
+        return self.changes[0]

@@ -1,0 +1,5 @@
+"""What a feature tells `mnemo init` and `mnemo doctor`."""
+
+
+class Setup:
+    pass

@@ -1,0 +1,1 @@
+"""Comments that cite sections, decisions and entries; and the code that sections list."""

@@ -1,0 +1,32 @@
+"""The source files that sections list as their implementations."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from mnemo.core.index.contents import bound_path, contents_of
+from mnemo.core.index.names import grouped
+from mnemo.core.index.workspace import Definition, Kind, Workspace
+from mnemo.core.model.roles import Role
+
+
+class Bound(NamedTuple):
+    """One binding of a file, as written."""
+
+    section: str
+    file: str
+    symbol: str
+
+
+BOUND_FILES = Kind("bound file", tuple[Bound, ...])
+
+
+def bound_names(workspace: Workspace, path: str) -> Iterable[Definition]:
+    if Role.BINDINGS not in workspace.roles(path):
+        return ()
+    bindings = []
+    for section in contents_of(workspace, path).sections():
+        if section.is_in_force and section.bindings:
+            for binding in section.bindings:
+                bound = Bound(section.id, binding.file, binding.symbol)
+                bindings.append((bound_path(workspace, binding.file), bound))
+    return grouped(BOUND_FILES, bindings)

@@ -1,0 +1,31 @@
+"""Which files are scanned as source code, and which docs may list code as theirs."""
+
+from mnemo.core.config.patterns import Patterns
+from mnemo.core.config.schema import CONFIG_NAMES
+from mnemo.core.index.scope import Scope, ScopePart
+from mnemo.core.model.facts import SourceOptions
+from mnemo.core.model.roles import DOC_ROLES, Role, Roles
+from mnemo.features.citations.settings import CodeRefs
+
+
+class CitationsPart(ScopePart):
+    def __init__(self, scope: Scope) -> None:
+        self._scope = scope
+        self._settings = scope.inputs.of(CodeRefs)
+        self._code = Patterns(self._settings.paths)
+
+    def add_doc_roles(self, path: str, roles: set[str], *, is_doc_format: bool) -> None:
+        if Role.SECTIONS in roles or path == self._scope.inputs.files.default_doc:
+            roles.add(Role.BINDINGS)
+
+    def adjust_roles(self, path: str, roles: set[str]) -> None:
+        if roles & DOC_ROLES or not self._code.matches(path) or path.endswith(CONFIG_NAMES):
+            return
+        roles.add(Role.CODE)
+        if self._scope.inputs.has_table("decisions"):
+            roles.add(Role.CITES_DECISIONS)
+
+    def options_for_source(self, roles: Roles, options: SourceOptions) -> SourceOptions:
+        if self._settings.comment_only:
+            return options
+        return options._replace(comment_only=False)

@@ -1,0 +1,44 @@
+"""The settings of citations in source code."""
+
+from mnemo.core.config import values
+from mnemo.core.config.loosening import when_turned_on
+from mnemo.core.config.settings import (
+    Expected,
+    IfMissing,
+    PathSetting,
+    Setting,
+    Settings,
+    found_under,
+)
+from mnemo.core.config.table import Table
+from mnemo.core.model.findings import SEVERITIES, Severity
+from mnemo.core.model.roles import Role
+
+# The keys of `[code_refs]` that each set the severity of the rules whose pages name them.
+RULE_GROUPS = ("severity_missing", "severity_binding")
+
+
+class CodeRefs(Settings):
+    tables = ("code_refs",)
+
+    paths = PathSetting[tuple[str, ...]](
+        "code_refs.paths",
+        values.path_list,
+        (),
+        is_required=True,
+        if_missing=IfMissing.FINDING,
+        expects=Expected(Role.CODE, "source file"),
+        follows_symlinks=True,
+    )
+    comment_only = Setting(
+        "code_refs.comment_only",
+        values.flag,
+        True,
+        loosened=when_turned_on("only comments are scanned from now on", at=("comment_only",)),
+        recognises=found_under(Role.CODE),
+    )
+
+
+def read_rule_groups(top: Table) -> dict[str, Severity]:
+    table = top.table("code_refs")
+    return {key: table.choice(key, SEVERITIES, "reject") for key in RULE_GROUPS if key in table}

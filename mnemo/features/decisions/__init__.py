@@ -1,0 +1,1 @@
+"""Series of numbered ids, such as `REQ-12`. Decisions, such as `ADR-0007`, are a built-in one."""

@@ -1,0 +1,58 @@
+"""The commands that renumber and supersede decisions."""
+
+import click
+
+from mnemo.core.model.wording import plural
+from mnemo.features.decisions import repairs as decision_repairs
+from mnemo.features.links.moving import planning
+from mnemo.frontend.writing import (
+    list_left,
+    list_unstaged,
+    open_draft,
+    path_argument,
+    tell,
+)
+
+commands = click.Group()
+
+
+@commands.command()
+@click.argument("path")
+@click.argument("number")
+def renumber_decision(path: str, number: str) -> None:
+    """Give a decision another number, and rewrite the references to it.
+
+    If two decisions share the old number, only the references that came with this one move.
+    """
+    with open_draft() as draft:
+        new_path, repairs = decision_repairs.renumber(draft, path_argument(draft, path), number)
+        unstaged = planning.apply_and_stage(draft)
+    shown = draft.base.scope.show(new_path)
+    tell(f"Moved it to {shown}; rewrote {plural(repairs.rewritten, 'reference')}.")
+    list_unstaged(draft, unstaged)
+    list_left(repairs.left)
+
+
+@commands.command()
+@click.argument("old")
+@click.argument("new")
+@click.option("--annotate", is_flag=True, help="Add the successor to the comments that cite OLD.")
+def supersede(old: str, new: str, annotate: bool) -> None:
+    """Record that one decision replaces another, and list the code that cites the old one.
+
+    OLD and NEW are ids such as ADR-0007, numbers or paths.
+    """
+    with open_draft() as draft:
+        done = decision_repairs.supersede(draft, old, new, annotate=annotate)
+        draft.apply()
+    tell(f"{done.old} is superseded by {done.new}.")
+    for line in done.replaced:
+        tell(line)
+    if done.citations:
+        lead = "Annotated" if annotate else "It is cited in"
+        tell(f"{lead} {plural(len(done.citations), 'comment')}; check the code against {done.new}:")
+    for file, line_number in done.citations:
+        tell(f"  {file}:{line_number}")
+    if done.citations and not annotate:
+        tell("Until each names the successor, the commit is refused. `--annotate` adds it.")
+    list_left(done.left)

@@ -1,0 +1,19 @@
+"""Renumbering and superseding as a whole: plan it on a draft, and check the result."""
+
+from mnemo.core.edit.transaction import Draft, in_order
+from mnemo.features.decisions import renumbering, superseding
+from mnemo.features.links.moving.repairs import Repaired, is_in_words
+
+
+def renumber(draft: Draft, path: str, number: str) -> tuple[str, Repaired]:
+    """Gives the decision's new path too."""
+    new_path, rewriter = renumbering.renumber_decision(draft, path, number)
+    left = in_order(rewriter.left)
+    draft.verify(is_in_words, left=left)
+    return new_path, Repaired(rewriter.count, left)
+
+
+def supersede(draft: Draft, old: str, new: str, *, annotate: bool) -> superseding.Superseded:
+    done = superseding.supersede(draft, old, new, annotate=annotate)
+    draft.verify(lambda judged: judged.problem.rule == "citation-superseded")
+    return done

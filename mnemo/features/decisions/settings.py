@@ -1,0 +1,103 @@
+"""The settings of decisions, and of other series of ids."""
+
+import re
+from collections.abc import Iterator
+from typing import Self
+
+from mnemo.core.config import values
+from mnemo.core.config.loosening import Weakening, never, when_replaced, when_turned_off
+from mnemo.core.config.settings import Expected, IfMissing, PathSetting, Rows, Setting, Settings
+from mnemo.core.config.table import Table
+from mnemo.core.model.refs import MEMBER
+from mnemo.core.model.roles import Role
+
+# Such as `REQ` or `NFR-SEC`.
+_SERIES_PREFIX = r"[A-Za-z]\w*(?:-[A-Za-z]\w*)*"
+
+
+def _decision_prefix(table: Table, key: str) -> str:
+    prefix = table.required(key).strip(" -")
+    if not prefix:
+        table.fail("`decisions.prefix` must be a word, such as ADR")
+    return prefix
+
+
+class Decisions(Settings):
+    tables = ("decisions",)
+    awaits_its_paths = True
+
+    paths = PathSetting[tuple[str, ...]](
+        "decisions.paths",
+        values.path_list,
+        (),
+        is_required=True,
+        if_missing=IfMissing.NOTICE,
+        expects=Expected(Role.DECISION, "numbered decision"),
+        follows_symlinks=True,
+    )
+    prefix = Setting(
+        "decisions.prefix",
+        _decision_prefix,
+        "ADR",
+        loosened=when_replaced("`{}` numbers are no longer checked", at=("[decisions]", "prefix")),
+    )
+    freeze = Setting(
+        "decisions.freeze",
+        values.flag,
+        False,
+        loosened=when_turned_off("accepted decisions are no longer frozen", at=("[decisions]",)),
+    )
+
+
+def _series_prefix(row: Table, key: str) -> str:
+    prefix = row.required(key).strip(" -")
+    if not re.fullmatch(_SERIES_PREFIX, prefix, re.ASCII):
+        row.fail(f"`{row.label(key)}` must be a word, such as REQ")
+    return prefix
+
+
+def _is_folder_scope(row: Table, key: str) -> bool:
+    return row.choice(key, ("workspace", "folder"), "workspace") == "folder"
+
+
+class SeriesRow(Settings):
+    prefix = Setting("prefix", _series_prefix, "", is_required=True, loosened=never)
+    paths = PathSetting[tuple[str, ...]](
+        "paths",
+        values.path_list,
+        (),
+        is_required=True,
+        if_missing=IfMissing.NOTICE,
+        expects=Expected(Role.SERIES, "doc"),
+    )
+    # Numbering restarts in each folder.
+    by_folder = Setting("scope", _is_folder_scope, False, loosened=never)
+
+
+def _lost_series(was: tuple[SeriesRow, ...], now: tuple[SeriesRow, ...]) -> Iterator[Weakening]:
+    lost = {row.prefix for row in was} - {row.prefix for row in now}
+    for prefix in sorted(lost):
+        yield Weakening(("[[series]]",), f"`{prefix}` ids are no longer checked")
+
+
+class Series(Settings):
+    tables = ("series",)
+    is_compared_when_off = True
+
+    rows = Rows(
+        "series",
+        SeriesRow,
+        loosened=_lost_series,
+        recognises=lambda problem: problem.kind == MEMBER,
+    )
+
+    @classmethod
+    def read(cls, top: Table, base: Self | None = None) -> Self:
+        series = super().read(top, base)
+        prefixes = set()
+        for row in series.rows:
+            if row.prefix in prefixes:
+                message = f"two rows of [[series]] have the prefix `{row.prefix}`"
+                top.fail(message, "join their paths")
+            prefixes.add(row.prefix)
+        return series

@@ -1,0 +1,1 @@
+"""Session digests: the notes in which an agent records a session, and whether each is applied."""

@@ -1,0 +1,21 @@
+"""Which docs are audited as digests."""
+
+from mnemo.core.config.patterns import Patterns
+from mnemo.core.index.scope import Scope, ScopePart
+from mnemo.core.model.facts import DocOptions
+from mnemo.core.model.roles import Role, Roles
+from mnemo.features.digests.settings import Digests
+
+
+class DigestsPart(ScopePart):
+    def __init__(self, scope: Scope) -> None:
+        self._digests = Patterns(scope.inputs.of(Digests).paths)
+
+    def add_doc_roles(self, path: str, roles: set[str], *, is_doc_format: bool) -> None:
+        if is_doc_format and self._digests.matches(path):
+            roles.add(Role.DIGEST)
+
+    def options_for_roles(self, roles: Roles, options: DocOptions) -> DocOptions:
+        if Role.DIGEST in roles:
+            return options._replace(front_matter=True)
+        return options

@@ -1,0 +1,1 @@
+"""Ledgers and release notes: entries that may be added, but not lost or reworded."""

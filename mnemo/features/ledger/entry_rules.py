@@ -1,0 +1,57 @@
+"""Entries that share an id, and what looks like an entry but is not frozen."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from mnemo.core.duplicates import duplicate_group
+from mnemo.core.index.contents import contents_of
+from mnemo.core.index.workspace import Workspace
+from mnemo.core.model.facts import Unprotected
+from mnemo.core.model.findings import GUARDS_NOTHING, NOTICE, Place, Problem
+from mnemo.core.model.roles import DOC_ROLES, Role
+from mnemo.core.model.wording import quoted
+from mnemo.core.rules import each_file, each_name
+from mnemo.features.ledger.names import ENTRY_IDS
+from mnemo.features.ledger.settings import Ledgers
+from mnemo.prose.references import sub_entry
+
+
+@each_name(ENTRY_IDS, Role.LEDGER)
+def duplicate_entry(workspace: Workspace, entry_id: str) -> Iterator[Problem]:
+    """Report entries with one id, unless their headlines mark them as its sub-entries."""
+    holders = workspace.holders(ENTRY_IDS, entry_id)
+    if sum(len(keys) for _, keys in holders) < 2:
+        return
+    prefix = workspace.inputs.of(Ledgers).entry_prefix
+    places_by_name = defaultdict(list)
+    for path, keys in holders:
+        for headline, place in contents_of(workspace, path).entry_headlines(entry_id, keys):
+            places_by_name[entry_id + sub_entry(headline, prefix)].append(place)
+    for name, places in places_by_name.items():
+        message = f"more than one ledger entry is called `{name}`"
+        hint = f"give the new entry the next number: `mnemo renumber-entry {quoted(name)} NUMBER`"
+        yield from duplicate_group("duplicate-id", places, name, message, hint)
+
+
+@each_file(Role.READ)
+def unprotected_entries(workspace: Workspace, path: str) -> Iterator[Problem]:
+    """Give a notice for each part of a ledger or of release notes that is not frozen."""
+    roles = workspace.roles(path)
+    if roles & DOC_ROLES and roles & {Role.LEDGER, Role.RELEASES}:
+        for part in workspace.doc(path).unprotected:
+            yield _notice(workspace, path, part)
+
+
+def _notice(workspace: Workspace, path: str, part: Unprotected) -> Problem:
+    opening = f"`{workspace.inputs.of(Ledgers).entry_prefix}N` or a date"
+    place = Place(path, part.start, part.end)
+    if part.kind == "changelog":
+        message = f"nothing under `{part.title}` is protected, as no entry starts with {opening}"
+        return Problem(NOTICE, place, part.kind, message, "for versions, set `ledger.releases`")
+    message = f"`{part.title}` is not frozen"
+    if part.kind == "entry":
+        return Problem(NOTICE, place, part.kind, message, f"start an entry with {opening}")
+    hint = "head a release with its version, as in `## 1.2.0`"
+    if workspace.doc(path).has_entries:
+        return Problem(NOTICE, place, part.kind, message, hint)
+    return Problem(NOTICE, place, part.kind, "no release is found in it", hint, kind=GUARDS_NOTHING)

@@ -1,0 +1,41 @@
+"""What a ledger defines: the ids of its entries, and their frozen text."""
+
+from collections.abc import Iterator
+
+from mnemo.core.index.contents import contents_of
+from mnemo.core.index.frozen import Located
+from mnemo.core.index.names import can_define, grouped
+from mnemo.core.index.workspace import Definition, Kind, Workspace
+from mnemo.core.model.facts import Ledger
+from mnemo.core.model.roles import DOC_ROLES, Role
+from mnemo.prose.ledger import FROZEN_DECISION
+from mnemo.prose.readers import FROZEN_TEXT
+
+# Under an entry's id, the keys that its file keeps it under: one for each time that it occurs.
+ENTRY_IDS = Kind("entry", tuple[str, ...])
+# Under the empty name, each ledger's highest entry id.
+LEDGERS = Kind("ledger", str)
+
+_ROLES_WITH_ENTRIES = {Role.LEDGER, Role.RELEASES, Role.DECISION, Role.LOG}
+
+
+def entry_names(workspace: Workspace, path: str) -> Iterator[Definition]:
+    if not can_define(workspace, path):
+        return
+    contents = contents_of(workspace, path)
+    last = contents.last_entry()
+    if last is not None:
+        yield LEDGERS, "", last
+        yield from grouped(ENTRY_IDS, contents.entry_keys())
+
+
+def frozen_entries(workspace: Workspace, path: str) -> Iterator[Located]:
+    """Give the entries, releases and frozen lists of a doc."""
+    roles = workspace.roles(path)
+    if not (roles & DOC_ROLES and roles & _ROLES_WITH_ENTRIES):
+        return
+    if not workspace.doc(path).has_frozen_text:
+        return
+    for entry in (workspace.facts(FROZEN_TEXT, path) or Ledger()).entries:
+        if entry.kind != FROZEN_DECISION:
+            yield Located(path, entry)

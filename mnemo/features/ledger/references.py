@@ -1,0 +1,47 @@
+"""A comment's citation of a ledger entry, such as `Round 12`."""
+
+import re
+
+from mnemo.core.index.contents import contents_of
+from mnemo.core.index.names import UNREADABLE
+from mnemo.core.index.workspace import Workspace
+from mnemo.core.model.findings import Aside
+from mnemo.core.model.refs import Reach, Ref, Resolution, Target
+from mnemo.core.model.roles import Role, Roles
+from mnemo.core.refs.kind import Cited, Fault, RefKind
+from mnemo.features.ledger.names import ENTRY_IDS
+
+
+class EntryRef(RefKind):
+    """Entries are frozen, so none is ever renamed."""
+
+    is_id = True
+
+    def resolve(self, workspace: Workspace, path: str, ref: Ref) -> Resolution:
+        holders = workspace.holders(ENTRY_IDS, ref.text)
+        if holders:
+            targets = tuple(Target(holder.path, ref.text) for holder in holders)
+            return Resolution(Reach.FOUND if len(targets) == 1 else Reach.AMBIGUOUS, targets)
+        # `Round 3-5` is an id if there is one, and otherwise a range.
+        start_of_range = re.sub(r"(?<=[0-9])-[0-9]+$", "", ref.text)
+        if workspace.is_defined(ENTRY_IDS, start_of_range):
+            return Resolution(Reach.GUESSED)
+        for source in workspace.scope.shared_sources:
+            if workspace.is_defined(UNREADABLE, source):
+                return Resolution(Reach.UNREADABLE, searched=(source,))
+        return Resolution(Reach.NO_NAME)
+
+    def role(self, roles: Roles) -> str:
+        return Role.CODE
+
+    def defined_at(self, workspace: Workspace, target: Target) -> Aside | None:
+        keys = workspace.held(ENTRY_IDS, target.name, target.path) or ()
+        headlines = contents_of(workspace, target.path).entry_headlines(target.name, keys)
+        if not headlines:
+            return None
+        _, place = headlines[0]
+        return Aside(place, "the entry was here")
+
+    def fault(self, cited: Cited, sought: Resolution) -> Fault | None:
+        hint = "cite an entry that exists, or record it in the same change"
+        return Fault(f"no ledger has an entry `{cited.ref.text}`", hint)

@@ -1,0 +1,31 @@
+"""Which docs are read for ledger entries, and which for releases."""
+
+from mnemo.core.config.patterns import Patterns
+from mnemo.core.index.scope import Scope, ScopePart
+from mnemo.core.model.facts import DocOptions, Syntax
+from mnemo.core.model.roles import Role, Roles
+from mnemo.features.ledger.settings import Ledgers
+
+
+class LedgerPart(ScopePart):
+    def __init__(self, scope: Scope) -> None:
+        self._is_configured = scope.inputs.configured
+        self._settings = scope.inputs.of(Ledgers)
+        self._releases = Patterns(self._settings.releases)
+
+    def add_doc_roles(self, path: str, roles: set[str], *, is_doc_format: bool) -> None:
+        if Role.LINKS in roles and self._is_configured:
+            roles.add(Role.LEDGER)
+        if self._releases.names(path) or (is_doc_format and self._releases.matches(path)):
+            roles.add(Role.RELEASES)
+
+    def syntax(self, syntax: Syntax) -> Syntax:
+        return syntax._replace(entry_prefix=self._settings.entry_prefix)
+
+    def options_for_roles(self, roles: Roles, options: DocOptions) -> DocOptions:
+        ledger = options.ledger._replace(releases=Role.RELEASES in roles)
+        if Role.LEDGER in roles:
+            titles, prefix = self._settings.changelog_titles, self._settings.entry_prefix
+            ledger = ledger._replace(titles=titles, prefix=prefix, lists=True)
+        # Only comments cite entries.
+        return options._replace(ledger=ledger, syntax=options.syntax._replace(entry_prefix=""))

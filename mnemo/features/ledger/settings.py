@@ -1,0 +1,79 @@
+"""The settings of ledgers, and the amendments that let frozen text change."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from mnemo.core.config import values
+from mnemo.core.config.loosening import Weakening, never, when_replaced
+from mnemo.core.config.settings import Expected, IfMissing, PathSetting, Setting, Settings
+from mnemo.core.config.table import Table
+from mnemo.core.model.findings import Problem
+from mnemo.core.model.refs import ENTRY
+from mnemo.core.model.roles import Role
+from mnemo.core.model.text import nfc
+
+
+def _lost_titles(was: tuple[str, ...], now: tuple[str, ...]) -> Iterator[Weakening]:
+    kept = {title.casefold() for title in now}
+    for title in was:
+        if title.casefold() not in kept:
+            yield Weakening(("changelog_titles",), f"entries under `{title}` are no longer frozen")
+
+
+def _is_in_a_ledger(problem: Problem) -> bool:
+    return problem.role == Role.LEDGER
+
+
+def _is_about_an_entry(problem: Problem) -> bool:
+    return problem.kind == ENTRY or _is_in_a_ledger(problem)
+
+
+class Ledgers(Settings):
+    changelog_titles = Setting[tuple[str, ...]](
+        "schema.changelog_titles",
+        values.strings,
+        ("Changelog",),
+        loosened=_lost_titles,
+        recognises=_is_in_a_ledger,
+    )
+    entry_prefix = Setting(
+        "schema.entry_id_prefix",
+        lambda table, key: nfc(values.text(table, key)),
+        "Round ",
+        loosened=when_replaced(
+            "entries that start with `{}` are no longer recognised", at=("entry_id_prefix",)
+        ),
+        recognises=_is_about_an_entry,
+    )
+    releases = PathSetting[tuple[str, ...]](
+        "ledger.releases",
+        values.path_list,
+        (),
+        if_missing=IfMissing.NOTICE,
+        expects=Expected(Role.RELEASES, "release notes"),
+        follows_symlinks=True,
+    )
+
+
+class Amendment(NamedTuple):
+    """A `[[ledger_amendment]]` row."""
+
+    entry: str
+    reason: str
+    items: tuple[str, ...]
+
+
+def _amendments(table: Table, key: str) -> tuple[Amendment, ...]:
+    amendments = []
+    for row in table.rows(key):
+        entry, reason = row.required("entry"), row.required("reason")
+        row.require("items")
+        amendments.append(Amendment(entry, reason, row.strings("items")))
+    return tuple(amendments)
+
+
+class Amendments(Settings):
+    decides_problems = False
+
+    # A new row is reported by a rule of its own, since no configuration may silence that.
+    rows = Setting[tuple[Amendment, ...]]("ledger_amendment", _amendments, (), loosened=never)

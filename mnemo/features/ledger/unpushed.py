@@ -1,0 +1,45 @@
+"""A better hint for an entry that only this clone's last commit holds: it is no history yet."""
+
+from collections import Counter
+
+from mnemo.core.index.contents import contents_of
+from mnemo.core.index.workspace import Workspace
+from mnemo.core.model import paths
+from mnemo.core.model.findings import Report
+from mnemo.core.snapshot.repository import Repository
+
+_RULE = "frozen-ledger"
+_UNDO = "it came with HEAD, which is not pushed, so `git reset --soft HEAD~` lets you redo it"
+
+
+def with_unpushed_entries(repository: Repository, staged: Workspace, report: Report) -> Report:
+    """Add to the hint of each changed entry that came with a HEAD which nobody else has."""
+    files = {finding.path for finding in report.findings if finding.rule == _RULE}
+    parent = _parent_of_private_head(repository) if files else None
+    if parent is None:
+        return report
+
+    def entry_ids(commit: str | None, shown_path: str) -> Counter[str]:
+        snapshot = repository.snapshot(commit)
+        workspace = Workspace(snapshot, staged.scope, staged.loader, staged.table)
+        path = paths.join(report.root, shown_path) or ""
+        return Counter(contents_of(workspace, path).committed_ids())
+
+    recent = {file: entry_ids(repository.head, file) - entry_ids(parent, file) for file in files}
+    findings = []
+    for finding in report.findings:
+        if finding.rule == _RULE and finding.subject in recent[finding.path]:
+            finding = finding._replace(hint=f"{_UNDO}; otherwise {finding.hint}")
+        findings.append(finding)
+    return report._replace(findings=tuple(findings))
+
+
+def _parent_of_private_head(repository: Repository) -> str | None:
+    """Give HEAD's parent, if HEAD is an ordinary commit that no remote branch or tag contains."""
+    if not repository.head or repository.merge_heads():
+        return None
+    parents = repository.commit(repository.head).parents
+    sharing = ("for-each-ref", "--count=1", "--contains=HEAD", "refs/remotes", "refs/tags")
+    if len(parents) != 1 or repository.git.ask(*sharing):
+        return None
+    return parents[0]

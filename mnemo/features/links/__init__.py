@@ -1,0 +1,1 @@
+"""Links, anchors and documentation sites; moving files; and judging any reference that dangles."""

@@ -1,0 +1,115 @@
+"""What this folder adds to mnemo."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from mnemo.core.feature import Command, Feature, Task
+from mnemo.core.model import refs
+from mnemo.core.model.roles import Role
+from mnemo.features.links.settings import Links, OrphanLedger
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Mapping
+    from types import ModuleType
+    from typing import Any
+
+    import click
+
+    from mnemo.core.config.schema import Config
+    from mnemo.core.feature import Definer, Tool
+    from mnemo.core.index.change import Change
+    from mnemo.core.index.scope import Scope, ScopePart
+    from mnemo.core.index.workspace import LocalKind, Workspace
+    from mnemo.core.model.findings import Problem
+    from mnemo.core.model.refs import Ref
+    from mnemo.core.refs.kind import RefKind
+    from mnemo.core.setup import Setup
+    from mnemo.core.snapshot.tree import Snapshot
+
+
+class LinksFeature(Feature):
+    settings = (Links, OrphanLedger)
+
+    def scope_part(self, scope: Scope, snapshot: Snapshot) -> ScopePart:
+        from mnemo.features.links.scope import LinksPart
+
+        return LinksPart(scope)
+
+    def kinds(self) -> Mapping[str, RefKind]:
+        from mnemo.features.links.imports import Import
+        from mnemo.features.links.includes import Include
+        from mnemo.features.links.labels import Label, Title
+        from mnemo.features.links.link import CommentLink, Link
+
+        return {
+            refs.LINK: Link(),
+            refs.PAGE: Link(),
+            refs.COMMENT_LINK: CommentLink(),
+            refs.INCLUDE: Include(),
+            refs.IMPORT: Import(),
+            refs.LABEL: Label(),
+            refs.TITLE: Title(),
+        }
+
+    def refs_in(self, workspace: Workspace, path: str) -> tuple[Ref, ...]:
+        if Role.NAVIGATION not in workspace.roles(path):
+            return ()
+        from mnemo.features.links.sites.finding import navigation
+
+        return workspace.derive(navigation, path)
+
+    def definers(self, scope: Scope) -> Iterable[Definer]:
+        from mnemo.features.links.scope import sites_of
+        from mnemo.features.links.sites import generator_of
+
+        sites = sites_of(scope)
+        if not sites:
+            return []
+        from mnemo.features.links.sites.routes import page_names
+
+        own = [definer for site in sites for definer in generator_of(site).definers]
+        return [page_names, *dict.fromkeys(own)]
+
+    def local_kinds(self) -> Iterable[LocalKind[Any]]:
+        from mnemo.features.links.names import ANCHORS
+
+        return [ANCHORS]
+
+    def shifted_names(self, change: Change, path: str) -> Iterable[str]:
+        from mnemo.features.links.heading_moves import shifted_anchors
+
+        return shifted_anchors(change, path)
+
+    def rules(self, scope: Scope) -> Iterable[ModuleType]:
+        from mnemo.features.links import dangling_rules, unedited_rules
+
+        return [dangling_rules, unedited_rules]
+
+    def carry(self, workspace: Workspace, config: Config, problems: list[Problem]) -> list[Problem]:
+        if not config.policy(OrphanLedger).rows:
+            return problems
+        from mnemo.features.links.carrying import carry
+
+        return carry(workspace, config, problems)
+
+    commands = (
+        Command("fix", Task.REPAIR, is_common=True),
+        Command("mv", Task.REPAIR, is_common=True),
+    )
+
+    def command_group(self) -> click.Group:
+        from mnemo.features.links.commands import commands
+
+        return commands
+
+    def tools(self) -> Iterable[Tool]:
+        from mnemo.features.links import tools
+        from mnemo.frontend.tools import tools_in
+
+        return tools_in(tools)
+
+    def setup(self) -> Setup:
+        from mnemo.features.links.setup import LinksSetup
+
+        return LinksSetup()

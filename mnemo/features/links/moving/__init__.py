@@ -1,0 +1,1 @@
+"""`mnemo mv` and `mnemo fix`: keeping references, settings and symlinks on files that move."""

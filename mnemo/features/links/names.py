@@ -1,0 +1,14 @@
+"""The names that links lead to."""
+
+from mnemo.core.index.workspace import Kind, LocalKind, Workspace
+from mnemo.core.model.facts import Doc
+
+
+def _anchors(_workspace: Workspace, _path: str, doc: Doc) -> dict[str, bool]:
+    return dict.fromkeys(doc.anchors, True)
+
+
+ANCHORS = LocalKind("anchor", _anchors)
+# The files that a site's page may take its text from, and the labels that Sphinx pages define.
+INCLUDED = Kind("included", bool)
+LABELS = Kind("label", bool)

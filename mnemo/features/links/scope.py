@@ -1,0 +1,111 @@
+"""Which site each doc belongs to, and so how it is read and which anchors it has."""
+
+from collections.abc import Sequence
+
+from mnemo import formats
+from mnemo.core.config.patterns import Patterns
+from mnemo.core.index.scope import Scope, ScopePart
+from mnemo.core.index.workspace import Workspace
+from mnemo.core.model import paths
+from mnemo.core.model.facts import DocOptions
+from mnemo.core.model.roles import Role, Roles
+from mnemo.features.links.settings import Links
+from mnemo.features.links.sites import NO_SITE
+from mnemo.features.links.sites.landmarks import Landmarks
+from mnemo.features.links.sites.site import Site
+
+
+class LinksPart(ScopePart):
+    def __init__(self, scope: Scope) -> None:
+        self._scope = scope
+        self._settings = scope.inputs.of(Links)
+        listed = self._settings.slug_paths
+        self._slug_paths = Patterns([""] if listed is None else listed)
+        self._set_sites(())
+
+    def _set_sites(self, sites: Sequence[Site]) -> None:
+        self.sites = self.key = tuple(sites)
+        self._by_pages_folder: dict[str, Site] = {}
+        self._by_settings_file: dict[str, Site] = {}
+        self._by_folder: dict[str, Site | None] = {}
+        for site in sites:
+            self._by_pages_folder.update({mount.folder: site for mount in site.mounts})
+            self._by_settings_file.update(dict.fromkeys(site.files, site))
+
+    def discover(self, workspace: Workspace) -> None:
+        landmarks = workspace.loader.keeper(Landmarks).of(workspace.snapshot)
+        if landmarks or self._settings.sites:
+            from mnemo.features.links.sites.finding import find_sites
+
+            self._set_sites(find_sites(workspace, sorted(landmarks)))
+
+    def adjust_roles(self, path: str, roles: set[str]) -> None:
+        """A site's navigation is checked if any of its pages would be."""
+        site = self._by_settings_file.get(path)
+        if site is None:
+            return
+        sample_pages = [paths.child(mount.folder, "index.md") for mount in site.mounts]
+        if any(self._scope.doc_roles(page) for page in sample_pages):
+            roles.add(Role.NAVIGATION)
+
+    def options_for_doc(self, path: str, roles: Roles, options: DocOptions) -> DocOptions:
+        doc_format = formats.doc_format(path) or formats.MARKDOWN
+        dialect = ""
+        if site := self.site_of(path):
+            dialect = site.kind
+            if doc_format == formats.MARKDOWN and site.markdown:
+                doc_format = site.markdown
+        slugs = self.slug_style(path)
+        if (doc_format, dialect, slugs) == (options.format, options.dialect, options.slugs):
+            return options
+        return options._replace(format=doc_format, dialect=dialect, slugs=slugs)
+
+    def site_of(self, path: str) -> Site | None:
+        if not self.sites:
+            return None
+        site = self._by_settings_file.get(path) or self._site_around(path)
+        if site is None or site.kind == NO_SITE:
+            return None
+        if not site.markdown and formats.doc_format(path) == formats.MARKDOWN:
+            return None
+        return site
+
+    def _site_around(self, path: str) -> Site | None:
+        """Give the site with the nearest folder of pages above a file."""
+        folder = paths.parent(path)
+        if folder not in self._by_folder:
+            self._by_folder[folder] = None
+            for ancestor in paths.ancestors(path):
+                if ancestor in self._by_pages_folder:
+                    self._by_folder[folder] = self._by_pages_folder[ancestor]
+                    break
+        return self._by_folder[folder]
+
+    def slug_style(self, path: str) -> str:
+        if formats.doc_format(path) == formats.RST:
+            return "docutils"
+        if site := self.site_of(path):
+            return site.slugs
+        if self._settings.slugs != "github" and self._slug_paths.matches(path):
+            return self._settings.slugs
+        return "github"
+
+
+def _part(scope: Scope) -> LinksPart:
+    part = scope.part(LinksPart)
+    assert part is not None, "links are always checked"
+    return part
+
+
+def sites_of(scope: Scope) -> tuple[Site, ...]:
+    return _part(scope).sites
+
+
+def site_of(scope: Scope, path: str) -> Site | None:
+    """Give the site whose folders hold the file, or whose settings it is."""
+    return _part(scope).site_of(path)
+
+
+def slug_style(scope: Scope, path: str) -> str:
+    """Give the name of the rule by which a doc's headings become anchors."""
+    return _part(scope).slug_style(path)

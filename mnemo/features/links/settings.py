@@ -1,0 +1,116 @@
+"""The settings of links and sites, and the dangling references that are carried on purpose."""
+
+from collections.abc import Iterator
+from enum import StrEnum
+from typing import NamedTuple
+
+from mnemo.core.config import values
+from mnemo.core.config.loosening import Weakening, never
+from mnemo.core.config.settings import IfMissing, PathSetting, Rows, Setting, Settings
+from mnemo.core.config.table import Table
+from mnemo.core.model.findings import Problem
+from mnemo.core.model.refs import MEMBER
+from mnemo.core.model.roles import Role
+from mnemo.core.model.text import nfc
+from mnemo.features.links.sites import GENERIC, NO_SITE, SITE_KINDS
+
+SLUG_STYLES = ("github", "gitlab", "hyphens", "mkdocs", "docusaurus")
+
+
+def _base(row: Table, key: str) -> str:
+    """Read the path that a site is published under, and give it with a slash at each end."""
+    base = values.text(row, key).strip("/")
+    if "://" in base:
+        row.fail(f"`{row.label(key)}` is a path, not a URL", 'write one such as "/docs/"')
+    return f"/{base}/" if base else "/"
+
+
+class SiteRow(Settings):
+    """A `[[sites]]` row. What it leaves out is taken from the generator's own settings."""
+
+    kind = Setting("kind", values.one_of((*SITE_KINDS, GENERIC, NO_SITE)), GENERIC, loosened=never)
+    pages = PathSetting("pages", values.path, "", is_required=True, if_missing=IfMissing.FINDING)
+    static = PathSetting[tuple[str, ...] | None]("static", values.path_list, None)
+    base = Setting[str | None]("base", _base, None, loosened=never)
+
+
+def _new_generic_sites(was: tuple[SiteRow, ...], now: tuple[SiteRow, ...]) -> Iterator[Weakening]:
+    for site in now:
+        if site.kind == GENERIC and site not in was:
+            message = f"new routes below `{site.pages or '.'}` may go unverified"
+            yield Weakening(("[[sites]]",), message)
+
+
+def _is_about_a_link(problem: Problem) -> bool:
+    # The id of a series is reported under the same role.
+    return problem.role == Role.LINKS and problem.kind != MEMBER
+
+
+class Links(Settings):
+    slugs = Setting(
+        "links.slugs",
+        values.one_of(SLUG_STYLES),
+        "github",
+        loosened=never,
+        recognises=_is_about_a_link,
+    )
+    # The files that `slugs` applies to, or None for all. GitHub renders the others.
+    slug_paths = PathSetting[tuple[str, ...] | None](
+        "links.paths", values.path_list, None, recognises=_is_about_a_link
+    )
+    sites = Rows("sites", SiteRow, loosened=_new_generic_sites, recognises=_is_about_a_link)
+
+
+class OrphanKind(StrEnum):
+    """Where a carried reference stands. The words are Rust Mnemosyne's."""
+
+    IN_DOC = "markdown_ref"
+    IN_STORE_ENTRY = "atomic_entry_ref"
+    IN_STORE_SECTION = "atomic_section_ref"
+    IN_CODE = "code_citation"
+
+
+class CarriedOrphan(NamedTuple):
+    """An `[[orphan_ledger]]` row."""
+
+    kind: OrphanKind
+    # The doc or the source file that holds the reference; empty for the store.
+    doc: str
+    # The section or the record that holds it; empty for source code.
+    origin: str
+    to: str
+
+
+def _orphan(row: Table) -> CarriedOrphan:
+    kind = row.choice("kind", tuple(OrphanKind), OrphanKind.IN_DOC)
+    row.accept(["since", "doc"])
+    row.require("from")
+    origin = values.text(row, "from")
+    to = nfc(row.required("to")).removeprefix("§")
+    row.required("reason")
+    if kind == OrphanKind.IN_CODE:
+        return CarriedOrphan(kind, values.from_top(row, "from", origin, row.root), "", to)
+    doc = values.path(row, "doc") if kind == OrphanKind.IN_DOC else ""
+    return CarriedOrphan(kind, doc, nfc(origin).removeprefix("§"), to)
+
+
+def _orphans(table: Table, key: str) -> tuple[CarriedOrphan, ...]:
+    return tuple(_orphan(row) for row in table.rows(key))
+
+
+def _new_orphans(
+    was: tuple[CarriedOrphan, ...], now: tuple[CarriedOrphan, ...]
+) -> Iterator[Weakening]:
+    for number, row in enumerate(now, 1):
+        if row not in was:
+            headers_up_to_row = ("[[orphan_ledger]]",) * number
+            message = f"a new row carries the dangling reference to `{row.to}`"
+            yield Weakening((*headers_up_to_row, row.to), message)
+
+
+class OrphanLedger(Settings):
+    decides_problems = False
+
+    rows = Setting[tuple[CarriedOrphan, ...]](
+        "orphan_ledger", _orphans, (), loosened=_new_orphans, path_keys=("orphan_ledger.doc",)
+    )

@@ -1,0 +1,65 @@
+"""What this folder adds to mnemo."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from mnemo.core.feature import Feature
+from mnemo.core.model import refs
+from mnemo.features.mentions.settings import MentionPaths
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Mapping
+    from types import ModuleType
+
+    from mnemo.core.feature import Definer
+    from mnemo.core.index.scope import Scope, ScopePart
+    from mnemo.core.lookup import Lookup
+    from mnemo.core.refs.kind import RefKind
+    from mnemo.core.setup import Setup
+    from mnemo.core.snapshot.tree import Snapshot
+
+
+class MentionsFeature(Feature):
+    settings = (MentionPaths,)
+
+    def scope_part(self, scope: Scope, snapshot: Snapshot) -> ScopePart:
+        from mnemo.features.mentions.scope import MentionsPart
+
+        return MentionsPart(scope)
+
+    def kinds(self) -> Mapping[str, RefKind]:
+        from mnemo.features.mentions.files import PathMention
+        from mnemo.features.mentions.lines import LineNumbers
+        from mnemo.features.mentions.scripts import ScriptMention
+        from mnemo.features.mentions.snippets import Snippet
+        from mnemo.features.mentions.symbols import SymbolMention
+
+        # A snippet's repair takes in all that it shows, so it comes first.
+        return {
+            refs.SNIPPET: Snippet(),
+            refs.PATH: PathMention(),
+            refs.COMMAND: ScriptMention(),
+            refs.SYMBOL: SymbolMention(),
+            refs.LINES: LineNumbers(),
+        }
+
+    def definers(self, scope: Scope) -> Iterable[Definer]:
+        from mnemo.features.mentions.names import mentioned_words
+
+        return [mentioned_words]
+
+    def rules(self, scope: Scope) -> Iterable[ModuleType]:
+        from mnemo.features.mentions import rules
+
+        return [rules]
+
+    def setup(self) -> Setup:
+        from mnemo.features.mentions.setup import MentionsSetup
+
+        return MentionsSetup()
+
+    def lookup(self) -> Lookup:
+        from mnemo.features.mentions.lookup import MentionsLookup
+
+        return MentionsLookup()

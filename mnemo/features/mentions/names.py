@@ -1,0 +1,47 @@
+"""A file's mentions, and the words under which the index lists the file for them."""
+
+from collections.abc import Iterable, Iterator
+
+from mnemo.core.index.workspace import Definition, Kind, Workspace
+from mnemo.core.model.paths import word_of
+from mnemo.core.model.refs import IN_IMPORT, PATH, Ref
+from mnemo.core.model.roles import Role
+from mnemo.core.snapshot.tree import SYMLINK
+from mnemo.features.mentions.extractors import MENTIONS, WORDS
+from mnemo.features.mentions.scope import MentionsPart
+
+MENTIONED = Kind("mentioned", bool)
+
+
+def mentions_in(workspace: Workspace, path: str) -> tuple[Ref, ...]:
+    """Give a file's mentions. A symlink mentions its target.
+
+    They are no part of `Workspace.refs`, since only a change that concerns one has them read.
+    """
+    if Role.MENTIONS in workspace.roles(path):
+        mentions = workspace.facts(MENTIONS, path)
+        return mentions.refs if mentions else ()
+    node, part = workspace.snapshot.node(path), workspace.scope.part(MentionsPart)
+    if node and node.kind == SYMLINK and part and part.may_mention(path):
+        target = workspace.snapshot.read(path).decode(errors="replace")
+        if not target.startswith("/"):
+            return (Ref(PATH, target, 0, 0, surrounding=IN_IMPORT),)
+    return ()
+
+
+def mentioned_words(workspace: Workspace, path: str) -> Iterator[Definition]:
+    for word in _words(workspace, path):
+        yield MENTIONED, word, True
+
+
+def _words(workspace: Workspace, path: str) -> Iterable[str]:
+    if Role.MENTIONS not in workspace.roles(path):
+        return [word_of(ref.text) for ref in mentions_in(workspace, path)]
+    # A doc or a source file gives its words in the pass that reads all else.
+    extractor, readers = workspace.scope.extractor(path), workspace.scope.readers
+    if extractor is readers.doc:
+        return workspace.doc(path).mentioned
+    if extractor is readers.source:
+        return workspace.source(path).mentioned
+    facts = workspace.facts(WORDS, path)
+    return facts.mentioned if facts else ()

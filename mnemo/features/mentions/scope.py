@@ -1,0 +1,51 @@
+"""Which files describe the code as it is today, and so are read for their mentions."""
+
+from typing import Any
+
+from mnemo.core.config.patterns import Patterns
+from mnemo.core.config.schema import CONFIG_NAMES
+from mnemo.core.index.extraction import Extractor
+from mnemo.core.index.scope import Scope, ScopePart
+from mnemo.core.model.facts import DocOptions, SourceOptions, WordFinder
+from mnemo.core.model.roles import Role, Roles
+from mnemo.features.mentions.extractors import WORDS, find_words
+from mnemo.features.mentions.settings import MentionPaths
+from mnemo.prose.living import mention_language, tells_of_the_past
+
+# Records of the past name what was there then.
+_PAST_ROLES = {Role.DECISION, Role.RELEASES, Role.DIGEST}
+
+
+class MentionsPart(ScopePart):
+    def __init__(self, scope: Scope) -> None:
+        settings = scope.inputs.of(MentionPaths)
+        self._scope = scope
+        self._living = Patterns([scope.inputs.root] if settings.paths is None else settings.paths)
+        self._history = Patterns(settings.history)
+
+    def may_mention(self, path: str) -> bool:
+        """Tell whether the settings take a path in, whatever kind of file is there."""
+        is_left_out = self._history.matches(path) or self._scope.is_excluded(path)
+        return self._living.matches(path) and not is_left_out
+
+    def adjust_roles(self, path: str, roles: set[str]) -> None:
+        if not self.may_mention(path) or roles & _PAST_ROLES or path.endswith(CONFIG_NAMES):
+            return
+        language = mention_language(path)
+        if not language:
+            return
+        if self._living.names(path) or not tells_of_the_past(self._scope.show(path), language):
+            roles.add(Role.MENTIONS)
+
+    def extractor(self, path: str, roles: Roles) -> Extractor[Any] | None:
+        return WORDS if Role.MENTIONS in roles else None
+
+    def options_for_doc(self, path: str, roles: Roles, options: DocOptions) -> DocOptions:
+        if Role.MENTIONS in roles:
+            return options._replace(words=WordFinder(find_words, mention_language(path)))
+        return options
+
+    def options_for_source(self, roles: Roles, options: SourceOptions) -> SourceOptions:
+        if Role.MENTIONS in roles:
+            return options._replace(words=WordFinder(find_words, options.language))
+        return options

@@ -1,0 +1,1 @@
+"""`§` references to the numbered sections of docs, and renaming a section."""

@@ -1,0 +1,7 @@
+"""What `init` and `doctor` say of sections."""
+
+from mnemo.core.setup import Setup
+
+
+class SectionsSetup(Setup):
+    pass

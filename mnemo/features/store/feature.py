@@ -1,0 +1,127 @@
+"""What this folder adds to mnemo."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from mnemo.core.feature import Command, Feature, Task
+from mnemo.core.model import refs
+from mnemo.core.model.roles import Role
+from mnemo.features.store.settings import StoreFiles
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Mapping, Sequence
+    from types import ModuleType
+
+    import click
+
+    from mnemo.core.edit.transaction import Draft
+    from mnemo.core.engine.censor import Censor
+    from mnemo.core.feature import Definer, Tool
+    from mnemo.core.index.scope import Scope, ScopePart
+    from mnemo.core.index.workspace import Workspace
+    from mnemo.core.lookup import Lookup
+    from mnemo.core.model.refs import Ref
+    from mnemo.core.refs.kind import RefKind
+    from mnemo.core.setup import Setup
+    from mnemo.core.snapshot.tree import Snapshot
+
+
+class StoreFeature(Feature):
+    settings = (StoreFiles,)
+
+    def scope_part(self, scope: Scope, snapshot: Snapshot) -> ScopePart:
+        from mnemo.features.store.scope import StorePart
+
+        return StorePart(scope, snapshot)
+
+    def kinds(self) -> Mapping[str, RefKind]:
+        from mnemo.features.store.references import RecordRef
+
+        return {refs.IMPACT: RecordRef()}
+
+    def refs_in(self, workspace: Workspace, path: str) -> tuple[Ref, ...]:
+        if Role.STORE not in workspace.roles(path):
+            return ()
+        from mnemo.features.store.extractors import STORE_REFS
+
+        facts = workspace.facts(STORE_REFS, path)
+        return facts.refs if facts else ()
+
+    def definers(self, scope: Scope) -> Iterable[Definer]:
+        from mnemo.features.store.names import store_names
+
+        return [store_names]
+
+    def rules(self, scope: Scope) -> Iterable[ModuleType]:
+        from mnemo.features.store import rules
+        from mnemo.features.store.page import rules as page_rules
+
+        return [rules, page_rules]
+
+    def censor(self, workspaces: Sequence[Workspace]) -> Censor:
+        from mnemo.features.store.redactions import Redactions
+
+        return Redactions(workspaces)
+
+    def after_repair(self, draft: Draft) -> None:
+        from mnemo.features.store.storefile import refresh_page
+
+        refresh_page(draft)
+
+    def is_in_use(self, scope: Scope) -> bool:
+        from mnemo.features.store.scope import has_store
+
+        return has_store(scope) or scope.inputs.has(StoreFiles)
+
+    def offers_tools(self, scope: Scope) -> bool:
+        """The mutations also write to docs, and the first one to need a store creates it."""
+        return self.is_in_use(scope) or scope.inputs.files.docs is not None
+
+    def tools(self) -> Iterable[Tool]:
+        from mnemo.features.store import tools
+        from mnemo.frontend.tools import tools_in
+
+        return [*tools_in(tools), *tools.mutation_tools()]
+
+    commands = (
+        Command("rename-section", Task.REPAIR),
+        Command("renumber-entry", Task.REPAIR),
+        Command("add-section", Task.STORE, is_common=True),
+        Command("set-section-intent", Task.STORE, is_common=True),
+        Command("add-section-implementation", Task.STORE, is_common=True),
+        Command("set-section-decision-status", Task.STORE, is_common=True),
+        Command("append-changelog-entry", Task.STORE, is_common=True),
+        Command("generate-docs", Task.STORE, is_common=True),
+        Command("set-section-title", Task.STORE),
+        Command("set-section-rationale", Task.STORE),
+        Command("set-section-inputs", Task.STORE),
+        Command("set-section-outputs", Task.STORE),
+        Command("add-section-caveat", Task.STORE),
+        Command("set-section-alternatives", Task.STORE),
+        Command("set-section-impact-scope", Task.STORE),
+        Command("add-section-example", Task.STORE),
+        Command("remove-section-implementation", Task.STORE),
+        Command("remove-section", Task.STORE),
+        Command("set-section-body", Task.STORE),
+        Command("add-cross-ref", Task.STORE),
+        Command("verify-generated", Task.CHECK_PART),
+        Command("append-changelog-entry-v2", Task.PLUMBING),
+        Command("set-section-decision-status-atomic", Task.PLUMBING),
+        Command("merge-driver", Task.PLUMBING),
+    )
+
+    def command_group(self) -> click.Group:
+        from mnemo.features.store.commands import commands
+
+        return commands
+
+    def setup(self) -> Setup:
+        from mnemo.features.store.setup import StoreSetup
+
+        return StoreSetup()
+
+    def lookup(self) -> Lookup:
+        from mnemo.features.store.lookup import StoreLookup
+
+        return StoreLookup()

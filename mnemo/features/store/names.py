@@ -1,0 +1,66 @@
+"""The names that the store defines: its sections, their former ids, and the ids that it lists."""
+
+from collections.abc import Iterator
+
+from mnemo.core.index.contents import CitedSection, bound_files, by_alias
+from mnemo.core.index.names import grouped
+from mnemo.core.index.workspace import Definition, Kind, Workspace
+from mnemo.core.model import paths
+from mnemo.core.model.roles import Role
+from mnemo.core.model.text import nfc
+from mnemo.features.store.extractors import STORE
+from mnemo.features.store.facts import Impact, Store, StoreSection
+from mnemo.features.store.loading import bare_id
+
+STORE_SECTIONS = Kind("store section", tuple[CitedSection, ...])
+FORMER_IDS = Kind("former id", str)
+IMPACTS = Kind("impact", tuple[Impact, ...])
+
+# Frozen entries cite these headings of the page that Rust Mnemosyne rendered.
+_PAGE_ROOT = "generatedmd--atomic-store-derived-view"
+PAGE_SECTIONS = f"{_PAGE_ROOT}/sections"
+PAGE_ENTRIES = f"{_PAGE_ROOT}/changelog-atomic-ledger"
+
+
+def store_in(workspace: Workspace) -> Store:
+    """Give the facts of the workspace's store, which are empty if it has none that can be read."""
+    for path in workspace.scope.shared_sources:
+        if Role.STORE in workspace.scope.roles(path):
+            return workspace.facts(STORE, path) or Store()
+    return Store()
+
+
+def store_names(workspace: Workspace, path: str) -> Iterator[Definition]:
+    if Role.STORE not in workspace.roles(path) or workspace.failure(path):
+        return
+    store = store_in(workspace)
+    for alias, sections in _sections_by_alias(workspace, path, store).items():
+        yield STORE_SECTIONS, alias, sections
+    for section in store.sections:
+        for former_id in section.former_ids:
+            yield FORMER_IDS, former_id, section.id
+    yield from grouped(IMPACTS, ((bare_id(impact.id), impact) for impact in store.impacts))
+
+
+def _sections_by_alias(
+    workspace: Workspace, path: str, store: Store
+) -> dict[str, tuple[CitedSection, ...]]:
+    """Give all that a `§` can name. A record `a/b` implies a section `a`."""
+    records = [section for section in store.sections if not section.alias_only]
+    recorded = [_as_cited(workspace, path, section) for section in records]
+    implied_ids: set[str] = set()
+    for section in recorded:
+        implied_ids.update(paths.ancestors(section.id))
+    implied_ids -= {"", *(section.id for section in recorded)}
+
+    page_ids = (_PAGE_ROOT, PAGE_SECTIONS, PAGE_ENTRIES)
+    aliases: dict[str, tuple[CitedSection, ...]]
+    aliases = {page_id: (CitedSection(path, page_id),) for page_id in page_ids}
+    aliases |= by_alias(CitedSection(path, section_id) for section_id in sorted(implied_ids))
+    return aliases | by_alias(recorded)
+
+
+def _as_cited(workspace: Workspace, path: str, section: StoreSection) -> CitedSection:
+    successors = (section.successor,) if section.successor else ()
+    files = bound_files(workspace, section.bindings)
+    return CitedSection(path, nfc(section.id), section.state, successors, files)

@@ -1,0 +1,52 @@
+"""The store and its page as parts of a workspace."""
+
+from typing import Any
+
+from mnemo.core.index.extraction import Extractor
+from mnemo.core.index.scope import Scope, ScopePart, real_path
+from mnemo.core.model.roles import Role, Roles
+from mnemo.core.snapshot.tree import Snapshot
+from mnemo.features.store.contents import StoreContents
+from mnemo.features.store.extractors import PAGE, STORE
+from mnemo.features.store.settings import StoreFiles
+
+
+class StorePart(ScopePart):
+    def __init__(self, scope: Scope, snapshot: Snapshot) -> None:
+        inputs = scope.inputs
+        self.files = inputs.of(StoreFiles).with_real_paths(lambda path: real_path(snapshot, path))
+        self.exists = inputs.configured and snapshot.is_file(self.files.store)
+        self.key = self.files, self.exists
+        self.private_files = self.files.store, self.files.page
+        self._has_code = inputs.has_table("code_refs")
+        if self.exists:
+            self.shared_sources = {self.files.store: StoreContents}
+            self.renderings = {self.files.page: self.files.store}
+
+    def claim(self, path: str) -> set[str]:
+        if path in self.shared_sources:
+            roles: set[str] = {Role.STORE, Role.LEDGER}
+            if self._has_code:
+                roles.add(Role.BINDINGS)
+            return roles
+        if path in self.renderings:
+            return {Role.PAGE}
+        return set()
+
+    def extractor(self, path: str, roles: Roles) -> Extractor[Any] | None:
+        if Role.STORE in roles:
+            return STORE
+        if Role.PAGE in roles:
+            return PAGE
+        return None
+
+
+def store_files(scope: Scope) -> StoreFiles:
+    """Give where the store and its page are, or where they would be created."""
+    part = scope.part(StorePart)
+    return part.files if part else scope.inputs.of(StoreFiles)
+
+
+def has_store(scope: Scope) -> bool:
+    part = scope.part(StorePart)
+    return part is not None and part.exists

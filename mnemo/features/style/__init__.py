@@ -1,0 +1,1 @@
+"""The style of prose: lengths, terminology and repetition."""

@@ -1,0 +1,18 @@
+"""Which docs are checked for style, and with which options."""
+
+from mnemo.core.index.scope import Scope, ScopePart
+from mnemo.core.model.roles import Role
+from mnemo.features.style.facts import StyleOptions
+from mnemo.features.style.settings import Style
+
+
+class StylePart(ScopePart):
+    def add_doc_roles(self, path: str, roles: set[str], *, is_doc_format: bool) -> None:
+        if Role.LINKS in roles:
+            roles.add(Role.STYLE)
+
+
+def style_options(scope: Scope, path: str) -> StyleOptions:
+    style = scope.inputs.of(Style)
+    limits = style.paragraph, style.sentence, style.section
+    return StyleOptions(style.locale, *limits, style.glossary, scope.doc_options(path))

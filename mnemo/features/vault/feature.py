@@ -1,0 +1,144 @@
+"""What this folder adds to mnemo."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from mnemo.core.config.table import Table
+from mnemo.core.feature import Command, Feature, Task
+from mnemo.core.model import refs
+from mnemo.core.model.roles import Role
+from mnemo.features.digests.settings import Digests
+from mnemo.features.vault.settings import Vault, load_preset
+
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable, Mapping
+    from types import ModuleType
+    from typing import Any
+
+    import click
+
+    from mnemo.core.config.schema import Config, Inputs
+    from mnemo.core.edit.transaction import Draft, Left
+    from mnemo.core.feature import Definer, Tool
+    from mnemo.core.index.change import Change
+    from mnemo.core.index.frozen import Located
+    from mnemo.core.index.scope import Scope, ScopePart
+    from mnemo.core.index.workspace import LocalKind, Workspace
+    from mnemo.core.lookup import Lookup
+    from mnemo.core.model.refs import Ref
+    from mnemo.core.refs.kind import RefKind
+    from mnemo.core.setup import Setup
+    from mnemo.core.snapshot.tree import Snapshot
+
+
+class VaultFeature(Feature):
+    settings = (Vault,)
+
+    def read_settings(self, config: Config, top: Table) -> Config:
+        """A preset may also set severities, and say where its digests are."""
+        config = super().read_settings(config, top)
+        vault = config.inputs.of(Vault)
+        preset = load_preset(vault.preset)
+        if "digests" in preset and not config.inputs.has(Digests):
+            config = config.with_group(Digests.read(Table(preset, vault.preset, vault.root)))
+        return config._replace(preset_rules=preset.get("rules", {}))
+
+    def scope_part(self, scope: Scope, snapshot: Snapshot) -> ScopePart:
+        from mnemo.features.vault.scope import VaultPart
+
+        return VaultPart(scope, snapshot)
+
+    def kinds(self) -> Mapping[str, RefKind]:
+        from mnemo.features.vault.note_links import Card, NoteLink, Queried
+
+        return {
+            refs.WIKILINK: NoteLink(),
+            refs.NOTE_LINK: NoteLink(),
+            refs.CARD: Card(),
+            refs.QUERY: Queried(),
+        }
+
+    def refs_in(self, workspace: Workspace, path: str) -> tuple[Ref, ...]:
+        from mnemo.features.vault.scope import attachment_in
+
+        return attachment_in(workspace, path).refs
+
+    def definers(self, scope: Scope) -> Iterable[Definer]:
+        from mnemo.features.vault.definitions import vault_definitions
+        from mnemo.features.vault.presets import code_of
+
+        return [vault_definitions, *code_of(scope.inputs.of(Vault).preset).definers]
+
+    def local_kinds(self) -> Iterable[LocalKind[Any]]:
+        from mnemo.features.vault.links import FRAGMENTS
+
+        return [FRAGMENTS]
+
+    def with_allowed_edits(
+        self, change: Change, old: list[Located], new: list[Located]
+    ) -> list[Located]:
+        if not any(located.entry.linked for located in old):
+            return old
+        from mnemo.features.vault.frozen_links import with_links_repaired
+
+        return with_links_repaired(change, old, new)
+
+    def rules(self, scope: Scope) -> Iterable[ModuleType]:
+        from mnemo.features.vault.presets import code_of
+        from mnemo.features.vault.rules import content, deletions, frontmatter, links
+
+        vault = scope.inputs.of(Vault)
+        yield from (content, deletions, frontmatter, links)
+        if any(note_type.facts for note_type in vault.types):
+            from mnemo.features.vault.rules import continuity
+
+            yield continuity
+        yield from code_of(vault.preset).rules
+
+    def guards(self, inputs: Inputs) -> Mapping[str, tuple[str, str]]:
+        from mnemo.features.vault.presets import code_of
+
+        guards: dict[str, tuple[str, str]] = {
+            Role.VAULT: ("[vault]", "checked as part of a vault"),
+            Role.CURATED: ("[vault]", "checked as a note"),
+            Role.LOG: ("[vault]", "guarded as a log"),
+        }
+        vault = inputs.of(Vault)
+        if code_of(vault.preset).rules:
+            guards[vault.preset] = ("preset", f"held to {vault.traits.title}'s rules")
+        return guards
+
+    def on_move(self, draft: Draft, moves: Mapping[str, str]) -> Callable[[], Left]:
+        from mnemo.features.vault.note_names import retitle_all
+
+        return retitle_all(draft, moves)
+
+    def is_in_use(self, scope: Scope) -> bool:
+        return scope.inputs.has(Vault)
+
+    def offers_tools(self, scope: Scope) -> bool:
+        return self.is_in_use(scope)
+
+    commands = (Command("vault", Task.VAULT, is_common=True),)
+
+    def command_group(self) -> click.Group:
+        from mnemo.features.vault.commands import commands
+
+        return commands
+
+    def tools(self) -> Iterable[Tool]:
+        from mnemo.features.vault import tools
+        from mnemo.frontend.tools import tools_in
+
+        return tools_in(tools)
+
+    def setup(self) -> Setup:
+        from mnemo.features.vault.setup import VaultSetup
+
+        return VaultSetup()
+
+    def lookup(self) -> Lookup:
+        from mnemo.features.vault.lookup import VaultLookup
+
+        return VaultLookup()

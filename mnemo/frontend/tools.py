@@ -1,0 +1,40 @@
+"""Declaring an MCP tool. Its docstring and its annotations are what the agent is shown."""
+
+from collections.abc import Callable
+from types import ModuleType
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from mnemo.core.edit.transaction import Draft
+from mnemo.core.feature import Tool
+from mnemo.core.model import paths
+from mnemo.core.model.errors import MnemoError
+
+Result = dict[str, Any]
+
+DocPath = Annotated[str | None, Field(description="A doc's path, relative to the workspace.")]
+WorkspacePath = Annotated[str, Field(description="Relative to the workspace.")]
+Apply = Annotated[bool, Field(description="Write the changes. Without it, only the plan is given.")]
+
+
+def reads(function: Callable[..., Result]) -> Tool:
+    return Tool(function, is_read_only=True)
+
+
+def writes(function: Callable[..., Result]) -> Tool:
+    return Tool(function, is_read_only=False)
+
+
+def tools_in(module: ModuleType) -> list[Tool]:
+    return [value for value in vars(module).values() if isinstance(value, Tool)]
+
+
+def path_inside(draft: Draft, written: str) -> str:
+    """Give the path that an agent names from the workspace's root, which it may not leave."""
+    root = draft.base.scope.inputs.root
+    path = paths.join(root, draft.gate.relative(written))
+    is_outside = written.startswith("/") or path is None or not paths.is_within(path, root)
+    if path is None or is_outside or ".git" in path.lower().split("/"):
+        raise MnemoError(f"{written} is outside the workspace")
+    return path

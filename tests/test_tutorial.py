@@ -12,6 +12,7 @@ from harness import Repo
 TUTORIAL = Path(__file__).parent.parent / "docs/tutorial.md"
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name != "posix", reason="runs sh")
 def test_every_command(tmp_path):
     script = "".join(re.findall(r"(?s)```sh\n(.*?)```", TUTORIAL.read_text("utf-8")))

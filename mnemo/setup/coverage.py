@@ -60,7 +60,8 @@ def protected(workspace: Workspace) -> Iterator[str]:
     if has_store(workspace.scope):
         yield "the store's entries and references"
     if inputs.get(Decisions) and (records := having(Role.DECISION)):
-        yield f"citations of {plural(len(records), 'decision')} in {listed(inputs.of(Decisions).paths)}"
+        folders = listed(inputs.of(Decisions).paths)
+        yield f"citations of {plural(len(records), 'decision')} in {folders}"
         settled = sum(was_accepted(workspace.doc(path).status) for path in records)
         if inputs.of(Decisions).freeze and settled:
             yield f"the text of {plural(settled, 'accepted decision')}"

@@ -21,8 +21,9 @@ def refuse_to_drop_edits(draft: Draft) -> None:
         return
     if _is_in_conflict(draft) or _is_current(draft, page):
         return
+    shown_page = scope.show(store_files(scope).page)
     raise RefusedError(
-        f"{scope.show(store_files(scope).page)} has uncommitted edits, which rendering it would drop",
+        f"{shown_page} has uncommitted edits, which rendering it would drop",
         hint="copy what you want to keep, then run `mnemo generate-docs`, which overwrites it",
     )
 

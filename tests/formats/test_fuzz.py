@@ -15,7 +15,7 @@ from mnemo.core.model.locator import Locator
 from mnemo.core.model.ordering import natural_order
 from mnemo.core.model.refs import SECTION, WIKILINK
 from mnemo.core.model.text import Lines, normalise
-from mnemo.features.links.sites.landmarks import LANDMARKS
+from mnemo.features.links.sites import SITE_KINDS
 from mnemo.features.mentions.scanning.files import read_mentions
 from mnemo.features.store.loading import in_natural_order, load_store, read_store
 from mnemo.features.store.page.facts import read_rendering
@@ -260,7 +260,7 @@ PAGES = [
 @given(
     texts(PAGES),
     st.sampled_from(["markdown", "mdx", "myst", "rst"]),
-    st.sampled_from(["", *LANDMARKS]),
+    st.sampled_from(["", *SITE_KINDS]),
 )
 def test_the_pages_of_any_site(text, form, dialect):
     facts(read_doc, text, OPTIONS._replace(format=form, dialect=dialect))

@@ -1,50 +1,177 @@
-"""Documentation sites: a module for each generator, and what they have in common."""
+"""Documentation sites: the one table of generators, and a module for each.
 
+To add a generator, write a module with a subclass of `Generator`, and add its row here.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
 from functools import cache
-from typing import TYPE_CHECKING
-
-from mnemo.features.links.sites.landmarks import LANDMARKS
-from mnemo.features.links.sites.site import Site
+from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from mnemo.features.links.sites.generator import Generator
+    from mnemo.features.links.sites.site import Site
 
-
-SITE_KINDS = tuple(sorted(LANDMARKS))
-# Any other generator; and none, for a folder that is only read on GitHub.
+# The kinds of site that have no row: that of any other generator, and a folder that is no site
+# because it is only read on GitHub.
 GENERIC = "generic"
 NO_SITE = "github"
 
+_SCRIPT = (".js", ".cjs", ".mjs", ".ts", ".cts", ".mts")
+_SCRIPT_OR_JSON = (*_SCRIPT, ".json")
+_YAML = (".yml", ".yaml")
+_DATA = (".toml", *_YAML, ".json")
 
-@cache
-def generator_named(kind: str) -> "Generator":
-    """Return the generator for a kind of site. Its module is loaded only when a site needs it."""
-    match kind:
-        case "docusaurus":
-            from mnemo.features.links.sites.docusaurus import GENERATOR
-        case "hugo":
-            from mnemo.features.links.sites.hugo import GENERATOR
-        case "jekyll":
-            from mnemo.features.links.sites.jekyll import GENERATOR
-        case "mdbook":
-            from mnemo.features.links.sites.mdbook import GENERATOR
-        case "mintlify":
-            from mnemo.features.links.sites.mintlify import GENERATOR
-        case "mkdocs":
-            from mnemo.features.links.sites.mkdocs import GENERATOR
-        case "sphinx":
-            from mnemo.features.links.sites.sphinx import GENERATOR
-        case "starlight":
-            from mnemo.features.links.sites.starlight import GENERATOR
-        case "vitepress":
-            from mnemo.features.links.sites.vitepress import GENERATOR
-        # A `[[sites]]` row of the kind `github` only marks a folder as being no site.
-        case "generic" | "github":
-            from mnemo.features.links.sites.generic import GENERATOR
-        case _:
-            raise ValueError(f"no site generator is named {kind}")
+
+class FilePattern(NamedTuple):
+    """The paths that are made of a match for the regex `stem`, and then one of `suffixes`."""
+
+    stem: str
+    suffixes: tuple[str, ...]
+
+    def matches(self, path: str) -> bool:
+        for suffix in self.suffixes:
+            if path.endswith(suffix) and re.fullmatch(self.stem, path.removesuffix(suffix)):
+                return True
+        return False
+
+
+class GeneratorRow(NamedTuple):
+    """A generator in the table. The paths of its files count from the root of a site."""
+
+    # The `kind` of its sites, as a `[[sites]]` row writes it.
+    name: str
+    load: Callable[[], Generator]
+    # The paths that its main settings file may have.
+    main_files: tuple[str, ...]
+    # The files that hold more of its settings, such as a sidebar.
+    companions: tuple[FilePattern, ...] = ()
+
+
+def _files(stems: list[str], suffixes: tuple[str, ...]) -> tuple[str, ...]:
+    """Return each stem with each suffix."""
+    files: list[str] = []
+    for stem in stems:
+        files += [stem + suffix for suffix in suffixes]
+    return tuple(files)
+
+
+def _vitepress() -> Generator:
+    from mnemo.features.links.sites.vitepress import GENERATOR
+
     return GENERATOR
 
 
-def generator_of(site: Site) -> "Generator":
+def _docusaurus() -> Generator:
+    from mnemo.features.links.sites.docusaurus import GENERATOR
+
+    return GENERATOR
+
+
+def _starlight() -> Generator:
+    from mnemo.features.links.sites.starlight import GENERATOR
+
+    return GENERATOR
+
+
+def _mintlify() -> Generator:
+    from mnemo.features.links.sites.mintlify import GENERATOR
+
+    return GENERATOR
+
+
+def _mkdocs() -> Generator:
+    from mnemo.features.links.sites.mkdocs import GENERATOR
+
+    return GENERATOR
+
+
+def _sphinx() -> Generator:
+    from mnemo.features.links.sites.sphinx import GENERATOR
+
+    return GENERATOR
+
+
+def _hugo() -> Generator:
+    from mnemo.features.links.sites.hugo import GENERATOR
+
+    return GENERATOR
+
+
+def _mdbook() -> Generator:
+    from mnemo.features.links.sites.mdbook import GENERATOR
+
+    return GENERATOR
+
+
+def _jekyll() -> Generator:
+    from mnemo.features.links.sites.jekyll import GENERATOR
+
+    return GENERATOR
+
+
+def _generic() -> Generator:
+    from mnemo.features.links.sites.generic import GENERATOR
+
+    return GENERATOR
+
+
+# Where two generators have the same folder of pages, the earlier row wins.
+GENERATORS = (
+    GeneratorRow(
+        "vitepress",
+        _vitepress,
+        _files([".vitepress/config", ".vitepress/config/index"], _SCRIPT),
+        companions=(FilePattern(r"\.vitepress/(?!theme/|cache/|dist/).*", _SCRIPT_OR_JSON),),
+    ),
+    GeneratorRow(
+        "docusaurus",
+        _docusaurus,
+        _files(["docusaurus.config"], _SCRIPT),
+        companions=(
+            # Such as `sidebars.js`, or `versioned_sidebars/version-1.0-sidebars.json`.
+            FilePattern(r"[^/]*[sS]idebar(?:[^/]*/[^/]*[sS]idebar)?[^/]*", _SCRIPT_OR_JSON),
+            FilePattern(r"[^/]*versions", (".json",)),
+        ),
+    ),
+    GeneratorRow(
+        "starlight",
+        _starlight,
+        _files(["astro.config"], _SCRIPT),
+        companions=(FilePattern(r"[^/]*sidebar[^/]*", _SCRIPT_OR_JSON),),
+    ),
+    GeneratorRow("mintlify", _mintlify, ("docs.json", "mint.json")),
+    GeneratorRow(
+        "mkdocs",
+        _mkdocs,
+        (*_files(["mkdocs", ".mkdocs", "properdocs"], _YAML), "zensical.toml"),
+        companions=(FilePattern(r"mkdocs[^/]*", _YAML),),
+    ),
+    GeneratorRow("sphinx", _sphinx, ("conf.py",)),
+    GeneratorRow(
+        "hugo",
+        _hugo,
+        _files(["hugo", "config", "config/_default/hugo", "config/_default/config"], _DATA),
+        companions=(FilePattern(r"config/_default/[^/]*", _DATA),),
+    ),
+    GeneratorRow("mdbook", _mdbook, ("book.toml",)),
+    GeneratorRow("jekyll", _jekyll, ("_config.yml", "_config.yaml", "_config.toml")),
+)
+SITE_KINDS = tuple(sorted(row.name for row in GENERATORS))
+
+
+@cache
+def generator_named(kind: str) -> Generator:
+    """Return the generator for a kind of site. Its module is loaded only when a site needs it."""
+    if kind in (GENERIC, NO_SITE):
+        return _generic()
+    for row in GENERATORS:
+        if row.name == kind:
+            return row.load()
+    raise ValueError(f"no site generator is named {kind}")
+
+
+def generator_of(site: Site) -> Generator:
     return generator_named(site.kind)

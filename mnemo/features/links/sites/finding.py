@@ -1,6 +1,5 @@
 """Finding a tree's sites from their generators' settings, and from `[[sites]]`."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from mnemo.core.index.workspace import Workspace
@@ -8,8 +7,8 @@ from mnemo.core.model import paths
 from mnemo.core.model.refs import Ref
 from mnemo.features.links.scope import site_of
 from mnemo.features.links.settings import Links, SiteRow
-from mnemo.features.links.sites import generator_named, generator_of
-from mnemo.features.links.sites.landmarks import HOST_REDIRECTS, LANDMARKS
+from mnemo.features.links.sites import GENERATORS, GeneratorRow, generator_named, generator_of
+from mnemo.features.links.sites.landmarks import HOST_REDIRECTS
 from mnemo.features.links.sites.settings import (
     SETTINGS,
     Settings,
@@ -30,8 +29,8 @@ def find_sites(workspace: Workspace, landmarks: Sequence[str]) -> list[Site]:
     """
     landmarks = [path for path in landmarks if not workspace.scope.is_excluded(path)]
     sites: list[Site] = []
-    for kind in reversed(LANDMARKS):
-        sites.extend(_detect_sites(workspace, kind, landmarks))
+    for generator_row in reversed(GENERATORS):
+        sites.extend(_detect_sites(workspace, generator_row, landmarks))
     for row in workspace.inputs.of(Links).sites:
         detected = _site_meant_by(row, sites)
         sites = [site for site in sites if site != detected]
@@ -39,24 +38,47 @@ def find_sites(workspace: Workspace, landmarks: Sequence[str]) -> list[Site]:
     return [_with_host_redirects(site, landmarks) for site in sites]
 
 
-def _detect_sites(workspace: Workspace, kind: str, landmarks: Sequence[str]) -> Iterator[Site]:
+def _detect_sites(
+    workspace: Workspace, row: GeneratorRow, landmarks: Sequence[str]
+) -> Iterator[Site]:
     """Yield a site for each folder that holds the main settings file of one generator."""
-    main_name, companion_name = LANDMARKS[kind]
-    # The group is the site's root: `docs` in `docs/.vitepress/config.ts`.
-    main_file = re.compile(rf"(?:(.*?)/)??(?:{main_name})")
     roots = set()
     for path in landmarks:
-        match = main_file.fullmatch(path)
-        if match is None:
+        root = _root_configured_by(row, path)
+        if root is None or root in roots:
             continue
-        root = match[1] or ""
-        if root in roots or not generator_named(kind).is_root(workspace, root, path):
+        if not generator_named(row.name).is_root(workspace, root, path):
             continue
-        companion = re.compile(re.escape(paths.child(root, "")) + f"(?:{companion_name})")
-        companions = [file for file in landmarks if file != path and companion.fullmatch(file)]
-        if site := _read_site(workspace, kind, root, (path, *companions)):
+        companions = [file for file in _companions(row, root, landmarks) if file != path]
+        if site := _read_site(workspace, row.name, root, (path, *companions)):
             roots.add(root)
             yield site
+
+
+def _root_configured_by(row: GeneratorRow, path: str) -> str | None:
+    """Return the root of the site whose main settings file is `path`, or None if it is no such.
+
+    For example, `docs/.vitepress/config.ts` gives `docs`.
+    """
+    if not path.endswith(row.main_files):
+        return None
+    # The longest goes first, or `config/_default/hugo.toml` would pass for a `hugo.toml`.
+    for main_file in sorted(row.main_files, key=len, reverse=True):
+        if path == main_file:
+            return ""
+        if path.endswith(f"/{main_file}"):
+            return path.removesuffix(f"/{main_file}")
+    return None
+
+
+def _companions(row: GeneratorRow, root: str, landmarks: Sequence[str]) -> Iterator[str]:
+    """Yield the landmarks that hold more of the settings of the site at `root`."""
+    prefix = paths.child(root, "")
+    for path in landmarks:
+        if not path.startswith(prefix):
+            continue
+        if any(pattern.matches(path.removeprefix(prefix)) for pattern in row.companions):
+            yield path
 
 
 def _read_site(workspace: Workspace, kind: str, root: str, files: tuple[str, ...]) -> Site | None:

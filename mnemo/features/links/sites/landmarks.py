@@ -1,70 +1,106 @@
-"""Finding the few files of a tree that may configure a site, at the cost of what has changed."""
+"""Finding a tree's landmarks: the few files whose paths suggest that they configure a site."""
 
 import json
 import re
+from collections.abc import Iterable
+from typing import NamedTuple
 
 from mnemo.core.index.cache import Cache, code_version
 from mnemo.core.index.codec import encode
 from mnemo.core.model.errors import MnemoError
 from mnemo.core.snapshot.tree import Overlay, Snapshot, TreeSnapshot, changed_paths
+from mnemo.features.links.sites import GENERATORS, GeneratorRow
 
-_SCRIPT = r"[cm]?[jt]s"
-_DATA = r"(?:toml|ya?ml|json)"
-# By generator: its settings, and then the files that go with them. What stands before is its root.
-LANDMARKS = {
-    "vitepress": (
-        rf"\.vitepress/config(?:/index)?\.{_SCRIPT}",
-        rf"\.vitepress/(?!theme/|cache/|dist/).*\.(?:{_SCRIPT}|json)",
-    ),
-    "docusaurus": (
-        rf"docusaurus\.config\.{_SCRIPT}",
-        rf"(?:[^/]*[sS]idebars?[^/]*/)?[^/]*[sS]idebars?[^/]*\.(?:{_SCRIPT}|json)|[^/]*versions\.json",
-    ),
-    "starlight": (rf"astro\.config\.{_SCRIPT}", rf"[^/]*sidebar[^/]*\.(?:{_SCRIPT}|json)"),
-    "mintlify": (r"(?:docs|mint)\.json", "(?!)"),
-    "mkdocs": (r"\.?mkdocs\.ya?ml|properdocs\.ya?ml|zensical\.toml", r"mkdocs[^/]*\.ya?ml"),
-    "sphinx": (r"conf\.py", "(?!)"),
-    "hugo": (rf"(?:config/_default/)?(?:hugo|config)\.{_DATA}", rf"config/_default/[^/]*\.{_DATA}"),
-    "mdbook": (r"book\.toml", "(?!)"),
-    "jekyll": (r"_config\.(?:ya?ml|toml)", "(?!)"),
-}
+# The files in which a site's host, and not its generator, is told of redirects.
 HOST_REDIRECTS = ("_redirects", "netlify.toml", "vercel.json")
-# Quicker to try than those, and wider.
-_MAY_BE = re.compile(
-    r"(?:conf(?:ig)?[./]|mkdocs|properdocs|zensical|hugo\.|book\.toml|(?:docs|mint|versions|vercel)\.json"
-    r"|[sS]idebar|\.vitepress/|_redirects|netlify\.toml)"
-)
-_SUFFIXES = ("js", "ts", ".json", ".yml", ".yaml", ".toml", "conf.py", "_redirects")
+
+
+class LandmarkFilter:
+    """A quick test of paths. It passes every file that a generator's row names, and few others."""
+
+    def __init__(self, rows: Iterable[GeneratorRow]) -> None:
+        exact_files = list(HOST_REDIRECTS)
+        suffixes = set[str]()
+        stems = []
+        for row in rows:
+            exact_files += row.main_files
+            for companion in row.companions:
+                suffixes.update(companion.suffixes)
+                stems.append(companion.stem)
+        self._exact_endings = tuple(f"/{file}" for file in exact_files)
+        self._companion_stem = f"/(?:{'|'.join(stems)})"
+        # Most files of a tree have none of these few endings, and so cost only one test.
+        common_endings = tuple(suffixes)
+        rare_endings = [file for file in exact_files if not file.endswith(common_endings)]
+        self._endings = (*common_endings, *rare_endings)
+
+    def select(self, paths: Iterable[str]) -> set[str]:
+        """Return those of the paths that may be landmarks."""
+        candidates = [path for path in paths if path.endswith(self._endings)]
+        if not candidates:
+            return set()
+        companion_stem = re.compile(self._companion_stem)
+        selected = set()
+        for path in candidates:
+            rooted = f"/{path}"
+            if rooted.endswith(self._exact_endings) or companion_stem.search(rooted):
+                selected.add(path)
+        return selected
+
+
+_FILTER = LandmarkFilter(GENERATORS)
+
+
+class _Known(NamedTuple):
+    """A snapshot whose landmarks are known."""
+
+    snapshot: Snapshot
+    landmarks: frozenset[str]
 
 
 class Landmarks:
+    """Finds the landmarks of each snapshot from those of the last, by what has changed.
+
+    The first tree of a run starts from one that an earlier run left in the cache.
+    """
+
     def __init__(self, cache: Cache) -> None:
-        self._cache, self._key = cache, f"landmarks {code_version()}"
-        self._known: tuple[Snapshot, frozenset[str]] | None = None
+        self._cache = cache
+        self._key = f"landmarks {code_version()}"
+        self._last: _Known | None = None
 
     def of(self, snapshot: Snapshot) -> frozenset[str]:
+        """Return the paths of the snapshot's landmarks."""
         if isinstance(snapshot, Overlay):
-            return _advanced(snapshot.base, self.of(snapshot.base), snapshot)
+            return _landmarks_from(_Known(snapshot.base, self.of(snapshot.base)), snapshot)
         assert isinstance(snapshot, TreeSnapshot)
         if not snapshot.tree:
             return frozenset()
+
+        start = self._last or self._read_cached(snapshot)
         try:
-            found = _advanced(*(self._known or self._recorded(snapshot)), snapshot)
+            landmarks = _landmarks_from(start, snapshot)
         except MnemoError:
-            # Git has collected the recorded tree since.
-            found = _advanced(TreeSnapshot(None), frozenset(), snapshot)
-        if self._known is None and self._recorded(snapshot)[0] is not snapshot:
-            self._cache.add_fact(self._key, encode([snapshot.tree, sorted(found)]))
-        self._known = snapshot, found
-        return found
+            # Git has collected the cached tree since.
+            landmarks = _landmarks_from(_Known(TreeSnapshot(None), frozenset()), snapshot)
+        if self._last is None and start.snapshot is not snapshot:
+            self._cache.add_fact(self._key, encode([snapshot.tree, sorted(landmarks)]))
+        self._last = _Known(snapshot, landmarks)
+        return landmarks
 
-    def _recorded(self, near: TreeSnapshot) -> tuple[Snapshot, frozenset[str]]:
+    def _read_cached(self, current: TreeSnapshot) -> _Known:
+        """Return the cached tree, or else an empty one. It is `current` if it has the same id."""
         data = dict(self._cache.facts([self._key])).get(self._key)
-        tree, found = json.loads(data) if data else ("", ())
-        return near if tree == near.tree else TreeSnapshot(near.objects, tree), frozenset(found)
+        if not data:
+            return _Known(TreeSnapshot(current.objects, ""), frozenset())
+        tree, landmarks = json.loads(data)
+        if tree == current.tree:
+            return _Known(current, frozenset(landmarks))
+        return _Known(TreeSnapshot(current.objects, tree), frozenset(landmarks))
 
 
-def _advanced(base: Snapshot, known: frozenset[str], snapshot: Snapshot) -> frozenset[str]:
-    changed = changed_paths(base, snapshot)
-    likely = {path for path in changed if path.endswith(_SUFFIXES) and _MAY_BE.search(path)}
-    return (known - likely).union(filter(snapshot.is_file, likely))
+def _landmarks_from(known: _Known, snapshot: Snapshot) -> frozenset[str]:
+    """Return a snapshot's landmarks, looking only at the paths where it differs from `known`."""
+    changed = _FILTER.select(changed_paths(known.snapshot, snapshot))
+    present = {path for path in changed if snapshot.is_file(path)}
+    return (known.landmarks - changed) | present

@@ -29,7 +29,6 @@ _BUILT_IN = re.compile(
 )
 # The styles whose anchors mnemo can only approach.
 _UNSURE_STYLES = ("any", "mintlify")
-_FORGE_STYLES = ("github", "gitlab", "hyphens")
 # The styles of docs that are read on GitHub, which lower-cases a fragment that it does not find.
 _CASELESS_STYLES = ("github", "hyphens", "kramdown", "myst")
 
@@ -42,7 +41,7 @@ def page_of(workspace: Workspace, path: str) -> str:
     """
     if workspace.snapshot.is_file(path):
         return path
-    is_in_site = slug_style(workspace.scope, paths.child(path, "index.md")) not in _FORGE_STYLES
+    is_in_site = site_of(workspace.scope, paths.child(path, "index.md")) is not None
     candidates = []
     for readme in workspace.readmes(path):
         if not is_in_site and paths.stem(readme).lower() != "readme":

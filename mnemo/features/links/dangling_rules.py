@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model.findings import NOTICE, Place, Problem
-from mnemo.core.model.refs import AS_TEXT, LOOSE, Reach, Resolution
+from mnemo.core.model.refs import AS_TEXT, LOOSE, Reach, Resolution, Target
 from mnemo.core.model.roles import Role
 from mnemo.core.refs.graph import section_at
 from mnemo.core.refs.kind import Cited, Fault
@@ -13,95 +13,119 @@ from mnemo.core.rules import each_file, unverified
 from mnemo.features.links.locating import includers
 from mnemo.features.links.scope import site_of
 
-# A changelog's fragment uses the labels of the changelog that it will join.
-_FRAGMENT = r"(?i)(?:\A|/)\.?(?:change(?:log)?s?(?:\.d)?|changesets?|news(?:fragments|\.d))/"
+# A folder of changelog fragments, such as `changelog.d/`, `.changeset/` or `newsfragments/`.
+_FRAGMENTS_DIR = r"(?i)(?:\A|/)\.?(?:change(?:log)?s?(?:\.d)?|changesets?|news(?:fragments|\.d))/"
 
 
 @each_file(Role.READ)
 def dangling(workspace: Workspace, path: str) -> Iterator[Problem]:
-    """Those that are not reported are resolved too, which is how their targets know of them."""
+    """Report each reference in a file that leads nowhere, or that cannot be verified."""
     roles = workspace.roles(path)
     if Role.STORE in roles:
+        # The ids in its records have a rule of their own.
         return
     for ref in workspace.refs(path):
         kind = workspace.kind_of(ref)
+        # Even one that is never reported is resolved, which is how its target knows of it.
         sought = kind.resolve(workspace, path, ref)
-        is_quiet = (
-            not (sought.dangles or sought.reach == Reach.UNKNOWN)
-            or ref.in_status
-            or ref.notation == LOOSE
-        )
-        if is_quiet or (role := kind.role(roles)) not in roles:
+        if not sought.dangles and sought.reach != Reach.UNKNOWN:
             continue
-        cited = Cited(workspace, path, ref)
-        if sought.reach == Reach.UNREADABLE:
-            place, subject = Place(path, ref.start, ref.end), kind.subject(workspace, ref)
-            yield unverified(workspace, place, subject, sought.searched[0])._replace(role=role)
-        elif sought.reach == Reach.UNKNOWN:
-            yield _unverified_ref(cited, sought)._replace(role=role)
-        elif fault := kind.fault(cited, sought):
-            yield dangling_problem(cited, sought, fault)._replace(role=role)
+        if ref.in_status or ref.notation == LOOSE:
+            continue
+        role = kind.role(roles)
+        if role not in roles:
+            continue
+        if problem := _unresolved_problem(Cited(workspace, path, ref), sought):
+            yield problem._replace(role=role)
+
+
+def _unresolved_problem(cited: Cited, sought: Resolution) -> Problem | None:
+    """Return the problem for a reference that was not found, or None if its kind allows that."""
+    workspace, path, ref = cited
+    kind = workspace.kind_of(ref)
+    if sought.reach == Reach.UNREADABLE:
+        place = Place(path, ref.start, ref.end)
+        return unverified(workspace, place, kind.subject(workspace, ref), sought.searched[0])
+    if sought.reach == Reach.UNKNOWN:
+        return _unverified_ref(cited, sought)
+    if fault := kind.fault(cited, sought):
+        return dangling_problem(cited, sought, fault)
+    return None
 
 
 def _unverified_ref(cited: Cited, sought: Resolution) -> Problem:
+    """Return the remark on a reference that was not found, but may work in the built site."""
     workspace, path, ref = cited
     cause = sought.cause or "the site that shows this doc is not known"
-    message, hint = f"`{ref.text}` was not found, but {cause}", "check it in the built site"
-    # By this it is known for the same remark after a move has respelled it.
-    target = sought.file or workspace.kind_of(ref).aim(cited) or ""
-    place = Place(path, ref.start, ref.end)
-    return Problem("unverified-ref", place, ref.text, message, hint, target=target)
+    # By its target it is known for the same remark after a move has respelled it.
+    target = sought.file or workspace.kind_of(ref).aim(cited)
+    return Problem(
+        "unverified-ref",
+        Place(path, ref.start, ref.end),
+        ref.text,
+        f"`{ref.text}` was not found, but {cause}",
+        "check it in the built site",
+        target=target or "",
+    )
 
 
 @each_file(Role.NAVIGATION)
 def unread_settings(workspace: Workspace, path: str) -> Iterator[Problem]:
+    """Give a notice, at a site's main settings file, if some of its settings are computed."""
     site = site_of(workspace.scope, path)
     if site and site.unknown and path == site.files[0]:
         message = (
             f"cannot read {' or '.join(site.unread)} without running it, so the defaults are used "
             "and new links go unverified"
         )
-        yield Problem(
-            NOTICE, Place(path), "settings", message, "a [[sites]] row can state the site"
-        )
+        hint = "a [[sites]] row can state the site"
+        yield Problem(NOTICE, Place(path), "settings", message, hint)
 
 
 def dangling_problem(cited: Cited, sought: Resolution, fault: Fault) -> Problem:
+    """Return the problem for a reference that leads nowhere, in the words of `fault`."""
     workspace, path, ref = cited
-    kind, target, within = workspace.kind_of(ref), "", ref.text
-    if kind.is_id:
-        # Only one that names its doc asks for a file.
-        target = sought.targets[0].path if sought.targets else ""
-        rule = "citation-missing" if Role.CODE in workspace.roles(path) else "orphan-ref"
+    kind = workspace.kind_of(ref)
+    if not kind.is_id:
+        target = sought.targets[0]
+    elif sought.targets:
+        target = Target(sought.targets[0].path, ref.text)
     else:
-        rule = "broken-link" if sought.reach == Reach.NO_FILE else "broken-anchor"
-        target, within = sought.targets[0]
+        # An id that does not name its doc asks for no file.
+        target = Target("", ref.text)
     return Problem(
-        rule,
+        _rule_broken_by(cited, sought),
         Place(path, ref.start, ref.end),
         kind.subject(workspace, ref),
         fault.message,
         fault.hint,
         kind=ref.kind,
         origin=section_at(workspace, path, ref.start),
-        target=target,
-        within=within,
+        target=target.path,
+        within=target.name,
         ref=ref,
     )
 
 
+def _rule_broken_by(cited: Cited, sought: Resolution) -> str:
+    """Return the id of the rule under which a dangling reference is reported."""
+    workspace, path, ref = cited
+    if workspace.kind_of(ref).is_id:
+        if Role.CODE in workspace.roles(path):
+            return "citation-missing"
+        return "orphan-ref"
+    if sought.reach == Reach.NO_FILE:
+        return "broken-link"
+    return "broken-anchor"
+
+
 @each_file(Role.LINKS)
 def undefined_label(workspace: Workspace, path: str) -> Iterator[Problem]:
-    doc = workspace.doc(path)
-    if not doc.undefined_labels or re.search(_FRAGMENT, path):
+    """Report each `[text][label]` in a doc whose label is defined nowhere."""
+    labels = workspace.doc(path).undefined_labels
+    if not labels or _may_get_labels_elsewhere(workspace, path):
         return
-    pages = [path, *includers(workspace, path)]
-    sites = filter(None, (site_of(workspace.scope, page) for page in pages))
-    # A plug-in or a template may define labels, and so may the other files of the page.
-    is_joined = pages[1:] or doc.generated or any(ref.inclusion == AS_TEXT for ref in doc.refs)
-    if is_joined or any(site.option("labels") == "any" for site in sites):
-        return
-    for label, start, end in doc.undefined_labels:
+    for label, start, end in labels:
         yield Problem(
             "undefined-label",
             Place(path, start, end),
@@ -109,3 +133,18 @@ def undefined_label(workspace: Workspace, path: str) -> Iterator[Problem]:
             f"the label `{label}` has no definition, so this shows as plain text",
             f"add a line `[{label}]: DESTINATION`, or escape the first bracket",
         )
+
+
+def _may_get_labels_elsewhere(workspace: Workspace, path: str) -> bool:
+    """Return whether something outside a doc may define the labels of its links."""
+    # A changelog's fragment uses the labels of the changelog that it will join.
+    if re.search(_FRAGMENTS_DIR, path):
+        return True
+    # A page that is put together from several files has the labels of them all.
+    doc = workspace.doc(path)
+    if includers(workspace, path) or doc.generated:
+        return True
+    if any(ref.inclusion == AS_TEXT for ref in doc.refs):
+        return True
+    site = site_of(workspace.scope, path)
+    return site is not None and site.may_define_labels

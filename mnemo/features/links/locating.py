@@ -15,13 +15,11 @@ from mnemo.features.links.addresses import (
     split_link,
 )
 from mnemo.features.links.names import INCLUDED
-from mnemo.features.links.scope import site_of, sites_of, slug_style
+from mnemo.features.links.scope import site_of, sites_of
 from mnemo.features.links.sites import generator_of, stand_ins
 
 # Includes may loop, and a file may be included by any number of pages.
 MAX_INCLUDES = 50
-# These values of `links.slugs` say that a site shows the docs, even if its settings are not found.
-_SITE_STYLES = ("mkdocs", "docusaurus")
 
 
 def locate(workspace: Workspace, source: str, link: str) -> Resolution:
@@ -45,7 +43,7 @@ def locate_ref(workspace: Workspace, source: str, ref: Ref) -> Resolution:
     if stand_ins.is_stand_in(workspace, source, written):
         return FOREIGN
     may_be_route = is_route(written) or written.startswith("/") or ref.notation == LOOSE
-    if site is None and may_be_route and _is_in_unknown_site(workspace, source):
+    if site is None and may_be_route and _is_in_unknown_site(source):
         return _guess_page(workspace, source, ref.text)
     return located
 
@@ -55,10 +53,8 @@ def _is_relative(written: str) -> bool:
     return bool(written) and not written.startswith(("/", "@"))
 
 
-def _is_in_unknown_site(workspace: Workspace, source: str) -> bool:
+def _is_in_unknown_site(source: str) -> bool:
     """Return whether a doc in no known site is likely shown by a tool with its own routes."""
-    if slug_style(workspace.scope, source) in _SITE_STYLES:
-        return True
     return formats.doc_format(source) in (formats.MDX, formats.RST)
 
 

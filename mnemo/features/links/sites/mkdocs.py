@@ -81,6 +81,7 @@ class MkDocs(Generator):
             static=tuple(static),
             base=settings.base("site_url", default=""),
             slugs=_slug_style(settings),
+            may_define_labels=_may_define_labels(settings),
             locales=locales,
             generated=_generated_routes(settings),
             options=tuple(_options(root, settings)),
@@ -192,8 +193,6 @@ def _options(root: str, settings: Settings) -> Iterator[Option]:
     for base in bases or ["."]:
         yield _SNIPPET_FOLDERS, paths.join(root, base.lstrip("/")) or ""
 
-    if _may_define_labels(settings):
-        yield "labels", "any"
     has_other_plugin = settings.has_plugin_besides(_KNOWN_PLUGINS, "plugins")
     yield switch(MAKES_FILES, has_other_plugin or bool(settings.under("hooks")))
 

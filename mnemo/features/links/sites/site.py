@@ -30,12 +30,17 @@ class Mount(NamedTuple):
 
 
 class Site(NamedTuple):
+    # The name of its generator.
     kind: str
+    # The folder that the paths in its settings count from.
     root: str
+    # The main one first.
     mounts: tuple[Mount, ...]
+    # The folders whose files are served as they are.
     static: tuple[str, ...] = ()
     # The path that it is published under, or empty if that is not known.
     base: str = "/"
+    # The name of the rule by which its headings become anchors.
     slugs: str = "github"
     # The format of its `.md` files, or empty if they are no pages.
     markdown: str = formats.MARKDOWN
@@ -43,6 +48,8 @@ class Site(NamedTuple):
     locales: tuple[str, ...] = ()
     # How the routes start that a build adds. "/" stands for any.
     generated: tuple[str, ...] = ()
+    # A plug-in or a template may define the `label` of a page's `[text][label]`.
+    may_define_labels: bool = False
     # The generator's own settings, by name.
     options: tuple[tuple[str, str], ...] = ()
     # The files that hold its settings, its navigation and its redirects.
@@ -52,8 +59,13 @@ class Site(NamedTuple):
     unread: tuple[str, ...] = ()
 
     def option(self, name: str) -> str:
-        return next((value for key, value in self.options if key == name), "")
+        """Return the first value of one of the generator's own settings, or "" if it has none."""
+        for key, value in self.options:
+            if key == name:
+                return value
+        return ""
 
     def mount_of(self, path: str) -> Mount | None:
-        inside = (each for each in self.mounts if paths.is_within(path, each.folder))
-        return max(inside, key=lambda each: len(each.folder), default=None)
+        """Return the innermost folder of pages that holds `path`, if any does."""
+        holders = [mount for mount in self.mounts if paths.is_within(path, mount.folder)]
+        return max(holders, key=lambda mount: len(mount.folder), default=None)

@@ -11,7 +11,7 @@ from mnemo.core.index.contents import shared_contents
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import catalog
 from mnemo.core.model.findings import Place, Problem, Report, Severity
-from mnemo.core.model.refs import DECISION, SECTION
+from mnemo.core.model.refs import DECISION, SECTION, Ref, Resolution
 from mnemo.core.model.roles import Role
 from mnemo.core.model.text import nfc
 from mnemo.core.refs.graph import outbound
@@ -21,69 +21,103 @@ from mnemo.features.decisions.naming import number_in
 
 class CodeAudit(NamedTuple):
     report: Report
+    # How many entries and sections there are for a comment to cite.
     entry_count: int
     section_count: int
+    # The paths that were scanned, as the configuration writes them.
     paths: list[str]
+    # By group of rules.
     severities: dict[str, Severity]
 
 
 def audit_code(
     gate: Gate, overrides: Mapping[str, Severity], cited: str | None
 ) -> CodeAudit | None:
-    """None without `[code_refs]`. With `cited`, the citations of that id take the faults' place."""
+    """Return the working tree's findings about code citations, or None without `[code_refs]`.
+
+    `overrides` gives groups of rules another severity. With the id `cited`, the report lists the
+    citations of that id instead of the faults.
+    """
     side = gate.side(gate.working_tree())
-    code = side.config.inputs.get(CodeRefs)
-    if code is None:
+    if side.config.inputs.get(CodeRefs) is None:
         return None
-    config = _overridden(side.config, overrides)
+    config = _with_severities(side.config, overrides)
 
     def summarise(verdict: Verdict) -> CodeAudit:
         workspace = verdict.state.workspace
-        listed = [judged for judged in verdict.listed if _concerns_code(workspace, judged.problem)]
-        if cited is not None:
-            listed = [Judged(each, "info", verdict.change) for each in _mentions(workspace, cited)]
-        docs = (path for path in workspace.snapshot.walk() if Role.LINKS in workspace.roles(path))
-        entries = sum(len(workspace.doc(path).entries) for path in docs)
-        stored_sections = 0
-        for contents in shared_contents(workspace):
-            entries += len(list(contents.entry_keys()))
-            stored_sections += len(list(contents.citable_ids()))
-        default = workspace.doc(workspace.inputs.files.default_doc or "").sections
+        if cited is None:
+            listed = [item for item in verdict.listed if _concerns_code(workspace, item.problem)]
+        else:
+            citations = _citations_of(workspace, cited)
+            listed = [Judged(citation, "info", verdict.change) for citation in citations]
         return CodeAudit(
-            present(verdict._replace(listed=listed), gate.notices),
-            entries,
-            stored_sections or len(default),
-            list(config.written_at(CodeRefs.paths.key)),
-            {group: config.rule_groups.get(group, "reject") for group in RULE_GROUPS},
+            report=present(verdict._replace(listed=listed), gate.notices),
+            entry_count=_count_entries(workspace),
+            section_count=_count_sections(workspace),
+            paths=list(config.written_at(CodeRefs.paths.key)),
+            severities={group: config.rule_groups.get(group, "reject") for group in RULE_GROUPS},
         )
 
     return gate.with_verdict(Question(side._replace(config=config), everything=True), summarise)
 
 
-def _mentions(workspace: Workspace, cited: str) -> Iterator[Problem]:
-    """Each comment that cites an entry, a decision or a section."""
-    name = nfc(cited).removeprefix("§")
+def _count_entries(workspace: Workspace) -> int:
+    """Return how many ledger entries the docs and the shared sources have."""
+    count = 0
+    for path in workspace.snapshot.walk():
+        if Role.LINKS in workspace.roles(path):
+            count += len(workspace.doc(path).entries)
+    for contents in shared_contents(workspace):
+        count += len(list(contents.entry_keys()))
+    return count
+
+
+def _count_sections(workspace: Workspace) -> int:
+    """Return how many sections the shared sources have or, if they have none, the default doc."""
+    count = 0
+    for contents in shared_contents(workspace):
+        count += len(list(contents.citable_ids()))
+    if count:
+        return count
+    return len(workspace.doc(workspace.inputs.files.default_doc or "").sections)
+
+
+def _citations_of(workspace: Workspace, cited: str) -> Iterator[Problem]:
+    """Yield a problem for each comment that cites the entry, decision or section `cited`."""
+    wanted = nfc(cited).removeprefix("§")
     for path in workspace.files_with(Role.CODE):
-        for _, ref, to in outbound(workspace, path):
-            wanted = number_in(workspace, name) if ref.kind == DECISION else name
-            if wanted in (ref.text, *(target.name for target in to.found if ref.kind == SECTION)):
+        for _, ref, resolution in outbound(workspace, path):
+            if _is_citation_of(workspace, ref, resolution, wanted):
                 place = Place(path, ref.start, ref.end)
                 yield Problem("citation-superseded", place, cited, f"this cites {cited}")
 
 
-def _overridden(config: Config, overrides: Mapping[str, Severity]) -> Config:
-    """A flag wins over the file, even over its `[rules]`."""
-    rules = {
-        r: level for r, level in config.rules.items() if catalog.rule(r).group not in overrides
-    }
+def _is_citation_of(workspace: Workspace, ref: Ref, resolution: Resolution, wanted: str) -> bool:
+    """Return whether a reference spells the id `wanted`, or leads to the section that has it."""
+    if ref.kind == DECISION:
+        return ref.text == number_in(workspace, wanted)
+    if ref.text == wanted:
+        return True
+    return ref.kind == SECTION and any(target.name == wanted for target in resolution.found)
+
+
+def _with_severities(config: Config, overrides: Mapping[str, Severity]) -> Config:
+    """Return the configuration with other severities for some groups of rules.
+
+    A flag wins over the file, even over what its `[rules]` says of a single rule.
+    """
+    rules = {}
+    for rule, severity in config.rules.items():
+        if catalog.rule(rule).group not in overrides:
+            rules[rule] = severity
     return config._replace(rules=rules, rule_groups={**config.rule_groups, **overrides})
 
 
 def _concerns_code(workspace: Workspace, problem: Problem) -> bool:
+    """Return whether a problem is about code citations, or keeps them from being checked."""
     if problem.rule == "missing-input":
         return problem.kind != "docs"
     if problem.rule == "unreadable":
-        return not workspace.roles(problem.place.path).isdisjoint(
-            (Role.CODE, Role.STORE, Role.BINDINGS)
-        )
+        roles = workspace.roles(problem.place.path)
+        return not roles.isdisjoint((Role.CODE, Role.STORE, Role.BINDINGS))
     return catalog.rule(problem.rule).group in RULE_GROUPS

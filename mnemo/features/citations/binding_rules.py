@@ -19,53 +19,64 @@ from mnemo.prose.readers import SOURCE, symbols_in
 
 @each_file(Role.BINDINGS)
 def implementation_missing(workspace: Workspace, path: str) -> Iterator[Problem]:
+    """Report each section in force whose list of implementations is empty."""
     for section in contents_of(workspace, path).sections():
-        if section.bindings != () or not section.is_in_force:
-            continue
-        name, place = section.label, section.place
-        yield Problem(
-            "implementation-missing",
-            place,
-            f"§{name}",
-            f"§{name} is active but lists no implementation",
-            "list the files that implement it, or mark it superseded or removed",
-        )
+        # A section that has no such list at all has None.
+        if section.bindings == () and section.is_in_force:
+            yield Problem(
+                "implementation-missing",
+                section.place,
+                f"§{section.label}",
+                f"§{section.label} is active but lists no implementation",
+                "list the files that implement it, or mark it superseded or removed",
+            )
 
 
 @each_name(BOUND_FILES, Role.BINDINGS)
 def bound_file(workspace: Workspace, file: str) -> Iterator[Problem]:
-    found = workspace.find(file)
-    real = found.path if found and found.kind == FILE else ""
+    """Report each section that lists `file` as its implementation, if the file does not agree."""
+    entry = workspace.find(file)
+    real_path = entry.path if entry and entry.kind == FILE else ""
     for holder, bindings in workspace.holders(BOUND_FILES, file):
         for bound in bindings:
-            if problem := _fault(workspace, holder, bound, real):
-                place = contents_of(workspace, holder).binding_place(
-                    bound.section, Binding(bound.file, bound.symbol)
-                )
-                yield problem._replace(
-                    place=place,
-                    origin=bound.section,
-                    target=problem.target or file,
-                    within=bound.symbol,
-                )
+            problem = _binding_problem(workspace, holder, bound, real_path)
+            if problem is None:
+                continue
+            binding = Binding(bound.file, bound.symbol)
+            yield problem._replace(
+                place=contents_of(workspace, holder).binding_place(bound.section, binding),
+                origin=bound.section,
+                target=problem.target or file,
+                within=bound.symbol,
+            )
 
 
-def _fault(workspace: Workspace, holder: str, bound: Bound, file: str) -> Problem | None:
+def _binding_problem(
+    workspace: Workspace, holder: str, bound: Bound, real_path: str
+) -> Problem | None:
+    """Return what is wrong with a binding that the file `holder` declares, if anything is.
+
+    The bound file must exist, cite the section, and define the symbol. `real_path` is where that
+    file is, after any symlinks, or "" if it does not exist.
+    """
     section = f"§{contents_of(workspace, holder).section_label(bound.section)}"
-    subject = f"{section} {bound.file}" + (f":{bound.symbol}" if bound.symbol else "")
+    subject = f"{section} {bound.file}"
+    if bound.symbol:
+        subject += f":{bound.symbol}"
     place = Place(holder)
-    if not file:
+    if not real_path:
         message = f"{section} lists {bound.file}, which does not exist"
         hint = "list the file's new path, or remove the binding"
         return Problem("implementation-unbacked", place, subject, message, hint)
-    if workspace.facts(SOURCE, file) is None:
-        return unverified(workspace, place, subject, file)
-    notes = (Aside(Place(file), "the listed file"),)
-    if not _cites(workspace, file, holder, nfc(bound.section)):
+    if workspace.facts(SOURCE, real_path) is None:
+        return unverified(workspace, place, subject, real_path)
+
+    notes = (Aside(Place(real_path), "the listed file"),)
+    if not _cites(workspace, real_path, holder, nfc(bound.section)):
         message = f"{section} lists {bound.file}, which does not cite it"
         hint = f"cite {section} in a comment there, or remove the binding"
         return Problem("implementation-unbacked", place, subject, message, hint, notes)
-    if bound.symbol and not symbols_in(workspace, file).defines(bound.symbol, file):
+    if bound.symbol and not symbols_in(workspace, real_path).defines(bound.symbol, real_path):
         message = f"{bound.file} does not define `{bound.symbol}`"
         hint = "bind the symbol's new name, or only the file"
         return Problem("symbol-missing", place, subject, message, hint, notes)
@@ -73,10 +84,13 @@ def _fault(workspace: Workspace, holder: str, bound: Bound, file: str) -> Proble
 
 
 def _cites(workspace: Workspace, file: str, holder: str, section_id: str) -> bool:
-    # The same id may be declared in both the store and a doc.
-    cited = (ref for ref in workspace.source(file).refs if ref.kind == SECTION)
-    return any(
-        Target(holder, section_id) in resolve(workspace, file, ref).found
-        or any(each.id == section_id for each in sections_in(workspace, holder, ref.text))
-        for ref in cited
-    )
+    """Return whether a comment in the source file `file` cites a section of the file `holder`."""
+    for ref in workspace.source(file).refs:
+        if ref.kind != SECTION:
+            continue
+        if Target(holder, section_id) in resolve(workspace, file, ref).found:
+            return True
+        # The same id may be declared in both the store and a doc, and it resolves to only one.
+        if any(section.id == section_id for section in sections_in(workspace, holder, ref.text)):
+            return True
+    return False

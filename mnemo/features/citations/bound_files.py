@@ -12,12 +12,16 @@ from mnemo.features.links.written_address import WrittenAddress
 
 
 class BoundFile(WrittenAddress):
+    """A path in a section's list of implementations. It counts from the workspace's root."""
+
     def resolve(self, workspace: Workspace, path: str, ref: Ref) -> Resolution:
+        """Return the listed file. It is not sought for a doc whose bindings are not checked."""
         if Role.BINDINGS not in workspace.roles(path):
             return FOREIGN
         file = bound_path(workspace, ref.text)
-        if (found := workspace.find(file)) and found.kind == FILE:
-            return Resolution(Reach.FOUND, (Target(found.path),))
+        entry = workspace.find(file)
+        if entry and entry.kind == FILE:
+            return Resolution(Reach.FOUND, (Target(entry.path),))
         return Resolution(Reach.NO_FILE, (Target(file),))
 
     def respell(self, cited: Cited, was: Target, target: Target) -> Iterator[Ref]:

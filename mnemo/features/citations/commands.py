@@ -1,11 +1,12 @@
 """`validate-code-refs`, with the flags and JSON of Rust Mnemosyne's command."""
 
+from collections import Counter
 from typing import Any
 
 import click
 
 from mnemo.core.model.findings import Finding, Severity
-from mnemo.features.citations.audit import audit_code
+from mnemo.features.citations.audit import CodeAudit, audit_code
 from mnemo.frontend.options import report_options
 from mnemo.frontend.output import deliver, notify, say
 from mnemo.frontend.rendering.data import dumps
@@ -14,7 +15,9 @@ from mnemo.frontend.session import open_gate
 commands = click.Group()
 
 _LEVEL = click.Choice(["reject", "warn", "info"])
-_KINDS = {
+_JSON_HEADING = {"primitive": "validate-code-refs"}
+# What Rust Mnemosyne's JSON calls the violations of each rule.
+_VIOLATION_KINDS = {
     "citation-missing": "missing",
     "citation-unbound": "citation_unbound",
     "implementation-unbacked": "impl_unbacked",
@@ -40,41 +43,56 @@ def validate_code_refs(
     no_cache: bool,
 ) -> int:
     """Report only the findings about code citations."""
-    given = {"severity_missing": severity_missing, "severity_binding": severity_binding}
-    overrides = {key: value for key, value in given.items() if value}
+    overrides: dict[str, Severity] = {}
+    if severity_missing:
+        overrides["severity_missing"] = severity_missing
+    if severity_binding:
+        overrides["severity_binding"] = severity_binding
     with open_gate(no_cache=no_cache) as gate:
         audit = audit_code(gate, overrides, filter_id)
-    heading = {"primitive": "validate-code-refs"}
     if audit is None:
         reason = "the configuration has no [code_refs] table, so no code was scanned"
         if legacy_json:
-            say(dumps(heading | {"status": "skipped", "reason": reason}), end="")
+            say(dumps(_JSON_HEADING | {"status": "skipped", "reason": reason}), end="")
         notify([reason])
         return 0
     if not legacy_json:
         return deliver(gate, audit.report, style, output)
-    violations = [_violation(finding) for finding in audit.report.findings]
-    kinds = [violation["kind"] for violation in violations]
-    totals = {
-        "scanned_paths": audit.paths,
-        "valid_entry_count": audit.entry_count,
-        "valid_section_count": audit.section_count,
-        **{f"{kind}_count": kinds.count(kind) for kind in ("section_missing", *_KINDS.values())},
-        **audit.severities,
-    }
     notify(audit.report.notices)
-    say(dumps({**heading, **totals, "filter_id": filter_id, "violations": violations}), end="")
+    say(dumps(_as_rust_json(audit, filter_id)), end="")
     return 0 if audit.report.passed else 1
 
 
+def _as_rust_json(audit: CodeAudit, filter_id: str | None) -> dict[str, Any]:
+    """Return the audit with the keys, and in the order, of Rust Mnemosyne's JSON."""
+    violations = [_violation(finding) for finding in audit.report.findings]
+    count_by_kind = Counter(violation["kind"] for violation in violations)
+    counts = {}
+    for kind in ("section_missing", *_VIOLATION_KINDS.values()):
+        counts[f"{kind}_count"] = count_by_kind[kind]
+    return {
+        **_JSON_HEADING,
+        "scanned_paths": audit.paths,
+        "valid_entry_count": audit.entry_count,
+        "valid_section_count": audit.section_count,
+        **counts,
+        **audit.severities,
+        "filter_id": filter_id,
+        "violations": violations,
+    }
+
+
 def _violation(finding: Finding) -> dict[str, Any]:
-    kind = _KINDS.get(finding.rule, finding.rule.replace("-", "_"))
-    section, _, file = finding.subject.removeprefix("§").partition(" ")
+    """Return a finding as an item of `violations` in Rust Mnemosyne's JSON."""
+    kind = _VIOLATION_KINDS.get(finding.rule, finding.rule.replace("-", "_"))
+    # The subject of a finding about a binding is `§SECTION`, `§SECTION FILE` or
+    # `§SECTION FILE:SYMBOL`.
+    section, _, binding = finding.subject.removeprefix("§").partition(" ")
     if finding.rule == "implementation-missing":
         return {"kind": kind, "section_id": section, "decision_status": None}
     if finding.rule in ("implementation-unbacked", "symbol-missing"):
-        file, _, symbol = file.partition(":")
+        file, _, symbol = binding.partition(":")
         return {"kind": kind, "file": file, "section_id": section, "symbol": symbol or None}
-    if kind == "missing" and finding.subject.startswith("§"):
+    if finding.rule == "citation-missing" and finding.subject.startswith("§"):
         kind = "section_missing"
     return {"kind": kind, "file": finding.path, "line": finding.line, "entry_id": finding.subject}

@@ -15,47 +15,64 @@ from mnemo.features.digests.names import SESSIONS
 
 @each_file(Role.DIGEST)
 def digest_status(workspace: Workspace, path: str) -> Iterator[Problem]:
-    front = workspace.front(path)
+    """Report a digest whose front matter disagrees with the folder that it lies in."""
     if is_draft_digest(workspace, path):
-        if front.text("status") == APPLIED:
-            message = f"this draft in `{DRAFTS_FOLDER}` says that it is applied"
-            hint = "file it in its month's folder, or set `status: draft`"
-            yield Problem(
-                "digest-status", field_place(workspace, path, "status"), "draft", message, hint
-            )
-    elif not is_filed_digest(workspace, path):
-        return
-    elif front.error:
+        yield from _check_draft(workspace, path)
+    elif is_filed_digest(workspace, path):
+        yield from _check_filed(workspace, path)
+
+
+def _check_draft(workspace: Workspace, path: str) -> Iterator[Problem]:
+    """Report a draft that claims to be applied."""
+    if workspace.front(path).text("status") == APPLIED:
+        place = field_place(workspace, path, "status")
+        message = f"this draft in `{DRAFTS_FOLDER}` says that it is applied"
+        hint = "file it in its month's folder, or set `status: draft`"
+        yield Problem("digest-status", place, "draft", message, hint)
+
+
+def _check_filed(workspace: Workspace, path: str) -> Iterator[Problem]:
+    """Report a filed digest whose front matter does not show that it was applied."""
+    front = workspace.front(path)
+    if front.error:
         place = Place(path, front.error.start, front.error.end)
         message = f"this digest's front matter is malformed: {front.error.text}"
         yield Problem("digest-status", place, "front matter", message, "repair the YAML")
-    elif faults := dict(_faults(front)):
+    elif faults := _faults_by_field(front):
+        first_field = next(iter(faults))
         yield Problem(
             "digest-status",
-            field_place(workspace, path, next(iter(faults))),
+            field_place(workspace, path, first_field),
             "filed",
             f"this digest is filed, but {' and '.join(faults.values())}",
             f"finish applying it and say so in its front matter, or keep it in `{DRAFTS_FOLDER}`",
         )
 
 
-def _faults(front: FrontMatter) -> Iterator[tuple[str, str]]:
-    status, applied_at = front.text("status"), front.text("applied_at")
-    if status != APPLIED:
-        yield "status", f"its status is `{status}`" if status else "lacks `status: applied`"
+def _faults_by_field(front: FrontMatter) -> dict[str, str]:
+    """Return what is wrong with each field that a filed digest needs, as words for a message."""
+    faults = {}
+    status = front.text("status")
+    if not status:
+        faults["status"] = "lacks `status: applied`"
+    elif status != APPLIED:
+        faults["status"] = f"its status is `{status}`"
+    applied_at = front.text("applied_at")
     if not applied_at:
-        yield "applied_at", "has no `applied_at`"
+        faults["applied_at"] = "has no `applied_at`"
     elif not is_timestamp(applied_at):
-        yield "applied_at", f"`applied_at: {applied_at}` is not an ISO 8601 time"
+        faults["applied_at"] = f"`applied_at: {applied_at}` is not an ISO 8601 time"
     if not front.text("session_id"):
-        yield "session_id", "has no `session_id`"
+        faults["session_id"] = "has no `session_id`"
+    return faults
 
 
 @each_name(SESSIONS, Role.DIGEST)
 def digest_duplicate(workspace: Workspace, session: str) -> Iterator[Problem]:
-    holders = [path for path, _ in workspace.holders(SESSIONS, session)]
+    """Report the digests that have the same `session_id`."""
+    holders = workspace.holders(SESSIONS, session)
     if len(holders) > 1:
-        places = [field_place(workspace, p, "session_id") for p in holders]
+        places = [field_place(workspace, holder.path, "session_id") for holder in holders]
         message = f"more than one digest has `session_id: {session}`"
         hint = "keep one digest a session; a draft is removed when it is filed"
         yield from duplicate_group("digest-duplicate", places, session, message, hint)

@@ -9,15 +9,8 @@ from mnemo.core.edit.transaction import Draft
 from mnemo.core.model import paths
 from mnemo.core.model.errors import MnemoError
 from mnemo.core.model.wording import plural
-from mnemo.features.links.moving import planning as moving
-from mnemo.features.links.moving import repairs as planning
-from mnemo.frontend.writing import (
-    list_left,
-    list_unstaged,
-    open_draft,
-    show_diff,
-    tell,
-)
+from mnemo.features.links.moving import planning, repairs
+from mnemo.frontend.writing import list_left, list_unstaged, open_draft, show_diff, tell
 
 commands = click.Group()
 
@@ -31,19 +24,22 @@ def fix(apply: bool, base: str | None) -> None:
     The working tree is compared with HEAD. Only repairs with one right answer are made.
     """
     with open_draft() as draft:
-        repairs = planning.fix(draft, base)
+        repaired = repairs.fix(draft, base)
         if apply:
             draft.apply()
         else:
             show_diff(diff_lines(draft))
-    if not draft.writes:
-        more = " If the move is already committed, add `--base REV`." if base is None else ""
-        tell("Nothing can be repaired." if repairs.left else f"Nothing to repair.{more}", err=True)
-    elif apply:
-        tell(f"Repaired {_extent(draft, repairs)}.")
+    if draft.writes and apply:
+        tell(f"Repaired {_count_rewrites(draft, repaired)}.")
+    elif draft.writes:
+        tell(f"With `--apply`, this repairs {_count_rewrites(draft, repaired)}.", err=True)
+    elif repaired.left:
+        tell("Nothing can be repaired.", err=True)
+    elif base is None:
+        tell("Nothing to repair. If the move is already committed, add `--base REV`.", err=True)
     else:
-        tell(f"With `--apply`, this repairs {_extent(draft, repairs)}.", err=True)
-    _list_the_rest(repairs)
+        tell("Nothing to repair.", err=True)
+    _list_unrepaired(repaired)
 
 
 @commands.command()
@@ -58,39 +54,52 @@ def mv(sources: tuple[str, ...], new: str, dry_run: bool, force: bool) -> None:
     has other unstaged edits. No file is ever overwritten, even with --force.
     """
     with open_draft() as draft:
-        olds = [_in_working_tree(draft, each) for each in sources]
-        is_slashed = new.endswith(("/", os.sep))
-        moves = moving.destinations(draft, olds, _in_working_tree(draft, new), slashed=is_slashed)
-        repairs = planning.move(draft, moves, force=force)
+        old_paths = [_in_working_tree(draft, source) for source in sources]
+        new_path = _in_working_tree(draft, new)
+        ends_in_slash = new.endswith(("/", os.sep))
+        moves = planning.destinations(draft, old_paths, new_path, ends_in_slash=ends_in_slash)
+        repaired = repairs.move(draft, moves, force=force)
         if dry_run:
             show_diff(diff_lines(draft))
-        unstaged = [] if dry_run else moving.apply_and_stage(draft)
-    show = draft.base.scope.show
-    (old, to), *others = moves.items()
-    moved = f"{show(old)} to {show(to)}"
-    if others:
-        moved = f"{show(old)} and {plural(len(others), 'other')} into {show(paths.parent(to))}"
+            unstaged = []
+        else:
+            unstaged = planning.apply_and_stage(draft)
+    moved = _describe_moves(draft, moves)
     if dry_run:
-        tell(f"This would move {moved}, and rewrite {_extent(draft, repairs)}.")
+        tell(f"This would move {moved}, and rewrite {_count_rewrites(draft, repaired)}.")
     else:
-        tell(f"Moved {moved}; rewrote {_extent(draft, repairs)}.")
+        tell(f"Moved {moved}; rewrote {_count_rewrites(draft, repaired)}.")
     list_unstaged(draft, unstaged)
-    _list_the_rest(repairs)
+    _list_unrepaired(repaired)
 
 
-def _in_working_tree(draft: Draft, written: str) -> str:
-    path = paths.join(draft.gate.start, draft.gate.relative(written))
+def _in_working_tree(draft: Draft, argument: str) -> str:
+    """Return the path that an argument names, from the repository's root."""
+    path = paths.join(draft.gate.start, draft.gate.relative(argument))
     if path is None or ".git" in path.lower().split("/"):
-        raise MnemoError(f"{written} is outside the working tree")
+        raise MnemoError(f"{argument} is outside the working tree")
     return path
 
 
-def _extent(draft: Draft, repairs: planning.Repaired) -> str:
-    return f"{plural(repairs.rewritten, 'reference')} in {plural(len(draft.writes), 'file')}"
+def _describe_moves(draft: Draft, moves: dict[str, str]) -> str:
+    """Return words such as "a.md to b.md", or "a.md and 2 others into docs"."""
+    show = draft.base.scope.show
+    (old, new), *others = moves.items()
+    if others:
+        return f"{show(old)} and {plural(len(others), 'other')} into {show(paths.parent(new))}"
+    return f"{show(old)} to {show(new)}"
 
 
-def _list_the_rest(repairs: planning.Repaired) -> None:
-    list_left(repairs.left)
-    for old, new in repairs.unredirected:
-        fate = f"is now {new}" if new else "is no longer published"
-        tell(f"no redirect: {old} {fate}", err=True)
+def _count_rewrites(draft: Draft, repaired: repairs.Repaired) -> str:
+    """Return words such as "3 references in 2 files"."""
+    return f"{plural(repaired.rewritten, 'reference')} in {plural(len(draft.writes), 'file')}"
+
+
+def _list_unrepaired(repaired: repairs.Repaired) -> None:
+    """Print the places that are still stale, and the published routes that need a redirect."""
+    list_left(repaired.left)
+    for old_route, new_route in repaired.unredirected:
+        if new_route:
+            tell(f"no redirect: {old_route} is now {new_route}", err=True)
+        else:
+            tell(f"no redirect: {old_route} is no longer published", err=True)

@@ -23,11 +23,11 @@ def fix(
 ) -> Result:
     """Repair the references that your moves, renames and renumberings broke."""
     with transaction(gate) as draft:
-        done = repairs.fix(draft, base)
+        repaired = repairs.fix(draft, base)
         diff = "\n".join(diff_lines(draft))
         if apply:
             draft.apply()
-        return {"applied": apply, **repair_summary(draft, done), "diff": diff}
+        return {"applied": apply, **repair_summary(draft, repaired), "diff": diff}
 
 
 @writes
@@ -39,23 +39,31 @@ def move(
     force: Annotated[bool, Field(description="Move even if references stay broken.")] = False,
 ) -> Result:
     """Move files or folders as `git mv` does, and rewrite and stage the references to them."""
+    arguments = [old] if isinstance(old, str) else old
     with transaction(gate) as draft:
-        sources = [path_inside(draft, each) for each in ([old] if isinstance(old, str) else old)]
-        if not sources:
+        old_paths = [path_inside(draft, argument) for argument in arguments]
+        if not old_paths:
             raise MnemoError("`old` names nothing to move")
-        to, show = path_inside(draft, new), draft.base.scope.show
-        moves = destinations(draft, sources, to, slashed=new.endswith("/"))
-        done = repairs.move(draft, moves, force=force)
-        result = {
-            "path": show(to if sources[1:] else moves[sources[0]]),
-            **repair_summary(draft, done),
-        }
+        new_path = path_inside(draft, new)
+        moves = destinations(draft, old_paths, new_path, ends_in_slash=new.endswith("/"))
+        repaired = repairs.move(draft, moves, force=force)
+
+        if len(old_paths) == 1:
+            # `new` may be only the folder that it went into.
+            new_path = moves[old_paths[0]]
+        show = draft.base.scope.show
+        result = {"path": show(new_path), **repair_summary(draft, repaired)}
         if dry_run:
             return result | {"diff": "\n".join(diff_lines(draft))}
-        return result | {"unstaged": list(map(show, apply_and_stage(draft)))}
+        unstaged = apply_and_stage(draft)
+        return result | {"unstaged": [show(path) for path in unstaged]}
 
 
 def repair_summary(draft: Draft, done: repairs.Repaired) -> Result:
-    files = sorted(map(draft.base.scope.show, draft.writes))
-    routes = [{"old": old, "new": new} for old, new in done.unredirected]
-    return {"rewritten": done.rewritten, "files": files, "left": done.left, "no_redirect": routes}
+    """Return what a tool tells the agent of a repair: what was rewritten, and what is left."""
+    return {
+        "rewritten": done.rewritten,
+        "files": sorted(map(draft.base.scope.show, draft.writes)),
+        "left": done.left,
+        "no_redirect": [{"old": old, "new": new} for old, new in done.unredirected],
+    }

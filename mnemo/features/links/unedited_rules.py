@@ -1,11 +1,12 @@
 """References that a change did not edit, and that no longer lead where they did."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from mnemo.core.index.change import Change
 from mnemo.core.index.ignored import is_ignored
 from mnemo.core.model.findings import Aside, Place, Problem
-from mnemo.core.model.refs import SECTION, Reach, Resolution
+from mnemo.core.model.refs import SECTION, Reach, Resolution, Target
 from mnemo.core.model.roles import Role
 from mnemo.core.model.wording import FIX_COMMAND
 from mnemo.core.refs.follow import Followed, follow
@@ -17,96 +18,123 @@ from mnemo.features.links.scope import site_of
 
 @on_change
 def kept_references(change: Change) -> Iterator[Problem]:
+    """Report each unedited reference that the change cut off from its target, or led elsewhere."""
+    workspace = change.after
     for path in change.affected:
-        roles = change.after.roles(path)
+        roles = workspace.roles(path)
         if Role.STORE in roles:
             continue
-        for ref in change.after.refs(path):
-            if (
-                ref.in_status
-                or not change.after.kind_of(ref).is_link
-                or change.after.kind_of(ref).role(roles) not in roles
-            ):
+        for ref in workspace.refs(path):
+            kind = workspace.kind_of(ref)
+            if ref.in_status or not kind.is_link or kind.role(roles) not in roles:
                 continue
             followed = follow(change, path, ref)
-            if followed and followed.is_unedited:
-                cited = Cited(change.after, path, ref)
-                yield from (*_lost(change, cited, followed), *_retargeted(cited, followed))
+            if followed is None or not followed.is_unedited:
+                continue
+            cited = Cited(workspace, path, ref)
+            if loss := _loss(change, cited, followed):
+                yield _lost_problem(cited, followed.was.targets[0], loss)
+            if problem := _retargeted_problem(cited, followed):
+                yield problem
 
 
-def _lost(change: Change, cited: Cited, followed: Followed) -> Iterator[Problem]:
-    """What mnemo would pass over in a new reference is no excuse for one that worked."""
-    (workspace, path, ref), was, now = cited, followed.was, followed.now
-    target, reach = was.targets[0], Reach.NO_FILE
-    if now.reach not in (Reach.FOREIGN, Reach.UNKNOWN) or cited.workspace.kind_of(
-        cited.ref
-    ).follows_a_link(cited):
-        return
-    if was.reach == Reach.UNKNOWN and now.file == change.new_path(target.path):
-        return
-    # Settings that mnemo can no longer read break nothing.
-    is_edited = target.path in change.touched or change.before.scope.key == workspace.scope.key
-    if not workspace.find(target.path):
-        # The change may only have stopped tracking what the build makes.
-        if is_ignored(workspace, target.path) and not is_ignored(change.before, target.path):
-            return
-        # The settings that the change made unreadable may serve a moved page where it was.
-        was_site, site = (
-            site_of(change.before.scope, change.old_path(path)),
-            site_of(workspace.scope, path),
-        )
-        if (
-            was_site
-            and site
-            and site.unknown
-            and not was_site.unknown
-            and change.moved_to(target.path)
-        ):
-            return
-        cause = "which is gone"
-    elif path != change.old_path(path) and now.file != target.path:
-        cause = "but does not from where this file is now"
-    elif (was.reach, now.reach) == (Reach.FOUND, Reach.UNKNOWN) and is_edited:
-        is_name = now.file == target.path or workspace.kind_of(ref).is_id
-        cause = (
-            f"which no longer has `{target.name}`" if is_name else "which has another address now"
-        )
-        reach = Reach.NO_NAME if is_name else reach
-    else:
-        return
-    subject = workspace.kind_of(ref).subject(workspace, ref)
-    message = f"`{subject}` led to {workspace.show(target.path)}, {cause}"
-    fault = Fault(message, "restore what the change removed, or update this reference")
-    yield dangling_problem(cited, Resolution(reach, (target,)), fault)
+class _Loss(NamedTuple):
+    """How a reference lost its target."""
+
+    # The words that follow "`x` led to FILE,".
+    cause: str
+    reach: Reach = Reach.NO_FILE
 
 
-def _retargeted(cited: Cited, followed: Followed) -> Iterator[Problem]:
+def _loss(change: Change, cited: Cited, followed: Followed) -> _Loss | None:
+    """Return how the change broke a reference that the `dangling` rule lets pass, if it did.
+
+    A new reference that cannot be verified gets the benefit of the doubt. One that worked does not.
+    """
     workspace, path, ref = cited
-    kind, meant, now = workspace.kind_of(ref), followed.meant, followed.now
-    if followed.was.reach != Reach.FOUND or now.reach not in (Reach.FOUND, Reach.AMBIGUOUS):
-        return
+    was, now = followed.was, followed.now
+    target = was.targets[0]
+    kind = workspace.kind_of(ref)
+    if now.reach not in (Reach.FOREIGN, Reach.UNKNOWN) or kind.follows_a_link(cited):
+        return None
+    if was.reach == Reach.UNKNOWN and now.file == change.new_path(target.path):
+        return None
+
+    if not workspace.find(target.path):
+        if _may_still_be_served(change, path, target.path):
+            return None
+        return _Loss("which is gone")
+    if path != change.old_path(path) and now.file != target.path:
+        return _Loss("but does not from where this file is now")
+
+    if was.reach != Reach.FOUND or now.reach != Reach.UNKNOWN:
+        return None
+    if target.path not in change.touched and change.before.scope.key != workspace.scope.key:
+        # Settings that mnemo can no longer read break nothing.
+        return None
+    if now.file == target.path or kind.is_id:
+        return _Loss(f"which no longer has `{target.name}`", Reach.NO_NAME)
+    return _Loss("which has another address now")
+
+
+def _may_still_be_served(change: Change, source: str, gone: str) -> bool:
+    """Return whether a link in `source` may work though the change took its file, `gone`, away."""
+    # The change may only have stopped tracking what the build makes.
+    if is_ignored(change.after, gone) and not is_ignored(change.before, gone):
+        return True
+    # The settings that the change made unreadable may serve a moved page where it was.
+    old_site = site_of(change.before.scope, change.old_path(source))
+    new_site = site_of(change.after.scope, source)
+    if old_site is None or new_site is None:
+        return False
+    return bool(new_site.unknown and not old_site.unknown and change.moved_to(gone))
+
+
+def _lost_problem(cited: Cited, target: Target, loss: _Loss) -> Problem:
+    """Return the problem for a reference that led to `target` before the change."""
+    workspace, _, ref = cited
+    subject = workspace.kind_of(ref).subject(workspace, ref)
+    message = f"`{subject}` led to {workspace.show(target.path)}, {loss.cause}"
+    fault = Fault(message, "restore what the change removed, or update this reference")
+    return dangling_problem(cited, Resolution(loss.reach, (target,)), fault)
+
+
+def _retargeted_problem(cited: Cited, followed: Followed) -> Problem | None:
+    """Return the problem for a reference that still resolves, but not to what it meant."""
+    workspace, path, ref = cited
+    kind = workspace.kind_of(ref)
+    was, now, meant = followed.was, followed.now, followed.meant
+    if was.reach != Reach.FOUND or now.reach not in (Reach.FOUND, Reach.AMBIGUOUS):
+        return None
     if meant is None or not kind.is_retargeted(meant, now.targets[0]):
-        return
-    is_renumbered = ref.kind == SECTION and meant.name != followed.was.targets[0].name
-    if not (followed.repair or is_renumbered):
-        return
+        return None
+    is_renumbered = ref.kind == SECTION and meant.name != was.targets[0].name
+    if not followed.repair and not is_renumbered:
+        return None
+
     subject = kind.subject(workspace, ref)
-    new = kind.written(cited, followed.repair or ref._replace(text=meant.name))
-    landed, title = kind.title(workspace, now.targets[0]), kind.title(workspace, meant)
-    message = f"{subject} is now {landed}; {title} moved to {new}"
-    if not kind.is_id:
-        message, new = f"`{subject}` now leads to {landed}, not to {title}", f"`{new}`"
-    definition = kind.defined_at(workspace, meant)
-    what = "the section" if ref.kind == SECTION else "the one"
-    yield Problem(
-        "retargeted-ref",
-        Place(path, ref.start, ref.end),
-        subject,
-        message,
-        f"write {new}; `{FIX_COMMAND}` does it"
-        if followed.repair
-        else f"name its doc before {new}",
-        (Aside(definition.place if definition else Place(meant.path), f"{what} that it meant"),),
-        kind=ref.kind,
-        ref=ref,
-    )
+    correction = kind.written(cited, followed.repair or ref._replace(text=meant.name))
+    landed_title = kind.title(workspace, now.targets[0])
+    meant_title = kind.title(workspace, meant)
+    if kind.is_id:
+        message = f"{subject} is now {landed_title}; {meant_title} moved to {correction}"
+    else:
+        message = f"`{subject}` now leads to {landed_title}, not to {meant_title}"
+        correction = f"`{correction}`"
+    if followed.repair:
+        hint = f"write {correction}; `{FIX_COMMAND}` does it"
+    else:
+        hint = f"name its doc before {correction}"
+    place = Place(path, ref.start, ref.end)
+    notes = (_note_at_meant(cited, meant),)
+    return Problem("retargeted-ref", place, subject, message, hint, notes, kind=ref.kind, ref=ref)
+
+
+def _note_at_meant(cited: Cited, meant: Target) -> Aside:
+    """Return a note that points at what a reference meant, or at least at its file."""
+    workspace, _, ref = cited
+    definition = workspace.kind_of(ref).defined_at(workspace, meant)
+    place = definition.place if definition else Place(meant.path)
+    if ref.kind == SECTION:
+        return Aside(place, "the section that it meant")
+    return Aside(place, "the one that it meant")

@@ -9,7 +9,14 @@ from mnemo.core.model.findings import Place
 from mnemo.core.model.refs import Def
 from mnemo.core.model.roles import DOC_ROLES
 from mnemo.core.snapshot.search import files_holding
-from mnemo.features.sections.renaming import follow_retitled, retitle, words_of
+from mnemo.features.sections.renaming import (
+    OutlineItem,
+    follow_retitled,
+    renumber,
+    retitle,
+    subtree_of,
+    words_of,
+)
 from mnemo.prose.sections import is_section_number, split_number
 from mnemo.rewriting.rewriter import Rewriter
 
@@ -57,7 +64,7 @@ def rename_heading(draft: Draft, path: str, heading: Def, new: str) -> Rewriter:
     `new` is its title or, for a heading that has a number, perhaps another number.
     """
     if _number_of(heading.title) and is_section_number(new):
-        return _renumber(draft, path, heading, new)
+        return _renumber_heading(draft, path, heading, new)
     start, end = words_of(draft.workspace, path, heading)
     number, title = split_number(draft.workspace.text(path)[start:end].decode())
     if number and not _number_of(new):
@@ -72,33 +79,30 @@ def _number_of(title: str) -> str:
     return number
 
 
-def _renumber(draft: Draft, path: str, heading: Def, new_number: str) -> Rewriter:
-    """Give a heading another number, and repair the links to it.
-
-    Its subheadings that carry the number go with it: when 3 becomes 7, 3.1 becomes 7.1.
-    """
+def _renumber_heading(draft: Draft, path: str, heading: Def, new_number: str) -> Rewriter:
+    """Give a heading a number that no other has, and repair the links to it."""
+    outline = _outline_of(draft.workspace, path)
+    root = draft.workspace.headings(path).index(heading)
+    subtree = subtree_of(outline, root)
+    for index, item in enumerate(outline):
+        if item.number == new_number and index not in subtree:
+            raise RefusedError(f"{draft.workspace.show(path)} already has a section {new_number}")
     rewriter = Rewriter(draft)
-    headings = draft.workspace.headings(path)
-    old_number = _number_of(heading.title)
-    # The indexes of the heading and of all that are below it.
-    subtree = {headings.index(heading)}
-    for index, current in enumerate(headings):
-        if current.parent in subtree:
-            subtree.add(index)
-        number = _number_of(current.title)
-        if index not in subtree:
-            if number == new_number:
-                shown_path = draft.workspace.show(path)
-                raise RefusedError(f"{shown_path} already has a section {new_number}")
-        elif number == old_number or number.startswith(f"{old_number}."):
-            title_start, _ = words_of(draft.workspace, path, current)
-            start = rewriter.text(path).index(old_number.encode(), title_start)
-            rewriter.replace(path, start, start + len(old_number), new_number)
+    renumber(rewriter, path, outline, root, new_number)
     rewriter.flush()
 
     repairs = follow_retitled(draft, path, new_number)
-    _list_unread_citations(draft, repairs, old_number)
+    _list_unread_citations(draft, repairs, outline[root].number)
     return repairs
+
+
+def _outline_of(workspace: Workspace, path: str) -> list[OutlineItem]:
+    """Return an item for each heading of a doc."""
+    outline = []
+    for heading in workspace.headings(path):
+        title_start, _ = words_of(workspace, path, heading)
+        outline.append(OutlineItem(_number_of(heading.title), heading.parent, title_start))
+    return outline
 
 
 def _list_unread_citations(draft: Draft, repairs: Rewriter, number: str) -> None:

@@ -1,7 +1,8 @@
 """Looking up the id of a section."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from itertools import islice
 from urllib.parse import unquote
 
 from mnemo.core.index import names
@@ -15,133 +16,251 @@ from mnemo.features.links.locating import locate
 from mnemo.features.sections.names import DOC_NAMES, DOC_SECTIONS
 from mnemo.formats import doc_format
 
+# The `5.1` of `5.1-generic`.
+_LEADING_NUMBER = r"[0-9]+(?:[./][0-9]+)*"
+# Where a tail may start after a number: at the `-` of `5-generic`, or the `b` of `5b`.
+_TAIL_OF_NUMBER = r"[./-]|(?<=[0-9])(?=[A-Za-z_])"
+# Where one may start after a word: at the `.` of `auth.implementations`.
+_TAIL_OF_WORD = r"\."
+# Korean and Japanese also attach particles to the word, as in `auth의`.
+_TAIL_OR_PARTICLE = r"\.|(?<=[A-Za-z0-9])(?=[\u3040-\u9fff\uac00-\ud7af])"
+# Each costs a lookup, and an id may be of any length.
+_MAX_TAILS = 8
+
 
 def resolve_section(workspace: Workspace, source: str, ref: Ref) -> Resolution:
+    """Return the section that a `§` in the file `source` leads to."""
     named = named_docs(workspace, source, ref.qualifier, ref.naming)
     if named is None:
         return FOREIGN
-    if named and ref.naming != NEAR:
-        sought = _seek(workspace, named, ref.text, anywhere=False)
-        if sought.dangles and ref.text[0].isupper():
-            # `README §Setup` points at some words there; a doc's ids are lower-case.
-            return Resolution(Reach.GUESSED, (Target(named[0]),))
+    if not named:
+        sought = _resolve_bare(workspace, source, ref)
+    elif ref.naming == NEAR:
+        sought = _resolve_near_name(workspace, source, ref, named)
     else:
-        sought = _seek(workspace, search_order(workspace, source), ref.text, anywhere=True)
-        # In `guide.md (§2)` or `the RFC §2`, the name may be meant as a qualifier, or may not.
-        is_sure = bool(named) and sought.dangles
-        if not named and sought.dangles:
-            hinted = _hinted_docs(workspace, ref.qualifier)
-            if not _seek(workspace, hinted, ref.text, anywhere=False).dangles:
-                return Resolution(Reach.GUESSED)
-            named = named_docs(workspace, source, ref.context, NEAR) or []
-        there = _seek(workspace, named, ref.text, anywhere=False)
-        if not there.dangles:
-            files = tuple(Target(each.path) for each in there.targets[:1])
-            return there if is_sure else Resolution(Reach.GUESSED, files)
+        sought = _resolve_in_named(workspace, ref, named)
     if not sought.dangles:
         return sought
-    if _in_a_title(workspace, sought.searched, ref.text):
+
+    if _is_word_of_a_title(workspace, sought.searched, ref.text):
         return Resolution(Reach.GUESSED)
-    unread = tuple(doc for doc in sought.searched if workspace.is_defined(names.UNREADABLE, doc))
-    return sought._replace(reach=Reach.UNREADABLE, searched=unread) if unread else sought
+    unreadable = [doc for doc in sought.searched if workspace.is_defined(names.UNREADABLE, doc)]
+    if unreadable:
+        return sought._replace(reach=Reach.UNREADABLE, searched=tuple(unreadable))
+    return sought
 
 
-def _in_a_title(workspace: Workspace, searched: Sequence[str], word: str) -> bool:
-    """Ids are lower-case, so `§Startup` can only be short for a heading that has that word."""
+def _resolve_in_named(workspace: Workspace, ref: Ref, named: list[str]) -> Resolution:
+    """Resolve a reference such as `guide.md §2`, which is sought only in the docs so named."""
+    sought = _seek(workspace, named, ref.text)
+    if sought.dangles and ref.text[0].isupper():
+        # `README §Setup` points at some words there; a doc's ids are lower-case.
+        return Resolution(Reach.GUESSED, (Target(named[0]),))
+    return sought
+
+
+def _resolve_near_name(workspace: Workspace, source: str, ref: Ref, named: list[str]) -> Resolution:
+    """Resolve a reference such as `guide.md (§2)`, which may or may not mean the doc so named."""
+    by_search_order = _seek(workspace, search_order(workspace, source), ref.text, is_bare=True)
+    in_named = _seek(workspace, named, ref.text)
+    if in_named.dangles:
+        return by_search_order
+    if by_search_order.dangles:
+        return in_named
+    return _as_guess(in_named)
+
+
+def _resolve_bare(workspace: Workspace, source: str, ref: Ref) -> Resolution:
+    """Resolve a `§` that follows no doc's name: by the search order, or else by its sentence."""
+    sought = _seek(workspace, search_order(workspace, source), ref.text, is_bare=True)
+    if not sought.dangles:
+        return sought
+    # In `the RFC §2`, the word before it may be meant as a doc's name.
+    if not _seek(workspace, _docs_called(workspace, ref.qualifier), ref.text).dangles:
+        return Resolution(Reach.GUESSED)
+    docs_in_sentence = named_docs(workspace, source, ref.context, NEAR) or []
+    in_those_docs = _seek(workspace, docs_in_sentence, ref.text)
+    if not in_those_docs.dangles:
+        return _as_guess(in_those_docs)
+    return sought
+
+
+def _as_guess(resolution: Resolution) -> Resolution:
+    """Return a guess that keeps only the file that a resolution leads to, if it has one."""
+    if not resolution.targets:
+        return Resolution(Reach.GUESSED)
+    return Resolution(Reach.GUESSED, (Target(resolution.targets[0].path),))
+
+
+def _is_word_of_a_title(workspace: Workspace, searched: Sequence[str], word: str) -> bool:
+    """Return whether a word with a capital is in a heading of one of the searched docs.
+
+    Ids are lower-case, so `§Startup` can only be short for a heading that has that word.
+    """
     if word[0].isdigit() or word == word.lower():
         return False
-    docs = (workspace.doc(path) for path in searched if path not in workspace.scope.shared_sources)
-    pattern = re.compile(rf"(?i)(?<!\w){re.escape(word)}(?!\w)")
-    return any(pattern.search(section.title) for doc in docs for section in doc.sections)
+    whole_word = re.compile(rf"(?i)(?<!\w){re.escape(word)}(?!\w)")
+    for path in searched:
+        if path in workspace.scope.shared_sources:
+            continue
+        if any(whole_word.search(section.title) for section in workspace.doc(path).sections):
+            return True
+    return False
 
 
-def _seek(workspace: Workspace, docs: Sequence[str], wanted: str, *, anywhere: bool) -> Resolution:
-    def first(name: str) -> tuple[Target, ...]:
-        found = next(filter(None, (sections_in(workspace, path, name) for path in docs)), ())
-        return tuple(Target(each.path, each.id) for each in found)
+def _seek(
+    workspace: Workspace, docs: Sequence[str], wanted: str, *, is_bare: bool = False
+) -> Resolution:
+    """Return the section with the id `wanted` in the first of `docs` that has it, or else a guess.
 
-    if targets := first(wanted):
-        return Resolution(Reach.AMBIGUOUS if targets[1:] else Reach.FOUND, targets)
-    heads = list(_without_tails(wanted))
-    if heads and anywhere and workspace.is_defined(DOC_SECTIONS, wanted):
+    `is_bare` says that the reference names no doc, so a guess may rest on any doc's sections.
+    """
+    targets = _first_targets(workspace, docs, wanted)
+    if len(targets) > 1:
+        return Resolution(Reach.AMBIGUOUS, targets)
+    if targets:
+        return Resolution(Reach.FOUND, targets)
+    if guess := _guess_without_tail(workspace, docs, wanted, is_bare):
+        return guess
+    if _is_list_of_numbers(workspace, docs, wanted):
+        return Resolution(Reach.GUESSED)
+    if is_bare or not docs:
+        return Resolution(Reach.NO_NAME, (), tuple(docs))
+    return Resolution(Reach.NO_NAME, (Target(docs[0], wanted),), tuple(docs))
+
+
+def _guess_without_tail(
+    workspace: Workspace, docs: Sequence[str], wanted: str, is_bare: bool
+) -> Resolution | None:
+    """Return a guess if an id such as `5.M` may point into a section that exists, here `5`."""
+    heads = _without_tails(wanted)
+    if heads and is_bare and workspace.is_defined(DOC_SECTIONS, wanted):
+        # Another doc has that very id, so the tail may be no tail.
         return Resolution(Reach.GUESSED)
     for head in heads:
-        targets = first(head)
-        if targets or (anywhere and workspace.is_defined(DOC_SECTIONS, head)):
+        targets = _first_targets(workspace, docs, head)
+        if targets or (is_bare and workspace.is_defined(DOC_SECTIONS, head)):
             return Resolution(Reach.GUESSED, targets)
-    # `§1/2` is a full id if there is one, and otherwise a list.
+    return None
+
+
+def _is_list_of_numbers(workspace: Workspace, docs: Sequence[str], wanted: str) -> bool:
+    """Return whether an id such as `1/2` lists the numbers of sections that `docs` have."""
     pieces = wanted.split("/")
-    if len(pieces) > 1 and all(piece[:1].isdigit() and first(piece) for piece in pieces):
-        return Resolution(Reach.GUESSED)
-    return Resolution(
-        Reach.NO_NAME, () if anywhere or not docs else (Target(docs[0], wanted),), tuple(docs)
-    )
+    if len(pieces) == 1:
+        return False
+    return all(piece[:1].isdigit() and _first_sections(workspace, docs, piece) for piece in pieces)
 
 
-def _without_tails(section_id: str) -> Iterator[str]:
-    """`5.B-generic` gives `5.B`, then `5`. A number's own digits are never a tail."""
+def _first_sections(
+    workspace: Workspace, docs: Sequence[str], section_id: str
+) -> tuple[CitedSection, ...]:
+    """Return the sections with this id in the first of `docs` that has any."""
+    for path in docs:
+        if sections := sections_in(workspace, path, section_id):
+            return sections
+    return ()
+
+
+def _first_targets(
+    workspace: Workspace, docs: Sequence[str], section_id: str
+) -> tuple[Target, ...]:
+    """Return, as targets, the sections with this id in the first of `docs` that has any."""
+    sections = _first_sections(workspace, docs, section_id)
+    return tuple(Target(section.path, section.id) for section in sections)
+
+
+def _without_tails(section_id: str) -> list[str]:
+    """Return the shorter ids that an id starts with: `5.B-generic` gives `5.B`, then `5`.
+
+    A number's own digits are never a tail, so `5.1` gives none.
+    """
     if section_id[0].isdigit():
-        stem = re.match(r"[0-9]+(?:[./][0-9]+)*", section_id)
-        cuts = re.compile(r"[./-]|(?<=[0-9])(?=[A-Za-z_])")
-        found = cuts.finditer(section_id, stem.end() if stem else 0)
+        number = re.match(_LEADING_NUMBER, section_id)
+        number_end = number.end() if number else 0
+        tails = re.compile(_TAIL_OF_NUMBER).finditer(section_id, number_end)
     elif section_id.isascii():
-        found = re.finditer(r"\.", section_id)
+        tails = re.finditer(_TAIL_OF_WORD, section_id)
     else:
-        # Korean and Japanese attach particles to the word.
-        found = re.finditer(r"\.|(?<=[A-Za-z0-9])(?=[\u3040-\u9fff\uac00-\ud7af])", section_id)
-    for cut in reversed(list(found)[:8]):
-        yield section_id[: cut.start()]
+        tails = re.finditer(_TAIL_OR_PARTICLE, section_id)
+    heads = [section_id[: tail.start()] for tail in islice(tails, _MAX_TAILS)]
+    return list(reversed(heads))
 
 
 def named_docs(workspace: Workspace, source: str, written: str, naming: Naming) -> list[str] | None:
-    """The docs that the qualifier names, or None if it names a file that is not checked."""
+    """Return the docs that are named by what is written before a `§` in the file `source`.
+
+    The list is empty if that is no doc's name. Return None if it names a file whose sections are
+    not checked.
+    """
     if not written or written.startswith("#"):
         return []
     if naming != LINKED and not doc_format(written.partition("#")[0]):
-        return [path for path in _hinted_docs(workspace, written) if _has_stem(path, written)]
-    candidates = [each.path for each in locate(workspace, source, written).found]
+        # A bare word, as in `guide §2`, must be the whole stem of a doc's name.
+        hinted = _docs_called(workspace, written)
+        return [path for path in hinted if nfc(paths.stem(path)) == written]
+
+    candidates = [target.path for target in locate(workspace, source, written).found]
     if naming != LINKED:
-        suffix = "/" + unquote(written).removeprefix("./")
-        others = _hinted_docs(workspace, paths.stem(suffix))
-        candidates += (path for path in others if nfc("/" + path).endswith(suffix))
-        candidates += (page for page in workspace.scope.renderings if f"/{page}".endswith(suffix))
-    docs = [
-        workspace.scope.renderings.get(path, path)
-        for path in dict.fromkeys(candidates)
-        if Role.DECISION not in (roles := workspace.scope.roles(path))
-        and (Role.PAGE in roles or workspace.scope.has_outline(path))
-    ]
+        candidates += _docs_ending_in(workspace, written)
+    docs = []
+    for path in dict.fromkeys(candidates):
+        if _has_checked_sections(workspace, path):
+            # A rendered page stands for its source.
+            docs.append(workspace.scope.renderings.get(path, path))
     return docs or None
 
 
-def _has_stem(path: str, written: str) -> bool:
-    return nfc(paths.stem(path)) == written
+def _docs_ending_in(workspace: Workspace, written: str) -> list[str]:
+    """Return the docs and rendered pages, in any folder, whose paths end in the written one."""
+    ending = "/" + unquote(written).removeprefix("./")
+    namesakes = _docs_called(workspace, paths.stem(ending))
+    docs = [path for path in namesakes if nfc(f"/{path}").endswith(ending)]
+    pages = [page for page in workspace.scope.renderings if f"/{page}".endswith(ending)]
+    return docs + pages
 
 
-def _hinted_docs(workspace: Workspace, word: str) -> list[str]:
-    return [path for path, _ in workspace.holders(DOC_NAMES, word.lower())] if word else []
+def _has_checked_sections(workspace: Workspace, path: str) -> bool:
+    """Return whether a `§` that names this file is checked. One into a decision is not."""
+    roles = workspace.scope.roles(path)
+    if Role.DECISION in roles:
+        return False
+    return Role.PAGE in roles or workspace.scope.has_outline(path)
+
+
+def _docs_called(workspace: Workspace, word: str) -> list[str]:
+    """Return the docs that prose may call by this word, whatever its case."""
+    if not word:
+        return []
+    return [holder.path for holder in workspace.holders(DOC_NAMES, word.lower())]
 
 
 def replacements(workspace: Workspace, source: str, target: CitedSection) -> list[CitedSection]:
-    """The sections that replaced `target`, directly or in turn."""
+    """Return the sections that replaced `target`, directly or in turn, as `source` sees them."""
     chain = [target]
-    for current in chain:
-        for name in current.successors:
-            order = (current.path, *search_order(workspace, source))
-            found = next(filter(None, (sections_in(workspace, doc, name) for doc in order)), ())
-            chain += (later for later in found[:1] if later not in chain)
+    # The list grows while it is read.
+    for section in chain:
+        for successor_id in section.successors:
+            docs = (section.path, *search_order(workspace, source))
+            successors = _first_sections(workspace, docs, successor_id)
+            if successors and successors[0] not in chain:
+                chain.append(successors[0])
     return chain[1:]
 
 
 def sections_in(workspace: Workspace, path: str, section_id: str) -> tuple[CitedSection, ...]:
+    """Return the sections of one file that answer to this id."""
     return contents_of(workspace, path).sections_named(section_id)
 
 
 def search_order(workspace: Workspace, source: str) -> list[str]:
     """Give the files in which a bare `§` that stands in `source` is sought, in order."""
-    scope, default_doc = workspace.scope, workspace.inputs.files.default_doc
-    # A rendered page stands for its source.
-    default = [default_doc] if default_doc and default_doc not in scope.renderings else []
+    scope = workspace.scope
+    default_doc = workspace.inputs.files.default_doc
+    default = []
+    # A rendered page stands for its source, which is among the shared ones.
+    if default_doc and default_doc not in scope.renderings:
+        default.append(default_doc)
     if scope.has_outline(source):
         return list(dict.fromkeys((source, *default, *scope.shared_sources)))
     return list(dict.fromkeys((*scope.shared_sources, *default)))

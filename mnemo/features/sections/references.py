@@ -1,12 +1,14 @@
-"""`§` references in docs and comments, and the ids that the store's records list."""
+"""`§` references in docs and comments."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 from urllib.parse import unquote
 
 from mnemo.core.index.change import Change
 from mnemo.core.index.contents import contents_of, shared_contents
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
+from mnemo.core.model.facts import Section
 from mnemo.core.model.findings import Aside
 from mnemo.core.model.refs import (
     LINK,
@@ -29,134 +31,240 @@ from mnemo.formats import doc_format
 from mnemo.formats.spelling import id_span, qualifier_span
 from mnemo.prose.references import is_citable_in_prose
 
+# How much an id must be like what was written, to be suggested.
+_ID_LIKENESS = 0.75
+
 
 class SectionRef(RefKind):
+    """A reference such as `§2.1`, or `guide.md §setup`."""
+
     is_id = True
 
     def resolve(self, workspace: Workspace, path: str, ref: Ref) -> Resolution:
         return resolve_section(workspace, path, ref)
 
     def role(self, roles: Roles) -> str:
-        return Role.CODE if Role.CODE in roles else Role.SECTIONS
+        if Role.CODE in roles:
+            return Role.CODE
+        return Role.SECTIONS
 
     def subject(self, workspace: Workspace, ref: Ref) -> str:
         return f"§{ref.text}"
 
     def fault(self, cited: Cited, sought: Resolution) -> Fault | None:
+        """Return the message and the hint for an id that none of the searched files has."""
         workspace, path, ref = cited
-        special = {path: "this doc"}
-        *others, last = [
-            special.get(p) or contents_of(workspace, p).name for p in sought.searched
-        ] or ["any doc"]
-        where = f"{', '.join(others)} or {last}" if others else last
-        hint = f"cite a section that exists, or name its doc first, as in `other.md §{ref.text}`"
         if Role.CODE in workspace.roles(path):
             hint = "cite a section that exists; put an example or an outside reference in backticks"
+        else:
+            example = f"other.md §{ref.text}"
+            hint = f"cite a section that exists, or name its doc first, as in `{example}`"
+        where = _describe_files(cited, sought.searched)
         return Fault(f"§{ref.text} is not a section of {where}", hint)
 
     def suggest(self, cited: Cited, sought: Resolution, closest: Closest) -> str | None:
-        workspace, wanted = cited.workspace, cited.ref.text
-        if wanted[0].isdigit():
-            holders = workspace.holders(DOC_SECTIONS, wanted)
-            return f"{workspace.show(holders[0].path)} §{wanted}" if len(holders) == 1 else None
+        """Return the reference that a dangling one may have meant.
+
+        For a number, that is the only doc that has it. For a word, it is a new or a similar id.
+        """
+        workspace, path, ref = cited
+        if ref.text[0].isdigit():
+            holders = workspace.holders(DOC_SECTIONS, ref.text)
+            if len(holders) != 1:
+                return None
+            return f"{workspace.show(holders[0].path)} §{ref.text}"
         for contents in shared_contents(workspace):
-            if new_id := contents.renamed_to(wanted):
+            if new_id := contents.renamed_to(ref.text):
                 return f"§{new_id}"
         ids: list[str] = []
-        for path in search_order(workspace, cited.path):
-            ids += contents_of(workspace, path).citable_ids()
-        return (found := closest(wanted, ids, 0.75)) and f"§{found}"
+        for searched in search_order(workspace, path):
+            ids += contents_of(workspace, searched).citable_ids()
+        if similar_id := closest(ref.text, ids, _ID_LIKENESS):
+            return f"§{similar_id}"
+        return None
 
     def defined_at(self, workspace: Workspace, target: Target) -> Aside | None:
         place = contents_of(workspace, target.path).section_place(target.name)
-        return place and Aside(place, f"§{paths.name(target.name)} was defined here")
+        if place is None:
+            return None
+        return Aside(place, f"§{paths.name(target.name)} was defined here")
 
     def title(self, workspace: Workspace, target: Target) -> str:
         return f"`{contents_of(workspace, target.path).section_title(target.name)}`"
 
     def renamed(self, change: Change, target: Target) -> str:
+        """Return the id that the target's section has after the change."""
         return section_moves(change, target.path).get(target.name, target.name)
 
     def is_sincere(self, cited: Cited, target: Target) -> bool:
-        """One that labels a link to another part of the doc was stale already."""
+        """Return False if the `§` labels a link to another part of the doc than `target`.
+
+        In `[§2](guide.md#3-finishing)`, the number was stale already.
+        """
         workspace, path, ref = cited
-        _, fragment = split_link(ref.qualifier if ref.naming == LINKED else "")
-        links = (each for each in workspace.refs(path) if each.kind == LINK)
-        if not fragment or not any(link.start <= ref.start < link.end for link in links):
+        if ref.naming != LINKED:
+            return True
+        _, fragment = split_link(ref.qualifier)
+        if not fragment or not _is_inside_link(workspace.refs(path), ref.start, (LINK,)):
             return True
         sections = workspace.doc(target.path).sections
-        named = next((i for i, each in enumerate(sections) if each.id == target.name), -1)
-        end = next((h.end for h in workspace.headings(target.path) if fragment in h.names), 0)
-        linked = max((i for i, s in enumerate(sections) if s.level and s.start < end), default=-1)
+        named = _index_of_section(sections, target.name)
+        linked = _index_at_anchor(workspace, target.path, fragment)
         # A link may lead to a subsection of the one that it names, or to the section around it.
-        return _is_within([each.parent for each in sections], *sorted((linked, named)))
+        return _is_within(sections, outer=min(named, linked), inner=max(named, linked))
 
     def leans_on_neighbour(self, ref: Ref) -> bool:
         return ref.naming == LINKED
 
     def follows_a_link(self, cited: Cited) -> bool:
+        """Return whether the doc that the reference names is named by a link, not in words."""
         workspace, path, ref = cited
         if ref.kind != SECTION:
             return False
         if ref.naming == LINKED:
             return True
-        is_named = ref.naming and doc_format(ref.qualifier.partition("#")[0])
-        span = qualifier_span(workspace.text(path), ref, ref.qualifier if is_named else ref.context)
-        links = [link for link in workspace.refs(path) if link.kind in (LINK, NOTE_LINK)]
-        if span is None:
-            return any(link.text in (ref.qualifier, ref.context) for link in links)
-        return any(link.start <= span[0] < link.end for link in links)
+        follows_file_name = ref.naming and doc_format(ref.qualifier.partition("#")[0])
+        doc_name = ref.qualifier if follows_file_name else ref.context
+        span = qualifier_span(workspace.text(path), ref, doc_name)
+        link_kinds = (LINK, NOTE_LINK)
+        if span is not None:
+            name_start, _ = span
+            return _is_inside_link(workspace.refs(path), name_start, link_kinds)
+        addresses = [link.text for link in workspace.refs(path) if link.kind in link_kinds]
+        return ref.qualifier in addresses or ref.context in addresses
 
     def respell(self, cited: Cited, was: Target, target: Target) -> Iterator[Ref]:
-        ref, short = cited.ref, paths.name(target.name)
-        is_short = "/" not in ref.text and is_citable_in_prose(short)
-        for named in (ref, *_requalified(cited, was.path, target.path)):
-            for text in filter(None, (ref.text, short * is_short, target.name)):
-                yield named._replace(text=text)
+        """Yield the reference with its own id, then with the target's short id and its full one.
+
+        Those are then tried with each new name for the doc.
+        """
+        ref = cited.ref
+        ids = [ref.text]
+        short_id = paths.name(target.name)
+        if "/" not in ref.text and is_citable_in_prose(short_id):
+            ids.append(short_id)
+        ids.append(target.name)
+        for qualified in (ref, *_with_doc_renamed(cited, was.path, target.path)):
+            for section_id in ids:
+                if section_id:
+                    yield qualified._replace(text=section_id)
 
     def written(self, cited: Cited, new: Ref) -> str:
-        old, doc = _changed_name(cited, new)
-        return f"{doc} §{new.text}" if old else f"§{new.text}"
+        """Return a repair as a hint shows it, with the doc's name if that changes too."""
+        if doc_name := _doc_name_change(cited, new):
+            return f"{doc_name.new} §{new.text}"
+        return f"§{new.text}"
 
     def splices(self, cited: Cited, new: Ref, was: Target, target: Target) -> list[Splice] | None:
-        ref, text, (old, doc) = (
-            cited.ref,
-            cited.workspace.text(cited.path),
-            _changed_name(cited, new),
-        )
-        edits = [(id_span(text, ref), new.text)] if new.text != ref.text else []
-        edits += [(qualifier_span(text, ref, old), doc)] if old else []
-        found = [Splice(*span, words, is_shown=True) for span, words in edits if span]
-        return found if len(found) == len(edits) else None
+        """Return the edits to the id and to the doc's name, or None if either cannot be found."""
+        workspace, path, ref = cited
+        text = workspace.text(path)
+        edits = []
+        if new.text != ref.text:
+            edits.append((id_span(text, ref), new.text))
+        if doc_name := _doc_name_change(cited, new):
+            edits.append((qualifier_span(text, ref, doc_name.old), doc_name.new))
+        splices = []
+        for span, words in edits:
+            if span is None:
+                return None
+            splices.append(Splice(*span, words, is_shown=True))
+        return splices
 
 
-def _requalified(cited: Cited, was: str, doc: str) -> Iterator[Ref]:
-    """The reference with the doc that it names, or that its sentence names, spelt as `doc`."""
-    workspace, path, ref = cited
-    for field in ("qualifier", "context"):
-        written, _ = split_link(getattr(ref, field))
-        # Any word may precede a §, and only one that was a doc's name becomes another.
-        spellings = [paths.stem(doc)] if written and written == paths.stem(was) else []
-        if doc_format(written) and paths.name(unquote(written)) == nfc(paths.name(was)):
-            spellings = [paths.name(doc)] * ("/" not in written)
-            spellings += [workspace.show(doc)] * (not written.startswith(("./", "../")))
-            spellings.append(plain_address(path, written, doc))
-            spellings = [as_one_word(each) for each in spellings]
-        yield from (ref._replace(**{field: each}) for each in spellings)  # type: ignore[arg-type]
+def _describe_files(cited: Cited, searched: Sequence[str]) -> str:
+    """Return the searched files in words, such as "this doc, SPEC.md or the store"."""
+    names = []
+    for path in searched:
+        if path == cited.path:
+            names.append("this doc")
+        else:
+            names.append(contents_of(cited.workspace, path).name)
+    if not names:
+        return "any doc"
+    if len(names) == 1:
+        return names[0]
+    return f"{', '.join(names[:-1])} or {names[-1]}"
 
 
-def _changed_name(cited: Cited, new: Ref) -> tuple[str, str]:
-    """The doc's old and new name, if a repair must rewrite that too."""
-    pairs = (cited.ref.qualifier, new.qualifier), (cited.ref.context, new.context)
-    changed = [(old, now) for old, now in pairs if old != now]
-    return (
-        changed[0]
-        if changed and not cited.workspace.kind_of(cited.ref).follows_a_link(cited)
-        else ("", "")
-    )
+def _is_inside_link(refs: Sequence[Ref], offset: int, link_kinds: tuple[str, ...]) -> bool:
+    """Return whether an offset lies in one of the references that is of these kinds."""
+    return any(ref.kind in link_kinds and ref.start <= offset < ref.end for ref in refs)
 
 
-def _is_within(parents: Sequence[int], outer: int, inner: int) -> bool:
+def _index_of_section(sections: Sequence[Section], section_id: str) -> int:
+    """Return the index of the first section with this id, or -1 if there is none."""
+    for index, section in enumerate(sections):
+        if section.id == section_id:
+            return index
+    return -1
+
+
+def _index_at_anchor(workspace: Workspace, path: str, anchor: str) -> int:
+    """Return the index of the section in which a link to `anchor` lands, or -1 if there is none."""
+    heading_end = 0
+    for heading in workspace.headings(path):
+        if anchor in heading.names:
+            heading_end = heading.end
+            break
+    last_index = -1
+    for index, section in enumerate(workspace.doc(path).sections):
+        # A section of level 0 is only a paragraph with a bold number.
+        if section.level and section.start < heading_end:
+            last_index = index
+    return last_index
+
+
+def _is_within(sections: Sequence[Section], outer: int, inner: int) -> bool:
+    """Return whether the section at index `inner` is the one at `outer`, or lies below it."""
     while inner > outer:
-        inner = parents[inner]
+        inner = sections[inner].parent
     return inner == outer
+
+
+def _with_doc_renamed(cited: Cited, old_path: str, new_path: str) -> Iterator[Ref]:
+    """Yield the reference with each new name for the doc that it, or its sentence, names."""
+    ref = cited.ref
+    for name in _new_doc_names(cited, ref.qualifier, old_path, new_path):
+        yield ref._replace(qualifier=name)
+    for name in _new_doc_names(cited, ref.context, old_path, new_path):
+        yield ref._replace(context=name)
+
+
+def _new_doc_names(cited: Cited, old_name: str, old_path: str, new_path: str) -> list[str]:
+    """Return ways to name `new_path`, in the style in which `old_name` named `old_path`.
+
+    Any word may precede a `§`, so there are none unless `old_name` was that doc's name.
+    """
+    written, _ = split_link(old_name)
+    if doc_format(written) and paths.name(unquote(written)) == nfc(paths.name(old_path)):
+        names = []
+        if "/" not in written:
+            names.append(paths.name(new_path))
+        if not written.startswith(("./", "../")):
+            names.append(cited.workspace.show(new_path))
+        names.append(plain_address(cited.path, written, new_path))
+        return [as_one_word(name) for name in names]
+    if written and written == paths.stem(old_path):
+        return [paths.stem(new_path)]
+    return []
+
+
+class _NameChange(NamedTuple):
+    old: str
+    new: str
+
+
+def _doc_name_change(cited: Cited, new: Ref) -> _NameChange | None:
+    """Return the doc's old and new name, if the repair `new` must rewrite that too."""
+    workspace, _, old = cited
+    if old.qualifier != new.qualifier:
+        name_change = _NameChange(old.qualifier, new.qualifier)
+    elif old.context != new.context:
+        name_change = _NameChange(old.context, new.context)
+    else:
+        return None
+    # A link is repaired by itself.
+    if not name_change.old or workspace.kind_of(old).follows_a_link(cited):
+        return None
+    return name_change

@@ -1,9 +1,11 @@
 """Renaming a section, together with every reference to it."""
 
 import re
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from mnemo.core.edit.textfile import rewritten, text_of
-from mnemo.core.edit.transaction import Draft
+from mnemo.core.edit.transaction import Draft, Left
 from mnemo.core.index.contents import CitedSection
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
@@ -20,67 +22,150 @@ from mnemo.rewriting.rewriter import Rewriter
 
 # For each renamed section: its new id.
 NewIds = dict[Target, str]
-_ORNAMENT = rb"<\w[^<>]*/>|<(?:a|span)\b[^<>]*></\w+>|<img\b[^<>]*>|<!--.*?-->|!\[[^\]]*\]\([^)]*\)"
-_EXPLICIT_ID = rb"\{:? ?#[^{}]*\}|\{/\*.*?\*/\}"
-_WORDS = rb"(?m)(?:[=~^*#+-]{3,}\n)? *#* *(?:(?:%s) *)*(.*?)(?: *(?:%s|%s))*(?: +#+)? *$" % (
-    _ORNAMENT,
-    _ORNAMENT,
-    _EXPLICIT_ID,
+
+# What may stand beside a heading's title without being part of it.
+_ORNAMENT = (
+    rb"<\w[^<>]*/>"  # <Badge text="new" />
+    rb"|<(?:a|span)\b[^<>]*></\w+>"  # <a id="setup"></a>
+    rb"|<img\b[^<>]*>"
+    rb"|<!--.*?-->"
+    rb"|!\[[^\]]*\]\([^)]*\)"  # ![icon](icon.png)
 )
+# As in `{#setup}`, `{: #setup}` or `{/* #setup */}`.
+_EXPLICIT_ID = rb"\{:? ?#[^{}]*\}|\{/\*.*?\*/\}"
+# A whole heading. The group is its title: `Setup` in `## ![](icon.png) Setup {#setup} ##`.
+_HEADING = (
+    rb"(?m)(?:[=~^*#+-]{3,}\n)?"  # reStructuredText's line above a title
+    rb" *#* *"
+    rb"(?:(?:%(ornament)s) *)*"
+    rb"(.*?)"
+    rb"(?: *(?:%(ornament)s|%(id)s))*"
+    rb"(?: +#+)? *$"
+) % {b"ornament": _ORNAMENT, b"id": _EXPLICIT_ID}
+
+
+class OutlineItem(NamedTuple):
+    """A section or a heading, as far as renumbering needs to know it."""
+
+    # Empty if it has none.
+    number: str
+    # The index of the item above it.
+    parent: int
+    # The offset from which its number is sought in the doc's text.
+    start: int
 
 
 def find_section(workspace: Workspace, section_id: str, doc: str | None) -> CitedSection:
-    """The one section that a command's argument means."""
+    """Return the one section that a command's argument means, in `doc` if that is given.
+
+    An id that no section has, or that several have, is refused.
+    """
     if doc is not None and not (workspace.scope.has_outline(doc) and workspace.roles(doc)):
         raise RefusedError(
             f"{workspace.show(doc)} has no section `{section_id}` that mnemo reads",
             hint="check the name; a doc's `§` ids are read once `workspace.docs` lists it",
         )
-    found = [each for each in all_sections(workspace, section_id) if doc in (None, each.path)]
-    found = [each for each in found if each.path in workspace.scope.shared_sources] or found
-    if not found:
+    sections = all_sections(workspace, section_id)
+    if doc is not None:
+        sections = [section for section in sections if section.path == doc]
+    shared = [section for section in sections if section.path in workspace.scope.shared_sources]
+    candidates = shared or sections
+    if not candidates:
         where = workspace.show(doc) if doc else "any doc or the store"
         raise RefusedError(f"§{section_id} is not a section of {where}")
-    if len(found) > 1:
-        options = ", ".join(f"§{target.id} in {workspace.show(target.path)}" for target in found)
-        raise RefusedError(
-            f"§{section_id} is ambiguous: {options}", hint="give its full id, or --doc"
-        )
-    return found[0]
+    if len(candidates) > 1:
+        options = [f"§{section.id} in {workspace.show(section.path)}" for section in candidates]
+        message = f"§{section_id} is ambiguous: {', '.join(options)}"
+        raise RefusedError(message, hint="give its full id, or --doc")
+    return candidates[0]
 
 
 def rename_heading(draft: Draft, target: CitedSection, new: str) -> NewIds:
-    rewriter, path = Rewriter(draft), target.path
+    """Give a doc's section a new number or, if it has no number, a new title.
+
+    Return the new id of each section that this affects. References are not yet repaired.
+    """
+    rewriter = Rewriter(draft)
+    path = target.path
     sections = draft.workspace.doc(path).sections
-    index = next(i for i, section in enumerate(sections) if section.id == target.id)
+    index = [section.id for section in sections].index(target.id)
     if sections[index].number:
-        _renumber(rewriter, path, sections, index, new)
+        number = paths.name(new)
+        if not is_section_number(number):
+            hint = "write one such as 7 or 7.2"
+            raise RefusedError(f"`{number}` is not a section number", hint=hint)
+        outline = [OutlineItem(part.number, part.parent, part.start) for part in sections]
+        renumber(rewriter, path, outline, index, number)
     elif not new or "\n" in new:
         raise RefusedError("a section without a number takes its new title, on one line")
     else:
+        # `new` may be written as a full id, after the ids of the sections above it.
         title = new.removeprefix(f"{paths.parent(target.id)}/")
-        start, end = sections[index].start, sections[index].end
-        for heading in draft.workspace.headings(path):
-            if heading.start <= start < heading.end:
-                start, end = words_of(draft.workspace, path, heading)
+        start, end = _title_span(draft.workspace, path, sections[index])
         rewriter.replace(path, start, end, title)
     rewriter.flush()
+
     renamed = draft.planned().doc(path).sections
     if len(renamed) != len(sections):
         raise RefusedError(f"`{new}` would change the doc's structure")
-    pairs = zip(sections, renamed, strict=True)
-    return {Target(path, was.id): now.id for was, now in pairs if was.id != now.id}
+    return _changed_ids(path, sections, renamed)
+
+
+def _title_span(workspace: Workspace, path: str, section: Section) -> tuple[int, int]:
+    """Return where a section's title is written: in its heading, if it has one."""
+    start, end = section.start, section.end
+    for heading in workspace.headings(path):
+        if heading.start <= start < heading.end:
+            start, end = words_of(workspace, path, heading)
+    return start, end
+
+
+def _changed_ids(path: str, before: Sequence[Section], after: Sequence[Section]) -> NewIds:
+    """Pair a doc's sections by their order, and return the new id of each whose id differs."""
+    new_ids = {}
+    for old, new in zip(before, after, strict=False):
+        if old.id != new.id:
+            new_ids[Target(path, old.id)] = new.id
+    return new_ids
+
+
+def renumber(
+    rewriter: Rewriter, path: str, outline: Sequence[OutlineItem], index: int, new_number: str
+) -> None:
+    """Give the item at `index` of a doc's outline a new number.
+
+    The items below it that carry its number go with it: when 3 becomes 7, 3.1 becomes 7.1.
+    """
+    old_number = outline[index].number
+    old_bytes = old_number.encode()
+    for member in sorted(subtree_of(outline, index)):
+        item = outline[member]
+        if item.number == old_number or item.number.startswith(f"{old_number}."):
+            start = rewriter.text(path).index(old_bytes, item.start)
+            rewriter.replace(path, start, start + len(old_bytes), new_number)
+
+
+def subtree_of(outline: Sequence[OutlineItem], root: int) -> set[int]:
+    """Return the index `root`, and the indexes of all the items that are below that one."""
+    subtree = {root}
+    for index, item in enumerate(outline):
+        if item.parent in subtree:
+            subtree.add(index)
+    return subtree
 
 
 def words_of(workspace: Workspace, path: str, heading: Def) -> tuple[int, int]:
-    """Where its title is written, without its marks or an anchor, badge or picture beside it."""
-    words = re.compile(_WORDS).match(workspace.text(path), heading.start, heading.end)
-    assert words is not None
-    return words.span(1)
+    """Return the span of a heading's title, without its marks or an anchor, badge or picture."""
+    match = re.compile(_HEADING).match(workspace.text(path), heading.start, heading.end)
+    assert match is not None
+    return match.span(1)
 
 
 def retitle(draft: Draft, path: str, span: tuple[int, int], title: str) -> Rewriter:
-    """Give any heading other words, and keep every link and § on it."""
+    """Write a new title at `span` in any heading, and repair every link and `§` to it.
+
+    Return the rewriter that made the repairs.
+    """
     if not title.strip() or "\n" in title:
         raise RefusedError("a heading takes its new title on one line")
     rewriter = Rewriter(draft)
@@ -90,16 +175,26 @@ def retitle(draft: Draft, path: str, span: tuple[int, int], title: str) -> Rewri
 
 
 def follow_retitled(draft: Draft, path: str, title: str) -> Rewriter:
-    was, now = draft.workspace, draft.planned()
-    if len(now.headings(path)) != len(was.headings(path)):
+    """Repair the references to a doc in which the draft has given a heading this new title.
+
+    Return the rewriter that made the repairs. A title that adds or hides a heading is refused.
+    """
+    before, after = draft.workspace, draft.planned()
+    if len(after.headings(path)) != len(before.headings(path)):
         raise RefusedError(f"`{title}` would change the doc's structure")
-    pairs = zip(was.doc(path).sections, now.doc(path).sections, strict=False)
-    return follow_sections(draft, {Target(path, a.id): b.id for a, b in pairs if a.id != b.id})
+    new_ids = _changed_ids(path, before.doc(path).sections, after.doc(path).sections)
+    return follow_sections(draft, new_ids)
 
 
 def follow_sections(draft: Draft, moves: NewIds) -> Rewriter:
-    draft.section_ids, rewriter = moves, Rewriter(draft)
-    for path, ref, followed in rewriter.follow(draft.change()):
+    """Repair the references to the sections that the draft has renamed.
+
+    Return the rewriter that made the repairs, which also lists the places that it left.
+    """
+    draft.section_ids = moves
+    rewriter = Rewriter(draft)
+    unrepaired = rewriter.follow(draft.change())
+    for path, ref, followed in unrepaired:
         if followed.was.reach != Reach.FOUND:
             rewriter.leave(Place(path, ref.start, ref.end), f"§{ref.text} only loosely names it")
         elif ref.kind == SECTION:
@@ -111,54 +206,54 @@ def follow_sections(draft: Draft, moves: NewIds) -> Rewriter:
             )
     rewriter.flush()
     _follow_in_orphan_ledger(draft, moves)
-    _list_old_anchors(draft, rewriter)
+    rewriter.left = _list_old_anchors(draft) | rewriter.left
     return rewriter
 
 
-def _list_old_anchors(draft: Draft, followed: Rewriter) -> None:
-    """Where no reference is read, as in a string or in a doc outside the workspace."""
-    finder, before = Rewriter(draft), draft.workspace
-    for doc in filter(doc_format, draft.writes):
-        lost = set(before.doc(doc).anchors) - set(finder.workspace.doc(doc).anchors)
+def _list_old_anchors(draft: Draft) -> Left:
+    """Return the places that still spell out an anchor which the draft has taken from a doc.
+
+    They are where no reference is read, as in a string or in a doc outside the workspace.
+    """
+    lister = Rewriter(draft)
+    for doc in draft.writes:
+        if not doc_format(doc):
+            continue
+        lost = set(draft.workspace.doc(doc).anchors) - set(lister.workspace.doc(doc).anchors)
         if not lost:
             continue
-        either = "|".join(map(re.escape, lost))
-        pattern = rf"(?<![\w-]){re.escape(paths.stem(doc))}(?:\.\w+|/)?#(?:{either})(?![\w-])"
-        for path in files_holding(draft.snapshot(), [f"#{each}" for each in lost]):
-            for match in re.finditer(pattern.encode(), finder.text(path)):
-                finder.leave(Place(path, match.start()), f"still says `{match[0].decode()}`")
-    followed.left = finder.left | followed.left
+        old_address = _address_pattern(doc, lost)
+        for path in files_holding(draft.snapshot(), [f"#{anchor}" for anchor in lost]):
+            for match in re.finditer(old_address, lister.text(path)):
+                lister.leave(Place(path, match.start()), f"still says `{match[0].decode()}`")
+    return lister.left
 
 
-def _renumber(
-    rewriter: Rewriter, path: str, sections: tuple[Section, ...], index: int, new: str
-) -> None:
-    """The subsections that carry the number go with it: 3.1 becomes 7.1."""
-    old, new = sections[index].number, paths.name(new)
-    if not is_section_number(new):
-        raise RefusedError(f"`{new}` is not a section number", hint="write one such as 7 or 7.2")
-    family = {index}
-    for position, section in enumerate(sections):
-        if section.parent in family:
-            family.add(position)
-        if position in family and f"{section.number}.".startswith(f"{old}."):
-            number = re.compile(re.escape(old).encode()).search(rewriter.text(path), section.start)
-            assert number is not None
-            rewriter.replace(path, *number.span(), new)
+def _address_pattern(doc: str, anchors: set[str]) -> bytes:
+    """Return a regex for a doc's name with one of these anchors: `guide.md#a` or `guide/#a`."""
+    stem = re.escape(paths.stem(doc))
+    any_anchor = "|".join(map(re.escape, anchors))
+    return rf"(?<![\w-]){stem}(?:\.\w+|/)?#(?:{any_anchor})(?![\w-])".encode()
 
 
 def _follow_in_orphan_ledger(draft: Draft, moves: NewIds) -> None:
+    """Rewrite the `from` of each `[[orphan_ledger]]` row that names a renamed section."""
     config = draft.base.config
-    short = {Target(to.path, paths.name(to.name)): paths.name(new) for to, new in moves.items()}
-    origins = [
-        (short | moves).get(Target(row.doc, row.origin)) for row in config.policy(OrphanLedger).rows
-    ]
-    if any(origins):
-        # Every mutation imports this module, and few need tomlkit.
-        import tomlkit
+    # A row may name a section by the last segment of its id. A full id wins.
+    new_ids = {}
+    for old, new_id in moves.items():
+        new_ids[Target(old.path, paths.name(old.name))] = paths.name(new_id)
+    new_ids.update(moves)
+    rows = config.policy(OrphanLedger).rows
+    new_origins = [new_ids.get(Target(row.doc, row.origin)) for row in rows]
+    if not any(new_origins):
+        return
+    # Every mutation imports this module, and few need tomlkit.
+    import tomlkit
 
-        data = draft.read(config.path)
-        document = tomlkit.parse(text_of(data, config.path))
-        for row, origin in zip(document["orphan_ledger"], origins, strict=True):
-            row["from"] = origin or row["from"]
-        draft.write(config.path, rewritten(data, tomlkit.dumps(document), config.path))
+    data = draft.read(config.path)
+    document = tomlkit.parse(text_of(data, config.path))
+    for table, new_origin in zip(document["orphan_ledger"], new_origins, strict=True):
+        if new_origin:
+            table["from"] = new_origin
+    draft.write(config.path, rewritten(data, tomlkit.dumps(document), config.path))

@@ -14,43 +14,62 @@ from mnemo.features.sections.ids import exists_anywhere
 
 @each_file(Role.SECTIONS)
 def doc_successors(workspace: Workspace, path: str) -> Iterator[Problem]:
+    """Report each numbered section of a doc that is superseded by nothing that exists."""
     for section in workspace.doc(path).sections:
         status = section.status
-        if status and status.state == SUPERSEDED and section.number and not status.links:
-            place, advice = Place(path, status.start, status.end), "write `Superseded by §ID`"
-            yield from lacks_successor(workspace, place, section.number, status.successors, advice)
+        if not section.number or status is None or status.state != SUPERSEDED:
+            continue
+        if status.links:
+            # It names its successor by a link, and not by an id.
+            continue
+        place = Place(path, status.start, status.end)
+        advice = "write `Superseded by §ID`"
+        yield from lacks_successor(workspace, place, section.number, status.successors, advice)
 
 
 def lacks_successor(
     workspace: Workspace, place: Place, section_id: str, named: Sequence[str], advice: str
 ) -> Iterator[Problem]:
-    if not any(name != section_id and exists_anywhere(workspace, name) for name in named):
+    """Report a superseded section, unless one of the successors that it has `named` exists.
+
+    `advice` opens the hint, and says how a successor is named in this sort of file.
+    """
+    for successor in named:
+        if successor != section_id and exists_anywhere(workspace, successor):
+            return
+    if not named:
         fault = "names no successor"
-        if named:
-            fault = "names itself" if named[0] == section_id else f"§{named[0]} does not exist"
-        yield Problem(
-            "supersede-missing-ref",
-            place,
-            f"§{section_id}",
-            f"§{section_id} is superseded, but {fault}",
-            f"{advice} for the section that replaces it, or mark it removed",
-        )
+    elif named[0] == section_id:
+        fault = "names itself"
+    else:
+        fault = f"§{named[0]} does not exist"
+    yield Problem(
+        "supersede-missing-ref",
+        place,
+        f"§{section_id}",
+        f"§{section_id} is superseded, but {fault}",
+        f"{advice} for the section that replaces it, or mark it removed",
+    )
 
 
 @each_file(Role.SECTIONS)
 def duplicate_section(workspace: Workspace, path: str) -> Iterator[Problem]:
+    """Report the sections of a doc that have the same number under the same parent."""
+    if Role.RELEASES in workspace.roles(path):
+        # Its numbers are versions.
+        return
     sections = workspace.doc(path).sections
-    groups: defaultdict[tuple[int, str], list[Section]] = defaultdict(list)
-    if Role.RELEASES not in workspace.roles(path):
-        for section in sections:
-            if section.claims_number:
-                groups[section.parent, section.number].append(section)
-    for (_, number), group in groups.items():
+    by_parent_and_number: defaultdict[tuple[int, str], list[Section]] = defaultdict(list)
+    for section in sections:
+        if section.claims_number:
+            by_parent_and_number[section.parent, section.number].append(section)
+    for (parent, number), namesakes in by_parent_and_number.items():
+        parent_id = sections[parent].id if parent >= 0 else ""
         yield from duplicate_group(
             "duplicate-id",
-            [Place(path, section.start, section.end) for section in group],
+            [Place(path, section.start, section.end) for section in namesakes],
             f"§{number}",
             f"more than one section of this doc is numbered {number}",
             "renumber one of them, so that each reference has one meaning",
-            scope=f"under {sections[group[0].parent].id if group[0].parent >= 0 else ''}",
+            scope=f"under {parent_id}",
         )

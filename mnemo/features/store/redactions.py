@@ -13,45 +13,57 @@ from mnemo.features.store.scope import has_store, store_files
 
 
 class Redactions(Censor):
-    """Those of any of these workspaces, since an older copy of the store may lack one."""
+    """Hides the words that the store has redacted in any of some workspaces.
+
+    It takes several, since an older copy of the store may lack a redaction.
+    """
 
     def __init__(self, workspaces: Iterable[Workspace]) -> None:
-        self._workspaces = [each for each in workspaces if has_store(each.scope)]
-        self._files = {
-            each.show(path)
-            for each in self._workspaces
-            for path in (store_files(each.scope).store, store_files(each.scope).page)
-        }
+        self._workspaces = [workspace for workspace in workspaces if has_store(workspace.scope)]
+        # The store and its page, by the paths that findings show.
+        self._private_paths = set[str]()
+        for workspace in self._workspaces:
+            files = store_files(workspace.scope)
+            self._private_paths.add(workspace.show(files.store))
+            self._private_paths.add(workspace.show(files.page))
 
     @cached_property
     def _words(self) -> set[str] | None:
-        """None if there may be some, in a store that cannot be read."""
+        """Return the redacted words, or None if a store that may have some cannot be read."""
         words: set[str] = set()
         for workspace in self._workspaces:
             text = workspace.text(store_files(workspace.scope).store)
-            if COPY.encode() in text:
-                try:
-                    words |= redacted_words(shared_store(text).get(ENTRIES, {}))
-                except UnreadableError:
-                    return None
+            # Only an entry with a publishable copy redacts anything, and parsing is slow.
+            if COPY.encode() not in text:
+                continue
+            try:
+                words |= redacted_words(shared_store(text).get(ENTRIES, {}))
+            except UnreadableError:
+                return None
         return words
 
     def from_text(self, shown_path: str, text: str) -> str:
-        if shown_path not in self._files:
+        """Return a file's text without the redacted words, or "" if those are not known."""
+        if shown_path not in self._private_paths:
             return text
-        return "" if self._words is None else without_words(text, self._words)
+        if self._words is None:
+            return ""
+        return without_words(text, self._words)
 
     def from_findings(self, findings: Sequence[Finding]) -> list[Finding]:
-        return [self._from_finding(each) if each.path in self._files else each for each in findings]
+        return [self._from_finding(finding) for finding in findings]
 
     def _from_finding(self, finding: Finding) -> Finding:
+        """Return a finding without the redacted words, in every part that quotes its file."""
+        if finding.path not in self._private_paths:
+            return finding
         subject = without_words(finding.subject, self._words or set())
+        related = []
+        for note in finding.related:
+            related.append(note._replace(message=self.from_text(note.path, note.message)))
         return finding._replace(
             subject=subject,
             message=finding.message.replace(finding.subject, subject),
-            related=tuple(
-                note._replace(message=self.from_text(note.path, note.message))
-                for note in finding.related
-            ),
+            related=tuple(related),
             source_line=self.from_text(finding.path, finding.source_line),
         )

@@ -7,11 +7,18 @@ from mnemo.features.sections.references import SectionRef
 
 
 class RecordRef(SectionRef):
-    """An id in a record may be that of any doc's section. A record of that id only annotates it."""
+    """The id of a section in a field of one of the store's records."""
 
     def resolve(self, workspace: Workspace, path: str, ref: Ref) -> Resolution:
-        found = [Target(each.path, each.id) for each in all_sections(workspace, ref.text)]
-        targets = [each for each in found if each.path != path] or found
+        """Return the sections of any doc that have the id, or else the store's own.
+
+        Where a doc has the section, the store's record of the same id only annotates it.
+        """
+        sections = all_sections(workspace, ref.text)
+        in_docs = [section for section in sections if section.path != path]
+        targets = tuple(Target(section.path, section.id) for section in in_docs or sections)
         if not targets:
             return Resolution(Reach.NO_NAME)
-        return Resolution(Reach.AMBIGUOUS if targets[1:] else Reach.FOUND, tuple(targets))
+        if len(targets) > 1:
+            return Resolution(Reach.AMBIGUOUS, targets)
+        return Resolution(Reach.FOUND, targets)

@@ -9,24 +9,24 @@ from mnemo.core.model.roles import Role
 from mnemo.core.rules import each_file, each_name
 from mnemo.features.sections.ids import exists_anywhere
 from mnemo.features.sections.rules import lacks_successor
+from mnemo.features.store.facts import Impact
 from mnemo.features.store.loading import ENTRIES, INVENTORY, PARENT, SECTION_REF, SECTIONS
 from mnemo.features.store.names import FORMER_IDS, IMPACTS, store_in
 
 
 @each_name(IMPACTS, Role.STORE)
 def orphan_impact(workspace: Workspace, section_id: str) -> Iterator[Problem]:
+    """Report each field of a record that names this section, if nothing defines the section."""
     if exists_anywhere(workspace, section_id):
         return
-    later = workspace.holders(FORMER_IDS, section_id)
-    renamed = any(exists_anywhere(workspace, name) for _, name in later)
+    renamings = workspace.holders(FORMER_IDS, section_id)
+    is_renamed = any(exists_anywhere(workspace, new_id) for _, new_id in renamings)
     for path, impacts in workspace.holders(IMPACTS, section_id):
         for impact in impacts:
-            holders = [(SECTIONS, key, "impact_scope") for key in impact.sections]
-            holders += [(SECTIONS, key, PARENT) for key in impact.children]
-            holders += [(INVENTORY, key, SECTION_REF) for key in impact.inventory]
-            # A frozen entry keeps the id that the section had then.
-            holders += [(ENTRIES, key, "impact_refs") for key in impact.entries if not renamed]
-            for table, key, field in holders:
+            for table, key, field in _fields_naming(impact):
+                if table == ENTRIES and is_renamed:
+                    # A frozen entry keeps the id that the section had then.
+                    continue
                 yield Problem(
                     "orphan-ref",
                     Place(path, pointer=(table, key, field, impact.id)),
@@ -39,8 +39,21 @@ def orphan_impact(workspace: Workspace, section_id: str) -> Iterator[Problem]:
                 )
 
 
+def _fields_naming(impact: Impact) -> Iterator[tuple[str, str, str]]:
+    """Yield the table, the record's key and the field of each place that names a section's id."""
+    for key in impact.sections:
+        yield SECTIONS, key, "impact_scope"
+    for key in impact.children:
+        yield SECTIONS, key, PARENT
+    for key in impact.inventory:
+        yield INVENTORY, key, SECTION_REF
+    for key in impact.entries:
+        yield ENTRIES, key, "impact_refs"
+
+
 @each_file(Role.STORE)
 def store_successors(workspace: Workspace, path: str) -> Iterator[Problem]:
+    """Report each section of the store that is superseded by nothing that exists."""
     for section in store_in(workspace).sections:
         if section.state == SUPERSEDED:
             named = [section.successor] if section.successor else []

@@ -12,38 +12,65 @@ from mnemo.core.model.roles import Role
 from mnemo.core.model.text import Lines
 from mnemo.features.style.settings import Style
 
+# The severities that each of Rust Mnemosyne's tiers stands for.
 _TIERS = {"t3": ("reject", "warn"), "t4": ("info",), "all": ("reject", "warn", "info")}
 
 
 def style_check(gate: Gate, doc: str | None = None, tier: str = "all") -> Report:
-    """Without a `[style]` table, the defaults apply."""
+    """Return the working tree's findings about style in one tier, for one doc or for all.
+
+    Without a `[style]` table, the defaults apply.
+    """
     question = gate.uncommitted()
     config, snapshot = question.after.config, question.after.snapshot
+    # This turns the style rules on, if the configuration has not.
     inputs = config.inputs.with_group(config.inputs.of(Style))
     side = side_with(gate.loader, snapshot, config._replace(inputs=inputs))
-    path = doc and gate.file_argument(snapshot, inputs.root, doc)
+    path = doc
+    if doc:
+        path = gate.file_argument(snapshot, inputs.root, doc)
     if path and side.scope.roles(path).isdisjoint((Role.STYLE, Role.PAGE)):
         raise MnemoError(f"{doc} is not one of this workspace's docs")
 
-    def wanted(judged: Judged) -> bool:
-        problem = judged.problem
-        is_style = catalog.rule(problem.rule).family == "style" and judged.severity in _TIERS[tier]
-        return (is_style or problem.rule == "unreadable") and path in (None, problem.place.path)
+    def report_style(verdict: Verdict) -> Report:
+        listed = [judged for judged in verdict.listed if _is_asked_for(judged, path, tier)]
+        report = present(verdict._replace(listed=listed, notices=[]))
+        if path:
+            return report._replace(coverage=side.scope.show(path))
+        return report
 
-    def select(verdict: Verdict) -> Report:
-        report = present(verdict._replace(listed=list(filter(wanted, verdict.listed)), notices=[]))
-        return report._replace(coverage=side.scope.show(path)) if path else report
+    return gate.with_verdict(question._replace(after=side), report_style)
 
-    return gate.with_verdict(question._replace(after=side), select)
+
+def _is_asked_for(judged: Judged, path: str | None, tier: str) -> bool:
+    """Return whether a finding is about style in this tier, or says that a file cannot be read.
+
+    Given a `path`, it must also be in that file.
+    """
+    problem = judged.problem
+    if path is not None and problem.place.path != path:
+        return False
+    if problem.rule == "unreadable":
+        return True
+    return catalog.rule(problem.rule).family == "style" and judged.severity in _TIERS[tier]
 
 
 def sections_at(workspace: Workspace, report: Report) -> list[str]:
-    """For each finding, the id of the section that it is in."""
+    """Return, for each finding, the id of the section that it is in, or "" if it is in none."""
     ids = []
     for finding in report.findings:
         path = paths.join(report.root, finding.path) or ""
-        sections = workspace.doc(path).sections if workspace.scope.has_outline(path) else ()
-        lines = Lines(workspace.text(path))
-        above = [each.id for each in sections if lines.position(each.start)[0] <= finding.line]
-        ids.append(above[-1] if above else "")
+        ids.append(_section_at_line(workspace, path, finding.line))
     return ids
+
+
+def _section_at_line(workspace: Workspace, path: str, line: int) -> str:
+    """Return the id of the last section that starts on or above a line, or "" if none does."""
+    if not workspace.scope.has_outline(path):
+        return ""
+    lines = Lines(workspace.text(path))
+    for section in reversed(workspace.doc(path).sections):
+        first_line, _ = lines.position(section.start)
+        if first_line <= line:
+            return section.id
+    return ""

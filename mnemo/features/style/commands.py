@@ -23,11 +23,11 @@ def style_check(
 ) -> int:
     """Report only the findings about style."""
     with open_gate(no_cache=no_cache) as gate:
-        report = audit.style_check(gate, doc and gate.relative(doc), severity)
+        if doc:
+            doc = gate.relative(doc)
+        report = audit.style_check(gate, doc, severity)
         if not as_json:
             return deliver(gate, report, style, output)
-        say(
-            dumps(style_violations(report, gate.read(lambda ws: audit.sections_at(ws, report)))),
-            end="",
-        )
+        section_ids = gate.read(lambda workspace: audit.sections_at(workspace, report))
+        say(dumps(style_violations(report, section_ids)), end="")
     return 0 if report.passed else 1

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from mnemo.core.index.change import Change
 from mnemo.core.index.contents import contents_of
 from mnemo.core.index.extraction import Extractor
+from mnemo.core.index.frozen import Located
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.findings import Place, Problem
@@ -32,17 +33,16 @@ STYLE = Extractor("style", _read_style, StyleRemarks, style_options)
 
 
 def _remarks(workspace: Workspace, path: str) -> list[Remark]:
+    """Return the remarks on a doc's style. In an accepted decision, all are on frozen text."""
     if Role.STYLE not in workspace.roles(path):
         return []
     style = workspace.facts(STYLE, path)
-    whole = workspace.scope.doc_options(path).ledger.decision and was_accepted(
-        workspace.doc(path).status
-    )
-    return [each._replace(frozen=each.frozen or whole) for each in (style.remarks if style else ())]
-
-
-def _identity(remark: Remark) -> tuple[str, str]:
-    return remark.rule, remark.subject
+    if style is None:
+        return []
+    is_decision = workspace.scope.doc_options(path).ledger.decision
+    if is_decision and was_accepted(workspace.doc(path).status):
+        return [remark._replace(frozen=True) for remark in style.remarks]
+    return list(style.remarks)
 
 
 def _problem(place: Place, remark: Remark) -> Problem:
@@ -51,6 +51,7 @@ def _problem(place: Place, remark: Remark) -> Problem:
 
 @each_file(Role.STYLE)
 def prose(workspace: Workspace, path: str) -> Iterator[Problem]:
+    """Report the faults of style in a doc, except in its frozen text."""
     for remark in _remarks(workspace, path):
         if not remark.frozen:
             yield _problem(Place(path, remark.start, remark.end), remark)
@@ -58,48 +59,78 @@ def prose(workspace: Workspace, path: str) -> Iterator[Problem]:
 
 @each_file(Role.STYLE)
 def implicit_doc_ref(workspace: Workspace, path: str) -> Iterator[Problem]:
-    for reference in workspace.doc(path).refs:
-        if reference.kind == SECTION and reference.naming == NAMED:
-            docs = named_docs(workspace, path, reference.qualifier, reference.naming) or ()
-            if docs and path not in docs and docs[0] not in workspace.scope.shared_sources:
-                link = paths.relative(docs[0], paths.parent(path))
-                yield Problem(
-                    "implicit-doc-ref",
-                    Place(path, reference.start, reference.end),
-                    f"{reference.qualifier} §{reference.text}",
-                    f"`{reference.qualifier}` is named but not linked",
-                    f"write `[{reference.qualifier}]({link}) §{reference.text}`",
-                )
+    """Report each reference such as `guide.md §2`, which names another doc without a link."""
+    for ref in workspace.doc(path).refs:
+        if ref.kind != SECTION or ref.naming != NAMED:
+            continue
+        docs = named_docs(workspace, path, ref.qualifier, ref.naming)
+        if not docs or path in docs or docs[0] in workspace.scope.shared_sources:
+            continue
+        address = paths.relative(docs[0], paths.parent(path))
+        yield Problem(
+            "implicit-doc-ref",
+            Place(path, ref.start, ref.end),
+            f"{ref.qualifier} §{ref.text}",
+            f"`{ref.qualifier}` is named but not linked",
+            f"write `[{ref.qualifier}]({address}) §{ref.text}`",
+        )
 
 
 @on_change
 def new_frozen_text(change: Change) -> Iterator[Problem]:
+    """Report the faults of style in the frozen text that a change adds."""
     if not change.after.inputs.has(Style):
         return
+    yield from _new_faults_in_docs(change)
+    for path in change.touched.intersection(change.after.scope.shared_sources):
+        yield from _faults_in_new_records(change, path)
 
+
+def _new_faults_in_docs(change: Change) -> Iterator[Problem]:
+    """Yield the faults in the changed docs' frozen text, beyond those that they had before.
+
+    Faults are counted by rule and subject across the docs, so text that only moved is not new.
+    """
     before = change.before.under(change.after.scope)
-    known = Counter(
-        _identity(each) for path in change.paths for each in _remarks(before, path) if each.frozen
-    )
+    old_faults = Counter[tuple[str, str]]()
+    for path in change.paths:
+        for remark in _remarks(before, path):
+            if remark.frozen:
+                old_faults[remark.rule, remark.subject] += 1
     for path in change.paths:
         for remark in _remarks(change.after, path):
-            known[_identity(remark)] -= remark.frozen
-            if remark.frozen and known[_identity(remark)] < 0:
+            if not remark.frozen:
+                continue
+            if old_faults[remark.rule, remark.subject] > 0:
+                old_faults[remark.rule, remark.subject] -= 1
+            else:
                 yield _problem(Place(path, remark.start, remark.end), remark)
-    for path in change.touched.intersection(change.after.scope.shared_sources):
-        yield from _new_records(change, path)
 
 
-def _new_records(change: Change, path: str) -> Iterator[Problem]:
-    from mnemo.features.style.remarks import prose_remarks, repeated_bullets
-
+def _faults_in_new_records(change: Change, path: str) -> Iterator[Problem]:
+    """Yield the faults in the entries that a change adds to a shared source, such as the store."""
     options = style_options(change.after.scope, path)
     keys = [new.entry.key for new in Comparison(change).added if new.entry.kind == RECORD]
     for record in contents_of(change.after, path).shown_entries(keys):
-        fields = [item.split(": ", 1) for item in record.entry.items]
-        bullets = [index for index, (name, _) in enumerate(fields) if name.endswith("bullets")]
-        for index, (name, text) in enumerate(fields):
-            remarks = prose_remarks(text_passage(text), options, paragraph=True)
-            yield from (_problem(record.place(index), r) for r in remarks if name != "impact_refs")
-        for index, remark in repeated_bullets([fields[index][1] for index in bullets]):
-            yield _problem(record.place(bullets[index]), remark)
+        yield from _faults_in_record(record, options)
+
+
+def _faults_in_record(record: Located, options: StyleOptions) -> Iterator[Problem]:
+    """Yield the faults in the prose of a record's fields, and then its repeated bullets."""
+    from mnemo.features.style.remarks import prose_remarks, repeated_bullets
+
+    bullets = []
+    # For each of `bullets`, its index among the record's items.
+    bullet_indexes = []
+    for index, item in enumerate(record.entry.items):
+        field, text = item.split(": ", 1)
+        if field == "impact_refs":
+            # It holds ids, and no prose.
+            continue
+        for remark in prose_remarks(text_passage(text), options, paragraph=True):
+            yield _problem(record.place(index), remark)
+        if field.endswith("bullets"):
+            bullets.append(text)
+            bullet_indexes.append(index)
+    for position, remark in repeated_bullets(bullets):
+        yield _problem(record.place(bullet_indexes[position]), remark)

@@ -9,74 +9,108 @@ from mnemo.core.model.errors import MnemoError
 from mnemo.features.links.moving.fixes import Repairs, repair
 
 
-def destinations(draft: Draft, sources: Sequence[str], to: str, *, slashed: bool) -> dict[str, str]:
-    """Where each source goes, as `git mv` would have it. `slashed` says that `to` ended so."""
-    first, place = draft.location(sources[0]), draft.location(to)
-    is_into = len(sources) > 1 or (slashed and not os.path.isdir(first))
-    is_into |= os.path.isdir(place) and not _is_same_entry(first, place)
-    return {old: paths.child(to, paths.name(old)) if is_into else to for old in sources}
+def destinations(
+    draft: Draft, sources: Sequence[str], to: str, *, ends_in_slash: bool
+) -> dict[str, str]:
+    """Return the new path of each source, as `git mv SOURCES TO` would choose it.
+
+    `ends_in_slash` says that the user wrote `to` with a slash at its end.
+    """
+    if len(sources) > 1 or _goes_into_folder(draft, sources[0], to, ends_in_slash):
+        return {old: paths.child(to, paths.name(old)) for old in sources}
+    return {sources[0]: to}
+
+
+def _goes_into_folder(draft: Draft, old: str, to: str, ends_in_slash: bool) -> bool:
+    """Return whether `to` is a folder to put `old` in, and not the new name of `old`."""
+    source, destination = draft.location(old), draft.location(to)
+    if ends_in_slash and not os.path.isdir(source):
+        return True
+    return os.path.isdir(destination) and not _is_same_entry(source, destination)
 
 
 def plan_moves(draft: Draft, moves: dict[str, str]) -> Repairs:
+    """Make the moves in the draft, if all are possible, and repair the references."""
     _require_tracked_and_apart(draft, moves)
     for old, new in moves.items():
         _require_movable(draft, old, new)
         draft.relocate(old, new)
     follow_ups = [feature.on_move(draft, moves) for feature in draft.base.scope.features]
     repairs = repair(draft, draft.question)
-    for list_stale in filter(None, follow_ups):
-        repairs.left.update(list_stale())
+    for list_stale_places in follow_ups:
+        if list_stale_places is not None:
+            repairs.left.update(list_stale_places())
     return repairs
 
 
 def _require_tracked_and_apart(draft: Draft, moves: dict[str, str]) -> None:
-    tracked, show = draft.gate.git.git.tracked_with_folders(moves), draft.base.scope.show
-    origins: dict[str, str] = {}
+    """Refuse a source that is untracked, lies inside another, or has another's destination."""
+    tracked = draft.gate.git.git.tracked_with_folders(moves)
+    show = draft.base.scope.show
+    source_by_destination: dict[str, str] = {}
     for old, new in moves.items():
         if old not in tracked:
             hint = "check the name, or `git add` it first"
             raise MnemoError(f"git does not track {show(old)}", hint)
-        moving_above = (folder for folder in paths.ancestors(old) if folder in moves)
-        rival = next(moving_above, origins.get(new))
-        if rival is not None:
-            raise MnemoError(f"cannot move both {show(rival)} and {show(old)} there")
-        origins[new] = old
+        rivals = [folder for folder in paths.ancestors(old) if folder in moves]
+        if new in source_by_destination:
+            rivals.append(source_by_destination[new])
+        if rivals:
+            raise MnemoError(f"cannot move both {show(rivals[0])} and {show(old)} there")
+        source_by_destination[new] = old
 
 
 def _require_movable(draft: Draft, old: str, new: str) -> None:
+    """Refuse a move that cannot be made on the disk as it is, or that would overwrite a file."""
     show = draft.base.scope.show
-    source, place = draft.location(old), draft.location(new)
+    source, destination = draft.location(old), draft.location(new)
     if not os.path.lexists(source):
         hint = "if you have moved it already, `mnemo fix --apply` repairs the references"
         raise MnemoError(f"{show(old)} is not on disk", hint)
     if paths.is_within(new, old):
         raise MnemoError(f"cannot move {show(old)} into itself")
-    if os.path.lexists(place) and not _is_same_entry(source, place):
+    if os.path.lexists(destination) and not _is_same_entry(source, destination):
         raise MnemoError(f"{show(new)} already exists", "remove it, or choose another name")
-    if os.path.realpath(os.path.dirname(place)) != os.path.dirname(place):
+    folder = os.path.dirname(destination)
+    if os.path.realpath(folder) != folder:
         raise MnemoError(f"cannot move {show(old)} through a symlink")
 
 
-def _is_same_entry(one: str, other: str) -> bool:
-    """As two names are that differ in case, on Windows and macOS."""
-    is_alike = one.lower() == other.lower() and os.path.lexists(one)
-    return is_alike and os.path.samestat(os.lstat(one), os.lstat(other))
+def _is_same_entry(source: str, destination: str) -> bool:
+    """Return whether two paths name one file, as `a.md` and `A.md` do on Windows and macOS."""
+    if source.lower() != destination.lower() or not os.path.lexists(source):
+        return False
+    return os.path.samestat(os.lstat(source), os.lstat(destination))
 
 
 def relocate(draft: Draft, moves: dict[str, str]) -> Repairs:
+    """Make the moves in the draft without asking git or the disk, and repair the references."""
     for old, new in moves.items():
         draft.relocate(old, new)
     return repair(draft, draft.question)
 
 
 def apply_and_stage(draft: Draft) -> list[str]:
-    """What goes with a `git mv` is staged too. Gives the files that are not, for other edits."""
+    """Write the draft and, if it moves files, stage it as `git mv` would.
+
+    Return the rewritten files that were left unstaged because they have other unstaged edits.
+    """
     if not draft.relocations:
         draft.apply()
         return []
-    unstaged = sorted(path for path in draft.writes if draft.origin(path) in draft.unstaged)
-    # What git ignores is on disk, but not in the snapshot.
-    seen = draft.base.snapshot
-    known = (p for p in draft.writes if seen.node(draft.origin(p)) or draft.original(p) is None)
-    draft.apply(to_stage=[path for path in known if path not in unstaged])
-    return unstaged
+    unstaged = []
+    to_stage = []
+    for path in draft.writes:
+        if draft.origin(path) in draft.unstaged:
+            unstaged.append(path)
+        elif not _is_ignored(draft, path):
+            to_stage.append(path)
+    draft.apply(to_stage=to_stage)
+    return sorted(unstaged)
+
+
+def _is_ignored(draft: Draft, path: str) -> bool:
+    """Return whether git ignores a rewritten file: it is on disk, but not in the snapshot."""
+    if draft.base.snapshot.node(draft.origin(path)):
+        return False
+    return draft.original(path) is not None

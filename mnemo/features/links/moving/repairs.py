@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from mnemo.core.edit.transaction import Draft, in_order
+from mnemo.core.edit.transaction import Draft, Left, in_order
 from mnemo.core.engine.question import Judged
 from mnemo.core.engine.ranges import since_fork
 from mnemo.core.model.errors import RefusedError
@@ -18,10 +18,13 @@ from mnemo.features.links.moving.published import readdressed
 from mnemo.features.links.moving.unread_paths import stale_relative_paths
 from mnemo.rewriting.rewriter import Rewriter
 
-_FORCE = "`--force` moves it all the same, and lists what is left to mend"
+_FORCE_HINT = "`--force` moves it all the same, and lists what is left to mend"
 
 
 class Repaired(NamedTuple):
+    """What to tell the user after a repair."""
+
+    # How many references were rewritten.
     rewritten: int
     # A line for each place that is stale, or may be, and was not rewritten.
     left: list[str]
@@ -30,6 +33,10 @@ class Repaired(NamedTuple):
 
 
 def fix(draft: Draft, base: str | None = None) -> Repaired:
+    """Repair, in the draft, the references that the working tree broke.
+
+    It is compared with HEAD or, given `base`, with the commit where the branch left that.
+    """
     gate = draft.gate
     parents = gate.parents if base is None else [since_fork(gate.git, base).base]
     repairs = fixes.repair(draft, lambda: gate.question(draft.snapshot(), parents))
@@ -39,43 +46,67 @@ def fix(draft: Draft, base: str | None = None) -> Repaired:
 
 
 def move(draft: Draft, moves: dict[str, str], *, force: bool = False) -> Repaired:
+    """Move files in the draft, and repair the references to them and from them.
+
+    Without `force`, refuse a move that breaks a link or brings an ignored file into git's view.
+    """
     repairs = planning.plan_moves(draft, moves)
     _update_derived_files(draft)
     ignored = ignored_files(draft)
     exposed = [draft.base.scope.show(path) for path in exposed_files(draft, ignored)]
-    if exposed and not force:
-        hint = f"add a pattern for the new place to .gitignore first; {_FORCE}"
-        raise RefusedError(f"git would no longer ignore {', '.join(exposed)}", hint=hint)
     if not force:
-        draft.verify(is_in_words, left=list(repairs.left.values()), way_forward=_FORCE)
-    done = _with_leftovers(draft, repairs)
-    done.left.extend(f"{path}: git no longer ignores it" for path in exposed)
-    return done._replace(rewritten=done.rewritten + repair_ignored_docs(draft, ignored))
+        if exposed:
+            hint = f"add a pattern for the new place to .gitignore first; {_FORCE_HINT}"
+            raise RefusedError(f"git would no longer ignore {', '.join(exposed)}", hint=hint)
+        draft.verify(is_in_words, left=list(repairs.left.values()), way_forward=_FORCE_HINT)
+
+    repaired = _with_leftovers(draft, repairs)
+    for path in exposed:
+        repaired.left.append(f"{path}: git no longer ignores it")
+    rewritten_in_ignored = repair_ignored_docs(draft, ignored)
+    return repaired._replace(rewritten=repaired.rewritten + rewritten_in_ignored)
 
 
 def is_in_words(judged: Judged) -> bool:
-    """A mention or a comment that was left breaks no page. It is listed, and the hook insists."""
+    """Return whether a finding is about a mention or a comment, and not about a link.
+
+    Such a one breaks no page, so it does not stop a move. It is listed, and the hook insists.
+    """
     ref = judged.problem.ref
-    return ref is not None and (judged.change.after.kind_of(ref).is_in_words or ref.comment >= 0)
+    if ref is None:
+        return False
+    is_in_comment = ref.comment >= 0
+    return is_in_comment or judged.change.after.kind_of(ref).is_in_words
 
 
 def _with_leftovers(draft: Draft, repairs: fixes.Repairs) -> Repaired:
-    finder = Rewriter(draft)
-    routes = list(readdressed(repairs.moves, finder.workspace))
-    old_names = Leftovers(repairs.moves, finder.workspace, routes).find()
-    for place, reason in (*old_names, *stale_relative_paths(repairs.moves, finder.workspace)):
-        finder.leave(place, reason)
-    # One entry for a line is enough, and the repair's own says more.
-    left = dict(repairs.left)
-    listed = {(path, line) for path, line, _ in left}
-    for (path, line, column), text in sorted(finder.left.items()):
-        if (path, line) not in listed:
-            left[path, line, column] = text
-            listed.add((path, line))
-    unredirected = [(each.old, each.new) for each in routes if each.is_lost]
+    """Return the outcome of the repairs, with the other places that may still name an old path."""
+    lister = Rewriter(draft)
+    routes = list(readdressed(repairs.moves, lister.workspace))
+    old_names = Leftovers(repairs.moves, lister.workspace, routes).find()
+    stale_paths = stale_relative_paths(repairs.moves, lister.workspace)
+    for place, reason in (*old_names, *stale_paths):
+        lister.leave(place, reason)
+    left = _add_unlisted_lines(repairs.left, lister.left)
+    unredirected = [(route.old, route.new) for route in routes if route.is_lost]
     return Repaired(repairs.rewritten, in_order(left), unredirected)
 
 
+def _add_unlisted_lines(left: Left, leftovers: Left) -> Left:
+    """Return `left`, with the first of the leftovers on each line that it does not list.
+
+    One remark for a line is enough, and the repair's own says more.
+    """
+    merged = dict(left)
+    listed_lines = {(path, line) for path, line, _ in left}
+    for (path, line, column), remark in sorted(leftovers.items()):
+        if (path, line) not in listed_lines:
+            merged[path, line, column] = remark
+            listed_lines.add((path, line))
+    return merged
+
+
 def _update_derived_files(draft: Draft) -> None:
+    """Let each feature bring the files that it derives from others up to date in the draft."""
     for feature in draft.planned().scope.features:
         feature.after_repair(draft)

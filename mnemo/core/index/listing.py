@@ -1,18 +1,21 @@
 """Finding files by their names alone."""
 
 from mnemo.core.index.workspace import Workspace
+from mnemo.core.model import paths
 from mnemo.core.snapshot.tree import FOLDER, underlying
 
 
 def files_by_name(workspace: Workspace, top: str) -> dict[str, list[str]]:
-    """Folders too."""
-    found: dict[str, list[str]] = {}
-    pending = [top]
+    """Map the name of each file and folder below `top` to all the paths that have that name."""
+    # One listing of the whole tree is faster than one for each folder.
     underlying(workspace.snapshot).list_all()
-    while pending:
-        folder = pending.pop()
+    by_name: dict[str, list[str]] = {}
+    pending_folders = [top]
+    while pending_folders:
+        folder = pending_folders.pop()
         for name, node in workspace.snapshot.children(folder).items():
-            found.setdefault(name, []).append(path := f"{folder}/{name}" if folder else name)
+            path = paths.child(folder, name)
+            by_name.setdefault(name, []).append(path)
             if node.kind == FOLDER:
-                pending.append(path)
-    return found
+                pending_folders.append(path)
+    return by_name

@@ -55,6 +55,8 @@ class RefKind:
     is_link = True
     # It only names something, so one that is left stale breaks no page.
     is_in_words = False
+    # It is a whole block, so its repair replaces any other reference that stands inside it.
+    is_block = False
 
     # Where it leads.
 
@@ -150,11 +152,12 @@ class RefKind:
         return [Splice(start, start + len(ref.text.encode()), new.text)]
 
     def obstacle(self, draft: Draft, drift: Drift) -> str:
-        """Give the reason why a drift's repair must not be written, or empty if it may be."""
+        """Say to the user why a drift's repair must not be written, or give empty if it may be."""
         return ""
 
 
 def resolve(workspace: Workspace, path: str, ref: Ref) -> Resolution:
+    """Give where a reference in the file `path` leads, as its own kind finds it."""
     return workspace.kind_of(ref).resolve(workspace, path, ref)
 
 
@@ -166,6 +169,7 @@ def drifted(change: Change) -> Iterable[Drift]:
 
 
 def _unedited_refs(change: Change, path: str) -> dict[Ref, Ref]:
+    """Map each reference that an edit of the file left alone to its former self."""
     old_path = change.old_path(path)
     old_refs: Sequence[Ref] = change.before.refs(old_path)
     if not old_refs:

@@ -8,6 +8,7 @@ from mnemo.prose.living import mention_language
 
 
 def find_words(utf8: bytes, language: str) -> tuple[str, ...]:
+    """Give the words under which the index lists a file with this text."""
     from mnemo.features.mentions.scanning.files import words_in
 
     return words_in(utf8, language)

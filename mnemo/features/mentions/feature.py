@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from mnemo.core.feature import Feature
-from mnemo.core.model import refs
 from mnemo.features.mentions.settings import MentionPaths
 
 if TYPE_CHECKING:
@@ -29,20 +28,9 @@ class MentionsFeature(Feature):
         return MentionsPart(scope)
 
     def kinds(self) -> Mapping[str, RefKind]:
-        from mnemo.features.mentions.files import PathMention
-        from mnemo.features.mentions.lines import LineNumbers
-        from mnemo.features.mentions.scripts import ScriptMention
-        from mnemo.features.mentions.snippets import Snippet
-        from mnemo.features.mentions.symbols import SymbolMention
+        from mnemo.features.mentions.kinds import KINDS
 
-        # A snippet's repair takes in all that it shows, so it comes first.
-        return {
-            refs.SNIPPET: Snippet(),
-            refs.PATH: PathMention(),
-            refs.COMMAND: ScriptMention(),
-            refs.SYMBOL: SymbolMention(),
-            refs.LINES: LineNumbers(),
-        }
+        return {kind.name: kind for kind in KINDS}
 
     def definers(self, scope: Scope) -> Iterable[Definer]:
         from mnemo.features.mentions.names import mentioned_words
@@ -50,9 +38,9 @@ class MentionsFeature(Feature):
         return [mentioned_words]
 
     def rules(self, scope: Scope) -> Iterable[ModuleType]:
-        from mnemo.features.mentions import rules
+        from mnemo.features.mentions import missing_paths, rules
 
-        return [rules]
+        return [rules, missing_paths]
 
     def setup(self) -> Setup:
         from mnemo.features.mentions.setup import MentionsSetup

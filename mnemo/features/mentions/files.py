@@ -2,11 +2,10 @@
 
 import re
 import shlex
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Iterator, Sequence, Set
 from urllib.parse import quote, unquote
 
 from mnemo.core.index.change import Change
-from mnemo.core.index.ignored import is_ignored
 from mnemo.core.index.listing import files_by_name
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
@@ -24,176 +23,303 @@ from mnemo.core.model.refs import (
     Target,
 )
 from mnemo.core.model.roles import Role
-from mnemo.core.refs.follow import follow
+from mnemo.core.refs.follow import Followed, follow
 from mnemo.core.refs.kind import Cited, Drift
-from mnemo.core.snapshot.search import files_holding
-from mnemo.features.mentions.drift import Mention, living, may_mean, mentioning
+from mnemo.features.mentions.drift import Mention, may_mean, mentioning
 from mnemo.features.mentions.origin import is_own_branch
-from mnemo.formats.source.languages import is_code
+from mnemo.features.mentions.run_time import unless_made_at_run_time
 
+# A folder with one of these is a package, and the files in it may give paths from there.
 _MANIFESTS = frozenset(
     ("package.json", "pyproject.toml", "setup.py", "Cargo.toml", "go.mod", "pom.xml", "SKILL.md")
 )
-# Any project may have one, so the words may mean the reader's own.
-_COMMON = (
+# `.env`, `README.md`, `build` or `vite.config.ts`.
+_COMMON_NAME = (
     r"(?i)\..*|(?:readme|license|agents|claude|skill|index|main|app|config|settings|setup|install"
     r"|requirements|package|tsconfig|pyproject|cargo|docker|types|utils|test|__\w+__)\b.*|[a-z]+"
     r"|.*[.-](?:config|lock)\b.*"
 )
-_SHELL_SIGN = r"[^\w@%+=:,./-]"
+# `.claude/skills/`, which the reader's own project or home may have too.
 _TOOL_FOLDER = r"\.\w+/\w+/?"
+_NEEDS_QUOTES_IN_SHELL = r"[^\w@%+=:,./-]"
+# A path that stands in one of these is followed by a program, so it is exact or it is wrong.
+_ADDRESSES = (IN_URL, IN_LINK, IN_IMPORT)
+_PERCENT_ENCODED = (IN_URL, IN_LINK)
+# Fewer bytes than this stand between a doc's name and its section, as in "`a.md` §2".
+_QUALIFIER_GAP = 4
 
 
 class PathMention(Mention):
-    def find_drift(self, change: Change) -> Iterable[Drift]:
-        return _drifted(change)
+    name = PATH
+    rule = "stale-path"
 
     def resolve(self, workspace: Workspace, path: str, ref: Ref) -> Resolution:
-        """One that only matches the end of a path is `UNKNOWN`: it may be of another project."""
-        if ref.surrounding == IN_URL and not is_own_branch(workspace, *ref.context.split()):
-            return FOREIGN
-        written = unquote(ref.text) if ref.surrounding in (IN_URL, IN_LINK) else ref.text
-        options = spelled_out(workspace, path, ref._replace(text=written))
-        if found := next(filter(workspace.find, options), None):
-            return Resolution(Reach.FOUND, (Target(found),))
-        tail = "/" + written.removeprefix("./").strip("/")
-        if ref.surrounding not in (IN_URL, IN_LINK, IN_IMPORT):
-            named = workspace.derive(files_by_name, "").get(paths.name(tail), ())
-            if files := [each for each in named if f"/{each}".endswith(tail)]:
-                spelled = [each for each in files if _spells_out(workspace, path, each)]
-                return Resolution(Reach.UNKNOWN, tuple(map(Target, sorted(spelled or files))))
-        return Resolution(Reach.NO_FILE, tuple(map(Target, options[:1])))
+        """Find the file or folder that a mention names.
+
+        One that only matches the end of a path is `UNKNOWN`: it may be of another project.
+        """
+        if ref.surrounding == IN_URL:
+            project, branch = ref.context.split()
+            if not is_own_branch(workspace, project, branch):
+                return FOREIGN
+        if ref.surrounding in _PERCENT_ENCODED:
+            ref = ref._replace(text=unquote(ref.text))
+        candidates = candidate_paths(workspace, path, ref)
+        for candidate in candidates:
+            if workspace.find(candidate):
+                return Resolution(Reach.FOUND, (Target(candidate),))
+        no_file = Resolution(Reach.NO_FILE, tuple(map(Target, candidates[:1])))
+        if ref.surrounding in _ADDRESSES:
+            return no_file
+        if namesakes := _paths_ending_in(workspace, path, ref.text):
+            return Resolution(Reach.UNKNOWN, tuple(map(Target, namesakes)))
+        return no_file
+
+    def find_drift(self, change: Change) -> Iterator[Drift]:
+        gone = removed_paths(change)
+        words = set(map(paths.word_of, gone))
+        moved_files = set(map(change.new_path, gone)) - gone
+        drifts = []
+        for path in sorted(mentioning(change.after, words) | moved_files):
+            # From a file that has moved, any path may lead elsewhere.
+            wanted_words = None if path in moved_files else words
+            for ref in unlinked(change.after, path, wanted_words):
+                if drift := _drift_of(change, path, ref):
+                    drifts.append(drift)
+        return unless_made_at_run_time(change.after, drifts)
+
+    def what_is_gone(self, change: Change, drift: Drift) -> Target:
+        return outermost_gone(change, drift)
+
+    def fate(self, change: Change, gone: Target, drift: Drift) -> str:
+        return fate_of_path(change, gone.path)
 
     def leans_on_neighbour(self, ref: Ref) -> bool:
         return ref.surrounding == IN_LINK
 
     def respell(self, cited: Cited, was: Target, target: Target) -> Iterator[Ref]:
-        workspace, path, ref = cited
-        lead = next((each for each in ("./", "/") if ref.text.startswith(each)), "")
-        tail = unquote(ref.text).removeprefix(lead).rstrip("/")
-        own = paths.relative(target.path, paths.parent(path))
-        options = [workspace.show(target.path), target.path, own]
-        if tail.startswith("../") or ref.surrounding in (IN_IMPORT, IN_LINK):
-            options.insert(0, own)
-        elif was.path.endswith(tail):
-            base = was.path.removesuffix(tail).rstrip("/")
-            kept = [paths.relative(target.path, base)] * paths.is_within(target.path, base)
-            options = [paths.name(target.path)] * ("/" not in tail and not lead) + kept + options
-        for each in options:
-            text = lead * (each[:3] != "../") + each + "/" * ref.text.endswith("/")
-            yield ref._replace(text=quote(text) if ref.surrounding in (IN_URL, IN_LINK) else text)
+        ref = cited.ref
+        prefix = _prefix_of(ref.text)
+        for spelling in _spellings(cited, was.path, target.path):
+            text = spelling
+            if not spelling.startswith("../"):
+                text = prefix + text
+            if ref.text.endswith("/"):
+                text += "/"
+            if ref.surrounding in _PERCENT_ENCODED:
+                text = quote(text)
+            yield ref._replace(text=text)
 
     def splices(self, cited: Cited, new: Ref, was: Target, target: Target) -> list[Splice] | None:
-        """A name with a space or a sign needs quotes in a command, and cannot be in an import."""
+        """Give the edit that writes the new path, or None if it cannot be written there.
+
+        A name with a space or a sign needs quotes in a command, and cannot be in an import.
+        """
         workspace, path, ref = cited
         text = workspace.text(path)
-        around = text[max(0, ref.start - 1) : ref.start] + text[ref.end : ref.end + 1]
-        is_one_word = not set(re.findall(_SHELL_SIGN, new.text)) - set(ref.text)
-        if is_one_word or ref.surrounding not in (IN_CODE, IN_IMPORT) or around == b"``":
+        neighbours = text[max(0, ref.start - 1) : ref.start] + text[ref.end : ref.end + 1]
+        fills_code_span = neighbours == b"``"
+        new_signs = set(re.findall(_NEEDS_QUOTES_IN_SHELL, new.text)) - set(ref.text)
+        if not new_signs or fills_code_span or ref.surrounding not in (IN_CODE, IN_IMPORT):
             return super().splices(cited, new, was, target)
-        if ref.surrounding == IN_CODE and not around.strip(b" \t\n`="):
+        is_whole_argument = not neighbours.strip(b" \t\n`=")
+        if ref.surrounding == IN_CODE and is_whole_argument:
             return [Splice(ref.start, ref.end, shlex.quote(new.text), is_shown=True)]
         return None
 
 
+# Where a path leads.
+
+
+def candidate_paths(workspace: Workspace, source: str, ref: Ref) -> list[str]:
+    """List the paths that a mention in `source` may stand for, the likeliest first."""
+    if ref.text.startswith("/"):
+        return []
+    candidates = []
+    for base in _base_folders(workspace, source, ref):
+        if candidate := paths.join(base, ref.text):
+            candidates.append(candidate)
+    return candidates
+
+
+def _base_folders(workspace: Workspace, source: str, ref: Ref) -> list[str]:
+    """List the folders from which a mention's path may count, the nearest to `source` first."""
+    own_folder = paths.parent(source)
+    if ref.surrounding == IN_URL:
+        return [""]
+    if ref.surrounding == IN_LINK:
+        return [own_folder]
+    # In a Cursor rule, `@path` may also count from the project's root.
+    if ref.surrounding == IN_IMPORT and not source.endswith(".mdc"):
+        return [own_folder]
+    folders = [own_folder]
+    for folder in paths.ancestors(source):
+        is_package = not _MANIFESTS.isdisjoint(workspace.snapshot.children(folder))
+        if is_package:
+            folders.append(folder)
+    folders += [workspace.inputs.root, ""]
+    return list(dict.fromkeys(folders))
+
+
+def _paths_ending_in(workspace: Workspace, source: str, written: str) -> list[str]:
+    """List the paths that end with `written`, as `src/loom/reed.py` does with `loom/reed.py`.
+
+    Of several namesakes, `source` means those whose whole path it gives elsewhere.
+    """
+    tail = "/" + written.removeprefix("./").strip("/")
+    namesakes = workspace.derive(files_by_name, "").get(paths.name(tail), ())
+    matches = [path for path in namesakes if f"/{path}".endswith(tail)]
+    spelled_out = [path for path in matches if _spells_out(workspace, source, path)]
+    return sorted(spelled_out or matches)
+
+
 def _spells_out(workspace: Workspace, source: str, target: str) -> bool:
-    """Of several namesakes, a file means the one whose whole path it gives elsewhere."""
+    """Tell whether `source` gives the whole path of `target`, folders and all, anywhere."""
     return "/" in target and target.encode() in workspace.text(source)
 
 
-def spelled_out(workspace: Workspace, source: str, ref: Ref) -> list[str]:
-    """The paths that it may stand for: from the root, the file or one of the file's packages."""
-    folder, root = paths.parent(source), workspace.inputs.root
-    if ref.surrounding == IN_URL:
-        bases = [""]
-    elif ref.surrounding == IN_LINK or (
-        ref.surrounding == IN_IMPORT and not source.endswith(".mdc")
-    ):
-        bases = [folder]
-    else:
-        above = paths.ancestors(source)
-        packages = (f for f in above if not _MANIFESTS.isdisjoint(workspace.snapshot.children(f)))
-        bases = [folder, *packages, root, ""]
-    found = (paths.join(base, ref.text) for base in dict.fromkeys(bases))
-    return [] if ref.text[:1] == "/" else [each for each in found if each]
-
-
-def removed(change: Change) -> set[str]:
-    """The files and folders that are gone."""
-    gone = {path for path in change.paths if change.after.snapshot.node(path) is None}
-    folders = {folder for path in gone for folder in paths.ancestors(path)}
-    return gone | {each for each in folders if change.after.snapshot.node(each) is None}
-
-
-def _drifted(change: Change) -> Iterator[Drift]:
-    after, gone = change.after, removed(change)
-    words = set(map(paths.word_of, gone))
-    moved = {change.new_path(path) for path in gone} - gone
-    found = []
-    for path in sorted(mentioning(after, words) | moved):
-        for ref in unlinked(after, path, None if path in moved else words):
-            followed = change.former(path, ref) and follow(change, path, ref)
-            if not followed or followed.now.reach == Reach.FOUND:
-                continue
-            was, is_exact = followed.was.targets[0], followed.was.reach == Reach.FOUND
-            is_bare = "/" not in ref.text.rstrip("/") and ref.surrounding not in (
-                IN_IMPORT,
-                IN_URL,
-                IN_LINK,
-            )
-            is_pinned = not is_exact and _spells_out(change.before, change.old_path(path), was.path)
-            if followed.now.found and (is_bare or not is_exact) and not is_pinned:
-                continue
-            if is_bare and re.fullmatch(_COMMON, ref.text.rstrip("/")):
-                continue
-            if not is_exact and (followed.was.targets[1:] or not may_mean(after, path, was.path)):
-                continue
-            repair = followed.meant, followed.repair, followed.splices
-            is_sure = is_exact and not is_bare and not re.fullmatch(_TOOL_FOLDER, ref.text)
-            found.append(Drift(path, ref, was, *repair, is_sure=is_sure))
-    return unless_made_later(after, found)
+# Which paths are checked as mentions.
 
 
 def unlinked(workspace: Workspace, path: str, words: Set[str] | None = None) -> Iterator[Ref]:
-    """The paths that no other kind of reference answers for. With `words`, only those so listed."""
+    """Yield a file's living mentions of paths that no other kind of reference answers for.
+
+    With `words`, yield only those that the index lists under one of them.
+    """
 
     def is_wanted(ref: Ref) -> bool:
         return words is None or paths.word_of(unquote(ref.text)) in words
 
-    found = list(living(workspace, path, PATH, is_wanted))
-    others = workspace.refs(path) if found else ()
+    mentions = PathMention().living(workspace, path, is_wanted)
+    if not mentions:
+        return
+    checked_refs = workspace.refs(path)
     has_links = Role.LINKS in workspace.roles(path)
-    for ref in found:
-        if not (ref.surrounding == IN_LINK and has_links) and not any(
-            (each.start < ref.end and ref.start < each.end and ref.surrounding != IN_URL)
-            or (each.qualifier == ref.text and 0 <= each.start - ref.end < 4 and has_links)
-            for each in others
-        ):
-            yield ref
+    for mention in mentions:
+        if not _is_checked_otherwise(mention, checked_refs, has_links):
+            yield mention
 
 
-def unless_made_later(workspace: Workspace, found: list[Drift]) -> Iterator[Drift]:
-    held = held_as_strings(workspace, {each.was.path: each.ref.text for each in found})
-    for drift in found:
-        if drift.was.path not in held and not is_ignored(workspace, drift.was.path):
-            yield drift
-        elif drift.now:
-            yield drift._replace(is_sure=False)
+def _is_checked_otherwise(mention: Ref, checked_refs: Sequence[Ref], has_links: bool) -> bool:
+    """Tell whether a mention is part of a link or a citation, whose own rule reports it.
+
+    `has_links` says whether the links of its file are checked.
+    """
+    if has_links and mention.surrounding == IN_LINK:
+        return True
+    for ref in checked_refs:
+        overlaps = ref.start < mention.end and mention.start < ref.end
+        # No rule for links looks inside a URL.
+        if overlaps and mention.surrounding != IN_URL:
+            return True
+        is_just_after = 0 <= ref.start - mention.end < _QUALIFIER_GAP
+        if has_links and is_just_after and ref.qualifier == mention.text:
+            return True
+    return False
 
 
-def held_as_strings(workspace: Workspace, written: dict[str, str]) -> set[str]:
-    """Of these paths, each with a spelling, those that a program may make or read as it runs."""
-    needles = {
-        path: text.strip("/").removeprefix("./")
-        for path, text in written.items()
-        if not is_code(path)
-    }
-    held = set()
-    for file in files_holding(workspace.snapshot, set(needles.values())) if needles else ():
-        if is_code(file):
-            text = workspace.text(file)
-            for path, needle in needles.items():
-                literal = rb"""["'][^\s"'`]{0,200}%s/?["']""" % re.escape(needle.encode())
-                if needle.encode() in text and re.search(literal, text):
-                    held.add(path)
-    return held
+# What a change does to a path.
+
+
+def removed_paths(change: Change) -> set[str]:
+    """Give the files that the change deleted or moved away, and the folders that went with them."""
+    snapshot = change.after.snapshot
+    files = {path for path in change.paths if snapshot.node(path) is None}
+    folders = set()
+    for path in files:
+        folders.update(paths.ancestors(path))
+    return files | {folder for folder in folders if snapshot.node(folder) is None}
+
+
+def _drift_of(change: Change, path: str, ref: Ref) -> Drift | None:
+    """Give what the change did to a mention of a path, or None if that is nothing to report."""
+    if not change.former(path, ref):
+        return None
+    followed = follow(change, path, ref)
+    if followed is None or not _is_stale(change, path, ref, followed):
+        return None
+    was_exact = followed.was.reach == Reach.FOUND
+    is_sure = was_exact and not _is_bare_name(ref) and not re.fullmatch(_TOOL_FOLDER, ref.text)
+    was = followed.was.targets[0]
+    return Drift(path, ref, was, followed.meant, followed.repair, followed.splices, is_sure)
+
+
+def _is_stale(change: Change, path: str, ref: Ref, followed: Followed) -> bool:
+    """Tell whether a mention that leads elsewhere after a change is untrue, and not just vague."""
+    if followed.now.reach == Reach.FOUND:
+        return False
+    is_bare = _is_bare_name(ref)
+    if is_bare and is_common_name(ref.text.rstrip("/")):
+        return False
+    fits_another_path = bool(followed.now.found)
+    if followed.was.reach == Reach.FOUND:
+        return not (is_bare and fits_another_path)
+
+    # It gave only the end of a path.
+    if len(followed.was.targets) > 1:
+        return False
+    old_target = followed.was.targets[0].path
+    if fits_another_path and not _spells_out(change.before, change.old_path(path), old_target):
+        return False
+    return may_mean(change.after, path, old_target)
+
+
+def _is_bare_name(ref: Ref) -> bool:
+    """Tell whether a mention gives a name without any folder, and so may mean one anywhere."""
+    return "/" not in ref.text.rstrip("/") and ref.surrounding not in _ADDRESSES
+
+
+def is_common_name(name: str) -> bool:
+    """Tell whether any project may have a file of this name, so that it may be the reader's own."""
+    return bool(re.fullmatch(_COMMON_NAME, name))
+
+
+def outermost_gone(change: Change, drift: Drift) -> Target:
+    """Give the outermost folder that went along with a drift's file, or else the file itself."""
+    for folder in reversed(paths.ancestors(drift.was.path)):
+        if change.after.find(folder):
+            continue
+        # Files that went their own ways are reported one by one.
+        if change.moved_to(folder) or drift.now is None:
+            return Target(folder)
+    return Target(drift.was.path)
+
+
+def fate_of_path(change: Change, path: str) -> str:
+    """Say why the mentions of a file or folder no longer lead to it."""
+    shown = change.after.show(path)
+    if change.after.find(path):
+        return f"`{shown}` cannot be reached by these words now that their file has moved"
+    if new_path := change.moved_to(path):
+        return f"`{shown}` moved to `{change.after.show(new_path)}`"
+    return f"`{shown}` is gone"
+
+
+# How to write a path that has moved.
+
+
+def _prefix_of(written: str) -> str:
+    """Give the `./` or `/` with which a path starts, or empty if it has neither."""
+    for prefix in ("./", "/"):
+        if written.startswith(prefix):
+            return prefix
+    return ""
+
+
+def _spellings(cited: Cited, old_path: str, new_path: str) -> Iterator[str]:
+    """Yield ways to write `new_path`, first those that count from where the mention did."""
+    workspace, source, ref = cited
+    prefix = _prefix_of(ref.text)
+    written = unquote(ref.text).removeprefix(prefix).rstrip("/")
+    from_own_folder = paths.relative(new_path, paths.parent(source))
+    if written.startswith("../") or ref.surrounding in (IN_IMPORT, IN_LINK):
+        yield from_own_folder
+    elif old_path.endswith(written):
+        if "/" not in written and not prefix:
+            yield paths.name(new_path)
+        base = old_path.removesuffix(written).rstrip("/")
+        if paths.is_within(new_path, base):
+            yield paths.relative(new_path, base)
+    yield workspace.show(new_path)
+    yield new_path
+    yield from_own_folder

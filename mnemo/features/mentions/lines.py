@@ -1,7 +1,7 @@
 """Mentions of a file's lines, as `gate.rs:30` and `gate.rs#L30-L34`."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
 
 from mnemo.core.index.change import Change
@@ -13,87 +13,133 @@ from mnemo.core.model.wording import closest
 from mnemo.core.refs.follow import follow
 from mnemo.core.refs.kind import Cited, Drift, resolve
 from mnemo.core.snapshot.search import when_written
-from mnemo.features.mentions.drift import Mention, unedited_mentions
+from mnemo.features.mentions.drift import Mention
 from mnemo.features.mentions.scanning.files import numbered
 
+_NUMBER = r"[0-9]+"
+# An edited line that is at least this much like its old text is still the same line.
+_TOUCH_UP_SIMILARITY = 0.5
 
-class LineNumbers(Mention):
-    def find_drift(self, change: Change) -> Iterable[Drift]:
-        return _drifted(change)
+
+class LineMention(Mention):
+    """Its text is the numbers, such as `30-34` or `L30`, and its qualifier the path before them."""
+
+    name = LINES
+    rule = "stale-line"
+    complaint = "this line has the old number"
+
+    def resolve(self, workspace: Workspace, path: str, ref: Ref) -> Resolution:
+        """Find the one file that the path names. The numbers are taken on trust."""
+        files = resolve(workspace, path, ref._replace(kind=PATH, text=ref.qualifier)).found
+        if len(files) != 1:
+            return FOREIGN
+        return Resolution(Reach.FOUND, (Target(files[0].path, ref.text),))
+
+    def subject(self, workspace: Workspace, ref: Ref) -> str:
+        separator = "#" if ref.text.startswith("L") else ":"
+        return ref.qualifier + separator + ref.text
+
+    def find_drift(self, change: Change) -> Iterator[Drift]:
+        words = set()
+        for file in filter(change.before.snapshot.is_file, change.paths):
+            words.add(_index_word(file))
+            words.add(_index_word(change.new_path(file)))
+
+        def names_changed_file(ref: Ref) -> bool:
+            return _index_word(ref.qualifier) in words
+
+        for path, ref in self.left_unedited(change, words, names_changed_file):
+            followed = follow(change, path, ref)
+            if followed is None or followed.meant is None or followed.meant.name == ref.text:
+                continue
+            was = followed.was.targets[0]
+            if self._was_right(change, path, ref, was):
+                yield Drift(path, ref, was, followed.meant, followed.repair, followed.splices)
+
+    def _was_right(self, change: Change, path: str, ref: Ref, was: Target) -> bool:
+        """Tell whether, just before the change, the numbers still led to the lines first meant.
+
+        Numbers that had drifted since they were written are not this change's doing.
+        """
+        old_text, numbers = change.before.text(was.path), _numbers_in(was.name)
+        named_lines = old_text.split(b"\n")[numbers[0] - 1 : numbers[-1]]
+        # Nobody points to a blank line or a lone bracket.
+        if not re.search(rb"\w", b"".join(named_lines)):
+            return False
+        written = paths.name(self.subject(change.before, ref))
+        tree_then = when_written(change.before.snapshot, change.old_path(path), written)
+        if tree_then is None:
+            return True
+        if not tree_then.is_file(was.path):
+            return False
+        moves = _line_moves(text_or_empty(tree_then.read(was.path)), old_text)
+        return all(moves.get(number) == number for number in numbers)
+
+    def what_is_gone(self, change: Change, drift: Drift) -> Target:
+        # One edit shifts many lines of a file, and is one finding.
+        return Target(drift.was.path)
+
+    def fate(self, change: Change, gone: Target, drift: Drift) -> str:
+        noun = "lines" if len(_numbers_in(drift.ref.text)) > 1 else "line"
+        lines = f"{noun} {drift.ref.text} of `{change.after.show(gone.path)}`"
+        if drift.now and drift.now.name:
+            return f"{lines} moved to {drift.now.name}"
+        return f"{lines} changed"
 
     def leans_on_neighbour(self, ref: Ref) -> bool:
         return True
 
-    def resolve(self, workspace: Workspace, path: str, ref: Ref) -> Resolution:
-        file = resolve(workspace, path, ref._replace(kind=PATH, text=ref.qualifier))
-        if len(file.found) != 1:
-            return FOREIGN
-        return Resolution(Reach.FOUND, (file.found[0]._replace(name=ref.text),))
-
-    def subject(self, workspace: Workspace, ref: Ref) -> str:
-        return ref.qualifier + ("#" if ref.text[0] == "L" else ":") + ref.text
-
     def renamed(self, change: Change, target: Target) -> str:
-        """Empty if the first or the last of the lines is gone."""
-        was, now = change.before.text(target.path), change.after.text(change.new_path(target.path))
-        moves, numbers = line_moves(was, now), _numbers(target.name)
-        if was == now or numbers[-1] > was.count(b"\n") + 1:
+        """Give the numbers that the lines have after the change: `30-34` may become `32-36`.
+
+        Give an empty string if the first or the last of the lines is gone.
+        """
+        old_text = change.before.text(target.path)
+        new_text = change.after.text(change.new_path(target.path))
+        numbers = _numbers_in(target.name)
+        old_line_count = old_text.count(b"\n") + 1
+        if old_text == new_text or numbers[-1] > old_line_count:
             return target.name
+        moves = _line_moves(old_text, new_text)
         if not all(number in moves for number in numbers):
             return ""
-        return re.sub(r"[0-9]+", lambda number: str(moves[int(number[0])]), target.name)
+        return re.sub(_NUMBER, lambda number: str(moves[int(number[0])]), target.name)
 
     def respell(self, cited: Cited, was: Target, target: Target) -> Iterator[Ref]:
         if target.name:
             yield cited.ref._replace(text=target.name)
 
 
+def _index_word(path: str) -> str:
+    """Give the word under which the index lists the files that name lines of `path`."""
+    return numbered(paths.word_of(path))
+
+
+def _numbers_in(written: str) -> list[int]:
+    return [int(digits) for digits in re.findall(_NUMBER, written)]
+
+
 @lru_cache(maxsize=8)
-def line_moves(old: bytes, new: bytes) -> dict[int, int]:
-    """By number, where each line went that is still there, or only touched up."""
+def _line_moves(old_text: bytes, new_text: bytes) -> dict[int, int]:
+    """Map the old number of each line that is still there, or only touched up, to its new one."""
     from rapidfuzz.distance import Indel
 
-    was, now = ([line.strip() for line in text.decode().split("\n")] for text in (old, new))
-    moves, old_end, new_end = dict[int, int](), 0, 0
-    for block in Indel.editops(was, now).as_matching_blocks():
-        edited = range(old_end, block.a), range(new_end, block.b)
-        if len(edited[0]) == len(edited[1]):
-            pairs = zip(*edited, strict=True)
-            moves |= {a + 1: b + 1 for a, b in pairs if closest(was[a], [now[b]], 0.5) is not None}
-        moves |= {block.a + step + 1: block.b + step + 1 for step in range(block.size)}
+    old_lines = [line.strip() for line in old_text.decode().split("\n")]
+    new_lines = [line.strip() for line in new_text.decode().split("\n")]
+    moves = {}
+    old_end = new_end = 0
+    # A block is `size` equal lines, from index `a` of the old ones and index `b` of the new.
+    for block in Indel.editops(old_lines, new_lines).as_matching_blocks():
+        old_gap, new_gap = range(old_end, block.a), range(new_end, block.b)
+        if len(old_gap) == len(new_gap):
+            for old_index, new_index in zip(old_gap, new_gap, strict=True):
+                if _is_touched_up(old_lines[old_index], new_lines[new_index]):
+                    moves[old_index + 1] = new_index + 1
+        for step in range(1, block.size + 1):
+            moves[block.a + step] = block.b + step
         old_end, new_end = block.a + block.size, block.b + block.size
     return moves
 
 
-def _drifted(change: Change) -> Iterator[Drift]:
-    edited = filter(change.before.snapshot.is_file, change.paths)
-    words = {
-        numbered(paths.word_of(each)) for path in edited for each in (path, change.new_path(path))
-    }
-
-    def is_concerned(ref: Ref) -> bool:
-        return numbered(paths.word_of(ref.qualifier)) in words
-
-    for path, ref in unedited_mentions(change, words, LINES, is_concerned):
-        followed = follow(change, path, ref)
-        if followed and followed.meant and followed.meant.name != ref.text:
-            was = followed.was.targets[0]
-            if _was_right(change, path, ref, was):
-                yield Drift(path, ref, was, followed.meant, followed.repair, followed.splices)
-
-
-def _numbers(written: str) -> list[int]:
-    return [int(each) for each in re.findall(r"[0-9]+", written)]
-
-
-def _was_right(change: Change, path: str, ref: Ref, was: Target) -> bool:
-    """Numbers that had drifted since they were written are not this change's doing."""
-    source, numbers = change.before.text(was.path), _numbers(was.name)
-    if not re.search(rb"\w", b"".join(source.split(b"\n")[numbers[0] - 1 : numbers[-1]])):
-        return False
-    written = paths.name(LineNumbers().subject(change.before, ref))
-    then = when_written(change.before.snapshot, change.old_path(path), written)
-    if then is None or not then.is_file(was.path):
-        return then is None
-    moves = line_moves(text_or_empty(then.read(was.path)), source)
-    return all(moves.get(number) == number for number in numbers)
+def _is_touched_up(old_line: str, new_line: str) -> bool:
+    return closest(old_line, [new_line], _TOUCH_UP_SIMILARITY) is not None

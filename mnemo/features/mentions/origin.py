@@ -1,26 +1,44 @@
 """Telling a URL of this repository's default branch from any other."""
 
 import re
+from typing import NamedTuple
 
 from mnemo.core.index.workspace import Workspace
 
 _MANIFESTS = ("package.json", "pyproject.toml", "Cargo.toml", "go.mod")
+# `"repository": "github:mill/loom"`, or `module github.com/mill/loom`.
 _ADDRESS_LINE = r"""(?im)^.{0,30}\b(?:repository|source|homepage|url|module|github|code)\b.*"""
+_USUAL_DEFAULT_BRANCHES = ("main", "master")
+
+
+class Origin(NamedTuple):
+    # The lines of the manifests and of git's configuration that may give the repository's address.
+    address_lines: str
+    # Empty if it is not known.
+    default_branch: str = ""
 
 
 def is_own_branch(workspace: Workspace, project: str, branch: str) -> bool:
-    addresses, default = workspace.derive(_origin, "")
-    named = re.search(rf"""(?im)[/:"']{re.escape(project)}(?:\.git)?(?![\w.-])""", addresses)
-    return bool(named) and branch in ("HEAD", *([default] if default else ["main", "master"]))
+    """Tell whether `project`, such as `mill/loom`, is this repository, and `branch` its default."""
+    origin = workspace.derive(_find_origin, "")
+    whole_name = rf"""(?im)[/:"']{re.escape(project)}(?:\.git)?(?![\w.-])"""
+    if not re.search(whole_name, origin.address_lines):
+        return False
+    if branch == "HEAD":
+        return True
+    if origin.default_branch:
+        return branch == origin.default_branch
+    return branch in _USUAL_DEFAULT_BRANCHES
 
 
-def _origin(workspace: Workspace, _top: str) -> tuple[str, str]:
-    """The lines that give the repository's address, and its default branch if that is known."""
-    texts = (workspace.text(name).decode() for name in _MANIFESTS)
-    lines = [line for text in texts for line in re.findall(_ADDRESS_LINE, text)]
+def _find_origin(workspace: Workspace, _top: str) -> Origin:
+    """Gather what the manifests and git's remotes say of where the repository is published."""
+    lines = []
+    for manifest in _MANIFESTS:
+        lines += re.findall(_ADDRESS_LINE, workspace.text(manifest).decode())
     if workspace.snapshot.objects is None:
-        return "\n".join(lines), ""
+        return Origin("\n".join(lines))
     git = workspace.snapshot.objects.git
     lines.append(git.ask("config", "--get-regexp", r"^remote\.(origin|upstream)\.url$") or "")
     head = git.ask("symbolic-ref", "--quiet", "refs/remotes/origin/HEAD") or ""
-    return "\n".join(lines), head.removeprefix("refs/remotes/origin/")
+    return Origin("\n".join(lines), head.removeprefix("refs/remotes/origin/"))

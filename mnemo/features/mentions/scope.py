@@ -20,7 +20,8 @@ class MentionsPart(ScopePart):
     def __init__(self, scope: Scope) -> None:
         settings = scope.inputs.of(MentionPaths)
         self._scope = scope
-        self._living = Patterns([scope.inputs.root] if settings.paths is None else settings.paths)
+        living = [scope.inputs.root] if settings.paths is None else settings.paths
+        self._living = Patterns(living)
         self._history = Patterns(settings.history)
 
     def may_mention(self, path: str) -> bool:
@@ -34,11 +35,14 @@ class MentionsPart(ScopePart):
         language = mention_language(path)
         if not language:
             return
+        # A file that the settings name outright is read even if its name suggests a record.
         if self._living.names(path) or not tells_of_the_past(self._scope.show(path), language):
             roles.add(Role.MENTIONS)
 
     def extractor(self, path: str, roles: Roles) -> Extractor[Any] | None:
-        return WORDS if Role.MENTIONS in roles else None
+        if Role.MENTIONS in roles:
+            return WORDS
+        return None
 
     def options_for_doc(self, path: str, roles: Roles, options: DocOptions) -> DocOptions:
         if Role.MENTIONS in roles:

@@ -1,6 +1,6 @@
 """Mentions of a package's script, a make target, a just recipe or a Python program."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from mnemo.core.index.change import Change
 from mnemo.core.index.extraction import Extractor
@@ -11,10 +11,10 @@ from mnemo.core.model import paths
 from mnemo.core.model.refs import COMMAND, IN_OTHER_PACKAGE, Reach, Ref, Resolution, Target
 from mnemo.core.refs.follow import follow
 from mnemo.core.refs.kind import Cited, Drift
-from mnemo.features.mentions.drift import Mention, unedited_mentions
+from mnemo.features.mentions.drift import Mention, fate_of_name
 from mnemo.features.mentions.facts import Scripts
 from mnemo.features.mentions.scanning.manifests import family_of, read_scripts
-from mnemo.features.mentions.scanning.shell import PROGRAM
+from mnemo.features.mentions.scanning.shell import PACKAGE, PROGRAM
 
 
 def _family(_scope: Scope, path: str) -> str:
@@ -24,66 +24,95 @@ def _family(_scope: Scope, path: str) -> str:
 SCRIPTS = Extractor("scripts", read_scripts, Scripts, _family)
 
 
-class ScriptMention(Mention):
-    def find_drift(self, change: Change) -> Iterable[Drift]:
-        return _drifted(change)
+class CommandMention(Mention):
+    """Its text is the script's name, and its qualifier the family of manifest that defines it."""
+
+    name = COMMAND
+    rule = "stale-command"
 
     def resolve(self, workspace: Workspace, path: str, ref: Ref) -> Resolution:
-        """One that only a package elsewhere defines is `UNKNOWN`: the reader may be in it."""
-        holders = [
-            file
-            for file in workspace.derive(_manifests, "")
-            if family_of(paths.name(file)) == ref.qualifier and _defines(workspace, file, ref.text)
-        ]
-        above = [file for file in holders if paths.is_within(path, paths.parent(file))]
-        if ref.surrounding == IN_OTHER_PACKAGE or ref.qualifier == PROGRAM:
-            above = holders
-        if not holders:
+        """Find the manifests that define the script, the deepest first.
+
+        One that only a package elsewhere defines is `UNKNOWN`: the reader may be in that package.
+        """
+        manifests = _manifests_defining(workspace, ref.qualifier, ref.text)
+        if not manifests:
             return Resolution(Reach.NO_NAME)
-        files = sorted(above or holders, key=len, reverse=True)
-        targets = tuple(Target(file, ref.text) for file in files)
-        return Resolution(Reach.FOUND if above else Reach.UNKNOWN, targets)
+        manifests.sort(key=len, reverse=True)
+        targets = tuple(Target(manifest, ref.text) for manifest in manifests)
+        # An installed program runs from any folder.
+        if ref.surrounding == IN_OTHER_PACKAGE or ref.qualifier == PROGRAM:
+            return Resolution(Reach.FOUND, targets)
+        above = [target for target in targets if paths.is_within(path, paths.parent(target.path))]
+        if above:
+            return Resolution(Reach.FOUND, tuple(above))
+        return Resolution(Reach.UNKNOWN, targets)
+
+    def find_drift(self, change: Change) -> Iterator[Drift]:
+        lost = _lost_scripts(change)
+        words = map(paths.word_of, lost)
+        for path, ref in self.left_unedited(change, words, lambda ref: ref.text in lost):
+            followed = follow(change, path, ref)
+            if followed is None or followed.now.reach == Reach.FOUND:
+                continue
+            was_exact = followed.was.reach == Reach.FOUND
+            is_defined_elsewhere = bool(followed.now.found)
+            if is_defined_elsewhere and not was_exact:
+                continue
+            was = followed.was.targets[0]
+            now = followed.meant if followed.repair else None
+            is_sure = was_exact and not is_defined_elsewhere
+            yield Drift(path, ref, was, now, followed.repair, followed.splices, is_sure)
+
+    def fate(self, change: Change, gone: Target, drift: Drift) -> str:
+        return f"the command {fate_of_name(change, gone, drift)}"
 
     def renamed(self, change: Change, target: Target) -> str:
-        """The one new script that runs just what a lost one did."""
-        was, now = (
-            _bodies(change.before, target.path),
-            _bodies(change.after, change.new_path(target.path)),
-        )
-        body = was.get(target.name)
-        twins = [name for name in now.keys() - was.keys() if body and now[name] == body]
-        return twins[0] if len(twins) == 1 and target.name not in now else target.name
+        """Give the one new script that runs just what a lost one did, or else the old name."""
+        old_bodies = _bodies(change.before, target.path)
+        new_bodies = _bodies(change.after, change.new_path(target.path))
+        body = old_bodies.get(target.name)
+        if not body or target.name in new_bodies:
+            return target.name
+        added = new_bodies.keys() - old_bodies.keys()
+        twins = [name for name in added if new_bodies[name] == body]
+        if len(twins) == 1:
+            return twins[0]
+        return target.name
 
     def respell(self, cited: Cited, was: Target, target: Target) -> Iterator[Ref]:
         yield cited.ref._replace(text=target.name)
 
 
-def _drifted(change: Change) -> Iterator[Drift]:
-    before, after = change.before, change.after
-    lost = {
-        name
-        for path in change.paths
-        if family_of(paths.name(path))
-        for name, body in _bodies(before, path).items()
-        if (body or not path.endswith(".json")) and not _defines(after, path, name)
-    }
-    words = map(paths.word_of, lost)
-    for path, ref in unedited_mentions(change, words, COMMAND, lambda ref: ref.text in lost):
-        followed = follow(change, path, ref)
-        if followed is None or followed.now.reach == Reach.FOUND:
+def _lost_scripts(change: Change) -> set[str]:
+    """Give the names of the scripts that the change took out of a manifest."""
+    lost = set()
+    for path in change.paths:
+        family = family_of(paths.name(path))
+        if not family:
             continue
-        is_exact = followed.was.reach == Reach.FOUND
-        if is_exact or not followed.now.found:
-            now = followed.meant if followed.repair else None
-            is_sure = is_exact and not followed.now.found
-            was = followed.was.targets[0]
-            yield Drift(path, ref, was, now, followed.repair, followed.splices, is_sure)
+        for name, body in _bodies(change.before, path).items():
+            is_dependency = family == PACKAGE and not body
+            if not is_dependency and not _may_define(change.after, path, name):
+                lost.add(name)
+    return lost
 
 
-def _manifests(workspace: Workspace, top: str) -> list[str]:
-    named = workspace.derive(files_by_name, top)
-    files = (path for name in filter(family_of, named) for path in named[name])
-    return [path for path in files if not workspace.scope.is_excluded(path)]
+def _manifests_defining(workspace: Workspace, family: str, name: str) -> list[str]:
+    manifests = []
+    for path in workspace.derive(_all_manifests, ""):
+        if family_of(paths.name(path)) == family and _may_define(workspace, path, name):
+            manifests.append(path)
+    return manifests
+
+
+def _all_manifests(workspace: Workspace, top: str) -> list[str]:
+    """List the files below `top` that can define scripts, less the excluded ones."""
+    manifests = []
+    for name, namesakes in workspace.derive(files_by_name, top).items():
+        if family_of(name):
+            manifests += namesakes
+    return [path for path in manifests if not workspace.scope.is_excluded(path)]
 
 
 def _scripts(workspace: Workspace, path: str) -> Scripts:
@@ -91,8 +120,13 @@ def _scripts(workspace: Workspace, path: str) -> Scripts:
 
 
 def _bodies(workspace: Workspace, path: str) -> dict[str, str]:
-    return {each.name: each.body for each in reversed(_scripts(workspace, path).scripts)}
+    """Map the name of each script in a manifest to what its first definition runs."""
+    bodies: dict[str, str] = {}
+    for script in _scripts(workspace, path).scripts:
+        bodies.setdefault(script.name, script.body)
+    return bodies
 
 
-def _defines(workspace: Workspace, path: str, name: str) -> bool:
+def _may_define(workspace: Workspace, path: str, name: str) -> bool:
+    """Tell whether a manifest defines a script, or may have any, as a malformed one may."""
     return _scripts(workspace, path).is_open or name in workspace.derive(_bodies, path)

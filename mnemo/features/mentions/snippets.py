@@ -1,8 +1,7 @@
 """Fenced blocks that are exact copies of part of a file that their doc names."""
 
 import re
-from collections.abc import Iterable, Iterator
-from functools import cache, partial
+from collections.abc import Iterator
 from textwrap import dedent, indent
 
 from mnemo.core.edit.transaction import Draft
@@ -13,114 +12,181 @@ from mnemo.core.model.refs import PATH, SNIPPET, Ref, Splice, Target
 from mnemo.core.model.secrets import find_secrets
 from mnemo.core.model.text import line_start
 from mnemo.core.refs.kind import Drift, resolve
-from mnemo.features.mentions.drift import Mention, living, mentioning
+from mnemo.features.mentions.drift import Mention, mentioning
 from mnemo.features.mentions.names import MENTIONED, mentions_in
 from mnemo.features.mentions.scanning.files import HAS_SNIPPETS, code_blocks
 from mnemo.formats import doc_format
 from mnemo.prose.living import mention_language
 
 # A shorter block may be the same by chance.
-_MIN_LINES, _MIN_CHARACTERS = 2, 50
+_MIN_LINES = 2
+_MIN_CHARACTERS = 50
+_FENCE = r"\s*(?:```|~~~)"
 
 
-class Snippet(Mention):
-    def find_drift(self, change: Change) -> Iterable[Drift]:
-        return _drifted(change)
+class SnippetMention(Mention):
+    """It has no text, and spans the content of its block."""
+
+    is_block = True
+    name = SNIPPET
+    rule = "stale-snippet"
+    complaint = "this block shows its old text"
+
+    def find_drift(self, change: Change) -> Iterator[Drift]:
+        for file in filter(change.before.snapshot.is_file, change.paths):
+            docs = _docs_that_may_copy(change, file)
+            if not docs:
+                continue
+            old_lines = _stripped_lines(change.before.text(file))
+            for doc in docs:
+                starts = _blocks_made_of(change.after, doc, old_lines)
+                if not starts or not _named_the_file(change, doc, file):
+                    continue
+                for ref in self.living(change.after, doc):
+                    if ref.start not in starts:
+                        continue
+                    if drift := _drift_of(change, doc, ref, file):
+                        yield drift
+
+    def fate(self, change: Change, gone: Target, drift: Drift) -> str:
+        return f"`{change.after.show(gone.path)}` changed"
+
+    def is_about_the_past(self, text: bytes, ref: Ref) -> bool:
+        # The words in a block are code, and have no tense.
+        return False
 
     def obstacle(self, draft: Draft, drift: Drift) -> str:
-        """An edit that is not staged may be a private setting, never meant to be committed."""
+        """Give the reason why the file's new text must not be copied into the doc, if any."""
         if drift.now is None or not drift.splices:
             return ""
+        # An edit that is not staged may be a private setting, never meant to be committed.
         if draft.origin(drift.now.path) in draft.unstaged:
-            return f"the edits to {draft.base.scope.show(drift.now.path)} are not staged yet"
+            file = draft.base.scope.show(drift.now.path)
+            return f"this block is stale, but the edits to {file} are not staged yet"
         if find_secrets(drift.splices[0].text.encode()):
-            return "its new text holds what looks like a secret"
+            return "this block is stale, but its new text holds what looks like a secret"
         return ""
 
 
-def _drifted(change: Change) -> Iterator[Drift]:
-    before, after = change.before, change.after
-    blocks_in = cache(partial(_blocks, after))
-    for file in filter(before.snapshot.is_file, change.paths):
-        new_file = change.new_path(file)
-        docs = mentioning(after, map(paths.word_of, (file, new_file))) - {new_file}
-        docs = {doc for doc in docs if after.held(MENTIONED, HAS_SNIPPETS, doc)}
-        if not docs or doc_format(file) or not after.snapshot.is_file(new_file):
+def _docs_that_may_copy(change: Change, file: str) -> list[str]:
+    """List the docs that have a code block and may name a changed file. None of them is read.
+
+    Copies of another doc, or of a file that is gone, are not followed.
+    """
+    after, new_file = change.after, change.new_path(file)
+    naming = mentioning(after, map(paths.word_of, (file, new_file))) - {new_file}
+    docs = [doc for doc in naming if after.held(MENTIONED, HAS_SNIPPETS, doc)]
+    if not docs or doc_format(file) or not after.snapshot.is_file(new_file):
+        return []
+    return sorted(docs)
+
+
+def _blocks_made_of(workspace: Workspace, doc: str, lines: set[bytes]) -> set[int]:
+    """Give the starts of a doc's code blocks that have no lines but these, in any order.
+
+    This rules most blocks out without a full reading of the doc.
+    """
+    blocks = workspace.derive(_lines_by_block, doc)
+    return {start for start, block_lines in blocks.items() if block_lines <= lines}
+
+
+def _lines_by_block(workspace: Workspace, doc: str) -> dict[int, set[bytes]]:
+    """Map the start of each code block, unless it is very short, to its lines that have text."""
+    text = workspace.text(doc)
+    blocks = {}
+    for _, start, end in code_blocks(text, mention_language(doc)):
+        lines = _stripped_lines(text[start:end])
+        # The break that ends the block's last line adds an empty one.
+        if len(lines) > _MIN_LINES:
+            blocks[start] = lines - {b""}
+    return blocks
+
+
+def _stripped_lines(text: bytes) -> set[bytes]:
+    return set(map(bytes.strip, text.split(b"\n")))
+
+
+def _named_the_file(change: Change, doc: str, file: str) -> bool:
+    """Tell whether the doc had a mention of the file's path before the change."""
+    old_doc = change.old_path(doc)
+    for ref in mentions_in(change.before, old_doc):
+        if ref.kind != PATH or not ref.text.endswith(paths.name(file)):
             continue
-        lines = set(map(bytes.strip, before.text(file).split(b"\n")))
-        for path in sorted(docs):
-            copied = {start for start, block in blocks_in(path) if block <= lines}
-            if copied and _names(change, path, file):
-                found = (ref for ref in living(after, path, SNIPPET) if ref.start in copied)
-                yield from filter(None, (_drift(change, path, ref, file) for ref in found))
+        if Target(file) in resolve(change.before, old_doc, ref).found:
+            return True
+    return False
 
 
-def _blocks(workspace: Workspace, path: str) -> list[tuple[int, set[bytes]]]:
-    """Where each block starts, and its lines. This rules most out without a full reading."""
-    text = workspace.text(path)
-    spans = code_blocks(text, mention_language(path))
-    blocks = (
-        (start, set(map(bytes.strip, text[start:end].split(b"\n")))) for _, start, end in spans
-    )
-    return [(start, lines - {b""}) for start, lines in blocks if len(lines) > _MIN_LINES]
-
-
-def _names(change: Change, path: str, file: str) -> bool:
-    old_path, name = change.old_path(path), paths.name(file)
-    named = (
-        r for r in mentions_in(change.before, old_path) if r.kind == PATH and r.text.endswith(name)
-    )
-    return any(Target(file) in resolve(change.before, old_path, ref).found for ref in named)
-
-
-def _drift(change: Change, path: str, ref: Ref, file: str) -> Drift | None:
-    written = change.after.text(path)[ref.start : ref.end]
+def _drift_of(change: Change, doc: str, ref: Ref, file: str) -> Drift | None:
+    """Give a block's drift if it is an unedited copy of lines that `file` had and has no more."""
+    written = change.after.text(doc)[ref.start : ref.end]
     block = _lines(written.strip(b"\n"))
-    if len(block) < _MIN_LINES or sum(len(line.strip()) for line in block) < _MIN_CHARACTERS:
+    if _is_too_short(block):
         return None
     new_file = change.new_path(file)
-    was, now = _lines(change.before.text(file)), _lines(change.after.text(new_file))
-    start = _position(block, was)
-    is_unedited = written in change.before.text(change.old_path(path))
-    if start is None or not is_unedited or _position(block, now) is not None:
+    old_lines, new_lines = _lines(change.before.text(file)), _lines(change.after.text(new_file))
+    start = _index_of(block, old_lines)
+    is_unedited = written in change.before.text(change.old_path(doc))
+    if start is None or not is_unedited or _index_of(block, new_lines) is not None:
         return None
-    fence = line_start(change.after.text(path), ref.start - 1)
-    drift = Drift(path, ref._replace(start=fence), Target(file), Target(new_file))
-    lines = _successor(was, now, start, start + len(block))
-    if not lines or any(re.match(r"\s*(?:```|~~~)", line) for line in lines):
+
+    fence_start = line_start(change.after.text(doc), ref.start - 1)
+    drift = Drift(doc, ref._replace(start=fence_start), Target(file), Target(new_file))
+    new_block = _lines_after_edit(old_lines, new_lines, start, start + len(block))
+    # A fence among the new lines would end the block early.
+    if not new_block or any(re.match(_FENCE, line) for line in new_block):
         return drift
-    margin = min((line[: len(line) - len(line.lstrip())] for line in block if line), key=len)
-    first = ref.start + len(written) - len(written.lstrip(b"\n"))
-    text = indent(dedent("\n".join(lines)), margin)
-    splice = Splice(first, first + len(written.strip(b"\n")), text, is_shown=True)
-    return drift._replace(repair=ref, splices=[splice])
+    return drift._replace(repair=ref, splices=[_replacement(ref, written, new_block)])
+
+
+def _is_too_short(block: list[str]) -> bool:
+    characters = sum(len(line.strip()) for line in block)
+    return len(block) < _MIN_LINES or characters < _MIN_CHARACTERS
+
+
+def _replacement(ref: Ref, written: bytes, new_block: list[str]) -> Splice:
+    """Give the edit that puts new lines in a block. Its margin and outer blank lines stay."""
+    content = written.strip(b"\n")
+    margins = [line.removesuffix(line.lstrip()) for line in _lines(content) if line]
+    text = indent(dedent("\n".join(new_block)), min(margins, key=len))
+    leading_breaks = len(written) - len(written.lstrip(b"\n"))
+    start = ref.start + leading_breaks
+    return Splice(start, start + len(content), text, is_shown=True)
 
 
 def _lines(text: bytes) -> list[str]:
     return [line.rstrip() for line in text.decode().removesuffix("\n").split("\n")]
 
 
-def _position(block: list[str], lines: list[str]) -> int | None:
-    """Where the block stands, at any indentation."""
+def _index_of(block: list[str], lines: list[str]) -> int | None:
+    """Give the index in `lines` at which the block first stands, at any indentation, or None."""
     wanted = dedent("\n".join(block))
-    starts = (at for at, line in enumerate(lines) if line.strip() == block[0].strip())
-    return next(
-        (at for at in starts if dedent("\n".join(lines[at : at + len(block)])) == wanted), None
-    )
+    first_line = block[0].strip()
+    for index, line in enumerate(lines):
+        if line.strip() != first_line:
+            continue
+        if dedent("\n".join(lines[index : index + len(block)])) == wanted:
+            return index
+    return None
 
 
-def _successor(was: list[str], now: list[str], start: int, end: int) -> list[str]:
-    """What those lines became, or nothing if an edit runs over one of their ends."""
+def _lines_after_edit(old: list[str], new: list[str], start: int, end: int) -> list[str]:
+    """Give what `old[start:end]` became in `new`, or nothing if an edit runs over either end."""
     from difflib import SequenceMatcher
 
-    if (start, end) == (0, len(was)):
-        return now
-    found = []
-    for tag, a, a_end, b, b_end in SequenceMatcher(None, was, now, autojunk=False).get_opcodes():
-        if tag == "equal" or a_end - a == b_end - b:
-            found += now[b + max(0, start - a) : b + max(0, min(end, a_end) - a)]
-        elif a_end > start and a < end:
-            if a < start or a_end > end:
-                return []
-            found += now[b:b_end]
-    return found
+    if (start, end) == (0, len(old)):
+        return new
+    lines = []
+    runs = SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
+    for _, old_start, old_end, new_start, new_end in runs:
+        if old_end <= start or old_start >= end:
+            continue
+        if old_end - old_start == new_end - new_start:
+            # Each old line has its own new one, so a part of the run can be taken.
+            shift = new_start - old_start
+            lines += new[max(start, old_start) + shift : min(end, old_end) + shift]
+        elif old_start < start or old_end > end:
+            return []
+        else:
+            lines += new[new_start:new_end]
+    return lines

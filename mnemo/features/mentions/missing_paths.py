@@ -1,0 +1,167 @@
+"""The rules for mentioned paths that were not there before the change either."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+
+from mnemo.core.index.change import Change
+from mnemo.core.index.ignored import is_ignored
+from mnemo.core.index.workspace import Workspace
+from mnemo.core.model import paths
+from mnemo.core.model.findings import NOTICE, Place, Problem
+from mnemo.core.model.refs import IN_IMPORT, IN_URL, Reach, Ref, Target
+from mnemo.core.model.roles import Role
+from mnemo.core.model.wording import did_you_mean
+from mnemo.core.refs.kind import Drift, resolve
+from mnemo.core.rules import on_audit, on_change
+from mnemo.core.snapshot.departures import Departure, departures
+from mnemo.core.snapshot.repository import Repository
+from mnemo.features.mentions.drift import mentioning
+from mnemo.features.mentions.files import PathMention, candidate_paths, unlinked
+from mnemo.features.mentions.names import mentions_in
+from mnemo.features.mentions.problems import stale_problem
+from mnemo.features.mentions.run_time import named_in_strings, unless_made_at_run_time
+from mnemo.features.mentions.scanning.text import is_file_name
+from mnemo.features.mentions.settings import MentionPaths
+from mnemo.prose.living import is_agent_file
+from mnemo.prose.tense import may_be_invented
+
+# `src/my_tool.py`, `adr/NNNN-title.md` or `.claude/settings.local.json`.
+_PLACEHOLDER = (
+    r"(?i)(?<![a-z])(?:foo|bar|baz|my|your|example|sample|name|title|slug|x+|n{2,}|y{4})(?![a-z])"
+    r"|\.(?:local|override)\b"
+)
+
+
+@on_change
+def unknown_path(change: Change) -> Iterator[Problem]:
+    """Report the paths that a change adds to agents' instructions, if no such file exists."""
+    if not change.before.inputs.has(MentionPaths):
+        return
+    after = change.after
+    for path in change.paths:
+        if Role.MENTIONS not in after.roles(path) or not is_agent_file(path):
+            continue
+        missing = _newly_named_missing_files(change, path)
+        in_strings = named_in_strings(after, {file: paths.name(file) for file in missing})
+        for file, ref in missing.items():
+            if file not in in_strings:
+                yield _unknown_path_problem(after, path, ref, file)
+
+
+def _newly_named_missing_files(change: Change, path: str) -> dict[str, Ref]:
+    """Map each missing file that the change makes a doc name to its last mention there."""
+    old_texts = {ref.text for ref in mentions_in(change.before, change.old_path(path))}
+    missing = {}
+    for ref in unlinked(change.after, path):
+        if ref.text in old_texts or not _claims_a_file_exists(change.after, path, ref):
+            continue
+        if file := _missing_file(change, path, ref):
+            missing[file] = ref
+    return missing
+
+
+def _claims_a_file_exists(workspace: Workspace, path: str, ref: Ref) -> bool:
+    """Tell whether a mention gives a file with its folder, as a fact and not as an example."""
+    has_folder = "/" in ref.text.removeprefix("./")
+    if not has_folder or not is_file_name(ref.text) or ref.surrounding == IN_URL:
+        return False
+    if is_placeholder(ref.text):
+        return False
+    return not may_be_invented(workspace.text(path), ref.start, ref.end)
+
+
+def is_placeholder(written: str) -> bool:
+    """Tell whether a path stands for one that readers are to name or make for themselves."""
+    return bool(re.search(_PLACEHOLDER, written))
+
+
+def _missing_file(change: Change, path: str, ref: Ref) -> str:
+    """Give the absent file that a mention asks for in a folder that exists, or else empty.
+
+    A file that git ignores, or that was there before the change, does not count.
+    """
+    after = change.after
+    if not resolve(after, path, ref).dangles:
+        return ""
+    candidates = candidate_paths(after, path, ref)
+    for candidate in candidates:
+        if is_ignored(after, candidate) or change.before.find(candidate):
+            return ""
+    for candidate in candidates:
+        if after.find(paths.parent(candidate)):
+            return candidate
+    return ""
+
+
+def _unknown_path_problem(workspace: Workspace, path: str, ref: Ref, file: str) -> Problem:
+    folder, name = paths.parent(file), paths.name(file)
+    suggestion = did_you_mean(name, workspace.snapshot.children(folder))
+    return Problem(
+        "unknown-path",
+        Place(path, ref.start, ref.end),
+        ref.text,
+        f"`{workspace.show(folder)}` has no `{name}`",
+        suggestion or "correct the path, or `git add` it",
+    )
+
+
+@on_audit
+def went_stale(change: Change, repository: Repository) -> Iterator[Problem]:
+    """Report the mentions of paths that an earlier commit removed or moved.
+
+    With no change to go by, git's history shows that a path was once real.
+    """
+    after = change.after
+    if not after.inputs.has(MentionPaths):
+        return
+    if repository.is_shallow:
+        yield Problem(
+            NOTICE,
+            change.new_config.place("[mentions]"),
+            "shallow",
+            "this clone is shallow, so mentions that went stale before it starts are not found",
+            "run `git fetch --unshallow`",
+        )
+    departed = departures(repository)
+    drifts_of = defaultdict(list)
+    for drift in unless_made_at_run_time(after, _mentions_of_departed(change, departed)):
+        drifts_of[drift.was].append(drift)
+    for gone, drifts in drifts_of.items():
+        fate = _fate_in_history(after, gone.path, departed[gone.path])
+        yield stale_problem(after, PathMention(), gone, fate, drifts)
+
+
+def _mentions_of_departed(change: Change, departed: Mapping[str, Departure]) -> list[Drift]:
+    """List the mentions that lead nowhere, and name a path that left before this change."""
+    after = change.after
+    words = set(map(paths.word_of, departed))
+    drifts = []
+    for path in sorted(mentioning(after, words)):
+        for ref in unlinked(after, path, words):
+            old_path = _departed_path(after, path, ref, departed)
+            if not old_path or change.before.find(old_path):
+                continue
+            if resolve(after, path, ref).reach == Reach.NO_FILE:
+                drifts.append(Drift(path, ref, Target(old_path), is_sure=False))
+    return drifts
+
+
+def _departed_path(
+    workspace: Workspace, path: str, ref: Ref, departed: Mapping[str, Departure]
+) -> str:
+    """Give the departed path that a mention spells, or empty. A name alone is too vague."""
+    has_folder = "/" in ref.text.strip("/").removeprefix("./")
+    if has_folder or ref.surrounding == IN_IMPORT:
+        for candidate in candidate_paths(workspace, path, ref):
+            if candidate in departed:
+                return candidate
+    return ""
+
+
+def _fate_in_history(workspace: Workspace, path: str, departure: Departure) -> str:
+    """Say in which commit a path was removed, or moved to a place where it still is."""
+    shown = workspace.show(path)
+    if departure.new and workspace.find(departure.new):
+        return f"`{shown}` moved to `{workspace.show(departure.new)}` in {departure.commit}"
+    return f"`{shown}` was removed in {departure.commit}"

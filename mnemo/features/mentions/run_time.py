@@ -1,0 +1,53 @@
+"""Files that git does not hold, but that may be there when the program runs."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+
+from mnemo.core.index.ignored import is_ignored
+from mnemo.core.index.workspace import Workspace
+from mnemo.core.refs.kind import Drift
+from mnemo.core.snapshot.search import files_holding
+from mnemo.formats.source.languages import is_code
+
+# A quoted string that ends with the path put in for `%s`: `"out/var/mill.db"`.
+_STRING_ENDING_IN = rb"""["'][^\s"'`]{0,200}%s/?["']"""
+
+
+def unless_made_at_run_time(workspace: Workspace, drifts: Sequence[Drift]) -> Iterator[Drift]:
+    """Yield the drifts, less those of files that git ignores or that code names in a string.
+
+    If such a file has moved, its drift stays, but is no longer sure.
+    """
+    spellings = {drift.was.path: drift.ref.text for drift in drifts}
+    in_strings = named_in_strings(workspace, spellings)
+    for drift in drifts:
+        may_be_made = drift.was.path in in_strings or is_ignored(workspace, drift.was.path)
+        if not may_be_made:
+            yield drift
+        elif drift.now:
+            yield drift._replace(is_sure=False)
+
+
+def named_in_strings(workspace: Workspace, spellings: Mapping[str, str]) -> set[str]:
+    """Give the paths that source code names in a string, and so may make or read as it runs.
+
+    `spellings` has the text to look for under each path. A source file is never taken to be made.
+    """
+    needles = {}
+    for path, spelling in spellings.items():
+        if not is_code(path):
+            needles[path] = spelling.strip("/").removeprefix("./")
+    if not needles:
+        return set()
+    named = set()
+    for source in filter(is_code, files_holding(workspace.snapshot, set(needles.values()))):
+        code = workspace.text(source)
+        for path, needle in needles.items():
+            if _ends_a_string(needle.encode(), code):
+                named.add(path)
+    return named
+
+
+def _ends_a_string(needle: bytes, code: bytes) -> bool:
+    # The plain search is much faster, and rules most files out.
+    return needle in code and bool(re.search(_STRING_ENDING_IN % re.escape(needle), code))

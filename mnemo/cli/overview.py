@@ -32,9 +32,9 @@ def graph(
 ) -> None:
     """Print what links to what, with orphans, signals and the next action."""
     with open_gate(no_cache=no_cache) as gate:
-        found = build_graph(gate, topic, since)
-        notify(found.notices)
-        save_report(gate, output or STANDARD_OUTPUT, render_graph(found, style))
+        built = build_graph(gate, topic, since)
+        notify(built.notices)
+        save_report(gate, output or STANDARD_OUTPUT, render_graph(built, style))
 
 
 @commands.command()
@@ -50,8 +50,13 @@ def report(output: str, no_cache: bool) -> None:
     with open_gate(no_cache=no_cache) as gate:
         findings = gate.report(gate.uncommitted())
         name = os.path.basename(os.path.normpath(os.path.join(gate.top, findings.root)))
-        tables = gate.read(lambda each: (coverage(each), timeline(each)))
-        save_report(gate, output, render_html(name, findings, build_graph(gate), *tables))
-    say(summary_line(findings), err=output == STANDARD_OUTPUT)
-    if output != STANDARD_OUTPUT:
+        coverage_rows, timeline_rows = gate.read(
+            lambda workspace: (coverage(workspace), timeline(workspace))
+        )
+        page = render_html(name, findings, build_graph(gate), coverage_rows, timeline_rows)
+        save_report(gate, output, page)
+    if output == STANDARD_OUTPUT:
+        say(summary_line(findings), err=True)
+    else:
+        say(summary_line(findings))
         tell(f"Wrote {output}.")

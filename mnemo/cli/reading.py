@@ -5,27 +5,34 @@ from collections.abc import Iterator
 import click
 
 from mnemo.core.engine.gate import Gate
+from mnemo.core.index.workspace import Workspace
+from mnemo.core.lookup import View
 from mnemo.core.model.roles import Role
+from mnemo.core.query import Relation, query
+from mnemo.features.sections.querying import section_ids
 from mnemo.frontend.output import say
 from mnemo.frontend.rendering.data import dumps
 from mnemo.frontend.session import open_gate
 from mnemo.frontend.writing import shown_lines, tell
-from mnemo.views import query as queries
 
 commands = click.Group()
-# Rust Mnemosyne's other kinds, `decision` and `cross_doc`, are plain references.
-_REF_KINDS = {"impact": " (impact)", "impl": " (implementation)", "link": " (link)"}
+# What follows a listed reference. The citation of an id needs no remark.
+_REMARKS = {
+    Relation.IMPACT: " (impact)",
+    Relation.IMPLEMENTATION: " (implementation)",
+    Relation.LINK: " (link)",
+}
 _json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 
-@commands.command()
+@commands.command("query")
 @click.argument("name", required=False)
 @click.option("--include-related", is_flag=True, help="Add what a section cites and what cites it.")
 @click.option("--include-changelog", is_flag=True, help="Add the entries that name a section.")
 @click.option("--list-sections", is_flag=True, help="List every section id instead.")
 @click.option("--sidecar", metavar="FILE", help="The store, if not the configured one.")
 @_json
-def query(
+def query_command(
     name: str | None,
     include_related: bool,
     include_changelog: bool,
@@ -41,19 +48,30 @@ def query(
         raise click.UsageError("give either a NAME or --list-sections")
     with _open_gate(sidecar) as gate:
         if name is None:
-            _list(gate.read(queries.list_sections), as_json)
+            _print_names(gate.read(section_ids), as_json)
             return
         view = gate.read(
-            lambda ws: queries.query(ws, name, related=include_related, changelog=include_changelog)
+            lambda workspace: query(
+                workspace, name, related=include_related, changelog=include_changelog
+            )
         )
     if as_json:
         say(dumps(view), end="")
     else:
-        for line in _describe(view if "outbound_refs" in view else {"section": view}):
+        for line in _view_lines(view):
             tell(line)
 
 
-def _list(names: list[str], as_json: bool) -> None:
+def _open_gate(sidecar: str | None) -> Gate:
+    """Open the workspace, with the file `sidecar` as its store if one is given."""
+    if sidecar is None:
+        return open_gate()
+    from mnemo.features.store.options import open_store_gate
+
+    return open_store_gate(sidecar)
+
+
+def _print_names(names: list[str], as_json: bool) -> None:
     if as_json:
         say(dumps(names), end="")
     else:
@@ -61,35 +79,56 @@ def _list(names: list[str], as_json: bool) -> None:
             tell(name)
 
 
-def _describe(view: queries.View) -> Iterator[str]:
-    subject = next(iter(view.values()))
+def _view_lines(view: View) -> Iterator[str]:
+    """Yield the answer to a query as text: what was found, and then a list for each relation."""
+    if "outbound_refs" not in view:
+        # A section that is asked for by itself is the whole view.
+        yield from _subject_lines(view)
+        return
+    subject, *_ = view.values()
+    yield from _subject_lines(subject)
+    listings = (
+        ("Cites", "outbound_refs", _outbound_line),
+        ("Cited by", "inbound_refs", _inbound_line),
+        ("Cited in code", "citations", "{file}:{line}".format_map),
+        ("Named in", "mentions", "{file}:{line}: {text}".format_map),
+        ("Changelog", "related_changelog_entries", "{entry_id}: {decision_summary}".format_map),
+    )
+    for title, field, as_line in listings:
+        if items := view.get(field):
+            yield ""
+            yield f"{title}:"
+            for item in items:
+                yield f"  {as_line(item)}"
+
+
+def _subject_lines(subject: View) -> Iterator[str]:
+    """Yield each field that has a value as `field: value`, and last the body as it is."""
     for field, value in subject.items():
-        if value and isinstance(value, list):
-            yield from (f"{field}:", *(f"  - {item}" for item in value))
-        elif value and field != "body":
+        if not value or field == "body":
+            continue
+        if isinstance(value, list):
+            yield f"{field}:"
+            for item in value:
+                yield f"  - {item}"
+        else:
             yield f"{field}: {value}"
-    if subject.get("body"):
-        yield from ("", *shown_lines(subject["body"]))
-    listings = {
-        "Cites": [ref["to_target"] + _how(ref) for ref in view.get("outbound_refs", ())],
-        "Cited by": [
-            " §".join(filter(None, (ref["from_doc"], ref["from_section"]))) + _how(ref)
-            for ref in view.get("inbound_refs", ())
-        ],
-        "Cited in code": [f"{each['file']}:{each['line']}" for each in view.get("citations", ())],
-        "Named in": [f"{e['file']}:{e['line']}: {e['text']}" for e in view.get("mentions", ())],
-        "Changelog": [
-            f"{each['entry_id']}: {each['decision_summary']}"
-            for each in view.get("related_changelog_entries", ())
-        ],
-    }
-    for title, lines in listings.items():
-        if lines:
-            yield from ("", f"{title}:", *(f"  {line}" for line in lines))
+    if body := subject.get("body"):
+        yield ""
+        yield from shown_lines(body)
 
 
-def _how(ref: queries.View) -> str:
-    return _REF_KINDS.get(ref["ref_kind"], "")
+def _outbound_line(ref: View) -> str:
+    """Say where a reference leads, such as `src/reed.rs (implementation)`."""
+    return f"{ref['to_target']}{_REMARKS.get(ref['ref_kind'], '')}"
+
+
+def _inbound_line(ref: View) -> str:
+    """Say where a reference stands, such as `SPEC.md §2 (link)`."""
+    origin = ref["from_doc"]
+    if ref["from_section"]:
+        origin += f" §{ref['from_section']}"
+    return f"{origin}{_REMARKS.get(ref['ref_kind'], '')}"
 
 
 @commands.command()
@@ -97,17 +136,10 @@ def _how(ref: queries.View) -> str:
 def list_docs(as_json: bool) -> None:
     """List the workspace's docs."""
     with open_gate() as gate:
-        _list(
-            gate.read(
-                lambda ws: list(map(ws.show, ws.files_with(Role.LINKS, Role.PAGE, Role.CURATED)))
-            ),
-            as_json,
-        )
+        _print_names(gate.read(_doc_paths), as_json)
 
 
-def _open_gate(sidecar: str | None) -> Gate:
-    if sidecar is None:
-        return open_gate()
-    from mnemo.features.store.options import open_store_gate
-
-    return open_store_gate(sidecar)
+def _doc_paths(workspace: Workspace) -> list[str]:
+    """Return the docs, rendered pages and notes, as paths from the workspace's root."""
+    docs = workspace.files_with(Role.LINKS, Role.PAGE, Role.CURATED)
+    return [workspace.show(path) for path in docs]

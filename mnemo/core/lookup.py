@@ -1,5 +1,220 @@
-"""What a feature tells `mnemo query`, `mnemo graph` and the editor."""
+"""What a feature tells `mnemo query`, `mnemo graph`, the HTML report and the editor."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from enum import IntEnum, auto
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+if TYPE_CHECKING:
+    from mnemo.core.edit.transaction import Draft
+    from mnemo.core.index.frozen import Located
+    from mnemo.core.index.workspace import Workspace
+    from mnemo.core.model.findings import Place
+    from mnemo.core.model.refs import Ref, Target
+
+# What `mnemo query --json` prints, or a part of that.
+View = dict[str, Any]
+
+
+class Meaning(IntEnum):
+    """What a name that is given to `query` may be, in the order in which these are tried."""
+
+    SECTION = auto()
+    ENTRY = auto()
+    DECISION = auto()
+    FILE = auto()
+    SERIES_MEMBER = auto()
+    NOTE = auto()
+    SYMBOL = auto()
+
+
+class Query(NamedTuple):
+    """A name to look up. For a section, the flags add its references and its ledger entries."""
+
+    workspace: Workspace
+    name: str
+    with_related: bool = False
+    with_changelog: bool = False
+
+
+# Describes what a query names, or gives None if it finds nothing of that name.
+Finder = Callable[[Query], View | None]
+
+
+class Node(NamedTuple):
+    """A file as the graph sees it."""
+
+    # Such as "doc", "code" or "note".
+    kind: str
+    # It is an orphan if nothing links to it.
+    wants_link: bool = False
+    # It says something itself, unlike an index or a log, so it can be stale or contradicted.
+    is_topical: bool = False
+    # It sums up others. Such files are always few, so a folder of them is not thin.
+    is_summary: bool = False
+    # Its links give names, in any letter case, and not paths.
+    links_by_name: bool = False
+    tags: tuple[str, ...] = ()
+    aliases: tuple[str, ...] = ()
+
+
+class Upkeep(NamedTuple):
+    """What the graph's signals need to know of the workspace as a whole."""
+
+    # The folders from which `--topic` may count.
+    roots: tuple[str, ...]
+    # A note is stale after this long without a change.
+    stale_days: int = 90
+    # The tags that are ripe for a synthesis, and the days that wait to be compiled.
+    synthesis_tags: Sequence[str] = ()
+    uncompiled_days: Sequence[str] = ()
+
+
+class Citable(NamedTuple):
+    """Something that code can cite or be bound to, as the report lists it."""
+
+    path: str
+    # Such as `§2.1` or `ADR-0007`.
+    name: str
+    title: str = ""
+    status: str = ""
+    successors: Sequence[str] = ()
+    # The files that cite it, and those that it lists as its implementation, as users see them.
+    cited_by: Sequence[str] = ()
+    bound_to: Sequence[str] = ()
+
+
+class Event(NamedTuple):
+    """A frozen entry, with all that it says, for the report's timeline."""
+
+    located: Located
+    headline: str
+    # Each text follows the label that it stands under, such as "Added".
+    items: list[tuple[str, str]]
+
+
+class Caption(NamedTuple):
+    """What the editor shows of a place."""
+
+    title: str
+    # A line such as `Status: accepted`.
+    status: str = ""
+
+
+class Choice(NamedTuple):
+    """One way to finish a reference."""
+
+    text: str
+    # What the editor shows beside it. For a place, that is its caption.
+    detail: str | Place
+
+
+class Completion(NamedTuple):
+    """The part of a reference that has been typed, and what may take its place."""
+
+    typed: str
+    # Give a generator, since only one feature's completion is used.
+    choices: Iterable[Choice]
+    # It follows a sign that opens nothing else, as `[[` does, so it wins over other readings.
+    is_certain: bool = False
+
+
+class Renamer(NamedTuple):
+    """What something is called, and the function that gives it another name in a draft."""
+
+    name: str
+    plan: Callable[[Draft, str], object]
 
 
 class Lookup:
-    pass
+    """What one feature shows of itself. Each default adds nothing.
+
+    Only the features that a workspace has loaded are asked. References need no method here:
+    whatever `Workspace.refs` holds is listed, drawn and followed through its `RefKind`.
+    """
+
+    # `mnemo query`
+
+    def finders(self) -> Mapping[Meaning, Finder]:
+        """Give a finder for each meaning that it knows. A later feature's is tried first."""
+        return {}
+
+    def hint_for(self, query: Query) -> str:
+        """Give advice on a name that nothing has, such as a name that is spelled like it."""
+        return ""
+
+    def about_file(self, workspace: Workspace, path: str) -> View:
+        """Give the fields that it adds to the view of a file or folder."""
+        return {}
+
+    def entries_citing(self, workspace: Workspace, section_ids: set[str]) -> Iterable[View]:
+        """Give a view of each of its ledger entries that cites a section by one of these ids."""
+        return ()
+
+    def spell_id(self, workspace: Workspace, kind: str, text: str) -> str:
+        """Give an id of this kind of reference in full, where a `Ref` holds only part of it."""
+        return ""
+
+    # `mnemo graph`
+
+    def adjust_node(self, workspace: Workspace, path: str, node: Node) -> Node:
+        """Give a file's node with what the feature knows of that file."""
+        return node
+
+    def adjust_upkeep(self, workspace: Workspace, upkeep: Upkeep) -> Upkeep:
+        """Give `upkeep` with the feature's settings, and the work that waits in it."""
+        return upkeep
+
+    # `mnemo report`
+
+    def citables(self, workspace: Workspace) -> Iterable[Citable]:
+        """Give its rows of the table that shows which code cites what."""
+        return ()
+
+    def events(self, workspace: Workspace) -> Iterable[Event]:
+        """Give its entries of the timeline, in any order."""
+        return ()
+
+    # The editor
+
+    def extra_refs(self, workspace: Workspace, path: str) -> Iterable[Ref]:
+        """Give the references that the cursor can follow, though `Workspace.refs` lacks them."""
+        return ()
+
+    def caption(self, workspace: Workspace, place: Place) -> Caption | None:
+        """Describe a place in one of its own files. Docs need no describing."""
+        return None
+
+    def completion(self, workspace: Workspace, path: str, before: str) -> Completion | None:
+        """Give the ways to finish a reference, if the text `before` the cursor ends in one."""
+        return None
+
+    def renamer(self, workspace: Workspace, kind: str, target: Target) -> Renamer | None:
+        """Say how to rename the target of a reference of this kind. A later feature's wins."""
+        return None
+
+
+def lookups_of(workspace: Workspace) -> list[Lookup]:
+    """Give the lookups of the features that a workspace has loaded, in the features' order."""
+    lookups = []
+    for feature in workspace.scope.features:
+        if lookup := feature.lookup():
+            lookups.append(lookup)
+    return lookups
+
+
+def full_id(workspace: Workspace, kind: str, text: str) -> str:
+    """Give an id as users know it, such as `ADR-0007` for the decision `7`."""
+    for lookup in lookups_of(workspace):
+        if spelled := lookup.spell_id(workspace, kind, text):
+            return spelled
+    return text
+
+
+def renamer_for(workspace: Workspace, kind: str, target: Target) -> Renamer | None:
+    """Ask the features how to rename the target of a reference of this kind."""
+    for lookup in reversed(lookups_of(workspace)):
+        if renamer := lookup.renamer(workspace, kind, target):
+            return renamer
+    return None

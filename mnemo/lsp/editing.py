@@ -7,23 +7,17 @@ from lsprotocol import types
 
 from mnemo.core.edit.transaction import Draft
 from mnemo.core.engine.question import Question
-from mnemo.core.index.contents import CitedSection
 from mnemo.core.index.workspace import Workspace
+from mnemo.core.lookup import renamer_for
 from mnemo.core.model import paths
 from mnemo.core.model.errors import RefusedError
 from mnemo.core.model.findings import Place
-from mnemo.core.model.refs import DECISION, SECTION
 from mnemo.core.model.wording import FIX_COMMAND
 from mnemo.core.refs.kind import resolve
-from mnemo.features.decisions.repairs import renumber
-from mnemo.features.decisions.scope import decision_number
 from mnemo.features.links.moving import fixes, planning
-from mnemo.features.sections import renaming as sections
-from mnemo.features.store.records import rename_section
-from mnemo.features.store.storefile import refresh_page
+from mnemo.features.sections.renamers import heading_renamer
 from mnemo.lsp.diagnostics import SOURCE
 from mnemo.lsp.places import Places
-from mnemo.prose.sections import is_section_number
 from mnemo.views.pointing import definitions, heading_at, ref_at
 
 
@@ -36,7 +30,7 @@ class Renaming(NamedTuple):
 
 
 def renaming_at(workspace: Workspace, path: str, offset: int) -> Renaming | None:
-    """Return the section, decision, file or heading that a rename at `offset` would rename.
+    """Return the id, file or heading that a rename at `offset` would rename.
 
     On a reference that is its target, and elsewhere the heading that the cursor is in.
     """
@@ -47,15 +41,9 @@ def renaming_at(workspace: Workspace, path: str, offset: int) -> Renaming | None
     targets = resolve(workspace, path, ref).found
     if len(targets) != 1:
         return None
+    if renamer := renamer_for(workspace, ref.kind, targets[0]):
+        return Renaming(here, renamer.name, renamer.plan)
     file, name = targets[0]
-    if ref.kind == SECTION and name:
-        cited = CitedSection(file, name)
-        return Renaming(
-            here, paths.name(name), lambda draft, new: rename_section(draft, cited, new)
-        )
-    if ref.kind == DECISION:
-        number = decision_number(workspace.scope, file)
-        return Renaming(here, number, lambda draft, new: renumber(draft, file, new))
     if not name:
         return Renaming(here, paths.name(file), lambda draft, new: _rename_file(draft, file, new))
     if workspace.kind_of(ref).is_id:
@@ -68,22 +56,12 @@ def renaming_at(workspace: Workspace, path: str, offset: int) -> Renaming | None
 
 
 def _heading_renaming(workspace: Workspace, place: Place) -> Renaming | None:
-    """Return how to rename the heading at `place`: a number renumbers it, and words retitle it."""
-    heading, path = heading_at(workspace, place), place.path
+    """Return how to rename the heading at `place`, unless there is none or it is raw HTML."""
+    heading = heading_at(workspace, place)
     if heading is None or not heading.level:
         return None
-    start, end = sections.words_of(workspace, path, heading)
-    numbered = []
-    for section in workspace.doc(path).sections:
-        if section.number and heading.start <= section.start < heading.end:
-            numbered.append(section)
-
-    def plan(draft: Draft, new: str) -> object:
-        if numbered and is_section_number(new):
-            return rename_section(draft, CitedSection(path, numbered[0].id), new)
-        return sections.retitle(draft, path, (start, end), new)
-
-    return Renaming(Place(path, start, end), workspace.text(path)[start:end].decode(), plan)
+    words, renamer = heading_renamer(workspace, place.path, heading)
+    return Renaming(words, renamer.name, renamer.plan)
 
 
 def _rename_file(draft: Draft, old: str, name: str) -> None:
@@ -99,7 +77,7 @@ def rename(places: Places, renaming: Renaming, name: str) -> types.WorkspaceEdit
     """Return the edits and file moves of a rename. It is refused if it would break anything."""
     draft = places.session.draft()
     renaming.plan(draft, name.strip())
-    refresh_page(draft)
+    _update_derived_files(draft)
     draft.verify(tolerated=lambda judged: judged.problem.rule == "stale-path")
     if not draft.moves:
         return _workspace_edit(places, places.edits(draft))
@@ -117,7 +95,7 @@ def before_moving(places: Places, moves: Sequence[tuple[str, str]]) -> types.Wor
     """Return the edits that keep references right when the editor itself moves these files."""
     draft = places.session.draft()
     planning.relocate(draft, dict(moves))
-    refresh_page(draft)
+    _update_derived_files(draft)
     return _workspace_edit(places, places.edits(draft))
 
 
@@ -159,8 +137,14 @@ def _all_repairs(places: Places) -> dict[str, list[types.TextEdit]]:
         return session.question._replace(after=session.gate.side(draft.snapshot()))
 
     fixes.repair(draft, question_about_draft)
-    refresh_page(draft)
+    _update_derived_files(draft)
     return places.edits(draft)
+
+
+def _update_derived_files(draft: Draft) -> None:
+    """Let each feature bring the files that it derives from others up to date in the draft."""
+    for feature in draft.base.scope.features:
+        feature.after_repair(draft)
 
 
 def _workspace_edit(

@@ -1,1 +1,1 @@
-"""Reports as text, JSON, GitHub annotations and SARIF."""
+"""The graph as JSON, DOT and Mermaid, and the report as an HTML page."""

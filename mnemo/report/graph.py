@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from mnemo.frontend.rendering.data import VERSION, dumps
 from mnemo.frontend.rendering.escape import log_line, printable
-from mnemo.views.edges import MISSING, Links
+from mnemo.views.edges import Links
 from mnemo.views.graph import Graph
 
 Edge = tuple[str, str]
@@ -70,10 +70,8 @@ def _nodes_only_in(links: Links, compared: Links) -> list[str]:
     A file that is deleted while links still name it is a node of both, but not the same one.
     """
     nodes = []
-    for node, kind in links.nodes.items():
-        is_missing = kind == MISSING
-        is_missing_in_compared = compared.nodes.get(node) == MISSING
-        if node not in compared.nodes or is_missing != is_missing_in_compared:
+    for node in links.nodes:
+        if node not in compared.nodes or links.is_missing(node) != compared.is_missing(node):
             nodes.append(node)
     return nodes
 
@@ -81,12 +79,16 @@ def _nodes_only_in(links: Links, compared: Links) -> list[str]:
 def _nodes(links: Links, ids: Iterable[str]) -> list[dict[str, Any]]:
     """Return these nodes as JSON data."""
     records = []
-    for node in ids:
-        kind = links.nodes[node]
-        tags, aliases = links.names.get(node, ((), ()))
-        records.append(
-            {"id": node, "exists": kind != MISSING, "kind": kind, "tags": tags, "aliases": aliases}
-        )
+    for node_id in ids:
+        node = links.nodes[node_id]
+        record = {
+            "id": node_id,
+            "exists": not links.is_missing(node_id),
+            "kind": node.kind,
+            "tags": node.tags,
+            "aliases": node.aliases,
+        }
+        records.append(record)
     return records
 
 
@@ -137,7 +139,7 @@ def _differences(links: Links, earlier: Links) -> tuple[_MarkedNodes, _MarkedEdg
 
 
 def _mark_if_missing(links: Links, node: str) -> _Mark | None:
-    if links.nodes.get(node) == MISSING:
+    if links.is_missing(node):
         return _Mark.MISSING
     return None
 

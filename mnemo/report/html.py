@@ -51,9 +51,8 @@ def _page_data(report: Report, graph: Graph) -> dict[str, Any]:
     """Return the findings and the graph for the page's script, which knows nodes by number."""
     links = graph.links
     nodes = []
-    for node, kind in links.nodes.items():
-        tags, aliases = links.names.get(node, ((), ()))
-        nodes.append([node, kind, tags, aliases])
+    for node_id, node in links.nodes.items():
+        nodes.append([node_id, node.kind, node.tags, node.aliases])
     numbers = {node: number for number, node in enumerate(links.nodes)}
     return {
         "passed": report.passed,

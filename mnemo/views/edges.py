@@ -1,119 +1,129 @@
-"""The nodes and edges: docs, notes, decisions and the code that cites them."""
+"""The nodes and edges of the graph: the files that mnemo reads, and what they refer to."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from mnemo.core.index.workspace import Workspace, is_readme
+from mnemo.core.lookup import Node, lookups_of
 from mnemo.core.model import paths
 from mnemo.core.model.roles import Role
 from mnemo.core.refs.graph import outbound
 from mnemo.features.links.anchors import page_of
-from mnemo.features.vault.scope import vault_of
 
-MISSING, CODE = "missing", "code"
-# The first role that a file has gives its kind.
-_KINDS = {
-    Role.DECISION: "decision",
-    Role.CURATED: "note",
-    Role.STORE: "store",
-    Role.LINKS: "doc",
-    Role.RELEASES: "doc",
-    Role.DIGEST: "doc",
-    Role.CODE: CODE,
-}
+# The kinds of node that belong to no feature.
+MISSING, DOC, CODE, FILE = "missing", "doc", "code", "file"
 
 
 class Links(NamedTuple):
     """Ids are paths from the workspace's root or, for what is missing, as a link writes them."""
 
-    # Each id, and its kind.
-    nodes: dict[str, str]
+    nodes: dict[str, Node]
+    # For each source and target, the number of references.
     edges: Counter[tuple[str, str]]
     orphans: list[str]
-    # For each note, its tags and its aliases.
-    names: dict[str, tuple[tuple[str, ...], tuple[str, ...]]]
+
+    def is_missing(self, node_id: str) -> bool:
+        """Tell whether the graph has this id as something that is linked to and not there."""
+        return node_id in self.nodes and self.nodes[node_id].kind == MISSING
 
     @property
     def unresolved(self) -> int:
-        return sum(count for (_, to), count in self.edges.items() if self.nodes[to] == MISSING)
+        """The number of references to files that are not there."""
+        return sum(count for (_, target), count in self.edges.items() if self.is_missing(target))
 
     def within(self, folder: str) -> "Links":
-        """What is in `folder`, and what that fails to reach."""
-        inside = {
-            n for n, kind in self.nodes.items() if kind != MISSING and paths.is_within(n, folder)
-        }
-        edges = Counter(
-            {
-                (source, to): count
-                for (source, to), count in self.edges.items()
-                if source in inside and (to in inside or self.nodes[to] == MISSING)
-            }
-        )
-        kept = inside | {to for _, to in edges}
-        nodes = {node: kind for node, kind in self.nodes.items() if node in kept}
-        return Links(nodes, edges, [node for node in self.orphans if node in inside], self.names)
+        """Return the part of the graph that is in `folder`, with what that fails to reach."""
+        inside = set()
+        for node_id in self.nodes:
+            if not self.is_missing(node_id) and paths.is_within(node_id, folder):
+                inside.add(node_id)
+        kept = set(inside)
+        edges: Counter[tuple[str, str]] = Counter()
+        for (source, target), count in self.edges.items():
+            if source in inside and (target in inside or self.is_missing(target)):
+                edges[source, target] = count
+                kept.add(target)
+        nodes = {node_id: node for node_id, node in self.nodes.items() if node_id in kept}
+        return Links(nodes, edges, [orphan for orphan in self.orphans if orphan in inside])
 
 
-def read_links(workspace: Workspace) -> Links:
+def read_nodes(workspace: Workspace) -> dict[str, Node]:
+    """Return, by path, a node for each file that mnemo reads, as the features describe it."""
     files = workspace.files_with(Role.READ)
     workspace.preload(files)
-    shown = {path: workspace.show(path) for path in files}
-    nodes = {
-        shown[path]: kind
-        for path in files
-        if (kind := _kind(workspace, path)) not in (CODE, "file")
-    }
-    edges: Counter[tuple[str, str]] = Counter()
-    spellings: dict[str, str] = {}
+    lookups = lookups_of(workspace)
+    nodes = {}
     for path in files:
-        for target, exists in _targets(workspace, path):
-            if exists:
-                to = shown.get(target) or workspace.show(target)
-            else:
-                to = target if Role.VAULT in workspace.roles(path) else workspace.show(target)
-                to = (
-                    spellings.setdefault(to.casefold(), to)
-                    if Role.VAULT in workspace.roles(path)
-                    else to
-                )
-            if target != path:
-                edges[shown[path], to] += 1
-                nodes.setdefault(shown[path], _kind(workspace, path))
-                if to not in nodes:
-                    nodes[to] = _kind(workspace, target) if exists else MISSING
-    reached = {to for _, to in edges}
-    orphans = [shown[p] for p in files if shown[p] not in reached and _wants_a_link(workspace, p)]
-    notes = (path for path in files if Role.CURATED in workspace.roles(path))
-    names = {
-        shown[p]: (workspace.note(p).tags, workspace.front(p).values("aliases")) for p in notes
-    }
-    return Links(dict(sorted(nodes.items())), edges, orphans, names)
+        node = _plain_node(workspace, path)
+        for lookup in lookups:
+            node = lookup.adjust_node(workspace, path, node)
+        nodes[path] = node
+    return nodes
 
 
-def _kind(workspace: Workspace, path: str) -> str:
+def _plain_node(workspace: Workspace, path: str) -> Node:
+    """Return a file's node as it is before any feature has had its say."""
     roles = workspace.roles(path)
-    return next((kind for role, kind in _KINDS.items() if role in roles), "file")
+    is_doc = Role.LINKS in roles
+    is_history = Role.RELEASES in roles or Role.DIGEST in roles
+    if is_doc or is_history:
+        wants_link = is_doc and not _is_found_without_a_link(workspace, path)
+        return Node(DOC, wants_link=wants_link, is_topical=not is_history)
+    if Role.CODE in roles:
+        return Node(CODE)
+    return Node(FILE)
 
 
-def _wants_a_link(workspace: Workspace, path: str) -> bool:
-    roles = workspace.roles(path)
-    if Role.CURATED in roles:
-        return not vault_of(workspace.scope).is_entry_point(path)
-    # People and tools know where to find the files at the top and in hidden folders.
+def _is_found_without_a_link(workspace: Workspace, path: str) -> bool:
+    """Tell whether people and tools know to look there: a README, the top, or a hidden folder."""
     shown = workspace.show(path)
-    is_expected = is_readme(path) or "/" not in shown or shown.startswith(".")
-    return Role.LINKS in roles and not is_expected
+    return is_readme(path) or "/" not in shown or shown.startswith(".")
+
+
+def read_links(workspace: Workspace, files: Mapping[str, Node]) -> Links:
+    """Return the graph of the references in `files`, which come from `read_nodes`.
+
+    Source code and other plain files are in it only if they are at one end of an edge.
+    """
+    ids = {path: workspace.show(path) for path in files}
+    nodes = {ids[path]: node for path, node in files.items() if node.kind not in (CODE, FILE)}
+    edges: Counter[tuple[str, str]] = Counter()
+    # `[[Gone]]` and `[[gone]]` are one missing note, which goes by its first spelling.
+    spellings: dict[str, str] = {}
+    for path, node in files.items():
+        for target, exists in _targets(workspace, path):
+            if node.links_by_name and not exists:
+                target_id = spellings.setdefault(target.casefold(), target)
+            else:
+                target_id = ids.get(target) or workspace.show(target)
+            if target == path:
+                continue
+            edges[ids[path], target_id] += 1
+            nodes.setdefault(ids[path], node)
+            if target_id not in nodes:
+                nodes[target_id] = files.get(target, Node(FILE)) if exists else Node(MISSING)
+
+    reached = {target_id for _, target_id in edges}
+    orphans = []
+    for path, node in files.items():
+        if node.wants_link and ids[path] not in reached:
+            orphans.append(ids[path])
+    return Links(dict(sorted(nodes.items())), edges, orphans)
 
 
 def _targets(workspace: Workspace, path: str) -> Iterator[tuple[str, bool]]:
-    """The files that it reaches, and those that its links ask for in vain."""
-    for _, ref, to in outbound(workspace, path):
-        if not workspace.kind_of(ref).is_link:
+    """Yield each file that a file's references reach or ask for in vain, and whether it exists."""
+    for _, ref, resolution in outbound(workspace, path):
+        kind = workspace.kind_of(ref)
+        if not kind.is_link:
             continue
-        if workspace.kind_of(ref).is_id:
-            yield from ((file, True) for file in dict.fromkeys(each.path for each in to.found))
-        elif to.file is not None:
-            yield page_of(workspace, to.file) or to.file, True
+        if kind.is_id:
+            for file in dict.fromkeys(target.path for target in resolution.found):
+                yield file, True
+        elif resolution.file is not None:
+            # A link to a folder counts for its README.
+            yield page_of(workspace, resolution.file) or resolution.file, True
         elif not ref.in_status:
-            yield from ((each.path, False) for each in to.targets)
+            for target in resolution.targets:
+                yield target.path, False

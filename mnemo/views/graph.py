@@ -1,11 +1,12 @@
 """The graph of the working tree, with its signals."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from mnemo.core.engine.gate import Gate
 from mnemo.core.engine.sides import side_with
 from mnemo.core.index.workspace import Workspace
+from mnemo.core.lookup import Upkeep, lookups_of
 from mnemo.core.model import paths
 from mnemo.core.model.errors import MnemoError
 from mnemo.core.model.roles import Role
@@ -13,16 +14,15 @@ from mnemo.core.model.text import nfc
 from mnemo.core.model.wording import plural
 from mnemo.core.snapshot.dates import last_changed
 from mnemo.core.snapshot.tree import FOLDER
-from mnemo.features.vault.presets.signals import backlog
-from mnemo.features.vault.scope import layout_of
-from mnemo.views import signals
-from mnemo.views.edges import Links, read_links
-from mnemo.views.proposals import Proposal, proposals
+from mnemo.views.contradictions import contradictions
+from mnemo.views.edges import Links, read_links, read_nodes
+from mnemo.views.proposals import Proposal, next_action, proposals
+from mnemo.views.signals import Signals, stale_notes, thin_folders
 
 
 class Graph(NamedTuple):
     links: Links
-    signals: dict[str, Sequence[Any]]
+    signals: Signals
     next_action: str | None
     # The links of the revision that it is compared with.
     earlier: Links | None
@@ -31,6 +31,7 @@ class Graph(NamedTuple):
 
 
 def build_graph(gate: Gate, topic: str | None = None, since: str | None = None) -> Graph:
+    """Return the graph of the working tree, or of the folder `topic`, and of a revision `since`."""
     snapshot, _, scope = gate.side(gate.working_tree())
     return gate.retry_without_cache(
         lambda: _graph(gate, gate.states.for_resolving(snapshot, scope), topic, since)
@@ -38,51 +39,82 @@ def build_graph(gate: Gate, topic: str | None = None, since: str | None = None) 
 
 
 def _graph(gate: Gate, workspace: Workspace, topic: str | None, since: str | None) -> Graph:
-    folder = _topic_folder(workspace, topic) if topic else workspace.inputs.root
-    shown = workspace.show(folder) if folder != workspace.inputs.root else ""
-    whole = read_links(workspace)
-    docs = workspace.files_with(Role.LINKS, Role.CURATED)
-    everywhere = signals.topical(workspace, docs)
-    notes = [path for path in everywhere if paths.is_within(path, folder)]
-    tags, days = backlog(workspace)
-    dates = last_changed(gate.repository, workspace.snapshot, everywhere)
-    found: dict[str, Sequence[Any]] = {
-        "stale_notes": signals.stale_notes(workspace, whole, notes, dates),
-        "thin_folders": signals.thin_folders(workspace, notes),
-        "contradictions": signals.contradictions(workspace, notes),
-        "synthesis_tags": tags,
-        "uncompiled_days": days,
-    }
-    links, earlier = whole.within(shown) if shown else whole, None
+    """Read the links and the signals of a workspace, and work out what to do next."""
+    files = read_nodes(workspace)
+    upkeep = _upkeep(workspace)
+    folder = workspace.inputs.root
+    if topic:
+        folder = _topic_folder(workspace, topic, upkeep.roots)
+    all_links = read_links(workspace, files)
+
+    # A link from outside the folder can keep a note fresh, so the dates are those of all notes.
+    all_notes = [path for path, node in files.items() if node.is_topical]
+    dates = last_changed(gate.repository, workspace.snapshot, all_notes)
+    notes = [path for path in all_notes if paths.is_within(path, folder)]
+    signals = Signals(
+        stale_notes=stale_notes(workspace, all_links, notes, dates, upkeep.stale_days),
+        thin_folders=thin_folders(workspace, [p for p in notes if not files[p].is_summary]),
+        contradictions=contradictions(workspace, notes),
+        synthesis_tags=list(upkeep.synthesis_tags),
+        uncompiled_days=list(upkeep.uncompiled_days),
+    )
+
+    links = _part_in(workspace, all_links, folder)
+    earlier = None
     if since is not None:
-        snapshot = gate.git.snapshot(gate.git.require(since))
-        # Today's configuration reads both, so that the difference is only the files'.
-        side = side_with(gate.loader, snapshot, gate.side(workspace.snapshot).config)
-        earlier = read_links(gate.workspace(side))
-        earlier = earlier.within(shown) if shown else earlier
-    action = signals.next_action(found, len(links.orphans))
-    steps = proposals(action, found, links.orphans)
-    return Graph(links, found, action, earlier, _notices(gate, workspace, docs), steps)
+        earlier = _part_in(workspace, _links_at(gate, workspace, since), folder)
+    action = next_action(signals, links.orphans)
+    steps = proposals(action, signals, links.orphans)
+    return Graph(links, signals, action, earlier, _notices(gate, workspace), steps)
 
 
-def _topic_folder(workspace: Workspace, topic: str) -> str:
-    root, layout = workspace.inputs.root, layout_of(workspace.scope)
-    for base in (root, layout.root) if layout else (root,):
-        path = None if topic.startswith("/") else paths.join(base, nfc(topic).replace("\\", "/"))
-        found = workspace.find(path) if path is not None and paths.is_within(path, root) else None
-        if found and found.kind == FOLDER:
-            return found.path
+def _upkeep(workspace: Workspace) -> Upkeep:
+    """Ask the features for their settings, and for the work that waits in them."""
+    upkeep = Upkeep(roots=(workspace.inputs.root,))
+    for lookup in lookups_of(workspace):
+        upkeep = lookup.adjust_upkeep(workspace, upkeep)
+    return upkeep
+
+
+def _topic_folder(workspace: Workspace, topic: str, roots: Sequence[str]) -> str:
+    """Return the workspace's folder that `--topic` names from the first of `roots` to have it."""
+    if not topic.startswith("/"):
+        for root in roots:
+            path = paths.join(root, nfc(topic).replace("\\", "/"))
+            if path is None or not paths.is_within(path, workspace.inputs.root):
+                continue
+            resolved = workspace.find(path)
+            if resolved and resolved.kind == FOLDER:
+                return resolved.path
     raise MnemoError(f"{topic} is not a folder of this workspace")
 
 
-def _notices(gate: Gate, workspace: Workspace, docs: list[str]) -> list[str]:
+def _part_in(workspace: Workspace, links: Links, folder: str) -> Links:
+    """Return the links in a folder. For the root that is all, even those that leave it."""
+    if folder == workspace.inputs.root:
+        return links
+    return links.within(workspace.show(folder))
+
+
+def _links_at(gate: Gate, workspace: Workspace, revision: str) -> Links:
+    """Return the links as they were at a revision."""
+    snapshot = gate.git.snapshot(gate.git.require(revision))
+    # Today's configuration reads both, so that the difference is only the files'.
+    config = gate.side(workspace.snapshot).config
+    earlier = gate.workspace(side_with(gate.loader, snapshot, config))
+    return read_links(earlier, read_nodes(earlier))
+
+
+def _notices(gate: Gate, workspace: Workspace) -> list[str]:
+    """Say what the graph had to leave out."""
     notices = []
-    if gate.repository is None or gate.repository.is_shallow:
-        where = "outside git" if gate.repository is None else "in a shallow clone"
-        notices.append(f"stale notes cannot be told {where}")
-    if unread := [path for path in docs if workspace.failure(path)]:
-        first = workspace.show(unread[0])
-        notices.append(
-            f"the links of {plural(len(unread), 'unreadable file')} are left out: {first}"
-        )
+    if gate.repository is None:
+        notices.append("stale notes cannot be told outside git")
+    elif gate.repository.is_shallow:
+        notices.append("stale notes cannot be told in a shallow clone")
+    docs = workspace.files_with(Role.LINKS, Role.CURATED)
+    unreadable = [path for path in docs if workspace.failure(path)]
+    if unreadable:
+        count = plural(len(unreadable), "unreadable file")
+        notices.append(f"the links of {count} are left out: {workspace.show(unreadable[0])}")
     return notices

@@ -1,77 +1,120 @@
 """What a place in a file refers to, and what refers to it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
+from typing import NamedTuple
 
 from mnemo.core.index.workspace import Workspace
+from mnemo.core.lookup import lookups_of
 from mnemo.core.model.findings import Place
-from mnemo.core.model.refs import PATH, Def, Ref, Target
+from mnemo.core.model.refs import Def, Ref, Target
 from mnemo.core.model.roles import DOC_ROLES, Role
 from mnemo.core.model.text import line_start
 from mnemo.core.refs.graph import inbound
 from mnemo.core.refs.kind import resolve
 from mnemo.features.links.anchors import page_of
-from mnemo.features.mentions.names import mentions_in
+
+
+class _Arrival(NamedTuple):
+    """Where a reference stands, and where it leads."""
+
+    origin: Place
+    destination: Place
 
 
 def ref_at(workspace: Workspace, path: str, offset: int) -> Ref | None:
-    """The innermost, where an id stands in a link's words."""
-    named = (ref for ref in mentions_in(workspace, path) if ref.kind == PATH)
-    for refs in (workspace.refs(path), named):
-        if around := [ref for ref in refs if ref.start <= offset <= ref.end]:
-            return min(around, key=lambda ref: ref.end - ref.start)
+    """Return the reference at an offset of a file, or None if there is none."""
+    if ref := _innermost(workspace.refs(path), offset):
+        return ref
+    for lookup in lookups_of(workspace):
+        if ref := _innermost(lookup.extra_refs(workspace, path), offset):
+            return ref
     return None
 
 
-def place_of(workspace: Workspace, ref: Ref, target: Target) -> Place:
-    defined = workspace.kind_of(ref).defined_at(workspace, target) if target.name else None
-    return defined.place if defined else Place(page_of(workspace, target.path) or target.path)
+def _innermost(refs: Iterable[Ref], offset: int) -> Ref | None:
+    """Return the shortest reference around an offset, such as an id in the words of a link."""
+    around = [ref for ref in refs if ref.start <= offset <= ref.end]
+    return min(around, key=lambda ref: ref.end - ref.start, default=None)
+
+
+def _place_of(workspace: Workspace, ref: Ref, target: Target) -> Place:
+    """Return where a reference's target is defined, or else its whole file or folder's README."""
+    if target.name:
+        definition = workspace.kind_of(ref).defined_at(workspace, target)
+        if definition:
+            return definition.place
+    return Place(page_of(workspace, target.path) or target.path)
 
 
 def definitions(workspace: Workspace, path: str, ref: Ref) -> list[Place]:
-    places = (place_of(workspace, ref, each) for each in resolve(workspace, path, ref).found)
-    return [place for place in places if workspace.snapshot.is_file(place.path)]
+    """Return the places in files to which a reference in `path` leads."""
+    places = []
+    for target in resolve(workspace, path, ref).found:
+        place = _place_of(workspace, ref, target)
+        if workspace.snapshot.is_file(place.path):
+            places.append(place)
+    return places
 
 
 def heading_at(workspace: Workspace, place: Place) -> Def | None:
+    """Return the heading on whose lines a place starts, or None if it is anywhere else."""
     if place.pointer or not workspace.roles(place.path) & DOC_ROLES:
         return None
     text = workspace.text(place.path)
-    around = (h for h in workspace.headings(place.path) if line_start(text, h.start) <= place.start)
-    last = next(reversed(list(around)), None)
-    return (
-        last
-        if last and place.start <= last.end - (text[last.end - 1 : last.end] == b"\n")
-        else None
-    )
+    for heading in reversed(workspace.headings(place.path)):
+        if line_start(text, heading.start) <= place.start:
+            end = heading.end
+            if text.endswith(b"\n", 0, end):
+                # The offset after its line break is on the next line.
+                end -= 1
+            return heading if place.start <= end else None
+    return None
 
 
-def references(
-    workspace: Workspace, place: Place, *, is_whole_file: bool = False
-) -> Iterator[Place]:
-    """To the heading, entry or record on that line. From a title or from prose, to the file."""
-    text, heading = workspace.text(place.path), heading_at(workspace, place)
-    line = line_start(text, heading.start if heading else place.start)
-    reaching = [
-        (Place(source, ref.start, ref.end), place_of(workspace, ref, target))
-        for source, ref, to in inbound(workspace, place.path)
-        for target in to.found
-        if target.path == place.path
-    ]
-    exact = [
-        citer
-        for citer, to in reaching
-        if (
-            to.pointer == place.pointer
-            if place.pointer
-            else to != Place(to.path) and line_start(text, to.start) == line
-        )
-    ]
-    is_title = heading is not None and heading == workspace.headings(place.path)[0]
-    is_record = Role.DECISION in workspace.roles(place.path)
-    if (
-        is_whole_file
-        or (is_title and (is_record or not exact))
-        or not (heading or exact or place.pointer)
-    ):
-        exact = [citer for citer, _ in reaching]
-    return iter(dict.fromkeys(exact))
+def references(workspace: Workspace, place: Place, *, is_whole_file: bool = False) -> list[Place]:
+    """Return the places that refer to the heading, entry or record on the line of `place`.
+
+    From a doc's title or from its prose, return those that refer to any part of the file.
+    """
+    heading = heading_at(workspace, place)
+    arrivals = _arrivals(workspace, place.path)
+    exact = _arriving_at(workspace, place, heading, arrivals)
+    if is_whole_file:
+        wants_file = True
+    elif heading is None:
+        wants_file = not exact and not place.pointer
+    else:
+        is_title = heading == workspace.headings(place.path)[0]
+        # A decision's title stands for the record, even if some link names its anchor.
+        wants_file = is_title and (not exact or Role.DECISION in workspace.roles(place.path))
+    chosen = arrivals if wants_file else exact
+    return list(dict.fromkeys(arrival.origin for arrival in chosen))
+
+
+def _arrivals(workspace: Workspace, path: str) -> list[_Arrival]:
+    """Return every reference that leads to a file or to a name in it."""
+    arrivals = []
+    for source, ref, resolution in inbound(workspace, path):
+        origin = Place(source, ref.start, ref.end)
+        for target in resolution.found:
+            if target.path == path:
+                arrivals.append(_Arrival(origin, _place_of(workspace, ref, target)))
+    return arrivals
+
+
+def _arriving_at(
+    workspace: Workspace, place: Place, heading: Def | None, arrivals: list[_Arrival]
+) -> list[_Arrival]:
+    """Return the arrivals at the record that `place` points to, or at its heading or line."""
+    if place.pointer:
+        return [arrival for arrival in arrivals if arrival.destination.pointer == place.pointer]
+    text = workspace.text(place.path)
+    start = heading.start if heading else place.start
+    line = line_start(text, start)
+    on_line = []
+    for arrival in arrivals:
+        destination = arrival.destination
+        is_whole_file = destination == Place(destination.path)
+        if not is_whole_file and line_start(text, destination.start) == line:
+            on_line.append(arrival)
+    return on_line

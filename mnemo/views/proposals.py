@@ -1,44 +1,78 @@
-"""The concrete steps behind a graph's next action. They are proposed, and never taken."""
+"""A graph's next action, and the concrete steps behind it. They are proposed, and never taken."""
 
 import shlex
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from mnemo.core.model import paths
 from mnemo.core.model.wording import plural
+from mnemo.views.signals import Signal, Signals
 
 Proposal = dict[str, Any]
+RECONCILE, PRUNE, CHALLENGE = "reconcile", "prune", "challenge"
+EMERGE, COMPILE = "emerge", "compile"
+# Fewer than these are normal, and call for no action.
+_MANY_ORPHANS = 10
+_MANY_STALE_NOTES = 3
 
 
-def proposals(
-    action: str | None, signals: Mapping[str, Sequence[Any]], orphans: Sequence[str]
-) -> list[Proposal]:
-    found = _all(signals, orphans)
-    return [
-        {"action": kind, "paths": files, "proposal": text}
-        for kind, files, text in found
-        if kind == action
-    ]
+def next_action(signals: Signals, orphans: Sequence[str]) -> str | None:
+    """Return the most pressing action that the signals call for, or None if all is well."""
+    if signals["contradictions"]:
+        return RECONCILE
+    if len(orphans) >= _MANY_ORPHANS:
+        return PRUNE
+    if len(signals["stale_notes"]) >= _MANY_STALE_NOTES or signals["thin_folders"]:
+        return CHALLENGE
+    if signals["synthesis_tags"]:
+        return EMERGE
+    if signals["uncompiled_days"]:
+        return COMPILE
+    return None
 
 
-def _all(
-    signals: Mapping[str, Sequence[Any]], orphans: Sequence[str]
-) -> Iterator[tuple[str, list[str], str]]:
-    for signal in signals["contradictions"]:
-        statements = signal["statements"]
-        quoted = " and ".join(f"{s['path']}:{s['line']} “{s['text']}”" for s in statements)
-        verb = "Keep one of" if statements[1:] else "Settle, and then remove, the callout at"
-        yield "reconcile", [each["path"] for each in statements], f"{verb} {quoted}"
-    for path in orphans:
-        command = shlex.join(("mnemo", "mv", path, paths.child(paths.parent(path), "Archive/")))
-        yield "prune", [path], f"Link to {path}, or archive it: `{command}`"
-    for note in signals["stale_notes"]:
-        text = f"Check that {note['path']} still holds; it last changed on {note['last_changed']}"
-        yield "challenge", [note["path"]], text
-    for thin in signals["thin_folders"]:
-        sizes = f"it has {plural(thin['notes'], 'note')}, and its siblings about {thin['typical']}"
-        yield "challenge", [thin["folder"]], f"Add to {thin['folder']}/, or merge it: {sizes}"
-    for tag in signals["synthesis_tags"]:
-        yield "emerge", [], f"Write a synthesis for `{tag}`, under `syntheses` in the next compile"
-    for day in signals["uncompiled_days"]:
-        yield "compile", [], f"Run `mnemo vault compile {day}`"
+def proposals(action: str | None, signals: Signals, orphans: Sequence[str]) -> list[Proposal]:
+    """Return the steps that would carry out an action, each with the paths that it concerns."""
+    steps = []
+    for files, text in _steps(action, signals, orphans):
+        steps.append({"action": action, "paths": files, "proposal": text})
+    return steps
+
+
+def _steps(
+    action: str | None, signals: Signals, orphans: Sequence[str]
+) -> Iterator[tuple[list[str], str]]:
+    """Yield the paths and the wording of each step of an action."""
+    if action == RECONCILE:
+        for contradiction in signals["contradictions"]:
+            statements = contradiction["statements"]
+            yield [statement["path"] for statement in statements], _how_to_reconcile(statements)
+    elif action == PRUNE:
+        for path in orphans:
+            archive = paths.child(paths.parent(path), "Archive/")
+            command = shlex.join(("mnemo", "mv", path, archive))
+            yield [path], f"Link to {path}, or archive it: `{command}`"
+    elif action == CHALLENGE:
+        for note in signals["stale_notes"]:
+            path, day = note["path"], note["last_changed"]
+            yield [path], f"Check that {path} still holds; it last changed on {day}"
+        for thin in signals["thin_folders"]:
+            folder, size = thin["folder"], plural(thin["notes"], "note")
+            reason = f"it has {size}, and its siblings about {thin['typical']}"
+            yield [folder], f"Add to {folder}/, or merge it: {reason}"
+    elif action == EMERGE:
+        for tag in signals["synthesis_tags"]:
+            yield [], f"Write a synthesis for `{tag}`, under `syntheses` in the next compile"
+    elif action == COMPILE:
+        for day in signals["uncompiled_days"]:
+            yield [], f"Run `mnemo vault compile {day}`"
+
+
+def _how_to_reconcile(statements: Sequence[Signal]) -> str:
+    """Word the step for a contradiction: two opposite statements, or a single callout."""
+    quotes = []
+    for statement in statements:
+        quotes.append(f"{statement['path']}:{statement['line']} “{statement['text']}”")
+    if len(quotes) > 1:
+        return f"Keep one of {' and '.join(quotes)}"
+    return f"Settle, and then remove, the callout at {quotes[0]}"

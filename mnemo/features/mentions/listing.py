@@ -1,9 +1,7 @@
 """Which docs and comments name a path or a symbol, for whoever is about to change it."""
 
-from collections.abc import Iterator
-from typing import Any
-
 from mnemo.core.index.workspace import Workspace
+from mnemo.core.lookup import View
 from mnemo.core.model import paths
 from mnemo.core.model.refs import COMMAND, SYMBOL, Ref
 from mnemo.core.refs.kind import resolve
@@ -12,38 +10,45 @@ from mnemo.features.mentions.files import unlinked
 from mnemo.features.mentions.symbols import last_word
 
 
-def naming_path(workspace: Workspace, path: str) -> list[dict[str, Any]]:
-    """For a folder, also what is in it."""
-    inside = list(workspace.snapshot.walk(path))
-    below = {
-        each for file in inside for each in paths.ancestors(file) if paths.is_within(each, path)
-    }
-    words = set(map(paths.word_of, (path, *inside, *below)))
-    found = (
-        (source, ref)
-        for source in sorted(mentioning(workspace, words))
-        for ref in unlinked(workspace, source, words)
-        if len(targets := resolve(workspace, source, ref).found) == 1
-        and paths.is_within(targets[0].path, path)
-    )
-    return _listed(workspace, found)
+def mentions_of_path(workspace: Workspace, path: str) -> list[View]:
+    """List the mentions that can only mean this file, or this folder or something in it."""
+    words = _words_for(workspace, path)
+    views = []
+    for source in sorted(mentioning(workspace, words)):
+        for ref in unlinked(workspace, source, words):
+            targets = resolve(workspace, source, ref).found
+            if len(targets) == 1 and paths.is_within(targets[0].path, path):
+                views.append(_mention_view(workspace, source, ref))
+    return views
 
 
-def naming_symbol(workspace: Workspace, name: str) -> list[dict[str, Any]]:
-    """Or a script."""
+def _words_for(workspace: Workspace, path: str) -> set[str]:
+    """Return the words under which the index lists mentions of a path, and of all below it."""
+    words = {paths.word_of(path)}
+    for file in workspace.snapshot.walk(path):
+        words.add(paths.word_of(file))
+        for folder in paths.ancestors(file):
+            if paths.is_within(folder, path):
+                words.add(paths.word_of(folder))
+    return words
+
+
+def mentions_of_symbol(workspace: Workspace, name: str) -> list[View]:
+    """List the mentions of a script of this name, or of a symbol that ends as this name does.
+
+    `Session.open()` is listed for `open`, and the other way round.
+    """
     name = name.removesuffix("()")
-    found = (
-        (source, ref)
-        for source in sorted(mentioning(workspace, (last_word(name), paths.word_of(name))))
-        for kind in (SYMBOL, COMMAND)
-        for ref in living(workspace, source, kind)
-        if ref.text == name or (kind == SYMBOL and last_word(ref.text) == last_word(name))
-    )
-    return _listed(workspace, found)
+    views = []
+    for source in sorted(mentioning(workspace, (last_word(name), paths.word_of(name)))):
+        for ref in living(workspace, source, SYMBOL):
+            if last_word(ref.text) == last_word(name):
+                views.append(_mention_view(workspace, source, ref))
+        for ref in living(workspace, source, COMMAND):
+            if ref.text == name:
+                views.append(_mention_view(workspace, source, ref))
+    return views
 
 
-def _listed(workspace: Workspace, found: Iterator[tuple[str, Ref]]) -> list[dict[str, Any]]:
-    return [
-        {"file": workspace.show(path), "line": workspace.line(path, ref.start), "text": ref.text}
-        for path, ref in found
-    ]
+def _mention_view(workspace: Workspace, path: str, ref: Ref) -> View:
+    return {"file": workspace.show(path), "line": workspace.line(path, ref.start), "text": ref.text}

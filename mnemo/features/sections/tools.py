@@ -5,8 +5,9 @@ from typing import Annotated
 from pydantic import Field
 
 from mnemo.core.engine.gate import Gate
+from mnemo.core.query import query
+from mnemo.features.sections.querying import section_ids
 from mnemo.frontend.tools import Result, reads
-from mnemo.views import query
 
 
 @reads
@@ -14,7 +15,8 @@ def list_sections(
     gate: Gate, prefix: Annotated[str, Field(description="Only the ids that start so.")] = ""
 ) -> Result:
     """List the id of every section in the docs and the store."""
-    return {"sections": [s for s in gate.read(query.list_sections) if s.startswith(prefix)]}
+    ids = gate.read(section_ids)
+    return {"sections": [section_id for section_id in ids if section_id.startswith(prefix)]}
 
 
 @reads
@@ -30,5 +32,7 @@ def query_section(
 ) -> Result:
     """Show one section."""
     return gate.read(
-        lambda ws: query.query(ws, section_id, related=include_related, changelog=include_changelog)
+        lambda workspace: query(
+            workspace, section_id, related=include_related, changelog=include_changelog
+        )
     )

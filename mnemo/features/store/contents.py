@@ -8,7 +8,6 @@ from mnemo.core.index.contents import (
     Clause,
     Contents,
     WrittenSection,
-    shared_contents,
 )
 from mnemo.core.index.extraction import Extractor
 from mnemo.core.index.frozen import Located
@@ -146,9 +145,3 @@ class StoreContents(Contents):
         for entry in ledger.entries:
             cited_as = entry_id(entry.key, prefix)
             yield Located(self.path, entry._replace(id=cited_as, pointer=(ENTRIES, entry.key)))
-
-
-def records_in(workspace: Workspace, keys: Iterable[str]) -> Iterator[Located]:
-    """Give the store's entries with these keys, as they may be shown."""
-    for contents in shared_contents(workspace):
-        yield from contents.shown_entries(keys)

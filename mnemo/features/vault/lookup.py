@@ -1,7 +1,106 @@
-"""What `query`, `graph` and the editor say of vault."""
+"""What `query`, `graph` and the editor say of a vault's notes."""
 
-from mnemo.core.lookup import Lookup
+import re
+from collections.abc import Iterator, Mapping
+
+from mnemo.core.index.workspace import Workspace
+from mnemo.core.lookup import Choice, Completion, Finder, Lookup, Meaning, Node, Query, Upkeep, View
+from mnemo.core.model.errors import MnemoError
+from mnemo.core.model.roles import Role
+from mnemo.core.query import file_view
+from mnemo.features.vault import links
+from mnemo.features.vault.cast import note_names
+from mnemo.features.vault.layout import fold
+from mnemo.features.vault.presets import signals
+from mnemo.features.vault.scope import vault_of
+from mnemo.features.vault.settings import Vault
+
+# `[[Note` or `[[Note#Head`, at the end of the text.
+_OPEN_WIKILINK = r"\[\[(?P<address>[^\[\]|#]*)(?:#(?P<fragment>[^\[\]|]*))?\Z"
+_MAX_NAMESAKES_SHOWN = 10
 
 
 class VaultLookup(Lookup):
-    pass
+    def finders(self) -> Mapping[Meaning, Finder]:
+        return {Meaning.NOTE: _find_note}
+
+    def adjust_node(self, workspace: Workspace, path: str, node: Node) -> Node:
+        """Judge a note by the vault's layout, and add its tags and aliases."""
+        roles = workspace.roles(path)
+        if Role.VAULT in roles:
+            node = node._replace(links_by_name=True)
+        if Role.CURATED not in roles:
+            return node
+        layout = vault_of(workspace.scope)
+        is_entry_point = layout.is_entry_point(path)
+        is_history = layout.is_log(path) or Role.DIGEST in roles or Role.RELEASES in roles
+        kind = node.kind if Role.DECISION in roles else "note"
+        return node._replace(
+            kind=kind,
+            wants_link=not is_entry_point,
+            is_topical=not is_entry_point and not is_history,
+            is_summary=signals.sums_up_others(workspace, path),
+            tags=workspace.note(path).tags,
+            aliases=workspace.front(path).values("aliases"),
+        )
+
+    def adjust_upkeep(self, workspace: Workspace, upkeep: Upkeep) -> Upkeep:
+        return upkeep._replace(
+            roots=(*upkeep.roots, vault_of(workspace.scope).root),
+            stale_days=workspace.inputs.of(Vault).stale_days,
+            synthesis_tags=signals.synthesis_tags(workspace),
+            uncompiled_days=signals.uncompiled_days(workspace),
+        )
+
+    def completion(self, workspace: Workspace, path: str, before: str) -> Completion | None:
+        """Offer the notes after `[[`, and a note's headings and blocks after `[[Note#`."""
+        match = re.search(_OPEN_WIKILINK, before)
+        if match is None:
+            return None
+        address, fragment = match["address"], match["fragment"]
+        if fragment is None:
+            return Completion(address, _note_choices(workspace, path), is_certain=True)
+        choices = _fragment_choices(workspace, path, address.strip())
+        return Completion(fragment, choices, is_certain=True)
+
+
+def _find_note(query: Query) -> View | None:
+    """Describe the note that a name such as `Clay` or `[[Clay]]` means. Fail if several have it."""
+    workspace = query.workspace
+    notes = _notes_named(workspace, query.name.removeprefix("[[").removesuffix("]]"))
+    if not notes:
+        return None
+    if len(notes) > 1:
+        choices = ", ".join(map(workspace.show, notes[:_MAX_NAMESAKES_SHOWN]))
+        raise MnemoError(f"several notes are called `{query.name}`", f"give a path: {choices}")
+    return file_view(workspace, notes[0])
+
+
+def _notes_named(workspace: Workspace, name: str) -> list[str]:
+    """Return the notes that a link to `name` may reach, or else those that go by that name."""
+    if linked := links.notes_called(workspace, "", name):
+        return linked
+    notes = []
+    for path in workspace.files_with(Role.CURATED):
+        if fold(name) in map(fold, note_names(workspace, path)):
+            notes.append(path)
+    return notes
+
+
+def _note_choices(workspace: Workspace, path: str) -> Iterator[Choice]:
+    """Yield each note's address as `path` would write it, and `address|alias` for its aliases."""
+    for note in workspace.files_with(Role.CURATED):
+        address = links.address_for(workspace, path, note)
+        yield Choice(address, workspace.show(note))
+        for alias in workspace.front(note).values("aliases"):
+            yield Choice(f"{address}|{alias}", workspace.show(note))
+
+
+def _fragment_choices(workspace: Workspace, path: str, address: str) -> Iterator[Choice]:
+    """Yield the headings and `^blocks` of the note that `address` reaches from `path`."""
+    if match := links.resolve(workspace, path, address):
+        note = workspace.note(match.path)
+        for heading in note.headings:
+            yield Choice(links.linkable_heading(heading.text), "heading")
+        for block in note.block_ids:
+            yield Choice(f"^{block}", "block")

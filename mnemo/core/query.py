@@ -1,0 +1,168 @@
+"""`mnemo query`: what a name means, what that cites, and what cites it.
+
+Files are described here. Every other meaning of a name comes from a feature's `Lookup`.
+"""
+
+from collections.abc import Iterable
+from enum import StrEnum
+
+from mnemo.core.index.workspace import Workspace
+from mnemo.core.lookup import Finder, Meaning, Query, View, full_id, lookups_of
+from mnemo.core.model import paths
+from mnemo.core.model.errors import MnemoError
+from mnemo.core.model.refs import BINDING, LINKED, Ref
+from mnemo.core.model.roles import DOC_ROLES
+from mnemo.core.model.text import nfc
+from mnemo.core.refs.graph import Edge, code_places, inbound, outbound, section_at
+
+
+class Relation(StrEnum):
+    """A listed reference's `ref_kind`. All but `link` are Rust Mnemosyne's words."""
+
+    # An id of any kind, not only a decision's.
+    ID = "decision"
+    # An id that follows the name of its doc, or a link to it.
+    QUALIFIED_ID = "cross_doc"
+    IMPACT = "impact"
+    IMPLEMENTATION = "impl"
+    LINK = "link"
+
+
+def query(
+    workspace: Workspace, name: str, *, related: bool = False, changelog: bool = False
+) -> View:
+    """Describe the first thing that `name` can mean, or fail with advice if there is none."""
+    _require_readable_sources(workspace)
+    request = Query(workspace, nfc(name.strip()), related, changelog)
+    finders = _finders(workspace)
+    for meaning in sorted(finders):
+        for find in finders[meaning]:
+            if view := find(request):
+                return view
+    message = f"`{request.name}` is no section, entry, decision or file"
+    if Meaning.SYMBOL in finders:
+        message += ", and no doc names such a symbol"
+    raise MnemoError(message, _hint_for(request))
+
+
+def _require_readable_sources(workspace: Workspace) -> None:
+    """Fail if a shared source cannot be read, since it might define any name."""
+    for path in workspace.scope.shared_sources:
+        if failure := workspace.failure(path):
+            raise MnemoError(f"cannot read {workspace.show(path)}: {failure.cause}")
+
+
+def _finders(workspace: Workspace) -> dict[Meaning, list[Finder]]:
+    """Give the finders for each meaning, those of later features first."""
+    finders: dict[Meaning, list[Finder]] = {Meaning.FILE: [_find_file]}
+    for lookup in lookups_of(workspace):
+        for meaning, finder in lookup.finders().items():
+            finders.setdefault(meaning, []).insert(0, finder)
+    return finders
+
+
+def _hint_for(request: Query) -> str:
+    """Give the first advice that a feature has on a name that was not found."""
+    for lookup in lookups_of(request.workspace):
+        if hint := lookup.hint_for(request):
+            return hint
+    return ""
+
+
+def _find_file(request: Query) -> View | None:
+    """Describe the file or folder that a query names, unless it lies outside the workspace."""
+    workspace = request.workspace
+    root = workspace.inputs.root
+    path = paths.join(root, request.name)
+    if not path or not paths.is_within(path, root):
+        return None
+    resolved = workspace.find(path)
+    if resolved is None or not paths.is_within(resolved.path, root):
+        return None
+    view = file_view(workspace, path)
+    for lookup in lookups_of(workspace):
+        view.update(lookup.about_file(workspace, path))
+    return view
+
+
+def file_view(workspace: Workspace, path: str) -> View:
+    """List what a file refers to and what refers to it, as the graph draws them."""
+    arriving = [edge for edge in inbound(workspace, path) if edge.source != path]
+    return {
+        "file": {"path": workspace.show(path)},
+        "outbound_refs": _leaving_refs(workspace, path),
+        "inbound_refs": _arriving_refs(workspace, path, arriving),
+        "citations": citation_views(workspace, arriving),
+    }
+
+
+def _leaving_refs(workspace: Workspace, path: str) -> list[View]:
+    """List the ids that a file cites, and then the other files that it refers to, once each."""
+    ids, files = [], []
+    for _, ref, resolution in outbound(workspace, path):
+        relation = _relation_to_file(workspace, ref)
+        if relation == Relation.ID:
+            ids.append((ref.kind, ref.text))
+        elif resolution.file or not ref.in_status:
+            for target in resolution.targets:
+                if target.path != path:
+                    files.append((workspace.show(target.path), relation))
+    cited = [(full_id(workspace, kind, text), Relation.ID) for kind, text in ids]
+    views = []
+    for name, relation in dict.fromkeys(cited + files):
+        views.append(ref_view(workspace, path, "", name, relation))
+    return views
+
+
+def _arriving_refs(workspace: Workspace, path: str, edges: Iterable[Edge]) -> list[View]:
+    """List the sections that are bound to a file, and then the files that refer to it."""
+    sections, files = [], []
+    for source, ref, _ in edges:
+        relation = _relation_to_file(workspace, ref)
+        if relation == Relation.IMPLEMENTATION:
+            sections.append((source, ref.context, relation))
+        else:
+            files.append((source, "", relation))
+    views = []
+    for source, section_id, relation in dict.fromkeys(sections + files):
+        views.append(ref_view(workspace, source, section_id, workspace.show(path), relation))
+    return views
+
+
+def _relation_to_file(workspace: Workspace, ref: Ref) -> Relation:
+    """Say what a reference counts as in the view of a file."""
+    if ref.kind == BINDING:
+        return Relation.IMPLEMENTATION
+    if workspace.kind_of(ref).is_id:
+        return Relation.ID
+    return Relation.LINK
+
+
+def ref_view(workspace: Workspace, path: str, origin: str, target: str, relation: Relation) -> View:
+    """Describe a reference that stands in the section or entry `origin` of the file `path`."""
+    return {
+        "from_doc": workspace.show(path),
+        "from_section": origin,
+        "to_target": target,
+        "ref_kind": relation.value,
+    }
+
+
+def doc_ref_views(workspace: Workspace, edges: Iterable[Edge]) -> list[View]:
+    """Describe those of these citations of ids that stand in docs, each with its section."""
+    views = []
+    for source, ref, _ in edges:
+        if not workspace.roles(source) & DOC_ROLES:
+            continue
+        relation = Relation.ID
+        if ref.naming == LINKED or workspace.scope.readers.doc_format(ref.qualifier):
+            relation = Relation.QUALIFIED_ID
+        section_id = section_at(workspace, source, ref.start)
+        cited = full_id(workspace, ref.kind, ref.text)
+        views.append(ref_view(workspace, source, section_id, cited, relation))
+    return views
+
+
+def citation_views(workspace: Workspace, edges: Iterable[Edge]) -> list[View]:
+    """Give the file and line of those of these references that stand in source code."""
+    return [{"file": file, "line": line} for file, line in code_places(workspace, edges)]

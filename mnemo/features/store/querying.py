@@ -1,0 +1,120 @@
+"""What `mnemo query` shows of the store's sections and entries."""
+
+from mnemo.core.index.contents import CitedSection
+from mnemo.core.index.workspace import Workspace
+from mnemo.core.lookup import View
+from mnemo.core.model import paths
+from mnemo.core.model.facts import Entry
+from mnemo.core.model.locator import Locator
+from mnemo.core.model.roles import Role
+from mnemo.core.query import Relation, ref_view
+from mnemo.features.ledger.querying import EntryFinder
+from mnemo.features.sections.querying import SectionFinder, SectionText
+from mnemo.features.store.facts import Impact
+from mnemo.features.store.loading import (
+    ENTRIES,
+    PARENT,
+    SECTIONS,
+    SUMMARY,
+    Json,
+    bare_id,
+    shared_store,
+)
+from mnemo.features.store.names import store_in
+from mnemo.features.store.page.layout import HEADER, shown
+from mnemo.features.store.page.render import render_shown
+from mnemo.features.store.scope import store_files
+
+# On the page: the table's title, the record's heading, and a blank line after each.
+_LINES_ABOVE_FIELDS = 4
+
+
+class StoreSectionFinder(SectionFinder):
+    """Describes any section, with what the store's records say of it."""
+
+    def read(self, workspace: Workspace, cited: CitedSection) -> SectionText:
+        """Return a record as the page shows it, and the sections that it lists."""
+        path, section_id = cited.path, cited.id
+        if Role.STORE not in workspace.roles(path):
+            return super().read(workspace, cited)
+        text = workspace.text(path)
+        store = shared_store(text)
+        # The entries are left out only to save time.
+        record = shown({**store, ENTRIES: {}})[SECTIONS].get(section_id, {})
+        refs = []
+        for impacted in record.get("impact_scope", ()):
+            refs.append(ref_view(workspace, path, section_id, impacted, Relation.IMPACT))
+        for successor in cited.successors:
+            refs.append(ref_view(workspace, path, section_id, successor, Relation.ID))
+        offset, _ = Locator(text).span((SECTIONS, section_id))
+        return SectionText(
+            parent_id=_parent_id(store, section_id),
+            title=record.get("title", ""),
+            body=_rendered_fields(section_id, record),
+            offset=offset,
+            outbound_refs=refs,
+        )
+
+    def ids_of(self, workspace: Workspace, section_id: str) -> set[str]:
+        """Return a section's ids with its former ones, which frozen entries still use."""
+        ids = super().ids_of(workspace, section_id)
+        for record in store_in(workspace).sections:
+            if record.id in ids:
+                ids.update(record.former_ids)
+        return ids
+
+    def listings(self, workspace: Workspace, ids: set[str]) -> list[View]:
+        """Describe each record whose `impact_scope` has one of these ids."""
+        path = store_files(workspace.scope).store
+        views = []
+        for impact in impacts_on(workspace, ids):
+            for record_id in impact.sections:
+                views.append(ref_view(workspace, path, record_id, impact.id, Relation.IMPACT))
+        return views
+
+
+def _parent_id(store: Json, section_id: str) -> str:
+    """Return the parent that a record states, or else the one that its id implies."""
+    record = store.get(SECTIONS, {}).get(section_id, {})
+    if stated := record.get(PARENT):
+        return bare_id(stated)
+    return paths.parent(section_id)
+
+
+def _rendered_fields(section_id: str, record: Json) -> str:
+    """Return the Markdown that stands under a record's heading on the page."""
+    page = render_shown({SECTIONS: {section_id: record}})
+    lines = page.removeprefix(HEADER).split("\n")
+    return "\n".join(lines[_LINES_ABOVE_FIELDS:])
+
+
+def impacts_on(workspace: Workspace, section_ids: set[str]) -> list[Impact]:
+    """Return which of the store's records name each of these ids."""
+    return [impact for impact in store_in(workspace).impacts if bare_id(impact.id) in section_ids]
+
+
+class StoreEntryFinder(EntryFinder):
+    """Describes any entry, and one of the store's by its fields."""
+
+    def summary_and_bullets(self, entry: Entry) -> list[str]:
+        if not entry.pointer:
+            return super().summary_and_bullets(entry)
+        fields = fields_of(entry)
+        summary = [text for name, text in fields if name == SUMMARY] or [""]
+        return summary + [text for name, text in fields if name.endswith("bullets")]
+
+    def cited_sections(self, entry: Entry) -> list[str]:
+        """Return the ids in a record's `impact_refs`, and then those that its text cites."""
+        in_text = super().cited_sections(entry)
+        if not entry.pointer:
+            return in_text
+        return [text for name, text in fields_of(entry) if name == "impact_refs"] + in_text
+
+
+def fields_of(entry: Entry) -> list[tuple[str, str]]:
+    """Return each item of a store's entry as its field's name and its text."""
+    fields = []
+    for item in entry.items:
+        name, _, text = item.partition(": ")
+        fields.append((name, text))
+    return fields

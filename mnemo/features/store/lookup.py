@@ -11,9 +11,10 @@ from mnemo.core.model.findings import Place
 from mnemo.core.model.ordering import natural_order
 from mnemo.core.model.refs import SECTION, Target
 from mnemo.core.model.roles import Role
-from mnemo.features.store.loading import ENTRIES, SUMMARY
+from mnemo.features.store.loading import ENTRIES
 from mnemo.features.store.names import store_in
 from mnemo.features.store.page.layout import FIELDS
+from mnemo.features.store.publishable import SUMMARY
 from mnemo.features.store.querying import (
     StoreEntryFinder,
     StoreSectionFinder,

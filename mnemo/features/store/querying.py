@@ -11,18 +11,11 @@ from mnemo.core.query import Relation, ref_view
 from mnemo.features.ledger.querying import EntryFinder
 from mnemo.features.sections.querying import SectionFinder, SectionText
 from mnemo.features.store.facts import Impact
-from mnemo.features.store.loading import (
-    ENTRIES,
-    PARENT,
-    SECTIONS,
-    SUMMARY,
-    Json,
-    bare_id,
-    shared_store,
-)
+from mnemo.features.store.loading import ENTRIES, PARENT, SECTIONS, Json, bare_id, shared_store
 from mnemo.features.store.names import store_in
 from mnemo.features.store.page.layout import HEADER, shown
 from mnemo.features.store.page.render import render_shown
+from mnemo.features.store.publishable import SUMMARY
 from mnemo.features.store.scope import store_files
 
 # On the page: the table's title, the record's heading, and a blank line after each.

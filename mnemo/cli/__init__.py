@@ -7,26 +7,27 @@ import sys
 from typing import NoReturn
 
 from mnemo.core.model.errors import MnemoError, RefusedError
-from mnemo.frontend.output import complain, deliver, say
-
-REJECTED, CANNOT_CHECK, INTERNAL_ERROR, INTERRUPTED = 1, 2, 3, 130
+from mnemo.frontend.output import (
+    CANNOT_CHECK,
+    INTERNAL_ERROR,
+    INTERRUPTED,
+    PASSED,
+    REJECTED,
+    complain,
+    deliver,
+    say,
+)
 
 
 def main() -> NoReturn:
+    """Set up the process, run the command in `sys.argv`, and exit with its status."""
     if sys.getfilesystemencoding() != "utf-8":
         # Git's paths are UTF-8, and under a legacy locale Python could not open them.
         options = ("-X", "utf8", "-P", "-m", "mnemo")
         os.execv(sys.executable, [sys.executable, *options, *sys.argv[1:]])
     # Facts are many, small and acyclic; looking for cycles among them is a tenth of a cold run.
     gc.set_threshold(200_000, 50, 100)
-    for name in ("stdin", "stdout", "stderr"):
-        if getattr(sys, name) is None:
-            # It was closed, and the next file to be opened would take its number.
-            setattr(sys, name, open(os.devnull, "r+", encoding="utf-8"))  # noqa: SIM115
-    for stream in (sys.stdout, sys.stderr):
-        if hasattr(stream, "reconfigure"):
-            # Windows would add a CR to each line of a diff, which then no longer applies.
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
+    _set_up_streams()
     status = run(sys.argv[1:])
     with contextlib.suppress(OSError):
         sys.stdout.flush()
@@ -35,15 +36,26 @@ def main() -> NoReturn:
     os._exit(status)
 
 
-def run(arguments: list[str]) -> int:
-    try:
-        return _as_hook(arguments) if _is_hook(arguments) else _parsed(arguments)
-    except RefusedError as error:
-        if error.report:
-            from mnemo.frontend.rendering.text import render_first
+def _set_up_streams() -> None:
+    """Make sure that the three standard streams are open, and that output is UTF-8 with LF."""
+    for name in ("stdin", "stdout", "stderr"):
+        if getattr(sys, name) is None:
+            # It was closed, and the next file to be opened would take its number.
+            setattr(sys, name, open(os.devnull, "r+", encoding="utf-8"))  # noqa: SIM115
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            # Windows would add a CR to each line of a diff, which then no longer applies.
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
 
-            say(render_first(error.report.findings), err=True, end="")
-        complain(f"refused: {error}; nothing was changed", error.hint)
+
+def run(arguments: list[str]) -> int:
+    """Run one command and give its exit status. Any failure is printed, not raised."""
+    try:
+        if _is_hook(arguments):
+            return _run_as_hook(arguments)
+        return _run_with_parser(arguments)
+    except RefusedError as error:
+        _print_refusal(error)
         return REJECTED
     except MnemoError as error:
         complain(str(error), error.hint)
@@ -52,10 +64,10 @@ def run(arguments: list[str]) -> int:
         return INTERRUPTED
     except MemoryError as error:
         # The traceback holds on to all that filled the memory.
-        error.__traceback__ = error.__context__ = None
-        complain(
-            "out of memory", "allow the process more, or list huge files in `workspace.exclude`"
-        )
+        error.__traceback__ = None
+        error.__context__ = None
+        hint = "allow the process more, or list huge files in `workspace.exclude`"
+        complain("out of memory", hint)
         return CANNOT_CHECK
     except SystemExit:
         raise
@@ -69,34 +81,54 @@ def run(arguments: list[str]) -> int:
         return INTERNAL_ERROR
 
 
+def _print_refusal(error: RefusedError) -> None:
+    """Print why a write was refused, after the first few of its findings."""
+    if error.report:
+        from mnemo.frontend.rendering.text import render_first
+
+        say(render_first(error.report.findings), err=True, end="")
+    complain(f"refused: {error}; nothing was changed", error.hint)
+
+
 def _is_hook(arguments: list[str]) -> bool:
-    """What the hooks run needs no parser, and loading one is a fifth of a commit's time."""
-    names_folder = len(arguments) == 3 and arguments[1] == "--workspace"
-    is_plain = len(arguments) == 1 or (names_folder and os.path.isdir(arguments[2]))
-    return is_plain and arguments[0] == "check"
+    """Tell whether these are the arguments that git's hooks pass: `check [--workspace DIR]`.
+
+    They need no parser, and loading one is a fifth of a commit's time.
+    """
+    match arguments:
+        case ["check"]:
+            return True
+        case ["check", "--workspace", folder]:
+            return os.path.isdir(folder)
+        case _:
+            return False
 
 
-def _as_hook(arguments: list[str]) -> int:
+def _run_as_hook(arguments: list[str]) -> int:
+    """Run `check [--workspace DIR]` without loading click, and give the exit status."""
     from mnemo.core.engine.ranges import hook_question
     from mnemo.features import FEATURES
     from mnemo.frontend.session import open_gate_with
 
-    for folder in arguments[2:]:
-        os.chdir(folder)
+    if "--workspace" in arguments:
+        os.chdir(arguments[-1])
     with open_gate_with(FEATURES) as gate:
         return deliver(gate, gate.report(hook_question(gate)))
 
 
-def _parsed(arguments: list[str]) -> int:
+def _run_with_parser(arguments: list[str]) -> int:
+    """Let click parse the arguments and run the command, and give the exit status."""
     import click
 
     from mnemo.cli.group import cli
 
     try:
-        return int(cli.main(arguments, prog_name="mnemo", standalone_mode=False) or 0)
+        return int(cli.main(arguments, prog_name="mnemo", standalone_mode=False) or PASSED)
     except click.ClickException as error:
         error.show()
-        # An agent takes status 2 as an order to go on working.
-        return REJECTED if "agent-hook" in arguments else CANNOT_CHECK
+        if "agent-hook" in arguments:
+            # An agent takes status 2 as an order to go on working.
+            return REJECTED
+        return CANNOT_CHECK
     except click.Abort:
         return INTERRUPTED

@@ -30,24 +30,28 @@ def check(
     output: str | None,
     no_cache: bool,
 ) -> int:
-    """Judge the staged change, the uncommitted edits, or a branch."""
+    """Judge the staged change, uncommitted edits or a branch."""
     if worktree and (ci or head is not None):
         raise click.UsageError("--worktree judges the files on disk, so it takes no --ci or --head")
     if ci and (base is not None or head is not None):
         raise click.UsageError("--ci takes its range from the event, not from --base or --head")
-    if (head is not None and base is None) or (fetch and not ci):
-        raise click.UsageError("--fetch needs --ci" if fetch else "--head needs --base")
+    if fetch and not ci:
+        raise click.UsageError("--fetch needs --ci")
+    if head is not None and base is None:
+        raise click.UsageError("--head needs --base")
+    if head is None:
+        head = "HEAD"
+
     with open_gate(no_cache=no_cache) as gate:
         if ci:
             from mnemo.core.engine.ci import event_range
 
-            question = range_question(
-                gate, event_range(gate.git, fetch=fetch), everything=everything
-            )
+            commits = event_range(gate.git, fetch=fetch)
+            question = range_question(gate, commits, everything=everything)
         elif worktree:
             question = worktree_question(gate, base, everything=everything)
         elif base is not None:
-            commits = since_fork(gate.git, base, "HEAD" if head is None else head)
+            commits = since_fork(gate.git, base, head)
             question = range_question(gate, commits, everything=everything)
         else:
             question = hook_question(gate, everything=everything)

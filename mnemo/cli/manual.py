@@ -22,12 +22,15 @@ def rules() -> None:
     say("`mnemo explain RULE` says why a rule exists and how to satisfy it.")
 
 
+def _complete_rule(_context: click.Context, _argument: click.Parameter, typed: str) -> list[str]:
+    """List the rules whose ids start with what is typed, for the shell's completion."""
+    return [rule_id for rule_id in catalog.rule_ids() if rule_id.startswith(typed)]
+
+
 @commands.command()
-@click.argument(
-    "rule", shell_complete=lambda *args: [r for r in catalog.rule_ids() if r.startswith(args[2])]
-)
-def explain(rule: str) -> None:
+@click.argument("rule_id", metavar="RULE", shell_complete=_complete_rule)
+def explain(rule_id: str) -> None:
     """Say what a rule catches, why, and how to satisfy it."""
-    found = catalog.require(rule)
-    title, _, body = found.page.partition("\n")
-    say(f"{title}\n\n{found.summary}. Default severity: {found.severity}.\n{body}", end="")
+    rule = catalog.require(rule_id)
+    title, _, body = rule.page.partition("\n")
+    say(f"{title}\n\n{rule.summary}. Default severity: {rule.severity}.\n{body}", end="")

@@ -17,13 +17,17 @@ from mnemo.frontend.rendering.data import plain
 
 commands = click.Group()
 AGENT_NAMES = click.Choice(["claude", "codex", "gemini"])
+# The hook events at the end of an agent's turn, and after it has used a tool. In each, the last
+# name is Gemini's.
+_STOP_EVENTS = ("Stop", "SubagentStop", "AfterAgent")
+_TOOL_EVENTS = ("PostToolUse", "AfterTool")
 
 
 @commands.command()
-@click.option("--all-tools", is_flag=True, help="List the store's and the vault's tools anywhere.")
+@click.option("--all-tools", is_flag=True, help="List every tool, even those of no use here.")
 def mcp(all_tools: bool) -> None:
     """Serve the checks, repairs and mutations to an agent, over stdio."""
-    with _extra("mcp", "mcp"):
+    with _importing_extra("mcp", package="mcp"):
         from mnemo.mcp.server import build_server
 
     build_server(os.getcwd(), all_tools=all_tools).run("stdio")
@@ -33,14 +37,15 @@ def mcp(all_tools: bool) -> None:
 @click.option("--stdio", is_flag=True, hidden=True, expose_value=False)
 def lsp() -> None:
     """Serve an editor as a language server, over stdio."""
-    with _extra("lsp", "pygls"):
+    with _importing_extra("lsp", package="pygls"):
         from mnemo.lsp.server import serve
 
     serve()
 
 
 @contextmanager
-def _extra(name: str, package: str) -> Iterator[None]:
+def _importing_extra(name: str, package: str) -> Iterator[None]:
+    """Around an import, say how to install an extra whose package is missing or does not fit."""
     advice = f"run `pip install '.[{name}]'` in a clone of mnemo"
     if find_spec(package) is None:
         raise MnemoError(f"this server needs the extra `{name}`", advice)
@@ -68,24 +73,42 @@ def agent_hook(agent: str, folder: str | None) -> None:
 
 
 def _answer(agent: str, event: dict[str, Any], folder: str | None) -> dict[str, Any]:
+    """Check an agent's edits, and give the JSON that answers its hook's event."""
     from mnemo.agents import answering
-    from mnemo.core.engine.gate import Gate, has_config
-    from mnemo.core.snapshot.git import Git
+    from mnemo.core.engine.gate import Gate
 
-    name, start = event["hook_event_name"], event.get("cwd") or "."
-    is_stop = name in ("Stop", "SubagentStop", "AfterAgent")
-    if not is_stop and name not in ("PostToolUse", "AfterTool"):
+    event_name = event["hook_event_name"]
+    if event_name not in (*_STOP_EVENTS, *_TOOL_EVENTS):
         return {}
-    # The agent may have changed to any folder by now.
-    top = Git(start).ask("rev-parse", "--show-toplevel") or start
-    with Gate(
-        FEATURES, os.path.join(top, folder or "") if folder or has_config(top) else start
-    ) as gate:
-        if is_stop:
+    agent_folder = event.get("cwd") or "."
+    with Gate(FEATURES, _workspace_folder(agent_folder, folder)) as gate:
+        if event_name in _STOP_EVENTS:
             is_retry = bool(event.get("stop_hook_active"))
             return answering.at_stop(gate, str(event.get("session_id")), is_retry=is_retry)
-        given = event.get("tool_input")
-        file = given.get("file_path") if isinstance(given, dict) else None
-        # To the others, blocking after a tool means hiding its result.
-        path = os.path.join(start, file) if file else ""
-        return answering.after_edit(gate, name, path, may_block=agent == "claude")
+        path = _edited_file(event, agent_folder)
+        # To the other agents, blocking after a tool means hiding its result.
+        return answering.after_edit(gate, event_name, path, may_block=agent == "claude")
+
+
+def _workspace_folder(agent_folder: str, named: str | None) -> str:
+    """Give the workspace to check: the one `named`, the repository's top, or the agent's folder.
+
+    The agent's own comes last, since the agent may have changed to any folder by now.
+    """
+    from mnemo.core.engine.gate import has_config
+    from mnemo.core.snapshot.git import Git
+
+    top = Git(agent_folder).ask("rev-parse", "--show-toplevel") or agent_folder
+    if named:
+        return os.path.join(top, named)
+    if has_config(top):
+        return top
+    return agent_folder
+
+
+def _edited_file(event: dict[str, Any], agent_folder: str) -> str:
+    """Give the file that the agent's tool worked on, or an empty string if the event names none."""
+    tool_input = event.get("tool_input")
+    if isinstance(tool_input, dict) and tool_input.get("file_path"):
+        return os.path.join(agent_folder, tool_input["file_path"])
+    return ""

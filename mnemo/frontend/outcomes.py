@@ -9,7 +9,7 @@ import click
 from mnemo.core.model.errors import MnemoError
 from mnemo.core.model.findings import Outcome
 from mnemo.frontend.options import format_options
-from mnemo.frontend.output import say
+from mnemo.frontend.output import exit_status, say
 from mnemo.frontend.rendering.data import dumps, outcome_data
 from mnemo.frontend.rendering.escape import log_line
 from mnemo.frontend.rendering.text import render_findings
@@ -22,7 +22,7 @@ apply_option = click.option(
 
 
 def upkeep_command(work: Callable[..., Outcome]) -> Callable[..., int]:
-    """Gives `work` the open workspace, and prints its outcome."""
+    """Make a command that calls `work` with the open workspace, and prints its outcome."""
 
     @format_options
     @functools.wraps(work)
@@ -34,16 +34,18 @@ def upkeep_command(work: Callable[..., Outcome]) -> Callable[..., int]:
         elif outcome.is_brief:
             _tell_lines(outcome.summary)
         else:
-            _print(outcome)
-        return 0 if outcome.passed else 1
+            _print_in_full(outcome)
+        return exit_status(outcome.passed)
 
     return command
 
 
-def _print(outcome: Outcome) -> None:
+def _print_in_full(outcome: Outcome) -> None:
+    """Print an outcome for people: the diff, the changes, the findings and the summary."""
     show_diff(outcome.diff)
-    changes = (f"{action} {path}" for path, action in outcome.changes)
-    for text in (*changes, *outcome.lines, *outcome.remarks):
+    for path, action in outcome.changes:
+        _tell_lines(f"{action} {path}")
+    for text in (*outcome.lines, *outcome.remarks):
         _tell_lines(text)
     say(render_findings(outcome.findings), end="")
     _tell_lines(outcome.summary)
@@ -52,11 +54,13 @@ def _print(outcome: Outcome) -> None:
 
 
 def _tell_lines(text: str) -> None:
+    """Print each line of `text` so that neither a terminal nor a CI runner acts on it."""
     for line in shown_lines(text):
         tell(log_line(line))
 
 
 def read_file(name: str) -> bytes:
+    """Read a file that the command line names or, for `-`, standard input."""
     try:
         with click.open_file(name, "rb") as file:
             return bytes(file.read())

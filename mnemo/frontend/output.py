@@ -4,12 +4,12 @@ import os
 import sys
 import time
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, TextIO, TypeVar
 
 from mnemo.core.model.errors import MnemoError
 from mnemo.core.model.findings import Report
 from mnemo.frontend.rendering.colour import styled, unstyled
-from mnemo.frontend.rendering.escape import log_line, printable
+from mnemo.frontend.rendering.escape import safe_mid_line
 
 if TYPE_CHECKING:
     from mnemo.core.engine.gate import Gate
@@ -17,85 +17,127 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 FORMATS = ("text", "json", "github", "sarif")
+
+# The exit statuses.
+PASSED = 0
+REJECTED = 1
+CANNOT_CHECK = 2
+INTERNAL_ERROR = 3
+INTERRUPTED = 130
+
 # Work that ends sooner than this shows no progress bar.
 _QUIET_SECONDS = 0.4
+_MAX_REDRAWS = 200
+_ERASE_PREVIOUS_LINE = "\x1b[1A\x1b[2K"
+
+
+def exit_status(passed: bool) -> int:
+    if passed:
+        return PASSED
+    return REJECTED
 
 
 def say(text: str, *, err: bool = False, end: str = "\n") -> None:
+    """Print `text` at once, to standard error if `err`. Colours are kept only for a terminal."""
     stream = sys.stderr if err else sys.stdout
-    # Only Windows Terminal is sure to understand colours there.
-    can_colour = os.name != "nt" or "WT_SESSION" in os.environ
-    is_coloured = stream.isatty() and can_colour and not os.environ.get("NO_COLOR")
+    text += end
+    if not _shows_colour(stream):
+        text = unstyled(text)
     try:
-        stream.write(text + end if is_coloured else unstyled(text + end))
+        stream.write(text)
         stream.flush()
     except OSError as error:
+        # A reader such as `head` may leave early, and a failure to print an error cannot be told.
         if not err and not isinstance(error, BrokenPipeError):
             raise MnemoError(f"cannot write the output: {error.strerror}") from None
 
 
-def remark(label: str, text: str, colour: str) -> None:
-    say(
-        styled(f"{label}:", fg=colour, bold=True) + log_line(f"- {printable(text)}")[1:],
-        err=True,
-    )
+def _shows_colour(stream: TextIO) -> bool:
+    if not stream.isatty() or os.environ.get("NO_COLOR"):
+        return False
+    # On Windows, only Windows Terminal is sure to understand colours.
+    return os.name != "nt" or "WT_SESSION" in os.environ
+
+
+def _say_labelled(label: str, text: str, colour: str) -> None:
+    """Print `label: text` to standard error."""
+    say(f"{styled(f'{label}:', fg=colour, bold=True)} {safe_mid_line(text)}", err=True)
 
 
 def complain(message: str, hint: str = "") -> None:
-    remark("error", message, "red")
+    """Print an error, and its hint if it has one."""
+    _say_labelled("error", message, "red")
     if hint:
-        remark("hint", hint, "cyan")
+        _say_labelled("hint", hint, "cyan")
 
 
 def notify(notices: Iterable[str]) -> None:
     for notice in notices:
-        remark("notice", notice, "blue")
+        _say_labelled("notice", notice, "blue")
 
 
 def deliver(gate: "Gate", report: Report, style: str = "text", output: str | None = None) -> int:
-    """Print or save the report, and give the exit status."""
+    """Print the report or save it to the file `output`, and give the exit status."""
     notify(report.notices)
     text = _rendered(report, style)
-    if output in (None, "-"):
+    if output is None or output == "-":
         say(text, end="")
     else:
         from mnemo.frontend.rendering.text import summary_line
         from mnemo.frontend.saving import save_report
 
-        save_report(gate, str(output), unstyled(text))
+        save_report(gate, output, unstyled(text))
         say(summary_line(report), err=True)
-    if style == "github" and (summary := os.environ.get("GITHUB_STEP_SUMMARY")):
-        from mnemo.frontend.rendering.github import SUMMARY_LIMIT, step_summary
-        from mnemo.frontend.saving import append
+    if style == "github":
+        _append_step_summary(report)
+    return exit_status(report.passed)
 
-        used = os.path.getsize(summary) if os.path.exists(summary) else 0
-        append(summary, step_summary(report, SUMMARY_LIMIT - used))
-    return 0 if report.passed else 1
+
+def _append_step_summary(report: Report) -> None:
+    """In GitHub Actions, add the findings to the step's summary, as far as there is room."""
+    file = os.environ.get("GITHUB_STEP_SUMMARY")
+    if not file:
+        return
+    from mnemo.frontend.rendering.github import SUMMARY_LIMIT, step_summary
+    from mnemo.frontend.saving import append
+
+    room = SUMMARY_LIMIT
+    if os.path.exists(file):
+        room -= os.path.getsize(file)
+    append(file, step_summary(report, room))
 
 
 def progress(steps: Iterable[T], label: str, total: int) -> Iterable[T]:
-    return _with_bar(iter(steps), label, total) if total > 1 and sys.stderr.isatty() else steps
+    """Give the same steps, with a progress bar if they are slow and a person is watching."""
+    if total > 1 and sys.stderr.isatty():
+        return _with_bar_if_slow(iter(steps), label, total)
+    return steps
 
 
-def _with_bar(steps: Iterator[T], label: str, total: int) -> Iterator[T]:
-    deadline, done = time.monotonic() + _QUIET_SECONDS, 0
-    for done, step in enumerate(steps, 1):  # noqa: B007
+def _with_bar_if_slow(steps: Iterator[T], label: str, total: int) -> Iterator[T]:
+    """Yield the steps, and show a bar for those that are left after `_QUIET_SECONDS`."""
+    deadline = time.monotonic() + _QUIET_SECONDS
+    done = 0
+    for step in steps:
+        done += 1
         yield step
         if time.monotonic() > deadline:
             break
-    if done < total:
-        import click
+    if done >= total:
+        yield from steps
+        return
 
-        every = max(1, total // 200)
-        with click.progressbar(
-            length=total, label=label, file=sys.stderr, update_min_steps=every
-        ) as bar:
-            bar.update(done)
-            for step in steps:
-                yield step
-                bar.update(1)
-        click.echo("\x1b[1A\x1b[2K", nl=False, err=True)
-    yield from steps
+    import click
+
+    steps_per_redraw = max(1, total // _MAX_REDRAWS)
+    with click.progressbar(
+        length=total, label=label, file=sys.stderr, update_min_steps=steps_per_redraw
+    ) as bar:
+        bar.update(done)
+        for step in steps:
+            yield step
+            bar.update(1)
+    click.echo(_ERASE_PREVIOUS_LINE, nl=False, err=True)
 
 
 def _rendered(report: Report, style: str) -> str:

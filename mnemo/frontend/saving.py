@@ -14,25 +14,35 @@ from mnemo.formats import doc_format
 from mnemo.frontend.output import say
 
 STANDARD_OUTPUT = "-"
-# How each of mnemo's own formats starts or, for the text and `github` formats, ends.
-_EARLIER_OUTPUT = (
-    rb"\A\s*\Z"
-    rb'|\A\{\s*"version": 1,\s*"(?:findings|nodes)"'
-    rb'|(?s:\A\{\s*"\$schema": "[^"]*sarif.*"name": "mnemo")'
-    rb"|\Adigraph mnemo \{|\Aflowchart LR\s+(?:n0\[|\Z)"
-    rb"|(?s:\A<!doctype html>.{0,2000}: mnemo report</title>)"
-    rb"|(?m:^(?:Passed|Rejected): (?:checked|[0-9]).*\.\s*\Z)"
+# How to tell each of mnemo's own formats, by its start or its end.
+_OWN_FORMATS = (
+    # An empty file.
+    rb"\A\s*\Z",
+    # A report or a graph as JSON.
+    rb'\A\{\s*"version": 1,\s*"(?:findings|nodes)"',
+    # SARIF.
+    rb'(?s)\A\{\s*"\$schema": "[^"]*sarif.*"name": "mnemo"',
+    # A graph for Graphviz, and one for Mermaid.
+    rb"\Adigraph mnemo \{",
+    rb"\Aflowchart LR\s+(?:n0\[|\Z)",
+    # The page that `mnemo report` writes.
+    rb"(?s)\A<!doctype html>.{0,2000}: mnemo report</title>",
+    # The text and `github` formats, which end in a line such as `Passed: checked 4 docs.`
+    rb"(?m)^(?:Passed|Rejected): (?:checked|[0-9]).*\.\s*\Z",
 )
+# Such as `/dev/stdout` or `/dev/fd/3`.
+_OPEN_DESCRIPTOR = r"/dev/(?:std\w+|fd/[0-9]+)"
 
 
 def save_report(gate: Gate, output: str, text: str) -> None:
-    """It takes the place of an earlier report, but never of a doc or of a file that git tracks."""
+    """Write a report to `output`. It replaces a doc or a tracked file only if that is a report."""
     if output != STANDARD_OUTPUT and not _is_stream(output):
         _require_replaceable(output)
     save(gate, output, text)
 
 
 def save(gate: Gate, output: str, text: str) -> None:
+    """Write `text` to `output`: standard output for `-`, a stream, or a file to replace."""
     if output == STANDARD_OUTPUT:
         say(text, end="")
     elif _is_stream(output):
@@ -42,6 +52,7 @@ def save(gate: Gate, output: str, text: str) -> None:
 
 
 def append(stream: str, text: str) -> None:
+    """Add `text` to the end of the file or stream of this name."""
     try:
         with open(stream, "a", encoding="utf-8", newline="\n") as file:
             file.write(text)
@@ -50,35 +61,47 @@ def append(stream: str, text: str) -> None:
 
 
 def _is_stream(output: str) -> bool:
-    """Such as a pipe, or `/dev/stdout`, which may be a file that the shell has open."""
-    if re.fullmatch(r"/dev/(?:std\w+|fd/[0-9]+)", output):
+    """Tell whether `output` is a pipe, a device or the like, which cannot be replaced."""
+    # `/dev/stdout` looks like a plain file when the shell has redirected it to one.
+    if re.fullmatch(_OPEN_DESCRIPTOR, output):
         return True
     return os.path.exists(output) and not os.path.isfile(output)
 
 
 def _require_replaceable(output: str) -> None:
+    """Raise if a report at `output` would overwrite a doc, a tracked file or one of git's own."""
     hint = "name another file, or delete this one first"
     if os.path.islink(output) and _is_tracked(output):
         raise MnemoError(f"{output} is a symlink that git tracks, so it is not written", hint)
     real = os.path.realpath(output)
-    is_gits = ".git" in real.split(os.sep)
-    if not os.path.isfile(real) or not (is_gits or doc_format(real) or _is_tracked(real)):
+    if not _is_worth_keeping(real):
         return
     try:
         with open(real, "rb") as file:
-            is_earlier_output = re.search(_EARLIER_OUTPUT, file.read())
+            content = file.read()
     except OSError as error:
         raise MnemoError(f"cannot read {output}: {error.strerror}") from None
-    if not is_earlier_output:
+    if not any(re.search(pattern, content) for pattern in _OWN_FORMATS):
         raise MnemoError(f"{output} is no report of mnemo's, so it is not overwritten", hint)
 
 
+def _is_worth_keeping(path: str) -> bool:
+    """Tell whether a doc, a tracked file or one of git's own files is at this place on disk."""
+    if not os.path.isfile(path):
+        return False
+    if ".git" in path.split(os.sep) or doc_format(path):
+        return True
+    return _is_tracked(path)
+
+
 def _is_tracked(path: str) -> bool:
+    """Tell whether any git repository tracks the file at this place on disk."""
     folder, name = os.path.split(os.path.abspath(path))
     return bool(Git(folder).ask("ls-files", "--", f":(literal){name}"))
 
 
 def _replace(gate: Gate, output: str, text: str) -> None:
+    """Replace the file at `output` through a journal, so that it is never left half written."""
     real = os.path.realpath(output)
     if disk.is_read_only(real):
         raise MnemoError(f"cannot write {output}: it is read-only")

@@ -19,14 +19,17 @@ Apply = Annotated[bool, Field(description="Write the changes. Without it, only t
 
 
 def reads(function: Callable[..., Result]) -> Tool:
+    """Declare a function as a tool that changes no file."""
     return Tool(function, is_read_only=True)
 
 
 def writes(function: Callable[..., Result]) -> Tool:
+    """Declare a function as a tool that may change files."""
     return Tool(function, is_read_only=False)
 
 
 def tools_in(module: ModuleType) -> list[Tool]:
+    """List the tools that a module declares, in order."""
     return [value for value in vars(module).values() if isinstance(value, Tool)]
 
 
@@ -34,7 +37,8 @@ def path_inside(draft: Draft, written: str) -> str:
     """Give the path that an agent names from the workspace's root, which it may not leave."""
     root = draft.base.scope.inputs.root
     path = paths.join(root, draft.gate.relative(written))
-    is_outside = written.startswith("/") or path is None or not paths.is_within(path, root)
-    if path is None or is_outside or ".git" in path.lower().split("/"):
-        raise MnemoError(f"{written} is outside the workspace")
-    return path
+    if path is not None and not written.startswith("/"):
+        is_in_git_folder = ".git" in path.lower().split("/")
+        if paths.is_within(path, root) and not is_in_git_folder:
+            return path
+    raise MnemoError(f"{written} is outside the workspace")

@@ -21,20 +21,26 @@ _DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 
 @contextmanager
 def open_draft() -> Iterator[Draft]:
+    """Open the current folder's workspace, take its write lock, and yield a draft."""
     with open_gate() as gate, transaction(gate) as draft:
         yield draft
 
 
 def tell(text: str, *, err: bool = False) -> None:
+    """Print a line that may hold text from the repository, escaped and masked."""
     say(printable(text), err=err)
 
 
 def shown_lines(text: str) -> list[str]:
-    """A private key is only recognised while its lines are together."""
+    """Mask the credentials in `text`, and split it into lines.
+
+    The masking comes first, since a private key is only recognised while its lines are together.
+    """
     return redacted(text).split("\n")
 
 
 def report_receipt(receipt: Receipt, as_json: bool, summary: str = "") -> None:
+    """Print what a mutation wrote. Its findings and citations go to standard error."""
     if receipt.findings:
         say(render_findings(receipt.findings), err=True, end="")
     if receipt.citations:
@@ -48,30 +54,36 @@ def report_receipt(receipt: Receipt, as_json: bool, summary: str = "") -> None:
 
 
 def show_diff(lines: Iterable[str]) -> None:
+    """Print a diff, escaped and in colour. Tabs and CRs stay, so that it can still be applied."""
     for line in lines:
-        body = line.removesuffix("\r")
-        text = "\t".join(map(printable, body.split("\t"))) + line[len(body) :]
-        say(click.style(text, fg=_DIFF_COLOURS[line[0]]) if line[:1] in _DIFF_COLOURS else text)
+        between_tabs = line.removesuffix("\r").split("\t")
+        text = "\t".join(map(printable, between_tabs))
+        if line.endswith("\r"):
+            text += "\r"
+        if colour := _DIFF_COLOURS.get(line[:1]):
+            text = click.style(text, fg=colour)
+        say(text)
 
 
 def path_argument(draft: Draft, written: str) -> str:
-    """A path given from the current folder or, failing that, from the workspace's root."""
-    gate = draft.gate
-    relative = gate.relative(written)
-    options = [
-        paths.join(folder, relative) for folder in (gate.start, draft.base.config.inputs.root)
-    ]
-    for path in options:
-        if path and (found := draft.base.snapshot.resolve(path)):
-            return found.path
+    """Give the file that a user names from the current folder or else from the workspace's root."""
+    relative = draft.gate.relative(written)
+    for folder in (draft.gate.start, draft.base.config.inputs.root):
+        path = paths.join(folder, relative)
+        if not path:
+            continue
+        if file := draft.base.snapshot.resolve(path):
+            return file.path
     raise MnemoError(f"{written} is not a file of this workspace")
 
 
 def list_unstaged(draft: Draft, files: Iterable[str]) -> None:
+    """Name the files that a command rewrote but did not stage."""
     for path in files:
         tell(f"Not staged, since it has other edits: {draft.base.scope.show(path)}", err=True)
 
 
 def list_left(lines: Iterable[str]) -> None:
+    """Name the references that a repair left for the user to rewrite."""
     for line in lines:
         tell(f"left: {line}", err=True)

@@ -1,4 +1,4 @@
-"""The tools that are not mutations. Each takes the open workspace first."""
+"""The tools that are listed in every workspace. Each takes the open workspace first."""
 
 from collections import Counter
 from typing import Annotated, Literal
@@ -21,6 +21,7 @@ Rule = Annotated[str | None, Field(description="Only those of this rule.")]
 Level = Annotated[
     Literal["reject", "warn", "info"] | None, Field(description="Only this severity.")
 ]
+# A graph with more nodes than this takes several pages.
 _SMALL_GRAPH = 100
 
 
@@ -39,12 +40,12 @@ def check(
     """
     if worktree:
         question = worktree_question(gate, base)
+    elif base is not None:
+        question = range_question(gate, since_fork(gate.git, base))
     else:
-        question = (
-            gate.staged() if base is None else range_question(gate, since_fork(gate.git, base))
-        )
+        question = gate.staged()
         gate.note_if_nothing_is_staged(question, "`worktree`")
-    return _findings(gate.report(question), path, rule, severity)
+    return _filtered(gate.report(question), path, rule, severity)
 
 
 @reads
@@ -52,26 +53,30 @@ def validate_workspace(
     gate: Gate, path: Within = None, rule: Rule = None, severity: Level = None
 ) -> Result:
     """List every finding in the working tree, old ones too. For your own edits, use check."""
-    return _findings(gate.report(gate.uncommitted()), path, rule, severity)
+    return _filtered(gate.report(gate.uncommitted()), path, rule, severity)
 
 
-def _findings(report: Report, path: str | None, rule: str | None, severity: str | None) -> Result:
-    """The gravest come first. `passed` and the totals are those of all the findings."""
-    wanted, folder = rule and catalog.require(rule).id, paths.join("", path or ".")
-    kept = (
-        each
-        for each in report.findings
-        if wanted in (None, each.rule)
-        and severity in (None, each.severity)
-        and folder is not None
-        and paths.is_within(each.path, folder)
-    )
-    ordered = tuple(sorted(kept, key=lambda each: SEVERITIES.index(each.severity)))
-    totals = {
+def _filtered(report: Report, path: str | None, rule: str | None, severity: str | None) -> Result:
+    """Give a report as data, with only the findings asked for, the gravest first.
+
+    `passed` and the totals are still those of all the findings.
+    """
+    if rule:
+        catalog.require(rule)
+    folder = paths.join("", path or ".")
+    kept = []
+    for finding in report.findings:
+        is_in_folder = folder is not None and paths.is_within(finding.path, folder)
+        if is_in_folder and rule in (None, finding.rule) and severity in (None, finding.severity):
+            kept.append(finding)
+    kept.sort(key=lambda finding: SEVERITIES.index(finding.severity))
+    count_by_rule = Counter(finding.rule for finding in report.findings)
+    return {
+        "passed": report.passed,
+        **as_data(report._replace(findings=tuple(kept))),
         "summary": report.summary,
-        "rules": dict(Counter(f.rule for f in report.findings).most_common()),
+        "rules": dict(count_by_rule.most_common()),
     }
-    return {"passed": report.passed, **as_data(report._replace(findings=ordered)), **totals}
 
 
 @reads
@@ -79,8 +84,8 @@ def explain(
     _gate: Gate, rule: Annotated[str, Field(description="Such as `frozen-ledger`.")]
 ) -> Result:
     """Say what a rule catches, why, and how to satisfy it."""
-    found = catalog.require(rule)
-    return {"rule": found.id, "severity": found.severity, "page": found.page}
+    declared = catalog.require(rule)
+    return {"rule": declared.id, "severity": declared.severity, "page": declared.page}
 
 
 @reads
@@ -89,7 +94,7 @@ def query(
     name: Annotated[str, Field(description="A path, a symbol, a note, or an id such as ADR-7.")],
 ) -> Result:
     """Say which docs and comments name, cite or link to something, before you change it."""
-    return gate.read(lambda ws: views.query(ws, name, related=True, changelog=True))
+    return gate.read(lambda workspace: views.query(workspace, name, related=True, changelog=True))
 
 
 @reads
@@ -101,11 +106,15 @@ def graph(
     """Show what links to what, with orphans, signals and the next action."""
     data = graph_data(build_graph(gate, topic, diff))
     if len(data["nodes"]) > _SMALL_GRAPH:
-        # It takes several pages, and the first should have what is linked to most.
-        links = Counter(edge["to"] for edge in data["edges"])
-        data["nodes"].sort(key=lambda node: -links[node["id"]])
-        data["edges"].sort(key=lambda edge: -links[edge["from"]] - links[edge["to"]])
+        _sort_most_linked_first(data)
     return data
+
+
+def _sort_most_linked_first(data: Result) -> None:
+    """Sort a graph's nodes and edges so that the first page has what is linked to most."""
+    links_to = Counter(edge["to"] for edge in data["edges"])
+    data["nodes"].sort(key=lambda node: links_to[node["id"]], reverse=True)
+    data["edges"].sort(key=lambda edge: links_to[edge["from"]] + links_to[edge["to"]], reverse=True)
 
 
 @writes

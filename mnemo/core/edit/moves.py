@@ -8,34 +8,45 @@ from mnemo.core.model import paths
 
 
 class Moves:
+    """The moves that a repair follows: those that a draft plans, or else those of a change."""
+
     def __init__(self, draft: Draft, change: Change) -> None:
-        self._draft, self.before = draft, change.before
+        self._draft = draft
+        self.before = change.before
         # mnemo is making these moves itself. Otherwise the two snapshots only suggest them.
         self.is_own = bool(draft.relocations)
         # Old path to new, for each file and for each folder that moved whole.
-        self.all = dict(draft.relocations) if self.is_own else _inferred(change)
+        self.all = dict(draft.relocations) if self.is_own else _inferred_moves(change)
         self._origins = {new: old for old, new in self.all.items()}
 
     @property
     def outermost(self) -> dict[str, str]:
-        """Without those that only went with their folder."""
-        return {
-            old: new
-            for old, new in self.all.items()
-            if not any(folder in self.all for folder in paths.ancestors(old))
-        }
+        """The moves, without those of the files and folders that only went with their folder."""
+        outermost = {}
+        for old, new in self.all.items():
+            if self.all.keys().isdisjoint(paths.ancestors(old)):
+                outermost[old] = new
+        return outermost
 
     def carry(self, path: str) -> str:
-        """Where a path is now, even one that git does not hold."""
-        is_left_behind = not self.is_own and os.path.lexists(self._draft.location(path))
-        if is_left_behind and not self.before.find(path):
+        """Give where a path is after the moves, even one that git does not hold.
+
+        An untracked file that is still on disk was left behind by its folder, and keeps its path.
+        """
+        is_still_there = not self.is_own and os.path.lexists(self._draft.location(path))
+        if is_still_there and not self.before.find(path):
             return path
         return paths.moved(path, self.all)
 
     def origin(self, path: str) -> str:
+        """Give where a path was before the moves."""
         return paths.moved(path, self._origins)
 
 
-def _inferred(change: Change) -> dict[str, str]:
-    files = {old: new for old in change.renames.moves if (new := change.moved_to(old))}
-    return files | change.folder_moves
+def _inferred_moves(change: Change) -> dict[str, str]:
+    """Map old paths to new, for the files and folders that a change has certainly moved."""
+    moves = {}
+    for old in change.renames.moves:
+        if new := change.moved_to(old):
+            moves[old] = new
+    return moves | change.folder_moves

@@ -20,13 +20,16 @@ from mnemo.core.model.refs import Target
 from mnemo.core.snapshot.tree import FILE, FOLDER, SYMLINK, Node, Overlay, Snapshot
 
 _LOCK_WAIT_SECONDS = 120
-
+_LOCK_POLL_SECONDS = 0.02
+_NEW_FILE_MODE = 0o644
+_EXECUTE_BITS = 0o111
 
 # By file, line and column, what a repair did not rewrite, as it is told to the user.
 Left = dict[tuple[str, int, int], str]
 
 
 def in_order(left: Left) -> list[str]:
+    """List the messages about what a repair left, by file, line and column."""
     return [left[place] for place in sorted(left)]
 
 
@@ -36,7 +39,7 @@ class Draft:
     def __init__(
         self, gate: Gate, base: Side | None = None, unsaved: Mapping[str, bytes] | None = None
     ) -> None:
-        """An editor gives its own view of the working tree, with its unsaved texts."""
+        """Start from the files on disk, or from an editor's `base` with its `unsaved` texts."""
         self.gate = gate
         self.base: Side = base or gate.side(gate.working_tree())
         self.writes: dict[str, Write] = {}
@@ -45,11 +48,14 @@ class Draft:
         # Set by a command that knows what it moves or renames.
         self.moves: dict[str, str] = {}
         self.section_ids: dict[Target, str] = {}
-        self._snapshot: Snapshot | None = self.base.snapshot
         # The files and folders that `git mv` is to move before anything is written.
         self.relocations: dict[str, str] = {}
+        # The same, from the new path to the old.
         self._origins: dict[str, str] = {}
+        # What `original` has read.
         self._originals: dict[str, bytes | None] = dict(unsaved or {})
+        # What `snapshot` gives, or None if the plan has changed since it was built.
+        self._snapshot: Snapshot | None = self.base.snapshot
 
     @property
     def workspace(self) -> Workspace:
@@ -65,47 +71,59 @@ class Draft:
         return set(self.gate.git.git.records("ls-files", "-z", *options))
 
     def original(self, path: str) -> bytes | None:
-        """The bytes on disk, which may have other line ends than git's copy."""
+        """Give a file's bytes as they were first read from disk, or None if there was no file.
+
+        They may have other line ends than git's copy.
+        """
         if path not in self._originals:
             self._originals[path] = self._read_disk(path)
         return self._originals[path]
 
     def location(self, path: str) -> str:
+        """Give the absolute place of a path on disk."""
         return os.path.normpath(os.path.join(self.gate.top, path))
 
     def origin(self, path: str) -> str:
-        """Where a file is until `git mv` has run."""
+        """Give the path that a file has until `git mv` has run."""
         return paths.moved(path, self._origins)
 
     def planned_at(self, location: str) -> Write | None:
+        """Give the write that is planned for an absolute place on disk, if any."""
         path = paths.from_folder(location, self.gate.top).replace(os.sep, "/")
         return self.writes.get(path) or self.elsewhere.get(location)
 
     def read(self, path: str) -> bytes | None:
+        """Give a file's bytes as the plan leaves them, or None if there will be no such file."""
         planned = self.writes.get(path) or self.elsewhere.get(self.location(path))
-        return self.original(path) if planned is None else planned.content
+        if planned is None:
+            return self.original(path)
+        return planned.content
 
     def write(self, path: str, content: bytes | None) -> None:
-        self.writes[path] = self.writes.get(path, Write(None))._replace(content=content)
+        """Plan to write a file or, with None, to delete it. A write that changes nothing goes."""
+        earlier = self.writes.get(path, Write(None))
+        self.writes[path] = earlier._replace(content=content)
         if content == self.original(path):
             del self.writes[path]
         self._snapshot = None
 
     def make_executable(self, path: str) -> None:
-        mode = disk.mode_of(self.location(path))
-        if mode is None or not os.access(self.location(path), os.X_OK):
-            self.writes[path] = Write(self.read(path), (mode or 0o644) | 0o111)
+        """Plan to give a file the permission to run, unless it has that already."""
+        location = self.location(path)
+        mode = disk.mode_of(location)
+        if mode is None or not os.access(location, os.X_OK):
+            self.writes[path] = Write(self.read(path), (mode or _NEW_FILE_MODE) | _EXECUTE_BITS)
 
     def relink(self, path: str, target: str) -> None:
-        """Without `core.symlinks`, as on Windows, a link is a file that holds its target."""
-        location = self.location(self.origin(path))
-        is_link = os.path.islink(location)
+        """Plan to point a symlink at another target."""
+        # Without `core.symlinks`, as on Windows, a link is a plain file that holds its target.
+        is_link = os.path.islink(self.location(self.origin(path)))
         self._originals[path] = self._read_disk(path, is_link=is_link)
         self.writes[path] = Write(os.fsencode(target), is_link=is_link)
         self._snapshot = None
 
     def move(self, old: str, new: str) -> None:
-        """Move a file without telling git."""
+        """Plan to move a file without telling git."""
         if self.read(new) is not None:
             raise MnemoError(f"{self.base.scope.show(new)} already exists")
         self.writes[new] = Write(self.read(old), disk.mode_of(self.location(old)))
@@ -113,38 +131,52 @@ class Draft:
         self.moves[old] = new
 
     def relocate(self, old: str, new: str) -> None:
-        """Move a file or a folder with `git mv`."""
+        """Plan to move a file or a folder with `git mv`. What is planned for it moves along."""
         files = list(self.base.snapshot.walk(old)) or [old]
-        self.moves |= {path: new + path[len(old) :] for path in files}
-        self.relocations[old], self._origins[new], self._snapshot = new, old, None
-        self._originals |= {self.moves[p]: t for p, t in self._originals.items() if p in self.moves}
-        self.writes = {paths.moved(path, {old: new}): each for path, each in self.writes.items()}
+        for path in files:
+            self.moves[path] = new + path[len(old) :]
+        self.relocations[old] = new
+        self._origins[new] = old
+        for path, content in list(self._originals.items()):
+            if path in self.moves:
+                self._originals[self.moves[path]] = content
+        self.writes = {paths.moved(path, {old: new}): write for path, write in self.writes.items()}
+        self._snapshot = None
 
     def snapshot(self) -> Snapshot:
-        if self._snapshot is not None:
-            return self._snapshot
-        nodes = {path: self._node(path, write) for path, write in self.writes.items()}
-        moved = {new: self.base.snapshot.node(old) for old, new in self.moves.items()}
-        self._snapshot = Overlay(self.base.snapshot, dict.fromkeys(self.moves) | moved | nodes)
+        """Give the files as they would be with what is planned so far."""
+        if self._snapshot is None:
+            # Each moved file leaves its old path, which another move or a write may fill again.
+            changes: dict[str, Node | None] = dict.fromkeys(self.moves)
+            for old, new in self.moves.items():
+                changes[new] = self.base.snapshot.node(old)
+            for path, write in self.writes.items():
+                changes[path] = self._node_after(path, write)
+            self._snapshot = Overlay(self.base.snapshot, changes)
         return self._snapshot
 
-    def _node(self, path: str, write: Write) -> Node | None:
+    def _node_after(self, path: str, write: Write) -> Node | None:
+        """Give what is at `path` after a write, or None after a deletion. A symlink stays one."""
         if write.content is None:
             return None
-        was = self.base.snapshot.node(self.origin(path))
-        return Node(SYMLINK if was and was.kind == SYMLINK else FILE, content=write.content)
+        old_node = self.base.snapshot.node(self.origin(path))
+        if old_node and old_node.kind == SYMLINK:
+            return Node(SYMLINK, content=write.content)
+        return Node(FILE, content=write.content)
 
     def planned(self) -> Workspace:
-        """The working tree with what is planned so far."""
+        """Give the workspace as it would be with what is planned so far."""
         return self.gate.workspace(self.gate.side(self.snapshot()))
 
     def change(self) -> Change:
-        after = self.gate.side(self.snapshot())
-        workspaces = self.workspace, self.gate.workspace(after)
-        return Change(*workspaces, self.base.config, after.config, self.moves, self.section_ids)
+        """Give the change that the plan so far makes to the working tree."""
+        side = self.gate.side(self.snapshot())
+        before = self.workspace
+        after = self.gate.workspace(side)
+        return Change(before, after, self.base.config, side.config, self.moves, self.section_ids)
 
     def question(self) -> Question:
-        """What does the plan so far break?"""
+        """Ask what the plan so far breaks."""
         return Question(self.gate.side(self.snapshot()), [self.base], moves=self.moves)
 
     def verify(
@@ -153,53 +185,70 @@ class Draft:
         left: Sequence[str] = (),
         way_forward: str = "",
     ) -> Report:
-        """Refuse the draft if it introduces a reject. What it may introduce is reported.
+        """Report what the draft introduces. Refuse it if that is a reject, unless `tolerated`.
 
         `left` tells of the references that could not be rewritten, which may be the cause.
         """
 
-        def decide(verdict: Verdict) -> Report:
-            blocking = [j for j in verdict.listed if j.severity == "reject" and not tolerated(j)]
-            if blocking:
-                report = present(verdict._replace(listed=blocking))
-                files = tuple(f"{each.path}:" for each in report.findings)
-                causes = [line for line in left if line.startswith(files)] or left
-                hint = "; ".join(filter(None, (*causes[:1], way_forward)))
-                raise RefusedError("this would break the workspace", report, hint)
-            return present(verdict)
+        def report_or_refuse(verdict: Verdict) -> Report:
+            blocking = []
+            for judged in verdict.listed:
+                if judged.severity == "reject" and not tolerated(judged):
+                    blocking.append(judged)
+            if not blocking:
+                return present(verdict)
+            report = present(verdict._replace(listed=blocking))
+            hint = "; ".join(filter(None, (_likely_cause(report, left), way_forward)))
+            raise RefusedError("this would break the workspace", report, hint)
 
-        return self.gate.with_verdict(self.question(), decide)
+        return self.gate.with_verdict(self.question(), report_or_refuse)
 
     def apply(self, to_stage: Sequence[str] = ()) -> None:
+        """Make all the planned moves and writes, or none of them, and stage the files named."""
         for path, write in self.writes.items():
-            if self._read_disk(path, is_link=write.is_link) != self.original(path):
-                raise MnemoError(
-                    f"{path} changed while mnemo was working", "nothing was changed; try again"
-                )
-            if not write.is_link and disk.is_read_only(self.location(self.origin(path))):
-                raise MnemoError(f"cannot write {path}: it is read-only", "nothing was changed")
+            self._require_writable(path, write)
+        writes = self._unstaged_and_moving()
         superseded = set(map(self.location, self.writes))
-        writes = {path: each for path, each in self.elsewhere.items() if path not in superseded}
-        writes = self._unstaged_and_moving() | writes
-        journal_of(self.gate).run(writes | self.writes, self.relocations, to_stage)
+        for location, write in self.elsewhere.items():
+            if location not in superseded:
+                writes[location] = write
+        writes.update(self.writes)
+        journal_of(self.gate).run(writes, self.relocations, to_stage)
+
+    def _require_writable(self, path: str, write: Write) -> None:
+        """Raise if a file has changed since the draft read it, or is read-only."""
+        if self._read_disk(path, is_link=write.is_link) != self.original(path):
+            raise MnemoError(
+                f"{path} changed while mnemo was working", "nothing was changed; try again"
+            )
+        if not write.is_link and disk.is_read_only(self.location(self.origin(path))):
+            raise MnemoError(f"cannot write {path}: it is read-only", "nothing was changed")
 
     def _unstaged_and_moving(self) -> dict[str, Write]:
-        """Git has no copy of their edits, and while it moves them they are untracked."""
+        """Give a write, of its own content, for each moving file that has unstaged edits.
+
+        That puts a copy in the journal. Git has none, and while it moves them they are untracked.
+        """
         if not self.relocations:
             return {}
-        tracked = self.gate.git.git.records("ls-files", "-z", "--modified")
-        files = (self.moves[old] for old in tracked if old in self.moves)
-        return {path: Write(self.original(path)) for path in files if self.snapshot().is_file(path)}
+        writes = {}
+        for old in self.gate.git.git.records("ls-files", "-z", "--modified"):
+            new = self.moves.get(old)
+            if new is not None and self.snapshot().is_file(new):
+                writes[new] = Write(self.original(new))
+        return writes
 
     def _read_disk(self, path: str, *, is_link: bool = False) -> bytes | None:
+        """Read a file, or a symlink's target, from disk. Give None if there is none.
+
+        It raises for any path that mnemo must not write to.
+        """
         path = self.origin(path)
         location = os.path.join(self.gate.top, path)
-        # On Windows, a drive or a backslash in `path` could lead elsewhere.
-        is_foreign = os.name == "nt" and (":" in path or "\\" in path)
-        if is_foreign or paths.join("", path) != path or ".git" in path.lower().split("/"):
+        if not _is_in_working_tree(path):
             raise MnemoError(f"{path} is not a path in the working tree")
-        passed = os.path.dirname(location) if is_link else location
-        if os.path.realpath(passed) != os.path.normpath(passed):
+        followed = os.path.dirname(location) if is_link else location
+        if os.path.realpath(followed) != os.path.normpath(followed):
             raise MnemoError(f"{path} is reached through a symlink, and mnemo writes through none")
         try:
             if is_link:
@@ -208,7 +257,8 @@ class Draft:
                 return file.read()
         except (FileNotFoundError, NotADirectoryError):
             node = self.base.snapshot.node(path)
-            if node is not None and node.kind != FOLDER and node.oid:
+            is_only_in_git = node is not None and node.kind != FOLDER and node.oid
+            if is_only_in_git:
                 raise MnemoError(
                     f"{path} is outside the sparse checkout",
                     "widen it with `git sparse-checkout add`",
@@ -218,32 +268,54 @@ class Draft:
             raise MnemoError(f"cannot read {path}: {error.strerror}") from None
 
 
+def _is_in_working_tree(path: str) -> bool:
+    """Tell whether a path is normalised, stays below the top, and enters no `.git` folder."""
+    # On Windows, a drive or a backslash could lead elsewhere.
+    if os.name == "nt" and (":" in path or "\\" in path):
+        return False
+    return paths.join("", path) == path and ".git" not in path.lower().split("/")
+
+
+def _likely_cause(report: Report, left: Sequence[str]) -> str:
+    """Pick the message in `left` to show with a refusal: one on a rejected file, if possible."""
+    prefixes = tuple(f"{finding.path}:" for finding in report.findings)
+    for message in left:
+        if message.startswith(prefixes):
+            return message
+    if left:
+        return left[0]
+    return ""
+
+
 @contextmanager
 def transaction(gate: Gate) -> Iterator[Draft]:
-    """Nothing is written unless the block calls `apply`."""
+    """Take the write lock, and yield a draft. Nothing is written unless the block calls `apply`."""
     with locked(gate):
         yield Draft(gate)
 
 
 def journal_of(gate: Gate) -> Journal:
+    """Give the journal through which a workspace's files are written."""
     git = gate.repository.git if gate.repository else None
     return Journal(gate.state_folder, gate.top, git)
 
 
 def finish_interrupted(gate: Gate) -> None:
+    """Recover from a write that was interrupted, if there is one."""
     if is_unfinished(gate.state_folder):
+        # Taking the lock does the work.
         with locked(gate):
             pass
 
 
 @contextmanager
 def locked(gate: Gate) -> Iterator[None]:
-    """Hold the write lock, with no interrupted write left."""
+    """Hold the write lock. Any interrupted write is recovered from before the block runs."""
     from filelock import FileLock, Timeout
 
     lock = FileLock(os.path.join(gate.state_folder, "write.lock"))
     try:
-        lock.acquire(timeout=_LOCK_WAIT_SECONDS, poll_interval=0.02)
+        lock.acquire(timeout=_LOCK_WAIT_SECONDS, poll_interval=_LOCK_POLL_SECONDS)
     except Timeout:
         raise MnemoError(
             "another mnemo command is still writing here", "wait for it to end"

@@ -4,62 +4,103 @@ from collections.abc import Collection
 
 from mnemo.core.index.change import Change
 from mnemo.core.model.findings import Aside, Place, Problem
-from mnemo.core.model.refs import Reach, Resolution
+from mnemo.core.model.refs import Reach, Ref, Resolution
 from mnemo.core.model.wording import FIX_COMMAND, closest
 from mnemo.core.refs.follow import follow
 from mnemo.core.refs.kind import Cited
 
 # How many names one report compares in search of near misses: about a second of work.
 _MAX_COMPARISONS = 500_000
-_REWRITE = f"it is now `{{}}`; `{FIX_COMMAND}` rewrites it"
 
 
 class Advisor:
+    """Improves the hints of one report, within a budget for comparing names."""
+
     def __init__(self, change: Change) -> None:
         self._change = change
-        self._comparisons = _MAX_COMPARISONS
+        self._comparisons_left = _MAX_COMPARISONS
 
     def advise(self, problem: Problem) -> Problem:
-        change, ref = self._change, problem.ref
+        """Give a problem about something missing a hint: where that went, or what was meant."""
         if problem.within is None:
             return problem
-        if ref is None:
-            new = problem.target and change.moved_to(problem.target)
-            return (
-                problem._replace(hint=_REWRITE.format(change.after.show(new))) if new else problem
-            )
-        kind, cited = change.after.kind_of(ref), Cited(change.after, problem.place.path, ref)
-        sought, hint = kind.resolve(*cited), problem.hint
-        notes = self._fate(cited, sought) if change.paths else ()
-        followed = follow(change, cited.path, ref) if change.paths else None
-        if followed and followed.repair:
-            hint = _REWRITE.format(kind.written(cited, followed.repair))
-        elif notes:
-            hint = "restore what the change removed, or update this reference"
-        elif sought.dangles and (guess := kind.suggest(cited, sought, self._closest)):
-            hint = f"did you mean `{guess}`?"
-        return problem._replace(hint=hint, notes=problem.notes + notes)
+        if problem.ref is None:
+            return self._advise_on_file(problem)
+        return self._advise_on_reference(problem, problem.ref)
 
-    def _fate(self, cited: Cited, sought: Resolution) -> tuple[Aside, ...]:
-        """What the change did to the reference's target."""
-        change, kind = self._change, cited.workspace.kind_of(cited.ref)
-        was = kind.resolve(change.before, change.old_path(cited.path), cited.ref)
-        if sought.reach != Reach.NO_FILE and (sought.dangles or sought.file is not None):
-            found = (kind.defined_at(change.before, target) for target in was.found[:1])
-            return tuple(note._replace(before=True) for note in found if note)
-        if was.file is None or change.after.snapshot.node(was.file):
+    def _advise_on_file(self, problem: Problem) -> Problem:
+        """Give the problem a hint at the new path of its target, if the change moved that."""
+        if not problem.target:
+            return problem
+        new_path = self._change.moved_to(problem.target)
+        if not new_path:
+            return problem
+        return problem._replace(hint=_rewrite_hint(self._change.after.show(new_path)))
+
+    def _advise_on_reference(self, problem: Problem, ref: Ref) -> Problem:
+        """Give the problem the best hint there is: a repair, what was removed, or a near miss."""
+        change = self._change
+        kind = change.after.kind_of(ref)
+        cited = Cited(change.after, problem.place.path, ref)
+        resolution = kind.resolve(*cited)
+        asides: tuple[Aside, ...] = ()
+        followed = None
+        if change.paths:
+            asides = self._fate_of_target(cited, resolution)
+            followed = follow(change, cited.path, ref)
+
+        hint = problem.hint
+        if followed and followed.repair:
+            hint = _rewrite_hint(kind.written(cited, followed.repair))
+        elif asides:
+            hint = "restore what the change removed, or update this reference"
+        elif resolution.dangles:
+            guess = kind.suggest(cited, resolution, self._closest)
+            if guess:
+                hint = f"did you mean `{guess}`?"
+        return problem._replace(hint=hint, notes=problem.notes + asides)
+
+    def _fate_of_target(self, cited: Cited, now: Resolution) -> tuple[Aside, ...]:
+        """Give an aside on what the reference led to before the change, if there is one to give.
+
+        It shows where a lost name was defined, or says what became of a lost file.
+        """
+        change = self._change
+        kind = cited.workspace.kind_of(cited.ref)
+        before = kind.resolve(change.before, change.old_path(cited.path), cited.ref)
+        is_file_lost = now.reach == Reach.NO_FILE or (now.file is None and not now.dangles)
+        if is_file_lost:
+            if before.file is None or change.after.snapshot.node(before.file):
+                return ()
+            message = f"{self._fate_of_file(before.file)} by this change"
+            return (Aside(Place(before.file), message, before=True),)
+        if not before.found:
             return ()
-        sure, rivals = change.moved_to(was.file), change.renames.rivals.get(was.file, ())
-        new = sure or change.new_path(was.file)
-        fate = f"moved to {' or '.join(map(change.after.show, (new, *rivals)))}"
-        if new == was.file:
-            fate = "removed"
-        elif not (sure or rivals):
-            fate = f"removed, or {fate},"
-        return (Aside(Place(was.file), f"{fate} by this change", before=True),)
+        definition = kind.defined_at(change.before, before.found[0])
+        if not definition:
+            return ()
+        return (definition._replace(before=True),)
+
+    def _fate_of_file(self, path: str) -> str:
+        """Say what became of a file that is gone: `removed`, or `moved to a.md or b.md`."""
+        change = self._change
+        certain_path = change.moved_to(path)
+        rivals = change.renames.rivals.get(path, ())
+        new_path = certain_path or change.new_path(path)
+        if new_path == path:
+            return "removed"
+        destinations = " or ".join(map(change.after.show, (new_path, *rivals)))
+        if certain_path or rivals:
+            return f"moved to {destinations}"
+        return f"removed, or moved to {destinations},"
 
     def _closest(self, word: str, candidates: Collection[str], cutoff: float) -> str | None:
-        if len(candidates) > self._comparisons:
+        """Give the candidate most like `word`, or None if none is close or the budget is spent."""
+        if len(candidates) > self._comparisons_left:
             return None
-        self._comparisons -= len(candidates)
+        self._comparisons_left -= len(candidates)
         return closest(word, candidates, cutoff)
+
+
+def _rewrite_hint(new_spelling: str) -> str:
+    return f"it is now `{new_spelling}`; `{FIX_COMMAND}` rewrites it"

@@ -31,9 +31,15 @@ from mnemo.core.snapshot.worktree import plain_folder
 
 T = TypeVar("T")
 
+# How many workspaces a notice names.
+_MAX_NAMED = 5
+
 
 class Gate:
-    """Use it as a context manager: leaving it saves what was learnt to the cache."""
+    """The way in to a workspace: it builds questions about changes, and reports on them.
+
+    Use it as a context manager: leaving it saves what was learnt to the cache.
+    """
 
     def __init__(
         self,
@@ -47,13 +53,21 @@ class Gate:
         folder = os.path.realpath(folder)
         if not os.path.isdir(folder):
             raise MnemoError(f"{folder} is not a folder")
-        self.repository = repository = Repository.discover(folder)
-        self.top = os.path.realpath(repository.top) if repository else configured_folder(folder)
-        self.start = paths.join("", paths.from_folder(folder, self.top).replace(os.sep, "/")) or ""
-        location = os.path.join(repository.common_dir, "mnemo") if repository and cache else None
-        self._cache = Cache(location)
         self.features = features
-        objects = repository.objects if repository else None
+        self.repository = Repository.discover(folder)
+        objects = None
+        cache_folder = None
+        if self.repository:
+            # The folder on disk that all paths start from.
+            self.top = os.path.realpath(self.repository.top)
+            objects = self.repository.objects
+            if cache:
+                cache_folder = os.path.join(self.repository.common_dir, "mnemo")
+        else:
+            self.top = configured_folder(folder)
+        # The folder that mnemo was started in, as a path from the top.
+        self.start = self.path_from_top(folder) or ""
+        self._cache = Cache(cache_folder)
         self.loader = Loader(features, objects, self._cache, progress, parallel)
         self.states = KnownStates(self.loader, self._cache)
         self.notices: list[str] = []
@@ -73,6 +87,7 @@ class Gate:
             self._cache.close()
 
     def save(self) -> None:
+        """Write what has been learnt so far to the cache."""
         try:
             self.states.record()
         except LostShardError:
@@ -81,6 +96,7 @@ class Gate:
 
     @property
     def git(self) -> Repository:
+        """The repository, for work that needs one. Outside git, asking for it is an error."""
         if self.repository is None:
             raise MnemoError(
                 "this folder is not in a git repository",
@@ -90,59 +106,83 @@ class Gate:
 
     @property
     def parents(self) -> list[str | None]:
-        """The commits that the next one would follow."""
+        """The commits that the next one would follow: HEAD, and any that are being merged."""
         return [self.git.head, *self.git.merge_heads()]
 
     @property
     def state_folder(self) -> str:
-        """Where the write lock and journal are: never in the working tree."""
+        """The folder of the write lock and the journal. It is never in the working tree."""
         if self.repository:
             return os.path.join(self.repository.git_dir, "mnemo")
-        state = os.environ.get("XDG_STATE_HOME") or os.path.expanduser("~/.local/state")
-        return os.path.join(state, "mnemo", digest(os.fsencode(self.top)))
+        state_home = os.environ.get("XDG_STATE_HOME") or os.path.expanduser("~/.local/state")
+        return os.path.join(state_home, "mnemo", digest(os.fsencode(self.top)))
 
     def refresh(self) -> None:
-        """For a gate that stays open: HEAD and the files on disk may have changed."""
+        """Save the cache, and forget what may go stale while a gate stays open, such as HEAD."""
         self.save()
         self.states.forget_drafts()
         self.loader.forget_unused()
         if self.repository:
             self.repository.forget_head()
 
+    # Paths.
+
+    def path_from_top(self, location: str) -> str | None:
+        """Turn a place on disk into a POSIX path from the top, or None if it lies outside."""
+        return paths.join("", paths.from_folder(location, self.top).replace(os.sep, "/"))
+
+    def relative(self, written: str) -> str:
+        """Turn a path from the command line into a POSIX path from the starting folder."""
+        if os.path.isabs(written):
+            start = os.path.join(self.top, self.start)
+            written = paths.from_folder(os.path.realpath(written), start)
+        return nfc(written).replace(os.sep, "/")
+
+    def file_argument(self, snapshot: Snapshot, folder: str, written: str) -> str:
+        """Give the file that a path, written from `folder`, leads to. Raise if there is none."""
+        path = paths.join(folder, nfc(written).replace("\\", "/"))
+        if path and not written.startswith("/"):
+            file = snapshot.resolve(path)
+            if file is not None:
+                return file.path
+        raise MnemoError(f"{written} is not a file of this workspace")
+
+    def workspaces_below(self) -> list[str]:
+        """List the folders below the starting one that have a configuration, as seen from it."""
+        if self.repository is None:
+            files = list(self.working_tree().walk(self.start))
+        else:
+            patterns = [f"*/{name}" for name in CONFIG_NAMES]
+            files = self.git.git.records("ls-files", "-z", "--", *patterns)
+        folders = []
+        for file in files:
+            folder = config_folder(file)
+            if folder and paths.is_within(folder, self.start):
+                folders.append(paths.relative(folder, self.start))
+        return folders
+
+    # One side of a change.
+
     def working_tree(self) -> Snapshot:
+        """Give the files on disk, less those that git ignores."""
         if self.repository is None:
             return plain_folder(self.top)
         return self.repository.working_tree(self.repository.snapshot(self.repository.head))
 
     def side(self, snapshot: Snapshot, start: str | None = None) -> Side:
-        config = read_config(self.features, snapshot, self.start if start is None else start)
+        """Pair a snapshot with its configuration: the nearest at or above the folder `start`."""
+        if start is None:
+            start = self.start
+        config = read_config(self.features, snapshot, start)
         for group, values in self.overrides.items():
             config = config.with_group(config.inputs.of(group).replace(**values))
         return side_with(self.loader, snapshot, config)
 
-    def relative(self, written: str) -> str:
-        """A path from the command line, as a POSIX path from the starting folder."""
-        if os.path.isabs(written):
-            written = paths.from_folder(
-                os.path.realpath(written), os.path.join(self.top, self.start)
-            )
-        return nfc(written).replace(os.sep, "/")
-
-    def file_argument(self, snapshot: Snapshot, folder: str, written: str) -> str:
-        """Give the file that a path, written from `folder`, leads to."""
-        path = paths.join(folder, nfc(written).replace("\\", "/"))
-        file = snapshot.resolve(path) if path and not written.startswith("/") else None
-        if file is None:
-            raise MnemoError(f"{written} is not a file of this workspace")
-        return file.path
-
-    def read(self, look: Callable[[Workspace], T]) -> T:
-        """Look something up in the working tree."""
-        side = self.side(self.working_tree())
-        return self.retry_without_cache(lambda: look(self.workspace(side)))
-
     def earlier_side(self, snapshot: Snapshot, fallback: Config, start: str | None = None) -> Side:
-        """An invalid earlier configuration gives way, so that its repair can be committed."""
+        """Pair a snapshot with its configuration, or with `fallback` if its own is invalid.
+
+        Otherwise the repair of a broken configuration could never be committed.
+        """
         try:
             return self.side(snapshot, start)
         except ConfigError as error:
@@ -152,128 +192,176 @@ class Gate:
             return side_with(self.loader, snapshot, fallback)
 
     def workspace(self, side: Side) -> Workspace:
+        """Give the indexed workspace of a side, in which names can be looked up."""
         return self.states.of(side.snapshot, side.scope).workspace
 
-    def question(
-        self, after: Snapshot, parents: Sequence[str | None], *, everything: bool = False
-    ) -> Question:
-        """`after` against the commits that it follows. None stands for the empty tree."""
-        side = self.side(after)
-        self._note_unseen_config(side)
-        return self.against(side, parents, everything=everything)
+    def read(self, look_up: Callable[[Workspace], T]) -> T:
+        """Call `look_up` with the workspace of the working tree, and give its answer."""
+        side = self.side(self.working_tree())
+        return self.retry_without_cache(lambda: look_up(self.workspace(side)))
 
-    def against(self, side: Side, parents: Sequence[str | None], *, everything: bool) -> Question:
-        earlier = [self.earlier_side(self.git.snapshot(commit), side.config) for commit in parents]
-        if earlier and earlier[0].config.differs_from(side.config):
-            side, earlier = self.follow_move(side, earlier)
-        commits = [commit for commit in parents if commit]
-        fork = self.git.merge_base(*commits) if len(commits) > 1 else None
-        base = self.earlier_side(self.git.snapshot(fork), side.config) if fork else None
-        return Question(
-            side, earlier, base, everything, repository=self.repository if everything else None
-        )
-
-    def follow_move(self, after: Side, earlier: list[Side]) -> tuple[Side, list[Side]]:
-        """A workspace that the change moves is still the same workspace."""
-        moved = earlier and moved_config(earlier[0].snapshot, after.snapshot)
-        old, new = moved or ("", "")
-        if old == new or not any(paths.is_within(self.start, each) for each in (old, new)):
-            return after, earlier
-        self.notices.append(
-            f"the workspace has moved to {new or '.'}; run `mnemo install-hooks` there"
-        )
-        after = self.side(after.snapshot, new)
-        return after, [self.earlier_side(each.snapshot, after.config, old) for each in earlier]
+    # Questions.
 
     def staged(self, *, everything: bool = False) -> Question:
+        """Ask what the staged change breaks."""
         index = self.git.index(self.git.snapshot(self.git.head))
         question = self.question(index, self.parents, everything=everything)
         return question._replace(is_staged=True)
 
-    def note_if_nothing_is_staged(self, question: Question, flag: str) -> None:
-        """To pass on no change says nothing about the edits that were meant."""
-        if question.is_staged and not changed_paths(
-            question.parents[0].snapshot, question.after.snapshot
-        ):
-            edits = len(changed_paths(question.after.snapshot, self.working_tree()))
-            advice = f"; {flag} judges the {plural(edits, 'file')} with uncommitted edits"
-            self.notices.append("nothing is staged" + advice * bool(edits))
-
     def uncommitted(self, *, everything: bool = True) -> Question:
+        """Ask what is broken on disk or, without `everything`, what the uncommitted edits break."""
         if self.repository is None:
             self.notices.append("not in a git repository, so the history rules were skipped")
             return self.question(self.working_tree(), [], everything=True)
         return self.question(self.working_tree(), self.parents, everything=everything)
 
+    def question(
+        self, after: Snapshot, parents: Sequence[str | None], *, everything: bool = False
+    ) -> Question:
+        """Ask what `after` breaks of the commits that it follows. None is the empty tree."""
+        side = self.side(after)
+        if not side.config.inputs.configured:
+            self._note_unseen_config()
+        return self.against(side, parents, everything=everything)
+
+    def against(self, side: Side, parents: Sequence[str | None], *, everything: bool) -> Question:
+        """Ask what `side` breaks of these commits. `everything` lists inherited findings too."""
+        earlier = [self.earlier_side(self.git.snapshot(commit), side.config) for commit in parents]
+        if earlier and earlier[0].config.differs_from(side.config):
+            side, earlier = self.follow_move(side, earlier)
+        fork = self._fork_side(parents, side.config)
+        repository = self.repository if everything else None
+        return Question(side, earlier, fork, everything, repository=repository)
+
+    def _fork_side(self, parents: Sequence[str | None], fallback: Config) -> Side | None:
+        """Give the side that the parents of a merge forked from, or None if there is none."""
+        commits = [commit for commit in parents if commit]
+        if len(commits) < 2:
+            return None
+        fork = self.git.merge_base(*commits)
+        if not fork:
+            return None
+        return self.earlier_side(self.git.snapshot(fork), fallback)
+
+    def follow_move(self, after: Side, earlier: list[Side]) -> tuple[Side, list[Side]]:
+        """Give the sides again, each read from where the workspace is in it.
+
+        A workspace that the change moves to another folder is still the same workspace.
+        """
+        if not earlier:
+            return after, earlier
+        move = moved_config(earlier[0].snapshot, after.snapshot)
+        if move is None:
+            return after, earlier
+        old, new = move
+        is_ours = paths.is_within(self.start, old) or paths.is_within(self.start, new)
+        if old == new or not is_ours:
+            return after, earlier
+        self.notices.append(
+            f"the workspace has moved to {new or '.'}; run `mnemo install-hooks` there"
+        )
+        after = self.side(after.snapshot, new)
+        return after, [self.earlier_side(side.snapshot, after.config, old) for side in earlier]
+
+    def note_if_nothing_is_staged(self, question: Question, flag: str) -> None:
+        """Add a notice if the staged change is empty, and name the `flag` that judges the edits.
+
+        A pass on no change says nothing about the edits that the user meant.
+        """
+        if not question.is_staged:
+            return
+        index = question.after.snapshot
+        if changed_paths(question.parents[0].snapshot, index):
+            return
+        notice = "nothing is staged"
+        if edited := changed_paths(index, self.working_tree()):
+            notice += f"; {flag} judges the {plural(len(edited), 'file')} with uncommitted edits"
+        self.notices.append(notice)
+
+    def _note_unseen_config(self) -> None:
+        """Add a notice if a configuration is close by, though the tree being checked has none."""
+        nearest = configured_folder(os.path.join(self.top, self.start), self.top)
+        if has_config(nearest):
+            self.notices.append(
+                "the configuration on disk is not in the tree being checked, "
+                "so only links are checked; `git add` it"
+            )
+        elif below := self.workspaces_below():
+            named = ", ".join(below[:_MAX_NAMED])
+            self.notices.append(
+                f"only links are checked from here; the workspace in {named} "
+                f"needs `--workspace {shlex.quote(below[0])}`"
+            )
+
+    # Answers.
+
     def with_verdict(self, question: Question, use: Callable[[Verdict], T]) -> T:
+        """Judge a question, and give what `use` makes of the verdict.
+
+        `use` may read the cache too, so it is run again if the cache gives out.
+        """
         return self.retry_without_cache(lambda: use(judge(self.states, question)))
 
     def report(self, question: Question) -> Report:
+        """Judge a question, and give the findings as users see them."""
         report = self.with_verdict(question, lambda verdict: present(verdict, self.notices))
         if question.is_staged and not report.passed:
-            from mnemo.core.engine import ways_out
-
-            with contextlib.suppress(MnemoError):
-                staged = self.workspace(question.after)
-                for feature in staged.scope.features:
-                    report = feature.advise(self.git, staged, report)
-                side = self.side(self.working_tree())
-                if unstaged := changed_paths(question.after.snapshot, side.snapshot):
-                    verdict = self.with_verdict(question._replace(after=side), lambda each: each)
-                    report = ways_out.with_unstaged_repairs(verdict, unstaged, report)
+            report = self._with_ways_out(question, report)
         return self.with_todays_redactions(report, question.after)
 
+    def _with_ways_out(self, question: Question, report: Report) -> Report:
+        """Give a refused commit's report with better hints, such as to stage a repair on disk.
+
+        The hints are optional, so an error in working them out is ignored.
+        """
+        from mnemo.core.engine import ways_out
+
+        with contextlib.suppress(MnemoError):
+            staged = self.workspace(question.after)
+            for feature in staged.scope.features:
+                report = feature.advise(self.git, staged, report)
+            on_disk = self.side(self.working_tree())
+            if unstaged := changed_paths(question.after.snapshot, on_disk.snapshot):
+                with_unstaged = question._replace(after=on_disk)
+                verdict = self.retry_without_cache(lambda: judge(self.states, with_unstaged))
+                report = ways_out.with_unstaged_repairs(verdict, unstaged, report)
+        return report
+
     def with_todays_redactions(self, report: Report, judged: Side) -> Report:
-        """What the working tree has redacted may not be so in the commit that was judged."""
-        private = set(map(judged.scope.show, judged.scope.private_files))
-        private.update(file for row in self.features.rows for file in row.files)
-        if not any(finding.path in private for finding in report.findings):
+        """Give the report without the private words that the working tree has redacted.
+
+        They may not have been redacted yet in the commit that was judged.
+        """
+        private_files = {judged.scope.show(path) for path in judged.scope.private_files}
+        # A feature's own files count even if the judged commit does not load that feature.
+        for row in self.features.rows:
+            private_files.update(row.files)
+        if not any(finding.path in private_files for finding in report.findings):
             return report
         today = side_with(self.loader, self.working_tree(), judged.config)
         censor = censor_for(self.workspace(judged), self.workspace(today))
         return report._replace(findings=tuple(censor.from_findings(report.findings)))
 
     def retry_without_cache(self, work: Callable[[], T]) -> T:
-        """Do `work`, and again from scratch if the cache gave out halfway."""
+        """Do `work`, and do it again from scratch if the cache gave out halfway."""
         try:
             return work()
         except LostShardError:
             self.states.distrust_cache()
             return work()
 
-    def _note_unseen_config(self, side: Side) -> None:
-        if not side.config.inputs.configured:
-            folder = configured_folder(os.path.join(self.top, self.start), self.top)
-            if has_config(folder):
-                self.notices.append(
-                    "the configuration on disk is not in the tree being checked, "
-                    "so only links are checked; `git add` it"
-                )
-            elif below := self.workspaces_below():
-                self.notices.append(
-                    f"only links are checked from here; the workspace in {', '.join(below[:5])} "
-                    f"needs `--workspace {shlex.quote(below[0])}`"
-                )
-
-    def workspaces_below(self) -> list[str]:
-        """The folders below the starting one that have a configuration."""
-        if self.repository is None:
-            files = list(self.working_tree().walk(self.start))
-        else:
-            files = self.git.git.records("ls-files", "-z", "--", *(f"*/{n}" for n in CONFIG_NAMES))
-        folders = filter(None, map(config_folder, files))
-        return [paths.relative(f, self.start) for f in folders if paths.is_within(f, self.start)]
-
 
 def has_config(folder: str) -> bool:
+    """Tell whether a folder on disk holds a configuration file."""
     return any(os.path.lexists(os.path.join(folder, name)) for name in CONFIG_NAMES)
 
 
 def configured_folder(start: str, ceiling: str = "") -> str:
-    """The nearest folder with a configuration, or else `start`."""
+    """Give the nearest folder from `start` up to `ceiling` with a configuration, or `start`."""
     folder = os.path.normpath(start)
     while not has_config(folder):
-        if folder in (ceiling, os.path.dirname(folder)):
+        parent = os.path.dirname(folder)
+        if folder in (ceiling, parent):
             return start
-        folder = os.path.dirname(folder)
+        folder = parent
     return folder

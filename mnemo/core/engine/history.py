@@ -7,6 +7,7 @@ from mnemo.core.config.parse import default_config, parse_config
 from mnemo.core.config.patterns import is_glob
 from mnemo.core.config.rust_mnemosyne import DEFAULT_PAGE
 from mnemo.core.config.schema import CONFIG_NAMES, Config
+from mnemo.core.config.settings import Settings
 from mnemo.core.engine.gate import Gate
 from mnemo.core.engine.present import notices_by_topic, present
 from mnemo.core.engine.question import Question, Verdict
@@ -20,128 +21,184 @@ from mnemo.core.snapshot.repository import FETCH_ADVICE, Commit
 from mnemo.core.snapshot.tree import Snapshot
 
 # How often to save facts and let go of those that are no longer used.
-_CHECKPOINT = 200
+_COMMITS_PER_CHECKPOINT = 200
 
 
 def audit_history(gate: Gate, revisions: str = "HEAD", config_file: str | None = None) -> Report:
-    fixed = _fixed_config(gate, config_file) if config_file else None
+    """Report what each commit of a range broke, by its own configuration or by `config_file`."""
+    fixed_config = _read_fixed_config(gate, config_file) if config_file else None
     commits = gate.git.first_parent_history(revisions)
     if not commits:
         raise MnemoError(f"`{revisions}` holds no commits", "write a range as BASE..HEAD")
-    progress, gate.loader.progress = gate.loader.progress, no_progress
-    walk = _Walk(gate, fixed)
+    # There is one progress bar for the commits, and none for the files of each.
+    progress = gate.loader.progress
+    gate.loader.progress = no_progress
+
+    walk = _Walk(gate, fixed_config)
     findings: list[Finding] = []
     notices: dict[str, str] = {}
     for count, commit_id in enumerate(progress(commits, "Auditing commits", len(commits)), 1):
-        commit = gate.git.commit(commit_id)
-        question, broken = walk.question(commit)
-        report, topics = gate.with_verdict(question, _report)
-        findings += (found._replace(commit=commit_id) for found in (*broken, *report.findings))
-        # A notice comes again with each commit that touches another of its files.
-        notices |= {topic: notice for topic, notice in topics.items() if topic not in notices}
-        if count % _CHECKPOINT == 0:
+        question, config_findings = walk.advance(gate.git.commit(commit_id))
+        report, topics = gate.with_verdict(question, _report_and_topics)
+        for finding in (*config_findings, *report.findings):
+            findings.append(finding._replace(commit=commit_id))
+        for topic, notice in topics.items():
+            # A notice comes again with each commit that touches another of its files.
+            notices.setdefault(topic, notice)
+        if count % _COMMITS_PER_CHECKPOINT == 0:
             gate.save()
             gate.loader.forget_unused()
-    remarks = (*notices.values(), *walk.notices())
-    coverage = plural(len(commits), "commit")
-    whole = Report(tuple(findings), notices=remarks, coverage=coverage, root=report.root)
-    return gate.with_todays_redactions(whole, question.after)
+
+    audit = Report(
+        tuple(findings),
+        notices=(*notices.values(), *walk.notices()),
+        coverage=plural(len(commits), "commit"),
+        root=report.root,
+    )
+    return gate.with_todays_redactions(audit, question.after)
 
 
-def _report(verdict: Verdict) -> tuple[Report, dict[str, str]]:
+def _report_and_topics(verdict: Verdict) -> tuple[Report, dict[str, str]]:
     return present(verdict), notices_by_topic(verdict)
 
 
 class _Walk:
-    def __init__(self, gate: Gate, fixed: Config | None) -> None:
+    """Builds the question for each commit in turn, oldest first."""
+
+    def __init__(self, gate: Gate, fixed_config: Config | None) -> None:
         self._gate = gate
-        self._fixed = fixed
+        self._fixed_config = fixed_config
+        # The commit that was read last, and what is wrong with its configuration.
         self._previous: Side | None = None
-        self._error: ConfigError | None = None
+        self._config_error: ConfigError | None = None
         # The configured paths that some commit so far has had.
         self._arrived: set[str] = set()
+        # How many commits came before those paths did.
         self._early_commits = 0
 
     def notices(self) -> Iterator[str]:
+        """Yield a notice if some commits could be judged by only a part of the configuration."""
         if self._early_commits:
             yield (
                 f"`decisions.paths` or `default_doc` did not exist yet in "
                 f"{plural(self._early_commits, 'commit')}, where citations of it are not checked"
             )
 
-    def question(self, commit: Commit) -> tuple[Question, list[Finding]]:
-        """A commit with an invalid configuration is a finding, judged by the last valid one."""
-        if self._previous is None:
-            parent = next(iter(commit.parents), None)
-            if parent and self._gate.git.find(parent) is None:
-                raise MnemoError(
-                    f"the parent of {commit.id[:12]} is not in this clone", FETCH_ADVICE
-                )
-            self._previous = self._side(parent, default_config())
-        before, known = self._previous, self._error
-        self._previous = self._side(commit.id, before.config)
-        if self._fixed and self._previous.config.inputs != self._fixed.inputs:
-            self._early_commits += 1
-        after, earlier = self._previous, [before]
-        if not (self._fixed or self._error) and before.config.differs_from(after.config):
-            after, earlier = self._gate.follow_move(after, earlier)
-        return Question(after, earlier, since=f"{commit.id[:12]}~"), list(self._breakage(known))
+    def advance(self, commit: Commit) -> tuple[Question, list[Finding]]:
+        """Give the next commit's question, and a finding if it breaks the configuration.
 
-    def _side(self, commit: str | None, fallback: Config) -> Side:
-        snapshot, self._error = self._gate.git.snapshot(commit), None
+        A commit with an invalid configuration is judged by the last valid one.
+        """
+        before = self._previous
+        if before is None:
+            before = self._first_parent_side(commit)
+        earlier_error = self._config_error
+        after = self._read_side(commit.id, before.config)
+        self._previous = after
+
+        findings = []
+        error = self._config_error
+        if error and (earlier_error is None or error.args != earlier_error.args):
+            findings.append(_invalid_config_finding(error, after.config.inputs.root))
+
+        parents = [before]
+        if self._fixed_config:
+            if after.config.inputs != self._fixed_config.inputs:
+                self._early_commits += 1
+        elif error is None and before.config.differs_from(after.config):
+            after, parents = self._gate.follow_move(after, parents)
+        return Question(after, parents, since=f"{commit.id[:12]}~"), findings
+
+    def _first_parent_side(self, commit: Commit) -> Side:
+        """Give the side that the range starts from, which is empty before a root commit."""
+        parent = commit.parents[0] if commit.parents else None
+        if parent and self._gate.git.find(parent) is None:
+            raise MnemoError(f"the parent of {commit.id[:12]} is not in this clone", FETCH_ADVICE)
+        return self._read_side(parent, default_config())
+
+    def _read_side(self, commit: str | None, fallback: Config) -> Side:
+        """Give a commit's side. If its configuration is invalid, keep why and use `fallback`."""
+        snapshot = self._gate.git.snapshot(commit)
+        self._config_error = None
         try:
-            if self._fixed:
-                return side_with(self._gate.loader, snapshot, self._as_of(snapshot, self._fixed))
+            if self._fixed_config:
+                config = self._without_future_paths(self._fixed_config, snapshot)
+                return side_with(self._gate.loader, snapshot, config)
             return self._gate.side(snapshot)
         except ConfigError as error:
-            self._error = error
+            self._config_error = error
             return side_with(self._gate.loader, snapshot, fallback)
 
-    def _as_of(self, snapshot: Snapshot, config: Config) -> Config:
-        """Until the decisions or the default doc are where they are today, none can be cited."""
+    def _without_future_paths(self, config: Config, snapshot: Snapshot) -> Config:
+        """Give `config` without the settings whose paths no commit has had yet.
+
+        Until the decisions or the default doc are where they are today, none can be cited.
+        """
         inputs = config.inputs
         for group_type, group in config.inputs.groups.items():
-            if group.awaits_its_paths:
-                listed = [path for _, group_paths in group.path_items() for path in group_paths]
-                if not self._has_arrived(snapshot, listed):
-                    inputs = inputs.without(group_type)
-        default = inputs.files.default_doc
+            if group.awaits_its_paths and not self._has_arrived(snapshot, _paths_in(group)):
+                inputs = inputs.without(group_type)
+        default_doc = inputs.files.default_doc
         # A rendered page stands for its source, which may be older than the page.
         pages = inputs.paths_under("atomic.output_path") or [paths.child(inputs.root, DEFAULT_PAGE)]
-        if default and default not in pages and not self._has_arrived(snapshot, [default]):
-            inputs = inputs._replace(files=inputs.files.replace(default_doc=None))
-        return config._replace(inputs=inputs)
+        if not default_doc or default_doc in pages or self._has_arrived(snapshot, [default_doc]):
+            return config._replace(inputs=inputs)
+        files = inputs.files.replace(default_doc=None)
+        return config._replace(inputs=inputs._replace(files=files))
 
     def _has_arrived(self, snapshot: Snapshot, wanted: Sequence[str]) -> bool:
-        self._arrived.update(path for path in wanted if is_glob(path) or snapshot.resolve(path))
+        """Tell whether this commit or an earlier one has had any of the paths. A glob counts."""
+        for path in wanted:
+            if is_glob(path) or snapshot.resolve(path):
+                self._arrived.add(path)
         return not self._arrived.isdisjoint(wanted)
 
-    def _breakage(self, known: ConfigError | None) -> Iterator[Finding]:
-        if self._error and self._error.args != (known and known.args):
-            message = f"the configuration is invalid: {self._error.cause}"
-            hint = "until it is repaired, commits are judged by the last valid one"
-            shown = paths.relative(
-                self._error.path, self._previous.config.inputs.root if self._previous else ""
-            )
-            yield Finding(
-                "unreadable", "reject", shown, 1, 1, 1, "configuration", message, hint, (), ""
-            )
+
+def _paths_in(group: Settings) -> list[str]:
+    """List all the paths that a group of settings names."""
+    named: list[str] = []
+    for _setting, setting_paths in group.path_items():
+        named += setting_paths
+    return named
 
 
-def _fixed_config(gate: Gate, file: str) -> Config:
+def _invalid_config_finding(error: ConfigError, root: str) -> Finding:
+    """Give the finding for a commit that breaks the configuration of the workspace in `root`."""
+    return Finding(
+        rule="unreadable",
+        severity="reject",
+        path=paths.relative(error.path, root),
+        line=1,
+        column=1,
+        end_column=1,
+        subject="configuration",
+        message=f"the configuration is invalid: {error.cause}",
+        hint="until it is repaired, commits are judged by the last valid one",
+        related=(),
+        source_line="",
+    )
+
+
+def _read_fixed_config(gate: Gate, file: str) -> Config:
+    """Read the file that `--config` names, by which every commit is to be judged."""
     try:
         with open(file, "rb") as handle:
             data = handle.read()
     except OSError as error:
         raise ConfigError(f"{error.strerror}", path=file) from None
-    inside = paths.join(
-        "", paths.from_folder(os.path.realpath(file), gate.top).replace(os.sep, "/")
-    )
-    own = config_folder(inside) if inside else None
-    folder = gate.start if own is None else own
+    folder = _folder_configured_by(gate, file)
     try:
         config = parse_config(data, paths.child(folder, CONFIG_NAMES[0]), folder, gate.features)
     except ConfigError as error:
         raise ConfigError(error.cause, error.hint, path=file) from None
     # The past is not to blame for lacking the files and faults that today's settings name.
     return config._replace(source=b"", is_own=False)
+
+
+def _folder_configured_by(gate: Gate, file: str) -> str:
+    """Give the folder whose own configuration `file` is, or else the starting folder."""
+    if path := gate.path_from_top(os.path.realpath(file)):
+        folder = config_folder(path)
+        if folder is not None:
+            return folder
+    return gate.start

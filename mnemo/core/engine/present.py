@@ -1,6 +1,6 @@
 """A verdict as a report: lines, columns, source text and advice."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from shlex import quote
 
 from mnemo.core.engine.censor import censor_for
@@ -19,101 +19,152 @@ _MAX_ADVISED = 300
 
 
 def present(verdict: Verdict, notices: Iterable[str] = (), *, advise: bool = True) -> Report:
-    workspace, positions = verdict.state.workspace, _Positions(verdict)
+    """Turn a verdict into a report, with its findings in the order of their files and lines.
+
+    With `advise`, the findings get hints that take time to work out.
+    """
+    workspace = verdict.state.workspace
+    builder = _FindingBuilder(verdict)
     listed = sorted(verdict.listed, key=lambda judged: judged.problem.place)
     if listed and advise:
-        from mnemo.core.engine.advice import Advisor
-
-        advisor = Advisor(verdict.change)
-        listed[:_MAX_ADVISED] = (
-            j._replace(problem=advisor.advise(j.problem)) for j in listed[:_MAX_ADVISED]
-        )
-    findings = sorted(
-        map(positions.finding, listed),
-        key=lambda found: (found.path, found.line, found.column, found.rule, found.subject),
-    )
+        listed = _with_advice(listed, verdict.change)
+    findings = sorted(map(builder.finding, listed), key=_reading_order)
     if findings:
         findings = censor_for(verdict.change.before, workspace).from_findings(findings)
-    remarks = (*notices, *notices_by_topic(verdict).values())
+    all_notices = (*notices, *notices_by_topic(verdict).values())
     return Report(
-        tuple(findings),
-        verdict.inherited,
-        verdict.waived,
-        tuple(dict.fromkeys(remarks)),
-        _coverage(verdict.state.census),
-        workspace.inputs.root,
+        findings=tuple(findings),
+        inherited=verdict.inherited,
+        waived=verdict.waived,
+        notices=tuple(dict.fromkeys(all_notices)),
+        coverage=_coverage(verdict.state.census),
+        root=workspace.inputs.root,
     )
+
+
+def _with_advice(listed: list[Judged], change: Change) -> list[Judged]:
+    """Give the same problems, the first `_MAX_ADVISED` of them with better hints."""
+    from mnemo.core.engine.advice import Advisor
+
+    advisor = Advisor(change)
+    advised = []
+    for judged in listed[:_MAX_ADVISED]:
+        advised.append(judged._replace(problem=advisor.advise(judged.problem)))
+    return advised + listed[_MAX_ADVISED:]
+
+
+def _reading_order(finding: Finding) -> tuple[str, int, int, str, str]:
+    return finding.path, finding.line, finding.column, finding.rule, finding.subject
 
 
 def notices_by_topic(verdict: Verdict) -> dict[str, str]:
-    """One line for all the files of which the same is said."""
-    files: dict[str, list[str]] = {}
+    """Map each distinct notice to one line for all its files: `a.md and 2 other files: ...`."""
+    files_by_message: dict[str, list[str]] = {}
     for problem in sorted(verdict.notices, key=lambda problem: problem.place):
-        files.setdefault(problem.message, []).append(verdict.change.after.show(problem.place.path))
-    hints = {each.message: f"; {each.hint}" for each in verdict.notices if each.hint}
-    found = {notice: notice for notice in verdict.change.new_config.notices}
-    for message, named in files.items():
-        first, *others = dict.fromkeys(named)
-        more = f" and {plural(len(others), 'other file')}" if others else ""
-        found[message] = f"{first}{more}: {message}{hints.get(message, '')}"
-    return found
+        file = verdict.change.after.show(problem.place.path)
+        files_by_message.setdefault(problem.message, []).append(file)
+    hints = {problem.message: problem.hint for problem in verdict.notices if problem.hint}
+
+    lines = {notice: notice for notice in verdict.change.new_config.notices}
+    for message, files in files_by_message.items():
+        line, *other_files = dict.fromkeys(files)
+        if other_files:
+            line += f" and {plural(len(other_files), 'other file')}"
+        line += f": {message}"
+        if message in hints:
+            line += f"; {hints[message]}"
+        lines[message] = line
+    return lines
 
 
 def _coverage(census: Mapping[str, int]) -> str:
+    """Say how much was checked, from the count of files in each role: `4 docs and the store`."""
     parts = [plural(census[role], noun) for role, noun in NOUNS.items() if census.get(role)]
-    *others, last = parts + ["the store"] * bool(census.get(Role.STORE)) or ["0 docs"]
-    return f"{', '.join(others)} and {last}" if others else last
+    if census.get(Role.STORE):
+        parts.append("the store")
+    if not parts:
+        return "0 docs"
+    return join_with_and(parts)
 
 
-class _Positions:
+def join_with_and(parts: Sequence[str]) -> str:
+    """Join one or more phrases as a sentence lists them: `a, b and c`."""
+    *leading, last = parts
+    if not leading:
+        return last
+    return f"{', '.join(leading)} and {last}"
+
+
+class _FindingBuilder:
+    """Turns problems, which have byte offsets, into findings, which have lines and columns."""
+
     def __init__(self, verdict: Verdict) -> None:
-        self._after, self._config = verdict.change.after, verdict.change.new_config
-        base = f" --base {quote(verdict.since)}" if verdict.since else ""
-        self._fix_command = FIX_COMMAND + base
+        self._after = verdict.change.after
+        self._config = verdict.change.new_config
+        self._fix_command = FIX_COMMAND
+        if verdict.since:
+            # The change is committed already, so `fix` must be told where it starts.
+            self._fix_command += f" --base {quote(verdict.since)}"
+        # Both are keyed by the identity of a workspace, and a path in it.
         self._lines: dict[tuple[int, str], Lines] = {}
         self._locators: dict[tuple[int, str], Locator] = {}
 
     def finding(self, judged: Judged) -> Finding:
+        """Give a problem as users see it: placed by line and column, with credentials masked."""
         problem, severity, change = judged
         lines, start, end = self._span(self._after, problem.place)
         line, column = lines.position(start)
-        source = redacted(lines.line(line))
+        source_line = redacted(lines.line(line))
         end_line, end_column = lines.position(end)
-        # A file's first line is not to blame for what is wrong with the file as a whole.
-        has_span = end > 0 or start > 0
+        if end_line != line or end <= start:
+            end_column = len(source_line) + 1
+        if start <= 0 and end <= 0:
+            # A file's first line is not to blame for what is wrong with the file as a whole.
+            source_line = ""
         return Finding(
-            problem.rule,
-            severity,
-            self._after.show(problem.place.path),
-            line,
-            column,
-            end_column if end_line == line and end > start else len(source) + 1,
-            redacted(problem.subject),
-            redacted(problem.message),
-            redacted(problem.hint.replace(FIX_COMMAND, self._fix_command)),
-            tuple(self._related(change, note) for note in problem.notes),
-            source if has_span else "",
+            rule=problem.rule,
+            severity=severity,
+            path=self._after.show(problem.place.path),
+            line=line,
+            column=column,
+            end_column=end_column,
+            subject=redacted(problem.subject),
+            message=redacted(problem.message),
+            hint=redacted(problem.hint.replace(FIX_COMMAND, self._fix_command)),
+            related=tuple(self._related(change, aside) for aside in problem.notes),
+            source_line=source_line,
         )
 
-    def _related(self, change: Change, note: Aside) -> Related:
-        lines, start, _ = self._span(change.before if note.before else self._after, note.place)
-        path = self._after.show(note.place.path)
-        return Related(path, *lines.position(start), redacted(note.message), note.before)
+    def _related(self, change: Change, aside: Aside) -> Related:
+        """Give the line and column of a second place, which may be from before the change."""
+        workspace = change.before if aside.before else self._after
+        lines, start, _ = self._span(workspace, aside.place)
+        line, column = lines.position(start)
+        path = self._after.show(aside.place.path)
+        return Related(path, line, column, redacted(aside.message), aside.before)
 
     def _span(self, workspace: Workspace, place: Place) -> tuple[Lines, int, int]:
+        """Give the lines of a place's file, and the offsets at which the place starts and ends."""
         key = id(workspace), place.path
         if key not in self._lines:
-            is_config = workspace is self._after and place.path == self._config.path
-            text = self._config.source if is_config else workspace.masked_text(place.path)
-            self._lines[key] = Lines(text)
-        lines, span = self._lines[key], (place.start, place.end)
+            self._lines[key] = Lines(self._text(workspace, place.path))
+        lines = self._lines[key]
+        start, end = place.start, place.end
         if place.pointer and lines.utf8:
-            span = self._locate(key, lines, place.pointer)
-        return lines, min(span[0], len(lines.utf8)), min(span[1], len(lines.utf8))
+            start, end = self._span_in_json(key, lines, place.pointer)
+        size = len(lines.utf8)
+        return lines, min(start, size), min(end, size)
 
-    def _locate(
+    def _text(self, workspace: Workspace, path: str) -> bytes:
+        """Give the text to quote a file from. The configuration's is the one that was in force."""
+        if workspace is self._after and path == self._config.path:
+            return self._config.source
+        return workspace.masked_text(path)
+
+    def _span_in_json(
         self, key: tuple[int, str], lines: Lines, pointer: tuple[str, ...]
     ) -> tuple[int, int]:
+        """Give the offsets of what a path of keys leads to in a JSON file, or else zeros."""
         if key not in self._locators:
             self._locators[key] = Locator(lines.utf8)
         try:

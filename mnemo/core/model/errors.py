@@ -15,8 +15,12 @@ class ConfigError(MnemoError):
     """The configuration is invalid."""
 
     def __init__(self, message: str, hint: str = "", *, path: str = "") -> None:
-        super().__init__(f"{path}: {message}" if path else message, hint)
-        self.path, self.cause = path, message
+        self.path = path
+        # The message, without the path in front.
+        self.cause = message
+        if path:
+            message = f"{path}: {message}"
+        super().__init__(message, hint)
 
 
 class RefusedError(MnemoError):
@@ -32,4 +36,5 @@ class UnreadableError(Exception):
 
     def __init__(self, cause: str, offset: int = 0, hint: str = "") -> None:
         super().__init__(cause)
-        self.offset, self.hint = offset, hint
+        self.offset = offset
+        self.hint = hint

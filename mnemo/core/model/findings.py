@@ -5,9 +5,10 @@ from typing import Any, Literal, NamedTuple
 from mnemo.core.model.refs import Ref
 
 Severity = Literal["reject", "warn", "info", "off"]
+# From the strictest to the mildest.
 SEVERITIES: tuple[Severity, ...] = ("reject", "warn", "info", "off")
 
-# The rule id of a remark that is printed but is not a finding.
+# The rule id of a message that is printed but is not a finding.
 NOTICE = "notice"
 # The `kind` of a notice about a setting that has no effect at all.
 GUARDS_NOTHING = "guards nothing"
@@ -120,6 +121,7 @@ class Report(NamedTuple):
 
     @property
     def summary(self) -> dict[str, int]:
+        """The number of findings of each severity, and of those that are not listed."""
         counts = {"reject": 0, "warn": 0, "info": 0}
         for finding in self.findings:
             counts[finding.severity] += 1
@@ -153,6 +155,7 @@ class Outcome(NamedTuple):
     diff: tuple[str, ...] = ()
     applied: bool = False
     findings: tuple[Finding, ...] = ()
+    # What the command has to say of its own work. These are no findings.
     remarks: tuple[str, ...] = ()
     # The summary is all that people are shown.
     is_brief: bool = False

@@ -4,19 +4,35 @@ from enum import Enum, auto
 from typing import Final, Literal, NamedTuple
 
 # The kinds of reference that more than one feature speaks of.
-LINK, COMMENT_LINK, WIKILINK, NOTE_LINK, CARD = "link", "comment", "wikilink", "note link", "card"
-SECTION, DECISION, ENTRY, BINDING, IMPACT = "section", "decision", "entry", "binding", "impact"
+LINK = "link"
+COMMENT_LINK = "comment"
+WIKILINK = "wikilink"
+NOTE_LINK = "note link"
+CARD = "card"
+SECTION = "section"
+DECISION = "decision"
+ENTRY = "entry"
+BINDING = "binding"
+IMPACT = "impact"
 # A site's own: a page in its generator's notation, an included file, a Sphinx label, and the
 # title of a section of the same reStructuredText doc.
-PAGE, INCLUDE, LABEL, TITLE = "page", "include", "label", "title"
+PAGE = "page"
+INCLUDE = "include"
+LABEL = "label"
+TITLE = "title"
 # A file that a page imports, or names in its front matter; a path in a site's own settings.
-IMPORT, SETTING = "import", "setting"
+IMPORT = "import"
+SETTING = "setting"
 # A note or folder that a query, or a field of front matter, names without a link.
 QUERY = "query"
 # An id of a `[[series]]`, such as `REQ-12`.
 MEMBER = "member"
 # Mentions: words that name code without linking to it. A snippet is a fenced block.
-PATH, LINES, COMMAND, SYMBOL, SNIPPET = "path", "lines", "command", "symbol", "snippet"
+PATH = "path"
+LINES = "lines"
+COMMAND = "command"
+SYMBOL = "symbol"
+SNIPPET = "snippet"
 MENTIONS = (PATH, LINES, COMMAND, SYMBOL, SNIPPET)
 
 # How an id is tied to the doc named before it.
@@ -53,7 +69,7 @@ IN_OTHER_PACKAGE: Final = "other package"
 
 
 class Ref(NamedTuple):
-    """A fact of one file. Offsets count UTF-8 bytes of its normalised text."""
+    """A reference as one file writes it. Offsets count UTF-8 bytes of its normalised text."""
 
     kind: str
     # A link's destination, or an id without its sign.
@@ -101,6 +117,8 @@ class Target(NamedTuple):
 
 
 class Reach(Enum):
+    """How far a reference gets towards what it names."""
+
     FOUND = auto()
     # Its file is known, if it has a target, but what it means there is a guess.
     GUESSED = auto()
@@ -115,6 +133,8 @@ class Reach(Enum):
 
 
 class Resolution(NamedTuple):
+    """What comes of looking a reference up."""
+
     reach: Reach
     # What it leads to or, if it dangles, what it asks for.
     targets: tuple[Target, ...] = ()
@@ -125,16 +145,22 @@ class Resolution(NamedTuple):
 
     @property
     def dangles(self) -> bool:
+        """Whether the reference is known to lead nowhere."""
         return self.reach in (Reach.NO_FILE, Reach.NO_NAME, Reach.UNREADABLE)
 
     @property
     def found(self) -> tuple[Target, ...]:
-        return () if self.dangles else self.targets
+        """The targets that exist: none if the reference dangles."""
+        if self.dangles:
+            return ()
+        return self.targets
 
     @property
     def file(self) -> str | None:
         """The file or folder that it gets to, whether or not its name is there."""
-        return self.targets[0].path if self.targets and self.reach != Reach.NO_FILE else None
+        if not self.targets or self.reach == Reach.NO_FILE:
+            return None
+        return self.targets[0].path
 
 
 FOREIGN = Resolution(Reach.FOREIGN)

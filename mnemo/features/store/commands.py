@@ -10,15 +10,10 @@ from mnemo.features.store import generate, merge, renumbering
 from mnemo.features.store.mutation_commands import mutation_commands
 from mnemo.features.store.mutations.run import run_rename
 from mnemo.features.store.options import open_store_gate, store_options
-from mnemo.frontend.output import complain
+from mnemo.frontend.output import PASSED, REJECTED, complain, exit_status
 from mnemo.frontend.saving import STANDARD_OUTPUT, save
 from mnemo.frontend.session import open_gate
-from mnemo.frontend.writing import (
-    list_left,
-    open_draft,
-    report_receipt,
-    tell,
-)
+from mnemo.frontend.writing import list_left, open_draft, report_receipt, tell
 
 commands = click.Group(commands=mutation_commands())
 
@@ -30,8 +25,10 @@ def generate_docs(sidecar: str | None, output: str | None) -> None:
     with open_store_gate(sidecar) as gate:
         if output:
             save(gate, output, generate.rendering_for(gate, output))
+        else:
+            output = generate.generate_docs(gate)
         if output != STANDARD_OUTPUT:
-            tell(f"Rendered {output or generate.generate_docs(gate)}.")
+            tell(f"Rendered {output}.")
 
 
 @commands.command()
@@ -39,19 +36,20 @@ def generate_docs(sidecar: str | None, output: str | None) -> None:
 def verify_generated(sidecar: str | None, output: str | None) -> int:
     """Fail if the page is not the store's rendering."""
     with open_store_gate(sidecar) as gate:
-        stale = generate.staleness(gate, output)
-    if stale:
-        complain(stale, "run `mnemo generate-docs`")
-    else:
-        tell("Passed: nothing rendered from the store is stale.")
-    return 1 if stale else 0
+        staleness = generate.staleness(gate, output)
+    if staleness:
+        complain(staleness, "run `mnemo generate-docs`")
+        return REJECTED
+    tell("Passed: nothing rendered from the store is stale.")
+    return PASSED
 
 
 @commands.command()
 @click.argument("files", nargs=3, metavar="BASE OURS THEIRS", type=click.Path(exists=True))
 def merge_driver(files: tuple[str, str, str]) -> int:
     """Merge the store or its page record by record. Git runs this."""
-    return 0 if merge.merge_files(*files) else 1
+    is_clean = merge.merge_files(*files)
+    return exit_status(is_clean)
 
 
 @commands.command()
@@ -65,10 +63,11 @@ def rename_section(old: str, new: str, doc: str | None, as_json: bool) -> None:
     Its subsections follow: 3.1 becomes 7.1. For a heading with no number, NEW is its new title.
     """
     with open_gate() as gate:
-        receipt, count, left = run_rename(gate, old, new, doc and gate.relative(doc))
-    report_receipt(
-        receipt, as_json, f"Renamed {old} to {new}; rewrote {plural(count, 'reference')}."
-    )
+        if doc:
+            doc = gate.relative(doc)
+        receipt, rewritten, left = run_rename(gate, old, new, doc)
+    summary = f"Renamed {old} to {new}; rewrote {plural(rewritten, 'reference')}."
+    report_receipt(receipt, as_json, summary)
     list_left(left)
 
 
@@ -81,11 +80,12 @@ def renumber_entry(ids: tuple[str, ...]) -> None:
     """
     if len(ids) % 2:
         raise click.UsageError("give a new id after each old one")
+    old_and_new = list(zip(ids[::2], ids[1::2], strict=True))
     with open_draft() as draft:
-        done = renumbering.renumber_entries(draft, list(zip(ids[::2], ids[1::2], strict=True)))
+        renumbered = renumbering.renumber_entries(draft, old_and_new)
         draft.apply()
-    moved = ", ".join(f"{old} is now {new}" for old, new in done.moves.items())
-    tell(f"{moved}; rewrote {plural(done.citations, 'citation')}.")
+    moved = ", ".join(f"{old} is now {new}" for old, new in renumbered.moves.items())
+    tell(f"{moved}; rewrote {plural(renumbered.citations, 'citation')}.")
     files = (paths.from_folder(draft.location(path)) for path in draft.writes)
     tell(f"Stage it: git add {shlex.join(files)}")
-    list_left(done.left)
+    list_left(renumbered.left)

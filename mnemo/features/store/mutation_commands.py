@@ -20,65 +20,97 @@ from mnemo.features.store.options import open_store_gate, store_options
 from mnemo.frontend.output import notify
 from mnemo.frontend.writing import report_receipt
 
+_STANDARD_INPUT = "-"
+_METAVARS = {FILE: "FILE", LINES: "FILE", COMMAS: "A,B"}
 
-def read_text(path: str) -> str:
-    """A file argument, or with `-` standard input."""
+
+def _read_text(path: str) -> str:
+    """Read the text of a file that an option names or, for `-`, of standard input."""
     try:
-        if path == "-":
+        if path == _STANDARD_INPUT:
             data = sys.stdin.buffer.read()
         else:
             with open(path, "rb") as file:
                 data = file.read()
         text = normalise(data, strict=True)
-    except (OSError, UnreadableError) as error:
-        raise MnemoError(f"cannot read {path}: {getattr(error, 'strerror', error)}") from None
+    except OSError as error:
+        raise MnemoError(f"cannot read {path}: {error.strerror}") from None
+    except UnreadableError as error:
+        raise MnemoError(f"cannot read {path}: {error}") from None
     if text is None:
         raise MnemoError(f"{path} is not a text file")
     return text.decode()
 
 
-def _option(parameter: Parameter) -> click.Option:
-    flag = parameter.flag
-    is_choice = get_origin(parameter.type) is Literal
+def _option_for(parameter: Parameter) -> click.Option:
+    """Make the command-line option that gives a mutation's parameter."""
+    value_type: click.ParamType[Any] = click.STRING
+    if get_origin(parameter.type) is Literal:
+        value_type = click.Choice(get_args(parameter.type))
     return click.Option(
-        [flag.name, parameter.name],
-        type=click.Choice(get_args(parameter.type)) if is_choice else str,
+        [parameter.flag.name, parameter.name],
+        type=value_type,
         required=parameter.required,
-        metavar={FILE: "FILE", LINES: "FILE", COMMAS: "A,B"}.get(flag.form),
-        help=flag.help,
+        metavar=_METAVARS.get(parameter.flag.form),
+        help=parameter.flag.help,
     )
 
 
-def _value(parameter: Parameter, given: str) -> object:
-    if parameter.flag.form == COMMAS:
-        return given.split(",")
-    if parameter.flag.form == LINES:
-        return read_text(given).split("\n")
-    return read_text(given) if parameter.flag.form == FILE else given
+def _argument_from(parameter: Parameter, written: str) -> object:
+    """Turn an option's text into the parameter's value, by splitting it or reading its file."""
+    form = parameter.flag.form
+    if form == COMMAS:
+        return written.split(",")
+    if form == LINES:
+        return _read_text(written).split("\n")
+    if form == FILE:
+        return _read_text(written)
+    return written
 
 
-def _command(mutation: Mutation, name: str) -> click.Command:
+def _refuse_two_standard_inputs(mutation: Mutation, options: dict[str, Any]) -> None:
+    """Raise if more than one of the options that name a file is `-`."""
+    readers = 0
+    for parameter in mutation.parameters:
+        if parameter.flag.form in (FILE, LINES) and options[parameter.name] == _STANDARD_INPUT:
+            readers += 1
+    if readers > 1:
+        raise click.UsageError("only one file can come from standard input")
+
+
+def _arguments_from(mutation: Mutation, options: dict[str, Any]) -> dict[str, object]:
+    """Give a mutation's arguments, from those of its options that the command line has."""
+    arguments = {}
+    for parameter in mutation.parameters:
+        written = options[parameter.name]
+        if written is not None:
+            arguments[parameter.name] = _argument_from(parameter, written)
+    return arguments
+
+
+def _command_for(mutation: Mutation, name: str) -> click.Command:
+    """Make the command of this name, which runs a mutation and prints its receipt."""
+
     @click.option("--json", "as_json", is_flag=True, help="Print a receipt.")
     @click.option("--no-regenerate", is_flag=True, help="Leave the rendered page as it is.")
     @store_options
     def run(
-        as_json: bool, no_regenerate: bool, sidecar: str | None, output: str | None, **given: Any
+        as_json: bool, no_regenerate: bool, sidecar: str | None, output: str | None, **options: Any
     ) -> None:
-        present = [each for each in mutation.parameters if given[each.name] is not None]
-        if sum(given[each.name] == "-" and each.flag.form in (FILE, LINES) for each in present) > 1:
-            raise click.UsageError("only one file can come from standard input")
+        _refuse_two_standard_inputs(mutation, options)
         if output == "-":
             raise click.UsageError("--output names the page's file; `generate-docs` can print it")
-        arguments = {each.name: _value(each, given[each.name]) for each in present}
+        arguments = _arguments_from(mutation, options)
         with open_store_gate(sidecar, output) as gate:
             receipt = run_mutation(gate, mutation, arguments, regenerate=not no_regenerate)
         notify(gate.notices)
-        removal = f"Removed {receipt.target_id} from {receipt.sidecar_path}."
-        summary = removal if mutation.name == "remove_section" else ""
+        summary = ""
+        if mutation.name == "remove_section":
+            summary = f"Removed {receipt.target_id} from {receipt.sidecar_path}."
         report_receipt(receipt._replace(primitive=name.replace("-", "_")), as_json, summary)
 
-    options: list[click.Parameter] = list(map(_option, mutation.parameters))
-    return click.command(name, params=options, help=mutation.description)(run)
+    own_options: list[click.Parameter] = list(map(_option_for, mutation.parameters))
+    return click.command(name, params=own_options, help=mutation.description)(run)
 
 
 def mutation_commands() -> list[click.Command]:
@@ -86,5 +118,5 @@ def mutation_commands() -> list[click.Command]:
     commands = []
     for mutation in MUTATIONS.values():
         for name in (mutation.name.replace("_", "-"), *mutation.aliases):
-            commands.append(_command(mutation, name))
+            commands.append(_command_for(mutation, name))
     return commands

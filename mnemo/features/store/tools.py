@@ -10,7 +10,7 @@ from mnemo.core.engine.gate import Gate
 from mnemo.core.feature import Tool
 from mnemo.core.model.errors import RefusedError
 from mnemo.features.store import generate
-from mnemo.features.store.mutations.registry import MUTATIONS, Mutation
+from mnemo.features.store.mutations.registry import MUTATIONS, Mutation, Parameter
 from mnemo.features.store.mutations.run import run_mutation
 from mnemo.frontend.rendering.data import receipt_data
 from mnemo.frontend.tools import Result, reads, writes
@@ -19,8 +19,8 @@ from mnemo.frontend.tools import Result, reads, writes
 @reads
 def verify_generated(gate: Gate) -> Result:
     """Fail if the rendered page is not the store's rendering."""
-    if stale := generate.staleness(gate):
-        raise RefusedError(stale, hint="call generate_docs")
+    if staleness := generate.staleness(gate):
+        raise RefusedError(staleness, hint="call generate_docs")
     return {"current": True}
 
 
@@ -31,25 +31,31 @@ def generate_docs(gate: Gate) -> Result:
 
 
 def _as_tool(mutation: Mutation) -> Tool:
-    def tool(gate: Any, **arguments: Any) -> dict[str, Any]:
-        return receipt_data(
-            run_mutation(gate, mutation, arguments)._replace(primitive=mutation.tool)
-        )
+    """Make the tool that runs a mutation, with the mutation's parameters as its signature."""
 
-    parameters = [inspect.Parameter("gate", inspect.Parameter.POSITIONAL_ONLY)]
-    for each in mutation.parameters:
-        kind = list[str] if each.type == Sequence[str] else each.type
-        hint = Annotated[kind, Field(description=each.flag.help)]  # type: ignore[valid-type]
-        default = [] if each.default == () else each.default
-        parameters.append(
-            inspect.Parameter(
-                each.name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=hint
-            )
-        )
-    tool.__name__, tool.__doc__ = mutation.tool, mutation.description
-    vars(tool)["__signature__"] = inspect.Signature(parameters, return_annotation=dict[str, Any])
+    def tool(gate: Gate, **arguments: Any) -> Result:
+        receipt = run_mutation(gate, mutation, arguments)
+        return receipt_data(receipt._replace(primitive=mutation.tool))
+
+    gate_parameter = inspect.Parameter("gate", inspect.Parameter.POSITIONAL_ONLY)
+    parameters = [gate_parameter, *map(_tool_parameter, mutation.parameters)]
+    tool.__name__ = mutation.tool
+    tool.__doc__ = mutation.description
+    vars(tool)["__signature__"] = inspect.Signature(parameters, return_annotation=Result)
     return writes(tool)
 
 
+def _tool_parameter(parameter: Parameter) -> inspect.Parameter:
+    """Give a mutation's parameter as a tool declares it: described, and with JSON's lists."""
+    value_type = list[str] if parameter.type == Sequence[str] else parameter.type
+    default = [] if parameter.default == () else parameter.default
+    description = Field(description=parameter.flag.help)
+    annotation = Annotated[value_type, description]  # type: ignore[valid-type]
+    return inspect.Parameter(
+        parameter.name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation
+    )
+
+
 def mutation_tools() -> list[Tool]:
+    """Give a tool for each mutation that is offered over MCP."""
     return [_as_tool(mutation) for mutation in MUTATIONS.values() if mutation.tool]

@@ -91,7 +91,9 @@ def compile_(gate: Gate, day: str | None, extract: str | None, force: bool, appl
     """
     if apply and extract is None:
         raise click.UsageError("--apply needs --extract FILE")
-    extraction = inputs.parse_input(Extraction, read_file(extract), extract) if extract else None
+    extraction = None
+    if extract:
+        extraction = inputs.parse_input(Extraction, read_file(extract), extract)
     return compile_day(gate, day, extraction, force=force, apply=apply)
 
 

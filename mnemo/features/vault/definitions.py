@@ -14,29 +14,47 @@ from mnemo.features.vault.scope import attachment_in, vault_of
 
 
 def vault_definitions(workspace: Workspace, path: str) -> Iterator[Definition]:
-    layout, node, roles = (
-        vault_of(workspace.scope),
-        workspace.snapshot.node(path),
-        workspace.roles(path),
-    )
-    # An excluded file is not checked, but links still reach it.
+    """Yield what a file adds to the vault's index: its names, and the addresses it links to."""
+    layout = vault_of(workspace.scope)
+    node = workspace.snapshot.node(path)
+    roles = workspace.roles(path)
     if node is None or node.kind not in (FILE, SYMLINK) or not layout.is_linkable(path):
         return
+    # An excluded file is not checked, but links still reach it.
     yield links.FILES, links.name_key(path), True
     if Role.VAULT not in roles:
         return
     if workspace.failure(path):
         yield UNREADABLE, path, True
+    outgoing: Sequence[Ref]
     if Role.CURATED in roles:
-        outgoing: Sequence[Ref] = links.links_in(workspace, path)
-        aliases = workspace.front(path).values("aliases")
-        yield from ((links.ALIASES, fold(alias.strip()), True) for alias in aliases)
-        yield from ((cast.PROFILES, "", each) for each in cast.profile_of(workspace, path))
-        if own_id := workspace.front(path).text("id"):
-            yield links.IDS, own_id, True
+        outgoing = links.links_in(workspace, path)
+        yield from _front_matter_definitions(workspace, path)
     else:
         outgoing = [ref for ref in attachment_in(workspace, path).refs if ref.kind != QUERY]
-    addresses = defaultdict(list)
-    for address in dict.fromkeys(links.split_target(link)[0] for link in outgoing):
-        addresses[links.name_key(address)].append(address)
-    yield from ((links.LINKERS, name, tuple(found)) for name, found in addresses.items() if name)
+    yield from _linker_definitions(outgoing)
+
+
+def _front_matter_definitions(workspace: Workspace, path: str) -> Iterator[Definition]:
+    """Yield a note's aliases, its profile if it describes a character, and its id."""
+    front_matter = workspace.front(path)
+    for alias in front_matter.values("aliases"):
+        yield links.ALIASES, fold(alias.strip()), True
+    for profile in cast.profile_of(workspace, path):
+        yield cast.PROFILES, "", profile
+    if note_id := front_matter.text("id"):
+        yield links.IDS, note_id, True
+
+
+def _linker_definitions(outgoing: Sequence[Ref]) -> Iterator[Definition]:
+    """Yield each name that a file links to, with the addresses by which it does.
+
+    A note's backlinks are found through these.
+    """
+    distinct_addresses = dict.fromkeys(links.split_target(link)[0] for link in outgoing)
+    addresses_by_name = defaultdict(list)
+    for address in distinct_addresses:
+        addresses_by_name[links.name_key(address)].append(address)
+    for name, addresses in addresses_by_name.items():
+        if name:
+            yield links.LINKERS, name, tuple(addresses)

@@ -16,15 +16,22 @@ from mnemo.frontend.outcomes import apply_option, read_file, upkeep_command
 
 
 def _on_folder(work: Callable[..., Outcome]) -> Callable[..., int]:
+    """Make a command that calls `work` with the open memory folder, and prints its outcome."""
+
     @click.option("--memory-dir", metavar="DIR", help="The folder that holds MEMORY.md.")
     @functools.wraps(work)
     def command(gate: Gate, memory_dir: str | None, **arguments: Any) -> Outcome:
-        with open_folder(
-            gate, memory_dir and os.path.abspath(memory_dir), confined=False
-        ) as folder:
+        if memory_dir:
+            memory_dir = os.path.abspath(memory_dir)
+        with open_folder(gate, memory_dir, confined=False) as folder:
             return work(folder, **arguments)
 
     return upkeep_command(command)
+
+
+def _read_text(file: str) -> str:
+    """Read the text of a file that an option names or, for `-`, of standard input."""
+    return text_of(read_file(file), file).decode()
 
 
 @click.group()
@@ -52,7 +59,7 @@ def report(folder: Folder) -> Outcome:
 @_on_folder
 def rank(folder: Folder, text_file: str) -> Outcome:
     """Score the memories by their relevance to a text."""
-    return memories.rank(folder, text_of(read_file(text_file), text_file).decode())
+    return memories.rank(folder, _read_text(text_file))
 
 
 @gc.command()
@@ -73,10 +80,11 @@ def reinforce(
     folder: Folder, names: tuple[str, ...], topics: str, transcript: str | None, apply: bool
 ) -> Outcome:
     """Count a use of some memories, and restore any that are archived."""
-    wanted = [*names, *(topic.strip() for topic in topics.split(",") if topic.strip())]
+    wanted = list(names)
+    wanted += [topic.strip() for topic in topics.split(",") if topic.strip()]
     if not wanted and not transcript:
         raise click.UsageError("give NAMES, --topics or --transcript")
-    text = text_of(read_file(transcript), transcript).decode() if transcript else ""
+    text = _read_text(transcript) if transcript else ""
     return memories.reinforce(folder, wanted, text, apply=apply)
 
 

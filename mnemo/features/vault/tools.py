@@ -6,12 +6,13 @@ from pydantic import Field
 
 from mnemo.core.engine.gate import Gate
 from mnemo.core.model.errors import MnemoError
+from mnemo.core.model.findings import Outcome
 from mnemo.features.vault.presets import status
 from mnemo.features.vault.presets.closeout import patches
 from mnemo.features.vault.presets.mason.compiling import compile_day
 from mnemo.features.vault.presets.mason.extraction import Extraction
 from mnemo.features.vault.presets.memory import gc
-from mnemo.features.vault.presets.memory.folder import open_folder
+from mnemo.features.vault.presets.memory.folder import Folder, open_folder
 from mnemo.features.vault.presets.refresh import refresh_vault
 from mnemo.features.vault.presets.sync.manifest import Manifest
 from mnemo.features.vault.presets.sync.syncing import sync_session
@@ -89,19 +90,27 @@ def vault_gc(
 ) -> Result:
     """Archive the memories that are no longer used, and bring back those that are."""
     with open_folder(gate, memory_dir, confined=True) as folder:
-        if action == "report":
-            return outcome_data(gc.report(folder))
-        if action == "rank":
-            return outcome_data(gc.rank(folder, text))
-        if action in ("init", "run"):
-            return outcome_data(
-                (gc.initialise if action == "init" else gc.collect)(folder, apply=apply)
-            )
-        if action == "reinforce" and names:
-            return outcome_data(gc.reinforce(folder, names, "", apply=apply))
-        if not names or len(names) != 1:
-            raise MnemoError(
-                f"`{action}` needs {'some' if action == 'reinforce' else 'one'} in `names`"
-            )
-        move = gc.promote if action == "promote" else gc.archive
-        return outcome_data(move(folder, names[0], apply=apply))
+        return outcome_data(_run_gc_action(folder, action, names or [], text, apply=apply))
+
+
+def _run_gc_action(
+    folder: Folder, action: str, names: list[str], text: str, *, apply: bool
+) -> Outcome:
+    """Do to a memory folder what the `vault gc` command of this name does."""
+    if action == "init":
+        return gc.initialise(folder, apply=apply)
+    if action == "report":
+        return gc.report(folder)
+    if action == "rank":
+        return gc.rank(folder, text)
+    if action == "run":
+        return gc.collect(folder, apply=apply)
+    if action == "reinforce":
+        if not names:
+            raise MnemoError("`reinforce` needs some in `names`")
+        return gc.reinforce(folder, names, "", apply=apply)
+    if len(names) != 1:
+        raise MnemoError(f"`{action}` needs one in `names`")
+    if action == "promote":
+        return gc.promote(folder, names[0], apply=apply)
+    return gc.archive(folder, names[0], apply=apply)

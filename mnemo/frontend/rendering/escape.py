@@ -33,6 +33,12 @@ def log_line(line: str) -> str:
     return re.sub(r"##(?=(?:vso)?\[)", r"#\\x23", line)
 
 
+def safe_mid_line(text: str) -> str:
+    """Make `text` safe to print after other text, where a leading `::` needs no escape."""
+    stand_in = "> "
+    return log_line(stand_in + printable(text)).removeprefix(stand_in)
+
+
 def encodable(text: str) -> str:
     """Return `text` masked, and with the undecodable bytes of a file name written out."""
     text = redacted(text)

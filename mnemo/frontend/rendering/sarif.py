@@ -88,7 +88,7 @@ def _result(report: Report, finding: Finding, rule_index: int, fingerprint: str)
 
 
 def _result_text(finding: Finding, linked: list[Related]) -> str:
-    """Join a finding's message, its remarks on the past, its hint, and links to related places."""
+    """Join a finding's message, its asides on the past, its hint, and links to related places."""
     about_the_past = [related.message for related in finding.related if related.before]
     parts = (finding.message, *about_the_past, finding.hint)
     text = _escape("; ".join(filter(None, parts)))

@@ -19,11 +19,13 @@ _REFRESHERS: dict[str, Callable[[Plan], object]] = {
 
 
 def refresh_vault(gate: Gate, *, apply: bool) -> Outcome:
+    """Plan to bring the vault's derived pages up to date and, with `apply`, write them."""
     with vault_gate(gate) as vault, planning(vault) as plan:
-        if plan.layout.preset not in _REFRESHERS:
-            return Outcome(f"The `{plan.layout.preset}` preset has no derived pages.")
-        _REFRESHERS[plan.layout.preset](plan)
+        preset = plan.layout.preset
+        if preset not in _REFRESHERS:
+            return Outcome(f"The `{preset}` preset has no derived pages.")
+        _REFRESHERS[preset](plan)
         if not plan.draft.writes:
             return plan.finish("Everything is up to date.", apply)
-        pages = plural(len(plan.draft.writes), "page")
-        return plan.finish(f"Refreshed {pages}." if apply else f"Would refresh {pages}.", apply)
+        verb = "Refreshed" if apply else "Would refresh"
+        return plan.finish(f"{verb} {plural(len(plan.draft.writes), 'page')}.", apply)

@@ -21,47 +21,56 @@ from mnemo.features.vault.upkeep.plan import Plan
 
 
 def vault_status(gate: Gate) -> Outcome:
+    """Count and list what waits in the vault: captures, drafts, proposals, clips and the like."""
     with vault_gate(gate) as vault:
-        return _status(vault)
-
-
-def _status(gate: Gate) -> Outcome:
-    draft = Draft(gate)
-    plan = Plan(draft, vault_of(draft.base.scope).root)
-    pending = {
-        "captures": waiting_days(plan) if plan.layout.preset == MEMORY_MASON else [],
-        **gate.retry_without_cache(lambda: _waiting_notes(draft.workspace)),
-        "clips": sorted(map(plan.show, _clips(plan))),
-    }
+        pending = _pending_by_kind(vault)
     count = sum(map(len, pending.values()))
-    lines = [
-        f"{kind}: {len(items)}" + "".join(f"\n  {each}" for each in items)
-        for kind, items in pending.items()
-    ]
+    lines = []
+    for kind, items in pending.items():
+        lines.append("\n  ".join([f"{kind}: {len(items)}", *items]))
     return Outcome(f"pending_count: {count}", tuple(lines), {"pending_count": count, **pending})
 
 
+def _pending_by_kind(gate: Gate) -> dict[str, list[str]]:
+    """Map each kind of thing that can wait in the vault to those that do."""
+    draft = Draft(gate)
+    plan = Plan(draft, vault_of(draft.base.scope).root)
+    pending: dict[str, list[str]] = {"captures": []}
+    if plan.layout.preset == MEMORY_MASON:
+        pending["captures"] = waiting_days(plan)
+    pending.update(gate.retry_without_cache(lambda: _waiting_notes(draft.workspace)))
+    pending["clips"] = sorted(map(plan.show, _clips(plan)))
+    return pending
+
+
 def _waiting_notes(workspace: Workspace) -> dict[str, list[str]]:
-    found: dict[str, list[str]] = {"drafts": [], "proposals": []}
+    """List the drafts, the open proposals and, for `vault-sync`, the items held for review."""
+    waiting: dict[str, list[str]] = {"drafts": [], "proposals": []}
     notes = workspace.files_with(Role.CURATED)
     workspace.preload(notes)
     for path in notes:
-        front = workspace.front(path)
-        is_open = front.text("type") == "proposal" and front.text("status") in ("draft", "active")
-        if is_open or proposals.is_open_patch(workspace, path):
-            found["proposals"].append(workspace.show(path))
-        elif front.text("status") == "draft" or is_draft_digest(workspace, path):
-            found["drafts"].append(workspace.show(path))
+        front_matter = workspace.front(path)
+        status = front_matter.text("status")
+        is_open_proposal = front_matter.text("type") == "proposal" and status in ("draft", "active")
+        if is_open_proposal or proposals.is_open_patch(workspace, path):
+            waiting["proposals"].append(workspace.show(path))
+        elif status == "draft" or is_draft_digest(workspace, path):
+            waiting["drafts"].append(workspace.show(path))
     if vault_of(workspace.scope).preset == VAULT_SYNC:
-        found["held"] = held_items(workspace)
-    return found
+        waiting["held"] = held_items(workspace)
+    return waiting
 
 
 def _clips(plan: Plan) -> Iterator[str]:
-    """From the disk, since git is meant to ignore them."""
-    top = plan.draft.gate.top
-    for folder, subfolders, names in os.walk(os.path.join(top, plan.folder)):
+    """Yield the raw clips: the vault's files that must not be committed, hidden ones aside.
+
+    They are listed from the disk, since git is meant to ignore them.
+    """
+    gate = plan.draft.gate
+    for location, subfolders, names in os.walk(os.path.join(gate.top, plan.folder)):
         subfolders[:] = [name for name in subfolders if not name.startswith(".")]
-        inside = paths.join("", paths.from_folder(folder, top).replace(os.sep, "/")) or ""
-        files = (paths.child(inside, name) for name in names if not name.startswith("."))
-        yield from filter(plan.layout.is_forbidden, files)
+        folder = gate.path_from_top(location) or ""
+        for name in names:
+            path = paths.child(folder, name)
+            if not name.startswith(".") and plan.layout.is_forbidden(path):
+                yield path

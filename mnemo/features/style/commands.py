@@ -14,7 +14,7 @@ commands = click.Group()
 @commands.command()
 @click.option("--doc", metavar="PATH", help="Only this doc.")
 @click.option(
-    "--severity", type=click.Choice(["t3", "t4", "all"]), default="all", help="t4 is the notes."
+    "--severity", type=click.Choice(["t3", "t4", "all"]), default="all", help="t4 is the infos."
 )
 @click.option("--json", "as_json", is_flag=True, help="Print Rust Mnemosyne's JSON.")
 @report_options

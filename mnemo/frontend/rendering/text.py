@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 
+from mnemo.core.engine.present import join_with_and
 from mnemo.core.model.findings import Finding, Report
 from mnemo.core.model.text import display_width
 from mnemo.core.model.wording import plural
 from mnemo.frontend.rendering.colour import styled
-from mnemo.frontend.rendering.escape import log_line, printable
+from mnemo.frontend.rendering.escape import log_line, printable, safe_mid_line
 
 _COLOURS = {"reject": "red", "warn": "yellow", "info": "blue"}
-_NOUNS = {"reject": "reject", "warn": "warning", "info": "remark"}
+_NOUNS = {"reject": "reject", "warn": "warning", "info": "info"}
 _SOURCE_WIDTH = 110
 # How much of a long line is shown before the marked span.
 _LEAD_WIDTH = 40
@@ -52,7 +53,7 @@ def summary_line(report: Report) -> str:
     verdict = styled("Passed", fg="green") if report.passed else styled("Rejected", fg="red")
     tallies = [plural(counts[key], noun) for key, noun in _NOUNS.items() if counts[key]]
     if tallies:
-        line = f"{verdict}: {', '.join(tallies)} in {report.coverage}"
+        line = f"{verdict}: {join_with_and(tallies)} in {report.coverage}"
     else:
         line = f"{verdict}: checked {report.coverage}"
     not_shown = [f"{counts[key]:,} {key}" for key in ("inherited", "waived") if counts[key]]
@@ -83,24 +84,18 @@ def _place(path: str, line: int, column: int) -> str:
     return log_line(f"{printable(path)}:{line}:{column}")
 
 
-def _safe_mid_line(text: str) -> str:
-    """Make `text` safe to print after other text, where a leading `::` needs no escape."""
-    stand_in = "> "
-    return log_line(stand_in + printable(text)).removeprefix(stand_in)
-
-
 def _finding_lines(finding: Finding) -> Iterator[str]:
     """Yield a finding's headline, its source with carets below, its related places and its hint."""
     colour = _COLOURS[finding.severity]
     label = styled(f"{finding.severity}[{finding.rule}]", fg=colour, bold=True)
     place = styled(_place(finding.path, finding.line, finding.column) + ":", bold=True)
-    yield f"{place} {label} {_safe_mid_line(finding.message)}"
+    yield f"{place} {label} {safe_mid_line(finding.message)}"
     margin = " " * (len(str(finding.line)) + 2)
     if finding.source_line and not finding.source_line.isspace():
         before, marked, after = excerpt(finding)
         number = styled(str(finding.line), fg="blue")
         bar = styled("|", fg="blue")
-        yield f" {number} {bar} {_safe_mid_line(before + marked + after)}"
+        yield f" {number} {bar} {safe_mid_line(before + marked + after)}"
         carets = styled("^" * max(1, display_width(marked)), fg=colour, bold=True)
         yield f"{margin}{bar} {' ' * display_width(before)}{carets}"
     equals = styled("=", fg="blue")
@@ -108,9 +103,9 @@ def _finding_lines(finding: Finding) -> Iterator[str]:
         place = _place(related.path, related.line, related.column)
         if related.before:
             place += " (before)"
-        yield f"{margin}{equals} {place}: {_safe_mid_line(related.message)}"
+        yield f"{margin}{equals} {place}: {safe_mid_line(related.message)}"
     if finding.hint:
-        yield f"{margin}{equals} {styled('hint:', fg='cyan')} {_safe_mid_line(finding.hint)}"
+        yield f"{margin}{equals} {styled('hint:', fg='cyan')} {safe_mid_line(finding.hint)}"
 
 
 def _repeat_lines(repeats: Sequence[Finding]) -> Iterator[str]:

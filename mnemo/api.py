@@ -2,13 +2,14 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from mnemo.core.config.schema import Inputs
 from mnemo.core.edit.transaction import finish_interrupted
-from mnemo.core.engine.gate import Gate
+from mnemo.core.engine.gate import Gate, configured_folder, has_config
 from mnemo.core.engine.ranges import range_question, since_fork, worktree_question
+from mnemo.core.engine.sides import read_config
 from mnemo.core.index.scope import Scope
 from mnemo.core.model.errors import MnemoError
 from mnemo.core.model.findings import Receipt, Report
@@ -21,21 +22,26 @@ Folder = str | os.PathLike[str]
 
 @contextmanager
 def opened(workspace: Folder, *, cache: bool = True) -> Iterator[Gate]:
+    """Yield a gate on the workspace, once any interrupted write there is recovered from."""
     with Gate(FEATURES, workspace, cache=cache) as gate:
         finish_interrupted(gate)
         yield gate
 
 
 def current_scope(workspace: Folder) -> Scope:
-    """Give the scope of the files on disk, to choose which commands and tools to show.
+    """Give the scope of the files on disk, only to choose which commands and tools to show.
 
-    Where there is no telling, as with a broken configuration, it is that of no configuration.
+    It writes nothing. Where there is no telling, as with a broken configuration, it gives the
+    scope of no configuration.
     """
-    try:
-        with Gate(FEATURES, workspace) as gate:
-            return gate.side(gate.working_tree()).scope
-    except MnemoError:
-        return Scope(FEATURES, Inputs(), TreeSnapshot(None))
+    with suppress(MnemoError, OSError):
+        # Listing the files could take minutes in a folder that is no workspace, such as a home.
+        if has_config(configured_folder(os.path.realpath(workspace))):
+            with Gate(FEATURES, workspace, cache=False) as gate:
+                snapshot = gate.working_tree()
+                config = read_config(FEATURES, snapshot, gate.start)
+                return Scope(FEATURES, config.inputs, snapshot)
+    return Scope(FEATURES, Inputs(), TreeSnapshot(None))
 
 
 def check(

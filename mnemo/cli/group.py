@@ -17,6 +17,7 @@ class Provider(NamedTuple):
 
     commands: tuple[Command, ...]
     load: Callable[[], click.Group]
+    # None for the commands that belong to no one feature.
     feature: Feature | None = None
 
 
@@ -89,46 +90,58 @@ _GENERAL = (
         _serving,
     ),
 )
-_NAME_WIDTH = 27
+# Names are padded to the length of `validate-workspace`, so that the headings' lists line up.
+# A list with a longer name is wider.
+_NAME_WIDTH = 18
+# A longer first sentence would be cut short.
 _SUMMARY_WIDTH = 90
+# The key in `Context.meta` that `--help-all` sets.
+_SHOWS_ALL = "mnemo.help_all"
 
 
 def _providers() -> Iterator[Provider]:
-    """Give them one by one, so that a feature is loaded only if none before it will do."""
+    """Yield all providers, one by one, so that a search loads no feature beyond its answer."""
     yield from _GENERAL
     for feature in FEATURES:
         yield Provider(feature.commands, feature.command_group, feature)
 
 
 def all_commands() -> list[Command]:
-    return [command for provider in _providers() for command in provider.commands]
+    """List every command as it is declared, without loading any."""
+    commands: list[Command] = []
+    for provider in _providers():
+        commands += provider.commands
+    return commands
 
 
 def _common_commands() -> list[Command]:
-    """Give those that `--help` shows: the common ones, of the features that are in use here."""
+    """List the commands that `--help` shows: the common ones of the features in use here."""
     from mnemo.api import current_scope
 
-    scope = current_scope(".")
+    scope = current_scope(os.curdir)
     common = []
-    for provider in _providers():
-        if provider.feature is None or provider.feature.is_in_use(scope):
-            common += [command for command in provider.commands if command.is_common]
+    for commands, _load, feature in _providers():
+        if feature is None or feature.is_in_use(scope) or feature.is_in_use_from(os.curdir):
+            common += [command for command in commands if command.is_common]
     return common
 
 
-def _help_all(context: click.Context, _option: click.Parameter, wanted: bool) -> None:
+def _show_all_help(context: click.Context, _option: click.Parameter, wanted: bool) -> None:
+    """Print the help with every command in it and exit, if `--help-all` is given."""
     if wanted and not context.resilient_parsing:
-        context.meta["all"] = True
+        context.meta[_SHOWS_ALL] = True
         click.echo(context.get_help())
         context.exit()
 
 
-def _enter(_context: click.Context, _option: click.Parameter, folder: str | None) -> None:
+def _change_folder(_context: click.Context, _option: click.Parameter, folder: str | None) -> None:
+    """Change to the folder that `--workspace` names, if it is given."""
     if folder:
         os.chdir(folder)
 
 
 def _shared_options() -> list[click.Option]:
+    """Make the options that may stand before or after any command's name."""
     return [
         click.Option(
             ["--workspace", "-C"],
@@ -136,7 +149,7 @@ def _shared_options() -> list[click.Option]:
             metavar="DIR",
             is_eager=True,
             expose_value=False,
-            callback=_enter,
+            callback=_change_folder,
             help="Run as if started in DIR.",
         ),
         click.Option(
@@ -154,6 +167,15 @@ def _share_options(command: click.Command) -> None:
 
 
 class _LazyGroup(click.Group):
+    """A group that loads a command when it is asked for, and lists its commands by task."""
+
+    def get_help_option(self, ctx: click.Context) -> click.Option | None:
+        """Give `--help`, made to wait for `--workspace`, since the folder decides what it lists."""
+        option = super().get_help_option(ctx)
+        if option:
+            option.is_eager = False
+        return option
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return [command.name for command in all_commands()]
 
@@ -163,6 +185,7 @@ class _LazyGroup(click.Group):
         return self.commands.get(cmd_name)
 
     def _load(self, name: str) -> None:
+        """Import the command of this name and add it to the group, if any is declared."""
         for provider in _providers():
             if any(command.name == name for command in provider.commands):
                 self.commands[name] = provider.load().commands[name]
@@ -172,6 +195,7 @@ class _LazyGroup(click.Group):
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
+        """Find the command that `args` start with. For an unknown name, suggest the closest."""
         name = args[0]
         is_option = name.startswith("-")
         if not is_option and not ctx.resilient_parsing and self.get_command(ctx, name) is None:
@@ -180,18 +204,22 @@ class _LazyGroup(click.Group):
         return super().resolve_command(ctx, args)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        shows_all = ctx.meta.get("all")
+        """Write the commands into the help, under a heading for each task."""
+        shows_all = ctx.meta.get(_SHOWS_ALL)
         shown = all_commands() if shows_all else _common_commands()
         for task in Task:
             names = [command.name for command in shown if command.task is task]
             if names:
                 with formatter.section(task.value):
-                    formatter.write_dl([self._summary(ctx, name) for name in names])
+                    formatter.write_dl([self._help_row(ctx, name) for name in names])
         if not shows_all:
             formatter.write_paragraph()
-            formatter.write_text("`mnemo --help-all` lists every command.")
+            formatter.write_text(
+                "`mnemo --help-all` lists every command, and `mnemo COMMAND --help` its flags."
+            )
 
-    def _summary(self, ctx: click.Context, name: str) -> tuple[str, str]:
+    def _help_row(self, ctx: click.Context, name: str) -> tuple[str, str]:
+        """Give a command's padded name, and the first sentence of its help."""
         command = self.get_command(ctx, name)
         assert command is not None
         return name.ljust(_NAME_WIDTH), command.get_short_help_str(_SUMMARY_WIDTH)
@@ -211,7 +239,7 @@ class _LazyGroup(click.Group):
     is_flag=True,
     is_eager=True,
     expose_value=False,
-    callback=_help_all,
+    callback=_show_all_help,
     help="List every command.",
 )
 @click.version_option(__version__, message="mnemo %(version)s")

@@ -179,6 +179,13 @@ class Feature:
         """Tell whether `--help` shows its common commands in this workspace."""
         return True
 
+    def is_in_use_from(self, folder: str) -> bool:
+        """Tell whether, run in this folder on disk, it works on files outside the workspace.
+
+        Its common commands and its tools are then shown, whatever the workspace holds.
+        """
+        return False
+
     def tools(self) -> Iterable[Tool]:
         return ()
 

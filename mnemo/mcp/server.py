@@ -2,7 +2,8 @@
 
 import functools
 import inspect
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from importlib.resources import files
 from typing import Annotated, Any
 
@@ -18,19 +19,21 @@ from mnemo.core.model.errors import MnemoError, RefusedError
 from mnemo.core.model.version import __version__
 from mnemo.features import FEATURES
 from mnemo.frontend.rendering.data import as_data, dumps, plain
-from mnemo.frontend.tools import Result, tools_in
+from mnemo.frontend.tools import tools_in
 from mnemo.mcp import tools
 from mnemo.mcp.checkouts import workspace_for
 from mnemo.mcp.paging import page_of
 
+# They are sent once, so they name only the tools that are listed in every workspace.
 _INSTRUCTIONS = (
     "mnemo guards this repository's docs, ledgers and code citations. Read "
-    "mnemosyne://concepts/overview first. Change the store only through these tools, never reword "
-    "a changelog entry, and call check with `worktree` when you have edited files. Before you move "
-    "or remove a file or a function, call query; afterwards, fix repairs what it can. "
-    "If you work in a git worktree, pass its path as `folder` in every call."
+    "mnemosyne://concepts/overview first. Call check with `worktree` when you have edited files, "
+    "and never reword a changelog entry. Before you move or remove a file or a function, call "
+    "query; afterwards, fix repairs what it can. If the workspace has a store, change it only "
+    "through these tools. If you work in a git worktree, pass its path as `folder` in every call."
 )
 
+# The parameters that the server adds to a tool's own.
 _PAGE = inspect.Parameter(
     "page",
     inspect.Parameter.KEYWORD_ONLY,
@@ -46,8 +49,9 @@ _FOLDER = inspect.Parameter(
 
 
 def _ask_for_roots(context: Context[Any, Any], folder: str | None) -> ListRootsResult | ListRoots:
-    offers = context.client_capabilities
-    if folder is None and offers and offers.roots is not None:
+    """Ask the client which folders it has open, if it can tell and the call names no `folder`."""
+    capabilities = context.client_capabilities
+    if folder is None and capabilities and capabilities.roots is not None:
         return ListRoots()
     return ListRootsResult(roots=[])
 
@@ -61,7 +65,7 @@ _ROOTS = inspect.Parameter(
 
 
 class _Server(MCPServer[Any]):
-    """Every tool can be called, but a feature's are listed only where it has a use for them."""
+    """A server that lists a feature's tools only where they are of use. All can be called."""
 
     def __init__(self, folder: str, all_tools: bool) -> None:
         super().__init__(
@@ -69,12 +73,14 @@ class _Server(MCPServer[Any]):
         )
         self._folder = folder
         self._lists_all = all_tools
+        # By a tool's name, the feature that it belongs to, if any.
         self._owners: dict[str, Feature] = {}
 
     def offer(self, tool: Tool, owner: Feature | None = None) -> None:
+        """Add a tool. One with no `owner` is listed in every workspace."""
         hints = ToolAnnotations(read_only_hint=tool.is_read_only, open_world_hint=False)
         self.add_tool(
-            _bound(tool.function, self._folder, tool.is_read_only),
+            _handler_for(tool, self._folder),
             description=inspect.getdoc(tool.function),
             annotations=hints,
         )
@@ -82,28 +88,43 @@ class _Server(MCPServer[Any]):
             self._owners[tool.function.__name__] = owner
 
     async def list_tools(self) -> list[ListedTool]:
+        """List the tools that are of use in the workspace as it is now."""
         every_tool = await super().list_tools()
         if self._lists_all:
             return every_tool
         scope = current_scope(self._folder)
-        unused = {name for name, owner in self._owners.items() if not owner.offers_tools(scope)}
-        return [tool for tool in every_tool if tool.name not in unused]
+        unused_features = set()
+        for feature in FEATURES:
+            if not feature.offers_tools(scope) and not feature.is_in_use_from(self._folder):
+                unused_features.add(feature)
+        return [tool for tool in every_tool if self._owners.get(tool.name) not in unused_features]
 
     async def call_tool(self, name: str, arguments: dict[str, Any], context: Any = None) -> Any:
-        # The SDK drops unknown arguments, so a misspelt `base` would pass on the wrong change.
+        """Call a tool, whether or not it is listed."""
         for tool in await super().list_tools():
-            known = tool.input_schema.get("properties", {})
-            if tool.name == name and (unknown := sorted(arguments.keys() - known.keys())):
-                hint = f"it takes {', '.join(known) or 'no arguments'}"
-                raise _failure(f"{name} takes no `{unknown[0]}`", hint)
+            if tool.name == name:
+                _refuse_unknown_arguments(tool, arguments)
         return await super().call_tool(name, arguments, context)
 
 
-def _failure(error: str, hint: str = "", findings: Sequence[object] = ()) -> ToolError:
+def _refuse_unknown_arguments(tool: ListedTool, arguments: dict[str, Any]) -> None:
+    """Raise if a call has an argument that its tool does not take.
+
+    The SDK would drop it, so a check with a misspelt `base` would pass on the wrong change.
+    """
+    known = tool.input_schema.get("properties", {})
+    if unknown := arguments.keys() - known.keys():
+        hint = f"it takes {', '.join(known) or 'no arguments'}"
+        raise _tool_error(f"{tool.name} takes no `{min(unknown)}`", hint)
+
+
+def _tool_error(error: str, hint: str = "", findings: Sequence[object] = ()) -> ToolError:
+    """Make the error whose text is the reason, the hint and the findings as JSON."""
     return ToolError(dumps(page_of({"error": error, "hint": hint, "findings": findings}, None)))
 
 
 def build_server(folder: str, *, all_tools: bool = False) -> MCPServer[Any]:
+    """Make the server for the workspace in `folder`, with every tool and the concept pages."""
     server = _Server(folder, all_tools)
     for tool in tools_in(tools):
         server.offer(tool)
@@ -116,7 +137,9 @@ def build_server(folder: str, *, all_tools: bool = False) -> MCPServer[Any]:
 
 
 def _add_concept(server: MCPServer[Any], name: str, text: str) -> None:
-    title = text.partition("\n")[0].removeprefix("# ")
+    """Serve a Markdown page as a resource, which its first heading describes."""
+    first_line, _, _ = text.partition("\n")
+    title = first_line.removeprefix("# ")
 
     @server.resource(
         f"mnemosyne://concepts/{name}", name=name, description=title, mime_type="text/markdown"
@@ -125,31 +148,48 @@ def _add_concept(server: MCPServer[Any], name: str, text: str) -> None:
         return text
 
 
-def _bound(function: Callable[..., Result], home: str, read_only: bool) -> Callable[..., Any]:
-    """The tool with a fresh view of the workspace for each call, and refusals as tool errors."""
+def _handler_for(tool: Tool, home: str) -> Callable[..., Any]:
+    """Make the function that the SDK calls for a tool. `home` is the server's own workspace.
 
-    signature = inspect.signature(function)
-    has_pages = read_only or "apply" in signature.parameters
+    It opens the workspace afresh for each call, and gives a long answer in pages.
+    """
+    signature = inspect.signature(tool.function)
+    # Asking for another page repeats the call, so only a call that writes nothing has pages.
+    has_pages = tool.is_read_only or "apply" in signature.parameters
 
-    @functools.wraps(function)
+    @functools.wraps(tool.function)
     def call(roots: ListRootsResult, folder: str | None, page: int = 1, **arguments: Any) -> Any:
-        try:
+        with _failures_as_tool_errors():
             workspace = workspace_for(home, folder, [str(root.uri) for root in roots.roots])
             with opened(workspace) as gate:
-                answer = function(gate, **arguments)
-            result: Any = plain(answer if workspace == home else answer | {"folder": workspace})
-            return page_of(result, page if has_pages and not arguments.get("apply") else None)
-        except MnemoError as error:
-            report = error.report if isinstance(error, RefusedError) else None
-            findings = as_data(report)["findings"] if report else []
-            raise _failure(str(error), error.hint, findings) from None
-        except Exception as error:
-            # The SDK would tell the client only that the tool failed.
-            raise _failure(f"internal error: {type(error).__name__}: {error}") from error
+                answer = tool.function(gate, **arguments)
+            if workspace != home:
+                answer = answer | {"folder": workspace}
+            result: Any = plain(answer)
+            if has_pages and not arguments.get("apply"):
+                return page_of(result, page)
+            return page_of(result, None)
 
-    parameters = [*list(signature.parameters.values())[1:], _FOLDER, _ROOTS]
+    # The SDK builds the tool's schema from the signature, which must not show the gate.
+    _gate, *own_parameters = signature.parameters.values()
+    parameters = [*own_parameters, _FOLDER, _ROOTS]
     if has_pages:
         parameters.append(_PAGE)
-    call.__annotations__ = {each.name: each.annotation for each in parameters}
+    call.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     vars(call)["__signature__"] = signature.replace(parameters=parameters)
     return call
+
+
+@contextmanager
+def _failures_as_tool_errors() -> Iterator[None]:
+    """Turn any failure in the block into a tool error that tells the agent its cause."""
+    try:
+        yield
+    except MnemoError as error:
+        findings = []
+        if isinstance(error, RefusedError) and error.report:
+            findings = as_data(error.report)["findings"]
+        raise _tool_error(str(error), error.hint, findings) from None
+    except Exception as error:
+        # The SDK would tell the client only that the tool failed.
+        raise _tool_error(f"internal error: {type(error).__name__}: {error}") from error

@@ -117,6 +117,11 @@ class VaultFeature(Feature):
     def is_in_use(self, scope: Scope) -> bool:
         return scope.inputs.has(Vault)
 
+    def is_in_use_from(self, folder: str) -> bool:
+        from mnemo.features.vault.upkeep.locate import names_a_vault
+
+        return names_a_vault(folder)
+
     def offers_tools(self, scope: Scope) -> bool:
         return self.is_in_use(scope)
 

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 from mnemo.core.config.schema import CONFIG_NAMES
@@ -60,6 +60,22 @@ def vault_gate(gate: Gate, preset: str = DEFAULT_PRESET) -> Iterator[Gate]:
         elif configured is None:
             outside_gate.overrides[Vault] = vars(_default_vault(preset, root, subfolder))
         yield outside_gate
+
+
+def names_a_vault(project: str) -> bool:
+    """Tell whether the environment or Memory Mason's settings name a vault for a project's folder.
+
+    It never fails: a settings file that cannot be read names none.
+    """
+    if os.environ.get(_VAULT_VARIABLE):
+        return True
+    for name in _SETTINGS:
+        file = os.path.join(project, os.path.expanduser(name))
+        with suppress(MnemoError):
+            # Some secret managers make `.env` a pipe, and reading that would wait for them.
+            if os.path.isfile(file) and _read_settings(file).vault:
+                return True
+    return False
 
 
 def _configured_vault(gate: Gate) -> Vault | None:

@@ -14,13 +14,13 @@ from mnemo.frontend.rendering.data import VERSION, dumps
 from mnemo.frontend.rendering.escape import log_line, printable
 from mnemo.frontend.session import open_gate
 from mnemo.frontend.writing import open_draft, tell
-from mnemo.setup.doctor import FAIL, OK, WARN, diagnose
+from mnemo.setup.doctor import Diagnosis, Status, diagnose
 from mnemo.setup.hooks import agents, installing
-from mnemo.setup.init import update as updating
-from mnemo.setup.init.scaffold import scaffold
+from mnemo.setup.init.scaffold import Scaffold, scaffold
+from mnemo.setup.init.update import add_missing_tables
 
 commands = click.Group()
-_COLOURS = {OK: "green", WARN: "yellow", FAIL: "red"}
+_COLOURS = {Status.OK: "green", Status.WARN: "yellow", Status.FAIL: "red"}
 
 
 @commands.command()
@@ -28,8 +28,13 @@ _COLOURS = {OK: "green", WARN: "yellow", FAIL: "red"}
 def init(update: bool) -> None:
     """Write a mnemosyne.toml for what this repository already has."""
     if update:
-        _update()
-        return
+        _update_configuration()
+    else:
+        _write_configuration()
+
+
+def _write_configuration() -> None:
+    """Write a first configuration. Say what it protects, what it finds, and what to do next."""
     with open_draft() as draft:
         result = scaffold(draft)
         draft.apply()
@@ -39,33 +44,43 @@ def init(update: bool) -> None:
         tell(f"  - {line}")
     for line in result.unprotected:
         tell(f"Not checked: {line}.")
-    advice = ", which will not block commits" if result.inherited else ""
-    tell(f"{plural(result.inherited, 'inherited finding')}{advice}.")
+    _tell_findings(result)
+    next_steps = f"git add {name} && mnemo install-hooks"
+    if not draft.gate.repository:
+        next_steps = f"git init && {next_steps}"
+    tell(f"Next: {next_steps}")
+
+
+def _tell_findings(result: Scaffold) -> None:
+    """Say how many faults the new configuration finds, and which of them will block a commit."""
+    inherited = plural(result.inherited, "inherited finding")
+    if result.inherited:
+        tell(f"{inherited}, which will not block commits.")
+    else:
+        tell(f"{inherited}.")
     if result.blocking:
         tell(f"{plural(result.blocking, 'reject')} in uncommitted work will block its commit.")
     if result.inherited or result.blocking:
         tell("`mnemo validate-workspace` lists them.")
-    start = "" if draft.gate.repository else "git init && "
-    tell(f"Next: {start}git add {name} && mnemo install-hooks")
 
 
-def _update() -> None:
+def _update_configuration() -> None:
+    """Add the tables that the configuration lacks, and say which those were."""
     with open_draft() as draft:
-        added, name = updating.update(draft), draft.base.scope.show(draft.base.config.path)
+        headers = add_missing_tables(draft)
+        name = draft.base.scope.show(draft.base.config.path)
         draft.apply()
-    if added:
-        tell(
-            f"Added {', '.join(added)} to {name}. Faults that are already committed block nothing."
-        )
-        tell(f"Next: git add {shlex.quote(name)}")
-    else:
+    if not headers:
         tell(f"{name} has every table that `init` would write.")
+        return
+    tell(f"Added {', '.join(headers)} to {name}. Faults that are already committed block nothing.")
+    tell(f"Next: git add {shlex.quote(name)}")
 
 
-_global = click.option(
+_global_option = click.option(
     "--global", "may_share", is_flag=True, help="Use a hooks folder that all repositories share."
 )
-_agent = click.option(
+_agent_option = click.option(
     "--agent",
     "agent_names",
     type=AGENT_NAMES,
@@ -75,18 +90,24 @@ _agent = click.option(
 
 
 def _add_to_agents(names: tuple[str, ...]) -> None:
+    """Add mnemo to the hooks of these coding agents, and say what was done for each."""
     with open_draft() as draft:
         for name in names:
             agents.add(draft, name)
         draft.apply()
-    for path in (agents.AGENTS[name].settings for name in names):
+    for name in names:
+        path = agents.AGENTS[name].settings
         shown = paths.from_folder(draft.location(path))
-        tell(f"Added mnemo to {shown}" if path in draft.writes else f"{shown} already runs mnemo")
+        if path in draft.writes:
+            tell(f"Added mnemo to {shown}")
+        else:
+            tell(f"{shown} already runs mnemo")
     if not shutil.which("mnemo"):
         tell("The agent will not find `mnemo` until it is on PATH.")
 
 
 def _remove_from_agents(names: tuple[str, ...]) -> None:
+    """Take mnemo out of the hooks of these coding agents, and say what was done for each."""
     with open_draft() as draft:
         for name in names:
             agents.remove(draft, name)
@@ -103,8 +124,8 @@ def _remove_from_agents(names: tuple[str, ...]) -> None:
 
 
 @commands.command()
-@_global
-@_agent
+@_global_option
+@_agent_option
 def install_hooks(may_share: bool, agent_names: tuple[str, ...]) -> None:
     """Run the check before every commit and merge.
 
@@ -121,8 +142,8 @@ def install_hooks(may_share: bool, agent_names: tuple[str, ...]) -> None:
 
 
 @commands.command()
-@_global
-@_agent
+@_global_option
+@_agent_option
 def uninstall_hooks(may_share: bool, agent_names: tuple[str, ...]) -> None:
     """Undo install-hooks, and put back the hooks that were there before."""
     if agent_names:
@@ -130,7 +151,9 @@ def uninstall_hooks(may_share: bool, agent_names: tuple[str, ...]) -> None:
         return
     with open_gate() as gate:
         lines = installing.uninstall(gate, may_share=may_share)
-    for line in lines or ["mnemo is in none of this clone's hooks."]:
+    if not lines:
+        tell("mnemo is in none of this clone's hooks.")
+    for line in lines:
         tell(line)
 
 
@@ -142,15 +165,21 @@ def doctor(as_json: bool) -> int:
     It exits 1 if the hook would not run, or if something that is configured guards nothing.
     """
     with open_draft() as draft:
-        lines = list(diagnose(draft))
-    passed = all(line.status != FAIL for line in lines)
+        diagnoses = list(diagnose(draft))
+    passed = all(diagnosis.status != Status.FAIL for diagnosis in diagnoses)
     if as_json:
-        checks = [line._asdict() for line in lines]
+        checks = [diagnosis._asdict() for diagnosis in diagnoses]
         say(dumps({"version": VERSION, "passed": passed, "checks": checks}), end="")
-        return int(not passed)
-    for line in lines:
-        label = click.style(line.status.ljust(4), fg=_COLOURS[line.status], bold=True)
-        say(f"{label} {line.topic}: {log_line(printable(line.message))}")
-        if line.remedy:
-            tell(f"     -> {line.remedy}")
-    return int(not passed)
+    else:
+        for diagnosis in diagnoses:
+            _print_diagnosis(diagnosis)
+    if passed:
+        return 0
+    return 1
+
+
+def _print_diagnosis(diagnosis: Diagnosis) -> None:
+    label = click.style(f"{diagnosis.status:4}", fg=_COLOURS[diagnosis.status], bold=True)
+    say(f"{label} {diagnosis.topic}: {log_line(printable(diagnosis.message))}")
+    if diagnosis.remedy:
+        tell(f"     -> {diagnosis.remedy}")

@@ -1,7 +1,34 @@
-"""What `init` and `doctor` say of citations."""
+"""What `init` and `doctor` say of the citations in comments."""
 
+from collections.abc import Iterator
+
+from mnemo.core.index.workspace import Workspace
+from mnemo.core.model.roles import Role
+from mnemo.core.model.wording import plural
 from mnemo.core.setup import Setup
+from mnemo.core.setup.lines import Line
+from mnemo.core.setup.survey import Survey
+from mnemo.core.setup.tables import NewTable, setting
+from mnemo.features.citations.settings import CodeRefs
+from mnemo.features.citations.source_patterns import citing_suffixes, source_paths
+
+CODE_REFS = "[code_refs]"
 
 
 class CitationsSetup(Setup):
-    pass
+    def tables(self, survey: Survey) -> Iterator[NewTable]:
+        more_suffixes: set[str] = set()
+        if survey.claimed(Role.DECISION):
+            more_suffixes = citing_suffixes(survey)
+        if patterns := source_paths(survey.files, more_suffixes):
+            comment = "# Comments here must cite what exists and still holds."
+            yield NewTable(CODE_REFS, [comment, setting("paths", patterns)], rank=40)
+
+    def missing_tables(self, survey: Survey) -> Iterator[NewTable]:
+        if not survey.inputs.get(CodeRefs):
+            yield from self.tables(survey)
+
+    def protected(self, workspace: Workspace) -> Iterator[Line]:
+        if sources := workspace.files_with(Role.CODE):
+            files = plural(len(sources), "source file")
+            yield Line(f"citations in the comments of {files}", rank=70)

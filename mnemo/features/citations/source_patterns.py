@@ -1,51 +1,128 @@
 """The fewest patterns that take in a repository's source code."""
 
+import os
+import re
 from collections import Counter, defaultdict
 
 from mnemo.core.model import paths
-from mnemo.formats import doc_format
+from mnemo.core.setup.survey import Survey
+from mnemo.formats import UNREAD_FORMATS, doc_format
 from mnemo.formats.source.languages import is_code
 
+# A suffix that this many patterns take in gets one glob of its own instead.
 _MANY_PATTERNS = 4
+# Among the suffixes that a pattern takes in, this stands for files that are not code.
+_NOT_CODE = ""
+# Some language's comment marker, and a decision later on that line: `-- See ADR 7`.
+_CITING_COMMENT = re.compile(rb"(?m)(?://|#|--|;|%|/\*|\(\*|^\s*[*!'])[^\n]{0,200}\bADR[-_ ]?[0-9]")
+# Data and output, which may quote such a comment.
+_DATA_SUFFIX = re.compile(
+    r"\.(?:txt|log|csv|tsv|patch|diff|snap|lock|svg|json\w?|map|golden|out|html?)"
+)
+
+
+def citing_suffixes(survey: Survey) -> set[str]:
+    """Give the suffixes, such as `.vhd`, of unknown languages whose comments cite decisions."""
+    suffixes = set()
+    for path in survey.files:
+        _, suffix = os.path.splitext(path)
+        if not suffix or suffix in suffixes or path.startswith("."):
+            continue
+        is_doc = doc_format(path) or suffix in UNREAD_FORMATS
+        if is_doc or is_code(path) or _DATA_SUFFIX.fullmatch(suffix):
+            continue
+        text = survey.text(path)
+        # The plain search is much faster, and rules out most files.
+        if b"ADR" in text and _CITING_COMMENT.search(text):
+            suffixes.add(suffix)
+    return suffixes
 
 
 def source_paths(files: list[str], more_suffixes: set[str]) -> list[str]:
-    """Whole folders where they are mostly code, since other files are scanned as plain text."""
-
-    def is_source(path: str) -> bool:
-        return is_code(path) or f".{_suffix(path)}" in more_suffixes
-
-    folders = defaultdict(list)
+    """Give patterns that take in the code among `files`, and the files with `more_suffixes`."""
+    files_by_top_folder = defaultdict(list)
+    hidden_suffixes = set()
     for path in files:
-        if not path.startswith(".") and not doc_format(path):
-            folders[path.partition("/")[0] if "/" in path else ""].append(path)
-    # Each pattern, with the suffixes of the files that it takes in; empty for what is not code.
-    found: dict[str, set[str]] = {}
-    for folder, members in folders.items():
-        code = [path for path in members if is_source(path)]
-        if folder and len(code) * 2 >= len(members):
-            found[f"{folder}/"] = {_suffix(path) if is_source(path) else "" for path in members}
-        else:
-            for suffix in filter(None, set(map(_suffix, code))):
-                found[f"{folder}/**/*.{suffix}" if folder else f"*.{suffix}"] = {suffix}
-    hidden = {_suffix(path) for path in files if path.startswith(".") and "/" in path}
-    return sorted(_by_suffix(found, hidden))
+        top_folder = _top_folder(path)
+        if top_folder.startswith("."):
+            hidden_suffixes.add(_suffix(path))
+        elif not path.startswith(".") and not doc_format(path):
+            files_by_top_folder[top_folder].append(path)
+
+    suffixes_by_pattern = {}
+    for folder, members in files_by_top_folder.items():
+        suffixes_by_pattern.update(_patterns_for_folder(folder, members, more_suffixes))
+    return sorted(_merged_by_suffix(suffixes_by_pattern, hidden_suffixes))
 
 
-def _by_suffix(patterns: dict[str, set[str]], hidden: set[str]) -> set[str]:
-    """One glob for a suffix in place of many patterns, with no file lost."""
-    uses = Counter(suffix for held in patterns.values() if "" not in held for suffix in held)
-    common = {suffix for suffix, count in uses.items() if count >= _MANY_PATTERNS}
-    merged = {suffix for held in patterns.values() if held <= common for suffix in held}
-    found = {pattern for pattern, held in patterns.items() if not held <= merged}
+def _patterns_for_folder(
+    folder: str, files: list[str], more_suffixes: set[str]
+) -> dict[str, set[str]]:
+    """Give patterns for the code in one top folder, each with the suffixes that it takes in.
+
+    A folder is taken whole only if it is mostly code, since other files are scanned as plain text.
+    """
+    sources = []
+    for path in files:
+        if is_code(path) or f".{_suffix(path)}" in more_suffixes:
+            sources.append(path)
+    suffixes = {_suffix(path) for path in sources}
+    if folder and len(sources) >= len(files) / 2:
+        if len(sources) < len(files):
+            suffixes.add(_NOT_CODE)
+        return {f"{folder}/": suffixes}
+    stem = f"{folder}/**/*" if folder else "*"
+    return {f"{stem}.{suffix}": {suffix} for suffix in suffixes if suffix}
+
+
+def _merged_by_suffix(
+    suffixes_by_pattern: dict[str, set[str]], hidden_suffixes: set[str]
+) -> set[str]:
+    """Give the patterns with one glob for a suffix in place of many, where no file is lost by it.
+
+    `hidden_suffixes` are those of the files in hidden folders, which hold tools and their bundles.
+    The globs keep out of those folders.
+    """
+    merged = _suffixes_to_merge(list(suffixes_by_pattern.values()))
+    patterns = set()
+    for pattern, suffixes in suffixes_by_pattern.items():
+        if not suffixes.issubset(merged):
+            patterns.add(pattern)
     for suffix in merged:
-        # Hidden folders hold tools and their bundles.
-        found.add(f"[!.]*/**/*.{suffix}" if suffix in hidden else f"**/*.{suffix}")
-        if suffix in hidden and f"*.{suffix}" in patterns:
-            found.add(f"*.{suffix}")
-    return found
+        if suffix not in hidden_suffixes:
+            patterns.add(f"**/*.{suffix}")
+            continue
+        patterns.add(f"[!.]*/**/*.{suffix}")
+        if f"*.{suffix}" in suffixes_by_pattern:
+            patterns.add(f"*.{suffix}")
+    return patterns
+
+
+def _suffixes_to_merge(suffixes_of_patterns: list[set[str]]) -> set[str]:
+    """Give the suffixes that many patterns take in, and whose globs can replace some pattern."""
+    uses = Counter[str]()
+    for suffixes in suffixes_of_patterns:
+        if _NOT_CODE not in suffixes:
+            uses.update(suffixes)
+    common = {suffix for suffix, count in uses.items() if count >= _MANY_PATTERNS}
+    merged = set()
+    for suffixes in suffixes_of_patterns:
+        if suffixes.issubset(common):
+            merged.update(suffixes)
+    return merged
+
+
+def _top_folder(path: str) -> str:
+    """Give `src` for `src/a/b.py`, and nothing for a file at the root."""
+    folder, slash, _ = path.partition("/")
+    if not slash:
+        return ""
+    return folder
 
 
 def _suffix(path: str) -> str:
+    """Give `py` for `src/a.py`, and nothing for a name with no dot."""
     _, dot, suffix = paths.name(path).rpartition(".")
-    return suffix if dot else ""
+    if not dot:
+        return ""
+    return suffix

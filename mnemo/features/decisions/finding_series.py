@@ -3,73 +3,127 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from os.path import commonpath
+from posixpath import commonpath
 
 from mnemo.core.model import paths
 from mnemo.features.decisions.settings import SeriesRow
 from mnemo.formats.markdown.blocks import read_blocks
 from mnemo.prose.members import FILE, NUMBER, id_in_name, member_key, read_members
 
+# `REQ`, or `REQ-AUTH`.
 _PREFIX = r"[A-Z]{2,6}(?:-[A-Z]{2,8})?"
-_OPENS_A_LINE = rf"(?m)^[#|*+\[\] x_`-]{{1,12}}({_PREFIX})-[0-9]".encode()
-# Decisions have a table of their own, and these are other people's numbers.
-_FOREIGN = (
-    "ADR",
-    "AES",
-    "CVE",
-    "CWE",
-    "GH",
-    "GPT",
-    "HTTP",
-    "ISO",
-    "PEP",
-    "PR",
-    "RFC",
-    "SHA",
-    "UTF",
+_OPENS_A_NAME = re.compile(rf"({_PREFIX})-[0-9]")
+# The prefix in `## REQ-1`, `| REQ-1 |` or `- [x] **REQ-1**`.
+_OPENS_A_LINE = re.compile(rf"(?m)^[#|*+\[\] x_`-]{{1,12}}({_PREFIX})-[0-9]".encode())
+# Decisions have a table of their own, and the rest are other people's numbers.
+_FOREIGN_PREFIXES = frozenset(
+    ("ADR", "AES", "CVE", "CWE", "GH", "GPT", "HTTP", "ISO", "PEP", "PR", "RFC", "SHA", "UTF")
 )
 _MIN_RESOLVED = 0.9
+# If more docs of one folder define the first id, each numbers its own list, and none is cited.
+_MAX_RESTARTS_IN_A_FOLDER = 2
+
+# By doc, the ids that it defines, each with the form in which it does: a heading, its name...
+_Definitions = dict[str, dict[str, str]]
 
 
 def find_series(docs: Mapping[str, bytes], sources: Iterable[bytes]) -> Iterator[SeriesRow]:
-    holders = defaultdict(list)
-    for path, text in docs.items():
-        named = re.findall(rf"\A({_PREFIX})-[0-9]", paths.name(path))
-        for prefix in {*named, *map(bytes.decode, re.findall(_OPENS_A_LINE, text))} - {*_FOREIGN}:
-            holders[prefix].append(path)
-    if not holders:
+    """Yield a row for each prefix whose ids some docs define, and other docs or `sources` cite."""
+    docs_by_prefix = _possible_definers(docs)
+    if not docs_by_prefix:
         return
-    pattern = (
-        rf"(?<![\w`-])(?:{'|'.join(sorted(holders, key=len, reverse=True))})-{NUMBER}".encode()
-    )
+    longest_first = "|".join(sorted(docs_by_prefix, key=len, reverse=True))
+    any_id = re.compile(rf"(?<![\w`-])(?:{longest_first})-{NUMBER}".encode())
+    ids_in_code: set[str] = set()
+    for text in sources:
+        ids_in_code |= _ids_in(text, any_id)
+    ids_by_doc = {path: _ids_in(text, any_id) for path, text in docs.items()}
 
-    def ids(text: bytes) -> set[str]:
-        return {member_key(each.decode()) for each in re.findall(pattern, text)}
-
-    in_code, in_docs = set[str]().union(*map(ids, sources)), {p: ids(t) for p, t in docs.items()}
-    for prefix, files in sorted(holders.items()):
-        defined = {path: found for path in files if (found := _defined(prefix, path, docs[path]))}
-        known = {name for found in defined.values() for name in found}
-        elsewhere = (found - defined.get(path, {}).keys() for path, found in in_docs.items())
-        cited = {name for name in in_code.union(*elsewhere) if name.rpartition("-")[0] == prefix}
-        is_named = any(FILE in found.values() for found in defined.values())
-        # Ids that only a tracker hands out have gaps here, and start anywhere.
-        is_whole = is_named or f"{prefix}-1" in known
-        resolved = len(cited & known)
-        if is_whole and resolved >= max(2 - is_named, _MIN_RESOLVED * len(cited)):
-            folders = Counter(
-                paths.parent(p) for p, found in defined.items() if f"{prefix}-1" in found
-            )
-            where = commonpath(list(defined)).replace("\\", "/")
-            where = paths.parent(where) if is_named and where in defined else where
-            listed = [where + "/" * (where not in defined)] if where else sorted(defined)
-            if max(folders.values(), default=0) < 3:
-                yield SeriesRow(prefix=prefix, paths=tuple(listed), by_folder=len(folders) > 1)
+    for prefix, possible_definers in sorted(docs_by_prefix.items()):
+        definitions: _Definitions = {}
+        for path in possible_definers:
+            if defined := _defined_ids(prefix, path, docs[path]):
+                definitions[path] = defined
+        cited = _cited_ids(prefix, definitions, ids_by_doc, ids_in_code)
+        if not _is_series(prefix, definitions, cited):
+            continue
+        starts = _starts_by_folder(prefix, definitions)
+        if max(starts.values(), default=0) <= _MAX_RESTARTS_IN_A_FOLDER:
+            yield SeriesRow(prefix=prefix, paths=_paths_of(definitions), by_folder=len(starts) > 1)
 
 
-def _defined(prefix: str, path: str, text: bytes) -> dict[str, str]:
-    found = {
-        member_key(each.id): each.form for each in read_members(read_blocks(text), (prefix,), 0)
-    }
-    name = id_in_name(paths.name(path), [prefix])
-    return found | ({member_key(name): FILE} if name else {})
+def _possible_definers(docs: Mapping[str, bytes]) -> dict[str, list[str]]:
+    """Give, by prefix, the docs whose name or one of whose lines starts with an id."""
+    docs_by_prefix = defaultdict(list)
+    for path, text in docs.items():
+        prefixes = {prefix.decode() for prefix in _OPENS_A_LINE.findall(text)}
+        if match := _OPENS_A_NAME.match(paths.name(path)):
+            prefixes.add(match[1])
+        for prefix in prefixes - _FOREIGN_PREFIXES:
+            docs_by_prefix[prefix].append(path)
+    return docs_by_prefix
+
+
+def _ids_in(text: bytes, any_id: re.Pattern[bytes]) -> set[str]:
+    """Give the ids that occur in a text, each spelled as ids are compared."""
+    return {member_key(written.decode()) for written in any_id.findall(text)}
+
+
+def _defined_ids(prefix: str, path: str, text: bytes) -> dict[str, str]:
+    """Give the ids with this prefix that a doc defines, each with the form in which it does."""
+    forms = {}
+    for member in read_members(read_blocks(text), (prefix,), 0):
+        forms[member_key(member.id)] = member.form
+    if own_id := id_in_name(paths.name(path), [prefix]):
+        forms[member_key(own_id)] = FILE
+    return forms
+
+
+def _cited_ids(
+    prefix: str, definitions: _Definitions, ids_by_doc: dict[str, set[str]], ids_in_code: set[str]
+) -> set[str]:
+    """Give the ids with this prefix that occur in code, or in a doc that does not define them."""
+    ids = set(ids_in_code)
+    for path, ids_in_doc in ids_by_doc.items():
+        ids |= ids_in_doc.difference(definitions.get(path, ()))
+    return {cited_id for cited_id in ids if cited_id.rpartition("-")[0] == prefix}
+
+
+def _is_series(prefix: str, definitions: _Definitions, cited: set[str]) -> bool:
+    """Tell whether the repository holds the whole series, and nearly all cited ids are in it."""
+    defined = set[str]().union(*definitions.values())
+    resolved = len(cited & defined)
+    if resolved < _MIN_RESOLVED * len(cited):
+        return False
+    if _names_files(definitions):
+        return resolved >= 1
+    # Ids that only a tracker hands out have gaps here, and start anywhere.
+    return f"{prefix}-1" in defined and resolved >= 2
+
+
+def _names_files(definitions: _Definitions) -> bool:
+    """Tell whether some id of a series is defined by a file's name, as in `REQ-1-login.md`."""
+    return any(FILE in forms.values() for forms in definitions.values())
+
+
+def _starts_by_folder(prefix: str, definitions: _Definitions) -> Counter[str]:
+    """Count, by folder, the docs that define the first id of a series."""
+    starts = Counter[str]()
+    for path, forms in definitions.items():
+        if f"{prefix}-1" in forms:
+            starts[paths.parent(path)] += 1
+    return starts
+
+
+def _paths_of(definitions: _Definitions) -> tuple[str, ...]:
+    """Give what a series' `paths` is to list: its one doc, or else the folder of all its docs.
+
+    If that folder is the root, the docs are listed one by one.
+    """
+    docs = tuple(sorted(definitions))
+    # A doc that is named for its id will be joined by others.
+    if len(docs) == 1 and not _names_files(definitions):
+        return docs
+    if folder := commonpath([paths.parent(doc) for doc in docs]):
+        return (f"{folder}/",)
+    return docs

@@ -1,13 +1,18 @@
 """Choosing whether, and where, to check § references, by trying each choice."""
 
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
 from mnemo.core.config.parse import parse_config
 from mnemo.core.config.schema import CONFIG_NAMES
-from mnemo.core.edit.transaction import Draft
-from mnemo.core.engine.sides import Side, side_with
-from mnemo.core.model import paths
+from mnemo.core.engine.sides import side_with
+from mnemo.core.index.workspace import Workspace
 from mnemo.core.model.refs import LINK, SECTION, Reach
 from mnemo.core.model.roles import Role
-from mnemo.core.refs.graph import outbound
+from mnemo.core.refs.graph import Edge, outbound
+from mnemo.core.setup.survey import Survey
+from mnemo.core.setup.tables import NewTable, configuration_text, setting, workspace_table
+from mnemo.features.sections.finding_specs import is_named_as_a_spec
 from mnemo.features.sections.usage import (
     MIN_RESOLVED,
     exclusions,
@@ -16,81 +21,154 @@ from mnemo.features.sections.usage import (
     stray_files,
 )
 from mnemo.formats import doc_format
-from mnemo.setup.init.settings import Sections, configuration
-from mnemo.setup.init.survey import Survey, is_named_as_a_spec
+
+# Each trial reads the whole tree.
+_MAX_SPECS_TRIED = 3
 
 
-def choose_sections(draft: Draft, found: Survey) -> Sections:
-    options = [Sections(True, spec) for spec in (*found.specs[:3], "")] if found.specs else []
-    trials = {option: _trial(draft, found, option) for option in options}
-    shares = {
-        each: _resolved_share(draft, side)
-        for each, side in trials.items()
-        if _is_evident(draft, found, side)
-    }
-    best = max(shares, key=lambda option: shares[option], default=None)
-    return best if best and shares[best] >= MIN_RESOLVED else Sections()
+class Choice(NamedTuple):
+    """One way to configure § references. By default, those in docs are not checked."""
+
+    is_checked: bool = False
+    default_doc: str = ""
+    # The files in which a bare § means something else, as `exclude` is to list them.
+    left_out: tuple[str, ...] = ()
+
+    def as_table(self, survey: Survey) -> NewTable:
+        """Give the `[workspace]` table that states this choice."""
+        if self.is_checked:
+            lines = ["# Checked for links and § references.", setting("docs", _doc_globs(survey))]
+        else:
+            lines = ["# All Markdown is checked for links. List `docs` to check § references too."]
+        if self.default_doc:
+            lines += ["# Where a bare § is sought.", setting("default_doc", self.default_doc)]
+        why_left_out = "in which a bare § means a doc that it does not name"
+        return workspace_table(survey.foreign_patterns, lines, self.left_out, why_left_out)
 
 
-def _is_evident(draft: Draft, found: Survey, side: Side) -> bool:
-    """Whether a doc's name, or more than one resolving reference, shows this use of §."""
-    workspace, default = draft.gate.workspace(side), side.config.inputs.files.default_doc
-    if any(map(is_named_as_a_spec, [workspace.show(default)] if default else found.specs)):
+def _doc_globs(survey: Survey) -> list[str]:
+    """Give a glob such as `**/*.md` for each suffix that the project's docs have."""
+    globs = set()
+    for path in survey.docs:
+        _, _, suffix = path.rpartition(".")
+        globs.add(f"**/*.{suffix}")
+    return sorted(globs)
+
+
+class Trials:
+    """Reads the tree as a choice would have it read, beside the other tables that `init` writes."""
+
+    def __init__(self, survey: Survey, other_tables: Sequence[NewTable]) -> None:
+        self._survey = survey
+        self._other_tables = [table for table in other_tables if not table.takes_over_docs]
+
+    def workspace(self, choice: Choice) -> Workspace:
+        """Give the workspace that there would be if this choice were written."""
+        survey = self._survey
+        gate = survey.draft.gate
+        text = configuration_text([choice.as_table(survey), *self._other_tables])
+        path = survey.full_path(CONFIG_NAMES[0])
+        config = parse_config(text.encode(), path, survey.root, gate.features)
+        return gate.workspace(side_with(gate.loader, survey.draft.base.snapshot, config))
+
+
+def best_choice(trials: Trials, specs: Sequence[str]) -> Choice:
+    """Give the choice under which most § references resolve, or to check none if too few do.
+
+    The likeliest `specs` are each tried as the default doc, and then no default doc is.
+    """
+    if not specs:
+        return Choice()
+    shares = {}
+    for default_doc in (*specs[:_MAX_SPECS_TRIED], ""):
+        choice = Choice(is_checked=True, default_doc=default_doc)
+        workspace = trials.workspace(choice)
+        if _is_evident(workspace, specs):
+            shares[choice] = _resolved_share(workspace)
+    best = max(shares, key=lambda choice: shares[choice], default=None)
+    if best is None or shares[best] < MIN_RESOLVED:
+        return Choice()
+    return best
+
+
+def _is_evident(workspace: Workspace, specs: Sequence[str]) -> bool:
+    """Tell whether a doc's name, or references that resolve, show § to be used as configured.
+
+    A default doc that is not named as a spec must have more than one section cited from elsewhere.
+    """
+    default_doc = workspace.inputs.files.default_doc
+    if not default_doc:
+        if any(is_named_as_a_spec(spec) for spec in specs):
+            return True
+        return any(_resolved_references(workspace))
+    if is_named_as_a_spec(workspace.show(default_doc)):
         return True
-    edges = (e for path in workspace.snapshot.walk() for e in outbound(workspace, path, SECTION))
-    resolved = [edge for edge in edges if edge.to.reach == Reach.FOUND]
-    bare = {
-        e.to.targets
-        for e in resolved
-        if e.to.file == default != e.source and not doc_format(e.ref.qualifier.partition("#")[0])
-    }
-    return len(bare) > 1 if default else bool(resolved)
+    cited_sections = set()
+    for source, ref, resolution in _resolved_references(workspace):
+        named_file, _, _ = ref.qualifier.partition("#")
+        is_bare = not doc_format(named_file)
+        if is_bare and resolution.file == default_doc and source != default_doc:
+            cited_sections.add(resolution.targets)
+    return len(cited_sections) > 1
 
 
-def narrowed(draft: Draft, found: Survey, sections: Sections) -> Sections:
-    """Leave out the files whose § references would be rejected for no fault."""
-
-    def without(strays: list[str]) -> Sections:
-        return sections._replace(left_out=exclusions(workspace, strays))
-
-    workspace = draft.gate.workspace(_trial(draft, found, sections))
-    usage = section_usage(workspace)
-    strays = stray_files(workspace, usage)
-    docs = {path for path in usage if Role.SECTIONS in workspace.roles(path)}
-    if docs.intersection(strays):
-        after = draft.gate.workspace(_trial(draft, found, without(strays)))
-        needed = relied_on(workspace, after, usage, docs.intersection(strays))
-        strays = [path for path in strays if path not in needed]
-    # No setting keeps one doc's links without its § references, so the greater number wins.
-    lost = sum(
-        ref.kind == LINK for path in docs.intersection(strays) for ref in workspace.refs(path)
-    )
-    if lost > sum(usage[path].resolved for path in docs.difference(strays)):
-        return narrowed(draft, found, Sections())
-    return without(strays)
-
-
-def _trial(draft: Draft, found: Survey, sections: Sections) -> Side:
-    start = draft.gate.start
-    config = parse_config(
-        configuration(found, sections).encode(),
-        paths.child(start, CONFIG_NAMES[0]),
-        start,
-        draft.gate.features,
-    )
-    return side_with(draft.gate.loader, draft.base.snapshot, config)
-
-
-def _resolved_share(draft: Draft, side: Side) -> float:
-    """The lower of the shares in docs and in comments."""
-    workspace = draft.gate.workspace(side)
-    outcomes: dict[bool, list[bool]] = {True: [], False: []}
+def _resolved_references(workspace: Workspace) -> Iterator[Edge]:
+    """Yield each § reference in the tree that finds its section."""
     for path in workspace.snapshot.walk():
-        in_code = Role.CODE in workspace.roles(path)
-        if workspace.inputs.files.default_doc or not in_code:
-            outcomes[in_code] += (not e.to.dangles for e in outbound(workspace, path, SECTION))
-    # One dangling reference among a few is a fault to report, not a sign of another use.
-    return min(
-        (sum(each) + any(each)) / len(each) if len(each) > sum(each) else 1
-        for each in outcomes.values()
-    )
+        for edge in outbound(workspace, path, SECTION):
+            if edge.to.reach == Reach.FOUND:
+                yield edge
+
+
+def _resolved_share(workspace: Workspace) -> float:
+    """Give the share of § references that resolve in docs or in comments, whichever is lower.
+
+    Comments count only if there is a default doc for them to cite.
+    """
+    in_docs: list[Edge] = []
+    in_comments: list[Edge] = []
+    for path in workspace.snapshot.walk():
+        if Role.CODE not in workspace.roles(path):
+            in_docs += outbound(workspace, path, SECTION)
+        elif workspace.inputs.files.default_doc:
+            in_comments += outbound(workspace, path, SECTION)
+    return min(_share_forgiving_one(in_docs), _share_forgiving_one(in_comments))
+
+
+def _share_forgiving_one(references: Sequence[Edge]) -> float:
+    """Give the share of the references that resolve. If any does, one that dangles is forgiven.
+
+    One dangling reference among a few is a fault to report, not a sign of another use.
+    """
+    resolved = [edge for edge in references if not edge.to.dangles]
+    if len(resolved) == len(references):
+        return 1
+    if not resolved:
+        return 0
+    return (len(resolved) + 1) / len(references)
+
+
+def without_strays(trials: Trials, choice: Choice) -> Choice:
+    """Give the choice with those files left out whose § references would be rejected for no fault.
+
+    If that loses more links than it keeps § references, choose not to check those in docs at all.
+    """
+    workspace = trials.workspace(choice)
+    usage = section_usage(workspace)
+    docs = {path for path in usage if Role.SECTIONS in workspace.roles(path)}
+    strays = stray_files(workspace, usage)
+    if stray_docs := docs.intersection(strays):
+        narrowed = trials.workspace(choice._replace(left_out=exclusions(workspace, strays)))
+        needed = relied_on(workspace, narrowed, usage, stray_docs)
+        strays = [path for path in strays if path not in needed]
+
+    # No setting keeps one doc's links without its § references, so the greater number wins.
+    lost_links = sum(_count_links(workspace, path) for path in docs.intersection(strays))
+    kept_references = sum(usage[path].resolved for path in docs.difference(strays))
+    if lost_links > kept_references:
+        return without_strays(trials, Choice())
+    return choice._replace(left_out=exclusions(workspace, strays))
+
+
+def _count_links(workspace: Workspace, path: str) -> int:
+    return len([ref for ref in workspace.refs(path) if ref.kind == LINK])

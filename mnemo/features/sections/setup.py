@@ -1,7 +1,39 @@
-"""What `init` and `doctor` say of sections."""
+"""What `init` writes about § references, which is all in the `[workspace]` table."""
 
 from mnemo.core.setup import Setup
+from mnemo.core.setup.lines import Line
+from mnemo.core.setup.survey import Survey
+from mnemo.core.setup.tables import WORKSPACE, NewTable
+from mnemo.features.sections.choosing import Choice, Trials, best_choice, without_strays
+from mnemo.features.sections.finding_specs import find_specs
+
+_MAX_NAMED_FILES = 8
+_TOO_FEW_RESOLVE = "§ references: too few resolve; list the docs that use them in `docs`"
 
 
 class SectionsSetup(Setup):
-    pass
+    def revise(self, survey: Survey, tables: list[NewTable]) -> list[NewTable]:
+        """Make `[workspace]` say whether and where § references are checked, if it is new."""
+        if not any(table.header == WORKSPACE for table in tables):
+            return tables
+        other_tables = [table for table in tables if table.header != WORKSPACE]
+        trials = Trials(survey, other_tables)
+        specs = find_specs(survey)
+        choice = best_choice(trials, specs)
+        omissions = []
+        if not any(table.takes_over_docs for table in tables):
+            choice = without_strays(trials, choice)
+            if specs and not choice.is_checked:
+                omissions.append(Line(_TOO_FEW_RESOLVE, rank=30))
+            if choice.left_out:
+                omissions.append(Line(_describe_left_out(choice), rank=40))
+        return [choice.as_table(survey)._replace(omissions=omissions), *other_tables]
+
+
+def _describe_left_out(choice: Choice) -> str:
+    """Name the first few of the files that are excluded for their use of §, and count the rest."""
+    files = ", ".join(choice.left_out[:_MAX_NAMED_FILES])
+    unnamed = len(choice.left_out) - _MAX_NAMED_FILES
+    if unnamed > 0:
+        files += f" and {unnamed} more"
+    return f"anything in {files}, where a bare § means something else"

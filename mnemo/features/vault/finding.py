@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping
+from posixpath import commonpath
 from typing import NamedTuple
 
 from mnemo.core.model import paths
@@ -11,15 +12,23 @@ from mnemo.features.vault.presets.detection import compiled_vault, preset_of
 from mnemo.features.vault.settings import DEFAULT_PRESET
 from mnemo.formats.obsidian.wikilinks import Markup
 
-# Without an `.obsidian` folder, this share of the notes must hold a wikilink.
-_MIN_LINKED = 0.3
+# Without an `.obsidian` folder, this share of a vault's notes must hold a wikilink,
+_MIN_LINKED_SHARE = 0.3
+# or else this many of them.
+_MIN_LINKED_NOTES = 50
+# A top folder is a vault of its own if it has this many wikilinks to its own files,
 _MIN_OWN_LINKS = 50
-_DATED = rb"(?m)^(?:#+|[-*]) [*\[]*[0-9]{4}-[0-9]{2}-[0-9]{2}"
+# and the top folders have more than this many such links for each one that crosses between them.
+_OWN_LINKS_PER_CROSSING = 50
+_WIKI_LOGS = ("log.md", "wiki/log.md")
+# `## [2024-01-31] ingest`, or `- **2024-01-31**`.
+_DATED_ENTRY = re.compile(rb"(?m)^(?:#+|[-*]) [*\[]*[0-9]{4}-[0-9]{2}-[0-9]{2}")
 
 
 class FoundVault(NamedTuple):
     root: str
     preset: str
+    # Its wikilinks start with the name of its own folder.
     link_prefix: bool = False
     # Vaults beside it, which one configuration cannot cover.
     others: tuple[str, ...] = ()
@@ -29,76 +38,145 @@ class FoundVault(NamedTuple):
 
 
 def find_vault(
-    files: list[str], texts: Mapping[str, bytes], marked: list[str]
+    files: list[str], docs: Mapping[str, bytes], obsidian_folders: list[str]
 ) -> FoundVault | None:
-    """`marked` lists the folders that have an `.obsidian` folder, even if git ignores it."""
+    """Give the vault that these files hold, or the largest of several, or None.
+
+    `obsidian_folders` are those that have an `.obsidian` folder, even if git ignores it.
+    """
     if compiled := compiled_vault(files):
         root, preset = compiled
-        notes = b"\n".join(_under(root, texts).values())
-        prefixed = notes.count(f"[[{paths.name(root)}/concepts/".encode())
-        return FoundVault(root, preset, prefixed > notes.count(b"[[concepts/"))
-    links = {
-        path: [
-            name
-            for link in Markup(text).wikilinks()
-            if (name := name_key(link.text.partition("#")[0]))
-        ]
-        for path, text in texts.items()
-        if b"[[" in text and "/." not in f"/{path}" and paths.name(path) != "README.md"
-    }
-    # Of a vault's translations, the English one is usually the source.
-    candidates = marked or _separate_vaults(links, files)
-    roots = sorted(candidates, key=lambda folder: (folder != "en", -len(_under(folder, texts))))
-    # Other markup has double brackets too; a wikilink names a file.
-    names = set(map(name_key, files))
-    linked = [path for path in links if not names.isdisjoint(links[path])]
-    found = roots[0] if roots else _linked_folder(linked, texts)
-    root = found or ""
-    preset = preset_of(_under(root, texts))
-    if found is None and preset == DEFAULT_PRESET:
+        return FoundVault(root, preset, link_prefix=_links_start_with_folder(root, docs))
+
+    wikilinks = _wikilinks_by_doc(docs)
+    roots = _likeliest_first(obsidian_folders or _separate_vaults(wikilinks, files), docs)
+    if roots:
+        likely_root: str | None = roots[0]
+    else:
+        likely_root = _folder_of_linked_notes(_docs_linking_to_files(wikilinks, files), docs)
+    root = likely_root or ""
+    preset = preset_of(_docs_in(root, docs))
+    # A preset's own layout shows a vault even where no folder and no wikilink does.
+    if likely_root is None and preset == DEFAULT_PRESET:
         return None
-    others = tuple(each for each in roots if not paths.is_within(each, root))
+
+    others = tuple(folder for folder in roots if not paths.is_within(folder, root))
     vault = FoundVault(root, preset, others=others)
-    return _as_wiki(vault, files, texts) if preset == DEFAULT_PRESET else vault
+    if preset == DEFAULT_PRESET:
+        return _with_wiki_parts(vault, files, docs)
+    return vault
 
 
-def _as_wiki(vault: FoundVault, files: list[str], texts: Mapping[str, bytes]) -> FoundVault:
-    """A wiki that an agent keeps is compiled from `raw/`, and tells what was done in `log.md`."""
-    has_raw = any(paths.is_within(path, paths.child(vault.root, "raw")) for path in files)
-    notes = _under(vault.root, texts)
-    dated = (log for log in ("log.md", "wiki/log.md") if re.search(_DATED, notes.get(log, b"")))
-    return vault._replace(raw="raw/**" * has_raw, log=next(dated, ""))
+def _docs_in(folder: str, docs: Mapping[str, bytes]) -> dict[str, bytes]:
+    """Give the text of each doc below a folder, by its path from that folder."""
+    inside = {}
+    for path, text in docs.items():
+        if paths.is_within(path, folder):
+            inside[path.removeprefix(folder).lstrip("/")] = text
+    return inside
 
 
-def _under(folder: str, texts: Mapping[str, bytes]) -> dict[str, bytes]:
-    inside = (path for path in texts if paths.is_within(path, folder))
-    return {path[len(folder) :].lstrip("/"): texts[path] for path in inside}
+def _links_start_with_folder(root: str, docs: Mapping[str, bytes]) -> bool:
+    """Tell whether more links are written as `[[ROOT/concepts/a]]` than as `[[concepts/a]]`."""
+    text = b"\n".join(_docs_in(root, docs).values())
+    with_folder = text.count(f"[[{paths.name(root)}/concepts/".encode())
+    return with_folder > text.count(b"[[concepts/")
 
 
-def _separate_vaults(links: Mapping[str, list[str]], files: list[str]) -> list[str]:
-    """The top folders that hold links, if all of them keep their links to themselves."""
-    names: defaultdict[str, set[str]] = defaultdict(set)
+def _wikilinks_by_doc(docs: Mapping[str, bytes]) -> dict[str, list[str]]:
+    """Give the names that each doc's wikilinks ask for. Hidden docs and READMEs are no notes."""
+    names_by_doc = {}
+    for path, text in docs.items():
+        is_hidden = "/." in f"/{path}"
+        if b"[[" not in text or is_hidden or paths.name(path) == "README.md":
+            continue
+        names = []
+        for link in Markup(text).wikilinks():
+            target, _, _ = link.text.partition("#")
+            if name := name_key(target):
+                names.append(name)
+        names_by_doc[path] = names
+    return names_by_doc
+
+
+def _likeliest_first(roots: list[str], docs: Mapping[str, bytes]) -> list[str]:
+    """Sort vaults from the largest down, but with the one in `en` first.
+
+    Of a vault's translations, the English one is usually the source.
+    """
+    return sorted(roots, key=lambda root: (root != "en", -len(_docs_in(root, docs))))
+
+
+def _separate_vaults(wikilinks: Mapping[str, list[str]], files: list[str]) -> list[str]:
+    """Give the top folders that hold many wikilinks, if several do and all keep to themselves."""
+    top_folders_by_name = defaultdict(set)
     for path in files:
-        names[name_key(path)].add(path.partition("/")[0])
-    inside, outside = Counter[str](), Counter[str]()
-    for path, targets in links.items():
-        top = path.partition("/")[0]
-        for name in filter(names.__contains__, targets):
-            (inside if top in names[name] else outside)[top] += 1
-    found = [top for top, count in inside.items() if count >= _MIN_OWN_LINKS]
-    return found if len(found) > 1 and outside.total() * 50 < inside.total() else []
+        top_folder, _, _ = path.partition("/")
+        top_folders_by_name[name_key(path)].add(top_folder)
+
+    own_links = Counter[str]()
+    crossing_links = 0
+    for path, names in wikilinks.items():
+        top_folder, _, _ = path.partition("/")
+        for name in names:
+            if name not in top_folders_by_name:
+                continue
+            if top_folder in top_folders_by_name[name]:
+                own_links[top_folder] += 1
+            else:
+                crossing_links += 1
+
+    vaults = [folder for folder, count in own_links.items() if count >= _MIN_OWN_LINKS]
+    if len(vaults) > 1 and own_links.total() > crossing_links * _OWN_LINKS_PER_CROSSING:
+        return vaults
+    return []
 
 
-def _linked_folder(linked: list[str], texts: Mapping[str, bytes]) -> str | None:
+def _docs_linking_to_files(wikilinks: Mapping[str, list[str]], files: list[str]) -> list[str]:
+    """Give the docs with a wikilink that names a file. Other markup has double brackets too."""
+    file_names = {name_key(path) for path in files}
+    return [path for path, names in wikilinks.items() if file_names.intersection(names)]
+
+
+def _folder_of_linked_notes(linked: list[str], docs: Mapping[str, bytes]) -> str | None:
+    """Give the folder in which enough docs are `linked` by wikilinks to make a vault, or None."""
+
+    def is_densely_linked(root: str) -> bool:
+        return len(linked) >= _MIN_LINKED_SHARE * len(_docs_in(root, docs))
+
     if not linked:
         return None
-    folder = next(
-        f for f in paths.ancestors(linked[0]) if all(paths.is_within(p, f) for p in linked)
-    )
+    folder = commonpath([paths.parent(path) for path in linked])
+    are_several = len(linked) > 1
     # The notes that link may be one folder of a larger vault, or have only a README beside them.
-    beside = (paths.name(path) for path in texts if not paths.is_within(path, folder))
-    is_whole = len(linked) > 1 and all(name[:-3].isupper() for name in beside)
-    for root in (folder,) if is_whole else ("", folder):
-        if len(linked) >= _MIN_LINKED * len(_under(root, texts)) and (linked[1:] or not root):
-            return root
-    return folder if len(linked) >= _MIN_OWN_LINKS else None
+    stands_alone = are_several and _has_only_readmes_beside(folder, docs)
+    if not stands_alone and is_densely_linked(""):
+        return ""
+    if are_several and is_densely_linked(folder):
+        return folder
+    if len(linked) >= _MIN_LINKED_NOTES:
+        return folder
+    return None
+
+
+def _has_only_readmes_beside(folder: str, docs: Mapping[str, bytes]) -> bool:
+    """Tell whether every doc outside a folder is named in capitals, as `README.md` is."""
+    for path in docs:
+        stem = paths.name(path)[: -len(".md")]
+        if not paths.is_within(path, folder) and not stem.isupper():
+            return False
+    return True
+
+
+def _with_wiki_parts(vault: FoundVault, files: list[str], docs: Mapping[str, bytes]) -> FoundVault:
+    """Give the vault with its folder of sources and its log, if it has them.
+
+    A wiki that an agent keeps is compiled from `raw/`, and tells what was done in `log.md`.
+    """
+    raw_folder = paths.child(vault.root, "raw")
+    if any(paths.is_within(path, raw_folder) for path in files):
+        vault = vault._replace(raw="raw/**")
+    for log in _WIKI_LOGS:
+        if _DATED_ENTRY.search(docs.get(paths.child(vault.root, log), b"")):
+            return vault._replace(log=log)
+    return vault

@@ -1,7 +1,84 @@
-"""What `init` and `doctor` say of vault."""
+"""What `init` and `doctor` say of a vault."""
 
+import os
+from collections.abc import Iterator
+
+from mnemo.core.index.workspace import Workspace
+from mnemo.core.model import paths
+from mnemo.core.model.roles import Role
+from mnemo.core.model.wording import plural, shorten
 from mnemo.core.setup import Setup
+from mnemo.core.setup.lines import Line
+from mnemo.core.setup.survey import Survey
+from mnemo.core.setup.tables import NewTable, setting
+from mnemo.features.vault.finding import FoundVault, find_vault
+from mnemo.features.vault.scope import vault_of
+
+_MAX_LIST_WIDTH = 60
 
 
 class VaultSetup(Setup):
-    pass
+    def tables(self, survey: Survey) -> Iterator[NewTable]:
+        tree = survey.workspace.snapshot.walk(survey.root)
+        files = [paths.relative(path, survey.root) for path in tree]
+        vault = find_vault(files, survey.docs, _obsidian_folders(survey))
+        if vault is None:
+            return
+        yield NewTable(
+            "[vault]",
+            _table_lines(vault),
+            rank=100,
+            omissions=_other_vaults(vault),
+            # To exclude a file in a vault would also end the search for secrets in it.
+            takes_over_docs=True,
+        )
+
+    def protected(self, workspace: Workspace) -> Iterator[Line]:
+        if notes := workspace.files_with(Role.NOTE):
+            counted = plural(len(notes), "note")
+            preset = vault_of(workspace.scope).preset
+            yield Line(f"wikilinks, front matter and secrets in {counted} ({preset})", rank=10)
+
+
+def _obsidian_folders(survey: Survey) -> list[str]:
+    """Give the folders with docs below them that have an `.obsidian` folder.
+
+    It looks on the disk, since git is often told to ignore that folder.
+    """
+    folders = set()
+    for path in survey.docs:
+        folders.update(paths.ancestors(path))
+    root_on_disk = os.path.join(survey.draft.gate.top, survey.root)
+    marked = []
+    for folder in sorted(folders):
+        if os.path.isdir(os.path.join(root_on_disk, folder, ".obsidian")):
+            marked.append(folder)
+    return marked
+
+
+def _table_lines(vault: FoundVault) -> list[str]:
+    """Give the comments and settings of the `[vault]` table."""
+    lines = [
+        "# Links here resolve as in Obsidian; the preset adds its own note types.",
+        setting("root", vault.root or "."),
+        setting("preset", vault.preset),
+    ]
+    if vault.raw:
+        lines.append("# Sources may be added, but not edited or deleted.")
+        lines.append(setting("raw", [vault.raw]))
+        lines.append("freeze_raw = true")
+    if vault.log:
+        lines.append("# Its dated entries are frozen.")
+        lines.append(setting("logs", [vault.log]))
+    if vault.link_prefix:
+        lines.append("link_prefix = true")
+    return lines
+
+
+def _other_vaults(vault: FoundVault) -> list[Line]:
+    """Give a line that names the vaults which the configuration cannot cover, if there are any."""
+    if not vault.others:
+        return []
+    folders = shorten(", ".join(vault.others), _MAX_LIST_WIDTH)
+    text = f"wikilinks in other vaults ({folders}); each needs its own mnemosyne.toml"
+    return [Line(text, rank=20)]

@@ -1,70 +1,84 @@
-"""Installing the store's merge driver."""
+"""Installing the merge drivers that features declare."""
 
 import re
 
 from mnemo.core.edit.textfile import rewritten, text_of, with_final_newline
 from mnemo.core.edit.transaction import Draft
 from mnemo.core.engine.gate import Gate
-from mnemo.core.model import paths
+from mnemo.core.index.scope import Scope
 from mnemo.core.model.errors import MnemoError
-from mnemo.features.store.scope import has_store, store_files
+from mnemo.core.setup import MergeDriver, setups_of
 from mnemo.setup.hooks.script import own_python
 
+ATTRIBUTES_FILE = ".gitattributes"
 # Where a driver cannot run, git would keep our side without a word.
-_DRIVER = (
+_COMMAND = (
     "if {python} -P -m mnemo --version >/dev/null 2>&1; "
-    "then {python} -P -m mnemo merge-driver %O %A %B; "
+    "then {python} -P -m mnemo {arguments}; "
     "else git merge-file -L ours -L base -L theirs %A %O %B; fi"
 )
 
 
-def add_attributes(draft: Draft) -> str | None:
-    """Make `.gitattributes` name mnemo's merge driver for the store and its page.
+def all_drivers(scope: Scope) -> list[MergeDriver]:
+    """Return the merge driver of every feature that has one."""
+    drivers = []
+    for setup in setups_of(scope.feature_table):
+        if driver := setup.merge_driver(scope):
+            drivers.append(driver)
+    return drivers
 
-    Return that file's path as the user would type it, or None if there is no store.
-    """
-    if not has_store(draft.base.scope):
-        return None
-    files = store_files(draft.base.scope)
-    path = ".gitattributes"
-    text = text_of(draft.read(path), path).decode()
+
+def needed_drivers(scope: Scope) -> list[MergeDriver]:
+    """Return the merge drivers that have files to merge in this workspace."""
+    return [driver for driver in all_drivers(scope) if driver.files]
+
+
+def add_attributes(draft: Draft, driver: MergeDriver) -> None:
+    """Make `.gitattributes` name a merge driver for each of the files that it merges."""
+    old_bytes = draft.read(ATTRIBUTES_FILE)
+    text = text_of(old_bytes, ATTRIBUTES_FILE).decode()
     present_lines = text.split("\n")
-    for merged_file in (files.store, files.page):
-        line = f"{_attribute_pattern(merged_file)} merge=mnemo"
+    for path in driver.files:
+        line = f"{_attribute_pattern(path)} merge={driver.name}"
         if line not in present_lines:
             text = with_final_newline(text) + line + "\n"
-    draft.write(path, rewritten(draft.read(path), text, path))
-    return paths.from_folder(draft.location(path))
+    draft.write(ATTRIBUTES_FILE, rewritten(old_bytes, text, ATTRIBUTES_FILE))
 
 
-def configure(gate: Gate) -> None:
-    """Define the merge driver in the clone's git configuration.
+def is_configured(gate: Gate, driver: MergeDriver) -> bool:
+    """Tell whether git has a command for this merge driver."""
+    return bool(gate.git.git.ask("config", f"merge.{driver.name}.driver"))
+
+
+def configure(gate: Gate, driver: MergeDriver) -> None:
+    """Define a merge driver in the clone's git configuration.
 
     Git writes each setting whole or not at all. The command goes first, since a driver that has a
     name and no command would stop merges.
     """
     # Git takes a single `%` for a placeholder.
-    command = _DRIVER.format(python=own_python().replace("%", "%%"))
+    python = own_python().replace("%", "%%")
+    command = _COMMAND.format(python=python, arguments=driver.arguments)
     try:
-        gate.git.git.run("config", "merge.mnemo.driver", command)
-        gate.git.git.run("config", "merge.mnemo.name", "mnemo's store, record by record")
+        gate.git.git.run("config", f"merge.{driver.name}.driver", command)
+        gate.git.git.run("config", f"merge.{driver.name}.name", driver.description)
     except MnemoError as error:
-        message = f"the hooks are installed, but the store's merge driver is not: {error}"
+        message = f"the hooks are installed, but {driver.title} is not: {error}"
         raise MnemoError(message, "remove the cause, and run this command again") from None
 
 
-def unconfigure(gate: Gate) -> bool:
-    """Remove the merge driver from the clone's git configuration. Return whether it was there.
+def unconfigure(gate: Gate, driver: MergeDriver) -> bool:
+    """Remove a merge driver from the clone's git configuration. Return whether it was there.
 
     The attributes stay, since other clones use them. Without a driver, git merges the text.
     """
     git = gate.git.git
-    if git.ask("config", "--local", "--get-regexp", r"^merge\.mnemo\.") is None:
+    if git.ask("config", "--local", "--get-regexp", rf"^merge\.{driver.name}\.") is None:
         return False
     try:
-        git.run("config", "--local", "--remove-section", "merge.mnemo")
+        git.run("config", "--local", "--remove-section", f"merge.{driver.name}")
     except MnemoError as error:
-        message = f"the hooks are removed, but the store's merge driver is not: {error}"
+        message = f"the hooks are removed, but {driver.title} is not: {error}"
         raise MnemoError(message, "remove the cause, and run this command again") from None
     return True
 

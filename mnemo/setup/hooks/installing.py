@@ -16,7 +16,7 @@ from mnemo.setup.hooks.managers import Manager, TrackedScripts
 
 
 def install(gate: Gate, *, may_share: bool = False) -> list[str]:
-    """Make the clone's hooks run mnemo, and install the merge driver. Return lines to print.
+    """Make the clone's hooks run mnemo, and install merge drivers. Return lines to print.
 
     A folder of hooks that all the user's repositories share is refused, unless `may_share` is set.
     """
@@ -33,11 +33,14 @@ def install(gate: Gate, *, may_share: bool = False) -> list[str]:
             lines += _add_to_manager(manager, clone, draft)
         for hook in HOOKS:
             lines.append(_add_own_script(clone, hook))
-        attributes_file = driver.add_attributes(draft)
+        merge_drivers = driver.needed_drivers(draft.base.scope)
+        for merge_driver in merge_drivers:
+            driver.add_attributes(draft, merge_driver)
         draft.apply()
-        if attributes_file:
-            driver.configure(gate)
-            lines.append(f"Installed the store's merge driver; commit {attributes_file}")
+        for merge_driver in merge_drivers:
+            driver.configure(gate, merge_driver)
+            attributes_file = paths.from_folder(draft.location(driver.ATTRIBUTES_FILE))
+            lines.append(f"Installed {merge_driver.title}; commit {attributes_file}")
     return lines
 
 
@@ -86,7 +89,7 @@ def _add_to_manager(manager: Manager, clone: Clone, draft: Draft) -> list[str]:
 
 
 def uninstall(gate: Gate, *, may_share: bool = False) -> list[str]:
-    """Take mnemo out of the clone's hooks, and remove the merge driver. Return lines to print.
+    """Take mnemo out of the clone's hooks, and remove merge drivers. Return lines to print.
 
     Hooks that all the user's repositories share are left alone, unless `may_share` is set.
     """
@@ -104,8 +107,9 @@ def uninstall(gate: Gate, *, may_share: bool = False) -> list[str]:
         if warning := _what_still_runs_mnemo(clone):
             lines.append(warning)
         draft.apply()
-        if driver.unconfigure(gate):
-            lines.append("Removed the store's merge driver")
+        for merge_driver in driver.all_drivers(draft.base.scope):
+            if driver.unconfigure(gate, merge_driver):
+                lines.append(f"Removed {merge_driver.title}")
     return lines
 
 

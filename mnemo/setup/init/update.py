@@ -5,28 +5,40 @@ import tomllib
 from mnemo.core.edit.textfile import rewritten, text_of
 from mnemo.core.edit.transaction import Draft
 from mnemo.core.model.errors import MnemoError
-from mnemo.setup.init.settings import missing_tables
-from mnemo.setup.init.survey import survey
+from mnemo.core.setup.tables import NewTable
+from mnemo.setup.init.survey import missing_tables
 
 
-def tables_to_add(draft: Draft) -> list[list[str]]:
-    """Each as its lines. One that is there but empty was emptied on purpose."""
-    config = draft.base.config
-    written = tomllib.loads(config.source.decode())
-    empty = {key for key, value in written.items() if not (value and isinstance(value, list))}
-    found = survey(draft.workspace, config.inputs.root)
-    tables = missing_tables(found, config.inputs)
-    return [each for each in tables if each[0].strip("[]") not in empty]
+def tables_to_add(draft: Draft) -> list[NewTable]:
+    """Give the tables that `init --update` would add.
+
+    Only a list that has rows may gain more. Any other table that is written stays as it is, since
+    one that is empty was emptied on purpose.
+    """
+    closed_names = set()
+    for name, value in tomllib.loads(draft.base.config.source.decode()).items():
+        has_rows = isinstance(value, list) and len(value) > 0
+        if not has_rows:
+            closed_names.add(name)
+    return [table for table in missing_tables(draft) if table.name not in closed_names]
 
 
-def update(draft: Draft) -> list[str]:
-    """Appends, so every comment stays. Gives the names of the new tables."""
-    found = draft.base.snapshot.resolve(draft.base.config.path)
-    if found is None:
+def add_missing_tables(draft: Draft) -> list[str]:
+    """Add to the configuration the tables that it lacks, and return their headers.
+
+    They are appended, so every comment stays.
+    """
+    file = draft.base.snapshot.resolve(draft.base.config.path)
+    if file is None:
         raise MnemoError("there is no configuration to update", "run `mnemo init`")
-    tables, data = tables_to_add(draft), draft.read(found.path)
-    if tables:
-        parts = [text_of(data, found.path).decode().rstrip("\n"), *map("\n".join, tables)]
-        draft.write(found.path, rewritten(data, "\n\n".join(parts).lstrip("\n") + "\n", found.path))
-        draft.gate.side(draft.snapshot())
-    return [table[0] for table in tables]
+    tables = tables_to_add(draft)
+    old_bytes = draft.read(file.path)
+    if not tables:
+        return []
+    old_text = text_of(old_bytes, file.path).decode().rstrip("\n")
+    parts = [old_text, *(table.text for table in tables)]
+    new_text = "\n\n".join(parts).lstrip("\n") + "\n"
+    draft.write(file.path, rewritten(old_bytes, new_text, file.path))
+    # This parses the new configuration, so one that is not valid is never written.
+    draft.gate.side(draft.snapshot())
+    return [table.header for table in tables]

@@ -1,5 +1,0 @@
-"""What a feature tells `mnemo init` and `mnemo doctor`."""
-
-
-class Setup:
-    pass

@@ -1,0 +1,101 @@
+"""Finding the folders that hold a project's decision records, and those that only seem to."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from mnemo.core.model import paths
+from mnemo.core.setup.survey import Survey, is_test_folder
+from mnemo.features.decisions.naming import DECISION_FOLDER, is_date
+from mnemo.features.decisions.scope import number_in_name
+from mnemo.formats import doc_format
+from mnemo.prose.references import decision_id
+
+_PREFIX = "ADR"
+_SAMPLE_FOLDER = re.compile(r"(?i)_*(?:examples?|samples?|templates?|demos?)_*")
+# A record's title is sought in this many bytes at its start.
+_TITLE_BYTES = 100
+
+
+class DecisionFolders(NamedTuple):
+    """Folders of decision records, as a configuration would list them."""
+
+    chosen: list[str]
+    # Those that use a number which a larger folder has too.
+    numbered_apart: list[str]
+
+
+def find_decision_folders(docs: Mapping[str, bytes]) -> DecisionFolders:
+    """Give the folders that hold decision records. Of two that share a number, the larger wins."""
+    records_by_folder = defaultdict(list)
+    for path in docs:
+        if number_in_name(path, _PREFIX) and not _is_sample(path):
+            records_by_folder[paths.parent(path)].append(path)
+    largest_first = sorted(records_by_folder, key=lambda folder: -len(records_by_folder[folder]))
+
+    chosen = []
+    numbered_apart = []
+    taken_numbers: set[str] = set()
+    for folder in largest_first:
+        records = records_by_folder[folder]
+        if not _is_named_for_decisions(folder) and not _are_mostly_titled_adr(records, docs):
+            continue
+        pattern = f"{folder}/" if folder else "*.md"
+        numbers = {decision_id(number_in_name(path, _PREFIX)) for path in records}
+        if numbers & taken_numbers:
+            numbered_apart.append(pattern)
+        else:
+            chosen.append(pattern)
+        taken_numbers.update(number for number in numbers if not is_date(number))
+    return DecisionFolders(sorted(chosen), sorted(numbered_apart))
+
+
+def _is_sample(path: str) -> bool:
+    """Tell whether a file lies among tests, examples or templates."""
+    return any(is_test_folder(name) or _SAMPLE_FOLDER.fullmatch(name) for name in path.split("/"))
+
+
+def _is_named_for_decisions(folder: str) -> bool:
+    """Tell whether a folder, or the one that holds it, has a name such as `adr` or `decisions`."""
+    return any(DECISION_FOLDER.fullmatch(name) for name in folder.split("/")[-2:])
+
+
+def _are_mostly_titled_adr(records: list[str], docs: Mapping[str, bytes]) -> bool:
+    """Tell whether most of these docs have `ADR` in their file's name or in their title."""
+    titled = 0
+    for path in records:
+        if _PREFIX in paths.name(path).upper() or _PREFIX.encode() in docs[path][:_TITLE_BYTES]:
+            titled += 1
+    return titled > len(records) / 2
+
+
+def mock_project_patterns(survey: Survey) -> list[str]:
+    """Give a glob for each folder among the tests that has decision records of its own.
+
+    Such a folder is the tests' input.
+    """
+    globs = set()
+    for path in survey.all_files:
+        if not doc_format(path) or not number_in_name(path, _PREFIX) or survey.is_excluded(path):
+            continue
+        if project := _mock_project_of(path):
+            globs.add(f"{project}/**/*.md")
+    return sorted(globs)
+
+
+def _mock_project_of(record: str) -> str | None:
+    """Give the mock project that a record is in: `tests/shop` for `tests/shop/doc/adr/1-a.md`.
+
+    Records in `tests/adr` or `tests/docs/adr` are about the tests themselves.
+    """
+    folder = paths.parent(record)
+    if not DECISION_FOLDER.fullmatch(paths.name(folder)):
+        return None
+    for project in paths.ancestors(folder):
+        if not is_test_folder(paths.name(paths.parent(project))):
+            continue
+        if paths.name(project) in ("doc", "docs"):
+            return None
+        return project
+    return None

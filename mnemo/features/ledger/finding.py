@@ -1,0 +1,127 @@
+"""Finding a project's release notes, and how it writes the entries of its changelogs."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from mnemo.core.model import paths
+from mnemo.core.model.facts import DocOptions, LedgerOptions
+from mnemo.core.setup.survey import Survey
+from mnemo.features.ledger.settings import Ledgers
+from mnemo.formats import MARKDOWN, doc_format
+from mnemo.formats.markdown.blocks import HEADING, Block, read_blocks
+from mnemo.prose.document import blocks_of
+from mnemo.prose.ledger import is_changelog_title, read_ledger
+from mnemo.prose.releases import read_releases
+
+DEFAULT_PREFIX = Ledgers.entry_prefix.default
+
+# `CHANGELOG`, `release-notes` or `CHANGES-v2.x`.
+_RELEASE_NOTES_NAME = re.compile(
+    r"(?i)(?:change[-_]?log|changes|history|news|release[-_]?notes|releases)"
+    r"(?:[-_]v?[0-9][0-9x.]*)?"
+)
+_UNRELEASED_HEADING = re.compile(rb"(?mi)^#+ \[?unreleased")
+
+_TITLES = ("Changelog", "Change log", "Change history", "Revision history", "Decision log")
+# A line that may be one of those titles. A doc with no such line need not be parsed.
+_TITLE_LINE = re.compile(
+    rb"(?im)^.{0,12}(?:change ?log|(?:change|revision) history|decision log)\W*$"
+)
+# `Step ` in `Step 12: dye`, or `R-` in `R-12`. A version, as in `Release 1.2`, is no id.
+_ID_PREFIX = re.compile(r"[A-Z][A-Za-z]*[ -](?=[0-9]+(?![0-9]|\.[0-9]))")
+_MAX_PREFIXES_TRIED = 3
+# `March 12` is a date, and no id.
+_MONTH = re.compile(r"Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec")
+
+
+def find_release_notes(survey: Survey) -> list[str]:
+    """Give the files that are named as release notes are, and that list releases."""
+    release_notes = []
+    for path in survey.files:
+        if _is_named_as_release_notes(path) and _lists_releases(path, survey.text(path)):
+            release_notes.append(path)
+    return release_notes
+
+
+def _is_named_as_release_notes(path: str) -> bool:
+    """Tell whether a file has a name like `NEWS`, with no suffix or that of a doc or plain text."""
+    name = paths.name(path)
+    if doc_format(name) or name.lower().endswith(".txt"):
+        name = paths.stem(name)
+    return bool(_RELEASE_NOTES_NAME.fullmatch(name))
+
+
+def _lists_releases(path: str, text: bytes) -> bool:
+    """Tell whether a file has a release, or a heading for changes that are not released yet."""
+    blocks = blocks_of(text, DocOptions(doc_format(path) or MARKDOWN))
+    return bool(_UNRELEASED_HEADING.search(text)) or any(read_releases(blocks))
+
+
+class LedgerStyle(NamedTuple):
+    # The titles under which entries stand.
+    titles: list[str]
+    # What comes before the number in the ids of most entries.
+    prefix: str
+
+
+def find_ledger_style(docs: Iterable[bytes]) -> LedgerStyle:
+    """Find how changelogs are written, by reading each doc with each likely title and prefix."""
+    titles = []
+    id_counts = Counter[str]()
+    for text in docs:
+        if not _TITLE_LINE.search(text):
+            continue
+        blocks = read_blocks(text)
+        prefixes = _likely_prefixes(blocks)
+        for title in _changelog_titles(blocks):
+            for prefix in prefixes:
+                entries = read_ledger(text, blocks, LedgerOptions((title,), prefix)).entries
+                id_counts[prefix] += _count_ids(prefix, [entry.id for entry in entries])
+                if entries and title not in titles:
+                    titles.append(title)
+    return LedgerStyle(titles, _best_prefix(id_counts))
+
+
+def _changelog_titles(blocks: list[Block]) -> list[str]:
+    """Give those of the usual titles of a changelog that a doc has as a heading."""
+    headings = [block.text for block in blocks if block.kind == HEADING]
+    titles = []
+    for title in _TITLES:
+        if any(is_changelog_title(heading, [title]) for heading in headings):
+            titles.append(title)
+    return titles
+
+
+def _likely_prefixes(blocks: list[Block]) -> list[str]:
+    """Give the default prefix of ids, and then those that open most headings and list items."""
+    counts = Counter[str]()
+    for block in blocks:
+        if not block.opens_item and block.kind != HEADING:
+            continue
+        if match := _ID_PREFIX.match(block.text):
+            counts[match[0]] += 1
+    prefixes = [DEFAULT_PREFIX]
+    for prefix, _ in counts.most_common(_MAX_PREFIXES_TRIED):
+        if prefix != DEFAULT_PREFIX:
+            prefixes.append(prefix)
+    return prefixes
+
+
+def _count_ids(prefix: str, entry_ids: list[str]) -> int:
+    """Count the different ids with this prefix. A lone one with an unusual prefix is chance."""
+    count = len({entry_id for entry_id in entry_ids if entry_id.startswith(prefix)})
+    if count == 1 and prefix != DEFAULT_PREFIX:
+        return 0
+    return count
+
+
+def _best_prefix(id_counts: Counter[str]) -> str:
+    """Give the prefix that most ids have, or the default if there is none or it is a month."""
+    if not id_counts.total():
+        return DEFAULT_PREFIX
+    best = max(id_counts, key=lambda prefix: id_counts[prefix])
+    if _MONTH.match(best):
+        return DEFAULT_PREFIX
+    return best

@@ -1,0 +1,46 @@
+"""Finding the docs with numbered sections that a bare § may mean."""
+
+import re
+from collections import Counter
+
+from mnemo.core.model import paths
+from mnemo.core.model.roles import Role
+from mnemo.core.setup.survey import Survey
+
+# The number in `§2.1`, and that in `## 2.1. Looms` or `## §2.1 Looms`.
+_CITED_NUMBER = re.compile("§ ?([0-9.]*[0-9])".encode())
+_HEADING_NUMBER = re.compile(r"(?m)^#{2,6} +(?:§ ?)?([0-9][0-9.]*?)\.?\s".encode())
+_SPEC_NAME = re.compile(r"(?i)spec|architecture|design")
+# Their sections are numbered, but a bare § never means them.
+_BOILERPLATE = re.compile(r"(?i)conduct|licen[sc]e|contributing|security|governance|terms|privacy")
+
+
+def find_specs(survey: Survey) -> list[str]:
+    """Give the docs with numbered sections that are cited or are named as specs, likeliest first.
+
+    A name counts most, then nearness to the root, and then how often the numbers are cited.
+    """
+    docs = survey.docs_without(Role.RELEASES)
+    decision_folders = tuple(survey.claimed(Role.DECISION))
+    citations = Counter[bytes]()
+    for text in docs.values():
+        citations.update(_CITED_NUMBER.findall(text))
+
+    times_cited = {}
+    for path, text in docs.items():
+        if path.startswith(decision_folders) or _BOILERPLATE.search(paths.stem(path)):
+            continue
+        numbers = set(_HEADING_NUMBER.findall(text))
+        count = sum(citations[number] for number in numbers)
+        if numbers and (count or is_named_as_a_spec(path)):
+            times_cited[path] = count
+
+    def likeliest_first(path: str) -> tuple[bool, int, int, str]:
+        return not is_named_as_a_spec(path), path.count("/"), -times_cited[path], path
+
+    return sorted(times_cited, key=likeliest_first)
+
+
+def is_named_as_a_spec(path: str) -> bool:
+    """Tell whether a doc has a name like `SPEC.md` or `docs/design.md`, at most one folder deep."""
+    return bool(_SPEC_NAME.search(paths.stem(path))) and path.count("/") <= 1

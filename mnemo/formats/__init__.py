@@ -1,4 +1,4 @@
-"""The formats that are read. A file's role picks one or, for a doc, its suffix."""
+"""The readers of file formats, and the table that picks a doc's reader by its suffix."""
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
@@ -8,9 +8,6 @@ if TYPE_CHECKING:
     from mnemo.formats.markdown.blocks import Block
 
 MARKDOWN, MDX, MYST, RST, OBSIDIAN = "markdown", "mdx", "myst", "rst", "obsidian"
-SOURCE, STORE, PAGE, ATTACHMENT = "source", "store", "page", "attachment"
-# A file that is read only for its mentions.
-MENTIONS = "mentions"
 # What mentions are read as, in place of a language: a doc, and one that instructs agents.
 PROSE, INSTRUCTIONS = "prose", "instructions"
 

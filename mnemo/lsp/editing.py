@@ -77,7 +77,7 @@ def rename(places: Places, renaming: Renaming, name: str) -> types.WorkspaceEdit
     """Return the edits and file moves of a rename. It is refused if it would break anything."""
     draft = places.session.draft()
     renaming.plan(draft, name.strip())
-    _update_derived_files(draft)
+    draft.update_derived_files()
     draft.verify(tolerated=lambda judged: judged.problem.rule == "stale-path")
     if not draft.moves:
         return _workspace_edit(places, places.edits(draft))
@@ -95,7 +95,7 @@ def before_moving(places: Places, moves: Sequence[tuple[str, str]]) -> types.Wor
     """Return the edits that keep references right when the editor itself moves these files."""
     draft = places.session.draft()
     planning.relocate(draft, dict(moves))
-    _update_derived_files(draft)
+    draft.update_derived_files()
     return _workspace_edit(places, places.edits(draft))
 
 
@@ -137,14 +137,8 @@ def _all_repairs(places: Places) -> dict[str, list[types.TextEdit]]:
         return session.question._replace(after=session.gate.side(draft.snapshot()))
 
     fixes.repair(draft, question_about_draft)
-    _update_derived_files(draft)
+    draft.update_derived_files()
     return places.edits(draft)
-
-
-def _update_derived_files(draft: Draft) -> None:
-    """Let each feature bring the files that it derives from others up to date in the draft."""
-    for feature in draft.base.scope.features:
-        feature.after_repair(draft)
 
 
 def _workspace_edit(

@@ -9,11 +9,11 @@ from mnemo.core.engine.gate import Gate
 from mnemo.core.engine.ranges import range_question, since_fork, worktree_question
 from mnemo.core.model import catalog, paths
 from mnemo.core.model.findings import SEVERITIES, Report
+from mnemo.core.query import query as look_up
 from mnemo.features.store.mutations.run import run_rename
 from mnemo.frontend.rendering.data import as_data, receipt_data
 from mnemo.frontend.tools import DocPath, Result, reads, writes
 from mnemo.report.graph import graph_data
-from mnemo.views import query as views
 from mnemo.views.graph import build_graph
 
 Within = Annotated[str | None, Field(description="Only the findings in this file or folder.")]
@@ -94,7 +94,7 @@ def query(
     name: Annotated[str, Field(description="A path, a symbol, a note, or an id such as ADR-7.")],
 ) -> Result:
     """Say which docs and comments name, cite or link to something, before you change it."""
-    return gate.read(lambda workspace: views.query(workspace, name, related=True, changelog=True))
+    return gate.read(lambda workspace: look_up(workspace, name, related=True, changelog=True))
 
 
 @reads

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 from mnemo.core.edit.textfile import applied_within, backslash_escaped
 from mnemo.core.model.refs import Splice
 from mnemo.core.model.text import line_start
-from mnemo.formats import STORE
 from mnemo.formats.markdown.frontmatter import front_matter_span
 from mnemo.formats.source import languages
 
@@ -28,7 +27,7 @@ _STRING_NODE_TYPES = ("string", "template_string")
 def syntax_of(path: str, doc_format: str) -> str:
     """Return a file's syntax: JSON, YAML, its doc format, a grammar's name, or "" for none."""
     # Obsidian's canvases are JSON, and its bases are YAML.
-    if doc_format == STORE or path.endswith((".json", ".canvas")):
+    if path.endswith((".json", ".canvas")):
         return JSON
     if path.endswith(".base"):
         return YAML

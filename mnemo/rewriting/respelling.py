@@ -10,11 +10,11 @@ from mnemo import formats
 from mnemo.core.edit.textfile import applied, distinct
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model.ordering import natural_order
-from mnemo.core.model.refs import MENTIONS, SETTING, Ref, Splice
+from mnemo.core.model.refs import SETTING, Ref, Splice
 from mnemo.core.model.text import nfc
 from mnemo.core.snapshot.tree import FILE, Node, Overlay
 from mnemo.formats.source.languages import language_of_script
-from mnemo.rewriting.quoting import quoted_in, syntax_of
+from mnemo.rewriting.quoting import JSON, quoted_in, syntax_of
 from mnemo.rewriting.reading_back import structure
 from mnemo.rewriting.rst_layout import refitted
 
@@ -37,9 +37,14 @@ class FileEdits:
         self._workspace = workspace
         self._path = path
         self._text = workspace.text(path)
-        file_format = _written_format(workspace, path)
-        self._is_doc = file_format not in ("", formats.STORE)
-        self._syntax = syntax_of(path, file_format) or language_of_script(self._text)
+        if path in workspace.scope.shared_sources:
+            self._is_doc = False
+            self._syntax = JSON
+        else:
+            # A doc that is not checked still has its format's syntax.
+            doc_format = workspace.scope.doc_format_of(path) or formats.doc_format(path)
+            self._is_doc = bool(doc_format)
+            self._syntax = syntax_of(path, doc_format) or language_of_script(self._text)
 
     def splices(self, repairs: Sequence[Respelling], others: Sequence[Splice] = ()) -> list[Splice]:
         """Return the splices that make the repairs, escaped and laid out as the file needs.
@@ -86,7 +91,7 @@ class FileEdits:
         If they all do but the file's structure changes, return all of them.
         """
         new_text = applied(self._text, self.splices(repairs))
-        if lost := _not_read_back(repairs, self._refs_in(new_text)):
+        if lost := _not_read_back(self._workspace, repairs, self._refs_in(new_text)):
             return lost
         if self._structure(new_text) != self._structure(self._text):
             return list(repairs)
@@ -102,7 +107,9 @@ class FileEdits:
         return Workspace(snapshot, current.scope, current.loader, current.table).refs(self._path)
 
 
-def _not_read_back(repairs: Sequence[Respelling], refs: Sequence[Ref]) -> list[Respelling]:
+def _not_read_back(
+    workspace: Workspace, repairs: Sequence[Respelling], refs: Sequence[Ref]
+) -> list[Respelling]:
     """Return the repairs whose new reference is missing from `refs`, those of the repaired text."""
     read_count = Counter((ref.kind, nfc(ref.text)) for ref in refs)
     written_count = Counter((repair.new.kind, nfc(repair.new.text)) for repair in repairs)
@@ -111,7 +118,7 @@ def _not_read_back(repairs: Sequence[Respelling], refs: Sequence[Ref]) -> list[R
     for repair in repairs:
         new = repair.new
         # A mention is only words, and a setting is no reference.
-        if new.kind in (*MENTIONS, SETTING):
+        if new.kind == SETTING or workspace.kind_of(new).is_in_words:
             continue
         spelling = (new.kind, nfc(new.text))
         is_missing = read_count[spelling] < written_count[spelling]
@@ -120,18 +127,6 @@ def _not_read_back(repairs: Sequence[Respelling], refs: Sequence[Ref]) -> list[R
         if is_missing or (renames_doc and new.qualifier not in qualifiers):
             lost.append(repair)
     return lost
-
-
-def _written_format(workspace: Workspace, path: str) -> str:
-    """Return the format of the store or of a doc, even an unchecked one, or "" for other files."""
-    read_as = workspace.scope.doc_format_of(path)
-    if read_as in formats.DOC_FORMATS:
-        return read_as
-    if by_suffix := formats.doc_format(path):
-        return by_suffix
-    if read_as == formats.STORE:
-        return read_as
-    return ""
 
 
 def _ascends(first: Ref, second: Ref) -> bool:

@@ -10,9 +10,9 @@ import pytest
 
 from harness import CODE, STORE, TOML, store
 from mnemo.core.engine.gate import Gate
-from mnemo.core.model.refs import MENTIONS
 from mnemo.core.refs.graph import outbound
 from mnemo.features import FEATURES
+from mnemo.features.mentions.kinds import KINDS as MENTIONS
 
 CONFIG = (
     '[workspace]\ndocs = ["**/*.md", "**/*.mdx", "**/*.rst"]\n[decisions]\npaths = ["adr/"]\n[vault]\nroot = "v"\n[[series]]\nprefix = "REQ"\npaths = ["r/"]\n'

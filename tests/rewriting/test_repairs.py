@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness import CODE, CONFIG, GUIDE, LOG, SPEC, TOML
+from harness import CODE, CONFIG, GUIDE, LOG, SPEC, TOML, store
 
 
 class TestFix:
@@ -272,3 +272,11 @@ def test_a_new_full_id_gives_only_the_title(docs):
     docs.commit({"SPEC.md": SPEC + "\n## Open points\n\nSee §loom/open-points.\n"})
     docs.ok("rename-section", "loom/open-points", "loom/loose-ends")
     assert docs.read("SPEC.md").endswith("## loose-ends\n\nSee §loom/loose-ends.\n")
+
+
+def test_a_store_is_json_whatever_its_file_is_called(repo):
+    bound = {"reed": {"implementations": [{"file": "src/reed.py"}]}}
+    config = '[atomic]\nsidecar_path = "records.db"\n[code_refs]\npaths = ["src"]\n'
+    repo.commit({TOML: config, "records.db": store(bound), "src/reed.py": "# §reed\n"})
+    repo.ok("mv", "src/reed.py", 'src/"reed".py')
+    assert 'src/\\"reed\\".py' in repo.read("records.db")

@@ -168,6 +168,11 @@ class Draft:
         """Give the workspace as it would be with what is planned so far."""
         return self.gate.workspace(self.gate.side(self.snapshot()))
 
+    def update_derived_files(self) -> None:
+        """Let each feature bring the files that it derives from others up to date."""
+        for feature in self.base.scope.features:
+            feature.after_repair(self)
+
     def change(self) -> Change:
         """Give the change that the plan so far makes to the working tree."""
         side = self.gate.side(self.snapshot())

@@ -1,6 +1,6 @@
 """A verdict as a report: lines, columns, source text and advice."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from shlex import quote
 
 from mnemo.core.engine.censor import censor_for
@@ -12,7 +12,7 @@ from mnemo.core.model.locator import Locator
 from mnemo.core.model.roles import NOUNS, Role
 from mnemo.core.model.secrets import redacted
 from mnemo.core.model.text import Lines
-from mnemo.core.model.wording import FIX_COMMAND, plural
+from mnemo.core.model.wording import FIX_COMMAND, join_with_and, plural
 
 # Near misses are slow to find, and nobody reads this many hints.
 _MAX_ADVISED = 300
@@ -85,14 +85,6 @@ def _coverage(census: Mapping[str, int]) -> str:
     if not parts:
         return "0 docs"
     return join_with_and(parts)
-
-
-def join_with_and(parts: Sequence[str]) -> str:
-    """Join one or more phrases as a sentence lists them: `a, b and c`."""
-    *leading, last = parts
-    if not leading:
-        return last
-    return f"{', '.join(leading)} and {last}"
 
 
 class _FindingBuilder:

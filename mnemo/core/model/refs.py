@@ -33,7 +33,6 @@ LINES = "lines"
 COMMAND = "command"
 SYMBOL = "symbol"
 SNIPPET = "snippet"
-MENTIONS = (PATH, LINES, COMMAND, SYMBOL, SNIPPET)
 
 # How an id is tied to the doc named before it.
 Naming = Literal["", "linked", "named", "near"]

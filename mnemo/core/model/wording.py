@@ -2,7 +2,7 @@
 
 import re
 import shlex
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from mnemo.core.model.secrets import redacted
 
@@ -57,3 +57,11 @@ def did_you_mean(word: str, candidates: Iterable[str]) -> str:
     if match := closest(word, candidates):
         return f"did you mean `{match}`?"
     return ""
+
+
+def join_with_and(parts: Sequence[str]) -> str:
+    """Join one or more phrases as a sentence lists them: `a, b and c`."""
+    *leading, last = parts
+    if not leading:
+        return last
+    return f"{', '.join(leading)} and {last}"

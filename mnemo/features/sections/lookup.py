@@ -10,7 +10,8 @@ from mnemo.core.model.refs import NAMED, SECTION, Target
 from mnemo.core.model.wording import did_you_mean
 from mnemo.features.sections.coverage import citable_sections
 from mnemo.features.sections.ids import named_docs, search_order
-from mnemo.features.sections.querying import SectionFinder, section_ids, without_sign
+from mnemo.features.sections.names import bare_id
+from mnemo.features.sections.querying import SectionFinder, section_ids
 
 # `§2.` or `design.md §2.`, at the end of the text.
 _OPEN_SECTION = r"(?:(?P<doc>[\w./-]+\.mdx?)`? )?§ ?(?P<id>[\w./-]*)\Z"
@@ -21,7 +22,7 @@ class SectionsLookup(Lookup):
         return {Meaning.SECTION: SectionFinder().find}
 
     def hint_for(self, query: Query) -> str:
-        suggestion = did_you_mean(without_sign(query.name), section_ids(query.workspace))
+        suggestion = did_you_mean(bare_id(query.name), section_ids(query.workspace))
         return suggestion or "`--list-sections` lists the ids"
 
     def citables(self, workspace: Workspace) -> Iterable[Citable]:

@@ -21,3 +21,8 @@ def section_names(workspace: Workspace, path: str) -> Iterator[Definition]:
         yield DOC_NAMES, "-".join(words[:count]), True
     for alias in workspace.locals(SECTIONS, path):
         yield DOC_SECTIONS, alias, True
+
+
+def bare_id(written: str) -> str:
+    """Return a section's id without its sign: `§2.1` gives `2.1`."""
+    return nfc(written.strip().removeprefix("§"))

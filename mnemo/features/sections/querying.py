@@ -11,10 +11,11 @@ from mnemo.core.model.facts import ACTIVE, Section
 from mnemo.core.model.ordering import natural_order
 from mnemo.core.model.refs import DECISION, SECTION, Def, Target
 from mnemo.core.model.roles import Role
-from mnemo.core.model.text import line_end, line_start, nfc
+from mnemo.core.model.text import line_end, line_start
 from mnemo.core.query import citation_views, doc_ref_views
 from mnemo.core.refs.graph import citing, outbound
 from mnemo.features.sections.ids import all_sections
+from mnemo.features.sections.names import bare_id
 
 
 class SectionText(NamedTuple):
@@ -26,11 +27,6 @@ class SectionText(NamedTuple):
     # Where the section starts in its file.
     offset: int
     outbound_refs: list[View]
-
-
-def without_sign(written: str) -> str:
-    """Return a section's id as it is looked up: `§2.1` gives `2.1`."""
-    return nfc(written.strip().removeprefix("§"))
 
 
 def files_with_sections(workspace: Workspace) -> list[str]:
@@ -57,7 +53,7 @@ class SectionFinder:
     def find(self, query: Query) -> View | None:
         """Describe the section that a query names, with as much around it as the query asks for."""
         workspace = query.workspace
-        sections = _sections_meant(workspace, without_sign(query.name))
+        sections = _sections_meant(workspace, bare_id(query.name))
         if not sections:
             return None
         texts = [self.read(workspace, section) for section in sections]

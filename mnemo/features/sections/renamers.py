@@ -7,7 +7,7 @@ from mnemo.core.lookup import Renamer, renamer_for
 from mnemo.core.model import paths
 from mnemo.core.model.findings import Place
 from mnemo.core.model.refs import SECTION, Def, Target
-from mnemo.features.sections.querying import without_sign
+from mnemo.features.sections.names import bare_id
 from mnemo.features.sections.renaming import follow_sections, rename_heading, retitle, words_of
 from mnemo.prose.sections import is_section_number
 
@@ -17,7 +17,7 @@ def section_renamer(target: Target) -> Renamer:
 
     def plan(draft: Draft, new: str) -> object:
         section = CitedSection(target.path, target.name)
-        return follow_sections(draft, rename_heading(draft, section, without_sign(new)))
+        return follow_sections(draft, rename_heading(draft, section, bare_id(new)))
 
     return Renamer(paths.name(target.name), plan)
 

@@ -14,8 +14,9 @@ from mnemo.core.model.facts import ACTIVE, REMOVED, SUPERSEDED, Binding, Entry, 
 from mnemo.core.model.locator import Locator, string_at
 from mnemo.core.model.ordering import natural_order
 from mnemo.core.model.refs import BINDING, IMPACT, NEAR, SECTION, Ref
-from mnemo.core.model.text import ByteOffsets, nfc, normalise
+from mnemo.core.model.text import ByteOffsets, normalise
 from mnemo.core.model.wording import shorten
+from mnemo.features.sections.names import bare_id
 from mnemo.features.store.facts import Impact, Store, StoreSection
 from mnemo.features.store.publishable import COPY, ENTRY_LISTS, SUMMARY, published
 from mnemo.formats.passage import text_passage
@@ -217,11 +218,6 @@ def in_natural_order(keys: Iterable[str]) -> list[str]:
     if all(map(stem_and_number.fullmatch, ordered)):
         return sorted(ordered, key=len)
     return sorted(ordered, key=natural_order)
-
-
-def bare_id(written: str) -> str:
-    """Return a section's id without its sign: `§2.1` gives `2.1`."""
-    return nfc(written.strip().removeprefix("§"))
 
 
 @lru_cache(maxsize=2)

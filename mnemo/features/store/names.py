@@ -8,9 +8,9 @@ from mnemo.core.index.workspace import Definition, Kind, Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.roles import Role
 from mnemo.core.model.text import nfc
+from mnemo.features.sections.names import bare_id
 from mnemo.features.store.extractors import STORE
 from mnemo.features.store.facts import Impact, Store, StoreSection
-from mnemo.features.store.loading import bare_id
 
 STORE_SECTIONS = Kind("store section", tuple[CitedSection, ...])
 FORMER_IDS = Kind("former id", str)

@@ -9,9 +9,10 @@ from mnemo.core.model.locator import Locator
 from mnemo.core.model.roles import Role
 from mnemo.core.query import Relation, ref_view
 from mnemo.features.ledger.querying import EntryFinder
+from mnemo.features.sections.names import bare_id
 from mnemo.features.sections.querying import SectionFinder, SectionText
 from mnemo.features.store.facts import Impact
-from mnemo.features.store.loading import ENTRIES, PARENT, SECTIONS, Json, bare_id, shared_store
+from mnemo.features.store.loading import ENTRIES, PARENT, SECTIONS, Json, shared_store
 from mnemo.features.store.names import store_in
 from mnemo.features.store.page.layout import HEADER, shown
 from mnemo.features.store.page.render import render_shown

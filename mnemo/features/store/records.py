@@ -10,8 +10,9 @@ from mnemo.core.model.errors import RefusedError
 from mnemo.core.model.refs import Target
 from mnemo.core.model.text import nfc
 from mnemo.features.sections.ids import all_sections
+from mnemo.features.sections.names import bare_id
 from mnemo.features.sections.renaming import NewIds, follow_sections, rename_heading
-from mnemo.features.store.loading import SECTIONS, Json, bare_id
+from mnemo.features.store.loading import SECTIONS, Json
 from mnemo.features.store.names import FORMER_IDS, store_in
 from mnemo.features.store.scope import has_store, store_files
 from mnemo.features.store.storefile import open_store, save_store, set_field

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from mnemo.core.engine.present import join_with_and
 from mnemo.core.model.findings import Finding, Report
 from mnemo.core.model.text import display_width
-from mnemo.core.model.wording import plural
+from mnemo.core.model.wording import join_with_and, plural
 from mnemo.frontend.rendering.colour import styled
 from mnemo.frontend.rendering.escape import log_line, printable, safe_mid_line
 

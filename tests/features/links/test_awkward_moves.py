@@ -17,9 +17,10 @@ from docutils.core import publish_doctree
 
 from harness import STORE, TOML, store
 from mnemo.core.engine.gate import Gate
-from mnemo.core.model.refs import MENTIONS, PATH
+from mnemo.core.model.refs import PATH
 from mnemo.core.refs.graph import outbound
 from mnemo.features import FEATURES
+from mnemo.features.mentions.kinds import KINDS as MENTIONS
 
 
 def page(name, body=""):

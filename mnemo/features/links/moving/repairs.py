@@ -40,7 +40,7 @@ def fix(draft: Draft, base: str | None = None) -> Repaired:
     gate = draft.gate
     parents = gate.parents if base is None else [since_fork(gate.git, base).base]
     repairs = fixes.repair(draft, lambda: gate.question(draft.snapshot(), parents))
-    _update_derived_files(draft)
+    draft.update_derived_files()
     draft.verify(repairs.was_hidden)
     return _with_leftovers(draft, repairs)
 
@@ -51,7 +51,7 @@ def move(draft: Draft, moves: dict[str, str], *, force: bool = False) -> Repaire
     Without `force`, refuse a move that breaks a link or brings an ignored file into git's view.
     """
     repairs = planning.plan_moves(draft, moves)
-    _update_derived_files(draft)
+    draft.update_derived_files()
     ignored = ignored_files(draft)
     exposed = [draft.base.scope.show(path) for path in exposed_files(draft, ignored)]
     if not force:
@@ -104,9 +104,3 @@ def _add_unlisted_lines(left: Left, leftovers: Left) -> Left:
             merged[path, line, column] = remark
             listed_lines.add((path, line))
     return merged
-
-
-def _update_derived_files(draft: Draft) -> None:
-    """Let each feature bring the files that it derives from others up to date in the draft."""
-    for feature in draft.planned().scope.features:
-        feature.after_repair(draft)

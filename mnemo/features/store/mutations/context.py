@@ -13,8 +13,9 @@ from mnemo.core.model.roles import Role
 from mnemo.core.model.text import nfc
 from mnemo.core.model.wording import closest
 from mnemo.features.sections.ids import exists_anywhere
+from mnemo.features.sections.names import bare_id
 from mnemo.features.sections.renaming import find_section
-from mnemo.features.store.loading import SECTIONS, Json, bare_id
+from mnemo.features.store.loading import SECTIONS, Json
 from mnemo.features.store.names import FORMER_IDS, store_in
 from mnemo.features.store.storefile import open_store
 

@@ -14,7 +14,7 @@ from mnemo.core.model.refs import SECTION, Target
 from mnemo.core.refs.graph import citing, code_places
 from mnemo.features.sections import headings, renaming
 from mnemo.features.sections.ids import all_sections
-from mnemo.features.store.loading import bare_id
+from mnemo.features.sections.names import bare_id
 from mnemo.features.store.mutations.context import Edit
 from mnemo.features.store.mutations.registry import Mutation, Parameter, Subject
 from mnemo.features.store.records import rename_section

@@ -7,7 +7,8 @@ from typing import Annotated, Literal
 from mnemo.core.model import paths
 from mnemo.core.model.errors import RefusedError
 from mnemo.core.model.facts import ACTIVE, SUPERSEDED
-from mnemo.features.store.loading import SECTIONS, bare_id
+from mnemo.features.sections.names import bare_id
+from mnemo.features.store.loading import SECTIONS
 from mnemo.features.store.mutations import markdown
 from mnemo.features.store.mutations.context import Edit, bullets_of, one_line, within_limit
 from mnemo.features.store.mutations.registry import (

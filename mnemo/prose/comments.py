@@ -12,7 +12,7 @@ from mnemo.formats.passage import Passage
 from mnemo.formats.source import languages
 from mnemo.formats.source.comments import comments_at
 from mnemo.prose import waivers
-from mnemo.prose.references import decision_id, scan, spellings
+from mnemo.prose.references import decision_id, scan
 
 # What opens a line of a comment: `//`, `/*`, `*`, `#`, `--`, `;`, `%` or `!`.
 _LINE_MARKER = rb"(?m)^[ \t]*(?://[/!]?|/\*+!?|\*+/?|#+[':]?|--+|;+|%+|!)"
@@ -95,13 +95,8 @@ def _probes(syntax: Syntax) -> list[tuple[bytes, re.Pattern[bytes]]]:
     elif entry_words:
         # A line may wrap between the words, so only the first is sought.
         probes.append((entry_words[0], ""))
-    for spelling in spellings(syntax.decision_prefix):
-        probes.append((spelling, r"s?[^A-Za-z0-9]*[0-9]"))
-    for prefix in syntax.series:
-        for spelling in spellings(prefix):
-            probes.append((spelling, r"[^A-Za-z0-9]{1,3}[0-9]"))
     for scanner in syntax.scanners:
-        probes += [(marker, "") for marker in scanner.markers]
+        probes += [(marker, scanner.follows_in_code) for marker in scanner.markers]
     compiled = []
     for needle, rest in probes:
         pattern = re.escape(needle) + rest

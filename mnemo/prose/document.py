@@ -29,14 +29,10 @@ from mnemo.formats.markdown.frontmatter import page_fields, parse_front_matter, 
 from mnemo.formats.slugs import docutils_id, heading_anchors
 from mnemo.prose import waivers
 from mnemo.prose.ledger import LIST, NUMBERED, frozen_decision, is_changelog_title, read_ledger
-from mnemo.prose.references import scan, spellings
+from mnemo.prose.references import scan
 from mnemo.prose.sections import read_sections
 from mnemo.prose.status import decision_status, status_refs
 
-# Four ASCII characters in UTF-16.
-_UTF_16_RUN = rb"(?:[^\0]\0){4}"
-# What follows an id's prefix, as in `ADR-7`, `ADRs 7` and `ADR&nbsp;7`.
-_NUMBER_AFTER_PREFIX = rb"s?(?:&\w+;|[^A-Za-z0-9])*[0-9]"
 _NO_PARENT = -1
 
 
@@ -165,17 +161,15 @@ def _needs_blocks(utf8: bytes, outline: Outline, options: DocOptions) -> bool:
         return True
     if ledger.lists and b"frozen-list" in utf8:
         return True
-    for scanner in options.syntax.scanners:
-        if any(marker.encode() in utf8 for marker in scanner.markers):
-            return True
-    return _may_cite_an_id(utf8, options.syntax) or _has_ledger_heading(outline, ledger)
+    return _has_marker(utf8, options.syntax) or _has_ledger_heading(outline, ledger)
 
 
-def _may_cite_an_id(utf8: bytes, syntax: Syntax) -> bool:
-    """Tell whether the prefix of a decision or a series stands anywhere before a number."""
-    for prefix in (syntax.decision_prefix, *syntax.series):
-        for spelling in spellings(prefix):
-            if re.search(re.escape(spelling).encode() + _NUMBER_AFTER_PREFIX, utf8):
+def _has_marker(utf8: bytes, syntax: Syntax) -> bool:
+    """Tell whether a doc has any scanner's marker, with what must follow it."""
+    for scanner in syntax.scanners:
+        for marker in scanner.markers:
+            pattern = re.escape(marker) + scanner.follows_in_doc
+            if re.search(pattern.encode(), utf8):
                 return True
     return False
 

@@ -1,4 +1,4 @@
-"""The ids of a series, such as `REQ-12`: where they are cited, and where they are defined."""
+"""The ids of a series, such as `REQ-12`: how they are written, and what defines them."""
 
 import re
 from bisect import bisect_right
@@ -6,11 +6,8 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 
 from mnemo.core.model.facts import Member, Status
-from mnemo.core.model.refs import MEMBER, Ref
 from mnemo.formats.markdown.blocks import CODE, HEADING, PARAGRAPH, ROW, Block
-from mnemo.formats.markdown.outline import is_local
-from mnemo.formats.passage import Passage
-from mnemo.prose.references import DASHES, is_part_of_a_name, spellings
+from mnemo.prose.references import DASHES, spellings
 from mnemo.prose.status import labelled_status
 from mnemo.prose.status_words import state_of
 
@@ -21,9 +18,6 @@ NUMBER = r"[0-9]{1,9}+[a-z]?+(?:\.[0-9]{1,4}+)*+(?![A-Za-z0-9_])"
 _OPENING = r"(?:\[[ xX]\] )?[\W_]{0,3}"
 # `REQ-3 depends on it` and `REQ-3, REQ-4` only start with a citation.
 _GOES_ON = r"[,/]|['’]s| (?:[a-z]|&)|-[0-9]"
-# What follows the id in `REQ-3-login.md`.
-_REST_OF_FILE_NAME = r"[\w-]*\.md\b"
-_MAX_FILE_NAME_LENGTH = 100
 # How many blocks below a heading may give its status.
 _STATUS_REACH = 3
 
@@ -70,21 +64,6 @@ def id_in_name(name: str, prefixes: Sequence[str]) -> str:
     return ""
 
 
-def cited_members(passage: Passage, prefixes: tuple[str, ...]) -> Iterator[Ref]:
-    """Yield the ids that a passage cites, but none in a longer name or in a link to the web."""
-    for match in id_pattern(prefixes).finditer(passage.prose):
-        start, end = match.span()
-        link = passage.link_at(start)
-        if link and not is_local(link.destination):
-            continue
-        if re.match(_REST_OF_FILE_NAME, passage.text[end : end + _MAX_FILE_NAME_LENGTH]):
-            continue
-        member_id = canonical(match[0], prefixes)
-        if member_id != match[0] and is_part_of_a_name(passage.text, start, end):
-            continue
-        yield Ref(MEMBER, member_id, *passage.span(start, end))
-
-
 def read_members(blocks: Sequence[Block], prefixes: tuple[str, ...], size: int) -> Iterator[Member]:
     """Yield the headings, table rows and items that define an id by opening with it.
 
@@ -105,8 +84,7 @@ def read_members(blocks: Sequence[Block], prefixes: tuple[str, ...], size: int) 
         span = block.span(*match.span(1))
         is_citation = re.match(_GOES_ON, block.text[match.end() :])
         if block.kind == HEADING:
-            following = bisect_right(heading_starts, block.start)
-            until = heading_starts[following] if following < len(heading_starts) else size
+            until = _next_heading_start(heading_starts, block.start, size)
             status = _first_status(blocks[index + 1 : index + 1 + _STATUS_REACH], until, prefixes)
             yield Member(member_id, HEADING, *span, until, block.level, status)
         elif block.kind == ROW and not is_citation:
@@ -114,6 +92,14 @@ def read_members(blocks: Sequence[Block], prefixes: tuple[str, ...], size: int) 
         elif block.kind == PARAGRAPH and (block.bold or (block.opens_item and not is_citation)):
             list_start = block.lists[-1] if block.lists else -1
             yield Member(member_id, ITEM, *span, block.end, list_start)
+
+
+def _next_heading_start(heading_starts: Sequence[int], offset: int, size: int) -> int:
+    """Return where the first heading after `offset` starts, or `size` if there is none."""
+    following = bisect_right(heading_starts, offset)
+    if following == len(heading_starts):
+        return size
+    return heading_starts[following]
 
 
 def _first_status(blocks: Sequence[Block], until: int, prefixes: tuple[str, ...]) -> Status | None:

@@ -1,4 +1,4 @@
-"""Finding `§`, entry and decision references in a passage."""
+"""Finding the references in a passage: `§`, entries, and those that features scan for."""
 
 import re
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from mnemo.core.model.facts import Syntax
-from mnemo.core.model.refs import DECISION, ENTRY, LINKED, NAMED, NEAR, SECTION, Naming, Ref
+from mnemo.core.model.refs import ENTRY, LINKED, NAMED, NEAR, SECTION, Naming, Ref
 from mnemo.core.model.text import nfc
 from mnemo.formats import doc_format
 from mnemo.formats.markdown.outline import is_local
@@ -16,7 +16,7 @@ from mnemo.formats.passage import Passage
 DASHES = "\u2010-\u2014\u2212"
 # `7`, `7.1`, `7-2` or `7a`.
 ENTRY_NUMBER = r"[0-9]++(?:\.[0-9]++)*+(?:-[0-9]++)?(?:[A-Za-z][a-z0-9]*+)?+(?![A-Za-z0-9_])"
-_WORD_START = r"(?<![A-Za-z0-9_])"
+WORD_START = r"(?<![A-Za-z0-9_])"
 # A section id such as `2.1` or `2/timers`, and one such as `kiln/timers`.
 _NUMERIC_ID = r"[0-9][A-Za-z0-9_]*+(?:[./-]{1,2}[A-Za-z0-9_]++)*+"
 _NAME = r"[^\W\d_][\w\u0300-\u036f]*+(?:[./-]++[\w\u0300-\u036f]++)*+"
@@ -29,11 +29,8 @@ _WRAPPED_CITATION = (
     rf"|(?P<name>{_WRAPPED_NAME}))"
 )
 # What stands between the members of a list or a range: `, `, ` and `, `/` or a dash.
-_JOINER = r"\s*(?:,?\s*(?:and|or)\s|[,/&+–—-])\s*"
+JOINER = r"\s*(?:,?\s*(?:and|or)\s|[,/&+–—-])\s*"
 _DOTTED = r"[0-9]+(?:\.[0-9]+)*[a-z]?"
-# A decision's number, and not the start of a date, a version or a file name.
-_DECISION_NUMBER = r"(?P<number>[0-9]{1,9}+[a-z]?+)(?![A-Za-z0-9_%]|\.[0-9]|\.md\b|-[0-9]{2}-[0-9])"
-_FOLLOWING_URL = r"[\s:,(<–—-]*(?:(?:see|at)\s+)?https?://(\S+)"
 # How many characters are searched for the name before a `§`, and for the ends of its sentence.
 _LOOK_BEHIND = 160
 _SENTENCE_REACH = 400
@@ -77,7 +74,7 @@ _FOREIGN = _Qualifier("an outside source")
 
 
 def scan(passage: Passage, syntax: Syntax, *, comment: bool) -> list[Ref]:
-    """Return a passage's citations of sections, ledger entries, decisions and series.
+    """Return a passage's citations of sections and entries, and then each scanner's.
 
     `comment` says that the passage is a comment in source code.
     """
@@ -88,23 +85,12 @@ def scan(passage: Passage, syntax: Syntax, *, comment: bool) -> list[Ref]:
         refs += _section_references(passage, syntax, comment)
     if syntax.entry_prefix.strip() and syntax.entry_prefix.split()[0] in text:
         refs += _entry_references(passage, syntax.entry_prefix)
-    if _has_prefix(text, syntax.decision_prefix):
-        refs += _decision_references(passage, syntax.decision_prefix)
-    if syntax.series and any(_has_prefix(text, prefix) for prefix in syntax.series):
-        from mnemo.prose.members import cited_members
-
-        refs += cited_members(passage, syntax.series)
     for scanner in syntax.scanners:
-        if any(marker in text for marker in scanner.markers):
-            refs += scanner.find(passage, syntax)
+        for marker in scanner.markers:
+            if marker in text:
+                refs += scanner.find(passage, syntax)
+                break
     return refs
-
-
-def _has_prefix(text: str, prefix: str) -> bool:
-    for spelling in spellings(prefix):  # noqa: SIM110 (a generator is slower, on every passage)
-        if spelling in text:
-            return True
-    return False
 
 
 @cache
@@ -120,18 +106,11 @@ def spellings(prefix: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys((prefix, prefix.lower(), prefix.capitalize(), prefix.upper())))
 
 
-def is_part_of_a_name(text: str, start: int, end: int) -> bool:
-    """Say whether an id is part of a path or an identifier, as `adr-7` is of `docs/adr-7-gas`."""
-    if re.search(r"[/#.@-]\Z", text[max(0, start - 1) : start]):
-        return True
-    return bool(re.match(r"[-_/.]\w|\(", text[end : end + 2]))
-
-
 @cache
 def entry_pattern(prefix: str) -> re.Pattern[str]:
     """Return a pattern for a citation such as `Round 7`, the number being group 1."""
     spaced = r"\s+".join(re.escape(word) for word in prefix.split(" "))
-    return re.compile(rf"{_WORD_START}{spaced}({ENTRY_NUMBER})")
+    return re.compile(rf"{WORD_START}{spaced}({ENTRY_NUMBER})")
 
 
 def entry_id(store_key: str, prefix: str) -> str:
@@ -166,77 +145,6 @@ def _entry_references(passage: Passage, prefix: str) -> Iterator[Ref]:
         yield Ref(ENTRY, prefix + match[1], *passage.span(*match.span()))
 
 
-@cache
-def _decision_pattern(prefix: str) -> re.Pattern[str]:
-    """Return a pattern for a citation such as `ADR-7`, `adr_007` or `ADRs #7`."""
-    any_spelling = "|".join(map(re.escape, spellings(prefix)))
-    gap = rf"(?:-\s*|[_{DASHES}]|\s*#?)"
-    return re.compile(
-        rf"{_WORD_START}(?<!\.\./)(?:{any_spelling})(?P<plural>s?){gap}{_DECISION_NUMBER}"
-    )
-
-
-def _decision_references(passage: Passage, prefix: str) -> Iterator[Ref]:
-    """Yield the citations of this project's decisions, such as `ADR-7` or `ADRs 12 and 14`."""
-    prose = passage.prose
-    for match in _decision_pattern(prefix).finditer(prose):
-        link = passage.link_at(match.start("number"))
-        if link and not is_local(link.destination):
-            continue
-        if _is_in_quotes(prose, match) or _is_followed_by_its_url(passage.text, match):
-            continue
-        if not match[0].startswith(prefix) and _may_be_code(prose, match):
-            continue
-        qualifier = _Qualifier(link.destination, LINKED) if link else _Qualifier()
-        number, span = decision_id(match["number"]), passage.span(*match.span())
-        yield Ref(DECISION, number, *span, qualifier.text, naming=qualifier.naming)
-        for further in _further_numbers(prose, match):
-            span = passage.span(*further.span("number"))
-            yield Ref(DECISION, decision_id(further["number"]), *span)
-
-
-def _is_in_quotes(prose: str, citation: re.Match[str]) -> bool:
-    """Say whether a citation stands alone in quotes, where it is talked about rather than made."""
-    start, end = citation.span()
-    return prose[start - 1 : start] + prose[end : end + 1] in ('""', "“”")
-
-
-def _is_followed_by_its_url(text: str, citation: re.Match[str]) -> bool:
-    """Say whether a URL with the same number follows, as when another project's ADR is cited."""
-    url = re.compile(_FOLLOWING_URL).match(text, citation.end())
-    if url is None:
-        return False
-    number = decision_id(citation["number"])
-    return bool(re.search(rf"(?i)(?:/|adr[-_]?)0*{number}[-_.]", url[1]))
-
-
-def _may_be_code(prose: str, citation: re.Match[str]) -> bool:
-    """Say whether a citation in another case than the prefix's may mean something else.
-
-    `adr 7` may be an address, and `adr1` a variable. `adr-7` and `adr 007` are citations.
-    """
-    lacks_separator = re.search(r"[a-z]\s*\Z", prose[citation.start() : citation.start("number")])
-    if lacks_separator and not citation["number"].startswith("0"):
-        return True
-    return is_part_of_a_name(prose, *citation.span())
-
-
-def _further_numbers(prose: str, citation: re.Match[str]) -> Iterator[re.Match[str]]:
-    """Yield the numbers that go on from a citation, as in `ADR 0040/0082` or `ADRs 12 and 14`.
-
-    Each is as wide as the first, and padded or after a plural: `ADR 7, 3 retries` has none.
-    """
-    pattern = re.compile(_JOINER + _DECISION_NUMBER)
-    position = citation.end()
-    while further := pattern.match(prose, position):
-        if len(further["number"]) != len(citation["number"]):
-            return
-        if not further["number"].startswith("0") and not citation["plural"]:
-            return
-        yield further
-        position = further.end()
-
-
 def _section_references(passage: Passage, syntax: Syntax, comment: bool) -> Iterator[Ref]:
     """Yield the `§` citations, each with the doc that is named beside it or in its sentence.
 
@@ -244,7 +152,7 @@ def _section_references(passage: Passage, syntax: Syntax, comment: bool) -> Iter
     """
     prose = passage.prose
     pattern = _WRAPPED_CITATION if comment else _CITATION
-    joiner = re.compile(_JOINER)
+    joiner = re.compile(JOINER)
     previous_end: int | None = None
     qualifier = _Qualifier()
     # The last doc that qualified a citation, and where its sentence ends.
@@ -318,7 +226,7 @@ def _cited_ids(prose: str, citation: re.Match[str]) -> list[_CitedId]:
         return [_CitedId(unwrapped, *citation.span())]
     is_plural = len(citation["signs"]) > 1
     # After a single `§`, only the end of a range follows.
-    gap = _JOINER if is_plural else "–"
+    gap = JOINER if is_plural else "–"
     further = re.compile(rf"{gap}(?P<number>{_NUMERIC_ID})")
     cited_ids = _split_range(citation["number"], citation.start("number"))
     cited_ids[0] = cited_ids[0]._replace(start=citation.start())
@@ -421,7 +329,7 @@ def _named_after(passage: Passage, index: int, syntax: Syntax) -> _Qualifier | N
 @cache
 def _standard_before(syntax: Syntax) -> re.Pattern[str]:
     """Return a pattern for an outside document's name at the end of a text."""
-    return re.compile(_WORD_START + _standard_pattern(syntax) + _AFTER_STANDARD)
+    return re.compile(WORD_START + _standard_pattern(syntax) + _AFTER_STANDARD)
 
 
 def _standard_pattern(syntax: Syntax) -> str:

@@ -3,6 +3,7 @@
 import pytest
 
 from mnemo.core.model.facts import SourceOptions, Syntax
+from mnemo.features.decisions.scanning import with_id_scanners
 from mnemo.features.mentions.scanning.manifests import family_of, read_scripts
 from mnemo.formats import doc_format, mdx, rst
 from mnemo.formats.dialects import read_page
@@ -210,6 +211,6 @@ def test_every_built_in_grammar_loads():
 def test_strings_that_document_code(language, documented, plain):
     if languages.parse(language, b"\n") is None:
         pytest.skip("the `languages` extra is not installed")
-    options = SourceOptions(language, Syntax(decision_prefix="ADR"))
+    options = SourceOptions(language, with_id_scanners(Syntax(decision_prefix="ADR")))
     assert len(read_source(f"{documented}\n".encode(), options).refs) == 1
     assert read_source(f"{plain}\n".encode(), options).refs == ()

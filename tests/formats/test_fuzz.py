@@ -15,6 +15,7 @@ from mnemo.core.model.locator import Locator
 from mnemo.core.model.ordering import natural_order
 from mnemo.core.model.refs import SECTION, WIKILINK
 from mnemo.core.model.text import Lines, normalise
+from mnemo.features.decisions.scanning import with_id_scanners
 from mnemo.features.links.sites import SITE_KINDS
 from mnemo.features.mentions.scanning.files import read_mentions
 from mnemo.features.store.loading import in_natural_order, load_store, read_store
@@ -34,7 +35,8 @@ from mnemo.prose.document import read_doc, read_frozen_text
 
 fuzz = settings(max_examples=int(os.environ.get("FUZZ_EXAMPLES", "100")))
 
-SYNTAX = Syntax(sections=True, entry_prefix="Round ", decision_prefix="ADR")
+PREFIXES = Syntax(sections=True, entry_prefix="Round ", decision_prefix="ADR")
+SYNTAX = with_id_scanners(PREFIXES)
 OPTIONS = DocOptions(
     syntax=SYNTAX,
     ledger=LedgerOptions(("Changelog",), "Round ", lists=True, releases=True, decision=True),
@@ -278,7 +280,11 @@ def test_a_generators_settings(text, name):
 def test_mentions_and_series(text, language):
     facts(read_mentions, text, language)
     facts(
-        read_doc, text, OPTIONS._replace(defines=("REQ",), syntax=SYNTAX._replace(series=("REQ",)))
+        read_doc,
+        text,
+        OPTIONS._replace(
+            defines=("REQ",), syntax=with_id_scanners(PREFIXES._replace(series=("REQ",)))
+        ),
     )
 
 

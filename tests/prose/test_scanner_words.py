@@ -6,6 +6,7 @@ import pytest
 
 from mnemo.core.model.facts import DocOptions, LedgerOptions, Status, Syntax
 from mnemo.core.model.refs import IN_OTHER_PACKAGE
+from mnemo.features.decisions.scanning import with_id_scanners
 from mnemo.features.mentions.scanning.files import BlockKind, code_blocks
 from mnemo.features.mentions.scanning.shell import commands_in
 from mnemo.features.mentions.scanning.text import in_prose, is_file_name
@@ -33,7 +34,8 @@ def status(text):
 
 
 def decision(text):
-    return read_doc(text.encode(), DocOptions(syntax=Syntax(decision_prefix="ADR"), decision=True))
+    syntax = with_id_scanners(Syntax(decision_prefix="ADR"))
+    return read_doc(text.encode(), DocOptions(syntax=syntax, decision=True))
 
 
 def test_words_of_a_status():

@@ -16,10 +16,15 @@ class Scanner(NamedTuple):
     markers: tuple[str, ...]
     # Takes a `Passage` and the `Syntax`. Worker processes call it, so it cannot be a lambda.
     find: Callable[[Any, "Syntax"], Iterable[Ref]]
+    # For a marker as common as `ADR`: a regex for what must follow it in the bytes of a doc, or
+    # of a source file, for that file to be worth parsing.
+    follows_in_doc: str = ""
+    follows_in_code: str = ""
 
     def __repr__(self) -> str:
         """This is part of the cache's keys, so it must be the same in every run."""
-        return f"Scanner({self.markers}, {self.find.__qualname__})"
+        follows = (self.follows_in_doc, self.follows_in_code)
+        return f"Scanner({self.markers}, {self.find.__qualname__}, {follows})"
 
 
 class WordFinder(NamedTuple):

@@ -28,7 +28,8 @@ class CitationsFeature(Feature):
     settings = (CodeRefs,)
 
     def read_settings(self, config: Config, top: Table) -> Config:
-        return super().read_settings(config, top)._replace(rule_groups=read_rule_groups(top))
+        config = super().read_settings(config, top)
+        return config._replace(rule_groups=read_rule_groups(top))
 
     def scope_part(self, scope: Scope, snapshot: Snapshot) -> ScopePart:
         from mnemo.features.citations.scope import CitationsPart

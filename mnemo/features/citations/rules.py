@@ -1,4 +1,4 @@
-"""Comments that cite what is no longer in force, or does not list their file."""
+"""Comments that cite a section that is no longer in force, or does not list their file."""
 
 import sys
 from collections import defaultdict
@@ -8,7 +8,7 @@ from mnemo.core.index.contents import CitedSection
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model.facts import ACTIVE
 from mnemo.core.model.findings import NOTICE, Place, Problem
-from mnemo.core.model.refs import SECTION, Ref
+from mnemo.core.model.refs import SECTION, Ref, Resolution
 from mnemo.core.model.roles import Role
 from mnemo.core.model.text import nfc
 from mnemo.core.refs.graph import outbound
@@ -18,64 +18,95 @@ from mnemo.features.sections.ids import replacements, sections_in
 
 @each_file(Role.CODE)
 def section_citations(workspace: Workspace, path: str) -> Iterator[Problem]:
-    comments: defaultdict[int, list[tuple[Ref, CitedSection]]] = defaultdict(list)
-    for _, ref, to in outbound(workspace, path, SECTION):
-        if sections := [each for target in to.found for each in sections_in(workspace, *target)]:
-            # Of namesakes, the one that lists this file is meant.
-            section = max(sections, key=lambda each: nfc(path) in (each.files or ()))
-            comments[ref.comment].append((ref, section))
-    for cited in comments.values():
-        yield from _judge_comment(workspace, path, cited)
+    """Judge the `§` citations of a source file, one comment at a time."""
+    by_comment: defaultdict[int, list[tuple[Ref, CitedSection]]] = defaultdict(list)
+    for _, ref, resolution in outbound(workspace, path, SECTION):
+        if section := _section_meant(workspace, path, resolution):
+            by_comment[ref.comment].append((ref, section))
+    for citations in by_comment.values():
+        yield from _judge_comment(workspace, path, citations)
+
+
+def _section_meant(workspace: Workspace, path: str, resolution: Resolution) -> CitedSection | None:
+    """Give the section that a citation in `path` leads to: of namesakes, one that lists `path`."""
+    namesakes: list[CitedSection] = []
+    for target in resolution.found:
+        namesakes += sections_in(workspace, target.path, target.name)
+    if not namesakes:
+        return None
+    for section in namesakes:
+        if section.files and nfc(path) in section.files:
+            return section
+    return namesakes[0]
 
 
 def _judge_comment(
-    workspace: Workspace, path: str, cited: list[tuple[Ref, CitedSection]]
+    workspace: Workspace, path: str, citations: list[tuple[Ref, CitedSection]]
 ) -> Iterator[Problem]:
-    chains = {section: replacements(workspace, path, section) for _, section in cited}
-    replacing = {later for chain in chains.values() for later in chain}
-    for ref, section in cited:
-        place, subject = Place(path, ref.start, ref.end), f"§{ref.text}"
+    """Report the sections in one comment that are retired, or do not list the comment's file.
+
+    A retired section may be cited beside a successor, which then need not list the file.
+    """
+    successors_of = {section: replacements(workspace, path, section) for _, section in citations}
+    all_successors: set[CitedSection] = set()
+    for successors in successors_of.values():
+        all_successors.update(successors)
+
+    for ref, section in citations:
         if section.state != ACTIVE:
-            if chains.keys().isdisjoint(chains[section]):
-                successors = [f"§{later.id}" for later in chains[section]]
-                problem = superseded_problem(place, subject, section.state, successors, SECTION)
+            successors = successors_of[section]
+            is_successor_cited = any(successor in successors_of for successor in successors)
+            if not is_successor_cited:
+                labels = [f"§{successor.id}" for successor in successors]
+                place = Place(path, ref.start, ref.end)
+                problem = superseded_problem(place, f"§{ref.text}", section.state, labels, SECTION)
                 yield problem._replace(target=section.path)
-        elif (
-            section.files is not None
-            and section not in replacing
-            and nfc(path) not in section.files
-        ):
-            yield Problem(
-                "citation-unbound",
-                place,
-                subject,
-                f"{subject} does not list {workspace.show(path)} among its implementations",
-                "add this file to the section's implementations, or remove the citation",
-                kind=SECTION,
-                target=section.path,
-            )
+        elif _leaves_out(section, path) and section not in all_successors:
+            yield _unbound_problem(workspace, path, ref, section)
+
+
+def _leaves_out(section: CitedSection, path: str) -> bool:
+    """Tell whether a section declares its implementations, and this file is not among them."""
+    return section.files is not None and nfc(path) not in section.files
+
+
+def _unbound_problem(workspace: Workspace, path: str, ref: Ref, section: CitedSection) -> Problem:
+    subject = f"§{ref.text}"
+    return Problem(
+        "citation-unbound",
+        Place(path, ref.start, ref.end),
+        subject,
+        f"{subject} does not list {workspace.show(path)} among its implementations",
+        "add this file to the section's implementations, or remove the citation",
+        kind=SECTION,
+        target=section.path,
+    )
 
 
 def superseded_problem(
-    place: Place, subject: str, state: str, later: list[str], kind: str
+    place: Place, subject: str, state: str, successors: list[str], kind: str
 ) -> Problem:
-    message, hint = (
-        f"{subject} is {state}",
-        "check that the code still holds, and drop the citation",
-    )
-    if later:
-        message += f" by {later[0]}" + (f", and that in turn by {later[-1]}" if later[1:] else "")
-        hint = f"check the code against {later[-1]}, then cite that instead or beside it"
+    """Give the problem for citing what is retired. The last of `successors` is the one to cite."""
+    message = f"{subject} is {state}"
+    hint = "check that the code still holds, and drop the citation"
+    if successors:
+        message += f" by {successors[0]}"
+        hint = f"check the code against {successors[-1]}, then cite that instead or beside it"
+    if len(successors) > 1:
+        message += f", and that in turn by {successors[-1]}"
     return Problem("citation-superseded", place, subject, message, hint, kind=kind)
 
 
 @each_file(Role.CODE)
 def missing_grammar(workspace: Workspace, path: str) -> Iterator[Problem]:
+    """Give a notice for a file with citations whose comments cannot be told from its code."""
     source = workspace.source(path)
-    if source.lacks_grammar and source.refs:
-        hint = (
-            "to read only its comments, "
-            "install the extra: `pip install '.[languages]'` in a clone of mnemo"
-            + (", under Python 3.11 or 3.12" if sys.version_info >= (3, 13) else "")
-        )
-        yield Problem(NOTICE, Place(path), "grammar", "scanned as plain text", hint)
+    if not source.lacks_grammar or not source.refs:
+        return
+    hint = (
+        "to read only its comments, "
+        "install the extra: `pip install '.[languages]'` in a clone of mnemo"
+    )
+    if sys.version_info >= (3, 13):
+        hint += ", under Python 3.11 or 3.12"
+    yield Problem(NOTICE, Place(path), "grammar", "scanned as plain text", hint)

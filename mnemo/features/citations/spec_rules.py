@@ -17,79 +17,64 @@ from mnemo.features.citations.settings import CodeRefs
 from mnemo.features.sections.ids import sections_in
 from mnemo.features.sections.moves import section_moves
 
-_MAX_LISTED = 10
+_MAX_FILES_LISTED = 10
 # What stands in a section, and does not say what the code must do.
 _NO_REQUIREMENT = (
+    # A list of implementations under its label,
     rb"(?ims)^\W*implementations\W*$\n+(?:^[ \t]*[-*+] [^\n]*\n?)*"
-    rb"|^\W*(?:implementations|status)\W*:[^\n]*|<!--.*?-->|\]\([^)\s]*\)|\xc2\xa7 ?[\w./-]*"
+    # a line such as `Status: active`,
+    rb"|^\W*(?:implementations|status)\W*:[^\n]*"
+    # a comment, a link's destination or a `§` citation,
+    rb"|<!--.*?-->|\]\([^)\s]*\)|\xc2\xa7 ?[\w./-]*"
+    # a checkbox, an item's number or a file's path.
     rb"|\[[ x]\]|^[ \t]*[0-9]+[.)] |(?<![\w.-])[\w.-]*+/[\w./-]*\.\w+"
 )
-_NEGATING = ("un", "in", "non", "dis", "de", "a")
+# A word, a number, or a sign that changes what a number means.
+_WORD = r"[^\W_]+|[<>=≤≥%]"
+_ARTICLE_OR_NOTHING = {"", "a", "an", "the"}
+# These turn a word into its opposite, which looks much like it: `unsafe`, `cannot`.
+_NEGATING_PREFIXES = ("un", "in", "non", "dis", "de", "a")
+_NEGATING_SUFFIXES = ("not", "nt")
+_MAX_LETTERS_ADDED_BY_TYPO = 2
 
 
 @on_change
 def spec_changed(change: Change) -> Iterator[Problem]:
-    before, after = change.before, change.after
-    for path in change.paths if after.inputs.get(CodeRefs) else ():
-        new_path = change.new_path(path)
-        for kind, read in ((SECTION, _sections), (MEMBER, _members)):
-            was = read(before, path)
-            now = read(after, new_path) if was else {}
-            # Words that live on under another id were only renumbered.
-            texts = {each.text for each in now.values()}
-            for name, old in was.items():
-                if (
-                    name in now
-                    and old.text not in texts
-                    and name not in section_moves(change, path)
-                ):
-                    yield from _unless_followed(
-                        change, kind, Target(new_path, name), old, now[name]
-                    )
-
-
-def _unless_followed(
-    change: Change, kind: str, target: Target, old: Clause, new: Clause
-) -> Iterator[Problem]:
-    # Words that are only added, together with some code, describe that code.
-    has_code = any(Role.CODE in change.after.roles(path) for path in change.paths)
-    if has_code and new.text.startswith(old.text + b"\n"):
+    """Report the sections and requirements that say something new while their code does not."""
+    if not change.after.inputs.has(CodeRefs):
         return
-    edits = _edits(old.text, new.text)
-    if not any(not _is_typo(was, now) and (was or not has_code) for was, now in edits):
+    for path in change.paths:
+        for kind in (SECTION, MEMBER):
+            for target, old, new in _reworded_clauses(change, path, kind):
+                if not _says_something_new(change, old.text, new.text):
+                    continue
+                code = _code_of(change.after, kind, target)
+                if code and change.touched.isdisjoint(code):
+                    yield _problem(new, list(code.values()))
+
+
+def _reworded_clauses(
+    change: Change, path: str, kind: str
+) -> Iterator[tuple[Target, Clause, Clause]]:
+    """Give each clause of a file that keeps its id and has other words, as it was and as it is."""
+    old_clauses = _clauses(change.before, path, kind)
+    if not old_clauses:
         return
-    code = _code_of(change.after, kind, target)
-    if code and change.touched.isdisjoint(code):
-        notes = [
-            Aside(place, "cites it" if place.end else "is bound to it") for place in code.values()
-        ]
-        yield Problem(
-            "spec-changed",
-            new.place,
-            new.label,
-            f"{new.label} says something new, but its code ({plural(len(code), 'file')}) does not",
-            "check that the code still does what it says",
-            tuple(notes[:_MAX_LISTED]),
-        )
+    new_path = change.new_path(path)
+    new_clauses = _clauses(change.after, new_path, kind)
+    new_texts = {clause.text for clause in new_clauses.values()}
+    for name, old in old_clauses.items():
+        # Words that live on under another id were only renumbered.
+        if name not in new_clauses or old.text in new_texts:
+            continue
+        if name not in section_moves(change, path):
+            yield Target(new_path, name), old, new_clauses[name]
 
 
-def _code_of(workspace: Workspace, kind: str, target: Target) -> dict[str, Place]:
-    found, keys = {}, [key("member", target.name)]
+def _clauses(workspace: Workspace, path: str, kind: str) -> dict[str, Clause]:
+    """Give, by id, what each of a file's sections says, or each of its members of a series."""
     if kind == SECTION:
-        bound = (file for each in sections_in(workspace, *target) for file in each.files or ())
-        found = {file: Place(file) for file in bound}
-        # A comment's `§` is sought in the shared sources too, wherever it is found in the end.
-        sources = [contents_of(workspace, target.path), *shared_contents(workspace)]
-        keys = [key for contents in sources for key in contents.keys_of_section(target.name)]
-    for path in sorted(workspace.users(keys)):
-        if Role.CODE in workspace.roles(path):
-            cited = (e.ref for e in outbound(workspace, path, kind) if (target,) == e.to.found)
-            if ref := next(cited, None):
-                found[path] = Place(path, ref.start, ref.end)
-    return found
-
-
-def _members(workspace: Workspace, path: str) -> dict[str, Clause]:
+        return contents_of(workspace, path).clauses()
     if Role.SERIES not in workspace.roles(path):
         return {}
     from mnemo.features.decisions.members import members_of
@@ -97,34 +82,112 @@ def _members(workspace: Workspace, path: str) -> dict[str, Clause]:
     from mnemo.prose.members import member_key
 
     text = workspace.text(path)
-    return {
-        member_key(m.id): Clause(
-            m.id, text[m.end or body_start(text) : m.until], Place(path, m.start, m.end)
-        )
-        for m in reversed(members_of(workspace, path))
-    }
+    clauses = {}
+    # Of two members with one id, the first is to stay.
+    for member in reversed(members_of(workspace, path)):
+        # A member that is the whole file has no id in the text, and starts after the front matter.
+        start = member.end or body_start(text)
+        place = Place(path, member.start, member.end)
+        clauses[member_key(member.id)] = Clause(member.id, text[start : member.until], place)
+    return clauses
 
 
-def _edits(old: bytes, new: bytes) -> Iterator[tuple[str, str]]:
+def _says_something_new(change: Change, old_text: bytes, new_text: bytes) -> bool:
+    """Tell whether an edit of a clause does more than fix typos.
+
+    Words that are only added, together with some code, describe that code and do not count.
+    """
+    has_code = any(Role.CODE in change.after.roles(path) for path in change.paths)
+    if has_code and new_text.startswith(old_text + b"\n"):
+        return False
+    for removed, added in _edits(old_text, new_text):
+        describes_code = has_code and not removed
+        if not describes_code and not _is_typo(removed, added):
+            return True
+    return False
+
+
+def _edits(old_text: bytes, new_text: bytes) -> Iterator[tuple[str, str]]:
+    """Give the words that each edit removed and those that it added, joined without spaces."""
     from difflib import SequenceMatcher
 
-    was, now = (
-        re.findall(r"[^\W_]+|[<>=≤≥%]", re.sub(_NO_REQUIREMENT, b" ", text).decode().casefold())
-        for text in (old, new)
-    )
-    edits = SequenceMatcher(None, was, now).get_opcodes()
-    pairs = ((was[a:a_end], now[b:b_end]) for tag, a, a_end, b, b_end in edits if tag != "equal")
-    return (("".join(left), "".join(right)) for left, right in pairs)
+    old_words, new_words = _requirement_words(old_text), _requirement_words(new_text)
+    opcodes = SequenceMatcher(None, old_words, new_words).get_opcodes()
+    for tag, old_start, old_end, new_start, new_end in opcodes:
+        if tag != "equal":
+            yield "".join(old_words[old_start:old_end]), "".join(new_words[new_start:new_end])
+
+
+def _requirement_words(text: bytes) -> list[str]:
+    """Give the words of a clause that say what the code must do, in lower case."""
+    requirement = re.sub(_NO_REQUIREMENT, b" ", text).decode()
+    return re.findall(_WORD, requirement.casefold())
 
 
 def _is_typo(old: str, new: str) -> bool:
-    if old == new or {old, new} <= {"", "a", "an", "the"}:
+    """Tell whether an edit leaves the meaning alone: it changes an article or a few letters."""
+    if old == new or {old, new} <= _ARTICLE_OR_NOTHING:
         return True
-    short, long = sorted((old, new), key=len)
-    is_negated = any(long in (each + short, short + "not", short + "nt") for each in _NEGATING)
-    is_word = (old + new).isalpha() and not is_negated and len(long) - len(short) < 3
-    return is_word and (sorted(old) == sorted(new) or closest(old, [new], 0.8) is not None)
+    if not (old + new).isalpha():
+        return False
+    shorter, longer = sorted((old, new), key=len)
+    if len(longer) - len(shorter) > _MAX_LETTERS_ADDED_BY_TYPO or _negates(longer, shorter):
+        return False
+    has_same_letters = sorted(old) == sorted(new)
+    return has_same_letters or closest(old, [new], 0.8) is not None
 
 
-def _sections(workspace: Workspace, path: str) -> dict[str, Clause]:
-    return contents_of(workspace, path).clauses()
+def _negates(negation: str, word: str) -> bool:
+    """Tell whether `negation` is the opposite of `word`, as `unsafe` is of `safe`."""
+    if any(negation == prefix + word for prefix in _NEGATING_PREFIXES):
+        return True
+    return any(negation == word + suffix for suffix in _NEGATING_SUFFIXES)
+
+
+def _code_of(workspace: Workspace, kind: str, target: Target) -> dict[str, Place]:
+    """Give the source files that are bound to a clause or cite it, each with its first citation.
+
+    One that is only bound has the place of the whole file.
+    """
+    code = {}
+    if kind == SECTION:
+        for section in sections_in(workspace, target.path, target.name):
+            for file in section.files or ():
+                code[file] = Place(file)
+    for path in sorted(workspace.users(_keys_looked_up(workspace, kind, target))):
+        if Role.CODE not in workspace.roles(path):
+            continue
+        for _, ref, resolution in outbound(workspace, path, kind):
+            if resolution.found == (target,):
+                code[path] = Place(path, ref.start, ref.end)
+                break
+    return code
+
+
+def _keys_looked_up(workspace: Workspace, kind: str, target: Target) -> list[str]:
+    """Give the keys of the index that a comment looks up when it cites this clause."""
+    if kind == MEMBER:
+        from mnemo.features.decisions.members import MEMBERS
+
+        return [key(MEMBERS.name, target.name)]
+    keys = []
+    # A comment's `§` is sought in the shared sources too, wherever it is found in the end.
+    for contents in (contents_of(workspace, target.path), *shared_contents(workspace)):
+        keys += contents.keys_of_section(target.name)
+    return keys
+
+
+def _problem(clause: Clause, code: list[Place]) -> Problem:
+    """Give the problem for a reworded clause, with a note at each of its untouched files."""
+    notes = []
+    for place in code[:_MAX_FILES_LISTED]:
+        relation = "cites it" if place.end else "is bound to it"
+        notes.append(Aside(place, relation))
+    return Problem(
+        "spec-changed",
+        clause.place,
+        clause.label,
+        f"{clause.label} says something new, but its code ({plural(len(code), 'file')}) does not",
+        "check that the code still does what it says",
+        tuple(notes),
+    )

@@ -3,7 +3,8 @@
 import click
 
 from mnemo.core.model.wording import plural
-from mnemo.features.decisions import repairs as decision_repairs
+from mnemo.features.decisions import repairs
+from mnemo.features.decisions.superseding import Superseded
 from mnemo.features.links.moving import planning
 from mnemo.frontend.writing import (
     list_left,
@@ -25,12 +26,12 @@ def renumber_decision(path: str, number: str) -> None:
     If two decisions share the old number, only the references that came with this one move.
     """
     with open_draft() as draft:
-        new_path, repairs = decision_repairs.renumber(draft, path_argument(draft, path), number)
+        new_path, done = repairs.renumber(draft, path_argument(draft, path), number)
         unstaged = planning.apply_and_stage(draft)
     shown = draft.base.scope.show(new_path)
-    tell(f"Moved it to {shown}; rewrote {plural(repairs.rewritten, 'reference')}.")
+    tell(f"Moved it to {shown}; rewrote {plural(done.rewritten, 'reference')}.")
     list_unstaged(draft, unstaged)
-    list_left(repairs.left)
+    list_left(done.left)
 
 
 @commands.command()
@@ -43,16 +44,21 @@ def supersede(old: str, new: str, annotate: bool) -> None:
     OLD and NEW are ids such as ADR-0007, numbers or paths.
     """
     with open_draft() as draft:
-        done = decision_repairs.supersede(draft, old, new, annotate=annotate)
+        done = repairs.supersede(draft, old, new, annotate=annotate)
         draft.apply()
     tell(f"{done.old} is superseded by {done.new}.")
     for line in done.replaced:
         tell(line)
     if done.citations:
-        lead = "Annotated" if annotate else "It is cited in"
-        tell(f"{lead} {plural(len(done.citations), 'comment')}; check the code against {done.new}:")
+        _list_citations(done, is_annotated=annotate)
+    list_left(done.left)
+
+
+def _list_citations(done: Superseded, *, is_annotated: bool) -> None:
+    """Print where the code cites the old decision, and what remains to be done there."""
+    lead = "Annotated" if is_annotated else "It is cited in"
+    tell(f"{lead} {plural(len(done.citations), 'comment')}; check the code against {done.new}:")
     for file, line_number in done.citations:
         tell(f"  {file}:{line_number}")
-    if done.citations and not annotate:
+    if not is_annotated:
         tell("Until each names the successor, the commit is refused. `--annotate` adds it.")
-    list_left(done.left)

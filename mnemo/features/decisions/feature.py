@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from mnemo.core.feature import Command, Feature, Task
 from mnemo.core.model import refs
-from mnemo.features.decisions.settings import Decisions, Series
+from mnemo.features.decisions.settings import Decisions, SeriesSettings
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Mapping
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 
 class DecisionsFeature(Feature):
-    settings = (Decisions, Series)
+    settings = (Decisions, SeriesSettings)
 
     def scope_part(self, scope: Scope, snapshot: Snapshot) -> ScopePart:
         from mnemo.features.decisions.scope import DecisionsPart
@@ -33,10 +33,9 @@ class DecisionsFeature(Feature):
         return DecisionsPart(scope)
 
     def kinds(self) -> Mapping[str, RefKind]:
-        from mnemo.features.decisions.members import SeriesId
-        from mnemo.features.decisions.references import DecisionRef
+        from mnemo.features.decisions.references import DecisionRef, MemberRef
 
-        return {refs.DECISION: DecisionRef(), refs.MEMBER: SeriesId()}
+        return {refs.DECISION: DecisionRef(), refs.MEMBER: MemberRef()}
 
     def definers(self, scope: Scope) -> Iterable[Definer]:
         from mnemo.features.decisions.members import member_names
@@ -50,9 +49,9 @@ class DecisionsFeature(Feature):
         return frozen_record(workspace, path, committed=committed)
 
     def rules(self, scope: Scope) -> Iterable[ModuleType]:
-        from mnemo.features.decisions import rules, series_rules
+        from mnemo.features.decisions import decision_rules, series_rules
 
-        return [rules, series_rules]
+        return [series_rules, decision_rules]
 
     commands = (
         Command("renumber-decision", Task.REPAIR),

@@ -1,31 +1,56 @@
-"""How decisions are named."""
+"""How decisions and their folders are named."""
 
 import re
+from string import ascii_lowercase
 
 from mnemo.core.index.workspace import Workspace
 from mnemo.features.decisions.names import DECISIONS
-from mnemo.features.decisions.scope import decision_number
+from mnemo.features.decisions.scope import decision_label
 from mnemo.prose.references import decision_id
 
+# Such as `adr`, `.adrs`, `architecture-decisions` or `decision_log`.
 DECISION_FOLDER = re.compile(
     r"(?i)[._]?(?:[a-z]+[-_])?(?:adrs?|decisions?(?:[-_](?:records?|log))?)"
 )
+_YEAR_MONTH_DAY = r"(?:19|20)[0-9]{2}(?:0[1-9]|1[0-2])[0-3][0-9]"
 
 
 def is_date(number: str) -> bool:
-    """Log4brains names a record by its day, `20240131-title.md`, and days may repeat."""
-    return bool(re.fullmatch(r"(?:19|20)[0-9]{2}(?:0[1-9]|1[0-2])[0-3][0-9]", number))
+    """Tell whether a decision's number is a day, as in Log4brains' `20240131-title.md`."""
+    return bool(re.fullmatch(_YEAR_MONTH_DAY, number))
 
 
 def decision_name(workspace: Workspace, number: str) -> str:
-    """`ADR-0007`, padded as the decision's own file is."""
-    holders = workspace.holders(DECISIONS, number)
-    written = decision_number(workspace.scope, holders[0].path) if holders else number
-    return f"{workspace.scope.code_syntax.decision_prefix}-{written}"
+    """Give `ADR-0007` for `7`, padded as the decision's own file is, if there is one."""
+    if holders := workspace.holders(DECISIONS, number):
+        return decision_label(workspace.scope, holders[0].path)
+    return f"{workspace.scope.code_syntax.decision_prefix}-{number}"
 
 
 def number_in(workspace: Workspace, name: str) -> str:
-    """The id in a name such as `ADR 007`, or empty if it is no decision's name."""
+    """Give `7` for a name such as `ADR 007`, or empty if it is no decision's name."""
     prefix = workspace.scope.code_syntax.decision_prefix
-    number = re.fullmatch(rf"{re.escape(prefix)}[ -]*([0-9]+[a-z]?)", name) if prefix else None
-    return decision_id(number[1]) if number else ""
+    if not prefix:
+        return ""
+    if match := re.fullmatch(rf"{re.escape(prefix)}[ -]*([0-9]+[a-z]?)", name):
+        return decision_id(match[1])
+    return ""
+
+
+def padded_like(number: str, model: str) -> str:
+    """Give a number with as many digits as `model`: `0012` for `12` and `0007`.
+
+    Where `model` has no leading zero, `number` keeps its own only if the two are equally wide.
+    """
+    bare = decision_id(number)
+    width = _digit_count(model)
+    if not model.startswith("0") and width != _digit_count(number):
+        return bare
+    if bare[-1].isalpha():
+        width += 1
+    return bare.zfill(width)
+
+
+def _digit_count(number: str) -> int:
+    """Give the length of a number without the letter that may end it: 4 for `0007a`."""
+    return len(number.rstrip(ascii_lowercase))

@@ -11,118 +11,169 @@ from mnemo.core.model.roles import Role
 from mnemo.core.refs.graph import inbound
 from mnemo.features.decisions.attribution import Attribution
 from mnemo.features.decisions.names import DECISIONS
-from mnemo.features.decisions.references import padded
+from mnemo.features.decisions.naming import padded_like
 from mnemo.features.decisions.scope import decision_number
 from mnemo.formats.markdown.frontmatter import front_matter_span
 from mnemo.formats.spelling import label_span
 from mnemo.prose.references import decision_id
 from mnemo.rewriting.rewriter import Rewriter
 
-_PREFIX = rb"(?:[A-Z]+[ -]?)?(%s)"
+# The new number as a user may give it: `12`, `0012` or `ADR-12`.
+_NUMBER_ARGUMENT = r"(?:[A-Za-z]+[ -]?)?([0-9]{1,9}[a-z]?)"
+# What may precede the number in a record's own title, such as `ADR-`.
+_ANY_PREFIX = rb"(?:[A-Z]+[ -]?)?"
+# The keys of front matter that may open with the number.
+_ID_KEYS = rb"(?i:id|number|adr)"
+_TITLE_KEY = rb"title"
+# The stage that git's index gives a file with no conflict.
+_NO_CONFLICT = "0"
 
 
 def renumber_decision(draft: Draft, path: str, number: str) -> tuple[str, Rewriter]:
-    """Gives the decision's new path."""
+    """Plan the renumbering on the draft. Give the new path, and the rewriter with its tally."""
     workspace = draft.workspace
     if Role.DECISION not in workspace.roles(path):
         raise RefusedError(f"{workspace.show(path)} is not a numbered file under `decisions.paths`")
-    wanted = re.fullmatch(r"(?:[A-Za-z]+[ -]?)?([0-9]{1,9}[a-z]?)", number.strip())
-    if wanted is None:
+    match = re.fullmatch(_NUMBER_ARGUMENT, number.strip())
+    if match is None:
         raise RefusedError(f"`{number}` is not a decision number")
-    if holders := workspace.holders(DECISIONS, decision_id(wanted[1])):
-        taken = workspace.show(holders[0].path)
-        raise RefusedError(f"{decision_id(wanted[1])} is already the number of {taken}")
-    renumbering = _Renumbering(draft, path, decision_id(wanted[1]))
+    new_key = decision_id(match[1])
+    if holders := workspace.holders(DECISIONS, new_key):
+        raise RefusedError(f"{new_key} is already the number of {workspace.show(holders[0].path)}")
+    renumbering = _Renumbering(draft, path, new_key)
     return renumbering.new_path, renumbering.run()
 
 
 class _Renumbering:
-    def __init__(self, draft: Draft, path: str, new: str) -> None:
-        written = decision_number(draft.workspace.scope, path)
-        self._draft, self._path, self._old = draft, path, decision_id(written)
-        self._new = padded(new, written)
-        self._token = rb"(?<![\w.])0*%s(?!\w|\.[0-9]|-[0-9]{2}-)" % self._old.encode()
-        self._series = re.escape(draft.workspace.scope.code_syntax.decision_prefix).encode()
-        self.new_path = paths.child(
-            paths.parent(path), paths.name(path).replace(written, self._new, 1)
-        )
+    def __init__(self, draft: Draft, path: str, new_key: str) -> None:
+        scope = draft.workspace.scope
+        old_number = decision_number(scope, path)
+        self._draft = draft
+        self._path = path
+        self._old_key = decision_id(old_number)
+        self._new_number = padded_like(new_key, old_number)
+        new_name = paths.name(path).replace(old_number, self._new_number, 1)
+        self.new_path = paths.child(paths.parent(path), new_name)
+        # The old number with any padding, but not as a part of a word, a version or a date.
+        self._old_pattern = rb"(?<![\w.])(0*%s)(?!\w|\.[0-9]|-[0-9]{2}-)" % self._old_key.encode()
+        self._prefix_pattern = re.escape(scope.code_syntax.decision_prefix).encode()
 
     def run(self) -> Rewriter:
-        draft, attribution = self._draft, Attribution(self._draft, self._path, self._old)
-        self._retitle(Rewriter(draft))
-        self._move()
-        rewriter = Rewriter(draft)
-
-        def choose(source: str, ref: Ref) -> Target | None:
-            if (ref.kind, ref.text) != (DECISION, self._old):
-                return None
-            reason = "" if source == self.new_path else attribution.doubt(source, ref)
-            if reason and source not in attribution.rivals:
-                rewriter.leave(Place(source, ref.start, ref.end), reason)
-            return None if reason else Target(self._path, self._old)
-
-        rewriter.follow(draft.change(), choose=choose)
-        for source, link, _ in inbound(draft.workspace, self._path, LINK, NOTE_LINK):
-            label = label_span(draft.workspace.text(source), link) if source != self._path else None
-            if label and not rewriter.editable.is_frozen(Place(source, link.start)):
-                lead = rb"(?:\[[*_`]*|%s[ -]?)(%%s)(?![\w-]*\.md)" % self._series
-                self._replace_first(rewriter, source, lead, link.start, label[1])
+        """Make every edit. Give the rewriter that has counted them, and listed what is left."""
+        attribution = Attribution(self._draft, self._path, self._old_key)
+        self._retitle()
+        self._move_file()
+        rewriter = Rewriter(self._draft)
+        self._follow_references(rewriter, attribution)
+        self._relabel_links(rewriter)
         for source in rewriter.workspace.files_with(Role.CODE, Role.STORE):
             self._list_unread(rewriter, source)
         rewriter.flush()
         rewriter.count += self._follow_reworded_headings()
         return rewriter
 
-    def _follow_reworded_headings(self) -> int:
-        """A heading that cites the record has another anchor now."""
-        draft, rewriter = self._draft, Rewriter(self._draft)
-        draft.gate.with_verdict(draft.question(), lambda verdict: rewriter.follow(verdict.change))
+    def _retitle(self) -> None:
+        """Put the new number in the record's own front matter and first heading."""
+        rewriter = Rewriter(self._draft)
+        number = _ANY_PREFIX + self._old_pattern
+        if header := front_matter_span(rewriter.text(self._path)):
+            for key in (_ID_KEYS, _TITLE_KEY):
+                field = rb"(?m)^%s: *[\"']?%s" % (key, number)
+                self._replace_number(rewriter, field, Place(self._path, 0, header.body))
+        if headings := rewriter.workspace.headings(self._path):
+            title = Place(self._path, headings[0].start, headings[0].end)
+            self._replace_number(rewriter, rb"^[#\s*\[]*" + number, title)
         rewriter.flush()
-        return rewriter.count
 
-    def _move(self) -> None:
-        """Through git if it has the file, so that the record is never left untracked."""
-        draft, repository = self._draft, self._draft.gate.repository
+    def _move_file(self) -> None:
+        """Rename the record, through git if it has the file, so that it is never left untracked."""
+        draft = self._draft
         if draft.original(self.new_path) is not None:
             raise RefusedError(f"{draft.workspace.show(self.new_path)} already exists")
-        stages = repository.git.files_under([self._path], "--stage") if repository else []
-        if [row.split()[2] for row in stages] == ["0"]:
+        if self._is_tracked_without_conflict():
             draft.relocate(self._path, self.new_path)
         else:
             draft.move(self._path, self.new_path)
 
-    def _retitle(self, rewriter: Rewriter) -> None:
-        header = front_matter_span(rewriter.text(self._path))
-        for key in (rb"(?i:id|number|adr)", rb"title"):
-            field = rb"(?m)^%s: *[\"']?%s" % (key, _PREFIX)
-            self._replace_first(rewriter, self._path, field, 0, header.body if header else 0)
-        for title in rewriter.workspace.headings(self._path)[:1]:
-            self._replace_first(
-                rewriter, self._path, rb"^[#\s*\[]*" + _PREFIX, title.start, title.end
-            )
-        rewriter.flush()
+    def _is_tracked_without_conflict(self) -> bool:
+        repository = self._draft.gate.repository
+        if not repository:
+            return False
+        stages = []
+        for row in repository.git.files_under([self._path], "--stage"):
+            _mode, _blob, stage, *_name = row.split()
+            stages.append(stage)
+        return stages == [_NO_CONFLICT]
+
+    def _follow_references(self, rewriter: Rewriter, attribution: Attribution) -> None:
+        """Rewrite the links to the record and the citations that mean it. List the doubtful."""
+
+        def choose(source: str, ref: Ref) -> Target | None:
+            if ref.kind != DECISION or ref.text != self._old_key:
+                return None
+            doubt = ""
+            if source != self.new_path:
+                doubt = attribution.doubt(source, ref)
+            if not doubt:
+                return Target(self._path, self._old_key)
+            if source not in attribution.rivals:
+                rewriter.leave(Place(source, ref.start, ref.end), doubt)
+            return None
+
+        rewriter.follow(self._draft.change(), choose=choose)
+
+    def _relabel_links(self, rewriter: Rewriter) -> None:
+        """Renumber the labels of links to the record, as in `[7. Use gas](0007-gas.md)`."""
+        workspace = self._draft.workspace
+        # The number opens the label or follows the prefix, and is no part of a file's name.
+        in_label = rb"(?:\[[*_`]*|%s[ -]?)%s(?![\w-]*\.md)" % (
+            self._prefix_pattern,
+            self._old_pattern,
+        )
+        for source, link, _ in inbound(workspace, self._path, LINK, NOTE_LINK):
+            if source == self._path:
+                continue
+            label = label_span(workspace.text(source), link)
+            if label and not rewriter.editable.is_frozen(Place(source, link.start)):
+                _, label_end = label
+                self._replace_number(rewriter, in_label, Place(source, link.start, label_end))
 
     def _list_unread(self, rewriter: Rewriter, path: str) -> None:
-        """A bare number, the file's name in code and the store's prose hold no references."""
-        workspace, wanted = rewriter.workspace, re.escape(paths.name(self._path)).encode()
-        if Role.STORE in workspace.roles(path):
-            wanted += rb"|%s[ -]%s" % (self._series, self._token)
+        """List what may mean the record in code or in the store, but is not read as a reference."""
+        file_name = re.escape(paths.name(self._path)).encode()
+        if Role.STORE in rewriter.workspace.roles(path):
+            unread = rb"%s|%s[ -]%s" % (file_name, self._prefix_pattern, self._old_pattern)
         else:
-            read = [ref for ref in workspace.refs(path) if ref.kind in (DECISION, COMMENT_LINK)]
-            wanted += b"(?!#)"
-            for number in workspace.source(path).numbers:
-                if number.text == self._old and not any(
-                    r.start < number.end <= r.end for r in read
-                ):
-                    reason = "a bare number, which may or may not mean this decision"
-                    rewriter.leave(Place(path, number.start, number.end), reason)
-        for match in re.finditer(wanted, rewriter.text(path)):
+            self._list_bare_numbers(rewriter, path)
+            # With a fragment after it, the name is read as a link.
+            unread = file_name + b"(?!#)"
+        for match in re.finditer(unread, rewriter.text(path)):
             reason = f"`{match[0].decode()}` stands where no reference is read"
             rewriter.leave(Place(path, *match.span()), reason)
 
-    def _replace_first(
-        self, rewriter: Rewriter, path: str, lead: bytes, start: int, end: int
-    ) -> None:
-        if match := re.search(lead % self._token, rewriter.text(path)[start:end]):
-            number = padded(self._new, match[1].decode())
-            rewriter.replace(path, start + match.start(1), start + match.end(1), number)
+    def _list_bare_numbers(self, rewriter: Rewriter, path: str) -> None:
+        """List the old number where a comment has it outside any citation or link."""
+        workspace = rewriter.workspace
+        refs = [ref for ref in workspace.refs(path) if ref.kind in (DECISION, COMMENT_LINK)]
+        for number in workspace.source(path).numbers:
+            if number.text != self._old_key:
+                continue
+            if not any(ref.start < number.end <= ref.end for ref in refs):
+                reason = "a bare number, which may or may not mean this decision"
+                rewriter.leave(Place(path, number.start, number.end), reason)
+
+    def _follow_reworded_headings(self) -> int:
+        """Repair links to headings that cite the record, whose anchors changed. Give how many."""
+        draft = self._draft
+        rewriter = Rewriter(draft)
+        draft.gate.with_verdict(draft.question(), lambda verdict: rewriter.follow(verdict.change))
+        rewriter.flush()
+        return rewriter.count
+
+    def _replace_number(self, rewriter: Rewriter, pattern: bytes, within: Place) -> None:
+        """Put the new number for group 1 of the pattern's first match, padded as that is."""
+        text = rewriter.text(within.path)[within.start : within.end]
+        if match := re.search(pattern, text):
+            number = padded_like(self._new_number, match[1].decode())
+            start, end = match.span(1)
+            rewriter.replace(within.path, within.start + start, within.start + end, number)

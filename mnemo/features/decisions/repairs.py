@@ -6,7 +6,7 @@ from mnemo.features.links.moving.repairs import Repaired, is_in_words
 
 
 def renumber(draft: Draft, path: str, number: str) -> tuple[str, Repaired]:
-    """Gives the decision's new path too."""
+    """Plan and check a renumbering. Give the decision's new path, and what was rewritten."""
     new_path, rewriter = renumbering.renumber_decision(draft, path, number)
     left = in_order(rewriter.left)
     draft.verify(is_in_words, left=left)
@@ -14,6 +14,7 @@ def renumber(draft: Draft, path: str, number: str) -> tuple[str, Repaired]:
 
 
 def supersede(draft: Draft, old: str, new: str, *, annotate: bool) -> superseding.Superseded:
+    """Plan and check a supersession. It may leave comments that cite the old decision."""
     done = superseding.supersede(draft, old, new, annotate=annotate)
     draft.verify(lambda judged: judged.problem.rule == "citation-superseded")
     return done

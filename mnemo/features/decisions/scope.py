@@ -7,7 +7,7 @@ from mnemo.core.index.scope import Scope, ScopePart
 from mnemo.core.model import paths
 from mnemo.core.model.facts import DocOptions, Syntax
 from mnemo.core.model.roles import Role, Roles
-from mnemo.features.decisions.settings import Decisions, Series
+from mnemo.features.decisions.settings import Decisions, SeriesSettings
 
 
 class DecisionsPart(ScopePart):
@@ -15,15 +15,21 @@ class DecisionsPart(ScopePart):
         self._is_on = scope.inputs.has(Decisions)
         self._settings = scope.inputs.of(Decisions)
         self._records = Patterns(self._settings.paths)
-        self._series = {row.prefix: Patterns(row.paths) for row in scope.inputs.of(Series).rows}
+        rows = scope.inputs.of(SeriesSettings).rows
+        self._files_by_prefix = {row.prefix: Patterns(row.paths) for row in rows}
 
-    def series_of(self, path: str) -> tuple[str, ...]:
-        return tuple(prefix for prefix, files in self._series.items() if files.matches(path))
+    def prefixes_defined_in(self, path: str) -> tuple[str, ...]:
+        """Give the prefixes of the series whose ids a file may define."""
+        prefixes = []
+        for prefix, files in self._files_by_prefix.items():
+            if files.matches(path):
+                prefixes.append(prefix)
+        return tuple(prefixes)
 
     def add_doc_roles(self, path: str, roles: set[str], *, is_doc_format: bool) -> None:
         if not is_doc_format:
             return
-        if self.series_of(path):
+        if self.prefixes_defined_in(path):
             roles.add(Role.SERIES)
         if self._records.matches(path) and number_in_name(path, self._settings.prefix):
             roles.add(Role.DECISION)
@@ -33,12 +39,17 @@ class DecisionsPart(ScopePart):
             roles.add(Role.CITES_DECISIONS)
 
     def syntax(self, syntax: Syntax) -> Syntax:
-        prefix = self._settings.prefix if self._is_on else ""
-        return syntax._replace(decision_prefix=prefix, series=tuple(self._series))
+        from mnemo.features.decisions.scanning import with_id_scanners
+
+        if self._is_on:
+            syntax = syntax._replace(decision_prefix=self._settings.prefix)
+        return with_id_scanners(syntax._replace(series=tuple(self._files_by_prefix)))
 
     def options_for_roles(self, roles: Roles, options: DocOptions) -> DocOptions:
+        from mnemo.features.decisions.scanning import without_decisions
+
         if Role.CITES_DECISIONS not in roles:
-            options = options._replace(syntax=options.syntax._replace(decision_prefix=""))
+            options = options._replace(syntax=without_decisions(options.syntax))
         if Role.DECISION in roles:
             ledger = options.ledger._replace(decision=self._settings.freeze)
             options = options._replace(decision=True, ledger=ledger)
@@ -46,19 +57,33 @@ class DecisionsPart(ScopePart):
 
     def options_for_doc(self, path: str, roles: Roles, options: DocOptions) -> DocOptions:
         if Role.SERIES in roles:
-            return options._replace(defines=self.series_of(path))
+            return options._replace(defines=self.prefixes_defined_in(path))
         return options
 
 
-def series_of(scope: Scope, path: str) -> tuple[str, ...]:
+def prefixes_defined_in(scope: Scope, path: str) -> tuple[str, ...]:
     """Give the prefixes of the series whose ids a file may define."""
     part = scope.part(DecisionsPart)
-    return part.series_of(path) if part else ()
+    if part is None:
+        return ()
+    return part.prefixes_defined_in(path)
 
 
 def decision_number(scope: Scope, path: str) -> str:
     """Give the number in a decision's file name as it is written, or empty if there is none."""
     return number_in_name(path, scope.inputs.of(Decisions).prefix)
+
+
+def decision_key(scope: Scope, path: str) -> str:
+    """Give the number by which the decision in a file is looked up: `7` for `0007-gas.md`."""
+    from mnemo.prose.references import decision_id
+
+    return decision_id(decision_number(scope, path))
+
+
+def decision_label(scope: Scope, path: str) -> str:
+    """Give the id by which messages name the decision in a file: `ADR-0007` for `0007-gas.md`."""
+    return f"{scope.code_syntax.decision_prefix}-{decision_number(scope, path)}"
 
 
 def number_in_name(path: str, prefix: str) -> str:

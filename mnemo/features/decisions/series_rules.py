@@ -1,48 +1,77 @@
-"""The rules that decisions have, for the ids of a `[[series]]`."""
+"""The rules that every series has, that of decisions too.
+
+Each is declared twice, since a finding carries the role of the files that it was found in.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator
 
 from mnemo.core.duplicates import duplicate_group
 from mnemo.core.index.workspace import Workspace
-from mnemo.core.model import paths
-from mnemo.core.model.facts import SUPERSEDED
+from mnemo.core.model.facts import SUPERSEDED, Status
 from mnemo.core.model.findings import Place, Problem
 from mnemo.core.model.roles import Role
 from mnemo.core.rules import each_file, each_name
-from mnemo.features.decisions.members import FORMS, MEMBERS, is_by_folder, members_of
-from mnemo.prose.members import FILE, member_key
+from mnemo.features.decisions.decision_series import DecisionSeries
+from mnemo.features.decisions.members import MEMBERS, members_of
+from mnemo.features.decisions.names import DECISIONS
+from mnemo.features.decisions.scope import decision_key, decision_label
+from mnemo.features.decisions.series import Series, configured_series
+from mnemo.features.decisions.standing import Standing
+
+
+@each_name(DECISIONS, Role.DECISION)
+def duplicate_decision(workspace: Workspace, key: str) -> Iterator[Problem]:
+    return _duplicate_id(DecisionSeries(workspace), key)
 
 
 @each_name(MEMBERS, Role.SERIES)
-def duplicate_member(workspace: Workspace, name: str) -> Iterator[Problem]:
-    """Other lists and tables may trace an id, so only its own kind of place can claim it twice."""
-    holders = workspace.holders(MEMBERS, name)
-    best = min((each.value.form for each in holders), key=FORMS.index, default="")
-    groups, written = defaultdict[str, list[Place]](list), name
-    for path, _ in holders:
-        own = workspace.derive(members_of, path)
-        claims = [each for each in own if each.form == best and member_key(each.id) == name]
-        for each in (each for each in claims if each.group == claims[0].group):
-            folder = paths.parent(path) * is_by_folder(workspace, name)
-            groups[folder if best == FILE else path].append(Place(path, each.start, each.end))
-            written = each.id
-    for places in groups.values():
-        message = f"{written} is defined more than once"
-        yield from duplicate_group("duplicate-id", places, name, message, "give it a free number")
+def duplicate_member(workspace: Workspace, key: str) -> Iterator[Problem]:
+    return _duplicate_id(configured_series(workspace, key), key)
+
+
+def _duplicate_id(series: Series, key: str) -> Iterator[Problem]:
+    """Report each place that defines an id where another place does too."""
+    claims = series.claims(key)
+    if len(claims) < 2:
+        return
+    rivals: defaultdict[str, list[Place]] = defaultdict(list)
+    for claim in claims:
+        rivals[claim.unique_in].append(claim.place)
+    message = series.duplicate_message(claims[-1].label)
+    for places in rivals.values():
+        for problem in duplicate_group("duplicate-id", places, series.show(key), message, hint=""):
+            yield problem._replace(hint=series.duplicate_hint(problem.place.path))
+
+
+@each_file(Role.DECISION)
+def decision_successor(workspace: Workspace, path: str) -> Iterator[Problem]:
+    status = workspace.doc(path).status
+    if status and status.state == SUPERSEDED:
+        key = decision_key(workspace.scope, path)
+        label = decision_label(workspace.scope, path)
+        yield from _missing_successor(DecisionSeries(workspace), path, key, label, status)
 
 
 @each_file(Role.SERIES)
 def member_successor(workspace: Workspace, path: str) -> Iterator[Problem]:
     for member in members_of(workspace, path):
-        status = member.status
-        if status and status.state == SUPERSEDED and not status.links:
-            later = {member_key(each) for each in status.successors} - {member_key(member.id)}
-            if not any(workspace.is_defined(MEMBERS, each) for each in later):
-                yield Problem(
-                    "supersede-missing-ref",
-                    Place(path, status.start, status.end),
-                    member.id,
-                    f"{member.id} is superseded, but names no successor that exists",
-                    "write `Superseded by ID`, or `Retired` if nothing replaces it",
-                )
+        if member.status and member.status.state == SUPERSEDED:
+            series = configured_series(workspace, member.id)
+            key = series.key(member.id)
+            yield from _missing_successor(series, path, key, member.id, member.status)
+
+
+def _missing_successor(
+    series: Series, path: str, key: str, label: str, status: Status
+) -> Iterator[Problem]:
+    """Report a superseded id, shown as `label`, whose status names no successor that exists."""
+    if series.links_to_successor(path, status) or series.successors(key, path, Standing.of(status)):
+        return
+    yield Problem(
+        "supersede-missing-ref",
+        Place(path, status.start, status.end),
+        label,
+        f"{label} is superseded, but {series.missing_successor_cause(status)}",
+        f"write `Superseded by {series.id_placeholder()}`, or `Retired` if nothing replaces it",
+    )

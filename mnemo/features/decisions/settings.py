@@ -61,6 +61,8 @@ def _is_folder_scope(row: Table, key: str) -> bool:
 
 
 class SeriesRow(Settings):
+    """One row of `[[series]]`."""
+
     prefix = Setting("prefix", _series_prefix, "", is_required=True, loosened=never)
     paths = PathSetting[tuple[str, ...]](
         "paths",
@@ -75,12 +77,15 @@ class SeriesRow(Settings):
 
 
 def _lost_series(was: tuple[SeriesRow, ...], now: tuple[SeriesRow, ...]) -> Iterator[Weakening]:
+    """Give a weakening for each prefix that no row declares any more."""
     lost = {row.prefix for row in was} - {row.prefix for row in now}
     for prefix in sorted(lost):
         yield Weakening(("[[series]]",), f"`{prefix}` ids are no longer checked")
 
 
-class Series(Settings):
+class SeriesSettings(Settings):
+    """All the rows of `[[series]]`."""
+
     tables = ("series",)
     is_compared_when_off = True
 
@@ -93,6 +98,7 @@ class Series(Settings):
 
     @classmethod
     def read(cls, top: Table, base: Self | None = None) -> Self:
+        """Read the rows, and refuse two with one prefix."""
         series = super().read(top, base)
         prefixes = set()
         for row in series.rows:
@@ -101,3 +107,6 @@ class Series(Settings):
                 top.fail(message, "join their paths")
             prefixes.add(row.prefix)
         return series
+
+
+Series = SeriesSettings

@@ -7,15 +7,24 @@ from mnemo.core.edit.transaction import Draft, in_order
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.errors import RefusedError
-from mnemo.core.model.facts import ACTIVE, SUPERSEDED, FrontMatter, Status
+from mnemo.core.model.facts import ACTIVE, Status
 from mnemo.core.model.findings import Place
 from mnemo.core.model.refs import DECISION, Target
 from mnemo.core.model.roles import Role
 from mnemo.core.model.text import line_end
 from mnemo.core.refs.graph import Edge, citing, code_places
+from mnemo.features.decisions.decision_series import DecisionSeries
 from mnemo.features.decisions.names import DECISIONS
-from mnemo.features.decisions.naming import decision_name, number_in
-from mnemo.features.decisions.scope import decision_number
+from mnemo.features.decisions.naming import number_in
+from mnemo.features.decisions.record_style import (
+    DEFAULT_LEAD,
+    SUCCESSOR_KEY,
+    Style,
+    plain_name,
+    prevailing_style,
+    styled_name,
+)
+from mnemo.features.decisions.scope import decision_key
 from mnemo.features.decisions.status_text import (
     Fields,
     add_in_body,
@@ -23,8 +32,6 @@ from mnemo.features.decisions.status_text import (
     kept_links,
     set_in_body,
 )
-from mnemo.features.decisions.succession import succession
-from mnemo.features.links.addresses import address_of
 from mnemo.formats.markdown.frontmatter import parse_front_matter
 from mnemo.formats.masking import body_start
 from mnemo.prose.document import blocks_of
@@ -33,210 +40,254 @@ from mnemo.prose.status import decision_status
 from mnemo.prose.status_words import is_readable, was_accepted
 from mnemo.rewriting.rewriter import Rewriter
 
-_SAID = r"(?i)(super[sc]eded[ -]by:?\s*)(\[)?((?:[A-Z]+[ -]?)?)([0-9]+[a-z]?)([^\]\n]*\]\()?"
-_SUCCESSOR_KEY = r"superseded[_-]?[bB]y"
-# What belongs to a citation, and so comes before a note on it.
-_TAIL = rb"(?:\]\([^)\s]*\)|['\xe2\x80\x99]{1,3}s\b|,? ?\xc2\xa7 ?[\w.]*\w|(?:/|, )0[0-9]+)*"
-
-
-class Style(NamedTuple):
-    lead: str = "Superseded by "
-    # What stands before the number. None for the configured prefix and a hyphen.
-    prefix: str | None = None
-    is_linked: bool = True
-    has_title: bool = False
-    is_padded: bool = True
-    # The front matter key that names the successor.
-    key: str = ""
+# What belongs to a citation, and so comes before a note on it. It also matches nothing.
+_CITATION_TAIL = (
+    # The rest of a link,
+    rb"(?:\]\([^)\s]*\)"
+    # an `'s` with either apostrophe,
+    rb"|['\xe2\x80\x99]{1,3}s\b"
+    # a section, as in `ADR-7 §2`,
+    rb"|,? ?\xc2\xa7 ?[\w.]*\w"
+    # or further numbers, as in `ADR 0040/0082`.
+    rb"|(?:/|, )0[0-9]+)*"
+)
 
 
 class Superseded(NamedTuple):
+    """What `supersede` did, and what it leaves to the user."""
+
+    # The ids of the two decisions.
     old: str
     new: str
     # The file and line of each comment that cites the old one and not the new.
     citations: list[tuple[str, int]]
-    # A line for each such place that cannot be annotated, and for each status that was taken out.
+    # A line for each such place that cannot be annotated.
     left: list[str]
+    # A line for each status that was taken out.
     replaced: list[str]
 
 
 def supersede(draft: Draft, old_name: str, new_name: str, *, annotate: bool) -> Superseded:
+    """Plan the edits to both records on the draft, and find the comments that cite the old one.
+
+    With `annotate`, the successor is added to those comments.
+    """
     workspace = draft.workspace
-    old, new = (_record(workspace, each) for each in (old_name, new_name))
-    old_id, new_id = (decision_name(workspace, each.name) for each in (old, new))
-    if old == new or old.name in succession(workspace, new.name):
-        raise RefusedError(f"{new_id} cannot supersede {old_id}, since that would be a circle")
-    later = succession(workspace, old.name)
-    if later and new.name not in later:
-        raise RefusedError(
-            f"{old_id} is already superseded by {decision_name(workspace, later[0])}"
-        )
-    if _status(workspace, new.path).state != ACTIVE:
-        raise RefusedError(f"{new_id} is itself no longer in force")
-    style = _style(workspace)
-    was = {old_id: "" if later else _retire(draft, old.path, new, style)}
-    was[new_id] = _accept(draft, new.path)
+    decisions = DecisionSeries(workspace)
+    old, new = _find_record(workspace, old_name), _find_record(workspace, new_name)
+    old_id, new_id = decisions.show(old.name), decisions.show(new.name)
+    _refuse_if_impossible(decisions, old, new)
+
+    style = prevailing_style(workspace)
+    former_statuses = {}
+    if new.name not in decisions.succession(old.name):
+        former_statuses[old_id] = _retire(draft, old.path, new, style)
+    former_statuses[new_id] = _accept(draft, new.path)
     _name_predecessor(draft, new.path, old, style)
-    _read_back(draft, old, new)
-    rewriter, editable = Rewriter(draft), []
-    for edge in _citing_only_the_old(workspace, old, new):
-        if obstacle := rewriter.editable.obstacle(edge.source, edge.ref):
-            rewriter.leave(Place(edge.source, edge.ref.start), f"`{old_id}` {obstacle}")
-        else:
-            editable.append(edge)
-    for path, ref, _ in editable if annotate else ():
-        tail = re.compile(_TAIL).match(rewriter.text(path), ref.end)
-        end = tail.end() if tail else ref.end
-        rewriter.replace(path, end, end, f" (superseded by {new_id})")
+    _refuse_unless_read_back(draft, old, new)
+
+    rewriter = Rewriter(draft)
+    citations = _editable(rewriter, _citing_only_the_old(workspace, old, new), old_id)
+    if annotate:
+        _annotate(rewriter, citations, new_id)
     rewriter.flush()
-    # A single word needs no telling, but a remark may be worth putting somewhere else.
-    replaced = [f"The status of {name} was: {text}" for name, text in was.items() if " " in text]
-    citations = code_places(workspace, editable)
-    return Superseded(old_id, new_id, citations, in_order(rewriter.left), replaced)
+    return Superseded(
+        old=old_id,
+        new=new_id,
+        citations=code_places(workspace, citations),
+        left=in_order(rewriter.left),
+        replaced=_lost_remarks(former_statuses),
+    )
 
 
-def _read_back(draft: Draft, old: Target, new: Target) -> None:
-    before, after = draft.workspace, draft.planned()
-    status = _status(after, new.path)
-    is_read = {
-        old.path: new.name in succession(after, old.name),
-        new.path: status.state == ACTIVE and was_accepted(status),
-    }
-    for path, is_as_meant in is_read.items():
-        was, now = (
-            parse_front_matter(each.text(path)) or FrontMatter() for each in (before, after)
-        )
-        if not is_as_meant or (now.error and not was.error):
+def _find_record(workspace: Workspace, written: str) -> Target:
+    """Give the path and the number of the decision that a user named by id, number or path."""
+    path = paths.join(workspace.inputs.root, written) or ""
+    if Role.DECISION in workspace.roles(path):
+        return Target(path, decision_key(workspace.scope, path))
+    number = number_in(workspace, written.upper()) or decision_id(written)
+    holders = workspace.holders(DECISIONS, number)
+    if not holders:
+        raise RefusedError(f"`{written}` is no decision")
+    if len(holders) > 1:
+        raise RefusedError(f"`{written}` names several decisions; give its path")
+    return Target(holders[0].path, number)
+
+
+def _refuse_if_impossible(decisions: DecisionSeries, old: Target, new: Target) -> None:
+    """Refuse a circle, a second successor, and a successor that is not in force."""
+    old_id, new_id = decisions.show(old.name), decisions.show(new.name)
+    if old == new or old.name in decisions.succession(new.name):
+        raise RefusedError(f"{new_id} cannot supersede {old_id}, since that would be a circle")
+    succession = decisions.succession(old.name)
+    if succession and new.name not in succession:
+        raise RefusedError(f"{old_id} is already superseded by {decisions.show(succession[0])}")
+    if _status(decisions.workspace, new.path).state != ACTIVE:
+        raise RefusedError(f"{new_id} is itself no longer in force")
+
+
+def _refuse_unless_read_back(draft: Draft, old: Target, new: Target) -> None:
+    """Read both edited records again, and refuse unless each says what was meant."""
+    planned = draft.planned()
+    is_retired = new.name in DecisionSeries(planned).succession(old.name)
+    new_status = _status(planned, new.path)
+    is_accepted = new_status.state == ACTIVE and was_accepted(new_status)
+    for path, is_as_meant in ((old.path, is_retired), (new.path, is_accepted)):
+        is_broken = _has_bad_yaml(planned, path) and not _has_bad_yaml(draft.workspace, path)
+        if is_broken or not is_as_meant:
             raise RefusedError(
-                f"the status of {after.show(path)} is in a form that mnemo cannot rewrite",
+                f"the status of {planned.show(path)} is in a form that mnemo cannot rewrite",
                 hint="write its new status by hand, and run this command again",
             )
 
 
-def _record(workspace: Workspace, written: str) -> Target:
-    """By its id, its number or its path."""
-    path = paths.join(workspace.inputs.root, written) or ""
-    if Role.DECISION in workspace.roles(path):
-        return Target(path, decision_id(decision_number(workspace.scope, path)))
-    number = number_in(workspace, written.upper()) or decision_id(written)
-    holders = workspace.holders(DECISIONS, number)
-    if len(holders) != 1:
-        cause = "names several decisions; give its path" if holders else "is no decision"
-        raise RefusedError(f"`{written}` {cause}")
-    return Target(holders[0].path, number)
+def _has_bad_yaml(workspace: Workspace, path: str) -> bool:
+    front_matter = parse_front_matter(workspace.text(path))
+    return front_matter is not None and front_matter.error is not None
 
 
 def _status(workspace: Workspace, path: str) -> Status:
     return workspace.doc(path).status or Status()
 
 
-def _style(workspace: Workspace) -> Style:
-    """That of the latest record that is superseded."""
-    for path in reversed(workspace.files_with(Role.DECISION)):
-        if _status(workspace, path).state == SUPERSEDED:
-            text = workspace.text(path)
-            said = re.search(_SAID, text.decode())
-            key = re.search(rf"(?m)^({_SUCCESSOR_KEY}):", text[: body_start(text)].decode())
-            style = Style(key=key[1] if key else "")
-            if said:
-                is_padded = said[4][0] == "0" or decision_number(workspace.scope, path)[0] != "0"
-                has_title = len(said[5] or "") > 2
-                return Style(said[1], said[3], bool(said[5]), has_title, is_padded, style.key)
-            if key:
-                return style._replace(lead="", is_linked=False)
-    return Style()
-
-
-def _named(workspace: Workspace, source: str, record: Target, style: Style) -> str:
-    prefix = (
-        f"{workspace.scope.code_syntax.decision_prefix}-" if style.prefix is None else style.prefix
-    )
-    label = prefix + (
-        decision_number(workspace.scope, record.path) if style.is_padded else record.name
-    )
-    if style.has_title and (headings := workspace.headings(record.path)):
-        label = re.sub(r"([\[\]\\])", r"\\\1", headings[0].title)
-    return f"[{label}]({address_of(source, '', record.path)})" if style.is_linked else label
-
-
-def _plainly_named(workspace: Workspace, source: str, record: Target, style: Style) -> str:
-    return _named(workspace, source, record, style._replace(is_linked=False, has_title=False))
-
-
-def _is_in_front_matter(workspace: Workspace, path: str) -> bool:
+def _has_status_in_front_matter(workspace: Workspace, path: str) -> bool:
     return 0 < _status(workspace, path).end <= body_start(workspace.text(path))
 
 
-def _retire(draft: Draft, path: str, new: Target, style: Style) -> str:
-    """Gives the status that it had."""
+def _retire(draft: Draft, path: str, successor: Target, style: Style) -> str:
+    """Mark the record at `path` as superseded. Give the status that it had."""
     workspace = draft.planned()
-    named = _named(workspace, path, new, style)
-    plain = _plainly_named(workspace, path, new, style)
-    words = f"superseded by {plain}" if style.prefix is None else style.lead + named
-    in_body = (style.lead or Style().lead) + named
-    was = _set_status(draft, path, words if style.lead else "superseded", in_body)
+    styled = styled_name(workspace, path, successor, style)
+    plain = plain_name(workspace, successor, style)
+    if not style.lead:
+        in_front_matter = "superseded"
+    elif style.prefix is None:
+        in_front_matter = f"superseded by {plain}"
+    else:
+        in_front_matter = style.lead + styled
+    in_body = (style.lead or DEFAULT_LEAD) + styled
+    former_status = _set_status(draft, path, in_front_matter, in_body)
+
     rewriter = Rewriter(draft)
-    fill_in_successor(rewriter, path, named)
-    if _is_in_front_matter(workspace, path):
-        fields = Fields(rewriter, path)
-        if key := fields.key_like(_SUCCESSOR_KEY) or style.key:
-            fields.set(key, [plain] if fields.source(key).startswith("[") else plain)
-            fields.save()
+    fill_in_successor(rewriter, path, styled)
+    if _has_status_in_front_matter(workspace, path):
+        _set_successor_field(Fields(rewriter, path), plain, style)
     rewriter.flush()
-    return was
+    return former_status
+
+
+def _set_successor_field(fields: Fields, successor: str, style: Style) -> None:
+    """Set a field such as `superseded_by`, if this record or the style has one."""
+    key = fields.key_like(SUCCESSOR_KEY) or style.key
+    if not key:
+        return
+    is_list = fields.source(key).startswith("[")
+    if is_list:
+        fields.set(key, [successor])
+    else:
+        fields.set(key, successor)
+    fields.save()
 
 
 def _accept(draft: Draft, path: str) -> str:
-    """Gives the status that it had, if that is replaced."""
+    """Mark a record as accepted. Give the status that it had, or empty if it was accepted."""
     workspace = draft.planned()
     status = _status(workspace, path)
     if was_accepted(status):
         return ""
-    end = line_end(workspace.text(path), status.start)
-    is_lower = status.phrase and status.phrase.encode() in workspace.text(path)[status.start : end]
-    words = "accepted" if is_lower else "Accepted"
-    is_in_front = _is_in_front_matter(workspace, path)
-    return _set_status(draft, path, words, in_body="Accepted" if is_in_front else words)
+    text = workspace.text(path)
+    status_line = text[status.start : line_end(text, status.start)]
+    is_lower_case = status.phrase and status.phrase.encode() in status_line
+    word = "accepted" if is_lower_case else "Accepted"
+    if _has_status_in_front_matter(workspace, path):
+        return _set_status(draft, path, in_front_matter=word, in_body="Accepted")
+    return _set_status(draft, path, in_front_matter=word, in_body=word)
 
 
-def _set_status(draft: Draft, path: str, words: str, in_body: str) -> str:
-    """`words` are for front matter. A record that states its status in both places has both set."""
-    rewriter, was = Rewriter(draft), ""
-    workspace, text = rewriter.workspace, rewriter.text(path)
+def _set_status(draft: Draft, path: str, in_front_matter: str, in_body: str) -> str:
+    """Set a record's status wherever it states one. Give the words that were taken out."""
+    rewriter = Rewriter(draft)
+    workspace = rewriter.workspace
+    text = rewriter.text(path)
     status = _status(workspace, path)
-    if _is_in_front_matter(workspace, path):
-        fields, key = Fields(rewriter, path), text[status.start : status.end].decode()
-        was = fields.source(key).partition(" #")[0].strip("\"'")
-        fields.set(key, words + kept_links(was))
-        fields.save()
+    former = ""
+    if _has_status_in_front_matter(workspace, path):
+        key = text[status.start : status.end].decode()
+        former = _set_status_field(Fields(rewriter, path), key, in_front_matter)
+        # The body may state the status a second time.
         options = workspace.scope.doc_options(path)
         status, _ = decision_status(blocks_of(text, options), None, options.syntax.decision_prefix)
-    if not was or is_readable(status):
-        was = set_in_body(rewriter, path, status, in_body) or was
+    if not former or is_readable(status):
+        former = set_in_body(rewriter, path, status, in_body) or former
     rewriter.flush()
-    return " ".join(was.split())
+    return " ".join(former.split())
+
+
+def _set_status_field(fields: Fields, key: str, words: str) -> str:
+    """Set the status in front matter. Give its old value, without quotes or a comment."""
+    value, _, _comment = fields.source(key).partition(" #")
+    former = value.strip("\"'")
+    fields.set(key, words + kept_links(former))
+    fields.save()
+    return former
 
 
 def _name_predecessor(draft: Draft, path: str, old: Target, style: Style) -> None:
+    """Make the record at `path` say that it supersedes `old`, unless it does already."""
     rewriter = Rewriter(draft)
-    workspace, status = rewriter.workspace, _status(rewriter.workspace, path)
-    if any(each.text == old.name for each in status.supersedes):
+    workspace = rewriter.workspace
+    status = _status(workspace, path)
+    if any(predecessor.text == old.name for predecessor in status.supersedes):
         return
-    if _is_in_front_matter(workspace, path):
+    if _has_status_in_front_matter(workspace, path):
         fields = Fields(rewriter, path)
         key = fields.key_like("[sS]upersedes") or "supersedes"
-        fields.add(key, _plainly_named(workspace, path, old, style))
+        fields.add(key, plain_name(workspace, old, style))
         fields.save()
     else:
-        add_in_body(rewriter, path, status, f"Supersedes {_named(workspace, path, old, style)}")
+        name = styled_name(workspace, path, old, style)
+        add_in_body(rewriter, path, status, f"Supersedes {name}")
     rewriter.flush()
 
 
 def _citing_only_the_old(workspace: Workspace, old: Target, new: Target) -> list[Edge]:
-    """The first citation in each comment."""
-    told = {(edge.source, edge.ref.comment) for edge in citing(workspace, new, DECISION)}
-    first: dict[tuple[str, int], Edge] = {}
+    """Give the first citation of `old` in each comment that does not cite `new` as well."""
+    settled = {(edge.source, edge.ref.comment) for edge in citing(workspace, new, DECISION)}
+    citations = []
     for edge in citing(workspace, old, DECISION):
-        if Role.CODE in workspace.roles(edge.source):
-            first.setdefault((edge.source, edge.ref.comment), edge)
-    return [edge for comment, edge in first.items() if comment not in told]
+        comment = (edge.source, edge.ref.comment)
+        if Role.CODE in workspace.roles(edge.source) and comment not in settled:
+            settled.add(comment)
+            citations.append(edge)
+    return citations
+
+
+def _editable(rewriter: Rewriter, citations: list[Edge], cited_id: str) -> list[Edge]:
+    """Give the citations that may be edited, and list the others as left, with the reason."""
+    editable = []
+    for edge in citations:
+        if obstacle := rewriter.editable.obstacle(edge.source, edge.ref):
+            rewriter.leave(Place(edge.source, edge.ref.start), f"`{cited_id}` {obstacle}")
+        else:
+            editable.append(edge)
+    return editable
+
+
+def _annotate(rewriter: Rewriter, citations: list[Edge], successor_id: str) -> None:
+    """Add a note such as `(superseded by ADR-0009)` after each citation."""
+    for path, ref, _ in citations:
+        tail = re.compile(_CITATION_TAIL).match(rewriter.text(path), ref.end)
+        assert tail is not None
+        rewriter.replace(path, tail.end(), tail.end(), f" (superseded by {successor_id})")
+
+
+def _lost_remarks(former_statuses: dict[str, str]) -> list[str]:
+    """Give a line for each replaced status of several words, by the id of its decision.
+
+    A single word needs no telling, but a remark may be worth putting somewhere else.
+    """
+    lines = []
+    for decision, words in former_statuses.items():
+        if " " in words:
+            lines.append(f"The status of {decision} was: {words}")
+    return lines

@@ -7,13 +7,15 @@ import pytest
 
 from harness import CODE, CONFIG, SPEC, STORE, TOML, store
 from mnemo.core.model.facts import SourceOptions, Syntax
+from mnemo.features.decisions.scanning import with_id_scanners
 from mnemo.formats.source import languages
 from mnemo.formats.source.symbols import read_symbols
 from mnemo.prose.comments import read_source
 
 
 def cited(name, text, **options):
-    settings = SourceOptions(languages.language_of(name), Syntax(True, "Round ", "ADR"), **options)
+    syntax = with_id_scanners(Syntax(True, "Round ", "ADR"))
+    settings = SourceOptions(languages.language_of(name), syntax, **options)
     return [each.text for each in read_source(text.encode(), settings).refs]
 
 

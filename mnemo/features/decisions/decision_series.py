@@ -1,0 +1,97 @@
+"""Decisions as the built-in series: the ways in which they differ from a `[[series]]`."""
+
+import re
+import shlex
+
+from mnemo.core.index.workspace import Workspace
+from mnemo.core.model.facts import REMOVED, Status
+from mnemo.core.model.findings import Place
+from mnemo.core.model.roles import Role
+from mnemo.features.decisions.names import DECISIONS
+from mnemo.features.decisions.naming import decision_name, is_date
+from mnemo.features.decisions.scope import decision_key
+from mnemo.features.decisions.series import Claim, Series
+from mnemo.features.decisions.settings import Decisions
+from mnemo.features.decisions.standing import Standing
+from mnemo.features.links.locating import locate
+
+# The `.ko` of `0002-gas.ko.md`, or the `.pt-BR` of `0002-gas.pt-BR.md`.
+_LANGUAGE_SUFFIX = re.compile(r"\.[a-z]{2}(?:[-_][A-Za-z]{2,4})?(?=\.md\Z)")
+
+
+class DecisionSeries(Series):
+    """Each decision is a file whose name has its number. Its key is that number: `7`."""
+
+    names = DECISIONS
+    has_translations = True
+    follows_succession = True
+    has_file_per_id = True
+
+    def __init__(self, workspace: Workspace) -> None:
+        prefix = workspace.scope.code_syntax.decision_prefix
+        super().__init__(workspace, prefix, workspace.inputs.of(Decisions).paths)
+
+    def key(self, cited_id: str) -> str:
+        """Give the id as it is: a decision's is read as its key, without prefix or padding."""
+        return cited_id
+
+    def show(self, cited_id: str) -> str:
+        """Give `ADR-0007` for `7`, padded as the decision's own file is."""
+        return decision_name(self.workspace, cited_id)
+
+    def claims(self, key: str) -> list[Claim]:
+        """Give the files with this number, counting a decision and its translations as one."""
+        if is_date(key):
+            # Several records may be written on one day.
+            return []
+        by_untranslated_path = {}
+        for holder in self.holders(key):
+            by_untranslated_path[_LANGUAGE_SUFFIX.sub("", holder.path)] = holder.path
+        label = self.show(key)
+        return [Claim(label, Place(path)) for path in by_untranslated_path.values()]
+
+    def named_successors(self, path: str, standing: Standing) -> list[str]:
+        """Give the numbers that a status names, and then those of the decisions it links to."""
+        scope = self.workspace.scope
+        numbers = list(standing.successors)
+        for link in standing.links:
+            for target in locate(self.workspace, path, link).targets:
+                if Role.DECISION in scope.roles(target.path):
+                    numbers.append(decision_key(scope, target.path))
+        return numbers
+
+    def links_to_successor(self, path: str, status: Status) -> bool:
+        """Tell whether a status has a link that leads somewhere.
+
+        A successor may also be a doc that is no decision, or live outside the repository.
+        """
+        for link in status.links:
+            if "://" in link or not locate(self.workspace, path, link).dangles:
+                return True
+        return False
+
+    def state_in_words(self, standing: Standing) -> str:
+        """Give `superseded`, or else the record's own word, such as `deprecated`."""
+        if standing.state == REMOVED:
+            return standing.phrase
+        return standing.state
+
+    def undefined_hint(self) -> str:
+        return "cite a decision that exists, or `git add` the new one"
+
+    def duplicate_message(self, label: str) -> str:
+        return f"more than one decision is {label}"
+
+    def duplicate_hint(self, path: str) -> str:
+        argument = shlex.quote(self.workspace.show(path))
+        return f"move it to a free number: `mnemo renumber-decision {argument} NUMBER`"
+
+    def missing_successor_cause(self, status: Status) -> str:
+        if status.links:
+            return f"`{status.links[0]}` is not another decision"
+        if status.successors:
+            return f"`{self.prefix}-{status.successors[0]}` is not another decision"
+        return "names no successor"
+
+    def id_placeholder(self) -> str:
+        return f"{self.prefix}-NUMBER"

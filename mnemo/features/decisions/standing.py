@@ -1,0 +1,28 @@
+"""What the index keeps about each id of a series."""
+
+from typing import NamedTuple
+
+from mnemo.core.model.facts import ACTIVE, Status
+from mnemo.prose.members import FILE
+
+
+class Standing(NamedTuple):
+    """Whether an id is in force, and what replaced it.
+
+    It has no position, so an edit that only moves the id disturbs none of its citers.
+    """
+
+    state: str = ACTIVE
+    # The words that open the status, in lower case.
+    phrase: str = ""
+    successors: tuple[str, ...] = ()
+    # The destinations of links that name successors.
+    links: tuple[str, ...] = ()
+    # What defines the id: a file's name, a heading, a list item or a table row.
+    form: str = FILE
+    # A checksum of its words, so that its citers are looked at when the id passes to others.
+    digest: int = 0
+
+    @classmethod
+    def of(cls, status: Status) -> "Standing":
+        return cls(status.state, status.phrase, status.successors, status.links)

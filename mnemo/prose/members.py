@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 from mnemo.core.model.facts import Member, Status
 from mnemo.formats.markdown.blocks import CODE, HEADING, PARAGRAPH, ROW, Block
@@ -20,6 +20,8 @@ _OPENING = r"(?:\[[ xX]\] )?[\W_]{0,3}"
 _GOES_ON = r"[,/]|['’]s| (?:[a-z]|&)|-[0-9]"
 # How many blocks below a heading may give its status.
 _STATUS_REACH = 3
+# Each citation of an id is taken apart several times.
+_IDS_REMEMBERED = 4096
 
 
 @cache
@@ -42,6 +44,7 @@ def canonical(written: str, prefixes: Sequence[str]) -> str:
     return f"{prefix}-{number}"
 
 
+@lru_cache(maxsize=_IDS_REMEMBERED)
 def split_id(written: str) -> tuple[str, str]:
     """Return the prefix and the number of an id: `req` and `7` for `req_7`."""
     hyphenated = re.sub(f"[_{DASHES}](?=[0-9][^_]*$)", "-", written)
@@ -49,6 +52,7 @@ def split_id(written: str) -> tuple[str, str]:
     return prefix, number
 
 
+@lru_cache(maxsize=_IDS_REMEMBERED)
 def member_key(written: str) -> str:
     """Return the form in which ids are compared: `REQ-7` for `REQ-007`."""
     prefix, number = split_id(written)

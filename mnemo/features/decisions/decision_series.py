@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from collections.abc import Sequence
 
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model.facts import REMOVED, Status
@@ -28,8 +29,7 @@ class DecisionSeries(Series):
     has_file_per_id = True
 
     def __init__(self, workspace: Workspace) -> None:
-        prefix = workspace.scope.code_syntax.decision_prefix
-        super().__init__(workspace, prefix, workspace.inputs.of(Decisions).paths)
+        super().__init__(workspace, workspace.scope.code_syntax.decision_prefix)
 
     def key(self, cited_id: str) -> str:
         """Give the id as it is: a decision's is read as its key, without prefix or padding."""
@@ -38,6 +38,9 @@ class DecisionSeries(Series):
     def show(self, cited_id: str) -> str:
         """Give `ADR-0007` for `7`, padded as the decision's own file is."""
         return decision_name(self.workspace, cited_id)
+
+    def defining_paths(self) -> Sequence[str]:
+        return self.workspace.inputs.of(Decisions).paths
 
     def claims(self, key: str) -> list[Claim]:
         """Give the files with this number, counting a decision and its translations as one."""

@@ -37,10 +37,11 @@ class SeriesRef(RefKind):
     def resolve(self, workspace: Workspace, path: str, ref: Ref) -> Resolution:
         series = cited_series(workspace, ref)
         key = series.key(ref.text)
-        targets = tuple(Target(holder.path, key) for holder in series.holders_meant(key, path))
-        if len(targets) == 1:
-            return Resolution(Reach.FOUND, targets)
-        if targets:
+        holders = series.holders_meant(key, path)
+        if len(holders) == 1:
+            return Resolution(Reach.FOUND, (Target(holders[0].path, key),))
+        if holders:
+            targets = tuple(Target(holder.path, key) for holder in holders)
             return Resolution(Reach.AMBIGUOUS, targets)
         if series.is_defined(key):
             # Only the numbering of another folder has it.
@@ -57,7 +58,7 @@ class SeriesRef(RefKind):
     def fault(self, cited: Cited, sought: Resolution) -> Fault | None:
         workspace, _, ref = cited
         series = cited_series(workspace, ref)
-        places = ", ".join(map(workspace.show, sought.searched or series.defining_paths))
+        places = ", ".join(map(workspace.show, sought.searched or series.defining_paths()))
         return Fault(f"there is no {series.show(ref.text)} in {places}", series.undefined_hint())
 
 

@@ -11,7 +11,7 @@ from mnemo.core.model import paths
 from mnemo.core.model.facts import ACTIVE, Status
 from mnemo.core.model.findings import Place
 from mnemo.features.decisions.members import FORMS, MEMBERS, members_of
-from mnemo.features.decisions.settings import SeriesSettings
+from mnemo.features.decisions.settings import SeriesRow, SeriesSettings
 from mnemo.features.decisions.standing import Standing
 from mnemo.prose.members import FILE, member_key, split_id
 
@@ -44,20 +44,10 @@ class Series:
     # Each id has a file to itself, at which a finding can point.
     has_file_per_id: ClassVar[bool] = False
 
-    def __init__(
-        self,
-        workspace: Workspace,
-        prefix: str,
-        defining_paths: Sequence[str] = (),
-        *,
-        by_folder: bool = False,
-    ) -> None:
+    def __init__(self, workspace: Workspace, prefix: str, row: SeriesRow | None = None) -> None:
         self.workspace = workspace
         self.prefix = prefix
-        # The configured files, folders and globs in which its ids are defined.
-        self.defining_paths = defining_paths
-        # Numbering restarts in each folder.
-        self.by_folder = by_folder
+        self._row = row
 
     # How an id is written.
 
@@ -71,6 +61,15 @@ class Series:
 
     # Where an id is defined.
 
+    def defining_paths(self) -> Sequence[str]:
+        """Give the configured files, folders and globs in which its ids are defined."""
+        if self._row is None:
+            return ()
+        return self._row.paths
+
+    def restarts_in_each_folder(self) -> bool:
+        return self._row is not None and self._row.by_folder
+
     def is_defined(self, key: str) -> bool:
         return self.workspace.is_defined(self.names, key)
 
@@ -81,7 +80,7 @@ class Series:
     def holders_meant(self, key: str, citing_path: str) -> list[Holder[Standing]]:
         """Give those holders of an id that a citation in the file at `citing_path` may mean."""
         holders = self.holders(key)
-        if holders and self.by_folder:
+        if holders and self.restarts_in_each_folder():
             holders = self._in_reach_of(citing_path, holders)
         return _with_weightiest_form(holders)
 
@@ -119,7 +118,7 @@ class Series:
         """Give the file or folder in which an id that `path` defines must be the only one."""
         if form != FILE:
             return path
-        if self.by_folder:
+        if self.restarts_in_each_folder():
             return paths.parent(path)
         return EVERYWHERE
 
@@ -198,7 +197,7 @@ def configured_series(workspace: Workspace, member_id: str) -> Series:
     prefix, _ = split_id(member_id)
     for row in workspace.inputs.of(SeriesSettings).rows:
         if row.prefix == prefix:
-            return Series(workspace, prefix, row.paths, by_folder=row.by_folder)
+            return Series(workspace, prefix, row)
     return Series(workspace, prefix)
 
 

@@ -62,7 +62,7 @@ def check(
             return gate.report(worktree_question(gate, base, everything=all_findings))
         if base is None:
             return gate.report(gate.staged(everything=all_findings))
-        commits = since_fork(gate.git, base, head)
+        commits = since_fork(gate.repo, base, head)
         return gate.report(range_question(gate, commits, everything=all_findings))
 
 

@@ -46,12 +46,12 @@ def check(
         if ci:
             from mnemo.core.engine.ci import event_range
 
-            commits = event_range(gate.git, fetch=fetch)
+            commits = event_range(gate.repo, fetch=fetch)
             question = range_question(gate, commits, everything=everything)
         elif worktree:
             question = worktree_question(gate, base, everything=everything)
         elif base is not None:
-            commits = since_fork(gate.git, base, head)
+            commits = since_fork(gate.repo, base, head)
             question = range_question(gate, commits, everything=everything)
         else:
             question = hook_question(gate, everything=everything)

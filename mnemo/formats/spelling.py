@@ -72,7 +72,7 @@ def _last_match_span(pattern: re.Pattern[bytes], utf8: bytes, start: int, end: i
     return span
 
 
-def label_span(utf8: bytes, ref: Ref) -> Span | None:
+def link_text_span(utf8: bytes, ref: Ref) -> Span | None:
     """Return where the words that a link shows are, unless they also name its definition."""
     label = re.compile(_LINK_WORDS).match(utf8, ref.start, ref.end)
     return label.span(1) if label else None

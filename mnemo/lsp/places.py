@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Iterator
-from difflib import SequenceMatcher
 
 from lsprotocol import types
 from pygls.uris import from_fs_path
@@ -13,6 +12,7 @@ from mnemo.core.edit.textfile import shared_ends, text_of
 from mnemo.core.edit.transaction import Draft
 from mnemo.core.model.findings import Place
 from mnemo.core.model.locator import Locator
+from mnemo.core.model.similarity import lined_up
 from mnemo.core.model.text import Lines
 from mnemo.lsp.session import Session
 
@@ -92,9 +92,9 @@ class Places:
                 if old != new:
                     yield self._edit_within_line(path, number, old, new)
             return
-        matcher = SequenceMatcher(None, old_lines, new_lines)
-        for tag, old_start, old_end, new_start, new_end in matcher.get_opcodes():
-            if tag != "equal":
+        runs = lined_up(old_lines, new_lines, skip_common_items=True)
+        for is_same, old_start, old_end, new_start, new_end in runs:
+            if not is_same:
                 span = types.Range(types.Position(old_start, 0), types.Position(old_end, 0))
                 yield types.TextEdit(span, "".join(new_lines[new_start:new_end]))
 

@@ -95,7 +95,7 @@ class Server(LanguageServer):
         session = self.session_in(os.path.dirname(location))
         gate = session.gate
         path = paths.from_folder(location, gate.top).replace(os.sep, "/")
-        if gate.repository and gate.git.git.ask("check-ignore", f"./{path}"):
+        if gate.repository and gate.repo.git.ask("check-ignore", f"./{path}"):
             return None
         self.uris[location] = uri
         return _File(session, path)

@@ -165,7 +165,7 @@ class Session:
 
     def _saved_config(self) -> Config:
         """Return the first valid configuration: that on disk, that of HEAD, or the default."""
-        head = self.gate.git.snapshot(self.gate.git.head) if self.gate.repository else None
+        head = self.gate.repo.snapshot(self.gate.repo.head) if self.gate.repository else None
         for snapshot in filter(None, (self._disk, head)):
             with contextlib.suppress(ConfigError):
                 return self.gate.side(snapshot).config
@@ -178,7 +178,7 @@ class Session:
         stamps = []
         for name in ("HEAD", "index", "logs/HEAD"):
             with contextlib.suppress(OSError):
-                stamps.append(os.stat(os.path.join(self.gate.git.git_dir, name)).st_mtime_ns)
+                stamps.append(os.stat(os.path.join(self.gate.repo.git_dir, name)).st_mtime_ns)
         return stamps
 
 

@@ -41,7 +41,7 @@ def check(
     if worktree:
         question = worktree_question(gate, base)
     elif base is not None:
-        question = range_question(gate, since_fork(gate.git, base))
+        question = range_question(gate, since_fork(gate.repo, base))
     else:
         question = gate.staged()
         gate.note_if_nothing_is_staged(question, "`worktree`")

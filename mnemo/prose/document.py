@@ -28,7 +28,7 @@ from mnemo.formats.markdown.blocks import CODE, Block
 from mnemo.formats.markdown.frontmatter import page_fields, parse_front_matter, salvage_fields
 from mnemo.formats.slugs import docutils_id, heading_anchors
 from mnemo.prose import waivers
-from mnemo.prose.ledger import LIST, NUMBERED, frozen_decision, is_changelog_title, read_ledger
+from mnemo.prose.ledger import LIST, NUMBERED, is_changelog_title, read_ledger, whole_file_entry
 from mnemo.prose.references import scan
 from mnemo.prose.sections import read_sections
 from mnemo.prose.status import decision_status, status_refs
@@ -139,7 +139,7 @@ def read_frozen_text(data: bytes, options: DocOptions) -> Ledger:
     entries = read_ledger(utf8, blocks, options.ledger).entries
     if options.ledger.decision:
         _, statements = _status(utf8, blocks, options.syntax.decision_prefix)
-        entries.append(frozen_decision(blocks, statements))
+        entries.append(whole_file_entry(blocks, statements))
     return Ledger(tuple(entries))
 
 

@@ -217,7 +217,7 @@ def _missed_releases(blocks: Sequence[Block], releases: list[_Draft]) -> Iterato
             return
 
 
-def frozen_decision(blocks: Sequence[Block], left_out: Sequence[Block]) -> Entry:
+def whole_file_entry(blocks: Sequence[Block], left_out: Sequence[Block]) -> Entry:
     """Return a whole decision as one entry, less its status and number, which may change.
 
     `left_out` has the blocks that state the status. The id is empty: it is in the file's name.

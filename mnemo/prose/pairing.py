@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from mnemo.core.index.unedited import without_targets
 from mnemo.core.model.refs import Def
+from mnemo.core.model.similarity import closest
 from mnemo.core.model.text import line_start
-from mnemo.core.model.wording import closest
 from mnemo.prose.sections import split_number
 
 # A run of ASCII letters and digits, or of the bytes of other characters.

@@ -85,7 +85,7 @@ def was_accepted(status: Status | None) -> bool:
     return status is not None and (status.state != ACTIVE or status.phrase in _ONCE_ACCEPTED)
 
 
-def is_readable(status: Status | None) -> bool:
+def is_understood(status: Status | None) -> bool:
     """Say whether there is a status, in words whose meaning is known."""
     return status is not None and is_known(status.state, status.phrase)
 

@@ -95,7 +95,7 @@ def _diagnose_configuration(draft: Draft) -> Iterator[Diagnosis]:
         yield _diagnose_no_configuration(gate)
         return
 
-    if gate.repository and not gate.git.git.records("ls-files", "-z", "--", config.path):
+    if gate.repository and not gate.repo.git.records("ls-files", "-z", "--", config.path):
         name = draft.base.scope.show(config.path)
         message = f"the hook cannot see {name}, since git does not track it"
         remedy = f"run `git add {shlex.quote(name)}`"

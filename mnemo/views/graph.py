@@ -98,7 +98,7 @@ def _part_in(workspace: Workspace, links: Links, folder: str) -> Links:
 
 def _links_at(gate: Gate, workspace: Workspace, revision: str) -> Links:
     """Return the links as they were at a revision."""
-    snapshot = gate.git.snapshot(gate.git.require(revision))
+    snapshot = gate.repo.snapshot(gate.repo.require(revision))
     # Today's configuration reads both, so that the difference is only the files'.
     config = gate.side(workspace.snapshot).config
     earlier = gate.workspace(side_with(gate.loader, snapshot, config))

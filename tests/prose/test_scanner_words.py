@@ -22,7 +22,7 @@ from mnemo.prose.dates import DATE, WEEKDAY
 from mnemo.prose.document import read_doc, read_frozen_text
 from mnemo.prose.references import scan
 from mnemo.prose.releases import read_releases
-from mnemo.prose.status_words import is_readable, state_of, was_accepted
+from mnemo.prose.status_words import is_understood, state_of, was_accepted
 
 
 def cases(text):
@@ -44,8 +44,8 @@ def test_words_of_a_status():
         assert was_accepted(status(text)), text
     pending = "proposed, proposal, draft, open, pending, wip, new, idea, review, under review, in progress, not started, deferred, postponed, on hold, planned, experimental, exploring, exploratory, discussion, discussing, tentative, provisional, rfc, submitted, unconfirmed, todo, tbd, parked, paused, final draft, final review, final comment period, final call, active discussion, active development"
     for text in cases(pending) + cases("rejected, declined, abandoned, cancelled, canceled"):
-        assert is_readable(status(text)) and not was_accepted(status(text)), text
-    assert not is_readable(status("purple"))
+        assert is_understood(status(text)) and not was_accepted(status(text)), text
+    assert not is_understood(status("purple"))
 
 
 def test_words_that_end_a_record():

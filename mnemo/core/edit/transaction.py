@@ -68,7 +68,7 @@ class Draft:
         if self.gate.repository is None:
             return set()
         options = ("--modified", "--others", "--exclude-standard")
-        return set(self.gate.git.git.records("ls-files", "-z", *options))
+        return set(self.gate.repo.git.records("ls-files", "-z", *options))
 
     def original(self, path: str) -> bytes | None:
         """Give a file's bytes as they were first read from disk, or None if there was no file.
@@ -237,7 +237,7 @@ class Draft:
         if not self.relocations:
             return {}
         writes = {}
-        for old in self.gate.git.git.records("ls-files", "-z", "--modified"):
+        for old in self.gate.repo.git.records("ls-files", "-z", "--modified"):
             new = self.moves.get(old)
             if new is not None and self.snapshot().is_file(new):
                 writes[new] = Write(self.original(new))

@@ -5,7 +5,8 @@ from collections.abc import Collection
 from mnemo.core.index.change import Change
 from mnemo.core.model.findings import Aside, Place, Problem
 from mnemo.core.model.refs import Reach, Ref, Resolution
-from mnemo.core.model.wording import FIX_COMMAND, closest
+from mnemo.core.model.similarity import closest
+from mnemo.core.model.wording import FIX_COMMAND
 from mnemo.core.refs.follow import follow
 from mnemo.core.refs.kind import Cited
 

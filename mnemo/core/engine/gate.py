@@ -95,7 +95,7 @@ class Gate:
         self._cache.commit()
 
     @property
-    def git(self) -> Repository:
+    def repo(self) -> Repository:
         """The repository, for work that needs one. Outside git, asking for it is an error."""
         if self.repository is None:
             raise MnemoError(
@@ -107,7 +107,7 @@ class Gate:
     @property
     def parents(self) -> list[str | None]:
         """The commits that the next one would follow: HEAD, and any that are being merged."""
-        return [self.git.head, *self.git.merge_heads()]
+        return [self.repo.head, *self.repo.merge_heads()]
 
     @property
     def state_folder(self) -> str:
@@ -153,7 +153,7 @@ class Gate:
             files = list(self.working_tree().walk(self.start))
         else:
             patterns = [f"*/{name}" for name in CONFIG_NAMES]
-            files = self.git.git.records("ls-files", "-z", "--", *patterns)
+            files = self.repo.git.records("ls-files", "-z", "--", *patterns)
         folders = []
         for file in files:
             folder = config_folder(file)
@@ -204,7 +204,7 @@ class Gate:
 
     def staged(self, *, everything: bool = False) -> Question:
         """Ask what the staged change breaks."""
-        index = self.git.index(self.git.snapshot(self.git.head))
+        index = self.repo.index(self.repo.snapshot(self.repo.head))
         question = self.question(index, self.parents, everything=everything)
         return question._replace(is_staged=True)
 
@@ -226,7 +226,7 @@ class Gate:
 
     def against(self, side: Side, parents: Sequence[str | None], *, everything: bool) -> Question:
         """Ask what `side` breaks of these commits. `everything` lists inherited findings too."""
-        earlier = [self.earlier_side(self.git.snapshot(commit), side.config) for commit in parents]
+        earlier = [self.earlier_side(self.repo.snapshot(commit), side.config) for commit in parents]
         if earlier and earlier[0].config.differs_from(side.config):
             side, earlier = self.follow_move(side, earlier)
         fork = self._fork_side(parents, side.config)
@@ -238,10 +238,10 @@ class Gate:
         commits = [commit for commit in parents if commit]
         if len(commits) < 2:
             return None
-        fork = self.git.merge_base(*commits)
+        fork = self.repo.merge_base(*commits)
         if not fork:
             return None
-        return self.earlier_side(self.git.snapshot(fork), fallback)
+        return self.earlier_side(self.repo.snapshot(fork), fallback)
 
     def follow_move(self, after: Side, earlier: list[Side]) -> tuple[Side, list[Side]]:
         """Give the sides again, each read from where the workspace is in it.
@@ -319,7 +319,7 @@ class Gate:
         with contextlib.suppress(MnemoError):
             staged = self.workspace(question.after)
             for feature in staged.scope.features:
-                report = feature.advise(self.git, staged, report)
+                report = feature.advise(self.repo, staged, report)
             on_disk = self.side(self.working_tree())
             if unstaged := changed_paths(question.after.snapshot, on_disk.snapshot):
                 with_unstaged = question._replace(after=on_disk)

@@ -27,7 +27,7 @@ _COMMITS_PER_CHECKPOINT = 200
 def audit_history(gate: Gate, revisions: str = "HEAD", config_file: str | None = None) -> Report:
     """Report what each commit of a range broke, by its own configuration or by `config_file`."""
     fixed_config = _read_fixed_config(gate, config_file) if config_file else None
-    commits = gate.git.first_parent_history(revisions)
+    commits = gate.repo.first_parent_history(revisions)
     if not commits:
         raise MnemoError(f"`{revisions}` holds no commits", "write a range as BASE..HEAD")
     # There is one progress bar for the commits, and none for the files of each.
@@ -38,7 +38,7 @@ def audit_history(gate: Gate, revisions: str = "HEAD", config_file: str | None =
     findings: list[Finding] = []
     notices: dict[str, str] = {}
     for count, commit_id in enumerate(progress(commits, "Auditing commits", len(commits)), 1):
-        question, config_findings = walk.advance(gate.git.commit(commit_id))
+        question, config_findings = walk.advance(gate.repo.commit(commit_id))
         report, topics = gate.with_verdict(question, _report_and_topics)
         for finding in (*config_findings, *report.findings):
             findings.append(finding._replace(commit=commit_id))
@@ -112,13 +112,13 @@ class _Walk:
     def _first_parent_side(self, commit: Commit) -> Side:
         """Give the side that the range starts from, which is empty before a root commit."""
         parent = commit.parents[0] if commit.parents else None
-        if parent and self._gate.git.find(parent) is None:
+        if parent and self._gate.repo.find(parent) is None:
             raise MnemoError(f"the parent of {commit.id[:12]} is not in this clone", FETCH_ADVICE)
         return self._read_side(parent, default_config())
 
     def _read_side(self, commit: str | None, fallback: Config) -> Side:
         """Give a commit's side. If its configuration is invalid, keep why and use `fallback`."""
-        snapshot = self._gate.git.snapshot(commit)
+        snapshot = self._gate.repo.snapshot(commit)
         self._config_error = None
         try:
             if self._fixed_config:

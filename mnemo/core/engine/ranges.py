@@ -68,7 +68,7 @@ def default_branch(
 
 def range_question(gate: Gate, commits: Range, *, everything: bool = False) -> Question:
     """Return the question of what a range broke. One with no base is audited as a whole."""
-    head = gate.git.snapshot(commits.head)
+    head = gate.repo.snapshot(commits.head)
     if commits.base is None:
         gate.notices.append("there is no base to compare with, so everything was audited")
         return gate.question(head, [], everything=True)
@@ -83,7 +83,7 @@ def worktree_question(gate: Gate, base: str | None = None, *, everything: bool =
     """Return the question of what the uncommitted edits broke, or with `base` the whole branch."""
     if base is None:
         return gate.uncommitted(everything=everything)
-    fork = since_fork(gate.git, base).base
+    fork = since_fork(gate.repo, base).base
     return gate.question(gate.working_tree(), [fork], everything=everything)._replace(since=base)
 
 
@@ -94,9 +94,9 @@ def hook_question(gate: Gate, *, everything: bool = False) -> Question:
     """
     start, end = os.environ.get("PRE_COMMIT_FROM_REF"), os.environ.get("PRE_COMMIT_TO_REF")
     if start and end:
-        return range_question(gate, _pushed(gate.git, start, end), everything=everything)
+        return range_question(gate, _pushed(gate.repo, start, end), everything=everything)
     if end or os.environ.get("PRE_COMMIT_REMOTE_NAME"):
-        return range_question(gate, _first_push(gate.git, end), everything=everything)
+        return range_question(gate, _first_push(gate.repo, end), everything=everything)
     question = gate.staged(everything=everything)
     # Git names the index to every commit hook, so without it this is `pre-commit run`.
     by_hand = os.environ.get("PRE_COMMIT") and not os.environ.get("GIT_INDEX_FILE")

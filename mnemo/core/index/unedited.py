@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from mnemo.core.model.refs import SECTION, Ref
+from mnemo.core.model.similarity import RESPELT_WORD, closest
 from mnemo.core.model.text import line_end, line_start
-from mnemo.core.model.wording import closest
 
 # Closing punctuation, a blank line, or the start of a list's item or a table's row.
 _SENTENCE_END = rb"[.!?:]\s|\n\s*\n|\n\s*(?:[-*+|]|[0-9]+\.)\s"
@@ -15,7 +15,6 @@ _COMMENT_START = rb"\s(?:#|//|/\*|--)\s"
 # `§2.1`, or the `](setup.md)` of a link.
 _TARGET = rb"\xc2\xa7[\w./-]*|\]\([^)\s]*\)"
 _WORD = rb"[A-Za-z\x80-\xff]+"
-_TYPO_SIMILARITY = 0.5
 _CONTEXT_BYTES = 400
 # Typos are sought among no more references than this, since each is compared with each.
 _MAX_COMPARED = 200
@@ -105,7 +104,7 @@ def _is_respelled(old: Context, new: Context) -> bool:
     if len(changed) != 1:
         return False
     was, now = (word.decode(errors="replace") for word in changed[0])
-    return was[0] == now[0] and bool(closest(was, [now], _TYPO_SIMILARITY))
+    return was[0] == now[0] and bool(closest(was, [now], RESPELT_WORD))
 
 
 def without_targets(text: bytes) -> bytes:

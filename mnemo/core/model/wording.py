@@ -5,6 +5,7 @@ import shlex
 from collections.abc import Iterable, Sequence
 
 from mnemo.core.model.secrets import redacted
+from mnemo.core.model.similarity import closest
 
 FIX_COMMAND = "mnemo fix --apply"
 # What a shell acts on even between double quotes.
@@ -36,20 +37,6 @@ def quoted(word: str) -> str:
     if re.search(_SPECIAL_IN_DOUBLE_QUOTES, word):
         return shlex.quote(word)
     return f'"{word}"'
-
-
-def closest(word: str, candidates: Iterable[str], cutoff: float = 0.6) -> str | None:
-    """Return the candidate that `word` is most likely a misspelling of, or None."""
-    from rapidfuzz import fuzz, process
-
-    by_folded = {candidate.casefold(): candidate for candidate in sorted(candidates)}
-    match = process.extractOne(
-        word.casefold(), list(by_folded), scorer=fuzz.ratio, score_cutoff=cutoff * 100
-    )
-    if not match:
-        return None
-    folded, _score, _index = match
-    return by_folded[folded]
 
 
 def did_you_mean(word: str, candidates: Iterable[str]) -> str:

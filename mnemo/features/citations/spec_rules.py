@@ -10,7 +10,8 @@ from mnemo.core.index.workspace import Workspace
 from mnemo.core.model.findings import Aside, Place, Problem
 from mnemo.core.model.refs import MEMBER, SECTION, Target
 from mnemo.core.model.roles import Role
-from mnemo.core.model.wording import closest, plural
+from mnemo.core.model.similarity import TYPO_IN_REQUIREMENT, closest, lined_up
+from mnemo.core.model.wording import plural
 from mnemo.core.refs.graph import outbound
 from mnemo.core.rules import on_change
 from mnemo.features.citations.settings import CodeRefs
@@ -109,12 +110,10 @@ def _says_something_new(change: Change, old_text: bytes, new_text: bytes) -> boo
 
 def _edits(old_text: bytes, new_text: bytes) -> Iterator[tuple[str, str]]:
     """Give the words that each edit removed and those that it added, joined without spaces."""
-    from difflib import SequenceMatcher
-
     old_words, new_words = _requirement_words(old_text), _requirement_words(new_text)
-    opcodes = SequenceMatcher(None, old_words, new_words).get_opcodes()
-    for tag, old_start, old_end, new_start, new_end in opcodes:
-        if tag != "equal":
+    runs = lined_up(old_words, new_words, skip_common_items=True)
+    for is_same, old_start, old_end, new_start, new_end in runs:
+        if not is_same:
             yield "".join(old_words[old_start:old_end]), "".join(new_words[new_start:new_end])
 
 
@@ -134,7 +133,7 @@ def _is_typo(old: str, new: str) -> bool:
     if len(longer) - len(shorter) > _MAX_LETTERS_ADDED_BY_TYPO or _negates(longer, shorter):
         return False
     has_same_letters = sorted(old) == sorted(new)
-    return has_same_letters or closest(old, [new], 0.8) is not None
+    return has_same_letters or closest(old, [new], TYPO_IN_REQUIREMENT) is not None
 
 
 def _negates(negation: str, word: str) -> bool:

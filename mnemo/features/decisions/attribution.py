@@ -52,7 +52,7 @@ class Attribution:
 
     def _blame(self, source: str) -> dict[int, str]:
         """Give the commit that wrote each committed line of a file, by the line's number."""
-        output = self._draft.gate.git.git.ask("blame", "--porcelain", "-w", "--", source) or ""
+        output = self._draft.gate.repo.git.ask("blame", "--porcelain", "-w", "--", source) or ""
         commits = {}
         for commit, line in re.findall(_BLAME_HEADER, output):
             # A line that is not committed has an id of zeros.
@@ -65,7 +65,7 @@ class Attribution:
 
         A `commit` of None stands for the work that is not committed yet.
         """
-        repository = self._draft.gate.git
+        repository = self._draft.gate.repo
         parents: Sequence[str | None]
         if commit:
             present = self._claimants_in(commit)
@@ -86,7 +86,7 @@ class Attribution:
 
     def _added_on_branch(self, records: set[str], commit: str) -> set[str]:
         """Give those of the records that came after `commit` forked from the default branch."""
-        repository = self._draft.gate.git
+        repository = self._draft.gate.repo
         default = default_branch(repository)
         if not default:
             return set()
@@ -97,5 +97,5 @@ class Attribution:
 
     def _claimants_in(self, commit: str) -> set[str]:
         """Give those of the decisions with this number that a commit has."""
-        snapshot = self._draft.gate.git.snapshot(commit)
+        snapshot = self._draft.gate.repo.snapshot(commit)
         return {path for path in self._claimants if snapshot.is_file(path)}

@@ -15,7 +15,7 @@ from mnemo.features.decisions.decision_series import DecisionSeries
 from mnemo.features.decisions.scope import decision_key
 from mnemo.features.decisions.settings import Decisions
 from mnemo.prose.living import is_agent_file
-from mnemo.prose.status_words import NOT_IN_FORCE, is_readable, was_accepted
+from mnemo.prose.status_words import NOT_IN_FORCE, is_understood, was_accepted
 
 # The stems of the words by which a sentence says that a decision is not in force.
 _SAYS_NOT_IN_FORCE = (
@@ -29,7 +29,7 @@ _SUCCESSOR_REACH = 300
 def unread_status(workspace: Workspace, path: str) -> Iterator[Problem]:
     """Give a notice for a status that is unknown, or is missing where decisions are frozen."""
     status = workspace.doc(path).status
-    if status is None or is_readable(status):
+    if status is None or is_understood(status):
         return
     is_template = not decision_key(workspace.scope, path).strip("0")
     if is_template:

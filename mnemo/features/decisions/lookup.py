@@ -11,11 +11,11 @@ from mnemo.core.model.refs import DECISION, Target
 from mnemo.core.model.roles import Role
 from mnemo.core.model.text import nfc
 from mnemo.core.refs.graph import outbound
-from mnemo.features.decisions.names import Decision
+from mnemo.features.decisions.decision_series import DecisionSeries
 from mnemo.features.decisions.naming import decision_name
 from mnemo.features.decisions.querying import find_decision, find_member, title_of
-from mnemo.features.decisions.scope import decision_number
-from mnemo.features.decisions.succession import successors
+from mnemo.features.decisions.scope import decision_key, decision_number
+from mnemo.features.decisions.standing import Standing
 from mnemo.prose.references import decision_id
 
 
@@ -71,7 +71,8 @@ def _citable(workspace: Workspace, path: str, citers: list[str]) -> Citable:
     phrase = status.phrase if status else ""
     successor_names = []
     if status:
-        for number in successors(workspace, path, Decision.of(status)):
+        own_number = decision_key(workspace.scope, path)
+        for number in DecisionSeries(workspace).successors(own_number, path, Standing.of(status)):
             successor_names.append(decision_name(workspace, number))
     title = title_of(workspace, path)
     return Citable(path, name, title, phrase or "no status", successor_names, cited_by=citers)

@@ -12,8 +12,6 @@ from mnemo.prose.ledger import FROZEN_DECISION
 from mnemo.prose.readers import FROZEN_TEXT
 from mnemo.prose.status_words import was_accepted
 
-Decision = Standing
-
 DECISIONS = Kind("decision", Standing)
 
 

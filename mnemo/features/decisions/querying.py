@@ -7,11 +7,11 @@ from mnemo.core.model.refs import DECISION, MEMBER, Ref, Target
 from mnemo.core.query import Relation, citation_views, doc_ref_views, file_view
 from mnemo.core.refs.graph import citing
 from mnemo.core.refs.kind import resolve
+from mnemo.features.decisions.decision_series import DecisionSeries
 from mnemo.features.decisions.members import member_at
 from mnemo.features.decisions.names import DECISIONS
 from mnemo.features.decisions.naming import decision_name, number_in
-from mnemo.features.decisions.settings import Series
-from mnemo.features.decisions.succession import succession
+from mnemo.features.decisions.settings import SeriesSettings
 
 # What surrounds a member's words in `- **REQ-1**: words` and in `| REQ-1 | words |`.
 _MEMBER_MARKUP = "*:| \n"
@@ -26,7 +26,9 @@ def find_decision(query: Query) -> View | None:
         return None
     path, decision = holders[0]
     name = decision_name(workspace, number)
-    successors = [decision_name(workspace, later) for later in succession(workspace, number)]
+    successors = [
+        decision_name(workspace, later) for later in DecisionSeries(workspace).succession(number)
+    ]
     file = file_view(workspace, path)
     citers = citing(workspace, Target(path, number), DECISION)
     citers_elsewhere = [edge for edge in citers if edge.source != path]
@@ -57,7 +59,7 @@ def title_of(workspace: Workspace, path: str) -> str:
 def find_member(query: Query) -> View | None:
     """Describe the member of a series that an id such as `REQ-12` means, and what cites it."""
     workspace = query.workspace
-    if not workspace.inputs.of(Series).rows:
+    if not workspace.inputs.of(SeriesSettings).rows:
         return None
     targets = resolve(workspace, "", Ref(MEMBER, query.name, 0, 0)).found
     if not targets:

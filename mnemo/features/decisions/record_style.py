@@ -8,7 +8,7 @@ from mnemo.core.model.facts import SUPERSEDED
 from mnemo.core.model.refs import Target
 from mnemo.core.model.roles import Role
 from mnemo.features.decisions.scope import decision_number
-from mnemo.features.links.addresses import address_of
+from mnemo.features.links.addresses import url_to
 from mnemo.formats.masking import body_start
 
 DEFAULT_LEAD = "Superseded by "
@@ -86,7 +86,7 @@ def styled_name(workspace: Workspace, source: str, record: Target, style: Style)
             label = _escape_brackets(headings[0].title)
     if not style.is_linked:
         return label
-    return f"[{label}]({address_of(source, '', record.path)})"
+    return f"[{label}]({url_to(source, '', record.path)})"
 
 
 def _escape_brackets(title: str) -> str:

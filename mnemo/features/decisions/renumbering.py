@@ -14,7 +14,7 @@ from mnemo.features.decisions.names import DECISIONS
 from mnemo.features.decisions.naming import padded_like
 from mnemo.features.decisions.scope import decision_number
 from mnemo.formats.markdown.frontmatter import front_matter_span
-from mnemo.formats.spelling import label_span
+from mnemo.formats.spelling import link_text_span
 from mnemo.prose.references import decision_id
 from mnemo.rewriting.rewriter import Rewriter
 
@@ -133,7 +133,7 @@ class _Renumbering:
         for source, link, _ in inbound(workspace, self._path, LINK, NOTE_LINK):
             if source == self._path:
                 continue
-            label = label_span(workspace.text(source), link)
+            label = link_text_span(workspace.text(source), link)
             if label and not rewriter.editable.is_frozen(Place(source, link.start)):
                 _, label_end = label
                 self._replace_number(rewriter, in_label, Place(source, link.start, label_end))

@@ -107,6 +107,3 @@ class SeriesSettings(Settings):
                 top.fail(message, "join their paths")
             prefixes.add(row.prefix)
         return series
-
-
-Series = SeriesSettings

@@ -12,9 +12,9 @@ from mnemo.core.setup.survey import Survey
 from mnemo.core.setup.tables import NewTable, setting
 from mnemo.features.decisions.finding_folders import find_decision_folders, mock_project_patterns
 from mnemo.features.decisions.finding_series import find_series
-from mnemo.features.decisions.settings import Decisions, Series
+from mnemo.features.decisions.settings import Decisions, SeriesSettings
 from mnemo.formats.source.languages import is_code
-from mnemo.prose.status_words import is_readable, was_accepted
+from mnemo.prose.status_words import is_understood, was_accepted
 
 _ADD_A_STATUS = "give each a line such as `Status: Accepted`"
 
@@ -37,7 +37,7 @@ class DecisionsSetup(Setup):
 
     def protected(self, workspace: Workspace) -> Iterator[Line]:
         yield from _protected_decisions(workspace)
-        for row in workspace.inputs.of(Series).rows:
+        for row in workspace.inputs.of(SeriesSettings).rows:
             folders = list_of_paths(workspace, row.paths)
             yield Line(f"{row.prefix} ids, defined in {folders}", rank=80)
 
@@ -55,7 +55,7 @@ class DecisionsSetup(Setup):
         decisions = workspace.inputs.get(Decisions)
         if decisions and decisions.freeze:
             # A notice has named the records that have no status.
-            if records and not any(is_readable(status) for status in statuses.values()):
+            if records and not any(is_understood(status) for status in statuses.values()):
                 message = "`decisions.freeze` freezes nothing, since no status can be read"
                 yield Gap(message, _ADD_A_STATUS, rank=30, is_failure=True)
             return
@@ -87,7 +87,7 @@ def _decisions_table(survey: Survey) -> Iterator[NewTable]:
 
 def _series_rows(survey: Survey) -> Iterator[NewTable]:
     """Yield a `[[series]]` row for each series of ids that is in use and has no row yet."""
-    configured_prefixes = {row.prefix for row in survey.inputs.of(Series).rows}
+    configured_prefixes = {row.prefix for row in survey.inputs.of(SeriesSettings).rows}
     sources = (survey.text(path) for path in survey.files if is_code(path))
     for row in find_series(survey.docs_without(Role.RELEASES), sources):
         if row.prefix in configured_prefixes:

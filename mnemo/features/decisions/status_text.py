@@ -71,7 +71,7 @@ def _replace_status(rewriter: Rewriter, path: str, status: Status, words: str) -
     assert label is not None
     start = line_start(text, status.start) + len(label[0].encode())
     old = _status_words(text, start, _end_of_status_lines(text, status))
-    new = words + _closing_marks(label[0], old) + kept_links(old)
+    new = words + _closing_marks(label[0], old) + links_to_keep(old)
     rewriter.replace(path, start, start + len(old.encode()), new)
     return re.sub(r"\*\*|__", "", old)
 
@@ -123,7 +123,7 @@ def _closing_marks(label: str, old: str) -> str:
     return marks
 
 
-def kept_links(old: str) -> str:
+def links_to_keep(old: str) -> str:
     """Return the clauses of an old status that name earlier records, to append to the new one.
 
     They are no part of the status: `Accepted, supersedes ADR-3` gives `. Supersedes ADR-3`.

@@ -29,7 +29,7 @@ from mnemo.features.decisions.status_text import (
     Fields,
     add_in_body,
     fill_in_successor,
-    kept_links,
+    links_to_keep,
     set_in_body,
 )
 from mnemo.formats.markdown.frontmatter import parse_front_matter
@@ -37,7 +37,7 @@ from mnemo.formats.masking import body_start
 from mnemo.prose.document import blocks_of
 from mnemo.prose.references import decision_id
 from mnemo.prose.status import decision_status
-from mnemo.prose.status_words import is_readable, was_accepted
+from mnemo.prose.status_words import is_understood, was_accepted
 from mnemo.rewriting.rewriter import Rewriter
 
 # What belongs to a citation, and so comes before a note on it. It also matches nothing.
@@ -217,7 +217,7 @@ def _set_status(draft: Draft, path: str, in_front_matter: str, in_body: str) -> 
         # The body may state the status a second time.
         options = workspace.scope.doc_options(path)
         status, _ = decision_status(blocks_of(text, options), None, options.syntax.decision_prefix)
-    if not former or is_readable(status):
+    if not former or is_understood(status):
         former = set_in_body(rewriter, path, status, in_body) or former
     rewriter.flush()
     return " ".join(former.split())
@@ -227,7 +227,7 @@ def _set_status_field(fields: Fields, key: str, words: str) -> str:
     """Set the status in front matter. Give its old value, without quotes or a comment."""
     value, _, _comment = fields.source(key).partition(" #")
     former = value.strip("\"'")
-    fields.set(key, words + kept_links(former))
+    fields.set(key, words + links_to_keep(former))
     fields.save()
     return former
 

@@ -38,7 +38,7 @@ def amend(gate: Gate, name: str, reason: str, base: str | None = None) -> tuple[
         raise MnemoError("the reason is empty", "say why this history may change")
     if re.search(_SURROGATE, reason):
         raise MnemoError("the reason is not valid UTF-8", "check the terminal's encoding")
-    repository = gate.git
+    repository = gate.repo
     with transaction(gate) as draft:
         baselines = [gate.parents]
         if base:

@@ -13,6 +13,7 @@ from mnemo.core.index.scope import Scope
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model.facts import DocOptions, Entry, LedgerOptions
 from mnemo.core.model.roles import Role
+from mnemo.core.model.similarity import REWRITTEN_ENTRY, likeness
 from mnemo.core.model.text import nfc
 from mnemo.features.ledger.likeness import SimilarTexts
 from mnemo.features.ledger.names import ENTRY_IDS
@@ -20,8 +21,6 @@ from mnemo.prose.ledger import CODE_ITEM, DATED, FROZEN_DECISION, LIST, NUMBERED
 from mnemo.prose.readers import FROZEN_TEXT
 
 T = TypeVar("T")
-# How alike an entry must be to another for it to be that one, rewritten.
-_REWRITTEN = 0.6
 _CJK = "\u3000-\u30ff\u3400-\u9fff\uff00-\uffef"
 _SPACE_BESIDE_CJK = rf"(?<=[{_CJK}]) | (?=[{_CJK}])"
 _HASH_LENGTH = 16
@@ -218,8 +217,6 @@ class Comparison:
         A copy in another file does not stand in for that. If unlike text has taken the entry's
         place, the two are added to `displaced`. `free` has the `news` that are not paired yet.
         """
-        from rapidfuzz.distance.Indel import normalized_similarity
-
         home = self.change.new_path(old.path)
         # A log whose old entries go to an archive gets shorter, which tells a move from a copy.
         if self._new_count_by_path[home] < self._old_count_by_path[old.path]:
@@ -227,7 +224,7 @@ class Comparison:
         text = _whole_text(old)
         at_home = [index for index in free.shortlist(text) if news[index].path == home]
         for index in at_home:
-            if normalized_similarity(text, _whole_text(news[index])) >= _REWRITTEN:
+            if likeness(text, _whole_text(news[index])) >= REWRITTEN_ENTRY:
                 free.take(index)
                 return news[index]
         if at_home:

@@ -5,6 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import islice, pairwise
 
+from mnemo.core.model.similarity import count_in_common, likeness, lined_up
+
 # Fewer words than this may be shared by chance.
 _ENOUGH_WORDS = 10
 # The same, for characters.
@@ -77,8 +79,6 @@ def similarity(old: str, new: str, least: float) -> float:
 
     To save time, a score below `least` may be given as lower than it is.
     """
-    from rapidfuzz.distance import Indel
-
     old, new = old.casefold(), new.casefold()
     if old.rstrip(".") in new:
         return 1.0
@@ -88,16 +88,15 @@ def similarity(old: str, new: str, least: float) -> float:
     by_words = len(kept_words) / max(len(old_words), _ENOUGH_WORDS)
     if len(old) + len(new) > _LONG:
         # Words keep a long item fast, where characters catch a typo in a short one.
-        in_order = Indel.normalized_similarity(old.split()[:_MAX_WORDS], new.split()[:_MAX_WORDS])
+        in_order = likeness(old.split()[:_MAX_WORDS], new.split()[:_MAX_WORDS])
         return max(by_words, in_order)
     shorter = min(len(old), len(new))
     # The longest common subsequence is quick to find, and bounds the slow scores below.
-    upper_bound = Indel.similarity(old, new) / 2 / max(1, shorter)
+    upper_bound = count_in_common(old, new) / max(1, shorter)
     if upper_bound < max(by_words, least):
         return by_words
-    from difflib import SequenceMatcher
-
-    matcher = SequenceMatcher(None, old, new, autojunk=False)
+    run_lengths = [run.old_end - run.old_start for run in lined_up(old, new) if run.is_same]
+    share_of_both = 2 * sum(run_lengths) / (len(old) + len(new))
     # An item that was expanded or cut short still shares most of the shorter text.
-    shared = sum(block.size for block in matcher.get_matching_blocks() if block.size > 2)
-    return max(by_words, matcher.ratio(), shared / max(_ENOUGH_CHARACTERS, shorter))
+    in_long_runs = sum(length for length in run_lengths if length > 2)
+    return max(by_words, share_of_both, in_long_runs / max(_ENOUGH_CHARACTERS, shorter))

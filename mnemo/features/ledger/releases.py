@@ -12,18 +12,15 @@ from mnemo.core.index.frozen import Located
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model.facts import Entry
 from mnemo.core.model.refs import Def
+from mnemo.core.model.similarity import CORRECTED_ITEM, MOVED_ITEM
 from mnemo.core.model.spans import Spans
 from mnemo.core.snapshot.dates import committed_on
 from mnemo.features.ledger.comparison import Comparison, Pair, comparable, lost_items, unmatched
 from mnemo.features.ledger.likeness import SimilarTexts, similarity
 from mnemo.prose.dates import ISO_DATE
 from mnemo.prose.document import blocks_of, readable_text
-from mnemo.prose.ledger import RELEASE, frozen_decision
+from mnemo.prose.ledger import RELEASE, whole_file_entry
 
-# How alike two items are when one is a correction of the other.
-_CLOSE = 0.6
-# The same, when it has also moved to another release.
-_SAME = 0.8
 # What stands in place of the date of a version that has not shipped.
 _NO_DATE = (
     r"(?:unreleased|not (?:yet )?released(?: yet)?|upcoming|in (?:development|progress)"
@@ -111,7 +108,7 @@ def _replacement(
     for number in re.findall(_PULL_REQUEST, item):
         if number in by_pull_request:
             return by_pull_request[number]
-    nearest = fresh.nearest(item, _CLOSE)
+    nearest = fresh.nearest(item, CORRECTED_ITEM)
     if nearest is not None:
         return nearest
     return _recast_in_place(old, new, index, fresh)
@@ -164,7 +161,7 @@ def _is_reworded_elsewhere(
     for index in gained.by_likeness.shortlist(item):
         candidate = gained.items[index]
         is_elsewhere = candidate in in_file and candidate not in in_release
-        if is_elsewhere and similarity(item, candidate, _SAME) >= _SAME:
+        if is_elsewhere and similarity(item, candidate, MOVED_ITEM) >= MOVED_ITEM:
             return True
     return False
 
@@ -224,7 +221,7 @@ def was_draft(comparison: Comparison, old: Located) -> bool:
     unshipped_items = _items(change.after, path, left_out=shipped)
     fresh = SimilarTexts(sorted(unshipped_items - _items(change.before, old.path)))
     for item in map(_plain, old.entry.items):
-        if item not in unshipped_items and fresh.nearest(item, _CLOSE) is None:
+        if item not in unshipped_items and fresh.nearest(item, CORRECTED_ITEM) is None:
             return False
     return True
 
@@ -305,7 +302,9 @@ def recut_as(comparison: Comparison, old: Located) -> Located | None:
             continue
         new_items = SimilarTexts(new.entry.items)
         lost = unmatched(old.entry, new.entry)
-        if all(new_items.nearest(old.entry.items[index], _CLOSE) is not None for index in lost):
+        if all(
+            new_items.nearest(old.entry.items[index], CORRECTED_ITEM) is not None for index in lost
+        ):
             return new
     return None
 
@@ -366,7 +365,7 @@ def _item_offsets(workspace: Workspace, path: str) -> dict[str, list[int]]:
     """Map the text of each block in a file, read as a frozen item, to the offsets where it is."""
     text, _ = readable_text(workspace.text(path), workspace.scope.doc_options(path).secrets)
     blocks = blocks_of(text or b"", workspace.scope.doc_options(path))
-    whole_file = frozen_decision(blocks, left_out=())
+    whole_file = whole_file_entry(blocks, left_out=())
     offsets_by_item: dict[str, list[int]] = {}
     for item, offset in zip(whole_file.items, whole_file.offsets, strict=True):
         offsets_by_item.setdefault(_plain(item), []).append(offset)

@@ -9,6 +9,7 @@ from mnemo.core.model.findings import Aside, Place, Problem
 from mnemo.core.model.ordering import natural_order
 from mnemo.core.model.roles import Role
 from mnemo.core.model.secrets import redacted
+from mnemo.core.model.similarity import RELATED_ITEM
 from mnemo.core.model.wording import plural, quoted, shorten
 from mnemo.core.rules import UNVERIFIED, on_change
 from mnemo.features.ledger import releases
@@ -19,8 +20,6 @@ from mnemo.features.ledger.settings import Amendments, Ledgers
 from mnemo.prose.ledger import CODE_ITEM, FROZEN_DECISION, LIST, NUMBERED, RECORD, RELEASE
 from mnemo.prose.status_words import was_accepted
 
-# How alike a new item must be to be shown beside a lost one.
-_RELATED = 0.35
 _MAX_SHOWN = 5
 _QUOTE_LENGTH = 120
 # A quote whose difference lies deeper than this starts some characters before it.
@@ -208,7 +207,7 @@ def _loss_asides(pair: Pair, lost: Iterable[int]) -> Iterator[Aside]:
         item = old.entry.items[index]
         nearest = None
         if new is not None:
-            nearest = SimilarTexts(new.entry.items, added).nearest(item, _RELATED)
+            nearest = SimilarTexts(new.entry.items, added).nearest(item, RELATED_ITEM)
         if new is None or nearest is None:
             yield _old_item_aside(old, index, "lost")
             continue

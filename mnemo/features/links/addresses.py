@@ -29,7 +29,7 @@ def split_link(link: str) -> tuple[str, str]:
     return address.partition("?")[0], nfc(fragment)
 
 
-def address_of(source: str, written: str, target: str) -> str:
+def url_to(source: str, written: str, target: str) -> str:
     """Return a URL that leads from the file `source` to `target`, in the style of `written`."""
     return percent_encode(plain_address(source, written, target), written)
 
@@ -54,7 +54,7 @@ def plain_address(source: str, written: str, target: str) -> str:
     return address
 
 
-def lexical_aim(source: str, address: str) -> str:
+def spelled_path(source: str, address: str) -> str:
     """Return the path that an address in `source` spells, without looking at the tree.
 
     It starts with `../` if the address climbs above the repository's top.

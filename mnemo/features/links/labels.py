@@ -6,9 +6,10 @@ from mnemo.core.index.change import Change
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model.refs import FOREIGN, Reach, Ref, Resolution, Target
 from mnemo.core.model.roles import Role, Roles
+from mnemo.core.model.similarity import MISSPELT_FILE_NAME, MISSPELT_HEADING
 from mnemo.core.refs.kind import Cited, Closest, Fault
 from mnemo.features.links.anchors import parts_of
-from mnemo.features.links.link import HEADING_LIKENESS, NAME_LIKENESS, Link
+from mnemo.features.links.link import Link
 from mnemo.features.links.locating import includers
 from mnemo.features.links.names import ANCHORS
 from mnemo.features.links.scope import site_of, sites_of
@@ -51,7 +52,7 @@ class Label(WrittenAddress):
         return Fault(f"no page has the label `{cited.ref.text}`", hint)
 
     def suggest(self, cited: Cited, sought: Resolution, closest: Closest) -> str | None:
-        return closest(cited.ref.text, cited.workspace.derive(all_labels, ""), NAME_LIKENESS)
+        return closest(cited.ref.text, cited.workspace.derive(all_labels, ""), MISSPELT_FILE_NAME)
 
     def renamed(self, change: Change, target: Target) -> str:
         return renamed_label(change, target)
@@ -96,7 +97,7 @@ class Title(Link):
 
     def suggest(self, cited: Cited, sought: Resolution, closest: Closest) -> str | None:
         titles = [heading.title for heading in cited.workspace.headings(cited.path)]
-        return closest(cited.ref.text, titles, HEADING_LIKENESS)
+        return closest(cited.ref.text, titles, MISSPELT_HEADING)
 
     def respell(self, cited: Cited, was: Target, target: Target) -> Iterator[Ref]:
         """Yield the reference with the title of each heading that has the target's anchor."""

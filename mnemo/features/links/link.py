@@ -23,6 +23,7 @@ from mnemo.core.model.refs import (
     Target,
 )
 from mnemo.core.model.roles import Role, Roles
+from mnemo.core.model.similarity import MISSPELT_FILE_NAME, MISSPELT_HEADING
 from mnemo.core.refs.kind import Cited, Closest, Fault
 from mnemo.core.snapshot.tree import FILE
 from mnemo.features.links.addresses import (
@@ -41,13 +42,10 @@ from mnemo.features.links.scope import site_of, sites_of
 from mnemo.features.links.sites import generator_of
 from mnemo.features.links.written_address import WrittenAddress
 from mnemo.formats import doc_format
-from mnemo.formats.spelling import label_span, word_span
+from mnemo.formats.spelling import link_text_span, word_span
 
 # What Markdown would not show as it is written. An underscore inside a word is safe.
 _MARKUP = r"[][*`<|\\~$&]|(?<![^\W_])_|_(?![^\W_])"
-# How much a heading or a file's name must be like what was written, to be suggested.
-HEADING_LIKENESS = 0.7
-NAME_LIKENESS = 0.8
 # Of a link's outcomes in the pages that include it, the one that is first here counts.
 _BEST_TO_WORST = (
     Reach.FOUND,
@@ -326,7 +324,7 @@ def _label_edit(cited: Cited, new: Ref, was: Target, target: Target) -> Splice |
     """Return the edit for a link whose words repeat its address, as in `[a.md](docs/a.md)`."""
     workspace, path, ref = cited
     text = workspace.text(path)
-    label = label_span(text, ref)
+    label = link_text_span(text, ref)
     if label is None:
         return None
     old_and_new_words = [
@@ -358,7 +356,7 @@ def _suggest_anchor(workspace: Workspace, page: str, fragment: str, closest: Clo
     """Return the page's anchor that is most like `fragment`, with its `#`."""
     if not doc_format(page):
         return None
-    if anchor := closest(fragment, workspace.locals(ANCHORS, page), HEADING_LIKENESS):
+    if anchor := closest(fragment, workspace.locals(ANCHORS, page), MISSPELT_HEADING):
         return f"#{anchor}"
     return None
 
@@ -397,7 +395,9 @@ def _likely_page(workspace: Workspace, missing: str, closest: Closest) -> str | 
 def _similar_sibling(workspace: Workspace, missing: str, closest: Closest) -> str | None:
     """Return the entry of a missing path's folder whose name is most like its own, if any is."""
     folder = paths.parent(missing)
-    if name := closest(paths.name(missing), workspace.snapshot.children(folder), NAME_LIKENESS):
+    if name := closest(
+        paths.name(missing), workspace.snapshot.children(folder), MISSPELT_FILE_NAME
+    ):
         return paths.child(folder, name)
     return None
 

@@ -9,9 +9,9 @@ from mnemo.core.model import paths
 from mnemo.core.model.refs import FOREIGN, INCLUDE, LINK, LOOSE, PAGE, Reach, Ref, Resolution
 from mnemo.features.links.addresses import (
     is_route,
-    lexical_aim,
     on_github,
     plain_address,
+    spelled_path,
     split_link,
 )
 from mnemo.features.links.names import INCLUDED
@@ -104,7 +104,7 @@ def aim_of(workspace: Workspace, source: str, ref: Ref) -> str | None:
         return generator_of(site).aim(workspace, site, source, ref)
     if ref.kind == PAGE or written.startswith("@"):
         return None
-    return lexical_aim(source, unquote(written))
+    return spelled_path(source, unquote(written))
 
 
 def includers(workspace: Workspace, path: str) -> list[str]:

@@ -8,8 +8,8 @@ from mnemo.core.index.change import Change
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.refs import FOREIGN, LINES, PATH, Reach, Ref, Resolution, Target
+from mnemo.core.model.similarity import TOUCHED_UP_LINE, closest, kept_runs
 from mnemo.core.model.text import text_or_empty
-from mnemo.core.model.wording import closest
 from mnemo.core.refs.follow import follow
 from mnemo.core.refs.kind import Cited, Drift, resolve
 from mnemo.core.snapshot.search import when_written
@@ -17,8 +17,6 @@ from mnemo.features.mentions.drift import Mention
 from mnemo.features.mentions.scanning.files import numbered
 
 _NUMBER = r"[0-9]+"
-# An edited line that is at least this much like its old text is still the same line.
-_TOUCH_UP_SIMILARITY = 0.5
 
 
 class LineMention(Mention):
@@ -122,24 +120,21 @@ def _numbers_in(written: str) -> list[int]:
 @lru_cache(maxsize=8)
 def _line_moves(old_text: bytes, new_text: bytes) -> dict[int, int]:
     """Map the old number of each line that is still there, or only touched up, to its new one."""
-    from rapidfuzz.distance import Indel
-
     old_lines = [line.strip() for line in old_text.decode().split("\n")]
     new_lines = [line.strip() for line in new_text.decode().split("\n")]
     moves = {}
     old_end = new_end = 0
-    # A block is `size` equal lines, from index `a` of the old ones and index `b` of the new.
-    for block in Indel.editops(old_lines, new_lines).as_matching_blocks():
-        old_gap, new_gap = range(old_end, block.a), range(new_end, block.b)
+    for run in kept_runs(old_lines, new_lines):
+        old_gap, new_gap = range(old_end, run.old_start), range(new_end, run.new_start)
         if len(old_gap) == len(new_gap):
             for old_index, new_index in zip(old_gap, new_gap, strict=True):
                 if _is_touched_up(old_lines[old_index], new_lines[new_index]):
                     moves[old_index + 1] = new_index + 1
-        for step in range(1, block.size + 1):
-            moves[block.a + step] = block.b + step
-        old_end, new_end = block.a + block.size, block.b + block.size
+        for step in range(1, run.old_end - run.old_start + 1):
+            moves[run.old_start + step] = run.new_start + step
+        old_end, new_end = run.old_end, run.new_end
     return moves
 
 
 def _is_touched_up(old_line: str, new_line: str) -> bool:
-    return closest(old_line, [new_line], _TOUCH_UP_SIMILARITY) is not None
+    return closest(old_line, [new_line], TOUCHED_UP_LINE) is not None

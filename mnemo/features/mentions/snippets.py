@@ -10,6 +10,7 @@ from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.refs import PATH, SNIPPET, Ref, Splice, Target
 from mnemo.core.model.secrets import find_secrets
+from mnemo.core.model.similarity import lined_up
 from mnemo.core.model.text import line_start
 from mnemo.core.refs.kind import Drift, resolve
 from mnemo.features.mentions.drift import Mention, mentioning
@@ -172,13 +173,10 @@ def _index_of(block: list[str], lines: list[str]) -> int | None:
 
 def _lines_after_edit(old: list[str], new: list[str], start: int, end: int) -> list[str]:
     """Give what `old[start:end]` became in `new`, or nothing if an edit runs over either end."""
-    from difflib import SequenceMatcher
-
     if (start, end) == (0, len(old)):
         return new
     lines = []
-    runs = SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
-    for _, old_start, old_end, new_start, new_end in runs:
+    for _, old_start, old_end, new_start, new_end in lined_up(old, new):
         if old_end <= start or old_start >= end:
             continue
         if old_end - old_start == new_end - new_start:

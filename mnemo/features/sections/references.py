@@ -21,6 +21,7 @@ from mnemo.core.model.refs import (
     Target,
 )
 from mnemo.core.model.roles import Role, Roles
+from mnemo.core.model.similarity import MISSPELT_SECTION_ID
 from mnemo.core.model.text import nfc
 from mnemo.core.refs.kind import Cited, Closest, Fault, RefKind
 from mnemo.features.links.addresses import as_one_word, plain_address, split_link
@@ -30,9 +31,6 @@ from mnemo.features.sections.names import DOC_SECTIONS
 from mnemo.formats import doc_format
 from mnemo.formats.spelling import id_span, qualifier_span
 from mnemo.prose.references import is_citable_in_prose
-
-# How much an id must be like what was written, to be suggested.
-_ID_LIKENESS = 0.75
 
 
 class SectionRef(RefKind):
@@ -79,7 +77,7 @@ class SectionRef(RefKind):
         ids: list[str] = []
         for searched in search_order(workspace, path):
             ids += contents_of(workspace, searched).citable_ids()
-        if similar_id := closest(ref.text, ids, _ID_LIKENESS):
+        if similar_id := closest(ref.text, ids, MISSPELT_SECTION_ID):
             return f"§{similar_id}"
         return None
 

@@ -221,14 +221,14 @@ def in_natural_order(keys: Iterable[str]) -> list[str]:
 
 
 @lru_cache(maxsize=2)
-def shared_store(data: bytes) -> Json:
+def cached_store(data: bytes) -> Json:
     """Return the store as plain JSON, loaded once for all callers. None of them may change it."""
     return load_store(data)
 
 
 def read_store(data: bytes, syntax: Syntax) -> Store:
     """Return the facts of a store: its sections, its entries' ids and hashes, and its impacts."""
-    store = shared_store(data)
+    store = cached_store(data)
     field = bindings_field(store)
     sections = [_section(key, record, field) for key, record in store.get(SECTIONS, {}).items()]
     entries = store.get(ENTRIES, {})
@@ -291,13 +291,13 @@ def _section(key: str, record: Json, bindings_key: str) -> StoreSection:
 
 def read_records(data: bytes, keys: Sequence[str]) -> Ledger:
     """Return the store's entries with these keys, as they may be shown."""
-    records = shared_store(data).get(ENTRIES, {})
+    records = cached_store(data).get(ENTRIES, {})
     return Ledger(tuple(_entry(key, published(records[key])) for key in keys))
 
 
 def read_frozen_records(data: bytes, keys: Sequence[str]) -> Ledger:
     """Return the store's entries with these keys as they were recorded, only for comparing."""
-    records = shared_store(data).get(ENTRIES, {})
+    records = cached_store(data).get(ENTRIES, {})
     return Ledger(tuple(_entry(key, records[key]) for key in keys))
 
 
@@ -317,7 +317,7 @@ def read_store_refs(data: bytes, syntax: Syntax) -> Refs:
 
     Entries are left out: they are frozen, so their references never change.
     """
-    store = shared_store(data)
+    store = cached_store(data)
     utf8 = normalise(data) or b""
     locator = Locator(utf8)
     refs = list(_section_refs(utf8, locator, bindings_field(store), syntax))

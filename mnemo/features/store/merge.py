@@ -3,13 +3,13 @@
 import json
 import tempfile
 from collections.abc import Callable, Sequence
-from difflib import SequenceMatcher
 from enum import Enum, auto
 from pathlib import Path
 from typing import Any
 
 from mnemo.core.edit.textfile import rewritten
 from mnemo.core.model.errors import RefusedError, UnreadableError
+from mnemo.core.model.similarity import lined_up
 from mnemo.core.model.text import normalise
 from mnemo.core.snapshot.git import Git
 from mnemo.features.store.loading import ENTRIES, INVENTORY, SECTIONS, Json, load_store
@@ -182,9 +182,8 @@ def _replacements(old: list[Any], new: list[Any]) -> dict[int, set[str]]:
     new_items = [json.dumps(item, sort_keys=True) for item in new]
     added = set(new_items) - set(old_items)
     gone = set(old_items) - set(new_items)
-    matcher = SequenceMatcher(None, old_items, new_items, autojunk=False)
     replacements = {}
-    for _, old_start, old_end, new_start, new_end in matcher.get_opcodes():
+    for _, old_start, old_end, new_start, new_end in lined_up(old_items, new_items):
         for index in range(old_start, old_end):
             if old_items[index] in gone:
                 in_its_place = added.intersection(new_items[new_start:new_end])

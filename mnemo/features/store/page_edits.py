@@ -8,7 +8,7 @@ from mnemo.core.edit.journal import Write
 from mnemo.core.edit.transaction import Draft
 from mnemo.core.model.errors import RefusedError, UnreadableError
 from mnemo.core.model.text import text_or_empty
-from mnemo.features.store.loading import shared_store
+from mnemo.features.store.loading import cached_store
 from mnemo.features.store.page.facts import first_difference
 from mnemo.features.store.scope import store_files
 
@@ -56,7 +56,7 @@ def _committed_pages(draft: Draft) -> Iterator[bytes]:
     if gate.repository is None:
         return
     for commit in gate.parents:
-        snapshot = gate.git.snapshot(commit)
+        snapshot = gate.repo.snapshot(commit)
         if snapshot.is_file(path):
             yield text_or_empty(snapshot.read(path))
 
@@ -73,6 +73,6 @@ def _is_current(draft: Draft, page: bytes) -> bool:
     """Tell whether `page` is the rendering of the store as it was before this change."""
     store = draft.original(store_files(draft.base.scope).store)
     try:
-        return store is not None and first_difference(page, shared_store(store)) is None
+        return store is not None and first_difference(page, cached_store(store)) is None
     except UnreadableError:
         return False

@@ -12,7 +12,7 @@ from mnemo.features.ledger.querying import EntryFinder
 from mnemo.features.sections.names import bare_id
 from mnemo.features.sections.querying import SectionFinder, SectionText
 from mnemo.features.store.facts import Impact
-from mnemo.features.store.loading import ENTRIES, PARENT, SECTIONS, Json, shared_store
+from mnemo.features.store.loading import ENTRIES, PARENT, SECTIONS, Json, cached_store
 from mnemo.features.store.names import store_in
 from mnemo.features.store.page.layout import HEADER, shown
 from mnemo.features.store.page.render import render_shown
@@ -32,7 +32,7 @@ class StoreSectionFinder(SectionFinder):
         if Role.STORE not in workspace.roles(path):
             return super().read(workspace, cited)
         text = workspace.text(path)
-        store = shared_store(text)
+        store = cached_store(text)
         # The entries are left out only to save time.
         record = shown({**store, ENTRIES: {}})[SECTIONS].get(section_id, {})
         refs = []

@@ -7,7 +7,7 @@ from mnemo.core.engine.censor import Censor
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model.errors import UnreadableError
 from mnemo.core.model.findings import Finding
-from mnemo.features.store.loading import ENTRIES, shared_store
+from mnemo.features.store.loading import ENTRIES, cached_store
 from mnemo.features.store.publishable import COPY, redacted_words, without_words
 from mnemo.features.store.scope import has_store, store_files
 
@@ -37,7 +37,7 @@ class Redactions(Censor):
             if COPY.encode() not in text:
                 continue
             try:
-                words |= redacted_words(shared_store(text).get(ENTRIES, {}))
+                words |= redacted_words(cached_store(text).get(ENTRIES, {}))
             except UnreadableError:
                 return None
         return words

@@ -78,7 +78,7 @@ def _full_id(written: str, prefix: str) -> str:
 
 def _store_versions(draft: Draft) -> list[Json]:
     """Return the store as a list of one or, if it is in conflict, the base, ours and theirs."""
-    repository = draft.gate.git
+    repository = draft.gate.repo
     path = store_files(draft.workspace.scope).store
     rows = repository.git.records("--literal-pathspecs", "ls-files", "-z", "--unmerged", "--", path)
     if not rows:
@@ -112,14 +112,14 @@ def _side_that_keeps(draft: Draft, name: str) -> Workspace:
     """
     gate = draft.gate
     commits: list[str | None] = []
-    default = default_branch(gate.git)
+    default = default_branch(gate.repo)
     if default:
         commits.append(default)
     if not default or len(gate.parents) > 1:
         commits += gate.parents
     workspaces = []
     for commit in commits:
-        side = side_with(gate.loader, gate.git.snapshot(commit), draft.base.config)
+        side = side_with(gate.loader, gate.repo.snapshot(commit), draft.base.config)
         workspaces.append(gate.workspace(side))
     for workspace in workspaces:
         if workspace.is_defined(ENTRY_IDS, name):

@@ -15,7 +15,7 @@ from mnemo.features.vault.presets.sync.delta import session_delta
 from mnemo.features.vault.presets.sync.manifest import Manifest
 from mnemo.features.vault.presets.sync.syncing import sync_session
 from mnemo.features.vault.upkeep import inputs
-from mnemo.features.vault.upkeep.search import read_vault
+from mnemo.features.vault.upkeep.search import search_vault
 from mnemo.frontend.outcomes import apply_option, read_file, upkeep_command
 from mnemo.frontend.output import say
 from mnemo.frontend.rendering.data import dumps
@@ -45,7 +45,7 @@ def status(gate: Gate) -> Outcome:
 @upkeep_command
 def read(gate: Gate, query: tuple[str, ...], limit: int) -> Outcome:
     """Rank the notes for a query, and say why each is relevant."""
-    return read_vault(gate, " ".join(query), limit)
+    return search_vault(gate, " ".join(query), limit)
 
 
 @vault.group()

@@ -8,13 +8,14 @@ from urllib.parse import quote
 from mnemo.core.index import names
 from mnemo.core.index.change import Change
 from mnemo.core.index.workspace import Workspace
-from mnemo.core.model import paths, wording
+from mnemo.core.model import paths
 from mnemo.core.model.findings import Aside, Place
 from mnemo.core.model.refs import FOREIGN, LINK, NOTE_LINK, Reach, Ref, Resolution, Splice, Target
 from mnemo.core.model.roles import Role, Roles
+from mnemo.core.model.similarity import MISSPELT_HEADING, MISSPELT_NOTE_NAME, closest
 from mnemo.core.refs.kind import Cited, Closest, Fault
 from mnemo.features.digests.filing import is_draft_digest
-from mnemo.features.links.addresses import lexical_aim
+from mnemo.features.links.addresses import spelled_path
 from mnemo.features.links.heading_moves import anchor_moves
 from mnemo.features.links.link import Link
 from mnemo.features.vault import links
@@ -23,8 +24,6 @@ from mnemo.features.vault.scope import layout_of, vault_of
 
 # Comparing with every name would make a large vault's findings slow.
 _MAX_COMPARED = 200
-_HEADING_SIMILARITY = 0.7
-_NAME_SIMILARITY = 0.85
 # What would end or change the address of a Markdown link.
 _UNSAFE_IN_MARKDOWN = ' %#()<>"|\\'
 # What may need an escape in a query: quotes, a backslash, and the signs of YAML.
@@ -121,7 +120,7 @@ class NoteLink(Link):
         if ref.kind != NOTE_LINK or not ref.text.startswith(("./", "../")):
             return None
         address, _ = links.split_target(ref)
-        return lexical_aim(cited.path, address)
+        return spelled_path(cited.path, address)
 
     def respell(self, cited: Cited, was: Target, target: Target) -> Iterator[Ref]:
         """Yield ways to write the link so that it reaches `target`, the smallest edit first."""
@@ -273,7 +272,7 @@ def _suggest_fragment(workspace: Workspace, path: str, fragment: str) -> str | N
     note = workspace.note(path)
     known = [links.linkable_heading(heading.text) for heading in note.headings[:_MAX_COMPARED]]
     known += [f"^{block}" for block in note.block_ids[:_MAX_COMPARED]]
-    nearest = wording.closest(fragment, known[:_MAX_COMPARED], _HEADING_SIMILARITY)
+    nearest = closest(fragment, known[:_MAX_COMPARED], MISSPELT_HEADING)
     if not nearest:
         return nearest
     return f"#{nearest}"
@@ -300,7 +299,7 @@ def _similar_name(workspace: Workspace, name: str) -> str:
     if wanted and wanted in known:
         return known[wanted]
     candidates = (letters for letters in known if _may_be_typo_of(wanted, letters))
-    if nearest := wording.closest(wanted, islice(candidates, _MAX_COMPARED), _NAME_SIMILARITY):
+    if nearest := closest(wanted, islice(candidates, _MAX_COMPARED), MISSPELT_NOTE_NAME):
         return known[nearest]
     return ""
 

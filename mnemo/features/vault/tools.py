@@ -30,7 +30,7 @@ def vault_status(gate: Gate) -> Result:
 @reads
 def vault_read(gate: Gate, query: str, limit: Annotated[int, Field(ge=1)] = 10) -> Result:
     """Rank the notes for a query, with reasons. A historical hit is context, not current truth."""
-    return outcome_data(search.read_vault(gate, query, limit))
+    return outcome_data(search.search_vault(gate, query, limit))
 
 
 @writes

@@ -24,14 +24,14 @@ class Clone:
 
     def __init__(self, draft: Draft) -> None:
         gate = draft.gate
-        git = gate.git.git
+        git = gate.repo.git
         self.top = gate.top
         self.files = HookFiles(draft)
         self.workspace = config_folder(draft.base.config.path) or ""
         hooks_path = git.run("rev-parse", "--git-path", "hooks").removesuffix("\n")
         self.folder = os.path.realpath(os.path.join(gate.top, hooks_path))
 
-        git_dir = os.path.realpath(gate.git.common_dir)
+        git_dir = os.path.realpath(gate.repo.common_dir)
         is_in_git_dir = _path_within(self.folder, git_dir) is not None
         folder_in_tree = None
         if not is_in_git_dir:

@@ -47,7 +47,7 @@ def add_attributes(draft: Draft, driver: MergeDriver) -> None:
 
 def is_configured(gate: Gate, driver: MergeDriver) -> bool:
     """Tell whether git has a command for this merge driver."""
-    return bool(gate.git.git.ask("config", f"merge.{driver.name}.driver"))
+    return bool(gate.repo.git.ask("config", f"merge.{driver.name}.driver"))
 
 
 def configure(gate: Gate, driver: MergeDriver) -> None:
@@ -60,8 +60,8 @@ def configure(gate: Gate, driver: MergeDriver) -> None:
     python = own_python().replace("%", "%%")
     command = _COMMAND.format(python=python, arguments=driver.arguments)
     try:
-        gate.git.git.run("config", f"merge.{driver.name}.driver", command)
-        gate.git.git.run("config", f"merge.{driver.name}.name", driver.description)
+        gate.repo.git.run("config", f"merge.{driver.name}.driver", command)
+        gate.repo.git.run("config", f"merge.{driver.name}.name", driver.description)
     except MnemoError as error:
         message = f"the hooks are installed, but {driver.title} is not: {error}"
         raise MnemoError(message, "remove the cause, and run this command again") from None
@@ -72,7 +72,7 @@ def unconfigure(gate: Gate, driver: MergeDriver) -> bool:
 
     The attributes stay, since other clones use them. Without a driver, git merges the text.
     """
-    git = gate.git.git
+    git = gate.repo.git
     if git.ask("config", "--local", "--get-regexp", rf"^merge\.{driver.name}\.") is None:
         return False
     try:

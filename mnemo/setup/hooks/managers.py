@@ -364,7 +364,7 @@ def _find_script_folder(
         if paths.name(folder) == "_":
             # Husky points git at `.husky/_`, whose hooks run the scripts one folder up.
             return Husky(draft, paths.parent(folder), workspace)
-        is_ignored = draft.gate.git.git.ask("check-ignore", f"./{folder}/{PRE_COMMIT}")
+        is_ignored = draft.gate.repo.git.ask("check-ignore", f"./{folder}/{PRE_COMMIT}")
         if not is_ignored:
             return TrackedScripts(draft, folder, workspace)
 

@@ -8,7 +8,7 @@ from mnemo.core.edit.moves import Moves
 from mnemo.core.edit.transaction import Draft, Left
 from mnemo.core.engine.question import Judged, Question, Verdict
 from mnemo.core.model.findings import Problem
-from mnemo.features.links.moving.moved_inputs import follow_moves
+from mnemo.features.links.moving.moved_inputs import follow_in_config
 from mnemo.features.links.scope import sites_of
 from mnemo.features.links.sites import generator_of
 from mnemo.rewriting.rewriter import Rewriter
@@ -36,7 +36,7 @@ def repair(draft: Draft, ask: Callable[[], Question]) -> Repairs:
     moves = Moves(draft, change)
     # Settings, symlinks and summaries come first, since they decide what other references mean.
     count, left_in_settings = _follow_in_settings(draft, moves)
-    count += follow_moves(draft, change)
+    count += follow_in_config(draft, change)
     if summaries := _site_summaries(draft):
         count += plan_fixes(draft, ask(), summaries).count
 

@@ -15,7 +15,7 @@ from mnemo.core.model.findings import Place
 from mnemo.core.model.text import line_end, line_start
 from mnemo.core.model.wording import shorten
 from mnemo.core.snapshot.search import files_holding
-from mnemo.features.links.addresses import lexical_aim
+from mnemo.features.links.addresses import spelled_path
 from mnemo.features.links.moving.published import Readdressed
 from mnemo.features.links.sites.routes import bare_route, serve
 from mnemo.formats import doc_format
@@ -116,7 +116,7 @@ class Leftovers:
         address = sighting.lead + paths.name(old)
         if not address.startswith("/"):
             # Read from the folder of the file that holds it, the address may settle the matter.
-            nearby = lexical_aim(sighting.file, address)
+            nearby = spelled_path(sighting.file, address)
             if nearby == old:
                 return True
             if self._after.find(nearby):
@@ -173,7 +173,7 @@ class Leftovers:
         """Tell whether a relative address without a suffix leads from `file` to a page."""
         if address.startswith("/"):
             return False
-        nearby = lexical_aim(file, address)
+        nearby = spelled_path(file, address)
         return any(self._after.find(nearby + ending) for ending in _PAGE_ENDINGS)
 
 

@@ -25,7 +25,7 @@ class _Ignored(NamedTuple):
 def ignored_files(draft: Draft) -> list[str]:
     """Return the ignored files inside the folders that the draft moves."""
     options = ("--others", "--ignored", "--exclude-standard")
-    return draft.gate.git.git.files_under(draft.relocations, *options)
+    return draft.gate.repo.git.files_under(draft.relocations, *options)
 
 
 def repair_ignored_docs(draft: Draft, ignored: list[str]) -> int:
@@ -85,7 +85,7 @@ def _check_ignore(draft: Draft, files: list[str]) -> list[_Ignored]:
         return []
     stdin = "".join(f"./{path}\0" for path in files)
     options = ("--verbose", "--no-index", "-z", "--stdin")
-    _, output, _ = draft.gate.git.git.attempt("check-ignore", *options, given=stdin)
+    _, output, _ = draft.gate.repo.git.attempt("check-ignore", *options, given=stdin)
     fields = output.split("\0")
     matches = []
     for end in range(_FIELDS_PER_MATCH, len(fields) + 1, _FIELDS_PER_MATCH):

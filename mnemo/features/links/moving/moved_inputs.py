@@ -16,7 +16,7 @@ from mnemo.core.model import paths
 from mnemo.core.model.text import nfc
 
 
-def follow_moves(draft: Draft, change: Change) -> int:
+def follow_in_config(draft: Draft, change: Change) -> int:
     """Rewrite the configuration's paths that the change has moved. Return how many there were."""
     config_file = draft.base.snapshot.resolve(draft.base.config.path)
     if config_file is None or not draft.base.config.inputs.configured:

@@ -5,7 +5,7 @@ import os
 from mnemo.core.edit.moves import Moves
 from mnemo.core.edit.transaction import Draft
 from mnemo.core.snapshot.tree import SYMLINK
-from mnemo.features.links.addresses import lexical_aim, plain_address
+from mnemo.features.links.addresses import plain_address, spelled_path
 
 
 def follow_in_symlinks(draft: Draft, moves: Moves) -> int:
@@ -24,8 +24,8 @@ def follow_in_symlinks(draft: Draft, moves: Moves) -> int:
         if after.read(path) != before.read(old_path):
             # The change has pointed it elsewhere already.
             continue
-        target = moves.carry(lexical_aim(old_path, link_text))
-        if lexical_aim(path, link_text) != target:
+        target = moves.carry(spelled_path(old_path, link_text))
+        if spelled_path(path, link_text) != target:
             draft.relink(path, plain_address(path, link_text, target))
             count += 1
     return count

@@ -45,7 +45,7 @@ def plan_moves(draft: Draft, moves: dict[str, str]) -> Repairs:
 
 def _require_tracked_and_apart(draft: Draft, moves: dict[str, str]) -> None:
     """Refuse a source that is untracked, lies inside another, or has another's destination."""
-    tracked = draft.gate.git.git.tracked_with_folders(moves)
+    tracked = draft.gate.repo.git.tracked_with_folders(moves)
     show = draft.base.scope.show
     source_by_destination: dict[str, str] = {}
     for old, new in moves.items():

@@ -38,7 +38,7 @@ def fix(draft: Draft, base: str | None = None) -> Repaired:
     It is compared with HEAD or, given `base`, with the commit where the branch left that.
     """
     gate = draft.gate
-    parents = gate.parents if base is None else [since_fork(gate.git, base).base]
+    parents = gate.parents if base is None else [since_fork(gate.repo, base).base]
     repairs = fixes.repair(draft, lambda: gate.question(draft.snapshot(), parents))
     draft.update_derived_files()
     draft.verify(repairs.was_hidden)

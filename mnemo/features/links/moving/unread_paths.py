@@ -9,7 +9,7 @@ from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.findings import Place
 from mnemo.core.model.spans import Spans
-from mnemo.features.links.addresses import lexical_aim, split_link
+from mnemo.features.links.addresses import spelled_path, split_link
 from mnemo.features.links.imports import ENDINGS
 from mnemo.formats import MYST, doc_format
 from mnemo.formats.masking import body_start, code_in
@@ -30,8 +30,8 @@ def stale_relative_paths(moves: Moves, after: Workspace) -> Iterator[tuple[Place
         for origin in origins:
             file = moves.carry(origin)
             for start, written in _unrepaired_paths(after, file, origin):
-                old_target = lexical_aim(origin, written)
-                new_target = lexical_aim(file, written)
+                old_target = spelled_path(origin, written)
+                new_target = spelled_path(file, written)
                 if _exists(moves.before, old_target) and not _exists(after, new_target):
                     yield Place(file, start), f"`{written}` counts from where this file was"
 

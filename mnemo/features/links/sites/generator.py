@@ -10,7 +10,7 @@ from mnemo.core.model import paths
 from mnemo.core.model.facts import FrontMatter
 from mnemo.core.model.refs import FOREIGN, INCLUDE, LINK, Notation, Reach, Ref, Resolution, Target
 from mnemo.core.snapshot.tree import FILE, FOLDER
-from mnemo.features.links.addresses import is_route, lexical_aim, split_link
+from mnemo.features.links.addresses import is_route, spelled_path, split_link
 from mnemo.features.links.sites.misses import Miss, judge_miss
 from mnemo.features.links.sites.routes import PAGE_IDS, serve, site_key
 from mnemo.features.links.sites.settings import Settings, is_index, plain_keys
@@ -141,7 +141,7 @@ class Generator:
         A route asks for that path among the pages. An alias such as `@images/` asks for none.
         """
         address = unquote(split_link(ref.text)[0])
-        as_spelled = lexical_aim(source, address)
+        as_spelled = spelled_path(source, address)
         files = self.candidate_files(site, source, ref, address)
         if as_spelled in files:
             return as_spelled

@@ -10,8 +10,8 @@ from mnemo.core.model.errors import RefusedError
 from mnemo.core.model.facts import Section
 from mnemo.core.model.refs import Splice
 from mnemo.core.model.roles import Role
+from mnemo.core.model.similarity import closest
 from mnemo.core.model.text import nfc
-from mnemo.core.model.wording import closest
 from mnemo.features.sections.ids import exists_anywhere
 from mnemo.features.sections.names import bare_id
 from mnemo.features.sections.renaming import find_section

@@ -4,7 +4,7 @@ from hashlib import sha256
 
 from mnemo.core.model.text import normalise
 from mnemo.features.store.facts import Rendering
-from mnemo.features.store.loading import SECTIONS, Json, shared_store
+from mnemo.features.store.loading import SECTIONS, Json, cached_store
 from mnemo.features.store.page import legacy
 from mnemo.features.store.page.layout import shown
 from mnemo.features.store.page.parse import PageError, parse_page
@@ -21,7 +21,7 @@ def _digest(utf8: bytes) -> str:
 
 def _render(data: bytes) -> tuple[Json, str]:
     """Return the records that a store's page shows, and the page."""
-    tables = shown(shared_store(data))
+    tables = shown(cached_store(data))
     return tables, render_shown(tables)
 
 

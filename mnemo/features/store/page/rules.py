@@ -8,7 +8,7 @@ from mnemo.core.model.roles import Role
 from mnemo.core.model.text import line_end
 from mnemo.core.rules import each_file
 from mnemo.features.store.extractors import PAGE, RENDERING
-from mnemo.features.store.loading import shared_store
+from mnemo.features.store.loading import cached_store
 from mnemo.features.store.scope import store_files
 
 
@@ -33,7 +33,7 @@ def generated_page(workspace: Workspace, path: str) -> Iterator[Problem]:
         from mnemo.features.store.page.facts import first_difference
 
         text = workspace.text(path)
-        offset = first_difference(text, shared_store(workspace.text(store)))
+        offset = first_difference(text, cached_store(workspace.text(store)))
         if offset is not None:
             yield Problem(
                 "generated-stale",

@@ -25,4 +25,4 @@ def uncompiled_days(workspace: Workspace) -> list[str]:
     if layout.preset != MEMORY_MASON:
         return []
     days = sorted(workspace.snapshot.children(layout.path("_raw")))
-    return [day for day in days if wiki.compile_need(workspace, day)]
+    return [day for day in days if wiki.why_uncompiled(workspace, day)]

@@ -45,7 +45,7 @@ class History:
         if data is not None:
             yield _version(path, data, os.path.getmtime(self._draft.location(path)))
         for oid, seconds in self._blobs.get(path, ()):
-            yield _version(path, self._draft.gate.git.objects.read(oid), seconds)
+            yield _version(path, self._draft.gate.repo.objects.read(oid), seconds)
 
     def edit_moment(
         self,

@@ -210,7 +210,7 @@ class NoteFile:
             start -= 1
         self.splice(start, section.end, [])
 
-    def replace_own(
+    def replace_generated(
         self,
         title: str,
         new: Sequence[str],

@@ -158,7 +158,7 @@ def gist(text: str) -> str:
     return " ".join(words).removeprefix("- ").rstrip(".!。")
 
 
-def not_among(new: Iterable[str], present: Iterable[str]) -> list[str]:
+def new_blocks(new: Iterable[str], present: Iterable[str]) -> list[str]:
     """Return the blocks of `new` that have a line which `present` lacks, without repeats.
 
     Lines are compared by their gist.

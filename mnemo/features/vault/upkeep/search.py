@@ -59,7 +59,7 @@ class _Hit(NamedTuple):
     reasons: list[str]
 
 
-def read_vault(gate: Gate, query: str, limit: int = 10) -> Outcome:
+def search_vault(gate: Gate, query: str, limit: int = 10) -> Outcome:
     """Search the vault, and return the best notes and how much of the query they cover."""
     terms = _query_terms(query)
     if not terms:

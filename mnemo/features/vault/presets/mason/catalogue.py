@@ -6,7 +6,8 @@ from collections.abc import Iterable, Mapping
 
 from mnemo.core.model.errors import MnemoError
 from mnemo.core.model.facts import FrontMatter
-from mnemo.core.model.wording import closest, did_you_mean
+from mnemo.core.model.similarity import NEAR_DUPLICATE_TITLE, closest
+from mnemo.core.model.wording import did_you_mean
 from mnemo.features.vault.presets.mason import wiki
 from mnemo.features.vault.presets.mason.additions import NAME, addition_key
 from mnemo.features.vault.presets.mason.statements import Records
@@ -15,8 +16,6 @@ from mnemo.features.vault.upkeep import prose
 from mnemo.features.vault.upkeep.naming import slug, words_of
 from mnemo.features.vault.upkeep.plan import Plan
 
-# How alike two names must be, from 0 to 1, for a warning that one may duplicate the other.
-_NEAR_DUPLICATE = 0.85
 # What a name has around it when it is written as a link or a file: `[[gas]]` or `gas.md`.
 _LINK_SYNTAX = r"\A\[\[|\]\]\Z|\.md\Z"
 # Without it, `caching`, `cached`, `caches` and `cache` are one word.
@@ -76,7 +75,7 @@ class Catalogue:
         for name, pages in (*self._aliases.items(), *self._titles.items()):
             if re.findall(_NUMBER, name) == numbers:
                 pages_by_stems[_sorted_stems(name)] = pages
-        if nearest := closest(_sorted_stems(title), pages_by_stems, _NEAR_DUPLICATE):
+        if nearest := closest(_sorted_stems(title), pages_by_stems, NEAR_DUPLICATE_TITLE):
             return min(pages_by_stems[nearest])
         return None
 

@@ -117,10 +117,10 @@ def _add_details(
     # On its own, or under a name that the page did not have, the summary may say something new.
     if has_only_summary or is_new_name:
         details = [*summary, *details]
-    elif prose.not_among(summary, note.lines):
+    elif prose.new_blocks(summary, note.lines):
         plan.remarks.append(f"Kept the opening of {note.name}; the new summary is not used.")
     for paragraph in details:
-        note.append(DETAILS, prose.not_among([paragraph], note.lines), before=(RELATED,))
+        note.append(DETAILS, prose.new_blocks([paragraph], note.lines), before=(RELATED,))
 
 
 def _rate(record: Record, note: NoteFile, concept: Concept, day: str) -> None:

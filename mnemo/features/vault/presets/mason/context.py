@@ -54,7 +54,7 @@ def write_context(plan: Plan, day: Day, context: Context | None, concepts: Seque
             if _would_lose_focus(note, day, lines):
                 continue
             lines = [line for line in lines if _hash(line) not in deleted]
-        note.replace_own(heading, lines, lambda line: _hash(line) in generated)
+        note.replace_generated(heading, lines, lambda line: _hash(line) in generated)
         generated.update(map(_hash, lines))
         section_days[heading] = day.date
     if context and section_days[_FOCUS] != day.date:

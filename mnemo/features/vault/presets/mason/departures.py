@@ -64,7 +64,7 @@ def _last_commit(plan: Plan) -> Side | None:
     gate = plan.draft.gate
     if gate.repository is None:
         return None
-    return side_with(gate.loader, gate.git.snapshot(gate.git.head), plan.draft.base.config)
+    return side_with(gate.loader, gate.repo.snapshot(gate.repo.head), plan.draft.base.config)
 
 
 def _uncommitted_moves(plan: Plan, head: Side) -> dict[str, str]:
@@ -221,7 +221,7 @@ def _drop_dead_relations(plan: Plan, new_paths: NewPaths) -> None:
                 linkers.add(page)
     for page in sorted(linkers.intersection(wiki.pages(workspace, wiki.CONCEPT))):
         if note := plan.open(page):
-            note.replace_own(RELATED, [], is_dead_relation)
+            note.replace_generated(RELATED, [], is_dead_relation)
             plan.save(page, note, plan.today)
 
 

@@ -48,7 +48,7 @@ class KeyPoints:
         Returns the supersessions that are new and hold. While an earlier day is waiting to be
         compiled, a conflict may name a point that the page lacks, since that day may bring it.
         """
-        distinct_points = prose.not_among(map(prose.line, concept.key_points), ())
+        distinct_points = prose.new_blocks(map(prose.line, concept.key_points), ())
         for text in distinct_points:
             self._file(Statement(self._day, Verb.SAID, key_of(text)), text)
         superseding = []

@@ -46,7 +46,7 @@ def renew_opening(note: NoteFile, summary: str, superseding: Sequence[Conflict])
     if not new:
         new = " ".join(_corrected(sentence, superseding) for sentence in prose.sentences(old))
     start, end = _opening_span(note)
-    if not prose.not_among([new], [*note.lines[start:end], old]):
+    if not prose.new_blocks([new], [*note.lines[start:end], old]):
         return False
     note.splice(start, end, new.split("\n"))
     note.append(DETAILS, [f"> [!note] The page used to open: “{old}”"], before=(RELATED,))

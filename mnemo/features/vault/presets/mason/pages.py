@@ -113,9 +113,9 @@ def _refresh_home(plan: Plan, workspace: Workspace, compiled_at: object) -> None
     note = plan.open(path) or _new_home(plan, path)
     pages = wiki.all_pages(workspace)
     pages.pop(path, None)
-    note.replace_own(_STATS, _stat_lines(pages, compiled_at), _STAT_LINE.fullmatch)
-    note.replace_own(_ACTIVE_TAGS, _tag_lines(plan, workspace, pages), _TAG_LINE.fullmatch)
-    note.replace_own(_RECENT, _recent_lines(plan, workspace, pages), _RECENT_LINE.fullmatch)
+    note.replace_generated(_STATS, _stat_lines(pages, compiled_at), _STAT_LINE.fullmatch)
+    note.replace_generated(_ACTIVE_TAGS, _tag_lines(plan, workspace, pages), _TAG_LINE.fullmatch)
+    note.replace_generated(_RECENT, _recent_lines(plan, workspace, pages), _RECENT_LINE.fullmatch)
     plan.save(path, note, plan.today)
 
 

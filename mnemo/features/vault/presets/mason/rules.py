@@ -162,7 +162,7 @@ def manifest_drift(workspace: Workspace, day: str) -> Iterator[Problem]:
     if any(workspace.is_defined(names.UNREADABLE, path) for path in (manifest, state)):
         return
     hint = f"run `mnemo vault compile {day}`"
-    if need := wiki.compile_need(workspace, day):
+    if need := wiki.why_uncompiled(workspace, day):
         first_chunk = wiki.chunks_of(workspace, day)[0]
         yield Problem("manifest-drift", Place(first_chunk), day, f"{day} {need}", hint)
 

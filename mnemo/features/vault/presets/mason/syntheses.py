@@ -48,7 +48,7 @@ def merge_synthesis(plan: Plan, filing: Filing, synthesis: Synthesis, field: str
             items += additions.first_given(TEXT, [f"- {plan.link(page)} - {text}"])
         elif page in new_pages and page not in linked:
             items.append(f"- {plan.link(page)} - {summary_of(workspace, page)}")
-    note.append(_EVIDENCE, prose.not_among(items, note.lines), before=(_IMPLICATIONS,))
+    note.append(_EVIDENCE, prose.new_blocks(items, note.lines), before=(_IMPLICATIONS,))
 
     _add_implications(note, additions, synthesis.implications)
     plan.save(path, note, plan.today)
@@ -81,7 +81,7 @@ def _new_page(plan: Plan, path: str, tag: str) -> NoteFile:
 def _add_pattern(note: NoteFile, additions: Additions, pattern: str) -> None:
     """Add under "Pattern" each paragraph that is given for the first time and is not there."""
     for paragraph in additions.first_given(TEXT, prose.blocks(pattern)):
-        lines = prose.not_among([paragraph], note.lines)
+        lines = prose.new_blocks([paragraph], note.lines)
         note.append(_PATTERN, lines, before=(_EVIDENCE, _IMPLICATIONS))
 
 
@@ -89,4 +89,4 @@ def _add_implications(note: NoteFile, additions: Additions, implications: list[s
     """Add a bullet for each implication that is given for the first time and is not there."""
     bullets = [f"- {prose.line(implication)}" for implication in implications]
     new_bullets = additions.first_given(TEXT, bullets)
-    note.append(_IMPLICATIONS, prose.not_among(new_bullets, note.lines))
+    note.append(_IMPLICATIONS, prose.new_blocks(new_bullets, note.lines))

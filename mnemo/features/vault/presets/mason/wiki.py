@@ -271,7 +271,7 @@ def in_order(chunks: Iterable[str]) -> list[str]:
     return sorted(chunks, key=age_order)
 
 
-def compile_need(workspace: Workspace, day: str) -> str:
+def why_uncompiled(workspace: Workspace, day: str) -> str:
     """Say why a day's captures must be compiled, or return an empty string if they need not."""
     chunks = chunks_of(workspace, day)
     compiled = workspace.held(DAYS, day, vault_of(workspace.scope).path(MANIFEST))

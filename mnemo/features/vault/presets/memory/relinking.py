@@ -6,7 +6,7 @@ from collections.abc import Container, Mapping
 from urllib.parse import unquote
 
 from mnemo.core.model import paths
-from mnemo.features.links.addresses import address_of, split_link
+from mnemo.features.links.addresses import split_link, url_to
 from mnemo.features.vault.presets.memory.index import ARCHIVE
 from mnemo.formats.obsidian.wikilinks import Markup
 
@@ -35,7 +35,7 @@ def relinked_memory(text: str, old_path: str, new_path: str, moves: Mapping[str,
         if old_path == new_path and old_target == new_target:
             continue
         deep_target = posixpath.normpath(_DEEP_ROOT + new_target)
-        address = address_of(_DEEP_ROOT + new_path, written, deep_target)
+        address = url_to(_DEEP_ROOT + new_path, written, deep_target)
         start = utf8.rfind(written.encode(), link.start, link.end)
         if start != -1:
             end = start + len(written.encode())

@@ -21,9 +21,9 @@ def require_committable(plan: Plan, files: Collection[str]) -> None:
     The plan may pass on disk thanks to uncommitted files that stay out of the commit.
     """
     gate = plan.draft.gate
-    if gate.git.merge_heads():
+    if gate.repo.merge_heads():
         raise MnemoError("a merge is in progress", "conclude it first")
-    head = gate.git.snapshot(gate.git.head)
+    head = gate.repo.snapshot(gate.repo.head)
     planned = plan.draft.snapshot()
     committed = Overlay(head, {path: planned.node(path) for path in files})
     config = plan.draft.base.config
@@ -40,7 +40,7 @@ def commit_files(gate: Gate, files: Collection[str], message: str) -> tuple[str,
 
     Git's hooks run as for any commit.
     """
-    repository = gate.git
+    repository = gate.repo
     parent = repository.head
     head = repository.snapshot(parent)
     pathspecs = []
@@ -57,7 +57,7 @@ def commit_files(gate: Gate, files: Collection[str], message: str) -> tuple[str,
 
 def _run_git(gate: Gate, command: Sequence[str], pathspecs: Sequence[str]) -> None:
     """Run one git command of the commit. If it fails, tell the user how to finish the sync."""
-    exit_code, stdout, stderr = gate.git.git.attempt(*command, "--", *pathspecs)
+    exit_code, stdout, stderr = gate.repo.git.attempt(*command, "--", *pathspecs)
     if exit_code:
         cause = shorten(stderr or stdout, _MAX_GIT_ERROR_LENGTH)
         raise MnemoError(

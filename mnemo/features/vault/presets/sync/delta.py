@@ -32,7 +32,7 @@ def session_delta(gate: Gate, session: str, project: str) -> Outcome:
     ended_at = digest.front.text("ended_at")
     since = ["--not", *synced] if synced else [f"--since={ended_at}"]
     with Gate(gate.features, project) as project_gate:
-        git = project_gate.git.git
+        git = project_gate.repo.git
         for sha in synced:
             if git.ask("merge-base", "--is-ancestor", sha, "HEAD") is None:
                 summary = "The project no longer has a synced commit; was its history rewritten?"

@@ -129,8 +129,8 @@ class Digest:
             name = f"`{self._plan.layout.relative(step.path)}`"
             lines.append(review.step_line(step, name, self._reason_held(step)))
             lines += review.quoted(preview.splitlines())
-        note.replace_own(_PROPOSED, lines, _is_generated_draft_line)
-        note.append(_INSTRUCTIONS, prose.not_among([_HOW_TO_APPLY], note.lines))
+        note.replace_generated(_PROPOSED, lines, _is_generated_draft_line)
+        note.append(_INSTRUCTIONS, prose.new_blocks([_HOW_TO_APPLY], note.lines))
         self._plan.save(self.draft_path, note)
 
     def write_filed(self, project: str, steps: Sequence[Step], linker: Linker) -> None:
@@ -141,7 +141,7 @@ class Digest:
         self._promote_draft()
         note = self._open_or_create(self.path, project)
         for heading in (_PROPOSED, _INSTRUCTIONS):
-            note.replace_own(heading, [], _is_generated_draft_line)
+            note.replace_generated(heading, [], _is_generated_draft_line)
             note.drop_if_empty(heading)
         self._mark_applied(note)
         paragraphs = prose.paragraphs(self._manifest.summary)
@@ -226,13 +226,13 @@ def _headings_after(heading: str) -> Sequence[str]:
 
 def _add_to_summary(note: NoteFile, paragraphs: list[str]) -> None:
     """Add to a digest's summary the paragraphs that the digest does not have yet."""
-    for paragraph in prose.not_among(paragraphs, note.lines):
+    for paragraph in prose.new_blocks(paragraphs, note.lines):
         note.append(_SUMMARY, [paragraph])
 
 
 def _add_new_lines(note: NoteFile, heading: str, lines: Sequence[str]) -> None:
     """Add to a digest's section the lines that it lacks, creating the section in its place."""
-    new_lines = prose.not_among(lines, note.body(heading))
+    new_lines = prose.new_blocks(lines, note.body(heading))
     note.append(heading, new_lines, _headings_after(heading))
 
 

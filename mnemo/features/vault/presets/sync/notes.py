@@ -59,7 +59,7 @@ def _replacing_lists(entity: Entity) -> dict[str, list[str]]:
 
 def _distinct_lines(texts: list[str]) -> list[str]:
     """Make one safe line of each text, and drop the blank and repeated ones."""
-    return prose.not_among(map(prose.line, texts), ())
+    return prose.new_blocks(map(prose.line, texts), ())
 
 
 def _as_prose(text: str) -> str:
@@ -220,7 +220,7 @@ class NoteWriter:
         has_anything_to_say = has_changes or texts or logged
         if step.entity.type == "project" or not has_anything_to_say:
             texts += prose.paragraphs(self._manifest.summary)[:1]
-        new_texts = prose.not_among(map(_as_prose, texts), logged)
+        new_texts = prose.new_blocks(map(_as_prose, texts), logged)
         return [self._linker.linked(text, step.path) for text in new_texts]
 
     def _remark(self, step: Step, remark: str) -> None:
@@ -250,7 +250,7 @@ def _add_aliases(note: NoteFile, entity: Entity, logged: list[str]) -> list[str]
         if slug(alias) in known_aliases:
             continue
         # One that this session has logged before is missing because a person removed it.
-        if prose.not_among([f"Alias: {alias}"], logged):
+        if prose.new_blocks([f"Alias: {alias}"], logged):
             note.extend("aliases", [alias], slug)
             log_lines.append(f"Alias: {prose.line(alias)}")
     return log_lines
@@ -262,9 +262,9 @@ def _texts_missing_from(note: NoteFile, step: Step) -> list[str]:
     A note's body is its author's, so these texts go into the log.
     """
     entity = step.entity
-    texts = prose.not_among(_descriptions(entity), note.lines)
+    texts = prose.new_blocks(_descriptions(entity), note.lines)
     for heading, items in _growing_lists(entity).items():
-        for item in prose.not_among(items, note.lines):
+        for item in prose.new_blocks(items, note.lines):
             texts.append(f"{heading}: {item}")
     if entity.status and not step.status:
         texts.append(f"Reported status: {prose.line(entity.status)}")

@@ -122,7 +122,7 @@ class PageWriter:
                 if note not in hand_listed and note not in self._left_out and links.can_name(note):
                     lines.append(line)
             later_headings = headings[position + 1 :]
-            page.replace_own(heading, lines, _GENERATED_LINE.fullmatch, later_headings)
+            page.replace_generated(heading, lines, _GENERATED_LINE.fullmatch, later_headings)
             page.drop_if_empty(heading)
         self._plan.save(path, page, self._plan.today)
 

@@ -3,12 +3,11 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from difflib import get_close_matches
 
 from mnemo.core.model import paths
 from mnemo.core.model.errors import MnemoError
 from mnemo.core.model.roles import Role
-from mnemo.core.model.wording import closest
+from mnemo.core.model.similarity import NEAR_DUPLICATE_TITLE, closest, most_alike
 from mnemo.features.vault.layout import fold
 from mnemo.features.vault.links import as_stored
 from mnemo.features.vault.presets.sync import projects
@@ -33,8 +32,6 @@ _EVERYDAY_TOOLS = (
 _MERE_TOOL = "an everyday tool gets a note only when a task or decision is about it"
 _REMOVED = 'its note has since been removed or renamed; `"action": "create"` writes a new one'
 
-# How alike two titles must be for one to be a possible misspelling of the other.
-_MIN_SIMILARITY = 0.85
 _MAX_SIMILAR_TITLES = 5
 _NUMBER = re.compile(r"[0-9]+")
 
@@ -356,6 +353,6 @@ class Reconciler:
         numbers = _NUMBER.findall(title)
         names = [name for name in self._notes_by_name if _NUMBER.findall(name) == numbers]
         similar_notes: set[str] = set()
-        for name in get_close_matches(title, names, _MAX_SIMILAR_TITLES, _MIN_SIMILARITY):
+        for name in most_alike(title, names, NEAR_DUPLICATE_TITLE, _MAX_SIMILAR_TITLES):
             similar_notes |= self._notes_by_name[name] - self._own_notes
         return tuple(sorted(path for path in similar_notes if self._could_be(step, path)))

@@ -228,7 +228,7 @@ class SessionFacts:
         recorded = list(items)
         for statement in self.log.statements(heading):
             recorded += statement.values
-        for item in prose.not_among(outgoing, recorded):
+        for item in prose.new_blocks(outgoing, recorded):
             log_lines.append(f"No longer listed: {item}")
         return log_lines
 
@@ -242,13 +242,13 @@ class SessionFacts:
             if is_present or not self._was_removed_by_hand(heading, item, self._now):
                 wanted.append(item)
         staying = [item for item in present if item not in outgoing]
-        bullets = [f"- {item}" for item in prose.not_among(wanted, staying)]
+        bullets = [f"- {item}" for item in prose.new_blocks(wanted, staying)]
 
         def is_outgoing(line: str) -> bool:
             return line.startswith(_BULLETS) and _without_bullet(line) in outgoing
 
         later_headings = [later for later in _LATER_HEADINGS if later != heading]
-        self._note.replace_own(heading, bullets, is_outgoing, later_headings)
+        self._note.replace_generated(heading, bullets, is_outgoing, later_headings)
         self._note.drop_if_empty(heading)
 
     def _replaceable_items(self, heading: str, new_items: Sequence[str]) -> list[str]:

@@ -1,4 +1,4 @@
-"""Write the docs' tables of commands and MCP tools from the code. With --check, only compare."""
+"""Write the docs' tables of commands, rules and MCP tools. With --check, only compare."""
 
 import asyncio
 import re
@@ -10,6 +10,7 @@ import click
 
 from mnemo.cli.group import all_commands, cli
 from mnemo.core.feature import Task
+from mnemo.core.model import catalog
 from mnemo.mcp.server import build_server
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
@@ -48,6 +49,16 @@ def commands() -> Iterator[str]:
         yield ""
 
 
+def rules() -> Iterator[str]:
+    """Yield the lines of a table of rules for each family."""
+    for family in catalog.FAMILIES:
+        yield from (f"## {family.title()}", "", "| Rule | Default | Fires when |", "|---|---|---|")
+        for rule in map(catalog.rule, catalog.rule_ids()):
+            if rule.family == family:
+                yield f"| [{rule.id}](../rules/{rule.id}.md) | {rule.severity} | {rule.summary} |"
+        yield ""
+
+
 def tools() -> Iterator[str]:
     """Yield the lines of two tables of MCP tools: those that read, and those that write."""
     listed = asyncio.run(build_server(".", all_tools=True).list_tools())
@@ -62,7 +73,7 @@ def tools() -> Iterator[str]:
 
 
 def main() -> int:
-    for name, rows in (("commands.md", commands()), ("mcp.md", tools())):
+    for name, rows in (("commands.md", commands()), ("rules.md", rules()), ("mcp.md", tools())):
         old = (DOCS / name).read_text("utf-8")
         opening, _, closing = re.split(_GENERATED, old)
         new = opening + "\n" + "\n".join(rows) + "\n" + closing

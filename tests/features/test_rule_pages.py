@@ -4,7 +4,6 @@ import re
 
 import pytest
 
-from harness import PROJECT
 from mnemo.core.model import catalog
 
 
@@ -52,9 +51,6 @@ def test_explain_suggests_a_spelling(repo):
     assert "`orphan-ref`" in repo.fails(2, "explain", "orphan_refs")
 
 
-def test_the_manual_lists_every_rule():
-    manual = (PROJECT / "docs/rules.md").read_text("utf-8")
-    for rule in map(catalog.rule, catalog.rule_ids()):
-        assert (
-            f"| [{rule.id}](../rules/{rule.id}.md) | {rule.severity} | {rule.summary} |" in manual
-        )
+def test_every_rule_has_a_known_family():
+    # `mnemo rules` and the manual list the rules by family, so they would leave any other out.
+    assert {catalog.rule(rule).family for rule in catalog.rule_ids()} == set(catalog.FAMILIES)

@@ -74,7 +74,7 @@ def _new_findings(gate: Gate) -> list[Finding]:
 
 def _in_file(gate: Gate, findings: list[Finding], file: str) -> list[Finding]:
     """Return the findings that are in `file`, which is a path on disk."""
-    root = os.path.join(gate.top, gate.side(gate.working_tree()).config.inputs.root)
+    root = os.path.join(gate.top, gate.with_its_config(gate.working_tree()).config.inputs.root)
     location = os.path.realpath(file)
     in_file = []
     for finding in findings:

@@ -47,7 +47,7 @@ def query(
 
 def _require_readable_sources(workspace: Workspace) -> None:
     """Fail if a shared source cannot be read, since it might define any name."""
-    for path in workspace.scope.shared_sources:
+    for path in workspace.scope.record_stores:
         if failure := workspace.failure(path):
             raise MnemoError(f"cannot read {workspace.show(path)}: {failure.cause}")
 
@@ -120,7 +120,7 @@ def _arriving_refs(workspace: Workspace, path: str, edges: Iterable[Edge]) -> li
     for source, ref, _ in edges:
         relation = _relation_to_file(workspace, ref)
         if relation == Relation.IMPLEMENTATION:
-            sections.append((source, ref.context, relation))
+            sections.append((source, ref.listed_in, relation))
         else:
             files.append((source, "", relation))
     views = []

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from mnemo.core.config.schema import Config
 from mnemo.core.index.change import Change
 from mnemo.core.index.scope import Scope
-from mnemo.core.index.workspace import Kind, Workspace
+from mnemo.core.index.workspace import NameKind, Workspace
 from mnemo.core.model.findings import Place, Problem
 from mnemo.core.snapshot.repository import Repository
 
@@ -48,7 +48,7 @@ def each_file(role: str) -> Callable[[Check], FileRule]:
     return lambda check: FileRule(role, check)
 
 
-def each_name(kind: Kind[Any], role: str) -> Callable[[Check], NameRule]:
+def each_name(kind: NameKind[Any], role: str) -> Callable[[Check], NameRule]:
     """Run the function with each name of `kind`, as defined by files that have `role`."""
     return lambda check: NameRule(kind.name, role, check)
 
@@ -125,7 +125,7 @@ def unverified(workspace: Workspace, place: Place, subject: str, target: str) ->
 
 def field_place(workspace: Workspace, path: str, key: str) -> Place:
     """Give where a key of a doc's front matter stands, or else the file as a whole."""
-    field = workspace.front(path).field(key)
+    field = workspace.front_matter(path).field(key)
     if field is None:
         return Place(path)
     return Place(path, field.start, field.end)

@@ -208,9 +208,11 @@ def read_blocks(utf8: bytes) -> list[Block]:
             kind = PARAGRAPH if node.type in _PARAGRAPH_NODES else CODE
             block = _block(kind, utf8, start, end)
             if open_items:
-                block.items = tuple(item.start_byte for item in open_items)
-                block.lists = tuple(item.parent.start_byte for item in open_items if item.parent)
-                block.opens_item = not blocks or blocks[-1].start < block.items[-1]
+                block.enclosing_items = tuple(item.start_byte for item in open_items)
+                block.enclosing_lists = tuple(
+                    item.parent.start_byte for item in open_items if item.parent
+                )
+                block.opens_item = not blocks or blocks[-1].start < block.enclosing_items[-1]
             blocks.append(block)
     return blocks
 

@@ -28,7 +28,7 @@ def writes(function: Callable[..., Result]) -> Tool:
     return Tool(function, is_read_only=False)
 
 
-def tools_in(module: ModuleType) -> list[Tool]:
+def tools_defined_in(module: ModuleType) -> list[Tool]:
     """List the tools that a module declares, in order."""
     return [value for value in vars(module).values() if isinstance(value, Tool)]
 

@@ -83,7 +83,7 @@ def list_unstaged(draft: Draft, files: Iterable[str]) -> None:
         tell(f"Not staged, since it has other edits: {draft.base.scope.show(path)}", err=True)
 
 
-def list_left(lines: Iterable[str]) -> None:
+def list_unrepaired(lines: Iterable[str]) -> None:
     """Name the references that a repair left for the user to rewrite."""
     for line in lines:
         tell(f"left: {line}", err=True)

@@ -134,7 +134,7 @@ def _all_repairs(places: Places) -> dict[str, list[types.TextEdit]]:
     draft = session.draft()
 
     def question_about_draft() -> Question:
-        return session.question._replace(after=session.gate.side(draft.snapshot()))
+        return session.question._replace(after=session.gate.with_its_config(draft.snapshot()))
 
     fixes.repair(draft, question_about_draft)
     draft.update_derived_files()

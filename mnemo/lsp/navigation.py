@@ -86,7 +86,7 @@ def _status_line(workspace: Workspace, place: Place, heading: Def | None) -> str
     doc = workspace.doc(place.path)
     status = _nearest_status(doc, place, heading)
     if status is None:
-        if declared := workspace.front(place.path).text("status"):
+        if declared := workspace.front_matter(place.path).text("status"):
             return f"Status: {declared}"
         return ""
     state = status.phrase if status.state == ACTIVE else status.state

@@ -11,7 +11,7 @@ from mnemo.core.edit.transaction import Draft
 from mnemo.core.engine.change_rules import history_of
 from mnemo.core.engine.gate import Gate
 from mnemo.core.engine.question import Judged, Question, Verdict
-from mnemo.core.engine.sides import Side, config_folder, side_with
+from mnemo.core.engine.sides import ConfiguredSnapshot, config_folder, with_config
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model.errors import ConfigError, UnreadableError
 from mnemo.core.model.text import normalise
@@ -29,7 +29,7 @@ _Identity = tuple[str, str, str]
 class _Rest(NamedTuple):
     """The uncommitted change without the file being typed in, as it stood when typing began."""
 
-    side: Side
+    side: ConfiguredSnapshot
     # What the history rules find in the whole change, less what they find in that file's edit.
     problems: list[Judged]
     # What they find in that file's edit alone, but not in the whole change.
@@ -131,7 +131,7 @@ class Session:
         problems = [judged for judged in whole if _identity(judged) not in own]
         return _Rest(side, problems, excused=own - set(map(_identity, whole)))
 
-    def _own_history(self, rest: Side) -> list[Judged]:
+    def _own_history(self, rest: ConfiguredSnapshot) -> list[Judged]:
         """Return what the history rules find in the edit of the file being typed in alone."""
         return history_of(self.gate.states, Question(self.question.after, [rest]))
 
@@ -153,13 +153,13 @@ class Session:
             return Overlay(self._disk, unsaved)
         return self._disk
 
-    def _side(self, snapshot: Snapshot) -> Side:
+    def _side(self, snapshot: Snapshot) -> ConfiguredSnapshot:
         """Return a snapshot with its configuration, or the last valid one while it is broken."""
         try:
-            side = self.gate.side(snapshot)
+            side = self.gate.with_its_config(snapshot)
         except ConfigError as error:
             self.config_error = error
-            return side_with(self.gate.loader, snapshot, self._config or self._saved_config())
+            return with_config(self.gate.loader, snapshot, self._config or self._saved_config())
         self._config, self.config_error = side.config, None
         return side
 
@@ -168,7 +168,7 @@ class Session:
         head = self.gate.repo.snapshot(self.gate.repo.head) if self.gate.repository else None
         for snapshot in filter(None, (self._disk, head)):
             with contextlib.suppress(ConfigError):
-                return self.gate.side(snapshot).config
+                return self.gate.with_its_config(snapshot).config
         return default_config()
 
     def _git_stamp(self) -> list[int]:

@@ -19,7 +19,7 @@ from mnemo.core.model.errors import MnemoError, RefusedError
 from mnemo.core.model.version import __version__
 from mnemo.features import FEATURES
 from mnemo.frontend.rendering.data import as_data, dumps, plain
-from mnemo.frontend.tools import tools_in
+from mnemo.frontend.tools import tools_defined_in
 from mnemo.mcp import tools
 from mnemo.mcp.checkouts import workspace_for
 from mnemo.mcp.paging import page_of
@@ -126,7 +126,7 @@ def _tool_error(error: str, hint: str = "", findings: Sequence[object] = ()) -> 
 def build_server(folder: str, *, all_tools: bool = False) -> MCPServer[Any]:
     """Make the server for the workspace in `folder`, with every tool and the concept pages."""
     server = _Server(folder, all_tools)
-    for tool in tools_in(tools):
+    for tool in tools_defined_in(tools):
         server.offer(tool)
     for feature in FEATURES:
         for tool in feature.tools():

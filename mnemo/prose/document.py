@@ -265,7 +265,7 @@ def _bindings(sections: Sequence[Section]) -> Iterator[Ref]:
     """Yield a reference for each file or symbol that a section says implements it."""
     for section in sections:
         for file, symbol, start, end in section.bindings or ():
-            yield Ref(BINDING, file, start, end, symbol, context=section.id)
+            yield Ref(BINDING, file, start, end, symbol, listed_in=section.id)
 
 
 def _status(utf8: bytes, blocks: list[Block], id_prefix: str) -> tuple[Status, list[Block]]:

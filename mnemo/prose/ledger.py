@@ -180,12 +180,12 @@ def _missed_entries(
     entry_depths = set()
     for entry in entries:
         opening = blocks[entry.blocks[0]]
-        entry_depths.add((opening.level, opening.lists))
+        entry_depths.add((opening.level, opening.enclosing_lists))
     for index in body:
         block = blocks[index]
         if index in in_entries or not (block.opens_item or is_heading(block)):
             continue
-        is_beside_entry = (block.level, block.lists) in entry_depths
+        is_beside_entry = (block.level, block.enclosing_lists) in entry_depths
         if is_beside_entry and re.search("[0-9]", block.text[:_NUMBER_REACH]):
             yield block
 
@@ -235,7 +235,7 @@ def whole_file_entry(blocks: Sequence[Block], left_out: Sequence[Block]) -> Entr
         for field in _fields_beside_status(block):
             items.append(field)
             offsets.append(block.start)
-    return entry._replace(items=tuple(items), offsets=tuple(offsets), footer=0)
+    return entry._replace(items=tuple(items), offsets=tuple(offsets), footer_length=0)
 
 
 def _fields_beside_status(block: Block) -> Iterator[str]:
@@ -286,7 +286,10 @@ def _entries(blocks: Sequence[Block], body: Sequence[int], prefix: str) -> list[
     open_bullet: _Draft | None = None
     for index in body:
         block = blocks[index]
-        if open_bullet and block.items[:1] != blocks[open_bullet.blocks[0]].items:
+        if (
+            open_bullet
+            and block.enclosing_items[:1] != blocks[open_bullet.blocks[0]].enclosing_items
+        ):
             open_bullet = None
         if is_heading(block):
             while open_headings and blocks[open_headings[-1].blocks[0]].level >= block.level:
@@ -312,7 +315,7 @@ def _entry_opened_by(block: Block, prefix: str, enclosing_kind: str) -> _Draft |
 
     `enclosing_kind` is the kind of the entry that the block stands within, or empty.
     """
-    is_bullet = block.kind == PARAGRAPH and block.opens_item and len(block.items) == 1
+    is_bullet = block.kind == PARAGRAPH and block.opens_item and len(block.enclosing_items) == 1
     if block.hidden or block.footnote or not (is_bullet or is_heading(block)):
         return None
     if is_bullet and enclosing_kind == NUMBERED:
@@ -365,7 +368,7 @@ def _entry(blocks: Sequence[Block], draft: _Draft) -> Entry:
         items=tuple(map(_item_text, item_blocks)),
         offsets=tuple(block.start for block in item_blocks),
         key=draft.package,
-        footer=footer,
+        footer_length=footer,
         until=own_blocks[-1].end,
         linked=_with_wikilink_brackets(item_blocks),
     )
@@ -374,7 +377,7 @@ def _entry(blocks: Sequence[Block], draft: _Draft) -> Entry:
 def _count_after_last_rule(own_blocks: list[Block], item_blocks: list[Block]) -> int:
     """Count the items after an entry's last `---`, which may be the file's footer."""
     for block in reversed(own_blocks):
-        if block.kind == RULE and not block.items:
+        if block.kind == RULE and not block.enclosing_items:
             return len([item for item in item_blocks if item.start > block.start])
     return 0
 
@@ -429,9 +432,9 @@ def _frozen_lists(utf8: bytes, blocks: Sequence[Block]) -> Iterator[Entry]:
 
 def _next_list(blocks: Sequence[Block], marker: int) -> Iterator[Block]:
     """Yield the blocks of the first list after the block at `marker`, unless a heading is first."""
-    depth = len(blocks[marker].lists)
+    depth = len(blocks[marker].enclosing_lists)
     position = marker + 1
-    while position < len(blocks) and len(blocks[position].lists) <= depth:
+    while position < len(blocks) and len(blocks[position].enclosing_lists) <= depth:
         if blocks[position].kind == HEADING:
             return
         position += 1
@@ -439,6 +442,9 @@ def _next_list(blocks: Sequence[Block], marker: int) -> Iterator[Block]:
         block = blocks[index]
         # Another bullet marker starts another list, but a reader sees one. So only the lists
         # around it are compared.
-        if len(block.lists) <= depth or block.lists[:depth] != blocks[position].lists[:depth]:
+        if (
+            len(block.enclosing_lists) <= depth
+            or block.enclosing_lists[:depth] != blocks[position].enclosing_lists[:depth]
+        ):
             return
         yield block

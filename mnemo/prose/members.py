@@ -93,8 +93,10 @@ def read_members(blocks: Sequence[Block], prefixes: tuple[str, ...], size: int) 
             yield Member(member_id, HEADING, *span, until, block.level, status)
         elif block.kind == ROW and not is_citation:
             yield Member(member_id, ROW, *span, block.end, table_start)
-        elif block.kind == PARAGRAPH and (block.bold or (block.opens_item and not is_citation)):
-            list_start = block.lists[-1] if block.lists else -1
+        elif block.kind == PARAGRAPH and (
+            block.bold_lead_length or (block.opens_item and not is_citation)
+        ):
+            list_start = block.enclosing_lists[-1] if block.enclosing_lists else -1
             yield Member(member_id, ITEM, *span, block.end, list_start)
 
 

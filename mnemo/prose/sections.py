@@ -105,9 +105,9 @@ def _has_marked_number(text: str) -> bool:
 
 def _bold_section(block: Block, sections: list[Section], parent: int) -> Section | None:
     """Return the section that a paragraph opens with a bold number, as in `**2.1 Timers**`."""
-    if not block.bold:
+    if not block.bold_lead_length:
         return None
-    bold_text = block.text[: block.bold]
+    bold_text = block.text[: block.bold_lead_length]
     match = _NUMBER.match(bold_text)
     if match is None:
         return None
@@ -118,11 +118,11 @@ def _bold_section(block: Block, sections: list[Section], parent: int) -> Section
         parent_number = sections[parent].number
     if match["sign"]:
         # `**§2.1 Timers**` cites a section, unless it goes on with the numbering around it.
-        if block.items or not parent_number or not number.startswith(parent_number + "."):
+        if block.enclosing_items or not parent_number or not number.startswith(parent_number + "."):
             return None
     elif title and not _has_marked_number(bold_text):
         return None
-    return Section(section_id, number, title, 0, parent, *block.span(0, block.bold))
+    return Section(section_id, number, title, 0, parent, *block.span(0, block.bold_lead_length))
 
 
 def _numbered_in_sequence(sections: list[Section]) -> Iterator[int]:
@@ -189,15 +189,15 @@ def _bindings(blocks: Sequence[Block], index: int, label_end: int) -> Iterator[B
 
 def _items_below(blocks: Sequence[Block], index: int) -> Iterator[Block]:
     """Yield the first block of each item in the list that directly follows the block at `index`."""
-    depth = len(blocks[index].lists) + 1
-    if index + 1 == len(blocks) or len(blocks[index + 1].lists) < depth:
+    depth = len(blocks[index].enclosing_lists) + 1
+    if index + 1 == len(blocks) or len(blocks[index + 1].enclosing_lists) < depth:
         return
-    the_list = blocks[index + 1].lists[:depth]
+    the_list = blocks[index + 1].enclosing_lists[:depth]
     for position in range(index + 1, len(blocks)):
         block = blocks[position]
-        if block.lists[:depth] != the_list:
+        if block.enclosing_lists[:depth] != the_list:
             return
-        if block.opens_item and len(block.lists) == depth:
+        if block.opens_item and len(block.enclosing_lists) == depth:
             yield block
 
 

@@ -94,7 +94,9 @@ def _status_label(block: Block) -> re.Match[str] | None:
         return None
     if label := re.search(_LABEL, block.text):
         return label
-    if block.bold and re.fullmatch(_NAME, block.text[: block.bold], re.IGNORECASE):
+    if block.bold_lead_length and re.fullmatch(
+        _NAME, block.text[: block.bold_lead_length], re.IGNORECASE
+    ):
         return re.match(rf"(?i){_NAME}\s*", block.text)
     return None
 
@@ -359,9 +361,13 @@ def _statements_below(blocks: Sequence[Block], label: int) -> list[_Statement]:
     first = following[0]
     if first.kind != PARAGRAPH or not first.text:
         return []
-    if first.lists == blocks[label].lists:
+    if first.enclosing_lists == blocks[label].enclosing_lists:
         return [_Statement(first, 0, len(first))]
-    items = [block for block in following if block.lists == first.lists and block.text]
+    items = [
+        block
+        for block in following
+        if block.enclosing_lists == first.enclosing_lists and block.text
+    ]
     return [_Statement(item, 0, len(item)) for item in items]
 
 

@@ -37,7 +37,7 @@ class FileEdits:
         self._workspace = workspace
         self._path = path
         self._text = workspace.text(path)
-        if path in workspace.scope.shared_sources:
+        if path in workspace.scope.record_stores:
             self._is_doc = False
             self._syntax = JSON
         else:

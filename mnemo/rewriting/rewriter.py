@@ -16,8 +16,8 @@ from mnemo.core.model.refs import SETTING, Ref, Splice, Target
 from mnemo.core.model.roles import DOC_ROLES, Role
 from mnemo.core.model.spans import Spans
 from mnemo.core.model.text import Lines
-from mnemo.core.refs.aims import keep_aim
 from mnemo.core.refs.follow import Followed, follow
+from mnemo.core.refs.intended_paths import keep_intended_path
 from mnemo.core.refs.kind import Drift, drifted
 from mnemo.formats.spelling import address_span
 from mnemo.rewriting.editable import Editable
@@ -58,7 +58,7 @@ class Rewriter:
         With `files`, only the references in those files are looked at.
         """
         unrepaired = []
-        reached = {*change.affected, *change.paths, *self.workspace.scope.shared_sources}
+        reached = {*change.affected, *change.paths, *self.workspace.scope.record_stores}
         sources = reached if files is None else files
         for path in sorted(sources):
             for ref in self.workspace.refs(path):
@@ -71,12 +71,14 @@ class Rewriter:
                     continue
                 unrepaired.append((path, ref, followed))
                 if not self.workspace.kind_of(ref).is_link:
-                    self.leave(Place(path, ref.start), f"`{ref.text}` no longer names what it did")
-        self._keep_aims(change, files)
+                    self.note_unrepaired(
+                        Place(path, ref.start), f"`{ref.text}` no longer names what it did"
+                    )
+        self._keep_intended_paths(change, files)
         self._follow_drift(change, files)
         return unrepaired
 
-    def _keep_aims(self, change: Change, files: Collection[str] | None) -> None:
+    def _keep_intended_paths(self, change: Change, files: Collection[str] | None) -> None:
         """After a move, repair the addresses that lead to nothing in git, such as a built page.
 
         They have no target, so `follow` cannot tell that they are disturbed.
@@ -93,9 +95,11 @@ class Rewriter:
                 is_concerned = has_moved or not moved_names.isdisjoint(unquote(ref.text).split("/"))
                 if not is_concerned or (path, ref) in self._seen:
                     continue
-                respelled = keep_aim(change, path, ref, moves.carry)
+                respelled = keep_intended_path(change, path, ref, moves.carry)
                 if respelled == ref:
-                    self.leave(Place(path, ref.start), f"`{ref.text}` leads elsewhere now")
+                    self.note_unrepaired(
+                        Place(path, ref.start), f"`{ref.text}` leads elsewhere now"
+                    )
                 elif respelled:
                     self.readdress(path, ref, respelled.text)
 
@@ -122,10 +126,12 @@ class Rewriter:
         path, ref = drift.path, drift.ref
         place = Place(path, ref.start)
         if drift.repair is None or not drift.splices:
-            self.leave(place, f"`{ref.text or 'this block'}` is stale; no repair is certain")
+            self.note_unrepaired(
+                place, f"`{ref.text or 'this block'}` is stale; no repair is certain"
+            )
             return False
         if obstacle := self.workspace.kind_of(ref).obstacle(self.draft, drift):
-            self.leave(place, obstacle)
+            self.note_unrepaired(place, obstacle)
             return False
         self.respell(path, ref, drift.repair, drift.splices)
         return True
@@ -164,9 +170,9 @@ class Rewriter:
         old, new = self._subject(repair.old), self._subject(repair.new)
         place = Place(path, repair.old.start)
         if new == old:
-            self.leave(place, f"`{old}` {reason}")
+            self.note_unrepaired(place, f"`{old}` {reason}")
         else:
-            self.leave(place, f"`{old}` should be `{new}`, but {reason}")
+            self.note_unrepaired(place, f"`{old}` should be `{new}`, but {reason}")
 
     def _subject(self, ref: Ref) -> str:
         """Give a reference as messages show it."""
@@ -182,7 +188,7 @@ class Rewriter:
         """Plan an edit to text that is no reference. The caller spells it, and reads it back."""
         self._replacements[path].append(Splice(start, end, text))
 
-    def leave(self, place: Place, reason: str) -> None:
+    def note_unrepaired(self, place: Place, reason: str) -> None:
         """Note a place that has to be repaired by hand, and why."""
         path, text = place.path, self.text(place.path)
         start = place.start

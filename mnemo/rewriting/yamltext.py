@@ -67,7 +67,7 @@ class _IndentingDumper(yaml.SafeDumper):
 # Writing values.
 
 
-def header(fields: Mapping[str, Value]) -> str:
+def fields_as_yaml(fields: Mapping[str, Value]) -> str:
     """Return the fields as YAML, with one `key: value` line for each."""
     return "".join(f"{key}: {_spell(value)}\n" for key, value in fields.items())
 
@@ -230,11 +230,11 @@ def with_field_value(text: str, key: str, value: Value) -> str:
     """Return front matter with a field set to `value`. A malformed field is replaced whole."""
     field = _find_field(text, key)
     if field is None:
-        return text + header({key: value})
+        return text + fields_as_yaml({key: value})
     try:
         new_field = with_value(field[0], key, value)
     except yaml.YAMLError:
-        new_field = header({key: value})
+        new_field = fields_as_yaml({key: value})
     return text[: field.start()] + new_field + text[field.end() :]
 
 
@@ -245,7 +245,7 @@ def with_field_item(text: str, key: str, item: str) -> str:
     """
     field = _find_field(text, key)
     if field is None:
-        return text + header({key: item})
+        return text + fields_as_yaml({key: item})
     new_field = _lone_field_with_item(field[0], key, item)
     return text[: field.start()] + new_field + text[field.end() :]
 
@@ -264,8 +264,8 @@ def _lone_field_with_item(field: str, key: str, item: str) -> str:
         return with_value(field, key, [present, item])
     # It is malformed, or a mapping. What is written there is kept, as a string.
     if source := field_source(field, key):
-        return header({key: [source, item]})
-    return header({key: item})
+        return fields_as_yaml({key: [source, item]})
+    return fields_as_yaml({key: item})
 
 
 def _find_field(text: str, key: str) -> re.Match[str] | None:

@@ -49,7 +49,7 @@ def contradictions(workspace: Workspace, notes: Sequence[str]) -> list[Signal]:
 
 def _is_retired(workspace: Workspace, path: str) -> bool:
     """Tell whether a doc's front matter, or its status as a decision, says it no longer holds."""
-    if workspace.front(path).text("status") in _RETIRED_STATUSES:
+    if workspace.front_matter(path).text("status") in _RETIRED_STATUSES:
         return True
     status = workspace.doc(path).status
     return status is not None and status.state != ACTIVE

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from mnemo.core.engine.gate import Gate
-from mnemo.core.engine.sides import side_with
+from mnemo.core.engine.sides import with_config
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.lookup import Upkeep, lookups_of
 from mnemo.core.model import paths
@@ -32,9 +32,9 @@ class Graph(NamedTuple):
 
 def build_graph(gate: Gate, topic: str | None = None, since: str | None = None) -> Graph:
     """Return the graph of the working tree, or of the folder `topic`, and of a revision `since`."""
-    snapshot, _, scope = gate.side(gate.working_tree())
+    snapshot, _, scope = gate.with_its_config(gate.working_tree())
     return gate.retry_without_cache(
-        lambda: _graph(gate, gate.states.for_resolving(snapshot, scope), topic, since)
+        lambda: _graph(gate, gate.states.workspace_for_resolving(snapshot, scope), topic, since)
     )
 
 
@@ -100,8 +100,8 @@ def _links_at(gate: Gate, workspace: Workspace, revision: str) -> Links:
     """Return the links as they were at a revision."""
     snapshot = gate.repo.snapshot(gate.repo.require(revision))
     # Today's configuration reads both, so that the difference is only the files'.
-    config = gate.side(workspace.snapshot).config
-    earlier = gate.workspace(side_with(gate.loader, snapshot, config))
+    config = gate.with_its_config(workspace.snapshot).config
+    earlier = gate.workspace(with_config(gate.loader, snapshot, config))
     return read_links(earlier, read_nodes(earlier))
 
 

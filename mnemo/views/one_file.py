@@ -3,7 +3,7 @@
 from mnemo.core.engine.gate import Gate
 from mnemo.core.engine.present import present
 from mnemo.core.engine.question import Verdict
-from mnemo.core.engine.sides import Side, side_with
+from mnemo.core.engine.sides import ConfiguredSnapshot, with_config
 from mnemo.core.model.errors import MnemoError
 from mnemo.core.model.findings import Report
 from mnemo.formats import doc_format
@@ -31,10 +31,10 @@ def validate_file(gate: Gate, written: str) -> Report:
     return gate.with_verdict(question._replace(after=side), report_on_file)
 
 
-def _with_doc(gate: Gate, side: Side, path: str) -> Side:
+def _with_doc(gate: Gate, side: ConfiguredSnapshot, path: str) -> ConfiguredSnapshot:
     """Return the same files under a configuration that lists one more doc and excludes nothing."""
     inputs = side.config.inputs
     docs = inputs.files.docs or ()
     files = inputs.files.replace(docs=(*docs, path), exclude=())
     config = side.config._replace(inputs=inputs._replace(files=files), source=b"", is_own=False)
-    return side_with(gate.loader, side.snapshot, config)
+    return with_config(gate.loader, side.snapshot, config)

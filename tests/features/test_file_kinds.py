@@ -64,7 +64,7 @@ def test_data_and_generated_code_have_no_mentions():
 def layout(tmp_path):
     (tmp_path / "mnemosyne.toml").write_text('[vault]\npreset = "obsidian"\nforbidden = ["raw"]\n')
     gate = Gate(FEATURES, str(tmp_path))
-    return vault_of(gate.side(gate.working_tree()).scope)
+    return vault_of(gate.with_its_config(gate.working_tree()).scope)
 
 
 def test_attachments_that_are_read_as_text(layout):

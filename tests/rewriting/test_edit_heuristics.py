@@ -74,7 +74,7 @@ def test_a_placeholder_in_front_matter_is_no_first_item(placeholder):
 
 @pytest.mark.parametrize("word", ["true", "False", "null", "yes", "No", "on", "off", "y", "n"])
 def test_a_word_that_yaml_takes_for_no_string_is_quoted(word):
-    assert yamltext.header({"a": word}) == f'a: "{word}"\n'
+    assert yamltext.fields_as_yaml({"a": word}) == f'a: "{word}"\n'
 
 
 @pytest.mark.parametrize(

@@ -51,7 +51,7 @@ class Table:
             return default
         return self._typed(key, self.values[key], kind)
 
-    def required(self, key: str) -> str:
+    def required_text(self, key: str) -> str:
         """Give a string that must be there and must not be blank."""
         self.require(key)
         value = self.get(key, str, "")

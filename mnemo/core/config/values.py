@@ -32,7 +32,7 @@ def one_of(options: Sequence[Choice]) -> Read[Choice]:
 
 
 def path(table: Table, key: str) -> str:
-    return from_top(table, key, table.required(key), table.root)
+    return from_top(table, key, table.required_text(key), table.root)
 
 
 def path_list(table: Table, key: str) -> tuple[str, ...]:

@@ -10,7 +10,7 @@ from mnemo.core.edit.journal import Journal, Write, is_unfinished
 from mnemo.core.engine.gate import Gate
 from mnemo.core.engine.present import present
 from mnemo.core.engine.question import Judged, Question, Verdict
-from mnemo.core.engine.sides import Side
+from mnemo.core.engine.sides import ConfiguredSnapshot
 from mnemo.core.index.change import Change
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
@@ -37,11 +37,14 @@ class Draft:
     """Planned changes to the working tree. Paths are relative to the repository's top."""
 
     def __init__(
-        self, gate: Gate, base: Side | None = None, unsaved: Mapping[str, bytes] | None = None
+        self,
+        gate: Gate,
+        base: ConfiguredSnapshot | None = None,
+        unsaved: Mapping[str, bytes] | None = None,
     ) -> None:
         """Start from the files on disk, or from an editor's `base` with its `unsaved` texts."""
         self.gate = gate
-        self.base: Side = base or gate.side(gate.working_tree())
+        self.base: ConfiguredSnapshot = base or gate.with_its_config(gate.working_tree())
         self.writes: dict[str, Write] = {}
         # By absolute path, the writes to files that are no part of the workspace, such as hooks.
         self.elsewhere: dict[str, Write] = {}
@@ -166,7 +169,7 @@ class Draft:
 
     def planned(self) -> Workspace:
         """Give the workspace as it would be with what is planned so far."""
-        return self.gate.workspace(self.gate.side(self.snapshot()))
+        return self.gate.workspace(self.gate.with_its_config(self.snapshot()))
 
     def update_derived_files(self) -> None:
         """Let each feature bring the files that it derives from others up to date."""
@@ -175,14 +178,14 @@ class Draft:
 
     def change(self) -> Change:
         """Give the change that the plan so far makes to the working tree."""
-        side = self.gate.side(self.snapshot())
+        side = self.gate.with_its_config(self.snapshot())
         before = self.workspace
         after = self.gate.workspace(side)
         return Change(before, after, self.base.config, side.config, self.moves, self.section_ids)
 
     def question(self) -> Question:
         """Ask what the plan so far breaks."""
-        return Question(self.gate.side(self.snapshot()), [self.base], moves=self.moves)
+        return Question(self.gate.with_its_config(self.snapshot()), [self.base], moves=self.moves)
 
     def verify(
         self,

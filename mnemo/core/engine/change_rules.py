@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from mnemo.core.engine.known_states import KnownStates
 from mnemo.core.engine.question import Judged, Question
-from mnemo.core.engine.sides import Side, side_with
+from mnemo.core.engine.sides import ConfiguredSnapshot, with_config
 from mnemo.core.index.change import Change
 from mnemo.core.model import catalog
 from mnemo.core.model.findings import NOTICE, Problem, Severity, milder, stricter
@@ -12,7 +12,10 @@ from mnemo.core.rules import rules_for
 
 
 def change_between(
-    states: KnownStates, before: Side, after: Side, moves: Mapping[str, str] | None = None
+    states: KnownStates,
+    before: ConfiguredSnapshot,
+    after: ConfiguredSnapshot,
+    moves: Mapping[str, str] | None = None,
 ) -> Change:
     old = states.of(before.snapshot, before.scope).workspace
     new = states.of(after.snapshot, after.scope).workspace
@@ -55,7 +58,11 @@ def _problems_of(change: Change) -> list[Problem]:
 
 
 def _without_excused(
-    states: KnownStates, problems: list[Problem], change: Change, fork: Side | None, other: Side
+    states: KnownStates,
+    problems: list[Problem],
+    change: Change,
+    fork: ConfiguredSnapshot | None,
+    other: ConfiguredSnapshot,
 ) -> list[Problem]:
     """Drop the problems of a merge that came with its `other` parent, and are not its doing."""
     theirs = states.of(other.snapshot, other.scope).workspace
@@ -68,8 +75,8 @@ def _without_excused(
     excuses = _problems_of(change_between(states, fork, other))
     for config in (change.old_config, change.new_config):
         if config.inputs != other.config.inputs:
-            start = side_with(theirs.loader, fork.snapshot, config)
-            end = side_with(theirs.loader, other.snapshot, config)
+            start = with_config(theirs.loader, fork.snapshot, config)
+            end = with_config(theirs.loader, other.snapshot, config)
             excuses += _problems_of(change_between(states, start, end))
     return [problem for problem in problems if not _is_covered(problem, excuses)]
 

@@ -14,7 +14,13 @@ from mnemo.core.engine.judge import judge
 from mnemo.core.engine.known_states import KnownStates
 from mnemo.core.engine.present import present
 from mnemo.core.engine.question import Question, Verdict
-from mnemo.core.engine.sides import Side, config_folder, moved_config, read_config, side_with
+from mnemo.core.engine.sides import (
+    ConfiguredSnapshot,
+    config_folder,
+    moved_config,
+    read_config,
+    with_config,
+)
 from mnemo.core.feature import Features
 from mnemo.core.index.cache import Cache, digest
 from mnemo.core.index.loader import Loader, Progress, no_progress
@@ -169,35 +175,37 @@ class Gate:
             return plain_folder(self.top)
         return self.repository.working_tree(self.repository.snapshot(self.repository.head))
 
-    def side(self, snapshot: Snapshot, start: str | None = None) -> Side:
+    def with_its_config(self, snapshot: Snapshot, start: str | None = None) -> ConfiguredSnapshot:
         """Pair a snapshot with its configuration: the nearest at or above the folder `start`."""
         if start is None:
             start = self.start
         config = read_config(self.features, snapshot, start)
         for group, values in self.overrides.items():
             config = config.with_group(config.inputs.of(group).replace(**values))
-        return side_with(self.loader, snapshot, config)
+        return with_config(self.loader, snapshot, config)
 
-    def earlier_side(self, snapshot: Snapshot, fallback: Config, start: str | None = None) -> Side:
+    def earlier_side(
+        self, snapshot: Snapshot, fallback: Config, start: str | None = None
+    ) -> ConfiguredSnapshot:
         """Pair a snapshot with its configuration, or with `fallback` if its own is invalid.
 
         Otherwise the repair of a broken configuration could never be committed.
         """
         try:
-            return self.side(snapshot, start)
+            return self.with_its_config(snapshot, start)
         except ConfigError as error:
             self.notices.append(
                 f"the earlier configuration is invalid, so the new one is used ({error})"
             )
-            return side_with(self.loader, snapshot, fallback)
+            return with_config(self.loader, snapshot, fallback)
 
-    def workspace(self, side: Side) -> Workspace:
+    def workspace(self, side: ConfiguredSnapshot) -> Workspace:
         """Give the indexed workspace of a side, in which names can be looked up."""
         return self.states.of(side.snapshot, side.scope).workspace
 
     def read(self, look_up: Callable[[Workspace], T]) -> T:
         """Call `look_up` with the workspace of the working tree, and give its answer."""
-        side = self.side(self.working_tree())
+        side = self.with_its_config(self.working_tree())
         return self.retry_without_cache(lambda: look_up(self.workspace(side)))
 
     # Questions.
@@ -219,12 +227,14 @@ class Gate:
         self, after: Snapshot, parents: Sequence[str | None], *, everything: bool = False
     ) -> Question:
         """Ask what `after` breaks of the commits that it follows. None is the empty tree."""
-        side = self.side(after)
+        side = self.with_its_config(after)
         if not side.config.inputs.configured:
             self._note_unseen_config()
         return self.against(side, parents, everything=everything)
 
-    def against(self, side: Side, parents: Sequence[str | None], *, everything: bool) -> Question:
+    def against(
+        self, side: ConfiguredSnapshot, parents: Sequence[str | None], *, everything: bool
+    ) -> Question:
         """Ask what `side` breaks of these commits. `everything` lists inherited findings too."""
         earlier = [self.earlier_side(self.repo.snapshot(commit), side.config) for commit in parents]
         if earlier and earlier[0].config.differs_from(side.config):
@@ -233,7 +243,9 @@ class Gate:
         repository = self.repository if everything else None
         return Question(side, earlier, fork, everything, repository=repository)
 
-    def _fork_side(self, parents: Sequence[str | None], fallback: Config) -> Side | None:
+    def _fork_side(
+        self, parents: Sequence[str | None], fallback: Config
+    ) -> ConfiguredSnapshot | None:
         """Give the side that the parents of a merge forked from, or None if there is none."""
         commits = [commit for commit in parents if commit]
         if len(commits) < 2:
@@ -243,7 +255,9 @@ class Gate:
             return None
         return self.earlier_side(self.repo.snapshot(fork), fallback)
 
-    def follow_move(self, after: Side, earlier: list[Side]) -> tuple[Side, list[Side]]:
+    def follow_move(
+        self, after: ConfiguredSnapshot, earlier: list[ConfiguredSnapshot]
+    ) -> tuple[ConfiguredSnapshot, list[ConfiguredSnapshot]]:
         """Give the sides again, each read from where the workspace is in it.
 
         A workspace that the change moves to another folder is still the same workspace.
@@ -260,7 +274,7 @@ class Gate:
         self.notices.append(
             f"the workspace has moved to {new or '.'}; run `mnemo install-hooks` there"
         )
-        after = self.side(after.snapshot, new)
+        after = self.with_its_config(after.snapshot, new)
         return after, [self.earlier_side(side.snapshot, after.config, old) for side in earlier]
 
     def note_if_nothing_is_staged(self, question: Question, flag: str) -> None:
@@ -320,14 +334,14 @@ class Gate:
             staged = self.workspace(question.after)
             for feature in staged.scope.features:
                 report = feature.advise(self.repo, staged, report)
-            on_disk = self.side(self.working_tree())
+            on_disk = self.with_its_config(self.working_tree())
             if unstaged := changed_paths(question.after.snapshot, on_disk.snapshot):
                 with_unstaged = question._replace(after=on_disk)
                 verdict = self.retry_without_cache(lambda: judge(self.states, with_unstaged))
                 report = ways_out.with_unstaged_repairs(verdict, unstaged, report)
         return report
 
-    def with_todays_redactions(self, report: Report, judged: Side) -> Report:
+    def with_todays_redactions(self, report: Report, judged: ConfiguredSnapshot) -> Report:
         """Give the report without the private words that the working tree has redacted.
 
         They may not have been redacted yet in the commit that was judged.
@@ -338,7 +352,7 @@ class Gate:
             private_files.update(row.files)
         if not any(finding.path in private_files for finding in report.findings):
             return report
-        today = side_with(self.loader, self.working_tree(), judged.config)
+        today = with_config(self.loader, self.working_tree(), judged.config)
         censor = censor_for(self.workspace(judged), self.workspace(today))
         return report._replace(findings=tuple(censor.from_findings(report.findings)))
 

@@ -11,7 +11,7 @@ from mnemo.core.config.settings import Settings
 from mnemo.core.engine.gate import Gate
 from mnemo.core.engine.present import notices_by_topic, present
 from mnemo.core.engine.question import Question, Verdict
-from mnemo.core.engine.sides import Side, config_folder, side_with
+from mnemo.core.engine.sides import ConfiguredSnapshot, config_folder, with_config
 from mnemo.core.index.loader import no_progress
 from mnemo.core.model import paths
 from mnemo.core.model.errors import ConfigError, MnemoError
@@ -69,7 +69,7 @@ class _Walk:
         self._gate = gate
         self._fixed_config = fixed_config
         # The commit that was read last, and what is wrong with its configuration.
-        self._previous: Side | None = None
+        self._previous: ConfiguredSnapshot | None = None
         self._config_error: ConfigError | None = None
         # The configured paths that some commit so far has had.
         self._arrived: set[str] = set()
@@ -109,25 +109,25 @@ class _Walk:
             after, parents = self._gate.follow_move(after, parents)
         return Question(after, parents, since=f"{commit.id[:12]}~"), findings
 
-    def _first_parent_side(self, commit: Commit) -> Side:
+    def _first_parent_side(self, commit: Commit) -> ConfiguredSnapshot:
         """Give the side that the range starts from, which is empty before a root commit."""
         parent = commit.parents[0] if commit.parents else None
         if parent and self._gate.repo.find(parent) is None:
             raise MnemoError(f"the parent of {commit.id[:12]} is not in this clone", FETCH_ADVICE)
         return self._read_side(parent, default_config())
 
-    def _read_side(self, commit: str | None, fallback: Config) -> Side:
+    def _read_side(self, commit: str | None, fallback: Config) -> ConfiguredSnapshot:
         """Give a commit's side. If its configuration is invalid, keep why and use `fallback`."""
         snapshot = self._gate.repo.snapshot(commit)
         self._config_error = None
         try:
             if self._fixed_config:
                 config = self._without_future_paths(self._fixed_config, snapshot)
-                return side_with(self._gate.loader, snapshot, config)
-            return self._gate.side(snapshot)
+                return with_config(self._gate.loader, snapshot, config)
+            return self._gate.with_its_config(snapshot)
         except ConfigError as error:
             self._config_error = error
-            return side_with(self._gate.loader, snapshot, fallback)
+            return with_config(self._gate.loader, snapshot, fallback)
 
     def _without_future_paths(self, config: Config, snapshot: Snapshot) -> Config:
         """Give `config` without the settings whose paths no commit has had yet.

@@ -7,7 +7,7 @@ from mnemo.core.engine import blame
 from mnemo.core.engine.change_rules import change_between, judge_changes, severity_of
 from mnemo.core.engine.known_states import KnownStates
 from mnemo.core.engine.question import Judged, Question, Verdict
-from mnemo.core.engine.sides import Side
+from mnemo.core.engine.sides import ConfiguredSnapshot
 from mnemo.core.engine.state import is_waived
 from mnemo.core.engine.triage import triage, uncited_kinds
 from mnemo.core.index.change import Change
@@ -87,7 +87,11 @@ def _new_and_inherited(
 
 
 def _parent_problems(
-    states: KnownStates, parent: Side, after: Side, change: Change, uncited: set[str]
+    states: KnownStates,
+    parent: ConfiguredSnapshot,
+    after: ConfiguredSnapshot,
+    change: Change,
+    uncited: set[str],
 ) -> Iterator[Problem]:
     """Give a parent's problems, with those that lay unseen until the change turned a check on."""
     every_rule_on = parent.config._replace(rules={}, rule_groups={}, preset_rules={})

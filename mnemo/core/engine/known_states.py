@@ -58,7 +58,7 @@ class KnownStates:
             self._unrecorded[scope.key] = state
         return state
 
-    def for_resolving(self, snapshot: Snapshot, scope: Scope) -> Workspace:
+    def workspace_for_resolving(self, snapshot: Snapshot, scope: Scope) -> Workspace:
         """Return a workspace in which references can be resolved, as cheaply as it can be had.
 
         Where no state is known to start from, only names are indexed and the rules are left out.

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from mnemo.core.engine.sides import Side
+from mnemo.core.engine.sides import ConfiguredSnapshot
 from mnemo.core.engine.state import State
 from mnemo.core.index.change import Change
 from mnemo.core.model.findings import Problem, Severity
@@ -20,11 +20,11 @@ class Judged(NamedTuple):
 class Question(NamedTuple):
     """What does the change from `parents` to `after` break?"""
 
-    after: Side
+    after: ConfiguredSnapshot
     # One, or several for a merge. With none, `after` has no history to be held to.
-    parents: Sequence[Side] = ()
+    parents: Sequence[ConfiguredSnapshot] = ()
     # For a merge, the commit that its parents forked from.
-    fork: Side | None = None
+    fork: ConfiguredSnapshot | None = None
     # List the inherited problems too.
     everything: bool = False
     # Where the change starts, if it is committed already; and whether it is only the index.

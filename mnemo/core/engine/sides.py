@@ -15,17 +15,17 @@ from mnemo.core.model.errors import ConfigError
 from mnemo.core.snapshot.tree import FILE, Snapshot, changed_paths
 
 
-class Side(NamedTuple):
+class ConfiguredSnapshot(NamedTuple):
     snapshot: Snapshot
     config: Config
     scope: Scope
 
 
-def side_with(loader: Loader, snapshot: Snapshot, config: Config) -> Side:
+def with_config(loader: Loader, snapshot: Snapshot, config: Config) -> ConfiguredSnapshot:
     """Give a snapshot as `config` reads it, whether or not that is its own configuration."""
     scope = Scope(loader.features, config.inputs, snapshot)
     scope.discover(Workspace(snapshot, scope, loader, Index(Cache(None))))
-    return Side(snapshot, config, scope)
+    return ConfiguredSnapshot(snapshot, config, scope)
 
 
 def config_folder(path: str) -> str | None:

@@ -40,7 +40,7 @@ class Change:
         self._planned_moves = moves
         self._derived: dict[tuple[object, str], Any] = {}
 
-    def derive(self, build: Callable[["Change", str], T], path: str) -> T:
+    def once(self, build: Callable[["Change", str], T], path: str) -> T:
         """Give `build(self, path)`, which is worked out once."""
         if (build, path) not in self._derived:
             self._derived[build, path] = build(self, path)
@@ -127,7 +127,7 @@ class Change:
             return self.new_path(old)
         return paths.moved(old, self.folder_moves)
 
-    def former(self, path: str, ref: Ref) -> Ref | None:
+    def ref_before(self, path: str, ref: Ref) -> Ref | None:
         """Give the reference as it was before, or None if the change wrote or edited it."""
         if self.is_planned or path not in self.touched:
             return ref
@@ -137,9 +137,9 @@ class Change:
     def affected(self) -> list[str]:
         """The files in which an unedited reference may mean something else now."""
         before, after = self.before, self.after
-        old_files = before.users(local_changes(before, after, self.paths))
+        old_files = before.files_that_looked_up(local_changes(before, after, self.paths))
         for path in self.paths:
-            old_files |= before.users(self._changed_names(path))
+            old_files |= before.files_that_looked_up(self._changed_names(path))
             # No lookup of a file's own names is recorded.
             if before.roles(path) & DOC_ROLES or not after.snapshot.node(path):
                 old_files.add(path)

@@ -86,7 +86,7 @@ class Contents:
 
     def sections_named(self, section_id: str) -> tuple[CitedSection, ...]:
         """Give the sections that have this id, in full or as its last segment."""
-        return self.workspace.local(SECTIONS, self.path, section_id) or ()
+        return self.workspace.name_in_doc(SECTIONS, self.path, section_id) or ()
 
     def keys_of_section(self, section_id: str) -> list[str]:
         """Give the keys that `sections_named` looks up for any name of a section."""
@@ -97,7 +97,7 @@ class Contents:
         return bool(self.sections_named(section_id))
 
     def citable_ids(self) -> Iterable[str]:
-        return self.workspace.locals(SECTIONS, self.path)
+        return self.workspace.names_in_doc(SECTIONS, self.path)
 
     def renamed_to(self, former_id: str) -> str | None:
         """Give today's id of a section that had this one, if the file keeps track of that."""
@@ -125,13 +125,13 @@ class Contents:
         """Give where a section lists a file as its implementation."""
         wanted = (BINDING, section_id, binding.file, binding.symbol)
         for ref in self.workspace.doc(self.path).refs:
-            if (ref.kind, ref.context, ref.text, ref.qualifier) == wanted:
+            if (ref.kind, ref.listed_in, ref.text, ref.qualifier) == wanted:
                 return Place(self.path, ref.start, ref.end)
         return Place(self.path)
 
     def clauses(self) -> dict[str, Clause]:
         """Give, by id, what each section that is in force says."""
-        if not self.workspace.scope.has_outline(self.path):
+        if not self.workspace.scope.has_citable_sections(self.path):
             return {}
         sections = self.workspace.doc(self.path).sections
         text = self.workspace.text(self.path)
@@ -188,11 +188,11 @@ class Contents:
 
 
 def contents_of(workspace: Workspace, path: str) -> Contents:
-    return workspace.scope.shared_sources.get(path, Contents)(workspace, path)
+    return workspace.scope.record_stores.get(path, Contents)(workspace, path)
 
 
-def shared_contents(workspace: Workspace) -> list[Contents]:
-    return [contents_of(workspace, path) for path in workspace.scope.shared_sources]
+def record_store_contents(workspace: Workspace) -> list[Contents]:
+    return [contents_of(workspace, path) for path in workspace.scope.record_stores]
 
 
 def by_alias(sections: Iterable[CitedSection]) -> dict[str, tuple[CitedSection, ...]]:

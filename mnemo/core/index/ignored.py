@@ -12,7 +12,7 @@ from mnemo.core.model import paths
 def is_ignored(workspace: Workspace, path: str) -> bool:
     """Return whether git would ignore `path`. The nearest `.gitignore` that names it decides."""
     for folder in paths.ancestors(path):
-        ignores = workspace.derive(_matcher, paths.child(folder, ".gitignore"))
+        ignores = workspace.once_per_file(_matcher, paths.child(folder, ".gitignore"))
         verdict = ignores(paths.relative(path, folder))
         if verdict is not None:
             return verdict

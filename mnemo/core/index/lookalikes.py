@@ -34,7 +34,7 @@ def is_lookalike(before: Workspace, old: str, after: Workspace, new: str) -> boo
     for name in before.snapshot.children(folder):
         sibling = paths.child(folder, name)
         if shared and sibling != old and before.scope.readers.doc_format(sibling):
-            shared -= before.derive(_sentences_of, sibling)
+            shared -= before.once_per_file(_sentences_of, sibling)
     return not shared
 
 

@@ -29,9 +29,9 @@ class ScopePart:
     # What it found in the snapshot, beyond the settings, that decides which problems exist.
     key: object = None
     # Its files that hold sections and entries without being docs, each with its reader.
-    shared_sources: Mapping[str, Callable[[Workspace, str], Contents]] = {}
+    record_stores: Mapping[str, Callable[[Workspace, str], Contents]] = {}
     # Its files that are rendered from another, each with that other.
-    renderings: Mapping[str, str] = {}
+    rendered_pages: Mapping[str, str] = {}
     # Its files whose lines may be quoted only through its censor.
     private_files: tuple[str, ...] = ()
 
@@ -85,13 +85,13 @@ class Scope:
 
         self._parts: dict[type, ScopePart] = {}
         # The files besides docs in which any doc or comment may cite a section or an entry.
-        self.shared_sources: dict[str, Callable[[Workspace, str], Contents]] = {}
-        self.renderings: dict[str, str] = {}
+        self.record_stores: dict[str, Callable[[Workspace, str], Contents]] = {}
+        self.rendered_pages: dict[str, str] = {}
         for feature in self.features:
             if part := feature.scope_part(self, snapshot):
                 self._parts[type(part)] = part
-                self.shared_sources.update(part.shared_sources)
-                self.renderings.update(part.renderings)
+                self.record_stores.update(part.record_stores)
+                self.rendered_pages.update(part.rendered_pages)
 
     def _doc_patterns(self) -> list[str]:
         files = self.inputs.files
@@ -135,7 +135,7 @@ class Scope:
     def is_excluded(self, path: str) -> bool:
         return self._excluded.matches(path)
 
-    def has_outline(self, path: str) -> bool:
+    def has_citable_sections(self, path: str) -> bool:
         """Tell whether a doc's sections are read, so that a `§` can cite them."""
         return Role.SECTIONS in self.roles(path) or path == self.inputs.files.default_doc
 

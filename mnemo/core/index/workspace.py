@@ -45,7 +45,7 @@ def is_readme(path: str) -> bool:
     return paths.stem(path).lower() in ("readme", "index")
 
 
-class Kind(NamedTuple, Generic[T]):
+class NameKind(NamedTuple, Generic[T]):
     """A sort of name that any file can define, and the type of what it says about each."""
 
     name: str
@@ -53,7 +53,7 @@ class Kind(NamedTuple, Generic[T]):
 
 
 # A sort of name, one name of that sort, and what a file says about it.
-Definition = tuple[Kind[Any], str, object]
+Definition = tuple[NameKind[Any], str, object]
 
 
 class LocalKind(NamedTuple, Generic[T]):
@@ -66,7 +66,7 @@ class LocalKind(NamedTuple, Generic[T]):
         return local_key(self.name, path, name)
 
 
-class Holder(NamedTuple, Generic[T]):
+class DefiningFile(NamedTuple, Generic[T]):
     """A file that defines a name, and what it says about it."""
 
     path: str
@@ -135,39 +135,39 @@ class Workspace:
 
     # Names.
 
-    def holders(self, kind: Kind[T], name: str) -> list[Holder[T]]:
+    def files_defining(self, kind: NameKind[T], name: str) -> list[DefiningFile[T]]:
         """Give the files that define `name`, in order, each with what it says about it."""
         row = self._row(kind, name)
-        return [Holder(path, rebuild(kind.payload, row[path])) for path in sorted(row)]
+        return [DefiningFile(path, rebuild(kind.payload, row[path])) for path in sorted(row)]
 
-    def each_holder(self, kind: Kind[T], name: str) -> Iterator[tuple[str, T]]:
-        """Give the same as `holders` in no order, for a caller that may stop early."""
+    def iter_files_defining(self, kind: NameKind[T], name: str) -> Iterator[tuple[str, T]]:
+        """Give the same as `files_defining` in no order, for a caller that may stop early."""
         row = self._row(kind, name)
         return ((path, rebuild(kind.payload, payload)) for path, payload in row.items())
 
-    def held(self, kind: Kind[T], name: str, path: str) -> T | None:
+    def definition_in(self, kind: NameKind[T], name: str, path: str) -> T | None:
         """Give what one file says about `name`, or None if it does not define it."""
         row = self._row(kind, name)
         if path not in row:
             return None
         return rebuild(kind.payload, row[path])
 
-    def is_defined(self, kind: Kind[Any], name: str) -> bool:
+    def is_defined(self, kind: NameKind[Any], name: str) -> bool:
         return bool(self._row(kind, name))
 
-    def local(self, kind: LocalKind[T], path: str, name: str) -> T | None:
+    def name_in_doc(self, kind: LocalKind[T], path: str, name: str) -> T | None:
         """Look up one name of a doc. A change to its other names does not concern the caller."""
         if path != self._current:
             is_indexed = self.scope.roles(path) & DOC_ROLES
             self._used.add(kind.key(path, name) if is_indexed else content_key(path))
         return self._locals(kind, path).get(name)
 
-    def locals(self, kind: LocalKind[T], path: str) -> Mapping[str, T]:
+    def names_in_doc(self, kind: LocalKind[T], path: str) -> Mapping[str, T]:
         """Give all of a doc's names of one kind."""
         self._use_content(path)
         return self._locals(kind, path)
 
-    def users(self, keys: Iterable[str]) -> set[str]:
+    def files_that_looked_up(self, keys: Iterable[str]) -> set[str]:
         """Give the files whose checks have looked one of these up. Some may no longer do so."""
         units: set[str] = set()
         for used in keys:
@@ -176,12 +176,14 @@ class Workspace:
 
     # Results that are worked out once.
 
-    def summary(self, kind: Kind[Any], name: str, build: Callable[[Workspace, str], T]) -> T:
+    def once_per_name(
+        self, kind: NameKind[Any], name: str, build: Callable[[Workspace, str], T]
+    ) -> T:
         """Give `build(self, name)`, for a function that reads only the holders of that name."""
         self._used.add(key(kind.name, name))
         return self._once(build, name)
 
-    def derive(self, build: Callable[[Workspace, str], T], path: str) -> T:
+    def once_per_file(self, build: Callable[[Workspace, str], T], path: str) -> T:
         """Give `build(self, path)`, for a function that reads only that file."""
         self._use_content(path)
         return self._once(build, path)
@@ -211,7 +213,7 @@ class Workspace:
     def note(self, path: str) -> NoteFacts:
         return self.doc(path).note or NoteFacts()
 
-    def front(self, path: str) -> FrontMatter:
+    def front_matter(self, path: str) -> FrontMatter:
         return self.doc(path).front_matter or FrontMatter()
 
     def text(self, path: str) -> bytes:
@@ -272,7 +274,7 @@ class Workspace:
         return Job(extractor, options, self._size_limit(path), node, path)
 
     def _size_limit(self, path: str) -> Limit:
-        if path in self.scope.shared_sources or path in self.scope.renderings:
+        if path in self.scope.record_stores or path in self.scope.rendered_pages:
             return self.inputs.files.store_limit
         return self.inputs.files.file_limit
 
@@ -311,7 +313,7 @@ class Workspace:
         if path != self._current:
             self._used.add(content_key(path))
 
-    def _row(self, kind: Kind[Any], name: str) -> Mapping[str, Any]:
+    def _row(self, kind: NameKind[Any], name: str) -> Mapping[str, Any]:
         name_key = key(kind.name, name)
         self._used.add(name_key)
         return self.table.get(name_key)

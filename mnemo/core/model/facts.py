@@ -308,7 +308,7 @@ class Entry(NamedTuple):
     # That key, or the package that a release's heading names.
     key: str = ""
     # How many of the last items follow a closing rule, and so may be the file's footer.
-    footer: int = 0
+    footer_length: int = 0
     # Where its last block ends.
     until: int = 0
     # In step with `items`, if any has a wikilink: each with its brackets.

@@ -75,10 +75,14 @@ class Ref(NamedTuple):
     text: str
     start: int
     end: int
-    # What precedes an id: a link's destination, a file name or a word. For a binding, its symbol.
+    # What narrows down where `text` is sought: the `a.md` of `a.md §3`, or a binding's symbol.
     qualifier: str = ""
-    # A doc that its sentence names, or the section that declares a binding.
-    context: str = ""
+    # For a `§`, a doc named further off: the `a.md` of "See a.md, and above all its §3".
+    doc_in_sentence: str = ""
+    # For a binding or an impact, the id of the section or entry that lists it.
+    listed_in: str = ""
+    # For a path in a full URL, the project and the branch that the URL names, after a space.
+    project_and_branch: str = ""
     # The number of the comment that holds it, or -1 outside source code.
     comment: int = -1
     # It stands in a record's status or front matter, which have a rule of their own.

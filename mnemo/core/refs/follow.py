@@ -46,7 +46,7 @@ def follow(change: Change, path: str, ref: Ref, meaning: Target | None = None) -
             return Followed(was, now, None, is_unedited=True)
         return None
 
-    is_unedited = change.former(path, ref) is not None
+    is_unedited = change.ref_before(path, ref) is not None
     if not is_unedited and (kind.is_id or (now.found and not is_lost)):
         return None
     names_another_file = old.ref.qualifier != ref.qualifier and now.file not in (None, home)
@@ -71,7 +71,7 @@ def follow(change: Change, path: str, ref: Ref, meaning: Target | None = None) -
 def _as_it_was(change: Change, path: str, ref: Ref) -> Ref:
     """Undo a repair of the link that an id stands in, or of the path before a line number."""
     if change.after.kind_of(ref).leans_on_neighbour(ref):
-        return change.former(path, ref) or ref
+        return change.ref_before(path, ref) or ref
     return ref
 
 

@@ -28,9 +28,9 @@ def outbound(workspace: Workspace, path: str, *kinds: str) -> Iterator[Edge]:
 def inbound(workspace: Workspace, path: str, *kinds: str) -> Iterator[Edge]:
     """Give the references that get to a file, whether or not it has the name they ask for."""
     keys = (*names.definitions(workspace, path), *names.local_definitions(workspace, path))
-    sources = {path, *workspace.users((path_key(path), *keys))}
+    sources = {path, *workspace.files_that_looked_up((path_key(path), *keys))}
     # A shared source's references are checked by name, so it is nobody's recorded user.
-    sources.update(workspace.scope.shared_sources)
+    sources.update(workspace.scope.record_stores)
     for source in sorted(sources):
         for edge in outbound(workspace, source, *kinds):
             if edge.to.file is not None and any(to.path == path for to in edge.to.targets):
@@ -53,7 +53,7 @@ def code_places(workspace: Workspace, edges: Iterable[Edge]) -> list[tuple[str, 
 
 def section_at(workspace: Workspace, path: str, offset: int) -> str:
     """Give the id of the heading that an offset of a doc is under, or empty if there is none."""
-    if not workspace.scope.has_outline(path):
+    if not workspace.scope.has_citable_sections(path):
         return ""
     sections = workspace.doc(path).sections
     index = bisect_right(sections, offset, key=lambda section: section.start) - 1

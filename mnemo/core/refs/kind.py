@@ -63,7 +63,7 @@ class RefKind:
     def resolve(self, workspace: Workspace, path: str, ref: Ref) -> Resolution:
         raise NotImplementedError
 
-    def aim(self, cited: Cited) -> str | None:
+    def intended_path(self, cited: Cited) -> str | None:
         """For an address, give the path that it asks for, even if nothing is there."""
         return None
 
@@ -101,7 +101,7 @@ class RefKind:
 
     def unedited(self, change: Change, path: str) -> Mapping[Ref, Ref]:
         """Give those in an edited file that the edit left alone, each with its former self."""
-        return change.derive(_unedited_refs, path)
+        return change.once(_unedited_refs, path)
 
     def drifted(self, change: Change) -> Iterable[Drift]:
         """Give those that the change has made untrue.
@@ -131,7 +131,7 @@ class RefKind:
         """Tell whether its file is named by a reference beside it, which may be repaired first."""
         return False
 
-    def follows_a_link(self, cited: Cited) -> bool:
+    def names_its_file_by_link(self, cited: Cited) -> bool:
         """Tell whether it has its file from a link, which is checked and repaired by itself."""
         return False
 

@@ -7,7 +7,7 @@ from mnemo.core.config.schema import Config
 from mnemo.core.engine.gate import Gate
 from mnemo.core.engine.present import present
 from mnemo.core.engine.question import Judged, Question, Verdict
-from mnemo.core.index.contents import shared_contents
+from mnemo.core.index.contents import record_store_contents
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import catalog
 from mnemo.core.model.findings import Place, Problem, Report, Severity
@@ -38,7 +38,7 @@ def audit_code(
     `overrides` gives groups of rules another severity. With the id `cited`, the report lists the
     citations of that id instead of the faults.
     """
-    side = gate.side(gate.working_tree())
+    side = gate.with_its_config(gate.working_tree())
     if side.config.inputs.get(CodeRefs) is None:
         return None
     config = _with_severities(side.config, overrides)
@@ -67,7 +67,7 @@ def _count_entries(workspace: Workspace) -> int:
     for path in workspace.snapshot.walk():
         if Role.LINKS in workspace.roles(path):
             count += len(workspace.doc(path).entries)
-    for contents in shared_contents(workspace):
+    for contents in record_store_contents(workspace):
         count += len(list(contents.entry_keys()))
     return count
 
@@ -75,7 +75,7 @@ def _count_entries(workspace: Workspace) -> int:
 def _count_sections(workspace: Workspace) -> int:
     """Return how many sections the shared sources have or, if they have none, the default doc."""
     count = 0
-    for contents in shared_contents(workspace):
+    for contents in record_store_contents(workspace):
         count += len(list(contents.citable_ids()))
     if count:
         return count

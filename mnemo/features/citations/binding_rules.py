@@ -37,7 +37,7 @@ def bound_file(workspace: Workspace, file: str) -> Iterator[Problem]:
     """Report each section that lists `file` as its implementation, if the file does not agree."""
     entry = workspace.find(file)
     real_path = entry.path if entry and entry.kind == FILE else ""
-    for holder, bindings in workspace.holders(BOUND_FILES, file):
+    for holder, bindings in workspace.files_defining(BOUND_FILES, file):
         for bound in bindings:
             problem = _binding_problem(workspace, holder, bound, real_path)
             if problem is None:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from mnemo.core.index.contents import bound_path, contents_of
 from mnemo.core.index.names import grouped
-from mnemo.core.index.workspace import Definition, Kind, Workspace
+from mnemo.core.index.workspace import Definition, NameKind, Workspace
 from mnemo.core.model.roles import Role
 
 
@@ -17,7 +17,7 @@ class Bound(NamedTuple):
     symbol: str
 
 
-BOUND_FILES = Kind("bound file", tuple[Bound, ...])
+BOUND_FILES = NameKind("bound file", tuple[Bound, ...])
 
 
 def bound_names(workspace: Workspace, path: str) -> Iterable[Definition]:

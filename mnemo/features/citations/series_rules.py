@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from mnemo.core.index.workspace import Holder, Workspace
+from mnemo.core.index.workspace import DefiningFile, Workspace
 from mnemo.core.model.findings import Aside, Place, Problem
 from mnemo.core.model.refs import DECISION, MEMBER, Ref
 from mnemo.core.model.roles import Role
@@ -59,7 +59,7 @@ def _ids_by_comment(workspace: Workspace, path: str, kind: str) -> dict[int, set
 
 
 def _superseded_citation(
-    series: Series, path: str, ref: Ref, holder: Holder[Standing], successors: list[str]
+    series: Series, path: str, ref: Ref, holder: DefiningFile[Standing], successors: list[str]
 ) -> Problem:
     """Give the problem for a citation of the retired id that `holder` defines."""
     to_name = _successors_to_name(series, successors)
@@ -73,7 +73,7 @@ def _superseded_citation(
     if not series.has_file_per_id:
         return problem
     if to_name:
-        successor_file = series.holders(to_name[-1])[0].path
+        successor_file = series.files_defining(to_name[-1])[0].path
         problem = problem._replace(notes=(Aside(Place(successor_file), "the successor"),))
     return problem._replace(target=holder.path)
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from mnemo.core.index.change import Change
-from mnemo.core.index.contents import Clause, contents_of, shared_contents
+from mnemo.core.index.contents import Clause, contents_of, record_store_contents
 from mnemo.core.index.keys import key
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model.findings import Aside, Place, Problem
@@ -153,7 +153,7 @@ def _code_of(workspace: Workspace, kind: str, target: Target) -> dict[str, Place
         for section in sections_in(workspace, target.path, target.name):
             for file in section.files or ():
                 code[file] = Place(file)
-    for path in sorted(workspace.users(_keys_looked_up(workspace, kind, target))):
+    for path in sorted(workspace.files_that_looked_up(_keys_looked_up(workspace, kind, target))):
         if Role.CODE not in workspace.roles(path):
             continue
         for _, ref, resolution in outbound(workspace, path, kind):
@@ -171,7 +171,7 @@ def _keys_looked_up(workspace: Workspace, kind: str, target: Target) -> list[str
         return [key(MEMBERS.name, target.name)]
     keys = []
     # A comment's `§` is sought in the shared sources too, wherever it is found in the end.
-    for contents in (contents_of(workspace, target.path), *shared_contents(workspace)):
+    for contents in (contents_of(workspace, target.path), *record_store_contents(workspace)):
         keys += contents.keys_of_section(target.name)
     return keys
 

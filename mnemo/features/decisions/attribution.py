@@ -20,7 +20,7 @@ class Attribution:
     def __init__(self, draft: Draft, path: str, number: str) -> None:
         self._draft = draft
         self._path = path
-        holders = draft.workspace.holders(DECISIONS, number)
+        holders = draft.workspace.files_defining(DECISIONS, number)
         # The other decisions with this number.
         self.rivals = [holder.path for holder in holders if holder.path != path]
         self._claimants = {path, *self.rivals}

@@ -7,7 +7,7 @@ from mnemo.features.decisions import repairs
 from mnemo.features.decisions.superseding import Superseded
 from mnemo.features.links.moving import planning
 from mnemo.frontend.writing import (
-    list_left,
+    list_unrepaired,
     list_unstaged,
     open_draft,
     path_argument,
@@ -31,7 +31,7 @@ def renumber_decision(path: str, number: str) -> None:
     shown = draft.base.scope.show(new_path)
     tell(f"Moved it to {shown}; rewrote {plural(done.rewritten, 'reference')}.")
     list_unstaged(draft, unstaged)
-    list_left(done.left)
+    list_unrepaired(done.left)
 
 
 @commands.command()
@@ -51,7 +51,7 @@ def supersede(old: str, new: str, annotate: bool) -> None:
         tell(line)
     if done.citations:
         _list_citations(done, is_annotated=annotate)
-    list_left(done.left)
+    list_unrepaired(done.left)
 
 
 def _list_citations(done: Superseded, *, is_annotated: bool) -> None:

@@ -56,7 +56,7 @@ def supersede_one_sided(workspace: Workspace, path: str) -> Iterator[Problem]:
     decisions = DecisionSeries(workspace)
     own_number = decision_key(workspace.scope, path)
     for old_number, start, _ in status.supersedes:
-        holders = decisions.holders(old_number)
+        holders = decisions.files_defining(old_number)
         if len(holders) != 1 or old_number == own_number:
             continue
         old_path = holders[0].path
@@ -129,7 +129,7 @@ def _inactive_citations(workspace: Workspace, path: str) -> Iterator[Problem]:
             name,
             f"{name} is {state}, and this does not say so",
             "cite a decision that is in force, or say what became of this one",
-            (Aside(Place(decisions.holders(ref.text)[0].path), "the decision"),),
+            (Aside(Place(decisions.files_defining(ref.text)[0].path), "the decision"),),
             origin=ref.text,
         )
 
@@ -140,7 +140,7 @@ def _inactive_state(decisions: DecisionSeries, number: str, *, is_code: bool) ->
     In code, a retired decision gives None too: `citation-superseded` is the stricter rule for it.
     """
     words = set()
-    for _, standing in decisions.holders(number):
+    for _, standing in decisions.files_defining(number):
         if standing.state == SUPERSEDED:
             words.add(SUPERSEDED)
         else:

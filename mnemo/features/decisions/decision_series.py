@@ -48,7 +48,7 @@ class DecisionSeries(Series):
             # Several records may be written on one day.
             return []
         by_untranslated_path = {}
-        for holder in self.holders(key):
+        for holder in self.files_defining(key):
             by_untranslated_path[_LANGUAGE_SUFFIX.sub("", holder.path)] = holder.path
         label = self.show(key)
         return [Claim(label, Place(path)) for path in by_untranslated_path.values()]

@@ -65,9 +65,9 @@ class DecisionsFeature(Feature):
 
     def tools(self) -> Iterable[Tool]:
         from mnemo.features.decisions import tools
-        from mnemo.frontend.tools import tools_in
+        from mnemo.frontend.tools import tools_defined_in
 
-        return tools_in(tools)
+        return tools_defined_in(tools)
 
     def setup(self) -> Setup:
         from mnemo.features.decisions.setup import DecisionsSetup

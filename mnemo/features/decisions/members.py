@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from zlib import crc32
 
-from mnemo.core.index.workspace import Definition, Kind, Workspace
+from mnemo.core.index.workspace import Definition, NameKind, Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.facts import Member, Status
 from mnemo.core.model.refs import Target
@@ -16,7 +16,7 @@ from mnemo.prose.members import FILE, ITEM, id_in_name, member_key, split_id
 # file or a heading defines.
 FORMS = (FILE, "heading", ITEM, "row")
 
-MEMBERS = Kind("member", Standing)
+MEMBERS = NameKind("member", Standing)
 
 
 def members_of(workspace: Workspace, path: str) -> list[Member]:
@@ -43,7 +43,7 @@ def _file_as_member(workspace: Workspace, path: str, file_id: str) -> Member:
 
 def member_at(workspace: Workspace, target: Target) -> Member | None:
     """Give the member that a citation leads to, or None if the file has no such id."""
-    for member in workspace.derive(members_of, target.path):
+    for member in workspace.once_per_file(members_of, target.path):
         if member_key(member.id) == target.name:
             return member
     return None

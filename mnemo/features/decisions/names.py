@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from mnemo.core.index.frozen import Located
-from mnemo.core.index.workspace import Definition, Kind, Workspace
+from mnemo.core.index.workspace import Definition, NameKind, Workspace
 from mnemo.core.model.facts import Ledger
 from mnemo.core.model.roles import Role
 from mnemo.features.decisions.scope import decision_key, decision_label
@@ -12,7 +12,7 @@ from mnemo.prose.ledger import FROZEN_DECISION
 from mnemo.prose.readers import FROZEN_TEXT
 from mnemo.prose.status_words import was_accepted
 
-DECISIONS = Kind("decision", Standing)
+DECISIONS = NameKind("decision", Standing)
 
 
 def decision_names(workspace: Workspace, path: str) -> Iterator[Definition]:

@@ -22,7 +22,7 @@ def is_date(number: str) -> bool:
 
 def decision_name(workspace: Workspace, number: str) -> str:
     """Give `ADR-0007` for `7`, padded as the decision's own file is, if there is one."""
-    if holders := workspace.holders(DECISIONS, number):
+    if holders := workspace.files_defining(DECISIONS, number):
         return decision_label(workspace.scope, holders[0].path)
     return f"{workspace.scope.code_syntax.decision_prefix}-{number}"
 

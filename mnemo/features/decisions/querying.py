@@ -21,7 +21,7 @@ def find_decision(query: Query) -> View | None:
     """Describe the decision that a name such as `ADR 7` means, with its references both ways."""
     workspace = query.workspace
     number = number_in(workspace, query.name)
-    holders = workspace.holders(DECISIONS, number)
+    holders = workspace.files_defining(DECISIONS, number)
     if not holders:
         return None
     path, decision = holders[0]

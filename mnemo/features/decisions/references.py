@@ -98,7 +98,7 @@ class MemberRef(SeriesRef):
         old_words = words_of(change.before, target.path, old).split()
         new_path = change.new_path(target.path)
         new_keys = set()
-        for member in change.after.derive(members_of, new_path):
+        for member in change.after.once_per_file(members_of, new_path):
             if member.form != old.form:
                 continue
             words = words_of(change.after, new_path, member).split()

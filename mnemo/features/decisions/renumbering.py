@@ -38,7 +38,7 @@ def renumber_decision(draft: Draft, path: str, number: str) -> tuple[str, Rewrit
     if match is None:
         raise RefusedError(f"`{number}` is not a decision number")
     new_key = decision_id(match[1])
-    if holders := workspace.holders(DECISIONS, new_key):
+    if holders := workspace.files_defining(DECISIONS, new_key):
         raise RefusedError(f"{new_key} is already the number of {workspace.show(holders[0].path)}")
     renumbering = _Renumbering(draft, path, new_key)
     return renumbering.new_path, renumbering.run()
@@ -117,7 +117,7 @@ class _Renumbering:
             if not doubt:
                 return Target(self._path, self._old_key)
             if source not in attribution.rivals:
-                rewriter.leave(Place(source, ref.start, ref.end), doubt)
+                rewriter.note_unrepaired(Place(source, ref.start, ref.end), doubt)
             return None
 
         rewriter.follow(self._draft.change(), choose=choose)
@@ -149,7 +149,7 @@ class _Renumbering:
             unread = file_name + b"(?!#)"
         for match in re.finditer(unread, rewriter.text(path)):
             reason = f"`{match[0].decode()}` stands where no reference is read"
-            rewriter.leave(Place(path, *match.span()), reason)
+            rewriter.note_unrepaired(Place(path, *match.span()), reason)
 
     def _list_bare_numbers(self, rewriter: Rewriter, path: str) -> None:
         """List the old number where a comment has it outside any citation or link."""
@@ -160,7 +160,7 @@ class _Renumbering:
                 continue
             if not any(ref.start < number.end <= ref.end for ref in refs):
                 reason = "a bare number, which may or may not mean this decision"
-                rewriter.leave(Place(path, number.start, number.end), reason)
+                rewriter.note_unrepaired(Place(path, number.start, number.end), reason)
 
     def _follow_reworded_headings(self) -> int:
         """Repair links to headings that cite the record, whose anchors changed. Give how many."""

@@ -6,7 +6,7 @@ An id is looked up by its *key*, in which padding does not count: `REQ-7` for `R
 from collections.abc import Sequence
 from typing import ClassVar, NamedTuple
 
-from mnemo.core.index.workspace import Holder, Kind, Workspace
+from mnemo.core.index.workspace import DefiningFile, NameKind, Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.facts import ACTIVE, Status
 from mnemo.core.model.findings import Place
@@ -36,7 +36,7 @@ class Series:
     """
 
     # The sort of name under which the index lists its ids.
-    names: ClassVar[Kind[Standing]] = MEMBERS
+    names: ClassVar[NameKind[Standing]] = MEMBERS
     # Several files with one id may be one text in several languages.
     has_translations: ClassVar[bool] = False
     # A citation of a retired id is led on through its successors, to one that is in force.
@@ -73,18 +73,20 @@ class Series:
     def is_defined(self, key: str) -> bool:
         return self.workspace.is_defined(self.names, key)
 
-    def holders(self, key: str) -> list[Holder[Standing]]:
+    def files_defining(self, key: str) -> list[DefiningFile[Standing]]:
         """Give the files that define an id, each with the standing that it gives the id."""
-        return self.workspace.holders(self.names, key)
+        return self.workspace.files_defining(self.names, key)
 
-    def holders_meant(self, key: str, citing_path: str) -> list[Holder[Standing]]:
+    def holders_meant(self, key: str, citing_path: str) -> list[DefiningFile[Standing]]:
         """Give those holders of an id that a citation in the file at `citing_path` may mean."""
-        holders = self.holders(key)
+        holders = self.files_defining(key)
         if holders and self.restarts_in_each_folder():
             holders = self._in_reach_of(citing_path, holders)
         return _with_weightiest_form(holders)
 
-    def _in_reach_of(self, path: str, holders: list[Holder[Standing]]) -> list[Holder[Standing]]:
+    def _in_reach_of(
+        self, path: str, holders: list[DefiningFile[Standing]]
+    ) -> list[DefiningFile[Standing]]:
         """Give the holders in the folders above `path`, where numbering restarts in each folder.
 
         If there are none, any may be meant, unless the file's own folder has a numbering.
@@ -92,7 +94,7 @@ class Series:
         above = [holder for holder in holders if paths.is_within(path, paths.parent(holder.path))]
         if above:
             return above
-        for first in self.holders(f"{self.prefix}-1"):
+        for first in self.files_defining(f"{self.prefix}-1"):
             if paths.parent(first.path) == paths.parent(path):
                 return []
         return holders
@@ -103,9 +105,9 @@ class Series:
         A file's first list or table with the id defines it, and its later ones trace it.
         """
         claims = []
-        for path, standing in _with_weightiest_form(self.holders(key)):
+        for path, standing in _with_weightiest_form(self.files_defining(key)):
             namesakes = []
-            for member in self.workspace.derive(members_of, path):
+            for member in self.workspace.once_per_file(members_of, path):
                 if member.form == standing.form and member_key(member.id) == key:
                     namesakes.append(member)
             for member in namesakes:
@@ -126,9 +128,9 @@ class Series:
 
     def is_retired(self, key: str) -> bool:
         """Tell whether an id is defined, and none of its holders has it in force."""
-        return _are_all_retired(self.holders(key))
+        return _are_all_retired(self.files_defining(key))
 
-    def retired_holder(self, key: str, citing_path: str) -> Holder[Standing] | None:
+    def retired_holder(self, key: str, citing_path: str) -> DefiningFile[Standing] | None:
         """Give the holder that a citation means, if that is clear and it is not in force."""
         holders = self.holders_meant(key, citing_path)
         is_ambiguous = len(holders) > 1 and not self.has_translations
@@ -155,7 +157,7 @@ class Series:
         chain = [key]
         # The chain grows while it is walked.
         for current in chain:
-            holders = self.holders(current)
+            holders = self.files_defining(current)
             if not _are_all_retired(holders):
                 continue
             for path, standing in holders:
@@ -201,7 +203,7 @@ def configured_series(workspace: Workspace, member_id: str) -> Series:
     return Series(workspace, prefix)
 
 
-def _with_weightiest_form(holders: list[Holder[Standing]]) -> list[Holder[Standing]]:
+def _with_weightiest_form(holders: list[DefiningFile[Standing]]) -> list[DefiningFile[Standing]]:
     """Keep the holders whose form comes first in `FORMS`. The others only trace the id."""
     if len(holders) < 2:
         return holders
@@ -210,7 +212,7 @@ def _with_weightiest_form(holders: list[Holder[Standing]]) -> list[Holder[Standi
     return [holder for holder in holders if holder.value.form == weightiest]
 
 
-def _are_all_retired(holders: list[Holder[Standing]]) -> bool:
+def _are_all_retired(holders: list[DefiningFile[Standing]]) -> bool:
     """Tell whether there are holders, and none of them has the id in force."""
     for holder in holders:
         if holder.value.state == ACTIVE:

@@ -16,7 +16,7 @@ _SERIES_PREFIX = r"[A-Za-z]\w*(?:-[A-Za-z]\w*)*"
 
 
 def _decision_prefix(table: Table, key: str) -> str:
-    prefix = table.required(key).strip(" -")
+    prefix = table.required_text(key).strip(" -")
     if not prefix:
         table.fail("`decisions.prefix` must be a word, such as ADR")
     return prefix
@@ -50,7 +50,7 @@ class Decisions(Settings):
 
 
 def _series_prefix(row: Table, key: str) -> str:
-    prefix = row.required(key).strip(" -")
+    prefix = row.required_text(key).strip(" -")
     if not re.fullmatch(_SERIES_PREFIX, prefix, re.ASCII):
         row.fail(f"`{row.label(key)}` must be a word, such as REQ")
     return prefix

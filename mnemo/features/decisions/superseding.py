@@ -106,7 +106,7 @@ def _find_record(workspace: Workspace, written: str) -> Target:
     if Role.DECISION in workspace.roles(path):
         return Target(path, decision_key(workspace.scope, path))
     number = number_in(workspace, written.upper()) or decision_id(written)
-    holders = workspace.holders(DECISIONS, number)
+    holders = workspace.files_defining(DECISIONS, number)
     if not holders:
         raise RefusedError(f"`{written}` is no decision")
     if len(holders) > 1:
@@ -267,7 +267,7 @@ def _editable(rewriter: Rewriter, citations: list[Edge], cited_id: str) -> list[
     editable = []
     for edge in citations:
         if obstacle := rewriter.editable.obstacle(edge.source, edge.ref):
-            rewriter.leave(Place(edge.source, edge.ref.start), f"`{cited_id}` {obstacle}")
+            rewriter.note_unrepaired(Place(edge.source, edge.ref.start), f"`{cited_id}` {obstacle}")
         else:
             editable.append(edge)
     return editable

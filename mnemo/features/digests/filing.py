@@ -49,7 +49,7 @@ def _is_among_drafts(workspace: Workspace, path: str) -> bool:
 
 def _is_malformed_digest(workspace: Workspace, path: str) -> bool:
     """Return whether front matter that cannot be parsed would have made the note a digest."""
-    front = workspace.front(path)
+    front = workspace.front_matter(path)
     if not front.error:
         return False
     text = workspace.text(path)

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from mnemo.core.index.workspace import Definition, Kind, Workspace
+from mnemo.core.index.workspace import Definition, NameKind, Workspace
 from mnemo.core.model.roles import Role
 
-SESSIONS = Kind("session", bool)
+SESSIONS = NameKind("session", bool)
 
 
 def session_names(workspace: Workspace, path: str) -> Iterator[Definition]:
     if Role.DIGEST not in workspace.roles(path):
         return
-    if session_id := workspace.front(path).text("session_id"):
+    if session_id := workspace.front_matter(path).text("session_id"):
         yield SESSIONS, session_id, True

@@ -24,7 +24,7 @@ def digest_status(workspace: Workspace, path: str) -> Iterator[Problem]:
 
 def _check_draft(workspace: Workspace, path: str) -> Iterator[Problem]:
     """Report a draft that claims to be applied."""
-    if workspace.front(path).text("status") == APPLIED:
+    if workspace.front_matter(path).text("status") == APPLIED:
         place = field_place(workspace, path, "status")
         message = f"this draft in `{DRAFTS_FOLDER}` says that it is applied"
         hint = "file it in its month's folder, or set `status: draft`"
@@ -33,7 +33,7 @@ def _check_draft(workspace: Workspace, path: str) -> Iterator[Problem]:
 
 def _check_filed(workspace: Workspace, path: str) -> Iterator[Problem]:
     """Report a filed digest whose front matter does not show that it was applied."""
-    front = workspace.front(path)
+    front = workspace.front_matter(path)
     if front.error:
         place = Place(path, front.error.start, front.error.end)
         message = f"this digest's front matter is malformed: {front.error.text}"
@@ -70,7 +70,7 @@ def _faults_by_field(front: FrontMatter) -> dict[str, str]:
 @each_name(SESSIONS, Role.DIGEST)
 def digest_duplicate(workspace: Workspace, session: str) -> Iterator[Problem]:
     """Report the digests that have the same `session_id`."""
-    holders = workspace.holders(SESSIONS, session)
+    holders = workspace.files_defining(SESSIONS, session)
     if len(holders) > 1:
         places = [field_place(workspace, holder.path, "session_id") for holder in holders]
         message = f"more than one digest has `session_id: {session}`"

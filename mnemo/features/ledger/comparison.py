@@ -173,11 +173,11 @@ class Comparison:
         candidates: list[Located] = []
         if old.entry.kind == RELEASE:
             for path in change.paths:
-                archived = change.after.derive(_archived_releases, path)
+                archived = change.after.once_per_file(_archived_releases, path)
                 candidates += archived.get(_name(old.entry), ())
-        for path, keys in change.after.holders(ENTRY_IDS, old.entry.id):
+        for path, keys in change.after.files_defining(ENTRY_IDS, old.entry.id):
             entries = contents_of(change.after, path).recorded_entries(keys)
-            if path in change.after.scope.shared_sources:
+            if path in change.after.scope.record_stores:
                 # Only its records that differ were read for the comparison.
                 candidates += [record for record in entries if record not in self.new]
             elif path not in change.touched:
@@ -254,7 +254,7 @@ def _read_under(
     """Yield the frozen entries in one side's changed files, under the configuration `scope`."""
     workspace = side.under(scope)
     for path in change.paths:
-        if path in scope.shared_sources or Role.PAGE not in side.roles(path):
+        if path in scope.record_stores or Role.PAGE not in side.roles(path):
             contents = contents_of(workspace, path)
             yield from contents.entries_to_compare(other_side.under(scope), committed=committed)
 

@@ -19,7 +19,7 @@ from mnemo.prose.references import sub_entry
 @each_name(ENTRY_IDS, Role.LEDGER)
 def duplicate_entry(workspace: Workspace, entry_id: str) -> Iterator[Problem]:
     """Report entries with one id, unless their headlines mark them as its sub-entries."""
-    holders = workspace.holders(ENTRY_IDS, entry_id)
+    holders = workspace.files_defining(ENTRY_IDS, entry_id)
     if sum(len(keys) for _, keys in holders) < 2:
         return
     prefix = workspace.inputs.of(Ledgers).entry_prefix

@@ -5,16 +5,16 @@ from collections.abc import Iterator
 from mnemo.core.index.contents import contents_of
 from mnemo.core.index.frozen import Located
 from mnemo.core.index.names import can_define, grouped
-from mnemo.core.index.workspace import Definition, Kind, Workspace
+from mnemo.core.index.workspace import Definition, NameKind, Workspace
 from mnemo.core.model.facts import Ledger
 from mnemo.core.model.roles import DOC_ROLES, Role
 from mnemo.prose.ledger import FROZEN_DECISION
 from mnemo.prose.readers import FROZEN_TEXT
 
 # Under an entry's id, the keys that its file keeps it under: one for each time that it occurs.
-ENTRY_IDS = Kind("entry", tuple[str, ...])
+ENTRY_IDS = NameKind("entry", tuple[str, ...])
 # Under the empty name, each ledger's highest entry id.
-LEDGERS = Kind("ledger", str)
+LEDGERS = NameKind("ledger", str)
 
 _ROLES_WITH_ENTRIES = {Role.LEDGER, Role.RELEASES, Role.DECISION, Role.LOG}
 

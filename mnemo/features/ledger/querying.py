@@ -57,7 +57,7 @@ class EntryFinder:
 
 def _first_entry(workspace: Workspace, entry_id: str) -> Located | None:
     """Return the entry with this id, from the first file that has one."""
-    holders = workspace.holders(ENTRY_IDS, entry_id)
+    holders = workspace.files_defining(ENTRY_IDS, entry_id)
     if not holders:
         return None
     path, keys = holders[0]

@@ -18,7 +18,7 @@ class EntryRef(RefKind):
     is_id = True
 
     def resolve(self, workspace: Workspace, path: str, ref: Ref) -> Resolution:
-        holders = workspace.holders(ENTRY_IDS, ref.text)
+        holders = workspace.files_defining(ENTRY_IDS, ref.text)
         if holders:
             targets = tuple(Target(holder.path, ref.text) for holder in holders)
             return Resolution(Reach.FOUND if len(targets) == 1 else Reach.AMBIGUOUS, targets)
@@ -26,7 +26,7 @@ class EntryRef(RefKind):
         start_of_range = re.sub(r"(?<=[0-9])-[0-9]+$", "", ref.text)
         if workspace.is_defined(ENTRY_IDS, start_of_range):
             return Resolution(Reach.GUESSED)
-        for source in workspace.scope.shared_sources:
+        for source in workspace.scope.record_stores:
             if workspace.is_defined(UNREADABLE, source):
                 return Resolution(Reach.UNREADABLE, searched=(source,))
         return Resolution(Reach.NO_NAME)
@@ -35,7 +35,7 @@ class EntryRef(RefKind):
         return Role.CODE
 
     def defined_at(self, workspace: Workspace, target: Target) -> Aside | None:
-        keys = workspace.held(ENTRY_IDS, target.name, target.path) or ()
+        keys = workspace.definition_in(ENTRY_IDS, target.name, target.path) or ()
         headlines = contents_of(workspace, target.path).entry_headlines(target.name, keys)
         if not headlines:
             return None

@@ -64,7 +64,7 @@ class _GainedItems(NamedTuple):
     by_pull_request: dict[str, set[str]]
 
 
-def revision(comparison: Comparison, old: Located, new: Located) -> Revision:
+def classify_missing_items(comparison: Comparison, old: Located, new: Located) -> Revision:
     """Sort the items that a release no longer has into the corrected, the moved and the lost."""
     lost = unmatched(old.entry, new.entry)
     added = unmatched(new.entry, old.entry)
@@ -350,7 +350,7 @@ def pending_in(workspace: Workspace) -> Callable[[Located], bool]:
 
 def _items(workspace: Workspace, path: str, left_out: Sequence[Entry] = ()) -> Set[str]:
     """Return every item of a file, released or not, that stands outside the `left_out` entries."""
-    offsets_by_item = workspace.derive(_item_offsets, path)
+    offsets_by_item = workspace.once_per_file(_item_offsets, path)
     if not left_out:
         return offsets_by_item.keys()
     left_out_spans = Spans((entry.start, entry.until) for entry in left_out)

@@ -124,13 +124,13 @@ def _lost_less_footer(comparison: Comparison, pair: Pair) -> dict[int, str]:
     """Return an entry's lost items, except for a file's footer that now closes a later entry."""
     entry = pair.old.entry
     lost = lost_items(pair)
-    if not entry.footer:
+    if not entry.footer_length:
         return lost
     new_footers: set[str] = set()
     for _, new_entry in comparison.new:
-        if new_entry.footer:
-            new_footers.update(map(comparable, new_entry.items[-new_entry.footer :]))
-    for index in range(len(entry.items) - entry.footer, len(entry.items)):
+        if new_entry.footer_length:
+            new_footers.update(map(comparable, new_entry.items[-new_entry.footer_length :]))
+    for index in range(len(entry.items) - entry.footer_length, len(entry.items)):
         if comparable(entry.items[index]) in new_footers:
             lost.pop(index, None)
     return lost
@@ -242,7 +242,7 @@ def _quote(item: str, counterpart: str = "") -> str:
 
 def _changed_release(comparison: Comparison, old: Located, new: Located) -> Iterator[Problem]:
     """Report a release whose items differ: as a loss, a correction, or a repeated version."""
-    revision = releases.revision(comparison, old, new)
+    revision = releases.classify_missing_items(comparison, old, new)
     if not revision.lost:
         if revision.added or revision.moved or revision.corrected:
             yield _amended_release(old, new, revision)
@@ -369,7 +369,7 @@ def _ledger_order(change: Change, added: list[Located]) -> Iterator[Problem]:
     numbered = [new for new in added if new.entry.kind in (NUMBERED, RECORD)]
     if not numbered or not prefix:
         return
-    ledgers = change.before.holders(LEDGERS, "")
+    ledgers = change.before.files_defining(LEDGERS, "")
     last_of_each_ledger = [name for _, name in ledgers if name.startswith(prefix)]
     last = max(last_of_each_ledger, key=natural_order, default="")
     for new in numbered:

@@ -66,7 +66,7 @@ class Amendment(NamedTuple):
 def _amendments(table: Table, key: str) -> tuple[Amendment, ...]:
     amendments = []
     for row in table.rows(key):
-        entry, reason = row.required("entry"), row.required("reason")
+        entry, reason = row.required_text("entry"), row.required_text("reason")
         row.require("items")
         amendments.append(Amendment(entry, reason, row.strings("items")))
     return tuple(amendments)

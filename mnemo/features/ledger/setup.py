@@ -28,7 +28,7 @@ class LedgerSetup(Setup):
     def protected(self, workspace: Workspace) -> Iterator[Line]:
         docs_with_entries = set()
         for path in workspace.files_with(Role.LEDGER, Role.RELEASES):
-            if path not in workspace.scope.shared_sources and workspace.doc(path).has_entries:
+            if path not in workspace.scope.record_stores and workspace.doc(path).has_entries:
                 docs_with_entries.add(path)
         release_notes = docs_with_entries.intersection(workspace.files_with(Role.RELEASES))
         if changelogs := docs_with_entries - release_notes:

@@ -126,13 +126,13 @@ def _why_anchor_is_missing(workspace: Workspace, source: str, page: str, fragmen
 
     scope = workspace.scope
     is_doc = bool(scope.roles(page) & DOC_ROLES or doc_format(page))
-    if is_doc and workspace.local(ANCHORS, page, fragment):
+    if is_doc and workspace.name_in_doc(ANCHORS, page, fragment):
         return ""
     # GitHub puts `user-content-` before every id of a doc.
     spellings = [fragment, fragment.removeprefix("user-content-")]
     if slug_style(scope, source) in _CASELESS_STYLES:
         spellings.append(fragment.lower())
-    if is_doc and any(workspace.local(ANCHORS, page, spelling) for spelling in spellings):
+    if is_doc and any(workspace.name_in_doc(ANCHORS, page, spelling) for spelling in spellings):
         return ""
     if line_range := _LINE_RANGE.fullmatch(fragment):
         return _why_lines_are_missing(workspace.text(page), line_range)
@@ -142,7 +142,7 @@ def _why_anchor_is_missing(workspace: Workspace, source: str, page: str, fragmen
     if site_of(scope, page) or site_of(scope, source) or doc_format(page) != formats.MARKDOWN:
         if _built_page_has_anchor(workspace, source, page, spellings):
             return ""
-    elif fragment in workspace.derive(_explicit_ids, page):
+    elif fragment in workspace.once_per_file(_explicit_ids, page):
         return "has a heading with `{#…}`, which is shown as text and makes no anchor"
     return "has no anchor"
 
@@ -169,14 +169,14 @@ def _built_page_has_anchor(
     """
     read_anchors = _anchor_reader(slug_style(workspace.scope, source))
     for part in parts_of(workspace, page):
-        if not workspace.derive(read_anchors, part).isdisjoint(spellings):
+        if not workspace.once_per_file(read_anchors, part).isdisjoint(spellings):
             return True
     return False
 
 
 @cache
 def _anchor_reader(style: str) -> partial[set[str]]:
-    """Return the one function for a style, since `Workspace.derive` keeps results by function."""
+    """Return the one function for a style, since `once_per_file` keeps results by function."""
     return partial(_anchors_in_style, style)
 
 

@@ -6,7 +6,7 @@ from mnemo.core.config.schema import Config
 from mnemo.core.index.names import UNREADABLE
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model.findings import Problem
-from mnemo.features.links.settings import CarriedOrphan, OrphanKind, OrphanLedger
+from mnemo.features.links.settings import OrphanKind, OrphanLedger, WaivedOrphan
 
 # The fields of a record that a row of each kind speaks of.
 _RECORD_FIELDS = {
@@ -26,7 +26,7 @@ def carry(workspace: Workspace, config: Config, problems: list[Problem]) -> list
         rows_by_target[row.to].append(row)
 
     result = []
-    used: set[CarriedOrphan] = set()
+    used: set[WaivedOrphan] = set()
     for problem in problems:
         carriers = [row for row in rows_by_target[_target(problem)] if _carries(row, problem)]
         used.update(carriers)
@@ -46,7 +46,7 @@ def _target(problem: Problem) -> str:
     return problem.subject.removeprefix("§")
 
 
-def _carries(row: CarriedOrphan, problem: Problem) -> bool:
+def _carries(row: WaivedOrphan, problem: Problem) -> bool:
     """Tell whether the problem stands where the row says. Their targets are the same already."""
     if row.kind in _RECORD_FIELDS:
         # An entry's key may go on after its id: `Round 5 — a title`.
@@ -62,14 +62,14 @@ def _carries(row: CarriedOrphan, problem: Problem) -> bool:
     return problem.rule in _DANGLING_RULES and is_in_that_doc and is_under_that_section
 
 
-def _can_be_judged(workspace: Workspace, row: CarriedOrphan) -> bool:
+def _can_be_judged(workspace: Workspace, row: WaivedOrphan) -> bool:
     """Tell whether every file can be read that could hold the row's reference or its target."""
     default_doc = workspace.inputs.files.default_doc or ""
-    files = (row.doc, default_doc, *workspace.scope.shared_sources)
+    files = (row.doc, default_doc, *workspace.scope.record_stores)
     return not any(workspace.is_defined(UNREADABLE, path) for path in files)
 
 
-def _idle_row(workspace: Workspace, config: Config, row: CarriedOrphan, number: int) -> Problem:
+def _idle_row(workspace: Workspace, config: Config, row: WaivedOrphan, number: int) -> Problem:
     doc = workspace.show(row.doc) if row.doc else ""
     where = " ".join(word for word in (doc, row.origin) if word)
     return Problem(

@@ -10,7 +10,7 @@ from mnemo.core.model import paths
 from mnemo.core.model.errors import MnemoError
 from mnemo.core.model.wording import plural
 from mnemo.features.links.moving import planning, repairs
-from mnemo.frontend.writing import list_left, list_unstaged, open_draft, show_diff, tell
+from mnemo.frontend.writing import list_unrepaired, list_unstaged, open_draft, show_diff, tell
 
 commands = click.Group()
 
@@ -97,7 +97,7 @@ def _count_rewrites(draft: Draft, repaired: repairs.Repaired) -> str:
 
 def _list_unrepaired(repaired: repairs.Repaired) -> None:
     """Print the places that are still stale, and the published routes that need a redirect."""
-    list_left(repaired.left)
+    list_unrepaired(repaired.left)
     for old_route, new_route in repaired.unredirected:
         if new_route:
             tell(f"no redirect: {old_route} is now {new_route}", err=True)

@@ -58,7 +58,7 @@ def _unverified_ref(cited: Cited, sought: Resolution) -> Problem:
     workspace, path, ref = cited
     cause = sought.cause or "the site that shows this doc is not known"
     # By its target it is known for the same remark after a move has respelled it.
-    target = sought.file or workspace.kind_of(ref).aim(cited)
+    target = sought.file or workspace.kind_of(ref).intended_path(cited)
     return Problem(
         "unverified-ref",
         Place(path, ref.start, ref.end),

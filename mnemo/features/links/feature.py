@@ -57,7 +57,7 @@ class LinksFeature(Feature):
             return ()
         from mnemo.features.links.sites.finding import navigation
 
-        return workspace.derive(navigation, path)
+        return workspace.once_per_file(navigation, path)
 
     def definers(self, scope: Scope) -> Iterable[Definer]:
         from mnemo.features.links.scope import sites_of
@@ -105,9 +105,9 @@ class LinksFeature(Feature):
 
     def tools(self) -> Iterable[Tool]:
         from mnemo.features.links import tools
-        from mnemo.frontend.tools import tools_in
+        from mnemo.frontend.tools import tools_defined_in
 
-        return tools_in(tools)
+        return tools_defined_in(tools)
 
     def setup(self) -> Setup:
         from mnemo.features.links.setup import LinksSetup

@@ -31,7 +31,7 @@ class _Heading(NamedTuple):
 
 def anchor_moves(change: Change, old_path: str) -> Mapping[str, str]:
     """Give the old and the new anchor of each heading of a doc whose anchor changed."""
-    return change.derive(_anchor_moves, old_path)
+    return change.once(_anchor_moves, old_path)
 
 
 def _anchor_moves(change: Change, old_path: str) -> Mapping[str, str]:
@@ -69,7 +69,9 @@ def split_off(change: Change, target: Target) -> Target | None:
         is_named = name in heading.names or name.casefold() == heading.title.casefold()
         if not is_named or heading.title in kept_titles:
             continue
-        home = _only_arrival_like(change, change.before.derive(_headings, path)[index].traits)
+        home = _only_arrival_like(
+            change, change.before.once_per_file(_headings, path)[index].traits
+        )
         if home and home.path != new_path:
             new_name = home.definition.names[0] if name in heading.names else name
             return Target(home.path, new_name)
@@ -78,7 +80,7 @@ def split_off(change: Change, target: Target) -> Target | None:
 
 def _only_arrival_like(change: Change, traits: Traits) -> _Heading | None:
     """Give the one new heading of any doc that has this title and much the same text."""
-    namesakes = change.derive(_arrivals, "").get(traits.title, [])
+    namesakes = change.once(_arrivals, "").get(traits.title, [])
     alike = [arrival for arrival in namesakes if is_much_the_same(traits, arrival.traits)]
     return alike[0] if len(alike) == 1 else None
 
@@ -90,7 +92,7 @@ def _arrivals(change: Change, _top: str) -> dict[str, list[_Heading]]:
         if not doc_format(path) or not change.after.roles(path) & DOC_ROLES:
             continue
         known = {heading.title for heading in change.before.headings(change.old_path(path))}
-        for heading in change.after.derive(_headings, path):
+        for heading in change.after.once_per_file(_headings, path):
             if heading.definition.names and heading.definition.title not in known:
                 arrivals[heading.traits.title].append(heading)
     return arrivals

@@ -41,7 +41,7 @@ class Import(RefKind):
     def is_retargeted(self, meant: Target, landed: Target) -> bool:
         return False
 
-    def aim(self, cited: Cited) -> str | None:
+    def intended_path(self, cited: Cited) -> str | None:
         return _imported_path(cited.workspace, cited.path, cited.ref.text)
 
     def respell(self, cited: Cited, was: Target, target: Target) -> Iterator[Ref]:

@@ -26,7 +26,7 @@ class Include(Link):
             return located
         file = located.targets[0].path
         is_marked = re.search(_PART_OPENING % re.escape(part.encode()), workspace.text(file))
-        if is_marked or workspace.local(ANCHORS, file, part):
+        if is_marked or workspace.name_in_doc(ANCHORS, file, part):
             return located
         return Resolution(Reach.NO_NAME, (Target(file, part),), (file,))
 

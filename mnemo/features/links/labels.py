@@ -52,7 +52,9 @@ class Label(WrittenAddress):
         return Fault(f"no page has the label `{cited.ref.text}`", hint)
 
     def suggest(self, cited: Cited, sought: Resolution, closest: Closest) -> str | None:
-        return closest(cited.ref.text, cited.workspace.derive(all_labels, ""), MISSPELT_FILE_NAME)
+        return closest(
+            cited.ref.text, cited.workspace.once_per_file(all_labels, ""), MISSPELT_FILE_NAME
+        )
 
     def renamed(self, change: Change, target: Target) -> str:
         return renamed_label(change, target)
@@ -80,14 +82,14 @@ class Title(Link):
         name = docutils_id(ref.text)
         targets = (Target(page, name),)
         for part in parts_of(workspace, page):
-            if workspace.local(ANCHORS, part, name):
+            if workspace.name_in_doc(ANCHORS, part, name):
                 return Resolution(Reach.FOUND, targets)
         site = site_of(workspace.scope, page)
         may_be_added = site and (is_on(site, MAY_ADD_TARGETS) or workspace.doc(page).generated)
         reach = Reach.UNKNOWN if may_be_added else Reach.NO_NAME
         return Resolution(reach, targets, (page,), "the settings may define it")
 
-    def aim(self, cited: Cited) -> str | None:
+    def intended_path(self, cited: Cited) -> str | None:
         return None
 
     def fault(self, cited: Cited, sought: Resolution) -> Fault | None:

@@ -65,7 +65,7 @@ class Link(WrittenAddress):
     def resolve(self, workspace: Workspace, path: str, ref: Ref) -> Resolution:
         """Return a link's best outcome, from its own file or from any page that includes that."""
         # Tables of contents make these most of all links.
-        if ref.text[0] == "#" and workspace.local(ANCHORS, path, ref.text[1:]):
+        if ref.text[0] == "#" and workspace.name_in_doc(ANCHORS, path, ref.text[1:]):
             return Resolution(Reach.FOUND, (Target(path, ref.text[1:]),))
         own = self.resolve_in(workspace, path, ref)
         if own.reach == Reach.FOUND:
@@ -198,7 +198,7 @@ class Link(WrittenAddress):
             return f"./{address}"
         return address
 
-    def aim(self, cited: Cited) -> str | None:
+    def intended_path(self, cited: Cited) -> str | None:
         return aim_of(*cited)
 
     def split_off(self, change: Change, target: Target) -> Target | None:
@@ -273,7 +273,7 @@ class CommentLink(Link):
             return address
         return as_one_word(address)
 
-    def aim(self, cited: Cited) -> str | None:
+    def intended_path(self, cited: Cited) -> str | None:
         return None
 
 
@@ -311,7 +311,7 @@ def _is_anchor_kept(change: Change, path: str, anchor: str, new_anchor: str) -> 
 
     That is so if the doc still has it, other than on a heading with the same title.
     """
-    if change.is_planned or not change.after.local(ANCHORS, path, anchor):
+    if change.is_planned or not change.after.name_in_doc(ANCHORS, path, anchor):
         return False
     titles = {}
     for heading in change.after.headings(path):
@@ -356,7 +356,7 @@ def _suggest_anchor(workspace: Workspace, page: str, fragment: str, closest: Clo
     """Return the page's anchor that is most like `fragment`, with its `#`."""
     if not doc_format(page):
         return None
-    if anchor := closest(fragment, workspace.locals(ANCHORS, page), MISSPELT_HEADING):
+    if anchor := closest(fragment, workspace.names_in_doc(ANCHORS, page), MISSPELT_HEADING):
         return f"#{anchor}"
     return None
 
@@ -404,7 +404,7 @@ def _similar_sibling(workspace: Workspace, missing: str, closest: Closest) -> st
 
 def _files_named(workspace: Workspace, name: str) -> list[str]:
     """Return a fresh list of the files that have this name in any folder, whatever its case."""
-    return list(workspace.derive(_files_by_name, "").get(name.casefold(), ()))
+    return list(workspace.once_per_file(_files_by_name, "").get(name.casefold(), ()))
 
 
 def _files_by_name(workspace: Workspace, top: str) -> dict[str, list[str]]:

@@ -101,7 +101,7 @@ def aim_of(workspace: Workspace, source: str, ref: Ref) -> str | None:
     if not written or ref.notation == LOOSE or stand_ins.is_stand_in(workspace, source, written):
         return None
     if site := site_of(workspace.scope, source):
-        return generator_of(site).aim(workspace, site, source, ref)
+        return generator_of(site).intended_path(workspace, site, source, ref)
     if ref.kind == PAGE or written.startswith("@"):
         return None
     return spelled_path(source, unquote(written))
@@ -114,7 +114,7 @@ def includers(workspace: Workspace, path: str) -> list[str]:
     files = [path]
     # The list grows while it is read.
     for file in files:
-        for includer in workspace.holders(INCLUDED, file):
+        for includer in workspace.files_defining(INCLUDED, file):
             if len(files) < MAX_INCLUDES and includer.path not in files:
                 files.append(includer.path)
     return files[1:]

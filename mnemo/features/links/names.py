@@ -1,6 +1,6 @@
 """The names that links lead to."""
 
-from mnemo.core.index.workspace import Kind, LocalKind, Workspace
+from mnemo.core.index.workspace import LocalKind, NameKind, Workspace
 from mnemo.core.model.facts import Doc
 
 
@@ -10,5 +10,5 @@ def _anchors(_workspace: Workspace, _path: str, doc: Doc) -> dict[str, bool]:
 
 ANCHORS = LocalKind("anchor", _anchors)
 # The files that a site's page may take its text from, and the labels that Sphinx pages define.
-INCLUDED = Kind("included", bool)
-LABELS = Kind("label", bool)
+INCLUDED = NameKind("included", bool)
+LABELS = NameKind("label", bool)

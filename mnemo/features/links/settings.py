@@ -70,7 +70,7 @@ class OrphanKind(StrEnum):
     IN_CODE = "code_citation"
 
 
-class CarriedOrphan(NamedTuple):
+class WaivedOrphan(NamedTuple):
     """An `[[orphan_ledger]]` row."""
 
     kind: OrphanKind
@@ -81,25 +81,25 @@ class CarriedOrphan(NamedTuple):
     to: str
 
 
-def _orphan(row: Table) -> CarriedOrphan:
+def _orphan(row: Table) -> WaivedOrphan:
     kind = row.choice("kind", tuple(OrphanKind), OrphanKind.IN_DOC)
     row.accept(["since", "doc"])
     row.require("from")
     origin = values.text(row, "from")
-    to = nfc(row.required("to")).removeprefix("§")
-    row.required("reason")
+    to = nfc(row.required_text("to")).removeprefix("§")
+    row.required_text("reason")
     if kind == OrphanKind.IN_CODE:
-        return CarriedOrphan(kind, values.from_top(row, "from", origin, row.root), "", to)
+        return WaivedOrphan(kind, values.from_top(row, "from", origin, row.root), "", to)
     doc = values.path(row, "doc") if kind == OrphanKind.IN_DOC else ""
-    return CarriedOrphan(kind, doc, nfc(origin).removeprefix("§"), to)
+    return WaivedOrphan(kind, doc, nfc(origin).removeprefix("§"), to)
 
 
-def _orphans(table: Table, key: str) -> tuple[CarriedOrphan, ...]:
+def _orphans(table: Table, key: str) -> tuple[WaivedOrphan, ...]:
     return tuple(_orphan(row) for row in table.rows(key))
 
 
 def _new_orphans(
-    was: tuple[CarriedOrphan, ...], now: tuple[CarriedOrphan, ...]
+    was: tuple[WaivedOrphan, ...], now: tuple[WaivedOrphan, ...]
 ) -> Iterator[Weakening]:
     for number, row in enumerate(now, 1):
         if row not in was:
@@ -111,6 +111,6 @@ def _new_orphans(
 class OrphanLedger(Settings):
     decides_problems = False
 
-    rows = Setting[tuple[CarriedOrphan, ...]](
+    rows = Setting[tuple[WaivedOrphan, ...]](
         "orphan_ledger", _orphans, (), loosened=_new_orphans, path_keys=("orphan_ledger.doc",)
     )

@@ -55,7 +55,7 @@ def _loss(change: Change, cited: Cited, followed: Followed) -> _Loss | None:
     was, now = followed.was, followed.now
     target = was.targets[0]
     kind = workspace.kind_of(ref)
-    if now.reach not in (Reach.FOREIGN, Reach.UNKNOWN) or kind.follows_a_link(cited):
+    if now.reach not in (Reach.FOREIGN, Reach.UNKNOWN) or kind.names_its_file_by_link(cited):
         return None
     if was.reach == Reach.UNKNOWN and now.file == change.new_path(target.path):
         return None

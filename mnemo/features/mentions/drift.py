@@ -64,7 +64,7 @@ class Mention(RefKind):
         return ()
 
     def unedited(self, change: Change, path: str) -> Mapping[Ref, Ref]:
-        return change.derive(_unedited_mentions, path)
+        return change.once(_unedited_mentions, path)
 
     def splices(self, cited: Cited, new: Ref, was: Target, target: Target) -> list[Splice] | None:
         # A symlink's mention has no text to edit.
@@ -99,7 +99,7 @@ class Mention(RefKind):
         """
         for path in sorted(mentioning(change.after, words)):
             for ref in self.living(change.after, path, is_wanted):
-                if change.former(path, ref):
+                if change.ref_before(path, ref):
                     yield path, ref
 
 
@@ -107,7 +107,7 @@ def mentioning(workspace: Workspace, words: Iterable[str]) -> set[str]:
     """Give the files that the index lists under any of these words. None of them is read."""
     files = set()
     for word in set(words):
-        for path, _ in workspace.each_holder(MENTIONED, word):
+        for path, _ in workspace.iter_files_defining(MENTIONED, word):
             files.add(path)
     return files
 

@@ -59,7 +59,7 @@ class PathMention(Mention):
         One that only matches the end of a path is `UNKNOWN`: it may be of another project.
         """
         if ref.surrounding == IN_URL:
-            project, branch = ref.context.split()
+            project, branch = ref.project_and_branch.split()
             if not is_own_branch(workspace, project, branch):
                 return FOREIGN
         if ref.surrounding in _PERCENT_ENCODED:
@@ -167,7 +167,7 @@ def _paths_ending_in(workspace: Workspace, source: str, written: str) -> list[st
     Of several namesakes, `source` means those whose whole path it gives elsewhere.
     """
     tail = "/" + written.removeprefix("./").strip("/")
-    namesakes = workspace.derive(files_by_name, "").get(paths.name(tail), ())
+    namesakes = workspace.once_per_file(files_by_name, "").get(paths.name(tail), ())
     matches = [path for path in namesakes if f"/{path}".endswith(tail)]
     spelled_out = [path for path in matches if _spells_out(workspace, source, path)]
     return sorted(spelled_out or matches)
@@ -233,7 +233,7 @@ def removed_paths(change: Change) -> set[str]:
 
 def _drift_of(change: Change, path: str, ref: Ref) -> Drift | None:
     """Give what the change did to a mention of a path, or None if that is nothing to report."""
-    if not change.former(path, ref):
+    if not change.ref_before(path, ref):
         return None
     followed = follow(change, path, ref)
     if followed is None or not _is_stale(change, path, ref, followed):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from mnemo.core.index.workspace import Definition, Kind, Workspace
+from mnemo.core.index.workspace import Definition, NameKind, Workspace
 from mnemo.core.model.paths import word_of
 from mnemo.core.model.refs import IN_IMPORT, PATH, Ref
 from mnemo.core.model.roles import Role
@@ -11,7 +11,7 @@ from mnemo.features.mentions.extractors import MENTIONS, WORDS
 from mnemo.features.mentions.facts import Mentioned, Mentions
 from mnemo.features.mentions.scope import MentionsPart
 
-MENTIONED = Kind("mentioned", bool)
+MENTIONED = NameKind("mentioned", bool)
 
 
 def mentions_in(workspace: Workspace, path: str) -> tuple[Ref, ...]:

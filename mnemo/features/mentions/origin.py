@@ -20,7 +20,7 @@ class Origin(NamedTuple):
 
 def is_own_branch(workspace: Workspace, project: str, branch: str) -> bool:
     """Tell whether `project`, such as `mill/loom`, is this repository, and `branch` its default."""
-    origin = workspace.derive(_find_origin, "")
+    origin = workspace.once_per_file(_find_origin, "")
     whole_name = rf"""(?im)[/:"']{re.escape(project)}(?:\.git)?(?![\w.-])"""
     if not re.search(whole_name, origin.address_lines):
         return False

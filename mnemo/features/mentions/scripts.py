@@ -100,7 +100,7 @@ def _lost_scripts(change: Change) -> set[str]:
 
 def _manifests_defining(workspace: Workspace, family: str, name: str) -> list[str]:
     manifests = []
-    for path in workspace.derive(_all_manifests, ""):
+    for path in workspace.once_per_file(_all_manifests, ""):
         if family_of(paths.name(path)) == family and _may_define(workspace, path, name):
             manifests.append(path)
     return manifests
@@ -109,7 +109,7 @@ def _manifests_defining(workspace: Workspace, family: str, name: str) -> list[st
 def _all_manifests(workspace: Workspace, top: str) -> list[str]:
     """List the files below `top` that can define scripts, less the excluded ones."""
     manifests = []
-    for name, namesakes in workspace.derive(files_by_name, top).items():
+    for name, namesakes in workspace.once_per_file(files_by_name, top).items():
         if family_of(name):
             manifests += namesakes
     return [path for path in manifests if not workspace.scope.is_excluded(path)]
@@ -129,4 +129,4 @@ def _bodies(workspace: Workspace, path: str) -> dict[str, str]:
 
 def _may_define(workspace: Workspace, path: str, name: str) -> bool:
     """Tell whether a manifest defines a script, or may have any, as a malformed one may."""
-    return _scripts(workspace, path).is_open or name in workspace.derive(_bodies, path)
+    return _scripts(workspace, path).is_open or name in workspace.once_per_file(_bodies, path)

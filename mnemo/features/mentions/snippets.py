@@ -76,7 +76,7 @@ def _docs_that_may_copy(change: Change, file: str) -> list[str]:
     """
     after, new_file = change.after, change.new_path(file)
     naming = mentioning(after, map(paths.word_of, (file, new_file))) - {new_file}
-    docs = [doc for doc in naming if after.held(MENTIONED, HAS_SNIPPETS, doc)]
+    docs = [doc for doc in naming if after.definition_in(MENTIONED, HAS_SNIPPETS, doc)]
     if not docs or doc_format(file) or not after.snapshot.is_file(new_file):
         return []
     return sorted(docs)
@@ -87,7 +87,7 @@ def _blocks_made_of(workspace: Workspace, doc: str, lines: set[bytes]) -> set[in
 
     This rules most blocks out without a full reading of the doc.
     """
-    blocks = workspace.derive(_lines_by_block, doc)
+    blocks = workspace.once_per_file(_lines_by_block, doc)
     return {start for start, block_lines in blocks.items() if block_lines <= lines}
 
 

@@ -197,7 +197,7 @@ def _module_parts(path: str) -> list[str]:
 
 def _files_of_module(workspace: Workspace, parts: list[str]) -> list[str]:
     """List the Python files, in any folder, whose dotted names end with these parts."""
-    by_name = workspace.derive(files_by_name, "")
+    by_name = workspace.once_per_file(files_by_name, "")
     last_part = parts[-1]
     files = list(by_name.get(f"{last_part}.py", ()))
     for folder in by_name.get(last_part, ()):

@@ -37,7 +37,7 @@ def missing_input(workspace: Workspace, config: Config) -> Iterator[Problem]:
     for path, key in _paths_that_should_exist(config).items():
         found = workspace.find(path)
         is_there = found is not None and found.kind in (FILE, FOLDER)
-        if is_there or is_glob(path) or path in workspace.scope.renderings:
+        if is_there or is_glob(path) or path in workspace.scope.rendered_pages:
             continue
         shown = workspace.show(path)
         cause = "leads out of this repository" if found else "matches nothing"

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from mnemo.core.config.parse import parse_config
 from mnemo.core.config.schema import CONFIG_NAMES
-from mnemo.core.engine.sides import side_with
+from mnemo.core.engine.sides import with_config
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model.refs import LINK, SECTION, Reach
 from mnemo.core.model.roles import Role
@@ -69,7 +69,7 @@ class Trials:
         text = configuration_text([choice.as_table(survey), *self._other_tables])
         path = survey.full_path(CONFIG_NAMES[0])
         config = parse_config(text.encode(), path, survey.root, gate.features)
-        return gate.workspace(side_with(gate.loader, survey.draft.base.snapshot, config))
+        return gate.workspace(with_config(gate.loader, survey.draft.base.snapshot, config))
 
 
 def best_choice(trials: Trials, specs: Sequence[str]) -> Choice:

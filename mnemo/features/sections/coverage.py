@@ -24,7 +24,7 @@ def citable_sections(workspace: Workspace) -> Iterator[Citable]:
 
     listed = {*citers, *implementers}
     for target, section in sections.items():
-        if section.state != ACTIVE or target.path in workspace.scope.shared_sources:
+        if section.state != ACTIVE or target.path in workspace.scope.record_stores:
             listed.add(target)
 
     for target in sorted(listed):

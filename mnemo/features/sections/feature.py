@@ -59,20 +59,20 @@ class SectionsFeature(Feature):
 
     def uncited_kinds(self, sides: Sequence[tuple[Workspace, Config]]) -> Iterable[str]:
         for workspace, _ in sides:
-            if workspace.scope.shared_sources or workspace.inputs.files.default_doc:
+            if workspace.scope.record_stores or workspace.inputs.files.default_doc:
                 return []
         return [refs.SECTION]
 
     def offers_tools(self, scope: Scope) -> bool:
         files = scope.inputs.files
-        has_records = bool(scope.shared_sources) or scope.inputs.has_table("atomic")
+        has_records = bool(scope.record_stores) or scope.inputs.has_table("atomic")
         return has_records or files.docs is not None or files.default_doc is not None
 
     def tools(self) -> Iterable[Tool]:
         from mnemo.features.sections import tools
-        from mnemo.frontend.tools import tools_in
+        from mnemo.frontend.tools import tools_defined_in
 
-        return tools_in(tools)
+        return tools_defined_in(tools)
 
     def setup(self) -> Setup:
         from mnemo.features.sections.setup import SectionsSetup

@@ -112,5 +112,5 @@ def _list_unread_citations(draft: Draft, repairs: Rewriter, number: str) -> None
     finder = Rewriter(draft)
     for path in files_holding(draft.snapshot(), ["§"]):
         for match in citation.finditer(finder.text(path)):
-            finder.leave(Place(path, match.start()), reason)
+            finder.note_unrepaired(Place(path, match.start()), reason)
     repairs.left.update(finder.left)

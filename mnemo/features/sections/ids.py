@@ -6,7 +6,7 @@ from itertools import islice
 from urllib.parse import unquote
 
 from mnemo.core.index import names
-from mnemo.core.index.contents import CitedSection, contents_of, shared_contents
+from mnemo.core.index.contents import CitedSection, contents_of, record_store_contents
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.refs import FOREIGN, LINKED, NEAR, Naming, Reach, Ref, Resolution, Target
@@ -78,7 +78,7 @@ def _resolve_bare(workspace: Workspace, source: str, ref: Ref) -> Resolution:
     # In `the RFC §2`, the word before it may be meant as a doc's name.
     if not _seek(workspace, _docs_called(workspace, ref.qualifier), ref.text).dangles:
         return Resolution(Reach.GUESSED)
-    docs_in_sentence = named_docs(workspace, source, ref.context, NEAR) or []
+    docs_in_sentence = named_docs(workspace, source, ref.doc_in_sentence, NEAR) or []
     in_those_docs = _seek(workspace, docs_in_sentence, ref.text)
     if not in_those_docs.dangles:
         return _as_guess(in_those_docs)
@@ -101,7 +101,7 @@ def _is_word_of_a_title(workspace: Workspace, searched: Sequence[str], word: str
         return False
     whole_word = re.compile(rf"(?i)(?<!\w){re.escape(word)}(?!\w)")
     for path in searched:
-        if path in workspace.scope.shared_sources:
+        if path in workspace.scope.record_stores:
             continue
         if any(whole_word.search(section.title) for section in workspace.doc(path).sections):
             return True
@@ -207,7 +207,7 @@ def named_docs(workspace: Workspace, source: str, written: str, naming: Naming) 
     for path in dict.fromkeys(candidates):
         if _has_checked_sections(workspace, path):
             # A rendered page stands for its source.
-            docs.append(workspace.scope.renderings.get(path, path))
+            docs.append(workspace.scope.rendered_pages.get(path, path))
     return docs or None
 
 
@@ -216,7 +216,7 @@ def _docs_ending_in(workspace: Workspace, written: str) -> list[str]:
     ending = "/" + unquote(written).removeprefix("./")
     namesakes = _docs_called(workspace, paths.stem(ending))
     docs = [path for path in namesakes if nfc(f"/{path}").endswith(ending)]
-    pages = [page for page in workspace.scope.renderings if f"/{page}".endswith(ending)]
+    pages = [page for page in workspace.scope.rendered_pages if f"/{page}".endswith(ending)]
     return docs + pages
 
 
@@ -225,14 +225,14 @@ def _has_checked_sections(workspace: Workspace, path: str) -> bool:
     roles = workspace.scope.roles(path)
     if Role.DECISION in roles:
         return False
-    return Role.PAGE in roles or workspace.scope.has_outline(path)
+    return Role.PAGE in roles or workspace.scope.has_citable_sections(path)
 
 
 def _docs_called(workspace: Workspace, word: str) -> list[str]:
     """Return the docs that prose may call by this word, whatever its case."""
     if not word:
         return []
-    return [holder.path for holder in workspace.holders(DOC_NAMES, word.lower())]
+    return [holder.path for holder in workspace.files_defining(DOC_NAMES, word.lower())]
 
 
 def replacements(workspace: Workspace, source: str, target: CitedSection) -> list[CitedSection]:
@@ -259,20 +259,20 @@ def search_order(workspace: Workspace, source: str) -> list[str]:
     default_doc = workspace.inputs.files.default_doc
     default = []
     # A rendered page stands for its source, which is among the shared ones.
-    if default_doc and default_doc not in scope.renderings:
+    if default_doc and default_doc not in scope.rendered_pages:
         default.append(default_doc)
-    if scope.has_outline(source):
-        return list(dict.fromkeys((source, *default, *scope.shared_sources)))
-    return list(dict.fromkeys((*scope.shared_sources, *default)))
+    if scope.has_citable_sections(source):
+        return list(dict.fromkeys((source, *default, *scope.record_stores)))
+    return list(dict.fromkeys((*scope.record_stores, *default)))
 
 
 def all_sections(workspace: Workspace, section_id: str) -> list[CitedSection]:
     """Give every section with this id: the shared sources', `default_doc`'s, then the others'."""
     default_doc = workspace.inputs.files.default_doc
-    docs = [holder.path for holder in workspace.holders(DOC_SECTIONS, section_id)]
+    docs = [holder.path for holder in workspace.files_defining(DOC_SECTIONS, section_id)]
     docs.sort(key=lambda path: path != default_doc)
     sections: list[CitedSection] = []
-    for path in (*workspace.scope.shared_sources, *docs):
+    for path in (*workspace.scope.record_stores, *docs):
         sections += sections_in(workspace, path, section_id)
     return sections
 
@@ -281,4 +281,4 @@ def exists_anywhere(workspace: Workspace, section_id: str) -> bool:
     """Tell whether any doc or shared source has the id, which is enough for a record to name it."""
     if workspace.is_defined(DOC_SECTIONS, section_id):
         return True
-    return any(contents.answers_to(section_id) for contents in shared_contents(workspace))
+    return any(contents.answers_to(section_id) for contents in record_store_contents(workspace))

@@ -48,7 +48,7 @@ def _section_choices(workspace: Workspace, path: str, doc_name: str) -> Iterator
     # Of two choices with one id the later is kept, so the doc that is searched first comes last.
     for doc in reversed(docs):
         contents = contents_of(workspace, doc)
-        if doc in workspace.scope.shared_sources:
+        if doc in workspace.scope.record_stores:
             # A record that only keeps a heading's former ids is no section, but has a citable id.
             for section_id in contents.citable_ids():
                 yield Choice(section_id, "")

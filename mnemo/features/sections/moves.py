@@ -12,7 +12,7 @@ from mnemo.prose.pairing import new_names, pair, traits_of
 
 def section_moves(change: Change, old_path: str) -> Mapping[str, str]:
     """Give the old and the new id of each section of a doc whose id changed."""
-    return change.derive(_section_moves, old_path)
+    return change.once(_section_moves, old_path)
 
 
 def shifted_ids(change: Change, path: str) -> Iterator[str]:
@@ -25,7 +25,7 @@ def _section_moves(change: Change, old_path: str) -> Mapping[str, str]:
     if change.is_planned:
         planned = change.planned_section_ids.items()
         return {old.name: new_id for old, new_id in planned if old.path == old_path}
-    if old_path not in change.touched or not change.before.scope.has_outline(old_path):
+    if old_path not in change.touched or not change.before.scope.has_citable_sections(old_path):
         return {}
     new_path = change.new_path(old_path)
     old, new = _definitions(change.before, old_path), _definitions(change.after, new_path)

@@ -3,23 +3,23 @@
 from collections.abc import Iterator
 
 from mnemo.core.index.contents import SECTIONS
-from mnemo.core.index.workspace import Definition, Kind, Workspace
+from mnemo.core.index.workspace import Definition, NameKind, Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.roles import DOC_ROLES
 from mnemo.core.model.text import nfc
 
-DOC_SECTIONS = Kind("doc section", bool)
+DOC_SECTIONS = NameKind("doc section", bool)
 # A doc's stem and its leading words, in lower case: `loom` and `loom-spec` for `Loom-Spec.md`.
-DOC_NAMES = Kind("doc name", bool)
+DOC_NAMES = NameKind("doc name", bool)
 
 
 def section_names(workspace: Workspace, path: str) -> Iterator[Definition]:
-    if not workspace.roles(path) & DOC_ROLES or not workspace.scope.has_outline(path):
+    if not workspace.roles(path) & DOC_ROLES or not workspace.scope.has_citable_sections(path):
         return
     words = nfc(paths.stem(path)).lower().split("-")
     for count in range(1, len(words) + 1):
         yield DOC_NAMES, "-".join(words[:count]), True
-    for alias in workspace.locals(SECTIONS, path):
+    for alias in workspace.names_in_doc(SECTIONS, path):
         yield DOC_SECTIONS, alias, True
 
 

@@ -31,15 +31,15 @@ class SectionText(NamedTuple):
 
 def files_with_sections(workspace: Workspace) -> list[str]:
     """Return the shared sources, and the docs whose sections can be cited."""
-    docs = filter(workspace.scope.has_outline, workspace.files_with(Role.LINKS))
-    return [*workspace.scope.shared_sources, *docs]
+    docs = filter(workspace.scope.has_citable_sections, workspace.files_with(Role.LINKS))
+    return [*workspace.scope.record_stores, *docs]
 
 
 def section_ids(workspace: Workspace) -> list[str]:
     """Return the full id of every section in the workspace, in natural order."""
     ids: set[str] = set()
     for path in files_with_sections(workspace):
-        if path in workspace.scope.shared_sources:
+        if path in workspace.scope.record_stores:
             ids.update(contents_of(workspace, path).citable_ids())
         else:
             # A doc's citable ids would also have each id's last segment.
@@ -111,7 +111,7 @@ def _sections_meant(workspace: Workspace, section_id: str) -> list[CitedSection]
     if not candidates:
         return []
     first = candidates[0]
-    shared_sources = workspace.scope.shared_sources
+    shared_sources = workspace.scope.record_stores
     if first.path in shared_sources:
         for candidate in candidates:
             if candidate.id == first.id and candidate.path not in shared_sources:

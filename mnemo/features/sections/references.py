@@ -5,7 +5,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from mnemo.core.index.change import Change
-from mnemo.core.index.contents import contents_of, shared_contents
+from mnemo.core.index.contents import contents_of, record_store_contents
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.facts import Section
@@ -67,11 +67,11 @@ class SectionRef(RefKind):
         """
         workspace, path, ref = cited
         if ref.text[0].isdigit():
-            holders = workspace.holders(DOC_SECTIONS, ref.text)
+            holders = workspace.files_defining(DOC_SECTIONS, ref.text)
             if len(holders) != 1:
                 return None
             return f"{workspace.show(holders[0].path)} §{ref.text}"
-        for contents in shared_contents(workspace):
+        for contents in record_store_contents(workspace):
             if new_id := contents.renamed_to(ref.text):
                 return f"§{new_id}"
         ids: list[str] = []
@@ -114,7 +114,7 @@ class SectionRef(RefKind):
     def leans_on_neighbour(self, ref: Ref) -> bool:
         return ref.naming == LINKED
 
-    def follows_a_link(self, cited: Cited) -> bool:
+    def names_its_file_by_link(self, cited: Cited) -> bool:
         """Return whether the doc that the reference names is named by a link, not in words."""
         workspace, path, ref = cited
         if ref.kind != SECTION:
@@ -122,14 +122,14 @@ class SectionRef(RefKind):
         if ref.naming == LINKED:
             return True
         follows_file_name = ref.naming and doc_format(ref.qualifier.partition("#")[0])
-        doc_name = ref.qualifier if follows_file_name else ref.context
+        doc_name = ref.qualifier if follows_file_name else ref.doc_in_sentence
         span = qualifier_span(workspace.text(path), ref, doc_name)
         link_kinds = (LINK, NOTE_LINK)
         if span is not None:
             name_start, _ = span
             return _is_inside_link(workspace.refs(path), name_start, link_kinds)
         addresses = [link.text for link in workspace.refs(path) if link.kind in link_kinds]
-        return ref.qualifier in addresses or ref.context in addresses
+        return ref.qualifier in addresses or ref.doc_in_sentence in addresses
 
     def respell(self, cited: Cited, was: Target, target: Target) -> Iterator[Ref]:
         """Yield the reference with its own id, then with the target's short id and its full one.
@@ -225,8 +225,8 @@ def _with_doc_renamed(cited: Cited, old_path: str, new_path: str) -> Iterator[Re
     ref = cited.ref
     for name in _new_doc_names(cited, ref.qualifier, old_path, new_path):
         yield ref._replace(qualifier=name)
-    for name in _new_doc_names(cited, ref.context, old_path, new_path):
-        yield ref._replace(context=name)
+    for name in _new_doc_names(cited, ref.doc_in_sentence, old_path, new_path):
+        yield ref._replace(doc_in_sentence=name)
 
 
 def _new_doc_names(cited: Cited, old_name: str, old_path: str, new_path: str) -> list[str]:
@@ -258,11 +258,11 @@ def _doc_name_change(cited: Cited, new: Ref) -> _NameChange | None:
     workspace, _, old = cited
     if old.qualifier != new.qualifier:
         name_change = _NameChange(old.qualifier, new.qualifier)
-    elif old.context != new.context:
-        name_change = _NameChange(old.context, new.context)
+    elif old.doc_in_sentence != new.doc_in_sentence:
+        name_change = _NameChange(old.doc_in_sentence, new.doc_in_sentence)
     else:
         return None
     # A link is repaired by itself.
-    if not name_change.old or workspace.kind_of(old).follows_a_link(cited):
+    if not name_change.old or workspace.kind_of(old).names_its_file_by_link(cited):
         return None
     return name_change

@@ -60,7 +60,7 @@ def find_section(workspace: Workspace, section_id: str, doc: str | None) -> Cite
 
     An id that no section has, or that several have, is refused.
     """
-    if doc is not None and not (workspace.scope.has_outline(doc) and workspace.roles(doc)):
+    if doc is not None and not (workspace.scope.has_citable_sections(doc) and workspace.roles(doc)):
         raise RefusedError(
             f"{workspace.show(doc)} has no section `{section_id}` that mnemo reads",
             hint="check the name; a doc's `§` ids are read once `workspace.docs` lists it",
@@ -68,7 +68,7 @@ def find_section(workspace: Workspace, section_id: str, doc: str | None) -> Cite
     sections = all_sections(workspace, section_id)
     if doc is not None:
         sections = [section for section in sections if section.path == doc]
-    shared = [section for section in sections if section.path in workspace.scope.shared_sources]
+    shared = [section for section in sections if section.path in workspace.scope.record_stores]
     candidates = shared or sections
     if not candidates:
         where = workspace.show(doc) if doc else "any doc or the store"
@@ -196,7 +196,9 @@ def follow_sections(draft: Draft, moves: NewIds) -> Rewriter:
     unrepaired = rewriter.follow(draft.change())
     for path, ref, followed in unrepaired:
         if followed.was.reach != Reach.FOUND:
-            rewriter.leave(Place(path, ref.start, ref.end), f"§{ref.text} only loosely names it")
+            rewriter.note_unrepaired(
+                Place(path, ref.start, ref.end), f"§{ref.text} only loosely names it"
+            )
         elif ref.kind == SECTION:
             # A doc that is searched first has the new id, or the new id hides a later one.
             raise RefusedError(
@@ -225,7 +227,9 @@ def _list_old_anchors(draft: Draft) -> Left:
         old_address = _address_pattern(doc, lost)
         for path in files_holding(draft.snapshot(), [f"#{anchor}" for anchor in lost]):
             for match in re.finditer(old_address, lister.text(path)):
-                lister.leave(Place(path, match.start()), f"still says `{match[0].decode()}`")
+                lister.note_unrepaired(
+                    Place(path, match.start()), f"still says `{match[0].decode()}`"
+                )
     return lister.left
 
 

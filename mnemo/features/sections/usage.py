@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mnemo.core.index.contents import shared_contents
+from mnemo.core.index.contents import record_store_contents
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.facts import Section
@@ -48,7 +48,7 @@ class Usage(NamedTuple):
 def section_usage(workspace: Workspace) -> dict[str, Usage]:
     """Give the usage of each file whose § references this workspace checks, in sorted order."""
     checked_roles = {Role.SECTIONS}
-    if workspace.scope.shared_sources or workspace.inputs.files.default_doc:
+    if workspace.scope.record_stores or workspace.inputs.files.default_doc:
         checked_roles.add(Role.CODE)
     usage = {}
     for path in sorted(workspace.snapshot.walk(workspace.inputs.root)):
@@ -122,7 +122,7 @@ def relied_on(
     """
     usage_after = section_usage(after)
     more_dangle = any(usage_after[path].dangling > usage[path].dangling for path in usage_after)
-    shared_sources = shared_contents(before)
+    shared_sources = record_store_contents(before)
     needed = set()
     for path in excluded_docs:
         for section, name in _lost_names(before, after, path):

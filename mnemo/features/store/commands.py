@@ -13,7 +13,7 @@ from mnemo.features.store.options import open_store_gate, store_options
 from mnemo.frontend.output import PASSED, REJECTED, complain, exit_status
 from mnemo.frontend.saving import STANDARD_OUTPUT, save
 from mnemo.frontend.session import open_gate
-from mnemo.frontend.writing import list_left, open_draft, report_receipt, tell
+from mnemo.frontend.writing import list_unrepaired, open_draft, report_receipt, tell
 
 commands = click.Group(commands=mutation_commands())
 
@@ -68,7 +68,7 @@ def rename_section(old: str, new: str, doc: str | None, as_json: bool) -> None:
         receipt, rewritten, left = run_rename(gate, old, new, doc)
     summary = f"Renamed {old} to {new}; rewrote {plural(rewritten, 'reference')}."
     report_receipt(receipt, as_json, summary)
-    list_left(left)
+    list_unrepaired(left)
 
 
 @commands.command()
@@ -88,4 +88,4 @@ def renumber_entry(ids: tuple[str, ...]) -> None:
     tell(f"{moved}; rewrote {plural(renumbered.citations, 'citation')}.")
     files = (paths.from_folder(draft.location(path)) for path in draft.writes)
     tell(f"Stage it: git add {shlex.join(files)}")
-    list_left(renumbered.left)
+    list_unrepaired(renumbered.left)

@@ -59,7 +59,7 @@ class StoreContents(Contents):
                 )
 
     def sections_named(self, section_id: str) -> tuple[CitedSection, ...]:
-        return self.workspace.held(STORE_SECTIONS, section_id, self.path) or ()
+        return self.workspace.definition_in(STORE_SECTIONS, section_id, self.path) or ()
 
     def keys_of_section(self, section_id: str) -> list[str]:
         return [key(STORE_SECTIONS.name, alias) for alias in (section_id, paths.name(section_id))]
@@ -84,7 +84,7 @@ class StoreContents(Contents):
         return [record.id for record in self._store.sections]
 
     def renamed_to(self, former_id: str) -> str | None:
-        return self.workspace.held(FORMER_IDS, former_id, self.path)
+        return self.workspace.definition_in(FORMER_IDS, former_id, self.path)
 
     def names_section(self, section_id: str) -> bool:
         return self.workspace.is_defined(IMPACTS, section_id)

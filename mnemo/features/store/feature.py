@@ -80,9 +80,9 @@ class StoreFeature(Feature):
 
     def tools(self) -> Iterable[Tool]:
         from mnemo.features.store import tools
-        from mnemo.frontend.tools import tools_in
+        from mnemo.frontend.tools import tools_defined_in
 
-        return [*tools_in(tools), *tools.mutation_tools()]
+        return [*tools_defined_in(tools), *tools.mutation_tools()]
 
     commands = (
         Command("rename-section", Task.REPAIR),

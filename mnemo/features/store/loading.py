@@ -335,15 +335,15 @@ def _section_refs(
         if field == bindings_key and inner_steps[-1] == "file":
             # In a list, the step to an item is that item itself.
             binding = inner_steps[0]
-            yield Ref(BINDING, text, start, end, binding.get("symbol") or "", context=key)
+            yield Ref(BINDING, text, start, end, binding.get("symbol") or "", listed_in=key)
         elif field in _ID_FIELDS and text:
-            yield Ref(IMPACT, bare_id(text), start, end, context=key)
+            yield Ref(IMPACT, bare_id(text), start, end, listed_in=key)
         elif "§" in text and (field in _PROSE_FIELDS or field.endswith("_bullets")):
             passage = text_passage(_as_prose(utf8[start:end]))
             for ref in scan(passage, syntax, comment=True):
                 if ref.kind == SECTION:
                     span = start + ref.start, start + ref.end
-                    yield Ref(IMPACT, ref.text, *span, naming=NEAR, context=key)
+                    yield Ref(IMPACT, ref.text, *span, naming=NEAR, listed_in=key)
 
 
 def _inventory_refs(utf8: bytes, locator: Locator) -> Iterator[Ref]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from mnemo.core.index.contents import CitedSection, bound_files, by_alias
 from mnemo.core.index.names import grouped
-from mnemo.core.index.workspace import Definition, Kind, Workspace
+from mnemo.core.index.workspace import Definition, NameKind, Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.roles import Role
 from mnemo.core.model.text import nfc
@@ -12,9 +12,9 @@ from mnemo.features.sections.names import bare_id
 from mnemo.features.store.extractors import STORE
 from mnemo.features.store.facts import Impact, Store, StoreSection
 
-STORE_SECTIONS = Kind("store section", tuple[CitedSection, ...])
-FORMER_IDS = Kind("former id", str)
-IMPACTS = Kind("impact", tuple[Impact, ...])
+STORE_SECTIONS = NameKind("store section", tuple[CitedSection, ...])
+FORMER_IDS = NameKind("former id", str)
+IMPACTS = NameKind("impact", tuple[Impact, ...])
 
 # Frozen entries cite these headings of the page that Rust Mnemosyne rendered.
 _PAGE_ROOT = "generatedmd--atomic-store-derived-view"
@@ -24,7 +24,7 @@ PAGE_ENTRIES = f"{_PAGE_ROOT}/changelog-atomic-ledger"
 
 def store_in(workspace: Workspace) -> Store:
     """Give the facts of the workspace's store, which are empty if it has none that can be read."""
-    for path in workspace.scope.shared_sources:
+    for path in workspace.scope.record_stores:
         if Role.STORE in workspace.scope.roles(path):
             return workspace.facts(STORE, path) or Store()
     return Store()

@@ -67,7 +67,7 @@ def _new_ids_of_records(draft: Draft, target: CitedSection, new: str) -> NewIds:
     """Return the new ids of a record and those below it: `auth/token` moves with `auth`."""
     workspace = draft.workspace
     store = open_store(draft)
-    former_holders = [key for _, key in workspace.holders(FORMER_IDS, new)]
+    former_holders = [key for _, key in workspace.files_defining(FORMER_IDS, new)]
     # A record may take back an id of its own.
     if target.id not in former_holders:
         checked_id(workspace, store, new)

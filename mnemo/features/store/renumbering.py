@@ -6,7 +6,7 @@ from typing import NamedTuple
 from mnemo.core.edit.textfile import rewritten
 from mnemo.core.edit.transaction import Draft, in_order
 from mnemo.core.engine.ranges import default_branch
-from mnemo.core.engine.sides import side_with
+from mnemo.core.engine.sides import with_config
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model.errors import RefusedError
 from mnemo.core.model.findings import Place
@@ -119,7 +119,7 @@ def _side_that_keeps(draft: Draft, name: str) -> Workspace:
         commits += gate.parents
     workspaces = []
     for commit in commits:
-        side = side_with(gate.loader, gate.repo.snapshot(commit), draft.base.config)
+        side = with_config(gate.loader, gate.repo.snapshot(commit), draft.base.config)
         workspaces.append(gate.workspace(side))
     for workspace in workspaces:
         if workspace.is_defined(ENTRY_IDS, name):
@@ -178,7 +178,7 @@ def _renumber_places(
 def _headlines(workspace: Workspace, name: str) -> list[Place]:
     """List the places in docs where an entry with this id starts."""
     places = []
-    for path, _ in workspace.holders(ENTRY_IDS, name):
+    for path, _ in workspace.files_defining(ENTRY_IDS, name):
         if path == store_files(workspace.scope).store:
             continue
         for entry in workspace.doc(path).entries:
@@ -197,7 +197,9 @@ def _citations(rewriter: Rewriter, name: str) -> list[Place]:
                 continue
             place = Place(path, ref.start, ref.end)
             if obstacle := rewriter.editable.obstacle(path, ref):
-                rewriter.leave(place, f"`{name}` may mean the renumbered entry, but {obstacle}")
+                rewriter.note_unrepaired(
+                    place, f"`{name}` may mean the renumbered entry, but {obstacle}"
+                )
             else:
                 places.append(place)
     return places

@@ -19,9 +19,9 @@ def orphan_impact(workspace: Workspace, section_id: str) -> Iterator[Problem]:
     """Report each field of a record that names this section, if nothing defines the section."""
     if exists_anywhere(workspace, section_id):
         return
-    renamings = workspace.holders(FORMER_IDS, section_id)
+    renamings = workspace.files_defining(FORMER_IDS, section_id)
     is_renamed = any(exists_anywhere(workspace, new_id) for _, new_id in renamings)
-    for path, impacts in workspace.holders(IMPACTS, section_id):
+    for path, impacts in workspace.files_defining(IMPACTS, section_id):
         for impact in impacts:
             for table, key, field in _fields_naming(impact):
                 if table == ENTRIES and is_renamed:

@@ -20,16 +20,16 @@ class StorePart(ScopePart):
         self.private_files = self.files.store, self.files.page
         self._has_code = inputs.has_table("code_refs")
         if self.exists:
-            self.shared_sources = {self.files.store: StoreContents}
-            self.renderings = {self.files.page: self.files.store}
+            self.record_stores = {self.files.store: StoreContents}
+            self.rendered_pages = {self.files.page: self.files.store}
 
     def claim(self, path: str) -> set[str]:
-        if path in self.shared_sources:
+        if path in self.record_stores:
             roles: set[str] = {Role.STORE, Role.LEDGER}
             if self._has_code:
                 roles.add(Role.BINDINGS)
             return roles
-        if path in self.renderings:
+        if path in self.rendered_pages:
             return {Role.PAGE}
         return set()
 

@@ -3,7 +3,7 @@
 from mnemo.core.engine.gate import Gate
 from mnemo.core.engine.present import present
 from mnemo.core.engine.question import Judged, Verdict
-from mnemo.core.engine.sides import side_with
+from mnemo.core.engine.sides import with_config
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import catalog, paths
 from mnemo.core.model.errors import MnemoError
@@ -25,7 +25,7 @@ def style_check(gate: Gate, doc: str | None = None, tier: str = "all") -> Report
     config, snapshot = question.after.config, question.after.snapshot
     # This turns the style rules on, if the configuration has not.
     inputs = config.inputs.with_group(config.inputs.of(Style))
-    side = side_with(gate.loader, snapshot, config._replace(inputs=inputs))
+    side = with_config(gate.loader, snapshot, config._replace(inputs=inputs))
     path = doc
     if doc:
         path = gate.file_argument(snapshot, inputs.root, doc)
@@ -66,7 +66,7 @@ def sections_at(workspace: Workspace, report: Report) -> list[str]:
 
 def _section_at_line(workspace: Workspace, path: str, line: int) -> str:
     """Return the id of the last section that starts on or above a line, or "" if none does."""
-    if not workspace.scope.has_outline(path):
+    if not workspace.scope.has_citable_sections(path):
         return ""
     lines = Lines(workspace.text(path))
     for section in reversed(workspace.doc(path).sections):

@@ -40,6 +40,6 @@ class StyleFeature(Feature):
 
     def tools(self) -> Iterable[Tool]:
         from mnemo.features.style import tools
-        from mnemo.frontend.tools import tools_in
+        from mnemo.frontend.tools import tools_defined_in
 
-        return tools_in(tools)
+        return tools_defined_in(tools)

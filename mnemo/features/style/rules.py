@@ -64,7 +64,7 @@ def implicit_doc_ref(workspace: Workspace, path: str) -> Iterator[Problem]:
         if ref.kind != SECTION or ref.naming != NAMED:
             continue
         docs = named_docs(workspace, path, ref.qualifier, ref.naming)
-        if not docs or path in docs or docs[0] in workspace.scope.shared_sources:
+        if not docs or path in docs or docs[0] in workspace.scope.record_stores:
             continue
         address = paths.relative(docs[0], paths.parent(path))
         yield Problem(
@@ -82,7 +82,7 @@ def new_frozen_text(change: Change) -> Iterator[Problem]:
     if not change.after.inputs.has(Style):
         return
     yield from _new_faults_in_docs(change)
-    for path in change.touched.intersection(change.after.scope.shared_sources):
+    for path in change.touched.intersection(change.after.scope.record_stores):
         yield from _faults_in_new_records(change, path)
 
 

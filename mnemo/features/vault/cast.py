@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from mnemo.core.index.workspace import Kind, Workspace
+from mnemo.core.index.workspace import NameKind, Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.facts import FrontMatter
 from mnemo.core.model.text import nfc
@@ -40,12 +40,12 @@ class Cast(NamedTuple):
 
 
 # Every profile is indexed under the empty name, so that one look-up finds them all.
-PROFILES = Kind("profile", Profile)
+PROFILES = NameKind("profile", Profile)
 
 
 def note_names(workspace: Workspace, path: str) -> tuple[str, ...]:
     """Return what a note is called: its title, name, file name and aliases, each once."""
-    front = workspace.front(path)
+    front = workspace.front_matter(path)
     names = (front.text("title"), front.text("name"), paths.stem(path), *front.values("aliases"))
     return tuple(dict.fromkeys(nfc(name.strip()) for name in names if name.strip()))
 
@@ -58,7 +58,7 @@ def plain(value: str) -> str:
 
 def profile_of(workspace: Workspace, path: str) -> Iterator[Profile]:
     """Yield the note's profile, or nothing if none of its types has `facts`."""
-    front = workspace.front(path)
+    front = workspace.front_matter(path)
     facts = {}
     for kind in vault_of(workspace.scope).types_of(path, front):
         for field in kind.facts:
@@ -79,12 +79,12 @@ def _pronoun(front: FrontMatter) -> str:
 
 def cast(workspace: Workspace) -> Cast:
     """Return the vault's cast, which is gathered again only when a profile changes."""
-    return workspace.summary(PROFILES, "", _gather)
+    return workspace.once_per_name(PROFILES, "", _gather)
 
 
 def _gather(workspace: Workspace, name: str) -> Cast:
     """Build the cast from the indexed profiles, and the values that the note types allow."""
-    profiles = dict(workspace.each_holder(PROFILES, name))
+    profiles = dict(workspace.iter_files_defining(PROFILES, name))
     named: defaultdict[str, set[str]] = defaultdict(set)
     values: defaultdict[str, set[str]] = defaultdict(set)
     for kind in vault_of(workspace.scope).settings.types:

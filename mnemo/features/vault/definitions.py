@@ -37,7 +37,7 @@ def vault_definitions(workspace: Workspace, path: str) -> Iterator[Definition]:
 
 def _front_matter_definitions(workspace: Workspace, path: str) -> Iterator[Definition]:
     """Yield a note's aliases, its profile if it describes a character, and its id."""
-    front_matter = workspace.front(path)
+    front_matter = workspace.front_matter(path)
     for alias in front_matter.values("aliases"):
         yield links.ALIASES, fold(alias.strip()), True
     for profile in cast.profile_of(workspace, path):

@@ -134,9 +134,9 @@ class VaultFeature(Feature):
 
     def tools(self) -> Iterable[Tool]:
         from mnemo.features.vault import tools
-        from mnemo.frontend.tools import tools_in
+        from mnemo.frontend.tools import tools_defined_in
 
-        return tools_in(tools)
+        return tools_defined_in(tools)
 
     def setup(self) -> Setup:
         from mnemo.features.vault.setup import VaultSetup

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 
-from mnemo.core.index.workspace import Kind, LocalKind, Workspace
+from mnemo.core.index.workspace import LocalKind, NameKind, Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.facts import Doc
 from mnemo.core.model.refs import NOTE_LINK, WIKILINK, Ref
@@ -18,10 +18,10 @@ from mnemo.features.vault.scope import vault_of
 
 # Both go by `name_key`: the files of that name, and the files that link to it, with the
 # addresses that they write.
-FILES = Kind("vault file", bool)
-LINKERS = Kind("linker", tuple[str, ...])
-ALIASES = Kind("alias", bool)
-IDS = Kind("note id", bool)
+FILES = NameKind("vault file", bool)
+LINKERS = NameKind("linker", tuple[str, ...])
+ALIASES = NameKind("alias", bool)
+IDS = NameKind("note id", bool)
 # The key of a note's list of headings. No `heading_key` holds a `#`.
 _WHOLE_OUTLINE = "#"
 _PUNCTUATION = dict.fromkeys(map(ord, '!"#$%&()*+,./:;<=>?@[\\]^`{|}~'), " ")
@@ -67,7 +67,7 @@ def resolve(workspace: Workspace, source: str, address: str) -> Match | None:
         return Match(source)
     layout = vault_of(workspace.scope)
     wanted = fold(address)
-    namesakes = workspace.summary(FILES, name_key(address), _namesakes)
+    namesakes = workspace.once_per_name(FILES, name_key(address), _namesakes)
     spellings = [f"{wanted}.md"]
     if "." in paths.name(wanted):
         spellings.insert(0, wanted)
@@ -112,7 +112,7 @@ def _nearest(namesakes: _Namesakes, ending: str, folder: str) -> Match:
 def _namesakes(workspace: Workspace, name: str) -> _Namesakes:
     """Gather the files of one `name_key`, under their paths and under each ending of those."""
     top = vault_of(workspace.scope).top
-    files = dict(workspace.each_holder(FILES, name))
+    files = dict(workspace.iter_files_defining(FILES, name))
     namesakes = _Namesakes({}, {})
     for path in sorted(files, key=lambda path: (len(path), path)):
         namesakes.by_path.setdefault(fold(path), []).append(path)
@@ -134,7 +134,7 @@ def linked_files(workspace: Workspace, source: str) -> list[str]:
 
 def as_stored(workspace: Workspace, path: str) -> str:
     """Return `path` as the vault spells it, if it has that file in another case or Unicode form."""
-    files = workspace.summary(FILES, name_key(path), _namesakes).by_path.get(fold(path))
+    files = workspace.once_per_name(FILES, name_key(path), _namesakes).by_path.get(fold(path))
     if not files or path in files:
         return path
     return files[0]
@@ -150,7 +150,7 @@ def target_of(workspace: Workspace, source: str, link: Ref) -> str:
 
 def inbound(workspace: Workspace, name: str) -> Iterator[tuple[str, str]]:
     """Yield each file that links to another of this `name_key`, with the file that it reaches."""
-    for source, addresses in workspace.each_holder(LINKERS, name):
+    for source, addresses in workspace.iter_files_defining(LINKERS, name):
         for address in addresses:
             match = resolve(workspace, source, address)
             if match and match.path != source:
@@ -166,7 +166,7 @@ def linkers(workspace: Workspace, path: str) -> Iterator[str]:
 
 def links_to(workspace: Workspace, source: str, path: str) -> bool:
     """Return whether `source` has a link that reaches `path`."""
-    for address in workspace.held(LINKERS, name_key(path), source) or ():
+    for address in workspace.definition_in(LINKERS, name_key(path), source) or ():
         match = resolve(workspace, source, address)
         if match and match.path == path:
             return True
@@ -177,7 +177,7 @@ def unlinked(workspace: Workspace, name: str) -> list[str]:
     """Return the notes of one `name_key` that nothing links to, entry points aside."""
     layout = vault_of(workspace.scope)
     orphans = set()
-    for path, _ in workspace.each_holder(FILES, name):
+    for path, _ in workspace.iter_files_defining(FILES, name):
         if Role.CURATED in workspace.roles(path) and not layout.is_entry_point(path):
             orphans.add(path)
     if not orphans:
@@ -229,7 +229,7 @@ def find_headings(workspace: Workspace, path: str, fragment: str) -> list[int] |
 
     Every step is later and deeper than the one before.
     """
-    outline = workspace.local(FRAGMENTS, path, _WHOLE_OUTLINE) or []
+    outline = workspace.name_in_doc(FRAGMENTS, path, _WHOLE_OUTLINE) or []
     steps = [heading_key(step) for step in fragment.split("#") if step.strip()]
     indexes: list[int] = []
     depth = 0
@@ -256,11 +256,11 @@ def lacks_fragment(workspace: Workspace, path: str, fragment: str) -> bool:
     if Role.NOTE not in workspace.roles(path) or path.endswith(".excalidraw.md") or is_footnote:
         return False
     if fragment.startswith("^"):
-        return not workspace.local(FRAGMENTS, path, fragment.lower())
+        return not workspace.name_in_doc(FRAGMENTS, path, fragment.lower())
     if "#" in fragment:
         return find_headings(workspace, path, fragment) is None
     # Most links name one heading, and need no recheck when a much-linked note gains another.
-    return not workspace.local(FRAGMENTS, path, heading_key(fragment))
+    return not workspace.name_in_doc(FRAGMENTS, path, heading_key(fragment))
 
 
 def can_name(path: str) -> bool:
@@ -292,4 +292,4 @@ def notes_called(workspace: Workspace, source: str, name: str) -> list[str]:
     match = resolve(workspace, source, nfc(name)) if name else None
     if match:
         return list(match.rivals) or [match.path]
-    return [path for path, _ in workspace.holders(ALIASES, fold(name))]
+    return [path for path, _ in workspace.files_defining(ALIASES, fold(name))]

@@ -41,7 +41,7 @@ class VaultLookup(Lookup):
             is_topical=not is_entry_point and not is_history,
             is_summary=signals.sums_up_others(workspace, path),
             tags=workspace.note(path).tags,
-            aliases=workspace.front(path).values("aliases"),
+            aliases=workspace.front_matter(path).values("aliases"),
         )
 
     def adjust_upkeep(self, workspace: Workspace, upkeep: Upkeep) -> Upkeep:
@@ -92,7 +92,7 @@ def _note_choices(workspace: Workspace, path: str) -> Iterator[Choice]:
     for note in workspace.files_with(Role.CURATED):
         address = links.address_for(workspace, path, note)
         yield Choice(address, workspace.show(note))
-        for alias in workspace.front(note).values("aliases"):
+        for alias in workspace.front_matter(note).values("aliases"):
             yield Choice(f"{address}|{alias}", workspace.show(note))
 
 

@@ -111,7 +111,7 @@ class NoteLink(Link):
         """Return True: a link by name that lands anywhere else has lost what it meant."""
         return True
 
-    def aim(self, cited: Cited) -> str | None:
+    def intended_path(self, cited: Cited) -> str | None:
         """Return the path that a relative Markdown link spells out, and None for other links.
 
         Obsidian looks for any other address all over the vault.
@@ -280,13 +280,13 @@ def _suggest_fragment(workspace: Workspace, path: str, fragment: str) -> str | N
 
 def _suggest_note(workspace: Workspace, source: str, address: str) -> str | None:
     """Return how `source` can link to a note with this alias, this name, or a name like it."""
-    if aliased := workspace.holders(links.ALIASES, fold(address)):
+    if aliased := workspace.files_defining(links.ALIASES, fold(address)):
         # An alias helps to find a note, but no link resolves by it.
         return f"[[{links.address_for(workspace, source, aliased[0].path)}|{address}]]"
     name = links.name_key(address)
-    files = workspace.holders(links.FILES, name)
+    files = workspace.files_defining(links.FILES, name)
     if not files:
-        files = workspace.holders(links.FILES, _similar_name(workspace, name))
+        files = workspace.files_defining(links.FILES, _similar_name(workspace, name))
     if not files:
         return None
     return links.address_for(workspace, source, files[0].path)
@@ -294,7 +294,7 @@ def _suggest_note(workspace: Workspace, source: str, address: str) -> str | None
 
 def _similar_name(workspace: Workspace, name: str) -> str:
     """Return the name of a file that differs from `name` by punctuation or a typo, or ""."""
-    known = workspace.derive(_names_by_letters, "")
+    known = workspace.once_per_file(_names_by_letters, "")
     wanted = _letters_and_digits(name)
     if wanted and wanted in known:
         return known[wanted]

@@ -44,7 +44,7 @@ def _retitle_front_matter(
 ) -> str | None:
     """Replace a `title` or `name` that spells the old file name. Return what it was, if any."""
     text = rewriter.workspace.text(path)
-    front = rewriter.workspace.front(path)
+    front = rewriter.workspace.front_matter(path)
     replaced = None
     for key in _TITLE_KEYS:
         field = front.field(key)
@@ -84,7 +84,7 @@ def uses_of(draft: Draft, name: str, note: str) -> Left:
     """
     rewriter = Rewriter(draft)
     workspace = rewriter.workspace
-    aliases = workspace.front(note).values("aliases")
+    aliases = workspace.front_matter(note).values("aliases")
     if any(fold(alias) == fold(name) for alias in aliases):
         # An alias keeps a name in use.
         return {}
@@ -98,7 +98,7 @@ def uses_of(draft: Draft, name: str, note: str) -> Left:
         links = Spans((ref.start, ref.end) for ref in workspace.refs(path) if name in ref.text)
         for start in starts:
             if start not in literal_text and start not in links:
-                rewriter.leave(Place(path, start), f"the text still says `{name}`")
+                rewriter.note_unrepaired(Place(path, start), f"the text still says `{name}`")
     return rewriter.left
 
 

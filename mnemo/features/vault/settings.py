@@ -80,7 +80,7 @@ def _chains(row: Table, key: str) -> tuple[Strings, ...]:
 
 
 def _name(row: Table, key: str) -> str:
-    return nfc(row.required(key))
+    return nfc(row.required_text(key))
 
 
 class _ByField(Setting[tuple[tuple[str, T], ...]]):

@@ -28,8 +28,8 @@ class Block(Passage):
         self.end = end
         self.level = 0
         # Where each list and list item around it starts, outermost first.
-        self.lists: tuple[int, ...] = ()
-        self.items: tuple[int, ...] = ()
+        self.enclosing_lists: tuple[int, ...] = ()
+        self.enclosing_items: tuple[int, ...] = ()
         self.opens_item = False
         self.quoted = False
         # The label of the footnote that it defines, and those that it refers to.
@@ -38,7 +38,7 @@ class Block(Passage):
         # Inside raw HTML that keeps it from the reader.
         self.hidden = False
         # How many of its first characters are bold.
-        self.bold = 0
+        self.bold_lead_length = 0
         self.bold_starts: list[int] = []
 
 
@@ -56,7 +56,7 @@ def read_blocks(utf8: bytes) -> list[Block]:
 
 def is_heading(block: Block) -> bool:
     """Tell whether a block is a heading that starts a section: not one in a list or a quote."""
-    return block.kind == HEADING and not block.items and not block.quoted
+    return block.kind == HEADING and not block.enclosing_items and not block.quoted
 
 
 def section_of(blocks: Sequence[Block], heading: int) -> range:
@@ -168,7 +168,7 @@ class _Reader:
             bold_start = self._bold_starts.pop()
             block.bold_starts.append(bold_start)
             if bold_start == 0:
-                block.bold = len(block)
+                block.bold_lead_length = len(block)
         elif tag == "Strikethrough":
             self._add_text("~~", end, end, literal=True)
         elif tag == "TableCell":
@@ -207,8 +207,8 @@ class _Reader:
     def _begin_block(self, kind: str, start: int, end: int) -> Block:
         """Open and return a new block, which knows the containers that are open around it."""
         block = Block(kind, start, end, self.utf8)
-        block.lists = tuple(self._lists[: self._MAX_DEPTH])
-        block.items = tuple(self._items[: self._MAX_DEPTH])
+        block.enclosing_lists = tuple(self._lists[: self._MAX_DEPTH])
+        block.enclosing_items = tuple(self._items[: self._MAX_DEPTH])
         block.opens_item = self._item_is_fresh
         block.quoted = self._quote_depth > 0
         block.footnote = self._footnote

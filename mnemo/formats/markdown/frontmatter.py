@@ -31,7 +31,7 @@ class _MalformedError(Exception):
         self.index = index
 
 
-class Header(NamedTuple):
+class FrontMatterSpan(NamedTuple):
     """Where the front matter's content starts and ends, and where the body starts."""
 
     start: int
@@ -46,7 +46,7 @@ class _Value(NamedTuple):
     scalars: tuple[str, ...]
 
 
-def front_matter_span(utf8: bytes) -> Header | None:
+def front_matter_span(utf8: bytes) -> FrontMatterSpan | None:
     """Return where a doc's front matter stands, between `---` or `+++` lines, if it has any."""
     opening = _OPENING.match(utf8)
     if opening is None:
@@ -59,7 +59,7 @@ def front_matter_span(utf8: bytes) -> Header | None:
     content = utf8[opening.end() : closing.start()]
     if content.strip() and not re.search(_KEY_LINE, content):
         return None
-    return Header(opening.end(), closing.start(), closing.end())
+    return FrontMatterSpan(opening.end(), closing.start(), closing.end())
 
 
 @lru_cache(maxsize=1)
@@ -75,7 +75,7 @@ def parse_front_matter(utf8: bytes) -> FrontMatter | None:
     return _parse_yaml(utf8, header)
 
 
-def _parse_yaml(utf8: bytes, header: Header) -> FrontMatter:
+def _parse_yaml(utf8: bytes, header: FrontMatterSpan) -> FrontMatter:
     """Read front matter as YAML 1.1 or else as 1.2. If both fail, return the first's error."""
     import yaml
 

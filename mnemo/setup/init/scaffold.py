@@ -6,7 +6,7 @@ from mnemo.core.config.schema import CONFIG_NAMES
 from mnemo.core.edit.transaction import Draft
 from mnemo.core.engine.gate import Gate
 from mnemo.core.engine.question import Question
-from mnemo.core.engine.sides import Side
+from mnemo.core.engine.sides import ConfiguredSnapshot
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.errors import MnemoError
@@ -36,7 +36,7 @@ def scaffold(draft: Draft) -> Scaffold:
     path = paths.child(gate.start, CONFIG_NAMES[0])
     draft.write(path, configuration_text(tables).encode())
 
-    side = gate.side(draft.snapshot())
+    side = gate.with_its_config(draft.snapshot())
     report = _check(gate, side)
     workspace = gate.workspace(side)
     rejects = [finding for finding in report.findings if finding.severity == "reject"]
@@ -61,7 +61,7 @@ def _refuse_if_configured(draft: Draft) -> None:
         raise MnemoError(f"{above} already covers this folder", "add to that file instead")
 
 
-def _check(gate: Gate, side: Side) -> Report:
+def _check(gate: Gate, side: ConfiguredSnapshot) -> Report:
     """Check a tree as the next commit. Outside a repository, check everything in it."""
     if gate.repository:
         return gate.report(gate.question(side.snapshot, gate.parents))

@@ -40,5 +40,5 @@ def add_missing_tables(draft: Draft) -> list[str]:
     new_text = "\n\n".join(parts).lstrip("\n") + "\n"
     draft.write(file.path, rewritten(old_bytes, new_text, file.path))
     # This parses the new configuration, so one that is not valid is never written.
-    draft.gate.side(draft.snapshot())
+    draft.gate.with_its_config(draft.snapshot())
     return [table.header for table in tables]

@@ -27,7 +27,7 @@ VITEPRESS = ".vitepress/config.js"
 def empty_workspace():
     workspace = mock.Mock()
     workspace.snapshot.children.return_value = workspace.snapshot.walk.return_value = []
-    workspace.holders.return_value = []
+    workspace.files_defining.return_value = []
     workspace.find.return_value = None
     return workspace
 

@@ -172,7 +172,7 @@ TEXT = st.text(st.characters(codec="utf-8"), min_size=1).filter(str.strip)
 def test_an_edit_to_front_matter_reads_back_and_touches_nothing_else(header, value, as_item):
     start, end = "---\né: &x [1] # One.\n", "# Two.\nz: 2\n"
     note = NoteFile("n", f"{start}{header}{end}---\nBody\n")
-    present = list(note.front.values("k"))
+    present = list(note.front_matter.values("k"))
     note.extend("k", [value]) if as_item else note.set("k", value)
     fields = yaml.load(note.text[4 : note.text.rindex("---\nBody")], yaml.BaseLoader)
     assert note.text.startswith(start) and end in note.text and fields["é"] == ["1"]

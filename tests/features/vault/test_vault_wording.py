@@ -116,7 +116,7 @@ def test_entries_that_share_a_line(separator):
 def with_new_title(change):
     note = NoteFile("note", front(title="Old"))
     OPERATIONS["update_frontmatter_field"](note, NoteFile("patch", front(field="title")), change)
-    return note.front.text("title")
+    return note.front_matter.text("title")
 
 
 @pytest.mark.parametrize(

@@ -86,7 +86,7 @@ def _list_broken_references(draft: Draft, problems: list[Problem]) -> Left:
     lister = Rewriter(draft)
     for problem in problems:
         if problem.ref or problem.within is not None:
-            lister.leave(problem.place, f"{problem.message}; no single repair is certain")
+            lister.note_unrepaired(problem.place, f"{problem.message}; no single repair is certain")
     return lister.left
 
 

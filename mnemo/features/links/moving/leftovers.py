@@ -131,7 +131,7 @@ class Leftovers:
 
         For `docs/a.md`, that may be `$ROOT/docs/a.md` or `../a.md`.
         """
-        namesakes = self._after.derive(files_by_name, "").get(paths.name(old), ())
+        namesakes = self._after.once_per_file(files_by_name, "").get(paths.name(old), ())
         if _ends_with(address, old):
             is_foreign_url = "://" in address and not re.search(_FORGE_URL, sighting.lead)
             if is_foreign_url and "/" not in old:

@@ -42,7 +42,7 @@ def repair_ignored_docs(draft: Draft, ignored: list[str]) -> int:
 
     # They are repaired on a draft of their own, so that no rule judges them.
     gate = draft.gate
-    draft_with_docs = Draft(gate, gate.side(Overlay(draft.base.snapshot, docs)))
+    draft_with_docs = Draft(gate, gate.with_its_config(Overlay(draft.base.snapshot, docs)))
     for old, new in draft.relocations.items():
         draft_with_docs.relocate(old, new)
     draft_with_docs.writes |= draft.writes

@@ -164,7 +164,7 @@ def _name_moved_pages(rewriter: Rewriter, moves: Moves, site: Site) -> None:
     else:
         shown = rewriter.workspace.show(pages.new)
         reason = f"the site does not know that its pages are in `{shown}`"
-        rewriter.leave(Place(path), f"{reason}; name that folder here first")
+        rewriter.note_unrepaired(Place(path), f"{reason}; name that folder here first")
 
 
 def _planned_site(draft: Draft, site: Site, root: str) -> Site:

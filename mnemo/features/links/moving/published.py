@@ -101,6 +101,6 @@ def _moved_generated_pages(moves: Moves) -> Iterator[str]:
     for site in sites_of(before.scope):
         for file in site.files:
             for ref in before.refs(file):
-                page = before.kind_of(ref).aim(Cited(before, file, ref))
+                page = before.kind_of(ref).intended_path(Cited(before, file, ref))
                 if page and moves.carry(page) != page and not before.find(page):
                     yield page

@@ -86,7 +86,7 @@ def _with_leftovers(draft: Draft, repairs: fixes.Repairs) -> Repaired:
     old_names = Leftovers(repairs.moves, lister.workspace, routes).find()
     stale_paths = stale_relative_paths(repairs.moves, lister.workspace)
     for place, reason in (*old_names, *stale_paths):
-        lister.leave(place, reason)
+        lister.note_unrepaired(place, reason)
     left = _add_unlisted_lines(repairs.left, lister.left)
     unredirected = [(route.old, route.new) for route in routes if route.is_lost]
     return Repaired(repairs.rewritten, in_order(left), unredirected)

@@ -121,14 +121,14 @@ class Docusaurus(Generator):
     def implied_routes(self, site: Site, path: str) -> list[str]:
         """Return the route of the blog's list of posts, if the page is a post."""
         mount = site.mount_of(path)
-        if mount and mount.sort == _BLOG:
+        if mount and mount.kind == _BLOG:
             return [mount.route]
         return []
 
     def ids(self, site: Site, path: str, front: FrontMatter) -> list[str]:
         """Return the id by which a sidebar names a doc, such as `guides/setup`."""
         mount = site.mount_of(path)
-        if mount is None or mount.sort != _DOCS:
+        if mount is None or mount.kind != _DOCS:
             return []
         stem = without_suffix(paths.relative(path, mount.folder))
         *folders, name = _unnumbered_steps(stem, front)
@@ -296,7 +296,7 @@ def _generated_routes(settings: Settings, mounts: list[Mount]) -> tuple[str, ...
     routes = ["/search/"]
     for mount in mounts:
         routes += [f"{mount.route}tags/", f"{mount.route}category/"]
-        if mount.sort == _BLOG:
+        if mount.kind == _BLOG:
             routes += [f"{mount.route}page/", f"{mount.route}archive/", f"{mount.route}authors/"]
     return tuple(routes)
 
@@ -326,11 +326,11 @@ def _unnumbered_steps(stem: str, front: FrontMatter) -> list[str]:
 
 def _route_in_mount(mount: Mount, stem: str, front: FrontMatter) -> str:
     """Return a page's route below that of its folder of content."""
-    if mount.sort == _DOCS:
+    if mount.kind == _DOCS:
         return _doc_route(stem, front)
     if slug := front.text("slug"):
         return slug
-    if mount.sort == _BLOG:
+    if mount.kind == _BLOG:
         post = re.fullmatch(_DATED_POST, stem)
         if post:
             return f"{post['year']}/{post['month']}/{post['day']}/{post['folder']}{post['name']}"

@@ -135,7 +135,7 @@ class Generator:
                 return _with_name(served, fragment)
         return judge_miss(workspace, site, Miss(source, ref, files, meant))
 
-    def aim(self, workspace: Workspace, site: Site, source: str, ref: Ref) -> str | None:
+    def intended_path(self, workspace: Workspace, site: Site, source: str, ref: Ref) -> str | None:
         """Return the path that a reference asks for, whether or not anything is there.
 
         A route asks for that path among the pages. An alias such as `@images/` asks for none.
@@ -198,7 +198,7 @@ def _page_with_id(workspace: Workspace, site: Site, ref: Ref) -> Resolution | No
     if ref.kind in (LINK, INCLUDE):
         return None
     written, _ = split_link(ref.text)
-    holders = workspace.holders(PAGE_IDS, site_key(site, ref.qualifier + written))
+    holders = workspace.files_defining(PAGE_IDS, site_key(site, ref.qualifier + written))
     return found_or_ambiguous([Target(holder.path) for holder in holders])
 
 

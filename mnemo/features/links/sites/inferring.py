@@ -213,7 +213,7 @@ def _linked_anchors(workspace: Workspace, doc: str) -> Iterator[Target]:
 def _vote_for_hyphens(workspace: Workspace, target: Target) -> int:
     """Return 1 for an anchor that only works hyphenated, -1 if only on GitHub, and else 0."""
     page, anchor = target
-    on_github_only, hyphenated_only = workspace.derive(_differing_anchors, page)
+    on_github_only, hyphenated_only = workspace.once_per_file(_differing_anchors, page)
     works_today = anchor in workspace.doc(page).anchors
     if not works_today and anchor in hyphenated_only:
         return 1

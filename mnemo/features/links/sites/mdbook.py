@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from urllib.parse import unquote
 
-from mnemo.core.index.workspace import Definition, Kind, Workspace
+from mnemo.core.index.workspace import Definition, NameKind, Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.facts import FrontMatter
 from mnemo.core.model.refs import INCLUDE, LINK, Reach, Ref, Resolution
@@ -19,7 +19,7 @@ from mnemo.features.links.sites.site import Mount, Site
 
 _SUMMARY = "SUMMARY.md"
 # The files that a summary links to.
-_CHAPTERS = Kind("chapter", bool)
+_CHAPTERS = NameKind("chapter", bool)
 # The preprocessors that are known to add no chapter and no anchor.
 _KNOWN_PREPROCESSORS = r"links|index|mermaid|katex|toc|alerts|open-on-gh|svgbob|gettext|emojicodes"
 # The switch of a site that has any other preprocessor.

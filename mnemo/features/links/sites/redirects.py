@@ -34,7 +34,7 @@ def redirect_of(workspace: Workspace, site: Site, url: str) -> str | None:
     with_base = site.base.rstrip("/") + url
     spellings = dict.fromkeys((_without_ending(url), _without_ending(with_base)))
     for file in site.files:
-        redirects = workspace.derive(_redirects_in, file)
+        redirects = workspace.once_per_file(_redirects_in, file)
         for spelling in spellings:
             if destination := redirects.destination_of(spelling):
                 return destination

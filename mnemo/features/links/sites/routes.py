@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from mnemo.core.index.workspace import Definition, Kind, Workspace
+from mnemo.core.index.workspace import Definition, NameKind, Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.refs import AS_TEXT, Reach, Resolution, Target
 from mnemo.core.model.text import nfc
@@ -16,11 +16,11 @@ from mnemo.features.links.sites.site import Site
 from mnemo.formats import doc_format
 
 # By site and output file. Of the files that claim one, that with the lowest rank has it.
-ROUTES = Kind("route", int)
+ROUTES = NameKind("route", int)
 # By site, the routes with a parameter, such as that of `[slug].astro`.
-PATTERNS = Kind("route pattern", str)
+PATTERNS = NameKind("route pattern", str)
 # By site and name, the pages that a generator's own notation can name without a path.
-PAGE_IDS = Kind("page id", bool)
+PAGE_IDS = NameKind("page id", bool)
 # The rank of a route that a page only implies: a folder's route may need no page of its own.
 _IMPLIED_RANK = 1000
 _MAX_REDIRECTS = 8
@@ -47,7 +47,7 @@ def page_names(workspace: Workspace, path: str) -> Iterator[Definition]:
     if not doc_format(path):
         return
     generator = generator_of(site)
-    for page_id in generator.ids(site, path, workspace.front(path)):
+    for page_id in generator.ids(site, path, workspace.front_matter(path)):
         yield PAGE_IDS, site_key(site, page_id), True
     for ref in workspace.doc(path).refs:
         if ref.inclusion == AS_TEXT:
@@ -82,12 +82,12 @@ def routes_of(workspace: Workspace, site: Site, path: str) -> list[str]:
     if mount is None or not path.endswith(generator.suffixes):
         return []
     stem = without_suffix(paths.relative(path, mount.folder))
-    return generator.routes(site, mount, stem, workspace.front(path))
+    return generator.routes(site, mount, stem, workspace.front_matter(path))
 
 
 def ids_of(workspace: Workspace, site: Site, path: str) -> list[str]:
     """Return a page's ids as a link writes them, without their `id_namespace`."""
-    ids = generator_of(site).ids(site, path, workspace.front(path))
+    ids = generator_of(site).ids(site, path, workspace.front_matter(path))
     return [page_id.rpartition("\0")[2] for page_id in ids]
 
 
@@ -139,7 +139,7 @@ def _files_tried_for(route: str) -> list[str]:
 
 def _page_at(workspace: Workspace, site: Site, output: str) -> Resolution | None:
     """Return the page that is built into the file `output`. An implied page has no target."""
-    holders = workspace.holders(ROUTES, site_key(site, output))
+    holders = workspace.files_defining(ROUTES, site_key(site, output))
     if not holders:
         return None
     best = min(holders, key=lambda holder: holder.value)
@@ -201,7 +201,7 @@ def is_generated(workspace: Workspace, site: Site, url: str) -> bool:
         if as_folder.startswith(site.generated) or re.search(_COMMONLY_GENERATED, route):
             return True
     bare_url = url.removesuffix(".html").rstrip("/")
-    for holder in workspace.holders(PATTERNS, site_key(site, "")):
+    for holder in workspace.files_defining(PATTERNS, site_key(site, "")):
         if route_patterns.matches(holder.value.removesuffix(".html"), bare_url):
             return True
     return False

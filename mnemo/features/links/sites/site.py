@@ -23,7 +23,7 @@ class Mount(NamedTuple):
     folder: str
     route: str = "/"
     # What the generator calls such a folder, where it has several sorts.
-    sort: str = ""
+    kind: str = ""
     # The file that lists its pages, and the folder whose pages stand in for those that it lacks.
     sidebar: str = ""
     fallback: str = ""

@@ -106,14 +106,14 @@ class Sphinx(Generator):
             return named
         return with_endings(named, ("", *self.suffixes))
 
-    def aim(self, workspace: Workspace, site: Site, source: str, ref: Ref) -> str | None:
+    def intended_path(self, workspace: Workspace, site: Site, source: str, ref: Ref) -> str | None:
         """Return the path that a reference asks for. A label or a built-in page has none."""
         if _is_built_in_page(ref):
             return None
         may_be_label = ref.kind == LINK and ref.is_plain_link and "/" not in ref.text
         if may_be_label and not doc_format(ref.text.partition("#")[0]):
             return None
-        return super().aim(workspace, site, source, ref)
+        return super().intended_path(workspace, site, source, ref)
 
     def anchor_elsewhere(self, workspace: Workspace, site: Site, name: str) -> Resolution | None:
         """Return the label that MyST takes `#name` for, in whichever page it is."""
@@ -200,7 +200,7 @@ def all_labels(workspace: Workspace, top: str) -> list[str]:
 def find_label(workspace: Workspace, site: Site, name: str) -> Resolution:
     """Return the doc that defines a label, among those of this site and those of no site."""
     targets = []
-    for holder in workspace.holders(LABELS, name):
+    for holder in workspace.files_defining(LABELS, name):
         if site_of(workspace.scope, holder.path) in (site, None):
             targets.append(Target(holder.path, name))
     if defined := found_or_ambiguous(targets):

@@ -55,7 +55,7 @@ class Starlight(Generator):
         return Site(
             "starlight",
             root,
-            (Mount(docs, sort=_DOCS), Mount(paths.child(source, "pages"))),
+            (Mount(docs, kind=_DOCS), Mount(paths.child(source, "pages"))),
             static=(settings.folder(root, "publicDir", default="public"),),
             base=settings.base("base"),
             slugs="astro",
@@ -67,7 +67,7 @@ class Starlight(Generator):
         """Return a page's route. Astro builds no file whose name starts with an underscore."""
         if paths.name(stem).startswith("_"):
             return []
-        if mount.sort == _DOCS:
+        if mount.kind == _DOCS:
             stem = front.text("slug") or "/".join(map(github_slug, stem.split("/")))
         if paths.name(stem) == "index":
             stem = paths.parent(stem)

@@ -136,19 +136,23 @@ def _path_refs(match: re.Match[bytes], base: int, surrounding: Surrounding) -> I
 
 
 def _in_urls(text: bytes, base: int) -> Iterator[Ref]:
-    """Yield the path and the lines of each URL that shows a file on a forge such as GitHub.
-
-    The context of such a mention is its project and branch.
-    """
+    """Yield the path and the lines of each URL that shows a file on a forge such as GitHub."""
     for url in _URL.finditer(text):
         match = re.compile(_FORGE_FILE).match(text, *url.span())
         if match is None:
             continue
         project = match["raw"] or match["project"]
-        context = f"{project.decode()} {match['branch'].decode()}"
+        project_and_branch = f"{project.decode()} {match['branch'].decode()}"
         path = match["path"].decode(errors="replace")
         for kind, group, qualifier in ((PATH, "path", ""), (LINES, "lines", path)):
             if match[group]:
                 span = base + match.start(group), base + match.end(group)
                 written = match[group].decode(errors="replace")
-                yield Ref(kind, written, *span, qualifier, context, surrounding=IN_URL)
+                yield Ref(
+                    kind,
+                    written,
+                    *span,
+                    qualifier,
+                    project_and_branch=project_and_branch,
+                    surrounding=IN_URL,
+                )

@@ -44,7 +44,7 @@ class Edit:
         workspace = self.workspace
         if exists_anywhere(workspace, section_id):
             return
-        new_ids = [new for _, new in workspace.holders(FORMER_IDS, section_id)]
+        new_ids = [new for _, new in workspace.files_defining(FORMER_IDS, section_id)]
         if new_ids:
             guess: str | None = new_ids[0]
         else:

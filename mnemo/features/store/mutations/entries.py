@@ -75,7 +75,7 @@ def _refuse_taken_id(edit: Edit, entry_id: str) -> None:
     name = cited_as(entry_id, prefix)
     suffix = sub_entry(entry_id, prefix)
     # A doc's sub-entries share one name in the index; `duplicate-id` tells those apart.
-    for path, keys in workspace.holders(ENTRY_IDS, name):
+    for path, keys in workspace.files_defining(ENTRY_IDS, name):
         if any(sub_entry(key, prefix) == suffix for key in keys):
             raise RefusedError(
                 f"`{name}{suffix}` is already in {workspace.show(path)}, and is frozen",

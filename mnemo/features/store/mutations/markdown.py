@@ -132,7 +132,7 @@ def _entry_like(text: bytes, opening: Block, headline: str, body: str) -> str:
 
 def _entry_end(text: bytes, blocks: Sequence[Block], entry: Entry) -> int:
     """Return where the last entry's own text ends, before any rule that opens the file's footer."""
-    if entry.footer:
+    if entry.footer_length:
         for block in reversed(blocks):
             if block.kind == "rule":
                 return _content_end(text, block.start)
@@ -163,8 +163,8 @@ def _as_list(body: str, marker: str) -> list[str]:
         if block.kind == HEADING:
             raise RefusedError("an entry's body cannot hold a heading", hint="make it a bullet")
         first = utf8.count(b"\n", 0, block.start)
-        opens_outer_item = block.opens_item and len(block.items) == 1
-        is_nested = block.items or block.quoted or block.footnote
+        opens_outer_item = block.opens_item and len(block.enclosing_items) == 1
+        is_nested = block.enclosing_items or block.quoted or block.footnote
         if opens_outer_item:
             lines[first] = re.sub(r"\A[-*+](?= )", marker, lines[first])
         elif block.kind == PARAGRAPH and not is_nested:

@@ -49,7 +49,7 @@ def _waiting_notes(workspace: Workspace) -> dict[str, list[str]]:
     notes = workspace.files_with(Role.CURATED)
     workspace.preload(notes)
     for path in notes:
-        front_matter = workspace.front(path)
+        front_matter = workspace.front_matter(path)
         status = front_matter.text("status")
         is_open_proposal = front_matter.text("type") == "proposal" and status in ("draft", "active")
         if is_open_proposal or proposals.is_open_patch(workspace, path):

@@ -44,7 +44,10 @@ def _is_transcript(workspace: Workspace, path: str) -> bool:
     """Tell whether a file reads like a transcript, or is a note whose type says that it is raw."""
     if Role.CURATED not in workspace.roles(path):
         return attachment_in(workspace, path).is_transcript
-    return workspace.note(path).is_transcript or workspace.front(path).text("type") in _RAW_TYPES
+    return (
+        workspace.note(path).is_transcript
+        or workspace.front_matter(path).text("type") in _RAW_TYPES
+    )
 
 
 @each_file(Role.CURATED)
@@ -66,7 +69,7 @@ def stale_note(workspace: Workspace, path: str) -> Iterator[Problem]:
 
     The second problem carries that date as `due`, and counts only once the date has passed.
     """
-    front = workspace.front(path)
+    front = workspace.front_matter(path)
     if workspace.doc(path).is_empty_note:
         yield Problem(
             "stale-note", Place(path), "empty", "this note is empty", "write it or delete it"

@@ -136,13 +136,13 @@ def _vanished_notes(change: Change) -> Iterator[str]:
         return
 
     newcomers = added - {change.new_path(path) for path in missing}
-    new_ids = {after.front(path).text("id") for path in newcomers}
+    new_ids = {after.front_matter(path).text("id") for path in newcomers}
     unclaimed_names = Counter(map(paths.name, newcomers))
     for path in not_renamed:
         # Each added file stands in for one missing note of its name.
         has_namesake = unclaimed_names[paths.name(path)] > 0
         unclaimed_names[paths.name(path)] -= 1
-        if note_id := before.front(path).text("id"):
+        if note_id := before.front_matter(path).text("id"):
             survives = note_id in new_ids
         else:
             survives = has_namesake and not vault_of(before.scope).is_raw(path)
@@ -179,7 +179,7 @@ def _is_emptied(change: Change, path: str) -> bool:
 def _protected_as(workspace: Workspace, path: str) -> str:
     """Return what a message calls this protected note, or "" if it may be deleted freely."""
     layout = vault_of(workspace.scope)
-    front = workspace.front(path)
+    front = workspace.front_matter(path)
     if layout.is_raw(path):
         if layout.settings.protect_raw:
             return "raw capture"

@@ -38,7 +38,7 @@ class _Fault(NamedTuple):
 @each_file(Role.CURATED)
 def front_matter(workspace: Workspace, path: str) -> Iterator[Problem]:
     """Report front matter that is malformed, or that breaks a rule of one of its note's types."""
-    doc, front = workspace.doc(path), workspace.front(path)
+    doc, front = workspace.doc(path), workspace.front_matter(path)
     if front.error:
         if not is_filed_digest(workspace, path):
             place = Place(path, front.error.start, front.error.end)
@@ -63,7 +63,7 @@ def front_matter(workspace: Workspace, path: str) -> Iterator[Problem]:
 
 def _faults(workspace: Workspace, path: str, note_type: NoteType) -> Iterator[_Fault]:
     """Yield each way in which a note's front matter breaks the rules of one type."""
-    front = workspace.front(path)
+    front = workspace.front_matter(path)
     # Messages call the type what the note calls it.
     type_name = note_type.name
     if front.text("type") in note_type.other_names:
@@ -116,7 +116,7 @@ def _invalid_dates(front: FrontMatter, note_type: NoteType) -> Iterator[_Fault]:
 
 def _invalid_lists(workspace: Workspace, path: str, note_type: NoteType) -> Iterator[_Fault]:
     """Yield a fault for each of the type's list fields that holds something other than a list."""
-    front = workspace.front(path)
+    front = workspace.front_matter(path)
     for key in note_type.lists:
         field = front.field(key)
         if field is None or field.shape == "list":
@@ -129,7 +129,7 @@ def _invalid_lists(workspace: Workspace, path: str, note_type: NoteType) -> Iter
 
 def _wrong_link_targets(workspace: Workspace, path: str, note_type: NoteType) -> Iterator[_Fault]:
     """Yield a fault for each value that must name a note of a certain type, and does not."""
-    front = workspace.front(path)
+    front = workspace.front_matter(path)
     for key, wanted_type in note_type.links:
         for value in front.values(key):
             fault = _wrong_link_target(workspace, path, key, value.strip(), wanted_type)
@@ -160,11 +160,11 @@ def _wrong_link_target(
     subject = f"{key}: {shorten(name)}"
     message = f"`{subject}` must name a {wanted_type} note, but {cause}"
     hint = f"name a {wanted_type} note, or write one"
-    return _Fault(subject, workspace.front(path).field(key), message, hint)
+    return _Fault(subject, workspace.front_matter(path).field(key), message, hint)
 
 
 def _has_type(workspace: Workspace, path: str, type_name: str) -> bool:
-    note_types = vault_of(workspace.scope).types_of(path, workspace.front(path))
+    note_types = vault_of(workspace.scope).types_of(path, workspace.front_matter(path))
     return any(note_type.name == type_name for note_type in note_types)
 
 
@@ -201,7 +201,7 @@ def _numeric_parts(value: str) -> list[float]:
 @each_name(links.IDS, Role.CURATED)
 def duplicate_note_id(workspace: Workspace, note_id: str) -> Iterator[Problem]:
     """Report the notes that have this `id`, if there is more than one."""
-    holders = workspace.holders(links.IDS, note_id)
+    holders = workspace.files_defining(links.IDS, note_id)
     places = [field_place(workspace, path, "id") for path, _ in holders]
     message = f"more than one note has `id: {shorten(note_id)}`"
     hint = "give this one its own id"

@@ -63,7 +63,7 @@ def _fill_index(index: sqlite3.Connection, workspace: Workspace, notes: list[str
 
 def _column_texts(workspace: Workspace, path: str) -> tuple[str, ...]:
     """Return a note's text for each column: its names, tags, headings, other fields and body."""
-    front = workspace.front(path)
+    front = workspace.front_matter(path)
     note = workspace.note(path)
     names = [paths.stem(path)]
     for key in _NAMING_FIELDS:

@@ -137,4 +137,4 @@ def _version(path: str, data: bytes, seconds: float) -> Version:
 
 def _updated_day(version: Version) -> str:
     """Return the day in the note's `updated` field, without any time after it."""
-    return version.note.front.text("updated")[:DAY_LENGTH]
+    return version.note.front_matter.text("updated")[:DAY_LENGTH]

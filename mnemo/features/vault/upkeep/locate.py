@@ -80,7 +80,7 @@ def names_a_vault(project: str) -> bool:
 
 def _configured_vault(gate: Gate) -> Vault | None:
     """Return the `[vault]` settings of the gate's working tree, if it has any."""
-    return gate.side(gate.working_tree()).config.inputs.get(Vault)
+    return gate.with_its_config(gate.working_tree()).config.inputs.get(Vault)
 
 
 def _default_vault(preset: str, root: str, subfolder: str) -> Vault:

@@ -49,11 +49,11 @@ class NoteFile:
         """Make a note from its front matter's fields and its blocks, leaving out empty blocks."""
         text = "\n\n".join(filter(None, blocks)) + "\n"
         if fields:
-            text = f"---\n{yamltext.header(fields)}---\n\n{text}"
+            text = f"---\n{yamltext.fields_as_yaml(fields)}---\n\n{text}"
         return cls(name, text)
 
     @property
-    def front(self) -> FrontMatter:
+    def front_matter(self) -> FrontMatter:
         """The front matter, which is empty if the note has none."""
         return parse_front_matter(self.text.encode()) or FrontMatter()
 
@@ -66,7 +66,7 @@ class NoteFile:
 
     def set(self, key: str, value: Value) -> None:
         """Set a field of the front matter. One that has this value already keeps its quoting."""
-        if isinstance(value, str | int) and self.front.text(key) == str(value):
+        if isinstance(value, str | int) and self.front_matter.text(key) == str(value):
             return
         self._edit_header(lambda text: yamltext.with_value(text, key, value))
 
@@ -79,7 +79,7 @@ class NoteFile:
 
         Two items are the same if `alike` gives the same result for both.
         """
-        present = self.front.values(key)
+        present = self.front_matter.values(key)
         known = set(map(alike, present))
         missing = {alike(item): item for item in items if alike(item) not in known}
         if missing:
@@ -89,7 +89,7 @@ class NoteFile:
     def _edit_header(self, edit: Callable[[str], str]) -> None:
         """Pass the front matter's YAML through `edit`. Refuse if it is broken, before or after."""
         refusal = f"cannot edit the front matter of {self.name}"
-        if error := self.front.error:
+        if error := self.front_matter.error:
             raise RefusedError(f"{refusal}: {error.text}", hint="repair it")
         if self.text.startswith("+++"):
             raise RefusedError(f"{refusal}: it is not YAML", hint="repair it")
@@ -107,7 +107,7 @@ class NoteFile:
                 raise RefusedError(f"{refusal}: it needs YAML 1.2", hint=hint) from None
             self.text = utf8[:start].decode() + header + utf8[end:].decode()
 
-        if self.front.error:
+        if self.front_matter.error:
             hint = "write one `key: value` a line, and a value that YAML can read"
             raise RefusedError(f"this edit would break the front matter of {self.name}", hint=hint)
 

@@ -11,7 +11,7 @@ from mnemo.core.edit.textfile import rewritten, text_of
 from mnemo.core.edit.transaction import Draft, transaction
 from mnemo.core.engine.gate import Gate
 from mnemo.core.engine.question import Question
-from mnemo.core.engine.sides import Side
+from mnemo.core.engine.sides import ConfiguredSnapshot
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.errors import MnemoError
@@ -99,7 +99,7 @@ class Plan:
     def save(self, path: str, note: NoteFile, date: str = "") -> None:
         """Write the note if it has changed, bringing its `updated` field forward to `date`."""
         if note.text != self.text(path):
-            front = note.front
+            front = note.front_matter
             if front.field("updated") and front.text("updated") < date:
                 note.set("updated", date)
             self.write(path, note.text)
@@ -108,14 +108,16 @@ class Plan:
         self._prepare_to_change(old, new)
         self.draft.move(old, new)
 
-    def repair_links(self, files: Collection[str] | None = None, since: Side | None = None) -> None:
+    def repair_links(
+        self, files: Collection[str] | None = None, since: ConfiguredSnapshot | None = None
+    ) -> None:
         """Run `fix` in `files` on what the plan has broken, or on what has broken since `since`."""
         draft = self.draft
-        planned = draft.gate.side(draft.snapshot())
+        planned = draft.gate.with_its_config(draft.snapshot())
         plan_fixes(draft, Question(planned, [since or draft.base]), files)
-        self.forget()
+        self.drop_cached_workspace()
 
-    def forget(self) -> None:
+    def drop_cached_workspace(self) -> None:
         """Drop the cached `workspace`. Call this after writing to the draft directly."""
         self._workspace = None
 
@@ -128,7 +130,7 @@ class Plan:
 
     def _prepare_to_change(self, *changing: str) -> None:
         """Drop the cached `workspace`, and refuse any path outside the plan's folder."""
-        self.forget()
+        self.drop_cached_workspace()
         for path in changing:
             if not paths.is_within(path, self.folder):
                 raise MnemoError(f"{self.show(path)} is outside {self.show(self.folder)}")

@@ -127,7 +127,7 @@ def lead(utf8: bytes) -> str:
 def _first_paragraph(utf8: bytes) -> str:
     """Return a note's first paragraph outside quotes, lists and comments, or an empty string."""
     for block in read_blocks(without_comments(utf8)):
-        if block.kind != PARAGRAPH or block.quoted or block.items:
+        if block.kind != PARAGRAPH or block.quoted or block.enclosing_items:
             continue
         if text := re.sub("%%+", "", block.text).strip():
             return text
@@ -149,7 +149,7 @@ def sentences(text: str) -> list[str]:
     return joined
 
 
-def gist(text: str) -> str:
+def comparable_text(text: str) -> str:
     """Reduce a statement for comparing: `- Use **[[Gas]]**.` gives `use gas`.
 
     It loses its case, emphasis, links, bullet and full stop.
@@ -163,9 +163,9 @@ def new_blocks(new: Iterable[str], present: Iterable[str]) -> list[str]:
 
     Lines are compared by their gist.
     """
-    known = {"", *map(gist, present)}
+    known = {"", *map(comparable_text, present)}
     fresh = {}
     for block in new:
-        if not known.issuperset(map(gist, block.split("\n"))):
-            fresh[gist(block)] = block
+        if not known.issuperset(map(comparable_text, block.split("\n"))):
+            fresh[comparable_text(block)] = block
     return list(fresh.values())

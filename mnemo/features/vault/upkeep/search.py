@@ -196,7 +196,7 @@ def _make_hit(
 
     `columns` says where the note has each term, and `link_reason` how a top match links to it.
     """
-    status = workspace.front(path).text("status")
+    status = workspace.front_matter(path).text("status")
     why_historical = _why_historical(workspace, path)
 
     score = text_score
@@ -228,7 +228,7 @@ def _make_hit(
 
 def _why_historical(workspace: Workspace, path: str) -> str:
     """Say why a note is not current truth, or return an empty string if it is."""
-    front = workspace.front(path)
+    front = workspace.front_matter(path)
     status = front.text("status")
     if front.text("type") in _PROPOSAL_TYPES:
         return f"a proposal, with status {status or 'none'}"
@@ -248,7 +248,7 @@ def _update_dates(gate: Gate, workspace: Workspace, notes: list[str]) -> dict[st
     """Return when each note was updated: by its `updated` field, or else by its last change."""
     dates = {}
     for path in notes:
-        stated = workspace.front(path).text("updated")
+        stated = workspace.front_matter(path).text("updated")
         if is_date(stated):
             dates[path] = date.fromisoformat(stated[:DAY_LENGTH])
     undated = set(notes) - set(dates)

@@ -45,7 +45,7 @@ def _unfenced(change: str) -> str:
 
 
 def _required_field(proposal: NoteFile, key: str) -> str:
-    value = proposal.front.text(key)
+    value = proposal.front_matter.text(key)
     if not value:
         raise RefusedError(f"{proposal.name}: `{key}` is missing")
     return value
@@ -80,7 +80,7 @@ def _update_frontmatter_field(note: NoteFile, proposal: NoteFile, change: str) -
     The field must exist, and a list or a map must remain one.
     """
     key = _required_field(proposal, "field")
-    old_field = note.front.field(key)
+    old_field = note.front_matter.field(key)
     if old_field is None:
         raise RefusedError(f"{note.name} has no front matter field `{key}`")
     shape = old_field.shape
@@ -98,7 +98,7 @@ def _update_frontmatter_field(note: NoteFile, proposal: NoteFile, change: str) -
     else:
         note.set_source(key, value)
 
-    new_field = note.front.field(key)
+    new_field = note.front_matter.field(key)
     if shape in _HOW_TO_WRITE and (new_field is None or new_field.shape != shape):
         raise RefusedError(
             f"{proposal.name}: `{key}` is a {shape} in {note.name}, and the change is not",

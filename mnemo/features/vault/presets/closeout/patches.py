@@ -32,7 +32,7 @@ def apply_patch(gate: Gate, written: str, *, apply: bool) -> Outcome:
     """
     with vault_gate(gate, CLOSEOUT) as vault, planning(vault) as plan:
         path = _find_proposal(plan, written)
-        front = plan.workspace.front(path)
+        front = plan.workspace.front_matter(path)
         shown = plan.show(path)
         if front.text("status") == _APPLIED:
             return Outcome(f"{shown} is already applied.")
@@ -74,7 +74,7 @@ def _find_note(plan: Plan, written: str) -> str:
 def _find_proposal(plan: Plan, written: str) -> str:
     """Return the note that a user's path names. Raise unless it is a readable patch proposal."""
     path = _find_note(plan, written)
-    front = plan.workspace.front(path)
+    front = plan.workspace.front_matter(path)
     if front.error:
         raise RefusedError(f"{written}: the front matter is malformed: {front.error.text}")
     if front.text("type") != proposals.PATCH:
@@ -88,7 +88,7 @@ def _require_applicable(plan: Plan, proposal: str) -> None:
     shown = plan.show(proposal)
     if not proposals.is_open_patch(workspace, proposal):
         raise RefusedError(f"{shown}: `status` is not `{proposals.PROPOSED}`")
-    if workspace.front(proposal).text("operation") not in OPERATIONS:
+    if workspace.front_matter(proposal).text("operation") not in OPERATIONS:
         raise RefusedError(f"{shown}: `operation` must be one of: {', '.join(OPERATIONS)}")
     if secrets_in(workspace, proposal):
         raise RefusedError(f"{shown} holds a secret")

@@ -19,7 +19,7 @@ _ABSOLUTE_START = re.compile(r"(?:~|[A-Za-z]:)?[/\\]")
 
 def is_open_patch(workspace: Workspace, path: str) -> bool:
     """Tell whether the note is a patch proposal that still waits to be applied."""
-    front = workspace.front(path)
+    front = workspace.front_matter(path)
     return front.text("type") == PATCH and front.text("status") == PROPOSED
 
 
@@ -34,7 +34,7 @@ def is_absolute(address: str) -> bool:
 
 def patch_target(workspace: Workspace, proposal: str) -> str:
     """Return the note that a proposal's `target_note` names beyond doubt, or else ""."""
-    written = workspace.front(proposal).text("target_note").replace("\\", "/")
+    written = workspace.front_matter(proposal).text("target_note").replace("\\", "/")
     address, _label = split_wikilink(written.removeprefix("[[").removesuffix("]]"))
     if not address:
         return ""
@@ -66,7 +66,7 @@ class Staleness(NamedTuple):
 
 def staleness(workspace: Workspace, proposal: str) -> Staleness | None:
     """Return why a proposal no longer fits its target, or None if the target is as it was."""
-    front = workspace.front(proposal)
+    front = workspace.front_matter(proposal)
     target = patch_target(workspace, proposal)
     if not target:
         cause = f"its target `{front.text('target_note')}` is not one note of this vault"

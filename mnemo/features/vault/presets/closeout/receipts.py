@@ -26,12 +26,12 @@ def is_closed(workspace: Workspace, receipt: str) -> bool:
     """
     if any(_is_memory(workspace, source) for source in links.linkers(workspace, receipt)):
         return True
-    read_on = _first_day(workspace.front(receipt), "created", "date", "updated")
+    read_on = _first_day(workspace.front_matter(receipt), "created", "date", "updated")
     for link in links.links_in(workspace, receipt):
         note = links.target_of(workspace, receipt, link)
         if not _is_memory(workspace, note):
             continue
-        if _is_outcome(workspace.front(note), read_on):
+        if _is_outcome(workspace.front_matter(note), read_on):
             return True
         if _NAMES_A_CLOSEOUT.search(_words_introducing(workspace, receipt, link)):
             return True
@@ -42,7 +42,7 @@ def _is_memory(workspace: Workspace, path: str) -> bool:
     """Tell whether the path is durable memory: a typed note that is not just another receipt."""
     if Role.CURATED not in workspace.roles(path):
         return False
-    note_types = vault_of(workspace.scope).types_of(path, workspace.front(path))
+    note_types = vault_of(workspace.scope).types_of(path, workspace.front_matter(path))
     return any(note_type.name != RECEIPT for note_type in note_types)
 
 
@@ -67,7 +67,7 @@ def _first_day(front: FrontMatter, *keys: str) -> str:
 
 def _words_introducing(workspace: Workspace, path: str, link: Ref) -> str:
     """Return a link's front matter key, or else its subheading and the words that open its line."""
-    front = workspace.front(path)
+    front = workspace.front_matter(path)
     if link.start < front.end:
         for field in reversed(front.fields):
             if field.start <= link.start:

@@ -26,7 +26,7 @@ def patch_stale(workspace: Workspace, path: str) -> Iterator[Problem]:
 @each_file(CLOSEOUT)
 def receipt_unclosed(workspace: Workspace, path: str) -> Iterator[Problem]:
     """Report a read receipt that has led to no note, and gives no reason for that."""
-    front = workspace.front(path)
+    front = workspace.front_matter(path)
     if front.text("type") != proposals.RECEIPT:
         return
     # A bare `true` or `false` is no reason.

@@ -23,7 +23,7 @@ def addition_key(kind: str, text: str) -> str:
     if kind == LINK:
         normalised = links.name_key(text)
     elif kind == TEXT:
-        normalised = prose.gist(text)
+        normalised = prose.comparable_text(text)
     else:
         normalised = slug(text)
     return key_of(f"{kind} {normalised}")
@@ -121,7 +121,7 @@ class Additions:
 
 def _addition_keys(note: NoteFile) -> Iterator[str]:
     """Yield the key of all that a day could have added: list values, lines, paragraphs, links."""
-    front = note.front
+    front = note.front_matter
     for field in _LIST_FIELDS:
         for value in front.values(field):
             yield addition_key(field, value)

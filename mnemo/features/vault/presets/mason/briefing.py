@@ -66,7 +66,7 @@ def _known_concepts(plan: Plan) -> list[_KnownConcept]:
     workspace.preload(pages)
     concepts = []
     for page in pages:
-        front = workspace.front(page)
+        front = workspace.front_matter(page)
         concept = _KnownConcept(
             path=plan.layout.relative(page),
             title=front.text("title"),

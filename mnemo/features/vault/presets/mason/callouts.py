@@ -143,7 +143,9 @@ def mark_gap(note: NoteFile, *, is_new: bool) -> None:
 
     A page is sparse if its confidence is low and it has few key points.
     """
-    is_sparse = note.front.text("confidence") == "low" and len(points_of(note)) < _ENOUGH_POINTS
+    is_sparse = (
+        note.front_matter.text("confidence") == "low" and len(points_of(note)) < _ENOUGH_POINTS
+    )
     if not is_sparse:
         _drop_gap_callouts(note)
     elif is_new:

@@ -36,7 +36,7 @@ class Catalogue:
         pages = wiki.pages(workspace, CONCEPT)
         workspace.preload(pages)
         for page in pages:
-            self.add(page, workspace.front(page))
+            self.add(page, workspace.front_matter(page))
 
     def add(self, page: str, front: FrontMatter) -> None:
         """List a page under its file name, its title and its aliases."""

@@ -28,7 +28,7 @@ def adopt(record: Record, history: History, path: str, origins: Origins) -> None
     # By key, the day that brought each point. Empty if no capture came with it.
     point_days: dict[str, str] = {}
     for note in oldest_first:
-        sources = note.front.values("sources")
+        sources = note.front_matter.values("sources")
         new_days = days_in(set(sources) - seen_sources)
         seen_sources.update(sources)
         keys = {*points_of(note), *map(key_of, callouts.former_points(note))}
@@ -78,7 +78,7 @@ def adopt_removed(record: Record, note: NoteFile, keys: Iterable[str], origins: 
 
     Without git, only the origins tell that the page once had them.
     """
-    sources = note.front.values("sources")
+    sources = note.front_matter.values("sources")
     recorded_days = {statement.day for statement in record.having(Verb.GAVE)}
     adopted_days = days_in(sources) - recorded_days
     for key in sorted(set(keys) - Points(record).known - points_of(note).keys()):
@@ -131,4 +131,4 @@ def _is_recorded_opening(record: Record, key: str) -> bool:
 
 def _stated_confidence(note: NoteFile) -> str:
     """Return the confidence in the page's front matter, or the lowest if it gives none."""
-    return slug(note.front.text("confidence")) or LEVELS[0]
+    return slug(note.front_matter.text("confidence")) or LEVELS[0]

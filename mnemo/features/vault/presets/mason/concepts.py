@@ -41,7 +41,10 @@ def merge_concept(plan: Plan, filing: Filing, concept: Concept, field: str) -> s
     if existing and path not in filing.merged:
         _catch_up(plan, filing, path, note, concept)
     filing.merged.add(path)
-    known_names = (*wiki.own_names(path, note.front), *map(slug, note.front.values("aliases")))
+    known_names = (
+        *wiki.own_names(path, note.front_matter),
+        *map(slug, note.front_matter.values("aliases")),
+    )
     is_new_name = slug(title) not in known_names
 
     points = KeyPoints(note, record, filing.origins, day, sources)
@@ -57,7 +60,7 @@ def merge_concept(plan: Plan, filing: Filing, concept: Concept, field: str) -> s
     _rate(record, note, concept, day)
     mark_gap(note, is_new=existing is None)
     plan.save(path, note, plan.today)
-    filing.catalogue.add(path, note.front)
+    filing.catalogue.add(path, note.front_matter)
     return path
 
 
@@ -93,7 +96,7 @@ def _add_to_lists(
     """Add the concept's names, tags and sources to the lists in the page's front matter."""
     additions = filing.additions(path)
     title = prose.title(concept.title)
-    own_names = wiki.own_names(path, note.front)
+    own_names = wiki.own_names(path, note.front_matter)
     additions.record_title(title)
     if slug(title) not in own_names:
         plan.remarks.append(f"Merged “{title}” into {note.name}.")

@@ -69,7 +69,7 @@ def days_in(sources: Iterable[str]) -> set[str]:
 
 def days_of(page: NoteFile) -> set[str]:
     """Return the days that were compiled into a page, going by its `sources`."""
-    return days_in(page.front.values("sources"))
+    return days_in(page.front_matter.values("sources"))
 
 
 def edit_test(

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from mnemo.core.engine.sides import Side, side_with
+from mnemo.core.engine.sides import ConfiguredSnapshot, with_config
 from mnemo.core.index.change import Change
 from mnemo.core.model import paths
 from mnemo.core.model.text import Lines
@@ -59,15 +59,15 @@ def follow_departures(plan: Plan) -> None:
         plan.repair_links([*listings, *syntheses], head)
 
 
-def _last_commit(plan: Plan) -> Side | None:
+def _last_commit(plan: Plan) -> ConfiguredSnapshot | None:
     """Return HEAD, read with the present configuration, or None outside a repository."""
     gate = plan.draft.gate
     if gate.repository is None:
         return None
-    return side_with(gate.loader, gate.repo.snapshot(gate.repo.head), plan.draft.base.config)
+    return with_config(gate.loader, gate.repo.snapshot(gate.repo.head), plan.draft.base.config)
 
 
-def _uncommitted_moves(plan: Plan, head: Side) -> dict[str, str]:
+def _uncommitted_moves(plan: Plan, head: ConfiguredSnapshot) -> dict[str, str]:
     """Return, for each file that has left its path since HEAD, the path that it seems to have."""
     draft = plan.draft
     config = draft.base.config
@@ -121,7 +121,7 @@ def _recorded_pages(plan: Plan, summarised: Iterable[str]) -> set[str]:
 
 def _is_same_page(plan: Plan, old: str, page: str, summary_key: str | None) -> bool:
     """Tell whether `page` is `old` after a move: it has the old name, or the old summary."""
-    if slug(paths.stem(old)) in wiki.own_names(page, plan.workspace.front(page)):
+    if slug(paths.stem(old)) in wiki.own_names(page, plan.workspace.front_matter(page)):
         return True
     return summary_key == key_of(summaries.summary_of(plan.workspace, page))
 
@@ -217,7 +217,7 @@ def _drop_dead_relations(plan: Plan, new_paths: NewPaths) -> None:
     linkers = set()
     for old, new in new_paths.items():
         if new is None:
-            for page, _ in workspace.holders(links.LINKERS, links.name_key(old)):
+            for page, _ in workspace.files_defining(links.LINKERS, links.name_key(old)):
                 linkers.add(page)
     for page in sorted(linkers.intersection(wiki.pages(workspace, wiki.CONCEPT))):
         if note := plan.open(page):

@@ -25,7 +25,7 @@ class KeyPoints:
         self._origins = origins
         self._day = day
         self._sources = sources
-        self._page_sources = note.front.values("sources")
+        self._page_sources = note.front_matter.values("sources")
         self._before = Points(record)
         # The conflicts that this same day filed when it was last compiled.
         conflicts = record.having(Verb.SUPERSEDED, Verb.DOUBTED)
@@ -202,5 +202,5 @@ class KeyPoints:
 
 def _keys_containing(quotation: str, points: Sequence[str]) -> set[str]:
     """Return the keys of the points that contain a quotation, whatever its case and emphasis."""
-    gist = prose.gist(quotation)
-    return {key_of(point) for point in points if gist in prose.gist(point)}
+    gist = prose.comparable_text(quotation)
+    return {key_of(point) for point in points if gist in prose.comparable_text(point)}

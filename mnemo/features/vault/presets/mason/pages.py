@@ -69,7 +69,7 @@ def refresh_pages(plan: Plan, compiled_at: str = "", reopened: Container[str] = 
 def _refresh_statuses(plan: Plan, workspace: Workspace) -> None:
     """Give each concept the status that it has earned. A status of somebody's own stays."""
     for path in wiki.pages(workspace, CONCEPT):
-        status = workspace.front(path).text("status")
+        status = workspace.front_matter(path).text("status")
         earned = wiki.earned_status(workspace, path)
         if status not in wiki.STATUSES or status == earned:
             continue
@@ -148,7 +148,7 @@ def _tag_lines(plan: Plan, workspace: Workspace, pages: Container[str]) -> list[
 def _recent_lines(plan: Plan, workspace: Workspace, pages: Iterable[str]) -> list[str]:
     """Return a bullet for each of the pages updated last. Ties are in order of path."""
     recent = sorted(pages)
-    recent.sort(key=lambda page: workspace.front(page).text("updated"), reverse=True)
+    recent.sort(key=lambda page: workspace.front_matter(page).text("updated"), reverse=True)
     return [f"- {plan.link(page)}" for page in recent[:_MAX_RECENT]]
 
 
@@ -176,7 +176,7 @@ def _refresh_index(plan: Plan, workspace: Workspace) -> None:
 
 def _updated_day(workspace: Workspace, page: str) -> str:
     """Return the day in a page's `updated` field, or an empty string."""
-    return first_day_in(workspace.front(page).text("updated"))
+    return first_day_in(workspace.front_matter(page).text("updated"))
 
 
 def _redated_row(workspace: Workspace, index: str, line: str, pages: Container[str]) -> str:

@@ -56,7 +56,7 @@ def _links_to_add(
 
 def _suggestions(workspace: Workspace, page: str, named_pages: list[str]) -> dict[str, str]:
     """Return the concepts that share most tags with a page, and its tags' maps, with reasons."""
-    tags = wiki.tags_of(workspace.front(page))
+    tags = wiki.tags_of(workspace.front_matter(page))
     linked = links.linked_files(workspace, page)
     shared_counts: Counter[str] = Counter()
     for tag in tags:
@@ -67,7 +67,7 @@ def _suggestions(workspace: Workspace, page: str, named_pages: list[str]) -> dic
         if count < _MIN_SHARED_TAGS or len({*linked, *named_pages, *reasons}) >= _MAX_LINKS:
             break
         if concept != page and concept not in linked:
-            its_tags = wiki.tags_of(workspace.front(concept))
+            its_tags = wiki.tags_of(workspace.front_matter(concept))
             shared = [tag for tag in tags if tag in its_tags]
             reasons[concept] = f" - Shares the tags {', '.join(shared)}"
     for tag in tags:

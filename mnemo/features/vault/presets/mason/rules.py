@@ -52,7 +52,7 @@ def link_style(workspace: Workspace, path: str) -> Iterator[Problem]:
 @each_file(MEMORY_MASON)
 def concept_status(workspace: Workspace, path: str) -> Iterator[Problem]:
     """Report a concept whose status is higher than it has earned."""
-    status = workspace.front(path).text("status")
+    status = workspace.front_matter(path).text("status")
     if wiki.page_kind(vault_of(workspace.scope), path) != wiki.CONCEPT:
         return
     if cause := wiki.status_shortfall(workspace, path, status):
@@ -77,8 +77,8 @@ def created_changed(change: Change) -> Iterator[Problem]:
             continue
         if wiki.page_kind(vault_of(before.scope), old_path) != wiki.CONCEPT:
             continue
-        was = before.front(old_path).text("created")
-        now = after.front(new_path).text("created")
+        was = before.front_matter(old_path).text("created")
+        now = after.front_matter(new_path).text("created")
         if is_date(was) and now and now[:DAY_LENGTH] != was[:DAY_LENGTH]:
             place = field_place(after, new_path, "created")
             message = f"this concept was created on {was}, but now says {now}"
@@ -166,8 +166,8 @@ def manifest_drift(workspace: Workspace, day: str) -> Iterator[Problem]:
         first_chunk = wiki.chunks_of(workspace, day)[0]
         yield Problem("manifest-drift", Place(first_chunk), day, f"{day} {need}", hint)
 
-    in_manifest = workspace.held(wiki.DAYS, day, manifest)
-    in_state = workspace.held(wiki.DAYS, day, state)
+    in_manifest = workspace.definition_in(wiki.DAYS, day, manifest)
+    in_state = workspace.definition_in(wiki.DAYS, day, state)
     if in_manifest:
         place = Place(manifest, pointer=(wiki.MANIFEST_DAYS, day))
         agree = in_state is not None and in_state.hash == in_manifest.hash

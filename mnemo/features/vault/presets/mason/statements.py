@@ -42,7 +42,7 @@ class Verb(StrEnum):
 
 def key_of(text: str) -> str:
     """Return a short hash of a text that ignores its case, emphasis, links and full stop."""
-    return digest(prose.gist(prose.line(text)).encode())[:_KEY_LENGTH]
+    return digest(prose.comparable_text(prose.line(text)).encode())[:_KEY_LENGTH]
 
 
 class Statement(NamedTuple):

@@ -27,7 +27,7 @@ _ITEM = re.compile(r"- \[\[.*?\]\] - (?P<summary>.*)")
 
 def summary_of(workspace: Workspace, page: str) -> str:
     """Return a page's first sentence, or its title if it has no prose."""
-    title = workspace.front(page).text("title") or paths.stem(page)
+    title = workspace.front_matter(page).text("title") or paths.stem(page)
     return prose.lead(workspace.masked_text(page)) or prose.label(title)
 
 
@@ -102,7 +102,7 @@ class Summaries:
         An item that somebody has reworded, or has written under, stays.
         """
         layout = self._plan.layout
-        tag = slug(note.front.text("tag"))
+        tag = slug(note.front_matter.text("tag"))
         section = note.section(CONCEPTS_HEADING)
         if not tag or section is None or wiki.page_kind(layout, page) != MOC:
             return

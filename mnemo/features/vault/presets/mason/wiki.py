@@ -4,7 +4,7 @@ import hashlib
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from mnemo.core.index.workspace import Definition, Kind, Workspace
+from mnemo.core.index.workspace import Definition, NameKind, Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.facts import FrontMatter
 from mnemo.core.model.roles import Role
@@ -47,13 +47,13 @@ CONTEXT_WORDS = 300
 _DAY_HASH_LENGTH = 16
 
 # By kind, the pages that the index lists.
-PAGES = Kind("page", bool)
+PAGES = NameKind("page", bool)
 # By tag, the concepts that have it.
-TAGS = Kind("concept tag", bool)
+TAGS = NameKind("concept tag", bool)
 # By day, its chunks, the manifest and the state. A chunk says nothing about it.
-DAYS = Kind("day", CompiledDay)
+DAYS = NameKind("day", CompiledDay)
 # By `links.name_key`, the syntheses that list a concept in their front matter.
-LISTED = Kind("listed concept", bool)
+LISTED = NameKind("listed concept", bool)
 
 
 def page_kind(layout: Layout, path: str) -> str:
@@ -89,7 +89,7 @@ def stored(workspace: Workspace, relative: str) -> str:
 
 def pages(workspace: Workspace, kind: str) -> list[str]:
     """Return the paths of the wiki's pages of one kind."""
-    return [path for path, _ in workspace.holders(PAGES, kind)]
+    return [path for path, _ in workspace.files_defining(PAGES, kind)]
 
 
 def all_pages(workspace: Workspace) -> dict[str, str]:
@@ -125,13 +125,13 @@ def all_tags(workspace: Workspace) -> list[str]:
     """Return, sorted, every tag that a concept has."""
     tags = set()
     for concept in pages(workspace, CONCEPT):
-        tags.update(tags_of(workspace.front(concept)))
+        tags.update(tags_of(workspace.front_matter(concept)))
     return sorted(tags)
 
 
 def tagged(workspace: Workspace, tag: str) -> list[str]:
     """Return the paths of the concepts that have a tag."""
-    return [path for path, _ in workspace.holders(TAGS, tag)]
+    return [path for path, _ in workspace.files_defining(TAGS, tag)]
 
 
 def wiki_names(workspace: Workspace, path: str) -> Iterator[Definition]:
@@ -152,17 +152,17 @@ def wiki_names(workspace: Workspace, path: str) -> Iterator[Definition]:
     if kind:
         yield PAGES, kind, True
     if kind == CONCEPT:
-        for tag in tags_of(workspace.front(path)):
+        for tag in tags_of(workspace.front_matter(path)):
             yield TAGS, tag, True
     elif kind == SYNTHESIS:
-        for address in workspace.front(path).values("concepts"):
+        for address in workspace.front_matter(path).values("concepts"):
             yield LISTED, links.name_key(address), True
 
 
 def cited_concepts(workspace: Workspace, synthesis: str) -> list[str]:
     """Return the concepts that a synthesis lists in its front matter, or links to."""
     cited = []
-    for address in workspace.front(synthesis).values("concepts"):
+    for address in workspace.front_matter(synthesis).values("concepts"):
         if match := links.resolve(workspace, synthesis, address):
             cited.append(match.path)
     cited += links.linked_files(workspace, synthesis)
@@ -176,7 +176,7 @@ def has_synthesis(workspace: Workspace, concept: str) -> bool:
         if page_kind(vault_of(workspace.scope), linker) == SYNTHESIS:
             return True
     # These list a page of the same name, which may be in another folder.
-    for synthesis, _ in workspace.holders(LISTED, links.name_key(concept)):
+    for synthesis, _ in workspace.files_defining(LISTED, links.name_key(concept)):
         if concept in cited_concepts(workspace, synthesis):
             return True
     return False
@@ -184,7 +184,7 @@ def has_synthesis(workspace: Workspace, concept: str) -> bool:
 
 def status_shortfall(workspace: Workspace, concept: str, status: str) -> str:
     """Say why a concept has not earned `status`, or return an empty string if it has."""
-    count = len(set(workspace.front(concept).values("sources")))
+    count = len(set(workspace.front_matter(concept).values("sources")))
     if status == GROWING and count < GROWING_SOURCES:
         return f"it has {count} of the {GROWING_SOURCES} sources that this needs"
     if status == EVERGREEN and workspace.note(concept).contradictions:
@@ -206,7 +206,7 @@ def sources_of(workspace: Workspace, concepts: Iterable[str]) -> list[str]:
     """Return the `sources` of all these concepts, with any repeats."""
     sources: list[str] = []
     for concept in concepts:
-        sources += workspace.front(concept).values("sources")
+        sources += workspace.front_matter(concept).values("sources")
     return sources
 
 
@@ -227,7 +227,9 @@ def synthesis_shortfall(workspace: Workspace, concepts: Sequence[str]) -> str:
 
 def ripe_tags(workspace: Workspace) -> list[str]:
     """Return the tags that qualify for a synthesis and have none."""
-    covered = {slug(workspace.front(path).text("tag")) for path in pages(workspace, SYNTHESIS)}
+    covered = {
+        slug(workspace.front_matter(path).text("tag")) for path in pages(workspace, SYNTHESIS)
+    }
     ripe = []
     for tag in all_tags(workspace):
         if tag in covered or workspace.find(page_path(workspace, SYNTHESIS, tag)):
@@ -258,7 +260,7 @@ def day_hashes(chunks: Sequence[bytes]) -> list[str]:
 
 def chunks_of(workspace: Workspace, day: str) -> list[str]:
     """Return the paths of a day's captures, oldest first."""
-    return in_order(path for path, _ in workspace.holders(DAYS, day) if path.endswith(".md"))
+    return in_order(path for path, _ in workspace.files_defining(DAYS, day) if path.endswith(".md"))
 
 
 def in_order(chunks: Iterable[str]) -> list[str]:
@@ -274,7 +276,7 @@ def in_order(chunks: Iterable[str]) -> list[str]:
 def why_uncompiled(workspace: Workspace, day: str) -> str:
     """Say why a day's captures must be compiled, or return an empty string if they need not."""
     chunks = chunks_of(workspace, day)
-    compiled = workspace.held(DAYS, day, vault_of(workspace.scope).path(MANIFEST))
+    compiled = workspace.definition_in(DAYS, day, vault_of(workspace.scope).path(MANIFEST))
     if not chunks:
         return ""
     if compiled is None:

@@ -52,7 +52,7 @@ class Memory(NamedTuple):
         """The memory's tier: archived, or as its front matter says, or else guessed."""
         if self.is_archived:
             return ARCHIVED
-        written = self.note.front.text("tier")
+        written = self.note.front_matter.text("tier")
         if written in (EVERGREEN, ACTIVE):
             return written
         if self._seems_evergreen():
@@ -64,7 +64,7 @@ class Memory(NamedTuple):
 
         The guess errs toward yes, since an evergreen memory never decays.
         """
-        front = self.note.front
+        front = self.note.front_matter
         name_prefix = re.split("[_-]", self.name)[0]
         kinds = {front.text("type"), *front.values("metadata"), name_prefix}
         if kinds & _LASTING_KINDS:
@@ -76,7 +76,7 @@ class Memory(NamedTuple):
     @property
     def hits(self) -> int:
         """How often the memory has been used. A `hits` that is no plausible count gives 0."""
-        written = self.note.front.text("hits")
+        written = self.note.front_matter.text("hits")
         if re.fullmatch(r"[0-9]{1,9}", written):
             return int(written)
         return 0
@@ -88,7 +88,7 @@ class Memory(NamedTuple):
 
     def idle_days(self, today: str) -> int | None:
         """Return the days since the memory was last used, or None if it has no such date."""
-        last_used = self.note.front.text("last_used")
+        last_used = self.note.front_matter.text("last_used")
         if not is_date(last_used):
             return None
         return (date.fromisoformat(today) - date.fromisoformat(last_used[:10])).days
@@ -125,7 +125,7 @@ class Folder:
             note = self.plan.open(path)
             if note is None:
                 continue
-            if error := note.front.error:
+            if error := note.front_matter.error:
                 cause = f"its front matter is malformed: {error.text}"
                 self.plan.remarks.append(f"Left {note.name} alone: {cause}")
             else:
@@ -139,7 +139,7 @@ class Folder:
                 if slug(memory.name) == wanted:
                     return memory
             for memory in self.memories:
-                if slug(memory.note.front.text("name")) == wanted:
+                if slug(memory.note.front_matter.text("name")) == wanted:
                     return memory
         hint = did_you_mean(written, [memory.name for memory in self.memories])
         raise MnemoError(
@@ -220,7 +220,7 @@ def open_folder(gate: Gate, written: str | None, *, confined: bool) -> Iterator[
         folder = os.path.realpath(os.path.join(current_folder, written))
     else:
         folder = os.path.realpath(_default_folder(current_folder))
-    config = gate.side(gate.working_tree()).config
+    config = gate.with_its_config(gate.working_tree()).config
     workspace_root = os.path.realpath(os.path.join(gate.top, config.inputs.root))
     if confined and written and not Path(folder).is_relative_to(workspace_root):
         raise MnemoError(f"{written} is outside this workspace")

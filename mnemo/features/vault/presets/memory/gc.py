@@ -47,7 +47,9 @@ def initialise(folder: Folder, *, apply: bool) -> Outcome:
     changed = []
     for memory in folder.memories:
         defaults: dict[str, str | int] = {"tier": memory.tier, "last_used": today, "hits": 0}
-        missing = {key: value for key, value in defaults.items() if not memory.note.front.text(key)}
+        missing = {
+            key: value for key, value in defaults.items() if not memory.note.front_matter.text(key)
+        }
         folder.set_fields(memory, **missing)
         if missing:
             changed.append(memory)
@@ -132,7 +134,7 @@ def reinforce(folder: Folder, topics: Sequence[str], text: str, *, apply: bool) 
     used_by_path = {memory.path: memory for memory in used}
     reinforced = []
     for memory in used_by_path.values():
-        if not memory.is_archived and memory.note.front.text("reinforced") == today:
+        if not memory.is_archived and memory.note.front_matter.text("reinforced") == today:
             continue
         folder.set_fields(
             memory, tier=memory.tier, last_used=today, hits=memory.hits + 1, reinforced=today
@@ -183,7 +185,7 @@ def _relevances(memories: Sequence[Memory], text: str) -> list[_Relevance]:
 
     relevances = []
     for memory in memories:
-        headline = words_of(f"{memory.name} {memory.note.front.text('description')}")
+        headline = words_of(f"{memory.name} {memory.note.front_matter.text('description')}")
         weights = {}
         for word in sorted(shared_words[memory.path]):
             weights[word] = log((len(memories) + 1) / memories_with[word])

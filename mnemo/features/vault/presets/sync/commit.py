@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 
 from mnemo.core.engine.gate import Gate
 from mnemo.core.engine.question import Question
-from mnemo.core.engine.sides import side_with
+from mnemo.core.engine.sides import with_config
 from mnemo.core.model.errors import MnemoError, RefusedError
 from mnemo.core.model.findings import Report
 from mnemo.core.model.wording import shorten
@@ -27,8 +27,8 @@ def require_committable(plan: Plan, files: Collection[str]) -> None:
     planned = plan.draft.snapshot()
     committed = Overlay(head, {path: planned.node(path) for path in files})
     config = plan.draft.base.config
-    after = side_with(gate.loader, committed, config)
-    before = side_with(gate.loader, head, config)
+    after = with_config(gate.loader, committed, config)
+    before = with_config(gate.loader, head, config)
     report = gate.report(Question(after, [before]))
     if not report.passed:
         hint = "remove the links to uncommitted notes, or commit those notes first"

@@ -29,7 +29,7 @@ def session_delta(gate: Gate, session: str, project: str) -> Outcome:
         return Outcome(summary, data={"state": "first", "commits": []})
 
     synced = _LISTED_COMMIT.findall("\n".join(digest.body(COMMITS)))
-    ended_at = digest.front.text("ended_at")
+    ended_at = digest.front_matter.text("ended_at")
     since = ["--not", *synced] if synced else [f"--since={ended_at}"]
     with Gate(gate.features, project) as project_gate:
         git = project_gate.repo.git
@@ -49,7 +49,7 @@ def session_delta(gate: Gate, session: str, project: str) -> Outcome:
 
 def _filed_digest(workspace: Workspace, session: str) -> NoteFile | None:
     """Return the digest of the session with this id, or None if it has at most a draft."""
-    for path, _ in workspace.holders(SESSIONS, session.strip()):
+    for path, _ in workspace.files_defining(SESSIONS, session.strip()):
         if is_filed_digest(workspace, path):
             return NoteFile(workspace.show(path), workspace.text(path).decode())
     return None

@@ -52,13 +52,13 @@ class Digest:
         self.draft_path = self._find_path(is_draft=True)
         self.path = self._find_path(is_draft=False)
         self.fingerprints = fingerprints(manifest)
-        synced = plan.workspace.front(self.path).values(SYNCED)
+        synced = plan.workspace.front_matter(self.path).values(SYNCED)
         self.is_synced = any(fingerprint in synced for fingerprint in self.fingerprints)
 
     def _find_path(self, *, is_draft: bool) -> str:
         """Return the path of the session's draft or filed digest, or else where a new one goes."""
         workspace, manifest = self._plan.workspace, self._manifest
-        for path, _ in workspace.holders(SESSIONS, manifest.session_id.strip()):
+        for path, _ in workspace.files_defining(SESSIONS, manifest.session_id.strip()):
             if is_draft_digest(workspace, path) == is_draft:
                 return path
         month = manifest.ended_at[:7]
@@ -87,7 +87,7 @@ class Digest:
         workspace, manifest = self._plan.draft.workspace, self._manifest
         lines = []
         for path in workspace.files_with(Role.DIGEST):
-            front = workspace.front(path)
+            front = workspace.front_matter(path)
             ended = instant_if_any(front.text("ended_at"))
             is_newer = ended is not None and ended > instant(manifest.ended_at)
             is_of_project = slug(front.text("project")) == slug(manifest.project or "")
@@ -168,7 +168,7 @@ class Digest:
         note.set("applied_at", self._plan.now)
         note.extend(SYNCED, [self.fingerprints.current])
         # A session that is continued ends later than its digest says.
-        recorded_end = instant_if_any(note.front.text("ended_at"))
+        recorded_end = instant_if_any(note.front_matter.text("ended_at"))
         if recorded_end is None or recorded_end < instant(self._manifest.ended_at):
             note.set("ended_at", self._manifest.ended_at)
 

@@ -31,7 +31,7 @@ def observations(plan: Plan, private: Container[str]) -> list[str]:
 def _observations_on(plan: Plan, path: str) -> Iterator[str]:
     """Yield a bullet for each flaw of one note: it is empty, unlinked, or wrongly dated."""
     workspace, layout = plan.workspace, plan.layout
-    front = workspace.front(path)
+    front = workspace.front_matter(path)
     shown = f"`{layout.relative(path)}`"
     if workspace.doc(path).is_empty_note:
         yield f"- {shown} is empty."

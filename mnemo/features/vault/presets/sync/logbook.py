@@ -88,14 +88,14 @@ def is_statement(text: str) -> bool:
     return bool(_STATEMENT.fullmatch(text) or _AS_OF.fullmatch(text))
 
 
-def gist(value: str) -> str:
+def comparable_value(value: str) -> str:
     """Reduce a fact's value to the form in which it is compared: `Done (was todo).` to `done`."""
-    return prose.gist(_TRAILING_REMARK.sub("", prose.line(value)))
+    return prose.comparable_text(_TRAILING_REMARK.sub("", prose.line(value)))
 
 
-def gists(values: Sequence[str]) -> list[str]:
+def comparable_values(values: Sequence[str]) -> list[str]:
     """Reduce a fact's values to the form in which they are compared."""
-    return [gist(value) for value in values]
+    return [comparable_value(value) for value in values]
 
 
 class Logbook:

@@ -94,7 +94,7 @@ def _count_namesakes(plan: Plan, notes: Iterable[str]) -> Counter[str]:
     workspace = plan.workspace
     files = set(notes)
     for name in set(map(links.name_key, files)):
-        for path, _ in workspace.holders(links.FILES, name):
+        for path, _ in workspace.files_defining(links.FILES, name):
             files.add(path)
     return Counter(map(links.name_key, files))
 
@@ -111,7 +111,7 @@ def pin_older_links(plan: Plan, created: Iterable[str]) -> None:
         for source in sources:
             _pin_links_in(source, before, rewriter, plan.layout)
     rewriter.flush()
-    plan.forget()
+    plan.drop_cached_workspace()
 
 
 def _pin_links_in(source: str, before: Workspace, rewriter: Rewriter, layout: Layout) -> None:

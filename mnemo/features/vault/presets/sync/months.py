@@ -11,7 +11,7 @@ from mnemo.core.index.workspace import Workspace
 from mnemo.core.model.facts import FrontMatter
 from mnemo.core.model.times import is_date
 from mnemo.features.vault import links
-from mnemo.features.vault.presets.sync.logbook import STATUS, Logbook, Statement, gists
+from mnemo.features.vault.presets.sync.logbook import STATUS, Logbook, Statement, comparable_values
 from mnemo.features.vault.presets.sync.sessions import LAST_DAY_FIELDS, Sessions
 from mnemo.features.vault.presets.sync.standing import unlogged_edit
 from mnemo.features.vault.presets.sync.vocabulary import WORK_TYPES
@@ -76,7 +76,7 @@ class Months:
         self._workspace = workspace
         self._history = history
         self._sessions = sessions
-        self._digest_days = {path: _session_days(workspace.front(path)) for path in digests}
+        self._digest_days = {path: _session_days(workspace.front_matter(path)) for path in digests}
         # By note, the last day of each session whose digest links to it.
         self._days_cited: dict[str, list[str]] = {}
         for digest, days in self._digest_days.items():
@@ -121,7 +121,7 @@ class Months:
     def _timeline(self, path: str) -> _Timeline:
         """Piece together a note's life from its log, the digests that cite it, and hand edits."""
         note = NoteFile(path, self._workspace.text(path).decode())
-        note_type = self._workspace.front(path).text("type")
+        note_type = self._workspace.front_matter(path).text("type")
         log = Logbook(note, self._sessions)
         statements = list(log.statements(STATUS))
         days = [moment.day for moment in log.moments]
@@ -171,7 +171,7 @@ def _status_changes(path: str, statements: Iterable[Statement]) -> list[NoteStat
         if standing is None or statement.outranks(standing):
             standing = statement
             # A status has one value, or none if it was cleared.
-            status = "".join(gists(statement.values))
+            status = "".join(comparable_values(statement.values))
             if not changes or changes[-1].status != status:
                 changes.append(NoteState(path, status, statement.moment.day))
     return changes

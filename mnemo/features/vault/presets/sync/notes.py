@@ -101,7 +101,7 @@ class NoteWriter:
         log_lines += self._update_status(step, facts, is_new=is_new)
 
         may_change_fields = is_new or step.entity.confidence >= FIELD_THRESHOLD
-        if note.front.fields and may_change_fields:
+        if note.front_matter.fields and may_change_fields:
             log_lines += self._update_fields(note, step, facts)
             log_lines += _add_aliases(note, step.entity, logged)
         elif self._would_change_fields(note, step):
@@ -146,7 +146,7 @@ class NoteWriter:
     def _backdate(self, note: NoteFile, facts: SessionFacts) -> None:
         """Move `created` back if this session is older than the one that created the note."""
         first_day = min((moment.day for moment in facts.log.moments), default="")
-        if note.front.text("session_id") and note.front.text("created") == first_day:
+        if note.front_matter.text("session_id") and note.front_matter.text("created") == first_day:
             note.set("created", min(first_day, self._now.day))
 
     def _update_status(self, step: Step, facts: SessionFacts, *, is_new: bool) -> list[str]:
@@ -162,7 +162,7 @@ class NoteWriter:
 
         Return the lines to log.
         """
-        if not note.front.text("project"):
+        if not note.front_matter.text("project"):
             project_link = self._project_link(step)
             if project_link:
                 note.set("project", project_link)
@@ -181,11 +181,13 @@ class NoteWriter:
 
     def _would_change_fields(self, note: NoteFile, step: Step) -> bool:
         """Tell whether the step gives an alias, parent, due date or role that the note lacks."""
-        known_aliases = set(map(slug, note.front.values("aliases")))
+        known_aliases = set(map(slug, note.front_matter.values("aliases")))
         if not known_aliases.issuperset(map(slug, step.entity.aliases)):
             return True
         for fact, value in self._field_values(step).items():
-            if logbook.gists(field_of(note, fact)) != logbook.gists([value]):
+            if logbook.comparable_values(field_of(note, fact)) != logbook.comparable_values(
+                [value]
+            ):
                 return True
         return False
 
@@ -244,7 +246,7 @@ def _new_body(entity: Entity) -> str:
 
 def _add_aliases(note: NoteFile, entity: Entity, logged: list[str]) -> list[str]:
     """Add the entity's new aliases to the note's front matter, and return the lines to log."""
-    known_aliases = set(map(slug, note.front.values("aliases")))
+    known_aliases = set(map(slug, note.front_matter.values("aliases")))
     log_lines = []
     for alias in map(prose.title, entity.aliases):
         if slug(alias) in known_aliases:

@@ -98,14 +98,14 @@ class _Pages:
 
     def newest_session_day(self) -> str:
         """Return the day on which the newest synced session ended, or "" if there is none."""
-        days = [last_day(self._workspace.front(digest)) for digest in self._digests]
+        days = [last_day(self._workspace.front_matter(digest)) for digest in self._digests]
         return max(filter(is_date, days), default="")
 
     def write_this_week(self, today: date) -> None:
         """Write the page of the open tasks that are overdue, or due within seven days."""
         due_soon = []
         for task in self._select(self._notes, "task", _UNFINISHED):
-            due = self._workspace.front(task).text("due")[:10]
+            due = self._workspace.front_matter(task).text("due")[:10]
             if is_date(due) and (date.fromisoformat(due) - today).days <= _DUE_SOON_DAYS:
                 due_soon.append((due, task))
         tasks = [task for _, task in sorted(due_soon)]
@@ -118,14 +118,14 @@ class _Pages:
         """Return the digests of a project's sessions, the newest first."""
         digests = []
         for digest in self._digests:
-            named_project = prose.unlinked(self._workspace.front(digest).text("project"))
+            named_project = prose.unlinked(self._workspace.front_matter(digest).text("project"))
             if slug(named_project) == slug(project):
                 digests.append(digest)
         return self._newest_first(digests)
 
     def _newest_first(self, notes: Sequence[str]) -> list[str]:
         def day_then_path(path: str) -> tuple[str, str]:
-            return last_day(self._workspace.front(path)), path
+            return last_day(self._workspace.front_matter(path)), path
 
         return sorted(notes, key=day_then_path, reverse=True)
 
@@ -133,7 +133,7 @@ class _Pages:
         """Return the notes that have this type and one of these statuses, the newest first."""
         selected = []
         for path in notes:
-            front = self._workspace.front(path)
+            front = self._workspace.front_matter(path)
             if front.text("type") == note_type and front.text("status") in statuses:
                 selected.append(path)
         return self._newest_first(selected)

@@ -56,7 +56,7 @@ class PageWriter:
         """
         if self._is_overview(path):
             return self._line_for_overview(path)
-        front = self._workspace.front(path)
+        front = self._workspace.front_matter(path)
         if past:
             status, day = past.status, past.day
         else:
@@ -94,7 +94,7 @@ class PageWriter:
             first_sentence = prose.lead(self._workspace.masked_text(path))
             if first_sentence:
                 return first_sentence
-        return self._workspace.front(path).text("title") or paths.stem(path)
+        return self._workspace.front_matter(path).text("title") or paths.stem(path)
 
     def write(
         self,

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from mnemo.core.index.workspace import Definition, Kind, Workspace
+from mnemo.core.index.workspace import Definition, NameKind, Workspace
 from mnemo.core.model import paths
 from mnemo.features.vault.layout import Layout, fold
 from mnemo.features.vault.links import as_stored, can_name
@@ -23,9 +23,9 @@ _EXTENSION_AFTER_INDEX = r"(?i)(?<= index)\.md\Z"
 _UNDER_WAY = ("in_progress", "blocked")
 
 # By folder, its `… Index.md`.
-INDEXES = Kind("folder index", bool)
+INDEXES = NameKind("folder index", bool)
 # By the path of a derived page that there must be, the notes that call for it.
-WANTED = Kind("wanted page", bool)
+WANTED = NameKind("wanted page", bool)
 
 
 def project_of(layout: Layout, path: str) -> str:
@@ -47,7 +47,7 @@ def _is_index(workspace: Workspace, path: str) -> bool:
     """
     if not path.lower().endswith(_INDEX_ENDING.lower()):
         return False
-    note_type = workspace.front(path).text("type")
+    note_type = workspace.front_matter(path).text("type")
     has_default_name = fold(path) == fold(new_index_path(paths.parent(path)))
     if has_default_name or note_type in ("index", "moc"):
         return True
@@ -59,7 +59,7 @@ def _is_index(workspace: Workspace, path: str) -> bool:
 
 def is_derived(workspace: Workspace, path: str) -> bool:
     """Tell whether the note has the type that mnemo gives to the pages that it generates."""
-    return workspace.front(path).text("type") == DERIVED_TYPE
+    return workspace.front_matter(path).text("type") == DERIVED_TYPE
 
 
 def is_overview(layout: Layout, path: str) -> bool:
@@ -102,7 +102,7 @@ def new_index_path(folder: str) -> str:
 
 def indexes_of(workspace: Workspace, folder: str) -> list[str]:
     """Return the paths of the index pages that a folder has."""
-    return [path for path, _ in workspace.holders(INDEXES, folder)]
+    return [path for path, _ in workspace.files_defining(INDEXES, folder)]
 
 
 def is_missing(workspace: Workspace, page: str) -> bool:
@@ -119,5 +119,5 @@ def belongs_in_brief(workspace: Workspace, path: str) -> bool:
 
     A brief may leave out what is done or not begun.
     """
-    front = workspace.front(path)
+    front = workspace.front_matter(path)
     return front.text("type") == "task" and front.text("status") in _UNDER_WAY

@@ -95,7 +95,7 @@ class Reconciler:
         notes = [path for path in curated if projects.is_listed(workspace, path)]
         workspace.preload(notes)
         for path in notes:
-            front = workspace.front(path)
+            front = workspace.front_matter(path)
             titles = (front.text("title"), front.text("name"), paths.stem(path))
             self._index_note(path, front.text("type"), titles, front.values("aliases"))
             if front.text("session_id") == self._manifest.session_id:

@@ -36,8 +36,8 @@ def is_about(line: str, entity: Entity) -> bool:
     """Tell whether a digest's line lists a step for an entity of this type and title."""
     if not STEP_LINE.fullmatch(line):
         return False
-    type_and_title = prose.gist(f"{entity.type} {prose.label(entity.title)}")
-    _action, _, rest = prose.gist(line).partition(" ")
+    type_and_title = prose.comparable_text(f"{entity.type} {prose.label(entity.title)}")
+    _action, _, rest = prose.comparable_text(line).partition(" ")
     return rest.startswith(f"{type_and_title} · ")
 
 
@@ -86,7 +86,7 @@ def list_for_review(
     that keep the fields which only the earlier one had.
     """
     listed = note.body(REVIEW)
-    held_before = note.front.values(_HELD)
+    held_before = note.front_matter.values(_HELD)
     held_now = []
     lines = []
     for step, reason in zip(steps, reasons, strict=True):

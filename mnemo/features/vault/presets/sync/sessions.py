@@ -60,7 +60,7 @@ class Sessions:
         self._fronts: dict[str, FrontMatter] = {}
         for path in workspace.files_with(Role.DIGEST):
             if is_filed_digest(workspace, path):
-                front = workspace.front(path)
+                front = workspace.front_matter(path)
                 self._fronts[session_name(front.text("session_id"))] = front
 
     def time_of(self, name: str, logged: str) -> datetime | None:

@@ -11,8 +11,8 @@ from mnemo.features.vault.presets.sync.logbook import (
     STATUS,
     Logbook,
     Statement,
-    gist,
-    gists,
+    comparable_value,
+    comparable_values,
 )
 from mnemo.features.vault.presets.sync.sessions import Sessions
 from mnemo.features.vault.upkeep import prose
@@ -27,7 +27,7 @@ _BULLETS = ("- ", "* ")
 
 def field_of(note: NoteFile, fact: str) -> tuple[str, ...]:
     """Return a front matter field as a statement would hold it: one plain value, or none."""
-    value = prose.line(prose.unlinked(note.front.text(fact.lower())))
+    value = prose.line(prose.unlinked(note.front_matter.text(fact.lower())))
     if not value:
         return ()
     return (value,)
@@ -52,7 +52,9 @@ def unlogged_edit(
     values = field_of(note, fact)
     standing = log.standing(fact)
     logged_values = standing.values if standing else ()
-    if not note.front.fields or gists(values) == gists(logged_values):
+    if not note.front_matter.fields or comparable_values(values) == comparable_values(
+        logged_values
+    ):
         return None
     if not history.is_on_disk(path):
         return None
@@ -124,21 +126,23 @@ class SessionFacts:
         # Version 1 logged items that it never listed.
         if standing is None or not self._sessions.logged_everything(standing.moment.source):
             return
-        present = gists(items_of(self._note, heading))
+        present = comparable_values(items_of(self._note, heading))
         for item in standing.values:
-            if gist(item) in present or self._was_removed_by_hand(heading, item, standing.moment):
+            if comparable_value(item) in present or self._was_removed_by_hand(
+                heading, item, standing.moment
+            ):
                 continue
             removal = statement_text(logbook.REMOVALS[heading], [item])
             self.log.add(self._removed_at(heading, item, standing), removal)
 
     def _removed_at(self, heading: str, item: str, listing: Statement) -> Moment:
         """Return when a person deleted an item that `listing` had put under the heading."""
-        item_gist = gist(item)
+        item_gist = comparable_value(item)
 
         def lacks_item(version: NoteFile) -> bool:
             if listing.entry not in version.text:
                 return False
-            return item_gist not in gists(items_of(version, heading))
+            return item_gist not in comparable_values(items_of(version, heading))
 
         return self._history.edit_moment(
             self._path, lacks_item, listing.moment, self.log.last_day()
@@ -155,10 +159,10 @@ class SessionFacts:
 
     def _moments_stating(self, fact: str, item: str) -> list[Moment]:
         """Return the moments of the logged statements of a fact that include this item."""
-        item_gist = gist(item)
+        item_gist = comparable_value(item)
         moments = []
         for statement in self.log.statements(fact):
-            if item_gist in gists(statement.values):
+            if item_gist in comparable_values(statement.values):
                 moments.append(statement.moment)
         return moments
 
@@ -166,7 +170,7 @@ class SessionFacts:
         """Set a front matter field, unless a newer statement stands. Return the lines to log."""
         old_values = field_of(self._note, fact)
         values = (prose.line(prose.unlinked(value)),)
-        is_change = gists(old_values) != gists(values)
+        is_change = comparable_values(old_values) != comparable_values(values)
         if old_values and self._precedes_incomplete_entry:
             if is_change:
                 return self._decline(fact, values)
@@ -184,7 +188,7 @@ class SessionFacts:
         if not self._is_newest(fact):
             self.overruled.append(fact)
             return statement_text(fact, values)
-        if self._note.front.fields:
+        if self._note.front_matter.fields:
             self._note.set(fact.lower(), value)
         if old_values:
             return statement_text(fact, values, f" (was {prose.label(old_values[0])})")
@@ -218,7 +222,7 @@ class SessionFacts:
             return []
         log_lines = statement_text(heading, items)
         if not self._is_newest(heading):
-            if gists(items) != gists(items_of(self._note, heading)):
+            if comparable_values(items) != comparable_values(items_of(self._note, heading)):
                 self.overruled.append(heading)
             return log_lines
 
@@ -235,10 +239,10 @@ class SessionFacts:
     def _replace_items(self, heading: str, outgoing: list[str], incoming: Sequence[str]) -> None:
         """Swap the `outgoing` items of a list for the `incoming` that no person has deleted."""
         present = items_of(self._note, heading)
-        present_gists = gists(present)
+        present_gists = comparable_values(present)
         wanted = []
         for item in incoming:
-            is_present = gist(item) in present_gists
+            is_present = comparable_value(item) in present_gists
             if is_present or not self._was_removed_by_hand(heading, item, self._now):
                 wanted.append(item)
         staying = [item for item in present if item not in outgoing]
@@ -264,7 +268,7 @@ class SessionFacts:
         clears_all = heading == BLOCKERS and not new_items and not has_cleared
         replaceable = []
         for item in items:
-            is_from_session = gist(item) in from_sessions
+            is_from_session = comparable_value(item) in from_sessions
             if is_from_session or (clears_all and self._added_at(heading, item) < self._now):
                 replaceable.append(item)
         return replaceable
@@ -273,10 +277,12 @@ class SessionFacts:
         """Return the gists of the items that a session, and not a person, put in this list."""
         standing = self.log.standing(heading)
         if standing is None:
-            return gists(self._unlogged_first_items(heading))
+            return comparable_values(self._unlogged_first_items(heading))
         if self._sessions.logged_everything(standing.moment.source):
-            return gists(standing.values)
-        return gists(standing.values) + gists(self._unlogged_first_items(heading))
+            return comparable_values(standing.values)
+        return comparable_values(standing.values) + comparable_values(
+            self._unlogged_first_items(heading)
+        )
 
     def _creator(self) -> str | None:
         """Return the name of the session that created the note, or None if none logged that."""
@@ -324,7 +330,7 @@ class SessionFacts:
         if not own_statements or standing is None:
             return False
         latest = max(own_statements, key=lambda statement: statement.moment)
-        if gists(latest.values) != gists(values):
+        if comparable_values(latest.values) != comparable_values(values):
             return False
         return standing.moment.by_hand or latest.moment.time == self._now.time
 

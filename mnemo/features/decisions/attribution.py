@@ -15,20 +15,24 @@ _BLAME_HEADER = r"(?m)^([0-9a-f]{40,64}) [0-9]+ ([0-9]+)"
 
 
 class Attribution:
-    """Tells the citations of the decision at `path` from those of others with its number."""
+    """Works out which citations mean the decision at `path`, when others have its number."""
 
     def __init__(self, draft: Draft, path: str, number: str) -> None:
         self._draft = draft
         self._path = path
-        holders = draft.workspace.files_defining(DECISIONS, number)
+        defining_files = draft.workspace.files_defining(DECISIONS, number)
         # The other decisions with this number.
-        self.rivals = [holder.path for holder in holders if holder.path != path]
-        self._claimants = {path, *self.rivals}
+        self.rivals = [file.path for file in defining_files if file.path != path]
+        # Every decision with this number, including the one at `path`.
+        self._same_number = {path, *self.rivals}
         self._commits_by_line = cache(self._blame)
         self._meant_by_commit = cache(self._meant_by)
 
     def doubt(self, source: str, ref: Ref) -> str:
-        """Give the reason why a citation is not taken to mean the decision, or empty if it is."""
+        """Give the reason not to renumber a citation, or "" if it surely means this decision.
+
+        There is doubt only if other decisions, the `rivals`, have the same number.
+        """
         if not self.rivals:
             return ""
         meant = self._record_meant(source, ref)
@@ -39,13 +43,17 @@ class Attribution:
         return f"it came with {self._draft.workspace.show(meant)}, and stays"
 
     def _record_meant(self, source: str, ref: Ref) -> str | None:
-        """Give the record that a citation stands in, links to or was committed with, if any."""
+        """Give the path of the decision that a citation of the shared number means, or None.
+
+        That is the decision that contains the citation, or the one that it links to, or else the
+        one that git's history ties to the commit that wrote the line.
+        """
         workspace = self._draft.workspace
         if source in self.rivals:
             return source
         if ref.naming == LINKED:
             linked = locate(workspace, source, ref.qualifier).file
-            if linked in self._claimants:
+            if linked in self._same_number:
                 return linked
         line = workspace.line(source, ref.start)
         return self._meant_by_commit(self._commits_by_line(source).get(line))
@@ -61,23 +69,24 @@ class Attribution:
         return commits
 
     def _meant_by(self, commit: str | None) -> str | None:
-        """Give the only record that a commit had, or that it added, or that its branch added.
+        """Give the decision that a citation written in `commit` means, or None if it is unclear.
 
-        A `commit` of None stands for the work that is not committed yet.
+        Of the decisions with the same number, that is the only one that the commit had, or that it
+        added, or that its branch added. A `commit` of None means uncommitted work.
         """
         repository = self._draft.gate.repo
         parents: Sequence[str | None]
         if commit:
-            present = self._claimants_in(commit)
+            present = self._same_number_in(commit)
             parents = repository.commit(commit).parents
         else:
-            present = self._claimants
+            present = self._same_number
             parents = self._draft.gate.parents
 
         added = set(present)
         for parent in parents:
             if parent and repository.find(parent):
-                added -= self._claimants_in(parent)
+                added -= self._same_number_in(parent)
 
         for records in (present, added, self._added_on_branch(present, commit or "HEAD")):
             if len(records) == 1:
@@ -93,9 +102,9 @@ class Attribution:
         fork = repository.merge_base(default, commit)
         if not fork:
             return set()
-        return records - self._claimants_in(fork)
+        return records - self._same_number_in(fork)
 
-    def _claimants_in(self, commit: str) -> set[str]:
+    def _same_number_in(self, commit: str) -> set[str]:
         """Give those of the decisions with this number that a commit has."""
         snapshot = self._draft.gate.repo.snapshot(commit)
-        return {path for path in self._claimants if snapshot.is_file(path)}
+        return {path for path in self._same_number if snapshot.is_file(path)}

@@ -26,11 +26,15 @@ _SUCCESSOR_REACH = 300
 
 
 @each_file(Role.DECISION)
-def unread_status(workspace: Workspace, path: str) -> Iterator[Problem]:
-    """Give a notice for a status that is unknown, or is missing where decisions are frozen."""
+def unknown_status(workspace: Workspace, path: str) -> Iterator[Problem]:
+    """Give a notice for a decision whose status is not a word that mnemo knows.
+
+    A missing status gets one only with `decisions.freeze`, which then does not protect the record.
+    """
     status = workspace.doc(path).status
     if status is None or is_understood(status):
         return
+    # Number 0, as in `0000-template.md`, is by custom the template.
     is_template = not decision_key(workspace.scope, path).strip("0")
     if is_template:
         return
@@ -56,14 +60,14 @@ def supersede_one_sided(workspace: Workspace, path: str) -> Iterator[Problem]:
     decisions = DecisionSeries(workspace)
     own_number = decision_key(workspace.scope, path)
     for old_number, start, _ in status.supersedes:
-        holders = decisions.files_defining(old_number)
-        if len(holders) != 1 or old_number == own_number:
+        defining_files = decisions.files_defining(old_number)
+        if len(defining_files) != 1 or old_number == own_number:
             continue
-        old_path = holders[0].path
+        old_path = defining_files[0].path
         old_status = workspace.doc(old_path).status
         if old_status is None or not _reads_as_accepted(old_status):
             continue
-        # A record that points forward in any way has been told.
+        # It is enough that the old record cites the new one anywhere.
         if _cites(workspace.doc(old_path).refs, own_number):
             continue
         old, new = decisions.show(old_number), decisions.show(own_number)
@@ -78,6 +82,7 @@ def supersede_one_sided(workspace: Workspace, path: str) -> Iterator[Problem]:
 
 
 def _reads_as_accepted(status: Status) -> bool:
+    """Tell whether a status says that its decision was accepted and is still in force."""
     return status.state == ACTIVE and status.phrase not in NOT_IN_FORCE and was_accepted(status)
 
 
@@ -103,12 +108,16 @@ def newly_cited_in_code(change: Change) -> Iterator[Problem]:
             continue
         for problem in _inactive_citations(change.after, path):
             old_refs = change.before.refs(change.old_path(path))
+            # `origin` is the cited number. A citation that the file already had is not reported.
             if not _cites(old_refs, number=problem.origin):
                 yield problem
 
 
 def _inactive_citations(workspace: Workspace, path: str) -> Iterator[Problem]:
-    """Report each citation of a decision that is not in force, unless its words say so."""
+    """Report each citation of a decision that is not in force.
+
+    It is excused if its sentence has a word such as `rejected`, or a successor is cited nearby.
+    """
     decisions = DecisionSeries(workspace)
     citations = [ref for ref in workspace.refs(path) if ref.kind == DECISION]
     for ref in citations:
@@ -139,18 +148,18 @@ def _inactive_state(decisions: DecisionSeries, number: str, *, is_code: bool) ->
 
     In code, a retired decision gives None too: `citation-superseded` is the stricter rule for it.
     """
-    words = set()
-    for _, standing in decisions.files_defining(number):
-        if standing.state == SUPERSEDED:
-            words.add(SUPERSEDED)
+    states = set()
+    for _, id_status in decisions.files_defining(number):
+        if id_status.state == SUPERSEDED:
+            states.add(SUPERSEDED)
         else:
-            words.add(standing.phrase)
+            states.add(id_status.phrase)
     if decisions.is_retired(number):
         if is_code:
             return None
-    elif not words or not words <= NOT_IN_FORCE:
+    elif not states or not states <= NOT_IN_FORCE:
         return None
-    return min(words)
+    return min(states)
 
 
 def _says_not_in_force(text: bytes, citation: Ref) -> bool:

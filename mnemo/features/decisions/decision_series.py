@@ -32,7 +32,7 @@ class DecisionSeries(Series):
         super().__init__(workspace, workspace.scope.code_syntax.decision_prefix)
 
     def key(self, cited_id: str) -> str:
-        """Give the id as it is: a decision's is read as its key, without prefix or padding."""
+        """Give the id unchanged: the scanner has already reduced `ADR-0007` to its key, `7`."""
         return cited_id
 
     def show(self, cited_id: str) -> str:
@@ -43,21 +43,24 @@ class DecisionSeries(Series):
         return self.workspace.inputs.of(Decisions).paths
 
     def claims(self, key: str) -> list[Claim]:
-        """Give the files with this number, counting a decision and its translations as one."""
+        """Give the files that have this number, so that duplicates can be reported.
+
+        A decision and its translations, such as `0002-gas.ko.md`, count as one.
+        """
         if is_date(key):
             # Several records may be written on one day.
             return []
         by_untranslated_path = {}
-        for holder in self.files_defining(key):
-            by_untranslated_path[_LANGUAGE_SUFFIX.sub("", holder.path)] = holder.path
+        for file in self.files_defining(key):
+            by_untranslated_path[_LANGUAGE_SUFFIX.sub("", file.path)] = file.path
         label = self.show(key)
         return [Claim(label, Place(path)) for path in by_untranslated_path.values()]
 
-    def named_successors(self, path: str, standing: Standing) -> list[str]:
+    def named_successors(self, path: str, id_status: Standing) -> list[str]:
         """Give the numbers that a status names, and then those of the decisions it links to."""
         scope = self.workspace.scope
-        numbers = list(standing.successors)
-        for link in standing.links:
+        numbers = list(id_status.successors)
+        for link in id_status.links:
             for target in locate(self.workspace, path, link).targets:
                 if Role.DECISION in scope.roles(target.path):
                     numbers.append(decision_key(scope, target.path))
@@ -73,11 +76,11 @@ class DecisionSeries(Series):
                 return True
         return False
 
-    def state_in_words(self, standing: Standing) -> str:
+    def state_in_words(self, id_status: Standing) -> str:
         """Give `superseded`, or else the record's own word, such as `deprecated`."""
-        if standing.state == REMOVED:
-            return standing.phrase
-        return standing.state
+        if id_status.state == REMOVED:
+            return id_status.phrase
+        return id_status.state
 
     def undefined_hint(self) -> str:
         return "cite a decision that exists, or `git add` the new one"
@@ -90,6 +93,7 @@ class DecisionSeries(Series):
         return f"move it to a free number: `mnemo renumber-decision {argument} NUMBER`"
 
     def missing_successor_cause(self, status: Status) -> str:
+        """Give the end of the message `ADR-7 is superseded, but ...`."""
         if status.links:
             return f"`{status.links[0]}` is not another decision"
         if status.successors:

@@ -22,12 +22,15 @@ class DecisionFolders(NamedTuple):
     """Folders of decision records, as a configuration would list them."""
 
     chosen: list[str]
-    # Those that use a number which a larger folder has too.
+    # Folders that are left out, because they use a number that a larger folder has too.
     numbered_apart: list[str]
 
 
 def find_decision_folders(docs: Mapping[str, bytes]) -> DecisionFolders:
-    """Give the folders that hold decision records. Of two that share a number, the larger wins."""
+    """Find the folders of decision records that `init` should list in `decisions.paths`.
+
+    If two folders use the same number, citations would be ambiguous, so only the larger is chosen.
+    """
     records_by_folder = defaultdict(list)
     for path in docs:
         if number_in_name(path, _PREFIX) and not _is_sample(path):
@@ -47,6 +50,7 @@ def find_decision_folders(docs: Mapping[str, bytes]) -> DecisionFolders:
             numbered_apart.append(pattern)
         else:
             chosen.append(pattern)
+        # Records that are numbered by date may share a number.
         taken_numbers.update(number for number in numbers if not is_date(number))
     return DecisionFolders(sorted(chosen), sorted(numbered_apart))
 
@@ -71,9 +75,9 @@ def _are_mostly_titled_adr(records: list[str], docs: Mapping[str, bytes]) -> boo
 
 
 def mock_project_patterns(survey: Survey) -> list[str]:
-    """Give a glob for each folder among the tests that has decision records of its own.
+    """Give globs for `init` to exclude: the mock projects among the tests that have decisions.
 
-    Such a folder is the tests' input.
+    Their records are input to the tests, and not this project's own decisions.
     """
     globs = set()
     for path in survey.all_files:

@@ -28,7 +28,10 @@ _Definitions = dict[str, dict[str, str]]
 
 
 def find_series(docs: Mapping[str, bytes], sources: Iterable[bytes]) -> Iterator[SeriesRow]:
-    """Yield a row for each prefix whose ids some docs define, and other docs or `sources` cite."""
+    """Yield a `[[series]]` row for `init` to write for each prefix in use, such as `REQ`.
+
+    A prefix is in use if some docs define its ids, and other docs or the source code cite them.
+    """
     docs_by_prefix = _possible_definers(docs)
     if not docs_by_prefix:
         return
@@ -48,6 +51,7 @@ def find_series(docs: Mapping[str, bytes], sources: Iterable[bytes]) -> Iterator
         if not _is_series(prefix, definitions, cited):
             continue
         starts = _starts_by_folder(prefix, definitions)
+        # If many docs of one folder define `REQ-1`, each only numbers a list of its own.
         if max(starts.values(), default=0) <= _MAX_RESTARTS_IN_A_FOLDER:
             yield SeriesRow(prefix=prefix, paths=_paths_of(definitions), by_folder=len(starts) > 1)
 
@@ -70,7 +74,10 @@ def _ids_in(text: bytes, any_id: re.Pattern[bytes]) -> set[str]:
 
 
 def _defined_ids(prefix: str, path: str, text: bytes) -> dict[str, str]:
-    """Give the ids with this prefix that a doc defines, each with the form in which it does."""
+    """Map each id with this prefix that a doc defines to how it does so.
+
+    That is by the file's name, a heading, a list item or a table row.
+    """
     forms = {}
     for member in read_members(read_blocks(text), (prefix,), 0):
         forms[member_key(member.id)] = member.form
@@ -90,14 +97,17 @@ def _cited_ids(
 
 
 def _is_series(prefix: str, definitions: _Definitions, cited: set[str]) -> bool:
-    """Tell whether the repository holds the whole series, and nearly all cited ids are in it."""
+    """Tell whether a prefix such as `REQ` is a series that this repository itself defines.
+
+    Nearly all the `cited` ids must be defined, and enough of them to rule out chance.
+    """
     defined = set[str]().union(*definitions.values())
     resolved = len(cited & defined)
     if resolved < _MIN_RESOLVED * len(cited):
         return False
     if _names_files(definitions):
         return resolved >= 1
-    # Ids that only a tracker hands out have gaps here, and start anywhere.
+    # Ids that are copied from an issue tracker start anywhere, so the first id must be here.
     return f"{prefix}-1" in defined and resolved >= 2
 
 
@@ -107,7 +117,7 @@ def _names_files(definitions: _Definitions) -> bool:
 
 
 def _starts_by_folder(prefix: str, definitions: _Definitions) -> Counter[str]:
-    """Count, by folder, the docs that define the first id of a series."""
+    """Count, by folder, the docs that define `PREFIX-1`, to see where numbering restarts."""
     starts = Counter[str]()
     for path, forms in definitions.items():
         if f"{prefix}-1" in forms:

@@ -30,6 +30,7 @@ class DecisionsLookup(Lookup):
         return ""
 
     def adjust_node(self, workspace: Workspace, path: str, node: Node) -> Node:
+        """Mark a file's node in the graph as a decision, if it is one."""
         if Role.DECISION in workspace.roles(path):
             return node._replace(kind="decision")
         return node
@@ -55,7 +56,7 @@ class DecisionsLookup(Lookup):
         return Completion(match[0], _decision_choices(workspace, prefix))
 
     def renamer(self, workspace: Workspace, kind: str, target: Target) -> Renamer | None:
-        """Say how to give a decision another number."""
+        """Return how the editor renumbers the decision at `target`, or None if it is none."""
         if kind != DECISION:
             return None
         from mnemo.features.decisions.repairs import renumber

@@ -12,7 +12,7 @@ from mnemo.features.decisions.scope import prefixes_defined_in
 from mnemo.features.decisions.standing import Standing
 from mnemo.prose.members import FILE, ITEM, id_in_name, member_key, split_id
 
-# What may define an id, the weightiest first. A table or a list may only trace the ids that a
+# What may define an id, in order of precedence. A table or a list only repeats an id that a
 # file or a heading defines.
 FORMS = (FILE, "heading", ITEM, "row")
 
@@ -20,7 +20,10 @@ MEMBERS = NameKind("member", Standing)
 
 
 def members_of(workspace: Workspace, path: str) -> list[Member]:
-    """Give the members in a file, the weightiest form first. The file itself may be one."""
+    """Give each definition of a series id, such as `REQ-7`, in a file.
+
+    They are in order of precedence: the file's own name, headings, list items, and table rows.
+    """
     if Role.SERIES not in workspace.roles(path):
         return []
     members = sorted(workspace.doc(path).members, key=lambda member: FORMS.index(member.form))
@@ -30,7 +33,7 @@ def members_of(workspace: Workspace, path: str) -> list[Member]:
 
 
 def _file_as_member(workspace: Workspace, path: str, file_id: str) -> Member:
-    """Give the member that a whole file is, where its name has an id: `REQ-7-login.md`."""
+    """Give the definition of `file_id` by a file that is named for it, as `REQ-7-login.md`."""
     status = workspace.doc(path).status
     if status:
         # A doc's status has its successors as bare numbers.
@@ -42,27 +45,27 @@ def _file_as_member(workspace: Workspace, path: str, file_id: str) -> Member:
 
 
 def member_at(workspace: Workspace, target: Target) -> Member | None:
-    """Give the member that a citation leads to, or None if the file has no such id."""
+    """Give the heading, item, row or file that defines the id in `target`, or None."""
     for member in workspace.once_per_file(members_of, target.path):
         if member_key(member.id) == target.name:
             return member
     return None
 
 
-def words_of(workspace: Workspace, path: str, member: Member) -> bytes:
-    """Give a member's text, without its id."""
+def text_after_id(workspace: Workspace, path: str, member: Member) -> bytes:
+    """Give the text that follows a series id where it is defined: `Log in` for `REQ-7 Log in`."""
     return workspace.text(path)[member.end : member.until]
 
 
 def member_names(workspace: Workspace, path: str) -> Iterator[Definition]:
-    """Give the index each id that a file defines, with its standing."""
-    # Of two members with one id, the index keeps the one that it is given last.
+    """Give the index each series id that a file defines, with its status and successors."""
+    # Of two definitions of one id the index keeps the last, so the preferred one comes last.
     for member in reversed(members_of(workspace, path)):
         status = member.status or Status()
-        standing = Standing(
+        id_status = Standing(
             state=status.state,
             successors=status.successors,
             form=member.form,
-            digest=crc32(words_of(workspace, path, member)),
+            digest=crc32(text_after_id(workspace, path, member)),
         )
-        yield MEMBERS, member_key(member.id), standing
+        yield MEMBERS, member_key(member.id), id_status

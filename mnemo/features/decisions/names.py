@@ -1,4 +1,4 @@
-"""What a decision's file defines: its number, its standing and, once accepted, its frozen text."""
+"""What a decision's file defines: its number, its status and, once accepted, its frozen text."""
 
 from collections.abc import Iterator
 
@@ -16,7 +16,7 @@ DECISIONS = NameKind("decision", Standing)
 
 
 def decision_names(workspace: Workspace, path: str) -> Iterator[Definition]:
-    """Give the index a decision's number with its standing, if the file is a decision."""
+    """Give the index a decision's number with its status, if the file is a decision."""
     if Role.DECISION not in workspace.roles(path):
         return
     if status := workspace.doc(path).status:
@@ -24,9 +24,9 @@ def decision_names(workspace: Workspace, path: str) -> Iterator[Definition]:
 
 
 def frozen_record(workspace: Workspace, path: str, *, committed: bool) -> Iterator[Located]:
-    """Give a decision's whole text as one entry, where `decisions.freeze` is set.
+    """Give a decision's whole text as one frozen entry, if `decisions.freeze` is set.
 
-    With `committed`, a decision that was never accepted has none.
+    `committed` asks for the text that is protected already, which a draft decision's is not.
     """
     scope = workspace.scope
     if Role.DECISION not in workspace.roles(path) or not scope.doc_options(path).ledger.decision:

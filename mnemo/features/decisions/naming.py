@@ -22,8 +22,8 @@ def is_date(number: str) -> bool:
 
 def decision_name(workspace: Workspace, number: str) -> str:
     """Give `ADR-0007` for `7`, padded as the decision's own file is, if there is one."""
-    if holders := workspace.files_defining(DECISIONS, number):
-        return decision_label(workspace.scope, holders[0].path)
+    if defining_files := workspace.files_defining(DECISIONS, number):
+        return decision_label(workspace.scope, defining_files[0].path)
     return f"{workspace.scope.code_syntax.decision_prefix}-{number}"
 
 
@@ -38,14 +38,16 @@ def number_in(workspace: Workspace, name: str) -> str:
 
 
 def padded_like(number: str, model: str) -> str:
-    """Give a number with as many digits as `model`: `0012` for `12` and `0007`.
+    """Pad a number with zeros in the style of `model`: `12` and `0007` give `0012`.
 
-    Where `model` has no leading zero, `number` keeps its own only if the two are equally wide.
+    A `model` such as `7` shows no padding, so `0012` gives `12`. One such as `1234` may be padded,
+    so a `number` that is just as wide keeps its zeros.
     """
     bare = decision_id(number)
     width = _digit_count(model)
     if not model.startswith("0") and width != _digit_count(number):
         return bare
+    # The letter of `7a` is not one of the digits.
     if bare[-1].isalpha():
         width += 1
     return bare.zfill(width)

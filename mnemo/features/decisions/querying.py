@@ -21,10 +21,10 @@ def find_decision(query: Query) -> View | None:
     """Describe the decision that a name such as `ADR 7` means, with its references both ways."""
     workspace = query.workspace
     number = number_in(workspace, query.name)
-    holders = workspace.files_defining(DECISIONS, number)
-    if not holders:
+    defining_files = workspace.files_defining(DECISIONS, number)
+    if not defining_files:
         return None
-    path, decision = holders[0]
+    path, decision = defining_files[0]
     name = decision_name(workspace, number)
     successors = [
         decision_name(workspace, later) for later in DecisionSeries(workspace).succession(number)
@@ -57,10 +57,11 @@ def title_of(workspace: Workspace, path: str) -> str:
 
 
 def find_member(query: Query) -> View | None:
-    """Describe the member of a series that an id such as `REQ-12` means, and what cites it."""
+    """Describe a series id such as `REQ-12` and what cites it, or give None if it is unknown."""
     workspace = query.workspace
     if not workspace.inputs.of(SeriesSettings).rows:
         return None
+    # Resolve the name as if it were a citation in no particular file.
     targets = resolve(workspace, "", Ref(MEMBER, query.name, 0, 0)).found
     if not targets:
         return None
@@ -68,14 +69,14 @@ def find_member(query: Query) -> View | None:
     member = member_at(workspace, target)
     assert member is not None
     state = member.status.state if member.status else ACTIVE
-    words = workspace.masked_text(target.path)[member.end : member.until].decode()
+    body = workspace.masked_text(target.path)[member.end : member.until].decode()
     citers = citing(workspace, target, MEMBER)
     return {
         "member": {
             "id": member.id,
             "parent_doc": workspace.show(target.path),
             "decision_status": state,
-            "body": words.strip(_MEMBER_MARKUP),
+            "body": body.strip(_MEMBER_MARKUP),
         },
         "outbound_refs": [],
         "inbound_refs": doc_ref_views(workspace, citers),

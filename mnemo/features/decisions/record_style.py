@@ -23,11 +23,14 @@ _SUPERSEDED_BY = (
 
 
 class Style(NamedTuple):
+    """How a status names a successor, as in `Superseded by [ADR-0007](0007-gas.md)`."""
+
     # What stands before the successor. Empty where only a key of front matter names it.
     lead: str = DEFAULT_LEAD
     # What stands before the number. None for the configured prefix and a hyphen.
     prefix: str | None = None
     is_linked: bool = True
+    # The successor is named by its title, not by its id.
     has_title: bool = False
     is_padded: bool = True
     # The key of front matter that names the successor.
@@ -35,7 +38,10 @@ class Style(NamedTuple):
 
 
 def prevailing_style(workspace: Workspace) -> Style:
-    """Give the style of the latest superseded record that shows one, or else the default."""
+    """Give the way that the project writes "Superseded by ...", so that a new status matches.
+
+    It is taken from the last superseded record that shows it, or else is the default.
+    """
     for path in reversed(workspace.files_with(Role.DECISION)):
         status = workspace.doc(path).status
         if status is None or status.state != SUPERSEDED:
@@ -53,6 +59,7 @@ def _style_of(workspace: Workspace, path: str) -> Style | None:
     if field := re.search(rf"(?m)^({SUCCESSOR_KEY}):", front_matter):
         key = field[1]
     if clause := re.search(_SUPERSEDED_BY, text.decode()):
+        # A number with no leading zero is a sign of style only if the files' names have one.
         is_file_padded = decision_number(workspace.scope, path).startswith("0")
         return Style(
             lead=clause["lead"],

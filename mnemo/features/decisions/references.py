@@ -11,7 +11,7 @@ from mnemo.core.model.refs import DECISION, FOREIGN, LINKED, Reach, Ref, Resolut
 from mnemo.core.model.roles import Role, Roles
 from mnemo.core.refs.kind import Cited, Fault, RefKind
 from mnemo.features.decisions.decision_series import DecisionSeries
-from mnemo.features.decisions.members import MEMBERS, member_at, members_of, words_of
+from mnemo.features.decisions.members import MEMBERS, member_at, members_of, text_after_id
 from mnemo.features.decisions.naming import DECISION_FOLDER, padded_like
 from mnemo.features.decisions.scope import decision_key, decision_number
 from mnemo.features.decisions.series import Series, configured_series
@@ -23,7 +23,7 @@ _PART_SUFFIX = r"(?<=[0-9])[a-z.][\w.]*\Z"
 
 
 def cited_series(workspace: Workspace, ref: Ref) -> Series:
-    """Give the series that a citation of a decision or of a member belongs to."""
+    """Give the series that a citation such as `ADR-7` or `REQ-12` belongs to."""
     if ref.kind == DECISION:
         return DecisionSeries(workspace)
     return configured_series(workspace, ref.text)
@@ -35,27 +35,29 @@ class SeriesRef(RefKind):
     is_id = True
 
     def resolve(self, workspace: Workspace, path: str, ref: Ref) -> Resolution:
+        """Find the files that define a cited id. If there are several, it is ambiguous."""
         series = cited_series(workspace, ref)
         key = series.key(ref.text)
-        holders = series.holders_meant(key, path)
-        if len(holders) == 1:
-            return Resolution(Reach.FOUND, (Target(holders[0].path, key),))
-        if holders:
-            targets = tuple(Target(holder.path, key) for holder in holders)
+        defining_files = series.files_meant(key, path)
+        if len(defining_files) == 1:
+            return Resolution(Reach.FOUND, (Target(defining_files[0].path, key),))
+        if defining_files:
+            targets = tuple(Target(file.path, key) for file in defining_files)
             return Resolution(Reach.AMBIGUOUS, targets)
         if series.is_defined(key):
-            # Only the numbering of another folder has it.
+            # Numbering restarts in each folder, and only another folder has this id.
             return Resolution(Reach.NO_NAME, searched=(paths.parent(path),))
         return self.resolve_undefined(workspace, path, ref)
 
     def resolve_undefined(self, workspace: Workspace, path: str, ref: Ref) -> Resolution:
-        """Give what comes of citing an id that no file defines."""
+        """Resolve an id that no file defines. Each subclass excuses some such citations."""
         raise NotImplementedError
 
     def subject(self, workspace: Workspace, ref: Ref) -> str:
         return cited_series(workspace, ref).show(ref.text)
 
     def fault(self, cited: Cited, sought: Resolution) -> Fault | None:
+        """Give the message and the hint for a citation of an id that does not exist."""
         workspace, _, ref = cited
         series = cited_series(workspace, ref)
         places = ", ".join(map(workspace.show, sought.searched or series.defining_paths()))
@@ -73,35 +75,42 @@ class MemberRef(SeriesRef):
         return Resolution(Reach.NO_NAME)
 
     def role(self, roles: Roles) -> str:
+        """Give the role that a file needs for a dangling id in it to be reported."""
         for role in (Role.CODE, Role.SERIES):
             if role in roles:
                 return role
         return Role.LINKS
 
     def defined_at(self, workspace: Workspace, target: Target) -> Aside | None:
+        """Give a note for a finding that shows where an id was defined before it was removed."""
         member = member_at(workspace, target)
         if member is None:
             return None
         return Aside(Place(target.path, member.start, member.end), "it was defined here")
 
     def title(self, workspace: Workspace, target: Target) -> str:
+        """Describe a definition by its file and line, for use in a message."""
         line = 1
         if member := member_at(workspace, target):
             line = workspace.line(target.path, member.start)
         return f"the one at {workspace.show(target.path)}:{line}"
 
     def renamed(self, change: Change, target: Target) -> str:
-        """Give the one id under which a member's file or words now stand, or else its old id."""
+        """Give the new id if the change renumbered `target`, or else its old id.
+
+        A definition in the same form and with the same text is taken to be the renumbered one, if
+        it is the only such. An id in a file's name follows the file, whatever its text.
+        """
         old = member_at(change.before, target)
         if old is None or target.path not in change.touched:
             return target.name
-        old_words = words_of(change.before, target.path, old).split()
+        old_words = text_after_id(change.before, target.path, old).split()
         new_path = change.new_path(target.path)
         new_keys = set()
         for member in change.after.once_per_file(members_of, new_path):
             if member.form != old.form:
                 continue
-            words = words_of(change.after, new_path, member).split()
+            words = text_after_id(change.after, new_path, member).split()
             if member.form == FILE or (old_words and words == old_words):
                 new_keys.add(member_key(member.id))
         if len(new_keys) == 1:
@@ -109,15 +118,16 @@ class MemberRef(SeriesRef):
         return target.name
 
     def is_retargeted(self, meant: Target, landed: Target) -> bool:
-        """Tell whether it leads to another id. The same id in another file is no fault."""
+        """Tell whether a citation now leads to another id. A move to another file is harmless."""
         return meant.name != landed.name
 
     def respell(self, cited: Cited, was: Target, target: Target) -> Iterator[Ref]:
+        """Yield the citation with the target's id, spelled as its definition spells it."""
         if member := member_at(cited.workspace, target):
             yield cited.ref._replace(text=member.id)
 
     def splices(self, cited: Cited, new: Ref, was: Target, target: Target) -> list[Splice] | None:
-        """Replace the whole id, unless it is spelled in a way of its own, such as `req_7`."""
+        """Give the edit that replaces the id, or None for an unusual spelling such as `req_7`."""
         written = cited.workspace.text(cited.path)[new.start : new.end]
         if written != cited.ref.text.encode():
             return None
@@ -128,7 +138,10 @@ class DecisionRef(SeriesRef):
     """A decision's id, such as `ADR-0007`."""
 
     def resolve_undefined(self, workspace: Workspace, path: str, ref: Ref) -> Resolution:
-        """Let a doc cite decisions that `decisions.paths` leaves out, where it clearly does."""
+        """Resolve a number that no decision has: it dangles, unless it is clearly external.
+
+        It is external if it links to, or is written in, a record outside `decisions.paths`.
+        """
         if _links_to_unlisted_record(workspace, path, ref) or _is_unlisted_record(workspace, path):
             return FOREIGN
         return Resolution(Reach.NO_NAME)
@@ -137,6 +150,7 @@ class DecisionRef(SeriesRef):
         return Role.CITES_DECISIONS
 
     def leans_on_neighbour(self, ref: Ref) -> bool:
+        """Tell whether the citation labels a link, which may have to be repaired first."""
         return ref.naming == LINKED
 
     def title(self, workspace: Workspace, target: Target) -> str:
@@ -150,7 +164,7 @@ class DecisionRef(SeriesRef):
         yield cited.ref._replace(text=target.name)
 
     def splices(self, cited: Cited, new: Ref, was: Target, target: Target) -> list[Splice] | None:
-        """Replace only the number, and pad the new one as the old one was."""
+        """Give the edit that replaces a citation's number, padded as the old one was, or None."""
         workspace, path, ref = cited
         old_number = re.compile(rb"(?i)0*%s\Z" % ref.text.encode())
         written = old_number.search(workspace.text(path), ref.start, ref.end)
@@ -161,7 +175,11 @@ class DecisionRef(SeriesRef):
 
 
 def _links_to_unlisted_record(workspace: Workspace, path: str, ref: Ref) -> bool:
-    """Tell whether an undefined id labels a link out of reach, or to a file with that number."""
+    """Tell whether a citation of an unknown decision links to a record that is kept elsewhere.
+
+    As in `[ADR-7](../other/0007-gas.md)`, the link must lead to a file with that number, or to a
+    place that mnemo does not check.
+    """
     if ref.naming != LINKED:
         return False
     destination = locate(workspace, path, ref.qualifier)
@@ -173,7 +191,10 @@ def _links_to_unlisted_record(workspace: Workspace, path: str, ref: Ref) -> bool
 
 
 def _is_unlisted_record(workspace: Workspace, path: str) -> bool:
-    """Tell whether a doc looks like a decision of another collection, which cites its own."""
+    """Tell whether a doc looks like a decision record, but is not under `decisions.paths`.
+
+    The numbers that such a doc cites are those of its own collection, and cannot be checked.
+    """
     folder = paths.name(paths.parent(path))
     if not decision_number(workspace.scope, path) or not DECISION_FOLDER.fullmatch(folder):
         return False

@@ -30,7 +30,11 @@ _NO_CONFLICT = "0"
 
 
 def renumber_decision(draft: Draft, path: str, number: str) -> tuple[str, Rewriter]:
-    """Plan the renumbering on the draft. Give the new path, and the rewriter with its tally."""
+    """Give the decision at `path` a new number in the draft, and update the references to it.
+
+    Return its new path, and the rewriter, which has the count of edits and what it could not
+    repair.
+    """
     workspace = draft.workspace
     if Role.DECISION not in workspace.roles(path):
         raise RefusedError(f"{workspace.show(path)} is not a numbered file under `decisions.paths`")
@@ -38,8 +42,10 @@ def renumber_decision(draft: Draft, path: str, number: str) -> tuple[str, Rewrit
     if match is None:
         raise RefusedError(f"`{number}` is not a decision number")
     new_key = decision_id(match[1])
-    if holders := workspace.files_defining(DECISIONS, new_key):
-        raise RefusedError(f"{new_key} is already the number of {workspace.show(holders[0].path)}")
+    if defining_files := workspace.files_defining(DECISIONS, new_key):
+        raise RefusedError(
+            f"{new_key} is already the number of {workspace.show(defining_files[0].path)}"
+        )
     renumbering = _Renumbering(draft, path, new_key)
     return renumbering.new_path, renumbering.run()
 
@@ -59,7 +65,7 @@ class _Renumbering:
         self._prefix_pattern = re.escape(scope.code_syntax.decision_prefix).encode()
 
     def run(self) -> Rewriter:
-        """Make every edit. Give the rewriter that has counted them, and listed what is left."""
+        """Make every edit. Give the rewriter, with their count and what it could not repair."""
         attribution = Attribution(self._draft, self._path, self._old_key)
         self._retitle()
         self._move_file()
@@ -67,7 +73,7 @@ class _Renumbering:
         self._follow_references(rewriter, attribution)
         self._relabel_links(rewriter)
         for source in rewriter.workspace.files_with(Role.CODE, Role.STORE):
-            self._list_unread(rewriter, source)
+            self._note_unrecognised_mentions(rewriter, source)
         rewriter.flush()
         rewriter.count += self._follow_reworded_headings()
         return rewriter
@@ -96,26 +102,33 @@ class _Renumbering:
             draft.move(self._path, self.new_path)
 
     def _is_tracked_without_conflict(self) -> bool:
+        """Tell whether git's index has the record with no merge conflict, so git can move it."""
         repository = self._draft.gate.repository
         if not repository:
             return False
         stages = []
-        for row in repository.git.files_under([self._path], "--stage"):
-            _mode, _blob, stage, *_name = row.split()
+        for index_entry in repository.git.files_under([self._path], "--stage"):
+            _mode, _blob, stage, *_name = index_entry.split()
             stages.append(stage)
         return stages == [_NO_CONFLICT]
 
     def _follow_references(self, rewriter: Rewriter, attribution: Attribution) -> None:
-        """Rewrite the links to the record and the citations that mean it. List the doubtful."""
+        """Rewrite the links to the record, and the citations that surely mean it.
+
+        Where another decision has the same number, a doubtful citation is only noted for the user.
+        """
 
         def choose(source: str, ref: Ref) -> Target | None:
+            """Give the record if this citation should get its new number, or else None."""
             if ref.kind != DECISION or ref.text != self._old_key:
                 return None
             doubt = ""
+            # In the record itself, its own number surely means it.
             if source != self.new_path:
                 doubt = attribution.doubt(source, ref)
             if not doubt:
                 return Target(self._path, self._old_key)
+            # Another decision with this number means itself, which is not worth a note.
             if source not in attribution.rivals:
                 rewriter.note_unrepaired(Place(source, ref.start, ref.end), doubt)
             return None
@@ -138,21 +151,24 @@ class _Renumbering:
                 _, label_end = label
                 self._replace_number(rewriter, in_label, Place(source, link.start, label_end))
 
-    def _list_unread(self, rewriter: Rewriter, path: str) -> None:
-        """List what may mean the record in code or in the store, but is not read as a reference."""
+    def _note_unrecognised_mentions(self, rewriter: Rewriter, path: str) -> None:
+        """Note for the user where code or the store may name the record outside any reference.
+
+        Its file name in a string is an example. Such text is not rewritten.
+        """
         file_name = re.escape(paths.name(self._path)).encode()
         if Role.STORE in rewriter.workspace.roles(path):
-            unread = rb"%s|%s[ -]%s" % (file_name, self._prefix_pattern, self._old_pattern)
+            pattern = rb"%s|%s[ -]%s" % (file_name, self._prefix_pattern, self._old_pattern)
         else:
             self._list_bare_numbers(rewriter, path)
             # With a fragment after it, the name is read as a link.
-            unread = file_name + b"(?!#)"
-        for match in re.finditer(unread, rewriter.text(path)):
+            pattern = file_name + b"(?!#)"
+        for match in re.finditer(pattern, rewriter.text(path)):
             reason = f"`{match[0].decode()}` stands where no reference is read"
             rewriter.note_unrepaired(Place(path, *match.span()), reason)
 
     def _list_bare_numbers(self, rewriter: Rewriter, path: str) -> None:
-        """List the old number where a comment has it outside any citation or link."""
+        """Note for the user where a comment has the old number alone, outside any citation."""
         workspace = rewriter.workspace
         refs = [ref for ref in workspace.refs(path) if ref.kind in (DECISION, COMMENT_LINK)]
         for number in workspace.source(path).numbers:
@@ -163,7 +179,10 @@ class _Renumbering:
                 rewriter.note_unrepaired(Place(path, number.start, number.end), reason)
 
     def _follow_reworded_headings(self) -> int:
-        """Repair links to headings that cite the record, whose anchors changed. Give how many."""
+        """Repair the links to headings such as `## ADR-7`, whose anchors changed with the number.
+
+        Give the number of links that were repaired.
+        """
         draft = self._draft
         rewriter = Rewriter(draft)
         draft.gate.with_verdict(draft.question(), lambda verdict: rewriter.follow(verdict.change))
@@ -171,7 +190,10 @@ class _Renumbering:
         return rewriter.count
 
     def _replace_number(self, rewriter: Rewriter, pattern: bytes, within: Place) -> None:
-        """Put the new number for group 1 of the pattern's first match, padded as that is."""
+        """Write the new number in place of the old, at the first match of `pattern` in `within`.
+
+        Group 1 of the pattern is the old number. The new one gets the same padding.
+        """
         text = rewriter.text(within.path)[within.start : within.end]
         if match := re.search(pattern, text):
             number = padded_like(self._new_number, match[1].decode())

@@ -8,13 +8,17 @@ from mnemo.features.links.moving.repairs import Repaired, is_in_words
 def renumber(draft: Draft, path: str, number: str) -> tuple[str, Repaired]:
     """Plan and check a renumbering. Give the decision's new path, and what was rewritten."""
     new_path, rewriter = renumbering.renumber_decision(draft, path, number)
-    left = in_order(rewriter.left)
-    draft.verify(is_in_words, left=left)
-    return new_path, Repaired(rewriter.count, left)
+    unrepaired = in_order(rewriter.left)
+    # Refuse if this breaks anything, except for mentions and comments, which are only listed.
+    draft.verify(is_in_words, left=unrepaired)
+    return new_path, Repaired(rewriter.count, unrepaired)
 
 
 def supersede(draft: Draft, old: str, new: str, *, annotate: bool) -> superseding.Superseded:
-    """Plan and check a supersession. It may leave comments that cite the old decision."""
+    """Write in the draft that `new` supersedes `old`, and refuse if that breaks a check.
+
+    Comments that still cite the old decision are tolerated, since the caller lists them.
+    """
     done = superseding.supersede(draft, old, new, annotate=annotate)
     draft.verify(lambda judged: judged.problem.rule == "citation-superseded")
     return done

@@ -42,6 +42,7 @@ def without_decisions(syntax: Syntax) -> Syntax:
 
 
 def _decision_scanner(prefix: str) -> Scanner:
+    """Return the scanner that finds citations such as `ADR-7` in text that has the prefix."""
     return Scanner(
         spellings(prefix),
         _cited_decisions,
@@ -51,6 +52,7 @@ def _decision_scanner(prefix: str) -> Scanner:
 
 
 def _member_scanner(prefixes: tuple[str, ...]) -> Scanner:
+    """Return the scanner that finds ids such as `REQ-12` in text that has one of the prefixes."""
     markers: list[str] = []
     for prefix in prefixes:
         markers += spellings(prefix)
@@ -72,6 +74,7 @@ def _cited_members(passage: Passage, syntax: Syntax) -> Iterator[Ref]:
         if re.match(_REST_OF_FILE_NAME, passage.text[end : end + _MAX_FILE_NAME_LENGTH]):
             continue
         member_id = canonical(match[0], syntax.series)
+        # An unusual spelling, such as `req_7`, may only be a piece of an identifier.
         if member_id != match[0] and _is_part_of_a_name(passage.text, start, end):
             continue
         yield Ref(MEMBER, member_id, *passage.span(start, end))
@@ -97,6 +100,7 @@ def _cited_decisions(passage: Passage, syntax: Syntax) -> Iterator[Ref]:
             continue
         if _is_in_quotes(prose, match) or _is_followed_by_its_url(passage.text, match):
             continue
+        # A spelling in another case, such as `adr1`, may be an identifier.
         if not match[0].startswith(prefix) and _may_be_code(prose, match):
             continue
         number, span = decision_id(match["number"]), passage.span(*match.span())
@@ -125,7 +129,7 @@ def _is_followed_by_its_url(text: str, citation: re.Match[str]) -> bool:
 
 
 def _may_be_code(prose: str, citation: re.Match[str]) -> bool:
-    """Say whether a citation in another case than the prefix's may mean something else.
+    """Say whether a match such as `adr 7`, not in the prefix's usual case, may be no citation.
 
     `adr 7` may be an address, and `adr1` a variable. `adr-7` and `adr 007` are citations.
     """
@@ -136,9 +140,10 @@ def _may_be_code(prose: str, citation: re.Match[str]) -> bool:
 
 
 def _further_numbers(prose: str, citation: re.Match[str]) -> Iterator[re.Match[str]]:
-    """Yield the numbers that go on from a citation, as in `ADR 0040/0082` or `ADRs 12 and 14`.
+    """Yield the numbers that continue a citation, as in `ADR 0040/0082` or `ADRs 12 and 14`.
 
-    Each is as wide as the first, and padded or after a plural: `ADR 7, 3 retries` has none.
+    Each must have as many digits as the first, and either start with a zero or follow a plural. So
+    `ADR 7, 3 retries` has none.
     """
     pattern = re.compile(JOINER + _DECISION_NUMBER)
     position = citation.end()

@@ -27,6 +27,7 @@ class DecisionsPart(ScopePart):
         return tuple(prefixes)
 
     def add_doc_roles(self, path: str, roles: set[str], *, is_doc_format: bool) -> None:
+        """Add to `roles` whether a doc defines ids of a series, and whether it is a decision."""
         if not is_doc_format:
             return
         if self.prefixes_defined_in(path):
@@ -35,10 +36,12 @@ class DecisionsPart(ScopePart):
             roles.add(Role.DECISION)
 
     def adjust_roles(self, path: str, roles: set[str]) -> None:
+        """Have citations of decisions checked in every doc, if `[decisions]` is configured."""
         if self._is_on and roles & {Role.LINKS, Role.DECISION}:
             roles.add(Role.CITES_DECISIONS)
 
     def syntax(self, syntax: Syntax) -> Syntax:
+        """Add the configured prefixes, such as `ADR` and `REQ`, to what texts are scanned for."""
         from mnemo.features.decisions.scanning import with_id_scanners
 
         if self._is_on:
@@ -46,6 +49,7 @@ class DecisionsPart(ScopePart):
         return with_id_scanners(syntax._replace(series=tuple(self._files_by_prefix)))
 
     def options_for_roles(self, roles: Roles, options: DocOptions) -> DocOptions:
+        """Set how a doc is read: for citations of decisions or not, and as a decision or not."""
         from mnemo.features.decisions.scanning import without_decisions
 
         if Role.CITES_DECISIONS not in roles:
@@ -56,6 +60,7 @@ class DecisionsPart(ScopePart):
         return options
 
     def options_for_doc(self, path: str, roles: Roles, options: DocOptions) -> DocOptions:
+        """Have a doc that defines a series read for the ids with that series' prefix."""
         if Role.SERIES in roles:
             return options._replace(defines=self.prefixes_defined_in(path))
         return options

@@ -20,7 +20,7 @@ EVERYWHERE = ""
 
 
 class Claim(NamedTuple):
-    """A place that defines an id."""
+    """A place that defines an id. Two with the same id and `unique_in` are duplicates."""
 
     # The id as messages show it.
     label: str
@@ -35,7 +35,7 @@ class Series:
     `DecisionSeries` is the built-in one, and overrides what differs for decisions.
     """
 
-    # The sort of name under which the index lists its ids.
+    # The kind of name under which the index lists its ids.
     names: ClassVar[NameKind[Standing]] = MEMBERS
     # Several files with one id may be one text in several languages.
     has_translations: ClassVar[bool] = False
@@ -74,94 +74,108 @@ class Series:
         return self.workspace.is_defined(self.names, key)
 
     def files_defining(self, key: str) -> list[DefiningFile[Standing]]:
-        """Give the files that define an id, each with the standing that it gives the id."""
+        """Give the files that define an id, each with the status that it gives the id."""
         return self.workspace.files_defining(self.names, key)
 
-    def holders_meant(self, key: str, citing_path: str) -> list[DefiningFile[Standing]]:
-        """Give those holders of an id that a citation in the file at `citing_path` may mean."""
-        holders = self.files_defining(key)
-        if holders and self.restarts_in_each_folder():
-            holders = self._in_reach_of(citing_path, holders)
-        return _with_weightiest_form(holders)
+    def files_meant(self, key: str, citing_path: str) -> list[DefiningFile[Standing]]:
+        """Give the files defining an id that a citation in `citing_path` may mean.
 
-    def _in_reach_of(
-        self, path: str, holders: list[DefiningFile[Standing]]
-    ) -> list[DefiningFile[Standing]]:
-        """Give the holders in the folders above `path`, where numbering restarts in each folder.
-
-        If there are none, any may be meant, unless the file's own folder has a numbering.
+        Where numbering restarts in each folder, nearby files win. A definition by a file's name or
+        a heading wins over one in a list or a table.
         """
-        above = [holder for holder in holders if paths.is_within(path, paths.parent(holder.path))]
+        defining_files = self.files_defining(key)
+        if defining_files and self.restarts_in_each_folder():
+            defining_files = self._narrow_by_folder(citing_path, defining_files)
+        return _most_authoritative(defining_files)
+
+    def _narrow_by_folder(
+        self, path: str, defining_files: list[DefiningFile[Standing]]
+    ) -> list[DefiningFile[Standing]]:
+        """Narrow the files that define an id to those that a citation in `path` may mean.
+
+        This is for a series that restarts in each folder. Files in the folder of `path` or above it
+        win. Failing those, any may be meant, unless that folder has a numbering of its own.
+        """
+        above = [file for file in defining_files if paths.is_within(path, paths.parent(file.path))]
         if above:
             return above
         for first in self.files_defining(f"{self.prefix}-1"):
             if paths.parent(first.path) == paths.parent(path):
                 return []
-        return holders
+        return defining_files
 
     def claims(self, key: str) -> list[Claim]:
-        """Give the places that define an id, without those that only trace it.
+        """Give the places that define an id, so that duplicates can be reported.
 
-        A file's first list or table with the id defines it, and its later ones trace it.
+        Places that only repeat it are left out: a table row if a heading defines it, and every list
+        or table of a file after the first that has it.
         """
         claims = []
-        for path, standing in _with_weightiest_form(self.files_defining(key)):
-            namesakes = []
+        for path, id_status in _most_authoritative(self.files_defining(key)):
+            same_id = []
             for member in self.workspace.once_per_file(members_of, path):
-                if member.form == standing.form and member_key(member.id) == key:
-                    namesakes.append(member)
-            for member in namesakes:
-                if member.group == namesakes[0].group:
+                if member.form == id_status.form and member_key(member.id) == key:
+                    same_id.append(member)
+            for member in same_id:
+                # `group` tells the lists and tables of one file apart.
+                if member.group == same_id[0].group:
                     place = Place(path, member.start, member.end)
                     claims.append(Claim(member.id, place, self._unique_in(path, member.form)))
         return claims
 
     def _unique_in(self, path: str, form: str) -> str:
-        """Give the file or folder in which an id that `path` defines must be the only one."""
+        """Give the file or folder within which a second definition of an id is a duplicate.
+
+        An id in a heading, list or table need only be unique in its file. One in a file's name must
+        be unique everywhere, or in its folder if numbering restarts there.
+        """
         if form != FILE:
             return path
         if self.restarts_in_each_folder():
             return paths.parent(path)
         return EVERYWHERE
 
-    # Its standing, and its successors.
+    # Its status, and its successors.
 
     def is_retired(self, key: str) -> bool:
-        """Tell whether an id is defined, and none of its holders has it in force."""
+        """Tell whether an id is defined, and is no longer in force in any file that defines it."""
         return _are_all_retired(self.files_defining(key))
 
     def retired_holder(self, key: str, citing_path: str) -> DefiningFile[Standing] | None:
-        """Give the holder that a citation means, if that is clear and it is not in force."""
-        holders = self.holders_meant(key, citing_path)
-        is_ambiguous = len(holders) > 1 and not self.has_translations
-        if is_ambiguous or not _are_all_retired(holders):
+        """Give the file defining the id that `citing_path` cites, if the id is retired there.
+
+        Give None if it is in force or undefined, or if it is not clear which file is meant.
+        """
+        defining_files = self.files_meant(key, citing_path)
+        is_ambiguous = len(defining_files) > 1 and not self.has_translations
+        if is_ambiguous or not _are_all_retired(defining_files):
             return None
-        return holders[0]
+        return defining_files[0]
 
-    def named_successors(self, path: str, standing: Standing) -> list[str]:
+    def named_successors(self, path: str, id_status: Standing) -> list[str]:
         """Give the keys of the successors that a status in `path` names, existing or not."""
-        return [self.key(successor) for successor in standing.successors]
+        return [self.key(successor) for successor in id_status.successors]
 
-    def successors(self, key: str, path: str, standing: Standing) -> list[str]:
-        """Give the keys of the existing ids that directly replace one that `path` defines."""
+    def successors(self, key: str, path: str, id_status: Standing) -> list[str]:
+        """Give the keys of the existing ids that the status of `key` names as its successors."""
         existing = []
-        for successor in dict.fromkeys(self.named_successors(path, standing)):
+        for successor in dict.fromkeys(self.named_successors(path, id_status)):
             # A link may lead to another file with the same number.
-            is_itself = successor == key and not standing.links
+            is_itself = successor == key and not id_status.links
             if self.is_defined(successor) and not is_itself:
                 existing.append(successor)
         return existing
 
     def succession(self, key: str) -> list[str]:
-        """Give the key of every id that replaced this one, directly or in turn, nearest first."""
+        """Give the keys of the ids that replaced this one, then of their successors, and so on."""
         chain = [key]
         # The chain grows while it is walked.
         for current in chain:
-            holders = self.files_defining(current)
-            if not _are_all_retired(holders):
+            defining_files = self.files_defining(current)
+            if not _are_all_retired(defining_files):
                 continue
-            for path, standing in holders:
-                for successor in self.successors(current, path, standing):
+            for path, id_status in defining_files:
+                for successor in self.successors(current, path, id_status):
                     if successor not in chain:
                         chain.append(successor)
         return chain[1:]
@@ -172,9 +186,9 @@ class Series:
 
     # What findings say.
 
-    def state_in_words(self, standing: Standing) -> str:
+    def state_in_words(self, id_status: Standing) -> str:
         """Give the end of the sentence `REQ-7 is ...` for an id that is not in force."""
-        return standing.state
+        return id_status.state
 
     def undefined_hint(self) -> str:
         return "cite an id that exists; put an example or an outside id in backticks"
@@ -190,12 +204,15 @@ class Series:
         return "names no successor that exists"
 
     def id_placeholder(self) -> str:
-        """Give what stands for any id in a hint."""
+        """Give the placeholder for an id in a hint such as `Superseded by ID`."""
         return "ID"
 
 
 def configured_series(workspace: Workspace, member_id: str) -> Series:
-    """Give the `[[series]]` of an id such as `REQ-7`. One that no row declares has no paths."""
+    """Give the `[[series]]` that an id such as `REQ-7` belongs to.
+
+    If none is configured for its prefix, give a series with no paths.
+    """
     prefix, _ = split_id(member_id)
     for row in workspace.inputs.of(SeriesSettings).rows:
         if row.prefix == prefix:
@@ -203,18 +220,23 @@ def configured_series(workspace: Workspace, member_id: str) -> Series:
     return Series(workspace, prefix)
 
 
-def _with_weightiest_form(holders: list[DefiningFile[Standing]]) -> list[DefiningFile[Standing]]:
-    """Keep the holders whose form comes first in `FORMS`. The others only trace the id."""
-    if len(holders) < 2:
-        return holders
-    forms = [holder.value.form for holder in holders]
-    weightiest = min(forms, key=FORMS.index)
-    return [holder for holder in holders if holder.value.form == weightiest]
+def _most_authoritative(
+    defining_files: list[DefiningFile[Standing]],
+) -> list[DefiningFile[Standing]]:
+    """Of the files that define one id, keep those that do so in the most authoritative way.
+
+    The order is a file's name, a heading, a list item, a table row. The other files only repeat it.
+    """
+    if len(defining_files) < 2:
+        return defining_files
+    forms = [file.value.form for file in defining_files]
+    best_form = min(forms, key=FORMS.index)
+    return [file for file in defining_files if file.value.form == best_form]
 
 
-def _are_all_retired(holders: list[DefiningFile[Standing]]) -> bool:
-    """Tell whether there are holders, and none of them has the id in force."""
-    for holder in holders:
-        if holder.value.state == ACTIVE:
+def _are_all_retired(defining_files: list[DefiningFile[Standing]]) -> bool:
+    """Tell whether an id is retired in each file that defines it. False if there are none."""
+    for file in defining_files:
+        if file.value.state == ACTIVE:
             return False
-    return bool(holders)
+    return bool(defining_files)

@@ -22,11 +22,13 @@ from mnemo.features.decisions.standing import Standing
 
 @each_name(DECISIONS, Role.DECISION)
 def duplicate_decision(workspace: Workspace, key: str) -> Iterator[Problem]:
+    """Report the decisions that share the number `key`."""
     return _duplicate_id(DecisionSeries(workspace), key)
 
 
 @each_name(MEMBERS, Role.SERIES)
 def duplicate_member(workspace: Workspace, key: str) -> Iterator[Problem]:
+    """Report the places that define the same series id, such as `REQ-7`."""
     return _duplicate_id(configured_series(workspace, key), key)
 
 
@@ -35,17 +37,19 @@ def _duplicate_id(series: Series, key: str) -> Iterator[Problem]:
     claims = series.claims(key)
     if len(claims) < 2:
         return
-    rivals: defaultdict[str, list[Place]] = defaultdict(list)
+    places_by_scope: defaultdict[str, list[Place]] = defaultdict(list)
     for claim in claims:
-        rivals[claim.unique_in].append(claim.place)
+        places_by_scope[claim.unique_in].append(claim.place)
     message = series.duplicate_message(claims[-1].label)
-    for places in rivals.values():
+    for places in places_by_scope.values():
+        # Each place gets a hint of its own, which may name its file.
         for problem in duplicate_group("duplicate-id", places, series.show(key), message, hint=""):
             yield problem._replace(hint=series.duplicate_hint(problem.place.path))
 
 
 @each_file(Role.DECISION)
 def decision_successor(workspace: Workspace, path: str) -> Iterator[Problem]:
+    """Report a superseded decision whose status names no successor that exists."""
     status = workspace.doc(path).status
     if status and status.state == SUPERSEDED:
         key = decision_key(workspace.scope, path)
@@ -55,6 +59,7 @@ def decision_successor(workspace: Workspace, path: str) -> Iterator[Problem]:
 
 @each_file(Role.SERIES)
 def member_successor(workspace: Workspace, path: str) -> Iterator[Problem]:
+    """Report each superseded series id in a file that names no successor that exists."""
     for member in members_of(workspace, path):
         if member.status and member.status.state == SUPERSEDED:
             series = configured_series(workspace, member.id)

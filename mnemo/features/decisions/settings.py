@@ -16,6 +16,7 @@ _SERIES_PREFIX = r"[A-Za-z]\w*(?:-[A-Za-z]\w*)*"
 
 
 def _decision_prefix(table: Table, key: str) -> str:
+    """Read `decisions.prefix` without any hyphen or space around it: `ADR-` gives `ADR`."""
     prefix = table.required_text(key).strip(" -")
     if not prefix:
         table.fail("`decisions.prefix` must be a word, such as ADR")
@@ -50,6 +51,7 @@ class Decisions(Settings):
 
 
 def _series_prefix(row: Table, key: str) -> str:
+    """Read and validate the prefix of a `[[series]]` table: `REQ-` gives `REQ`."""
     prefix = row.required_text(key).strip(" -")
     if not re.fullmatch(_SERIES_PREFIX, prefix, re.ASCII):
         row.fail(f"`{row.label(key)}` must be a word, such as REQ")
@@ -57,6 +59,7 @@ def _series_prefix(row: Table, key: str) -> str:
 
 
 def _is_folder_scope(row: Table, key: str) -> bool:
+    """Read a series' `scope`, and tell whether its numbering restarts in each folder."""
     return row.choice(key, ("workspace", "folder"), "workspace") == "folder"
 
 
@@ -77,7 +80,7 @@ class SeriesRow(Settings):
 
 
 def _lost_series(was: tuple[SeriesRow, ...], now: tuple[SeriesRow, ...]) -> Iterator[Weakening]:
-    """Give a weakening for each prefix that no row declares any more."""
+    """Report each prefix that was removed from `[[series]]`, since its ids go unchecked."""
     lost = {row.prefix for row in was} - {row.prefix for row in now}
     for prefix in sorted(lost):
         yield Weakening(("[[series]]",), f"`{prefix}` ids are no longer checked")

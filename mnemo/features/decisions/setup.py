@@ -24,6 +24,7 @@ class DecisionsSetup(Setup):
         return mock_project_patterns(survey)
 
     def claims(self, survey: Survey) -> dict[str, list[str]]:
+        """Tell other features' setup which folders will be configured as decisions."""
         return {Role.DECISION: find_decision_folders(survey.docs).chosen}
 
     def tables(self, survey: Survey) -> Iterator[NewTable]:
@@ -31,24 +32,31 @@ class DecisionsSetup(Setup):
         yield from _series_rows(survey)
 
     def missing_tables(self, survey: Survey) -> Iterator[NewTable]:
+        """Yield the tables for decisions and series that an existing configuration lacks."""
         if not survey.inputs.get(Decisions):
             yield from _decisions_table(survey)
         yield from _series_rows(survey)
 
     def protected(self, workspace: Workspace) -> Iterator[Line]:
+        """Yield the lines in which `init` and `doctor` say which decisions and ids are checked."""
         yield from _protected_decisions(workspace)
         for row in workspace.inputs.of(SeriesSettings).rows:
             folders = list_of_paths(workspace, row.paths)
             yield Line(f"{row.prefix} ids, defined in {folders}", rank=80)
 
     def gaps(self, workspace: Workspace) -> Iterator[Gap]:
+        """Point out that accepted decisions can be rewritten, if `decisions.freeze` is off."""
         decisions = workspace.inputs.get(Decisions)
         if decisions and not decisions.freeze:
             remedy = "set `freeze = true` under [decisions]"
             yield Gap("the text of accepted decisions", remedy, rank=10)
 
     def diagnose(self, verdict: Verdict) -> Iterator[Gap]:
-        """Yield a gap if records lack a status. It is a failure if `freeze` then does nothing."""
+        """Tell `doctor` of the decisions that have no status.
+
+        With `decisions.freeze`, report only if no status at all can be read, so that nothing is
+        frozen.
+        """
         workspace = verdict.state.workspace
         records = workspace.files_with(Role.DECISION)
         statuses = {path: workspace.doc(path).status for path in records}

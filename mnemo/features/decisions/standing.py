@@ -20,9 +20,10 @@ class Standing(NamedTuple):
     links: tuple[str, ...] = ()
     # What defines the id: a file's name, a heading, a list item or a table row.
     form: str = FILE
-    # A checksum of its words, so that its citers are looked at when the id passes to others.
+    # A checksum of its text, so that its citers are rechecked if the id is given to other text.
     digest: int = 0
 
     @classmethod
     def of(cls, status: Status) -> "Standing":
+        """Give what the index keeps of a status, which is all but its position in the file."""
         return cls(status.state, status.phrase, status.successors, status.links)

@@ -45,33 +45,38 @@ _SUPERSEDES = (
 _MAX_WORDS_OF_SHORT_LINE = 4
 
 
-def set_in_body(rewriter: Rewriter, path: str, status: Status, words: str) -> str:
-    """Make `words` the status in a record's body, in the way that the record writes its status.
+def set_in_body(rewriter: Rewriter, path: str, status: Status, new_status: str) -> str:
+    """Write `new_status` in a decision's body, in the form that the record already uses.
 
-    Return the old words that were taken out, or "" if none were.
+    A dated history gains a line, a checklist has its tick moved, and a plain status is replaced.
+    Return the text that was replaced, or "" if none was.
     """
     text = rewriter.text(path)
-    if not status.end:
-        _add_below_title(rewriter, path, f"Status: {words}")
+    has_no_status = not status.end
+    if has_no_status:
+        _add_below_title(rewriter, path, f"Status: {new_status}")
         return ""
-    if new_line := _next_history_line(text, status, words):
+    if new_line := _next_history_line(text, status, new_status):
         end = line_end(text, status.end)
         rewriter.replace(path, end, end, f"\n{new_line}")
         return ""
     if re.fullmatch(_TICKED_BOX, _line_before(text, status)):
-        _move_tick(rewriter, path, status, words)
+        _move_tick(rewriter, path, status, new_status)
         return ""
-    return _replace_status(rewriter, path, status, words)
+    return _replace_status(rewriter, path, status, new_status)
 
 
-def _replace_status(rewriter: Rewriter, path: str, status: Status, words: str) -> str:
-    """Put `words` in place of a status with its date and remarks. Return what was taken out."""
+def _replace_status(rewriter: Rewriter, path: str, status: Status, new_status: str) -> str:
+    """Replace a status, with its date and remarks, by `new_status`. Return the old text.
+
+    A label such as `**Status:**` stays, and so does a clause such as `supersedes ADR-3`.
+    """
     text = rewriter.text(path)
     label = re.match(_BEFORE_STATUS, _line_before(text, status))
     assert label is not None
     start = line_start(text, status.start) + len(label[0].encode())
-    old = _status_words(text, start, _end_of_status_lines(text, status))
-    new = words + _closing_marks(label[0], old) + links_to_keep(old)
+    old = _status_text(text, start, _end_of_status_lines(text, status))
+    new = new_status + _closing_marks(label[0], old) + links_to_keep(old)
     rewriter.replace(path, start, start + len(old.encode()), new)
     return re.sub(r"\*\*|__", "", old)
 
@@ -81,7 +86,7 @@ def _line_before(text: bytes, status: Status) -> str:
     return text[line_start(text, status.start) : status.start].decode()
 
 
-def _status_words(text: bytes, start: int, limit: int) -> str:
+def _status_text(text: bytes, start: int, limit: int) -> str:
     """Return the text of the status at `start`, up to the next cell or label, or up to `limit`."""
     return re.split(_AFTER_STATUS, text[start:limit].decode(), maxsplit=1)[0]
 
@@ -99,7 +104,10 @@ def _end_of_status_lines(text: bytes, status: Status) -> int:
 
 
 def _runs_on(line: str, next_line: str) -> bool:
-    """Tell whether `next_line` continues the status on `line`, and is no sentence of its own."""
+    """Tell whether `next_line` continues the status on `line`, and is no sentence of its own.
+
+    A capital letter starts a new sentence, unless `line` is long enough to have been wrapped.
+    """
     starts_with_capital = next_line.strip(" \t>")[:1].isupper()
     if not starts_with_capital:
         return True
@@ -131,25 +139,25 @@ def links_to_keep(old: str) -> str:
     return "".join(f". S{clause}" for clause in re.findall(_SUPERSEDES, old))
 
 
-def add_in_body(rewriter: Rewriter, path: str, status: Status, relation: str) -> None:
+def add_in_body(rewriter: Rewriter, path: str, status: Status, clause: str) -> None:
     """Add a clause such as `Supersedes ADR-3` after the status in a record's body."""
     text = rewriter.text(path)
     before = _line_before(text, status)
     end_of_line = line_end(text, status.end)
     if not before.strip("*_"):
         # The status has a line to itself, so the clause gets a paragraph.
-        rewriter.replace(path, end_of_line, end_of_line, f"\n\n{relation}")
+        rewriter.replace(path, end_of_line, end_of_line, f"\n\n{clause}")
         return
 
-    words = _status_words(text, status.start, end_of_line)
-    if re.search(DATE, before) or _next_history_line(text, status, relation):
-        # A step of a history is one clause.
-        addition = f", {relation[0].lower()}{relation[1:]}"
-    elif words.endswith("."):
-        addition = f" {relation}"
+    status_text = _status_text(text, status.start, end_of_line)
+    # In a dated history, each line must remain one sentence.
+    if re.search(DATE, before) or _next_history_line(text, status, clause):
+        addition = f", {clause[0].lower()}{clause[1:]}"
+    elif status_text.endswith("."):
+        addition = f" {clause}"
     else:
-        addition = f". {relation}"
-    end = status.start + len(words.encode())
+        addition = f". {clause}"
+    end = status.start + len(status_text.encode())
     rewriter.replace(path, end, end, addition)
 
 
@@ -160,8 +168,8 @@ def fill_in_successor(rewriter: Rewriter, path: str, named: str) -> None:
         rewriter.replace(path, placeholder.start(1), placeholder.end(1), named)
 
 
-def _move_tick(rewriter: Rewriter, path: str, status: Status, words: str) -> None:
-    """In a list of choices, move the tick to the one for `words`, adding that if it is absent."""
+def _move_tick(rewriter: Rewriter, path: str, status: Status, new_status: str) -> None:
+    """In a checklist of statuses, untick the old one and tick `new_status`, adding it if new."""
     text = rewriter.text(path)
     start = line_start(text, status.start)
     end = line_end(text, status.start)
@@ -170,13 +178,13 @@ def _move_tick(rewriter: Rewriter, path: str, status: Status, words: str) -> Non
 
     list_start = text.rfind(b"\n\n", 0, start) + 1
     list_end = (text + b"\n\n").index(b"\n\n", end)
-    first_word = words.split()[0].encode()
+    first_word = new_status.split()[0].encode()
     unticked_choice = re.compile(rb"(?i)\[ \] +%s\b.*" % re.escape(first_word))
     if choice := unticked_choice.search(text, list_start, list_end):
-        rewriter.replace(path, choice.start(), choice.end(), f"[x] {words}")
+        rewriter.replace(path, choice.start(), choice.end(), f"[x] {new_status}")
     else:
         marker = text[start:box].decode()
-        rewriter.replace(path, end, end, f"\n{marker}[x] {words}")
+        rewriter.replace(path, end, end, f"\n{marker}[x] {new_status}")
 
 
 def _add_below_title(rewriter: Rewriter, path: str, line: str) -> None:
@@ -190,29 +198,30 @@ def _add_below_title(rewriter: Rewriter, path: str, line: str) -> None:
         rewriter.replace(path, start, start, f"{line}\n\n")
 
 
-def _next_history_line(text: bytes, status: Status, words: str) -> str:
-    """If the status is a step of a dated history, return today's line for `words`, and else "".
+def _next_history_line(text: bytes, status: Status, new_status: str) -> str:
+    """Return a line that adds `new_status`, dated today, to a history of statuses.
 
-    A history keeps its lines, and the new one is written like the status's own.
+    The history is a list such as `- 2024-01-31: Accepted`, or a table, and the line copies its
+    layout. Return "" if `status` is not part of a history.
     """
     start = line_start(text, status.start)
     line = text[start : line_end(text, status.start)].decode()
     before = _line_before(text, status)
     if dated := re.fullmatch(_DATED_STEP, before):
-        return f"{dated['marker']}{today()}{dated['separator']}{words}"
+        return f"{dated['marker']}{today()}{dated['separator']}{new_status}"
 
     _, _, paragraph_above = text[:start].rpartition(b"\n\n")
     lines_above = paragraph_above.decode().removesuffix("\n").split("\n")
     if "|" in line and re.match(_HISTORY_HEADER, lines_above[0]):
         cells = [_cell_below(cell) for cell in line.split("|")]
         status_column = before.count("|")
-        cells[status_column] = f" {words} "
+        cells[status_column] = f" {new_status} "
         return "|".join(cells)
 
     # A list whose dates come later in the line, as in `- Accepted on 2024-01-31`.
     opens_its_line = re.fullmatch(rf"{_LIST_MARKER}[*_]*", before)
     if opens_its_line and re.search(DATE, line) and re.search(DATE, lines_above[-1]):
-        return f"{before.rstrip('*_')}{today()}: {words}"
+        return f"{before.rstrip('*_')}{today()}: {new_status}"
     return ""
 
 

@@ -61,9 +61,9 @@ class Superseded(NamedTuple):
     new: str
     # The file and line of each comment that cites the old one and not the new.
     citations: list[tuple[str, int]]
-    # A line for each such place that cannot be annotated.
+    # A message for each such comment that may not be edited.
     left: list[str]
-    # A line for each status that was taken out.
+    # A message that quotes each replaced status, if it had more than one word.
     replaced: list[str]
 
 
@@ -106,28 +106,39 @@ def _find_record(workspace: Workspace, written: str) -> Target:
     if Role.DECISION in workspace.roles(path):
         return Target(path, decision_key(workspace.scope, path))
     number = number_in(workspace, written.upper()) or decision_id(written)
-    holders = workspace.files_defining(DECISIONS, number)
-    if not holders:
+    defining_files = workspace.files_defining(DECISIONS, number)
+    if not defining_files:
         raise RefusedError(f"`{written}` is no decision")
-    if len(holders) > 1:
+    if len(defining_files) > 1:
         raise RefusedError(f"`{written}` names several decisions; give its path")
-    return Target(holders[0].path, number)
+    return Target(defining_files[0].path, number)
 
 
 def _refuse_if_impossible(decisions: DecisionSeries, old: Target, new: Target) -> None:
-    """Refuse a circle, a second successor, and a successor that is not in force."""
+    """Raise `RefusedError` if the decision `new` cannot supersede `old`.
+
+    It cannot if that makes a cycle, if another decision already supersedes `old`, or if `new` is
+    itself retired. It is fine if `new` already supersedes `old`, so the command can be rerun.
+    """
     old_id, new_id = decisions.show(old.name), decisions.show(new.name)
-    if old == new or old.name in decisions.succession(new.name):
+    # A target's `name` is the decision's number. Its succession is all that replaced it, in turn.
+    is_cycle = old == new or old.name in decisions.succession(new.name)
+    if is_cycle:
         raise RefusedError(f"{new_id} cannot supersede {old_id}, since that would be a circle")
-    succession = decisions.succession(old.name)
-    if succession and new.name not in succession:
-        raise RefusedError(f"{old_id} is already superseded by {decisions.show(succession[0])}")
+    successors_of_old = decisions.succession(old.name)
+    if successors_of_old and new.name not in successors_of_old:
+        raise RefusedError(
+            f"{old_id} is already superseded by {decisions.show(successors_of_old[0])}"
+        )
     if _status(decisions.workspace, new.path).state != ACTIVE:
         raise RefusedError(f"{new_id} is itself no longer in force")
 
 
 def _refuse_unless_read_back(draft: Draft, old: Target, new: Target) -> None:
-    """Read both edited records again, and refuse unless each says what was meant."""
+    """Parse both edited records again, and refuse if the edits did not have their effect.
+
+    `old` must now read as superseded by `new`, `new` as accepted, and no YAML may be newly broken.
+    """
     planned = draft.planned()
     is_retired = new.name in DecisionSeries(planned).succession(old.name)
     new_status = _status(planned, new.path)
@@ -151,17 +162,20 @@ def _status(workspace: Workspace, path: str) -> Status:
 
 
 def _has_status_in_front_matter(workspace: Workspace, path: str) -> bool:
+    """Tell whether a decision's status is in its front matter, and not in its body or absent."""
     return 0 < _status(workspace, path).end <= body_start(workspace.text(path))
 
 
 def _retire(draft: Draft, path: str, successor: Target, style: Style) -> str:
-    """Mark the record at `path` as superseded. Give the status that it had."""
+    """Mark the record at `path` as superseded, in the project's style. Give its old status."""
     workspace = draft.planned()
     styled = styled_name(workspace, path, successor, style)
     plain = plain_name(workspace, successor, style)
+    # A style with no lead, such as "Superseded by ", names the successor in a field of its own.
     if not style.lead:
         in_front_matter = "superseded"
     elif style.prefix is None:
+        # No record shows a style, so front matter gets the plain id, without a link.
         in_front_matter = f"superseded by {plain}"
     else:
         in_front_matter = style.lead + styled
@@ -197,6 +211,7 @@ def _accept(draft: Draft, path: str) -> str:
         return ""
     text = workspace.text(path)
     status_line = text[status.start : line_end(text, status.start)]
+    # `phrase` is in lower case, so it is found in the line only if the record writes it so.
     is_lower_case = status.phrase and status.phrase.encode() in status_line
     word = "accepted" if is_lower_case else "Accepted"
     if _has_status_in_front_matter(workspace, path):
@@ -205,29 +220,35 @@ def _accept(draft: Draft, path: str) -> str:
 
 
 def _set_status(draft: Draft, path: str, in_front_matter: str, in_body: str) -> str:
-    """Set a record's status wherever it states one. Give the words that were taken out."""
+    """Set a record's status in its front matter, its body or both. Give the old status.
+
+    `in_front_matter` and `in_body` are the new status as it is to be written in each place.
+    """
     rewriter = Rewriter(draft)
     workspace = rewriter.workspace
     text = rewriter.text(path)
     status = _status(workspace, path)
     former = ""
     if _has_status_in_front_matter(workspace, path):
+        # In front matter, a status's span is that of its key.
         key = text[status.start : status.end].decode()
         former = _set_status_field(Fields(rewriter, path), key, in_front_matter)
         # The body may state the status a second time.
         options = workspace.scope.doc_options(path)
         status, _ = decision_status(blocks_of(text, options), None, options.syntax.decision_prefix)
+    # Write in the body if front matter had no status, or if the body has one as well.
     if not former or is_understood(status):
         former = set_in_body(rewriter, path, status, in_body) or former
     rewriter.flush()
     return " ".join(former.split())
 
 
-def _set_status_field(fields: Fields, key: str, words: str) -> str:
+def _set_status_field(fields: Fields, key: str, new_status: str) -> str:
     """Set the status in front matter. Give its old value, without quotes or a comment."""
     value, _, _comment = fields.source(key).partition(" #")
     former = value.strip("\"'")
-    fields.set(key, words + links_to_keep(former))
+    # A clause such as `supersedes ADR-3` stays true, so it is kept.
+    fields.set(key, new_status + links_to_keep(former))
     fields.save()
     return former
 
@@ -263,7 +284,7 @@ def _citing_only_the_old(workspace: Workspace, old: Target, new: Target) -> list
 
 
 def _editable(rewriter: Rewriter, citations: list[Edge], cited_id: str) -> list[Edge]:
-    """Give the citations that may be edited, and list the others as left, with the reason."""
+    """Give the citations that may be edited. Note each of the others for the user, with why."""
     editable = []
     for edge in citations:
         if obstacle := rewriter.editable.obstacle(edge.source, edge.ref):
@@ -282,12 +303,13 @@ def _annotate(rewriter: Rewriter, citations: list[Edge], successor_id: str) -> N
 
 
 def _lost_remarks(former_statuses: dict[str, str]) -> list[str]:
-    """Give a line for each replaced status of several words, by the id of its decision.
+    """Give a message that quotes each replaced status, so the user can keep its remarks.
 
-    A single word needs no telling, but a remark may be worth putting somewhere else.
+    `former_statuses` is keyed by decision id. A single word such as `Accepted` is not worth
+    quoting.
     """
     lines = []
-    for decision, words in former_statuses.items():
-        if " " in words:
-            lines.append(f"The status of {decision} was: {words}")
+    for decision, status in former_statuses.items():
+        if " " in status:
+            lines.append(f"The status of {decision} was: {status}")
     return lines

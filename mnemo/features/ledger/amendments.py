@@ -29,10 +29,10 @@ _SURROGATE = "[\ud800-\udfff]"
 
 
 def amend(gate: Gate, name: str, reason: str, base: str | None = None) -> tuple[str, int]:
-    """Approve what the working tree changed in the frozen entry or protected path `name`.
+    """Approve the working tree's edits to the frozen entry or protected path `name`.
 
-    Return the configuration file that records the approval, and the number of items approved.
-    With `base`, what was committed since the fork from that revision is approved too.
+    Return the configuration file that records the approval, and the number of items approved. With
+    `base`, what was committed since the fork from that revision is approved too.
     """
     if not reason.strip():
         raise MnemoError("the reason is empty", "say why this history may change")
@@ -88,7 +88,7 @@ def _amendable_problems(gate: Gate, question: Question) -> list[Problem]:
 
 
 def _changed_items(problems: list[Problem]) -> list[str]:
-    """Return the parts that these problems report as changed, in order and without repeats."""
+    """Return the hashes of the changed items in these problems, for an amendment to list."""
     items: list[str] = []
     for problem in problems:
         items += problem.parts
@@ -106,7 +106,10 @@ def _hint_for_unknown_name(name: str, problems: list[Problem]) -> str:
 
 
 def _matching_subject(name: str, problems: list[Problem], entry_prefix: str) -> str:
-    """Return the one problem's subject that `name` is another spelling of, or else `name`."""
+    """Return the id that the user meant by `name`, as the problems spell it.
+
+    `adr 1` gives `ADR-0001` if a problem is about that. Without a single match, return `name`.
+    """
     subjects = {problem.subject for problem in problems}
     if name in subjects:
         return name
@@ -140,6 +143,7 @@ def _covers(name: str, problem: Problem) -> bool:
 def _write_amendment(draft: Draft, name: str, reason: str, items: list[str]) -> str:
     """Add an amendment to the configuration file, and return that file's path."""
     path = draft.base.config.path
+    # If the configuration is a symlink, write to the file behind it.
     if resolved := draft.base.snapshot.resolve(path):
         path = resolved.path
     text = text_of(draft.read(path), path).decode()

@@ -33,15 +33,18 @@ class Pair(NamedTuple):
     new: Located | None
 
 
-class _Name(NamedTuple):
-    """What an entry is known by across a change. Lists are named apart from other entries."""
+class _PairingKey(NamedTuple):
+    """The key that pairs an old entry with a new one. A list never pairs with another kind."""
 
     is_list: bool
     id: str
 
 
 def comparable(item: str) -> str:
-    """Return an item without what may change: its wrapping and its Unicode form."""
+    """Return an item's text in a form that ignores line wrapping and Unicode normalisation.
+
+    Those may change in frozen text. A code block keeps its white space.
+    """
     item = nfc(item)
     if item.startswith(CODE_ITEM):
         return item
@@ -52,10 +55,10 @@ def comparable(item: str) -> str:
     return re.sub(_SPACE_BESIDE_CJK, "", item)
 
 
-def unmatched(entry: Entry, counterpart: Entry | None) -> dict[int, str]:
-    """Return the items of `entry` that `counterpart` lacks: the index of each, and a hash.
+def unmatched_items(entry: Entry, counterpart: Entry | None) -> dict[int, str]:
+    """Map the index of each item of `entry` that `counterpart` lacks to the item's hash.
 
-    An amendment approves the loss of an item by that hash.
+    An amendment approves the loss of an item by that hash. With no `counterpart`, all are lacking.
     """
     available: Counter[str] = Counter()
     if counterpart is not None:
@@ -68,7 +71,7 @@ def unmatched(entry: Entry, counterpart: Entry | None) -> dict[int, str]:
         text = comparable(item)
         seen[text] += 1
         if seen[text] > available[text]:
-            # The count is hashed too, so approving one loss never approves that of a twin.
+            # The count is hashed too, so approving one loss never approves a duplicate's.
             data = f"{seen[text]}:{text}".encode(errors="surrogatepass")
             lost[index] = hashlib.sha256(data).hexdigest()[:_HASH_LENGTH]
     return lost
@@ -77,7 +80,7 @@ def unmatched(entry: Entry, counterpart: Entry | None) -> dict[int, str]:
 def lost_items(pair: Pair) -> dict[int, str]:
     """Return the index and hash of each old item that the new entry lacks: all, if it is gone."""
     new_entry = pair.new.entry if pair.new else None
-    return unmatched(pair.old.entry, new_entry)
+    return unmatched_items(pair.old.entry, new_entry)
 
 
 class Comparison:
@@ -92,7 +95,7 @@ class Comparison:
         self.new = _frozen_entries(change, change.after, change.before, committed=False)
         for feature in change.after.scope.features:
             self.old = feature.with_allowed_edits(change, self.old, self.new)
-        # Entries that are whole in another file, each with the new one that stands in its place.
+        # Old entries that moved intact to another file, each with the new entry in its old place.
         self.displaced: list[tuple[Located, Located]] = []
         self._old_count_by_path = Counter(old.path for old in self.old)
         self._new_count_by_path = Counter(new.path for new in self.new)
@@ -101,9 +104,9 @@ class Comparison:
         self.pairs = list(self._pairs())
         self.added = list(self._added())
 
-    def namesakes(self, release: Located) -> list[Located]:
-        """Return the new entries that have the release's version and stand in its file."""
-        same_name = self._new_by_name.get(_name(release.entry), ())
+    def with_same_version(self, release: Located) -> list[Located]:
+        """Return the entries after the change that have this release's version and file."""
+        same_name = self._new_by_name.get(_pairing_key(release.entry), ())
         return [new for new in same_name if new.path == release.path]
 
     def cached(self, build: Callable[[Change, str, str], T], old_path: str, new_path: str) -> T:
@@ -115,7 +118,11 @@ class Comparison:
         return result
 
     def _added(self) -> Iterator[Located]:
-        """Yield the ledger entries that continue no old one. Only a date may be used again."""
+        """Yield the entries and releases that the change adds.
+
+        An unpaired entry that reuses an old id is a duplicate and not an addition, unless the id is
+        a date, which many entries may share.
+        """
         paired = {id(pair.new) for pair in self.pairs}
         old_ids = {old.entry.id for old in self.old}
         for new in self.new:
@@ -131,12 +138,13 @@ class Comparison:
             if len(olds) == len(news) == 1 and olds[0].entry.items == news[0].entry.items:
                 yield Pair(olds[0], news[0])
             else:
-                yield from self._pair_namesakes(olds, news)
+                yield from self._pair_same_name(olds, news)
 
-    def _pair_namesakes(self, olds: list[Located], news: list[Located]) -> Iterator[Pair]:
-        """Pair the old and new entries that have one name.
+    def _pair_same_name(self, olds: list[Located], news: list[Located]) -> Iterator[Pair]:
+        """Pair the old and new entries that have the same id or version.
 
-        Lists and releases may share a name across files, so each first keeps to its own file.
+        Different files may each have a list or a release of that name, so those are first paired
+        within their own file. The rest are paired by content.
         """
         if olds[0].entry.kind in (LIST, RELEASE):
             shared_paths = {old.path for old in olds} & {new.path for new in news}
@@ -148,10 +156,10 @@ class Comparison:
             yield from self._pair_by_content(olds, news + self._other_candidates(olds[0]))
 
     def _pair_within_file(self, olds: list[Located], news: list[Located]) -> Iterator[Pair]:
-        """Pair one file's lists or releases of one name.
+        """Pair one file's old and new lists or releases that have the same name.
 
-        A lone old one is paired with every new one, those of its own package if there are any:
-        a second one of that name does not stand in for the first.
+        A single old one is paired with every new one, so that a second heading for its version is
+        reported too. If some have its package, which is in `key`, only those count.
         """
         if len(olds) > 1:
             yield from self._pair_by_content(olds, news)
@@ -162,115 +170,129 @@ class Comparison:
             yield Pair(old, new)
 
     def _other_candidates(self, old: Located) -> list[Located]:
-        """Return what else an old entry may have become, besides the changed files' namesakes.
+        """Return more entries that `old` may have become, so that a move is not taken for a loss.
 
-        That is a renumbered decision, an archived release, or an entry that was not touched.
+        The caller already has the frozen entries with its id in the changed files. This adds a
+        decision that was renumbered, a release moved to an archive, and a copy in unchanged text.
         """
         change = self.change
         if old.entry.kind == FROZEN_DECISION:
+            # A decision is a whole file, so another id in that file means that it was renumbered.
             in_its_file = _in_file(self.new, change.new_path(old.path))
             return [new for new in in_its_file if new.entry.id != old.entry.id]
         candidates: list[Located] = []
         if old.entry.kind == RELEASE:
+            # It may have moved to a doc that is not configured as release notes.
             for path in change.paths:
                 archived = change.after.once_per_file(_archived_releases, path)
-                candidates += archived.get(_name(old.entry), ())
+                candidates += archived.get(_pairing_key(old.entry), ())
         for path, keys in change.after.files_defining(ENTRY_IDS, old.entry.id):
             entries = contents_of(change.after, path).recorded_entries(keys)
             if path in change.after.scope.record_stores:
-                # Only its records that differ were read for the comparison.
+                # `self.new` has only a store's changed records, so add the unchanged ones.
                 candidates += [record for record in entries if record not in self.new]
             elif path not in change.touched:
                 candidates += entries
+        # `recorded_entries` may give more than was asked for, such as all of a doc's entries.
         return [candidate for candidate in candidates if candidate.entry.id == old.entry.id]
 
     def _pair_by_content(self, olds: Sequence[Located], news: Sequence[Located]) -> Iterator[Pair]:
-        """Pair each old entry with the new one that holds most of it.
+        """Pair each old entry with the new one that holds most of its text, or with None.
 
-        There may be many of each, since dates repeat.
+        All have the same id, and there may be many, since dates repeat. Identical entries are
+        paired first, then similar ones, and the rest in order.
         """
-        homes = [self.change.new_path(old.path) for old in olds]
+        own_paths = [self.change.new_path(old.path) for old in olds]
         # From an index into `olds` to one into `news`.
-        chosen = _choose_identical(olds, homes, news)
+        chosen = _choose_identical(olds, own_paths, news)
         unchosen = sorted(set(range(len(news))).difference(chosen.values()))
-        free = SimilarTexts([_whole_text(new) for new in news], unchosen)
-        for old_index, new_index in _likely_pairs(olds, homes, news, chosen, free):
-            if old_index not in chosen and new_index in free.remaining:
+        unpaired_news = SimilarTexts([_whole_text(new) for new in news], unchosen)
+        for old_index, new_index in _likely_pairs(olds, own_paths, news, chosen, unpaired_news):
+            if old_index not in chosen and new_index in unpaired_news.remaining:
                 chosen[old_index] = new_index
-                free.take(new_index)
-        # What is left is paired in order.
+                unpaired_news.take(new_index)
+        # The rest are paired in order.
         unpaired = [index for index in range(len(olds)) if index not in chosen]
-        for old_index, new_index in zip(unpaired, list(free.remaining), strict=False):
+        for old_index, new_index in zip(unpaired, list(unpaired_news.remaining), strict=False):
             chosen[old_index] = new_index
-            free.take(new_index)
+            unpaired_news.take(new_index)
         for index, old in enumerate(olds):
             new = news[chosen[index]] if index in chosen else _surviving_duplicate(old, news)
-            if new and new.path != homes[index] and old.entry.kind == DATED:
-                new = self._rewritten_in_place(old, news, free) or new
+            # A copy in another file must not hide that the entry was rewritten in its own.
+            if new and new.path != own_paths[index] and old.entry.kind == DATED:
+                new = self._rewritten_in_place(old, news, unpaired_news) or new
             yield Pair(old, new)
 
     def _rewritten_in_place(
-        self, old: Located, news: Sequence[Located], free: SimilarTexts
+        self, old: Located, news: Sequence[Located], unpaired_news: SimilarTexts
     ) -> Located | None:
-        """Return the rewritten form of a dated entry in its own file, if it has one there.
+        """Return the reworded version of a dated entry in its own file, or None if there is none.
 
-        A copy in another file does not stand in for that. If unlike text has taken the entry's
-        place, the two are added to `displaced`. `free` has the `news` that are not paired yet.
+        The caller found a copy of `old` in another file. If unrelated text has taken its place, the
+        two are added to `displaced`. `unpaired_news` indexes the `news` that are not paired yet.
         """
-        home = self.change.new_path(old.path)
+        own_path = self.change.new_path(old.path)
         # A log whose old entries go to an archive gets shorter, which tells a move from a copy.
-        if self._new_count_by_path[home] < self._old_count_by_path[old.path]:
+        if self._new_count_by_path[own_path] < self._old_count_by_path[old.path]:
             return None
         text = _whole_text(old)
-        at_home = [index for index in free.shortlist(text) if news[index].path == home]
-        for index in at_home:
+        in_own_file = [
+            index for index in unpaired_news.shortlist(text) if news[index].path == own_path
+        ]
+        for index in in_own_file:
             if likeness(text, _whole_text(news[index])) >= REWRITTEN_ENTRY:
-                free.take(index)
+                unpaired_news.take(index)
                 return news[index]
-        if at_home:
-            self.displaced.append((old, news[at_home[0]]))
+        if in_own_file:
+            self.displaced.append((old, news[in_own_file[0]]))
         return None
 
 
 def _frozen_entries(
-    change: Change, side: Workspace, other_side: Workspace, *, committed: bool
+    change: Change, workspace: Workspace, opposite: Workspace, *, committed: bool
 ) -> list[Located]:
-    """Return the frozen entries in one side's changed files, as both configurations read them.
+    """Return the frozen entries of the changed files, either before or after the change.
 
-    Reading under both is what keeps a change from approving itself.
+    `workspace` is the one to read, and `opposite` the other. Both the old and the new configuration
+    are applied, so that a change cannot unfreeze text by editing the settings.
     """
     scopes = {scope.key: scope for scope in (change.before.scope, change.after.scope)}
     distinct: dict[tuple[object, ...], Located] = {}
     for scope in scopes.values():
-        for located in _read_under(scope, change, side, other_side, committed):
+        for located in _read_under(scope, change, workspace, opposite, committed):
             path, entry = located
             distinct.setdefault((path, entry.kind, entry.start, entry.key), located)
     return list(distinct.values())
 
 
 def _read_under(
-    scope: Scope, change: Change, side: Workspace, other_side: Workspace, committed: bool
+    scope: Scope, change: Change, workspace: Workspace, opposite: Workspace, committed: bool
 ) -> Iterator[Located]:
-    """Yield the frozen entries in one side's changed files, under the configuration `scope`."""
-    workspace = side.under(scope)
+    """Yield the frozen entries of the changed files in `workspace`, as `scope` configures them.
+
+    `opposite` is the workspace at the other end of the change. A store skips the records that are
+    the same there.
+    """
+    rescoped = workspace.under(scope)
     for path in change.paths:
-        if path in scope.record_stores or Role.PAGE not in side.roles(path):
-            contents = contents_of(workspace, path)
-            yield from contents.entries_to_compare(other_side.under(scope), committed=committed)
+        # A page that is generated from a store only repeats the store's entries.
+        if path in scope.record_stores or Role.PAGE not in workspace.roles(path):
+            contents = contents_of(rescoped, path)
+            yield from contents.entries_to_compare(opposite.under(scope), committed=committed)
 
 
 def _choose_identical(
-    olds: Sequence[Located], homes: list[str], news: Sequence[Located]
+    olds: Sequence[Located], own_paths: list[str], news: Sequence[Located]
 ) -> dict[int, int]:
     """Map the index of each old entry to that of a new one with the same items, if there is one.
 
-    One in its own file, whose path is in `homes`, is preferred.
+    One in the same file is preferred. `own_paths` has each old entry's path after the change.
     """
     chosen: dict[int, int] = {}
     old_items = [old.entry.items for old in olds]
     new_items = [new.entry.items for new in news]
     new_paths = [new.path for new in news]
-    old_keys = zip(old_items, homes, strict=True)
+    old_keys = zip(old_items, own_paths, strict=True)
     new_keys = zip(new_items, new_paths, strict=True)
     _choose_equal(old_keys, new_keys, chosen)
     _choose_equal(old_items, new_items, chosen)
@@ -280,56 +302,62 @@ def _choose_identical(
 def _choose_equal(
     old_keys: Iterable[Hashable], new_keys: Iterable[Hashable], chosen: dict[int, int]
 ) -> None:
-    """Add to `chosen`, for each old index that it lacks, the first free new one with that key."""
+    """Pair old and new entries whose keys are equal, in order, and add the pairs to `chosen`.
+
+    `chosen` maps an index of `old_keys` to one of `new_keys`. Indexes already in it are skipped.
+    """
     taken = set(chosen.values())
-    free: dict[Hashable, deque[int]] = defaultdict(deque)
+    available: dict[Hashable, deque[int]] = defaultdict(deque)
     for new_index, key in enumerate(new_keys):
         if new_index not in taken:
-            free[key].append(new_index)
+            available[key].append(new_index)
     for old_index, key in enumerate(old_keys):
-        if old_index not in chosen and free.get(key):
-            chosen[old_index] = free[key].popleft()
+        if old_index not in chosen and available.get(key):
+            chosen[old_index] = available[key].popleft()
 
 
 def _likely_pairs(
     olds: Sequence[Located],
-    homes: list[str],
+    own_paths: list[str],
     news: Sequence[Located],
     chosen: dict[int, int],
-    free: SimilarTexts,
+    unpaired_news: SimilarTexts,
 ) -> list[tuple[int, int]]:
-    """Return the indexes of old entries not yet `chosen`, with those of similar `free` new ones.
+    """Return candidate pairs of an index into `olds` and one into `news`, best first.
 
-    The pairs that lose nothing come first, then those that keep more items, and then those that
-    stay in their file, whose path is in `homes`.
+    Old entries in `chosen` are skipped. Pairs that lose nothing come first, then those that keep
+    more items, then those that stay in the old entry's file, whose path is in `own_paths`.
     """
     ranks = {}
     for old_index, old in enumerate(olds):
         if old_index in chosen:
             continue
-        for new_index in free.shortlist(_whole_text(old)):
+        for new_index in unpaired_news.shortlist(_whole_text(old)):
             new = news[new_index]
-            lost = len(unmatched(old.entry, new.entry))
+            lost = len(unmatched_items(old.entry, new.entry))
             kept = len(old.entry.items) - lost
-            has_moved = new.path != homes[old_index]
+            has_moved = new.path != own_paths[old_index]
             ranks[old_index, new_index] = (lost > 0, -kept, has_moved)
     return sorted(ranks, key=lambda indexes: (ranks[indexes], indexes))
 
 
 def _surviving_duplicate(old: Located, news: Sequence[Located]) -> Located | None:
-    """Return a new entry that has all of a numbered entry, though it is another's pair.
+    """Return a new entry that has every item of `old`, a numbered entry left without a pair.
 
-    Deleting the spare copy of a duplicated entry loses nothing.
+    If an entry was committed twice, deleting one of the copies loses nothing.
     """
     if old.entry.kind in (NUMBERED, RECORD):
         for new in news:
-            if not unmatched(old.entry, new.entry):
+            if not unmatched_items(old.entry, new.entry):
                 return new
     return None
 
 
-def _archived_releases(workspace: Workspace, path: str) -> dict[_Name, list[Located]]:
-    """Return the releases, by name, in a doc that is not listed as release notes."""
+def _archived_releases(workspace: Workspace, path: str) -> dict[_PairingKey, list[Located]]:
+    """Return the releases, by version, in a doc that is not configured as release notes.
+
+    Old releases may have been moved to such a doc as an archive, which is no loss.
+    """
     roles = workspace.roles(path)
     if Role.LINKS not in roles or Role.RELEASES in roles:
         return {}
@@ -349,15 +377,15 @@ def _in_file(entries: Iterable[Located], path: str) -> list[Located]:
     return [located for located in entries if located.path == path]
 
 
-def _by_name(entries: Iterable[Located]) -> dict[_Name, list[Located]]:
+def _by_name(entries: Iterable[Located]) -> dict[_PairingKey, list[Located]]:
     groups = defaultdict(list)
     for located in entries:
-        groups[_name(located.entry)].append(located)
+        groups[_pairing_key(located.entry)].append(located)
     return groups
 
 
-def _name(entry: Entry) -> _Name:
-    """Return what an entry is known by across a change. `0.1` and `0.1.0` are one version."""
+def _pairing_key(entry: Entry) -> _PairingKey:
+    """Return the key that pairs an old entry with a new one. `0.1` and `0.1.0` share a key."""
     if entry.kind == RELEASE:
-        return _Name(is_list=False, id=re.sub(r"(?:\.0)+$", "", entry.id))
-    return _Name(is_list=entry.kind == LIST, id=entry.id)
+        return _PairingKey(is_list=False, id=re.sub(r"(?:\.0)+$", "", entry.id))
+    return _PairingKey(is_list=entry.kind == LIST, id=entry.id)

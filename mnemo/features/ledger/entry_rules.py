@@ -18,13 +18,16 @@ from mnemo.prose.references import sub_entry
 
 @each_name(ENTRY_IDS, Role.LEDGER)
 def duplicate_entry(workspace: Workspace, entry_id: str) -> Iterator[Problem]:
-    """Report entries with one id, unless their headlines mark them as its sub-entries."""
-    holders = workspace.files_defining(ENTRY_IDS, entry_id)
-    if sum(len(keys) for _, keys in holders) < 2:
+    """Report the ledger entries that share an id, such as `Round 12`.
+
+    Entries whose headlines mark them as different sub-entries of that id are no duplicates.
+    """
+    defining_files = workspace.files_defining(ENTRY_IDS, entry_id)
+    if sum(len(keys) for _, keys in defining_files) < 2:
         return
     prefix = workspace.inputs.of(Ledgers).entry_prefix
     places_by_name = defaultdict(list)
-    for path, keys in holders:
+    for path, keys in defining_files:
         for headline, place in contents_of(workspace, path).entry_headlines(entry_id, keys):
             places_by_name[entry_id + sub_entry(headline, prefix)].append(place)
     for name, places in places_by_name.items():
@@ -38,20 +41,30 @@ def unprotected_entries(workspace: Workspace, path: str) -> Iterator[Problem]:
     """Give a notice for each part of a ledger or of release notes that is not frozen."""
     roles = workspace.roles(path)
     if roles & DOC_ROLES and roles & {Role.LEDGER, Role.RELEASES}:
-        for part in workspace.doc(path).unprotected:
-            yield _notice(workspace, path, part)
+        for unprotected in workspace.doc(path).unprotected:
+            yield _notice(workspace, path, unprotected)
 
 
-def _notice(workspace: Workspace, path: str, part: Unprotected) -> Problem:
+def _notice(workspace: Workspace, path: str, unprotected: Unprotected) -> Problem:
+    """Word the notice for text that looks like history but is not frozen.
+
+    It is a changelog without entries, an entry without an id, or a release without a version.
+    """
     opening = f"`{workspace.inputs.of(Ledgers).entry_prefix}N` or a date"
-    place = Place(path, part.start, part.end)
-    if part.kind == "changelog":
-        message = f"nothing under `{part.title}` is protected, as no entry starts with {opening}"
-        return Problem(NOTICE, place, part.kind, message, "for versions, set `ledger.releases`")
-    message = f"`{part.title}` is not frozen"
-    if part.kind == "entry":
-        return Problem(NOTICE, place, part.kind, message, f"start an entry with {opening}")
+    place = Place(path, unprotected.start, unprotected.end)
+    if unprotected.kind == "changelog":
+        message = (
+            f"nothing under `{unprotected.title}` is protected, as no entry starts with {opening}"
+        )
+        return Problem(
+            NOTICE, place, unprotected.kind, message, "for versions, set `ledger.releases`"
+        )
+    message = f"`{unprotected.title}` is not frozen"
+    if unprotected.kind == "entry":
+        return Problem(NOTICE, place, unprotected.kind, message, f"start an entry with {opening}")
     hint = "head a release with its version, as in `## 1.2.0`"
     if workspace.doc(path).has_entries:
-        return Problem(NOTICE, place, part.kind, message, hint)
-    return Problem(NOTICE, place, part.kind, "no release is found in it", hint, kind=GUARDS_NOTHING)
+        return Problem(NOTICE, place, unprotected.kind, message, hint)
+    return Problem(
+        NOTICE, place, unprotected.kind, "no release is found in it", hint, kind=GUARDS_NOTHING
+    )

@@ -56,6 +56,7 @@ class LedgerFeature(Feature):
         return [entry_rules, rules]
 
     def uncited_kinds(self, sides: Sequence[tuple[Workspace, Config]]) -> Iterable[str]:
+        """Leave `Round 12` in comments unchecked, unless there is a ledger or a set prefix."""
         from mnemo.features.ledger.names import LEDGERS
 
         for workspace, config in sides:
@@ -64,7 +65,10 @@ class LedgerFeature(Feature):
         return [refs.ENTRY]
 
     def is_excused_by(self, problem: Problem, other_parent: Workspace) -> bool:
-        """An entry that the other branch numbered was in order there."""
+        """Excuse an out-of-order entry in a merge if it came from the other branch.
+
+        It was in order there.
+        """
         from mnemo.features.ledger.names import ENTRY_IDS
 
         return problem.rule == "ledger-order" and other_parent.is_defined(

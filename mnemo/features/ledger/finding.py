@@ -67,7 +67,7 @@ class LedgerStyle(NamedTuple):
 
 
 def find_ledger_style(docs: Iterable[bytes]) -> LedgerStyle:
-    """Find how changelogs are written, by reading each doc with each likely title and prefix."""
+    """Find how changelogs are titled and numbered, by trying each likely title and prefix."""
     titles = []
     id_counts = Counter[str]()
     for text in docs:
@@ -110,7 +110,10 @@ def _likely_prefixes(blocks: list[Block]) -> list[str]:
 
 
 def _count_ids(prefix: str, entry_ids: list[str]) -> int:
-    """Count the different ids with this prefix. A lone one with an unusual prefix is chance."""
+    """Count the distinct ids with this prefix, as evidence that the project uses it.
+
+    A single id with a prefix other than the default may be chance, and counts as none.
+    """
     count = len({entry_id for entry_id in entry_ids if entry_id.startswith(prefix)})
     if count == 1 and prefix != DEFAULT_PREFIX:
         return 0

@@ -42,24 +42,25 @@ class SimilarTexts:
         self.remaining.pop(index, None)
 
     def shortlist(self, text: str) -> list[int]:
-        """Return the few candidates that share most of the text's rarer words, best first.
+        """Return the indexes of the few texts that share most rare words with `text`, best first.
 
-        The first of the remaining ones fill the list up.
+        Only these are worth a full comparison. If there are too few, other remaining texts are
+        added.
         """
         scores: dict[int, float] = defaultdict(float)
         # Sorted, so that the sums round alike in every run.
         for word in sorted(self._texts_with_word.keys() & _words_and_pairs(text)):
-            holders = self._texts_with_word[word]
-            if len(holders) <= _COMMON:
-                for index in holders:
-                    scores[index] += 1 / len(holders)
+            texts_with_word = self._texts_with_word[word]
+            if len(texts_with_word) <= _COMMON:
+                for index in texts_with_word:
+                    scores[index] += 1 / len(texts_with_word)
         ranked = [index for index in scores if index in self.remaining]
         ranked.sort(key=lambda index: (-scores[index], index))
         ranked += islice(self.remaining, _SHORTLIST)
         return list(dict.fromkeys(ranked))[:_SHORTLIST]
 
     def nearest(self, text: str, threshold: float) -> int | None:
-        """Return the candidate that is most like `text`, if its similarity reaches `threshold`."""
+        """Return the index of the text most like `text`, or None if none reaches `threshold`."""
         best, best_score = None, threshold
         for index in self.shortlist(text):
             score = similarity(text, self._texts[index], best_score)
@@ -69,13 +70,16 @@ class SimilarTexts:
 
 
 def _words_and_pairs(text: str) -> set[str]:
-    """Return a text's words, and each pair of neighbours, which is rare even where they are not."""
+    """Return a text's words and its pairs of adjacent words, as terms to index it by.
+
+    A pair can identify a text even if both of its words are common.
+    """
     words = re.findall(r"\w+", text.casefold())
     return {*words, *map(" ".join, pairwise(words))}
 
 
 def similarity(old: str, new: str, least: float) -> float:
-    """Return how much of `old` lives on in `new`, from 0 to 1.
+    """Return how much of `old` is kept in `new`, from 0 to 1, by the best of several measures.
 
     To save time, a score below `least` may be given as lower than it is.
     """

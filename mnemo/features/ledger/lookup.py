@@ -19,6 +19,7 @@ class LedgerLookup(Lookup):
         return {Meaning.ENTRY: EntryFinder().find}
 
     def entries_citing(self, workspace: Workspace, section_ids: set[str]) -> Iterator[View]:
+        """Describe each changelog entry in the docs that cites one of these sections."""
         finder = EntryFinder()
         for path in workspace.files_with(Role.LINKS):
             for located in _entries_in(workspace, path, NUMBERED, DATED):
@@ -26,6 +27,7 @@ class LedgerLookup(Lookup):
                     yield finder.entry_view(workspace, located)
 
     def events(self, workspace: Workspace) -> Iterator[Event]:
+        """Yield every entry and release in the docs, for the report's history."""
         for path in workspace.files_with(Role.LEDGER, Role.RELEASES, Role.LOG):
             yield from _events_in(workspace, path)
 
@@ -45,6 +47,7 @@ def _events_in(workspace: Workspace, path: str) -> Iterator[Event]:
     blocks = blocks_of(text, workspace.scope.doc_options(path))
     starts = [block.start for block in blocks]
     for located in entries:
+        # The block in which the entry starts is its headline, and those after it are its body.
         body_start = bisect_right(starts, located.entry.start)
         body_end = bisect_right(starts, located.entry.until - 1)
         headline = " ".join(blocks[body_start - 1].text.split())

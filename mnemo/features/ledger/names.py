@@ -20,6 +20,10 @@ _ROLES_WITH_ENTRIES = {Role.LEDGER, Role.RELEASES, Role.DECISION, Role.LOG}
 
 
 def entry_names(workspace: Workspace, path: str) -> Iterator[Definition]:
+    """Give the index the ids of a file's ledger entries, and the highest of them.
+
+    The highest is listed under the empty name, so that one lookup finds it for every ledger.
+    """
     if not can_define(workspace, path):
         return
     contents = contents_of(workspace, path)

@@ -17,7 +17,7 @@ _CITED_SECTION = r"§([\w./-]*\w)"
 
 
 class EntryFinder:
-    """Describes the entries of docs. A feature with a shared source extends it for its records."""
+    """Describes the entries of docs. A feature with a record store extends it for its records."""
 
     def find(self, query: Query) -> View | None:
         """Describe the entry with an id such as `Round 12`, what it cites, and what cites it."""
@@ -57,10 +57,10 @@ class EntryFinder:
 
 def _first_entry(workspace: Workspace, entry_id: str) -> Located | None:
     """Return the entry with this id, from the first file that has one."""
-    holders = workspace.files_defining(ENTRY_IDS, entry_id)
-    if not holders:
+    defining_files = workspace.files_defining(ENTRY_IDS, entry_id)
+    if not defining_files:
         return None
-    path, keys = holders[0]
+    path, keys = defining_files[0]
     for located in contents_of(workspace, path).shown_entries(keys):
         if located.entry.id == entry_id:
             return located

@@ -18,23 +18,30 @@ class EntryRef(RefKind):
     is_id = True
 
     def resolve(self, workspace: Workspace, path: str, ref: Ref) -> Resolution:
-        holders = workspace.files_defining(ENTRY_IDS, ref.text)
-        if holders:
-            targets = tuple(Target(holder.path, ref.text) for holder in holders)
+        """Find the ledger entry that a comment cites, such as `Round 12`.
+
+        The result is GUESSED for a range, which is accepted but has no single target.
+        """
+        defining_files = workspace.files_defining(ENTRY_IDS, ref.text)
+        if defining_files:
+            targets = tuple(Target(file.path, ref.text) for file in defining_files)
             return Resolution(Reach.FOUND if len(targets) == 1 else Reach.AMBIGUOUS, targets)
-        # `Round 3-5` is an id if there is one, and otherwise a range.
+        # `Round 3-5` is an id if there is one, and otherwise a range, whose start must exist.
         start_of_range = re.sub(r"(?<=[0-9])-[0-9]+$", "", ref.text)
         if workspace.is_defined(ENTRY_IDS, start_of_range):
             return Resolution(Reach.GUESSED)
-        for source in workspace.scope.record_stores:
-            if workspace.is_defined(UNREADABLE, source):
-                return Resolution(Reach.UNREADABLE, searched=(source,))
+        # The entry may be in a store that failed to parse. Then the store is at fault.
+        for store in workspace.scope.record_stores:
+            is_unreadable = workspace.is_defined(UNREADABLE, store)
+            if is_unreadable:
+                return Resolution(Reach.UNREADABLE, searched=(store,))
         return Resolution(Reach.NO_NAME)
 
     def role(self, roles: Roles) -> str:
         return Role.CODE
 
     def defined_at(self, workspace: Workspace, target: Target) -> Aside | None:
+        """Give a note for a finding that shows where an entry was before it was removed."""
         keys = workspace.definition_in(ENTRY_IDS, target.name, target.path) or ()
         headlines = contents_of(workspace, target.path).entry_headlines(target.name, keys)
         if not headlines:

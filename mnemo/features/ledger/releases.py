@@ -15,7 +15,13 @@ from mnemo.core.model.refs import Def
 from mnemo.core.model.similarity import CORRECTED_ITEM, MOVED_ITEM
 from mnemo.core.model.spans import Spans
 from mnemo.core.snapshot.dates import committed_on
-from mnemo.features.ledger.comparison import Comparison, Pair, comparable, lost_items, unmatched
+from mnemo.features.ledger.comparison import (
+    Comparison,
+    Pair,
+    comparable,
+    lost_items,
+    unmatched_items,
+)
 from mnemo.features.ledger.likeness import SimilarTexts, similarity
 from mnemo.prose.dates import ISO_DATE
 from mnemo.prose.document import blocks_of, readable_text
@@ -47,10 +53,12 @@ _YEAR = r"(?<![0-9.])(?:19|20)[0-9]{2}(?![0-9])"
 class Revision(NamedTuple):
     """What became of a release's items, by index."""
 
+    # The hash of each old item that is gone from the file.
     lost: dict[int, str]
+    # The hash of each item that the old release did not have, including rewordings.
     added: dict[int, str]
-    # The added items that replace none.
-    fresh: list[int]
+    # Those of the added items that reword no old one.
+    wholly_new: list[int]
     # Old items that were reworded, and those that now stand elsewhere in the file.
     corrected: list[int]
     moved: list[int]
@@ -65,17 +73,21 @@ class _GainedItems(NamedTuple):
 
 
 def classify_missing_items(comparison: Comparison, old: Located, new: Located) -> Revision:
-    """Sort the items that a release no longer has into the corrected, the moved and the lost."""
-    lost = unmatched(old.entry, new.entry)
-    added = unmatched(new.entry, old.entry)
-    fresh = SimilarTexts(new.entry.items, added)
+    """Sort the items that a release no longer has into the reworded, the moved and the lost.
+
+    Only the lost are rejected. The result also has the items that the release gained.
+    """
+    lost = unmatched_items(old.entry, new.entry)
+    added = unmatched_items(new.entry, old.entry)
+    # Each added item is taken out of this once it proves to be the rewording of an old one.
+    unmatched_added = SimilarTexts(new.entry.items, added)
     added_text = "\0".join(new.entry.items[index] for index in added)
     by_pull_request = _index_by_pull_request(new.entry, added)
     corrected = []
     for index in lost:
-        replacement = _replacement(old.entry, new.entry, index, fresh, by_pull_request)
+        replacement = _replacement(old.entry, new.entry, index, unmatched_added, by_pull_request)
         if replacement is not None:
-            fresh.take(replacement)
+            unmatched_added.take(replacement)
             corrected.append(index)
         elif added and old.entry.items[index].rstrip(".") in added_text:
             # Items may also be joined into one, or one split into several.
@@ -85,11 +97,14 @@ def classify_missing_items(comparison: Comparison, old: Located, new: Located) -
     moved = _moved_items(comparison, old, new, list(lost))
     for index in moved:
         del lost[index]
-    return Revision(lost, added, list(fresh.remaining), corrected, moved)
+    return Revision(lost, added, list(unmatched_added.remaining), corrected, moved)
 
 
 def _index_by_pull_request(release: Entry, added: Iterable[int]) -> dict[str, int]:
-    """Map each pull request's number to the last item that names it, an `added` one if any does."""
+    """Map each pull request number, as in `#12`, to the index of an item that names it.
+
+    An item whose index is in `added` wins, since it is the likelier rewording of a lost one.
+    """
     indexes = {}
     for index in (*range(len(release.items)), *added):
         for number in re.findall(_PULL_REQUEST, release.items[index]):
@@ -98,26 +113,30 @@ def _index_by_pull_request(release: Entry, added: Iterable[int]) -> dict[str, in
 
 
 def _replacement(
-    old: Entry, new: Entry, index: int, fresh: SimilarTexts, by_pull_request: dict[str, int]
+    old: Entry, new: Entry, index: int, candidates: SimilarTexts, by_pull_request: dict[str, int]
 ) -> int | None:
     """Return the index of the new item that rewords the old one at `index`, if there is one.
 
-    It names the same pull request, or is one of the `fresh` items and resembles it.
+    It names the same pull request, or is one of `candidates`, the added items, and resembles it.
     """
     item = old.items[index]
     for number in re.findall(_PULL_REQUEST, item):
         if number in by_pull_request:
             return by_pull_request[number]
-    nearest = fresh.nearest(item, CORRECTED_ITEM)
+    nearest = candidates.nearest(item, CORRECTED_ITEM)
     if nearest is not None:
         return nearest
-    return _recast_in_place(old, new, index, fresh)
+    return _reworded_in_place(old, new, index, candidates)
 
 
-def _recast_in_place(old: Entry, new: Entry, index: int, fresh: SimilarTexts) -> int | None:
-    """Find a fresh item with the neighbours of the lost one at `index`, and half of its stems."""
+def _reworded_in_place(old: Entry, new: Entry, index: int, candidates: SimilarTexts) -> int | None:
+    """Return the index of a new item that heavily rewords the old one at `index`, or None.
+
+    It must be one of `candidates`, lie between the same two items, and share half of the old item's
+    word stems.
+    """
     stems = set(re.findall(_STEM, old.items[index].casefold()))
-    for new_index in fresh.shortlist(old.items[index]):
+    for new_index in candidates.shortlist(old.items[index]):
         if _neighbours(old, index) != _neighbours(new, new_index):
             continue
         kept = stems.intersection(re.findall(_STEM, new.items[new_index].casefold()))
@@ -132,17 +151,20 @@ def _neighbours(release: Entry, index: int) -> tuple[Sequence[str], Sequence[str
 
 
 def _moved_items(comparison: Comparison, old: Located, new: Located, lost: list[int]) -> list[int]:
-    """Return those of the `lost` items that are still in the file: misfiled, or listed twice."""
+    """Return those `lost` indexes of `old` whose items are elsewhere in the file now.
+
+    Such an item was under the wrong release, or was listed twice, so it is no loss.
+    """
     if not lost:
         return []
-    # A second release of that name does not stand in for the first.
-    namesakes = [namesake.entry for namesake in comparison.namesakes(new) if namesake != new]
-    in_file = _items(comparison.change.after, new.path, left_out=namesakes)
-    in_release = set(map(_plain, new.entry.items))
-    gained = comparison.cached(_gained_items, old.path, new.path)
+    # An item under a second heading for the same version does not count as moved.
+    same_version = [other.entry for other in comparison.with_same_version(new) if other != new]
+    in_file = _items(comparison.change.after, new.path, left_out=same_version)
+    in_release = set(map(_normalised, new.entry.items))
+    gained = comparison.cached(_items_added_to_file, old.path, new.path)
     moved = []
     for index in lost:
-        item = _plain(old.entry.items[index])
+        item = _normalised(old.entry.items[index])
         if item in in_file or _is_reworded_elsewhere(item, gained, in_file, in_release):
             moved.append(index)
     return moved
@@ -151,9 +173,10 @@ def _moved_items(comparison: Comparison, old: Located, new: Located, lost: list[
 def _is_reworded_elsewhere(
     item: str, gained: _GainedItems, in_file: Set[str], in_release: Set[str]
 ) -> bool:
-    """Say whether a new item outside the release has this one's pull request, or nearly its text.
+    """Say whether an item that a release lost was reworded and put elsewhere in the file.
 
-    `in_file` and `in_release` are the items that the file and the release have after the change.
+    One of the items that the file `gained` must name the same pull request or have nearly its text.
+    `in_file` and `in_release` are the items of the file and the release after the change.
     """
     for number in re.findall(_PULL_REQUEST, item):
         if gained.by_pull_request.get(number, set()) - in_release:
@@ -166,8 +189,12 @@ def _is_reworded_elsewhere(
     return False
 
 
-def _gained_items(change: Change, old_path: str, new_path: str) -> _GainedItems:
-    """Return a file's new items, also by likeness and by the pull requests that they name."""
+def _items_added_to_file(change: Change, old_path: str, new_path: str) -> _GainedItems:
+    """Return the items that the change adds anywhere in a file of release notes.
+
+    They are indexed by text and by pull request number, so that the caller can find out whether an
+    item that a release lost was reworded and moved.
+    """
     items = sorted(_items(change.after, new_path) - _items(change.before, old_path))
     by_pull_request = defaultdict(set)
     for item in items:
@@ -176,20 +203,23 @@ def _gained_items(change: Change, old_path: str, new_path: str) -> _GainedItems:
     return _GainedItems(items, SimilarTexts(items), by_pull_request)
 
 
-def intact_namesake(comparison: Comparison, old: Located, new: Located) -> Located | None:
-    """Return the release `old`, if it stands whole in the file and `new` only has its version."""
-    for namesake in comparison.namesakes(new):
-        if namesake != new and not unmatched(old.entry, namesake.entry):
-            return namesake
+def intact_copy(comparison: Comparison, old: Located, new: Located) -> Located | None:
+    """Return an intact copy of the release `old` in the file, other than `new`, or None.
+
+    If there is one, nothing was lost: `new` is only a second heading with the same version.
+    """
+    for other in comparison.with_same_version(new):
+        if other != new and not unmatched_items(old.entry, other.entry):
+            return other
     return None
 
 
-def are_siblings(headings: Sequence[Def], release: Entry, namesake: Entry) -> bool:
+def are_siblings(headings: Sequence[Def], release: Entry, other: Entry) -> bool:
     """Say whether two releases of one file have no higher heading between them.
 
     One file may list the releases of several packages, each under its own heading.
     """
-    first, last = sorted((release, namesake), key=lambda entry: entry.start)
+    first, last = sorted((release, other), key=lambda entry: entry.start)
     levels = []
     for heading in headings:
         if heading.level and heading.end > first.start and heading.start < last.end:
@@ -198,17 +228,21 @@ def are_siblings(headings: Sequence[Def], release: Entry, namesake: Entry) -> bo
 
 
 def was_misnumbered(comparison: Comparison, old: Located) -> bool:
-    """Say whether a release that had another's version by mistake has only been given its own."""
-    if old.entry.kind != RELEASE or not comparison.namesakes(old):
+    """Say whether a release that seems gone only had its duplicated version corrected.
+
+    That is so if another release in the file still has the version, and all its items remain.
+    """
+    if old.entry.kind != RELEASE or not comparison.with_same_version(old):
         return False
-    items = {_plain(item) for item in old.entry.items if re.search(r"\w", item)}
+    items = {_normalised(item) for item in old.entry.items if re.search(r"\w", item)}
     return items <= _items(comparison.change.after, old.path)
 
 
 def was_draft(comparison: Comparison, old: Located) -> bool:
-    """Say whether a version that was headed before it shipped has only been headed anew.
+    """Say whether a release that seems gone had not shipped, and only got another heading.
 
-    Each of its items must still be in the file, perhaps reworded, outside the older releases.
+    An example is `1.2.0` turned back into `Unreleased`. Each of its items must still be in the
+    file, perhaps reworded, outside the older releases.
     """
     if old.entry.kind != RELEASE or not old.entry.items or not _may_be_unshipped(comparison, old):
         return False
@@ -219,18 +253,18 @@ def was_draft(comparison: Comparison, old: Located) -> bool:
     new_releases = _releases_in(comparison.new, path)
     shipped = [release for release in new_releases if release.id in older_versions]
     unshipped_items = _items(change.after, path, left_out=shipped)
-    fresh = SimilarTexts(sorted(unshipped_items - _items(change.before, old.path)))
-    for item in map(_plain, old.entry.items):
-        if item not in unshipped_items and fresh.nearest(item, CORRECTED_ITEM) is None:
+    added_items = SimilarTexts(sorted(unshipped_items - _items(change.before, old.path)))
+    for item in map(_normalised, old.entry.items):
+        if item not in unshipped_items and added_items.nearest(item, CORRECTED_ITEM) is None:
             return False
     return True
 
 
 def _may_be_unshipped(comparison: Comparison, old: Located) -> bool:
-    """Say whether a committed release may have been headed before it shipped.
+    """Say whether a committed release may have been given its version before it shipped.
 
-    Where releases are dated, the newest one may not have shipped if it has no date, or if its
-    date is within days of the last commit.
+    It must be the newest in a file whose releases are mostly dated, and either have no date or one
+    within days of the last commit.
     """
     before = comparison.change.before
     text = before.text(old.path)
@@ -256,9 +290,10 @@ def _are_within_days(first: date | None, second: date | None) -> bool:
 
 
 def folded_into(comparison: Comparison, pair: Pair) -> Located | None:
-    """Return the release that has taken over from a pre-release which is gone or lost items.
+    """Return the release that a pre-release was merged into, if it is gone or lost items.
 
-    That is its final release, such as 2.0 for 2.0-rc1, or else another pre-release of that.
+    That is its final release, such as 2.0 for 2.0-rc1, or else another pre-release of 2.0. Return
+    None if there is none, or if the pair's old entry is no pre-release.
     """
     old, new = pair
     if old.entry.kind != RELEASE:
@@ -268,10 +303,10 @@ def folded_into(comparison: Comparison, pair: Pair) -> Located | None:
         return None
     version = pre_release[1]
     path = comparison.change.new_path(old.path)
-    if finals := comparison.namesakes(Located(path, old.entry._replace(id=version))):
+    if finals := comparison.with_same_version(Located(path, old.entry._replace(id=version))):
         return finals[0]
     same_version = re.compile(rf"{re.escape(version)}(?![0-9]|\.[0-9])")
-    # While its heading stands, only a release that this change adds can have taken over.
+    # If the pre-release still exists, only a release that this change adds can have its items.
     candidates = comparison.added if new else comparison.new
     for candidate in candidates:
         if candidate.path == path and same_version.match(candidate.entry.id):
@@ -282,13 +317,14 @@ def folded_into(comparison: Comparison, pair: Pair) -> Located | None:
 def dropped_items(comparison: Comparison, old: Located) -> list[int]:
     """Return the indexes of a release's items that are nowhere in its file after the change."""
     in_file = _items(comparison.change.after, comparison.change.new_path(old.path))
-    return [index for index, item in enumerate(old.entry.items) if _plain(item) not in in_file]
+    return [index for index, item in enumerate(old.entry.items) if _normalised(item) not in in_file]
 
 
-def recut_as(comparison: Comparison, old: Located) -> Located | None:
-    """Return the new release that this one has become: its version was wrong, or it did not ship.
+def reissued_as(comparison: Comparison, old: Located) -> Located | None:
+    """Return the added release that is `old` under another version, or None if there is none.
 
-    That one has its items, and is dated within a few days of it.
+    That happens if the version was wrong or failed to ship. The new release must have all its
+    items, perhaps reworded, and be dated within a few days of it.
     """
     if old.entry.kind != RELEASE or not old.entry.items:
         return None
@@ -301,7 +337,7 @@ def recut_as(comparison: Comparison, old: Located) -> Located | None:
         if new.path != path or not _are_within_days(day, _release_day(change.after, new)):
             continue
         new_items = SimilarTexts(new.entry.items)
-        lost = unmatched(old.entry, new.entry)
+        lost = unmatched_items(old.entry, new.entry)
         if all(
             new_items.nearest(old.entry.items[index], CORRECTED_ITEM) is not None for index in lost
         ):
@@ -349,7 +385,7 @@ def pending_in(workspace: Workspace) -> Callable[[Located], bool]:
 
 
 def _items(workspace: Workspace, path: str, left_out: Sequence[Entry] = ()) -> Set[str]:
-    """Return every item of a file, released or not, that stands outside the `left_out` entries."""
+    """Return the text of every paragraph and list item in a file, outside `left_out` entries."""
     offsets_by_item = workspace.once_per_file(_item_offsets, path)
     if not left_out:
         return offsets_by_item.keys()
@@ -362,17 +398,17 @@ def _items(workspace: Workspace, path: str, left_out: Sequence[Entry] = ()) -> S
 
 
 def _item_offsets(workspace: Workspace, path: str) -> dict[str, list[int]]:
-    """Map the text of each block in a file, read as a frozen item, to the offsets where it is."""
+    """Map the normalised text of each paragraph or item in a file to the offsets where it is."""
     text, _ = readable_text(workspace.text(path), workspace.scope.doc_options(path).secrets)
     blocks = blocks_of(text or b"", workspace.scope.doc_options(path))
     whole_file = whole_file_entry(blocks, left_out=())
     offsets_by_item: dict[str, list[int]] = {}
     for item, offset in zip(whole_file.items, whole_file.offsets, strict=True):
-        offsets_by_item.setdefault(_plain(item), []).append(offset)
+        offsets_by_item.setdefault(_normalised(item), []).append(offset)
     return offsets_by_item
 
 
-def _plain(item: str) -> str:
-    """Return an item in the form in which it is sought elsewhere in its file."""
-    # A mistyped heading is a paragraph until it is repaired.
+def _normalised(item: str) -> str:
+    """Return an item without its wrapping or leading `#`, to search for it in its file."""
+    # A mistyped heading such as `###Added` is read as a paragraph, and may since be corrected.
     return comparable(item).lstrip("# ")

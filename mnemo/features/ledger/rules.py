@@ -13,7 +13,13 @@ from mnemo.core.model.similarity import RELATED_ITEM
 from mnemo.core.model.wording import plural, quoted, shorten
 from mnemo.core.rules import UNVERIFIED, on_change
 from mnemo.features.ledger import releases
-from mnemo.features.ledger.comparison import Comparison, Pair, comparable, lost_items, unmatched
+from mnemo.features.ledger.comparison import (
+    Comparison,
+    Pair,
+    comparable,
+    lost_items,
+    unmatched_items,
+)
 from mnemo.features.ledger.likeness import SimilarTexts
 from mnemo.features.ledger.names import ENTRY_IDS, LEDGERS
 from mnemo.features.ledger.settings import Amendments, Ledgers
@@ -32,7 +38,10 @@ _EXISTENCE = "entry"
 
 @on_change
 def history(change: Change) -> Iterator[Problem]:
-    """Report the frozen text that a change loses, rewrites or stops protecting."""
+    """Report the frozen text that a change loses, rewrites or stops protecting.
+
+    A release is pending if it is marked as not yet released. It may then change freely.
+    """
     comparison = Comparison(change)
     was_pending = releases.pending_in(change.before)
     is_pending = releases.pending_in(change.after)
@@ -45,49 +54,56 @@ def history(change: Change) -> Iterator[Problem]:
                 message = f"`{old.entry.id}` is not frozen from now on, because {cause}"
                 yield _needs_review(new, old.entry.id, message)
             if new.entry.items != old.entry.items and not was_pending(old):
-                yield from _changed_entry(comparison, old, new)
+                yield from _report_changed_entry(comparison, old, new)
         elif not was_pending(old) and not releases.was_misnumbered(comparison, old):
             path = change.new_path(old.path)
+            # If the file no longer parses, report that once, and not each entry as lost.
             if change.after.under(change.before.scope).failure(path):
                 unreadable.add(path)
             else:
-                yield from _missing_entry(comparison, old)
-    yield from map(_unreadable_file, sorted(unreadable))
+                yield from _report_missing_entry(comparison, old)
+    yield from map(_unreadable_file_problem, sorted(unreadable))
     for old, replacement in comparison.displaced:
         message = f"`{old.entry.id}` has moved to another file, and other text has taken its place"
         yield _needs_review(replacement, old.entry.id, message)
     yield from _ledger_order(change, comparison.added)
 
 
-def _changed_entry(comparison: Comparison, old: Located, new: Located) -> Iterator[Problem]:
+def _report_changed_entry(comparison: Comparison, old: Located, new: Located) -> Iterator[Problem]:
     """Report an entry, release or list whose items are not those that were committed."""
     pair = Pair(old, new)
     if final := releases.folded_into(comparison, pair):
-        yield from _folded_release(comparison, old, final)
+        yield from _report_folded_release(comparison, old, final)
     elif old.entry.kind == LIST:
-        yield from _frozen_list(comparison, pair)
+        yield from _report_changed_list(comparison, pair)
     elif old.entry.kind == RELEASE:
-        yield from _changed_release(comparison, old, new)
+        yield from _report_changed_release(comparison, old, new)
     else:
-        yield from _frozen_entry(comparison.change, pair, _lost_less_footer(comparison, pair))
+        lost = _lost_items_except_footer(comparison, pair)
+        yield from _report_losses(comparison.change, pair, lost)
 
 
-def _missing_entry(comparison: Comparison, old: Located) -> Iterator[Problem]:
-    """Report an entry, release or list that is gone. A release may only have another heading."""
+def _report_missing_entry(comparison: Comparison, old: Located) -> Iterator[Problem]:
+    """Report an entry, release or list that is gone.
+
+    A release whose items are now under another heading gets a milder finding.
+    """
     pair = Pair(old, None)
     if releases.was_draft(comparison, old):
-        yield _headed_anew(comparison.change, old)
+        yield _changed_heading_problem(comparison.change, old)
     elif final := releases.folded_into(comparison, pair):
-        yield from _folded_release(comparison, old, final)
-    elif recut := releases.recut_as(comparison, old):
-        yield _renumbered(old, recut)
+        yield from _report_folded_release(comparison, old, final)
+    elif reissued := releases.reissued_as(comparison, old):
+        yield _changed_version_problem(old, reissued)
     elif old.entry.kind == LIST:
-        yield from _frozen_list(comparison, pair)
+        yield from _report_changed_list(comparison, pair)
     else:
-        yield from _frozen_entry(comparison.change, pair, _lost_less_footer(comparison, pair))
+        lost = _lost_items_except_footer(comparison, pair)
+        yield from _report_losses(comparison.change, pair, lost)
 
 
-def _unreadable_file(path: str) -> Problem:
+def _unreadable_file_problem(path: str) -> Problem:
+    """Give the problem for a file whose frozen entries cannot be checked, as it is unreadable."""
     message = "this file held frozen entries and cannot be read now"
     hint = "repair it, or restore it with `git restore --source=HEAD`"
     return Problem(
@@ -96,6 +112,7 @@ def _unreadable_file(path: str) -> Problem:
 
 
 def _needs_review(located: Located, entry_id: str, message: str) -> Problem:
+    """Give a `policy-weakened` problem at an entry, which asks a reviewer to agree."""
     return Problem("policy-weakened", located.place(), entry_id, message, _REVIEW)
 
 
@@ -105,14 +122,14 @@ def _why_unfrozen(change: Change, old: Located, new: Located, is_withdrawn: bool
     `is_withdrawn` says that this change marks a release as not released.
     """
     after = change.after
-    # A file that the configuration drops is reported as that.
-    may_be_dropped = change.before.scope.key != after.scope.key and new.path == old.path
+    # If the configuration stops covering the file, another rule reports that, so say nothing.
+    may_be_unconfigured = change.before.scope.key != after.scope.key and new.path == old.path
     if old.entry.kind == FROZEN_DECISION and not was_accepted(after.doc(new.path).status):
-        if may_be_dropped and not after.scope.doc_options(new.path).ledger.decision:
+        if may_be_unconfigured and not after.scope.doc_options(new.path).ledger.decision:
             return ""
         return "it is no longer accepted"
     if old.entry.kind == RELEASE and Role.RELEASES not in after.roles(new.path):
-        if may_be_dropped:
+        if may_be_unconfigured:
             return ""
         return "this file is not in `ledger.releases`"
     if is_withdrawn:
@@ -120,8 +137,12 @@ def _why_unfrozen(change: Change, old: Located, new: Located, is_withdrawn: bool
     return ""
 
 
-def _lost_less_footer(comparison: Comparison, pair: Pair) -> dict[int, str]:
-    """Return an entry's lost items, except for a file's footer that now closes a later entry."""
+def _lost_items_except_footer(comparison: Comparison, pair: Pair) -> dict[int, str]:
+    """Return the index and hash of each item that an entry lost, not counting a moved footer.
+
+    Text after a closing `---` is read as the end of the file's last entry. When an entry is
+    appended, that footer becomes the end of the new one, which is no loss.
+    """
     entry = pair.old.entry
     lost = lost_items(pair)
     if not entry.footer_length:
@@ -144,8 +165,11 @@ def _is_amended_by(change: Change, entry_id: str) -> bool:
     return any(amendment.entry == entry_id for amendment in added)
 
 
-def _approved_parts(change: Change, entry_id: str) -> set[str]:
-    """Return the hashes of the items, and `_EXISTENCE`, that amendments let an entry lose."""
+def _approved_hashes(change: Change, entry_id: str) -> set[str]:
+    """Return the hashes of the items that `[[ledger_amendment]]` rows let this entry change.
+
+    The set has `_EXISTENCE` if the entry may be deleted altogether.
+    """
     approved: set[str] = set()
     for amendment in change.new_config.policy(Amendments).rows:
         if amendment.entry == entry_id:
@@ -153,7 +177,7 @@ def _approved_parts(change: Change, entry_id: str) -> set[str]:
     return approved
 
 
-def _frozen_entry(change: Change, pair: Pair, lost: dict[int, str]) -> Iterator[Problem]:
+def _report_losses(change: Change, pair: Pair, lost: dict[int, str]) -> Iterator[Problem]:
     """Report the losses of an entry that no amendment approves.
 
     `lost` has the index and hash of each lost item. A loss that only an amendment from an earlier
@@ -161,12 +185,15 @@ def _frozen_entry(change: Change, pair: Pair, lost: dict[int, str]) -> Iterator[
     """
     old, new = pair
     entry_id = old.entry.id
-    approved = _approved_parts(change, entry_id)
-    unapproved = {index: part for index, part in lost.items() if part not in approved}
-    parts = list(unapproved.values())
+    approved = _approved_hashes(change, entry_id)
+    unapproved = {
+        index: item_hash for index, item_hash in lost.items() if item_hash not in approved
+    }
+    unapproved_hashes = list(unapproved.values())
     if new is None and _EXISTENCE not in approved:
-        parts.append(_EXISTENCE)
-    if not parts:
+        # Deleting the entry needs an approval of its own, besides those for its items.
+        unapproved_hashes.append(_EXISTENCE)
+    if not unapproved_hashes:
         if lost and not _is_amended_by(change, entry_id):
             message = f"an earlier amendment lets `{entry_id}` change"
             yield _needs_review(new or old, entry_id, message)
@@ -187,12 +214,15 @@ def _frozen_entry(change: Change, pair: Pair, lost: dict[int, str]) -> Iterator[
         f"or, to change it on purpose, run `mnemo amend {quoted(entry_id)} --reason TEXT`"
     )
     asides = tuple(_loss_asides(pair, unapproved))
-    yield Problem("frozen-ledger", place, entry_id, message, hint, asides, parts=tuple(parts))
+    yield Problem(
+        "frozen-ledger", place, entry_id, message, hint, asides, parts=tuple(unapproved_hashes)
+    )
 
 
 def _where_it_was(change: Change, old: Located) -> Place:
     """Return the place at which to report an entry that is gone: its file, or the store's table."""
     path = change.new_path(old.path)
+    # If the file moved to where nothing is checked, report at its old path.
     if not change.after.roles(path):
         path = old.path
     return Place(path, pointer=old.place().pointer[:1])
@@ -202,7 +232,7 @@ def _loss_asides(pair: Pair, lost: Iterable[int]) -> Iterator[Aside]:
     """Quote the first few lost items, each with the new item that resembles it, if one does."""
     old, new = pair
     indexes = list(lost)
-    added = list(unmatched(new.entry, old.entry)) if new else []
+    added = list(unmatched_items(new.entry, old.entry)) if new else []
     for index in indexes[:_MAX_SHOWN]:
         item = old.entry.items[index]
         nearest = None
@@ -221,6 +251,7 @@ def _loss_asides(pair: Pair, lost: Iterable[int]) -> Iterator[Aside]:
 
 
 def _old_item_aside(old: Located, index: int, label: str) -> Aside:
+    """Give a note for a finding that quotes an item as it was before the change."""
     return Aside(old.place(index), f"{label}: {_quote(old.entry.items[index])}", before=True)
 
 
@@ -240,29 +271,35 @@ def _quote(item: str, counterpart: str = "") -> str:
     return shorten(item, _QUOTE_LENGTH)
 
 
-def _changed_release(comparison: Comparison, old: Located, new: Located) -> Iterator[Problem]:
+def _report_changed_release(
+    comparison: Comparison, old: Located, new: Located
+) -> Iterator[Problem]:
     """Report a release whose items differ: as a loss, a correction, or a repeated version."""
     revision = releases.classify_missing_items(comparison, old, new)
     if not revision.lost:
         if revision.added or revision.moved or revision.corrected:
-            yield _amended_release(old, new, revision)
+            yield _amended_release_problem(old, new, revision)
         return
-    original = releases.intact_namesake(comparison, old, new)
+    original = releases.intact_copy(comparison, old, new)
     if original is None:
-        yield from _frozen_entry(comparison.change, Pair(old, new), revision.lost)
+        yield from _report_losses(comparison.change, Pair(old, new), revision.lost)
         return
+    # The old release is intact, so `new` is a duplicate, unless it belongs to another package.
     headings = comparison.change.after.headings(new.path)
     is_same_package = original.entry.key == new.entry.key
     if is_same_package and releases.are_siblings(headings, original.entry, new.entry):
-        yield _headed_twice(original, new)
+        yield _duplicate_version_problem(original, new)
 
 
-def _amended_release(old: Located, new: Located, revision: releases.Revision) -> Problem:
-    """Describe the items that a release has gained, had reworded, or given to another."""
+def _amended_release_problem(old: Located, new: Located, revision: releases.Revision) -> Problem:
+    """Give the problem for a shipped release that lost nothing, but whose items changed.
+
+    It counts and quotes the items that were added, reworded, or moved elsewhere in the file.
+    """
     version = old.entry.id
-    kinds = {"added": revision.fresh, "reworded": revision.corrected, "moved": revision.moved}
+    kinds = {"added": revision.wholly_new, "reworded": revision.corrected, "moved": revision.moved}
     counts = [f"{plural(len(items), 'item')} {verb}" for verb, items in kinds.items() if items]
-    asides = [_added_item_aside(new, index) for index in revision.fresh[:_MAX_SHOWN]]
+    asides = [_added_item_aside(new, index) for index in revision.wholly_new[:_MAX_SHOWN]]
     asides += [_old_item_aside(old, index, "moved") for index in revision.moved[:_MAX_SHOWN]]
     asides += _loss_asides(Pair(old, new), revision.corrected)
     hint = _REVIEW
@@ -280,7 +317,9 @@ def _amended_release(old: Located, new: Located, revision: releases.Revision) ->
     )
 
 
-def _folded_release(comparison: Comparison, old: Located, final: Located) -> Iterator[Problem]:
+def _report_folded_release(
+    comparison: Comparison, old: Located, final: Located
+) -> Iterator[Problem]:
     """Report the items that a pre-release lost when it was folded into the release `final`."""
     if dropped := releases.dropped_items(comparison, old):
         yield Problem(
@@ -293,7 +332,8 @@ def _folded_release(comparison: Comparison, old: Located, final: Located) -> Ite
         )
 
 
-def _renumbered(old: Located, new: Located) -> Problem:
+def _changed_version_problem(old: Located, new: Located) -> Problem:
+    """Give the problem for a release that has the same items under another version."""
     return Problem(
         "release-amended",
         new.place(),
@@ -303,7 +343,8 @@ def _renumbered(old: Located, new: Located) -> Problem:
     )
 
 
-def _headed_twice(first: Located, new: Located) -> Problem:
+def _duplicate_version_problem(first: Located, new: Located) -> Problem:
+    """Give the problem for `new`, a second heading with the version of the release `first`."""
     return Problem(
         "duplicate-id",
         new.place(),
@@ -314,7 +355,8 @@ def _headed_twice(first: Located, new: Located) -> Problem:
     )
 
 
-def _headed_anew(change: Change, old: Located) -> Problem:
+def _changed_heading_problem(change: Change, old: Located) -> Problem:
+    """Give the problem for a release, perhaps not shipped, whose items got another heading."""
     return Problem(
         "release-amended",
         _where_it_was(change, old),
@@ -325,23 +367,24 @@ def _headed_anew(change: Change, old: Located) -> Problem:
     )
 
 
-def _frozen_list(comparison: Comparison, pair: Pair) -> Iterator[Problem]:
+def _report_changed_list(comparison: Comparison, pair: Pair) -> Iterator[Problem]:
     """Report a frozen list that changed, unless a new ledger entry or an amendment covers that."""
+    # Any ledger entry that the change adds is taken to explain it.
     if comparison.added:
         return
     old, new = pair
     name = old.entry.id
     lost = lost_items(pair)
-    parts = list(lost.values())
+    changed_hashes = list(lost.values())
     added: dict[int, str] = {}
     if new is None:
-        parts.append(_EXISTENCE)
+        changed_hashes.append(_EXISTENCE)
     else:
-        added = unmatched(new.entry, old.entry)
+        added = unmatched_items(new.entry, old.entry)
         # This is how an amendment names a member that was added.
-        parts += [f"+{part}" for part in added.values()]
-    approved = _approved_parts(comparison.change, name)
-    unapproved = tuple(part for part in parts if part not in approved)
+        changed_hashes += [f"+{item_hash}" for item_hash in added.values()]
+    approved = _approved_hashes(comparison.change, name)
+    unapproved = tuple(item_hash for item_hash in changed_hashes if item_hash not in approved)
     if not unapproved:
         return
     if new is None:
@@ -369,6 +412,7 @@ def _ledger_order(change: Change, added: list[Located]) -> Iterator[Problem]:
     numbered = [new for new in added if new.entry.kind in (NUMBERED, RECORD)]
     if not numbered or not prefix:
         return
+    # Under the empty name, the index has each ledger's highest id.
     ledgers = change.before.files_defining(LEDGERS, "")
     last_of_each_ledger = [name for _, name in ledgers if name.startswith(prefix)]
     last = max(last_of_each_ledger, key=natural_order, default="")

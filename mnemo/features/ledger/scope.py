@@ -14,8 +14,10 @@ class LedgerPart(ScopePart):
         self._releases = Patterns(self._settings.releases)
 
     def add_doc_roles(self, path: str, roles: set[str], *, is_doc_format: bool) -> None:
+        """Add to `roles` whether a file is read for changelog entries, and for releases."""
         if Role.LINKS in roles and self._is_configured:
             roles.add(Role.LEDGER)
+        # A file that is listed by name counts whatever its suffix, as `NEWS` does.
         if self._releases.names(path) or (is_doc_format and self._releases.matches(path)):
             roles.add(Role.RELEASES)
 
@@ -23,6 +25,7 @@ class LedgerPart(ScopePart):
         return syntax._replace(entry_prefix=self._settings.entry_prefix)
 
     def options_for_roles(self, roles: Roles, options: DocOptions) -> DocOptions:
+        """Set whether a doc is read for releases, and for changelog entries and frozen lists."""
         ledger = options.ledger._replace(releases=Role.RELEASES in roles)
         if Role.LEDGER in roles:
             titles, prefix = self._settings.changelog_titles, self._settings.entry_prefix

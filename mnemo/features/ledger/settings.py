@@ -14,6 +14,7 @@ from mnemo.core.model.text import nfc
 
 
 def _lost_titles(was: tuple[str, ...], now: tuple[str, ...]) -> Iterator[Weakening]:
+    """Report each title removed from `changelog_titles`, since its entries get unfrozen."""
     kept = {title.casefold() for title in now}
     for title in was:
         if title.casefold() not in kept:
@@ -60,10 +61,12 @@ class Amendment(NamedTuple):
 
     entry: str
     reason: str
+    # The hashes of the items that may change.
     items: tuple[str, ...]
 
 
 def _amendments(table: Table, key: str) -> tuple[Amendment, ...]:
+    """Read the `[[ledger_amendment]]` tables, each of which approves edits to frozen text."""
     amendments = []
     for row in table.rows(key):
         entry, reason = row.required_text("entry"), row.required_text("reason")

@@ -15,6 +15,7 @@ from mnemo.features.ledger.settings import Ledgers
 
 class LedgerSetup(Setup):
     def claims(self, survey: Survey) -> dict[str, list[str]]:
+        """Tell other features' setup which files will be configured as release notes."""
         return {Role.RELEASES: find_release_notes(survey)}
 
     def tables(self, survey: Survey) -> Iterator[NewTable]:
@@ -22,10 +23,12 @@ class LedgerSetup(Setup):
         yield from _releases_table(survey)
 
     def missing_tables(self, survey: Survey) -> Iterator[NewTable]:
+        """Yield the `[ledger]` table, if an existing configuration lists no release notes."""
         if not survey.inputs.of(Ledgers).releases:
             yield from _releases_table(survey)
 
     def protected(self, workspace: Workspace) -> Iterator[Line]:
+        """Yield the lines in which `init` and `doctor` count the files with frozen entries."""
         docs_with_entries = set()
         for path in workspace.files_with(Role.LEDGER, Role.RELEASES):
             if path not in workspace.scope.record_stores and workspace.doc(path).has_entries:

@@ -13,13 +13,17 @@ _UNDO = "it came with HEAD, which is not pushed, so `git reset --soft HEAD~` let
 
 
 def with_unpushed_entries(repository: Repository, staged: Workspace, report: Report) -> Report:
-    """Add to the hint of each changed entry that came with a HEAD which nobody else has."""
+    """Suggest redoing HEAD for each changed frozen entry that an unpushed HEAD added.
+
+    Nobody else has seen such an entry, so it needs no amendment. Return the report with the hints.
+    """
     files = {finding.path for finding in report.findings if finding.rule == _RULE}
     parent = _parent_of_private_head(repository) if files else None
     if parent is None:
         return report
 
     def entry_ids(commit: str | None, shown_path: str) -> Counter[str]:
+        """Count the ids of the frozen entries that a file has in a commit."""
         snapshot = repository.snapshot(commit)
         workspace = Workspace(snapshot, staged.scope, staged.loader, staged.table)
         path = paths.join(report.root, shown_path) or ""

@@ -24,9 +24,12 @@ _MAX_PLACES_COMPARED = 20
 
 
 def lost_definitions(change: Change) -> dict[str, list[str]]:
-    """Map each name that something mentions to the files that defined it and no longer use it."""
+    """Find the definitions that the change removed, and that a doc or comment may mention.
+
+    Map each name to the source files that defined it before, and whose code no longer has it.
+    """
     before, after = change.before, change.after
-    homes: dict[str, list[str]] = {}
+    former_files: dict[str, list[str]] = {}
     for path in change.paths:
         if not is_code(path) or before.scope.is_excluded(path) or not before.snapshot.is_file(path):
             continue
@@ -36,11 +39,12 @@ def lost_definitions(change: Change) -> dict[str, list[str]]:
             if not after.is_defined(MENTIONED, name) or _is_used(after, new_path, name):
                 continue
             if name in _defined_names(before, path):
-                homes.setdefault(name, []).append(path)
-    return homes
+                former_files.setdefault(name, []).append(path)
+    return former_files
 
 
 def _names_on_removed_lines(old_text: bytes, new_text: bytes) -> list[str]:
+    """Give the identifiers on the lines that an edit removed: the names that may be gone."""
     removed_lines = set(old_text.split(b"\n")) - set(new_text.split(b"\n"))
     identifiers = set(_IDENTIFIER.findall(b"\n".join(removed_lines)))
     return sorted(map(bytes.decode, identifiers))
@@ -51,13 +55,13 @@ def _defined_names(workspace: Workspace, path: str) -> set[str]:
     symbols = symbols_in(workspace, path)
     names = set(symbols.declared)
     if re.search(_TEST_PATH, path):
-        # What a test declares inside its functions stands for something else.
+        # What a test declares inside its functions is a stub of something defined elsewhere.
         return names.intersection(symbols.defined or ())
     return names
 
 
 def _is_used(workspace: Workspace, path: str, name: str) -> bool:
-    """Tell whether a name stands in the file as a whole word, outside its comments."""
+    """Tell whether a name occurs in the file as a whole word, outside its comments."""
     text = workspace.text(path)
     word = re.escape(name.encode())
     # A pattern that starts with the word itself is searched for much faster.
@@ -72,7 +76,7 @@ def _is_used(workspace: Workspace, path: str, name: str) -> bool:
 
 
 def unused_names(workspace: Workspace, names: set[str]) -> set[str]:
-    """Give those of the names that stand nowhere in the tree but in prose and comments."""
+    """Give those of the names that occur nowhere in the tree except in prose and comments."""
     if not names:
         return set()
     unused = names
@@ -83,10 +87,10 @@ def unused_names(workspace: Workspace, names: set[str]) -> set[str]:
 
 
 def new_name_of(change: Change, path: str, old_name: str) -> str:
-    """Give what the change renamed a file's definition to, or empty if that is not certain.
+    """Give what the change renamed a file's definition to, or "" if that is not certain.
 
-    It is the one new definition whose name stands where the old one did, in lines that are
-    otherwise the same.
+    It is the only new definition whose name replaces the old one in lines that are otherwise the
+    same.
     """
     new_path = change.new_path(path)
     old_text, new_text = change.before.text(path), change.after.text(new_path)
@@ -106,5 +110,6 @@ def new_name_of(change: Change, path: str, old_name: str) -> str:
 
 
 def _line_and_next(text: bytes, offset: int) -> bytes:
+    """Give the line at `offset` together with the line after it."""
     next_line_start = line_end(text, offset) + 1
     return text[line_start(text, offset) : line_end(text, next_line_start)]

@@ -44,11 +44,14 @@ class Mention(RefKind):
         raise NotImplementedError
 
     def what_is_gone(self, change: Change, drift: Drift) -> Target:
-        """Give what the finding is about. All the drifts with one answer make one finding."""
+        """Give the thing that a stale mention named. Mentions of one thing share a finding."""
         return drift.was
 
     def fate(self, change: Change, gone: Target, drift: Drift) -> str:
-        """Say what the change did to `gone`. `drift` is the first of the mentions of it."""
+        """Say what the change did to `gone`, as in "`a.py` is gone", to open a finding.
+
+        `drift` is the first of the stale mentions of it.
+        """
         raise NotImplementedError
 
     def is_about_the_past(self, text: bytes, ref: Ref) -> bool:
@@ -58,24 +61,29 @@ class Mention(RefKind):
     # What is the same for all of them.
 
     def drifted(self, change: Change) -> Iterable[Drift]:
-        # The change that turns mentions on is not held to what it could not know of.
+        """Give the mentions that the change made untrue, if `[mentions]` is on before and after."""
+        # The change that turns the check on is not blamed for stale mentions.
         if change.before.inputs.has(MentionPaths) and change.after.inputs.has(MentionPaths):
             return self.find_drift(change)
         return ()
 
     def unedited(self, change: Change, path: str) -> Mapping[Ref, Ref]:
-        return change.once(_unedited_mentions, path)
+        return change.once(_match_unedited, path)
 
     def splices(self, cited: Cited, new: Ref, was: Target, target: Target) -> list[Splice] | None:
-        # A symlink's mention has no text to edit.
+        """Give the edit that writes the repaired mention `new`, or None if there can be none."""
+        # A symlink's target counts as a mention, but has an empty span and no text to edit.
         if not new.end:
             return None
         return [Splice(new.start, new.end, new.text, is_shown=True)]
 
-    def living(
+    def checked_mentions(
         self, workspace: Workspace, path: str, is_wanted: RefFilter | None = None
     ) -> list[Ref]:
-        """List a file's mentions of this kind, less those frozen, waived or about the past."""
+        """List a file's mentions of this kind that must stay true, and that `is_wanted` accepts.
+
+        Those in frozen text, under a waiver, or in a sentence about the past are left out.
+        """
         refs = [ref for ref in mentions_in(workspace, path) if ref.kind == self.name]
         if is_wanted:
             refs = list(filter(is_wanted, refs))
@@ -84,27 +92,31 @@ class Mention(RefKind):
             return refs
         exempt = _frozen_or_waived(workspace, path, self.rule)
         text = workspace.text(path)
-        living_refs = []
+        checked_refs = []
         for ref in refs:
             if ref.start not in exempt and not self.is_about_the_past(text, ref):
-                living_refs.append(ref)
-        return living_refs
+                checked_refs.append(ref)
+        return checked_refs
 
-    def left_unedited(
+    def unedited_mentions(
         self, change: Change, words: Iterable[str], is_wanted: RefFilter
     ) -> Iterator[tuple[str, Ref]]:
-        """Yield the living mentions that the change left alone, each after its file's path.
+        """Yield the path and the mention for each checked mention that the change did not edit.
 
-        Only the files that the index lists under one of `words` are read.
+        Only the files that the index lists as mentioning one of `words` are read, and only mentions
+        that `is_wanted` accepts are yielded.
         """
-        for path in sorted(mentioning(change.after, words)):
-            for ref in self.living(change.after, path, is_wanted):
+        for path in sorted(files_mentioning(change.after, words)):
+            for ref in self.checked_mentions(change.after, path, is_wanted):
                 if change.ref_before(path, ref):
                     yield path, ref
 
 
-def mentioning(workspace: Workspace, words: Iterable[str]) -> set[str]:
-    """Give the files that the index lists under any of these words. None of them is read."""
+def files_mentioning(workspace: Workspace, words: Iterable[str]) -> set[str]:
+    """Give the files that may mention any of these words, by the index and without reading them.
+
+    A word is a symbol's name or a path's stem, such as `kiln` for `src/kiln.py`.
+    """
     files = set()
     for word in set(words):
         for path, _ in workspace.iter_files_defining(MENTIONED, word):
@@ -112,22 +124,25 @@ def mentioning(workspace: Workspace, words: Iterable[str]) -> set[str]:
     return files
 
 
-def living(workspace: Workspace, path: str, kind: str) -> Iterator[Ref]:
-    """Yield a file's living mentions of the kind with this name. See `Mention.living`."""
+def checked_mentions(workspace: Workspace, path: str, kind: str) -> Iterator[Ref]:
+    """Yield a file's mentions of one kind, except those frozen, waived or about the past."""
     mention = workspace.scope.feature_table.kind(kind, workspace.scope.features)
     assert isinstance(mention, Mention)
-    yield from mention.living(workspace, path)
+    yield from mention.checked_mentions(workspace, path)
 
 
 def may_mean(workspace: Workspace, source: str, target: str) -> bool:
-    """Tell whether a mention in `source` that gives no exact path may mean the file `target`."""
+    """Tell whether a vague mention in `source`, such as a bare name, may mean `target`.
+
+    It is not taken to mean an excluded file, or one in a sample project that `source` is outside.
+    """
     return not is_distant_sample(source, target) and not workspace.scope.is_excluded(target)
 
 
 def is_distant_sample(source: str, target: str) -> bool:
     """Tell whether `target` lies in a folder such as `examples/`, and `source` outside it.
 
-    A sample project's names are like those of the reader's own, which the docs mean instead.
+    A doc that says `app.py` then means the reader's own file, and not the sample's.
     """
     for folder in paths.ancestors(target):
         if re.fullmatch(_SAMPLE_FOLDER, paths.name(folder)) and not paths.is_within(source, folder):
@@ -136,7 +151,7 @@ def is_distant_sample(source: str, target: str) -> bool:
 
 
 def fate_of_name(change: Change, gone: Target, drift: Drift) -> str:
-    """Say that a name is gone from its file, or what it is called there after the change."""
+    """Say, for a finding, that a symbol or script is gone from its file or was renamed."""
     file = change.after.show(gone.path)
     if drift.now:
         return f"`{gone.name}` is now `{drift.now.name}` in `{file}`"
@@ -155,15 +170,15 @@ def _frozen_or_waived(workspace: Workspace, path: str, rule: str) -> Spans:
     return Spans(spans)
 
 
-def _unedited_mentions(change: Change, path: str) -> dict[Ref, Ref]:
-    """Map each mention that an edit of the file left alone to its former self."""
+def _match_unedited(change: Change, path: str) -> dict[Ref, Ref]:
+    """Map each mention that an edit of the file did not touch to that mention before it."""
     old_path = change.old_path(path)
     old_refs, new_refs = mentions_in(change.before, old_path), mentions_in(change.after, path)
     if not old_refs:
         return {}
     old_text, new_text = change.before.text(old_path), change.after.text(path)
-    # To correct one path of a line is not to vouch for the next. So the lines are also compared
-    # with their mentions blanked out.
+    # An author who corrects one path on a line has not checked the others. So the lines are also
+    # compared with their mentions blanked out.
     old_blanked, new_blanked = without(old_text, old_refs), without(new_text, new_refs)
     among_same_words = unedited(old_blanked, old_refs, new_blanked, new_refs)
     return among_same_words | unedited(old_text, old_refs, new_text, new_refs)

@@ -8,13 +8,14 @@ from mnemo.prose.living import mention_language
 
 
 def find_words(utf8: bytes, language: str) -> tuple[str, ...]:
-    """Give the words under which the index lists a file with this text."""
+    """Give the names that a text may mention, such as `kiln` for `src/kiln.py`, to index it."""
     from mnemo.features.mentions.scanning.files import words_in
 
     return words_in(utf8, language)
 
 
 def _read_words(data: bytes, language: str) -> Mentioned:
+    """Give the names that a file may mention, in the form in which they are cached."""
     return Mentioned(find_words(normalise(data) or b"", language))
 
 

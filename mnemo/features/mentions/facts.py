@@ -7,7 +7,7 @@ from mnemo.core.model.refs import Ref
 
 
 class Mentioned(NamedTuple):
-    """The words under which the index lists a file for its mentions."""
+    """The symbols and path stems that a file may mention. The index lists it under each."""
 
     mentioned: tuple[str, ...] = ()
 
@@ -25,5 +25,5 @@ class Script(NamedTuple):
 
 class Scripts(NamedTuple):
     scripts: tuple[Script, ...] = ()
-    # There may be more, as a pattern rule or a malformed file has.
+    # Any other name may be a script too: the file has a `%` rule, or is malformed.
     is_open: bool = False

@@ -25,7 +25,7 @@ from mnemo.core.model.refs import (
 from mnemo.core.model.roles import Role
 from mnemo.core.refs.follow import Followed, follow
 from mnemo.core.refs.kind import Cited, Drift
-from mnemo.features.mentions.drift import Mention, may_mean, mentioning
+from mnemo.features.mentions.drift import Mention, files_mentioning, may_mean
 from mnemo.features.mentions.origin import is_own_branch
 from mnemo.features.mentions.run_time import unless_made_at_run_time
 
@@ -56,7 +56,8 @@ class PathMention(Mention):
     def resolve(self, workspace: Workspace, path: str, ref: Ref) -> Resolution:
         """Find the file or folder that a mention names.
 
-        One that only matches the end of a path is `UNKNOWN`: it may be of another project.
+        If it only matches the end of some paths, the result is `UNKNOWN`, with those as its
+        targets: the text may be about another project.
         """
         if ref.surrounding == IN_URL:
             project, branch = ref.project_and_branch.split()
@@ -69,21 +70,24 @@ class PathMention(Mention):
             if workspace.find(candidate):
                 return Resolution(Reach.FOUND, (Target(candidate),))
         no_file = Resolution(Reach.NO_FILE, tuple(map(Target, candidates[:1])))
+        # A URL, link or import is followed by a program, so only an exact path will do.
         if ref.surrounding in _ADDRESSES:
             return no_file
-        if namesakes := _paths_ending_in(workspace, path, ref.text):
-            return Resolution(Reach.UNKNOWN, tuple(map(Target, namesakes)))
+        if suffix_matches := _paths_ending_in(workspace, path, ref.text):
+            return Resolution(Reach.UNKNOWN, tuple(map(Target, suffix_matches)))
         return no_file
 
     def find_drift(self, change: Change) -> Iterator[Drift]:
+        """Yield the mentions of paths that the change broke, by removing or moving a file."""
         gone = removed_paths(change)
+        # The index finds mentions by a path's stem, such as `kiln` for `src/kiln.py`.
         words = set(map(paths.word_of, gone))
         moved_files = set(map(change.new_path, gone)) - gone
         drifts = []
-        for path in sorted(mentioning(change.after, words) | moved_files):
+        for path in sorted(files_mentioning(change.after, words) | moved_files):
             # From a file that has moved, any path may lead elsewhere.
             wanted_words = None if path in moved_files else words
-            for ref in unlinked(change.after, path, wanted_words):
+            for ref in checked_path_mentions(change.after, path, wanted_words):
                 if drift := _drift_of(change, path, ref):
                     drifts.append(drift)
         return unless_made_at_run_time(change.after, drifts)
@@ -95,9 +99,11 @@ class PathMention(Mention):
         return fate_of_path(change, gone.path)
 
     def leans_on_neighbour(self, ref: Ref) -> bool:
+        """Tell whether the path is a link's destination, which may be repaired as a link first."""
         return ref.surrounding == IN_LINK
 
     def respell(self, cited: Cited, was: Target, target: Target) -> Iterator[Ref]:
+        """Yield ways to write the path's new location, keeping its `./`, final `/` and encoding."""
         ref = cited.ref
         prefix = _prefix_of(ref.text)
         for spelling in _spellings(cited, was.path, target.path):
@@ -113,14 +119,19 @@ class PathMention(Mention):
     def splices(self, cited: Cited, new: Ref, was: Target, target: Target) -> list[Splice] | None:
         """Give the edit that writes the new path, or None if it cannot be written there.
 
-        A name with a space or a sign needs quotes in a command, and cannot be in an import.
+        A name with a space or a shell character needs quotes in a command, and cannot be in an
+        import.
         """
         workspace, path, ref = cited
         text = workspace.text(path)
         neighbours = text[max(0, ref.start - 1) : ref.start] + text[ref.end : ref.end + 1]
         fills_code_span = neighbours == b"``"
-        new_signs = set(re.findall(_NEEDS_QUOTES_IN_SHELL, new.text)) - set(ref.text)
-        if not new_signs or fills_code_span or ref.surrounding not in (IN_CODE, IN_IMPORT):
+        new_special_characters = set(re.findall(_NEEDS_QUOTES_IN_SHELL, new.text)) - set(ref.text)
+        if (
+            not new_special_characters
+            or fills_code_span
+            or ref.surrounding not in (IN_CODE, IN_IMPORT)
+        ):
             return super().splices(cited, new, was, target)
         is_whole_argument = not neighbours.strip(b" \t\n`=")
         if ref.surrounding == IN_CODE and is_whole_argument:
@@ -132,7 +143,8 @@ class PathMention(Mention):
 
 
 def candidate_paths(workspace: Workspace, source: str, ref: Ref) -> list[str]:
-    """List the paths that a mention in `source` may stand for, the likeliest first."""
+    """List the paths that a mention in `source` may mean, the likeliest first."""
+    # An absolute path is outside the repository.
     if ref.text.startswith("/"):
         return []
     candidates = []
@@ -143,13 +155,16 @@ def candidate_paths(workspace: Workspace, source: str, ref: Ref) -> list[str]:
 
 
 def _base_folders(workspace: Workspace, source: str, ref: Ref) -> list[str]:
-    """List the folders from which a mention's path may count, the nearest to `source` first."""
+    """List the folders that a mentioned path may be relative to, nearest to `source` first.
+
+    In prose those are its own folder, each package above it, and the root. "" is the repository.
+    """
     own_folder = paths.parent(source)
     if ref.surrounding == IN_URL:
         return [""]
     if ref.surrounding == IN_LINK:
         return [own_folder]
-    # In a Cursor rule, `@path` may also count from the project's root.
+    # In a Cursor rule, `@path` may also be relative to the project's root.
     if ref.surrounding == IN_IMPORT and not source.endswith(".mdc"):
         return [own_folder]
     folders = [own_folder]
@@ -164,11 +179,11 @@ def _base_folders(workspace: Workspace, source: str, ref: Ref) -> list[str]:
 def _paths_ending_in(workspace: Workspace, source: str, written: str) -> list[str]:
     """List the paths that end with `written`, as `src/loom/reed.py` does with `loom/reed.py`.
 
-    Of several namesakes, `source` means those whose whole path it gives elsewhere.
+    If the file `source` also gives the whole path of some of them, only those are listed.
     """
     tail = "/" + written.removeprefix("./").strip("/")
-    namesakes = workspace.once_per_file(files_by_name, "").get(paths.name(tail), ())
-    matches = [path for path in namesakes if f"/{path}".endswith(tail)]
+    with_same_name = workspace.once_per_file(files_by_name, "").get(paths.name(tail), ())
+    matches = [path for path in with_same_name if f"/{path}".endswith(tail)]
     spelled_out = [path for path in matches if _spells_out(workspace, source, path)]
     return sorted(spelled_out or matches)
 
@@ -181,16 +196,18 @@ def _spells_out(workspace: Workspace, source: str, target: str) -> bool:
 # Which paths are checked as mentions.
 
 
-def unlinked(workspace: Workspace, path: str, words: Set[str] | None = None) -> Iterator[Ref]:
-    """Yield a file's living mentions of paths that no other kind of reference answers for.
+def checked_path_mentions(
+    workspace: Workspace, path: str, words: Set[str] | None = None
+) -> Iterator[Ref]:
+    """Yield the paths that a file mentions and that must exist, except links and citations.
 
-    With `words`, yield only those that the index lists under one of them.
+    Those have rules of their own. With `words`, yield only the paths whose stem is one of them.
     """
 
     def is_wanted(ref: Ref) -> bool:
         return words is None or paths.word_of(unquote(ref.text)) in words
 
-    mentions = PathMention().living(workspace, path, is_wanted)
+    mentions = PathMention().checked_mentions(workspace, path, is_wanted)
     if not mentions:
         return
     checked_refs = workspace.refs(path)
@@ -212,6 +229,7 @@ def _is_checked_otherwise(mention: Ref, checked_refs: Sequence[Ref], has_links: 
         # No rule for links looks inside a URL.
         if overlaps and mention.surrounding != IN_URL:
             return True
+        # In "`a.md` §2", the path belongs to the `§` reference that follows it.
         is_just_after = 0 <= ref.start - mention.end < _QUALIFIER_GAP
         if has_links and is_just_after and ref.qualifier == mention.text:
             return True
@@ -232,20 +250,28 @@ def removed_paths(change: Change) -> set[str]:
 
 
 def _drift_of(change: Change, path: str, ref: Ref) -> Drift | None:
-    """Give what the change did to a mention of a path, or None if that is nothing to report."""
+    """Give a record of how the change broke a mention of a path, or None if it did not.
+
+    A mention that the change itself wrote or edited is not reported here.
+    """
     if not change.ref_before(path, ref):
         return None
     followed = follow(change, path, ref)
     if followed is None or not _is_stale(change, path, ref, followed):
         return None
     was_exact = followed.was.reach == Reach.FOUND
+    # A bare name, or a folder such as `.claude/skills`, may mean one outside this repository.
     is_sure = was_exact and not _is_bare_name(ref) and not re.fullmatch(_TOOL_FOLDER, ref.text)
     was = followed.was.targets[0]
     return Drift(path, ref, was, followed.meant, followed.repair, followed.splices, is_sure)
 
 
 def _is_stale(change: Change, path: str, ref: Ref, followed: Followed) -> bool:
-    """Tell whether a mention that leads elsewhere after a change is untrue, and not just vague."""
+    """Tell whether a mention whose file the change moved or removed is now untrue.
+
+    A vague one is excused: a common name such as `README.md`, or words that fit another file too.
+    `followed` has what the mention resolved to before and after the change.
+    """
     if followed.now.reach == Reach.FOUND:
         return False
     is_bare = _is_bare_name(ref)
@@ -255,7 +281,7 @@ def _is_stale(change: Change, path: str, ref: Ref, followed: Followed) -> bool:
     if followed.was.reach == Reach.FOUND:
         return not (is_bare and fits_another_path)
 
-    # It gave only the end of a path.
+    # The mention gave only the end of a path, as `loom/reed.py` for `src/loom/reed.py`.
     if len(followed.was.targets) > 1:
         return False
     old_target = followed.was.targets[0].path
@@ -275,11 +301,14 @@ def is_common_name(name: str) -> bool:
 
 
 def outermost_gone(change: Change, drift: Drift) -> Target:
-    """Give the outermost folder that went along with a drift's file, or else the file itself."""
+    """Give the outermost folder that was moved or deleted along with a mentioned file.
+
+    All mentions of files in it then share one finding. If there is none, give the file itself.
+    """
     for folder in reversed(paths.ancestors(drift.was.path)):
         if change.after.find(folder):
             continue
-        # Files that went their own ways are reported one by one.
+        # If a folder's files moved to different places, each is reported separately.
         if change.moved_to(folder) or drift.now is None:
             return Target(folder)
     return Target(drift.was.path)
@@ -307,7 +336,7 @@ def _prefix_of(written: str) -> str:
 
 
 def _spellings(cited: Cited, old_path: str, new_path: str) -> Iterator[str]:
-    """Yield ways to write `new_path`, first those that count from where the mention did."""
+    """Yield ways to write `new_path`, first those relative to the same folder as the mention."""
     workspace, source, ref = cited
     prefix = _prefix_of(ref.text)
     written = unquote(ref.text).removeprefix(prefix).rstrip("/")

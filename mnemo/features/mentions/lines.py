@@ -14,7 +14,7 @@ from mnemo.core.refs.follow import follow
 from mnemo.core.refs.kind import Cited, Drift, resolve
 from mnemo.core.snapshot.search import when_written
 from mnemo.features.mentions.drift import Mention
-from mnemo.features.mentions.scanning.files import numbered
+from mnemo.features.mentions.scanning.files import with_line_suffix
 
 _NUMBER = r"[0-9]+"
 
@@ -27,17 +27,22 @@ class LineMention(Mention):
     complaint = "this line has the old number"
 
     def resolve(self, workspace: Workspace, path: str, ref: Ref) -> Resolution:
-        """Find the one file that the path names. The numbers are taken on trust."""
+        """Find the file that `gate.rs:30` names. The line numbers themselves are not checked.
+
+        Unless the path means exactly one file, the mention is ignored, as FOREIGN.
+        """
         files = resolve(workspace, path, ref._replace(kind=PATH, text=ref.qualifier)).found
         if len(files) != 1:
             return FOREIGN
         return Resolution(Reach.FOUND, (Target(files[0].path, ref.text),))
 
     def subject(self, workspace: Workspace, ref: Ref) -> str:
+        """Give the mention as it is written: `gate.rs:30` or `gate.rs#L30`."""
         separator = "#" if ref.text.startswith("L") else ":"
         return ref.qualifier + separator + ref.text
 
     def find_drift(self, change: Change) -> Iterator[Drift]:
+        """Yield the mentions such as `gate.rs:30` whose lines the change moved or rewrote."""
         words = set()
         for file in filter(change.before.snapshot.is_file, change.paths):
             words.add(_index_word(file))
@@ -46,8 +51,9 @@ class LineMention(Mention):
         def names_changed_file(ref: Ref) -> bool:
             return _index_word(ref.qualifier) in words
 
-        for path, ref in self.left_unedited(change, words, names_changed_file):
+        for path, ref in self.unedited_mentions(change, words, names_changed_file):
             followed = follow(change, path, ref)
+            # `meant.name` holds the numbers that the lines have now.
             if followed is None or followed.meant is None or followed.meant.name == ref.text:
                 continue
             was = followed.was.targets[0]
@@ -55,9 +61,10 @@ class LineMention(Mention):
                 yield Drift(path, ref, was, followed.meant, followed.repair, followed.splices)
 
     def _was_right(self, change: Change, path: str, ref: Ref, was: Target) -> bool:
-        """Tell whether, just before the change, the numbers still led to the lines first meant.
+        """Tell whether a mention's line numbers were still correct just before the change.
 
-        Numbers that had drifted since they were written are not this change's doing.
+        The file is compared with the commit in which the mention was written. Numbers that were
+        stale already are not this change's fault.
         """
         old_text, numbers = change.before.text(was.path), _numbers_in(was.name)
         named_lines = old_text.split(b"\n")[numbers[0] - 1 : numbers[-1]]
@@ -78,6 +85,7 @@ class LineMention(Mention):
         return Target(drift.was.path)
 
     def fate(self, change: Change, gone: Target, drift: Drift) -> str:
+        """Say, for a finding, where the mentioned lines moved to, or that they changed."""
         noun = "lines" if len(_numbers_in(drift.ref.text)) > 1 else "line"
         lines = f"{noun} {drift.ref.text} of `{change.after.show(gone.path)}`"
         if drift.now and drift.now.name:
@@ -85,6 +93,7 @@ class LineMention(Mention):
         return f"{lines} changed"
 
     def leans_on_neighbour(self, ref: Ref) -> bool:
+        """Return True: the numbers follow a path, which may have to be repaired first."""
         return True
 
     def renamed(self, change: Change, target: Target) -> str:
@@ -104,13 +113,14 @@ class LineMention(Mention):
         return re.sub(_NUMBER, lambda number: str(moves[int(number[0])]), target.name)
 
     def respell(self, cited: Cited, was: Target, target: Target) -> Iterator[Ref]:
+        """Yield the mention with the new line numbers, unless the lines are gone."""
         if target.name:
             yield cited.ref._replace(text=target.name)
 
 
 def _index_word(path: str) -> str:
-    """Give the word under which the index lists the files that name lines of `path`."""
-    return numbered(paths.word_of(path))
+    """Give the index key of the files that cite lines of `path`: `gate:` for `src/gate.rs`."""
+    return with_line_suffix(paths.word_of(path))
 
 
 def _numbers_in(written: str) -> list[int]:
@@ -119,13 +129,14 @@ def _numbers_in(written: str) -> list[int]:
 
 @lru_cache(maxsize=8)
 def _line_moves(old_text: bytes, new_text: bytes) -> dict[int, int]:
-    """Map the old number of each line that is still there, or only touched up, to its new one."""
+    """Map the old number of each line that an edit kept, or changed slightly, to its new one."""
     old_lines = [line.strip() for line in old_text.decode().split("\n")]
     new_lines = [line.strip() for line in new_text.decode().split("\n")]
     moves = {}
     old_end = new_end = 0
     for run in kept_runs(old_lines, new_lines):
         old_gap, new_gap = range(old_end, run.old_start), range(new_end, run.new_start)
+        # Between two unchanged runs, lines can be paired only if their count is the same.
         if len(old_gap) == len(new_gap):
             for old_index, new_index in zip(old_gap, new_gap, strict=True):
                 if _is_touched_up(old_lines[old_index], new_lines[new_index]):

@@ -5,8 +5,8 @@ from mnemo.core.lookup import View
 from mnemo.core.model import paths
 from mnemo.core.model.refs import COMMAND, SYMBOL, Ref
 from mnemo.core.refs.kind import resolve
-from mnemo.features.mentions.drift import living, mentioning
-from mnemo.features.mentions.files import unlinked
+from mnemo.features.mentions.drift import checked_mentions, files_mentioning
+from mnemo.features.mentions.files import checked_path_mentions
 from mnemo.features.mentions.symbols import last_word
 
 
@@ -14,8 +14,8 @@ def mentions_of_path(workspace: Workspace, path: str) -> list[View]:
     """List the mentions that can only mean this file, or this folder or something in it."""
     words = _words_for(workspace, path)
     views = []
-    for source in sorted(mentioning(workspace, words)):
-        for ref in unlinked(workspace, source, words):
+    for source in sorted(files_mentioning(workspace, words)):
+        for ref in checked_path_mentions(workspace, source, words):
             targets = resolve(workspace, source, ref).found
             if len(targets) == 1 and paths.is_within(targets[0].path, path):
                 views.append(_mention_view(workspace, source, ref))
@@ -23,7 +23,7 @@ def mentions_of_path(workspace: Workspace, path: str) -> list[View]:
 
 
 def _words_for(workspace: Workspace, path: str) -> set[str]:
-    """Return the words under which the index lists mentions of a path, and of all below it."""
+    """Return the stems of a path and of all below it, by which the index finds their mentions."""
     words = {paths.word_of(path)}
     for file in workspace.snapshot.walk(path):
         words.add(paths.word_of(file))
@@ -40,11 +40,11 @@ def mentions_of_symbol(workspace: Workspace, name: str) -> list[View]:
     """
     name = name.removesuffix("()")
     views = []
-    for source in sorted(mentioning(workspace, (last_word(name), paths.word_of(name)))):
-        for ref in living(workspace, source, SYMBOL):
+    for source in sorted(files_mentioning(workspace, (last_word(name), paths.word_of(name)))):
+        for ref in checked_mentions(workspace, source, SYMBOL):
             if last_word(ref.text) == last_word(name):
                 views.append(_mention_view(workspace, source, ref))
-        for ref in living(workspace, source, COMMAND):
+        for ref in checked_mentions(workspace, source, COMMAND):
             if ref.text == name:
                 views.append(_mention_view(workspace, source, ref))
     return views

@@ -13,6 +13,7 @@ class MentionsLookup(Lookup):
         return {Meaning.SYMBOL: _find_symbol}
 
     def about_file(self, workspace: Workspace, path: str) -> View:
+        """Give the places that mention a file, for `mnemo query` to show with it."""
         # It is slow to import, and the graph has no use for it.
         from mnemo.features.mentions.listing import mentions_of_path
 

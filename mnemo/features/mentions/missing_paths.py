@@ -16,8 +16,8 @@ from mnemo.core.refs.kind import Drift, resolve
 from mnemo.core.rules import on_audit, on_change
 from mnemo.core.snapshot.departures import Departure, departures
 from mnemo.core.snapshot.repository import Repository
-from mnemo.features.mentions.drift import mentioning
-from mnemo.features.mentions.files import PathMention, candidate_paths, unlinked
+from mnemo.features.mentions.drift import files_mentioning
+from mnemo.features.mentions.files import PathMention, candidate_paths, checked_path_mentions
 from mnemo.features.mentions.names import mentions_in
 from mnemo.features.mentions.problems import stale_problem
 from mnemo.features.mentions.run_time import named_in_strings, unless_made_at_run_time
@@ -43,6 +43,7 @@ def unknown_path(change: Change) -> Iterator[Problem]:
         if Role.MENTIONS not in after.roles(path) or not is_agent_file(path):
             continue
         missing = _newly_named_missing_files(change, path)
+        # A file that code names in a string may be created when the program runs.
         in_strings = named_in_strings(after, {file: paths.name(file) for file in missing})
         for file, ref in missing.items():
             if file not in in_strings:
@@ -50,10 +51,13 @@ def unknown_path(change: Change) -> Iterator[Problem]:
 
 
 def _newly_named_missing_files(change: Change, path: str) -> dict[str, Ref]:
-    """Map each missing file that the change makes a doc name to its last mention there."""
+    """Find the paths that the change adds to a doc, and that name files which do not exist.
+
+    Map each such file to its last mention in the doc.
+    """
     old_texts = {ref.text for ref in mentions_in(change.before, change.old_path(path))}
     missing = {}
-    for ref in unlinked(change.after, path):
+    for ref in checked_path_mentions(change.after, path):
         if ref.text in old_texts or not _claims_a_file_exists(change.after, path, ref):
             continue
         if file := _missing_file(change, path, ref):
@@ -72,14 +76,15 @@ def _claims_a_file_exists(workspace: Workspace, path: str, ref: Ref) -> bool:
 
 
 def is_placeholder(written: str) -> bool:
-    """Tell whether a path stands for one that readers are to name or make for themselves."""
+    """Tell whether a path is a made-up example, as `src/my_tool.py` or `adr/NNNN-title.md`."""
     return bool(re.search(_PLACEHOLDER, written))
 
 
 def _missing_file(change: Change, path: str, ref: Ref) -> str:
-    """Give the absent file that a mention asks for in a folder that exists, or else empty.
+    """Give the path of the nonexistent file that a mention names, or "" if none is to report.
 
-    A file that git ignores, or that was there before the change, does not count.
+    Its folder must exist, or the mention may be about another project. A file that git ignores does
+    not count, nor one that this change removed, which `stale-path` reports.
     """
     after = change.after
     if not resolve(after, path, ref).dangles:
@@ -95,6 +100,7 @@ def _missing_file(change: Change, path: str, ref: Ref) -> str:
 
 
 def _unknown_path_problem(workspace: Workspace, path: str, ref: Ref, file: str) -> Problem:
+    """Give the problem for a mention of the nonexistent `file`, suggesting a similar name."""
     folder, name = paths.parent(file), paths.name(file)
     suggestion = did_you_mean(name, workspace.snapshot.children(folder))
     return Problem(
@@ -133,12 +139,15 @@ def went_stale(change: Change, repository: Repository) -> Iterator[Problem]:
 
 
 def _mentions_of_departed(change: Change, departed: Mapping[str, Departure]) -> list[Drift]:
-    """List the mentions that lead nowhere, and name a path that left before this change."""
+    """List the mentions of paths that an earlier commit deleted or moved, and that now dangle.
+
+    `departed` has those paths. One that only this change removes is left to `stale_mentions`.
+    """
     after = change.after
     words = set(map(paths.word_of, departed))
     drifts = []
-    for path in sorted(mentioning(after, words)):
-        for ref in unlinked(after, path, words):
+    for path in sorted(files_mentioning(after, words)):
+        for ref in checked_path_mentions(after, path, words):
             old_path = _departed_path(after, path, ref, departed)
             if not old_path or change.before.find(old_path):
                 continue
@@ -150,7 +159,10 @@ def _mentions_of_departed(change: Change, departed: Mapping[str, Departure]) -> 
 def _departed_path(
     workspace: Workspace, path: str, ref: Ref, departed: Mapping[str, Departure]
 ) -> str:
-    """Give the departed path that a mention spells, or empty. A name alone is too vague."""
+    """Give the deleted or moved path, among `departed`, that a mention names, or else "".
+
+    A name without a folder is too vague to count, except in an import.
+    """
     has_folder = "/" in ref.text.strip("/").removeprefix("./")
     if has_folder or ref.surrounding == IN_IMPORT:
         for candidate in candidate_paths(workspace, path, ref):

@@ -1,4 +1,4 @@
-"""A file's mentions, and the words under which the index lists the file for them."""
+"""A file's mentions, and the words by which the index finds the files that mention a thing."""
 
 from collections.abc import Iterable, Iterator
 
@@ -15,9 +15,9 @@ MENTIONED = NameKind("mentioned", bool)
 
 
 def mentions_in(workspace: Workspace, path: str) -> tuple[Ref, ...]:
-    """Give a file's mentions. A symlink mentions its target.
+    """Give the paths, commands and symbols that a file names. A symlink mentions its target.
 
-    They are no part of `Workspace.refs`, since only a change that concerns one has them read.
+    They are not in `Workspace.refs`, since they are read only when a change may affect one.
     """
     if Role.MENTIONS in workspace.roles(path):
         mentions = workspace.facts(MENTIONS, path) or Mentions()
@@ -26,7 +26,7 @@ def mentions_in(workspace: Workspace, path: str) -> tuple[Ref, ...]:
 
 
 def _symlink_mentions(workspace: Workspace, path: str) -> tuple[Ref, ...]:
-    """Give a mention of the target, if `path` is a relative symlink that the settings take in."""
+    """Give a mention of the target, if `path` is a relative symlink that `[mentions]` covers."""
     node = workspace.snapshot.node(path)
     if node is None or node.kind != SYMLINK:
         return ()
@@ -36,20 +36,24 @@ def _symlink_mentions(workspace: Workspace, path: str) -> tuple[Ref, ...]:
     target = workspace.snapshot.read(path).decode(errors="replace")
     if target.startswith("/"):
         return ()
+    # Like an import, the target is relative to its own folder. It has no span in any text.
     return (Ref(PATH, target, start=0, end=0, surrounding=IN_IMPORT),)
 
 
 def mentioned_words(workspace: Workspace, path: str) -> Iterator[Definition]:
-    """Yield the index's entries for a file: one for each word that it may mention."""
+    """Give the index each symbol or path stem that a file may mention.
+
+    A change can then find the files that name what it removed, without reading them all.
+    """
     for word in _words(workspace, path):
         yield MENTIONED, word, True
 
 
 def _words(workspace: Workspace, path: str) -> Iterable[str]:
-    """Give the words that a file may mention, without reading its mentions in full."""
+    """Give the symbols and path stems that a file may mention, from its cached facts."""
     if Role.MENTIONS not in workspace.roles(path):
         return [word_of(ref.text) for ref in _symlink_mentions(workspace, path)]
-    # A doc or a source file gives its words in the pass that reads all else.
+    # Docs and source files are parsed anyway, and that pass collects them too.
     extractor, readers = workspace.scope.extractor(path), workspace.scope.readers
     if extractor is readers.doc:
         return workspace.doc(path).mentioned

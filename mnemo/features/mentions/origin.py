@@ -32,10 +32,14 @@ def is_own_branch(workspace: Workspace, project: str, branch: str) -> bool:
 
 
 def _find_origin(workspace: Workspace, _top: str) -> Origin:
-    """Gather what the manifests and git's remotes say of where the repository is published."""
+    """Gather the text that may hold this repository's URL, and its default branch, if known.
+
+    It comes from the manifests and git's remotes. `_top` is only there for `once_per_file`.
+    """
     lines = []
     for manifest in _MANIFESTS:
         lines += re.findall(_ADDRESS_LINE, workspace.text(manifest).decode())
+    # Outside a git repository there are no remotes to ask.
     if workspace.snapshot.objects is None:
         return Origin("\n".join(lines))
     git = workspace.snapshot.objects.git

@@ -1,4 +1,4 @@
-"""Wording the one problem that stands for all the stale mentions of one thing."""
+"""Wording the one problem that covers all the stale mentions of one thing."""
 
 from collections.abc import Iterable, Sequence
 
@@ -16,7 +16,11 @@ _MAX_LISTED = 40
 def stale_problem(
     workspace: Workspace, kind: Mention, gone: Target, fate: str, drifts: Iterable[Drift]
 ) -> Problem:
-    """Give a problem that stands at the most pressing mention of `gone`, and lists the others."""
+    """Give one problem for all the stale mentions of `gone`, placed at the most pressing.
+
+    `fate` opens the message, as in "`a.py` is gone". If no mention surely means `gone`, the problem
+    is at most a warning.
+    """
     ordered = sorted(drifts, key=_most_pressing_first)
     first, *others = ordered
     files = sorted({drift.path for drift in ordered})
@@ -38,11 +42,12 @@ def stale_problem(
 
 
 def _most_pressing_first(drift: Drift) -> tuple[bool, bool, str, int]:
-    """Give a key that sorts sure drifts first, and among them those in agents' instructions."""
+    """Give a sort key for stale mentions: the certain first, then those in agents' files."""
     return not drift.is_sure, not is_agent_file(drift.path), drift.path, drift.ref.start
 
 
 def _hint(drifts: Sequence[Drift]) -> str:
+    """Give the hint for these stale mentions, which says how many `mnemo fix` can rewrite."""
     repairable = [drift for drift in drifts if drift.splices]
     if not repairable:
         return "update the text; if it tells of the past, say so, or list it in `mentions.history`"

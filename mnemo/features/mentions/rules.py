@@ -12,7 +12,10 @@ from mnemo.features.mentions.problems import stale_problem
 
 @on_change
 def stale_mentions(change: Change) -> Iterator[Problem]:
-    """Report each thing that the change took away, with the unedited mentions of it."""
+    """Report each file, command or symbol that the change removed while text still names it.
+
+    All the stale mentions, or drifts, of one thing make one problem.
+    """
     for kind in KINDS:
         drifts_of = defaultdict(list)
         for drift in kind.drifted(change):

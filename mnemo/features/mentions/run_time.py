@@ -14,9 +14,10 @@ _STRING_ENDING_IN = rb"""["'][^\s"'`]{0,200}%s/?["']"""
 
 
 def unless_made_at_run_time(workspace: Workspace, drifts: Sequence[Drift]) -> Iterator[Drift]:
-    """Yield the drifts, less those of files that git ignores or that code names in a string.
+    """Yield the stale mentions, except those of files that may be created at run time.
 
-    If such a file has moved, its drift stays, but is no longer sure.
+    A file may be if git ignores it or code names it in a string. If such a file was moved and not
+    deleted, its mention is still yielded, but as uncertain, so that it only warns.
     """
     spellings = {drift.was.path: drift.ref.text for drift in drifts}
     in_strings = named_in_strings(workspace, spellings)

@@ -20,36 +20,40 @@ class MentionsPart(ScopePart):
     def __init__(self, scope: Scope) -> None:
         settings = scope.inputs.of(MentionPaths)
         self._scope = scope
-        living = [scope.inputs.root] if settings.paths is None else settings.paths
-        self._living = Patterns(living)
+        covered = [scope.inputs.root] if settings.paths is None else settings.paths
+        self._covered = Patterns(covered)
         self._history = Patterns(settings.history)
 
     def may_mention(self, path: str) -> bool:
-        """Tell whether the settings take a path in, whatever kind of file is there."""
+        """Tell whether `[mentions]` covers a path, whatever kind of file is there."""
         is_left_out = self._history.matches(path) or self._scope.is_excluded(path)
-        return self._living.matches(path) and not is_left_out
+        return self._covered.matches(path) and not is_left_out
 
     def adjust_roles(self, path: str, roles: set[str]) -> None:
+        """Have a file's mentions checked if it describes the present, and not the past."""
         if not self.may_mention(path) or roles & _PAST_ROLES or path.endswith(CONFIG_NAMES):
             return
         language = mention_language(path)
         if not language:
             return
         # A file that the settings name outright is read even if its name suggests a record.
-        if self._living.names(path) or not tells_of_the_past(self._scope.show(path), language):
+        if self._covered.names(path) or not tells_of_the_past(self._scope.show(path), language):
             roles.add(Role.MENTIONS)
 
     def extractor(self, path: str, roles: Roles) -> Extractor[Any] | None:
+        """Give the reader that indexes the mentions of a file that is neither a doc nor code."""
         if Role.MENTIONS in roles:
             return WORDS
         return None
 
     def options_for_doc(self, path: str, roles: Roles, options: DocOptions) -> DocOptions:
+        """Have the parse of a doc also collect the names that it may mention, for the index."""
         if Role.MENTIONS in roles:
             return options._replace(words=WordFinder(find_words, mention_language(path)))
         return options
 
     def options_for_source(self, roles: Roles, options: SourceOptions) -> SourceOptions:
+        """Have the parse of a source file also collect the names that it may mention."""
         if Role.MENTIONS in roles:
             return options._replace(words=WordFinder(find_words, options.language))
         return options

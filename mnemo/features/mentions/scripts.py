@@ -31,9 +31,10 @@ class CommandMention(Mention):
     rule = "stale-command"
 
     def resolve(self, workspace: Workspace, path: str, ref: Ref) -> Resolution:
-        """Find the manifests that define the script, the deepest first.
+        """Find the manifests that define the mentioned script, the deepest first.
 
-        One that only a package elsewhere defines is `UNKNOWN`: the reader may be in that package.
+        If none is in a folder above the mention, the result is `UNKNOWN`: the reader may be
+        expected to run it in that other package.
         """
         manifests = _manifests_defining(workspace, ref.qualifier, ref.text)
         if not manifests:
@@ -49,9 +50,13 @@ class CommandMention(Mention):
         return Resolution(Reach.UNKNOWN, targets)
 
     def find_drift(self, change: Change) -> Iterator[Drift]:
+        """Yield the mentions of scripts that the change removed or renamed.
+
+        One is certain only if it resolved exactly before, and no other package has the script now.
+        """
         lost = _lost_scripts(change)
         words = map(paths.word_of, lost)
-        for path, ref in self.left_unedited(change, words, lambda ref: ref.text in lost):
+        for path, ref in self.unedited_mentions(change, words, lambda ref: ref.text in lost):
             followed = follow(change, path, ref)
             if followed is None or followed.now.reach == Reach.FOUND:
                 continue
@@ -68,16 +73,19 @@ class CommandMention(Mention):
         return f"the command {fate_of_name(change, gone, drift)}"
 
     def renamed(self, change: Change, target: Target) -> str:
-        """Give the one new script that runs just what a lost one did, or else the old name."""
+        """Give a script's name after the change: that of the only new one with the same command.
+
+        If it still exists, or there is no single such script, give its old name.
+        """
         old_bodies = _bodies(change.before, target.path)
         new_bodies = _bodies(change.after, change.new_path(target.path))
         body = old_bodies.get(target.name)
         if not body or target.name in new_bodies:
             return target.name
         added = new_bodies.keys() - old_bodies.keys()
-        twins = [name for name in added if new_bodies[name] == body]
-        if len(twins) == 1:
-            return twins[0]
+        same_command = [name for name in added if new_bodies[name] == body]
+        if len(same_command) == 1:
+            return same_command[0]
         return target.name
 
     def respell(self, cited: Cited, was: Target, target: Target) -> Iterator[Ref]:
@@ -99,6 +107,7 @@ def _lost_scripts(change: Change) -> set[str]:
 
 
 def _manifests_defining(workspace: Workspace, family: str, name: str) -> list[str]:
+    """List the manifests of one kind, such as Makefiles, that may define the script `name`."""
     manifests = []
     for path in workspace.once_per_file(_all_manifests, ""):
         if family_of(paths.name(path)) == family and _may_define(workspace, path, name):
@@ -109,9 +118,9 @@ def _manifests_defining(workspace: Workspace, family: str, name: str) -> list[st
 def _all_manifests(workspace: Workspace, top: str) -> list[str]:
     """List the files below `top` that can define scripts, less the excluded ones."""
     manifests = []
-    for name, namesakes in workspace.once_per_file(files_by_name, top).items():
+    for name, files in workspace.once_per_file(files_by_name, top).items():
         if family_of(name):
-            manifests += namesakes
+            manifests += files
     return [path for path in manifests if not workspace.scope.is_excluded(path)]
 
 

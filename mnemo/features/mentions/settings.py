@@ -8,7 +8,7 @@ from mnemo.core.model.roles import Role
 class MentionPaths(Settings):
     tables = ("mentions",)
 
-    # None stands for the docs, the agents' instructions and the source code.
+    # None means the docs, the agents' instructions and the source code.
     paths = PathSetting[tuple[str, ...] | None](
         "mentions.paths",
         values.path_list,

@@ -26,6 +26,7 @@ class MentionsSetup(Setup):
             yield from self.tables(survey)
 
     def protected(self, workspace: Workspace) -> Iterator[Line]:
+        """Yield the line in which `init` and `doctor` count the files checked for mentions."""
         if files := workspace.files_with(Role.MENTIONS):
             counted = plural(len(files), "file")
             yield Line(f"the paths, commands and symbols that {counted} name", rank=90)

@@ -13,7 +13,7 @@ from mnemo.core.model.secrets import find_secrets
 from mnemo.core.model.similarity import lined_up
 from mnemo.core.model.text import line_start
 from mnemo.core.refs.kind import Drift, resolve
-from mnemo.features.mentions.drift import Mention, mentioning
+from mnemo.features.mentions.drift import Mention, files_mentioning
 from mnemo.features.mentions.names import MENTIONED, mentions_in
 from mnemo.features.mentions.scanning.files import HAS_SNIPPETS, code_blocks
 from mnemo.formats import doc_format
@@ -34,6 +34,10 @@ class SnippetMention(Mention):
     complaint = "this block shows its old text"
 
     def find_drift(self, change: Change) -> Iterator[Drift]:
+        """Yield the code blocks in docs that are copies of lines that the change edited.
+
+        A block counts only if its doc also names the file that it was copied from.
+        """
         for file in filter(change.before.snapshot.is_file, change.paths):
             docs = _docs_that_may_copy(change, file)
             if not docs:
@@ -43,7 +47,7 @@ class SnippetMention(Mention):
                 starts = _blocks_made_of(change.after, doc, old_lines)
                 if not starts or not _named_the_file(change, doc, file):
                     continue
-                for ref in self.living(change.after, doc):
+                for ref in self.checked_mentions(change.after, doc):
                     if ref.start not in starts:
                         continue
                     if drift := _drift_of(change, doc, ref, file):
@@ -57,7 +61,7 @@ class SnippetMention(Mention):
         return False
 
     def obstacle(self, draft: Draft, drift: Drift) -> str:
-        """Give the reason why the file's new text must not be copied into the doc, if any."""
+        """Give the reason not to refresh a stale code block from its file, or "" if it may be."""
         if drift.now is None or not drift.splices:
             return ""
         # An edit that is not staged may be a private setting, never meant to be committed.
@@ -75,7 +79,8 @@ def _docs_that_may_copy(change: Change, file: str) -> list[str]:
     Copies of another doc, or of a file that is gone, are not followed.
     """
     after, new_file = change.after, change.new_path(file)
-    naming = mentioning(after, map(paths.word_of, (file, new_file))) - {new_file}
+    # The index lists a doc under each path stem that it mentions, and under `HAS_SNIPPETS`.
+    naming = files_mentioning(after, map(paths.word_of, (file, new_file))) - {new_file}
     docs = [doc for doc in naming if after.definition_in(MENTIONED, HAS_SNIPPETS, doc)]
     if not docs or doc_format(file) or not after.snapshot.is_file(new_file):
         return []
@@ -119,7 +124,11 @@ def _named_the_file(change: Change, doc: str, file: str) -> bool:
 
 
 def _drift_of(change: Change, doc: str, ref: Ref, file: str) -> Drift | None:
-    """Give a block's drift if it is an unedited copy of lines that `file` had and has no more."""
+    """Give the record of a stale code block, or None if the block at `ref` is not stale.
+
+    It is stale if it is an unedited copy of lines that `file` had and no longer has. The record
+    includes a repair if it is clear what those lines became.
+    """
     written = change.after.text(doc)[ref.start : ref.end]
     block = _lines(written.strip(b"\n"))
     if _is_too_short(block):
@@ -131,6 +140,7 @@ def _drift_of(change: Change, doc: str, ref: Ref, file: str) -> Drift | None:
     if start is None or not is_unedited or _index_of(block, new_lines) is not None:
         return None
 
+    # The finding points at the opening fence, on the line above the block's content.
     fence_start = line_start(change.after.text(doc), ref.start - 1)
     drift = Drift(doc, ref._replace(start=fence_start), Target(file), Target(new_file))
     new_block = _lines_after_edit(old_lines, new_lines, start, start + len(block))
@@ -141,6 +151,7 @@ def _drift_of(change: Change, doc: str, ref: Ref, file: str) -> Drift | None:
 
 
 def _is_too_short(block: list[str]) -> bool:
+    """Tell whether a block is so short that it may match a file by chance."""
     characters = sum(len(line.strip()) for line in block)
     return len(block) < _MIN_LINES or characters < _MIN_CHARACTERS
 
@@ -160,7 +171,7 @@ def _lines(text: bytes) -> list[str]:
 
 
 def _index_of(block: list[str], lines: list[str]) -> int | None:
-    """Give the index in `lines` at which the block first stands, at any indentation, or None."""
+    """Give the index in `lines` at which the block first occurs, at any indentation, or None."""
     wanted = dedent("\n".join(block))
     first_line = block[0].strip()
     for index, line in enumerate(lines):
@@ -172,7 +183,11 @@ def _index_of(block: list[str], lines: list[str]) -> int | None:
 
 
 def _lines_after_edit(old: list[str], new: list[str], start: int, end: int) -> list[str]:
-    """Give what `old[start:end]` became in `new`, or nothing if an edit runs over either end."""
+    """Give the lines that `old[start:end]` became in `new`.
+
+    Give an empty list if an edit crosses either end of the range, so that its new bounds are
+    unclear.
+    """
     if (start, end) == (0, len(old)):
         return new
     lines = []

@@ -47,20 +47,24 @@ class SymbolMention(Mention):
         def may_name_lost_module(ref: Ref) -> bool:
             return "." in ref.text and not lost.isdisjoint(ref.text.split("."))
 
-        for path, ref in self.left_unedited(change, lost, may_name_lost_module):
+        for path, ref in self.unedited_mentions(change, lost, may_name_lost_module):
             if module := _lost_module(change, ref.text):
                 yield _with_module_repair(change, Drift(path, ref, module))
 
     def _drift_of_definitions(self, change: Change) -> Iterator[Drift]:
-        """Yield the mentions of names that are gone from all code, or from the file beside them."""
-        homes = lost_definitions(change)
+        """Yield the mentions of functions, classes and other definitions that the change removed.
+
+        A mention is stale if no code has the name any more, or if the file named next to it lost
+        it.
+        """
+        former_files = lost_definitions(change)
 
         def has_lost_name(ref: Ref) -> bool:
-            return last_word(ref.text) in homes
+            return last_word(ref.text) in former_files
 
         suspects = []
-        for path, ref in self.left_unedited(change, homes, has_lost_name):
-            if suspect := _as_suspect(change, path, ref, homes[last_word(ref.text)]):
+        for path, ref in self.unedited_mentions(change, former_files, has_lost_name):
+            if suspect := _as_suspect(change, path, ref, former_files[last_word(ref.text)]):
                 suspects.append(suspect)
 
         # One search of the tree answers for all the names.
@@ -68,7 +72,7 @@ class SymbolMention(Mention):
         unused = unused_names(change.after, sought)
         for drift, names_its_file in suspects:
             if names_its_file or drift.was.name in unused:
-                yield _with_rename_repair(change, drift, homes[drift.was.name])
+                yield _with_rename_repair(change, drift, former_files[drift.was.name])
 
     def what_is_gone(self, change: Change, drift: Drift) -> Target:
         """Give the definition, or for a module its file or the package that went with it."""
@@ -89,7 +93,7 @@ def last_word(symbol: str) -> str:
 
 
 def _with_repair(drift: Drift, new_text: str, new_name: str) -> Drift:
-    """Give the drift with its target called `new_name`, and the edit that writes `new_text`."""
+    """Add a repair to a stale mention: its target is now `new_name`, written as `new_text`."""
     return drift._replace(
         now=drift.was._replace(name=new_name),
         repair=drift.ref._replace(text=new_text),
@@ -97,24 +101,33 @@ def _with_repair(drift: Drift, new_text: str, new_name: str) -> Drift:
     )
 
 
-# Definitions. A name's *homes* are the files that defined it before the change, and lost it.
+# Definitions. A name's `former_files` defined it before the change, and no longer do.
 
 
-def _as_suspect(change: Change, path: str, ref: Ref, homes: list[str]) -> Suspect | None:
-    """Tie a mention to one of the files that lost its name, or give None if it may mean none."""
+def _as_suspect(change: Change, path: str, ref: Ref, former_files: list[str]) -> Suspect | None:
+    """Decide whether a mention may mean a removed definition, and give None if it does not.
+
+    `former_files` are the files that lost the name. The mention counts if one of them is named next
+    to it, or else if the name is too distinctive to be an ordinary word.
+    """
     name = last_word(ref.text)
-    if home := _home_named_beside(change, path, ref, homes):
-        return Suspect(Drift(path, ref, Target(home, name)), names_its_file=True)
-    home = homes[0]
-    if not may_mean(change.after, path, home) or is_of_another_package(ref.text, home):
+    if defining_file := _file_named_beside(change, path, ref, former_files):
+        return Suspect(Drift(path, ref, Target(defining_file, name)), names_its_file=True)
+    defining_file = former_files[0]
+    if not may_mean(change.after, path, defining_file) or is_of_another_package(
+        ref.text, defining_file
+    ):
         return None
     if not is_distinctive(change.after.text(path), ref):
         return None
-    return Suspect(Drift(path, ref, Target(home, name)), names_its_file=False)
+    return Suspect(Drift(path, ref, Target(defining_file, name)), names_its_file=False)
 
 
-def _home_named_beside(change: Change, path: str, symbol: Ref, homes: list[str]) -> str:
-    """Give the file among `homes` that still exists and is named next to the symbol, or empty."""
+def _file_named_beside(change: Change, path: str, symbol: Ref, former_files: list[str]) -> str:
+    """Give the one of `former_files` that is named next to the symbol on its line, or "".
+
+    An example is "`fire` in `src/kiln.py`". The file must still exist.
+    """
     text = change.after.text(path)
     line = range(line_start(text, symbol.start), line_end(text, symbol.end))
     for neighbour in mentions_in(change.after, path):
@@ -122,16 +135,19 @@ def _home_named_beside(change: Change, path: str, symbol: Ref, homes: list[str])
         if neighbour.kind != PATH or neighbour.start not in line or gap > _MAX_GAP_TO_FILE:
             continue
         targets = resolve(change.after, path, neighbour).found
-        for home in homes:
-            if targets == (Target(change.new_path(home)),):
-                return home
+        for defining_file in former_files:
+            if targets == (Target(change.new_path(defining_file)),):
+                return defining_file
     return ""
 
 
-def is_of_another_package(symbol: str, home: str) -> bool:
-    """Tell whether a long dotted name, as `os.path.join`, starts with no part of `home`'s path."""
+def is_of_another_package(symbol: str, defining_file: str) -> bool:
+    """Tell whether a dotted name such as `os.path.join` belongs to some other library.
+
+    It does if it has three or more parts, and its first is not in the path `defining_file`.
+    """
     package, *rest = symbol.split(".")
-    return len(rest) > 1 and package.islower() and package not in _module_parts(home)
+    return len(rest) > 1 and package.islower() and package not in _module_parts(defining_file)
 
 
 def is_distinctive(text: bytes, ref: Ref) -> bool:
@@ -144,12 +160,12 @@ def is_distinctive(text: bytes, ref: Ref) -> bool:
     return is_called or is_marked_up or bool(re.fullmatch(_COMPOUND_NAME, last_word(ref.text)))
 
 
-def _with_rename_repair(change: Change, drift: Drift, homes: list[str]) -> Drift:
-    """Give the drift with a repair, if just one file lost the name and it was plainly renamed."""
-    if len(homes) > 1:
+def _with_rename_repair(change: Change, drift: Drift, former_files: list[str]) -> Drift:
+    """Add a repair to a stale mention, if only one file lost the name and clearly renamed it."""
+    if len(former_files) > 1:
         return drift
-    home, old_name = drift.was
-    new_name = new_name_of(change, home, old_name)
+    defining_file, old_name = drift.was
+    new_name = new_name_of(change, defining_file, old_name)
     if not new_name:
         return drift
     qualifiers = drift.ref.text.removesuffix(old_name)
@@ -162,7 +178,8 @@ def _with_rename_repair(change: Change, drift: Drift, homes: list[str]) -> Drift
 def _lost_module(change: Change, symbol: str) -> Target | None:
     """Give the file and dotted name of the module that a symbol starts with, if it is gone.
 
-    The longest start that named a module counts, and it must have named only one.
+    For `loom.reed.beat` that may be `loom.reed`. The longest prefix that was a module counts, and
+    it must have matched only one file.
     """
     parts = symbol.split(".")
     while len(parts) > 1:
@@ -175,12 +192,12 @@ def _lost_module(change: Change, symbol: str) -> Target | None:
 
 
 def _with_module_repair(change: Change, drift: Drift) -> Drift:
-    """Give the drift with a repair, if its module moved but stayed below the same import root."""
+    """Add a repair to a stale dotted name, if its module moved within the same import root."""
     old_file, old_name = drift.was
     new_file = change.moved_to(old_file)
     if new_file is None or not new_file.endswith(".py"):
         return drift
-    # That of `loom.reed` in `src/loom/reed.py` is `src`.
+    # The import root of `loom.reed` in `src/loom/reed.py` is `src`.
     import_root = _module_parts(old_file)[: -len(old_name.split("."))]
     new_parts = _module_parts(new_file)
     if new_parts[: len(import_root)] != import_root:

@@ -16,9 +16,9 @@ from mnemo.features.sections.finding_specs import is_named_as_a_spec
 from mnemo.features.sections.usage import (
     MIN_RESOLVED,
     exclusions,
+    files_to_exclude,
     relied_on,
     section_usage,
-    stray_files,
 )
 from mnemo.formats import doc_format
 
@@ -63,7 +63,7 @@ class Trials:
         self._other_tables = [table for table in other_tables if not table.takes_over_docs]
 
     def workspace(self, choice: Choice) -> Workspace:
-        """Give the workspace that there would be if this choice were written."""
+        """Give the workspace that `init` would produce with this choice, without writing it."""
         survey = self._survey
         gate = survey.draft.gate
         text = configuration_text([choice.as_table(survey), *self._other_tables])
@@ -73,9 +73,10 @@ class Trials:
 
 
 def best_choice(trials: Trials, specs: Sequence[str]) -> Choice:
-    """Give the choice under which most § references resolve, or to check none if too few do.
+    """Give the configuration under which most § references resolve, for `init` to write.
 
-    The likeliest `specs` are each tried as the default doc, and then no default doc is.
+    The first few `specs`, the docs that a bare § may mean, are each tried as the default doc.
+    Having no default doc is tried too. If too few references resolve, the choice is to check none.
     """
     if not specs:
         return Choice()
@@ -83,7 +84,7 @@ def best_choice(trials: Trials, specs: Sequence[str]) -> Choice:
     for default_doc in (*specs[:_MAX_SPECS_TRIED], ""):
         choice = Choice(is_checked=True, default_doc=default_doc)
         workspace = trials.workspace(choice)
-        if _is_evident(workspace, specs):
+        if _has_evidence_of_use(workspace, specs):
             shares[choice] = _resolved_share(workspace)
     best = max(shares, key=lambda choice: shares[choice], default=None)
     if best is None or shares[best] < MIN_RESOLVED:
@@ -91,10 +92,11 @@ def best_choice(trials: Trials, specs: Sequence[str]) -> Choice:
     return best
 
 
-def _is_evident(workspace: Workspace, specs: Sequence[str]) -> bool:
-    """Tell whether a doc's name, or references that resolve, show § to be used as configured.
+def _has_evidence_of_use(workspace: Workspace, specs: Sequence[str]) -> bool:
+    """Tell whether there is evidence that the project uses § as this trial workspace assumes.
 
-    A default doc that is not named as a spec must have more than one section cited from elsewhere.
+    A doc named like `SPEC.md` is evidence. Otherwise other files must cite two sections of the
+    default doc by a bare §, or, if there is no default doc, any § must resolve.
     """
     default_doc = workspace.inputs.files.default_doc
     if not default_doc:
@@ -138,7 +140,8 @@ def _resolved_share(workspace: Workspace) -> float:
 def _share_forgiving_one(references: Sequence[Edge]) -> float:
     """Give the share of the references that resolve. If any does, one that dangles is forgiven.
 
-    One dangling reference among a few is a fault to report, not a sign of another use.
+    One dangling reference among a few is a mistake to report, not a sign that § means something
+    else in this project.
     """
     resolved = [edge for edge in references if not edge.to.dangles]
     if len(resolved) == len(references):
@@ -148,26 +151,28 @@ def _share_forgiving_one(references: Sequence[Edge]) -> float:
     return (len(resolved) + 1) / len(references)
 
 
-def without_strays(trials: Trials, choice: Choice) -> Choice:
-    """Give the choice with those files left out whose § references would be rejected for no fault.
+def with_exclusions(trials: Trials, choice: Choice) -> Choice:
+    """Give the choice, changed to exclude the files in which a bare § means something else.
 
-    If that loses more links than it keeps § references, choose not to check those in docs at all.
+    Their references would be rejected although they are right. If excluding them leaves more links
+    unchecked than it keeps § references checked, the choice is to check no § in docs.
     """
     workspace = trials.workspace(choice)
     usage = section_usage(workspace)
     docs = {path for path in usage if Role.SECTIONS in workspace.roles(path)}
-    strays = stray_files(workspace, usage)
-    if stray_docs := docs.intersection(strays):
-        narrowed = trials.workspace(choice._replace(left_out=exclusions(workspace, strays)))
-        needed = relied_on(workspace, narrowed, usage, stray_docs)
-        strays = [path for path in strays if path not in needed]
+    excluded = files_to_exclude(workspace, usage)
+    if excluded_docs := docs.intersection(excluded):
+        narrowed = trials.workspace(choice._replace(left_out=exclusions(workspace, excluded)))
+        # A doc must stay if other files cite its sections.
+        needed = relied_on(workspace, narrowed, usage, excluded_docs)
+        excluded = [path for path in excluded if path not in needed]
 
     # No setting keeps one doc's links without its § references, so the greater number wins.
-    lost_links = sum(_count_links(workspace, path) for path in docs.intersection(strays))
-    kept_references = sum(usage[path].resolved for path in docs.difference(strays))
+    lost_links = sum(_count_links(workspace, path) for path in docs.intersection(excluded))
+    kept_references = sum(usage[path].resolved for path in docs.difference(excluded))
     if lost_links > kept_references:
-        return without_strays(trials, Choice())
-    return choice._replace(left_out=exclusions(workspace, strays))
+        return with_exclusions(trials, Choice())
+    return choice._replace(left_out=exclusions(workspace, excluded))
 
 
 def _count_links(workspace: Workspace, path: str) -> int:

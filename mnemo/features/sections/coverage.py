@@ -15,7 +15,11 @@ from mnemo.features.sections.querying import files_with_sections
 
 
 def citable_sections(workspace: Workspace) -> Iterator[Citable]:
-    """Yield each section that is cited by code, bound to code, retired, or in a shared source."""
+    """Yield a row of the report for each section that is worth listing.
+
+    That is one that code cites, that lists files as its implementation, that is retired, or that is
+    in a record store.
+    """
     citers, implementers = _citing_files(workspace), _bound_files(workspace)
     sections: dict[Target, WrittenSection] = {}
     for path in files_with_sections(workspace):
@@ -33,12 +37,12 @@ def citable_sections(workspace: Workspace) -> Iterator[Citable]:
         )
         # Code can also cite an id that is only implied, as `auth` is by `auth/token`.
         if target in sections:
-            row = _described(row, sections[target])
+            row = _with_details(row, sections[target])
         yield row
 
 
-def _described(row: Citable, section: WrittenSection) -> Citable:
-    """Return a section's row with its title, its successors and, if it is retired, its state."""
+def _with_details(row: Citable, section: WrittenSection) -> Citable:
+    """Add to a row of the report the section's title, successors and any retired state."""
     status = "" if section.state == ACTIVE else section.state
     successors = [f"§{successor}" for successor in section.successors]
     return row._replace(title=section.title, status=status, successors=successors)

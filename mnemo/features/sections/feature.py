@@ -58,12 +58,14 @@ class SectionsFeature(Feature):
         return [rules]
 
     def uncited_kinds(self, sides: Sequence[tuple[Workspace, Config]]) -> Iterable[str]:
+        """Leave a bare § in comments unchecked, unless there is a store or default doc to cite."""
         for workspace, _ in sides:
             if workspace.scope.record_stores or workspace.inputs.files.default_doc:
                 return []
         return [refs.SECTION]
 
     def offers_tools(self, scope: Scope) -> bool:
+        """Offer the MCP tools for sections only if a store or some docs with sections are set."""
         files = scope.inputs.files
         has_records = bool(scope.record_stores) or scope.inputs.has_table("atomic")
         return has_records or files.docs is not None or files.default_doc is not None

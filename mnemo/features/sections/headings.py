@@ -12,10 +12,10 @@ from mnemo.core.snapshot.search import files_holding
 from mnemo.features.sections.renaming import (
     OutlineItem,
     follow_retitled,
+    heading_title_span,
     renumber,
     retitle,
     subtree_of,
-    words_of,
 )
 from mnemo.prose.sections import is_section_number, split_number
 from mnemo.rewriting.rewriter import Rewriter
@@ -61,11 +61,12 @@ def _has_name(heading: Def, name: str) -> bool:
 def rename_heading(draft: Draft, path: str, heading: Def, new: str) -> Rewriter:
     """Rename a heading and repair the links to it. Return the rewriter that made the repairs.
 
-    `new` is its title or, for a heading that has a number, perhaps another number.
+    If the heading has a number and `new` is a number such as `3.2`, only the number changes.
+    Otherwise `new` is the new title.
     """
     if _number_of(heading.title) and is_section_number(new):
         return _renumber_heading(draft, path, heading, new)
-    start, end = words_of(draft.workspace, path, heading)
+    start, end = heading_title_span(draft.workspace, path, heading)
     number, title = split_number(draft.workspace.text(path)[start:end].decode())
     if number and not _number_of(new):
         # The number stays in front of the new title.
@@ -80,37 +81,46 @@ def _number_of(title: str) -> str:
 
 
 def _renumber_heading(draft: Draft, path: str, heading: Def, new_number: str) -> Rewriter:
-    """Give a heading a number that no other has, and repair the links to it."""
+    """Renumber a heading and its subheadings, and repair the links to them.
+
+    A number that another heading has is refused. The rewriter that is returned holds the count of
+    repairs, and the places that the user must check by hand.
+    """
     outline = _outline_of(draft.workspace, path)
-    root = draft.workspace.headings(path).index(heading)
-    subtree = subtree_of(outline, root)
+    heading_index = draft.workspace.headings(path).index(heading)
+    subtree = subtree_of(outline, heading_index)
     for index, item in enumerate(outline):
+        # Its own subheadings do not conflict, since they are renumbered with it.
         if item.number == new_number and index not in subtree:
             raise RefusedError(f"{draft.workspace.show(path)} already has a section {new_number}")
-    rewriter = Rewriter(draft)
-    renumber(rewriter, path, outline, root, new_number)
-    rewriter.flush()
+    heading_rewriter = Rewriter(draft)
+    renumber(heading_rewriter, path, outline, heading_index, new_number)
+    heading_rewriter.flush()
 
-    repairs = follow_retitled(draft, path, new_number)
-    _list_unread_citations(draft, repairs, outline[root].number)
-    return repairs
+    link_rewriter = follow_retitled(draft, path, new_number)
+    # No `§` resolves to this doc, so one with the old number can only be pointed out.
+    _note_possible_citations(draft, link_rewriter, outline[heading_index].number)
+    return link_rewriter
 
 
 def _outline_of(workspace: Workspace, path: str) -> list[OutlineItem]:
-    """Return an item for each heading of a doc."""
+    """Return each heading's number, parent and position, which is what `renumber` needs."""
     outline = []
     for heading in workspace.headings(path):
-        title_start, _ = words_of(workspace, path, heading)
+        title_start, _ = heading_title_span(workspace, path, heading)
         outline.append(OutlineItem(_number_of(heading.title), heading.parent, title_start))
     return outline
 
 
-def _list_unread_citations(draft: Draft, repairs: Rewriter, number: str) -> None:
-    """Add each `§number` in the repository to what `repairs` leaves for the user to look at."""
+def _note_possible_citations(draft: Draft, rewriter: Rewriter, number: str) -> None:
+    """Note each `§number` in the repository on `rewriter`, for the user to check by hand.
+
+    They cannot be repaired, because the renumbered doc is not one whose sections mnemo reads.
+    """
     citation = re.compile(rf"§ ?{re.escape(number)}(?![0-9])".encode())
     reason = f"§{number} may mean this section, but `workspace.docs` does not list its doc"
     finder = Rewriter(draft)
     for path in files_holding(draft.snapshot(), ["§"]):
         for match in citation.finditer(finder.text(path)):
             finder.note_unrepaired(Place(path, match.start()), reason)
-    repairs.left.update(finder.left)
+    rewriter.left.update(finder.left)

@@ -29,38 +29,46 @@ _MAX_TAILS = 8
 
 
 def resolve_section(workspace: Workspace, source: str, ref: Ref) -> Resolution:
-    """Return the section that a `§` in the file `source` leads to."""
-    named = named_docs(workspace, source, ref.qualifier, ref.naming)
-    if named is None:
-        return FOREIGN
-    if not named:
-        sought = _resolve_bare(workspace, source, ref)
-    elif ref.naming == NEAR:
-        sought = _resolve_near_name(workspace, source, ref, named)
-    else:
-        sought = _resolve_in_named(workspace, ref, named)
-    if not sought.dangles:
-        return sought
+    """Return the section that a `§` in the file `source` leads to.
 
-    if _is_word_of_a_title(workspace, sought.searched, ref.text):
+    The result is FOREIGN if the reference names a file whose sections are not checked. It is
+    GUESSED, which is not reported, if the reference is plausible but no exact id matches.
+    """
+    docs_named = named_docs(workspace, source, ref.qualifier, ref.naming)
+    if docs_named is None:
+        return FOREIGN
+    if not docs_named:
+        resolution = _resolve_bare(workspace, source, ref)
+    elif ref.naming == NEAR:
+        resolution = _resolve_near_name(workspace, source, ref, docs_named)
+    else:
+        resolution = _resolve_in_named(workspace, ref, docs_named)
+    if not resolution.dangles:
+        return resolution
+
+    if _is_word_of_a_title(workspace, resolution.searched, ref.text):
         return Resolution(Reach.GUESSED)
-    unreadable = [doc for doc in sought.searched if workspace.is_defined(names.UNREADABLE, doc)]
+    # The section may be in a doc that could not be read, so blame that doc.
+    unreadable = [doc for doc in resolution.searched if workspace.is_defined(names.UNREADABLE, doc)]
     if unreadable:
-        return sought._replace(reach=Reach.UNREADABLE, searched=tuple(unreadable))
-    return sought
+        return resolution._replace(reach=Reach.UNREADABLE, searched=tuple(unreadable))
+    return resolution
 
 
 def _resolve_in_named(workspace: Workspace, ref: Ref, named: list[str]) -> Resolution:
     """Resolve a reference such as `guide.md §2`, which is sought only in the docs so named."""
     sought = _seek(workspace, named, ref.text)
+    # Ids are lower-case, so `README §Setup` loosely points at a heading, and is accepted.
     if sought.dangles and ref.text[0].isupper():
-        # `README §Setup` points at some words there; a doc's ids are lower-case.
         return Resolution(Reach.GUESSED, (Target(named[0]),))
     return sought
 
 
 def _resolve_near_name(workspace: Workspace, source: str, ref: Ref, named: list[str]) -> Resolution:
-    """Resolve a reference such as `guide.md (§2)`, which may or may not mean the doc so named."""
+    """Resolve a reference such as `guide.md (§2)`, which may or may not mean the `named` doc.
+
+    It is sought both there and as a bare `§`. If both find it, the result is only a guess.
+    """
     by_search_order = _seek(workspace, search_order(workspace, source), ref.text, is_bare=True)
     in_named = _seek(workspace, named, ref.text)
     if in_named.dangles:
@@ -71,7 +79,10 @@ def _resolve_near_name(workspace: Workspace, source: str, ref: Ref, named: list[
 
 
 def _resolve_bare(workspace: Workspace, source: str, ref: Ref) -> Resolution:
-    """Resolve a `§` that follows no doc's name: by the search order, or else by its sentence."""
+    """Resolve a `§` that follows no doc's name, in the files that `search_order` gives.
+
+    If none has it, but a doc named in the same sentence does, it is accepted as a guess.
+    """
     sought = _seek(workspace, search_order(workspace, source), ref.text, is_bare=True)
     if not sought.dangles:
         return sought
@@ -86,7 +97,7 @@ def _resolve_bare(workspace: Workspace, source: str, ref: Ref) -> Resolution:
 
 
 def _as_guess(resolution: Resolution) -> Resolution:
-    """Return a guess that keeps only the file that a resolution leads to, if it has one."""
+    """Downgrade a resolution to a guess, which keeps the file but drops the section's id."""
     if not resolution.targets:
         return Resolution(Reach.GUESSED)
     return Resolution(Reach.GUESSED, (Target(resolution.targets[0].path),))
@@ -111,9 +122,10 @@ def _is_word_of_a_title(workspace: Workspace, searched: Sequence[str], word: str
 def _seek(
     workspace: Workspace, docs: Sequence[str], wanted: str, *, is_bare: bool = False
 ) -> Resolution:
-    """Return the section with the id `wanted` in the first of `docs` that has it, or else a guess.
+    """Resolve the id `wanted` in the first of `docs` that has it.
 
-    `is_bare` says that the reference names no doc, so a guess may rest on any doc's sections.
+    Failing that, `5.M` is accepted as a guess if `5` exists, and `1/2` if both sections do.
+    `is_bare` says that the reference names no doc, so the `5` may be in any doc.
     """
     targets = _first_targets(workspace, docs, wanted)
     if len(targets) > 1:
@@ -124,6 +136,7 @@ def _seek(
         return guess
     if _is_list_of_numbers(workspace, docs, wanted):
         return Resolution(Reach.GUESSED)
+    # A dangling reference gets a target only if it says which doc it means.
     if is_bare or not docs:
         return Resolution(Reach.NO_NAME, (), tuple(docs))
     return Resolution(Reach.NO_NAME, (Target(docs[0], wanted),), tuple(docs))
@@ -132,14 +145,17 @@ def _seek(
 def _guess_without_tail(
     workspace: Workspace, docs: Sequence[str], wanted: str, is_bare: bool
 ) -> Resolution | None:
-    """Return a guess if an id such as `5.M` may point into a section that exists, here `5`."""
-    heads = _without_tails(wanted)
-    if heads and is_bare and workspace.is_defined(DOC_SECTIONS, wanted):
-        # Another doc has that very id, so the tail may be no tail.
+    """Return a guess if an id such as `5.M` may point into an existing section, here `5`.
+
+    Return None if there is no such section. With `is_bare`, a section of any doc counts.
+    """
+    shorter_ids = _without_tails(wanted)
+    if shorter_ids and is_bare and workspace.is_defined(DOC_SECTIONS, wanted):
+        # Another doc has that very id, so the reference may mean it and not the shorter one.
         return Resolution(Reach.GUESSED)
-    for head in heads:
-        targets = _first_targets(workspace, docs, head)
-        if targets or (is_bare and workspace.is_defined(DOC_SECTIONS, head)):
+    for shorter_id in shorter_ids:
+        targets = _first_targets(workspace, docs, shorter_id)
+        if targets or (is_bare and workspace.is_defined(DOC_SECTIONS, shorter_id)):
             return Resolution(Reach.GUESSED, targets)
     return None
 
@@ -173,7 +189,7 @@ def _first_targets(
 def _without_tails(section_id: str) -> list[str]:
     """Return the shorter ids that an id starts with: `5.B-generic` gives `5.B`, then `5`.
 
-    A number's own digits are never a tail, so `5.1` gives none.
+    Authors add such suffixes to point into a section. `5.1` is one number, and gives none.
     """
     if section_id[0].isdigit():
         number = re.match(_LEADING_NUMBER, section_id)
@@ -188,10 +204,10 @@ def _without_tails(section_id: str) -> list[str]:
 
 
 def named_docs(workspace: Workspace, source: str, written: str, naming: Naming) -> list[str] | None:
-    """Return the docs that are named by what is written before a `§` in the file `source`.
+    """Return the docs meant by `written`, the text before a `§`, as in `guide.md §2`.
 
-    The list is empty if that is no doc's name. Return None if it names a file whose sections are
-    not checked.
+    The list is empty if that is no doc's name, and None if it names a file whose sections are not
+    checked. `naming` is LINKED if `written` is a link's destination, which must be exact.
     """
     if not written or written.startswith("#"):
         return []
@@ -206,7 +222,7 @@ def named_docs(workspace: Workspace, source: str, written: str, naming: Naming) 
     docs = []
     for path in dict.fromkeys(candidates):
         if _has_checked_sections(workspace, path):
-            # A rendered page stands for its source.
+            # A page that is generated from a store has that store's sections.
             docs.append(workspace.scope.rendered_pages.get(path, path))
     return docs or None
 
@@ -214,14 +230,14 @@ def named_docs(workspace: Workspace, source: str, written: str, naming: Naming) 
 def _docs_ending_in(workspace: Workspace, written: str) -> list[str]:
     """Return the docs and rendered pages, in any folder, whose paths end in the written one."""
     ending = "/" + unquote(written).removeprefix("./")
-    namesakes = _docs_called(workspace, paths.stem(ending))
-    docs = [path for path in namesakes if nfc(f"/{path}").endswith(ending)]
+    with_same_stem = _docs_called(workspace, paths.stem(ending))
+    docs = [path for path in with_same_stem if nfc(f"/{path}").endswith(ending)]
     pages = [page for page in workspace.scope.rendered_pages if f"/{page}".endswith(ending)]
     return docs + pages
 
 
 def _has_checked_sections(workspace: Workspace, path: str) -> bool:
-    """Return whether a `§` that names this file is checked. One into a decision is not."""
+    """Return whether a `§` that names this file is checked. A decision's sections are not."""
     roles = workspace.scope.roles(path)
     if Role.DECISION in roles:
         return False
@@ -229,14 +245,17 @@ def _has_checked_sections(workspace: Workspace, path: str) -> bool:
 
 
 def _docs_called(workspace: Workspace, word: str) -> list[str]:
-    """Return the docs that prose may call by this word, whatever its case."""
+    """Return the docs that a word may name, ignoring case: `loom` may be `Loom-Spec.md`."""
     if not word:
         return []
-    return [holder.path for holder in workspace.files_defining(DOC_NAMES, word.lower())]
+    return [file.path for file in workspace.files_defining(DOC_NAMES, word.lower())]
 
 
 def replacements(workspace: Workspace, source: str, target: CitedSection) -> list[CitedSection]:
-    """Return the sections that replaced `target`, directly or in turn, as `source` sees them."""
+    """Return the sections that superseded `target`, then those that superseded them, and so on.
+
+    A successor's id is sought in its predecessor's file, and then like a bare `§` in `source`.
+    """
     chain = [target]
     # The list grows while it is read.
     for section in chain:
@@ -254,11 +273,15 @@ def sections_in(workspace: Workspace, path: str, section_id: str) -> tuple[Cited
 
 
 def search_order(workspace: Workspace, source: str) -> list[str]:
-    """Give the files in which a bare `§` that stands in `source` is sought, in order."""
+    """Give the files in which a bare `§` in the file `source` is sought. The first match wins.
+
+    A doc most likely means its own sections, and then the default doc's. A source file has no
+    sections, and its comments mostly cite the store's records, so there the stores come first.
+    """
     scope = workspace.scope
     default_doc = workspace.inputs.files.default_doc
     default = []
-    # A rendered page stands for its source, which is among the shared ones.
+    # A default doc that is generated from a store is searched as that store.
     if default_doc and default_doc not in scope.rendered_pages:
         default.append(default_doc)
     if scope.has_citable_sections(source):
@@ -267,9 +290,9 @@ def search_order(workspace: Workspace, source: str) -> list[str]:
 
 
 def all_sections(workspace: Workspace, section_id: str) -> list[CitedSection]:
-    """Give every section with this id: the shared sources', `default_doc`'s, then the others'."""
+    """Give every section with this id: the stores' first, then `default_doc`'s, then the rest."""
     default_doc = workspace.inputs.files.default_doc
-    docs = [holder.path for holder in workspace.files_defining(DOC_SECTIONS, section_id)]
+    docs = [file.path for file in workspace.files_defining(DOC_SECTIONS, section_id)]
     docs.sort(key=lambda path: path != default_doc)
     sections: list[CitedSection] = []
     for path in (*workspace.scope.record_stores, *docs):
@@ -278,7 +301,7 @@ def all_sections(workspace: Workspace, section_id: str) -> list[CitedSection]:
 
 
 def exists_anywhere(workspace: Workspace, section_id: str) -> bool:
-    """Tell whether any doc or shared source has the id, which is enough for a record to name it."""
+    """Tell whether any doc or record store has a section with this id."""
     if workspace.is_defined(DOC_SECTIONS, section_id):
         return True
     return any(contents.answers_to(section_id) for contents in record_store_contents(workspace))

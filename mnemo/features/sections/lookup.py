@@ -22,6 +22,7 @@ class SectionsLookup(Lookup):
         return {Meaning.SECTION: SectionFinder().find}
 
     def hint_for(self, query: Query) -> str:
+        """Suggest a similar section id for a query that found nothing."""
         suggestion = did_you_mean(bare_id(query.name), section_ids(query.workspace))
         return suggestion or "`--list-sections` lists the ids"
 
@@ -29,12 +30,14 @@ class SectionsLookup(Lookup):
         return citable_sections(workspace)
 
     def completion(self, workspace: Workspace, path: str, before: str) -> Completion | None:
+        """Offer section ids if `before`, the text up to the cursor, ends in an unfinished `§`."""
         match = re.search(_OPEN_SECTION, before)
         if match is None:
             return None
         return Completion(match["id"], _section_choices(workspace, path, match["doc"] or ""))
 
     def renamer(self, workspace: Workspace, kind: str, target: Target) -> Renamer | None:
+        """Return how the editor renames the section at `target`, or None if it is no section."""
         if kind != SECTION or not target.name:
             return None
         from mnemo.features.sections.renamers import section_renamer

@@ -16,12 +16,20 @@ def section_moves(change: Change, old_path: str) -> Mapping[str, str]:
 
 
 def shifted_ids(change: Change, path: str) -> Iterator[str]:
-    """Give the keys of the ids that may have passed to another section."""
+    """Give the index keys of the old ids of a doc's sections that the change renumbered.
+
+    Such an id may still exist but now mean another section, so its citers must be checked again.
+    """
     for old_id in section_moves(change, path):
         yield from contents_of(change.before, path).keys_of_section(old_id)
 
 
 def _section_moves(change: Change, old_path: str) -> Mapping[str, str]:
+    """Map each section id that the change altered in a doc to the new id, as `3` to `4`.
+
+    A command that plans a rename states the ids itself. Otherwise the old and the new sections are
+    paired by their titles and text.
+    """
     if change.is_planned:
         planned = change.planned_section_ids.items()
         return {old.name: new_id for old, new_id in planned if old.path == old_path}
@@ -41,6 +49,7 @@ def _section_moves(change: Change, old_path: str) -> Mapping[str, str]:
 
 
 def _definitions(workspace: Workspace, path: str) -> list[Def]:
+    """Return a doc's sections as `Def`s, the form in which old and new ones are paired."""
     return [
         Def((section.id,), section.title, section.start, section.end, section.level, section.parent)
         for section in workspace.doc(path).sections

@@ -14,6 +14,10 @@ DOC_NAMES = NameKind("doc name", bool)
 
 
 def section_names(workspace: Workspace, path: str) -> Iterator[Definition]:
+    """Give the index the names by which a `§` can find this doc, and its sections' ids.
+
+    `Loom-Spec.md` is listed as `loom` and as `loom-spec`, so that `Loom §2` can find it.
+    """
     if not workspace.roles(path) & DOC_ROLES or not workspace.scope.has_citable_sections(path):
         return
     words = nfc(paths.stem(path)).lower().split("-")

@@ -30,7 +30,7 @@ class SectionText(NamedTuple):
 
 
 def files_with_sections(workspace: Workspace) -> list[str]:
-    """Return the shared sources, and the docs whose sections can be cited."""
+    """Return the record stores, and the docs whose sections can be cited."""
     docs = filter(workspace.scope.has_citable_sections, workspace.files_with(Role.LINKS))
     return [*workspace.scope.record_stores, *docs]
 
@@ -42,13 +42,13 @@ def section_ids(workspace: Workspace) -> list[str]:
         if path in workspace.scope.record_stores:
             ids.update(contents_of(workspace, path).citable_ids())
         else:
-            # A doc's citable ids would also have each id's last segment.
+            # `citable_ids` would list `token` as well as the full id `auth/token`.
             ids.update(section.id for section in workspace.doc(path).sections)
     return sorted(ids, key=natural_order)
 
 
 class SectionFinder:
-    """Describes the sections of docs. A feature with a shared source extends it for its records."""
+    """Describes the sections of docs. A feature with a record store extends it for its records."""
 
     def find(self, query: Query) -> View | None:
         """Describe the section that a query names, with as much around it as the query asks for."""
@@ -93,11 +93,11 @@ class SectionFinder:
         return SectionText(parent_id, section.title, text[start:end].decode(), section.start, refs)
 
     def ids_of(self, workspace: Workspace, section_id: str) -> set[str]:
-        """Return the ids by which an entry or a record may name a section."""
+        """Return the ids by which a record may name a section: `auth/token` and `token`."""
         return {section_id, paths.name(section_id)}
 
     def listings(self, workspace: Workspace, ids: set[str]) -> list[View]:
-        """Describe the references to a section with these ids that stand in records."""
+        """Describe the store's records that list one of these ids. Only a subclass has any."""
         return []
 
 
@@ -111,10 +111,10 @@ def _sections_meant(workspace: Workspace, section_id: str) -> list[CitedSection]
     if not candidates:
         return []
     first = candidates[0]
-    shared_sources = workspace.scope.record_stores
-    if first.path in shared_sources:
+    stores = workspace.scope.record_stores
+    if first.path in stores:
         for candidate in candidates:
-            if candidate.id == first.id and candidate.path not in shared_sources:
+            if candidate.id == first.id and candidate.path not in stores:
                 return [candidate, first]
     return [first]
 
@@ -122,11 +122,15 @@ def _sections_meant(workspace: Workspace, section_id: str) -> list[CitedSection]
 def _section_view(
     workspace: Workspace, sections: Sequence[CitedSection], texts: Sequence[SectionText]
 ) -> View:
-    """Describe a section that one or more files hold. Each adds its body, and any can retire it."""
+    """Describe a section for `mnemo query`. `texts` has the text of each of `sections`.
+
+    There are two if both a doc and the store hold the section. Their bodies are then joined, and it
+    is retired if either says so.
+    """
     section, text = sections[0], texts[0]
-    retired_states = [held.state for held in sections if held.state != ACTIVE]
+    retired_states = [each.state for each in sections if each.state != ACTIVE]
     state = retired_states[0] if retired_states else ACTIVE
-    bodies = [part.body.strip() for part in texts]
+    bodies = [each_text.body.strip() for each_text in texts]
     return {
         "section_id": section.id,
         "parent_doc": workspace.show(section.path),

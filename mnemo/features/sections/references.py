@@ -42,6 +42,7 @@ class SectionRef(RefKind):
         return resolve_section(workspace, path, ref)
 
     def role(self, roles: Roles) -> str:
+        """Return the role that a file needs for a dangling `§` in it to be reported."""
         if Role.CODE in roles:
             return Role.CODE
         return Role.SECTIONS
@@ -67,10 +68,10 @@ class SectionRef(RefKind):
         """
         workspace, path, ref = cited
         if ref.text[0].isdigit():
-            holders = workspace.files_defining(DOC_SECTIONS, ref.text)
-            if len(holders) != 1:
+            defining_files = workspace.files_defining(DOC_SECTIONS, ref.text)
+            if len(defining_files) != 1:
                 return None
-            return f"{workspace.show(holders[0].path)} §{ref.text}"
+            return f"{workspace.show(defining_files[0].path)} §{ref.text}"
         for contents in record_store_contents(workspace):
             if new_id := contents.renamed_to(ref.text):
                 return f"§{new_id}"
@@ -82,6 +83,7 @@ class SectionRef(RefKind):
         return None
 
     def defined_at(self, workspace: Workspace, target: Target) -> Aside | None:
+        """Return a note for a finding that shows where a section was before it was removed."""
         place = contents_of(workspace, target.path).section_place(target.name)
         if place is None:
             return None
@@ -95,9 +97,10 @@ class SectionRef(RefKind):
         return section_moves(change, target.path).get(target.name, target.name)
 
     def is_sincere(self, cited: Cited, target: Target) -> bool:
-        """Return False if the `§` labels a link to another part of the doc than `target`.
+        """Return False if the `§` is the label of a link that leads to another section.
 
-        In `[§2](guide.md#3-finishing)`, the number was stale already.
+        In `[§2](guide.md#3-finishing)` the number was stale already, so a change to `target`, here
+        section 2, is no reason to rewrite it.
         """
         workspace, path, ref = cited
         if ref.naming != LINKED:
@@ -112,10 +115,14 @@ class SectionRef(RefKind):
         return _is_within(sections, outer=min(named, linked), inner=max(named, linked))
 
     def leans_on_neighbour(self, ref: Ref) -> bool:
+        """Tell whether the doc is named by a link, which may have to be repaired first."""
         return ref.naming == LINKED
 
     def names_its_file_by_link(self, cited: Cited) -> bool:
-        """Return whether the doc that the reference names is named by a link, not in words."""
+        """Return whether the reference's doc is named by a link, as in `[guide](guide.md) §2`.
+
+        In `guide.md §2` it is named in plain text, which a repair of the `§` must rewrite too.
+        """
         workspace, path, ref = cited
         if ref.kind != SECTION:
             return False
@@ -128,13 +135,15 @@ class SectionRef(RefKind):
         if span is not None:
             name_start, _ = span
             return _is_inside_link(workspace.refs(path), name_start, link_kinds)
+        # The name is not written near the `§`, so see if it is any link's destination.
         addresses = [link.text for link in workspace.refs(path) if link.kind in link_kinds]
         return ref.qualifier in addresses or ref.doc_in_sentence in addresses
 
     def respell(self, cited: Cited, was: Target, target: Target) -> Iterator[Ref]:
-        """Yield the reference with its own id, then with the target's short id and its full one.
+        """Yield ways to write the reference so that it leads to `target`, least changed first.
 
-        Those are then tried with each new name for the doc.
+        The ids tried are the present one, the short one (`token`) and the full one (`auth/token`).
+        Each is tried again with the doc's new name, in case the doc has moved from `was.path`.
         """
         ref = cited.ref
         ids = [ref.text]
@@ -163,10 +172,10 @@ class SectionRef(RefKind):
         if doc_name := _doc_name_change(cited, new):
             edits.append((qualifier_span(text, ref, doc_name.old), doc_name.new))
         splices = []
-        for span, words in edits:
+        for span, replacement in edits:
             if span is None:
                 return None
-            splices.append(Splice(*span, words, is_shown=True))
+            splices.append(Splice(*span, replacement, is_shown=True))
         return splices
 
 
@@ -221,7 +230,10 @@ def _is_within(sections: Sequence[Section], outer: int, inner: int) -> bool:
 
 
 def _with_doc_renamed(cited: Cited, old_path: str, new_path: str) -> Iterator[Ref]:
-    """Yield the reference with each new name for the doc that it, or its sentence, names."""
+    """Yield copies of a reference such as `old.md §2` that name the doc at `new_path`.
+
+    The doc's name may be right before the `§`, or elsewhere in its sentence.
+    """
     ref = cited.ref
     for name in _new_doc_names(cited, ref.qualifier, old_path, new_path):
         yield ref._replace(qualifier=name)
@@ -232,7 +244,7 @@ def _with_doc_renamed(cited: Cited, old_path: str, new_path: str) -> Iterator[Re
 def _new_doc_names(cited: Cited, old_name: str, old_path: str, new_path: str) -> list[str]:
     """Return ways to name `new_path`, in the style in which `old_name` named `old_path`.
 
-    Any word may precede a `§`, so there are none unless `old_name` was that doc's name.
+    `old_name` is whatever word came before a `§`. If it was not that doc's name, there are none.
     """
     written, _ = split_link(old_name)
     if doc_format(written) and paths.name(unquote(written)) == nfc(paths.name(old_path)):
@@ -254,15 +266,20 @@ class _NameChange(NamedTuple):
 
 
 def _doc_name_change(cited: Cited, new: Ref) -> _NameChange | None:
-    """Return the doc's old and new name, if the repair `new` must rewrite that too."""
+    """Return the doc's old and new name, if a repair must rewrite that as well as the id.
+
+    `new` is the repaired form of the reference in `cited`. Repairing `old.md §2` to `new.md §2`
+    gives `old.md` and `new.md`. Return None if no name needs an edit.
+    """
     workspace, _, old = cited
+    # The name is either right before the `§`, or elsewhere in its sentence.
     if old.qualifier != new.qualifier:
         name_change = _NameChange(old.qualifier, new.qualifier)
     elif old.doc_in_sentence != new.doc_in_sentence:
         name_change = _NameChange(old.doc_in_sentence, new.doc_in_sentence)
     else:
         return None
-    # A link is repaired by itself.
+    # In `[guide](old.md) §2` the name is a link's destination, which the link's own repair edits.
     if not name_change.old or workspace.kind_of(old).names_its_file_by_link(cited):
         return None
     return name_change

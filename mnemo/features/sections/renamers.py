@@ -8,12 +8,17 @@ from mnemo.core.model import paths
 from mnemo.core.model.findings import Place
 from mnemo.core.model.refs import SECTION, Def, Target
 from mnemo.features.sections.names import bare_id
-from mnemo.features.sections.renaming import follow_sections, rename_heading, retitle, words_of
+from mnemo.features.sections.renaming import (
+    follow_sections,
+    heading_title_span,
+    rename_heading,
+    retitle,
+)
 from mnemo.prose.sections import is_section_number
 
 
 def section_renamer(target: Target) -> Renamer:
-    """Return how to give a doc's section another id, and rewrite every reference to it."""
+    """Return a `Renamer`, with which the editor changes a section's id and its references."""
 
     def plan(draft: Draft, new: str) -> object:
         section = CitedSection(target.path, target.name)
@@ -23,11 +28,12 @@ def section_renamer(target: Target) -> Renamer:
 
 
 def heading_renamer(workspace: Workspace, path: str, heading: Def) -> tuple[Place, Renamer]:
-    """Return where a heading's words are, and how to rename it.
+    """Return where a heading's title is, and a `Renamer` with which the editor renames it.
 
-    A new name that is a number renumbers a numbered section. Any other replaces the words.
+    If the section is numbered and the user types a number, it is renumbered. Anything else replaces
+    the title.
     """
-    start, end = words_of(workspace, path, heading)
+    start, end = heading_title_span(workspace, path, heading)
     renumberer = _renumberer(workspace, path, heading)
 
     def plan(draft: Draft, new: str) -> object:
@@ -39,7 +45,7 @@ def heading_renamer(workspace: Workspace, path: str, heading: Def) -> tuple[Plac
 
 
 def _renumberer(workspace: Workspace, path: str, heading: Def) -> Renamer | None:
-    """Return how to rename the section that a heading opens, if that has a number."""
+    """Return a `Renamer` that renumbers this heading's section, or None if it has no number."""
     for section in workspace.doc(path).sections:
         if section.number and heading.start <= section.start < heading.end:
             return renamer_for(workspace, SECTION, Target(path, section.id))

@@ -68,8 +68,9 @@ def find_section(workspace: Workspace, section_id: str, doc: str | None) -> Cite
     sections = all_sections(workspace, section_id)
     if doc is not None:
         sections = [section for section in sections if section.path == doc]
-    shared = [section for section in sections if section.path in workspace.scope.record_stores]
-    candidates = shared or sections
+    in_stores = [section for section in sections if section.path in workspace.scope.record_stores]
+    # A store's record wins over a doc's heading with the same id.
+    candidates = in_stores or sections
     if not candidates:
         where = workspace.show(doc) if doc else "any doc or the store"
         raise RefusedError(f"§{section_id} is not a section of {where}")
@@ -94,7 +95,7 @@ def rename_heading(draft: Draft, target: CitedSection, new: str) -> NewIds:
         if not is_section_number(number):
             hint = "write one such as 7 or 7.2"
             raise RefusedError(f"`{number}` is not a section number", hint=hint)
-        outline = [OutlineItem(part.number, part.parent, part.start) for part in sections]
+        outline = [OutlineItem(each.number, each.parent, each.start) for each in sections]
         renumber(rewriter, path, outline, index, number)
     elif not new or "\n" in new:
         raise RefusedError("a section without a number takes its new title, on one line")
@@ -116,7 +117,7 @@ def _title_span(workspace: Workspace, path: str, section: Section) -> tuple[int,
     start, end = section.start, section.end
     for heading in workspace.headings(path):
         if heading.start <= start < heading.end:
-            start, end = words_of(workspace, path, heading)
+            start, end = heading_title_span(workspace, path, heading)
     return start, end
 
 
@@ -134,7 +135,7 @@ def renumber(
 ) -> None:
     """Give the item at `index` of a doc's outline a new number.
 
-    The items below it that carry its number go with it: when 3 becomes 7, 3.1 becomes 7.1.
+    The items below it whose numbers start with its own change too: if 3 becomes 7, 3.1 becomes 7.1.
     """
     old_number = outline[index].number
     old_bytes = old_number.encode()
@@ -154,7 +155,7 @@ def subtree_of(outline: Sequence[OutlineItem], root: int) -> set[int]:
     return subtree
 
 
-def words_of(workspace: Workspace, path: str, heading: Def) -> tuple[int, int]:
+def heading_title_span(workspace: Workspace, path: str, heading: Def) -> tuple[int, int]:
     """Return the span of a heading's title, without its marks or an anchor, badge or picture."""
     match = re.compile(_HEADING).match(workspace.text(path), heading.start, heading.end)
     assert match is not None
@@ -175,9 +176,10 @@ def retitle(draft: Draft, path: str, span: tuple[int, int], title: str) -> Rewri
 
 
 def follow_retitled(draft: Draft, path: str, title: str) -> Rewriter:
-    """Repair the references to a doc in which the draft has given a heading this new title.
+    """Repair the references to a doc in which the draft has just changed a heading.
 
-    Return the rewriter that made the repairs. A title that adds or hides a heading is refused.
+    Return the rewriter that made the repairs. If the edit added or hid a heading it is refused, and
+    `title`, the new text, is quoted in that message.
     """
     before, after = draft.workspace, draft.planned()
     if len(after.headings(path)) != len(before.headings(path)):
@@ -189,12 +191,13 @@ def follow_retitled(draft: Draft, path: str, title: str) -> Rewriter:
 def follow_sections(draft: Draft, moves: NewIds) -> Rewriter:
     """Repair the references to the sections that the draft has renamed.
 
-    Return the rewriter that made the repairs, which also lists the places that it left.
+    Return the rewriter that made the repairs, which also lists what it could not repair.
     """
     draft.section_ids = moves
     rewriter = Rewriter(draft)
     unrepaired = rewriter.follow(draft.change())
     for path, ref, followed in unrepaired:
+        # A guess, such as `§5.M` for section 5, is never rewritten.
         if followed.was.reach != Reach.FOUND:
             rewriter.note_unrepaired(
                 Place(path, ref.start, ref.end), f"§{ref.text} only loosely names it"
@@ -213,9 +216,10 @@ def follow_sections(draft: Draft, moves: NewIds) -> Rewriter:
 
 
 def _list_old_anchors(draft: Draft) -> Left:
-    """Return the places that still spell out an anchor which the draft has taken from a doc.
+    """Return the places that still say `guide.md#anchor` for an anchor that the draft removed.
 
-    They are where no reference is read, as in a string or in a doc outside the workspace.
+    Links are repaired by now, so these are in strings, or in docs outside the workspace. The user
+    must fix them by hand.
     """
     lister = Rewriter(draft)
     for doc in draft.writes:
@@ -241,7 +245,11 @@ def _address_pattern(doc: str, anchors: set[str]) -> bytes:
 
 
 def _follow_in_orphan_ledger(draft: Draft, moves: NewIds) -> None:
-    """Rewrite the `from` of each `[[orphan_ledger]]` row that names a renamed section."""
+    """Update the configuration's `[[orphan_ledger]]` rows for the renamed sections.
+
+    Such a row excuses a known dangling reference, and its `from` is the id of the section that
+    holds the reference. With the old id, the row would stop matching.
+    """
     config = draft.base.config
     # A row may name a section by the last segment of its id. A full id wins.
     new_ids = {}

@@ -30,9 +30,9 @@ def doc_successors(workspace: Workspace, path: str) -> Iterator[Problem]:
 def lacks_successor(
     workspace: Workspace, place: Place, section_id: str, named: Sequence[str], advice: str
 ) -> Iterator[Problem]:
-    """Report a superseded section, unless one of the successors that it has `named` exists.
+    """Report a superseded section, unless one of the successor ids in `named` exists.
 
-    `advice` opens the hint, and says how a successor is named in this sort of file.
+    `advice` opens the hint, and says how to name a successor in this kind of file.
     """
     for successor in named:
         if successor != section_id and exists_anywhere(workspace, successor):
@@ -56,18 +56,18 @@ def lacks_successor(
 def duplicate_section(workspace: Workspace, path: str) -> Iterator[Problem]:
     """Report the sections of a doc that have the same number under the same parent."""
     if Role.RELEASES in workspace.roles(path):
-        # Its numbers are versions.
+        # The numbered headings of release notes are versions, not section numbers.
         return
     sections = workspace.doc(path).sections
     by_parent_and_number: defaultdict[tuple[int, str], list[Section]] = defaultdict(list)
     for section in sections:
         if section.claims_number:
             by_parent_and_number[section.parent, section.number].append(section)
-    for (parent, number), namesakes in by_parent_and_number.items():
+    for (parent, number), same_number in by_parent_and_number.items():
         parent_id = sections[parent].id if parent >= 0 else ""
         yield from duplicate_group(
             "duplicate-id",
-            [Place(path, section.start, section.end) for section in namesakes],
+            [Place(path, section.start, section.end) for section in same_number],
             f"§{number}",
             f"more than one section of this doc is numbered {number}",
             "renumber one of them, so that each reference has one meaning",

@@ -12,6 +12,7 @@ class SectionsPart(ScopePart):
         self._settings = scope.inputs.of(Sections)
 
     def add_doc_roles(self, path: str, roles: set[str], *, is_doc_format: bool) -> None:
+        """Check `§` in every doc whose links are checked, if `workspace.docs` is set."""
         if Role.LINKS in roles and self._files.docs is not None:
             roles.add(Role.SECTIONS)
 
@@ -19,10 +20,12 @@ class SectionsPart(ScopePart):
         return syntax._replace(sections=True, external_prefixes=self._settings.external_prefixes)
 
     def options_for_roles(self, roles: Roles, options: DocOptions) -> DocOptions:
+        """Have a doc's `§` references and its sections read only if they are checked."""
         is_read = Role.SECTIONS in roles
         return options._replace(syntax=options.syntax._replace(sections=is_read), outline=is_read)
 
     def options_for_doc(self, path: str, roles: Roles, options: DocOptions) -> DocOptions:
+        """Have the default doc's sections always read, since other files cite them."""
         if path == self._files.default_doc:
             return options._replace(outline=True)
         return options

@@ -15,6 +15,7 @@ class _Prefixes(Setting[tuple[str, ...]]):
     """Rust Mnemosyne has two more lists of these, under `[code_refs]`."""
 
     def read_from(self, top: Table, fallback: tuple[str, ...]) -> tuple[str, ...]:
+        """Read the words after which a § is not checked, as `RFC`, adding any from legacy keys."""
         words = super().read_from(top, fallback)
         if "code_refs" in top:
             for key in _RUST_MNEMOSYNE_KEYS:
@@ -23,6 +24,7 @@ class _Prefixes(Setting[tuple[str, ...]]):
 
 
 def _new_prefixes(was: tuple[str, ...], now: tuple[str, ...]) -> Iterator[Weakening]:
+    """Report each newly listed external prefix, since a § after it is no longer checked."""
     for word in now:
         if word not in was:
             yield Weakening(("external_", word), f"a § after `{word}` is no longer checked")

@@ -4,7 +4,7 @@ from mnemo.core.setup import Setup
 from mnemo.core.setup.lines import Line
 from mnemo.core.setup.survey import Survey
 from mnemo.core.setup.tables import WORKSPACE, NewTable
-from mnemo.features.sections.choosing import Choice, Trials, best_choice, without_strays
+from mnemo.features.sections.choosing import Choice, Trials, best_choice, with_exclusions
 from mnemo.features.sections.finding_specs import find_specs
 
 _MAX_NAMED_FILES = 8
@@ -13,7 +13,10 @@ _TOO_FEW_RESOLVE = "§ references: too few resolve; list the docs that use them 
 
 class SectionsSetup(Setup):
     def revise(self, survey: Survey, tables: list[NewTable]) -> list[NewTable]:
-        """Make `[workspace]` say whether and where § references are checked, if it is new."""
+        """Fill in the `[workspace]` table that `init` is about to write with settings for §.
+
+        They are chosen by trying them on the tree. If `init` writes no such table, nothing changes.
+        """
         if not any(table.header == WORKSPACE for table in tables):
             return tables
         other_tables = [table for table in tables if table.header != WORKSPACE]
@@ -21,8 +24,9 @@ class SectionsSetup(Setup):
         specs = find_specs(survey)
         choice = best_choice(trials, specs)
         omissions = []
+        # A table such as `[vault]` needs all the docs, so then none may be excluded.
         if not any(table.takes_over_docs for table in tables):
-            choice = without_strays(trials, choice)
+            choice = with_exclusions(trials, choice)
             if specs and not choice.is_checked:
                 omissions.append(Line(_TOO_FEW_RESOLVE, rank=30))
             if choice.left_out:

@@ -1,4 +1,4 @@
-"""How each file uses the § sign, and which files, the strays, mean something else by it."""
+"""How each file uses the § sign, and which files mean something else by it."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -24,7 +24,7 @@ class Usage(NamedTuple):
 
     resolved: int = 0
     dangling: int = 0
-    # Those of the dangling that are bare, and that some doc which is not searched has.
+    # How many of the dangling name no doc, but match a section of a doc that is not searched.
     elsewhere: int = 0
 
     def plus(self, more: "Usage") -> "Usage":
@@ -36,9 +36,9 @@ class Usage(NamedTuple):
 
     @property
     def means_something_else(self) -> bool:
-        """Whether too few references resolve for the others to be slips.
+        """Whether so many references dangle that § must refer to some other document here.
 
-        A single one that dangles is taken for a slip, unless another doc has its section.
+        A single dangling one is taken for a mistake, unless another doc has that section.
         """
         if self.dangling <= 1 and not self.elsewhere:
             return False
@@ -46,7 +46,10 @@ class Usage(NamedTuple):
 
 
 def section_usage(workspace: Workspace) -> dict[str, Usage]:
-    """Give the usage of each file whose § references this workspace checks, in sorted order."""
+    """Count the resolved and the dangling § references of each checked file, by path.
+
+    Comments count only if there is a store or a default doc for them to cite.
+    """
     checked_roles = {Role.SECTIONS}
     if workspace.scope.record_stores or workspace.inputs.files.default_doc:
         checked_roles.add(Role.CODE)
@@ -58,11 +61,15 @@ def section_usage(workspace: Workspace) -> dict[str, Usage]:
 
 
 def _usage_of_file(workspace: Workspace, path: str) -> Usage:
-    """Count a file's § references. One that is none of our business is no evidence either way."""
+    """Count a file's resolved and dangling § references.
+
+    One that is not checked, as in `RFC 793 §3`, counts as neither.
+    """
     resolved = dangling = elsewhere = 0
     for _, ref, resolution in outbound(workspace, path, SECTION):
         if resolution.dangles:
             dangling += 1
+            # A dangling reference has no target if it names no doc.
             if not resolution.targets and exists_anywhere(workspace, ref.text):
                 elsewhere += 1
         elif any(target.name for target in resolution.targets):
@@ -70,8 +77,12 @@ def _usage_of_file(workspace: Workspace, path: str) -> Usage:
     return Usage(resolved, dangling, elsewhere)
 
 
-def stray_files(workspace: Workspace, usage: dict[str, Usage]) -> list[str]:
-    """Give the files in which a bare § means something else, and that can be spared."""
+def files_to_exclude(workspace: Workspace, usage: dict[str, Usage]) -> list[str]:
+    """Give the files for `init` to exclude, because a bare § in them means something else.
+
+    The sign of that is that too many of their references dangle. A file that other checks need is
+    kept.
+    """
     # One source file has too few references to tell by, so its folder is asked too.
     code_usage_by_folder: defaultdict[str, Usage] = defaultdict(Usage)
     for path, file_usage in usage.items():
@@ -79,20 +90,24 @@ def stray_files(workspace: Workspace, usage: dict[str, Usage]) -> list[str]:
             folder = paths.parent(path)
             code_usage_by_folder[folder] = code_usage_by_folder[folder].plus(file_usage)
 
-    strays = []
+    to_exclude = []
     for path, file_usage in usage.items():
         if not file_usage.dangling:
             continue
-        is_stray = file_usage.means_something_else
-        if not is_stray and Role.CODE in workspace.roles(path):
-            is_stray = code_usage_by_folder[paths.parent(path)].means_something_else
-        if is_stray and not _is_needed(workspace, path):
-            strays.append(path)
-    return strays
+        means_something_else = file_usage.means_something_else
+        if not means_something_else and Role.CODE in workspace.roles(path):
+            means_something_else = code_usage_by_folder[paths.parent(path)].means_something_else
+        if means_something_else and not _is_needed(workspace, path):
+            to_exclude.append(path)
+    return to_exclude
 
 
 def _is_needed(workspace: Workspace, path: str) -> bool:
-    """Tell whether to exclude the file would leave history, decisions or a binding unguarded."""
+    """Tell whether a file must not be excluded, because other checks depend on it.
+
+    Code is needed if it cites a decision, or a section lists it as its implementation. A doc is
+    needed if it is a decision, a record of history or the default doc.
+    """
     roles = workspace.roles(path)
     if Role.CODE in roles:
         cites_decision = any(ref.kind == DECISION for ref in workspace.refs(path))
@@ -115,59 +130,65 @@ def _is_bound(workspace: Workspace, path: str) -> bool:
 def relied_on(
     before: Workspace, after: Workspace, usage: dict[str, Usage], excluded_docs: set[str]
 ) -> set[str]:
-    """Give those of the excluded docs whose sections other files need.
+    """Give those of `excluded_docs` that must stay, because other files cite their sections.
 
-    `before` has the docs, `usage` is its usage, and `after` excludes them. An id in a shared
-    source, and a reference with a tail such as `§8.B`, may mean a section of any doc.
+    `before` is the workspace with those docs, `usage` counts its references, and `after` is the
+    workspace without them. An id in a store, and a reference such as `§8.B`, may mean any doc.
     """
     usage_after = section_usage(after)
     more_dangle = any(usage_after[path].dangling > usage[path].dangling for path in usage_after)
-    shared_sources = record_store_contents(before)
+    stores = record_store_contents(before)
     needed = set()
     for path in excluded_docs:
         for section, name in _lost_names(before, after, path):
             may_be_cited = more_dangle and section.number
-            if may_be_cited or any(source.names_section(name) for source in shared_sources):
+            if may_be_cited or any(store.names_section(name) for store in stores):
                 needed.add(path)
     return needed
 
 
 def _lost_names(before: Workspace, after: Workspace, doc: str) -> Iterator[tuple[Section, str]]:
-    """Yield each id and number, with its section, that a doc has `before` and none has `after`."""
+    """Yield the section ids and numbers of `doc` that exist nowhere once it is excluded.
+
+    `before` is the workspace with the doc, and `after` without it. Each comes with its section.
+    """
     for section in before.doc(doc).sections:
         for name in (section.id, section.number):
             if name and not exists_anywhere(after, name):
                 yield section, name
 
 
-def exclusions(workspace: Workspace, strays: list[str]) -> tuple[str, ...]:
-    """Give the paths that `exclude` is to list in order to leave the strays out.
+def exclusions(workspace: Workspace, files: list[str]) -> tuple[str, ...]:
+    """Give the paths for `workspace.exclude` that leave out `files`.
 
-    A folder that holds several strays, and nothing else to check, will gain more of them. So the
-    outermost such folder is listed in place of its files.
+    A folder that holds several of them, and nothing else to check, will gain more. So the outermost
+    such folder is listed in place of its files.
     """
-    if not strays:
+    if not files:
         return ()
-    kept_folders = _folders_to_keep(workspace, set(strays))
-    stray_counts = Counter[str]()
-    for path in strays:
-        stray_counts.update(paths.ancestors(path))
+    kept_folders = _folders_to_keep(workspace, set(files))
+    count_by_folder = Counter[str]()
+    for path in files:
+        count_by_folder.update(paths.ancestors(path))
 
     entries = []
-    for path in strays:
+    for path in files:
         entry = workspace.show(path)
         for folder in paths.ancestors(path):
-            if folder not in kept_folders and stray_counts[folder] > 1:
+            if folder not in kept_folders and count_by_folder[folder] > 1:
                 entry = f"{workspace.show(folder)}/"
         entries.append(entry)
     return tuple(dict.fromkeys(entries))
 
 
-def _folders_to_keep(workspace: Workspace, strays: set[str]) -> set[str]:
-    """Give the root, the folders above it, and those that hold a checked file that is no stray."""
+def _folders_to_keep(workspace: Workspace, excluded: set[str]) -> set[str]:
+    """Give the folders that must not be excluded whole.
+
+    Those are the root, the folders above it, and any that holds a checked file not in `excluded`.
+    """
     root = workspace.inputs.root
     folders = {root, *paths.ancestors(root)}
     for path in workspace.snapshot.walk(root):
-        if path not in strays and workspace.roles(path):
+        if path not in excluded and workspace.roles(path):
             folders.update(paths.ancestors(path))
     return folders

@@ -6,7 +6,7 @@ import pytest
 
 from mnemo.core.model.refs import Def
 from mnemo.features.sections.ids import _without_tails
-from mnemo.features.sections.renaming import words_of
+from mnemo.features.sections.renaming import heading_title_span
 
 
 @pytest.mark.parametrize(
@@ -45,5 +45,5 @@ def test_tails(section_id, heads):
 def test_a_title_is_found_among_its_ornaments(heading):
     workspace = mock.Mock()
     workspace.text.return_value = heading.encode()
-    start, end = words_of(workspace, "a.md", Def((), "", 0, len(heading)))
+    start, end = heading_title_span(workspace, "a.md", Def((), "", 0, len(heading)))
     assert heading[start:end] == "Set up"

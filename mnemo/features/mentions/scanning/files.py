@@ -65,15 +65,15 @@ class BlockKind(Enum):
     VERSION_NOTE = auto()
 
 
-def numbered(word: str) -> str:
-    """Return the word that a path is also listed under, where it has line numbers."""
+def with_line_suffix(word: str) -> str:
+    """Return the index key for a path that is cited with line numbers: `gate` gives `gate:`."""
     return f"{word}:"
 
 
 def words_in(utf8: bytes, language: str) -> tuple[str, ...]:
-    """Return the words under which the index lists a file: `kiln` if it names `src/kiln.py`.
+    """Return the symbols and path stems that a file may mention: `kiln` for `src/kiln.py`.
 
-    This is a quick search, so there may be words for which the file has no mention.
+    The index lists the file under each. This is a quick search, so it may find too many.
     """
     text = _OTHER_URL.sub(b"", utf8) if b"://" in utf8 else utf8
     words = _path_words(text, language)
@@ -81,6 +81,7 @@ def words_in(utf8: bytes, language: str) -> tuple[str, ...]:
     if language in DOCS:
         code_pieces.update(scanner.CODE_SPAN.findall(text), scanner.API_REFERENCE.findall(text))
         for kind, start, end in code_blocks(text, language):
+            # This special word lets the index find the docs that have a code block.
             words.add(HAS_SNIPPETS)
             if kind is BlockKind.SHELL:
                 code_pieces.update(text[start:end].split(b"\n"))
@@ -100,12 +101,12 @@ def _path_words(text: bytes, language: str) -> set[str]:
         name_end = suffix.start()
         if name := _NAME_BEFORE.search(text, max(0, name_end - _MAX_NAME_LENGTH), name_end):
             word = name[1].decode(errors="replace")
-            words.update((word, numbered(word)))
+            words.update((word, with_line_suffix(word)))
     return words
 
 
 def _code_words(code_pieces: set[bytes]) -> set[str]:
-    """Return the words for the symbols, paths and commands in code spans and lines of shell."""
+    """Return the symbols, path stems and script names in code spans and lines of shell."""
     words: set[str] = set()
     for code in code_pieces:
         for ref in scanner.in_code(code.strip(), 0):
@@ -117,6 +118,7 @@ def _code_words(code_pieces: set[bytes]) -> set[str]:
 
 
 def _may_be_credential(word: str) -> bool:
+    """Tell whether a word looks like a token or key, which must not be written to the cache."""
     return len(word) >= _MIN_CREDENTIAL_LENGTH and bool(re.search(_CREDENTIAL, word))
 
 
@@ -129,6 +131,7 @@ def read_mentions(data: bytes, language: str) -> Mentions:
     if language not in DOCS:
         refs = _in_comments(utf8, language)
     elif language != INSTRUCTIONS and tense.is_finished(utf8):
+        # The doc as a whole describes the past.
         refs = []
     else:
         refs = _in_doc(utf8, language)

@@ -33,7 +33,10 @@ def family_of(name: str) -> str:
 
 
 def read_scripts(data: bytes, family: str) -> Scripts:
-    """Return a manifest's scripts. A malformed one, or one with a `%` rule, may have any."""
+    """Return a manifest's scripts. `family` is its kind, such as `make` or `package`.
+
+    If it is malformed or has a `%` rule, the result is marked `is_open`: any name may be a script.
+    """
     text = (normalise(data) or b"").decode()
     try:
         scripts = tuple(_scripts(text, family))
@@ -43,6 +46,7 @@ def read_scripts(data: bytes, family: str) -> Scripts:
 
 
 def _scripts(text: str, family: str) -> Iterator[Script]:
+    """Yield a manifest's scripts, with the parser for its kind."""
     if family == MAKE:
         return _make_targets(text)
     if family == JUST:
@@ -64,7 +68,7 @@ def _just_recipes(justfile: str) -> Iterator[Script]:
 
 
 def _package_scripts(package_json: str) -> Iterator[Script]:
-    """Yield a package's scripts, and its dependencies, which some tools run by the same words."""
+    """Yield a package's scripts, and its dependencies, since `yarn jest` runs one of those."""
     package = json.loads(package_json)
     yield from _script_table(package.get("scripts"))
     for key in ("dependencies", "devDependencies"):

@@ -69,7 +69,10 @@ def _runs_elsewhere(words: list[_Word]) -> bool:
 
 
 def _names_run(words: list[_Word]) -> Iterator[tuple[str, _Word]]:
-    """Yield the words of a command that name what it runs, each after what defines that name."""
+    """Yield each word of a command that names a script, target or program, with its kind.
+
+    `npm run lint` gives (PACKAGE, `lint`), and `make a b` gives (MAKE, `a`) and (MAKE, `b`).
+    """
     tool = words[0].group()
     operands = _operands(words)
     has_run = bool(operands) and operands[0].group() in ("run", "run-script")
@@ -88,6 +91,7 @@ def _names_run(words: list[_Word]) -> Iterator[tuple[str, _Word]]:
         if operands:
             yield JUST, operands[0]
     elif len(words) > 1 or "-" in tool:
+        # A single word without a hyphen could be anything, and is not taken for a program.
         yield PROGRAM, words[0]
 
 

@@ -65,15 +65,16 @@ def in_prose(text: bytes, base: int) -> Iterator[Ref]:
     for name in API_REFERENCE.finditer(text):
         yield Ref(SYMBOL, name[1].decode(), base + name.start(1), base + name.end(1))
     yield from _in_link_destinations(text, base)
-    # A link's words are not its address, and may describe another project.
+    # A link's label is not its address, and may describe another project.
     text = _URL.sub(blanked, _LINK.sub(blanked, text))
     for span in CODE_SPAN.finditer(text):
         yield from in_code(span[1], base + span.start(1))
     for path in _PATH.finditer(CODE_SPAN.sub(blanked, text)):
         if path["path"].startswith(b"@"):
             yield from _path_refs(path, base, IN_IMPORT)
+        # In prose, a word is a path only if it has a slash inside it, or line numbers.
         elif b"/" in path["path"].strip(b"/.") or path["lines"]:
-            yield from _path_refs(path, base, "")
+            yield from _path_refs(path, base, surrounding="")
 
 
 def in_code(code: bytes, base: int) -> Iterator[Ref]:
@@ -89,6 +90,7 @@ def in_code(code: bytes, base: int) -> Iterator[Ref]:
     if symbol and not is_file_name(symbol[1].decode()):
         yield Ref(SYMBOL, symbol[1].decode(), base + symbol.start(1), base + symbol.end(1))
     elif b" " in code or b"-" in code:
+        # Latin-1 keeps the offsets of characters equal to those of bytes.
         yield from commands_in(code.decode("latin-1"), base)
 
 

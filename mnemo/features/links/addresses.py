@@ -44,6 +44,7 @@ def plain_address(source: str, written: str, target: str) -> str:
     if written.startswith("/"):
         address = "/" + target
     elif f"{target}/".startswith("../"):
+        # Climb to the repository's top first. `relpath` would drop the target's own `../`.
         address = "../" * len(paths.ancestors(folder)) + target
     else:
         address = posixpath.relpath("/" + target, "/" + folder)
@@ -55,9 +56,10 @@ def plain_address(source: str, written: str, target: str) -> str:
 
 
 def spelled_path(source: str, address: str) -> str:
-    """Return the path that an address in `source` spells, without looking at the tree.
+    """Return the repository path that an address in the file `source` names, existing or not.
 
-    It starts with `../` if the address climbs above the repository's top.
+    `../b.md` in `docs/a/x.md` gives `docs/b.md`. The repository's root is "", and a path above it
+    starts with `../`.
     """
     path = posixpath.normpath(paths.child(_start_folder(source, address), address.lstrip("/")))
     if path == ".":
@@ -66,16 +68,21 @@ def spelled_path(source: str, address: str) -> str:
 
 
 def _start_folder(source: str, address: str) -> str:
-    """Return the folder that an address counts from: the top after a slash, or else its file's."""
+    """Return the folder that an address is relative to: the root for `/a`, or else `source`'s."""
     if address.startswith("/"):
         return ""
     return paths.parent(source)
 
 
 def on_github(workspace: Workspace, source: str, link: str) -> Resolution:
-    """Return the file or folder that a link leads to on GitHub. Its fragment is not looked up."""
+    """Return the file or folder that a link in `source` leads to on GitHub.
+
+    Its fragment is not looked up. A link that leaves the repository, or leads to a symlink or a
+    submodule, is `FOREIGN`, which means that it is not checked.
+    """
     written, fragment = split_link(link)
     if not written:
+        # A bare `#fragment` stays in its own file.
         return Resolution(Reach.FOUND, (Target(source, fragment),))
     path = paths.join(_start_folder(source, written), unquote(written).lstrip("/"))
     if path is None:
@@ -102,10 +109,10 @@ def looks_like_scheme(address: str) -> bool:
 
 
 def percent_encode(address: str, written: str, also: str = "") -> str:
-    """Return an address with the escapes that a link needs, and those of the signs in `also`.
+    """Return an address percent-encoded for a link. `also` lists more characters to escape.
 
-    It follows the style of the earlier address `written`: a space or a bracket that was bare
-    there stays so, and letters beyond ASCII are escaped only if they all were there.
+    It follows the style of the earlier address `written`: a space or a bracket that was bare there
+    stays so, and letters beyond ASCII are escaped only if they all were there.
     """
     escaped = set(_USUALLY_ESCAPED).difference(written)
     escaped.update(_ALWAYS_ESCAPED, also)
@@ -125,9 +132,9 @@ def percent_encode(address: str, written: str, also: str = "") -> str:
 
 
 def as_one_word(address: str) -> str:
-    """Return an address with every sign escaped but `.`, `/`, `-` and `_`.
+    """Percent-encode every character of an address but letters, digits, `.`, `/`, `-` and `_`.
 
     This is for running text, where nothing but its characters shows where an address ends.
     """
     # `quote` leaves a tilde as it is.
-    return re.sub(r"[^\w./-]", lambda sign: quote(sign[0]).replace("~", "%7E"), address)
+    return re.sub(r"[^\w./-]", lambda char: quote(char[0]).replace("~", "%7E"), address)

@@ -27,7 +27,7 @@ _BUILT_IN = re.compile(
     r"|:~:.*"  # text fragments
     r"|__tabbed_.*"  # the tabs of Material for MkDocs
 )
-# The styles whose anchors mnemo can only approach.
+# The styles whose anchors mnemo can only approximate.
 _UNSURE_STYLES = ("any", "mintlify")
 # The styles of docs that are read on GitHub, which lower-cases a fragment that it does not find.
 _CASELESS_STYLES = ("github", "hyphens", "kramdown", "myst")
@@ -57,7 +57,12 @@ def page_of(workspace: Workspace, path: str) -> str:
 
 
 def check_fragment(workspace: Workspace, source: str, located: Resolution) -> Resolution:
-    """Return a located link as it is if its page has the fragment, or else with what is wrong."""
+    """Check the `#fragment` of a link in `source` whose file has been looked up as `located`.
+
+    Return `located` unchanged if all is well, or if there is no file or fragment to check.
+    Otherwise the result says that the anchor is missing, the page is unreadable, or only a build
+    can tell.
+    """
     if located.reach != Reach.FOUND or not located.targets[0].name:
         return located
     path, fragment = located.targets[0]
@@ -74,24 +79,31 @@ def check_fragment(workspace: Workspace, source: str, located: Resolution) -> Re
     return Resolution(reach, located.targets, (page,), cause)
 
 
-def parts_of(workspace: Workspace, page: str) -> list[str]:
-    """Return the page, and the docs that it includes, directly or in turn."""
-    parts = [page]
+def page_with_includes(workspace: Workspace, page: str) -> list[str]:
+    """Return `page` and then the docs that it includes, directly or through other includes.
+
+    The anchors of them all are the built page's. There are at most `MAX_INCLUDES`.
+    """
+    docs = [page]
     # The list grows while it is read.
-    for part in parts:
-        for doc in _docs_included_by(workspace, part, page):
-            if doc not in parts and len(parts) < MAX_INCLUDES:
-                parts.append(doc)
-    return parts
+    for doc in docs:
+        for included in _docs_included_by(workspace, doc, page):
+            if included not in docs and len(docs) < MAX_INCLUDES:
+                docs.append(included)
+    return docs
 
 
-def _docs_included_by(workspace: Workspace, part: str, page: str) -> list[str]:
-    """Return the docs that one part of a page includes. A path may count from either file."""
+def _docs_included_by(workspace: Workspace, doc: str, page: str) -> list[str]:
+    """Return the docs that `doc` includes, where `doc` is `page` or is included in it.
+
+    An include's path is tried relative to both files, since generators differ in which they use.
+    """
     docs = []
-    for ref in workspace.doc(part).refs:
+    for ref in workspace.doc(doc).refs:
+        # A file that is only shown as code adds no headings to the page.
         if ref.inclusion != AS_TEXT:
             continue
-        for source in (part, page):
+        for source in (doc, page):
             file = locate_ref(workspace, source, ref).file
             if file and doc_format(file):
                 docs.append(file)
@@ -104,20 +116,23 @@ def _build_may_add_anchor(workspace: Workspace, page: str, fragment: str) -> boo
         if Unknown.ANCHORS in site.unknown or site.slugs in _UNSURE_STYLES:
             return True
     elif doc_format(page) not in (formats.MDX, formats.RST):
+        # Plain Markdown outside a site is shown as it is.
         return False
     elif not page.endswith(".rst"):
         # Whatever shows an MDX file has anchors of its own.
         return True
-    for part in parts_of(workspace, page):
-        if fragment.startswith(workspace.doc(part).generated):
+    for doc in page_with_includes(workspace, page):
+        # `generated` lists the prefixes of the anchors that the doc's directives will add.
+        if fragment.startswith(workspace.doc(doc).generated):
             return True
     return False
 
 
 def _why_anchor_is_missing(workspace: Workspace, source: str, page: str, fragment: str) -> str:
-    """Return why a link in `source` misses its fragment, as the words between page and fragment.
+    """Return why `page` lacks the fragment that a link in `source` names, or "" if it is fine.
 
-    Return "" if the page has the fragment, or if there is no telling.
+    The phrase goes into a message, as in "a.md has no anchor `#x`". An empty `page` is a folder
+    with no README. In a file that is not a doc, only a range of lines such as `L10-L20` is checked.
     """
     if not page:
         if _BUILT_IN.fullmatch(fragment):
@@ -139,6 +154,7 @@ def _why_anchor_is_missing(workspace: Workspace, source: str, page: str, fragmen
     if not is_doc or _BUILT_IN.fullmatch(fragment):
         return ""
 
+    # A page that a generator builds may get more anchors. GitHub's Markdown gets none.
     if site_of(scope, page) or site_of(scope, source) or doc_format(page) != formats.MARKDOWN:
         if _built_page_has_anchor(workspace, source, page, spellings):
             return ""
@@ -148,7 +164,10 @@ def _why_anchor_is_missing(workspace: Workspace, source: str, page: str, fragmen
 
 
 def _why_lines_are_missing(text: bytes, line_range: re.Match[str]) -> str:
-    """Return where a file ends if that is before the last line of a range, or else ""."""
+    """Return why a file's text lacks the lines of a fragment such as `L10-L20`, or else "".
+
+    The phrase goes into a message, as in "a.py ends at line 8, before `#L10-L20`".
+    """
     if not text:
         return ""
     line_count = text.count(b"\n")
@@ -163,20 +182,23 @@ def _why_lines_are_missing(text: bytes, line_range: re.Match[str]) -> str:
 def _built_page_has_anchor(
     workspace: Workspace, source: str, page: str, spellings: list[str]
 ) -> bool:
-    """Return whether a page has one of these anchors when it is shown with its includes.
+    """Return whether `page`, or a doc that it includes, has one of the anchors in `spellings`.
 
-    Its headings are also tried in the style of `source`, the doc that links to it.
+    Headings are also turned into anchors by the slug style of `source`, the doc that links to it.
     """
     read_anchors = _anchor_reader(slug_style(workspace.scope, source))
-    for part in parts_of(workspace, page):
-        if not workspace.once_per_file(read_anchors, part).isdisjoint(spellings):
+    for doc in page_with_includes(workspace, page):
+        if not workspace.once_per_file(read_anchors, doc).isdisjoint(spellings):
             return True
     return False
 
 
 @cache
 def _anchor_reader(style: str) -> partial[set[str]]:
-    """Return the one function for a style, since `once_per_file` keeps results by function."""
+    """Return a function that lists a doc's anchors in a slug style, such as "github".
+
+    Each style always gets the same object, because `once_per_file` caches results by function.
+    """
     return partial(_anchors_in_style, style)
 
 

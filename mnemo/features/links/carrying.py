@@ -1,4 +1,4 @@
-"""The dangling references that `[[orphan_ledger]]` carries, and its rows that carry none."""
+"""Waiving the dangling references that `[[orphan_ledger]]` lists, and reporting unused rows."""
 
 from collections import defaultdict
 
@@ -8,7 +8,7 @@ from mnemo.core.index.workspace import Workspace
 from mnemo.core.model.findings import Problem
 from mnemo.features.links.settings import OrphanKind, OrphanLedger, WaivedOrphan
 
-# The fields of a record that a row of each kind speaks of.
+# The fields of a record that a waiver of each kind covers.
 _RECORD_FIELDS = {
     OrphanKind.IN_STORE_ENTRY: ("impact_refs",),
     OrphanKind.IN_STORE_SECTION: ("impact_scope", "parent_section", "section_ref"),
@@ -19,57 +19,84 @@ _UNBACKED = "implementation-unbacked"
 
 
 def carry(workspace: Workspace, config: Config, problems: list[Problem]) -> list[Problem]:
-    """Give the problems with those waived that a row carries, and one more for each idle row."""
-    rows = config.policy(OrphanLedger).rows
-    rows_by_target = defaultdict(list)
-    for row in rows:
-        rows_by_target[row.to].append(row)
+    """Return the problems, marking as waived those that the user lists in `[[orphan_ledger]]`.
+
+    Each row of that table excuses one dangling reference. A row that matches no problem is added as
+    a `stale-waiver` problem.
+    """
+    waivers = config.policy(OrphanLedger).rows
+    waivers_by_target = defaultdict(list)
+    for waiver in waivers:
+        waivers_by_target[waiver.to].append(waiver)
 
     result = []
     used: set[WaivedOrphan] = set()
     for problem in problems:
-        carriers = [row for row in rows_by_target[_target(problem)] if _carries(row, problem)]
-        used.update(carriers)
-        result.append(problem._replace(waived=True) if carriers else problem)
+        matching = [
+            waiver
+            for waiver in waivers_by_target[_reference_target(problem)]
+            if _waives(waiver, problem)
+        ]
+        used.update(matching)
+        result.append(problem._replace(waived=True) if matching else problem)
 
+    # A configuration that is not this tree's own need not match its problems.
     if config.is_own:
-        for number, row in enumerate(rows, 1):
-            if row not in used and _can_be_judged(workspace, row):
-                result.append(_idle_row(workspace, config, row, number))
+        for number, waiver in enumerate(waivers, 1):
+            if waiver not in used and _are_its_files_readable(workspace, waiver):
+                result.append(_unused_waiver_problem(workspace, config, waiver, number))
     return result
 
 
-def _target(problem: Problem) -> str:
-    """Give what a row's `to` must say to carry the problem."""
+def _reference_target(problem: Problem) -> str:
+    """Return what a problem's reference points to, as the `to` of an `[[orphan_ledger]]` waiver."""
     if problem.rule == _UNBACKED:
+        # Here a section lists a source file that does not cite it, and `to` is that section.
         return problem.origin
     return problem.subject.removeprefix("§")
 
 
-def _carries(row: WaivedOrphan, problem: Problem) -> bool:
-    """Tell whether the problem stands where the row says. Their targets are the same already."""
-    if row.kind in _RECORD_FIELDS:
+def _waives(waiver: WaivedOrphan, problem: Problem) -> bool:
+    """Return whether an `[[orphan_ledger]]` waiver covers the rule and the place of a problem.
+
+    The place is a store's record, a source file, or a section of a doc. The caller has already
+    matched the reference's target.
+    """
+    if waiver.kind in _RECORD_FIELDS:
         # An entry's key may go on after its id: `Round 5 — a title`.
-        is_that_record = problem.origin == row.origin or problem.origin.startswith(row.origin + " ")
-        return problem.kind in _RECORD_FIELDS[row.kind] and is_that_record
-    if row.kind == OrphanKind.IN_CODE:
+        is_in_record = problem.origin == waiver.origin or problem.origin.startswith(
+            waiver.origin + " "
+        )
+        return problem.kind in _RECORD_FIELDS[waiver.kind] and is_in_record
+    if waiver.kind == OrphanKind.IN_CODE:
         if problem.rule == _UNBACKED:
-            return problem.target == row.doc
-        return problem.rule in _CITATION_RULES and problem.place.path == row.doc
+            # This is reported at the section that lists the source file, and that file is its
+            # target.
+            return problem.target == waiver.doc
+        return problem.rule in _CITATION_RULES and problem.place.path == waiver.doc
     # `from` is the citing section or one above it, in full or by its last segment.
-    is_under_that_section = f"/{row.origin}/" in f"/{problem.origin}/"
-    is_in_that_doc = problem.place.path == row.doc
+    is_under_that_section = f"/{waiver.origin}/" in f"/{problem.origin}/"
+    is_in_that_doc = problem.place.path == waiver.doc
     return problem.rule in _DANGLING_RULES and is_in_that_doc and is_under_that_section
 
 
-def _can_be_judged(workspace: Workspace, row: WaivedOrphan) -> bool:
-    """Tell whether every file can be read that could hold the row's reference or its target."""
+def _are_its_files_readable(workspace: Workspace, waiver: WaivedOrphan) -> bool:
+    """Return whether the files that may hold a waiver's reference or its target are all readable.
+
+    If one is not, a waiver that matched no problem may still be needed.
+    """
     default_doc = workspace.inputs.files.default_doc or ""
-    files = (row.doc, default_doc, *workspace.scope.record_stores)
+    files = (waiver.doc, default_doc, *workspace.scope.record_stores)
     return not any(workspace.is_defined(UNREADABLE, path) for path in files)
 
 
-def _idle_row(workspace: Workspace, config: Config, row: WaivedOrphan, number: int) -> Problem:
+def _unused_waiver_problem(
+    workspace: Workspace, config: Config, row: WaivedOrphan, number: int
+) -> Problem:
+    """Return the problem for an `[[orphan_ledger]]` row that waives nothing.
+
+    `number` counts the rows from 1, and the problem points at that row's header.
+    """
     doc = workspace.show(row.doc) if row.doc else ""
     where = " ".join(word for word in (doc, row.origin) if word)
     return Problem(

@@ -74,7 +74,7 @@ def mv(sources: tuple[str, ...], new: str, dry_run: bool, force: bool) -> None:
 
 
 def _in_working_tree(draft: Draft, argument: str) -> str:
-    """Return the path that an argument names, from the repository's root."""
+    """Return an argument's path from the repository's root. Refuse one outside it, or in `.git`."""
     path = paths.join(draft.gate.start, draft.gate.relative(argument))
     if path is None or ".git" in path.lower().split("/"):
         raise MnemoError(f"{argument} is outside the working tree")

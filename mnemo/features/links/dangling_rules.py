@@ -10,7 +10,7 @@ from mnemo.core.model.roles import Role
 from mnemo.core.refs.graph import section_at
 from mnemo.core.refs.kind import Cited, Fault
 from mnemo.core.rules import each_file, unverified
-from mnemo.features.links.locating import includers
+from mnemo.features.links.locating import including_pages
 from mnemo.features.links.scope import site_of
 
 # A folder of changelog fragments, such as `changelog.d/`, `.changeset/` or `newsfragments/`.
@@ -26,21 +26,27 @@ def dangling(workspace: Workspace, path: str) -> Iterator[Problem]:
         return
     for ref in workspace.refs(path):
         kind = workspace.kind_of(ref)
-        # Even one that is never reported is resolved, which is how its target knows of it.
-        sought = kind.resolve(workspace, path, ref)
-        if not sought.dangles and sought.reach != Reach.UNKNOWN:
+        # Resolve even one that is never reported: that records this file as using its target.
+        resolution = kind.resolve(workspace, path, ref)
+        if not resolution.dangles and resolution.reach != Reach.UNKNOWN:
             continue
+        # A record's status has a rule of its own, and a `LOOSE` value need not be an address.
         if ref.in_status or ref.notation == LOOSE:
             continue
+        # Each kind is only reported in files that are configured for it, such as checked docs.
         role = kind.role(roles)
         if role not in roles:
             continue
-        if problem := _unresolved_problem(Cited(workspace, path, ref), sought):
+        if problem := _unresolved_problem(Cited(workspace, path, ref), resolution):
             yield problem._replace(role=role)
 
 
 def _unresolved_problem(cited: Cited, sought: Resolution) -> Problem | None:
-    """Return the problem for a reference that was not found, or None if its kind allows that."""
+    """Return the problem for a reference whose lookup, `sought`, did not find its target.
+
+    It is unverified if a file was unreadable or only a site's build can tell, and otherwise broken.
+    Return None if that kind of reference may dangle, as an import may.
+    """
     workspace, path, ref = cited
     kind = workspace.kind_of(ref)
     if sought.reach == Reach.UNREADABLE:
@@ -57,7 +63,7 @@ def _unverified_ref(cited: Cited, sought: Resolution) -> Problem:
     """Return the remark on a reference that was not found, but may work in the built site."""
     workspace, path, ref = cited
     cause = sought.cause or "the site that shows this doc is not known"
-    # By its target it is known for the same remark after a move has respelled it.
+    # The target identifies the problem, so it does not count as new when a move rewrites the link.
     target = sought.file or workspace.kind_of(ref).intended_path(cited)
     return Problem(
         "unverified-ref",
@@ -73,6 +79,7 @@ def _unverified_ref(cited: Cited, sought: Resolution) -> Problem:
 def unread_settings(workspace: Workspace, path: str) -> Iterator[Problem]:
     """Give a notice, at a site's main settings file, if some of its settings are computed."""
     site = site_of(workspace.scope, path)
+    # `unknown` says what the computed settings hide, and `unread` names those settings.
     if site and site.unknown and path == site.files[0]:
         message = (
             f"cannot read {' or '.join(site.unread)} without running it, so the defaults are used "
@@ -83,7 +90,11 @@ def unread_settings(workspace: Workspace, path: str) -> Iterator[Problem]:
 
 
 def dangling_problem(cited: Cited, sought: Resolution, fault: Fault) -> Problem:
-    """Return the problem for a reference that leads nowhere, in the words of `fault`."""
+    """Return the problem for a reference that leads nowhere, with the message and hint of `fault`.
+
+    `sought` is its failed lookup. The problem records the file and the name that were sought, and
+    the section that holds the reference, by which waivers and earlier problems are matched.
+    """
     workspace, path, ref = cited
     kind = workspace.kind_of(ref)
     if not kind.is_id:
@@ -110,6 +121,7 @@ def dangling_problem(cited: Cited, sought: Resolution, fault: Fault) -> Problem:
 def _rule_broken_by(cited: Cited, sought: Resolution) -> str:
     """Return the id of the rule under which a dangling reference is reported."""
     workspace, path, ref = cited
+    # An id, such as `§3` or `ADR-7`, has other rules than an address has.
     if workspace.kind_of(ref).is_id:
         if Role.CODE in workspace.roles(path):
             return "citation-missing"
@@ -142,8 +154,9 @@ def _may_get_labels_elsewhere(workspace: Workspace, path: str) -> bool:
         return True
     # A page that is put together from several files has the labels of them all.
     doc = workspace.doc(path)
-    if includers(workspace, path) or doc.generated:
+    if including_pages(workspace, path) or doc.generated:
         return True
+    # It includes another file's text.
     if any(ref.inclusion == AS_TEXT for ref in doc.refs):
         return True
     site = site_of(workspace.scope, path)

@@ -37,6 +37,7 @@ class LinksFeature(Feature):
         return LinksPart(scope)
 
     def kinds(self) -> Mapping[str, RefKind]:
+        """Return the handler that resolves and repairs each kind of link, by the kind's name."""
         from mnemo.features.links.imports import Import
         from mnemo.features.links.includes import Include
         from mnemo.features.links.labels import Label, Title
@@ -53,6 +54,7 @@ class LinksFeature(Feature):
         }
 
     def refs_in(self, workspace: Workspace, path: str) -> tuple[Ref, ...]:
+        """Return the links in a site's settings file, such as a sidebar. Other files give none."""
         if Role.NAVIGATION not in workspace.roles(path):
             return ()
         from mnemo.features.links.sites.finding import navigation
@@ -60,6 +62,10 @@ class LinksFeature(Feature):
         return workspace.once_per_file(navigation, path)
 
     def definers(self, scope: Scope) -> Iterable[Definer]:
+        """Return the functions that index what each file of a site defines, for links to look up.
+
+        `page_names` lists routes and ids. A generator may add its own, as Sphinx does for labels.
+        """
         from mnemo.features.links.scope import sites_of
         from mnemo.features.links.sites import generator_of
 
@@ -68,15 +74,17 @@ class LinksFeature(Feature):
             return []
         from mnemo.features.links.sites.routes import page_names
 
-        own = [definer for site in sites for definer in generator_of(site).definers]
-        return [page_names, *dict.fromkeys(own)]
+        from_generators = [definer for site in sites for definer in generator_of(site).definers]
+        return [page_names, *dict.fromkeys(from_generators)]
 
     def local_kinds(self) -> Iterable[LocalKind[Any]]:
+        """Return the kinds of name that links look up inside one doc, which is only its anchors."""
         from mnemo.features.links.names import ANCHORS
 
         return [ANCHORS]
 
     def shifted_names(self, change: Change, path: str) -> Iterable[str]:
+        """Return the index keys of a doc's anchors that may now belong to a different heading."""
         from mnemo.features.links.heading_moves import shifted_anchors
 
         return shifted_anchors(change, path)
@@ -87,6 +95,7 @@ class LinksFeature(Feature):
         return [dangling_rules, unedited_rules]
 
     def carry(self, workspace: Workspace, config: Config, problems: list[Problem]) -> list[Problem]:
+        """Return the problems, marking as waived those that `[[orphan_ledger]]` rows excuse."""
         if not config.policy(OrphanLedger).rows:
             return problems
         from mnemo.features.links.carrying import carry

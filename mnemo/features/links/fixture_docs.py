@@ -14,9 +14,10 @@ _BELOW_DOCS_FOLDER = re.compile(r"(?i)(?:\A|/)docs?/")
 
 
 def fixture_doc_patterns(survey: Survey) -> list[str]:
-    """Give globs for the docs in the subfolders of a folder of tests, such as `tests/*/**/*.md`.
+    """Return globs that exclude test fixtures, whose links may be broken on purpose.
 
-    READMEs and the like call for no glob, and nor does a folder with no code in it.
+    An example is `tests/*/**/*.md`. A README or the like does not cause a glob, and nor does a test
+    folder that has no code or is a chapter of a manual.
     """
     folders_with_code = set()
     for path in survey.all_files:
@@ -30,7 +31,7 @@ def fixture_doc_patterns(survey: Survey) -> list[str]:
         tests = _outermost_test_folder(paths.parent(path))
         if not tests or survey.is_excluded(path):
             continue
-        if tests in folders_with_code and not _is_chapter(survey, tests):
+        if tests in folders_with_code and not _is_in_manual(survey, tests):
             _, _, suffix = path.rpartition(".")
             globs.add(f"{tests}/*/**/*.{suffix}")
     return sorted(globs)
@@ -44,7 +45,7 @@ def _outermost_test_folder(folder: str) -> str | None:
     return None
 
 
-def _is_chapter(survey: Survey, folder: str) -> bool:
+def _is_in_manual(survey: Survey, folder: str) -> bool:
     """Tell whether a folder is part of a manual, which may well have a chapter on testing."""
     if _BELOW_DOCS_FOLDER.search(folder):
         return True

@@ -30,15 +30,20 @@ class _Heading(NamedTuple):
 
 
 def anchor_moves(change: Change, old_path: str) -> Mapping[str, str]:
-    """Give the old and the new anchor of each heading of a doc whose anchor changed."""
+    """Map old anchor to new for each heading of the doc at `old_path` whose anchor changed."""
     return change.once(_anchor_moves, old_path)
 
 
 def _anchor_moves(change: Change, old_path: str) -> Mapping[str, str]:
+    """Match a doc's headings before and after a change, and map each lost anchor to its new one.
+
+    Headings are matched by traits such as their title and text, and the rest by their position.
+    """
     if old_path not in change.touched:
         return {}
     new_path = change.new_path(old_path)
     old, new = change.before.headings(old_path), change.after.headings(new_path)
+    # mnemo's own renames never reorder headings, so each keeps its index.
     if change.is_planned and len(old) == len(new):
         return new_names(old, new, {index: index for index in range(len(old))})
     was = traits_of(old, change.before.text(old_path))
@@ -49,7 +54,11 @@ def _anchor_moves(change: Change, old_path: str) -> Mapping[str, str]:
 
 
 def shifted_anchors(change: Change, path: str) -> Iterator[str]:
-    """Give the keys of the anchors that may have passed to another heading with the same words."""
+    """Yield the index keys of a doc's anchors that may now belong to a different heading.
+
+    If a second "Setup" is inserted above the first, it takes `#setup`, and the first gets
+    `#setup-1`. Links to `#setup` still resolve, so only these keys get them rechecked.
+    """
     was = change.before.doc(path).anchors
     now = change.after.doc(change.new_path(path)).anchors
     if was != now and any(anchor.endswith(_REPEAT_SUFFIXES) for anchor in (*was, *now)):
@@ -58,47 +67,57 @@ def shifted_anchors(change: Change, path: str) -> Iterator[str]:
 
 
 def split_off(change: Change, target: Target) -> Target | None:
-    """Give where a heading is now, if the change took it out of its doc and into one other."""
+    """Return the target's new file and name, if the change moved its heading to another doc.
+
+    Return None unless the title has left its doc, and just one new heading elsewhere is like it.
+    """
     path, name = target
     if not name or path not in change.touched or not doc_format(path):
         return None
     new_path = change.new_path(path)
     kept_titles = {heading.title for heading in change.after.headings(new_path)}
     for index, heading in enumerate(change.before.headings(path)):
-        # A wikilink names a heading by its words.
+        # A wikilink names a heading by its title.
         is_named = name in heading.names or name.casefold() == heading.title.casefold()
         if not is_named or heading.title in kept_titles:
             continue
-        home = _only_arrival_like(
+        moved = _only_added_heading_like(
             change, change.before.once_per_file(_headings, path)[index].traits
         )
-        if home and home.path != new_path:
-            new_name = home.definition.names[0] if name in heading.names else name
-            return Target(home.path, new_name)
+        if moved and moved.path != new_path:
+            new_name = moved.definition.names[0] if name in heading.names else name
+            return Target(moved.path, new_name)
     return None
 
 
-def _only_arrival_like(change: Change, traits: Traits) -> _Heading | None:
-    """Give the one new heading of any doc that has this title and much the same text."""
-    namesakes = change.once(_arrivals, "").get(traits.title, [])
-    alike = [arrival for arrival in namesakes if is_much_the_same(traits, arrival.traits)]
+def _only_added_heading_like(change: Change, traits: Traits) -> _Heading | None:
+    """Return the heading that a change added with the title and much of the text in `traits`.
+
+    That is where a removed section has moved to. Return None if there is none, or more than one.
+    """
+    same_title = change.once(_added_headings, "").get(traits.title, [])
+    alike = [heading for heading in same_title if is_much_the_same(traits, heading.traits)]
     return alike[0] if len(alike) == 1 else None
 
 
-def _arrivals(change: Change, _top: str) -> dict[str, list[_Heading]]:
-    """Give, by title, the headings that are new in their doc."""
-    arrivals = defaultdict(list)
+def _added_headings(change: Change, _top: str) -> dict[str, list[_Heading]]:
+    """Return, by title, the headings with an anchor that a change added to any doc.
+
+    `_top` is unused. `Change.once`, which caches the result, always passes a path.
+    """
+    added = defaultdict(list)
     for path in change.paths:
         if not doc_format(path) or not change.after.roles(path) & DOC_ROLES:
             continue
         known = {heading.title for heading in change.before.headings(change.old_path(path))}
         for heading in change.after.once_per_file(_headings, path):
             if heading.definition.names and heading.definition.title not in known:
-                arrivals[heading.traits.title].append(heading)
-    return arrivals
+                added[heading.traits.title].append(heading)
+    return added
 
 
 def _headings(workspace: Workspace, path: str) -> list[_Heading]:
+    """Return a doc's headings, each with the traits by which it is recognised after an edit."""
     definitions = workspace.headings(path)
     pairs = zip(definitions, traits_of(definitions, workspace.text(path)), strict=True)
     return [_Heading(path, definition, traits) for definition, traits in pairs]

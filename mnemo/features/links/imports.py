@@ -25,7 +25,11 @@ class Import(RefKind):
     """
 
     def resolve(self, workspace: Workspace, path: str, ref: Ref) -> Resolution:
-        """Return the imported file: at the very path, or else with an ending that is left off."""
+        """Return the imported file, trying the exact path and then endings such as `.js`.
+
+        A package, or a file that is not found, is `FOREIGN` and not reported: a bundler may find
+        it.
+        """
         imported = _imported_path(workspace, path, ref.text)
         if not imported:
             return FOREIGN
@@ -39,13 +43,18 @@ class Import(RefKind):
         return Role.LINKS
 
     def is_retargeted(self, meant: Target, landed: Target) -> bool:
+        """Return False, since an import that now finds another file is not reported."""
         return False
 
     def intended_path(self, cited: Cited) -> str | None:
+        """Return the repository path that the import names, existing or not. A package has none."""
         return _imported_path(cited.workspace, cited.path, cited.ref.text)
 
     def respell(self, cited: Cited, was: Target, target: Target) -> Iterator[Ref]:
-        """Yield imports of the target. One that left off its file's ending goes on doing so."""
+        """Yield candidate repairs for an import that led to `was` and must now lead to `target`.
+
+        One that left off an ending such as `.js` or `/index.js` is tried without it first.
+        """
         workspace, path, ref = cited
         modules = []
         if not ref.text.endswith(paths.name(was.path)):
@@ -58,10 +67,11 @@ class Import(RefKind):
         for module in modules:
             if site and ref.text.startswith(_SITE_ROOT):
                 yield ref._replace(text=_SITE_ROOT + paths.relative(module, site.root))
-            # Without `./`, an import would name a package.
+            # `written` only sets the style: without `./`, an import would name a package.
             yield ref._replace(text=plain_address(path, written="./module", target=module))
 
     def splices(self, cited: Cited, new: Ref, was: Target, target: Target) -> list[Splice] | None:
+        """Return the one edit that repairs an import. Its span holds nothing but the path."""
         return [Splice(new.start, new.end, new.text)]
 
 

@@ -8,9 +8,9 @@ from mnemo.core.model.refs import FOREIGN, Reach, Ref, Resolution, Target
 from mnemo.core.model.roles import Role, Roles
 from mnemo.core.model.similarity import MISSPELT_FILE_NAME, MISSPELT_HEADING
 from mnemo.core.refs.kind import Cited, Closest, Fault
-from mnemo.features.links.anchors import parts_of
+from mnemo.features.links.anchors import page_with_includes
 from mnemo.features.links.link import Link
-from mnemo.features.links.locating import includers
+from mnemo.features.links.locating import including_pages
 from mnemo.features.links.names import ANCHORS
 from mnemo.features.links.scope import site_of, sites_of
 from mnemo.features.links.sites.options import is_on
@@ -27,9 +27,13 @@ class Label(WrittenAddress):
     is_id = True
 
     def resolve(self, workspace: Workspace, path: str, ref: Ref) -> Resolution:
-        """Return the doc that defines the label. Outside a Sphinx site, it is not checked."""
+        """Return the doc that defines the label, or `FOREIGN` (unchecked) outside a Sphinx site.
+
+        A doc uses its own site, or that of a page which includes it. A docstring uses the first
+        one.
+        """
         is_docstring = ref.comment >= 0
-        pages = (path, *includers(workspace, path))
+        pages = (path, *including_pages(workspace, path))
         if is_docstring:
             site = _first_sphinx_site(sites_of(workspace.scope))
         else:
@@ -43,6 +47,7 @@ class Label(WrittenAddress):
         return label
 
     def role(self, roles: Roles) -> str:
+        """Return the role, code or doc, that a file needs for a missing label to be reported."""
         if Role.CODE in roles:
             return Role.CODE
         return Role.LINKS
@@ -52,6 +57,7 @@ class Label(WrittenAddress):
         return Fault(f"no page has the label `{cited.ref.text}`", hint)
 
     def suggest(self, cited: Cited, sought: Resolution, closest: Closest) -> str | None:
+        """Return the existing label that is most like the missing one, if any is close enough."""
         return closest(
             cited.ref.text, cited.workspace.once_per_file(all_labels, ""), MISSPELT_FILE_NAME
         )
@@ -60,10 +66,11 @@ class Label(WrittenAddress):
         return renamed_label(change, target)
 
     def is_retargeted(self, meant: Target, landed: Target) -> bool:
-        """Return False, since a label is meant to go with its text to any page."""
+        """Return False, since it is no fault if a label has moved to another page with its text."""
         return False
 
     def respell(self, cited: Cited, was: Target, target: Target) -> Iterator[Ref]:
+        """Yield the reference with the label's new name. It has no path to repair."""
         yield cited.ref._replace(text=target.name)
 
 
@@ -81,15 +88,17 @@ class Title(Link):
         """Return the section or target of that name in the page, or in what it includes."""
         name = docutils_id(ref.text)
         targets = (Target(page, name),)
-        for part in parts_of(workspace, page):
-            if workspace.name_in_doc(ANCHORS, part, name):
+        for doc in page_with_includes(workspace, page):
+            if workspace.name_in_doc(ANCHORS, doc, name):
                 return Resolution(Reach.FOUND, targets)
         site = site_of(workspace.scope, page)
+        # Settings such as `rst_epilog`, or a directive in the page, may add targets at build time.
         may_be_added = site and (is_on(site, MAY_ADD_TARGETS) or workspace.doc(page).generated)
         reach = Reach.UNKNOWN if may_be_added else Reach.NO_NAME
         return Resolution(reach, targets, (page,), "the settings may define it")
 
     def intended_path(self, cited: Cited) -> str | None:
+        """Return None, since a section's title names no file."""
         return None
 
     def fault(self, cited: Cited, sought: Resolution) -> Fault | None:
@@ -98,6 +107,7 @@ class Title(Link):
         return Fault(message, "name one that exists, or define it as `.. _name: ADDRESS`")
 
     def suggest(self, cited: Cited, sought: Resolution, closest: Closest) -> str | None:
+        """Return the doc's heading that is most like the missing title, if any is close enough."""
         titles = [heading.title for heading in cited.workspace.headings(cited.path)]
         return closest(cited.ref.text, titles, MISSPELT_HEADING)
 

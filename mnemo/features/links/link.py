@@ -34,9 +34,9 @@ from mnemo.features.links.addresses import (
     plain_address,
     split_link,
 )
-from mnemo.features.links.anchors import check_fragment, page_of, parts_of
+from mnemo.features.links.anchors import check_fragment, page_of, page_with_includes
 from mnemo.features.links.heading_moves import anchor_moves, split_off
-from mnemo.features.links.locating import aim_of, includers, locate_ref, spellings
+from mnemo.features.links.locating import including_pages, intended_path_of, locate_ref, spellings
 from mnemo.features.links.names import ANCHORS
 from mnemo.features.links.scope import site_of, sites_of
 from mnemo.features.links.sites import generator_of
@@ -64,7 +64,7 @@ class Link(WrittenAddress):
 
     def resolve(self, workspace: Workspace, path: str, ref: Ref) -> Resolution:
         """Return a link's best outcome, from its own file or from any page that includes that."""
-        # Tables of contents make these most of all links.
+        # This is a shortcut for `#heading`, which tables of contents make the commonest link.
         if ref.text[0] == "#" and workspace.name_in_doc(ANCHORS, path, ref.text[1:]):
             return Resolution(Reach.FOUND, (Target(path, ref.text[1:]),))
         own = self.resolve_in(workspace, path, ref)
@@ -72,19 +72,25 @@ class Link(WrittenAddress):
             return own
         # What is included is read as part of the page that includes it.
         outcomes = [own]
-        for page in includers(workspace, path):
+        for page in including_pages(workspace, path):
             outcomes.append(self.resolve_in(workspace, page, ref))
         return min(outcomes, key=lambda outcome: _BEST_TO_WORST.index(outcome.reach))
 
     def resolve_in(self, workspace: Workspace, page: str, ref: Ref) -> Resolution:
-        """Return where a link leads when it is read as part of `page`."""
+        """Return where a link leads as read in `page`: its own file, or one including it."""
         resolution = check_fragment(workspace, page, locate_ref(workspace, page, ref))
         site = site_of(workspace.scope, page)
         if site and ref.text[0] == "#" and resolution.reach != Reach.FOUND and ref.is_plain_link:
+            # A generator may find `#name` in another page, as Sphinx does with a label.
             return generator_of(site).anchor_elsewhere(workspace, site, ref.text[1:]) or resolution
         return resolution
 
     def role(self, roles: Roles) -> str:
+        """Return the role that a file with `roles` needs for its broken links to be reported.
+
+        That is `NAVIGATION` for a site's settings file, and otherwise `LINKS`, which marks a
+        checked doc.
+        """
         if Role.NAVIGATION in roles:
             return Role.NAVIGATION
         return Role.LINKS
@@ -98,11 +104,15 @@ class Link(WrittenAddress):
             return Fault(message, "correct the link, or `git add` the file that it names")
         page = sought.searched[0] or target.path
         subject = "this file" if page == cited.path else workspace.show(page)
+        # The cause reads like "has no anchor".
         message = f"{subject} {sought.cause} `#{target.name}`"
         return Fault(message, "link to a heading that exists, or drop the fragment")
 
     def suggest(self, cited: Cited, sought: Resolution, closest: Closest) -> str | None:
-        """Return the anchor or the address that a broken link may have meant."""
+        """Return the anchor or the address that a broken link may have meant, for a hint.
+
+        `sought` is the link's failed lookup, and `closest` picks the candidate most like a word.
+        """
         target = sought.targets[0]
         if sought.reach != Reach.NO_FILE:
             return _suggest_anchor(cited.workspace, sought.searched[0], target.name, closest)
@@ -113,7 +123,10 @@ class Link(WrittenAddress):
         return None
 
     def _suggest_page(self, cited: Cited, sought: Target, closest: Closest) -> str | None:
-        """Return a working link to a file that is so named, or nearly, in the site's own style."""
+        """Return a working address for a site's broken link, in the link's own style, or None.
+
+        It leads to a file whose name is that of the missing target `sought`, or nearly so.
+        """
         workspace = cited.workspace
         file = _likely_page(workspace, sought.path, closest)
         if file is None:
@@ -124,7 +137,10 @@ class Link(WrittenAddress):
         return None
 
     def defined_at(self, workspace: Workspace, target: Target) -> Aside | None:
-        """Return the place of the heading that has the target's anchor, if there is one."""
+        """Return a note that points at the heading with the target's anchor, if one has it.
+
+        It says "was", because findings show it for the workspace before a change.
+        """
         page = page_of(workspace, target.path)
         for heading in workspace.headings(page):
             if target.name in heading.names:
@@ -140,35 +156,42 @@ class Link(WrittenAddress):
         return f"{workspace.show(target.path)}:{line}"
 
     def renamed(self, change: Change, target: Target) -> str:
-        """Return the anchor that the target's heading has after the change."""
+        """Return the anchor that the target's heading has after the change, or else the old anchor.
+
+        The heading may be in the target's page or, in a site, in a doc that the page includes.
+        """
         anchor = target.name
         if not anchor:
             return anchor
         page = page_of(change.before, target.path)
         if not doc_format(page):
             return anchor
-        parts = parts_of(change.before, page) if sites_of(change.before.scope) else [page]
-        for part in parts:
-            if part not in change.touched:
+        docs = page_with_includes(change.before, page) if sites_of(change.before.scope) else [page]
+        for doc in docs:
+            if doc not in change.touched:
                 continue
-            moves = anchor_moves(change, part)
+            moves = anchor_moves(change, doc)
             new_anchor = moves.get(anchor) or moves.get(anchor.lower())
             if not new_anchor:
                 continue
-            if _is_anchor_kept(change, change.new_path(part), anchor, new_anchor):
+            if _is_anchor_kept(change, change.new_path(doc), anchor, new_anchor):
                 return anchor
             return new_anchor
         return anchor
 
     def is_retargeted(self, meant: Target, landed: Target) -> bool:
-        """Return whether the link has come to land on another heading of the file that it meant.
+        """Return whether it is a fault that a link now leads to `landed` instead of `meant`.
 
-        Another file is no fault: a doc that is moved beside another README may well mean that one.
+        It is for another heading of the same file. Another file is no fault: a doc that is moved
+        beside another README may well mean that one.
         """
         return meant.path == landed.path
 
     def respell(self, cited: Cited, was: Target, target: Target) -> Iterator[Ref]:
-        """Yield the link with the target's fragment: at its own address first, then at others."""
+        """Yield candidate repairs for a link that led to `was` and must now lead to `target`.
+
+        The first changes only the fragment. The others also change the path, and keep any query.
+        """
         address, hash_sign, fragment = cited.ref.text.partition("#")
         if target.name != was.name:
             # A colon in a fragment cannot pass for a scheme.
@@ -180,40 +203,47 @@ class Link(WrittenAddress):
             yield cited.ref._replace(text=self.escape(cited, new_address) + tail)
 
     def escape(self, cited: Cited, address: str) -> str:
-        """Return an address as it must be written in the place of the cited one.
+        """Return a new address escaped so that it can replace that of the cited reference.
 
-        A URL is percent-encoded. A generator's own notation holds a path as it is.
+        A URL is percent-encoded. A generator's own notation, such as Sphinx's `:doc:`, holds a path
+        as it is, unless it is a route from the site's root or the old one had escapes.
         """
         workspace, path, ref = cited
         written, _ = split_link(ref.text)
         if ref.kind in (LINK, NOTE_LINK):
             # In HTML, a quote of either kind may close the attribute.
-            also = "" if ref.is_plain_link else "'"
-            return percent_encode(address, written, also)
+            extra_escapes = "" if ref.is_plain_link else "'"
+            return percent_encode(address, written, also=extra_escapes)
         if ref.notation == FROM_ROOT or "%" in written:
             return percent_encode(address, written)
-        # It must not start as a scheme does, or with one of a Sphinx role's own signs.
+        # `./` keeps `a:b.md` from reading as a URL, and `!` or `~` as a Sphinx role's modifier.
         is_in_role = workspace.text(path)[ref.start - 1 : ref.start] == b"`"
         if looks_like_scheme(address) or (is_in_role and address.startswith(("!", "~"))):
             return f"./{address}"
         return address
 
     def intended_path(self, cited: Cited) -> str | None:
-        return aim_of(*cited)
+        """Return the repository path that the link points at, even if nothing is there."""
+        return intended_path_of(*cited)
 
     def split_off(self, change: Change, target: Target) -> Target | None:
+        """Return the target's new file and anchor, if its heading moved to another doc."""
         return split_off(change, target)
 
     def addresses(self, cited: Cited, was: str, target: str) -> Iterator[str]:
-        """Yield paths that may lead to `target`, from the link's file or a page including it."""
+        """Yield candidate addresses of `target`, for repairing a link that led to the file `was`.
+
+        They are relative to the link's own file, and then to each page that includes that file.
+        """
         workspace, path, ref = cited
-        for source in (path, *includers(workspace, path)):
+        for source in (path, *including_pages(workspace, path)):
             yield from spellings(workspace, source, ref, was, target)
 
     def splices(self, cited: Cited, new: Ref, was: Target, target: Target) -> list[Splice] | None:
-        """Return the edits that turn the link into `new`, or None if it is not written plainly.
+        """Return the edits that turn the link into `new`, or None if its address cannot be located.
 
-        Words of the link that are its address, or its file's name or path, follow too.
+        If the link's text repeats the old address or file name, as in `[a.md](a.md)`, it is updated
+        too.
         """
         workspace, path, ref = cited
         edits = super().splices(cited, new, was, target)
@@ -236,7 +266,10 @@ class CommentLink(Link):
     """
 
     def resolve(self, workspace: Workspace, path: str, ref: Ref) -> Resolution:
-        """Return the first doc that the comment may mean, with its fragment looked up."""
+        """Return the first existing doc that a comment's link may mean, with its fragment checked.
+
+        If there is none, the link may be to another project, so it is `FOREIGN` and not reported.
+        """
         _, fragment = split_link(ref.text)
         for candidate in _docs_a_comment_may_mean(workspace, path, ref):
             doc = workspace.find(candidate) if candidate else None
@@ -249,7 +282,12 @@ class CommentLink(Link):
         return Role.CODE
 
     def addresses(self, cited: Cited, was: str, target: str) -> Iterator[str]:
-        """Yield paths to `target`: as a site that shows the docstring names it, then as a file."""
+        """Yield candidate addresses of `target`, for a comment's link that led to the file `was`.
+
+        First come those relative to the pages of a site that may show the docstring. The last is a
+        plain path: relative to the source file if the link started with a dot, or else to the
+        workspace.
+        """
         workspace, path, ref = cited
         written, _ = split_link(ref.text)
         # Such as `../` or `/`.
@@ -268,20 +306,26 @@ class CommentLink(Link):
             yield workspace.show(target)
 
     def escape(self, cited: Cited, address: str) -> str:
-        """Return an address as a comment can hold it. A Sphinx role's backticks need no escapes."""
+        """Return an address escaped for a comment, where a space or punctuation would end it."""
         if cited.ref.notation == FROM_ROOT:
+            # This is a Sphinx role such as `:doc:`, whose backticks delimit the address.
             return address
         return as_one_word(address)
 
     def intended_path(self, cited: Cited) -> str | None:
+        """Return None: a comment's path may be relative to several folders, so none is certain."""
         return None
 
 
 def _docs_a_comment_may_mean(workspace: Workspace, path: str, ref: Ref) -> Iterator[str | None]:
-    """Yield the paths to try for a doc that a comment names. One outside the tree is None."""
+    """Yield the paths to try for a doc that a comment in the file `path` names.
+
+    The address is tried from the workspace's root, the file's folder and the repository's root, and
+    then among the pages of a site that may show the docstring. A path outside the tree is None.
+    """
     address = unquote(split_link(ref.text)[0])
     if ref.notation == FROM_ROOT:
-        # A Sphinx role names a page without its suffix.
+        # A Sphinx role such as `:doc:` names only a site's page, and without its suffix.
         suffixes = [".rst", ".md"]
     else:
         suffixes = [""]
@@ -295,7 +339,8 @@ def _docs_a_comment_may_mean(workspace: Workspace, path: str, ref: Ref) -> Itera
 def _docstring_folders(workspace: Workspace, ref: Ref) -> list[str]:
     """Return the folders of pages of the sites that a docstring's link may be written for.
 
-    A role such as `:doc:` is Sphinx's, and a link that starts with `../` may be MkDocs'.
+    A role such as `:doc:`, whose notation is `FROM_ROOT`, is Sphinx's. A link that starts with
+    `../` may be MkDocs'.
     """
     if ref.notation == FROM_ROOT:
         kind = "sphinx"
@@ -307,9 +352,10 @@ def _docstring_folders(workspace: Workspace, ref: Ref) -> list[str]:
 
 
 def _is_anchor_kept(change: Change, path: str, anchor: str, new_anchor: str) -> bool:
-    """Return whether the author kept the old anchor of a reworded heading on purpose.
+    """Return whether the author kept a reworded heading's old anchor, so that links can stay.
 
-    That is so if the doc still has it, other than on a heading with the same title.
+    That is so if the doc still has `anchor`, unless it has passed to another heading with the same
+    title, as `#setup` does when a second "Setup" is inserted above. mnemo's own renames keep none.
     """
     if change.is_planned or not change.after.name_in_doc(ANCHORS, path, anchor):
         return False
@@ -321,35 +367,40 @@ def _is_anchor_kept(change: Change, path: str, anchor: str, new_anchor: str) -> 
 
 
 def _label_edit(cited: Cited, new: Ref, was: Target, target: Target) -> Splice | None:
-    """Return the edit for a link whose words repeat its address, as in `[a.md](docs/a.md)`."""
+    """Return the edit that updates a link's text where it repeats the address, or else None.
+
+    In `[a.md](docs/a.md)`, the text follows when the link becomes `new`. The first form that the
+    text holds decides: the whole address, its path, the file's name, or the file's full path.
+    """
     workspace, path, ref = cited
     text = workspace.text(path)
     label = link_text_span(text, ref)
     if label is None:
         return None
-    old_and_new_words = [
+    old_and_new_forms = [
         (unquote(ref.text), unquote(new.text)),
         (unquote(split_link(ref.text)[0]), unquote(split_link(new.text)[0])),
         (paths.name(was.path), paths.name(target.path)),
         (workspace.show(was.path), workspace.show(target.path)),
     ]
-    for old_words, new_words in old_and_new_words:
-        span = word_span(text, label, old_words) if _looks_like_path(old_words) else None
+    for old_form, new_form in old_and_new_forms:
+        span = word_span(text, label, old_form) if _looks_like_path(old_form) else None
         if span is None:
             continue
-        if old_words == new_words:
+        if old_form == new_form:
             return None
         start, end = span
         is_in_code = text.count(b"`", label[0], start) % 2 == 1
         if not is_in_code:
-            new_words = re.sub(_MARKUP, r"\\\g<0>", new_words)
-        return Splice(start, end, new_words, is_shown=True)
+            # Outside a code span, characters such as `*` need a backslash to show as they are.
+            new_form = re.sub(_MARKUP, r"\\\g<0>", new_form)
+        return Splice(start, end, new_form, is_shown=True)
     return None
 
 
-def _looks_like_path(words: str) -> bool:
-    """Return whether words can only be a path. A bare `guide` may be an ordinary word."""
-    return ("." in words or "/" in words) and bool(words.strip("./"))
+def _looks_like_path(text: str) -> bool:
+    """Return whether a link's text can only be a path. A bare `guide` may be an ordinary word."""
+    return ("." in text or "/" in text) and bool(text.strip("./"))
 
 
 def _suggest_anchor(workspace: Workspace, page: str, fragment: str, closest: Closest) -> str | None:
@@ -366,12 +417,12 @@ def _likely_file(workspace: Workspace, missing: str, closest: Closest) -> str | 
 
     That is the same path in another case, the only file of that name, or a similar one beside it.
     """
-    namesakes = _files_named(workspace, paths.name(missing))
-    for file in namesakes:
+    same_name = _files_named(workspace, paths.name(missing))
+    for file in same_name:
         if file.casefold() == missing.casefold():
             return file
-    if len(namesakes) == 1:
-        return namesakes[0]
+    if len(same_name) == 1:
+        return same_name[0]
     return _similar_sibling(workspace, missing, closest)
 
 
@@ -381,12 +432,12 @@ def _likely_page(workspace: Workspace, missing: str, closest: Closest) -> str | 
     That is the only file of that name in its folder or anywhere, or a similar one beside it.
     """
     name = paths.name(missing)
-    namesakes = _files_named(workspace, name)
+    same_name = _files_named(workspace, name)
     if is_route(name):
         for suffix in (".md", ".mdx", ".rst"):
-            namesakes += _files_named(workspace, paths.stem(name) + suffix)
-    in_same_folder = [file for file in namesakes if paths.parent(file) == paths.parent(missing)]
-    candidates = in_same_folder or namesakes
+            same_name += _files_named(workspace, paths.stem(name) + suffix)
+    in_same_folder = [file for file in same_name if paths.parent(file) == paths.parent(missing)]
+    candidates = in_same_folder or same_name
     if len(candidates) == 1:
         return candidates[0]
     return _similar_sibling(workspace, missing, closest)
@@ -408,6 +459,7 @@ def _files_named(workspace: Workspace, name: str) -> list[str]:
 
 
 def _files_by_name(workspace: Workspace, top: str) -> dict[str, list[str]]:
+    """Group the files below the folder `top` by their case-folded name."""
     by_name = defaultdict(list)
     for path in workspace.snapshot.walk(top):
         by_name[paths.name(path).casefold()].append(path)

@@ -28,7 +28,11 @@ def locate(workspace: Workspace, source: str, link: str) -> Resolution:
 
 
 def locate_ref(workspace: Workspace, source: str, ref: Ref) -> Resolution:
-    """Return the file that a reference in `source` leads to. Its fragment is not looked up."""
+    """Return the file that a reference in `source` leads to. Its fragment is not looked up.
+
+    In a site the generator's rules apply, and elsewhere GitHub's. `FOREIGN` means that it is not
+    checked, as with a generator's notation outside any site, or a template's placeholder.
+    """
     written, _ = split_link(ref.text)
     site = site_of(workspace.scope, source)
     if site and written:
@@ -49,7 +53,7 @@ def locate_ref(workspace: Workspace, source: str, ref: Ref) -> Resolution:
 
 
 def _is_relative(written: str) -> bool:
-    """Return whether there is a path that counts from its own file, and not from a site's root."""
+    """Return whether an address is relative to its own file, unlike `/a.md`, `@/a.md` or ""."""
     return bool(written) and not written.startswith(("/", "@"))
 
 
@@ -59,7 +63,10 @@ def _is_in_unknown_site(source: str) -> bool:
 
 
 def _guess_page(workspace: Workspace, source: str, link: str) -> Resolution:
-    """Return the `.md` or `.mdx` file at a route's path. Without one, there is no telling."""
+    """Resolve a route such as `setup/`, in a doc whose site is not known, to `setup.md` or `.mdx`.
+
+    If neither file exists, the link is `UNKNOWN` instead of broken.
+    """
     route, _, fragment = link.partition("#")
     stem = route.rstrip("/").removesuffix(".html")
     for suffix in (".md", ".mdx"):
@@ -70,11 +77,11 @@ def _guess_page(workspace: Workspace, source: str, link: str) -> Resolution:
 
 
 def spellings(workspace: Workspace, source: str, ref: Ref, was: str, target: str) -> Iterator[str]:
-    """Yield paths that may lead from `source` to `target`, the most like the reference's first.
+    """Yield candidate addresses for repairing a reference in `source`, those in its style first.
 
-    `was` is the file that the reference led to.
+    It led to the file `was`, and must now lead to `target`. The caller takes the first that does.
     """
-    # A link within a page that has been split takes the form of a link to a file.
+    # A bare `#heading` that has moved to another doc has no path, so it is styled as `page.md`.
     written = unquote(split_link(ref.text)[0]) or paths.name(source)
     site = site_of(workspace.scope, source)
     is_in_repository = paths.join("", target) is not None
@@ -83,8 +90,10 @@ def spellings(workspace: Workspace, source: str, ref: Ref, was: str, target: str
 
         yield from site_spellings(workspace, site, source, written, was, target)
         if ref.text.startswith("#"):
+            # In some sites only a route from the root reaches another page.
             yield from site_spellings(workspace, site, source, "/", was, target)
     elif is_route(written) and formats.doc_format(target) and not formats.doc_format(written):
+        # Outside a known site, a link that was written as a route stays one.
         route = target.rpartition(".")[0]
         if written.endswith(".html"):
             route += ".html"
@@ -92,10 +101,11 @@ def spellings(workspace: Workspace, source: str, ref: Ref, was: str, target: str
     yield plain_address(source, written, target)
 
 
-def aim_of(workspace: Workspace, source: str, ref: Ref) -> str | None:
-    """Return the path that an address asks for, whether or not anything is there.
+def intended_path_of(workspace: Workspace, source: str, ref: Ref) -> str | None:
+    """Return the repository path that a reference in `source` points at, even if nothing is there.
 
-    Return None if there is no telling, as for a bare fragment or a placeholder.
+    Return None if that cannot be told: for a bare `#fragment`, a value that need not be an address
+    (`LOOSE`), a template's placeholder, or a generator's notation outside any site.
     """
     written, _ = split_link(ref.text)
     if not written or ref.notation == LOOSE or stand_ins.is_stand_in(workspace, source, written):
@@ -107,8 +117,8 @@ def aim_of(workspace: Workspace, source: str, ref: Ref) -> str | None:
     return spelled_path(source, unquote(written))
 
 
-def includers(workspace: Workspace, path: str) -> list[str]:
-    """Return the pages that this file becomes part of, directly or in turn."""
+def including_pages(workspace: Workspace, path: str) -> list[str]:
+    """Return the pages that include this file's text, directly or through other includes."""
     if not sites_of(workspace.scope):
         return []
     files = [path]

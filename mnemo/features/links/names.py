@@ -5,6 +5,7 @@ from mnemo.core.model.facts import Doc
 
 
 def _anchors(_workspace: Workspace, _path: str, doc: Doc) -> dict[str, bool]:
+    """Return a doc's anchors as names that a link's fragment can look up. They need no value."""
     return dict.fromkeys(doc.anchors, True)
 
 

@@ -20,19 +20,25 @@ class LinksPart(ScopePart):
         self._scope = scope
         self._settings = scope.inputs.of(Links)
         listed = self._settings.slug_paths
+        # The files that the configured style of anchors applies to. The pattern "" matches all.
         self._slug_paths = Patterns([""] if listed is None else listed)
         self._set_sites(())
 
     def _set_sites(self, sites: Sequence[Site]) -> None:
+        """Keep the sites, and index them by their folders of pages and by their settings files."""
+        # As the `key`, they make cached results invalid when a site changes.
         self.sites = self.key = tuple(sites)
         self._by_pages_folder: dict[str, Site] = {}
         self._by_settings_file: dict[str, Site] = {}
+        # `_site_around` fills this cache.
         self._by_folder: dict[str, Site | None] = {}
         for site in sites:
-            self._by_pages_folder.update({mount.folder: site for mount in site.mounts})
+            self._by_pages_folder.update({page_folder.folder: site for page_folder in site.mounts})
             self._by_settings_file.update(dict.fromkeys(site.files, site))
 
     def discover(self, workspace: Workspace) -> None:
+        """Find the workspace's documentation sites, from settings files and from `[[sites]]`."""
+        # These are the files, such as `mkdocs.yml`, whose names suggest a site's settings.
         landmarks = workspace.loader.keeper(Landmarks).of(workspace.snapshot)
         if landmarks or self._settings.sites:
             from mnemo.features.links.sites.finding import find_sites
@@ -40,15 +46,23 @@ class LinksPart(ScopePart):
             self._set_sites(find_sites(workspace, sorted(landmarks)))
 
     def adjust_roles(self, path: str, roles: set[str]) -> None:
-        """A site's navigation is checked if any of its pages would be."""
+        """Add the role `NAVIGATION` to a site's settings file, so that its links are checked.
+
+        That is only done if the site's pages are checked, which a made-up `index.md` in each folder
+        tests.
+        """
         site = self._by_settings_file.get(path)
         if site is None:
             return
-        sample_pages = [paths.child(mount.folder, "index.md") for mount in site.mounts]
+        sample_pages = [paths.child(page_folder.folder, "index.md") for page_folder in site.mounts]
         if any(self._scope.doc_roles(page) for page in sample_pages):
             roles.add(Role.NAVIGATION)
 
     def options_for_doc(self, path: str, roles: Roles, options: DocOptions) -> DocOptions:
+        """Return the parsing options with the doc's format, Markdown dialect and style of anchors.
+
+        A site decides these for its pages. Docusaurus reads `.md` files as MDX, for example.
+        """
         doc_format = formats.doc_format(path) or formats.MARKDOWN
         dialect = ""
         if site := self.site_of(path):
@@ -61,17 +75,20 @@ class LinksPart(ScopePart):
         return options._replace(format=doc_format, dialect=dialect, slugs=slugs)
 
     def site_of(self, path: str) -> Site | None:
+        """Return the site that a file is a page or a settings file of, or None."""
         if not self.sites:
             return None
         site = self._by_settings_file.get(path) or self._site_around(path)
+        # A `[[sites]]` row of the kind `NO_SITE` marks a folder that is only read on GitHub.
         if site is None or site.kind == NO_SITE:
             return None
+        # Some sites, such as Sphinx without MyST, do not build Markdown files.
         if not site.markdown and formats.doc_format(path) == formats.MARKDOWN:
             return None
         return site
 
     def _site_around(self, path: str) -> Site | None:
-        """Give the site with the nearest folder of pages above a file."""
+        """Return the site of the nearest folder of pages above a file, or None. It is cached."""
         folder = paths.parent(path)
         if folder not in self._by_folder:
             self._by_folder[folder] = None
@@ -82,6 +99,10 @@ class LinksPart(ScopePart):
         return self._by_folder[folder]
 
     def slug_style(self, path: str) -> str:
+        """Return the name of the rule that turns a doc's headings into anchors, such as "github".
+
+        reStructuredText and sites have their own. Other docs use `links.slugs` where it applies.
+        """
         if formats.doc_format(path) == formats.RST:
             return "docutils"
         if site := self.site_of(path):
@@ -92,12 +113,14 @@ class LinksPart(ScopePart):
 
 
 def _part(scope: Scope) -> LinksPart:
+    """Return the links feature's state in a scope, which knows the workspace's sites."""
     part = scope.part(LinksPart)
     assert part is not None, "links are always checked"
     return part
 
 
 def sites_of(scope: Scope) -> tuple[Site, ...]:
+    """Return the workspace's documentation sites, both detected and configured."""
     return _part(scope).sites
 
 

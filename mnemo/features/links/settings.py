@@ -1,4 +1,4 @@
-"""The settings of links and sites, and the dangling references that are carried on purpose."""
+"""The settings of links and sites, and the dangling references that the user waives."""
 
 from collections.abc import Iterator
 from enum import StrEnum
@@ -17,7 +17,7 @@ from mnemo.features.links.sites import GENERIC, NO_SITE, SITE_KINDS
 SLUG_STYLES = ("github", "gitlab", "hyphens", "mkdocs", "docusaurus")
 
 
-def _base(row: Table, key: str) -> str:
+def _read_base(row: Table, key: str) -> str:
     """Read the path that a site is published under, and give it with a slash at each end."""
     base = values.text(row, key).strip("/")
     if "://" in base:
@@ -31,10 +31,14 @@ class SiteRow(Settings):
     kind = Setting("kind", values.one_of((*SITE_KINDS, GENERIC, NO_SITE)), GENERIC, loosened=never)
     pages = PathSetting("pages", values.path, "", is_required=True, if_missing=IfMissing.FINDING)
     static = PathSetting[tuple[str, ...] | None]("static", values.path_list, None)
-    base = Setting[str | None]("base", _base, None, loosened=never)
+    base = Setting[str | None]("base", _read_base, None, loosened=never)
 
 
 def _new_generic_sites(was: tuple[SiteRow, ...], now: tuple[SiteRow, ...]) -> Iterator[Weakening]:
+    """Report each new or edited `[[sites]]` row of the generic kind as loosening the checks.
+
+    Such a site's build may add any route, so a broken route in it is only called unverified.
+    """
     for site in now:
         if site.kind == GENERIC and site not in was:
             message = f"new routes below `{site.pages or '.'}` may go unverified"
@@ -42,7 +46,8 @@ def _new_generic_sites(was: tuple[SiteRow, ...], now: tuple[SiteRow, ...]) -> It
 
 
 def _is_about_a_link(problem: Problem) -> bool:
-    # The id of a series is reported under the same role.
+    """Return whether a problem is about a doc's link, so that the settings of links bear on it."""
+    # An id of a `[[series]]`, such as `REQ-12`, is reported under the same role.
     return problem.role == Role.LINKS and problem.kind != MEMBER
 
 
@@ -62,7 +67,7 @@ class Links(Settings):
 
 
 class OrphanKind(StrEnum):
-    """Where a carried reference stands. The words are Rust Mnemosyne's."""
+    """Where a waived reference is. The values are Rust Mnemosyne's."""
 
     IN_DOC = "markdown_ref"
     IN_STORE_ENTRY = "atomic_entry_ref"
@@ -71,38 +76,53 @@ class OrphanKind(StrEnum):
 
 
 class WaivedOrphan(NamedTuple):
-    """An `[[orphan_ledger]]` row."""
+    """An `[[orphan_ledger]]` row, which excuses one reference that is known to dangle."""
 
     kind: OrphanKind
     # The doc or the source file that holds the reference; empty for the store.
     doc: str
     # The section or the record that holds it; empty for source code.
     origin: str
+    # The id that it cites, or the link as it is written.
     to: str
 
 
-def _orphan(row: Table) -> WaivedOrphan:
+def _read_waiver(row: Table) -> WaivedOrphan:
+    """Parse one `[[orphan_ledger]]` row, by which the user excuses a known dangling reference.
+
+    `to` is the missing target. `from` is where the reference is: a section of `doc`, a record of
+    the store, or a source file, depending on `kind`. A `§` before an id is optional.
+    """
     kind = row.choice("kind", tuple(OrphanKind), OrphanKind.IN_DOC)
+    # `since` is only for people to read, and `doc` is only read for a reference in a doc.
     row.accept(["since", "doc"])
     row.require("from")
     origin = values.text(row, "from")
     to = nfc(row.required_text("to")).removeprefix("§")
+    # The user must give a reason, though nothing here uses it.
     row.required_text("reason")
     if kind == OrphanKind.IN_CODE:
-        return WaivedOrphan(kind, values.from_top(row, "from", origin, row.root), "", to)
+        source_file = values.from_top(row, "from", origin, row.root)
+        return WaivedOrphan(kind, doc=source_file, origin="", to=to)
     doc = values.path(row, "doc") if kind == OrphanKind.IN_DOC else ""
     return WaivedOrphan(kind, doc, nfc(origin).removeprefix("§"), to)
 
 
-def _orphans(table: Table, key: str) -> tuple[WaivedOrphan, ...]:
-    return tuple(_orphan(row) for row in table.rows(key))
+def _read_waivers(table: Table, key: str) -> tuple[WaivedOrphan, ...]:
+    """Parse the `[[orphan_ledger]]` rows, each of which excuses a known dangling reference."""
+    return tuple(_read_waiver(row) for row in table.rows(key))
 
 
-def _new_orphans(
+def _new_waivers(
     was: tuple[WaivedOrphan, ...], now: tuple[WaivedOrphan, ...]
 ) -> Iterator[Weakening]:
+    """Report each new or edited `[[orphan_ledger]]` row as loosening the checks.
+
+    Such a row excuses a dangling reference. `was` and `now` are the rows before and after a change.
+    """
     for number, row in enumerate(now, 1):
         if row not in was:
+            # The finding's place is found by searching the file for these strings in turn.
             headers_up_to_row = ("[[orphan_ledger]]",) * number
             message = f"a new row carries the dangling reference to `{row.to}`"
             yield Weakening((*headers_up_to_row, row.to), message)
@@ -112,5 +132,5 @@ class OrphanLedger(Settings):
     decides_problems = False
 
     rows = Setting[tuple[WaivedOrphan, ...]](
-        "orphan_ledger", _orphans, (), loosened=_new_orphans, path_keys=("orphan_ledger.doc",)
+        "orphan_ledger", _read_waivers, (), loosened=_new_waivers, path_keys=("orphan_ledger.doc",)
     )

@@ -20,22 +20,29 @@ from mnemo.features.links.sites.inferring import hyphenated_folders, infer_sites
 
 class LinksSetup(Setup):
     def foreign_patterns(self, survey: Survey) -> list[str]:
+        """Return globs by which `init` excludes test fixtures, whose links may well be broken."""
         return fixture_doc_patterns(survey)
 
     def tables(self, survey: Survey) -> Iterator[NewTable]:
+        """Yield the `[links]` and `[[sites]]` tables that `init` writes, if the docs need any."""
         yield from _slugs_table(survey)
         yield from _site_rows(survey)
 
     def missing_tables(self, survey: Survey) -> Iterator[NewTable]:
+        """Return the `[[sites]]` tables that `init --update` adds to an existing configuration."""
         # A site that has a row already is not inferred again.
         return _site_rows(survey)
 
     def protected(self, workspace: Workspace) -> Iterator[Line]:
+        """Yield the lines in which `init` and `doctor` say which docs and sites are checked."""
         yield from _protected_docs(workspace)
         yield from _protected_sites(workspace)
 
     def gaps(self, workspace: Workspace) -> Iterator[Gap]:
-        """Yield a gap for each site with settings that cannot be known without running it."""
+        """Yield a warning for `init` and `doctor` about each site whose settings are computed.
+
+        mnemo does not run them, so it cannot verify new links in that site.
+        """
         for site in sites_of(workspace.scope):
             if not site.unknown:
                 continue
@@ -48,7 +55,7 @@ class LinksSetup(Setup):
             )
 
     def diagnose(self, verdict: Verdict) -> Iterator[Gap]:
-        """Yield one gap for all the references that could not be verified, if there are any."""
+        """Yield one warning for `doctor` that counts the references which could not be verified."""
         counts = Counter(judged.problem.rule for judged in verdict.listed)
         if count := counts["unverified-ref"]:
             yield Gap(
@@ -59,7 +66,7 @@ class LinksSetup(Setup):
 
 
 def _slugs_table(survey: Survey) -> Iterator[NewTable]:
-    """Yield a `[links]` table if headings become anchors in another way than on GitHub."""
+    """Yield a `[links]` table for `init` to write, if anchors are not in GitHub's style."""
     docs = [survey.full_path(path) for path in survey.docs]
     if _is_on_gitlab(survey.files):
         settings = [setting("slugs", "gitlab")]
@@ -76,7 +83,10 @@ def _is_on_gitlab(files: list[str]) -> bool:
 
 
 def _site_rows(survey: Survey) -> Iterator[NewTable]:
-    """Yield a `[[sites]]` row for each site that its links suggest and no settings file shows."""
+    """Yield a `[[sites]]` table for `init` to write, for each site inferred from its links alone.
+
+    Its paths are relative to the workspace's root, and a site outside that is skipped.
+    """
     docs = [survey.full_path(path) for path in survey.docs]
     for site in infer_sites(survey.workspace, docs):
         if not paths.is_within(site.pages, survey.root):
@@ -94,11 +104,15 @@ def _site_rows(survey: Survey) -> Iterator[NewTable]:
 
 
 def _protected_docs(workspace: Workspace) -> Iterator[Line]:
-    """Say in how many docs links are checked. Notes are left to the line that counts them."""
+    """Yield the line of `init` and `doctor` that says in how many docs links are checked.
+
+    A vault's notes are left out, because another line counts them.
+    """
     notes = set(workspace.files_with(Role.NOTE))
     docs = set(workspace.files_with(Role.LINKS)) - notes
     if notes and not docs:
         return
+    # `§` references are only checked if the configuration lists the docs.
     if workspace.inputs.files.docs is None:
         checked = "links and anchors"
     else:
@@ -107,7 +121,7 @@ def _protected_docs(workspace: Workspace) -> Iterator[Line]:
 
 
 def _protected_sites(workspace: Workspace) -> Iterator[Line]:
-    """Say how many pages each site has, for the sites that have any."""
+    """Yield a line of `init` and `doctor` for each site with checked pages, saying how many."""
     scope = workspace.scope
     page_counts = Counter(site_of(scope, doc) for doc in workspace.files_with(Role.LINKS))
     for site in sites_of(scope):

@@ -18,21 +18,23 @@ from mnemo.features.links.scope import site_of
 
 @on_change
 def kept_references(change: Change) -> Iterator[Problem]:
-    """Report each unedited reference that the change cut off from its target, or led elsewhere."""
+    """Report each reference that a change did not edit, but broke or made lead somewhere else."""
     workspace = change.after
     for path in change.affected:
         roles = workspace.roles(path)
+        # The ids in a store's records have a rule of their own.
         if Role.STORE in roles:
             continue
         for ref in workspace.refs(path):
             kind = workspace.kind_of(ref)
+            # Skip a record's status, which has its own rule, and what is not checked in this file.
             if ref.in_status or not kind.is_link or kind.role(roles) not in roles:
                 continue
             followed = follow(change, path, ref)
             if followed is None or not followed.is_unedited:
                 continue
             cited = Cited(workspace, path, ref)
-            if loss := _loss(change, cited, followed):
+            if loss := _how_target_was_lost(change, cited, followed):
                 yield _lost_problem(cited, followed.was.targets[0], loss)
             if problem := _retargeted_problem(cited, followed):
                 yield problem
@@ -43,20 +45,24 @@ class _Loss(NamedTuple):
 
     # The words that follow "`x` led to FILE,".
     cause: str
+    # Whether the file is lost, or only the name in it.
     reach: Reach = Reach.NO_FILE
 
 
-def _loss(change: Change, cited: Cited, followed: Followed) -> _Loss | None:
-    """Return how the change broke a reference that the `dangling` rule lets pass, if it did.
+def _how_target_was_lost(change: Change, cited: Cited, followed: Followed) -> _Loss | None:
+    """Return how a change broke a reference that is now merely unchecked or unverifiable, or None.
 
-    A new reference that cannot be verified gets the benefit of the doubt. One that worked does not.
+    The `dangling` rule gives such references the benefit of the doubt, which one that led to a file
+    before the change does not get. `followed` has its lookups before and after.
     """
     workspace, path, ref = cited
     was, now = followed.was, followed.now
     target = was.targets[0]
     kind = workspace.kind_of(ref)
+    # Skip one that resolves, is plainly broken, or takes its file from a link that is checked.
     if now.reach not in (Reach.FOREIGN, Reach.UNKNOWN) or kind.names_its_file_by_link(cited):
         return None
+    # It was unverifiable before too, and still reaches the same file.
     if was.reach == Reach.UNKNOWN and now.file == change.new_path(target.path):
         return None
 
@@ -67,6 +73,7 @@ def _loss(change: Change, cited: Cited, followed: Followed) -> _Loss | None:
     if path != change.old_path(path) and now.file != target.path:
         return _Loss("but does not from where this file is now")
 
+    # The target's file is still there, so only a reference that was verified has lost anything.
     if was.reach != Reach.FOUND or now.reach != Reach.UNKNOWN:
         return None
     if target.path not in change.touched and change.before.scope.key != workspace.scope.key:
@@ -78,7 +85,7 @@ def _loss(change: Change, cited: Cited, followed: Followed) -> _Loss | None:
 
 
 def _may_still_be_served(change: Change, source: str, gone: str) -> bool:
-    """Return whether a link in `source` may work though the change took its file, `gone`, away."""
+    """Return whether a link in `source` may still work, though its file `gone` was removed."""
     # The change may only have stopped tracking what the build makes.
     if is_ignored(change.after, gone) and not is_ignored(change.before, gone):
         return True
@@ -100,7 +107,11 @@ def _lost_problem(cited: Cited, target: Target, loss: _Loss) -> Problem:
 
 
 def _retargeted_problem(cited: Cited, followed: Followed) -> Problem | None:
-    """Return the problem for a reference that still resolves, but not to what it meant."""
+    """Return the problem for a reference that still resolves, but no longer to its old target.
+
+    `§3` does so when a section is inserted above. `followed.meant` is where the old target is now.
+    Return None if the reference has no repair, unless it is to a renumbered section.
+    """
     workspace, path, ref = cited
     kind = workspace.kind_of(ref)
     was, now, meant = followed.was, followed.now, followed.meant
@@ -126,12 +137,15 @@ def _retargeted_problem(cited: Cited, followed: Followed) -> Problem | None:
     else:
         hint = f"name its doc before {correction}"
     place = Place(path, ref.start, ref.end)
-    notes = (_note_at_meant(cited, meant),)
+    notes = (_note_at_original_target(cited, meant),)
     return Problem("retargeted-ref", place, subject, message, hint, notes, kind=ref.kind, ref=ref)
 
 
-def _note_at_meant(cited: Cited, meant: Target) -> Aside:
-    """Return a note that points at what a reference meant, or at least at its file."""
+def _note_at_original_target(cited: Cited, meant: Target) -> Aside:
+    """Return a note that points at `meant`, the target that a reference had before a change.
+
+    It points at the target's heading or, if none is found, at its file.
+    """
     workspace, _, ref = cited
     definition = workspace.kind_of(ref).defined_at(workspace, meant)
     place = definition.place if definition else Place(meant.path)

@@ -7,6 +7,10 @@ from mnemo.formats.spelling import address_span
 
 class WrittenAddress(RefKind):
     def splices(self, cited: Cited, new: Ref, was: Target, target: Target) -> list[Splice] | None:
+        """Return the edit that replaces just the address inside a reference with that of `new`.
+
+        Return None if the address cannot be located in the file's text.
+        """
         span = address_span(cited.workspace.text(cited.path), cited.ref)
         if span is None:
             return None

@@ -8,7 +8,7 @@ from mnemo.core.edit.moves import Moves
 from mnemo.core.edit.transaction import Draft, Left
 from mnemo.core.engine.question import Judged, Question, Verdict
 from mnemo.core.model.findings import Problem
-from mnemo.features.links.moving.moved_inputs import follow_in_config
+from mnemo.features.links.moving.moved_inputs import update_paths_in_config
 from mnemo.features.links.scope import sites_of
 from mnemo.features.links.sites import generator_of
 from mnemo.rewriting.rewriter import Rewriter
@@ -21,42 +21,44 @@ class Repairs(NamedTuple):
     # How many references were rewritten, and the places that could not be.
     rewritten: int
     left: Left
+    # The moves that the repair followed.
     moves: Moves
     # Whether a finding was there all along, hidden by a reference that now resolves again.
     was_hidden: Callable[[Judged], bool]
 
 
-def repair(draft: Draft, ask: Callable[[], Question]) -> Repairs:
+def repair(draft: Draft, make_question: Callable[[], Question]) -> Repairs:
     """Rewrite, in the draft, every reference that a change broke and that has one right repair.
 
-    `ask` gives the question about that change, with the draft as it then stands.
+    `make_question` returns the snapshots to compare. It is called anew after each edit of the
+    draft, since one repair may make another possible.
     """
     gate = draft.gate
-    change = gate.with_verdict(ask(), lambda verdict: verdict.change)
+    change = gate.with_verdict(make_question(), lambda verdict: verdict.change)
     moves = Moves(draft, change)
-    # Settings, symlinks and summaries come first, since they decide what other references mean.
-    count, left_in_settings = _follow_in_settings(draft, moves)
-    count += follow_in_config(draft, change)
+    # Settings, symlinks and mdBook's SUMMARY.md come first: they decide what other links mean.
+    count, unrepaired_in_settings = _update_paths_in_settings(draft, moves)
+    count += update_paths_in_config(draft, change)
     if summaries := _site_summaries(draft):
-        count += plan_fixes(draft, ask(), summaries).count
+        count += plan_fixes(draft, make_question(), summaries).count
 
     # The path and the new text of each reference that was rewritten.
     written = set[tuple[str, str]]()
     for _round in range(_MAX_ROUNDS):
-        rewriter = plan_fixes(draft, ask())
+        rewriter = plan_fixes(draft, make_question())
         count += rewriter.count
         written |= rewriter.written
-        findings = gate.with_verdict(ask(), lambda verdict: verdict.listed)
+        findings = gate.with_verdict(make_question(), lambda verdict: verdict.listed)
         has_broken_refs = any(judged.problem.ref for judged in findings)
         if not rewriter.count or not has_broken_refs:
             break
 
     remaining = [judged.problem for judged in findings]
-    left = left_in_settings | _list_broken_references(draft, remaining) | rewriter.left
-    return Repairs(count, left, moves, partial(_was_hidden, set(remaining), written))
+    unrepaired = unrepaired_in_settings | _list_broken_references(draft, remaining) | rewriter.left
+    return Repairs(count, unrepaired, moves, partial(_was_hidden, set(remaining), written))
 
 
-def _follow_in_settings(draft: Draft, moves: Moves) -> tuple[int, Left]:
+def _update_paths_in_settings(draft: Draft, moves: Moves) -> tuple[int, Left]:
     """Rewrite the moved paths in symlinks, patterns and sites' settings.
 
     Return how many were rewritten, and the places that could not be.
@@ -64,12 +66,12 @@ def _follow_in_settings(draft: Draft, moves: Moves) -> tuple[int, Left]:
     if not moves.all:
         return 0, {}
     # Every upkeep command imports this module, and few of them move anything.
-    from mnemo.features.links.moving.moved_patterns import follow_in_patterns
-    from mnemo.features.links.moving.moved_sites import follow_in_sites
-    from mnemo.features.links.moving.moved_symlinks import follow_in_symlinks
+    from mnemo.features.links.moving.moved_patterns import update_git_patterns
+    from mnemo.features.links.moving.moved_sites import update_site_settings
+    from mnemo.features.links.moving.moved_symlinks import update_symlinks
 
-    count = follow_in_symlinks(draft, moves) + follow_in_patterns(draft, moves)
-    in_sites = follow_in_sites(draft, moves)
+    count = update_symlinks(draft, moves) + update_git_patterns(draft, moves)
+    in_sites = update_site_settings(draft, moves)
     return count + in_sites.count, in_sites.left
 
 
@@ -82,19 +84,22 @@ def _site_summaries(draft: Draft) -> set[str]:
 
 
 def _list_broken_references(draft: Draft, problems: list[Problem]) -> Left:
-    """Return a line for the user on each of the problems that is about a reference."""
-    lister = Rewriter(draft)
+    """Return a message, by file, line and column, for each problem about a broken reference."""
+    rewriter = Rewriter(draft)
     for problem in problems:
+        # A problem with no `ref` is about a dangling one too if it has a name that was sought.
         if problem.ref or problem.within is not None:
-            lister.note_unrepaired(problem.place, f"{problem.message}; no single repair is certain")
-    return lister.left
+            rewriter.note_unrepaired(
+                problem.place, f"{problem.message}; no single repair is certain"
+            )
+    return rewriter.left
 
 
 def _was_hidden(remaining: set[Problem], written: set[tuple[str, str]], judged: Judged) -> bool:
-    """Return whether a finding only came to light because a reference resolves again.
+    """Return whether a finding existed all along, and only shows now that a link is repaired.
 
-    That is so if it is not among the change's `remaining` problems, or if it is about a
-    reference that the repair itself has `written`, which is given by its path and its text.
+    Such a finding does not stop the repair. It is one that is not among the problems `remaining`
+    after the repair, or is about a reference that the repair has `written`, given by path and text.
     """
     problem = judged.problem
     if problem not in remaining:
@@ -103,9 +108,10 @@ def _was_hidden(remaining: set[Problem], written: set[tuple[str, str]], judged: 
 
 
 def plan_fixes(draft: Draft, question: Question, files: Collection[str] | None = None) -> Rewriter:
-    """Make one round of repairs in the draft, and return the rewriter that made them.
+    """Make one round of repairs in the draft, for the change that `question` describes.
 
-    With `files`, only those are repaired.
+    Return the rewriter, which has their count and what it could not repair. With `files`, only
+    those files are repaired.
     """
     rewriter = Rewriter(draft)
 
@@ -120,9 +126,10 @@ def plan_fixes(draft: Draft, question: Question, files: Collection[str] | None =
 
 
 def _restyle_links(draft: Draft, files: Collection[str] | None) -> int:
-    """Rewrite each link whose problem says how to write it, and return how many there were.
+    """Rewrite each link whose problem comes with a replacement, and return how many there were.
 
-    The right style does not depend on the change, so old links get it too.
+    These are problems of style, which do not depend on the change, so old links are rewritten too.
+    With `files`, only those files are.
     """
     rewriter = Rewriter(draft)
     state = draft.gate.states.of(rewriter.workspace.snapshot, rewriter.workspace.scope)

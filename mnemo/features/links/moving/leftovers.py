@@ -23,7 +23,7 @@ from mnemo.formats.source.languages import is_code, language_of
 
 # How many bytes are read on each side of an old name.
 _CONTEXT_BYTES = 300
-# How a program may part the steps of a path: `a\b`, `"a" / "b"` or `"a" + "/b"`.
+# How a program may separate the segments of a path: `a\b`, `"a" / "b"` or `"a" + "/b"`.
 _SEPARATOR = r"""\\+|["']\s*[/+]\s*["']/?"""
 # The same in a call, as in `join("a", "b")`.
 _ARGUMENT_SEPARATOR = r"""["'], *["']"""
@@ -38,14 +38,14 @@ _ROUTE_ENDING = r"(?:/index)?(?:\.html|\.mdx?)?/?\.*"
 _PAGE_ENDINGS = (".md", ".mdx", "/index.md")
 
 
-class _Sighting(NamedTuple):
+class _NameMatch(NamedTuple):
     """An old name in a text, with the rest of the path or URL around it."""
 
     file: str
-    # The steps before it, each with its slash.
+    # The segments before it, each with its slash: the `docs/` of `docs/setup.md`.
     lead: str
     name: str
-    # What follows it, such as a suffix or more steps.
+    # What follows it, such as a suffix or more segments.
     rest: str
     is_quoted: bool
     # A colon or an equals sign follows.
@@ -56,9 +56,10 @@ class Leftovers:
     """Finds the text that still spells an old path, or a site's old route, after a move."""
 
     def __init__(self, moves: Moves, after: Workspace, routes: list[Readdressed]) -> None:
+        """Index the moved paths and the changed routes by the word to search the text for."""
         self._moves = moves
         self._after = after
-        # Both are keyed by the name to search for: the last step, less a file's suffix.
+        # Both are keyed by the name to search for: `setup` for `docs/setup.md` or `/docs/setup/`.
         self._old_paths: defaultdict[str, list[str]] = defaultdict(list)
         self._old_routes: defaultdict[str, list[Readdressed]] = defaultdict(list)
         for old in moves.outermost:
@@ -82,41 +83,45 @@ class Leftovers:
                 # The comments that `init` writes about its settings name no folder of the user's.
                 text = re.sub(rb"(?m)^#.*", lambda comment: b" " * len(comment[0]), text)
             for match in pattern.finditer(text):
-                sighting = _read_sighting(file, match)
-                if self._is_stale(sighting):
-                    written = shorten(sighting.lead + sighting.name + sighting.rest.rstrip("."))
+                found = _read_name_match(file, match)
+                if self._is_stale(found):
+                    written = shorten(found.lead + found.name + found.rest.rstrip("."))
                     yield Place(file, match.start()), f"still says `{written}`"
 
-    def _is_stale(self, sighting: _Sighting) -> bool:
-        """Tell whether a sighting means one of the old paths or routes that have its name."""
-        old_paths = self._old_paths.get(sighting.name, ())
-        if any(self._means_path(sighting, old) for old in old_paths):
+    def _is_stale(self, found: _NameMatch) -> bool:
+        """Return whether a name found in a text refers to a moved path or a changed route."""
+        old_paths = self._old_paths.get(found.name, ())
+        if any(self._means_path(found, old) for old in old_paths):
             return True
-        old_routes = self._old_routes.get(sighting.name, ())
-        return any(self._means_route(sighting, route) for route in old_routes)
+        old_routes = self._old_routes.get(found.name, ())
+        return any(self._means_route(found, route) for route in old_routes)
 
-    def _means_path(self, sighting: _Sighting, old: str) -> bool:
-        """Tell whether a sighting means the file or folder that was at `old`, and no namesake."""
-        suffix = paths.name(old).removeprefix(sighting.name)
-        has_suffix = bool(suffix) and _starts_with_whole_suffix(sighting.rest, suffix)
+    def _means_path(self, found: _NameMatch, old: str) -> bool:
+        """Return whether a name found in a text refers to the moved path `old`, and no other file.
+
+        In `docs/setup.md`, the match's `lead` is `docs/`, its `name` is `setup` and its `rest` is
+        `.md`.
+        """
+        suffix = paths.name(old).removeprefix(found.name)
+        has_suffix = bool(suffix) and _starts_with_whole_suffix(found.rest, suffix)
         omits_suffix = bool(suffix) and not has_suffix
-        if not has_suffix and re.match(r"\.\w", sighting.rest):
+        if not has_suffix and re.match(r"\.\w", found.rest):
             # It has a suffix that the old path did not have.
             return False
-        if omits_suffix and re.match(r"/\w", sighting.rest):
+        if omits_suffix and re.match(r"/\w", found.rest):
             # It names a folder, and the old path was a file.
             return False
         if omits_suffix and self._after.find(old.removesuffix(suffix)):
             # `setup.md` has become `setup/index.md`.
             return False
-        if not (sighting.lead or has_suffix or sighting.rest.startswith("/")):
+        if not (found.lead or has_suffix or found.rest.startswith("/")):
             # `working-directory: docs` names a folder. In prose or a program it is just a word.
-            return old == sighting.name and not sighting.is_key and _holds_commands(sighting.file)
+            return old == found.name and not found.is_key and _holds_commands(found.file)
 
-        address = sighting.lead + paths.name(old)
+        address = found.lead + paths.name(old)
         if not address.startswith("/"):
             # Read from the folder of the file that holds it, the address may settle the matter.
-            nearby = spelled_path(sighting.file, address)
+            nearby = spelled_path(found.file, address)
             if nearby == old:
                 return True
             if self._after.find(nearby):
@@ -124,29 +129,36 @@ class Leftovers:
         if omits_suffix and "/" not in address.lstrip("./"):
             # A stem without a folder's name, such as `../setup`, says too little.
             return False
-        return self._fits_only_old_path(sighting, address, old)
+        return self._fits_only_old_path(found, address, old)
 
-    def _fits_only_old_path(self, sighting: _Sighting, address: str, old: str) -> bool:
-        """Tell whether `address` ends with `old`, or is its end, and fits no present file as well.
+    def _fits_only_old_path(self, found: _NameMatch, address: str, old: str) -> bool:
+        """Return whether a path found in a text matches the moved path `old`, and no existing file.
 
-        For `docs/a.md`, that may be `$ROOT/docs/a.md` or `../a.md`.
+        For `docs/a.md`, the `address` may be longer, as `$ROOT/docs/a.md` is, or shorter, as
+        `../a.md` is.
         """
-        namesakes = self._after.once_per_file(files_by_name, "").get(paths.name(old), ())
+        same_name = self._after.once_per_file(files_by_name, "").get(paths.name(old), ())
         if _ends_with(address, old):
-            is_foreign_url = "://" in address and not re.search(_FORGE_URL, sighting.lead)
+            # Another site's URL may well end with the same bare name, unless it shows a
+            # repository's file.
+            is_foreign_url = "://" in address and not re.search(_FORGE_URL, found.lead)
             if is_foreign_url and "/" not in old:
                 return False
-            return not any(_ends_with(address, path) and path.endswith(old) for path in namesakes)
+            return not any(_ends_with(address, path) and path.endswith(old) for path in same_name)
         tail = re.sub(_LEADING_DOTS, "", address)
-        return _ends_with(old, tail) and not any(_ends_with(path, tail) for path in namesakes)
+        return _ends_with(old, tail) and not any(_ends_with(path, tail) for path in same_name)
 
-    def _means_route(self, sighting: _Sighting, route: Readdressed) -> bool:
-        """Tell whether a sighting means the route that a site's page had before the move."""
+    def _means_route(self, found: _NameMatch, route: Readdressed) -> bool:
+        """Return whether a name found in a text refers to a page's route from before the move.
+
+        In `/docs/setup.html`, the match's `lead` is `/docs/`, its `name` `setup` and its `rest`
+        `.html`.
+        """
         old = bare_route(route.old)
-        address = sighting.lead + sighting.name
-        if not re.fullmatch(_ROUTE_ENDING, sighting.rest) or not _ends_with(address, old):
+        address = found.lead + found.name
+        if not re.fullmatch(_ROUTE_ENDING, found.rest) or not _ends_with(address, old):
             return False
-        if self._is_page_nearby(sighting.file, address):
+        if self._is_page_nearby(found.file, address):
             # A translation, say, has a page of that name of its own.
             return False
 
@@ -155,19 +167,20 @@ class Leftovers:
         # Without the scheme and the host.
         prefix = re.sub(r"\A.*://[^/]*", "", before_route)
         if prefix.strip("./") and serve(self._after, route.site, prefix + old):
-            # With the steps before it, it is the route of another page.
+            # With the segments before it, it is the route of another page.
             return False
         if _ends_with(address, bare_route(route.new)) and len(route.new) > len(route.old):
             # It is the new route, which ends with the old one.
             return False
+        # A route of several segments is evidence enough, and so is a URL or a leading `/` or `../`.
         if "/" in old or is_url or re.fullmatch(r"[./]+", prefix):
             return True
         if prefix:
             return prefix == route.site.base
         # A lone word counts only as a quoted value in the site's own code, as in a sidebar.
-        if not paths.is_within(sighting.file, route.site.root) or doc_format(sighting.file):
+        if not paths.is_within(found.file, route.site.root) or doc_format(found.file):
             return False
-        return sighting.is_quoted and not sighting.is_key
+        return found.is_quoted and not found.is_key
 
     def _is_page_nearby(self, file: str, address: str) -> bool:
         """Tell whether a relative address without a suffix leads from `file` to a page."""
@@ -185,8 +198,12 @@ def _any_whole_name(names: set[str]) -> re.Pattern[bytes]:
     return re.compile(pattern.encode(errors="surrogateescape"))
 
 
-def _read_sighting(file: str, match: re.Match[bytes]) -> _Sighting:
-    """Read the path or URL around an old name that was matched in a file's text."""
+def _read_name_match(file: str, match: re.Match[bytes]) -> _NameMatch:
+    """Split the text around a match for an old name into the path before it and what follows.
+
+    The result also says whether the name is quoted or is a key, which helps to tell a path from a
+    word.
+    """
     text = match.string
     start, end = match.span()
     context_start = max(line_start(text, start), start - _CONTEXT_BYTES)
@@ -195,9 +212,9 @@ def _read_sighting(file: str, match: re.Match[bytes]) -> _Sighting:
     after = text[end:context_end].decode(errors="ignore")
     rest = re.match(r"[\w./-]*", after)
     assert rest is not None
-    return _Sighting(
+    return _NameMatch(
         file=file,
-        lead=_steps_at_end(before),
+        lead=_path_at_end(before),
         name=unquote(match[0].decode(errors="surrogateescape")),
         rest=rest[0],
         is_quoted=before.endswith(("'", '"')) and after.startswith(before[-1]),
@@ -205,8 +222,8 @@ def _read_sighting(file: str, match: re.Match[bytes]) -> _Sighting:
     )
 
 
-def _steps_at_end(text: str) -> str:
-    """Return the steps of a path that a text ends with: `see docs/api/` gives `docs/api/`.
+def _path_at_end(text: str) -> str:
+    """Return the path segments that a text ends with: `see docs/api/` gives `docs/api/`.
 
     A program may spell them as `"a" / "b"`, `join("a", "b")`, or with backslashes.
     """
@@ -215,10 +232,10 @@ def _steps_at_end(text: str) -> str:
         separator += f"|{_ARGUMENT_SEPARATOR}"
     with_slashes = re.sub(separator, "/", text)
     # A pattern can only be matched forwards, so the text is turned around.
-    reversed_steps = re.match(_REVERSED_LEAD, with_slashes[::-1])
-    if reversed_steps is None:
+    reversed_path = re.match(_REVERSED_LEAD, with_slashes[::-1])
+    if reversed_path is None:
         return ""
-    return unquote(reversed_steps[0][::-1])
+    return unquote(reversed_path[0][::-1])
 
 
 def _starts_with_whole_suffix(text: str, suffix: str) -> bool:
@@ -227,7 +244,7 @@ def _starts_with_whole_suffix(text: str, suffix: str) -> bool:
 
 
 def _ends_with(path: str, tail: str) -> bool:
-    """Tell whether `tail` is the last steps of `path`, each of them whole."""
+    """Return whether `path` ends with the whole segments `tail`: `a/bc` with `bc`, but not `c`."""
     return f"/{path}".endswith(f"/{tail}")
 
 

@@ -29,9 +29,9 @@ def ignored_files(draft: Draft) -> list[str]:
 
 
 def repair_ignored_docs(draft: Draft, ignored: list[str]) -> int:
-    """Repair the links in the ignored docs that move, such as pages that a build made.
+    """Repair the links in the git-ignored docs that move, such as pages that a build made.
 
-    Return the number of links rewritten.
+    `ignored` lists the ignored files in the moved folders. Return the number of links rewritten.
     """
     docs = {}
     for path in ignored:
@@ -66,7 +66,10 @@ def _is_worth_repairing(draft: Draft, path: str) -> bool:
 
 
 def exposed_files(draft: Draft, ignored: list[str]) -> list[str]:
-    """Return the new paths of ignored files that git would no longer ignore, one for each rule."""
+    """Return the new paths of `ignored` files that git would no longer ignore after the moves.
+
+    One file is tested as an example for each ignore rule.
+    """
     example_by_rule = {}
     for path, rules_file, line in _check_ignore(draft, ignored):
         # Rules that move with their files still hold.

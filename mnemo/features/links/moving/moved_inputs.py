@@ -16,8 +16,8 @@ from mnemo.core.model import paths
 from mnemo.core.model.text import nfc
 
 
-def follow_in_config(draft: Draft, change: Change) -> int:
-    """Rewrite the configuration's paths that the change has moved. Return how many there were."""
+def update_paths_in_config(draft: Draft, change: Change) -> int:
+    """Rewrite the moved paths in mnemo's own configuration file. Return how many there were."""
     config_file = draft.base.snapshot.resolve(draft.base.config.path)
     if config_file is None or not draft.base.config.inputs.configured:
         return 0
@@ -36,7 +36,10 @@ def follow_in_config(draft: Draft, change: Change) -> int:
 
 
 def _path_keys(config: Config) -> Iterator[str]:
-    """Yield each dotted key whose declaration says that it holds paths, in all its spellings."""
+    """Yield the dotted key of each setting that holds paths, such as `code_refs.paths`.
+
+    If its table has a second name, the key is yielded under both.
+    """
     for group in (config.inputs.files, *config.inputs.groups.values(), *config.policies.values()):
         for key in group.path_keys():
             yield from spellings_of(key)
@@ -71,15 +74,15 @@ def _moved_setting(change: Change, written: str) -> str | None:
     Of a glob, the folder before the first wildcard may have moved: `docs/*.md` to `guide/*.md`.
     """
     root = change.after.inputs.root
-    steps = nfc(written).replace("\\", "/").split("/")
-    fixed_steps = list(takewhile(lambda step: step and not is_glob(step), steps))
-    remaining_steps = steps[len(fixed_steps) :]
-    old = paths.join(root, "/".join(fixed_steps))
+    segments = nfc(written).replace("\\", "/").split("/")
+    fixed_segments = list(takewhile(lambda segment: segment and not is_glob(segment), segments))
+    remaining_segments = segments[len(fixed_segments) :]
+    old = paths.join(root, "/".join(fixed_segments))
     if not old:
         return None
     if new := change.moved_to(old):
-        return "/".join([paths.relative(new, root), *remaining_steps])
-    if any(remaining_steps):
+        return "/".join([paths.relative(new, root), *remaining_segments])
+    if any(remaining_segments):
         return None
 
     # If a folder's only file has left it, the setting goes on covering that file.

@@ -24,7 +24,7 @@ _UNESCAPED_WILDCARD = r"(?<!\\)[*?\[]"
 _NEEDS_ESCAPE = r"[\\*?\[]|\A[#!]| \Z"
 
 
-def follow_in_patterns(draft: Draft, moves: Moves) -> int:
+def update_git_patterns(draft: Draft, moves: Moves) -> int:
     """Rewrite the moved paths in every `.gitignore` and `.gitattributes`. Return how many."""
     snapshot = draft.snapshot()
     pattern_files = [path for path in snapshot.walk() if paths.name(path) in _PATTERN_ON_LINE]
@@ -32,14 +32,14 @@ def follow_in_patterns(draft: Draft, moves: Moves) -> int:
     for path in pattern_files:
         old_path = moves.origin(path)
         if moves.carry(paths.parent(old_path)) != paths.parent(path):
-            # A file that was moved by itself is meant for its new folder.
+            # This file was moved without its folder, so its patterns are meant for the new one.
             continue
         if snapshot.is_file(path) and moves.before.snapshot.is_file(old_path):
-            count += _follow_in_file(draft, moves, path)
+            count += _update_patterns_in_file(draft, moves, path)
     return count
 
 
-def _follow_in_file(draft: Draft, moves: Moves, path: str) -> int:
+def _update_patterns_in_file(draft: Draft, moves: Moves, path: str) -> int:
     """Rewrite the moved paths in one `.gitignore` or `.gitattributes`. Return how many."""
     text = text_of(draft.snapshot().read(path), path)
     old_lines = set(moves.before.text(moves.origin(path)).split(b"\n"))
@@ -63,7 +63,8 @@ def _follow_in_file(draft: Draft, moves: Moves, path: str) -> int:
     data = draft.read(path) or b""
     draft.write(path, spliced(data, replacements, path))
     if paths.name(path) == _IGNORE and moves.is_own:
-        # An ignored file stays so at every moment, or `git clean` could take it after a crash.
+        # While mnemo moves the files, both the old and the new patterns are on disk. Otherwise a
+        # crash could leave an ignored file unignored, for `git clean` to delete.
         with_both_patterns = spliced(data, insertions, path)
         draft.writes[path] = draft.writes[path]._replace(interim=with_both_patterns)
     return len(replacements)
@@ -74,9 +75,10 @@ def _moved_pattern(moves: Moves, path: str, pattern: str) -> str | None:
 
     When `docs` moves to `guide`, `docs/build/*` becomes `guide/build/*`.
     """
+    # A pattern such as `*.log` matches in any folder, so no move affects it.
     if not _is_anchored(pattern):
         return None
-    literal_path, remaining_steps = _split_at_wildcard(pattern)
+    literal_path, remaining_segments = _split_at_wildcard(pattern)
     if not literal_path:
         return None
     folder = paths.parent(path)
@@ -85,14 +87,15 @@ def _moved_pattern(moves: Moves, path: str, pattern: str) -> str | None:
     if new == paths.child(folder, literal_path) or not paths.is_within(new, folder):
         # It still fits, or no pattern in this file can reach the new place.
         return None
-    has_only_stars_left = not "".join(remaining_steps).strip("*")
+    has_only_stars_left = not "".join(remaining_segments).strip("*")
     ignores_all = paths.name(path) == _IGNORE and has_only_stars_left
     if ignores_all and not moves.is_own and moves.before.snapshot.children(old):
-        # The folder's few tracked files left, but the build may well go on filling it.
+        # The move was only inferred from the folder's few tracked files. A build may well go on
+        # writing to the old folder, so it stays ignored.
         return None
 
     escaped = re.sub(_NEEDS_ESCAPE, r"\\\g<0>", paths.relative(new, folder))
-    new_pattern = "/".join((escaped, *remaining_steps))
+    new_pattern = "/".join((escaped, *remaining_segments))
     if paths.name(path) == _ATTRIBUTES:
         new_pattern = new_pattern.replace(" ", _SPACE)
     if pattern.startswith("/") or not _is_anchored(new_pattern):
@@ -101,20 +104,20 @@ def _moved_pattern(moves: Moves, path: str, pattern: str) -> str | None:
 
 
 def _is_anchored(pattern: str) -> bool:
-    """Tell whether git ties a pattern to one place, which takes a slash before its end."""
+    """Return whether a git pattern matches in one place only, as `/a` and `a/b` do, unlike `a/`."""
     return "/" in pattern.rstrip("/")
 
 
 def _split_at_wildcard(pattern: str) -> tuple[str, list[str]]:
-    """Return the unescaped path before a pattern's first wildcard, and the steps from there on.
+    """Return the unescaped path before a pattern's first wildcard, and the segments after it.
 
     `/docs/api/*/out` gives `docs/api` and `["*", "out"]`.
     """
-    steps = pattern.lstrip("/").replace(_SPACE, " ").split("/")
-    fixed_steps = []
-    for step in steps:
-        if not step or re.search(_UNESCAPED_WILDCARD, step):
+    segments = pattern.lstrip("/").replace(_SPACE, " ").split("/")
+    fixed_segments = []
+    for segment in segments:
+        if not segment or re.search(_UNESCAPED_WILDCARD, segment):
             break
-        fixed_steps.append(step)
-    literal_path = re.sub(r"\\(.)", r"\1", "/".join(fixed_steps))
-    return literal_path, steps[len(fixed_steps) :]
+        fixed_segments.append(segment)
+    literal_path = re.sub(r"\\(.)", r"\1", "/".join(fixed_segments))
+    return literal_path, segments[len(fixed_segments) :]

@@ -23,28 +23,28 @@ _FOLDER_KEY = r"(?i).*(?:dirs?|directory|directories|dirname|_path)|path|src|sou
 
 
 class _Base(NamedTuple):
-    """A folder that a setting's value may count from, before and after the move."""
+    """A folder that a setting's value may be relative to, before and after the move."""
 
     old: str
     new: str
 
 
-def follow_in_sites(draft: Draft, moves: Moves) -> Rewriter:
+def update_site_settings(draft: Draft, moves: Moves) -> Rewriter:
     """Update the paths in every site's settings after moves.
 
-    Return the rewriter, which holds how many it changed and which it had to leave.
+    Return the rewriter, which has the number of changes, and the places that it could not repair.
     """
     rewriter = Rewriter(draft)
     for site in sites_of(moves.before.scope):
         for old_path in site.files:
-            _follow_in_file(rewriter, moves, site, old_path)
+            _update_paths_in_file(rewriter, moves, site, old_path)
     rewriter.flush()
     for site in sites_of(moves.before.scope):
-        _name_moved_pages(rewriter, moves, site)
+        _set_moved_pages_folder(rewriter, moves, site)
     return rewriter
 
 
-def _follow_in_file(rewriter: Rewriter, moves: Moves, site: Site, old_path: str) -> None:
+def _update_paths_in_file(rewriter: Rewriter, moves: Moves, site: Site, old_path: str) -> None:
     """Update the values of one settings file that name something which has moved.
 
     Values that the change wrote are left alone. So is navigation, which is repaired as links are.
@@ -69,11 +69,15 @@ def _follow_in_file(rewriter: Rewriter, moves: Moves, site: Site, old_path: str)
 
 
 def _moved_value(moves: Moves, site: Site, file: str, setting: Setting) -> str | None:
-    """Return what a setting must say after the moves, or None if it can stay as it is."""
+    """Return the new value for a site's setting that names a moved path, or None if it can stay.
+
+    `file` is the old path of the settings file. The value is taken to be relative to the first
+    likely folder in which it existed before the moves.
+    """
     value = setting.value
     key = _own_key(setting)
     if key == "base" and value.strip("/") and len(plain_keys(setting)) > 1:
-        # A sidebar's links may count from a folder of pages.
+        # A nested `base` is the folder of pages that a sidebar group's links are relative to.
         bases = [_pages_base(moves, site)]
         may_be_folder = True
     else:
@@ -85,6 +89,7 @@ def _moved_value(moves: Moves, site: Site, file: str, setting: Setting) -> str |
         old_target = paths.join(base.old, relative)
         if old_target is None or not moves.before.find(old_target):
             continue
+        # A bare word such as `guide` may be a title, so it only counts under a key like `docs_dir`.
         names_file = moves.before.snapshot.is_file(old_target) and re.search("[./]", value)
         if not names_file and not may_be_folder:
             return None
@@ -104,9 +109,9 @@ def _own_key(setting: Setting) -> str:
 
 
 def _in_style_of(old_value: str, path: str) -> str | None:
-    """Return a relative path with the `/` or `./` before, and the `/` after, of the old value.
+    """Return a relative path with the leading `/` or `./` and the trailing `/` of `old_value`.
 
-    Return None if the old value starts at a root that the path climbs out of.
+    Return None if the old value starts with `/` and the path with `../`, which cannot be combined.
     """
     if old_value.endswith("/"):
         path += "/"
@@ -121,7 +126,10 @@ def _in_style_of(old_value: str, path: str) -> str | None:
 
 
 def _possible_bases(moves: Moves, site: Site, file: str, value: str) -> list[_Base]:
-    """Return the folders that a value in the settings `file` may count from, likeliest first."""
+    """Return the folders that a path in the settings `file` may be relative to, likeliest first.
+
+    Each comes with its place before and after the moves. `/logo.png` is in a static folder.
+    """
     if value.startswith("/"):
         return [_Base(folder, moves.carry(folder)) for folder in site.static]
     return [
@@ -132,12 +140,16 @@ def _possible_bases(moves: Moves, site: Site, file: str, value: str) -> list[_Ba
 
 
 def _pages_base(moves: Moves, site: Site) -> _Base:
+    """Return where the site's main folder of pages is before and after the moves."""
     pages = site.mounts[0].folder
     return _Base(pages, moves.carry(pages))
 
 
 def _new_root(moves: Moves, site: Site) -> str:
-    """Return a site's root after the moves. It stays as far above the main settings as it was."""
+    """Return a site's root folder after the moves, judging by where its main settings file went.
+
+    If `docs/.vitepress/config.ts` moves to `site/.vitepress/config.ts`, the root is `site`.
+    """
     if not site.files:
         return moves.carry(site.root)
     main_file = site.files[0]
@@ -148,8 +160,11 @@ def _new_root(moves: Moves, site: Site) -> str:
     return folders_above[min(depth, len(folders_above)) - 1]
 
 
-def _name_moved_pages(rewriter: Rewriter, moves: Moves, site: Site) -> None:
-    """Add the setting that says where a site's pages are, if they have left the default folder."""
+def _set_moved_pages_folder(rewriter: Rewriter, moves: Moves, site: Site) -> None:
+    """Add a setting such as `docs_dir` if a site would no longer find its moved folder of pages.
+
+    If mnemo cannot write that setting for this generator, the user is told to.
+    """
     pages = _pages_base(moves, site)
     if not site.files or not moves.before.find(pages.old):
         return

@@ -8,8 +8,8 @@ from mnemo.core.snapshot.tree import SYMLINK
 from mnemo.features.links.addresses import plain_address, spelled_path
 
 
-def follow_in_symlinks(draft: Draft, moves: Moves) -> int:
-    """Rewrite the relative symlinks that the moves would lead astray. Return how many."""
+def update_symlinks(draft: Draft, moves: Moves) -> int:
+    """Repoint each relative symlink that the moves would break, and return how many there were."""
     before = moves.before.snapshot
     after = draft.snapshot()
     count = 0

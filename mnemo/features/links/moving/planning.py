@@ -24,17 +24,23 @@ def destinations(
 def _goes_into_folder(draft: Draft, old: str, to: str, ends_in_slash: bool) -> bool:
     """Return whether `to` is a folder to put `old` in, and not the new name of `old`."""
     source, destination = draft.location(old), draft.location(to)
+    # `mv a.md new/` puts the file in a folder, while `mv old new/` may rename a folder.
     if ends_in_slash and not os.path.isdir(source):
         return True
+    # On a file system that ignores case, `mv docs Docs` is a rename too.
     return os.path.isdir(destination) and not _is_same_entry(source, destination)
 
 
 def plan_moves(draft: Draft, moves: dict[str, str]) -> Repairs:
-    """Make the moves in the draft, if all are possible, and repair the references."""
-    _require_tracked_and_apart(draft, moves)
+    """Record the moves, old path to new, in the draft, and repair the references there.
+
+    Nothing is written to disk yet. Raise an error if any of the moves is impossible.
+    """
+    _require_tracked_without_conflicts(draft, moves)
     for old, new in moves.items():
         _require_movable(draft, old, new)
         draft.relocate(old, new)
+    # A feature may edit the moved files first, and return a function that lists what stays stale.
     follow_ups = [feature.on_move(draft, moves) for feature in draft.base.scope.features]
     repairs = repair(draft, draft.question)
     for list_stale_places in follow_ups:
@@ -43,8 +49,12 @@ def plan_moves(draft: Draft, moves: dict[str, str]) -> Repairs:
     return repairs
 
 
-def _require_tracked_and_apart(draft: Draft, moves: dict[str, str]) -> None:
-    """Refuse a source that is untracked, lies inside another, or has another's destination."""
+def _require_tracked_without_conflicts(draft: Draft, moves: dict[str, str]) -> None:
+    """Raise an error unless git tracks every source and no two of the moves conflict.
+
+    `moves` maps old paths to new. Two conflict if one source is inside the other, as with `docs`
+    and `docs/a.md`, or if both have the same destination.
+    """
     tracked = draft.gate.repo.git.tracked_with_folders(moves)
     show = draft.base.scope.show
     source_by_destination: dict[str, str] = {}
@@ -52,11 +62,11 @@ def _require_tracked_and_apart(draft: Draft, moves: dict[str, str]) -> None:
         if old not in tracked:
             hint = "check the name, or `git add` it first"
             raise MnemoError(f"git does not track {show(old)}", hint)
-        rivals = [folder for folder in paths.ancestors(old) if folder in moves]
+        conflicts = [folder for folder in paths.ancestors(old) if folder in moves]
         if new in source_by_destination:
-            rivals.append(source_by_destination[new])
-        if rivals:
-            raise MnemoError(f"cannot move both {show(rivals[0])} and {show(old)} there")
+            conflicts.append(source_by_destination[new])
+        if conflicts:
+            raise MnemoError(f"cannot move both {show(conflicts[0])} and {show(old)} there")
         source_by_destination[new] = old
 
 

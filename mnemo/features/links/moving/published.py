@@ -18,6 +18,7 @@ class Readdressed(NamedTuple):
     """A page or a static file whose route has changed, or a page whose id has."""
 
     site: Site
+    # The route or the id before the change.
     old: str
     # Empty if it has none any more.
     new: str
@@ -26,7 +27,10 @@ class Readdressed(NamedTuple):
 
 
 def readdressed(moves: Moves, after: Workspace) -> Iterator[Readdressed]:
-    """Yield each route and page id that a change alters, in the order of the files' old paths."""
+    """Yield each route and page id of a site that a change alters, ordered by the old paths.
+
+    The caller warns of routes that need a redirect, and searches the text for the old ones.
+    """
     before = moves.before
     for old_path in sorted({*_changed_files(moves, after), *_moved_generated_pages(moves)}):
         old_site = site_of(before.scope, old_path)
@@ -53,10 +57,12 @@ def _readdressed_page(
     new_ids = _doc_ids(after, site, path)
     new_id = new_ids[0] if new_ids else ""
     for old_id in set(_doc_ids(moves.before, old_site, old_path)) - set(new_ids):
+        # An id is not a published URL, so it needs no redirect.
         yield Readdressed(site, old_id, new_id, is_lost=False)
 
 
 def _doc_ids(workspace: Workspace, site: Site, path: str) -> list[str]:
+    """Return the ids by which a site's references can name a doc. Other files have none."""
     if not doc_format(path):
         return []
     return ids_of(workspace, site, path)
@@ -65,17 +71,17 @@ def _doc_ids(workspace: Workspace, site: Site, path: str) -> list[str]:
 def _readdressed_static_file(
     moves: Moves, after: Workspace, old_path: str
 ) -> Iterator[Readdressed]:
-    """Yield the route of a file that has moved in, or out of, a folder such as `public/`.
+    """Yield the old and new route of a file moved within, or out of, a folder such as `public/`.
 
-    Files among the pages are too many to tell of.
+    The new route is "" if it has left. Static files among the pages are too many to report.
     """
     path = moves.carry(old_path)
     if path == old_path:
         return
     for site in sites_of(after.scope):
-        page_folders = {mount.folder for mount in site.mounts} | {site.root}
+        skipped_folders = {page_folder.folder for page_folder in site.mounts} | {site.root}
         for folder in site.static:
-            if folder in page_folders or not paths.is_within(old_path, folder):
+            if folder in skipped_folders or not paths.is_within(old_path, folder):
                 continue
             old_route = "/" + paths.relative(old_path, folder)
             new_route = ""
@@ -96,7 +102,10 @@ def _changed_files(moves: Moves, after: Workspace) -> Iterator[str]:
 
 
 def _moved_generated_pages(moves: Moves) -> Iterator[str]:
-    """Yield the pages that a site's navigation names in a moved folder, but git does not hold."""
+    """Yield the old paths of generated pages whose folder has moved, as their routes change too.
+
+    Git does not track them, so they are only known from the site's navigation, which names them.
+    """
     before = moves.before
     for site in sites_of(before.scope):
         for file in site.files:

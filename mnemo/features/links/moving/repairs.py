@@ -41,14 +41,16 @@ def fix(draft: Draft, base: str | None = None) -> Repaired:
     parents = gate.parents if base is None else [since_fork(gate.repo, base).base]
     repairs = fixes.repair(draft, lambda: gate.question(draft.snapshot(), parents))
     draft.update_derived_files()
+    # Refuse a repair that breaks something, but not one that only uncovers an old finding.
     draft.verify(repairs.was_hidden)
-    return _with_leftovers(draft, repairs)
+    return _summarize(draft, repairs)
 
 
 def move(draft: Draft, moves: dict[str, str], *, force: bool = False) -> Repaired:
-    """Move files in the draft, and repair the references to them and from them.
+    """Move files in the draft, old path to new, and repair the references to them and from them.
 
-    Without `force`, refuse a move that breaks a link or brings an ignored file into git's view.
+    Without `force`, refuse a move that breaks a link, or after which git would no longer ignore a
+    file. Stale mentions in prose and comments are only listed.
     """
     repairs = planning.plan_moves(draft, moves)
     draft.update_derived_files()
@@ -58,9 +60,11 @@ def move(draft: Draft, moves: dict[str, str], *, force: bool = False) -> Repaire
         if exposed:
             hint = f"add a pattern for the new place to .gitignore first; {_FORCE_HINT}"
             raise RefusedError(f"git would no longer ignore {', '.join(exposed)}", hint=hint)
-        draft.verify(is_in_words, left=list(repairs.left.values()), way_forward=_FORCE_HINT)
+        draft.verify(
+            tolerated=is_in_words, left=list(repairs.left.values()), way_forward=_FORCE_HINT
+        )
 
-    repaired = _with_leftovers(draft, repairs)
+    repaired = _summarize(draft, repairs)
     for path in exposed:
         repaired.left.append(f"{path}: git no longer ignores it")
     rewritten_in_ignored = repair_ignored_docs(draft, ignored)
@@ -68,9 +72,10 @@ def move(draft: Draft, moves: dict[str, str], *, force: bool = False) -> Repaire
 
 
 def is_in_words(judged: Judged) -> bool:
-    """Return whether a finding is about a mention or a comment, and not about a link.
+    """Return whether a finding is about a mention in prose or a comment, and not about a link.
 
-    Such a one breaks no page, so it does not stop a move. It is listed, and the hook insists.
+    Such a finding breaks no page, so it does not stop a move. It is listed, and the commit hook
+    still reports it.
     """
     ref = judged.problem.ref
     if ref is None:
@@ -79,28 +84,34 @@ def is_in_words(judged: Judged) -> bool:
     return is_in_comment or judged.change.after.kind_of(ref).is_in_words
 
 
-def _with_leftovers(draft: Draft, repairs: fixes.Repairs) -> Repaired:
-    """Return the outcome of the repairs, with the other places that may still name an old path."""
-    lister = Rewriter(draft)
-    routes = list(readdressed(repairs.moves, lister.workspace))
-    old_names = Leftovers(repairs.moves, lister.workspace, routes).find()
-    stale_paths = stale_relative_paths(repairs.moves, lister.workspace)
-    for place, reason in (*old_names, *stale_paths):
-        lister.note_unrepaired(place, reason)
-    left = _add_unlisted_lines(repairs.left, lister.left)
-    unredirected = [(route.old, route.new) for route in routes if route.is_lost]
-    return Repaired(repairs.rewritten, in_order(left), unredirected)
+def _summarize(draft: Draft, repairs: fixes.Repairs) -> Repaired:
+    """Return the summary of a repair for the user: the count, and what is still to do by hand.
 
-
-def _add_unlisted_lines(left: Left, leftovers: Left) -> Left:
-    """Return `left`, with the first of the leftovers on each line that it does not list.
-
-    One remark for a line is enough, and the repair's own says more.
+    To the references that could not be rewritten, it adds other text that still has an old path,
+    and the routes that now need a redirect.
     """
-    merged = dict(left)
-    listed_lines = {(path, line) for path, line, _ in left}
-    for (path, line, column), remark in sorted(leftovers.items()):
+    # The rewriter makes no edits here. It only formats the messages.
+    rewriter = Rewriter(draft)
+    routes = list(readdressed(repairs.moves, rewriter.workspace))
+    old_names = Leftovers(repairs.moves, rewriter.workspace, routes).find()
+    stale_paths = stale_relative_paths(repairs.moves, rewriter.workspace)
+    for place, reason in (*old_names, *stale_paths):
+        rewriter.note_unrepaired(place, reason)
+    unrepaired = _add_unlisted_lines(repairs.left, rewriter.left)
+    unredirected = [(route.old, route.new) for route in routes if route.is_lost]
+    return Repaired(repairs.rewritten, in_order(unrepaired), unredirected)
+
+
+def _add_unlisted_lines(unrepaired: Left, text_matches: Left) -> Left:
+    """Merge two sets of messages, each keyed by file, line and column, without repeating a line.
+
+    All of `unrepaired` are kept, since they say more. `text_matches` adds its first message for
+    each line that has none yet.
+    """
+    merged = dict(unrepaired)
+    listed_lines = {(path, line) for path, line, _ in unrepaired}
+    for (path, line, column), message in sorted(text_matches.items()):
         if (path, line) not in listed_lines:
-            merged[path, line, column] = remark
+            merged[path, line, column] = message
             listed_lines.add((path, line))
     return merged

@@ -23,7 +23,10 @@ _RELATIVE_PATH = (
 
 
 def stale_relative_paths(moves: Moves, after: Workspace) -> Iterator[tuple[Place, str]]:
-    """Yield each path in a moved file that only works from its old folder, with a message."""
+    """Yield each relative path in a moved file that the move broke, with a message for the user.
+
+    These are paths that no repair covers, such as a program's `import "../lib/util"`.
+    """
     for old in moves.outermost:
         # It is a folder with files in it, or is a file itself.
         origins = list(moves.before.snapshot.walk(old)) or [old]
@@ -37,9 +40,9 @@ def stale_relative_paths(moves: Moves, after: Workspace) -> Iterator[tuple[Place
 
 
 def _unrepaired_paths(after: Workspace, file: str, origin: str) -> Iterator[tuple[int, str]]:
-    """Yield the offset and text of all that may be a relative path and was not repaired.
+    """Yield the offset and text of each possible relative path that no repair has covered.
 
-    The file has moved from `origin` to `file`.
+    The file has moved from `origin` to `file`. Checked references and code examples are skipped.
     """
     text = after.text(file)
     if doc_format(file) and not after.refs(file):
@@ -56,15 +59,18 @@ def _unrepaired_paths(after: Workspace, file: str, origin: str) -> Iterator[tupl
             continue
         written = unquote(match[0].decode(errors="replace"))
         if not written.startswith(".") and (was_at_top or after.find(written)):
-            # It may count from the repository's top, and then the move does not affect it.
+            # It may be relative to the repository's top, and then the move does not affect it.
             continue
         yield match.start(), written
 
 
 def _references_and_examples(workspace: Workspace, file: str) -> Spans:
-    """Return where a file has references, which are repaired, or a doc has code examples."""
+    """Return the spans of a file to skip when it is searched for stale paths.
+
+    They are its references, which are repaired already, and a doc's code below its front matter.
+    """
     spans = [(ref.start, ref.end) for ref in workspace.refs(file)]
-    # An example does not count from its doc. MyST's directives only look like examples.
+    # A path in an example is not relative to its doc. MyST's directives only look like examples.
     if doc_format(file) and workspace.scope.doc_format_of(file) != MYST:
         text = workspace.text(file)
         body = body_start(text)

@@ -32,6 +32,7 @@ class FilePattern(NamedTuple):
     suffixes: tuple[str, ...]
 
     def matches(self, path: str) -> bool:
+        """Return whether the path is a full match for the regex `stem`, plus one of `suffixes`."""
         for suffix in self.suffixes:
             if path.endswith(suffix) and re.fullmatch(self.stem, path.removesuffix(suffix)):
                 return True
@@ -39,7 +40,7 @@ class FilePattern(NamedTuple):
 
 
 class GeneratorRow(NamedTuple):
-    """A generator in the table. The paths of its files count from the root of a site."""
+    """A generator in the table. The paths of its files are relative to the root of a site."""
 
     # The `kind` of its sites, as a `[[sites]]` row writes it.
     name: str
@@ -51,7 +52,7 @@ class GeneratorRow(NamedTuple):
 
 
 def _files(stems: list[str], suffixes: tuple[str, ...]) -> tuple[str, ...]:
-    """Return each stem with each suffix."""
+    """Return a file name for each stem with each suffix, as in `hugo.toml` and `hugo.yaml`."""
     files: list[str] = []
     for stem in stems:
         files += [stem + suffix for suffix in suffixes]
@@ -174,4 +175,5 @@ def generator_named(kind: str) -> Generator:
 
 
 def generator_of(site: Site) -> Generator:
+    """Return the rules of the tool that builds the site, such as Hugo or MkDocs."""
     return generator_named(site.kind)

@@ -27,11 +27,11 @@ from mnemo.features.links.sites.settings import (
     plain_keys,
     route_of,
 )
-from mnemo.features.links.sites.site import Mount, Site
+from mnemo.features.links.sites.site import PageFolder, Site
 from mnemo.formats import doc_format
 from mnemo.formats.facts import Setting
 
-# The sorts of content. Each has a plug-in of its own.
+# The kinds of content. Each has a plug-in of its own.
 _DOCS, _BLOG, _PAGES = "docs", "blog", "pages"
 _DEFAULT_FOLDER_AND_ROUTE = {
     _DOCS: ("docs", "docs"),
@@ -57,7 +57,7 @@ _TRAILING_SLASH = "trailing slash"
 class _Content(NamedTuple):
     """A folder of pages in the default language."""
 
-    mount: Mount
+    page_folder: PageFolder
     # Where its translations are kept, below `i18n/LOCALE/`.
     translations: str
 
@@ -70,7 +70,10 @@ class Docusaurus(Generator):
     def merge_settings(
         self, root: str, files: Mapping[str, Sequence[Setting]]
     ) -> Iterator[Setting]:
-        """Yield the main file's settings, and each list of versions under its file's name."""
+        """Yield the main file's settings, and each `versions.json` list under its file's name.
+
+        The main file is first in `files`. The remaining files are sidebars, which are left out.
+        """
         for index, (path, settings) in enumerate(files.items()):
             if index == 0:
                 yield from settings
@@ -79,25 +82,32 @@ class Docusaurus(Generator):
                     yield setting._replace(keys=(paths.name(path), *setting.keys))
 
     def site(self, workspace: Workspace, root: str, settings: Settings) -> Site:
-        contents: list[_Content] = []
-        for sort, options in _content_plugins(settings):
-            contents.extend(_contents_of_plugin(root, sort, options, settings))
-        translations = _translated_locales(workspace, root, settings)
-        mounts = [content.mount for content in contents]
-        generated = _generated_routes(settings, mounts)
-        for locale in translations:
-            mounts += [_translated_mount(root, locale, content) for content in contents]
-        if not mounts:
-            mounts = [Mount(paths.child(root, "docs"))]
+        """Return the site that `docusaurus.config.js` describes.
 
+        It has a folder of pages for each kind of content (docs, blog, pages) and each version of
+        the docs, and a copy of each of those for every translated locale.
+        """
+        contents: list[_Content] = []
+        for kind, options in _content_plugins(settings):
+            contents.extend(_contents_of_plugin(root, kind, options, settings))
+        translations = _translated_locales(workspace, root, settings)
+        page_folders = [content.page_folder for content in contents]
+        generated = _generated_routes(settings, page_folders)
+        for locale in translations:
+            page_folders += [_translated_folder(root, locale, content) for content in contents]
+        if not page_folders:
+            page_folders = [PageFolder(paths.child(root, "docs"))]
+
+        # Docusaurus reads `.md` files as MDX unless it is told otherwise.
         markdown = formats.MDX
         if settings.text("markdown", "format", if_computed="") in ("md", "detect"):
             markdown = formats.MARKDOWN
+        # The default locale comes first, and is "" because its routes have no prefix.
         locales = ("", *translations) if translations else ()
         return Site(
             "docusaurus",
             root,
-            tuple(mounts),
+            tuple(page_folders),
             static=tuple(folders_named(root, settings.values("staticDirectories") or ["static"])),
             base=settings.base("baseUrl") or "/",
             slugs="docusaurus",
@@ -107,57 +117,78 @@ class Docusaurus(Generator):
             options=((_TRAILING_SLASH, settings.text("trailingSlash", if_computed="")),),
         )
 
-    def routes(self, site: Site, mount: Mount, stem: str, front: FrontMatter) -> list[str]:
+    def routes(
+        self, site: Site, page_folder: PageFolder, stem: str, front: FrontMatter
+    ) -> list[str]:
+        """Return a page's one route, ending as the site's `trailingSlash` setting says.
+
+        `stem` is the page's path below `page_folder`, without its suffix.
+        """
         if "/_" in f"/{stem}":
             # A name that starts with an underscore marks a partial, which is only imported.
             return []
-        inner = _route_in_mount(mount, stem, front)
-        route = route_of(mount.route, paths.join("", inner.lstrip("/")) or "")
+        inner = _route_below_folder(page_folder, stem, front)
+        route = route_of(page_folder.route, paths.join("", inner.lstrip("/")) or "")
         trailing_slash = site.option(_TRAILING_SLASH)
+        # If the setting is absent, the route keeps the ending that the page's path or slug gave it.
         if trailing_slash == "true" or (trailing_slash != "false" and inner.endswith("/")):
             return [route]
         return [route.rstrip("/") or "/"]
 
     def implied_routes(self, site: Site, path: str) -> list[str]:
         """Return the route of the blog's list of posts, if the page is a post."""
-        mount = site.mount_of(path)
-        if mount and mount.kind == _BLOG:
-            return [mount.route]
+        page_folder = site.mount_of(path)
+        if page_folder and page_folder.kind == _BLOG:
+            return [page_folder.route]
         return []
 
     def ids(self, site: Site, path: str, front: FrontMatter) -> list[str]:
         """Return the id by which a sidebar names a doc, such as `guides/setup`."""
-        mount = site.mount_of(path)
-        if mount is None or mount.kind != _DOCS:
+        page_folder = site.mount_of(path)
+        if page_folder is None or page_folder.kind != _DOCS:
             return []
-        stem = without_suffix(paths.relative(path, mount.folder))
-        *folders, name = _unnumbered_steps(stem, front)
+        stem = without_suffix(paths.relative(path, page_folder.folder))
+        *folders, name = _unnumbered_segments(stem, front)
         doc_id = "/".join((*folders, front.text("id") or name))
-        return [id_namespace(mount.folder) + doc_id]
+        return [id_namespace(page_folder.folder) + doc_id]
 
     def navigation(self, site: Site, path: str, settings: Settings) -> Iterator[Ref]:
         """Yield the links of the navbar and the footer, and the docs that a sidebar lists."""
+        # The navbar and the footer are in the main settings file, which is listed first.
         if path == site.files[0]:
             for setting in settings.under("themeConfig"):
                 if setting.keys[-1] == "to":
+                    # `LOOSE`: it is repaired when its page moves, but may lead to a route that
+                    # mnemo cannot see.
                     yield ref_at(setting, LINK, LOOSE)
-        for mount in site.mounts:
-            if mount.sidebar == path and not mount.fallback:
-                yield from _sidebar_refs(mount, settings)
+        for page_folder in site.mounts:
+            # A translation, which has a fallback, shares the sidebar of its original.
+            if page_folder.sidebar == path and not page_folder.fallback:
+                yield from _sidebar_refs(page_folder, settings)
 
     def redirects(self, site: Site, settings: Settings) -> Iterator[tuple[str, str]]:
+        """Yield the old and new route of each redirect, and the routes of category index pages.
+
+        Those pages have no source file, so each is given as a redirect to `SOMEWHERE`, which means
+        that the route works but is not followed.
+        """
         yield from super().redirects(site, settings)
         # A category's index is generated, at the slug that its sidebar gives.
         for slug in settings.ending_in("link", "slug"):
-            for mount in site.mounts:
-                yield route_of(mount.route, slug.value), SOMEWHERE
+            for page_folder in site.mounts:
+                yield route_of(page_folder.route, slug.value), SOMEWHERE
 
     def candidate_files(self, site: Site, source: str, ref: Ref, address: str) -> list[str]:
-        """Return the files that an address may name: beside the page, or from a root for a doc."""
+        """Return the files that an address in `source` may name, in the order to try them.
+
+        It is relative to the page's folder. A path to a doc may also be relative to the folder of
+        pages or to the site's root, unless it starts with `./` or `../`.
+        """
         if address.endswith((".md/", ".mdx/")):
             address = address.removesuffix("/")
         if address.startswith("@site/"):
             return paths_from([site.root], address.removeprefix("@site/"))
+        # A sidebar's doc id, a route and an `<a href="a.md">` are not looked up as files.
         if (
             ref.kind == PAGE
             or is_route(address)
@@ -165,28 +196,32 @@ class Docusaurus(Generator):
         ):
             return []
 
-        mount = site.mount_of(source) or site.mounts[0]
+        page_folder = site.mount_of(source) or site.mounts[0]
         folder = paths.parent(source)
         nearby = [folder]
-        if mount.fallback:
+        if page_folder.fallback:
             # A translation also sees the files beside its original.
-            nearby.append(mount.fallback + folder[len(mount.folder) :])
+            nearby.append(page_folder.fallback + folder[len(page_folder.folder) :])
         if address.startswith(("./", "../")):
             return paths_from(nearby, address)
 
         roots = []
         if doc_format(address):
-            roots = [root for root in (mount.folder, mount.fallback) if root]
+            roots = [root for root in (page_folder.folder, page_folder.fallback) if root]
             roots.append(site.root)
         if address.startswith("/"):
             return paths_from(roots, address)
         return paths_from(nearby + roots, address)
 
     def locate(self, workspace: Workspace, site: Site, source: str, ref: Ref) -> Resolution:
-        """Locate a reference. A translation's links stay in its language, where they can."""
-        mount = site.mount_of(source)
-        if mount and mount.fallback and ref.kind == LINK and ref.text.startswith("/"):
-            locale = mount.route.split("/")[1]
+        """Return the file that a reference leads to, preferring the language of its own page.
+
+        In a French page, `/docs/a` is tried as `/fr/docs/a` first.
+        """
+        page_folder = site.mount_of(source)
+        # Only a translation has a fallback, and its route starts with its locale.
+        if page_folder and page_folder.fallback and ref.kind == LINK and ref.text.startswith("/"):
+            locale = page_folder.route.split("/")[1]
             localized = ref._replace(text=f"/{locale}{ref.text}")
             translation = super().locate(workspace, site, source, localized)
             if translation.reach == Reach.FOUND:
@@ -195,21 +230,23 @@ class Docusaurus(Generator):
 
 
 def _content_plugins(settings: Settings) -> Iterator[tuple[str, Settings]]:
-    """Yield the sort and the options of each content plug-in, whether or not a preset brings it.
+    """Yield the kind ("docs", "blog" or "pages") and the options of each content plug-in.
 
+    Each kind comes once from the presets, unless it is set to `false`, and `plugins` may add more.
     A preset or a plug-in is written as `[name, options]`, so its options have the key `[1]`.
     """
     presets = [settings.within("presets", index, "[1]") for index in settings.names("presets")]
-    for sort in _DEFAULT_FOLDER_AND_ROUTE:
+    for kind in _DEFAULT_FOLDER_AND_ROUTE:
+        # A kind that no preset mentions has empty options, and so the defaults.
         preset = Settings((), settings.unread)
         for candidate in presets:
-            if candidate.under(sort):
+            if candidate.under(kind):
                 preset = candidate
                 break
-        if preset.is_computed(sort):
-            settings.unread.append(Unread(f"`{sort}`"))
-        if preset.text(sort, if_computed="") != "false":
-            yield sort, preset.within(sort)
+        if preset.is_computed(kind):
+            settings.unread.append(Unread(f"`{kind}`"))
+        if preset.text(kind, if_computed="") != "false":
+            yield kind, preset.within(kind)
     plugins = zip(settings.names("plugins"), settings.plugin_names("plugins"), strict=True)
     for index, name in plugins:
         if content := re.search("content-(docs|blog|pages)", name):
@@ -217,47 +254,55 @@ def _content_plugins(settings: Settings) -> Iterator[tuple[str, Settings]]:
 
 
 def _contents_of_plugin(
-    root: str, sort: str, options: Settings, settings: Settings
+    root: str, kind: str, options: Settings, settings: Settings
 ) -> Iterator[_Content]:
-    """Yield the folder that a content plug-in serves or, for docs, one for each version."""
-    default_folder, default_route = _DEFAULT_FOLDER_AND_ROUTE[sort]
+    """Yield the folders of pages that one content plug-in serves, each with its route.
+
+    A blog or plain pages have one folder, and docs have one for each version. Each comes with the
+    subfolder of `i18n/LOCALE/` that holds its translations. `options` are the plug-in's own.
+    """
+    default_folder, default_route = _DEFAULT_FOLDER_AND_ROUTE[kind]
     folder = options.folder(root, "path", default=default_folder)
     route = route_of(options.text("routeBasePath", default=default_route))
-    translations = f"docusaurus-plugin-content-{sort}"
+    translations = f"docusaurus-plugin-content-{kind}"
     # A second instance of a plug-in has its id in the names of its files.
     file_prefix = ""
     instance = options.text("id", default="default", if_computed="default")
     if instance != "default":
         translations += f"-{instance}"
         file_prefix = f"{instance}_"
-    if sort != _DOCS:
-        yield _Content(Mount(folder, route, sort), translations)
+    if kind != _DOCS:
+        yield _Content(PageFolder(folder, route, kind), translations)
         return
 
     versions = settings.values(f"{file_prefix}versions.json")
     versioned = paths.child(root, f"{file_prefix}versioned")
     for version in ("current", *versions):
-        version_route = route_of(route, _version_step(options, version, versions))
+        version_route = route_of(route, _version_segment(options, version, versions))
         if version == "current":
-            mount = Mount(folder, version_route, sort, _sidebar_file(root, options))
-            yield _Content(mount, f"{translations}/current")
+            page_folder = PageFolder(folder, version_route, kind, _sidebar_file(root, options))
+            yield _Content(page_folder, f"{translations}/current")
         else:
             name = f"version-{version}"
             sidebar = f"{versioned}_sidebars/{name}-sidebars.json"
-            mount = Mount(f"{versioned}_docs/{name}", version_route, sort, sidebar)
-            yield _Content(mount, f"{translations}/{name}")
+            page_folder = PageFolder(f"{versioned}_docs/{name}", version_route, kind, sidebar)
+            yield _Content(page_folder, f"{translations}/{name}")
 
 
-def _version_step(options: Settings, version: str, versions: list[str]) -> str:
-    """Return the step that a version adds to its docs' routes. The last release adds none."""
+def _version_segment(options: Settings, version: str, versions: list[str]) -> str:
+    """Return the route segment for a version of the docs: the `1.0` of `/docs/1.0/setup`.
+
+    The latest release has none, and the unreleased docs have `next`, unless `options` set a `path`
+    for the version. `versions` lists the releases, the newest first.
+    """
     newest = versions[0] if versions else "current"
     if version == options.text("lastVersion", default=newest, if_computed=newest):
-        step = ""
+        segment = ""
     elif version == "current":
-        step = "next"
+        segment = "next"
     else:
-        step = version
-    return options.text("versions", version, "path", default=step, if_computed=step)
+        segment = version
+    return options.text("versions", version, "path", default=segment, if_computed=segment)
 
 
 def _sidebar_file(root: str, options: Settings) -> str:
@@ -274,17 +319,20 @@ def _translated_locales(workspace: Workspace, root: str, settings: Settings) -> 
     return sorted(set(folders) - {default})
 
 
-def _translated_mount(root: str, locale: str, content: _Content) -> Mount:
+def _translated_folder(root: str, locale: str, content: _Content) -> PageFolder:
     """Return a content folder's counterpart in one locale, which falls back to the original."""
-    return content.mount._replace(
+    return content.page_folder._replace(
         folder=paths.child(root, f"i18n/{locale}/{content.translations}"),
-        route=f"/{locale}{content.mount.route}",
-        fallback=content.mount.folder,
+        route=f"/{locale}{content.page_folder.route}",
+        fallback=content.page_folder.folder,
     )
 
 
-def _generated_routes(settings: Settings, mounts: list[Mount]) -> tuple[str, ...]:
-    """Return how the routes start that a build adds, such as those of tags."""
+def _generated_routes(settings: Settings, page_folders: list[PageFolder]) -> tuple[str, ...]:
+    """Return the prefixes of the routes that a build adds with no source file, such as `/search/`.
+
+    With an unknown plug-in or preset, computed redirects or an unknown base, any route may exist.
+    """
     may_add_any = (
         settings.has_plugin_besides(_KNOWN_PLUGINS, "plugins")
         or settings.has_plugin_besides("classic", "presets")
@@ -294,15 +342,22 @@ def _generated_routes(settings: Settings, mounts: list[Mount]) -> tuple[str, ...
     if may_add_any:
         return (ANY_ROUTE,)
     routes = ["/search/"]
-    for mount in mounts:
-        routes += [f"{mount.route}tags/", f"{mount.route}category/"]
-        if mount.kind == _BLOG:
-            routes += [f"{mount.route}page/", f"{mount.route}archive/", f"{mount.route}authors/"]
+    for page_folder in page_folders:
+        routes += [f"{page_folder.route}tags/", f"{page_folder.route}category/"]
+        if page_folder.kind == _BLOG:
+            routes += [
+                f"{page_folder.route}page/",
+                f"{page_folder.route}archive/",
+                f"{page_folder.route}authors/",
+            ]
     return tuple(routes)
 
 
-def _sidebar_refs(mount: Mount, settings: Settings) -> Iterator[Ref]:
-    """Yield the doc ids in a sidebar: bare items of a list, and those of `{type: 'doc', id}`."""
+def _sidebar_refs(page_folder: PageFolder, settings: Settings) -> Iterator[Ref]:
+    """Yield a reference for each doc id in a sidebar: `'intro'` or `{type: 'doc', id: 'intro'}`.
+
+    The ids are looked up among the docs of `page_folder`.
+    """
     item_types = {setting.keys[:-1]: setting.value for setting in settings.ending_in("type")}
     for setting in settings.all:
         keys = plain_keys(setting)
@@ -311,26 +366,32 @@ def _sidebar_refs(mount: Mount, settings: Settings) -> Iterator[Ref]:
         is_bare_item = is_index(keys[-1]) and "customProps" not in keys and "keywords" not in keys
         is_doc_id = keys[-1] == "id" and item_types.get(setting.keys[:-1]) in ("doc", "ref")
         if is_bare_item or is_doc_id:
-            # A function may make other ids of what it is given.
+            # A function may change an id that it is given, so one that is not found is no fault.
             notation: Notation = LOOSE if any(map(is_call, setting.keys[1:])) else ""
-            yield ref_at(setting, PAGE, notation, id_namespace(mount.folder))
+            yield ref_at(setting, PAGE, notation, id_namespace(page_folder.folder))
 
 
-def _unnumbered_steps(stem: str, front: FrontMatter) -> list[str]:
-    """Return the steps of a doc's path without their sorting numbers, unless it keeps them."""
-    steps = stem.split("/")
+def _unnumbered_segments(stem: str, front: FrontMatter) -> list[str]:
+    """Split a doc's path and drop its sorting numbers: `01-guide/02-setup` gives `guide`, `setup`.
+
+    Front matter can keep the numbers with `parse_number_prefixes: false`.
+    """
+    segments = stem.split("/")
     if front.text("parse_number_prefixes") == "false":
-        return steps
-    return [re.sub(_NUMBER_PREFIX, "", step) for step in steps]
+        return segments
+    return [re.sub(_NUMBER_PREFIX, "", segment) for segment in segments]
 
 
-def _route_in_mount(mount: Mount, stem: str, front: FrontMatter) -> str:
-    """Return a page's route below that of its folder of content."""
-    if mount.kind == _DOCS:
+def _route_below_folder(page_folder: PageFolder, stem: str, front: FrontMatter) -> str:
+    """Return the part of a page's route that follows its folder's route, such as `/blog/`.
+
+    A `slug` in front matter sets it. The post `2024-05-01-launch` gives `2024/05/01/launch`.
+    """
+    if page_folder.kind == _DOCS:
         return _doc_route(stem, front)
     if slug := front.text("slug"):
         return slug
-    if mount.kind == _BLOG:
+    if page_folder.kind == _BLOG:
         post = re.fullmatch(_DATED_POST, stem)
         if post:
             return f"{post['year']}/{post['month']}/{post['day']}/{post['folder']}{post['name']}"
@@ -338,18 +399,21 @@ def _route_in_mount(mount: Mount, stem: str, front: FrontMatter) -> str:
 
 
 def _doc_route(stem: str, front: FrontMatter) -> str:
-    """Return a doc's route, from its slug, its id or its path. A folder's own ends in a slash."""
+    """Return a doc's route below the docs' root, from its `slug`, its `id` or its path.
+
+    A folder's index page, such as `guide/index`, gets the folder's route with a slash: `guide/`.
+    """
     slug = front.text("slug")
     if slug.startswith("/"):
         return slug
-    *folders, name = _unnumbered_steps(stem, front)
+    *folders, name = _unnumbered_segments(stem, front)
     if slug:
-        last_step = slug
+        last_segment = slug
     elif _is_category_index(stem):
-        last_step = ""
+        last_segment = ""
     else:
-        last_step = front.text("id") or name
-    return "/".join((*folders, last_step)) or "/"
+        last_segment = front.text("id") or name
+    return "/".join((*folders, last_segment)) or "/"
 
 
 def _is_category_index(stem: str) -> bool:

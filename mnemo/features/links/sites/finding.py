@@ -16,54 +16,60 @@ from mnemo.features.links.sites.settings import (
     plain_keys,
     written_settings,
 )
-from mnemo.features.links.sites.site import Mount, Site, Unknown
+from mnemo.features.links.sites.site import PageFolder, Site, Unknown
 from mnemo.formats.facts import SettingsFile
 from mnemo.formats.markdown.outline import is_local
 
 
-def find_sites(workspace: Workspace, landmarks: Sequence[str]) -> list[Site]:
-    """Return the sites that settings files describe and that `[[sites]]` rows state.
+def find_sites(workspace: Workspace, settings_files: Sequence[str]) -> list[Site]:
+    """Return the documentation sites: those detected, and those that `[[sites]]` configures.
 
-    `landmarks` are the files whose names suggest a generator's settings. Where two sites have
-    one folder of pages, the later counts.
+    `settings_files` are the files whose names suggest a generator's settings. Where two sites share
+    a folder of pages, the later in the list wins.
     """
-    landmarks = [path for path in landmarks if not workspace.scope.is_excluded(path)]
+    settings_files = [path for path in settings_files if not workspace.scope.is_excluded(path)]
     sites: list[Site] = []
+    # The order is reversed so that the generators that are listed first win.
     for generator_row in reversed(GENERATORS):
-        sites.extend(_detect_sites(workspace, generator_row, landmarks))
-    for row in workspace.inputs.of(Links).sites:
-        detected = _site_meant_by(row, sites)
+        sites.extend(_detect_sites(workspace, generator_row, settings_files))
+    for configured in workspace.inputs.of(Links).sites:
+        detected = _site_overridden_by(configured, sites)
         sites = [site for site in sites if site != detected]
-        sites.append(_stated_site(workspace, row, detected))
-    return [_with_host_redirects(site, landmarks) for site in sites]
+        sites.append(_configured_site(workspace, configured, detected))
+    return [_with_host_redirects(site, settings_files) for site in sites]
 
 
 def _detect_sites(
-    workspace: Workspace, row: GeneratorRow, landmarks: Sequence[str]
+    workspace: Workspace, generator: GeneratorRow, settings_files: Sequence[str]
 ) -> Iterator[Site]:
-    """Yield a site for each folder that holds the main settings file of one generator."""
+    """Yield a site for each folder that holds this generator's main settings file.
+
+    Hugo's is `hugo.toml`, for example. A folder with several such files gives one site.
+    """
     roots = set()
-    for path in landmarks:
-        root = _root_configured_by(row, path)
+    for path in settings_files:
+        root = _root_configured_by(generator, path)
         if root is None or root in roots:
             continue
-        if not generator_named(row.name).is_root(workspace, root, path):
+        if not generator_named(generator.name).is_root(workspace, root, path):
             continue
-        companions = [file for file in _companions(row, root, landmarks) if file != path]
-        if site := _read_site(workspace, row.name, root, (path, *companions)):
+        other_files = [
+            file for file in _secondary_files(generator, root, settings_files) if file != path
+        ]
+        if site := _read_site(workspace, generator.name, root, (path, *other_files)):
             roots.add(root)
             yield site
 
 
-def _root_configured_by(row: GeneratorRow, path: str) -> str | None:
-    """Return the root of the site whose main settings file is `path`, or None if it is no such.
+def _root_configured_by(generator: GeneratorRow, path: str) -> str | None:
+    """Return the root of the site that `path` configures: `docs` for `docs/.vitepress/config.ts`.
 
-    For example, `docs/.vitepress/config.ts` gives `docs`.
+    Return None if `path` is not named like one of this generator's main settings files.
     """
-    if not path.endswith(row.main_files):
+    if not path.endswith(generator.main_files):
         return None
     # The longest goes first, or `config/_default/hugo.toml` would pass for a `hugo.toml`.
-    for main_file in sorted(row.main_files, key=len, reverse=True):
+    for main_file in sorted(generator.main_files, key=len, reverse=True):
         if path == main_file:
             return ""
         if path.endswith(f"/{main_file}"):
@@ -71,13 +77,15 @@ def _root_configured_by(row: GeneratorRow, path: str) -> str | None:
     return None
 
 
-def _companions(row: GeneratorRow, root: str, landmarks: Sequence[str]) -> Iterator[str]:
-    """Yield the landmarks that hold more of the settings of the site at `root`."""
+def _secondary_files(
+    generator: GeneratorRow, root: str, settings_files: Sequence[str]
+) -> Iterator[str]:
+    """Yield the secondary settings files of the site at `root`, such as its `sidebars.js`."""
     prefix = paths.child(root, "")
-    for path in landmarks:
+    for path in settings_files:
         if not path.startswith(prefix):
             continue
-        if any(pattern.matches(path.removeprefix(prefix)) for pattern in row.companions):
+        if any(pattern.matches(path.removeprefix(prefix)) for pattern in generator.companions):
             yield path
 
 
@@ -94,6 +102,7 @@ def _read_site(workspace: Workspace, kind: str, root: str, files: tuple[str, ...
     if site is None or not files:
         return site
 
+    # Record what could not be read, so that links are left unverified and not called broken.
     main = facts[files[0]]
     if main.is_malformed or (len(files) == 1 and _imports_settings(main, settings)):
         settings.unread.append(Unread("its settings"))
@@ -105,6 +114,7 @@ def _read_site(workspace: Workspace, kind: str, root: str, files: tuple[str, ...
 
 
 def _settings_file(workspace: Workspace, path: str) -> SettingsFile:
+    """Return a file's parsed settings. One that cannot be read counts as malformed."""
     return workspace.facts(SETTINGS, path) or SettingsFile(is_malformed=True)
 
 
@@ -122,45 +132,58 @@ def _imports_settings(main: SettingsFile, settings: Settings) -> bool:
     return False
 
 
-def _site_meant_by(row: SiteRow, sites: Sequence[Site]) -> Site | None:
-    """Return the innermost site of the row's kind that holds the row's pages."""
-    holders = []
+def _site_overridden_by(configured: SiteRow, sites: Sequence[Site]) -> Site | None:
+    """Return the detected site that a `[[sites]]` entry of the user's configuration overrides.
+
+    That is the innermost site of the same generator that contains the entry's `pages` folder.
+    """
+    matches = []
     for site in sites:
-        holds_pages = site.mount_of(row.pages) or paths.is_within(row.pages, site.root)
-        if site.kind == row.kind and holds_pages:
-            holders.append(site)
-    return max(holders, key=lambda site: len(site.root), default=None)
+        holds_pages = site.mount_of(configured.pages) or paths.is_within(
+            configured.pages, site.root
+        )
+        if site.kind == configured.kind and holds_pages:
+            matches.append(site)
+    return max(matches, key=lambda site: len(site.root), default=None)
 
 
-def _stated_site(workspace: Workspace, row: SiteRow, detected: Site | None) -> Site:
-    """Return the detected site, or the generator's default one, with what the row states."""
-    site = detected or _read_site(workspace, row.kind, row.pages, files=())
+def _configured_site(workspace: Workspace, configured: SiteRow, detected: Site | None) -> Site:
+    """Apply a `[[sites]]` entry of the user's configuration to the site that was detected.
+
+    The entry sets the main folder of pages, and may set the static folders and the base, which is
+    the URL path that the site is published under. Any other value stays as it was.
+    """
+    # If no site was detected, reading no settings files gives the generator's defaults.
+    site = detected or _read_site(workspace, configured.kind, configured.pages, files=())
     if site is None:
-        site = Site(row.kind, row.pages, (Mount(row.pages),))
-    main_mount = site.mounts[0]
-    other_mounts = [mount for mount in site.mounts[1:] if mount.folder != row.pages]
+        site = Site(configured.kind, configured.pages, (PageFolder(configured.pages),))
+    main_folder = site.mounts[0]
+    other_folders = [
+        page_folder for page_folder in site.mounts[1:] if page_folder.folder != configured.pages
+    ]
 
-    static = row.static
+    static = configured.static
     if static is None:
         # Static files that lay among the pages go where the pages go.
-        moved = {main_mount.folder: row.pages}
+        moved = {main_folder.folder: configured.pages}
         static = tuple(moved.get(folder, folder) for folder in site.static)
-    base = site.base if row.base is None else row.base
+    base = site.base if configured.base is None else configured.base
     return site._replace(
-        kind=row.kind,
-        mounts=(main_mount._replace(folder=row.pages), *other_mounts),
+        kind=configured.kind,
+        mounts=(main_folder._replace(folder=configured.pages), *other_folders),
         static=static,
         base=base,
+        # The user has described the site, so unreadable settings no longer excuse a broken link.
         unknown=Unknown.NOTHING,
         unread=(),
     )
 
 
-def _with_host_redirects(site: Site, landmarks: Sequence[str]) -> Site:
+def _with_host_redirects(site: Site, settings_files: Sequence[str]) -> Site:
     """Return the site with the redirect files of its host, such as `_redirects`, in `files`."""
     folders = {site.root, *paths.ancestors(site.root), *site.static}
     files = list(site.files)
-    for path in landmarks:
+    for path in settings_files:
         if paths.name(path) in HOST_REDIRECTS and paths.parent(path) in folders:
             files.append(path)
     return site._replace(files=tuple(files))
@@ -172,5 +195,7 @@ def navigation(workspace: Workspace, path: str) -> tuple[Ref, ...]:
     settings = Settings(written_settings(workspace, path))
     if site is None or paths.name(path) in HOST_REDIRECTS:
         return ()
+    # A generator may yield one value twice, so keep one reference for each offset.
     by_start = {ref.start: ref for ref in generator_of(site).navigation(site, path, settings)}
+    # Links to other hosts are not checked.
     return tuple(ref for _, ref in sorted(by_start.items()) if is_local(ref.text))

@@ -14,7 +14,7 @@ from mnemo.features.links.addresses import is_route, spelled_path, split_link
 from mnemo.features.links.sites.misses import Miss, judge_miss
 from mnemo.features.links.sites.routes import PAGE_IDS, serve, site_key
 from mnemo.features.links.sites.settings import Settings, is_index, plain_keys
-from mnemo.features.links.sites.site import Mount, Site
+from mnemo.features.links.sites.site import PageFolder, Site
 from mnemo.features.links.sites.urls import MeantRoutes, routes_meant
 from mnemo.formats import doc_format
 from mnemo.formats.facts import Setting
@@ -27,7 +27,7 @@ class Generator:
     """The rules of one site generator. A subclass overrides `site`, and whatever else differs."""
 
     title = ""
-    # Of the files that may be pages.
+    # The suffixes of the files that may be pages.
     suffixes: tuple[str, ...] = (".md",)
     # It puts the site's base before a link that starts with a slash.
     adds_base = False
@@ -55,30 +55,41 @@ class Generator:
             yield from settings
 
     def site(self, workspace: Workspace, root: str, settings: Settings) -> Site | None:
-        """Return the site that the settings describe, or None if they are another tool's."""
+        """Return the site that the settings describe, or None if they are another tool's.
+
+        `root` is the folder that the paths in the settings are relative to.
+        """
         raise NotImplementedError
 
     def summaries(self, site: Site) -> list[str]:
-        """Return the docs whose links decide which pages are built."""
+        """Return the docs whose links decide which pages are built, such as mdBook's SUMMARY.md."""
         return []
 
     def pages_setting(self, file: str) -> tuple[str, ...]:
-        """Return the keys that name the folder of pages, if mnemo can add them to `file`."""
+        """Return the keys of the setting that names the folder of pages, such as `("docs_dir",)`.
+
+        A move of that folder writes the setting into `file`. By default there is none to write.
+        """
         return ()
 
-    def routes(self, site: Site, mount: Mount, stem: str, front: FrontMatter) -> list[str]:
-        """Return a page's route, then its aliases.
+    def routes(
+        self, site: Site, page_folder: PageFolder, stem: str, front: FrontMatter
+    ) -> list[str]:
+        """Return the URL paths at which a page is served: its own route, then its aliases.
 
-        `stem` is the page's path in the mount, without its suffix.
+        `stem` is the page's path below `page_folder` without its suffix, such as `guide/setup`.
         """
-        return [f"{mount.route}{stem}.html"]
+        return [f"{page_folder.route}{stem}.html"]
 
     def implied_routes(self, site: Site, path: str) -> list[str]:
         """Return the other routes that exist because the page does, such as its folder's."""
         return []
 
     def ids(self, site: Site, path: str, front: FrontMatter) -> list[str]:
-        """Return what the generator's own notation can call the page, besides its path."""
+        """Return the names, besides its path, by which a reference can find the page.
+
+        Docusaurus' sidebars name a page by a doc id, for example. By default there are none.
+        """
         return []
 
     def navigation(self, site: Site, path: str, settings: Settings) -> Iterable[Ref]:
@@ -88,29 +99,38 @@ class Generator:
     def redirects(self, site: Site, settings: Settings) -> Iterator[tuple[str, str]]:
         """Yield the old and the new route of each redirect in a settings file.
 
-        Most hosts have rows with a `from` and a `to`, or a `source` and a `destination`.
+        This reads the entries of most hosts: `{from, to}` or `{source, destination}`.
         """
-        for row in _redirect_rows(settings):
-            if row["status"] != ["404"]:
-                yield from product(row["from"] + row["source"], row["to"] + row["destination"])
+        for rule in _redirect_rules(settings):
+            # A rule that answers with 404 shows an error page, so its old route is still broken.
+            if rule["status"] != ["404"]:
+                yield from product(rule["from"] + rule["source"], rule["to"] + rule["destination"])
 
     def candidate_files(self, site: Site, source: str, ref: Ref, address: str) -> list[str]:
         """Return the files that a reference may name directly, in the order that they are tried.
 
         `address` is the reference's decoded path, without a query or a fragment.
         """
+        # `guide/` and `/logo.png` are URLs, which the caller looks up among the site's routes.
         if is_route(address) or address.startswith("/"):
             return []
         return paths_beside(source, address)
 
     def built_url(self, site: Site, ref: Ref, address: str) -> str | None:
-        """Return the reference as the built page has it, or None if it can only name a file."""
+        """Return a reference's URL in the built page, or None if it can only name a file.
+
+        By default a link keeps its decoded `address`, and other kinds, such as includes, have no
+        URL.
+        """
         if ref.kind == LINK:
             return address
         return None
 
     def anchor_elsewhere(self, workspace: Workspace, site: Site, name: str) -> Resolution | None:
-        """Return what `#name` means in a page that has no such anchor, if anything."""
+        """Return where a link to `#name` leads when its own page has no such anchor.
+
+        By default it leads nowhere, which is None. Sphinx looks for a label in the other pages.
+        """
         return None
 
     def locate(self, workspace: Workspace, site: Site, source: str, ref: Ref) -> Resolution:
@@ -122,53 +142,58 @@ class Generator:
         address = unquote(written)
         files = self.candidate_files(site, source, ref, address)
         if file := _first_existing_file(workspace, files):
-            return _with_name(file, fragment)
+            return _with_fragment(file, fragment)
         if page := _page_with_id(workspace, site, ref):
-            return _with_name(page, fragment)
+            return _with_fragment(page, fragment)
 
-        meant = MeantRoutes([], stays_inside=True)
+        candidates = MeantRoutes([], stays_inside=True)
         url = self.built_url(site, ref, address)
         if url is not None:
-            meant = routes_meant(workspace, site, source, ref, url)
-        for route in meant.routes:
+            candidates = routes_meant(workspace, site, source, ref, url)
+        for route in candidates.routes:
             if served := serve(workspace, site, route):
-                return _with_name(served, fragment)
-        return judge_miss(workspace, site, Miss(source, ref, files, meant))
+                return _with_fragment(served, fragment)
+        return judge_miss(workspace, site, Miss(source, ref, files, candidates))
 
     def intended_path(self, workspace: Workspace, site: Site, source: str, ref: Ref) -> str | None:
-        """Return the path that a reference asks for, whether or not anything is there.
+        """Return the repository path that a reference points at, even if nothing is there.
 
-        A route asks for that path among the pages. An alias such as `@images/` asks for none.
+        This lets a move keep track of an unresolved link. The route `/setup` gives `docs/setup` if
+        the pages are in `docs`. Return None if it cannot be told, as for the alias `@images/a.png`.
         """
         address = unquote(split_link(ref.text)[0])
-        as_spelled = spelled_path(source, address)
-        files = self.candidate_files(site, source, ref, address)
-        if as_spelled in files:
-            return as_spelled
-        if files:
-            return files[0]
+        literal_path = spelled_path(source, address)
+        candidates = self.candidate_files(site, source, ref, address)
+        if literal_path in candidates:
+            return literal_path
+        if candidates:
+            return candidates[0]
         if address.startswith(("@", "~")):
             return None
 
         is_relative_link = ref.kind == LINK and not address.startswith("/")
         names_file = doc_format(address) or (ref.is_plain_link and not is_route(address))
         if is_relative_link and names_file:
-            return as_spelled
+            return literal_path
+        # Otherwise it is a URL, and its route is mapped back to the folder that serves it.
         url = self.built_url(site, ref, address)
         if url is None:
             return None
         routes = routes_meant(workspace, site, source, ref, url).routes
-        mount = _mount_serving(site, routes[0]) if routes else None
-        if mount:
-            return paths.join(mount.folder, routes[0].removeprefix(mount.route) or ".")
+        page_folder = _page_folder_serving(site, routes[0]) if routes else None
+        if page_folder:
+            return paths.join(page_folder.folder, routes[0].removeprefix(page_folder.route) or ".")
         if is_relative_link:
-            return as_spelled
+            return literal_path
         return None
 
 
-def _redirect_rows(settings: Settings) -> Iterable[defaultdict[str, list[str]]]:
-    """Return each row of a `redirects` or `rewrites` list, as its values by their keys."""
-    rows: dict[tuple[str, ...], defaultdict[str, list[str]]] = {}
+def _redirect_rules(settings: Settings) -> Iterable[defaultdict[str, list[str]]]:
+    """Group the settings of a `redirects` or `rewrites` list into one dict for each rule.
+
+    An example is `{"from": ["/old", "/older"], "to": ["/new"]}`. A missing key gives `[]`.
+    """
+    rules: dict[tuple[str, ...], defaultdict[str, list[str]]] = {}
     for setting in settings.all:
         keys = plain_keys(setting)
         if "redirects" not in keys and "rewrites" not in keys:
@@ -176,13 +201,16 @@ def _redirect_rows(settings: Settings) -> Iterable[defaultdict[str, list[str]]]:
         if is_index(keys[-1]) and keys[-2] == "from":
             # `from` may be a list of routes.
             keys = keys[:-1]
-        row = rows.setdefault(keys[:-1], defaultdict(list))
-        row[keys[-1]].append(setting.value)
-    return rows.values()
+        rule = rules.setdefault(keys[:-1], defaultdict(list))
+        rule[keys[-1]].append(setting.value)
+    return rules.values()
 
 
 def _first_existing_file(workspace: Workspace, candidates: list[str]) -> Resolution | None:
-    """Return the first candidate that exists and is no folder. Only a plain file is a target."""
+    """Resolve to the first candidate path that exists and is not a folder, or return None.
+
+    A symlink or a submodule resolves to `FOREIGN`, which means that it is not checked.
+    """
     for path in candidates:
         file = workspace.find(path)
         if file is None or file.kind == FOLDER:
@@ -194,16 +222,20 @@ def _first_existing_file(workspace: Workspace, candidates: list[str]) -> Resolut
 
 
 def _page_with_id(workspace: Workspace, site: Site, ref: Ref) -> Resolution | None:
-    """Return the page that a reference in the generator's own notation names by its id."""
+    """Return the page that a reference names by its id, as a Docusaurus sidebar entry does.
+
+    Return None if no page has that id. Plain links and includes never name a page by id.
+    """
     if ref.kind in (LINK, INCLUDE):
         return None
     written, _ = split_link(ref.text)
-    holders = workspace.files_defining(PAGE_IDS, site_key(site, ref.qualifier + written))
-    return found_or_ambiguous([Target(holder.path) for holder in holders])
+    # The qualifier is a prefix that limits the search to one folder of pages.
+    pages = workspace.files_defining(PAGE_IDS, site_key(site, ref.qualifier + written))
+    return found_or_ambiguous([Target(page.path) for page in pages])
 
 
 def found_or_ambiguous(targets: list[Target]) -> Resolution | None:
-    """Return the resolution for a name that these targets have, or None if there are none."""
+    """Turn the matches for a name into a result: found if one, ambiguous if more, None if none."""
     if not targets:
         return None
     if len(targets) > 1:
@@ -211,20 +243,25 @@ def found_or_ambiguous(targets: list[Target]) -> Resolution | None:
     return Resolution(Reach.FOUND, tuple(targets))
 
 
-def _with_name(resolution: Resolution, fragment: str) -> Resolution:
+def _with_fragment(resolution: Resolution, fragment: str) -> Resolution:
     """Return the resolution with the link's fragment as the name in each target."""
     targets = tuple(Target(target.path, fragment) for target in resolution.targets)
     return resolution._replace(targets=targets)
 
 
-def _mount_serving(site: Site, route: str) -> Mount | None:
+def _page_folder_serving(site: Site, route: str) -> PageFolder | None:
     """Return the folder of pages whose own route is the longest prefix of `route`."""
-    mounts = [mount for mount in site.mounts if route.startswith(mount.route)]
-    return max(mounts, key=lambda mount: len(mount.route), default=None)
+    page_folders = [
+        page_folder for page_folder in site.mounts if route.startswith(page_folder.route)
+    ]
+    return max(page_folders, key=lambda page_folder: len(page_folder.route), default=None)
 
 
 def paths_from(folders: Iterable[str], address: str) -> list[str]:
-    """Return the path that an address names from each folder, unless it leaves the repository."""
+    """Join an address to each folder, and return the distinct repository paths that result.
+
+    A leading slash is ignored. The repository's root, and any path outside it, is left out.
+    """
     joined = []
     for folder in folders:
         path = paths.join(folder, address.lstrip("/"))
@@ -234,19 +271,25 @@ def paths_from(folders: Iterable[str], address: str) -> list[str]:
 
 
 def paths_beside(source: str, address: str) -> list[str]:
-    """Return the path that an address names from the folder of `source`, as a list of 0 or 1."""
+    """Join an address to the folder of the file `source`, and return the path in a list.
+
+    The list is empty if the address leads to the repository's root or outside it.
+    """
     return paths_from([paths.parent(source)], address)
 
 
 def paths_rooted_or_beside(root: str, source: str, address: str) -> list[str]:
-    """Return the path from `root` if the address starts with a slash, or else from `source`."""
+    """Resolve `/a.png` against the folder `root`, and `a.png` against the folder of `source`.
+
+    The repository path comes in a list, which is empty if the address leaves the repository.
+    """
     if address.startswith("/"):
         return paths_from([root], address)
     return paths_beside(source, address)
 
 
 def folders_named(root: str, names: Iterable[str]) -> list[str]:
-    """Return the folders that a list in the settings names from the site's root."""
+    """Return the repository paths of folders that a site's settings name relative to `root`."""
     folders = []
     for name in names:
         folders += paths_from([root], name)
@@ -254,10 +297,14 @@ def folders_named(root: str, names: Iterable[str]) -> list[str]:
 
 
 def with_endings(stems: Iterable[str], endings: Iterable[str]) -> list[str]:
-    """Return the first stem with each ending, then the second, and so on."""
+    """Return each stem with each ending, in order: `a.md`, `a/index.md`, `b.md`, `b/index.md`."""
     return [stem + ending for stem, ending in product(stems, endings)]
 
 
 def ref_at(setting: Setting, kind: str, notation: Notation = "", qualifier: str = "") -> Ref:
-    """Return a setting's value as a reference, at the value's place in its file."""
+    """Return a setting's value, such as a sidebar's link, as a reference to check and repair.
+
+    `notation` says how the address is written. `qualifier` is a prefix that it is looked up under,
+    such as a sidebar group's base.
+    """
     return Ref(kind, setting.value, setting.start, setting.end, qualifier, notation=notation)

@@ -9,7 +9,7 @@ from mnemo.core.model.refs import Ref
 from mnemo.features.links.addresses import is_route
 from mnemo.features.links.sites.generator import ANY_ROUTE, Generator, paths_beside, paths_from
 from mnemo.features.links.sites.settings import Settings, route_of
-from mnemo.features.links.sites.site import Mount, Site
+from mnemo.features.links.sites.site import PageFolder, Site
 
 # What generators call a folder's own page. Next.js has `page`, and SvelteKit `+page`.
 _FOLDER_PAGES = ("index", "_index", "readme", "page", "+page")
@@ -17,7 +17,7 @@ _FOLDER_PAGES = ("index", "_index", "readme", "page", "+page")
 _PAGE_ENDINGS = (".md", ".mdx", "/index.md", "/index.mdx", "/README.md", "/README.mdx")
 # The `01-` of `01-setup`.
 _SORTING_NUMBER = r"\A[0-9]+[-_.](?=\D)"
-# A folder such as `(guides)`, which groups pages but is no step of their routes.
+# A folder such as `(guides)`, which groups pages but is not part of their routes.
 _GROUP = r"\(.*\)"
 
 
@@ -27,11 +27,22 @@ class Generic(Generator):
     is_read_on_github = True
 
     def site(self, workspace: Workspace, root: str, settings: Settings) -> Site:
+        """Return a site for an unknown generator, whose pages and static files are all in `root`.
+
+        Nothing is known of its build, so it may have any style of anchors, and may add any route.
+        """
         return Site(
-            "generic", root, (Mount(root),), static=(root,), slugs="any", generated=(ANY_ROUTE,)
+            "generic",
+            root,
+            (PageFolder(root),),
+            static=(root,),
+            slugs="any",
+            generated=(ANY_ROUTE,),
         )
 
-    def routes(self, site: Site, mount: Mount, stem: str, front: FrontMatter) -> list[str]:
+    def routes(
+        self, site: Site, page_folder: PageFolder, stem: str, front: FrontMatter
+    ) -> list[str]:
         """Return each route that some generator would give the page, the likeliest first."""
         usual = page_route(stem)
         routes = [usual, route_of(stem), f"/{stem}.html", usual.lower()]
@@ -61,13 +72,13 @@ def page_route(stem: str) -> str:
 
     Groups, numbers that only sort, and the name of a folder's own page are left out.
     """
-    steps = []
-    for step in stem.split("/"):
-        if not re.fullmatch(_GROUP, step):
-            steps.append(re.sub(_SORTING_NUMBER, "", step))
-    if steps and steps[-1].lower() in _FOLDER_PAGES:
-        steps.pop()
-    return route_of(*steps)
+    segments = []
+    for segment in stem.split("/"):
+        if not re.fullmatch(_GROUP, segment):
+            segments.append(re.sub(_SORTING_NUMBER, "", segment))
+    if segments and segments[-1].lower() in _FOLDER_PAGES:
+        segments.pop()
+    return route_of(*segments)
 
 
 GENERATOR: Generator = Generic()

@@ -27,7 +27,7 @@ from mnemo.features.links.sites.options import (
     table_row,
 )
 from mnemo.features.links.sites.settings import Settings, route_of
-from mnemo.features.links.sites.site import Mount, Site
+from mnemo.features.links.sites.site import PageFolder, Site
 from mnemo.formats import doc_format
 from mnemo.formats.facts import Setting
 
@@ -58,7 +58,7 @@ class _Languages(NamedTuple):
     is_default_prefixed: bool
 
     def prefix(self, language: str) -> str:
-        """Return the step that a language's routes start with, or "" if they have none."""
+        """Return the `fr` of `/fr/setup/`, or "" for a default language that has no such prefix."""
         if self.is_default_prefixed or language != self.default:
             return language
         return ""
@@ -66,7 +66,7 @@ class _Languages(NamedTuple):
 
 class _Folders(NamedTuple):
     # The pages, by their folder.
-    mounts: dict[str, Mount]
+    page_folders: dict[str, PageFolder]
     # The static files that are served from the root, and those with a route of their own.
     static: list[str]
     static_mounts: list[Option]
@@ -78,7 +78,10 @@ class Hugo(Generator):
     adds_base = True
 
     def is_root(self, workspace: Workspace, root: str, file: str) -> bool:
-        """Return whether the file is named for Hugo, or else stands beside one of its folders."""
+        """Return whether `root` may be a Hugo site, as other tools have a `config.toml` too.
+
+        It may if `file` is named like `hugo.toml`, or if `root` has one of Hugo's usual folders.
+        """
         if paths.stem(file) == "hugo":
             return True
         entries = workspace.snapshot.children(root)
@@ -97,6 +100,7 @@ class Hugo(Generator):
                     yield setting._replace(keys=(table, *setting.keys))
 
     def site(self, workspace: Workspace, root: str, settings: Settings) -> Site | None:
+        """Return the site that Hugo's settings describe, or None if they are another tool's."""
         if not _are_hugo_settings(settings):
             return None
         default_language = settings.text("defaultContentLanguage", default="en")
@@ -104,12 +108,15 @@ class Hugo(Generator):
         is_default_prefixed = settings.text("defaultContentLanguageInSubdir") == "true"
         languages = _Languages(default_language, settings.names("languages"), is_default_prefixed)
         folders = _site_folders(root, pages, settings, languages)
-        # The first mount counts as the site's main one, so those that exist go first.
-        mounts = sorted(folders.mounts.values(), key=lambda mount: not workspace.find(mount.folder))
+        # The first folder of pages counts as the main one, so those that exist go first.
+        page_folders = sorted(
+            folders.page_folders.values(),
+            key=lambda page_folder: not workspace.find(page_folder.folder),
+        )
         return Site(
             "hugo",
             root,
-            tuple(mounts),
+            tuple(page_folders),
             static=(*folders.static, paths.child(root, "assets")),
             base=settings.base("baseURL") or "/",
             slugs="hugo",
@@ -120,11 +127,14 @@ class Hugo(Generator):
     def pages_setting(self, file: str) -> tuple[str, ...]:
         return ("contentDir",)
 
-    def routes(self, site: Site, mount: Mount, stem: str, front: FrontMatter) -> list[str]:
+    def routes(
+        self, site: Site, page_folder: PageFolder, stem: str, front: FrontMatter
+    ) -> list[str]:
         """Return the route that a page's `url` or its path gives it, and then its aliases."""
-        prefix, stem = _split_language(site, mount, stem)
+        prefix, stem = _split_language(site, page_folder, stem)
         url = front.text("url")
         if url.startswith("/"):
+            # A `url` that starts with a slash gets no language prefix.
             prefix = "/"
         if url.endswith(".html"):
             route = url
@@ -140,36 +150,48 @@ class Hugo(Generator):
             if alias.startswith("/"):
                 routes.append(alias)
             elif alias:
+                # A relative alias is resolved against the parent of the page's route.
                 routes.append(f"/{paths.join(folder, alias)}")
         return routes
 
     def implied_routes(self, site: Site, path: str) -> list[str]:
         """Return the route of the page's top-level folder, which is a section with a list page."""
-        mount = site.mount_of(path) or site.mounts[0]
-        section, slash, _ = paths.relative(path, mount.folder).partition("/")
+        page_folder = site.mount_of(path) or site.mounts[0]
+        section, slash, _ = paths.relative(path, page_folder.folder).partition("/")
         if not slash:
             return []
-        return [_urlize(site, route_of(mount.route, section))]
+        return [_urlize(site, route_of(page_folder.route, section))]
 
     def ids(self, site: Site, path: str, front: FrontMatter) -> list[str]:
-        """Return the page's bare name, by which `ref` finds it from anywhere."""
+        """Return the page's bare name, by which Hugo's `ref` shortcode finds it from anywhere.
+
+        For `setup/index.md` that is its folder's name: `setup` or `setup.md`.
+        """
         name = paths.stem(path)
         if name in _FOLDER_PAGES:
             name = paths.name(paths.parent(path))
         return [name, f"{name}.md"]
 
     def navigation(self, site: Site, path: str, settings: Settings) -> Iterator[Ref]:
-        """Yield the `pageRef` and the `url` of each menu entry."""
+        """Yield the `pageRef` and the `url` of each menu entry in the settings file at `path`."""
         for setting in settings.all:
             key = setting.keys[-1]
+            # Other settings have a `url` too. A menu's is under a `menu` key, or in `menus.toml`.
             is_menu_url = key == "url" and any("menu" in name for name in (path, *setting.keys))
             if is_menu_url or key.lower() == "pageref":
+                # `LOOSE`: the value need not be a page of this site, so it is repaired when its
+                # page moves, but not reported merely for being unknown.
                 yield ref_at(setting, LINK, LOOSE)
 
     def candidate_files(self, site: Site, source: str, ref: Ref, address: str) -> list[str]:
-        """Return the assets that an address may name, or the pages if Hugo looks them up."""
-        own_mount = site.mount_of(source) or site.mounts[0]
-        roots = [mount.folder for mount in (own_mount, *site.mounts)]
+        """Return the files that an address in `source` may name, in the order to try them.
+
+        Hugo finds a page by its file only for a `ref` shortcode, which has the kind `PAGE`, or for
+        a Markdown link that a link render hook rewrites. Other links to pages are URLs, and give
+        none.
+        """
+        own_folder = site.mount_of(source) or site.mounts[0]
+        roots = [page_folder.folder for page_folder in (own_folder, *site.mounts)]
         if _is_asset(address):
             return _asset_files(site, source, address, roots)
         if ref.kind == PAGE:
@@ -180,7 +202,7 @@ class Hugo(Generator):
         return _page_files(source, address, roots)
 
     def built_url(self, site: Site, ref: Ref, address: str) -> str | None:
-        """Return the address, unless it is a `ref` to a file.
+        """Return the URL to look up, or None for a `ref` shortcode that names a file.
 
         A `ref` without a suffix counts as a URL, since it also finds a section with no page.
         """
@@ -189,7 +211,10 @@ class Hugo(Generator):
         return address
 
     def locate(self, workspace: Workspace, site: Site, source: str, ref: Ref) -> Resolution:
-        """Locate a reference. A theme or a link hook may rescue one that starts with a slash."""
+        """Return the file that a reference leads to, with two fallbacks for a missing `/address`.
+
+        An asset may come from the theme, and a link render hook may find a page by its file's path.
+        """
         located = super().locate(workspace, site, source, ref)
         address, _ = split_link(ref.text)
         if not located.dangles or not address.startswith("/"):
@@ -209,6 +234,7 @@ def _are_hugo_settings(settings: Settings) -> bool:
     if settings.under("base_url"):
         # This is Zola's spelling, and its file has the same name.
         return False
+    # With no settings to go by, the caller gets Hugo's defaults.
     if not settings.all:
         return True
     keys = map(str.lower, settings.names())
@@ -216,35 +242,42 @@ def _are_hugo_settings(settings: Settings) -> bool:
 
 
 def _site_folders(root: str, pages: str, settings: Settings, languages: _Languages) -> _Folders:
-    """Return the folders that `contentDir`, `staticDir` and `module.mounts` serve."""
+    """Return a Hugo site's folders of pages and of static files, with the routes that they have.
+
+    They come from `contentDir`, `staticDir` and `module.mounts`. `pages` is the main `contentDir`.
+    """
     route = f"/{languages.default}/" if languages.is_default_prefixed else "/"
-    mounts = {pages: Mount(pages, route)}
+    page_folders = {pages: PageFolder(pages, route)}
     for language in languages.names:
         if settings.under("languages", language, "contentDir"):
             folder = settings.folder(root, "languages", language, "contentDir")
-            mounts[folder] = Mount(folder, route_of(languages.prefix(language).lower()))
+            page_folders[folder] = PageFolder(folder, route_of(languages.prefix(language).lower()))
 
     static = folders_named(root, settings.values("staticDir") or ["static"])
     static_mounts = []
-    for row in settings.rows("module", "mounts"):
-        component, _, route = row.text("target").partition("/")
-        language = _language_of_mount(row)
+    for entry in settings.rows("module", "mounts"):
+        # A `target` such as `content/blog` serves the `source` folder's pages at `/blog/`.
+        component, _, route = entry.text("target").partition("/")
+        language = _language_of_mount(entry)
         if component == "content":
-            folder = row.folder(root, "source")
-            mounts[folder] = Mount(folder, route_of(languages.prefix(language), route))
+            folder = entry.folder(root, "source")
+            page_folders[folder] = PageFolder(folder, route_of(languages.prefix(language), route))
         elif component == "static" and route:
-            folder = row.folder(root, "source")
+            folder = entry.folder(root, "source")
             static_mounts.append(table_row(_STATIC_MOUNTS, f"/{route}/", folder))
         elif component == "static":
-            static.append(row.folder(root, "source"))
-    return _Folders(mounts, static, static_mounts)
+            static.append(entry.folder(root, "source"))
+    return _Folders(page_folders, static, static_mounts)
 
 
-def _language_of_mount(row: Settings) -> str:
-    """Return the language that a row of `module.mounts` names in either notation, or ""."""
-    if language := row.text("lang"):
+def _language_of_mount(entry: Settings) -> str:
+    """Return the language of an entry of Hugo's `module.mounts`, or "" if it names none.
+
+    Hugo accepts it as `lang`, or in the list `sites.matrix.languages`.
+    """
+    if language := entry.text("lang"):
         return language
-    if languages := row.values("sites", "matrix", "languages"):
+    if languages := entry.values("sites", "matrix", "languages"):
         return languages[0]
     return ""
 
@@ -252,7 +285,10 @@ def _language_of_mount(row: Settings) -> str:
 def _options(
     workspace: Workspace, root: str, settings: Settings, languages: _Languages
 ) -> Iterator[Option]:
-    """Yield the settings that decide a page's route and how a link is looked up."""
+    """Yield the names and values of the settings that decide routes and how links are looked up.
+
+    A link hook is a template that rewrites Markdown links, so that they can name a page's file.
+    """
     yield _UGLY_URLS, settings.text("uglyURLs")
     yield _KEEPS_CASE, settings.text("disablePathToLower")
 
@@ -273,6 +309,10 @@ def _options(
 
 
 def _has_own_link_hook(workspace: Workspace, root: str, settings: Settings) -> bool:
+    """Return whether the site sets up render hooks, or has a `render-link` template.
+
+    Such a hook rewrites Markdown links, so that they can name a page by its file.
+    """
     if settings.under("markup", "goldmark", "renderHooks"):
         return True
     layouts = workspace.snapshot.walk(paths.child(root, "layouts"))
@@ -280,7 +320,7 @@ def _has_own_link_hook(workspace: Workspace, root: str, settings: Settings) -> b
 
 
 def _generated_routes(settings: Settings, languages: _Languages) -> tuple[str, ...]:
-    """Return how the routes start that a build adds: those of pagination and of taxonomies."""
+    """Return the prefixes of the routes that a build adds for pagination and for taxonomies."""
     for setting in settings.under("module", "imports"):
         if "mounts" in setting.keys:
             # An imported module may bring pages of its own.
@@ -293,17 +333,17 @@ def _generated_routes(settings: Settings, languages: _Languages) -> tuple[str, .
     return tuple(routes)
 
 
-def _split_language(site: Site, mount: Mount, stem: str) -> tuple[str, str]:
-    """Return how a page's route starts, and its stem without a language.
+def _split_language(site: Site, page_folder: PageFolder, stem: str) -> tuple[str, str]:
+    """Return the prefix of a page's route, and its stem without a language suffix.
 
-    For example, `setup.fr` gives `/fr/` and `setup`.
+    `setup.fr` gives `/fr/` and `setup`. A stem with no language takes its folder's route.
     """
     bare_stem, _, language = stem.rpartition(".")
     if bare_stem and language in option_list(site, _PREFIXED_LANGUAGES):
         return f"/{language}/", bare_stem
     if bare_stem and language == site.option(_DEFAULT_LANGUAGE):
         return "/", bare_stem
-    return mount.route, stem
+    return page_folder.route, stem
 
 
 def _route_from_path(site: Site, stem: str, front: FrontMatter) -> str:
@@ -313,6 +353,7 @@ def _route_from_path(site: Site, stem: str, front: FrontMatter) -> str:
         # A section's list takes no slug, permalink or ugly URL.
         return _urlize(site, route_of(*folders))
     if name == "index":
+        # `setup/index.md` is a page bundle, which is named after its folder.
         name = folders.pop() if folders else ""
 
     section = folders[0] if folders else "/"
@@ -322,6 +363,7 @@ def _route_from_path(site: Site, stem: str, front: FrontMatter) -> str:
     else:
         route = route_of(*folders, front.text("slug") or name)
     route = _urlize(site, route)
+    # With `uglyURLs`, every page but the home page is served as `setup.html`, not `setup/`.
     if name and is_on(site, _UGLY_URLS):
         return route.removesuffix("/") + ".html"
     return route
@@ -340,6 +382,7 @@ def _expand_permalink(pattern: str, folders: list[str], name: str, front: FrontM
     """Return a pattern such as `/:year/:slug/` with one page's values filled in."""
     slug = front.text("slug")
     title = front.text("title").strip("'\"").replace("/", "-")
+    # Without a date in front matter, it is read from a name such as `2024-05-01-launch`.
     date = front.text("date").strip("'\"") or name
     numbers = re.findall(r"[0-9]+", date)
     section = folders[0] if folders else ""
@@ -363,7 +406,11 @@ def _is_asset(address: str) -> bool:
 
 
 def _asset_files(site: Site, source: str, address: str, roots: list[str]) -> list[str]:
-    """Return where an asset may lie: in a mounted static folder, or among the pages."""
+    """Return the paths at which an asset that `source` links to, such as an image, may be.
+
+    First come the static folders that are served at a route which the address starts with. Then
+    `/a.png` is tried in each of `roots`, the folders of pages, and `a.png` beside `source`.
+    """
     files = []
     for route, folder in option_table(site, _STATIC_MOUNTS):
         if address.startswith(route):
@@ -374,7 +421,11 @@ def _asset_files(site: Site, source: str, address: str, roots: list[str]) -> lis
 
 
 def _page_files(source: str, address: str, roots: list[str]) -> list[str]:
-    """Return the files that `ref` tries for a page's path, those in the same language first."""
+    """Return the files that Hugo's `ref` shortcode in `source` tries for an address, in order.
+
+    It looks beside `source` and in `roots`, the folders of pages. In each place, a file in the
+    language of `source`, such as `setup.fr.md`, comes first.
+    """
     folders = []
     if not address.startswith("/"):
         folders.append(paths.parent(source))

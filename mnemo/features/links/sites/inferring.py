@@ -21,12 +21,13 @@ from mnemo.formats.slugs import heading_anchors
 # Fewer links than this may resolve by chance.
 _MIN_LINKS = 3
 _MIN_ANCHORS = 5
-_MAX_BASE_STEPS = 3
+_MAX_BASE_SEGMENTS = 3
 # How an address from a site's root starts. Zola has the second form.
 _FROM_ROOT = ("/", "@/")
 
 
 class _Link(NamedTuple):
+    # The doc that holds the link.
     doc: str
     # Decoded, and without its fragment.
     address: str
@@ -43,6 +44,7 @@ class _Pages:
     """The docs that may be a site's pages, to be looked up by route or by name."""
 
     def __init__(self, docs: Sequence[str]) -> None:
+        """Index each doc under the routes that it would have with each folder above it as root."""
         self.by_stem = {paths.stem(doc): doc for doc in docs}
         self._roots: defaultdict[str, set[str]] = defaultdict(set)
         for doc in docs:
@@ -52,12 +54,19 @@ class _Pages:
                 self._roots[route_of(stem).lower()].add(folder)
 
     def roots_serving(self, stem: str) -> set[str]:
-        """Return the folders that, as a site's root, would have a page at this path's route."""
+        """Return each folder that, if it were a site's root, would have a page for `stem`.
+
+        For `guide/setup`, that is `docs` if there is a `docs/guide/setup.md`.
+        """
         return self._roots.get(page_route(stem).lower(), set())
 
 
 def infer_sites(workspace: Workspace, docs: Sequence[str]) -> Iterator[SiteRow]:
-    """Yield a `[[sites]]` row for each folder whose links only work if a site serves it."""
+    """Yield a `[[sites]]` entry for each folder whose links only work if a site serves it.
+
+    `init` writes these into the configuration. Each round takes the likeliest site, and sets aside
+    the links in its folder.
+    """
     docs = [doc for doc in docs if site_of(workspace.scope, doc) is None]
     links = list(_broken_site_links(workspace, docs))
     if not links:
@@ -81,7 +90,7 @@ def infer_sites(workspace: Workspace, docs: Sequence[str]) -> Iterator[SiteRow]:
 
 
 def _broken_site_links(workspace: Workspace, docs: Sequence[str]) -> Iterator[_Link]:
-    """Yield the links that are broken on GitHub, and are written as a site's links are."""
+    """Yield the links that are broken on GitHub but look like a site's: `setup/` or `/a.png`."""
     for doc in docs:
         for ref in workspace.doc(doc).refs:
             if ref.kind != LINK or not on_github(workspace, doc, ref.text).dangles:
@@ -92,11 +101,16 @@ def _broken_site_links(workspace: Workspace, docs: Sequence[str]) -> Iterator[_L
 
 
 def _names_page(address: str) -> bool:
+    """Return whether an address is a route or a doc's path, and not an asset such as an image."""
     return is_route(address) or bool(doc_format(address))
 
 
 def _best_site(links: Sequence[_Link], pages: _Pages) -> _Guess | None:
-    """Return the site in which most of the links resolve, if they are most of its folder's."""
+    """Guess the folder of pages and the base URL path under which most of the broken links work.
+
+    Each link to a page votes for every guess that would resolve it. A guess needs `_MIN_LINKS`
+    votes, and over half of those links in its folder. Return None if no guess has that.
+    """
     links_by_folder = Counter[str]()
     relative_votes = Counter[str]()
     rooted_votes = Counter[_Guess]()
@@ -118,11 +132,12 @@ def _best_site(links: Sequence[_Link], pages: _Pages) -> _Guess | None:
         if score >= _MIN_LINKS and score > links_by_folder[guess.folder] / 2:
             likely.append(guess)
 
-    def merit(guess: _Guess) -> tuple[int, int, int]:
-        # A tie goes to the deeper folder, unless that takes a longer base.
+    def rank(guess: _Guess) -> tuple[int, int, int]:
+        # The most votes win, and then the most from links that start at the root. A tie goes to
+        # the deeper folder, unless that needs a longer base.
         return scores[guess], rooted_votes[guess], len(guess.folder) - 2 * len(guess.base)
 
-    return max(likely, key=merit, default=None)
+    return max(likely, key=rank, default=None)
 
 
 def _page_stem(address: str) -> str:
@@ -133,11 +148,15 @@ def _page_stem(address: str) -> str:
 
 
 def _sites_for_rooted_link(link: _Link, pages: _Pages) -> Iterator[_Guess]:
-    """Yield the sites in which a link from the root resolves. Its first steps may be the base."""
-    steps = _page_stem(link.address).lstrip("@").strip("/").split("/")
-    for base_length in range(min(len(steps), _MAX_BASE_STEPS + 1)):
-        base = route_of(*steps[:base_length])
-        for folder in pages.roots_serving("/".join(steps[base_length:])):
+    """Yield each folder and base URL path under which a link such as `/v2/setup` would work.
+
+    The base may be `/` with the page `v2/setup`, or `/v2/` with the page `setup`. The folder must
+    also contain the doc that has the link.
+    """
+    segments = _page_stem(link.address).lstrip("@").strip("/").split("/")
+    for base_length in range(min(len(segments), _MAX_BASE_SEGMENTS + 1)):
+        base = route_of(*segments[:base_length])
+        for folder in pages.roots_serving("/".join(segments[base_length:])):
             if paths.is_within(link.doc, folder):
                 yield _Guess(folder, base)
 
@@ -153,9 +172,10 @@ def _folders_for_relative_link(link: _Link, pages: _Pages) -> list[str]:
 def _relative_target(link: _Link, pages: _Pages) -> str | None:
     """Return the path of the page that a relative link would reach in a site, if any."""
     stem = _page_stem(link.address)
-    # It may count from the file's folder, or from the page's own URL.
+    # It may be relative to the file's folder, or to the page's own URL.
     for folder in (paths.parent(link.doc), without_suffix(link.doc)):
         target = paths.join(folder, stem)
+        # "" is the repository's root, so this asks whether a page has that full path.
         if target and "" in pages.roots_serving(target):
             return target
     if link.address.endswith(".html"):
@@ -165,9 +185,10 @@ def _relative_target(link: _Link, pages: _Pages) -> str | None:
 
 
 def _static_folders(workspace: Workspace, assets: set[str], pages: str) -> tuple[str, ...] | None:
-    """Return the folder in which most of the linked assets lie, and then the folder of pages.
+    """Guess a site's static folders: the one with most of the linked assets, and then `pages`.
 
-    `assets` are addresses such as `/img/logo.png`. Return None if the folder of pages will do.
+    The asset `/img/a.png` votes for `public` if `public/img/a.png` exists. Return None, which
+    leaves the default, if no asset is found or the folder of pages itself wins.
     """
     if not assets:
         return None
@@ -189,7 +210,11 @@ def _static_folders(workspace: Workspace, assets: set[str], pages: str) -> tuple
 
 
 def hyphenated_folders(workspace: Workspace, docs: Sequence[str]) -> list[str]:
-    """Return the top folders where more links spell `NO_DEV` as `#no-dev` than as GitHub does."""
+    """Return the top-level folders whose links assume hyphenated anchors, for `init` to set.
+
+    That style turns the heading `NO_DEV` into `#no-dev`, and GitHub's into `#no_dev`. Links of the
+    first style must lead by `_MIN_ANCHORS`. Docs of a known site have their own style.
+    """
     votes = Counter[str]()
     for doc in docs:
         top_folder, slash, _ = workspace.show(doc).partition("/")
@@ -211,7 +236,11 @@ def _linked_anchors(workspace: Workspace, doc: str) -> Iterator[Target]:
 
 
 def _vote_for_hyphens(workspace: Workspace, target: Target) -> int:
-    """Return 1 for an anchor that only works hyphenated, -1 if only on GitHub, and else 0."""
+    """Return a link's vote on which style of anchors its docs use, judging by its fragment.
+
+    It is 1 if only the hyphenated style has that anchor (`#no-dev` for the heading `NO_DEV`), -1 if
+    only GitHub's has it (`#no_dev`), and otherwise 0.
+    """
     page, anchor = target
     on_github_only, hyphenated_only = workspace.once_per_file(_differing_anchors, page)
     works_today = anchor in workspace.doc(page).anchors
@@ -226,5 +255,6 @@ def _differing_anchors(workspace: Workspace, page: str) -> tuple[set[str], set[s
     """Return the anchors that a page has only in GitHub's style, and only in the hyphenated one."""
     titles = [heading.title for heading in workspace.headings(page)]
     github = set[str]().union(*heading_anchors(titles, "github"))
+    # VitePress' style is the one that turns punctuation into hyphens.
     hyphenated = set[str]().union(*heading_anchors(titles, "vitepress"))
     return github - hyphenated, hyphenated - github

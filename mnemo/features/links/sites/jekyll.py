@@ -11,7 +11,7 @@ from mnemo.features.links.addresses import is_route
 from mnemo.features.links.sites.generator import ANY_ROUTE, Generator, paths_beside, paths_from
 from mnemo.features.links.sites.routes import without_suffix
 from mnemo.features.links.sites.settings import Settings, route_of
-from mnemo.features.links.sites.site import Mount, Site
+from mnemo.features.links.sites.site import PageFolder, Site
 
 _PERMALINK_STYLES = {
     "date": "/:categories/:year/:month/:day/:title:output_ext",
@@ -34,8 +34,10 @@ _COLLECTIONS_FOLDER = "collections"
 class _Document(NamedTuple):
     """A page's stem in its parts: `news/_posts/a` has `news`, `posts` and `a`."""
 
+    # The folders above the collection's own. For a post, they are its categories.
     above: str
     collection: str
+    # The path inside the collection.
     path: str
 
 
@@ -50,6 +52,7 @@ class Jekyll(Generator):
         return {"_toc.yml", "scaffolds"}.isdisjoint(workspace.snapshot.children(root))
 
     def site(self, workspace: Workspace, root: str, settings: Settings) -> Site | None:
+        """Return the site that `_config.yml` describes, or None if that file is Hexo's."""
         if settings.under("source_dir"):
             # This key is Hexo's.
             return None
@@ -57,7 +60,7 @@ class Jekyll(Generator):
         return Site(
             "jekyll",
             root,
-            (Mount(pages),),
+            (PageFolder(pages),),
             static=(pages,),
             base=settings.base("baseurl") or "/",
             slugs="kramdown",
@@ -65,9 +68,12 @@ class Jekyll(Generator):
             options=tuple(_options(settings).items()),
         )
 
-    def routes(self, site: Site, mount: Mount, stem: str, front: FrontMatter) -> list[str]:
+    def routes(
+        self, site: Site, page_folder: PageFolder, stem: str, front: FrontMatter
+    ) -> list[str]:
         """Return the route that a page's permalink gives it, and those that redirect to it."""
         document = _split_stem(site, stem)
+        # The site's options hold each collection's permalink pattern under its name.
         pattern = front.text("permalink") or site.option(document.collection)
         is_hidden = "/." in f"/{stem}"
         # Only posts may lie in any folder. Other collections are at the top.
@@ -79,26 +85,31 @@ class Jekyll(Generator):
         expanded = re.sub(r":([a-z_]+)", lambda token: values.get(token[1], ""), pattern)
         route = re.sub("/+", "/", f"/{expanded}")
         is_folder_page = document.collection == "pages" and values["name"] in ("index", "readme")
+        # An index or a README is served at its folder's route, unless it has a permalink of its
+        # own.
         if is_folder_page and not front.text("permalink"):
             return [route_of(paths.parent(document.path)), route]
         aliases = ["/" + alias.lstrip("/") for alias in front.values("redirect_from")]
         return [route, *aliases]
 
     def ids(self, site: Site, path: str, front: FrontMatter) -> list[str]:
-        """Return what `post_url` may call a post: its path below `_posts`, or its name."""
+        """Return what `{% post_url %}` may call a post: its path below `_posts`, or its name."""
         if "_posts/" not in path:
             return []
         below_posts = path.rpartition("_posts/")[2]
         return [without_suffix(below_posts), paths.stem(path)]
 
     def candidate_files(self, site: Site, source: str, ref: Ref, address: str) -> list[str]:
-        """Return the files that `include`, `include_relative`, `link` or a plain link may name."""
+        """Return the files that a Liquid tag or a plain link in `source` may name."""
         pages = site.mounts[0].folder
         if ref.kind == INCLUDE and ref.inclusion == AS_CODE:
+            # `{% include a.html %}`, which the parser tells from `include_relative` by `AS_CODE`.
             return paths_from([paths.child(pages, "_includes")], address)
         if ref.kind == INCLUDE:
+            # `{% include_relative a.md %}`
             return paths_beside(source, address)
         if ref.kind == PAGE:
+            # `{% link a.md %}` or `{% post_url a %}`
             collections = paths.child(pages, site.option(_COLLECTIONS_FOLDER))
             return paths_from([pages, collections], address)
         if is_route(address):
@@ -109,9 +120,14 @@ class Jekyll(Generator):
         return paths_beside(source, address)
 
     def locate(self, workspace: Workspace, site: Site, source: str, ref: Ref) -> Resolution:
-        """Locate a reference. A file that `_includes` lacks may be the theme's."""
+        """Return the file that a reference leads to, allowing for includes that a theme supplies.
+
+        A file that is missing from `_includes` is unverifiable instead of broken.
+        """
         located = super().locate(workspace, site, source, ref)
-        if located.dangles and ref.kind == INCLUDE and ref.inclusion == AS_CODE:
+        # The parser marks `{% include %}` as `AS_CODE`, unlike `{% include_relative %}`.
+        reads_includes_folder = ref.kind == INCLUDE and ref.inclusion == AS_CODE
+        if located.dangles and reads_includes_folder:
             return Resolution(Reach.UNKNOWN, cause="the theme may bring it")
         return located
 
@@ -120,6 +136,7 @@ def _options(settings: Settings) -> dict[str, str]:
     """Return the permalink pattern of each collection by its name, and the collections' folder."""
     style = settings.text("permalink", default="date")
     post_pattern = _PERMALINK_STYLES.get(style, style)
+    # Other pages end in a slash if posts do, and otherwise in `.html`.
     ending = "/" if post_pattern.endswith("/") else ":output_ext"
     options = {
         "pages": f"/:path{ending}",
@@ -129,22 +146,29 @@ def _options(settings: Settings) -> dict[str, str]:
     for name in settings.plugin_names("collections"):
         default = options.get(name, f"/:collection/:path{ending}")
         options[name] = settings.text("collections", name, "permalink", default=default)
-    for row in settings.rows("defaults"):
-        if pattern := row.text("values", "permalink", if_computed=""):
-            options[_collection_in_scope(row)] = pattern
+    # `defaults` gives front matter to whole collections, and a permalink there overrides.
+    for entry in settings.rows("defaults"):
+        if pattern := entry.text("values", "permalink", if_computed=""):
+            options[_collection_in_scope(entry)] = pattern
     return options
 
 
-def _collection_in_scope(row: Settings) -> str:
-    """Return the collection that a row of `defaults` applies to."""
-    if collection := row.text("scope", "type", if_computed=""):
+def _collection_in_scope(entry: Settings) -> str:
+    """Return the collection that an entry of Jekyll's `defaults` list applies to.
+
+    Its scope names it by `type: posts` or by `path: _posts`. With neither, it is "pages".
+    """
+    if collection := entry.text("scope", "type", if_computed=""):
         return collection
-    folder = row.text("scope", "path", if_computed="")
+    folder = entry.text("scope", "path", if_computed="")
     return folder.lstrip("_") or "pages"
 
 
 def _generated_routes(workspace: Workspace, pages: str, settings: Settings) -> tuple[str, ...]:
-    """Return how the routes start that a build adds, such as those of a theme's styles."""
+    """Return the prefixes of the routes that a build adds with no source file, such as `/css/`.
+
+    With an unknown plug-in, or one of the site's own in `_plugins`, any route may exist.
+    """
     if settings.has_plugin_besides(_KNOWN_PLUGINS, "plugins"):
         return (ANY_ROUTE,)
     if workspace.find(paths.child(pages, "_plugins")):
@@ -156,7 +180,10 @@ def _generated_routes(workspace: Workspace, pages: str, settings: Settings) -> t
 
 
 def _split_stem(site: Site, stem: str) -> _Document:
-    """Split a page's stem at its collection's folder, the last that starts with an underscore."""
+    """Split a page's path at its collection's folder, the last that starts with an underscore.
+
+    `news/_posts/a` gives `news`, `posts` and `a`. A page in no collection belongs to "pages".
+    """
     inner = stem.removeprefix(f"{site.option(_COLLECTIONS_FOLDER)}/")
     if inner.startswith("_"):
         inner = f"/{inner}"
@@ -168,12 +195,13 @@ def _split_stem(site: Site, stem: str) -> _Document:
 
 
 def _permalink_values(document: _Document, front: FrontMatter) -> dict[str, str]:
-    """Return what each placeholder of a permalink, such as `:title`, stands for in one page."""
+    """Return one page's value for each placeholder of a Jekyll permalink, such as `:title`."""
     post = None
     if document.collection == "posts":
         post = re.fullmatch(_POST, document.path)
     name = post["name"] if post else paths.name(document.path)
     title = front.text("slug") or name
+    # The folders above `_posts` count as categories.
     categories = [document.above]
     for listed in (*front.values("category"), *front.values("categories")):
         categories += listed.split()
@@ -188,8 +216,8 @@ def _permalink_values(document: _Document, front: FrontMatter) -> dict[str, str]
         "output_ext": ".html",
     }
     if date := re.match(_DATE, front.text("date")) or post:
-        for part in ("year", "month", "day"):
-            values[part] = date[part].zfill(2)
+        for unit in ("year", "month", "day"):
+            values[unit] = date[unit].zfill(2)
     return values
 
 

@@ -18,13 +18,18 @@ HOST_REDIRECTS = ("_redirects", "netlify.toml", "vercel.json")
 class LandmarkFilter:
     """A quick test of paths. It passes every file that a generator's row names, and few others."""
 
-    def __init__(self, rows: Iterable[GeneratorRow]) -> None:
+    def __init__(self, generators: Iterable[GeneratorRow]) -> None:
+        """Gather the names and patterns of all generators' settings files into a few quick tests.
+
+        A main file is matched by its name, such as `hugo.toml`, and a companion such as a sidebar
+        by a regex.
+        """
         exact_files = list(HOST_REDIRECTS)
         suffixes = set[str]()
         stems = []
-        for row in rows:
-            exact_files += row.main_files
-            for companion in row.companions:
+        for generator in generators:
+            exact_files += generator.main_files
+            for companion in generator.companions:
                 suffixes.update(companion.suffixes)
                 stems.append(companion.stem)
         self._exact_endings = tuple(f"/{file}" for file in exact_files)
@@ -35,7 +40,7 @@ class LandmarkFilter:
         self._endings = (*common_endings, *rare_endings)
 
     def select(self, paths: Iterable[str]) -> set[str]:
-        """Return those of the paths that may be landmarks."""
+        """Return the paths whose names suggest a site's settings, such as `docs/mkdocs.yml`."""
         candidates = [path for path in paths if path.endswith(self._endings)]
         if not candidates:
             return set()
@@ -65,12 +70,17 @@ class Landmarks:
     """
 
     def __init__(self, cache: Cache) -> None:
+        """`cache` keeps one tree's list of site settings files between runs of the same code."""
         self._cache = cache
         self._key = f"landmarks {code_version()}"
         self._last: _Known | None = None
 
     def of(self, snapshot: Snapshot) -> frozenset[str]:
-        """Return the paths of the snapshot's landmarks."""
+        """Return the snapshot's landmarks: the files, such as `mkdocs.yml`, that may set up a site.
+
+        To avoid walking the whole tree, only the paths that differ from a known snapshot are
+        tested. That is an overlay's base, the snapshot of the last call, or the tree in the cache.
+        """
         if isinstance(snapshot, Overlay):
             return _landmarks_from(_Known(snapshot.base, self.of(snapshot.base)), snapshot)
         assert isinstance(snapshot, TreeSnapshot)
@@ -83,13 +93,18 @@ class Landmarks:
         except MnemoError:
             # Git has collected the cached tree since.
             landmarks = _landmarks_from(_Known(TreeSnapshot(None), frozenset()), snapshot)
+        # Only the first tree of a run is cached, and only if it is not the cached one already.
         if self._last is None and start.snapshot is not snapshot:
             self._cache.add_fact(self._key, encode([snapshot.tree, sorted(landmarks)]))
         self._last = _Known(snapshot, landmarks)
         return landmarks
 
     def _read_cached(self, current: TreeSnapshot) -> _Known:
-        """Return the cached tree, or else an empty one. It is `current` if it has the same id."""
+        """Return the tree that an earlier run cached, with the site settings files found in it.
+
+        With nothing cached, that is an empty tree. If the cached tree has the id of `current`, that
+        very object is returned, which tells the caller that the cache is up to date.
+        """
         data = dict(self._cache.facts([self._key])).get(self._key)
         if not data:
             return _Known(TreeSnapshot(current.objects, ""), frozenset())
@@ -100,7 +115,10 @@ class Landmarks:
 
 
 def _landmarks_from(known: _Known, snapshot: Snapshot) -> frozenset[str]:
-    """Return a snapshot's landmarks, looking only at the paths where it differs from `known`."""
+    """Return the files in a snapshot that may be a site's settings, such as `mkdocs.yml`.
+
+    The list for the `known` snapshot is updated by the paths that differ, so no tree is walked.
+    """
     changed = _FILTER.select(changed_paths(known.snapshot, snapshot))
     present = {path for path in changed if snapshot.is_file(path)}
     return (known.landmarks - changed) | present

@@ -15,7 +15,7 @@ from mnemo.features.links.sites.generator import ANY_ROUTE, Generator, paths_bes
 from mnemo.features.links.sites.options import is_on, switch
 from mnemo.features.links.sites.redirects import SOMEWHERE
 from mnemo.features.links.sites.settings import Settings
-from mnemo.features.links.sites.site import Mount, Site
+from mnemo.features.links.sites.site import PageFolder, Site
 
 _SUMMARY = "SUMMARY.md"
 # The files that a summary links to.
@@ -30,13 +30,18 @@ class MdBook(Generator):
     title = "mdBook"
 
     def site(self, workspace: Workspace, root: str, settings: Settings) -> Site:
+        """Return the site that `book.toml` describes.
+
+        An unknown preprocessor may add chapters, and then any route may exist.
+        """
         pages = settings.folder(root, "book", "src", default="src")
         may_add_chapters = settings.has_plugin_besides(_KNOWN_PREPROCESSORS, "preprocessor")
+        # These are prefixes, and a route is compared with a slash at its end.
         generated = (ANY_ROUTE,) if may_add_chapters else ("/print.html/", "/toc.html/")
         return Site(
             "mdbook",
             root,
-            (Mount(pages),),
+            (PageFolder(pages),),
             static=(pages, root),
             base=settings.base("output", "html", "site-url", default=""),
             slugs="mdbook",
@@ -50,13 +55,20 @@ class MdBook(Generator):
     def pages_setting(self, file: str) -> tuple[str, ...]:
         return ("book", "src")
 
-    def routes(self, site: Site, mount: Mount, stem: str, front: FrontMatter) -> list[str]:
+    def routes(
+        self, site: Site, page_folder: PageFolder, stem: str, front: FrontMatter
+    ) -> list[str]:
+        """Return a page's route: its path with `.html`, where a README becomes `index.html`."""
         if paths.name(stem).lower() == "readme":
             stem = paths.child(paths.parent(stem), "index")
         return [f"/{stem}.html"]
 
     def redirects(self, site: Site, settings: Settings) -> Iterator[tuple[str, str]]:
-        """Yield the host's redirects, and those of whole pages in `output.html.redirect`."""
+        """Yield the old and new route of the host's redirects and of `output.html.redirect`.
+
+        The latter lead to `SOMEWHERE`, which means that the old route works but is not followed.
+        One for a single `#fragment` is skipped, as it does not redirect the page.
+        """
         yield from super().redirects(site, settings)
         for setting in settings.under("output", "html", "redirect"):
             old_route = setting.keys[-1]
@@ -70,12 +82,17 @@ class MdBook(Generator):
         return []
 
     def built_url(self, site: Site, ref: Ref, address: str) -> str | None:
+        """Return a link's URL in the book, where `.md` becomes `.html`. An include has none."""
         if ref.kind != LINK:
             return None
         return re.sub(r"\.md\Z", ".html", address)
 
     def locate(self, workspace: Workspace, site: Site, source: str, ref: Ref) -> Resolution:
-        """Locate a reference. From a chapter, a page that the summary leaves out is not found."""
+        """Return the file that a reference leads to, counting a page that is not built as missing.
+
+        mdBook only builds the pages that SUMMARY.md lists. That is not checked for includes and the
+        summary's own links, or if there is no summary, or a preprocessor may add chapters.
+        """
         summary = _summary_of(site)
         names_a_file = ref.kind == INCLUDE or source == summary
         if names_a_file or is_on(site, _MAY_ADD_CHAPTERS) or not workspace.find(summary):

@@ -17,7 +17,7 @@ from mnemo.features.links.sites.generator import (
     ref_at,
 )
 from mnemo.features.links.sites.settings import Settings, route_of
-from mnemo.features.links.sites.site import Mount, Site
+from mnemo.features.links.sites.site import PageFolder, Site
 
 # The keys that bring in pages from elsewhere: an API's description, or another settings file.
 _KEYS_THAT_ADD_PAGES = ("openapi", "asyncapi", "$ref")
@@ -31,6 +31,10 @@ class Mintlify(Generator):
     adds_base = True
 
     def site(self, workspace: Workspace, root: str, settings: Settings) -> Site | None:
+        """Return the site that `docs.json` describes, or None if that file is another tool's.
+
+        If it brings in pages from elsewhere, such as an OpenAPI file, any route may exist.
+        """
         if not _are_mintlify_settings(settings):
             return None
         adds_pages = any(settings.with_key(key) for key in _KEYS_THAT_ADD_PAGES)
@@ -38,14 +42,17 @@ class Mintlify(Generator):
         return Site(
             "mintlify",
             root,
-            (Mount(root),),
+            (PageFolder(root),),
             static=(root, paths.child(root, "public")),
             slugs="mintlify",
             markdown=formats.MDX,
             generated=generated,
         )
 
-    def routes(self, site: Site, mount: Mount, stem: str, front: FrontMatter) -> list[str]:
+    def routes(
+        self, site: Site, page_folder: PageFolder, stem: str, front: FrontMatter
+    ) -> list[str]:
+        """Return a page's routes: its path without a suffix and, for an `index`, its folder too."""
         routes = [f"/{stem}"]
         if paths.name(stem) == "index":
             routes.append(route_of(paths.parent(stem)))
@@ -60,6 +67,7 @@ class Mintlify(Generator):
         """Yield the items of each `pages` list in `navigation`, and each group's `root`."""
         for setting in settings.under("navigation"):
             is_entry = setting.keys[-2:-1] == ("pages",) or setting.keys[-1] == "root"
+            # An entry such as `GET /users` is made from the API's description, and has no file.
             if is_entry and not re.search(_API_ENTRY, setting.value):
                 yield ref_at(setting, PAGE, FROM_ROOT)
 
@@ -68,6 +76,7 @@ class Mintlify(Generator):
 
         A page is also served with `.md` after its route, and may be behind a symlink.
         """
+        # A `PAGE` is an entry of `navigation`, which is relative to the root even without a slash.
         if address.startswith("/") or ref.kind == PAGE:
             named = paths_from([site.mounts[0].folder], address)
         else:
@@ -78,6 +87,7 @@ class Mintlify(Generator):
         return named
 
     def built_url(self, site: Site, ref: Ref, address: str) -> str | None:
+        """Return the URL to look up, or None for an include, which only names a file."""
         if ref.kind == INCLUDE:
             return None
         return address
@@ -85,6 +95,7 @@ class Mintlify(Generator):
 
 def _are_mintlify_settings(settings: Settings) -> bool:
     """Return whether a `docs.json` is Mintlify's, and not another tool's."""
+    # With no settings to go by, the caller gets Mintlify's defaults.
     if not settings.all or settings.under("navigation"):
         return True
     return "mintlify" in settings.text("$schema", if_computed="")

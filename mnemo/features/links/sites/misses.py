@@ -23,14 +23,20 @@ _BUNDLER_ALIAS = r"[~@](?!/|site/)|~/"
 class Miss(NamedTuple):
     """A reference, and where it was sought in vain."""
 
+    # The file that holds the reference.
     source: str
     ref: Ref
+    # The paths and the routes that were tried.
     files: list[str]
     meant: MeantRoutes
 
 
 def judge_miss(workspace: Workspace, site: Site, miss: Miss) -> Resolution:
-    """Return the verdict on a reference for which the site has neither a file nor a route."""
+    """Decide what to say of a reference for which the site has neither a file nor a route.
+
+    It is fine if it works on GitHub and the site is read there too, `UNKNOWN` if a build may yet
+    supply it, and otherwise `NO_FILE`, with the path that it most likely meant.
+    """
     as_on_github = Resolution(Reach.NO_FILE)
     if miss.ref.kind == LINK:
         as_on_github = on_github(workspace, miss.source, miss.ref.text)
@@ -51,7 +57,10 @@ def judge_miss(workspace: Workspace, site: Site, miss: Miss) -> Resolution:
 
 
 def _sought_paths(site: Site, miss: Miss) -> list[str]:
-    """Return where the target would lie. A route stands for that path among the pages."""
+    """Return the repository paths at which a missing link's target was expected.
+
+    If only routes were tried, they are mapped into the main folder of pages: `/a/` to `docs/a`.
+    """
     if miss.files:
         return miss.files
     pages = site.mounts[0].folder
@@ -63,6 +72,7 @@ def _why_it_may_work(workspace: Workspace, site: Site, miss: Miss) -> str:
     address, _ = split_link(miss.ref.text)
     if Unknown.ROUTES in site.unknown:
         return "the site's settings cannot be read without running them"
+    # A `LOOSE` value, such as a menu entry, need not be an address at all.
     if miss.ref.notation == LOOSE or re.match(_BUNDLER_ALIAS, address):
         return "the site may give it a meaning of its own"
     for path in _sought_paths(site, miss):
@@ -83,7 +93,10 @@ def _why_it_may_work(workspace: Workspace, site: Site, miss: Miss) -> str:
 def _why_it_is_broken(
     workspace: Workspace, site: Site, miss: Miss, as_on_github: Resolution
 ) -> str:
-    """Return the cause for a finding, or "" if it is enough to say that a file does not exist."""
+    """Return the message for a site's broken link, or "" if "FILE does not exist" will do.
+
+    `as_on_github` is where the same link leads when it is read as a plain path in the repository.
+    """
     title = generator_of(site).title
     if as_on_github.found:
         shown = workspace.show(as_on_github.targets[0].path)

@@ -17,7 +17,7 @@ from mnemo.features.links.sites.generator import (
 from mnemo.features.links.sites.options import MAKES_FILES, Option, is_on, option_list, switch
 from mnemo.features.links.sites.redirects import SOMEWHERE
 from mnemo.features.links.sites.settings import Settings, route_of
-from mnemo.features.links.sites.site import Mount, Site
+from mnemo.features.links.sites.site import PageFolder, Site
 from mnemo.formats import doc_format
 from mnemo.formats.facts import Setting
 
@@ -36,7 +36,7 @@ _DIRECTORY_URLS = "directory urls"
 _RESOLVES_ABSOLUTE_LINKS = "resolves absolute links"
 # It is empty in a site that has no translations.
 _DEFAULT_LANGUAGE = "default language"
-# A list of the folders that an included snippet's path counts from.
+# A list of the folders that an included snippet's path is relative to.
 _SNIPPET_FOLDERS = "snippet folders"
 
 
@@ -62,22 +62,28 @@ class MkDocs(Generator):
             if parent in files:
                 yield from files[parent]
             else:
-                # A file that is not read may add pages and change anchors, as these two do.
+                # The inherited file is not read, and may add pages or change anchors. A made-up
+                # hook and slug function make the site allow for both.
                 yield Setting(("hooks", "[0]"), setting.value)
                 yield Setting(("slugify",), setting.value)
 
     def site(self, workspace: Workspace, root: str, settings: Settings) -> Site:
+        """Return the site that `mkdocs.yml` describes.
+
+        Files among the pages, and those in the theme's `custom_dir`, are also served as they are.
+        """
         pages = settings.folder(root, "docs_dir", default="docs")
         static = [pages]
         for folder in paths_from([root], settings.text("theme", "custom_dir", if_computed="")):
             if folder != root:
                 static.append(folder)
         languages = _languages(settings)
+        # The default locale comes first, and is "" because its routes have no prefix.
         locales = ("", *languages) if languages else ()
         return Site(
             "mkdocs",
             root,
-            (Mount(pages),),
+            (PageFolder(pages),),
             static=tuple(static),
             base=settings.base("site_url", default=""),
             slugs=_slug_style(settings),
@@ -88,15 +94,19 @@ class MkDocs(Generator):
         )
 
     def pages_setting(self, file: str) -> tuple[str, ...]:
+        """Return the keys of the setting for the folder of pages. Zensical's TOML nests it."""
         if file.endswith(".toml"):
             return ("project", "docs_dir")
         return ("docs_dir",)
 
-    def routes(self, site: Site, mount: Mount, stem: str, front: FrontMatter) -> list[str]:
+    def routes(
+        self, site: Site, page_folder: PageFolder, stem: str, front: FrontMatter
+    ) -> list[str]:
         """Return a page's route. `setup.fr` and `fr/setup` are both served at `/fr/setup/`."""
         bare_stem, _, language = stem.rpartition(".")
         if bare_stem and language in site.locales:
             stem = f"{language}/{bare_stem}"
+        # The default language has no prefix in its routes.
         stem = stem.removeprefix(f"{site.option(_DEFAULT_LANGUAGE)}/")
         if paths.name(stem) in ("index", "README"):
             return [route_of(paths.parent(stem))]
@@ -106,6 +116,7 @@ class MkDocs(Generator):
 
     def navigation(self, site: Site, path: str, settings: Settings) -> Iterator[Ref]:
         """Yield the pages in `nav`, and those that `redirect_maps` leads to."""
+        # Only the `nav` of the main settings file, which is listed first, counts.
         if path == site.files[0]:
             for setting in (*settings.under("nav"), *settings.under("project", "nav")):
                 # Plug-ins allow entries such as `... | guides/*.md`.
@@ -114,10 +125,14 @@ class MkDocs(Generator):
                     yield ref_at(setting, PAGE)
         for setting in settings.with_key("redirect_maps"):
             page = setting.value.partition("#")[0]
+            # The reference covers the page's path without its fragment. Offsets count bytes.
             yield Ref(PAGE, page, setting.start, setting.start + len(page.encode()))
 
     def redirects(self, site: Site, settings: Settings) -> Iterator[tuple[str, str]]:
-        """Yield the host's redirects, and the route of each former page in `redirect_maps`."""
+        """Yield the old and new route of the host's redirects and of those in `redirect_maps`.
+
+        The latter lead to `SOMEWHERE`, which means that the old route works but is not followed.
+        """
         yield from super().redirects(site, settings)
         for setting in settings.with_key("redirect_maps"):
             old_stem = setting.keys[-1].removesuffix(".md")
@@ -125,17 +140,23 @@ class MkDocs(Generator):
             yield old_routes[0], SOMEWHERE
 
     def candidate_files(self, site: Site, source: str, ref: Ref, address: str) -> list[str]:
-        """Return the files that a snippet or a link may name. A link stays among the pages."""
+        """Return the files that a snippet or a link in `source` may name, in the order to try them.
+
+        A link can only name a file in the folder of pages. With none, the caller tries it as a URL.
+        """
         if ref.kind == INCLUDE:
             snippets = paths_from(option_list(site, _SNIPPET_FOLDERS), address)
             if address.startswith("."):
                 return paths_beside(source, address) + snippets
             return snippets
+        # MkDocs leaves raw HTML as it is.
         if ref.notation == IN_HTML:
             return []
 
         pages = site.mounts[0].folder
         is_absolute = address.startswith("/")
+        # A `PAGE` is an entry of `nav` or `redirect_maps`, which is relative to the folder of
+        # pages.
         if ref.kind == PAGE or (is_absolute and is_on(site, _RESOLVES_ABSOLUTE_LINKS)):
             named = paths_from([pages], address)
         elif is_absolute:
@@ -171,7 +192,7 @@ def _default_language(settings: Settings) -> str:
 
 
 def _generated_routes(settings: Settings) -> tuple[str, ...]:
-    """Return how the routes start that a build adds, such as those of the theme's assets."""
+    """Return the prefixes of the routes that a build adds by itself, such as `/assets/`."""
     routes = ["/assets/", "/search/"]
     if _has_listed(settings, "plugins", "blog"):
         routes.append("/blog/")
@@ -182,17 +203,19 @@ def _generated_routes(settings: Settings) -> tuple[str, ...]:
 
 
 def _options(root: str, settings: Settings) -> Iterator[Option]:
-    """Yield the settings that decide a page's route and how a link is looked up."""
+    """Yield the names and values of the settings that decide routes and how links are looked up."""
     directory_urls = settings.text("use_directory_urls", default="true", if_computed="true")
     yield _DIRECTORY_URLS, directory_urls.lower()
     yield switch(_RESOLVES_ABSOLUTE_LINKS, "relative_to_docs" in settings.values("validation"))
     if _languages(settings):
         yield _DEFAULT_LANGUAGE, _default_language(settings)
 
+    # `base_path` is the snippets extension's list of folders to include files from.
     bases = [setting.value for setting in settings.with_key("base_path") if setting.is_literal]
     for base in bases or ["."]:
         yield _SNIPPET_FOLDERS, paths.join(root, base.lstrip("/")) or ""
 
+    # An unknown plug-in or a hook may add files, so that no missing one is certain.
     has_other_plugin = settings.has_plugin_besides(_KNOWN_PLUGINS, "plugins")
     yield switch(MAKES_FILES, has_other_plugin or bool(settings.under("hooks")))
 
@@ -205,10 +228,10 @@ def _may_define_labels(settings: Settings) -> bool:
 
 
 def _with_translations(site: Site, source: str, path: str) -> list[str]:
-    """Return the files that a link to `path` may mean with the i18n plug-in.
+    """Return the files that a link in `source` to `path` may mean with the i18n plug-in.
 
-    It names the file in the language of its own page, or else in the default one. A language is
-    either a suffix, as in `setup.fr.md`, or a folder, as in `fr/setup.md`.
+    The page's own language comes first, and then the default one. A language is either a suffix, as
+    in `setup.fr.md`, or a folder, as in `fr/setup.md`. A site with no translations gives `[path]`.
     """
     default = site.option(_DEFAULT_LANGUAGE)
     if not default:
@@ -222,15 +245,18 @@ def _with_translations(site: Site, source: str, path: str) -> list[str]:
 
     pages = site.mounts[0].folder
     inner_path = paths.relative(path, pages)
-    first_step, _, rest = inner_path.partition("/")
-    if first_step in site.locales:
+    first_segment, _, rest = inner_path.partition("/")
+    if first_segment in site.locales:
         inner_path = rest
     files += [paths.child(pages, f"{default}/{inner_path}"), paths.child(pages, inner_path)]
     return files
 
 
 def _slug_style(settings: Settings) -> str:
-    """Return the name of the style in which the site turns headings into anchors."""
+    """Return the name of the style in which the site turns headings into anchors.
+
+    It is "any" for a separator or a slug function that mnemo does not imitate.
+    """
     for separator in settings.ending_in("toc", "separator"):
         if separator.value != "-":
             return "any"
@@ -250,12 +276,12 @@ def _slug_style(settings: Settings) -> str:
 
 def _heading_slugify(settings: Settings) -> str:
     """Return the slug function for headings with its arguments, or "" if none is set."""
-    words = []
+    values = []
     for setting in settings.with_key("slugify"):
         # Tabs and plug-ins have a `slugify` of their own.
         if "pymdownx.tabbed" not in setting.keys and "plugins" not in setting.keys:
-            words.append(setting.value)
-    return " ".join(words)
+            values.append(setting.value)
+    return " ".join(values)
 
 
 GENERATOR: Generator = MkDocs()

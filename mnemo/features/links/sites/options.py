@@ -10,13 +10,14 @@ MAKES_FILES = "makes files"
 
 
 def switch(name: str, value: bool) -> Option:
-    """Return the option that `is_on` reads."""
+    """Return a boolean as an entry of `Site.options`, which holds only text. `is_on` reads it."""
     if value:
         return name, "true"
     return name, "false"
 
 
 def is_on(site: Site, name: str) -> bool:
+    """Return whether the site's boolean option `name` is set to true."""
     return site.option(name) == "true"
 
 
@@ -26,12 +27,18 @@ def option_list(site: Site, name: str) -> list[str]:
 
 
 def table_row(table: str, key: str, value: str) -> Option:
-    """Return an option that `option_table` reads as a row of `table`."""
+    """Encode one key and value of a mapping as an entry of `Site.options`, which is flat.
+
+    The entry is named "TABLE KEY". `option_table` reads the mapping back.
+    """
     return f"{table} {key}", value
 
 
 def option_table(site: Site, table: str) -> list[tuple[str, str]]:
-    """Return the keys and values that `table_row` stored for a table, in order."""
+    """Return the keys and values of a mapping in a site's options, such as Hugo's permalinks.
+
+    Options are flat, so each pair is stored under the name "TABLE KEY".
+    """
     prefix = f"{table} "
     rows = []
     for name, value in site.options:

@@ -21,6 +21,7 @@ class _Redirects(NamedTuple):
     patterns: list[tuple[str, str]]
 
     def destination_of(self, route: str) -> str | None:
+        """Return where a route redirects to, or None. Exact rules come before patterns."""
         if destination := self.exact.get(route):
             return destination
         for pattern, template in self.patterns:
@@ -30,7 +31,10 @@ class _Redirects(NamedTuple):
 
 
 def redirect_of(workspace: Workspace, site: Site, url: str) -> str | None:
-    """Return where a route is redirected to, if anywhere. A rule may include the site's base."""
+    """Return where the site's settings redirect `url`, or None if they do not.
+
+    The URL is tried with and without the site's base, such as `/docs`, as a rule may have either.
+    """
     with_base = site.base.rstrip("/") + url
     spellings = dict.fromkeys((_without_ending(url), _without_ending(with_base)))
     for file in site.files:
@@ -61,7 +65,11 @@ def _redirects_in(workspace: Workspace, path: str) -> _Redirects:
 
 
 def _is_catch_all(pattern: str, destination: str) -> bool:
-    """Return whether a rule sends every route to one page, which only hides what is missing."""
+    """Return whether a redirect sends every route to one page, as `/* /index.html` does.
+
+    Such a rule would hide every broken link. One that fills in a parameter such as `:splat` does
+    not.
+    """
     matches_everything = not pattern.strip("/*(.)")
     return matches_everything and ":" not in destination
 

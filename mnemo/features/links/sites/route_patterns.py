@@ -12,18 +12,20 @@ _PARAMETER = "|".join(
         r"\*",
     )
 )
-# The sign of a parameter that may span several steps of a route.
-_SPANS_STEPS = r"[*+]|\.\.\."
+# What marks a parameter that may match several segments of a route.
+_SPANS_SEGMENTS = r"[*+]|\.\.\."
 # These limits keep a pattern's regex from backtracking for long.
 _MAX_PARAMETERS = 20
 _MAX_SPANNING_PARAMETERS = 2
 
 
 def has_parameter(route: str) -> bool:
+    """Return whether a route is a pattern, as `/blog/:slug`, `/docs/*` and `/[...path]` are."""
     return re.search(_PARAMETER, route) is not None
 
 
 def matches(pattern: str, route: str) -> bool:
+    """Return whether a pattern such as `/blog/:slug` matches the whole of `route`."""
     return _regex_for(pattern).fullmatch(route) is not None
 
 
@@ -53,13 +55,17 @@ def _parameter_name(parameter: str) -> str:
 
 @cache
 def _regex_for(pattern: str) -> re.Pattern[str]:
-    """Return a regex for the routes that a pattern matches, with a group for each parameter."""
+    """Compile a route pattern such as `/blog/:slug`, with a regex group for each parameter.
+
+    `:slug` matches one segment, and `*` or `[...path]` several. The number of parameters is capped,
+    and so is that of multi-segment ones, so that the regex cannot backtrack for long.
+    """
     # Plain text and parameters alternate, and the text comes first.
     pieces = re.split(f"({_PARAMETER})", pattern.rstrip("/"))[: 2 * _MAX_PARAMETERS + 1]
     regex = re.escape(pieces[0])
     for parameter, text_after in zip(pieces[1::2], pieces[2::2], strict=True):
         may_span = regex.count("(.*)") < _MAX_SPANNING_PARAMETERS
-        if not may_span or not re.search(_SPANS_STEPS, parameter):
+        if not may_span or not re.search(_SPANS_SEGMENTS, parameter):
             regex += "([^/]+)"
         elif regex.endswith("/"):
             # `/docs/*` also matches `/docs`.

@@ -15,7 +15,7 @@ from mnemo.features.links.sites.redirects import redirect_of
 from mnemo.features.links.sites.site import Site
 from mnemo.formats import doc_format
 
-# By site and output file. Of the files that claim one, that with the lowest rank has it.
+# By site and output file. Where several pages have one, that with the lowest rank is served.
 ROUTES = NameKind("route", int)
 # By site, the routes with a parameter, such as that of `[slug].astro`.
 PATTERNS = NameKind("route pattern", str)
@@ -29,7 +29,7 @@ _COMMONLY_GENERATED = r"\.(?:xml|rss|atom|txt)\Z|\A/(?:404|index)?(?:\.html)?\Z"
 
 
 def site_key(site: Site, name: str) -> str:
-    """Return the key under which the index keeps a name, apart from those of other sites."""
+    """Return the index key for a site's route or page id. It differs from site to site."""
     return f"{site.kind} {site.root}\0{nfc(name)}"
 
 
@@ -39,7 +39,10 @@ def id_namespace(folder: str) -> str:
 
 
 def page_names(workspace: Workspace, path: str) -> Iterator[Definition]:
-    """Yield what the index keeps of a site's file: its routes, its ids and what it includes."""
+    """Yield a site file's entries for the index: its routes, its ids and the files it includes.
+
+    Each is a kind of name, a key and a value. Other files' links are resolved against them.
+    """
     site = site_of(workspace.scope, path)
     if site is None or workspace.snapshot.node(path) is None:
         return
@@ -50,19 +53,26 @@ def page_names(workspace: Workspace, path: str) -> Iterator[Definition]:
     for page_id in generator.ids(site, path, workspace.front_matter(path)):
         yield PAGE_IDS, site_key(site, page_id), True
     for ref in workspace.doc(path).refs:
+        # Only an include that becomes part of the page counts, and not one shown as code.
         if ref.inclusion == AS_TEXT:
             for file in generator.candidate_files(site, path, ref, ref.text):
                 yield INCLUDED, file, True
 
 
 def _route_definitions(workspace: Workspace, site: Site, path: str) -> Iterator[Definition]:
-    """Yield a page's routes with their ranks. The best come last, so that they override."""
+    """Yield an index entry for each route of a page, with a rank that settles clashes.
+
+    The lowest rank wins: 0 for the page's own route, then its aliases, then implied routes such as
+    its folder's. The lowest come last, since a later entry with the same key overrides.
+    """
     routes = routes_of(workspace, site, path)
     if not routes:
         return
     for route in generator_of(site).implied_routes(site, path):
         yield ROUTES, site_key(site, _output_file(route)), _IMPLIED_RANK
     for rank, route in reversed(list(enumerate(routes))):
+        # A route with a parameter, such as `/blog/[slug]`, is also listed among the site's
+        # patterns.
         if "[" in route:
             yield PATTERNS, site_key(site, ""), route
         yield ROUTES, site_key(site, _output_file(route)), rank
@@ -78,15 +88,18 @@ def _output_file(route: str) -> str:
 def routes_of(workspace: Workspace, site: Site, path: str) -> list[str]:
     """Return a page's own route and then its aliases, or nothing for a file that is no page."""
     generator = generator_of(site)
-    mount = site.mount_of(path)
-    if mount is None or not path.endswith(generator.suffixes):
+    page_folder = site.mount_of(path)
+    if page_folder is None or not path.endswith(generator.suffixes):
         return []
-    stem = without_suffix(paths.relative(path, mount.folder))
-    return generator.routes(site, mount, stem, workspace.front_matter(path))
+    stem = without_suffix(paths.relative(path, page_folder.folder))
+    return generator.routes(site, page_folder, stem, workspace.front_matter(path))
 
 
 def ids_of(workspace: Workspace, site: Site, path: str) -> list[str]:
-    """Return a page's ids as a link writes them, without their `id_namespace`."""
+    """Return the ids by which references can name a page, such as the doc id `guides/setup`.
+
+    The index prefixes some with their folder and a NUL. That prefix is removed.
+    """
     ids = generator_of(site).ids(site, path, workspace.front_matter(path))
     return [page_id.rpartition("\0")[2] for page_id in ids]
 
@@ -102,22 +115,23 @@ def bare_route(route: str) -> str:
 
 
 def browser_route(workspace: Workspace, site: Site, source: str) -> str:
-    """Return the route from which a browser resolves a file's relative links.
+    """Return the URL path against which a browser resolves the relative links of `source`.
 
-    A file that is no page is taken to be shown where it lies among the pages.
+    That is a page's own route. A file that is not a page gets the route that its path suggests, or
+    `/` if it is outside every folder of pages.
     """
     if routes := routes_of(workspace, site, source):
         return routes[0]
-    if mount := site.mount_of(source):
-        return mount.route + paths.relative(source, mount.folder)
+    if page_folder := site.mount_of(source):
+        return page_folder.route + paths.relative(source, page_folder.folder)
     return "/"
 
 
 def serve(workspace: Workspace, site: Site, url: str, hops: int = 0) -> Resolution | None:
-    """Return what the site answers a URL with, or None if it has nothing there.
+    """Return the page or file that the built site would serve at `url`, or None for a 404.
 
-    `url` counts from the site's own root, and has no fragment. `hops` counts the redirects that
-    led to it.
+    `url` is relative to the site's root, and has no fragment. `hops` is the number of redirects
+    followed so far, which is limited because they may form a cycle.
     """
     for route in _with_locale_fallback(site, url):
         for output in _files_tried_for(route):
@@ -138,11 +152,15 @@ def _files_tried_for(route: str) -> list[str]:
 
 
 def _page_at(workspace: Workspace, site: Site, output: str) -> Resolution | None:
-    """Return the page that is built into the file `output`. An implied page has no target."""
-    holders = workspace.files_defining(ROUTES, site_key(site, output))
-    if not holders:
+    """Return the page that is built into `output`, such as `/guide/index.html`, or None.
+
+    Of several pages with that route, the one with the lowest rank wins. `GUESSED` means that the
+    route works but has no source file to check, as with a folder's generated list of pages.
+    """
+    candidates = workspace.files_defining(ROUTES, site_key(site, output))
+    if not candidates:
         return None
-    best = min(holders, key=lambda holder: holder.value)
+    best = min(candidates, key=lambda candidate: candidate.value)
     if best.value == _IMPLIED_RANK:
         return Resolution(Reach.GUESSED)
     if page := workspace.find(best.path):
@@ -151,16 +169,21 @@ def _page_at(workspace: Workspace, site: Site, output: str) -> Resolution | None
 
 
 def _static_file_at(workspace: Workspace, site: Site, output: str) -> Resolution | None:
-    """Return the file that a build copies to `output` as it is."""
+    """Return the static file that a build copies to `output`, such as `/logo.png`, or None."""
     for folder in site.static:
         file = workspace.find(paths.child(folder, output[1:]))
+        # A static folder may also hold pages, and those are rendered instead of copied.
         if file and file.kind == FILE and not routes_of(workspace, site, file.path):
             return Resolution(Reach.FOUND, (Target(file.path),))
     return None
 
 
 def _follow_redirect(workspace: Workspace, site: Site, url: str, hops: int) -> Resolution | None:
-    """Return what is served where `url` redirects to, or None if nothing is."""
+    """Return what is served where `url` redirects to, or None if that is nothing.
+
+    `GUESSED` means that the link is accepted with no file to check. `hops` counts the redirects
+    followed so far.
+    """
     destination = redirect_of(workspace, site, url)
     if destination is None:
         return None
@@ -200,8 +223,9 @@ def is_generated(workspace: Workspace, site: Site, url: str) -> bool:
         as_folder = route.rstrip("/") + "/"
         if as_folder.startswith(site.generated) or re.search(_COMMONLY_GENERATED, route):
             return True
+    # A page with a parameter in its name, such as `[slug].astro`, may serve any matching URL.
     bare_url = url.removesuffix(".html").rstrip("/")
-    for holder in workspace.files_defining(PATTERNS, site_key(site, "")):
-        if route_patterns.matches(holder.value.removesuffix(".html"), bare_url):
+    for pattern in workspace.files_defining(PATTERNS, site_key(site, "")):
+        if route_patterns.matches(pattern.value.removesuffix(".html"), bare_url):
             return True
     return False

@@ -33,11 +33,13 @@ class Settings:
     """
 
     def __init__(self, settings: Iterable[Setting], unread: list[Unread] | None = None) -> None:
+        """`unread` collects the settings that turn out to be computed. Nested tables share it."""
         self.all = list(settings)
         self.unread = [] if unread is None else unread
 
     @cached_property
     def _by_top_key(self) -> dict[str, list[Setting]]:
+        """The settings by their lower-cased first key, so that a lookup need not scan them all."""
         by_key = defaultdict(list)
         for setting in self.all:
             by_key[_top_key(setting).lower()].append(setting)
@@ -67,7 +69,10 @@ class Settings:
         return [setting for setting in self.all if setting.keys[-len(keys) :] == keys]
 
     def within(self, *keys: str) -> "Settings":
-        """Return the table at `keys` as settings of its own, which share this list of unread."""
+        """Return the nested table at `keys` as `Settings`, with those keys taken off each path.
+
+        Computed values that are met in it are recorded in this object's `unread` list too.
+        """
         inner = []
         for setting in self.under(*keys):
             inner.append(setting._replace(keys=plain_keys(setting)[len(keys) :]))
@@ -109,8 +114,8 @@ class Settings:
     def text(self, *keys: str, default: str = "", if_computed: str | None = None) -> str:
         """Return the value at `keys`, or `default` if there is none.
 
-        A value that is no literal gives `if_computed`. Without that it gives `default`, and is
-        noted as unread.
+        A computed value, such as `process.env.BASE`, gives `if_computed`. Without that it gives
+        `default` and is added to `unread`, so that the site's links are reported as unverifiable.
         """
         setting = self._setting_at(*keys)
         if setting is None:
@@ -123,16 +128,20 @@ class Settings:
         return default
 
     def folder(self, root: str, *keys: str, default: str = ".") -> str:
-        """Return the folder that a setting names from `root`, or `root` if it leaves the tree."""
+        """Return the repository path of the folder that the setting at `keys` names.
+
+        The setting, or `default`, is relative to `root`. One that leaves the repository gives
+        `root`.
+        """
         folder = paths.join(root, self.text(*keys, default=default) or ".")
         if folder is None:
             return root
         return folder
 
     def base(self, *keys: str, default: str = "/") -> str:
-        """Return the path of the URL at `keys` between slashes, or "" if it is not known.
+        """Return the path that a site is published under: `/docs/` for `https://a.org/docs`.
 
-        For example, `https://example.com/docs` gives `/docs/`.
+        The URL is the setting at `keys`. Return "" if it is empty, computed, relative or malformed.
         """
         url = self.text(*keys, default=default, if_computed="")
         if not url or url.startswith("."):
@@ -159,12 +168,15 @@ class Settings:
                 yield first.value
 
     def has_plugin_besides(self, known: str, *keys: str) -> bool:
-        """Return whether the list at `keys` has a plug-in that the regex `known` does not find."""
+        """Return whether the list at `keys` has a plug-in whose name the regex `known` misses.
+
+        Such a plug-in may add pages that mnemo cannot see.
+        """
         return any(not re.search(known, name, re.IGNORECASE) for name in self.plugin_names(*keys))
 
 
 def written_settings(workspace: Workspace, path: str) -> list[Setting]:
-    """Return the literal settings of a file that have a place in its text."""
+    """Return a file's literal settings that have a position in its text, so can be rewritten."""
     facts = workspace.facts(SETTINGS, path)
     if facts is None:
         return []
@@ -172,6 +184,7 @@ def written_settings(workspace: Workspace, path: str) -> list[Setting]:
 
 
 def _top_key(setting: Setting) -> str:
+    """Return a setting's first key, skipping wrapper calls such as `defineConfig()`, or ""."""
     for key in setting.keys:
         if not is_call(key):
             return key
@@ -184,7 +197,7 @@ def plain_keys(setting: Setting) -> tuple[str, ...]:
 
 
 def is_call(key: str) -> bool:
-    """Return whether a key stands for a function that the value is passed to."""
+    """Return whether a key is a function that wraps the value, such as `defineConfig()`."""
     return key.endswith("()")
 
 
@@ -197,9 +210,9 @@ def route_of(*parts: str) -> str:
     """Join paths into a route with a slash at both ends: `a` and `./b` give `/a/b/`."""
     route = "/"
     for part in parts:
-        for step in part.split("/"):
-            if step not in ("", "."):
-                route += f"{step}/"
+        for segment in part.split("/"):
+            if segment not in ("", "."):
+                route += f"{segment}/"
     return route
 
 

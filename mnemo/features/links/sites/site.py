@@ -17,25 +17,26 @@ class Unknown(Flag):
     ANCHORS = auto()
 
 
-class Mount(NamedTuple):
+class PageFolder(NamedTuple):
     """A folder of pages, and the route that it is served at."""
 
     folder: str
     route: str = "/"
-    # What the generator calls such a folder, where it has several sorts.
+    # What the generator calls such a folder, where it has several kinds: "docs" or "blog".
     kind: str = ""
-    # The file that lists its pages, and the folder whose pages stand in for those that it lacks.
+    # The file that lists its pages, such as `sidebars.js`.
     sidebar: str = ""
+    # For a translation, the folder of the originals, which supplies the pages that it lacks.
     fallback: str = ""
 
 
 class Site(NamedTuple):
     # The name of its generator.
     kind: str
-    # The folder that the paths in its settings count from.
+    # The folder that the paths in its settings are relative to.
     root: str
-    # The main one first.
-    mounts: tuple[Mount, ...]
+    # Its folders of pages, the main one first.
+    mounts: tuple[PageFolder, ...]
     # The folders whose files are served as they are.
     static: tuple[str, ...] = ()
     # The path that it is published under, or empty if that is not known.
@@ -44,9 +45,10 @@ class Site(NamedTuple):
     slugs: str = "github"
     # The format of its `.md` files, or empty if they are no pages.
     markdown: str = formats.MARKDOWN
-    # The default one first. A page that a language lacks is served in that one.
+    # The default one first, which is "" if its routes have no prefix. A page that a language
+    # lacks is served in the default one.
     locales: tuple[str, ...] = ()
-    # How the routes start that a build adds. "/" stands for any.
+    # Prefixes of the routes that a build adds, such as `/tags/`. "/" matches every route.
     generated: tuple[str, ...] = ()
     # A plug-in or a template may define the `label` of a page's `[text][label]`.
     may_define_labels: bool = False
@@ -65,7 +67,9 @@ class Site(NamedTuple):
                 return value
         return ""
 
-    def mount_of(self, path: str) -> Mount | None:
+    def mount_of(self, path: str) -> PageFolder | None:
         """Return the innermost folder of pages that holds `path`, if any does."""
-        holders = [mount for mount in self.mounts if paths.is_within(path, mount.folder)]
-        return max(holders, key=lambda mount: len(mount.folder), default=None)
+        enclosing = [
+            page_folder for page_folder in self.mounts if paths.is_within(path, page_folder.folder)
+        ]
+        return max(enclosing, key=lambda page_folder: len(page_folder.folder), default=None)

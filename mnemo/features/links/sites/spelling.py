@@ -16,9 +16,9 @@ from mnemo.features.links.sites.routes import (
 from mnemo.features.links.sites.site import Site
 from mnemo.formats import doc_format
 
-# How many of a link's first steps are tried as a prefix, and how many of a name's are left off.
+# How many of a link's first segments are tried as a prefix, and how many of a name's are dropped.
 _MAX_PREFIXES = 6
-_MAX_SKIPPED_STEPS = 3
+_MAX_SKIPPED_SEGMENTS = 3
 # How a route ends: with `/index.html`, `.html`, `/index`, a slash or nothing.
 _ENDING = r"(?:/index)?\.html\Z|/index\Z|/?\Z"
 
@@ -26,10 +26,10 @@ _ENDING = r"(?:/index)?\.html\Z|/index\Z|/?\Z"
 def site_spellings(
     workspace: Workspace, site: Site, source: str, written: str, was: str, target: str
 ) -> Iterator[str]:
-    """Yield addresses for `target` in the page `source`, those most like `written` first.
+    """Yield candidate addresses for repairing a link in the page `source`, best match first.
 
-    `written` led to the file `was`. Most of the addresses do not lead to `target`: the caller
-    takes the first that does. Neither they nor `written` are percent-encoded.
+    The link says `written`, led to the file `was`, and must now lead to `target`. Most candidates
+    do not: the caller takes the first that does. Neither they nor `written` are percent-encoded.
     """
     is_page = bool(routes_of(workspace, site, target) or doc_format(target))
     # Some generators take `page.md/` for the file.
@@ -55,11 +55,15 @@ def site_spellings(
 
 
 def _in_written_style(written: str, was: str, rooted: list[str], relative: list[str]) -> list[str]:
-    """Return the addresses that start as `written` does, the likelier sort first."""
-    first_step = written.partition("/")[0]
-    if first_step == ".":
+    """Choose and order a link's candidate addresses so that its repair keeps its style.
+
+    A link `written` with `./` or `../` stays relative, and one with `/` or `@` stays rooted. A bare
+    `guide/a.md` may be either, and is likelier rooted if its old target's path, `was`, ends so.
+    """
+    first_segment = written.partition("/")[0]
+    if first_segment == ".":
         return [_with_leading_dot(address) for address in relative]
-    if first_step == "..":
+    if first_segment == "..":
         return relative
     if written.startswith(("/", "@")):
         return [address for address in rooted if address.startswith(written[0])]
@@ -75,11 +79,12 @@ def _with_leading_dot(address: str) -> str:
 
 
 def _names_from_a_root(workspace: Workspace, site: Site, path: str, as_route: bool) -> list[str]:
-    """Return a file's path from each folder that may be a root.
+    """Return the ways to name a file from a root: its path below each folder that may be one.
 
-    With `as_route` the paths have no suffix, and the page's route and ids come before them.
+    `docs/a/b.md` may give `a/b.md` and `docs/a/b.md`. With `as_route` the paths lose their suffix,
+    and the page's route and ids come before them.
     """
-    page_folders = [mount.folder for mount in site.mounts]
+    page_folders = [page_folder.folder for page_folder in site.mounts]
     roots = (*page_folders, *site.static, site.root, "")
     names = [paths.relative(path, root) for root in roots if paths.is_within(path, root)]
     if as_route:
@@ -91,25 +96,26 @@ def _names_from_a_root(workspace: Workspace, site: Site, path: str, as_route: bo
 def _rooted_addresses(
     site: Site, written: str, old_names: list[str], new_names: list[str]
 ) -> list[str]:
-    """Return each new name behind each prefix that `written` may have.
+    """Return candidate addresses from a root for a moved file, keeping the old link's prefix.
 
-    A base, a language or an alias such as `@site/` stays in front of the name.
+    `old_names` and `new_names` are its paths before and after the move. A prefix is a base, a
+    language or an alias: if `a` becomes `b`, the link `written` as `/v2/fr/a` gives `/v2/fr/b`.
     """
     prefixes = [""]
-    for step in written.split("/")[:_MAX_PREFIXES][:-1]:
-        prefixes.append(f"{prefixes[-1]}{step}/")
+    for segment in written.split("/")[:_MAX_PREFIXES][:-1]:
+        prefixes.append(f"{prefixes[-1]}{segment}/")
     old_address = re.sub(_ENDING, "", written)
 
-    def doubtfulness(prefix: str) -> tuple[bool, bool]:
+    def likeliest_first(prefix: str) -> tuple[bool, bool]:
         # Surest is the prefix that stood before the old name, and then the site's base.
         return old_address.removeprefix(prefix) not in old_names, prefix != site.base
 
     addresses = []
-    for prefix in sorted(prefixes, key=doubtfulness):
+    for prefix in sorted(prefixes, key=likeliest_first):
         addresses += [prefix + name for name in new_names]
     if new_names:
-        # Navigation may count from a folder of its own.
-        for skipped in range(1, _MAX_SKIPPED_STEPS + 1):
+        # A sidebar's links may be relative to a subfolder, so also try without the first folders.
+        for skipped in range(1, _MAX_SKIPPED_SEGMENTS + 1):
             addresses.append(new_names[0].split("/", skipped)[-1])
     return addresses
 
@@ -117,9 +123,10 @@ def _rooted_addresses(
 def _relative_addresses(
     workspace: Workspace, site: Site, source: str, target: str, as_route: bool
 ) -> list[str]:
-    """Return the relative addresses of `target` as seen from `source`.
+    """Return candidate relative addresses for a link from the page `source` to `target`.
 
-    The generator counts from the page's file, and the browser from the page's route.
+    A generator resolves one against the page's file, and a browser against the page's URL, so both
+    are offered. With `as_route` they are routes, without a file's suffix.
     """
     from_file = paths.relative(target, paths.parent(source))
     browser_folder = paths.parent(browser_route(workspace, site, source)[1:])
@@ -132,7 +139,7 @@ def _relative_addresses(
     if routes_of(workspace, site, target):
         # A generator may map this to the page's route, as it does any other.
         addresses.append(f"{without_suffix(from_file)}.md")
-    served_folders = [(mount.folder, mount.route) for mount in site.mounts]
+    served_folders = [(page_folder.folder, page_folder.route) for page_folder in site.mounts]
     served_folders += [(folder, "/") for folder in site.static]
     for folder, route in served_folders:
         if paths.is_within(target, folder):
@@ -144,7 +151,11 @@ def _relative_addresses(
 def _endings(
     workspace: Workspace, site: Site, written: str, target: str, as_route: bool
 ) -> list[str]:
-    """Return what may follow an address, such as `/` or `.html`, the written ending first."""
+    """Return the endings to try on a repaired link, such as `/` or `.html`, the best first.
+
+    That is usually the ending of the old link, `written`. Unless the link is a route (`as_route`),
+    it only keeps its trailing slash, if it has one.
+    """
     if not as_route:
         ending = "/" if written.endswith("/") else ""
         return [ending]

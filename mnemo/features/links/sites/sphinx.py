@@ -23,7 +23,7 @@ from mnemo.features.links.sites.generator import (
 from mnemo.features.links.sites.options import MAKES_FILES, is_on, switch
 from mnemo.features.links.sites.routes import without_suffix
 from mnemo.features.links.sites.settings import Settings
-from mnemo.features.links.sites.site import Mount, Site, Unknown
+from mnemo.features.links.sites.site import PageFolder, Site, Unknown
 from mnemo.formats import doc_format
 from mnemo.formats.facts import Setting
 from mnemo.formats.sphinx import label_name
@@ -58,6 +58,11 @@ class Sphinx(Generator):
     suffixes = (".rst", ".md", ".ipynb", ".txt")
 
     def site(self, workspace: Workspace, root: str, settings: Settings) -> Site | None:
+        """Return the site that a `conf.py` describes, or None if that file is not Sphinx's.
+
+        Its options record what the extensions may add, such as labels or pages, so that a reference
+        to those is not called broken.
+        """
         has_typical_settings = not _TYPICAL_SETTINGS.isdisjoint(settings.names())
         if not has_typical_settings and "index.rst" not in workspace.snapshot.children(root):
             return None
@@ -65,27 +70,30 @@ class Sphinx(Generator):
         extension_names = " ".join(extension.value for extension in extensions)
         # Settings that are imported from elsewhere may name any extension.
         are_literal = all(extension.is_literal for extension in extensions)
-        may_have_any = not has_typical_settings or not are_literal
+        may_have_any_extension = not has_typical_settings or not are_literal
         are_known = all(re.search(_KNOWN_EXTENSIONS, extension.value) for extension in extensions)
         adds_text = bool(settings.under("rst_epilog") or settings.under("rst_prolog"))
         starts_with_page = settings.text("autosectionlabel_prefix_document", if_computed="true")
         options = (
-            switch(_MAY_ADD_LABELS, may_have_any or not are_known),
+            switch(_MAY_ADD_LABELS, may_have_any_extension or not are_known),
             switch(_TITLES_ARE_LABELS, "autosectionlabel" in extension_names),
             switch(_LABELS_START_WITH_PAGE, starts_with_page == "true"),
-            switch(MAY_ADD_TARGETS, may_have_any or adds_text),
+            switch(MAY_ADD_TARGETS, may_have_any_extension or adds_text),
             switch(MAKES_FILES, bool(re.search(_EXTENSIONS_THAT_MAKE_PAGES, extension_names))),
         )
 
+        # Without an extension that reads them, `.md` files are not pages, which "" says.
         markdown = ""
-        if may_have_any or re.search(_EXTENSIONS_THAT_READ_MARKDOWN, extension_names):
+        if may_have_any_extension or re.search(_EXTENSIONS_THAT_READ_MARKDOWN, extension_names):
             markdown = formats.MYST
         slugs = "any" if settings.under("myst_heading_slug_func") else "myst"
         return Site(
             "sphinx",
             root,
-            (Mount(root),),
+            (PageFolder(root),),
             static=(root, *folders_named(root, settings.values("html_extra_path"))),
+            # `conf.py` need not say where the site is published, or which other routes its build
+            # adds.
             base="",
             slugs=slugs,
             markdown=markdown,
@@ -93,12 +101,15 @@ class Sphinx(Generator):
             options=options,
         )
 
-    def routes(self, site: Site, mount: Mount, stem: str, front: FrontMatter) -> list[str]:
+    def routes(
+        self, site: Site, page_folder: PageFolder, stem: str, front: FrontMatter
+    ) -> list[str]:
         """Return the page's routes with the `html` and the `dirhtml` builder."""
         return [f"/{stem}.html", f"/{stem}/"]
 
     def candidate_files(self, site: Site, source: str, ref: Ref, address: str) -> list[str]:
         """Return the files that an address may name. Only an include must spell the suffix."""
+        # Sphinx leaves raw HTML as it is, so the address is a URL.
         if ref.notation == IN_HTML:
             return []
         named = paths_rooted_or_beside(site.mounts[0].folder, source, address)
@@ -107,7 +118,11 @@ class Sphinx(Generator):
         return with_endings(named, ("", *self.suffixes))
 
     def intended_path(self, workspace: Workspace, site: Site, source: str, ref: Ref) -> str | None:
-        """Return the path that a reference asks for. A label or a built-in page has none."""
+        """Return the repository path that a reference points at, even if nothing is there.
+
+        Return None for a built-in page such as `genindex`, and for `[text](word)`, which may be a
+        label.
+        """
         if _is_built_in_page(ref):
             return None
         may_be_label = ref.kind == LINK and ref.is_plain_link and "/" not in ref.text
@@ -116,15 +131,22 @@ class Sphinx(Generator):
         return super().intended_path(workspace, site, source, ref)
 
     def anchor_elsewhere(self, workspace: Workspace, site: Site, name: str) -> Resolution | None:
-        """Return the label that MyST takes `#name` for, in whichever page it is."""
+        """Return the label `name` in any page of the site, or None if it is surely not defined.
+
+        MyST reads `[text](#name)` as such a label when its own page has no such anchor.
+        """
         label = find_label(workspace, site, label_name(name))
         if label.dangles:
             return None
         return label
 
     def locate(self, workspace: Workspace, site: Site, source: str, ref: Ref) -> Resolution:
-        """Locate a reference as a file and, if it is a bare word, as a label."""
+        """Return the file that a reference leads to or, for `[text](word)`, the label `word`.
+
+        A word that is neither is broken, unless an extension may define it, as it may `mill.Loom`.
+        """
         if _is_built_in_page(ref):
+            # A page such as `genindex` always exists, and has no source file.
             return Resolution(Reach.GUESSED)
         as_file = super().locate(workspace, site, source, ref)
         if as_file.reach == Reach.FOUND or ref.kind != LINK or not ref.is_plain_link:
@@ -155,6 +177,7 @@ def _extensions(settings: Settings) -> list[Setting]:
 
 
 def _is_built_in_page(ref: Ref) -> bool:
+    """Return whether a reference names a page that Sphinx always builds, such as `genindex`."""
     return ref.kind == PAGE and ref.text.lstrip("/") in _BUILT_IN
 
 
@@ -166,6 +189,7 @@ def _labels_in(workspace: Workspace, path: str) -> list[str]:
         return labels
     prefix = ""
     if is_on(site, _LABELS_START_WITH_PAGE):
+        # With `autosectionlabel_prefix_document`, a label reads `guide/setup:Title`.
         prefix = without_suffix(paths.relative(path, site.mounts[0].folder)) + ":"
     for heading in workspace.headings(path):
         labels.append(label_name(prefix + heading.title))
@@ -173,7 +197,10 @@ def _labels_in(workspace: Workspace, path: str) -> list[str]:
 
 
 def _may_be_read_by_sphinx(workspace: Workspace, path: str) -> bool:
-    """Return whether a doc's labels count. One outside the site does, as a page may include it."""
+    """Return whether a doc's labels belong in the index, because a Sphinx site may read it.
+
+    An `.rst` file outside every site counts if there is a Sphinx site, as a page may include it.
+    """
     if own_site := site_of(workspace.scope, path):
         return own_site.kind == "sphinx" and bool(doc_format(path))
     return path.endswith(".rst") and any(
@@ -198,11 +225,15 @@ def all_labels(workspace: Workspace, top: str) -> list[str]:
 
 
 def find_label(workspace: Workspace, site: Site, name: str) -> Resolution:
-    """Return the doc that defines a label, among those of this site and those of no site."""
+    """Resolve a Sphinx label to the doc that defines it, in this site or outside every site.
+
+    A built-in label such as `genindex` is accepted with no target (`GUESSED`). A missing one is
+    `UNKNOWN` if an extension or an unreadable setting may define it, and otherwise `NO_NAME`.
+    """
     targets = []
-    for holder in workspace.files_defining(LABELS, name):
-        if site_of(workspace.scope, holder.path) in (site, None):
-            targets.append(Target(holder.path, name))
+    for doc in workspace.files_defining(LABELS, name):
+        if site_of(workspace.scope, doc.path) in (site, None):
+            targets.append(Target(doc.path, name))
     if defined := found_or_ambiguous(targets):
         return defined
     if name in _BUILT_IN:
@@ -214,9 +245,10 @@ def find_label(workspace: Workspace, site: Site, name: str) -> Resolution:
 
 
 def renamed_label(change: Change, target: Target) -> str:
-    """Return a label's name after a change.
+    """Return the name that a change gave a Sphinx label, or its old name if it was not renamed.
 
-    It counts as renamed if it is gone, and a new label stands in its place among its doc's.
+    It was renamed if no doc defines it any more, and its doc has as many labels as before, with a
+    new one at the same position.
     """
     old_labels = _labels_in(change.before, target.path)
     new_labels = _labels_in(change.after, change.new_path(target.path))

@@ -15,7 +15,11 @@ _LOG4BRAINS_FILE = r"/l4b-static/.*"
 
 
 def is_stand_in(workspace: Workspace, source: str, written: str) -> bool:
-    """Return whether a link's destination is not meant to name a file of the repository."""
+    """Return whether a link's destination is not meant to name a file of the repository.
+
+    It may be a rustdoc item such as `mill::beat()`, a placeholder such as `url` in a template, or a
+    file that Log4brains supplies. Such a link is not reported as broken.
+    """
     if re.fullmatch(_RUST_ITEM, written):
         return True
     if re.fullmatch(_PLACEHOLDER, written) and re.search(_TEMPLATE_NAME, paths.name(source)):
@@ -26,4 +30,5 @@ def is_stand_in(workspace: Workspace, source: str, written: str) -> bool:
 
 
 def _has_file_above(workspace: Workspace, path: str, name: str) -> bool:
+    """Return whether any folder above `path` holds an entry called `name`."""
     return any(workspace.find(paths.child(folder, name)) for folder in paths.ancestors(path))

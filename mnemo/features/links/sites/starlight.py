@@ -16,7 +16,7 @@ from mnemo.features.links.sites.generator import (
     ref_at,
 )
 from mnemo.features.links.sites.settings import Settings, is_call, is_index, plain_keys, route_of
-from mnemo.features.links.sites.site import Mount, Site
+from mnemo.features.links.sites.site import PageFolder, Site
 from mnemo.formats import doc_format
 from mnemo.formats.facts import Setting
 from mnemo.formats.slugs import github_slug
@@ -44,6 +44,10 @@ class Starlight(Generator):
         yield from next(iter(files.values()), ())
 
     def site(self, workspace: Workspace, root: str, settings: Settings) -> Site | None:
+        """Return the site that `astro.config` describes, or None if it does not use Starlight.
+
+        Its pages are Starlight's in `src/content/docs`, and Astro's own in `src/pages`.
+        """
         starlight = _starlight_options(settings)
         if starlight is None:
             return None
@@ -51,11 +55,12 @@ class Starlight(Generator):
         docs = paths.child(source, "content/docs")
         has_other_plugin = starlight.has_plugin_besides(_KNOWN_PLUGINS, "plugins")
         has_other_integration = settings.has_plugin_besides(_KNOWN_PLUGINS, "integrations")
+        # An unknown plug-in or integration may add any route.
         generated = (ANY_ROUTE,) if has_other_plugin or has_other_integration else ()
         return Site(
             "starlight",
             root,
-            (Mount(docs, kind=_DOCS), Mount(paths.child(source, "pages"))),
+            (PageFolder(docs, kind=_DOCS), PageFolder(paths.child(source, "pages"))),
             static=(settings.folder(root, "publicDir", default="public"),),
             base=settings.base("base"),
             slugs="astro",
@@ -63,11 +68,13 @@ class Starlight(Generator):
             generated=generated,
         )
 
-    def routes(self, site: Site, mount: Mount, stem: str, front: FrontMatter) -> list[str]:
+    def routes(
+        self, site: Site, page_folder: PageFolder, stem: str, front: FrontMatter
+    ) -> list[str]:
         """Return a page's route. Astro builds no file whose name starts with an underscore."""
         if paths.name(stem).startswith("_"):
             return []
-        if mount.kind == _DOCS:
+        if page_folder.kind == _DOCS:
             stem = front.text("slug") or "/".join(map(github_slug, stem.split("/")))
         if paths.name(stem) == "index":
             stem = paths.parent(stem)
@@ -81,10 +88,13 @@ class Starlight(Generator):
             keys = plain_keys(setting)
             if not _is_sidebar_entry(keys) or (is_main_file and "sidebar" not in keys):
                 continue
-            # A function may make other slugs of what it is given.
-            is_passed_on = any(is_call(key) and key not in _KNOWN_CALLS for key in setting.keys)
-            notation: Notation = FROM_ROOT if is_main_file and not is_passed_on else LOOSE
-            yield ref_at(setting, PAGE, notation, default_locale)
+            # A function, or the code that imports a sidebar's file, may change a slug. It is then
+            # `LOOSE`, which means that it is no fault if it is not found.
+            is_in_unknown_call = any(
+                is_call(key) and key not in _KNOWN_CALLS for key in setting.keys
+            )
+            notation: Notation = FROM_ROOT if is_main_file and not is_in_unknown_call else LOOSE
+            yield ref_at(setting, PAGE, notation, qualifier=default_locale)
 
     def redirects(self, site: Site, settings: Settings) -> Iterator[tuple[str, str]]:
         """Yield the host's redirects and Astro's: `{'/a': '/b'}` or `{'/a': {destination}}`."""
@@ -99,19 +109,22 @@ class Starlight(Generator):
         """Return the file that an include or an asset names. A link to a page is a URL."""
         if ref.kind == INCLUDE:
             return paths_beside(source, address)
+        # A `PAGE` is a sidebar's slug, which is looked up as a route too.
         if ref.kind == PAGE or is_route(address) or doc_format(address):
             return []
         return paths_rooted_or_beside(site.root, source, address)
 
     def built_url(self, site: Site, ref: Ref, address: str) -> str | None:
-        """Return a link's URL. A sidebar's slug goes below the locale that qualifies it."""
+        """Return a reference's URL in the built site, or None if it only names a file."""
         if ref.kind == PAGE:
+            # This is a sidebar's slug, and its qualifier is the default locale: `/en/setup`.
             return f"/{ref.qualifier}/{address}".removesuffix("/index")
         return super().built_url(site, ref, address)
 
 
 def _starlight_options(settings: Settings) -> Settings | None:
     """Return what Astro's settings pass to `starlight()`, or None if they do not use it."""
+    # With no settings to go by, the caller gets Starlight's defaults.
     if not settings.all:
         return settings
     for setting in settings.all:
@@ -121,7 +134,10 @@ def _starlight_options(settings: Settings) -> Settings | None:
 
 
 def _locales(workspace: Workspace, docs: str, starlight: Settings) -> tuple[str, ...]:
-    """Return the default locale, which is "" if its routes have no prefix, and then all of them."""
+    """Return the default locale and then all the locales, or nothing for an untranslated site.
+
+    The default is "" if its routes have no prefix, which Starlight calls the `root` locale.
+    """
     locales = starlight.names("locales")
     if not locales and starlight.under("locales"):
         # They come from another file, so the folders must tell.

@@ -14,14 +14,17 @@ _UNKNOWN_BASE = "/?/"
 
 
 class MeantRoutes(NamedTuple):
-    # From the site's own root, the likeliest first.
+    """The routes to look a link's URL up at. There are several if the site's base is in doubt."""
+
+    # Relative to the site's root, the likeliest first.
     routes: list[str]
     # The URL surely does not lead out of the site.
     stays_inside: bool
 
 
 def routes_meant(workspace: Workspace, site: Site, source: str, ref: Ref, url: str) -> MeantRoutes:
-    """Return the routes that a reference in `source` may mean, when it is built into `url`."""
+    """Return the site's routes at which to look up `url`, a link's URL in the page `source`."""
+    # Some notations, such as Jekyll's `relative_url`, always start at the site's root.
     if ref.notation == FROM_ROOT:
         return MeantRoutes([_normalize(f"/{url}")], stays_inside=True)
     if url.startswith("/"):
@@ -30,7 +33,11 @@ def routes_meant(workspace: Workspace, site: Site, source: str, ref: Ref, url: s
 
 
 def _routes_of_absolute_url(site: Site, url: str) -> MeantRoutes:
-    """Return the routes for a URL that starts with a slash, and may or may not hold the base."""
+    """Return the routes that a URL such as `/docs/a` may mean, the likeliest first.
+
+    If the site is published under the base `/docs/`, that is `/a`. Some generators put the base
+    before each link themselves, and then the URL is also a route as it is written.
+    """
     adds_base = generator_of(site).adds_base
     if route := _route_below(site.base or _UNKNOWN_BASE, url):
         routes = [route]
@@ -38,23 +45,26 @@ def _routes_of_absolute_url(site: Site, url: str) -> MeantRoutes:
             routes.append(url)
         return MeantRoutes(routes, stays_inside=True)
     if not site.base:
-        # With no base to go by, the first step may be it.
-        without_first_step = "/" + url[1:].partition("/")[2]
-        return MeantRoutes([url, without_first_step], stays_inside=False)
+        # With no base to go by, the first segment may be it.
+        without_first_segment = "/" + url[1:].partition("/")[2]
+        return MeantRoutes([url, without_first_segment], stays_inside=False)
     if adds_base:
         return MeantRoutes([url], stays_inside=True)
     return MeantRoutes([], stays_inside=False)
 
 
 def _routes_of_relative_url(workspace: Workspace, site: Site, source: str, url: str) -> MeantRoutes:
-    """Return the route that a browser reaches by following `url` from the page of `source`."""
+    """Return the route that a browser reaches by following `url` from the page of `source`.
+
+    There is none if the URL climbs above the base, the path that the site is published under.
+    """
     base = site.base or _UNKNOWN_BASE
     page = browser_route(workspace, site, source)
     folder = page[1:].rpartition("/")[0]
     route = _route_below(base, _normalize(f"{base}{folder}/{url}"))
     if route is None:
         return MeantRoutes([], stays_inside=False)
-    # A file among the pages that is no page itself may be shown at any depth.
+    # A partial may be included in a page at any depth, so its links may lead out of the site.
     is_page = bool(routes_of(workspace, site, source))
     return MeantRoutes([route], stays_inside=is_page or site.mount_of(source) is None)
 

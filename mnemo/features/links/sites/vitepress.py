@@ -19,7 +19,7 @@ from mnemo.features.links.sites.generator import (
 from mnemo.features.links.sites.options import option_table, table_row
 from mnemo.features.links.sites.route_patterns import rewrite_route
 from mnemo.features.links.sites.settings import Settings, Unread, is_call, is_index, plain_keys
-from mnemo.features.links.sites.site import Mount, Site, Unknown
+from mnemo.features.links.sites.site import PageFolder, Site, Unknown
 from mnemo.formats import doc_format
 from mnemo.formats.facts import Setting
 
@@ -32,6 +32,10 @@ class VitePress(Generator):
     adds_base = True
 
     def site(self, workspace: Workspace, root: str, settings: Settings) -> Site:
+        """Return the site that `.vitepress/config` describes.
+
+        Its `rewrites`, which serve a file at another path, are kept among the site's options.
+        """
         pages = settings.folder(root, "srcDir")
         has_computed_key = any(key.startswith("[") for key in settings.names("rewrites"))
         if settings.is_computed("rewrites") or has_computed_key:
@@ -44,12 +48,13 @@ class VitePress(Generator):
 
         base = settings.base("base")
         allows_dead_links = settings.text("ignoreDeadLinks", if_computed="") == "true"
+        # If dead links are allowed, or the base is not known, any route may exist.
         generated = (ANY_ROUTE,) if allows_dead_links or not base else ()
         slugs = "any" if settings.under("markdown", "anchor", "slugify") else "vitepress"
         return Site(
             "vitepress",
             root,
-            (Mount(pages),),
+            (PageFolder(pages),),
             static=(paths.child(pages, "public"), paths.child(root, "public")),
             base=base or "/",
             slugs=slugs,
@@ -57,9 +62,12 @@ class VitePress(Generator):
             options=tuple(rewrites),
         )
 
-    def routes(self, site: Site, mount: Mount, stem: str, front: FrontMatter) -> list[str]:
+    def routes(
+        self, site: Site, page_folder: PageFolder, stem: str, front: FrontMatter
+    ) -> list[str]:
         """Return a page's route, after the first of the site's `rewrites` that matches it."""
         if stem.startswith(("public/", ".vitepress/")):
+            # These folders hold static files and settings, which are not pages.
             return []
         served_path = stem
         for pattern, template in option_table(site, _REWRITES):
@@ -76,7 +84,8 @@ class VitePress(Generator):
             if keys[-1:] != ("link",) or "socialLinks" in keys or not any(map(is_index, keys)):
                 continue
             base = _nearest_base(setting, bases)
-            # Where a list is used elsewhere, its base may be given there.
+            # A relative link may get its base where its list is used. So it is `LOOSE`, which
+            # means that it is no fault if it is not found.
             notation: Notation = FROM_ROOT if base or setting.value.startswith("/") else LOOSE
             yield ref_at(setting, PAGE, notation, base)
 
@@ -84,6 +93,7 @@ class VitePress(Generator):
         """Return the file that an include or an asset names. A link to a page is a URL."""
         pages = site.mounts[0].folder
         if ref.kind == INCLUDE and address.startswith("@"):
+            # `@/a.md` is relative to the folder of pages.
             return paths_from([pages], address.removeprefix("@"))
         if ref.kind == INCLUDE:
             return paths_beside(source, address)
@@ -92,12 +102,14 @@ class VitePress(Generator):
         return paths_rooted_or_beside(pages, source, address)
 
     def built_url(self, site: Site, ref: Ref, address: str) -> str | None:
-        """Return a link's URL: below its sidebar's base, and with `.html` in place of `.md`."""
+        """Return a link's URL as it is built, with `.html` for `.md`. An include has none."""
         if ref.kind == INCLUDE:
             return None
         if ref.kind == PAGE:
+            # This is a link of the nav bar or a sidebar, and its qualifier is its group's `base`.
             address = ref.qualifier.rstrip("/") + "/" + address.lstrip("/")
         if ref.notation == IN_HTML:
+            # VitePress leaves raw HTML as it is.
             return address
         return re.sub(r"\.md\Z", ".html", address)
 
@@ -105,7 +117,8 @@ class VitePress(Generator):
 def _nearest_base(link: Setting, bases: Mapping[tuple[str, ...], str]) -> str:
     """Return the `base` of the innermost sidebar group around a link, or "" if none has one.
 
-    `bases` holds each `base` by the keys of its table. That of the top table is the site's own.
+    `bases` maps the keys of a table to its `base`. The outermost table, even inside
+    `defineConfig()`, is skipped, because its `base` is that of the whole site.
     """
     for depth in range(len(link.keys), 1, -1):
         table = link.keys[:depth]

@@ -199,7 +199,7 @@ def test_names_and_urls_of_files():
     assert not is_file_name("kiln.fire")
     for view in cases("blob, tree, raw, edit, -/blob, src/branch"):
         (ref,) = in_prose(f"https://forge.example/ann/kiln/{view}/main/a.py".encode(), 0)
-        assert (ref.text, ref.context) == ("a.py", "ann/kiln main"), view
+        assert (ref.text, ref.project_and_branch) == ("a.py", "ann/kiln main"), view
 
 
 def sentence_with(words):

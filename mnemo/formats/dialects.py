@@ -43,22 +43,24 @@ _TEMPLATED_DESTINATION = rb"(?:\]\(|\]:[ \t]*)[^\s{()]*+(?:\{[{%][^{}\n]*+\}\}?[
 
 
 class LinkSyntax(NamedTuple):
-    """One way to write a reference. Its pattern captures a `path`, and maybe a `part` of it."""
+    """One way in which a site generator lets a page link to or include a file."""
 
+    # It captures a `path`, and maybe a `region`: the named part of that file to include.
     pattern: bytes
+    # These three are copied to each `Ref` that is found.
     kind: str
     notation: Notation = ""
     inclusion: Inclusion = ""
     # The generator expands it before it reads the Markdown, so also in code.
-    is_raw: bool = False
+    works_in_code: bool = False
 
 
 class Dialect(NamedTuple):
     """One generator's additions to Markdown. An empty pattern means that it has no such thing."""
 
     notations: tuple[LinkSyntax, ...] = ()
-    # What may give a page anchors when it is built. A group says how they start.
-    generators: bytes = b""
+    # Matches syntax that may add anchors when the page is built. Group 1, if any, is their prefix.
+    anchor_makers: bytes = b""
     # Whether `{#id}` gives any element an id.
     has_attributes: bool = False
     # Turns a page into CommonMark, with every offset kept. By default it changes nothing.
@@ -70,11 +72,15 @@ class Dialect(NamedTuple):
 
 
 def _unnest_admonitions(utf8: bytes) -> bytes:
-    """Dedent the bodies of MkDocs's admonitions, tabs and definitions, which are not code."""
+    """Dedent the bodies of MkDocs's `!!! note` blocks, tabs and definitions, keeping offsets.
+
+    A CommonMark parser would take the indented text for code, and miss the links in it.
+    """
     text = bytearray(utf8)
     opening_lines = set()
     for opening in matches_outside(_ADMONITION, utf8, code_in(utf8)):
         opening_lines.add(opening.start())
+        # Overwrite the marker, so that the parser reads the line as plain text.
         text[opening.start(1) : opening.end(1)] = b"x" * len(opening[1])
 
     # The indent of each admonition around the present line, outermost first.
@@ -108,19 +114,19 @@ DIALECTS = {
         notations=(
             # <!-- @include: ./part.md#region{3,} -->
             LinkSyntax(
-                rb"<!--\s*@include:\s*(?P<path>[^\s{#]+?)(?:#(?P<part>[\w-]+))?(?:\{[\d,]*\})?\s*-->",
+                rb"<!--\s*@include:\s*(?P<path>[^\s{#]+?)(?:#(?P<region>[\w-]+))?(?:\{[\d,]*\})?\s*-->",
                 INCLUDE,
                 inclusion=AS_TEXT,
             ),
             # <<< @/snippet.js#region
             LinkSyntax(
-                rb"(?m)^[ \t]*<<<[ \t]*(?P<path>[^\s{#\[]+)(?:#(?P<part>[\w-]+))?",
+                rb"(?m)^[ \t]*<<<[ \t]*(?P<path>[^\s{#\[]+)(?:#(?P<region>[\w-]+))?",
                 INCLUDE,
                 inclusion=AS_CODE,
             ),
         ),
         # A Vue component, a custom element or a loop.
-        generators=rb"<(?!Badge)[A-Z]\w*[\s/>]|<[a-z]+-[a-z-]+[\s/>]|\sv-for=",
+        anchor_makers=rb"<(?!Badge)[A-Z]\w*[\s/>]|<[a-z]+-[a-z-]+[\s/>]|\sv-for=",
         has_attributes=True,
         scripts=rb"(?ms)^<script\b.*?(?:</script>|\Z)",
     ),
@@ -129,10 +135,10 @@ DIALECTS = {
             # --8<-- "part.md:section"
             LinkSyntax(
                 rb"""(?m)^[ \t]*-+8<-+[ \t]+["'](?P<path>[^"':\n;]+)(?::"""
-                rb"""(?P<part>[A-Za-z][\w-]*)|[:\d,-]*)["']""",
+                rb"""(?P<region>[A-Za-z][\w-]*)|[:\d,-]*)["']""",
                 INCLUDE,
                 inclusion=AS_TEXT,
-                is_raw=True,
+                works_in_code=True,
             ),
             # {% include-markdown "./part.md" %}
             LinkSyntax(
@@ -142,7 +148,7 @@ DIALECTS = {
             ),
         ),
         # An API reference (`::: package.module`), a block of includes, or a macro.
-        generators=rb"(?m)^[ \t]*::: *([\w.]*)|^[ \t]*-+8<-+[ \t]*$|\{!|" + _TEMPLATE,
+        anchor_makers=rb"(?m)^[ \t]*::: *([\w.]*)|^[ \t]*-+8<-+[ \t]*$|\{!|" + _TEMPLATE,
         has_attributes=True,
         mask=_unnest_admonitions,
     ),
@@ -153,7 +159,7 @@ DIALECTS = {
                 rb"""\{\{[<%]\s*(?:rel)?ref\s+(?:path=)?["`]?"""
                 rb"""(?P<path>(?<=["`])[^"`\n]+(?=["`])|[^"`\s<>%]+)["`]?\s*[>%]\}\}""",
                 PAGE,
-                is_raw=True,
+                works_in_code=True,
             ),
             # {{< card link="/page" >}}
             LinkSyntax(
@@ -163,7 +169,7 @@ DIALECTS = {
             ),
         ),
         # Any shortcode but the built-in ones, which make no heading.
-        generators=rb"\{\{[<%]\s*(?!/|(?:rel)?ref\b|figure\b|highlight\b|youtube\b)\w",
+        anchor_makers=rb"\{\{[<%]\s*(?!/|(?:rel)?ref\b|figure\b|highlight\b|youtube\b)\w",
         has_attributes=True,
         mask=_join_templates,
     ),
@@ -171,14 +177,14 @@ DIALECTS = {
         notations=(
             # {{#include file.rs:anchor}}
             LinkSyntax(
-                rb"(?<!\\)\{\{\s*#(?:include|rustdoc_include|playground)\s+(?P<path>[^\s:}]+)(?::(?P<part>[A-Za-z_][\w-]*))?[^}\n]*\}\}",
+                rb"(?<!\\)\{\{\s*#(?:include|rustdoc_include|playground)\s+(?P<path>[^\s:}]+)(?::(?P<region>[A-Za-z_][\w-]*))?[^}\n]*\}\}",
                 INCLUDE,
                 inclusion=AS_TEXT,
-                is_raw=True,
+                works_in_code=True,
             ),
         ),
         # A command of a preprocessor that is not built in.
-        generators=rb"(?<!\\)\{\{(?!\s*#(?:include|rustdoc_include|playground|title))",
+        anchor_makers=rb"(?<!\\)\{\{(?!\s*#(?:include|rustdoc_include|playground|title))",
     ),
     "jekyll": Dialect(
         notations=(
@@ -186,16 +192,19 @@ DIALECTS = {
             LinkSyntax(
                 rb"""\{%-?\s*(?:link|post_url)\s+["']?(?P<path>[^\s"'{}%]+)["']?\s*-?%\}""",
                 PAGE,
-                is_raw=True,
+                works_in_code=True,
             ),
             LinkSyntax(
                 rb"\{%-?\s*include_relative\s+(?P<path>[^\s{}%]+)\s",
                 INCLUDE,
                 inclusion=AS_TEXT,
-                is_raw=True,
+                works_in_code=True,
             ),
             LinkSyntax(
-                rb"\{%-?\s*include\s+(?P<path>[^\s{}%]+)\s", INCLUDE, inclusion=AS_CODE, is_raw=True
+                rb"\{%-?\s*include\s+(?P<path>[^\s{}%]+)\s",
+                INCLUDE,
+                inclusion=AS_CODE,
+                works_in_code=True,
             ),
             # {{ "/page" | relative_url }}
             LinkSyntax(
@@ -212,7 +221,7 @@ DIALECTS = {
             ),
         ),
         # Liquid that may write headings.
-        generators=rb"\{%-?\s*(?:include|for|assign|capture)\b",
+        anchor_makers=rb"\{%-?\s*(?:include|for|assign|capture)\b",
         has_attributes=True,
         mask=_join_templates,
         verbatim=rb"(?s)\{%-?\s*(raw|comment)\s*-?%\}.*?(?:\{%-?\s*end\1\s*-?%\}|\Z)",
@@ -222,20 +231,22 @@ DIALECTS = {
 
 
 def read_page(utf8: bytes, name: str, read_outline: Callable[[bytes], Outline]) -> Outline:
-    """Return a page's outline, with the links and ids in the syntax of the generator `name`.
+    """Return a page's outline, with the links and ids in the syntax of the site generator `name`.
 
-    `read_outline` is the reader of the page's format.
+    `read_outline` reads the page's own format. What the generator adds, such as includes, `{#id}`
+    attributes and imports in scripts, is then found by the patterns of its `Dialect`.
     """
     dialect = DIALECTS.get(name, Dialect())
     outline = read_outline(dialect.mask(utf8))
     code = code_in(utf8)
+    # Text that the generator does not expand, such as Jekyll's `{% raw %}` blocks.
     verbatim = Spans(())
     if dialect.verbatim:
         verbatim = Spans(match.span() for match in re.finditer(dialect.verbatim, utf8))
     code_or_verbatim = Spans((*code, *verbatim))
 
     for syntax in dialect.notations:
-        skipped = verbatim if syntax.is_raw else code_or_verbatim
+        skipped = verbatim if syntax.works_in_code else code_or_verbatim
         outline.links.extend(_notation_refs(syntax, utf8, skipped))
     outline.links.extend(_front_matter_refs(utf8))
     if dialect.scripts:
@@ -246,31 +257,39 @@ def read_page(utf8: bytes, name: str, read_outline: Callable[[bytes], Outline]) 
     if dialect.has_attributes:
         for attribute in matches_outside(_ATTRIBUTE_ID, utf8, code):
             outline.ids.append(attribute[1].decode())
-    if dialect.generators:
-        for generator in matches_outside(dialect.generators, utf8, code_or_verbatim):
-            anchor_prefix = generator[1].decode() if generator.lastindex == 1 else ""
+    # Components and macros may add anchors at build time. An empty prefix allows any anchor.
+    if dialect.anchor_makers:
+        for maker in matches_outside(dialect.anchor_makers, utf8, code_or_verbatim):
+            anchor_prefix = maker[1].decode() if maker.lastindex == 1 else ""
             outline.generated.append(anchor_prefix)
     return outline
 
 
 def _notation_refs(syntax: LinkSyntax, utf8: bytes, skipped: Spans) -> Iterator[Ref]:
-    """Yield the references into the repository that are written in one syntax."""
+    """Yield a page's references to local files that are written in one site generator's syntax.
+
+    An include may name a region of its file, as `setup` in `<<< ./a.js#setup`. Matches that start
+    in `skipped`, such as code blocks, are ignored.
+    """
     for match in matches_outside(syntax.pattern, utf8, skipped):
         path = match["path"].decode()
-        part = match.groupdict().get("part") or b""
+        region = match.groupdict().get("region") or b""
         if is_local(path):
             yield Ref(
                 syntax.kind,
                 path,
                 *match.span("path"),
-                part.decode(),
+                qualifier=region.decode(),
                 notation=syntax.notation,
                 inclusion=syntax.inclusion,
             )
 
 
 def _front_matter_refs(utf8: bytes) -> Iterator[Ref]:
-    """Yield the routes and the relative files that a page's front matter names."""
+    """Yield the addresses in a page's front matter, as in `link: /guide/` or `image: ./a.png`.
+
+    A `link` or `href` is marked `LOOSE`, since such a value only may be an address.
+    """
     end = body_start(utf8)
     for link in re.compile(_LINK_IN_FRONT_MATTER).finditer(utf8, 0, end):
         yield Ref(LINK, link[1].decode(), *link.span(1), notation=LOOSE)

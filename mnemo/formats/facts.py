@@ -10,7 +10,7 @@ class Setting(NamedTuple):
     value: str
     start: int = 0
     end: int = 0
-    # If not, only running the file would give it, and `value` is its source.
+    # False if only running the file would give the value. `value` is then its source code.
     is_literal: bool = True
 
 

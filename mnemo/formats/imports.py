@@ -14,7 +14,10 @@ _IMPORT = (
 
 
 def imports_in(utf8: bytes, start: int, end: int) -> Iterator[tuple[bytes, Ref]]:
-    """Yield each local file that is imported, after the name that it gets if it gets just one."""
+    """Yield `(name, reference)` for each local file that the JavaScript in a span imports.
+
+    `import Intro from "./a.mdx"` has the name `Intro`. It is empty if no single name is bound.
+    """
     for statement in re.compile(_IMPORT).finditer(utf8, start, end):
         path = unescaped(statement["path"].decode())
         yield statement["name"] or b"", Ref(IMPORT, path, *statement.span("path"))

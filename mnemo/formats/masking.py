@@ -21,14 +21,16 @@ def body_start(utf8: bytes) -> int:
 
 
 def fences(utf8: bytes, start: int, end: int) -> Iterator[tuple[re.Match[bytes], int, int]]:
-    """Yield each fenced block, at any indent: its opening line, its content's end, and its end.
+    """Yield `(opening line, content end, block end)` for each fenced code block in a span.
 
-    The groups of the opening line are the fence and the info string after it.
+    The opening line is a match whose groups are the fence and the info string after it. A block
+    that is never closed runs to `end`.
     """
     opening = None
     for line in _FENCE.finditer(utf8, start, end):
         if opening is None:
             opening = line
+        # A closing fence is at least as long as the opening one, and has nothing after it.
         elif line[1].startswith(opening[1]) and not line[2].strip():
             yield opening, line.start(), line.end()
             opening = None
@@ -54,7 +56,7 @@ def matches_outside(pattern: bytes, utf8: bytes, code: Spans) -> Iterator[re.Mat
     position = 0
     while match := search(utf8, position):
         if match.start() in code:
-            # What only starts in code may hide a match that starts after it.
+            # This match may reach past the code and overlap a real one, so do not skip to its end.
             position = match.start() + 1
         else:
             position = max(match.end(), match.start() + 1)
@@ -62,9 +64,9 @@ def matches_outside(pattern: bytes, utf8: bytes, code: Spans) -> Iterator[re.Mat
 
 
 def dedented(utf8: bytes, excess_indent: Callable[[int, bytes], int]) -> bytes:
-    """Take `excess_indent(offset, line)` bytes off the start of each line of a doc's body.
+    """Remove `excess_indent(offset, line)` bytes of indentation from each line of a doc's body.
 
-    What is taken off goes to the end of the line above, so no other character moves.
+    As many spaces are added to the end of the line above, so the text keeps its byte offsets.
     """
     position = body_start(utf8)
     first, *lines = utf8[position:].split(b"\n")

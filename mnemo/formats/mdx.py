@@ -47,6 +47,7 @@ def read_outline(utf8: bytes) -> Outline:
             imported_docs |= _read_imports(jsx, utf8, start, end)
         elif match["tag"]:
             _read_tag(jsx, utf8, match)
+            # An unknown component may render headings. An imported doc is followed as an include.
             if match["tag"] not in imported_docs and not _ANCHORLESS_TAG.fullmatch(match["tag"]):
                 outline.allow_any_anchor(jsx)
         _mask(masked, utf8, start, end)
@@ -56,10 +57,14 @@ def read_outline(utf8: bytes) -> Outline:
 
 
 def _mask(masked: bytearray, utf8: bytes, start: int, end: int) -> None:
-    """Hide a piece of JSX from the Markdown parser, under blank lines or an HTML comment."""
+    """Overwrite the JSX from `start` to `end` in `masked`, to hide it from the Markdown parser.
+
+    JSX that opens its line becomes blank lines, and other JSX an HTML comment of the same length,
+    if one fits. `utf8` is the original text.
+    """
     line = line_start(utf8, start)
     if start - line < _MAX_INDENT and not masked[line:start].strip():
-        # What a tag holds is Markdown, with or without a blank line before it.
+        # In MDX the text inside a tag is Markdown. Blank lines make CommonMark read it so too.
         masked[start:end] = b"\n" * (end - start)
     elif end - start >= len(_EMPTY_COMMENT):
         padding = b" " * (end - start - len(_EMPTY_COMMENT))
@@ -67,7 +72,11 @@ def _mask(masked: bytearray, utf8: bytes, start: int, end: int) -> None:
 
 
 def _read_imports(jsx: Outline, utf8: bytes, start: int, end: int) -> set[bytes]:
-    """Add the imported files to the links, and return the names that imported docs are given."""
+    """Add the files that an `import` statement names to the links of the outline `jsx`.
+
+    An imported doc counts as included in the page. The component names of those docs are returned,
+    such as `Intro` for `import Intro from "./intro.mdx"`.
+    """
     names = set()
     for name, ref in imports_in(utf8, start, end):
         if doc_format(ref.text):
@@ -83,6 +92,7 @@ def _read_tag(jsx: Outline, utf8: bytes, tag: re.Match[bytes]) -> None:
         jsx.links.extend(ref for _, ref in imports_in(utf8, *tag.span()))
     for attribute in re.compile(_ATTRIBUTE).finditer(utf8, tag.end("tag"), tag.end()):
         name = attribute[1]
+        # The pattern also matches other `{...}` expressions, only to skip over them.
         if name is None:
             continue
         value = html.unescape(attribute[2].decode())
@@ -94,7 +104,10 @@ def _read_tag(jsx: Outline, utf8: bytes, tag: re.Match[bytes]) -> None:
 
 
 def _is_surely_address(tag: bytes, attribute: bytes) -> bool:
-    """Tell whether an attribute is an address, as in HTML. A component may make anything of it."""
+    """Tell whether a JSX attribute is certainly a link: an `href`, or an HTML element's `src`.
+
+    Others, such as `to` or a component's `src`, mean whatever the component makes of them.
+    """
     if attribute == b"href":
         # SVG's `<use href>` names a shape.
         return tag != b"use"

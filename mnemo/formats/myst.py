@@ -22,8 +22,9 @@ _MAX_NESTING = 8
 def read_outline(utf8: bytes) -> Outline:
     """Return a MyST doc's outline: that of its Markdown, with its directives, roles and labels."""
     myst = outline.empty_outline()
+    # A copy in which MyST's own syntax is overwritten, for the Markdown parser to read.
     masked = bytearray(utf8)
-    _read_fenced_directives(myst, utf8, masked, body_start(utf8), len(utf8), 0)
+    _read_fenced_directives(myst, utf8, masked, body_start(utf8), len(utf8), depth=0)
     unfenced = bytes(masked)
     code = code_in(unfenced)
     for directive in matches_outside(_COLON_DIRECTIVE, unfenced, code):
@@ -43,9 +44,10 @@ def read_outline(utf8: bytes) -> Outline:
 def _read_fenced_directives(
     myst: Outline, utf8: bytes, masked: bytearray, start: int, stop: int, depth: int
 ) -> None:
-    """Add the directives written as fenced blocks to the outline.
+    """Add the labels and links of the fenced directives, such as `{note}`, in a span to `myst`.
 
-    Those whose content is Markdown lose their fences in `masked`, so that it is not taken for code.
+    If a directive's content is Markdown, its fences are overwritten in `masked` so that it is not
+    taken for code, and the directives nested in it are read too. `depth` counts that nesting.
     """
     for opening, content_end, end in fences(utf8, start, stop):
         name = _DIRECTIVE_NAME.match(utf8, *opening.span(2))

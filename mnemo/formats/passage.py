@@ -74,7 +74,10 @@ class Passage:
         return self._offset(first_piece, start), self._offset(last_piece, end)
 
     def _offset(self, piece: int, index: int) -> int:
-        """Return the byte offset in the file of the character at `index`, which `piece` holds."""
+        """Convert `index`, a character index in the passage's text, to a byte offset in the file.
+
+        `piece` is the number of the piece of text, as given to `add`, that the character is in.
+        """
         text = self._pieces[piece]
         start, end = self._spans[piece]
         index -= self._starts[piece]
@@ -82,12 +85,15 @@ class Passage:
             return end
         if piece not in self._offsets:
             self._offsets[piece] = ByteOffsets(text, start)
-        # A code span's text lacks its marks, so an offset into it can land inside a character.
+        # A code span's text lacks its backticks, so the offset can land inside a character.
         return character_start(self._utf8, min(self._offsets[piece](index), end))
 
 
 def text_passage(text: str) -> Passage:
-    """Return a store field as a passage, in which what stands in backticks is literal."""
+    """Wrap a plain string, such as a field of the store, as a passage that can be scanned.
+
+    What stands in backticks is marked literal, so that it is not read as prose.
+    """
     utf8 = text.encode(errors="replace")
     passage, start = Passage(utf8), 0
     for index, piece in enumerate(re.split(rb"(`[^`]*`)", utf8)):

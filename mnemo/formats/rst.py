@@ -61,7 +61,10 @@ def read_outline(utf8: bytes) -> Outline:
 
 
 def _missed_ids(outline: Outline, utf8: bytes) -> list[str]:
-    """Return the ids of targets and titles that the outline lacks, as after a syntax error."""
+    """Return the ids of the `.. _targets:` and titles that a regex finds and the outline lacks.
+
+    The grammar skips text after a syntax error, and links to these would then seem broken.
+    """
     ids = set()
     for target, title in re.findall(_TARGET_OR_TITLE, utf8):
         ids.add(docutils_id((target or title).decode()))
@@ -71,7 +74,10 @@ def _missed_ids(outline: Outline, utf8: bytes) -> list[str]:
 
 
 def read_into(outline: Outline, utf8: bytes, base: int, stop: int, depth: int = 0) -> None:
-    """Add what the reStructuredText from `base` to `stop` defines and links to the outline."""
+    """Add the headings, ids, labels and links of the reStructuredText in a span to `outline`.
+
+    The span is from `base` to `stop`. `depth` counts the directives that it is nested in.
+    """
     adornments: list[_Adornment] = []
     for node in _nodes(utf8[base:stop]):
         kind = node.type
@@ -79,6 +85,7 @@ def read_into(outline: Outline, utf8: bytes, base: int, stop: int, depth: int = 
         if kind == "section":
             outline.headings.append(_heading(node, base, adornments))
         elif kind == "comment":
+            # `html` lists the spans in which a `mnemo: ignore` waiver may stand.
             outline.html.append((start, end))
         elif kind in ("target", "inline_target"):
             _read_target(outline, utf8, start, end)
@@ -92,7 +99,11 @@ def read_into(outline: Outline, utf8: bytes, base: int, stop: int, depth: int = 
 
 
 def _read_directive(outline: Outline, utf8: bytes, start: int, end: int, depth: int) -> None:
-    """Add a directive to the outline and, if its content is prose, what that holds."""
+    """Add the ids, labels and links of a directive such as `.. note::` to the outline.
+
+    The grammar leaves its content unparsed, so content that is prose is parsed here, up to a
+    limited nesting `depth`.
+    """
     head = re.compile(_DIRECTIVE_HEAD).match(utf8, start, end)
     if head is None:
         return
@@ -103,6 +114,8 @@ def _read_directive(outline: Outline, utf8: bytes, start: int, end: int, depth: 
                 outline.ids.append(tag.attributes["id"].text)
     sphinx.read_directive(outline, name, utf8, argument_start, end)
     if sphinx.holds_prose(name) and depth < _MAX_NESTING:
+        # The rest of the first line and the lines below are indented differently, so each is parsed
+        # apart.
         newline = utf8.find(b"\n", argument_start, end)
         content_start = end if newline < 0 else newline + 1
         read_into(outline, utf8, argument_start, content_start, depth + 1)
@@ -128,7 +141,11 @@ def _nodes(utf8: bytes) -> Iterator["Node"]:
 
 
 def _made_parsable(block: re.Match[bytes]) -> bytes:
-    """Return a block as it is if it parses, else with `x` for its inner bullets or all markup."""
+    """Return a top-level block in a form that the grammar accepts, with its length unchanged.
+
+    If it does not parse, its nested bullets are replaced by `x`, or failing that all its markup.
+    One bad block then does not cost the rest of the doc.
+    """
     if _parses(block[0]):
         return block[0]
     without_bullets = re.sub(_INNER_BULLET, b"x", block[0])
@@ -143,9 +160,10 @@ def _parses(utf8: bytes) -> bool:
 
 
 def _heading(section: "Node", base: int, adornments: list[_Adornment]) -> Heading:
-    """Return the heading that a section node stands for.
+    """Return the heading of a section node. `base` is the offset of the parsed text in its file.
 
-    Its level is the order in which its adornment first came, so a new one joins `adornments`.
+    In reStructuredText, the first style of underline in a doc is level 1, the second level 2, and
+    so on. `adornments` lists the styles seen so far, and a new one is appended to it.
     """
     first_line, *_, underline = (section.text or b"").strip().split(b"\n")
     underline = underline.strip()
@@ -173,16 +191,18 @@ def _read_target(outline: Outline, utf8: bytes, start: int, end: int) -> None:
     if not address:
         outline.labels.append(sphinx.label_name(name))
     elif is_local(address) and not names_another_target and "@" not in address:
+        # An `@` would make it an email address. `IN_HTML`: Sphinx leaves the address as written.
         outline.links.append(Ref(LINK, address, *target.span("address"), notation=IN_HTML))
 
 
 def _read_reference(outline: Outline, utf8: bytes, start: int, end: int) -> None:
-    """Add a link to the outline, whether it has an address or names a title."""
+    """Add a link to the outline: `` `words <address>`_ ``, or `` `A title`_ `` to a section."""
     if link := re.compile(_EMBEDDED_LINK).fullmatch(utf8, start, end):
         # With one underscore, a link also defines a target named by its words.
         if link["underscores"] == b"_":
             outline.ids.append(docutils_id(link["words"].decode()))
         address = link["address"].decode()
+        # `IN_HTML` says that Sphinx leaves the address as it is written.
         if is_local(address) and not re.search(_NAME_OR_EMAIL, address):
             outline.links.append(Ref(LINK, address, *link.span("address"), notation=IN_HTML))
     elif title := re.compile(_TITLE_LINK).fullmatch(utf8, start, end):
@@ -196,6 +216,7 @@ def read_blocks(utf8: bytes) -> list[Block]:
     open_items: list[Node] = []
     for node in _nodes(utf8):
         start, end = node.start_byte, min(node.end_byte, len(utf8))
+        # Keep only the list items that this node is still inside.
         open_items = [item for item in open_items if start < item.end_byte]
         if node.type == "list_item":
             open_items.append(node)
@@ -212,6 +233,7 @@ def read_blocks(utf8: bytes) -> list[Block]:
                 block.enclosing_lists = tuple(
                     item.parent.start_byte for item in open_items if item.parent
                 )
+                # It is its item's first block if the previous block started before that item.
                 block.opens_item = not blocks or blocks[-1].start < block.enclosing_items[-1]
             blocks.append(block)
     return blocks

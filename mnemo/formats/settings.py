@@ -16,9 +16,10 @@ _NO_PLACE = (0, 0)
 
 
 def read_settings(data: bytes, name: str) -> SettingsFile:
-    """Return the values in the settings file called `name`, each with the keys that lead to it.
+    """Return the values in a site generator's settings file, each with the keys that lead to it.
 
-    What comes before a syntax error is kept.
+    The file's `name`, such as `mkdocs.yml`, decides how it is parsed. A program is never run. After
+    a syntax error, the values that could be read are still returned.
     """
     utf8 = normalise(data) or b""
     suffix = name.rpartition(".")[2]
@@ -34,6 +35,7 @@ def read_settings(data: bytes, name: str) -> SettingsFile:
 
 
 def _read_program(utf8: bytes, language: str) -> SettingsFile:
+    """Return the values in a settings file that is JavaScript, TypeScript or Python."""
     root = languages.parse(language, utf8)
     assert root is not None
     return SettingsFile(tuple(program_settings(root)), is_malformed=root.has_error)
@@ -50,24 +52,29 @@ def _read_json(utf8: bytes) -> SettingsFile:
 
 
 def _redirects(utf8: bytes) -> Iterator[Setting]:
-    """Yield the lines of Netlify's or Cloudflare's `_redirects`, under netlify.toml's keys."""
+    """Yield each `/old /new 301` line of a Netlify or Cloudflare `_redirects` file as settings.
+
+    They get the keys that netlify.toml uses, such as `redirects[0].from`, so one reader serves
+    both.
+    """
     for index, line in enumerate(re.finditer(_REDIRECT, utf8)):
         for key, value in zip(("from", "to", "status"), line.groups(), strict=True):
             yield Setting(("redirects", f"[{index}]", key), value.decode())
 
 
 def _read_toml(utf8: bytes) -> SettingsFile:
+    """Return the values in a TOML settings file, or none if it is malformed."""
     try:
         table = tomllib.loads(utf8.decode())
-        return SettingsFile(tuple(_toml_settings(table, _toml_places(utf8), ())))
+        return SettingsFile(tuple(_toml_settings(table, _toml_offsets(utf8), ())))
     except (tomllib.TOMLDecodeError, RecursionError):
         return SettingsFile(is_malformed=True)
 
 
-def _toml_places(utf8: bytes) -> dict[str, Any]:
+def _toml_offsets(utf8: bytes) -> dict[str, Any]:
     """Return a TOML file's table with each string replaced by its offsets, as in `"12 17"`.
 
-    `tomllib` tells of no places, so it is given a copy of the file that spells them out.
+    `tomllib` gives no positions, so it is made to parse a copy whose strings spell them out.
     """
     pieces = []
     position = 0
@@ -94,16 +101,20 @@ def _toml_string_spans(utf8: bytes) -> Iterator[tuple[int, int]]:
             pending += reversed(node.named_children)
 
 
-def _toml_settings(value: Any, place: Any, keys: Keys) -> Iterator[Setting]:
-    """Yield each scalar in a TOML value. `place` is the same value from `_toml_places`."""
+def _toml_settings(value: Any, offsets: Any, keys: Keys) -> Iterator[Setting]:
+    """Yield each scalar in a parsed TOML value, which `keys` lead to, as a setting.
+
+    `offsets` has the same structure as `value`, with each string replaced by its span in the file,
+    as in `"12 17"`. A string that was not replaced, like any other scalar, gets no span.
+    """
     if isinstance(value, dict):
         for key, member in value.items():
-            yield from _toml_settings(member, place[key], (*keys, key))
+            yield from _toml_settings(member, offsets[key], (*keys, key))
     elif isinstance(value, list):
         for index, member in enumerate(value):
-            yield from _toml_settings(member, place[index], (*keys, f"[{index}]"))
-    elif isinstance(value, str) and place != value:
-        start, end = map(int, place.split())
+            yield from _toml_settings(member, offsets[index], (*keys, f"[{index}]"))
+    elif isinstance(value, str) and offsets != value:
+        start, end = map(int, offsets.split())
         yield Setting(keys, value, start, end)
     elif isinstance(value, bool):
         yield Setting(keys, str(value).lower())
@@ -135,7 +146,11 @@ def _read_yaml(utf8: bytes) -> SettingsFile:
 
 
 def _yaml_settings(text: str) -> Iterator[Setting]:
-    """Yield each scalar of a YAML text. An alias, or a value with a tag, is not literal."""
+    """Yield each scalar of a YAML text as a setting, with its keys and its span.
+
+    An `*alias`, or a value with a tag such as `!ENV`, is marked as not literal: its real value is
+    unknown.
+    """
     import yaml
 
     offsets = ByteOffsets(text)
@@ -149,7 +164,10 @@ def _yaml_settings(text: str) -> Iterator[Setting]:
 
 
 def _yaml_values(text: str) -> Iterator[tuple[Keys, Any]]:
-    """Yield the keys that lead to each value of a YAML text, and the parser's event for it."""
+    """Yield the keys that lead to each value of a YAML text, and the parser's event for it.
+
+    For `nav: [a.md]`, the list has the keys `("nav",)` and `a.md` has `("nav", "[0]")`.
+    """
     import yaml
 
     stack: list[_Collection] = []
@@ -162,6 +180,7 @@ def _yaml_values(text: str) -> Iterator[tuple[Keys, Any]]:
                 stack[-1].key = f"[{stack[-1].length}]"
                 stack[-1].length += 1
             elif stack and stack[-1].key is None and not opens_collection:
+                # In a map, keys and values alternate, and this scalar is a key.
                 stack[-1].key = getattr(event, "value", "")
                 continue
             yield tuple(parent.key or "" for parent in stack[:MAX_DEPTH]), event
@@ -173,11 +192,13 @@ def _yaml_values(text: str) -> Iterator[tuple[Keys, Any]]:
 
 
 def _scalar_span(scalar: Any, text: str, offsets: ByteOffsets) -> tuple[int, int]:
-    """Return the bytes of a YAML scalar without its quotes, anchor or block sign.
+    """Return the byte span of a YAML scalar's own text, so that a repair can replace it.
 
-    A block of several lines is given no place.
+    Quotes, an `&anchor` and a block's `|` or `>` are left out. The result is `_NO_PLACE` if the
+    value is not written in one piece, as in a block of several lines.
     """
     start, end = scalar.start_mark.index, scalar.end_mark.index
+    # `style` is the quote or block sign, and is empty for a plain scalar.
     if scalar.style in ("'", '"'):
         return offsets(text.index(scalar.style, start) + 1), offsets(end - 1)
     if not scalar.anchor and not scalar.style:

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 Keys = tuple[str, ...]
 
-# Names that stand for each other can expand without end.
+# Variables that refer to each other can expand without end.
 _MAX_STEPS, MAX_DEPTH = 500_000, 60
 # How many characters of an expression's source are kept.
 _MAX_SOURCE = 100
@@ -39,7 +39,7 @@ def program_settings(root: "Node") -> Iterator[Setting]:
     A call adds a key such as `defineConfig()` for its arguments. What is inside a function or an
     operation is under the key `()`.
     """
-    return islice(_Walker(root).walk(root, (), ()), _MAX_STEPS)
+    return islice(_Walker(root).walk(root, keys=(), trail=()), _MAX_STEPS)
 
 
 def _declarations(root: "Node") -> dict[str, "Node"]:
@@ -74,10 +74,11 @@ class _Walker:
         self._steps = 0
 
     def walk(self, node: "Node", keys: Keys, trail: tuple[str, ...]) -> Iterator[Setting]:
-        """Yield the settings in a node to which `keys` lead.
+        """Yield the values in a syntax node of a config program, with the keys that lead to each.
 
-        `trail` has the names that are being followed, so that none is followed inside itself, and
-        "" for each other node passed that is not plain data, so that its length bounds the depth.
+        `{a: ["x"]}` gives `"x"` under `(*keys, "a", "[0]")`. `trail` has the variables being
+        expanded, to stop cycles, and a "" for each enclosing node that is not plain data, to limit
+        the depth.
         """
         self._steps += 1
         kind = node.type
@@ -95,9 +96,11 @@ class _Walker:
             return
         if kind not in ("object", "pair", "array"):
             trail = (*trail, "")
+        # Without keys, an operation is a statement such as `module.exports = {...}`, not a value.
         if kind in _FUNCTIONS or (keys and _is_operation(kind)):
             yield from self._walk_computed(node, children, keys, trail)
             return
+        # `...other` from another file adds values that cannot be known.
         if kind == "spread_element" and not self._is_declared(children[0]):
             yield _computed(node, keys)
         for child, child_keys in _with_keys(kind, children, keys):
@@ -109,7 +112,11 @@ class _Walker:
         return name in self._declared
 
     def _walk_name(self, node: "Node", keys: Keys, trail: tuple[str, ...]) -> Iterator[Setting]:
-        """Yield the settings in what a name stands for, or the name if that is not known."""
+        """Yield the settings in the value of the variable that `node` names.
+
+        If the file does not declare it, or it is already being expanded (in `trail`), the name
+        itself is yielded as a setting that is not literal.
+        """
         name = node_text(node)
         # `{ sidebar }` is short for `{ sidebar: sidebar }`.
         if node.type == "shorthand_property_identifier":
@@ -122,7 +129,11 @@ class _Walker:
     def _walk_computed(
         self, node: "Node", children: list["Node"], keys: Keys, trail: tuple[str, ...]
     ) -> Iterator[Setting]:
-        """Yield a function or an operation as not literal, then the settings inside it."""
+        """Yield a function or an operation like `a + b` as a setting whose value is unknown.
+
+        The values written inside it follow, under the extra key `()`, since they may still name
+        pages.
+        """
         if node.type == "method_definition":
             keys = (*keys, node_text(children[0]))
         yield _computed(node, keys)
@@ -135,7 +146,11 @@ class _Walker:
     def _walk_call(
         self, node: "Node", children: list["Node"], keys: Keys, trail: tuple[str, ...]
     ) -> Iterator[Setting]:
-        """Yield a call as not literal, then the settings in its callee and its arguments."""
+        """Yield a call as a setting whose value is unknown, then the values written inside it.
+
+        The arguments of `defineConfig(...)` get the extra key `defineConfig()`. A call such as
+        `path.join(__dirname, "docs")` is instead read as its one string.
+        """
         callee, arguments = children[0], children[-1].named_children
         name = node_text(callee)[-_MAX_SOURCE:]
         strings = [argument for argument in arguments if argument.type == "string"]
@@ -143,9 +158,10 @@ class _Walker:
             yield _literal(strings[0], keys)
             return
         yield _computed(node, keys)
+        # The callee may hold values too: a function of this file, or the list in `[...].map(f)`.
         if name in self._declared or callee.type == "member_expression":
             yield from self.walk(callee, (*keys, "()"), trail)
-        # A Python method keeps its object, as in `extensions.append`.
+        # For a Python method, the key is the whole name, such as `extensions.append`.
         call_key = name
         if callee.type != "attribute":
             call_key = name.rpartition(".")[2] + "()"

@@ -40,7 +40,10 @@ def _github_keeps(character: str) -> bool:
 
 
 def _vitepress_words(text: str) -> str:
-    """Drop accents and control characters, and make a hyphen of each run of spaces and signs."""
+    """Do the first step of VitePress's slug: `Café & tea!` gives `Cafe-tea-`.
+
+    Accents and control characters are dropped, and each run of spaces and signs becomes a hyphen.
+    """
     plain = re.sub("[\u0300-\u036f\0-\x1f]", "", unicodedata.normalize("NFKD", text))
     return re.sub(r"""[\s~`!@#$%^&*()\-_+=\[\]{}|\\;:"'“”‘’<>,.?/]+""", "-", plain)
 
@@ -90,7 +93,10 @@ def _without_emoji(text: str) -> str:
 
 
 def _with_dashes(text: str) -> str:
-    """Turn `--` and `---` into a dash, as smart punctuation does. No slug keeps a dash."""
+    """Turn `--` and `---` into an en dash, as smart punctuation does before a slug is made.
+
+    The slug then drops the dash, where it would have kept the hyphens.
+    """
     return re.sub(r"---?", "–", text)
 
 
@@ -113,7 +119,7 @@ class _Style(NamedTuple):
 
 def _python_markdown(slug: Callable[[str], str]) -> _Style:
     """Return the style of Python-Markdown, which MkDocs uses, set to this slug function."""
-    return _Style((slug,), _MKDOCS_ID, _MKDOCS_ATTRIBUTES, "_")
+    return _Style((slug,), _MKDOCS_ID, _MKDOCS_ATTRIBUTES, separator="_")
 
 
 STYLES = {
@@ -152,7 +158,11 @@ STYLES = {
 
 
 def heading_anchors(headings: Iterable[str], name: str) -> list[tuple[str, ...]]:
-    """Return the anchors of each of a page's headings in the style `name`, the preferred first."""
+    """Return the anchors of each of a page's headings, as the renderer `name` would make them.
+
+    A heading with its own `{#id}` has only that. Any other has one for each slug function of the
+    style, the preferred first, and repeats within the page are numbered.
+    """
     style = STYLES[name]
     given_ids = []
     titles_without_id = []
@@ -214,7 +224,7 @@ def _unique_with_hyphens(slugs: Iterable[str]) -> list[str]:
 def _unique_with_underscores(slugs: Iterable[str], taken: Iterable[str]) -> list[str]:
     """Number repeated slugs as Python-Markdown does: `a`, `a_1`, `a_2`.
 
-    It counts on from any number that a slug ends in, and avoids the ids that are `taken`.
+    A repeated `a_7` becomes `a_8`. The ids in `taken`, and the empty slug, count as already used.
     """
     used = {"", *taken}
     unique = []

@@ -23,9 +23,10 @@ _OF_THE = rb"[\s#/*]+of[\s#/*]+(?:the\s+)?[`*_]*"
 
 
 def address_span(utf8: bytes, ref: Ref) -> Span | None:
-    """Return where a reference's address is written: in it, or in the definition of its label.
+    """Return the byte span of a reference's address, so that a repair can replace just that.
 
-    The result is None if the address is written with escapes that are not understood.
+    For `[text][label]` it is in the `[label]: address` line. The result is None if the address is
+    not found, as when it is written with escapes that are not understood.
     """
     start, end = ref.start, ref.end
     address = _address_pattern(ref.text)
@@ -36,12 +37,14 @@ def address_span(utf8: bytes, ref: Ref) -> Span | None:
         target = nfc(wikilink[1].decode()).replace("''", "'")
         return wikilink.span(1) if target == ref.text else None
     opener = rb"\]\("
+    # A link that ends in `]` has a label, and its address is in that label's definition.
     if utf8[end - 1 : end] == b"]":
         definition = _definition_of(utf8, ref)
         if definition is None:
             return None
         opener, start, end = rb"\]:", definition.start, definition.end
     destination = re.compile(rb"%s[\s>]*<?(%s)" % (opener, address))
+    # The last match, since the link's text may hold an image with the same address.
     return _last_match_span(destination, utf8, start, end)
 
 
@@ -73,7 +76,10 @@ def _last_match_span(pattern: re.Pattern[bytes], utf8: bytes, start: int, end: i
 
 
 def link_text_span(utf8: bytes, ref: Ref) -> Span | None:
-    """Return where the words that a link shows are, unless they also name its definition."""
+    """Return the span of the `words` in `[words](address)` or `[words][label]`, or None.
+
+    In `[words][]` and `[words]` they are also the label, so rewriting them would break the link.
+    """
     label = re.compile(_LINK_WORDS).match(utf8, ref.start, ref.end)
     return label.span(1) if label else None
 
@@ -85,7 +91,10 @@ def word_span(utf8: bytes, within: Span, word: str) -> Span | None:
 
 
 def id_span(utf8: bytes, ref: Ref) -> Span | None:
-    """Return where the id that ends a reference is written, or None if markup is inside it."""
+    """Return the span of the id that ends a citation, such as the `2.1` of `§2.1`, to rewrite it.
+
+    The result is None if markup splits the id.
+    """
     written = utf8[ref.start : ref.end].decode()
     # The id is normalised, so its length does not tell how long it is as written.
     for index in reversed(range(len(written))):
@@ -96,7 +105,10 @@ def id_span(utf8: bytes, ref: Ref) -> Span | None:
 
 
 def qualifier_span(utf8: bytes, ref: Ref, name: str) -> Span | None:
-    """Return where a reference names its doc: as in `§2 of guide.md`, or else last before it."""
+    """Return the span of `name`, the doc that a `§` citation is in, so that a move can rewrite it.
+
+    It follows the citation, as in `§2 of guide.md`, or else is its last occurrence before it.
+    """
     if not name:
         return None
     word = _WORD % re.escape(name.encode())

@@ -55,6 +55,7 @@ def read_role(outline: Outline, name: bytes, utf8: bytes, start: int, end: int) 
         return
     address = target[1].decode()
     if is_local(address):
+        # A `download` names a file whose text does not become part of the page.
         inclusion: Inclusion = AS_CODE if kind == INCLUDE else ""
         outline.links.append(Ref(kind, address, *target.span(1), inclusion=inclusion))
 
@@ -79,6 +80,8 @@ def read_directive(outline: Outline, name: bytes, utf8: bytes, start: int, end: 
         path = argument[1].decode()
         # With `figure.*`, Sphinx picks the suffix.
         if is_local(path) and "*" not in path:
+            # `AS_TEXT` makes the file part of the page. With `:code:` or `:literal:` it is only
+            # shown.
             inclusion: Inclusion = (
                 AS_CODE if re.search(_AS_CODE_OPTION, options[0]) else _FILE_DIRECTIVES[name]
             )
@@ -86,6 +89,7 @@ def read_directive(outline: Outline, name: bytes, utf8: bytes, start: int, end: 
     elif name == b"toctree":
         outline.links.extend(_toctree_pages(utf8, options.end(), end))
     elif holds_prose(name) and not _ANCHORLESS.fullmatch(name):
+        # An unknown directive, such as `automodule`, may generate anchors at build time.
         allow_any_anchor(outline)
 
 

@@ -16,7 +16,7 @@ _FILLERS = frozenset(
     "any now currently".split()
 )
 # With one of these, the subject is elsewhere, or it holds only under a condition or for a time.
-_UNSURE = frozenset(
+_CONTEXT_DEPENDENT_WORDS = frozenset(
     "it this that these those they he she there if when unless whether but yet only "
     "previously".split()
 )
@@ -31,7 +31,10 @@ _INFLECTION = r"(?<=\w\w)(?:ies|es|ed|e|y|(?<!s)s)$"
 
 
 def read_claims(data: bytes, hide_secrets: bool) -> Claims:
-    """Return the short statements in a note's paragraphs, apart from quotations and comments."""
+    """Return a note's short factual sentences, so that notes that contradict can be found.
+
+    Only paragraphs are read. Quotations and `%%` comments are skipped.
+    """
     utf8, _ = readable_text(data, hide_secrets)
     claims: list[Claim] = []
     for block in read_blocks(without_comments(utf8 or b"")):
@@ -50,9 +53,11 @@ def _claims(block: Block) -> Iterator[Claim]:
             continue
         text = _with_negations_spelled_out(sentence[0].casefold())
         words = re.findall(_WORD, text)
-        if len(words) <= _MIN_TERMS or not _UNSURE.isdisjoint(words):
+        # A sentence with a word such as "it" or "if" cannot be judged by itself.
+        if len(words) <= _MIN_TERMS or not _CONTEXT_DEPENDENT_WORDS.isdisjoint(words):
             continue
         negations = [word for word in words if word in _NEGATIONS]
+        # With two negations, or a contrast such as "gas, not wood", it is unclear what is denied.
         if len(negations) > 1 or (negations and re.search(_CONTRAST, text)):
             continue
         terms = [_stem(word) for word in words if word not in _FILLERS and word not in _NEGATIONS]
@@ -61,6 +66,10 @@ def _claims(block: Block) -> Iterator[Claim]:
 
 
 def _with_negations_spelled_out(text: str) -> str:
+    """Turn contractions into the separate word "not": "doesn't" becomes "does not".
+
+    "won't" and "can't" become a bare "not", since "will" and "can" are ignored anyway.
+    """
     text = text.replace("’", "'")
     return text.replace("won't", "not").replace("can't", "not").replace("n't", " not")
 

@@ -34,8 +34,12 @@ _LINE = rb"[^\n]+"
 
 
 def read_source(data: bytes, options: SourceOptions) -> Source:
-    """Return the citations, links to docs and waivers in a source file's comments."""
-    # A stray byte is harmless, unless it may be a legacy section sign and so hide a citation.
+    """Return the citations, links to docs and waivers in a source file's comments.
+
+    The whole text is scanned as if it were comments when the language has no grammar installed, or
+    `options.comment_only` is off. `mentioned` gets the words under which the index lists the file.
+    """
+    # Invalid UTF-8 is tolerated, unless the file has 0xA7: in Latin-1 that is `§`, a citation.
     utf8 = normalise(data, strict=b"\xa7" in data)
     if utf8 is None:
         return Source()
@@ -56,7 +60,10 @@ def read_source(data: bytes, options: SourceOptions) -> Source:
 
 
 def _read_comments(utf8: bytes, comments: Iterator[Span], syntax: Syntax) -> Source:
-    """Return the references and waivers in these comments. A reference has its comment's index."""
+    """Return the references and waivers in the comments at the byte spans `comments`.
+
+    Each reference notes the index of its comment, so that rules can tell what is cited together.
+    """
     refs: list[Ref] = []
     numbers: list[Ref] = []
     directives: list[Waiver] = []
@@ -64,6 +71,7 @@ def _read_comments(utf8: bytes, comments: Iterator[Span], syntax: Syntax) -> Sou
         passage = _comment_passage(utf8[start:end], start)
         cited = [*_citations(passage, syntax), *_sphinx_roles(utf8, start, end)]
         refs += (ref._replace(comment=index) for ref in cited)
+        # Only beside a cited decision can a bare `0082` be taken for another one.
         if any(ref.kind == DECISION for ref in cited):
             numbers += (ref._replace(comment=index) for ref in _padded_numbers(passage))
         directives += waivers.read_waivers(utf8, start, end)
@@ -71,9 +79,9 @@ def _read_comments(utf8: bytes, comments: Iterator[Span], syntax: Syntax) -> Sou
 
 
 def _candidate_offsets(utf8: bytes, syntax: Syntax) -> list[int]:
-    """Return where a citation or a waiver might stand, or nothing if no citation can.
+    """Return the offsets at which a citation or a waiver might start, by cheap text searches.
 
-    These searches are cheap, and spare a file with no citation its parse.
+    The list is empty if no citation is possible, and the caller then skips parsing the file.
     """
     offsets: list[int] = []
     for needle, pattern in _probes(syntax):
@@ -86,9 +94,13 @@ def _candidate_offsets(utf8: bytes, syntax: Syntax) -> list[int]:
 
 @cache
 def _probes(syntax: Syntax) -> list[tuple[bytes, re.Pattern[bytes]]]:
-    """Return, for each kind of citation, bytes that it holds and a pattern that starts there."""
-    # Each is a needle, and the pattern of what follows it.
+    """Return a `(needle, pattern)` pair for each kind of citation, to find candidates cheaply.
+
+    The needle is a substring that every such citation has, such as `.md`. The pattern matches the
+    needle and what must follow it, and is only run on a file that has the needle.
+    """
     probes = [("§", ""), (".md", r"x?[#)]"), (".markdown#", ""), (":doc:`", ""), (":ref:`", "")]
+    # Changelog entries are cited by a prefix and a number, as in `Round 7`.
     entry_words = syntax.entry_prefix.split()
     if len(entry_words) == 1:
         probes.append((entry_words[0], r"[^A-Za-z0-9]*[0-9]"))
@@ -98,20 +110,28 @@ def _probes(syntax: Syntax) -> list[tuple[bytes, re.Pattern[bytes]]]:
     for scanner in syntax.scanners:
         probes += [(marker, scanner.follows_in_code) for marker in scanner.markers]
     compiled = []
-    for needle, rest in probes:
-        pattern = re.escape(needle) + rest
+    for needle, must_follow in probes:
+        pattern = re.escape(needle) + must_follow
         compiled.append((needle.encode(), re.compile(pattern.encode())))
     return compiled
 
 
 def _paragraphs(utf8: bytes) -> Iterator[Span]:
-    """Yield each fenced block and run of non-blank lines. With no grammar, these are comments."""
+    """Yield the span of each fenced block and each run of non-blank lines.
+
+    They are scanned in place of comments in a file that is not parsed with a grammar.
+    """
     for match in re.finditer(_FENCE + b"|" + _RUN_OF_LINES, utf8):
         yield match.span()
 
 
 def _comment_passage(comment: bytes, base: int) -> Passage:
-    """Return the comment at offset `base` as prose, with its markers and fenced blocks blanked."""
+    """Return a source comment as a `Passage` that can be scanned for citations.
+
+    Markers such as `//` and fenced blocks become spaces, so offsets are kept. Code spans and URLs
+    are marked literal, so nothing in them is a citation. `base` is the comment's offset in its
+    file.
+    """
     text = re.sub(_LINE_MARKER, _as_spaces, comment)
     text = re.sub(_FENCE, _as_spaces, text)
     passage = Passage()
@@ -130,12 +150,13 @@ def _as_spaces(match: re.Match[bytes]) -> bytes:
 
 def _literals(text: bytes) -> Iterator[tuple[int, bytes, int]]:
     """Yield the start, the shown text and the end of each code span and URL in a comment."""
-    # Spans may wrap, but one stray backtick must not turn the rest of the comment inside out.
+    # A code span may wrap within a paragraph. With an unpaired backtick, spans are sought line by
+    # line instead, or all the prose after it would be taken for code.
     backticks_pair_up = len(re.findall(rb"`+", text)) % 2 == 0
-    reach = _PARAGRAPH if backticks_pair_up else _LINE
+    unit_pattern = _PARAGRAPH if backticks_pair_up else _LINE
     literal = re.compile(_CODE_SPAN + b"|" + _URL)
-    for piece in re.finditer(reach, text):
-        for match in literal.finditer(text, *piece.span()):
+    for unit in re.finditer(unit_pattern, text):
+        for match in literal.finditer(text, *unit.span()):
             code = match[2]
             yield match.start(), code or match[0], match.end()
 
@@ -151,7 +172,10 @@ def _citations(passage: Passage, syntax: Syntax) -> list[Ref]:
 
 
 def _sphinx_roles(utf8: bytes, start: int, end: int) -> Iterator[Ref]:
-    """Yield the pages and labels that a docstring's roles name, since Sphinx puts it in a page."""
+    """Yield a reference for each Sphinx `:doc:` or `:ref:` role in the comment at this span.
+
+    Sphinx renders docstrings into pages, so these are real links to a page or a label.
+    """
     for role in re.compile(_SPHINX_ROLE).finditer(utf8, start, end):
         kind = COMMENT_LINK if role[1] == b"doc" else LABEL
         yield Ref(kind, role[2].decode(), *role.span(2), notation=FROM_ROOT)

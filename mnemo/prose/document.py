@@ -37,7 +37,11 @@ _NO_PARENT = -1
 
 
 def read_doc(data: bytes, options: DocOptions) -> Doc:
-    """Return a doc's facts: its anchors, its references, and whatever else `options` ask for."""
+    """Parse a doc into the `Doc` that is cached and that every rule reads.
+
+    Anchors, links and waivers are always read. `options` say what else is, such as front matter,
+    sections or a decision's status.
+    """
     utf8, secrets = readable_text(data, options.secrets)
     if utf8 is None:
         return Doc(binary=True)
@@ -53,11 +57,13 @@ def read_doc(data: bytes, options: DocOptions) -> Doc:
         secrets=secrets,
         note=outline.note,
     )
+    # In a vault, these front matter fields name other notes without link syntax.
     if options.note_fields and doc.front_matter:
         from mnemo.formats.obsidian.queries import refs_in_fields
 
         field_refs = refs_in_fields(utf8, doc.front_matter, options.note_fields)
         doc = doc._replace(refs=(*field_refs, *doc.refs))
+    # These are the words under which the index lists the file, to find what mentions a name.
     if options.words:
         doc = doc._replace(mentioned=options.words.words_in(utf8))
     if _needs_blocks(utf8, outline, options):
@@ -76,7 +82,11 @@ def _waivers_in_comments(utf8: bytes, outline: Outline) -> tuple[Waiver, ...]:
 
 
 def _front_matter(utf8: bytes, options: DocOptions) -> FrontMatter | None:
-    """Return all the front matter if it is asked for, or else what a site's page needs of it."""
+    """Return a doc's front matter, or None if it has none or no feature needs it.
+
+    For a page of a generated site (`options.dialect`), the cheaper `page_fields` is enough: only
+    the fields that set the page's address matter.
+    """
     if options.front_matter:
         return parse_front_matter(utf8)
     if options.dialect:
@@ -97,7 +107,11 @@ def read_headings(data: bytes, options: DocOptions) -> Headings:
 
 
 def _parent_index(earlier: list[Def], level: int) -> int:
-    """Return the index of the last heading of a higher rank. One in HTML (level 0) has no rank."""
+    """Return the index in `earlier` of the heading that a new heading of `level` nests under.
+
+    That is the nearest one with a smaller level, or `_NO_PARENT`. A heading written in HTML has
+    level 0, and neither has a parent nor is one.
+    """
     index = len(earlier) - 1
     while index != _NO_PARENT and not 0 < earlier[index].level < level:
         index = earlier[index].parent
@@ -131,15 +145,19 @@ def readable_text(data: bytes, hide_secrets: bool) -> tuple[bytes | None, tuple[
 
 
 def read_frozen_text(data: bytes, options: DocOptions) -> Ledger:
-    """Return the parts of a doc that may not change: its ledger's entries, and its decision."""
+    """Return the parts of a doc that may not change once committed, to compare between commits.
+
+    Those are its changelog entries, releases and frozen lists. A decision record is also one entry
+    as a whole, apart from its status.
+    """
     utf8, _ = readable_text(data, options.secrets)
     if utf8 is None:
         return Ledger()
     blocks = blocks_of(utf8, options)
     entries = read_ledger(utf8, blocks, options.ledger).entries
     if options.ledger.decision:
-        _, statements = _status(utf8, blocks, options.syntax.decision_prefix)
-        entries.append(whole_file_entry(blocks, statements))
+        _, status_blocks = _status(utf8, blocks, options.syntax.decision_prefix)
+        entries.append(whole_file_entry(blocks, status_blocks))
     return Ledger(tuple(entries))
 
 
@@ -155,7 +173,11 @@ def _anchors(outline: Outline, style: str) -> tuple[str, ...]:
 
 
 def _needs_blocks(utf8: bytes, outline: Outline, options: DocOptions) -> bool:
-    """Tell cheaply whether a doc may have facts in its prose, which take a slower pass to read."""
+    """Tell cheaply whether a doc needs the slower second pass that reads its paragraphs.
+
+    It does if the options ask for sections, a status, series ids, releases or a log, or if the text
+    seems to have a frozen list, a citation or a changelog heading.
+    """
     ledger = options.ledger
     if options.outline or options.decision or options.defines or ledger.releases or ledger.log:
         return True
@@ -165,7 +187,10 @@ def _needs_blocks(utf8: bytes, outline: Outline, options: DocOptions) -> bool:
 
 
 def _has_marker(utf8: bytes, syntax: Syntax) -> bool:
-    """Tell whether a doc has any scanner's marker, with what must follow it."""
+    """Tell whether a doc may hold a citation: text that a scanner looks for, such as `ADR-7`.
+
+    A scanner gives literal `markers` (`ADR`), and a regex for what must follow them in a doc.
+    """
     for scanner in syntax.scanners:
         for marker in scanner.markers:
             pattern = re.escape(marker) + scanner.follows_in_doc
@@ -187,53 +212,70 @@ def _has_ledger_heading(outline: Outline, ledger: LedgerOptions) -> bool:
 
 
 def _with_prose_facts(doc: Doc, utf8: bytes, options: DocOptions) -> Doc:
-    """Return `doc` with its sections, status, series members, citations and ledger entries."""
+    """Return `doc` with the facts that are read from its paragraphs and headings.
+
+    Those are its sections, its status, the series ids that it defines (such as `REQ-12`), its
+    citations and its changelog entries.
+    """
     blocks = blocks_of(utf8, options)
-    layout = read_ledger(utf8, blocks, options.ledger)
-    sections = read_sections(blocks, layout.past)
-    current_blocks = [block for index, block in enumerate(blocks) if index not in layout.past]
+    ledger = read_ledger(utf8, blocks, options.ledger)
+    sections = read_sections(blocks, ledger.history_blocks)
+    # Changelog entries describe the past, so they neither cite nor define ids.
+    current_blocks = [
+        block for index, block in enumerate(blocks) if index not in ledger.history_blocks
+    ]
 
     status = None
-    # These are not scanned for citations: a successor that does not exist is one fault, not two.
-    retiring_blocks: set[Block] = set()
+    # A status such as "Superseded by ADR-9" is not scanned for citations. The status has its own
+    # rule, and a missing ADR-9 would otherwise be reported twice.
+    retired_status_blocks: set[Block] = set()
     if options.decision:
-        status, statements = _status(utf8, blocks, options.syntax.decision_prefix)
+        status, status_blocks = _status(utf8, blocks, options.syntax.decision_prefix)
         if status.state != ACTIVE:
-            retiring_blocks = set(statements)
+            retired_status_blocks = set(status_blocks)
 
     members: tuple[Member, ...] = ()
-    retiring_spans = Spans(())
+    retired_status_spans = Spans(())
+    # `defines` has the prefixes, such as `REQ`, of the series whose ids this doc may define.
     if options.defines:
         from mnemo.prose.members import read_members
 
         members = tuple(read_members(current_blocks, options.defines, len(utf8)))
         if status is None:
             status, _ = _status(utf8, blocks, options.defines[0])
-        retiring_spans = _retiring_spans(status, members)
+        retired_status_spans = _retired_status_spans(status, members)
 
-    citing_blocks = [block for block in current_blocks if block not in retiring_blocks]
-    own_ids = _own_id_offsets(sections, members)
-    refs = [*doc.refs, *_citations(citing_blocks, options.syntax, own_ids, retiring_spans)]
+    citing_blocks = [block for block in current_blocks if block not in retired_status_blocks]
+    defining_offsets = _defining_offsets(sections, members)
+    refs = [
+        *doc.refs,
+        *_citations(citing_blocks, options.syntax, defining_offsets, retired_status_spans),
+    ]
     if options.decision and status:
-        refs += status_refs(utf8, status, retiring_blocks)
+        refs += status_refs(utf8, status, retired_status_blocks)
+    # `outline` is set for a doc whose sections can be cited with `§`.
     if options.outline:
         refs += _bindings(sections)
         doc = doc._replace(sections=tuple(sections))
 
-    numbered = [entry for entry in layout.entries if entry.kind == NUMBERED]
+    numbered = [entry for entry in ledger.entries if entry.kind == NUMBERED]
     return doc._replace(
         refs=tuple(refs),
         entries=tuple(Mark(entry.id, entry.start, entry.end) for entry in numbered),
-        has_entries=any(entry.kind != LIST for entry in layout.entries),
-        has_frozen_text=bool(layout.entries),
-        unprotected=layout.unprotected,
+        has_entries=any(entry.kind != LIST for entry in ledger.entries),
+        has_frozen_text=bool(ledger.entries),
+        unprotected=ledger.unprotected,
         status=status,
         members=members,
     )
 
 
-def _retiring_spans(doc_status: Status, members: Sequence[Member]) -> Spans:
-    """Return where a doc says that it, or a series member in it, is superseded or removed."""
+def _retired_status_spans(doc_status: Status, members: Sequence[Member]) -> Spans:
+    """Return the spans of the statuses that say "superseded" or "removed".
+
+    Those are the doc's own status, and those of the ids that it defines, such as `REQ-12`. An id
+    within such a span names a successor, and is not checked as a citation.
+    """
     spans = []
     for status in (doc_status, *(member.status for member in members)):
         if status and status.state != ACTIVE:
@@ -241,23 +283,30 @@ def _retiring_spans(doc_status: Status, members: Sequence[Member]) -> Spans:
     return Spans(spans)
 
 
-def _own_id_offsets(sections: Sequence[Section], members: Sequence[Member]) -> set[int]:
-    """Return where numbered sections and series members start: an id there defines, not cites."""
+def _defining_offsets(sections: Sequence[Section], members: Sequence[Member]) -> set[int]:
+    """Return the offsets at which a doc defines an id, as in `## §2 Timers` or `- REQ-7: ...`.
+
+    An id at one of them looks like a citation, and must not be taken for one.
+    """
     offsets = {section.start for section in sections if section.number}
     offsets.update(member.start for member in members)
     return offsets
 
 
 def _citations(
-    blocks: Sequence[Block], syntax: Syntax, own_ids: set[int], retiring: Spans
+    blocks: Sequence[Block], syntax: Syntax, defining_offsets: set[int], retired_status_spans: Spans
 ) -> Iterator[Ref]:
-    """Yield the ids that prose cites, except where one is defined or is named as a successor."""
+    """Yield the citations, such as `§2` or `REQ-7`, in a doc's blocks other than code.
+
+    An id at one of `defining_offsets` is being defined there, and a series id within
+    `retired_status_spans` is the successor in "Superseded by REQ-9". Neither is a citation.
+    """
     for block in blocks:
         if block.kind == CODE:
             continue
         for ref in scan(block, syntax, comment=False):
-            names_successor = ref.kind == MEMBER and ref.start in retiring
-            if ref.start not in own_ids and not names_successor:
+            names_successor = ref.kind == MEMBER and ref.start in retired_status_spans
+            if ref.start not in defining_offsets and not names_successor:
                 yield ref
 
 
@@ -269,7 +318,10 @@ def _bindings(sections: Sequence[Section]) -> Iterator[Ref]:
 
 
 def _status(utf8: bytes, blocks: list[Block], id_prefix: str) -> tuple[Status, list[Block]]:
-    """Return a decision's status and the blocks that state it, even if its YAML is malformed."""
+    """Return a decision's status and the blocks that state it, even if its YAML is malformed.
+
+    `id_prefix` is what the status cites its successors by, such as `ADR`.
+    """
     front = parse_front_matter(utf8)
     if front and front.error:
         front = salvage_fields(utf8[: front.end])

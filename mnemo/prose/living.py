@@ -43,7 +43,11 @@ def is_agent_file(path: str) -> bool:
 
 
 def mention_language(path: str) -> str:
-    """Return the language in which a file is searched for mentions of code, or "" if it is not."""
+    """Return how a file is read when it is searched for mentions of code, or "" if it is not.
+
+    That is a source file's language, `INSTRUCTIONS` for a file such as `AGENTS.md`, `RST`, or
+    `PROSE` for any other doc.
+    """
     if language := language_of(path):
         if path.endswith(_NO_COMMENTS):
             return ""
@@ -59,12 +63,14 @@ def mention_language(path: str) -> str:
 
 
 def tells_of_the_past(path: str, language: str) -> bool:
-    """Return whether a file is a record, such as a changelog, whose mentions may be outdated.
+    """Return whether a file's path marks it as history, which may mention code that is gone.
 
-    `language` is the file's `mention_language`.
+    Examples are changelogs, plans, dated notes and database migrations. Instructions for agents
+    never are. `language` is the file's `mention_language`.
     """
     if language == INSTRUCTIONS:
         return False
+    # Any other language means source code.
     if language not in (PROSE, RST):
         return "/migrations/" in f"/{path}" or is_migration(path)
     for folder in paths.parent(path).lower().split("/"):

@@ -17,9 +17,9 @@ NUMBER = r"[0-9]{1,9}+[a-z]?+(?:\.[0-9]{1,4}+)*+(?![A-Za-z0-9_])"
 # What may precede the id that a block defines: a checkbox, then a bracket or an emoji.
 _OPENING = r"(?:\[[ xX]\] )?[\W_]{0,3}"
 # `REQ-3 depends on it` and `REQ-3, REQ-4` only start with a citation.
-_GOES_ON = r"[,/]|['’]s| (?:[a-z]|&)|-[0-9]"
+_CITATION_GOES_ON = r"[,/]|['’]s| (?:[a-z]|&)|-[0-9]"
 # How many blocks below a heading may give its status.
-_STATUS_REACH = 3
+_MAX_BLOCKS_TO_STATUS = 3
 # Each citation of an id is taken apart several times.
 _IDS_REMEMBERED = 4096
 
@@ -69,9 +69,10 @@ def id_in_name(name: str, prefixes: Sequence[str]) -> str:
 
 
 def read_members(blocks: Sequence[Block], prefixes: tuple[str, ...], size: int) -> Iterator[Member]:
-    """Yield the headings, table rows and items that define an id by opening with it.
+    """Yield each place where a doc defines an id such as `REQ-12`, by opening a block with it.
 
-    `size` is the length of the file, where the text under its last heading ends.
+    The block is a heading, a table row, a list item or a paragraph that opens in bold. `prefixes`
+    are those of the series, such as `REQ`. `size` is the file's length in bytes.
     """
     opening = re.compile(f"{_OPENING}({id_pattern(prefixes).pattern})")
     heading_starts = [block.start for block in blocks if block.kind == HEADING]
@@ -86,18 +87,21 @@ def read_members(blocks: Sequence[Block], prefixes: tuple[str, ...], size: int) 
             continue
         member_id = canonical(match[1], prefixes)
         span = block.span(*match.span(1))
-        is_citation = re.match(_GOES_ON, block.text[match.end() :])
+        # `REQ-3 depends on it` and `REQ-3, REQ-4` start with an id but do not define it.
+        is_citation = re.match(_CITATION_GOES_ON, block.text[match.end() :])
         if block.kind == HEADING:
             until = _next_heading_start(heading_starts, block.start, size)
-            status = _first_status(blocks[index + 1 : index + 1 + _STATUS_REACH], until, prefixes)
-            yield Member(member_id, HEADING, *span, until, block.level, status)
+            status = _first_status(
+                blocks[index + 1 : index + 1 + _MAX_BLOCKS_TO_STATUS], until, prefixes
+            )
+            yield Member(member_id, HEADING, *span, until, group=block.level, status=status)
         elif block.kind == ROW and not is_citation:
-            yield Member(member_id, ROW, *span, block.end, table_start)
+            yield Member(member_id, ROW, *span, until=block.end, group=table_start)
         elif block.kind == PARAGRAPH and (
             block.bold_lead_length or (block.opens_item and not is_citation)
         ):
             list_start = block.enclosing_lists[-1] if block.enclosing_lists else -1
-            yield Member(member_id, ITEM, *span, block.end, list_start)
+            yield Member(member_id, ITEM, *span, until=block.end, group=list_start)
 
 
 def _next_heading_start(heading_starts: Sequence[int], offset: int, size: int) -> int:
@@ -109,7 +113,10 @@ def _next_heading_start(heading_starts: Sequence[int], offset: int, size: int) -
 
 
 def _first_status(blocks: Sequence[Block], until: int, prefixes: tuple[str, ...]) -> Status | None:
-    """Return the first `Status:` before the offset `until`, with the ids in it as successors."""
+    """Return the status in the first block with a `Status:` label before the offset `until`.
+
+    Any id with one of `prefixes` in it is a successor, as in `Status: superseded by REQ-9`.
+    """
     for block in blocks:
         if block.start >= until:
             continue

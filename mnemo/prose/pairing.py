@@ -25,7 +25,11 @@ class Traits(NamedTuple):
 
 
 def traits_of(sections: Sequence[Def], text: bytes) -> list[Traits]:
-    """Return the traits of each section of `text`, leaving out numbers, which often change."""
+    """Return the title, body words and parent title of each section of the doc `text`.
+
+    `pair` uses them to recognise a section after an edit. Section numbers, `§` citations and link
+    destinations are left out, since renumbering and moves change them.
+    """
     traits = []
     for index, section in enumerate(sections):
         body_end = len(text)
@@ -48,46 +52,55 @@ def _unnumbered_title(section: Def) -> str:
 
 
 def pair(old: list[Traits], new: list[Traits]) -> dict[int, int]:
-    """Map the index of each old section to that of the new one which it became.
+    """Map the index of each section of a doc's old text to that of the same section in its new.
 
-    Each trait is tried in turn, and pairs the sections in which it is unique on both sides.
+    The fields of `Traits`, such as the body or the title, are tried in turn. Two sections that are
+    still unpaired are paired if they alone have some value of that field.
     """
     pairs: dict[int, int] = {}
     for trait_name in Traits._fields:
-        old_holders = _sole_holders(old, trait_name, taken=pairs.keys())
-        new_holders = _sole_holders(new, trait_name, taken=set(pairs.values()))
-        for value, old_index in old_holders.items():
-            if value in new_holders:
-                pairs[old_index] = new_holders[value]
+        old_indexes = _index_by_unique_value(old, trait_name, taken=pairs.keys())
+        new_indexes = _index_by_unique_value(new, trait_name, taken=set(pairs.values()))
+        for value, old_index in old_indexes.items():
+            if value in new_indexes:
+                pairs[old_index] = new_indexes[value]
     return pairs
 
 
-def _sole_holders(
+def _index_by_unique_value(
     sections: list[Traits], trait_name: str, taken: Collection[int]
 ) -> dict[Hashable, int]:
-    """Map each value of a trait that just one section has, `taken` ones aside, to its index."""
-    holders = defaultdict(list)
+    """Map each value of the field `trait_name` that only one section has to that section's index.
+
+    Empty values are ignored, and so are the sections at the indexes `taken`, which are paired
+    already.
+    """
+    indexes_by_value = defaultdict(list)
     for index, traits in enumerate(sections):
         value = getattr(traits, trait_name)
         if value and index not in taken:
-            holders[value].append(index)
-    return {value: indexes[0] for value, indexes in holders.items() if len(indexes) == 1}
+            indexes_by_value[value].append(index)
+    return {value: indexes[0] for value, indexes in indexes_by_value.items() if len(indexes) == 1}
 
 
 def pair_by_position(pairs: dict[int, int], old: list[Traits], new: list[Traits]) -> None:
-    """Add to `pairs` each lone heading that has one like it between the same neighbours."""
+    """Pair the sections that were edited in place, adding to `pairs` (old index to new index).
+
+    An unpaired old section qualifies if both its neighbours are paired, and exactly one new section
+    lies between them. The two must also have similar words or a similar title.
+    """
     # The start and the end of the doc count as neighbours too.
-    known = {-1: -1, **pairs, len(old): len(new)}
+    new_index_of = {-1: -1, **pairs, len(old): len(new)}
     taken = set(pairs.values())
     for index, was in enumerate(old):
-        if index in known or index - 1 not in known:
+        if index in new_index_of or index - 1 not in new_index_of:
             continue
-        slot = known[index - 1] + 1
-        if known.get(index + 1) != slot + 1 or slot in taken:
+        candidate = new_index_of[index - 1] + 1
+        if new_index_of.get(index + 1) != candidate + 1 or candidate in taken:
             continue
-        now = new[slot]
+        now = new[candidate]
         if is_much_the_same(was, now) or closest(was.title, [now.title]):
-            pairs[index] = slot
+            pairs[index] = candidate
 
 
 def is_much_the_same(was: Traits, now: Traits) -> bool:
@@ -97,12 +110,16 @@ def is_much_the_same(was: Traits, now: Traits) -> bool:
 
 
 def new_names(old: Sequence[Def], new: Sequence[Def], pairs: Mapping[int, int]) -> dict[str, str]:
-    """Give each name that a paired heading has lost, with the one that it has in its place."""
+    """Map each anchor or id that a heading lost in an edit to the one that replaces it.
+
+    `pairs` maps indexes in `old` to those of the same headings in `new`. Repairs use the result to
+    turn `#setup` into `#install`.
+    """
     renamed: dict[str, str] = {}
     for old_index, new_index in pairs.items():
         names_now = new[new_index].names
         for position, name in enumerate(old[old_index].names):
             if name not in names_now:
-                # Where a heading has several spellings, each becomes its like.
+                # A heading has an anchor for each slug style. Take the new one of the same style.
                 renamed.setdefault(name, names_now[min(position, len(names_now) - 1)])
     return renamed

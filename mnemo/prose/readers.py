@@ -48,4 +48,5 @@ READERS = Readers(DOC, HEADINGS, SOURCE, doc_format, language_of, is_migration)
 
 
 def symbols_in(workspace: Workspace, path: str) -> Symbols:
+    """Return the names that a source file defines. The result is empty if it cannot be read."""
     return workspace.facts(SYMBOLS, path) or Symbols()

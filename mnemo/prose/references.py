@@ -57,9 +57,11 @@ _AFTER_STANDARD = (
 
 
 class _Qualifier(NamedTuple):
-    """The doc that a citation is said to be in, and how closely the two are tied."""
+    """The doc that a citation is said to be in, such as the `guide.md` of `guide.md §2`."""
 
+    # A link's destination, or a word that may name a doc. Empty if there is none.
     text: str = ""
+    # `LINKED` for a link, `NAMED` for a word next to the `§`, `NEAR` with punctuation between.
     naming: Naming = ""
 
 
@@ -74,9 +76,10 @@ _FOREIGN = _Qualifier("an outside source")
 
 
 def scan(passage: Passage, syntax: Syntax, *, comment: bool) -> list[Ref]:
-    """Return a passage's citations of sections and entries, and then each scanner's.
+    """Return the citations in a paragraph or comment: `§2`, `Round 7`, and those of features.
 
-    `comment` says that the passage is a comment in source code.
+    `syntax` says which kinds are turned on, and has the features' scanners, such as that for
+    `ADR-7`. `comment` says that the passage is a comment in source code.
     """
     text = passage.text
     refs: list[Ref] = []
@@ -95,9 +98,9 @@ def scan(passage: Passage, syntax: Syntax, *, comment: bool) -> list[Ref]:
 
 @cache
 def spellings(prefix: str) -> tuple[str, ...]:
-    """Return the ways in which a prefix may be written: `ADR`, `adr` and `Adr`.
+    """Return the ways in which an id's prefix may be written: `ADR`, `adr` and `Adr`.
 
-    One of one or two letters has only its own, since in another case it would be found everywhere.
+    A prefix of one or two letters must be written exactly, or it would match ordinary text.
     """
     if not prefix:
         return ()
@@ -114,7 +117,10 @@ def entry_pattern(prefix: str) -> re.Pattern[str]:
 
 
 def entry_id(store_key: str, prefix: str) -> str:
-    """Return the id by which a store's entry is cited: `Round 513` for `Round 513 — a title`."""
+    """Return the id by which a store's entry is cited: `Round 513` for `Round 513 — a title`.
+
+    A key that does not start with `prefix` (here `Round `) and a number is its own id.
+    """
     if not prefix.strip():
         return store_key
     if match := entry_pattern(prefix).match(nfc(store_key)):
@@ -123,7 +129,11 @@ def entry_id(store_key: str, prefix: str) -> str:
 
 
 def sub_entry(headline: str, prefix: str) -> str:
-    """Return the `-b` of `Round 7a-b`, which is cited under `Round 7a` but is another entry."""
+    """Return what follows the entry id in a headline: `-b` for `Round 7a-b`, or "" if nothing.
+
+    `Round 7a` and `Round 7a-b` are both cited as `Round 7a`. The suffix keeps them from being
+    reported as duplicates. `prefix` is the word before the number, here `Round `.
+    """
     if not prefix.strip():
         return ""
     headline = nfc(headline)
@@ -141,21 +151,24 @@ def decision_id(written: str) -> str:
 
 
 def _entry_references(passage: Passage, prefix: str) -> Iterator[Ref]:
+    """Yield each citation of a changelog entry, such as `Round 7` for the prefix `Round `."""
     for match in entry_pattern(prefix).finditer(passage.prose):
         yield Ref(ENTRY, prefix + match[1], *passage.span(*match.span()))
 
 
 def _section_references(passage: Passage, syntax: Syntax, comment: bool) -> Iterator[Ref]:
-    """Yield the `§` citations, each with the doc that is named beside it or in its sentence.
+    """Yield the `§` citations in a passage, each with the doc that the text says it is in.
 
-    Those of outside standards are left out. In `guide.md §2 and §3`, both get the same doc.
+    In `guide.md §2 and §3`, both get `guide.md`. Those of outside standards, as in `RFC 793 §3`,
+    are left out. `comment` says that the passage is a source comment, where an id may wrap.
     """
     prose = passage.prose
     pattern = _WRAPPED_CITATION if comment else _CITATION
     joiner = re.compile(JOINER)
     previous_end: int | None = None
     qualifier = _Qualifier()
-    # The last doc that qualified a citation, and where its sentence ends.
+    # The last doc named beside a citation, and where its sentence ends. It is a fallback for
+    # later citations in that sentence, as in "See a.md §2, and above all its §3".
     sentence_doc, sentence_end = "", 0
     for match in re.finditer(pattern, prose):
         if match["name"] and not _is_section_name(match["name"], comment):
@@ -164,23 +177,33 @@ def _section_references(passage: Passage, syntax: Syntax, comment: bool) -> Iter
         start, end = match.start(), cited_ids[-1].end
         continues_list = previous_end is not None and joiner.fullmatch(prose, previous_end, start)
         previous_end = end
-        if own := _linked_at(passage, start) or _named_after(passage, end, syntax):
-            qualifier = own
+        # A citation inside a link, or followed by `of guide.md`, names its own doc. Otherwise it
+        # shares that of the list it continues, or takes the word before it.
+        if own_qualifier := _linked_at(passage, start) or _named_after(passage, end, syntax):
+            qualifier = own_qualifier
         elif not continues_list:
             qualifier = _named_before(passage, start, syntax)
         if qualifier is _FOREIGN:
             continue
         if qualifier.naming == LINKED or doc_format(qualifier.text):
             sentence_doc, sentence_end = qualifier.text, _end_of_sentence(prose, end)
-        context = sentence_doc if start < sentence_end else _last_doc_mentioned(passage, start)
+        doc_in_sentence = (
+            sentence_doc if start < sentence_end else _last_doc_mentioned(passage, start)
+        )
         for cited in cited_ids:
             span = passage.span(cited.start, cited.end)
             yield Ref(
-                SECTION, nfc(cited.text), *span, qualifier.text, context, naming=qualifier.naming
+                SECTION,
+                nfc(cited.text),
+                *span,
+                qualifier.text,
+                doc_in_sentence,
+                naming=qualifier.naming,
             )
 
 
 def _end_of_sentence(prose: str, index: int) -> int:
+    """Return where the sentence at `index` ends, looking at most `_SENTENCE_REACH` ahead."""
     limit = index + _SENTENCE_REACH
     if stop := _SENTENCE_END.search(prose, index, limit):
         return stop.start()
@@ -188,7 +211,10 @@ def _end_of_sentence(prose: str, index: int) -> int:
 
 
 def _last_doc_mentioned(passage: Passage, index: int) -> str:
-    """Return the last `.md` name before `index` in its sentence, or else one like `USER_GUIDE`."""
+    """Return the doc that the sentence last names before `index`, for a `§` there to be sought in.
+
+    That is a name ending in `.md`, or else one in capitals like `USER_GUIDE`, or else "".
+    """
     before = passage.text[max(0, index - _SENTENCE_REACH) : index]
     sentence = re.split(r"[.!?]\s", before)[-1]
     names = []
@@ -209,7 +235,8 @@ def is_citable_in_prose(section_id: str) -> bool:
 def _is_section_name(name: str, comment: bool) -> bool:
     """Say whether the word after a `§` is a section's id, such as `kiln/timers`.
 
-    A lone capital, as in `§N` or `§A.1`, is none. Only in a comment does a single word count.
+    A lone capital, as in `§N` or `§A.1`, is not. In a doc, an id must be in lower case and have a
+    `-` or `/`. In a source comment (`comment`), a single word such as `§timers` counts too.
     """
     if re.match(r"[A-Z](?:[./-]|\Z)", name):
         return False
@@ -220,7 +247,11 @@ def _is_section_name(name: str, comment: bool) -> bool:
 
 
 def _cited_ids(prose: str, citation: re.Match[str]) -> list[_CitedId]:
-    """Return the ids of `§2`, `§2-4`, `§2.1/2.3` or `§§2, 4`. The first one's span has the sign."""
+    """Return each id in the citation that a match starts: `§2`, `§2-4`, `§2.1/2.3` or `§§2, 4`.
+
+    A range gives only its two ends. Spans index `prose`, and the first one includes the `§`.
+    """
+    # A name, unlike a number, is never a range. In a comment it may wrap over lines.
     if citation["name"]:
         unwrapped = "".join(citation["name"].split())
         return [_CitedId(unwrapped, *citation.span())]
@@ -232,7 +263,7 @@ def _cited_ids(prose: str, citation: re.Match[str]) -> list[_CitedId]:
     cited_ids[0] = cited_ids[0]._replace(start=citation.start())
     previous = citation
     while match := further.match(prose, previous.end()):
-        # In `§2.1–3` the end is not written out.
+        # The `3` of `§2.1–3` is short for 2.3, and must not be taken for section 3.
         if not is_plural and match["number"].count(".") < previous["number"].count("."):
             break
         cited_ids += _split_range(match["number"], match.start("number"))
@@ -241,21 +272,24 @@ def _cited_ids(prose: str, citation: re.Match[str]) -> list[_CitedId]:
 
 
 def _split_range(number: str, start: int) -> list[_CitedId]:
-    """Return the ids in a number that stands at `start`: two in `2-4` or `2.1/2.3`, else one."""
-    whole = [_CitedId(number, start, start + len(number))]
+    """Split the number after a `§` into ids: two for `2-4` or `2.1/2.3`, and one for `2.1`.
+
+    `start` is the number's index in its passage, from which each id gets its span.
+    """
+    as_one_id = [_CitedId(number, start, start + len(number))]
     if not re.fullmatch(rf"{_DOTTED}(?:(?:--?|/){_DOTTED})+", number):
-        return whole
-    parts = []
-    for part in re.finditer(_DOTTED, number):
-        parts.append(_CitedId(part[0], start + part.start(), start + part.end()))
-    first, second = parts[0].text, parts[1].text
+        return as_one_id
+    ids = []
+    for piece in re.finditer(_DOTTED, number):
+        ids.append(_CitedId(piece[0], start + piece.start(), start + piece.end()))
+    first, second = ids[0].text, ids[1].text
     # `1/2` and `2.1/2.1.3` are full ids: a parent, then its child.
     if "-" not in number and ("." not in first or second.startswith(first + ".")):
-        return whole
+        return as_one_id
     if "." in first:
-        # In `2.1-3` the end is not written out.
-        return [part for part in parts if "." in part.text]
-    return parts
+        # The `3` of `2.1-3` is short for 2.3, and must not be taken for section 3.
+        return [piece for piece in ids if "." in piece.text]
+    return ids
 
 
 def _linked_at(passage: Passage, index: int) -> _Qualifier | None:
@@ -266,34 +300,36 @@ def _linked_at(passage: Passage, index: int) -> _Qualifier | None:
 
 
 def _link_qualifier(destination: str) -> _Qualifier:
+    """Return a link's destination as the doc of a `§` citation, or `_FOREIGN` if it is a URL."""
     if is_local(destination):
         return _Qualifier(destination, LINKED)
     return _FOREIGN
 
 
 def _named_before(passage: Passage, index: int, syntax: Syntax) -> _Qualifier:
-    """Return the link or word that stands before the `§` at `index`, which may name its doc.
+    """Return the link or word before the `§` at `index`, which may name the doc that it is in.
 
-    It is `_FOREIGN` for an outside standard or a URL.
+    For `guide.md §2` that is `guide.md`, as `NAMED`, and for `guide.md (§2)` the same as `NEAR`.
+    The result is `_FOREIGN` after an outside standard or a URL, and empty if no word precedes.
     """
     start = max(0, index - _LOOK_BEHIND)
     before = passage.text[start:index]
     if _standard_before(syntax).search(before):
         return _FOREIGN
-    lead = before.rstrip().rstrip("(").rstrip().rstrip(",:")
+    up_to_name = before.rstrip().rstrip("(").rstrip().rstrip(",:")
     # No bracket, comma or colon stands between the name and the `§`.
-    is_adjacent = not before[len(lead) :].strip()
-    lead = lead.removesuffix("#").removesuffix("'s").removesuffix("’s")
-    if not lead:
+    is_adjacent = not before[len(up_to_name) :].strip()
+    up_to_name = up_to_name.removesuffix("#").removesuffix("'s").removesuffix("’s")
+    if not up_to_name:
         return _Qualifier()
-    link = passage.link_at(start + len(lead) - 1)
+    link = passage.link_at(start + len(up_to_name) - 1)
     if link and is_adjacent:
         return _link_qualifier(link.destination)
     if link and is_local(link.destination):
         return _Qualifier(link.destination, NEAR)
-    if is_adjacent and re.search(r"://\S*\Z", lead):
+    if is_adjacent and re.search(r"://\S*\Z", up_to_name):
         return _FOREIGN
-    word = _last_word(lead)
+    word = _last_word(up_to_name)
     if not word:
         return _Qualifier()
     # Once `RFC 793` has been named, `the RFC §3` is that one.
@@ -305,14 +341,17 @@ def _named_before(passage: Passage, index: int, syntax: Syntax) -> _Qualifier:
 
 def _last_word(text: str) -> str:
     """Return the word or path that a text ends with, if any."""
-    # Matching backwards takes one try, where a search would try every position.
+    # Matching the reversed text takes one try, where a search would try every position.
     if backwards := re.match(r"\w[\w%./\u0300-\u036f-]*", text[::-1]):
         return backwards[0][::-1]
     return ""
 
 
 def _named_after(passage: Passage, index: int, syntax: Syntax) -> _Qualifier | None:
-    """Return the doc in `§2 of RFC 793` or `§2 of guide.md`, where the id ends at `index`."""
+    """Return the doc in `§2 of guide.md`, where the id ends at `index`, or None if none is named.
+
+    For an outside document, as in `§2 of RFC 793`, the result is `_FOREIGN`.
+    """
     of_the = re.compile(r"\s+of\s+(?:the\s+)?").match(passage.text, index)
     if of_the is None:
         return None

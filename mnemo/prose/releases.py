@@ -40,6 +40,7 @@ class Release(NamedTuple):
     version: str
     # The package, where the heading names one.
     package: str
+    # The indexes of its heading and of the blocks under it.
     blocks: list[int]
 
 
@@ -49,60 +50,74 @@ def read_releases(blocks: Sequence[Block]) -> Iterator[Release]:
     A release is yielded at its heading, and its `blocks` fill up as the iteration goes on.
     """
     current: Release | None = None
-    # The open release's heading, or that of what is unreleased.
-    above: Block | None = None
+    # The heading of the current release, or of the "Unreleased" section that the block is in.
+    open_heading: Block | None = None
     for index, block in enumerate(blocks):
         if is_heading(block):
-            if above and block.level <= above.level and not _is_category(block, above):
-                current = above = None
-            if release := _release_headed(blocks, index, above):
-                current, above = release, block
+            # A heading of the same or a higher rank ends the release, unless it is like `Bug
+            # Fixes`.
+            if (
+                open_heading
+                and block.level <= open_heading.level
+                and not _is_category(block, open_heading)
+            ):
+                current = open_heading = None
+            if release := _release_opened_by(blocks, index, open_heading):
+                current, open_heading = release, block
                 yield release
             elif re.match(_UNRELEASED_HEADING, block.text):
-                current, above = None, block
+                current, open_heading = None, block
         if current:
             current.blocks.append(index)
 
 
-def _release_headed(blocks: Sequence[Block], index: int, above: Block | None) -> Release | None:
-    """Return the release that the heading at `index` opens, if any, as yet without blocks.
+def _release_opened_by(
+    blocks: Sequence[Block], index: int, enclosing_heading: Block | None
+) -> Release | None:
+    """Return the release that the heading at `index` opens, with no blocks yet, or None.
 
-    `above` is the heading of the release, or of the unreleased changes, that it stands under.
+    The heading starts with a version (`v1.2.0`), or has one after a name or date (`kiln v1.2.0`).
+    `enclosing_heading` is that of the release or "Unreleased" section that it is under, if any.
     """
     if blocks[index].hidden:
         return None
     text = _heading_text(blocks[index])
     if match := re.match(_VERSION_FIRST, text):
-        return Release(match[1], "", [])
+        return Release(match[1], package="", blocks=[])
     match = re.match(_VERSION_LATER, text)
     if match is None:
         return None
-    lead, version = match.groups()
-    if re.search(_TOPIC, lead):
+    before_version, version = match.groups()
+    # "Upgrading to 2.0" has a version, but is no release.
+    if re.search(_TOPIC, before_version):
         return None
-    package = _package_name(lead)
+    package = _package_name(before_version)
     if not re.search(DATE, text):
         # `Python 3.12` within a release is a topic, and `Kiln 2.0` above releases is a title.
-        is_topic = above and package
-        if is_topic or _has_releases_below(blocks, index, lead):
+        is_topic = enclosing_heading and package
+        if is_topic or _has_releases_below(blocks, index, before_version):
             return None
-    return Release(version, package, [])
+    return Release(version, package, blocks=[])
 
 
 def _heading_text(heading: Block) -> str:
     return heading.text.strip()[:_MAX_HEADING_LENGTH]
 
 
-def _package_name(lead: str) -> str:
+def _package_name(before_version: str) -> str:
     """Return the package that the words before a version name: `kiln-core` for `Kiln Core v`."""
-    words = re.sub(_NOT_A_PACKAGE, " ", lead).casefold()
+    words = re.sub(_NOT_A_PACKAGE, " ", before_version).casefold()
     return "-".join(re.findall(r"[^\W_]+", words))
 
 
-def _has_releases_below(blocks: Sequence[Block], heading: int, lead: str) -> bool:
-    """Say whether a subheading opens with a version, "Unreleased", or `lead` and a version."""
-    pattern = f"{_VERSION_FIRST}|{_UNRELEASED_HEADING}|{re.escape(lead)}[0-9v]"
-    for index in section_of(blocks, heading):
+def _has_releases_below(blocks: Sequence[Block], heading_index: int, before_version: str) -> bool:
+    """Say whether a heading like `Kiln 2.0` has releases under it, and so is only their title.
+
+    It has if a subheading opens with a version, with "Unreleased", or with the same words as this
+    heading has `before_version` (here `Kiln `) and then a version.
+    """
+    pattern = f"{_VERSION_FIRST}|{_UNRELEASED_HEADING}|{re.escape(before_version)}[0-9v]"
+    for index in section_of(blocks, heading_index):
         if is_heading(blocks[index]) and re.match(pattern, _heading_text(blocks[index])):
             return True
     return False
@@ -113,6 +128,7 @@ def _is_category(heading: Block, release: Block) -> bool:
 
     Some generators put a patch release and its categories at the same level.
     """
+    # Those generators use `###`. At `#` or `##`, a heading of the same level ends the release.
     if heading.level != release.level or release.level <= 2:
         return False
     return bool(re.match(_CATEGORY, heading.text))
@@ -126,4 +142,4 @@ def dated_releases(blocks: Sequence[Block]) -> Iterator[Release]:
             continue
         if day := re.match(_DAY_HEADING, block.text):
             release_end = section_of(blocks, index).stop
-            yield Release(day[1], "", list(range(index, release_end)))
+            yield Release(day[1], package="", blocks=list(range(index, release_end)))

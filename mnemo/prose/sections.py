@@ -39,7 +39,10 @@ def is_section_number(text: str) -> bool:
 
 
 def section_slug(title: str) -> str:
-    """Return the id segment that Rust Mnemosyne gives to a heading without a number."""
+    """Return the id of a heading without a number: `kiln-timers` for `Kiln Timers!`.
+
+    It must equal the id given by Rust Mnemosyne, the tool whose docs and stores mnemo reads.
+    """
     dropped = "[^a-z0-9_-]" if title.isascii() else f"[^a-z0-9_{_CJK}-]"
     slug = ""
     for word in nfc(title).lower().split():
@@ -71,9 +74,12 @@ def read_sections(blocks: Sequence[Block], in_ledger: set[int]) -> list[Section]
             parent = enclosing[-1] if enclosing else _NO_PARENT
             if section := _bold_section(block, sections, parent):
                 sections.append(section)
+            # Any other paragraph may give its section an `Implementations:` list or a status.
             elif enclosing:
                 section = _with_bindings(sections[parent], blocks, index)
                 sections[parent] = _with_status(section, block)
+    # `claims_number` says that a heading's number is meant as its id, unlike in `## 3 ways`. A bare
+    # number is if its siblings continue the count. A quoted heading's never is.
     for index in _numbered_in_sequence(sections):
         sections[index] = sections[index]._replace(claims_number=True)
     for index in quoted:
@@ -84,11 +90,16 @@ def read_sections(blocks: Sequence[Block], in_ledger: set[int]) -> list[Section]
 def _heading_section(
     block: Block, sections: list[Section], parent: int, is_in_ledger: bool
 ) -> Section:
-    """Return the section that a heading opens, below the one at the index `parent`."""
+    """Return the section that a heading opens, under the one at the index `parent` of `sections`.
+
+    Its id is its number or slug, after its parent's id: `2/timers`. In a changelog
+    (`is_in_ledger`), its number is not taken to be meant as an id.
+    """
     number, title = split_number(block.text)
     section_id = number or section_slug(title)
-    is_root = parent == _NO_PARENT or (number and block.level == 2)
-    if not is_root:
+    # `## 2 Kiln` is cited as `§2`, without the id of the doc's title in front.
+    has_top_level_id = parent == _NO_PARENT or (number and block.level == 2)
+    if not has_top_level_id:
         section_id = f"{sections[parent].id}/{section_id}"
     claims_number = not is_in_ledger and _has_marked_number(block.text)
     span = block.span(0, len(block)) if len(block) else (block.start, block.start)
@@ -104,7 +115,11 @@ def _has_marked_number(text: str) -> bool:
 
 
 def _bold_section(block: Block, sections: list[Section], parent: int) -> Section | None:
-    """Return the section that a paragraph opens with a bold number, as in `**2.1 Timers**`."""
+    """Return the section that a paragraph opens with a bold number, as in `**2.1 Timers**`.
+
+    The result is None for any other paragraph. `parent` is the index in `sections` of the heading
+    that it is under. Such a section has level 0, as it is no heading.
+    """
     if not block.bold_lead_length:
         return None
     bold_text = block.text[: block.bold_lead_length]
@@ -121,28 +136,32 @@ def _bold_section(block: Block, sections: list[Section], parent: int) -> Section
         if block.enclosing_items or not parent_number or not number.startswith(parent_number + "."):
             return None
     elif title and not _has_marked_number(bold_text):
+        # In `**3 ways to fire**`, the number is only a count.
         return None
     return Section(section_id, number, title, 0, parent, *block.span(0, block.bold_lead_length))
 
 
 def _numbered_in_sequence(sections: list[Section]) -> Iterator[int]:
-    """Yield the index of each heading whose number is next to that of a sibling.
+    """Yield the index of each heading whose number is one more or less than a sibling's.
 
-    `## 3 Glazing` has a section number if there is a `## 2` or a `## 4`.
+    That shows the `3` of `## 3 Glazing` to be a section number, unlike that of `## 3 ways`.
     """
-    places = {}
+    parent_and_number = {}
     for index, section in enumerate(sections):
         # A longer number is a year or a code.
         if section.level and section.number.isdigit() and len(section.number) <= 2:
-            places[index] = (section.parent, int(section.number))
-    taken = set(places.values())
-    for index, (parent, number) in places.items():
-        if (parent, number - 1) in taken or (parent, number + 1) in taken:
+            parent_and_number[index] = (section.parent, int(section.number))
+    existing = set(parent_and_number.values())
+    for index, (parent, number) in parent_and_number.items():
+        if (parent, number - 1) in existing or (parent, number + 1) in existing:
             yield index
 
 
 def _with_bindings(section: Section, blocks: Sequence[Block], index: int) -> Section:
-    """Return the section, with the files that a bold `Implementations:` in this block lists."""
+    """Return `section` with the files that a bold `Implementations:` label lists added to it.
+
+    The label is sought in the paragraph `blocks[index]`. Without one, the section is unchanged.
+    """
     block = blocks[index]
     if not block.bold_starts:
         return section
@@ -150,7 +169,7 @@ def _with_bindings(section: Section, blocks: Sequence[Block], index: int) -> Sec
         if label.start() not in block.bold_starts:
             continue
         declared = tuple(_bindings(blocks, index, label.end()))
-        # Words that are no paths show that the label means something else.
+        # A list of plain words, as in `Implementations: Rust, Go`, is not about files.
         rest_of_line = block.text[label.end() :].partition("\n")[0]
         if not declared and re.search(r"\w+,", rest_of_line):
             return section
@@ -160,7 +179,11 @@ def _with_bindings(section: Section, blocks: Sequence[Block], index: int) -> Sec
 
 
 def _with_status(section: Section, block: Block) -> Section:
-    """Return the section, with the status or the successor that one of its paragraphs gives."""
+    """Return `section`, updated with what the paragraph `block` in it says of its status.
+
+    The first `Status:` line that retires the section sets the status. If that names no successor, a
+    later "Superseded by ..." paragraph may.
+    """
     if section.status is None:
         # Under the doc's title, or a `Status` heading, the status is that of the whole doc.
         if section.level <= 1 or section.title.lower() == "status":

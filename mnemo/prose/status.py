@@ -20,16 +20,16 @@ from mnemo.prose.status_words import (
     steps,
 )
 
-_NAME = r"(?:(?:current|decision|adr|record) )?status"
+_STATUS_NAME = r"(?:(?:current|decision|adr|record) )?status"
 # `Status: ` at the start of a line, or after another field, as in `2024-03-01 · Status: `.
 _LABEL = (
-    rf"(?im)(?:^[^\w\n]{{0,4}}|(?<=\s[·•|—–]\s)|(?<=[0-9][,;.]\s))(?:{_NAME}|state(?=:))"
+    rf"(?im)(?:^[^\w\n]{{0,4}}|(?<=\s[·•|—–]\s)|(?<=[0-9][,;.]\s))(?:{_STATUS_NAME}|state(?=:))"
     r"[ \t]*(?:[:：|=]|[-–—](?=\s))[\s|]*"
 )
 # Another field, such as `Date:`. `Superseded by:` is part of the status.
 _NEXT_LABEL = r"(?:\n| \| )(?!Super[sc]eded.[Bb]y)[A-Z][A-Za-z_ -][\w -]{0,19}:"
 # The heading of a section or a column: `2. Status`, `Status history`.
-_TITLE = rf"(?i)[\W\d]*{_NAME}(?: history| log)?\W*"
+_STATUS_TITLE = rf"(?i)[\W\d]*{_STATUS_NAME}(?: history| log)?\W*"
 _SUPERSEDED_BY = rf"(?i)\W{{0,4}}(?:this \w+ (?:is|was|has been) )?{SUPERSEDED_WORD}[ _-]by\b"
 _SUPERSEDES_LINE = r"(?im)^\W{0,4}supersedes\b"
 # How a template's field is left blank.
@@ -60,8 +60,8 @@ _LIST_REACH = 11
 _MAX_CANDIDATES = 3
 
 
-class _Statement(NamedTuple):
-    """A block, and the characters in it that state a status."""
+class _StatusText(NamedTuple):
+    """The characters of a block that give a status, such as `Accepted` in `Status: Accepted`."""
 
     block: Block
     start: int
@@ -95,14 +95,17 @@ def _status_label(block: Block) -> re.Match[str] | None:
     if label := re.search(_LABEL, block.text):
         return label
     if block.bold_lead_length and re.fullmatch(
-        _NAME, block.text[: block.bold_lead_length], re.IGNORECASE
+        _STATUS_NAME, block.text[: block.bold_lead_length], re.IGNORECASE
     ):
-        return re.match(rf"(?i){_NAME}\s*", block.text)
+        return re.match(rf"(?i){_STATUS_NAME}\s*", block.text)
     return None
 
 
 def section_status(block: Block) -> Status | None:
-    """Return the status in a `Status:` line, if it says that its section is no longer in force."""
+    """Return the status in a block's `Status:` line, if it says superseded or removed.
+
+    Otherwise the section is in force, and the result is None. Table rows are ignored.
+    """
     span = labelled_status(block)
     if span is None or block.kind == ROW:
         return None
@@ -124,10 +127,13 @@ def with_named_successor(status: Status, block: Block) -> Status:
 
 
 def _section_successors(text: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """Return a status's `successors` and `links`: the `§` ids in it, or else what follows "by"."""
+    """Return what a retired section's status names as its successor, as `(section ids, others)`.
+
+    "Superseded by §4" gives `(("4",), ())`, and "Superseded by ADR-7" gives `((), ("ADR-7",))`.
+    """
     if section_ids := re.findall(r"§\s?([\w./-]*\w)", text):
         return tuple(section_ids), ()
-    # A successor that is not a section, such as an ADR or a link, is other rules' business.
+    # Other rules check a successor that is not a section, so it is kept as written.
     if named := re.search(r"(?i)\bby\s+(\S.*)", text):
         return (), (named[1],)
     return (), ()
@@ -142,40 +148,40 @@ def decision_status(
     or field is enough. `prefix` is what decisions are cited by, such as `ADR`.
     """
     front = front or FrontMatter()
-    statements = _statements(blocks)
-    banners = [block for block in blocks if _is_superseded_banner(block)]
-    filled_banners = [banner for banner in banners if not _is_blank_banner(banner)]
+    status_texts = _status_texts(blocks)
+    superseded_by_lines = [block for block in blocks if _is_superseded_by_line(block)]
+    filled_lines = [line for line in superseded_by_lines if not _names_no_successor(line)]
     declared_successors = _declared_successors(front)
-    # The texts that may name successors.
-    sources: list[str] = []
+    successor_texts: list[str] = []
     status = Status()
     if field := _status_field(front):
+        # A list of values is read as a history, like `proposed → accepted`.
         text = " → ".join(field.values)
         status = Status(*state_of(text), start=field.start, end=field.end)
-        sources.append(text)
-    elif statements:
-        status, text = _stated_status(statements, filled_banners)
-        sources.append(text)
-    if not status.phrase and (filled_banners or declared_successors):
+        successor_texts.append(text)
+    elif status_texts:
+        status, text = _status_in_body(status_texts, filled_lines)
+        successor_texts.append(text)
+    if not status.phrase and (filled_lines or declared_successors):
         status = Status(SUPERSEDED, "superseded")
     if status.state != ACTIVE:
-        sources += declared_successors
-        sources += [_with_links(banner, 0, len(banner)) for banner in filled_banners]
-        status = _with_successors(status, sources, prefix)
-    status = status._replace(supersedes=tuple(_predecessors(blocks, statements, front, prefix)))
-    return status, _status_blocks(statements) + banners
+        successor_texts += declared_successors
+        successor_texts += [_with_links(line, 0, len(line)) for line in filled_lines]
+        status = _with_successors(status, successor_texts, prefix)
+    status = status._replace(supersedes=tuple(_predecessors(blocks, status_texts, front, prefix)))
+    return status, _status_blocks(status_texts) + superseded_by_lines
 
 
-def _is_superseded_banner(block: Block) -> bool:
+def _is_superseded_by_line(block: Block) -> bool:
     """Say whether a block opens with "Superseded by", and is not a choice left unticked."""
     if block.kind == CODE or not re.match(_SUPERSEDED_BY, block.text):
         return False
     return not block.text.startswith(("[ ]", "☐"))
 
 
-def _is_blank_banner(banner: Block) -> bool:
+def _names_no_successor(line: Block) -> bool:
     """Say whether a "Superseded by" line names nothing, as in "Superseded by: none"."""
-    successor = re.sub(_SUPERSEDED_BY, "", banner.text, count=1)
+    successor = re.sub(_SUPERSEDED_BY, "", line.text, count=1)
     return bool(re.match(_BLANK_FIELD, successor))
 
 
@@ -195,51 +201,65 @@ def _status_field(front: FrontMatter) -> Field | None:
     return None
 
 
-def _stated_status(statements: list[_Statement], banners: list[Block]) -> tuple[Status, str]:
-    """Return the status that the statements give, and its text with the links written out.
+def _status_in_body(
+    status_texts: list[_StatusText], superseded_by_lines: list[Block]
+) -> tuple[Status, str]:
+    """Return the current status that a decision's body gives, and the text that gives it.
 
-    `banners` are the doc's "Superseded by" lines.
+    `status_texts` are the lines of its `Status` field or section. The returned text has its links
+    as `[words](address)`, so that the caller can find successors in it.
     """
-    (block, start, end), step = _current_step(statements)
+    (block, start, end), step = _current_step(status_texts)
+    # In a history such as `Proposed → Accepted`, point at the current step.
     if step.word:
         start += step.start
     state = step.state
     # adr-tools leaves "Accepted" in place in some versions, and adds a line below it.
-    has_banner_below = not set(banners).isdisjoint(later.block for later in statements[1:])
-    says_how_much = re.match(r"super[sc]eded|amend|part", step.word)
-    if has_banner_below and not says_how_much:
+    is_superseded_below = not set(superseded_by_lines).isdisjoint(
+        later.block for later in status_texts[1:]
+    )
+    # A status such as "Amended" or "Partly superseded" is more exact than that line.
+    already_says_how_far_replaced = re.match(r"super[sc]eded|amend|part", step.word)
+    if is_superseded_below and not already_says_how_far_replaced:
         state = SUPERSEDED
     start_byte, end_byte = block.span(start, end)
     status = Status(state, step.word, start=start_byte, end=end_byte)
     return status, _with_links(block, start, end)
 
 
-def _status_blocks(statements: list[_Statement]) -> list[Block]:
-    """Return the first statement's block, and those of the others that are about the status too.
+def _status_blocks(status_texts: list[_StatusText]) -> list[Block]:
+    """Return the blocks that are about a decision's status, which may change after it is frozen.
 
-    A `Status` section may go on with ordinary text.
+    The first of `status_texts` always is. A `Status` section may go on with ordinary prose, so a
+    later one counts only if it is like "Amended by 7", an unticked choice or a step of the history.
     """
-    if not statements:
+    if not status_texts:
         return []
-    blocks = [statements[0].block]
-    for statement in statements[1:]:
-        text = statement.block.text
-        if re.match(_STATUS_REMARK, text) or text.startswith("[ ]") or _later_steps(statement):
-            blocks.append(statement.block)
+    blocks = [status_texts[0].block]
+    for status_text in status_texts[1:]:
+        text = status_text.block.text
+        if re.match(_STATUS_REMARK, text) or text.startswith("[ ]") or _history_steps(status_text):
+            blocks.append(status_text.block)
     return blocks
 
 
 def _predecessors(
-    blocks: Sequence[Block], statements: list[_Statement], front: FrontMatter, prefix: str
+    blocks: Sequence[Block], status_texts: list[_StatusText], front: FrontMatter, prefix: str
 ) -> Iterator[Mark]:
-    """Yield the decisions that this one replaces whole, as in "Supersedes ADR-3 and ADR-4"."""
+    """Yield the number of each decision that this one replaces whole: "Supersedes ADR-3 and 4".
+
+    Each comes with the offset at which that is said. `prefix` is what decisions are cited by, such
+    as `ADR`. "Supersedes ADR-3 for Linux" replaces only a part, and is left out.
+    """
     number = (
         rf"\W{{0,2}}(?:{re.escape(prefix)}[\s#-]*)?([0-9]{{1,9}}[a-z]?)\b(?![.-][0-9])\W{{0,2}}?"
     )
-    # After a word such as "partly", it is no claim to the whole.
-    claim = rf"(?i)(?<!ly )\bsupersedes\b[ :|]*(?P<list>(?:{number}(?:,? and |, )?)+)(?P<rest>.*)"
-    for text, offset in sorted(_supersedes_texts(blocks, statements, front)):
-        match = re.search(claim, text)
+    # `(?<!ly )` rules out "partly supersedes" and "partially supersedes".
+    supersedes_pattern = (
+        rf"(?i)(?<!ly )\bsupersedes\b[ :|]*(?P<list>(?:{number}(?:,? and |, )?)+)(?P<rest>.*)"
+    )
+    for text, offset in sorted(_supersedes_texts(blocks, status_texts, front)):
+        match = re.search(supersedes_pattern, text)
         if match is None or re.search(ONLY_A_PART, match["rest"]):
             continue
         for written in re.findall(number, match["list"]):
@@ -247,10 +267,13 @@ def _predecessors(
 
 
 def _supersedes_texts(
-    blocks: Sequence[Block], statements: list[_Statement], front: FrontMatter
+    blocks: Sequence[Block], status_texts: list[_StatusText], front: FrontMatter
 ) -> Iterator[tuple[str, int]]:
-    """Yield each text that may say what the record supersedes, and the offset to report it at."""
-    candidates = {statement.block for statement in statements}
+    """Yield each text that may say what a decision supersedes, and the offset to report it at.
+
+    Those are its status blocks, a `Supersedes` line near the top, and its front matter's fields.
+    """
+    candidates = {status_text.block for status_text in status_texts}
     for block in blocks[:_SUPERSEDES_REACH]:
         if block.kind != CODE and re.search(_SUPERSEDES_LINE, block.text):
             candidates.add(block)
@@ -264,114 +287,125 @@ def _supersedes_texts(
             yield f"{field.key} {', '.join(field.values)}", field.start
 
 
-def _statements(blocks: Sequence[Block]) -> list[_Statement]:
-    """Return the statements of the doc's first `Status:` line, column or section.
+def _status_texts(blocks: Sequence[Block]) -> list[_StatusText]:
+    """Find where a decision's body gives its status, and return the lines or cells there.
 
-    One in words that no status has gives way to a later one.
+    That is the first `Status:` line, table column or section with a known status such as
+    "Accepted". If none of the first few has one, it is the first that has any text.
     """
-    fallback: list[_Statement] = []
-    for statements in islice(_candidates(blocks), _MAX_CANDIDATES):
-        if not statements:
+    fallback: list[_StatusText] = []
+    for status_texts in islice(_candidate_places(blocks), _MAX_CANDIDATES):
+        if not status_texts:
             continue
-        _, step = _current_step(statements)
+        _, step = _current_step(status_texts)
         if is_known(step.state, step.word):
-            return statements
+            return status_texts
         if not fallback:
-            fallback = statements
+            fallback = status_texts
     return fallback
 
 
-def _current_step(statements: list[_Statement]) -> tuple[_Statement, Step]:
-    """Return the statement that gives the record's present status, and that step of it.
+def _current_step(status_texts: list[_StatusText]) -> tuple[_StatusText, Step]:
+    """Return which of `status_texts` gives a decision's present status, and that status as a step.
 
-    A list or a table may give a record's history, or the choices with one of them ticked.
+    Together they may be a history ("Proposed 2024-01-05", "Accepted 2024-03-01"), in which each
+    status is a step and the latest counts. They may also be choices with one of them ticked.
     """
-    stated_in: dict[Step, _Statement] = {}
-    for statement in statements:
-        new_steps = _later_steps(statement) if stated_in else steps(statement.text)
+    stated_in: dict[Step, _StatusText] = {}
+    for status_text in status_texts:
+        # Once a status has been found, later lines may be mere remarks, and are read more strictly.
+        new_steps = _history_steps(status_text) if stated_in else steps(status_text.text)
         for step in new_steps:
-            stated_in.setdefault(step, statement)
+            stated_in.setdefault(step, status_text)
     current = latest(list(stated_in))
-    return stated_in.get(current, statements[0]), current
+    return stated_in.get(current, status_texts[0]), current
 
 
-def _later_steps(statement: _Statement) -> tuple[Step, ...]:
-    """Return the steps in a statement after the first, or none if it is only a remark.
+def _history_steps(status_text: _StatusText) -> tuple[Step, ...]:
+    """Return the statuses in a later line of a `Status` section, or `()` if it is only a remark.
 
-    A step of the history has a date or a tick, or is a table's row. One that leaves the record
-    active may also be a plain list item.
+    "2024-03-01: Accepted" goes on with the history, and "Rejected the cache" does not. The line
+    must be dated, ticked or a table row; a plain list item will do if it does not retire the
+    decision.
     """
-    history = steps(statement.text)
+    history = steps(status_text.text)
     if not history:
         return ()
-    first, block = history[0], statement.block
+    first, block = history[0], status_text.block
     if not is_known(first.state, first.word):
         return ()
-    is_marked = bool(first.day or block.kind == ROW or re.match(_TICKED, block.text))
+    is_dated_ticked_or_row = bool(first.day or block.kind == ROW or re.match(_TICKED, block.text))
+    # `is_bare`: the status word has nothing after it but a date, or `by` someone.
     if first.state == ACTIVE:
-        is_step = first.is_bare and (is_marked or block.opens_item)
-    elif re.search(_LIMITED_TO_A_PART, statement.text[first.start :]):
+        is_step = first.is_bare and (is_dated_ticked_or_row or block.opens_item)
+    elif re.search(_LIMITED_TO_A_PART, status_text.text[first.start :]):
+        # "Superseded by 7 for Linux" does not retire the whole decision.
         is_step = False
     else:
-        is_step = is_marked and (first.is_bare or first.state == SUPERSEDED)
+        is_step = is_dated_ticked_or_row and (first.is_bare or first.state == SUPERSEDED)
     if not is_step:
         return ()
     return history
 
 
-def _candidates(blocks: Sequence[Block]) -> Iterator[list[_Statement]]:
-    """Yield the statements of each place that may give the doc's status, from the top.
+def _candidate_places(blocks: Sequence[Block]) -> Iterator[list[_StatusText]]:
+    """Yield the lines or cells of each place that may give a doc's status, from the top down.
 
-    A list may be empty. Nothing after a `Status` section is looked at.
+    A place is a `Status:` line, the list under a bare `Status:`, a table's `Status` column or a
+    `Status` section. A list may be empty. Nothing after such a section is looked at.
     """
     for index, block in enumerate(blocks):
-        if block.kind == HEADING and re.fullmatch(_TITLE, block.text):
+        if block.kind == HEADING and re.fullmatch(_STATUS_TITLE, block.text):
             body = list(takewhile(lambda below: below.kind != HEADING, blocks[index + 1 :]))
             yield _status_column(body)
-            yield _section_statements(body)
+            yield _texts_in_section(body)
             return
-        # "tatus" stands for both "Status" and "status".
+        # A cheap test that skips most blocks. "tatus" matches both "Status" and "status".
         if "tatus" not in block.text and not re.search("TATUS|State:", block.text):
             continue
         span = labelled_status(block)
-        if span and _Statement(block, *span).text:
-            yield [_Statement(block, *span)]
-        elif block.kind == PARAGRAPH and (span or re.fullmatch(_TITLE, block.text)):
-            yield _statements_below(blocks, index)
+        if span and _StatusText(block, *span).text:
+            yield [_StatusText(block, *span)]
+        elif block.kind == PARAGRAPH and (span or re.fullmatch(_STATUS_TITLE, block.text)):
+            yield _texts_below_label(blocks, index)
         opens_table = block.kind == ROW and (index == 0 or blocks[index - 1].kind != ROW)
         if opens_table and index < _TABLE_REACH:
             yield _status_column(blocks[index:])
 
 
-def _section_statements(body: list[Block]) -> list[_Statement]:
-    """Return a statement for each block of a `Status` section, less any `Status:` label."""
-    statements = []
+def _texts_in_section(body: list[Block]) -> list[_StatusText]:
+    """Return the text of each non-empty block of a `Status` section, after any `Status:` label."""
+    status_texts = []
     for block in body:
         if block.text.strip():
             span = labelled_status(block) or (0, len(block))
-            statements.append(_Statement(block, *span))
-    return statements
+            status_texts.append(_StatusText(block, *span))
+    return status_texts
 
 
-def _statements_below(blocks: Sequence[Block], label: int) -> list[_Statement]:
-    """Return the paragraph or the list that follows the bare `Status:` at the index `label`."""
-    following = blocks[label + 1 : label + 1 + _LIST_REACH]
+def _texts_below_label(blocks: Sequence[Block], label_index: int) -> list[_StatusText]:
+    """Return the status that is written below a `Status:` label with nothing after its colon.
+
+    That is the next paragraph or, if a list follows the label, each item of that list.
+    """
+    following = blocks[label_index + 1 : label_index + 1 + _LIST_REACH]
     if not following:
         return []
     first = following[0]
     if first.kind != PARAGRAPH or not first.text:
         return []
-    if first.enclosing_lists == blocks[label].enclosing_lists:
-        return [_Statement(first, 0, len(first))]
+    # No new list starts after the label.
+    if first.enclosing_lists == blocks[label_index].enclosing_lists:
+        return [_StatusText(first, 0, len(first))]
     items = [
         block
         for block in following
         if block.enclosing_lists == first.enclosing_lists and block.text
     ]
-    return [_Statement(item, 0, len(item)) for item in items]
+    return [_StatusText(item, 0, len(item)) for item in items]
 
 
-def _status_column(blocks: Sequence[Block]) -> list[_Statement]:
+def _status_column(blocks: Sequence[Block]) -> list[_StatusText]:
     """Return the cells below the title `Status`, in the table that the blocks open with.
 
     The table must be about this record alone: it has one row, or it is a history by date.
@@ -381,21 +415,24 @@ def _status_column(blocks: Sequence[Block]) -> list[_Statement]:
         return []
     header, *rows = table
     titles = [cell.strip() for cell in header.text.split("|")]
-    columns = [index for index, title in enumerate(titles) if re.fullmatch(_TITLE, title)]
+    columns = [index for index, title in enumerate(titles) if re.fullmatch(_STATUS_TITLE, title)]
     is_history = any(re.fullmatch(r"(?i)date|when", title) for title in titles[:2])
     if not columns or (len(rows) > 1 and not is_history):
         return []
     column = columns[0]
-    statements = []
+    status_texts = []
     for row in rows:
         cells = list(re.finditer(_CELL, row.text))
         if column < len(cells) and cells[column].group(1):
-            statements.append(_Statement(row, *cells[column].span(1)))
-    return statements
+            status_texts.append(_StatusText(row, *cells[column].span(1)))
+    return status_texts
 
 
 def _with_links(block: Block, start: int, end: int) -> str:
-    """Return part of a block's text with its links written out again, as in front matter."""
+    """Return a block's text from `start` to `end`, with each link as `[words](address)`.
+
+    Rendered text has lost the addresses. With them, it can be searched like a front matter value.
+    """
     parts = []
     position = start
     for link in block.links:
@@ -407,36 +444,44 @@ def _with_links(block: Block, start: int, end: int) -> str:
     return "".join(parts)
 
 
-def _with_successors(status: Status, sources: list[str], prefix: str) -> Status:
-    """Return the status with the decision numbers and the links that the `sources` give."""
+def _with_successors(status: Status, texts: list[str], prefix: str) -> Status:
+    """Return a retired decision's status with the successors that `texts` name filled in.
+
+    "Superseded by ADR-7" gives the number `7`, and "Superseded by [gas](gas.md)" the link `gas.md`.
+    `prefix` is what decisions are cited by, such as `ADR`.
+    """
     # What announces a successor's number: "ADR-", "by ", "→ ", "[[", "Superseded: ", the start of
     # the text, or ", " before a padded number.
-    lead = (
+    before_number = (
         rf"(?:(?:{re.escape(prefix)}|decision|record)s?[\s#-]*"
         r"|(?:\b(?:by|with|favou?r of)[:-]?|→|->)\s*#?|\A\W*"
         r"|\[\[|\A\W*super[sc]eded\s*[:(—–-]\s*|(?:,|\band|\bsee|/)\s*(?=0))"
     )
     numbers: list[str] = []
     links: list[str] = []
-    for source in sources:
+    for written in texts:
         # History in brackets, dates and issue numbers name no successor.
-        text = re.split(r"\(was\b|\bsupersedes\b", source, flags=re.IGNORECASE)[0]
+        text = re.split(r"\(was\b|\bsupersedes\b", written, flags=re.IGNORECASE)[0]
         links += [destination for _, destination in re.findall(_LINK, text)]
         text = re.sub(_OTHER_NUMBERS, " ", text)
         text = re.sub(f"[{DASHES}](?=[0-9])|_", "-", text)
-        numbers += re.findall(rf"(?i){lead}([0-9]{{1,9}}[a-z]?)\b", text)
+        numbers += re.findall(rf"(?i){before_number}([0-9]{{1,9}}[a-z]?)\b", text)
     successors = tuple(dict.fromkeys(map(decision_id, numbers)))
     return status._replace(successors=successors, links=tuple(dict.fromkeys(links)))
 
 
-def status_refs(utf8: bytes, status: Status, statements: Iterable[Block]) -> Iterator[Ref]:
-    """Yield the files that a record's front matter names, and the numbers of its successors."""
+def status_refs(utf8: bytes, status: Status, status_blocks: Iterable[Block]) -> Iterator[Ref]:
+    """Yield the references in a decision's status, so that moves and renumbering can repair them.
+
+    Those are the `.md` files that its front matter names, and each place in the front matter or in
+    `status_blocks` where the number of one of `status.successors` is written.
+    """
     header = front_matter_span(utf8)
     header_end = header.body if header else 0
     for link in re.compile(_FILE_NAME).finditer(utf8, 0, header_end):
         path = link[1] or link[2]
         yield Ref(LINK, path.decode(), *link.span(), in_status=True)
-    spans = [(block.start, block.end) for block in statements]
+    spans = [(block.start, block.end) for block in status_blocks]
     for start, end in sorted([(0, header_end), *spans]):
         for match in re.compile(_SUCCESSOR).finditer(utf8, start, end):
             number = decision_id(match[1].decode())

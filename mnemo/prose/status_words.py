@@ -63,9 +63,13 @@ _MAX_PHRASE_LENGTH = 200
 class Step(NamedTuple):
     """One step of a record's life, such as "Accepted on 2024-03-01"."""
 
+    # `ACTIVE`, `SUPERSEDED` or `REMOVED`. A proposed or rejected record counts as `ACTIVE`.
     state: str
+    # The word that names the step, in lower case, such as "accepted".
     word: str
+    # Its index in the text of the status.
     start: int
+    # Its ISO date, if it has one.
     day: str = ""
     # Nothing but a date, or who or what did it, goes with the word.
     is_bare: bool = False
@@ -96,17 +100,22 @@ def is_known(state: str, word: str) -> bool:
 
 
 def state_of(text: str) -> tuple[str, str]:
-    """Return the state that the text of a status gives, and its deciding word."""
+    """Return a status's state (active, superseded or removed), and the word that decides it.
+
+    "Proposed → Accepted" gives `(ACTIVE, "accepted")`.
+    """
     step = latest(steps(text))
     return step.state, step.word
 
 
 @lru_cache(maxsize=64)
 def steps(text: str) -> tuple[Step, ...]:
-    """Return the leading phrase of a status, and the later ones that carry its history on.
+    """Split the text of a decision's status into the steps of its history.
 
-    "Proposed → Accepted" has two steps, and "Accepted, rejected the cache" has one.
+    "Proposed → Accepted" has two steps, and "Accepted, rejected the cache" has one. A later clause
+    counts if it is a lone status word with an arrow or a date, or says "superseded by 7".
     """
+    # Blank out the choices that are struck out or unticked, keeping every index.
     text = re.sub(_UNTICKED, lambda match: " " * len(match[0]), text[:_MAX_STATUS_LENGTH])
     first = _step_at(text, 0)
     if not first.word:
@@ -114,6 +123,7 @@ def steps(text: str) -> tuple[Step, ...]:
     history = [first]
     for boundary in re.compile(_CLAUSE_BREAK).finditer(text, first.start):
         step = _step_at(text, boundary.end())
+        # This break only leads up to a step that has been read already.
         if step.start <= history[-1].start:
             continue
         is_marked_as_later = boundary["arrow"] or step.day
@@ -124,16 +134,23 @@ def steps(text: str) -> tuple[Step, ...]:
 
 
 def latest(history: Sequence[Step]) -> Step:
-    """Return the current step: the last by date if each has one, or else the furthest along."""
+    """Return a decision's current status among the steps of its `history`.
+
+    That is the last by date if each has one, or else the most final: "superseded" over "accepted"
+    over "proposed". An empty history gives an active step with no word.
+    """
     if not history:
-        return Step(ACTIVE, "", 0)
+        return Step(ACTIVE, word="", start=0)
     if all(step.day for step in history):
         return max(history, key=lambda step: (step.day, _stage(step)))
     return max(history, key=_stage)
 
 
 def _step_at(text: str, clause_start: int) -> Step:
-    """Read the clause of a status that starts at `clause_start`."""
+    """Read the clause of a status at `clause_start` as a step: its state, word and date.
+
+    An emoji, a date or words such as "This ADR is now" are skipped to get to the status word.
+    """
     lead_in = re.compile(_LEAD_IN).match(text, clause_start)
     start = lead_in.end() if lead_in else clause_start
     written = text[start : start + _MAX_PHRASE_LENGTH]
@@ -154,7 +171,10 @@ def _state(phrase: str) -> str:
 
 
 def _deciding_word(phrase: str) -> str:
-    """Return the first word of a status phrase, or a truer one: "draft" for "final review"."""
+    """Return the word that classifies a status phrase, which is normally its first.
+
+    Two kinds of phrase would mislead: "in effect" gives "active", and "final review" gives "draft".
+    """
     if re.match(_IN_EFFECT, phrase):
         return "active"
     if re.match(_STILL_A_DRAFT, phrase):
@@ -172,26 +192,30 @@ def _day_of_step(lead_in: str, phrase: str) -> str:
 
 
 def _supersedes_whole_record(text: str, first: Step, later: Step) -> bool:
-    """Say whether a later clause of a status ends the record, as in "Deprecated, superseded by 7".
+    """Say whether the clause `later` retires the whole record: "Deprecated, superseded by 7".
 
-    It must name a successor by number, and not limit that to a part of the record.
+    It must name a successor by number, and not limit that to a part of the record. `first` is the
+    opening clause of the same status, whose whole text is `text`.
     """
     if later.state != SUPERSEDED:
         return False
     # A template's list of choices opens with "Proposed".
     if first.word in _PENDING:
         return False
+    # The opening clause already says what is superseded, so a later one only adds detail.
     if first.word in ("partly", "partially", "superseded", "supersedes"):
         return False
     sentence = re.split(r"\.\s|\n\n|;", text[later.start :])[0]
     match = re.match(_NAMES_SUCCESSOR, sentence)
     if match is None or re.search(r"§|\bfor\b|\bpart", sentence[: match.start("rest")]):
         return False
+    # "on 2024-03-01" is dropped, since "on caching" would limit it to a part.
     rest = re.sub(rf"\W*on {DATE}", "", match["rest"])
     return not re.search(ONLY_A_PART, rest)
 
 
 def _stage(step: Step) -> _Stage:
+    """Rank a status by how final it is, so that the current one of several can be picked."""
     if step.state != ACTIVE:
         return _Stage.ENDED
     if step.word in NOT_IN_FORCE:

@@ -40,9 +40,10 @@ _OPENING_BYTES = 1200
 
 
 def sentence_around(utf8: bytes, start: int, end: int) -> bytes:
-    """Return the rest of the sentence that holds the bytes from `start` to `end`.
+    """Return the sentence around the bytes from `start` to `end`, without those bytes.
 
-    Its code spans are emptied, since their words are names.
+    Callers search it for words such as "formerly". Code spans are emptied, so that a name in one is
+    not taken for such a word.
     """
     sentence_end = re.compile(_SENTENCE_END)
     first = max(0, start - _REACH)
@@ -59,17 +60,27 @@ def speaks_of_the_past(utf8: bytes, start: int, end: int) -> bool:
 
 
 def may_be_invented(utf8: bytes, start: int, end: int) -> bool:
-    """Say whether the sentence around a mention gives an example, or has something made."""
+    """Say whether the sentence around a mentioned path suggests that the path need not exist.
+
+    It does with words such as "for example", "creates" or "if".
+    """
     return bool(re.search(_INVENTED, sentence_around(utf8, start, end)))
 
 
 def is_finished(utf8: bytes) -> bool:
-    """Say whether a doc opens by saying that it is done with, or by giving its date."""
+    """Say whether a doc opens with a line such as `Status: done` or `Date: 2024-03-01`.
+
+    Such a doc is a record of its time, so the code that it mentions need no longer exist.
+    """
     return bool(re.compile(_FINISHED).search(utf8, 0, _OPENING_BYTES))
 
 
 def past_sections(prose: bytes) -> Iterator[tuple[int, int]]:
-    """Yield the span of each section under a heading such as "History". A doc's title is none."""
+    """Yield the byte span of each section under a heading such as "History" or "Changelog".
+
+    These may rightly mention code that is gone. A level 1 heading is the doc's title, and is
+    ignored.
+    """
     open_start: int | None = None
     open_level = 0
     for heading in re.finditer(rb"(?m)^(#{1,6}) +(.*)", prose):

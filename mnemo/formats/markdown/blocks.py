@@ -26,10 +26,12 @@ class Block(Passage):
         self.kind = kind
         self.start = start
         self.end = end
+        # For a heading, 1 to 6.
         self.level = 0
         # Where each list and list item around it starts, outermost first.
         self.enclosing_lists: tuple[int, ...] = ()
         self.enclosing_items: tuple[int, ...] = ()
+        # It is the first block of a list item.
         self.opens_item = False
         self.quoted = False
         # The label of the footnote that it defines, and those that it refers to.
@@ -39,6 +41,7 @@ class Block(Passage):
         self.hidden = False
         # How many of its first characters are bold.
         self.bold_lead_length = 0
+        # The index in `text` at which each bold run starts.
         self.bold_starts: list[int] = []
 
 
@@ -46,6 +49,7 @@ def read_blocks(utf8: bytes) -> list[Block]:
     """Return the blocks of a Markdown doc, in order."""
     reader = _Reader(utf8)
     for event, span in parser.parse(utf8):
+        # An event is a bare name such as `SoftBreak`, or a one-key dict such as `{"Text": "a"}`.
         if type(event) is str:
             reader.feed(event, None, span["start"], span["end"])
         else:
@@ -91,7 +95,7 @@ class _Reader:
         # Where each open list and list item starts.
         self._lists: list[int] = []
         self._items: list[int] = []
-        self._item_is_fresh = False
+        self._next_block_opens_item = False
         self._quote_depth = 0
         self._footnote = ""
         # For each open link, its index in the block's text and its destination.
@@ -103,7 +107,10 @@ class _Reader:
         self._in_comment = False
 
     def feed(self, kind: str, value: Any, start: int, end: int) -> None:
-        """Take in one of the parser's events, which covers the bytes from `start` to `end`."""
+        """Update the blocks with one event of the Markdown parser, covering bytes `start` to `end`.
+
+        Text that is added as `literal` is kept, but is not scanned as prose.
+        """
         if kind == "Start":
             tag, detail = _name_and_detail(value)
             self._start_tag(tag, detail, start, end)
@@ -113,7 +120,7 @@ class _Reader:
             tag, _ = _name_and_detail(value)
             self._end_tag(tag, end)
         elif kind == "Text":
-            # An HTML block was read whole; this would be its indentation, out of order.
+            # An HTML block was added whole at its start. Text in it would only repeat its indent.
             if self._open is None or self._open.kind != HTML:
                 self._add_text(value, start, end)
         elif kind in ("Code", "InlineMath", "DisplayMath"):
@@ -132,7 +139,10 @@ class _Reader:
             self._open = None
 
     def _start_tag(self, tag: str, detail: Any, start: int, end: int) -> None:
-        """Open a block, a piece of inline markup or a container."""
+        """Handle the parser's start of a block, of inline markup, or of a container such as a list.
+
+        Images and struck-out text keep their `![` and `~~`, so that they differ from plain text.
+        """
         if tag in _LEAVES:
             self._begin_block(_LEAVES[tag], start, end)
         elif tag == "Heading":
@@ -155,7 +165,11 @@ class _Reader:
             self._enter_container(tag, detail, start)
 
     def _end_tag(self, tag: str, end: int) -> None:
-        """Close a piece of inline markup, a table cell, a block or a container."""
+        """Handle the parser's end of inline markup, a table cell, a block or a container.
+
+        Links and bold runs are recorded on the open block. Images, struck-out text and cells get a
+        closing mark in its text.
+        """
         if tag == "Link":
             block = self._extend_block(end, end)
             link_start, destination = self._links.pop()
@@ -181,10 +195,10 @@ class _Reader:
         self._close_block()
         if tag == "List":
             self._lists.append(start)
-            self._item_is_fresh = False
+            self._next_block_opens_item = False
         elif tag == "Item":
             self._items.append(start)
-            self._item_is_fresh = True
+            self._next_block_opens_item = True
         elif tag == "BlockQuote":
             self._quote_depth += 1
         elif tag == "FootnoteDefinition":
@@ -195,10 +209,10 @@ class _Reader:
         self._close_block()
         if tag == "List":
             self._lists.pop()
-            self._item_is_fresh = False
+            self._next_block_opens_item = False
         elif tag == "Item":
             self._items.pop()
-            self._item_is_fresh = False
+            self._next_block_opens_item = False
         elif tag == "BlockQuote":
             self._quote_depth -= 1
         elif tag == "FootnoteDefinition":
@@ -209,11 +223,11 @@ class _Reader:
         block = Block(kind, start, end, self.utf8)
         block.enclosing_lists = tuple(self._lists[: self._MAX_DEPTH])
         block.enclosing_items = tuple(self._items[: self._MAX_DEPTH])
-        block.opens_item = self._item_is_fresh
+        block.opens_item = self._next_block_opens_item
         block.quoted = self._quote_depth > 0
         block.footnote = self._footnote
         block.hidden = self._in_comment or bool(self._hiding_tags)
-        self._item_is_fresh = False
+        self._next_block_opens_item = False
         self._open = block
         self.blocks.append(block)
         return block
@@ -257,7 +271,10 @@ class _Reader:
         self._add_source(position, end)
 
     def _add_html_tag(self, tag: html.Tag, is_inline: bool) -> None:
-        """Open or close an HTML element, and add whatever text its tag stands for."""
+        """Track an opening or closing HTML tag, and add any text that it renders as to the block.
+
+        `is_inline` says that the tag is within a paragraph, rather than in a block of raw HTML.
+        """
         if tag.closing:
             self._close_element(tag.name)
         else:
@@ -273,6 +290,7 @@ class _Reader:
         if tag.name in _CODE_TAGS:
             self._code_tag_depth += 1
         if tag.hides and tag.name not in _VOID_TAGS:
+            # The tag goes into the text, so that hiding or striking out words counts as an edit.
             self._add_text(f"<{tag.name}>", tag.start, tag.end, literal=True)
             # Prose often holds a stray `<template>`; only a block can hide what follows.
             if not is_inline:

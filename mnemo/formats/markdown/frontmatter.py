@@ -76,7 +76,11 @@ def parse_front_matter(utf8: bytes) -> FrontMatter | None:
 
 
 def _parse_yaml(utf8: bytes, header: FrontMatterSpan) -> FrontMatter:
-    """Read front matter as YAML 1.1 or else as 1.2. If both fail, return the first's error."""
+    """Return the fields of the YAML front matter at `header`, or a `FrontMatter` with its error.
+
+    PyYAML reads YAML 1.1. What it refuses is tried as YAML 1.2, and if that fails too, PyYAML's
+    error is the one returned.
+    """
     import yaml
 
     text = utf8[header.start : header.end].decode()
@@ -111,7 +115,11 @@ def _cause_and_index(error: Exception) -> tuple[str, int]:
 
 
 def page_fields(utf8: bytes) -> FrontMatter | None:
-    """Return a site page's front matter, in YAML or TOML, for the fields that set its address."""
+    """Return a site page's front matter, to find fields such as `slug` that set its address.
+
+    It is parsed as YAML or TOML only if it may have such a field. Otherwise, or if the YAML is
+    malformed, its `key: value` lines are taken as they are written.
+    """
     header = front_matter_span(utf8)
     if header is None:
         return None
@@ -137,14 +145,14 @@ def _toml_fields(text: str) -> FrontMatter | None:
     for key, value in table.items():
         values = value if isinstance(value, list) else [value]
         if values:
-            fields.append(Field(key, "scalar", tuple(map(str, values)), 0, 0))
+            fields.append(Field(key, "scalar", tuple(map(str, values)), start=0, end=0))
     return FrontMatter(tuple(fields))
 
 
 def salvage_fields(header: bytes) -> FrontMatter:
-    """Return the `key: value` lines of front matter without parsing it.
+    """Return the `key: value` lines of front matter as fields, without a YAML parser.
 
-    It serves for malformed YAML, such as a title with a bare colon leaves.
+    This also works on malformed YAML, such as `title: Kilns: a guide`.
     """
     fields = []
     for line in re.finditer(rb"(?m)^([\w-]+):[ \t]*(\S.*)", header):
@@ -161,7 +169,7 @@ def _fields(events: Iterator[Any], offsets: ByteOffsets) -> Iterator[Field]:
     if root is None:
         return
     if not isinstance(root, yaml.MappingStartEvent):
-        raise _MalformedError("it is not a list of `key: value` lines", 0)
+        raise _MalformedError("it is not a list of `key: value` lines", index=0)
     anchors: dict[str, _Value] = {}
     seen_keys: set[str] = set()
     scalar_count = 0
@@ -170,14 +178,14 @@ def _fields(events: Iterator[Any], offsets: ByteOffsets) -> Iterator[Field]:
             break
         index = key.start_mark.index
         if not isinstance(key, yaml.ScalarEvent):
-            # A list or a map may be a key, but it is no field.
-            _read_value(key, events, anchors, 0)
-            _read_value(next(events), events, anchors, 0)
+            # YAML allows a list or a map as a key. It is no field, so skip it and its value.
+            _read_value(key, events, anchors, depth=0)
+            _read_value(next(events), events, anchors, depth=0)
             continue
         if key.value in seen_keys:
             raise _MalformedError(f"the key `{key.value}` is repeated", index)
         seen_keys.add(key.value)
-        shape, scalars = _read_value(next(events), events, anchors, 0)
+        shape, scalars = _read_value(next(events), events, anchors, depth=0)
         scalar_count += len(scalars)
         if scalar_count > _MAX_VALUES:
             raise _MalformedError("its aliases expand too far", index)
@@ -200,7 +208,11 @@ def _first_node(events: Iterator[Any]) -> Any:
 def _read_value(
     event: Any, events: Iterator[Any], anchors: dict[str, _Value], depth: int
 ) -> _Value:
-    """Read the YAML value that starts with `event`, and note it in `anchors` if it has one."""
+    """Consume the YAML value that starts with `event`, and return its shape and all its scalars.
+
+    Nested lists and maps are flattened. A value with an `&anchor` is stored in `anchors`, from
+    which a later `*alias` takes it. Depth and size are limited, against alias bombs.
+    """
     import yaml
 
     index = event.start_mark.index
@@ -221,6 +233,7 @@ def _read_value(
         shape = "list" if isinstance(event, yaml.SequenceStartEvent) else "map"
         value = _Value(shape, tuple(scalars))
     elif not event.style and event.value in _NULLS:
+        # `style` is the scalar's quote or block sign. A bare `null` is null, but `"null"` is text.
         value = _Value("null", ())
     else:
         value = _Value("scalar", (event.value,))

@@ -40,8 +40,9 @@ def tags(utf8: bytes, start: int, end: int) -> Iterator[Tag]:
     """Yield the tags and comments in a span of raw HTML. Names are in lower case."""
     for token in _TOKEN.finditer(utf8, start, end):
         slash, name, _ = token.groups()
+        # A comment is given as a tag with no name.
         if name is None:
-            yield Tag("", False, {}, *token.span())
+            yield Tag(name="", closing=False, attributes={}, start=token.start(), end=token.end())
         else:
             attributes = _attributes(utf8, *token.span(3))
             yield Tag(name.decode().lower(), bool(slash), attributes, *token.span())

@@ -30,7 +30,10 @@ def empty_outline() -> Outline:
 
 
 def merge_outlines(markdown: Outline, additions: Outline) -> Outline:
-    """Return a doc's Markdown outline with what its format's own syntax adds, bar headings."""
+    """Combine a doc's Markdown outline with what was found in its MDX or MyST syntax.
+
+    Headings come only from the Markdown, and labels and generated anchors only from `additions`.
+    """
     return markdown._replace(
         links=sorted(markdown.links + additions.links, key=lambda link: link.start),
         ids=markdown.ids + additions.ids,
@@ -41,14 +44,17 @@ def merge_outlines(markdown: Outline, additions: Outline) -> Outline:
 
 
 def allow_any_anchor(outline: Outline) -> None:
-    """Note that building the page may add any anchor. An empty prefix stands for that."""
+    """Record that building the page may add unknown anchors, so no `#fragment` is called broken.
+
+    `generated` lists the prefixes of such anchors, and the empty prefix matches all.
+    """
     outline.generated[:] = [""]
 
 
 def read_outline(utf8: bytes, tap: Callable[[parser.Events], parser.Events] = iter) -> Outline:
     """Return the headings, local links, ids and raw HTML of a Markdown doc.
 
-    `tap` sees the parser's events on their way here, which spares its owner a second parse.
+    `tap` wraps the stream of parser events, so a caller can watch them without parsing again.
     """
     outline = empty_outline()
 
@@ -59,6 +65,7 @@ def read_outline(utf8: bytes, tap: Callable[[parser.Events], parser.Events] = it
 
     events = tap(parser.parse(utf8, on_undefined))
     for event, span in events:
+        # An event is a bare name or a one-key dict, such as `{"Start": {"Link": ...}}`.
         if "Start" in event:
             tag = event["Start"]
             if type(tag) is str:
@@ -123,7 +130,10 @@ def _add_link(outline: Outline, link: Any, span: Any) -> None:
 
 
 def _add_undefined_label(outline: Outline, utf8: bytes, link: Any) -> None:
-    """Add a `[text][label]` that has no definition, unless it only looks like a link."""
+    """Add a `[text][label]` link whose label has no definition to the outline, to be reported.
+
+    Text that only looks like one is skipped: `rows[i][j]`, `[a-z][0-9]` or `[Slow][Feature:Swap]`.
+    """
     start, end = link["span"]["start"], link["span"]["end"]
     label = link["reference"]
     byte_before = utf8[max(start - 1, 0) : start]
@@ -148,6 +158,7 @@ def _read_html(outline: Outline, utf8: bytes, span: Any) -> None:
             open_heading = tag
         elif open_heading:
             text = html.plain_text(utf8[open_heading.end : tag.start]).strip()
+            # Level 0 marks a heading in HTML, which has an anchor but starts no section.
             outline.headings.append(Heading(0, text, open_heading.start, tag.end))
             open_heading = None
 

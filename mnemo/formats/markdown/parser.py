@@ -42,6 +42,7 @@ def parse(utf8: bytes, on_undefined: Callable[[Any], None] | None = None) -> Eve
 
 
 def _events(utf8: bytes, on_undefined: Callable[[Any], None] | None) -> Events:
+    """Parse a doc's body without the cache. `on_undefined` gets each link with no definition."""
     return pyromark.events_with_range(
         _body(utf8), options=_OPTIONS, broken_link_callback=on_undefined
     )

@@ -28,6 +28,7 @@ def read_fields(utf8: bytes, start: int, end: int) -> tuple[Field, ...] | None:
         field = _field(pair, start)
         if field is None:
             continue
+        # A repeated key makes the YAML malformed.
         if field.key in fields:
             return None
         fields[field.key] = field
@@ -35,7 +36,10 @@ def read_fields(utf8: bytes, start: int, end: int) -> tuple[Field, ...] | None:
 
 
 def _field(pair: "Node", base: int) -> Field | None:
-    """Return a `key: value` node as a field at offsets from `base`, or None if it has no key."""
+    """Turn a `key: value` node of the YAML syntax tree into a `Field`, or None if it has no key.
+
+    The field's span is that of its key. `base` is the offset of the YAML in its file.
+    """
     key = pair.child_by_field_name("key")
     name = _first_within(key, "scalar")
     if key is None or name is None:
@@ -44,6 +48,7 @@ def _field(pair: "Node", base: int) -> Field | None:
     value = _first_within(pair.child_by_field_name("value"), *_SHAPES)
     if value is None:
         return Field(_scalar_text(name), "null", (), start, end)
+    # The node's type, such as `block_sequence`, ends in the word that tells its shape.
     _, _, ending = value.type.rpartition("_")
     scalars = tuple(map(_scalar_text, _all_within(value, "scalar")))
     return Field(_scalar_text(name), _SHAPES[ending], scalars, start, end)
@@ -77,6 +82,6 @@ def _scalar_text(scalar: "Node") -> str:
         return " ".join(lines.split())
     if scalar.type == "double_quote_scalar":
         with suppress(ValueError):
-            # YAML's usual escapes are JSON's. One may give half a surrogate pair.
+            # YAML's usual escapes are JSON's. Encoding replaces any lone surrogate that one gives.
             return str(json.loads(text, strict=False)).encode(errors="replace").decode()
     return text[1:-1].replace("''", "'")

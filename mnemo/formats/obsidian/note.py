@@ -32,7 +32,10 @@ _TRANSCRIPT_TURNS, _RECORDED_TURNS = 3, 20
 
 
 def read_note(text: bytes) -> Outline:
-    """Return a note's outline, with its links of every kind and the facts that only notes have."""
+    """Read an Obsidian note: its Markdown outline, its links of every kind, and its `NoteFacts`.
+
+    The links are wikilinks, Markdown links, and those in front matter and in Dataview queries.
+    """
     markup = Markup(text)
     front = parse_front_matter(text)
     wikilinks = list(markup.wikilinks())
@@ -56,7 +59,7 @@ def read_note(text: bytes) -> Outline:
         words=count_words(markup.utf8[markup.body :]),
         is_transcript=_is_chat(markup) or _is_recording(markup),
     )
-    # `[[a]][[b]]` and `[[a]][1]` only look like labels.
+    # Undefined labels are dropped, since `[[a]][[b]]` and `[[a]][1]` parse as `[text][label]`.
     return markup.outline._replace(
         links=links, undefined_labels=[], html=markup.comments + markup.outline.html, note=note
     )
@@ -70,6 +73,7 @@ def count_words(utf8: bytes) -> int:
 def read_headings(markup: Markup) -> Iterator[NoteHeading]:
     """Yield a note's Markdown headings as they are written, with their markup."""
     for heading in markup.outline.headings:
+        # Level 0 is a heading in HTML.
         if not heading.level:
             continue
         source = markup.utf8[heading.start : heading.end].decode().strip()
@@ -82,9 +86,13 @@ def read_headings(markup: Markup) -> Iterator[NoteHeading]:
 
 
 def _block_ids(markup: Markup) -> Iterator[str]:
-    """Yield each `^id` that ends a block or opens a line, in lower case."""
+    """Yield, in lower case, each `^id` that a link such as `[[Note#^id]]` can point to.
+
+    It must be outside code, and either end its paragraph or stand on a line of its own.
+    """
     for match in _BLOCK_ID.finditer(markup.utf8, markup.body):
         opens_line = markup.utf8.startswith(b"\n", match.start() - 1)
+        # `breaks` has the line ends after which the same paragraph goes on.
         ends_block = match.end() not in markup.breaks
         if match.start() not in markup.literal and (opens_line or ends_block):
             yield match[1].decode().lower()
@@ -112,7 +120,10 @@ def _tags(markup: Markup, front: FrontMatter | None, links: Spans) -> Iterator[s
 
 
 def _is_recording(markup: Markup) -> bool:
-    """Tell whether a note is a recording's transcript: timed lines whose speaker often changes."""
+    """Tell whether a note is a recording's transcript, with lines like `[00:12:34] Ann: ...`.
+
+    The speaker must change many times. Lines in code (`markup.literal`) do not count.
+    """
     speakers = []
     for cue in _CUE.finditer(markup.utf8):
         if cue.end() - 1 not in markup.literal:
@@ -135,6 +146,7 @@ def _is_chat(markup: Markup) -> bool:
     for turn in re.finditer(_SPEAKER, markup.utf8):
         if turn.end() - 1 in markup.literal:
             continue
+        # The pattern's group matches only a human speaker, such as `User:`.
         is_person = turn[1] is not None
         if person_spoke_last and not is_person:
             answers += 1

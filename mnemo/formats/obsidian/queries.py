@@ -39,7 +39,10 @@ def refs_in_query(utf8: bytes, start: int, end: int) -> list[Ref]:
 
 
 def refs_in_fields(utf8: bytes, front: FrontMatter, keys: Sequence[str]) -> Iterator[Ref]:
-    """Yield a reference for each value of the front matter fields `keys` that is not a link."""
+    """Yield a reference for each plain value of the front matter fields `keys`, which name notes.
+
+    An example is `project: Kiln`. A value with a bracket is a link, and is read elsewhere.
+    """
     # A field's values stand between its key and the next.
     ends = [field.start for field in front.fields[1:]] + [front.end]
     for field, end in zip(front.fields, ends, strict=False):
@@ -47,10 +50,14 @@ def refs_in_fields(utf8: bytes, front: FrontMatter, keys: Sequence[str]) -> Iter
             continue
         for value in dict.fromkeys(field.values):
             if value.strip() and "[" not in value:
+                # Parsed values have no offsets, so each is sought again in the field's text.
                 pattern = re.compile(_WHOLE_VALUE % re.escape(value.encode(errors="replace")))
                 yield from map(_query_ref, pattern.finditer(utf8, field.end, end))
 
 
 def _query_ref(match: re.Match[bytes]) -> Ref:
-    """Return the reference whose name is a match's first group."""
+    """Return a reference to the note or folder in a match's first group.
+
+    It is marked `LOOSE`, since such a name only may be an address.
+    """
     return Ref(QUERY, nfc(match[1].decode()), *match.span(1), notation=LOOSE)

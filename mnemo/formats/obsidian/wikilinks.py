@@ -25,16 +25,18 @@ _MAX_INDENT = 80
 
 
 class Markup:
-    """A note, parsed with its `%%` comments blotted out."""
+    """An Obsidian note, parsed with its `%%` comments overwritten by `%` signs."""
 
     def __init__(self, utf8: bytes) -> None:
+        """Parse a note. If it has `%% comments %%`, overwrite them and parse it again."""
         header = front_matter_span(utf8)
+        # The offset after the front matter.
         self.body = header.body if header else 0
         self.utf8 = utf8
         self.outline = self._parse()
         self.comments = list(self._comments())
         if self.comments:
-            # A comment may hold half a fence, so what is code can only be told without them.
+            # An unclosed code fence inside a comment would make the text after it parse as code.
             text = bytearray(utf8)
             for start, end in self.comments:
                 text[start:end] = re.sub(rb"\S", b"%", utf8[start:end])
@@ -47,12 +49,15 @@ class Markup:
         # Where a line ends and its paragraph goes on.
         self.breaks: set[int] = set()
         outline = read_outline(self.utf8, self._note_code_and_breaks)
-        # Front matter, code, maths and raw HTML.
+        # Where links and tags do not count: front matter, code, maths and raw HTML.
         self.literal = Spans((*self._literal, *outline.html, *self._html_code(outline)))
         return outline
 
     def _note_code_and_breaks(self, events: parser.Events) -> parser.Events:
-        """Pass the parser's events on, noting where code, maths and line breaks stand."""
+        """Pass the parser's events on unchanged, recording code and maths in `_literal` on the way.
+
+        The offsets of line breaks within paragraphs, which are bare strings, go into `breaks`.
+        """
         for pair in events:
             event, span = pair
             if type(event) is str:
@@ -66,7 +71,7 @@ class Markup:
             elif "Code" in event or "DisplayMath" in event:
                 self._literal.append((span["start"], span["end"]))
             elif "InlineMath" in event and not self.utf8[span["end"] : span["end"] + 1].isdigit():
-                # A digit after the closing sign makes both of them prices.
+                # With a digit after the closing `$`, it is no maths but prices, as in `$5-$10`.
                 self._literal.append((span["start"], span["end"]))
             yield pair
 
@@ -129,7 +134,8 @@ class Markup:
 
 
 def without_comments(utf8: bytes) -> bytes:
-    """Return a note with its `%%` comments blotted out. Most have none, and need no parse."""
+    """Return a note with its `%%` comments overwritten by `%` signs, so that offsets are kept."""
+    # Most notes have none, and need no parse.
     if b"%%" not in utf8:
         return utf8
     return Markup(utf8).utf8
@@ -161,18 +167,22 @@ def markdown_link(value: str, start: int, end: int) -> Ref | None:
 
 
 def property_links(utf8: bytes, front: FrontMatter) -> Iterator[Ref]:
-    """Yield the links in a note's front matter, where only a whole quoted value is a link."""
-    values = set()
+    """Yield the links in a note's front matter, such as `up: "[[Index]]"`.
+
+    As in Obsidian, a link must be a whole quoted value. The raw text is searched to get offsets,
+    and a match counts only if it equals one of the parsed values.
+    """
+    parsed_values = set()
     for field in front.fields:
         for value in field.values:
             if "[" in value:
-                values.add(value)
-    if not values:
+                parsed_values.add(value)
+    if not parsed_values:
         return
     for quoted in re.compile(_QUOTED_MARKDOWN_LINK).finditer(utf8, 0, front.end):
         value = quoted[2].decode()
         link = markdown_link(value, *quoted.span(2))
-        if link and value in values:
+        if link and value in parsed_values:
             yield link
     for match in _WIKILINK.finditer(utf8, 0, front.end):
         quote = utf8[match.start() - 1 : match.start()]
@@ -182,7 +192,7 @@ def property_links(utf8: bytes, front: FrontMatter) -> Iterator[Ref]:
             value = match[0].decode().replace('\\"', '"')
         else:
             continue
-        if value in values:
+        if value in parsed_values:
             yield from links_in_text(value, *match.span())
 
 

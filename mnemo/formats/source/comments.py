@@ -48,9 +48,9 @@ class _CommentFinder:
     """Finds comments in a syntax tree, fast if each is near the last."""
 
     def __init__(self, root: "Node", utf8: bytes, language: str) -> None:
-        # In step: the nodes from the root to the last one sought, and the children of each.
-        # Tree-sitter's own descent and `parent` start over at the root and pass every earlier
-        # sibling.
+        # The nodes from the root down to the last one found, and in a parallel list the children
+        # of each. The next search starts from these, since tree-sitter's own descent and `parent`
+        # start over at the root and pass every earlier sibling.
         self._path = [root]
         self._children = [root.children]
         self._utf8 = utf8
@@ -64,12 +64,17 @@ class _CommentFinder:
             if _is_comment(node) or _is_docstring(node, self._language):
                 text = self._utf8[node.start_byte : node.end_byte]
                 return node.start_byte, node.start_byte + len(text.rstrip())
+        # In a macro's body or a syntax error, the grammar may have missed a comment.
         if _is_unparsed(nodes):
             return self._guess_comment(offset)
         return None
 
     def _innermost(self, offset: int) -> list["Node"]:
-        """Return the smallest node that holds `offset`, then its nearest ancestors."""
+        """Return the smallest syntax node that holds `offset`, then its nearest ancestors.
+
+        The search climbs the path kept from the last call until a node holds `offset`, then
+        descends.
+        """
         path = self._path
         while len(path) > 1 and not path[-1].start_byte <= offset < path[-1].end_byte:
             path.pop()
@@ -83,12 +88,18 @@ class _CommentFinder:
             self._children.append(children[index].children)
 
     def whole_block(self, comment: Span, floor: int) -> Span:
-        """Return a comment widened over the line comments around it, but not to before `floor`."""
+        """Widen a line comment's span over the adjacent line comments that form one block with it.
+
+        It is not widened to before the offset `floor`, where the previous block ended.
+        """
         start, end = comment
         return self._block_start(start, floor), self._block_end(start, end)
 
     def _block_start(self, start: int, floor: int) -> int:
-        """Return where the run of line comments begins that leads up to the one at `start`."""
+        """Return the start of the block of line comments that includes the one at `start`.
+
+        It climbs line by line, and stops at code, at a blank line or at the offset `floor`.
+        """
         utf8 = self._utf8
         while self._starts_line(start):
             above_end = line_start(utf8, start) - 1
@@ -108,7 +119,7 @@ class _CommentFinder:
         return start
 
     def _block_end(self, start: int, end: int) -> int:
-        """Return where the run of line comments ends that goes on from the one at `start`."""
+        """Return the end of the block of line comments that goes on below the one at this span."""
         while gap := re.compile(_GAP_TO_NEXT_LINE).match(self._utf8, end):
             following = self.comment_at(gap.end())
             if following is None:
@@ -125,6 +136,7 @@ class _CommentFinder:
     def _are_one_block(self, first: int, second: int) -> bool:
         """Tell whether the comments at two offsets on adjacent lines are lines of one comment."""
         utf8 = self._utf8
+        # Both must open with the same character, such as `#` or `/`.
         if second <= first or utf8[first] != utf8[second]:
             return False
         # A docstring or a block comment is complete in itself.
@@ -132,10 +144,15 @@ class _CommentFinder:
         if b'"' in opener or opener == b"/*":
             return False
         are_aligned = first - line_start(utf8, first) == second - line_start(utf8, second)
+        # A comment that trails code goes on only in one that starts in the same column.
         return are_aligned or self._starts_line(first)
 
     def _guess_comment(self, offset: int) -> Span | None:
-        """Return the comment that holds `offset`, by its line's first opener outside quotes."""
+        """Guess the comment that holds `offset`, if any, on a line that the grammar left unparsed.
+
+        The comment is taken to run from the first marker outside quotes, such as `//`, to the
+        line's end.
+        """
         start, end = line_start(self._utf8, offset), line_end(self._utf8, offset)
         opener = _OPENERS.get(self._language, _C_OPENER)
         string_or_opener = re.compile(rb"%s|(?<!\S)(?P<opener>%s)" % (_QUOTED, opener))
@@ -150,9 +167,9 @@ class _CommentFinder:
 
 
 def _is_unparsed(nodes: list["Node"]) -> bool:
-    """Tell whether a leaf, given before its ancestors, is in a macro's body or a syntax error.
+    """Tell whether a syntax node is in a macro's body or a syntax error, which may hide a comment.
 
-    The grammar may have missed a comment there.
+    `nodes` has that node first, then its ancestors from the parent up.
     """
     leaf, *ancestors = nodes
     if leaf.type in _OPAQUE_NODES:
@@ -213,18 +230,18 @@ def _is_python_docstring(string: "Node", parent: "Node") -> bool:
         if parent.named_child_count != 1:
             return False
         statement = parent
-    holder = statement.parent
-    if holder is None:
+    container = statement.parent
+    if container is None:
         return False
     previous = statement.prev_sibling
     while previous is not None and previous.type == "comment":
         previous = previous.prev_sibling
-    if holder.is_error:
+    if container.is_error:
         # The tree is broken here, so only the colon of a `def` or `class` tells.
         return previous is None or previous.type == ":"
-    owner = holder
-    if holder.type == "block" and holder.parent:
-        owner = holder.parent
+    owner = container
+    if container.type == "block" and container.parent:
+        owner = container.parent
     if previous is None:
         return owner.type in ("module", "class_definition", "function_definition")
     # PEP 257: a string right after an assignment documents that attribute.
@@ -233,9 +250,9 @@ def _is_python_docstring(string: "Node", parent: "Node") -> bool:
 
 
 def comments_holding(utf8: bytes, language: str, offsets: Iterable[int]) -> Iterator[Span]:
-    """Parse a source file and return the comments that hold any of the offsets.
+    """Parse a source file and return the spans of the comments that hold any of the offsets.
 
-    With no grammar, a comment is a line that opens as one.
+    If the language has no grammar, any line that opens with a marker such as `#` is a comment.
     """
     wanted = sorted(offsets)
     if not wanted:

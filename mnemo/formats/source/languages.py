@@ -129,7 +129,10 @@ def language_of_script(utf8: bytes) -> str:
 
 
 def names_definitions(language: str) -> bool:
-    """Tell whether a language's grammar marks definitions in the way that `symbols` reads."""
+    """Tell whether the names that a file defines can be read from this language's syntax tree.
+
+    Only the built-in grammars are known to label definitions as `read_symbols` expects.
+    """
     return language in _BUILT_IN
 
 
@@ -143,9 +146,11 @@ def parse(language: str, utf8: bytes) -> "Node | None":
     from tree_sitter import Parser
 
     if len(utf8) > _LARGE_BYTES and language in _MINIFIED_LANGUAGES:
+        # Minified lines are blanked except for their comments, to keep the tree small.
         utf8 = re.sub(_MINIFIED_LINE, _only_comments, utf8)
     require_room(utf8, _MARKS, _BYTES_PER_MARK)
     limit = _MAX_INDENTS.get(language)
+    # Some grammars overrun a buffer on very deep indentation, and crash the process.
     if limit and _is_nested_deeper(utf8, limit):
         raise UnreadableError(f"it is nested more than {limit} deep")
     return Parser(grammar).parse(utf8).root_node
@@ -168,7 +173,10 @@ def _only_comments(line: re.Match[bytes]) -> bytes:
 
 
 def _is_nested_deeper(utf8: bytes, limit: int) -> bool:
-    """Tell whether more than `limit` levels of indentation are ever open at once."""
+    """Tell whether more than `limit` levels of indentation are ever open at once.
+
+    Some grammars crash on that. Each marker in a YAML line such as `- - - a` opens a level too.
+    """
     # Each level takes at least one column, which rules out nearly every file.
     if not re.search(rb"\n[-?: \t]{%d}" % limit, b"\n" + utf8):
         return False

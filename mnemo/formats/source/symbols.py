@@ -44,7 +44,8 @@ class Symbols(NamedTuple):
     defined: tuple[str, ...] | None = None
     # Every word of the file, for when the grammar is missing or the parse failed.
     words: tuple[str, ...] = ()
-    # The last words of those that are its own: a key in a literal may be anyone's name.
+    # The unqualified names in `defined`, without keys of literals and shell variables unless in
+    # capitals. Such a key may only repeat a name that is defined elsewhere.
     declared: tuple[str, ...] = ()
 
     def defines(self, symbol: str, path: str = "") -> bool:
@@ -54,6 +55,7 @@ class Symbols(NamedTuple):
         modules = {"crate", *re.findall(_WORD, path)}
         while len(parts) > 1 and parts[0] in modules and parts[0].islower():
             parts = parts[1:]
+        # The file could not be parsed, so it is enough that each word occurs in it.
         if self.defined is None:
             return all(part in self.words for part in parts)
         # Other leading words that the file lacks are dropped too, down to a scope and a name.
@@ -84,7 +86,11 @@ def read_symbols(data: bytes, language: str) -> Symbols:
 
 
 def _symbols_in_tree(root: "Node") -> Symbols:
-    """Walk a syntax tree and return each name that it defines, qualified by those around it."""
+    """Walk a syntax tree and return the names that it defines, such as `Server.run`.
+
+    `defined` has each name with its enclosing scopes. `declared` has the bare names, without keys
+    of literals and shell variables, unless those are in capitals.
+    """
     defined: set[str] = set()
     declared: set[str] = set()
     pending: list[tuple[Node, _Name]] = [(root, ())]
@@ -101,7 +107,7 @@ def _symbols_in_tree(root: "Node") -> Symbols:
                     declared.add(name[-1])
             inner_scope = names[0]
             if node.type in _ASSIGNMENTS and (node.text or b"").startswith(_OWN_FIELD):
-                # A method assigns it, but it is the class's.
+                # `self.x = 1` in a method also defines `Class.x`, without the method's name.
                 class_name, field = scope[:-1], inner_scope[-1]
                 defined.add(".".join((*class_name, field)))
         for child in node.named_children:
@@ -110,9 +116,14 @@ def _symbols_in_tree(root: "Node") -> Symbols:
 
 
 def _defined_names(node: "Node") -> list[_Name]:
-    """Return the names that a node itself defines, each after the type that it is a method of."""
+    """Return the names that one syntax node defines, each as a tuple of words.
+
+    `def run` gives `("run",)`, and Go's `func (s *Server) Run` gives `("Server", "Run")`. `self`
+    and `this` are dropped. A node that is no definition gives none.
+    """
     kind = node.type
     if kind == "impl_item":
+        # Rust's `impl Server` is named by its type, so its methods become `Server.run`.
         name_nodes = node.children_by_field_name("type")
     elif kind in _ASSIGNMENTS:
         name_nodes = node.children_by_field_name(_ASSIGNMENTS[kind]) or node.named_children[:1]

@@ -38,10 +38,10 @@ def audit_code(
     `overrides` gives groups of rules another severity. With the id `cited`, the report lists the
     citations of that id instead of the faults.
     """
-    side = gate.with_its_config(gate.working_tree())
-    if side.config.inputs.get(CodeRefs) is None:
+    configured = gate.with_its_config(gate.working_tree())
+    if configured.config.inputs.get(CodeRefs) is None:
         return None
-    config = _with_severities(side.config, overrides)
+    config = _with_severities(configured.config, overrides)
 
     def summarise(verdict: Verdict) -> CodeAudit:
         workspace = verdict.state.workspace
@@ -58,11 +58,13 @@ def audit_code(
             severities={group: config.rule_groups.get(group, "reject") for group in RULE_GROUPS},
         )
 
-    return gate.with_verdict(Question(side._replace(config=config), everything=True), summarise)
+    return gate.with_verdict(
+        Question(configured._replace(config=config), everything=True), summarise
+    )
 
 
 def _count_entries(workspace: Workspace) -> int:
-    """Return how many ledger entries the docs and the shared sources have."""
+    """Return how many changelog entries a comment could cite, in docs and in record stores."""
     count = 0
     for path in workspace.snapshot.walk():
         if Role.LINKS in workspace.roles(path):
@@ -73,7 +75,10 @@ def _count_entries(workspace: Workspace) -> int:
 
 
 def _count_sections(workspace: Workspace) -> int:
-    """Return how many sections the shared sources have or, if they have none, the default doc."""
+    """Return how many sections a comment could cite, for the JSON's `valid_section_count`.
+
+    Those are the sections of the record stores or, if they have none, of the `default_doc`.
+    """
     count = 0
     for contents in record_store_contents(workspace):
         count += len(list(contents.citable_ids()))
@@ -83,7 +88,11 @@ def _count_sections(workspace: Workspace) -> int:
 
 
 def _citations_of(workspace: Workspace, cited: str) -> Iterator[Problem]:
-    """Yield a problem for each comment that cites the entry, decision or section `cited`."""
+    """Yield a problem for each comment that cites the entry, decision or section `cited`.
+
+    This is the listing of `--filter-id`, and reports no fault. It borrows the rule
+    `citation-superseded`, which Rust Mnemosyne's JSON calls `decay`.
+    """
     wanted = nfc(cited).removeprefix("§")
     for path in workspace.files_with(Role.CODE):
         for _, ref, resolution in outbound(workspace, path):
@@ -102,9 +111,9 @@ def _is_citation_of(workspace: Workspace, ref: Ref, resolution: Resolution, want
 
 
 def _with_severities(config: Config, overrides: Mapping[str, Severity]) -> Config:
-    """Return the configuration with other severities for some groups of rules.
+    """Return the configuration with the severities that command-line flags give groups of rules.
 
-    A flag wins over the file, even over what its `[rules]` says of a single rule.
+    A flag wins over the file, so what `[rules]` says of a single rule in such a group is dropped.
     """
     rules = {}
     for rule, severity in config.rules.items():
@@ -116,6 +125,7 @@ def _with_severities(config: Config, overrides: Mapping[str, Severity]) -> Confi
 def _concerns_code(workspace: Workspace, problem: Problem) -> bool:
     """Return whether a problem is about code citations, or keeps them from being checked."""
     if problem.rule == "missing-input":
+        # `kind` is the key that lists the missing path.
         return problem.kind != "docs"
     if problem.rule == "unreadable":
         roles = workspace.roles(problem.place.path)

@@ -34,17 +34,20 @@ def implementation_missing(workspace: Workspace, path: str) -> Iterator[Problem]
 
 @each_name(BOUND_FILES, Role.BINDINGS)
 def bound_file(workspace: Workspace, file: str) -> Iterator[Problem]:
-    """Report each section that lists `file` as its implementation, if the file does not agree."""
+    """Report each section that lists `file` under `Implementations:` when that is not borne out.
+
+    The file must exist, cite the section in a comment, and define any symbol that is listed.
+    """
     entry = workspace.find(file)
     real_path = entry.path if entry and entry.kind == FILE else ""
-    for holder, bindings in workspace.files_defining(BOUND_FILES, file):
+    for listing_file, bindings in workspace.files_defining(BOUND_FILES, file):
         for bound in bindings:
-            problem = _binding_problem(workspace, holder, bound, real_path)
+            problem = _binding_problem(workspace, listing_file, bound, real_path)
             if problem is None:
                 continue
             binding = Binding(bound.file, bound.symbol)
             yield problem._replace(
-                place=contents_of(workspace, holder).binding_place(bound.section, binding),
+                place=contents_of(workspace, listing_file).binding_place(bound.section, binding),
                 origin=bound.section,
                 target=problem.target or file,
                 within=bound.symbol,
@@ -52,27 +55,29 @@ def bound_file(workspace: Workspace, file: str) -> Iterator[Problem]:
 
 
 def _binding_problem(
-    workspace: Workspace, holder: str, bound: Bound, real_path: str
+    workspace: Workspace, listing_file: str, bound: Bound, real_path: str
 ) -> Problem | None:
-    """Return what is wrong with a binding that the file `holder` declares, if anything is.
+    """Return what is wrong with one item of a section's `Implementations:` list, or None.
 
-    The bound file must exist, cite the section, and define the symbol. `real_path` is where that
-    file is, after any symlinks, or "" if it does not exist.
+    The listed file must exist, cite the section, and define the symbol. `listing_file` is the doc
+    or store with the section. `real_path` is the listed file after symlinks, or "" if it is
+    missing.
     """
-    section = f"§{contents_of(workspace, holder).section_label(bound.section)}"
+    section = f"§{contents_of(workspace, listing_file).section_label(bound.section)}"
     subject = f"{section} {bound.file}"
     if bound.symbol:
         subject += f":{bound.symbol}"
-    place = Place(holder)
+    place = Place(listing_file)
     if not real_path:
         message = f"{section} lists {bound.file}, which does not exist"
         hint = "list the file's new path, or remove the binding"
         return Problem("implementation-unbacked", place, subject, message, hint)
+    # The file could not be read, so it is not known whether it cites the section.
     if workspace.facts(SOURCE, real_path) is None:
         return unverified(workspace, place, subject, real_path)
 
     notes = (Aside(Place(real_path), "the listed file"),)
-    if not _cites(workspace, real_path, holder, nfc(bound.section)):
+    if not _cites(workspace, real_path, listing_file, nfc(bound.section)):
         message = f"{section} lists {bound.file}, which does not cite it"
         hint = f"cite {section} in a comment there, or remove the binding"
         return Problem("implementation-unbacked", place, subject, message, hint, notes)
@@ -83,14 +88,15 @@ def _binding_problem(
     return None
 
 
-def _cites(workspace: Workspace, file: str, holder: str, section_id: str) -> bool:
-    """Return whether a comment in the source file `file` cites a section of the file `holder`."""
+def _cites(workspace: Workspace, file: str, section_file: str, section_id: str) -> bool:
+    """Return whether a comment in the source file `file` cites this section of `section_file`."""
     for ref in workspace.source(file).refs:
         if ref.kind != SECTION:
             continue
-        if Target(holder, section_id) in resolve(workspace, file, ref).found:
+        if Target(section_file, section_id) in resolve(workspace, file, ref).found:
             return True
         # The same id may be declared in both the store and a doc, and it resolves to only one.
-        if any(section.id == section_id for section in sections_in(workspace, holder, ref.text)):
+        sections = sections_in(workspace, section_file, ref.text)
+        if any(section.id == section_id for section in sections):
             return True
     return False

@@ -12,10 +12,13 @@ from mnemo.features.links.written_address import WrittenAddress
 
 
 class BoundFile(WrittenAddress):
-    """A path in a section's list of implementations. It counts from the workspace's root."""
+    """A path in a section's list of implementations. It is relative to the workspace's root."""
 
     def resolve(self, workspace: Workspace, path: str, ref: Ref) -> Resolution:
-        """Return the listed file. It is not sought for a doc whose bindings are not checked."""
+        """Look up a file that a section of the doc `path` lists under `Implementations:`.
+
+        If such lists are not checked in that doc, the result is `FOREIGN`: nothing is looked up.
+        """
         if Role.BINDINGS not in workspace.roles(path):
             return FOREIGN
         file = bound_path(workspace, ref.text)
@@ -25,4 +28,5 @@ class BoundFile(WrittenAddress):
         return Resolution(Reach.NO_FILE, (Target(file),))
 
     def respell(self, cited: Cited, was: Target, target: Target) -> Iterator[Ref]:
+        """Yield the reference with the path of `target`, where the listed file has moved."""
         yield cited.ref._replace(text=cited.workspace.show(target.path))

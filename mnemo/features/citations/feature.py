@@ -28,6 +28,7 @@ class CitationsFeature(Feature):
     settings = (CodeRefs,)
 
     def read_settings(self, config: Config, top: Table) -> Config:
+        """Read `[code_refs]`, with its keys that set the severity of a whole group of rules."""
         config = super().read_settings(config, top)
         return config._replace(rule_groups=read_rule_groups(top))
 
@@ -56,6 +57,7 @@ class CitationsFeature(Feature):
             yield series_rules
 
     def weakenings(self, old: Config, new: Config) -> Iterable[Weakening]:
+        """Report the removal of `default_doc`, the doc in which a comment's bare `§2` is sought."""
         if old.inputs.files.default_doc and not new.inputs.files.default_doc:
             yield Weakening(("[workspace]",), "comments no longer cite a `default_doc`")
 

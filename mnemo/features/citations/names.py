@@ -10,8 +10,9 @@ from mnemo.core.model.roles import Role
 
 
 class Bound(NamedTuple):
-    """One binding of a file, as written."""
+    """One item of a section's `Implementations:` list, as written."""
 
+    # The id of the section that lists it.
     section: str
     file: str
     symbol: str
@@ -21,6 +22,10 @@ BOUND_FILES = NameKind("bound file", tuple[Bound, ...])
 
 
 def bound_names(workspace: Workspace, path: str) -> Iterable[Definition]:
+    """Give the index each source file that an active section of `path` lists as implementing it.
+
+    The `bound_file` rule then runs once for each such file, with all the sections that list it.
+    """
     if Role.BINDINGS not in workspace.roles(path):
         return ()
     bindings = []

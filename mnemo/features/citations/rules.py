@@ -18,7 +18,10 @@ from mnemo.features.sections.ids import replacements, sections_in
 
 @each_file(Role.CODE)
 def section_citations(workspace: Workspace, path: str) -> Iterator[Problem]:
-    """Judge the `§` citations of a source file, one comment at a time."""
+    """Report a source file's `§` citations of sections that are retired or do not list the file.
+
+    They are grouped by comment, since a comment may cite a retired section beside its successor.
+    """
     by_comment: defaultdict[int, list[tuple[Ref, CitedSection]]] = defaultdict(list)
     for _, ref, resolution in outbound(workspace, path, SECTION):
         if section := _section_meant(workspace, path, resolution):
@@ -28,16 +31,19 @@ def section_citations(workspace: Workspace, path: str) -> Iterator[Problem]:
 
 
 def _section_meant(workspace: Workspace, path: str, resolution: Resolution) -> CitedSection | None:
-    """Give the section that a citation in `path` leads to: of namesakes, one that lists `path`."""
-    namesakes: list[CitedSection] = []
+    """Give the section that a citation in the source file `path` resolved to, or None.
+
+    If several sections have that id, one that lists `path` as an implementation is preferred.
+    """
+    candidates: list[CitedSection] = []
     for target in resolution.found:
-        namesakes += sections_in(workspace, target.path, target.name)
-    if not namesakes:
+        candidates += sections_in(workspace, target.path, target.name)
+    if not candidates:
         return None
-    for section in namesakes:
+    for section in candidates:
         if section.files and nfc(path) in section.files:
             return section
-    return namesakes[0]
+    return candidates[0]
 
 
 def _judge_comment(
@@ -55,22 +61,24 @@ def _judge_comment(
     for ref, section in citations:
         if section.state != ACTIVE:
             successors = successors_of[section]
+            # The keys of `successors_of` are the sections that this comment cites.
             is_successor_cited = any(successor in successors_of for successor in successors)
             if not is_successor_cited:
                 labels = [f"§{successor.id}" for successor in successors]
                 place = Place(path, ref.start, ref.end)
                 problem = superseded_problem(place, f"§{ref.text}", section.state, labels, SECTION)
                 yield problem._replace(target=section.path)
-        elif _leaves_out(section, path) and section not in all_successors:
+        elif _lists_only_other_files(section, path) and section not in all_successors:
             yield _unbound_problem(workspace, path, ref, section)
 
 
-def _leaves_out(section: CitedSection, path: str) -> bool:
+def _lists_only_other_files(section: CitedSection, path: str) -> bool:
     """Tell whether a section declares its implementations, and this file is not among them."""
     return section.files is not None and nfc(path) not in section.files
 
 
 def _unbound_problem(workspace: Workspace, path: str, ref: Ref, section: CitedSection) -> Problem:
+    """Give the problem for a comment that cites a section whose implementations omit its file."""
     subject = f"§{ref.text}"
     return Problem(
         "citation-unbound",
@@ -86,7 +94,11 @@ def _unbound_problem(workspace: Workspace, path: str, ref: Ref, section: CitedSe
 def superseded_problem(
     place: Place, subject: str, state: str, successors: list[str], kind: str
 ) -> Problem:
-    """Give the problem for citing what is retired. The last of `successors` is the one to cite."""
+    """Give the problem for a comment that cites a superseded or removed section or decision.
+
+    `state` ends the sentence "ADR-3 is ...". `successors` is the chain of replacements, nearest
+    first, so the hint recommends the last. `kind` is the kind of the reference.
+    """
     message = f"{subject} is {state}"
     hint = "check that the code still holds, and drop the citation"
     if successors:
@@ -107,6 +119,7 @@ def missing_grammar(workspace: Workspace, path: str) -> Iterator[Problem]:
         "to read only its comments, "
         "install the extra: `pip install '.[languages]'` in a clone of mnemo"
     )
+    # The extra's package has no wheels for later versions of Python.
     if sys.version_info >= (3, 13):
         hint += ", under Python 3.11 or 3.12"
     yield Problem(NOTICE, Place(path), "grammar", "scanned as plain text", hint)

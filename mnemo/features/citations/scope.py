@@ -15,10 +15,15 @@ class CitationsPart(ScopePart):
         self._code = Patterns(self._settings.paths)
 
     def add_doc_roles(self, path: str, roles: set[str], *, is_doc_format: bool) -> None:
+        """Have the `Implementations:` lists checked in each doc whose sections can be cited."""
         if Role.SECTIONS in roles or path == self._scope.inputs.files.default_doc:
             roles.add(Role.BINDINGS)
 
     def adjust_roles(self, path: str, roles: set[str]) -> None:
+        """Mark a file in `code_refs.paths` as source code, whose comments are scanned.
+
+        Docs and mnemo's own configuration are never source code.
+        """
         if roles & DOC_ROLES or not self._code.matches(path) or path.endswith(CONFIG_NAMES):
             return
         roles.add(Role.CODE)
@@ -26,6 +31,7 @@ class CitationsPart(ScopePart):
             roles.add(Role.CITES_DECISIONS)
 
     def options_for_source(self, roles: Roles, options: SourceOptions) -> SourceOptions:
+        """With `comment_only = false`, have all of a source file scanned for citations."""
         if self._settings.comment_only:
             return options
         return options._replace(comment_only=False)

@@ -15,34 +15,42 @@ from mnemo.features.decisions.standing import Standing
 
 @each_file(Role.CITES_DECISIONS)
 def decision_citations(workspace: Workspace, path: str) -> Iterator[Problem]:
+    """Report the comments that cite a retired decision, such as a superseded `ADR-3`."""
+    # Docs cite decisions too, but this rule is only for source code.
     if Role.CODE in workspace.roles(path):
         yield from _superseded_citations(workspace, path, DECISION)
 
 
 @each_file(Role.CODE)
 def member_citations(workspace: Workspace, path: str) -> Iterator[Problem]:
+    """Report the comments that cite a retired id of a `[[series]]`, such as `REQ-12`."""
     return _superseded_citations(workspace, path, MEMBER)
 
 
 def _superseded_citations(workspace: Workspace, path: str, kind: str) -> Iterator[Problem]:
-    """Report each citation of a retired id, unless the same comment names a successor."""
-    named = None
+    """Report each citation of a superseded or removed id, unless its comment names a successor.
+
+    `kind` is `DECISION` for ids such as `ADR-3`, or `MEMBER` for ids such as `REQ-12`.
+    """
+    # Worked out on first need, since most files cite nothing that is retired.
+    ids_by_comment = None
     for ref in workspace.refs(path):
         if ref.kind != kind:
             continue
         series = cited_series(workspace, ref)
         key = series.key(ref.text)
-        holder = series.retired_holder(key, path)
-        if holder is None:
+        definition = series.retired_holder(key, path)
+        if definition is None:
             continue
+        # In such a series, a successor's own successors count too.
         if series.follows_succession:
             successors = series.succession(key)
         else:
-            successors = list(holder.value.successors)
-        if named is None:
-            named = _ids_by_comment(workspace, path, kind)
-        if named[ref.comment].isdisjoint(map(series.key, successors)):
-            yield _superseded_citation(series, path, ref, holder, successors)
+            successors = list(definition.value.successors)
+        if ids_by_comment is None:
+            ids_by_comment = _ids_by_comment(workspace, path, kind)
+        if ids_by_comment[ref.comment].isdisjoint(map(series.key, successors)):
+            yield _superseded_citation(series, path, ref, definition, successors)
 
 
 def _ids_by_comment(workspace: Workspace, path: str, kind: str) -> dict[int, set[str]]:
@@ -59,14 +67,18 @@ def _ids_by_comment(workspace: Workspace, path: str, kind: str) -> dict[int, set
 
 
 def _superseded_citation(
-    series: Series, path: str, ref: Ref, holder: DefiningFile[Standing], successors: list[str]
+    series: Series, path: str, ref: Ref, definition: DefiningFile[Standing], successors: list[str]
 ) -> Problem:
-    """Give the problem for a citation of the retired id that `holder` defines."""
+    """Give the problem for a comment in `path` that cites a superseded or removed id.
+
+    `definition` is the file that defines the id, with its status. Where each id has its own file,
+    as decisions do, a note points at the successor's file.
+    """
     to_name = _successors_to_name(series, successors)
     problem = superseded_problem(
         Place(path, ref.start, ref.end),
         series.show(ref.text),
-        series.state_in_words(holder.value),
+        series.state_in_words(definition.value),
         [series.show(successor) for successor in to_name],
         ref.kind,
     )
@@ -75,11 +87,14 @@ def _superseded_citation(
     if to_name:
         successor_file = series.files_defining(to_name[-1])[0].path
         problem = problem._replace(notes=(Aside(Place(successor_file), "the successor"),))
-    return problem._replace(target=holder.path)
+    return problem._replace(target=definition.path)
 
 
 def _successors_to_name(series: Series, successors: list[str]) -> list[str]:
-    """Give the nearest successor and, if that is retired too, the first one that is in force."""
+    """Choose which of a retired id's `successors`, given nearest first, the message names.
+
+    That is the nearest and, if it is retired too, also the first one that is still in force.
+    """
     nearest = successors[:1]
     if not nearest or not series.follows_succession or not series.is_retired(nearest[0]):
         return nearest

@@ -40,5 +40,6 @@ class CodeRefs(Settings):
 
 
 def read_rule_groups(top: Table) -> dict[str, Severity]:
+    """Give the severities that `[code_refs]` sets for groups of rules, as `severity_missing`."""
     table = top.table("code_refs")
     return {key: table.choice(key, SEVERITIES, "reject") for key in RULE_GROUPS if key in table}

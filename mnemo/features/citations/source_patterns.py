@@ -39,7 +39,11 @@ def citing_suffixes(survey: Survey) -> set[str]:
 
 
 def source_paths(files: list[str], more_suffixes: set[str]) -> list[str]:
-    """Give patterns that take in the code among `files`, and the files with `more_suffixes`."""
+    """Give a short list of folders and globs, for `code_refs.paths`, that covers the source code.
+
+    Files with one of `more_suffixes`, such as `.vhd`, count as code too. Docs and top-level hidden
+    files and folders are left out.
+    """
     files_by_top_folder = defaultdict(list)
     hidden_suffixes = set()
     for path in files:
@@ -50,17 +54,18 @@ def source_paths(files: list[str], more_suffixes: set[str]) -> list[str]:
             files_by_top_folder[top_folder].append(path)
 
     suffixes_by_pattern = {}
-    for folder, members in files_by_top_folder.items():
-        suffixes_by_pattern.update(_patterns_for_folder(folder, members, more_suffixes))
+    for folder, folder_files in files_by_top_folder.items():
+        suffixes_by_pattern.update(_patterns_for_folder(folder, folder_files, more_suffixes))
     return sorted(_merged_by_suffix(suffixes_by_pattern, hidden_suffixes))
 
 
 def _patterns_for_folder(
     folder: str, files: list[str], more_suffixes: set[str]
 ) -> dict[str, set[str]]:
-    """Give patterns for the code in one top folder, each with the suffixes that it takes in.
+    """Give patterns for the code in one top folder, each with the file suffixes that it matches.
 
-    A folder is taken whole only if it is mostly code, since other files are scanned as plain text.
+    A folder that is mostly code gives `src/`. Any other gives globs such as `docs/**/*.py`, since
+    files that are not code would be scanned as plain text. `folder` is "" for the root.
     """
     sources = []
     for path in files:
@@ -69,6 +74,7 @@ def _patterns_for_folder(
     suffixes = {_suffix(path) for path in sources}
     if folder and len(sources) >= len(files) / 2:
         if len(sources) < len(files):
+            # This keeps the pattern from being replaced by globs, which would lose those files.
             suffixes.add(_NOT_CODE)
         return {f"{folder}/": suffixes}
     stem = f"{folder}/**/*" if folder else "*"
@@ -78,10 +84,10 @@ def _patterns_for_folder(
 def _merged_by_suffix(
     suffixes_by_pattern: dict[str, set[str]], hidden_suffixes: set[str]
 ) -> set[str]:
-    """Give the patterns with one glob for a suffix in place of many, where no file is lost by it.
+    """Shorten a set of patterns: `a/`, `b/`, `c/` and `d/` with only Python become `**/*.py`.
 
-    `hidden_suffixes` are those of the files in hidden folders, which hold tools and their bundles.
-    The globs keep out of those folders.
+    A pattern is dropped only if the new globs cover all its suffixes. `hidden_suffixes` also occur
+    in hidden top folders, which hold tools and their bundles, so their globs avoid those folders.
     """
     merged = _suffixes_to_merge(list(suffixes_by_pattern.values()))
     patterns = set()
@@ -93,13 +99,18 @@ def _merged_by_suffix(
             patterns.add(f"**/*.{suffix}")
             continue
         patterns.add(f"[!.]*/**/*.{suffix}")
+        # The glob above needs a folder, so the files at the root keep their own.
         if f"*.{suffix}" in suffixes_by_pattern:
             patterns.add(f"*.{suffix}")
     return patterns
 
 
 def _suffixes_to_merge(suffixes_of_patterns: list[set[str]]) -> set[str]:
-    """Give the suffixes that many patterns take in, and whose globs can replace some pattern."""
+    """Give the suffixes, such as `py`, that should each get one `**/*.py` glob.
+
+    The argument has the suffixes that each present pattern matches. A suffix qualifies if many
+    patterns match it, and some pattern with it has only such common suffixes and so can be dropped.
+    """
     uses = Counter[str]()
     for suffixes in suffixes_of_patterns:
         if _NOT_CODE not in suffixes:

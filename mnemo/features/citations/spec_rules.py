@@ -51,13 +51,16 @@ def spec_changed(change: Change) -> Iterator[Problem]:
                     continue
                 code = _code_of(change.after, kind, target)
                 if code and change.touched.isdisjoint(code):
-                    yield _problem(new, list(code.values()))
+                    yield _spec_changed_problem(new, list(code.values()))
 
 
 def _reworded_clauses(
     change: Change, path: str, kind: str
 ) -> Iterator[tuple[Target, Clause, Clause]]:
-    """Give each clause of a file that keeps its id and has other words, as it was and as it is."""
+    """Give `(target, old, new)` for each section or requirement of a file that was reworded.
+
+    It must keep its id. `kind` is `SECTION` for sections, or `MEMBER` for ids such as `REQ-12`.
+    """
     old_clauses = _clauses(change.before, path, kind)
     if not old_clauses:
         return
@@ -65,15 +68,19 @@ def _reworded_clauses(
     new_clauses = _clauses(change.after, new_path, kind)
     new_texts = {clause.text for clause in new_clauses.values()}
     for name, old in old_clauses.items():
-        # Words that live on under another id were only renumbered.
+        # If the old text is still there under any id, it is unchanged or only renumbered.
         if name not in new_clauses or old.text in new_texts:
             continue
+        # If the section moved to another id, this id now belongs to a different section.
         if name not in section_moves(change, path):
             yield Target(new_path, name), old, new_clauses[name]
 
 
 def _clauses(workspace: Workspace, path: str, kind: str) -> dict[str, Clause]:
-    """Give, by id, what each of a file's sections says, or each of its members of a series."""
+    """Give the text and place of each section or requirement in a file, by its id.
+
+    `kind` is `SECTION` for sections, or `MEMBER` for the ids of a series, such as `REQ-12`.
+    """
     if kind == SECTION:
         return contents_of(workspace, path).clauses()
     if Role.SERIES not in workspace.roles(path):
@@ -84,7 +91,7 @@ def _clauses(workspace: Workspace, path: str, kind: str) -> dict[str, Clause]:
 
     text = workspace.text(path)
     clauses = {}
-    # Of two members with one id, the first is to stay.
+    # In reverse, so that the first definition of a repeated id overwrites the others.
     for member in reversed(members_of(workspace, path)):
         # A member that is the whole file has no id in the text, and starts after the front matter.
         start = member.end or body_start(text)
@@ -94,22 +101,27 @@ def _clauses(workspace: Workspace, path: str, kind: str) -> dict[str, Clause]:
 
 
 def _says_something_new(change: Change, old_text: bytes, new_text: bytes) -> bool:
-    """Tell whether an edit of a clause does more than fix typos.
+    """Tell whether an edit of a section's or requirement's text does more than fix typos.
 
-    Words that are only added, together with some code, describe that code and do not count.
+    If the same change edits any source file, words that are only added are taken to describe that
+    code, and do not count.
     """
-    has_code = any(Role.CODE in change.after.roles(path) for path in change.paths)
-    if has_code and new_text.startswith(old_text + b"\n"):
+    changes_code = any(Role.CODE in change.after.roles(path) for path in change.paths)
+    # Lines were only appended, which is known without a diff.
+    if changes_code and new_text.startswith(old_text + b"\n"):
         return False
     for removed, added in _edits(old_text, new_text):
-        describes_code = has_code and not removed
+        describes_code = changes_code and not removed
         if not describes_code and not _is_typo(removed, added):
             return True
     return False
 
 
 def _edits(old_text: bytes, new_text: bytes) -> Iterator[tuple[str, str]]:
-    """Give the words that each edit removed and those that it added, joined without spaces."""
+    """Give `(removed, added)` for each run of words that differs between two texts.
+
+    The words are joined without spaces, so that `set up` and `setup` compare as equal.
+    """
     old_words, new_words = _requirement_words(old_text), _requirement_words(new_text)
     runs = lined_up(old_words, new_words, skip_common_items=True)
     for is_same, old_start, old_end, new_start, new_end in runs:
@@ -144,15 +156,17 @@ def _negates(negation: str, word: str) -> bool:
 
 
 def _code_of(workspace: Workspace, kind: str, target: Target) -> dict[str, Place]:
-    """Give the source files that are bound to a clause or cite it, each with its first citation.
+    """Give the source files that implement the section or requirement `target`, with places.
 
-    One that is only bound has the place of the whole file.
+    Those are the files in its `Implementations:` list, and those with a comment that cites it. A
+    file's place is its first citation or, if it is only listed, the file as a whole.
     """
     code = {}
     if kind == SECTION:
         for section in sections_in(workspace, target.path, target.name):
             for file in section.files or ():
                 code[file] = Place(file)
+    # The index knows which files looked this id up, which saves reading all the others.
     for path in sorted(workspace.files_that_looked_up(_keys_looked_up(workspace, kind, target))):
         if Role.CODE not in workspace.roles(path):
             continue
@@ -164,22 +178,29 @@ def _code_of(workspace: Workspace, kind: str, target: Target) -> dict[str, Place
 
 
 def _keys_looked_up(workspace: Workspace, kind: str, target: Target) -> list[str]:
-    """Give the keys of the index that a comment looks up when it cites this clause."""
+    """Give the index keys that are looked up when a citation of `target` is resolved.
+
+    The index records which files looked up each key, so these lead to the files that cite it.
+    """
     if kind == MEMBER:
         from mnemo.features.decisions.members import MEMBERS
 
         return [key(MEMBERS.name, target.name)]
     keys = []
-    # A comment's `§` is sought in the shared sources too, wherever it is found in the end.
+    # A comment's `§` is sought in the record stores too, wherever it is found in the end.
     for contents in (contents_of(workspace, target.path), *record_store_contents(workspace)):
         keys += contents.keys_of_section(target.name)
     return keys
 
 
-def _problem(clause: Clause, code: list[Place]) -> Problem:
-    """Give the problem for a reworded clause, with a note at each of its untouched files."""
+def _spec_changed_problem(clause: Clause, code: list[Place]) -> Problem:
+    """Give the problem for a section or requirement that was reworded while its code was not.
+
+    `code` has a place in each of its source files, and the first few become notes.
+    """
     notes = []
     for place in code[:_MAX_FILES_LISTED]:
+        # A file that is only listed under `Implementations:` has a place with no span.
         relation = "cites it" if place.end else "is bound to it"
         notes.append(Aside(place, relation))
     return Problem(

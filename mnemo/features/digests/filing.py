@@ -18,7 +18,10 @@ _DIGEST_FIELD = rb"(?m)^(?:session_id:|type:\s*[\"']?session\b)"
 
 
 def is_digest(doc: Doc, path: str) -> bool:
-    """Return whether a note is a session digest, by its front matter or its month's folder."""
+    """Return whether a note is a session digest: an agent's record of one working session.
+
+    Its front matter says so, or it lies in a month's folder such as `2026-05` and is no index.
+    """
     front = doc.front_matter
     if front and (front.text("type") == "session" or front.field("session_id")):
         return True
@@ -28,7 +31,10 @@ def is_digest(doc: Doc, path: str) -> bool:
 
 
 def is_filed_digest(workspace: Workspace, path: str) -> bool:
-    """Return whether `path` is a readable digest that lies outside the drafts' folder."""
+    """Return whether `path` is a readable session digest outside the `_pending` drafts folder.
+
+    Such a digest counts as filed, and must say that it has been applied.
+    """
     if Role.DIGEST not in workspace.roles(path) or workspace.failure(path):
         return False
     if is_digest(workspace.doc(path), path) or _is_malformed_digest(workspace, path):
@@ -53,6 +59,7 @@ def _is_malformed_digest(workspace: Workspace, path: str) -> bool:
     if not front.error:
         return False
     text = workspace.text(path)
+    # Front matter that is never closed has no end, and then the whole text is searched.
     if front.end:
         text = text[: front.end]
     return bool(re.search(_DIGEST_FIELD, text))

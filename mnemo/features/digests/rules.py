@@ -15,7 +15,10 @@ from mnemo.features.digests.names import SESSIONS
 
 @each_file(Role.DIGEST)
 def digest_status(workspace: Workspace, path: str) -> Iterator[Problem]:
-    """Report a digest whose front matter disagrees with the folder that it lies in."""
+    """Report a session digest whose `status` disagrees with the folder that it lies in.
+
+    A draft in `_pending` must not say `applied`, and a digest outside that folder must.
+    """
     if is_draft_digest(workspace, path):
         yield from _check_draft(workspace, path)
     elif is_filed_digest(workspace, path):
@@ -32,7 +35,10 @@ def _check_draft(workspace: Workspace, path: str) -> Iterator[Problem]:
 
 
 def _check_filed(workspace: Workspace, path: str) -> Iterator[Problem]:
-    """Report a filed digest whose front matter does not show that it was applied."""
+    """Report a digest outside the drafts folder whose front matter does not say it was applied.
+
+    It needs `status: applied`, a valid `applied_at` and a `session_id`. All gaps share one finding.
+    """
     front = workspace.front_matter(path)
     if front.error:
         place = Place(path, front.error.start, front.error.end)
@@ -70,9 +76,9 @@ def _faults_by_field(front: FrontMatter) -> dict[str, str]:
 @each_name(SESSIONS, Role.DIGEST)
 def digest_duplicate(workspace: Workspace, session: str) -> Iterator[Problem]:
     """Report the digests that have the same `session_id`."""
-    holders = workspace.files_defining(SESSIONS, session)
-    if len(holders) > 1:
-        places = [field_place(workspace, holder.path, "session_id") for holder in holders]
+    digests = workspace.files_defining(SESSIONS, session)
+    if len(digests) > 1:
+        places = [field_place(workspace, digest.path, "session_id") for digest in digests]
         message = f"more than one digest has `session_id: {session}`"
         hint = "keep one digest a session; a draft is removed when it is filed"
         yield from duplicate_group("digest-duplicate", places, session, message, hint)

@@ -12,10 +12,12 @@ class DigestsPart(ScopePart):
         self._digests = Patterns(scope.inputs.of(Digests).paths)
 
     def add_doc_roles(self, path: str, roles: set[str], *, is_doc_format: bool) -> None:
+        """Mark each doc under `digests.paths` to be checked as a session digest."""
         if is_doc_format and self._digests.matches(path):
             roles.add(Role.DIGEST)
 
     def options_for_roles(self, roles: Roles, options: DocOptions) -> DocOptions:
+        """Have a digest's front matter parsed, since its rules read the fields there."""
         if Role.DIGEST in roles:
             return options._replace(front_matter=True)
         return options

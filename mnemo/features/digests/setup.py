@@ -19,22 +19,28 @@ _FRONT_MATTER_BYTES = 2000
 
 class DigestsSetup(Setup):
     def tables(self, survey: Survey) -> Iterator[NewTable]:
+        """Give the `[digests]` table for `init` to write, if the repository has session digests."""
         if folders := _digest_folders(survey.docs):
             lines = ["# A filed session digest must be applied.", setting("paths", folders)]
             yield NewTable("[digests]", lines, rank=70)
 
     def missing_tables(self, survey: Survey) -> Iterator[NewTable]:
+        """Give `[digests]` for `init --update` to add, if no digest paths are configured."""
         if not survey.inputs.of(Digests).paths:
             yield from self.tables(survey)
 
     def protected(self, workspace: Workspace) -> Iterator[Line]:
+        """Give this feature's phrase in the summary of what is checked."""
         if workspace.files_with(Role.DIGEST):
             folders = list_of_paths(workspace, workspace.inputs.of(Digests).paths)
             yield Line(f"session digests in {folders}", rank=100)
 
 
 def _digest_folders(docs: Mapping[str, bytes]) -> list[str]:
-    """Give the folders in which docs that name a session are pending, or are filed by month."""
+    """Give the folders that hold session digests, for `init` to list in `digests.paths`.
+
+    `sessions/` is one if `sessions/_pending/a.md` or `sessions/2024-01/a.md` has a `session_id`.
+    """
     folders = set()
     for path, text in docs.items():
         match = _DIGEST_PATH.fullmatch(path)

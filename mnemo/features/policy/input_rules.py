@@ -17,6 +17,7 @@ from mnemo.core.snapshot.tree import FILE, FOLDER
 
 @each_file(Role.READ)
 def unreadable(workspace: Workspace, path: str) -> Iterator[Problem]:
+    """Report a file that should be checked but could not be decoded or parsed."""
     if failure := workspace.failure(path):
         place = Place(path, failure.offset, failure.offset)
         message = f"cannot read this file: {failure.cause}"
@@ -26,6 +27,7 @@ def unreadable(workspace: Workspace, path: str) -> Iterator[Problem]:
 
 @each_file(Role.LINKS)
 def binary_doc(workspace: Workspace, path: str) -> Iterator[Problem]:
+    """Give a notice for a doc that is binary, so that the user knows it is not checked."""
     if workspace.doc(path).binary:
         message = "not scanned: a binary file or an LFS pointer"
         yield Problem(NOTICE, Place(path), "binary", message, "list it in `workspace.exclude`")
@@ -33,10 +35,15 @@ def binary_doc(workspace: Workspace, path: str) -> Iterator[Problem]:
 
 @on_config
 def missing_input(workspace: Workspace, config: Config) -> Iterator[Problem]:
-    """Report each configured path that is not in the tree. Globs are left to `_idle_patterns`."""
+    """Report each path in the configuration that does not exist, since nothing there is checked.
+
+    It is a finding if a setting requires the path (`key` names that setting), and otherwise a
+    notice. Globs are left to `_patterns_matching_nothing`.
+    """
     for path, key in _paths_that_should_exist(config).items():
         found = workspace.find(path)
         is_there = found is not None and found.kind in (FILE, FOLDER)
+        # A page that mnemo renders from the store need not have been written yet.
         if is_there or is_glob(path) or path in workspace.scope.rendered_pages:
             continue
         shown = workspace.show(path)
@@ -54,58 +61,80 @@ def missing_input(workspace: Workspace, config: Config) -> Iterator[Problem]:
 
 
 def _written_path_settings(config: Config) -> Iterator[tuple[PathSetting[Any], tuple[str, ...]]]:
-    """Give the settings that hold paths, less those of a table that only a preset has added."""
+    """Give each setting that holds paths, with those paths, if the user's file has its table.
+
+    A table that only a vault's preset turned on is skipped, since the user did not write its paths.
+    """
     for group in (config.inputs.files, *config.inputs.groups.values()):
         if not group.tables or any(config.has_table(table) for table in group.tables):
             yield from group.path_items()
 
 
 def _paths_that_should_exist(config: Config) -> dict[str, str]:
-    """Give each with the key that requires it, or with "" if its absence is only worth a notice."""
-    keys: dict[str, str] = {}
+    """Map each configured path that should exist to the key that requires it, such as `docs`.
+
+    A path maps to "" if its absence is only worth a notice. A required path keeps its first key.
+    """
+    key_by_path: dict[str, str] = {}
     for setting, listed in _written_path_settings(config):
         if setting.if_missing is IfMissing.FINDING:
             _, _, key = setting.key.rpartition(".")
             for path in listed:
-                keys[path] = keys.get(path) or key
+                key_by_path[path] = key_by_path.get(path) or key
         elif setting.if_missing is IfMissing.NOTICE:
-            # A default is for the day that such a file is written.
+            # A default path may name a file that the project does not have yet.
             defaults = setting.listed(setting.default_in(config.inputs.root))
             if listed != defaults:
-                keys = dict.fromkeys(listed, "") | keys
-    return keys
+                key_by_path = dict.fromkeys(listed, "") | key_by_path
+    return key_by_path
 
 
 @on_change
 def new_patterns(change: Change) -> Iterable[Problem]:
+    """Give notices for patterns that match nothing, but only when the configuration is edited.
+
+    Finding them walks the whole tree, which is too slow for every commit.
+    """
     if change.old_config.source == change.new_config.source:
         return ()
-    return _idle_patterns(change.after, change.new_config)
+    return _patterns_matching_nothing(change.after, change.new_config)
 
 
 @on_audit
 def all_patterns(change: Change, _repository: Repository) -> Iterable[Problem]:
-    return _idle_patterns(change.after, change.new_config)
+    """In a full audit, give a notice for each configured pattern that matches nothing."""
+    return _patterns_matching_nothing(change.after, change.new_config)
 
 
-def _idle_patterns(workspace: Workspace, config: Config) -> Iterator[Problem]:
-    """Give a notice for each pattern that takes in no file of its kind. This walks the tree."""
+def _patterns_matching_nothing(workspace: Workspace, config: Config) -> Iterator[Problem]:
+    """Give a notice for each configured glob or folder with no file of the kind that it is for.
+
+    An example is a folder in `code_refs.paths` with no source file. This walks the whole tree.
+    """
+    # Settings from elsewhere, such as today's applied to an old commit, need not fit this tree.
     if not config.is_own:
         return
     for setting, patterns in workspace.inputs.path_items():
         if setting.expects:
-            yield from _idle_among(workspace, config, patterns, setting.expects)
+            yield from _unmatched_among(workspace, config, patterns, setting.expects)
 
 
-def _idle_among(
+def _unmatched_among(
     workspace: Workspace, config: Config, patterns: Iterable[str], expected: Expected
 ) -> Iterator[Problem]:
-    # `missing_input` has the plain paths that are not there.
-    wide = [path for path in patterns if is_glob(path) or workspace.snapshot.children(path)]
-    if not wide:
+    """Give a notice for each glob or folder in `patterns` that matches no `expected` file.
+
+    `expected` gives the role that a match should have, and a noun for it such as "source file". A
+    file in a vault counts as a match too.
+    """
+    # A plain path that does not exist is reported by the rule `missing_input` instead.
+    globs_and_folders = [
+        path for path in patterns if is_glob(path) or workspace.snapshot.children(path)
+    ]
+    if not globs_and_folders:
         return
     files = workspace.files_with(expected.role, Role.VAULT)
-    for pattern in wide:
+    for pattern in globs_and_folders:
         if not any(map(Patterns([pattern]).matches, files)):
             shown = workspace.show(pattern)
             message = f"`{shown}` matches no {expected.noun}"

@@ -15,7 +15,7 @@ from mnemo.features.policy.weakening_rules import REVIEW
 from mnemo.prose.waivers import MARKER
 
 
-class _Covering(NamedTuple):
+class _WaiverAndLines(NamedTuple):
     """A waiver, with the lines that it covers."""
 
     waiver: Waiver
@@ -24,8 +24,9 @@ class _Covering(NamedTuple):
 
 @on_change
 def new_waivers(change: Change) -> Iterator[Problem]:
+    """Report each `mnemo: ignore RULE` comment that a change adds, so that a reviewer sees it."""
     for path in change.paths:
-        for waiver, text in _added(change, path):
+        for waiver, text in _added_waivers(change, path):
             if _can_be_waived(waiver.rule):
                 first_line, _, _ = text.partition(b"\n")
                 place = Place(path, waiver.start, waiver.start + len(first_line))
@@ -33,26 +34,35 @@ def new_waivers(change: Change) -> Iterator[Problem]:
                 yield Problem("policy-weakened", place, waiver.rule, message, REVIEW)
 
 
-def _added(change: Change, path: str) -> Iterator[_Covering]:
-    """Give as many of a file's waivers for each rule as it has gained."""
+def _added_waivers(change: Change, path: str) -> Iterator[_WaiverAndLines]:
+    """Give the `mnemo: ignore` comments that a change adds to a file.
+
+    They are counted by rule, so one that only moved is not new. If a rule had two and now has
+    three, one is given.
+    """
     now = _waivers(change.after, path)
     if not now:
         return
     was = _waivers(change.before, change.old_path(path))
     gained = Counter(waiver.rule for waiver, _ in now) - Counter(waiver.rule for waiver, _ in was)
-    known = Counter((waiver.rule, text) for waiver, text in was)
-    # Of several for one rule, those beside new text come first.
-    for covering in sorted(now, key=lambda covering: known[covering.waiver.rule, covering.text]):
-        if gained[covering.waiver.rule] > 0:
-            gained[covering.waiver.rule] -= 1
-            yield covering
+    old_count = Counter((waiver.rule, text) for waiver, text in was)
+    # The likeliest to be new are those whose lines were not there before, so they come first.
+    for candidate in sorted(now, key=lambda each: old_count[each.waiver.rule, each.text]):
+        if gained[candidate.waiver.rule] > 0:
+            gained[candidate.waiver.rule] -= 1
+            yield candidate
 
 
 def _can_be_waived(rule: str) -> bool:
+    """Tell whether a waiver for `rule` has any effect: it exists, and does not guard history."""
     return rule in catalog.rule_ids() and catalog.rule(rule).family != catalog.HISTORY_FAMILY
 
 
-def _waivers(workspace: Workspace, path: str) -> list[_Covering]:
+def _waivers(workspace: Workspace, path: str) -> list[_WaiverAndLines]:
+    """Give a file's `mnemo: ignore` comments in order, each with the text of the lines it covers.
+
+    A file's roles decide which reader finds them: that of docs, of citations or of mentions.
+    """
     roles = workspace.roles(path)
     waivers: set[Waiver] = set()
     if roles & DOC_ROLES:
@@ -65,10 +75,14 @@ def _waivers(workspace: Workspace, path: str) -> list[_Covering]:
     if not waivers:
         return []
     text = workspace.text(path)
-    return [_Covering(waiver, text[waiver.start : waiver.end]) for waiver in sorted(waivers)]
+    return [_WaiverAndLines(waiver, text[waiver.start : waiver.end]) for waiver in sorted(waivers)]
 
 
 def _waivers_of_mentions(workspace: Workspace, path: str) -> list[Waiver]:
+    """Give the waivers that the reader of mentions finds in a source file.
+
+    Only those for its own rules, such as `stale-path`, are kept.
+    """
     from mnemo.features.mentions.extractors import MENTIONS
 
     mentions = workspace.facts(MENTIONS, path)

@@ -49,6 +49,10 @@ _LISTS_OF_ROLES = {
 
 @on_change
 def policy_weakened(change: Change) -> Iterator[Problem]:
+    """Report each way in which a change to the configuration makes mnemo check less.
+
+    It may be deleted, lower a severity, loosen a setting, or leave files out of a check.
+    """
     old, new = change.old_config, change.new_config
     if not old.inputs.configured or not _is_reconfigured(change):
         return
@@ -56,19 +60,29 @@ def policy_weakened(change: Change) -> Iterator[Problem]:
         message = "the configuration is deleted, so only links are checked from now on"
         yield Problem("policy-weakened", old.place(), "configuration", message, _HINT)
         return
-    weakenings = [*_lowered_severities(old, new), *_loosened_settings(change), *_lost_files(change)]
-    for words, message in dict.fromkeys(weakenings):
-        place, subject = new.place(*words), " ".join(words)
+    weakenings = [
+        *_lowered_severities(old, new),
+        *_loosened_settings(change),
+        *_files_no_longer_checked(change),
+    ]
+    # Each has the words, such as a key's name, by which to find its place in the configuration.
+    for words_to_locate, message in dict.fromkeys(weakenings):
+        place, subject = new.place(*words_to_locate), " ".join(words_to_locate)
         yield Problem("policy-weakened", place, subject, message, _HINT, parts=(message,))
 
 
 @on_change
 def new_amendments(change: Change) -> Iterator[Problem]:
+    """Report each `[[ledger_amendment]]` row that a change adds, so that a reviewer sees it.
+
+    Such a row permits an edit to a committed changelog entry, which is otherwise rejected.
+    """
     known = change.old_config.policy(Amendments).rows
     for number, row in enumerate(change.new_config.policy(Amendments).rows, 1):
         if row not in known:
             yield Problem(
                 "policy-weakened",
+                # Each word is sought after the one before, so this finds the row's own header.
                 change.new_config.place(*["[[ledger_amendment]]"] * number),
                 row.entry,
                 f"a new amendment lets `{row.entry}` change: {shorten(row.reason)}",
@@ -79,16 +93,25 @@ def new_amendments(change: Change) -> Iterator[Problem]:
 
 
 def _is_reconfigured(change: Change) -> bool:
+    """Tell whether a change edits the configuration file, or otherwise alters what is checked.
+
+    `scope.key` also covers what features discover in the tree, such as a site's settings.
+    """
     is_edited = change.old_config.source != change.new_config.source
     return is_edited or change.before.scope.key != change.after.scope.key
 
 
 def _lowered_severities(old: Config, new: Config) -> Iterator[Weakening]:
-    """Give one weakening for each key that lowers some rules from one severity to another."""
+    """Give a weakening for each key of the configuration that lowers the severity of rules.
+
+    A key names one rule, or a group of them such as `severity_missing`. The rules that one key
+    lowers in the same way share one message.
+    """
     lowered = defaultdict(list)
     for rule in map(catalog.rule, catalog.rule_ids()):
         was, now = old.severity(rule.id), new.severity(rule.id)
-        if stricter(was, now) == now or not _family_runs(rule.family, old, new):
+        is_lowered = stricter(was, now) != now
+        if not is_lowered or not _family_was_on(rule.family, old, new):
             continue
         is_set_by_group = rule.id not in new.rules and rule.group in new.rule_groups
         key = rule.group if is_set_by_group else rule.id
@@ -98,21 +121,30 @@ def _lowered_severities(old: Config, new: Config) -> Iterator[Weakening]:
         yield Weakening((key,), message)
 
 
-def _family_runs(family: str, old: Config, new: Config) -> bool:
+def _family_was_on(family: str, old: Config, new: Config) -> bool:
+    """Tell whether a family of rules ran before the change, so that a lower severity matters.
+
+    Some families run only with their table, such as `[style]`. Adding that table with a mild
+    severity weakens nothing.
+    """
     table = _FAMILY_TABLES.get(family)
     if table is None:
         return True
-    # A preset's severities go with its table, whose removal is reported as that.
+    # Removing `[vault]` also drops its preset's severities. The removal is reported already.
     if table == "vault" and not new.inputs.has_table(table):
         return False
     return old.inputs.has_table(table)
 
 
 def _loosened_settings(change: Change) -> Iterator[Weakening]:
-    """Ask each setting's declaration whether its new value checks less."""
+    """Give a weakening for each setting whose new value checks less, such as a raised limit.
+
+    Each setting declares what loosens it. A group is the settings of one table, such as `[style]`.
+    """
     old, new = change.old_config, change.new_config
     for group in {**old.inputs.groups, **new.inputs.groups}:
         is_on_both_sides = old.inputs.has(group) and new.inputs.has(group)
+        # For most groups, a removed table is reported through the files that are no longer checked.
         if is_on_both_sides or group.is_compared_when_off:
             yield from old.inputs.of(group).weakenings(new.inputs.of(group))
     for group in new.policies:
@@ -121,33 +153,42 @@ def _loosened_settings(change: Change) -> Iterator[Weakening]:
         yield from feature.weakenings(old, new)
 
 
-def _lost_files(change: Change) -> Iterator[Weakening]:
-    """Report the files that are still there, and that a check no longer reaches."""
+def _files_no_longer_checked(change: Change) -> Iterator[Weakening]:
+    """Give a weakening for each check that a new configuration turns off for existing files.
+
+    An example is "src/a.py and 3 other files are no longer scanned for citations". A role is a
+    check that applies to a file.
+    """
     before, after = change.before, change.after
     if before.scope.key == after.scope.key:
         return
-    guards: dict[str, tuple[str, str]] = {}
+    # For each role, the configuration key that gives it to files, and its words for the message.
+    key_and_purpose: dict[str, tuple[str, str]] = {}
     for feature in before.scope.features:
-        guards.update(feature.guards(before.inputs))
-    guards.update(_GUARDS)
+        key_and_purpose.update(feature.guards(before.inputs))
+    key_and_purpose.update(_GUARDS)
 
-    files_by_role = _files_by_lost_role(change, list(guards))
+    files_by_role = _files_by_lost_role(change, list(key_and_purpose))
     for role, files in files_by_role.items():
-        key, purpose = guards[role]
+        key, purpose = key_and_purpose[role]
         who = f"{files[0]} is"
         if len(files) > 1:
             who = f"{files[0]} and {plural(len(files) - 1, 'other file')} are"
         yield Weakening((key,), f"{who} no longer {purpose}")
 
+    # Emptying a list of paths is reported even if it matched no file so far.
     for role, list_key in _LISTS_OF_ROLES.items():
         is_emptied = before.inputs.paths_under(list_key) and not after.inputs.paths_under(list_key)
         if is_emptied and role not in files_by_role:
-            key, purpose = guards[role]
+            key, purpose = key_and_purpose[role]
             yield Weakening((key,), f"no file is {purpose} any more")
 
 
 def _files_by_lost_role(change: Change, roles: list[str]) -> dict[str, list[str]]:
-    """Give the files that remain and have lost any of `roles`, each under the first one lost."""
+    """Group the files that still exist after a change by the role (the check) that they lost.
+
+    A file that lost several of `roles` is listed only under the first, so it is reported once.
+    """
     before, after = change.before, change.after
     files = defaultdict(list)
     for old_path in sorted(before.snapshot.walk()):
@@ -156,6 +197,6 @@ def _files_by_lost_role(change: Change, roles: list[str]) -> dict[str, list[str]
         new_path = change.new_path(old_path)
         if after.snapshot.is_file(new_path):
             lost = before.roles(old_path) - after.roles(new_path)
-            if lost_guards := [role for role in roles if role in lost]:
-                files[lost_guards[0]].append(after.show(new_path))
+            if lost_in_order := [role for role in roles if role in lost]:
+                files[lost_in_order[0]].append(after.show(new_path))
     return files

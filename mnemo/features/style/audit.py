@@ -12,40 +12,42 @@ from mnemo.core.model.roles import Role
 from mnemo.core.model.text import Lines
 from mnemo.features.style.settings import Style
 
-# The severities that each of Rust Mnemosyne's tiers stands for.
+# The severities that each value of `--severity` selects. The names are Rust Mnemosyne's.
 _TIERS = {"t3": ("reject", "warn"), "t4": ("info",), "all": ("reject", "warn", "info")}
 
 
 def style_check(gate: Gate, doc: str | None = None, tier: str = "all") -> Report:
-    """Return the working tree's findings about style in one tier, for one doc or for all.
+    """Return the working tree's findings about style, for one doc or for all.
 
-    Without a `[style]` table, the defaults apply.
+    `tier` selects by severity: "t3" for rejects and warnings, "t4" for infos, or "all". Without a
+    `[style]` table, the defaults apply.
     """
     question = gate.uncommitted()
     config, snapshot = question.after.config, question.after.snapshot
     # This turns the style rules on, if the configuration has not.
     inputs = config.inputs.with_group(config.inputs.of(Style))
-    side = with_config(gate.loader, snapshot, config._replace(inputs=inputs))
+    with_style_on = with_config(gate.loader, snapshot, config._replace(inputs=inputs))
     path = doc
     if doc:
         path = gate.file_argument(snapshot, inputs.root, doc)
-    if path and side.scope.roles(path).isdisjoint((Role.STYLE, Role.PAGE)):
+    if path and with_style_on.scope.roles(path).isdisjoint((Role.STYLE, Role.PAGE)):
         raise MnemoError(f"{doc} is not one of this workspace's docs")
 
     def report_style(verdict: Verdict) -> Report:
         listed = [judged for judged in verdict.listed if _is_asked_for(judged, path, tier)]
         report = present(verdict._replace(listed=listed, notices=[]))
         if path:
-            return report._replace(coverage=side.scope.show(path))
+            return report._replace(coverage=with_style_on.scope.show(path))
         return report
 
-    return gate.with_verdict(question._replace(after=side), report_style)
+    return gate.with_verdict(question._replace(after=with_style_on), report_style)
 
 
 def _is_asked_for(judged: Judged, path: str | None, tier: str) -> bool:
-    """Return whether a finding is about style in this tier, or says that a file cannot be read.
+    """Return whether `style-check` lists a finding: one about style, or an unreadable file.
 
-    Given a `path`, it must also be in that file.
+    `tier` ("t3", "t4" or "all") selects the severities of those about style. Given a `path`, only
+    findings in that file are listed.
     """
     problem = judged.problem
     if path is not None and problem.place.path != path:

@@ -7,6 +7,7 @@ from mnemo.core.model.facts import DocOptions
 
 class StyleOptions(NamedTuple):
     locale: str
+    # The most characters that each of these may have.
     paragraph: int
     sentence: int
     section: int
@@ -16,6 +17,8 @@ class StyleOptions(NamedTuple):
 
 
 class Remark(NamedTuple):
+    """A style problem as it is cached for a file's content, and so without a path."""
+
     rule: str
     subject: str
     message: str

@@ -33,18 +33,22 @@ _SUBJECT_LENGTH = 40
 
 
 def read_style(data: bytes, options: StyleOptions) -> StyleRemarks:
-    """Return every remark on a doc's style. Those on frozen text are marked as such."""
+    """Return the style problems in a doc, as `Remark`s that are cached for its content.
+
+    Those in changelog entries and frozen lists are marked `frozen`. That text cannot be reworded
+    once committed, so they are reported only by the change that adds it.
+    """
     utf8 = readable_text(data, options.doc.secrets)[0] or b""
     blocks = blocks_of(utf8, options.doc)
     layout = read_ledger(utf8, blocks, options.doc.ledger)
     list_entries = [entry for entry in layout.entries if entry.kind == LIST]
     frozen_lists = Spans((entry.start, entry.until) for entry in list_entries)
-    remarks = list(_long_sections(blocks, layout.past, options.section))
+    remarks = list(_long_sections(blocks, layout.history_blocks, options.section))
     for index, block in enumerate(blocks):
         if block.kind == CODE:
             continue
         for remark in prose_remarks(block, options, paragraph=block.kind == PARAGRAPH):
-            is_frozen = index in layout.past or block.start in frozen_lists
+            is_frozen = index in layout.history_blocks or block.start in frozen_lists
             remarks.append(remark._replace(frozen=is_frozen))
     remarks += _repeats_in_entries(blocks, layout.entries)
     return StyleRemarks(tuple(remarks))
@@ -56,6 +60,7 @@ def _repeats_in_entries(blocks: Sequence[Block], entries: Sequence[Entry]) -> It
     for entry in entries:
         if entry.kind == LIST:
             continue
+        # The first offset is normally the entry's own heading or opening bullet.
         bullets = [bullet_at[start] for start in entry.offsets[1:] if start in bullet_at]
         for index, remark in repeated_bullets([bullet.text for bullet in bullets]):
             yield remark._replace(start=bullets[index].start, end=bullets[index].end, frozen=True)
@@ -113,16 +118,21 @@ def repeated_bullets(bullets: Sequence[str]) -> Iterator[tuple[int, Remark]]:
 def _terminology(
     passage: Passage, prose: str, glossary: Sequence[tuple[str, str]]
 ) -> Iterator[Remark]:
-    """Yield a remark on each use of a variant for which the glossary has a term."""
+    """Yield a remark on each use of a spelling that the glossary replaces with a preferred term.
+
+    `glossary` has pairs such as `("e-mail", "email")`. `prose` is the passage's text without code.
+    """
     candidates = []
     for variant, term in glossary:
+        # Looking for the first letter is a cheap way to rule out many variants.
         if variant != term and variant[:1] in prose:
             candidates.append((variant, term))
     if not candidates:
         return
     # Addresses and file names are not prose.
-    plain = re.sub(_ADDRESS, _blotted, prose)
+    plain = re.sub(_ADDRESS, _as_nuls, prose)
     for variant, term in candidates:
+        # Only whole words match. CJK letters may touch one, as those scripts use no spaces.
         letter = _LATIN_LETTER if variant.isascii() else _NON_CJK_LETTER
         spaced_variant = r"\s+".join(map(re.escape, variant.split()))
         # The term is tried first, since it may hold the variant.
@@ -134,21 +144,23 @@ def _terminology(
                 yield Remark("terminology", variant, message, hint, *passage.span(*match.span()))
 
 
-def _blotted(match: re.Match[str]) -> str:
+def _as_nuls(match: re.Match[str]) -> str:
     return "\0" * len(match[0])
 
 
-def _long_sections(blocks: Sequence[Block], past: set[int], limit: int) -> Iterator[Remark]:
+def _long_sections(
+    blocks: Sequence[Block], history_blocks: set[int], limit: int
+) -> Iterator[Remark]:
     """Yield a remark on each heading with more than `limit` characters before the next heading.
 
-    Code does not count, nor do the ledger's blocks, whose indexes are in `past`.
+    Code does not count, nor do changelog entries, whose indexes are in `history_blocks`.
     """
     lengths: dict[Block, int] = {}
     heading = None
     for index, block in enumerate(blocks):
         if block.kind == HEADING:
             heading = block
-        elif heading is not None and block.kind != CODE and index not in past:
+        elif heading is not None and block.kind != CODE and index not in history_blocks:
             lengths[heading] = lengths.get(heading, 0) + len(block)
     for heading, length in lengths.items():
         if length > limit:

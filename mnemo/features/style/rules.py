@@ -33,7 +33,10 @@ STYLE = Extractor("style", _read_style, StyleRemarks, style_options)
 
 
 def _remarks(workspace: Workspace, path: str) -> list[Remark]:
-    """Return the remarks on a doc's style. In an accepted decision, all are on frozen text."""
+    """Return the cached style problems of a doc, or none if it is not checked for style.
+
+    An accepted decision may no longer be reworded, so all of its remarks are marked `frozen`.
+    """
     if Role.STYLE not in workspace.roles(path):
         return []
     style = workspace.facts(STYLE, path)
@@ -45,16 +48,16 @@ def _remarks(workspace: Workspace, path: str) -> list[Remark]:
     return list(style.remarks)
 
 
-def _problem(place: Place, remark: Remark) -> Problem:
+def _as_problem(place: Place, remark: Remark) -> Problem:
     return Problem(remark.rule, place, remark.subject, remark.message, remark.hint)
 
 
 @each_file(Role.STYLE)
 def prose(workspace: Workspace, path: str) -> Iterator[Problem]:
-    """Report the faults of style in a doc, except in its frozen text."""
+    """Report the style problems in a doc, except in text that is frozen once committed."""
     for remark in _remarks(workspace, path):
         if not remark.frozen:
-            yield _problem(Place(path, remark.start, remark.end), remark)
+            yield _as_problem(Place(path, remark.start, remark.end), remark)
 
 
 @each_file(Role.STYLE)
@@ -64,6 +67,7 @@ def implicit_doc_ref(workspace: Workspace, path: str) -> Iterator[Problem]:
         if ref.kind != SECTION or ref.naming != NAMED:
             continue
         docs = named_docs(workspace, path, ref.qualifier, ref.naming)
+        # No link is needed to the doc itself, and a record store is not a page to link to.
         if not docs or path in docs or docs[0] in workspace.scope.record_stores:
             continue
         address = paths.relative(docs[0], paths.parent(path))
@@ -78,45 +82,53 @@ def implicit_doc_ref(workspace: Workspace, path: str) -> Iterator[Problem]:
 
 @on_change
 def new_frozen_text(change: Change) -> Iterator[Problem]:
-    """Report the faults of style in the frozen text that a change adds."""
+    """Report the style problems in the changelog entries and other frozen text that a change adds.
+
+    This is the last moment at which that text can be reworded.
+    """
     if not change.after.inputs.has(Style):
         return
-    yield from _new_faults_in_docs(change)
+    yield from _new_problems_in_docs(change)
     for path in change.touched.intersection(change.after.scope.record_stores):
-        yield from _faults_in_new_records(change, path)
+        yield from _problems_in_new_records(change, path)
 
 
-def _new_faults_in_docs(change: Change) -> Iterator[Problem]:
-    """Yield the faults in the changed docs' frozen text, beyond those that they had before.
+def _new_problems_in_docs(change: Change) -> Iterator[Problem]:
+    """Yield the style problems in the changed docs' frozen text that were not there before.
 
-    Faults are counted by rule and subject across the docs, so text that only moved is not new.
+    They are counted by rule and subject across the docs, so text that only moved is not new.
     """
+    # Read the old files with the new settings, so that a stricter limit blames no old text.
     before = change.before.under(change.after.scope)
-    old_faults = Counter[tuple[str, str]]()
+    old_counts = Counter[tuple[str, str]]()
     for path in change.paths:
         for remark in _remarks(before, path):
             if remark.frozen:
-                old_faults[remark.rule, remark.subject] += 1
+                old_counts[remark.rule, remark.subject] += 1
     for path in change.paths:
         for remark in _remarks(change.after, path):
             if not remark.frozen:
                 continue
-            if old_faults[remark.rule, remark.subject] > 0:
-                old_faults[remark.rule, remark.subject] -= 1
+            if old_counts[remark.rule, remark.subject] > 0:
+                old_counts[remark.rule, remark.subject] -= 1
             else:
-                yield _problem(Place(path, remark.start, remark.end), remark)
+                yield _as_problem(Place(path, remark.start, remark.end), remark)
 
 
-def _faults_in_new_records(change: Change, path: str) -> Iterator[Problem]:
-    """Yield the faults in the entries that a change adds to a shared source, such as the store."""
+def _problems_in_new_records(change: Change, path: str) -> Iterator[Problem]:
+    """Yield the style problems in the changelog entries that a change adds to the store `path`."""
     options = style_options(change.after.scope, path)
     keys = [new.entry.key for new in Comparison(change).added if new.entry.kind == RECORD]
     for record in contents_of(change.after, path).shown_entries(keys):
-        yield from _faults_in_record(record, options)
+        yield from _problems_in_record(record, options)
 
 
-def _faults_in_record(record: Located, options: StyleOptions) -> Iterator[Problem]:
-    """Yield the faults in the prose of a record's fields, and then its repeated bullets."""
+def _problems_in_record(record: Located, options: StyleOptions) -> Iterator[Problem]:
+    """Yield the style problems in one changelog entry of the JSON store.
+
+    Its items read `field: text`. Each text is checked as a paragraph, and then the items of the
+    bullet fields are checked for repeating each other.
+    """
     from mnemo.features.style.remarks import prose_remarks, repeated_bullets
 
     bullets = []
@@ -128,9 +140,9 @@ def _faults_in_record(record: Located, options: StyleOptions) -> Iterator[Proble
             # It holds ids, and no prose.
             continue
         for remark in prose_remarks(text_passage(text), options, paragraph=True):
-            yield _problem(record.place(index), remark)
+            yield _as_problem(record.place(index), remark)
         if field.endswith("bullets"):
             bullets.append(text)
             bullet_indexes.append(index)
     for position, remark in repeated_bullets(bullets):
-        yield _problem(record.place(bullet_indexes[position]), remark)
+        yield _as_problem(record.place(bullet_indexes[position]), remark)

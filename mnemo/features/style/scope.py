@@ -8,11 +8,13 @@ from mnemo.features.style.settings import Style
 
 class StylePart(ScopePart):
     def add_doc_roles(self, path: str, roles: set[str], *, is_doc_format: bool) -> None:
+        """Have every doc whose links are checked also checked for style."""
         if Role.LINKS in roles:
             roles.add(Role.STYLE)
 
 
 def style_options(scope: Scope, path: str) -> StyleOptions:
+    """Give the limits, glossary and parser options with which a file's style is checked."""
     style = scope.inputs.of(Style)
     limits = style.paragraph, style.sentence, style.section
     return StyleOptions(style.locale, *limits, style.glossary, scope.doc_options(path))

@@ -15,6 +15,7 @@ _is_about_style = found_under(Role.STYLE)
 
 
 def _length_limit(key: str, default: int) -> Setting[int]:
+    """Declare a limit in `[style.thresholds]`. Raising it is reported as weakening the policy."""
     return Setting(
         f"style.thresholds.{key}",
         values.count,
@@ -25,6 +26,7 @@ def _length_limit(key: str, default: int) -> Setting[int]:
 
 
 def _glossary(table: Table, key: str) -> Glossary:
+    """Read a table such as `email = ["e-mail"]` as `(variant to avoid, preferred term)` pairs."""
     glossary = table.table(key)
     pairs = []
     for term in glossary.values:
@@ -35,6 +37,7 @@ def _glossary(table: Table, key: str) -> Glossary:
 
 
 def _lost_variants(was: Glossary, now: Glossary) -> Iterator[Weakening]:
+    """Give a weakening for each `(variant, term)` pair that a change takes out of the glossary."""
     for variant, _ in sorted(set(was) - set(now)):
         yield Weakening(("glossary",), f"`{variant}` is no longer a variant to avoid")
 

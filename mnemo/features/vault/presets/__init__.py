@@ -11,7 +11,9 @@ if TYPE_CHECKING:
 
 
 class PresetCode(NamedTuple):
+    # The modules whose rules apply only to this preset's vaults.
     rules: Sequence[ModuleType] = ()
+    # The functions that add a file's names to the workspace's index, for those rules.
     definers: Sequence[Definer] = ()
 
 
@@ -37,5 +39,6 @@ _PRESETS = {"closeout": _closeout, "memory-mason": _memory_mason, "vault-sync": 
 
 
 def code_of(preset: str) -> PresetCode:
+    """Import and return the rules of a vault preset such as `vault-sync`. Some have none."""
     load = _PRESETS.get(preset)
     return load() if load else PresetCode()

@@ -18,7 +18,10 @@ _FRONT_MATTER_BYTES = 2000
 
 
 def preset_of(notes: Mapping[str, bytes]) -> str:
-    """Give the preset that a vault's folders or front matter show, or else the default one."""
+    """Guess which preset a vault follows from its notes, given as content by path.
+
+    vault-sync is known by its folders, and Closeout by the fields that most front matter has.
+    """
     sync_folders = (f"{projects.PROJECTS}/", f"{projects.SESSIONS}/")
     if any(path.startswith(sync_folders) for path in notes):
         return VAULT_SYNC
@@ -36,7 +39,10 @@ def _has_closeout_fields(note: bytes) -> bool:
 
 
 def compiled_vault(files: list[str]) -> tuple[str, str] | None:
-    """Give the root and the preset of a vault that its captures and records give away, or None."""
+    """Find a Memory Mason vault by files such as `_raw/2026-05-01/001.md` or `_meta/state.json`.
+
+    Return its root folder and preset name, or None. Of several, the one with most such files wins.
+    """
     counts = Counter[str]()
     for path in files:
         if match := _MASON_FILE.fullmatch(path):

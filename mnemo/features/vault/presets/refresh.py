@@ -19,7 +19,7 @@ _REFRESHERS: dict[str, Callable[[Plan], object]] = {
 
 
 def refresh_vault(gate: Gate, *, apply: bool) -> Outcome:
-    """Plan to bring the vault's derived pages up to date and, with `apply`, write them."""
+    """Regenerate the vault's indexes and other generated pages. Without `apply`, only plan it."""
     with vault_gate(gate) as vault, planning(vault) as plan:
         preset = plan.layout.preset
         if preset not in _REFRESHERS:

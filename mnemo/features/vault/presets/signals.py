@@ -6,21 +6,24 @@ from mnemo.features.vault.scope import vault_of
 
 
 def sums_up_others(workspace: Workspace, path: str) -> bool:
-    """Tell whether a note is a map of content or a synthesis, which sum up concepts."""
+    """Tell whether a note is a Memory Mason page that only lists or sums up other pages.
+
+    That is a map of content, which lists a tag's pages, or a synthesis of them.
+    """
     if MEMORY_MASON not in workspace.roles(path):
         return False
     return wiki.page_kind(vault_of(workspace.scope), path) in (wiki.MOC, wiki.SYNTHESIS)
 
 
 def synthesis_tags(workspace: Workspace) -> list[str]:
-    """Return the tags that are ripe for a synthesis."""
+    """Return the tags of a Memory Mason vault that have enough pages for a synthesis, but none."""
     if vault_of(workspace.scope).preset != MEMORY_MASON:
         return []
-    return wiki.ripe_tags(workspace)
+    return wiki.tags_ready_for_synthesis(workspace)
 
 
 def uncompiled_days(workspace: Workspace) -> list[str]:
-    """Return the days whose raw captures wait to be compiled."""
+    """Return the days whose raw session notes, in `_raw/`, are still to be merged into the wiki."""
     layout = vault_of(workspace.scope)
     if layout.preset != MEMORY_MASON:
         return []

@@ -32,9 +32,10 @@ def vault_status(gate: Gate) -> Outcome:
 
 
 def _pending_by_kind(gate: Gate) -> dict[str, list[str]]:
-    """Map each kind of thing that can wait in the vault to those that do."""
+    """Return what waits to be processed in the vault, listed by kind, such as `drafts`."""
     draft = Draft(gate)
     plan = Plan(draft, vault_of(draft.base.scope).root)
+    # Days of raw notes to compile. The output has this key for every preset.
     pending: dict[str, list[str]] = {"captures": []}
     if plan.layout.preset == MEMORY_MASON:
         pending["captures"] = waiting_days(plan)
@@ -62,9 +63,10 @@ def _waiting_notes(workspace: Workspace) -> dict[str, list[str]]:
 
 
 def _clips(plan: Plan) -> Iterator[str]:
-    """Yield the raw clips: the vault's files that must not be committed, hidden ones aside.
+    """Yield the files that the vault's settings forbid committing, such as raw web clippings.
 
-    They are listed from the disk, since git is meant to ignore them.
+    They wait to be turned into notes. They are listed from the disk, since git is meant to ignore
+    them, and hidden files are skipped.
     """
     gate = plan.draft.gate
     for location, subfolders, names in os.walk(os.path.join(gate.top, plan.folder)):

@@ -85,6 +85,7 @@ def _update_frontmatter_field(note: NoteFile, proposal: NoteFile, change: str) -
         raise RefusedError(f"{note.name} has no front matter field `{key}`")
     shape = old_field.shape
 
+    # The proposal may give `status: done` or only `done`.
     value = _unfenced(change).removeprefix(f"{key}:").strip()
     lines = [line.strip() for line in value.split("\n") if line.strip()]
     is_bulleted = all(line.startswith(("- ", "* ")) for line in lines)
@@ -115,7 +116,7 @@ def _bullet_value(line: str) -> str:
 
 
 def _add_wikilink(note: NoteFile, proposal: NoteFile, change: str) -> None:
-    """List the change's one wikilink under the note's "Links", unless its target is there."""
+    """Add the wikilink in `change` to the note's "Links", unless that links to the same target."""
     text = _LEADING_BULLET.sub("", _unfenced(change))
     new_targets = _link_targets(text)
     if len(new_targets) != 1 or "\n" in text:

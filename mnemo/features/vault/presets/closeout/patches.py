@@ -83,7 +83,10 @@ def _find_proposal(plan: Plan, written: str) -> str:
 
 
 def _require_applicable(plan: Plan, proposal: str) -> None:
-    """Raise unless the proposal is open, names a known operation, and is fit to be copied from."""
+    """Raise unless the patch proposal is still open and names a known operation.
+
+    Its text is copied into a lasting note, so it must also hold no secret and no chat transcript.
+    """
     workspace = plan.workspace
     shown = plan.show(proposal)
     if not proposals.is_open_patch(workspace, proposal):
@@ -97,7 +100,7 @@ def _require_applicable(plan: Plan, proposal: str) -> None:
 
 
 def _unchanged_target(plan: Plan, proposal: str) -> str:
-    """Return the note that a proposal aims at. Raise if it is gone, or has changed since."""
+    """Return the note that a proposal is to edit. Raise if it is gone, or has changed since."""
     workspace = plan.workspace
     target = proposals.patch_target(workspace, proposal)
     stale = proposals.staleness(workspace, proposal)
@@ -111,9 +114,10 @@ def _unchanged_target(plan: Plan, proposal: str) -> str:
 
 
 def _require_inside_vault(plan: Plan, written: str, target: str) -> None:
-    """Raise if `written` is an absolute path that only ends like the path of the note `target`.
+    """Raise if the proposal's `target_note`, `written`, is an absolute path outside this vault.
 
-    It may start at the root of the file system, at the home folder, or at the vault's root.
+    `target` was matched by the path's ending alone, so `/other/vault/Kiln.md` would otherwise patch
+    this vault's `Kiln.md`. A leading `/` may also mean the vault's root.
     """
     if not proposals.is_absolute(written):
         return
@@ -121,6 +125,9 @@ def _require_inside_vault(plan: Plan, written: str, target: str) -> None:
     name = written.removesuffix(".md")
     on_disk = os.path.expanduser(name)
     from_vault_root = os.path.join(top, plan.folder, name.lstrip("/"))
-    readings = (os.path.realpath(f"{on_disk}.md"), os.path.realpath(f"{from_vault_root}.md"))
-    if os.path.realpath(os.path.join(top, target)) not in readings:
+    possible_locations = (
+        os.path.realpath(f"{on_disk}.md"),
+        os.path.realpath(f"{from_vault_root}.md"),
+    )
+    if os.path.realpath(os.path.join(top, target)) not in possible_locations:
         raise RefusedError(f"`target_note`: {written} is not in this vault")

@@ -1,4 +1,4 @@
-"""Closeout's patch proposals: what one aims at, and whether that has changed."""
+"""Closeout's patch proposals: which note one edits, and whether that has changed."""
 
 import codecs
 import hashlib
@@ -33,7 +33,7 @@ def is_absolute(address: str) -> bool:
 
 
 def patch_target(workspace: Workspace, proposal: str) -> str:
-    """Return the note that a proposal's `target_note` names beyond doubt, or else ""."""
+    """Return the note that a proposal's `target_note` names, or "" unless exactly one note fits."""
     written = workspace.front_matter(proposal).text("target_note").replace("\\", "/")
     address, _label = split_wikilink(written.removeprefix("[[").removesuffix("]]"))
     if not address:
@@ -47,9 +47,10 @@ def patch_target(workspace: Workspace, proposal: str) -> str:
 
 
 def _resolve_by_ending(workspace: Workspace, proposal: str, address: str) -> links.Match | None:
-    """Resolve an absolute path by the longest of its endings that names a file of the vault.
+    """Find the vault's file for an absolute path, by dropping leading folders until one matches.
 
-    The vault is somewhere else in each clone, so the path's start means nothing.
+    `/home/ada/vault/Kiln` is tried whole, then as `/ada/vault/Kiln`, and so on to `/Kiln`. The
+    vault is somewhere else in each clone, so the path's start means nothing.
     """
     for slash in re.finditer("/", address):
         if match := links.resolve(workspace, proposal, address[slash.start() :]):

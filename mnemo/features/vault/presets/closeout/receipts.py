@@ -19,17 +19,17 @@ _WRITTEN_AT_CLOSEOUT = ("session", "proposal", PATCH)
 
 
 def is_closed(workspace: Workspace, receipt: str) -> bool:
-    """Tell whether a read receipt has led to a note of durable memory.
+    """Tell whether a read receipt, an agent's record of the notes it read, led to a lasting note.
 
-    It has if such a note links to it, or if it links to one that is its outcome or that it calls
-    its closeout.
+    It did if such a note links to the receipt. A link from the receipt may only show what was read,
+    so it counts if its target changed on or after that day, or it is labelled as a closeout.
     """
-    if any(_is_memory(workspace, source) for source in links.linkers(workspace, receipt)):
+    if any(_is_lasting_note(workspace, source) for source in links.linkers(workspace, receipt)):
         return True
     read_on = _first_day(workspace.front_matter(receipt), "created", "date", "updated")
     for link in links.links_in(workspace, receipt):
         note = links.target_of(workspace, receipt, link)
-        if not _is_memory(workspace, note):
+        if not _is_lasting_note(workspace, note):
             continue
         if _is_outcome(workspace.front_matter(note), read_on):
             return True
@@ -38,8 +38,8 @@ def is_closed(workspace: Workspace, receipt: str) -> bool:
     return False
 
 
-def _is_memory(workspace: Workspace, path: str) -> bool:
-    """Tell whether the path is durable memory: a typed note that is not just another receipt."""
+def _is_lasting_note(workspace: Workspace, path: str) -> bool:
+    """Tell whether the path is a note of one of the vault's types, other than a read receipt."""
     if Role.CURATED not in workspace.roles(path):
         return False
     note_types = vault_of(workspace.scope).types_of(path, workspace.front_matter(path))
@@ -47,9 +47,10 @@ def _is_memory(workspace: Workspace, path: str) -> bool:
 
 
 def _is_outcome(front: FrontMatter, read_on: str) -> bool:
-    """Tell whether a note was written on or after the day of a reading, and so may come of it.
+    """Tell whether a note may be the result of an agent's reading on the day `read_on`.
 
-    If either day is unknown, the note's type decides.
+    It may if it changed on or after that day. If either day is unknown, it must be of a type that
+    is written when a session ends.
     """
     changed_on = _first_day(front, "updated", "created")
     if read_on and changed_on:
@@ -66,7 +67,11 @@ def _first_day(front: FrontMatter, *keys: str) -> str:
 
 
 def _words_introducing(workspace: Workspace, path: str, link: Ref) -> str:
-    """Return a link's front matter key, or else its subheading and the words that open its line."""
+    """Return the text that labels a link, so that the caller can look for "closeout" in it.
+
+    In front matter that is the field's key. In the body it is the subheading above the link, and
+    the start of its line up to the first `[`.
+    """
     front = workspace.front_matter(path)
     if link.start < front.end:
         for field in reversed(front.fields):

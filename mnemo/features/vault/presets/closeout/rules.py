@@ -25,7 +25,10 @@ def patch_stale(workspace: Workspace, path: str) -> Iterator[Problem]:
 
 @each_file(CLOSEOUT)
 def receipt_unclosed(workspace: Workspace, path: str) -> Iterator[Problem]:
-    """Report a read receipt that has led to no note, and gives no reason for that."""
+    """Report a read receipt, an agent's record of the notes it read, that led to no lasting note.
+
+    A receipt may instead say why there was nothing to keep, in `no_durable_memory`.
+    """
     front = workspace.front_matter(path)
     if front.text("type") != proposals.RECEIPT:
         return

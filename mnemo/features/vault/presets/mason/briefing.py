@@ -24,13 +24,14 @@ class _KnownConcept(NamedTuple):
 
 
 def briefing(plan: Plan, day: Day, data: dict[str, object]) -> Outcome:
-    """Return a day's captures, the existing concepts and the taxonomy, with secrets blanked out.
+    """Return what an agent reads before it extracts concepts from a day, with secrets blanked out.
 
-    The JSON output starts with `data`.
+    That is the day's raw captures, and the existing concepts and tags, so that it reuses their
+    names. The JSON output starts with `data`.
     """
     concepts = _known_concepts(plan)
     chunks = {chunk: redacted(text).strip() for chunk, text in day.chunks.items()}
-    ripe_tags = wiki.ripe_tags(plan.workspace)
+    ready_tags = wiki.tags_ready_for_synthesis(plan.workspace)
     taxonomy = redacted(plan.text(plan.layout.path(wiki.TAXONOMY)) or "").strip()
 
     lines = [f"Day: {day.date}", f"Hash: {day.hashes[0]}"]
@@ -40,8 +41,8 @@ def briefing(plan: Plan, day: Day, data: dict[str, object]) -> Outcome:
     for concept in concepts:
         names = " / ".join((concept.title, *concept.aliases))
         lines.append(f"{concept.path}: {names} [{', '.join(concept.tags)}] {concept.summary}")
-    if ripe_tags:
-        lines.append(f"Ready for a synthesis: {', '.join(ripe_tags)}")
+    if ready_tags:
+        lines.append(f"Ready for a synthesis: {', '.join(ready_tags)}")
     if taxonomy:
         lines.append(f"\n--- {wiki.TAXONOMY}, for tags and aliases\n{taxonomy}")
 
@@ -50,7 +51,7 @@ def briefing(plan: Plan, day: Day, data: dict[str, object]) -> Outcome:
         "chunks": list(chunks),
         "text": "\n\n".join(chunks.values()),
         "concepts": [concept._asdict() for concept in concepts],
-        "synthesis_tags": ripe_tags,
+        "synthesis_tags": ready_tags,
     }
     next_step = (
         f"\nNext: mnemo vault compile {day.date} --extract FILE --apply"

@@ -29,17 +29,17 @@ _QUOTED = ">"
 
 
 class Point(NamedTuple):
-    """A key point's words, and the lines of the page that it takes up."""
+    """A bullet under "Key Points": its text, and the range of lines that it takes up."""
 
     text: str
     start: int
-    # Its words may be wrapped. Its callouts and sub-points come after them.
-    words_end: int
+    # The line after its text, which may be wrapped. Callouts and sub-points run on until `end`.
+    text_end: int
     end: int
 
 
 def points_of(note: NoteFile) -> dict[str, Point]:
-    """Return the bullets under the page's "Key Points", each under the `key_of` its words."""
+    """Return the bullets under the page's "Key Points", keyed by the hash of their text."""
     section = note.section(POINTS)
     if section is None:
         return {}
@@ -47,11 +47,11 @@ def points_of(note: NoteFile) -> dict[str, Point]:
     points = {}
     for start in range(section.start, section.own_end):
         if _BULLET.match(lines[start]):
-            words_end = _end_of_run(lines, start, _WRAPPED_WORDS)
-            _bullet, *words = " ".join(lines[start:words_end]).split()
+            text_end = _end_of_run(lines, start, _WRAPPED_WORDS)
+            _bullet, *words = " ".join(lines[start:text_end]).split()
             text = " ".join(words)
             end = _end_of_run(lines, start, _INDENTED)
-            points[key_of(text)] = Point(text, start, words_end, end)
+            points[key_of(text)] = Point(text, start, text_end, end)
     return points
 
 
@@ -61,12 +61,12 @@ def supersessions(note: NoteFile) -> list[tuple[str, str]]:
 
 
 def contradictions(note: NoteFile) -> list[tuple[str, str]]:
-    """Return, from the page's callouts, each doubted point and the claim against it."""
+    """Return, from the page's callouts, each contradicted key point and the claim against it."""
     return [(match["point"], match["claim"]) for match in _callouts(note, _CONTRADICTION)]
 
 
 def former_points(note: NoteFile) -> list[str]:
-    """Return the words of the points that the page's callouts quote as no longer holding."""
+    """Return each outdated key point that a "Superseded" or "Earlier" callout quotes."""
     matches = _callouts(note, _SUPERSESSION) + _callouts(note, _EARLIER)
     return [match["point"] for match in matches]
 
@@ -77,16 +77,18 @@ def _callouts(note: NoteFile, pattern: re.Pattern[str]) -> list[re.Match[str]]:
 
 
 def supersede(note: NoteFile, old: Point, origin: str, claim: str) -> None:
-    """Replace a key point by a claim, with a callout that quotes the point and cites its origin.
+    """Replace the bullet `old` by `claim`, with a callout that quotes it and cites its `origin`.
 
-    All that was written under the point stays. If `claim` is empty, it goes among the details.
+    The lines indented under the bullet are kept. If `claim` is empty, nothing replaces the bullet,
+    and the callout and those lines move to the Details section.
     """
-    under = note.lines[old.words_end : old.end]
+    under = note.lines[old.text_end : old.end]
     if not claim:
         note.splice(old.start, old.end, [])
         _add_to_details(note, [_earlier_callout(origin, old.text), *under])
         return
     callout = f"  > [!note] Superseded: previously “{old.text}” (see {origin}), now “{claim}”"
+    # The claim may have a bullet already, and must not get a second.
     if key_of(claim) in points_of(note):
         note.splice(old.start, old.end, [])
         _put_under(note, key_of(claim), [*under, callout])
@@ -94,13 +96,19 @@ def supersede(note: NoteFile, old: Point, origin: str, claim: str) -> None:
         note.splice(old.start, old.end, [f"- {claim}", *under, callout])
 
 
-def file_as_history(note: NoteFile, successor: str, origin: str, text: str) -> None:
-    """Quote an outdated claim in a callout, under the point whose key is `successor`."""
+def quote_as_history(note: NoteFile, successor: str, origin: str, text: str) -> None:
+    """Add an `Earlier, ORIGIN said “TEXT”` callout for a claim that is already outdated.
+
+    It goes under the key point that replaced the claim, whose hash is `successor`.
+    """
     _put_under(note, successor, [_earlier_callout(origin, text)])
 
 
 def contradict(note: NoteFile, point: Point, origin: str, claim: str, source: str) -> None:
-    """Add a callout under a point from `origin`, saying that `source` claims otherwise."""
+    """Add a `[!contradiction]` callout under a key point, which quotes it and the opposing claim.
+
+    `origin` and `source` name where the point and the claim came from.
+    """
     callout = f"  > [!contradiction] {source} says “{claim}”, but {origin} says “{point.text}”"
     note.splice(point.end, point.end, [callout])
 
@@ -118,7 +126,7 @@ def _earlier_callout(origin: str, text: str) -> str:
 
 
 def _put_under(note: NoteFile, key: str, lines: Sequence[str]) -> None:
-    """Add lines under the key point with this key, or among the details if there is none."""
+    """Add lines under the "Key Points" bullet with this hash, or to Details if there is none."""
     if point := points_of(note).get(key):
         note.splice(point.end, point.end, lines)
     else:
@@ -139,9 +147,10 @@ def _end_of_run(lines: list[str], start: int, continuation: str) -> int:
 
 
 def mark_gap(note: NoteFile, *, is_new: bool) -> None:
-    """Give a sparse new page a `[!gap]` callout, and take it from a page that is not sparse.
+    """Add or remove the `[!gap]` callout, which warns that a concept's page has little behind it.
 
-    A page is sparse if its confidence is low and it has few key points.
+    A page is sparse if its confidence is low and it has few key points. Only a new page gets the
+    callout, so that one which a person deleted does not come back.
     """
     is_sparse = (
         note.front_matter.text("confidence") == "low" and len(points_of(note)) < _ENOUGH_POINTS

@@ -10,7 +10,7 @@ from mnemo.core.model.similarity import NEAR_DUPLICATE_TITLE, closest
 from mnemo.core.model.wording import did_you_mean
 from mnemo.features.vault.presets.mason import wiki
 from mnemo.features.vault.presets.mason.additions import NAME, addition_key
-from mnemo.features.vault.presets.mason.statements import Records
+from mnemo.features.vault.presets.mason.statements import PageRecords
 from mnemo.features.vault.presets.mason.wiki import CONCEPT
 from mnemo.features.vault.upkeep import prose
 from mnemo.features.vault.upkeep.naming import slug, words_of
@@ -26,7 +26,7 @@ _NUMBER = "[0-9]+"
 class Catalogue:
     """Finds the concept page that a title or an alias means."""
 
-    def __init__(self, plan: Plan, records: Records) -> None:
+    def __init__(self, plan: Plan, records: PageRecords) -> None:
         self._plan = plan
         self._records = records
         # By slug, the pages that have it as their title or file name, and as an alias.
@@ -46,10 +46,10 @@ class Catalogue:
             self._aliases[slug(alias)].add(page)
 
     def find(self, field: str, title: str, aliases: Iterable[str] = ()) -> str | None:
-        """Return the page of the concept with these names, or None. `field` is for the error.
+        """Return the page for a concept's title and aliases, or None. Raise if several fit.
 
-        Two things often share an abbreviation, so an alias never matches an alias.
-        A page that was filed under this title is found even if it is retitled, or removed.
+        Two things often share an abbreviation, so an alias never matches an alias. `field` is the
+        concept's place in the input, for the error.
         """
         lookups = (([title], self._titles), ([title], self._aliases), (aliases, self._titles))
         for names, pages_by_slug in lookups:
@@ -59,6 +59,7 @@ class Catalogue:
                 raise MnemoError(f"`{field}` fits several pages: {options}", "use one's file name")
             if pages:
                 return pages.pop()
+        # A page that once had this title is found too, even if it was since retitled or deleted.
         return min(self._records.pages_given(addition_key(NAME, title)), default=None)
 
     def sharing_an_alias(self, aliases: Iterable[str]) -> str | None:

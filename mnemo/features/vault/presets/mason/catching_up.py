@@ -1,4 +1,4 @@
-"""Bringing a concept's record level with its page, which others write too."""
+"""Updating a concept page's stored history with what people and other tools did to the page."""
 
 from collections.abc import Callable, Iterable
 from itertools import chain
@@ -10,16 +10,23 @@ from mnemo.features.vault.presets.mason.days import days_in, edit_test
 from mnemo.features.vault.presets.mason.openings import opening_of
 from mnemo.features.vault.presets.mason.origins import Origins
 from mnemo.features.vault.presets.mason.points import Points
-from mnemo.features.vault.presets.mason.statements import Record, Statement, Verb, key_of
+from mnemo.features.vault.presets.mason.statements import (
+    PageRecord,
+    Statement,
+    StatementKind,
+    key_of,
+)
 from mnemo.features.vault.upkeep.history import History
 from mnemo.features.vault.upkeep.naming import slug
 from mnemo.features.vault.upkeep.notefile import NoteFile
 
 
-def adopt(record: Record, history: History, path: str, origins: Origins) -> None:
-    """Fill in the record of a page that has none, from its captures and its versions in git.
+def rebuild_record(record: PageRecord, history: History, path: str, origins: Origins) -> None:
+    """Rebuild the history, `record`, of a concept page that mnemo has not tracked, from git.
 
-    What came with no new capture is left out, and is then found to be a person's.
+    A key point is dated by the capture that it is known to come from, or else by those added to
+    `sources` in the same version. A point with neither is left out, and later counts as a hand
+    edit.
     """
     oldest_first = [version.note for version in history.versions(path)]
     oldest_first.reverse()
@@ -36,85 +43,111 @@ def adopt(record: Record, history: History, path: str, origins: Origins) -> None
             days = days_in(origins.compiled_before(key, sources)) or new_days
             point_days[key] = max(days, default="")
         if new_days:
-            _adopt_opening_and_rating(record, note, new_days)
+            _rebuild_opening_and_rating(record, note, new_days)
 
     for key, day in sorted(point_days.items()):
         if day:
-            record.add(Statement(day, Verb.SAID, key))
-    _adopt_conflicts(record, Verb.SUPERSEDED, map(callouts.supersessions, oldest_first), point_days)
-    _adopt_conflicts(record, Verb.DOUBTED, map(callouts.contradictions, oldest_first), point_days)
+            record.add(Statement(day, StatementKind.SAID, key))
+    _rebuild_conflicts(
+        record, StatementKind.SUPERSEDED, map(callouts.supersessions, oldest_first), point_days
+    )
+    _rebuild_conflicts(
+        record, StatementKind.DOUBTED, map(callouts.contradictions, oldest_first), point_days
+    )
 
 
-def _adopt_opening_and_rating(record: Record, note: NoteFile, new_days: set[str]) -> None:
-    """Credit a version's opening and confidence to the last of the days that it added.
+def _rebuild_opening_and_rating(record: PageRecord, note: NoteFile, new_days: set[str]) -> None:
+    """Record the opening paragraph and confidence of `note`, a past version of an untracked page.
 
-    The other days are recorded too, with a rating that raises nothing, so none counts twice.
+    `new_days` are the days that this version added to `sources`, and the last is taken as the
+    author. Each day gets a rating that adds no step, since the page's confidence already counts it.
     """
     *earlier_days, last_day = sorted(new_days)
     opening = key_of(opening_of(note))
     if not _is_recorded_opening(record, opening):
-        record.add(Statement(last_day, Verb.OPENED, opening))
+        record.add(Statement(last_day, StatementKind.OPENED, opening))
     for day in earlier_days:
-        record.add(Statement(day, Verb.RATED, LEVELS[0], NO_SUPPORT))
-    record.add(Statement(last_day, Verb.RATED, _stated_confidence(note), NO_SUPPORT))
+        record.add(Statement(day, StatementKind.RATED, LEVELS[0], NO_SUPPORT))
+    record.add(Statement(last_day, StatementKind.RATED, _stated_confidence(note), NO_SUPPORT))
 
 
-def _adopt_conflicts(
-    record: Record,
-    verb: Verb,
+def _rebuild_conflicts(
+    record: PageRecord,
+    kind: StatementKind,
     conflicts_by_version: Iterable[list[tuple[str, str]]],
     point_days: dict[str, str],
 ) -> None:
-    """Record each pair of a point and a claim against it, on the later of their two days."""
+    """Add to a page's rebuilt history the conflicts that the callouts of its past versions show.
+
+    Each is a key point and the claim that replaced or contradicted it, as `kind` says. It is dated
+    by the later of their days in `point_days`, and skipped if neither has one.
+    """
     for point, claim in dict.fromkeys(chain.from_iterable(conflicts_by_version)):
         point_key = key_of(point)
         claim_key = key_of(claim)
         if day := max(point_days.get(point_key, ""), point_days.get(claim_key, "")):
-            record.add(Statement(day, verb, point_key, claim_key))
+            record.add(Statement(day, kind, point_key, claim_key))
 
 
-def adopt_removed(record: Record, note: NoteFile, keys: Iterable[str], origins: Origins) -> None:
-    """Record which of these points the page had, and lost, before it had a record.
+def record_lost_points(
+    record: PageRecord, note: NoteFile, keys: Iterable[str], origins: Origins
+) -> None:
+    """Add to a page's history those of the key points `keys` that it lost before it was tracked.
 
-    Without git, only the origins tell that the page once had them.
+    They are neither on the page nor in its history, but `origins` shows that one of its sources
+    stated them. Once recorded, their absence counts as a person's deletion, so they are not
+    re-added.
     """
     sources = note.front_matter.values("sources")
-    recorded_days = {statement.day for statement in record.having(Verb.GAVE)}
-    adopted_days = days_in(sources) - recorded_days
+    recorded_days = {statement.day for statement in record.having(StatementKind.GAVE)}
+    # The days that were compiled into the page before it had a history.
+    untracked_days = days_in(sources) - recorded_days
     for key in sorted(set(keys) - Points(record).known - points_of(note).keys()):
-        for day in sorted(days_in(origins.compiled_before(key, sources)) & adopted_days):
-            record.add(Statement(day, Verb.SAID, key))
+        for day in sorted(days_in(origins.compiled_before(key, sources)) & untracked_days):
+            record.add(Statement(day, StatementKind.SAID, key))
 
 
-def record_hand_edits(record: Record, history: History, path: str, note: NoteFile) -> None:
-    """Record as a person's edit each point, opening or confidence where page and record differ."""
+def record_hand_edits(record: PageRecord, history: History, path: str, note: NoteFile) -> None:
+    """Record as a person's edit each way in which a concept's page differs from its history.
 
-    def record_edit(verb: Verb, key: str, is_edited: Callable[[NoteFile], bool]) -> None:
+    That covers its key points, opening paragraph and confidence. Each edit is dated from the file's
+    versions, so that only a newer day can override it.
+    """
+
+    def record_edit(kind: StatementKind, key: str, is_edited: Callable[[NoteFile], bool]) -> None:
         """Add a person's statement, dated by the versions that `is_edited` recognises."""
         newest = record.newest()
         after = record.moment(newest) if newest else None
         day = history.edit_moment(path, is_edited, after).day
-        record.add(Statement(day, verb, key, by_hand=True))
+        record.add(Statement(day, kind, key, by_hand=True))
 
     on_page = points_of(note).keys()
-    # Compare again after each edit: restoring an old point ends its successor, which the person
-    # has kept too.
+    # Compare again after each edit. Recording that a person restored an old point ends the point
+    # that replaced it, which must then be recorded too if it is still on the page.
     while differing := Points(record).current ^ on_page:
         key = min(differing)
-        verb = Verb.SAID if key in on_page else Verb.REMOVED
-        record_edit(verb, key, _point_edit_test(key, note, record))
+        kind = StatementKind.SAID if key in on_page else StatementKind.REMOVED
+        record_edit(kind, key, _point_edit_test(key, note, record))
 
     opening = key_of(opening_of(note))
     if not _is_recorded_opening(record, opening):
-        record_edit(Verb.OPENED, opening, lambda version: key_of(opening_of(version)) == opening)
+        record_edit(
+            StatementKind.OPENED, opening, lambda version: key_of(opening_of(version)) == opening
+        )
 
     level = _stated_confidence(note)
     if confidence_of(record) != level:
-        record_edit(Verb.RATED, level, lambda version: _stated_confidence(version) == level)
+        record_edit(
+            StatementKind.RATED, level, lambda version: _stated_confidence(version) == level
+        )
 
 
-def _point_edit_test(key: str, note: NoteFile, record: Record) -> Callable[[NoteFile], bool]:
-    """Return a test of whether a version shows the edit that added or removed a key point."""
+def _point_edit_test(key: str, note: NoteFile, record: PageRecord) -> Callable[[NoteFile], bool]:
+    """Return a test of whether a past version of `note` already shows a person's edit of a point.
+
+    The edit added or removed the key point with this hash. The caller dates it by the versions that
+    pass.
+    """
     compiled_days = set()
     for statement in record.statements:
         if key in (statement.key, statement.detail) and not statement.by_hand:
@@ -123,9 +156,9 @@ def _point_edit_test(key: str, note: NoteFile, record: Record) -> Callable[[Note
     return edit_test(note, compiled_days, lambda version: (key in points_of(version)) == is_on_page)
 
 
-def _is_recorded_opening(record: Record, key: str) -> bool:
-    """Tell whether the newest opening in the record has this key."""
-    opened = record.newest(Verb.OPENED)
+def _is_recorded_opening(record: PageRecord, key: str) -> bool:
+    """Tell whether `key` is the hash of the newest opening paragraph in a page's history."""
+    opened = record.newest(StatementKind.OPENED)
     return opened is not None and opened.key == key
 
 

@@ -11,9 +11,9 @@ from mnemo.features.vault.presets.mason.briefing import briefing
 from mnemo.features.vault.presets.mason.concepts import merge_concept
 from mnemo.features.vault.presets.mason.context import write_context
 from mnemo.features.vault.presets.mason.days import Day
-from mnemo.features.vault.presets.mason.departures import follow_departures
+from mnemo.features.vault.presets.mason.departures import follow_moved_and_removed_pages
 from mnemo.features.vault.presets.mason.extraction import Concept, Extraction
-from mnemo.features.vault.presets.mason.filing import Filing
+from mnemo.features.vault.presets.mason.filing import Compilation
 from mnemo.features.vault.presets.mason.pages import refresh_pages
 from mnemo.features.vault.presets.mason.relations import relate
 from mnemo.features.vault.presets.mason.syntheses import merge_synthesis
@@ -26,70 +26,72 @@ from mnemo.features.vault.upkeep.plan import CREATE, UPDATE, Plan, planning
 def compile_day(
     gate: Gate, date: str | None, extraction: Extraction | None, *, force: bool, apply: bool
 ) -> Outcome:
-    """File an extraction into the wiki. Without one, show the day's text to extract from.
+    """Merge into the wiki the concepts that an agent extracted from one day's raw captures.
 
-    A day that has not changed since it was compiled is skipped, unless `force` is set.
+    Without an `extraction`, return the day's text for the agent to extract from. A day that has not
+    changed since it was compiled is skipped, unless `force` is set. Only `apply` writes.
     """
     if extraction:
         refuse_secrets(extraction)
     with vault_gate(gate, MEMORY_MASON) as vault, planning(vault, MEMORY_MASON) as plan:
         day = days.read_day(plan, date)
         data = {"day": day.date, "hash": day.hashes[0], "already_compiled": False}
-        if not force and days.is_recorded(day, days.read_record(plan, MANIFEST)):
+        if not force and days.is_recorded(day, days.read_meta_json(plan, MANIFEST)):
             return Outcome("Already compiled (unchanged)", data=data | {"already_compiled": True})
         if extraction is None:
             return briefing(plan, day, data)
         if extraction.hash is not None and extraction.hash not in day.hashes:
             hint = f"read it again with `mnemo vault compile {day.date}`"
             raise RefusedError(f"`hash`: {day.date} has changed since it was extracted", hint=hint)
-        pages = _file_extraction(plan, day, extraction)
+        pages = _merge_extraction(plan, day, extraction)
         verb = "Compiled" if apply else "Would compile"
         return plan.finish(f"{verb} {day.date} into {plural(len(pages), 'concept')}.", apply, data)
 
 
-def _file_extraction(plan: Plan, day: Day, extraction: Extraction) -> list[str]:
-    """Plan every write that an extraction leads to, and return its concepts' pages."""
+def _merge_extraction(plan: Plan, day: Day, extraction: Extraction) -> list[str]:
+    """Plan the writes for what an agent extracted from a day, and return the concepts' pages."""
     index = wiki.stored(plan.workspace, wiki.INDEX)
     index_before = _distinct_lines(plan, index)
-    follow_departures(plan)
-    filing = Filing(plan, day)
-    pages = _file_concepts(plan, filing, extraction.concepts)
+    follow_moved_and_removed_pages(plan)
+    compilation = Compilation(plan, day)
+    pages = _merge_concepts(plan, compilation, extraction.concepts)
     for number, synthesis in enumerate(extraction.syntheses):
-        merge_synthesis(plan, filing, synthesis, f"syntheses[{number}]")
+        merge_synthesis(plan, compilation, synthesis, f"syntheses[{number}]")
     write_context(plan, day, extraction.context, pages)
     # The agent's words may link to a page without its folder.
     plan.repair_links(set(plan.draft.writes))
 
     is_recorded = all(
-        days.is_recorded(day, days.read_record(plan, name), name) for name in (MANIFEST, STATE)
+        days.is_recorded(day, days.read_meta_json(plan, name), name) for name in (MANIFEST, STATE)
     )
-    if plan.draft.writes or filing.has_news or not is_recorded:
-        filing.records.save()
-        filing.origins.save()
-        refresh_pages(plan, plan.now, filing.reopened)
+    # A compile that changes nothing must not touch the timestamps or the log either.
+    if plan.draft.writes or compilation.has_news or not is_recorded:
+        compilation.records.save()
+        compilation.origins.save()
+        refresh_pages(plan, plan.now, compilation.reopened)
         written = _written_pages(plan, index)
         days.record_day(plan, day, written)
         _log_compile(plan, day, written, _distinct_lines(plan, index) - index_before)
     return pages
 
 
-def _file_concepts(plan: Plan, filing: Filing, concepts: list[Concept]) -> list[str]:
+def _merge_concepts(plan: Plan, compilation: Compilation, concepts: list[Concept]) -> list[str]:
     """Merge each concept into its page, link the pages to each other, and return them."""
     merged = []
     for number, concept in enumerate(concepts):
         field = f"concepts[{number}]"
-        if page := merge_concept(plan, filing, concept, field):
+        if page := merge_concept(plan, compilation, concept, field):
             merged.append((field, concept, page))
-    filing.taxonomy.save()
+    compilation.taxonomy.save()
 
     # A concept may name one that comes after it, so all are merged before any name is looked up.
     related: dict[str, list[str]] = {}
     for field, concept, page in merged:
         related.setdefault(page, [])
         for title in concept.related:
-            if related_page := filing.catalogue.require(f"{field}.related", title):
+            if related_page := compilation.catalogue.require(f"{field}.related", title):
                 related[page].append(related_page)
-    relate(plan, filing, related)
+    relate(plan, compilation, related)
     return list(related)
 
 
@@ -108,7 +110,10 @@ def _written_pages(plan: Plan, index: str) -> dict[str, str]:
 
 
 def _log_compile(plan: Plan, day: Day, written: dict[str, str], new_index_lines: set[str]) -> None:
-    """Add an entry to the build log that counts what was written, and fold a long log."""
+    """Add an entry to the build log that counts the `written` pages by kind and action.
+
+    If the log has grown long, its oldest entries then move to a page of their own.
+    """
     tally = Counter((wiki.page_kind(plan.layout, page), action) for page, action in written.items())
     facts: dict[str, object] = {"Source": f"_raw/{day.date}/ ({plural(len(day.chunks), 'chunk')})"}
     for kind, label in wiki.LABELS.items():

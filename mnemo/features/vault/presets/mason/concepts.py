@@ -9,11 +9,16 @@ from mnemo.features.vault.presets.mason.callouts import DETAILS, POINTS, RELATED
 from mnemo.features.vault.presets.mason.confidence import NO_SUPPORT, confidence_of
 from mnemo.features.vault.presets.mason.days import Day
 from mnemo.features.vault.presets.mason.extraction import Concept, Conflict
-from mnemo.features.vault.presets.mason.filing import Filing
+from mnemo.features.vault.presets.mason.filing import Compilation
 from mnemo.features.vault.presets.mason.keypoints import KeyPoints
 from mnemo.features.vault.presets.mason.openings import opening_of, renew_opening
 from mnemo.features.vault.presets.mason.points import Points
-from mnemo.features.vault.presets.mason.statements import Record, Statement, Verb, key_of
+from mnemo.features.vault.presets.mason.statements import (
+    PageRecord,
+    Statement,
+    StatementKind,
+    key_of,
+)
 from mnemo.features.vault.presets.mason.wiki import CONCEPT
 from mnemo.features.vault.upkeep import prose
 from mnemo.features.vault.upkeep.moments import Moment, instant
@@ -23,78 +28,105 @@ from mnemo.features.vault.upkeep.plan import Plan
 from mnemo.rewriting.yamltext import Value
 
 
-def merge_concept(plan: Plan, filing: Filing, concept: Concept, field: str) -> str | None:
-    """Merge a concept into its page, or write a new one, and return the page's path.
+def merge_concept(plan: Plan, compilation: Compilation, concept: Concept, field: str) -> str | None:
+    """Merge a concept that an agent extracted from a day into its wiki page, or write a new page.
 
-    Returns None if a person has removed the page. `field` is the concept's place in the input.
+    Return the page's path, or None if a person has deleted the page. `field` is the concept's place
+    in the input, such as `concepts[2]`, for error messages.
     """
-    day = filing.day.date
+    day = compilation.day.date
     title = prose.title(concept.title)
-    sources = _sources(filing.day, concept, field)
-    path = filing.catalogue.find(field, title, concept.aliases) or _path_for_new_page(plan, title)
-    if filing.is_removed(path):
+    sources = _sources(compilation.day, concept, field)
+    path = compilation.catalogue.find(field, title, concept.aliases) or _path_for_new_page(
+        plan, title
+    )
+    if compilation.is_removed(path):
         return None
 
     existing = plan.open(path)
-    record = filing.records.of(path)
-    note = existing or _new_page(plan, filing, path, concept, field)
-    if existing and path not in filing.merged:
-        _catch_up(plan, filing, path, note, concept)
-    filing.merged.add(path)
+    record = compilation.records.of(path)
+    note = existing or _new_page(plan, compilation, path, concept, field)
+    # Only once for a page, or this compile's own changes would be taken for a person's edits.
+    if existing and path not in compilation.merged:
+        _record_outside_changes(plan, compilation, path, note, concept)
+    compilation.merged.add(path)
     known_names = (
         *wiki.own_names(path, note.front_matter),
         *map(slug, note.front_matter.values("aliases")),
     )
     is_new_name = slug(title) not in known_names
 
-    points = KeyPoints(note, record, filing.origins, day, sources)
-    superseding = points.merge(concept, field, filing.is_earlier_day_waiting)
+    points = KeyPoints(note, record, compilation.origins, day, sources)
+    superseding = points.merge(concept, field, compilation.is_earlier_day_waiting)
     plan.remarks += points.remarks
     if points.has_news:
-        filing.has_news = True
+        compilation.has_news = True
+    # The opening paragraph may still state a point that has just been replaced.
     if existing and superseding:
-        _replace_opening(filing, path, note, concept.summary, superseding)
+        _replace_opening(compilation, path, note, concept.summary, superseding)
 
-    _add_to_lists(plan, filing, path, note, concept, sources)
-    _add_details(plan, filing, path, note, concept, is_new_name=is_new_name)
+    _add_to_lists(plan, compilation, path, note, concept, sources)
+    _add_details(plan, compilation, path, note, concept, is_new_name=is_new_name)
     _rate(record, note, concept, day)
     mark_gap(note, is_new=existing is None)
     plan.save(path, note, plan.today)
-    filing.catalogue.add(path, note.front_matter)
+    compilation.catalogue.add(path, note.front_matter)
     return path
 
 
-def _catch_up(plan: Plan, filing: Filing, path: str, note: NoteFile, concept: Concept) -> None:
-    """Add to a page's record what happened to the page without mnemo, before merging into it."""
-    record = filing.records.of(path)
-    if not record.having(Verb.OPENED):
-        catching_up.adopt(record, plan.history, path, filing.origins)
+def _record_outside_changes(
+    plan: Plan, compilation: Compilation, path: str, note: NoteFile, concept: Concept
+) -> None:
+    """Bring a page's stored history up to date with the page, before `concept` is merged into it.
+
+    A page that mnemo has not tracked gets its history rebuilt. Any difference that remains is
+    recorded as a person's edit, so that the merge does not undo it.
+    """
+    record = compilation.records.of(path)
+    # Every page that mnemo tracks has its opening paragraph on record.
+    if not record.having(StatementKind.OPENED):
+        catching_up.rebuild_record(record, plan.history, path, compilation.origins)
     texts = list(concept.key_points)
     for conflict in concept.contradictions:
         texts += [conflict.point, conflict.claim]
-    catching_up.adopt_removed(record, note, map(key_of, texts), filing.origins)
+    catching_up.record_lost_points(record, note, map(key_of, texts), compilation.origins)
     catching_up.record_hand_edits(record, plan.history, path, note)
 
 
 def _replace_opening(
-    filing: Filing, path: str, note: NoteFile, summary: str, superseding: Sequence[Conflict]
+    compilation: Compilation,
+    path: str,
+    note: NoteFile,
+    summary: str,
+    superseding: Sequence[Conflict],
 ) -> None:
-    """Rewrite a page's opening after a point was superseded, unless the opening is newer."""
-    record = filing.records.of(path)
-    day = filing.day.date
-    opened = record.newest(Verb.OPENED)
+    """Rewrite a page's opening paragraph, which may state a key point that this day replaced.
+
+    An opening that a later day wrote, or that a person wrote on this day or later, is kept.
+    """
+    record = compilation.records.of(path)
+    day = compilation.day.date
+    opened = record.newest(StatementKind.OPENED)
     if opened and record.moment(opened).rank > Moment(instant(day)).rank:
         return
     if renew_opening(note, summary, superseding):
-        record.add(Statement(day, Verb.OPENED, key_of(opening_of(note))))
-        filing.reopened.add(path)
+        record.add(Statement(day, StatementKind.OPENED, key_of(opening_of(note))))
+        compilation.reopened.add(path)
 
 
 def _add_to_lists(
-    plan: Plan, filing: Filing, path: str, note: NoteFile, concept: Concept, sources: list[str]
+    plan: Plan,
+    compilation: Compilation,
+    path: str,
+    note: NoteFile,
+    concept: Concept,
+    sources: list[str],
 ) -> None:
-    """Add the concept's names, tags and sources to the lists in the page's front matter."""
-    additions = filing.additions(path)
+    """Add the concept's names, tags and sources to the lists in the page's front matter.
+
+    A value that a person has removed from the page is not added again.
+    """
+    additions = compilation.additions(path)
     title = prose.title(concept.title)
     own_names = wiki.own_names(path, note.front_matter)
     additions.record_title(title)
@@ -105,15 +137,24 @@ def _add_to_lists(
     aliases = [name for name in names if slug(name) not in own_names]
     note.extend("aliases", aliases, alike=slug)
     tags = additions.first_given("tags", concept.tags)
-    note.extend("tags", map(filing.taxonomy.use, tags), alike=filing.taxonomy.canonical)
+    note.extend("tags", map(compilation.taxonomy.use, tags), alike=compilation.taxonomy.canonical)
     note.extend("sources", additions.first_given("sources", sources))
 
 
 def _add_details(
-    plan: Plan, filing: Filing, path: str, note: NoteFile, concept: Concept, *, is_new_name: bool
+    plan: Plan,
+    compilation: Compilation,
+    path: str,
+    note: NoteFile,
+    concept: Concept,
+    *,
+    is_new_name: bool,
 ) -> None:
-    """Add to the page's details the concept's paragraphs that the page lacks."""
-    additions = filing.additions(path)
+    """Add the concept's paragraphs to the page's Details, except those present or deleted by hand.
+
+    `is_new_name` says that the concept's title was not yet one of the page's names.
+    """
+    additions = compilation.additions(path)
     summary = additions.first_given(TEXT, prose.blocks(concept.summary))
     details = additions.first_given(TEXT, prose.blocks("\n\n".join(concept.details)))
     has_only_summary = not (concept.key_points or concept.details or concept.contradictions)
@@ -126,18 +167,23 @@ def _add_details(
         note.append(DETAILS, prose.new_blocks([paragraph], note.lines), before=(RELATED,))
 
 
-def _rate(record: Record, note: NoteFile, concept: Concept, day: str) -> None:
-    """Record the day's confidence in the concept, and update the page's if that changes it."""
+def _rate(record: PageRecord, note: NoteFile, concept: Concept, day: str) -> None:
+    """Record the day's confidence in the concept, and update the page's combined `confidence`."""
     level_before = confidence_of(record)
+    # A day that contradicts the page does not count as confirming it.
     support = NO_SUPPORT if concept.contradictions else ""
-    record.add(Statement(day, Verb.RATED, concept.confidence, support))
+    record.add(Statement(day, StatementKind.RATED, concept.confidence, support))
     level = confidence_of(record)
     if level != level_before:
         note.set("confidence", level)
 
 
 def _sources(day: Day, concept: Concept, field: str) -> list[str]:
-    """Return a concept's chunks: those it lists, else those that name it, else the day's first."""
+    """Return the day's capture files to cite as a concept's sources.
+
+    They are those that the agent listed, or else those that mention the concept, or else the day's
+    first. Listing any other file is an error in the input's `field`.
+    """
     listed = []
     for source in concept.sources:
         if "/" not in source:
@@ -151,7 +197,7 @@ def _sources(day: Day, concept: Concept, field: str) -> list[str]:
 
 
 def _chunks_naming(day: Day, concept: Concept) -> list[str]:
-    """Return the day's chunks that hold the concept's title or an alias, as whole words."""
+    """Return the day's capture files that hold the concept's title or an alias, as whole words."""
     # With a hyphen at each end, `gas` is not found in `gasket`.
     names = [f"-{slug(name)}-" for name in (concept.title, *concept.aliases)]
     chunks = []
@@ -168,12 +214,17 @@ def _path_for_new_page(plan: Plan, title: str) -> str:
     return plan.free_path(path[: -len(".md")])
 
 
-def _new_page(plan: Plan, filing: Filing, path: str, concept: Concept, field: str) -> NoteFile:
-    """Return a new concept's page, with its summary and empty sections, and start its record."""
+def _new_page(
+    plan: Plan, compilation: Compilation, path: str, concept: Concept, field: str
+) -> NoteFile:
+    """Return a new concept's page, with its summary and empty sections, and start its history.
+
+    If an existing page has a similar name, tell the user. `field` is for error messages.
+    """
     if not concept.summary.strip():
         raise MnemoError(f"`{field}.summary` is missing, and a new concept needs one")
     title = prose.title(concept.title)
-    catalogue = filing.catalogue
+    catalogue = compilation.catalogue
     similar = catalogue.near_duplicate(title) or catalogue.sharing_an_alias(concept.aliases)
     if similar:
         advice = f"to merge the two, use that page's title; this one is {plan.show(path)}"
@@ -194,10 +245,11 @@ def _new_page(plan: Plan, filing: Filing, path: str, concept: Concept, field: st
     blocks += [f"## {POINTS}", f"## {DETAILS}", f"## {RELATED}"]
     note = NoteFile.new(plan.show(path), fields, *blocks)
 
-    record = filing.records.of(path)
+    record = compilation.records.of(path)
     if last := record.newest():
-        # A person removed an earlier page of this name, and its points with it.
+        # The path has a history, so a person deleted an earlier page here. Its key points are
+        # recorded as removed, so that they do not return.
         for key in sorted(Points(record).current):
-            record.add(Statement(last.day, Verb.REMOVED, key, by_hand=True))
-    record.add(Statement(filing.day.date, Verb.OPENED, key_of(opening_of(note))))
+            record.add(Statement(last.day, StatementKind.REMOVED, key, by_hand=True))
+    record.add(Statement(compilation.day.date, StatementKind.OPENED, key_of(opening_of(note))))
     return note

@@ -1,21 +1,22 @@
 """A concept's confidence, as its days and its readers have rated it."""
 
-from mnemo.features.vault.presets.mason.statements import Record, Verb
+from mnemo.features.vault.presets.mason.statements import PageRecord, StatementKind
 
 LEVELS = ("low", "medium", "high")
 # It marks a rating by a day that does not bear the page out.
 NO_SUPPORT = "unsupported"
 
 
-def confidence_of(record: Record) -> str:
-    """Return the confidence that a page's ratings add up to, or an empty string if it has none.
+def confidence_of(record: PageRecord) -> str:
+    """Combine the ratings in a page's history into `low`, `medium` or `high`, or "" if it has none.
 
-    From day to day it never falls, and each day that contradicts nothing raises it a step.
-    A person's rating sets it outright.
+    Each further day raises the level a step unless it contradicts the page, and lifts it to at
+    least that day's own rating. A person's rating sets the level outright, and only that can lower
+    it.
     """
     level = ""
     counted_days: set[str] = set()
-    for rating in sorted(record.having(Verb.RATED), key=record.moment):
+    for rating in sorted(record.having(StatementKind.RATED), key=record.moment):
         if rating.by_hand or not level:
             level = rating.key
         else:
@@ -28,7 +29,7 @@ def confidence_of(record: Record) -> str:
 
 
 def _rank(level: str) -> int:
-    """Return a level's index in `LEVELS`. A word of somebody's own counts as the lowest."""
+    """Return a confidence level's index in `LEVELS`. An unknown word counts as the lowest."""
     if level in LEVELS:
         return LEVELS.index(level)
     return 0

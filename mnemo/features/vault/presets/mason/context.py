@@ -6,7 +6,12 @@ from typing import Any
 
 from mnemo.core.model.errors import MnemoError
 from mnemo.features.vault.presets.mason import wiki
-from mnemo.features.vault.presets.mason.days import Day, read_record, read_table, write_record
+from mnemo.features.vault.presets.mason.days import (
+    Day,
+    read_meta_json,
+    read_state_table,
+    write_meta_json,
+)
 from mnemo.features.vault.presets.mason.extraction import Context
 from mnemo.features.vault.presets.mason.wiki import STATE
 from mnemo.features.vault.upkeep import prose
@@ -32,14 +37,16 @@ def _hash(line: str) -> str:
 
 
 def write_context(plan: Plan, day: Day, context: Context | None, concepts: Sequence[str]) -> None:
-    """Update the context page with what a day supplies, keeping what people wrote or deleted.
+    """Update `_meta/context.md`, which gives the next session the focus, decisions and threads.
 
-    Each section comes from the newest day that has supplied it.
+    Each section comes from the newest day that has supplied it. A line that a person wrote stays,
+    and one that they deleted is not restored by compiling the same day again.
     """
     path = plan.layout.path(wiki.CONTEXT)
-    state = read_record(plan, STATE)
+    state = read_meta_json(plan, STATE)
     existing = plan.open(path)
     note = existing or _new_page(plan, path)
+    # The hashes of the lines that mnemo wrote, and then of those that a person has deleted.
     generated = _generated_hashes(state, note)
     deleted: set[str] = set()
     if existing:
@@ -50,6 +57,7 @@ def write_context(plan: Plan, day: Day, context: Context | None, concepts: Seque
         section_day = str(section_days.get(heading, ""))
         if day.date < section_day:
             continue
+        # The day that supplied this section is being compiled again.
         if day.date == section_day:
             if _would_lose_focus(note, day, lines):
                 continue
@@ -67,10 +75,10 @@ def write_context(plan: Plan, day: Day, context: Context | None, concepts: Seque
     remembered = generated & set(map(_hash, note.lines))
     is_all_new = set(section_days.values()) == {day.date} and not was_compiled
     if not is_all_new:
-        # The day of a section that stays may be compiled again, and must not restore these.
+        # A day that still supplies a section may be compiled again, and must not restore these.
         remembered |= deleted
     tables = {_GENERATED_LINES: sorted(remembered), _SECTION_DAYS: section_days}
-    write_record(plan, STATE, state | tables)
+    write_meta_json(plan, STATE, state | tables)
 
 
 def _new_page(plan: Plan, path: str) -> NoteFile:
@@ -81,8 +89,11 @@ def _new_page(plan: Plan, path: str) -> NoteFile:
 
 
 def _section_days(plan: Plan, state: Mapping[str, Any]) -> dict[str, Any]:
-    """Return the day that each section comes from: as recorded, or else the newest compiled."""
-    if recorded := read_table(plan, _SECTION_DAYS):
+    """Return, by heading, the day that supplied each section of the context page.
+
+    If the state file has no record of that, the newest compiled day is assumed for all.
+    """
+    if recorded := read_state_table(plan, _SECTION_DAYS):
         return recorded
     newest_day = max(state[wiki.STATE_DAYS], default="")
     return dict.fromkeys(_HEADINGS, newest_day)
@@ -91,9 +102,9 @@ def _section_days(plan: Plan, state: Mapping[str, Any]) -> dict[str, Any]:
 def _sections(
     plan: Plan, day: Day, context: Context | None, concepts: Sequence[str]
 ) -> dict[str, list[str]]:
-    """Return, by heading, the lines that a day supplies. Too many words are an error.
+    """Return, by heading, the lines that a day supplies for the context page. Raise if too long.
 
-    Without a supplied context, the focus names the day's concepts and the threads stay.
+    If the agent gave no `context`, there is only a focus, which links to the day's concepts.
     """
     sections = {_FOCUS: [_default_focus(plan, day, concepts)]}
     if context:
@@ -122,9 +133,10 @@ def _bullets(items: Sequence[str]) -> list[str]:
 
 
 def _would_lose_focus(note: NoteFile, day: Day, lines: list[str]) -> bool:
-    """Tell whether `lines` is the day's default focus, and would replace a written one.
+    """Tell whether `lines` is a placeholder that would replace a real focus on the context page.
 
-    A day that is compiled again with no focus keeps the one that it was given.
+    The placeholder reads `2026-05-01 added ...`. A day that is compiled again without a focus must
+    keep the one that it was given before.
     """
 
     def is_default(focus: list[str]) -> bool:
@@ -148,12 +160,15 @@ def _generated_hashes(state: Mapping[str, Any], note: NoteFile) -> set[str]:
 
 
 def rewrite_context(plan: Plan, rewrite: Callable[[str], str]) -> None:
-    """Pass the context page's generated lines through `rewrite`. They still count as generated."""
+    """Pass each line that mnemo wrote on the context page through `rewrite`, to update its links.
+
+    The new lines' hashes are stored, so that they are not later taken for a person's lines.
+    """
     path = plan.layout.path(wiki.CONTEXT)
     note = plan.open(path)
     if note is None:
         return
-    state = read_record(plan, STATE)
+    state = read_meta_json(plan, STATE)
     generated = _generated_hashes(state, note)
     rewritten = {line: rewrite(line) for line in note.lines if _hash(line) in generated}
     lines = [rewritten.get(line, line) for line in note.lines]
@@ -162,4 +177,4 @@ def rewrite_context(plan: Plan, rewrite: Callable[[str], str]) -> None:
     note.splice(0, len(lines), lines)
     plan.save(path, note, plan.now)
     generated.update(map(_hash, rewritten.values()))
-    write_record(plan, STATE, state | {_GENERATED_LINES: sorted(generated)})
+    write_meta_json(plan, STATE, state | {_GENERATED_LINES: sorted(generated)})

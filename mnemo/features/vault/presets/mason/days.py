@@ -29,12 +29,15 @@ class Day(NamedTuple):
 
     @property
     def hashes(self) -> list[str]:
-        """The hashes that may stand for these captures. mnemo records the first."""
+        """The hashes that the manifest may hold for exactly this text. mnemo writes the first."""
         return wiki.day_hashes([text.encode() for text in self.chunks.values()])
 
 
 def read_day(plan: Plan, written: str | None) -> Day:
-    """Read the captures of the day that the user wrote, as a date or a folder, or else today's."""
+    """Read the raw capture files of the day that the user named, or today's if `written` is None.
+
+    `written` is `2026-05-01`, or a path to `_raw/2026-05-01`. Raise if the day has no captures.
+    """
     date = paths.name(plan.draft.gate.relative(written or plan.today).rstrip("/"))
     folder = plan.layout.path(f"_raw/{date}")
     is_other_folder = written and written != date and not _names_folder(plan, written, folder)
@@ -75,10 +78,11 @@ def days_of(page: NoteFile) -> set[str]:
 def edit_test(
     page: NoteFile, compiled_days: set[str], has_edit: Callable[[NoteFile], bool]
 ) -> Callable[[NoteFile], bool]:
-    """Return a test of whether a version of a page shows an edit to what some days had compiled.
+    """Return a test of whether a past version of `page` shows a person's edit, to date that edit.
 
-    A version from before those days lacks what they gave too, but that shows no edit. So a
-    version must list the days in its sources, as far as `page` still does, and pass `has_edit`.
+    The edit changed what `compiled_days` had added. A version from before those days lacks that
+    too, so besides passing `has_edit`, a version must list the days in `sources`, if `page` still
+    does.
     """
     days = compiled_days & days_of(page)
     return lambda version: days <= days_of(version) and has_edit(version)
@@ -94,10 +98,11 @@ def _read_captures(plan: Plan, date: str) -> Day:
     return Day(date, texts)
 
 
-def read_record(plan: Plan, name: str) -> dict[str, Any]:
-    """Return the JSON of the manifest or the state, always with its table of days.
+def read_meta_json(plan: Plan, name: str) -> dict[str, Any]:
+    """Parse `_meta/manifest.json` or `_meta/state.json`, whichever `name` is.
 
-    A missing file counts as empty, and a damaged one is an error.
+    The result always has its table of compiled days. A missing file counts as empty, and a damaged
+    one is an error.
     """
     path = plan.layout.path(name)
     try:
@@ -111,44 +116,47 @@ def read_record(plan: Plan, name: str) -> dict[str, Any]:
     return record
 
 
-def write_record(plan: Plan, name: str, record: Mapping[str, Any]) -> None:
-    """Write the JSON of the manifest or the state."""
+def write_meta_json(plan: Plan, name: str, record: Mapping[str, Any]) -> None:
+    """Plan to write `record` to the file `name`: `_meta/manifest.json` or `_meta/state.json`."""
     text = json.dumps(record, indent=2, ensure_ascii=False)
     # A lone surrogate has no UTF-8, so it goes back to being an escape.
     text = text.encode(errors="backslashreplace").decode()
     plan.write(plan.layout.path(name), text + "\n")
 
 
-def read_table(plan: Plan, key: str) -> dict[str, Any]:
-    """Return one of mnemo's own tables in the state. An absent one is empty."""
-    table = read_record(plan, STATE).get(key, {})
+def read_state_table(plan: Plan, key: str) -> dict[str, Any]:
+    """Return the JSON object that mnemo keeps under `key` in `_meta/state.json`, or `{}`."""
+    table = read_meta_json(plan, STATE).get(key, {})
     if not isinstance(table, dict):
         raise damaged_state(plan, key)
     return table
 
 
-def write_table(plan: Plan, key: str, table: Mapping[str, Any]) -> None:
-    """Store one of mnemo's own tables in the state, if it has changed."""
-    state = read_record(plan, STATE)
+def write_state_table(plan: Plan, key: str, table: Mapping[str, Any]) -> None:
+    """Plan to store `table` under `key` in `_meta/state.json`, if it has changed."""
+    state = read_meta_json(plan, STATE)
     if table != state.get(key, {}):
-        write_record(plan, STATE, state | {key: table})
+        write_meta_json(plan, STATE, state | {key: table})
 
 
 def damaged_state(plan: Plan, key: str) -> MnemoError:
-    """Return the error for a table in the state that mnemo cannot read."""
+    """Return the error for a value under `key` in `_meta/state.json` that mnemo cannot read."""
     shown = plan.show(plan.layout.path(STATE))
     return MnemoError(f"{shown}: `{key}` is not as mnemo wrote it", "restore it from git")
 
 
 def is_recorded(day: Day, record: Mapping[str, Any], name: str = MANIFEST) -> bool:
-    """Tell whether `record`, the JSON of the file `name`, lists the day with its present hash."""
+    """Tell whether a day was compiled and its captures are unchanged since, going by their hash.
+
+    `record` is the parsed JSON of the manifest or the state file, and `name` says which.
+    """
     entry = record[_DAYS_KEY[name]].get(day.date, {})
     return entry.get("hash") in day.hashes
 
 
 def waiting_days(plan: Plan) -> list[str]:
     """Return, oldest first, the days whose captures are not compiled or have changed since."""
-    manifest = read_record(plan, MANIFEST)
+    manifest = read_meta_json(plan, MANIFEST)
     waiting = []
     for date in filter(is_day, plan.listing(plan.layout.path("_raw"))):
         day = _read_captures(plan, date)
@@ -158,14 +166,17 @@ def waiting_days(plan: Plan) -> list[str]:
 
 
 def record_day(plan: Plan, day: Day, written: Mapping[str, str]) -> None:
-    """Mark a day as compiled in the state and the manifest. `written` gives each page's action."""
-    state = read_record(plan, STATE)
-    manifest = read_record(plan, MANIFEST)
+    """Mark a day as compiled, with its captures' hash, in the state file and the manifest.
+
+    `written` says of each page whether the compile created or updated it. The manifest lists both.
+    """
+    state = read_meta_json(plan, STATE)
+    manifest = read_meta_json(plan, MANIFEST)
     stamp = {"hash": day.hashes[0], "compiled_at": plan.now}
 
     state_entry = state[wiki.STATE_DAYS].setdefault(day.date, {})
     state_entry.update(stamp, chunk_count=len(day.chunks))
-    write_record(plan, STATE, state | {"last_compile": plan.now})
+    write_meta_json(plan, STATE, state | {"last_compile": plan.now})
 
     entry = manifest[wiki.MANIFEST_DAYS].setdefault(day.date, {})
     entry.update({"source_path": f"_raw/{day.date}/", **stamp, "chunks": list(day.chunks)})
@@ -173,4 +184,4 @@ def record_day(plan: Plan, day: Day, written: Mapping[str, str]) -> None:
         pages = [plan.layout.relative(path) for path in written if written[path] == action]
         # A day that is compiled again keeps the pages of the earlier times.
         entry[key] = list(dict.fromkeys((*entry.get(key, ()), *pages)))
-    write_record(plan, MANIFEST, manifest)
+    write_meta_json(plan, MANIFEST, manifest)

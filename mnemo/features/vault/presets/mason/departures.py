@@ -16,12 +16,18 @@ from mnemo.features.vault.presets.mason.callouts import RELATED
 from mnemo.features.vault.presets.mason.context import rewrite_context
 from mnemo.features.vault.presets.mason.days import (
     days_in,
-    read_record,
-    read_table,
-    write_record,
-    write_table,
+    read_meta_json,
+    read_state_table,
+    write_meta_json,
+    write_state_table,
 )
-from mnemo.features.vault.presets.mason.statements import Record, Records, Statement, Verb, key_of
+from mnemo.features.vault.presets.mason.statements import (
+    PageRecord,
+    PageRecords,
+    Statement,
+    StatementKind,
+    key_of,
+)
 from mnemo.features.vault.presets.mason.wiki import MANIFEST
 from mnemo.features.vault.upkeep import prose
 from mnemo.features.vault.upkeep.naming import slug
@@ -36,14 +42,14 @@ _RELATION = re.compile(rf"- {WIKILINK_PATTERN}(?: - Shares the tags .*| - Topic 
 NewPaths = Mapping[str, str | None]
 
 
-def follow_departures(plan: Plan) -> None:
-    """Update the records and the generated links for the pages that were moved or removed.
+def follow_moved_and_removed_pages(plan: Plan) -> None:
+    """Update mnemo's records and links for the wiki pages that a person has moved or removed.
 
-    A link to a page that was never there is somebody's plan, and stays.
+    A link to a page that never existed is left alone, since somebody may mean to write that page.
     """
     head = _last_commit(plan)
     moves = _uncommitted_moves(plan, head) if head else {}
-    new_paths = _find_departures(plan, moves)
+    new_paths = _find_moved_and_removed_pages(plan, moves)
     if not new_paths:
         return
     _update_records(plan, new_paths)
@@ -56,6 +62,7 @@ def follow_departures(plan: Plan) -> None:
     _drop_dead_relations(plan, new_paths)
     rewrite_context(plan, lambda line: _relinked(plan, line, new_paths, unlink=True))
     if head:
+        # Repair any other link in these pages that has broken since the last commit.
         plan.repair_links([*listings, *syntheses], head)
 
 
@@ -68,7 +75,7 @@ def _last_commit(plan: Plan) -> ConfiguredSnapshot | None:
 
 
 def _uncommitted_moves(plan: Plan, head: ConfiguredSnapshot) -> dict[str, str]:
-    """Return, for each file that has left its path since HEAD, the path that it seems to have."""
+    """Map each file that is in HEAD but not on disk to its likely new path, or else to itself."""
     draft = plan.draft
     config = draft.base.config
     change = Change(draft.gate.workspace(head), draft.workspace, config, config)
@@ -79,15 +86,15 @@ def _uncommitted_moves(plan: Plan, head: ConfiguredSnapshot) -> dict[str, str]:
     return moves
 
 
-def _find_departures(plan: Plan, moves: Mapping[str, str]) -> NewPaths:
-    """Return each page that is no longer at its path, with its new path or None.
+def _find_moved_and_removed_pages(plan: Plan, moves: Mapping[str, str]) -> NewPaths:
+    """Map each wiki page that is gone from its known path to its new path, or to None if removed.
 
-    Git knows of a move until it is committed. After that, the page is the only unrecorded page
-    of its kind that has its name or its summary.
+    `moves` has the uncommitted moves that git shows. For any other, the new path is that of the
+    only page of the same kind that mnemo has no record of and that has the old name or summary.
     """
     layout = plan.layout
     workspace = plan.workspace
-    summary_keys = read_table(plan, summaries.TABLE)
+    summary_keys = read_state_table(plan, summaries.TABLE)
     known = {*moves, *_recorded_pages(plan, summary_keys)}
 
     new_paths: dict[str, str | None] = {}
@@ -107,9 +114,12 @@ def _find_departures(plan: Plan, moves: Mapping[str, str]) -> NewPaths:
 
 
 def _recorded_pages(plan: Plan, summarised: Iterable[str]) -> set[str]:
-    """Return the path of every page in the manifest, and of those whose summary the state has."""
+    """Return the path of every wiki page that mnemo has a record of, even if it is gone.
+
+    They are the pages in the manifest and those in `summarised`, both relative to the vault's root.
+    """
     names = set(summarised)
-    for entry in read_record(plan, MANIFEST)[wiki.MANIFEST_DAYS].values():
+    for entry in read_meta_json(plan, MANIFEST)[wiki.MANIFEST_DAYS].values():
         for pages in _page_lists(entry):
             names.update(page for page in pages if page.endswith(".md"))
     recorded = set()
@@ -120,7 +130,10 @@ def _recorded_pages(plan: Plan, summarised: Iterable[str]) -> set[str]:
 
 
 def _is_same_page(plan: Plan, old: str, page: str, summary_key: str | None) -> bool:
-    """Tell whether `page` is `old` after a move: it has the old name, or the old summary."""
+    """Tell whether `page` is the missing page `old` after a move: it has its name or its summary.
+
+    `summary_key` is the stored hash of the old page's first sentence, if there is one.
+    """
     if slug(paths.stem(old)) in wiki.own_names(page, plan.workspace.front_matter(page)):
         return True
     return summary_key == key_of(summaries.summary_of(plan.workspace, page))
@@ -132,11 +145,12 @@ def _page_lists(entry: Mapping[str, Any]) -> list[list[str]]:
 
 
 def _update_records(plan: Plan, new_paths: NewPaths) -> None:
-    """Rename the moved pages in the manifest and the state, and unlist the removed ones.
+    """Update `_meta/manifest.json` and `_meta/state.json` for pages that were moved or removed.
 
-    A page's record outlives it, so that its days do not bring it back.
+    `new_paths` has None for a removed page. Its history is kept, so that compiling one of its days
+    again does not bring the page back.
     """
-    records = Records(plan)
+    records = PageRecords(plan)
     # The manifest and the state name a page by its path from the vault's root.
     renamed = {}
     removed = set()
@@ -153,17 +167,21 @@ def _update_records(plan: Plan, new_paths: NewPaths) -> None:
     records.save()
 
     summary_keys = {}
-    for page, key in read_table(plan, summaries.TABLE).items():
+    for page, key in read_state_table(plan, summaries.TABLE).items():
         if page not in removed:
             summary_keys[renamed.get(page, page)] = key
-    write_table(plan, summaries.TABLE, summary_keys)
+    write_state_table(plan, summaries.TABLE, summary_keys)
 
 
 def _update_manifest(
-    plan: Plan, records: Records, renamed: Mapping[str, str], removed: set[str]
+    plan: Plan, records: PageRecords, renamed: Mapping[str, str], removed: set[str]
 ) -> None:
-    """Rename and drop pages in the manifest. A dropped page's days pass to its own record."""
-    manifest = read_record(plan, MANIFEST)
+    """Rename and drop pages in the manifest's lists of what each day wrote.
+
+    For a dropped page, the day is noted in `records`, so that compiling it again does not restore
+    the page.
+    """
+    manifest = read_meta_json(plan, MANIFEST)
     for date, entry in manifest[wiki.MANIFEST_DAYS].items():
         for pages in _page_lists(entry):
             kept = []
@@ -173,18 +191,25 @@ def _update_manifest(
                 elif page:
                     kept.append(renamed.get(page, page))
             pages[:] = kept
-    if manifest != read_record(plan, MANIFEST):
-        write_record(plan, MANIFEST, manifest)
+    if manifest != read_meta_json(plan, MANIFEST):
+        write_meta_json(plan, MANIFEST, manifest)
 
 
-def _remember_day(record: Record, page: str, manifest_key: str) -> None:
-    """Record that a day wrote this page, if the day's key in the manifest holds a date."""
+def _remember_day(record: PageRecord, page: str, manifest_key: str) -> None:
+    """Note in a deleted page's history that a day wrote it, so that the day cannot restore it.
+
+    `manifest_key` is the day's key in the manifest. One that holds no date is ignored.
+    """
     for day in days_in([manifest_key]):
-        record.add(Statement(day, Verb.GAVE, addition_key(NAME, paths.stem(page))))
+        record.add(Statement(day, StatementKind.GAVE, addition_key(NAME, paths.stem(page))))
 
 
 def _update_links(plan: Plan, page: str, new_paths: NewPaths, *, drops_entries: bool) -> None:
-    """Point a page's links at the moved pages. If `drops_entries`, unlist the removed ones."""
+    """Rewrite the wikilinks in `page` that lead to a moved page.
+
+    With `drops_entries`, also delete each list item or table row that starts with a link to a
+    removed page, which is one that `new_paths` maps to None.
+    """
     note = plan.open(page)
     if note is None:
         return
@@ -227,20 +252,21 @@ def _drop_dead_relations(plan: Plan, new_paths: NewPaths) -> None:
 
 def _links_to_removed_page(plan: Plan, link_text: str, new_paths: NewPaths) -> bool:
     """Tell whether `[[link_text]]` means a page that has left the wiki, and not merely moved."""
-    old = _departed_target(plan, link_text, new_paths)
+    old = _old_target(plan, link_text, new_paths)
     return old is not None and new_paths[old] is None
 
 
-def _departed_target(plan: Plan, link_text: str, old_paths: Iterable[str]) -> str | None:
-    """Return the old path that `[[link_text]]` means, or None if it means none of them.
+def _old_target(plan: Plan, link_text: str, old_paths: Iterable[str]) -> str | None:
+    """Return which of the moved or removed pages, `old_paths`, `[[link_text]]` named, or None.
 
-    A link that still reaches a note outside the archive means that note.
+    A link that still reaches a note outside the archive is not broken, so it gives None.
     """
     layout = plan.layout
     address = _address(link_text)
     match = links.resolve(plan.draft.workspace, layout.path(wiki.INDEX), address)
     if match and not layout.is_archived(match.path):
         return None
+    # A wikilink may give only the end of a path: `[[gas]]` names `concepts/gas.md`.
     ending = f"/{fold(address).removesuffix('.md')}"
     for old in old_paths:
         if fold(f"/{links.full_address(layout, old)}").endswith(ending):
@@ -255,14 +281,14 @@ def _address(link_text: str) -> str:
 
 
 def _relinked(plan: Plan, line: str, new_paths: NewPaths, *, unlink: bool = False) -> str:
-    """Return a line whose links follow the moved pages.
+    """Return a line with each wikilink to a moved page rewritten to the page's new path.
 
-    If `unlink` is set, a link to a removed page becomes plain words.
+    `new_paths` has None for a removed page. If `unlink` is set, a link to one becomes plain text.
     """
 
     def replacement(match: re.Match[str]) -> str:
         link, link_text = match.group(0, 1)
-        old = _departed_target(plan, link_text, new_paths)
+        old = _old_target(plan, link_text, new_paths)
         if old is None:
             return link
         if new := new_paths[old]:

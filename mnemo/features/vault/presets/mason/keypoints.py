@@ -8,8 +8,13 @@ from mnemo.features.vault.presets.mason import callouts
 from mnemo.features.vault.presets.mason.callouts import DETAILS, POINTS, RELATED, points_of
 from mnemo.features.vault.presets.mason.extraction import Concept, Conflict
 from mnemo.features.vault.presets.mason.origins import Origins
-from mnemo.features.vault.presets.mason.points import Doubt, Points
-from mnemo.features.vault.presets.mason.statements import Record, Statement, Verb, key_of
+from mnemo.features.vault.presets.mason.points import Contradiction, Points
+from mnemo.features.vault.presets.mason.statements import (
+    PageRecord,
+    Statement,
+    StatementKind,
+    key_of,
+)
 from mnemo.features.vault.upkeep import prose
 from mnemo.features.vault.upkeep.notefile import NoteFile
 
@@ -18,86 +23,105 @@ class KeyPoints:
     """Merges the key points that one day gives for one concept into its page and its record."""
 
     def __init__(
-        self, note: NoteFile, record: Record, origins: Origins, day: str, sources: Sequence[str]
+        self, note: NoteFile, record: PageRecord, origins: Origins, day: str, sources: Sequence[str]
     ) -> None:
+        """Prepare to merge a day's key points into a concept's page, `note`, and its history.
+
+        `sources` are the day's capture files for the concept. A point's key is a hash of its text.
+        """
         self._note = note
         self._record = record
         self._origins = origins
         self._day = day
         self._sources = sources
         self._page_sources = note.front_matter.values("sources")
+        # Which points were in force before this merge.
         self._before = Points(record)
-        # The conflicts that this same day filed when it was last compiled.
-        conflicts = record.having(Verb.SUPERSEDED, Verb.DOUBTED)
-        self._filed_before = [statement for statement in conflicts if statement.day == day]
-        # By key: the words of the day's points, and the capture of each that is news.
+        conflicts = record.having(StatementKind.SUPERSEDED, StatementKind.DOUBTED)
+        # The replacements and contradictions that this same day recorded when it was last compiled.
+        self._conflicts_from_last_compile = [
+            statement for statement in conflicts if statement.day == day
+        ]
+        # By key, the text of each point that this day asserts.
         self._texts: dict[str, str] = {}
-        self._news: dict[str, str] = {}
+        # By key, the capture file of each of those that the history did not have from this day.
+        self._new_point_sources: dict[str, str] = {}
         self.remarks: list[str] = []
 
     @property
     def has_news(self) -> bool:
-        """Whether the day has stated anything that the record lacked."""
-        return bool(self._news)
+        """Whether the merge added any statement to the page's history, which must then be saved."""
+        return bool(self._new_point_sources)
 
     def merge(
         self, concept: Concept, field: str, is_earlier_day_waiting: Callable[[], bool]
     ) -> list[Conflict]:
-        """Record the concept's points and conflicts, and make the page show those in force.
+        """Record the day's key points and conflicts, and update the page's bullets and callouts.
 
-        Returns the supersessions that are new and hold. While an earlier day is waiting to be
-        compiled, a conflict may name a point that the page lacks, since that day may bring it.
+        Return the replacements of a point that take effect now, so that the caller can correct the
+        page's opening. `field` is for errors. While an earlier day is still to be compiled, a
+        conflict may name a point that the page lacks.
         """
         distinct_points = prose.new_blocks(map(prose.line, concept.key_points), ())
         for text in distinct_points:
-            self._file(Statement(self._day, Verb.SAID, key_of(text)), text)
+            self._record_point(Statement(self._day, StatementKind.SAID, key_of(text)), text)
         superseding = []
         for index, conflict in enumerate(concept.contradictions):
             point_field = f"{field}.contradictions[{index}].point"
             point = self._disputed_point(conflict, point_field, is_earlier_day_waiting)
-            is_news = self._file_conflict(conflict, point)
-            if is_news and conflict.supersedes:
+            is_new = self._record_conflict(conflict, point)
+            if is_new and conflict.supersedes:
                 superseding.append(conflict)
 
         after = Points(self._record)
-        ended_by_news = self._retire_ended_points(after)
+        replaced_by_new_claims = self._retire_ended_points(after)
         self._add_new_points(after)
-        self._file_late_claims(after)
-        self._show_doubts(after)
-        holding = [conflict for conflict in superseding if key_of(conflict.claim) in after.current]
-        return holding + ended_by_news
+        self._quote_outdated_claims(after)
+        self._update_contradiction_callouts(after)
+        in_force = [conflict for conflict in superseding if key_of(conflict.claim) in after.current]
+        return in_force + replaced_by_new_claims
 
-    def _file(self, statement: Statement, text: str) -> bool:
-        """Record a statement that asserts `text`, and its capture. Return whether it is news."""
+    def _record_point(self, statement: Statement, text: str) -> bool:
+        """Add to the page's history a statement that asserts the key point `text`.
+
+        Return whether the history lacked it. If so, also record which capture file the point came
+        from.
+        """
         key = key_of(text)
         self._texts.setdefault(key, text)
-        is_news = self._record.add(statement)
-        if is_news:
-            self._news[key] = self._origins.record(text, self._sources)
-        return is_news
+        is_new = self._record.add(statement)
+        if is_new:
+            self._new_point_sources[key] = self._origins.record(text, self._sources)
+        return is_new
 
-    def _file_conflict(self, conflict: Conflict, point: str) -> bool:
-        """Record a claim against the point with this key. Return whether the conflict is news."""
+    def _record_conflict(self, conflict: Conflict, point: str) -> bool:
+        """Record that a new claim replaces or contradicts the key point whose hash is `point`.
+
+        Return whether that conflict is new to the page's history.
+        """
         claim = key_of(conflict.claim)
         text = prose.line(conflict.claim)
         if point == claim:
             # A claim in the point's own words is no conflict.
-            self._file(Statement(self._day, Verb.SAID, claim), text)
+            self._record_point(Statement(self._day, StatementKind.SAID, claim), text)
             return False
-        verb = Verb.SUPERSEDED if conflict.supersedes else Verb.DOUBTED
-        return self._file(Statement(self._day, verb, point, claim), text)
+        kind = StatementKind.SUPERSEDED if conflict.supersedes else StatementKind.DOUBTED
+        return self._record_point(Statement(self._day, kind, point, claim), text)
 
     def _disputed_point(
         self, conflict: Conflict, field: str, is_earlier_day_waiting: Callable[[], bool]
     ) -> str:
-        """Return the key of the point that a conflict is about, or raise an error about `field`.
+        """Return the hash of the key point that a conflict's claim replaces or contradicts.
 
-        The agent may quote a part of the point, if that fits only one.
+        The agent may quote only part of a present or former point, if that fits just one. Otherwise
+        raise an error about `field`, unless nothing fits and an uncompiled earlier day may bring
+        it.
         """
         key = key_of(conflict.point)
         if key in self._before.known or key in self._texts:
             return key
-        for statement in self._filed_before:
+        # If this day is compiled again, the claim keeps the point that it was matched with then.
+        for statement in self._conflicts_from_last_compile:
             if statement.detail == key_of(conflict.claim):
                 return statement.key
 
@@ -117,13 +141,14 @@ class KeyPoints:
         return key
 
     def _retire_ended_points(self, after: Points) -> list[Conflict]:
-        """Replace each point on the page that no longer holds by its successor.
+        """Rewrite each bullet whose point this merge put out of force, quoting it in a callout.
 
-        Returns those that this day's news has ended, which the day need not have named.
+        `after` has the points in force now. Return an old point and its replacement for each that a
+        newly recorded claim replaced, even if the day's extraction did not name that conflict.
         """
         ended = self._before.current - after.current
         ended_on_page = [key for key in points_of(self._note) if key in ended]
-        ended_by_news = []
+        replaced_by_new_claims = []
         for key in ended_on_page:
             # Each replacement moves the lines below it.
             points = points_of(self._note)
@@ -133,67 +158,75 @@ class KeyPoints:
             else:
                 claim = self._texts.get(successor, "")
             callouts.supersede(self._note, points[key], self._origin(key), claim)
-            if successor in self._news:
-                ended_by_news.append(Conflict.model_construct(point=points[key].text, claim=claim))
-        return ended_by_news
+            if successor in self._new_point_sources:
+                # This skips validation, which is meant for an agent's input.
+                replaced_by_new_claims.append(
+                    Conflict.model_construct(point=points[key].text, claim=claim)
+                )
+        return replaced_by_new_claims
 
     def _add_new_points(self, after: Points) -> None:
-        """Add a bullet for each of the day's points that holds and is not on the page."""
+        """Add a bullet for each of the day's key points that is in force and not on the page."""
         absent = after.current - points_of(self._note).keys()
         bullets = [f"- {text}" for key, text in self._texts.items() if key in absent]
         self._note.append(POINTS, bullets, before=(DETAILS, RELATED))
 
-    def _file_late_claims(self, after: Points) -> None:
-        """Quote as history the day's new claims that something newer has already overruled.
+    def _quote_outdated_claims(self, after: Points) -> None:
+        """Add an "Earlier, ... said" callout for each new claim that a newer one already overrules.
 
-        A claim that a person removed is left out altogether.
+        That happens when days are compiled out of order. A claim that a person deleted from the
+        page is left out altogether. The user is told of both.
         """
         name = self._note.name
         already_quoted = set(map(key_of, callouts.former_points(self._note)))
-        for key, source in self._news.items():
+        for key, source in self._new_point_sources.items():
             if key in after.current:
                 continue
             text = self._texts[key]
             if after.was_removed_by_hand(key):
                 self.remarks.append(f"Left out “{text}”, which a person removed from {name}.")
             elif key not in already_quoted:
-                callouts.file_as_history(self._note, after.successor(key), source, text)
+                callouts.quote_as_history(self._note, after.successor(key), source, text)
                 self.remarks.append(f"Filed “{text}” as history: {name} has a newer word.")
 
-    def _show_doubts(self, after: Points) -> None:
-        """Remove the callouts of the doubts that this day settles, and add one for each new doubt.
+    def _update_contradiction_callouts(self, after: Points) -> None:
+        """Drop the page's resolved `[!contradiction]` callouts, and add those that are new.
 
-        A doubt that was already open and has no callout was settled by a person, so it gets none.
+        A contradiction that was already open gets no new callout: if it has none, a person deleted
+        it.
         """
+        # Each maps a contradiction as first recorded to the two points now in their place.
         was_open = self._before.open_doubts()
         now_open = after.open_doubts()
 
         def is_settled(point: str, claim: str) -> bool:
-            """Tell whether the doubts between two points were open, and none of them still is."""
-            sides = Doubt(self._before.successor(point), self._before.successor(claim))
-            doubts = [doubt for doubt in was_open if was_open[doubt] == sides]
-            return bool(doubts) and now_open.keys().isdisjoint(doubts)
+            """Tell whether this merge resolves the contradiction between two key points."""
+            pair = Contradiction(self._before.successor(point), self._before.successor(claim))
+            between_pair = [original for original in was_open if was_open[original] == pair]
+            return bool(between_pair) and now_open.keys().isdisjoint(between_pair)
 
         callouts.drop_contradictions(self._note, is_settled)
-        already_shown = {now_open[doubt] for doubt in was_open if doubt in now_open}
-        for doubt in dict.fromkeys(now_open.values()):
-            if doubt not in already_shown:
-                self._add_contradiction(doubt)
+        already_shown = {now_open[original] for original in was_open if original in now_open}
+        for contradiction in dict.fromkeys(now_open.values()):
+            if contradiction not in already_shown:
+                self._add_contradiction(contradiction)
 
-    def _add_contradiction(self, doubt: Doubt) -> None:
-        """Put a callout under the doubted point that quotes both sides and their captures."""
+    def _add_contradiction(self, pair: Contradiction) -> None:
+        """Put a callout under the contradicted point that quotes both claims and their sources."""
         points = points_of(self._note)
         callouts.contradict(
             self._note,
-            point=points[doubt.point],
-            origin=self._origin(doubt.point),
-            claim=points[doubt.claim].text,
-            source=self._news.get(doubt.claim) or self._origin(doubt.claim),
+            point=points[pair.point],
+            origin=self._origin(pair.point),
+            claim=points[pair.claim].text,
+            source=self._new_point_sources.get(pair.claim) or self._origin(pair.claim),
         )
 
     def _origin(self, key: str) -> str:
         """Say, for a callout, where a point came from: a capture, or "a hand edit"."""
-        assertions = self._record.having(Verb.SAID, Verb.SUPERSEDED, Verb.DOUBTED)
+        assertions = self._record.having(
+            StatementKind.SAID, StatementKind.SUPERSEDED, StatementKind.DOUBTED
+        )
         of_this_point = [statement for statement in assertions if statement.claim == key]
         if of_this_point and all(statement.by_hand for statement in of_this_point):
             return "a hand edit"
@@ -201,6 +234,6 @@ class KeyPoints:
 
 
 def _keys_containing(quotation: str, points: Sequence[str]) -> set[str]:
-    """Return the keys of the points that contain a quotation, whatever its case and emphasis."""
-    gist = prose.comparable_text(quotation)
-    return {key_of(point) for point in points if gist in prose.comparable_text(point)}
+    """Return the hashes of the key points that contain a quotation, ignoring case and emphasis."""
+    wanted = prose.comparable_text(quotation)
+    return {key_of(point) for point in points if wanted in prose.comparable_text(point)}

@@ -25,7 +25,7 @@ def append_entry(plan: Plan, action: str, subject: str, facts: Mapping[str, obje
 
 
 def fold_log(plan: Plan) -> None:
-    """Move the log's oldest entries to pages of their own, a batch at a time, until it is short."""
+    """Keep the build log short, by moving its oldest entries to archive pages a batch at a time."""
     path = plan.layout.path(wiki.LOG)
     while log := plan.open(path):
         entries = [part for part in log.sections() if wiki.is_log_entry(part.level, part.title)]
@@ -42,12 +42,12 @@ def _entry_date(plan: Plan, entry: NoteSection) -> str:
 
 
 def _fold(plan: Plan, path: str, log: NoteFile, entries: list[NoteSection]) -> None:
-    """Move these entries from the log to a new fold page, and log that."""
+    """Move these entries of the build log to a new page in `_meta/folds/`, and log that move."""
     dates = [_entry_date(plan, entry) for entry in entries]
     first, last = min(dates), max(dates)
     span = f"{first} to {last}"
     size = len(entries)
-    # A backlog compiled in one day gives several folds of one span.
+    # Several batches may cover the same dates, so the name may need a number.
     page = plan.free_path(plan.layout.path(f"_meta/folds/fold-k4-from-{first}-to-{last}-n{size}"))
 
     moved = _cut_entries(
@@ -65,9 +65,10 @@ def _fold(plan: Plan, path: str, log: NoteFile, entries: list[NoteSection]) -> N
 
 
 def _cut_entries(log: NoteFile, entries: list[NoteSection], mark: str) -> list[str]:
-    """Cut entries out of the log, leave `mark` where the first was, and return their texts.
+    """Cut entries out of the build log, leave `mark` where the first was, and return their texts.
 
-    The marks of earlier folds stay in the log.
+    `mark` is a comment that links to where they go. Such comments from earlier cuts stay in the
+    log.
     """
     lines = log.lines
     texts: list[str] = []

@@ -35,9 +35,10 @@ def _opening_span(note: NoteFile) -> tuple[int, int]:
 
 
 def renew_opening(note: NoteFile, summary: str, superseding: Sequence[Conflict]) -> bool:
-    """Replace the page's opening, quote the old one in the details, and return whether it did.
+    """Replace a page's first paragraph after key points were superseded, and return whether it did.
 
-    The new summary takes its place. Without one, each claim takes its old sentence's.
+    `summary` becomes the new paragraph. If that is empty, each sentence that states an old point is
+    swapped for the new claim. The old paragraph is quoted under Details.
     """
     old = opening_of(note)
     if not old or old.startswith(_NOT_PROSE):
@@ -46,6 +47,7 @@ def renew_opening(note: NoteFile, summary: str, superseding: Sequence[Conflict])
     if not new:
         new = " ".join(_corrected(sentence, superseding) for sentence in prose.sentences(old))
     start, end = _opening_span(note)
+    # The new paragraph says nothing that the old one did not.
     if not prose.new_blocks([new], [*note.lines[start:end], old]):
         return False
     note.splice(start, end, new.split("\n"))
@@ -62,7 +64,11 @@ def _corrected(sentence: str, superseding: Sequence[Conflict]) -> str:
 
 
 def _states_old_point(sentence: str, conflict: Conflict) -> bool:
-    """Guess, from the words that they share, whether a sentence says what a conflict replaces."""
+    """Guess from shared words whether a sentence states the key point that `conflict` replaces.
+
+    If "Fire to cone 6" becomes "Fire to cone 10", the sentence must have "6" and most of the old
+    point's words, but not all of the new claim's.
+    """
     words = set(words_of(sentence))
     old_words = set(words_of(conflict.point))
     new_words = set(words_of(conflict.claim))

@@ -8,8 +8,8 @@ from mnemo.core.index.workspace import Workspace
 from mnemo.core.model.wording import plural
 from mnemo.features.vault import links
 from mnemo.features.vault.presets.mason import wiki
-from mnemo.features.vault.presets.mason.days import read_record
-from mnemo.features.vault.presets.mason.departures import follow_departures
+from mnemo.features.vault.presets.mason.days import read_meta_json
+from mnemo.features.vault.presets.mason.departures import follow_moved_and_removed_pages
 from mnemo.features.vault.presets.mason.log import fold_log
 from mnemo.features.vault.presets.mason.summaries import (
     CONCEPTS_HEADING,
@@ -44,30 +44,38 @@ _DAY_IN_LAST_CELL = re.compile(rf"{DAY}(?= *\| *\Z)")
 
 def refresh_mason(plan: Plan) -> None:
     """Plan `mnemo vault refresh` for a Memory Mason vault."""
-    follow_departures(plan)
+    follow_moved_and_removed_pages(plan)
     refresh_pages(plan)
     fold_log(plan)
 
 
-def refresh_pages(plan: Plan, compiled_at: str = "", reopened: Container[str] = ()) -> None:
-    """Bring the quoted summaries, the statuses, the maps, the home page and the index up to date.
+def refresh_pages(
+    plan: Plan, compiled_at: str = "", openings_replaced: Container[str] = ()
+) -> None:
+    """Update all that is generated from the concept pages: statuses, tag maps, home page and index.
 
-    A compile passes its time, and the pages whose openings it has replaced.
+    A compile passes its time, and the pages whose opening paragraph it has replaced, so that the
+    summaries quoted from them are replaced too.
     """
     plan.workspace.preload(wiki.pages(plan.workspace, CONCEPT))
     summaries = Summaries(plan)
-    summaries.requote(reopened)
+    summaries.requote(openings_replaced)
     # Each step asks for the workspace anew, to read what the one before wrote.
     _refresh_statuses(plan, plan.workspace)
     _refresh_maps(plan, plan.workspace)
-    _refresh_home(plan, plan.workspace, compiled_at or read_record(plan, STATE).get("last_compile"))
+    _refresh_home(
+        plan, plan.workspace, compiled_at or read_meta_json(plan, STATE).get("last_compile")
+    )
     _refresh_index(plan, plan.workspace)
     if plan.draft.writes or compiled_at:
         summaries.save()
 
 
 def _refresh_statuses(plan: Plan, workspace: Workspace) -> None:
-    """Give each concept the status that it has earned. A status of somebody's own stays."""
+    """Set each concept page's `status` to the maturity that it qualifies for, such as `growing`.
+
+    A status that is not one of Memory Mason's was chosen by a person, and stays.
+    """
     for path in wiki.pages(workspace, CONCEPT):
         status = workspace.front_matter(path).text("status")
         earned = wiki.earned_status(workspace, path)
@@ -79,7 +87,10 @@ def _refresh_statuses(plan: Plan, workspace: Workspace) -> None:
 
 
 def _refresh_maps(plan: Plan, workspace: Workspace) -> None:
-    """Add to each tag's map the pages that it lacks. A tag with enough concepts gets a map."""
+    """Add the missing links to each tag's map of content, the page that lists its concepts.
+
+    A map is created once enough concepts have the tag. It also links to the tag's synthesis.
+    """
     for tag in wiki.all_tags(workspace):
         path = wiki.page_path(workspace, MOC, tag)
         concepts = wiki.tagged(workspace, tag)
@@ -93,6 +104,7 @@ def _refresh_maps(plan: Plan, workspace: Workspace) -> None:
         for heading, pages in ((CONCEPTS_HEADING, concepts), (_RELATED_SYNTHESIS, [synthesis])):
             items = []
             for page in pages:
+                # A path has roles only if the file exists, and the synthesis may not.
                 if page not in linked and workspace.roles(page):
                     items.append(f"- {plan.link(page)} - {summary_of(workspace, page)}")
             note.append(heading, items, before=(_RELATED_SYNTHESIS, "Related Tags"))

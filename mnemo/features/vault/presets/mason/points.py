@@ -1,14 +1,14 @@
-"""Which key points are in force. It depends on the statements' days, not on their order."""
+"""Which key points are in force. That depends on dates, not on the order of compiling."""
 
 from collections import defaultdict
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from mnemo.features.vault.presets.mason.statements import Record, Verb
+from mnemo.features.vault.presets.mason.statements import PageRecord, StatementKind
 from mnemo.features.vault.upkeep.moments import Moment
 
 
-class Doubt(NamedTuple):
+class Contradiction(NamedTuple):
     """The keys of a point and of the claim that contradicts it."""
 
     point: str
@@ -22,67 +22,88 @@ class Points:
     If May 2 changes 100 to 120, and May 3 changes 100 to 150, only 150 holds.
     """
 
-    def __init__(self, record: Record) -> None:
+    def __init__(self, record: PageRecord) -> None:
+        """Replay a page's history in order of time, to find which of its key points are `current`.
+
+        Each point is identified by its key, a hash of its text.
+        """
         # By key, when the point was last asserted, and when it was last removed or superseded.
         self._said_at: dict[str, Moment] = {}
         self._ended_at: dict[str, Moment] = {}
         # By key, the points that it has directly replaced, and those that directly replaced it.
         self._replaces: defaultdict[str, set[str]] = defaultdict(set)
         self._replaced_by: defaultdict[str, set[str]] = defaultdict(set)
-        self._doubts = [Doubt(doubt.key, doubt.detail) for doubt in record.having(Verb.DOUBTED)]
+        self._contradictions = [
+            Contradiction(contradiction.key, contradiction.detail)
+            for contradiction in record.having(StatementKind.DOUBTED)
+        ]
 
-        statements = record.having(Verb.SAID, Verb.REMOVED, Verb.SUPERSEDED, Verb.DOUBTED)
+        statements = record.having(
+            StatementKind.SAID,
+            StatementKind.REMOVED,
+            StatementKind.SUPERSEDED,
+            StatementKind.DOUBTED,
+        )
         for statement in sorted(statements, key=record.moment):
             moment = record.moment(statement)
-            if statement.verb != Verb.REMOVED:
+            if statement.verb != StatementKind.REMOVED:
                 self._said_at[statement.claim] = moment
-            if statement.verb in (Verb.REMOVED, Verb.SUPERSEDED):
+            if statement.verb in (StatementKind.REMOVED, StatementKind.SUPERSEDED):
                 self._ended_at[statement.key] = moment
-            if statement.verb == Verb.SUPERSEDED:
+            if statement.verb == StatementKind.SUPERSEDED:
                 self._replaces[statement.detail].add(statement.key)
                 self._replaced_by[statement.key].add(statement.detail)
+        # Every point that the page has ever had.
         self.known = self._said_at.keys() | self._ended_at.keys()
-        self.current = set(filter(self._holds, self._said_at))
+        self.current = set(filter(self._is_in_force, self._said_at))
 
-    def _holds(self, key: str) -> bool:
-        """Tell whether nothing newer has ended a point, or spoken of one that it had replaced."""
+    def _is_in_force(self, key: str) -> bool:
+        """Tell whether the key point with this hash is still in force, and so belongs on the page.
+
+        It is not if it was removed or replaced since it was last asserted. Nor is it if a point
+        that it replaced has a newer statement: after 100 -> 120, a later 100 -> 150 also ends 120.
+        """
         said_at = self._said_at[key]
         if key in self._ended_at and self._ended_at[key] >= said_at:
             return False
-        for forerunner in _reachable(key, self._replaces):
-            for moment in (self._said_at.get(forerunner), self._ended_at.get(forerunner)):
+        for replaced in _reachable(key, self._replaces):
+            for moment in (self._said_at.get(replaced), self._ended_at.get(replaced)):
                 if moment is not None and moment.rank > said_at.rank:
                     return False
         return True
 
     def was_removed_by_hand(self, key: str) -> bool:
-        """Tell whether a point is out of force, and was last ended by a person."""
+        """Tell whether the key point with this hash is off the page because a person deleted it."""
         return key not in self.current and key in self._ended_at and self._ended_at[key].by_hand
 
     def successor(self, key: str) -> str:
-        """Return the key of the point in force that stands for this one, or an empty string.
+        """Return the hash of the key point now in force in place of `key`: itself, another, or "".
 
-        It is the newest that replaced it, at any remove, or else the newest that is tied to it
-        by supersessions in either direction.
+        After 100 -> 120 -> 150, the successor of 100 is 150. If no replacement is in force, a point
+        related through a common predecessor is taken: after 100 -> 120 and 100 -> 150, 120 gives
+        150.
         """
         if key in self.current:
             return key
-        heirs = _reachable(key, self._replaced_by) & self.current
-        if not heirs:
-            heirs = _reachable(key, self._replaced_by, self._replaces) & self.current
-        return max(heirs, key=lambda heir: (self._said_at[heir].rank, heir), default="")
+        candidates = _reachable(key, self._replaced_by) & self.current
+        if not candidates:
+            candidates = _reachable(key, self._replaced_by, self._replaces) & self.current
+        return max(
+            candidates, key=lambda candidate: (self._said_at[candidate].rank, candidate), default=""
+        )
 
-    def open_doubts(self) -> dict[Doubt, Doubt]:
-        """Return each unsettled doubt, with the two points that now stand for its sides.
+    def open_doubts(self) -> dict[Contradiction, Contradiction]:
+        """Map each unresolved contradiction between two key points to the pair now in their place.
 
-        A doubt is settled once a side is gone, or both sides have come to the same point.
+        Either point may have been replaced since. A contradiction is resolved once one of them is
+        gone with no replacement, or both were replaced by the same point.
         """
         unsettled = {}
-        for doubt in self._doubts:
-            point = self.successor(doubt.point)
-            claim = self.successor(doubt.claim)
+        for contradiction in self._contradictions:
+            point = self.successor(contradiction.point)
+            claim = self.successor(contradiction.claim)
             if point and claim and point != claim:
-                unsettled[doubt] = Doubt(point, claim)
+                unsettled[contradiction] = Contradiction(point, claim)
         return unsettled
 
 

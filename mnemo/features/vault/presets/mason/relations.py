@@ -7,7 +7,7 @@ from mnemo.features.vault import links
 from mnemo.features.vault.presets.mason import wiki
 from mnemo.features.vault.presets.mason.additions import LINK
 from mnemo.features.vault.presets.mason.callouts import RELATED
-from mnemo.features.vault.presets.mason.filing import Filing
+from mnemo.features.vault.presets.mason.filing import Compilation
 from mnemo.features.vault.presets.mason.wiki import CONCEPT, MOC
 from mnemo.features.vault.upkeep.plan import Plan
 
@@ -16,20 +16,21 @@ _MIN_SHARED_TAGS = 2
 _MAX_LINKS = 5
 
 
-def relate(plan: Plan, filing: Filing, named: dict[str, list[str]]) -> None:
-    """Link each page to the concepts named for it, those with tags in common, and its maps.
+def relate(plan: Plan, compilation: Compilation, named: dict[str, list[str]]) -> None:
+    """Add links under "Related" on each concept page in `named`, and links back from their targets.
 
-    Each of those concepts links back.
+    `named` has, by page, the related pages that the agent named. mnemo also suggests the concepts
+    that share tags with the page, and its tags' maps of content. A map gets no link back.
     """
     workspace = plan.workspace
     # By page and then by the page that it is to link back to, the words after that link.
     backlinks: defaultdict[str, dict[str, str]] = defaultdict(dict)
     for page, named_pages in named.items():
-        reasons = _links_to_add(workspace, filing, page, named_pages)
+        reasons = _links_to_add(workspace, compilation, page, named_pages)
         _add_related(plan, workspace, page, reasons)
         for target, reason in reasons.items():
             is_concept = wiki.page_kind(plan.layout, target) == CONCEPT
-            if is_concept and filing.additions(target).may_suggest(LINK, page):
+            if is_concept and compilation.additions(target).may_suggest(LINK, page):
                 backlinks[target][page] = reason
 
     # Asked for again, to see the links that were just added.
@@ -39,13 +40,14 @@ def relate(plan: Plan, filing: Filing, named: dict[str, list[str]]) -> None:
 
 
 def _links_to_add(
-    workspace: Workspace, filing: Filing, page: str, named_pages: list[str]
+    workspace: Workspace, compilation: Compilation, page: str, named_pages: list[str]
 ) -> dict[str, str]:
-    """Return the named and the suggested pages that a page has not been given before.
+    """Return the pages to link under a page's "Related", each with the text to put after the link.
 
-    Each comes with the words to put after its link, which are empty for a named one.
+    They are those that the agent named, which get no text, and mnemo's suggestions. A link that a
+    person has deleted is not offered again.
     """
-    additions = filing.additions(page)
+    additions = compilation.additions(page)
     reasons = dict.fromkeys(additions.first_given(LINK, named_pages), "")
     for target, reason in _suggestions(workspace, page, named_pages).items():
         if target not in named_pages and additions.may_suggest(LINK, target):
@@ -55,7 +57,11 @@ def _links_to_add(
 
 
 def _suggestions(workspace: Workspace, page: str, named_pages: list[str]) -> dict[str, str]:
-    """Return the concepts that share most tags with a page, and its tags' maps, with reasons."""
+    """Suggest links for a concept page: the concepts that share most tags, and its tags' maps.
+
+    Each comes with the text to put after its link. Concepts are suggested only until the page has
+    enough links, counting the `named_pages` that it is about to get.
+    """
     tags = wiki.tags_of(workspace.front_matter(page))
     linked = links.linked_files(workspace, page)
     shared_counts: Counter[str] = Counter()

@@ -51,7 +51,7 @@ def link_style(workspace: Workspace, path: str) -> Iterator[Problem]:
 
 @each_file(MEMORY_MASON)
 def concept_status(workspace: Workspace, path: str) -> Iterator[Problem]:
-    """Report a concept whose status is higher than it has earned."""
+    """Report a concept page whose maturity, such as `evergreen`, is more than it qualifies for."""
     status = workspace.front_matter(path).text("status")
     if wiki.page_kind(vault_of(workspace.scope), path) != wiki.CONCEPT:
         return
@@ -90,6 +90,7 @@ def created_changed(change: Change) -> Iterator[Problem]:
 def index_exists(workspace: Workspace, kind: str) -> Iterator[Problem]:
     """Report a vault that has concepts but no index."""
     index = wiki.stored(workspace, wiki.INDEX)
+    # This rule runs once for each kind of page, and must report only once.
     has_concepts = kind == wiki.CONCEPT and workspace.is_defined(wiki.PAGES, kind)
     if has_concepts and not workspace.find(index):
         yield missing_page(index, "though there are concepts to list")
@@ -97,7 +98,10 @@ def index_exists(workspace: Workspace, kind: str) -> Iterator[Problem]:
 
 @each_name(wiki.TAGS, MEMORY_MASON)
 def tag_map(workspace: Workspace, tag: str) -> Iterator[Problem]:
-    """Report a tag's map that omits one of its concepts, or is missing though the tag needs one."""
+    """Report a tag's map of content, the page that lists its concepts, if it omits one.
+
+    A missing map is reported once enough concepts have the tag.
+    """
     page = wiki.page_path(workspace, wiki.MOC, tag)
     concepts = wiki.tagged(workspace, tag)
     if workspace.find(page):
@@ -137,7 +141,7 @@ def _thin_synthesis(workspace: Workspace, path: str) -> Iterator[Problem]:
 
 
 def _long_log(workspace: Workspace, path: str) -> Iterator[Problem]:
-    """Report a build log that has enough entries to be folded."""
+    """Report a build log so long that its oldest entries should move to a page of their own."""
     headings = workspace.note(path).headings
     entries = [heading for heading in headings if wiki.is_log_entry(heading.level, heading.text)]
     if len(entries) >= wiki.FOLD_AT:
@@ -155,10 +159,15 @@ def _long_context(workspace: Workspace, path: str) -> Iterator[Problem]:
 
 @each_name(wiki.DAYS, Role.VAULT)
 def manifest_drift(workspace: Workspace, day: str) -> Iterator[Problem]:
-    """Report where a day's captures, the manifest, the state and the day's pages disagree."""
+    """Report where the records of a compiled day disagree with its files, or with each other.
+
+    The day's raw captures may be new or changed, `manifest.json` and `state.json` may hold
+    different hashes for it, or a page that the manifest lists may be missing.
+    """
     layout = vault_of(workspace.scope)
     manifest = layout.path(MANIFEST)
     state = layout.path(STATE)
+    # Nothing can be compared with a file that does not parse.
     if any(workspace.is_defined(names.UNREADABLE, path) for path in (manifest, state)):
         return
     hint = f"run `mnemo vault compile {day}`"

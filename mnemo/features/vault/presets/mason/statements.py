@@ -12,7 +12,12 @@ from functools import cached_property
 from typing import NamedTuple
 
 from mnemo.core.index.cache import digest
-from mnemo.features.vault.presets.mason.days import damaged_state, is_day, read_table, write_table
+from mnemo.features.vault.presets.mason.days import (
+    damaged_state,
+    is_day,
+    read_state_table,
+    write_state_table,
+)
 from mnemo.features.vault.upkeep import prose
 from mnemo.features.vault.upkeep.moments import Moment, instant
 from mnemo.features.vault.upkeep.plan import Plan
@@ -23,25 +28,28 @@ _BY_DAY, _BY_HAND = "day", "person"
 _KEY_LENGTH = 12
 
 
-class Verb(StrEnum):
-    """What a statement does. These values are stored."""
+class StatementKind(StrEnum):
+    """The kinds of statement about a page. These values are stored."""
 
-    # The statement's `key` is that of a key point.
+    # A key point was asserted, or removed. The statement's `key` is the point's hash.
     SAID = "said"
     REMOVED = "removed"
-    # The same, and its `detail` is the key of the claim that replaces or contradicts the point.
+    # The point `key` was replaced, or contradicted, by the claim whose hash is in `detail`.
     SUPERSEDED = "superseded"
     DOUBTED = "doubted"
-    # Its `key` is that of the page's opening paragraph.
+    # The page got the opening paragraph whose hash is `key`.
     OPENED = "opened"
-    # Its `key` is a level of confidence.
+    # The page was given the level of confidence in `key`, such as `high`.
     RATED = "rated"
-    # Its `key` is that of anything else that a day added: a name, a tag, a paragraph or a link.
+    # A day added a name, a tag, a paragraph or a link, whose hash is `key`.
     GAVE = "gave"
 
 
 def key_of(text: str) -> str:
-    """Return a short hash of a text that ignores its case, emphasis, links and full stop."""
+    """Return the short hash that identifies a key point or other text in `_meta/state.json`.
+
+    It ignores case, emphasis, links and a final full stop, so that such edits make no new point.
+    """
     return digest(prose.comparable_text(prose.line(text)).encode())[:_KEY_LENGTH]
 
 
@@ -49,20 +57,22 @@ class Statement(NamedTuple):
     """One thing that a day's captures, or a person's edit on that day, stated about a page."""
 
     day: str
-    # A `Verb`. A stored verb that this release does not know is kept as it is.
+    # A `StatementKind`. A stored one that this release does not know is kept as it is.
     verb: str
+    # Usually the hash of the text that it is about.
     key: str
+    # In a conflict, the hash of the new claim. In a rating, a mark that it raises nothing.
     detail: str = ""
     by_hand: bool = False
 
     @property
     def claim(self) -> str:
-        """The key of the point that it asserts: in a conflict, that of the new claim."""
+        """The hash of the key point that this asserts. In a conflict it is the new claim's."""
         return self.detail or self.key
 
 
-class Record:
-    """One page's statements, in the order that they were filed."""
+class PageRecord:
+    """The history of one wiki page: what each day and person stated, in the order of recording."""
 
     def __init__(self, statements: Iterable[Statement] = ()) -> None:
         self._positions = {statement: position for position, statement in enumerate(statements)}
@@ -71,14 +81,15 @@ class Record:
     def statements(self) -> list[Statement]:
         return list(self._positions)
 
-    def having(self, *verbs: Verb) -> list[Statement]:
-        """Return the statements that have one of these verbs."""
-        return [statement for statement in self._positions if statement.verb in verbs]
+    def having(self, *kinds: StatementKind) -> list[Statement]:
+        """Return the page's recorded statements of these kinds, in the order of recording."""
+        return [statement for statement in self._positions if statement.verb in kinds]
 
     def add(self, statement: Statement) -> bool:
-        """File a statement as the latest, and return whether it is news.
+        """Append a statement to the page's history, and return whether anything was recorded.
 
-        A day that repeats itself says nothing, but a person does.
+        A duplicate from a day that is compiled again is ignored, so that it cannot undo later
+        edits. A person's repeated edit is real, so it moves to the end.
         """
         if statement in self._positions and not statement.by_hand:
             return False
@@ -88,77 +99,88 @@ class Record:
         return True
 
     def moment(self, statement: Statement) -> Moment:
-        """Return when a statement was made, in a form that sorts.
+        """Return a sort key for when a statement was made: by day, then with a person's edits last.
 
-        Within a day, a change comes after a point that is merely listed.
+        Other ties go by order of recording. But a point that a day merely lists sorts first, so
+        that the same day's replacement of that point wins.
         """
-        is_listing = statement.verb == Verb.SAID and not statement.by_hand
+        is_listing = statement.verb == StatementKind.SAID and not statement.by_hand
         position = -1 if is_listing else self._positions[statement]
         return Moment(instant(statement.day), statement.by_hand, position=position)
 
-    def newest(self, *verbs: Verb) -> Statement | None:
-        """Return the statement made last: of all, or of those with these verbs if any are given."""
-        statements = self.having(*verbs) if verbs else self.statements
+    def newest(self, *kinds: StatementKind) -> Statement | None:
+        """Return the page's newest statement, of these kinds if any are given, or else None."""
+        statements = self.having(*kinds) if kinds else self.statements
         return max(statements, key=self.moment, default=None)
 
 
-class Records:
+class PageRecords:
     """The records of all pages, read from the state and written back by `save`."""
 
     def __init__(self, plan: Plan) -> None:
         self._plan = plan
         # By path from the vault's root. A page's rows are parsed when it is asked for.
-        self._rows = read_table(plan, _TABLE)
-        self._records: dict[str, Record] = {}
+        self._rows = read_state_table(plan, _TABLE)
+        self._records: dict[str, PageRecord] = {}
 
-    def of(self, page: str) -> Record:
-        """Return a page's record, which is empty if nothing is stored for it."""
+    def of(self, page: str) -> PageRecord:
+        """Return the history of what days and people stated about a page, parsing it on first use.
+
+        It is empty if `_meta/state.json` has nothing for the page. Changes to it are kept for
+        `save`.
+        """
         name = self._plan.layout.relative(page)
         if name not in self._records:
             try:
-                self._records[name] = Record(map(_parse_row, self._rows.get(name, ())))
+                self._records[name] = PageRecord(map(_parse_row, self._rows.get(name, ())))
             except (ValueError, TypeError, AttributeError):
                 raise damaged_state(self._plan, _TABLE) from None
         return self._records[name]
 
     def pages_given(self, key: str) -> list[str]:
-        """Return the pages whose stored record says that a day gave them this addition."""
+        """Return the pages to which a compiled day once added the name or text that has this hash.
+
+        This finds a page by a former title, even after a person has retitled or deleted it.
+        """
         return list(map(self._plan.layout.path, self._pages_by_addition.get(key, ())))
 
     @cached_property
     def _pages_by_addition(self) -> dict[str, list[str]]:
-        """By an addition's key, the pages that were given it."""
+        """By the hash of a name, tag or text that a day added, the pages that it was added to."""
         pages: defaultdict[str, list[str]] = defaultdict(list)
         for name, rows in self._rows.items():
-            # Parsing every page's rows would be slow.
-            for key in re.findall(rf" {Verb.GAVE} (\w+)", str(rows)):
+            # A stored row reads `2026-05-01 day gave HASH`. Parsing every page's rows would be
+            # slow.
+            for key in re.findall(rf" {StatementKind.GAVE} (\w+)", str(rows)):
                 pages[key].append(name)
         return pages
 
     def move(self, old: str, new: str) -> None:
-        """Hand a renamed page's statements over to its new path."""
+        """Move a renamed page's history to its new path, and leave the old path's empty."""
         for statement in self.of(old).statements:
             self.of(new).add(statement)
-        self._records[self._plan.layout.relative(old)] = Record()
+        self._records[self._plan.layout.relative(old)] = PageRecord()
 
     def save(self) -> None:
-        """Write the records to the state, in order of path, leaving out the empty ones."""
+        """Write each page's history, unless it is empty, to `_meta/state.json` in order of path."""
         rows = dict(self._rows)
         for name, record in self._records.items():
             rows[name] = list(map(_format_row, record.statements))
-        write_table(self._plan, _TABLE, {name: rows[name] for name in sorted(rows) if rows[name]})
+        write_state_table(
+            self._plan, _TABLE, {name: rows[name] for name in sorted(rows) if rows[name]}
+        )
 
 
 def _format_row(statement: Statement) -> str:
     """Return a statement as it is stored, such as `2026-05-01 day said 0a1b2c3d4e5f`."""
-    day, verb, key, detail, by_hand = statement
+    day, kind, key, detail, by_hand = statement
     author = _BY_HAND if by_hand else _BY_DAY
-    return f"{day} {author} {verb} {key} {detail}".rstrip()
+    return f"{day} {author} {kind} {key} {detail}".rstrip()
 
 
 def _parse_row(row: str) -> Statement:
     """Read a stored row such as `2026-05-01 day said 0a1b2c3d4e5f`, or raise ValueError."""
-    day, author, verb, key, *detail = row.split()
+    day, author, kind, key, *detail = row.split()
     if not is_day(day) or author not in (_BY_DAY, _BY_HAND):
         raise ValueError(row)
-    return Statement(day, verb, key, "".join(detail), by_hand=author == _BY_HAND)
+    return Statement(day, kind, key, "".join(detail), by_hand=author == _BY_HAND)

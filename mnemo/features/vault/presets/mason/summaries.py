@@ -7,7 +7,7 @@ from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.features.vault import links
 from mnemo.features.vault.presets.mason import wiki
-from mnemo.features.vault.presets.mason.days import read_table, write_table
+from mnemo.features.vault.presets.mason.days import read_state_table, write_state_table
 from mnemo.features.vault.presets.mason.statements import key_of
 from mnemo.features.vault.presets.mason.wiki import CONCEPT, MOC, SYNTHESIS
 from mnemo.features.vault.upkeep import prose
@@ -43,42 +43,44 @@ class Summaries:
     """Keeps each quoted summary in step with its page, unless somebody has reworded it."""
 
     def __init__(self, plan: Plan) -> None:
+        """Read each page's present summary, and the stored hash of the one last quoted from it."""
         self._plan = plan
         self._workspace = plan.workspace
-        self._recorded = read_table(plan, TABLE)
+        self._recorded = read_state_table(plan, TABLE)
         pages = wiki.all_pages(self._workspace)
         self._current = {page: summary_of(self._workspace, page) for page in pages}
 
-    def requote(self, reopened: Container[str]) -> None:
-        """Update the summaries that the index, the maps and the syntheses quote.
+    def requote(self, openings_replaced: Container[str]) -> None:
+        """Update the one-sentence page summaries that the index, tag maps and syntheses quote.
 
-        `reopened` holds the pages whose openings were replaced. Even a reworded summary of one
-        may hold a superseded claim, so the index and the maps lose it.
+        One that a person has reworded stays. The exception, in the index and the maps, is a page in
+        `openings_replaced`, since the rewording may hold the outdated claim of its old opening.
         """
         listings = wiki.listings(self._workspace)
         for page in (*listings, *wiki.pages(self._workspace, SYNTHESIS)):
             note = self._plan.open(page)
             if note is None:
                 continue
-            forced = reopened if page in listings else ()
+            forced = openings_replaced if page in listings else ()
             lines = [self._requoted(page, line, forced) for line in note.lines]
             note.splice(0, len(lines), lines)
             self._drop_untagged(page, note)
             self._plan.save(page, note, self._plan.today)
 
     def save(self) -> None:
-        """Store a hash of each page's summary, by which a reworded quotation is told later."""
+        """Store a hash of each page's summary, to tell later if a person reworded a quotation."""
         plan = self._plan
         table = {}
         for page in wiki.all_pages(plan.workspace):
             summary = self._current.get(page) or summary_of(plan.workspace, page)
             table[plan.layout.relative(page)] = key_of(summary)
-        write_table(plan, TABLE, dict(sorted(table.items())))
+        write_state_table(plan, TABLE, dict(sorted(table.items())))
 
     def _requoted(self, page: str, line: str, forced: Container[str]) -> str:
-        """Return a row or an item with the present summary of the page that it links to.
+        """Return an index row, or an item such as `- [[gas]] - Summary.`, with a fresh summary.
 
-        Any other line is unchanged. So is a reworded summary, unless its page is in `forced`.
+        `page` holds the line. Any other line is returned unchanged, and so is a summary that a
+        person reworded, unless the linked page is in `forced`.
         """
         row = _ROW.fullmatch(line)
         entry = row or _ITEM.fullmatch(line)
@@ -97,7 +99,7 @@ class Summaries:
         return line
 
     def _drop_untagged(self, page: str, note: NoteFile) -> None:
-        """Remove from a tag's map the concepts that have lost the tag.
+        """If `page` is a tag's map of content, remove from it the concepts that lost the tag.
 
         An item that somebody has reworded, or has written under, stays.
         """
@@ -119,9 +121,10 @@ class Summaries:
                 note.splice(at, at + 1, [])
 
     def _is_generated(self, page: str, quoted: str) -> bool:
-        """Tell whether a quotation is a summary that the page had, and not somebody's rewording.
+        """Tell whether mnemo copied the summary `quoted` from `page`, and nobody reworded it.
 
-        The state knows the one that was last quoted. If it does not, any past version counts.
+        It is compared with the stored hash of the last one copied. If there is none, it is compared
+        with the first sentence of each past version of the page.
         """
         key = key_of(quoted)
         if recorded := self._recorded.get(self._plan.layout.relative(page)):

@@ -4,7 +4,7 @@ from mnemo.features.vault import links
 from mnemo.features.vault.presets.mason import wiki
 from mnemo.features.vault.presets.mason.additions import LINK, TEXT, Additions
 from mnemo.features.vault.presets.mason.extraction import Synthesis
-from mnemo.features.vault.presets.mason.filing import Filing
+from mnemo.features.vault.presets.mason.filing import Compilation
 from mnemo.features.vault.presets.mason.summaries import summary_of
 from mnemo.features.vault.presets.mason.wiki import SYNTHESIS
 from mnemo.features.vault.upkeep import prose
@@ -15,17 +15,19 @@ from mnemo.rewriting.yamltext import Value
 _PATTERN, _EVIDENCE, _IMPLICATIONS = "Pattern", "Evidence", "Implications"
 
 
-def merge_synthesis(plan: Plan, filing: Filing, synthesis: Synthesis, field: str) -> None:
-    """Merge a synthesis into its tag's page, or remark that too few concepts bear it out.
+def merge_synthesis(plan: Plan, compilation: Compilation, synthesis: Synthesis, field: str) -> None:
+    """Merge into a tag's synthesis page the pattern that an agent found across the tag's concepts.
 
-    `field` is the synthesis's place in the input, for errors.
+    If too few concepts have the tag, or are cited, only tell the user. `field` is the synthesis's
+    place in the input, for errors.
     """
     workspace = plan.workspace
-    tag = filing.taxonomy.canonical(synthesis.tag)
+    tag = compilation.taxonomy.canonical(synthesis.tag)
     path = wiki.page_path(workspace, SYNTHESIS, tag)
     tagged = wiki.tagged(workspace, tag)
-    evidence = _named_evidence(filing, synthesis, field) or dict.fromkeys(tagged, "")
-    if filing.is_removed(path):
+    # By concept page, the agent's comment. By default it is every tagged page, without one.
+    evidence = _named_evidence(compilation, synthesis, field) or dict.fromkeys(tagged, "")
+    if compilation.is_removed(path):
         return
     cited = list(dict.fromkeys((*wiki.cited_concepts(workspace, path), *evidence)))
     for concepts in (tagged, cited):
@@ -34,7 +36,7 @@ def merge_synthesis(plan: Plan, filing: Filing, synthesis: Synthesis, field: str
             return
 
     note = plan.open(path) or _new_page(plan, path, tag)
-    additions = filing.additions(path)
+    additions = compilation.additions(path)
     new_pages = additions.first_given(LINK, evidence)
     note.extend("concepts", [plan.layout.relative(page).removesuffix(".md") for page in new_pages])
     sources = sorted(wiki.sources_of(workspace, evidence))
@@ -54,11 +56,15 @@ def merge_synthesis(plan: Plan, filing: Filing, synthesis: Synthesis, field: str
     plan.save(path, note, plan.today)
 
 
-def _named_evidence(filing: Filing, synthesis: Synthesis, field: str) -> dict[str, str]:
-    """Return, by page, what a synthesis says of each concept that it names and that is left."""
+def _named_evidence(compilation: Compilation, synthesis: Synthesis, field: str) -> dict[str, str]:
+    """Map each concept page that a synthesis cites as evidence to the agent's comment on it.
+
+    A page that a person has deleted is left out. An unknown title is an error in the input's
+    `field`.
+    """
     evidence = {}
     for title, text in synthesis.evidence.items():
-        if page := filing.catalogue.require(f"{field}.evidence", title):
+        if page := compilation.catalogue.require(f"{field}.evidence", title):
             evidence[page] = prose.line(text)
     return evidence
 
@@ -79,14 +85,14 @@ def _new_page(plan: Plan, path: str, tag: str) -> NoteFile:
 
 
 def _add_pattern(note: NoteFile, additions: Additions, pattern: str) -> None:
-    """Add under "Pattern" each paragraph that is given for the first time and is not there."""
+    """Add each paragraph under "Pattern", unless the page has it or a person deleted it."""
     for paragraph in additions.first_given(TEXT, prose.blocks(pattern)):
         lines = prose.new_blocks([paragraph], note.lines)
         note.append(_PATTERN, lines, before=(_EVIDENCE, _IMPLICATIONS))
 
 
 def _add_implications(note: NoteFile, additions: Additions, implications: list[str]) -> None:
-    """Add a bullet for each implication that is given for the first time and is not there."""
+    """Add a bullet for each implication, unless the page has it or a person deleted it."""
     bullets = [f"- {prose.line(implication)}" for implication in implications]
     new_bullets = additions.first_given(TEXT, bullets)
     note.append(_IMPLICATIONS, prose.new_blocks(new_bullets, note.lines))

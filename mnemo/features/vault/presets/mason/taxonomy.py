@@ -18,6 +18,7 @@ class Taxonomy:
     """
 
     def __init__(self, plan: Plan) -> None:
+        """Read the vault's preferred tags and their aliases from `_meta/taxonomy.md`, if any."""
         self._plan = plan
         self._path = plan.layout.path(TAXONOMY)
         self._canonical: dict[str, str] = {}

@@ -57,9 +57,10 @@ LISTED = NameKind("listed concept", bool)
 
 
 def page_kind(layout: Layout, path: str) -> str:
-    """Return a page's kind, going by its folder, or an empty string if it is no page of the wiki.
+    """Return "concept", "synthesis" or "moc" (map of content) for a wiki page, going by its folder.
 
-    An entry point, such as a folder's README, is none. The home page is the exception.
+    Return "" for any other file, and for an entry point such as a folder's README. The home page is
+    the one entry point that counts as a page.
     """
     relative = layout.relative(path)
     folder, _, name = relative.partition("/")
@@ -71,9 +72,10 @@ def page_kind(layout: Layout, path: str) -> str:
 
 
 def page_path(workspace: Workspace, kind: str, name: str) -> str:
-    """Return where the page of this kind for a slug is, or belongs.
+    """Return the path that the wiki page of this kind and slug has or would get: `concepts/gas.md`.
 
-    A name such as `home` or `index` is taken, so it gets the kind added: `index-concept.md`.
+    A name such as `home` or `index` is reserved for an entry point, so it gets the kind added:
+    `index-concept.md`.
     """
     layout = vault_of(workspace.scope)
     stem = f"{FOLDERS[kind]}/{paths.portable_stem(name)}"
@@ -83,7 +85,10 @@ def page_path(workspace: Workspace, kind: str, name: str) -> str:
 
 
 def stored(workspace: Workspace, relative: str) -> str:
-    """Turn a path from the vault's root into a full one, in the case that the file has, if any."""
+    """Turn a path relative to the vault's root into one relative to the repository's.
+
+    If the file exists in another letter case, such as `Index.md`, return that spelling.
+    """
     return links.as_stored(workspace, vault_of(workspace.scope).path(relative))
 
 
@@ -102,12 +107,12 @@ def all_pages(workspace: Workspace) -> dict[str, str]:
 
 
 def listings(workspace: Workspace) -> list[str]:
-    """Return the paths of the pages that list others: the index and the maps."""
+    """Return the paths of the wiki pages that list others: the index, and the maps of content."""
     return [stored(workspace, INDEX), *pages(workspace, MOC)]
 
 
 def own_names(page: str, front: FrontMatter) -> tuple[str, str]:
-    """Return a page's file name and its title, as slugs."""
+    """Return a page's file name and its title as slugs, which are its names besides aliases."""
     return slug(paths.stem(page)), slug(front.text("title"))
 
 
@@ -135,13 +140,19 @@ def tagged(workspace: Workspace, tag: str) -> list[str]:
 
 
 def wiki_names(workspace: Workspace, path: str) -> Iterator[Definition]:
-    """Yield what a file of a Memory Mason vault adds to the index of days, pages and tags."""
+    """Yield a file's entries for the name tables that Memory Mason's rules look things up in.
+
+    A raw capture, the manifest and the state are registered under their days. A wiki page is
+    registered under its kind, a concept under its tags, and a synthesis under the concepts it
+    lists.
+    """
     layout = layout_of(workspace.scope)
     if layout is None or layout.preset != MEMORY_MASON or not layout.is_linkable(path):
         return
     if Role.VAULT not in workspace.roles(path):
         return
     if chunk := re.fullmatch(rf"_raw/(?P<day>{DAY})/{CHUNK}", layout.relative(path)):
+        # A capture only shows that its day exists, so the hash is empty.
         yield DAYS, chunk["day"], CompiledDay(chunk["day"], "")
     for compiled in attachment_in(workspace, path).days:
         yield DAYS, compiled.day, compiled
@@ -160,7 +171,7 @@ def wiki_names(workspace: Workspace, path: str) -> Iterator[Definition]:
 
 
 def cited_concepts(workspace: Workspace, synthesis: str) -> list[str]:
-    """Return the concepts that a synthesis lists in its front matter, or links to."""
+    """Return the concept pages that a synthesis page lists under `concepts`, or links to."""
     cited = []
     for address in workspace.front_matter(synthesis).values("concepts"):
         if match := links.resolve(workspace, synthesis, address):
@@ -171,11 +182,11 @@ def cited_concepts(workspace: Workspace, synthesis: str) -> list[str]:
 
 
 def has_synthesis(workspace: Workspace, concept: str) -> bool:
-    """Tell whether any synthesis links to a concept, or lists it in its front matter."""
+    """Tell whether a synthesis page, which sums up several concepts, links to or lists this one."""
     for linker in links.linkers(workspace, concept):
         if page_kind(vault_of(workspace.scope), linker) == SYNTHESIS:
             return True
-    # These list a page of the same name, which may be in another folder.
+    # This lookup is by file name only, so each result is checked against the full path.
     for synthesis, _ in workspace.files_defining(LISTED, links.name_key(concept)):
         if concept in cited_concepts(workspace, synthesis):
             return True
@@ -183,7 +194,11 @@ def has_synthesis(workspace: Workspace, concept: str) -> bool:
 
 
 def status_shortfall(workspace: Workspace, concept: str, status: str) -> str:
-    """Say why a concept has not earned `status`, or return an empty string if it has."""
+    """Say why a concept page does not qualify for the maturity `status`, or return "" if it does.
+
+    `growing` needs enough sources, and `evergreen` a synthesis and no contradiction. Any other
+    status needs nothing.
+    """
     count = len(set(workspace.front_matter(concept).values("sources")))
     if status == GROWING and count < GROWING_SOURCES:
         return f"it has {count} of the {GROWING_SOURCES} sources that this needs"
@@ -195,7 +210,7 @@ def status_shortfall(workspace: Workspace, concept: str, status: str) -> str:
 
 
 def earned_status(workspace: Workspace, concept: str) -> str:
-    """Return the highest status whose conditions a concept meets."""
+    """Return the highest maturity that a concept qualifies for: evergreen, growing or seedling."""
     for status in (EVERGREEN, GROWING):
         if not status_shortfall(workspace, concept, status):
             return status
@@ -216,7 +231,10 @@ def days_named(sources: Iterable[str]) -> set[str]:
 
 
 def synthesis_shortfall(workspace: Workspace, concepts: Sequence[str]) -> str:
-    """Say why these concepts are too few for a synthesis, or return an empty string."""
+    """Say why these concept pages are too little evidence for a synthesis, or return "" if enough.
+
+    A synthesis states a pattern across concepts, so it needs several, captured on several days.
+    """
     if len(concepts) < SYNTHESIS_CONCEPTS:
         return f"it draws on {len(concepts)} of the {SYNTHESIS_CONCEPTS} concepts that it needs"
     days = days_named(sources_of(workspace, concepts))
@@ -225,18 +243,21 @@ def synthesis_shortfall(workspace: Workspace, concepts: Sequence[str]) -> str:
     return ""
 
 
-def ripe_tags(workspace: Workspace) -> list[str]:
-    """Return the tags that qualify for a synthesis and have none."""
+def tags_ready_for_synthesis(workspace: Workspace) -> list[str]:
+    """Return the tags that have enough concept pages for a synthesis page, but have none yet.
+
+    An agent is shown them as suggestions.
+    """
     covered = {
         slug(workspace.front_matter(path).text("tag")) for path in pages(workspace, SYNTHESIS)
     }
-    ripe = []
+    ready = []
     for tag in all_tags(workspace):
         if tag in covered or workspace.find(page_path(workspace, SYNTHESIS, tag)):
             continue
         if not synthesis_shortfall(workspace, tagged(workspace, tag)):
-            ripe.append(tag)
-    return ripe
+            ready.append(tag)
+    return ready
 
 
 def is_log_entry(level: int, heading: str) -> bool:
@@ -245,9 +266,10 @@ def is_log_entry(level: int, heading: str) -> bool:
 
 
 def day_hashes(chunks: Sequence[bytes]) -> list[str]:
-    """Return each hash that a manifest may hold for a day's chunks. mnemo records the first.
+    """Return each hash that the manifest may hold for a day's raw capture files, given in order.
 
-    Memory Mason does not fix how the chunks are trimmed and joined before they are hashed.
+    A match means that the day is unchanged since it was compiled. Memory Mason does not specify how
+    the files are trimmed and joined for hashing, so each way is tried. mnemo records the first.
     """
     stripped = [chunk.strip() for chunk in chunks]
     stripped_at_end = [chunk.rstrip() for chunk in chunks]
@@ -259,12 +281,13 @@ def day_hashes(chunks: Sequence[bytes]) -> list[str]:
 
 
 def chunks_of(workspace: Workspace, day: str) -> list[str]:
-    """Return the paths of a day's captures, oldest first."""
+    """Return a day's raw capture files, such as `_raw/2026-05-01/001.md`, oldest first."""
+    # The manifest and the state are registered under the day too, but are JSON.
     return in_order(path for path, _ in workspace.files_defining(DAYS, day) if path.endswith(".md"))
 
 
 def in_order(chunks: Iterable[str]) -> list[str]:
-    """Sort a day's chunks by age. Those that are only numbered are older than those with a time."""
+    """Sort a day's capture files oldest first: `002.md` comes before `101500-abcd1234-001.md`."""
 
     def age_order(chunk: str) -> tuple[bool, str]:
         has_time = "-" in paths.name(chunk)
@@ -274,7 +297,10 @@ def in_order(chunks: Iterable[str]) -> list[str]:
 
 
 def why_uncompiled(workspace: Workspace, day: str) -> str:
-    """Say why a day's captures must be compiled, or return an empty string if they need not."""
+    """Say why a day's raw captures must still be merged into the wiki, or else return "".
+
+    The result completes a sentence that starts with the day.
+    """
     chunks = chunks_of(workspace, day)
     compiled = workspace.definition_in(DAYS, day, vault_of(workspace.scope).path(MANIFEST))
     if not chunks:

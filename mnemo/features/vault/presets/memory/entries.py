@@ -22,6 +22,7 @@ _SEPARATOR = re.compile(r"(?:[,;]? and |, |; | ?[·•] ?| [|/+&] )(?=[*_`]*\Z)"
 class Part(NamedTuple):
     """One of several entries on a line, and what stands between it and the one before."""
 
+    # The file name of the memory that the entry is for, without `.md`.
     name: str
     separator: str
     text: str
@@ -35,20 +36,22 @@ def _mentions(line: str) -> list[re.Match[str]]:
 
 
 def _memory_name(mention: re.Match[str]) -> str:
-    """Return the memory that a link or file name means: `archive/a%20b.md` gives `a b`."""
+    """Return the name of the memory file that a link means: `archive/a%20b.md` gives `a b`."""
+    # Group 2 is a wikilink's target, and group 1 any other address.
     address = mention[1] or mention[2]
     return paths.name(unquote(address)).removesuffix(".md")
 
 
 def names_in(line: str) -> list[str]:
-    """Return the name of each memory that the line mentions."""
+    """Return the name, without `.md`, of each memory file that a line of `MEMORY.md` mentions."""
     return [_memory_name(mention) for mention in _mentions(line)]
 
 
 def subject(line: str) -> str:
-    """Return the memory that this line is the entry of, or "" if it is no entry.
+    """Return the name of the memory file that a line of `MEMORY.md` is the index entry for, or "".
 
-    That is the memory that opens the line, or the only one in a list item.
+    `- [Glazes](glaze.md): recipes` gives `glaze`. The link must start the line, perhaps after a
+    short label, or be the only file in a list item. A mention in running prose is no entry.
     """
     mentions = _mentions(line)
     if not mentions:
@@ -63,9 +66,10 @@ def subject(line: str) -> str:
 
 
 def parts(line: str) -> list[Part]:
-    """Split a line such as `- [A](a.md) · [B](b.md)` into its entries.
+    """Split an index line such as `- [A](a.md) · [B](b.md)` into one part for each file.
 
-    The first part's separator is what opens the line. Any other kind of line has no parts.
+    One file's entry can then be archived without the others. The first part's separator is the
+    line's start, here `- `. A single entry, a table row or prose gives an empty list.
     """
     mentions = _mentions(line)
     is_table_row = line.lstrip().startswith("|")
@@ -86,7 +90,10 @@ def parts(line: str) -> list[Part]:
 
 
 def listed(line: str) -> list[str]:
-    """Return the memories that have an entry on this line, without those that it only mentions."""
+    """Return the names of the memory files that have an index entry on this line of `MEMORY.md`.
+
+    `- [A](a.md) · [B](b.md)` lists both, but `- [A](a.md): see also [B](b.md)` lists only `a`.
+    """
     if entries := parts(line):
         return [part.name for part in entries]
     if name := subject(line):
@@ -95,9 +102,9 @@ def listed(line: str) -> list[str]:
 
 
 def without(line: str, names: Container[str]) -> str | None:
-    """Return a line of several entries without the entries of these memories.
+    """Remove the entries of the files in `names` from a line such as `- [A](a.md) · [B](b.md)`.
 
-    Return None if no entry is left, or it is no such line.
+    Return None if the whole line goes: no entry remains, or it cannot be split into entries.
     """
     entries = parts(line)
     kept = [part for part in entries if part.name not in names]

@@ -40,7 +40,7 @@ _ANY_LINK = re.compile(rf"{WIKILINK_PATTERN}|\[[^\]]*\]\([^)]*\)")
 
 
 class Memory(NamedTuple):
-    """One Markdown file of the folder or of its archive."""
+    """One Markdown file in which an agent keeps something to remember, live or archived."""
 
     name: str
     path: str
@@ -49,7 +49,10 @@ class Memory(NamedTuple):
 
     @property
     def tier(self) -> str:
-        """The memory's tier: archived, or as its front matter says, or else guessed."""
+        """Whether the file is kept forever (evergreen), archived once unused (active), or archived.
+
+        Without a valid `tier` in its front matter, that is guessed from its content.
+        """
         if self.is_archived:
             return ARCHIVED
         written = self.note.front_matter.text("tier")
@@ -60,12 +63,13 @@ class Memory(NamedTuple):
         return ACTIVE
 
     def _seems_evergreen(self) -> bool:
-        """Guess whether the memory is about the user, is their feedback, or forbids something.
+        """Guess whether this file is about the user, is their feedback, or forbids something.
 
-        The guess errs toward yes, since an evergreen memory never decays.
+        Such a file is never archived for disuse. The guess errs toward yes, which loses nothing.
         """
         front = self.note.front_matter
         name_prefix = re.split("[_-]", self.name)[0]
+        # The kind may be in `type`, under `metadata`, or start the name, as in `user_role.md`.
         kinds = {front.text("type"), *front.values("metadata"), name_prefix}
         if kinds & _LASTING_KINDS:
             return True
@@ -83,7 +87,7 @@ class Memory(NamedTuple):
 
     @property
     def window_days(self) -> int:
-        """How many days the memory may go unused. Each use lengthens that, up to a limit."""
+        """How many days the file may go unused before it is archived. Uses raise it, to a limit."""
         return min(_BASE_WINDOW_DAYS * (1 + self.hits), _MAX_WINDOW_DAYS)
 
     def idle_days(self, today: str) -> int | None:
@@ -94,7 +98,7 @@ class Memory(NamedTuple):
         return (date.fromisoformat(today) - date.fromisoformat(last_used[:10])).days
 
     def is_stale(self, today: str) -> bool:
-        """Tell whether the memory is active, and has gone unused for longer than it may."""
+        """Tell whether the file is due for archiving: it is `active`, and unused for too long."""
         if self.tier != ACTIVE:
             return False
         idle_days = self.idle_days(today)
@@ -105,9 +109,10 @@ class Folder:
     """The memories beside a `MEMORY.md`. Changes are queued until `plan_changes` is called."""
 
     def __init__(self, plan: Plan) -> None:
+        """Read the Markdown files in an agent's memory folder and in its `archive/`."""
         self.plan = plan
         self._index = MemoryIndex(plan)
-        # Both are keyed by the path that a memory has now.
+        # The queued moves and front matter edits, both keyed by the path that a file has now.
         self._moves: dict[str, str] = {}
         self._new_fields: dict[str, dict[str, str | int]] = {}
         live = list(self._read(plan.folder, is_archived=False))
@@ -132,7 +137,10 @@ class Folder:
                 yield Memory(paths.stem(name), path, note, is_archived)
 
     def named(self, written: str) -> Memory:
-        """Return the memory that a user means: by its file name, or else by its `name` field."""
+        """Return the memory file that a user names: by file name, or else by its `name` field.
+
+        A live file wins over an archived one. Raise if there is none.
+        """
         _folder, _, file_name = written.removesuffix(".md").rpartition("/")
         if wanted := slug(file_name):
             for memory in self.memories:
@@ -155,21 +163,23 @@ class Folder:
         return self._name_counts[memory.name] > 1
 
     def archive(self, memory: Memory) -> None:
-        """Queue a memory's move into the archive, and take its lines out of `MEMORY.md`."""
+        """Queue a memory file's move into `archive/`, and take its entry out of `MEMORY.md`."""
         if self.has_namesake(memory):
             raise RefusedError(
                 f"{ARCHIVE}/{memory.name}.md already exists", hint="rename one of the two"
             )
+        # Kept so that restoring the file gives it this tier again.
         self._index.tiers[memory.name] = memory.tier
         self._index.shelve(memory.name, self._live_names)
         self.set_fields(memory, tier=ARCHIVED)
         self._moves[memory.path] = paths.child(self.plan.folder, f"{ARCHIVE}/{memory.name}.md")
 
     def restore(self, memory: Memory) -> None:
-        """Queue a memory's move out of the archive, with its lines and the tier that it had."""
+        """Queue a file's move out of `archive/`, with its `MEMORY.md` entry and its former tier."""
         former_tier = self._index.tiers.pop(memory.name, ACTIVE)
         tier = EVERGREEN if former_tier == EVERGREEN else ACTIVE
         self._index.restore(memory.name)
+        # It counts as used today, or the next run would archive it again.
         self.set_fields(memory, tier=tier, last_used=self.plan.today)
         self._moves[memory.path] = paths.child(self.plan.folder, f"{memory.name}.md")
 
@@ -211,9 +221,9 @@ class Folder:
 
 @contextmanager
 def open_folder(gate: Gate, written: str | None, *, confined: bool) -> Iterator[Folder]:
-    """Open for editing the memory folder at the path `written`, or else the default one.
+    """Open for editing the folder of an agent's `MEMORY.md`: `written`, or else the default one.
 
-    With `confined`, a folder that is given must be inside the workspace.
+    With `confined`, as for an MCP client, a folder that is given must be inside the workspace.
     """
     current_folder = os.path.join(gate.top, gate.start)
     if written:
@@ -226,12 +236,16 @@ def open_folder(gate: Gate, written: str | None, *, confined: bool) -> Iterator[
         raise MnemoError(f"{written} is outside this workspace")
     if not os.path.isfile(os.path.join(folder, INDEX)):
         raise MnemoError(f"{written or folder} has no {INDEX}")
+    # The folder may be outside this repository, as under `~/.claude`, so it gets its own gate.
     with Gate(gate.features, folder) as folder_gate, transaction(folder_gate) as draft:
         yield Folder(Plan(draft, folder_gate.start))
 
 
 def _default_folder(current_folder: str) -> str:
-    """Return the first folder with a `MEMORY.md`: this one, its `memory/`, or an agent's for it."""
+    """Return the first folder that has a `MEMORY.md`, for a user who named none. Raise if none has.
+
+    It tries the current folder, its `memory/`, and this project's under `~/.claude` or `~/.codex`.
+    """
     candidates = [current_folder, os.path.join(current_folder, "memory")]
     # An agent keeps the project `/src/my_app` under `projects/-src-my-app`.
     project = re.sub(r"[^A-Za-z0-9]", "-", os.path.realpath(current_folder))

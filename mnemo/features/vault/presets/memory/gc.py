@@ -1,4 +1,7 @@
-"""The commands on a memory folder. Nothing is deleted, and each can be undone."""
+"""The `vault gc` commands on an agent's memory folder, where each memory is a Markdown file.
+
+Nothing is deleted, and each command can be undone.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -30,19 +33,24 @@ def _count_of_memories(count: int) -> str:
 
 
 def _finish(folder: Folder, participle: str, memories: Sequence[Memory], apply: bool) -> Outcome:
-    """Plan the folder's queued changes, write them if `apply`, and report on these memories.
+    """End a `vault gc` command: plan its queued edits, write them if `apply`, and sum them up.
 
-    The summary is, for example, `Archived: 2 memories.` or `To be archived: 2 memories.`
+    `memories` are the agent's memory files that it changed, and `participle` says how. The summary
+    is, for example, `Archived: 2 memories.` or `To be archived: 2 memories.`
     """
     folder.plan_changes()
     heading = participle if apply else f"To be {participle.lower()}"
     summary = f"{heading}: {_count_of_memories(len(memories))}."
     data = {"memories": [memory.name for memory in memories]}
+    # mnemo's rules do not see a folder that git ignores, so there is nothing to check.
     return folder.plan.finish(summary, apply, data, checked=not folder.is_ignored)
 
 
 def initialise(folder: Folder, *, apply: bool) -> Outcome:
-    """Add the `tier`, `last_used` and `hits` fields to each memory that lacks them."""
+    """Add `tier`, `last_used` and `hits` to the front matter of each memory file that lacks them.
+
+    These fields track how an agent uses the file, so that an unused one can be archived later.
+    """
     today = folder.plan.today
     changed = []
     for memory in folder.memories:
@@ -57,7 +65,7 @@ def initialise(folder: Folder, *, apply: bool) -> Outcome:
 
 
 def report(folder: Folder) -> Outcome:
-    """List each memory with its tier, its use, and whether it is stale."""
+    """List an agent's memory files, how much each is used, and whether it is due for archiving."""
     today = folder.plan.today
     rows = [_report_row(memory, today) for memory in folder.memories]
     stale = [row for row in rows if row["status"] == "stale"]
@@ -67,8 +75,9 @@ def report(folder: Folder) -> Outcome:
 
 
 def _report_row(memory: Memory, today: str) -> dict[str, Any]:
-    """Describe a memory for the report, in the order of its columns."""
+    """Describe one memory file for `vault gc report`, in the order of the report's columns."""
     tier = memory.tier
+    # How long it may go unused before it is archived, which an evergreen one never is.
     window_days = None if tier == EVERGREEN else memory.window_days
     return {
         "name": memory.name,
@@ -81,7 +90,7 @@ def _report_row(memory: Memory, today: str) -> dict[str, Any]:
 
 
 def _status(memory: Memory, today: str) -> str:
-    """Return the word for a memory in the report's STATUS column."""
+    """Return a memory file's STATUS for `vault gc report`. A `stale` one is due for archiving."""
     if memory.is_archived:
         return "archived"
     if memory.idle_days(today) is None:
@@ -109,7 +118,7 @@ def _cell_text(value: object) -> str:
 
 
 def collect(folder: Folder, *, apply: bool) -> Outcome:
-    """Archive each stale memory."""
+    """Move to `archive/` each of an agent's memory files that has gone unused for too long."""
     archived = []
     for memory in folder.memories:
         if not memory.is_stale(folder.plan.today):
@@ -124,10 +133,10 @@ def collect(folder: Folder, *, apply: bool) -> Outcome:
 
 
 def reinforce(folder: Folder, topics: Sequence[str], text: str, *, apply: bool) -> Outcome:
-    """Count a use of each memory that is a topic, or whose name is in `text`.
+    """Record a use of each memory file named in `topics` or in `text`, which delays its archiving.
 
-    An archived memory is restored. The `reinforced` field has the day of the last use that
-    counted, so that a repeated command counts once.
+    An archived file is restored. The `reinforced` field has the day of the last use that counted,
+    so that a use counts once a day.
     """
     today = folder.plan.today
     used = [folder.named(topic) for topic in topics] + _mentioned_in(folder, text)
@@ -146,7 +155,10 @@ def reinforce(folder: Folder, topics: Sequence[str], text: str, *, apply: bool) 
 
 
 def _mentioned_in(folder: Folder, text: str) -> list[Memory]:
-    """Return the memories whose names are in the text. Of two namesakes, the live one is meant."""
+    """Return the agent's memory files whose names occur in `text`, such as a session's handoff.
+
+    If a live file and an archived one have the same name, only the live one is returned.
+    """
     # The hyphens make only whole words match.
     words = f"-{slug(text)}-"
     mentioned = []
@@ -158,7 +170,7 @@ def _mentioned_in(folder: Folder, text: str) -> list[Memory]:
 
 
 def rank(folder: Folder, text: str) -> Outcome:
-    """List the memories that share words with the text, the most relevant first."""
+    """List an agent's memory files that share words with `text`, the most relevant first."""
     ranking = _relevances(folder.memories, text)
     ranking.sort(key=lambda relevance: (-relevance.score, relevance.memory.name))
     rows = []
@@ -171,9 +183,10 @@ def rank(folder: Folder, text: str) -> Outcome:
 
 
 def _relevances(memories: Sequence[Memory], text: str) -> list[_Relevance]:
-    """Score each memory by the words that it shares with the text, and drop those that score 0.
+    """Score each memory file by the words that it shares with `text`, and drop those that score 0.
 
-    A word counts for more if few memories have it, and if it is in a name or description.
+    A word counts for more if few files have it (inverse document frequency), and if it is in the
+    file's name or `description`.
     """
     wanted = {word for word in words_of(text) if len(word) >= _MIN_WORD_LENGTH}
     shared_words = {}
@@ -199,7 +212,7 @@ def _relevances(memories: Sequence[Memory], text: str) -> list[_Relevance]:
 
 
 def promote(folder: Folder, name: str, *, apply: bool) -> Outcome:
-    """Bring the memory of this name back from the archive, if it is there."""
+    """Move the agent's memory file of this name back out of `archive/`, if it is there."""
     memory = folder.named(name)
     restored = []
     if memory.is_archived:
@@ -209,7 +222,7 @@ def promote(folder: Folder, name: str, *, apply: bool) -> Outcome:
 
 
 def archive(folder: Folder, name: str, *, apply: bool) -> Outcome:
-    """Move the memory of this name into the archive, stale or not, unless it is there."""
+    """Move the agent's memory file of this name into `archive/`, however recently it was used."""
     memory = folder.named(name)
     archived = []
     if not memory.is_archived:

@@ -33,12 +33,12 @@ _HEADING = re.compile(r"#{1,6} ")
 
 class _Line(NamedTuple):
     text: str
-    # The archived memories that it belongs to.
+    # The names of the archived memory files whose entries are on this line.
     owners: tuple[str, ...] = ()
 
     @property
     def shown(self) -> str | None:
-        """What `MEMORY.md` has of the line, or None if all of it is on the shelf."""
+        """The line without the entries of archived files, or None if nothing of it remains."""
         if not self.owners:
             return self.text
         return entries.without(self.text, self.owners)
@@ -48,6 +48,7 @@ class MemoryIndex:
     """The lines of `MEMORY.md`, with the shelved lines in their places among them."""
 
     def __init__(self, plan: Plan) -> None:
+        """Read `MEMORY.md`, and merge in the archived files' lines from `archive/index.json`."""
         self._plan = plan
         self.path = paths.child(plan.folder, INDEX)
         self._shelf_path = paths.child(plan.folder, _SHELF)
@@ -60,7 +61,10 @@ class MemoryIndex:
             self._put_back(shelved)
 
     def _read_shelf(self) -> dict[str, Any]:
-        """Return the shelf's checked content, which is empty if there is no such file."""
+        """Read `archive/index.json`, which keeps the archived files' tiers and `MEMORY.md` lines.
+
+        A missing file gives empty tables, and a malformed one is an error.
+        """
         text = self._plan.text(self._shelf_path)
         if not text:
             return {"version": _SHELF_VERSION, "tiers": {}, "lines": []}
@@ -73,18 +77,23 @@ class MemoryIndex:
         return shelf
 
     def _put_back(self, shelved: dict[str, Any]) -> None:
-        """Place a line from the shelf among the file's lines, still marked as archived."""
+        """Insert a line saved in `archive/index.json` at its old place among `MEMORY.md`'s lines.
+
+        It stays marked with the archived files that own it, so it is written out only once they are
+        restored. One line may hold several entries, as in `- [A](a.md) · [B](b.md)`.
+        """
         owners = (shelved["memory"], *shelved.get("others", ()))
         line = _Line(shelved["text"], owners)
+        # The whole line had been taken out.
         if line.shown is None:
             self._lines.insert(self._position(shelved), line)
             return
-        # The file has kept the line's other entries.
+        # Only some entries had been taken out, so the full line replaces the rest of it.
         remainder = _Line(line.shown)
         if remainder in self._lines:
             self._lines[self._lines.index(remainder)] = line
             return
-        # Somebody has reworded those, so each archived entry gets a line of its own.
+        # Somebody has reworded the rest, so each archived entry gets a line of its own.
         own_lines = []
         for part in entries.parts(line.text):
             if part.name in owners:
@@ -93,16 +102,23 @@ class MemoryIndex:
         self._lines[position:position] = own_lines
 
     def _position(self, shelved: dict[str, Any]) -> int:
-        """Return where a shelved line belongs: after the line and the blanks that it followed."""
+        """Return the index at which a line that was taken out of `MEMORY.md` goes back in.
+
+        `shelved` has the text of the line that was above it (`after`, empty at the top of the
+        file), which occurrence of that text it was (`nth`), and the blank lines between them
+        (`gap`).
+        """
         neighbour = shelved["after"]
         if neighbour:
-            places = [at + 1 for at, line in enumerate(self._lines) if line.text == neighbour]
+            candidate_positions = [
+                at + 1 for at, line in enumerate(self._lines) if line.text == neighbour
+            ]
         else:
-            places = [0]
-        if not places:
+            candidate_positions = [0]
+        if not candidate_positions:
             return self._fallback_position(neighbour, shelved.get("heading"))
-        occurrence: int = min(shelved["nth"], len(places) - 1)
-        position = places[occurrence]
+        occurrence: int = min(shelved["nth"], len(candidate_positions) - 1)
+        position = candidate_positions[occurrence]
         for _ in range(shelved["gap"]):
             # The last line is the empty one after the file's final line break.
             if position >= len(self._lines) - 1 or self._lines[position].text.strip():
@@ -111,10 +127,10 @@ class MemoryIndex:
         return position
 
     def _fallback_position(self, lost_line: str, heading: str | None) -> int:
-        """Return a place for a shelved line when the line that it followed is reworded or gone.
+        """Return where a line goes back into `MEMORY.md` if `lost_line`, once above it, is gone.
 
-        That is after the present entry of the lost line's memory, or else at the end of the section
-        under `heading`, or else at the end of the file.
+        That is after the present entry for the file that `lost_line` listed, or else at the end of
+        the section under `heading`, or else at the end of the file.
         """
         texts = [line.text for line in self._lines]
         neighbour = entries.subject(lost_line)
@@ -129,9 +145,10 @@ class MemoryIndex:
         return end
 
     def shelve(self, name: str, live: Container[str]) -> None:
-        """Mark a memory's entries as archived, with the lines that are indented under them.
+        """Mark the file `name`'s entries, and their indented lines, for removal from `MEMORY.md`.
 
-        Prose that names it stays, and so does the only line that mentions another `live` memory.
+        Prose that merely mentions the file stays. So does an entry that holds the only mention of
+        another file in `live`, the files that are not archived.
         """
         # The indentation of the entry just shelved, for as long as lines continue it.
         entry_indent = None
@@ -144,14 +161,23 @@ class MemoryIndex:
                     self._lines[position] = _Line(line.text, (name,))
                 continue
             entry_indent = None
-            if name in listed and line.shown is not None and not self._is_needed(position, live):
+            if (
+                name in listed
+                and line.shown is not None
+                and not self._has_only_mention_of_live_file(position, live)
+            ):
                 shelved = _Line(line.text, (*line.owners, name))
                 self._lines[position] = shelved
+                # The indented lines go too only if no other file's entry stays on this line.
                 if shelved.shown is None:
                     entry_indent = indent
 
-    def _is_needed(self, position: int, live: Container[str]) -> bool:
-        """Tell whether a line mentions, in passing, a `live` memory that no other line names."""
+    def _has_only_mention_of_live_file(self, position: int, live: Container[str]) -> bool:
+        """Tell whether a line of `MEMORY.md` holds the only mention of a file that is not archived.
+
+        Removing the line would leave that file unreachable. The files that the line is an entry for
+        do not count, since their entries are handled one by one.
+        """
         text = self._lines[position].text
         only_here = {name for name in entries.names_in(text) if name in live}
         only_here -= set(entries.listed(text))
@@ -163,15 +189,16 @@ class MemoryIndex:
         return bool(only_here)
 
     def restore(self, name: str) -> None:
-        """Mark a memory's lines as no longer archived."""
+        """Mark the file `name`'s lines as not archived, so that `save` puts them in `MEMORY.md`."""
         for position, line in enumerate(self._lines):
             other_owners = tuple(owner for owner in line.owners if owner != name)
             self._lines[position] = _Line(line.text, other_owners)
 
     def save(self, relinked: Callable[[str], str]) -> None:
-        """Plan the new `MEMORY.md` and its shelf. `relinked` corrects the links of one line.
+        """Plan to write `MEMORY.md`, and the archived files' lines to `archive/index.json`.
 
-        The other memories that a line mentions may have moved, now or while it was shelved.
+        `relinked` corrects the links of one line. Every visible line gets it, since a file that the
+        line mentions may have moved, now or while the line was archived.
         """
         shown_lines = []
         for position, line in enumerate(self._lines):
@@ -192,7 +219,11 @@ class MemoryIndex:
             self._plan.write(self._shelf_path, shelf_text)
 
     def _shelved_lines(self) -> Iterator[dict[str, Any]]:
-        """Yield the shelf's record of each archived line: its owners, its text and its place."""
+        """Yield the JSON record of each line that is taken out of `MEMORY.md` for an archived file.
+
+        It has what is needed to put the line back: the nearest text above it (`after`), which
+        occurrence of that text it is (`nth`), the blank lines between (`gap`), and its `heading`.
+        """
         times_seen: Counter[str] = Counter()
         previous_text = ""
         blank_lines = 0
@@ -220,7 +251,7 @@ class MemoryIndex:
 
 
 def _check_shelf(shelf: dict[str, Any]) -> None:
-    """Raise `UnreadableError` unless the shelf has the version and shape that mnemo writes."""
+    """Raise `UnreadableError` unless `archive/index.json` has the expected version and shape."""
     if shelf.get("version") != _SHELF_VERSION:
         raise UnreadableError(f"`version` is not {_SHELF_VERSION}")
     lines = shelf.get("lines")
@@ -234,9 +265,10 @@ def _check_shelf(shelf: dict[str, Any]) -> None:
 
 
 def _is_shelved_line(value: object) -> bool:
-    """Tell whether a JSON value has each field of a shelved line, with exactly the right type."""
+    """Tell whether an item of `lines` in `archive/index.json` has each field, of the right type."""
     if not isinstance(value, dict):
         return False
+    # `isinstance` would accept `true` as an integer.
     return all(type(value.get(key)) is wanted for key, wanted in _SHELVED_LINE_TYPES.items())
 
 

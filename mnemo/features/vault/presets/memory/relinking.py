@@ -19,10 +19,10 @@ _LINK_TO_MEMORY = re.compile(
 
 
 def relinked_memory(text: str, old_path: str, new_path: str, moves: Mapping[str, str]) -> str:
-    """Return a memory's text with each relative link corrected for the files that move.
+    """Return a memory file's text with its relative links corrected for the files that move.
 
-    The memory itself goes from `old_path` to `new_path`, which may be the same. `moves` gives the
-    new path of each file that moves.
+    The file itself goes from `old_path` to `new_path`, which may be the same. `moves` gives the new
+    path of each file that moves.
     """
     utf8 = text.encode()
     # From the end, so that an edit does not shift the links that are still to come.
@@ -34,6 +34,7 @@ def relinked_memory(text: str, old_path: str, new_path: str, moves: Mapping[str,
         new_target = moves.get(old_target, old_target)
         if old_path == new_path and old_target == new_target:
             continue
+        # Both paths get a made-up deep parent, so that a target such as `../x.md` stays inside it.
         deep_target = posixpath.normpath(_DEEP_ROOT + new_target)
         address = url_to(_DEEP_ROOT + new_path, written, deep_target)
         start = utf8.rfind(written.encode(), link.start, link.end)
@@ -44,9 +45,10 @@ def relinked_memory(text: str, old_path: str, new_path: str, moves: Mapping[str,
 
 
 def relinked_index_line(line: str, folder: str, memory_paths: Container[str]) -> str:
-    """Return a line of `MEMORY.md` with each link leading to where its memory now is.
+    """Return a line of `MEMORY.md` with `archive/` added to or dropped from links whose file moved.
 
-    A link follows its memory only if it leads to no file, since it may mean a namesake.
+    `memory_paths` has the files' paths after the moves. A link that still leads to a file is kept,
+    since a live file and an archived one may have the same name.
     """
 
     def relink(link: re.Match[str]) -> str:

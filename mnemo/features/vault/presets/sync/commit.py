@@ -36,7 +36,7 @@ def require_committable(plan: Plan, files: Collection[str]) -> None:
 
 
 def commit_files(gate: Gate, files: Collection[str], message: str) -> tuple[str, Report]:
-    """Commit only these files, and return the new commit's id and its audit.
+    """Commit only these files, and return the commit's id and mnemo's report on that commit.
 
     Git's hooks run as for any commit.
     """

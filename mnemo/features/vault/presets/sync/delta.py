@@ -20,7 +20,8 @@ _LISTED_COMMIT = re.compile(r"(?m)^- ([0-9a-f]{4,64})\b")
 def session_delta(gate: Gate, session: str, project: str) -> Outcome:
     """List the commits that the repository at `project` has gained since the session's last sync.
 
-    The session's digest is the marker: it has the synced commits, and the time that they go up to.
+    An agent that continues a session uses this to report only its new work. The session's digest,
+    its summary note in the vault, lists the synced commits and the time that it ended.
     """
     with vault_gate(gate, VAULT_SYNC) as vault:
         digest = vault.read(lambda workspace: _filed_digest(workspace, session))
@@ -34,6 +35,7 @@ def session_delta(gate: Gate, session: str, project: str) -> Outcome:
     with Gate(gate.features, project) as project_gate:
         git = project_gate.repo.git
         for sha in synced:
+            # `ask` gives None if git exits with an error: here, if HEAD does not contain `sha`.
             if git.ask("merge-base", "--is-ancestor", sha, "HEAD") is None:
                 summary = "The project no longer has a synced commit; was its history rewritten?"
                 return Outcome(summary, data={"state": "stale_head", "commits": []})

@@ -45,7 +45,10 @@ class Digest:
     """The note that records what one session's syncs did. It may not exist yet."""
 
     def __init__(self, plan: Plan, manifest: Manifest, private: Container[str]) -> None:
-        """Find the session's digest and draft. The digest names none of the `private` paths."""
+        """Locate the session's summary note and its draft, and see if the manifest was synced.
+
+        The `private` paths are notes that are not committed, which the digest must not name.
+        """
         self._plan = plan
         self._manifest = manifest
         self._private = private
@@ -66,12 +69,17 @@ class Digest:
         return self._plan.layout.path(f"{projects.SESSIONS}/{folder}/{_file_name(manifest)}")
 
     def was_removed(self, entity: Entity) -> bool:
-        """Tell whether this session or a newer one wrote the entity's note, and it has since gone.
+        """Tell whether a person has deleted, renamed or archived the note synced for this entity.
 
-        A note that is archived counts as gone.
+        If so, the sync must not create it again. The evidence is the "Applied" lines of this
+        session's digest and of newer ones: they list the entity, but none links to a live note.
         """
         workspace = self._plan.draft.workspace
-        lines = [line for line in self._applied_since if review.is_about(line, entity)]
+        lines = [
+            line
+            for line in self._applied_lines_from_this_session_on
+            if review.is_about(line, entity)
+        ]
         if not lines:
             return False
         for line in lines:
@@ -82,7 +90,7 @@ class Digest:
         return True
 
     @cached_property
-    def _applied_since(self) -> list[str]:
+    def _applied_lines_from_this_session_on(self) -> list[str]:
         """The lines under "Applied" in this digest, and in its project's newer digests."""
         workspace, manifest = self._plan.draft.workspace, self._manifest
         lines = []
@@ -134,9 +142,10 @@ class Digest:
         self._plan.save(self.draft_path, note)
 
     def write_filed(self, project: str, steps: Sequence[Step], linker: Linker) -> None:
-        """Write the digest of an applied sync, or add this sync to the digest that is there.
+        """Write the note that records an applied sync: its summary, steps, remarks and commits.
 
-        A draft becomes the digest, so what a reviewer added to it stays.
+        If the session has such a digest already, add to it. A draft from `--review` becomes the
+        digest and loses its previews, but what a reviewer added to it stays.
         """
         self._promote_draft()
         note = self._open_or_create(self.path, project)
@@ -182,6 +191,7 @@ class Digest:
         _add_new_lines(note, _APPLIED, applied_lines)
 
         reasons = [self._reason_held(step) for step in steps]
+        # These are the fields that an earlier sync held for review and this one does not repeat.
         leftovers = review.list_for_review(note, steps, reasons, _headings_after(REVIEW))
         note.append(_NOT_APPLIED, leftovers, _headings_after(_NOT_APPLIED))
 
@@ -202,7 +212,7 @@ class Digest:
             _add_new_lines(note, heading, file_lines)
 
     def add_hygiene_observations(self) -> None:
-        """List in the filed digest what is amiss in the vault, unless an earlier sync has."""
+        """List the empty, unlinked and misdated notes in the digest, unless it has that list."""
         note = self._plan.open(self.path)
         assert note is not None
         if note.section(_HYGIENE) is None:

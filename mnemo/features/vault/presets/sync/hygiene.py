@@ -15,7 +15,10 @@ _LOG_ENTRY_DAY = re.compile(rf"{DAY}(?=.* — session-)")
 
 
 def observations(plan: Plan, private: Container[str]) -> list[str]:
-    """Return a short bulleted list of what is amiss in the notes that are not `private`."""
+    """Return bullets that list empty, unlinked and wrongly dated notes, for a session's digest.
+
+    The `private` notes are not committed, so the digest must not name them.
+    """
     bullets: list[str] = []
     for path in plan.workspace.files_with(Role.CURATED):
         if path not in private:

@@ -53,19 +53,21 @@ _DEEPEST_HEADING = 6
 
 
 class Statement(NamedTuple):
-    """What a session or a person said of one fact."""
+    """The value that one log entry gives a field or list, such as `Status: done.`, and its time."""
 
     # A field has one value, or none if it was cleared.
     values: tuple[str, ...]
     moment: Moment
     # The heading of its entry.
     entry: str = ""
+    # Whether it is a default status that mnemo chose, since the session stated none.
     is_assumed: bool = False
 
     def outranks(self, rival: "Statement") -> bool:
-        """Tell whether this statement wins over another of the same fact. Usually the newer wins.
+        """Tell whether this logged value wins over `rival`, another for the same field or list.
 
-        An assumed status is where a note starts: the earliest holds until one is stated.
+        The newer wins. The exception is a default status that mnemo assumed: it loses to any stated
+        status, and of two defaults the older wins, since it is the one that the note started with.
         """
         if self.is_assumed and rival.is_assumed:
             return self.moment < rival.moment
@@ -84,7 +86,10 @@ class Entry(NamedTuple):
 
 
 def is_statement(text: str) -> bool:
-    """Tell whether a bullet with this text would be read as a statement, or as the time of one."""
+    """Tell whether the log's parser would take a bullet with this text for data, and not prose.
+
+    That is a value such as `Status: done.`, or a time such as `As of 2026-05-27T09:00:00+00:00:`.
+    """
     return bool(_STATEMENT.fullmatch(text) or _AS_OF.fullmatch(text))
 
 
@@ -107,11 +112,14 @@ class Logbook:
         self._read()
 
     def statements(self, fact: str) -> list[Statement]:
-        """Return all that the log says of a fact, in the order of its lines."""
+        """Return each value logged for a field or list such as `Status`, in the order of lines."""
         return self._statements.get(fact, [])
 
     def standing(self, fact: str) -> Statement | None:
-        """Return the statement of a fact that outranks all others, or None if there is none."""
+        """Return the logged value now in force for a field or list such as `Status`, or None.
+
+        That is the newest one, except that a default status loses to any stated one.
+        """
         best = None
         for statement in self.statements(fact):
             if best is None or statement.outranks(best):
@@ -119,14 +127,17 @@ class Logbook:
         return best
 
     def has_moment(self, moment: Moment) -> bool:
-        """Tell whether the log has anything from this moment's session at this moment's time."""
+        """Tell whether the log already has an entry from the same session at the same time."""
         for logged in self.moments:
             if logged.time == moment.time and logged.source == moment.source:
                 return True
         return False
 
     def last_day(self) -> str:
-        """Return the day of the newest logged session: the `updated` day that a sync leaves."""
+        """Return the day of the newest logged session, or "" if there is none.
+
+        A sync sets the note's `updated` field to that day, so any other day there is a person's.
+        """
         return max((moment.day for moment in self.moments if not moment.by_hand), default="")
 
     def bullets_of(self, source: str) -> list[str]:
@@ -138,9 +149,10 @@ class Logbook:
         return lines
 
     def add(self, moment: Moment, texts: Sequence[str]) -> None:
-        """Log the texts as bullets, in the entry of this moment's session or hand edit.
+        """Add `texts` as bullets to the Session Log, under a heading with the time and author.
 
-        Entries stand in the order of their times. A session has one, however often it is synced.
+        Entries are kept in order of time. A session has one entry however often it is synced, so a
+        later sync appends to it, after an `As of TIME:` bullet.
         """
         bullets = [f"- {text}" for text in texts]
         log = self._note.require(LOG)
@@ -180,7 +192,10 @@ class Logbook:
             self._read_entry(entry)
 
     def _read_entry(self, entry: Entry) -> None:
-        """Record an entry's statements. An `As of` bullet gives those below it another time."""
+        """Parse one log entry's bullets, such as `- Status: done.`, into dated statements.
+
+        They have the time of the entry's heading, until an `As of TIME:` bullet gives a new one.
+        """
         section, moment = entry
         self.moments.append(moment)
         for number in range(section.start, section.end):
@@ -189,18 +204,20 @@ class Logbook:
                 continue
             text = line.removeprefix("- ").strip()
             if time := _resumed_at(text):
+                # The line number breaks a tie between two syncs with the same time.
                 moment = moment._replace(time=time, position=number)
                 self.moments.append(moment)
             elif match := _STATEMENT.fullmatch(text):
                 self._add_statement(match["fact"], match["value"] or "", moment, section.title)
 
     def _add_statement(self, fact: str, value: str, moment: Moment, entry: str) -> None:
-        """Record one bullet of the log. An empty `value` says that the fact was cleared.
+        """Store one parsed log bullet, such as `Due: 2026-06-01`. An empty `value` means "cleared".
 
-        Of the bullets of one moment, a list's add up, whereas a field's last one counts.
+        Bullets with the same time form one statement: the items of a list add up, whereas a field
+        keeps its last value. `entry` is the heading that the bullet is under.
         """
         if fact == STATUS and value and not value.endswith("."):
-            # Version 1 logged in this way a status that it had not set.
+            # An old release left off the full stop when it logged a status without setting it.
             return
         statements = self._statements.setdefault(fact, [])
         values: tuple[str, ...] = ()

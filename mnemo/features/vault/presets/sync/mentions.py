@@ -38,26 +38,31 @@ class Linker:
     """
 
     def __init__(self, plan: Plan, notes: Mapping[str, str], unlinked: Container[str]) -> None:
-        """Prepare to link each name in `notes` to its path, unless that path is in `unlinked`."""
+        """Prepare to link mentions of the names in `notes`, which maps a title or alias to a path.
+
+        The notes in `unlinked` stay out of the commit, so a link to one would be broken.
+        """
         self._plan = plan
         self._notes = notes
         self._unlinked = unlinked
         # How many mentions have become links.
         self.count = 0
+        # So that `Kiln door` is matched whole, and not as `Kiln`.
         longest_first = sorted(notes, key=len, reverse=True)
         any_name = "|".join(map(re.escape, longest_first))
         self._mention = re.compile(f"{_NAME_START}(?:{any_name}){_NAME_END}")
-        self._namesakes = _count_namesakes(plan, notes.values())
+        self._files_per_name = _count_files_per_name(plan, notes.values())
 
-    def link(self, path: str, words: str) -> str:
-        """Return the shortest unambiguous wikilink to `path` that shows `words`.
+    def link(self, path: str, shown_text: str) -> str:
+        """Return the shortest unambiguous wikilink to `path` that displays the text `shown_text`.
 
-        A note that must not be linked gets the plain words.
+        A note that stays out of the commit must not be linked, so it gets the plain text.
         """
-        label = prose.label(words)
+        label = prose.label(shown_text)
         if path in self._unlinked:
             return label
-        if self._namesakes[links.name_key(path)] != 1:
+        # Unless exactly one file has this name, only the full path is safe.
+        if self._files_per_name[links.name_key(path)] != 1:
             return self._plan.link(path, label)
         stem = paths.stem(path)
         if stem == label:
@@ -89,8 +94,11 @@ class Linker:
         return self._mention.sub(replace, text)
 
 
-def _count_namesakes(plan: Plan, notes: Iterable[str]) -> Counter[str]:
-    """Count, for the file name of each note, the files that will have it after the sync."""
+def _count_files_per_name(plan: Plan, notes: Iterable[str]) -> Counter[str]:
+    """Count how many files will have each of these notes' file names after the sync.
+
+    `notes` includes those still to be created. A short `[[Kiln]]` is safe only if the count is 1.
+    """
     workspace = plan.workspace
     files = set(notes)
     for name in set(map(links.name_key, files)):
@@ -100,32 +108,41 @@ def _count_namesakes(plan: Plan, notes: Iterable[str]) -> Counter[str]:
 
 
 def pin_older_links(plan: Plan, created: Iterable[str]) -> None:
-    """Rewrite the existing links that the `created` notes make ambiguous, to the path they meant.
+    """Give a full path to each existing wikilink that a newly created note would make ambiguous.
 
-    A new `Tasks/Kiln.md` would otherwise compete for each `[[Kiln]]` that meant an older note.
+    If the sync creates `Tasks/Kiln.md`, a `[[Kiln]]` that meant `Projects/Kiln.md` is rewritten to
+    name that path, so that it still opens the same note.
     """
+    # The vault as it is on disk. The `created` notes are only planned, so it lacks them.
     before = plan.draft.workspace
     rewriter = Rewriter(plan.draft)
     for name in set(map(links.name_key, created)):
         sources = {source for source, _ in links.inbound(before, name)}
         for source in sources:
+            # This rewrites only the links that resolve differently once the new notes exist.
             _pin_links_in(source, before, rewriter, plan.layout)
     rewriter.flush()
+    # The rewriter wrote to the draft directly, which the plan does not notice.
     plan.drop_cached_workspace()
 
 
 def _pin_links_in(source: str, before: Workspace, rewriter: Rewriter, layout: Layout) -> None:
-    """Give a full path to each older link in `source` that the plan makes resolve differently."""
+    """Rewrite to a full path each link in `source` whose target the planned notes make uncertain.
+
+    `before` is the vault without those notes. A link that the sync itself adds, or that was already
+    broken, is left alone.
+    """
     after = rewriter.workspace
     older_links = {link.text for link in links.links_in(before, source)}
     for link in links.links_in(after, source):
         if link.text not in older_links:
             continue
-        meant = links.target_of(before, source, link)
-        if not meant:
+        original_target = links.target_of(before, source, link)
+        if not original_target:
             continue
         address, _ = links.split_target(link)
+        # The results differ if the link now opens another note, or merely fits one more.
         if links.resolve(before, source, address) != links.resolve(after, source, address):
-            full_address = spelled(link, links.full_address(layout, meant))
+            full_address = spelled(link, links.full_address(layout, original_target))
             _, hash_sign, fragment = link.text.partition("#")
             rewriter.readdress(source, link, full_address + hash_sign + fragment)

@@ -54,7 +54,10 @@ class _Timeline(NamedTuple):
     changes: list[NoteState]
 
     def at_end_of(self, month: str) -> NoteState:
-        """Return the last change of status in or before the month, or else a blank state."""
+        """Return the status that the note had when a `YYYY-MM` month ended, and the day it was set.
+
+        Both are empty if the note had no status yet.
+        """
         for change in reversed(self.changes):
             if _month_of(change.day) <= month:
                 return change
@@ -98,7 +101,12 @@ class Months:
         return [digest for digest, days in self._digest_days.items() if _days_in(month, days)]
 
     def sections_of(self, month: str) -> dict[str, list[NoteState]]:
-        """Return the notes to list under each heading of a month's rollup, as it left them."""
+        """Return the notes to list under each heading of a month's summary page.
+
+        Each has its status at the month's end. A finished note appears in the month that it was
+        finished, and an unfinished one in each month that worked on it. "Read Next" has the
+        busiest.
+        """
         sections: dict[str, list[NoteState]] = {heading: [] for heading in _HEADINGS}
         times_worked_on: Counter[NoteState] = Counter()
         for timeline in self._timelines:
@@ -119,7 +127,11 @@ class Months:
         return sections
 
     def _timeline(self, path: str) -> _Timeline:
-        """Piece together a note's life from its log, the digests that cite it, and hand edits."""
+        """Return the days on which a note was worked on, and each change of its status.
+
+        They come from its Session Log, or else from the session digests that link to it. A status
+        that a person has set since the last sync counts too.
+        """
         note = NoteFile(path, self._workspace.text(path).decode())
         note_type = self._workspace.front_matter(path).text("type")
         log = Logbook(note, self._sessions)
@@ -130,7 +142,8 @@ class Months:
         if note_type in WORK_TYPES:
             edit = unlogged_edit(self._history, path, note, log, STATUS)
             if edit:
-                # A note that no session has touched makes no month of its own.
+                # A hand edit counts as work only if a session has logged a status for the note.
+                # Otherwise it would create a rollup for a month without sessions.
                 if statements:
                     days.append(edit.moment.day)
                 statements.append(edit)
@@ -147,9 +160,10 @@ def _heading_if_unfinished(note_type: str, status: str) -> str:
 
 
 def _session_days(front: FrontMatter) -> list[str]:
-    """Return the days on which a digest's session first and last ended, the earlier first.
+    """Return the days on which a session first and last ended, from its digest's front matter.
 
-    A session that was continued may have ended in two months.
+    A session that was continued may have ended in two months, and belongs in both rollups. The
+    earlier day comes first.
     """
     days = set()
     for key in LAST_DAY_FIELDS:
@@ -157,6 +171,7 @@ def _session_days(front: FrontMatter) -> list[str]:
         if is_date(last_day):
             days.add(last_day)
             break
+    # In a digest that has `ended_at`, `created` is the day on which the session first ended.
     first_day = front.text("created")[:10]
     if front.text("ended_at") and is_date(first_day):
         days.add(first_day)
@@ -164,12 +179,16 @@ def _session_days(front: FrontMatter) -> list[str]:
 
 
 def _status_changes(path: str, statements: Iterable[Statement]) -> list[NoteState]:
-    """Replay the statements of a note's status in time, and return each change that they made."""
+    """Return each change of a note's status, oldest first, given all the statuses logged for it.
+
+    A logged status is no change if it repeats the last one, or is a default that does not override
+    it.
+    """
     changes: list[NoteState] = []
-    standing = None
+    winning = None
     for statement in sorted(statements, key=lambda statement: statement.moment):
-        if standing is None or statement.outranks(standing):
-            standing = statement
+        if winning is None or statement.outranks(winning):
+            winning = statement
             # A status has one value, or none if it was cleared.
             status = "".join(comparable_values(statement.values))
             if not changes or changes[-1].status != status:

@@ -45,9 +45,9 @@ def _growing_lists(entity: Entity) -> dict[str, list[str]]:
 
 
 def _replacing_lists(entity: Entity) -> dict[str, list[str]]:
-    """Return, by heading, the entity's items for the lists that each session states afresh.
+    """Return, by heading, the entity's blockers and next steps, which replace the note's old ones.
 
-    An empty list is a statement too, so only a list that the manifest omits is left out.
+    An empty list clears the note's list, so only one that the manifest omits is left out.
     """
     lists = {}
     if "blockers" in entity.model_fields_set:
@@ -63,7 +63,10 @@ def _distinct_lines(texts: list[str]) -> list[str]:
 
 
 def _as_prose(text: str) -> str:
-    """Label text such as `Status: done.`, so that the log does not read it back as a statement."""
+    """Put `Summary:` before free text that looks like logged data, such as `Status: done.`
+
+    Otherwise the next sync would read it back from the Session Log as the note's status.
+    """
     if logbook.is_statement(text):
         return f"Summary: {text}"
     return text
@@ -80,12 +83,17 @@ class NoteWriter:
         self._reconciler = reconciler
         self._linker = linker
         self._sessions = Sessions(plan.draft.workspace)
+        # What the session says is dated by its end, and not by when it is synced.
         self._now = Moment(instant(manifest.ended_at), source=session_name(manifest.session_id))
         # For each note that was updated without its fields, a step that waits for review.
         self.held: list[Step] = []
 
     def note_for(self, step: Step) -> NoteFile:
-        """Return the step's note, new or updated, with what changed in its log. It is not saved."""
+        """Return the step's note, new or updated, with this session's entry in its Session Log.
+
+        The note is not saved. Changes to its fields that need more confidence than the entity has
+        are added to `held`, for a person to review.
+        """
         existing = self._plan.open(step.path)
         is_new = existing is None
         note = existing or self._new_note(step)
@@ -146,6 +154,7 @@ class NoteWriter:
     def _backdate(self, note: NoteFile, facts: SessionFacts) -> None:
         """Move `created` back if this session is older than the one that created the note."""
         first_day = min((moment.day for moment in facts.log.moments), default="")
+        # Only if a sync created the note, and nobody has changed that date since.
         if note.front_matter.text("session_id") and note.front_matter.text("created") == first_day:
             note.set("created", min(first_day, self._now.day))
 
@@ -185,9 +194,8 @@ class NoteWriter:
         if not known_aliases.issuperset(map(slug, step.entity.aliases)):
             return True
         for fact, value in self._field_values(step).items():
-            if logbook.comparable_values(field_of(note, fact)) != logbook.comparable_values(
-                [value]
-            ):
+            present = logbook.comparable_values(field_of(note, fact))
+            if present != logbook.comparable_values([value]):
                 return True
         return False
 
@@ -213,10 +221,10 @@ class NoteWriter:
     def _prose_to_log(
         self, note: NoteFile, step: Step, logged: list[str], *, has_changes: bool
     ) -> list[str]:
-        """Return the step's free text that is neither in the note nor `logged`, with links added.
+        """Return the entity's free text, such as its description, for the session's log entry.
 
-        The start of the session's summary goes to a project's page, and to a note whose entry
-        would otherwise say nothing.
+        Text that the note has, or that this session has `logged`, is left out. The first paragraph
+        of the session's summary is added for a project's page, and if the entry would be empty.
         """
         texts = _texts_missing_from(note, step)
         has_anything_to_say = has_changes or texts or logged
@@ -245,31 +253,37 @@ def _new_body(entity: Entity) -> str:
 
 
 def _add_aliases(note: NoteFile, entity: Entity, logged: list[str]) -> list[str]:
-    """Add the entity's new aliases to the note's front matter, and return the lines to log."""
+    """Add the entity's new aliases to the note's front matter, and return the lines to log.
+
+    `logged` has the lines that earlier syncs of this session wrote in the note's log.
+    """
     known_aliases = set(map(slug, note.front_matter.values("aliases")))
     log_lines = []
     for alias in map(prose.title, entity.aliases):
         if slug(alias) in known_aliases:
             continue
         # One that this session has logged before is missing because a person removed it.
-        if prose.new_blocks([f"Alias: {alias}"], logged):
+        is_first_mention = bool(prose.new_blocks([f"Alias: {alias}"], logged))
+        if is_first_mention:
             note.extend("aliases", [alias], slug)
             log_lines.append(f"Alias: {prose.line(alias)}")
     return log_lines
 
 
 def _texts_missing_from(note: NoteFile, step: Step) -> list[str]:
-    """Return what the step says of its entity that the note lacks and no field can hold.
+    """Return what the manifest says of the step's entity that is not in the note and fits no field.
 
-    A note's body is its author's, so these texts go into the log.
+    A sync never rewrites an existing note's prose, so these texts go into its Session Log.
     """
     entity = step.entity
     texts = prose.new_blocks(_descriptions(entity), note.lines)
     for heading, items in _growing_lists(entity).items():
         for item in prose.new_blocks(items, note.lines):
             texts.append(f"{heading}: {item}")
+    # The step has no status if the entity's type has none, as for a person.
     if entity.status and not step.status:
         texts.append(f"Reported status: {prose.line(entity.status)}")
+    # Likewise, it has no project if notes of this type are not kept in a project's folder.
     if entity.project and not step.project and entity.type != "project":
         texts.append(f"Project: {prose.label(entity.project)}")
     return texts

@@ -32,10 +32,10 @@ _DUE_SOON_DAYS = 7
 def refresh_projects(
     plan: Plan, left_out: Container[str] = (), *, is_syncing: bool = False
 ) -> set[str]:
-    """Bring every derived page up to date, and return the paths of those that the notes call for.
+    """Regenerate the vault's indexes, briefs, rollups and other listings, and return their paths.
 
-    No page names a note that is `left_out`. After a sync, "this week" is that of the newest
-    session, whichever was synced last.
+    No page names a note in `left_out`, which stays out of the commit. With `is_syncing`, due dates
+    are relative to the newest session's day, so that the order of syncs does not matter.
     """
     pages = _Pages(plan, left_out)
     pages.write_overviews()
@@ -43,6 +43,7 @@ def refresh_projects(
     if is_syncing:
         today = pages.newest_session_day() or today
     pages.write_this_week(date.fromisoformat(today))
+    # Taken now, since the indexes that are emptied next are no longer needed.
     wanted = set(pages.writer.written)
     pages.clear_abandoned_indexes()
     return wanted
@@ -52,6 +53,7 @@ class _Pages:
     """Chooses the notes that each derived page lists."""
 
     def __init__(self, plan: Plan, left_out: Container[str]) -> None:
+        """Sort the notes that are not `left_out` into ordinary notes, digests and listing pages."""
         workspace = plan.workspace
         self._plan = plan
         self._layout = plan.layout
@@ -60,6 +62,7 @@ class _Pages:
         shared = [path for path in workspace.files_with(Role.CURATED) if path not in left_out]
         workspace.preload(shared)
         self._notes = [path for path in shared if projects.is_listed(workspace, path)]
+        # The indexes, briefs and other pages that no index lists.
         self._unlisted = set(shared).difference(self._notes)
         self._digests = [path for path in shared if is_filed_digest(workspace, path)]
         self.writer = PageWriter(plan, workspace, set(self._digests), left_out)
@@ -94,6 +97,7 @@ class _Pages:
         folders_with_pages = set(map(paths.parent, self._unlisted))
         for folder in sorted(folders_with_pages - folders_with_notes):
             if indexes := projects.indexes_of(self._workspace, folder):
+                # An empty section removes the lines that were generated for it.
                 self.writer.write(indexes[0], paths.stem(indexes[0]), {"Notes": {}})
 
     def newest_session_day(self) -> str:
@@ -110,6 +114,7 @@ class _Pages:
                 due_soon.append((due, task))
         tasks = [task for _, task in sorted(due_soon)]
         path = links.as_stored(self._workspace, self._layout.path(projects.THIS_WEEK))
+        # With nothing due, an existing page is emptied, but none is created.
         if tasks or self._plan.text(path) is not None:
             sections = {"Due Soon": self.writer.lines_for(tasks)}
             self.writer.write(path, "This Week", sections, skip_hand_listed=True)
@@ -173,9 +178,10 @@ class _Pages:
     def _write_brief(
         self, project: str, notes: list[str], digests: list[str], overviews: list[str]
     ) -> str:
-        """Write the page that says where a project stands, and return its path.
+        """Write the page that sums up a project's sessions, tasks and decisions. Return its path.
 
-        `overviews` are the project's indexes and rollups, which the brief points on to.
+        An agent reads it first. `overviews` are the project's indexes and monthly rollups, which it
+        lists as further reading.
         """
         workspace = self._workspace
         path = links.as_stored(workspace, projects.brief_path(self._layout, project))
@@ -206,6 +212,7 @@ class _Pages:
         for task in self._select(notes, "task", _UNFINISHED):
             if blockers := self._blockers_listed_in(task):
                 lines[task] = self.writer.line_for(task, detail=blockers)
+        # A blocker with no status is still open.
         open_blockers = self._select(notes, "blocker", ["", "blocked"])
         for path in blocked_tasks + open_blockers[:_TASKS_IN_BRIEF]:
             if path not in lines:
@@ -214,6 +221,7 @@ class _Pages:
 
     def _blockers_listed_in(self, path: str) -> str:
         """Return the items of a note's Blockers section as one short line of plain text."""
+        # The headings are cached, so this spares parsing a note that has no such section.
         headings = self._workspace.note(path).headings
         if not any(heading.text.casefold() == BLOCKERS.casefold() for heading in headings):
             return ""
@@ -222,7 +230,7 @@ class _Pages:
         return shorten(prose.unlinked(blockers), _MAX_BLOCKERS_LENGTH)
 
     def _write_rollups(self, project: str, notes: list[str], digests: list[str]) -> list[str]:
-        """Write a page for each of a project's months, and return their paths, the newest first."""
+        """Write a summary page for each month of a project. Return their paths, newest first."""
         months = Months(self._workspace, self._plan.history, self._sessions, notes, digests)
         # A rollup that is there is corrected, even if its month turns out to hold no work.
         wanted_months = months.with_work() | self._months_with_rollup(project)

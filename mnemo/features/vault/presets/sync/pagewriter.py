@@ -50,9 +50,10 @@ class PageWriter:
         return {path: self.line_for(path) for path in notes}
 
     def line_for(self, path: str, detail: str = "", past: NoteState | None = None) -> str:
-        """Return the line that lists a note: `- [[path|title: detail]] · status · day`.
+        """Return the line that lists a note on a page: `- [[path|title: detail]] · status · day`.
 
-        With `past`, the line tells how a month left the note, and not how it is now.
+        A monthly rollup passes `past`, to show the status and day that the note had in that month.
+        A note without a status shows its type.
         """
         if self._is_overview(path):
             return self._line_for_overview(path)
@@ -61,6 +62,7 @@ class PageWriter:
             status, day = past.status, past.day
         else:
             status, day = front.text("status"), last_day(front)
+        # One word only, or the line would not be recognised as generated at the next refresh.
         first_word = _FIRST_WORD.match(status or front.text("type"))
         state = first_word[0] if first_word else "note"
 

@@ -41,7 +41,7 @@ def brief_path(layout: Layout, project: str) -> str:
 
 
 def _is_index(workspace: Workspace, path: str) -> bool:
-    """Tell whether the note is an index of its folder.
+    """Tell whether the note is an index page that lists its folder's notes.
 
     `Tasks Index.md` is one, and the task `Rebuild search index.md` is not.
     """
@@ -49,11 +49,14 @@ def _is_index(workspace: Workspace, path: str) -> bool:
         return False
     note_type = workspace.front_matter(path).text("type")
     has_default_name = fold(path) == fold(new_index_path(paths.parent(path)))
+    # A `moc` is a map of content, which is Obsidian's term for an index.
     if has_default_name or note_type in ("index", "moc"):
         return True
+    # A note of another known type, such as a task, is no index whatever its name.
     for known_type in vault_of(workspace.scope).settings.types:
         if note_type == known_type.name or note_type in known_type.other_names:
             return False
+    # Without a known type, only a capitalised `Index` counts.
     return path.endswith(_INDEX_ENDING)
 
 
@@ -63,21 +66,32 @@ def is_derived(workspace: Workspace, path: str) -> bool:
 
 
 def is_overview(layout: Layout, path: str) -> bool:
-    """Tell whether the note is an entry point for another reason than a last word of `index`."""
+    """Tell whether the vault's settings make the note an entry point, as a README or a brief is.
+
+    A name that merely ends in ` index.md` does not count, since `Rebuild search index.md` may be a
+    task.
+    """
     # As `… index_.md`, it escapes the pattern for indexes but still matches any other.
     disguised = re.sub(_EXTENSION_AFTER_INDEX, "_.md", path)
     return layout.is_entry_point(disguised)
 
 
 def is_listed(workspace: Workspace, path: str) -> bool:
-    """Tell whether an index beside the note should list it."""
+    """Tell whether this is an ordinary note, which its folder's index must link to.
+
+    Index and overview pages are not, and nor is a path that no wikilink can express.
+    """
     if is_overview(vault_of(workspace.scope), path) or _is_index(workspace, path):
         return False
     return can_name(path)
 
 
 def project_names(workspace: Workspace, path: str) -> Iterator[Definition]:
-    """Yield the folder that this note is an index of, or the derived pages that it calls for."""
+    """Yield a note's entries for the workspace's name tables, by which rules find missing pages.
+
+    An index page is registered under its folder. An ordinary note of a project registers the pages
+    that must exist because of it: the project's brief, and the index of its subfolder.
+    """
     if VAULT_SYNC not in workspace.roles(path):
         return
     layout = vault_of(workspace.scope)
@@ -106,7 +120,10 @@ def indexes_of(workspace: Workspace, folder: str) -> list[str]:
 
 
 def is_missing(workspace: Workspace, page: str) -> bool:
-    """Tell whether some note calls for this brief or index, and the vault does not have it."""
+    """Tell whether `page`, a project's brief or a folder's index, is needed but does not exist.
+
+    It is needed once the project or folder has a note. An index of any name will do.
+    """
     if not workspace.is_defined(WANTED, page):
         return False
     if paths.name(page) == BRIEF:

@@ -29,7 +29,7 @@ _EVERYDAY_TOOLS = (
 ).split()
 
 # The reasons for which an entity is skipped.
-_MERE_TOOL = "an everyday tool gets a note only when a task or decision is about it"
+_INCIDENTAL_TOOL = "an everyday tool gets a note only when a task or decision is about it"
 _REMOVED = 'its note has since been removed or renamed; `"action": "create"` writes a new one'
 
 _MAX_SIMILAR_TITLES = 5
@@ -66,26 +66,28 @@ class Reconciler:
     def __init__(
         self, plan: Plan, manifest: Manifest, was_removed: Callable[[Entity], bool]
     ) -> None:
-        """Index the vault's notes and projects by name.
+        """Index the vault's notes and projects by name, to match the manifest's entities with them.
 
-        `was_removed` tells whether a person removed an entity's note after this session.
+        `was_removed` tells whether an entity's note was written by an earlier sync and then
+        deleted, renamed or archived by a person. Such a note is not created again.
         """
         self._plan = plan
         self._layout = plan.layout
         self._manifest = manifest
         self._was_removed = was_removed
-        # Both are keyed by slug. A name is a title or an alias.
+        # Both map a slug to note paths: the first by title only, the second by title or alias.
         self._notes_by_title: defaultdict[str, set[str]] = defaultdict(set)
         self._notes_by_name: defaultdict[str, set[str]] = defaultdict(set)
         self._note_types: dict[str, str] = {}
-        # What this session wrote was told apart by its author, however alike the titles are.
-        self._own_notes: set[str] = set()
+        # The notes that this session created, now or in an earlier sync. They are never offered as
+        # near matches: a session that lists two similar titles means two things.
+        self._created_by_session: set[str] = set()
         self._index_existing_notes()
 
         project_files = plan.listing(plan.layout.path(projects.PROJECTS))
         self._known_projects = [name.removesuffix(".md") for name in project_files]
         self._projects_by_slug = {slug(name): name for name in self._known_projects}
-        # Folded, since some file systems take two spellings for one file.
+        # Case-folded, so that a new `kiln.md` cannot overwrite `Kiln.md` on macOS or Windows.
         self._taken_paths = set(map(fold, plan.workspace.snapshot.walk(plan.folder)))
 
     def _index_existing_notes(self) -> None:
@@ -99,7 +101,7 @@ class Reconciler:
             titles = (front.text("title"), front.text("name"), paths.stem(path))
             self._index_note(path, front.text("type"), titles, front.values("aliases"))
             if front.text("session_id") == self._manifest.session_id:
-                self._own_notes.add(path)
+                self._created_by_session.add(path)
 
     def _index_note(
         self, path: str, note_type: str, titles: Sequence[str], aliases: Sequence[str]
@@ -124,18 +126,23 @@ class Reconciler:
     def project_name(self, written: str | None) -> str:
         """Return a project's folder name as the vault spells it, or "" if no project is meant.
 
-        A new project keeps the first spelling that it is given.
+        A manifest writes `cross-cutting` for work outside any project. A new project's first
+        spelling is remembered, so that `Kiln` and a later `kiln` share one folder.
         """
         if not written or slug(written) in ("", "cross-cutting"):
             return ""
         return self._projects_by_slug.setdefault(slug(written), paths.portable_stem(written))
 
     def project_page(self, project: str) -> str:
-        """Return the path of a project's page: in its folder, unless the vault has it beside it."""
+        """Return the path of a project's main note, which need not exist yet.
+
+        That is `Kiln/Kiln.md`, unless the vault has only a `Kiln.md` beside the project's folder.
+        """
         workspace = self._plan.draft.workspace
         folder = self._layout.path(f"{projects.PROJECTS}/{project}")
         inside = as_stored(workspace, f"{folder}/{project}.md")
         beside = as_stored(workspace, f"{folder}.md")
+        # A path has roles only if the vault has that file.
         if not workspace.roles(inside) and workspace.roles(beside):
             return beside
         return inside
@@ -149,9 +156,10 @@ class Reconciler:
         return note
 
     def steps(self) -> list[Step]:
-        """Return a step for each entity, and for the plans and project pages that those imply.
+        """Decide what the sync does for each entity: create a note, update one, skip it or ask.
 
-        A new project's page comes first, since its notes link to it.
+        Steps are added for the parent plans and project pages that those notes link to. A new
+        project's page comes first, so that it exists when the links to it are written.
         """
         steps = []
         for number, entity in enumerate(self._manifest.entities):
@@ -169,7 +177,10 @@ class Reconciler:
         return new_projects + other_steps
 
     def _missing_plans(self, applied: list[Step]) -> Iterator[Step]:
-        """Yield a step for each parent that has no note: while planning, that is a new plan."""
+        """Yield a step that creates a plan note for each planned entity's `parent` that has none.
+
+        Outside planning mode, a parent without a note is only kept as text.
+        """
         for step in applied:
             child = step.entity
             if not child.parent or not is_planned(child, self._manifest.mode):
@@ -179,7 +190,11 @@ class Reconciler:
                 yield self._step_for(plan, "parent")
 
     def _project_pages(self, applied: list[Step]) -> Iterator[Step]:
-        """Yield a step for the page of each project that the steps touch, unless it has one."""
+        """Yield a step that creates or updates the page of each project that `applied` touches.
+
+        A project's page logs every session on it. A page that already has a step gets no second
+        one.
+        """
         applied_paths = {step.path for step in applied}
         for project in projects_of(applied):
             page = self.project_page(project)
@@ -189,17 +204,21 @@ class Reconciler:
                 yield Step(entity, action, page, project=project)
 
     def _step_for(self, entity: Entity, field: str) -> Step:
-        """Decide what to do about an entity. `field` is its place in the manifest, for errors."""
+        """Decide whether to create or update an entity's note, skip it, or leave it to a person.
+
+        `field` is the entity's place in the manifest, such as `entities[2]`, for error messages.
+        """
         project = self._project_of(entity)
         path = self._default_path(entity, project)
         status = stated_status(self._layout, entity, field)
         step = Step(entity, Action.CREATE, path, status, project)
         matches = self._targeted_note(entity, field) or self._exact_matches(step)
 
+        # These are only proposed to a person, and never carried out.
         if entity.action in ("move", "rename", "delete"):
             return step._replace(action=Action(entity.action), candidates=matches)
-        if self._is_mere_tool(entity) and not entity.action and not entity.target_path:
-            return step._replace(action=Action.SKIP, reason=_MERE_TOOL)
+        if self._is_incidental_tool(entity) and not entity.action and not entity.target_path:
+            return step._replace(action=Action.SKIP, reason=_INCIDENTAL_TOOL)
         if len(matches) == 1 and self._is_sure_match(step, matches[0]):
             return step._replace(action=Action.UPDATE, path=matches[0])
 
@@ -217,10 +236,13 @@ class Reconciler:
         return step
 
     def _project_of(self, entity: Entity) -> str:
-        """Return the project that the entity's note belongs to, or "" if it belongs to none."""
+        """Return the project in whose folder the entity's note belongs, or "" if there is none.
+
+        Notes of some types, such as people and ideas, are shared between projects.
+        """
         if entity.type == "project":
             return self.project_name(entity.title)
-        # Any entity may be the first to name a new project, which settles its spelling.
+        # Called for every type, since it remembers the first spelling of a new project.
         project = self.project_name(entity.project or self._manifest.project)
         if entity.type in _PROJECT_FOLDERS:
             return project
@@ -249,7 +271,11 @@ class Reconciler:
         return path
 
     def _is_free(self, path: str) -> bool:
-        """Tell whether a new note may take this path: no file has it, and no derived page will."""
+        """Tell whether a new note may take this path.
+
+        No file may have it, and it must not be reserved for a generated page such as a folder's
+        index.
+        """
         if fold(path) in self._taken_paths or self._plan.text(path) is not None:
             return False
         if projects.is_overview(self._layout, path):
@@ -257,21 +283,27 @@ class Reconciler:
         return fold(path) != fold(projects.new_index_path(paths.parent(path)))
 
     def _register_new_note(self, step: Step) -> None:
-        """Let later entities find the note that this step creates, and remark on shared aliases."""
+        """Index the note that this step creates, so that later entities of the manifest match it.
+
+        If one of its aliases also names a note that could be the same thing, tell the user.
+        """
         entity = step.entity
         for alias in entity.aliases:
-            namesakes = self._notes_by_name.get(slug(alias), ())
-            if any(self._could_be(step, path) for path in namesakes):
+            same_name = self._notes_by_name.get(slug(alias), ())
+            if any(self._fits_type_and_project(step, path) for path in same_name):
                 self._plan.remarks.append(
                     f"“{prose.title(entity.title)}” gets its own note, "
                     f"though another is also called “{prose.title(alias)}”."
                 )
         self._index_note(step.path, entity.type, [entity.title], entity.aliases)
-        self._own_notes.add(step.path)
+        self._created_by_session.add(step.path)
         self._taken_paths.add(fold(step.path))
 
-    def _is_mere_tool(self, entity: Entity) -> bool:
-        """Tell whether the entity is an everyday tool that no task, decision or blocker names."""
+    def _is_incidental_tool(self, entity: Entity) -> bool:
+        """Tell whether the entity is a tool such as git or npm that the session merely used.
+
+        Such a tool gets no note, unless the title of a task, decision or blocker names it.
+        """
         name = slug(entity.title)
         if entity.type not in ("entity", "reference") or name not in _EVERYDAY_TOOLS:
             return False
@@ -282,10 +314,10 @@ class Reconciler:
         return True
 
     def _targeted_note(self, entity: Entity, field: str) -> tuple[str, ...]:
-        """Return the existing note that the entity's `target_path` names, as its only match.
+        """Return `(path,)` for the existing note that the entity's `target_path` names, or `()`.
 
-        A `target_path` never places a new note: with `"action": "create"`, an unknown one is
-        ignored, and otherwise it is an error.
+        An agent sets `target_path` to choose among ambiguous matches. One that names no note is an
+        error, except with `"action": "create"`, which ignores it.
         """
         if not entity.target_path:
             return ()
@@ -296,11 +328,15 @@ class Reconciler:
             raise MnemoError(f"`{field}.target_path` is not a note of this vault")
         return ()
 
-    def _could_be(self, step: Step, path: str) -> bool:
-        """Tell whether a note's type and project allow it to be the note of the step's entity."""
+    def _fits_type_and_project(self, step: Step, path: str) -> bool:
+        """Tell whether the note at `path`, whose name matches the step's entity, may be its note.
+
+        It must not be in another project, nor of another type: a task "Kiln" is not the decision
+        "Kiln". An untyped note fits any type, and the reference types are interchangeable.
+        """
         entity_type, note_type = step.entity.type, self._note_types[path]
         if entity_type == "meeting":
-            # Meetings recur under one title, so only that of the same day is the same.
+            # Meetings recur under one title. The path has the day, so only that day's note fits.
             return path == step.path
         note_project = projects.project_of(self._layout, path)
         if step.project and note_project and note_project != step.project:
@@ -322,30 +358,31 @@ class Reconciler:
         return True
 
     def _exact_matches(self, step: Step) -> tuple[str, ...]:
-        """Return the notes that share a name with the step's entity, and could be it.
+        """Return the notes that have the entity's name, and a type and project that fit it.
 
-        Two things often share an abbreviation, so one of the two names must be a title. A match at
-        the entity's default path beats all others.
+        Two things often share an abbreviation, so an alias matches a title but never another alias.
+        A match at the path where a new note would go is returned alone.
         """
         entity = step.entity
         if entity.type == "project":
             if self._plan.text(step.path) is None:
                 return ()
             return (step.path,)
-        namesakes: set[str] = set()
+        same_name: set[str] = set()
         for title in (entity.title, paths.stem(step.path)):
-            namesakes.update(self._notes_by_name.get(slug(title), ()))
+            same_name.update(self._notes_by_name.get(slug(title), ()))
         for alias in entity.aliases:
-            namesakes.update(self._notes_by_title.get(slug(alias), ()))
-        matches = [path for path in namesakes if self._could_be(step, path)]
+            same_name.update(self._notes_by_title.get(slug(alias), ()))
+        matches = [path for path in same_name if self._fits_type_and_project(step, path)]
         if step.path in matches:
             return (step.path,)
         return tuple(sorted(matches))
 
     def _near_matches(self, step: Step) -> tuple[str, ...]:
-        """Return the notes whose names are nearly the entity's title, and that could be it.
+        """Return the notes with nearly the entity's title, for a person to rule out a duplicate.
 
-        Titles that differ in a number name different things.
+        Titles that differ in a number, such as `Cone 6` and `Cone 10`, name different things. A
+        project is never held back for a similar name.
         """
         if step.entity.type == "project":
             return ()
@@ -354,5 +391,7 @@ class Reconciler:
         names = [name for name in self._notes_by_name if _NUMBER.findall(name) == numbers]
         similar_notes: set[str] = set()
         for name in most_alike(title, names, NEAR_DUPLICATE_TITLE, _MAX_SIMILAR_TITLES):
-            similar_notes |= self._notes_by_name[name] - self._own_notes
-        return tuple(sorted(path for path in similar_notes if self._could_be(step, path)))
+            similar_notes |= self._notes_by_name[name] - self._created_by_session
+        return tuple(
+            sorted(path for path in similar_notes if self._fits_type_and_project(step, path))
+        )

@@ -33,7 +33,10 @@ def step_line(step: Step, name: str, reason: str = "") -> str:
 
 
 def is_about(line: str, entity: Entity) -> bool:
-    """Tell whether a digest's line lists a step for an entity of this type and title."""
+    """Tell whether a digest's line lists a step for an entity of this type and title.
+
+    Such a line reads `- **create** task Fire the kiln · confidence 0.5`.
+    """
     if not STEP_LINE.fullmatch(line):
         return False
     type_and_title = prose.comparable_text(f"{entity.type} {prose.label(entity.title)}")
@@ -55,7 +58,10 @@ def is_quoted(line: str) -> bool:
 
 
 def held_because(layout: Layout, step: Step, private: Container[str] = ()) -> str:
-    """Return why the step is not applied, or "" if it is. No `private` note is named."""
+    """Return, for the user, why a step is left for review or skipped, or "" if it is applied.
+
+    The numbers are the confidence that the action needs. No `private` note is named.
+    """
     if step.is_applied:
         return ""
     if step.action == Action.CREATE:
@@ -80,10 +86,11 @@ def held_because(layout: Layout, step: Step, private: Container[str] = ()) -> st
 def list_for_review(
     note: NoteFile, steps: Sequence[Step], reasons: Sequence[str], later_headings: Sequence[str]
 ) -> list[str]:
-    """List under a digest's "Needs Review" each step that has a reason to be held.
+    """Update the "Needs Review" section of the digest `note` with the steps that were not applied.
 
-    What this manifest says of an entity replaces what an earlier one left open. Return the lines
-    that keep the fields which only the earlier one had.
+    `reasons` has one for each step, empty if it was applied. An entity's item from an earlier sync
+    is replaced. Return lines that quote the fields which only that earlier item had, so none is
+    lost.
     """
     listed = note.body(REVIEW)
     held_before = note.front_matter.values(_HELD)
@@ -104,6 +111,7 @@ def list_for_review(
     leftover_fields = _remove_review_items(note, [step.entity for step in steps])
     note.append(REVIEW, lines, later_headings)
     note.drop_if_empty(REVIEW)
+    # By these hashes, a later sync tells a dismissed item from a new one.
     note.extend(_HELD, held_now)
 
     leftover_lines = []
@@ -125,9 +133,10 @@ def _hash(entity: Entity) -> str:
 
 
 def _remove_review_items(note: NoteFile, entities: Sequence[Entity]) -> dict[str, list[str]]:
-    """Remove from a digest's "Needs Review" the items that are about these entities.
+    """Remove from a digest's "Needs Review" the items about these entities, which are synced anew.
 
-    Return, by title, the quoted fields of those items that the entities do not give again.
+    An item quotes its entity's fields as `key: value` lines. Return, by title, those that the new
+    entity does not set, so that the caller can keep them.
     """
     section = note.section(REVIEW)
     if section is None:
@@ -144,6 +153,7 @@ def _remove_review_items(note: NoteFile, entities: Sequence[Entity]) -> dict[str
         elif line.startswith(_QUOTE_MARK):
             field = line.removeprefix(_QUOTE_MARK).strip()
             key, _, _value = field.partition(":")
+            # `action` was an instruction to the earlier sync, and not information to keep.
             if key not in entity.model_fields_set and key != "action":
                 leftover_fields[prose.title(entity.title)].append(field)
     note.splice(section.start, section.own_end, kept)

@@ -14,7 +14,7 @@ from mnemo.features.vault.upkeep.derived import missing_page, omission
 
 @each_name(projects.WANTED, VAULT_SYNC)
 def wanted_page(workspace: Workspace, page: str) -> Iterator[Problem]:
-    """Report a brief or an index that notes call for and the vault lacks."""
+    """Report a project that has notes but no brief, or a folder of one that has no index page."""
     if projects.is_missing(workspace, page):
         yield missing_page(page, "though its folder has notes")
 

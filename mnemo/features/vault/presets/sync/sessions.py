@@ -43,7 +43,10 @@ def session_name(session_id: str) -> str:
 
 
 def fingerprints(manifest: Manifest) -> Fingerprints:
-    """Hash a manifest in each version's way, so that syncing it again can be recognised."""
+    """Hash a manifest, so that a second sync of the same one is recognised and skipped.
+
+    A digest that an old release wrote holds a hash of fewer fields, so both hashes are returned.
+    """
     current = manifest.model_dump_json(exclude_unset=True)
     version_1 = manifest.model_dump_json(exclude_defaults=True, exclude=_NOT_IN_VERSION_1)
     return Fingerprints(_VERSION_2 + _hash(current), _VERSION_1 + _hash(version_1))
@@ -64,9 +67,10 @@ class Sessions:
                 self._fronts[session_name(front.text("session_id"))] = front
 
     def time_of(self, name: str, logged: str) -> datetime | None:
-        """Return the full time of a session's log entry, or None if `logged` is not a time.
+        """Return the exact time of the session `name`'s log entry, or None if it has no time.
 
-        A log has the session's local time, to the minute. Its digest has the zone and the seconds.
+        `logged` comes from the entry's heading, such as `2026-05-26 17:30`. The session's digest
+        supplies the time zone, and also the seconds if its `ended_at` is in that same minute.
         """
         time = instant_if_any(logged)
         ended = instant_if_any(self._front(name).text("ended_at"))
@@ -78,9 +82,10 @@ class Sessions:
         return time
 
     def logged_everything(self, name: str) -> bool:
-        """Tell whether the session's log entries are known to hold all that it stated.
+        """Tell whether the notes' logs are known to hold every value that a session stated.
 
-        Version 1 logged what a session changed, and not what it only confirmed.
+        Version 1 of the sync logged only what a session changed, and not what it confirmed. The
+        first letter of each manifest hash in the session's digest tells which version synced it.
         """
         synced = self._front(name).values(SYNCED)
         if not synced:

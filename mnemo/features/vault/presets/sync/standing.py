@@ -1,4 +1,7 @@
-"""Which of a note's facts stand, when a session, older sessions and a person have all spoken."""
+"""Deciding whose value a note's field or list keeps: a session's, another's, or a person's.
+
+The newest wins. A fact is a front matter field such as Status, or a list such as Next steps.
+"""
 
 import sys
 from collections.abc import Sequence
@@ -26,7 +29,10 @@ _BULLETS = ("- ", "* ")
 
 
 def field_of(note: NoteFile, fact: str) -> tuple[str, ...]:
-    """Return a front matter field as a statement would hold it: one plain value, or none."""
+    """Return the front matter field named by `fact`, such as `Due`, as `(value,)` or `()`.
+
+    Links are reduced to their text, so that it can be compared with a value in the Session Log.
+    """
     value = prose.line(prose.unlinked(note.front_matter.text(fact.lower())))
     if not value:
         return ()
@@ -45,31 +51,38 @@ def _without_bullet(line: str) -> str:
 def unlogged_edit(
     history: History, path: str, note: NoteFile, log: Logbook, fact: str
 ) -> Statement | None:
-    """Return a field's value as a person's statement, or None if the log accounts for it.
+    """Detect that a person changed a front matter field, such as `Status`, after it was logged.
 
-    The statement is dated by the note's history, to when the field took that value.
+    Return the field's present value, dated from the file's history, to be weighed against what
+    sessions say. Return None if it is the value that the note's Session Log already gives.
     """
     values = field_of(note, fact)
-    standing = log.standing(fact)
-    logged_values = standing.values if standing else ()
-    if not note.front_matter.fields or comparable_values(values) == comparable_values(
-        logged_values
-    ):
+    winning = log.standing(fact)
+    logged_values = winning.values if winning else ()
+    if not note.front_matter.fields:
         return None
+    if comparable_values(values) == comparable_values(logged_values):
+        return None
+    # Nobody can have edited a note that this sync is about to create.
     if not history.is_on_disk(path):
         return None
 
     def has_edit(version: NoteFile) -> bool:
-        if standing is not None and standing.entry not in version.text:
+        # A version from before that log entry may have the value too, but not from this edit.
+        if winning is not None and winning.entry not in version.text:
             return False
         return field_of(version, fact) == values
 
-    logged_at = standing.moment if standing else None
+    logged_at = winning.moment if winning else None
     return Statement(values, history.edit_moment(path, has_edit, logged_at, log.last_day()))
 
 
 def statement_text(fact: str, values: Sequence[str], remark: str = "") -> list[str]:
-    """Return the log's lines for a statement: `Due: VALUE` for each value, or `Due cleared.`"""
+    """Return the Session Log lines that record a field's or list's values, without bullets.
+
+    That is `Due: VALUE` for each value, or `Due cleared.` if there is none. `remark`, such as `
+    (was todo)`, follows each value.
+    """
     if not values:
         return [f"{fact} cleared."]
     # The log's reader ignores a status that has no full stop.
@@ -78,23 +91,25 @@ def statement_text(fact: str, values: Sequence[str], remark: str = "") -> list[s
 
 
 class SessionFacts:
-    """Applies one session's statements to one note, except where a newer statement stands."""
+    """Applies a session's values to one note's fields and lists, unless newer values are logged."""
 
     def __init__(
         self, history: History, sessions: Sessions, path: str, note: NoteFile, now: Moment
     ) -> None:
-        """Read the note's log, and add to it what a person has changed since the last sync.
+        """Read the note's Session Log, and log in it what a person has edited since the last sync.
 
-        `now` is the end of the session.
+        `now` is the time at which the session ended, which may be long past. The session's values
+        are applied only where nothing in the log is newer.
         """
         self._history = history
         self._sessions = sessions
         self._path = path
         self._note = note
-        # Of two syncs of a session with one end, the second stands.
+        # The highest position wins a tie, so this sync overrides an earlier one of the same session
+        # with the same end time.
         self._now = now._replace(position=sys.maxsize)
         self.log = Logbook(note, sessions)
-        # The facts that something newer than this session has settled otherwise.
+        # The fields and lists that this session did not change, since a newer value is logged.
         self.overruled: list[str] = []
         self._precedes_incomplete_entry = self._has_incomplete_entry_after(now)
         for fact in logbook.FIELDS:
@@ -103,7 +118,11 @@ class SessionFacts:
             self._log_removals(heading)
 
     def _has_incomplete_entry_after(self, now: Moment) -> bool:
-        """Tell whether a later session may have confirmed facts without logging them."""
+        """Tell whether a session later than `now` was logged by an old release of mnemo.
+
+        That release logged only the values that a session changed. So the later session may have
+        confirmed any present value, and an earlier session must not overwrite it.
+        """
         for _, moment in self.log.entries:
             is_later_session = moment > now and not moment.by_hand
             if is_later_session and not self._sessions.logged_everything(moment.source):
@@ -111,9 +130,10 @@ class SessionFacts:
         return False
 
     def _log_hand_edit(self, fact: str) -> None:
-        """Log a person's change to a field that the log has a statement of.
+        """If a person has changed a field such as `Status` since it was logged, log that edit.
 
-        It cannot wait, since after this sync the file's dates no longer tell when it was made.
+        It must be logged now, since after this sync the file's dates no longer tell when it was
+        made. A field that was never logged is skipped.
         """
         if self.log.standing(fact) is None:
             return
@@ -121,56 +141,79 @@ class SessionFacts:
             self.log.add(edit.moment, statement_text(fact, edit.values))
 
     def _log_removals(self, heading: str) -> None:
-        """Log each item that a session put in this list and a person has since deleted."""
-        standing = self.log.standing(heading)
-        # Version 1 logged items that it never listed.
-        if standing is None or not self._sessions.logged_everything(standing.moment.source):
+        """Log each item that a session listed under `heading` and a person has since deleted.
+
+        The logged removal keeps a repeated or older session from putting the item back.
+        """
+        winning = self.log.standing(heading)
+        # An old release logged items that it never put in the list, so their absence proves
+        # nothing.
+        if winning is None or not self._sessions.logged_everything(winning.moment.source):
             return
         present = comparable_values(items_of(self._note, heading))
-        for item in standing.values:
-            if comparable_value(item) in present or self._was_removed_by_hand(
-                heading, item, standing.moment
-            ):
+        for item in winning.values:
+            if comparable_value(item) in present:
+                continue
+            is_already_logged = self._was_removed_by_hand(heading, item, winning.moment)
+            if is_already_logged:
                 continue
             removal = statement_text(logbook.REMOVALS[heading], [item])
-            self.log.add(self._removed_at(heading, item, standing), removal)
+            self.log.add(self._removed_at(heading, item, winning), removal)
 
     def _removed_at(self, heading: str, item: str, listing: Statement) -> Moment:
-        """Return when a person deleted an item that `listing` had put under the heading."""
-        item_gist = comparable_value(item)
+        """Estimate from the note's versions when a person deleted `item` from a list.
+
+        `listing` is the log's record of the session that had put the item under `heading`.
+        """
+        comparable_item = comparable_value(item)
 
         def lacks_item(version: NoteFile) -> bool:
+            # A version from before that session's log entry lacks the item too, but not by
+            # deletion.
             if listing.entry not in version.text:
                 return False
-            return item_gist not in comparable_values(items_of(version, heading))
+            return comparable_item not in comparable_values(items_of(version, heading))
 
         return self._history.edit_moment(
             self._path, lacks_item, listing.moment, self.log.last_day()
         )
 
     def _was_removed_by_hand(self, heading: str, item: str, moment: Moment) -> bool:
-        """Tell whether a person removed the item after this moment's session first listed it."""
+        """Tell whether the log shows that a person deleted a list item after a session listed it.
+
+        `moment` names the session and its time. If that session was synced several times, its first
+        listing counts, so that syncing it again does not bring the item back.
+        """
         first_listed = moment
-        for listed in self._moments_stating(heading, item):
+        for listed in self._times_item_was_logged(heading, item):
             if listed.source == moment.source:
                 first_listed = min(first_listed, listed)
-        removals = self._moments_stating(logbook.REMOVALS[heading], item)
+        removals = self._times_item_was_logged(logbook.REMOVALS[heading], item)
         return any(removal > first_listed for removal in removals)
 
-    def _moments_stating(self, fact: str, item: str) -> list[Moment]:
-        """Return the moments of the logged statements of a fact that include this item."""
-        item_gist = comparable_value(item)
+    def _times_item_was_logged(self, fact: str, item: str) -> list[Moment]:
+        """Return when, and by whom, `item` was logged under the label `fact` in the Session Log.
+
+        For `Next steps` that is each time a session listed it, and for `Removed from next steps`
+        each time a person deleted it. The caller compares the two to see which came later.
+        """
+        comparable_item = comparable_value(item)
         moments = []
         for statement in self.log.statements(fact):
-            if item_gist in comparable_values(statement.values):
+            if comparable_item in comparable_values(statement.values):
                 moments.append(statement.moment)
         return moments
 
     def state_field(self, fact: str, value: str) -> list[str]:
-        """Set a front matter field, unless a newer statement stands. Return the lines to log."""
+        """Set a front matter field such as `Status` to `value`, unless a newer value is logged.
+
+        Return the lines for the session's entry in the note's log. A value that loses is logged
+        too, as history, and its field is added to `overruled`.
+        """
         old_values = field_of(self._note, fact)
         values = (prose.line(prose.unlinked(value)),)
         is_change = comparable_values(old_values) != comparable_values(values)
+        # A later session, logged by an old release, may have confirmed the value without saying so.
         if old_values and self._precedes_incomplete_entry:
             if is_change:
                 return self._decline(fact, values)
@@ -195,27 +238,31 @@ class SessionFacts:
         return statement_text(fact, values)
 
     def assume_status(self, status: str, *, is_new: bool) -> list[str]:
-        """Give the note its starting status, if this is its first session. Return the lines to log.
+        """Give a default `status` to a note whose session states none. Return the lines to log.
 
-        A session that is synced late may turn out to be the first. The note then gets what it would
-        have started with, unless a status has been stated.
+        Only the note's first session does so: the one that creates it (`is_new`), or an older one
+        that is synced late. The default never replaces a status that a session or person stated.
         """
         if not is_new:
             statements = self.log.statements(STATUS)
-            if not statements or self._creator() is None:
+            # A note that a person wrote, or whose log has no status, gets no default.
+            if not statements or self._creating_session() is None:
                 return []
+            # This session is not the first.
             if any(statement.moment <= self._now for statement in statements):
                 return []
-        standing = self.log.standing(STATUS)
-        if standing is None or standing.is_assumed:
+        winning = self.log.standing(STATUS)
+        if winning is None or winning.is_assumed:
             self._note.set("status", status)
         return statement_text(STATUS, [status], logbook.ASSUMED)
 
     def state_list(self, heading: str, items: Sequence[str]) -> list[str]:
-        """Put the items under a heading, unless a newer statement stands. Return the lines to log.
+        """Replace a list such as Next steps with the session's `items`, unless a newer is logged.
 
-        The items take the place of those that sessions listed. A person's own stay.
+        Only what sessions had listed is replaced, and a person's own items stay. Return the lines
+        for the session's entry in the note's log, which records the items even if they lose.
         """
+        # A later session, logged by an old release, may have confirmed the list without saying so.
         if self._precedes_incomplete_entry:
             return self._decline(heading, items)
         if self._is_repetition(heading, items):
@@ -237,12 +284,15 @@ class SessionFacts:
         return log_lines
 
     def _replace_items(self, heading: str, outgoing: list[str], incoming: Sequence[str]) -> None:
-        """Swap the `outgoing` items of a list for the `incoming` that no person has deleted."""
+        """Rewrite the list under `heading`: remove the `outgoing` items and add the `incoming`.
+
+        An incoming item is not added if a person deleted it after this session listed it.
+        """
         present = items_of(self._note, heading)
-        present_gists = comparable_values(present)
+        comparable_present = comparable_values(present)
         wanted = []
         for item in incoming:
-            is_present = comparable_value(item) in present_gists
+            is_present = comparable_value(item) in comparable_present
             if is_present or not self._was_removed_by_hand(heading, item, self._now):
                 wanted.append(item)
         staying = [item for item in present if item not in outgoing]
@@ -256,14 +306,15 @@ class SessionFacts:
         self._note.drop_if_empty(heading)
 
     def _replaceable_items(self, heading: str, new_items: Sequence[str]) -> list[str]:
-        """Return the items of a list that this session may take out: those that sessions listed.
+        """Return the items under `heading` that give way to this session's `new_items`.
 
-        A session that first says that there are no blockers also clears a person's older ones.
+        They are those that sessions listed. The first time that a session reports no blockers at
+        all, the blockers that a person added before that session go too.
         """
         items = _unannotated_items(self._note, heading)
         if not items:
             return []
-        from_sessions = self._gists_from_sessions(heading)
+        from_sessions = self._items_from_sessions(heading)
         has_cleared = any(not statement.values for statement in self._own_statements(heading))
         clears_all = heading == BLOCKERS and not new_items and not has_cleared
         replaceable = []
@@ -273,18 +324,23 @@ class SessionFacts:
                 replaceable.append(item)
         return replaceable
 
-    def _gists_from_sessions(self, heading: str) -> list[str]:
-        """Return the gists of the items that a session, and not a person, put in this list."""
-        standing = self.log.standing(heading)
-        if standing is None:
+    def _items_from_sessions(self, heading: str) -> list[str]:
+        """Return, normalised for comparison, the items that sessions put under `heading`.
+
+        A new session may replace these, but not a person's. They are the newest logged list, plus
+        the items that the note was created with if an old release, which did not log those, wrote
+        it.
+        """
+        winning = self.log.standing(heading)
+        if winning is None:
             return comparable_values(self._unlogged_first_items(heading))
-        if self._sessions.logged_everything(standing.moment.source):
-            return comparable_values(standing.values)
-        return comparable_values(standing.values) + comparable_values(
+        if self._sessions.logged_everything(winning.moment.source):
+            return comparable_values(winning.values)
+        return comparable_values(winning.values) + comparable_values(
             self._unlogged_first_items(heading)
         )
 
-    def _creator(self) -> str | None:
+    def _creating_session(self) -> str | None:
         """Return the name of the session that created the note, or None if none logged that."""
         for _, moment in self.log.entries:
             if f"- {logbook.CREATED}" in self.log.bullets_of(moment.source):
@@ -292,11 +348,12 @@ class SessionFacts:
         return None
 
     def _unlogged_first_items(self, heading: str) -> list[str]:
-        """Return the items that a list was created with, if version 1 created the note.
+        """Return the items that were under `heading` when an old release of mnemo created the note.
 
-        Version 1 did not log those, so they are read from the note's oldest version in git.
+        That release did not log them, so they are read from the note's oldest version in git. For
+        any other note, return an empty list.
         """
-        creator = self._creator()
+        creator = self._creating_session()
         if creator is None or self._sessions.logged_everything(creator):
             return []
         newest_first = list(self._history.versions(self._path))
@@ -313,7 +370,10 @@ class SessionFacts:
         return self._history.edit_moment(self._path, has_item, None, self.log.last_day())
 
     def _own_statements(self, fact: str) -> list[Statement]:
-        """Return what earlier syncs of this session stated of a fact, without what they assumed."""
+        """Return the values that earlier syncs of this same session logged for a field or list.
+
+        A default status that mnemo assumed is left out, since the session did not state it.
+        """
         statements = []
         for statement in self.log.statements(fact):
             if statement.moment.source == self._now.source and not statement.is_assumed:
@@ -321,35 +381,42 @@ class SessionFacts:
         return statements
 
     def _is_repetition(self, fact: str, values: Sequence[str]) -> bool:
-        """Tell whether this session has logged these values, and saying so again adds nothing.
+        """Tell whether an earlier sync of this session logged these values, so they can be skipped.
 
-        A continued session counts from its new end, but repeating itself undoes no hand edit.
+        A session that was continued has a later end time, and logs its values again under that
+        time. The exception is when a person has changed them since: a repetition must not undo that
+        edit.
         """
         own_statements = self._own_statements(fact)
-        standing = self.log.standing(fact)
-        if not own_statements or standing is None:
+        winning = self.log.standing(fact)
+        if not own_statements or winning is None:
             return False
         latest = max(own_statements, key=lambda statement: statement.moment)
         if comparable_values(latest.values) != comparable_values(values):
             return False
-        return standing.moment.by_hand or latest.moment.time == self._now.time
+        return winning.moment.by_hand or latest.moment.time == self._now.time
 
     def _is_newest(self, fact: str) -> bool:
-        """Tell whether what this session says of a fact would outrank all that the log has."""
-        standing = self.log.standing(fact)
-        return standing is None or Statement((), self._now).outranks(standing)
+        """Tell whether this session's value for a field or list would beat all the logged ones."""
+        winning = self.log.standing(fact)
+        # Only the times are compared, so the statement needs no values.
+        return winning is None or Statement((), self._now).outranks(winning)
 
     def _decline(self, fact: str, values: Sequence[str]) -> list[str]:
-        """Mark a fact as overruled, and return the lines that log its values as not applied.
+        """Leave a field or list unchanged, and return log lines that say `Not applied: ...`.
 
-        A later entry of version 1 may have confirmed the fact without logging it.
+        This is for a session older than one that an old release logged incompletely: the newer one
+        may have confirmed the present value. The fact joins `overruled`, so that the user is told.
         """
         self.overruled.append(fact)
         return [f"Not applied: {text}" for text in statement_text(fact, values)]
 
 
 def _unannotated_items(note: NoteFile, heading: str) -> list[str]:
-    """Return a list's items, except those that somebody has made theirs by writing under them."""
+    """Return the bullets under `heading` that have no indented line below them.
+
+    A person who writes under an item has adopted it, so a sync must not remove it.
+    """
     annotated = set()
     for line, line_below in pairwise(note.body(heading)):
         if line_below[:1].isspace():

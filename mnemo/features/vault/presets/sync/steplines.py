@@ -15,9 +15,9 @@ STEP_LINE = re.compile(
 
 
 def held_items(workspace: Workspace) -> list[str]:
-    """Return a line for each step that waits for a person, in any filed digest.
+    """Return a line for each action that a sync left under "Needs Review" in a session's digest.
 
-    A step that was skipped on purpose does not wait.
+    `vault status` counts these as pending. An action that was skipped on purpose is left out.
     """
     items = []
     for path in workspace.files_with(Role.DIGEST):

@@ -53,7 +53,8 @@ class Step(NamedTuple):
     def is_stub(self) -> bool:
         """Whether the step creates a small note for a thing that was only named in passing.
 
-        It needs less confidence than other notes, since it only gives links something to reach.
+        The manifest marks it `auto_extracted`, or gives a plain `entity` too little confidence for
+        a full note. A stub needs less confidence, since it only gives links a target.
         """
         entity = self.entity
         if self.action != Action.CREATE or entity.type not in REFERENCE_TYPES:

@@ -33,10 +33,10 @@ _MAX_SUBJECT_LENGTH = 100
 def sync_session(
     gate: Gate, manifest: Manifest, *, review: bool, commit: bool, apply: bool
 ) -> Outcome:
-    """File what a session's manifest reports into the vault, and return what came of it.
+    """Write the tasks, decisions and other entities of an agent's session into the vault's notes.
 
-    With `review`, only a draft digest is planned. Nothing is written without `apply`, and with
-    `commit` the written notes are committed too.
+    With `review`, only a draft of the session's summary note (its digest) is planned. Nothing is
+    written without `apply`, and with `commit` the written notes are committed too.
     """
     if review and commit:
         raise MnemoError("a review stops at the draft, so there is nothing to commit")
@@ -181,7 +181,7 @@ class _SessionSync:
         self._digest.add_hygiene_observations()
 
     def _preview(self, step: Step) -> str:
-        """Return what a step would write: a new note whole, or the lines that an old one gains."""
+        """Return, for a draft digest, the text that a step would add: a new note, or new lines."""
         if step.action not in (Action.CREATE, Action.UPDATE):
             return ""
         old_text = self._plan.text(step.path) or ""
@@ -202,7 +202,7 @@ class _SessionSync:
                 yield notice
 
     def _urgent_remarks(self) -> list[str]:
-        """Return the remarks to show first: a doubtful end time, and each step that is held."""
+        """Return the remarks to show first: an end time in the future, and each unapplied step."""
         remarks = []
         if instant(self._manifest.ended_at) > instant(self._plan.now) + timedelta(days=1):
             remarks.append("`ended_at` is in the future, so no session until then outranks it.")
@@ -225,16 +225,20 @@ def _unknown_field_remarks(manifest: Manifest) -> Iterator[str]:
 
 
 def _refresh_pages(plan: Plan, uncommitted: Uncommitted, left_out: set[str]) -> None:
-    """Refresh the derived pages, and keep out of the commit those that no shared note needs."""
+    """Regenerate the indexes, briefs and rollups, without naming the notes in `left_out`.
+
+    Those notes stay out of the commit, and so does a generated page that only they need.
+    """
     wanted_pages = refresh_projects(plan, left_out, is_syncing=True)
     uncommitted.keep_back_pages_except(wanted_pages)
 
 
 def _notes_by_name(steps: Sequence[Step]) -> dict[str, str]:
-    """Return the note that each title and alias of the session's entities should link to.
+    """Map each title and alias of the session's entities to the note that its mentions link to.
 
-    A name that two of the entities share links to neither, unless it is a title.
+    An alias that two entities share links to neither, and a title wins over an alias.
     """
+    # An update that waits for review still has an existing note to link to.
     steps_with_note = [step for step in steps if step.is_applied or step.action == Action.UPDATE]
     paths_by_alias = defaultdict(set)
     for step in steps_with_note:

@@ -24,19 +24,22 @@ class Uncommitted:
     """The notes that differ from HEAD: those that are as a sync left them, and anyone else's."""
 
     def __init__(self, plan: Plan) -> None:
+        """Sort the notes that differ from HEAD by who changed them, to decide what to commit."""
         self._plan = plan
         self._repository = plan.draft.gate.repository
         self._record_path = os.path.join(plan.draft.gate.state_folder, "last-sync.json")
         self._record = self._read_record()
         changed, tracked = self._changed_notes()
-        self._own = self._as_a_sync_left_them(changed)
-        self._others = [path for path in changed if path not in self._own]
-        self._edited = [path for path in self._others if path in tracked]
-        # Nobody has chosen to share these, so no commit holds or names them.
-        self.private = set(self._others) - tracked
+        # Written by an earlier sync, and not edited since.
+        self._written_by_sync = self._unedited_since_sync(changed)
+        self._changed_by_others = [path for path in changed if path not in self._written_by_sync]
+        self._edited = [path for path in self._changed_by_others if path in tracked]
+        # A person's untracked notes. Nobody has chosen to share them, so no commit holds or names
+        # them.
+        self.private = set(self._changed_by_others) - tracked
         # An earlier sync, which committed nothing, may have made these from private notes.
-        self._own_untracked = self._own - tracked
-        # A sync's own notes that stay out of the commit, since they tell of private ones.
+        self._untracked_from_sync = self._written_by_sync - tracked
+        # Notes that a sync wrote but that stay out of the commit, since they reveal private ones.
         self._kept_back: set[str] = set()
 
     def _changed_notes(self) -> tuple[list[str], set[str]]:
@@ -49,7 +52,7 @@ class Uncommitted:
         notes = [path for path in changed if Role.NOTE in on_disk.scope.roles(path)]
         return notes, set(filter(head.is_file, notes))
 
-    def _as_a_sync_left_them(self, notes: list[str]) -> set[str]:
+    def _unedited_since_sync(self, notes: list[str]) -> set[str]:
         """Return the notes whose content is exactly what an earlier sync recorded writing."""
         recorded: dict[str, str] = {}
         for hashes in self._record.values():
@@ -61,14 +64,15 @@ class Uncommitted:
         return unedited
 
     def left_out(self) -> set[str]:
-        """Return the notes that a commit must neither hold nor name, and keep them out of it.
+        """Return the notes that the commit must not hold or link to, and keep them out of it.
 
-        They are the private notes, and a sync's new notes that link, directly or through each
-        other, to a private note or to one that has since gone.
+        They are a person's untracked (private) notes, and the untracked notes of earlier syncs that
+        link, directly or through each other, to a private note or to a missing one.
         """
         workspace = self._plan.draft.workspace
         targets_by_note = {}
-        for path in self._own_untracked:
+        for path in self._untracked_from_sync:
+            # A generated page is about to be rewritten without such links.
             if not is_derived(workspace, path):
                 note_links = links.links_in(workspace, path)
                 targets = {links.target_of(workspace, path, link) for link in note_links}
@@ -86,12 +90,13 @@ class Uncommitted:
         return self.private | self._kept_back
 
     def keep_back_pages_except(self, wanted: Collection[str]) -> None:
-        """Keep out of the commit each uncommitted new derived page that is not `wanted`.
+        """Keep out of the commit each untracked generated page, such as an index, not in `wanted`.
 
-        A page that no shared note calls for would give a private folder away.
+        `wanted` has the pages that the committed notes need. Any other was made for private notes,
+        and would reveal their folder.
         """
         workspace = self._plan.draft.workspace
-        for path in self._own_untracked:
+        for path in self._untracked_from_sync:
             if path not in wanted and is_derived(workspace, path):
                 self._kept_back.add(path)
 
@@ -121,34 +126,38 @@ class Uncommitted:
             raise MnemoError(f"notes have uncommitted edits: {shown}", "commit or stash them first")
 
     def to_commit(self) -> list[str]:
-        """Return the paths to commit: what this sync writes, and what earlier ones left.
+        """Return the paths to commit: what this sync writes, and what earlier ones did not commit.
 
         The earlier ones are included because this sync's notes may link to them.
         """
-        return sorted(self._own_after_sync() - self._kept_back)
+        return sorted(self._sync_files_after_this_one() - self._kept_back)
 
-    def _own_after_sync(self) -> set[str]:
+    def _sync_files_after_this_one(self) -> set[str]:
         """Return the uncommitted files of this sync and of earlier ones, except the private."""
-        return self._own.union(self._plan.draft.writes) - self.private
+        return self._written_by_sync.union(self._plan.draft.writes) - self.private
 
     def has_files_of(self, fingerprints: Collection[str]) -> bool:
-        """Tell whether an earlier sync of this manifest left files to commit.
+        """Tell whether an earlier sync of the manifest with these hashes left files uncommitted.
 
-        Raise if somebody has edited one of them since.
+        Raise if somebody has edited one of them since, as the commit would include their edit.
         """
         written: set[str] = set()
         for fingerprint in fingerprints:
             written.update(self._record.get(fingerprint, ()))
-        for path in self._others:
+        for path in self._changed_by_others:
             if path in written:
                 message = f"{self._plan.show(path)} has been edited since the sync"
                 raise MnemoError(message, "commit the notes yourself")
-        return bool(written & self._own)
+        return bool(written & self._written_by_sync)
 
     def remember(self, fingerprint: str) -> None:
-        """Record what this sync writes, so that a later one can tell it from anyone's edits."""
+        """Plan to store a hash of each file that this sync writes, under its `fingerprint`.
+
+        By these hashes, a later sync tells mnemo's uncommitted files from a person's edits. The
+        record is kept outside the vault, and earlier syncs' hashes in it are brought up to date.
+        """
         draft = self._plan.draft
-        new_hashes = {path: _hash(draft.read(path)) for path in self._own_after_sync()}
+        new_hashes = {path: _hash(draft.read(path)) for path in self._sync_files_after_this_one()}
 
         def hashes_of(paths: Iterable[str]) -> dict[str, str]:
             return {path: new_hashes[path] for path in paths if path in new_hashes}
@@ -156,7 +165,7 @@ class Uncommitted:
         record = {}
         for earlier_fingerprint, files in self._record.items():
             # A sync is forgotten once none of its files waits to be committed.
-            if not self._own.isdisjoint(files):
+            if not self._written_by_sync.isdisjoint(files):
                 record[earlier_fingerprint] = hashes_of(files)
         record.setdefault(fingerprint, {}).update(hashes_of(draft.writes))
         draft.elsewhere[self._record_path] = Write(json.dumps(record).encode())

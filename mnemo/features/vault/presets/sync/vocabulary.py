@@ -37,8 +37,8 @@ _SYNONYMS = {
 def stated_status(layout: Layout, entity: Entity, field: str) -> str:
     """Return the entity's status in the vault's own words: a task's `WIP` gives `in_progress`.
 
-    Return "" if none is stated, or its type has no statuses. A value is never invented, so an
-    unknown one is an error, which names the entity as `field`.
+    Return "" if none is stated, or its type has no statuses. An unknown status is an error, whose
+    message uses `field`, the entity's place in the manifest, such as `entities[2]`.
     """
     allowed = _allowed_statuses(layout, entity.type)
     written = "_".join(_WORD.findall((entity.status or "").casefold()))

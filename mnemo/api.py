@@ -22,17 +22,17 @@ Folder = str | os.PathLike[str]
 
 @contextmanager
 def opened(workspace: Folder, *, cache: bool = True) -> Iterator[Gate]:
-    """Yield a gate on the workspace, once any interrupted write there is recovered from."""
+    """Open the workspace in a folder for checks and writes, finishing any interrupted write."""
     with Gate(FEATURES, workspace, cache=cache) as gate:
         finish_interrupted(gate)
         yield gate
 
 
 def current_scope(workspace: Folder) -> Scope:
-    """Give the scope of the files on disk, only to choose which commands and tools to show.
+    """Work out which features a workspace uses, to choose the commands and tools to list.
 
-    It writes nothing. Where there is no telling, as with a broken configuration, it gives the
-    scope of no configuration.
+    It writes nothing. If the configuration is absent or broken, it gives the scope of an empty
+    workspace with the default settings.
     """
     with suppress(MnemoError, OSError):
         # Listing the files could take minutes in a folder that is no workspace, such as a home.
@@ -53,9 +53,11 @@ def check(
     all_findings: bool = False,
     cache: bool = True,
 ) -> Report:
-    """Judge the staged change or, with `base`, what `head` did since it left `base`.
+    """Check a change, by default the staged one, and report the findings that it introduces.
 
-    With `worktree`, the files on disk take the place of the index or of `head`.
+    With `base`, it is what `head` did since it forked from `base`. With `worktree`, the files on
+    disk replace the index or `head`. `all_findings` also lists, and enforces, the findings that
+    were there before the change. `cache=False` neither reads nor writes the cache.
     """
     with opened(workspace, cache=cache) as gate:
         if worktree:
@@ -73,7 +75,10 @@ def validate_workspace(workspace: Folder = ".", *, cache: bool = True) -> Report
 
 
 def apply_mutation(name: str, workspace: Folder = ".", /, **arguments: Any) -> Receipt:
-    """Run a mutation, such as `set_section_intent`. A refusal raises `RefusedError`."""
+    """Run a named edit of a section or entry, such as `set_section_intent`, with `arguments`.
+
+    Return a receipt of what was written. An edit that would break a rule raises `RefusedError`.
+    """
     from mnemo.features.store.mutations.registry import MUTATIONS
     from mnemo.features.store.mutations.run import run_mutation
 

@@ -22,9 +22,10 @@ _REMEMBERED_WARNINGS = 1000
 
 
 def at_stop(gate: Gate, session: str, *, is_retry: bool) -> Answer:
-    """Return the hook's answer to an agent that is about to stop, which is empty if it may.
+    """Check a coding agent's edits as it ends its turn. An empty answer lets it stop.
 
-    A reject sends the agent back once a turn, and a warning once a session.
+    Rejects, and warnings that are new to `session`, send it back to work. If it was already sent
+    back in this turn (`is_retry`), it may stop, and only the user is told of remaining rejects.
     """
     findings = _new_findings(gate)
     rejects = [finding for finding in findings if finding.severity == "reject"]
@@ -32,10 +33,10 @@ def at_stop(gate: Gate, session: str, *, is_retry: bool) -> Answer:
         if not rejects:
             return {}
         lead = f"mnemo: {plural(len(rejects), 'reject')} would still stop the commit."
-        return {"systemMessage": _listed(lead, rejects)}
+        return {"systemMessage": _message_listing(lead, rejects)}
     warnings = [finding for finding in findings if finding.severity == "warn"]
     for_agent, for_user = list(rejects), []
-    for warning in _not_told_yet(gate, session, warnings):
+    for warning in _take_unreported_warnings(gate, session, warnings):
         if warning.rule == "policy-weakened":
             # This asks for a reviewer's consent, which the agent cannot give.
             for_user.append(warning)
@@ -43,24 +44,25 @@ def at_stop(gate: Gate, session: str, *, is_retry: bool) -> Answer:
             for_agent.append(warning)
     answer = {}
     if for_user:
-        answer["systemMessage"] = _listed("mnemo: please review.", for_user)
+        answer["systemMessage"] = _message_listing("mnemo: please review.", for_user)
     if for_agent:
         lead = "mnemo: the uncommitted edits break the following. Repair what you caused."
-        answer |= {"decision": "block", "reason": _listed(lead, for_agent)}
+        answer |= {"decision": "block", "reason": _message_listing(lead, for_agent)}
     return answer
 
 
 def after_edit(gate: Gate, event: str, file: str, *, may_block: bool) -> Answer:
-    """Return the hook's answer to an edit of `file`, which is empty unless frozen text changed.
+    """Tell a coding agent at once if it changed frozen text, such as a released changelog entry.
 
-    Other findings wait for the stop, since the next edit may well mend them.
+    Other findings wait until it stops, since the next edit may mend them. An empty `file` means
+    any file. With `may_block` the answer blocks, and otherwise it only adds context to `event`.
     """
     findings = [finding for finding in _new_findings(gate) if finding.rule in _FROZEN_RULES]
     if file:
         findings = _in_file(gate, findings, file)
     if not findings:
         return {}
-    text = _listed("mnemo: this edit changed text that is frozen.", findings)
+    text = _message_listing("mnemo: this edit changed text that is frozen.", findings)
     if may_block:
         return {"decision": "block", "reason": text}
     return {"hookSpecificOutput": {"hookEventName": event, "additionalContext": text}}
@@ -83,8 +85,11 @@ def _in_file(gate: Gate, findings: list[Finding], file: str) -> list[Finding]:
     return in_file
 
 
-def _not_told_yet(gate: Gate, session: str, warnings: list[Finding]) -> list[Finding]:
-    """Return the warnings that are new to an agent's session, and record them as told."""
+def _take_unreported_warnings(gate: Gate, session: str, warnings: list[Finding]) -> list[Finding]:
+    """Return the warnings that this agent session has not been shown, and record them as shown.
+
+    The record is a file of hashes. If it cannot be read or written, a warning is only repeated.
+    """
     record = os.path.join(gate.state_folder, "told")
     told = []
     with contextlib.suppress(OSError), open(record, encoding="ascii", errors="replace") as file:
@@ -99,11 +104,14 @@ def _not_told_yet(gate: Gate, session: str, warnings: list[Finding]) -> list[Fin
 
 
 def _fingerprint(session: str, finding: Finding) -> str:
-    """Return a hash that stands for a finding in one session, even after its line has moved."""
+    """Hash a finding with an agent's session id, to remember that the agent was told of it.
+
+    The line number is left out, so that the hash survives edits.
+    """
     return digest(ascii((session, finding.rule, finding.path, finding.subject)).encode())
 
 
-def _listed(lead: str, findings: Sequence[Finding]) -> str:
+def _message_listing(lead: str, findings: Sequence[Finding]) -> str:
     """Return `lead` and a line for each of the first findings, short enough for an agent."""
     lines = [lead]
     for finding in findings[:_MAX_LISTED]:
@@ -117,7 +125,11 @@ def _listed(lead: str, findings: Sequence[Finding]) -> str:
 
 
 def _hint_for_agent(finding: Finding) -> str:
-    """Return a finding's hint. For frozen text, say what was lost instead of how to amend it."""
+    """Return the hint to show a coding agent for a finding.
+
+    Only the user may amend frozen text, such as a released changelog entry. So there the usual
+    hint is replaced by an order to restore the text, with a quote of what was lost if there is one.
+    """
     if finding.rule not in _FROZEN_RULES:
         return finding.hint
     for related in finding.related:

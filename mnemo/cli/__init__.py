@@ -25,7 +25,7 @@ def main() -> NoReturn:
         # Git's paths are UTF-8, and under a legacy locale Python could not open them.
         options = ("-X", "utf8", "-P", "-m", "mnemo")
         os.execv(sys.executable, [sys.executable, *options, *sys.argv[1:]])
-    # Facts are many, small and acyclic; looking for cycles among them is a tenth of a cold run.
+    # Parsing makes many small objects with no cycles, and scanning them is a tenth of a cold run.
     gc.set_threshold(200_000, 50, 100)
     _set_up_streams()
     status = run(sys.argv[1:])
@@ -127,7 +127,7 @@ def _run_with_parser(arguments: list[str]) -> int:
     except click.ClickException as error:
         error.show()
         if "agent-hook" in arguments:
-            # An agent takes status 2 as an order to go on working.
+            # Not `CANNOT_CHECK`, which is 2: a coding agent takes that as an order to keep working.
             return REJECTED
         return CANNOT_CHECK
     except click.Abort:

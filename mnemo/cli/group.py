@@ -21,37 +21,37 @@ class Provider(NamedTuple):
     feature: Feature | None = None
 
 
-def _checking() -> click.Group:
+def _load_checking_commands() -> click.Group:
     from mnemo.cli.checking import commands
 
     return commands
 
 
-def _setup() -> click.Group:
+def _load_setup_commands() -> click.Group:
     from mnemo.cli.setup import commands
 
     return commands
 
 
-def _reading() -> click.Group:
+def _load_reading_commands() -> click.Group:
     from mnemo.cli.reading import commands
 
     return commands
 
 
-def _overview() -> click.Group:
+def _load_overview_commands() -> click.Group:
     from mnemo.cli.overview import commands
 
     return commands
 
 
-def _manual() -> click.Group:
+def _load_manual_commands() -> click.Group:
     from mnemo.cli.manual import commands
 
     return commands
 
 
-def _serving() -> click.Group:
+def _load_serving_commands() -> click.Group:
     from mnemo.cli.serving import commands
 
     return commands
@@ -66,7 +66,7 @@ _GENERAL = (
             Command("audit-history", Task.CHECK, is_common=True),
             Command("validate", Task.CHECK_PART),
         ),
-        _checking,
+        _load_checking_commands,
     ),
     Provider(
         (
@@ -75,19 +75,22 @@ _GENERAL = (
             Command("uninstall-hooks", Task.SET_UP),
             Command("doctor", Task.SET_UP, is_common=True),
         ),
-        _setup,
+        _load_setup_commands,
     ),
     Provider(
         (Command("query", Task.LOOK_UP, is_common=True), Command("list-docs", Task.LOOK_UP)),
-        _reading,
+        _load_reading_commands,
     ),
-    Provider((Command("graph", Task.LOOK_UP), Command("report", Task.LOOK_UP)), _overview),
     Provider(
-        (Command("rules", Task.LOOK_UP), Command("explain", Task.LOOK_UP, is_common=True)), _manual
+        (Command("graph", Task.LOOK_UP), Command("report", Task.LOOK_UP)), _load_overview_commands
+    ),
+    Provider(
+        (Command("rules", Task.LOOK_UP), Command("explain", Task.LOOK_UP, is_common=True)),
+        _load_manual_commands,
     ),
     Provider(
         (Command("agent-hook", Task.SERVE), Command("mcp", Task.SERVE), Command("lsp", Task.SERVE)),
-        _serving,
+        _load_serving_commands,
     ),
 )
 # Names are padded to the length of `validate-workspace`, so that the headings' lists line up.
@@ -100,7 +103,10 @@ _SHOWS_ALL = "mnemo.help_all"
 
 
 def _providers() -> Iterator[Provider]:
-    """Yield all providers, one by one, so that a search loads no feature beyond its answer."""
+    """Yield each set of commands with its loader: the general ones, then each feature's.
+
+    It is lazy, so that a search for one command imports no feature after the one that has it.
+    """
     yield from _GENERAL
     for feature in FEATURES:
         yield Provider(feature.commands, feature.command_group, feature)
@@ -128,6 +134,7 @@ def _common_commands() -> list[Command]:
 
 def _show_all_help(context: click.Context, _option: click.Parameter, wanted: bool) -> None:
     """Print the help with every command in it and exit, if `--help-all` is given."""
+    # Click parses resiliently for shell completion, which must print nothing.
     if wanted and not context.resilient_parsing:
         context.meta[_SHOWS_ALL] = True
         click.echo(context.get_help())
@@ -170,7 +177,7 @@ class _LazyGroup(click.Group):
     """A group that loads a command when it is asked for, and lists its commands by task."""
 
     def get_help_option(self, ctx: click.Context) -> click.Option | None:
-        """Give `--help`, made to wait for `--workspace`, since the folder decides what it lists."""
+        """Give `--help`, made to run after `--workspace`, whose folder decides what it lists."""
         option = super().get_help_option(ctx)
         if option:
             option.is_eager = False
@@ -180,6 +187,7 @@ class _LazyGroup(click.Group):
         return [command.name for command in all_commands()]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        """Give the command of this name, importing it on first use, or None if there is none."""
         if cmd_name not in self.commands:
             self._load(cmd_name)
         return self.commands.get(cmd_name)

@@ -80,11 +80,12 @@ def _print_names(names: list[str], as_json: bool) -> None:
 
 
 def _view_lines(view: View) -> Iterator[str]:
-    """Yield the answer to a query as text: what was found, and then a list for each relation."""
+    """Yield the JSON result of `mnemo query` as lines of text: its subject, then its references."""
     if "outbound_refs" not in view:
-        # A section that is asked for by itself is the whole view.
+        # Without `--include-related`, a section's result is just that section's own fields.
         yield from _subject_lines(view)
         return
+    # The first field, such as "file" or "section", describes what was looked up.
     subject, *_ = view.values()
     yield from _subject_lines(subject)
     listings = (
@@ -103,7 +104,7 @@ def _view_lines(view: View) -> Iterator[str]:
 
 
 def _subject_lines(subject: View) -> Iterator[str]:
-    """Yield each field that has a value as `field: value`, and last the body as it is."""
+    """Yield what `mnemo query` found as a `field: value` line for each, and last its body text."""
     for field, value in subject.items():
         if not value or field == "body":
             continue
@@ -124,7 +125,7 @@ def _outbound_line(ref: View) -> str:
 
 
 def _inbound_line(ref: View) -> str:
-    """Say where a reference stands, such as `SPEC.md §2 (link)`."""
+    """Say where a reference to the queried item is written, such as `SPEC.md §2 (link)`."""
     origin = ref["from_doc"]
     if ref["from_section"]:
         origin += f" §{ref['from_section']}"
@@ -140,6 +141,6 @@ def list_docs(as_json: bool) -> None:
 
 
 def _doc_paths(workspace: Workspace) -> list[str]:
-    """Return the docs, rendered pages and notes, as paths from the workspace's root."""
+    """List the docs, generated pages and vault notes, relative to the workspace's root."""
     docs = workspace.files_with(Role.LINKS, Role.PAGE, Role.CURATED)
     return [workspace.show(path) for path in docs]

@@ -45,7 +45,10 @@ def lsp() -> None:
 
 @contextmanager
 def _importing_extra(name: str, package: str) -> Iterator[None]:
-    """Around an import, say how to install an extra whose package is missing or does not fit."""
+    """Wrap the imports that need the pip extra `name`, and turn a failure into install advice.
+
+    `package` is what the extra installs. It may be missing, or of an incompatible version.
+    """
     advice = f"run `pip install '.[{name}]'` in a clone of mnemo"
     if find_spec(package) is None:
         raise MnemoError(f"this server needs the extra `{name}`", advice)
@@ -73,7 +76,10 @@ def agent_hook(agent: str, folder: str | None) -> None:
 
 
 def _answer(agent: str, event: dict[str, Any], folder: str | None) -> dict[str, Any]:
-    """Check an agent's edits, and give the JSON that answers its hook's event."""
+    """Check a coding agent's edits when its hook fires, and give the JSON to answer with.
+
+    An empty answer lets the agent go on. `folder` is the workspace, if the hook names one.
+    """
     from mnemo.agents import answering
     from mnemo.core.engine.gate import Gate
 
@@ -83,10 +89,11 @@ def _answer(agent: str, event: dict[str, Any], folder: str | None) -> dict[str, 
     agent_folder = event.get("cwd") or "."
     with Gate(FEATURES, _workspace_folder(agent_folder, folder)) as gate:
         if event_name in _STOP_EVENTS:
+            # The agent sets this if a stop hook has already sent it back to work in this turn.
             is_retry = bool(event.get("stop_hook_active"))
             return answering.at_stop(gate, str(event.get("session_id")), is_retry=is_retry)
         path = _edited_file(event, agent_folder)
-        # To the other agents, blocking after a tool means hiding its result.
+        # Only Claude is blocked here: the others would then hide the tool's result.
         return answering.after_edit(gate, event_name, path, may_block=agent == "claude")
 
 

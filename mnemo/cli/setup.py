@@ -52,7 +52,10 @@ def _write_configuration() -> None:
 
 
 def _tell_findings(result: Scaffold) -> None:
-    """Say how many faults the new configuration finds, and which of them will block a commit."""
+    """After `init`, print how many findings the new configuration gives.
+
+    Those already committed (inherited) block nothing, and rejects in uncommitted work do.
+    """
     inherited = plural(result.inherited, "inherited finding")
     if result.inherited:
         tell(f"{inherited}, which will not block commits.")
@@ -115,6 +118,7 @@ def _remove_from_agents(names: tuple[str, ...]) -> None:
     for name in names:
         path = agents.AGENTS[name].settings
         shown = paths.from_folder(draft.location(path))
+        # A hook that the user has edited is not removed.
         if agents.is_listed(draft, name):
             tell(f"{shown} still runs mnemo, in words of your own; remove those by hand")
         elif path in draft.writes:
@@ -179,6 +183,7 @@ def doctor(as_json: bool) -> int:
 
 
 def _print_diagnosis(diagnosis: Diagnosis) -> None:
+    """Print one line of `mnemo doctor`, with its coloured status, and any remedy below it."""
     label = click.style(f"{diagnosis.status:4}", fg=_COLOURS[diagnosis.status], bold=True)
     say(f"{label} {diagnosis.topic}: {log_line(printable(diagnosis.message))}")
     if diagnosis.remedy:

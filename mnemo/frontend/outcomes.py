@@ -22,7 +22,11 @@ apply_option = click.option(
 
 
 def upkeep_command(work: Callable[..., Outcome]) -> Callable[..., int]:
-    """Make a command that calls `work` with the open workspace, and prints its outcome."""
+    """Turn `work` into the body of a maintenance command, such as `mnemo vault compile`.
+
+    The command calls `work` with the open workspace and its own arguments, prints the outcome as
+    text or JSON, and returns the exit status.
+    """
 
     @format_options
     @functools.wraps(work)

@@ -47,7 +47,7 @@ def say(text: str, *, err: bool = False, end: str = "\n") -> None:
         stream.write(text)
         stream.flush()
     except OSError as error:
-        # A reader such as `head` may leave early, and a failure to print an error cannot be told.
+        # A closed pipe, as with `| head`, is fine. If stderr fails, there is nowhere to say so.
         if not err and not isinstance(error, BrokenPipeError):
             raise MnemoError(f"cannot write the output: {error.strerror}") from None
 
@@ -77,7 +77,7 @@ def notify(notices: Iterable[str]) -> None:
 
 
 def deliver(gate: "Gate", report: Report, style: str = "text", output: str | None = None) -> int:
-    """Print the report or save it to the file `output`, and give the exit status."""
+    """Print a report in the format `style`, or save it to `output`. Give the exit status."""
     notify(report.notices)
     text = _rendered(report, style)
     if output is None or output == "-":
@@ -108,7 +108,7 @@ def _append_step_summary(report: Report) -> None:
 
 
 def progress(steps: Iterable[T], label: str, total: int) -> Iterable[T]:
-    """Give the same steps, with a progress bar if they are slow and a person is watching."""
+    """Wrap `steps` so that iterating shows a progress bar, if it is slow and on a terminal."""
     if total > 1 and sys.stderr.isatty():
         return _with_bar_if_slow(iter(steps), label, total)
     return steps

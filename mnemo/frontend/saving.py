@@ -35,7 +35,10 @@ _OPEN_DESCRIPTOR = r"/dev/(?:std\w+|fd/[0-9]+)"
 
 
 def save_report(gate: Gate, output: str, text: str) -> None:
-    """Write a report to `output`. It replaces a doc or a tracked file only if that is a report."""
+    """Write a report where `--output` says: to a file, a stream, or `-` for standard output.
+
+    It refuses to overwrite a doc or a tracked file, unless that holds an earlier report.
+    """
     if output != STANDARD_OUTPUT and not _is_stream(output):
         _require_replaceable(output)
     save(gate, output, text)
@@ -69,7 +72,10 @@ def _is_stream(output: str) -> bool:
 
 
 def _require_replaceable(output: str) -> None:
-    """Raise if a report at `output` would overwrite a doc, a tracked file or one of git's own."""
+    """Raise if a report at `output` would overwrite a doc, a tracked file or a file in `.git`.
+
+    Such a file may still be overwritten if it holds an earlier report of mnemo's.
+    """
     hint = "name another file, or delete this one first"
     if os.path.islink(output) and _is_tracked(output):
         raise MnemoError(f"{output} is a symlink that git tracks, so it is not written", hint)
@@ -110,6 +116,6 @@ def _replace(gate: Gate, output: str, text: str) -> None:
         with locked(gate):
             journal_of(gate).run(writes)
     else:
-        # A checkout that is mounted read-only can still be reported on.
+        # The journal normally goes in `.git`, which may be absent or mounted read-only.
         with tempfile.TemporaryDirectory() as folder:
             Journal(folder, gate.top).run(writes)

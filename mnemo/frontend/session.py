@@ -7,7 +7,10 @@ from mnemo.frontend.output import notify, progress
 
 
 def open_gate(*, no_cache: bool = False) -> Gate:
-    """Open the current folder's workspace. The `mnemo` group hands down the table of features."""
+    """Open the current folder's workspace, from inside a click command.
+
+    The context's `obj` is the table of features, which the `mnemo` group puts there.
+    """
     import click
 
     return open_gate_with(click.get_current_context().obj, no_cache=no_cache)

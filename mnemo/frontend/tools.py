@@ -34,7 +34,10 @@ def tools_defined_in(module: ModuleType) -> list[Tool]:
 
 
 def path_inside(draft: Draft, written: str) -> str:
-    """Give the path that an agent names from the workspace's root, which it may not leave."""
+    """Turn an agent's path, relative to the workspace, into one relative to the repository.
+
+    Raise if it is absolute, leaves the workspace, or enters a `.git` folder.
+    """
     root = draft.base.scope.inputs.root
     path = paths.join(root, draft.gate.relative(written))
     if path is not None and not written.startswith("/"):

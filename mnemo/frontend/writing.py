@@ -27,7 +27,7 @@ def open_draft() -> Iterator[Draft]:
 
 
 def tell(text: str, *, err: bool = False) -> None:
-    """Print a line that may hold text from the repository, escaped and masked."""
+    """Print a line that may quote the repository, with control codes escaped and secrets masked."""
     say(printable(text), err=err)
 
 
@@ -40,7 +40,10 @@ def shown_lines(text: str) -> list[str]:
 
 
 def report_receipt(receipt: Receipt, as_json: bool, summary: str = "") -> None:
-    """Print what a mutation wrote. Its findings and citations go to standard error."""
+    """Print the result of a command that changed a section or entry, as JSON or as one line.
+
+    `summary` replaces the default line. Findings, and the code that cites it, go to standard error.
+    """
     if receipt.findings:
         say(render_findings(receipt.findings), err=True, end="")
     if receipt.citations:
@@ -66,7 +69,10 @@ def show_diff(lines: Iterable[str]) -> None:
 
 
 def path_argument(draft: Draft, written: str) -> str:
-    """Give the file that a user names from the current folder or else from the workspace's root."""
+    """Resolve a path typed on the command line to its path from the repository's top, or raise.
+
+    It is tried relative to the current folder, and then to the workspace's root.
+    """
     relative = draft.gate.relative(written)
     for folder in (draft.gate.start, draft.base.config.inputs.root):
         path = paths.join(folder, relative)

@@ -10,7 +10,7 @@ from mnemo.core.engine.question import Judged
 from mnemo.core.model import paths
 from mnemo.core.model.errors import ConfigError
 from mnemo.core.model.findings import Finding
-from mnemo.lsp.places import Places
+from mnemo.lsp.places import PositionConverter
 
 SOURCE = "mnemo"
 _LEVELS = {
@@ -20,9 +20,13 @@ _LEVELS = {
 }
 
 
-def diagnose(places: Places) -> dict[str, list[types.Diagnostic]]:
-    """Return diagnostics by path: all that the edits introduce, and what open files inherit."""
-    session = places.session
+def diagnose(converter: PositionConverter) -> dict[str, list[types.Diagnostic]]:
+    """Check the editor's texts, and return the LSP diagnostics by path.
+
+    Problems that the uncommitted edits introduce are listed for every file. Inherited ones, which
+    HEAD already had, are listed only for open files.
+    """
+    session = converter.session
     verdict = session.verdict()
     report = present(verdict)
     in_open_files = []
@@ -34,14 +38,14 @@ def diagnose(places: Places) -> dict[str, list[types.Diagnostic]]:
     for findings, is_new in ((report.findings, True), (inherited, False)):
         for finding in findings:
             path = paths.join(report.root, finding.path) or ""
-            diagnostics[path].append(_diagnostic(places, path, finding, report.root, is_new))
+            diagnostics[path].append(_diagnostic(converter, path, finding, report.root, is_new))
     if error := session.config_error:
         diagnostics[error.path] = [_config_diagnostic(error)]
     return diagnostics
 
 
 def _config_diagnostic(error: ConfigError) -> types.Diagnostic:
-    """Return an error on the line that the TOML parser's message names, or else on the first."""
+    """Return a diagnostic for an invalid configuration, on the line its error names or line 1."""
     line = 0
     if stated := re.search(r"\(at line ([0-9]+)", error.cause):
         line = int(stated[1]) - 1
@@ -51,11 +55,14 @@ def _config_diagnostic(error: ConfigError) -> types.Diagnostic:
 
 
 def _diagnostic(
-    places: Places, path: str, finding: Finding, root: str, is_new: bool
+    converter: PositionConverter, path: str, finding: Finding, root: str, is_new: bool
 ) -> types.Diagnostic:
-    """Return a finding as a diagnostic, which is only a hint if the finding is inherited."""
-    start = places.at(path, finding.line, finding.column)
-    end = places.at(path, finding.line, finding.end_column)
+    """Convert a finding in `path` to an LSP diagnostic. `root` is the workspace's folder.
+
+    A finding that HEAD already had (not `is_new`) gets only the severity Hint.
+    """
+    start = converter.position(path, finding.line, finding.column)
+    end = converter.position(path, finding.line, finding.end_column)
     # An editor cannot point into the text before the change, so notes on that join the message.
     notes_on_the_past = [related.message for related in finding.related if related.before]
     severity = _LEVELS[finding.severity] if is_new else types.DiagnosticSeverity.Hint
@@ -65,19 +72,22 @@ def _diagnostic(
         severity,
         finding.rule,
         source=SOURCE,
-        related_information=_related_places(places, finding, root) or None,
+        related_information=_related_places(converter, finding, root) or None,
     )
 
 
 def _related_places(
-    places: Places, finding: Finding, root: str
+    converter: PositionConverter, finding: Finding, root: str
 ) -> list[types.DiagnosticRelatedInformation]:
-    """Return the other places that a finding points to in the files as they are."""
+    """Convert a finding's related places to LSP locations. Their paths are relative to `root`.
+
+    Places in the text before the change are left out, since the editor cannot open them.
+    """
     information = []
     for related in finding.related:
         path = paths.join(root, related.path)
         if path and not related.before:
-            position = places.at(path, related.line, related.column)
-            location = types.Location(places.uri(path), types.Range(position, position))
+            position = converter.position(path, related.line, related.column)
+            location = types.Location(converter.uri(path), types.Range(position, position))
             information.append(types.DiagnosticRelatedInformation(location, related.message))
     return information

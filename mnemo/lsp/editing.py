@@ -17,7 +17,7 @@ from mnemo.core.refs.kind import resolve
 from mnemo.features.links.moving import fixes, planning
 from mnemo.features.sections.renamers import heading_renamer
 from mnemo.lsp.diagnostics import SOURCE
-from mnemo.lsp.places import Places
+from mnemo.lsp.places import PositionConverter
 from mnemo.views.pointing import definitions, heading_at, ref_at
 
 
@@ -30,9 +30,10 @@ class Renaming(NamedTuple):
 
 
 def renaming_at(workspace: Workspace, path: str, offset: int) -> Renaming | None:
-    """Return the id, file or heading that a rename at `offset` would rename.
+    """Work out what the editor's Rename acts on at `offset`, or None if nothing can be renamed.
 
-    On a reference that is its target, and elsewhere the heading that the cursor is in.
+    On a reference, that is the id, file or heading that it leads to. Otherwise it is the heading
+    that the cursor is in.
     """
     ref = ref_at(workspace, path, offset)
     if ref is None:
@@ -43,13 +44,14 @@ def renaming_at(workspace: Workspace, path: str, offset: int) -> Renaming | None
         return None
     if renamer := renamer_for(workspace, ref.kind, targets[0]):
         return Renaming(here, renamer.name, renamer.plan)
-    file, name = targets[0]
-    if not name:
+    file, anchor = targets[0]
+    if not anchor:
         return Renaming(here, paths.name(file), lambda draft, new: _rename_file(draft, file, new))
+    # No feature can rename this id. What is left is a link to a heading, as in `a.md#setup`.
     if workspace.kind_of(ref).is_id:
         return None
-    places = definitions(workspace, path, ref)
-    renaming = _heading_renaming(workspace, places[0]) if places else None
+    defined_at = definitions(workspace, path, ref)
+    renaming = _heading_renaming(workspace, defined_at[0]) if defined_at else None
     if renaming is None:
         return None
     return renaming._replace(place=here)
@@ -58,10 +60,11 @@ def renaming_at(workspace: Workspace, path: str, offset: int) -> Renaming | None
 def _heading_renaming(workspace: Workspace, place: Place) -> Renaming | None:
     """Return how to rename the heading at `place`, unless there is none or it is raw HTML."""
     heading = heading_at(workspace, place)
+    # A heading in raw HTML has level 0.
     if heading is None or not heading.level:
         return None
-    words, renamer = heading_renamer(workspace, place.path, heading)
-    return Renaming(words, renamer.name, renamer.plan)
+    title_place, renamer = heading_renamer(workspace, place.path, heading)
+    return Renaming(title_place, renamer.name, renamer.plan)
 
 
 def _rename_file(draft: Draft, old: str, name: str) -> None:
@@ -73,75 +76,84 @@ def _rename_file(draft: Draft, old: str, name: str) -> None:
     planning.relocate(draft, {old: new})
 
 
-def rename(places: Places, renaming: Renaming, name: str) -> types.WorkspaceEdit:
-    """Return the edits and file moves of a rename. It is refused if it would break anything."""
-    draft = places.session.draft()
+def rename(converter: PositionConverter, renaming: Renaming, name: str) -> types.WorkspaceEdit:
+    """Rename an id, file or heading to `name`, and return the edits and moves for the editor.
+
+    Every reference to it is rewritten too. It raises if the result would break anything.
+    """
+    draft = converter.session.draft()
     renaming.plan(draft, name.strip())
     draft.update_derived_files()
+    # A path that is only mentioned in prose breaks no link, so it does not block the rename.
     draft.verify(tolerated=lambda judged: judged.problem.rule == "stale-path")
     if not draft.moves:
-        return _workspace_edit(places, places.edits(draft))
+        return _workspace_edit(converter, converter.edits(draft))
     changes: list[types.TextDocumentEdit | types.RenameFile] = []
-    # The edits go by the old paths, so they come before the moves.
-    for path, edits in places.edits(draft).items():
-        document = types.OptionalVersionedTextDocumentIdentifier(places.uri(path))
+    # The edits name files by their old paths, so they come before the moves.
+    for path, edits in converter.edits(draft).items():
+        document = types.OptionalVersionedTextDocumentIdentifier(converter.uri(path))
         changes.append(types.TextDocumentEdit(document, edits))
     for old, new in draft.moves.items():
-        changes.append(types.RenameFile(places.uri(old), places.uri(new)))
+        changes.append(types.RenameFile(converter.uri(old), converter.uri(new)))
     return types.WorkspaceEdit(document_changes=changes)
 
 
-def before_moving(places: Places, moves: Sequence[tuple[str, str]]) -> types.WorkspaceEdit:
+def before_moving(
+    converter: PositionConverter, moves: Sequence[tuple[str, str]]
+) -> types.WorkspaceEdit:
     """Return the edits that keep references right when the editor itself moves these files."""
-    draft = places.session.draft()
+    draft = converter.session.draft()
     planning.relocate(draft, dict(moves))
     draft.update_derived_files()
-    return _workspace_edit(places, places.edits(draft))
+    return _workspace_edit(converter, converter.edits(draft))
 
 
 def quick_fixes(
-    places: Places, path: str, diagnostics: Sequence[types.Diagnostic]
+    converter: PositionConverter, path: str, diagnostics: Sequence[types.Diagnostic]
 ) -> Iterator[types.CodeAction]:
-    """Yield an action for each diagnostic that `mnemo fix` repairs, and one for all repairs.
+    """Yield the editor's quick fixes: one for each repairable diagnostic, and one to fix all.
 
-    An editor asks at each move of the cursor, so only a hint that promises a repair counts.
+    An editor asks at each move of the cursor, so the repairs are only computed if some
+    diagnostic's message says that `mnemo fix` repairs it.
     """
     repairable = list(filter(_promises_repair, diagnostics))
     if not repairable:
         return
-    edits = _all_repairs(places)
+    edits = _all_repairs(converter)
     kind = types.CodeActionKind.QuickFix
     for diagnostic in repairable:
         lines = range(diagnostic.range.start.line, diagnostic.range.end.line + 1)
         on_its_lines = [edit for edit in edits.get(path, ()) if edit.range.start.line in lines]
         if on_its_lines:
-            edit = _workspace_edit(places, {path: on_its_lines})
+            edit = _workspace_edit(converter, {path: on_its_lines})
             yield types.CodeAction(
                 "Repair this line", kind, [diagnostic], is_preferred=True, edit=edit
             )
     if edits:
-        edit = _workspace_edit(places, edits)
+        edit = _workspace_edit(converter, edits)
         yield types.CodeAction("Repair every reference that mnemo can", kind, repairable, edit=edit)
 
 
 def _promises_repair(diagnostic: types.Diagnostic) -> bool:
+    """Tell whether a diagnostic is mnemo's own, and its hint says that `mnemo fix` repairs it."""
     return diagnostic.source == SOURCE and FIX_COMMAND in diagnostic.message
 
 
-def _all_repairs(places: Places) -> dict[str, list[types.TextEdit]]:
+def _all_repairs(converter: PositionConverter) -> dict[str, list[types.TextEdit]]:
     """Return, by path, the edits that `mnemo fix` would make to the editor's texts."""
-    session = places.session
+    session = converter.session
     draft = session.draft()
 
     def question_about_draft() -> Question:
+        """Compare the draft, with the repairs so far, with the commit that the session uses."""
         return session.question._replace(after=session.gate.with_its_config(draft.snapshot()))
 
     fixes.repair(draft, question_about_draft)
     draft.update_derived_files()
-    return places.edits(draft)
+    return converter.edits(draft)
 
 
 def _workspace_edit(
-    places: Places, by_path: dict[str, list[types.TextEdit]]
+    converter: PositionConverter, by_path: dict[str, list[types.TextEdit]]
 ) -> types.WorkspaceEdit:
-    return types.WorkspaceEdit({places.uri(path): edits for path, edits in by_path.items()})
+    return types.WorkspaceEdit({converter.uri(path): edits for path, edits in by_path.items()})

@@ -17,7 +17,7 @@ from mnemo.core.model.text import line_end, line_start
 from mnemo.core.model.wording import shorten
 from mnemo.features.links.anchors import page_of
 from mnemo.features.links.locating import locate
-from mnemo.lsp.places import Places
+from mnemo.lsp.places import PositionConverter
 from mnemo.views.pointing import definitions, heading_at
 
 _MAX_DEFINITIONS = 5
@@ -30,28 +30,38 @@ _OPEN_ANCHOR = (
 )
 
 
-def hover(places: Places, path: str, ref: Ref) -> types.Hover | None:
-    """Return the title, status and location of what a reference leads to, if it leads anywhere."""
-    workspace = places.workspace
-    cards = []
-    for place in definitions(workspace, path, ref)[:_MAX_DEFINITIONS]:
-        title, status = _caption(workspace, place)
-        where = f"{workspace.show(place.path)}:{places.range(place).start.line + 1}"
-        paragraphs = f"**{_escaped(redacted(title))}**", _escaped(redacted(status)), _escaped(where)
-        cards.append("\n\n".join(filter(None, paragraphs)))
-    if not cards:
+def hover(converter: PositionConverter, path: str, ref: Ref) -> types.Hover | None:
+    """Build the editor's hover for the reference `ref` in the file `path`, or None if it dangles.
+
+    It shows the title, status and `file:line` of each target, as Markdown.
+    """
+    workspace = converter.workspace
+    descriptions = []
+    for target in definitions(workspace, path, ref)[:_MAX_DEFINITIONS]:
+        title, status = _caption(workspace, target)
+        where = f"{workspace.show(target.path)}:{converter.range(target).start.line + 1}"
+        paragraphs = (
+            f"**{_escape_markdown(redacted(title))}**",
+            _escape_markdown(redacted(status)),
+            _escape_markdown(where),
+        )
+        descriptions.append("\n\n".join(filter(None, paragraphs)))
+    if not descriptions:
         return None
-    content = types.MarkupContent(types.MarkupKind.Markdown, "\n\n---\n\n".join(cards))
-    return types.Hover(content, places.range(Place(path, ref.start, ref.end)))
+    content = types.MarkupContent(types.MarkupKind.Markdown, "\n\n---\n\n".join(descriptions))
+    return types.Hover(content, converter.range(Place(path, ref.start, ref.end)))
 
 
-def _escaped(text: str) -> str:
+def _escape_markdown(text: str) -> str:
     """Return `text` on one line, with a backslash before each sign that Markdown would act on."""
     return re.sub(r"[\\`*_\[\]<>&~]", r"\\\g<0>", " ".join(text.split()))
 
 
 def _caption(workspace: Workspace, place: Place) -> Caption:
-    """Return the title and status of what is at `place`. A plain file goes by its name."""
+    """Return the title and status that the editor shows for a reference's target at `place`.
+
+    The features are asked first. Failing that a doc is read, and any other file gives its name.
+    """
     for lookup in lookups_of(workspace):
         if caption := lookup.caption(workspace, place):
             return caption
@@ -63,8 +73,9 @@ def _caption(workspace: Workspace, place: Place) -> Caption:
 def _doc_caption(workspace: Workspace, place: Place) -> Caption:
     """Return the title and status of a doc, or of the heading or line of it at `place`."""
     path = place.path
-    if place == Place(path):
-        # A whole doc goes by its first heading.
+    is_whole_doc = place == Place(path)
+    if is_whole_doc:
+        # A doc's title is its first heading.
         headings = workspace.headings(path)
         heading = headings[0] if headings else None
         title = heading.title if heading else paths.stem(path)
@@ -89,8 +100,10 @@ def _status_line(workspace: Workspace, place: Place, heading: Def | None) -> str
         if declared := workspace.front_matter(place.path).text("status"):
             return f"Status: {declared}"
         return ""
+    # An active status is shown in the doc's own words, such as "accepted".
     state = status.phrase if status.state == ACTIVE else status.state
     successors = list(status.successors)
+    # The successors of a whole decision are bare numbers: show `7` as `ADR-0007`.
     if status == doc.status:
         successors = [full_id(workspace, DECISION, number) for number in successors]
     if replacements := successors or status.links:
@@ -99,7 +112,11 @@ def _status_line(workspace: Workspace, place: Place, heading: Def | None) -> str
 
 
 def _nearest_status(doc: Doc, place: Place, heading: Def | None) -> Status | None:
-    """Return the status stated by the heading's section, the item at `place`, or else the doc."""
+    """Return the most specific status that a doc states for `place`, or None.
+
+    That is the status of the section under `heading`, or of the item with an id (`REQ-12`) that
+    starts at `place`, or else of the whole doc.
+    """
     statuses = []
     for section in doc.sections:
         if heading and heading.start <= section.start < heading.end:
@@ -112,14 +129,14 @@ def _nearest_status(doc: Doc, place: Place, heading: Def | None) -> Status | Non
     return None
 
 
-def completions(places: Places, path: str, offset: int) -> list[types.CompletionItem]:
+def completions(converter: PositionConverter, path: str, offset: int) -> list[types.CompletionItem]:
     """Return the ways to finish the reference that is being typed at `offset`, if one is."""
-    text = places.workspace.text(path)
+    text = converter.workspace.text(path)
     before = text[line_start(text, offset) : offset].decode()[-_LOOKBACK_CHARACTERS:]
-    completion = _completion(places.workspace, path, before)
+    completion = _completion(converter.workspace, path, before)
     if completion is None:
         return []
-    span = places.range(Place(path, offset - len(completion.typed.encode()), offset))
+    span = converter.range(Place(path, offset - len(completion.typed.encode()), offset))
     # Of two choices with one text, the later is kept.
     details = {choice.text: choice.detail for choice in completion.choices}
     items = []
@@ -127,7 +144,7 @@ def completions(places: Places, path: str, offset: int) -> list[types.Completion
         item = types.CompletionItem(
             word,
             kind=types.CompletionItemKind.Reference,
-            detail=redacted(_detail_text(places.workspace, detail)),
+            detail=redacted(_detail_text(converter.workspace, detail)),
             # Or else the editor would sort §10 before §2.
             sort_text=f"{index:06}",
             text_edit=types.TextEdit(span, word),
@@ -137,32 +154,36 @@ def completions(places: Places, path: str, offset: int) -> list[types.Completion
 
 
 def _detail_text(workspace: Workspace, detail: str | Place) -> str:
-    """Return the words that stand beside a choice. For a place, they are its title and status."""
+    """Return the text shown beside a completion: `detail`, or a place's title and status."""
     if isinstance(detail, str):
         return detail
     return " · ".join(filter(None, _caption(workspace, detail)))
 
 
 def _completion(workspace: Workspace, path: str, before: str) -> Completion | None:
-    """Return the best reading of the text `before` the cursor as an unfinished reference.
+    """Return the completions for the reference that the text `before` the cursor ends in, if any.
 
-    That is one of which a feature is certain, or else a link's anchor, or else the first feature's.
+    A feature that is certain wins, as after `[[`. Next comes a link's anchor, as after
+    `](page.md#`, and then the first feature that offers anything.
     """
-    readings = []
+    candidates = []
     if link := re.search(_OPEN_ANCHOR, before):
-        readings.append(Completion(link["anchor"], _anchors(workspace, path, link["address"])))
+        candidates.append(Completion(link["anchor"], _anchors(workspace, path, link["address"])))
     for lookup in lookups_of(workspace):
         if completion := lookup.completion(workspace, path, before):
             if completion.is_certain:
                 return completion
-            readings.append(completion)
-    if not readings:
+            candidates.append(completion)
+    if not candidates:
         return None
-    return readings[0]
+    return candidates[0]
 
 
 def _anchors(workspace: Workspace, path: str, address: str) -> Iterator[Choice]:
-    """Yield the anchor of each heading in the page that `address` leads to from `path`."""
+    """Yield a completion for each heading of the page that a link in `path` addresses.
+
+    An empty `address`, as in `](#`, means the page `path` itself.
+    """
     file = locate(workspace, path, address).file if address else path
     if not file:
         return

@@ -20,11 +20,14 @@ from mnemo.lsp.session import Session
 _LINE = r"[^\n]*\n|[^\n]+"
 
 
-class Places:
-    """Converts places to and from the editor's terms. It holds for one state of a session."""
+class PositionConverter:
+    """Converts paths and byte offsets to and from the editor's URIs and positions.
+
+    It is valid only until the session's next edit.
+    """
 
     def __init__(self, session: Session, codec: PositionCodec, uris: dict[str, str]) -> None:
-        """`uris` has the editor's own spelling for each file that it has opened."""
+        """`uris` maps the absolute path of each opened file to the editor's URI for it."""
         self.session, self.workspace = session, session.workspace
         self._codec, self._uris = codec, uris
         self._lines: dict[str, Lines] = {}
@@ -37,6 +40,7 @@ class Places:
         return from_fs_path(location) or ""
 
     def lines(self, path: str) -> Lines:
+        """Return a file's text indexed by line, which is built once."""
         if path not in self._lines:
             self._lines[path] = Lines(self.workspace.text(path))
         return self._lines[path]
@@ -54,8 +58,11 @@ class Places:
             offset += len(character.encode())
         return offset
 
-    def at(self, path: str, line: int, column: int) -> types.Position:
-        """Return the editor's position for a line and a column in characters, both from 1."""
+    def position(self, path: str, line: int, column: int) -> types.Position:
+        """Convert a 1-based line and character column to the editor's 0-based position.
+
+        The editor may count columns in UTF-16 units.
+        """
         lines = self.lines(path)
         before = lines.line(line)[: column - 1] if line <= lines.count else ""
         return types.Position(line - 1, self._codec.client_num_units(before))
@@ -66,15 +73,18 @@ class Places:
         start, end = place.start, place.end
         if place.pointer:
             start, end = Locator(lines.utf8).span(place.pointer)
-        first = self.at(place.path, *lines.position(start))
-        last = self.at(place.path, *lines.position(max(start, end)))
+        first = self.position(place.path, *lines.position(start))
+        last = self.position(place.path, *lines.position(max(start, end)))
         return types.Range(first, last)
 
     def location(self, place: Place) -> types.Location:
         return types.Location(self.uri(place.path), self.range(place))
 
     def edits(self, draft: Draft) -> dict[str, list[types.TextEdit]]:
-        """Return what a draft would write as edits, by the paths that the files have now."""
+        """Convert a draft's planned writes to LSP text edits, by each file's path before any move.
+
+        Files that the draft creates or deletes are left out.
+        """
         origins = {new: old for old, new in draft.moves.items()}
         by_path = {}
         for path, write in draft.writes.items():
@@ -84,7 +94,11 @@ class Places:
         return {path: edits for path, edits in by_path.items() if edits}
 
     def _differences(self, path: str, text: str) -> Iterator[types.TextEdit]:
-        """Yield the edits that turn a file into `text`, within lines if their number holds."""
+        """Yield small LSP edits that turn the file at `path` into `text`.
+
+        If the number of lines stays the same, each edit is inside one line. Otherwise each replaces
+        a run of whole lines.
+        """
         old_lines = re.findall(_LINE, self.lines(path).utf8.decode())
         new_lines = re.findall(_LINE, text)
         if len(old_lines) == len(new_lines):
@@ -99,8 +113,8 @@ class Places:
                 yield types.TextEdit(span, "".join(new_lines[new_start:new_end]))
 
     def _edit_within_line(self, path: str, number: int, old: str, new: str) -> types.TextEdit:
-        """Return the edit that turns a line from `old` to `new`, sparing the ends they share."""
+        """Return the smallest single edit that turns line `number` from `old` to `new`."""
         head, tail = shared_ends(old, new)
-        start = self.at(path, number, head + 1)
-        end = self.at(path, number, len(old) - tail + 1)
+        start = self.position(path, number, head + 1)
+        end = self.position(path, number, len(old) - tail + 1)
         return types.TextEdit(types.Range(start, end), new[head : len(new) - tail])

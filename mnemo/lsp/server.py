@@ -21,7 +21,7 @@ from mnemo.core.model.version import __version__
 from mnemo.core.snapshot.git import Git
 from mnemo.lsp import editing, navigation
 from mnemo.lsp.diagnostics import diagnose
-from mnemo.lsp.places import Places
+from mnemo.lsp.places import PositionConverter
 from mnemo.lsp.session import Session
 from mnemo.views import pointing
 
@@ -41,7 +41,7 @@ class _File(NamedTuple):
 
 
 class _Cursor(NamedTuple):
-    places: Places
+    converter: PositionConverter
     path: str
     offset: int
 
@@ -52,14 +52,16 @@ class Server(LanguageServer):
     def __init__(self) -> None:
         super().__init__("mnemo", __version__)
         self.sessions: dict[str, Session] = {}
-        # The editor's spelling of each file that it has opened, and where each spelling leads.
+        # By real path, the URI that the editor uses for each file that it has opened.
         self.uris: dict[str, str] = {}
+        # What `find` gave for each URI.
         self._files: dict[str, _File | None] = {}
+        # The diagnostics last sent for each URI, and the files edited since then.
         self._sent: dict[str, list[types.Diagnostic]] = {}
-        self._edited: set[str] = set()
+        self._edited_uris: set[str] = set()
         self._timer: asyncio.TimerHandle | None = None
         self._is_disk_stale = False
-        self._has_frozen = False
+        self._has_frozen_gc = False
         self._last_error = ""
 
     def session_in(self, folder: str) -> Session:
@@ -73,21 +75,25 @@ class Server(LanguageServer):
         root = os.path.realpath(top or self.workspace.root_path or folder)
         nearest = configured_folder(folder, root)
         is_inside = paths.join("", paths.from_folder(folder, root).replace(os.sep, "/")) is not None
+        # A folder outside the editor's root gets a session of its own.
         start = nearest if has_config(nearest) or not is_inside else root
         if start not in self.sessions:
             self.sessions[start] = Session(start)
         return self.sessions[start]
 
     def find(self, uri: str) -> _File | None:
-        """Return a file's session and its path there, or None if it is no file or is ignored."""
+        """Return a URI's session and path, cached. None if it is no file URI or git ignores it."""
         if uri not in self._files:
             # If the look-up fails, it is not tried again at each keystroke.
             self._files[uri] = None
-            self._files[uri] = self._look_up(uri)
+            self._files[uri] = self._locate_file(uri)
         return self._files[uri]
 
-    def _look_up(self, uri: str) -> _File | None:
-        """Work out which session a URI belongs to, and note how the editor spells it."""
+    def _locate_file(self, uri: str) -> _File | None:
+        """Return a URI's session and path, or None if it is no file URI or git ignores the file.
+
+        The URI is remembered, so that replies name the file just as the editor does.
+        """
         location = to_fs_path(uri)
         if not location:
             return None
@@ -100,27 +106,27 @@ class Server(LanguageServer):
         self.uris[location] = uri
         return _File(session, path)
 
-    def places(self, session: Session) -> Places:
-        """Bring a session up to date with the disk and git, and return its places."""
+    def converter(self, session: Session) -> PositionConverter:
+        """Bring a session up to date with the disk and git, and return its position converter."""
         if self._is_disk_stale:
             self._is_disk_stale = False
             for stale in self.sessions.values():
                 stale.reload()
         session.reload_if_git_moved()
         return session.gate.retry_without_cache(
-            lambda: Places(session, self.workspace.position_codec, self.uris)
+            lambda: PositionConverter(session, self.workspace.position_codec, self.uris)
         )
 
     def cursor_at(self, uri: str, position: types.Position) -> _Cursor | None:
-        """Return an editor's position in mnemo's terms, or None in a file with no session."""
+        """Convert an editor's position to a path and byte offset, or None in an ignored file."""
         file = self.find(uri)
         if file is None:
             return None
-        places = self.places(file.session)
-        return _Cursor(places, file.path, places.offset(file.path, position))
+        converter = self.converter(file.session)
+        return _Cursor(converter, file.path, converter.offset(file.path, position))
 
     def take_text(self, uri: str, *, is_open: bool = True) -> None:
-        """Hand a file's session its new text, or word that it is closed, and ask for a check."""
+        """Pass a file's current text to its session, or None if closed, and schedule a check."""
         with self.showing_errors():
             file = self.find(uri)
             if file is None:
@@ -129,11 +135,14 @@ class Server(LanguageServer):
             if is_open:
                 text = self.workspace.get_text_document(uri).source.encode(errors="replace")
             file.session.set_text(file.path, text)
-            self._edited.add(uri)
+            self._edited_uris.add(uri)
             self.check_soon()
 
     def check_soon(self, *, disk: bool = False) -> None:
-        """Check after a short pause, in place of any check that waits. `disk` rereads files."""
+        """Schedule a check after a short pause, replacing any that is still waiting.
+
+        With `disk`, files on disk have changed, and are read again first.
+        """
         if disk:
             self._is_disk_stale = True
         if self._timer:
@@ -143,34 +152,37 @@ class Server(LanguageServer):
 
     def _publish(self) -> None:
         """Check every session, and send the diagnostics that the editor lacks."""
-        rebuilds_index = self._is_disk_stale or not self._has_frozen
+        rebuilds_index = self._is_disk_stale or not self._has_frozen_gc
         with self.showing_errors():
             by_uri = {}
             for session in self.sessions.values():
-                places = self.places(session)
-                for path, diagnostics in diagnose(places).items():
-                    by_uri[places.uri(path)] = diagnostics
+                converter = self.converter(session)
+                for path, diagnostics in diagnose(converter).items():
+                    by_uri[converter.uri(path)] = diagnostics
             self._send_changes(by_uri)
             self._last_error = ""
         if rebuilds_index:
-            # Searching the whole index for cycles would hold up a keystroke now and then.
+            # Hide the new index from the garbage collector, whose scans would delay keystrokes.
             gc.unfreeze()
             gc.collect()
             gc.freeze()
-            self._has_frozen = True
+            self._has_frozen_gc = True
 
     def _send_changes(self, by_uri: dict[str, list[types.Diagnostic]]) -> None:
-        """Send the diagnostics that have changed, and last those of each file that was edited."""
-        unedited = {*by_uri, *self._sent} - self._edited
+        """Send the editor the diagnostics that differ from those sent last time.
+
+        Those of each edited file are sent last, and even if they are unchanged.
+        """
+        unedited = {*by_uri, *self._sent} - self._edited_uris
         changed = [uri for uri in unedited if by_uri.get(uri) != self._sent.get(uri)]
-        for uri in [*changed, *self._edited]:
+        for uri in [*changed, *self._edited_uris]:
             document = self.workspace.text_documents.get(uri)
             version = document.version if document else None
             self.text_document_publish_diagnostics(
                 types.PublishDiagnosticsParams(uri, by_uri.get(uri, []), version)
             )
         self._sent = by_uri
-        self._edited = set()
+        self._edited_uris = set()
 
     @contextmanager
     def showing_errors(self) -> Iterator[None]:
@@ -183,11 +195,11 @@ class Server(LanguageServer):
         except Exception as error:
             if str(error) != self._last_error:
                 self._last_error = str(error)
-                message = f"mnemo could not check: {_explained(error)}"
+                message = f"mnemo could not check: {_error_message(error)}"
                 self.window_show_message(types.ShowMessageParams(types.MessageType.Error, message))
 
 
-def _explained(error: Exception) -> str:
+def _error_message(error: Exception) -> str:
     """Return an error, its first causes and its hint on one line, without secrets."""
     parts = [str(error)]
     if isinstance(error, RefusedError) and error.report:
@@ -203,7 +215,7 @@ def _errors_as_failed_requests() -> Iterator[None]:
     try:
         yield
     except MnemoError as error:
-        raise JsonRpcException(_explained(error), types.LSPErrorCodes.RequestFailed) from None
+        raise JsonRpcException(_error_message(error), types.LSPErrorCodes.RequestFailed) from None
 
 
 server = Server()
@@ -211,7 +223,7 @@ server = Server()
 
 def serve() -> None:
     """Answer an editor over standard input and output, until it ends the connection."""
-    # The command line all but turns the collector off, which suits a short run.
+    # The command line all but turns the garbage collector off, which only suits a short run.
     gc.set_threshold(5_000, 5, 5)
     server.start_io()
 
@@ -280,30 +292,34 @@ def definition(params: types.DefinitionParams) -> list[types.Location] | None:
     cursor = server.cursor_at(params.text_document.uri, params.position)
     if cursor is None:
         return None
-    places, path, offset = cursor
-    ref = pointing.ref_at(places.workspace, path, offset)
+    converter, path, offset = cursor
+    ref = pointing.ref_at(converter.workspace, path, offset)
     if ref is None:
         return None
-    return list(map(places.location, pointing.definitions(places.workspace, path, ref)))
+    return list(map(converter.location, pointing.definitions(converter.workspace, path, ref)))
 
 
 @server.feature(types.TEXT_DOCUMENT_REFERENCES)
 def references(params: types.ReferenceParams) -> list[types.Location] | None:
-    """Return all that cites the target of the reference under the cursor, or else this place."""
+    """Answer Find References: list what cites the target of the reference under the cursor.
+
+    If the cursor is on no reference, list what cites the heading or file that it is in.
+    """
     cursor = server.cursor_at(params.text_document.uri, params.position)
     if cursor is None:
         return None
-    places, path, offset = cursor
-    workspace = places.workspace
+    converter, path, offset = cursor
+    workspace = converter.workspace
     ref = pointing.ref_at(workspace, path, offset)
     targets = pointing.definitions(workspace, path, ref) if ref else [Place(path, offset)]
     results: list[Place] = []
     if params.context.include_declaration:
         results += targets
     for target in targets:
+        # A place with no offsets means that the reference names a file, and no part of it.
         is_whole_file = ref is not None and target == Place(target.path)
         results += pointing.references(workspace, target, is_whole_file=is_whole_file)
-    return list(map(places.location, results))
+    return list(map(converter.location, results))
 
 
 @server.feature(types.TEXT_DOCUMENT_HOVER)
@@ -312,11 +328,11 @@ def hover(params: types.HoverParams) -> types.Hover | None:
     cursor = server.cursor_at(params.text_document.uri, params.position)
     if cursor is None:
         return None
-    places, path, offset = cursor
-    ref = pointing.ref_at(places.workspace, path, offset)
+    converter, path, offset = cursor
+    ref = pointing.ref_at(converter.workspace, path, offset)
     if ref is None:
         return None
-    return navigation.hover(places, path, ref)
+    return navigation.hover(converter, path, ref)
 
 
 @server.feature(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(["§", "#", "[", "-"]))
@@ -333,11 +349,11 @@ def prepare_rename(params: types.PrepareRenameParams) -> types.PrepareRenameResu
     cursor = server.cursor_at(params.text_document.uri, params.position)
     if cursor is None:
         return None
-    places, path, offset = cursor
-    renaming = editing.renaming_at(places.workspace, path, offset)
+    converter, path, offset = cursor
+    renaming = editing.renaming_at(converter.workspace, path, offset)
     if renaming is None:
         return None
-    return types.PrepareRenamePlaceholder(places.range(renaming.place), renaming.name)
+    return types.PrepareRenamePlaceholder(converter.range(renaming.place), renaming.name)
 
 
 @server.feature(types.TEXT_DOCUMENT_RENAME)
@@ -346,12 +362,12 @@ def rename(params: types.RenameParams) -> types.WorkspaceEdit | None:
     cursor = server.cursor_at(params.text_document.uri, params.position)
     if cursor is None:
         return None
-    places, path, offset = cursor
+    converter, path, offset = cursor
     with _errors_as_failed_requests():
-        renaming = editing.renaming_at(places.workspace, path, offset)
+        renaming = editing.renaming_at(converter.workspace, path, offset)
         if renaming is None:
             return None
-        return editing.rename(places, renaming, params.new_name)
+        return editing.rename(converter, renaming, params.new_name)
 
 
 @server.feature(types.WORKSPACE_WILL_RENAME_FILES, _ANY_FILE)
@@ -373,7 +389,7 @@ def will_rename(params: types.RenameFilesParams) -> types.WorkspaceEdit | None:
     if session is None:
         return None
     with _errors_as_failed_requests():
-        return editing.before_moving(server.places(session), moves)
+        return editing.before_moving(server.converter(session), moves)
 
 
 @server.feature(
@@ -385,4 +401,4 @@ def code_action(params: types.CodeActionParams) -> list[types.CodeAction]:
     if cursor is None:
         return []
     with _errors_as_failed_requests():
-        return list(editing.quick_fixes(cursor.places, cursor.path, params.context.diagnostics))
+        return list(editing.quick_fixes(cursor.converter, cursor.path, params.context.diagnostics))

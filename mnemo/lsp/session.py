@@ -26,10 +26,11 @@ _EDITS_PER_SWEEP = 16
 _Identity = tuple[str, str, str]
 
 
-class _Rest(NamedTuple):
+class _OtherEdits(NamedTuple):
     """The uncommitted change without the file being typed in, as it stood when typing began."""
 
-    side: ConfiguredSnapshot
+    # The editor's files, with that one file as it is committed.
+    baseline: ConfiguredSnapshot
     # What the history rules find in the whole change, less what they find in that file's edit.
     problems: list[Judged]
     # What they find in that file's edit alone, but not in the whole change.
@@ -40,12 +41,15 @@ class Session:
     """Holds the editor's open texts for one workspace, and judges them against HEAD."""
 
     def __init__(self, folder: str) -> None:
+        """Open the workspace in `folder` for an editor, with no files open yet."""
         self.gate = Gate(FEATURES, folder)
+        # Text that changes with each keystroke is not worth writing to the cache.
         self.gate.loader.caches_drafts = False
+        # The content of each open file, by its path.
         self.texts: dict[str, bytes] = {}
         self.config_error: ConfigError | None = None
         self._config: Config | None = None
-        self._edits = 0
+        self._edit_count = 0
         self.reload()
 
     def reload(self) -> None:
@@ -55,9 +59,9 @@ class Session:
         self._is_edited: dict[str, bool] = {}
         self._question: Question | None = None
         self._first_question: Question | None = None
-        # The file being typed in.
-        self._focus = ""
-        self._rest: _Rest | None = None
+        # The path of the file that was edited last.
+        self._typed_file = ""
+        self._other_edits: _OtherEdits | None = None
 
     def reload_if_git_moved(self) -> None:
         """Reload after a commit, a checkout or a `git add`, of which an editor may not tell."""
@@ -65,28 +69,36 @@ class Session:
             self.reload()
 
     def set_text(self, path: str, text: bytes | None) -> None:
-        """Take the editor's text for a file, or None when it has closed the file."""
+        """Record the editor's text for a file, or None if it was closed, and drop stale results."""
         if text is None:
             self.texts.pop(path, None)
         else:
             self.texts[path] = text
         self._is_edited.pop(path, None)
-        if path != self._focus or config_folder(path) is not None:
-            self._focus, self._rest = path, None
-        self._question, self._edits = None, self._edits + 1
-        if self._edits % _EDITS_PER_SWEEP == 0:
+        # The results for the other files hold only while typing stays in one file, and that
+        # file is not the configuration.
+        if path != self._typed_file or config_folder(path) is not None:
+            self._typed_file, self._other_edits = path, None
+        self._question, self._edit_count = None, self._edit_count + 1
+        # Now and then, free what was parsed from earlier versions of the text.
+        if self._edit_count % _EDITS_PER_SWEEP == 0:
             self.gate.loader.forget_unused()
 
     @property
     def question(self) -> Question:
-        """The question of what the editor's texts break, kept until the next edit."""
+        """The input for a check: the editor's texts, and the commits to compare them with.
+
+        It is cached until the next edit. Outside git there are no commits, so all is reported.
+        """
         if self._question is None:
-            side = self._side(self._with_texts())
+            configured = self._configured(self._disk_with_unsaved_texts())
             if self._first_question is None:
-                # Its parents hold for every later question, until a reload.
+                # The commits are loaded once, and reused by later questions until a reload.
                 commits = self.gate.parents if self.gate.repository else []
-                self._first_question = self.gate.against(side, commits, everything=not commits)
-            self._question = self._first_question._replace(after=side)
+                self._first_question = self.gate.against(
+                    configured, commits, everything=not commits
+                )
+            self._question = self._first_question._replace(after=configured)
         return self._question
 
     @property
@@ -98,70 +110,84 @@ class Session:
         return Draft(self.gate, self.question.after, self.texts)
 
     def verdict(self) -> Verdict:
-        """Judge the workspace as the editor has it."""
-        history = self.gate.retry_without_cache(self._history)
+        """Check the editor's texts, and return all the problems found."""
+        # The rules that compare with HEAD are run apart, in a way that suits keystrokes.
+        history = self.gate.retry_without_cache(self._history_problems)
         return self.gate.with_verdict(
             self.question._replace(history=history), lambda verdict: verdict
         )
 
-    def _history(self) -> Sequence[Judged]:
-        """Return what the history rules, which compare files with HEAD, find in the edits.
+    def _history_problems(self) -> Sequence[Judged]:
+        """Return the problems from the rules that compare files with HEAD, such as `frozen-ledger`.
 
-        Comparing every edited file is too slow for each keystroke. So that is done once for each
-        file that is typed in, and then only that file is compared.
+        Comparing every edited file is too slow for each keystroke. So that is done once when typing
+        starts in a file, and after that only this file is compared.
         """
         question = self.question
-        if not self._focus or len(question.parents) != 1:
+        # The shortcut needs a file being typed in, and exactly one commit to compare with.
+        if not self._typed_file or len(question.parents) != 1:
             return history_of(self.gate.states, question)
-        if self._rest is None:
-            self._rest = self._rest_of_change(question)
-        problems = list(self._rest.problems)
-        for judged in self._own_history(self._rest.side):
-            if _identity(judged) not in self._rest.excused:
+        if self._other_edits is None:
+            self._other_edits = self._judge_other_edits(question)
+        problems = list(self._other_edits.problems)
+        for judged in self._history_of_typed_file(self._other_edits.baseline):
+            # Excused: it only shows when this file is judged without the other edits.
+            if _identity(judged) not in self._other_edits.excused:
                 problems.append(judged)
         return problems
 
-    def _rest_of_change(self, question: Question) -> _Rest:
-        """Judge the whole change, and set apart what is not due to the file being typed in."""
-        committed = question.parents[0].snapshot.node(self._focus)
-        snapshot = Overlay(self._disk, self._unsaved_files() | {self._focus: committed})
-        side = question.after._replace(snapshot=snapshot)
-        whole = history_of(self.gate.states, question)
-        own = set(map(_identity, self._own_history(side)))
-        problems = [judged for judged in whole if _identity(judged) not in own]
-        return _Rest(side, problems, excused=own - set(map(_identity, whole)))
+    def _judge_other_edits(self, question: Question) -> _OtherEdits:
+        """Compare all edits with HEAD once, and keep what typing in the current file cannot alter.
 
-    def _own_history(self, rest: ConfiguredSnapshot) -> list[Judged]:
-        """Return what the history rules find in the edit of the file being typed in alone."""
-        return history_of(self.gate.states, Question(self.question.after, [rest]))
+        That is the problems due to other files, and (`excused`) those that this file's edit shows
+        when judged alone but not as part of the whole change.
+        """
+        committed = question.parents[0].snapshot.node(self._typed_file)
+        snapshot = Overlay(self._disk, self._unsaved_files() | {self._typed_file: committed})
+        baseline = question.after._replace(snapshot=snapshot)
+        whole = history_of(self.gate.states, question)
+        of_typed_file = set(map(_identity, self._history_of_typed_file(baseline)))
+        problems = [judged for judged in whole if _identity(judged) not in of_typed_file]
+        return _OtherEdits(baseline, problems, excused=of_typed_file - set(map(_identity, whole)))
+
+    def _history_of_typed_file(self, baseline: ConfiguredSnapshot) -> list[Judged]:
+        """Run the before-and-after rules, such as `frozen-ledger`, on only the file being typed in.
+
+        `baseline` is the editor's files with that one file as committed, so nothing else differs.
+        """
+        return history_of(self.gate.states, Question(self.question.after, [baseline]))
 
     def _unsaved_files(self) -> dict[str, Node | None]:
-        """Return a file for each open text that differs from what is on disk, by its path."""
+        """Return, by path, a snapshot node for each open text that differs from the disk."""
         for path in self.texts.keys() - self._is_edited.keys():
             self._is_edited[path] = self._differs_from_disk(path)
         edited = filter(self._is_edited.get, self.texts)
         return {path: Node(FILE, content=self.texts[path]) for path in edited}
 
     def _differs_from_disk(self, path: str) -> bool:
+        """Tell whether an open file has unsaved edits. One that cannot be read from disk does."""
         with contextlib.suppress(OSError, UnreadableError):
             return normalise(self._disk.read(path)) != normalise(self.texts[path])
         return True
 
-    def _with_texts(self) -> Snapshot:
+    def _disk_with_unsaved_texts(self) -> Snapshot:
         """Return the files on disk with the unsaved texts laid over them."""
         if unsaved := self._unsaved_files():
             return Overlay(self._disk, unsaved)
         return self._disk
 
-    def _side(self, snapshot: Snapshot) -> ConfiguredSnapshot:
-        """Return a snapshot with its configuration, or the last valid one while it is broken."""
+    def _configured(self, snapshot: Snapshot) -> ConfiguredSnapshot:
+        """Pair a snapshot with its configuration. If that is invalid, use the last valid one.
+
+        The error is kept in `config_error`, to be shown as a diagnostic.
+        """
         try:
-            side = self.gate.with_its_config(snapshot)
+            configured = self.gate.with_its_config(snapshot)
         except ConfigError as error:
             self.config_error = error
             return with_config(self.gate.loader, snapshot, self._config or self._saved_config())
-        self._config, self.config_error = side.config, None
-        return side
+        self._config, self.config_error = configured.config, None
+        return configured
 
     def _saved_config(self) -> Config:
         """Return the first valid configuration: that on disk, that of HEAD, or the default."""

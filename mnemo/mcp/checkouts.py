@@ -10,12 +10,13 @@ from mnemo.core.snapshot.repository import Repository
 
 
 def workspace_for(home: str, folder: str | None, roots: Sequence[str]) -> str:
-    """Return the counterpart of `home`, the server's workspace, in the checkout that is meant.
+    """Return the workspace folder for an MCP call, which may be in another git worktree.
 
-    That is the one which holds `folder` or, without it, the one that the client's `roots` are in.
+    `home` is the server's own. The worktree is the one that holds the call's `folder` or else the
+    client's open folders, the URIs in `roots`. If neither names one, `home` is returned.
     """
     if folder is not None:
-        workspace = _counterpart(home, os.path.join(home, folder))
+        workspace = _same_workspace_in_worktree(home, os.path.join(home, folder))
         if workspace is None:
             hint = "`git worktree list` shows them"
             raise MnemoError(f"{folder} is in none of this repository's worktrees", hint)
@@ -24,7 +25,7 @@ def workspace_for(home: str, folder: str | None, roots: Sequence[str]) -> str:
     for address in map(urlsplit, roots):
         if address.scheme != "file":
             continue
-        if workspace := _counterpart(home, url2pathname(address.path)):
+        if workspace := _same_workspace_in_worktree(home, url2pathname(address.path)):
             workspaces.add(workspace)
     if not workspaces:
         return home
@@ -34,8 +35,12 @@ def workspace_for(home: str, folder: str | None, roots: Sequence[str]) -> str:
     return workspaces.pop()
 
 
-def _counterpart(home: str, folder: str) -> str | None:
-    """Return where `home` is in the worktree that holds `folder`, or None if none of ours does."""
+def _same_workspace_in_worktree(home: str, folder: str) -> str | None:
+    """Return the workspace folder `home` as it is found in the git worktree that holds `folder`.
+
+    For `/repo/docs` and `/tree2/src` that is `/tree2/docs`. None if `folder` is in no worktree of
+    the same repository.
+    """
     if not os.path.isdir(folder):
         return None
     if os.path.samefile(home, folder):

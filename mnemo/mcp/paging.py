@@ -21,29 +21,31 @@ _INDENT = 2
 
 
 def page_of(result: Result, number: int | None) -> Result:
-    """Return one page of a result: its short fields whole, and a share of each long one.
+    """Return page `number` of a tool's result, so that it fits in an agent's context.
 
-    Page 0 is the whole. None asks for the first page of a call that cannot be repeated.
+    Each page has the short fields whole, a share of each long one, and a `page` field. Page 0 is
+    the whole result. None gives page 1, for a call that cannot be repeated to get more.
     """
     if number == 0 or (_size(result) <= _PAGE_CHARACTERS and number in (1, None)):
         return result
     fields = dict(_long_fields(result, ()))
-    room = _PAGE_CHARACTERS - _size(_filled(result, _no_items(fields)))
-    pages = _pages(fields, room)
+    room = _PAGE_CHARACTERS - _size(_with_only_items(result, _empty_page(fields)))
+    pages = _split_into_pages(fields, room)
     current = number or 1
-    shown = pages[current - 1] if current <= len(pages) else _no_items(fields)
-    totals = {".".join(path): len(_at(result, path)) for path in fields}
+    shown = pages[current - 1] if current <= len(pages) else _empty_page(fields)
+    totals = {".".join(path): len(_field_at(result, path)) for path in fields}
     page: Result = {"number": current, "pages": len(pages), "totals": totals}
     if pages[current:]:
         if number is None:
             page["more"] = "this is cut short"
         else:
             page["more"] = f"call again with `page` {current + 1}, or narrow the question"
-    filled: Result = _filled(result, shown)
+    filled: Result = _with_only_items(result, shown)
     return filled | {"page": page}
 
 
-def _no_items(fields: _Items) -> _Items:
+def _empty_page(fields: _Items) -> _Items:
+    """Return a page that has no items yet for any of the long fields."""
     return {path: [] for path in fields}
 
 
@@ -54,7 +56,7 @@ def _size(value: object, depth: int = 0) -> int:
     return len(text) + lines * _INDENT * depth + len(",\n")
 
 
-def _at(result: Any, path: _Path) -> Any:
+def _field_at(result: Any, path: _Path) -> Any:
     """Return the field that the keys of `path` lead to."""
     for key in path:
         result = result[key]
@@ -62,7 +64,11 @@ def _at(result: Any, path: _Path) -> Any:
 
 
 def _long_fields(value: Any, path: _Path) -> Iterator[tuple[_Path, list[Any]]]:
-    """Yield the path of each long text, list or table in `value`, with its pieces or items."""
+    """Yield the key path and items of each field in `value` that is long enough to be paged.
+
+    A string's items are fixed-size pieces, and a dict's are its key-value pairs.
+    """
+    # The top level, or a dict with few keys, is a record: look at each of its fields.
     if isinstance(value, dict) and (len(value) < _TABLE_KEYS or not path):
         for key, item in value.items():
             yield from _long_fields(item, (*path, key))
@@ -75,23 +81,26 @@ def _long_fields(value: Any, path: _Path) -> Iterator[tuple[_Path, list[Any]]]:
             yield path, list(value)
 
 
-def _pages(fields: _Items, room: int) -> list[_Items]:
-    """Share out the items of the long fields over pages of `room` characters."""
-    pages = [_no_items(fields)]
+def _split_into_pages(fields: _Items, room: int) -> list[_Items]:
+    """Share out the items of the long fields over pages of `room` characters.
+
+    An item that would take half a page or more is cut short.
+    """
+    pages = [_empty_page(fields)]
     used = 0
-    for path, item in _in_turn(fields):
+    for path, item in _round_robin(fields):
         if _size(item) >= room // 2:
             item = _shortened(item)
         size = _size(item, len(path) + 1)
         if used and used + size > room:
-            pages.append(_no_items(fields))
+            pages.append(_empty_page(fields))
             used = 0
         pages[-1][path].append(item)
         used += size
     return pages
 
 
-def _in_turn(fields: _Items) -> Iterator[tuple[_Path, Any]]:
+def _round_robin(fields: _Items) -> Iterator[tuple[_Path, Any]]:
     """Yield an item of each field in turn, so that the first page has the start of them all."""
     longest = max(map(len, fields.values()), default=0)
     for index in range(longest):
@@ -111,12 +120,15 @@ def _shortened(value: Any) -> Any:
     return value
 
 
-def _filled(value: Any, shown: _Items, path: _Path = ()) -> Any:
-    """Return a copy of `value` in which each long field holds only its `shown` items."""
+def _with_only_items(value: Any, shown: _Items, path: _Path = ()) -> Any:
+    """Copy a tool's result for one page: each long field holds only its items in `shown`.
+
+    `shown` is keyed by paths of keys, and `path` is where `value` is in the whole result.
+    """
     if path in shown:
         if isinstance(value, str):
             return "".join(shown[path])
         return type(value)(shown[path])
     if isinstance(value, dict):
-        return {key: _filled(item, shown, (*path, key)) for key, item in value.items()}
+        return {key: _with_only_items(item, shown, (*path, key)) for key, item in value.items()}
     return value

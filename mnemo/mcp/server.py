@@ -1,4 +1,4 @@
-"""The server: tools that call the library in process, and the concept pages."""
+"""The server: tools that call the library in process, and guides for the agent to read."""
 
 import functools
 import inspect
@@ -74,21 +74,24 @@ class _Server(MCPServer[Any]):
         self._folder = folder
         self._lists_all = all_tools
         # By a tool's name, the feature that it belongs to, if any.
-        self._owners: dict[str, Feature] = {}
+        self._feature_by_tool: dict[str, Feature] = {}
 
-    def offer(self, tool: Tool, owner: Feature | None = None) -> None:
-        """Add a tool. One with no `owner` is listed in every workspace."""
+    def register_tool(self, tool: Tool, feature: Feature | None = None) -> None:
+        """Register a tool. It is listed only where `feature` is in use, or everywhere if None."""
         hints = ToolAnnotations(read_only_hint=tool.is_read_only, open_world_hint=False)
         self.add_tool(
             _handler_for(tool, self._folder),
             description=inspect.getdoc(tool.function),
             annotations=hints,
         )
-        if owner:
-            self._owners[tool.function.__name__] = owner
+        if feature:
+            self._feature_by_tool[tool.function.__name__] = feature
 
     async def list_tools(self) -> list[ListedTool]:
-        """List the tools that are of use in the workspace as it is now."""
+        """List the tools, less those of features that this workspace does not use.
+
+        A server that was started with `--all-tools` lists them all.
+        """
         every_tool = await super().list_tools()
         if self._lists_all:
             return every_tool
@@ -97,10 +100,14 @@ class _Server(MCPServer[Any]):
         for feature in FEATURES:
             if not feature.offers_tools(scope) and not feature.is_in_use_from(self._folder):
                 unused_features.add(feature)
-        return [tool for tool in every_tool if self._owners.get(tool.name) not in unused_features]
+        return [
+            tool
+            for tool in every_tool
+            if self._feature_by_tool.get(tool.name) not in unused_features
+        ]
 
     async def call_tool(self, name: str, arguments: dict[str, Any], context: Any = None) -> Any:
-        """Call a tool, whether or not it is listed."""
+        """Call a tool, even one that is hidden from the list. Refuse unknown arguments."""
         for tool in await super().list_tools():
             if tool.name == name:
                 _refuse_unknown_arguments(tool, arguments)
@@ -119,25 +126,35 @@ def _refuse_unknown_arguments(tool: ListedTool, arguments: dict[str, Any]) -> No
 
 
 def _tool_error(error: str, hint: str = "", findings: Sequence[object] = ()) -> ToolError:
-    """Make the error whose text is the reason, the hint and the findings as JSON."""
-    return ToolError(dumps(page_of({"error": error, "hint": hint, "findings": findings}, None)))
+    """Make the error for a failed tool call: JSON with its reason, hint and findings.
+
+    It is cut to one page, since the agent cannot ask for more of it.
+    """
+    return ToolError(
+        dumps(page_of({"error": error, "hint": hint, "findings": findings}, number=None))
+    )
 
 
 def build_server(folder: str, *, all_tools: bool = False) -> MCPServer[Any]:
-    """Make the server for the workspace in `folder`, with every tool and the concept pages."""
+    """Make the MCP server for the workspace in `folder`, with its tools and its Markdown guides.
+
+    Every tool can be called, but by default only those of the features that the workspace uses
+    are listed to the agent. `all_tools` lists them all.
+    """
     server = _Server(folder, all_tools)
+    # The general tools, such as `check`, and then each feature's own.
     for tool in tools_defined_in(tools):
-        server.offer(tool)
+        server.register_tool(tool)
     for feature in FEATURES:
         for tool in feature.tools():
-            server.offer(tool, feature)
+            server.register_tool(tool, feature)
     for page in sorted(files("mnemo.mcp").joinpath("concepts").iterdir(), key=str):
-        _add_concept(server, page.name.removesuffix(".md"), page.read_text("utf-8"))
+        _add_guide_resource(server, page.name.removesuffix(".md"), page.read_text("utf-8"))
     return server
 
 
-def _add_concept(server: MCPServer[Any], name: str, text: str) -> None:
-    """Serve a Markdown page as a resource, which its first heading describes."""
+def _add_guide_resource(server: MCPServer[Any], name: str, text: str) -> None:
+    """Serve a Markdown guide for agents as an MCP resource, described by its first heading."""
     first_line, _, _ = text.partition("\n")
     title = first_line.removeprefix("# ")
 
@@ -149,7 +166,7 @@ def _add_concept(server: MCPServer[Any], name: str, text: str) -> None:
 
 
 def _handler_for(tool: Tool, home: str) -> Callable[..., Any]:
-    """Make the function that the SDK calls for a tool. `home` is the server's own workspace.
+    """Make the function that the MCP SDK calls for a tool. `home` is the server's own workspace.
 
     It opens the workspace afresh for each call, and gives a long answer in pages.
     """
@@ -159,16 +176,19 @@ def _handler_for(tool: Tool, home: str) -> Callable[..., Any]:
 
     @functools.wraps(tool.function)
     def call(roots: ListRootsResult, folder: str | None, page: int = 1, **arguments: Any) -> Any:
+        """Run the tool in the git worktree that `folder` or `roots` name, and return one page."""
         with _failures_as_tool_errors():
             workspace = workspace_for(home, folder, [str(root.uri) for root in roots.roots])
             with opened(workspace) as gate:
                 answer = tool.function(gate, **arguments)
+            # Tell the agent that the answer is about another worktree than the server's.
             if workspace != home:
                 answer = answer | {"folder": workspace}
             result: Any = plain(answer)
+            # A call with `apply` has written, so it cannot be repeated for a later page.
             if has_pages and not arguments.get("apply"):
                 return page_of(result, page)
-            return page_of(result, None)
+            return page_of(result, number=None)
 
     # The SDK builds the tool's schema from the signature, which must not show the gate.
     _gate, *own_parameters = signature.parameters.values()

@@ -105,6 +105,7 @@ def graph(
 ) -> Result:
     """Show what links to what, with orphans, signals and the next action."""
     data = graph_data(build_graph(gate, topic, diff))
+    # A large graph is returned in pages, and the agent may only read the first.
     if len(data["nodes"]) > _SMALL_GRAPH:
         _sort_most_linked_first(data)
     return data
@@ -127,5 +128,5 @@ def rename_section(
     doc: DocPath = None,
 ) -> Result:
     """Give a section another id, and rewrite every reference to it in docs, store and comments."""
-    receipt, rewritten, left = run_rename(gate, old, new, doc)
-    return receipt_data(receipt) | {"rewritten": rewritten, "left": left}
+    receipt, rewritten, unrepaired = run_rename(gate, old, new, doc)
+    return receipt_data(receipt) | {"rewritten": rewritten, "left": unrepaired}

@@ -45,8 +45,8 @@ def graph_data(graph: Graph) -> dict[str, Any]:
     links = graph.links
     data = {
         "version": VERSION,
-        "nodes": _nodes(links, links.nodes),
-        "edges": _edges(links, links.edges),
+        "nodes": _nodes_data(links, links.nodes),
+        "edges": _edges_data(links, links.edges),
         "orphans": links.orphans,
         "unresolvedLinks": links.unresolved,
         "signals": graph.signals,
@@ -56,18 +56,19 @@ def graph_data(graph: Graph) -> dict[str, Any]:
     }
     if earlier := graph.earlier:
         data["diff"] = {
-            "added_nodes": _nodes(links, _nodes_only_in(links, earlier)),
-            "removed_nodes": _nodes(earlier, _nodes_only_in(earlier, links)),
-            "added_edges": _edges(links, links.edges.keys() - earlier.edges.keys()),
-            "removed_edges": _edges(earlier, earlier.edges.keys() - links.edges.keys()),
+            "added_nodes": _nodes_data(links, _nodes_only_in(links, earlier)),
+            "removed_nodes": _nodes_data(earlier, _nodes_only_in(earlier, links)),
+            "added_edges": _edges_data(links, links.edges.keys() - earlier.edges.keys()),
+            "removed_edges": _edges_data(earlier, earlier.edges.keys() - links.edges.keys()),
         }
     return data
 
 
 def _nodes_only_in(links: Links, compared: Links) -> list[str]:
-    """List the nodes of `links` that `compared` lacks, or that are missing files in just one.
+    """List the nodes of the graph `links` that count as absent from the graph `compared`.
 
-    A file that is deleted while links still name it is a node of both, but not the same one.
+    A deleted file stays a node while links still name it. So a node that exists in one graph and
+    is a missing file in the other is listed too.
     """
     nodes = []
     for node in links.nodes:
@@ -76,8 +77,8 @@ def _nodes_only_in(links: Links, compared: Links) -> list[str]:
     return nodes
 
 
-def _nodes(links: Links, ids: Iterable[str]) -> list[dict[str, Any]]:
-    """Return these nodes as JSON data."""
+def _nodes_data(links: Links, ids: Iterable[str]) -> list[dict[str, Any]]:
+    """Return the graph's nodes with these ids as the records that `mnemo graph` prints as JSON."""
     records = []
     for node_id in ids:
         node = links.nodes[node_id]
@@ -92,8 +93,8 @@ def _nodes(links: Links, ids: Iterable[str]) -> list[dict[str, Any]]:
     return records
 
 
-def _edges(links: Links, edges: Iterable[Edge]) -> list[dict[str, Any]]:
-    """Return these edges as JSON data, in order."""
+def _edges_data(links: Links, edges: Iterable[Edge]) -> list[dict[str, Any]]:
+    """Return these edges as sorted JSON records, each with its number of links."""
     records = []
     for source, target in sorted(edges):
         records.append({"from": source, "to": target, "count": links.edges[source, target]})
@@ -101,7 +102,10 @@ def _edges(links: Links, edges: Iterable[Edge]) -> list[dict[str, Any]]:
 
 
 def _drawing(graph: Graph) -> tuple[_MarkedNodes, list[_Arrow]]:
-    """Return the nodes to draw, in order, and the arrows, which name nodes by their position."""
+    """Return what DOT and Mermaid draw: sorted nodes with their highlights, and arrows.
+
+    An arrow names its nodes by their index. With an earlier graph, only differences are drawn.
+    """
     if graph.earlier:
         nodes, edges = _differences(graph.links, graph.earlier)
     else:
@@ -115,13 +119,16 @@ def _drawing(graph: Graph) -> tuple[_MarkedNodes, list[_Arrow]]:
 
 
 def _whole_graph(links: Links) -> tuple[_MarkedNodes, _MarkedEdges]:
-    """Return every node and edge, with only the missing files marked."""
+    """Return every node and edge to draw. Only the nodes of missing files are highlighted."""
     nodes = {node: _mark_if_missing(links, node) for node in links.nodes}
     return nodes, {edge: (count, None) for edge, count in links.edges.items()}
 
 
 def _differences(links: Links, earlier: Links) -> tuple[_MarkedNodes, _MarkedEdges]:
-    """Return the nodes and edges that came or went, and the nodes at the ends of those edges."""
+    """Return the nodes and edges to draw for `graph --diff`, marked as added or removed.
+
+    The nodes at the ends of those edges are included, even if they are unchanged.
+    """
     edges: _MarkedEdges = {}
     for edge in links.edges.keys() - earlier.edges.keys():
         edges[edge] = (links.edges[edge], _Mark.ADDED)
@@ -168,13 +175,14 @@ def _dot_lines(graph: Graph) -> Iterator[str]:
 
 
 def _dot_statement(subject: str, attributes: list[str]) -> str:
+    """Return one line of DOT for a node or an edge, such as `n0 -> n1 [label="2"];`."""
     if not attributes:
         return f"  {subject};"
     return f"  {subject} [{', '.join(attributes)}];"
 
 
 def _mermaid_lines(graph: Graph) -> Iterator[str]:
-    """Yield the graph as a Mermaid flowchart, with a style class for each mark."""
+    """Yield the graph as a Mermaid flowchart, styling added, removed and missing nodes."""
     nodes, arrows = _drawing(graph)
     yield "flowchart LR"
     for number, (node, mark) in enumerate(nodes.items()):
@@ -195,7 +203,7 @@ def _mermaid_lines(graph: Graph) -> Iterator[str]:
 
 
 def _mermaid_arrow(arrow: _Arrow) -> str:
-    """Spell an arrow for Mermaid, labelled with its mark or else with its number of links."""
+    """Return a Mermaid arrow, labelled "added" or "removed", or with its number of links."""
     if arrow.mark == _Mark.REMOVED:
         return f"-.->|{arrow.mark}|"
     if arrow.mark:

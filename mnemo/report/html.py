@@ -31,7 +31,11 @@ def _policy_hash(text: str) -> str:
 def render_html(
     name: str, report: Report, graph: Graph, coverage: list[Any], timeline: list[Any]
 ) -> str:
-    """Return one HTML page that holds its own style, script and data."""
+    """Return the page that `mnemo report` writes, with its style, script and data inline.
+
+    `name` is its title. `coverage` and `timeline` are the rows of its two tables: which code cites
+    which sections, and the changelog entries.
+    """
     data = _page_data(report, graph) | {"coverage": coverage, "timeline": timeline}
     style = _asset("report.css")
     script = "".join(map(_asset, _SCRIPTS))
@@ -41,7 +45,7 @@ def render_html(
         title=html.escape(printable(name)),
         policy=policy,
         style=style,
-        # Without `<`, no text can end the element.
+        # With `<` escaped, no text in the data can close its `<script>` element.
         data=json.dumps(plain(data), separators=(",", ":")).replace("<", "\\u003c"),
         script=script,
     )
@@ -69,6 +73,7 @@ def _page_data(report: Report, graph: Graph) -> dict[str, Any]:
 
 
 def _finding_data(finding: Finding) -> dict[str, Any]:
+    """Return a finding, with its excerpt of the source line, for the HTML report's script."""
     return {
         "rule": finding.rule,
         "severity": finding.severity,

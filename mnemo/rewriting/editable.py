@@ -31,9 +31,10 @@ class Editable:
         """Return why a reference must stay as it is, or "" if it may change."""
         if self._is_committed_migration(path):
             return "is in a committed migration, whose checksum covers it"
-        if ref.comment < 0:
+        is_from_source_comment = ref.comment >= 0
+        if not is_from_source_comment:
             return ""
-        # It was read from a program's comment. The grammar must agree, or code could be changed.
+        # A full parse must confirm that it is in a comment, or the repair could change code.
         language, root = self._syntax_tree(path)
         if root is None:
             return "is in a file whose comments mnemo has no grammar for"
@@ -46,7 +47,7 @@ class Editable:
         return any(place.start in span for span in self._frozen_spans(place.path))
 
     def _is_committed_migration(self, path: str) -> bool:
-        """Tell whether a file is a database migration that HEAD holds.
+        """Tell whether a file is a committed database migration, whose checksum forbids edits.
 
         One that was moved by hand has another path in HEAD, so its name and content identify it.
         """

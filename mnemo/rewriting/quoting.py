@@ -25,7 +25,11 @@ _STRING_NODE_TYPES = ("string", "template_string")
 
 
 def syntax_of(path: str, doc_format: str) -> str:
-    """Return a file's syntax: JSON, YAML, its doc format, a grammar's name, or "" for none."""
+    """Name a file's syntax, which decides how text that is written into it must be escaped.
+
+    That is "json", "yaml", a programming language such as "python", or "" if it is unknown.
+    For a doc it is `doc_format`, such as "markdown", which the caller passes as "" for other files.
+    """
     # Obsidian's canvases are JSON, and its bases are YAML.
     if path.endswith((".json", ".canvas")):
         return JSON
@@ -35,7 +39,10 @@ def syntax_of(path: str, doc_format: str) -> str:
 
 
 def quoted_in(text: bytes, syntax: str, is_doc: bool, splices: Sequence[Splice]) -> list[Splice]:
-    """Return the splices for a file's text, each escaped for the string that it lands in."""
+    """Escape each edit's new text for the string literal, if any, that it falls in.
+
+    `syntax` is JSON, YAML, a doc format if `is_doc`, or else a programming language.
+    """
     if syntax == JSON:
         return [splice._replace(text=backslash_escaped(splice.text)) for splice in splices]
     if syntax == YAML:
@@ -52,14 +59,14 @@ def _escape_for_doc(text: bytes, splices: Sequence[Splice]) -> list[Splice]:
     if header is None or all(splice.start >= header.end for splice in escaped):
         return escaped
     if text.startswith(b"+"):
-        # Blanks take the place of the opening fence, so that the offsets stay true.
+        # TOML is fenced with `+++`. Blanks replace the opening fence, so the offsets stay true.
         toml = text[: header.end].replace(b"+++", b"   ", 1)
         return _escape_for_program(toml, "toml", escaped)
     return _escape_for_yaml(text, header.start, header.end, escaped)
 
 
 def _escape_if_in_import(text: bytes, splice: Splice) -> Splice:
-    """Escape a splice that starts the path of a JavaScript import, as MDX and VitePress have."""
+    """Escape an edit's text if it starts the path in `import a from "..."`, as in MDX docs."""
     context_start = max(line_start(text, splice.start), splice.start - _IMPORT_CONTEXT_BYTES)
     opening = re.search(_OPENS_AN_IMPORT, text[context_start : splice.start])
     if opening is None:

@@ -13,9 +13,10 @@ _MALFORMED = "malformed"
 
 
 def structure(text: bytes, syntax: str, is_doc: bool) -> object:
-    """Return a summary of a file's structure, which is only good for comparing with another.
+    """Summarise a file's syntax tree without its text, to tell if an edit broke the syntax.
 
-    Two texts that differ in nothing but their words have equal summaries.
+    The result is only good for comparing: two texts that differ only in wording give equal ones.
+    `syntax` is JSON, YAML, a doc format if `is_doc`, or else a programming language.
     """
     if syntax == JSON:
         return _json_structure(text)
@@ -31,17 +32,22 @@ def structure(text: bytes, syntax: str, is_doc: bool) -> object:
 
 
 def _json_structure(text: bytes) -> object:
-    """Return one fixed value for all valid JSON, and else the text's structure as JavaScript."""
+    """Return a value that changes if an edit breaks the JSON: one constant for all valid JSON.
+
+    Text that does not parse may be JSON with comments, so its JavaScript syntax tree is returned.
+    """
     try:
         json.loads(text)
     except (ValueError, RecursionError):
-        # It may have comments.
         return _program_structure(b"(%s\n)" % text, "javascript")
     return JSON
 
 
 def _yaml_structure(text: bytes) -> object:
-    """Return the types of the YAML parser's events, or one fixed value for malformed YAML."""
+    """Return YAML's shape without its values, to compare before and after an edit.
+
+    That is the types of the parser's events, or one constant for all malformed YAML.
+    """
     import yaml
 
     try:
@@ -52,7 +58,7 @@ def _yaml_structure(text: bytes) -> object:
 
 
 def _program_structure(text: bytes, language: str) -> str:
-    """Return the node types of a program's syntax tree, as an S-expression.
+    """Return a program's syntax tree as an S-expression, to compare before and after an edit.
 
     The parts of strings are left out, since a new escape divides a string into more of them.
     """
@@ -66,13 +72,14 @@ def _front_matter_structure(text: bytes) -> object:
     if header is None:
         return None
     fields = text[header.start : header.end]
+    # TOML front matter is fenced with `+++`.
     if text.startswith(b"+"):
         return _program_structure(fields, "toml")
     return _yaml_structure(fields)
 
 
 def _markdown_structure(text: bytes) -> list[str]:
-    """Return the kinds of the Markdown parser's events, in order, leaving out plain text."""
+    """List a Markdown doc's elements, less plain text, to compare before and after an edit."""
     kinds = []
     for event, _ in parser.parse(text):
         kind = _event_kind(event)

@@ -34,9 +34,11 @@ class FileEdits:
     """Turns the repairs of one file into splices, and tells which of them would do harm."""
 
     def __init__(self, workspace: Workspace, path: str) -> None:
+        """Work out the file's syntax, which decides how new text is escaped and verified."""
         self._workspace = workspace
         self._path = path
         self._text = workspace.text(path)
+        # A store of sections and ledger entries is JSON, whatever its file is called.
         if path in workspace.scope.record_stores:
             self._is_doc = False
             self._syntax = JSON
@@ -47,9 +49,10 @@ class FileEdits:
             self._syntax = syntax_of(path, doc_format) or language_of_script(self._text)
 
     def splices(self, repairs: Sequence[Respelling], others: Sequence[Splice] = ()) -> list[Splice]:
-        """Return the splices that make the repairs, escaped and laid out as the file needs.
+        """Return the text edits that make the repairs, escaped for this file's syntax.
 
-        `others` are included without escaping.
+        `others` are included without escaping. In reStructuredText, further edits resize the
+        tables and title underlines around them.
         """
         splices: list[Splice] = []
         for repair in repairs:
@@ -86,9 +89,10 @@ class FileEdits:
                 yield first, last
 
     def misread(self, repairs: Sequence[Respelling]) -> list[Respelling]:
-        """Try the repairs on a copy of the text, and return those that do not read back as meant.
+        """Try the repairs on a copy of the file, parse it again, and return those that failed.
 
-        If they all do but the file's structure changes, return all of them.
+        One fails if its new reference is not found. All fail if the file's structure changes, as
+        when a new `|` splits a table cell.
         """
         new_text = applied(self._text, self.splices(repairs))
         if lost := _not_read_back(self._workspace, repairs, self._refs_in(new_text)):
@@ -98,6 +102,7 @@ class FileEdits:
         return []
 
     def _structure(self, text: bytes) -> object:
+        """Summarise the syntax tree of `text`, to compare it before and after the repairs."""
         return structure(text, self._syntax, self._is_doc)
 
     def _refs_in(self, text: bytes) -> tuple[Ref, ...]:
@@ -110,19 +115,22 @@ class FileEdits:
 def _not_read_back(
     workspace: Workspace, repairs: Sequence[Respelling], refs: Sequence[Ref]
 ) -> list[Respelling]:
-    """Return the repairs whose new reference is missing from `refs`, those of the repaired text."""
+    """Return the repairs that failed: parsing the edited file did not find their new reference.
+
+    `refs` are all the references that were parsed from the edited file.
+    """
     read_count = Counter((ref.kind, nfc(ref.text)) for ref in refs)
     written_count = Counter((repair.new.kind, nfc(repair.new.text)) for repair in repairs)
     qualifiers = {ref.qualifier for ref in refs}
     lost = []
     for repair in repairs:
         new = repair.new
-        # A mention is only words, and a setting is no reference.
+        # Neither a path in a site's settings nor a mention in prose is ever among `refs`.
         if new.kind == SETTING or workspace.kind_of(new).is_in_words:
             continue
         spelling = (new.kind, nfc(new.text))
         is_missing = read_count[spelling] < written_count[spelling]
-        # The qualifier names the doc that a citation is into.
+        # The qualifier is the `a.md` of `a.md §3`. If the repair rewrote it, it must be found too.
         renames_doc = any(splice.text == new.qualifier for splice in repair.splices)
         if is_missing or (renames_doc and new.qualifier not in qualifiers):
             lost.append(repair)
@@ -130,4 +138,5 @@ def _not_read_back(
 
 
 def _ascends(first: Ref, second: Ref) -> bool:
+    """Tell whether two ids are in rising order, by value: `§2` comes before `§10`."""
     return natural_order(first.text) < natural_order(second.text)

@@ -34,54 +34,61 @@ class Rewriter:
     """
 
     def __init__(self, draft: Draft) -> None:
+        """Start with no repairs. All offsets will refer to the draft's files as they are now."""
         self.draft = draft
         self.workspace = draft.planned()
         self.editable = Editable(draft, self.workspace)
-        # The references that `flush` has written.
+        # How many references `flush` has rewritten.
         self.count = 0
         # Each file, with the new text of a reference in it.
         self.written: set[tuple[str, str]] = set()
         # The places that need a repair by hand, each with the reason.
         self.left: Left = {}
-        self._planned = {path: write.content for path, write in draft.writes.items()}
+        self._planned_contents = {path: write.content for path, write in draft.writes.items()}
         self._repairs: defaultdict[str, list[Respelling]] = defaultdict(list)
         self._replacements: defaultdict[str, list[Splice]] = defaultdict(list)
         # The references that have a repair, or have been given up on.
-        self._seen: set[tuple[str, Ref]] = set()
+        self._handled: set[tuple[str, Ref]] = set()
         self._lines: dict[str, Lines] = {}
 
     def follow(
         self, change: Change, files: Collection[str] | None = None, choose: Chooser | None = None
     ) -> list[tuple[str, Ref, Followed]]:
-        """Repair the references that a change disturbs, and list those with no certain repair.
+        """Plan repairs for the references whose targets `change` moved or renamed.
 
-        With `files`, only the references in those files are looked at.
+        Return the path, reference and analysis of each that has no certain repair. `files` limits
+        the search, and `choose` says which target an ambiguous reference meant.
         """
         unrepaired = []
-        reached = {*change.affected, *change.paths, *self.workspace.scope.record_stores}
-        sources = reached if files is None else files
+        may_hold_stale_refs = {*change.affected, *change.paths, *self.workspace.scope.record_stores}
+        sources = may_hold_stale_refs if files is None else files
         for path in sorted(sources):
             for ref in self.workspace.refs(path):
-                meaning = choose(path, ref) if choose else None
-                followed = follow(change, path, ref, meaning)
+                meant_target = choose(path, ref) if choose else None
+                followed = follow(change, path, ref, meant_target)
+                # None means that the reference needs no repair.
                 if followed is None:
                     continue
                 if followed.repair:
                     self.respell(path, ref, followed.repair, followed.splices)
                     continue
                 unrepaired.append((path, ref, followed))
+                # The check's rules watch where links lead. Any other kind must be noted here.
                 if not self.workspace.kind_of(ref).is_link:
                     self.note_unrepaired(
                         Place(path, ref.start), f"`{ref.text}` no longer names what it did"
                     )
-        self._keep_intended_paths(change, files)
-        self._follow_drift(change, files)
+        self._repair_links_to_untracked_paths(change, files)
+        self._repair_stale_mentions(change, files)
         return unrepaired
 
-    def _keep_intended_paths(self, change: Change, files: Collection[str] | None) -> None:
-        """After a move, repair the addresses that lead to nothing in git, such as a built page.
+    def _repair_links_to_untracked_paths(
+        self, change: Change, files: Collection[str] | None
+    ) -> None:
+        """After a move, repair the links to paths that git does not track, such as a built page.
 
-        They have no target, so `follow` cannot tell that they are disturbed.
+        If `a.md` moves into `docs/`, its link to `out/api.html` becomes `../out/api.html`. `follow`
+        misses these, since they resolve to no file. `files`, if given, limits the search.
         """
         moves = Moves(self.draft, change)
         if not moves.all:
@@ -92,20 +99,27 @@ class Rewriter:
                 continue
             has_moved = moves.origin(path) != path
             for ref in self.workspace.refs(path):
-                is_concerned = has_moved or not moved_names.isdisjoint(unquote(ref.text).split("/"))
-                if not is_concerned or (path, ref) in self._seen:
+                # A link can only break if its own file moved, or if it names something that did.
+                may_break = has_moved or not moved_names.isdisjoint(unquote(ref.text).split("/"))
+                if not may_break or (path, ref) in self._handled:
                     continue
+                # This gives None if the link is still right, and `ref` itself if it finds no fix.
                 respelled = keep_intended_path(change, path, ref, moves.carry)
-                if respelled == ref:
+                has_no_repair = respelled == ref
+                if has_no_repair:
                     self.note_unrepaired(
                         Place(path, ref.start), f"`{ref.text}` leads elsewhere now"
                     )
                 elif respelled:
                     self.readdress(path, ref, respelled.text)
 
-    def _follow_drift(self, change: Change, files: Collection[str] | None) -> None:
-        """Repair the stale references that `Workspace.refs` leaves out, such as mentions."""
-        # A link's repair takes in its words, and a block's all that it shows.
+    def _repair_stale_mentions(self, change: Change, files: Collection[str] | None) -> None:
+        """Repair the mentions that `change` made stale, such as a path in prose or a snippet.
+
+        `Workspace.refs` leaves those out, so `drifted` finds them. `files` limits the search.
+        """
+        # A mention is skipped if it lies in text that another repair replaces already: the label
+        # of a repaired link, or a code block that is rewritten whole.
         respelled_spans = {path: _spans_of(repairs) for path, repairs in self._repairs.items()}
         replaced_blocks: defaultdict[str, list[range]] = defaultdict(list)
         for drift in drifted(change):
@@ -117,12 +131,15 @@ class Rewriter:
                 continue
             if any(ref.start in block for block in replaced_blocks[path]):
                 continue
-            is_respelled = self._respell_drift(drift)
+            is_respelled = self._repair_stale_mention(drift)
             if is_respelled and self.workspace.kind_of(ref).is_block:
                 replaced_blocks[path].append(range(ref.start, ref.end))
 
-    def _respell_drift(self, drift: Drift) -> bool:
-        """Hand a drift's repair to `respell` and give True, or note why not and give False."""
+    def _repair_stale_mention(self, drift: Drift) -> bool:
+        """Queue the repair of a mention that a change made stale, and give True.
+
+        If no repair is certain or allowed, note it for the user to make by hand, and give False.
+        """
         path, ref = drift.path, drift.ref
         place = Place(path, ref.start)
         if drift.repair is None or not drift.splices:
@@ -137,7 +154,8 @@ class Rewriter:
         return True
 
     def readdress(self, path: str, ref: Ref, address: str) -> None:
-        """Plan to give a link another address, and to keep its words."""
+        """Plan to point the link `ref` in the file `path` at `address`, keeping its label."""
+        # If the address cannot be located, None makes `respell` report the link as unrepaired.
         splices = None
         if span := address_span(self.text(path), ref):
             start, end = span
@@ -149,11 +167,12 @@ class Rewriter:
 
         `splices` is None if no such edits are known. Only the first call for a reference counts.
         """
-        if (path, ref) in self._seen:
+        if (path, ref) in self._handled:
             return
-        self._seen.add((path, ref))
+        self._handled.add((path, ref))
         if splices and not ref.in_status and self.editable.is_frozen(Place(path, ref.start)):
-            # In frozen text, only what a reader does not see may change.
+            # A committed entry, such as a changelog's, is frozen except for its status. A link's
+            # destination may change there, but no words that a reader sees.
             splices = [splice for splice in splices if not splice.is_shown]
         repair = Respelling(ref, new, splices or ())
         if splices is None:
@@ -166,15 +185,18 @@ class Rewriter:
             self._repairs[path].append(repair)
 
     def _give_up(self, path: str, repair: Respelling, reason: str) -> None:
-        """Leave a repair to be made by hand. `reason` goes on from the reference: "is in ..."."""
-        old, new = self._subject(repair.old), self._subject(repair.new)
+        """Note for the user that a repair must be made by hand.
+
+        `reason` completes a sentence about the reference, as "is in frozen text" does.
+        """
+        old, new = self._shown_in_messages(repair.old), self._shown_in_messages(repair.new)
         place = Place(path, repair.old.start)
         if new == old:
             self.note_unrepaired(place, f"`{old}` {reason}")
         else:
             self.note_unrepaired(place, f"`{old}` should be `{new}`, but {reason}")
 
-    def _subject(self, ref: Ref) -> str:
+    def _shown_in_messages(self, ref: Ref) -> str:
         """Give a reference as messages show it."""
         # A path in a site's settings has no `RefKind` to ask.
         if ref.kind == SETTING:
@@ -185,22 +207,27 @@ class Rewriter:
         return self.workspace.text(path)
 
     def replace(self, path: str, start: int, end: int, text: str) -> None:
-        """Plan an edit to text that is no reference. The caller spells it, and reads it back."""
+        """Plan to replace a span of a file that is no reference, such as its front matter.
+
+        Unlike a repair, `text` is neither escaped nor verified: that is up to the caller.
+        """
         self._replacements[path].append(Splice(start, end, text))
 
     def note_unrepaired(self, place: Place, reason: str) -> None:
         """Note a place that has to be repaired by hand, and why."""
         path, text = place.path, self.text(place.path)
         start = place.start
+        # A place in a JSON file is a path of keys, which has to be turned into an offset.
         if place.pointer:
             start, _ = Locator(text).span(place.pointer)
         line, column = self._lines.setdefault(path, Lines(text)).position(start)
         self.left[path, line, column] = f"{self.workspace.show(path)}:{line}:{column}: {reason}"
 
     def flush(self) -> None:
-        """Write the planned edits into the draft."""
+        """Write the planned edits into the draft, less the repairs that would damage their file."""
         for path in sorted({*self._repairs, *self._replacements}):
-            data = self._planned.get(path) or self.draft.original(path)
+            data = self._planned_contents.get(path) or self.draft.original(path)
+            # The edits' offsets are into the text that was checked, so the file must match it.
             if data is None or text_of(data, path) != self.text(path):
                 raise MnemoError(
                     f"{path} differs on disk from what git would record", "stage it first"
@@ -213,11 +240,15 @@ class Rewriter:
             self.count += len(repairs)
 
     def _sound_repairs(self, path: str, edits: FileEdits) -> list[Respelling]:
-        """Give the repairs of a file that will read back as meant, and give up on the others."""
+        """Give the planned repairs of a file that are safe, and note the others as unrepaired.
+
+        One is unsafe if it reverses a range (`§§1–3` to `§§7–3`), or if the edited file would not
+        parse to the intended reference.
+        """
         repairs = self._repairs[path]
         reason = "ends a range that would turn round; list its parts first"
         repairs = self._drop(path, repairs, edits.reversing_a_range(repairs), reason)
-        # Without one repair, the others may read differently.
+        # Dropping one repair can change how the others parse, so repeat until all are safe.
         while repairs:
             misread = edits.misread(repairs)
             if not misread:
@@ -229,7 +260,7 @@ class Rewriter:
     def _drop(
         self, path: str, repairs: list[Respelling], unsound: Iterable[Respelling], reason: str
     ) -> list[Respelling]:
-        """Give up on the `unsound` repairs, and give the rest of `repairs`."""
+        """Note each `unsound` repair as unrepaired, for `reason`. Give the rest of `repairs`."""
         dropped = {repair.old: repair for repair in unsound}
         for repair in dropped.values():
             self._give_up(path, repair, reason)

@@ -25,6 +25,7 @@ _OffsetByColumn = dict[int, int]
 class _Cell(NamedTuple):
     """One line of a cell, up to the next border."""
 
+    # Display columns, and then byte offsets.
     first_column: int
     last_column: int
     start: int
@@ -34,7 +35,10 @@ class _Cell(NamedTuple):
 
 
 def refitted(text: bytes, splices: Sequence[Splice]) -> list[Splice]:
-    """Return the further splices that keep titles and tables in shape once `splices` are made."""
+    """Return the extra edits that keep reStructuredText valid once `splices` change its widths.
+
+    They resize the underlines of titles, and realign the borders of tables.
+    """
     one_line_splices = sorted(splice for splice in splices if "\n" not in splice.text)
     further: list[Splice] = []
     for splice in one_line_splices:
@@ -64,9 +68,10 @@ def _growth(text: bytes, start: int, end: int, splices: Sequence[Splice]) -> int
 
 
 def _refit_title(text: bytes, offset: int, splices: Sequence[Splice]) -> Iterator[Splice]:
-    """If the line at `offset` is a title, yield the splices that fit its underline and overline.
+    """If the line at `offset` is a title, yield edits that resize its underline and overline.
 
-    Those must be at least as long as the title. Ones that fitted it exactly still do.
+    reStructuredText needs them at least as long as the title, whose width `splices` change.
+    Ones that matched the title exactly will match the new title too.
     """
     start = line_start(text, offset)
     end = line_end(text, offset)
@@ -77,10 +82,10 @@ def _refit_title(text: bytes, offset: int, splices: Sequence[Splice]) -> Iterato
     old_width = display_width(text[start:end].decode().rstrip())
     new_width = old_width + _growth(text, start, end, splices)
     if length < old_width:
-        # It was too short to make a title.
+        # The underline was too short, so this line was no title.
         return
     if length > old_width and length >= new_width:
-        # It was longer than needed, and is still long enough.
+        # The underline was longer than needed, and is still long enough.
         return
 
     adornment = underline[1].decode() * new_width
@@ -108,7 +113,10 @@ def _column_offsets(text: bytes, start: int, end: int) -> Iterator[_OffsetByColu
 
 
 def _grid_cells(text: bytes, start: int, end: int) -> Iterator[_Cell]:
-    """Yield each line of each cell of the grid table at `text[start:end]`, and of its borders."""
+    """Yield each stretch between two vertical borders, on each line of an RST grid table.
+
+    The table is `text[start:end]`. Lines such as `+---+---+` count, as they are resized too.
+    """
     lines = list(_column_offsets(text, start, end))
     # A `|` in any other column is a cell's own text.
     corner_columns = set()
@@ -135,9 +143,10 @@ def _is_corner(text: bytes, offset: int) -> bool:
 
 
 def _simple_cells(text: bytes, start: int, end: int) -> Iterator[_Cell]:
-    """Yield each line of each cell of the simple table at `text[start:end]`, and of its rules.
+    """Yield each column's stretch on each line of an RST simple table, so that it can be resized.
 
-    The last column is left out, since its text may run on past the rule.
+    The table is `text[start:end]`, and its first line, such as `====  ====`, sets the columns.
+    The last column is left out, since its text may run on past that line.
     """
     top_rule = text[start : line_end(text, start)]
     gaps = [gap.span() for gap in re.finditer(rb"(?<==) +(?==)", top_rule)]
@@ -151,20 +160,20 @@ def _simple_cells(text: bytes, start: int, end: int) -> Iterator[_Cell]:
             if text[line[gap_start] : line[gap_end]].isspace():
                 yield _Cell(left, gap_end, line[left], line[gap_end], margin=gap_end - gap_start)
                 left = gap_end
-        # The dashes below a cell that spans to the last column.
+        # A `-----` under a cell that spans into the last column must grow with the columns too.
         end_of_line = max(line.values())
         if left < last_column_start and re.fullmatch(rb" *-+ *", text[line[left] : end_of_line]):
             yield _Cell(left, last_column_start, line[left], end_of_line, margin=0)
 
 
 def _refit_table(text: bytes, cells: list[_Cell], splices: Sequence[Splice]) -> Iterator[Splice]:
-    """Yield the splices that pad or trim a table's cells, so that its borders line up again."""
+    """Yield the edits that pad or trim a table's cells, so its borders line up after `splices`."""
     growth = {cell: _growth(text, cell.start, cell.end, splices) for cell in cells}
     shifts = _border_shifts(text, cells, growth)
     for cell in cells:
         widening = shifts[cell.last_column] - shifts.get(cell.first_column, 0)
         padding = widening - growth[cell]
-        end = _end_of_words(text, cell)
+        end = _start_of_padding(text, cell)
         if padding > 0:
             # A piece of a horizontal border is drawn longer, and any other cell gets spaces.
             rule = re.fullmatch(rb" *([-=])\1+", text[cell.start : end])
@@ -182,7 +191,7 @@ def _border_shifts(text: bytes, cells: list[_Cell], growth: dict[_Cell, int]) ->
     shifts: dict[int, int] = {}
     shift = 0
     for cell in sorted(cells, key=lambda cell: cell.last_column):
-        spare = max(0, cell.end - _end_of_words(text, cell) - cell.margin)
+        spare = max(0, cell.end - _start_of_padding(text, cell) - cell.margin)
         needed = shifts.get(cell.first_column, 0) + growth[cell] - spare
         # A border moves at least as far as those to its left.
         shift = max(shift, needed)
@@ -190,6 +199,6 @@ def _border_shifts(text: bytes, cells: list[_Cell], growth: dict[_Cell, int]) ->
     return shifts
 
 
-def _end_of_words(text: bytes, cell: _Cell) -> int:
+def _start_of_padding(text: bytes, cell: _Cell) -> int:
     """Return the offset at which the spaces that pad a cell begin."""
     return cell.start + len(text[cell.start : cell.end].rstrip(b" "))

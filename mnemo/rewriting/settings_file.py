@@ -46,9 +46,9 @@ def _parse(text: str, path: str) -> object:
 
 
 def edit_settings(draft: Draft, path: str, change: Callable[[Settings], object]) -> None:
-    """Let `change` alter a file's settings in place, and write the file if it did.
+    """Let `change` alter a JSON, TOML or YAML file's settings in place, and plan the write.
 
-    `change` may add keys, append items, and remove either.
+    `change` may add keys, append items, and remove either. If it does nothing, nothing is written.
     """
     old = read_settings(draft, path)
     new = deepcopy(old)
@@ -79,7 +79,7 @@ def _with_settings(text: str, path: str, old: Settings, new: Settings) -> str:
 
 
 def table(settings: Settings, *keys: str) -> Any:
-    """Return the table below these keys, after making it if it is absent or null."""
+    """Return the nested dict `settings[key1][key2]...`, creating each absent or null level."""
     for key in keys:
         if settings.get(key) is None:
             settings[key] = {}
@@ -88,7 +88,7 @@ def table(settings: Settings, *keys: str) -> Any:
 
 
 def prune(settings: Settings, key: str, *below: str) -> None:
-    """Remove the tables and lists along these keys that hold nothing, the innermost first."""
+    """Delete `settings[key][below...]` if it is empty, and each parent that this leaves empty."""
     if below and settings.get(key):
         prune(settings[key], *below)
     if key in settings and not settings[key]:

@@ -69,15 +69,15 @@ class _IndentingDumper(yaml.SafeDumper):
 
 def fields_as_yaml(fields: Mapping[str, Value]) -> str:
     """Return the fields as YAML, with one `key: value` line for each."""
-    return "".join(f"{key}: {_spell(value)}\n" for key, value in fields.items())
+    return "".join(f"{key}: {_inline_yaml(value)}\n" for key, value in fields.items())
 
 
-def _spell(value: Value, *, quoted: bool = False) -> str:
+def _inline_yaml(value: Value, *, quoted: bool = False) -> str:
     """Return a value as YAML on one line. A string gets quotes if it needs them, or if asked."""
     if isinstance(value, int):
         return str(value)
     if not isinstance(value, str):
-        return f"[{', '.join(map(_spell, value))}]"
+        return f"[{', '.join(map(_inline_yaml, value))}]"
     if not quoted and re.fullmatch(_NEEDS_NO_QUOTES, value) and value.lower() not in _KEYWORDS:
         return value
     return _double_quoted(value)
@@ -111,17 +111,17 @@ def with_value(text: str, key: str, value: Value) -> str:
     """Return YAML text with a top-level key set to `value`. A value that had quotes keeps them."""
     _, old_node = _find_entry(text, key)
     was_quoted = isinstance(old_node, yaml.ScalarNode) and old_node.style in _QUOTES
-    return with_source(text, key, _spell(value, quoted=was_quoted))
+    return with_source(text, key, _inline_yaml(value, quoted=was_quoted))
 
 
 def with_source(text: str, key: str, source: str) -> str:
-    """Return YAML text with `source`, which is YAML itself, as the value of a top-level key.
+    """Return YAML text with a top-level key set to `source`, a value already written as YAML.
 
-    A key that is absent is added at the end.
+    A key that is absent is added at the end. All other text stays as it is.
     """
     key_node, value_node = _find_entry(text, key)
     if key_node is None:
-        margin = _margin_of(text)
+        margin = _top_level_indent(text)
         entry = f"{key}: {source}".replace("\n", f"\n{margin}")
         return f"{text}{margin}{entry}\n"
 
@@ -144,9 +144,10 @@ def with_source(text: str, key: str, source: str) -> str:
 
 
 def with_items(text: str, key: str, present: Sequence[str], added: Sequence[str]) -> str:
-    """Return YAML text with items added to the list at a top-level key, in that list's style.
+    """Return YAML text with `added` appended to a top-level key's list, in that list's style.
 
-    `present` is what the key holds already, which is written anew if it is not such a list.
+    If the key holds no list of its own (it is absent, empty, a scalar or an alias), a new list is
+    written from `present`, the key's current values, and `added`.
     """
     key_node, value_node = _find_entry(text, key)
     if isinstance(value_node, yaml.SequenceNode) and value_node.value:
@@ -159,7 +160,8 @@ def with_items(text: str, key: str, present: Sequence[str], added: Sequence[str]
     if not any("/" in item for item in added):
         return with_value(text, key, items)
     # Lists of paths grow long, so each gets a line.
-    lines = "".join(f"\n  - {_spell(item, quoted=True)}" for item in items)
+    lines = "".join(f"\n  - {_inline_yaml(item, quoted=True)}" for item in items)
+    # The replacement removes the space that would trail after `key:`.
     return with_source(text, key, lines).replace(f"{key}: \n", f"{key}:\n")
 
 
@@ -167,7 +169,7 @@ def _with_items_appended(text: str, list_node: Any, items: Sequence[str]) -> str
     """Return the text with items added after a list's last one, and quoted if that one is."""
     last_node = list_node.value[-1]
     is_quoted = isinstance(last_node, yaml.ScalarNode) and bool(last_node.style)
-    sources = [_spell(item, quoted=is_quoted) for item in items]
+    sources = [_inline_yaml(item, quoted=is_quoted) for item in items]
     end = _end_of_content(text, last_node)
     if list_node.flow_style:
         addition = "".join(f", {source}" for source in sources)
@@ -188,7 +190,7 @@ def _find_entry(text: str, key: str) -> tuple[Any, Any]:
     return None, None
 
 
-def _margin_of(text: str) -> str:
+def _top_level_indent(text: str) -> str:
     """Return the indentation of the first line that is neither blank nor a comment."""
     if margin := re.search(r"(?m)^ *(?=[^\s#])", text):
         return margin[0]
@@ -201,9 +203,9 @@ def _is_block(node: yaml.Node | None) -> bool:
 
 
 def _end_of_content(text: str, node: Any) -> int:
-    """Return the index after a node's last character.
+    """Return the index after a YAML node's last character, before any comments or blank lines.
 
-    A block's own end mark lies past the comments that follow it, so its last value's is taken.
+    PyYAML ends a block list or mapping after the comments below it, so its last value is used.
     """
     while _is_block(node):
         if isinstance(node, yaml.MappingNode):
@@ -219,39 +221,47 @@ def _end_of_content(text: str, node: Any) -> int:
 
 def field_source(text: str, key: str) -> str:
     """Return a top-level key's value as it is written, or "" if the key is absent."""
-    field = _find_field(text, key)
-    if field is None:
+    field_lines = _match_field_lines(text, key)
+    if field_lines is None:
         return ""
-    _, _, source = field[0].partition(":")
+    _, _, source = field_lines[0].partition(":")
     return source.strip()
 
 
 def with_field_value(text: str, key: str, value: Value) -> str:
-    """Return front matter with a field set to `value`. A malformed field is replaced whole."""
-    field = _find_field(text, key)
-    if field is None:
+    """Return YAML front matter with the top-level `key` set to `value`, adding it if absent.
+
+    Only that key's lines are parsed, since others may be malformed. If its own are malformed,
+    they are replaced whole.
+    """
+    field_lines = _match_field_lines(text, key)
+    if field_lines is None:
         return text + fields_as_yaml({key: value})
     try:
-        new_field = with_value(field[0], key, value)
+        new_field = with_value(field_lines[0], key, value)
     except yaml.YAMLError:
         new_field = fields_as_yaml({key: value})
-    return text[: field.start()] + new_field + text[field.end() :]
+    return text[: field_lines.start()] + new_field + text[field_lines.end() :]
 
 
 def with_field_item(text: str, key: str, item: str) -> str:
-    """Return front matter with an item added to a field.
+    """Return YAML front matter with `item` added to the values of the top-level `key`.
 
-    An empty field takes it as its value. A single value that is there becomes a list's first item.
+    Adding `b` turns `key: [a]` or `key: a` into `key: [a, b]`, and an empty or absent key into
+    `key: b`. Only that key's lines are parsed, since the others may be malformed.
     """
-    field = _find_field(text, key)
-    if field is None:
+    field_lines = _match_field_lines(text, key)
+    if field_lines is None:
         return text + fields_as_yaml({key: item})
-    new_field = _lone_field_with_item(field[0], key, item)
-    return text[: field.start()] + new_field + text[field.end() :]
+    new_field = _add_item_to_field_text(field_lines[0], key, item)
+    return text[: field_lines.start()] + new_field + text[field_lines.end() :]
 
 
-def _lone_field_with_item(field: str, key: str, item: str) -> str:
-    """Return the text of a single field, `key: ...`, with an item added to its value."""
+def _add_item_to_field_text(field: str, key: str, item: str) -> str:
+    """Add `item` to one YAML field, whose whole text is `field`: `key: a` becomes `key: [a, b]`.
+
+    A placeholder value, such as `none` or nothing at all, is replaced instead.
+    """
     try:
         present = yaml.load(field, yaml.BaseLoader)[key]
     except yaml.YAMLError:
@@ -268,7 +278,7 @@ def _lone_field_with_item(field: str, key: str, item: str) -> str:
     return fields_as_yaml({key: item})
 
 
-def _find_field(text: str, key: str) -> re.Match[str] | None:
+def _match_field_lines(text: str, key: str) -> re.Match[str] | None:
     """Match a top-level key's line, and the lines below that are indented or start with a dash."""
     return re.search(rf"(?m)^{re.escape(key)}[ \t]*:.*\n(?:\n*[ \t-].*\n)*", text)
 
@@ -277,9 +287,9 @@ def _find_field(text: str, key: str) -> re.Match[str] | None:
 
 
 def with_data(text: str, old: dict[str, Any], new: dict[str, Any]) -> str | None:
-    """Return YAML text that holds the data `old`, edited so that it holds `new`.
+    """Edit YAML `text`, which parses to `old`, so that it parses to `new`. None if that fails.
 
-    Only the entries that differ are touched. Return None if the result would not read as `new`.
+    Only the entries that differ are touched, so comments and layout survive.
     """
     text = with_final_newline(text)
     root = yaml.compose(text, yaml.SafeLoader)
@@ -289,6 +299,7 @@ def with_data(text: str, old: dict[str, Any], new: dict[str, Any]) -> str | None
         for edit in reversed(edits):
             text = text[: edit.start] + edit.text + text[edit.end :]
     else:
+        # There are no entries to edit, as in a blank file. The result is verified below.
         text += _dump(new)
 
     try:
@@ -301,14 +312,14 @@ def with_data(text: str, old: dict[str, Any], new: dict[str, Any]) -> str | None
 
 
 def _block_edits(text: str, node: yaml.Node, old: Any, new: Any) -> Iterator[_Edit]:
-    """Yield, in the order of the text, the edits that turn a block from `old` into `new`."""
+    """Yield, in text order, the edits that change a YAML mapping or list from `old` to `new`."""
     if isinstance(node, yaml.MappingNode):
         return _mapping_edits(text, node, old, new)
     return _list_edits(text, node, old, new)
 
 
 def _mapping_edits(text: str, node: yaml.Node, old: Any, new: Any) -> Iterator[_Edit]:
-    """Yield the edits that remove, change and add a block mapping's keys, so that it is `new`."""
+    """Yield the text edits that change a YAML block mapping, `node`, from `old` to `new`."""
     key_nodes = [key_node for key_node, _ in node.value]
     spans = _entry_spans(text, node, key_nodes)
     column = key_nodes[0].start_mark.column
@@ -323,6 +334,7 @@ def _mapping_edits(text: str, node: yaml.Node, old: Any, new: Any) -> Iterator[_
         elif _is_block(value_node) and new_value:
             yield from _block_edits(text, value_node, old_value, new_value)
         else:
+            # A scalar, an inline value, or one that is now empty and needs `{}` or `[]`.
             yield _Edit(start, end, _dump({key: new_value}, column))
 
     added = {key: value for key, value in new.items() if key not in old}
@@ -332,7 +344,10 @@ def _mapping_edits(text: str, node: yaml.Node, old: Any, new: Any) -> Iterator[_
 
 
 def _list_edits(text: str, node: yaml.Node, old: Any, new: Any) -> Iterator[_Edit]:
-    """Yield the edits that drop a block list's items that `new` lacks, and append its others."""
+    """Yield the text edits that change a YAML block list, `node`, from `old` to `new`.
+
+    Items that `new` lacks are removed, and those that only `new` has are appended.
+    """
     spans = _entry_spans(text, node, node.value)
     for item, (start, end) in zip(old, spans, strict=True):
         if item not in new:
@@ -345,7 +360,10 @@ def _list_edits(text: str, node: yaml.Node, old: Any, new: Any) -> Iterator[_Edi
 
 
 def _entry_spans(text: str, block: yaml.Node, entries: list[yaml.Node]) -> list[tuple[int, int]]:
-    """Return the span of the whole lines of each entry of a block, given its keys or its items."""
+    """Return the start and end of the lines that each entry of a YAML block takes up.
+
+    `entries` are a mapping's key nodes or a list's item nodes. Comments after one are left out.
+    """
     boundaries = [_line_start(text, entry.start_mark.index) for entry in entries]
     boundaries.append(_line_start(text, block.end_mark.index))
     spans = []
@@ -381,13 +399,13 @@ def replacing_value_after(text: bytes, key_end: int, value: str) -> Splice | Non
     if written is None:
         return None
     was_quoted = written[1].startswith((b'"', b"'"))
-    return Splice(written.start(1), written.end(1), _spell(value, quoted=was_quoted))
+    return Splice(written.start(1), written.end(1), _inline_yaml(value, quoted=was_quoted))
 
 
 def escaped_splices(text: bytes, start: int, end: int, splices: Sequence[Splice]) -> list[Splice]:
-    """Return the splices, each escaped for the scalar of the YAML `text[start:end]` it lands in.
+    """Escape each edit's new text for the YAML string that it falls in, as `'` to `''`.
 
-    One that lands in no scalar stays as it is.
+    The YAML is `text[start:end]`. An edit that falls in no scalar stays as it is.
     """
     scalars = list(_scan_scalars(text, start, end))
     scalar_starts = [scalar.start for scalar in scalars]

@@ -12,7 +12,7 @@ from mnemo.formats import UNREAD_FORMATS, doc_format
 
 
 def protected(workspace: Workspace) -> list[str]:
-    """Give a phrase for each thing that some feature guards in this workspace."""
+    """List what the configuration protects, as the phrases that `init` and `doctor` print."""
     lines: list[Line] = []
     for setup in setups_of(workspace.scope.feature_table):
         lines += setup.protected(workspace)
@@ -20,15 +20,15 @@ def protected(workspace: Workspace) -> list[str]:
 
 
 def gaps(workspace: Workspace) -> list[Gap]:
-    """Give all that the configuration leaves unguarded, in order."""
-    all_gaps = list(_unread_formats(workspace))
+    """List what the configuration leaves unchecked, with remedies, for `init` and `doctor`."""
+    all_gaps = list(_unsupported_formats(workspace))
     for setup in setups_of(workspace.scope.feature_table):
         all_gaps += setup.gaps(workspace)
     return sorted(all_gaps, key=lambda gap: gap.rank)
 
 
-def _unread_formats(workspace: Workspace) -> Iterator[Gap]:
-    """Yield a gap for each format of docs that the workspace has, and that has no reader."""
+def _unsupported_formats(workspace: Workspace) -> Iterator[Gap]:
+    """Yield a warning for each doc format in the workspace that mnemo cannot parse."""
     counts = Counter[str]()
     for path in workspace.snapshot.walk(workspace.inputs.root):
         _, suffix = os.path.splitext(path)
@@ -39,5 +39,6 @@ def _unread_formats(workspace: Workspace) -> Iterator[Gap]:
         yield Gap(
             f"{plural(count, f'{format_name} file')}, a format that mnemo cannot read",
             "use that format's own checker, or list them in `workspace.exclude`",
+            # Its position in the printed list.
             rank=20,
         )

@@ -36,6 +36,8 @@ class Topic(StrEnum):
 
 
 class Diagnosis(NamedTuple):
+    """One line of `mnemo doctor`."""
+
     status: Status
     topic: Topic
     message: str
@@ -43,7 +45,7 @@ class Diagnosis(NamedTuple):
 
 
 def diagnose(draft: Draft) -> Iterator[Diagnosis]:
-    """Yield each line of `mnemo doctor`, in order."""
+    """Yield each line of `mnemo doctor`: hooks, configuration, what is guarded and what is not."""
     gate = draft.gate
     yield from _diagnose_hooks(draft)
     yield from _diagnose_configuration(draft)
@@ -65,6 +67,7 @@ def _diagnose_hooks(draft: Draft) -> Iterator[Diagnosis]:
     manager = clone.manager
     for hook, action in zip(HOOKS, ("a commit", "a merge"), strict=True):
         yield _diagnose_hook(clone, hook, action)
+    # A hook manager such as lefthook rewrites git's hooks from its own settings.
     if manager and not clone.is_tracked and not is_listed(manager, PRE_COMMIT):
         message = f"{manager.name} may replace the hook, and {manager.path} does not run mnemo"
         yield Diagnosis(Status.WARN, Topic.HOOK, message, _INSTALL)
@@ -83,6 +86,7 @@ def _diagnose_hook(clone: Clone, hook: str, action: str) -> Diagnosis:
     remedy = _INSTALL
     if obstacle == NOT_ON_PATH:
         remedy = "install mnemo with pipx or `uv tool`"
+    # Only the commit hook is essential. Unchecked merges get a warning.
     status = Status.FAIL if hook == PRE_COMMIT else Status.WARN
     return Diagnosis(status, Topic.HOOK, f"{action} is not checked: {obstacle}", remedy)
 
@@ -124,8 +128,8 @@ def _diagnose_no_configuration(gate: Gate) -> Diagnosis:
 
 
 def _gaps_in_verdict(verdict: Verdict) -> list[Gap]:
-    """Give all that a check of the whole workspace shows to be unguarded, in order."""
-    gaps = [*_missing_inputs(verdict), *_notices(verdict), *_unreadable_files(verdict)]
+    """List, for `mnemo doctor`, what a full check shows to be unguarded, in printing order."""
+    gaps = [*_missing_inputs(verdict), *_gaps_from_notices(verdict), *_unreadable_files(verdict)]
     for setup in setups_of(verdict.state.workspace.scope.feature_table):
         gaps += setup.diagnose(verdict)
     return sorted(gaps, key=lambda gap: gap.rank)
@@ -139,24 +143,27 @@ def _missing_inputs(verdict: Verdict) -> Iterator[Gap]:
             yield Gap(problem.message, problem.hint, rank=10, is_failure=True)
 
 
-def _notices(verdict: Verdict) -> Iterator[Gap]:
-    """Yield a gap for each notice that a check would print about the configuration."""
+def _gaps_from_notices(verdict: Verdict) -> Iterator[Gap]:
+    """Turn each notice that a check would print into a line of `mnemo doctor`, with its remedy."""
     notice_by_message = {notice.message: notice for notice in verdict.notices}
     for message, line in notices_by_topic(verdict).items():
         if notice := notice_by_message.get(message):
             remedy = notice.hint
             is_failure = notice.kind == GUARDS_NOTHING
         else:
+            # This notice comes from the configuration's parser, about settings that mnemo ignores.
             remedy = "remove these settings, or use the tool that has them"
             is_failure = False
+        # The line may end in the remedy, which `doctor` prints separately.
         yield Gap(line.removesuffix(f"; {remedy}"), remedy, rank=20, is_failure=is_failure)
 
 
 def _unreadable_files(verdict: Verdict) -> Iterator[Gap]:
-    """Yield one gap for all the files that cannot be read at all, if there are any."""
+    """Yield one warning for `mnemo doctor` about all the files that cannot be read, if any."""
     files = set()
     for judged in verdict.listed:
         problem = judged.problem
+        # One with a `kind` is about a reference into an unreadable file, not that file itself.
         if problem.rule == "unreadable" and not problem.kind:
             files.add(problem.place.path)
     if files:

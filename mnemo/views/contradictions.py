@@ -26,6 +26,7 @@ _ClaimsBySubject = defaultdict[str, dict[str, Place]]
 
 
 def _hides_secrets(scope: Scope, path: str) -> bool:
+    """Tell whether secrets are masked in this doc. The cached claims depend on that option."""
     return scope.doc_options(path).secrets
 
 
@@ -33,16 +34,20 @@ CLAIMS = Extractor("claims", read_claims, Claims, _hides_secrets)
 
 
 def contradictions(workspace: Workspace, notes: Sequence[str]) -> list[Signal]:
-    """List the open callouts, and the pairs of statements that differ in little but a negation."""
+    """List what may be contradictory in these notes, as signals for `mnemo graph`.
+
+    That is each unresolved `[!contradiction]` callout, and each pair of sentences that differ in
+    little but a negation, such as "The cache is shared" and "The cache is not shared".
+    """
     signals: list[Signal] = []
     for path in notes:
         for callout in workspace.note(path).contradictions:
-            statement = _statement(workspace, Place(path, callout.start, callout.end))
+            statement = _quote_at(workspace, Place(path, callout.start, callout.end))
             signals.append({"kind": "callout", "statements": [statement]})
     # What was replaced is expected to disagree with what replaced it.
     current = [path for path in notes if not _is_retired(workspace, path)]
-    for assertion, denial in _opposites(workspace, current):
-        statements = [_statement(workspace, assertion), _statement(workspace, denial)]
+    for assertion, denial in _opposing_claims(workspace, current):
+        statements = [_quote_at(workspace, assertion), _quote_at(workspace, denial)]
         signals.append({"kind": "negation", "statements": statements})
     return signals
 
@@ -55,12 +60,12 @@ def _is_retired(workspace: Workspace, path: str) -> bool:
     return status is not None and status.state != ACTIVE
 
 
-def _opposites(workspace: Workspace, notes: Sequence[str]) -> Iterator[tuple[Place, Place]]:
-    """Yield pairs of an assertion and a like claim, in another note, that is negated."""
+def _opposing_claims(workspace: Workspace, notes: Sequence[str]) -> Iterator[tuple[Place, Place]]:
+    """Yield the places of a sentence, and of a similar but negated one in another note."""
     assertions, denials = _claims_by_subject(workspace, notes)
     for subject, denied in denials.items():
         for terms, denial in denied.items():
-            assertion = _like_claim(terms, assertions[subject])
+            assertion = _find_similar_claim(terms, assertions[subject])
             if assertion and assertion.path != denial.path:
                 yield assertion, denial
 
@@ -68,7 +73,11 @@ def _opposites(workspace: Workspace, notes: Sequence[str]) -> Iterator[tuple[Pla
 def _claims_by_subject(
     workspace: Workspace, notes: Sequence[str]
 ) -> tuple[_ClaimsBySubject, _ClaimsBySubject]:
-    """Return the claims of these notes that assert something, and those that deny something."""
+    """Index the notes' short sentences: first the affirmative ones, then the negated ones.
+
+    Each index maps a subject (the first few key words), then all the key words, to a place.
+    Only sentences with the same subject then need to be compared.
+    """
     workspace.preload(notes, CLAIMS)
     assertions: _ClaimsBySubject = defaultdict(dict)
     denials: _ClaimsBySubject = defaultdict(dict)
@@ -81,8 +90,11 @@ def _claims_by_subject(
     return assertions, denials
 
 
-def _like_claim(terms: str, claims: dict[str, Place]) -> Place | None:
-    """Return the place of the claim with just these terms, or else of the first that is alike."""
+def _find_similar_claim(terms: str, claims: dict[str, Place]) -> Place | None:
+    """Find a sentence with the same key words as `terms`, or else the first with nearly the same.
+
+    `claims` maps each sentence's key words, joined by spaces, to its place, which is returned.
+    """
     if terms in claims:
         return claims[terms]
     words = set(terms.split())
@@ -93,8 +105,8 @@ def _like_claim(terms: str, claims: dict[str, Place]) -> Place | None:
     return None
 
 
-def _statement(workspace: Workspace, place: Place) -> Signal:
-    """Quote the words at a place on one line, without secrets, and say where they stand."""
+def _quote_at(workspace: Workspace, place: Place) -> Signal:
+    """Return the path, line number and text of `place`, on one line and with secrets masked."""
     text = workspace.masked_text(place.path)
     words = text[place.start : place.end].decode(errors="replace").split()
     line, _ = Lines(text).position(place.start)

@@ -11,7 +11,10 @@ _CITES, _IS_BOUND = 1, 2
 
 
 def coverage(workspace: Workspace) -> list[dict[str, Any]]:
-    """Return a row for each thing that a feature lists as citable, by file and then by name."""
+    """Return the HTML report's table of the sections and decisions that code can cite.
+
+    Each row names the files that cite or implement one. Rows are sorted by doc, then by name.
+    """
     citables: list[Citable] = []
     for lookup in lookups_of(workspace):
         citables += lookup.citables(workspace)
@@ -20,7 +23,11 @@ def coverage(workspace: Workspace) -> list[dict[str, Any]]:
 
 
 def _row(workspace: Workspace, citable: Citable) -> dict[str, Any]:
-    """Return a row as JSON data, in which each file says if it cites, is bound, or both."""
+    """Return the HTML report's row for a section or decision, with the code that relates to it.
+
+    Each file has bit flags: it cites the section, the section lists it as its implementation
+    (`_IS_BOUND`), or both.
+    """
     files = dict.fromkeys(citable.cited_by, _CITES)
     for file in citable.bound_to:
         files[file] = files.get(file, 0) | _IS_BOUND

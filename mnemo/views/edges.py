@@ -21,10 +21,11 @@ class Links(NamedTuple):
     nodes: dict[str, Node]
     # For each source and target, the number of references.
     edges: Counter[tuple[str, str]]
+    # The docs that should be linked to, and that nothing links to.
     orphans: list[str]
 
     def is_missing(self, node_id: str) -> bool:
-        """Tell whether the graph has this id as something that is linked to and not there."""
+        """Tell whether a node is the target of a broken link: a file that does not exist."""
         return node_id in self.nodes and self.nodes[node_id].kind == MISSING
 
     @property
@@ -33,7 +34,7 @@ class Links(NamedTuple):
         return sum(count for (_, target), count in self.edges.items() if self.is_missing(target))
 
     def within(self, folder: str) -> "Links":
-        """Return the part of the graph that is in `folder`, with what that fails to reach."""
+        """Return the subgraph of the files in `folder`, with the missing files they link to."""
         inside = set()
         for node_id in self.nodes:
             if not self.is_missing(node_id) and paths.is_within(node_id, folder):
@@ -49,21 +50,28 @@ class Links(NamedTuple):
 
 
 def read_nodes(workspace: Workspace) -> dict[str, Node]:
-    """Return, by path, a node for each file that mnemo reads, as the features describe it."""
+    """Return a node of the link graph for each file that mnemo reads, by path.
+
+    Each feature may adjust a node, as the vault does to add a note's tags.
+    """
     files = workspace.files_with(Role.READ)
     workspace.preload(files)
     lookups = lookups_of(workspace)
     nodes = {}
     for path in files:
-        node = _plain_node(workspace, path)
+        node = _default_node(workspace, path)
         for lookup in lookups:
             node = lookup.adjust_node(workspace, path, node)
         nodes[path] = node
     return nodes
 
 
-def _plain_node(workspace: Workspace, path: str) -> Node:
-    """Return a file's node as it is before any feature has had its say."""
+def _default_node(workspace: Workspace, path: str) -> Node:
+    """Return a file's node for the link graph, before the features adjust it.
+
+    A doc with `wants_link` is reported as an orphan if nothing links to it. Release notes and
+    session digests record the past, so they are not `is_topical`: never stale or contradicted.
+    """
     roles = workspace.roles(path)
     is_doc = Role.LINKS in roles
     is_history = Role.RELEASES in roles or Role.DIGEST in roles
@@ -76,13 +84,16 @@ def _plain_node(workspace: Workspace, path: str) -> Node:
 
 
 def _is_found_without_a_link(workspace: Workspace, path: str) -> bool:
-    """Tell whether people and tools know to look there: a README, the top, or a hidden folder."""
+    """Tell whether a doc needs no link to be found, and so is never reported as an orphan.
+
+    That is a README, a file at the workspace's top, or one in a hidden folder such as `.github`.
+    """
     shown = workspace.show(path)
     return is_readme(path) or "/" not in shown or shown.startswith(".")
 
 
 def read_links(workspace: Workspace, files: Mapping[str, Node]) -> Links:
-    """Return the graph of the references in `files`, which come from `read_nodes`.
+    """Build the link graph of `files`: its nodes, its counted edges, and its unlinked docs.
 
     Source code and other plain files are in it only if they are at one end of an edge.
     """
@@ -113,11 +124,12 @@ def read_links(workspace: Workspace, files: Mapping[str, Node]) -> Links:
 
 
 def _targets(workspace: Workspace, path: str) -> Iterator[tuple[str, bool]]:
-    """Yield each file that a file's references reach or ask for in vain, and whether it exists."""
+    """Yield the file that each link in `path` points to, and whether that file exists."""
     for _, ref, resolution in outbound(workspace, path):
         kind = workspace.kind_of(ref)
         if not kind.is_link:
             continue
+        # An id such as `ADR-7` names no path, so it gives an edge only if it is found.
         if kind.is_id:
             for file in dict.fromkeys(target.path for target in resolution.found):
                 yield file, True
@@ -125,5 +137,6 @@ def _targets(workspace: Workspace, path: str) -> Iterator[tuple[str, bool]]:
             # A link to a folder counts for its README.
             yield page_of(workspace, resolution.file) or resolution.file, True
         elif not ref.in_status:
+            # A broken link. One in a status line or front matter has a rule of its own.
             for target in resolution.targets:
                 yield target.path, False

@@ -21,6 +21,8 @@ from mnemo.views.signals import Signals, stale_notes, thin_folders
 
 
 class Graph(NamedTuple):
+    """All that `mnemo graph` prints: what links to what, and what needs attention."""
+
     links: Links
     signals: Signals
     next_action: str | None
@@ -31,15 +33,29 @@ class Graph(NamedTuple):
 
 
 def build_graph(gate: Gate, topic: str | None = None, since: str | None = None) -> Graph:
-    """Return the graph of the working tree, or of the folder `topic`, and of a revision `since`."""
+    """Build the graph of which files link to which in the working tree, with advice on upkeep.
+
+    `topic` is a folder to limit the graph to. `since` is a git revision, whose links are put in
+    `Graph.earlier`, so that the caller can show what was added and removed.
+    """
     snapshot, _, scope = gate.with_its_config(gate.working_tree())
-    return gate.retry_without_cache(
-        lambda: _graph(gate, gate.states.workspace_for_resolving(snapshot, scope), topic, since)
-    )
+
+    def build() -> Graph:
+        # The graph only needs links resolved, so the rules need not have run.
+        workspace = gate.states.workspace_for_resolving(snapshot, scope)
+        return _graph_of_workspace(gate, workspace, topic, since)
+
+    # If the cache turns out to be damaged midway, this builds again without it.
+    return gate.retry_without_cache(build)
 
 
-def _graph(gate: Gate, workspace: Workspace, topic: str | None, since: str | None) -> Graph:
-    """Read the links and the signals of a workspace, and work out what to do next."""
+def _graph_of_workspace(
+    gate: Gate, workspace: Workspace, topic: str | None, since: str | None
+) -> Graph:
+    """Build a workspace's link graph, its warning signs such as stale notes, and suggested steps.
+
+    `topic` is a folder to limit it to, and `since` is a git revision to compare the links with.
+    """
     files = read_nodes(workspace)
     upkeep = _upkeep(workspace)
     folder = workspace.inputs.root
@@ -47,6 +63,7 @@ def _graph(gate: Gate, workspace: Workspace, topic: str | None, since: str | Non
         folder = _topic_folder(workspace, topic, upkeep.roots)
     all_links = read_links(workspace, files)
 
+    # Indexes and logs are not `is_topical`: they cannot be stale or contradicted.
     # A link from outside the folder can keep a note fresh, so the dates are those of all notes.
     all_notes = [path for path, node in files.items() if node.is_topical]
     dates = last_changed(gate.repository, workspace.snapshot, all_notes)
@@ -59,17 +76,20 @@ def _graph(gate: Gate, workspace: Workspace, topic: str | None, since: str | Non
         uncompiled_days=list(upkeep.uncompiled_days),
     )
 
-    links = _part_in(workspace, all_links, folder)
+    links = _links_in_folder(workspace, all_links, folder)
     earlier = None
     if since is not None:
-        earlier = _part_in(workspace, _links_at(gate, workspace, since), folder)
+        earlier = _links_in_folder(workspace, _links_at(gate, workspace, since), folder)
     action = next_action(signals, links.orphans)
     steps = proposals(action, signals, links.orphans)
     return Graph(links, signals, action, earlier, _notices(gate, workspace), steps)
 
 
 def _upkeep(workspace: Workspace) -> Upkeep:
-    """Ask the features for their settings, and for the work that waits in them."""
+    """Collect what the graph's advice needs from the features.
+
+    That is settings, such as the age at which a note is stale, and pending work in a vault.
+    """
     upkeep = Upkeep(roots=(workspace.inputs.root,))
     for lookup in lookups_of(workspace):
         upkeep = lookup.adjust_upkeep(workspace, upkeep)
@@ -77,7 +97,7 @@ def _upkeep(workspace: Workspace) -> Upkeep:
 
 
 def _topic_folder(workspace: Workspace, topic: str, roots: Sequence[str]) -> str:
-    """Return the workspace's folder that `--topic` names from the first of `roots` to have it."""
+    """Resolve `--topic` to a folder in the workspace, trying it relative to each of `roots`."""
     if not topic.startswith("/"):
         for root in roots:
             path = paths.join(root, nfc(topic).replace("\\", "/"))
@@ -89,8 +109,8 @@ def _topic_folder(workspace: Workspace, topic: str, roots: Sequence[str]) -> str
     raise MnemoError(f"{topic} is not a folder of this workspace")
 
 
-def _part_in(workspace: Workspace, links: Links, folder: str) -> Links:
-    """Return the links in a folder. For the root that is all, even those that leave it."""
+def _links_in_folder(workspace: Workspace, links: Links, folder: str) -> Links:
+    """Limit the graph to a folder. The workspace's root keeps all, even links that leave it."""
     if folder == workspace.inputs.root:
         return links
     return links.within(workspace.show(folder))
@@ -99,7 +119,7 @@ def _part_in(workspace: Workspace, links: Links, folder: str) -> Links:
 def _links_at(gate: Gate, workspace: Workspace, revision: str) -> Links:
     """Return the links as they were at a revision."""
     snapshot = gate.repo.snapshot(gate.repo.require(revision))
-    # Today's configuration reads both, so that the difference is only the files'.
+    # The current configuration is used for the revision too, so that only the files differ.
     config = gate.with_its_config(workspace.snapshot).config
     earlier = gate.workspace(with_config(gate.loader, snapshot, config))
     return read_links(earlier, read_nodes(earlier))

@@ -10,31 +10,34 @@ from mnemo.formats import doc_format
 
 
 def validate_file(gate: Gate, written: str) -> Report:
-    """Return the findings in the file that a command's argument names.
+    """Return the findings in one file, whose path as typed on the command line is `written`.
 
     A doc that the configuration leaves out is checked as if it were one of the workspace's.
     """
     question = gate.uncommitted()
-    side = question.after
-    path = gate.file_argument(side.snapshot, gate.start, written)
-    if not side.scope.roles(path):
+    tree = question.after
+    path = gate.file_argument(tree.snapshot, gate.start, written)
+    # A file with no roles is one that the configuration does not cover.
+    if not tree.scope.roles(path):
         if not doc_format(path):
             hint = "add it to `workspace.docs` or `code_refs.paths`"
             raise MnemoError(f"no rule reads {written}", hint)
-        side = _with_doc(gate, side, path)
+        tree = _with_doc(gate, tree, path)
 
     def report_on_file(verdict: Verdict) -> Report:
+        """Report only the problems in `path`, and name that file as what was checked."""
         listed = [judged for judged in verdict.listed if judged.problem.place.path == path]
         report = present(verdict._replace(listed=listed, notices=[]), gate.notices)
-        return report._replace(coverage=side.scope.show(path))
+        return report._replace(coverage=tree.scope.show(path))
 
-    return gate.with_verdict(question._replace(after=side), report_on_file)
+    return gate.with_verdict(question._replace(after=tree), report_on_file)
 
 
-def _with_doc(gate: Gate, side: ConfiguredSnapshot, path: str) -> ConfiguredSnapshot:
+def _with_doc(gate: Gate, tree: ConfiguredSnapshot, path: str) -> ConfiguredSnapshot:
     """Return the same files under a configuration that lists one more doc and excludes nothing."""
-    inputs = side.config.inputs
+    inputs = tree.config.inputs
     docs = inputs.files.docs or ()
     files = inputs.files.replace(docs=(*docs, path), exclude=())
-    config = side.config._replace(inputs=inputs._replace(files=files), source=b"", is_own=False)
-    return with_config(gate.loader, side.snapshot, config)
+    # `is_own=False`: these are not the repository's real settings, so no rule checks them.
+    config = tree.config._replace(inputs=inputs._replace(files=files), source=b"", is_own=False)
+    return with_config(gate.loader, tree.snapshot, config)

@@ -17,7 +17,11 @@ _MANY_STALE_NOTES = 3
 
 
 def next_action(signals: Signals, orphans: Sequence[str]) -> str | None:
-    """Return the most pressing action that the signals call for, or None if all is well."""
+    """Name the most pressing upkeep for `mnemo graph` to suggest, or None if all is well.
+
+    In order: settle contradictions, archive `orphans` (docs that nothing links to), review stale
+    notes and sparse folders, write a summary page for a tag, and compile a vault's daily notes.
+    """
     if signals["contradictions"]:
         return RECONCILE
     if len(orphans) >= _MANY_ORPHANS:
@@ -32,7 +36,7 @@ def next_action(signals: Signals, orphans: Sequence[str]) -> str | None:
 
 
 def proposals(action: str | None, signals: Signals, orphans: Sequence[str]) -> list[Proposal]:
-    """Return the steps that would carry out an action, each with the paths that it concerns."""
+    """Return the steps that `mnemo graph` suggests for an action, such as "prune", as JSON data."""
     steps = []
     for files, text in _steps(action, signals, orphans):
         steps.append({"action": action, "paths": files, "proposal": text})
@@ -42,7 +46,10 @@ def proposals(action: str | None, signals: Signals, orphans: Sequence[str]) -> l
 def _steps(
     action: str | None, signals: Signals, orphans: Sequence[str]
 ) -> Iterator[tuple[list[str], str]]:
-    """Yield the paths and the wording of each step of an action."""
+    """Yield each step that `mnemo graph` suggests for `action`: the paths concerned, and advice.
+
+    `orphans` are the docs that nothing links to.
+    """
     if action == RECONCILE:
         for contradiction in signals["contradictions"]:
             statements = contradiction["statements"]
@@ -69,7 +76,10 @@ def _steps(
 
 
 def _how_to_reconcile(statements: Sequence[Signal]) -> str:
-    """Word the step for a contradiction: two opposite statements, or a single callout."""
+    """Word the advice for a contradiction, quoting each of `statements` with its file and line.
+
+    They are two opposite sentences, or one `[!contradiction]` callout.
+    """
     quotes = []
     for statement in statements:
         quotes.append(f"{statement['path']}:{statement['line']} “{statement['text']}”")

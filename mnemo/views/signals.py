@@ -34,7 +34,10 @@ def stale_notes(
     dates: Mapping[str, date],
     stale_days: int,
 ) -> list[Signal]:
-    """List the notes unchanged for `stale_days`, unless a note that did change links to them."""
+    """List the notes unchanged for `stale_days`, unless a recently changed note links to them.
+
+    `dates` has the day on which each note last changed.
+    """
     cutoff = today() - timedelta(stale_days)
     fresh = {workspace.show(path) for path, day in dates.items() if day >= cutoff}
     linked_from_fresh = {target for source, target in links.edges if source in fresh}
@@ -47,7 +50,7 @@ def stale_notes(
 
 
 def thin_folders(workspace: Workspace, notes: Sequence[str]) -> list[Signal]:
-    """List the folders that hold far fewer notes, at any depth, than those beside them."""
+    """List the folders that hold far fewer notes, at any depth, than their sibling folders do."""
     sizes: Counter[str] = Counter()
     for path in notes:
         sizes.update(folder for folder in paths.ancestors(path) if folder)

@@ -9,7 +9,7 @@ from mnemo.core.model.ordering import natural_order
 from mnemo.prose.dates import DATE
 from mnemo.prose.ledger import DATED, NUMBERED, RECORD, RELEASE
 
-# Numbers, versions and dates cannot be compared, so each sort is listed apart, the highest first.
+# Numbers, versions and dates cannot be compared, so each kind is listed apart, the highest first.
 _RANKS = {RECORD: 3, NUMBERED: 3, RELEASE: 2, DATED: 1}
 # `1.9.0` and `-rc.1` in `1.9.0-rc.1`. The tails of `1.9.0.post1` and `1.9.0+build` do not count.
 _PRERELEASE = r"([0-9]++(?:\.[0-9]++)*+)(?!\.?post|\+)(.+)"
@@ -18,7 +18,10 @@ _DATE_LINE_CHARACTERS = 40
 
 
 def timeline(workspace: Workspace) -> list[dict[str, Any]]:
-    """Return a row for each entry and release, the newest first within each sort of id."""
+    """Return the HTML report's timeline: a row for each changelog entry and release.
+
+    Numbered entries come first, then releases, then dated entries, each with the newest first.
+    """
     events: list[Event] = []
     for lookup in lookups_of(workspace):
         events += lookup.events(workspace)
@@ -39,20 +42,28 @@ def timeline(workspace: Workspace) -> list[dict[str, Any]]:
 def _chronological_order(event: Event) -> tuple[object, ...]:
     """Return a key that sorts older entries first, and so `1.9.0-rc.1` before `1.9.0`."""
     entry = event.located.entry
-    number, tail = entry.id, ""
+    number, prerelease_suffix = entry.id, ""
     prerelease = re.fullmatch(_PRERELEASE, entry.id)
     if entry.kind == RELEASE and prerelease:
-        number, tail = prerelease.groups()
-    is_final = not tail
-    return _RANKS[entry.kind], natural_order(number), is_final, natural_order(tail), event.headline
+        number, prerelease_suffix = prerelease.groups()
+    is_final = not prerelease_suffix
+    # Numbers, versions and dates cannot be compared, so the kind of id sorts first.
+    return (
+        _RANKS[entry.kind],
+        natural_order(number),
+        is_final,
+        natural_order(prerelease_suffix),
+        event.headline,
+    )
 
 
 def _date_of(event: Event) -> str:
-    """Return the date that an entry states, or "" if it has none or its id is that date."""
+    """Return the date in a changelog entry's headline, or "" if it has none or its id is a date."""
     kind = event.located.entry.kind
     if kind == DATED:
         return ""
     text = event.headline
+    # A release may give its date in a short first item, such as `Released 2024-01-31`.
     if kind == RELEASE and event.items:
         _, first_item = event.items[0]
         if len(first_item) < _DATE_LINE_CHARACTERS:

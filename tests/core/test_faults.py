@@ -300,14 +300,14 @@ def test_an_edit_made_after_a_crash_is_not_overwritten(repo, monkeypatch):
 
 def test_a_write_that_git_has_undone_is_not_made_again(repo, monkeypatch):
     trial = Trial(repo, writers.supersede)
-    crashed = crashed_before("_put", trial, monkeypatch, calls=2)
+    crashed = crashed_before("_replace_target", trial, monkeypatch, calls=2)
     crashed.git("reset", "--hard")
     assert "dropped an interrupted write" in crashed.ok("check").err
     assert not trial.outcome(crashed)
 
 
 def test_git_itself_dies_in_the_middle_of_a_move(repo, monkeypatch):
-    crashed = crashed_before("_move", Trial(repo, writers.move_several), monkeypatch)
+    crashed = crashed_before("_run_git_mv", Trial(repo, writers.move_several), monkeypatch)
     crashed.move("b.md", "docs/b.md").git("clean", "-fd")
     crashed.ok("check")
     texts = [text.decode() for text in crashed.files().values()]

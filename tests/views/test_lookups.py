@@ -18,7 +18,7 @@ from mnemo.core.query import query
 from mnemo.core.refs.kind import RefKind
 from mnemo.features import FEATURES
 from mnemo.lsp import editing, navigation
-from mnemo.lsp.places import Places
+from mnemo.lsp.places import PositionConverter
 from mnemo.lsp.session import Session
 from mnemo.views import pointing
 from mnemo.views.graph import build_graph
@@ -123,7 +123,7 @@ def test_the_order_of_completions(repo, typed, choice):
     repo.commit(files | {TOML: DECISIONS + VAULT + CODE, STORE: store({"reed": {}})})
     session = Session(str(repo.root))
     with session.gate:
-        places = Places(session, PositionCodec(), {})
+        places = PositionConverter(session, PositionCodec(), {})
         items = navigation.completions(places, "v/b.md", len(typed.encode()))
     assert [item.label for item in items] == [choice]
 

@@ -33,14 +33,20 @@ def diff_lines(draft: Draft) -> Iterator[str]:
 
 
 def _redacted_lines(censor: Censor, shown_path: str, content: bytes | None) -> list[str]:
-    """Split a file's content into lines that keep their ends, with secrets hidden."""
+    """Split a file into lines for a diff, with credentials and redacted terms masked.
+
+    Each line keeps its line break. A file that does not exist, None, has no lines.
+    """
     text = redacted(censor.from_text(shown_path, _decode(content or b"")))
     # Git ends a line at LF only, unlike `str.splitlines`.
     return re.findall(r"[^\n]*\n|[^\n]+", text)
 
 
 def _decode(content: bytes) -> str:
-    """Return the content as text. UTF-8 keeps its own line ends, so that the diff applies."""
+    """Decode a file for a diff. UTF-8 keeps its CRs, so that the diff can be applied.
+
+    Another encoding is converted, and a binary file gives "".
+    """
     try:
         return content.decode()
     except UnicodeDecodeError:

@@ -13,6 +13,7 @@ _RETRY_SECONDS = 0.1
 
 
 def fingerprint(content: bytes) -> str:
+    """Hash a file's content, so that a later edit of the file can be noticed."""
     return hashlib.sha256(content).hexdigest()
 
 
@@ -55,6 +56,7 @@ def create(location: str, pieces: Iterable[bytes], mode: int | None) -> None:
 
 
 def replace(source: str, target: str) -> None:
+    """Rename `source` over `target` atomically, waiting on Windows while either is in use."""
     _retry_while_in_use(os.replace, source, target)
 
 

@@ -34,13 +34,14 @@ class Write(NamedTuple):
     mode: int | None = None
     # The content is where a symlink leads.
     is_link: bool = False
-    # What the file must hold while the moves are made.
+    # What the file must hold while `git mv` runs: a `.gitignore` lists both old and new paths.
     interim: bytes | None = None
 
 
 class _Step(NamedTuple):
     """The replacement or deletion of one file. The journal stores the fields in this order."""
 
+    # The file's path when the step is taken.
     target: str
     # Where that file is before the moves.
     origin: str
@@ -48,20 +49,23 @@ class _Step(NamedTuple):
     temporary: str
     # The fingerprints of what the target may hold, unless somebody has edited it. The first is
     # of what it held at the start.
-    unedited: list[str]
+    expected_fingerprints: list[str]
     mode: int | None
     is_link: bool
-    is_interim: bool
+    # It writes a `Write.interim` before `git mv` runs. A later step writes the final content.
+    is_before_moves: bool
     # The length of the new content.
     size: int
 
     @property
     def is_deletion(self) -> bool:
+        """Whether the step deletes its target, and so has no temporary file with new content."""
         return not self.temporary
 
     @property
     def original_fingerprint(self) -> str:
-        return self.unedited[0]
+        """The hash of what the file held before the write, or "" if it did not exist."""
+        return self.expected_fingerprints[0]
 
 
 class _Plan(NamedTuple):
@@ -70,6 +74,7 @@ class _Plan(NamedTuple):
     steps: list[_Step]
     # The new content of each step, in the same order.
     contents: list[bytes]
+    # Old path to new, for `git mv`.
     moves: dict[str, str]
     new_folders: list[str]
     to_stage: list[str]
@@ -105,9 +110,10 @@ class Journal:
         moves: Mapping[str, str] | None = None,
         to_stage: Sequence[str] = (),
     ) -> None:
-        """Make the moves with `git mv`, then the writes, and stage `to_stage`.
+        """Make the moves with `git mv`, then the writes, and stage `to_stage`: all or nothing.
 
-        Several moves must keep their names, and go into one folder.
+        One `git mv` makes all moves, so several must keep their names and go into one folder.
+        A file that somebody edits meanwhile is not overwritten, and is named in an error.
         """
         plan = self._make_plan(writes, dict(moves or {}), list(to_stage))
         if not plan.steps and not plan.moves:
@@ -141,7 +147,7 @@ class Journal:
                 self._abandon(plan)
                 return [f"an interrupted move was given up, since {obstacle}"]
             self._restore_cleaned_files(plan)
-            self._move(plan)
+            self._run_git_mv(plan)
             return ["completed a write that had been interrupted", *self._finish(plan)]
 
     def _absolute(self, path: str) -> str:
@@ -155,6 +161,7 @@ class Journal:
         origins = {new: old for old, new in moves.items()}
         for path in (*origins, *writes):
             arrives_with_its_folder = path not in origins and paths.moved(path, origins) != path
+            # A file inside a moved folder needs no new folders: `git mv` brings them along.
             if not arrives_with_its_folder:
                 with _errors_as_cannot_write(path):
                     plan.new_folders.extend(disk.missing_folders(self._absolute(path)))
@@ -164,13 +171,18 @@ class Journal:
         return plan
 
     def _plan_write(self, plan: _Plan, path: str, origin: str, write: Write) -> None:
-        """Add the steps for one write to the plan. The file is at `origin` until the moves."""
+        """Add to the plan the step that writes or deletes `path`, which is at `origin` until moved.
+
+        If the file needs other content while `git mv` runs, as a `.gitignore` does, an earlier
+        step writes that `write.interim` at `origin`.
+        """
         location = self._absolute(origin)
         _require_writable(location)
-        unedited = [disk.fingerprint_at(location)]
+        # If the file is later found with any other content, somebody else has edited it.
+        expected_fingerprints = [disk.fingerprint_at(location)]
         for content in (write.interim, write.content):
             if content is not None:
-                unedited.append(disk.fingerprint(content))
+                expected_fingerprints.append(disk.fingerprint(content))
         mode = write.mode
         if mode is None:
             mode = disk.mode_of(location)
@@ -178,15 +190,15 @@ class Journal:
             target=path,
             origin=origin,
             temporary="",
-            unedited=unedited,
+            expected_fingerprints=expected_fingerprints,
             mode=mode,
             is_link=write.is_link,
-            is_interim=False,
+            is_before_moves=False,
             size=0,
         )
 
         if write.interim is not None:
-            interim_step = step._replace(target=origin, is_interim=True)
+            interim_step = step._replace(target=origin, is_before_moves=True)
             plan.add(self._with_temporary(interim_step, write.interim), write.interim)
         if write.content is None:
             plan.add(step, b"")
@@ -194,8 +206,11 @@ class Journal:
             plan.add(self._with_temporary(step, write.content), write.content)
 
     def _with_temporary(self, step: _Step, content: bytes) -> _Step:
-        """Return the step with the size of its content, and a temporary name near its target."""
-        # The nearest folder that exists, since a move may bring the target's own.
+        """Return the step with its content's size, and a name for the temporary file to hold that.
+
+        The name is near the target, so that the file can be renamed over it atomically.
+        """
+        # The nearest folder that exists, since the target's own may only appear with a move.
         folder = os.path.dirname(step.target)
         while not os.path.isdir(self._absolute(folder)):
             folder = os.path.dirname(folder)
@@ -221,6 +236,7 @@ class Journal:
             disk.replace(self._pending, self._committed)
 
     def _create_temporary(self, step: _Step, content: bytes) -> None:
+        """Create the file or symlink that will later be renamed over the step's target."""
         if step.is_link:
             os.symlink(os.fsdecode(content), self._absolute(step.temporary))
         else:
@@ -231,32 +247,37 @@ class Journal:
 
         Git may refuse, as when its index is locked or cannot be written.
         """
+        # Some files, such as `.gitignore`, are rewritten before `git mv`. Keep them for the undo.
         originals = []
         for step in plan.steps:
-            if step.is_interim:
+            if step.is_before_moves:
                 originals.append((step, _read(self._absolute(step.target))))
         try:
-            self._move(plan)
+            self._run_git_mv(plan)
         except (OSError, MnemoError) as error:
             with _errors_as_partly_done():
                 self._rewind_moves(plan)
                 for step, content in originals:
-                    self._put(step, content)
+                    self._replace_target(step, content)
             raise MnemoError(str(error), _NOTHING_CHANGED) from None
 
     def _remaining_moves(self, plan: _Plan) -> dict[str, str]:
-        """Return the moves whose old path is still in git's index."""
+        """Return the planned moves that git has yet to make: its index still has the old path."""
         tracked = self._git.tracked_with_folders(plan.moves)
         return {old: new for old, new in plan.moves.items() if old in tracked}
 
-    def _move(self, plan: _Plan) -> None:
-        """Put the interim texts in place, then make the remaining moves with one `git mv`."""
+    def _run_git_mv(self, plan: _Plan) -> None:
+        """Make, with one `git mv`, the planned moves that are not done yet.
+
+        First write the files that must change beforehand: a `.gitignore` gets both the old and the
+        new paths, so that ignored files stay ignored even if mnemo crashes midway.
+        """
         moves = self._remaining_moves(plan)
         if not moves:
             return
         for step, content in plan.steps_with_contents():
-            if step.is_interim and self._is_unedited(step):
-                self._put(step, content)
+            if step.is_before_moves and self._is_safe_to_overwrite(step):
+                self._replace_target(step, content)
         new_paths = list(moves.values())
         # Several moves all go into the same folder.
         folder = paths.parent(new_paths[0]) or "."
@@ -296,11 +317,11 @@ class Journal:
             self._git.run("checkout-index", "-z", "--stdin", given="\0".join(lost))
 
     def _finish(self, plan: _Plan) -> list[str]:
-        """Do all that follows the moves, and remove the journal.
+        """Complete a write after its moves: replace, delete and stage files, and drop the journal.
 
         A file that somebody has edited meanwhile is left alone. Return a notice for each of those.
         """
-        set_aside = self._put_new_texts(plan)
+        set_aside = self._write_final_contents(plan)
         undeleted = self._make_deletions(plan)
         to_stage = [path for path in plan.to_stage if path not in set_aside]
         if to_stage:
@@ -315,20 +336,20 @@ class Journal:
             notices.append(_edited_notice(target, "it stays"))
         return notices
 
-    def _put_new_texts(self, plan: _Plan) -> dict[str, str]:
-        """Give each target its new text, or put that beside a target that somebody has edited.
+    def _write_final_contents(self, plan: _Plan) -> dict[str, str]:
+        """Write each planned file. If somebody has edited it meanwhile, write a file beside it.
 
-        Return the edited targets, each with the file that took its new text.
+        Return the edited files, each with that other file, such as `a.md.mnemo-unapplied`.
         """
         set_aside = {}
         for step, content in plan.steps_with_contents():
-            if step.is_interim or step.is_deletion:
+            if step.is_before_moves or step.is_deletion:
                 continue
-            if self._is_unedited(step):
-                self._put(step, content)
+            if self._is_safe_to_overwrite(step):
+                self._replace_target(step, content)
             else:
                 side_file = self._unused_name(step.target + _UNAPPLIED_SUFFIX)
-                self._put(step._replace(target=side_file), content)
+                self._replace_target(step._replace(target=side_file), content)
                 set_aside[step.target] = side_file
         return set_aside
 
@@ -338,13 +359,13 @@ class Journal:
         for step in plan.steps:
             if not step.is_deletion:
                 continue
-            if self._is_unedited(step):
+            if self._is_safe_to_overwrite(step):
                 disk.remove(self._absolute(step.target))
             else:
                 undeleted.append(step.target)
         return undeleted
 
-    def _put(self, step: _Step, content: bytes) -> None:
+    def _replace_target(self, step: _Step, content: bytes) -> None:
         """Give the step's target this content, atomically, by renaming the temporary file."""
         temporary = self._absolute(step.temporary)
         target = self._absolute(step.target)
@@ -361,13 +382,17 @@ class Journal:
             path += "~"
         return path
 
-    def _is_unedited(self, step: _Step) -> bool:
-        """Tell whether the target is absent, or holds its old text or one that this write gave."""
+    def _is_safe_to_overwrite(self, step: _Step) -> bool:
+        """Tell whether nobody else has edited the step's target since the write was planned.
+
+        That holds if it is absent, or has its old content or any that this write gives it.
+        """
         fingerprint = disk.fingerprint_at(self._absolute(step.target))
-        return not fingerprint or fingerprint in step.unedited
+        return not fingerprint or fingerprint in step.expected_fingerprints
 
     def _is_untouched(self, plan: _Plan) -> bool:
         """Tell whether every file is where it was before the write, and as it was."""
+        # No file is changed until the journal is committed.
         if not os.path.exists(self._committed):
             return True
         if not all(os.path.lexists(self._absolute(old)) for old in plan.moves):
@@ -427,6 +452,7 @@ def _errors_as_partly_done() -> Iterator[None]:
 
 
 def _edited_notice(path: str, outcome: str) -> str:
+    """Word the notice for a file that was not overwritten. `outcome` says what was done instead."""
     return f"{path} was edited before mnemo had finished writing; {outcome}"
 
 
@@ -436,11 +462,14 @@ def _read(location: str) -> bytes:
 
 
 def _load_plan(location: str) -> _Plan | None:
-    """Read a journal: a line of JSON, then each step's content. None if it is absent or torn."""
+    """Read the journal of an interrupted write, or give None if it is absent or half written.
+
+    It holds a line of JSON, and then the new content of each step.
+    """
     try:
         with open(location, "rb") as file:
-            rows, moves, new_folders, to_stage = json.loads(file.readline())
-            steps = [_Step(*row) for row in rows]
+            step_fields, moves, new_folders, to_stage = json.loads(file.readline())
+            steps = [_Step(*fields) for fields in step_fields]
             contents = [file.read(step.size) for step in steps]
             return _Plan(steps, contents, moves, new_folders, to_stage)
     except FileNotFoundError:

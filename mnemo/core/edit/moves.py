@@ -11,6 +11,7 @@ class Moves:
     """The moves that a repair follows: those that a draft plans, or else those of a change."""
 
     def __init__(self, draft: Draft, change: Change) -> None:
+        """Take the moves that `draft` plans (`mnemo mv`), or infer them from `change` (`fix`)."""
         self._draft = draft
         self.before = change.before
         # mnemo is making these moves itself. Otherwise the two snapshots only suggest them.
@@ -21,7 +22,10 @@ class Moves:
 
     @property
     def outermost(self) -> dict[str, str]:
-        """The moves, without those of the files and folders that only went with their folder."""
+        """Old path to new, less the moves that a parent folder's move implies.
+
+        If `docs` moved, it is listed and `docs/a.md` is not.
+        """
         outermost = {}
         for old, new in self.all.items():
             if self.all.keys().isdisjoint(paths.ancestors(old)):
@@ -29,10 +33,12 @@ class Moves:
         return outermost
 
     def carry(self, path: str) -> str:
-        """Give where a path is after the moves, even one that git does not hold.
+        """Give where a path is after the moves, even one that git does not track.
 
-        An untracked file that is still on disk was left behind by its folder, and keeps its path.
+        An untracked file moves with its folder, unless the user made the move and the file is
+        still on disk at its old path.
         """
+        # Moves that mnemo itself plans have not reached the disk yet, so it is not consulted.
         is_still_there = not self.is_own and os.path.lexists(self._draft.location(path))
         if is_still_there and not self.before.find(path):
             return path
@@ -47,6 +53,7 @@ def _inferred_moves(change: Change) -> dict[str, str]:
     """Map old paths to new, for the files and folders that a change has certainly moved."""
     moves = {}
     for old in change.renames.moves:
+        # None if the file may just as well have become another one.
         if new := change.moved_to(old):
             moves[old] = new
     return moves | change.folder_moves

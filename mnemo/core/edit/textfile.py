@@ -10,7 +10,11 @@ from mnemo.core.model.text import Lines, decode, encode_like, normalise
 
 
 def text_of(data: bytes | None, path: str, *, strict: bool = False) -> bytes:
-    """Return the normalised text of a file that is about to be edited. Refuse any other file."""
+    """Return a file's bytes as UTF-8 with LF line ends, to be edited. Raise if it is not text.
+
+    None, a missing file, counts as empty. `path` is only for the message. With `strict`, a byte
+    that cannot be decoded is an error too.
+    """
     try:
         text = normalise(data or b"", strict=strict)
     except UnreadableError as error:
@@ -21,9 +25,10 @@ def text_of(data: bytes | None, path: str, *, strict: bool = False) -> bytes:
 
 
 def spliced(data: bytes, splices: Iterable[Splice], path: str) -> bytes:
-    """Return a file's bytes with the splices made, in its own encoding and line ends.
+    """Apply text replacements to a file's raw bytes, keeping its encoding and line ends.
 
-    The splices' offsets are those of the normalised text. Splices that overlap are refused.
+    The splices' offsets are into the normalised text, which is UTF-8 with LF line ends.
+    Splices that overlap are refused. `path` is only for error messages.
     """
     lines = Lines(text_of(data, path))
     original = decode(data)
@@ -52,11 +57,12 @@ def spliced(data: bytes, splices: Iterable[Splice], path: str) -> bytes:
 
 def distinct(splices: Iterable[Splice]) -> list[Splice]:
     """Sort splices, keeping only one of those that put the same text in the same place."""
+    # The `is_shown` flag is cleared, so that it cannot make two equal edits look different.
     return sorted({splice._replace(is_shown=False) for splice in splices})
 
 
 def applied(text: bytes, splices: Iterable[Splice]) -> bytes:
-    """Return a text that is normalised already, with the splices made."""
+    """Replace each splice's span of `text`, which is UTF-8 with LF line ends, with its new text."""
     pieces = []
     position = 0
     for splice in sorted(set(splices)):
@@ -68,7 +74,7 @@ def applied(text: bytes, splices: Iterable[Splice]) -> bytes:
 
 
 def applied_within(text: bytes, start: int, end: int, splices: Iterable[Splice]) -> str:
-    """Return `text[start:end]` with the splices made. Their offsets count from `text`'s start."""
+    """Return `text[start:end]` with the splices made. Their offsets are into the whole `text`."""
     shifted = []
     for splice in splices:
         shifted.append(splice._replace(start=splice.start - start, end=splice.end - start))
@@ -76,12 +82,13 @@ def applied_within(text: bytes, start: int, end: int, splices: Iterable[Splice])
 
 
 def rewritten(data: bytes | None, text: str, path: str) -> bytes:
-    """Return the bytes that make `text` the new content of a file that holds `data`.
+    """Encode `text` as the new content of a file that now holds `data`, or is absent if None.
 
     The file keeps its encoding and line ends, and the very bytes of its unchanged start and end.
     """
     # Strictly, since `text` cannot hold a byte that is not UTF-8, which would be lost.
     normalised = text_of(data, path, strict=True)
+    # A new file, or one that is UTF-8 with LF already, has nothing to preserve.
     if not data or data == normalised:
         return text.encode()
     old_text = normalised.decode()
@@ -115,7 +122,7 @@ def backslash_escaped(text: str, quote: str = '"') -> str:
 
 
 def shared_ends(old: str, new: str) -> tuple[int, int]:
-    """Count the characters that two texts have in common at the start, and then at the end."""
+    """Return the lengths of two texts' common prefix and common suffix, which never overlap."""
     head = _common_prefix_length(old, new)
     tail = _common_prefix_length(old[head:][::-1], new[head:][::-1])
     return head, tail

@@ -24,13 +24,13 @@ _LOCK_POLL_SECONDS = 0.02
 _NEW_FILE_MODE = 0o644
 _EXECUTE_BITS = 0o111
 
-# By file, line and column, what a repair did not rewrite, as it is told to the user.
+# By file, line and column, the message for each reference that the user must repair by hand.
 Left = dict[tuple[str, int, int], str]
 
 
-def in_order(left: Left) -> list[str]:
-    """List the messages about what a repair left, by file, line and column."""
-    return [left[place] for place in sorted(left)]
+def in_order(unrepaired: Left) -> list[str]:
+    """List the messages about references that need a repair by hand, by file, line and column."""
+    return [unrepaired[place] for place in sorted(unrepaired)]
 
 
 class Draft:
@@ -42,14 +42,19 @@ class Draft:
         base: ConfiguredSnapshot | None = None,
         unsaved: Mapping[str, bytes] | None = None,
     ) -> None:
-        """Start from the files on disk, or from an editor's `base` with its `unsaved` texts."""
+        """Start an empty plan of changes to the files on disk.
+
+        The language server passes its own view of the files as `base`, and the text of each open
+        file, by path, as `unsaved`.
+        """
         self.gate = gate
         self.base: ConfiguredSnapshot = base or gate.with_its_config(gate.working_tree())
         self.writes: dict[str, Write] = {}
         # By absolute path, the writes to files that are no part of the workspace, such as hooks.
         self.elsewhere: dict[str, Write] = {}
-        # Set by a command that knows what it moves or renames.
+        # The new path of each file that is to move, by its old path.
         self.moves: dict[str, str] = {}
+        # The new id of each section that is to be renamed.
         self.section_ids: dict[Target, str] = {}
         # The files and folders that `git mv` is to move before anything is written.
         self.relocations: dict[str, str] = {}
@@ -87,7 +92,7 @@ class Draft:
         return os.path.normpath(os.path.join(self.gate.top, path))
 
     def origin(self, path: str) -> str:
-        """Give the path that a file has until `git mv` has run."""
+        """Give where a file is on disk now, given its path after the planned `git mv`."""
         return paths.moved(path, self._origins)
 
     def planned_at(self, location: str) -> Write | None:
@@ -103,7 +108,11 @@ class Draft:
         return planned.content
 
     def write(self, path: str, content: bytes | None) -> None:
-        """Plan to write a file or, with None, to delete it. A write that changes nothing goes."""
+        """Plan to write a file or, with None, to delete it.
+
+        If the file on disk has that content already, no write stays planned.
+        """
+        # An earlier write of the file keeps its other fields, such as its mode.
         earlier = self.writes.get(path, Write(None))
         self.writes[path] = earlier._replace(content=content)
         if content == self.original(path):
@@ -118,7 +127,7 @@ class Draft:
             self.writes[path] = Write(self.read(path), (mode or _NEW_FILE_MODE) | _EXECUTE_BITS)
 
     def relink(self, path: str, target: str) -> None:
-        """Plan to point a symlink at another target."""
+        """Plan to point the symlink at `path` to `target`."""
         # Without `core.symlinks`, as on Windows, a link is a plain file that holds its target.
         is_link = os.path.islink(self.location(self.origin(path)))
         self._originals[path] = self._read_disk(path, is_link=is_link)
@@ -126,7 +135,7 @@ class Draft:
         self._snapshot = None
 
     def move(self, old: str, new: str) -> None:
-        """Plan to move a file without telling git."""
+        """Plan to move a file by writing `new` and deleting `old`, leaving git's index alone."""
         if self.read(new) is not None:
             raise MnemoError(f"{self.base.scope.show(new)} already exists")
         self.writes[new] = Write(self.read(old), disk.mode_of(self.location(old)))
@@ -134,7 +143,11 @@ class Draft:
         self.moves[old] = new
 
     def relocate(self, old: str, new: str) -> None:
-        """Plan to move a file or a folder with `git mv`. What is planned for it moves along."""
+        """Plan to move a file or a folder with `git mv`.
+
+        The writes that are planned for its files, and their cached originals, go to the new paths.
+        """
+        # Only a folder has anything to walk.
         files = list(self.base.snapshot.walk(old)) or [old]
         for path in files:
             self.moves[path] = new + path[len(old) :]
@@ -172,19 +185,19 @@ class Draft:
         return self.gate.workspace(self.gate.with_its_config(self.snapshot()))
 
     def update_derived_files(self) -> None:
-        """Let each feature bring the files that it derives from others up to date."""
+        """Let each feature add writes for its generated files, such as the store's page."""
         for feature in self.base.scope.features:
             feature.after_repair(self)
 
     def change(self) -> Change:
-        """Give the change that the plan so far makes to the working tree."""
-        side = self.gate.with_its_config(self.snapshot())
+        """Pair the workspace before and after the plan, so that references can be repaired."""
+        planned = self.gate.with_its_config(self.snapshot())
         before = self.workspace
-        after = self.gate.workspace(side)
-        return Change(before, after, self.base.config, side.config, self.moves, self.section_ids)
+        after = self.gate.workspace(planned)
+        return Change(before, after, self.base.config, planned.config, self.moves, self.section_ids)
 
     def question(self) -> Question:
-        """Ask what the plan so far breaks."""
+        """Give the input for a check of the planned files against the working tree as it is."""
         return Question(self.gate.with_its_config(self.snapshot()), [self.base], moves=self.moves)
 
     def verify(
@@ -193,9 +206,10 @@ class Draft:
         left: Sequence[str] = (),
         way_forward: str = "",
     ) -> Report:
-        """Report what the draft introduces. Refuse it if that is a reject, unless `tolerated`.
+        """Check the planned files and report the new findings. Raise `RefusedError` on a reject.
 
-        `left` tells of the references that could not be rewritten, which may be the cause.
+        A reject for which `tolerated` is true does not block. The error's hint is the likely cause,
+        picked from `left`, the messages about unrepaired references, and then `way_forward`.
         """
 
         def report_or_refuse(verdict: Verdict) -> Report:
@@ -215,7 +229,8 @@ class Draft:
         """Make all the planned moves and writes, or none of them, and stage the files named."""
         for path, write in self.writes.items():
             self._require_writable(path, write)
-        writes = self._unstaged_and_moving()
+        writes = self._backups_of_moving_files()
+        # `elsewhere` holds writes by absolute path, such as hooks. `writes` wins for the same file.
         superseded = set(map(self.location, self.writes))
         for location, write in self.elsewhere.items():
             if location not in superseded:
@@ -232,10 +247,11 @@ class Draft:
         if not write.is_link and disk.is_read_only(self.location(self.origin(path))):
             raise MnemoError(f"cannot write {path}: it is read-only", "nothing was changed")
 
-    def _unstaged_and_moving(self) -> dict[str, Write]:
-        """Give a write, of its own content, for each moving file that has unstaged edits.
+    def _backups_of_moving_files(self) -> dict[str, Write]:
+        """Give a write of its unchanged content for each moving file that has unstaged edits.
 
-        That puts a copy in the journal. Git has none, and while it moves them they are untracked.
+        That puts a copy in the journal, in case of a crash. Git has no copy of those edits, and
+        the files are untracked while it moves them, so `git clean` could delete them.
         """
         if not self.relocations:
             return {}
@@ -247,16 +263,16 @@ class Draft:
         return writes
 
     def _read_disk(self, path: str, *, is_link: bool = False) -> bytes | None:
-        """Read a file, or a symlink's target, from disk. Give None if there is none.
+        """Read a file from disk or, with `is_link`, a symlink's target. Give None if there is none.
 
-        It raises for any path that mnemo must not write to.
+        The file is about to be written, so this raises for any path that mnemo must not write to.
         """
         path = self.origin(path)
         location = os.path.join(self.gate.top, path)
         if not _is_in_working_tree(path):
             raise MnemoError(f"{path} is not a path in the working tree")
-        followed = os.path.dirname(location) if is_link else location
-        if os.path.realpath(followed) != os.path.normpath(followed):
+        must_be_real = os.path.dirname(location) if is_link else location
+        if os.path.realpath(must_be_real) != os.path.normpath(must_be_real):
             raise MnemoError(f"{path} is reached through a symlink, and mnemo writes through none")
         try:
             if is_link:
@@ -284,14 +300,17 @@ def _is_in_working_tree(path: str) -> bool:
     return paths.join("", path) == path and ".git" not in path.lower().split("/")
 
 
-def _likely_cause(report: Report, left: Sequence[str]) -> str:
-    """Pick the message in `left` to show with a refusal: one on a rejected file, if possible."""
+def _likely_cause(report: Report, unrepaired: Sequence[str]) -> str:
+    """Pick which unrepaired reference to name as the cause of a refused write, or "" if none.
+
+    Each message starts with `path:`. One about a file with a finding in `report` is preferred.
+    """
     prefixes = tuple(f"{finding.path}:" for finding in report.findings)
-    for message in left:
+    for message in unrepaired:
         if message.startswith(prefixes):
             return message
-    if left:
-        return left[0]
+    if unrepaired:
+        return unrepaired[0]
     return ""
 
 
@@ -303,7 +322,7 @@ def transaction(gate: Gate) -> Iterator[Draft]:
 
 
 def journal_of(gate: Gate) -> Journal:
-    """Give the journal through which a workspace's files are written."""
+    """Make the `Journal` that writes this workspace's files all or nothing, even across a crash."""
     git = gate.repository.git if gate.repository else None
     return Journal(gate.state_folder, gate.top, git)
 

@@ -18,7 +18,7 @@ def today() -> date:
 
 
 def committed_on(snapshot: Snapshot) -> date | None:
-    """Return the day of the commit that a snapshot rests on, or None if there is none."""
+    """Return the UTC day of a snapshot's commit (HEAD, for uncommitted files), or None."""
     base = underlying(snapshot)
     if not (base.commit and base.objects):
         return None
@@ -30,7 +30,10 @@ def committed_on(snapshot: Snapshot) -> date | None:
 def last_changed(
     repository: Repository | None, snapshot: Snapshot, files: Collection[str]
 ) -> dict[str, date]:
-    """Return the day on which each file last changed: today, if it is not committed as it is."""
+    """Return, from git's log, the day on which each of `files` last changed.
+
+    It is today for a file with uncommitted edits, and for every file outside git.
+    """
     dates = dict.fromkeys(files, today())
     if repository is None or repository.head is None:
         return dates
@@ -42,9 +45,10 @@ def last_changed(
     with closing(_log_records(repository, repository.head)) as records:
         for record in records:
             if record.startswith("/"):
-                # A rebase renews only the later of the two times.
+                # A commit's `/AUTHOR_TIME COMMIT_TIME`. The earlier one survives a rebase.
                 seconds = min(map(int, record.removeprefix("/").split()))
                 day = datetime.fromtimestamp(seconds, UTC).date()
+            # Any other record is a path that this commit changed. The newest commit comes first.
             elif record in undated:
                 dates[record] = day
                 undated.remove(record)

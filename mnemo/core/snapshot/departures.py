@@ -7,6 +7,8 @@ from mnemo.core.snapshot.repository import Repository
 
 
 class Departure(NamedTuple):
+    """The commit in which a path was deleted or moved away."""
+
     commit: str
     # Where it went with its content unchanged, if it did.
     new: str = ""

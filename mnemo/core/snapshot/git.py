@@ -72,17 +72,17 @@ class Git(NamedTuple):
         """Run git and return the NUL-terminated records that it prints."""
         return self.run(*args).split("\0")[:-1]
 
-    def files_under(self, places: Collection[str], *options: str) -> list[str]:
+    def files_under(self, prefixes: Collection[str], *options: str) -> list[str]:
         """Return what `git ls-files` lists at or below these paths. No paths give no files."""
-        if not places:
+        if not prefixes:
             return []
-        pathspecs = [f":(literal){place or '.'}" for place in places]
+        pathspecs = [f":(literal){prefix or '.'}" for prefix in prefixes]
         return self.records("ls-files", "-z", *options, "--", *pathspecs)
 
-    def tracked_with_folders(self, places: Collection[str]) -> set[str]:
+    def tracked_with_folders(self, prefixes: Collection[str]) -> set[str]:
         """Return the files of git's index at or below these paths, and the folders above them."""
         tracked = set()
-        for file in self.files_under(places):
+        for file in self.files_under(prefixes):
             tracked.add(file)
             tracked.update(paths.ancestors(file))
         return tracked

@@ -20,6 +20,7 @@ class Libgit:
     """
 
     def __init__(self, git_dir: str, variables: Mapping[str, str]) -> None:
+        """Open a repository's object database, with `variables` such as GIT_DIR set meanwhile."""
         # Blobs are read once, and git does not rehash what it reads either.
         pygit2.option(Option.ENABLE_STRICT_HASH_VERIFICATION, False)
         with _environment(variables):
@@ -27,6 +28,7 @@ class Libgit:
             self._odb = pygit2.Repository(git_dir, flags).odb
 
     def read(self, oid: str) -> bytes | None:
+        """Return an object's content, or None if libgit2 cannot read it and git must be asked."""
         try:
             _kind, data = self._odb.read(oid)
         except _ERRORS:
@@ -34,6 +36,7 @@ class Libgit:
         return data
 
     def size(self, oid: str) -> int | None:
+        """Return an object's size, or None if libgit2 cannot tell and git must be asked."""
         try:
             _kind, size = self._odb.read_header(oid)
         # Before 1.19.2, pygit2 has no `read_header`.

@@ -115,11 +115,13 @@ class Objects:
         return staged
 
     def _request(self, mode: str, oid: str) -> tuple[int, IO[bytes]]:
-        """Ask a lasting `git cat-file` process for an object, starting it if need be.
+        """Ask a long-running `git cat-file` process for an object, starting it if need be.
 
-        Return the size, and the stream on which the content follows if `mode` is `--batch`.
+        `mode` is `--batch` or `--batch-check`. Return the object's size, and the stream on which
+        its content follows if `mode` is `--batch`.
         """
         self._requests += 1
+        # With this many objects to read, the time it takes to load libgit2 pays off.
         if self._requests > _FEW_REQUESTS:
             self._prefers_libgit = True
         if mode not in self._readers:
@@ -132,6 +134,7 @@ class Objects:
             header = process.stdout.readline().split()
         except OSError:
             header = []
+        # Git answers `<oid> <kind> <size>`, or else `<oid> missing`.
         if len(header) != 3:
             _stop(self._readers)
             raise MnemoError(

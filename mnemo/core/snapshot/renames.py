@@ -54,7 +54,11 @@ class _Candidate(NamedTuple):
 
 
 def find_renames(before: Snapshot, after: Snapshot, changed: Sequence[str]) -> Renames:
-    """Pair the deleted files among `changed` with added ones, by the surest evidence first."""
+    """Work out which deleted files among `changed` were renamed to which added ones.
+
+    Three passes pair what is still unpaired, the surest first: identical files, similar files,
+    and short notes that differ only in their own name.
+    """
     deleted = [path for path in changed if before.is_file(path) and not after.is_file(path)]
     added = [path for path in changed if after.is_file(path) and not before.is_file(path)]
     renames = Renames({}, {})
@@ -70,31 +74,33 @@ def find_renames(before: Snapshot, after: Snapshot, changed: Sequence[str]) -> R
 def _identical(
     before: Snapshot, deleted: list[str], after: Snapshot, added: list[str]
 ) -> Iterator[_Candidate]:
-    """Yield pairs of equal files: first those that also share a name, then the rest.
+    """Yield possible renames between deleted and added files that have the same content.
 
-    They pair off in order of path. A few equal files that are left over follow each, as rivals.
+    Files that also keep their name pair off first, then the rest, in order of path. Surplus
+    added copies are yielded too, so that the caller can see that the rename is ambiguous.
     """
     for by_name in (True, False):
-        old_groups = _group_equal_files(before, deleted, by_name)
-        new_groups = _group_equal_files(after, added, by_name)
+        old_groups = _group_equal_files(before, deleted, by_name=by_name)
+        new_groups = _group_equal_files(after, added, by_name=by_name)
+        # Refilled with the files that stay unpaired, for the second pass.
         deleted = []
         added = []
         for key in old_groups | new_groups:
             old_paths = old_groups.get(key, [])
             new_paths = new_groups.get(key, [])
-            spare = new_paths[len(old_paths) :]
+            surplus_copies = new_paths[len(old_paths) :]
             deleted += old_paths[len(new_paths) :]
-            added += spare
+            added += surplus_copies
             for old, new in zip(old_paths, new_paths, strict=False):
                 if _can_pair(before, old, new):
-                    for path in (new, *spare[:_MAX_RIVALS]):
+                    for path in (new, *surplus_copies[:_MAX_RIVALS]):
                         yield _Candidate(old, path)
 
 
 def _group_equal_files(
     snapshot: Snapshot, files: list[str], by_name: bool
 ) -> dict[tuple[Node | None, str], list[str]]:
-    """Group files by their content, and with `by_name` by their name too."""
+    """Group identical files, to match renames. With `by_name`, they must also share a file name."""
     groups: dict[tuple[Node | None, str], list[str]] = {}
     for path in sorted(files):
         name = paths.name(path) if by_name else ""
@@ -103,9 +109,9 @@ def _group_equal_files(
 
 
 def _can_pair(before: Snapshot, old: str, new: str) -> bool:
-    """Tell whether `old` may have become `new`, given that their contents are alike.
+    """Tell whether a deleted `old` may count as renamed to `new`, whose content is alike.
 
-    Making a backup is no move. All empty files are alike, so only its name can identify one.
+    A backup such as `a.md.bak` is no rename. All empty files are alike, so one must keep its name.
     """
     if re.search(_BACKUP, new) and not re.search(_BACKUP, old):
         return False
@@ -125,7 +131,7 @@ def _is_empty(node: Node) -> bool:
 def _similar(
     before: Snapshot, deleted: list[str], after: Snapshot, added: list[str]
 ) -> Iterator[_Candidate]:
-    """Yield the pairs of a deleted and an added file that share enough of their lines."""
+    """Yield possible renames: a deleted and an added file that share enough of their lines."""
     lines_of_added = {path: _lines_to_compare(after, path) for path in added}
     files_by_line: defaultdict[bytes, list[str]] = defaultdict(list)
     for path, lines in lines_of_added.items():
@@ -151,7 +157,10 @@ def _files_sharing_most(lines: set[bytes], files_by_line: dict[bytes, list[str]]
 
 
 def _similarity(old_lines: set[bytes], new_lines: set[bytes], keeps_name: bool) -> float:
-    """Return the share of the larger file's bytes, from 0 to 1, that is in lines of both."""
+    """Score from 0 to 1 how likely one file was renamed to another, by the lines they share.
+
+    That is the shared lines' bytes over the larger file's or, with `keeps_name`, the smaller's.
+    """
     shared = _total_length(old_lines & new_lines)
     sizes = (_total_length(old_lines), _total_length(new_lines))
     if keeps_name:
@@ -167,9 +176,10 @@ def _total_length(lines: set[bytes]) -> int:
 def _retitled(
     before: Snapshot, deleted: list[str], after: Snapshot, added: list[str]
 ) -> Iterator[_Candidate]:
-    """Yield the pairs of short notes that differ only where each spells its own name.
+    """Yield possible renames of short notes in which only the note's own name changed.
 
-    Such a note may be little more than its fields and its name, so it shares too few lines.
+    `Old.md` with `# Old` may become `New.md` with `# New`. Such a note may hold little else, so
+    comparing lines misses it.
     """
     files_by_text: defaultdict[bytes, list[str]] = defaultdict(list)
     for path in added:
@@ -184,9 +194,10 @@ def _retitled(
 
 
 def _without_own_name(snapshot: Snapshot, path: str) -> bytes:
-    """Return a short note's text with a NUL wherever it spells the name of its file.
+    """Return a short Markdown note with its own name masked, to recognise it after a rename.
 
-    The result is empty unless the note names itself, and has words on some other line.
+    In `Kiln.md`, each `kiln` becomes a NUL. Return b"" for a file that cannot be recognised so:
+    one that never names itself, or has no line of words without its name.
     """
     if not path.endswith(".md"):
         return b""
@@ -203,7 +214,11 @@ def _without_own_name(snapshot: Snapshot, path: str) -> bytes:
 
 
 def _add_best_pairs(candidates: Iterable[_Candidate], renames: Renames) -> None:
-    """Add the best candidates to `renames`, using each file once, and list their close rivals."""
+    """Record the best candidates in `renames.moves`, using each old and new file only once.
+
+    An unused new file that fits an old one almost as well goes into `renames.rivals`, which marks
+    that rename as uncertain.
+    """
     ranked = sorted(candidates, key=_rank)
     chosen: dict[str, _Candidate] = {}
     taken = set()
@@ -224,13 +239,20 @@ def _rank(candidate: _Candidate) -> tuple[float, bool, str, str]:
 
 
 def _is_about_as_good(candidate: _Candidate, winner: _Candidate) -> bool:
+    """Tell whether a losing rename candidate is close enough to make the chosen one uncertain.
+
+    One that changes the file's name never is, if the winner keeps the name.
+    """
     if candidate.changes_name and not winner.changes_name:
         return False
     return winner.similarity - candidate.similarity < _RIVAL_MARGIN
 
 
 def _read(snapshot: Snapshot, path: str, limit: int) -> tuple[bytes | None, bytes | None]:
-    """Return a file's bytes, and its text if it has one. Past `limit` bytes, both are None."""
+    """Return a file's bytes and its normalised text, which is None for a binary file.
+
+    Both are None if the file is missing, unreadable or larger than `limit` bytes.
+    """
     node = snapshot.node(path)
     try:
         if node is None or node_size(node, snapshot.objects) > limit:
@@ -243,7 +265,10 @@ def _read(snapshot: Snapshot, path: str, limit: int) -> tuple[bytes | None, byte
 
 
 def _lines_to_compare(snapshot: Snapshot, path: str) -> set[bytes]:
-    """Return a file's distinct lines, less what a move changes. A binary file is one line."""
+    """Return the set of a file's lines by which rename detection compares it with others.
+
+    A binary or blank file counts as one line, and an unreadable one has none.
+    """
     data, text = _read(snapshot, path, _MAX_BYTES)
     if data is None:
         return set()

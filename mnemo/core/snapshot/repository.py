@@ -96,6 +96,7 @@ class Repository:
         return Commit(commit_id, tree_line.removeprefix("tree "), tuple(parents), title)
 
     def merge_base(self, *commits: str) -> str | None:
+        """Return the best common ancestor of all these commits, or None if they have none."""
         return self.git.ask("merge-base", "--octopus", *commits)
 
     def first_parent_history(self, revisions: str) -> list[str]:
@@ -119,6 +120,7 @@ class Repository:
         return sorted(commits)
 
     def _merge_head_names(self) -> list[str]:
+        """List the commit ids that git names as being merged. Outside a merge there are none."""
         try:
             with open(os.path.join(self.git_dir, "MERGE_HEAD"), encoding="ascii") as file:
                 return file.read().split()
@@ -134,9 +136,10 @@ class Repository:
         return TreeSnapshot(self.objects, self.commit(commit_id).tree, commit_id)
 
     def index(self, head: TreeSnapshot) -> Snapshot:
-        """Return the staged files, which a commit would record."""
+        """Return the staged files, which a commit would record. `head` is HEAD's snapshot."""
         changes: dict[str, Node | None] = {}
         for path, mode, oid in self.objects.staged(head.tree):
+            # A mode of 0 is a staged deletion.
             changes[path] = git_node(mode, oid) if mode else None
         return Overlay(head, changes)
 
@@ -146,9 +149,10 @@ class Repository:
 
 
 def _hook_environment(folder: str) -> dict[str, str]:
-    """Return those of git's path variables that are set, as absolute paths.
+    """Return GIT_DIR, GIT_WORK_TREE and GIT_INDEX_FILE, where set, as absolute paths.
 
-    Hooks get them relative to the top of the working tree, and a script may have left it since.
+    Git gives them to hooks relative to the top of the working tree, but the hook's script may
+    have changed folder since.
     """
     values = {key: os.environ[key] for key in _PATH_VARIABLES if os.environ.get(key)}
     if not values:

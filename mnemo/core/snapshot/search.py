@@ -35,7 +35,10 @@ def _grep_tree(snapshot: TreeSnapshot, needles: Collection[str]) -> set[str]:
 
 
 def when_written(snapshot: Snapshot, path: str, text: str) -> TreeSnapshot | None:
-    """Return the tree of the last commit that added `text` to the file, or took it out."""
+    """Return the tree of the last commit that added `text` to the file, or took it out.
+
+    That shows the other files as they were when `text` was written. None if no commit is found.
+    """
     base = underlying(snapshot)
     if not base.commit or base.objects is None:
         return None

@@ -21,6 +21,9 @@ _new_tuple = tuple.__new__
 
 
 class Node(NamedTuple):
+    """What a snapshot has at one path."""
+
+    # FILE, FOLDER, SYMLINK or SUBMODULE.
     kind: str
     # The git object, or empty for content that git does not hold.
     oid: str = ""
@@ -52,7 +55,7 @@ class Snapshot(ABC):
 
     @abstractmethod
     def _list(self, folder: str) -> Mapping[str, Node]:
-        """Work out a folder's entries, which `children` then keeps."""
+        """Compute a folder's entries by name. `children` caches the result."""
 
     def children(self, folder: str) -> Mapping[str, Node]:
         """Return a folder's entries by name. A folder that does not exist has none."""
@@ -77,6 +80,7 @@ class Snapshot(ABC):
         """Yield every path below `top` that is not a folder."""
         pending = [top]
         if not top:
+            # Every folder will be needed, and one call to git is faster than one for each.
             underlying(self).list_all()
         while pending:
             folder = pending.pop()
@@ -94,9 +98,10 @@ class Snapshot(ABC):
         return read_node(node, self.objects)
 
     def resolve(self, path: str, visit: Callable[[str], object] = lambda _: None) -> Found | None:
-        """Follow symlinks to what `path` names, telling `visit` each path that mattered.
+        """Follow symlinks, and return the real path and kind of what `path` names, or None.
 
-        A submodule is returned for any path inside it, and so is a symlink that leaves the tree.
+        It stops at a submodule, or a symlink that leaves the tree, and returns that. `visit` is
+        called with each path that is looked at, so that the caller can record its dependencies.
         """
         visit(path)
         node = self.node(path)
@@ -105,7 +110,11 @@ class Snapshot(ABC):
         return self._resolve_by_steps(path, visit)
 
     def _resolve_by_steps(self, path: str, visit: Callable[[str], object]) -> Found | None:
-        """Walk `path` a name at a time. At a symlink, start again from the top with its target."""
+        """Resolve `path` one name at a time, following symlinks. None if it is missing or loops.
+
+        It stops at a submodule, or a symlink that leaves the tree, and returns that. `visit` is
+        called with each path that is looked at.
+        """
         steps = deque(path.split("/"))
         current = ""
         kind = FOLDER
@@ -123,6 +132,7 @@ class Snapshot(ABC):
                 target = self._symlink_target(current)
                 if target is None:
                     break
+                # The target is relative to the top, so the walk starts again from there.
                 if target:
                     steps.extendleft(reversed(target.split("/")))
                 current = ""
@@ -174,7 +184,7 @@ class TreeSnapshot(Snapshot):
         self._listings = listings | self._listings
 
     def _list(self, folder: str) -> Mapping[str, Node]:
-        """Read a folder's entries, and keep those of the folders on the way to it."""
+        """Read a folder's entries from git, and cache those of the folders above it on the way."""
         if not folder:
             return self._read_tree(self.tree)
         # Descending from the top keeps a path of any depth off the call stack.
@@ -208,6 +218,7 @@ class Overlay(Snapshot):
     """`base` with some files replaced, added or, where the node is None, deleted."""
 
     def __init__(self, base: Snapshot, changes: Changes) -> None:
+        """Index `changes`, a new node or None for each path, by folder."""
         super().__init__(base.objects)
         self.base = base
         # By folder: its changed entries, and its subfolders that have changes below them.
@@ -222,7 +233,7 @@ class Overlay(Snapshot):
                 self._subfolders.setdefault(folder, set()).add(name)
 
     def _list(self, folder: str) -> Mapping[str, Node]:
-        """Return the base's entries of a folder, with the changes made to them."""
+        """Return a folder's entries by name: the base snapshot's, with the changes applied."""
         if folder not in self._changes and folder not in self._subfolders:
             return self.base.children(folder)
         merged = {**self.base.children(folder), **self._changes.get(folder, {})}
@@ -231,7 +242,7 @@ class Overlay(Snapshot):
             if self.children(paths.child(folder, name)):
                 merged[name] = Node(FOLDER)
             elif existing is not None and existing.kind == FOLDER:
-                # As in git, a folder goes with its last file.
+                # As in git, a folder disappears when its last file is deleted.
                 merged[name] = None
         return {name: node for name, node in merged.items() if node is not None}
 
@@ -280,7 +291,7 @@ def changed_paths(before: Snapshot, after: Snapshot) -> list[str]:
         for name in old_listing.keys() | new_listing.keys():
             old = old_listing.get(name)
             new = new_listing.get(name)
-            # Folders that git does not hold all look equal, whatever is in them.
+            # A folder without a git id compares equal whatever is in it, so it must be opened.
             if old is not None and old == new and (old.oid or old.kind != FOLDER):
                 continue
             kinds = {node.kind for node in (old, new) if node is not None}

@@ -46,11 +46,12 @@ def uncommitted_changes(git: Git) -> dict[str, Node | None]:
 def _tracked_change(top: str, record: str) -> tuple[str, Node | None]:
     """Return the path and the node, None if deleted, from a changed file's `git status` record."""
     _, status, _, _, index_mode, disk_mode, _, index_oid, path = record.split(" ", 8)
-    # A letter for each: `.` is unchanged, and `D` is deleted.
+    # One letter for the index and one for the disk: `.` is unchanged, and `D` is deleted.
     index_status, disk_status = status[0], status[1]
     if disk_status == ".":
         if index_status == "D":
             return path, None
+        # The disk matches the index, so git's own blob will do.
         return path, git_node(int(index_mode, 8), index_oid)
     if disk_status == "D":
         return path, None
@@ -64,7 +65,7 @@ def _tracked_change(top: str, record: str) -> tuple[str, Node | None]:
 def plain_folder(top: str) -> Snapshot:
     """Return the files of a folder outside git, less those that its .gitignore files name.
 
-    A throwaway git directory lets git apply those.
+    Git applies the ignore rules: in a throwaway empty repository, it lists the rest as untracked.
     """
     import tempfile
 

@@ -15,6 +15,7 @@ _UNSAFE_TO_PRINT = "[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]|#(?=#(?:vs
 
 
 def as_data(report: Report) -> dict[str, Any]:
+    """Return a check's report as the JSON data that `--format json` prints."""
     return {
         "version": VERSION,
         "findings": _findings_data(report.findings),
@@ -24,7 +25,7 @@ def as_data(report: Report) -> dict[str, Any]:
 
 
 def receipt_data(receipt: Receipt) -> dict[str, Any]:
-    """Return what a mutation wrote as JSON data."""
+    """Return the result of a command that changed a section or entry, as JSON data."""
     return receipt._asdict() | {
         "findings": _findings_data(receipt.findings),
         "citations": [{"file": file, "line": line} for file, line in receipt.citations],
@@ -32,7 +33,10 @@ def receipt_data(receipt: Receipt) -> dict[str, Any]:
 
 
 def outcome_data(outcome: Outcome) -> dict[str, Any]:
-    """Return an upkeep command's result as JSON data: its own fields, and those that all have."""
+    """Return the result of a maintenance command, such as `vault compile`, as JSON data.
+
+    It has the command's own fields, `outcome.data`, and those that all such commands share.
+    """
     data: dict[str, Any] = {"version": VERSION, "message": outcome.summary.strip()}
     if outcome.data:
         data.update(outcome.data)
@@ -46,9 +50,9 @@ def outcome_data(outcome: Outcome) -> dict[str, Any]:
 
 
 def style_violations(report: Report, sections: list[str]) -> list[dict[str, Any]]:
-    """List the findings as Rust Mnemosyne's `style-check --json` does.
+    """List the findings in the JSON format of `style-check --json` in the Rust Mnemosyne tool.
 
-    `sections` holds the id of the section that each finding is in.
+    `sections` holds the id of the section that each finding is in, in the same order.
     """
     violations = []
     for finding, section in zip(report.findings, sections, strict=True):
@@ -76,7 +80,10 @@ def dumps(value: object) -> str:
 
 
 def plain(value: object) -> object:
-    """Copy `value` with lists for tuples, and with every string masked and valid Unicode."""
+    """Copy `value` for JSON output: tuples become lists, and strings get their secrets masked.
+
+    Undecodable bytes in strings are escaped too.
+    """
     if isinstance(value, str):
         return encodable(value)
     if isinstance(value, dict):
@@ -87,6 +94,7 @@ def plain(value: object) -> object:
 
 
 def _findings_data(findings: Iterable[Finding]) -> list[dict[str, Any]]:
+    """Return the findings as the records that JSON output lists."""
     records = []
     for finding in findings:
         record = {

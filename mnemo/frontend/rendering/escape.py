@@ -15,7 +15,7 @@ _SPELLINGS = {"\n": "\\n", "\r": "\\r", "\t": " "}
 
 
 def printable(text: str) -> str:
-    """Return `text` masked and on one line, with nothing that a terminal would act on."""
+    """Return `text` safe for a terminal: secrets masked, control codes and newlines escaped."""
     text = redacted(text)
     if text.isprintable():
         return text
@@ -34,13 +34,16 @@ def log_line(line: str) -> str:
 
 
 def safe_mid_line(text: str) -> str:
-    """Make `text` safe to print after other text, where a leading `::` needs no escape."""
-    stand_in = "> "
-    return log_line(stand_in + printable(text)).removeprefix(stand_in)
+    """Escape `text` for terminals and CI logs, to be printed after other text on its line.
+
+    GitHub obeys `::` only at a line's start, so a dummy prefix keeps a leading `::` unescaped.
+    """
+    dummy_prefix = "> "
+    return log_line(dummy_prefix + printable(text)).removeprefix(dummy_prefix)
 
 
 def encodable(text: str) -> str:
-    """Return `text` masked, and with the undecodable bytes of a file name written out."""
+    """Return `text` with secrets masked, and a file name's non-UTF-8 bytes escaped as `\\xff`."""
     text = redacted(text)
     if text.isascii():
         return text
@@ -54,7 +57,7 @@ def _escape(match: re.Match[str]) -> str:
         return _SPELLINGS[character]
     code = ord(character)
     if 0xDC80 <= code <= 0xDCFF:
-        # It stands for a byte that is not UTF-8, so show that byte.
+        # Python's `surrogateescape` made this from a byte that is not UTF-8, so show that byte.
         code -= 0xDC00
     if code < 0x100:
         return f"\\x{code:02x}"

@@ -18,11 +18,12 @@ _MARKUP = r"[\\`*_\[\]<>|&~$@#!:]"
 
 
 def repository_path(report: Report, path: str) -> str:
-    """Turn a finding's path, which starts at the workspace, into one from the repository's top."""
+    """Turn a finding's path, relative to the workspace, into one relative to the repository."""
     return paths.join(report.root, path) or path
 
 
 def render(report: Report) -> str:
+    """Return the report as GitHub Actions commands that annotate each finding, then the verdict."""
     lines = [_annotation(report, finding) for finding in report.findings]
     lines.append(unstyled(summary_line(report)))
     return "\n".join(lines) + "\n"
@@ -34,6 +35,7 @@ def _annotation(report: Report, finding: Finding) -> str:
         "file": repository_path(report, finding.path),
         "line": finding.line,
         "col": finding.column,
+        # GitHub's end column is inclusive.
         "endColumn": max(finding.column, finding.end_column - 1),
         "title": f"mnemo {finding.rule}",
     }
@@ -90,6 +92,7 @@ def step_summary(report: Report, room: int = SUMMARY_LIMIT) -> str:
 
 
 def _table_row(report: Report, finding: Finding) -> str:
+    """Return a finding as a row of the Markdown table in a GitHub step summary."""
     place = f"{repository_path(report, finding.path)}:{finding.line}"
     if finding.commit:
         place += f" in {finding.commit[:12]}"

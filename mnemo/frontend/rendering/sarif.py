@@ -56,6 +56,7 @@ def _fingerprints(report: Report) -> list[str]:
 
 
 def _rule(rule_id: str) -> dict[str, Any]:
+    """Return a rule's summary, manual page and default severity as a SARIF rule descriptor."""
     rule = catalog.rule(rule_id)
     return {
         "id": rule.id,
@@ -88,7 +89,10 @@ def _result(report: Report, finding: Finding, rule_index: int, fingerprint: str)
 
 
 def _result_text(finding: Finding, linked: list[Related]) -> str:
-    """Join a finding's message, its asides on the past, its hint, and links to related places."""
+    """Return a finding's SARIF message, with its hint and a numbered link for each of `linked`.
+
+    Related places in the text before the change cannot be linked, so only their messages appear.
+    """
     about_the_past = [related.message for related in finding.related if related.before]
     parts = (finding.message, *about_the_past, finding.hint)
     text = _escape("; ".join(filter(None, parts)))
@@ -111,6 +115,7 @@ def _related_locations(report: Report, linked: list[Related]) -> list[dict[str, 
 
 
 def _location(report: Report, path: str, region: dict[str, int]) -> dict[str, Any]:
+    """Return a SARIF location: the file's URI relative to the repository, and a region in it."""
     uri = quote(repository_path(report, path), errors="surrogateescape")
     return {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}
 

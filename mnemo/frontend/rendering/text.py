@@ -62,7 +62,11 @@ def summary_line(report: Report) -> str:
 
 
 def _grouped_by_cause(findings: Sequence[Finding]) -> Iterator[list[Finding]]:
-    """Yield each finding alone, except that many with one cause come together, at the first."""
+    """Yield the findings in order, in lists of which only the first is to be shown in full.
+
+    Most lists hold one finding. `_GROUP_FROM` or more with the same commit, rule, message and
+    related places form one list, which comes where the first of them was.
+    """
 
     def cause(finding: Finding) -> tuple[object, ...]:
         return finding.commit, finding.rule, finding.message, finding.related
@@ -100,6 +104,7 @@ def _finding_lines(finding: Finding) -> Iterator[str]:
     equals = styled("=", fg="blue")
     for related in finding.related:
         place = _place(related.path, related.line, related.column)
+        # That place is in the file as it was before the change.
         if related.before:
             place += " (before)"
         yield f"{margin}{equals} {place}: {safe_mid_line(related.message)}"

@@ -37,6 +37,7 @@ def add(draft: Draft, name: str) -> None:
     }
 
     def change(settings: Settings) -> None:
+        """Add mnemo's hook to each of the agent's events that does not run it yet."""
         hooks = table(settings, "hooks")
         for event, group in group_by_event.items():
             groups = hooks.setdefault(event, [])
@@ -64,7 +65,10 @@ def remove(draft: Draft, name: str) -> None:
 
 
 def _remove_hook(settings: Settings, event: str, own_hook: Settings) -> None:
-    """Remove a hook from an event's groups, and any group, list or table that this empties."""
+    """Remove `own_hook` from a coding agent's settings for an event, and whatever that empties.
+
+    The settings look like `{"hooks": {event: [{"matcher": ..., "hooks": [hook]}]}}`.
+    """
     groups = _groups(settings, event)
     for group in list(groups):
         hooks = group.get("hooks", ())
@@ -86,7 +90,7 @@ def is_listed(draft: Draft, name: str) -> bool:
 
 
 def _groups(settings: Settings, event: str) -> list[Settings]:
-    """Return the groups of hooks that an agent's settings have for an event."""
+    """Return an agent's entries for an event, each like `{"matcher": ..., "hooks": [...]}`."""
     groups_by_event = settings.get("hooks") or {}
     groups: list[Settings] = groups_by_event.get(event, [])
     return groups
@@ -97,7 +101,7 @@ def _command(draft: Draft, name: str) -> str:
     words = ["mnemo", "agent-hook", name]
     if folder := config_folder(draft.base.config.path):
         words.append(folder)
-    # To an agent, status 2 means "go on working", and a mnemo that is too old would give it.
+    # A mnemo too old for this command exits with 2, which an agent takes as "go on working".
     return shlex.join(words) + " || exit 1"
 
 
@@ -106,7 +110,10 @@ def _hook(command: str) -> Settings:
 
 
 def _any_runs(groups: list[Settings], command: str) -> bool:
-    """Tell whether a hook in these groups runs the command, whatever it does on a failure."""
+    """Tell whether a hook in these entries of an agent's settings runs `command`.
+
+    A trailing `|| ...`, which the user may have changed, is ignored.
+    """
     for group in groups:
         for hook in group.get("hooks", ()):
             if _without_fallback(str(hook.get("command"))) == _without_fallback(command):

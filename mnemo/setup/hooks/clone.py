@@ -23,10 +23,12 @@ class Clone:
     """The hooks of one clone, as they will be once a draft is applied."""
 
     def __init__(self, draft: Draft) -> None:
+        """Find the folder where git looks for hooks, and any tools like husky that manage it."""
         gate = draft.gate
         git = gate.repo.git
         self.top = gate.top
         self.files = HookFiles(draft)
+        # The folder of the configuration, which is "" at the repository's top.
         self.workspace = config_folder(draft.base.config.path) or ""
         hooks_path = git.run("rev-parse", "--git-path", "hooks").removesuffix("\n")
         self.folder = os.path.realpath(os.path.join(gate.top, hooks_path))
@@ -41,7 +43,8 @@ class Clone:
         # Every repository of this user runs the hooks in the folder.
         self.is_shared = is_outside and config_scope.startswith(("global", "system"))
         self.managers = list(find_managers(draft, folder_in_tree, self.workspace))
-        # Git runs the tracked scripts themselves. Husky, a subclass, has its own in between.
+        # Git runs scripts of the working tree directly. The test is for the exact type, since
+        # husky, a subclass, puts untracked hooks of its own in between.
         self.is_tracked = any(type(manager) is TrackedScripts for manager in self.managers)
 
     def path(self, hook: str) -> str:
@@ -49,7 +52,10 @@ class Clone:
         return os.path.join(self.folder, hook)
 
     def own_path(self, hook: str) -> str:
-        """Return where mnemo's own script goes: the hook itself, unless pre-commit has taken it."""
+        """Return where mnemo's script for a git hook goes: normally the hook's own file.
+
+        If the pre-commit framework wrote that file, it is `<hook>.legacy`, which that one runs.
+        """
         path = self.path(hook)
         if PreCommit.wrote(self.files.text(path)):
             return path + local.LEGACY
@@ -87,6 +93,7 @@ class Clone:
         """
         is_on_path = shutil.which("mnemo") is not None
         own_script = self.files.text(self.own_path(hook))
+        # mnemo's own script runs a fixed Python, and falls back to `mnemo` on PATH.
         if python := interpreter(own_script, self.workspace):
             if is_on_path or os.path.exists(python):
                 return ""
@@ -122,7 +129,7 @@ class Clone:
 
 
 def is_listed(manager: Manager, hook: str) -> bool:
-    """Tell whether a manager's settings run mnemo for a hook. Unreadable settings do not."""
+    """Tell whether a hook manager, such as husky, is set to run mnemo. False if unreadable."""
     try:
         return manager.runs_mnemo(hook)
     except MnemoError:

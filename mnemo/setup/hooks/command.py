@@ -25,7 +25,7 @@ def check_command(workspace: str) -> str:
 
 
 def check_or_exit(workspace: str) -> str:
-    """Return a command that checks a workspace and exits if that fails, to stand before others."""
+    """Return `mnemo check || exit $?`, so that later commands in a hook cannot hide a failure."""
     return f"{check_command(workspace)} || exit $?"
 
 

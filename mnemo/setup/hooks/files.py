@@ -20,25 +20,28 @@ class HookFiles:
         self._draft = draft
 
     def exists(self, path: str) -> bool:
+        """Tell whether a file will exist once the planned writes are made."""
         planned = self._draft.planned_at(path)
         if planned is None:
             return os.path.lexists(path)
         return planned.content is not None
 
     def is_link(self, path: str) -> bool:
+        """Tell whether a file will be a symlink once the planned writes are made."""
         planned = self._draft.planned_at(path)
         if planned is None:
             return os.path.islink(path)
         return planned.is_link
 
     def is_executable(self, path: str) -> bool:
+        """Tell whether a file will be executable once the planned writes are made."""
         planned = self._draft.planned_at(path)
         if planned is None or planned.mode is None:
             return os.access(path, os.X_OK)
         return bool(planned.mode & _EXECUTABLE)
 
     def text(self, path: str) -> str:
-        """Return a file's text, or "" if there is no such file. A symlink is followed."""
+        """Return a file's text after the planned writes, following symlinks, or "" if absent."""
         planned = self._draft.planned_at(path)
         if planned is None:
             return _read_or_empty(path).decode(errors="surrogateescape")
@@ -56,7 +59,8 @@ class HookFiles:
         self._draft.elsewhere[path] = Write(content, mode | _EXECUTABLE)
 
     def remove(self, path: str) -> None:
-        self._draft.elsewhere[path] = Write(None)
+        """Plan to delete the file at this absolute path."""
+        self._draft.elsewhere[path] = Write(content=None)
 
     def rename(self, old: str, new: str) -> None:
         """Plan to give a file or a symlink, as it is on disk, another name."""

@@ -45,15 +45,19 @@ def install(gate: Gate, *, may_share: bool = False) -> list[str]:
 
 
 def _add_own_script(clone: Clone, hook: str) -> str:
-    """Install mnemo's script, unless the hook reaches mnemo already. Return a line to print."""
+    """Install or renew mnemo's script for one git hook, and return a line to print.
+
+    Nothing is installed if the hook already calls mnemo some other way, as through husky.
+    """
     path = clone.own_path(hook)
-    obstacle = clone.obstacle(hook)
-    if obstacle == NOT_ON_PATH:
+    why_not_run = clone.obstacle(hook)
+    if why_not_run == NOT_ON_PATH:
         return f"{hook} fails until `mnemo` is on PATH, where pipx or `uv tool` can put it"
-    if not obstacle and not script.is_own(clone.files.text(path)):
+    if not why_not_run and not script.is_own(clone.files.text(path)):
         return f"{paths.from_folder(clone.path(hook))} runs mnemo"
     if clone.is_tracked:
-        raise MnemoError(f"the hook would not run: {obstacle}", "repair that file")
+        # mnemo's script holds a path of this machine's, so it must not go into a committed file.
+        raise MnemoError(f"the hook would not run: {why_not_run}", "repair that file")
     earlier = local.add(clone.files, path, clone.workspace, is_shared=clone.is_shared)
     line = f"Installed {paths.from_folder(path)}"
     if earlier:
@@ -62,12 +66,13 @@ def _add_own_script(clone: Clone, hook: str) -> str:
 
 
 def _add_to_manager(manager: Manager, clone: Clone, draft: Draft) -> list[str]:
-    """Add mnemo to the settings of the tool that manages the hooks. Return lines to print.
+    """Add mnemo to the settings of the hook manager, such as husky. Return lines to print.
 
-    Settings that cannot be edited only get a warning, where mnemo's own script can stand in.
+    Settings that cannot be edited give only a warning, since mnemo's own script is installed
+    instead. That cannot be done if the hooks are committed files, so then it is an error.
     """
     if clone.is_tracked:
-        # The first release put its script, with a path of this machine's, there too.
+        # mnemo's first release put its script, with a local path in it, into committed hooks.
         _remove_own_scripts(clone)
     try:
         for hook in HOOKS:
@@ -77,6 +82,7 @@ def _add_to_manager(manager: Manager, clone: Clone, draft: Draft) -> list[str]:
         advice = f"add `{check_command(clone.workspace)}` to its {' and '.join(HOOKS)} hooks"
         if clone.is_tracked:
             raise MnemoError(str(error), advice) from None
+        # Drop the edits for any hook that was added before the failure.
         draft.writes.clear()
         return [f"Warning: {error}. {manager.name} may overwrite mnemo's hook, so {advice}"]
     if isinstance(manager, TrackedScripts):
@@ -119,6 +125,7 @@ def _what_still_runs_mnemo(clone: Clone) -> str:
         if any(is_listed(manager, hook) for hook in HOOKS):
             return f"{manager.path} still runs mnemo, in words of your own; remove those by hand"
     shown_path = paths.from_folder(clone.path(PRE_COMMIT))
+    # An obstacle is a reason why git would not run mnemo, as is intended here.
     if clone.obstacle(PRE_COMMIT):
         # This workspace is no longer checked, but another may be.
         if script.checks_any_workspace(clone.files.text(clone.own_path(PRE_COMMIT))):

@@ -11,9 +11,10 @@ LEGACY = ".legacy"
 
 
 def add(files: HookFiles, path: str, workspace: str, *, is_shared: bool = False) -> str:
-    """Make the hook at `path` mnemo's own script, which checks the workspace.
+    """Make the git hook at `path` mnemo's own script, which checks the workspace.
 
-    Another hook that is there is renamed, and runs first. Return its path, or "" if there is none.
+    Another hook that is there is renamed, and runs first. Return its new path, or "" if there is
+    none. `is_shared` means that all the user's repositories run this hook.
     """
     earlier = path + script.EARLIER
     text = files.text(path)
@@ -31,7 +32,7 @@ def add(files: HookFiles, path: str, workspace: str, *, is_shared: bool = False)
 
 def _set_aside(files: HookFiles, path: str, earlier: str) -> None:
     """Rename somebody else's hook to `earlier`, unless that would overwrite a different one."""
-    # Whatever overwrote mnemo's hook has most often written its own again.
+    # An identical copy is normal: a tool that overwrote mnemo's hook has reinstalled its own.
     if files.exists(earlier) and files.text(earlier) != files.text(path):
         raise MnemoError(
             f"{path} and {earlier} both hold hooks that are not mnemo's",
@@ -41,32 +42,33 @@ def _set_aside(files: HookFiles, path: str, earlier: str) -> None:
 
 
 def remove(files: HookFiles, path: str, workspace: str) -> bool:
-    """Take the workspace's check out of mnemo's script at `path`. Return whether it was there.
+    """Take the workspace's check out of mnemo's hook at `path`. Return whether it was there.
 
-    If nothing else is left in the script, it goes, and the earlier hook gets its name back.
+    If nothing else is left in the script, it is deleted, and the hook that it had replaced gets
+    its name back.
     """
     text = files.text(path)
     if not script.checks(text, workspace):
         return False
     earlier = _find_earlier_hook(files, path)
     remainder = script.without_check(text, workspace)
-    bare_remainder = script.without_earlier(remainder)
-    if bare_remainder.strip() == script.SHEBANG.strip():
+    without_call_to_earlier = script.without_earlier(remainder)
+    if without_call_to_earlier.strip() == script.SHEBANG.strip():
         if earlier:
             files.rename(earlier, path)
         else:
             files.remove(path)
-    elif earlier or script.is_own(bare_remainder):
+    elif earlier or script.is_own(without_call_to_earlier):
         # The lines that run the earlier hook are still in use.
         files.write(path, remainder)
     else:
-        files.write(path, bare_remainder)
+        files.write(path, without_call_to_earlier)
     return True
 
 
 def _find_earlier_hook(files: HookFiles, path: str) -> str | None:
     """Return the path of the hook that was set aside for mnemo's script at `path`, if any."""
-    # A framework that renames mnemo's script leaves the earlier hook under its first name.
+    # pre-commit may have renamed mnemo's script to `<hook>.legacy`, but not the earlier hook.
     for hook_path in (path, path.removesuffix(LEGACY)):
         if files.exists(hook_path + script.EARLIER):
             return hook_path + script.EARLIER

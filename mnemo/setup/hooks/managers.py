@@ -34,16 +34,18 @@ class Manager:
     hook_signature: str | None = None
 
     def __init__(self, draft: Draft, path: str, workspace: str) -> None:
+        """`path` is the tool's settings file or script folder. `workspace` is what to check."""
         self.draft = draft
         self.path = path
         self.workspace = workspace
+        # One repository can hold several workspaces, and each needs a job of its own.
         self.job_name = "mnemo"
         if workspace:
             self.job_name += "-" + re.sub(r"[^A-Za-z0-9]+", "-", workspace)
 
     @classmethod
     def wrote(cls, script: str) -> bool:
-        """Tell whether a hook's script is this tool's own, which runs what the settings say."""
+        """Tell whether this hook manager generated `script`, the text of a git hook."""
         return cls.hook_signature is not None and bool(re.search(cls.hook_signature, script))
 
     def runs_mnemo(self, hook: str) -> bool:
@@ -78,19 +80,21 @@ class TrackedScripts(Manager):
         script = with_final_newline(script)
         preamble = re.match(_PREAMBLE, script)
         assert preamble is not None
-        self._write_script(hook, preamble[0] + self._own_line + script[preamble.end() :])
+        self._write_script(hook, preamble[0] + self._check_line + script[preamble.end() :])
 
     def remove(self, hook: str) -> None:
         """Take the line that `add` wrote out of the hook's script."""
         lines = self._read_script(hook).splitlines(keepends=True)
-        if self._own_line in lines:
-            self._write_script(hook, "".join(line for line in lines if line != self._own_line))
+        if self._check_line in lines:
+            self._write_script(hook, "".join(line for line in lines if line != self._check_line))
 
     @property
-    def _own_line(self) -> str:
+    def _check_line(self) -> str:
+        """The line that mnemo adds to a hook's script: `mnemo check || exit $?`."""
         return check_or_exit(self.workspace) + "\n"
 
     def _read_script(self, hook: str) -> str:
+        """Return the text of a hook's script in the tracked folder, or "" if there is none."""
         path = paths.child(self.path, hook)
         return text_of(self.draft.read(path), path).decode()
 
@@ -120,19 +124,20 @@ class Lefthook(Manager):
     hook_signature = r"call_lefthook run"
 
     def runs_mnemo(self, hook: str) -> bool:
+        """Tell whether any of lefthook's commands or jobs for this git hook runs `mnemo check`."""
         settings = read_settings(self.draft, self.path)
         jobs = _nested_tables(settings.get(hook))
         return any(calls_check(str(job.get("run")), self.workspace) for job in jobs)
 
     def add(self, hook: str) -> None:
-        """Add a command that runs the check, under a name that the hook does not use yet."""
+        """Add `mnemo check` to lefthook's commands for a git hook, under a name not yet in use."""
 
         def change(settings: Settings) -> None:
             commands = table(settings, hook, "commands")
             name = self.job_name
             while name in commands:
                 name += "-check"
-            commands[name] = self._own_job()
+            commands[name] = self._check_job()
 
         edit_settings(self.draft, self.path, change)
 
@@ -143,13 +148,14 @@ class Lefthook(Manager):
             hook_settings = settings.get(hook) or {}
             commands = hook_settings.get("commands") or {}
             for name, job in list(commands.items()):
-                if name.startswith(self.job_name) and job == self._own_job():
+                if name.startswith(self.job_name) and job == self._check_job():
                     del commands[name]
                     prune(settings, hook, "commands")
 
         edit_settings(self.draft, self.path, change)
 
-    def _own_job(self) -> Settings:
+    def _check_job(self) -> Settings:
+        """Return the entry of lefthook's settings that runs `mnemo check`."""
         return {"run": check_command(self.workspace)}
 
 
@@ -162,8 +168,9 @@ class SimpleGitHooks(Manager):
     package_keys: tuple[str, ...] = ("simple-git-hooks",)
 
     def runs_mnemo(self, hook: str) -> bool:
-        if self._is_program:
-            commands = self._commands_in_program(hook)
+        """Tell whether the command that the settings give for this git hook runs `mnemo check`."""
+        if self._is_javascript:
+            commands = self._commands_in_javascript(hook)
             return any(calls_check(command, self.workspace) for command in commands)
         command_by_hook = self._command_table(read_settings(self.draft, self.path))
         if not isinstance(command_by_hook, dict):
@@ -171,7 +178,7 @@ class SimpleGitHooks(Manager):
         return calls_check(str(command_by_hook.get(hook)), self.workspace)
 
     def add(self, hook: str) -> None:
-        """Make the check the hook's command, or put it in front of the command that is there."""
+        """Make `mnemo check` the git hook's command, or put it before the command that is there."""
 
         def change(settings: Settings) -> None:
             commands = self._command_table(settings)
@@ -180,7 +187,7 @@ class SimpleGitHooks(Manager):
             else:
                 commands[hook] = check_command(self.workspace)
 
-        if self._is_program:
+        if self._is_javascript:
             raise MnemoError(f"cannot edit {self.path}: it is a program")
         edit_settings(self.draft, self.path, change)
 
@@ -194,15 +201,15 @@ class SimpleGitHooks(Manager):
             elif hook in commands:
                 commands[hook] = commands[hook].removeprefix(f"{check_or_exit(self.workspace)}; ")
 
-        if not self._is_program:
+        if not self._is_javascript:
             edit_settings(self.draft, self.path, change)
 
     @property
-    def _is_program(self) -> bool:
+    def _is_javascript(self) -> bool:
         """Whether the settings are JavaScript, which mnemo can search but not edit."""
         return not self.path.endswith(".json")
 
-    def _commands_in_program(self, hook: str) -> list[str]:
+    def _commands_in_javascript(self, hook: str) -> list[str]:
         """Return each command that JavaScript settings give as `"pre-commit": "command"`."""
         program = text_of(self.draft.read(self.path), self.path).decode()
         entries = re.findall(rf"""{hook}['"]\s*:\s*(['"`])(.*?)\1""", program)
@@ -225,52 +232,56 @@ class Husky4(SimpleGitHooks):
 
 
 class PreCommit(Manager):
-    """The pre-commit framework, or prek, whose settings list repositories with rows of hooks."""
+    """The pre-commit framework, or prek, whose settings list repositories and their hooks."""
 
     name = "pre-commit or prek"
     install_command = "pre-commit install -t pre-commit -t pre-merge-commit"
     hook_signature = r"generated by (?:pre-commit|prek)"
 
     def runs_mnemo(self, hook: str) -> bool:
+        """Tell whether a hook in pre-commit's settings runs `mnemo check` for this git hook."""
         settings = read_settings(self.draft, self.path)
-        for row in _nested_tables(settings.get("repos")):
-            command = self._command_of(row)
-            stages = self._stages_of(row, settings)
+        for hook_config in _nested_tables(settings.get("repos")):
+            command = self._command_of(hook_config)
+            stages = self._stages_of(hook_config, settings)
             if calls_check(command, self.workspace) and hook.removeprefix("pre-") in stages:
                 return True
         return False
 
     @staticmethod
-    def _command_of(row: Settings) -> str:
-        """Return the command that a row of the settings runs, with its arguments."""
-        entry = row.get("entry") or ""
-        if not entry and row.get("id") == "mnemo":
-            # The row takes its entry from the hook that mnemo's repository publishes.
+    def _command_of(hook_config: Settings) -> str:
+        """Return the command line that one hook in `.pre-commit-config.yaml` runs."""
+        entry = hook_config.get("entry") or ""
+        if not entry and hook_config.get("id") == "mnemo":
+            # It inherits its `entry` from the hook that mnemo's own repository publishes.
             entry = "mnemo check"
-        arguments = row.get("args") or ()
+        arguments = hook_config.get("args") or ()
         return " ".join(map(str, (entry, *arguments)))
 
     @staticmethod
-    def _stages_of(row: Settings, settings: Settings) -> set[str]:
-        """Return the git hooks in which a row runs, less `pre-`, which older settings leave out."""
-        stages = row.get("stages")
-        # A row without an entry has the stages of the published hook, and not the default ones.
-        if not stages and "entry" in row:
+    def _stages_of(hook_config: Settings, settings: Settings) -> set[str]:
+        """Return the stages at which one hook in pre-commit's settings runs, such as "commit".
+
+        The `pre-` of `pre-commit` is removed, since older settings leave it out.
+        """
+        stages = hook_config.get("stages")
+        # One without an `entry` inherits the stages of mnemo's published hook, which are `HOOKS`.
+        if not stages and "entry" in hook_config:
             stages = settings.get("default_stages")
         if not stages:
             stages = HOOKS
         return {str(stage).removeprefix("pre-") for stage in stages}
 
     def add(self, hook: str) -> None:
-        """Append a local repository to the settings, with one row that runs the check."""
+        """Append a `repo: local` item to pre-commit's settings, with a hook that runs the check."""
 
         def change(settings: Settings) -> None:
             if settings.get("repos"):
-                settings["repos"].append(self._own_repo())
+                settings["repos"].append(self._check_repo())
             else:
-                settings["repos"] = [self._own_repo()]
+                settings["repos"] = [self._check_repo()]
 
-        # One row serves both hooks.
+        # That item lists both git hooks as its stages, so it is added only for the first.
         if hook == PRE_COMMIT:
             edit_settings(self.draft, self.path, change)
 
@@ -279,14 +290,14 @@ class PreCommit(Manager):
 
         def change(settings: Settings) -> None:
             repos = settings.get("repos") or []
-            if self._own_repo() in repos:
-                repos.remove(self._own_repo())
+            if self._check_repo() in repos:
+                repos.remove(self._check_repo())
 
         edit_settings(self.draft, self.path, change)
 
-    def _own_repo(self) -> Settings:
-        """Return the item of `repos` that runs the check."""
-        row = {
+    def _check_repo(self) -> Settings:
+        """Return the item of `repos` in pre-commit's settings that runs `mnemo check`."""
+        hook_config = {
             "id": self.job_name,
             "name": self.job_name,
             "entry": check_command(self.workspace),
@@ -298,11 +309,11 @@ class PreCommit(Manager):
             "verbose": True,
             "stages": list(HOOKS),
         }
-        return {"repo": "local", "hooks": [row]}
+        return {"repo": "local", "hooks": [hook_config]}
 
 
 def _nested_tables(value: object, depth: int = _MAX_NESTING) -> Iterator[Settings]:
-    """Yield each table in a setting's value, at any depth, since jobs may stand in groups."""
+    """Yield each dict in parsed settings, down to `depth` levels, since jobs may be nested."""
     if isinstance(value, dict):
         yield value
         children = list(value.values())
@@ -365,6 +376,7 @@ def _find_script_folder(
             # Husky points git at `.husky/_`, whose hooks run the scripts one folder up.
             return Husky(draft, paths.parent(folder), workspace)
         is_ignored = draft.gate.repo.git.ask("check-ignore", f"./{folder}/{PRE_COMMIT}")
+        # An ignored folder is not shared with other clones, so it does not count.
         if not is_ignored:
             return TrackedScripts(draft, folder, workspace)
 

@@ -103,13 +103,19 @@ class _Block(NamedTuple):
         return re.sub(_BLANK, lambda blank: values[blank[1]], self.template)
 
     def find_unedited(self, script: str) -> re.Match[str] | None:
-        """Find the block in a script as mnemo wrote it, whatever it put in the blanks."""
+        """Find this block of lines in a hook script, or None if it is absent or was edited.
+
+        A placeholder such as `<python>` matches any value that mnemo may have put there.
+        """
         escaped = re.escape(self.template.strip())
         pattern = re.sub(_BLANK, lambda blank: f"(?:{_FILLINGS[blank[1]]})", escaped)
         return re.search(rf"(?m)^{pattern}$", script)
 
     def end_of_edited(self, script: str) -> int:
-        """Return where the block ends in a script in which the user has edited it."""
+        """Return the index after this block in a hook script, where the user has edited the block.
+
+        That is after the first `}` or `fi` line below the block's marker, or the script's end.
+        """
         start = script.index(self.marker)
         if closing_line := re.compile(_END_OF_BLOCK).search(script, start):
             return closing_line.end()
@@ -123,18 +129,21 @@ _BLOCKS = (_SIGNATURE_BLOCK, _EARLIER_BLOCK, *_FUNCTIONS)
 
 
 def is_own(script: str) -> bool:
-    """Tell whether a script is mnemo's hook, or what uninstalling left of one.
+    """Tell whether a hook script holds any of the blocks that `mnemo install-hooks` writes.
 
-    Such a remnant would call itself if it were set aside as the earlier hook.
+    What uninstalling left of one counts too: renamed and run as the user's earlier hook, it would
+    call itself.
     """
     return any(block.marker in script for block in _BLOCKS)
 
 
 def with_check(script: str, workspace: str, name: str, earlier: str, *, is_shared: bool) -> str:
-    """Return mnemo's hook script with its blocks up to date, and a line that checks the workspace.
+    """Return mnemo's git hook script brought up to date, with a line that checks `workspace`.
 
-    `name` is the hook's file name, and `earlier` is the text of the hook that runs first.
+    `name` is the hook's file name, and `earlier` is the text of the user's hook that it runs first.
+    `is_shared` means that all the user's repositories run this script.
     """
+    # The script does nothing in a repository without mnemo, or where pre-commit runs the check.
     skip = _SKIP_UNCONFIGURED if is_shared else _SKIP_IF_FRAMEWORK_CHECKS
     values = {
         "name": name,
@@ -152,9 +161,10 @@ def with_check(script: str, workspace: str, name: str, earlier: str, *, is_share
 
 
 def _with_blocks(script: str, values: dict[str, str]) -> tuple[str, int]:
-    """Add the blocks that a script lacks, and renew those that the user has not edited.
+    """Add mnemo's blocks of shell code to a hook script, or renew those that are unedited.
 
-    `values` fill in their blanks. Return the new script, and the index below its last block.
+    `values` fill in placeholders such as `<python>`. Return the new script, and the index below
+    its last block, where calls can go.
     """
     if not script.endswith("\n"):
         script += "\n"
@@ -177,7 +187,7 @@ def _with_blocks(script: str, values: dict[str, str]) -> tuple[str, int]:
 def without_check(script: str, workspace: str) -> str:
     """Return mnemo's hook script without the line that checks the workspace.
 
-    The signature and the functions go too, unless another line still calls those.
+    Its "Installed by" comment and shell functions go too, unless another line still calls them.
     """
     check_line = _check_line(workspace)
     lines = script.splitlines(keepends=True)
@@ -189,12 +199,15 @@ def without_check(script: str, workspace: str) -> str:
 
 
 def without_earlier(script: str) -> str:
-    """Return mnemo's hook script without the lines that run the earlier hook."""
+    """Return mnemo's hook script without the lines that run the hook which it replaced."""
     return _without_blocks(script, _EARLIER_BLOCK)
 
 
 def _without_blocks(script: str, *blocks: _Block) -> str:
-    """Remove these blocks, and the blank lines above them. One that the user has edited stays."""
+    """Remove these blocks of mnemo's from a hook script, with the blank lines above them.
+
+    One that the user has edited stays.
+    """
     for block in blocks:
         if unedited := block.find_unedited(script):
             script = script[: unedited.start()].rstrip("\n") + script[unedited.end() :]
@@ -212,7 +225,10 @@ def checks_any_workspace(script: str) -> bool:
 
 
 def interpreter(script: str, workspace: str) -> str | None:
-    """Return the Python with which mnemo's script checks the workspace, or None if it does not."""
+    """Return the path of the Python that mnemo's hook script runs.
+
+    Return None if the script is not mnemo's, or never reaches the line that checks `workspace`.
+    """
     call = re.search(r"(?m)^ +(.+) -P -m mnemo check", script)
     if call is None or not checks(reachable(script), workspace):
         return None
@@ -226,13 +242,15 @@ def own_python() -> str:
 
 
 def _check_line(workspace: str) -> str:
+    """Return the hook script's line for a workspace, such as `mnemo_check ./docs || exit $?`."""
     return f"{_CHECK}{shlex.quote('./' + workspace)} || exit $?"
 
 
 def _invocation(earlier: str) -> str:
-    """Return the shell command that runs the earlier hook, given that hook's text.
+    """Return the shell command that runs the user's earlier hook, whose text is `earlier`.
 
-    A hook may act by its own file name, as husky's and overcommit's do, so it must see the old one.
+    mnemo renames that hook, but some, like husky's, act on their own file name. Those get the old
+    name as `$0`, by being sourced or by being run through a temporary symlink.
     """
     reads_name = re.search(_READS_OWN_NAME, earlier)
     resolves_path = re.search(_RESOLVES_OWN_PATH, earlier)
@@ -241,7 +259,7 @@ def _invocation(earlier: str) -> str:
     can_be_sourced = shell and not resolves_path and "BASH_SOURCE" not in earlier
     if can_be_sourced and (reads_name or re.search(_SOURCES_BY_OWN_PATH, earlier)):
         return _UNDER_OLD_NAME.format(shell)
-    # A link in another folder would hide what stands beside the hook.
+    # The symlink is in another folder, so the hook would not find the files next to it.
     looks_beside = re.search(_READS_OWN_FOLDER, earlier) and not resolves_path
     if reads_name and not looks_beside:
         return _THROUGH_LINK

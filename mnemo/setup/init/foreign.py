@@ -24,7 +24,7 @@ _RUSTDOC_INCLUDE = re.compile(r'\bdoc\s*=\s*include_str!\(\s*"([^"]+)"')
 
 
 def foreign_patterns(survey: Survey) -> list[str]:
-    """Give globs for the files that no feature should check."""
+    """Give the globs that `init` excludes: fixtures, vendored files, fragments and templates."""
     return [
         *_foreign_folders(survey.all_files),
         *_rustdoc_fragments(survey),
@@ -33,7 +33,10 @@ def foreign_patterns(survey: Survey) -> list[str]:
 
 
 def _foreign_folders(files: list[str]) -> list[str]:
-    """Give a glob for each name of a folder of fixtures, vendored files or changelog fragments."""
+    """Give a glob such as `**/vendor/**` for each folder name in `files` that `init` excludes.
+
+    Those are the folders of fixtures, vendored files and changelog fragments.
+    """
     folder_names = set()
     for path in files:
         folder_names.update(paths.parent(path).split("/"))
@@ -41,7 +44,10 @@ def _foreign_folders(files: list[str]) -> list[str]:
 
 
 def _scaffolds(files: list[str]) -> list[str]:
-    """Give those globs for the templates of new projects that match some file."""
+    """Give the globs for project templates, such as `**/*.example.md`, that match some file.
+
+    `init` excludes them, since their links lead to files that only a generated project has.
+    """
     globs = []
     for glob in _SCAFFOLDS:
         pattern = Patterns([glob])
@@ -51,15 +57,16 @@ def _scaffolds(files: list[str]) -> list[str]:
 
 
 def _rustdoc_fragments(survey: Survey) -> list[str]:
-    """Give globs for the docs below `src/` that Rust code includes in its documentation.
+    """Give globs to exclude the docs below `src/` that Rust code includes in its documentation.
 
-    rustdoc joins these into pages, so their links lead where the tree cannot show.
+    rustdoc joins these into pages, so their links cannot be checked against the repository.
     """
     glob_by_doc = {}
     for path in survey.all_files:
         if not doc_format(path) or paths.stem(path).lower() == "readme":
             continue
         if match := _ENTRY_OF_SRC.search(path):
+            # A doc in a subfolder of `src` excludes all the docs of that subfolder.
             below = "/**/*.md" if match["slash"] else ""
             glob_by_doc[path] = f"**/src/{match['entry']}{below}"
     if not glob_by_doc:

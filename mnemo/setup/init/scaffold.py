@@ -29,16 +29,19 @@ class Scaffold(NamedTuple):
 
 
 def scaffold(draft: Draft) -> Scaffold:
-    """Write a configuration for the current folder into the draft, and check the tree with it."""
+    """Plan a first `mnemosyne.toml` for the current folder, and run a check with it.
+
+    Return what `init` prints: what is protected, what is not, and how many findings there are.
+    """
     _refuse_if_configured(draft)
     gate = draft.gate
     tables = first_tables(draft)
     path = paths.child(gate.start, CONFIG_NAMES[0])
     draft.write(path, configuration_text(tables).encode())
 
-    side = gate.with_its_config(draft.snapshot())
-    report = _check(gate, side)
-    workspace = gate.workspace(side)
+    configured = gate.with_its_config(draft.snapshot())
+    report = _check(gate, configured)
+    workspace = gate.workspace(configured)
     rejects = [finding for finding in report.findings if finding.severity == "reject"]
     return Scaffold(
         path=path,
@@ -61,15 +64,18 @@ def _refuse_if_configured(draft: Draft) -> None:
         raise MnemoError(f"{above} already covers this folder", "add to that file instead")
 
 
-def _check(gate: Gate, side: ConfiguredSnapshot) -> Report:
+def _check(gate: Gate, configured: ConfiguredSnapshot) -> Report:
     """Check a tree as the next commit. Outside a repository, check everything in it."""
     if gate.repository:
-        return gate.report(gate.question(side.snapshot, gate.parents))
-    return gate.report(Question(side, everything=True))
+        return gate.report(gate.question(configured.snapshot, gate.parents))
+    return gate.report(Question(configured, everything=True))
 
 
 def _unprotected(workspace: Workspace, tables: list[NewTable]) -> list[str]:
-    """Give a phrase for each thing that the new tables leave out, and then for each gap."""
+    """Give the phrases that `init` prints under "Not checked".
+
+    First comes what the new TOML `tables` leave out, then any other gap, with its remedy.
+    """
     omissions: list[Line] = []
     for table in tables:
         omissions += table.omissions

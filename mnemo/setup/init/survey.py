@@ -10,7 +10,10 @@ from mnemo.setup.init.foreign import foreign_patterns
 
 
 def first_tables(draft: Draft) -> list[NewTable]:
-    """Give the tables of a first configuration for the current folder, in order."""
+    """Give the TOML tables that `mnemo init` writes for the current folder, in order.
+
+    Each feature proposes its own, from a survey of the files.
+    """
     setups = setups_of(draft.gate.features)
     survey = _take_survey(draft, draft.gate.start, setups)
     tables = [workspace_table(survey.foreign_patterns)]
@@ -30,7 +33,11 @@ def missing_tables(draft: Draft) -> list[NewTable]:
 
 
 def _take_survey(draft: Draft, root: str, setups: Sequence[Setup]) -> Survey:
-    """List the files below `root`, set the foreign ones aside, and note what features claim."""
+    """List the files below `root`, from which the features propose a configuration.
+
+    Fixtures, vendored files and the like are excluded. Then each feature names the paths that it
+    will cover, such as release notes, so that the other features can take that into account.
+    """
     survey = Survey(draft, root)
     survey.exclude(foreign_patterns(survey))
     for setup in setups:
@@ -43,7 +50,10 @@ def _take_survey(draft: Draft, root: str, setups: Sequence[Setup]) -> Survey:
 def _sorted_and_revised(
     tables: list[NewTable], survey: Survey, setups: Sequence[Setup]
 ) -> list[NewTable]:
-    """Put the tables in order of rank, and let each feature change them, the last one first."""
+    """Sort the proposed TOML tables into file order, and let each feature adjust all of them.
+
+    The last feature goes first, so that each sees the changes of those that build on it.
+    """
     tables = sorted(tables, key=lambda table: table.rank)
     for setup in reversed(setups):
         tables = setup.revise(survey, tables)

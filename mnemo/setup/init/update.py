@@ -10,17 +10,17 @@ from mnemo.setup.init.survey import missing_tables
 
 
 def tables_to_add(draft: Draft) -> list[NewTable]:
-    """Give the tables that `init --update` would add.
+    """Give the TOML tables that `init --update` would add to the configuration.
 
-    Only a list that has rows may gain more. Any other table that is written stays as it is, since
-    one that is empty was emptied on purpose.
+    A non-empty array of tables, such as `[[series]]`, may gain more. Any other table that is
+    already written stays as it is, since one that is empty was emptied on purpose.
     """
-    closed_names = set()
+    names_to_leave_alone = set()
     for name, value in tomllib.loads(draft.base.config.source.decode()).items():
-        has_rows = isinstance(value, list) and len(value) > 0
-        if not has_rows:
-            closed_names.add(name)
-    return [table for table in missing_tables(draft) if table.name not in closed_names]
+        is_nonempty_array = isinstance(value, list) and len(value) > 0
+        if not is_nonempty_array:
+            names_to_leave_alone.add(name)
+    return [table for table in missing_tables(draft) if table.name not in names_to_leave_alone]
 
 
 def add_missing_tables(draft: Draft) -> list[str]:

@@ -65,10 +65,10 @@ def rename_section(old: str, new: str, doc: str | None, as_json: bool) -> None:
     with open_gate() as gate:
         if doc:
             doc = gate.relative(doc)
-        receipt, rewritten, left = run_rename(gate, old, new, doc)
+        receipt, rewritten, unrepaired = run_rename(gate, old, new, doc)
     summary = f"Renamed {old} to {new}; rewrote {plural(rewritten, 'reference')}."
     report_receipt(receipt, as_json, summary)
-    list_unrepaired(left)
+    list_unrepaired(unrepaired)
 
 
 @commands.command()
@@ -88,4 +88,4 @@ def renumber_entry(ids: tuple[str, ...]) -> None:
     tell(f"{moved}; rewrote {plural(renumbered.citations, 'citation')}.")
     files = (paths.from_folder(draft.location(path)) for path in draft.writes)
     tell(f"Stage it: git add {shlex.join(files)}")
-    list_unrepaired(renumbered.left)
+    list_unrepaired(renumbered.unrepaired)

@@ -42,10 +42,13 @@ class StoreContents(Contents):
         return store_in(self.workspace)
 
     def _place(self, *pointer: str) -> Place:
+        """Return the place in the store's JSON that these keys lead to, for a finding."""
         return Place(self.path, pointer=pointer)
 
     def sections(self) -> Iterator[WrittenSection]:
+        """Yield the store's sections in the form that rules also get a doc's sections in."""
         for record in self._store.sections:
+            # A record that only keeps the former ids of a doc's heading defines no section.
             if not record.alias_only:
                 yield WrittenSection(
                     id=record.id,
@@ -59,22 +62,32 @@ class StoreContents(Contents):
                 )
 
     def sections_named(self, section_id: str) -> tuple[CitedSection, ...]:
+        """Return the store's sections that have this id, in full or as its last segment."""
         return self.workspace.definition_in(STORE_SECTIONS, section_id, self.path) or ()
 
     def keys_of_section(self, section_id: str) -> list[str]:
+        """Return the index keys by which citers look a section up, so they can be rechecked.
+
+        `auth/token` is looked up both in full and as `token`.
+        """
         return [key(STORE_SECTIONS.name, alias) for alias in (section_id, paths.name(section_id))]
 
     def answers_to(self, section_id: str) -> bool:
+        """Tell whether the id names a section of the store, or a heading of its legacy page."""
         is_defined = self.workspace.is_defined(STORE_SECTIONS, section_id)
-        return is_defined or self._heads_a_record(section_id)
+        return is_defined or self._is_legacy_page_heading(section_id)
 
-    def _heads_a_record(self, section_id: str) -> bool:
-        """Tell whether the id is that of a record's heading on Rust Mnemosyne's rendered page."""
-        above, _, slug = section_id.rpartition("/")
-        if above == PAGE_SECTIONS:
+    def _is_legacy_page_heading(self, section_id: str) -> bool:
+        """Tell whether the id names a record's heading on the page that Rust Mnemosyne rendered.
+
+        Frozen entries still cite such ids. The last segment is the heading's slug, which starts
+        with a section's id, or with an entry's as in `round-7-a-title`.
+        """
+        parent_id, _, slug = section_id.rpartition("/")
+        if parent_id == PAGE_SECTIONS:
             record_slugs = (section_slug(record.id) for record in self._store.sections)
             return any(f"{slug}-".startswith(f"{record_slug}-") for record_slug in record_slugs)
-        if above == PAGE_ENTRIES:
+        if parent_id == PAGE_ENTRIES:
             prefix = self.workspace.scope.code_syntax.entry_prefix
             number = re.match(rf"{re.escape(section_slug(prefix))}-?([0-9][a-z0-9]*)", slug)
             return number is not None and self.workspace.is_defined(ENTRY_IDS, prefix + number[1])
@@ -84,24 +97,30 @@ class StoreContents(Contents):
         return [record.id for record in self._store.sections]
 
     def renamed_to(self, former_id: str) -> str | None:
+        """Return the current id of the section that lists `former_id` in `former_ids`, or None."""
         return self.workspace.definition_in(FORMER_IDS, former_id, self.path)
 
     def names_section(self, section_id: str) -> bool:
+        """Tell whether any record refers to this section, in a field such as `impact_scope`."""
         return self.workspace.is_defined(IMPACTS, section_id)
 
     def section_place(self, section_id: str) -> Place:
         return self._place(SECTIONS, section_id)
 
     def section_title(self, section_id: str) -> str:
+        """Return what messages call a section. For the store that is its id, not its title."""
         return section_id
 
     def section_label(self, section_id: str) -> str:
+        """Return how a comment would cite a section: a store's is cited by its full id."""
         return section_id
 
     def binding_place(self, section_id: str, binding: Binding) -> Place:
+        """Return where in the JSON a section lists this file as one that implements it."""
         return self._place(SECTIONS, section_id, self._store.bindings_field, binding.file)
 
     def clauses(self) -> dict[str, Clause]:
+        """Return each section's `intent` by its id: the text that code citing it relies on."""
         clauses = {}
         for record in self._store.sections:
             place = self._place(SECTIONS, record.id, "intent")
@@ -109,25 +128,38 @@ class StoreContents(Contents):
         return clauses
 
     def entry_keys(self) -> Iterable[tuple[str, str]]:
+        """Return each entry's id with its key in the JSON: ("Round 7", "Round 7 — a title")."""
         return zip(self._store.entry_ids, self._store.entry_keys, strict=True)
 
     def last_entry(self) -> str | None:
+        """Return the highest id of a changelog entry, or None if the store has no entry."""
         return self._store.last_entry if self._store.entry_keys else None
 
     def entry_headlines(self, entry_id: str, keys: Sequence[str]) -> list[tuple[str, Place]]:
+        """Return a headline and a place for each of `keys`. In the store, the key is the headline.
+
+        `entry_id` is not needed, since `keys` are already those of the entries with that id.
+        """
         return [(entry_key, self._place(ENTRIES, entry_key)) for entry_key in keys]
 
     def committed_ids(self) -> Iterable[str]:
+        """Return the ids of the frozen entries, which in the store are all of them."""
         return self._store.entry_ids
 
     def shown_entries(self, keys: Iterable[str] | None = None) -> Iterable[Located]:
-        return self._read(SHOWN_RECORDS, self._store.entry_keys if keys is None else keys)
+        """Return the entries with these keys, or all, without redacted text: safe to quote."""
+        return self._read_entries(SHOWN_RECORDS, self._store.entry_keys if keys is None else keys)
 
     def recorded_entries(self, keys: Iterable[str]) -> Iterable[Located]:
-        return self._read(FROZEN_RECORDS, keys)
+        """Return the entries with these keys, redacted text included: to compare, not to quote."""
+        return self._read_entries(FROZEN_RECORDS, keys)
 
     def entries_to_compare(self, other_side: Workspace, *, committed: bool) -> Iterable[Located]:
-        """Most changes only append, so the records that are the same are never read in full."""
+        """Return the entries that the other snapshot's store lacks, or has with other content.
+
+        Only these can break the freeze. Most changes only append, so comparing hashes saves reading
+        the rest in full. `committed` matters only for docs.
+        """
         mine, theirs = self._store, store_in(other_side)
         their_hashes = dict(zip(theirs.entry_keys, theirs.entry_hashes, strict=True))
         differing = []
@@ -136,7 +168,11 @@ class StoreContents(Contents):
                 differing.append(entry_key)
         return self.recorded_entries(differing)
 
-    def _read(self, extractor: Extractor[Ledger], keys: Iterable[str]) -> Iterator[Located]:
+    def _read_entries(self, extractor: Extractor[Ledger], keys: Iterable[str]) -> Iterator[Located]:
+        """Yield the changelog entries with these keys, as `extractor` reads them.
+
+        Each gets the id by which it is cited, such as `Round 7`, and its place in the JSON.
+        """
         wanted = tuple(keys)
         if not wanted:
             return

@@ -8,16 +8,19 @@ from mnemo.features.store.facts import Rendering, Store
 
 
 def _syntax(scope: Scope, _path: str) -> Syntax:
+    """Return the option that the store is read with: how this workspace writes citations."""
     return scope.code_syntax
 
 
 def _read_rendering(data: bytes, options: None) -> Rendering:
+    """Call `read_rendering`, importing the renderer only now so that start-up stays fast."""
     from mnemo.features.store.page.facts import read_rendering
 
     return read_rendering(data, options)
 
 
 def _read_page(data: bytes, options: None) -> Rendering:
+    """Call `read_page`, importing its module only now so that start-up stays fast."""
     from mnemo.features.store.page.facts import read_page
 
     return read_page(data, options)

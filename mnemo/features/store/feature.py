@@ -36,11 +36,13 @@ class StoreFeature(Feature):
         return StorePart(scope, snapshot)
 
     def kinds(self) -> Mapping[str, RefKind]:
+        """Return the kind of reference that the store adds: a section's id in a record's field."""
         from mnemo.features.store.references import RecordRef
 
         return {refs.IMPACT: RecordRef()}
 
     def refs_in(self, workspace: Workspace, path: str) -> tuple[Ref, ...]:
+        """Return the references that the file holds if it is the store, and otherwise none."""
         if Role.STORE not in workspace.roles(path):
             return ()
         from mnemo.features.store.extractors import STORE_REFS
@@ -49,6 +51,7 @@ class StoreFeature(Feature):
         return facts.refs if facts else ()
 
     def definers(self, scope: Scope) -> Iterable[Definer]:
+        """Return the function that lists the names which the store adds to the index."""
         from mnemo.features.store.names import store_names
 
         return [store_names]
@@ -60,22 +63,28 @@ class StoreFeature(Feature):
         return [rules, page_rules]
 
     def censor(self, workspaces: Sequence[Workspace]) -> Censor:
+        """Return the filter that keeps the store's redacted words out of the lines quoted."""
         from mnemo.features.store.redactions import Redactions
 
         return Redactions(workspaces)
 
     def after_repair(self, draft: Draft) -> None:
+        """Render the store's page again, if repairing references has changed the store."""
         from mnemo.features.store.storefile import refresh_page
 
         refresh_page(draft)
 
     def is_in_use(self, scope: Scope) -> bool:
+        """Tell whether `--help` shows the store's commands: if one exists or is configured."""
         from mnemo.features.store.scope import has_store
 
         return has_store(scope) or scope.inputs.has(StoreFiles)
 
     def offers_tools(self, scope: Scope) -> bool:
-        """The mutations also write to docs, and the first one to need a store creates it."""
+        """Tell whether the MCP server lists the store's tools: with a store, or with any docs.
+
+        The mutations also write to docs, and the first one to need a store creates it.
+        """
         return self.is_in_use(scope) or scope.inputs.files.docs is not None
 
     def tools(self) -> Iterable[Tool]:

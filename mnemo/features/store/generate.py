@@ -42,7 +42,7 @@ def _read_if_exists(location: str) -> bytes | None:
 
 
 def generate_docs(gate: Gate) -> str:
-    """Write the page from the store, and return the page's path."""
+    """Render the store as its Markdown page, write that, and return its path for a message."""
     with transaction(gate) as draft:
         save_page(draft, _store_bytes(draft))
         draft.verify()
@@ -51,7 +51,10 @@ def generate_docs(gate: Gate) -> str:
 
 
 def rendering_for(gate: Gate, output: str) -> str:
-    """Return the page's text for a copy at `output`. Refuse if that file holds other text."""
+    """Return the store's Markdown page, for the caller to write to the file `output`.
+
+    Refuse if that would overwrite a file that is neither blank nor a rendered page.
+    """
     if not is_replaceable(_read_if_exists(output)):
         raise RefusedError(f"{output} holds text that was not rendered from the store")
     return render_page(_parsed_store(Draft(gate)))

@@ -154,20 +154,21 @@ def _records(store: Json, table: str) -> Iterator[tuple[str, Json]]:
 
 
 def _check_fields(
-    pointer: tuple[str, ...], record: Json, texts: Sequence[str], lists: Sequence[str]
+    pointer: tuple[str, ...], record: Json, string_fields: Sequence[str], list_fields: Sequence[str]
 ) -> None:
-    """Raise `_ShapeError` unless the `texts` are strings and the `lists` are lists of strings.
+    """Raise `_ShapeError` unless a record's fields are strings or lists of strings, as named.
 
     Any field may be null, and other fields may hold anything that is not nested too deeply.
+    `pointer` is the keys that lead to the record, for the error.
     """
     for field, value in record.items():
         if value is None:
             continue
-        if field in lists:
+        if field in list_fields:
             if type(value) is not list or not {str}.issuperset(map(type, value)):
                 raise _ShapeError((*pointer, field), "a list of strings")
         elif type(value) is not str:
-            if field in texts:
+            if field in string_fields:
                 raise _ShapeError((*pointer, field), "a string")
             _check_depth((*pointer, field), value)
 
@@ -189,7 +190,10 @@ def _check_depth(pointer: tuple[str, ...], value: object) -> None:
 
 
 def _is_list_of_objects(items: object, required: str, optional: str) -> bool:
-    """Tell whether each item has a string under `required`, and at most one under `optional`."""
+    """Tell whether `items` is a list of objects that each have a string at the key `required`.
+
+    The key `optional` may be missing or null, but must otherwise hold a string too.
+    """
     if not isinstance(items, list):
         return False
     for item in items:
@@ -201,7 +205,7 @@ def _is_list_of_objects(items: object, required: str, optional: str) -> bool:
 
 
 def bindings_field(store: Json) -> str:
-    """Return the name under which this store's sections list their bindings."""
+    """Return the key under which this store's sections list the files that implement them."""
     if store.get("schema_version", 1) >= BINDINGS_VERSION:
         return "bindings"
     return "implementations"
@@ -216,6 +220,7 @@ def in_natural_order(keys: Iterable[str]) -> list[str]:
     stem = re.escape(ordered[0].rstrip("0123456789"))
     stem_and_number = re.compile(rf"{stem}[1-9][0-9]*")
     if all(map(stem_and_number.fullmatch, ordered)):
+        # A shorter number is smaller, and the stable sort keeps those of one length in order.
         return sorted(ordered, key=len)
     return sorted(ordered, key=natural_order)
 
@@ -227,7 +232,10 @@ def cached_store(data: bytes) -> Json:
 
 
 def read_store(data: bytes, syntax: Syntax) -> Store:
-    """Return the facts of a store: its sections, its entries' ids and hashes, and its impacts."""
+    """Parse the store's file into the summary that is cached for the rules.
+
+    It has the sections, each changelog entry's id and hash, and which records name which section.
+    """
     store = cached_store(data)
     field = bindings_field(store)
     sections = [_section(key, record, field) for key, record in store.get(SECTIONS, {}).items()]
@@ -248,34 +256,42 @@ def read_store(data: bytes, syntax: Syntax) -> Store:
 
 
 def _record_hash(record: Json) -> str:
+    """Hash an entry's record, so that two snapshots can be compared without reading it again."""
     return blake2b(marshal.dumps(record, _MARSHAL_VERSION), digest_size=12).hexdigest()
 
 
 def _impacts(store: Json) -> tuple[Impact, ...]:
-    """Return each section id that the store's records name, with the keys of those records."""
+    """Build the reverse index from each section id to the keys of the records that refer to it.
+
+    It is used to report references to missing sections, and to list what cites a section.
+    """
     # By the id that is named, then by the field of `Impact` that the keys belong in.
-    naming: defaultdict[str, defaultdict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    referrers: defaultdict[str, defaultdict[str, list[str]]] = defaultdict(
+        lambda: defaultdict(list)
+    )
     for key, record in store.get(SECTIONS, {}).items():
         for target in record.get("impact_scope") or ():
-            naming[target]["sections"].append(key)
+            referrers[target]["sections"].append(key)
         if parent := record.get(PARENT):
-            naming[parent]["children"].append(key)
+            referrers[parent]["children"].append(key)
     for key, record in store.get(ENTRIES, {}).items():
         for target in published(record).get("impact_refs") or ():
-            naming[target]["entries"].append(key)
+            referrers[target]["entries"].append(key)
     for key, record in store.get(INVENTORY, {}).items():
         if target := record.get(SECTION_REF):
-            naming[target]["inventory"].append(key)
+            referrers[target]["inventory"].append(key)
     impacts = []
-    for target, keys_by_field in naming.items():
+    for target, keys_by_field in referrers.items():
         fields = {field: tuple(keys) for field, keys in keys_by_field.items()}
         impacts.append(Impact(target, **fields))
     return tuple(impacts)
 
 
 def _section(key: str, record: Json, bindings_key: str) -> StoreSection:
-    """Return the facts of a section's record."""
+    """Convert a section's JSON record to the `StoreSection` that is cached for the rules."""
     bindings = record.get(bindings_key) or ()
+    # An id such as `2.1` or `guide/setup` may be that of a doc's heading. Renaming a heading can
+    # leave a record that has only `former_ids`, and such a record is not a section itself.
     has_markdown_id = key[:1].isdigit() or "/" in key
     return StoreSection(
         id=key,
@@ -290,19 +306,26 @@ def _section(key: str, record: Json, bindings_key: str) -> StoreSection:
 
 
 def read_records(data: bytes, keys: Sequence[str]) -> Ledger:
-    """Return the store's entries with these keys, as they may be shown."""
+    """Return the changelog entries with these keys, without redacted text: safe to quote."""
     records = cached_store(data).get(ENTRIES, {})
     return Ledger(tuple(_entry(key, published(records[key])) for key in keys))
 
 
 def read_frozen_records(data: bytes, keys: Sequence[str]) -> Ledger:
-    """Return the store's entries with these keys as they were recorded, only for comparing."""
+    """Return the changelog entries with these keys, redacted text included: never to quote.
+
+    They are compared between snapshots, to find edits of frozen entries.
+    """
     records = cached_store(data).get(ENTRIES, {})
     return Ledger(tuple(_entry(key, records[key]) for key in keys))
 
 
 def _entry(key: str, record: Json) -> Entry:
-    """Return a record as a ledger's entry. Each item names its field, so moving it is a change."""
+    """Convert a changelog record to the `Entry` that the check for edited entries compares.
+
+    Each item reads `field: text`, so moving a bullet to another field counts as an edit. A record
+    is located by its key, so the offsets are 0.
+    """
     items = []
     if summary := record.get(SUMMARY):
         items.append(f"{SUMMARY}: {summary}")
@@ -329,17 +352,22 @@ def read_store_refs(data: bytes, syntax: Syntax) -> Refs:
 def _section_refs(
     utf8: bytes, locator: Locator, bindings_key: str, syntax: Syntax
 ) -> Iterator[Ref]:
-    """Yield the files that the store's sections bind, and the sections that they name or cite."""
+    """Yield the references in the store's sections, each with its byte span in the JSON.
+
+    A BINDING is a source file that implements the section. An IMPACT is another section's id,
+    either in a field such as `impact_scope` or cited with `§` in prose.
+    """
     for (key, field, *inner_steps), start, end in locator.strings(SECTIONS, _SECTION_DEPTH):
         text = string_at(utf8, start, end)
         if field == bindings_key and inner_steps[-1] == "file":
-            # In a list, the step to an item is that item itself.
+            # For an item of a list, the locator gives the parsed item in place of its index.
             binding = inner_steps[0]
             yield Ref(BINDING, text, start, end, binding.get("symbol") or "", listed_in=key)
         elif field in _ID_FIELDS and text:
             yield Ref(IMPACT, bare_id(text), start, end, listed_in=key)
         elif "§" in text and (field in _PROSE_FIELDS or field.endswith("_bullets")):
             passage = text_passage(_as_prose(utf8[start:end]))
+            # As in a comment, an id of a single word, such as `§auth`, counts as a citation.
             for ref in scan(passage, syntax, comment=True):
                 if ref.kind == SECTION:
                     span = start + ref.start, start + ref.end
@@ -347,12 +375,16 @@ def _section_refs(
 
 
 def _inventory_refs(utf8: bytes, locator: Locator) -> Iterator[Ref]:
-    """Yield the section that each row of the store's inventory names."""
+    """Yield a reference for each `section_ref` in `inventory_entries` that is not empty."""
     for (_, field), start, end in locator.strings(INVENTORY, _INVENTORY_DEPTH):
         if field == SECTION_REF and start < end:
             yield Ref(IMPACT, bare_id(string_at(utf8, start, end)), start, end)
 
 
 def _as_prose(written: bytes) -> str:
-    """Return a JSON string with its escaped `§`, line breaks and tabs undone, and offsets kept."""
+    """Make the raw inside of a JSON string scannable for `§` citations, at the same byte offsets.
+
+    An escaped `§` becomes a real one, and an escaped line break or tab becomes spaces. Each is
+    padded to the length of its escape.
+    """
     return re.sub(r"\\[nt]", "  ", written.decode().replace("\\u00a7", "    §"))

@@ -26,9 +26,11 @@ from mnemo.features.store.scope import has_store, store_files
 
 class StoreLookup(Lookup):
     def finders(self) -> Mapping[Meaning, Finder]:
+        """Return the functions by which `mnemo query` finds a section or an entry by its id."""
         return {Meaning.SECTION: StoreSectionFinder().find, Meaning.ENTRY: StoreEntryFinder().find}
 
     def entries_citing(self, workspace: Workspace, section_ids: set[str]) -> Iterator[View]:
+        """Yield, for `mnemo query`, each changelog entry whose `impact_refs` has any of the ids."""
         keys: set[str] = set()
         for impact in impacts_on(workspace, section_ids):
             keys.update(impact.entries)
@@ -37,15 +39,20 @@ class StoreLookup(Lookup):
             yield finder.entry_view(workspace, located)
 
     def adjust_node(self, workspace: Workspace, path: str, node: Node) -> Node:
+        """Give the store's file the kind "store" in `mnemo graph`. Other nodes stay as they are."""
         if Role.STORE in workspace.roles(path):
             return node._replace(kind="store")
         return node
 
     def events(self, workspace: Workspace) -> Iterable[Event]:
+        """Return each of the store's changelog entries as an event of the report's timeline."""
         return map(_event, _entries(workspace, store_in(workspace).entry_keys))
 
     def caption(self, workspace: Workspace, place: Place) -> Caption | None:
-        """Describe the record that a place is in. Only a section has a title and a status."""
+        """Return the editor's hover text for the record at `place`, or None if it is no record.
+
+        A section shows its title and status. Any other record shows only its key.
+        """
         # A pointer's first step is a table, and its second a record's key.
         if Role.STORE not in workspace.roles(place.path) or len(place.pointer) < 2:
             return None
@@ -59,7 +66,10 @@ class StoreLookup(Lookup):
         return Caption(key)
 
     def renamer(self, workspace: Workspace, kind: str, target: Target) -> Renamer | None:
-        """Say how to rename any section, since records may list or annotate a doc's too."""
+        """Return the editor's rename action for a section, or None for any other target.
+
+        It also handles a doc's sections, since records that name one must be updated too.
+        """
         if kind != SECTION or not target.name:
             return None
         from mnemo.features.store.records import rename_section
@@ -70,14 +80,17 @@ class StoreLookup(Lookup):
 
 
 def _entries(workspace: Workspace, keys: Iterable[str]) -> Iterable[Located]:
-    """Return the store's entries with these keys, as they may be shown."""
+    """Return the changelog entries with these keys, less redacted text. No store gives none."""
     if not has_store(workspace.scope):
         return ()
     return contents_of(workspace, store_files(workspace.scope).store).shown_entries(keys)
 
 
 def _event(located: Located) -> Event:
-    """Return an entry for the timeline: its key and summary, and its other fields by label."""
+    """Convert a changelog entry to an event of the HTML report's timeline.
+
+    The headline is its key and summary. Each other item gets its field's label, such as "Changes".
+    """
     labels = {field.name: field.label for field in FIELDS[ENTRIES]}
     headline = located.entry.key
     items = []

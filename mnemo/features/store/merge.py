@@ -24,7 +24,9 @@ _RECORD_DEPTH = 2
 _FIELD_DEPTH = 3
 
 
-class _Side(Enum):
+class _Winner(Enum):
+    """Whose version is taken where the two branches conflict."""
+
     OURS = auto()
     THEIRS = auto()
 
@@ -39,9 +41,9 @@ def merge_files(base: str, ours: str, theirs: str) -> bool:
         versions, to_text = _parse_versions(base_data, our_data, their_data)
     except (UnreadableError, PageError):
         return _merge_text(base, ours, theirs)
-    # The two differ only where records conflict.
-    if_ours_wins = to_text(_merge_value(versions, _Side.OURS))
-    if_theirs_wins = to_text(_merge_value(versions, _Side.THEIRS))
+    # Merge once in each branch's favour. The results differ only where records conflict.
+    if_ours_wins = to_text(_merge_value(versions, _Winner.OURS))
+    if_theirs_wins = to_text(_merge_value(versions, _Winner.THEIRS))
     Path(ours).write_bytes(rewritten(our_data, if_ours_wins, ours))
     if if_ours_wins == if_theirs_wins:
         return True
@@ -61,9 +63,10 @@ def _mark_differences(ours: str, their_data: bytes) -> None:
 
 
 def merged_store(versions: Sequence[Json]) -> Json:
-    """Return the base, ours and theirs as one store. Refuse if any record conflicts."""
-    if_ours_wins: Json = _merge_value(versions, _Side.OURS)
-    if_theirs_wins: Json = _merge_value(versions, _Side.THEIRS)
+    """Merge three versions of the store, given as base, ours and theirs. Refuse any conflict."""
+    # Merge once in each branch's favour. A record that differs between the results conflicts.
+    if_ours_wins: Json = _merge_value(versions, _Winner.OURS)
+    if_theirs_wins: Json = _merge_value(versions, _Winner.THEIRS)
     conflicts = []
     for table in (SECTIONS, ENTRIES, INVENTORY):
         ours = if_ours_wins.get(table, {})
@@ -104,7 +107,7 @@ def _parse_unedited_page(data: bytes) -> Json:
     return tables
 
 
-def _merge_value(versions: Sequence[Any], winner: _Side, path: tuple[str, ...] = ()) -> Any:
+def _merge_value(versions: Sequence[Any], winner: _Winner, path: tuple[str, ...] = ()) -> Any:
     """Merge the base's, our and their version of the value that the keys in `path` lead to.
 
     The store and its tables merge by key, a section by field, and a section's lists by item.
@@ -117,7 +120,8 @@ def _merge_value(versions: Sequence[Any], winner: _Side, path: tuple[str, ...] =
         return ours
     is_section = len(path) == _RECORD_DEPTH and path[0] == SECTIONS
     is_section_of_both = is_section and ours is not _ABSENT and theirs is not _ABSENT
-    if len(path) < _RECORD_DEPTH or is_section_of_both:
+    is_store_or_table = len(path) < _RECORD_DEPTH
+    if is_store_or_table or is_section_of_both:
         if objects := _all_as(dict, versions):
             return _merge_by_key(objects, winner, path)
     elif len(path) == _FIELD_DEPTH:
@@ -125,13 +129,16 @@ def _merge_value(versions: Sequence[Any], winner: _Side, path: tuple[str, ...] =
         if lists and not _lists_conflict(*lists):
             # The store leaves an empty field out.
             return _merge_by_item(*lists) or _ABSENT
-    if winner is _Side.OURS:
+    if winner is _Winner.OURS:
         return ours
     return theirs
 
 
 def _all_as(container: type, versions: Sequence[Any]) -> list[Any] | None:
-    """Return the versions, an absent one as an empty `container`. None if any has another type."""
+    """Return the versions of a value ready to merge as `container`, which is `dict` or `list`.
+
+    An absent version becomes an empty one. Return None if any version has another type.
+    """
     containers = []
     for version in versions:
         if version is _ABSENT:
@@ -143,7 +150,7 @@ def _all_as(container: type, versions: Sequence[Any]) -> list[Any] | None:
     return containers
 
 
-def _merge_by_key(versions: Sequence[Json], winner: _Side, path: tuple[str, ...]) -> Json:
+def _merge_by_key(versions: Sequence[Json], winner: _Winner, path: tuple[str, ...]) -> Json:
     """Merge the base's, our and their version of a JSON object, a key at a time."""
     _, ours, theirs = versions
     merged = {}
@@ -156,14 +163,17 @@ def _merge_by_key(versions: Sequence[Json], winner: _Side, path: tuple[str, ...]
 
 
 def _merge_by_item(base: list[Any], ours: list[Any], theirs: list[Any]) -> list[Any]:
-    """Return our items, less those that they removed, and then those that only they added."""
+    """Merge lists three ways: our items less those they removed, then those only they added."""
     kept = [item for item in ours if item in theirs or item not in base]
     added_by_them = [item for item in theirs if item not in base and item not in ours]
     return kept + added_by_them
 
 
 def _lists_conflict(base: list[Any], ours: list[Any], theirs: list[Any]) -> bool:
-    """Tell whether one side reworded an item that the other reworded otherwise, or removed."""
+    """Tell whether both branches changed the same item of the base list, in different ways.
+
+    Rewording it differently conflicts, and so does rewording an item that the other removed.
+    """
     our_replacements = _replacements(base, ours)
     their_replacements = _replacements(base, theirs)
     for index in our_replacements.keys() & their_replacements.keys():
@@ -177,7 +187,11 @@ def _lists_conflict(base: list[Any], ours: list[Any], theirs: list[Any]) -> bool
 
 
 def _replacements(old: list[Any], new: list[Any]) -> dict[int, set[str]]:
-    """Map the index of each item that is gone to the new items in its place, as JSON."""
+    """Guess what each item of `old` that `new` lacks was reworded to, by diffing the lists.
+
+    Map its index to the JSON of the items added in its place or, if there are none, anywhere.
+    An empty set means that it was only removed.
+    """
     old_items = [json.dumps(item, sort_keys=True) for item in old]
     new_items = [json.dumps(item, sort_keys=True) for item in new]
     added = set(new_items) - set(old_items)
@@ -192,8 +206,8 @@ def _replacements(old: list[Any], new: list[Any]) -> dict[int, set[str]]:
     return replacements
 
 
-def _merge_text(base: str, ours: str, theirs: str, *settings: str) -> bool:
+def _merge_text(base: str, ours: str, theirs: str, *git_options: str) -> bool:
     """Have git merge three files by line, into `ours`. Return False if there are conflicts."""
     labels = ("-L", "ours", "-L", "base", "-L", "theirs")
-    status, _, _ = Git(".").attempt(*settings, "merge-file", *labels, ours, base, theirs)
+    status, _, _ = Git(".").attempt(*git_options, "merge-file", *labels, ours, base, theirs)
     return status == 0

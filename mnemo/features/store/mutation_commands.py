@@ -70,16 +70,16 @@ def _argument_from(parameter: Parameter, written: str) -> object:
 
 def _refuse_two_standard_inputs(mutation: Mutation, options: dict[str, Any]) -> None:
     """Raise if more than one of the options that name a file is `-`."""
-    readers = 0
+    stdin_options = 0
     for parameter in mutation.parameters:
         if parameter.flag.form in (FILE, LINES) and options[parameter.name] == _STANDARD_INPUT:
-            readers += 1
-    if readers > 1:
+            stdin_options += 1
+    if stdin_options > 1:
         raise click.UsageError("only one file can come from standard input")
 
 
 def _arguments_from(mutation: Mutation, options: dict[str, Any]) -> dict[str, object]:
-    """Give a mutation's arguments, from those of its options that the command line has."""
+    """Convert the options that the user gave to keyword arguments for the mutation's function."""
     arguments = {}
     for parameter in mutation.parameters:
         written = options[parameter.name]
@@ -89,7 +89,7 @@ def _arguments_from(mutation: Mutation, options: dict[str, Any]) -> dict[str, ob
 
 
 def _command_for(mutation: Mutation, name: str) -> click.Command:
-    """Make the command of this name, which runs a mutation and prints its receipt."""
+    """Make the click command `name`, which runs `mutation` and prints what it changed."""
 
     @click.option("--json", "as_json", is_flag=True, help="Print a receipt.")
     @click.option("--no-regenerate", is_flag=True, help="Leave the rendered page as it is.")
@@ -97,6 +97,7 @@ def _command_for(mutation: Mutation, name: str) -> click.Command:
     def run(
         as_json: bool, no_regenerate: bool, sidecar: str | None, output: str | None, **options: Any
     ) -> None:
+        """Run the mutation with the command line's options, and print its receipt."""
         _refuse_two_standard_inputs(mutation, options)
         if output == "-":
             raise click.UsageError("--output names the page's file; `generate-docs` can print it")
@@ -107,6 +108,7 @@ def _command_for(mutation: Mutation, name: str) -> click.Command:
         summary = ""
         if mutation.name == "remove_section":
             summary = f"Removed {receipt.target_id} from {receipt.sidecar_path}."
+        # The receipt names the command as it was typed, which may be an alias of the mutation.
         report_receipt(receipt._replace(primitive=name.replace("-", "_")), as_json, summary)
 
     own_options: list[click.Parameter] = list(map(_option_for, mutation.parameters))

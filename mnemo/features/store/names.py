@@ -31,6 +31,11 @@ def store_in(workspace: Workspace) -> Store:
 
 
 def store_names(workspace: Workspace, path: str) -> Iterator[Definition]:
+    """Yield what the file adds to the index of names, if it is a readable store.
+
+    That is its sections under each id that can cite them, their former ids, and the section ids
+    that its records refer to.
+    """
     if Role.STORE not in workspace.roles(path) or workspace.failure(path):
         return
     store = store_in(workspace)
@@ -45,7 +50,10 @@ def store_names(workspace: Workspace, path: str) -> Iterator[Definition]:
 def _sections_by_alias(
     workspace: Workspace, path: str, store: Store
 ) -> dict[str, tuple[CitedSection, ...]]:
-    """Give all that a `§` can name. A record `a/b` implies a section `a`."""
+    """Map each id that a `§` can cite in the store to the sections that it may mean.
+
+    A record `a/b` is found as `a/b` and as `b`, and implies a section `a`. Records take precedence.
+    """
     records = [section for section in store.sections if not section.alias_only]
     recorded = [_as_cited(workspace, path, section) for section in records]
     implied_ids: set[str] = set()
@@ -53,6 +61,7 @@ def _sections_by_alias(
         implied_ids.update(paths.ancestors(section.id))
     implied_ids -= {"", *(section.id for section in recorded)}
 
+    # Frozen entries cite these headings of the page that Rust Mnemosyne rendered.
     page_ids = (_PAGE_ROOT, PAGE_SECTIONS, PAGE_ENTRIES)
     aliases: dict[str, tuple[CitedSection, ...]]
     aliases = {page_id: (CitedSection(path, page_id),) for page_id in page_ids}
@@ -61,6 +70,7 @@ def _sections_by_alias(
 
 
 def _as_cited(workspace: Workspace, path: str, section: StoreSection) -> CitedSection:
+    """Reduce a record to what citations of it are checked against: status, successor and files."""
     successors = (section.successor,) if section.successor else ()
     files = bound_files(workspace, section.bindings)
     return CitedSection(path, nfc(section.id), section.state, successors, files)

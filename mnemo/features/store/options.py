@@ -11,6 +11,7 @@ from mnemo.frontend.session import open_gate
 
 
 def store_options(command: Command) -> Command:
+    """Add the options `--sidecar` and `--output` to a click command."""
     output = click.option("--output", metavar="FILE", help="The page, if not the configured one.")
     sidecar = click.option(
         "--sidecar", metavar="FILE", help="The store, if not the configured one."
@@ -19,7 +20,7 @@ def store_options(command: Command) -> Command:
 
 
 def open_store_gate(sidecar: str | None, page: str | None = None) -> Gate:
-    """Open the workspace, with these files in the place of the configured store and page."""
+    """Open the workspace. `sidecar` overrides the configured store, and `page` its page."""
     gate = open_gate()
     chosen = {}
     for setting, written in (("store", sidecar), ("page", page)):

@@ -14,7 +14,11 @@ from mnemo.features.store.scope import store_files
 
 
 def refuse_to_drop_edits(draft: Draft) -> None:
-    """Raise if the page on disk holds edits by hand that are not committed."""
+    """Raise if rendering the store's page again would destroy edits that exist only on disk.
+
+    Nothing is lost if the page is blank, is what mnemo last wrote, is committed, is in a merge
+    conflict, or is simply the rendering of the store.
+    """
     scope = draft.base.scope
     page = text_or_empty(draft.original(store_files(scope).page))
     if not page.strip() or _is_last_rendering(draft, page) or page in _committed_pages(draft):
@@ -29,9 +33,10 @@ def refuse_to_drop_edits(draft: Draft) -> None:
 
 
 def remember_rendering(draft: Draft, page: str) -> None:
-    """Record the fingerprint of a page that is being written, to know it later as unedited.
+    """Plan to save a hash of the page being written, so that it is later known to be unedited.
 
-    The store may be edited before the next mutation, and then only this vouches for the page.
+    If the store is then edited by hand, the page no longer matches it, and only this hash shows
+    that the page is safe to overwrite.
     """
     draft.elsewhere[_fingerprint_file(draft)] = Write(fingerprint(page.encode()).encode())
 

@@ -20,10 +20,10 @@ _WRITTEN_WORD = r"\\[ntr]|((?:[^\W_]|\\u[0-9a-fA-F]{4})+)(…?)"
 
 
 def published(entry: dict[str, Any]) -> dict[str, Any]:
-    """Return the fields of an entry that may be shown: its copies, if it has any.
+    """Return a changelog entry as it may be shown: its redactable `publishable_` fields, if any.
 
-    An empty field is left out of the file, so in an entry that has any copy, a field with no copy
-    has been redacted whole.
+    They are returned under the original fields' names. An empty field is left out of the file, so
+    in an entry that has any such copy, a field with no copy has been redacted whole.
     """
     if _COPIED.isdisjoint(entry):
         return entry
@@ -31,12 +31,16 @@ def published(entry: dict[str, Any]) -> dict[str, Any]:
 
 
 def with_copies(entry: dict[str, Any]) -> dict[str, Any]:
-    """Return a new entry's fields, each also under the name of its publishable copy."""
+    """Return a new entry with a `publishable_` copy of each field, which can be redacted later."""
     return entry | {COPY + field: value for field, value in entry.items()}
 
 
 def redacted_words(entries: dict[str, dict[str, Any]]) -> set[str]:
-    """Return the words that a frozen field has and its copy lacks, bar those in entries' keys."""
+    """Return the words that were redacted from changelog entries, so that output can hide them.
+
+    Those are the words that a field has and its `publishable_` copy lacks. A word that is in any
+    entry's key is shown anyway, and does not count.
+    """
     words: set[str] = set()
     for entry in entries.values():
         shown = published(entry)
@@ -61,9 +65,12 @@ def without_words(text: str, words: set[str]) -> str:
         return text
 
     def star_if_redacted(match: re.Match[str]) -> str:
+        """Return a matched word as stars if it is redacted, and otherwise as it is."""
         written, ellipsis = match.groups()
+        # The match is a JSON escape for a line break or a tab, and no word.
         if written is None:
             return match[0]
+        # Decode any JSON escapes in the word.
         word = json.loads(f'"{written}"')
         is_cut_short = ellipsis and any(redacted.startswith(word) for redacted in words)
         if word in words or is_cut_short:

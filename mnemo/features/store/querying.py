@@ -27,7 +27,10 @@ class StoreSectionFinder(SectionFinder):
     """Describes any section, with what the store's records say of it."""
 
     def read(self, workspace: Workspace, cited: CitedSection) -> SectionText:
-        """Return a record as the page shows it, and the sections that it lists."""
+        """Return a section's title, body and outgoing references, for `mnemo query` to print.
+
+        For a section of the store, the body is its fields as the Markdown page renders them.
+        """
         path, section_id = cited.path, cited.id
         if Role.STORE not in workspace.roles(path):
             return super().read(workspace, cited)
@@ -58,7 +61,7 @@ class StoreSectionFinder(SectionFinder):
         return ids
 
     def listings(self, workspace: Workspace, ids: set[str]) -> list[View]:
-        """Describe each record whose `impact_scope` has one of these ids."""
+        """Describe, for `mnemo query`, each record whose `impact_scope` has one of the `ids`."""
         path = store_files(workspace.scope).store
         views = []
         for impact in impacts_on(workspace, ids):
@@ -68,7 +71,7 @@ class StoreSectionFinder(SectionFinder):
 
 
 def _parent_id(store: Json, section_id: str) -> str:
-    """Return the parent that a record states, or else the one that its id implies."""
+    """Return a section's `parent_section` or, if it has none, `a` for the id `a/b`."""
     record = store.get(SECTIONS, {}).get(section_id, {})
     if stated := record.get(PARENT):
         return bare_id(stated)
@@ -83,7 +86,7 @@ def _rendered_fields(section_id: str, record: Json) -> str:
 
 
 def impacts_on(workspace: Workspace, section_ids: set[str]) -> list[Impact]:
-    """Return which of the store's records name each of these ids."""
+    """Return, for each of these section ids that the store mentions, the records that do."""
     return [impact for impact in store_in(workspace).impacts if bare_id(impact.id) in section_ids]
 
 
@@ -91,7 +94,9 @@ class StoreEntryFinder(EntryFinder):
     """Describes any entry, and one of the store's by its fields."""
 
     def summary_and_bullets(self, entry: Entry) -> list[str]:
-        if not entry.pointer:
+        """Return an entry's summary, which may be empty, followed by the text of its bullets."""
+        is_in_doc = not entry.pointer
+        if is_in_doc:
             return super().summary_and_bullets(entry)
         fields = fields_of(entry)
         summary = [text for name, text in fields if name == SUMMARY] or [""]
@@ -100,13 +105,14 @@ class StoreEntryFinder(EntryFinder):
     def cited_sections(self, entry: Entry) -> list[str]:
         """Return the ids in a record's `impact_refs`, and then those that its text cites."""
         in_text = super().cited_sections(entry)
-        if not entry.pointer:
+        is_in_doc = not entry.pointer
+        if is_in_doc:
             return in_text
         return [text for name, text in fields_of(entry) if name == "impact_refs"] + in_text
 
 
 def fields_of(entry: Entry) -> list[tuple[str, str]]:
-    """Return each item of a store's entry as its field's name and its text."""
+    """Split each item of a store's entry, which reads `field: text`, into (field, text)."""
     fields = []
     for item in entry.items:
         name, _, text = item.partition(": ")

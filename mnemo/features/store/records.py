@@ -38,7 +38,10 @@ def checked_id(workspace: Workspace, store: Json, written: str) -> str:
 
 
 def rename_section(draft: Draft, target: CitedSection, new: str) -> Rewriter:
-    """Rename a doc's heading or a store's record, and return the rewriter that followed it."""
+    """Give a doc's heading or a store's record the id `new`, and repair the references to it.
+
+    Return the `Rewriter` that made the repairs, which has their count and those it could not make.
+    """
     workspace = draft.workspace
     target = _heading_annotated_by(workspace, target) or target
     if target.path == store_files(workspace.scope).store:
@@ -51,9 +54,10 @@ def rename_section(draft: Draft, target: CitedSection, new: str) -> Rewriter:
 
 
 def _heading_annotated_by(workspace: Workspace, target: CitedSection) -> CitedSection | None:
-    """Return the heading that has the id of the record `target`, if just one doc has one.
+    """Return the doc's heading that the store's record `target` only adds fields to, or None.
 
-    Such a record only annotates the heading, and follows it in a rename.
+    That is so if exactly one heading has the record's id. A rename must then start from the
+    heading, and the record follows it.
     """
     store_path = store_files(workspace.scope).store
     sections = all_sections(workspace, target.id)
@@ -67,9 +71,9 @@ def _new_ids_of_records(draft: Draft, target: CitedSection, new: str) -> NewIds:
     """Return the new ids of a record and those below it: `auth/token` moves with `auth`."""
     workspace = draft.workspace
     store = open_store(draft)
-    former_holders = [key for _, key in workspace.files_defining(FORMER_IDS, new)]
-    # A record may take back an id of its own.
-    if target.id not in former_holders:
+    formerly_called_new = [key for _, key in workspace.files_defining(FORMER_IDS, new)]
+    # A former id is normally refused, but a record may take back one of its own.
+    if target.id not in formerly_called_new:
         checked_id(workspace, store, new)
     moves = {Target(target.path, target.id): new}
     for key in map(nfc, store[SECTIONS]):
@@ -79,7 +83,11 @@ def _new_ids_of_records(draft: Draft, target: CitedSection, new: str) -> NewIds:
 
 
 def _update_store(draft: Draft, moves: NewIds) -> NewIds:
-    """Give the records of renamed sections their new keys and `former_ids`. Return their moves."""
+    """Update the store after sections were renamed: re-key their records and note `former_ids`.
+
+    `moves` has each renamed section's new id. Return the same mapping for the records that were
+    re-keyed, so that references to those are repaired too.
+    """
     workspace = draft.workspace
     store_path = store_files(workspace.scope).store
     stored_keys = {nfc(section.id): section.id for section in store_in(workspace).sections}
@@ -107,8 +115,8 @@ def _update_store(draft: Draft, moves: NewIds) -> NewIds:
 def _is_unambiguous(workspace: Workspace, section: Target) -> bool:
     """Tell whether no other doc has this section's id. If one has, the store may mean that one."""
     path, section_id = section
-    holders = {namesake.path for namesake in all_sections(workspace, section_id)}
-    return holders <= {path, store_files(workspace.scope).store}
+    files_with_id = {match.path for match in all_sections(workspace, section_id)}
+    return files_with_id <= {path, store_files(workspace.scope).store}
 
 
 def _former_ids(
@@ -116,7 +124,8 @@ def _former_ids(
 ) -> list[str]:
     """List the old ids that must still resolve once `section` is renamed to `new`.
 
-    These are a record's own id, and any spelling that an entry cites, since entries are frozen.
+    A record always keeps its old id. Frozen entries cannot be repaired, so an id that one cites is
+    kept too, whether it is in full (`auth/token`) or the last segment (`token`).
     """
     path, old = section
     former = []
@@ -138,7 +147,10 @@ def _change_keys(records: Json, new_keys: dict[str, str]) -> None:
 
 
 def _add_former_ids(records: Json, former_ids: dict[str, list[str]]) -> None:
-    """Add ids to the `former_ids` of records, making a record where there is none."""
+    """Extend each record's `former_ids` by those under its key, creating the record if need be.
+
+    Repeats are dropped, and so is the record's current id.
+    """
     for key, added in former_ids.items():
         if not added:
             continue

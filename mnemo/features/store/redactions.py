@@ -19,6 +19,7 @@ class Redactions(Censor):
     """
 
     def __init__(self, workspaces: Iterable[Workspace]) -> None:
+        """Keep the workspaces that have a store, and note which files' text must be censored."""
         self._workspaces = [workspace for workspace in workspaces if has_store(workspace.scope)]
         # The store and its page, by the paths that findings show.
         self._private_paths = set[str]()
@@ -43,7 +44,11 @@ class Redactions(Censor):
         return words
 
     def from_text(self, shown_path: str, text: str) -> str:
-        """Return a file's text without the redacted words, or "" if those are not known."""
+        """Return text quoted from the file `shown_path`, with stars for the redacted words.
+
+        Only the store and its page are censored. If an unreadable store leaves the words unknown,
+        nothing is safe to show, and the result is "".
+        """
         if shown_path not in self._private_paths:
             return text
         if self._words is None:
@@ -51,6 +56,7 @@ class Redactions(Censor):
         return without_words(text, self._words)
 
     def from_findings(self, findings: Sequence[Finding]) -> list[Finding]:
+        """Return the findings with stars for the redacted words that they quote."""
         return [self._from_finding(finding) for finding in findings]
 
     def _from_finding(self, finding: Finding) -> Finding:

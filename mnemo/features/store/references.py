@@ -10,9 +10,9 @@ class RecordRef(SectionRef):
     """The id of a section in a field of one of the store's records."""
 
     def resolve(self, workspace: Workspace, path: str, ref: Ref) -> Resolution:
-        """Return the sections of any doc that have the id, or else the store's own.
+        """Resolve a section id that a record of the store at `path` names.
 
-        Where a doc has the section, the store's record of the same id only annotates it.
+        A doc's section wins, since a record with the same id only adds fields to it.
         """
         sections = all_sections(workspace, ref.text)
         in_docs = [section for section in sections if section.path != path]

@@ -30,29 +30,30 @@ _STAGES = ("1", "2", "3")
 class Renumbered(NamedTuple):
     # Old id to new id.
     moves: dict[str, str]
-    # How many citations were rewritten, and a remark on each that was not.
+    # How many citations were rewritten, and a message for each that could not be.
     citations: int
-    left: list[str]
+    unrepaired: list[str]
 
 
 def renumber_entries(draft: Draft, pairs: Sequence[tuple[str, str]]) -> Renumbered:
-    """Give entries new ids, in the store or a doc, and rewrite the citations that came with them.
+    """Give changelog entries new ids after two branches took the same one. `pairs` is (old, new).
 
-    Of two entries with one id, the one that the default branch has, or else HEAD, keeps it.
+    The entry that the default branch has, or else HEAD, keeps the id. The other is renumbered, in
+    the store or a doc, and so are the citations that came with it.
     """
     workspace = draft.workspace
     rewriter = Rewriter(draft)
     prefix = workspace.inputs.of(Ledgers).entry_prefix
     moves = {_full_id(old, prefix): _full_id(new, prefix) for old, new in pairs}
-    stores = _store_versions(draft)
-    tables = [store.get(ENTRIES, {}) for store in stores]
+    stores = _read_store_versions(draft)
+    entry_tables = [store.get(ENTRIES, {}) for store in stores]
     citations = 0
     store_changed = False
     for old, new in moves.items():
-        keeper = _side_that_keeps(draft, old)
-        if _is_taken(new, workspace, keeper, tables) or list(moves.values()).count(new) > 1:
+        keeper = _workspace_keeping_id(draft, old)
+        if _is_taken(new, workspace, keeper, entry_tables) or list(moves.values()).count(new) > 1:
             raise RefusedError(f"`{new}` is taken", hint="use the next free number")
-        in_store = _renumber_records(workspace, keeper, tables, old, new)
+        in_store = _renumber_records(workspace, keeper, entry_tables, old, new)
         in_docs = _renumber_places(rewriter, keeper, _headlines(workspace, old), old, new)
         if in_store + in_docs != 1:
             hint = "only an entry that the default branch lacks can move; the others are frozen"
@@ -63,6 +64,7 @@ def renumber_entries(draft: Draft, pairs: Sequence[tuple[str, str]]) -> Renumber
     rewriter.flush()
     if store_changed:
         _write_store(draft, stores)
+    # Without an amendment, a committed entry would count as deleted from its old id.
     approve_renumbering(draft, moves)
     return Renumbered(moves, citations, in_order(rewriter.left))
 
@@ -76,8 +78,8 @@ def _full_id(written: str, prefix: str) -> str:
     return name
 
 
-def _store_versions(draft: Draft) -> list[Json]:
-    """Return the store as a list of one or, if it is in conflict, the base, ours and theirs."""
+def _read_store_versions(draft: Draft) -> list[Json]:
+    """Return `[store]` or, if git has the store in a merge conflict, `[base, ours, theirs]`."""
     repository = draft.gate.repo
     path = store_files(draft.workspace.scope).store
     rows = repository.git.records("--literal-pathspecs", "ls-files", "-z", "--unmerged", "--", path)
@@ -104,11 +106,11 @@ def _write_store(draft: Draft, versions: list[Json]) -> None:
     refresh_page(draft)
 
 
-def _side_that_keeps(draft: Draft, name: str) -> Workspace:
-    """Return the workspace of the commit whose entry keeps the id `name`.
+def _workspace_keeping_id(draft: Draft, name: str) -> Workspace:
+    """Return the workspace of the commit whose entry keeps the id `name` when two have taken it.
 
-    That is the first to have it of the default branch and, during a merge or if there is no such
-    branch, the parents. If none has it, it is the first of them.
+    The candidates are the default branch and then, during a merge or if there is no such branch,
+    HEAD and what is being merged. The first that has the id wins, or else the first of all.
     """
     gate = draft.gate
     commits: list[str | None] = []
@@ -119,8 +121,8 @@ def _side_that_keeps(draft: Draft, name: str) -> Workspace:
         commits += gate.parents
     workspaces = []
     for commit in commits:
-        side = with_config(gate.loader, gate.repo.snapshot(commit), draft.base.config)
-        workspaces.append(gate.workspace(side))
+        configured = with_config(gate.loader, gate.repo.snapshot(commit), draft.base.config)
+        workspaces.append(gate.workspace(configured))
     for workspace in workspaces:
         if workspace.is_defined(ENTRY_IDS, name):
             return workspace
@@ -128,7 +130,11 @@ def _side_that_keeps(draft: Draft, name: str) -> Workspace:
 
 
 def _is_taken(name: str, workspace: Workspace, keeper: Workspace, tables: list[Json]) -> bool:
-    """Tell whether an entry has this id on either side, or in any version of the store's table."""
+    """Tell whether the entry id `name` is in use, so that no entry can be renumbered to it.
+
+    It is sought in the working tree, in `keeper` (the commit whose entry keeps the old id), and in
+    `tables`, which has the changelog entries of each version of the store in a merge.
+    """
     if workspace.is_defined(ENTRY_IDS, name) or keeper.is_defined(ENTRY_IDS, name):
         return True
     prefix = workspace.inputs.of(Ledgers).entry_prefix
@@ -136,14 +142,18 @@ def _is_taken(name: str, workspace: Workspace, keeper: Workspace, tables: list[J
 
 
 def _keys_with_id(table: Json, name: str, prefix: str) -> list[str]:
-    """List the keys of the entries that are cited as `name`. A key may go on after its id."""
+    """List the keys of the entries whose id is `name`: `Round 7 — a title` for `Round 7`."""
     return [key for key in table if entry_id(key, prefix) == name]
 
 
 def _renumber_records(
     workspace: Workspace, keeper: Workspace, tables: list[Json], old: str, new: str
 ) -> int:
-    """Give the id `new` to the stored entries `old` that `keeper` lacks, and count them."""
+    """Re-key the store's entries from the id `old` to `new`, and return how many were changed.
+
+    `tables` has the entries of each version of the store, and is changed in place. An entry that
+    is the same in `keeper`, usually the default branch, keeps its id.
+    """
     path = store_files(workspace.scope).store
     kept_entries = _parse_or_empty(keeper.text(path), path).get(ENTRIES, {})
     count = 0
@@ -158,9 +168,10 @@ def _renumber_records(
 def _renumber_places(
     rewriter: Rewriter, keeper: Workspace, places: list[Place], old: str, new: str
 ) -> int:
-    """Replace the number of `old` with that of `new` at these places, and count the edits.
+    """Replace the number of the entry id `old` by that of `new` at `places`, and count the edits.
 
-    A line that `keeper` has too is left alone: it means the entry that keeps the id.
+    `keeper` is the commit, usually the default branch, whose own entry keeps the id `old`. A line
+    that is in that commit too refers to that entry, and is left alone.
     """
     prefix = rewriter.workspace.inputs.of(Ledgers).entry_prefix
     old_number = old.removeprefix(prefix).encode()
@@ -188,7 +199,10 @@ def _headlines(workspace: Workspace, name: str) -> list[Place]:
 
 
 def _citations(rewriter: Rewriter, name: str) -> list[Place]:
-    """List the editable citations of an entry in code. The rewriter is told of the others."""
+    """List the places where source code cites the entry `name` and may be rewritten.
+
+    A citation that may not be edited, as in a migration, is noted on `rewriter` as unrepaired.
+    """
     workspace = rewriter.workspace
     places = []
     for path in workspace.files_with(Role.CODE):

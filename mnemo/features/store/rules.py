@@ -16,7 +16,7 @@ from mnemo.features.store.names import FORMER_IDS, IMPACTS, store_in
 
 @each_name(IMPACTS, Role.STORE)
 def orphan_impact(workspace: Workspace, section_id: str) -> Iterator[Problem]:
-    """Report each field of a record that names this section, if nothing defines the section."""
+    """Report each field of the store that refers to `section_id`, if no such section exists."""
     if exists_anywhere(workspace, section_id):
         return
     renamings = workspace.files_defining(FORMER_IDS, section_id)
@@ -53,7 +53,7 @@ def _fields_naming(impact: Impact) -> Iterator[tuple[str, str, str]]:
 
 @each_file(Role.STORE)
 def store_successors(workspace: Workspace, path: str) -> Iterator[Problem]:
-    """Report each section of the store that is superseded by nothing that exists."""
+    """Report each superseded section of the store whose `superseded_by` is unset or unknown."""
     for section in store_in(workspace).sections:
         if section.state == SUPERSEDED:
             named = [section.successor] if section.successor else []

@@ -21,20 +21,28 @@ _BINDINGS_OFF = 'severity_binding = "off"  # No section lists its code yet.'
 
 class StoreSetup(Setup):
     def revise(self, survey: Survey, tables: list[NewTable]) -> list[NewTable]:
-        """Turn bindings off in a new `[code_refs]` table, if the store does not use them yet."""
+        """Return the tables that `init` is about to write, with `[code_refs]` suited to the store.
+
+        If no section lists its source files yet, the check of those lists is turned off.
+        """
         revised = []
         for table in tables:
-            if table.header == CODE_REFS and _is_unbound(survey.text(DEFAULT_STORE)):
+            if table.header == CODE_REFS and _lists_no_implementations(survey.text(DEFAULT_STORE)):
                 revised.append(table._replace(lines=[*table.lines, _BINDINGS_OFF]))
             else:
                 revised.append(table)
         return revised
 
     def protected(self, workspace: Workspace) -> Iterator[Line]:
+        """Yield the store's line in the list that `init` and `doctor` print of what is guarded."""
         if has_store(workspace.scope):
             yield Line("the store's entries and references", rank=50)
 
     def merge_driver(self, scope: Scope) -> MergeDriver:
+        """Describe the git merge driver that `install-hooks` sets up for the store and its page.
+
+        With no store it has no files, but is still returned so that it can be uninstalled.
+        """
         merged_files: tuple[str, ...] = ()
         if has_store(scope):
             files = store_files(scope)
@@ -48,6 +56,6 @@ class StoreSetup(Setup):
         )
 
 
-def _is_unbound(store: bytes) -> bool:
+def _lists_no_implementations(store: bytes) -> bool:
     """Tell whether a store has sections, and none of them lists an implementation."""
     return bool(_FIRST_SECTION.search(store)) and not _FIRST_BINDING.search(store)

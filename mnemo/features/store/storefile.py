@@ -33,14 +33,14 @@ _SECTION_ORDER = (
 )
 
 
-def parse_store(data: bytes, shown: str) -> Json:
-    """Parse the store's bytes. An error names the file as `shown`."""
-    with _reading(shown):
+def parse_store(data: bytes, shown_path: str) -> Json:
+    """Parse the store's bytes, or raise an error for the user that names `shown_path`."""
+    with _reporting_unreadable(shown_path):
         return load_store(data)
 
 
 @contextmanager
-def _reading(shown: str) -> Iterator[None]:
+def _reporting_unreadable(shown: str) -> Iterator[None]:
     """Turn an `UnreadableError` in the block into an error for the user, which names the file."""
     try:
         yield
@@ -70,7 +70,10 @@ def open_store(draft: Draft) -> Json:
 
 
 def set_field(record: Json, name: str, value: object) -> None:
-    """Set a section's field, or remove it if `value` is empty. The others keep their order."""
+    """Set a field of a section's record, or remove it if `value` is empty.
+
+    A new field is inserted at its place in `_SECTION_ORDER`, so that two branches agree on it.
+    """
     if not value:
         record.pop(name, None)
     elif name in record:
@@ -98,20 +101,22 @@ def save_page(draft: Draft, store: bytes) -> None:
     scope = draft.base.scope
     path = store_files(scope).page
     existing = draft.read(path)
+    # The configured page of an existing store is mnemo's to overwrite, whatever it holds. Not so
+    # a file that `--output` names, or one that was there before the store.
     is_own_page = has_store(scope) and "page" not in draft.gate.overrides.get(StoreFiles, {})
     if not is_own_page and not is_replaceable(existing):
         raise RefusedError(
             f"{scope.show(path)} holds text that was not rendered from the store",
             hint="move it away, or set `atomic.output_path`",
         )
-    with _reading(scope.show(store_files(scope).store)):
+    with _reporting_unreadable(scope.show(store_files(scope).store)):
         page = draft_page(store)
     draft.write(path, rewritten(existing, page, path))
     remember_rendering(draft, page)
 
 
 def _update_page(draft: Draft, store: bytes) -> None:
-    """Save the page, but refuse if that would drop edits made by hand."""
+    """Add the rendering of `store` to the draft, but refuse to overwrite uncommitted edits."""
     save_page(draft, store)
     if store_files(draft.base.scope).page in draft.writes:
         refuse_to_drop_edits(draft)

@@ -34,9 +34,11 @@ def _as_tool(mutation: Mutation) -> Tool:
     """Make the tool that runs a mutation, with the mutation's parameters as its signature."""
 
     def tool(gate: Gate, **arguments: Any) -> Result:
+        """Run the mutation, and return its receipt as JSON data under the MCP tool's name."""
         receipt = run_mutation(gate, mutation, arguments)
         return receipt_data(receipt._replace(primitive=mutation.tool))
 
+    # The MCP server builds a tool's schema from its function's name, docstring and signature.
     gate_parameter = inspect.Parameter("gate", inspect.Parameter.POSITIONAL_ONLY)
     parameters = [gate_parameter, *map(_tool_parameter, mutation.parameters)]
     tool.__name__ = mutation.tool
@@ -46,7 +48,10 @@ def _as_tool(mutation: Mutation) -> Tool:
 
 
 def _tool_parameter(parameter: Parameter) -> inspect.Parameter:
-    """Give a mutation's parameter as a tool declares it: described, and with JSON's lists."""
+    """Convert a mutation's parameter to one of its MCP tool's signature.
+
+    The option's help becomes its description, and a sequence becomes a list, as JSON has it.
+    """
     value_type = list[str] if parameter.type == Sequence[str] else parameter.type
     default = [] if parameter.default == () else parameter.default
     description = Field(description=parameter.flag.help)

@@ -34,9 +34,11 @@ class Edit:
     @property
     def uses_store(self) -> bool:
         """Tell whether the mutation has opened the store, which must then be saved."""
+        # `cached_property` puts `store` into the instance's dict when it is first read.
         return "store" in vars(self)
 
     def notify(self, notice: str) -> None:
+        """Queue a notice, which is shown to the user once the command has run."""
         self._draft.gate.notices.append(notice)
 
     def require_section(self, section_id: str) -> None:
@@ -55,7 +57,10 @@ class Edit:
         raise RefusedError(f"§{section_id} is not a section of the store or of any doc", hint=hint)
 
     def key(self, written: str) -> str:
-        """Return the store's key for a section that exists, if only as a doc's heading so far."""
+        """Return the key in the store's `sections` for an id that a user typed, such as `§2.1`.
+
+        A doc's heading that has no record yet gives its full id. An unknown id is refused.
+        """
         section_id = bare_id(written)
         records: Json = self.store[SECTIONS]
         if section_id not in records:
@@ -68,7 +73,10 @@ class Edit:
         return section_id
 
     def record(self, written: str) -> tuple[str, Json]:
-        """Return a section's key and record, adding an empty record if it has none."""
+        """Return the key and the editable record of the section whose id a user typed.
+
+        A doc's heading that has no record yet gets an empty one.
+        """
         key = self.key(written)
         return key, self.store[SECTIONS].setdefault(key, {})
 
@@ -83,20 +91,25 @@ class Edit:
         raise RefusedError(f"{written} is not one of this workspace's docs")
 
     def _is_doc(self, path: str) -> bool:
-        """Tell whether a file is a doc: one that may hold a ledger, other than the store."""
+        """Tell whether a mutation may edit this file as a doc.
+
+        Those are the files that are checked for changelog entries, apart from the store itself.
+        """
         roles = self.workspace.roles(path)
         return Role.LEDGER in roles and Role.STORE not in roles
 
     def heading(self, path: str, written: str) -> Section:
-        """Return the section of a doc that a user named. Refuse one that has no heading."""
+        """Return the section of the doc at `path` whose id a user typed. It must be a heading."""
         target = find_section(self.workspace, bare_id(written), path)
         sections = self.workspace.doc(path).sections
         section = next(section for section in sections if section.id == target.id)
+        # Level 0 is a paragraph that opens with a bold number, which can be cited too.
         if not section.level:
             raise RefusedError(f"§{target.id} is a paragraph, not a heading")
         return section
 
     def text(self, path: str) -> bytes:
+        """Return a doc's normalised UTF-8 text, with the mutation's edits so far."""
         return text_of(self._draft.read(path), path)
 
     def splice(self, path: str, splices: Iterable[Splice]) -> None:
@@ -124,12 +137,13 @@ def within_limit(value: str, what: str, limit: int) -> str:
 
 
 def bullets_of(lines: Iterable[str]) -> list[str]:
-    """Return the lines that are not blank, each without its list marker.
+    """Turn the lines of a list that a user supplied into the bare texts that the store keeps.
 
-    `+` is a marker only if several lines all have it, so that `+ 5 V` keeps its sign.
+    `["- a", "", "-", "b"]` gives `["a", "b"]`: blank lines, empty bullets and markers are dropped.
     """
     texts = [text for text in map(str.strip, lines) if text not in ("", "-")]
     markers = ["- ", "* "]
+    # `+` may be a sign, as in `+ 5 V`, so it is a marker only if two or more lines all have it.
     if len(texts) > 1 and all(text.startswith("+ ") for text in texts):
         markers.append("+ ")
     bullets = []

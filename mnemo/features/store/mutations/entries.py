@@ -74,7 +74,8 @@ def _refuse_taken_id(edit: Edit, entry_id: str) -> None:
     prefix = workspace.inputs.of(Ledgers).entry_prefix
     name = cited_as(entry_id, prefix)
     suffix = sub_entry(entry_id, prefix)
-    # A doc's sub-entries share one name in the index; `duplicate-id` tells those apart.
+    # `Round 7a-b` and `Round 7a-c` are both indexed as `Round 7a`, so compare the suffixes too.
+    # In a doc the index does not keep them, and `duplicate-id` reports a repeat there.
     for path, keys in workspace.files_defining(ENTRY_IDS, name):
         if any(sub_entry(key, prefix) == suffix for key in keys):
             raise RefusedError(
@@ -91,6 +92,7 @@ def _append_to_store(edit: Edit, entry_id: str, record: Json) -> None:
             f"nothing could cite the entry id `{entry_id}`: an id is `{prefix}` and a number",
             hint="correct it, or set `schema.entry_id_prefix` to what your ids start with",
         )
+    # From this version on, each field has a `publishable_` copy that can be redacted later.
     if edit.store.get("schema_version", 1) >= COPIES_VERSION:
         record = with_copies(record)
     edit.store.setdefault(ENTRIES, {})[entry_id] = record
@@ -99,6 +101,7 @@ def _append_to_store(edit: Edit, entry_id: str, record: Json) -> None:
 def _append_to_doc(edit: Edit, path: str, entry_id: str, title: str, body: str) -> None:
     """Add an entry to a doc's changelog. Refuse one that the doc would not keep frozen."""
     options = edit.workspace.scope.doc_options(path).ledger
+    # An entry is frozen only under a changelog's heading, and with an id such as `Round 7`.
     if not (options.prefix and options.titles and entry_pattern(options.prefix).match(entry_id)):
         raise RefusedError(
             f"`{entry_id}` would not be frozen: an id is `{options.prefix}` and a number"

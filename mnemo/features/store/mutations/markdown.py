@@ -20,14 +20,14 @@ _STATUS_LABEL = rb"(?i)\**status\W*?:\**[ \t]*"
 def body_span(text: bytes, section: Section, *, nested: bool = False) -> tuple[int, int]:
     """Return the span from the end of a section's heading to the next heading, or the text's end.
 
-    With `nested`, the sections below it are part of the span.
+    With `nested`, the span includes the section's subsections.
     """
     headings = [block for block in read_blocks(text) if block.kind == HEADING]
-    own = next(heading for heading in headings if heading.end >= section.start)
-    start = _content_end(text, own.end)
+    own_heading = next(heading for heading in headings if heading.end >= section.start)
+    start = _content_end(text, own_heading.end)
     for heading in headings:
-        is_included = nested and heading.level > own.level
-        if heading.start > own.start and not is_included:
+        is_included = nested and heading.level > own_heading.level
+        if heading.start > own_heading.start and not is_included:
             return start, line_start(text, heading.start)
     return start, len(text)
 
@@ -79,7 +79,10 @@ def _status_span(text: bytes, block: Block) -> tuple[int, int] | None:
 
 
 def with_entry(text: bytes, options: LedgerOptions, headline: str, body: str) -> Splice:
-    """Return the edit that adds an entry, styled as the others and at the end where they grow."""
+    """Return the edit that adds an entry to a doc's changelog, styled like the newest one there.
+
+    It goes first if the changelog runs from newest to oldest, and otherwise last.
+    """
     blocks = read_blocks(text)
     ledger = read_ledger(text, blocks, options)
     entries = [entry for entry in ledger.entries if entry.kind == NUMBERED]
@@ -87,6 +90,7 @@ def with_entry(text: bytes, options: LedgerOptions, headline: str, body: str) ->
         return _with_first_entry(text, blocks, options, _bullet_entry("- ", headline, body))
     newest_first = natural_order(entries[0].id) > natural_order(entries[-1].id)
     newest = entries[0] if newest_first else entries[-1]
+    # The heading or the bullet that the newest entry starts with.
     opening = next(block for block in blocks if block.start == newest.offsets[0])
     entry = _entry_like(text, opening, headline, body)
     gap = "\n\n" if opening.kind == HEADING else "\n"
@@ -105,7 +109,8 @@ def _with_first_entry(
     """Return the edit that puts an entry under the changelog's heading, adding that if need be."""
     for block in blocks:
         if block.kind == HEADING and is_changelog_title(block.text, options.titles):
-            # A heading's block may start where the one before it ends, so point inside it.
+            # A stand-in for `body_span`, which finds the heading by `start` alone. A heading's
+            # block may start where the one before it ends, so point inside it.
             changelog = Section(
                 id="",
                 number="",
@@ -121,7 +126,10 @@ def _with_first_entry(
 
 
 def _entry_like(text: bytes, opening: Block, headline: str, body: str) -> str:
-    """Write an entry with the heading level, or the bullet, of the one that `opening` starts."""
+    """Return the Markdown of a new changelog entry, in the style of an existing one.
+
+    `opening` is that entry's first block, whose heading level or bullet marker is copied.
+    """
     if opening.kind == HEADING:
         bullets = "\n".join(_as_list(body, "-"))
         return f"{'#' * opening.level} {headline}\n\n{bullets}"
@@ -131,7 +139,10 @@ def _entry_like(text: bytes, opening: Block, headline: str, body: str) -> str:
 
 
 def _entry_end(text: bytes, blocks: Sequence[Block], entry: Entry) -> int:
-    """Return where the last entry's own text ends, before any rule that opens the file's footer."""
+    """Return the offset after the changelog's last entry, where a new one is to be inserted.
+
+    If a `---` rule and a footer follow the entry, that is before the rule.
+    """
     if entry.footer_length:
         for block in reversed(blocks):
             if block.kind == "rule":
@@ -162,16 +173,16 @@ def _as_list(body: str, marker: str) -> list[str]:
     for block in read_blocks(utf8):
         if block.kind == HEADING:
             raise RefusedError("an entry's body cannot hold a heading", hint="make it a bullet")
-        first = utf8.count(b"\n", 0, block.start)
+        first_line = utf8.count(b"\n", 0, block.start)
         opens_outer_item = block.opens_item and len(block.enclosing_items) == 1
         is_nested = block.enclosing_items or block.quoted or block.footnote
         if opens_outer_item:
-            lines[first] = re.sub(r"\A[-*+](?= )", marker, lines[first])
+            lines[first_line] = re.sub(r"\A[-*+](?= )", marker, lines[first_line])
         elif block.kind == PARAGRAPH and not is_nested:
-            last = utf8.count(b"\n", 0, _content_end(utf8, block.end))
-            for index in range(first, last + 1):
-                lead = marker if index == first else " "
-                lines[index] = f"{lead} {lines[index].lstrip()}"
+            last_line = utf8.count(b"\n", 0, _content_end(utf8, block.end))
+            for index in range(first_line, last_line + 1):
+                line_prefix = marker if index == first_line else " "
+                lines[index] = f"{line_prefix} {lines[index].lstrip()}"
     return lines
 
 

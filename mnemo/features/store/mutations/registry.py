@@ -13,9 +13,10 @@ VALUE, FILE, LINES, COMMAS = "value", "file", "lines", "commas"
 class Subject(NamedTuple):
     """What a mutation changed."""
 
+    # "section", "changelog_entry" or "cross_ref".
     kind: str
     id: str
-    # Whether the code that cites it should be looked at.
+    # The section was superseded, removed or renamed, so the receipt lists the code that cites it.
     retired: bool = False
 
 
@@ -24,6 +25,7 @@ class Flag(NamedTuple):
 
     name: str
     help: str
+    # How the option's text gives the value: VALUE, FILE, LINES or COMMAS.
     form: str = VALUE
 
 
@@ -43,7 +45,7 @@ class Mutation(NamedTuple):
     function: Callable[..., Subject]
     # Other names for the command, as Rust Mnemosyne spells them.
     aliases: tuple[str, ...]
-    # Its name as an MCP tool, if it is one.
+    # Its name as an MCP tool, or "" if it is not offered as one.
     tool: str
 
     @property
@@ -65,12 +67,14 @@ MUTATIONS: dict[str, Mutation] = {}
 
 
 def mutation(*aliases: str, tool: bool | str = False) -> Callable[[Function], Function]:
-    """Make a decorator that lists a function in `MUTATIONS`, with its docstring as its help.
+    """Make a decorator that lists a function in `MUTATIONS`, from which commands are built.
 
-    `tool` offers it over MCP too: True under the function's name, or a string under that one.
+    Its docstring becomes the help, and `aliases` are further names for the command. `tool` offers
+    it over MCP too: True under the function's name, or a string under that name.
     """
 
     def register(function: Function) -> Function:
+        """Add `function` to `MUTATIONS`, with its MCP tool's name or "" for none. Return it."""
         name = function.__name__
         if isinstance(tool, str):
             tool_name = tool

@@ -32,49 +32,59 @@ def run_mutation(
         subject = mutation.function(edit, **arguments)
         if edit.uses_store:
             save_store(draft, edit.store, regenerate=regenerate)
+            # `draft.base` is the tree before the mutation, so this one has created the store.
             if gate.repository and not has_store(draft.base.scope):
                 edit.notify("run `mnemo install-hooks`, so that git merges the new store by record")
         return _verify_and_apply(draft, mutation.name, subject, regenerate)
 
 
 def run_rename(gate: Gate, old: str, new: str, doc: str | None) -> tuple[Receipt, int, list[str]]:
-    """Rename a section, or a heading that is none, and rewrite the references to it.
+    """Rename a section or any other heading, and rewrite the references to it.
 
-    Return the receipt, how many references were rewritten, and a remark on each that was left.
+    `doc` chooses among several docs that have `old`. Return the receipt, the number of references
+    rewritten, and a message for each that could not be.
     """
     with transaction(gate) as draft:
         workspace = draft.workspace
         name = bare_id(old)
         path = Edit(draft).doc(doc) if doc else None
-        holders = [section.path for section in all_sections(workspace, name)]
-        is_section = bool(holders) if path is None else path in holders
+        files_with_section = [section.path for section in all_sections(workspace, name)]
+        is_section = bool(files_with_section) if path is None else path in files_with_section
         heading = None if is_section else headings.find_heading(workspace, name, path)
         if heading:
             rewriter = headings.rename_heading(draft, *heading, bare_id(new))
         else:
+            # This refuses a name that is neither a section's nor a heading's.
             target = renaming.find_section(workspace, name, path)
             rewriter = rename_section(draft, target, new)
             name = target.id
         refresh_page(draft)
         subject = Subject("section", name, retired=is_section)
-        left = in_order(rewriter.left)
-        receipt = _verify_and_apply(draft, "rename_section", subject, regenerated=True, left=left)
-        return receipt._replace(target_id=bare_id(new)), rewriter.count, left
+        unrepaired = in_order(rewriter.left)
+        receipt = _verify_and_apply(
+            draft, "rename_section", subject, regenerated=True, unrepaired=unrepaired
+        )
+        return receipt._replace(target_id=bare_id(new)), rewriter.count, unrepaired
 
 
 def _verify_and_apply(
-    draft: Draft, name: str, subject: Subject, regenerated: bool, left: Sequence[str] = ()
+    draft: Draft, name: str, subject: Subject, regenerated: bool, unrepaired: Sequence[str] = ()
 ) -> Receipt:
-    """Check the draft of the mutation `name`, write it if it passes, and return the receipt."""
+    """Check the draft of the mutation `name`, write it if it passes, and return the receipt.
+
+    `regenerated` is False if the user chose to leave the store's page stale. `unrepaired` has
+    messages on references that could not be rewritten, to explain a refusal.
+    """
 
     def is_tolerated(judged: Judged) -> bool:
+        """Tell whether the mutation may be written despite this finding."""
         rule = judged.problem.rule
         # Code can follow in the same commit, where the hook will insist on it.
         if catalog.rule(rule).family == "code":
             return True
         return rule == "generated-stale" and not regenerated
 
-    report = draft.verify(is_tolerated, left)
+    report = draft.verify(is_tolerated, unrepaired)
     citations = _citations_to_review(draft, subject)
     draft.apply()
     path = _main_written_file(draft)
@@ -91,7 +101,10 @@ def _verify_and_apply(
 
 
 def _citations_to_review(draft: Draft, subject: Subject) -> tuple[tuple[str, int], ...]:
-    """Return the file and line of each citation in code of a section that was just retired."""
+    """Return the file and line of each citation in source code, for the user to review.
+
+    There are some only if the mutation superseded, removed or renamed the section.
+    """
     if not subject.retired:
         return ()
     workspace = draft.workspace
@@ -124,7 +137,10 @@ def _check_arguments(mutation: Mutation, arguments: Mapping[str, Any]) -> None:
 
 
 def _fits(parameter: Parameter, value: object) -> bool:
-    """Tell whether a value has the parameter's type: a choice, a list of texts, or a text."""
+    """Tell whether a value has the parameter's type: a choice, a list of strings, or a string.
+
+    None is accepted only where it is the default.
+    """
     if get_origin(parameter.type) is Literal:
         return value in get_args(parameter.type)
     if get_origin(parameter.type) is Sequence:
@@ -136,4 +152,5 @@ def _fits(parameter: Parameter, value: object) -> bool:
 
 def _is_text(value: object) -> bool:
     """Tell whether a value is a string that can be written as UTF-8."""
+    # JSON can hold half a surrogate pair, which UTF-8 cannot.
     return isinstance(value, str) and not re.search("[\ud800-\udfff]", value)

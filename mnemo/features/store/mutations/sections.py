@@ -42,13 +42,14 @@ Symbol = Annotated[str | None, Flag("--symbol", "What in that file, such as `Ses
 
 
 def _set_section_field(edit: Edit, section_id: str, field: str, value: object) -> Subject:
+    """Set a field of a section's record, or drop it if empty. Return which section changed."""
     key, record = edit.record(section_id)
     set_field(record, field, value)
     return Subject("section", key)
 
 
 def _append_to_field(edit: Edit, section_id: str, field: str, item: object) -> Subject:
-    """Add an item to the end of one of a section's lists."""
+    """Add an item to the end of a list in a section's record. Return which section changed."""
     _, record = edit.record(section_id)
     items = record.get(field) or []
     return _set_section_field(edit, section_id, field, [*items, item])
@@ -105,9 +106,10 @@ def _add_heading(
 
 
 def _numbered_title(number: str, title: str) -> str:
-    """Return a heading's words: `3. Title`, `3.1 Title`, or with no number only the title."""
+    """Return a new heading's text: `3. Title`, `3.1 Title`, or with no number only the title."""
     if not number:
         return title
+    # Parse a trial heading, to refuse a number that would not be read back as this one.
     number_as_read, *_ = split_number(f"{number}. x")
     if number_as_read != number:
         raise RefusedError(f"`{number}` is not a number")
@@ -217,10 +219,13 @@ def add_section_example(
 
 
 def _checked_binding(file: str, symbol: str | None) -> dict[str, str]:
-    """Return a binding as the store keeps it. Refuse a path that is not plain and relative."""
+    """Return the item of a section's `implementations` for a source file and perhaps a symbol.
+
+    Refuse a path that is not a normalised, relative POSIX one.
+    """
     file = one_line(file, "the file")
-    has_odd_step = any(step in ("", ".", "..") for step in file.split("/"))
-    if has_odd_step or "\\" in file or re.match(_WINDOWS_DRIVE, file):
+    has_empty_or_dot_segment = any(step in ("", ".", "..") for step in file.split("/"))
+    if has_empty_or_dot_segment or "\\" in file or re.match(_WINDOWS_DRIVE, file):
         raise RefusedError(f"`{file}` must be a relative POSIX path with no `.` or `..` in it")
     binding = {"file": file}
     if symbol is not None:
@@ -349,7 +354,10 @@ def add_cross_ref(
 
 
 def _reference_to(edit: Edit, path: str, target: str) -> str:
-    """Return the Markdown by which the doc at `path` refers to `target`: a link, `§id`, or both."""
+    """Return the Markdown by which the doc at `path` refers to `target`.
+
+    `b.md#a` gives a link, `§2` a citation, and `b.md#§2` a link and then a citation.
+    """
     name, hash_sign, fragment = target.partition("#")
     if doc_format(name):
         address = paths.relative(edit.doc(name), paths.parent(path)).replace(" ", "%20")

@@ -20,13 +20,16 @@ def _digest(utf8: bytes) -> str:
 
 
 def _render(data: bytes) -> tuple[Json, str]:
-    """Return the records that a store's page shows, and the page."""
+    """Render the store in `data`. Return its records as the page shows them, and the page."""
     tables = shown(cached_store(data))
     return tables, render_shown(tables)
 
 
 def draft_page(data: bytes) -> str:
-    """Return the page for the store with these bytes, and keep it for the check that follows."""
+    """Return the Markdown page for the store with these bytes.
+
+    It is remembered, so that `read_rendering` need not render it again when the write is checked.
+    """
     _drafted.clear()
     tables, page = _render(data)
     _drafted[data] = (tables, page)
@@ -41,7 +44,10 @@ def read_rendering(data: bytes, _options: None = None) -> Rendering:
 
 
 def _first_lost_record(tables: Json, page: str) -> tuple[str, ...]:
-    """Return the table and key of the first record that differs once `page` is parsed, or ()."""
+    """Check that `page` parses back to the `tables` that it was rendered from.
+
+    Return () if it does, and otherwise the table and key of the first record that differs.
+    """
     try:
         parsed = parse_page(page)
     except PageError:
@@ -62,7 +68,11 @@ def read_page(data: bytes, _options: None = None) -> Rendering:
 
 
 def first_difference(page: bytes, store: Json) -> int | None:
-    """Return the offset of the page's first line that is not the store's rendering, or None."""
+    """Return the offset of the page's first line that differs from the store's rendering.
+
+    None means that the page is up to date.
+    """
+    # A page that Rust Mnemosyne rendered has another layout, so it is only judged as a whole.
     if page.startswith(legacy.HEADER.encode()):
         if legacy.agrees(page.decode(), store):
             return None

@@ -29,7 +29,8 @@ _MAX_LIST_NUMBER_DIGITS = 10
 def escape(text: str, separator: str = "") -> str:
     """Return one line of Markdown that shows `text`, and that `unescape` turns back into it.
 
-    `separator` is a character that must not appear bare, not even in a code span.
+    `separator` is the character at which the parser will split the line, such as the comma of a
+    list. It is escaped too, even in a code span.
     """
     if not text:
         return _EMPTY
@@ -43,12 +44,18 @@ def escape(text: str, separator: str = "") -> str:
 
 
 def _escape_match(match: re.Match[str], separator: str) -> str:
-    """Return what is written for a code span or a special character."""
+    """Return the escaped form of one special character, or of a whole code span.
+
+    Punctuation gets a backslash. `separator` and all else become an entity such as `&#44;`, since
+    the parser splits the line at `separator` before it unescapes.
+    """
     special = match[0]
-    if len(special) > 1:
+    is_code_span = len(special) > 1
+    if is_code_span:
         return _escape_code_span(special, separator)
     if special == "\n":
         return "<br>"
+    # These need an escape only where they would start a numbered list, as in `1. `.
     if special in ".)" and not _follows_list_number(match):
         return special
     is_ascii_punctuation = "!" <= special <= "~"
@@ -64,7 +71,10 @@ def _follows_list_number(match: re.Match[str]) -> bool:
 
 
 def _escape_code_span(span: str, separator: str) -> str:
-    """Keep a code span, unless it holds the separator: then write it out as ordinary text."""
+    """Return a code span as it is, unless it holds `separator`, at which the line will be split.
+
+    Escapes do not work inside a span, so its backticks and other signs then become entities.
+    """
     if not separator or separator not in span:
         return span
     pieces = []
@@ -101,5 +111,8 @@ def _unescape_match(match: re.Match[str]) -> str:
 
 
 def is_printable(text: str) -> bool:
-    """Tell whether `text` survives in a fenced block: tabs and line feeds are its only controls."""
+    """Tell whether `text` has no control characters but tabs and line feeds.
+
+    Only such text can be read back unchanged from a fenced code block.
+    """
     return not re.search(f"(?![\n\t])[{_UNPRINTABLE}]", text)

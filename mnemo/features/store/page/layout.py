@@ -60,7 +60,10 @@ FIELDS = {
 
 
 def shown(store: Json) -> Json:
-    """Return the part of a store that its page carries: the known fields that are not empty."""
+    """Return the store's sections and entries, reduced to what its Markdown page shows.
+
+    That is the known fields that are not empty, without redacted text.
+    """
     stored_as = {"implementations": bindings_field(store)}
     sections = {}
     for key, record in store.get(SECTIONS, {}).items():
@@ -73,13 +76,18 @@ def shown(store: Json) -> Json:
 
 
 def _shown_fields(record: Json, fields: tuple[PageField, ...], stored_as: dict[str, str]) -> Json:
-    """Pick those of `fields` that a record fills. `stored_as` has the store's name for some."""
+    """Return the record with only those of the page's `fields` that are not empty in it.
+
+    `stored_as` maps a field's name to its key in the record where the two differ, as with
+    `implementations`, which newer stores call `bindings`.
+    """
     kept = {}
     for field in fields:
         name = field.name
         value = record.get(stored_as.get(name, name))
         if not value:
             continue
+        # Only a list of objects has a required key. Their unknown keys are dropped too.
         if field.required_key:
             value = [_shown_keys(item, field) for item in value]
         kept[name] = value

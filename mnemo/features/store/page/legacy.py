@@ -19,7 +19,10 @@ _LISTS = {
 
 
 def agrees(page: str, store: Json) -> bool:
-    """Tell whether Rust Mnemosyne's page has the store's section ids, and its entries in full."""
+    """Tell whether a page that Rust Mnemosyne rendered is still up to date with the store.
+
+    It must have the same section ids, and the same text for every entry apart from white space.
+    """
     above_changelog, _, changelog = page.partition(_CHANGELOG)
     section_ids = set(re.findall(_SECTION_HEADING, above_changelog))
     if section_ids != store.get(SECTIONS, {}).keys():
@@ -27,6 +30,7 @@ def agrees(page: str, store: Json) -> bool:
     # That template escapes nothing, so the entries are compared by rendering them as it does.
     words = changelog.split() if "### " in changelog else []
     entries = store.get(ENTRIES, {})
+    # Either order is accepted: `Round 10` before `Round 9`, or after it.
     for keys in (sorted(entries), sorted(entries, key=natural_order)):
         rendered = " ".join(_render_entry(key, published(entries[key])) for key in keys)
         if words == rendered.split():

@@ -57,7 +57,11 @@ def _split_pair(text: str) -> tuple[str, str]:
 
 
 def _read_field(record: Json, field: PageField, rest: str, lines: Iterator[str]) -> None:
-    """Add a field to `record`, from the `rest` of its label's line or from the lines below."""
+    """Parse one field of a rendered record, and add its value to `record`.
+
+    `rest` is what follows `**Label**: ` on its line. Bullets and fenced blocks stand below
+    that line, and are consumed from `lines`.
+    """
     if field.shape == "bullets":
         record[field.name] = [unescape(bullet) for bullet in _read_bullets(lines)]
     elif field.shape == "text":
@@ -65,6 +69,7 @@ def _read_field(record: Json, field: PageField, rest: str, lines: Iterator[str])
     elif field.shape == "ids":
         record[field.name] = [unescape(cited[len("§") :]) for cited in rest.split(", ")]
     elif field.shape == "examples":
+        # An example that a fence would alter is written on the label's line instead.
         code, language = _split_pair(rest) if rest else _read_fenced_block(lines)
         record.setdefault(field.name, []).append(field_object(field, code, language))
     else:

@@ -17,7 +17,7 @@ def render_page(store: Json) -> str:
 
 
 def render_shown(tables: Json) -> str:
-    """Return the page for tables that hold only what it shows, as those from `shown` do."""
+    """Return the store's Markdown page, from `tables` of records that `shown` has filtered."""
     blocks = [HEADER.removesuffix("\n")]
     for table, records in tables.items():
         if records:
@@ -32,13 +32,17 @@ def render_shown(tables: Json) -> str:
 
 
 def _heading(table: str, key: str, record: Json) -> str:
+    """Return a record's heading on the page: `### §id — Title`, or `### Round 7` for an entry."""
     if table == SECTIONS:
         return "### §" + _join_pair(key, record.get("title"))
     return "### " + escape(key)
 
 
 def _join_pair(first: str, second: str | None) -> str:
-    """Return `first — second`, or only the first. A dash in that one is escaped."""
+    """Return `first — second` as escaped Markdown, or only `first` if there is no `second`.
+
+    A dash in `first` is escaped too, so that the parser can split the pair at the first bare one.
+    """
     text = escape(first, DASH)
     if second:
         text += f" {DASH} {escape(second)}"

@@ -34,6 +34,7 @@ def generated_page(workspace: Workspace, path: str) -> Iterator[Problem]:
 
         text = workspace.text(path)
         offset = first_difference(text, cached_store(workspace.text(store)))
+        # Despite its other digest, a page in Rust Mnemosyne's layout may be up to date.
         if offset is not None:
             yield Problem(
                 "generated-stale",

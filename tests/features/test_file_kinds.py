@@ -9,7 +9,7 @@ from mnemo.core.engine.gate import Gate
 from mnemo.core.snapshot.tree import FILE, Node, Overlay, TreeSnapshot
 from mnemo.features import FEATURES
 from mnemo.features.vault import attachment
-from mnemo.features.vault.cast import plain
+from mnemo.features.vault.cast import comparable_value
 from mnemo.features.vault.links import heading_key
 from mnemo.features.vault.obsidian_settings import read_app_settings
 from mnemo.features.vault.scope import vault_of
@@ -133,5 +133,5 @@ def test_the_plugins_that_write_periodic_notes(files, name):
 
 
 def test_values_and_headings_are_compared_loosely():
-    assert plain("[[Colours/Dark-Grey|dark]]") == "dark gray"
+    assert comparable_value("[[Colours/Dark-Grey|dark]]") == "dark gray"
     assert heading_key("Q&A: “Kilns”") == "q a kilns"

@@ -26,9 +26,10 @@ _CARD_DEPTH = 2
 
 
 def read_attachment(data: bytes, kind: str) -> Attachment:
-    """Return the secrets in a vault's file that is no note, and the facts of its `kind`.
+    """Extract what the rules need from a vault's text file that is not Markdown.
 
-    Any kind but `TEXT`, `BASE` and `CANVAS` is a preset's record, and is the key of its days.
+    Every file is searched for secrets. `TEXT` may be a transcript; `BASE` and `CANVAS` have links.
+    Any other `kind` is the key, such as "ingested", under which a JSON file lists compiled days.
     """
     utf8, secrets = without_secrets(normalise(data) or b"")
     if kind == TEXT:
@@ -63,7 +64,10 @@ def load_object(utf8: bytes) -> dict[str, Any]:
 
 
 def compiled_days(record: dict[str, Any], table: str) -> Iterator[CompiledDay]:
-    """Yield each day that a preset's record lists under `table`, with its hash and its pages."""
+    """Yield each day that `vault compile` has logged under the key `table` of a JSON state file.
+
+    Each has the hash of that day's raw captures, and the pages that were created or updated.
+    """
     days = record.get(table, {})
     if not isinstance(days, dict):
         raise UnreadableError(f"`{table}` must be an object")
@@ -86,6 +90,7 @@ def _canvas_links(utf8: bytes) -> Iterator[Ref]:
     # This raises an error for malformed JSON, which the locator cannot read.
     load_object(utf8)
     for steps, start, end in Locator(utf8).strings("nodes", _CARD_DEPTH):
+        # Only a string that is directly a field of a card is wanted.
         if len(steps) != _CARD_DEPTH:
             continue
         _, field = steps
@@ -93,5 +98,6 @@ def _canvas_links(utf8: bytes) -> Iterator[Ref]:
             yield Ref(CARD, string_at(utf8, start, end), start, end)
         elif field == "text":
             for link in re.compile(WIKILINK_PATTERN.encode()).finditer(utf8, start, end):
+                # The link is in a JSON string, so undo its escapes but keep its span in the file.
                 unescaped = json.loads(b'"%s"' % link[0])
                 yield from links_in_text(unescaped, *link.span())

@@ -57,13 +57,16 @@ _END_OF_OPENING_PHRASE = r"(?:\s+\w+){1,3},\s+"
 
 
 class Person(NamedTuple):
-    # Empty for somebody who is not known for sure.
+    # The path of the person's note. Empty for somebody who is not known for sure.
     note: str
     # "her" or "his", if that is known.
     pronoun: str = ""
 
 
 class Attribution(NamedTuple):
+    """A place where prose gives a person a trait, such as the "blue" of "Ione's blue eyes"."""
+
+    # The path of that person's note.
     note: str
     # The words that describe the trait, and where they start.
     words: str
@@ -80,18 +83,20 @@ def noun_of(field: str) -> str:
 
 @cache
 def _patterns(field: str) -> list[re.Pattern[str]]:
-    """Return a pattern for each way in which a sentence gives the trait that `field` holds.
+    """Return a regex for each way in which English gives somebody a trait such as `eye_color`.
 
-    Each has the group `words`, and `owner` or `pronoun`.
+    Each has the group `words` for the description ("blue"), and `owner` for a masked name or
+    `pronoun` for "her" or "his".
     """
     noun = noun_of(field)
     noun_pattern = re.escape(noun).replace(r"\ ", r"\s+")
+    # `eye_color` gives the noun "eye", which prose may put in the plural.
     if noun != field:
         noun_pattern += "s?"
     singular = re.escape(re.sub("e?s?$", "", noun))
     trait = rf"{noun_pattern}(?:\s+colou?r)?\b{_NOT_A_COMPOUND}"
     words = f"(?P<words>{_ADJECTIVES})"
-    having = rf"(?P<words>{_WORD}(?:-{_WORD})?)[- ]{singular}ed\b"
+    eyed_adjective = rf"(?P<words>{_WORD}(?:-{_WORD})?)[- ]{singular}ed\b"
     subject = rf"{_NAME}(?:,\s+who)?\s+"
     earlier_trait = rf"(?:(?:an?\s+)?{_ADJECTIVES}(?<=and ))?"
     forms = (
@@ -107,35 +112,40 @@ def _patterns(field: str) -> list[re.Pattern[str]]:
         # the blue of Ione's eyes
         rf"\bthe\s+{words}of\s+{_OWNER}{trait}",
         # blue-eyed Ione
-        rf"\b{having},?\s+(?:{_WORD}\s+)?{_NAME}(?!')",
+        rf"\b{eyed_adjective},?\s+(?:{_WORD}\s+)?{_NAME}(?!')",
         # Ione was blue-eyed
-        rf"{_NAME}(?:,|\s+(?:was|is))\s+(?:an?\s+)?(?:{_ADJECTIVES})??{having}"
+        rf"{_NAME}(?:,|\s+(?:was|is))\s+(?:an?\s+)?(?:{_ADJECTIVES})??{eyed_adjective}"
         r"(?=\s*[^\w\s]|\s+(?:and|girl|boy|woman|man|child)\b)",
     )
     return [re.compile(form, re.IGNORECASE) for form in forms]
 
 
 def attributions(
-    text: str, field: str, people: Mapping[int, Person], own: Person | None
+    text: str, field: str, people: Mapping[int, Person], note_subject: Person | None
 ) -> Iterator[Attribution]:
-    """Yield each place where `text` gives a known person the trait that `field` holds.
+    """Yield each place where `text` gives a known person a trait, such as the field `eye_color`.
 
-    `people` says who stands at each run of `PERSON`. `own` is whom the note is about.
+    Names in `text` are masked by runs of `PERSON`, and `people` maps each run's offset to who that
+    is. `note_subject` is the person whose own note the text is in, if there is one.
     """
-    yield from _inline_fields(text, field, people, own)
+    yield from _inline_fields(text, field, people, note_subject)
     for sentence_start, match in _trait_phrases(text, field):
         if _is_imagined_or_denied(text, sentence_start, match):
             continue
         if match["owner"]:
             person = people.get(match.start("owner"))
         else:
-            person = _antecedent(text, sentence_start, match, people, own)
+            person = _antecedent(text, sentence_start, match, people, note_subject)
         if person and person.note:
             yield Attribution(person.note, match["words"], match.start("words"))
 
 
 def _trait_phrases(text: str, field: str) -> Iterator[tuple[int, re.Match[str]]]:
-    """Yield each phrase about the trait, after the start of its sentence. Questions are skipped."""
+    """Yield each match of a phrase such as "her blue eyes", with its sentence's offset first.
+
+    `field` is the trait, such as `eye_color`. Questions assert nothing, so they are skipped.
+    """
+    # A cheap test before the patterns: "eye" is in both "eyes" and "blue-eyed".
     noun_stem = noun_of(field)[:3]
     for sentence in re.finditer(_SENTENCE, text):
         is_question = "?" in sentence[0][-3:]
@@ -155,18 +165,19 @@ def _is_imagined_or_denied(text: str, sentence_start: int, match: re.Match[str])
 
 
 def _inline_fields(
-    text: str, field: str, people: Mapping[int, Person], own: Person | None
+    text: str, field: str, people: Mapping[int, Person], note_subject: Person | None
 ) -> Iterator[Attribution]:
-    """Yield the Dataview fields, such as `eye_color:: blue`.
+    """Yield an attribution for each Dataview inline field in `text`, such as `eye_color:: blue`.
 
-    One belongs to the only person named before it on its line, or else to the note's own person.
+    It belongs to the only person named before it on its line (`people` has them by offset), or,
+    if nobody is, to `note_subject`, whose note this is. With several names it is skipped.
     """
     pattern = rf"(?im)(?:^|[\[(])\s*{re.escape(field)}::[ \t]*([^\])\n]*[^\])\s])"
     for match in re.finditer(pattern, text):
         line_start = text.rfind("\n", 0, match.start()) + 1
         notes = {person.note for at, person in people.items() if line_start <= at < match.start()}
-        if not notes and own:
-            notes = {own.note}
+        if not notes and note_subject:
+            notes = {note_subject.note}
         if len(notes) != 1:
             continue
         if note := notes.pop():
@@ -174,12 +185,16 @@ def _inline_fields(
 
 
 def _antecedent(
-    text: str, start: int, match: re.Match[str], people: Mapping[int, Person], own: Person | None
+    text: str,
+    start: int,
+    match: re.Match[str],
+    people: Mapping[int, Person],
+    note_subject: Person | None,
 ) -> Person | None:
     """Return whom the "her" or "his" of `match` means, or None if there is any doubt.
 
-    That is the only person of the sentence at `start`, who must also be its subject. If the
-    sentence names nobody, it is `own`, whom the note is about.
+    That is the only person named in the sentence at `start`, who must also be its subject. If it
+    names nobody, it is `note_subject`, whose note this is. `people` has the names by offset.
     """
     pronoun_start = match.start("pronoun")
     pronoun = match["pronoun"].lower()
@@ -197,7 +212,8 @@ def _antecedent(
         return None
     if name_starts and not _is_subject(narration, start, min(name_starts), match):
         return None
-    person = persons.pop() if persons else own
+    person = persons.pop() if persons else note_subject
+    # The pronoun must suit the person, unless their note does not say which they take.
     if person and person.pronoun in ("", pronoun):
         return person
     return None
@@ -218,7 +234,10 @@ def _may_mean_another(pronoun: str, before: str, sentence: str) -> bool:
 
 
 def _is_subject(narration: str, sentence_start: int, name_start: int, match: re.Match[str]) -> bool:
-    """Say whether the name at `name_start` is the subject that the pronoun in `match` goes with."""
+    """Say whether the name at `name_start` is the subject that the pronoun in `match` goes with.
+
+    It must open a clause, and not be possessive. Names in `narration` are masked by `PERSON`.
+    """
     if not re.search(_OPENS_CLAUSE, narration[sentence_start:name_start]):
         return False
     is_possessive = re.match(f"{PERSON}+'", narration[name_start:])

@@ -23,8 +23,9 @@ class Profile(NamedTuple):
     """What one note says of its character, place or thing."""
 
     names: tuple[str, ...]
-    # Each field with its values, which may be none.
+    # Each field that prose must not contradict, such as `eye_color`, with its values if any.
     facts: tuple[tuple[str, tuple[str, ...]], ...]
+    # "her", "his", or "" if that is not known.
     pronoun: str
 
 
@@ -33,7 +34,7 @@ class Cast(NamedTuple):
 
     profiles: dict[str, Profile]
     # The notes of each name, as prose spells it, and a pattern for any of the names.
-    named: dict[str, set[str]]
+    notes_by_name: dict[str, set[str]]
     any_name: re.Pattern[str]
     # By field, the values that prose is searched for.
     values: dict[str, set[str]]
@@ -50,19 +51,22 @@ def note_names(workspace: Workspace, path: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(nfc(name.strip()) for name in names if name.strip()))
 
 
-def plain(value: str) -> str:
-    """Return a value as it is compared: `[[Colours/Dark-Grey]]` gives `dark gray`."""
+def comparable_value(value: str) -> str:
+    """Normalise a trait's value for comparing: `[[Colours/Dark-Grey]]` gives `dark gray`."""
     value = re.sub(_WIKILINK, r"\1", value.strip())
     return " ".join(re.findall(r"\w+", fold(value).replace("grey", "gray")))
 
 
 def profile_of(workspace: Workspace, path: str) -> Iterator[Profile]:
-    """Yield the note's profile, or nothing if none of its types has `facts`."""
+    """Yield a note's names and traits, such as a character's `eye_color`, to check prose against.
+
+    The traits are the fields that its note types list as `facts`. With none, nothing is yielded.
+    """
     front = workspace.front_matter(path)
     facts = {}
-    for kind in vault_of(workspace.scope).types_of(path, front):
-        for field in kind.facts:
-            facts[field] = tuple(filter(plain, front.values(field)))
+    for note_type in vault_of(workspace.scope).types_of(path, front):
+        for field in note_type.facts:
+            facts[field] = tuple(filter(comparable_value, front.values(field)))
     if facts:
         yield Profile(note_names(workspace, path), tuple(facts.items()), _pronoun(front))
 
@@ -78,25 +82,33 @@ def _pronoun(front: FrontMatter) -> str:
 
 
 def cast(workspace: Workspace) -> Cast:
-    """Return the vault's cast, which is gathered again only when a profile changes."""
-    return workspace.once_per_name(PROFILES, "", _gather)
+    """Return the names and traits of all the vault's characters, places and things.
+
+    Prose is checked against them. The result is cached until one of them changes.
+    """
+    # Every profile is indexed under the empty name.
+    return workspace.once_per_name(PROFILES, "", _build_cast)
 
 
-def _gather(workspace: Workspace, name: str) -> Cast:
-    """Build the cast from the indexed profiles, and the values that the note types allow."""
+def _build_cast(workspace: Workspace, name: str) -> Cast:
+    """Collect every note's profile, with what is needed to find its names and traits in prose.
+
+    The values sought for a trait are those that a note type allows or that any note states.
+    `name` is the one index key that all profiles are under.
+    """
     profiles = dict(workspace.iter_files_defining(PROFILES, name))
-    named: defaultdict[str, set[str]] = defaultdict(set)
+    notes_by_name: defaultdict[str, set[str]] = defaultdict(set)
     values: defaultdict[str, set[str]] = defaultdict(set)
-    for kind in vault_of(workspace.scope).settings.types:
-        for field in kind.facts:
-            values[field].update(map(plain, dict(kind.enums).get(field, ())))
+    for note_type in vault_of(workspace.scope).settings.types:
+        for field in note_type.facts:
+            values[field].update(map(comparable_value, dict(note_type.enums).get(field, ())))
     for path, profile in profiles.items():
         for note_name in profile.names:
             for spelling in _spellings_in_prose(note_name):
-                named[spelling].add(path)
+                notes_by_name[spelling].add(path)
         for field, stated in profile.facts:
-            values[field].update(map(plain, stated))
-    return Cast(profiles, named, _pattern_for_any(named), values)
+            values[field].update(map(comparable_value, stated))
+    return Cast(profiles, notes_by_name, _pattern_for_any(notes_by_name), values)
 
 
 def _spellings_in_prose(name: str) -> list[str]:
@@ -106,6 +118,7 @@ def _spellings_in_prose(name: str) -> list[str]:
         # A file called `will.md` is Will, and never "will".
         proper = re.sub("[-_]", " ", name).title()
     spellings = [proper.replace("’", "'")]
+    # A name of several words is distinctive enough to match as it is written too.
     if " " in name:
         spellings.append(name)
     return spellings

@@ -14,7 +14,11 @@ from mnemo.features.vault.scope import attachment_in, vault_of
 
 
 def vault_definitions(workspace: Workspace, path: str) -> Iterator[Definition]:
-    """Yield what a file adds to the vault's index: its names, and the addresses it links to."""
+    """Yield what a file adds to the vault's index, each as (kind of name, name, value).
+
+    That is its file name, a note's aliases and id, and the addresses that it links to. The value
+    is True where only the name's existence matters.
+    """
     layout = vault_of(workspace.scope)
     node = workspace.snapshot.node(path)
     roles = workspace.roles(path)
@@ -31,30 +35,37 @@ def vault_definitions(workspace: Workspace, path: str) -> Iterator[Definition]:
         outgoing = links.links_in(workspace, path)
         yield from _front_matter_definitions(workspace, path)
     else:
+        # A query may name a note, but that is no link to it.
         outgoing = [ref for ref in attachment_in(workspace, path).refs if ref.kind != QUERY]
-    yield from _linker_definitions(outgoing)
+    yield from _backlink_definitions(outgoing)
 
 
 def _front_matter_definitions(workspace: Workspace, path: str) -> Iterator[Definition]:
-    """Yield a note's aliases, its profile if it describes a character, and its id."""
+    """Yield the index entries that a note's front matter gives, as (kind of name, name, value).
+
+    These are its aliases, its id and, for a character or the like, its profile of traits.
+    """
     front_matter = workspace.front_matter(path)
     for alias in front_matter.values("aliases"):
         yield links.ALIASES, fold(alias.strip()), True
     for profile in cast.profile_of(workspace, path):
+        # All profiles share the empty name, so that one look-up finds them all.
         yield cast.PROFILES, "", profile
     if note_id := front_matter.text("id"):
         yield links.IDS, note_id, True
 
 
-def _linker_definitions(outgoing: Sequence[Ref]) -> Iterator[Definition]:
-    """Yield each name that a file links to, with the addresses by which it does.
+def _backlink_definitions(outgoing: Sequence[Ref]) -> Iterator[Definition]:
+    """Yield an index entry for each file name that the `outgoing` links point to.
 
-    A note's backlinks are found through these.
+    Its value is the addresses as written: `[[a/Kiln]]` gives `kiln` with `("a/Kiln",)`. A note's
+    backlinks are found through these.
     """
     distinct_addresses = dict.fromkeys(links.split_target(link)[0] for link in outgoing)
     addresses_by_name = defaultdict(list)
     for address in distinct_addresses:
         addresses_by_name[links.name_key(address)].append(address)
     for name, addresses in addresses_by_name.items():
+        # A link within the note, such as `[[#Use]]`, names no file.
         if name:
             yield links.LINKERS, name, tuple(addresses)

@@ -7,10 +7,12 @@ from mnemo.core.model.secrets import Secret
 
 
 class CompiledDay(NamedTuple):
-    """What a preset's record says about a day."""
+    """A day of raw captures that `vault compile` has processed, as its state file lists it."""
 
     day: str
+    # Of the day's captures when they were compiled.
     hash: str
+    # The pages that were created or updated from them.
     pages: tuple[str, ...] = ()
 
 

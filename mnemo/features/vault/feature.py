@@ -36,7 +36,10 @@ class VaultFeature(Feature):
     settings = (Vault,)
 
     def read_settings(self, config: Config, top: Table) -> Config:
-        """A preset may also set severities, and say where its digests are."""
+        """Return `config` with the `[vault]` table read, and with its preset's other defaults.
+
+        A preset may set the rules' severities, and give a `[digests]` table if the user has none.
+        """
         config = super().read_settings(config, top)
         vault = config.inputs.of(Vault)
         preset = load_preset(vault.preset)
@@ -50,6 +53,7 @@ class VaultFeature(Feature):
         return VaultPart(scope, snapshot)
 
     def kinds(self) -> Mapping[str, RefKind]:
+        """Return the handler for each kind of reference in a vault, by the `kind` of a `Ref`."""
         from mnemo.features.vault.note_links import Card, NoteLink, Queried
 
         return {
@@ -60,17 +64,20 @@ class VaultFeature(Feature):
         }
 
     def refs_in(self, workspace: Workspace, path: str) -> tuple[Ref, ...]:
+        """Return the references in a vault's canvas or `.base` file. Other files give none."""
         from mnemo.features.vault.scope import attachment_in
 
         return attachment_in(workspace, path).refs
 
     def definers(self, scope: Scope) -> Iterable[Definer]:
+        """Return the functions that index a file's names: the vault's, and then its preset's."""
         from mnemo.features.vault.definitions import vault_definitions
         from mnemo.features.vault.presets import code_of
 
         return [vault_definitions, *code_of(scope.inputs.of(Vault).preset).definers]
 
     def local_kinds(self) -> Iterable[LocalKind[Any]]:
+        """Return the kind of name that links look up inside one note: headings and `^blocks`."""
         from mnemo.features.vault.links import FRAGMENTS
 
         return [FRAGMENTS]
@@ -78,13 +85,22 @@ class VaultFeature(Feature):
     def with_allowed_edits(
         self, change: Change, old: list[Located], new: list[Located]
     ) -> list[Located]:
-        if not any(located.entry.linked for located in old):
+        """Return the `old` frozen entries with any wikilink repairs from `new` applied to them.
+
+        The caller then compares the two, so such a repair does not count as an edit of frozen text.
+        """
+        has_wikilinks = any(located.entry.linked for located in old)
+        if not has_wikilinks:
             return old
         from mnemo.features.vault.frozen_links import with_links_repaired
 
         return with_links_repaired(change, old, new)
 
     def rules(self, scope: Scope) -> Iterable[ModuleType]:
+        """Yield the modules whose rules run in a vault, its preset's included.
+
+        The check of prose against traits is loaded only if some note type lists `facts`.
+        """
         from mnemo.features.vault.presets import code_of
         from mnemo.features.vault.rules import content, deletions, frontmatter, links
 
@@ -97,6 +113,10 @@ class VaultFeature(Feature):
         yield from code_of(vault.preset).rules
 
     def guards(self, inputs: Inputs) -> Mapping[str, tuple[str, str]]:
+        """Map each role of a vault's files to the setting that assigns it and what it means.
+
+        They word the finding for a change of configuration that takes the role from a file.
+        """
         from mnemo.features.vault.presets import code_of
 
         guards: dict[str, tuple[str, str]] = {
@@ -106,10 +126,15 @@ class VaultFeature(Feature):
         }
         vault = inputs.of(Vault)
         if code_of(vault.preset).rules:
+            # A preset's rules run under a role that has the preset's name.
             guards[vault.preset] = ("preset", f"held to {vault.traits.title}'s rules")
         return guards
 
     def on_move(self, draft: Draft, moves: Mapping[str, str]) -> Callable[[], Left]:
+        """Update the titles of the notes that `mnemo mv` renames.
+
+        Return a function to call after links are repaired, which lists uses of the old names.
+        """
         from mnemo.features.vault.note_names import retitle_all
 
         return retitle_all(draft, moves)
@@ -118,6 +143,7 @@ class VaultFeature(Feature):
         return scope.inputs.has(Vault)
 
     def is_in_use_from(self, folder: str) -> bool:
+        """Tell whether the environment or a settings file points `folder` to a vault elsewhere."""
         from mnemo.features.vault.upkeep.locate import names_a_vault
 
         return names_a_vault(folder)

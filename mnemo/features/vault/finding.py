@@ -40,10 +40,12 @@ class FoundVault(NamedTuple):
 def find_vault(
     files: list[str], docs: Mapping[str, bytes], obsidian_folders: list[str]
 ) -> FoundVault | None:
-    """Give the vault that these files hold, or the largest of several, or None.
+    """Detect the Obsidian vault among a repository's files, for `mnemo init` to configure.
 
+    Of several, return the largest, and if there is none, None. `docs` has each doc's text, and
     `obsidian_folders` are those that have an `.obsidian` folder, even if git ignores it.
     """
+    # Memory Mason's captures and state files give a vault away, without any need for links.
     if compiled := compiled_vault(files):
         root, preset = compiled
         return FoundVault(root, preset, link_prefix=_links_start_with_folder(root, docs))
@@ -63,7 +65,7 @@ def find_vault(
     others = tuple(folder for folder in roots if not paths.is_within(folder, root))
     vault = FoundVault(root, preset, others=others)
     if preset == DEFAULT_PRESET:
-        return _with_wiki_parts(vault, files, docs)
+        return _with_raw_folder_and_log(vault, files, docs)
     return vault
 
 
@@ -77,14 +79,20 @@ def _docs_in(folder: str, docs: Mapping[str, bytes]) -> dict[str, bytes]:
 
 
 def _links_start_with_folder(root: str, docs: Mapping[str, bytes]) -> bool:
-    """Tell whether more links are written as `[[ROOT/concepts/a]]` than as `[[concepts/a]]`."""
+    """Tell whether the vault's wikilinks start with its own folder's name, as `link_prefix` says.
+
+    The sample is the links to `concepts/`: `[[ROOT/concepts/a]]` against `[[concepts/a]]`.
+    """
     text = b"\n".join(_docs_in(root, docs).values())
     with_folder = text.count(f"[[{paths.name(root)}/concepts/".encode())
     return with_folder > text.count(b"[[concepts/")
 
 
 def _wikilinks_by_doc(docs: Mapping[str, bytes]) -> dict[str, list[str]]:
-    """Give the names that each doc's wikilinks ask for. Hidden docs and READMEs are no notes."""
+    """Map each doc to the normalised file names that its wikilinks point to.
+
+    Hidden docs and READMEs are left out, since they are no evidence of a vault.
+    """
     names_by_doc = {}
     for path, text in docs.items():
         is_hidden = "/." in f"/{path}"
@@ -108,7 +116,11 @@ def _likeliest_first(roots: list[str], docs: Mapping[str, bytes]) -> list[str]:
 
 
 def _separate_vaults(wikilinks: Mapping[str, list[str]], files: list[str]) -> list[str]:
-    """Give the top folders that hold many wikilinks, if several do and all keep to themselves."""
+    """Return the top-level folders that each look like a vault of their own, or [] if under two do.
+
+    Each must have many wikilinks to its own files, and links between folders must be rare.
+    `wikilinks` has the file names that each doc links to.
+    """
     top_folders_by_name = defaultdict(set)
     for path in files:
         top_folder, _, _ = path.partition("/")
@@ -139,7 +151,11 @@ def _docs_linking_to_files(wikilinks: Mapping[str, list[str]], files: list[str])
 
 
 def _folder_of_linked_notes(linked: list[str], docs: Mapping[str, bytes]) -> str | None:
-    """Give the folder in which enough docs are `linked` by wikilinks to make a vault, or None."""
+    """Guess a vault's root from `linked`, the docs with wikilinks. None means there is no vault.
+
+    It is "", the whole repository, or else their common folder, if they are a large enough share
+    of the docs there. Very many of them make a vault whatever their share.
+    """
 
     def is_densely_linked(root: str) -> bool:
         return len(linked) >= _MIN_LINKED_SHARE * len(_docs_in(root, docs))
@@ -148,7 +164,8 @@ def _folder_of_linked_notes(linked: list[str], docs: Mapping[str, bytes]) -> str
         return None
     folder = commonpath([paths.parent(path) for path in linked])
     are_several = len(linked) > 1
-    # The notes that link may be one folder of a larger vault, or have only a README beside them.
+    # Prefer the whole repository, as the folder may be one part of a larger vault, unless all that
+    # lies outside it is files such as a README.
     stands_alone = are_several and _has_only_readmes_beside(folder, docs)
     if not stands_alone and is_densely_linked(""):
         return ""
@@ -168,10 +185,13 @@ def _has_only_readmes_beside(folder: str, docs: Mapping[str, bytes]) -> bool:
     return True
 
 
-def _with_wiki_parts(vault: FoundVault, files: list[str], docs: Mapping[str, bytes]) -> FoundVault:
-    """Give the vault with its folder of sources and its log, if it has them.
+def _with_raw_folder_and_log(
+    vault: FoundVault, files: list[str], docs: Mapping[str, bytes]
+) -> FoundVault:
+    """Return the detected vault with its `raw` and `log` filled in, if it has such files.
 
-    A wiki that an agent keeps is compiled from `raw/`, and tells what was done in `log.md`.
+    An agent's wiki is compiled from sources in `raw/`, and has dated entries in `log.md`. `init`
+    freezes both.
     """
     raw_folder = paths.child(vault.root, "raw")
     if any(paths.is_within(path, raw_folder) for path in files):

@@ -19,7 +19,10 @@ _TARGET = r"!?\[\[([^\[\]|]+)"
 def with_links_repaired(
     change: Change, olds: Sequence[Located], news: Sequence[Located]
 ) -> list[Located]:
-    """Return the old entries, with the new text for each item that differs only by a repair."""
+    """Return the old frozen entries, with the new text for each item that only had links repaired.
+
+    Comparing the result with `news` then reports only the other edits.
+    """
     # By entry id: each new item, under its text with the wikilinks' brackets.
     new_items: defaultdict[str, dict[str, str]] = defaultdict(dict)
     for _, entry in news:
@@ -35,6 +38,7 @@ def _repaired(change: Change, old: Located, new_items: dict[str, str]) -> Locate
     path = change.new_path(old.path)
     items = list(old.entry.items)
     for index, old_text in enumerate(old.entry.linked):
+        # An item with no wikilink cannot have been repaired, and an unchanged one need not be.
         if "[[" not in old_text or old_text in new_items:
             continue
         for new_text, new_item in new_items.items():
@@ -45,7 +49,10 @@ def _repaired(change: Change, old: Located, new_items: dict[str, str]) -> Locate
 
 
 def _is_repair(change: Change, path: str, old: str, new: str) -> bool:
-    """Say whether the text `new` is `old` with wikilinks only repaired or made plain words."""
+    """Say whether the frozen text `old` became `new` only by allowed edits of its wikilinks.
+
+    A link may be repaired to follow its note, or be replaced by the words that it showed.
+    """
     # The pieces alternate between plain text and the inside of a wikilink.
     opening, *pieces = re.split(WIKILINK_PATTERN, old)
     pattern = re.escape(opening)
@@ -62,15 +69,16 @@ def _is_repair(change: Change, path: str, old: str, new: str) -> bool:
         if is_unlinked:
             continue
         new_target, _ = split_wikilink(written)
-        if not _may_become(change, path, old_target, new_target):
+        if not _may_retarget(change, path, old_target, new_target):
             return False
     return True
 
 
 def _link_pattern(target: str, shown: str) -> str:
-    """Return a regex for what `[[target|shown]]` may become: another link, or its plain words.
+    """Return a regex for what `[[target|shown]]` may be edited to in frozen text.
 
-    Its one group is the new link's target.
+    That is a link to any target that keeps the label, or the link's words without brackets. Its
+    one group is the new link's target, and is None in the second case.
     """
     if shown:
         words = re.escape(shown)
@@ -81,16 +89,18 @@ def _link_pattern(target: str, shown: str) -> str:
     return rf"(?:{_TARGET}{label}\]\]|{words})"
 
 
-def _may_become(change: Change, path: str, old_target: str, new_target: str) -> bool:
-    """Say whether a link in the note at `path` may get a new target.
+def _may_retarget(change: Change, path: str, old_target: str, new_target: str) -> bool:
+    """Say whether a wikilink in frozen text of the note at `path` may be given `new_target`.
 
-    It may if the old target leads nowhere, or if both mean the same note.
+    It may if the old target now leads nowhere, or if the new one reaches the note that the old one
+    reaches now or reached before the change.
     """
-    old_link = Ref(WIKILINK, old_target, 0, 0)
+    old_link = Ref(WIKILINK, old_target, start=0, end=0)
     old_note = links.target_of(change.after, path, old_link)
-    new_note = links.target_of(change.after, path, Ref(WIKILINK, new_target, 0, 0))
+    new_note = links.target_of(change.after, path, Ref(WIKILINK, new_target, start=0, end=0))
     if old_note in ("", new_note):
         return True
+    # Before the change there was no vault to resolve the link in.
     if not layout_of(change.before.scope):
         return False
     # The old name may have passed to another note.

@@ -25,20 +25,23 @@ _ADDRESS_ENDS = r"\A(?:\.{0,2}/)+|\.md\Z"
 
 
 def fold(text: str) -> str:
-    """Return `text` in one case and one Unicode form, as Obsidian compares names."""
+    """Return `text` case-folded and in Unicode NFC, which is how Obsidian compares names."""
+    # The same result, but faster.
     if text.isascii():
         return text.lower()
     return nfc(text).casefold()
 
 
 def _folded_patterns(written: Iterable[str]) -> Patterns:
+    """Compile globs in lower case, to match paths that are case-folded too."""
     return Patterns(map(fold, written))
 
 
 def _obsidian_top(vault: Vault, workspace_root: str, snapshot: Snapshot) -> str:
-    """Return the folder that Obsidian opens as the vault.
+    """Return the folder that Obsidian opens as the vault, which links are resolved within.
 
-    A preset may keep to a subfolder, but its links may lead anywhere in the vault.
+    Usually that is `vault.root`. A preset with `links_by_path` keeps to a subfolder of a larger
+    vault, so it is the nearest folder with `.obsidian`, or else the workspace's root.
     """
     if not vault.traits.links_by_path or not paths.is_within(vault.root, workspace_root):
         return vault.root
@@ -49,7 +52,11 @@ def _obsidian_top(vault: Vault, workspace_root: str, snapshot: Snapshot) -> str:
 
 
 def _subfolder(vault: Vault, top: str) -> str:
-    """Return the folder that a link by path starts with: as configured, as it is, or the usual."""
+    """Return the folder name that may prefix a link, like `ai-knowledge` in `[[ai-knowledge/a]]`.
+
+    It is `vault.subfolder` if set, else the path from Obsidian's folder `top` to the vault's root,
+    else the preset's default.
+    """
     if vault.subfolder:
         return vault.subfolder
     if vault.root != top:
@@ -61,6 +68,7 @@ class Layout:
     """Tells what a vault's files are. `root` is mnemo's part of it, and `top` the whole."""
 
     def __init__(self, vault: Vault, workspace_root: str, snapshot: Snapshot) -> None:
+        """Prepare the `[vault]` settings for classifying paths, and read Obsidian's own."""
         self.settings = vault
         self.root = vault.root
         self.preset = vault.preset
@@ -76,17 +84,17 @@ class Layout:
         self._type_paths: list[tuple[NoteType, Patterns]] = []
         # The fields whose plain values name notes.
         self.note_fields = tuple(vault.traits.note_fields)
-        for kind in vault.types:
-            self.note_fields += tuple(field for field, _ in kind.links)
-            if kind.paths:
-                self._type_paths.append((kind, _folded_patterns(kind.paths)))
+        for note_type in vault.types:
+            self.note_fields += tuple(field for field, _ in note_type.links)
+            if note_type.paths:
+                self._type_paths.append((note_type, _folded_patterns(note_type.paths)))
 
     def path(self, relative: str) -> str:
-        """Return the repository's path for one that starts at the vault's root."""
+        """Convert a path relative to the vault's root to one relative to the repository's top."""
         return paths.child(self.root, relative)
 
     def relative(self, path: str) -> str:
-        """Return `path` from the vault's root, or "" if it is outside."""
+        """Return `path` relative to the vault's root, or "" if it is outside the vault."""
         if not self.root:
             return path
         if path.startswith(self.root + "/"):
@@ -94,10 +102,11 @@ class Layout:
         return ""
 
     def is_linkable(self, path: str) -> bool:
-        """Return whether Obsidian sees `path`: in the vault, and with no dot before a name."""
+        """Return whether Obsidian sees `path`: in the vault, and with no hidden name in it."""
         return paths.is_within(path, self.top) and "/." not in f"/{path[len(self.top) :]}"
 
     def is_note(self, path: str) -> bool:
+        """Return whether `path` is a Markdown file below the vault's root that is not hidden."""
         return path[-3:].lower() == ".md" and bool(self.relative(path)) and self.is_linkable(path)
 
     def is_discarded(self, path: str) -> bool:
@@ -105,11 +114,17 @@ class Layout:
         return self.relative(path).startswith((".trash/", ".obsidian/"))
 
     def is_raw(self, path: str) -> bool:
-        """Return whether `path` is source material, rather than a note that someone keeps up."""
+        """Return whether `path` is source material, such as a web clip, and not a maintained note.
+
+        That is whatever `vault.raw` or `vault.forbidden` matches.
+        """
         return self._matches(self._raw, path) or self.is_forbidden(path)
 
     def is_forbidden(self, path: str) -> bool:
-        """Return whether `path` is one that the vault's settings keep out of git."""
+        """Return whether `vault.forbidden` says that `path` must not be committed.
+
+        A placeholder such as `.gitkeep` or a README is allowed even in such a folder.
+        """
         is_placeholder = paths.name(path).lower() in _PLACEHOLDER_NAMES
         return not is_placeholder and self._matches(self._forbidden, path)
 
@@ -120,7 +135,10 @@ class Layout:
         return any(paths.is_within(fold(path), fold(place)) for place in self.app.templates)
 
     def is_periodic(self, address: str) -> bool:
-        """Return whether a link names a periodic note, which is written when its time comes."""
+        """Return whether a link names a daily, weekly or similar note, such as `[[2026-05-04]]`.
+
+        Such a note is created when its day comes, so a link to a missing one is not broken.
+        """
         name = re.sub(_ADDRESS_ENDS, "", address)
         return bool(re.fullmatch(self.app.periodic, name, re.IGNORECASE))
 
@@ -132,10 +150,14 @@ class Layout:
         return bool(re.search(_ARCHIVE_FOLDER, self.relative(path)))
 
     def is_log(self, path: str) -> bool:
+        """Return whether `vault.logs` lists `path` as a log, whose dated entries are frozen."""
         return self._matches(self._logs, path)
 
     def attachment_kind(self, path: str) -> str:
-        """Return how a file that is not Markdown is read, or "" if it is not read."""
+        """Return the `kind` that `read_attachment` reads a non-Markdown file as, or "" to skip it.
+
+        For a preset's JSON state file, that is the key under which it lists the compiled days.
+        """
         relative = self.relative(path)
         if table := dict(self.settings.traits.records).get(relative):
             return table
@@ -148,25 +170,38 @@ class Layout:
         return ""
 
     def types_of(self, path: str, front: FrontMatter | None) -> list[NoteType]:
-        """Return a note's types, by its `type` field and its path, or else by its other fields."""
+        """Return the configured note types, such as "task", whose rules apply to a note.
+
+        They are those that its `type` field names and those whose `paths` match it. If there are
+        none, they are the types whose identifying fields (`marks`) it has all of.
+        """
         types = self.settings.types
         declared = front.text("type") if front else ""
-        own_types = [kind for kind in types if declared in (kind.name, *kind.other_names)]
-        for kind in self._types_by_path(path, front):
-            if kind not in own_types:
-                own_types.append(kind)
+        own_types = [
+            note_type for note_type in types if declared in (note_type.name, *note_type.other_names)
+        ]
+        for note_type in self._types_by_path(path, front):
+            if note_type not in own_types:
+                own_types.append(note_type)
         if own_types or front is None:
             return own_types
-        return [kind for kind in types if kind.marks and all(map(front.field, kind.marks))]
+        return [
+            note_type
+            for note_type in types
+            if note_type.marks and all(map(front.field, note_type.marks))
+        ]
 
     def _types_by_path(self, path: str, front: FrontMatter | None) -> list[NoteType]:
-        """Return the types whose `paths`, from the vault's root or the workspace's, hold a note."""
+        """Return the note types whose `paths` globs match the note at `path`.
+
+        A glob may be relative to the vault's root or to the workspace's.
+        """
         in_vault = fold(self.relative(path))
         in_workspace = fold(path.removeprefix(f"{self._workspace_root}/"))
         types = []
-        for kind, patterns in self._type_paths:
+        for note_type, patterns in self._type_paths:
             if patterns.matches(in_vault) or patterns.matches(in_workspace):
-                types.append(kind)
+                types.append(note_type)
         if not types:
             return []
         # A folder's index, README or board is not one of its notes.

@@ -29,12 +29,12 @@ _PUNCTUATION = dict.fromkeys(map(ord, '!"#$%&()*+,./:;<=>?@[\\]^`{|}~'), " ")
 
 class Match(NamedTuple):
     path: str
-    # The other files that the address fits as well.
+    # If the address is ambiguous, all the files that it fits, `path` included.
     rivals: Sequence[str] = ()
 
 
-class _Namesakes(NamedTuple):
-    """The files of one name, shortest path first. The keys are folded."""
+class _SameNameFiles(NamedTuple):
+    """The files that share one file name, shortest path first. The keys are case-folded."""
 
     by_path: dict[str, list[str]]
     # `a/b.md` is under `a/b.md` and `b.md`.
@@ -43,7 +43,7 @@ class _Namesakes(NamedTuple):
 
 @lru_cache(maxsize=50_000)
 def name_key(address: str) -> str:
-    """Return the key under which a file, and each link to it, is indexed: its bare, folded name.
+    """Return the index key of a file, and of each link to it: `a/Kiln.md` gives `kiln`.
 
     `.md` is dropped twice, since `[[a.md]]` may name `a.md` or `a.md.md`.
     """
@@ -53,34 +53,36 @@ def name_key(address: str) -> str:
 def split_target(link: Ref) -> tuple[str, str]:
     """Return a link's address, which is empty for the note itself, and what follows its `#`."""
     address, _, fragment = link.text.partition("#")
+    # A Markdown link is percent-encoded, and a wikilink is not.
     if link.kind == NOTE_LINK:
         address, fragment = nfc(unquote(address)), nfc(unquote(fragment))
     return address.strip(), fragment.strip()
 
 
 def resolve(workspace: Workspace, source: str, address: str) -> Match | None:
-    """Return the file that Obsidian opens for a link to `address` in `source`, if there is one.
+    """Return the file that Obsidian opens for a link to `address` in `source`, or None.
 
-    A whole path wins, and then the ending of a path, the nearest to `source` first.
+    Case is ignored. A full path wins, and then a path that ends in the address, the nearest to
+    `source` first. An empty address, as in `[[#Use]]`, means `source` itself.
     """
     if not address:
         return Match(source)
     layout = vault_of(workspace.scope)
     wanted = fold(address)
-    namesakes = workspace.once_per_name(FILES, name_key(address), _namesakes)
+    same_name = workspace.once_per_name(FILES, name_key(address), _index_same_name_files)
     spellings = [f"{wanted}.md"]
+    # `a.png` may be a whole file name, which is tried before `a.png.md`.
     if "." in paths.name(wanted):
         spellings.insert(0, wanted)
     # Most links give the bare name of the only file that has it.
     if "/" not in wanted:
-        files = namesakes.by_ending.get(spellings[0], [])
+        files = same_name.by_ending.get(spellings[0], [])
         if len(files) == 1:
             return Match(files[0])
     prefix = f"{fold(layout.subfolder)}/"
-    if (layout.settings.traits.links_by_path or layout.settings.link_prefix) and wanted.startswith(
-        prefix
-    ):
-        # The repository may hold the subfolder alone.
+    links_may_have_prefix = layout.settings.traits.links_by_path or layout.settings.link_prefix
+    if links_may_have_prefix and wanted.startswith(prefix):
+        # The repository may hold the subfolder alone, so `[[subfolder/a]]` is also tried as `a`.
         spellings += [spelling.removeprefix(prefix) for spelling in spellings]
     folder = paths.parent(source)
     is_relative = wanted.startswith(("./", "../"))
@@ -88,20 +90,24 @@ def resolve(workspace: Workspace, source: str, address: str) -> Match | None:
     for spelling in spellings:
         for base in bases:
             whole_path = paths.join(fold(base), spelling.lstrip("/"))
-            if whole_path and whole_path in namesakes.by_path:
+            if whole_path and whole_path in same_name.by_path:
                 # Of files that differ only in case, the one that is spelled as the link wins.
-                files = namesakes.by_path[whole_path]
+                files = same_name.by_path[whole_path]
                 return Match(min(files, key=lambda path: (address not in path, path)))
-        if not is_relative and spelling in namesakes.by_ending:
-            return _nearest(namesakes, spelling, folder)
+        if not is_relative and spelling in same_name.by_ending:
+            return _nearest(same_name, spelling, folder)
     return None
 
 
-def _nearest(namesakes: _Namesakes, ending: str, folder: str) -> Match:
-    """Choose among the paths with one ending: that in `folder`, one below it, or the shortest."""
-    files = namesakes.by_ending[ending]
+def _nearest(same_name: _SameNameFiles, ending: str, folder: str) -> Match:
+    """Choose the file that Obsidian opens among those whose paths end in `ending`.
+
+    The one directly in `folder`, the linking note's, wins. Next is one below it, and then the
+    shortest path. If there are several, the result lists them all so that this can be reported.
+    """
+    files = same_name.by_ending[ending]
     rivals = files if len(files) > 1 else ()
-    if in_folder := namesakes.by_path.get(paths.child(fold(folder), ending)):
+    if in_folder := same_name.by_path.get(paths.child(fold(folder), ending)):
         return Match(in_folder[0], rivals)
     for path in files:
         if paths.is_within(path, folder):
@@ -109,20 +115,24 @@ def _nearest(namesakes: _Namesakes, ending: str, folder: str) -> Match:
     return Match(files[0], rivals)
 
 
-def _namesakes(workspace: Workspace, name: str) -> _Namesakes:
-    """Gather the files of one `name_key`, under their paths and under each ending of those."""
+def _index_same_name_files(workspace: Workspace, name: str) -> _SameNameFiles:
+    """Index the files called `name` by full path and by each suffix of it, to resolve links.
+
+    `a/b.md` is found under both `a/b.md` and `b.md`. The keys are case-folded.
+    """
     top = vault_of(workspace.scope).top
     files = dict(workspace.iter_files_defining(FILES, name))
-    namesakes = _Namesakes({}, {})
+    same_name = _SameNameFiles({}, {})
     for path in sorted(files, key=lambda path: (len(path), path)):
-        namesakes.by_path.setdefault(fold(path), []).append(path)
+        same_name.by_path.setdefault(fold(path), []).append(path)
         parts = fold(path[len(top) :].lstrip("/")).split("/")
         for start in range(len(parts)):
-            namesakes.by_ending.setdefault("/".join(parts[start:]), []).append(path)
-    return namesakes
+            same_name.by_ending.setdefault("/".join(parts[start:]), []).append(path)
+    return same_name
 
 
 def links_in(workspace: Workspace, path: str) -> list[Ref]:
+    """Return a file's wikilinks, and its Markdown links that resolve as in Obsidian."""
     return [ref for ref in workspace.refs(path) if ref.kind in (WIKILINK, NOTE_LINK)]
 
 
@@ -133,8 +143,13 @@ def linked_files(workspace: Workspace, source: str) -> list[str]:
 
 
 def as_stored(workspace: Workspace, path: str) -> str:
-    """Return `path` as the vault spells it, if it has that file in another case or Unicode form."""
-    files = workspace.once_per_name(FILES, name_key(path), _namesakes).by_path.get(fold(path))
+    """Return the path of the vault's file that equals `path` but for case or Unicode form.
+
+    If `path` itself exists, or no such file does, it is returned unchanged.
+    """
+    files = workspace.once_per_name(FILES, name_key(path), _index_same_name_files).by_path.get(
+        fold(path)
+    )
     if not files or path in files:
         return path
     return files[0]
@@ -149,7 +164,10 @@ def target_of(workspace: Workspace, source: str, link: Ref) -> str:
 
 
 def inbound(workspace: Workspace, name: str) -> Iterator[tuple[str, str]]:
-    """Yield each file that links to another of this `name_key`, with the file that it reaches."""
+    """Yield (linking file, linked file) for the links to any file called `name`, a `name_key`.
+
+    A file's links to itself are left out.
+    """
     for source, addresses in workspace.iter_files_defining(LINKERS, name):
         for address in addresses:
             match = resolve(workspace, source, address)
@@ -174,7 +192,10 @@ def links_to(workspace: Workspace, source: str, path: str) -> bool:
 
 
 def unlinked(workspace: Workspace, name: str) -> list[str]:
-    """Return the notes of one `name_key` that nothing links to, entry points aside."""
+    """Return the notes called `name`, a `name_key`, that no other file links to.
+
+    Raw files, templates and entry points such as an index need no link, and are left out.
+    """
     layout = vault_of(workspace.scope)
     orphans = set()
     for path, _ in workspace.iter_files_defining(FILES, name):
@@ -207,9 +228,10 @@ def linkable_heading(text: str) -> str:
 
 
 def _fragments(_workspace: Workspace, _path: str, doc: Doc) -> dict[str, Any]:
-    """Return, as keys, the headings and `^blocks` that a link into one note can name.
+    """Index what may follow `#` in a link to this note: its headings and its `^block` ids.
 
-    For links such as `a#b`, `_WHOLE_OUTLINE` holds the level and name of each heading.
+    Each is a key whose value is True. For links such as `a#b`, the key `_WHOLE_OUTLINE` holds the
+    level and name of each heading, in order.
     """
     if doc.note is None:
         return {}
@@ -225,9 +247,9 @@ FRAGMENTS = LocalKind("fragment", _fragments)
 
 
 def find_headings(workspace: Workspace, path: str, fragment: str) -> list[int] | None:
-    """Return the index of the heading for each step of `a#b`, or None if the note lacks one.
+    """Resolve a link's `fragment` to positions in the note's list of headings, or None.
 
-    Every step is later and deeper than the one before.
+    `Kilns#Gas` gives two: that of "Kilns", and that of a later and deeper heading "Gas".
     """
     outline = workspace.name_in_doc(FRAGMENTS, path, _WHOLE_OUTLINE) or []
     steps = [heading_key(step) for step in fragment.split("#") if step.strip()]
@@ -264,7 +286,7 @@ def lacks_fragment(workspace: Workspace, path: str, fragment: str) -> bool:
 
 
 def can_name(path: str) -> bool:
-    """Return whether a wikilink can reach `path`, which must not hold the link's own signs."""
+    """Return whether a wikilink can be written to `path`: it has no `#`, `|` or like syntax."""
     return not re.search(r"[#|\[\]\n]|%%", path)
 
 
@@ -272,6 +294,7 @@ def full_address(layout: Layout, target: str) -> str:
     """Return the address that names `target` by its whole path in the vault, without `.md`."""
     address = layout.relative(target)
     if not address:
+        # The target is outside the vault's root, elsewhere in the folder that Obsidian opens.
         address = paths.relative(target, layout.top)
     elif layout.settings.link_prefix:
         address = f"{layout.subfolder}/{address}"
@@ -279,7 +302,10 @@ def full_address(layout: Layout, target: str) -> str:
 
 
 def address_for(workspace: Workspace, source: str, target: str) -> str:
-    """Return how `source` should name `target`: by name if that is unambiguous, else by path."""
+    """Return the address for a wikilink from `source` to `target`.
+
+    It is the bare name if that is unambiguous and the preset allows it, and else the full path.
+    """
     layout, name = vault_of(workspace.scope), paths.name(target)
     needs_folder = layout.settings.traits.links_by_path and layout.relative(target)
     if not needs_folder and resolve(workspace, source, name) == Match(target):
@@ -288,7 +314,10 @@ def address_for(workspace: Workspace, source: str, target: str) -> str:
 
 
 def notes_called(workspace: Workspace, source: str, name: str) -> list[str]:
-    """Return the notes that a person may mean by a name: those a link fits, or else by alias."""
+    """Return the files that `name` may mean when it is written in the note `source`.
+
+    These are all that a link `[[name]]` fits or, if it fits none, the notes with that alias.
+    """
     match = resolve(workspace, source, nfc(name)) if name else None
     if match:
         return list(match.rivals) or [match.path]

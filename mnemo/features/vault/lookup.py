@@ -17,15 +17,20 @@ from mnemo.features.vault.settings import Vault
 
 # `[[Note` or `[[Note#Head`, at the end of the text.
 _OPEN_WIKILINK = r"\[\[(?P<address>[^\[\]|#]*)(?:#(?P<fragment>[^\[\]|]*))?\Z"
-_MAX_NAMESAKES_SHOWN = 10
+_MAX_CHOICES_SHOWN = 10
 
 
 class VaultLookup(Lookup):
     def finders(self) -> Mapping[Meaning, Finder]:
+        """Return the function by which `mnemo query` finds a note by its name."""
         return {Meaning.NOTE: _find_note}
 
     def adjust_node(self, workspace: Workspace, path: str, node: Node) -> Node:
-        """Judge a note by the vault's layout, and add its tags and aliases."""
+        """Return a file's node for `mnemo graph`, with what the vault knows about it filled in.
+
+        A maintained note gets its tags and aliases, and flags that say whether it can be reported
+        as unlinked or stale. Indexes and logs are exempt from some of that.
+        """
         roles = workspace.roles(path)
         if Role.VAULT in roles:
             node = node._replace(links_by_name=True)
@@ -45,6 +50,7 @@ class VaultLookup(Lookup):
         )
 
     def adjust_upkeep(self, workspace: Workspace, upkeep: Upkeep) -> Upkeep:
+        """Add the vault's settings and pending work to what `mnemo graph` bases its advice on."""
         return upkeep._replace(
             roots=(*upkeep.roots, vault_of(workspace.scope).root),
             stale_days=workspace.inputs.of(Vault).stale_days,
@@ -53,7 +59,10 @@ class VaultLookup(Lookup):
         )
 
     def completion(self, workspace: Workspace, path: str, before: str) -> Completion | None:
-        """Offer the notes after `[[`, and a note's headings and blocks after `[[Note#`."""
+        """Offer the editor notes after `[[`, and a note's headings and blocks after `[[Note#`.
+
+        `before` is the text before the cursor. Return None if it does not end in an open wikilink.
+        """
         match = re.search(_OPEN_WIKILINK, before)
         if match is None:
             return None
@@ -71,14 +80,14 @@ def _find_note(query: Query) -> View | None:
     if not notes:
         return None
     if len(notes) > 1:
-        choices = ", ".join(map(workspace.show, notes[:_MAX_NAMESAKES_SHOWN]))
+        choices = ", ".join(map(workspace.show, notes[:_MAX_CHOICES_SHOWN]))
         raise MnemoError(f"several notes are called `{query.name}`", f"give a path: {choices}")
     return file_view(workspace, notes[0])
 
 
 def _notes_named(workspace: Workspace, name: str) -> list[str]:
-    """Return the notes that a link to `name` may reach, or else those that go by that name."""
-    if linked := links.notes_called(workspace, "", name):
+    """Return the notes that `[[name]]` may reach, or else those with that alias, title or name."""
+    if linked := links.notes_called(workspace, source="", name=name):
         return linked
     notes = []
     for path in workspace.files_with(Role.CURATED):
@@ -88,7 +97,7 @@ def _notes_named(workspace: Workspace, name: str) -> list[str]:
 
 
 def _note_choices(workspace: Workspace, path: str) -> Iterator[Choice]:
-    """Yield each note's address as `path` would write it, and `address|alias` for its aliases."""
+    """Yield the editor's completions after `[[` in `path`: each note, and `note|alias` too."""
     for note in workspace.files_with(Role.CURATED):
         address = links.address_for(workspace, path, note)
         yield Choice(address, workspace.show(note))

@@ -21,6 +21,7 @@ def _on_folder(work: Callable[..., Outcome]) -> Callable[..., int]:
     @click.option("--memory-dir", metavar="DIR", help="The folder that holds MEMORY.md.")
     @functools.wraps(work)
     def command(gate: Gate, memory_dir: str | None, **arguments: Any) -> Outcome:
+        """Open the memory folder, which a user may name outside the workspace, and call `work`."""
         if memory_dir:
             memory_dir = os.path.abspath(memory_dir)
         with open_folder(gate, memory_dir, confined=False) as folder:

@@ -37,7 +37,10 @@ class NoteLink(Link):
     """
 
     def resolve(self, workspace: Workspace, path: str, ref: Ref) -> Resolution:
-        """Return the file and fragment that the link reaches, or which of the two is missing."""
+        """Return the file and fragment that the link reaches, or which of the two is missing.
+
+        FOREIGN means that it cannot be checked, and so is not reported.
+        """
         if layout_of(workspace.scope) is None:
             return FOREIGN
         address, fragment = links.split_target(ref)
@@ -45,11 +48,12 @@ class NoteLink(Link):
         if match and not (fragment and links.lacks_fragment(workspace, match.path, fragment)):
             return Resolution(Reach.FOUND, (Target(match.path, fragment),))
         if ref.kind == NOTE_LINK:
+            # A README is written for GitHub, so a Markdown link may also resolve as it does there.
             as_on_github = super().resolve(workspace, path, ref._replace(kind=LINK))
             if not as_on_github.dangles:
                 return as_on_github
         if match is None:
-            if _is_out_of_sight(workspace, address):
+            if _is_uncheckable(workspace, address):
                 return FOREIGN
             return Resolution(Reach.NO_FILE, (Target(address, fragment),))
         is_unreadable = workspace.is_defined(names.UNREADABLE, match.path)
@@ -57,13 +61,16 @@ class NoteLink(Link):
         return Resolution(reach, (Target(match.path, fragment),), (match.path,))
 
     def role(self, roles: Roles) -> str:
-        """Return the role that a file with `roles` needs for these links to be checked in it."""
+        """Return the role that a file with `roles` needs for its broken links to be reported.
+
+        A note must be maintained, and not raw or a template. A canvas need only be in a vault.
+        """
         if Role.NOTE in roles:
             return Role.CURATED
         return Role.VAULT
 
     def fault(self, cited: Cited, sought: Resolution) -> Fault | None:
-        """Return the message and hint for a link that dangles, or None if it is excused."""
+        """Return the message and hint for a broken link, or None if it is not to be reported."""
         workspace, (path, fragment) = cited.workspace, sought.targets[0]
         if sought.reach != Reach.NO_FILE:
             where = "this note" if path == cited.path else workspace.show(path)
@@ -83,32 +90,35 @@ class NoteLink(Link):
         return _suggest_fragment(cited.workspace, address, fragment)
 
     def defined_at(self, workspace: Workspace, target: Target) -> Aside | None:
-        """Return a pointer to the heading that `target` names, to show where it was."""
+        """Return a finding's note that points to the heading `target` named before the change."""
         headings = workspace.note(target.path).headings
         if indexes := links.find_headings(workspace, *target):
             return Aside(Place(target.path, headings[indexes[-1]].start), "the heading was here")
         return super().defined_at(workspace, target)
 
     def renamed(self, change: Change, target: Target) -> str:
-        """Return the fragment that names `target` after the change, which may be the old one.
+        """Return what a link must have after its `#` to reach the same heading after the change.
 
-        A note's heading is named by its words, and `a#b` names one below another.
+        That is the heading's new text if it was retitled, and otherwise the fragment as it was.
+        `a#b` names a heading below another.
         """
         path, fragment = target
         if not fragment or path not in change.touched:
             return fragment
         indexes = links.find_headings(change.before, path, fragment)
         if not indexes:
+            # The fragment is not a heading's text, so try it as an ordinary Markdown anchor.
             return super().renamed(change, target)
         if not links.lacks_fragment(change.after, change.new_path(path), fragment):
             return fragment
         titles = _titles_after(change, path, indexes)
+        # A heading is gone, so there is nothing to follow.
         if not all(titles):
             return fragment
         return "#".join(map(links.linkable_heading, titles))
 
     def is_retargeted(self, meant: Target, landed: Target) -> bool:
-        """Return True: a link by name that lands anywhere else has lost what it meant."""
+        """Return True: it is always a fault if a change makes the link reach another target."""
         return True
 
     def intended_path(self, cited: Cited) -> str | None:
@@ -123,15 +133,18 @@ class NoteLink(Link):
         return spelled_path(cited.path, address)
 
     def respell(self, cited: Cited, was: Target, target: Target) -> Iterator[Ref]:
-        """Yield ways to write the link so that it reaches `target`, the smallest edit first."""
+        """Yield ways to write the link so that it reaches `target`, the smallest edit first.
+
+        First only the fragment changes, then the address too. The first that works is used.
+        """
         workspace, source, ref = cited
         address, mark, fragment = ref.text.partition("#")
-        written, name = links.split_target(ref)
-        if name != target.name:
+        old_address, old_fragment = links.split_target(ref)
+        if old_fragment != target.name:
             fragment = "#".join(spelled(ref, step) for step in target.name.split("#"))
         yield ref._replace(text=address + mark + fragment)
         if vault_of(workspace.scope).is_linkable(target.path) and links.can_name(target.path):
-            address = spelled(ref, _address_like(workspace, source, written, target.path))
+            address = spelled(ref, _address_like(workspace, source, old_address, target.path))
             yield ref._replace(text=address + mark + fragment)
         if ref.kind == NOTE_LINK:
             yield from super().respell(cited, was, target)
@@ -141,14 +154,18 @@ class Card(NoteLink):
     """A card of a canvas, which names its file in full, from the top of the Obsidian vault."""
 
     def resolve(self, workspace: Workspace, path: str, ref: Ref) -> Resolution:
-        """Return the file that the card shows, sought from the vault's root and then its top."""
+        """Return the file that a canvas's card shows, or that it is missing.
+
+        Its path is tried relative to the vault's root, and then to the folder that Obsidian opens.
+        FOREIGN means that it cannot be checked, and so is not reported.
+        """
         layout = layout_of(workspace.scope)
         if layout is None:
             return FOREIGN
         for top in (layout.root, layout.top):
             if file := _find_below(workspace, top, ref.text):
                 return Resolution(Reach.FOUND, (file,))
-        if _is_out_of_sight(workspace, ref.text):
+        if _is_uncheckable(workspace, ref.text):
             return FOREIGN
         return Resolution(Reach.NO_FILE, (Target(ref.text),))
 
@@ -158,6 +175,7 @@ class Card(NoteLink):
         yield cited.ref._replace(text=paths.relative(target.path, layout.top))
 
     def splices(self, cited: Cited, new: Ref, was: Target, target: Target) -> list[Splice] | None:
+        """Return the edit that replaces the card's whole path with that of `new`."""
         return [Splice(new.start, new.end, new.text)]
 
 
@@ -170,7 +188,10 @@ class Queried(NoteLink):
     is_link = False
 
     def resolve(self, workspace: Workspace, path: str, ref: Ref) -> Resolution:
-        """Return the folder or file of that path, or else the note of that name."""
+        """Return the folder or file at the path that a query names, or else the note of that name.
+
+        If there is none, the result is FOREIGN and is not reported: the query just finds less.
+        """
         layout = layout_of(workspace.scope)
         if layout is None:
             return FOREIGN
@@ -188,9 +209,9 @@ class Queried(NoteLink):
         yield cited.ref._replace(text=paths.relative(target.path, top))
 
     def splices(self, cited: Cited, new: Ref, was: Target, target: Target) -> list[Splice] | None:
-        """Return the edit that writes the new name, or None if that may need escapes.
+        """Return the edit that writes the new name into a query, or None to leave it unrepaired.
 
-        The query's own quotes are not known, so such a name is left.
+        How the query quotes it is not known, so a name that may need escapes is not written.
         """
         if re.search(_UNSAFE_IN_QUERY, new.text):
             return None
@@ -198,7 +219,7 @@ class Queried(NoteLink):
 
 
 def spelled(ref: Ref, text: str) -> str:
-    """Return `text` as `ref` must write it: `a b` is `a%20b` in Markdown, but not in a wikilink."""
+    """Return `text` escaped for the link `ref`: `a b` is `a%20b` in Markdown, not in a wikilink."""
     if ref.kind != NOTE_LINK:
         return text
     return text.translate({ord(sign): quote(sign) for sign in _UNSAFE_IN_MARKDOWN})
@@ -215,7 +236,10 @@ def _find_below(workspace: Workspace, folder: str, address: str) -> Target | Non
 
 
 def _titles_after(change: Change, path: str, indexes: list[int]) -> list[str]:
-    """Return what some of a note's old headings say after the change: "" for one that is gone."""
+    """Return the text that some of a note's headings have after the change, "" for one now gone.
+
+    `indexes` are their positions among its headings before. Each is followed by its anchor.
+    """
     before, after, new_path = change.before, change.after, change.new_path(path)
     old_anchors = {heading.start: heading.names[0] for heading in before.headings(path)}
     new_starts = {heading.names[0]: heading.start for heading in after.headings(new_path)}
@@ -246,10 +270,11 @@ def _address_like(workspace: Workspace, source: str, written: str, target: str) 
     return address
 
 
-def _is_out_of_sight(workspace: Workspace, address: str) -> bool:
-    """Return whether a link that reaches no file may be right all the same.
+def _is_uncheckable(workspace: Workspace, address: str) -> bool:
+    """Return whether a link that reaches no indexed file may be right all the same.
 
-    It may lead to a day to come, into a submodule or a linked folder, or to ignored raw files.
+    It may name a daily note that is yet to be written, a file in a submodule or behind a symlink,
+    or raw material that git ignores. Such a link is not reported.
     """
     layout = vault_of(workspace.scope)
     if layout.is_periodic(address):
@@ -294,6 +319,7 @@ def _suggest_note(workspace: Workspace, source: str, address: str) -> str | None
 
 def _similar_name(workspace: Workspace, name: str) -> str:
     """Return the name of a file that differs from `name` by punctuation or a typo, or ""."""
+    # The empty path is the repository's top, so this covers every file.
     known = workspace.once_per_file(_names_by_letters, "")
     wanted = _letters_and_digits(name)
     if wanted and wanted in known:
@@ -310,7 +336,10 @@ def _may_be_typo_of(written: str, name: str) -> bool:
 
 
 def _names_by_letters(workspace: Workspace, top: str) -> dict[str, str]:
-    """Return the `name_key` of each file that a link can reach, by its letters and digits."""
+    """Index the names of the linkable files below `top` by their letters and digits alone.
+
+    `Gas-Kiln.md` gives `{"gaskiln": "gas-kiln"}`. A misspelt link's suggestion comes from this.
+    """
     files = filter(vault_of(workspace.scope).is_linkable, workspace.snapshot.walk(top))
     return {_letters_and_digits(key): key for key in sorted(map(links.name_key, files))}
 

@@ -19,9 +19,10 @@ _TITLE_KEYS = ("title", "name")
 
 
 def retitle(draft: Draft, old: str, new: str) -> str:
-    """Rename a moved note's title and first heading too, where they spell its old file name.
+    """Update the title and first heading of a note moved to `new`, if they spell its old name.
 
-    Return the old name as the note itself spelled it, or "" if no curated note was renamed.
+    Return the old name as the note spelled it, such as "Old Name" for `old-name.md`, to search
+    prose for. Return "" if the file kept its name, or is not a maintained note.
     """
     old_stem = nfc(paths.stem(old))
     new_stem = nfc(paths.stem(new))
@@ -42,7 +43,10 @@ def retitle(draft: Draft, old: str, new: str) -> str:
 def _retitle_front_matter(
     rewriter: Rewriter, path: str, old_stem: str, new_stem: str
 ) -> str | None:
-    """Replace a `title` or `name` that spells the old file name. Return what it was, if any."""
+    """Rewrite a renamed note's `title` or `name` field, if it spells the old file name.
+
+    Return the old value, or None if nothing was replaced. The stems are file names without `.md`.
+    """
     text = rewriter.workspace.text(path)
     front = rewriter.workspace.front_matter(path)
     replaced = None
@@ -63,7 +67,10 @@ def _retitle_front_matter(
 def _retitle_first_heading(
     rewriter: Rewriter, path: str, old_stem: str, new_stem: str
 ) -> str | None:
-    """Replace a first heading that spells the old file name. Return what it was, if any."""
+    """Rewrite a renamed note's first heading, if it spells the old file name.
+
+    Return its old text, or None if it was not replaced. The stems are file names without `.md`.
+    """
     headings = rewriter.workspace.note(path).headings
     if not headings:
         return None
@@ -78,15 +85,16 @@ def _retitle_first_heading(
 
 
 def uses_of(draft: Draft, name: str, note: str) -> Left:
-    """List the places where the prose of curated notes still uses a renamed note's old name.
+    """Return a message for each place where prose still says `name`, the old name of `note`.
 
-    They are not rewritten, since only the author can tell which of them mean the note.
+    Code and links are skipped. The places are not rewritten, since only the author can tell which
+    of them mean the note.
     """
     rewriter = Rewriter(draft)
     workspace = rewriter.workspace
     aliases = workspace.front_matter(note).values("aliases")
     if any(fold(alias) == fold(name) for alias in aliases):
-        # An alias keeps a name in use.
+        # The note still answers to the old name, so its uses are not stale.
         return {}
     pattern = _old_name_pattern(name, paths.stem(note))
     for path in workspace.files_with(Role.CURATED):
@@ -130,7 +138,10 @@ def _in_style_of(old_title: str, old_stem: str, new_stem: str) -> str:
 
 
 def retitle_all(draft: Draft, moves: Mapping[str, str]) -> Callable[[], Left]:
-    """Retitle each note that is renamed. Gives a function that lists the uses of the old names."""
+    """Update the title of each note that `moves`, from old path to new, renames.
+
+    Return a function to call once links are repaired, which lists the prose that has an old name.
+    """
     old_names = {new: retitle(draft, old, new) for old, new in moves.items()}
 
     def list_uses() -> Left:

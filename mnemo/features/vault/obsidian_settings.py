@@ -36,7 +36,7 @@ class AppSettings(NamedTuple):
     # A pattern for the addresses of periodic notes.
     periodic: str = _MATCHES_NOTHING
     # The files of settings that are not JSON.
-    unread: tuple[str, ...] = ()
+    malformed_files: tuple[str, ...] = ()
 
 
 class _PeriodicNotes(NamedTuple):
@@ -53,7 +53,7 @@ class _SettingsFolder:
     def __init__(self, snapshot: Snapshot, top: str) -> None:
         self._snapshot = snapshot
         self._top = top
-        self.unread: list[str] = []
+        self.malformed_files: list[str] = []
 
     def load(self, name: str) -> Any:
         """Return the content of `.obsidian/NAME.json`, or None if it is missing or malformed."""
@@ -63,14 +63,14 @@ class _SettingsFolder:
         try:
             return json.loads(self._snapshot.read(path))
         except (ValueError, RecursionError):
-            self.unread.append(path)
+            self.malformed_files.append(path)
             return None
 
 
 def read_app_settings(snapshot: Snapshot, top: str) -> AppSettings:
-    """Return the templates and periodic notes of the vault whose `.obsidian` is in `top`.
+    """Read from `top/.obsidian` where templates are, and how daily and like notes are named.
 
-    A file that Obsidian could not read either leaves its defaults.
+    A malformed settings file is treated as absent, as Obsidian does, and is listed in the result.
     """
     settings = _SettingsFolder(snapshot, top)
     templates = []
@@ -84,7 +84,7 @@ def read_app_settings(snapshot: Snapshot, top: str) -> AppSettings:
     return AppSettings(
         templates=tuple(paths.child(top, template) for template in templates if template),
         periodic="|".join(addresses) or _MATCHES_NOTHING,
-        unread=tuple(settings.unread),
+        malformed_files=tuple(settings.malformed_files),
     )
 
 
@@ -119,6 +119,7 @@ def _is_enabled(core_plugins: Any, plugin: str) -> bool:
 
 
 def _periodic_notes(table: Any, period: str) -> _PeriodicNotes:
+    """Read a plugin's settings for the notes of one `period`, such as "daily", with defaults."""
     date_format = _text(table, "format") or _DEFAULT_FORMATS[period]
     return _PeriodicNotes(_text(table, "folder"), date_format, _text(table, "template"))
 
@@ -139,7 +140,10 @@ def _text(table: Any, key: str) -> str:
 
 
 def _address_pattern(notes: _PeriodicNotes) -> str:
-    """Return a regex for links to these notes, which may leave out any of the leading folders."""
+    """Return a regex for links to daily or similar notes, from their folder and date format.
+
+    A link may leave out any leading folder: both `Daily/2026-05-04` and `2026-05-04` match.
+    """
     # Literal text in brackets, a token, or any other character.
     piece = rf"\[[^\]]*\]|{'|'.join(_TOKENS)}|."
     dated = re.sub(piece, _piece_as_regex, notes.date_format)

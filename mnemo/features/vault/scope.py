@@ -21,10 +21,17 @@ from mnemo.prose.readers import DOC
 
 class VaultPart(ScopePart):
     def __init__(self, scope: Scope, snapshot: Snapshot) -> None:
+        """Work out the vault's layout from the `[vault]` settings and the files of `snapshot`."""
         self.layout = Layout(scope.inputs.of(Vault), scope.inputs.root, snapshot)
+        # Cached problems hold only while Obsidian's folder and its settings stay the same.
         self.key = self.layout.top, self.layout.app
 
     def adjust_roles(self, path: str, roles: set[str]) -> None:
+        """Add a vault's roles to a file's `roles`, in place. They choose which rules run on it.
+
+        Obsidian's trash and settings, raw notes and templates lose all their other roles, so that
+        they are not checked as docs. A file outside the vault is left alone.
+        """
         layout = self.layout
         if not layout.relative(path):
             return
@@ -39,16 +46,20 @@ class VaultPart(ScopePart):
             self._add_curated_roles(path, roles)
 
     def _add_curated_roles(self, path: str, roles: set[str]) -> None:
+        """Add to `roles` those of a maintained note: one that is neither raw nor a template."""
         layout = self.layout
         # The rules of a preset run under its name.
         roles.update((Role.VAULT, Role.NOTE, Role.CURATED, layout.preset))
+        # With `log_titles`, any note may hold a log under one of those headings.
         if layout.settings.log_titles or layout.is_log(path):
             roles.add(Role.LOG)
-        # Notes tell of other projects too, so only an agent's instructions must fit this one.
+        # A note may name the paths and commands of other projects, so those are not checked. They
+        # are in an agent's instructions, such as AGENTS.md.
         if Role.MENTIONS in roles and mention_language(path) == formats.PROSE:
             roles.remove(Role.MENTIONS)
 
     def extractor(self, path: str, roles: Roles) -> Extractor[Any] | None:
+        """Return the reader for a file of the vault, or None if it is outside or is not read."""
         if Role.VAULT not in roles:
             return None
         if formats.doc_format(path):
@@ -56,6 +67,7 @@ class VaultPart(ScopePart):
         return ATTACHMENT if self.layout.attachment_kind(path) else None
 
     def options_for_roles(self, roles: Roles, options: DocOptions) -> DocOptions:
+        """Return `options` with what the parser must also extract from a file with these roles."""
         if Role.VAULT in roles:
             options = options._replace(secrets=True)
         if Role.NOTE in roles:
@@ -68,6 +80,7 @@ class VaultPart(ScopePart):
         return options
 
     def options_for_doc(self, path: str, roles: Roles, options: DocOptions) -> DocOptions:
+        """Return `options` set to parse a note as Obsidian Markdown, and a log as dated entries."""
         if Role.NOTE in roles:
             options = options._replace(format=formats.OBSIDIAN, dialect="")
         if Role.LOG in roles and self.layout.is_log(path):
@@ -93,6 +106,7 @@ def vault_of(scope: Scope) -> Layout:
 
 
 def _attachment_kind(scope: Scope, path: str) -> str:
+    """Return the `kind` that `read_attachment` reads this file as, or "" if it is not read."""
     if Role.VAULT not in scope.roles(path):
         return ""
     return vault_of(scope).attachment_kind(path)
@@ -102,13 +116,17 @@ ATTACHMENT = Extractor("attachment", read_attachment, Attachment, _attachment_ki
 
 
 def attachment_in(workspace: Workspace, path: str) -> Attachment:
-    """Give the facts of a vault's text file that is no doc. They are empty for any other file."""
+    """Return what was read from a vault's text file that is not Markdown, such as a canvas.
+
+    That is its secrets and links, among others. Any other file gives an empty result.
+    """
     if not _attachment_kind(workspace.scope, path):
         return Attachment()
     return workspace.facts(ATTACHMENT, path) or Attachment()
 
 
 def secrets_in(workspace: Workspace, path: str) -> tuple[Secret, ...]:
+    """Return what looks like a password, key or token in a file. Only a vault's are searched."""
     if Role.VAULT not in workspace.roles(path):
         return ()
     if formats.doc_format(path):

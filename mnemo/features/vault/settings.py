@@ -31,12 +31,14 @@ DEFAULT_PRESET = "obsidian"
 
 
 def preset_names() -> list[str]:
+    """List the values that `vault.preset` may have: the preset files that ship with mnemo."""
     names = os.listdir(os.path.join(catalog.pages_folder(), "presets"))
     return sorted(name.removesuffix(".toml") for name in names if name.endswith(".toml"))
 
 
 @cache
 def load_preset(name: str) -> dict[str, Any]:
+    """Return the parsed TOML file of a preset that ships with mnemo."""
     with open(os.path.join(catalog.pages_folder(), "presets", f"{name}.toml"), "rb") as file:
         return tomllib.load(file)
 
@@ -53,12 +55,16 @@ class PresetTraits(NamedTuple):
 
 @cache
 def _traits_of(name: str) -> PresetTraits:
+    """Return the `[preset]` table of this preset, with the default preset's for missing keys."""
     written = load_preset(DEFAULT_PRESET)["preset"] | load_preset(name).get("preset", {})
     return PresetTraits(**written)
 
 
 def _patterns(table: Table, key: str) -> Strings:
-    """Read patterns that are written from the vault's root. The root itself is the empty one."""
+    """Read a list of globs relative to the vault's root, normalised. `.` becomes "".
+
+    One that is blank, is absolute or has `..` is an error in the configuration.
+    """
     patterns = []
     for written in table.strings(key):
         pattern = nfc(written).replace("\\", "/")
@@ -69,17 +75,19 @@ def _patterns(table: Table, key: str) -> Strings:
     return tuple(patterns)
 
 
-def _chains(row: Table, key: str) -> tuple[Strings, ...]:
-    chains = row.get(key, list, [])
-    for chain in chains:
-        is_list = isinstance(chain, list) and len(chain) > 1
-        if not is_list or not all(isinstance(field, str) for field in chain):
+def _field_orders(row: Table, key: str) -> tuple[Strings, ...]:
+    """Read a note type's `order`: lists of fields, such as `born` and `died`, that ascend."""
+    orders = row.get(key, list, [])
+    for order in orders:
+        is_list = isinstance(order, list) and len(order) > 1
+        if not is_list or not all(isinstance(field, str) for field in order):
             message = f"`{row.label(key)}` must hold lists of two or more fields"
             row.fail(message, 'write order = [["born", "died"]]')
-    return tuple(tuple(chain) for chain in chains)
+    return tuple(tuple(order) for order in orders)
 
 
 def _name(row: Table, key: str) -> str:
+    """Read the name of a note type, which is required, in Unicode NFC."""
     return nfc(row.required_text(key))
 
 
@@ -89,6 +97,12 @@ class _ByField(Setting[tuple[tuple[str, T], ...]]):
     def __init__(
         self, key: str, read_value: Read[T], *, loosened: Loosened[tuple[tuple[str, T], ...]]
     ) -> None:
+        """Declare a setting that is a table by front matter field, such as a note type's `enums`.
+
+        `read_value` reads one field's value, and the result is (field, value) pairs. `loosened`
+        says which changes of it weaken the check.
+        """
+
         def read(row: Table, name: str) -> tuple[tuple[str, T], ...]:
             table = row.table(name)
             return tuple((field, read_value(table, field)) for field in table.values)
@@ -98,6 +112,7 @@ class _ByField(Setting[tuple[tuple[str, T], ...]]):
     def read_from(
         self, top: Table, fallback: tuple[tuple[str, T], ...]
     ) -> tuple[tuple[str, T], ...]:
+        """Read the (field, value) pairs from `top`, laid over the preset's in `fallback`."""
         return tuple((dict(fallback) | dict(super().read_from(top, ()))).items())
 
 
@@ -106,6 +121,7 @@ _ASKS_LESS = Weakening((), "")
 
 
 def _any_dropped(was: tuple[object, ...], now: tuple[object, ...]) -> Iterator[Weakening]:
+    """Yield a weakening if the new value of a note type's list lacks an item of the old."""
     if set(was) - set(now):
         yield _ASKS_LESS
 
@@ -113,13 +129,16 @@ def _any_dropped(was: tuple[object, ...], now: tuple[object, ...]) -> Iterator[W
 def _any_widened(
     was: tuple[tuple[str, Strings], ...], now: tuple[tuple[str, Strings], ...]
 ) -> Iterator[Weakening]:
+    """Yield a weakening for each field of a note type's `enums` that now allows more values."""
     allowed = dict(now)
     for field, options in was:
+        # A field that is no longer listed allows anything.
         if field not in allowed or set(allowed[field]) - set(options):
             yield _ASKS_LESS
 
 
-def _list_of_type(key: str, default: Strings = ()) -> Setting[Strings]:
+def _note_type_list(key: str, default: Strings = ()) -> Setting[Strings]:
+    """Declare a note type's list of strings, from which dropping an item weakens the check."""
     return Setting[Strings](key, values.strings, default, loosened=_any_dropped)
 
 
@@ -128,38 +147,46 @@ class NoteType(Settings):
 
     name = Setting("name", _name, "", is_required=True, loosened=never)
     # Other values of `type` that it applies to.
-    other_names = _list_of_type("other_names")
+    other_names = _note_type_list("other_names")
     paths = Setting[Strings]("paths", _patterns, (), loosened=_any_dropped)
     # It also applies to a note of no known type that has all of these fields.
     marks = Setting[Strings]("marks", values.strings, (), loosened=never)
-    required = _list_of_type("required")
+    required = _note_type_list("required")
     enums = _ByField("enums", values.strings, loosened=_any_widened)
-    dates = _list_of_type("dates", ("created", "updated"))
-    lists = _list_of_type("lists", ("tags",))
+    dates = _note_type_list("dates", ("created", "updated"))
+    lists = _note_type_list("lists", ("tags",))
     protected = Setting("protected", values.flag, False, loosened=when_turned_off("", at=()))
     # Fields that prose must not contradict.
-    facts = _list_of_type("facts")
+    facts = _note_type_list("facts")
     # Fields that name a note, each with that note's type.
     links = _ByField("links", _name, loosened=_any_dropped)
     # Rows of fields whose values may not go down.
-    order = Setting[tuple[Strings, ...]]("order", _chains, (), loosened=_any_dropped)
+    order = Setting[tuple[Strings, ...]]("order", _field_orders, (), loosened=_any_dropped)
 
 
 def _types_that_ask_less(
     was: tuple[NoteType, ...], now: tuple[NoteType, ...]
 ) -> Iterator[Weakening]:
+    """Yield a `policy-weakened` message for each note type that was removed or made less strict."""
     current = {note_type.name: note_type for note_type in now}
     for old in was:
         new = current.get(old.name)
         if new is None or list(old.weakenings(new)):
+            # The first argument is the text by which the finding is located in mnemosyne.toml.
             yield Weakening(("[vault", old.name), f"less is asked of `{old.name}` notes")
 
 
 class _Types(Setting[tuple[NoteType, ...]]):
     def __init__(self, key: str) -> None:
+        # The reader is a placeholder, since `read_from` is overridden.
         super().__init__(key, lambda _table, _key: (), (), loosened=_types_that_ask_less)
 
     def read_from(self, top: Table, fallback: tuple[NoteType, ...]) -> tuple[NoteType, ...]:
+        """Read the `[[vault.types]]` rows over the preset's note types in `fallback`.
+
+        A row with an existing type's name changes only the keys that it gives. It is an error if a
+        type's `links` names a type that does not exist.
+        """
         table, key = top.holder_of(self.key)
         types = {note_type.name: note_type for note_type in fallback}
         for row in table.rows(key):
@@ -176,6 +203,7 @@ class _Types(Setting[tuple[NoteType, ...]]):
 
 
 def _guarded_list(key: str, read: Read[Strings]) -> Setting[Strings]:
+    """Declare the list `vault.KEY`, for which dropping an item is reported as `policy-weakened`."""
     message = f"`{{}}` is no longer in `vault.{key}`"
     return Setting(f"vault.{key}", read, (), loosened=when_dropped(message, at=("[vault]", key)))
 
@@ -240,8 +268,9 @@ class Vault(Settings):
         return super().read(top, vault)
 
     def weakenings(self, now: Self) -> Iterator[Weakening]:
+        """Return the ways in which the settings `now` check less than these earlier ones."""
         if now.preset != self.preset:
-            # Every note that was held to the old preset's rules is reported.
+            # Each note that leaves the old preset's rules is reported already, which says it all.
             return iter(())
         # A file that is no longer raw is checked more closely, unless raw files were frozen.
         if not self.freeze_raw:
@@ -249,6 +278,10 @@ class Vault(Settings):
         return super().weakenings(now)
 
     def reads_differently(self, now: Self, problem: Problem) -> bool:
-        """Every key here says what to look for in a vault."""
+        """Tell whether changing the settings to `now` may only have brought `problem` to light.
+
+        The change is then not blamed for it. That holds for any problem in a vault's file, since
+        every key here says what to look for.
+        """
         vault_roles = (Role.VAULT, Role.NOTE, Role.CURATED, Role.LOG, now.preset)
         return problem.role in vault_roles and now != self

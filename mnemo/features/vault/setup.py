@@ -19,6 +19,7 @@ _MAX_LIST_WIDTH = 60
 
 class VaultSetup(Setup):
     def tables(self, survey: Survey) -> Iterator[NewTable]:
+        """Yield the `[vault]` table for `mnemo init` to write, if the repository holds a vault."""
         tree = survey.workspace.snapshot.walk(survey.root)
         files = [paths.relative(path, survey.root) for path in tree]
         vault = find_vault(files, survey.docs, _obsidian_folders(survey))
@@ -34,6 +35,7 @@ class VaultSetup(Setup):
         )
 
     def protected(self, workspace: Workspace) -> Iterator[Line]:
+        """Yield the vault's line in the list that `init` and `doctor` print of what is guarded."""
         if notes := workspace.files_with(Role.NOTE):
             counted = plural(len(notes), "note")
             preset = vault_of(workspace.scope).preset
@@ -57,7 +59,7 @@ def _obsidian_folders(survey: Survey) -> list[str]:
 
 
 def _table_lines(vault: FoundVault) -> list[str]:
-    """Give the comments and settings of the `[vault]` table."""
+    """Return the lines of TOML that `mnemo init` writes under `[vault]` for a detected vault."""
     lines = [
         "# Links here resolve as in Obsidian; the preset adds its own note types.",
         setting("root", vault.root or "."),

@@ -17,6 +17,7 @@ _RAW_TYPES = ("transcript", "raw-transcript", "raw-clip")
 def secret(workspace: Workspace, path: str) -> Iterator[Problem]:
     """Report each piece of a file that looks like a password, a key or a token."""
     for name, start, end in secrets_in(workspace, path):
+        # A secret's name is its kind, a space and a fingerprint.
         kind, _, _ = name.rpartition(" ")
         yield Problem(
             "secret",
@@ -65,7 +66,7 @@ def contradiction(workspace: Workspace, path: str) -> Iterator[Problem]:
 
 @each_file(Role.CURATED)
 def stale_note(workspace: Workspace, path: str) -> Iterator[Problem]:
-    """Report an empty note, and a standing decision that has a date for revisiting it.
+    """Report an empty note, and an active decision that has a `revisit_after` date.
 
     The second problem carries that date as `due`, and counts only once the date has passed.
     """

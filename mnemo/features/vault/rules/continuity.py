@@ -10,7 +10,7 @@ from mnemo.core.model.roles import Role
 from mnemo.core.rules import each_file
 from mnemo.features.vault import links
 from mnemo.features.vault.attributions import PERSON, Attribution, Person, attributions, noun_of
-from mnemo.features.vault.cast import Cast, cast, plain
+from mnemo.features.vault.cast import Cast, cast, comparable_value
 from mnemo.formats.markdown.blocks import PARAGRAPH, Block, read_blocks
 from mnemo.formats.obsidian.wikilinks import WIKILINK_PATTERN, split_wikilink, without_comments
 
@@ -26,10 +26,14 @@ _UNKNOWN_PERSON = Person(note="")
 
 @each_file(Role.CURATED)
 def fact_conflict(workspace: Workspace, path: str) -> Iterator[Problem]:
-    """Report each passage that gives a person a trait which that person's own note contradicts."""
+    """Report each passage that gives a person a trait which that person's own note contradicts.
+
+    An example is "Ione's blue eyes", where the note on Ione has `eye_color: green`.
+    """
     known = cast(workspace)
     if not known.profiles:
         return
+    # A cheap filter: only a paragraph that has "eye" can be about `eye_color`.
     stems = {field: noun_of(field)[:_STEM_LENGTH] for field in sorted(known.values)}
     for block in read_blocks(without_comments(workspace.masked_text(path))):
         if block.kind != PARAGRAPH:
@@ -42,7 +46,10 @@ def fact_conflict(workspace: Workspace, path: str) -> Iterator[Problem]:
 def _paragraph_conflicts(
     workspace: Workspace, path: str, block: Block, known: Cast, fields: list[str]
 ) -> list[Problem]:
-    """Return each conflict, once, between a paragraph and what people's notes say in `fields`."""
+    """Return a problem for each trait in a paragraph that the person's own note contradicts.
+
+    `fields` are the traits to look for, such as `eye_color`. `known` has every person's traits.
+    """
     prose, people = _mask_people(workspace, path, block, known)
     # In a person's own note, a trait with no other owner is theirs.
     note_subject = None
@@ -63,14 +70,15 @@ def _person(known: Cast, note: str) -> Person:
 def _mask_people(
     workspace: Workspace, path: str, block: Block, known: Cast
 ) -> tuple[str, dict[int, Person]]:
-    """Return a block's prose with each name and link of a person blotted out, and who is where.
+    """Replace each name of, or link to, a known person in a paragraph by a run of `PERSON`.
 
-    The prose keeps its length. The people are keyed by the offset at which their blot starts.
+    Return that text, which keeps its length, and the person for each run by its starting offset.
+    The patterns for traits then need not know any names.
     """
     characters = list(block.prose.translate(_STRAIGHT_QUOTES))
     people = {}
 
-    def blot_out(start: int, end: int, person: Person) -> None:
+    def mask(start: int, end: int, person: Person) -> None:
         characters[start:end] = PERSON * (end - start)
         people[start] = person
 
@@ -87,17 +95,20 @@ def _mask_people(
         address, _, _fragment = destination.partition("#")
         match = links.resolve(workspace, path, address)
         if match and match.path in known.profiles:
-            blot_out(start, end, _person(known, match.path))
+            mask(start, end, _person(known, match.path))
 
     text = "".join(characters)
     for name in known.any_name.finditer(text):
-        blot_out(name.start(), name.end(), _person_named(known, text, name))
+        mask(name.start(), name.end(), _person_named(known, text, name))
     return "".join(characters), people
 
 
 def _person_named(known: Cast, text: str, name: re.Match[str]) -> Person:
-    """Return whom a name in the text means. That is unknown if it is shared, or follows a title."""
-    notes = known.named[" ".join(name[0].split())]
+    """Return the person whom a matched name means, or `_UNKNOWN_PERSON` if that is in doubt.
+
+    It is if several notes share the name, or after a title: "Queen Anne" may be another Anne.
+    """
+    notes = known.notes_by_name[" ".join(name[0].split())]
     before_name = text[max(0, name.start() - _TITLE_LOOKBEHIND) : name.start()]
     if len(notes) != 1 or _ENDS_IN_TITLE.search(before_name):
         return _UNKNOWN_PERSON
@@ -113,12 +124,14 @@ def _conflict(
     stated = dict(profile.facts).get(field, ())
     if not stated:
         return None
-    described = plain(attribution.words)
+    described = comparable_value(attribution.words)
     # One shared word is agreement: "gray-green" agrees with gray, and "green" with sea green.
     for stated_value in stated:
-        if set(plain(stated_value).split()) & set(described.split()):
+        if set(comparable_value(stated_value).split()) & set(described.split()):
             return None
 
+    # An inline field's text is the value. In prose only a known value counts, so that "tired
+    # eyes" contradicts no colour.
     if attribution.is_field:
         value = described
     else:

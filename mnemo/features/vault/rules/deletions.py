@@ -21,9 +21,10 @@ _FINGERPRINT_DIGITS = 16
 
 @on_change
 def protected_deletion(change: Change) -> Iterator[Problem]:
-    """Report each protected note that is deleted or emptied, and all notes if too many are.
+    """Report each protected note that is deleted or emptied, and every such note if too many are.
 
-    The earlier configuration says what is protected, so that a change cannot approve itself.
+    The earlier configuration says what is protected, so that a change cannot approve itself. A
+    deletion that `mnemo amend` has approved does not count.
     """
     before = change.before
     if layout_of(before.scope) is None:
@@ -39,6 +40,7 @@ def protected_deletion(change: Change) -> Iterator[Problem]:
     for path, fingerprint in unapproved.items():
         shown = nfc(before.show(path))
         if kind := _protected_as(before, path):
+            # A file that still has roles after the change still exists.
             fate = "emptied" if change.after.roles(path) else "deleted"
             message = f"this {kind} is {fate}"
             advice = "restore it, and archive or supersede it instead"
@@ -56,7 +58,11 @@ def protected_deletion(change: Change) -> Iterator[Problem]:
 
 @on_change
 def raw_changed(change: Change) -> Iterator[Problem]:
-    """Report each frozen raw source that is deleted, edited, or moved out of the raw folders."""
+    """Report each raw source that is deleted, edited, or moved out of the raw folders.
+
+    It applies only with `vault.freeze_raw`. Dotfiles, and files that must not be committed at all,
+    may change freely.
+    """
     before = change.before
     layout = layout_of(before.scope)
     if layout is None or not layout.settings.freeze_raw:
@@ -69,9 +75,9 @@ def raw_changed(change: Change) -> Iterator[Problem]:
 
 
 def _raw_source_problem(change: Change, path: str, approved: set[str]) -> Iterator[Problem]:
-    """Yield a problem if the change alters this raw source without approval.
+    """Yield a problem if the change edits or deletes this raw source, or makes it no longer raw.
 
-    A source may move among the raw folders, but its content stays.
+    It may move among the raw folders. `approved` has the fingerprints that `mnemo amend` excused.
     """
     before, after = change.before, change.after
     new_path = change.new_path(path)
@@ -135,23 +141,28 @@ def _vanished_notes(change: Change) -> Iterator[str]:
     if not not_renamed:
         return
 
-    newcomers = added - {change.new_path(path) for path in missing}
-    new_ids = {after.front_matter(path).text("id") for path in newcomers}
-    unclaimed_names = Counter(map(paths.name, newcomers))
+    other_added = added - {change.new_path(path) for path in missing}
+    new_ids = {after.front_matter(path).text("id") for path in other_added}
+    unmatched_names = Counter(map(paths.name, other_added))
     for path in not_renamed:
         # Each added file stands in for one missing note of its name.
-        has_namesake = unclaimed_names[paths.name(path)] > 0
-        unclaimed_names[paths.name(path)] -= 1
+        has_same_name = unmatched_names[paths.name(path)] > 0
+        unmatched_names[paths.name(path)] -= 1
         if note_id := before.front_matter(path).text("id"):
             survives = note_id in new_ids
         else:
-            survives = has_namesake and not vault_of(before.scope).is_raw(path)
+            # A raw capture has to be recognised as renamed: a file of its name is not enough.
+            survives = has_same_name and not vault_of(before.scope).is_raw(path)
         if not survives:
             yield path
 
 
 def _is_missing_note(change: Change, path: str) -> bool:
-    """Tell whether a note is gone from this path or emptied, and no other rule speaks for it."""
+    """Tell whether the change removes the note from `path`, or empties it.
+
+    A frozen raw source does not count, as `raw-changed` reports it. Nor does a forbidden file,
+    which ought to be removed.
+    """
     if Role.NOTE not in change.before.roles(path):
         return False
     if change.after.snapshot.is_file(path) and not _is_emptied(change, path):
@@ -177,7 +188,10 @@ def _is_emptied(change: Change, path: str) -> bool:
 
 
 def _protected_as(workspace: Workspace, path: str) -> str:
-    """Return what a message calls this protected note, or "" if it may be deleted freely."""
+    """Return "raw capture" or "canonical note" if the note may not be deleted, and otherwise "".
+
+    The first needs `vault.protect_raw`, and the second a note type that is `protected`.
+    """
     layout = vault_of(workspace.scope)
     front = workspace.front_matter(path)
     if layout.is_raw(path):

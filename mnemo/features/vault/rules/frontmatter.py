@@ -40,6 +40,7 @@ def front_matter(workspace: Workspace, path: str) -> Iterator[Problem]:
     """Report front matter that is malformed, or that breaks a rule of one of its note's types."""
     doc, front = workspace.doc(path), workspace.front_matter(path)
     if front.error:
+        # The rules for session digests report a digest's malformed front matter themselves.
         if not is_filed_digest(workspace, path):
             place = Place(path, front.error.start, front.error.end)
             message = f"the front matter is malformed: {front.error.text}"
@@ -48,6 +49,7 @@ def front_matter(workspace: Workspace, path: str) -> Iterator[Problem]:
             )
             yield Problem("frontmatter", place, "YAML", message, hint)
         return
+    # The file was not parsed as an Obsidian note, so it has no types to check.
     if not doc.note:
         return
 
@@ -140,7 +142,10 @@ def _wrong_link_targets(workspace: Workspace, path: str, note_type: NoteType) ->
 def _wrong_link_target(
     workspace: Workspace, path: str, key: str, value: str, wanted_type: str
 ) -> _Fault | None:
-    """Return a fault unless a field's value, a link or a bare name, names a note of this type."""
+    """Check that a front matter `value`, a link or a bare name, names a note of `wanted_type`.
+
+    Return the fault if it does not, and otherwise None. `key` is the field, for the message.
+    """
     if not value:
         return None
     name = value
@@ -201,8 +206,8 @@ def _numeric_parts(value: str) -> list[float]:
 @each_name(links.IDS, Role.CURATED)
 def duplicate_note_id(workspace: Workspace, note_id: str) -> Iterator[Problem]:
     """Report the notes that have this `id`, if there is more than one."""
-    holders = workspace.files_defining(links.IDS, note_id)
-    places = [field_place(workspace, path, "id") for path, _ in holders]
+    notes_with_id = workspace.files_defining(links.IDS, note_id)
+    places = [field_place(workspace, path, "id") for path, _ in notes_with_id]
     message = f"more than one note has `id: {shorten(note_id)}`"
     hint = "give this one its own id"
     yield from duplicate_group("duplicate-note-id", places, note_id, message, hint)

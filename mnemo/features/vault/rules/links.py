@@ -11,7 +11,7 @@ from mnemo.core.rules import each_file, each_name, on_config
 from mnemo.features.vault import links
 from mnemo.features.vault.scope import layout_of, vault_of
 
-_MAX_RIVALS = 3
+_MAX_OTHERS_SHOWN = 3
 
 
 @each_file(Role.CURATED)
@@ -28,14 +28,14 @@ def _ambiguity_problem(workspace: Workspace, path: str, link: Ref, match: links.
     """Describe an ambiguous link: the file that it opens, and a few of the others that it fits."""
     address, _ = links.split_target(link)
     # One more than is shown, since the file that opens may be among them.
-    rivals = [rival for rival in match.rivals[: _MAX_RIVALS + 1] if rival != match.path]
+    others = [other for other in match.rivals[: _MAX_OTHERS_SHOWN + 1] if other != match.path]
     return Problem(
         "ambiguous-link",
         Place(path, link.start, link.end),
         address,
         f"`{address}` fits {len(match.rivals)} files, and opens {workspace.show(match.path)}",
         f"write `{links.full_address(vault_of(workspace.scope), match.path)}`, or another's path",
-        tuple(Aside(Place(rival), "it fits this too") for rival in rivals[:_MAX_RIVALS]),
+        tuple(Aside(Place(other), "it fits this too") for other in others[:_MAX_OTHERS_SHOWN]),
     )
 
 
@@ -52,6 +52,6 @@ def unread_app_settings(workspace: Workspace, _config: Config) -> Iterator[Probl
     """Give notice of each of Obsidian's own settings files that could not be read."""
     if not layout_of(workspace.scope):
         return
-    for path in vault_of(workspace.scope).app.unread:
+    for path in vault_of(workspace.scope).app.malformed_files:
         message = "this is not valid JSON, so its daily notes and templates are not known"
         yield Problem(NOTICE, Place(path), "settings", message, "repair it")

@@ -28,7 +28,10 @@ class Matches(NamedTuple):
 
 
 def find_matches(workspace: Workspace, notes: list[str], terms: list[str]) -> Matches:
-    """Index the notes in memory, and return those that hold any of the terms."""
+    """Search the notes for any of the terms, in a full-text index that is built in memory.
+
+    Return each matching note's BM25 score and, for each term, the weightiest column that has it.
+    """
     phrases = {term: f'"{_segmented(term)}"' for term in terms}
     with closing(sqlite3.connect(":memory:")) as index:
         _fill_index(index, workspace, notes)

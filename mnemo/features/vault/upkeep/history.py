@@ -37,6 +37,7 @@ class History:
         self._folder = folder
 
     def is_on_disk(self, path: str) -> bool:
+        """Tell whether the file existed before the current command planned any write."""
         return self._draft.original(path) is not None
 
     def versions(self, path: str) -> Iterator[Version]:
@@ -52,18 +53,19 @@ class History:
         path: str,
         is_edited: Callable[[NoteFile], bool],
         after: Moment | None,
-        dated: str = "",
+        mnemo_updated_day: str = "",
     ) -> Moment:
-        """Estimate when a person left the note in the state that `is_edited` recognises.
+        """Estimate when a person edited a note by hand, to order that edit against logged changes.
 
-        `after` is the newest statement that the note had then, so the result is never older.
-        `dated` is the `updated` day that mnemo had given the note, if that is known.
+        It is the time of the oldest version in the latest run that `is_edited` accepts, but never
+        before `after`, the newest change logged until then. `mnemo_updated_day` is what mnemo last
+        wrote in the `updated` field, if known: any other day there was set by the person.
         """
         edited, before_edit = self._split_at_edit(path, is_edited)
         time = min(version.time for version in edited)
         updated = _updated_day(edited[-1])
 
-        dates_before_edit = {dated}
+        dates_before_edit = {mnemo_updated_day}
         if before_edit:
             dates_before_edit.add(_updated_day(before_edit))
         dates_before_edit.discard("")
@@ -123,7 +125,9 @@ def _parse_raw_log(records: Iterator[str]) -> dict[str, list[_Blob]]:
         path = next(records)
         if action.startswith("R"):
             new_path = next(records)
+            # The log runs from newest to oldest, so earlier commits know the file as `path`.
             newest_names[path] = newest_names.pop(new_path, new_path)
+        # A deleted file or a symlink has no text to read.
         if mode.startswith(_FILE_MODE_PREFIX):
             blobs[newest_names.get(path, path)].append(_Blob(oid, seconds))
     return blobs

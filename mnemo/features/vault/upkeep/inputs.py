@@ -20,16 +20,24 @@ _CAUSES = {"missing": "is missing", "extra_forbidden": "is not a known field"}
 
 
 def has_words(text: str) -> str:
-    """Return the text, or raise ValueError if no slug can be made of it. Pydantic calls this."""
+    """Validate a name in an agent's JSON: return it, or raise ValueError for pydantic to report.
+
+    It needs a letter or a digit, since a file name or a key is made from those.
+    """
     if not slug(text):
         raise ValueError("must hold a letter or a digit")
     return text
 
 
-def _require_time(text: str) -> str:
-    """Return the text, or raise ValueError if it is no ISO 8601 time. Pydantic calls this."""
+def _validate_iso_time(text: str) -> str:
+    """Validate a time in an agent's JSON: return it, or raise ValueError for pydantic to report.
+
+    It must be in ISO 8601, such as `2026-05-26` or `2026-05-26T14:32:00Z`.
+    """
     if instant_if_any(text) is None:
         raise ValueError("must be an ISO 8601 time, such as 2026-05-26T14:32:00Z")
+    # ISO 8601 also allows `20260526` and `2026-W22-2`, but the month and the hour are later cut
+    # from the text by position.
     if not is_date(text):
         raise ValueError("must start with YYYY-MM-DD")
     return text
@@ -47,7 +55,7 @@ def _as_list(value: object) -> object:
 # A length limit also makes pydantic refuse text that is not valid Unicode.
 Text = Annotated[str, Field(max_length=100_000)]
 Name = Annotated[str, Field(max_length=500), AfterValidator(has_words)]
-Time = Annotated[str, AfterValidator(_require_time)]
+Time = Annotated[str, AfterValidator(_validate_iso_time)]
 Texts = Annotated[list[Text], BeforeValidator(_as_list)]
 Names = Annotated[list[Name], BeforeValidator(_as_list)]
 
@@ -77,12 +85,14 @@ def parse_input(model: type[Model], data: bytes, name: str) -> Model:
 
 
 def refuse_secrets(supplied: BaseModel) -> None:
-    """Raise an error if any text in the input looks like a secret.
+    """Raise an error if any text in an agent's input looks like a password, key or token.
 
-    Call it before anything else, since a title becomes a file name and a tag is respelt.
+    Call it before anything else: once a title has become a file name, or a tag has been respelt, a
+    secret in it may no longer be recognised.
     """
     for field, text in _strings_in("", supplied.model_dump()):
         if secrets := find_secrets(text.encode()):
+            # A secret's name is its kind, a space and a fingerprint.
             kind = secrets[0].name.rpartition(" ")[0]
             raise RefusedError(f"`{field}` holds what looks like a secret ({kind})")
 
@@ -115,7 +125,10 @@ def _describe_fault(fault: Any) -> str:
 
 
 def _spelling_hint(faults: list[Any]) -> str:
-    """Suggest a known field for the first unknown one. Empty if there is no suggestion."""
+    """Return "did you mean" for the first unknown field among pydantic's errors, or "".
+
+    The candidates are the fields of all the input models.
+    """
     known_fields: set[str] = set()
     for model in Strict.__subclasses__():
         known_fields.update(model.model_fields)

@@ -18,13 +18,19 @@ from mnemo.features.vault.settings import DEFAULT_PRESET, Vault
 _MASON = "memory-mason"
 _VAULT_VARIABLE = "OBSIDIAN_VAULT_PATH"
 # Memory Mason's settings files, in order of precedence.
-_SETTINGS = ("./.env", "./memory-mason.json", "~/.memory-mason/.env", "~/.memory-mason/config.json")
+_MASON_SETTINGS_FILES = (
+    "./.env",
+    "./memory-mason.json",
+    "~/.memory-mason/.env",
+    "~/.memory-mason/config.json",
+)
 # What follows `NAME=` in a .env file: `"a b"`, `'a b'` or `a b`, and perhaps ` # a comment`.
 # These are not a shell's rules: the backslashes of a Windows path are no escapes.
 _ENV_VALUE = r"""(?:"([^"\n]*)"|'([^'\n]*)'|(.*?))[ \t]*(?:[ \t]#.*)?$"""
 
 
-class _Location(NamedTuple):
+class _VaultLocation(NamedTuple):
+    # The path of the Obsidian vault's folder.
     vault: str
     # The folder inside the vault that holds the preset's notes.
     subfolder: str
@@ -32,9 +38,10 @@ class _Location(NamedTuple):
 
 @contextmanager
 def vault_gate(gate: Gate, preset: str = DEFAULT_PRESET) -> Iterator[Gate]:
-    """Yield a gate on the vault: `gate` if its workspace has one, else the one that settings name.
+    """Yield the open workspace (a `Gate`) of the vault that a command should work on.
 
-    `preset` is what a vault with no configuration of its own is taken for.
+    That is `gate` if it has a `[vault]` table. Otherwise it is the vault that Memory Mason's
+    settings or `OBSIDIAN_VAULT_PATH` point to, which gets `preset` if it has no configuration.
     """
     if _configured_vault(gate):
         yield gate
@@ -42,6 +49,7 @@ def vault_gate(gate: Gate, preset: str = DEFAULT_PRESET) -> Iterator[Gate]:
 
     project = os.path.join(gate.top, gate.start)
     mason_location = None
+    # The variable outranks Memory Mason's settings, except for Memory Mason's own commands.
     if preset == _MASON or not os.environ.get(_VAULT_VARIABLE):
         mason_location = _location_from_mason_settings(project)
     vault, subfolder = mason_location or _location_from_environment(project)
@@ -54,6 +62,8 @@ def vault_gate(gate: Gate, preset: str = DEFAULT_PRESET) -> Iterator[Gate]:
         if not has_own_config:
             root = paths.child(root, subfolder).rstrip("/")
         configured = _configured_vault(outside_gate)
+        # A vault that Memory Mason's settings name is read with its preset and at its folder,
+        # whatever the vault's own configuration says.
         if mason_location:
             if configured is None or (configured.preset, configured.root) != (_MASON, root):
                 outside_gate.overrides[Vault] = vars(_default_vault(_MASON, root, subfolder))
@@ -69,11 +79,11 @@ def names_a_vault(project: str) -> bool:
     """
     if os.environ.get(_VAULT_VARIABLE):
         return True
-    for name in _SETTINGS:
+    for name in _MASON_SETTINGS_FILES:
         file = os.path.join(project, os.path.expanduser(name))
         with suppress(MnemoError):
             # Some secret managers make `.env` a pipe, and reading that would wait for them.
-            if os.path.isfile(file) and _read_settings(file).vault:
+            if os.path.isfile(file) and _read_vault_location(file).vault:
                 return True
     return False
 
@@ -84,30 +94,37 @@ def _configured_vault(gate: Gate) -> Vault | None:
 
 
 def _default_vault(preset: str, root: str, subfolder: str) -> Vault:
-    """Return the settings of a `[vault]` table that gives only a preset and a subfolder."""
+    """Return the settings to assume for a vault at `root` that has no `[vault]` table."""
     return Vault.read(Table({"vault": {"preset": preset, "subfolder": subfolder}}, "", root))
 
 
-def _location_from_environment(project: str) -> _Location:
-    """Return the vault that `OBSIDIAN_VAULT_PATH` names. It is the last resort, so it must."""
+def _location_from_environment(project: str) -> _VaultLocation:
+    """Return the vault's folder from `OBSIDIAN_VAULT_PATH`, which may be relative to `project`.
+
+    This is the last place to be tried, so an unset variable is an error.
+    """
     named = os.environ.get(_VAULT_VARIABLE, "")
     if not named:
         raise MnemoError(
-            f"no vault is named in mnemosyne.toml, {_VAULT_VARIABLE}, {', '.join(_SETTINGS)}",
+            f"no vault is named in mnemosyne.toml, {_VAULT_VARIABLE}, "
+            f"{', '.join(_MASON_SETTINGS_FILES)}",
             f"run `mnemo init` in the vault, add a [vault] table, or set {_VAULT_VARIABLE}",
         )
     vault = os.path.join(project, os.path.expanduser(named))
     if not os.path.isdir(vault):
         raise MnemoError(f"{_VAULT_VARIABLE}: the vault `{named}` is not a folder")
-    return _Location(vault, "")
+    return _VaultLocation(vault, subfolder="")
 
 
-def _location_from_mason_settings(project: str) -> _Location | None:
-    """Return the vault from the first of Memory Mason's settings files that names one."""
-    default_subfolder = _default_vault(_MASON, "", "").traits.default_subfolder
-    for name in _SETTINGS:
+def _location_from_mason_settings(project: str) -> _VaultLocation | None:
+    """Return the vault's folder and its notes' subfolder, as the Memory Mason tool is configured.
+
+    The first of its settings files that names a vault decides. None means that none does.
+    """
+    default_subfolder = _default_vault(_MASON, root="", subfolder="").traits.default_subfolder
+    for name in _MASON_SETTINGS_FILES:
         file = os.path.normpath(os.path.join(project, os.path.expanduser(name)))
-        vault, subfolder = _read_settings(file)
+        vault, subfolder = _read_vault_location(file)
         if not vault:
             continue
         folder = os.path.join(project, os.path.expanduser(vault))
@@ -116,34 +133,38 @@ def _location_from_mason_settings(project: str) -> _Location | None:
             raise MnemoError(f"{file}: the subfolder `{subfolder}` is outside the vault")
         if not os.path.isdir(folder):
             raise MnemoError(f"{file}: the vault `{vault}` is not a folder")
-        return _Location(folder, inside)
+        return _VaultLocation(folder, inside)
     return None
 
 
-def _read_settings(file: str) -> _Location:
-    """Return the location as a JSON or .env file writes it. A missing file gives empty strings."""
+def _read_vault_location(file: str) -> _VaultLocation:
+    """Read the Obsidian vault's path and its notes' subfolder from a Memory Mason settings file.
+
+    `file` is JSON or a .env file. A value is "" if it is not set, or if the file does not exist.
+    """
     try:
         with open(file, "rb") as handle:
             utf8 = normalise(handle.read(), strict=True) or b""
         if file.endswith(".json"):
             return _location_in_json(utf8)
     except (FileNotFoundError, IsADirectoryError, NotADirectoryError):
-        return _Location("", "")
+        return _VaultLocation(vault="", subfolder="")
     except (OSError, UnreadableError) as error:
         raise MnemoError(f"{file}: {getattr(error, 'strerror', error)}") from None
     text = utf8.decode()
-    return _Location(
+    return _VaultLocation(
         _env_value(text, "MEMORY_MASON_VAULT_PATH"), _env_value(text, "MEMORY_MASON_SUBFOLDER")
     )
 
 
-def _location_in_json(utf8: bytes) -> _Location:
+def _location_in_json(utf8: bytes) -> _VaultLocation:
+    """Read the vault's path and subfolder from Memory Mason's JSON settings, "" where unset."""
     settings = load_object(utf8)
     vault = settings.get("vaultPath") or ""
     subfolder = settings.get("subfolder") or ""
     if not isinstance(vault, str) or not isinstance(subfolder, str):
         raise UnreadableError("`vaultPath` and `subfolder` must be strings")
-    return _Location(vault, subfolder)
+    return _VaultLocation(vault, subfolder)
 
 
 def _env_value(text: str, name: str) -> str:

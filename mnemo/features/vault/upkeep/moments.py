@@ -1,7 +1,7 @@
-"""The one rule for time: of the statements about a fact, the newest stands.
+"""The one rule for time: where several sources give a value for the same thing, the newest wins.
 
-A day's captures, a session and a person's edit all make statements. When each is filed does not
-matter, only when it was made.
+A source is a day's captures, a session, or a person's edit, and what it says, such as "this task is
+done", is a *statement*. Only when that was said matters, not when mnemo was given it.
 """
 
 from datetime import date, datetime, time
@@ -9,17 +9,22 @@ from typing import NamedTuple
 
 
 class Moment(NamedTuple):
-    """When a statement was made. Moments sort from oldest to newest, and a person wins a tie."""
+    """When a session, a day's captures or a person said something, such as a task's status.
+
+    These sort from oldest to newest, and at the same time a person's edit counts as the newer.
+    """
 
     time: datetime
+    # It is a person's edit of the note.
     by_hand: bool = False
-    # These two settle any other tie, in the same way whatever was filed first.
+    # The session's name, and the index in a page's log. They only break ties, so that the order
+    # does not depend on which was processed first.
     source: str = ""
     position: int = 0
 
     @property
     def rank(self) -> tuple[datetime, bool]:
-        """The moment without its arbitrary tie-breakers, for comparisons that allow a tie."""
+        """The time and `by_hand`, without the arbitrary tie-breakers, so that two may be equal."""
         return self.time, self.by_hand
 
     @property

@@ -18,7 +18,7 @@ _WORD_CATEGORIES = "LMN"
 def slug(text: str) -> str:
     """Return the text's words in lower case, joined by hyphens: `Ada's Kiln` gives `adas-kiln`.
 
-    `C`, `C++` and `C#` stay apart.
+    `C++` gives `c-plus-plus` and `C#` gives `c-sharp`, so that neither collides with `C`.
     """
     text = fold(text).replace("'", "").replace("’", "")
     text = re.sub(_TRAILING_PLUS, " plus", text)

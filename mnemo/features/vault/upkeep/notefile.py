@@ -68,11 +68,11 @@ class NoteFile:
         """Set a field of the front matter. One that has this value already keeps its quoting."""
         if isinstance(value, str | int) and self.front_matter.text(key) == str(value):
             return
-        self._edit_header(lambda text: yamltext.with_value(text, key, value))
+        self._edit_front_matter(lambda text: yamltext.with_value(text, key, value))
 
     def set_source(self, key: str, source: str) -> None:
-        """Set a field of the front matter to a value that is already written as YAML."""
-        self._edit_header(lambda text: yamltext.with_source(text, key, source))
+        """Set a field of the front matter to `source`, which is YAML text and is not quoted."""
+        self._edit_front_matter(lambda text: yamltext.with_source(text, key, source))
 
     def extend(self, key: str, items: Iterable[str], alike: Callable[[str], str] = str) -> None:
         """Add to a list in the front matter the items that it lacks.
@@ -84,10 +84,13 @@ class NoteFile:
         missing = {alike(item): item for item in items if alike(item) not in known}
         if missing:
             added = list(missing.values())
-            self._edit_header(lambda text: yamltext.with_items(text, key, present, added))
+            self._edit_front_matter(lambda text: yamltext.with_items(text, key, present, added))
 
-    def _edit_header(self, edit: Callable[[str], str]) -> None:
-        """Pass the front matter's YAML through `edit`. Refuse if it is broken, before or after."""
+    def _edit_front_matter(self, edit: Callable[[str], str]) -> None:
+        """Replace the front matter's YAML text by `edit(text)`, adding front matter if it has none.
+
+        Refuse if it is malformed, before or after the edit, or is TOML between `+++` lines.
+        """
         refusal = f"cannot edit the front matter of {self.name}"
         if error := self.front_matter.error:
             raise RefusedError(f"{refusal}: {error.text}", hint="repair it")
@@ -139,9 +142,9 @@ class NoteFile:
         return sections
 
     def section(self, title: str) -> NoteSection | None:
-        """Return the section with this title, or None.
+        """Return the section with this title, ignoring case and punctuation, or None.
 
-        The page's own title is a section only if no other heading has those words.
+        A level-1 heading, which is the page's title, is chosen only if no other heading matches.
         """
         return _find_section(self.sections(), title)
 
@@ -161,7 +164,10 @@ class NoteFile:
         return self.lines[section.start : section.own_end]
 
     def require(self, title: str, before: Sequence[str] = ()) -> NoteSection:
-        """Return a section. If it is absent, add it above the first of `before`, or at the end."""
+        """Return the section with this title, first adding its heading if the note has none.
+
+        A new one goes above the topmost of the sections titled in `before`, or else at the end.
+        """
         if self.section(title) is None:
             at = len(self.lines)
             for later_title in before:
@@ -170,17 +176,24 @@ class NoteFile:
             self.insert(at, [f"## {title}"])
         section = self.section(title)
         if section is None:
+            # The heading that was just added is not parsed as one.
             message = f"{self.name} ends inside a code block or a comment"
             raise RefusedError(message, hint="close it")
         return section
 
     def append(self, title: str, new: Sequence[str], before: Sequence[str] = ()) -> None:
-        """Add lines to the end of a section. An absent section is made, above those in `before`."""
+        """Add lines to the end of a section's own text, before any subsection.
+
+        An absent section is created, above the sections titled in `before` or else at the end.
+        """
         if new:
             self.insert(self.require(title, before).own_end, new)
 
     def insert(self, at: int, new: Sequence[str]) -> None:
-        """Put lines after the last text above line `at`, as more of its list or as a new block."""
+        """Insert the lines `new` after the last line that is not blank above line number `at`.
+
+        Blank lines set them off, except above items that continue a list or a table.
+        """
         lines = self.lines
         while at > 0 and not lines[at - 1].strip():
             at -= 1
@@ -214,18 +227,21 @@ class NoteFile:
         self,
         title: str,
         new: Sequence[str],
-        is_own: Callable[[str], object],
+        is_generated: Callable[[str], object],
         before: Sequence[str] = (),
     ) -> None:
-        """Replace a section's generated lines, which `is_own` recognises, with `new`.
+        """Replace the lines that mnemo generated in a section with `new`, and keep all the others.
 
-        What anyone else wrote there stays. An absent section is made, above those in `before`.
+        `is_generated` recognises those lines. An absent section is created, above the sections
+        titled in `before`.
         """
         section = self.section(title)
         lines = self.lines
         generated = []
         if section:
-            generated = [at for at in range(section.start, section.own_end) if is_own(lines[at])]
+            generated = [
+                at for at in range(section.start, section.own_end) if is_generated(lines[at])
+            ]
         if section is None or not generated:
             self.append(title, new, before)
             return
@@ -233,7 +249,7 @@ class NoteFile:
             return
 
         start = generated[0]
-        annotations, other_lines = _hand_written(lines[start : section.own_end], is_own)
+        annotations, other_lines = _split_hand_written(lines[start : section.own_end], is_generated)
         annotated = _with_annotations(new, annotations)
         if not annotated and not any(other_lines) and not lines[start - 1]:
             # Nothing is left below, so the blank line above goes too.
@@ -266,12 +282,13 @@ def _find_section(sections: Sequence[NoteSection], title: str) -> NoteSection | 
     return min(matching, key=drawbacks, default=None)
 
 
-def _hand_written(
+def _split_hand_written(
     lines: Sequence[str], is_generated: Callable[[str], object]
 ) -> tuple[dict[str, list[str]], list[str]]:
-    """Sort the lines that are not generated into annotations and the rest.
+    """Return the lines that a person wrote among generated ones, as annotations and the rest.
 
-    An annotation is indented under a generated item, and is returned under that item's link.
+    An annotation is indented under a generated item such as `- [[kiln]]`. It is keyed by that
+    link's target, so that it can follow the item when the list is generated again.
     """
     annotations: defaultdict[str, list[str]] = defaultdict(list)
     other_lines = []
@@ -288,7 +305,10 @@ def _hand_written(
 
 
 def _with_annotations(items: Sequence[str], annotations: Mapping[str, list[str]]) -> list[str]:
-    """Return the items, each followed by the lines that someone had indented under its link."""
+    """Return generated list items, each followed by the lines that a person had indented under it.
+
+    `annotations` has those lines by the target of the item's link: `kiln` for `- [[kiln]]`.
+    """
     unplaced = dict(annotations)
     lines = []
     for item in items:

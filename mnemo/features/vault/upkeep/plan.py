@@ -34,9 +34,11 @@ class Plan:
     """
 
     def __init__(self, draft: Draft, folder: str) -> None:
+        """Start an empty plan that may write only inside `folder`, and fix its time and date."""
         self.draft = draft
         self.folder = folder
         self.history = History(draft, folder)
+        # Messages for the user, which the outcome carries.
         self.remarks: list[str] = []
         now = datetime.now(UTC)
         self.now = f"{now:%Y-%m-%dT%H:%M:%SZ}"
@@ -49,7 +51,7 @@ class Plan:
 
     @property
     def workspace(self) -> Workspace:
-        """The vault with what is planned so far. Asking again after a write costs a check."""
+        """The vault as it would be with the planned writes. Each write forces a costly rebuild."""
         if self._workspace is None:
             self._workspace = self.draft.planned()
         return self._workspace
@@ -59,7 +61,7 @@ class Plan:
         return self.draft.base.scope.show(path)
 
     def listing(self, folder: str) -> list[str]:
-        """Return the sorted names in a folder on disk, with those that git ignores."""
+        """List the names in a folder on disk, even those that git ignores. [] if it is missing."""
         try:
             return sorted(os.listdir(os.path.join(self.draft.gate.top, folder)))
         except (FileNotFoundError, NotADirectoryError):
@@ -97,7 +99,10 @@ class Plan:
             self.draft.write(path, rewritten(self.draft.read(path), text, path))
 
     def save(self, path: str, note: NoteFile, date: str = "") -> None:
-        """Write the note if it has changed, bringing its `updated` field forward to `date`."""
+        """Plan to write the note if it has changed, and advance its `updated` field to `date`.
+
+        The field is never added or moved back, so the default of "" leaves it alone.
+        """
         if note.text != self.text(path):
             front = note.front_matter
             if front.field("updated") and front.text("updated") < date:
@@ -111,7 +116,10 @@ class Plan:
     def repair_links(
         self, files: Collection[str] | None = None, since: ConfiguredSnapshot | None = None
     ) -> None:
-        """Run `fix` in `files` on what the plan has broken, or on what has broken since `since`."""
+        """Plan the repairs that `mnemo fix` would make to links that the planned writes break.
+
+        With `since`, repair what has broken since that snapshot. `files` limits which are edited.
+        """
         draft = self.draft
         planned = draft.gate.with_its_config(draft.snapshot())
         plan_fixes(draft, Question(planned, [since or draft.base]), files)
@@ -122,7 +130,10 @@ class Plan:
         self._workspace = None
 
     def link(self, target: str, words: str = "") -> str:
-        """Return a wikilink to a note by its full path, which no later note can make ambiguous."""
+        """Return a wikilink to `target`, with `words` as its label if there are any.
+
+        It gives the full path, which no later note of the same name can make ambiguous.
+        """
         address = links.full_address(self.layout, target)
         if words:
             return f"[[{address}|{words}]]"
@@ -139,6 +150,7 @@ class Plan:
         """Return, in order of path, whether each file is created, updated or moved away."""
         actions = {}
         for path, write in sorted(self.draft.writes.items()):
+            # A plan never deletes, so a file without content has been moved away.
             if write.content is None:
                 actions[path] = MOVE
             elif self.draft.original(path) is None:
@@ -150,7 +162,11 @@ class Plan:
     def finish(
         self, summary: str, apply: bool, data: dict[str, Any] | None = None, *, checked: bool = True
     ) -> Outcome:
-        """Check the plan, then write it if `apply` or else make its diff, and return the result."""
+        """Check the plan, then write it if `apply` or else make its diff, and return the outcome.
+
+        The check refuses a plan that breaks a rule, and `checked=False` skips it. `summary` is the
+        line for the user, and `data` is extra output for JSON.
+        """
         report = self.draft.verify() if checked else Report(())
         changes = tuple((self.show(path), action) for path, action in self.changes().items())
         diff: tuple[str, ...] = ()

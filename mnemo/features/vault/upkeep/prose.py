@@ -52,21 +52,24 @@ def line(text: str) -> str:
 
 
 def _split_out(pattern: str, text: str) -> Iterator[tuple[str, bool]]:
-    """Cut a text around a pattern that is one group. Yield each part and whether it is a match."""
+    """Split a text at the matches of `pattern`. Yield each piece, and whether it is a match.
+
+    `pattern` must be one capturing group, so that `re.split` keeps the matches at odd indexes.
+    """
     for index, part in enumerate(re.split(pattern, text)):
         yield part, index % 2 == 1
 
 
 def paragraphs(text: str) -> list[str]:
-    """Split a text at its blank lines, and return each paragraph as one safe line."""
+    """Split a text at its blank lines, and return each paragraph as one escaped Markdown line."""
     safe_lines = map(line, re.split(_BLANK_LINE, text))
     return list(filter(None, safe_lines))
 
 
 def blocks(text: str) -> list[str]:
-    """Split a text into safe blocks of Markdown.
+    """Split an agent's text into Markdown blocks that cannot disturb the page they are put in.
 
-    A paragraph becomes one line. A list, a table or a closed code block keeps its lines.
+    A paragraph becomes one escaped line. A list, a table or a closed code block keeps its lines.
     """
     safe_blocks = []
     for part, is_code in _split_out(_CLOSED_CODE_BLOCK, text.replace("\r\n", "\n")):
@@ -78,7 +81,10 @@ def blocks(text: str) -> list[str]:
 
 
 def _safe_block(text: str) -> str:
-    """Make a list or a table safe row by row. Any other text becomes one safe line."""
+    """Escape a block of an agent's Markdown, so that it cannot open a heading or hide later text.
+
+    A list or a table keeps its rows and their markers. Any other text is joined into one line.
+    """
     rows = []
     for written in text.strip("\n").split("\n"):
         row = _ROW.fullmatch(written)
@@ -119,7 +125,7 @@ def code(text: str) -> str:
 
 
 def lead(utf8: bytes) -> str:
-    """Return a note's first sentence, without links, and shortened if it is long."""
+    """Return a note's first sentence as its summary: one escaped line, unlinked and shortened."""
     first_sentence = sentences(unlinked(_first_paragraph(utf8)))[0]
     return line(shorten(title(first_sentence), _MAX_LEAD_LENGTH))
 
@@ -137,7 +143,8 @@ def _first_paragraph(utf8: bytes) -> str:
 def sentences(text: str) -> list[str]:
     """Split a text into sentences. There is always one, which may be empty.
 
-    A full stop ends none after an abbreviation or an initial, or before a word in lower case.
+    A full stop does not end a sentence after an abbreviation or an initial, such as `e.g.` or
+    `J.`, or before a word in lower case.
     """
     first, *parts = re.split(_SPACE_AFTER_STOP, " ".join(text.split()))
     joined = [first]
@@ -150,7 +157,7 @@ def sentences(text: str) -> list[str]:
 
 
 def comparable_text(text: str) -> str:
-    """Reduce a statement for comparing: `- Use **[[Gas]]**.` gives `use gas`.
+    """Normalise a line, to tell if two say the same: `- Use **[[Gas]]**.` gives `use gas`.
 
     It loses its case, emphasis, links, bullet and full stop.
     """
@@ -159,9 +166,9 @@ def comparable_text(text: str) -> str:
 
 
 def new_blocks(new: Iterable[str], present: Iterable[str]) -> list[str]:
-    """Return the blocks of `new` that have a line which `present` lacks, without repeats.
+    """Return the Markdown blocks of `new` that would add something to the lines `present`.
 
-    Lines are compared by their gist.
+    A block does if any line of it is not there yet, ignoring case and markup. Repeats are dropped.
     """
     known = {"", *map(comparable_text, present)}
     fresh = {}

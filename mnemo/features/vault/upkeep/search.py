@@ -80,7 +80,10 @@ def _query_terms(query: str) -> list[str]:
 
 
 def _coverage(hits: list[_Hit], terms: list[str]) -> str:
-    """Rate how many of the terms the current notes hold: all, at least half, or fewer."""
+    """Rate the share of the query's terms that the hits hold: "high" is all, "medium" half.
+
+    Historical notes, such as superseded or archived ones, do not count.
+    """
     covered = set()
     for hit in hits:
         if not hit.historical:
@@ -103,13 +106,16 @@ def _describe_hit(hit: _Hit) -> str:
 
 
 def _rank(gate: Gate, workspace: Workspace, terms: list[str]) -> list[_Hit]:
-    """Return the notes that hold the terms, and the best ones' neighbours, from best to worst."""
+    """Return the search hits for the terms, from best to worst.
+
+    They are the notes that hold a term, and those one link away from the best few of them.
+    """
     notes = workspace.files_with(Role.CURATED)
     workspace.preload(notes)
     matches = find_matches(workspace, notes, terms)
     scores = _text_scores(workspace, matches, len(terms))
     ranked = sorted(scores, key=lambda path: (-scores[path], path))[:_MAX_MATCHES]
-    neighbours = _neighbours(workspace, _seeds(workspace, ranked))
+    neighbours = _neighbours(workspace, _top_matches_to_follow(workspace, ranked))
     candidates = _candidates(workspace, ranked, neighbours)
     dates = _update_dates(gate, workspace, candidates)
 
@@ -128,7 +134,7 @@ def _rank(gate: Gate, workspace: Workspace, terms: list[str]) -> list[_Hit]:
 
 
 def _hit_order(hit: _Hit) -> tuple[bool, bool, float, str]:
-    """Sort current notes before historical ones, matches before neighbours, and then by score."""
+    """Return a sort key: current notes first, then text matches before linked notes, by score."""
     is_only_linked = not hit.terms
     return hit.historical, is_only_linked, -hit.score, hit.path
 
@@ -149,19 +155,24 @@ def _text_scores(workspace: Workspace, matches: Matches, term_count: int) -> dic
     return scores
 
 
-def _seeds(workspace: Workspace, ranked: list[str]) -> list[str]:
-    """Return the best few matches whose links are worth following: current notes, no indexes."""
+def _top_matches_to_follow(workspace: Workspace, ranked: list[str]) -> list[str]:
+    """Return the best few of the `ranked` matches, whose linked notes become hits too.
+
+    Indexes, which link to everything, and historical notes are skipped.
+    """
     seeds = []
     for path in ranked:
-        if not vault_of(workspace.scope).is_entry_point(path) and not _why_historical(
-            workspace, path
-        ):
+        is_index = vault_of(workspace.scope).is_entry_point(path)
+        if not is_index and not _why_historical(workspace, path):
             seeds.append(path)
     return seeds[:_MAX_SEEDS]
 
 
 def _neighbours(workspace: Workspace, seeds: list[str]) -> dict[str, str]:
-    """Return each file that is one link from a seed, with a reason such as "links to a.md"."""
+    """Map each file one link away from `seeds`, the best matches, to why it is a hit.
+
+    The reason reads "links to a.md" or "linked from a.md".
+    """
     reasons = {}
     # The best seed comes last, so that its reason is the one that stays.
     for seed in reversed(seeds):
@@ -173,7 +184,10 @@ def _neighbours(workspace: Workspace, seeds: list[str]) -> dict[str, str]:
 
 
 def _candidates(workspace: Workspace, ranked: list[str], neighbours: dict[str, str]) -> list[str]:
-    """Return the matches, and then those of their neighbours that are curated and no index."""
+    """Return the notes to score: the text matches in `ranked`, then the linked `neighbours`.
+
+    A neighbour counts only if it is a maintained note, and not an index.
+    """
     candidates = list(ranked)
     for path in sorted(neighbours):
         if Role.CURATED in workspace.roles(path) and not vault_of(workspace.scope).is_entry_point(
@@ -227,7 +241,10 @@ def _make_hit(
 
 
 def _why_historical(workspace: Workspace, path: str) -> str:
-    """Say why a note is not current truth, or return an empty string if it is."""
+    """Say why a note may be out of date or not in force, such as "a draft", or "" if it is not.
+
+    Search ranks such notes last, and shows the reason.
+    """
     front = workspace.front_matter(path)
     status = front.text("status")
     if front.text("type") in _PROPOSAL_TYPES:

@@ -1,4 +1,4 @@
-"""Reporting an id that is claimed twice."""
+"""Reporting an id that is defined twice."""
 
 from collections.abc import Iterator, Sequence
 
@@ -6,21 +6,25 @@ from mnemo.core.model.findings import Aside, Place, Problem
 
 # The `duplicate_group` of an id that must be unique among all files.
 WORKSPACE = "workspace"
-_MAX_RIVALS_SHOWN = 4
+_MAX_OTHERS_SHOWN = 4
 
 
 def duplicate_group(
     rule: str,
-    claimants: Sequence[Place],
+    definitions: Sequence[Place],
     subject: str,
     message: str,
     hint: str,
     scope: str = WORKSPACE,
 ) -> Iterator[Problem]:
-    """Give a problem for every claimant, if there are several. The engine spares the oldest."""
-    if len(claimants) < 2:
+    """Yield a problem at each place that defines the same id, if there are two or more.
+
+    Each problem points at a few of the other places. The engine later drops that of the oldest
+    definition. `scope` says where the id must be unique: by default, among all files.
+    """
+    if len(definitions) < 2:
         return
-    for place in claimants:
-        rivals = [rival for rival in claimants[: _MAX_RIVALS_SHOWN + 1] if rival != place]
-        notes = tuple(Aside(rival, "also here") for rival in rivals[:_MAX_RIVALS_SHOWN])
+    for place in definitions:
+        others = [other for other in definitions[: _MAX_OTHERS_SHOWN + 1] if other != place]
+        notes = tuple(Aside(other, "also here") for other in others[:_MAX_OTHERS_SHOWN])
         yield Problem(rule, place, subject, message, hint, notes, duplicate_group=scope)

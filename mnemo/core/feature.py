@@ -77,7 +77,10 @@ class Feature:
     scanners: ClassVar[tuple[Scanner, ...]] = ()
 
     def read_settings(self, config: Config, top: Table) -> Config:
-        """Give `config` with those of the feature's groups that the file turns on."""
+        """Return `config` with this feature's groups of settings, read from the TOML `top`.
+
+        A group is read only if the file has one of its tables, or if it needs none.
+        """
         for group in self.settings:
             if not group.tables or any(table in top for table in group.tables):
                 config = config.with_group(group.read(top))
@@ -102,23 +105,33 @@ class Feature:
         return ()
 
     def local_kinds(self) -> Iterable[LocalKind[Any]]:
-        """Give the sorts of name that are looked up inside one doc."""
+        """Give the kinds of name that are looked up inside one doc, such as its anchors."""
         return ()
 
     def shifted_names(self, change: Change, path: str) -> Iterable[str]:
-        """Give the keys of a doc's names that remain, but may now name another part of it."""
+        """Give the index keys of a doc's names that still exist, but may have a new meaning.
+
+        After sections are renumbered, `§2` may be another section, so its citers need rechecking.
+        """
         return ()
 
     # Frozen text.
 
     def frozen_text(self, workspace: Workspace, path: str, *, committed: bool) -> Iterable[Located]:
-        """Give the entries of a doc that may not change. See `frozen_in`."""
+        """Give the entries of a doc that may not be edited, such as shipped releases.
+
+        Without `committed`, also give those that are not frozen yet, such as a proposed decision.
+        """
         return ()
 
     def with_allowed_edits(
         self, change: Change, old: list[Located], new: list[Located]
     ) -> list[Located]:
-        """Give the old frozen entries with the edits made that this feature allows in them."""
+        """Return the `old` frozen entries, updated with the edits that this feature allows.
+
+        A wikilink may be repaired in a log, for example. Comparing the result with the `new`
+        entries then shows only the forbidden edits.
+        """
         return old
 
     # Rules and verdicts.
@@ -128,23 +141,38 @@ class Feature:
         return ()
 
     def weakenings(self, old: Config, new: Config) -> Iterable[Weakening]:
-        """Give the ways in which `new` checks less, beyond those that one setting shows."""
+        """Give the ways in which `new` checks less than `old`, for `policy-weakened`.
+
+        This is only for those that no single setting's `loosened` function can detect.
+        """
         return ()
 
     def guards(self, inputs: Inputs) -> Mapping[str, tuple[str, str]]:
-        """Give each role of its own with the key that assigns it and what it does to a file."""
+        """Map each of its file roles to the words for reporting that a file lost the role.
+
+        They are the setting that assigns it and its effect: `("[vault]", "guarded as a log")`.
+        """
         return {}
 
     def uncited_kinds(self, sides: Sequence[tuple[Workspace, Config]]) -> Iterable[str]:
-        """Give the kinds of id that no side has a use for, so comments are not taken to cite."""
+        """Give the kinds of id that none of these versions of the workspace uses.
+
+        Text in a comment that looks like such an id is then not reported as a broken citation.
+        """
         return ()
 
     def carry(self, workspace: Workspace, config: Config, problems: list[Problem]) -> list[Problem]:
-        """Give the problems with those waived that the configuration carries on purpose."""
+        """Return `problems`, with `waived` set on those that the configuration lists as known.
+
+        An override may add problems too, such as one for a listed exception that matches nothing.
+        """
         return problems
 
     def is_excused_by(self, problem: Problem, other_parent: Workspace) -> bool:
-        """Tell whether a merge's problem is answered by what its other parent holds."""
+        """Tell whether a merge is not to blame for `problem`, given its other parent's files.
+
+        A ledger entry that is out of order, for example, may have been in order on that branch.
+        """
         return False
 
     def advise(self, repository: Repository, staged: Workspace, report: Report) -> Report:
@@ -152,7 +180,7 @@ class Feature:
         return report
 
     def censor(self, workspaces: Sequence[Workspace]) -> Censor | None:
-        """Give what keeps private words out of the lines that are quoted from these trees."""
+        """Give a filter that hides these workspaces' redacted words in output, if needed."""
         return None
 
     # Repairs.
@@ -160,7 +188,8 @@ class Feature:
     def on_move(self, draft: Draft, moves: Mapping[str, str]) -> Callable[[], Left] | None:
         """Edit the files that `mnemo mv` moves, before their references are repaired.
 
-        The function that it gives is called afterwards, for the places that are still stale.
+        It may return a function, which is called after the repairs. That lists the places that are
+        still stale, so that the user can be told of them.
         """
         return None
 
@@ -180,7 +209,7 @@ class Feature:
         return True
 
     def is_in_use_from(self, folder: str) -> bool:
-        """Tell whether, run in this folder on disk, it works on files outside the workspace.
+        """Tell whether it has files to work on outside the workspace, if run in `folder`.
 
         Its common commands and its tools are then shown, whatever the workspace holds.
         """
@@ -194,11 +223,11 @@ class Feature:
         return True
 
     def setup(self) -> Setup | None:
-        """Give what `init` and `doctor` say of it."""
+        """Give the object through which `init` and `doctor` ask this feature, if it has one."""
         return None
 
     def lookup(self) -> Lookup | None:
-        """Give what `query`, `graph` and the editor say of it."""
+        """Give the object through which `query`, `graph` and the editor ask this feature."""
         return None
 
 
@@ -226,7 +255,10 @@ class Features:
         return (self._load(row) for row in self.rows)
 
     def configured_by(self, top: Table) -> list[Feature]:
-        """Give the features that have settings in a configuration with these tables."""
+        """Load the features that should read their settings from the configuration `top`.
+
+        Those are the ones that it has a TOML table for, and the ones that need no table.
+        """
         features = []
         for row in self.rows:
             # Asking for a table also tells the parser that its name is a known one.
@@ -236,6 +268,7 @@ class Features:
         return features
 
     def needed_for(self, inputs: Inputs, snapshot: Snapshot) -> tuple[Feature, ...]:
+        """Load only the features that these settings, or the snapshot's files, turn on."""
         return tuple(self._load(row) for row in self.rows if _is_needed(row, inputs, snapshot))
 
     def kind(self, name: str, likely: Sequence[Feature] = ()) -> RefKind:
@@ -245,6 +278,10 @@ class Features:
         return self._kinds[name]
 
     def _find_kind(self, name: str, likely: Sequence[Feature]) -> RefKind:
+        """Return the handler for references of the kind `name`, from the feature that has it.
+
+        The `likely` features are loaded already. Iterating over `self` imports all the others.
+        """
         for features in (likely, self):
             for feature in features:
                 if kind := feature.kinds().get(name):
@@ -253,6 +290,11 @@ class Features:
 
 
 def _is_needed(row: Row, inputs: Inputs, snapshot: Snapshot) -> bool:
+    """Tell whether the feature that `row` describes must be loaded for this workspace.
+
+    It must if it has no conditions, if one of its configuration tables is on, or if the workspace
+    has a configuration and one of the feature's files, such as the store.
+    """
     if not row.tables and not row.files:
         return True
     if any(inputs.has_table(table) for table in row.tables):

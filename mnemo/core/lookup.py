@@ -62,7 +62,7 @@ class Node(NamedTuple):
 class Upkeep(NamedTuple):
     """What the graph's signals need to know of the workspace as a whole."""
 
-    # The folders from which `--topic` may count.
+    # The folders that the path in `--topic` may be relative to.
     roots: tuple[str, ...]
     # A note is stale after this long without a change.
     stale_days: int = 90
@@ -137,11 +137,14 @@ class Lookup:
     # `mnemo query`
 
     def finders(self) -> Mapping[Meaning, Finder]:
-        """Give a finder for each meaning that it knows. A later feature's is tried first."""
+        """Give a function that answers a query for each kind of thing that this feature has.
+
+        Where two features have one for the same kind, the later feature's is tried first.
+        """
         return {}
 
     def hint_for(self, query: Query) -> str:
-        """Give advice on a name that nothing has, such as a name that is spelled like it."""
+        """Give a hint for a query that found nothing, such as a similar name, or else ""."""
         return ""
 
     def about_file(self, workspace: Workspace, path: str) -> View:
@@ -153,7 +156,7 @@ class Lookup:
         return ()
 
     def spell_id(self, workspace: Workspace, kind: str, text: str) -> str:
-        """Give an id of this kind of reference in full, where a `Ref` holds only part of it."""
+        """Give an id in full, as `ADR-0007` for `7`, or "" if `kind` is not this feature's."""
         return ""
 
     # `mnemo graph`
@@ -163,17 +166,20 @@ class Lookup:
         return node
 
     def adjust_upkeep(self, workspace: Workspace, upkeep: Upkeep) -> Upkeep:
-        """Give `upkeep` with the feature's settings, and the work that waits in it."""
+        """Return the workspace-wide inputs of `mnemo graph`, with this feature's filled in.
+
+        A vault, for example, sets when a note is stale, and lists the days that await compiling.
+        """
         return upkeep
 
     # `mnemo report`
 
     def citables(self, workspace: Workspace) -> Iterable[Citable]:
-        """Give its rows of the table that shows which code cites what."""
+        """Give the things that code can cite, such as decisions, for the HTML report's table."""
         return ()
 
     def events(self, workspace: Workspace) -> Iterable[Event]:
-        """Give its entries of the timeline, in any order."""
+        """Give this feature's entries for the HTML report's timeline, in any order."""
         return ()
 
     # The editor
@@ -183,7 +189,10 @@ class Lookup:
         return ()
 
     def caption(self, workspace: Workspace, place: Place) -> Caption | None:
-        """Describe a place in one of its own files. Docs need no describing."""
+        """Give the editor a title and status for a place in a file that this feature owns.
+
+        Return None for any other place. Those in docs are described without a feature's help.
+        """
         return None
 
     def completion(self, workspace: Workspace, path: str, before: str) -> Completion | None:
@@ -213,7 +222,10 @@ def full_id(workspace: Workspace, kind: str, text: str) -> str:
 
 
 def renamer_for(workspace: Workspace, kind: str, target: Target) -> Renamer | None:
-    """Ask the features how to rename the target of a reference of this kind."""
+    """Return the current name of `target` and a function that renames it, for the editor.
+
+    The last feature that can rename a target of this `kind` of reference wins. None if none can.
+    """
     for lookup in reversed(lookups_of(workspace)):
         if renamer := lookup.renamer(workspace, kind, target):
             return renamer

@@ -31,8 +31,12 @@ class Relation(StrEnum):
 def query(
     workspace: Workspace, name: str, *, related: bool = False, changelog: bool = False
 ) -> View:
-    """Describe the first thing that `name` can mean, or fail with advice if there is none."""
-    _require_readable_sources(workspace)
+    """Answer `mnemo query`: describe the section, entry, decision or file called `name`.
+
+    The first kind of thing that has the name wins, and if none has it, this raises with a hint. For
+    a section, `related` adds its references, and `changelog` the entries that cite it.
+    """
+    _require_readable_stores(workspace)
     request = Query(workspace, nfc(name.strip()), related, changelog)
     finders = _finders(workspace)
     for meaning in sorted(finders):
@@ -45,15 +49,18 @@ def query(
     raise MnemoError(message, _hint_for(request))
 
 
-def _require_readable_sources(workspace: Workspace) -> None:
-    """Fail if a shared source cannot be read, since it might define any name."""
+def _require_readable_stores(workspace: Workspace) -> None:
+    """Raise if a record store cannot be read, since it might define the name being sought."""
     for path in workspace.scope.record_stores:
         if failure := workspace.failure(path):
             raise MnemoError(f"cannot read {workspace.show(path)}: {failure.cause}")
 
 
 def _finders(workspace: Workspace) -> dict[Meaning, list[Finder]]:
-    """Give the finders for each meaning, those of later features first."""
+    """Map each kind of thing that a query may name to the functions that look one up.
+
+    Each list is in the order of trying, with the functions of later features first.
+    """
     finders: dict[Meaning, list[Finder]] = {Meaning.FILE: [_find_file]}
     for lookup in lookups_of(workspace):
         for meaning, finder in lookup.finders().items():
@@ -86,23 +93,24 @@ def _find_file(request: Query) -> View | None:
 
 
 def file_view(workspace: Workspace, path: str) -> View:
-    """List what a file refers to and what refers to it, as the graph draws them."""
-    arriving = [edge for edge in inbound(workspace, path) if edge.source != path]
+    """Return what `mnemo query` prints of a file: its references, and those that lead to it."""
+    incoming = [edge for edge in inbound(workspace, path) if edge.source != path]
     return {
         "file": {"path": workspace.show(path)},
-        "outbound_refs": _leaving_refs(workspace, path),
-        "inbound_refs": _arriving_refs(workspace, path, arriving),
-        "citations": citation_views(workspace, arriving),
+        "outbound_refs": _outbound_views(workspace, path),
+        "inbound_refs": _inbound_views(workspace, path, incoming),
+        "citations": citation_views(workspace, incoming),
     }
 
 
-def _leaving_refs(workspace: Workspace, path: str) -> list[View]:
+def _outbound_views(workspace: Workspace, path: str) -> list[View]:
     """List the ids that a file cites, and then the other files that it refers to, once each."""
     ids, files = [], []
     for _, ref, resolution in outbound(workspace, path):
         relation = _relation_to_file(workspace, ref)
         if relation == Relation.ID:
             ids.append((ref.kind, ref.text))
+        # A value in a status or front matter counts as a link only if it leads to a file.
         elif resolution.file or not ref.in_status:
             for target in resolution.targets:
                 if target.path != path:
@@ -110,19 +118,23 @@ def _leaving_refs(workspace: Workspace, path: str) -> list[View]:
     cited = [(full_id(workspace, kind, text), Relation.ID) for kind, text in ids]
     views = []
     for name, relation in dict.fromkeys(cited + files):
-        views.append(ref_view(workspace, path, "", name, relation))
+        views.append(ref_view(workspace, path, origin="", target=name, relation=relation))
     return views
 
 
-def _arriving_refs(workspace: Workspace, path: str, edges: Iterable[Edge]) -> list[View]:
-    """List the sections that are bound to a file, and then the files that refer to it."""
+def _inbound_views(workspace: Workspace, path: str, edges: Iterable[Edge]) -> list[View]:
+    """Describe the references to the file `path` for `mnemo query`, once each.
+
+    The sections that list it as their implementation come first, and then the other files.
+    """
     sections, files = [], []
     for source, ref, _ in edges:
         relation = _relation_to_file(workspace, ref)
         if relation == Relation.IMPLEMENTATION:
             sections.append((source, ref.listed_in, relation))
         else:
-            files.append((source, "", relation))
+            no_section = ""
+            files.append((source, no_section, relation))
     views = []
     for source, section_id, relation in dict.fromkeys(sections + files):
         views.append(ref_view(workspace, source, section_id, workspace.show(path), relation))
@@ -130,7 +142,7 @@ def _arriving_refs(workspace: Workspace, path: str, edges: Iterable[Edge]) -> li
 
 
 def _relation_to_file(workspace: Workspace, ref: Ref) -> Relation:
-    """Say what a reference counts as in the view of a file."""
+    """Classify a reference for `mnemo query`: an implementation, a cited id, or else a link."""
     if ref.kind == BINDING:
         return Relation.IMPLEMENTATION
     if workspace.kind_of(ref).is_id:
@@ -139,7 +151,10 @@ def _relation_to_file(workspace: Workspace, ref: Ref) -> Relation:
 
 
 def ref_view(workspace: Workspace, path: str, origin: str, target: str, relation: Relation) -> View:
-    """Describe a reference that stands in the section or entry `origin` of the file `path`."""
+    """Return one reference from the file `path` to `target`, as `mnemo query --json` has it.
+
+    `origin` is the id of the section or entry that holds it, or empty for the file as a whole.
+    """
     return {
         "from_doc": workspace.show(path),
         "from_section": origin,
@@ -149,7 +164,10 @@ def ref_view(workspace: Workspace, path: str, origin: str, target: str, relation
 
 
 def doc_ref_views(workspace: Workspace, edges: Iterable[Edge]) -> list[View]:
-    """Describe those of these citations of ids that stand in docs, each with its section."""
+    """Describe citations of ids for `mnemo query`, each with the section that holds it.
+
+    Only those in docs are listed. One that also names a doc, as `spec.md §3` does, is qualified.
+    """
     views = []
     for source, ref, _ in edges:
         if not workspace.roles(source) & DOC_ROLES:

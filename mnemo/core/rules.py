@@ -44,27 +44,30 @@ class AuditRule(NamedTuple):
 
 
 def each_file(role: str) -> Callable[[Check], FileRule]:
-    """Run the function with the path of each file that has `role`."""
+    """Return a decorator for a rule that is run with the path of each file that has `role`."""
     return lambda check: FileRule(role, check)
 
 
 def each_name(kind: NameKind[Any], role: str) -> Callable[[Check], NameRule]:
-    """Run the function with each name of `kind`, as defined by files that have `role`."""
+    """Return a decorator for a rule that is run with each name of `kind`, such as an entry id.
+
+    Its problems are attributed to `role`, the role of the files that define such names.
+    """
     return lambda check: NameRule(kind.name, role, check)
 
 
 def on_config(check: Callable[[Workspace, Config], Iterable[Problem]]) -> ConfigRule:
-    """Run the function once, with the configuration."""
+    """Declare `check` as a rule that runs once, with the workspace and its configuration."""
     return ConfigRule(check)
 
 
 def on_change(check: Callable[[Change], Iterable[Problem]]) -> ChangeRule:
-    """Run the function once, with both snapshots."""
+    """Declare `check` as a rule that runs once per change, to compare before with after."""
     return ChangeRule(check)
 
 
 def on_audit(check: Callable[[Change, Repository], Iterable[Problem]]) -> AuditRule:
-    """Run the function, which may read git's history, only when every finding is asked for."""
+    """Declare `check` as a rule that may read git's history, and so runs only in a full audit."""
     return AuditRule(check)
 
 
@@ -72,6 +75,7 @@ class Rules:
     """The rules in some modules, by when they run."""
 
     def __init__(self, modules: Iterable[ModuleType]) -> None:
+        """Collect the rules that the modules declare with decorators such as `@each_file`."""
         self.each_file: list[FileRule] = []
         # By the name of their kind.
         self.each_name: defaultdict[str, list[NameRule]] = defaultdict(list)
@@ -83,6 +87,11 @@ class Rules:
                 self._add_if_rule(value)
 
     def _add_if_rule(self, value: object) -> None:
+        """Add a module's global to the list for its type of rule, or ignore it if it is no rule.
+
+        Decorators such as `@each_file` wrap a check function in one of these types. The engine runs
+        each list at its own time: per file, per name, per configuration, change or audit.
+        """
         match value:
             case FileRule():
                 self.each_file.append(value)
@@ -107,6 +116,7 @@ def rules_for(*scopes: Scope) -> Rules:
 
 @cache
 def _rules_in(modules: tuple[ModuleType, ...]) -> Rules:
+    """Collect the rules that these modules declare, scanning each set of modules only once."""
     return Rules(modules)
 
 

@@ -147,12 +147,14 @@ def cache_file(repo):
 
 def test_only_what_a_change_can_affect_is_read_and_rechecked(warm, monkeypatch):
     read, rechecked = [], []
-    run_job, run_unit = extraction.run, state._run
+    run_job, run_unit = extraction.run, state._run_rules
     monkeypatch.setattr(
         extraction, "run", lambda job, *rest: read.append(job.path) or run_job(job, *rest)
     )
     monkeypatch.setattr(
-        state, "_run", lambda ws, rules, unit: rechecked.append(unit) or run_unit(ws, rules, unit)
+        state,
+        "_run_rules",
+        lambda ws, rules, unit: rechecked.append(unit) or run_unit(ws, rules, unit),
     )
     assert_verdict(warm)
     assert set(read) == {"LOG.md", "SPEC.md"}

@@ -11,6 +11,7 @@ T = TypeVar("T")
 
 
 class Weakening(NamedTuple):
+    # The words that locate the setting in the file, each sought after the one before.
     at: tuple[str, ...]
     message: str
 
@@ -20,16 +21,24 @@ Loosened = Callable[[T, T], Iterable[Weakening]]
 
 
 def never(_was: object, _now: object) -> Iterable[Weakening]:
-    """No value of this setting lets a change pass that another would stop."""
+    """Report no weakening. This is the `loosened` of a setting that cannot relax any check."""
     return ()
 
 
 def by_lost_files(_was: object, _now: object) -> Iterable[Weakening]:
-    """The setting chooses files. Those that a check no longer reaches are reported by name."""
+    """Report no weakening. This is the `loosened` of a setting that selects files.
+
+    `policy-weakened` finds the files that are no longer checked by itself, and names them.
+    """
     return ()
 
 
 def when_turned_off(message: str, *, at: tuple[str, ...]) -> Loosened[bool]:
+    """Return a test of a flag's old and new value that reports turning it off as a weakening.
+
+    `at` has the words that locate the setting in the configuration file.
+    """
+
     def loosened(was: bool, now: bool) -> Iterator[Weakening]:
         if was and not now:
             yield Weakening(at, message)
@@ -38,6 +47,11 @@ def when_turned_off(message: str, *, at: tuple[str, ...]) -> Loosened[bool]:
 
 
 def when_turned_on(message: str, *, at: tuple[str, ...]) -> Loosened[bool]:
+    """Return a test of a flag's old and new value that reports turning it on as a weakening.
+
+    `at` has the words that locate the setting in the configuration file.
+    """
+
     def loosened(was: bool, now: bool) -> Iterator[Weakening]:
         if now and not was:
             yield Weakening(at, message)
@@ -46,6 +60,12 @@ def when_turned_on(message: str, *, at: tuple[str, ...]) -> Loosened[bool]:
 
 
 def when_raised(message: str, *, at: tuple[str, ...]) -> Loosened[int]:
+    """Return a test of a limit's old and new value that reports raising it as a weakening.
+
+    `{}` in `message` becomes the new limit. `at` has the words that locate the setting in the
+    configuration file.
+    """
+
     def loosened(was: int, now: int) -> Iterator[Weakening]:
         if now > was:
             yield Weakening(at, message.format(now))
@@ -54,6 +74,12 @@ def when_raised(message: str, *, at: tuple[str, ...]) -> Loosened[int]:
 
 
 def when_replaced(message: str, *, at: tuple[str, ...]) -> Loosened[str]:
+    """Return a test of a setting's old and new text that reports replacing it as a weakening.
+
+    `{}` in `message` becomes the old text. `at` has the words that locate the setting in the
+    configuration file.
+    """
+
     def loosened(was: str, now: str) -> Iterator[Weakening]:
         if was and was != now:
             yield Weakening(at, message.format(was))
@@ -62,6 +88,12 @@ def when_replaced(message: str, *, at: tuple[str, ...]) -> Loosened[str]:
 
 
 def when_dropped(message: str, *, at: tuple[str, ...]) -> Loosened[tuple[str, ...]]:
+    """Return a test of a setting's old and new list that reports each lost item as a weakening.
+
+    `{}` in `message` becomes the item. `at` has the words that locate the setting in the
+    configuration file.
+    """
+
     def loosened(was: tuple[str, ...], now: tuple[str, ...]) -> Iterator[Weakening]:
         for dropped in sorted(set(was) - set(now)):
             yield Weakening(at, message.format(dropped))

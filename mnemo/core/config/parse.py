@@ -21,12 +21,18 @@ _ENDLESS_KEY = _KEY_PART + b"{%d}" % _MAX_KEY_PARTS
 
 
 def default_config(folder: str = "") -> Config:
+    """Return the settings for a folder with no configuration file, where only links count."""
     return Config(Inputs(root=folder), paths.child(folder, CONFIG_NAMES[0]))
 
 
 def parse_config(data: bytes, path: str, folder: str, features: Features) -> Config:
-    """Parse the file at `path`, which configures the workspace in `folder`."""
+    """Parse the file at `path`, which configures the workspace in `folder`.
+
+    Raise `ConfigError` for anything invalid or unknown. Settings that only Rust Mnemosyne, mnemo's
+    predecessor, acts on are accepted with a notice.
+    """
     source, written = _load_toml(data, path)
+    # The root is read first, because every other path in the file is relative to it.
     root = _workspace_root(Table(written, path), path, folder)
     top = Table(written, path, root)
     top.table("workspace").accept(["root"])
@@ -34,7 +40,9 @@ def parse_config(data: bytes, path: str, folder: str, features: Features) -> Con
     unenforced = rust_mnemosyne.accept_unenforced(top)
 
     inputs = Inputs(configured=True, root=root, files=Files.read(top))
-    config = Config(inputs, path, source, written, is_own=True, rules=_rules(top.table("rules")))
+    config = Config(
+        inputs, path, source, written, is_own=True, rules=_rule_severities(top.table("rules"))
+    )
     for feature in features.configured_by(top):
         config = feature.read_settings(config, top)
     top.refuse_unknown_keys()
@@ -51,6 +59,7 @@ def _load_toml(data: bytes, path: str) -> tuple[bytes, dict[str, Any]]:
         source = normalise(data, strict=True)
         if source is None:
             raise ConfigError("not a text file", path=path)
+        # tomllib takes quadratic time and memory over a key with very many dotted parts.
         if source.count(b".") > _MAX_KEY_PARTS and re.search(_ENDLESS_KEY, source):
             raise ConfigError("invalid TOML: nested too deeply", path=path)
         return source, tomllib.loads(source.decode())
@@ -74,14 +83,18 @@ def _toml_hint(data: bytes, error: Exception) -> str:
 
 
 def _workspace_root(top: Table, path: str, folder: str) -> str:
-    """Give the folder that `workspace.root` names, as seen from the file at `path`."""
+    """Return the workspace's folder, relative to the repository's top.
+
+    `workspace.root` gives it relative to the configuration file `path`. The default is `folder`.
+    """
     workspace = top.table("workspace")
     if "root" not in workspace:
         return folder
     return values.from_top(workspace, "root", values.text(workspace, "root"), paths.parent(path))
 
 
-def _rules(table: Table) -> dict[str, Severity]:
+def _rule_severities(table: Table) -> dict[str, Severity]:
+    """Read the `[rules]` table into a severity for each rule id. An unknown id is an error."""
     severities: dict[str, Severity] = {}
     for rule_id in table.values:
         if rule_id not in catalog.rule_ids():

@@ -30,13 +30,14 @@ class Patterns:
     """
 
     def __init__(self, patterns: Iterable[str]) -> None:
+        """Prepare configured files, folders and globs so that many paths can be matched fast."""
         self._listed: set[str] = set()
         for pattern in map(nfc, patterns):
             # A glob also matches itself, since real folders are named `[id]`.
             self._listed.add(pattern)
             self._listed.update(_expand_braces(pattern))
         self._folder_prefixes = tuple(map(_folder_prefix, self._listed))
-        self._globs = [(_plain_part(glob), glob) for glob in self._listed if is_glob(glob)]
+        self._globs = [(_longest_literal(glob), glob) for glob in self._listed if is_glob(glob)]
 
     def names(self, path: str) -> bool:
         """Return whether `path` itself is listed, rather than matched by a folder or a glob."""
@@ -47,8 +48,8 @@ class Patterns:
         path = nfc(path)
         if path in self._listed or path.startswith(self._folder_prefixes):
             return True
-        for plain_part, glob in self._globs:
-            if plain_part in path and _matcher(glob)(_with_name_prefixes(path)):
+        for literal, glob in self._globs:
+            if literal in path and _matcher(glob)(_with_name_prefixes(path)):
                 return True
         return False
 
@@ -80,12 +81,16 @@ def _folder_prefix(folder: str) -> str:
     return f"{folder}/"
 
 
-def _plain_part(glob: str) -> str:
-    """Return the longest text that every match holds, which rules most paths out at once."""
+def _longest_literal(glob: str) -> str:
+    """Return a glob's longest run without wildcards or slashes: `guides` for `guides/*.md`.
+
+    Every match contains it, so a substring test rules most paths out at once.
+    """
     return max(re.split(r"[*?/]|\[.+\]", glob), key=len)
 
 
 def _with_name_prefixes(path: str) -> str:
+    """Put `_` before each name in a path, since wcmatch's wildcards skip `.`, `..` and ""."""
     return _NAME_PREFIX + path.replace("/", f"/{_NAME_PREFIX}")
 
 
@@ -110,6 +115,8 @@ def _in_wcmatch_syntax(glob: str) -> list[str]:
         if name == "**":
             translated.append(name)
         else:
+            # Paths get the same prefix, so that wildcards match `.` and `..` too. The escaped
+            # characters are plain text in mnemo's globs.
             translated.append(_NAME_PREFIX + re.sub(_SPECIAL_TO_WCMATCH, r"\\\g<0>", name))
     pattern = "/".join(translated)
     # `crates/*/src` and `src/*` take in folders, as in .gitignore; `*.md` names only files.

@@ -38,7 +38,10 @@ _UNENFORCED_CODE_KEYS = (
 
 
 def spellings_of(dotted_key: str) -> list[str]:
-    """Give a key such as `code_refs.paths`, and the same under its table's second name."""
+    """List the keys under which a setting may be written: mnemo's, then Rust Mnemosyne's.
+
+    `code_refs.paths` may also be written as `plugins.set_equality_validator.paths`.
+    """
     table, dot, rest = dotted_key.partition(".")
     if table in _TABLE_ALIASES:
         return [dotted_key, _TABLE_ALIASES[table] + dot + rest]
@@ -46,19 +49,26 @@ def spellings_of(dotted_key: str) -> list[str]:
 
 
 def apply_aliases(top: Table) -> None:
-    """Let each table that is written under its second name be read under mnemo's."""
+    """Make each table that has its Rust Mnemosyne name readable under mnemo's name for it.
+
+    Fail if the configuration `top` has the same table under both names.
+    """
     for name, alias in _TABLE_ALIASES.items():
-        holder, key = top.holder_of(alias)
-        if key not in holder:
+        parent, key = top.holder_of(alias)
+        if key not in parent:
             continue
         if name in top:
             top.fail(f"`{name}` and `{alias}` are one table; keep one")
-        top.alias(name, holder.table(key))
+        top.alias(name, parent.table(key))
 
 
 def accept_unenforced(top: Table) -> list[str]:
-    """Allow the settings that mnemo does not act on, and name those that deserve a notice."""
+    """Mark as known the settings of Rust Mnemosyne that mnemo ignores, so they are no error.
+
+    Return the names of those that are present and ask for a check, so that the user can be told.
+    """
     for key in _DESCRIPTIVE_KEYS:
+        # Reading a key checks its type and marks it as known. The value is not needed.
         top.table("schema").get(key, str, "")
     unenforced = top.accept(_UNENFORCED_TABLES)
     unenforced += top.table("workspace").accept(["spec_source"])

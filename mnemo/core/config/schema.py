@@ -32,6 +32,7 @@ class Limit(NamedTuple):
 
 
 def _megabytes(table: Table, key: str) -> Limit:
+    """Read a size limit that is written in megabytes, as bytes with the name of its key."""
     return Limit(key, int(table.positive(key) * MEGABYTE))
 
 
@@ -76,18 +77,18 @@ class Inputs(NamedTuple):
     groups: Mapping[type[Settings], Settings] = {}
 
     def of(self, group: type[Group]) -> Group:
-        """Give a group's values, which are its defaults if it is not on."""
+        """Give the values of a group of settings, or its defaults if it is not configured."""
         return self.get(group) or group.defaults_in(self.root)
 
     def get(self, group: type[Group]) -> Group | None:
-        """Give a group's values, or None if it is not on."""
+        """Give the values of a group of settings, or None if it is not configured."""
         return cast(Group | None, self.groups.get(group))
 
     def has(self, group: type[Settings]) -> bool:
         return group in self.groups
 
     def has_table(self, name: str) -> bool:
-        """Tell whether a group is on that the table of this name turns on."""
+        """Tell whether any active group of settings belongs to the TOML table `name`."""
         return any(name in group.tables for group in self.groups)
 
     def path_items(self) -> Iterator[tuple[PathSetting[Any], tuple[str, ...]]]:
@@ -103,14 +104,17 @@ class Inputs(NamedTuple):
         return ()
 
     def with_group(self, group: Settings) -> "Inputs":
+        """Return a copy in which this group of settings is on, with these values."""
         return self._replace(groups={**self.groups, type(group): group})
 
     def without(self, group: type[Settings]) -> "Inputs":
+        """Return a copy in which this group of settings is off, as if it were not configured."""
         others = dict(self.groups)
         others.pop(group, None)
         return self._replace(groups=others)
 
     def with_real_paths(self, real_path: Callable[[str], str]) -> "Inputs":
+        """Return a copy in which `real_path` has resolved the paths that follow symlinks."""
         groups = {kind: group.with_real_paths(real_path) for kind, group in self.groups.items()}
         return self._replace(files=self.files.with_real_paths(real_path), groups=groups)
 
@@ -122,20 +126,26 @@ class Config(NamedTuple):
     source: bytes = b""
     # The file's tables and keys, as TOML gives them.
     written: Mapping[str, Any] = {}
-    # False for settings that are not the tree's own, whose paths and rows it need not bear out.
+    # False for settings that are not the tree's own, so that it may lack what they name.
     is_own: bool = False
     # The groups that only say what to do about problems.
     policies: Mapping[type[Settings], Settings] = {}
-    # Severities, the strongest claim first: by rule, by group of rules, and a preset's by rule.
+    # Severities, in order of precedence: by rule, by group of rules, and a preset's by rule.
     rules: Mapping[str, Severity] = {}
     rule_groups: Mapping[str, Severity] = {}
     preset_rules: Mapping[str, Severity] = {}
     notices: tuple[str, ...] = ()
 
     def policy(self, group: type[Group]) -> Group:
+        """Return the values, or defaults, of a group that only says how to treat problems."""
         return cast(Group, self.policies.get(group)) or group()
 
     def with_group(self, group: Settings) -> "Config":
+        """Return a copy with this group of settings added or replaced.
+
+        A group that decides which problems exist goes in `inputs`, where a change rechecks every
+        file. One that only says how to treat problems goes in `policies`.
+        """
         if group.decides_problems:
             return self._replace(inputs=self.inputs.with_group(group))
         return self._replace(policies={**self.policies, type(group): group})
@@ -145,7 +155,10 @@ class Config(NamedTuple):
         return self.written_at(name) is not None
 
     def written_at(self, dotted_key: str) -> Any:
-        """Give a value just as the file has it, or None if it is not there."""
+        """Give a value just as the file has it, or None if it is not there.
+
+        The key is tried under mnemo's name for its table, and then under Rust Mnemosyne's.
+        """
         for key in spellings_of(dotted_key):
             value: Any = self.written
             for part in key.split("."):
@@ -159,9 +172,15 @@ class Config(NamedTuple):
         return self.written_at(setting.key) is not None
 
     def differs_from(self, other: "Config") -> bool:
+        """Tell whether the two are in different files, or would find different problems."""
         return (self.inputs, self.path) != (other.inputs, other.path)
 
     def severity(self, rule_id: str) -> Severity:
+        """Return the severity that this configuration gives a rule.
+
+        The first of these wins: its entry in `[rules]`, the setting for its group of rules, a vault
+        preset's value, and the rule's own default.
+        """
         if rule_id in self.rules:
             return self.rules[rule_id]
         rule = catalog.rule(rule_id)
@@ -170,9 +189,10 @@ class Config(NamedTuple):
         return self.preset_rules.get(rule_id, rule.severity)
 
     def place(self, *words: str) -> Place:
-        """Give where the last of `words` stands in the file, outside its comments.
+        """Locate a setting in the file, to report on it: `place("[decisions]", "prefix")`.
 
-        Each word is sought after the one before it, and one that is not there is skipped.
+        Each word is sought after the one before it, outside comments, and one that is not there is
+        skipped. The result is the span of the last word that was found.
         """
         start = end = 0
         for word in words:

@@ -38,16 +38,17 @@ class Setting(Generic[T]):
         is_required: bool = False,
         path_keys: tuple[str, ...] = (),
     ) -> None:
+        """Declare a dotted key, the function that reads and validates it, and its default."""
         self.key = key
         self.read = read
         self.default = default
         # Takes the old and the new value, and gives what `policy-weakened` is to report.
         self.loosened = loosened
-        # Whether the setting says what to look for to find a problem. A change to the setting
-        # then only brings such problems to light, and is not blamed for them.
+        # Tells whether a problem's detection depends on this setting. Changing the setting only
+        # reveals such a problem, so the commit that changes it is not blamed.
         self.recognises = recognises
         self.is_required = is_required
-        # The keys whose values are paths, and so follow a move.
+        # The keys whose values are paths, which `mnemo mv` updates.
         self.path_keys = path_keys
 
     def __set_name__(self, _group: type, name: str) -> None:
@@ -58,6 +59,10 @@ class Setting(Generic[T]):
     @overload
     def __get__(self, group: "Settings", _type: type) -> T: ...
     def __get__(self, group: "Settings | None", _type: type) -> Self | T:
+        """Give the declaration when read on the class, and the default on an instance.
+
+        An instance's own value, which `Settings.__init__` sets, takes precedence over this.
+        """
         if group is None:
             return self
         return self.default
@@ -108,6 +113,11 @@ class PathSetting(Setting[T]):
         recognises: Callable[[Problem], bool] | None = None,
         is_required: bool = False,
     ) -> None:
+        """Declare a setting whose value is a path, or a list of paths and globs.
+
+        `if_missing` says how to report a path that does not exist, and `expects` which files a
+        pattern should match. With `follows_symlinks`, each path is resolved before it is used.
+        """
         super().__init__(
             key,
             read,
@@ -122,6 +132,7 @@ class PathSetting(Setting[T]):
         self.follows_symlinks = follows_symlinks
 
     def default_in(self, root: str) -> T:
+        """Give the default, with its paths prefixed by the workspace's folder `root`."""
         default: T = self.mapped(self.default, lambda path: paths.join(root, path) or "")
         return default
 
@@ -153,6 +164,8 @@ class Rows(Setting[tuple[Row, ...]]):
         loosened: Loosened[tuple[Row, ...]] = never,
         recognises: Callable[[Problem], bool] | None = None,
     ) -> None:
+        """Declare a TOML array of tables, each of which is read as one `row_type`."""
+
         def read(table: Table, name: str) -> tuple[Row, ...]:
             return tuple(row_type.read(row) for row in table.rows(name))
 
@@ -177,6 +190,7 @@ class Settings:
     awaits_its_paths: ClassVar[bool] = False
 
     def __init__(self, **values: Any) -> None:
+        """Set each declared setting from `values`, or to its default. Refuse other names."""
         for setting in self.declared():
             setattr(self, setting.name, values.pop(setting.name, setting.default))
         if values:
@@ -185,14 +199,17 @@ class Settings:
     @classmethod
     @cache
     def declared(cls) -> tuple[Setting[Any], ...]:
+        """Return the `Setting` objects that this class declares as attributes, in order."""
         return tuple(value for value in vars(cls).values() if isinstance(value, Setting))
 
     @classmethod
     def path_keys(cls) -> list[str]:
+        """List the keys in this group whose values are paths, which `mnemo mv` must update."""
         return [key for setting in cls.declared() for key in setting.path_keys]
 
     @classmethod
     def defaults_in(cls, root: str) -> Self:
+        """Return the group with default values, for the workspace in the folder `root`."""
         return cls(**{setting.name: setting.default_in(root) for setting in cls.declared()})
 
     @classmethod
@@ -208,7 +225,7 @@ class Settings:
         return [(setting, getattr(self, setting.name)) for setting in self.declared()]
 
     def path_items(self) -> Iterator[tuple[PathSetting[Any], tuple[str, ...]]]:
-        """Give each setting that holds paths, in rows too, with those paths."""
+        """Yield each path setting with its paths, including those in arrays of tables."""
         for setting, value in self.items():
             if isinstance(setting, PathSetting):
                 yield setting, setting.listed(value)
@@ -233,7 +250,10 @@ class Settings:
             yield from setting.loosened(was, getattr(now, setting.name))
 
     def reads_differently(self, now: Self, problem: Problem) -> bool:
-        """Tell whether `now` differs in a setting that recognises the problem."""
+        """Tell whether `now` changes a setting on which the detection of `problem` depends.
+
+        If so, the new value has only revealed the problem, and the change is not blamed for it.
+        """
         for setting, was in self.items():
             is_concerned = setting.recognises is not None and setting.recognises(problem)
             if is_concerned and was != getattr(now, setting.name):
@@ -251,5 +271,8 @@ class Settings:
 
 
 def found_under(*roles: str) -> Callable[[Problem], bool]:
-    """For `recognises`: the problems that are found under one of these roles."""
+    """Return a test of whether a problem was found by the checks for one of these file roles.
+
+    A setting passes it as `recognises`, so that changing it is not blamed for such problems.
+    """
     return lambda problem: problem.role in roles

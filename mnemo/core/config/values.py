@@ -28,19 +28,25 @@ def strings(table: Table, key: str) -> tuple[str, ...]:
 
 
 def one_of(options: Sequence[Choice]) -> Read[Choice]:
+    """Return a reader for a setting whose value must be one of `options`."""
     return lambda table, key: table.choice(key, options, options[0])
 
 
 def path(table: Table, key: str) -> str:
+    """Read a mandatory path setting, and return it relative to the repository's top."""
     return from_top(table, key, table.required_text(key), table.root)
 
 
 def path_list(table: Table, key: str) -> tuple[str, ...]:
+    """Read a list of paths and globs, and return them relative to the repository's top."""
     return tuple(from_top(table, key, written, table.root) for written in table.strings(key))
 
 
 def from_top(table: Table, key: str, written: str, folder: str) -> str:
-    """Give a path that `key` writes from `folder` as a path from the repository's top."""
+    """Convert a configured path from relative to `folder` to relative to the repository's top.
+
+    Fail, naming the setting `key`, if the path is empty, absolute or outside the repository.
+    """
     relative = nfc(written).replace("\\", "/")
     if not relative.strip():
         table.fail(f"`{table.label(key)}` holds an empty path", 'write "." for the whole workspace')

@@ -22,8 +22,12 @@ class Advisor:
         self._comparisons_left = _MAX_COMPARISONS
 
     def advise(self, problem: Problem) -> Problem:
-        """Give a problem about something missing a hint: where that went, or what was meant."""
-        if problem.within is None:
+        """Return a problem about a missing target with a hint: where it went, or a near miss.
+
+        Any other problem is returned as it is.
+        """
+        is_about_missing_target = problem.within is not None
+        if not is_about_missing_target:
             return problem
         if problem.ref is None:
             return self._advise_on_file(problem)
@@ -39,7 +43,11 @@ class Advisor:
         return problem._replace(hint=_rewrite_hint(self._change.after.show(new_path)))
 
     def _advise_on_reference(self, problem: Problem, ref: Ref) -> Problem:
-        """Give the problem the best hint there is: a repair, what was removed, or a near miss."""
+        """Return the problem of a broken reference with the best hint that can be found.
+
+        That is its new spelling, or else to restore what the change removed, or else a similar
+        name. A note is added on what became of the target.
+        """
         change = self._change
         kind = change.after.kind_of(ref)
         cited = Cited(change.after, problem.place.path, ref)
@@ -62,13 +70,15 @@ class Advisor:
         return problem._replace(hint=hint, notes=problem.notes + asides)
 
     def _fate_of_target(self, cited: Cited, now: Resolution) -> tuple[Aside, ...]:
-        """Give an aside on what the reference led to before the change, if there is one to give.
+        """Give a note on what the change did to a broken reference's target, or no note.
 
-        It shows where a lost name was defined, or says what became of a lost file.
+        The note says that its file was moved or removed, or shows where its name used to be
+        defined. `now` is how the reference resolves after the change.
         """
         change = self._change
         kind = cited.workspace.kind_of(cited.ref)
         before = kind.resolve(change.before, change.old_path(cited.path), cited.ref)
+        # It has also lost its file if it now leads nowhere that mnemo can check.
         is_file_lost = now.reach == Reach.NO_FILE or (now.file is None and not now.dangles)
         if is_file_lost:
             if before.file is None or change.after.snapshot.node(before.file):
@@ -86,13 +96,14 @@ class Advisor:
         """Say what became of a file that is gone: `removed`, or `moved to a.md or b.md`."""
         change = self._change
         certain_path = change.moved_to(path)
-        rivals = change.renames.rivals.get(path, ())
+        other_candidates = change.renames.rivals.get(path, ())
         new_path = certain_path or change.new_path(path)
         if new_path == path:
             return "removed"
-        destinations = " or ".join(map(change.after.show, (new_path, *rivals)))
-        if certain_path or rivals:
+        destinations = " or ".join(map(change.after.show, (new_path, *other_candidates)))
+        if certain_path or other_candidates:
             return f"moved to {destinations}"
+        # The new file is similar, but may be another doc from the same template.
         return f"removed, or moved to {destinations},"
 
     def _closest(self, word: str, candidates: Collection[str], cutoff: float) -> str | None:

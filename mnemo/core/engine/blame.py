@@ -21,8 +21,8 @@ class Identity(NamedTuple):
     duplicate_group: str
 
 
-class _Aim(NamedTuple):
-    """What a link or a binding leads to, which holds when a move changes how it is written."""
+class _TargetKey(NamedTuple):
+    """Identifies a broken reference by its target, since a move may change how it is written."""
 
     rule: str
     path: str
@@ -40,20 +40,24 @@ class _Novelty(IntEnum):
 
 
 def _identity(problem: Problem, path: str) -> Identity:
-    """Return the identity that `problem` has if its file is at `path`."""
+    """Return the key that matches `problem` across a change, taking its file to be at `path`."""
     if problem.duplicate_group == "workspace":
-        # Which file holds the spare claim to an id is no part of the fault.
+        # An id that is defined twice is one fault, whichever files hold the definitions.
         path = ""
     return Identity(problem.rule, path, problem.subject, problem.duplicate_group)
 
 
-def _aim(problem: Problem) -> _Aim:
+def _target_key(problem: Problem) -> _TargetKey:
+    """Return a key that identifies a broken reference by its target, and not by its spelling."""
     within = problem.within or ""
-    return _Aim(problem.rule, problem.place.path, problem.target, problem.origin, within)
+    return _TargetKey(problem.rule, problem.place.path, problem.target, problem.origin, within)
 
 
-def _rightful_claims(key: Identity) -> int:
-    """Return how many problems of one identity are no fault: an id may be claimed once."""
+def _allowed_count(key: Identity) -> int:
+    """Return how many of the problems with this identity are not faults.
+
+    Every definition of a duplicated id yields a problem, but one definition is legitimate.
+    """
     if key.duplicate_group:
         return 1
     return 0
@@ -64,47 +68,52 @@ def tally(
 ) -> Counter[Identity]:
     """Count the `problems` from before a change, under the identities that they have after it.
 
-    A move may rewrite a broken link. That then counts as the `current` problem with the same aim.
+    The counts say how many of the `current` problems are inherited. A move may respell a link that
+    was broken already, which then counts as the `current` problem with the same target.
     """
     present = set()
-    by_aim = defaultdict(list)
+    by_target = defaultdict(list)
     for problem in current:
         key = _identity(problem, problem.place.path)
         present.add(key)
         if problem.target:
-            by_aim[_aim(problem)].append(key)
-    # One file may spell an aim in several ways, which take turns.
-    spellings = {aim: cycle(keys) for aim, keys in by_aim.items()}
+            by_target[_target_key(problem)].append(key)
+    # One file may spell a target in several ways. The old problems are spread evenly over them.
+    spellings = {target: cycle(keys) for target, keys in by_target.items()}
 
     counts: Counter[Identity] = Counter()
     for problem in problems:
         key = _identity(problem, change.new_path(problem.place.path))
         if key not in present and problem.target:
-            aim = _aim(problem)
-            moved = aim._replace(path=change.carried(aim.path), target=change.carried(aim.target))
-            if moved != aim and moved in spellings:
+            old = _target_key(problem)
+            moved = old._replace(path=change.carried(old.path), target=change.carried(old.target))
+            if moved != old and moved in spellings:
                 key = next(spellings[moved])
         counts[key] += 1
     for key in counts:
-        counts[key] -= _rightful_claims(key)
+        counts[key] -= _allowed_count(key)
     return counts
 
 
 def split(
     problems: Sequence[Problem], inherited: Counter[Identity], change: Change
 ) -> tuple[list[Problem], list[Problem]]:
-    """Return the new problems and the inherited ones. Of several alike, the newest are blamed."""
+    """Split `problems` into those that the change introduced and those that it inherited.
+
+    `inherited` counts the earlier problems by identity. Where there are now more of one identity,
+    those on new lines are blamed first. A duplicated id's oldest definition is in neither list.
+    """
     groups = defaultdict(list)
     for problem in problems:
         groups[_identity(problem, problem.place.path)].append(problem)
     lines = _OldLines(change)
     new, old = [], []
     for key, group in groups.items():
-        first_old = _rightful_claims(key)
+        first_old = _allowed_count(key)
         first_new = first_old + inherited[key]
         is_unreadable = key.rule == "unreadable" and group[0].kind != UNVERIFIED
         if is_unreadable and change.is_edited(key.path):
-            # What the edit did cannot be seen, so it cannot pass.
+            # An edit to an unreadable file cannot be checked, so the problem counts as new.
             first_new = first_old
         if 0 < first_new < len(group):
             group.sort(key=lambda problem: (lines.novelty(problem.place), problem.place))
@@ -123,12 +132,16 @@ class _OldLines:
         self._verdicts: dict[tuple[str, int], bool] = {}
 
     def novelty(self, place: Place) -> _Novelty:
-        """Return whether `place` is in an untouched file, on an old line or on a new one."""
+        """Return whether `place` is in an untouched file, on an old line or on a new one.
+
+        Among identical problems, this ranks which one the change most likely introduced.
+        """
         if place.path not in self._change.touched:
             return _Novelty.UNTOUCHED_FILE
         text, old_lines = self._texts(place.path)
         if place.pointer:
-            # A record of the store is old if its id closed a JSON string in the old text.
+            # The place is a JSON record, with its id as the second key. It is old if a string
+            # in the old text ended with that id.
             quoted_id = place.pointer[1].encode() + b'"'
             is_old = any(quoted_id in line for line in old_lines)
         else:

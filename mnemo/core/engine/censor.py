@@ -7,18 +7,22 @@ from mnemo.core.model.findings import Finding
 
 
 class Censor:
-    """This one lets everything through."""
+    """Hides redacted words in output. This base class hides nothing, and features override it."""
 
     def from_text(self, shown_path: str, text: str) -> str:
-        """Give a text from the file at `shown_path` as it may be shown."""
+        """Return text from the file `shown_path` with redacted words hidden: by default, none."""
         return text
 
     def from_findings(self, findings: Sequence[Finding]) -> list[Finding]:
+        """Return the findings with redacted words hidden in them: by default, none."""
         return list(findings)
 
 
 def censor_for(*workspaces: Workspace) -> Censor:
-    """Give a censor for the words that any of these trees has withdrawn."""
+    """Give a filter that hides, in output, the words that any of these workspaces redacts.
+
+    The first feature that offers one supplies it. Otherwise the filter hides nothing.
+    """
     for workspace in workspaces:
         for feature in workspace.scope.features:
             if censor := feature.censor(workspaces):

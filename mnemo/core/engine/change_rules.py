@@ -17,13 +17,20 @@ def change_between(
     after: ConfiguredSnapshot,
     moves: Mapping[str, str] | None = None,
 ) -> Change:
+    """Index two snapshots, and pair them as the `Change` that comparing rules are given.
+
+    `moves` maps old paths to new ones where they are known. Otherwise renames are detected.
+    """
     old = states.of(before.snapshot, before.scope).workspace
     new = states.of(after.snapshot, after.scope).workspace
     return Change(old, new, before.config, after.config, moves)
 
 
 def history_of(states: KnownStates, question: Question) -> list[Judged]:
-    """Give only what the rules that compare two snapshots find."""
+    """Run only the rules that compare a snapshot with its parents, such as `frozen-ledger`.
+
+    A snapshot with no parent is compared with itself.
+    """
     parents = question.parents or [question.after]
     changes = [change_between(states, parent, question.after) for parent in parents]
     return list(judge_changes(states, question, changes))
@@ -32,7 +39,11 @@ def history_of(states: KnownStates, question: Question) -> list[Judged]:
 def judge_changes(
     states: KnownStates, question: Question, changes: Sequence[Change]
 ) -> Iterator[Judged]:
-    """Give what the change breaks against each parent. What several show is given once."""
+    """Run the rules that compare two snapshots, and yield each problem with its severity.
+
+    `changes` has one change for each of `question.parents`. A merge is not blamed for what its
+    other parents brought in, and a problem found against several parents is yielded once.
+    """
     reported: set[tuple[str, str, str]] = set()
     for index, change in enumerate(changes):
         problems = _problems_of(change)
@@ -47,10 +58,12 @@ def judge_changes(
 
 
 def _identity(problem: Problem) -> tuple[str, str, str]:
+    """Return the key by which the same problem is recognised against another parent."""
     return problem.rule, problem.place.path, problem.subject
 
 
 def _problems_of(change: Change) -> list[Problem]:
+    """Run each rule that compares two snapshots, of the features on before or after `change`."""
     problems: list[Problem] = []
     for rule in rules_for(change.before.scope, change.after.scope).on_change:
         problems += rule.check(change)
@@ -64,7 +77,10 @@ def _without_excused(
     fork: ConfiguredSnapshot | None,
     other: ConfiguredSnapshot,
 ) -> list[Problem]:
-    """Drop the problems of a merge that came with its `other` parent, and are not its doing."""
+    """Drop the problems of a merge that came with its `other` parent, and are not its doing.
+
+    `fork` is the merge base. What the other branch broke since then is that branch's doing.
+    """
     theirs = states.of(other.snapshot, other.scope).workspace
     for feature in theirs.scope.features:
         problems = [problem for problem in problems if not feature.is_excused_by(problem, theirs)]
@@ -82,7 +98,10 @@ def _without_excused(
 
 
 def _is_covered(problem: Problem, excuses: Sequence[Problem]) -> bool:
-    """Tell whether problems of the same rule and subject account for every part of this one."""
+    """Tell whether `excuses`, the problems that a merged branch had, include all of `problem`.
+
+    They must have its rule and subject, and between them each frozen item in its `parts`.
+    """
     is_matched = False
     excused_parts: set[str] = set()
     for excuse in excuses:
@@ -93,7 +112,11 @@ def _is_covered(problem: Problem, excuses: Sequence[Problem]) -> bool:
 
 
 def severity_of(problem: Problem, change: Change) -> Severity:
-    """Give a problem's severity. A change cannot lower that of the rules that guard history."""
+    """Return a problem's configured severity, within the bounds that the problem itself sets.
+
+    A rule that guards history takes the stricter of the old and the new configuration, so that a
+    commit cannot turn off the rule that it breaks.
+    """
     if problem.rule == NOTICE:
         return "info"
     severity = change.new_config.severity(problem.rule)

@@ -6,7 +6,7 @@ import re
 import shlex
 from typing import Any
 
-from mnemo.core.engine.ranges import Range, beyond, first_existing, since_fork
+from mnemo.core.engine.ranges import Range, first_existing, since_fork, without_default_branch
 from mnemo.core.model.errors import MnemoError
 from mnemo.core.snapshot.repository import FETCH_ADVICE, Repository
 
@@ -58,10 +58,10 @@ class _History:
         raise MnemoError(f"the base commit {commit[:12]} is not in this clone", hint)
 
     def fork_point(self, branch: str, head: str, fallback: str = "") -> str | None:
-        """Return the commit where `head` left `branch`, or None if it never did.
+        """Return the merge base of `head` and `branch`, or None if they have none.
 
-        `fallback` stands in for a branch that the clone lacks. If too little history is there to
-        tell, this raises an error.
+        A shallow clone is deepened in steps, if fetching is allowed. The commit `fallback` is used
+        if the clone lacks the branch. If too little history is there to tell, this raises.
         """
         tracking = f"refs/remotes/origin/{branch}"
         names = [tracking, f"refs/heads/{branch}"]
@@ -78,6 +78,7 @@ class _History:
         if base and not self._is_still_shallow():
             return self.repository.merge_base(base, head)
         if base is None and not self.repository.is_shallow:
+            # With no remote, the branch does not exist, so there is nothing to fetch.
             if self.repository.git.ask("remote", "get-url", "origin") is None:
                 return None
             refspec = f"{branch}:{tracking}"
@@ -177,11 +178,15 @@ def _pull_request(history: _History, request: Any) -> Range:
 
 
 def _is_trial_merge(history: _History, tip: str) -> bool:
-    """Return whether HEAD is the merge that GitHub made of a request's `tip` into its base."""
+    """Return whether HEAD is the merge that GitHub made of a request's `tip` into its base.
+
+    For a pull request, GitHub Actions checks out such a test merge by default.
+    """
     if len(history.parents) != 2 or history.head == tip:
         return False
     if not tip or tip == history.parents[1]:
         return True
+    # The event's `tip` is not the second parent, so go by the ref that GitHub checked out.
     on_merge_ref = os.environ.get("GITHUB_REF", "").endswith("/merge")
     return on_merge_ref and os.environ.get("GITHUB_SHA") == history.head
 
@@ -199,8 +204,10 @@ def _push(
         # On the default branch even a force push is held to what it overwrote.
         if on_default:
             return Range(history.require(before), head)
+        # A shallow clone cannot show that `before` is an ancestor, so the event is believed.
         if forced is False and repository.is_shallow:
             return _own_commits(history, history.require(before), default)
+        # Otherwise it is an ordinary push only if `before` is an ancestor of HEAD.
         if not forced and history.find(before) and repository.merge_base(before, head) == before:
             return _own_commits(history, before, default)
     if on_default or not default:
@@ -216,9 +223,9 @@ def _own_commits(history: _History, before: str, default: str) -> Range:
     try:
         fork = history.fork_point(default, history.head)
     except MnemoError:
-        # That can only blame too much, never too little.
+        # Using the whole range can only blame the push for too much, never too little.
         return commits
-    return beyond(history.repository, commits, fork)
+    return without_default_branch(history.repository, commits, fork)
 
 
 def _gitlab(history: _History) -> Range:
@@ -237,7 +244,10 @@ def _gitlab(history: _History) -> Range:
 
 
 def _gitlab_merge_request_base(history: _History) -> str | None:
-    """Return the commit that a merge request is judged against, or None in other pipelines."""
+    """Return the commit that a merge request is judged against, or None in other pipelines.
+
+    A pipeline that runs on GitLab's test merge is judged against that merge's first parent.
+    """
     if os.environ.get("CI_MERGE_REQUEST_EVENT_TYPE") in ("merged_result", "merge_train"):
         target = os.environ.get("CI_MERGE_REQUEST_TARGET_BRANCH_SHA")
         source = os.environ.get("CI_MERGE_REQUEST_SOURCE_BRANCH_SHA")

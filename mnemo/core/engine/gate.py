@@ -42,7 +42,7 @@ _MAX_NAMED = 5
 
 
 class Gate:
-    """The way in to a workspace: it builds questions about changes, and reports on them.
+    """An open workspace, with its repository and cache. It sets up checks and runs them.
 
     Use it as a context manager: leaving it saves what was learnt to the cache.
     """
@@ -56,6 +56,11 @@ class Gate:
         progress: Progress = no_progress,
         parallel: bool = False,
     ) -> None:
+        """Open the workspace around `folder`: find its git repository, if any, and its cache.
+
+        Outside git, or without `cache`, nothing is cached on disk. `parallel` lets worker processes
+        read the files, and `progress` wraps long loops to show a progress bar.
+        """
         folder = os.path.realpath(folder)
         if not os.path.isdir(folder):
             raise MnemoError(f"{folder} is not a folder")
@@ -77,7 +82,7 @@ class Gate:
         self.loader = Loader(features, objects, self._cache, progress, parallel)
         self.states = KnownStates(self.loader, self._cache)
         self.notices: list[str] = []
-        # By group, the settings that a command gives in the configuration's place.
+        # By group, the values that a command uses instead of the configured ones.
         self.overrides: dict[type[Settings], dict[str, Any]] = {}
 
     def __enter__(self) -> Self:
@@ -86,6 +91,7 @@ class Gate:
     def __exit__(
         self, kind: type[BaseException] | None, _error: object, _trace: TracebackType | None
     ) -> None:
+        """Save to the cache unless the block raised, and close the cache in any case."""
         try:
             if kind is None:
                 self.save()
@@ -93,10 +99,11 @@ class Gate:
             self._cache.close()
 
     def save(self) -> None:
-        """Write what has been learnt so far to the cache."""
+        """Write the file facts and check results of this run to the cache, for later runs."""
         try:
             self.states.record()
         except LostShardError:
+            # Part of the cached index that the results build on is gone, so they are dropped.
             self.states.distrust_cache()
         self._cache.commit()
 
@@ -124,7 +131,10 @@ class Gate:
         return os.path.join(state_home, "mnemo", digest(os.fsencode(self.top)))
 
     def refresh(self) -> None:
-        """Save the cache, and forget what may go stale while a gate stays open, such as HEAD."""
+        """Save the cache, and forget what may have gone stale, such as HEAD and unsaved edits.
+
+        This is for a process that keeps the workspace open, as the language server does.
+        """
         self.save()
         self.states.forget_drafts()
         self.loader.forget_unused()
@@ -145,7 +155,10 @@ class Gate:
         return nfc(written).replace(os.sep, "/")
 
     def file_argument(self, snapshot: Snapshot, folder: str, written: str) -> str:
-        """Give the file that a path, written from `folder`, leads to. Raise if there is none."""
+        """Resolve a path that the user wrote, relative to `folder`, to its path in `snapshot`.
+
+        Symlinks are followed. Raise if the path is absolute, or if nothing is there.
+        """
         path = paths.join(folder, nfc(written).replace("\\", "/"))
         if path and not written.startswith("/"):
             file = snapshot.resolve(path)
@@ -167,7 +180,7 @@ class Gate:
                 folders.append(paths.relative(folder, self.start))
         return folders
 
-    # One side of a change.
+    # One snapshot.
 
     def working_tree(self) -> Snapshot:
         """Give the files on disk, less those that git ignores."""
@@ -176,7 +189,10 @@ class Gate:
         return self.repository.working_tree(self.repository.snapshot(self.repository.head))
 
     def with_its_config(self, snapshot: Snapshot, start: str | None = None) -> ConfiguredSnapshot:
-        """Pair a snapshot with its configuration: the nearest at or above the folder `start`."""
+        """Pair a snapshot with its configuration: the nearest at or above the folder `start`.
+
+        `start` defaults to the folder that mnemo runs in. A command's `overrides` are applied.
+        """
         if start is None:
             start = self.start
         config = read_config(self.features, snapshot, start)
@@ -184,10 +200,10 @@ class Gate:
             config = config.with_group(config.inputs.of(group).replace(**values))
         return with_config(self.loader, snapshot, config)
 
-    def earlier_side(
+    def with_earlier_config(
         self, snapshot: Snapshot, fallback: Config, start: str | None = None
     ) -> ConfiguredSnapshot:
-        """Pair a snapshot with its configuration, or with `fallback` if its own is invalid.
+        """Pair a parent's snapshot with its configuration, or `fallback` if that is invalid.
 
         Otherwise the repair of a broken configuration could never be committed.
         """
@@ -200,7 +216,7 @@ class Gate:
             return with_config(self.loader, snapshot, fallback)
 
     def workspace(self, side: ConfiguredSnapshot) -> Workspace:
-        """Give the indexed workspace of a side, in which names can be looked up."""
+        """Index a snapshot under its configuration, so that names can be looked up in it."""
         return self.states.of(side.snapshot, side.scope).workspace
 
     def read(self, look_up: Callable[[Workspace], T]) -> T:
@@ -208,16 +224,22 @@ class Gate:
         side = self.with_its_config(self.working_tree())
         return self.retry_without_cache(lambda: look_up(self.workspace(side)))
 
-    # Questions.
+    # Requests for checks, which `report` then runs.
 
     def staged(self, *, everything: bool = False) -> Question:
-        """Ask what the staged change breaks."""
+        """Return a request to check git's index against HEAD and any commits being merged.
+
+        With `everything`, the problems that those commits already had are reported too.
+        """
         index = self.repo.index(self.repo.snapshot(self.repo.head))
         question = self.question(index, self.parents, everything=everything)
         return question._replace(is_staged=True)
 
     def uncommitted(self, *, everything: bool = True) -> Question:
-        """Ask what is broken on disk or, without `everything`, what the uncommitted edits break."""
+        """Return a request to check the files on disk against HEAD, if this is a repository.
+
+        With `everything` all problems are reported, and without it only those of uncommitted edits.
+        """
         if self.repository is None:
             self.notices.append("not in a git repository, so the history rules were skipped")
             return self.question(self.working_tree(), [], everything=True)
@@ -226,7 +248,10 @@ class Gate:
     def question(
         self, after: Snapshot, parents: Sequence[str | None], *, everything: bool = False
     ) -> Question:
-        """Ask what `after` breaks of the commits that it follows. None is the empty tree."""
+        """Return a request to check `after`, by its own configuration, against these commits.
+
+        A parent of None is the empty tree. `everything` reports the parents' problems too.
+        """
         side = self.with_its_config(after)
         if not side.config.inputs.configured:
             self._note_unseen_config()
@@ -235,32 +260,43 @@ class Gate:
     def against(
         self, side: ConfiguredSnapshot, parents: Sequence[str | None], *, everything: bool
     ) -> Question:
-        """Ask what `side` breaks of these commits. `everything` lists inherited findings too."""
-        earlier = [self.earlier_side(self.repo.snapshot(commit), side.config) for commit in parents]
+        """Return a request to check a configured snapshot against these parent commits.
+
+        A parent of None is the empty tree. `everything` reports the parents' problems too.
+        """
+        earlier = [
+            self.with_earlier_config(self.repo.snapshot(commit), side.config) for commit in parents
+        ]
         if earlier and earlier[0].config.differs_from(side.config):
-            side, earlier = self.follow_move(side, earlier)
-        fork = self._fork_side(parents, side.config)
+            # The configuration may differ because the workspace has moved to another folder.
+            side, earlier = self.follow_workspace_move(side, earlier)
+        fork = self._merge_base_snapshot(parents, side.config)
+        # Passing the repository turns on the rules that read git's history.
         repository = self.repository if everything else None
         return Question(side, earlier, fork, everything, repository=repository)
 
-    def _fork_side(
+    def _merge_base_snapshot(
         self, parents: Sequence[str | None], fallback: Config
     ) -> ConfiguredSnapshot | None:
-        """Give the side that the parents of a merge forked from, or None if there is none."""
+        """Give the configured snapshot of a merge's base, or None if there is no merge or base.
+
+        `fallback` is used if the configuration of that commit is invalid.
+        """
         commits = [commit for commit in parents if commit]
         if len(commits) < 2:
             return None
         fork = self.repo.merge_base(*commits)
         if not fork:
             return None
-        return self.earlier_side(self.repo.snapshot(fork), fallback)
+        return self.with_earlier_config(self.repo.snapshot(fork), fallback)
 
-    def follow_move(
+    def follow_workspace_move(
         self, after: ConfiguredSnapshot, earlier: list[ConfiguredSnapshot]
     ) -> tuple[ConfiguredSnapshot, list[ConfiguredSnapshot]]:
-        """Give the sides again, each read from where the workspace is in it.
+        """Return `after` and its parents, reconfigured if the change moves the workspace.
 
-        A workspace that the change moves to another folder is still the same workspace.
+        A move shows as one configuration file removed and one added. The parents then use the one
+        in the old folder and `after` the one in the new, so that they are still compared.
         """
         if not earlier:
             return after, earlier
@@ -275,7 +311,9 @@ class Gate:
             f"the workspace has moved to {new or '.'}; run `mnemo install-hooks` there"
         )
         after = self.with_its_config(after.snapshot, new)
-        return after, [self.earlier_side(side.snapshot, after.config, old) for side in earlier]
+        return after, [
+            self.with_earlier_config(side.snapshot, after.config, old) for side in earlier
+        ]
 
     def note_if_nothing_is_staged(self, question: Question, flag: str) -> None:
         """Add a notice if the staged change is empty, and name the `flag` that judges the edits.
@@ -310,20 +348,21 @@ class Gate:
     # Answers.
 
     def with_verdict(self, question: Question, use: Callable[[Verdict], T]) -> T:
-        """Judge a question, and give what `use` makes of the verdict.
+        """Run the check that `question` describes, and return `use(verdict)`.
 
-        `use` may read the cache too, so it is run again if the cache gives out.
+        `use` may read the cache too, so both are run again if part of the cache turns out to be
+        lost.
         """
         return self.retry_without_cache(lambda: use(judge(self.states, question)))
 
     def report(self, question: Question) -> Report:
-        """Judge a question, and give the findings as users see them."""
+        """Run the check that `question` describes, and give its findings as users see them."""
         report = self.with_verdict(question, lambda verdict: present(verdict, self.notices))
         if question.is_staged and not report.passed:
-            report = self._with_ways_out(question, report)
+            report = self._with_commit_hints(question, report)
         return self.with_todays_redactions(report, question.after)
 
-    def _with_ways_out(self, question: Question, report: Report) -> Report:
+    def _with_commit_hints(self, question: Question, report: Report) -> Report:
         """Give a refused commit's report with better hints, such as to stage a repair on disk.
 
         The hints are optional, so an error in working them out is ignored.
@@ -336,6 +375,7 @@ class Gate:
                 report = feature.advise(self.repo, staged, report)
             on_disk = self.with_its_config(self.working_tree())
             if unstaged := changed_paths(question.after.snapshot, on_disk.snapshot):
+                # Check the working tree too: a reject that it lacks only needs `git add`.
                 with_unstaged = question._replace(after=on_disk)
                 verdict = self.retry_without_cache(lambda: judge(self.states, with_unstaged))
                 report = ways_out.with_unstaged_repairs(verdict, unstaged, report)
@@ -344,7 +384,7 @@ class Gate:
     def with_todays_redactions(self, report: Report, judged: ConfiguredSnapshot) -> Report:
         """Give the report without the private words that the working tree has redacted.
 
-        They may not have been redacted yet in the commit that was judged.
+        They may not have been redacted yet in `judged`, the snapshot that the report quotes.
         """
         private_files = {judged.scope.show(path) for path in judged.scope.private_files}
         # A feature's own files count even if the judged commit does not load that feature.
@@ -357,7 +397,7 @@ class Gate:
         return report._replace(findings=tuple(censor.from_findings(report.findings)))
 
     def retry_without_cache(self, work: Callable[[], T]) -> T:
-        """Do `work`, and do it again from scratch if the cache gave out halfway."""
+        """Return `work()`. If part of the cached index is lost, run it again without that index."""
         try:
             return work()
         except LostShardError:

@@ -25,7 +25,11 @@ _COMMITS_PER_CHECKPOINT = 200
 
 
 def audit_history(gate: Gate, revisions: str = "HEAD", config_file: str | None = None) -> Report:
-    """Report what each commit of a range broke, by its own configuration or by `config_file`."""
+    """Report what each commit of a range broke, by its own configuration or by `config_file`.
+
+    Each commit is checked against its first parent, oldest first, and each finding names its
+    commit.
+    """
     fixed_config = _read_fixed_config(gate, config_file) if config_file else None
     commits = gate.repo.first_parent_history(revisions)
     if not commits:
@@ -39,10 +43,10 @@ def audit_history(gate: Gate, revisions: str = "HEAD", config_file: str | None =
     notices: dict[str, str] = {}
     for count, commit_id in enumerate(progress(commits, "Auditing commits", len(commits)), 1):
         question, config_findings = walk.advance(gate.repo.commit(commit_id))
-        report, topics = gate.with_verdict(question, _report_and_topics)
+        report, commit_notices = gate.with_verdict(question, _report_and_notices)
         for finding in (*config_findings, *report.findings):
             findings.append(finding._replace(commit=commit_id))
-        for topic, notice in topics.items():
+        for topic, notice in commit_notices.items():
             # A notice comes again with each commit that touches another of its files.
             notices.setdefault(topic, notice)
         if count % _COMMITS_PER_CHECKPOINT == 0:
@@ -58,7 +62,8 @@ def audit_history(gate: Gate, revisions: str = "HEAD", config_file: str | None =
     return gate.with_todays_redactions(audit, question.after)
 
 
-def _report_and_topics(verdict: Verdict) -> tuple[Report, dict[str, str]]:
+def _report_and_notices(verdict: Verdict) -> tuple[Report, dict[str, str]]:
+    """Return a commit's report, and its notices by message so that repeats can be dropped."""
     return present(verdict), notices_by_topic(verdict)
 
 
@@ -66,13 +71,14 @@ class _Walk:
     """Builds the question for each commit in turn, oldest first."""
 
     def __init__(self, gate: Gate, fixed_config: Config | None) -> None:
+        """Start a walk over commits. `fixed_config`, if given, replaces each commit's own."""
         self._gate = gate
         self._fixed_config = fixed_config
         # The commit that was read last, and what is wrong with its configuration.
         self._previous: ConfiguredSnapshot | None = None
         self._config_error: ConfigError | None = None
         # The configured paths that some commit so far has had.
-        self._arrived: set[str] = set()
+        self._paths_seen: set[str] = set()
         # How many commits came before those paths did.
         self._early_commits = 0
 
@@ -85,15 +91,16 @@ class _Walk:
             )
 
     def advance(self, commit: Commit) -> tuple[Question, list[Finding]]:
-        """Give the next commit's question, and a finding if it breaks the configuration.
+        """Return the request to check `commit` against the one before, and any new config error.
 
-        A commit with an invalid configuration is judged by the last valid one.
+        The error comes as a finding, once, for the commit that introduced it. A commit with an
+        invalid configuration is judged by the last valid one.
         """
         before = self._previous
         if before is None:
-            before = self._first_parent_side(commit)
+            before = self._read_first_parent(commit)
         earlier_error = self._config_error
-        after = self._read_side(commit.id, before.config)
+        after = self._read_commit(commit.id, before.config)
         self._previous = after
 
         findings = []
@@ -104,20 +111,24 @@ class _Walk:
         parents = [before]
         if self._fixed_config:
             if after.config.inputs != self._fixed_config.inputs:
+                # Some settings were left out, since the paths that they name did not exist yet.
                 self._early_commits += 1
         elif error is None and before.config.differs_from(after.config):
-            after, parents = self._gate.follow_move(after, parents)
+            after, parents = self._gate.follow_workspace_move(after, parents)
         return Question(after, parents, since=f"{commit.id[:12]}~"), findings
 
-    def _first_parent_side(self, commit: Commit) -> ConfiguredSnapshot:
-        """Give the side that the range starts from, which is empty before a root commit."""
+    def _read_first_parent(self, commit: Commit) -> ConfiguredSnapshot:
+        """Give the configured snapshot of a commit's first parent: empty for a root commit."""
         parent = commit.parents[0] if commit.parents else None
         if parent and self._gate.repo.find(parent) is None:
             raise MnemoError(f"the parent of {commit.id[:12]} is not in this clone", FETCH_ADVICE)
-        return self._read_side(parent, default_config())
+        return self._read_commit(parent, default_config())
 
-    def _read_side(self, commit: str | None, fallback: Config) -> ConfiguredSnapshot:
-        """Give a commit's side. If its configuration is invalid, keep why and use `fallback`."""
+    def _read_commit(self, commit: str | None, fallback: Config) -> ConfiguredSnapshot:
+        """Pair a commit's snapshot with the configuration that it is to be judged by.
+
+        If its own is invalid, use `fallback`, and keep the error in `_config_error` to report it.
+        """
         snapshot = self._gate.repo.snapshot(commit)
         self._config_error = None
         try:
@@ -136,22 +147,26 @@ class _Walk:
         """
         inputs = config.inputs
         for group_type, group in config.inputs.groups.items():
-            if group.awaits_its_paths and not self._has_arrived(snapshot, _paths_in(group)):
+            if group.awaits_its_paths and not self._has_existed(snapshot, _paths_in(group)):
                 inputs = inputs.without(group_type)
         default_doc = inputs.files.default_doc
-        # A rendered page stands for its source, which may be older than the page.
+        # If the default doc is the store's rendered page, it is kept: citations then resolve in
+        # the store, which may be older than the page.
         pages = inputs.paths_under("atomic.output_path") or [paths.child(inputs.root, DEFAULT_PAGE)]
-        if not default_doc or default_doc in pages or self._has_arrived(snapshot, [default_doc]):
+        if not default_doc or default_doc in pages or self._has_existed(snapshot, [default_doc]):
             return config._replace(inputs=inputs)
         files = inputs.files.replace(default_doc=None)
         return config._replace(inputs=inputs._replace(files=files))
 
-    def _has_arrived(self, snapshot: Snapshot, wanted: Sequence[str]) -> bool:
-        """Tell whether this commit or an earlier one has had any of the paths. A glob counts."""
+    def _has_existed(self, snapshot: Snapshot, wanted: Sequence[str]) -> bool:
+        """Tell whether this commit, or one walked before it, has had any of the `wanted` paths.
+
+        A glob always counts as present. The paths that are found are remembered for later commits.
+        """
         for path in wanted:
             if is_glob(path) or snapshot.resolve(path):
-                self._arrived.add(path)
-        return not self._arrived.isdisjoint(wanted)
+                self._paths_seen.add(path)
+        return not self._paths_seen.isdisjoint(wanted)
 
 
 def _paths_in(group: Settings) -> list[str]:
@@ -191,7 +206,8 @@ def _read_fixed_config(gate: Gate, file: str) -> Config:
         config = parse_config(data, paths.child(folder, CONFIG_NAMES[0]), folder, gate.features)
     except ConfigError as error:
         raise ConfigError(error.cause, error.hint, path=file) from None
-    # The past is not to blame for lacking the files and faults that today's settings name.
+    # Old commits may lack the files and the known faults that these settings list. `is_own`
+    # turns off the rules that would report that.
     return config._replace(source=b"", is_own=False)
 
 

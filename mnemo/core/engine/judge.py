@@ -18,21 +18,26 @@ from mnemo.core.snapshot.repository import Repository
 
 
 def judge(states: KnownStates, question: Question) -> Verdict:
+    """Run all rules on `question.after`, and decide which problems the change is to blame for.
+
+    The verdict lists those with their severities. It only counts the problems that are waived, and,
+    unless `question.everything` is set, those that a parent already had.
+    """
     after = question.after
     parents = question.parents or [after]
-    # Going by way of the first parent lets the cache record it.
+    # The cache records the first state that is worked out, so let that be the committed parent's.
     states.of(parents[0].snapshot, after.scope)
     state = states.of(after.snapshot, after.scope)
     changes = [change_between(states, parent, after, question.moves) for parent in parents]
     change = changes[0]
 
     # The rules that read one snapshot: list what no parent had.
-    sides = [(parent.before, parent.old_config) for parent in changes]
-    uncited = uncited_kinds([*sides, (state.workspace, after.config)])
+    earlier = [(parent.before, parent.old_config) for parent in changes]
+    uncited = uncited_kinds([*earlier, (state.workspace, after.config)])
     problems, waived = triage(state, after.config, uncited)
     new, old = _new_and_inherited(states, question, changes, problems, uncited)
     listed = [Judged(problem, after.config.severity(problem.rule), change) for problem in new]
-    notices = _due_notices(question, change, problems)
+    notices = _relevant_notices(question, change, problems)
 
     # The rules that compare two snapshots: all that they find is new.
     history = question.history
@@ -55,7 +60,7 @@ def judge(states: KnownStates, question: Question) -> Verdict:
         else:
             listed.append(judged)
 
-    listed = _without_echoes(listed)
+    listed = _without_redundant(listed)
     return Verdict(listed, notices, len(old), waived, state, changes, question.since, old)
 
 
@@ -66,7 +71,11 @@ def _new_and_inherited(
     problems: list[Problem],
     uncited: set[str],
 ) -> tuple[list[Problem], list[Problem]]:
-    """Split a snapshot's problems into those that the change is to blame for, and the rest."""
+    """Split a snapshot's problems into those that the change is to blame for, and the rest.
+
+    A problem is inherited if any parent had it, or if it is in a migration that cannot be edited.
+    Notices are in neither list. `uncited` has the kinds of id that are ignored in comments.
+    """
     inherited: Counter[blame.Identity] = Counter()
     if problems and not question.everything:
         for parent, change in zip(question.parents or [question.after], changes, strict=True):
@@ -93,19 +102,23 @@ def _parent_problems(
     change: Change,
     uncited: set[str],
 ) -> Iterator[Problem]:
-    """Give a parent's problems, with those that lay unseen until the change turned a check on."""
+    """Yield the problems that a parent already had, so that the change is not blamed for them.
+
+    They include those that only the new configuration reveals in the parent's files: in a file that
+    was not checked for them, or through a setting that changed.
+    """
     every_rule_on = parent.config._replace(rules={}, rule_groups={}, preset_rules={})
     yield from triage(states.of(parent.snapshot, parent.scope), every_rule_on, uncited).open
     if parent.scope.key == after.scope.key:
         return
     for problem in states.of(parent.snapshot, after.scope).all_problems():
         was_checked = problem.role in change.before.scope.roles(problem.place.path)
-        if not problem.waived and (not was_checked or _reads_differently(change, problem)):
+        if not problem.waived and (not was_checked or _is_revealed_by_settings(change, problem)):
             yield problem
 
 
-def _reads_differently(change: Change, problem: Problem) -> bool:
-    """Tell whether the change altered a setting that says what to look for to find the problem."""
+def _is_revealed_by_settings(change: Change, problem: Problem) -> bool:
+    """Tell whether the change altered a setting on which the detection of `problem` depends."""
     was, now = change.before.inputs, change.after.inputs
     for group in was.groups.keys() | now.groups.keys():
         if was.of(group).reads_differently(now.of(group), problem):
@@ -113,7 +126,7 @@ def _reads_differently(change: Change, problem: Problem) -> bool:
     return False
 
 
-def _due_notices(question: Question, change: Change, problems: list[Problem]) -> list[Problem]:
+def _relevant_notices(question: Question, change: Change, problems: list[Problem]) -> list[Problem]:
     """Give the notices about files that the change touches, or all if the settings changed."""
     notices = [problem for problem in problems if problem.rule == NOTICE]
     if question.everything or change.old_config.source != change.new_config.source:
@@ -122,6 +135,10 @@ def _due_notices(question: Question, change: Change, problems: list[Problem]) ->
 
 
 def _audit(change: Change, repository: Repository | None) -> Iterator[Judged]:
+    """Run the rules that read git's history, and yield each problem with its severity.
+
+    `repository` is None unless a full audit was asked for, and then nothing runs.
+    """
     if repository is None:
         return
     for rule in rules_for(change.after.scope).on_audit:
@@ -132,9 +149,10 @@ def _audit(change: Change, repository: Repository | None) -> Iterator[Judged]:
 
 
 def _is_in_past_migration(problem: Problem, change: Change) -> bool:
-    """Tell whether a reference stands in a database migration that the change did not edit.
+    """Tell whether a problem is in a database migration that the change did not edit.
 
-    No edit can answer such a finding, since the migration's checksum covers its comments.
+    It is then not blamed: the migration's checksum covers its comments, so nobody may repair it.
+    Only the problems of references and of source code are excused so.
     """
     path = problem.place.path
     if problem.ref is None and Role.CODE not in change.after.roles(path):
@@ -142,7 +160,7 @@ def _is_in_past_migration(problem: Problem, change: Change) -> bool:
     return change.after.scope.readers.is_migration(path) and not change.is_edited(path)
 
 
-def _without_echoes(listed: list[Judged]) -> list[Judged]:
+def _without_redundant(listed: list[Judged]) -> list[Judged]:
     """Drop the findings that add nothing to a reject.
 
     Those are what could not be checked in a file that is rejected as unreadable, and any info

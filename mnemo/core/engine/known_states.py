@@ -3,7 +3,7 @@
 import json
 from collections import Counter
 
-from mnemo.core.engine.state import State, advance, with_names
+from mnemo.core.engine.state import State, advance, index_names_only
 from mnemo.core.index.cache import Cache, code_version, digest
 from mnemo.core.index.codec import encode, rebuild
 from mnemo.core.index.loader import Loader
@@ -28,11 +28,15 @@ class KnownStates:
         self._trust_cache = True
 
     def of(self, snapshot: Snapshot, scope: Scope) -> State:
-        """Return the state of `snapshot`, advanced from the nearest known one if it is new."""
+        """Return the index and the problems of `snapshot`, under the configuration `scope`.
+
+        If they are not remembered, they are derived from those of the nearest known snapshot, so
+        that only the files that differ are checked. The last few results are remembered.
+        """
         known = [state for state in self._recent if state.workspace.scope.key == scope.key]
         for state in known:
             if _same(state.workspace.snapshot, snapshot):
-                # The base of many drafts must outlast them, so it becomes the most recent.
+                # Mark it as the most recently used, so that drafts do not evict their base.
                 self._recent = [recent for recent in self._recent if recent is not state]
                 self._recent.append(state)
                 return state
@@ -49,7 +53,11 @@ class KnownStates:
         return state
 
     def _first_in_scope(self, snapshot: Snapshot, scope: Scope) -> State:
-        """Return a tree's state from the cache, or work it out and keep it for `record`."""
+        """Return a tree's index and problems when none under `scope` are in memory yet.
+
+        They are derived from the cache's nearest tree, or else from the empty one. A result that
+        the cache lacks is kept for `record` to save.
+        """
         base = self._recorded(snapshot, scope) or self._empty(scope)
         if _same(base.workspace.snapshot, snapshot):
             return base
@@ -66,38 +74,47 @@ class KnownStates:
         is_known = any(state.workspace.scope.key == scope.key for state in self._recent)
         if is_known or self._recorded(underlying(snapshot), scope):
             return self.of(snapshot, scope).workspace
-        return with_names(self._empty(scope).workspace, snapshot)
+        return index_names_only(self._empty(scope).workspace, snapshot)
 
     def forget_drafts(self) -> None:
-        """Drop the states of uncommitted edits, which read files on disk that may have changed."""
+        """Drop the results for uncommitted edits, since the files on disk may have changed."""
         self._recent = [state for state in self._recent if not _is_draft(state)]
 
     def distrust_cache(self) -> None:
-        """Forget every state and take none from the cache again, as when it has lost a shard."""
+        """Forget all results, and read none from the cache again, once part of it is lost."""
         self._trust_cache = False
         self._recent, self._unrecorded = [], {}
 
     def record(self) -> None:
-        """Queue for the cache the first tree that was worked out under each scope."""
+        """Queue the index and problems of each configuration's first tree for the cache.
+
+        The next run then has to check only the files that differ from that tree.
+        """
         if self._cache.enabled:
             for state in self._unrecorded.values():
                 workspace = state.workspace
                 assert isinstance(workspace.snapshot, TreeSnapshot)
                 tree = workspace.snapshot.tree
-                shards, new = workspace.table.serialise()
+                shards, new_shards = workspace.table.serialise()
                 value = encode([tree, shards, state.problems, state.census])
-                self._cache.add_state(_scope_id(workspace.scope), tree, value, shards.values(), new)
+                self._cache.add_state(
+                    _scope_id(workspace.scope), tree, value, shards.values(), new_shards
+                )
         self._unrecorded = {}
 
     def _empty(self, scope: Scope) -> State:
-        """Return the state of a tree with no files, from which any other can be reached."""
+        """Return the index and problems of a tree with no files, where a full check starts."""
         workspace = Workspace(TreeSnapshot(None), scope, self._loader, Index(self._cache))
         return State(workspace, {}, Counter())
 
     def _recorded(self, near: Snapshot, scope: Scope) -> State | None:
-        """Return the cache's state for the tree `near`, or else its latest one for this scope."""
+        """Load the cached index and problems of the tree `near`, or else of the latest tree.
+
+        Only results under the same `scope` count. Return None if there are none that can be used.
+        """
         if not self._trust_cache or not self._cache.enabled:
             return None
+        # Outside git nothing is cached, and an empty tree needs no starting point.
         if not near.objects or not near.children(""):
             return None
         assert isinstance(near, TreeSnapshot)
@@ -109,7 +126,7 @@ class KnownStates:
         try:
             snapshot.children("")
         except MnemoError:
-            # Git has collected the recorded tree since.
+            # Git has garbage-collected the recorded tree since.
             return None
         problems = {unit: rebuild(tuple[Problem, ...], rows) for unit, rows in stored.items()}
         workspace = Workspace(snapshot, scope, self._loader, Index(self._cache, shards))
@@ -117,11 +134,12 @@ class KnownStates:
 
 
 def _scope_id(scope: Scope) -> str:
-    """Return the cache's name for the states that this code works out under `scope`."""
+    """Return the cache key for results under this configuration and this version of mnemo."""
     return digest((code_version() + scope.key).encode(errors="surrogatepass"))
 
 
 def _is_draft(state: State) -> bool:
+    """Tell whether these are the results for edits laid over a tree, and not for a git tree."""
     return isinstance(state.workspace.snapshot, Overlay)
 
 

@@ -58,7 +58,10 @@ def _reading_order(finding: Finding) -> tuple[str, int, int, str, str]:
 
 
 def notices_by_topic(verdict: Verdict) -> dict[str, str]:
-    """Map each distinct notice to one line for all its files: `a.md and 2 other files: ...`."""
+    """Map each distinct notice's message to the one line that is printed for all its files.
+
+    A line reads `a.md and 2 other files: MESSAGE; HINT`. The configuration's notices come first.
+    """
     files_by_message: dict[str, list[str]] = {}
     for problem in sorted(verdict.notices, key=lambda problem: problem.place):
         file = verdict.change.after.show(problem.place.path)
@@ -91,6 +94,7 @@ class _FindingBuilder:
     """Turns problems, which have byte offsets, into findings, which have lines and columns."""
 
     def __init__(self, verdict: Verdict) -> None:
+        """Prepare to turn the problems of `verdict` into findings, reading each file once."""
         self._after = verdict.change.after
         self._config = verdict.change.new_config
         self._fix_command = FIX_COMMAND
@@ -109,6 +113,7 @@ class _FindingBuilder:
         source_line = redacted(lines.line(line))
         end_line, end_column = lines.position(end)
         if end_line != line or end <= start:
+            # A span that is empty, or runs over several lines, is underlined to the line's end.
             end_column = len(source_line) + 1
         if start <= 0 and end <= 0:
             # A file's first line is not to blame for what is wrong with the file as a whole.

@@ -18,7 +18,7 @@ class Judged(NamedTuple):
 
 
 class Question(NamedTuple):
-    """What does the change from `parents` to `after` break?"""
+    """A request for a check: what does the change from `parents` to `after` break?"""
 
     after: ConfiguredSnapshot
     # One, or several for a merge. With none, `after` has no history to be held to.
@@ -39,17 +39,24 @@ class Question(NamedTuple):
 
 
 class Verdict(NamedTuple):
+    """The result of a check, before it is turned into a report."""
+
+    # The problems to report.
     listed: list[Judged]
     notices: list[Problem]
+    # How many problems are not listed, because a parent had them or they are waived.
     inherited: int
     waived: int
+    # The checked snapshot's index and problems.
     state: State
     # From each parent.
     changes: Sequence[Change]
+    # The revision at which the change starts, if it is committed already.
     since: str
     # The problems that it counts as inherited.
     old: Sequence[Problem] = ()
 
     @property
     def change(self) -> Change:
+        """The change from the first parent."""
         return self.changes[0]

@@ -21,8 +21,12 @@ class Range(NamedTuple):
     merged: str | None = None
 
 
-def beyond(repository: Repository, commits: Range, fork: str | None) -> Range:
-    """Return the range less what came from the default branch, last met by its head at `fork`."""
+def without_default_branch(repository: Repository, commits: Range, fork: str | None) -> Range:
+    """Narrow a range so that it is not blamed for commits it took from the default branch.
+
+    `fork` is the merge base of the range's head and that branch. It becomes the range's base, or
+    else a second parent, whose problems then count as inherited.
+    """
     if not commits.base or not fork:
         return commits
     common = repository.merge_base(commits.base, fork)
@@ -58,7 +62,10 @@ def first_existing(repository: Repository, revisions: Iterable[str]) -> str | No
 def default_branch(
     repository: Repository, remote: str = "origin", other_than: str = ""
 ) -> str | None:
-    """Return the ref of the default branch: that of `remote`, of `origin`, or a local one."""
+    """Return the ref of the default branch: that of `remote`, of `origin`, or a local one.
+
+    The ref `other_than` is passed over, so that a branch is not compared with itself.
+    """
     refs = []
     for name in dict.fromkeys((remote, "origin")):
         refs += [f"refs/remotes/{name}/{branch}" for branch in ("HEAD", "main", "master")]
@@ -67,7 +74,10 @@ def default_branch(
 
 
 def range_question(gate: Gate, commits: Range, *, everything: bool = False) -> Question:
-    """Return the question of what a range broke. One with no base is audited as a whole."""
+    """Return a request to check a range's head against its base, and any branch that it merged.
+
+    With `everything`, or if there is no base, problems from before the range are reported too.
+    """
     head = gate.repo.snapshot(commits.head)
     if commits.base is None:
         gate.notices.append("there is no base to compare with, so everything was audited")
@@ -80,7 +90,11 @@ def range_question(gate: Gate, commits: Range, *, everything: bool = False) -> Q
 
 
 def worktree_question(gate: Gate, base: str | None = None, *, everything: bool = False) -> Question:
-    """Return the question of what the uncommitted edits broke, or with `base` the whole branch."""
+    """Return a request to check the files on disk against HEAD, or against the branch `base`.
+
+    With `base`, they are compared with the commit where HEAD left it. `everything` reports older
+    problems too.
+    """
     if base is None:
         return gate.uncommitted(everything=everything)
     fork = since_fork(gate.repo, base).base
@@ -88,14 +102,16 @@ def worktree_question(gate: Gate, base: str | None = None, *, everything: bool =
 
 
 def hook_question(gate: Gate, *, everything: bool = False) -> Question:
-    """Return the question that a bare `mnemo check` asks, which is mostly about what is staged.
+    """Return the check that a bare `mnemo check` runs: normally, that of the staged change.
 
-    Under pre-commit or prek it depends on the stage, which their variables give away.
+    The hook runners pre-commit and prek show their stage in environment variables. For a push, the
+    pushed commits are checked. For a run by hand with nothing staged, all files are.
     """
     start, end = os.environ.get("PRE_COMMIT_FROM_REF"), os.environ.get("PRE_COMMIT_TO_REF")
     if start and end:
         return range_question(gate, _pushed(gate.repo, start, end), everything=everything)
     if end or os.environ.get("PRE_COMMIT_REMOTE_NAME"):
+        # A push with no starting commit is that of a new branch.
         return range_question(gate, _first_push(gate.repo, end), everything=everything)
     question = gate.staged(everything=everything)
     # Git names the index to every commit hook, so without it this is `pre-commit run`.
@@ -109,12 +125,16 @@ def hook_question(gate: Gate, *, everything: bool = False) -> Question:
 
 
 def _pushed(repository: Repository, start: str, end: str) -> Range:
-    """Return the range for pre-commit's `--from-ref` and `--to-ref`, from a push or by hand."""
+    """Return the range for pre-commit's `--from-ref` and `--to-ref`, from a push or by hand.
+
+    The range leaves out what the branch took from the remote's default branch.
+    """
     # Only a real push names a remote.
     remote = os.environ.get("PRE_COMMIT_REMOTE_NAME")
     head = repository.require(end)
     first = repository.require(start)
     if remote and not repository.is_shallow and not repository.merge_base(first, head):
+        # The push replaces the branch with unrelated history, so there is no base.
         return Range(None, head)
     commits = since_fork(repository, start, end)
     default = default_branch(repository, remote or "origin")
@@ -124,7 +144,7 @@ def _pushed(repository: Repository, start: str, end: str) -> Range:
     if not remote and repository.merge_base(first, default) == first:
         # A part of the default branch's own history was asked for by hand.
         return commits
-    return beyond(repository, commits, repository.merge_base(default, head))
+    return without_default_branch(repository, commits, repository.merge_base(default, head))
 
 
 def _first_push(repository: Repository, pushed: str | None) -> Range:

@@ -22,8 +22,9 @@ class ConfiguredSnapshot(NamedTuple):
 
 
 def with_config(loader: Loader, snapshot: Snapshot, config: Config) -> ConfiguredSnapshot:
-    """Give a snapshot as `config` reads it, whether or not that is its own configuration."""
+    """Pair a snapshot with `config`, which may be another's, and work out its files' roles."""
     scope = Scope(loader.features, config.inputs, snapshot)
+    # Features look for things such as site settings. That needs no index, so it is empty.
     scope.discover(Workspace(snapshot, scope, loader, Index(Cache(None))))
     return ConfiguredSnapshot(snapshot, config, scope)
 
@@ -53,7 +54,11 @@ def moved_config(before: Snapshot, after: Snapshot) -> tuple[str, str] | None:
 
 
 def read_config(features: Features, snapshot: Snapshot, start: str) -> Config:
-    """Read the nearest configuration from the folder `start` upward."""
+    """Read the snapshot's nearest configuration at or above the folder `start`.
+
+    Return the defaults if there is none. Raise `ConfigError` if it is invalid, or if something else
+    has its name, such as a folder or a broken symlink.
+    """
     for folder in (start, *paths.ancestors(start)):
         for name in CONFIG_NAMES:
             path = paths.child(folder, name)

@@ -30,28 +30,33 @@ class State(NamedTuple):
     census: Counter[str]
 
     def all_problems(self) -> Iterator[Problem]:
+        """Yield the problems of every file and name, in a stable order."""
         for unit in sorted(self.problems):
             yield from self.problems[unit]
 
 
 def advance(base: State, snapshot: Snapshot) -> State:
-    """Give the state of `snapshot`, rerunning only what its differences from `base` can affect."""
+    """Give the index and problems of `snapshot`, by updating those of another one, `base`.
+
+    Rules are rerun only for the affected units, a unit being a file or a defined name: those that
+    changed, and those whose checks looked up something that changed.
+    """
     old = base.workspace
     new = Workspace(snapshot, old.scope, old.loader, old.table.fork())
     rules = rules_for(old.scope)
     changed = changed_paths(old.snapshot, snapshot)
     _preload((old, new), changed)
-    redefined = _redefine(old, new, changed)
+    redefined = _update_names(old, new, changed)
 
     units = {path for path in changed if old.scope.roles(path)}
     units.update(key for key in redefined if parse_key(key).kind in rules.each_name)
     if not _is_empty(old):
-        units.update(_take_users(new, redefined.union(local_changes(old, new, changed))))
+        units.update(_pop_dependents(new, redefined.union(local_changes(old, new, changed))))
 
     problems = dict(base.problems)
     for unit in new.loader.progress(sorted(units), "Checking", len(units)):
         problems.pop(unit, None)
-        if unit_problems := _run(new, rules, unit):
+        if unit_problems := _run_rules(new, rules, unit):
             problems[unit] = unit_problems
 
     census = base.census.copy()
@@ -61,12 +66,16 @@ def advance(base: State, snapshot: Snapshot) -> State:
     return State(new, problems, census)
 
 
-def with_names(empty: Workspace, snapshot: Snapshot) -> Workspace:
-    """Give a workspace that can resolve references. No rule runs, so it knows no citers."""
+def index_names_only(empty: Workspace, snapshot: Snapshot) -> Workspace:
+    """Index the names that the files of `snapshot` define, so that references can be resolved.
+
+    `empty` is a workspace with no files, whose configuration and index are used. No rule runs, so
+    the result cannot tell which files refer to a name.
+    """
     workspace = Workspace(snapshot, empty.scope, empty.loader, empty.table)
     files = list(snapshot.walk())
     _preload((workspace,), files)
-    _redefine(empty, workspace, files)
+    _update_names(empty, workspace, files)
     return workspace
 
 
@@ -74,8 +83,11 @@ def _is_empty(workspace: Workspace) -> bool:
     return not workspace.snapshot.children("")
 
 
-def _take_users(workspace: Workspace, keys: Iterable[str]) -> Iterator[str]:
-    """Give and forget the units that looked up these keys. Those that still do will say so."""
+def _pop_dependents(workspace: Workspace, keys: Iterable[str]) -> Iterator[str]:
+    """Yield the files and names whose checks looked up these index keys, and clear that record.
+
+    The caller reruns their checks, which records again the lookups that they still make.
+    """
     for key in keys:
         if users := workspace.table.get(users_key(key)):
             yield from users
@@ -83,22 +95,26 @@ def _take_users(workspace: Workspace, keys: Iterable[str]) -> Iterator[str]:
 
 
 def _counted_roles(workspace: Workspace, files: Iterable[str]) -> Iterator[str]:
-    """Give each role of each file. A note does not count as a doc too."""
+    """Yield each role of each file, to count them for a summary such as `4 docs and 2 notes`."""
     for path in files:
         roles = workspace.roles(path)
         if Role.NOTE in roles:
+            # LINKS is counted as `doc`, and a note must not count as a doc too.
             roles -= {Role.LINKS}
         yield from map(str, roles)
 
 
 def _preload(workspaces: Sequence[Workspace], files: Sequence[str]) -> None:
-    """Read the files on every side in one batch."""
+    """Load the facts of these files in all the workspaces in one batch, which is faster."""
     jobs = [workspace.jobs(files) for workspace in workspaces if not _is_empty(workspace)]
     workspaces[0].loader.preload(chain(*jobs))
 
 
-def _redefine(old: Workspace, new: Workspace, changed: Sequence[str]) -> set[str]:
-    """Enter the changed files' names in the new index, and give the keys of those that differ."""
+def _update_names(old: Workspace, new: Workspace, changed: Sequence[str]) -> set[str]:
+    """Update the index of `new` with the names that the `changed` files define.
+
+    Return the keys of the names that were added, removed or altered since `old`.
+    """
     keys = set()
     was_empty = _is_empty(old)
     for path in changed:
@@ -113,34 +129,42 @@ def _redefine(old: Workspace, new: Workspace, changed: Sequence[str]) -> set[str
     return keys
 
 
-def _run(workspace: Workspace, rules: Rules, unit: str) -> tuple[Problem, ...]:
-    """Run the rules of one file or name, and enter it as a user of all that they look up."""
-    due: Sequence[FileRule | NameRule]
+def _run_rules(workspace: Workspace, rules: Rules, unit: str) -> tuple[Problem, ...]:
+    """Run the rules for `unit`, a file's path or a name's index key, and return its problems.
+
+    The index records all that the rules look up, so that a change to any of it reruns them.
+    """
+    applicable: Sequence[FileRule | NameRule]
     if is_key(unit):
         kind, argument = parse_key(unit)
-        due = rules.each_name[kind]
-        used = workspace.record_lookups("")
+        applicable = rules.each_name[kind]
+        used = workspace.record_lookups(path="")
     else:
         argument = unit
         roles = workspace.roles(unit)
-        due = [rule for rule in rules.each_file if rule.role in roles]
+        applicable = [rule for rule in rules.each_file if rule.role in roles]
         used = workspace.record_lookups(unit)
 
     problems = []
-    for rule in due:
+    for rule in applicable:
         for problem in rule.check(workspace, argument):
             role = str(problem.role or rule.role)
             problems.append(problem._replace(role=role, waived=is_waived(workspace, problem)))
 
     for key in used:
         if unit not in workspace.table.get(users_key(key)):
+            # Only the unit's presence matters. The 0 is a placeholder.
             workspace.table.put(users_key(key), unit, 0)
     return tuple(problems)
 
 
 def is_waived(workspace: Workspace, problem: Problem) -> bool:
-    """Tell whether a `mnemo: ignore` comment covers the problem, and is allowed to."""
+    """Tell whether a `mnemo: ignore` comment covers the problem, and is allowed to.
+
+    No comment can waive a notice, an unreadable file, or a rule that guards history.
+    """
     waivers = _waivers_in(workspace, problem.place.path)
+    # The waivers are in order, so `first:last` are those whose span holds the problem's start.
     first = bisect_left(waivers, problem.place.start, key=lambda waiver: waiver.end)
     last = bisect_right(waivers, problem.place.start, key=lambda waiver: waiver.start)
     if not any(waiver.rule == problem.rule for waiver in waivers[first:last]):
@@ -151,6 +175,7 @@ def is_waived(workspace: Workspace, problem: Problem) -> bool:
 
 
 def _waivers_in(workspace: Workspace, path: str) -> Sequence[Waiver]:
+    """Return the `mnemo: ignore` comments of a source file or a doc. Other files have none."""
     roles = workspace.roles(path)
     if Role.CODE in roles:
         return workspace.source(path).waivers

@@ -1,4 +1,4 @@
-"""Applying a configuration to problems: what is on, and what is carried on purpose."""
+"""Applying a configuration to problems: what is on, and what is waived."""
 
 import time
 from collections.abc import Sequence
@@ -18,9 +18,10 @@ class Triaged(NamedTuple):
 
 
 def uncited_kinds(sides: Sequence[tuple[Workspace, Config]]) -> set[str]:
-    """Give the kinds of id that comments are not taken to cite on any side of a change.
+    """Give the kinds of id that the workspace uses neither before nor after a change.
 
-    `// Round 2 decimals` is harmless in a workspace that has no rounds.
+    Comments are not taken to cite those: `// Round 2 decimals` is harmless in a workspace that has
+    no rounds. `sides` has the parents, and last the workspace after the change.
     """
     last_workspace, _ = sides[-1]
     kinds: set[str] = set()
@@ -30,7 +31,11 @@ def uncited_kinds(sides: Sequence[tuple[Workspace, Config]]) -> set[str]:
 
 
 def triage(state: State, config: Config, uncited: set[str]) -> Triaged:
-    """Give the problems of a state that count under `config`, and how many are waived."""
+    """Filter a snapshot's problems by `config`, and give the open ones and a count of the waived.
+
+    It drops those that are turned off or not due yet, and comments that only look like an id of an
+    `uncited` kind. It adds the problems of the configuration itself.
+    """
     workspace = state.workspace
     today = time.strftime("%Y-%m-%d")
     problems = []
@@ -38,10 +43,12 @@ def triage(state: State, config: Config, uncited: set[str]) -> Triaged:
         is_no_citation = (
             problem.role == Role.CODE and problem.kind in uncited and not problem.target
         )
+        # `due` is an ISO date, or empty for a problem that counts at once.
         if problem.due < today and not is_no_citation:
             problems.append(problem)
 
     for feature in workspace.scope.features:
+        # This waives the problems that the configuration lists as known.
         problems = feature.carry(workspace, config, problems)
     if config.is_own:
         for rule in rules_for(workspace.scope).on_config:

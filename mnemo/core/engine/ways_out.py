@@ -9,7 +9,11 @@ _MAX_FILES_NAMED = 3
 
 
 def with_unstaged_repairs(on_disk: Verdict, unstaged: list[str], report: Report) -> Report:
-    """Reword the hint of each reject in `report` that the working tree no longer has."""
+    """Return a refused commit's report, with a hint to `git add` where that would fix a reject.
+
+    `on_disk` is the result of checking the working tree, and `unstaged` the files that differ from
+    git's index. A reject that is absent from `on_disk` has been repaired, but not staged.
+    """
     show = on_disk.state.workspace.show
     remaining = set()
     for problem, _, _ in on_disk.listed:
@@ -26,6 +30,7 @@ def with_unstaged_repairs(on_disk: Verdict, unstaged: list[str], report: Report)
 
 
 def _staging_hint(finding: Finding, unstaged_files: list[str]) -> str:
+    """Word a hint to stage the finding's own file or, if that has no edits, all edited files."""
     files = [finding.path] if finding.path in unstaged_files else unstaged_files
     command = "`git add` the repair"
     if len(files) <= _MAX_FILES_NAMED:

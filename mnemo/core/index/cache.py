@@ -65,7 +65,10 @@ def _installed_hashes(package: str) -> list[str]:
 
 
 def _source_stamps(package: str) -> list[tuple[str, int, int]]:
-    """Return the path, size and time of change of each source file below `package`."""
+    """Return the path, size and time of change of each source file below `package`.
+
+    In a clone of mnemo, these show cheaply that its code was edited and the cache is stale.
+    """
     stamps = []
     folders = [package]
     while folders:
@@ -95,11 +98,14 @@ class Cache:
     """
 
     def __init__(self, folder: str | None) -> None:
+        """Use the SQLite file in `folder`, which is opened on first use. None turns caching off."""
         self._path = folder and os.path.join(folder, FILE_NAME)
         self._connection: sqlite3.Connection | None = None
         self._damaged = False
+        # The writes that wait for `commit`: by SQL table, each key with its value.
         self._pending: dict[str, dict[str, bytes]] = {"facts": {}, "shards": {}}
-        self._states: list[tuple[str, str, str, bytes]] = []
+        # The same for `states`: key, scope, the names of its shards, and its checksummed value.
+        self._pending_states: list[tuple[str, str, str, bytes]] = []
 
     @property
     def enabled(self) -> bool:
@@ -115,11 +121,15 @@ class Cache:
             )
 
     def shard(self, key: str) -> bytes | None:
+        """Return one stored piece of an index, or None if it is missing or damaged."""
         rows = self._read("SELECT key, value FROM shards WHERE key = ?", [key])
         return dict(rows).get(key)
 
     def nearest_state(self, scope: str, tree: str) -> bytes | None:
-        """Return the state recorded for this tree, or else the latest one for this scope."""
+        """Return the stored check results for the git tree `tree`, or else the latest ones.
+
+        Only those under the configuration key `scope` count. Return None if there are none.
+        """
         query = "SELECT key, value FROM states WHERE scope = ? ORDER BY key = ? DESC, rowid DESC"
         for key, value in self._read(f"{query} LIMIT 1", [scope, f"{scope}:{tree}"]):
             # The checksum covers the key, but not the `scope` column.
@@ -128,28 +138,33 @@ class Cache:
         return None
 
     def add_fact(self, key: str, value: bytes) -> None:
+        """Queue what was extracted from one file, to be written by `commit`."""
         if self.enabled:
             self._pending["facts"][key] = value
 
     def add_state(
         self, scope: str, tree: str, value: bytes, shards: Iterable[str], new: Mapping[str, bytes]
     ) -> None:
-        """Queue a tree's state, the names of all its `shards`, and the content of `new` ones."""
+        """Queue a git tree's encoded check results, under the configuration key `scope`.
+
+        `shards` names all the pieces of the tree's index, and `new` has the content of those that
+        are not stored yet. `commit` writes them.
+        """
         key = f"{scope}:{tree}"
         self._pending["shards"].update(new)
-        self._states.append((key, scope, " ".join(shards), _with_checksum(key, value)))
+        self._pending_states.append((key, scope, " ".join(shards), _with_checksum(key, value)))
 
     def commit(self) -> None:
         """Write all that is queued. A damaged file is replaced, and the write tried once more."""
-        if self._path and (self._states or self._pending["facts"]):
+        if self._path and (self._pending_states or self._pending["facts"]):
             for _ in range(2):
                 if self._damaged:
                     self._delete_damaged_file(self._path)
                 with self._absorbing_errors():
-                    self._write(self._connect(self._path))
+                    self._write_pending(self._connect(self._path))
                 if not self._damaged:
                     break
-        self._pending, self._states = {"facts": {}, "shards": {}}, []
+        self._pending, self._pending_states = {"facts": {}, "shards": {}}, []
 
     def close(self) -> None:
         if self._connection is not None:
@@ -167,29 +182,42 @@ class Cache:
                     intact.append((key, value[_CHECKSUM_BYTES:]))
         return intact
 
-    def _write(self, connection: sqlite3.Connection) -> None:
+    def _write_pending(self, connection: sqlite3.Connection) -> None:
+        """Write all queued entries to the SQLite cache in one transaction, and then prune it.
+
+        Those are facts about files, pieces of indexes (shards), and the check results of whole
+        trees (states). Each value has a checksum, so that a damaged one reads as a miss.
+        """
         with connection:
+            # Take the write lock at once, so that a busy cache fails before any work is done.
             connection.execute("BEGIN IMMEDIATE")
             for table, rows in self._pending.items():
                 checked = ((key, _with_checksum(key, value)) for key, value in rows.items())
                 connection.executemany(f"INSERT OR REPLACE INTO {table} VALUES (?, ?)", checked)
-            if self._states:
+            if self._pending_states:
                 connection.executemany(
-                    "INSERT OR REPLACE INTO states VALUES (?, ?, ?, ?)", self._states
+                    "INSERT OR REPLACE INTO states VALUES (?, ?, ?, ?)", self._pending_states
                 )
+                # Only the newest few states are kept, with the shards that they use.
                 _drop_old_states(connection)
-            _bound_size(connection)
+            _enforce_size_limit(connection)
 
     def _connect(self, path: str) -> sqlite3.Connection:
+        """Return the connection, creating the cache's file and tables on first use."""
         if self._connection is None:
             os.makedirs(os.path.dirname(path), exist_ok=True)
             self._connection = sqlite3.connect(path, _LOCK_WAIT_SECONDS, isolation_level=None)
+            # Syncing is not worth its time: a damaged cache is detected and rebuilt.
             self._connection.executescript("PRAGMA synchronous = OFF;" + _SCHEMA)
         return self._connection
 
     @contextlib.contextmanager
     def _absorbing_errors(self) -> Iterator[None]:
-        """Swallow a failure, and either turn the cache off or mark its file as damaged."""
+        """Swallow any failure of the cache, since a check must work without one.
+
+        If the file is only unavailable, as when it is locked or read-only, turn the cache off for
+        this run. Otherwise mark the file as damaged, so that `commit` replaces it.
+        """
         try:
             yield
         except (sqlite3.Error, OSError, UnicodeError, MemoryError) as error:
@@ -201,6 +229,7 @@ class Cache:
                 self._damaged = True
 
     def _delete_damaged_file(self, path: str) -> None:
+        """Delete a corrupt cache file and its SQLite journal, so that a write starts afresh."""
         self._damaged = False
         for leftover in (path, f"{path}-journal"):
             with contextlib.suppress(OSError):
@@ -220,7 +249,7 @@ def _is_intact(key: object, value: object) -> bool:
 
 
 def _drop_old_states(connection: sqlite3.Connection) -> None:
-    """Delete all but the newest states, and the shards that only the deleted ones used."""
+    """Delete the check results of all but the newest trees, and the index shards only they used."""
     states = connection.execute("SELECT rowid, shards FROM states ORDER BY rowid DESC").fetchall()
     kept, old = states[:_KEPT_STATES], states[_KEPT_STATES:]
     if not old:
@@ -235,7 +264,7 @@ def _drop_old_states(connection: sqlite3.Connection) -> None:
     connection.execute("DELETE FROM states WHERE rowid < ?", [oldest_kept])
 
 
-def _bound_size(connection: sqlite3.Connection) -> None:
+def _enforce_size_limit(connection: sqlite3.Connection) -> None:
     """Keep the cache under `MAX_BYTES`: drop the older half of the facts, and then everything."""
     if _used_bytes(connection) > MAX_BYTES:
         middle = "SELECT (min(rowid) + max(rowid)) / 2 FROM facts"
@@ -246,6 +275,7 @@ def _bound_size(connection: sqlite3.Connection) -> None:
 
 
 def _used_bytes(connection: sqlite3.Connection) -> int:
+    """Return the size of the SQLite database, less the pages that deletions have freed."""
     (pages,) = connection.execute("PRAGMA page_count").fetchone()
     (free_pages,) = connection.execute("PRAGMA freelist_count").fetchone()
     (page_size,) = connection.execute("PRAGMA page_size").fetchone()

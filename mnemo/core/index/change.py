@@ -28,12 +28,16 @@ class Change:
         moves: Mapping[str, str] | None = None,
         section_ids: Mapping[Target, str] | None = None,
     ) -> None:
-        """A command of mnemo's own says what it moves and renames, so that nothing is guessed."""
+        """Pair the workspaces before and after a change, with their configurations.
+
+        A mnemo command that plans the change passes `moves`, old path to new, and `section_ids`,
+        each renamed section's new id. Otherwise both are inferred from the two snapshots.
+        """
         self.before = before
         self.after = after
         self.old_config = old
         self.new_config = new
-        # No reference is edited yet, and no heading has changed its place.
+        # In a planned change, no reference is edited yet, and no heading has changed its place.
         self.is_planned = section_ids is not None
         self.planned_section_ids = section_ids or {}
         self.moved_to = cache(self._moved_to)
@@ -58,12 +62,13 @@ class Change:
 
     @cached_property
     def renames(self) -> Renames:
+        """The files that moved: as the command planned it, or else as detected by similarity."""
         if self._planned_moves:
-            return Renames(dict(self._planned_moves), {})
+            return Renames(moves=dict(self._planned_moves), rivals={})
         return find_renames(self.before.snapshot, self.after.snapshot, self.paths)
 
     @cached_property
-    def _origins(self) -> dict[str, str]:
+    def _old_path_by_new(self) -> dict[str, str]:
         return {new: old for old, new in self.renames.moves.items()}
 
     def new_path(self, old: str) -> str:
@@ -76,14 +81,17 @@ class Change:
         """Give where a file most likely was before the change."""
         if self.before.snapshot.node(new):
             return new
-        return self._origins.get(new, new)
+        return self._old_path_by_new.get(new, new)
 
     def is_edited(self, path: str) -> bool:
         """Tell whether a file's content is new. One that has only moved is not edited."""
         return self.before.snapshot.node(self.old_path(path)) != self.after.snapshot.node(path)
 
     def _moved_to(self, path: str) -> str | None:
-        """Give where the change put a file or folder that is gone, if there is one answer."""
+        """Give the new path of a file or folder that the change moved, if that is certain.
+
+        Give None if it is still there, never was, was deleted, or has several possible new paths.
+        """
         was = self.before.find(path)
         if was is None or self.after.find(path) or was.path in self.renames.rivals:
             return None
@@ -92,12 +100,17 @@ class Change:
         new = self.renames.moves.get(was.path)
         is_guessed = not self._planned_moves
         if new and is_guessed and is_lookalike(self.before, was.path, self.after, new):
+            # The new file is another doc that was made from the same template.
             return None
         return new
 
     def _folder_moved_to(self, folder: str) -> str | None:
-        """Give the folder to which all of its moved files went, each keeping its path inside."""
-        places = set()
+        """Give the folder that `folder` was renamed to, or None if its files do not agree.
+
+        Every file that moved must have gone there and kept its relative path. Deleted ones are
+        ignored.
+        """
+        destinations = set()
         for old in self.before.snapshot.walk(folder):
             new = self.renames.moves.get(old)
             if new is None:
@@ -105,12 +118,12 @@ class Change:
             inner_path = old[len(folder) :]
             if not new.endswith(inner_path):
                 return None
-            places.add(new.removesuffix(inner_path))
-        return places.pop() if len(places) == 1 else None
+            destinations.add(new.removesuffix(inner_path))
+        return destinations.pop() if len(destinations) == 1 else None
 
     @cached_property
     def folder_moves(self) -> dict[str, str]:
-        """The folders whose files all went to one that is new, each with that one."""
+        """Map each folder that was renamed to its new path, unless that existed already."""
         folders: set[str] = set()
         for path in self.renames.moves:
             folders.update(paths.ancestors(path))
@@ -122,7 +135,10 @@ class Change:
         return moves
 
     def carried(self, old: str) -> str:
-        """Give `new_path`, also for a path that git does not hold, in a folder that moved."""
+        """Give the path that `old` has after the change, even if it is not in the snapshot.
+
+        A missing or ignored file goes with its folder: if `a/` became `b/`, `a/x` gives `b/x`.
+        """
         if self.before.find(old):
             return self.new_path(old)
         return paths.moved(old, self.folder_moves)
@@ -135,7 +151,11 @@ class Change:
 
     @cached_property
     def affected(self) -> list[str]:
-        """The files in which an unedited reference may mean something else now."""
+        """The files in which an unedited reference may mean something else after the change.
+
+        Those are the changed docs, the moved files, and the files whose checks looked up something
+        that changed. Each is given by its new path.
+        """
         before, after = self.before, self.after
         old_files = before.files_that_looked_up(local_changes(before, after, self.paths))
         for path in self.paths:
@@ -147,7 +167,10 @@ class Change:
         return sorted(path for path in new_files if after.roles(path))
 
     def _changed_names(self, path: str) -> Iterator[str]:
-        """Give the keys of the names that a file defines differently, or for another part of it."""
+        """Yield the index keys of the names in a file that the change added, removed or altered.
+
+        That includes a name that now means another part of the file, as `§2` may after renumbering.
+        """
         before, after = self.before, self.after
         yield from differences(names.definitions(before, path), names.definitions(after, path))
         if before.roles(path) & DOC_ROLES:

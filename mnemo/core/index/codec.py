@@ -36,7 +36,10 @@ def _builder(kind: Any) -> _Builder | None:
 
 
 def _optional_builder(kind: Any) -> _Builder | None:
-    """Return the builder for `X | None`, the only sort of union that is cached."""
+    """Return a function that rebuilds an `X | None` from JSON, or None if X needs no rebuilding.
+
+    No other kind of union is cached.
+    """
     (present,) = set(get_args(kind)) - {NoneType}
     build_present = _builder(present)
     if build_present is None:
@@ -51,7 +54,7 @@ def _optional_builder(kind: Any) -> _Builder | None:
 
 
 def _tuple_builder(kind: Any) -> _Builder:
-    """Return the builder for `tuple[X, ...]`. Every item is taken to have the first one's type."""
+    """Return a function that rebuilds a `tuple[X, ...]` from a JSON list of X."""
     build_item = _builder(get_args(kind)[0])
     if build_item is None:
         return tuple
@@ -59,7 +62,7 @@ def _tuple_builder(kind: Any) -> _Builder:
 
 
 def _named_tuple_builder(kind: Any) -> _Builder:
-    """Return the builder for a named tuple, which JSON holds as the list of its fields."""
+    """Return a function that rebuilds the named tuple `kind` from the JSON list of its fields."""
     nested = []
     for index, field_type in enumerate(kind.__annotations__.values()):
         if build_field := _builder(field_type):

@@ -9,7 +9,11 @@ from mnemo.core.model import paths
 
 
 def local_changes(old: Workspace, new: Workspace, changed: Sequence[str]) -> Iterator[str]:
-    """Give the keys that `changed` files alter: their content, their inner names, their paths."""
+    """Yield the index keys whose lookups the `changed` files may now answer differently.
+
+    They cover each file's content, the names inside it such as anchors, and the existence of files
+    and folders. Workspace-wide names are not covered.
+    """
     folders = set()
     for path in changed:
         yield content_key(path)
@@ -17,16 +21,16 @@ def local_changes(old: Workspace, new: Workspace, changed: Sequence[str]) -> Ite
             names.local_definitions(old, path), names.local_definitions(new, path)
         )
         if not (old.snapshot.is_file(path) and new.snapshot.is_file(path)):
-            yield from _keys_of_presence(path)
+            yield from _existence_keys(path)
             folders.update(paths.ancestors(path))
     for folder in folders:
         was, now = old.snapshot.node(folder), new.snapshot.node(folder)
         if (was and was.kind) != (now and now.kind):
-            yield from _keys_of_presence(folder)
+            yield from _existence_keys(folder)
 
 
-def _keys_of_presence(path: str) -> Iterator[str]:
-    """Give the keys that change when something comes to be at a path, or leaves it."""
+def _existence_keys(path: str) -> Iterator[str]:
+    """Yield the index keys of the lookups that creating or deleting `path` affects."""
     yield path_key(path)
     if is_readme(path):
         yield readme_key(paths.parent(path))

@@ -46,6 +46,8 @@ class Readers(NamedTuple):
 
 
 class Job(NamedTuple):
+    """One file to read, and how to extract its facts."""
+
     extractor: Extractor[Any]
     options: object
     limit: Limit
@@ -65,6 +67,7 @@ class Extracted(NamedTuple):
 
 
 def run(job: Job, objects: Objects | None) -> Extracted:
+    """Read a job's file and extract its facts. An unreadable file gives a failure instead."""
     try:
         data = content(job.node, job.path, job.limit, objects)
         return Extracted(job.extractor.read(data, job.options))
@@ -73,8 +76,11 @@ def run(job: Job, objects: Objects | None) -> Extracted:
 
 
 def content(node: Node, path: str, limit: Limit, objects: Objects | None) -> bytes:
-    """Give a file's bytes. Of a binary file past the limit, give enough to show that it is one."""
-    if checked_out := _checked_out(node, path, limit, objects):
+    """Give a file's bytes, or raise `UnreadableError` if it is too large or cannot be read.
+
+    A binary file past the limit is no error: its first bytes are given, which show it to be binary.
+    """
+    if checked_out := _read_from_worktree(node, path, limit, objects):
         return checked_out
     try:
         size = node_size(node, objects)
@@ -89,8 +95,13 @@ def content(node: Node, path: str, limit: Limit, objects: Objects | None) -> byt
     raise UnreadableError(f"it has {size:,} bytes, past the limit of {limit.size:,}", hint=hint)
 
 
-def _checked_out(node: Node, path: str, limit: Limit, objects: Objects | None) -> bytes | None:
-    """Give a blob from the working tree, if it is there: hashing is much faster than inflating."""
+def _read_from_worktree(
+    node: Node, path: str, limit: Limit, objects: Objects | None
+) -> bytes | None:
+    """Give a git blob's bytes from the file on disk, or None unless that has the same hash.
+
+    Reading and hashing the file is much faster than decompressing the blob.
+    """
     if objects is None or node.content is not None:
         return None
     location = f"{objects.git.folder}/{path}"

@@ -15,22 +15,26 @@ class Located(NamedTuple):
     entry: Entry
 
     def place(self, item: int | None = None) -> Place:
-        """Give where the entry stands or, given an item's index, where that does."""
+        """Give the place of the entry or, given an index, of that item of it.
+
+        An entry in a JSON file is placed by its path of keys, and one in a doc by offsets.
+        """
         entry = self.entry
         if entry.pointer and item is None:
             return Place(self.path, pointer=entry.pointer)
         if item is None:
             return Place(self.path, entry.start, entry.end)
         if entry.pointer:
+            # A JSON record's item reads `field: text`, which gives two more steps of the path.
             return Place(self.path, pointer=(*entry.pointer, *entry.items[item].split(": ", 1)))
         return Place(self.path, entry.offsets[item], entry.offsets[item])
 
 
 def frozen_in(workspace: Workspace, path: str, *, committed: bool) -> Iterator[Located]:
-    """Give the frozen text of a doc.
+    """Yield the entries of a doc that may not be edited once committed, from every feature.
 
-    With `committed`, give only what is frozen as the doc stands. Without it, give also the text
-    that would be, such as that of a decision which is not accepted, to compare it with the past.
+    With `committed`, yield only those that are frozen now. Without it, also yield those that would
+    be, such as a decision that is not accepted, to compare them with an earlier version.
     """
     for feature in reversed(workspace.scope.features):
         yield from feature.frozen_text(workspace, path, committed=committed)

@@ -16,15 +16,17 @@ class Key(NamedTuple):
 
 
 def key(kind: str, name: str) -> str:
+    """Pack a kind and a name into one index key, whose NULs set it apart from any path."""
     return f"{_SEPARATOR}{kind}{_SEPARATOR}{name}"
 
 
 def is_key(unit: str) -> bool:
-    """Tell a name's key from a file's path."""
+    """Tell whether a string is an index key, and not a file's path."""
     return unit.startswith(_SEPARATOR)
 
 
 def parse_key(packed: str) -> Key:
+    """Split an index key into its kind and its name."""
     _, kind, name = packed.split(_SEPARATOR, 2)
     return Key(kind, name)
 
@@ -35,20 +37,20 @@ def local_key(kind: str, path: str, name: str) -> str:
 
 
 def content_key(path: str) -> str:
-    """Give the key that stands for all that a file says."""
+    """Give the index key that a check depends on when it reads a file's content."""
     return key("content", path)
 
 
 def path_key(path: str) -> str:
-    """Give the key that stands for whether there is a file or folder at a path."""
+    """Give the index key that a check depends on when it asks whether a path exists."""
     return key("path", nfc(path))
 
 
 def readme_key(folder: str) -> str:
-    """Give the key that stands for which READMEs a folder has."""
+    """Give the index key that a check depends on when it lists a folder's READMEs."""
     return key("readme", folder)
 
 
 def users_key(used: str) -> str:
-    """Give the key under which those are listed that have looked up the key `used`."""
+    """Give the index key that lists the files and names whose checks looked up the key `used`."""
     return "u" + used

@@ -32,7 +32,7 @@ def no_progress(steps: Iterable[T], _label: str, _total: int) -> Iterable[T]:
 
 @cache
 def _key_prefix(extractor_name: str, options: object, limit: Limit) -> str:
-    """Give the part of a fact's key that says how its file was read."""
+    """Hash all that a file's facts depend on besides its content, to start their cache key."""
     return digest(repr((code_version(), extractor_name, options, limit)).encode())
 
 
@@ -45,6 +45,7 @@ class Loader:
         progress: Progress = no_progress,
         parallel: bool = False,
     ) -> None:
+        """Set up the loading of files' facts. `objects` reads git's blobs: None outside git."""
         self.features = features
         self.progress = progress
         # A command's draft is about to be committed, but an editor's is replaced by the next.
@@ -52,18 +53,22 @@ class Loader:
         self._objects = objects
         self._cache = cache
         self._parallel = parallel
+        # By cache key, the results in use since the last `forget_unused`, and those from before it.
         self._outcomes: dict[str, Extracted] = {}
         self._older_outcomes: dict[str, Extracted] = {}
+        # The hashes of the content of files that are not in git.
         self._disk_ids: dict[tuple[Node, Limit], str] = {}
         self._keepers: dict[object, Any] = {}
 
     def load(self, job: Job) -> Extracted:
+        """Return one file's facts, or why it is unreadable: from memory, the cache or parsing."""
         key = self._key(job)
         if key not in self._outcomes:
             self._load_missing({key: job})
         return self._outcomes[key]
 
     def preload(self, jobs: Iterable[Job]) -> None:
+        """Load many files' facts into memory in one batch, which is faster than one by one."""
         missing = {}
         for job in jobs:
             key = self._key(job)
@@ -72,7 +77,7 @@ class Loader:
         self._load_missing(missing)
 
     def keeper(self, build: Callable[[Cache], T]) -> T:
-        """Give the one `build(cache)` of this run, for a feature that caches more than facts."""
+        """Return `build(cache)`, built once per run, for a feature that caches its own data."""
         if build not in self._keepers:
             self._keepers[build] = build(self._cache)
         keeper: T = self._keepers[build]
@@ -85,11 +90,12 @@ class Loader:
         self._disk_ids = {}
 
     def _key(self, job: Job) -> str:
+        """Return the cache key of a job's result: how the file is read, and its content's hash."""
         prefix = _key_prefix(job.extractor.name, job.options, job.limit)
         return prefix + (job.node.oid or self._content_id(job))
 
     def _content_id(self, job: Job) -> str:
-        """Give an id for the content of a file that is not in git."""
+        """Hash the content of a file that is not in git, or the error if it cannot be read."""
         if (job.node, job.limit) not in self._disk_ids:
             try:
                 data = extraction.content(job.node, job.path, job.limit, self._objects)
@@ -100,6 +106,11 @@ class Loader:
         return self._disk_ids[job.node, job.limit]
 
     def _load_missing(self, missing: dict[str, Job]) -> None:
+        """Put the result of each job in `_outcomes`, under its key, from the cheapest source.
+
+        That is older results in memory, then the cache, and then parsing the file, whose result is
+        queued for the cache. The jobs that need no parsing are removed from `missing`.
+        """
         for key in missing.keys() & self._older_outcomes.keys():
             self._outcomes[key] = self._older_outcomes[key]
             del missing[key]
@@ -107,26 +118,32 @@ class Loader:
             if key in missing:
                 self._outcomes[key] = _decode(missing.pop(key), data)
         jobs = list(missing.values())
-        results = self.progress(self._extract(jobs), "Reading files", len(jobs))
+        results = self.progress(self._run_jobs(jobs), "Reading files", len(jobs))
         for (outcome, encoded), (key, job) in zip(results, missing.items(), strict=True):
             self._outcomes[key] = outcome
-            if self._cache.enabled and self._is_lasting(job.node):
+            if self._cache.enabled and self._may_cache(job.node):
                 self._save(key, job, encoded or encode(outcome))
 
-    def _is_lasting(self, node: Node) -> bool:
+    def _may_cache(self, node: Node) -> bool:
         """Tell whether a file's facts may be cached. One on disk may have changed since."""
         is_in_git = node.content is None
         is_draft = isinstance(node.content, bytes)
         return is_in_git or (is_draft and self.caches_drafts)
 
     def _save(self, key: str, job: Job, encoded: bytes) -> None:
-        # The cache would keep a secret after git's history has been rewritten.
+        """Queue a file's encoded facts for the cache, unless they may quote a secret."""
+        # The cache would keep a secret after git's history has been rewritten. JSON's
+        # escaping of quotes is undone, so that `password="..."` is recognised.
         if job.extractor.quotes and may_hold_secret(encoded.replace(b'\\"', b'"')):
             return
         self._cache.add_fact(key, encoded)
 
-    def _extract(self, jobs: Sequence[Job]) -> Iterator[tuple[Extracted, bytes]]:
-        """Give each job's outcome, and its encoded form if a worker process has made one."""
+    def _run_jobs(self, jobs: Sequence[Job]) -> Iterator[tuple[Extracted, bytes]]:
+        """Parse each job's file, and yield its facts or failure in the order of `jobs`.
+
+        A large batch goes to worker processes, which send each result as JSON. That is yielded too,
+        so it need not be encoded again for the cache. It is empty for a job run in this process.
+        """
         done = 0
         if self._parallel and len(jobs) >= _MIN_PARALLEL_JOBS:
             from mnemo.core.index.workers import run_in_parallel
@@ -134,10 +151,12 @@ class Loader:
             for data in run_in_parallel(jobs, self._objects):
                 yield _decode(jobs[done], data), data
                 done += 1
+        # The workers stop early if they cannot start or if one dies, so run whatever is left here.
         for job in jobs[done:]:
             yield self._run(job), b""
 
     def _run(self, job: Job) -> Extracted:
+        """Parse one job's file in this process. Running out of memory ends the whole run."""
         with contextlib.suppress(MemoryError):
             return extraction.run(job, self._objects)
         # Not a finding, which would be cached: it depends on the machine and not on the file.
@@ -148,6 +167,7 @@ class Loader:
 
 
 def _decode(job: Job, data: bytes) -> Extracted:
+    """Rebuild a job's facts or failure from the JSON that the cache or a worker has given."""
     facts, failure = json.loads(data)
     if failure is not None:
         return Extracted(failure=Failure(*failure))

@@ -15,10 +15,10 @@ _FRONT_MATTER_BYTES = 2000
 
 
 def is_lookalike(before: Workspace, old: str, after: Workspace, new: str) -> bool:
-    """Return whether two files that share most of their lines are different docs even so.
+    """Return whether what looks like a rename of `old` to `new` is really a different doc.
 
-    A doc with another name and another title is the same only if it has kept a sentence that no
-    other doc in its old folder had.
+    Docs made from one template share most of their lines. One with another name and title is the
+    same doc only if it has kept a sentence that no other doc in its old folder had.
     """
     if not before.scope.readers.doc_format(old) or _words(paths.stem(old)) == _words(
         paths.stem(new)
@@ -57,7 +57,10 @@ def _sentences_of(workspace: Workspace, path: str) -> set[str]:
 
 
 def _sentences(text: bytes) -> set[str]:
-    """Return the lines that are long enough to be a doc's own words, headings aside."""
+    """Return the lines of at least a few words, headings aside, by which to recognise a doc.
+
+    Shorter lines, such as fields and checklist items, may well come from a template.
+    """
     sentences = set()
     for line in text.decode().split("\n"):
         if not line.startswith("#") and len(re.findall(_WORD, line)) >= _SENTENCE_WORDS:

@@ -13,16 +13,21 @@ UNREADABLE = NameKind("unreadable", bool)
 
 
 def definitions(workspace: Workspace, path: str) -> dict[str, object]:
-    """Give the workspace-wide names that a file defines, by key, with what it says of each."""
+    """Map the index key of each workspace-wide name that a file defines to the name's data.
+
+    Such a name is a ledger entry's id, for example, or a decision's number.
+    """
     if path in workspace.scope.record_stores:
-        # Such a file may define many thousands.
-        return workspace.once_per_file(_definitions, path)
-    return _definitions(workspace, path)
+        # A record store may define many thousands, so its result is kept.
+        return workspace.once_per_file(_collect_definitions, path)
+    return _collect_definitions(workspace, path)
 
 
-def _definitions(workspace: Workspace, path: str) -> dict[str, object]:
+def _collect_definitions(workspace: Workspace, path: str) -> dict[str, object]:
+    """Ask the features which names a file defines, and map each one's index key to its data."""
     defined: dict[str, object] = {}
     if can_define(workspace, path) and workspace.failure(path):
+        # This lets a reference be reported as unverifiable, and not as broken.
         defined[key(UNREADABLE.name, path)] = True
     for definer in workspace.scope.definers:
         for kind, name, payload in definer(workspace, path):
@@ -46,7 +51,7 @@ def local_definitions(workspace: Workspace, path: str) -> dict[str, object]:
 
 
 def grouped(kind: NameKind[Any], pairs: Iterable[tuple[str, object]]) -> Iterator[Definition]:
-    """Give one definition for each name in `pairs`, holding all the values of that name."""
+    """Turn `(name, value)` pairs into one index entry per name, with a tuple of its values."""
     groups = defaultdict(list)
     for name, value in pairs:
         groups[name].append(value)

@@ -1,4 +1,4 @@
-"""Which part each file plays under a configuration, and how it is read."""
+"""Which roles each file has under a configuration, and how it is read."""
 
 from __future__ import annotations
 
@@ -36,35 +36,46 @@ class ScopePart:
     private_files: tuple[str, ...] = ()
 
     def discover(self, workspace: Workspace) -> None:
-        """Look at the tree's files, once. The workspace has no names, and resolves nothing."""
+        """Inspect the tree once before any check, to find a site's settings, for example.
+
+        Only files can be read from `workspace`: it has no index yet, and resolves no reference.
+        """
 
     def claim(self, path: str) -> set[str]:
-        """Give the roles of a file that is this feature's alone, even if it is excluded."""
+        """Give all the roles of a file that this feature owns, such as the store, or else none.
+
+        A file with such roles gets no others, and is checked even if it is excluded.
+        """
         return set()
 
     def add_doc_roles(self, path: str, roles: set[str], *, is_doc_format: bool) -> None:
-        """Add the roles that a file has as a doc. `roles` has LINKS if it is a workspace doc."""
+        """Add to `roles` those that this feature gives the file as a doc, such as DECISION.
+
+        `roles` has LINKS already if the file is one of the workspace's docs. `is_doc_format` says
+        whether its suffix is that of a doc format, as `.md` is.
+        """
 
     def adjust_roles(self, path: str, roles: set[str]) -> None:
-        """Add or remove roles, now that all those of docs are known."""
+        """Change a file's `roles` in place, after every feature has added its roles for docs."""
 
     def extractor(self, path: str, roles: Roles) -> Extractor[Any] | None:
         """Give the reader of a file that is neither a doc nor source code."""
         return None
 
     def syntax(self, syntax: Syntax) -> Syntax:
-        """Add the feature's ids to those that comments are scanned for."""
+        """Return `syntax` with this feature's id prefixes added, so that they are scanned for."""
         return syntax
 
     def options_for_roles(self, roles: Roles, options: DocOptions) -> DocOptions:
-        """Say how every doc with these roles is read."""
+        """Return the parsing `options`, adjusted for every doc that has these roles."""
         return options
 
     def options_for_doc(self, path: str, roles: Roles, options: DocOptions) -> DocOptions:
-        """Say how one doc is read, where its roles do not settle that."""
+        """Return the parsing `options`, adjusted for one doc where its roles are not enough."""
         return options
 
     def options_for_source(self, roles: Roles, options: SourceOptions) -> SourceOptions:
+        """Return the parsing `options`, adjusted for a source file that has these roles."""
         return options
 
 
@@ -72,6 +83,10 @@ class Scope:
     """A configuration's inputs, with the files that it names looked up in one snapshot."""
 
     def __init__(self, table: Features, inputs: Inputs, snapshot: Snapshot) -> None:
+        """Load the features that `inputs` turns on, and ask each which files it covers.
+
+        Configured paths are resolved through the symlinks of `snapshot`.
+        """
         self.feature_table = table
         self.readers = table.readers
         self.features = table.needed_for(inputs, snapshot)
@@ -83,6 +98,7 @@ class Scope:
         self._doc_options: dict[str, DocOptions] = {}
         self._extractors: dict[str, Extractor[Any] | None] = {}
 
+        # Each feature's object that gives files their roles and their parsing options.
         self._parts: dict[type, ScopePart] = {}
         # The files besides docs in which any doc or comment may cite a section or an entry.
         self.record_stores: dict[str, Callable[[Workspace, str], Contents]] = {}
@@ -94,6 +110,7 @@ class Scope:
                 self.rendered_pages.update(part.rendered_pages)
 
     def _doc_patterns(self) -> list[str]:
+        """List the patterns that select the docs: `docs` or the whole root, and `default_doc`."""
         files = self.inputs.files
         patterns = [self.inputs.root] if files.docs is None else list(files.docs)
         if files.default_doc:
@@ -101,7 +118,7 @@ class Scope:
         return patterns
 
     def discover(self, workspace: Workspace) -> None:
-        """Let each part look at the tree. What was answered before that no longer holds."""
+        """Let each feature inspect the tree, and drop the memoised answers that it may change."""
         for part in self._parts.values():
             part.discover(workspace)
         for answers in (self._roles, self._doc_options, self._extractors):
@@ -109,23 +126,26 @@ class Scope:
 
     @cached_property
     def key(self) -> str:
-        """Scopes with one key find the same problems in any snapshot."""
+        """A text for caching results by: scopes with the same key find the same problems."""
         return repr((self.inputs, [part.key for part in self._parts.values()]))
 
     def part(self, part_type: type[Part]) -> Part | None:
-        """Give one feature's part, or None if that feature is not on."""
+        """Give a feature's object for choosing its files, or None if that feature is not on."""
         return cast("Part | None", self._parts.get(part_type))
 
     @cached_property
     def private_files(self) -> list[str]:
+        """The files that may hold redacted words, and so must be censored when quoted."""
         return [path for part in self._parts.values() for path in part.private_files]
 
     @cached_property
     def definers(self) -> list[Definer]:
+        """The features' functions that list the workspace-wide names which a file defines."""
         return [definer for feature in self.features for definer in feature.definers(self)]
 
     @cached_property
     def local_kinds(self) -> list[LocalKind[Any]]:
+        """The features' kinds of name that are looked up inside one doc, such as anchors."""
         return [kind for feature in self.features for kind in feature.local_kinds()]
 
     def show(self, path: str) -> str:
@@ -140,15 +160,21 @@ class Scope:
         return Role.SECTIONS in self.roles(path) or path == self.inputs.files.default_doc
 
     def roles(self, path: str) -> Roles:
-        """Give the parts that a file at this path would play, whether or not there is one."""
+        """Give the roles, or groups of checks, that apply to a path, whether or not it exists."""
         if path not in self._roles:
             roles = self._find_roles(path)
             if roles:
+                # READ marks every file that is checked at all.
                 roles.add(Role.READ)
             self._roles[path] = frozenset(roles)
         return self._roles[path]
 
     def _find_roles(self, path: str) -> set[str]:
+        """Work out which roles, or groups of checks, the features give a path.
+
+        A feature that owns the file, such as the store, decides alone and overrides `exclude`.
+        Otherwise a file that is not excluded gets its roles as a doc, which features then adjust.
+        """
         for part in self._parts.values():
             if claimed := part.claim(path):
                 return claimed
@@ -160,9 +186,10 @@ class Scope:
         return roles
 
     def doc_roles(self, path: str) -> set[str]:
-        """Give the roles that the lists of docs give a path, even one that is excluded."""
+        """Give the roles that a path has as a doc, such as LINKS, without regard to `exclude`."""
         is_doc_format = bool(self.readers.doc_format(path))
         roles: set[str] = set()
+        # A file that is listed by name is a doc whatever its suffix.
         if self._docs.names(path) or (is_doc_format and self._docs.matches(path)):
             roles.add(Role.LINKS)
         for part in self._parts.values():
@@ -170,12 +197,13 @@ class Scope:
         return roles
 
     def extractor(self, path: str) -> Extractor[Any] | None:
-        """Give what reads a file in the part that it plays, or None if nothing does."""
+        """Give the parser that a file's roles call for, or None if the file is not parsed."""
         if path not in self._extractors:
             self._extractors[path] = self._find_extractor(path)
         return self._extractors[path]
 
     def _find_extractor(self, path: str) -> Extractor[Any] | None:
+        """Choose a file's parser: that of source code, that of docs, a feature's own, or None."""
         roles = self.roles(path)
         if Role.CODE in roles:
             return self.readers.source
@@ -194,7 +222,7 @@ class Scope:
 
     @cached_property
     def code_syntax(self) -> Syntax:
-        """Give the references that comments are scanned for."""
+        """The scanners and id prefixes of all features, by which references are found in text."""
         scanners = tuple(scanner for feature in self.features for scanner in feature.scanners)
         syntax = Syntax(scanners=scanners)
         for part in self._parts.values():
@@ -202,6 +230,7 @@ class Scope:
         return syntax
 
     def doc_options(self, path: str) -> DocOptions:
+        """Give the options to parse a doc with: those for its roles, adjusted by each feature."""
         if path not in self._doc_options:
             roles = self.roles(path)
             options = self._options_for_roles(roles)
@@ -211,6 +240,7 @@ class Scope:
         return self._doc_options[path]
 
     def _options_for_roles(self, roles: Roles) -> DocOptions:
+        """Give the parsing options that the features set for all docs with these roles."""
         if roles not in self._role_options:
             options = DocOptions(syntax=self.code_syntax)
             for part in self._parts.values():
@@ -219,6 +249,7 @@ class Scope:
         return self._role_options[roles]
 
     def source_options(self, path: str) -> SourceOptions:
+        """Give the options to parse a source file with: its language, and what to scan for."""
         roles = self.roles(path)
         options = SourceOptions(self.readers.language_of(path), self.code_syntax)
         for part in self._parts.values():

@@ -35,13 +35,15 @@ class Context(NamedTuple):
 def unedited(
     old_text: bytes, old: Sequence[Ref], new_text: bytes, new: Sequence[Ref]
 ) -> dict[Ref, Ref]:
-    """Map each of `new` whose line, comment or sentence reads the same to its former self.
+    """Map each reference in `new` that an edit of a file left alone to the same one in `old`.
 
-    Other references in it may have changed, and so may the spelling of one word.
+    It was left alone if its text is the same, and so are the words of its line, comment or
+    sentence. Other references there may have changed, and so may the spelling of one word.
     """
     pairs: dict[Ref, Ref] = {}
 
     def unpaired(extent: Extent) -> tuple[dict[Context, list[Ref]], dict[Context, list[Ref]]]:
+        """Group the old and the new references that have no pair yet by their nearby words."""
         taken = set(pairs.values())
         old_left = [ref for ref in old if ref not in taken]
         new_left = [ref for ref in new if ref not in pairs]
@@ -57,9 +59,10 @@ def unedited(
 
 
 def _paired(new: list[Ref], old: list[Ref]) -> Iterator[tuple[Ref, Ref]]:
-    """Yield pairs of a new and an old reference, out of those that stand among the same words.
+    """Yield `(new, old)` pairs from references that all have the same words around them.
 
-    Where as many are left, each goes by its place: renumbering gives one the id that another had.
+    If their number is unchanged, they pair by position, since renumbering gives one the id that
+    another had. Otherwise they pair by text, and only if some were just added or just removed.
     """
     if len(new) == len(old):
         yield from zip(new, old, strict=True)
@@ -96,7 +99,10 @@ def _paired_despite_typos(
 
 
 def _is_respelled(old: Context, new: Context) -> bool:
-    """Return whether just one word differs, and it has kept its initial and much of the rest."""
+    """Return whether the words around two references differ only as by a corrected typo.
+
+    Just one word may differ, and it must keep its first letter and much of the rest.
+    """
     if (old.kind, len(old.before), len(old.after)) != (new.kind, len(new.before), len(new.after)):
         return False
     words = zip(old.before + old.after, new.before + new.after, strict=True)
@@ -108,7 +114,10 @@ def _is_respelled(old: Context, new: Context) -> bool:
 
 
 def without_targets(text: bytes) -> bytes:
-    """Return `text` without its § references and the destinations of its links."""
+    """Return `text` without its § references and the destinations of its links.
+
+    Texts can then be compared by their prose, which a repair of references leaves as it is.
+    """
     return re.sub(_TARGET, b"", text)
 
 
@@ -146,7 +155,10 @@ def _sentence(text: bytes, start: int, end: int) -> tuple[int, int]:
 
 
 def _by_context(text: bytes, refs: Iterable[Ref], extent: Extent) -> dict[Context, list[Ref]]:
-    """Group references by the words around them, as far as `extent` reaches."""
+    """Group references by their kind and the words around them, to match them across an edit.
+
+    `extent` gives the span to take the words from: a reference's line, comment or sentence.
+    """
 
     def words(start: int, end: int) -> tuple[bytes, ...]:
         return tuple(re.findall(_WORD, without_targets(text[start:end])))
@@ -155,6 +167,7 @@ def _by_context(text: bytes, refs: Iterable[Ref], extent: Extent) -> dict[Contex
     for ref in refs:
         first, last = extent(text, ref.start, ref.end)
         before, after = words(first, ref.start), words(ref.end, last)
+        # A reference's own words count, such as a link's label, but a `§` may be renumbered.
         if ref.kind != SECTION:
             after = words(ref.start, ref.end) + after
         groups[Context(ref.kind, before, after)].append(ref)

@@ -71,6 +71,7 @@ def _set_up_worker(jobs: Sequence[Job], location: tuple[Git, str] | None) -> Non
     # Ctrl-C is the parent's to handle.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, daemon=True).start()
+    # Spare the garbage collector from scanning all that the worker starts with.
     gc.freeze()
     _jobs = jobs
     _objects = Objects(*location) if location else None

@@ -22,7 +22,7 @@ class Scanner(NamedTuple):
     follows_in_code: str = ""
 
     def __repr__(self) -> str:
-        """This is part of the cache's keys, so it must be the same in every run."""
+        """Describe it without a memory address, since this text is part of the cache's keys."""
         follows = (self.follows_in_doc, self.follows_in_code)
         return f"Scanner({self.markers}, {self.find.__qualname__}, {follows})"
 
@@ -38,7 +38,7 @@ class WordFinder(NamedTuple):
         return self.find(utf8, self.language)
 
     def __repr__(self) -> str:
-        """This is part of the cache's keys, so it must be the same in every run."""
+        """Describe it without a memory address, since this text is part of the cache's keys."""
         return f"WordFinder({self.find.__qualname__}, {self.language})"
 
 
@@ -101,12 +101,16 @@ class Mark(NamedTuple):
 
 
 class Waiver(NamedTuple):
+    """A `mnemo: ignore` comment: the rule that it waives, and the span that it covers."""
+
     rule: str
     start: int
     end: int
 
 
 class Binding(NamedTuple):
+    """A file, or a symbol in it, that a section lists as its implementation."""
+
     file: str
     symbol: str = ""
     start: int = 0
@@ -162,6 +166,7 @@ class FrontMatter(NamedTuple):
         return next((field for field in self.fields if field.key == key), None)
 
     def text(self, key: str) -> str:
+        """Return a key's scalar value, or "" if the key is absent or has another shape."""
         field = self.field(key)
         return field.values[0].strip() if field and field.shape == "scalar" else ""
 
@@ -249,6 +254,8 @@ class Member(NamedTuple):
 
 
 class Unprotected(NamedTuple):
+    """Text that looks like a ledger or an entry, but is not frozen."""
+
     # "changelog", "entry" or "release".
     kind: str
     title: str
@@ -281,6 +288,7 @@ class Doc(NamedTuple):
 
     @property
     def is_empty_note(self) -> bool:
+        """Whether this is a vault's note with neither words nor front matter."""
         return self.note is not None and not self.note.words and not self.front_matter
 
 

@@ -49,7 +49,7 @@ class Problem(NamedTuple):
     message: str
     hint: str = ""
     notes: tuple[Aside, ...] = ()
-    # What sort of thing the subject is, where a rule reports several.
+    # What kind of thing the subject is, where a rule reports several.
     kind: str = ""
     # The section or record that holds the reference: an `orphan_ledger` row's `from`.
     origin: str = ""
@@ -60,7 +60,7 @@ class Problem(NamedTuple):
     ref: Ref | None = None
     # What `ref` should say, where that does not depend on the change.
     repair: str = ""
-    # Set on every claimant of one id. The engine spares the oldest of them.
+    # Set on every definition of a duplicated id. The engine spares the oldest of them.
     duplicate_group: str = ""
     # Hashes of the frozen items concerned, as `ledger_amendment` rows record them.
     parts: tuple[str, ...] = ()
@@ -162,4 +162,5 @@ class Outcome(NamedTuple):
 
     @property
     def passed(self) -> bool:
+        """Whether no finding is a reject."""
         return all(finding.severity != "reject" for finding in self.findings)

@@ -29,8 +29,11 @@ class Locator:
         self._members: dict[int, dict[str, _Member]] = {}
 
     def span(self, pointer: Sequence[str]) -> tuple[int, int]:
-        """Return the bytes of the deepest step of `pointer` that exists."""
-        deepest = _Member("", 0, 0, self._skip_separators(0))
+        """Return the byte span at which a path of keys ends in the JSON, to point a finding at.
+
+        If a key is missing, it is the span of the last one found, or (0, 0) if there is none.
+        """
+        deepest = _Member(name="", start=0, end=0, value_start=self._skip_separators(0))
         for step in pointer:
             members = self._members_by_name(deepest.value_start)
             if step not in members:
@@ -39,7 +42,10 @@ class Locator:
         return self._offsets(deepest.start), self._offsets(deepest.end)
 
     def strings(self, table: str, depth: int) -> Iterator[tuple[list[Any], int, int]]:
-        """Yield the strings at most `depth` below a top-level key, each as its steps and bytes."""
+        """Yield each string value at most `depth` levels below the top-level key `table`.
+
+        Each comes as the keys or list items that lead to it, and its start and end in bytes.
+        """
         for member in self._scan(self._skip_separators(0)):
             if member.name == table:
                 yield from self._strings([], member.value_start, depth)
@@ -47,7 +53,10 @@ class Locator:
     def _strings(
         self, steps: list[Any], position: int, depth: int
     ) -> Iterator[tuple[list[Any], int, int]]:
-        """Yield the strings in the value at `position`, to which `steps` lead, less quotes."""
+        """Yield each string at most `depth` levels inside the JSON value at `position`.
+
+        Each comes as its path, which starts with `steps`, and its byte span without the quotes.
+        """
         if self._text[position] == '"':
             _, end = json.JSONDecoder().raw_decode(self._text, position)
             yield steps, self._offsets(position + 1), self._offsets(end - 1)
@@ -56,7 +65,10 @@ class Locator:
                 yield from self._strings([*steps, member.name], member.value_start, depth - 1)
 
     def _members_by_name(self, position: int) -> dict[str, _Member]:
-        """Return the members of the object or list at `position` that a string can name."""
+        """Index the JSON object or list at `position`, to look up one step of a key path.
+
+        An object's members go by their keys, and a list's by their string value or `file` field.
+        """
         if position not in self._members:
             members = {}
             for member in map(self._named_by_file, self._scan(position)):
@@ -66,7 +78,10 @@ class Locator:
         return self._members[position]
 
     def _scan(self, position: int) -> Iterator[_Member]:
-        """Yield the members of the object or list at `position`. Any other value has none."""
+        """Yield the name and offsets of each member of the JSON object or list at `position`.
+
+        The name is an object's key, or a list's item itself. Any other value has no members.
+        """
         text, decode = self._text, json.JSONDecoder().raw_decode
         opener = text[position : position + 1]
         if opener not in ("{", "["):
@@ -92,6 +107,7 @@ class Locator:
         return member
 
     def _skip_separators(self, position: int) -> int:
+        """Return the first offset from `position` on that is not a space, comma or colon."""
         match = _SEPARATORS.match(self._text, position)
         return match.end() if match else position
 

@@ -99,7 +99,10 @@ def portable_stem(text: str) -> str:
 
 
 def word_of(name: str) -> str:
-    """Return the word that the index lists a mentioned path under: `src/main.py` gives `main`."""
+    """Return the first word of a path's last name: `src/main.py` gives `main`.
+
+    Files that mention a path are indexed under this word, to find them when the path changes.
+    """
     last_step = name.rstrip("/").rpartition("/")[2]
     if match := re.search(_WORD, last_step):
         return match[0]

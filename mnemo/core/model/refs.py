@@ -58,7 +58,7 @@ AS_CODE: Final = "code"
 
 # What a mention stands in, where that is not prose.
 Surrounding = Literal["", "import", "url", "link", "code", "other package"]
-# Its path counts only from its own file's folder, as an import's or a symlink's does.
+# Its path is relative only to its own file's folder, as an import's or a symlink's does.
 IN_IMPORT: Final = "import"
 IN_URL: Final = "url"
 IN_LINK: Final = "link"
@@ -87,7 +87,7 @@ class Ref(NamedTuple):
     comment: int = -1
     # It stands in a record's status or front matter, which have a rule of their own.
     in_status: bool = False
-    # Each of these is for one sort of reference: an id, an address, an include, a mention.
+    # Each of these is for one kind of reference: an id, an address, an include, a mention.
     naming: Naming = ""
     notation: Notation = ""
     inclusion: Inclusion = ""
@@ -95,7 +95,7 @@ class Ref(NamedTuple):
 
     @property
     def is_plain_link(self) -> bool:
-        """Whether an address is written just as the doc's own format writes a link."""
+        """Whether it is an ordinary link: not in a special notation, an include or a status."""
         return not (self.notation or self.inclusion or self.in_status)
 
 
@@ -160,7 +160,7 @@ class Resolution(NamedTuple):
 
     @property
     def file(self) -> str | None:
-        """The file or folder that it gets to, whether or not its name is there."""
+        """The file or folder that the reference reaches, even if its anchor or id is missing."""
         if not self.targets or self.reach == Reach.NO_FILE:
             return None
         return self.targets[0].path

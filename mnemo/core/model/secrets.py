@@ -100,7 +100,11 @@ def find_secrets(utf8: bytes) -> tuple[Secret, ...]:
 
 
 def _candidates(utf8: bytes) -> list[Secret]:
-    """List every match by its start. A known format comes before a mere password, longest first."""
+    """List every possible secret in a text, sorted by start. They may overlap.
+
+    Of those that start together, keys and tokens of a known format come first, the longest first. A
+    password that ends where one of those does is the same secret, and is left out.
+    """
     candidates = [*_private_keys(utf8), *_tokens(utf8)]
     candidates.sort(key=lambda secret: secret.end, reverse=True)
     known_ends = {secret.end for secret in candidates}
@@ -172,20 +176,29 @@ def _tokens(utf8: bytes) -> Iterator[Secret]:
 
 
 def _token_span(match: re.Match[bytes]) -> tuple[int, int]:
-    """Return where the token is in a match. A long group is the token, a short one its prefix."""
+    """Return the span of the token in a match of a service's token pattern.
+
+    Some patterns capture the token in group 1, and others only a short prefix such as `ghp`. So the
+    group is used if it is long, and otherwise the whole match.
+    """
     if match.re.groups and match[1] and len(match[1]) > _MAX_PREFIX:
         return match.span(1)
     return match.span()
 
 
 def _word_end(utf8: bytes, offset: int) -> int:
+    """Return the offset at which the run of letters, digits, `_` and `-` at `offset` ends."""
     if rest := re.compile(rb"[\w-]+").match(utf8, offset):
         return rest.end()
     return offset
 
 
 def _token_windows(utf8: bytes) -> list[tuple[int, int]]:
-    """List the spans around the words that may be part of a token. Those that touch are joined."""
+    """List the spans of text that are worth searching for tokens: those around long, odd words.
+
+    Spans that touch are joined. Most texts have none, and so never load the token patterns.
+    """
+    # With each byte of a word turned into `w`, a substring test rules out long words quickly.
     if _LONG_WORD_AS_W not in utf8.translate(_WORDS_AS_W):
         return []
     windows: list[tuple[int, int]] = []
@@ -220,7 +233,7 @@ def _is_real_token(utf8: bytes, start: int, end: int) -> bool:
 
 
 def _passwords(utf8: bytes) -> Iterator[Secret]:
-    """Yield the secrets that have no known format, and are told by where they stand."""
+    """Yield the secrets that only their context gives away: after a label, or inside a URL."""
     yield from _labelled_credentials(utf8)
     yield from _url_passwords(utf8)
 
@@ -261,8 +274,10 @@ def _is_credential(qualifier: bytes, keyword: bytes, value: bytes) -> bool:
     is_vague = keyword in (b"token", b"secret") and not re.search(_ACCESS_QUALIFIER, qualifier)
     if is_vague and re.fullmatch(_HASH_OR_UUID, value):
         return False
+    # A path, URL or digest only says where a secret is kept, or identifies it.
     if re.search(_ADDRESS, value):
         return False
+    # A value made only of short parts is a name, such as `k8s-prod-s3-v2`.
     parts = re.split(rb"[-_.]", value)
     if max(map(len, parts)) < _LONG_PART:
         return False

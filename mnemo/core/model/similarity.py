@@ -79,7 +79,10 @@ def count_in_common(old: Items, new: Items) -> int:
 
 
 def kept_runs(old: Items, new: Items) -> list[Run]:
-    """Give the runs that keep as many items as can be kept. It is fast even on a long file."""
+    """Give the stretches that two sequences share, by their longest common subsequence.
+
+    Each is a `Run` whose `is_same` is True. This is fast even on a long file.
+    """
     from rapidfuzz.distance import Indel
 
     blocks = Indel.editops(old, new).as_matching_blocks()

@@ -10,6 +10,7 @@ class Spans:
     """Half-open ranges of offsets, merged where they overlap. `offset in spans` is fast."""
 
     def __init__(self, spans: Iterable[Span]) -> None:
+        """Sort and merge the ranges, so that an offset can be found by binary search."""
         self._starts: list[int] = []
         self._ends: list[int] = []
         for start, end in sorted(spans):

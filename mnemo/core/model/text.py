@@ -58,6 +58,7 @@ def is_binary(data: bytes) -> bool:
         return data.startswith(_LFS_POINTER)
     sample = decode(data[:BINARY_BYTES], "replace")
     if "\0" in sample:
+        # It is binary if it has no lines, or has control codes or undecodable bytes.
         return "\n" not in sample or bool(re.search(_BINARY_NOISE, sample))
     # The NUL comes after the sample, or is a part of a UTF-16 or UTF-32 character.
     is_marked_as_text = data.startswith(tuple(_BYTE_ORDER_MARKS))
@@ -236,6 +237,7 @@ class ByteOffsets:
     """Turns character offsets of one string into UTF-8 offsets, in linear time when ascending."""
 
     def __init__(self, text: str, base: int = 0) -> None:
+        """Convert character offsets in `text`, which starts at the byte offset `base`."""
         self._text = text
         self._characters = 0
         self._bytes = base

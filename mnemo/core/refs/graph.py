@@ -26,10 +26,14 @@ def outbound(workspace: Workspace, path: str, *kinds: str) -> Iterator[Edge]:
 
 
 def inbound(workspace: Workspace, path: str, *kinds: str) -> Iterator[Edge]:
-    """Give the references that get to a file, whether or not it has the name they ask for."""
+    """Yield the references that lead to the file `path`, even if their anchor or id is missing.
+
+    With `kinds`, yield only those. Only files whose checks looked up the file or one of its names
+    are searched.
+    """
     keys = (*names.definitions(workspace, path), *names.local_definitions(workspace, path))
     sources = {path, *workspace.files_that_looked_up((path_key(path), *keys))}
-    # A shared source's references are checked by name, so it is nobody's recorded user.
+    # A record store's references are checked per name, so no lookup is recorded under its path.
     sources.update(workspace.scope.record_stores)
     for source in sorted(sources):
         for edge in outbound(workspace, source, *kinds):
@@ -57,6 +61,7 @@ def section_at(workspace: Workspace, path: str, offset: int) -> str:
         return ""
     sections = workspace.doc(path).sections
     index = bisect_right(sections, offset, key=lambda section: section.start) - 1
+    # Level 0 is a paragraph that opens with a bold number. Its heading is its parent.
     is_bold_number = index >= 0 and sections[index].level == 0
     if is_bold_number:
         index = sections[index].parent

@@ -49,7 +49,7 @@ class Drift(NamedTuple):
 class RefKind:
     """The defaults suit a reference that is written, without markup, as a file and a name in it."""
 
-    # It is written as an id, which anything may come to hold, and not as an address.
+    # It is written as an id, which may pass to another target, and not as an address.
     is_id = False
     # It is an edge of the graph, and `retargeted-ref` and its like watch where it leads.
     is_link = True
@@ -61,20 +61,27 @@ class RefKind:
     # Where it leads.
 
     def resolve(self, workspace: Workspace, path: str, ref: Ref) -> Resolution:
+        """Look up a reference in the file `path`: say what it leads to, or why it fails."""
         raise NotImplementedError
 
     def intended_path(self, cited: Cited) -> str | None:
-        """For an address, give the path that it asks for, even if nothing is there."""
+        """Give the path that a link asks for, even if nothing is there. None if it is no path."""
         return None
 
     def defined_at(self, workspace: Workspace, target: Target) -> Aside | None:
-        """Give where a name stands, worded for the time after a change has taken it away."""
+        """Give a note that points at a name's definition, such as `the heading was here`.
+
+        `workspace` is from before the change that removed the name. None if there is no such place.
+        """
         return None
 
     # What to report.
 
     def role(self, roles: Roles) -> str:
-        """Give the role that a file with `roles` needs for one that dangles to be reported."""
+        """Give the role that a file must have for its broken references to be reported.
+
+        `roles` are those of the file. The default, which is empty, is a role that no file has.
+        """
         return ""
 
     def subject(self, workspace: Workspace, ref: Ref) -> str:
@@ -86,63 +93,85 @@ class RefKind:
         return workspace.show(target.path)
 
     def written(self, cited: Cited, new: Ref) -> str:
-        """Give a repair as a hint shows it."""
+        """Give the repaired reference `new` as a hint shows it."""
         return self.subject(cited.workspace, new)
 
     def fault(self, cited: Cited, sought: Resolution) -> Fault | None:
-        """Give what to say of one that dangles, or None if that is no fault."""
+        """Give the message and hint for a broken reference, or None if it is not to be reported.
+
+        `sought` is the result of the failed lookup.
+        """
         return None
 
     def suggest(self, cited: Cited, sought: Resolution, closest: Closest) -> str | None:
-        """Give what one that dangles may have meant."""
+        """Give an existing name like the one in a broken reference, for `did you mean`, or None."""
         return None
 
     # What a change does to it.
 
     def unedited(self, change: Change, path: str) -> Mapping[Ref, Ref]:
-        """Give those in an edited file that the edit left alone, each with its former self."""
+        """Map each reference that the change left alone in the file `path` to its old form."""
         return change.once(_unedited_refs, path)
 
     def drifted(self, change: Change) -> Iterable[Drift]:
-        """Give those that the change has made untrue.
+        """Give the references of this kind that the change has made untrue, by its own search.
 
-        This is for a kind that `Workspace.refs` leaves out, because it is too costly to resolve
-        in every file, or because only a change shows what it meant.
+        This is for a kind that `Workspace.refs` leaves out, because it is too costly to resolve in
+        every file, or because only a change shows what it meant.
         """
         return ()
 
     def renamed(self, change: Change, target: Target) -> str:
-        """Give the name that the target has after the change."""
+        """Give the anchor or id that `target` has after the change: by default, the same."""
         return target.name
 
     def split_off(self, change: Change, target: Target) -> Target | None:
-        """Give where a part of a file is now, if the change took it to another file."""
+        """Give the new file and name of a heading that the change moved to another file."""
         return None
 
     def is_retargeted(self, meant: Target, landed: Target) -> bool:
-        """Tell whether it is a fault to lead to `landed`, while what it meant lives on."""
+        """Tell whether to report a reference that meant `meant`, but now resolves to `landed`.
+
+        Both exist, so it is not broken: an anchor may have passed to another heading, for example.
+        """
         return True
 
     def is_sincere(self, cited: Cited, target: Target) -> bool:
-        """Give False if there is a sign that it meant something else than it resolved to."""
+        """Tell whether the author meant `target`, which the reference resolved to.
+
+        If not, it is not repaired. In `[§2](guide.md#3-finishing)`, the `§2` was stale already.
+        """
         return True
 
     def leans_on_neighbour(self, ref: Ref) -> bool:
-        """Tell whether its file is named by a reference beside it, which may be repaired first."""
+        """Tell whether a reference takes its file from an adjacent one, as in `[§2](a.md)`.
+
+        That other reference may be repaired first, which changes how this one reads.
+        """
         return False
 
     def names_its_file_by_link(self, cited: Cited) -> bool:
-        """Tell whether it has its file from a link, which is checked and repaired by itself."""
+        """Tell whether a reference takes its file from a link, as the `§` in `[§2](a.md)` does.
+
+        The link is a reference of its own, so a wrong file is reported and repaired there.
+        """
         return False
 
     # How to repair it.
 
     def respell(self, cited: Cited, was: Target, target: Target) -> Iterable[Ref]:
-        """Give ways to write it that may lead to `target`, the closest to its style first."""
+        """Give candidate spellings of a reference that led to `was` and should lead to `target`.
+
+        Those closest to its present style come first. The caller takes the first that resolves.
+        """
         return ()
 
     def splices(self, cited: Cited, new: Ref, was: Target, target: Target) -> list[Splice] | None:
-        """Give the edits that turn it into `new`, or None if it is not written plainly enough."""
+        """Give the text edits that turn the cited reference into `new`.
+
+        Give None if its text is not in the file literally, as when it is escaped. `was` and
+        `target`, its old and new target, are for overrides that edit more than the address.
+        """
         workspace, path, ref = cited
         written = workspace.text(path)[ref.start : ref.end]
         offset = written.find(ref.text.encode())
@@ -152,7 +181,7 @@ class RefKind:
         return [Splice(start, start + len(ref.text.encode()), new.text)]
 
     def obstacle(self, draft: Draft, drift: Drift) -> str:
-        """Say to the user why a drift's repair must not be written, or give empty if it may be."""
+        """Give the reason, for the user, not to write a stale reference's repair, or else ""."""
         return ""
 
 

@@ -43,9 +43,9 @@ class Setup:
         return ()
 
     def claims(self, survey: Survey) -> Mapping[str, list[str]]:
-        """Give, by role, the paths that its tables will list, if other features need to know them.
+        """Map file roles to the paths that this feature is going to configure for them.
 
-        Any feature can then read them from `survey.claimed`.
+        Other features read them from `survey.claimed`, to skip the release notes, for example.
         """
         return {}
 
@@ -58,7 +58,7 @@ class Setup:
         return ()
 
     def revise(self, survey: Survey, tables: list[NewTable]) -> list[NewTable]:
-        """Give all the tables that are about to be written, with its changes to those of others.
+        """Return the TOML tables that `init` is about to write, with this feature's changes.
 
         The last feature is asked first, so each sees the changes of those that build on it.
         """
@@ -71,7 +71,7 @@ class Setup:
         return ()
 
     def gaps(self, workspace: Workspace) -> Iterable[Gap]:
-        """Give what the configuration leaves unguarded."""
+        """Give what this feature could check but is not configured to, each with a remedy."""
         return ()
 
     def diagnose(self, verdict: Verdict) -> Iterable[Gap]:

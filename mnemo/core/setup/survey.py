@@ -15,10 +15,11 @@ _TEST_FOLDER = re.compile(r"(?i)_*(?:(?:\w+[-_])?tests?|testing|e2e)_*")
 class Survey:
     """The files below the folder that is being configured.
 
-    Its paths count from that folder, as those in a configuration do.
+    Its paths are relative to that folder, as those in a configuration do.
     """
 
     def __init__(self, draft: Draft, root: str) -> None:
+        """List the files below `root`, for `init` to detect the project's conventions in."""
         self.draft = draft
         self.root = root
         # The tree and the settings as they are before anything is written.
@@ -34,10 +35,14 @@ class Survey:
         # The globs of the files that are not the project's own.
         self.foreign_patterns: list[str] = []
         self._foreign = Patterns([])
+        # By role, the paths that the features are going to configure.
         self.paths_by_role: dict[str, list[str]] = {}
 
     def exclude(self, patterns: Iterable[str]) -> None:
-        """Count more files as foreign. This must come before any use of `files` or `docs`."""
+        """Add globs for files that are not the project's own, such as vendored ones.
+
+        Call it before any use of `files` or `docs`, since those are cached.
+        """
         self.foreign_patterns += patterns
         self._foreign = Patterns(self.foreign_patterns)
 
@@ -60,7 +65,7 @@ class Survey:
         return self.paths_by_role.get(role, [])
 
     def docs_without(self, role: str) -> dict[str, bytes]:
-        """Give `docs`, less the files that are claimed by name for this role."""
+        """Give each doc's text by path, less the files that `init` is going to list for `role`."""
         claimed = set(self.claimed(role))
         return {path: text for path, text in self.docs.items() if path not in claimed}
 

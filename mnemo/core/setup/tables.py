@@ -45,9 +45,10 @@ def workspace_table(
     left_out: Sequence[str] = (),
     why_left_out: str = "",
 ) -> NewTable:
-    """Give the `[workspace]` table, which excludes the foreign files and then those `left_out`.
+    """Build the `[workspace]` table that `init` writes: `opening_lines`, and then `exclude`.
 
-    `why_left_out` finishes a comment that starts with `Files`.
+    That lists `foreign_patterns`, for files that are not the project's own, and then the `left_out`
+    files. `why_left_out` finishes a comment that starts with `Files`.
     """
     lines = list(opening_lines)
     if foreign_patterns:

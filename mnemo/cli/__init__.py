@@ -14,7 +14,7 @@ from mnemo.frontend.output import (
     PASSED,
     REJECTED,
     complain,
-    deliver,
+    output_report,
     say,
 )
 
@@ -113,7 +113,7 @@ def _run_as_hook(arguments: list[str]) -> int:
     if "--workspace" in arguments:
         os.chdir(arguments[-1])
     with open_gate_with(FEATURES) as gate:
-        return deliver(gate, gate.report(hook_question(gate)))
+        return output_report(gate, gate.report(hook_question(gate)))
 
 
 def _run_with_parser(arguments: list[str]) -> int:

@@ -4,7 +4,7 @@ import click
 
 from mnemo.core.engine.ranges import hook_question, range_question, since_fork, worktree_question
 from mnemo.frontend.options import report_options
-from mnemo.frontend.output import deliver
+from mnemo.frontend.output import output_report
 from mnemo.frontend.session import open_gate
 from mnemo.views.one_file import validate_file
 
@@ -55,7 +55,7 @@ def check(
             question = range_question(gate, commits, everything=everything)
         else:
             question = hook_question(gate, everything=everything)
-        return deliver(gate, gate.report(question), style, output)
+        return output_report(gate, gate.report(question), style, output)
 
 
 @commands.command()
@@ -63,7 +63,7 @@ def check(
 def validate_workspace(style: str, output: str | None, no_cache: bool) -> int:
     """Report every finding in the working tree."""
     with open_gate(no_cache=no_cache) as gate:
-        return deliver(gate, gate.report(gate.uncommitted()), style, output)
+        return output_report(gate, gate.report(gate.uncommitted()), style, output)
 
 
 @commands.command()
@@ -77,7 +77,7 @@ def audit_history(
     from mnemo.core.engine import history
 
     with open_gate(no_cache=no_cache) as gate:
-        return deliver(gate, history.audit_history(gate, revisions, config), style, output)
+        return output_report(gate, history.audit_history(gate, revisions, config), style, output)
 
 
 @commands.command()
@@ -86,4 +86,4 @@ def audit_history(
 def validate(file: str, style: str, output: str | None, no_cache: bool) -> int:
     """Report the findings in one file."""
     with open_gate(no_cache=no_cache) as gate:
-        return deliver(gate, validate_file(gate, gate.relative(file)), style, output)
+        return output_report(gate, validate_file(gate, gate.relative(file)), style, output)

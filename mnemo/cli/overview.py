@@ -7,7 +7,7 @@ import click
 from mnemo.frontend.output import notify, say
 from mnemo.frontend.saving import STANDARD_OUTPUT, save_report
 from mnemo.frontend.session import open_gate
-from mnemo.frontend.writing import tell
+from mnemo.frontend.writing import say_escaped
 from mnemo.report.graph import render_graph
 from mnemo.views.graph import build_graph
 
@@ -59,4 +59,4 @@ def report(output: str, no_cache: bool) -> None:
         say(summary_line(findings), err=True)
     else:
         say(summary_line(findings))
-        tell(f"Wrote {output}.")
+        say_escaped(f"Wrote {output}.")

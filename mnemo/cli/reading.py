@@ -13,7 +13,7 @@ from mnemo.features.sections.querying import section_ids
 from mnemo.frontend.output import say
 from mnemo.frontend.rendering.data import dumps
 from mnemo.frontend.session import open_gate
-from mnemo.frontend.writing import shown_lines, tell
+from mnemo.frontend.writing import say_escaped, shown_lines
 
 commands = click.Group()
 # What follows a listed reference. The citation of an id needs no remark.
@@ -59,7 +59,7 @@ def query_command(
         say(dumps(view), end="")
     else:
         for line in _view_lines(view):
-            tell(line)
+            say_escaped(line)
 
 
 def _open_gate(sidecar: str | None) -> Gate:
@@ -76,7 +76,7 @@ def _print_names(names: list[str], as_json: bool) -> None:
         say(dumps(names), end="")
     else:
         for name in names:
-            tell(name)
+            say_escaped(name)
 
 
 def _view_lines(view: View) -> Iterator[str]:

@@ -13,7 +13,7 @@ from mnemo.frontend.output import say
 from mnemo.frontend.rendering.data import VERSION, dumps
 from mnemo.frontend.rendering.escape import log_line, printable
 from mnemo.frontend.session import open_gate
-from mnemo.frontend.writing import open_draft, tell
+from mnemo.frontend.writing import open_draft, say_escaped
 from mnemo.setup.doctor import Diagnosis, Status, diagnose
 from mnemo.setup.hooks import agents, installing
 from mnemo.setup.init.scaffold import Scaffold, scaffold
@@ -39,16 +39,16 @@ def _write_configuration() -> None:
         result = scaffold(draft)
         draft.apply()
     name = paths.name(result.path)
-    tell(f"Wrote {name}. Now protected:")
+    say_escaped(f"Wrote {name}. Now protected:")
     for line in result.protected:
-        tell(f"  - {line}")
+        say_escaped(f"  - {line}")
     for line in result.unprotected:
-        tell(f"Not checked: {line}.")
+        say_escaped(f"Not checked: {line}.")
     _tell_findings(result)
     next_steps = f"git add {name} && mnemo install-hooks"
     if not draft.gate.repository:
         next_steps = f"git init && {next_steps}"
-    tell(f"Next: {next_steps}")
+    say_escaped(f"Next: {next_steps}")
 
 
 def _tell_findings(result: Scaffold) -> None:
@@ -58,13 +58,15 @@ def _tell_findings(result: Scaffold) -> None:
     """
     inherited = plural(result.inherited, "inherited finding")
     if result.inherited:
-        tell(f"{inherited}, which will not block commits.")
+        say_escaped(f"{inherited}, which will not block commits.")
     else:
-        tell(f"{inherited}.")
+        say_escaped(f"{inherited}.")
     if result.blocking:
-        tell(f"{plural(result.blocking, 'reject')} in uncommitted work will block its commit.")
+        say_escaped(
+            f"{plural(result.blocking, 'reject')} in uncommitted work will block its commit."
+        )
     if result.inherited or result.blocking:
-        tell("`mnemo validate-workspace` lists them.")
+        say_escaped("`mnemo validate-workspace` lists them.")
 
 
 def _update_configuration() -> None:
@@ -74,10 +76,12 @@ def _update_configuration() -> None:
         name = draft.base.scope.show(draft.base.config.path)
         draft.apply()
     if not headers:
-        tell(f"{name} has every table that `init` would write.")
+        say_escaped(f"{name} has every table that `init` would write.")
         return
-    tell(f"Added {', '.join(headers)} to {name}. Faults that are already committed block nothing.")
-    tell(f"Next: git add {shlex.quote(name)}")
+    say_escaped(
+        f"Added {', '.join(headers)} to {name}. Faults that are already committed block nothing."
+    )
+    say_escaped(f"Next: git add {shlex.quote(name)}")
 
 
 _global_option = click.option(
@@ -102,11 +106,11 @@ def _add_to_agents(names: tuple[str, ...]) -> None:
         path = agents.AGENTS[name].settings
         shown = paths.from_folder(draft.location(path))
         if path in draft.writes:
-            tell(f"Added mnemo to {shown}")
+            say_escaped(f"Added mnemo to {shown}")
         else:
-            tell(f"{shown} already runs mnemo")
+            say_escaped(f"{shown} already runs mnemo")
     if not shutil.which("mnemo"):
-        tell("The agent will not find `mnemo` until it is on PATH.")
+        say_escaped("The agent will not find `mnemo` until it is on PATH.")
 
 
 def _remove_from_agents(names: tuple[str, ...]) -> None:
@@ -120,11 +124,11 @@ def _remove_from_agents(names: tuple[str, ...]) -> None:
         shown = paths.from_folder(draft.location(path))
         # A hook that the user has edited is not removed.
         if agents.is_listed(draft, name):
-            tell(f"{shown} still runs mnemo, in words of your own; remove those by hand")
+            say_escaped(f"{shown} still runs mnemo, in words of your own; remove those by hand")
         elif path in draft.writes:
-            tell(f"Removed mnemo from {shown}")
+            say_escaped(f"Removed mnemo from {shown}")
         else:
-            tell(f"{shown} does not run mnemo")
+            say_escaped(f"{shown} does not run mnemo")
 
 
 @commands.command()
@@ -142,7 +146,7 @@ def install_hooks(may_share: bool, agent_names: tuple[str, ...]) -> None:
     with open_gate() as gate:
         lines = installing.install(gate, may_share=may_share)
     for line in lines:
-        tell(line)
+        say_escaped(line)
 
 
 @commands.command()
@@ -156,9 +160,9 @@ def uninstall_hooks(may_share: bool, agent_names: tuple[str, ...]) -> None:
     with open_gate() as gate:
         lines = installing.uninstall(gate, may_share=may_share)
     if not lines:
-        tell("mnemo is in none of this clone's hooks.")
+        say_escaped("mnemo is in none of this clone's hooks.")
     for line in lines:
-        tell(line)
+        say_escaped(line)
 
 
 @commands.command()
@@ -187,4 +191,4 @@ def _print_diagnosis(diagnosis: Diagnosis) -> None:
     label = click.style(f"{diagnosis.status:4}", fg=_COLOURS[diagnosis.status], bold=True)
     say(f"{label} {diagnosis.topic}: {log_line(printable(diagnosis.message))}")
     if diagnosis.remedy:
-        tell(f"     -> {diagnosis.remedy}")
+        say_escaped(f"     -> {diagnosis.remedy}")

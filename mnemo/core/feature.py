@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from mnemo.core.config.schema import Config, Inputs
     from mnemo.core.config.settings import Settings
     from mnemo.core.config.table import Table
-    from mnemo.core.edit.transaction import Draft, Left
+    from mnemo.core.edit.transaction import Draft, UnrepairedByPlace
     from mnemo.core.engine.censor import Censor
     from mnemo.core.index.change import Change
     from mnemo.core.index.extraction import Readers
@@ -147,7 +147,7 @@ class Feature:
         """
         return ()
 
-    def guards(self, inputs: Inputs) -> Mapping[str, tuple[str, str]]:
+    def role_descriptions(self, inputs: Inputs) -> Mapping[str, tuple[str, str]]:
         """Map each of its file roles to the words for reporting that a file lost the role.
 
         They are the setting that assigns it and its effect: `("[vault]", "guarded as a log")`.
@@ -161,7 +161,9 @@ class Feature:
         """
         return ()
 
-    def carry(self, workspace: Workspace, config: Config, problems: list[Problem]) -> list[Problem]:
+    def waive_known_problems(
+        self, workspace: Workspace, config: Config, problems: list[Problem]
+    ) -> list[Problem]:
         """Return `problems`, with `waived` set on those that the configuration lists as known.
 
         An override may add problems too, such as one for a listed exception that matches nothing.
@@ -185,7 +187,9 @@ class Feature:
 
     # Repairs.
 
-    def on_move(self, draft: Draft, moves: Mapping[str, str]) -> Callable[[], Left] | None:
+    def on_move(
+        self, draft: Draft, moves: Mapping[str, str]
+    ) -> Callable[[], UnrepairedByPlace] | None:
         """Edit the files that `mnemo mv` moves, before their references are repaired.
 
         It may return a function, which is called after the repairs. That lists the places that are
@@ -231,7 +235,7 @@ class Feature:
         return None
 
 
-class Row(NamedTuple):
+class FeatureEntry(NamedTuple):
     """A feature in the table. One with neither `tables` nor `files` is always loaded."""
 
     load: Callable[[], Feature]
@@ -244,7 +248,7 @@ class Row(NamedTuple):
 class Features:
     """The table of features, each after those that it builds on."""
 
-    def __init__(self, readers: Readers, rows: Sequence[Row]) -> None:
+    def __init__(self, readers: Readers, rows: Sequence[FeatureEntry]) -> None:
         self.readers = readers
         self.rows = rows
         self._load = cache(lambda row: row.load())
@@ -289,7 +293,7 @@ class Features:
         raise LookupError(f"no feature declares the kind of reference `{name}`")
 
 
-def _is_needed(row: Row, inputs: Inputs, snapshot: Snapshot) -> bool:
+def _is_needed(row: FeatureEntry, inputs: Inputs, snapshot: Snapshot) -> bool:
     """Tell whether the feature that `row` describes must be loaded for this workspace.
 
     It must if it has no conditions, if one of its configuration tables is on, or if the workspace

@@ -5,7 +5,7 @@ feature's own `feature.py` declares all the rest.
 """
 
 from mnemo.core.config.rust_mnemosyne import DEFAULT_PAGE, DEFAULT_STORE
-from mnemo.core.feature import Feature, Features, Row
+from mnemo.core.feature import Feature, FeatureEntry, Features
 from mnemo.prose.readers import READERS
 
 
@@ -78,16 +78,16 @@ def _vault() -> Feature:
 FEATURES = Features(
     READERS,
     [
-        Row(_links),
-        Row(_sections),
-        Row(_decisions, tables=("decisions", "series")),
-        Row(_citations, tables=("code_refs",)),
-        Row(_ledger),
-        Row(_mentions, tables=("mentions",)),
-        Row(_store, tables=("atomic",), files=(DEFAULT_STORE, DEFAULT_PAGE)),
-        Row(_digests, tables=("digests",)),
-        Row(_style, tables=("style", "terminology")),
-        Row(_policy),
-        Row(_vault, tables=("vault",)),
+        FeatureEntry(_links),
+        FeatureEntry(_sections),
+        FeatureEntry(_decisions, tables=("decisions", "series")),
+        FeatureEntry(_citations, tables=("code_refs",)),
+        FeatureEntry(_ledger),
+        FeatureEntry(_mentions, tables=("mentions",)),
+        FeatureEntry(_store, tables=("atomic",), files=(DEFAULT_STORE, DEFAULT_PAGE)),
+        FeatureEntry(_digests, tables=("digests",)),
+        FeatureEntry(_style, tables=("style", "terminology")),
+        FeatureEntry(_policy),
+        FeatureEntry(_vault, tables=("vault",)),
     ],
 )

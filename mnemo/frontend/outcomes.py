@@ -14,7 +14,7 @@ from mnemo.frontend.rendering.data import dumps, outcome_data
 from mnemo.frontend.rendering.escape import log_line
 from mnemo.frontend.rendering.text import render_findings
 from mnemo.frontend.session import open_gate
-from mnemo.frontend.writing import show_diff, shown_lines, tell
+from mnemo.frontend.writing import say_escaped, show_diff, shown_lines
 
 apply_option = click.option(
     "--apply/--dry-run", help="Write the changes, or only print them.  [default: print]"
@@ -54,13 +54,13 @@ def _print_in_full(outcome: Outcome) -> None:
     say(render_findings(outcome.findings), end="")
     _tell_lines(outcome.summary)
     if outcome.changes and not outcome.applied:
-        tell("Nothing was written; `--apply` writes it.")
+        say_escaped("Nothing was written; `--apply` writes it.")
 
 
 def _tell_lines(text: str) -> None:
     """Print each line of `text` so that neither a terminal nor a CI runner acts on it."""
     for line in shown_lines(text):
-        tell(log_line(line))
+        say_escaped(log_line(line))
 
 
 def read_file(name: str) -> bytes:

@@ -76,7 +76,9 @@ def notify(notices: Iterable[str]) -> None:
         _say_labelled("notice", notice, "blue")
 
 
-def deliver(gate: "Gate", report: Report, style: str = "text", output: str | None = None) -> int:
+def output_report(
+    gate: "Gate", report: Report, style: str = "text", output: str | None = None
+) -> int:
     """Print a report in the format `style`, or save it to `output`. Give the exit status."""
     notify(report.notices)
     text = _rendered(report, style)

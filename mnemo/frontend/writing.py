@@ -26,7 +26,7 @@ def open_draft() -> Iterator[Draft]:
         yield draft
 
 
-def tell(text: str, *, err: bool = False) -> None:
+def say_escaped(text: str, *, err: bool = False) -> None:
     """Print a line that may quote the repository, with control codes escaped and secrets masked."""
     say(printable(text), err=err)
 
@@ -47,13 +47,13 @@ def report_receipt(receipt: Receipt, as_json: bool, summary: str = "") -> None:
     if receipt.findings:
         say(render_findings(receipt.findings), err=True, end="")
     if receipt.citations:
-        tell("The code that cites it:", err=True)
+        say_escaped("The code that cites it:", err=True)
     for file, line in receipt.citations:
-        tell(f"  {file}:{line}", err=True)
+        say_escaped(f"  {file}:{line}", err=True)
     if as_json:
         say(dumps(receipt_data(receipt)), end="")
     else:
-        tell(summary or f"Wrote {receipt.target_id} to {receipt.sidecar_path}.")
+        say_escaped(summary or f"Wrote {receipt.target_id} to {receipt.sidecar_path}.")
 
 
 def show_diff(lines: Iterable[str]) -> None:
@@ -86,10 +86,12 @@ def path_argument(draft: Draft, written: str) -> str:
 def list_unstaged(draft: Draft, files: Iterable[str]) -> None:
     """Name the files that a command rewrote but did not stage."""
     for path in files:
-        tell(f"Not staged, since it has other edits: {draft.base.scope.show(path)}", err=True)
+        say_escaped(
+            f"Not staged, since it has other edits: {draft.base.scope.show(path)}", err=True
+        )
 
 
 def list_unrepaired(lines: Iterable[str]) -> None:
     """Name the references that a repair left for the user to rewrite."""
     for line in lines:
-        tell(f"left: {line}", err=True)
+        say_escaped(f"left: {line}", err=True)

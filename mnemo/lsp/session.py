@@ -8,7 +8,7 @@ from typing import NamedTuple
 from mnemo.core.config.parse import default_config
 from mnemo.core.config.schema import Config
 from mnemo.core.edit.transaction import Draft
-from mnemo.core.engine.change_rules import history_of
+from mnemo.core.engine.change_rules import run_change_rules
 from mnemo.core.engine.gate import Gate
 from mnemo.core.engine.question import Judged, Question, Verdict
 from mnemo.core.engine.sides import ConfiguredSnapshot, config_folder, with_config
@@ -126,7 +126,7 @@ class Session:
         question = self.question
         # The shortcut needs a file being typed in, and exactly one commit to compare with.
         if not self._typed_file or len(question.parents) != 1:
-            return history_of(self.gate.states, question)
+            return run_change_rules(self.gate.states, question)
         if self._other_edits is None:
             self._other_edits = self._judge_other_edits(question)
         problems = list(self._other_edits.problems)
@@ -145,7 +145,7 @@ class Session:
         committed = question.parents[0].snapshot.node(self._typed_file)
         snapshot = Overlay(self._disk, self._unsaved_files() | {self._typed_file: committed})
         baseline = question.after._replace(snapshot=snapshot)
-        whole = history_of(self.gate.states, question)
+        whole = run_change_rules(self.gate.states, question)
         of_typed_file = set(map(_identity, self._history_of_typed_file(baseline)))
         problems = [judged for judged in whole if _identity(judged) not in of_typed_file]
         return _OtherEdits(baseline, problems, excused=of_typed_file - set(map(_identity, whole)))
@@ -155,7 +155,7 @@ class Session:
 
         `baseline` is the editor's files with that one file as committed, so nothing else differs.
         """
-        return history_of(self.gate.states, Question(self.question.after, [baseline]))
+        return run_change_rules(self.gate.states, Question(self.question.after, [baseline]))
 
     def _unsaved_files(self) -> dict[str, Node | None]:
         """Return, by path, a snapshot node for each open text that differs from the disk."""

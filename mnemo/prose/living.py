@@ -62,7 +62,7 @@ def mention_language(path: str) -> str:
     return PROSE
 
 
-def tells_of_the_past(path: str, language: str) -> bool:
+def is_historical_file(path: str, language: str) -> bool:
     """Return whether a file's path marks it as history, which may mention code that is gone.
 
     Examples are changelogs, plans, dated notes and database migrations. Instructions for agents

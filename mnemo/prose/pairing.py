@@ -51,7 +51,7 @@ def _unnumbered_title(section: Def) -> str:
     return title.casefold()
 
 
-def pair(old: list[Traits], new: list[Traits]) -> dict[int, int]:
+def pair_sections(old: list[Traits], new: list[Traits]) -> dict[int, int]:
     """Map the index of each section of a doc's old text to that of the same section in its new.
 
     The fields of `Traits`, such as the body or the title, are tried in turn. Two sections that are
@@ -99,17 +99,19 @@ def pair_by_position(pairs: dict[int, int], old: list[Traits], new: list[Traits]
         if new_index_of.get(index + 1) != candidate + 1 or candidate in taken:
             continue
         now = new[candidate]
-        if is_much_the_same(was, now) or closest(was.title, [now.title]):
+        if share_most_words(was, now) or closest(was.title, [now.title]):
             pairs[index] = candidate
 
 
-def is_much_the_same(was: Traits, now: Traits) -> bool:
+def share_most_words(was: Traits, now: Traits) -> bool:
     """Return whether two sections have at least half of their words in common."""
     old, new = set(was.body), set(now.body)
     return len(old & new) * 2 >= max(len(old), len(new))
 
 
-def new_names(old: Sequence[Def], new: Sequence[Def], pairs: Mapping[int, int]) -> dict[str, str]:
+def renamed_anchors(
+    old: Sequence[Def], new: Sequence[Def], pairs: Mapping[int, int]
+) -> dict[str, str]:
     """Map each anchor or id that a heading lost in an edit to the one that replaces it.
 
     `pairs` maps indexes in `old` to those of the same headings in `new`. Repairs use the result to

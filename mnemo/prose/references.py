@@ -128,7 +128,7 @@ def entry_id(store_key: str, prefix: str) -> str:
     return store_key
 
 
-def sub_entry(headline: str, prefix: str) -> str:
+def sub_entry_suffix(headline: str, prefix: str) -> str:
     """Return what follows the entry id in a headline: `-b` for `Round 7a-b`, or "" if nothing.
 
     `Round 7a` and `Round 7a-b` are both cited as `Round 7a`. The suffix keeps them from being

@@ -59,7 +59,7 @@ def speaks_of_the_past(utf8: bytes, start: int, end: int) -> bool:
     return bool(re.search(_PAST, sentence_around(utf8, start, end)))
 
 
-def may_be_invented(utf8: bytes, start: int, end: int) -> bool:
+def need_not_exist(utf8: bytes, start: int, end: int) -> bool:
     """Say whether the sentence around a mentioned path suggests that the path need not exist.
 
     It does with words such as "for example", "creates" or "if".
@@ -67,7 +67,7 @@ def may_be_invented(utf8: bytes, start: int, end: int) -> bool:
     return bool(re.search(_INVENTED, sentence_around(utf8, start, end)))
 
 
-def is_finished(utf8: bytes) -> bool:
+def is_dated_or_marked_done(utf8: bytes) -> bool:
     """Say whether a doc opens with a line such as `Status: done` or `Date: 2024-03-01`.
 
     Such a doc is a record of its time, so the code that it mentions need no longer exist.

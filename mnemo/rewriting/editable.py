@@ -9,7 +9,7 @@ from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.findings import Place
 from mnemo.core.model.refs import Ref
-from mnemo.core.snapshot.tree import underlying
+from mnemo.core.snapshot.tree import underlying_tree
 from mnemo.formats.source import languages
 from mnemo.formats.source.comments import is_in_comment
 from mnemo.formats.source.migrations import is_migration
@@ -51,11 +51,11 @@ class Editable:
 
         One that was moved by hand has another path in HEAD, so its name and content identify it.
         """
-        origin = self._draft.origin(path)
+        origin = self._draft.path_before_move(path)
         if not is_migration(origin):
             return False
         working_tree = self._draft.base.snapshot
-        head = underlying(working_tree)
+        head = underlying_tree(working_tree)
         for committed in self._committed_migrations:
             if paths.name(committed) != paths.name(origin):
                 continue
@@ -65,7 +65,7 @@ class Editable:
 
     @cached_property
     def _committed_migrations(self) -> list[str]:
-        head = underlying(self._draft.base.snapshot)
+        head = underlying_tree(self._draft.base.snapshot)
         return [path for path in head.walk() if is_migration(path)]
 
     def _find_frozen_spans(self, path: str) -> list[range]:

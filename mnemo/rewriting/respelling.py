@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from mnemo import formats
-from mnemo.core.edit.textfile import applied, distinct
+from mnemo.core.edit.textfile import distinct, with_splices
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model.ordering import natural_order
 from mnemo.core.model.refs import SETTING, Ref, Splice
@@ -94,7 +94,7 @@ class FileEdits:
         One fails if its new reference is not found. All fail if the file's structure changes, as
         when a new `|` splits a table cell.
         """
-        new_text = applied(self._text, self.splices(repairs))
+        new_text = with_splices(self._text, self.splices(repairs))
         if lost := _not_read_back(self._workspace, repairs, self._refs_in(new_text)):
             return lost
         if self._structure(new_text) != self._structure(self._text):
@@ -126,7 +126,7 @@ def _not_read_back(
     for repair in repairs:
         new = repair.new
         # Neither a path in a site's settings nor a mention in prose is ever among `refs`.
-        if new.kind == SETTING or workspace.kind_of(new).is_in_words:
+        if new.kind == SETTING or workspace.kind_of(new).is_mention:
             continue
         spelling = (new.kind, nfc(new.text))
         is_missing = read_count[spelling] < written_count[spelling]

@@ -5,8 +5,8 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from urllib.parse import unquote
 
 from mnemo.core.edit.moves import Moves
-from mnemo.core.edit.textfile import spliced, text_of
-from mnemo.core.edit.transaction import Draft, Left
+from mnemo.core.edit.textfile import text_of, with_splices_in_own_encoding
+from mnemo.core.edit.transaction import Draft, UnrepairedByPlace
 from mnemo.core.index.change import Change
 from mnemo.core.model import paths
 from mnemo.core.model.errors import MnemoError
@@ -36,14 +36,14 @@ class Rewriter:
     def __init__(self, draft: Draft) -> None:
         """Start with no repairs. All offsets will refer to the draft's files as they are now."""
         self.draft = draft
-        self.workspace = draft.planned()
+        self.workspace = draft.planned_workspace()
         self.editable = Editable(draft, self.workspace)
         # How many references `flush` has rewritten.
         self.count = 0
         # Each file, with the new text of a reference in it.
         self.written: set[tuple[str, str]] = set()
         # The places that need a repair by hand, each with the reason.
-        self.left: Left = {}
+        self.unrepaired: UnrepairedByPlace = {}
         self._planned_contents = {path: write.content for path, write in draft.writes.items()}
         self._repairs: defaultdict[str, list[Respelling]] = defaultdict(list)
         self._replacements: defaultdict[str, list[Splice]] = defaultdict(list)
@@ -97,14 +97,14 @@ class Rewriter:
         for path in self.workspace.files_with(*DOC_ROLES, Role.NAVIGATION):
             if files is not None and path not in files:
                 continue
-            has_moved = moves.origin(path) != path
+            has_moved = moves.path_before_move(path) != path
             for ref in self.workspace.refs(path):
                 # A link can only break if its own file moved, or if it names something that did.
                 may_break = has_moved or not moved_names.isdisjoint(unquote(ref.text).split("/"))
                 if not may_break or (path, ref) in self._handled:
                     continue
                 # This gives None if the link is still right, and `ref` itself if it finds no fix.
-                respelled = keep_intended_path(change, path, ref, moves.carry)
+                respelled = keep_intended_path(change, path, ref, moves.path_after_move)
                 has_no_repair = respelled == ref
                 if has_no_repair:
                     self.note_unrepaired(
@@ -147,7 +147,7 @@ class Rewriter:
                 place, f"`{ref.text or 'this block'}` is stale; no repair is certain"
             )
             return False
-        if obstacle := self.workspace.kind_of(ref).obstacle(self.draft, drift):
+        if obstacle := self.workspace.kind_of(ref).reason_not_to_repair(self.draft, drift):
             self.note_unrepaired(place, obstacle)
             return False
         self.respell(path, ref, drift.repair, drift.splices)
@@ -221,7 +221,9 @@ class Rewriter:
         if place.pointer:
             start, _ = Locator(text).span(place.pointer)
         line, column = self._lines.setdefault(path, Lines(text)).position(start)
-        self.left[path, line, column] = f"{self.workspace.show(path)}:{line}:{column}: {reason}"
+        self.unrepaired[path, line, column] = (
+            f"{self.workspace.show(path)}:{line}:{column}: {reason}"
+        )
 
     def flush(self) -> None:
         """Write the planned edits into the draft, less the repairs that would damage their file."""
@@ -235,7 +237,7 @@ class Rewriter:
             edits = FileEdits(self.workspace, path)
             repairs = self._sound_repairs(path, edits)
             splices = edits.splices(repairs, self._replacements[path])
-            self.draft.write(path, spliced(data, splices, path))
+            self.draft.write(path, with_splices_in_own_encoding(data, splices, path))
             self.written.update((path, repair.new.text) for repair in repairs)
             self.count += len(repairs)
 

@@ -5,7 +5,7 @@ import codecs
 import pytest
 
 from harness import CONFIG, STORE, TOML, store
-from mnemo.core.edit.textfile import rewritten, spliced
+from mnemo.core.edit.textfile import rewritten, with_splices_in_own_encoding
 from mnemo.core.model.errors import MnemoError, UnreadableError
 from mnemo.core.model.refs import Splice
 from mnemo.core.model.text import is_binary, normalise
@@ -27,7 +27,10 @@ def test_stray_bytes_keep_their_columns_and_survive_an_edit():
     text = normalise(data)
     assert text == "# \ufffd\ufffd old\n".encode()
     start = text.index(b"old")
-    assert spliced(data, [Splice(start, start + 3, "new")], "a.py") == b"# \xe9\x80 new\r\n"
+    assert (
+        with_splices_in_own_encoding(data, [Splice(start, start + 3, "new")], "a.py")
+        == b"# \xe9\x80 new\r\n"
+    )
 
 
 def test_a_rewrite_that_could_lose_a_stray_byte_is_refused():

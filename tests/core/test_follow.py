@@ -6,7 +6,7 @@ import pytest
 
 from harness import CODE, TOML
 from mnemo import MnemoError
-from mnemo.core.edit.textfile import spliced
+from mnemo.core.edit.textfile import with_splices_in_own_encoding
 from mnemo.core.model.refs import Splice
 
 ALL = '[workspace]\ndocs = ["**/*.md"]\n' + CODE
@@ -159,7 +159,7 @@ class TestFix:
 
     def test_overlapping_edits_raise(self):
         with pytest.raises(MnemoError, match="two edits overlap"):
-            spliced(b"abcdef", [Splice(0, 3, "x"), Splice(2, 4, "y")], "a.md")
+            with_splices_in_own_encoding(b"abcdef", [Splice(0, 3, "x"), Splice(2, 4, "y")], "a.md")
 
     def test_a_committed_move(self, repo):
         repo.commit(LINKED).switch("-c", "side").move("a.md", "b.md").commit()

@@ -14,7 +14,7 @@ from mnemo.features.vault.links import heading_key
 from mnemo.features.vault.obsidian_settings import read_app_settings
 from mnemo.features.vault.scope import vault_of
 from mnemo.formats import INSTRUCTIONS, PROSE
-from mnemo.prose.living import is_agent_file, mention_language, tells_of_the_past
+from mnemo.prose.living import is_agent_file, is_historical_file, mention_language
 
 
 def test_instructions_for_agents():
@@ -26,7 +26,7 @@ def test_instructions_for_agents():
     ).split():
         assert is_agent_file(path), path
     assert not is_agent_file("docs/agents.md")
-    assert not tells_of_the_past("plans/AGENTS.md", INSTRUCTIONS)
+    assert not is_historical_file("plans/AGENTS.md", INSTRUCTIONS)
 
 
 def test_folders_of_records():
@@ -37,8 +37,8 @@ def test_folders_of_records():
         "research reports reviews audits investigations spikes sessions journal completed done "
         "issues tickets PRPs prds handoffs scratch versioned_docs third_party"
     ).split():
-        assert tells_of_the_past(f"docs/{folder}/kiln.md", PROSE), folder
-    assert not tells_of_the_past("docs/gold/kiln.md", PROSE)
+        assert is_historical_file(f"docs/{folder}/kiln.md", PROSE), folder
+    assert not is_historical_file("docs/gold/kiln.md", PROSE)
 
 
 def test_names_of_records():
@@ -49,9 +49,9 @@ def test_names_of_records():
         "test-report status-report progress-report final-summary session-summary "
         "implementation-summary 2026-05-04-kiln 20260504 specs/001-login/data specs/login/tasks"
     ).split():
-        assert tells_of_the_past(f"{name}.md", PROSE), name
+        assert is_historical_file(f"{name}.md", PROSE), name
     for name in ("planet", "report", "openspec/specs/login/spec"):
-        assert not tells_of_the_past(f"{name}.md", PROSE), name
+        assert not is_historical_file(f"{name}.md", PROSE), name
 
 
 def test_data_and_generated_code_have_no_mentions():

@@ -12,7 +12,7 @@ from harness import CODE, STORE, TOML, store
 from mnemo.core.engine.gate import Gate
 from mnemo.core.refs.graph import outbound
 from mnemo.features import FEATURES
-from mnemo.features.mentions.kinds import KINDS as MENTIONS
+from mnemo.features.mentions.kinds import KINDS as MENTION_KINDS
 
 CONFIG = (
     '[workspace]\ndocs = ["**/*.md", "**/*.mdx", "**/*.rst"]\n[decisions]\npaths = ["adr/"]\n[vault]\nroot = "v"\n[[series]]\nprefix = "REQ"\npaths = ["r/"]\n'
@@ -88,7 +88,8 @@ def case(request, repo):
 def test_every_kind_has_a_case():
     # A title stays within its file, so `test_sites.py` has it. Mentions have `test_mentions.py`.
     # A query is never a fault, so `test_obsidian.py` has it.
-    assert CASES.keys() | {"title", "query", *MENTIONS} == {
+    mentions = {kind.name for kind in MENTION_KINDS}
+    assert CASES.keys() | {"title", "query", *mentions} == {
         name for feature in FEATURES for name in feature.kinds()
     }
 

@@ -245,7 +245,11 @@ def test_notes(text):
 @fuzz
 @given(texts(NOTE))
 def test_an_agent_s_words_stay_in_their_section(text):
-    for added in ([f"- {prose.line(text)}"], prose.blocks(text), [f"[[x|{prose.label(text)}]]"]):
+    for added in (
+        [f"- {prose.escaped_line(text)}"],
+        prose.blocks(text),
+        [f"[[x|{prose.label(text)}]]"],
+    ):
         page = NoteFile.new("n", {}, "## One", *added, "## Two", "[[End]]")
         assert [each.title for each in page.sections()] == ["One", "Two"]
         assert list(Markup(page.text.encode()).wikilinks())[-1].text == "End"

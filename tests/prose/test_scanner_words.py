@@ -222,17 +222,17 @@ def test_words_about_the_past():
 def test_words_about_what_need_not_exist():
     phrases = "example, such as, like, creates, add, added, new, writes, generates, saves, if, outputs, no, not, never, don't, will, optionally, planned, mkdir, touch, ensure, >, ||"
     for phrase in cases(phrases):
-        assert tense.may_be_invented(*sentence_with(phrase)), phrase
-    assert not tense.may_be_invented(*sentence_with("reads"))
+        assert tense.need_not_exist(*sentence_with(phrase)), phrase
+    assert not tense.need_not_exist(*sentence_with("reads"))
 
 
 def test_docs_and_sections_about_the_past():
     states = "implemented, complete, done, shipped, landed, merged, closed, superseded, archived, historical, obsolete, abandoned, rejected, deprecated"
     for state in cases(states):
-        assert tense.is_finished(f"Status: {state}".encode()), state
+        assert tense.is_dated_or_marked_done(f"Status: {state}".encode()), state
     for label in cases("Date:, Published:, **Created**:"):
-        assert tense.is_finished(f"{label} 2024-03-01".encode()), label
-    assert not tense.is_finished(b"Status: draft")
+        assert tense.is_dated_or_marked_done(f"{label} 2024-03-01".encode()), label
+    assert not tense.is_dated_or_marked_done(b"Status: draft")
     titles = "Changelog, History, Release notes, Migrating from 1.0, Migration guide, Upgrading, What's new, What changed, 2024-03-01, Removed, Migration, Completed, Done"
     for title in cases(titles):
         assert list(tense.past_sections(f"## {title}\n".encode())), title

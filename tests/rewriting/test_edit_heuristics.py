@@ -2,7 +2,7 @@
 
 import pytest
 
-from mnemo.core.edit.textfile import applied
+from mnemo.core.edit.textfile import with_splices
 from mnemo.core.model.facts import Status
 from mnemo.core.model.refs import Splice
 from mnemo.core.snapshot.dates import today
@@ -27,7 +27,7 @@ class OneText:
         self._splices.append(Splice(start, end, text))
 
     def result(self):
-        return applied(self._text, self._splices).decode()
+        return with_splices(self._text, self._splices).decode()
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import pytest
 
 from harness import TOML
 from mnemo import formats
-from mnemo.core.feature import Feature, Row
+from mnemo.core.feature import Feature, FeatureEntry
 from mnemo.core.setup import MergeDriver, Setup
 from mnemo.core.setup.lines import Gap, Line
 from mnemo.core.setup.tables import NewTable, setting
@@ -50,7 +50,7 @@ class LoomFeature(Feature):
 class TestANewFeature:
     @pytest.fixture
     def mill(self, repo, monkeypatch):
-        monkeypatch.setattr(FEATURES, "rows", [*FEATURES.rows, Row(LoomFeature)])
+        monkeypatch.setattr(FEATURES, "rows", [*FEATURES.rows, FeatureEntry(LoomFeature)])
         return repo.commit({"a.loom": "", "offcuts/b.loom": ""})
 
     def test_init(self, mill):

@@ -9,7 +9,7 @@ from pygls.workspace import PositionCodec
 
 from harness import CODE, CONFIG, STORE, TOML, WORKSPACE, store
 from mnemo.core.engine.gate import Gate
-from mnemo.core.feature import Feature, Features, Row
+from mnemo.core.feature import Feature, FeatureEntry, Features
 from mnemo.core.lookup import lookups_of
 from mnemo.core.model.facts import Scanner
 from mnemo.core.model.findings import Place
@@ -95,7 +95,7 @@ class ChartsFeature(Feature):
 
 def test_a_new_kind_of_reference_needs_no_lookup(repo):
     repo.commit({"a.md": "See chart:tides.\n", "charts/tides.csv": "1\n"})
-    features = Features(FEATURES.readers, [*FEATURES.rows, Row(ChartsFeature)])
+    features = Features(FEATURES.readers, [*FEATURES.rows, FeatureEntry(ChartsFeature)])
     with Gate(features, repo.root) as gate:
         assert list(build_graph(gate).links.edges) == [("a.md", "charts/tides.csv")]
         workspace = gate.read(lambda workspace: workspace)

@@ -54,7 +54,7 @@ def apply_aliases(top: Table) -> None:
     Fail if the configuration `top` has the same table under both names.
     """
     for name, alias in _TABLE_ALIASES.items():
-        parent, key = top.holder_of(alias)
+        parent, key = top.table_and_key(alias)
         if key not in parent:
             continue
         if name in top:

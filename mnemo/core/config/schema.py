@@ -167,7 +167,7 @@ class Config(NamedTuple):
                 return value
         return None
 
-    def states(self, setting: Setting[Any]) -> bool:
+    def has_setting(self, setting: Setting[Any]) -> bool:
         """Tell whether the file itself has the setting's key."""
         return self.written_at(setting.key) is not None
 

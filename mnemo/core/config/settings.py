@@ -73,7 +73,7 @@ class Setting(Generic[T]):
 
     def read_from(self, top: Table, fallback: T) -> T:
         """Give the value that is written in or below `top`, or `fallback` if there is none."""
-        table, key = top.holder_of(self.key)
+        table, key = top.table_and_key(self.key)
         if self.is_required:
             table.require(key)
         if key not in table:
@@ -249,7 +249,7 @@ class Settings:
         for setting, was in self.items():
             yield from setting.loosened(was, getattr(now, setting.name))
 
-    def reads_differently(self, now: Self, problem: Problem) -> bool:
+    def changes_detection_of(self, now: Self, problem: Problem) -> bool:
         """Tell whether `now` changes a setting on which the detection of `problem` depends.
 
         If so, the new value has only revealed the problem, and the change is not blamed for it.

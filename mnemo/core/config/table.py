@@ -114,7 +114,7 @@ class Table:
             self._tables[key] = self._child(self.get(key, dict, {}), key)
         return self._tables[key]
 
-    def holder_of(self, dotted_key: str) -> tuple["Table", str]:
+    def table_and_key(self, dotted_key: str) -> tuple["Table", str]:
         """For `a.b.c`, give the table `a.b` and the key `c`."""
         *table_names, key = dotted_key.split(".")
         table = self

@@ -20,7 +20,7 @@ def diff_lines(draft: Draft) -> Iterator[str]:
         shown_path = draft.base.scope.show(path)
         old_name = new_name = _NO_FILE
         if original is not None:
-            old_name = f"a/{draft.base.scope.show(draft.origin(path))}"
+            old_name = f"a/{draft.base.scope.show(draft.path_before_move(path))}"
         if write.content is not None:
             new_name = f"b/{shown_path}"
 

@@ -15,9 +15,9 @@ class Moves:
         self._draft = draft
         self.before = change.before
         # mnemo is making these moves itself. Otherwise the two snapshots only suggest them.
-        self.is_own = bool(draft.relocations)
+        self.is_planned_by_mnemo = bool(draft.git_moves)
         # Old path to new, for each file and for each folder that moved whole.
-        self.all = dict(draft.relocations) if self.is_own else _inferred_moves(change)
+        self.all = dict(draft.git_moves) if self.is_planned_by_mnemo else _inferred_moves(change)
         self._origins = {new: old for old, new in self.all.items()}
 
     @property
@@ -32,19 +32,21 @@ class Moves:
                 outermost[old] = new
         return outermost
 
-    def carry(self, path: str) -> str:
+    def path_after_move(self, path: str) -> str:
         """Give where a path is after the moves, even one that git does not track.
 
         An untracked file moves with its folder, unless the user made the move and the file is
         still on disk at its old path.
         """
         # Moves that mnemo itself plans have not reached the disk yet, so it is not consulted.
-        is_still_there = not self.is_own and os.path.lexists(self._draft.location(path))
+        is_still_there = not self.is_planned_by_mnemo and os.path.lexists(
+            self._draft.location(path)
+        )
         if is_still_there and not self.before.find(path):
             return path
         return paths.moved(path, self.all)
 
-    def origin(self, path: str) -> str:
+    def path_before_move(self, path: str) -> str:
         """Give where a path was before the moves."""
         return paths.moved(path, self._origins)
 

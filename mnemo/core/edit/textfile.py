@@ -24,7 +24,7 @@ def text_of(data: bytes | None, path: str, *, strict: bool = False) -> bytes:
     return text
 
 
-def spliced(data: bytes, splices: Iterable[Splice], path: str) -> bytes:
+def with_splices_in_own_encoding(data: bytes, splices: Iterable[Splice], path: str) -> bytes:
     """Apply text replacements to a file's raw bytes, keeping its encoding and line ends.
 
     The splices' offsets are into the normalised text, which is UTF-8 with LF line ends.
@@ -61,7 +61,7 @@ def distinct(splices: Iterable[Splice]) -> list[Splice]:
     return sorted({splice._replace(is_shown=False) for splice in splices})
 
 
-def applied(text: bytes, splices: Iterable[Splice]) -> bytes:
+def with_splices(text: bytes, splices: Iterable[Splice]) -> bytes:
     """Replace each splice's span of `text`, which is UTF-8 with LF line ends, with its new text."""
     pieces = []
     position = 0
@@ -78,7 +78,7 @@ def applied_within(text: bytes, start: int, end: int, splices: Iterable[Splice])
     shifted = []
     for splice in splices:
         shifted.append(splice._replace(start=splice.start - start, end=splice.end - start))
-    return applied(text[start:end], shifted).decode()
+    return with_splices(text[start:end], shifted).decode()
 
 
 def rewritten(data: bytes | None, text: str, path: str) -> bytes:
@@ -96,7 +96,7 @@ def rewritten(data: bytes | None, text: str, path: str) -> bytes:
     start = len(old_text[:head].encode())
     end = len(old_text[: len(old_text) - tail].encode())
     changed_part = text[head : len(text) - tail]
-    return spliced(data, [Splice(start, end, changed_part)], path)
+    return with_splices_in_own_encoding(data, [Splice(start, end, changed_part)], path)
 
 
 def with_final_newline(text: str) -> str:

@@ -25,10 +25,10 @@ _NEW_FILE_MODE = 0o644
 _EXECUTE_BITS = 0o111
 
 # By file, line and column, the message for each reference that the user must repair by hand.
-Left = dict[tuple[str, int, int], str]
+UnrepairedByPlace = dict[tuple[str, int, int], str]
 
 
-def in_order(unrepaired: Left) -> list[str]:
+def messages_by_place(unrepaired: UnrepairedByPlace) -> list[str]:
     """List the messages about references that need a repair by hand, by file, line and column."""
     return [unrepaired[place] for place in sorted(unrepaired)]
 
@@ -51,13 +51,13 @@ class Draft:
         self.base: ConfiguredSnapshot = base or gate.with_its_config(gate.working_tree())
         self.writes: dict[str, Write] = {}
         # By absolute path, the writes to files that are no part of the workspace, such as hooks.
-        self.elsewhere: dict[str, Write] = {}
+        self.writes_outside_workspace: dict[str, Write] = {}
         # The new path of each file that is to move, by its old path.
         self.moves: dict[str, str] = {}
         # The new id of each section that is to be renamed.
         self.section_ids: dict[Target, str] = {}
         # The files and folders that `git mv` is to move before anything is written.
-        self.relocations: dict[str, str] = {}
+        self.git_moves: dict[str, str] = {}
         # The same, from the new path to the old.
         self._origins: dict[str, str] = {}
         # What `original` has read.
@@ -91,18 +91,18 @@ class Draft:
         """Give the absolute place of a path on disk."""
         return os.path.normpath(os.path.join(self.gate.top, path))
 
-    def origin(self, path: str) -> str:
+    def path_before_move(self, path: str) -> str:
         """Give where a file is on disk now, given its path after the planned `git mv`."""
         return paths.moved(path, self._origins)
 
     def planned_at(self, location: str) -> Write | None:
         """Give the write that is planned for an absolute place on disk, if any."""
         path = paths.from_folder(location, self.gate.top).replace(os.sep, "/")
-        return self.writes.get(path) or self.elsewhere.get(location)
+        return self.writes.get(path) or self.writes_outside_workspace.get(location)
 
     def read(self, path: str) -> bytes | None:
         """Give a file's bytes as the plan leaves them, or None if there will be no such file."""
-        planned = self.writes.get(path) or self.elsewhere.get(self.location(path))
+        planned = self.writes.get(path) or self.writes_outside_workspace.get(self.location(path))
         if planned is None:
             return self.original(path)
         return planned.content
@@ -129,7 +129,7 @@ class Draft:
     def relink(self, path: str, target: str) -> None:
         """Plan to point the symlink at `path` to `target`."""
         # Without `core.symlinks`, as on Windows, a link is a plain file that holds its target.
-        is_link = os.path.islink(self.location(self.origin(path)))
+        is_link = os.path.islink(self.location(self.path_before_move(path)))
         self._originals[path] = self._read_disk(path, is_link=is_link)
         self.writes[path] = Write(os.fsencode(target), is_link=is_link)
         self._snapshot = None
@@ -151,7 +151,7 @@ class Draft:
         files = list(self.base.snapshot.walk(old)) or [old]
         for path in files:
             self.moves[path] = new + path[len(old) :]
-        self.relocations[old] = new
+        self.git_moves[old] = new
         self._origins[new] = old
         for path, content in list(self._originals.items()):
             if path in self.moves:
@@ -175,12 +175,12 @@ class Draft:
         """Give what is at `path` after a write, or None after a deletion. A symlink stays one."""
         if write.content is None:
             return None
-        old_node = self.base.snapshot.node(self.origin(path))
+        old_node = self.base.snapshot.node(self.path_before_move(path))
         if old_node and old_node.kind == SYMLINK:
             return Node(SYMLINK, content=write.content)
         return Node(FILE, content=write.content)
 
-    def planned(self) -> Workspace:
+    def planned_workspace(self) -> Workspace:
         """Give the workspace as it would be with what is planned so far."""
         return self.gate.workspace(self.gate.with_its_config(self.snapshot()))
 
@@ -230,13 +230,13 @@ class Draft:
         for path, write in self.writes.items():
             self._require_writable(path, write)
         writes = self._backups_of_moving_files()
-        # `elsewhere` holds writes by absolute path, such as hooks. `writes` wins for the same file.
+        # Writes outside the workspace, such as hooks, go by absolute path. `writes` wins a tie.
         superseded = set(map(self.location, self.writes))
-        for location, write in self.elsewhere.items():
+        for location, write in self.writes_outside_workspace.items():
             if location not in superseded:
                 writes[location] = write
         writes.update(self.writes)
-        journal_of(self.gate).run(writes, self.relocations, to_stage)
+        journal_of(self.gate).run(writes, self.git_moves, to_stage)
 
     def _require_writable(self, path: str, write: Write) -> None:
         """Raise if a file has changed since the draft read it, or is read-only."""
@@ -244,7 +244,7 @@ class Draft:
             raise MnemoError(
                 f"{path} changed while mnemo was working", "nothing was changed; try again"
             )
-        if not write.is_link and disk.is_read_only(self.location(self.origin(path))):
+        if not write.is_link and disk.is_read_only(self.location(self.path_before_move(path))):
             raise MnemoError(f"cannot write {path}: it is read-only", "nothing was changed")
 
     def _backups_of_moving_files(self) -> dict[str, Write]:
@@ -253,7 +253,7 @@ class Draft:
         That puts a copy in the journal, in case of a crash. Git has no copy of those edits, and
         the files are untracked while it moves them, so `git clean` could delete them.
         """
-        if not self.relocations:
+        if not self.git_moves:
             return {}
         writes = {}
         for old in self.gate.repo.git.records("ls-files", "-z", "--modified"):
@@ -267,7 +267,7 @@ class Draft:
 
         The file is about to be written, so this raises for any path that mnemo must not write to.
         """
-        path = self.origin(path)
+        path = self.path_before_move(path)
         location = os.path.join(self.gate.top, path)
         if not _is_in_working_tree(path):
             raise MnemoError(f"{path} is not a path in the working tree")

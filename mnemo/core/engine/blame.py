@@ -86,7 +86,9 @@ def tally(
         key = _identity(problem, change.new_path(problem.place.path))
         if key not in present and problem.target:
             old = _target_key(problem)
-            moved = old._replace(path=change.carried(old.path), target=change.carried(old.target))
+            moved = old._replace(
+                path=change.path_after_move(old.path), target=change.path_after_move(old.target)
+            )
             if moved != old and moved in spellings:
                 key = next(spellings[moved])
         counts[key] += 1

@@ -26,7 +26,7 @@ def change_between(
     return Change(old, new, before.config, after.config, moves)
 
 
-def history_of(states: KnownStates, question: Question) -> list[Judged]:
+def run_change_rules(states: KnownStates, question: Question) -> list[Judged]:
     """Run only the rules that compare a snapshot with its parents, such as `frozen-ledger`.
 
     A snapshot with no parent is compared with itself.

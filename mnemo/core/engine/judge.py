@@ -121,7 +121,7 @@ def _is_revealed_by_settings(change: Change, problem: Problem) -> bool:
     """Tell whether the change altered a setting on which the detection of `problem` depends."""
     was, now = change.before.inputs, change.after.inputs
     for group in was.groups.keys() | now.groups.keys():
-        if was.of(group).reads_differently(now.of(group), problem):
+        if was.of(group).changes_detection_of(now.of(group), problem):
             return True
     return False
 

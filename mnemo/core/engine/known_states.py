@@ -12,7 +12,7 @@ from mnemo.core.index.table import Index
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model.errors import MnemoError
 from mnemo.core.model.findings import Problem
-from mnemo.core.snapshot.tree import Overlay, Snapshot, TreeSnapshot, underlying
+from mnemo.core.snapshot.tree import Overlay, Snapshot, TreeSnapshot, underlying_tree
 
 _REMEMBERED = 8
 
@@ -72,7 +72,7 @@ class KnownStates:
         Where no state is known to start from, only names are indexed and the rules are left out.
         """
         is_known = any(state.workspace.scope.key == scope.key for state in self._recent)
-        if is_known or self._recorded(underlying(snapshot), scope):
+        if is_known or self._recorded(underlying_tree(snapshot), scope):
             return self.of(snapshot, scope).workspace
         return index_names_only(self._empty(scope).workspace, snapshot)
 

@@ -49,7 +49,7 @@ def triage(state: State, config: Config, uncited: set[str]) -> Triaged:
 
     for feature in workspace.scope.features:
         # This waives the problems that the configuration lists as known.
-        problems = feature.carry(workspace, config, problems)
+        problems = feature.waive_known_problems(workspace, config, problems)
     if config.is_own:
         for rule in rules_for(workspace.scope).on_config:
             problems += rule.check(workspace, config)

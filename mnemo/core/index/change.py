@@ -134,7 +134,7 @@ class Change:
                 moves[folder] = new
         return moves
 
-    def carried(self, old: str) -> str:
+    def path_after_move(self, old: str) -> str:
         """Give the path that `old` has after the change, even if it is not in the snapshot.
 
         A missing or ignored file goes with its folder: if `a/` became `b/`, `a/x` gives `b/x`.

@@ -99,7 +99,7 @@ class Contents:
         """
         return [SECTIONS.key(self.path, alias) for alias in (section_id, paths.name(section_id))]
 
-    def answers_to(self, section_id: str) -> bool:
+    def has_section_id(self, section_id: str) -> bool:
         """Tell whether this file has the section id, so that a store record may refer to it."""
         return bool(self.sections_named(section_id))
 
@@ -111,7 +111,7 @@ class Contents:
         """Give today's id of a section that had this one, if the file keeps track of that."""
         return None
 
-    def names_section(self, section_id: str) -> bool:
+    def lists_as_affected(self, section_id: str) -> bool:
         """Tell whether a record in this file lists the section as affected. A doc has none."""
         return False
 

@@ -76,7 +76,7 @@ class Loader:
                 missing[key] = job
         self._load_missing(missing)
 
-    def keeper(self, build: Callable[[Cache], T]) -> T:
+    def cache_client(self, build: Callable[[Cache], T]) -> T:
         """Return `build(cache)`, built once per run, for a feature that caches its own data."""
         if build not in self._keepers:
             self._keepers[build] = build(self._cache)

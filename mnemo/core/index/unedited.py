@@ -121,7 +121,7 @@ def without_targets(text: bytes) -> bytes:
     return re.sub(_TARGET, b"", text)
 
 
-def without(text: bytes, refs: Iterable[Ref]) -> bytes:
+def with_refs_blanked(text: bytes, refs: Iterable[Ref]) -> bytes:
     """Return `text` with each of `refs` overwritten by zeros, so that all offsets still hold."""
     blank = bytearray(text)
     for ref in refs:

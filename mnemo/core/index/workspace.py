@@ -93,7 +93,7 @@ class Workspace:
     def inputs(self) -> Inputs:
         return self.scope.inputs
 
-    def under(self, scope: Scope) -> Workspace:
+    def with_scope(self, scope: Scope) -> Workspace:
         """Give a view of the same files, parsed under the configuration of another `scope`.
 
         The index of names is shared, and is not rebuilt for that configuration.

@@ -98,7 +98,7 @@ def portable_stem(text: str) -> str:
     return shortened
 
 
-def word_of(name: str) -> str:
+def index_word(name: str) -> str:
     """Return the first word of a path's last name: `src/main.py` gives `main`.
 
     Files that mention a path are indexed under this word, to find them when the path changes.

@@ -56,7 +56,7 @@ def follow(change: Change, path: str, ref: Ref, meaning: Target | None = None) -
     if names_another_file:
         return None
     # No repair is offered if the target is gone, or if the reference seems to have been wrong.
-    if meant is None or not (change.is_planned or kind.is_sincere(old, target)):
+    if meant is None or not (change.is_planned or kind.means_its_target(old, target)):
         return Followed(was, now, meant=None, is_unedited=is_unedited)
 
     cited = Cited(change.after, path, ref)
@@ -79,7 +79,7 @@ def _ref_as_first_written(change: Change, path: str, ref: Ref) -> Ref:
     That is `ref` itself, unless its file is named by an adjacent link or path, as in `[§2](a.md)`.
     The change may have repaired that already, so its earlier form is used if there is one.
     """
-    if change.after.kind_of(ref).leans_on_neighbour(ref):
+    if change.after.kind_of(ref).takes_file_from_neighbour(ref):
         return change.ref_before(path, ref) or ref
     return ref
 

@@ -54,7 +54,7 @@ class RefKind:
     # It is an edge of the graph, and `retargeted-ref` and its like watch where it leads.
     is_link = True
     # It only names something, so one that is left stale breaks no page.
-    is_in_words = False
+    is_mention = False
     # It is a whole block, so its repair replaces any other reference that stands inside it.
     is_block = False
 
@@ -136,14 +136,14 @@ class RefKind:
         """
         return True
 
-    def is_sincere(self, cited: Cited, target: Target) -> bool:
+    def means_its_target(self, cited: Cited, target: Target) -> bool:
         """Tell whether the author meant `target`, which the reference resolved to.
 
         If not, it is not repaired. In `[§2](guide.md#3-finishing)`, the `§2` was stale already.
         """
         return True
 
-    def leans_on_neighbour(self, ref: Ref) -> bool:
+    def takes_file_from_neighbour(self, ref: Ref) -> bool:
         """Tell whether a reference takes its file from an adjacent one, as in `[§2](a.md)`.
 
         That other reference may be repaired first, which changes how this one reads.
@@ -180,7 +180,7 @@ class RefKind:
         start = ref.start + offset
         return [Splice(start, start + len(ref.text.encode()), new.text)]
 
-    def obstacle(self, draft: Draft, drift: Drift) -> str:
+    def reason_not_to_repair(self, draft: Draft, drift: Drift) -> str:
         """Give the reason, for the user, not to write a stale reference's repair, or else ""."""
         return ""
 

@@ -6,7 +6,7 @@ from contextlib import closing
 from datetime import UTC, date, datetime
 
 from mnemo.core.snapshot.repository import Repository
-from mnemo.core.snapshot.tree import Snapshot, changed_paths, underlying
+from mnemo.core.snapshot.tree import Snapshot, changed_paths, underlying_tree
 
 # The seconds in `committer Ann <ann@example.com> 1700000000 +0100`.
 _COMMIT_TIME = rb"(?m)^committer .*> ([0-9]{1,11}) "
@@ -19,7 +19,7 @@ def today() -> date:
 
 def committed_on(snapshot: Snapshot) -> date | None:
     """Return the UTC day of a snapshot's commit (HEAD, for uncommitted files), or None."""
-    base = underlying(snapshot)
+    base = underlying_tree(snapshot)
     if not (base.commit and base.objects):
         return None
     if match := re.search(_COMMIT_TIME, base.objects.read(base.commit)):

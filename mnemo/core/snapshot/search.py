@@ -3,15 +3,15 @@
 from collections.abc import Collection
 
 from mnemo.core.model.errors import MnemoError
-from mnemo.core.snapshot.tree import Snapshot, TreeSnapshot, changed_paths, underlying
+from mnemo.core.snapshot.tree import Snapshot, TreeSnapshot, changed_paths, underlying_tree
 
 
-def files_holding(snapshot: Snapshot, needles: Collection[str]) -> list[str]:
+def files_containing(snapshot: Snapshot, needles: Collection[str]) -> list[str]:
     """List the files that contain any of these strings.
 
     Git searches the committed tree, so only the files that differ from it are read here.
     """
-    base = underlying(snapshot)
+    base = underlying_tree(snapshot)
     changed = changed_paths(base, snapshot)
     matches = _grep_tree(base, needles).difference(changed)
     for path in filter(snapshot.is_file, changed):
@@ -34,12 +34,12 @@ def _grep_tree(snapshot: TreeSnapshot, needles: Collection[str]) -> set[str]:
     return {record.removeprefix(f"{snapshot.tree}:") for record in out.split("\0")[:-1]}
 
 
-def when_written(snapshot: Snapshot, path: str, text: str) -> TreeSnapshot | None:
+def tree_when_written(snapshot: Snapshot, path: str, text: str) -> TreeSnapshot | None:
     """Return the tree of the last commit that added `text` to the file, or took it out.
 
     That shows the other files as they were when `text` was written. None if no commit is found.
     """
-    base = underlying(snapshot)
+    base = underlying_tree(snapshot)
     if not base.commit or base.objects is None:
         return None
     options = ("-1", "--format=%T", "--no-textconv", f"-S{text}")

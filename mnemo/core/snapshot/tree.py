@@ -81,7 +81,7 @@ class Snapshot(ABC):
         pending = [top]
         if not top:
             # Every folder will be needed, and one call to git is faster than one for each.
-            underlying(self).list_all()
+            underlying_tree(self).list_all()
         while pending:
             folder = pending.pop()
             for name, node in self.children(folder).items():
@@ -247,7 +247,7 @@ class Overlay(Snapshot):
         return {name: node for name, node in merged.items() if node is not None}
 
 
-def underlying(snapshot: Snapshot) -> TreeSnapshot:
+def underlying_tree(snapshot: Snapshot) -> TreeSnapshot:
     """Return the git tree that lies under any overlays."""
     while isinstance(snapshot, Overlay):
         snapshot = snapshot.base

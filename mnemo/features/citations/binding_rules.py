@@ -12,7 +12,7 @@ from mnemo.core.model.text import nfc
 from mnemo.core.refs.kind import resolve
 from mnemo.core.rules import each_file, each_name, unverified
 from mnemo.core.snapshot.tree import FILE
-from mnemo.features.citations.names import BOUND_FILES, Bound
+from mnemo.features.citations.names import BOUND_FILES, ListedFile
 from mnemo.features.sections.ids import sections_in
 from mnemo.prose.readers import SOURCE, symbols_in
 
@@ -55,7 +55,7 @@ def bound_file(workspace: Workspace, file: str) -> Iterator[Problem]:
 
 
 def _binding_problem(
-    workspace: Workspace, listing_file: str, bound: Bound, real_path: str
+    workspace: Workspace, listing_file: str, bound: ListedFile, real_path: str
 ) -> Problem | None:
     """Return what is wrong with one item of a section's `Implementations:` list, or None.
 

@@ -8,7 +8,7 @@ import click
 from mnemo.core.model.findings import Finding, Severity
 from mnemo.features.citations.audit import CodeAudit, audit_code
 from mnemo.frontend.options import report_options
-from mnemo.frontend.output import deliver, notify, say
+from mnemo.frontend.output import notify, output_report, say
 from mnemo.frontend.rendering.data import dumps
 from mnemo.frontend.session import open_gate
 
@@ -57,7 +57,7 @@ def validate_code_refs(
         notify([reason])
         return 0
     if not legacy_json:
-        return deliver(gate, audit.report, style, output)
+        return output_report(gate, audit.report, style, output)
     notify(audit.report.notices)
     say(dumps(_as_rust_json(audit, filter_id)), end="")
     return 0 if audit.report.passed else 1

@@ -9,7 +9,7 @@ from mnemo.core.index.workspace import Definition, NameKind, Workspace
 from mnemo.core.model.roles import Role
 
 
-class Bound(NamedTuple):
+class ListedFile(NamedTuple):
     """One item of a section's `Implementations:` list, as written."""
 
     # The id of the section that lists it.
@@ -18,7 +18,7 @@ class Bound(NamedTuple):
     symbol: str
 
 
-BOUND_FILES = NameKind("bound file", tuple[Bound, ...])
+BOUND_FILES = NameKind("bound file", tuple[ListedFile, ...])
 
 
 def bound_names(workspace: Workspace, path: str) -> Iterable[Definition]:
@@ -32,6 +32,6 @@ def bound_names(workspace: Workspace, path: str) -> Iterable[Definition]:
     for section in contents_of(workspace, path).sections():
         if section.is_in_force and section.bindings:
             for binding in section.bindings:
-                bound = Bound(section.id, binding.file, binding.symbol)
+                bound = ListedFile(section.id, binding.file, binding.symbol)
                 bindings.append((bound_path(workspace, binding.file), bound))
     return grouped(BOUND_FILES, bindings)

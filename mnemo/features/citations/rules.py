@@ -13,7 +13,7 @@ from mnemo.core.model.roles import Role
 from mnemo.core.model.text import nfc
 from mnemo.core.refs.graph import outbound
 from mnemo.core.rules import each_file
-from mnemo.features.sections.ids import replacements, sections_in
+from mnemo.features.sections.ids import sections_in, successor_sections
 
 
 @each_file(Role.CODE)
@@ -53,7 +53,9 @@ def _judge_comment(
 
     A retired section may be cited beside a successor, which then need not list the file.
     """
-    successors_of = {section: replacements(workspace, path, section) for _, section in citations}
+    successors_of = {
+        section: successor_sections(workspace, path, section) for _, section in citations
+    }
     all_successors: set[CitedSection] = set()
     for successors in successors_of.values():
         all_successors.update(successors)

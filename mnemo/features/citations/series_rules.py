@@ -10,7 +10,7 @@ from mnemo.core.rules import each_file
 from mnemo.features.citations.rules import superseded_problem
 from mnemo.features.decisions.references import cited_series
 from mnemo.features.decisions.series import Series
-from mnemo.features.decisions.standing import Standing
+from mnemo.features.decisions.standing import IdStatus
 
 
 @each_file(Role.CITES_DECISIONS)
@@ -39,7 +39,7 @@ def _superseded_citations(workspace: Workspace, path: str, kind: str) -> Iterato
             continue
         series = cited_series(workspace, ref)
         key = series.key(ref.text)
-        definition = series.retired_holder(key, path)
+        definition = series.retired_definition(key, path)
         if definition is None:
             continue
         # In such a series, a successor's own successors count too.
@@ -67,7 +67,7 @@ def _ids_by_comment(workspace: Workspace, path: str, kind: str) -> dict[int, set
 
 
 def _superseded_citation(
-    series: Series, path: str, ref: Ref, definition: DefiningFile[Standing], successors: list[str]
+    series: Series, path: str, ref: Ref, definition: DefiningFile[IdStatus], successors: list[str]
 ) -> Problem:
     """Give the problem for a comment in `path` that cites a superseded or removed id.
 

@@ -11,7 +11,7 @@ from mnemo.frontend.writing import (
     list_unstaged,
     open_draft,
     path_argument,
-    tell,
+    say_escaped,
 )
 
 commands = click.Group()
@@ -29,9 +29,9 @@ def renumber_decision(path: str, number: str) -> None:
         new_path, done = repairs.renumber(draft, path_argument(draft, path), number)
         unstaged = planning.apply_and_stage(draft)
     shown = draft.base.scope.show(new_path)
-    tell(f"Moved it to {shown}; rewrote {plural(done.rewritten, 'reference')}.")
+    say_escaped(f"Moved it to {shown}; rewrote {plural(done.rewritten, 'reference')}.")
     list_unstaged(draft, unstaged)
-    list_unrepaired(done.left)
+    list_unrepaired(done.unrepaired)
 
 
 @commands.command()
@@ -46,9 +46,9 @@ def supersede(old: str, new: str, annotate: bool) -> None:
     with open_draft() as draft:
         done = repairs.supersede(draft, old, new, annotate=annotate)
         draft.apply()
-    tell(f"{done.old} is superseded by {done.new}.")
+    say_escaped(f"{done.old} is superseded by {done.new}.")
     for line in done.replaced:
-        tell(line)
+        say_escaped(line)
     if done.citations:
         _list_citations(done, is_annotated=annotate)
     list_unrepaired(done.left)
@@ -57,8 +57,10 @@ def supersede(old: str, new: str, annotate: bool) -> None:
 def _list_citations(done: Superseded, *, is_annotated: bool) -> None:
     """Print where the code cites the old decision, and what remains to be done there."""
     lead = "Annotated" if is_annotated else "It is cited in"
-    tell(f"{lead} {plural(len(done.citations), 'comment')}; check the code against {done.new}:")
+    say_escaped(
+        f"{lead} {plural(len(done.citations), 'comment')}; check the code against {done.new}:"
+    )
     for file, line_number in done.citations:
-        tell(f"  {file}:{line_number}")
+        say_escaped(f"  {file}:{line_number}")
     if not is_annotated:
-        tell("Until each names the successor, the commit is refused. `--annotate` adds it.")
+        say_escaped("Until each names the successor, the commit is refused. `--annotate` adds it.")

@@ -13,7 +13,7 @@ from mnemo.features.decisions.naming import decision_name, is_date
 from mnemo.features.decisions.scope import decision_key
 from mnemo.features.decisions.series import Claim, Series
 from mnemo.features.decisions.settings import Decisions
-from mnemo.features.decisions.standing import Standing
+from mnemo.features.decisions.standing import IdStatus
 from mnemo.features.links.locating import locate
 
 # The `.ko` of `0002-gas.ko.md`, or the `.pt-BR` of `0002-gas.pt-BR.md`.
@@ -56,7 +56,7 @@ class DecisionSeries(Series):
         label = self.show(key)
         return [Claim(label, Place(path)) for path in by_untranslated_path.values()]
 
-    def named_successors(self, path: str, id_status: Standing) -> list[str]:
+    def named_successors(self, path: str, id_status: IdStatus) -> list[str]:
         """Give the numbers that a status names, and then those of the decisions it links to."""
         scope = self.workspace.scope
         numbers = list(id_status.successors)
@@ -76,7 +76,7 @@ class DecisionSeries(Series):
                 return True
         return False
 
-    def state_in_words(self, id_status: Standing) -> str:
+    def state_in_words(self, id_status: IdStatus) -> str:
         """Give `superseded`, or else the record's own word, such as `deprecated`."""
         if id_status.state == REMOVED:
             return id_status.phrase

@@ -15,7 +15,7 @@ from mnemo.features.decisions.decision_series import DecisionSeries
 from mnemo.features.decisions.naming import decision_name
 from mnemo.features.decisions.querying import find_decision, find_member, title_of
 from mnemo.features.decisions.scope import decision_key, decision_number
-from mnemo.features.decisions.standing import Standing
+from mnemo.features.decisions.standing import IdStatus
 from mnemo.prose.references import decision_id
 
 
@@ -73,7 +73,7 @@ def _citable(workspace: Workspace, path: str, citers: list[str]) -> Citable:
     successor_names = []
     if status:
         own_number = decision_key(workspace.scope, path)
-        for number in DecisionSeries(workspace).successors(own_number, path, Standing.of(status)):
+        for number in DecisionSeries(workspace).successors(own_number, path, IdStatus.of(status)):
             successor_names.append(decision_name(workspace, number))
     title = title_of(workspace, path)
     return Citable(path, name, title, phrase or "no status", successor_names, cited_by=citers)

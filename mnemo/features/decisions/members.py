@@ -9,14 +9,14 @@ from mnemo.core.model.facts import Member, Status
 from mnemo.core.model.refs import Target
 from mnemo.core.model.roles import Role
 from mnemo.features.decisions.scope import prefixes_defined_in
-from mnemo.features.decisions.standing import Standing
+from mnemo.features.decisions.standing import IdStatus
 from mnemo.prose.members import FILE, ITEM, id_in_name, member_key, split_id
 
 # What may define an id, in order of precedence. A table or a list only repeats an id that a
 # file or a heading defines.
 FORMS = (FILE, "heading", ITEM, "row")
 
-MEMBERS = NameKind("member", Standing)
+MEMBERS = NameKind("member", IdStatus)
 
 
 def members_of(workspace: Workspace, path: str) -> list[Member]:
@@ -62,7 +62,7 @@ def member_names(workspace: Workspace, path: str) -> Iterator[Definition]:
     # Of two definitions of one id the index keeps the last, so the preferred one comes last.
     for member in reversed(members_of(workspace, path)):
         status = member.status or Status()
-        id_status = Standing(
+        id_status = IdStatus(
             state=status.state,
             successors=status.successors,
             form=member.form,

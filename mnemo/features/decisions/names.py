@@ -7,12 +7,12 @@ from mnemo.core.index.workspace import Definition, NameKind, Workspace
 from mnemo.core.model.facts import Ledger
 from mnemo.core.model.roles import Role
 from mnemo.features.decisions.scope import decision_key, decision_label
-from mnemo.features.decisions.standing import Standing
+from mnemo.features.decisions.standing import IdStatus
 from mnemo.prose.ledger import FROZEN_DECISION
 from mnemo.prose.readers import FROZEN_TEXT
 from mnemo.prose.status_words import was_accepted
 
-DECISIONS = NameKind("decision", Standing)
+DECISIONS = NameKind("decision", IdStatus)
 
 
 def decision_names(workspace: Workspace, path: str) -> Iterator[Definition]:
@@ -20,7 +20,7 @@ def decision_names(workspace: Workspace, path: str) -> Iterator[Definition]:
     if Role.DECISION not in workspace.roles(path):
         return
     if status := workspace.doc(path).status:
-        yield DECISIONS, decision_key(workspace.scope, path), Standing.of(status)
+        yield DECISIONS, decision_key(workspace.scope, path), IdStatus.of(status)
 
 
 def frozen_record(workspace: Workspace, path: str, *, committed: bool) -> Iterator[Located]:

@@ -149,7 +149,7 @@ class DecisionRef(SeriesRef):
     def role(self, roles: Roles) -> str:
         return Role.CITES_DECISIONS
 
-    def leans_on_neighbour(self, ref: Ref) -> bool:
+    def takes_file_from_neighbour(self, ref: Ref) -> bool:
         """Tell whether the citation labels a link, which may have to be repaired first."""
         return ref.naming == LINKED
 

@@ -1,16 +1,16 @@
 """Renumbering and superseding as a whole: plan it on a draft, and check the result."""
 
-from mnemo.core.edit.transaction import Draft, in_order
+from mnemo.core.edit.transaction import Draft, messages_by_place
 from mnemo.features.decisions import renumbering, superseding
-from mnemo.features.links.moving.repairs import Repaired, is_in_words
+from mnemo.features.links.moving.repairs import Repaired, is_mention_or_comment
 
 
 def renumber(draft: Draft, path: str, number: str) -> tuple[str, Repaired]:
     """Plan and check a renumbering. Give the decision's new path, and what was rewritten."""
     new_path, rewriter = renumbering.renumber_decision(draft, path, number)
-    unrepaired = in_order(rewriter.left)
+    unrepaired = messages_by_place(rewriter.unrepaired)
     # Refuse if this breaks anything, except for mentions and comments, which are only listed.
-    draft.verify(is_in_words, left=unrepaired)
+    draft.verify(is_mention_or_comment, left=unrepaired)
     return new_path, Repaired(rewriter.count, unrepaired)
 
 

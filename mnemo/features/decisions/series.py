@@ -12,7 +12,7 @@ from mnemo.core.model.facts import ACTIVE, Status
 from mnemo.core.model.findings import Place
 from mnemo.features.decisions.members import FORMS, MEMBERS, members_of
 from mnemo.features.decisions.settings import SeriesRow, SeriesSettings
-from mnemo.features.decisions.standing import Standing
+from mnemo.features.decisions.standing import IdStatus
 from mnemo.prose.members import FILE, member_key, split_id
 
 # For a claim that no other file may make.
@@ -36,7 +36,7 @@ class Series:
     """
 
     # The kind of name under which the index lists its ids.
-    names: ClassVar[NameKind[Standing]] = MEMBERS
+    names: ClassVar[NameKind[IdStatus]] = MEMBERS
     # Several files with one id may be one text in several languages.
     has_translations: ClassVar[bool] = False
     # A citation of a retired id is led on through its successors, to one that is in force.
@@ -73,11 +73,11 @@ class Series:
     def is_defined(self, key: str) -> bool:
         return self.workspace.is_defined(self.names, key)
 
-    def files_defining(self, key: str) -> list[DefiningFile[Standing]]:
+    def files_defining(self, key: str) -> list[DefiningFile[IdStatus]]:
         """Give the files that define an id, each with the status that it gives the id."""
         return self.workspace.files_defining(self.names, key)
 
-    def files_meant(self, key: str, citing_path: str) -> list[DefiningFile[Standing]]:
+    def files_meant(self, key: str, citing_path: str) -> list[DefiningFile[IdStatus]]:
         """Give the files defining an id that a citation in `citing_path` may mean.
 
         Where numbering restarts in each folder, nearby files win. A definition by a file's name or
@@ -89,8 +89,8 @@ class Series:
         return _most_authoritative(defining_files)
 
     def _narrow_by_folder(
-        self, path: str, defining_files: list[DefiningFile[Standing]]
-    ) -> list[DefiningFile[Standing]]:
+        self, path: str, defining_files: list[DefiningFile[IdStatus]]
+    ) -> list[DefiningFile[IdStatus]]:
         """Narrow the files that define an id to those that a citation in `path` may mean.
 
         This is for a series that restarts in each folder. Files in the folder of `path` or above it
@@ -141,7 +141,7 @@ class Series:
         """Tell whether an id is defined, and is no longer in force in any file that defines it."""
         return _are_all_retired(self.files_defining(key))
 
-    def retired_holder(self, key: str, citing_path: str) -> DefiningFile[Standing] | None:
+    def retired_definition(self, key: str, citing_path: str) -> DefiningFile[IdStatus] | None:
         """Give the file defining the id that `citing_path` cites, if the id is retired there.
 
         Give None if it is in force or undefined, or if it is not clear which file is meant.
@@ -152,11 +152,11 @@ class Series:
             return None
         return defining_files[0]
 
-    def named_successors(self, path: str, id_status: Standing) -> list[str]:
+    def named_successors(self, path: str, id_status: IdStatus) -> list[str]:
         """Give the keys of the successors that a status in `path` names, existing or not."""
         return [self.key(successor) for successor in id_status.successors]
 
-    def successors(self, key: str, path: str, id_status: Standing) -> list[str]:
+    def successors(self, key: str, path: str, id_status: IdStatus) -> list[str]:
         """Give the keys of the existing ids that the status of `key` names as its successors."""
         existing = []
         for successor in dict.fromkeys(self.named_successors(path, id_status)):
@@ -186,7 +186,7 @@ class Series:
 
     # What findings say.
 
-    def state_in_words(self, id_status: Standing) -> str:
+    def state_in_words(self, id_status: IdStatus) -> str:
         """Give the end of the sentence `REQ-7 is ...` for an id that is not in force."""
         return id_status.state
 
@@ -221,8 +221,8 @@ def configured_series(workspace: Workspace, member_id: str) -> Series:
 
 
 def _most_authoritative(
-    defining_files: list[DefiningFile[Standing]],
-) -> list[DefiningFile[Standing]]:
+    defining_files: list[DefiningFile[IdStatus]],
+) -> list[DefiningFile[IdStatus]]:
     """Of the files that define one id, keep those that do so in the most authoritative way.
 
     The order is a file's name, a heading, a list item, a table row. The other files only repeat it.
@@ -234,7 +234,7 @@ def _most_authoritative(
     return [file for file in defining_files if file.value.form == best_form]
 
 
-def _are_all_retired(defining_files: list[DefiningFile[Standing]]) -> bool:
+def _are_all_retired(defining_files: list[DefiningFile[IdStatus]]) -> bool:
     """Tell whether an id is retired in each file that defines it. False if there are none."""
     for file in defining_files:
         if file.value.state == ACTIVE:

@@ -17,7 +17,7 @@ from mnemo.features.decisions.members import MEMBERS, members_of
 from mnemo.features.decisions.names import DECISIONS
 from mnemo.features.decisions.scope import decision_key, decision_label
 from mnemo.features.decisions.series import Series, configured_series
-from mnemo.features.decisions.standing import Standing
+from mnemo.features.decisions.standing import IdStatus
 
 
 @each_name(DECISIONS, Role.DECISION)
@@ -71,7 +71,7 @@ def _missing_successor(
     series: Series, path: str, key: str, label: str, status: Status
 ) -> Iterator[Problem]:
     """Report a superseded id, shown as `label`, whose status names no successor that exists."""
-    if series.links_to_successor(path, status) or series.successors(key, path, Standing.of(status)):
+    if series.links_to_successor(path, status) or series.successors(key, path, IdStatus.of(status)):
         return
     yield Problem(
         "supersede-missing-ref",

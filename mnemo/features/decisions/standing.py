@@ -6,7 +6,7 @@ from mnemo.core.model.facts import ACTIVE, Status
 from mnemo.prose.members import FILE
 
 
-class Standing(NamedTuple):
+class IdStatus(NamedTuple):
     """Whether an id is in force, and what replaced it.
 
     It has no position, so an edit that only moves the id disturbs none of its citers.
@@ -24,6 +24,6 @@ class Standing(NamedTuple):
     digest: int = 0
 
     @classmethod
-    def of(cls, status: Status) -> "Standing":
+    def of(cls, status: Status) -> "IdStatus":
         """Give what the index keeps of a status, which is all but its position in the file."""
         return cls(status.state, status.phrase, status.successors, status.links)

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from mnemo.core.edit.transaction import Draft, in_order
+from mnemo.core.edit.transaction import Draft, messages_by_place
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.errors import RefusedError
@@ -95,7 +95,7 @@ def supersede(draft: Draft, old_name: str, new_name: str, *, annotate: bool) -> 
         old=old_id,
         new=new_id,
         citations=code_places(workspace, citations),
-        left=in_order(rewriter.left),
+        left=messages_by_place(rewriter.unrepaired),
         replaced=_lost_remarks(former_statuses),
     )
 
@@ -139,7 +139,7 @@ def _refuse_unless_read_back(draft: Draft, old: Target, new: Target) -> None:
 
     `old` must now read as superseded by `new`, `new` as accepted, and no YAML may be newly broken.
     """
-    planned = draft.planned()
+    planned = draft.planned_workspace()
     is_retired = new.name in DecisionSeries(planned).succession(old.name)
     new_status = _status(planned, new.path)
     is_accepted = new_status.state == ACTIVE and was_accepted(new_status)
@@ -168,7 +168,7 @@ def _has_status_in_front_matter(workspace: Workspace, path: str) -> bool:
 
 def _retire(draft: Draft, path: str, successor: Target, style: Style) -> str:
     """Mark the record at `path` as superseded, in the project's style. Give its old status."""
-    workspace = draft.planned()
+    workspace = draft.planned_workspace()
     styled = styled_name(workspace, path, successor, style)
     plain = plain_name(workspace, successor, style)
     # A style with no lead, such as "Superseded by ", names the successor in a field of its own.
@@ -205,7 +205,7 @@ def _set_successor_field(fields: Fields, successor: str, style: Style) -> None:
 
 def _accept(draft: Draft, path: str) -> str:
     """Mark a record as accepted. Give the status that it had, or empty if it was accepted."""
-    workspace = draft.planned()
+    workspace = draft.planned_workspace()
     status = _status(workspace, path)
     if was_accepted(status):
         return ""

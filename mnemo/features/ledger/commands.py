@@ -7,7 +7,7 @@ import click
 from mnemo.core.model.wording import plural
 from mnemo.features.ledger import amendments
 from mnemo.frontend.session import open_gate
-from mnemo.frontend.writing import tell
+from mnemo.frontend.writing import say_escaped
 
 commands = click.Group()
 
@@ -23,5 +23,5 @@ def amend(name: str, reason: str, base: str | None) -> None:
     """
     with open_gate() as gate:
         path, count = amendments.amend(gate, name, reason, base)
-    tell(f"Recorded {plural(count, 'change')} to `{name}` in {path}.")
-    tell(f"Stage it with the edit: git add {shlex.quote(path)}")
+    say_escaped(f"Recorded {plural(count, 'change')} to `{name}` in {path}.")
+    say_escaped(f"Stage it with the edit: git add {shlex.quote(path)}")

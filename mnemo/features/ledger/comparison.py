@@ -273,12 +273,12 @@ def _read_under(
     `opposite` is the workspace at the other end of the change. A store skips the records that are
     the same there.
     """
-    rescoped = workspace.under(scope)
+    rescoped = workspace.with_scope(scope)
     for path in change.paths:
         # A page that is generated from a store only repeats the store's entries.
         if path in scope.record_stores or Role.PAGE not in workspace.roles(path):
             contents = contents_of(rescoped, path)
-            yield from contents.entries_to_compare(opposite.under(scope), committed=committed)
+            yield from contents.entries_to_compare(opposite.with_scope(scope), committed=committed)
 
 
 def _choose_identical(

@@ -13,7 +13,7 @@ from mnemo.core.model.wording import quoted
 from mnemo.core.rules import each_file, each_name
 from mnemo.features.ledger.names import ENTRY_IDS
 from mnemo.features.ledger.settings import Ledgers
-from mnemo.prose.references import sub_entry
+from mnemo.prose.references import sub_entry_suffix
 
 
 @each_name(ENTRY_IDS, Role.LEDGER)
@@ -29,7 +29,7 @@ def duplicate_entry(workspace: Workspace, entry_id: str) -> Iterator[Problem]:
     places_by_name = defaultdict(list)
     for path, keys in defining_files:
         for headline, place in contents_of(workspace, path).entry_headlines(entry_id, keys):
-            places_by_name[entry_id + sub_entry(headline, prefix)].append(place)
+            places_by_name[entry_id + sub_entry_suffix(headline, prefix)].append(place)
     for name, places in places_by_name.items():
         message = f"more than one ledger entry is called `{name}`"
         hint = f"give the new entry the next number: `mnemo renumber-entry {quoted(name)} NUMBER`"

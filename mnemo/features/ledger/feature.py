@@ -60,7 +60,7 @@ class LedgerFeature(Feature):
         from mnemo.features.ledger.names import LEDGERS
 
         for workspace, config in sides:
-            if config.states(Ledgers.entry_prefix) or workspace.is_defined(LEDGERS, ""):
+            if config.has_setting(Ledgers.entry_prefix) or workspace.is_defined(LEDGERS, ""):
                 return []
         return [refs.ENTRY]
 

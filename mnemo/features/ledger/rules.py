@@ -58,7 +58,7 @@ def history(change: Change) -> Iterator[Problem]:
         elif not was_pending(old) and not releases.was_misnumbered(comparison, old):
             path = change.new_path(old.path)
             # If the file no longer parses, report that once, and not each entry as lost.
-            if change.after.under(change.before.scope).failure(path):
+            if change.after.with_scope(change.before.scope).failure(path):
                 unreadable.add(path)
             else:
                 yield from _report_missing_entry(comparison, old)

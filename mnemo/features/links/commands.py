@@ -10,7 +10,13 @@ from mnemo.core.model import paths
 from mnemo.core.model.errors import MnemoError
 from mnemo.core.model.wording import plural
 from mnemo.features.links.moving import planning, repairs
-from mnemo.frontend.writing import list_unrepaired, list_unstaged, open_draft, show_diff, tell
+from mnemo.frontend.writing import (
+    list_unrepaired,
+    list_unstaged,
+    open_draft,
+    say_escaped,
+    show_diff,
+)
 
 commands = click.Group()
 
@@ -30,15 +36,17 @@ def fix(apply: bool, base: str | None) -> None:
         else:
             show_diff(diff_lines(draft))
     if draft.writes and apply:
-        tell(f"Repaired {_count_rewrites(draft, repaired)}.")
+        say_escaped(f"Repaired {_count_rewrites(draft, repaired)}.")
     elif draft.writes:
-        tell(f"With `--apply`, this repairs {_count_rewrites(draft, repaired)}.", err=True)
-    elif repaired.left:
-        tell("Nothing can be repaired.", err=True)
+        say_escaped(f"With `--apply`, this repairs {_count_rewrites(draft, repaired)}.", err=True)
+    elif repaired.unrepaired:
+        say_escaped("Nothing can be repaired.", err=True)
     elif base is None:
-        tell("Nothing to repair. If the move is already committed, add `--base REV`.", err=True)
+        say_escaped(
+            "Nothing to repair. If the move is already committed, add `--base REV`.", err=True
+        )
     else:
-        tell("Nothing to repair.", err=True)
+        say_escaped("Nothing to repair.", err=True)
     _list_unrepaired(repaired)
 
 
@@ -66,9 +74,9 @@ def mv(sources: tuple[str, ...], new: str, dry_run: bool, force: bool) -> None:
             unstaged = planning.apply_and_stage(draft)
     moved = _describe_moves(draft, moves)
     if dry_run:
-        tell(f"This would move {moved}, and rewrite {_count_rewrites(draft, repaired)}.")
+        say_escaped(f"This would move {moved}, and rewrite {_count_rewrites(draft, repaired)}.")
     else:
-        tell(f"Moved {moved}; rewrote {_count_rewrites(draft, repaired)}.")
+        say_escaped(f"Moved {moved}; rewrote {_count_rewrites(draft, repaired)}.")
     list_unstaged(draft, unstaged)
     _list_unrepaired(repaired)
 
@@ -97,9 +105,9 @@ def _count_rewrites(draft: Draft, repaired: repairs.Repaired) -> str:
 
 def _list_unrepaired(repaired: repairs.Repaired) -> None:
     """Print the places that are still stale, and the published routes that need a redirect."""
-    list_unrepaired(repaired.left)
+    list_unrepaired(repaired.unrepaired)
     for old_route, new_route in repaired.unredirected:
         if new_route:
-            tell(f"no redirect: {old_route} is now {new_route}", err=True)
+            say_escaped(f"no redirect: {old_route} is now {new_route}", err=True)
         else:
-            tell(f"no redirect: {old_route} is no longer published", err=True)
+            say_escaped(f"no redirect: {old_route} is no longer published", err=True)

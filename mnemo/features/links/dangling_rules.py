@@ -79,10 +79,11 @@ def _unverified_ref(cited: Cited, sought: Resolution) -> Problem:
 def unread_settings(workspace: Workspace, path: str) -> Iterator[Problem]:
     """Give a notice, at a site's main settings file, if some of its settings are computed."""
     site = site_of(workspace.scope, path)
-    # `unknown` says what the computed settings hide, and `unread` names those settings.
+    # `unknown` says what the computed settings hide, and `unreadable_settings` names them.
     if site and site.unknown and path == site.files[0]:
+        settings = " or ".join(site.unreadable_settings)
         message = (
-            f"cannot read {' or '.join(site.unread)} without running it, so the defaults are used "
+            f"cannot read {settings} without running it, so the defaults are used "
             "and new links go unverified"
         )
         hint = "a [[sites]] row can state the site"

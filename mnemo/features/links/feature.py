@@ -94,7 +94,9 @@ class LinksFeature(Feature):
 
         return [dangling_rules, unedited_rules]
 
-    def carry(self, workspace: Workspace, config: Config, problems: list[Problem]) -> list[Problem]:
+    def waive_known_problems(
+        self, workspace: Workspace, config: Config, problems: list[Problem]
+    ) -> list[Problem]:
         """Return the problems, marking as waived those that `[[orphan_ledger]]` rows excuse."""
         if not config.policy(OrphanLedger).rows:
             return problems

@@ -12,10 +12,10 @@ from mnemo.features.links.names import ANCHORS
 from mnemo.formats import doc_format
 from mnemo.prose.pairing import (
     Traits,
-    is_much_the_same,
-    new_names,
-    pair,
     pair_by_position,
+    pair_sections,
+    renamed_anchors,
+    share_most_words,
     traits_of,
 )
 
@@ -45,12 +45,12 @@ def _anchor_moves(change: Change, old_path: str) -> Mapping[str, str]:
     old, new = change.before.headings(old_path), change.after.headings(new_path)
     # mnemo's own renames never reorder headings, so each keeps its index.
     if change.is_planned and len(old) == len(new):
-        return new_names(old, new, {index: index for index in range(len(old))})
+        return renamed_anchors(old, new, {index: index for index in range(len(old))})
     was = traits_of(old, change.before.text(old_path))
     now = traits_of(new, change.after.text(new_path))
-    pairs = pair(was, now)
+    pairs = pair_sections(was, now)
     pair_by_position(pairs, was, now)
-    return new_names(old, new, pairs)
+    return renamed_anchors(old, new, pairs)
 
 
 def shifted_anchors(change: Change, path: str) -> Iterator[str]:
@@ -96,7 +96,7 @@ def _only_added_heading_like(change: Change, traits: Traits) -> _Heading | None:
     That is where a removed section has moved to. Return None if there is none, or more than one.
     """
     same_title = change.once(_added_headings, "").get(traits.title, [])
-    alike = [heading for heading in same_title if is_much_the_same(traits, heading.traits)]
+    alike = [heading for heading in same_title if share_most_words(traits, heading.traits)]
     return alike[0] if len(alike) == 1 else None
 
 

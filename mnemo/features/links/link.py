@@ -348,7 +348,7 @@ def _docstring_folders(workspace: Workspace, ref: Ref) -> list[str]:
         kind = "mkdocs"
     else:
         return []
-    return [site.mounts[0].folder for site in sites_of(workspace.scope) if site.kind == kind]
+    return [site.page_folders[0].folder for site in sites_of(workspace.scope) if site.kind == kind]
 
 
 def _is_anchor_kept(change: Change, path: str, anchor: str, new_anchor: str) -> bool:

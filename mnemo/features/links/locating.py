@@ -44,7 +44,7 @@ def locate_ref(workspace: Workspace, source: str, ref: Ref) -> Resolution:
     if located.reach != Reach.NO_FILE:
         return located
 
-    if stand_ins.is_stand_in(workspace, source, written):
+    if stand_ins.is_placeholder(workspace, source, written):
         return FOREIGN
     may_be_route = is_route(written) or written.startswith("/") or ref.notation == LOOSE
     if site is None and may_be_route and _is_in_unknown_site(source):
@@ -108,7 +108,7 @@ def intended_path_of(workspace: Workspace, source: str, ref: Ref) -> str | None:
     (`LOOSE`), a template's placeholder, or a generator's notation outside any site.
     """
     written, _ = split_link(ref.text)
-    if not written or ref.notation == LOOSE or stand_ins.is_stand_in(workspace, source, written):
+    if not written or ref.notation == LOOSE or stand_ins.is_placeholder(workspace, source, written):
         return None
     if site := site_of(workspace.scope, source):
         return generator_of(site).intended_path(workspace, site, source, ref)

@@ -33,13 +33,15 @@ class LinksPart(ScopePart):
         # `_site_around` fills this cache.
         self._by_folder: dict[str, Site | None] = {}
         for site in sites:
-            self._by_pages_folder.update({page_folder.folder: site for page_folder in site.mounts})
+            self._by_pages_folder.update(
+                {page_folder.folder: site for page_folder in site.page_folders}
+            )
             self._by_settings_file.update(dict.fromkeys(site.files, site))
 
     def discover(self, workspace: Workspace) -> None:
         """Find the workspace's documentation sites, from settings files and from `[[sites]]`."""
         # These are the files, such as `mkdocs.yml`, whose names suggest a site's settings.
-        landmarks = workspace.loader.keeper(Landmarks).of(workspace.snapshot)
+        landmarks = workspace.loader.cache_client(Landmarks).of(workspace.snapshot)
         if landmarks or self._settings.sites:
             from mnemo.features.links.sites.finding import find_sites
 
@@ -54,7 +56,9 @@ class LinksPart(ScopePart):
         site = self._by_settings_file.get(path)
         if site is None:
             return
-        sample_pages = [paths.child(page_folder.folder, "index.md") for page_folder in site.mounts]
+        sample_pages = [
+            paths.child(page_folder.folder, "index.md") for page_folder in site.page_folders
+        ]
         if any(self._scope.doc_roles(page) for page in sample_pages):
             roles.add(Role.NAVIGATION)
 

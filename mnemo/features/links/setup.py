@@ -47,7 +47,7 @@ class LinksSetup(Setup):
             if not site.unknown:
                 continue
             settings_file = workspace.show(site.files[0])
-            unread = " or ".join(site.unread)
+            unread = " or ".join(site.unreadable_settings)
             yield Gap(
                 f"new links in the site of {settings_file}: only running it gives {unread}",
                 "state the site in a [[sites]] row",
@@ -131,5 +131,5 @@ def _protected_sites(workspace: Workspace) -> Iterator[Line]:
             name = "a site that its links suggest"
         else:
             name = f"the {generator_of(site).title} site"
-        folder = workspace.show(site.mounts[0].folder)
+        folder = workspace.show(site.page_folders[0].folder)
         yield Line(f"{plural(page_counts[site], 'page')} of {name}, in {folder}/", rank=30)

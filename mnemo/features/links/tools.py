@@ -64,6 +64,6 @@ def repair_summary(draft: Draft, done: repairs.Repaired) -> Result:
     return {
         "rewritten": done.rewritten,
         "files": sorted(map(draft.base.scope.show, draft.writes)),
-        "left": done.left,
+        "left": done.unrepaired,
         "no_redirect": [{"old": old, "new": new} for old, new in done.unredirected],
     }

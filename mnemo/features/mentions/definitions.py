@@ -6,7 +6,7 @@ from mnemo.core.index.change import Change
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model.spans import Spans
 from mnemo.core.model.text import line_end, line_start
-from mnemo.core.snapshot.search import files_holding
+from mnemo.core.snapshot.search import files_containing
 from mnemo.features.mentions.names import MENTIONED
 from mnemo.formats import doc_format
 from mnemo.formats.source.comments import comments_holding
@@ -80,7 +80,7 @@ def unused_names(workspace: Workspace, names: set[str]) -> set[str]:
     if not names:
         return set()
     unused = names
-    for path in files_holding(workspace.snapshot, names):
+    for path in files_containing(workspace.snapshot, names):
         if not doc_format(path) and not path.endswith(_OTHER_PROSE):
             unused = {name for name in unused if not _is_used(workspace, path, name)}
     return unused

@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from mnemo.core.index.change import Change
 from mnemo.core.index.frozen import frozen_in
-from mnemo.core.index.unedited import unedited, without
+from mnemo.core.index.unedited import unedited, with_refs_blanked
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.refs import Ref, Splice, Target
@@ -29,7 +29,7 @@ class Mention(RefKind):
     A finding reads "FATE, but COMPLAINT": "`a.py` is gone, but this line still names it".
     """
 
-    is_in_words = True
+    is_mention = True
 
     # The `kind` of its references.
     name: ClassVar[str]
@@ -179,6 +179,9 @@ def _match_unedited(change: Change, path: str) -> dict[Ref, Ref]:
     old_text, new_text = change.before.text(old_path), change.after.text(path)
     # An author who corrects one path on a line has not checked the others. So the lines are also
     # compared with their mentions blanked out.
-    old_blanked, new_blanked = without(old_text, old_refs), without(new_text, new_refs)
+    old_blanked, new_blanked = (
+        with_refs_blanked(old_text, old_refs),
+        with_refs_blanked(new_text, new_refs),
+    )
     among_same_words = unedited(old_blanked, old_refs, new_blanked, new_refs)
     return among_same_words | unedited(old_text, old_refs, new_text, new_refs)

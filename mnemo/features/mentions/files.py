@@ -81,7 +81,7 @@ class PathMention(Mention):
         """Yield the mentions of paths that the change broke, by removing or moving a file."""
         gone = removed_paths(change)
         # The index finds mentions by a path's stem, such as `kiln` for `src/kiln.py`.
-        words = set(map(paths.word_of, gone))
+        words = set(map(paths.index_word, gone))
         moved_files = set(map(change.new_path, gone)) - gone
         drifts = []
         for path in sorted(files_mentioning(change.after, words) | moved_files):
@@ -98,7 +98,7 @@ class PathMention(Mention):
     def fate(self, change: Change, gone: Target, drift: Drift) -> str:
         return fate_of_path(change, gone.path)
 
-    def leans_on_neighbour(self, ref: Ref) -> bool:
+    def takes_file_from_neighbour(self, ref: Ref) -> bool:
         """Tell whether the path is a link's destination, which may be repaired as a link first."""
         return ref.surrounding == IN_LINK
 
@@ -205,7 +205,7 @@ def checked_path_mentions(
     """
 
     def is_wanted(ref: Ref) -> bool:
-        return words is None or paths.word_of(unquote(ref.text)) in words
+        return words is None or paths.index_word(unquote(ref.text)) in words
 
     mentions = PathMention().checked_mentions(workspace, path, is_wanted)
     if not mentions:

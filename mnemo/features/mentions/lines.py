@@ -12,7 +12,7 @@ from mnemo.core.model.similarity import TOUCHED_UP_LINE, closest, kept_runs
 from mnemo.core.model.text import text_or_empty
 from mnemo.core.refs.follow import follow
 from mnemo.core.refs.kind import Cited, Drift, resolve
-from mnemo.core.snapshot.search import when_written
+from mnemo.core.snapshot.search import tree_when_written
 from mnemo.features.mentions.drift import Mention
 from mnemo.features.mentions.scanning.files import with_line_suffix
 
@@ -72,7 +72,7 @@ class LineMention(Mention):
         if not re.search(rb"\w", b"".join(named_lines)):
             return False
         written = paths.name(self.subject(change.before, ref))
-        tree_then = when_written(change.before.snapshot, change.old_path(path), written)
+        tree_then = tree_when_written(change.before.snapshot, change.old_path(path), written)
         if tree_then is None:
             return True
         if not tree_then.is_file(was.path):
@@ -92,7 +92,7 @@ class LineMention(Mention):
             return f"{lines} moved to {drift.now.name}"
         return f"{lines} changed"
 
-    def leans_on_neighbour(self, ref: Ref) -> bool:
+    def takes_file_from_neighbour(self, ref: Ref) -> bool:
         """Return True: the numbers follow a path, which may have to be repaired first."""
         return True
 
@@ -120,7 +120,7 @@ class LineMention(Mention):
 
 def _index_word(path: str) -> str:
     """Give the index key of the files that cite lines of `path`: `gate:` for `src/gate.rs`."""
-    return with_line_suffix(paths.word_of(path))
+    return with_line_suffix(paths.index_word(path))
 
 
 def _numbers_in(written: str) -> list[int]:

@@ -24,12 +24,12 @@ def mentions_of_path(workspace: Workspace, path: str) -> list[View]:
 
 def _words_for(workspace: Workspace, path: str) -> set[str]:
     """Return the stems of a path and of all below it, by which the index finds their mentions."""
-    words = {paths.word_of(path)}
+    words = {paths.index_word(path)}
     for file in workspace.snapshot.walk(path):
-        words.add(paths.word_of(file))
+        words.add(paths.index_word(file))
         for folder in paths.ancestors(file):
             if paths.is_within(folder, path):
-                words.add(paths.word_of(folder))
+                words.add(paths.index_word(folder))
     return words
 
 
@@ -40,7 +40,7 @@ def mentions_of_symbol(workspace: Workspace, name: str) -> list[View]:
     """
     name = name.removesuffix("()")
     views = []
-    for source in sorted(files_mentioning(workspace, (last_word(name), paths.word_of(name)))):
+    for source in sorted(files_mentioning(workspace, (last_word(name), paths.index_word(name)))):
         for ref in checked_mentions(workspace, source, SYMBOL):
             if last_word(ref.text) == last_word(name):
                 views.append(_mention_view(workspace, source, ref))

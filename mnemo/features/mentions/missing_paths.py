@@ -24,7 +24,7 @@ from mnemo.features.mentions.run_time import named_in_strings, unless_made_at_ru
 from mnemo.features.mentions.scanning.text import is_file_name
 from mnemo.features.mentions.settings import MentionPaths
 from mnemo.prose.living import is_agent_file
-from mnemo.prose.tense import may_be_invented
+from mnemo.prose.tense import need_not_exist
 
 # `src/my_tool.py`, `adr/NNNN-title.md` or `.claude/settings.local.json`.
 _PLACEHOLDER = (
@@ -72,7 +72,7 @@ def _claims_a_file_exists(workspace: Workspace, path: str, ref: Ref) -> bool:
         return False
     if is_placeholder(ref.text):
         return False
-    return not may_be_invented(workspace.text(path), ref.start, ref.end)
+    return not need_not_exist(workspace.text(path), ref.start, ref.end)
 
 
 def is_placeholder(written: str) -> bool:
@@ -144,7 +144,7 @@ def _mentions_of_departed(change: Change, departed: Mapping[str, Departure]) -> 
     `departed` has those paths. One that only this change removes is left to `stale_mentions`.
     """
     after = change.after
-    words = set(map(paths.word_of, departed))
+    words = set(map(paths.index_word, departed))
     drifts = []
     for path in sorted(files_mentioning(after, words)):
         for ref in checked_path_mentions(after, path, words):

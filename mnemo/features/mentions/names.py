@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from mnemo.core.index.workspace import Definition, NameKind, Workspace
-from mnemo.core.model.paths import word_of
+from mnemo.core.model.paths import index_word
 from mnemo.core.model.refs import IN_IMPORT, PATH, Ref
 from mnemo.core.model.roles import Role
 from mnemo.core.snapshot.tree import SYMLINK
@@ -52,7 +52,7 @@ def mentioned_words(workspace: Workspace, path: str) -> Iterator[Definition]:
 def _words(workspace: Workspace, path: str) -> Iterable[str]:
     """Give the symbols and path stems that a file may mention, from its cached facts."""
     if Role.MENTIONS not in workspace.roles(path):
-        return [word_of(ref.text) for ref in _symlink_mentions(workspace, path)]
+        return [index_word(ref.text) for ref in _symlink_mentions(workspace, path)]
     # Docs and source files are parsed anyway, and that pass collects them too.
     extractor, readers = workspace.scope.extractor(path), workspace.scope.readers
     if extractor is readers.doc:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from mnemo.core.index.ignored import is_ignored
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.refs.kind import Drift
-from mnemo.core.snapshot.search import files_holding
+from mnemo.core.snapshot.search import files_containing
 from mnemo.formats.source.languages import is_code
 
 # A quoted string that ends with the path put in for `%s`: `"out/var/mill.db"`.
@@ -41,7 +41,7 @@ def named_in_strings(workspace: Workspace, spellings: Mapping[str, str]) -> set[
     if not needles:
         return set()
     named = set()
-    for source in filter(is_code, files_holding(workspace.snapshot, set(needles.values()))):
+    for source in filter(is_code, files_containing(workspace.snapshot, set(needles.values()))):
         code = workspace.text(source)
         for path, needle in needles.items():
             if _ends_a_string(needle.encode(), code):

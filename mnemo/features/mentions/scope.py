@@ -10,7 +10,7 @@ from mnemo.core.model.facts import DocOptions, SourceOptions, WordFinder
 from mnemo.core.model.roles import Role, Roles
 from mnemo.features.mentions.extractors import WORDS, find_words
 from mnemo.features.mentions.settings import MentionPaths
-from mnemo.prose.living import mention_language, tells_of_the_past
+from mnemo.prose.living import is_historical_file, mention_language
 
 # Records of the past name what was there then.
 _PAST_ROLES = {Role.DECISION, Role.RELEASES, Role.DIGEST}
@@ -37,7 +37,7 @@ class MentionsPart(ScopePart):
         if not language:
             return
         # A file that the settings name outright is read even if its name suggests a record.
-        if self._covered.names(path) or not tells_of_the_past(self._scope.show(path), language):
+        if self._covered.names(path) or not is_historical_file(self._scope.show(path), language):
             roles.add(Role.MENTIONS)
 
     def extractor(self, path: str, roles: Roles) -> Extractor[Any] | None:

@@ -55,7 +55,7 @@ class CommandMention(Mention):
         One is certain only if it resolved exactly before, and no other package has the script now.
         """
         lost = _lost_scripts(change)
-        words = map(paths.word_of, lost)
+        words = map(paths.index_word, lost)
         for path, ref in self.unedited_mentions(change, words, lambda ref: ref.text in lost):
             followed = follow(change, path, ref)
             if followed is None or followed.now.reach == Reach.FOUND:

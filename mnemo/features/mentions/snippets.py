@@ -60,12 +60,12 @@ class SnippetMention(Mention):
         # The words in a block are code, and have no tense.
         return False
 
-    def obstacle(self, draft: Draft, drift: Drift) -> str:
+    def reason_not_to_repair(self, draft: Draft, drift: Drift) -> str:
         """Give the reason not to refresh a stale code block from its file, or "" if it may be."""
         if drift.now is None or not drift.splices:
             return ""
         # An edit that is not staged may be a private setting, never meant to be committed.
-        if draft.origin(drift.now.path) in draft.unstaged:
+        if draft.path_before_move(drift.now.path) in draft.unstaged:
             file = draft.base.scope.show(drift.now.path)
             return f"this block is stale, but the edits to {file} are not staged yet"
         if find_secrets(drift.splices[0].text.encode()):
@@ -80,7 +80,7 @@ def _docs_that_may_copy(change: Change, file: str) -> list[str]:
     """
     after, new_file = change.after, change.new_path(file)
     # The index lists a doc under each path stem that it mentions, and under `HAS_SNIPPETS`.
-    naming = files_mentioning(after, map(paths.word_of, (file, new_file))) - {new_file}
+    naming = files_mentioning(after, map(paths.index_word, (file, new_file))) - {new_file}
     docs = [doc for doc in naming if after.definition_in(MENTIONED, HAS_SNIPPETS, doc)]
     if not docs or doc_format(file) or not after.snapshot.is_file(new_file):
         return []

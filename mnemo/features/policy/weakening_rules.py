@@ -165,7 +165,7 @@ def _files_no_longer_checked(change: Change) -> Iterator[Weakening]:
     # For each role, the configuration key that gives it to files, and its words for the message.
     key_and_purpose: dict[str, tuple[str, str]] = {}
     for feature in before.scope.features:
-        key_and_purpose.update(feature.guards(before.inputs))
+        key_and_purpose.update(feature.role_descriptions(before.inputs))
     key_and_purpose.update(_GUARDS)
 
     files_by_role = _files_by_lost_role(change, list(key_and_purpose))

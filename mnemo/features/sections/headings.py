@@ -8,7 +8,7 @@ from mnemo.core.model.errors import RefusedError
 from mnemo.core.model.findings import Place
 from mnemo.core.model.refs import Def
 from mnemo.core.model.roles import DOC_ROLES
-from mnemo.core.snapshot.search import files_holding
+from mnemo.core.snapshot.search import files_containing
 from mnemo.features.sections.renaming import (
     OutlineItem,
     follow_retitled,
@@ -120,7 +120,7 @@ def _note_possible_citations(draft: Draft, rewriter: Rewriter, number: str) -> N
     citation = re.compile(rf"§ ?{re.escape(number)}(?![0-9])".encode())
     reason = f"§{number} may mean this section, but `workspace.docs` does not list its doc"
     finder = Rewriter(draft)
-    for path in files_holding(draft.snapshot(), ["§"]):
+    for path in files_containing(draft.snapshot(), ["§"]):
         for match in citation.finditer(finder.text(path)):
             finder.note_unrepaired(Place(path, match.start()), reason)
-    rewriter.left.update(finder.left)
+    rewriter.unrepaired.update(finder.unrepaired)

@@ -251,7 +251,9 @@ def _docs_called(workspace: Workspace, word: str) -> list[str]:
     return [file.path for file in workspace.files_defining(DOC_NAMES, word.lower())]
 
 
-def replacements(workspace: Workspace, source: str, target: CitedSection) -> list[CitedSection]:
+def successor_sections(
+    workspace: Workspace, source: str, target: CitedSection
+) -> list[CitedSection]:
     """Return the sections that superseded `target`, then those that superseded them, and so on.
 
     A successor's id is sought in its predecessor's file, and then like a bare `§` in `source`.
@@ -304,4 +306,4 @@ def exists_anywhere(workspace: Workspace, section_id: str) -> bool:
     """Tell whether any doc or record store has a section with this id."""
     if workspace.is_defined(DOC_SECTIONS, section_id):
         return True
-    return any(contents.answers_to(section_id) for contents in record_store_contents(workspace))
+    return any(contents.has_section_id(section_id) for contents in record_store_contents(workspace))

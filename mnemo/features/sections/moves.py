@@ -7,7 +7,7 @@ from mnemo.core.index.change import Change
 from mnemo.core.index.contents import contents_of
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model.refs import Def
-from mnemo.prose.pairing import new_names, pair, traits_of
+from mnemo.prose.pairing import pair_sections, renamed_anchors, traits_of
 
 
 def section_moves(change: Change, old_path: str) -> Mapping[str, str]:
@@ -39,13 +39,13 @@ def _section_moves(change: Change, old_path: str) -> Mapping[str, str]:
     old, new = _definitions(change.before, old_path), _definitions(change.after, new_path)
     if _ids_and_titles(old) == _ids_and_titles(new):
         return {}
-    pairs = pair(
+    pairs = pair_sections(
         traits_of(old, change.before.text(old_path)), traits_of(new, change.after.text(new_path))
     )
     # An id that two sections had does not say which of them a reference meant.
     uses = Counter(section.names for section in old)
     unique = {was: now for was, now in pairs.items() if uses[old[was].names] == 1}
-    return new_names(old, new, unique)
+    return renamed_anchors(old, new, unique)
 
 
 def _definitions(workspace: Workspace, path: str) -> list[Def]:

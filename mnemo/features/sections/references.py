@@ -96,7 +96,7 @@ class SectionRef(RefKind):
         """Return the id that the target's section has after the change."""
         return section_moves(change, target.path).get(target.name, target.name)
 
-    def is_sincere(self, cited: Cited, target: Target) -> bool:
+    def means_its_target(self, cited: Cited, target: Target) -> bool:
         """Return False if the `§` is the label of a link that leads to another section.
 
         In `[§2](guide.md#3-finishing)` the number was stale already, so a change to `target`, here
@@ -114,7 +114,7 @@ class SectionRef(RefKind):
         # A link may lead to a subsection of the one that it names, or to the section around it.
         return _is_within(sections, outer=min(named, linked), inner=max(named, linked))
 
-    def leans_on_neighbour(self, ref: Ref) -> bool:
+    def takes_file_from_neighbour(self, ref: Ref) -> bool:
         """Tell whether the doc is named by a link, which may have to be repaired first."""
         return ref.naming == LINKED
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from mnemo.core.edit.textfile import rewritten, text_of
-from mnemo.core.edit.transaction import Draft, Left
+from mnemo.core.edit.transaction import Draft, UnrepairedByPlace
 from mnemo.core.index.contents import CitedSection
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
@@ -13,7 +13,7 @@ from mnemo.core.model.errors import RefusedError
 from mnemo.core.model.facts import Section
 from mnemo.core.model.findings import Place
 from mnemo.core.model.refs import SECTION, Def, Reach, Target
-from mnemo.core.snapshot.search import files_holding
+from mnemo.core.snapshot.search import files_containing
 from mnemo.features.links.settings import OrphanLedger
 from mnemo.features.sections.ids import all_sections
 from mnemo.formats import doc_format
@@ -106,7 +106,7 @@ def rename_heading(draft: Draft, target: CitedSection, new: str) -> NewIds:
         rewriter.replace(path, start, end, title)
     rewriter.flush()
 
-    renamed = draft.planned().doc(path).sections
+    renamed = draft.planned_workspace().doc(path).sections
     if len(renamed) != len(sections):
         raise RefusedError(f"`{new}` would change the doc's structure")
     return _changed_ids(path, sections, renamed)
@@ -181,7 +181,7 @@ def follow_retitled(draft: Draft, path: str, title: str) -> Rewriter:
     Return the rewriter that made the repairs. If the edit added or hid a heading it is refused, and
     `title`, the new text, is quoted in that message.
     """
-    before, after = draft.workspace, draft.planned()
+    before, after = draft.workspace, draft.planned_workspace()
     if len(after.headings(path)) != len(before.headings(path)):
         raise RefusedError(f"`{title}` would change the doc's structure")
     new_ids = _changed_ids(path, before.doc(path).sections, after.doc(path).sections)
@@ -211,11 +211,11 @@ def follow_sections(draft: Draft, moves: NewIds) -> Rewriter:
             )
     rewriter.flush()
     _follow_in_orphan_ledger(draft, moves)
-    rewriter.left = _list_old_anchors(draft) | rewriter.left
+    rewriter.unrepaired = _list_old_anchors(draft) | rewriter.unrepaired
     return rewriter
 
 
-def _list_old_anchors(draft: Draft) -> Left:
+def _list_old_anchors(draft: Draft) -> UnrepairedByPlace:
     """Return the places that still say `guide.md#anchor` for an anchor that the draft removed.
 
     Links are repaired by now, so these are in strings, or in docs outside the workspace. The user
@@ -229,12 +229,12 @@ def _list_old_anchors(draft: Draft) -> Left:
         if not lost:
             continue
         old_address = _address_pattern(doc, lost)
-        for path in files_holding(draft.snapshot(), [f"#{anchor}" for anchor in lost]):
+        for path in files_containing(draft.snapshot(), [f"#{anchor}" for anchor in lost]):
             for match in re.finditer(old_address, lister.text(path)):
                 lister.note_unrepaired(
                     Place(path, match.start()), f"still says `{match[0].decode()}`"
                 )
-    return lister.left
+    return lister.unrepaired
 
 
 def _address_pattern(doc: str, anchors: set[str]) -> bytes:

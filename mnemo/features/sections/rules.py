@@ -24,10 +24,12 @@ def doc_successors(workspace: Workspace, path: str) -> Iterator[Problem]:
             continue
         place = Place(path, status.start, status.end)
         advice = "write `Superseded by §ID`"
-        yield from lacks_successor(workspace, place, section.number, status.successors, advice)
+        yield from missing_successor_problems(
+            workspace, place, section.number, status.successors, advice
+        )
 
 
-def lacks_successor(
+def missing_successor_problems(
     workspace: Workspace, place: Place, section_id: str, named: Sequence[str], advice: str
 ) -> Iterator[Problem]:
     """Report a superseded section, unless one of the successor ids in `named` exists.

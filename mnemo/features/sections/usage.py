@@ -142,7 +142,7 @@ def relied_on(
     for path in excluded_docs:
         for section, name in _lost_names(before, after, path):
             may_be_cited = more_dangle and section.number
-            if may_be_cited or any(store.names_section(name) for store in stores):
+            if may_be_cited or any(store.lists_as_affected(name) for store in stores):
                 needed.add(path)
     return needed
 

@@ -13,7 +13,7 @@ from mnemo.features.store.options import open_store_gate, store_options
 from mnemo.frontend.output import PASSED, REJECTED, complain, exit_status
 from mnemo.frontend.saving import STANDARD_OUTPUT, save
 from mnemo.frontend.session import open_gate
-from mnemo.frontend.writing import list_unrepaired, open_draft, report_receipt, tell
+from mnemo.frontend.writing import list_unrepaired, open_draft, report_receipt, say_escaped
 
 commands = click.Group(commands=mutation_commands())
 
@@ -28,7 +28,7 @@ def generate_docs(sidecar: str | None, output: str | None) -> None:
         else:
             output = generate.generate_docs(gate)
         if output != STANDARD_OUTPUT:
-            tell(f"Rendered {output}.")
+            say_escaped(f"Rendered {output}.")
 
 
 @commands.command()
@@ -40,7 +40,7 @@ def verify_generated(sidecar: str | None, output: str | None) -> int:
     if staleness:
         complain(staleness, "run `mnemo generate-docs`")
         return REJECTED
-    tell("Passed: nothing rendered from the store is stale.")
+    say_escaped("Passed: nothing rendered from the store is stale.")
     return PASSED
 
 
@@ -85,7 +85,7 @@ def renumber_entry(ids: tuple[str, ...]) -> None:
         renumbered = renumbering.renumber_entries(draft, old_and_new)
         draft.apply()
     moved = ", ".join(f"{old} is now {new}" for old, new in renumbered.moves.items())
-    tell(f"{moved}; rewrote {plural(renumbered.citations, 'citation')}.")
+    say_escaped(f"{moved}; rewrote {plural(renumbered.citations, 'citation')}.")
     files = (paths.from_folder(draft.location(path)) for path in draft.writes)
-    tell(f"Stage it: git add {shlex.join(files)}")
+    say_escaped(f"Stage it: git add {shlex.join(files)}")
     list_unrepaired(renumbered.unrepaired)

@@ -72,7 +72,7 @@ class StoreContents(Contents):
         """
         return [key(STORE_SECTIONS.name, alias) for alias in (section_id, paths.name(section_id))]
 
-    def answers_to(self, section_id: str) -> bool:
+    def has_section_id(self, section_id: str) -> bool:
         """Tell whether the id names a section of the store, or a heading of its legacy page."""
         is_defined = self.workspace.is_defined(STORE_SECTIONS, section_id)
         return is_defined or self._is_legacy_page_heading(section_id)
@@ -100,7 +100,7 @@ class StoreContents(Contents):
         """Return the current id of the section that lists `former_id` in `former_ids`, or None."""
         return self.workspace.definition_in(FORMER_IDS, former_id, self.path)
 
-    def names_section(self, section_id: str) -> bool:
+    def lists_as_affected(self, section_id: str) -> bool:
         """Tell whether any record refers to this section, in a field such as `impact_scope`."""
         return self.workspace.is_defined(IMPACTS, section_id)
 

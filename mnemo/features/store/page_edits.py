@@ -38,7 +38,9 @@ def remember_rendering(draft: Draft, page: str) -> None:
     If the store is then edited by hand, the page no longer matches it, and only this hash shows
     that the page is safe to overwrite.
     """
-    draft.elsewhere[_fingerprint_file(draft)] = Write(fingerprint(page.encode()).encode())
+    draft.writes_outside_workspace[_fingerprint_file(draft)] = Write(
+        fingerprint(page.encode()).encode()
+    )
 
 
 def _fingerprint_file(draft: Draft) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from mnemo.core.edit.textfile import rewritten
-from mnemo.core.edit.transaction import Draft, in_order
+from mnemo.core.edit.transaction import Draft, messages_by_place
 from mnemo.core.engine.ranges import default_branch
 from mnemo.core.engine.sides import with_config
 from mnemo.core.index.workspace import Workspace
@@ -66,7 +66,7 @@ def renumber_entries(draft: Draft, pairs: Sequence[tuple[str, str]]) -> Renumber
         _write_store(draft, stores)
     # Without an amendment, a committed entry would count as deleted from its old id.
     approve_renumbering(draft, moves)
-    return Renumbered(moves, citations, in_order(rewriter.left))
+    return Renumbered(moves, citations, messages_by_place(rewriter.unrepaired))
 
 
 def _full_id(written: str, prefix: str) -> str:

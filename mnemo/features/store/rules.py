@@ -8,7 +8,7 @@ from mnemo.core.model.findings import Place, Problem
 from mnemo.core.model.roles import Role
 from mnemo.core.rules import each_file, each_name
 from mnemo.features.sections.ids import exists_anywhere
-from mnemo.features.sections.rules import lacks_successor
+from mnemo.features.sections.rules import missing_successor_problems
 from mnemo.features.store.facts import Impact
 from mnemo.features.store.loading import ENTRIES, INVENTORY, PARENT, SECTION_REF, SECTIONS
 from mnemo.features.store.names import FORMER_IDS, IMPACTS, store_in
@@ -58,4 +58,6 @@ def store_successors(workspace: Workspace, path: str) -> Iterator[Problem]:
         if section.state == SUPERSEDED:
             named = [section.successor] if section.successor else []
             place = Place(path, pointer=(SECTIONS, section.id, "decision_status"))
-            yield from lacks_successor(workspace, place, section.id, named, "set `superseded_by`")
+            yield from missing_successor_problems(
+                workspace, place, section.id, named, "set `superseded_by`"
+            )

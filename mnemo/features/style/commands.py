@@ -4,7 +4,7 @@ import click
 
 from mnemo.features.style import audit
 from mnemo.frontend.options import report_options
-from mnemo.frontend.output import deliver, say
+from mnemo.frontend.output import output_report, say
 from mnemo.frontend.rendering.data import dumps, style_violations
 from mnemo.frontend.session import open_gate
 
@@ -27,7 +27,7 @@ def style_check(
             doc = gate.relative(doc)
         report = audit.style_check(gate, doc, severity)
         if not as_json:
-            return deliver(gate, report, style, output)
+            return output_report(gate, report, style, output)
         section_ids = gate.read(lambda workspace: audit.sections_at(workspace, report))
         say(dumps(style_violations(report, section_ids)), end="")
     return 0 if report.passed else 1

@@ -99,7 +99,7 @@ def _new_problems_in_docs(change: Change) -> Iterator[Problem]:
     They are counted by rule and subject across the docs, so text that only moved is not new.
     """
     # Read the old files with the new settings, so that a stricter limit blames no old text.
-    before = change.before.under(change.after.scope)
+    before = change.before.with_scope(change.after.scope)
     old_counts = Counter[tuple[str, str]]()
     for path in change.paths:
         for remark in _remarks(before, path):

@@ -9,7 +9,7 @@ from mnemo.core.index.workspace import NameKind, Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.facts import FrontMatter
 from mnemo.core.model.text import nfc
-from mnemo.features.vault.layout import fold
+from mnemo.features.vault.layout import casefold_nfc
 from mnemo.features.vault.scope import vault_of
 
 # `[[people/Mara#Youth|her]]`, with `Mara` as the group.
@@ -54,7 +54,7 @@ def note_names(workspace: Workspace, path: str) -> tuple[str, ...]:
 def comparable_value(value: str) -> str:
     """Normalise a trait's value for comparing: `[[Colours/Dark-Grey]]` gives `dark gray`."""
     value = re.sub(_WIKILINK, r"\1", value.strip())
-    return " ".join(re.findall(r"\w+", fold(value).replace("grey", "gray")))
+    return " ".join(re.findall(r"\w+", casefold_nfc(value).replace("grey", "gray")))
 
 
 def profile_of(workspace: Workspace, path: str) -> Iterator[Profile]:

@@ -9,7 +9,7 @@ from mnemo.core.model.refs import QUERY, Ref
 from mnemo.core.model.roles import Role
 from mnemo.core.snapshot.tree import FILE, SYMLINK
 from mnemo.features.vault import cast, links
-from mnemo.features.vault.layout import fold
+from mnemo.features.vault.layout import casefold_nfc
 from mnemo.features.vault.scope import attachment_in, vault_of
 
 
@@ -47,7 +47,7 @@ def _front_matter_definitions(workspace: Workspace, path: str) -> Iterator[Defin
     """
     front_matter = workspace.front_matter(path)
     for alias in front_matter.values("aliases"):
-        yield links.ALIASES, fold(alias.strip()), True
+        yield links.ALIASES, casefold_nfc(alias.strip()), True
     for profile in cast.profile_of(workspace, path):
         # All profiles share the empty name, so that one look-up finds them all.
         yield cast.PROFILES, "", profile

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     import click
 
     from mnemo.core.config.schema import Config, Inputs
-    from mnemo.core.edit.transaction import Draft, Left
+    from mnemo.core.edit.transaction import Draft, UnrepairedByPlace
     from mnemo.core.feature import Definer, Tool
     from mnemo.core.index.change import Change
     from mnemo.core.index.frozen import Located
@@ -112,7 +112,7 @@ class VaultFeature(Feature):
             yield continuity
         yield from code_of(vault.preset).rules
 
-    def guards(self, inputs: Inputs) -> Mapping[str, tuple[str, str]]:
+    def role_descriptions(self, inputs: Inputs) -> Mapping[str, tuple[str, str]]:
         """Map each role of a vault's files to the setting that assigns it and what it means.
 
         They word the finding for a change of configuration that takes the role from a file.
@@ -130,7 +130,7 @@ class VaultFeature(Feature):
             guards[vault.preset] = ("preset", f"held to {vault.traits.title}'s rules")
         return guards
 
-    def on_move(self, draft: Draft, moves: Mapping[str, str]) -> Callable[[], Left]:
+    def on_move(self, draft: Draft, moves: Mapping[str, str]) -> Callable[[], UnrepairedByPlace]:
         """Update the titles of the notes that `mnemo mv` renames.
 
         Return a function to call after links are repaired, which lists uses of the old names.

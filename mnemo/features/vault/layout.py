@@ -24,7 +24,7 @@ _ARCHIVE_FOLDER = r"(?i)(?:\A|[/ _])archived?s?/"
 _ADDRESS_ENDS = r"\A(?:\.{0,2}/)+|\.md\Z"
 
 
-def fold(text: str) -> str:
+def casefold_nfc(text: str) -> str:
     """Return `text` case-folded and in Unicode NFC, which is how Obsidian compares names."""
     # The same result, but faster.
     if text.isascii():
@@ -34,7 +34,7 @@ def fold(text: str) -> str:
 
 def _folded_patterns(written: Iterable[str]) -> Patterns:
     """Compile globs in lower case, to match paths that are case-folded too."""
-    return Patterns(map(fold, written))
+    return Patterns(map(casefold_nfc, written))
 
 
 def _obsidian_top(vault: Vault, workspace_root: str, snapshot: Snapshot) -> str:
@@ -132,7 +132,9 @@ class Layout:
         """Return whether mnemo's settings or Obsidian's own make `path` a template."""
         if self._matches(self._templates, path):
             return True
-        return any(paths.is_within(fold(path), fold(place)) for place in self.app.templates)
+        return any(
+            paths.is_within(casefold_nfc(path), casefold_nfc(place)) for place in self.app.templates
+        )
 
     def is_periodic(self, address: str) -> bool:
         """Return whether a link names a daily, weekly or similar note, such as `[[2026-05-04]]`.
@@ -196,8 +198,8 @@ class Layout:
 
         A glob may be relative to the vault's root or to the workspace's.
         """
-        in_vault = fold(self.relative(path))
-        in_workspace = fold(path.removeprefix(f"{self._workspace_root}/"))
+        in_vault = casefold_nfc(self.relative(path))
+        in_workspace = casefold_nfc(path.removeprefix(f"{self._workspace_root}/"))
         types = []
         for note_type, patterns in self._type_paths:
             if patterns.matches(in_vault) or patterns.matches(in_workspace):
@@ -212,4 +214,4 @@ class Layout:
     def _matches(self, patterns: Patterns, path: str) -> bool:
         """Return whether `path` is in the vault and fits `patterns`, whatever its case."""
         relative = self.relative(path)
-        return bool(relative) and patterns.matches(fold(relative))
+        return bool(relative) and patterns.matches(casefold_nfc(relative))

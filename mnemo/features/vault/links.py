@@ -13,7 +13,7 @@ from mnemo.core.model.facts import Doc
 from mnemo.core.model.refs import NOTE_LINK, WIKILINK, Ref
 from mnemo.core.model.roles import Role
 from mnemo.core.model.text import nfc
-from mnemo.features.vault.layout import Layout, fold
+from mnemo.features.vault.layout import Layout, casefold_nfc
 from mnemo.features.vault.scope import vault_of
 
 # Both go by `name_key`: the files of that name, and the files that link to it, with the
@@ -30,7 +30,7 @@ _PUNCTUATION = dict.fromkeys(map(ord, '!"#$%&()*+,./:;<=>?@[\\]^`{|}~'), " ")
 class Match(NamedTuple):
     path: str
     # If the address is ambiguous, all the files that it fits, `path` included.
-    rivals: Sequence[str] = ()
+    ambiguous_paths: Sequence[str] = ()
 
 
 class _SameNameFiles(NamedTuple):
@@ -47,7 +47,7 @@ def name_key(address: str) -> str:
 
     `.md` is dropped twice, since `[[a.md]]` may name `a.md` or `a.md.md`.
     """
-    return fold(paths.name(address)).removesuffix(".md").removesuffix(".md")
+    return casefold_nfc(paths.name(address)).removesuffix(".md").removesuffix(".md")
 
 
 def split_target(link: Ref) -> tuple[str, str]:
@@ -68,7 +68,7 @@ def resolve(workspace: Workspace, source: str, address: str) -> Match | None:
     if not address:
         return Match(source)
     layout = vault_of(workspace.scope)
-    wanted = fold(address)
+    wanted = casefold_nfc(address)
     same_name = workspace.once_per_name(FILES, name_key(address), _index_same_name_files)
     spellings = [f"{wanted}.md"]
     # `a.png` may be a whole file name, which is tried before `a.png.md`.
@@ -79,7 +79,7 @@ def resolve(workspace: Workspace, source: str, address: str) -> Match | None:
         files = same_name.by_ending.get(spellings[0], [])
         if len(files) == 1:
             return Match(files[0])
-    prefix = f"{fold(layout.subfolder)}/"
+    prefix = f"{casefold_nfc(layout.subfolder)}/"
     links_may_have_prefix = layout.settings.traits.links_by_path or layout.settings.link_prefix
     if links_may_have_prefix and wanted.startswith(prefix):
         # The repository may hold the subfolder alone, so `[[subfolder/a]]` is also tried as `a`.
@@ -89,7 +89,7 @@ def resolve(workspace: Workspace, source: str, address: str) -> Match | None:
     bases = [folder] if is_relative else [layout.root, layout.top]
     for spelling in spellings:
         for base in bases:
-            whole_path = paths.join(fold(base), spelling.lstrip("/"))
+            whole_path = paths.join(casefold_nfc(base), spelling.lstrip("/"))
             if whole_path and whole_path in same_name.by_path:
                 # Of files that differ only in case, the one that is spelled as the link wins.
                 files = same_name.by_path[whole_path]
@@ -107,7 +107,7 @@ def _nearest(same_name: _SameNameFiles, ending: str, folder: str) -> Match:
     """
     files = same_name.by_ending[ending]
     rivals = files if len(files) > 1 else ()
-    if in_folder := same_name.by_path.get(paths.child(fold(folder), ending)):
+    if in_folder := same_name.by_path.get(paths.child(casefold_nfc(folder), ending)):
         return Match(in_folder[0], rivals)
     for path in files:
         if paths.is_within(path, folder):
@@ -124,8 +124,8 @@ def _index_same_name_files(workspace: Workspace, name: str) -> _SameNameFiles:
     files = dict(workspace.iter_files_defining(FILES, name))
     same_name = _SameNameFiles({}, {})
     for path in sorted(files, key=lambda path: (len(path), path)):
-        same_name.by_path.setdefault(fold(path), []).append(path)
-        parts = fold(path[len(top) :].lstrip("/")).split("/")
+        same_name.by_path.setdefault(casefold_nfc(path), []).append(path)
+        parts = casefold_nfc(path[len(top) :].lstrip("/")).split("/")
         for start in range(len(parts)):
             same_name.by_ending.setdefault("/".join(parts[start:]), []).append(path)
     return same_name
@@ -148,7 +148,7 @@ def as_stored(workspace: Workspace, path: str) -> str:
     If `path` itself exists, or no such file does, it is returned unchanged.
     """
     files = workspace.once_per_name(FILES, name_key(path), _index_same_name_files).by_path.get(
-        fold(path)
+        casefold_nfc(path)
     )
     if not files or path in files:
         return path
@@ -175,7 +175,7 @@ def inbound(workspace: Workspace, name: str) -> Iterator[tuple[str, str]]:
                 yield source, match.path
 
 
-def linkers(workspace: Workspace, path: str) -> Iterator[str]:
+def files_linking_to(workspace: Workspace, path: str) -> Iterator[str]:
     """Yield the other files that link to `path`."""
     for source, target in inbound(workspace, name_key(path)):
         if target == path:
@@ -191,7 +191,7 @@ def links_to(workspace: Workspace, source: str, path: str) -> bool:
     return False
 
 
-def unlinked(workspace: Workspace, name: str) -> list[str]:
+def notes_without_backlinks(workspace: Workspace, name: str) -> list[str]:
     """Return the notes called `name`, a `name_key`, that no other file links to.
 
     Raw files, templates and entry points such as an index need no link, and are left out.
@@ -214,7 +214,7 @@ def unlinked(workspace: Workspace, name: str) -> list[str]:
 @lru_cache(maxsize=10_000)
 def heading_key(text: str) -> str:
     """Return a heading as links to it are compared: `Q&A: Kilns` gives `q a kilns`."""
-    spaced = fold(text).translate(_PUNCTUATION)
+    spaced = casefold_nfc(text).translate(_PUNCTUATION)
     if not spaced.isascii():
         for character in set(spaced):
             if not character.isascii() and unicodedata.category(character).startswith("P"):
@@ -285,7 +285,7 @@ def lacks_fragment(workspace: Workspace, path: str, fragment: str) -> bool:
     return not workspace.name_in_doc(FRAGMENTS, path, heading_key(fragment))
 
 
-def can_name(path: str) -> bool:
+def is_safe_in_wikilink(path: str) -> bool:
     """Return whether a wikilink can be written to `path`: it has no `#`, `|` or like syntax."""
     return not re.search(r"[#|\[\]\n]|%%", path)
 
@@ -320,5 +320,5 @@ def notes_called(workspace: Workspace, source: str, name: str) -> list[str]:
     """
     match = resolve(workspace, source, nfc(name)) if name else None
     if match:
-        return list(match.rivals) or [match.path]
-    return [path for path, _ in workspace.files_defining(ALIASES, fold(name))]
+        return list(match.ambiguous_paths) or [match.path]
+    return [path for path, _ in workspace.files_defining(ALIASES, casefold_nfc(name))]

@@ -10,7 +10,7 @@ from mnemo.core.model.roles import Role
 from mnemo.core.query import file_view
 from mnemo.features.vault import links
 from mnemo.features.vault.cast import note_names
-from mnemo.features.vault.layout import fold
+from mnemo.features.vault.layout import casefold_nfc
 from mnemo.features.vault.presets import signals
 from mnemo.features.vault.scope import vault_of
 from mnemo.features.vault.settings import Vault
@@ -91,7 +91,7 @@ def _notes_named(workspace: Workspace, name: str) -> list[str]:
         return linked
     notes = []
     for path in workspace.files_with(Role.CURATED):
-        if fold(name) in map(fold, note_names(workspace, path)):
+        if casefold_nfc(name) in map(casefold_nfc, note_names(workspace, path)):
             notes.append(path)
     return notes
 

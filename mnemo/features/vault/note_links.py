@@ -19,7 +19,7 @@ from mnemo.features.links.addresses import spelled_path
 from mnemo.features.links.heading_moves import anchor_moves
 from mnemo.features.links.link import Link
 from mnemo.features.vault import links
-from mnemo.features.vault.layout import fold
+from mnemo.features.vault.layout import casefold_nfc
 from mnemo.features.vault.scope import layout_of, vault_of
 
 # Comparing with every name would make a large vault's findings slow.
@@ -141,10 +141,14 @@ class NoteLink(Link):
         address, mark, fragment = ref.text.partition("#")
         old_address, old_fragment = links.split_target(ref)
         if old_fragment != target.name:
-            fragment = "#".join(spelled(ref, step) for step in target.name.split("#"))
+            fragment = "#".join(escaped_for_link(ref, step) for step in target.name.split("#"))
         yield ref._replace(text=address + mark + fragment)
-        if vault_of(workspace.scope).is_linkable(target.path) and links.can_name(target.path):
-            address = spelled(ref, _address_like(workspace, source, old_address, target.path))
+        if vault_of(workspace.scope).is_linkable(target.path) and links.is_safe_in_wikilink(
+            target.path
+        ):
+            address = escaped_for_link(
+                ref, _address_like(workspace, source, old_address, target.path)
+            )
             yield ref._replace(text=address + mark + fragment)
         if ref.kind == NOTE_LINK:
             yield from super().respell(cited, was, target)
@@ -218,7 +222,7 @@ class Queried(NoteLink):
         return [Splice(new.start, new.end, new.text)]
 
 
-def spelled(ref: Ref, text: str) -> str:
+def escaped_for_link(ref: Ref, text: str) -> str:
     """Return `text` escaped for the link `ref`: `a b` is `a%20b` in Markdown, not in a wikilink."""
     if ref.kind != NOTE_LINK:
         return text
@@ -305,7 +309,7 @@ def _suggest_fragment(workspace: Workspace, path: str, fragment: str) -> str | N
 
 def _suggest_note(workspace: Workspace, source: str, address: str) -> str | None:
     """Return how `source` can link to a note with this alias, this name, or a name like it."""
-    if aliased := workspace.files_defining(links.ALIASES, fold(address)):
+    if aliased := workspace.files_defining(links.ALIASES, casefold_nfc(address)):
         # An alias helps to find a note, but no link resolves by it.
         return f"[[{links.address_for(workspace, source, aliased[0].path)}|{address}]]"
     name = links.name_key(address)

@@ -4,13 +4,13 @@ import re
 import string
 from collections.abc import Callable, Mapping
 
-from mnemo.core.edit.transaction import Draft, Left
+from mnemo.core.edit.transaction import Draft, UnrepairedByPlace
 from mnemo.core.model import paths
 from mnemo.core.model.findings import Place
 from mnemo.core.model.roles import Role
 from mnemo.core.model.spans import Spans
 from mnemo.core.model.text import nfc
-from mnemo.features.vault.layout import fold
+from mnemo.features.vault.layout import casefold_nfc
 from mnemo.formats.obsidian.wikilinks import Markup
 from mnemo.rewriting import yamltext
 from mnemo.rewriting.rewriter import Rewriter
@@ -84,7 +84,7 @@ def _retitle_first_heading(
     return heading.text
 
 
-def uses_of(draft: Draft, name: str, note: str) -> Left:
+def uses_of(draft: Draft, name: str, note: str) -> UnrepairedByPlace:
     """Return a message for each place where prose still says `name`, the old name of `note`.
 
     Code and links are skipped. The places are not rewritten, since only the author can tell which
@@ -93,7 +93,7 @@ def uses_of(draft: Draft, name: str, note: str) -> Left:
     rewriter = Rewriter(draft)
     workspace = rewriter.workspace
     aliases = workspace.front_matter(note).values("aliases")
-    if any(fold(alias) == fold(name) for alias in aliases):
+    if any(casefold_nfc(alias) == casefold_nfc(name) for alias in aliases):
         # The note still answers to the old name, so its uses are not stale.
         return {}
     pattern = _old_name_pattern(name, paths.stem(note))
@@ -107,13 +107,13 @@ def uses_of(draft: Draft, name: str, note: str) -> Left:
         for start in starts:
             if start not in literal_text and start not in links:
                 rewriter.note_unrepaired(Place(path, start), f"the text still says `{name}`")
-    return rewriter.left
+    return rewriter.unrepaired
 
 
 def _old_name_pattern(old_name: str, new_name: str) -> re.Pattern[bytes]:
     """Compile a pattern whose group `old` matches the old name, as whole words."""
     alternatives = f"(?P<old>{re.escape(old_name)})"
-    if fold(old_name) in fold(new_name):
+    if casefold_nfc(old_name) in casefold_nfc(new_name):
         # "Ione Marsh" is no use of the old name "Ione", so the new name is tried first.
         alternatives = f"{re.escape(new_name)}|{alternatives}"
     return re.compile(rf"(?<!\w)(?:{alternatives})(?!\w)".encode())
@@ -121,7 +121,7 @@ def _old_name_pattern(old_name: str, new_name: str) -> re.Pattern[bytes]:
 
 def _words(name: str) -> list[str]:
     """Return a name's words without case or signs, so that `old-name` equals "Old Name"."""
-    return re.findall(r"[^\W_]+", fold(name))
+    return re.findall(r"[^\W_]+", casefold_nfc(name))
 
 
 def _in_style_of(old_title: str, old_stem: str, new_stem: str) -> str:
@@ -137,15 +137,15 @@ def _in_style_of(old_title: str, old_stem: str, new_stem: str) -> str:
     return words.capitalize()
 
 
-def retitle_all(draft: Draft, moves: Mapping[str, str]) -> Callable[[], Left]:
+def retitle_all(draft: Draft, moves: Mapping[str, str]) -> Callable[[], UnrepairedByPlace]:
     """Update the title of each note that `moves`, from old path to new, renames.
 
     Return a function to call once links are repaired, which lists the prose that has an old name.
     """
     old_names = {new: retitle(draft, old, new) for old, new in moves.items()}
 
-    def list_uses() -> Left:
-        uses: Left = {}
+    def list_uses() -> UnrepairedByPlace:
+        uses: UnrepairedByPlace = {}
         for path, name in old_names.items():
             if name:
                 uses.update(uses_of(draft, name, path))

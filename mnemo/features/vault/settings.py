@@ -187,7 +187,7 @@ class _Types(Setting[tuple[NoteType, ...]]):
         A row with an existing type's name changes only the keys that it gives. It is an error if a
         type's `links` names a type that does not exist.
         """
-        table, key = top.holder_of(self.key)
+        table, key = top.table_and_key(self.key)
         types = {note_type.name: note_type for note_type in fallback}
         for row in table.rows(key):
             name = _name(row, "name")
@@ -277,7 +277,7 @@ class Vault(Settings):
             now = now.replace(raw=self.raw)
         return super().weakenings(now)
 
-    def reads_differently(self, now: Self, problem: Problem) -> bool:
+    def changes_detection_of(self, now: Self, problem: Problem) -> bool:
         """Tell whether changing the settings to `now` may only have brought `problem` to light.
 
         The change is then not blamed for it. That holds for any problem in a vault's file, since

@@ -128,7 +128,7 @@ def language_of_script(utf8: bytes) -> str:
     return _INTERPRETERS.get(shebang[1].decode(), "")
 
 
-def names_definitions(language: str) -> bool:
+def can_read_definitions(language: str) -> bool:
     """Tell whether the names that a file defines can be read from this language's syntax tree.
 
     Only the built-in grammars are known to label definitions as `read_symbols` expects.

@@ -77,7 +77,7 @@ def read_symbols(data: bytes, language: str) -> Symbols:
     """Return the names that a source file defines or, if it cannot be parsed, all its words."""
     utf8 = normalise(data) or b""
     language = language or languages.language_of_script(utf8)
-    if languages.names_definitions(language):
+    if languages.can_read_definitions(language):
         root = languages.parse(language, utf8 + b"\n")
         if root is not None and not root.has_error:
             return _symbols_in_tree(root)

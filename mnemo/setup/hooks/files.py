@@ -56,11 +56,11 @@ class HookFiles:
         if not self.is_link(path):
             mode = disk.mode_of(path) or _NEW_SCRIPT_MODE
         content = script.encode(errors="surrogateescape")
-        self._draft.elsewhere[path] = Write(content, mode | _EXECUTABLE)
+        self._draft.writes_outside_workspace[path] = Write(content, mode | _EXECUTABLE)
 
     def remove(self, path: str) -> None:
         """Plan to delete the file at this absolute path."""
-        self._draft.elsewhere[path] = Write(content=None)
+        self._draft.writes_outside_workspace[path] = Write(content=None)
 
     def rename(self, old: str, new: str) -> None:
         """Plan to give a file or a symlink, as it is on disk, another name."""
@@ -68,7 +68,7 @@ class HookFiles:
             copy = Write(os.fsencode(os.readlink(old)), is_link=True)
         else:
             copy = Write(_read_or_empty(old), disk.mode_of(old))
-        self._draft.elsewhere[new] = copy
+        self._draft.writes_outside_workspace[new] = copy
         self.remove(old)
 
 

@@ -17,10 +17,9 @@ from docutils.core import publish_doctree
 
 from harness import STORE, TOML, store
 from mnemo.core.engine.gate import Gate
-from mnemo.core.model.refs import PATH
 from mnemo.core.refs.graph import outbound
 from mnemo.features import FEATURES
-from mnemo.features.mentions.kinds import KINDS as MENTIONS
+from mnemo.features.mentions.kinds import KINDS as MENTION_KINDS
 
 
 def page(name, body=""):
@@ -167,10 +166,8 @@ def test_the_workspace_has_every_kind_of_reference(ferry):
     found = meanings(ferry, {path: path for path in FILES})
     kinds = {name for edges in found.values() for name, targets in edges if targets}
     # Of the mentions, only a path follows a move. `AGENTS.md` has one.
-    assert (
-        kinds | {*MENTIONS} == {name for feature in FEATURES for name in feature.kinds()}
-        and PATH in MENTIONS
-    )
+    mentions = {kind.name for kind in MENTION_KINDS}
+    assert kinds | mentions == {name for feature in FEATURES for name in feature.kinds()}
 
 
 @pytest.mark.slow

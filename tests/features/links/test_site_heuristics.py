@@ -18,7 +18,7 @@ from mnemo.features.links.sites.routes import is_generated
 from mnemo.features.links.sites.settings import Settings
 from mnemo.features.links.sites.site import Unknown
 from mnemo.features.links.sites.sphinx import find_label
-from mnemo.features.links.sites.stand_ins import is_stand_in
+from mnemo.features.links.sites.stand_ins import is_placeholder
 from mnemo.formats.facts import Setting
 
 VITEPRESS = ".vitepress/config.js"
@@ -39,7 +39,7 @@ def site_with(kind, values):
 
 
 def may_add_pages(site):
-    return "/" in site.generated or is_on(site, MAKES_FILES)
+    return "/" in site.generated_prefixes or is_on(site, MAKES_FILES)
 
 
 @pytest.mark.parametrize(
@@ -79,7 +79,7 @@ def test_a_setting_may_add_pages(kind, settings):
 @pytest.mark.parametrize("plugin", ["mike", "coverage"])
 def test_a_plugin_may_add_routes_but_no_source_files(plugin):
     site = site_with("mkdocs", {"plugins [0]": plugin})
-    assert "/" in site.generated and not is_on(site, MAKES_FILES)
+    assert "/" in site.generated_prefixes and not is_on(site, MAKES_FILES)
 
 
 @pytest.mark.parametrize(
@@ -200,7 +200,7 @@ def test_the_style_of_mkdocs_anchors(slugify, style):
 )  # fmt: skip
 def test_the_route_of_a_page(kind, settings, stem, route):
     site = site_with(kind, settings)
-    assert generator_named(kind).routes(site, site.mounts[0], stem, FrontMatter())[0] == route
+    assert generator_named(kind).routes(site, site.page_folders[0], stem, FrontMatter())[0] == route
 
 
 @pytest.mark.parametrize("name", ["index", "_index", "README", "page", "+page"])
@@ -225,8 +225,8 @@ def test_the_parameters_of_a_redirect(pattern, template, rewritten):
 
 @pytest.mark.parametrize("written", ["link", "URL", "0005-example.md", "nnnn.md", "yyyymmdd-a.md"])
 def test_the_placeholders_of_a_template(written):
-    assert is_stand_in(empty_workspace(), "adr/template.md", written)
-    assert not is_stand_in(empty_workspace(), "adr/0001-wool.md", written)
+    assert is_placeholder(empty_workspace(), "adr/template.md", written)
+    assert not is_placeholder(empty_workspace(), "adr/0001-wool.md", written)
 
 
 def test_the_fragments_that_need_no_anchor(repo):
@@ -259,7 +259,7 @@ def test_what_a_computed_setting_leaves_unknown(repo, setting, unknown, unread):
     assert (repo.check().status == 0) == (Unknown.ANCHORS in unknown)
     with Gate(FEATURES, repo.commit().root) as gate:
         (site,) = gate.read(lambda workspace: sites_of(workspace.scope))
-    assert (site.unknown, site.unread) == (unknown, unread)
+    assert (site.unknown, site.unreadable_settings) == (unknown, unread)
 
 
 def test_only_some_keys_name_a_folder(repo):

@@ -30,13 +30,13 @@ def test_only_a_name_opens_a_sentence_in_lower_case():
     "text", ["# a", "- a", "+ a", "* a", "===", "> a", "| a", "```", "~~~", "$$", "[!a]", "[a]: b"]
 )
 def test_a_line_opens_no_block(text):
-    assert prose.line(text) == f"\\{text}"
+    assert prose.escaped_line(text) == f"\\{text}"
 
 
 def test_a_line_hides_nothing_but_keeps_code_addresses_and_joiners():
-    assert prose.line("a <!-- b %% c") == "a \\<!-- b %\\% c"
+    assert prose.escaped_line("a <!-- b %% c") == "a \\<!-- b %\\% c"
     for text in ("`<b> %%`", "<https://example.com>", "a\u200cb\u200dc", "#tag"):
-        assert prose.line(text) == text
+        assert prose.escaped_line(text) == text
 
 
 def test_signs_in_a_slug():

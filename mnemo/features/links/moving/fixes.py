@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from mnemo.core.edit.moves import Moves
-from mnemo.core.edit.transaction import Draft, Left
+from mnemo.core.edit.transaction import Draft, UnrepairedByPlace
 from mnemo.core.engine.question import Judged, Question, Verdict
 from mnemo.core.model.findings import Problem
 from mnemo.features.links.moving.moved_inputs import update_paths_in_config
@@ -20,7 +20,7 @@ _MAX_ROUNDS = 2
 class Repairs(NamedTuple):
     # How many references were rewritten, and the places that could not be.
     rewritten: int
-    left: Left
+    unrepaired: UnrepairedByPlace
     # The moves that the repair followed.
     moves: Moves
     # Whether a finding was there all along, hidden by a reference that now resolves again.
@@ -54,11 +54,13 @@ def repair(draft: Draft, make_question: Callable[[], Question]) -> Repairs:
             break
 
     remaining = [judged.problem for judged in findings]
-    unrepaired = unrepaired_in_settings | _list_broken_references(draft, remaining) | rewriter.left
+    unrepaired = (
+        unrepaired_in_settings | _list_broken_references(draft, remaining) | rewriter.unrepaired
+    )
     return Repairs(count, unrepaired, moves, partial(_was_hidden, set(remaining), written))
 
 
-def _update_paths_in_settings(draft: Draft, moves: Moves) -> tuple[int, Left]:
+def _update_paths_in_settings(draft: Draft, moves: Moves) -> tuple[int, UnrepairedByPlace]:
     """Rewrite the moved paths in symlinks, patterns and sites' settings.
 
     Return how many were rewritten, and the places that could not be.
@@ -72,18 +74,18 @@ def _update_paths_in_settings(draft: Draft, moves: Moves) -> tuple[int, Left]:
 
     count = update_symlinks(draft, moves) + update_git_patterns(draft, moves)
     in_sites = update_site_settings(draft, moves)
-    return count + in_sites.count, in_sites.left
+    return count + in_sites.count, in_sites.unrepaired
 
 
 def _site_summaries(draft: Draft) -> set[str]:
     """Return the docs whose links decide which pages a site has, such as mdBook's SUMMARY.md."""
     summaries = set[str]()
-    for site in sites_of(draft.planned().scope):
+    for site in sites_of(draft.planned_workspace().scope):
         summaries.update(generator_of(site).summaries(site))
     return summaries
 
 
-def _list_broken_references(draft: Draft, problems: list[Problem]) -> Left:
+def _list_broken_references(draft: Draft, problems: list[Problem]) -> UnrepairedByPlace:
     """Return a message, by file, line and column, for each problem about a broken reference."""
     rewriter = Rewriter(draft)
     for problem in problems:
@@ -92,7 +94,7 @@ def _list_broken_references(draft: Draft, problems: list[Problem]) -> Left:
             rewriter.note_unrepaired(
                 problem.place, f"{problem.message}; no single repair is certain"
             )
-    return rewriter.left
+    return rewriter.unrepaired
 
 
 def _was_hidden(remaining: set[Problem], written: set[tuple[str, str]], judged: Judged) -> bool:

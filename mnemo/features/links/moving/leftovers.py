@@ -14,7 +14,7 @@ from mnemo.core.model import paths
 from mnemo.core.model.findings import Place
 from mnemo.core.model.text import line_end, line_start
 from mnemo.core.model.wording import shorten
-from mnemo.core.snapshot.search import files_holding
+from mnemo.core.snapshot.search import files_containing
 from mnemo.features.links.addresses import spelled_path
 from mnemo.features.links.moving.published import Readdressed
 from mnemo.features.links.sites.routes import bare_route, serve
@@ -77,7 +77,7 @@ class Leftovers:
             return
         names |= {quote(name) for name in names}
         pattern = _any_whole_name(names)
-        for file in files_holding(self._after.snapshot, names):
+        for file in files_containing(self._after.snapshot, names):
             text = self._after.text(file)
             if file.endswith(CONFIG_NAMES):
                 # The comments that `init` writes about its settings name no folder of the user's.

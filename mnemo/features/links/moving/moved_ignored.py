@@ -25,7 +25,7 @@ class _Ignored(NamedTuple):
 def ignored_files(draft: Draft) -> list[str]:
     """Return the ignored files inside the folders that the draft moves."""
     options = ("--others", "--ignored", "--exclude-standard")
-    return draft.gate.repo.git.files_under(draft.relocations, *options)
+    return draft.gate.repo.git.files_under(draft.git_moves, *options)
 
 
 def repair_ignored_docs(draft: Draft, ignored: list[str]) -> int:
@@ -43,7 +43,7 @@ def repair_ignored_docs(draft: Draft, ignored: list[str]) -> int:
     # They are repaired on a draft of their own, so that no rule judges them.
     gate = draft.gate
     draft_with_docs = Draft(gate, gate.with_its_config(Overlay(draft.base.snapshot, docs)))
-    for old, new in draft.relocations.items():
+    for old, new in draft.git_moves.items():
         draft_with_docs.relocate(old, new)
     draft_with_docs.writes |= draft.writes
     moved_docs = {draft_with_docs.moves[path] for path in docs}
@@ -73,9 +73,9 @@ def exposed_files(draft: Draft, ignored: list[str]) -> list[str]:
     example_by_rule = {}
     for path, rules_file, line in _check_ignore(draft, ignored):
         # Rules that move with their files still hold.
-        if paths.moved(rules_file, draft.relocations) == rules_file:
-            example_by_rule[rules_file, line] = paths.moved(path, draft.relocations)
-    workspace = draft.planned()
+        if paths.moved(rules_file, draft.git_moves) == rules_file:
+            example_by_rule[rules_file, line] = paths.moved(path, draft.git_moves)
+    workspace = draft.planned_workspace()
     doubtful = [path for path in example_by_rule.values() if not is_ignored(workspace, path)]
     # The user's own rules, which are outside the tree, may cover them too.
     still_ignored = {match.path for match in _check_ignore(draft, doubtful)}

@@ -3,7 +3,7 @@
 import re
 
 from mnemo.core.edit.moves import Moves
-from mnemo.core.edit.textfile import spliced, text_of
+from mnemo.core.edit.textfile import text_of, with_splices_in_own_encoding
 from mnemo.core.edit.transaction import Draft
 from mnemo.core.model import paths
 from mnemo.core.model.refs import Splice
@@ -30,8 +30,8 @@ def update_git_patterns(draft: Draft, moves: Moves) -> int:
     pattern_files = [path for path in snapshot.walk() if paths.name(path) in _PATTERN_ON_LINE]
     count = 0
     for path in pattern_files:
-        old_path = moves.origin(path)
-        if moves.carry(paths.parent(old_path)) != paths.parent(path):
+        old_path = moves.path_before_move(path)
+        if moves.path_after_move(paths.parent(old_path)) != paths.parent(path):
             # This file was moved without its folder, so its patterns are meant for the new one.
             continue
         if snapshot.is_file(path) and moves.before.snapshot.is_file(old_path):
@@ -42,7 +42,7 @@ def update_git_patterns(draft: Draft, moves: Moves) -> int:
 def _update_patterns_in_file(draft: Draft, moves: Moves, path: str) -> int:
     """Rewrite the moved paths in one `.gitignore` or `.gitattributes`. Return how many."""
     text = text_of(draft.snapshot().read(path), path)
-    old_lines = set(moves.before.text(moves.origin(path)).split(b"\n"))
+    old_lines = set(moves.before.text(moves.path_before_move(path)).split(b"\n"))
     replacements = []
     # These put each new pattern on a line above the old one, which stays.
     insertions = []
@@ -61,11 +61,11 @@ def _update_patterns_in_file(draft: Draft, moves: Moves, path: str) -> int:
         return 0
 
     data = draft.read(path) or b""
-    draft.write(path, spliced(data, replacements, path))
-    if paths.name(path) == _IGNORE and moves.is_own:
+    draft.write(path, with_splices_in_own_encoding(data, replacements, path))
+    if paths.name(path) == _IGNORE and moves.is_planned_by_mnemo:
         # While mnemo moves the files, both the old and the new patterns are on disk. Otherwise a
         # crash could leave an ignored file unignored, for `git clean` to delete.
-        with_both_patterns = spliced(data, insertions, path)
+        with_both_patterns = with_splices_in_own_encoding(data, insertions, path)
         draft.writes[path] = draft.writes[path]._replace(interim=with_both_patterns)
     return len(replacements)
 
@@ -82,14 +82,14 @@ def _moved_pattern(moves: Moves, path: str, pattern: str) -> str | None:
     if not literal_path:
         return None
     folder = paths.parent(path)
-    old = paths.child(paths.parent(moves.origin(path)), literal_path)
-    new = moves.carry(old)
+    old = paths.child(paths.parent(moves.path_before_move(path)), literal_path)
+    new = moves.path_after_move(old)
     if new == paths.child(folder, literal_path) or not paths.is_within(new, folder):
         # It still fits, or no pattern in this file can reach the new place.
         return None
     has_only_stars_left = not "".join(remaining_segments).strip("*")
     ignores_all = paths.name(path) == _IGNORE and has_only_stars_left
-    if ignores_all and not moves.is_own and moves.before.snapshot.children(old):
+    if ignores_all and not moves.is_planned_by_mnemo and moves.before.snapshot.children(old):
         # The move was only inferred from the folder's few tracked files. A build may well go on
         # writing to the old folder, so it stays ignored.
         return None

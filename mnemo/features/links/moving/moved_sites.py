@@ -49,7 +49,7 @@ def _update_paths_in_file(rewriter: Rewriter, moves: Moves, site: Site, old_path
 
     Values that the change wrote are left alone. So is navigation, which is repaired as links are.
     """
-    path = moves.carry(old_path)
+    path = moves.path_after_move(old_path)
     navigation_starts = {ref.start for ref in moves.before.refs(old_path)}
     unedited = set()
     navigation_values = set()
@@ -93,7 +93,7 @@ def _moved_value(moves: Moves, site: Site, file: str, setting: Setting) -> str |
         names_file = moves.before.snapshot.is_file(old_target) and re.search("[./]", value)
         if not names_file and not may_be_folder:
             return None
-        new_target = moves.carry(old_target)
+        new_target = moves.path_after_move(old_target)
         if paths.join(base.new, relative) == new_target:
             return None
         return _in_style_of(value, paths.relative(new_target, base.new))
@@ -131,18 +131,18 @@ def _possible_bases(moves: Moves, site: Site, file: str, value: str) -> list[_Ba
     Each comes with its place before and after the moves. `/logo.png` is in a static folder.
     """
     if value.startswith("/"):
-        return [_Base(folder, moves.carry(folder)) for folder in site.static]
+        return [_Base(folder, moves.path_after_move(folder)) for folder in site.static]
     return [
         _Base(site.root, _new_root(moves, site)),
-        _Base(paths.parent(file), paths.parent(moves.carry(file))),
+        _Base(paths.parent(file), paths.parent(moves.path_after_move(file))),
         _pages_base(moves, site),
     ]
 
 
 def _pages_base(moves: Moves, site: Site) -> _Base:
     """Return where the site's main folder of pages is before and after the moves."""
-    pages = site.mounts[0].folder
-    return _Base(pages, moves.carry(pages))
+    pages = site.page_folders[0].folder
+    return _Base(pages, moves.path_after_move(pages))
 
 
 def _new_root(moves: Moves, site: Site) -> str:
@@ -151,12 +151,12 @@ def _new_root(moves: Moves, site: Site) -> str:
     If `docs/.vitepress/config.ts` moves to `site/.vitepress/config.ts`, the root is `site`.
     """
     if not site.files:
-        return moves.carry(site.root)
+        return moves.path_after_move(site.root)
     main_file = site.files[0]
     depth = len(paths.ancestors(main_file)) - len(paths.ancestors(site.root))
     if depth <= 0:
-        return moves.carry(site.root)
-    folders_above = paths.ancestors(moves.carry(main_file))
+        return moves.path_after_move(site.root)
+    folders_above = paths.ancestors(moves.path_after_move(main_file))
     return folders_above[min(depth, len(folders_above)) - 1]
 
 
@@ -169,9 +169,9 @@ def _set_moved_pages_folder(rewriter: Rewriter, moves: Moves, site: Site) -> Non
     if not site.files or not moves.before.find(pages.old):
         return
     root = _new_root(moves, site)
-    if _planned_site(rewriter.draft, site, root).mount_of(pages.new):
+    if _planned_site(rewriter.draft, site, root).page_folder_of(pages.new):
         return
-    path = moves.carry(site.files[0])
+    path = moves.path_after_move(site.files[0])
     keys = generator_of(site).pages_setting(path)
     if keys:
         _write_setting(rewriter.draft, path, keys, paths.relative(pages.new, root))
@@ -184,7 +184,7 @@ def _set_moved_pages_folder(rewriter: Rewriter, moves: Moves, site: Site) -> Non
 
 def _planned_site(draft: Draft, site: Site, root: str) -> Site:
     """Return the site of the same kind that the draft has at `root`, or else `site` itself."""
-    for planned in sites_of(draft.planned().scope):
+    for planned in sites_of(draft.planned_workspace().scope):
         if planned.kind == site.kind and planned.root == root:
             return planned
     return site

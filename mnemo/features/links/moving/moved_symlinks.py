@@ -15,7 +15,7 @@ def update_symlinks(draft: Draft, moves: Moves) -> int:
     count = 0
     for path in list(after.walk()):
         node = after.node(path)
-        old_path = moves.origin(path)
+        old_path = moves.path_before_move(path)
         if node is None or node.kind != SYMLINK or before.node(old_path) is None:
             continue
         link_text = os.fsdecode(after.read(path))
@@ -24,7 +24,7 @@ def update_symlinks(draft: Draft, moves: Moves) -> int:
         if after.read(path) != before.read(old_path):
             # The change has pointed it elsewhere already.
             continue
-        target = moves.carry(spelled_path(old_path, link_text))
+        target = moves.path_after_move(spelled_path(old_path, link_text))
         if spelled_path(path, link_text) != target:
             draft.relink(path, plain_address(path, link_text, target))
             count += 1

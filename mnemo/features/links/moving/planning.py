@@ -45,7 +45,7 @@ def plan_moves(draft: Draft, moves: dict[str, str]) -> Repairs:
     repairs = repair(draft, draft.question)
     for list_stale_places in follow_ups:
         if list_stale_places is not None:
-            repairs.left.update(list_stale_places())
+            repairs.unrepaired.update(list_stale_places())
     return repairs
 
 
@@ -105,13 +105,13 @@ def apply_and_stage(draft: Draft) -> list[str]:
 
     Return the rewritten files that were left unstaged because they have other unstaged edits.
     """
-    if not draft.relocations:
+    if not draft.git_moves:
         draft.apply()
         return []
     unstaged = []
     to_stage = []
     for path in draft.writes:
-        if draft.origin(path) in draft.unstaged:
+        if draft.path_before_move(path) in draft.unstaged:
             unstaged.append(path)
         elif not _is_ignored(draft, path):
             to_stage.append(path)
@@ -121,6 +121,6 @@ def apply_and_stage(draft: Draft) -> list[str]:
 
 def _is_ignored(draft: Draft, path: str) -> bool:
     """Return whether git ignores a rewritten file: it is on disk, but not in the snapshot."""
-    if draft.base.snapshot.node(draft.origin(path)):
+    if draft.base.snapshot.node(draft.path_before_move(path)):
         return False
     return draft.original(path) is not None

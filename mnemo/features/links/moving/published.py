@@ -44,7 +44,7 @@ def _readdressed_page(
     moves: Moves, after: Workspace, old_site: Site, old_path: str
 ) -> Iterator[Readdressed]:
     """Yield a page's route if it has changed, and each id that the page no longer has."""
-    path = moves.carry(old_path)
+    path = moves.path_after_move(old_path)
     new_site = site_of(after.scope, path)
     site = new_site or old_site
 
@@ -75,11 +75,11 @@ def _readdressed_static_file(
 
     The new route is "" if it has left. Static files among the pages are too many to report.
     """
-    path = moves.carry(old_path)
+    path = moves.path_after_move(old_path)
     if path == old_path:
         return
     for site in sites_of(after.scope):
-        skipped_folders = {page_folder.folder for page_folder in site.mounts} | {site.root}
+        skipped_folders = {page_folder.folder for page_folder in site.page_folders} | {site.root}
         for folder in site.static:
             if folder in skipped_folders or not paths.is_within(old_path, folder):
                 continue
@@ -97,7 +97,9 @@ def _changed_files(moves: Moves, after: Workspace) -> Iterator[str]:
     An edit counts, since front matter may give a page another route.
     """
     for path in changed_paths(moves.before.snapshot, after.snapshot):
-        if moves.before.snapshot.is_file(path) and after.snapshot.is_file(moves.carry(path)):
+        if moves.before.snapshot.is_file(path) and after.snapshot.is_file(
+            moves.path_after_move(path)
+        ):
             yield path
 
 
@@ -111,5 +113,5 @@ def _moved_generated_pages(moves: Moves) -> Iterator[str]:
         for file in site.files:
             for ref in before.refs(file):
                 page = before.kind_of(ref).intended_path(Cited(before, file, ref))
-                if page and moves.carry(page) != page and not before.find(page):
+                if page and moves.path_after_move(page) != page and not before.find(page):
                     yield page

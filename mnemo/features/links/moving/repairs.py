@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from mnemo.core.edit.transaction import Draft, Left, in_order
+from mnemo.core.edit.transaction import Draft, UnrepairedByPlace, messages_by_place
 from mnemo.core.engine.question import Judged
 from mnemo.core.engine.ranges import since_fork
 from mnemo.core.model.errors import RefusedError
@@ -27,7 +27,7 @@ class Repaired(NamedTuple):
     # How many references were rewritten.
     rewritten: int
     # A line for each place that is stale, or may be, and was not rewritten.
-    left: list[str]
+    unrepaired: list[str]
     # The old and the new route of each page that has no redirect. The new one may be empty.
     unredirected: Sequence[tuple[str, str]] = ()
 
@@ -61,17 +61,19 @@ def move(draft: Draft, moves: dict[str, str], *, force: bool = False) -> Repaire
             hint = f"add a pattern for the new place to .gitignore first; {_FORCE_HINT}"
             raise RefusedError(f"git would no longer ignore {', '.join(exposed)}", hint=hint)
         draft.verify(
-            tolerated=is_in_words, left=list(repairs.left.values()), way_forward=_FORCE_HINT
+            tolerated=is_mention_or_comment,
+            left=list(repairs.unrepaired.values()),
+            way_forward=_FORCE_HINT,
         )
 
     repaired = _summarize(draft, repairs)
     for path in exposed:
-        repaired.left.append(f"{path}: git no longer ignores it")
+        repaired.unrepaired.append(f"{path}: git no longer ignores it")
     rewritten_in_ignored = repair_ignored_docs(draft, ignored)
     return repaired._replace(rewritten=repaired.rewritten + rewritten_in_ignored)
 
 
-def is_in_words(judged: Judged) -> bool:
+def is_mention_or_comment(judged: Judged) -> bool:
     """Return whether a finding is about a mention in prose or a comment, and not about a link.
 
     Such a finding breaks no page, so it does not stop a move. It is listed, and the commit hook
@@ -81,7 +83,7 @@ def is_in_words(judged: Judged) -> bool:
     if ref is None:
         return False
     is_in_comment = ref.comment >= 0
-    return is_in_comment or judged.change.after.kind_of(ref).is_in_words
+    return is_in_comment or judged.change.after.kind_of(ref).is_mention
 
 
 def _summarize(draft: Draft, repairs: fixes.Repairs) -> Repaired:
@@ -97,12 +99,14 @@ def _summarize(draft: Draft, repairs: fixes.Repairs) -> Repaired:
     stale_paths = stale_relative_paths(repairs.moves, rewriter.workspace)
     for place, reason in (*old_names, *stale_paths):
         rewriter.note_unrepaired(place, reason)
-    unrepaired = _add_unlisted_lines(repairs.left, rewriter.left)
+    unrepaired = _add_unlisted_lines(repairs.unrepaired, rewriter.unrepaired)
     unredirected = [(route.old, route.new) for route in routes if route.is_lost]
-    return Repaired(repairs.rewritten, in_order(unrepaired), unredirected)
+    return Repaired(repairs.rewritten, messages_by_place(unrepaired), unredirected)
 
 
-def _add_unlisted_lines(unrepaired: Left, text_matches: Left) -> Left:
+def _add_unlisted_lines(
+    unrepaired: UnrepairedByPlace, text_matches: UnrepairedByPlace
+) -> UnrepairedByPlace:
     """Merge two sets of messages, each keyed by file, line and column, without repeating a line.
 
     All of `unrepaired` are kept, since they say more. `text_matches` adds its first message for

@@ -31,7 +31,7 @@ def stale_relative_paths(moves: Moves, after: Workspace) -> Iterator[tuple[Place
         # It is a folder with files in it, or is a file itself.
         origins = list(moves.before.snapshot.walk(old)) or [old]
         for origin in origins:
-            file = moves.carry(origin)
+            file = moves.path_after_move(origin)
             for start, written in _unrepaired_paths(after, file, origin):
                 old_target = spelled_path(origin, written)
                 new_target = spelled_path(file, written)

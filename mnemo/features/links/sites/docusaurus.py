@@ -113,7 +113,7 @@ class Docusaurus(Generator):
             slugs="docusaurus",
             markdown=markdown,
             locales=locales,
-            generated=generated,
+            generated_prefixes=generated,
             options=((_TRAILING_SLASH, settings.text("trailingSlash", if_computed="")),),
         )
 
@@ -137,14 +137,14 @@ class Docusaurus(Generator):
 
     def implied_routes(self, site: Site, path: str) -> list[str]:
         """Return the route of the blog's list of posts, if the page is a post."""
-        page_folder = site.mount_of(path)
+        page_folder = site.page_folder_of(path)
         if page_folder and page_folder.kind == _BLOG:
             return [page_folder.route]
         return []
 
     def ids(self, site: Site, path: str, front: FrontMatter) -> list[str]:
         """Return the id by which a sidebar names a doc, such as `guides/setup`."""
-        page_folder = site.mount_of(path)
+        page_folder = site.page_folder_of(path)
         if page_folder is None or page_folder.kind != _DOCS:
             return []
         stem = without_suffix(paths.relative(path, page_folder.folder))
@@ -161,9 +161,9 @@ class Docusaurus(Generator):
                     # `LOOSE`: it is repaired when its page moves, but may lead to a route that
                     # mnemo cannot see.
                     yield ref_at(setting, LINK, LOOSE)
-        for page_folder in site.mounts:
+        for page_folder in site.page_folders:
             # A translation, which has a fallback, shares the sidebar of its original.
-            if page_folder.sidebar == path and not page_folder.fallback:
+            if page_folder.sidebar == path and not page_folder.original_folder:
                 yield from _sidebar_refs(page_folder, settings)
 
     def redirects(self, site: Site, settings: Settings) -> Iterator[tuple[str, str]]:
@@ -175,7 +175,7 @@ class Docusaurus(Generator):
         yield from super().redirects(site, settings)
         # A category's index is generated, at the slug that its sidebar gives.
         for slug in settings.ending_in("link", "slug"):
-            for page_folder in site.mounts:
+            for page_folder in site.page_folders:
                 yield route_of(page_folder.route, slug.value), SOMEWHERE
 
     def candidate_files(self, site: Site, source: str, ref: Ref, address: str) -> list[str]:
@@ -196,18 +196,18 @@ class Docusaurus(Generator):
         ):
             return []
 
-        page_folder = site.mount_of(source) or site.mounts[0]
+        page_folder = site.page_folder_of(source) or site.page_folders[0]
         folder = paths.parent(source)
         nearby = [folder]
-        if page_folder.fallback:
+        if page_folder.original_folder:
             # A translation also sees the files beside its original.
-            nearby.append(page_folder.fallback + folder[len(page_folder.folder) :])
+            nearby.append(page_folder.original_folder + folder[len(page_folder.folder) :])
         if address.startswith(("./", "../")):
             return paths_from(nearby, address)
 
         roots = []
         if doc_format(address):
-            roots = [root for root in (page_folder.folder, page_folder.fallback) if root]
+            roots = [root for root in (page_folder.folder, page_folder.original_folder) if root]
             roots.append(site.root)
         if address.startswith("/"):
             return paths_from(roots, address)
@@ -218,9 +218,14 @@ class Docusaurus(Generator):
 
         In a French page, `/docs/a` is tried as `/fr/docs/a` first.
         """
-        page_folder = site.mount_of(source)
+        page_folder = site.page_folder_of(source)
         # Only a translation has a fallback, and its route starts with its locale.
-        if page_folder and page_folder.fallback and ref.kind == LINK and ref.text.startswith("/"):
+        if (
+            page_folder
+            and page_folder.original_folder
+            and ref.kind == LINK
+            and ref.text.startswith("/")
+        ):
             locale = page_folder.route.split("/")[1]
             localized = ref._replace(text=f"/{locale}{ref.text}")
             translation = super().locate(workspace, site, source, localized)
@@ -324,7 +329,7 @@ def _translated_folder(root: str, locale: str, content: _Content) -> PageFolder:
     return content.page_folder._replace(
         folder=paths.child(root, f"i18n/{locale}/{content.translations}"),
         route=f"/{locale}{content.page_folder.route}",
-        fallback=content.page_folder.folder,
+        original_folder=content.page_folder.folder,
     )
 
 

@@ -110,7 +110,7 @@ def _read_site(workspace: Workspace, kind: str, root: str, files: tuple[str, ...
     for unread in settings.unread:
         unknown |= unread.leaves_unknown
     labels = dict.fromkeys(unread.label for unread in settings.unread)
-    return site._replace(files=files, unknown=unknown, unread=tuple(labels))
+    return site._replace(files=files, unknown=unknown, unreadable_settings=tuple(labels))
 
 
 def _settings_file(workspace: Workspace, path: str) -> SettingsFile:
@@ -139,7 +139,7 @@ def _site_overridden_by(configured: SiteRow, sites: Sequence[Site]) -> Site | No
     """
     matches = []
     for site in sites:
-        holds_pages = site.mount_of(configured.pages) or paths.is_within(
+        holds_pages = site.page_folder_of(configured.pages) or paths.is_within(
             configured.pages, site.root
         )
         if site.kind == configured.kind and holds_pages:
@@ -157,9 +157,11 @@ def _configured_site(workspace: Workspace, configured: SiteRow, detected: Site |
     site = detected or _read_site(workspace, configured.kind, configured.pages, files=())
     if site is None:
         site = Site(configured.kind, configured.pages, (PageFolder(configured.pages),))
-    main_folder = site.mounts[0]
+    main_folder = site.page_folders[0]
     other_folders = [
-        page_folder for page_folder in site.mounts[1:] if page_folder.folder != configured.pages
+        page_folder
+        for page_folder in site.page_folders[1:]
+        if page_folder.folder != configured.pages
     ]
 
     static = configured.static
@@ -170,12 +172,12 @@ def _configured_site(workspace: Workspace, configured: SiteRow, detected: Site |
     base = site.base if configured.base is None else configured.base
     return site._replace(
         kind=configured.kind,
-        mounts=(main_folder._replace(folder=configured.pages), *other_folders),
+        page_folders=(main_folder._replace(folder=configured.pages), *other_folders),
         static=static,
         base=base,
         # The user has described the site, so unreadable settings no longer excuse a broken link.
         unknown=Unknown.NOTHING,
-        unread=(),
+        unreadable_settings=(),
     )
 
 

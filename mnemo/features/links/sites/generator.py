@@ -19,7 +19,7 @@ from mnemo.features.links.sites.urls import MeantRoutes, routes_meant
 from mnemo.formats import doc_format
 from mnemo.formats.facts import Setting
 
-# Every route starts with this, so a site that has it in `generated` may add any route.
+# Every route starts with this, so a site that has it in `generated_prefixes` may add any route.
 ANY_ROUTE = "/"
 
 
@@ -252,7 +252,7 @@ def _with_fragment(resolution: Resolution, fragment: str) -> Resolution:
 def _page_folder_serving(site: Site, route: str) -> PageFolder | None:
     """Return the folder of pages whose own route is the longest prefix of `route`."""
     page_folders = [
-        page_folder for page_folder in site.mounts if route.startswith(page_folder.route)
+        page_folder for page_folder in site.page_folders if route.startswith(page_folder.route)
     ]
     return max(page_folders, key=lambda page_folder: len(page_folder.route), default=None)
 

@@ -37,7 +37,7 @@ class Generic(Generator):
             (PageFolder(root),),
             static=(root,),
             slugs="any",
-            generated=(ANY_ROUTE,),
+            generated_prefixes=(ANY_ROUTE,),
         )
 
     def routes(
@@ -58,7 +58,7 @@ class Generic(Generator):
         """Return the file at the address or, for a route, the pages that could be behind it."""
         # Zola starts a path from the content's root with `@/`.
         if address.startswith(("/", "@/")):
-            named = paths_from([site.mounts[0].folder], address.lstrip("@"))
+            named = paths_from([site.page_folders[0].folder], address.lstrip("@"))
         else:
             named = paths_beside(source, address)
         if not named or not is_route(address):

@@ -120,7 +120,7 @@ class Hugo(Generator):
             static=(*folders.static, paths.child(root, "assets")),
             base=settings.base("baseURL") or "/",
             slugs="hugo",
-            generated=_generated_routes(settings, languages),
+            generated_prefixes=_generated_routes(settings, languages),
             options=(*_options(workspace, root, settings, languages), *folders.static_mounts),
         )
 
@@ -156,7 +156,7 @@ class Hugo(Generator):
 
     def implied_routes(self, site: Site, path: str) -> list[str]:
         """Return the route of the page's top-level folder, which is a section with a list page."""
-        page_folder = site.mount_of(path) or site.mounts[0]
+        page_folder = site.page_folder_of(path) or site.page_folders[0]
         section, slash, _ = paths.relative(path, page_folder.folder).partition("/")
         if not slash:
             return []
@@ -190,8 +190,8 @@ class Hugo(Generator):
         a Markdown link that a link render hook rewrites. Other links to pages are URLs, and give
         none.
         """
-        own_folder = site.mount_of(source) or site.mounts[0]
-        roots = [page_folder.folder for page_folder in (own_folder, *site.mounts)]
+        own_folder = site.page_folder_of(source) or site.page_folders[0]
+        roots = [page_folder.folder for page_folder in (own_folder, *site.page_folders)]
         if _is_asset(address):
             return _asset_files(site, source, address, roots)
         if ref.kind == PAGE:

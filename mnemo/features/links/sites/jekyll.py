@@ -64,7 +64,7 @@ class Jekyll(Generator):
             static=(pages,),
             base=settings.base("baseurl") or "/",
             slugs="kramdown",
-            generated=_generated_routes(workspace, pages, settings),
+            generated_prefixes=_generated_routes(workspace, pages, settings),
             options=tuple(_options(settings).items()),
         )
 
@@ -101,7 +101,7 @@ class Jekyll(Generator):
 
     def candidate_files(self, site: Site, source: str, ref: Ref, address: str) -> list[str]:
         """Return the files that a Liquid tag or a plain link in `source` may name."""
-        pages = site.mounts[0].folder
+        pages = site.page_folders[0].folder
         if ref.kind == INCLUDE and ref.inclusion == AS_CODE:
             # `{% include a.html %}`, which the parser tells from `include_relative` by `AS_CODE`.
             return paths_from([paths.child(pages, "_includes")], address)

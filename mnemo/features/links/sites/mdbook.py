@@ -45,7 +45,7 @@ class MdBook(Generator):
             static=(pages, root),
             base=settings.base("output", "html", "site-url", default=""),
             slugs="mdbook",
-            generated=generated,
+            generated_prefixes=generated,
             options=(switch(_MAY_ADD_CHAPTERS, may_add_chapters),),
         )
 
@@ -103,7 +103,7 @@ class MdBook(Generator):
 
         located = super().locate(workspace, site, source, ref)
         file = located.file or ""
-        is_page = file.endswith(".md") and site.mount_of(file)
+        is_page = file.endswith(".md") and site.page_folder_of(file)
         if is_page and not workspace.is_defined(_CHAPTERS, file):
             cause = f"`{workspace.show(file)}` is not in {_SUMMARY}, so mdBook does not build it"
             return Resolution(Reach.NO_FILE, located.targets, cause=cause)
@@ -111,7 +111,7 @@ class MdBook(Generator):
 
 
 def _summary_of(site: Site) -> str:
-    return paths.child(site.mounts[0].folder, _SUMMARY)
+    return paths.child(site.page_folders[0].folder, _SUMMARY)
 
 
 def _is_built(workspace: Workspace, path: str) -> bool:

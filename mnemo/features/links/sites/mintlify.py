@@ -46,7 +46,7 @@ class Mintlify(Generator):
             static=(root, paths.child(root, "public")),
             slugs="mintlify",
             markdown=formats.MDX,
-            generated=generated,
+            generated_prefixes=generated,
         )
 
     def routes(
@@ -60,7 +60,7 @@ class Mintlify(Generator):
 
     def implied_routes(self, site: Site, path: str) -> list[str]:
         """Return the routes of the folders above a page. Each leads to its first page."""
-        inner_path = paths.relative(path, site.mounts[0].folder)
+        inner_path = paths.relative(path, site.page_folders[0].folder)
         return [route_of(folder) for folder in paths.ancestors(inner_path)]
 
     def navigation(self, site: Site, path: str, settings: Settings) -> Iterator[Ref]:
@@ -78,7 +78,7 @@ class Mintlify(Generator):
         """
         # A `PAGE` is an entry of `navigation`, which is relative to the root even without a slash.
         if address.startswith("/") or ref.kind == PAGE:
-            named = paths_from([site.mounts[0].folder], address)
+            named = paths_from([site.page_folders[0].folder], address)
         else:
             named = paths_beside(source, address)
         if named and (is_route(address) or address.endswith(".md")):

@@ -63,7 +63,7 @@ def _sought_paths(site: Site, miss: Miss) -> list[str]:
     """
     if miss.files:
         return miss.files
-    pages = site.mounts[0].folder
+    pages = site.page_folders[0].folder
     return [paths.child(pages, route.strip("/")) for route in miss.meant.routes]
 
 

@@ -89,7 +89,7 @@ class MkDocs(Generator):
             slugs=_slug_style(settings),
             may_define_labels=_may_define_labels(settings),
             locales=locales,
-            generated=_generated_routes(settings),
+            generated_prefixes=_generated_routes(settings),
             options=tuple(_options(root, settings)),
         )
 
@@ -136,7 +136,7 @@ class MkDocs(Generator):
         yield from super().redirects(site, settings)
         for setting in settings.with_key("redirect_maps"):
             old_stem = setting.keys[-1].removesuffix(".md")
-            old_routes = self.routes(site, site.mounts[0], old_stem, FrontMatter())
+            old_routes = self.routes(site, site.page_folders[0], old_stem, FrontMatter())
             yield old_routes[0], SOMEWHERE
 
     def candidate_files(self, site: Site, source: str, ref: Ref, address: str) -> list[str]:
@@ -153,7 +153,7 @@ class MkDocs(Generator):
         if ref.notation == IN_HTML:
             return []
 
-        pages = site.mounts[0].folder
+        pages = site.page_folders[0].folder
         is_absolute = address.startswith("/")
         # A `PAGE` is an entry of `nav` or `redirect_maps`, which is relative to the folder of
         # pages.
@@ -243,7 +243,7 @@ def _with_translations(site: Site, source: str, path: str) -> list[str]:
         files.append(f"{stem}.{source_language}.{suffix}")
     files += [path, f"{stem}.{default}.{suffix}"]
 
-    pages = site.mounts[0].folder
+    pages = site.page_folders[0].folder
     inner_path = paths.relative(path, pages)
     first_segment, _, rest = inner_path.partition("/")
     if first_segment in site.locales:

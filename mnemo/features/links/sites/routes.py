@@ -88,7 +88,7 @@ def _output_file(route: str) -> str:
 def routes_of(workspace: Workspace, site: Site, path: str) -> list[str]:
     """Return a page's own route and then its aliases, or nothing for a file that is no page."""
     generator = generator_of(site)
-    page_folder = site.mount_of(path)
+    page_folder = site.page_folder_of(path)
     if page_folder is None or not path.endswith(generator.suffixes):
         return []
     stem = without_suffix(paths.relative(path, page_folder.folder))
@@ -122,7 +122,7 @@ def browser_route(workspace: Workspace, site: Site, source: str) -> str:
     """
     if routes := routes_of(workspace, site, source):
         return routes[0]
-    if page_folder := site.mount_of(source):
+    if page_folder := site.page_folder_of(source):
         return page_folder.route + paths.relative(source, page_folder.folder)
     return "/"
 
@@ -221,7 +221,7 @@ def is_generated(workspace: Workspace, site: Site, url: str) -> bool:
     """Return whether the build may add the route, as it does feeds and sitemaps."""
     for route in _with_locale_fallback(site, url):
         as_folder = route.rstrip("/") + "/"
-        if as_folder.startswith(site.generated) or re.search(_COMMONLY_GENERATED, route):
+        if as_folder.startswith(site.generated_prefixes) or re.search(_COMMONLY_GENERATED, route):
             return True
     # A page with a parameter in its name, such as `[slug].astro`, may serve any matching URL.
     bare_url = url.removesuffix(".html").rstrip("/")

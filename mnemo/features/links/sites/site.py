@@ -27,7 +27,7 @@ class PageFolder(NamedTuple):
     # The file that lists its pages, such as `sidebars.js`.
     sidebar: str = ""
     # For a translation, the folder of the originals, which supplies the pages that it lacks.
-    fallback: str = ""
+    original_folder: str = ""
 
 
 class Site(NamedTuple):
@@ -36,7 +36,7 @@ class Site(NamedTuple):
     # The folder that the paths in its settings are relative to.
     root: str
     # Its folders of pages, the main one first.
-    mounts: tuple[PageFolder, ...]
+    page_folders: tuple[PageFolder, ...]
     # The folders whose files are served as they are.
     static: tuple[str, ...] = ()
     # The path that it is published under, or empty if that is not known.
@@ -49,7 +49,7 @@ class Site(NamedTuple):
     # lacks is served in the default one.
     locales: tuple[str, ...] = ()
     # Prefixes of the routes that a build adds, such as `/tags/`. "/" matches every route.
-    generated: tuple[str, ...] = ()
+    generated_prefixes: tuple[str, ...] = ()
     # A plug-in or a template may define the `label` of a page's `[text][label]`.
     may_define_labels: bool = False
     # The generator's own settings, by name.
@@ -58,7 +58,7 @@ class Site(NamedTuple):
     files: tuple[str, ...] = ()
     unknown: Unknown = Unknown.NOTHING
     # The settings that are to blame for `unknown`, as messages name them.
-    unread: tuple[str, ...] = ()
+    unreadable_settings: tuple[str, ...] = ()
 
     def option(self, name: str) -> str:
         """Return the first value of one of the generator's own settings, or "" if it has none."""
@@ -67,9 +67,11 @@ class Site(NamedTuple):
                 return value
         return ""
 
-    def mount_of(self, path: str) -> PageFolder | None:
+    def page_folder_of(self, path: str) -> PageFolder | None:
         """Return the innermost folder of pages that holds `path`, if any does."""
         enclosing = [
-            page_folder for page_folder in self.mounts if paths.is_within(path, page_folder.folder)
+            page_folder
+            for page_folder in self.page_folders
+            if paths.is_within(path, page_folder.folder)
         ]
         return max(enclosing, key=lambda page_folder: len(page_folder.folder), default=None)

@@ -41,7 +41,7 @@ def site_spellings(
     addresses = _in_written_style(written, was, rooted, relative)
 
     is_static = any(paths.is_within(target, folder) for folder in site.static)
-    if is_static and site.mount_of(was) and not site.mount_of(target):
+    if is_static and site.page_folder_of(was) and not site.page_folder_of(target):
         # It has gone to a folder of static files, which is served from the site's root.
         addresses = ["/" + new_names[0], site.base + new_names[0], *addresses]
 
@@ -84,7 +84,7 @@ def _names_from_a_root(workspace: Workspace, site: Site, path: str, as_route: bo
     `docs/a/b.md` may give `a/b.md` and `docs/a/b.md`. With `as_route` the paths lose their suffix,
     and the page's route and ids come before them.
     """
-    page_folders = [page_folder.folder for page_folder in site.mounts]
+    page_folders = [page_folder.folder for page_folder in site.page_folders]
     roots = (*page_folders, *site.static, site.root, "")
     names = [paths.relative(path, root) for root in roots if paths.is_within(path, root)]
     if as_route:
@@ -139,7 +139,7 @@ def _relative_addresses(
     if routes_of(workspace, site, target):
         # A generator may map this to the page's route, as it does any other.
         addresses.append(f"{without_suffix(from_file)}.md")
-    served_folders = [(page_folder.folder, page_folder.route) for page_folder in site.mounts]
+    served_folders = [(page_folder.folder, page_folder.route) for page_folder in site.page_folders]
     served_folders += [(folder, "/") for folder in site.static]
     for folder, route in served_folders:
         if paths.is_within(target, folder):

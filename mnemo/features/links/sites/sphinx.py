@@ -97,7 +97,7 @@ class Sphinx(Generator):
             base="",
             slugs=slugs,
             markdown=markdown,
-            generated=(ANY_ROUTE,),
+            generated_prefixes=(ANY_ROUTE,),
             options=options,
         )
 
@@ -112,7 +112,7 @@ class Sphinx(Generator):
         # Sphinx leaves raw HTML as it is, so the address is a URL.
         if ref.notation == IN_HTML:
             return []
-        named = paths_rooted_or_beside(site.mounts[0].folder, source, address)
+        named = paths_rooted_or_beside(site.page_folders[0].folder, source, address)
         if ref.kind == INCLUDE:
             return named
         return with_endings(named, ("", *self.suffixes))
@@ -190,7 +190,7 @@ def _labels_in(workspace: Workspace, path: str) -> list[str]:
     prefix = ""
     if is_on(site, _LABELS_START_WITH_PAGE):
         # With `autosectionlabel_prefix_document`, a label reads `guide/setup:Title`.
-        prefix = without_suffix(paths.relative(path, site.mounts[0].folder)) + ":"
+        prefix = without_suffix(paths.relative(path, site.page_folders[0].folder)) + ":"
     for heading in workspace.headings(path):
         labels.append(label_name(prefix + heading.title))
     return labels

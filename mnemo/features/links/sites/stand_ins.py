@@ -14,7 +14,7 @@ _TEMPLATE_NAME = r"(?i)(?<![a-z])template(?![a-z])"
 _LOG4BRAINS_FILE = r"/l4b-static/.*"
 
 
-def is_stand_in(workspace: Workspace, source: str, written: str) -> bool:
+def is_placeholder(workspace: Workspace, source: str, written: str) -> bool:
     """Return whether a link's destination is not meant to name a file of the repository.
 
     It may be a rustdoc item such as `mill::beat()`, a placeholder such as `url` in a template, or a

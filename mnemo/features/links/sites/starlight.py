@@ -65,7 +65,7 @@ class Starlight(Generator):
             base=settings.base("base"),
             slugs="astro",
             locales=_locales(workspace, docs, starlight),
-            generated=generated,
+            generated_prefixes=generated,
         )
 
     def routes(

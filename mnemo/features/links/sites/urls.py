@@ -66,7 +66,7 @@ def _routes_of_relative_url(workspace: Workspace, site: Site, source: str, url: 
         return MeantRoutes([], stays_inside=False)
     # A partial may be included in a page at any depth, so its links may lead out of the site.
     is_page = bool(routes_of(workspace, site, source))
-    return MeantRoutes([route], stays_inside=is_page or site.mount_of(source) is None)
+    return MeantRoutes([route], stays_inside=is_page or site.page_folder_of(source) is None)
 
 
 def _route_below(base: str, url: str) -> str | None:

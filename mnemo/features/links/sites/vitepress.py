@@ -58,7 +58,7 @@ class VitePress(Generator):
             static=(paths.child(pages, "public"), paths.child(root, "public")),
             base=base or "/",
             slugs=slugs,
-            generated=generated,
+            generated_prefixes=generated,
             options=tuple(rewrites),
         )
 
@@ -91,7 +91,7 @@ class VitePress(Generator):
 
     def candidate_files(self, site: Site, source: str, ref: Ref, address: str) -> list[str]:
         """Return the file that an include or an asset names. A link to a page is a URL."""
-        pages = site.mounts[0].folder
+        pages = site.page_folders[0].folder
         if ref.kind == INCLUDE and address.startswith("@"):
             # `@/a.md` is relative to the folder of pages.
             return paths_from([pages], address.removeprefix("@"))

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from enum import Enum, auto
 
-from mnemo.core.model.paths import word_of
+from mnemo.core.model.paths import index_word
 from mnemo.core.model.refs import LINES, SNIPPET, SYMBOL, Ref
 from mnemo.core.model.spans import Spans
 from mnemo.core.model.text import line_end, normalise
@@ -113,7 +113,7 @@ def _code_words(code_pieces: set[bytes]) -> set[str]:
             if ref.kind == SYMBOL:
                 words.update(re.findall(r"[\w$]+", ref.text))
             elif ref.kind != LINES:
-                words.add(word_of(ref.text))
+                words.add(index_word(ref.text))
     return words
 
 
@@ -130,7 +130,7 @@ def read_mentions(data: bytes, language: str) -> Mentions:
     utf8 = normalise(data) or b""
     if language not in DOCS:
         refs = _in_comments(utf8, language)
-    elif language != INSTRUCTIONS and tense.is_finished(utf8):
+    elif language != INSTRUCTIONS and tense.is_dated_or_marked_done(utf8):
         # The doc as a whole describes the past.
         refs = []
     else:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import cached_property
 
-from mnemo.core.edit.textfile import spliced, text_of
+from mnemo.core.edit.textfile import text_of, with_splices_in_own_encoding
 from mnemo.core.edit.transaction import Draft
 from mnemo.core.model import paths
 from mnemo.core.model.errors import RefusedError
@@ -114,7 +114,9 @@ class Edit:
 
     def splice(self, path: str, splices: Iterable[Splice]) -> None:
         """Make edits to a doc, at offsets into what `text` returns for it."""
-        self._draft.write(path, spliced(self._draft.read(path) or b"", splices, path))
+        self._draft.write(
+            path, with_splices_in_own_encoding(self._draft.read(path) or b"", splices, path)
+        )
 
 
 def one_line(value: str, what: str) -> str:

@@ -22,7 +22,7 @@ from mnemo.features.store.mutations.registry import (
 from mnemo.features.store.mutations.sections import section_ids
 from mnemo.features.store.publishable import COPIES_VERSION, with_copies
 from mnemo.prose.references import entry_id as cited_as
-from mnemo.prose.references import entry_pattern, sub_entry
+from mnemo.prose.references import entry_pattern, sub_entry_suffix
 
 
 @mutation("append-changelog-entry-v2", tool="append_changelog_entry_v2")
@@ -73,11 +73,11 @@ def _refuse_taken_id(edit: Edit, entry_id: str) -> None:
     workspace = edit.workspace
     prefix = workspace.inputs.of(Ledgers).entry_prefix
     name = cited_as(entry_id, prefix)
-    suffix = sub_entry(entry_id, prefix)
+    suffix = sub_entry_suffix(entry_id, prefix)
     # `Round 7a-b` and `Round 7a-c` are both indexed as `Round 7a`, so compare the suffixes too.
     # In a doc the index does not keep them, and `duplicate-id` reports a repeat there.
     for path, keys in workspace.files_defining(ENTRY_IDS, name):
-        if any(sub_entry(key, prefix) == suffix for key in keys):
+        if any(sub_entry_suffix(key, prefix) == suffix for key in keys):
             raise RefusedError(
                 f"`{name}{suffix}` is already in {workspace.show(path)}, and is frozen",
                 hint="use the next number",

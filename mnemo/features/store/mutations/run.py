@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, get_args, get_origin
 
-from mnemo.core.edit.transaction import Draft, in_order, transaction
+from mnemo.core.edit.transaction import Draft, messages_by_place, transaction
 from mnemo.core.engine.gate import Gate
 from mnemo.core.engine.question import Judged
 from mnemo.core.model import catalog
@@ -60,7 +60,7 @@ def run_rename(gate: Gate, old: str, new: str, doc: str | None) -> tuple[Receipt
             name = target.id
         refresh_page(draft)
         subject = Subject("section", name, retired=is_section)
-        unrepaired = in_order(rewriter.left)
+        unrepaired = messages_by_place(rewriter.unrepaired)
         receipt = _verify_and_apply(
             draft, "rename_section", subject, regenerated=True, unrepaired=unrepaired
         )

@@ -20,7 +20,7 @@ def ambiguous_link(workspace: Workspace, path: str) -> Iterator[Problem]:
     for link in links.links_in(workspace, path):
         address, _ = links.split_target(link)
         match = links.resolve(workspace, path, address)
-        if match and match.rivals:
+        if match and match.ambiguous_paths:
             yield _ambiguity_problem(workspace, path, link, match)
 
 
@@ -28,12 +28,15 @@ def _ambiguity_problem(workspace: Workspace, path: str, link: Ref, match: links.
     """Describe an ambiguous link: the file that it opens, and a few of the others that it fits."""
     address, _ = links.split_target(link)
     # One more than is shown, since the file that opens may be among them.
-    others = [other for other in match.rivals[: _MAX_OTHERS_SHOWN + 1] if other != match.path]
+    others = [
+        other for other in match.ambiguous_paths[: _MAX_OTHERS_SHOWN + 1] if other != match.path
+    ]
     return Problem(
         "ambiguous-link",
         Place(path, link.start, link.end),
         address,
-        f"`{address}` fits {len(match.rivals)} files, and opens {workspace.show(match.path)}",
+        f"`{address}` fits {len(match.ambiguous_paths)} files, "
+        f"and opens {workspace.show(match.path)}",
         f"write `{links.full_address(vault_of(workspace.scope), match.path)}`, or another's path",
         tuple(Aside(Place(other), "it fits this too") for other in others[:_MAX_OTHERS_SHOWN]),
     )
@@ -42,7 +45,7 @@ def _ambiguity_problem(workspace: Workspace, path: str, link: Ref, match: links.
 @each_name(links.FILES, Role.CURATED)
 def orphan_note(workspace: Workspace, name: str) -> Iterator[Problem]:
     """Report each note with this file name that nothing links to."""
-    for path in links.unlinked(workspace, name):
+    for path in links.notes_without_backlinks(workspace, name):
         hint = "link to it from an index or a related note, or list it in `vault.entry_points`"
         yield Problem("orphan-note", Place(path), "note", "nothing links to this note", hint)
 

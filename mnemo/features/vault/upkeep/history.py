@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from mnemo.core.edit.transaction import Draft
 from mnemo.core.model.text import text_or_empty
-from mnemo.features.vault.upkeep.moments import Moment, end_of, instant_if_any
+from mnemo.features.vault.upkeep.moments import Moment, end_of, parse_time_or_none
 from mnemo.features.vault.upkeep.naming import DAY_LENGTH
 from mnemo.features.vault.upkeep.notefile import NoteFile
 
@@ -48,7 +48,7 @@ class History:
         for oid, seconds in self._blobs.get(path, ()):
             yield _version(path, self._draft.gate.repo.objects.read(oid), seconds)
 
-    def edit_moment(
+    def estimate_edit_time(
         self,
         path: str,
         is_edited: Callable[[NoteFile], bool],
@@ -71,7 +71,7 @@ class History:
         dates_before_edit.discard("")
 
         # A commit may come days after the edit, so the person's own date counts for more.
-        stated_day = instant_if_any(updated)
+        stated_day = parse_time_or_none(updated)
         if stated_day and stated_day.date() != time.date():
             is_new_note = before_edit is None and after is None
             if is_new_note:

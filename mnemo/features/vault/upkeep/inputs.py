@@ -11,7 +11,7 @@ from mnemo.core.model.text import Lines, normalise
 from mnemo.core.model.times import is_date
 from mnemo.core.model.wording import did_you_mean
 from mnemo.features.vault.attachment import load_object
-from mnemo.features.vault.upkeep.moments import instant_if_any
+from mnemo.features.vault.upkeep.moments import parse_time_or_none
 from mnemo.features.vault.upkeep.naming import slug
 
 _MAX_FAULTS_SHOWN = 5
@@ -19,7 +19,7 @@ _MAX_FAULTS_SHOWN = 5
 _CAUSES = {"missing": "is missing", "extra_forbidden": "is not a known field"}
 
 
-def has_words(text: str) -> str:
+def require_letter_or_digit(text: str) -> str:
     """Validate a name in an agent's JSON: return it, or raise ValueError for pydantic to report.
 
     It needs a letter or a digit, since a file name or a key is made from those.
@@ -34,7 +34,7 @@ def _validate_iso_time(text: str) -> str:
 
     It must be in ISO 8601, such as `2026-05-26` or `2026-05-26T14:32:00Z`.
     """
-    if instant_if_any(text) is None:
+    if parse_time_or_none(text) is None:
         raise ValueError("must be an ISO 8601 time, such as 2026-05-26T14:32:00Z")
     # ISO 8601 also allows `20260526` and `2026-W22-2`, but the month and the hour are later cut
     # from the text by position.
@@ -54,7 +54,7 @@ def _as_list(value: object) -> object:
 
 # A length limit also makes pydantic refuse text that is not valid Unicode.
 Text = Annotated[str, Field(max_length=100_000)]
-Name = Annotated[str, Field(max_length=500), AfterValidator(has_words)]
+Name = Annotated[str, Field(max_length=500), AfterValidator(require_letter_or_digit)]
 Time = Annotated[str, AfterValidator(_validate_iso_time)]
 Texts = Annotated[list[Text], BeforeValidator(_as_list)]
 Names = Annotated[list[Name], BeforeValidator(_as_list)]

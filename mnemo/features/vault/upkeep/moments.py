@@ -32,7 +32,7 @@ class Moment(NamedTuple):
         return self.time.date().isoformat()
 
 
-def instant(written: str) -> datetime:
+def parse_time(written: str) -> datetime:
     """Parse an ISO 8601 time, to the second. One that names no zone is local."""
     parsed = datetime.fromisoformat(written).replace(microsecond=0)
     if parsed.tzinfo:
@@ -40,10 +40,10 @@ def instant(written: str) -> datetime:
     return parsed.astimezone()
 
 
-def instant_if_any(written: str) -> datetime | None:
+def parse_time_or_none(written: str) -> datetime | None:
     """Parse an ISO 8601 time, or return None if the text is not one."""
     try:
-        return instant(written)
+        return parse_time(written)
     except (ValueError, OverflowError, OSError):
         return None
 

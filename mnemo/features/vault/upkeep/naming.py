@@ -3,7 +3,7 @@
 import re
 from unicodedata import category
 
-from mnemo.features.vault.layout import fold
+from mnemo.features.vault.layout import casefold_nfc
 
 DAY = r"[0-9]{4}-[0-9]{2}-[0-9]{2}"
 DAY_LENGTH = len("YYYY-MM-DD")
@@ -20,7 +20,7 @@ def slug(text: str) -> str:
 
     `C++` gives `c-plus-plus` and `C#` gives `c-sharp`, so that neither collides with `C`.
     """
-    text = fold(text).replace("'", "").replace("’", "")
+    text = casefold_nfc(text).replace("'", "").replace("’", "")
     text = re.sub(_TRAILING_PLUS, " plus", text)
     text = re.sub(_TRAILING_SHARP, " sharp", text)
     spaced = []

@@ -10,7 +10,7 @@ import yaml
 from mnemo.core.model.errors import RefusedError
 from mnemo.core.model.facts import FrontMatter
 from mnemo.core.model.text import Lines
-from mnemo.features.vault.layout import fold
+from mnemo.features.vault.layout import casefold_nfc
 from mnemo.features.vault.links import heading_key
 from mnemo.formats.markdown.frontmatter import front_matter_span, parse_front_matter
 from mnemo.formats.obsidian.note import read_headings
@@ -163,7 +163,7 @@ class NoteFile:
             return []
         return self.lines[section.start : section.own_end]
 
-    def require(self, title: str, before: Sequence[str] = ()) -> NoteSection:
+    def ensure_section(self, title: str, before: Sequence[str] = ()) -> NoteSection:
         """Return the section with this title, first adding its heading if the note has none.
 
         A new one goes above the topmost of the sections titled in `before`, or else at the end.
@@ -187,7 +187,7 @@ class NoteFile:
         An absent section is created, above the sections titled in `before` or else at the end.
         """
         if new:
-            self.insert(self.require(title, before).own_end, new)
+            self.insert(self.ensure_section(title, before).own_end, new)
 
     def insert(self, at: int, new: Sequence[str]) -> None:
         """Insert the lines `new` after the last line that is not blank above line number `at`.
@@ -274,7 +274,7 @@ def _find_section(sections: Sequence[NoteSection], title: str) -> NoteSection | 
 
     def drawbacks(section: NoteSection) -> tuple[bool, bool]:
         is_page_title = section.level == 1
-        is_spelt_otherwise = fold(section.title) != fold(title)
+        is_spelt_otherwise = casefold_nfc(section.title) != casefold_nfc(title)
         return is_page_title, is_spelt_otherwise
 
     key = heading_key(title)

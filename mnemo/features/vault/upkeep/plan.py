@@ -53,7 +53,7 @@ class Plan:
     def workspace(self) -> Workspace:
         """The vault as it would be with the planned writes. Each write forces a costly rebuild."""
         if self._workspace is None:
-            self._workspace = self.draft.planned()
+            self._workspace = self.draft.planned_workspace()
         return self._workspace
 
     def show(self, path: str) -> str:

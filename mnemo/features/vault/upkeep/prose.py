@@ -35,7 +35,7 @@ _LOWER_CASE_WORD = r"[a-z]+\b(?![-.])"
 _MAX_LEAD_LENGTH = 160
 
 
-def line(text: str) -> str:
+def escaped_line(text: str) -> str:
     """Return the text as one line of Markdown that opens no block and hides nothing after it.
 
     Links, emphasis and code stay. `# a <b>` gets a backslash before its `#` and its `<`.
@@ -62,7 +62,7 @@ def _split_out(pattern: str, text: str) -> Iterator[tuple[str, bool]]:
 
 def paragraphs(text: str) -> list[str]:
     """Split a text at its blank lines, and return each paragraph as one escaped Markdown line."""
-    safe_lines = map(line, re.split(_BLANK_LINE, text))
+    safe_lines = map(escaped_line, re.split(_BLANK_LINE, text))
     return list(filter(None, safe_lines))
 
 
@@ -88,9 +88,9 @@ def _safe_block(text: str) -> str:
     rows = []
     for written in text.strip("\n").split("\n"):
         row = _ROW.fullmatch(written)
-        if row is None or not line(row["words"]):
-            return line(text)
-        rows.append(row["marker"] + line(row["words"]))
+        if row is None or not escaped_line(row["words"]):
+            return escaped_line(text)
+        rows.append(row["marker"] + escaped_line(row["words"]))
     return "\n".join(rows)
 
 
@@ -116,7 +116,7 @@ def label(text: str) -> str:
     """Return the text in a form that is safe as the shown words of a link."""
     words = title(text).replace("|", " ").replace("`", "")
     # A label never starts a line, so it needs no escape against opening a block.
-    return line(words).removeprefix("\\")
+    return escaped_line(words).removeprefix("\\")
 
 
 def code(text: str) -> str:
@@ -124,10 +124,10 @@ def code(text: str) -> str:
     return f"`{title(text).replace('`', '')}`"
 
 
-def lead(utf8: bytes) -> str:
+def first_sentence_of(utf8: bytes) -> str:
     """Return a note's first sentence as its summary: one escaped line, unlinked and shortened."""
     first_sentence = sentences(unlinked(_first_paragraph(utf8)))[0]
-    return line(shorten(title(first_sentence), _MAX_LEAD_LENGTH))
+    return escaped_line(shorten(title(first_sentence), _MAX_LEAD_LENGTH))
 
 
 def _first_paragraph(utf8: bytes) -> str:

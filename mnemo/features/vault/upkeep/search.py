@@ -18,7 +18,7 @@ from mnemo.features.vault.scope import vault_of
 from mnemo.features.vault.upkeep.fulltext import Matches, find_matches
 from mnemo.features.vault.upkeep.locate import vault_gate
 from mnemo.features.vault.upkeep.naming import DAY_LENGTH
-from mnemo.features.vault.upkeep.prose import lead
+from mnemo.features.vault.upkeep.prose import first_sentence_of
 
 # What each adds to a BM25 score that is scaled to at most 1.
 _TITLE_WEIGHT = 0.4
@@ -176,7 +176,7 @@ def _neighbours(workspace: Workspace, seeds: list[str]) -> dict[str, str]:
     reasons = {}
     # The best seed comes last, so that its reason is the one that stays.
     for seed in reversed(seeds):
-        for path in links.linkers(workspace, seed):
+        for path in links.files_linking_to(workspace, seed):
             reasons[path] = f"links to {workspace.show(seed)}"
         for path in links.linked_files(workspace, seed):
             reasons[path] = f"linked from {workspace.show(seed)}"
@@ -234,7 +234,7 @@ def _make_hit(
         path=workspace.show(path),
         score=round(score, 4),
         historical=bool(why_historical),
-        summary=lead(workspace.masked_text(path)),
+        summary=first_sentence_of(workspace.masked_text(path)),
         terms=list(columns),
         reasons=reasons,
     )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from mnemo.core.model.errors import RefusedError
-from mnemo.features.vault.layout import fold
+from mnemo.features.vault.layout import casefold_nfc
 from mnemo.features.vault.upkeep.notefile import NoteFile
 from mnemo.formats.obsidian.wikilinks import WIKILINK_PATTERN, split_wikilink
 
@@ -130,7 +130,7 @@ def _link_targets(text: str) -> list[str]:
     targets = []
     for inner in re.findall(WIKILINK_PATTERN, text):
         target, _label = split_wikilink(inner)
-        targets.append(fold(target))
+        targets.append(casefold_nfc(target))
     return targets
 
 

@@ -41,7 +41,7 @@ def patch_target(workspace: Workspace, proposal: str) -> str:
     match = links.resolve(workspace, proposal, address)
     if match is None and is_absolute(address):
         match = _resolve_by_ending(workspace, proposal, address)
-    if match is None or match.rivals or Role.CURATED not in workspace.roles(match.path):
+    if match is None or match.ambiguous_paths or Role.CURATED not in workspace.roles(match.path):
         return ""
     return match.path
 

@@ -24,7 +24,9 @@ def is_closed(workspace: Workspace, receipt: str) -> bool:
     It did if such a note links to the receipt. A link from the receipt may only show what was read,
     so it counts if its target changed on or after that day, or it is labelled as a closeout.
     """
-    if any(_is_lasting_note(workspace, source) for source in links.linkers(workspace, receipt)):
+    if any(
+        _is_lasting_note(workspace, source) for source in links.files_linking_to(workspace, receipt)
+    ):
         return True
     read_on = _first_day(workspace.front_matter(receipt), "created", "date", "updated")
     for link in links.links_in(workspace, receipt):

@@ -13,7 +13,7 @@ from mnemo.features.vault.presets.mason.statements import (
 )
 from mnemo.features.vault.upkeep import prose
 from mnemo.features.vault.upkeep.history import History
-from mnemo.features.vault.upkeep.moments import Moment, instant
+from mnemo.features.vault.upkeep.moments import Moment, parse_time
 from mnemo.features.vault.upkeep.naming import slug
 from mnemo.features.vault.upkeep.notefile import NoteFile
 from mnemo.formats.obsidian.wikilinks import links_in_text
@@ -47,12 +47,12 @@ class Additions:
         self._history = history
         self._path = path
         self._day = day
-        added = record.having(StatementKind.GAVE)
+        added = record.of_kind(StatementKind.ADDED)
         # By the hash of a tag, link or text, the statement of the last day that added it.
         self._last_added = {statement.key: statement for statement in sorted(added)}
         self._is_day_recorded = any(statement.day == day for statement in added)
 
-    def first_given(self, kind: str, texts: Iterable[str]) -> list[str]:
+    def record_and_keep_new(self, kind: str, texts: Iterable[str]) -> list[str]:
         """Record that this day supplies these tags, links or texts, and return those to add.
 
         Left out is what this day supplied in an earlier compile, and what a person deleted after
@@ -62,7 +62,7 @@ class Additions:
 
     def record_title(self, title: str) -> None:
         """Record a concept's title in its page's history, to find the page if it is retitled."""
-        self._record.add(Statement(self._day, StatementKind.GAVE, addition_key(NAME, title)))
+        self._record.add(Statement(self._day, StatementKind.ADDED, addition_key(NAME, title)))
 
     def may_suggest(self, kind: str, text: str) -> bool:
         """Tell whether mnemo may add a link that the agent did not ask for. If so, record it.
@@ -88,7 +88,7 @@ class Additions:
 
         It is not added if this day supplied it before, or if a person deleted it after this day.
         """
-        is_new = self._record.add(Statement(self._day, StatementKind.GAVE, key))
+        is_new = self._record.add(Statement(self._day, StatementKind.ADDED, key))
         if not is_new or self._was_removed_after_this_day(key):
             return False
         # A day that was compiled before the page had a history may have supplied it unrecorded.
@@ -107,8 +107,8 @@ class Additions:
             self._on_disk, {last_added.day}, lambda version: key not in _addition_keys(version)
         )
         added_at = self._record.moment(last_added)
-        removed_at = self._history.edit_moment(self._path, shows_removal, added_at)
-        return removed_at > Moment(instant(self._day))
+        removed_at = self._history.estimate_edit_time(self._path, shows_removal, added_at)
+        return removed_at > Moment(parse_time(self._day))
 
     @cached_property
     def _on_disk(self) -> NoteFile | None:

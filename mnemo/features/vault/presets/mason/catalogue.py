@@ -60,7 +60,7 @@ class Catalogue:
             if pages:
                 return pages.pop()
         # A page that once had this title is found too, even if it was since retitled or deleted.
-        return min(self._records.pages_given(addition_key(NAME, title)), default=None)
+        return min(self._records.pages_with_addition(addition_key(NAME, title)), default=None)
 
     def sharing_an_alias(self, aliases: Iterable[str]) -> str | None:
         """Return the first page, by path, that has one of these aliases, or None."""
@@ -90,7 +90,7 @@ class Catalogue:
         if self._plan.text(page) is not None:
             return page
         was_committed = next(self._plan.history.versions(page), None) is not None
-        if was_committed or self._records.of(page).statements:
+        if was_committed or self._records.for_page(page).statements:
             return None
         hint = did_you_mean(slug(name), self._titles)
         raise MnemoError(f"`{field}` names no concept: {prose.title(title)}", hint)

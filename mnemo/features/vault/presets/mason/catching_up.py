@@ -47,12 +47,12 @@ def rebuild_record(record: PageRecord, history: History, path: str, origins: Ori
 
     for key, day in sorted(point_days.items()):
         if day:
-            record.add(Statement(day, StatementKind.SAID, key))
+            record.add(Statement(day, StatementKind.ASSERTED, key))
     _rebuild_conflicts(
         record, StatementKind.SUPERSEDED, map(callouts.supersessions, oldest_first), point_days
     )
     _rebuild_conflicts(
-        record, StatementKind.DOUBTED, map(callouts.contradictions, oldest_first), point_days
+        record, StatementKind.CONTRADICTED, map(callouts.contradictions, oldest_first), point_days
     )
 
 
@@ -65,7 +65,7 @@ def _rebuild_opening_and_rating(record: PageRecord, note: NoteFile, new_days: se
     *earlier_days, last_day = sorted(new_days)
     opening = key_of(opening_of(note))
     if not _is_recorded_opening(record, opening):
-        record.add(Statement(last_day, StatementKind.OPENED, opening))
+        record.add(Statement(last_day, StatementKind.SET_OPENING, opening))
     for day in earlier_days:
         record.add(Statement(day, StatementKind.RATED, LEVELS[0], NO_SUPPORT))
     record.add(Statement(last_day, StatementKind.RATED, _stated_confidence(note), NO_SUPPORT))
@@ -99,12 +99,12 @@ def record_lost_points(
     re-added.
     """
     sources = note.front_matter.values("sources")
-    recorded_days = {statement.day for statement in record.having(StatementKind.GAVE)}
+    recorded_days = {statement.day for statement in record.of_kind(StatementKind.ADDED)}
     # The days that were compiled into the page before it had a history.
     untracked_days = days_in(sources) - recorded_days
     for key in sorted(set(keys) - Points(record).known - points_of(note).keys()):
         for day in sorted(days_in(origins.compiled_before(key, sources)) & untracked_days):
-            record.add(Statement(day, StatementKind.SAID, key))
+            record.add(Statement(day, StatementKind.ASSERTED, key))
 
 
 def record_hand_edits(record: PageRecord, history: History, path: str, note: NoteFile) -> None:
@@ -118,7 +118,7 @@ def record_hand_edits(record: PageRecord, history: History, path: str, note: Not
         """Add a person's statement, dated by the versions that `is_edited` recognises."""
         newest = record.newest()
         after = record.moment(newest) if newest else None
-        day = history.edit_moment(path, is_edited, after).day
+        day = history.estimate_edit_time(path, is_edited, after).day
         record.add(Statement(day, kind, key, by_hand=True))
 
     on_page = points_of(note).keys()
@@ -126,13 +126,15 @@ def record_hand_edits(record: PageRecord, history: History, path: str, note: Not
     # that replaced it, which must then be recorded too if it is still on the page.
     while differing := Points(record).current ^ on_page:
         key = min(differing)
-        kind = StatementKind.SAID if key in on_page else StatementKind.REMOVED
+        kind = StatementKind.ASSERTED if key in on_page else StatementKind.REMOVED
         record_edit(kind, key, _point_edit_test(key, note, record))
 
     opening = key_of(opening_of(note))
     if not _is_recorded_opening(record, opening):
         record_edit(
-            StatementKind.OPENED, opening, lambda version: key_of(opening_of(version)) == opening
+            StatementKind.SET_OPENING,
+            opening,
+            lambda version: key_of(opening_of(version)) == opening,
         )
 
     level = _stated_confidence(note)
@@ -158,7 +160,7 @@ def _point_edit_test(key: str, note: NoteFile, record: PageRecord) -> Callable[[
 
 def _is_recorded_opening(record: PageRecord, key: str) -> bool:
     """Tell whether `key` is the hash of the newest opening paragraph in a page's history."""
-    opened = record.newest(StatementKind.OPENED)
+    opened = record.newest(StatementKind.SET_OPENING)
     return opened is not None and opened.key == key
 
 

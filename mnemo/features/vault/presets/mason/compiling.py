@@ -65,10 +65,10 @@ def _merge_extraction(plan: Plan, day: Day, extraction: Extraction) -> list[str]
         days.is_recorded(day, days.read_meta_json(plan, name), name) for name in (MANIFEST, STATE)
     )
     # A compile that changes nothing must not touch the timestamps or the log either.
-    if plan.draft.writes or compilation.has_news or not is_recorded:
+    if plan.draft.writes or compilation.has_new_statements or not is_recorded:
         compilation.records.save()
         compilation.origins.save()
-        refresh_pages(plan, plan.now, compilation.reopened)
+        refresh_pages(plan, plan.now, compilation.openings_replaced)
         written = _written_pages(plan, index)
         days.record_day(plan, day, written)
         _log_compile(plan, day, written, _distinct_lines(plan, index) - index_before)

@@ -21,7 +21,7 @@ from mnemo.features.vault.presets.mason.statements import (
 )
 from mnemo.features.vault.presets.mason.wiki import CONCEPT
 from mnemo.features.vault.upkeep import prose
-from mnemo.features.vault.upkeep.moments import Moment, instant
+from mnemo.features.vault.upkeep.moments import Moment, parse_time
 from mnemo.features.vault.upkeep.naming import slug
 from mnemo.features.vault.upkeep.notefile import NoteFile
 from mnemo.features.vault.upkeep.plan import Plan
@@ -44,7 +44,7 @@ def merge_concept(plan: Plan, compilation: Compilation, concept: Concept, field:
         return None
 
     existing = plan.open(path)
-    record = compilation.records.of(path)
+    record = compilation.records.for_page(path)
     note = existing or _new_page(plan, compilation, path, concept, field)
     # Only once for a page, or this compile's own changes would be taken for a person's edits.
     if existing and path not in compilation.merged:
@@ -59,8 +59,8 @@ def merge_concept(plan: Plan, compilation: Compilation, concept: Concept, field:
     points = KeyPoints(note, record, compilation.origins, day, sources)
     superseding = points.merge(concept, field, compilation.is_earlier_day_waiting)
     plan.remarks += points.remarks
-    if points.has_news:
-        compilation.has_news = True
+    if points.has_new_statements:
+        compilation.has_new_statements = True
     # The opening paragraph may still state a point that has just been replaced.
     if existing and superseding:
         _replace_opening(compilation, path, note, concept.summary, superseding)
@@ -82,9 +82,9 @@ def _record_outside_changes(
     A page that mnemo has not tracked gets its history rebuilt. Any difference that remains is
     recorded as a person's edit, so that the merge does not undo it.
     """
-    record = compilation.records.of(path)
+    record = compilation.records.for_page(path)
     # Every page that mnemo tracks has its opening paragraph on record.
-    if not record.having(StatementKind.OPENED):
+    if not record.of_kind(StatementKind.SET_OPENING):
         catching_up.rebuild_record(record, plan.history, path, compilation.origins)
     texts = list(concept.key_points)
     for conflict in concept.contradictions:
@@ -104,14 +104,14 @@ def _replace_opening(
 
     An opening that a later day wrote, or that a person wrote on this day or later, is kept.
     """
-    record = compilation.records.of(path)
+    record = compilation.records.for_page(path)
     day = compilation.day.date
-    opened = record.newest(StatementKind.OPENED)
-    if opened and record.moment(opened).rank > Moment(instant(day)).rank:
+    opened = record.newest(StatementKind.SET_OPENING)
+    if opened and record.moment(opened).rank > Moment(parse_time(day)).rank:
         return
     if renew_opening(note, summary, superseding):
-        record.add(Statement(day, StatementKind.OPENED, key_of(opening_of(note))))
-        compilation.reopened.add(path)
+        record.add(Statement(day, StatementKind.SET_OPENING, key_of(opening_of(note))))
+        compilation.openings_replaced.add(path)
 
 
 def _add_to_lists(
@@ -133,12 +133,12 @@ def _add_to_lists(
     if slug(title) not in own_names:
         plan.remarks.append(f"Merged “{title}” into {note.name}.")
 
-    names = additions.first_given("aliases", map(prose.title, (title, *concept.aliases)))
+    names = additions.record_and_keep_new("aliases", map(prose.title, (title, *concept.aliases)))
     aliases = [name for name in names if slug(name) not in own_names]
     note.extend("aliases", aliases, alike=slug)
-    tags = additions.first_given("tags", concept.tags)
+    tags = additions.record_and_keep_new("tags", concept.tags)
     note.extend("tags", map(compilation.taxonomy.use, tags), alike=compilation.taxonomy.canonical)
-    note.extend("sources", additions.first_given("sources", sources))
+    note.extend("sources", additions.record_and_keep_new("sources", sources))
 
 
 def _add_details(
@@ -155,8 +155,8 @@ def _add_details(
     `is_new_name` says that the concept's title was not yet one of the page's names.
     """
     additions = compilation.additions(path)
-    summary = additions.first_given(TEXT, prose.blocks(concept.summary))
-    details = additions.first_given(TEXT, prose.blocks("\n\n".join(concept.details)))
+    summary = additions.record_and_keep_new(TEXT, prose.blocks(concept.summary))
+    details = additions.record_and_keep_new(TEXT, prose.blocks("\n\n".join(concept.details)))
     has_only_summary = not (concept.key_points or concept.details or concept.contradictions)
     # On its own, or under a name that the page did not have, the summary may say something new.
     if has_only_summary or is_new_name:
@@ -241,15 +241,15 @@ def _new_page(
         "created": plan.today,
         "updated": plan.today,
     }
-    blocks = [f"# {prose.line(title)}", *prose.blocks(concept.summary)]
+    blocks = [f"# {prose.escaped_line(title)}", *prose.blocks(concept.summary)]
     blocks += [f"## {POINTS}", f"## {DETAILS}", f"## {RELATED}"]
     note = NoteFile.new(plan.show(path), fields, *blocks)
 
-    record = compilation.records.of(path)
+    record = compilation.records.for_page(path)
     if last := record.newest():
         # The path has a history, so a person deleted an earlier page here. Its key points are
         # recorded as removed, so that they do not return.
         for key in sorted(Points(record).current):
             record.add(Statement(last.day, StatementKind.REMOVED, key, by_hand=True))
-    record.add(Statement(compilation.day.date, StatementKind.OPENED, key_of(opening_of(note))))
+    record.add(Statement(compilation.day.date, StatementKind.SET_OPENING, key_of(opening_of(note))))
     return note

@@ -16,7 +16,7 @@ def confidence_of(record: PageRecord) -> str:
     """
     level = ""
     counted_days: set[str] = set()
-    for rating in sorted(record.having(StatementKind.RATED), key=record.moment):
+    for rating in sorted(record.of_kind(StatementKind.RATED), key=record.moment):
         if rating.by_hand or not level:
             level = rating.key
         else:

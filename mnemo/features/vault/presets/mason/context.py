@@ -108,7 +108,7 @@ def _sections(
     """
     sections = {_FOCUS: [_default_focus(plan, day, concepts)]}
     if context:
-        if focus := prose.line(context.focus):
+        if focus := prose.escaped_line(context.focus):
             sections[_FOCUS] = [focus]
         sections[_DECISIONS] = _bullets(context.open_decisions)
         sections[_THREADS] = _bullets(context.active_threads)
@@ -129,7 +129,7 @@ def _default_focus(plan: Plan, day: Day, concepts: Sequence[str]) -> str:
 
 
 def _bullets(items: Sequence[str]) -> list[str]:
-    return [f"- {prose.line(item)}" for item in items if item.strip()]
+    return [f"- {prose.escaped_line(item)}" for item in items if item.strip()]
 
 
 def _would_lose_focus(note: NoteFile, day: Day, lines: list[str]) -> bool:

@@ -10,7 +10,7 @@ from mnemo.core.model.errors import MnemoError, UnreadableError
 from mnemo.features.vault import attachment
 from mnemo.features.vault.presets.mason import CHUNK, wiki
 from mnemo.features.vault.presets.mason.wiki import MANIFEST, STATE
-from mnemo.features.vault.upkeep.moments import instant_if_any
+from mnemo.features.vault.upkeep.moments import parse_time_or_none
 from mnemo.features.vault.upkeep.naming import DAY
 from mnemo.features.vault.upkeep.notefile import NoteFile
 from mnemo.features.vault.upkeep.plan import CREATE, UPDATE, Plan
@@ -62,7 +62,7 @@ def _names_folder(plan: Plan, written: str, folder: str) -> bool:
 
 def is_day(name: str) -> bool:
     """Tell whether a name is a real date, written as YYYY-MM-DD."""
-    return bool(re.fullmatch(DAY, name) and instant_if_any(name))
+    return bool(re.fullmatch(DAY, name) and parse_time_or_none(name))
 
 
 def days_in(sources: Iterable[str]) -> set[str]:

@@ -9,7 +9,7 @@ from mnemo.core.index.change import Change
 from mnemo.core.model import paths
 from mnemo.core.model.text import Lines
 from mnemo.features.vault import attachment, links
-from mnemo.features.vault.layout import fold
+from mnemo.features.vault.layout import casefold_nfc
 from mnemo.features.vault.presets.mason import summaries, wiki
 from mnemo.features.vault.presets.mason.additions import NAME, addition_key
 from mnemo.features.vault.presets.mason.callouts import RELATED
@@ -187,7 +187,7 @@ def _update_manifest(
             kept = []
             for page in pages:
                 if page in removed:
-                    _remember_day(records.of(plan.layout.path(page)), page, date)
+                    _remember_day(records.for_page(plan.layout.path(page)), page, date)
                 elif page:
                     kept.append(renamed.get(page, page))
             pages[:] = kept
@@ -201,7 +201,7 @@ def _remember_day(record: PageRecord, page: str, manifest_key: str) -> None:
     `manifest_key` is the day's key in the manifest. One that holds no date is ignored.
     """
     for day in days_in([manifest_key]):
-        record.add(Statement(day, StatementKind.GAVE, addition_key(NAME, paths.stem(page))))
+        record.add(Statement(day, StatementKind.ADDED, addition_key(NAME, paths.stem(page))))
 
 
 def _update_links(plan: Plan, page: str, new_paths: NewPaths, *, drops_entries: bool) -> None:
@@ -267,9 +267,9 @@ def _old_target(plan: Plan, link_text: str, old_paths: Iterable[str]) -> str | N
     if match and not layout.is_archived(match.path):
         return None
     # A wikilink may give only the end of a path: `[[gas]]` names `concepts/gas.md`.
-    ending = f"/{fold(address).removesuffix('.md')}"
+    ending = f"/{casefold_nfc(address).removesuffix('.md')}"
     for old in old_paths:
-        if fold(f"/{links.full_address(layout, old)}").endswith(ending):
+        if casefold_nfc(f"/{links.full_address(layout, old)}").endswith(ending):
             return old
     return None
 

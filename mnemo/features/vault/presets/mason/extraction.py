@@ -4,7 +4,14 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
-from mnemo.features.vault.upkeep.inputs import Name, Names, Strict, Text, Texts, has_words
+from mnemo.features.vault.upkeep.inputs import (
+    Name,
+    Names,
+    Strict,
+    Text,
+    Texts,
+    require_letter_or_digit,
+)
 
 
 class Conflict(Strict):
@@ -30,7 +37,7 @@ class Concept(Strict):
 
 class Synthesis(Strict):
     tag: Name
-    pattern: Annotated[Text, AfterValidator(has_words)]
+    pattern: Annotated[Text, AfterValidator(require_letter_or_digit)]
     evidence: dict[Name, Text] = Field(
         default={}, description="By concept; by default, all with the tag."
     )

@@ -24,15 +24,15 @@ class Compilation:
         # The concept pages that this compile has merged into.
         self.merged: set[str] = set()
         # The pages whose opening paragraph it has replaced.
-        self.reopened: set[str] = set()
+        self.openings_replaced: set[str] = set()
         # Whether a key point was recorded. That must be saved even if no page changes, since it may
         # matter to a later day.
-        self.has_news = False
+        self.has_new_statements = False
 
     def additions(self, page: str) -> Additions:
         """Return the tracker of what this day adds to a page, the same object each time."""
         if page not in self._additions:
-            record = self.records.of(page)
+            record = self.records.for_page(page)
             self._additions[page] = Additions(record, self._plan.history, page, self.day.date)
         return self._additions[page]
 

@@ -37,7 +37,7 @@ class KeyPoints:
         self._page_sources = note.front_matter.values("sources")
         # Which points were in force before this merge.
         self._before = Points(record)
-        conflicts = record.having(StatementKind.SUPERSEDED, StatementKind.DOUBTED)
+        conflicts = record.of_kind(StatementKind.SUPERSEDED, StatementKind.CONTRADICTED)
         # The replacements and contradictions that this same day recorded when it was last compiled.
         self._conflicts_from_last_compile = [
             statement for statement in conflicts if statement.day == day
@@ -49,7 +49,7 @@ class KeyPoints:
         self.remarks: list[str] = []
 
     @property
-    def has_news(self) -> bool:
+    def has_new_statements(self) -> bool:
         """Whether the merge added any statement to the page's history, which must then be saved."""
         return bool(self._new_point_sources)
 
@@ -62,9 +62,9 @@ class KeyPoints:
         page's opening. `field` is for errors. While an earlier day is still to be compiled, a
         conflict may name a point that the page lacks.
         """
-        distinct_points = prose.new_blocks(map(prose.line, concept.key_points), ())
+        distinct_points = prose.new_blocks(map(prose.escaped_line, concept.key_points), ())
         for text in distinct_points:
-            self._record_point(Statement(self._day, StatementKind.SAID, key_of(text)), text)
+            self._record_point(Statement(self._day, StatementKind.ASSERTED, key_of(text)), text)
         superseding = []
         for index, conflict in enumerate(concept.contradictions):
             point_field = f"{field}.contradictions[{index}].point"
@@ -100,12 +100,12 @@ class KeyPoints:
         Return whether that conflict is new to the page's history.
         """
         claim = key_of(conflict.claim)
-        text = prose.line(conflict.claim)
+        text = prose.escaped_line(conflict.claim)
         if point == claim:
             # A claim in the point's own words is no conflict.
-            self._record_point(Statement(self._day, StatementKind.SAID, claim), text)
+            self._record_point(Statement(self._day, StatementKind.ASSERTED, claim), text)
             return False
-        kind = StatementKind.SUPERSEDED if conflict.supersedes else StatementKind.DOUBTED
+        kind = StatementKind.SUPERSEDED if conflict.supersedes else StatementKind.CONTRADICTED
         return self._record_point(Statement(self._day, kind, point, claim), text)
 
     def _disputed_point(
@@ -196,8 +196,8 @@ class KeyPoints:
         it.
         """
         # Each maps a contradiction as first recorded to the two points now in their place.
-        was_open = self._before.open_doubts()
-        now_open = after.open_doubts()
+        was_open = self._before.open_contradictions()
+        now_open = after.open_contradictions()
 
         def is_settled(point: str, claim: str) -> bool:
             """Tell whether this merge resolves the contradiction between two key points."""
@@ -224,13 +224,13 @@ class KeyPoints:
 
     def _origin(self, key: str) -> str:
         """Say, for a callout, where a point came from: a capture, or "a hand edit"."""
-        assertions = self._record.having(
-            StatementKind.SAID, StatementKind.SUPERSEDED, StatementKind.DOUBTED
+        assertions = self._record.of_kind(
+            StatementKind.ASSERTED, StatementKind.SUPERSEDED, StatementKind.CONTRADICTED
         )
-        of_this_point = [statement for statement in assertions if statement.claim == key]
+        of_this_point = [statement for statement in assertions if statement.asserted_key == key]
         if of_this_point and all(statement.by_hand for statement in of_this_point):
             return "a hand edit"
-        return self._origins.of(key, self._page_sources or self._sources)
+        return self._origins.source_to_cite(key, self._page_sources or self._sources)
 
 
 def _keys_containing(quotation: str, points: Sequence[str]) -> set[str]:

@@ -20,7 +20,7 @@ def append_entry(plan: Plan, action: str, subject: str, facts: Mapping[str, obje
     bullets = [f"- {name}: {value}" for name, value in facts.items()]
     log.insert(len(log.lines), [f"## {title}", *bullets])
     # It refuses if the log ends inside a code block, which would swallow the entry.
-    log.require(title)
+    log.ensure_section(title)
     plan.save(path, log)
 
 

@@ -59,7 +59,7 @@ def _corrected(sentence: str, superseding: Sequence[Conflict]) -> str:
     """Return the claim that supersedes what a sentence says, or else the sentence itself."""
     for conflict in superseding:
         if _states_old_point(sentence, conflict):
-            return prose.line(conflict.claim)
+            return prose.escaped_line(conflict.claim)
     return sentence
 
 

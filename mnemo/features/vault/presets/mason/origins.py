@@ -35,7 +35,7 @@ class Origins:
             self._sources[key] = [*known, source]
         return source
 
-    def of(self, key: str, page_sources: Sequence[str]) -> str:
+    def source_to_cite(self, key: str, page_sources: Sequence[str]) -> str:
         """Return the capture file to cite for the key point with this hash, out of `page_sources`.
 
         That is the first recorded for the point, or the page's only source. If it is unknown,

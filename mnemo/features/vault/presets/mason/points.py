@@ -35,22 +35,22 @@ class Points:
         self._replaced_by: defaultdict[str, set[str]] = defaultdict(set)
         self._contradictions = [
             Contradiction(contradiction.key, contradiction.detail)
-            for contradiction in record.having(StatementKind.DOUBTED)
+            for contradiction in record.of_kind(StatementKind.CONTRADICTED)
         ]
 
-        statements = record.having(
-            StatementKind.SAID,
+        statements = record.of_kind(
+            StatementKind.ASSERTED,
             StatementKind.REMOVED,
             StatementKind.SUPERSEDED,
-            StatementKind.DOUBTED,
+            StatementKind.CONTRADICTED,
         )
         for statement in sorted(statements, key=record.moment):
             moment = record.moment(statement)
-            if statement.verb != StatementKind.REMOVED:
-                self._said_at[statement.claim] = moment
-            if statement.verb in (StatementKind.REMOVED, StatementKind.SUPERSEDED):
+            if statement.kind != StatementKind.REMOVED:
+                self._said_at[statement.asserted_key] = moment
+            if statement.kind in (StatementKind.REMOVED, StatementKind.SUPERSEDED):
                 self._ended_at[statement.key] = moment
-            if statement.verb == StatementKind.SUPERSEDED:
+            if statement.kind == StatementKind.SUPERSEDED:
                 self._replaces[statement.detail].add(statement.key)
                 self._replaced_by[statement.key].add(statement.detail)
         # Every point that the page has ever had.
@@ -92,7 +92,7 @@ class Points:
             candidates, key=lambda candidate: (self._said_at[candidate].rank, candidate), default=""
         )
 
-    def open_doubts(self) -> dict[Contradiction, Contradiction]:
+    def open_contradictions(self) -> dict[Contradiction, Contradiction]:
         """Map each unresolved contradiction between two key points to the pair now in their place.
 
         Either point may have been replaced since. A contradiction is resolved once one of them is

@@ -48,7 +48,7 @@ def _links_to_add(
     person has deleted is not offered again.
     """
     additions = compilation.additions(page)
-    reasons = dict.fromkeys(additions.first_given(LINK, named_pages), "")
+    reasons = dict.fromkeys(additions.record_and_keep_new(LINK, named_pages), "")
     for target, reason in _suggestions(workspace, page, named_pages).items():
         if target not in named_pages and additions.may_suggest(LINK, target):
             reasons[target] = reason

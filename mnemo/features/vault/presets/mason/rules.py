@@ -13,7 +13,7 @@ from mnemo.core.model.times import is_date
 from mnemo.core.model.wording import FIX_COMMAND
 from mnemo.core.rules import each_file, each_name, field_place, on_change
 from mnemo.features.vault import links
-from mnemo.features.vault.layout import fold
+from mnemo.features.vault.layout import casefold_nfc
 from mnemo.features.vault.presets.mason import MEMORY_MASON, wiki
 from mnemo.features.vault.presets.mason.wiki import MANIFEST, STATE
 from mnemo.features.vault.scope import vault_of
@@ -32,12 +32,12 @@ def link_style(workspace: Workspace, path: str) -> Iterator[Problem]:
         if not address or match is None or Role.NOTE not in workspace.roles(match.path):
             continue
         wanted = links.address_for(workspace, path, match.path)
-        if fold(address).removesuffix(".md") == fold(wanted):
+        if casefold_nfc(address).removesuffix(".md") == casefold_nfc(wanted):
             continue
         _, separator, anchor = link.text.partition("#")
         wanted += separator + anchor
         # If several notes fit the link, only a person knows which was meant.
-        repair = "" if match.rivals else wanted
+        repair = "" if match.ambiguous_paths else wanted
         yield Problem(
             "link-style",
             Place(path, link.start, link.end),
@@ -120,7 +120,7 @@ def derived_page(workspace: Workspace, path: str) -> Iterator[Problem]:
     kind = wiki.page_kind(layout, path)
     relative = layout.relative(path)
     index = wiki.stored(workspace, wiki.INDEX)
-    belongs_in_index = kind and fold(relative) != wiki.HOME
+    belongs_in_index = kind and casefold_nfc(relative) != wiki.HOME
     if belongs_in_index and workspace.find(index) and not links.links_to(workspace, index, path):
         yield omission(workspace, index, path)
 

@@ -19,7 +19,7 @@ from mnemo.features.vault.presets.mason.days import (
     write_state_table,
 )
 from mnemo.features.vault.upkeep import prose
-from mnemo.features.vault.upkeep.moments import Moment, instant
+from mnemo.features.vault.upkeep.moments import Moment, parse_time
 from mnemo.features.vault.upkeep.plan import Plan
 
 _TABLE = "statements"
@@ -32,17 +32,17 @@ class StatementKind(StrEnum):
     """The kinds of statement about a page. These values are stored."""
 
     # A key point was asserted, or removed. The statement's `key` is the point's hash.
-    SAID = "said"
+    ASSERTED = "said"
     REMOVED = "removed"
     # The point `key` was replaced, or contradicted, by the claim whose hash is in `detail`.
     SUPERSEDED = "superseded"
-    DOUBTED = "doubted"
+    CONTRADICTED = "doubted"
     # The page got the opening paragraph whose hash is `key`.
-    OPENED = "opened"
+    SET_OPENING = "opened"
     # The page was given the level of confidence in `key`, such as `high`.
     RATED = "rated"
     # A day added a name, a tag, a paragraph or a link, whose hash is `key`.
-    GAVE = "gave"
+    ADDED = "gave"
 
 
 def key_of(text: str) -> str:
@@ -50,7 +50,7 @@ def key_of(text: str) -> str:
 
     It ignores case, emphasis, links and a final full stop, so that such edits make no new point.
     """
-    return digest(prose.comparable_text(prose.line(text)).encode())[:_KEY_LENGTH]
+    return digest(prose.comparable_text(prose.escaped_line(text)).encode())[:_KEY_LENGTH]
 
 
 class Statement(NamedTuple):
@@ -58,7 +58,7 @@ class Statement(NamedTuple):
 
     day: str
     # A `StatementKind`. A stored one that this release does not know is kept as it is.
-    verb: str
+    kind: str
     # Usually the hash of the text that it is about.
     key: str
     # In a conflict, the hash of the new claim. In a rating, a mark that it raises nothing.
@@ -66,7 +66,7 @@ class Statement(NamedTuple):
     by_hand: bool = False
 
     @property
-    def claim(self) -> str:
+    def asserted_key(self) -> str:
         """The hash of the key point that this asserts. In a conflict it is the new claim's."""
         return self.detail or self.key
 
@@ -81,9 +81,9 @@ class PageRecord:
     def statements(self) -> list[Statement]:
         return list(self._positions)
 
-    def having(self, *kinds: StatementKind) -> list[Statement]:
+    def of_kind(self, *kinds: StatementKind) -> list[Statement]:
         """Return the page's recorded statements of these kinds, in the order of recording."""
-        return [statement for statement in self._positions if statement.verb in kinds]
+        return [statement for statement in self._positions if statement.kind in kinds]
 
     def add(self, statement: Statement) -> bool:
         """Append a statement to the page's history, and return whether anything was recorded.
@@ -104,13 +104,13 @@ class PageRecord:
         Other ties go by order of recording. But a point that a day merely lists sorts first, so
         that the same day's replacement of that point wins.
         """
-        is_listing = statement.verb == StatementKind.SAID and not statement.by_hand
+        is_listing = statement.kind == StatementKind.ASSERTED and not statement.by_hand
         position = -1 if is_listing else self._positions[statement]
-        return Moment(instant(statement.day), statement.by_hand, position=position)
+        return Moment(parse_time(statement.day), statement.by_hand, position=position)
 
     def newest(self, *kinds: StatementKind) -> Statement | None:
         """Return the page's newest statement, of these kinds if any are given, or else None."""
-        statements = self.having(*kinds) if kinds else self.statements
+        statements = self.of_kind(*kinds) if kinds else self.statements
         return max(statements, key=self.moment, default=None)
 
 
@@ -123,7 +123,7 @@ class PageRecords:
         self._rows = read_state_table(plan, _TABLE)
         self._records: dict[str, PageRecord] = {}
 
-    def of(self, page: str) -> PageRecord:
+    def for_page(self, page: str) -> PageRecord:
         """Return the history of what days and people stated about a page, parsing it on first use.
 
         It is empty if `_meta/state.json` has nothing for the page. Changes to it are kept for
@@ -137,7 +137,7 @@ class PageRecords:
                 raise damaged_state(self._plan, _TABLE) from None
         return self._records[name]
 
-    def pages_given(self, key: str) -> list[str]:
+    def pages_with_addition(self, key: str) -> list[str]:
         """Return the pages to which a compiled day once added the name or text that has this hash.
 
         This finds a page by a former title, even after a person has retitled or deleted it.
@@ -151,14 +151,14 @@ class PageRecords:
         for name, rows in self._rows.items():
             # A stored row reads `2026-05-01 day gave HASH`. Parsing every page's rows would be
             # slow.
-            for key in re.findall(rf" {StatementKind.GAVE} (\w+)", str(rows)):
+            for key in re.findall(rf" {StatementKind.ADDED} (\w+)", str(rows)):
                 pages[key].append(name)
         return pages
 
     def move(self, old: str, new: str) -> None:
         """Move a renamed page's history to its new path, and leave the old path's empty."""
-        for statement in self.of(old).statements:
-            self.of(new).add(statement)
+        for statement in self.for_page(old).statements:
+            self.for_page(new).add(statement)
         self._records[self._plan.layout.relative(old)] = PageRecord()
 
     def save(self) -> None:

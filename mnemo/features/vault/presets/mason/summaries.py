@@ -28,7 +28,7 @@ _ITEM = re.compile(r"- \[\[.*?\]\] - (?P<summary>.*)")
 def summary_of(workspace: Workspace, page: str) -> str:
     """Return a page's first sentence, or its title if it has no prose."""
     title = workspace.front_matter(page).text("title") or paths.stem(page)
-    return prose.lead(workspace.masked_text(page)) or prose.label(title)
+    return prose.first_sentence_of(workspace.masked_text(page)) or prose.label(title)
 
 
 def first_link_target(workspace: Workspace, page: str, line: str) -> str:
@@ -130,6 +130,6 @@ class Summaries:
         if recorded := self._recorded.get(self._plan.layout.relative(page)):
             return bool(recorded == key)
         for version in self._plan.history.versions(page):
-            if key_of(prose.lead(version.note.text.encode())) == key:
+            if key_of(prose.first_sentence_of(version.note.text.encode())) == key:
                 return True
         return False

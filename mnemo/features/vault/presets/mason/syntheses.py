@@ -37,17 +37,17 @@ def merge_synthesis(plan: Plan, compilation: Compilation, synthesis: Synthesis, 
 
     note = plan.open(path) or _new_page(plan, path, tag)
     additions = compilation.additions(path)
-    new_pages = additions.first_given(LINK, evidence)
+    new_pages = additions.record_and_keep_new(LINK, evidence)
     note.extend("concepts", [plan.layout.relative(page).removesuffix(".md") for page in new_pages])
     sources = sorted(wiki.sources_of(workspace, evidence))
-    note.extend("sources", additions.first_given("sources", sources))
+    note.extend("sources", additions.record_and_keep_new("sources", sources))
     _add_pattern(note, additions, synthesis.pattern)
 
     linked = links.linked_files(workspace, path)
     items = []
     for page, text in evidence.items():
         if text:
-            items += additions.first_given(TEXT, [f"- {plan.link(page)} - {text}"])
+            items += additions.record_and_keep_new(TEXT, [f"- {plan.link(page)} - {text}"])
         elif page in new_pages and page not in linked:
             items.append(f"- {plan.link(page)} - {summary_of(workspace, page)}")
     note.append(_EVIDENCE, prose.new_blocks(items, note.lines), before=(_IMPLICATIONS,))
@@ -65,7 +65,7 @@ def _named_evidence(compilation: Compilation, synthesis: Synthesis, field: str) 
     evidence = {}
     for title, text in synthesis.evidence.items():
         if page := compilation.catalogue.require(f"{field}.evidence", title):
-            evidence[page] = prose.line(text)
+            evidence[page] = prose.escaped_line(text)
     return evidence
 
 
@@ -86,13 +86,13 @@ def _new_page(plan: Plan, path: str, tag: str) -> NoteFile:
 
 def _add_pattern(note: NoteFile, additions: Additions, pattern: str) -> None:
     """Add each paragraph under "Pattern", unless the page has it or a person deleted it."""
-    for paragraph in additions.first_given(TEXT, prose.blocks(pattern)):
+    for paragraph in additions.record_and_keep_new(TEXT, prose.blocks(pattern)):
         lines = prose.new_blocks([paragraph], note.lines)
         note.append(_PATTERN, lines, before=(_EVIDENCE, _IMPLICATIONS))
 
 
 def _add_implications(note: NoteFile, additions: Additions, implications: list[str]) -> None:
     """Add a bullet for each implication, unless the page has it or a person deleted it."""
-    bullets = [f"- {prose.line(implication)}" for implication in implications]
-    new_bullets = additions.first_given(TEXT, bullets)
+    bullets = [f"- {prose.escaped_line(implication)}" for implication in implications]
+    new_bullets = additions.record_and_keep_new(TEXT, bullets)
     note.append(_IMPLICATIONS, prose.new_blocks(new_bullets, note.lines))

@@ -10,7 +10,7 @@ from mnemo.core.model.facts import FrontMatter
 from mnemo.core.model.roles import Role
 from mnemo.features.vault import links
 from mnemo.features.vault.facts import CompiledDay
-from mnemo.features.vault.layout import Layout, fold
+from mnemo.features.vault.layout import Layout, casefold_nfc
 from mnemo.features.vault.presets.mason import CHUNK, MEMORY_MASON
 from mnemo.features.vault.scope import attachment_in, layout_of, vault_of
 from mnemo.features.vault.upkeep.naming import DAY, first_day_in, slug
@@ -64,9 +64,9 @@ def page_kind(layout: Layout, path: str) -> str:
     """
     relative = layout.relative(path)
     folder, _, name = relative.partition("/")
-    if not name or folder not in _KINDS_BY_FOLDER or not links.can_name(path):
+    if not name or folder not in _KINDS_BY_FOLDER or not links.is_safe_in_wikilink(path):
         return ""
-    if layout.is_entry_point(path) and fold(relative) != HOME:
+    if layout.is_entry_point(path) and casefold_nfc(relative) != HOME:
         return ""
     return _KINDS_BY_FOLDER[folder]
 
@@ -183,7 +183,7 @@ def cited_concepts(workspace: Workspace, synthesis: str) -> list[str]:
 
 def has_synthesis(workspace: Workspace, concept: str) -> bool:
     """Tell whether a synthesis page, which sums up several concepts, links to or lists this one."""
-    for linker in links.linkers(workspace, concept):
+    for linker in links.files_linking_to(workspace, concept):
         if page_kind(vault_of(workspace.scope), linker) == SYNTHESIS:
             return True
     # This lookup is by file name only, so each result is checked against the full path.

@@ -158,13 +158,13 @@ class Folder:
         """Queue new values for fields of a memory's front matter."""
         self._new_fields.setdefault(memory.path, {}).update(fields)
 
-    def has_namesake(self, memory: Memory) -> bool:
+    def is_both_live_and_archived(self, memory: Memory) -> bool:
         """Tell whether a live memory and an archived one both have this memory's name."""
         return self._name_counts[memory.name] > 1
 
     def archive(self, memory: Memory) -> None:
         """Queue a memory file's move into `archive/`, and take its entry out of `MEMORY.md`."""
-        if self.has_namesake(memory):
+        if self.is_both_live_and_archived(memory):
             raise RefusedError(
                 f"{ARCHIVE}/{memory.name}.md already exists", hint="rename one of the two"
             )

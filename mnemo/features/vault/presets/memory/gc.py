@@ -123,7 +123,7 @@ def collect(folder: Folder, *, apply: bool) -> Outcome:
     for memory in folder.memories:
         if not memory.is_stale(folder.plan.today):
             continue
-        if folder.has_namesake(memory):
+        if folder.is_both_live_and_archived(memory):
             cause = "an archived memory has its name, so rename one of the two"
             folder.plan.remarks.append(f"Left {memory.note.name} alone: {cause}")
         else:
@@ -163,7 +163,7 @@ def _mentioned_in(folder: Folder, text: str) -> list[Memory]:
     words = f"-{slug(text)}-"
     mentioned = []
     for memory in folder.memories:
-        is_shadowed = memory.is_archived and folder.has_namesake(memory)
+        is_shadowed = memory.is_archived and folder.is_both_live_and_archived(memory)
         if not is_shadowed and f"-{slug(memory.name)}-" in words:
             mentioned.append(memory)
     return mentioned

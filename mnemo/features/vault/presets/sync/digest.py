@@ -16,7 +16,7 @@ from mnemo.features.vault.presets.sync.sessions import SYNCED, fingerprints, ses
 from mnemo.features.vault.presets.sync.steplines import REVIEW, STEP_LINE
 from mnemo.features.vault.presets.sync.steps import Step
 from mnemo.features.vault.upkeep import prose
-from mnemo.features.vault.upkeep.moments import instant, instant_if_any
+from mnemo.features.vault.upkeep.moments import parse_time, parse_time_or_none
 from mnemo.features.vault.upkeep.naming import slug
 from mnemo.features.vault.upkeep.notefile import NoteFile
 from mnemo.features.vault.upkeep.plan import Plan
@@ -96,8 +96,8 @@ class Digest:
         lines = []
         for path in workspace.files_with(Role.DIGEST):
             front = workspace.front_matter(path)
-            ended = instant_if_any(front.text("ended_at"))
-            is_newer = ended is not None and ended > instant(manifest.ended_at)
+            ended = parse_time_or_none(front.text("ended_at"))
+            is_newer = ended is not None and ended > parse_time(manifest.ended_at)
             is_of_project = slug(front.text("project")) == slug(manifest.project or "")
             if path == self.path or (is_newer and is_of_project):
                 lines += NoteFile(path, workspace.text(path).decode()).body(_APPLIED)
@@ -154,9 +154,9 @@ class Digest:
             note.drop_if_empty(heading)
         self._mark_applied(note)
         paragraphs = prose.paragraphs(self._manifest.summary)
-        _add_to_summary(note, [linker.linked(text, self.path) for text in paragraphs])
+        _add_to_summary(note, [linker.with_mentions_linked(text, self.path) for text in paragraphs])
         self._add_steps(note, steps, linker)
-        remarks = [f"- {prose.line(remark)}" for remark in self._plan.remarks]
+        remarks = [f"- {prose.escaped_line(remark)}" for remark in self._plan.remarks]
         _add_new_lines(note, _NOT_APPLIED, remarks)
         self._add_git_work(note, self._manifest.git or GitWork())
         self._plan.save(self.path, note, self._manifest.end_day)
@@ -177,8 +177,8 @@ class Digest:
         note.set("applied_at", self._plan.now)
         note.extend(SYNCED, [self.fingerprints.current])
         # A session that is continued ends later than its digest says.
-        recorded_end = instant_if_any(note.front_matter.text("ended_at"))
-        if recorded_end is None or recorded_end < instant(self._manifest.ended_at):
+        recorded_end = parse_time_or_none(note.front_matter.text("ended_at"))
+        if recorded_end is None or recorded_end < parse_time(self._manifest.ended_at):
             note.set("ended_at", self._manifest.ended_at)
 
     def _add_steps(self, note: NoteFile, steps: Sequence[Step], linker: Linker) -> None:

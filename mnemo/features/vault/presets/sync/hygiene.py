@@ -38,7 +38,7 @@ def _observations_on(plan: Plan, path: str) -> Iterator[str]:
     shown = f"`{layout.relative(path)}`"
     if workspace.doc(path).is_empty_note:
         yield f"- {shown} is empty."
-    if path in links.unlinked(workspace, links.name_key(path)):
+    if path in links.notes_without_backlinks(workspace, links.name_key(path)):
         yield f"- Nothing links to {shown}."
     if front.text("type") and not layout.is_entry_point(path):
         updated = front.text("updated")

@@ -19,7 +19,7 @@ from typing import NamedTuple
 
 from mnemo.features.vault.presets.sync.sessions import SESSION_PREFIX, Sessions
 from mnemo.features.vault.upkeep import prose
-from mnemo.features.vault.upkeep.moments import Moment, instant_if_any
+from mnemo.features.vault.upkeep.moments import Moment, parse_time_or_none
 from mnemo.features.vault.upkeep.notefile import NoteFile, NoteSection
 
 LOG = "Session Log"
@@ -95,7 +95,7 @@ def is_statement(text: str) -> bool:
 
 def comparable_value(value: str) -> str:
     """Reduce a fact's value to the form in which it is compared: `Done (was todo).` to `done`."""
-    return prose.comparable_text(_TRAILING_REMARK.sub("", prose.line(value)))
+    return prose.comparable_text(_TRAILING_REMARK.sub("", prose.escaped_line(value)))
 
 
 def comparable_values(values: Sequence[str]) -> list[str]:
@@ -115,7 +115,7 @@ class Logbook:
         """Return each value logged for a field or list such as `Status`, in the order of lines."""
         return self._statements.get(fact, [])
 
-    def standing(self, fact: str) -> Statement | None:
+    def winning_statement(self, fact: str) -> Statement | None:
         """Return the logged value now in force for a field or list such as `Status`, or None.
 
         That is the newest one, except that a default status loses to any stated one.
@@ -126,7 +126,7 @@ class Logbook:
                 best = statement
         return best
 
-    def has_moment(self, moment: Moment) -> bool:
+    def has_entry_at(self, moment: Moment) -> bool:
         """Tell whether the log already has an entry from the same session at the same time."""
         for logged in self.moments:
             if logged.time == moment.time and logged.source == moment.source:
@@ -140,7 +140,7 @@ class Logbook:
         """
         return max((moment.day for moment in self.moments if not moment.by_hand), default="")
 
-    def bullets_of(self, source: str) -> list[str]:
+    def lines_of_session(self, source: str) -> list[str]:
         """Return the lines that the session named `source` has in the log."""
         lines = []
         for section, moment in self.entries:
@@ -155,7 +155,7 @@ class Logbook:
         later sync appends to it, after an `As of TIME:` bullet.
         """
         bullets = [f"- {text}" for text in texts]
-        log = self._note.require(LOG)
+        log = self._note.ensure_section(LOG)
         # Edits above the log have moved its lines.
         self._read()
         if moment.by_hand:
@@ -235,7 +235,7 @@ class Logbook:
         for section in self._note.subsections(LOG):
             logged_time, _, source = section.title.partition(" — ")
             if source == BY_HAND:
-                time = instant_if_any(logged_time)
+                time = parse_time_or_none(logged_time)
                 if time:
                     yield Entry(section, Moment(time, by_hand=True))
             elif source.startswith(SESSION_PREFIX):
@@ -247,5 +247,5 @@ class Logbook:
 def _resumed_at(text: str) -> datetime | None:
     """Return the time in a bullet that reads `As of TIME:`, or None for any other bullet."""
     if match := _AS_OF.fullmatch(text):
-        return instant_if_any(match[1])
+        return parse_time_or_none(match[1])
     return None

@@ -10,7 +10,7 @@ from mnemo.core.model.spans import Spans
 from mnemo.core.model.text import ByteOffsets
 from mnemo.features.vault import links
 from mnemo.features.vault.layout import Layout
-from mnemo.features.vault.note_links import spelled
+from mnemo.features.vault.note_links import escaped_for_link
 from mnemo.features.vault.upkeep import prose
 from mnemo.features.vault.upkeep.plan import Plan
 from mnemo.formats.obsidian.wikilinks import WIKILINK_PATTERN, Markup
@@ -69,7 +69,7 @@ class Linker:
             return f"[[{stem}]]"
         return f"[[{stem}|{label}]]"
 
-    def linked(self, text: str, own_path: str) -> str:
+    def with_mentions_linked(self, text: str, own_path: str) -> str:
         """Return the text with each entity's name in its prose turned into a wikilink.
 
         `own_path` is the note that the text goes into, which does not link to itself.
@@ -143,6 +143,6 @@ def _pin_links_in(source: str, before: Workspace, rewriter: Rewriter, layout: La
         address, _ = links.split_target(link)
         # The results differ if the link now opens another note, or merely fits one more.
         if links.resolve(before, source, address) != links.resolve(after, source, address):
-            full_address = spelled(link, links.full_address(layout, original_target))
+            full_address = escaped_for_link(link, links.full_address(layout, original_target))
             _, hash_sign, fragment = link.text.partition("#")
             rewriter.readdress(source, link, full_address + hash_sign + fragment)

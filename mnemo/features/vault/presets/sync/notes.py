@@ -17,7 +17,7 @@ from mnemo.features.vault.presets.sync.standing import SessionFacts, field_of
 from mnemo.features.vault.presets.sync.steps import FIELD_THRESHOLD, Action, Step
 from mnemo.features.vault.presets.sync.vocabulary import first_status
 from mnemo.features.vault.upkeep import prose
-from mnemo.features.vault.upkeep.moments import Moment, instant
+from mnemo.features.vault.upkeep.moments import Moment, parse_time
 from mnemo.features.vault.upkeep.naming import slug
 from mnemo.features.vault.upkeep.notefile import NoteFile
 from mnemo.features.vault.upkeep.plan import Plan
@@ -33,9 +33,11 @@ def _growing_lists(entity: Entity) -> dict[str, list[str]]:
     """Return, by heading, the entity's items for the lists that sessions only ever add to."""
     lists = {
         "Rationale": prose.paragraphs(entity.rationale or ""),
-        "Alternatives considered": [prose.line(text) for text in entity.alternatives_considered],
+        "Alternatives considered": [
+            prose.escaped_line(text) for text in entity.alternatives_considered
+        ],
         "Files touched": [prose.code(path) for path in entity.files_touched if path.strip()],
-        "Not known": [prose.line(gap) for gap in entity.gaps],
+        "Not known": [prose.escaped_line(gap) for gap in entity.gaps],
     }
     filled = {}
     for heading, items in lists.items():
@@ -59,7 +61,7 @@ def _replacing_lists(entity: Entity) -> dict[str, list[str]]:
 
 def _distinct_lines(texts: list[str]) -> list[str]:
     """Make one safe line of each text, and drop the blank and repeated ones."""
-    return prose.new_blocks(map(prose.line, texts), ())
+    return prose.new_blocks(map(prose.escaped_line, texts), ())
 
 
 def _as_prose(text: str) -> str:
@@ -84,7 +86,7 @@ class NoteWriter:
         self._linker = linker
         self._sessions = Sessions(plan.draft.workspace)
         # What the session says is dated by its end, and not by when it is synced.
-        self._now = Moment(instant(manifest.ended_at), source=session_name(manifest.session_id))
+        self._now = Moment(parse_time(manifest.ended_at), source=session_name(manifest.session_id))
         # For each note that was updated without its fields, a step that waits for review.
         self.held: list[Step] = []
 
@@ -99,7 +101,7 @@ class NoteWriter:
         note = existing or self._new_note(step)
         facts = SessionFacts(self._plan.history, self._sessions, step.path, note, self._now)
         # What earlier syncs of this session have logged.
-        logged = facts.log.bullets_of(self._now.source)
+        logged = facts.log.lines_of_session(self._now.source)
 
         log_lines = []
         if is_new:
@@ -120,7 +122,7 @@ class NoteWriter:
 
         if log_lines:
             facts.log.add(self._now, log_lines)
-        elif not facts.log.has_moment(self._now):
+        elif not facts.log.has_entry_at(self._now):
             facts.log.add(self._now, ["Mentioned."])
         for fact in facts.overruled:
             self._remark(step, f"kept its {fact.lower()}, on a word newer than this session")
@@ -144,8 +146,8 @@ class NoteWriter:
             "session_id": self._manifest.session_id,
         }
         filled_fields = {key: value for key, value in fields.items() if value}
-        body = self._linker.linked(_new_body(entity), step.path)
-        heading = f"# {prose.line(title)}"
+        body = self._linker.with_mentions_linked(_new_body(entity), step.path)
+        heading = f"# {prose.escaped_line(title)}"
         note = NoteFile.new(self._plan.show(step.path), filled_fields, heading, body)
         if step.is_stub:
             note.set_source("auto_extracted", "true")
@@ -161,7 +163,7 @@ class NoteWriter:
     def _update_status(self, step: Step, facts: SessionFacts, *, is_new: bool) -> list[str]:
         """Apply the status that the step states, or else assume one. Return the lines to log."""
         if step.status:
-            return facts.state_field(STATUS, step.status)
+            return facts.apply_field(STATUS, step.status)
         if assumed := first_status(step.entity, self._manifest.mode):
             return facts.assume_status(assumed, is_new=is_new)
         return []
@@ -177,15 +179,15 @@ class NoteWriter:
                 note.set("project", project_link)
         log_lines = []
         for fact, value in self._field_values(step).items():
-            log_lines += facts.state_field(fact, value)
+            log_lines += facts.apply_field(fact, value)
         return log_lines
 
     def _update_lists(self, step: Step, facts: SessionFacts) -> list[str]:
         """Apply the step's blockers and next steps, and return the lines to log."""
         log_lines = []
         for heading, items in _replacing_lists(step.entity).items():
-            linked_items = [self._linker.linked(item, step.path) for item in items]
-            log_lines += facts.state_list(heading, linked_items)
+            linked_items = [self._linker.with_mentions_linked(item, step.path) for item in items]
+            log_lines += facts.apply_list(heading, linked_items)
         return log_lines
 
     def _would_change_fields(self, note: NoteFile, step: Step) -> bool:
@@ -231,7 +233,7 @@ class NoteWriter:
         if step.entity.type == "project" or not has_anything_to_say:
             texts += prose.paragraphs(self._manifest.summary)[:1]
         new_texts = prose.new_blocks(map(_as_prose, texts), logged)
-        return [self._linker.linked(text, step.path) for text in new_texts]
+        return [self._linker.with_mentions_linked(text, step.path) for text in new_texts]
 
     def _remark(self, step: Step, remark: str) -> None:
         """Tell the user something about the step's note.
@@ -266,7 +268,7 @@ def _add_aliases(note: NoteFile, entity: Entity, logged: list[str]) -> list[str]
         is_first_mention = bool(prose.new_blocks([f"Alias: {alias}"], logged))
         if is_first_mention:
             note.extend("aliases", [alias], slug)
-            log_lines.append(f"Alias: {prose.line(alias)}")
+            log_lines.append(f"Alias: {prose.escaped_line(alias)}")
     return log_lines
 
 
@@ -282,7 +284,7 @@ def _texts_missing_from(note: NoteFile, step: Step) -> list[str]:
             texts.append(f"{heading}: {item}")
     # The step has no status if the entity's type has none, as for a person.
     if entity.status and not step.status:
-        texts.append(f"Reported status: {prose.line(entity.status)}")
+        texts.append(f"Reported status: {prose.escaped_line(entity.status)}")
     # Likewise, it has no project if notes of this type are not kept in a project's folder.
     if entity.project and not step.project and entity.type != "project":
         texts.append(f"Project: {prose.label(entity.project)}")

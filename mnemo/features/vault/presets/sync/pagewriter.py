@@ -93,7 +93,7 @@ class PageWriter:
     def _title(self, path: str) -> str:
         """Return what to call a note: a digest's first sentence, or its title, or its file name."""
         if path in self._digests:
-            first_sentence = prose.lead(self._workspace.masked_text(path))
+            first_sentence = prose.first_sentence_of(self._workspace.masked_text(path))
             if first_sentence:
                 return first_sentence
         return self._workspace.front_matter(path).text("title") or paths.stem(path)
@@ -121,7 +121,11 @@ class PageWriter:
         for position, heading in enumerate(headings):
             lines = []
             for note, line in sections[heading].items():
-                if note not in hand_listed and note not in self._left_out and links.can_name(note):
+                if (
+                    note not in hand_listed
+                    and note not in self._left_out
+                    and links.is_safe_in_wikilink(note)
+                ):
                     lines.append(line)
             later_headings = headings[position + 1 :]
             page.replace_generated(heading, lines, _GENERATED_LINE.fullmatch, later_headings)
@@ -135,7 +139,9 @@ class PageWriter:
             "updated": self._plan.today,
             "tags": ["index"],
         }
-        return NoteFile.new(self._plan.show(path), fields, f"# {prose.line(title)}", opening)
+        return NoteFile.new(
+            self._plan.show(path), fields, f"# {prose.escaped_line(title)}", opening
+        )
 
     def _linked_by_hand(self, path: str, page: NoteFile) -> set[str]:
         """Return the notes that a page links to outside its generated lines."""

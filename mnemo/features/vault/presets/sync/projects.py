@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from mnemo.core.index.workspace import Definition, NameKind, Workspace
 from mnemo.core.model import paths
-from mnemo.features.vault.layout import Layout, fold
-from mnemo.features.vault.links import as_stored, can_name
+from mnemo.features.vault.layout import Layout, casefold_nfc
+from mnemo.features.vault.links import as_stored, is_safe_in_wikilink
 from mnemo.features.vault.presets.sync import VAULT_SYNC
 from mnemo.features.vault.scope import vault_of
 
@@ -48,7 +48,7 @@ def _is_index(workspace: Workspace, path: str) -> bool:
     if not path.lower().endswith(_INDEX_ENDING.lower()):
         return False
     note_type = workspace.front_matter(path).text("type")
-    has_default_name = fold(path) == fold(new_index_path(paths.parent(path)))
+    has_default_name = casefold_nfc(path) == casefold_nfc(new_index_path(paths.parent(path)))
     # A `moc` is a map of content, which is Obsidian's term for an index.
     if has_default_name or note_type in ("index", "moc"):
         return True
@@ -83,7 +83,7 @@ def is_listed(workspace: Workspace, path: str) -> bool:
     """
     if is_overview(vault_of(workspace.scope), path) or _is_index(workspace, path):
         return False
-    return can_name(path)
+    return is_safe_in_wikilink(path)
 
 
 def project_names(workspace: Workspace, path: str) -> Iterator[Definition]:

@@ -8,7 +8,7 @@ from mnemo.core.model import paths
 from mnemo.core.model.errors import MnemoError
 from mnemo.core.model.roles import Role
 from mnemo.core.model.similarity import NEAR_DUPLICATE_TITLE, closest, most_alike
-from mnemo.features.vault.layout import fold
+from mnemo.features.vault.layout import casefold_nfc
 from mnemo.features.vault.links import as_stored
 from mnemo.features.vault.presets.sync import projects
 from mnemo.features.vault.presets.sync.manifest import Entity, Manifest
@@ -88,7 +88,7 @@ class Reconciler:
         self._known_projects = [name.removesuffix(".md") for name in project_files]
         self._projects_by_slug = {slug(name): name for name in self._known_projects}
         # Case-folded, so that a new `kiln.md` cannot overwrite `Kiln.md` on macOS or Windows.
-        self._taken_paths = set(map(fold, plan.workspace.snapshot.walk(plan.folder)))
+        self._taken_paths = set(map(casefold_nfc, plan.workspace.snapshot.walk(plan.folder)))
 
     def _index_existing_notes(self) -> None:
         """Make each ordinary note of the vault findable by its titles and aliases."""
@@ -119,7 +119,7 @@ class Reconciler:
     def is_new_project(self, project: str) -> bool:
         return project not in self._known_projects
 
-    def project_like(self, project: str) -> str:
+    def similar_project(self, project: str) -> str:
         """Return the existing project that this name may be a misspelling of, or ""."""
         return closest(project, self._known_projects) or ""
 
@@ -276,11 +276,11 @@ class Reconciler:
         No file may have it, and it must not be reserved for a generated page such as a folder's
         index.
         """
-        if fold(path) in self._taken_paths or self._plan.text(path) is not None:
+        if casefold_nfc(path) in self._taken_paths or self._plan.text(path) is not None:
             return False
         if projects.is_overview(self._layout, path):
             return False
-        return fold(path) != fold(projects.new_index_path(paths.parent(path)))
+        return casefold_nfc(path) != casefold_nfc(projects.new_index_path(paths.parent(path)))
 
     def _register_new_note(self, step: Step) -> None:
         """Index the note that this step creates, so that later entities of the manifest match it.
@@ -297,7 +297,7 @@ class Reconciler:
                 )
         self._index_note(step.path, entity.type, [entity.title], entity.aliases)
         self._created_by_session.add(step.path)
-        self._taken_paths.add(fold(step.path))
+        self._taken_paths.add(casefold_nfc(step.path))
 
     def _is_incidental_tool(self, entity: Entity) -> bool:
         """Tell whether the entity is a tool such as git or npm that the session merely used.

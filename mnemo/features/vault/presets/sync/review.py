@@ -116,7 +116,7 @@ def list_for_review(
 
     leftover_lines = []
     for title, fields in leftover_fields.items():
-        leftover_lines.append(f"- Held for “{prose.line(title)}”, and not given again:")
+        leftover_lines.append(f"- Held for “{prose.escaped_line(title)}”, and not given again:")
         leftover_lines += quoted(fields)
     return leftover_lines
 

@@ -10,7 +10,7 @@ from mnemo.core.model.facts import FrontMatter
 from mnemo.core.model.roles import Role
 from mnemo.features.digests.filing import is_filed_digest
 from mnemo.features.vault.presets.sync.manifest import Manifest
-from mnemo.features.vault.upkeep.moments import instant_if_any
+from mnemo.features.vault.upkeep.moments import parse_time_or_none
 
 SESSION_PREFIX = "session-"
 # In a digest, the fingerprints of the manifests that have been applied.
@@ -72,8 +72,8 @@ class Sessions:
         `logged` comes from the entry's heading, such as `2026-05-26 17:30`. The session's digest
         supplies the time zone, and also the seconds if its `ended_at` is in that same minute.
         """
-        time = instant_if_any(logged)
-        ended = instant_if_any(self._front(name).text("ended_at"))
+        time = parse_time_or_none(logged)
+        ended = parse_time_or_none(self._front(name).text("ended_at"))
         if time is None or ended is None:
             return time
         time = time.replace(tzinfo=ended.tzinfo)

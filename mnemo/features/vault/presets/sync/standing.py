@@ -33,7 +33,7 @@ def field_of(note: NoteFile, fact: str) -> tuple[str, ...]:
 
     Links are reduced to their text, so that it can be compared with a value in the Session Log.
     """
-    value = prose.line(prose.unlinked(note.front_matter.text(fact.lower())))
+    value = prose.escaped_line(prose.unlinked(note.front_matter.text(fact.lower())))
     if not value:
         return ()
     return (value,)
@@ -57,7 +57,7 @@ def unlogged_edit(
     sessions say. Return None if it is the value that the note's Session Log already gives.
     """
     values = field_of(note, fact)
-    winning = log.standing(fact)
+    winning = log.winning_statement(fact)
     logged_values = winning.values if winning else ()
     if not note.front_matter.fields:
         return None
@@ -74,7 +74,7 @@ def unlogged_edit(
         return field_of(version, fact) == values
 
     logged_at = winning.moment if winning else None
-    return Statement(values, history.edit_moment(path, has_edit, logged_at, log.last_day()))
+    return Statement(values, history.estimate_edit_time(path, has_edit, logged_at, log.last_day()))
 
 
 def statement_text(fact: str, values: Sequence[str], remark: str = "") -> list[str]:
@@ -135,7 +135,7 @@ class SessionFacts:
         It must be logged now, since after this sync the file's dates no longer tell when it was
         made. A field that was never logged is skipped.
         """
-        if self.log.standing(fact) is None:
+        if self.log.winning_statement(fact) is None:
             return
         if edit := unlogged_edit(self._history, self._path, self._note, self.log, fact):
             self.log.add(edit.moment, statement_text(fact, edit.values))
@@ -145,7 +145,7 @@ class SessionFacts:
 
         The logged removal keeps a repeated or older session from putting the item back.
         """
-        winning = self.log.standing(heading)
+        winning = self.log.winning_statement(heading)
         # An old release logged items that it never put in the list, so their absence proves
         # nothing.
         if winning is None or not self._sessions.logged_everything(winning.moment.source):
@@ -174,7 +174,7 @@ class SessionFacts:
                 return False
             return comparable_item not in comparable_values(items_of(version, heading))
 
-        return self._history.edit_moment(
+        return self._history.estimate_edit_time(
             self._path, lacks_item, listing.moment, self.log.last_day()
         )
 
@@ -204,14 +204,14 @@ class SessionFacts:
                 moments.append(statement.moment)
         return moments
 
-    def state_field(self, fact: str, value: str) -> list[str]:
+    def apply_field(self, fact: str, value: str) -> list[str]:
         """Set a front matter field such as `Status` to `value`, unless a newer value is logged.
 
         Return the lines for the session's entry in the note's log. A value that loses is logged
         too, as history, and its field is added to `overruled`.
         """
         old_values = field_of(self._note, fact)
-        values = (prose.line(prose.unlinked(value)),)
+        values = (prose.escaped_line(prose.unlinked(value)),)
         is_change = comparable_values(old_values) != comparable_values(values)
         # A later session, logged by an old release, may have confirmed the value without saying so.
         if old_values and self._precedes_incomplete_entry:
@@ -251,12 +251,12 @@ class SessionFacts:
             # This session is not the first.
             if any(statement.moment <= self._now for statement in statements):
                 return []
-        winning = self.log.standing(STATUS)
+        winning = self.log.winning_statement(STATUS)
         if winning is None or winning.is_assumed:
             self._note.set("status", status)
         return statement_text(STATUS, [status], logbook.ASSUMED)
 
-    def state_list(self, heading: str, items: Sequence[str]) -> list[str]:
+    def apply_list(self, heading: str, items: Sequence[str]) -> list[str]:
         """Replace a list such as Next steps with the session's `items`, unless a newer is logged.
 
         Only what sessions had listed is replaced, and a person's own items stay. Return the lines
@@ -331,7 +331,7 @@ class SessionFacts:
         the items that the note was created with if an old release, which did not log those, wrote
         it.
         """
-        winning = self.log.standing(heading)
+        winning = self.log.winning_statement(heading)
         if winning is None:
             return comparable_values(self._unlogged_first_items(heading))
         if self._sessions.logged_everything(winning.moment.source):
@@ -343,7 +343,7 @@ class SessionFacts:
     def _creating_session(self) -> str | None:
         """Return the name of the session that created the note, or None if none logged that."""
         for _, moment in self.log.entries:
-            if f"- {logbook.CREATED}" in self.log.bullets_of(moment.source):
+            if f"- {logbook.CREATED}" in self.log.lines_of_session(moment.source):
                 return moment.source
         return None
 
@@ -367,7 +367,7 @@ class SessionFacts:
         def has_item(version: NoteFile) -> bool:
             return item in items_of(version, heading)
 
-        return self._history.edit_moment(self._path, has_item, None, self.log.last_day())
+        return self._history.estimate_edit_time(self._path, has_item, None, self.log.last_day())
 
     def _own_statements(self, fact: str) -> list[Statement]:
         """Return the values that earlier syncs of this same session logged for a field or list.
@@ -388,7 +388,7 @@ class SessionFacts:
         edit.
         """
         own_statements = self._own_statements(fact)
-        winning = self.log.standing(fact)
+        winning = self.log.winning_statement(fact)
         if not own_statements or winning is None:
             return False
         latest = max(own_statements, key=lambda statement: statement.moment)
@@ -398,7 +398,7 @@ class SessionFacts:
 
     def _is_newest(self, fact: str) -> bool:
         """Tell whether this session's value for a field or list would beat all the logged ones."""
-        winning = self.log.standing(fact)
+        winning = self.log.winning_statement(fact)
         # Only the times are compared, so the statement needs no values.
         return winning is None or Statement((), self._now).outranks(winning)
 

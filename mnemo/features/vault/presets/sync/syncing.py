@@ -24,7 +24,7 @@ from mnemo.features.vault.presets.sync.uncommitted import Uncommitted
 from mnemo.features.vault.upkeep import prose
 from mnemo.features.vault.upkeep.inputs import refuse_secrets
 from mnemo.features.vault.upkeep.locate import vault_gate
-from mnemo.features.vault.upkeep.moments import instant
+from mnemo.features.vault.upkeep.moments import parse_time
 from mnemo.features.vault.upkeep.plan import Plan, planning
 
 _MAX_SUBJECT_LENGTH = 100
@@ -51,7 +51,7 @@ def sync_session(
             if not (commit and uncommitted.has_files_of(digest.fingerprints)):
                 return Outcome(summary, data=data)
             # An earlier run wrote the notes, and this one commits them.
-            _refresh_pages(plan, uncommitted, uncommitted.left_out())
+            _refresh_pages(plan, uncommitted, uncommitted.exclude_from_commit())
         elif _is_empty(manifest):
             return Outcome("Nothing to sync.")
         else:
@@ -142,7 +142,7 @@ class _SessionSync:
         self._left_out: set[str] = set()
         if commit:
             # A committed page must not name a note that stays behind.
-            self._left_out = uncommitted.left_out()
+            self._left_out = uncommitted.exclude_from_commit()
         self._linker = Linker(plan, _notes_by_name(self._steps), self._left_out)
         self._writer = NoteWriter(plan, manifest, self._reconciler, self._linker)
 
@@ -197,14 +197,14 @@ class _SessionSync:
         for project in projects_of(self._applied):
             if self._reconciler.is_new_project(project):
                 notice = f"new project “{project}”"
-                if similar := self._reconciler.project_like(project):
+                if similar := self._reconciler.similar_project(project):
                     notice += f" (did you mean “{similar}”?)"
                 yield notice
 
     def _urgent_remarks(self) -> list[str]:
         """Return the remarks to show first: an end time in the future, and each unapplied step."""
         remarks = []
-        if instant(self._manifest.ended_at) > instant(self._plan.now) + timedelta(days=1):
+        if parse_time(self._manifest.ended_at) > parse_time(self._plan.now) + timedelta(days=1):
             remarks.append("`ended_at` is in the future, so no session until then outranks it.")
         for step in self._steps + self._writer.held:
             if not step.is_applied:

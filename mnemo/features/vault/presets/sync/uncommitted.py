@@ -63,7 +63,7 @@ class Uncommitted:
                 unedited.add(path)
         return unedited
 
-    def left_out(self) -> set[str]:
+    def exclude_from_commit(self) -> set[str]:
         """Return the notes that the commit must not hold or link to, and keep them out of it.
 
         They are a person's untracked (private) notes, and the untracked notes of earlier syncs that
@@ -168,7 +168,7 @@ class Uncommitted:
             if not self._written_by_sync.isdisjoint(files):
                 record[earlier_fingerprint] = hashes_of(files)
         record.setdefault(fingerprint, {}).update(hashes_of(draft.writes))
-        draft.elsewhere[self._record_path] = Write(json.dumps(record).encode())
+        draft.writes_outside_workspace[self._record_path] = Write(json.dumps(record).encode())
 
     def _read_record(self) -> dict[str, dict[str, str]]:
         """Return, by a manifest's fingerprint, the hash of each file that its sync wrote."""

@@ -60,6 +60,14 @@ class DocFormat(NamedTuple):
     suffixes: tuple[str, ...]
     read_outline: Callable[[bytes], "Outline"]
     read_blocks: Callable[[bytes], list["Block"]]
+    # For a format whose links are no URLs: turns `my%20guide.org#setup` into what it writes.
+    write_address: Callable[[str], str] | None = None
+    # Whether a comment in code that names such a doc, as `guide.md#setup` does, is a link.
+    is_linked_from_comments: bool = True
+
+    @property
+    def is_markdown(self) -> bool:
+        return self.read_blocks is _markdown_blocks
 
 
 DOC_FORMATS = {
@@ -68,7 +76,8 @@ DOC_FORMATS = {
     ),
     MDX: DocFormat((".mdx",), _mdx_outline, _markdown_blocks),
     MYST: DocFormat((), _myst_outline, _markdown_blocks),
-    RST: DocFormat((".rst",), _rst_outline, _rst_blocks),
+    # Docstrings cite these pages with Sphinx's roles.
+    RST: DocFormat((".rst",), _rst_outline, _rst_blocks, is_linked_from_comments=False),
     OBSIDIAN: DocFormat((), _obsidian_outline, _markdown_blocks),
 }
 # Doc formats that have no reader.
@@ -94,6 +103,8 @@ def _formats_by_suffix() -> dict[str, str]:
 
 
 _BY_SUFFIX = _formats_by_suffix()
+# A regex for the suffix of any doc, with its dot.
+DOC_SUFFIX = r"\.(?:" + "|".join(suffix[1:] for suffix in _BY_SUFFIX) + r")\b"
 
 
 def doc_format(path: str) -> str:

@@ -8,6 +8,7 @@ from mnemo.core.model.facts import Source, SourceOptions, Syntax, Waiver
 from mnemo.core.model.refs import COMMENT_LINK, DECISION, FROM_ROOT, LABEL, Ref
 from mnemo.core.model.spans import Span
 from mnemo.core.model.text import nfc, normalise
+from mnemo.formats import DOC_FORMATS
 from mnemo.formats.passage import Passage
 from mnemo.formats.source import languages
 from mnemo.formats.source.comments import comments_at
@@ -19,10 +20,10 @@ _LINE_MARKER = rb"(?m)^[ \t]*(?://[/!]?|/\*+!?|\*+/?|#+[':]?|--+|;+|%+|!)"
 _FENCE = rb"(?ms)^[ \t]*(```+|~~~+)[^`\n]*\n.*?^[ \t]*\1"
 _CODE_SPAN = rb"(?s)(?<!`)(`++)(.{1,2000}?)(?<!`)\1(?!`)"
 _URL = rb"(?<![\w+.-])[a-z][\w+.-]{0,30}://[^\s<>()`\"']+"
-# `guide.md#setup`, or the `guide.md` of `[words](guide.md)`.
+# `guide.md#setup`, or the `guide.md` of `[words](guide.md)`. `SUFFIX` stands for any doc's.
 _DOC_LINK = (
-    r"(?<![\w%./-])[\w%./-]+\.(?:md|markdown|mdx)#[\w%\ufe0f-]+(?![\w%<{*-])"
-    r"|(?<=\]\()[\w%./-]+\.mdx?(?=\))"
+    r"(?<![\w%./-])[\w%./-]+SUFFIX#[\w%\ufe0f-]+(?![\w%<{*-])"
+    r"|(?<=\]\()[\w%./-]+SUFFIX(?=\))"
 )
 # :doc:`page` or :ref:`words <label>`
 _SPHINX_ROLE = rb"(?<!`):(doc|ref):`(?:[^`<]{0,300}<)?(?![!~])([^`<>\n:]{1,300})>?`"
@@ -99,7 +100,8 @@ def _probes(syntax: Syntax) -> list[tuple[bytes, re.Pattern[bytes]]]:
     The needle is a substring that every such citation has, such as `.md`. The pattern matches the
     needle and what must follow it, and is only run on a file that has the needle.
     """
-    probes = [("§", ""), (".md", r"x?[#)]"), (".markdown#", ""), (":doc:`", ""), (":ref:`", "")]
+    probes = [("§", ""), (":doc:`", ""), (":ref:`", "")]
+    probes += [(suffix, "[#)]") for suffix in _linked_suffixes()]
     # Changelog entries are cited by a prefix and a number, as in `Round 7`.
     entry_words = syntax.entry_prefix.split()
     if len(entry_words) == 1:
@@ -162,13 +164,34 @@ def _literals(text: bytes) -> Iterator[tuple[int, bytes, int]]:
 
 
 def _citations(passage: Passage, syntax: Syntax) -> list[Ref]:
-    """Return the ids that a comment cites, and its links to Markdown docs."""
+    """Return the ids that a comment cites, and its links to docs."""
     refs = scan(passage, syntax, comment=True)
-    # Every Markdown suffix starts like this.
-    if ".m" in passage.text:
-        for match in re.finditer(_DOC_LINK, passage.prose):
-            refs.append(Ref(COMMENT_LINK, nfc(match[0]), *passage.span(*match.span())))
+    # A feature's own syntax, such as `@see(guide.md#setup)`, is one reference and not two.
+    taken_spans = {(ref.start, ref.end) for ref in refs}
+    for link in _doc_links(passage):
+        if (link.start, link.end) not in taken_spans:
+            refs.append(link)
     return refs
+
+
+def _doc_links(passage: Passage) -> Iterator[Ref]:
+    """Yield a comment's links to docs, such as `guide.md#setup`."""
+    suffixes = [suffix for suffix in _linked_suffixes() if suffix in passage.text]
+    if not suffixes:
+        return
+    any_suffix = "|".join(map(re.escape, suffixes))
+    for match in re.finditer(_DOC_LINK.replace("SUFFIX", f"(?:{any_suffix})"), passage.prose):
+        yield Ref(COMMENT_LINK, nfc(match[0]), *passage.span(*match.span()))
+
+
+@cache
+def _linked_suffixes() -> list[str]:
+    """Return the suffixes of the docs that a comment can link to, such as `.md`."""
+    suffixes: list[str] = []
+    for row in DOC_FORMATS.values():
+        if row.is_linked_from_comments:
+            suffixes += row.suffixes
+    return suffixes
 
 
 def _sphinx_roles(utf8: bytes, start: int, end: int) -> Iterator[Ref]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from mnemo.core.model.facts import Syntax
 from mnemo.core.model.refs import ENTRY, LINKED, NAMED, NEAR, SECTION, Naming, Ref
 from mnemo.core.model.text import nfc
-from mnemo.formats import doc_format
+from mnemo.formats import DOC_SUFFIX, doc_format
 from mnemo.formats.markdown.outline import is_local
 from mnemo.formats.passage import Passage
 
@@ -213,13 +213,13 @@ def _end_of_sentence(prose: str, index: int) -> int:
 def _last_doc_mentioned(passage: Passage, index: int) -> str:
     """Return the doc that the sentence last names before `index`, for a `§` there to be sought in.
 
-    That is a name ending in `.md`, or else one in capitals like `USER_GUIDE`, or else "".
+    That is a file name like `guide.md`, or else one in capitals like `USER_GUIDE`, or else "".
     """
     before = passage.text[max(0, index - _SENTENCE_REACH) : index]
     sentence = re.split(r"[.!?]\s", before)[-1]
     names = []
-    if ".md" in sentence:
-        names = re.findall(r"(?<![\w./-])[\w./-]+\.md\b", sentence)
+    if re.search(DOC_SUFFIX, sentence):
+        names = re.findall(rf"(?<![\w./-])[\w./-]+{DOC_SUFFIX}", sentence)
     if not names:
         names = re.findall(r"\b[A-Z][A-Z_]{3,}\b", sentence)
     if not names:

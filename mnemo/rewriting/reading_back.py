@@ -3,7 +3,7 @@
 import json
 import re
 
-from mnemo.formats import RST
+from mnemo.formats import DOC_FORMATS
 from mnemo.formats.markdown import parser
 from mnemo.formats.markdown.frontmatter import front_matter_span
 from mnemo.formats.source import languages
@@ -24,10 +24,9 @@ def structure(text: bytes, syntax: str, is_doc: bool) -> object:
         return _yaml_structure(text)
     if not is_doc:
         return _program_structure(text, syntax)
-    if syntax == RST:
-        from mnemo.formats.rst import read_blocks
-
-        return [block.kind for block in read_blocks(text)]
+    doc_format = DOC_FORMATS[syntax]
+    if not doc_format.is_markdown:
+        return [block.kind for block in doc_format.read_blocks(text)]
     return _front_matter_structure(text), _markdown_structure(text)
 
 

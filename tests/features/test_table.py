@@ -50,7 +50,7 @@ def without_vault(tmp_path):
     shutil.copytree(PROJECT / "rules", copy / "rules")
     shutil.copytree(PROJECT / "mnemo", copy / "mnemo", ignore=shutil.ignore_patterns("vault"))
     table = copy / "mnemo/features/__init__.py"
-    text, count = re.subn(r" *Row\(_vault, .*\n", "", table.read_text())
+    text, count = re.subn(r" *FeatureEntry\(_vault, .*\n", "", table.read_text())
     assert count == 1
     table.write_text(text)
     return {"PYTHONPATH": str(copy)}

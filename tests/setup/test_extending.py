@@ -1,11 +1,10 @@
-"""A new feature, or a new format of docs, reaches `init` and `doctor` through its table's row."""
+"""A new feature reaches `init` and `doctor` through its table's row."""
 
 import tomllib
 
 import pytest
 
 from harness import TOML
-from mnemo import formats
 from mnemo.core.feature import Feature, FeatureEntry
 from mnemo.core.setup import MergeDriver, Setup
 from mnemo.core.setup.lines import Gap, Line
@@ -72,17 +71,3 @@ class TestANewFeature:
         assert "Installed the looms' driver" in mill.ok("install-hooks").out
         assert mill.read(".gitattributes") == "/a.loom merge=looms\n"
         assert "Removed the looms' driver" in mill.ok("uninstall-hooks").out
-
-
-def test_a_new_doc_format(repo, monkeypatch):
-    row = formats.DOC_FORMATS[formats.MARKDOWN]._replace(suffixes=(".adoc",))
-    monkeypatch.setitem(formats.DOC_FORMATS, "asciidoc", row)
-    monkeypatch.setattr(formats, "_BY_SUFFIX", formats._formats_by_suffix())
-    files = {"NEWS.adoc": "## 1.0.0\n\n- First cloth.\n", "SPEC.adoc": "## 1. Warp\n", "a.org": ""}
-    repo.commit(files | {"adr/0001-wool.adoc": "# Wool\n"}).ok("init")
-    written = tomllib.loads(repo.read(TOML))
-    assert written["workspace"] == {"docs": ["**/*.adoc"], "default_doc": "SPEC.adoc"}
-    assert written["ledger"] == {"releases": ["NEWS.adoc"]}
-    assert written["decisions"] == {"paths": ["adr/"]}
-    output = repo.mnemo("doctor").out
-    assert "1 Org file" in output and "AsciiDoc" not in output

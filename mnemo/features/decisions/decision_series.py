@@ -15,9 +15,10 @@ from mnemo.features.decisions.series import Claim, Series
 from mnemo.features.decisions.settings import Decisions
 from mnemo.features.decisions.standing import IdStatus
 from mnemo.features.links.locating import locate
+from mnemo.formats import DOC_SUFFIX
 
 # The `.ko` of `0002-gas.ko.md`, or the `.pt-BR` of `0002-gas.pt-BR.md`.
-_LANGUAGE_SUFFIX = re.compile(r"\.[a-z]{2}(?:[-_][A-Za-z]{2,4})?(?=\.md\Z)")
+_LANGUAGE_SUFFIX = rf"\.[a-z]{{2}}(?:[-_][A-Za-z]{{2,4}})?(?={DOC_SUFFIX}\Z)"
 
 
 class DecisionSeries(Series):
@@ -52,7 +53,7 @@ class DecisionSeries(Series):
             return []
         by_untranslated_path = {}
         for file in self.files_defining(key):
-            by_untranslated_path[_LANGUAGE_SUFFIX.sub("", file.path)] = file.path
+            by_untranslated_path[re.sub(_LANGUAGE_SUFFIX, "", file.path)] = file.path
         label = self.show(key)
         return [Claim(label, Place(path)) for path in by_untranslated_path.values()]
 

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Mapping
+from posixpath import splitext
 from typing import NamedTuple
 
 from mnemo.core.model import paths
@@ -37,22 +38,29 @@ def find_decision_folders(docs: Mapping[str, bytes]) -> DecisionFolders:
             records_by_folder[paths.parent(path)].append(path)
     largest_first = sorted(records_by_folder, key=lambda folder: -len(records_by_folder[folder]))
 
-    chosen = []
-    numbered_apart = []
+    chosen: list[str] = []
+    numbered_apart: list[str] = []
     taken_numbers: set[str] = set()
     for folder in largest_first:
         records = records_by_folder[folder]
         if not _is_named_for_decisions(folder) and not _are_mostly_titled_adr(records, docs):
             continue
-        pattern = f"{folder}/" if folder else "*.md"
+        patterns = _patterns_for(folder, records)
         numbers = {decision_id(number_in_name(path, _PREFIX)) for path in records}
         if numbers & taken_numbers:
-            numbered_apart.append(pattern)
+            numbered_apart += patterns
         else:
-            chosen.append(pattern)
+            chosen += patterns
         # Records that are numbered by date may share a number.
         taken_numbers.update(number for number in numbers if not is_date(number))
     return DecisionFolders(sorted(chosen), sorted(numbered_apart))
+
+
+def _patterns_for(folder: str, records: list[str]) -> set[str]:
+    """Give how a configuration lists a folder of records: `adr/`, or `*.md` for the root."""
+    if folder:
+        return {f"{folder}/"}
+    return {"*" + splitext(path)[1] for path in records}
 
 
 def _is_sample(path: str) -> bool:
@@ -84,7 +92,7 @@ def mock_project_patterns(survey: Survey) -> list[str]:
         if not doc_format(path) or not number_in_name(path, _PREFIX) or survey.is_excluded(path):
             continue
         if project := _mock_project_of(path):
-            globs.add(f"{project}/**/*.md")
+            globs.add(f"{project}/**/*{splitext(path)[1]}")
     return sorted(globs)
 
 

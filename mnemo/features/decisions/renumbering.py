@@ -13,6 +13,7 @@ from mnemo.features.decisions.attribution import Attribution
 from mnemo.features.decisions.names import DECISIONS
 from mnemo.features.decisions.naming import padded_like
 from mnemo.features.decisions.scope import decision_number
+from mnemo.formats import DOC_SUFFIX
 from mnemo.formats.markdown.frontmatter import front_matter_span
 from mnemo.formats.spelling import link_text_span
 from mnemo.prose.references import decision_id
@@ -139,9 +140,10 @@ class _Renumbering:
         """Renumber the labels of links to the record, as in `[7. Use gas](0007-gas.md)`."""
         workspace = self._draft.workspace
         # The number opens the label or follows the prefix, and is no part of a file's name.
-        in_label = rb"(?:\[[*_`]*|%s[ -]?)%s(?![\w-]*\.md)" % (
+        in_label = rb"(?:\[[*_`]*|%s[ -]?)%s(?![\w-]*%s)" % (
             self._prefix_pattern,
             self._old_pattern,
+            DOC_SUFFIX.encode(),
         )
         for source, link, _ in inbound(workspace, self._path, LINK, NOTE_LINK):
             if source == self._path:

@@ -6,6 +6,7 @@ from functools import cache
 
 from mnemo.core.model.facts import Scanner, Syntax
 from mnemo.core.model.refs import DECISION, LINKED, MEMBER, Ref
+from mnemo.formats import DOC_SUFFIX
 from mnemo.formats.markdown.outline import is_local
 from mnemo.formats.passage import Passage
 from mnemo.prose.members import canonical, id_pattern
@@ -17,11 +18,14 @@ _AFTER_DECISION_PREFIX_IN_CODE = r"s?[^A-Za-z0-9]*[0-9]"
 # One dash stands between, which takes up to three bytes.
 _AFTER_SERIES_PREFIX_IN_CODE = r"[^A-Za-z0-9]{1,3}[0-9]"
 # A decision's number, and not the start of a date, a version or a file name.
-_DECISION_NUMBER = r"(?P<number>[0-9]{1,9}+[a-z]?+)(?![A-Za-z0-9_%]|\.[0-9]|\.md\b|-[0-9]{2}-[0-9])"
+_DECISION_NUMBER = (
+    r"(?P<number>[0-9]{1,9}+[a-z]?+)"
+    rf"(?![A-Za-z0-9_%]|\.[0-9]|{DOC_SUFFIX}|-[0-9]{{2}}-[0-9])"
+)
 # What follows the id in `ADR-7 (see https://example.org/adr/0007-gas)`.
 _FOLLOWING_URL = r"[\s:,(<–—-]*(?:(?:see|at)\s+)?https?://(\S+)"
 # What follows the id in `REQ-3-login.md`.
-_REST_OF_FILE_NAME = r"[\w-]*\.md\b"
+_REST_OF_FILE_NAME = rf"[\w-]*{DOC_SUFFIX}"
 _MAX_FILE_NAME_LENGTH = 100
 
 

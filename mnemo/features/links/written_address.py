@@ -1,7 +1,8 @@
 """The base of the kinds of reference that markup may wrap, escape or define elsewhere."""
 
-from mnemo.core.model.refs import Ref, Splice, Target
+from mnemo.core.model.refs import LINK, Ref, Splice, Target
 from mnemo.core.refs.kind import Cited, RefKind
+from mnemo.formats import DOC_FORMATS
 from mnemo.formats.spelling import address_span
 
 
@@ -11,7 +12,12 @@ class WrittenAddress(RefKind):
 
         Return None if the address cannot be located in the file's text.
         """
-        span = address_span(cited.workspace.text(cited.path), cited.ref)
+        workspace, path, ref = cited
+        row = DOC_FORMATS.get(workspace.scope.doc_format_of(path))
+        if row and row.write_address and ref.kind == LINK:
+            # The address is not in the file as `ref` has it, but its span holds nothing else.
+            return [Splice(ref.start, ref.end, row.write_address(new.text))]
+        span = address_span(workspace.text(path), ref)
         if span is None:
             return None
         return [Splice(*span, new.text)]

@@ -7,9 +7,9 @@ from mnemo.core.model import paths
 from mnemo.core.model.roles import Role
 from mnemo.core.setup.survey import Survey
 
-# The number in `§2.1`, and that in `## 2.1. Looms` or `## §2.1 Looms`.
-_CITED_NUMBER = re.compile("§ ?([0-9.]*[0-9])".encode())
-_HEADING_NUMBER = re.compile(r"(?m)^#{2,6} +(?:§ ?)?([0-9][0-9.]*?)\.?\s".encode())
+# The number in `§2.1`, and that in the heading `2.1. Looms` or `§2.1 Looms`.
+_CITED_NUMBER = re.compile("§ ?([0-9.]*[0-9])")
+_HEADING_NUMBER = re.compile(r"(?:§ ?)?([0-9][0-9.]*?)\.?(?:\s|\Z)")
 _SPEC_NAME = re.compile(r"(?i)spec|architecture|design")
 # Their sections are numbered, but a bare § never means them.
 _BOILERPLATE = re.compile(r"(?i)conduct|licen[sc]e|contributing|security|governance|terms|privacy")
@@ -22,15 +22,18 @@ def find_specs(survey: Survey) -> list[str]:
     """
     docs = survey.docs_without(Role.RELEASES)
     decision_folders = tuple(survey.claimed(Role.DECISION))
-    citations = Counter[bytes]()
+    citations = Counter[str]()
     for text in docs.values():
-        citations.update(_CITED_NUMBER.findall(text))
+        citations.update(_CITED_NUMBER.findall(text.decode()))
 
     times_cited = {}
-    for path, text in docs.items():
+    for path in docs:
         if path.startswith(decision_folders) or _BOILERPLATE.search(paths.stem(path)):
             continue
-        numbers = set(_HEADING_NUMBER.findall(text))
+        if not citations and not is_named_as_a_spec(path):
+            # It cannot qualify, so it need not be parsed.
+            continue
+        numbers = _section_numbers(survey, path)
         count = sum(citations[number] for number in numbers)
         if numbers and (count or is_named_as_a_spec(path)):
             times_cited[path] = count
@@ -39,6 +42,16 @@ def find_specs(survey: Survey) -> list[str]:
         return not is_named_as_a_spec(path), path.count("/"), -times_cited[path], path
 
     return sorted(times_cited, key=likeliest_first)
+
+
+def _section_numbers(survey: Survey, path: str) -> set[str]:
+    """Give the numbers that open a doc's headings, leaving out its title."""
+    numbers = set()
+    for heading in survey.workspace.headings(survey.full_path(path)):
+        number = _HEADING_NUMBER.match(heading.title)
+        if number and heading.level > 1:
+            numbers.add(number[1])
+    return numbers
 
 
 def is_named_as_a_spec(path: str) -> bool:

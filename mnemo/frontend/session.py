@@ -1,6 +1,6 @@
 """Opening the workspace for a command."""
 
-from mnemo.core.edit.journal import is_unfinished
+from mnemo.core.edit.journal_files import is_unfinished
 from mnemo.core.engine.gate import Gate
 from mnemo.core.feature import Features
 from mnemo.frontend.output import notify, progress

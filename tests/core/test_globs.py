@@ -14,6 +14,9 @@ from mnemo.core.model.errors import ConfigError
     [
         ("*.md", ["a.md", ".hidden.md", ".md"], ["docs/a.md", "a.md/b", "a.MD"]),
         ("**/*.md", ["a.md", ".github/x/a.md", "../a.md"], ["a.md/b", "a.mdx"]),
+        ("docs/**/*.md", ["docs/a.md", "docs/x/.md"], ["docs.md", "docsx/a.md", "x/docs/a.md"]),
+        ("docs/**/*-old.md", ["docs/x/a-old.md"], ["docs/a-old.md/b", "docs/old.md"]),
+        ("*/**/*.md", ["docs/a.md", "docs/x/a.md"], ["a.md"]),
         ("src/*", ["src/a", "src/a/b.py"], ["src", "lib/src/a"]),
         ("src/**", ["src/a", "src/a/b.py"], ["src", "srcs/a"]),
         ("crates/*/src", ["crates/a/src", "crates/a/src/b/c.rs"], ["crates/a/b/src"]),
@@ -48,10 +51,11 @@ def test_a_glob_that_invites_backtracking_ends():
     assert not Patterns(["**/a/" * 30 + "b"]).matches("b/" + "a/" * 200 + "c")
 
 
-def test_wcmatch_is_loaded_only_for_a_glob_that_may_match():
+def test_wcmatch_is_loaded_only_for_an_unusual_glob_that_may_match():
     script = (
         "import sys; from mnemo.core.config.patterns import Patterns\n"
         "assert not Patterns(['docs', '{a,b}.md', '*.rst']).matches('src/c.md')\n"
+        "assert Patterns(['docs/**/*.md']).matches('docs/c.md')\n"
         "assert 'wcmatch' not in sys.modules\n"
     )
     subprocess.run([sys.executable, "-c", script], check=True)

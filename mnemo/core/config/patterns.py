@@ -12,6 +12,8 @@ _MAX_CHOICES = 1000
 _WILDCARD = r"[*?]|\[.+\]|\{.*,.*\}"
 # Braces that hold a comma and no further braces: `{b,c}` in `{a,{b,c}}`.
 _INNERMOST_CHOICE = r"\{([^{}]*,[^{}]*)\}"
+# Every file with one suffix, in or below a folder: `docs/**/*.md` or `**/*.md`.
+_BY_SUFFIX = r"((?:[\w.-]+/)*)\*\*/\*([\w.-]*\.\w+)"
 # These are plain text in mnemo's globs. To wcmatch they mean `\*`, `[^a]` and `[[:digit:]]`.
 _SPECIAL_TO_WCMATCH = r"[\\^:]"
 # wcmatch's wildcards pass over names that are empty, `.` or `..`, and mnemo's do not. So this
@@ -48,10 +50,7 @@ class Patterns:
         path = nfc(path)
         if path in self._listed or path.startswith(self._folder_prefixes):
             return True
-        for literal, glob in self._globs:
-            if literal in path and _matcher(glob)(_with_name_prefixes(path)):
-                return True
-        return False
+        return any(literal in path and _matcher(glob)(path) for literal, glob in self._globs)
 
 
 def _expand_braces(glob: str) -> list[str]:
@@ -96,12 +95,21 @@ def _with_name_prefixes(path: str) -> str:
 
 @lru_cache(maxsize=10_000)
 def _matcher(glob: str) -> Callable[[str], bool]:
-    """Compile a glob into a test for paths that have been through `_with_name_prefixes`."""
-    # The import takes about 10 ms, which a check with no glob to try is spared.
+    """Compile a glob into a test for paths."""
+    # Most globs are of this one form, and importing wcmatch would add 10 ms to each commit.
+    if by_suffix := re.fullmatch(_BY_SUFFIX, glob):
+        folder, suffix = by_suffix.groups()
+        return lambda path: path.startswith(folder) and path.endswith(suffix)
+    return _wcmatch_matcher(glob)
+
+
+def _wcmatch_matcher(glob: str) -> Callable[[str], bool]:
+    """Compile a glob of any form into a test for paths."""
     import wcmatch.glob
 
     flags = wcmatch.glob.GLOBSTAR | wcmatch.glob.FORCEUNIX
-    return wcmatch.glob.compile(_in_wcmatch_syntax(glob), flags=flags).match
+    compiled = wcmatch.glob.compile(_in_wcmatch_syntax(glob), flags=flags)
+    return lambda path: compiled.match(_with_name_prefixes(path))
 
 
 def _in_wcmatch_syntax(glob: str) -> list[str]:

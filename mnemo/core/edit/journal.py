@@ -13,13 +13,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from mnemo.core.edit import disk
+from mnemo.core.edit.journal_files import COMMITTED, PENDING
 from mnemo.core.model import paths
 from mnemo.core.model.errors import MnemoError
 from mnemo.core.snapshot.git import Git
 
-# The journal's file name before and after the write is committed.
-_PENDING = "write.pending"
-_COMMITTED = "write.journal"
 _JOURNAL_MODE = 0o600
 _UNAPPLIED_SUFFIX = ".mnemo-unapplied"
 _NOTHING_CHANGED = "nothing was changed"
@@ -87,11 +85,6 @@ class _Plan(NamedTuple):
         return zip(self.steps, self.contents, strict=True)
 
 
-def is_unfinished(folder: str) -> bool:
-    """Tell whether `folder` holds the journal of a write that is under way or was interrupted."""
-    return any(os.path.exists(os.path.join(folder, name)) for name in (_COMMITTED, _PENDING))
-
-
 class Journal:
     """Makes a set of writes and moves whole or not at all, keeping its journal in `folder`.
 
@@ -101,8 +94,8 @@ class Journal:
     def __init__(self, folder: str, top: str, git: Git | None = None) -> None:
         self._top = top
         self._git = git or Git(top)
-        self._pending = os.path.join(folder, _PENDING)
-        self._committed = os.path.join(folder, _COMMITTED)
+        self._pending = os.path.join(folder, PENDING)
+        self._committed = os.path.join(folder, COMMITTED)
 
     def run(
         self,

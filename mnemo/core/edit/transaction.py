@@ -6,7 +6,8 @@ from contextlib import contextmanager
 from functools import cached_property
 
 from mnemo.core.edit import disk
-from mnemo.core.edit.journal import Journal, Write, is_unfinished
+from mnemo.core.edit.journal import Journal, Write
+from mnemo.core.edit.journal_files import is_unfinished
 from mnemo.core.engine.gate import Gate
 from mnemo.core.engine.present import present
 from mnemo.core.engine.question import Judged, Question, Verdict

@@ -52,7 +52,7 @@ def code_version() -> str:
     """
     own_files = _installed_hashes(PACKAGE_FOLDER) or _source_stamps(PACKAGE_FOLDER)
     stamps = [sys.version, *own_files, *_parser_versions()]
-    return digest(repr(sorted(map(repr, stamps))).encode())
+    return digest(os.fsencode("\n".join(sorted(stamps))))
 
 
 def _installed_hashes(package: str) -> list[str]:
@@ -64,7 +64,7 @@ def _installed_hashes(package: str) -> list[str]:
         return []
 
 
-def _source_stamps(package: str) -> list[tuple[str, int, int]]:
+def _source_stamps(package: str) -> list[str]:
     """Return the path, size and time of change of each source file below `package`.
 
     In a clone of mnemo, these show cheaply that its code was edited and the cache is stale.
@@ -74,7 +74,8 @@ def _source_stamps(package: str) -> list[tuple[str, int, int]]:
     while folders:
         for entry in os.scandir(folders.pop()):
             if entry.name.endswith((".py", ".toml")):
-                stamps.append((entry.path, entry.stat().st_size, entry.stat().st_mtime_ns))
+                stat = entry.stat()
+                stamps.append(f"{entry.path} {stat.st_size} {stat.st_mtime_ns}")
             elif entry.name != "__pycache__" and entry.is_dir():
                 folders.append(entry.path)
     return stamps

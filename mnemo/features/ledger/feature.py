@@ -51,9 +51,9 @@ class LedgerFeature(Feature):
         return frozen_entries(workspace, path)
 
     def rules(self, scope: Scope) -> Iterable[ModuleType]:
-        from mnemo.features.ledger import entry_rules, rules
+        from mnemo.features.ledger import rules
 
-        return [entry_rules, rules]
+        return [rules]
 
     def uncited_kinds(self, sides: Sequence[tuple[Workspace, Config]]) -> Iterable[str]:
         """Leave `Round 12` in comments unchecked, unless there is a ledger or a set prefix."""

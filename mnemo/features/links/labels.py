@@ -1,4 +1,7 @@
-"""Sphinx's labels, and the references of a reStructuredText doc to its own sections."""
+"""Sphinx's labels, and the references of a reStructuredText doc to its own sections.
+
+Every check loads these classes, so Sphinx's modules are imported only when one is used.
+"""
 
 from collections.abc import Iterator, Sequence
 
@@ -13,12 +16,9 @@ from mnemo.features.links.link import Link
 from mnemo.features.links.locating import including_pages
 from mnemo.features.links.names import ANCHORS
 from mnemo.features.links.scope import site_of, sites_of
-from mnemo.features.links.sites.options import is_on
 from mnemo.features.links.sites.site import Site
-from mnemo.features.links.sites.sphinx import MAY_ADD_TARGETS, all_labels, find_label, renamed_label
 from mnemo.features.links.written_address import WrittenAddress
 from mnemo.formats.slugs import docutils_id
-from mnemo.formats.sphinx import label_name
 
 
 class Label(WrittenAddress):
@@ -29,9 +29,11 @@ class Label(WrittenAddress):
     def resolve(self, workspace: Workspace, path: str, ref: Ref) -> Resolution:
         """Return the doc that defines the label, or `FOREIGN` (unchecked) outside a Sphinx site.
 
-        A doc uses its own site, or that of a page which includes it. A docstring uses the first
-        one.
+        A doc uses its own site, or that of a page which includes it. A docstring uses the first.
         """
+        from mnemo.features.links.sites.sphinx import find_label
+        from mnemo.formats.sphinx import label_name
+
         is_docstring = ref.comment >= 0
         pages = (path, *including_pages(workspace, path))
         if is_docstring:
@@ -58,11 +60,14 @@ class Label(WrittenAddress):
 
     def suggest(self, cited: Cited, sought: Resolution, closest: Closest) -> str | None:
         """Return the existing label that is most like the missing one, if any is close enough."""
-        return closest(
-            cited.ref.text, cited.workspace.once_per_file(all_labels, ""), MISSPELT_FILE_NAME
-        )
+        from mnemo.features.links.sites.sphinx import all_labels
+
+        labels = cited.workspace.once_per_file(all_labels, "")
+        return closest(cited.ref.text, labels, MISSPELT_FILE_NAME)
 
     def renamed(self, change: Change, target: Target) -> str:
+        from mnemo.features.links.sites.sphinx import renamed_label
+
         return renamed_label(change, target)
 
     def is_retargeted(self, meant: Target, landed: Target) -> bool:
@@ -86,6 +91,9 @@ class Title(Link):
 
     def resolve_in(self, workspace: Workspace, page: str, ref: Ref) -> Resolution:
         """Return the section or target of that name in the page, or in what it includes."""
+        from mnemo.features.links.sites.options import is_on
+        from mnemo.features.links.sites.sphinx import MAY_ADD_TARGETS
+
         name = docutils_id(ref.text)
         targets = (Target(page, name),)
         for doc in page_with_includes(workspace, page):

@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from textwrap import dedent, indent
+from typing import TYPE_CHECKING
 
-from mnemo.core.edit.transaction import Draft
 from mnemo.core.index.change import Change
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
@@ -18,6 +17,9 @@ from mnemo.features.mentions.names import MENTIONED, mentions_in
 from mnemo.features.mentions.scanning.files import HAS_SNIPPETS, code_blocks
 from mnemo.formats import doc_format
 from mnemo.prose.living import mention_language
+
+if TYPE_CHECKING:
+    from mnemo.core.edit.transaction import Draft
 
 # A shorter block may be the same by chance.
 _MIN_LINES = 2
@@ -60,7 +62,7 @@ class SnippetMention(Mention):
         # The words in a block are code, and have no tense.
         return False
 
-    def reason_not_to_repair(self, draft: Draft, drift: Drift) -> str:
+    def reason_not_to_repair(self, draft: "Draft", drift: Drift) -> str:
         """Give the reason not to refresh a stale code block from its file, or "" if it may be."""
         if drift.now is None or not drift.splices:
             return ""
@@ -158,6 +160,8 @@ def _is_too_short(block: list[str]) -> bool:
 
 def _replacement(ref: Ref, written: bytes, new_block: list[str]) -> Splice:
     """Give the edit that puts new lines in a block. Its margin and outer blank lines stay."""
+    from textwrap import dedent, indent
+
     content = written.strip(b"\n")
     margins = [line.removesuffix(line.lstrip()) for line in _lines(content) if line]
     text = indent(dedent("\n".join(new_block)), min(margins, key=len))
@@ -172,6 +176,8 @@ def _lines(text: bytes) -> list[str]:
 
 def _index_of(block: list[str], lines: list[str]) -> int | None:
     """Give the index in `lines` at which the block first occurs, at any indentation, or None."""
+    from textwrap import dedent
+
     wanted = dedent("\n".join(block))
     first_line = block[0].strip()
     for index, line in enumerate(lines):

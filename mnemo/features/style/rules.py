@@ -13,6 +13,7 @@ from mnemo.core.model.findings import Place, Problem
 from mnemo.core.model.refs import NAMED, SECTION
 from mnemo.core.model.roles import Role
 from mnemo.core.rules import each_file, on_change
+from mnemo.features.ledger.changed_entries import entries_before_and_after
 from mnemo.features.ledger.comparison import Comparison
 from mnemo.features.sections.ids import named_docs
 from mnemo.features.style.facts import Remark, StyleOptions, StyleRemarks
@@ -118,7 +119,8 @@ def _new_problems_in_docs(change: Change) -> Iterator[Problem]:
 def _problems_in_new_records(change: Change, path: str) -> Iterator[Problem]:
     """Yield the style problems in the changelog entries that a change adds to the store `path`."""
     options = style_options(change.after.scope, path)
-    keys = [new.entry.key for new in Comparison(change).added if new.entry.kind == RECORD]
+    comparison = Comparison(change, *entries_before_and_after(change))
+    keys = [new.entry.key for new in comparison.added if new.entry.kind == RECORD]
     for record in contents_of(change.after, path).shown_entries(keys):
         yield from _problems_in_record(record, options)
 

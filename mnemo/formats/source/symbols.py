@@ -1,6 +1,7 @@
 """The names that a source file defines."""
 
 import re
+from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from mnemo.core.model.text import normalise
@@ -10,7 +11,7 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 # The grammars agree on these words in their node types, and on the `name` field.
-_DEFINITION = re.compile(
+_DEFINITION = (
     r"definition|declaration|declarator|_item$|_spec$|_specifier$|signature|preproc_.*def"
     r"|^(?:singleton_)?method$|^class$|^module$|_elem$|enum_(?:variant|constant|entry)|enumerator"
     r"|const_element|property_element|internal_module|variable_assignment|companion_object"
@@ -24,7 +25,7 @@ _ASSIGNMENTS = {
     "assignment_statement": "name",
     "table": "key",
 }
-_NOT_DEFINITIONS = re.compile(r"import|using_dir|use_declaration|(?<!class_)parameter|package_")
+_NOT_DEFINITIONS = r"import|using_dir|use_declaration|(?<!class_)parameter|package_"
 # A key in a literal, and a shell variable, which count as declared only in capitals.
 _LOOSE_DEFINITIONS = ("pair", "variable_assignment")
 _SELF_WORDS = ("self", "this", "prototype")
@@ -96,7 +97,7 @@ def _symbols_in_tree(root: "Node") -> Symbols:
     pending: list[tuple[Node, _Name]] = [(root, ())]
     while pending:
         node, scope = pending.pop()
-        if _NOT_DEFINITIONS.search(node.type):
+        if _cannot_define(node.type):
             continue
         inner_scope = scope
         if own_names := _defined_names(node):
@@ -127,7 +128,7 @@ def _defined_names(node: "Node") -> list[_Name]:
         name_nodes = node.children_by_field_name("type")
     elif kind in _ASSIGNMENTS:
         name_nodes = node.children_by_field_name(_ASSIGNMENTS[kind]) or node.named_children[:1]
-    elif kind == "class_parameter" or _DEFINITION.search(kind):
+    elif _is_definition(kind):
         name_nodes = node.children_by_field_name("name") or _unlabelled_name(node)
     else:
         return []
@@ -169,3 +170,15 @@ def _extended_type(function: "Node") -> "Node | None":
         if child.type == "user_type" and child.next_sibling and child.next_sibling.type == ".":
             return child
     return None
+
+
+@cache
+def _is_definition(node_type: str) -> bool:
+    """Tell whether nodes of this type, such as `function_definition`, define a name."""
+    return node_type == "class_parameter" or bool(re.search(_DEFINITION, node_type))
+
+
+@cache
+def _cannot_define(node_type: str) -> bool:
+    """Tell whether nothing within nodes of this type, such as imports, counts as a definition."""
+    return bool(re.search(_NOT_DEFINITIONS, node_type))

@@ -24,11 +24,9 @@ DOCS = (PROSE, INSTRUCTIONS, RST)
 HAS_SNIPPETS = "```"
 
 # The language of a code block that may hold commands. That may be none at all.
-_SHELL = re.compile(
-    rb"(?i)\s*(?:(?:ba|z|fi)?sh|shell\S*|console|terminal|powershell|te?xt)?(?:\s.*)?"
-)
+_SHELL = rb"(?i)\s*(?:(?:ba|z|fi)?sh|shell\S*|console|terminal|powershell|te?xt)?(?:\s.*)?"
 # The indented text below `.. code:: sh`, `.. versionchanged:: 2.0` or a line that ends in `::`.
-_RST_BLOCK = re.compile(
+_RST_BLOCK = (
     rb"(?m)^( *)(?:\.\. +(?:code\S*|sourcecode|(?P<version_note>version\w+|deprecated))"
     rb":: *(?P<language>.*)|(?!\.\. ).*::)\n(?P<body>(?:\n|\1 +.*\n)+)"
 )
@@ -157,7 +155,7 @@ def _version_notes(utf8: bytes) -> Spans:
     """Return where docstrings have a `.. versionchanged::` or `.. deprecated::` note."""
     if b".. version" not in utf8 and b".. deprec" not in utf8:
         return Spans(())
-    return Spans(block.span() for block in _RST_BLOCK.finditer(utf8) if block["version_note"])
+    return Spans(block.span() for block in re.finditer(_RST_BLOCK, utf8) if block["version_note"])
 
 
 def _in_doc(utf8: bytes, language: str) -> list[Ref]:
@@ -187,7 +185,7 @@ def _in_shell(utf8: bytes, start: int, end: int) -> Iterator[Ref]:
 def code_blocks(utf8: bytes, language: str) -> Iterator[tuple[BlockKind, int, int]]:
     """Yield the kind of each code block in a doc, and where its content starts and ends."""
     if language == RST:
-        for block in _RST_BLOCK.finditer(utf8):
+        for block in re.finditer(_RST_BLOCK, utf8):
             start, end = block.span("body")
             if block["version_note"]:
                 yield BlockKind.VERSION_NOTE, start, end
@@ -202,6 +200,6 @@ def code_blocks(utf8: bytes, language: str) -> Iterator[tuple[BlockKind, int, in
 
 def _kind_of_code(language: bytes | None) -> BlockKind:
     """Tell shell from other code. `language` is None for a block that has no place to give one."""
-    if language is not None and _SHELL.fullmatch(language):
+    if language is not None and re.fullmatch(_SHELL, language):
         return BlockKind.SHELL
     return BlockKind.OTHER_CODE

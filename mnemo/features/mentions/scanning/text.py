@@ -27,7 +27,7 @@ _LINE_NUMBERS = (
     rb"(?:(?::|#(?=L))(?P<lines>L?[0-9]{1,7}(?:(?:-|\xe2\x80\x93)L?[0-9]{1,7})?)(?!\w))?"
 )
 # `src/kiln.py`, `src/kiln.py:12` or `src/kiln.py::fire`.
-_PATH = re.compile(
+_PATH = (
     rb"(?<![\w\x80-\xbf./~$:\\@+-])(?!(?<=[*>])[/.])"
     rb"(?P<path>/?%s(?:/%s)*+/?)%s(?:::?(?P<symbol>[A-Za-z_]\w*))?" % (_STEP, _STEP, _LINE_NUMBERS)
 )
@@ -39,13 +39,9 @@ _FORGE_FILE = (
     rb"(?P<path>[^#?]*[^#?.,;:!*_])(?:\?[^#]*)?" + _LINE_NUMBERS
 )
 # `[words](destination)` or `[label]: destination`. Each form has a group for its destination.
-_LINK = re.compile(
-    rb"\[(?:[^\[\]\n]|\[\w+\]){0,300}\]\(<?([^\s()>]*)[^()\n]*\)|(?m:^\[.+\]: +(\S+))"
-)
+_LINK = rb"\[(?:[^\[\]\n]|\[\w+\]){0,300}\]\(<?([^\s()>]*)[^()\n]*\)|(?m:^\[.+\]: +(\S+))"
 # `Kiln.fire`, `kiln::fire(cone)`, `@fire`, or Sphinx's `title <kiln.fire>`.
-_SYMBOL = re.compile(
-    rb"(?:[^<>]* <)?[~.@]?([A-Za-z_$][\w$]*+(?:(?:\.|::|#)[A-Za-z_$][\w$]*+)*+)(?:\(.*\)|>)?"
-)
+_SYMBOL = rb"(?:[^<>]* <)?[~.@]?([A-Za-z_$][\w$]*+(?:(?:\.|::|#)[A-Za-z_$][\w$]*+)*+)(?:\(.*\)|>)?"
 # How mkdocstrings and Sphinx's autodoc name a definition.
 API_REFERENCE = re.compile(rb"(?:::: +|\.\. +auto\w+:: +|\]\[)([A-Za-z_]\w*(?:\.\w+)*+)(?![\w -])")
 # Common files that are neither source nor docs.
@@ -66,10 +62,10 @@ def in_prose(text: bytes, base: int) -> Iterator[Ref]:
         yield Ref(SYMBOL, name[1].decode(), base + name.start(1), base + name.end(1))
     yield from _in_link_destinations(text, base)
     # A link's label is not its address, and may describe another project.
-    text = _URL.sub(blanked, _LINK.sub(blanked, text))
+    text = _URL.sub(blanked, re.sub(_LINK, blanked, text))
     for span in CODE_SPAN.finditer(text):
         yield from in_code(span[1], base + span.start(1))
-    for path in _PATH.finditer(CODE_SPAN.sub(blanked, text)):
+    for path in re.finditer(_PATH, CODE_SPAN.sub(blanked, text)):
         if path["path"].startswith(b"@"):
             yield from _path_refs(path, base, IN_IMPORT)
         # In prose, a word is a path only if it has a slash inside it, or line numbers.
@@ -83,10 +79,10 @@ def in_code(code: bytes, base: int) -> Iterator[Ref]:
         yield from _in_urls(code, base)
         code = _URL.sub(blanked, code)
     if b"/" in code or b"." in code:
-        for path in _PATH.finditer(code):
+        for path in re.finditer(_PATH, code):
             if b"/" in path["path"] or is_file_name(path["path"].decode(errors="replace")):
                 yield from _path_refs(path, base, IN_CODE)
-    symbol = _SYMBOL.fullmatch(code)
+    symbol = re.fullmatch(_SYMBOL, code)
     if symbol and not is_file_name(symbol[1].decode()):
         yield Ref(SYMBOL, symbol[1].decode(), base + symbol.start(1), base + symbol.end(1))
     elif b" " in code or b"-" in code:
@@ -108,11 +104,11 @@ def blanked(match: re.Match[bytes]) -> bytes:
 
 def _in_link_destinations(text: bytes, base: int) -> Iterator[Ref]:
     """Yield the paths that Markdown links lead to, unless they have a scheme."""
-    for link in _LINK.finditer(text):
+    for link in re.finditer(_LINK, text):
         destination_group = link.lastindex or 1
         if b":" in link[destination_group]:
             continue
-        if path := _PATH.match(text, *link.span(destination_group)):
+        if path := re.compile(_PATH).match(text, *link.span(destination_group)):
             yield from _path_refs(path, base, IN_LINK)
 
 

@@ -40,4 +40,5 @@ def differences(was: Mapping[str, object], now: Mapping[str, object]) -> Iterabl
     """Give the keys that only one of the two has, or that they give different values."""
     if not was or not now:
         return was or now
-    return [key for key in was.keys() | now.keys() if was.get(key) != now.get(key)]
+    new_or_changed = [key for key, value in now.items() if was.get(key) != value]
+    return [*new_or_changed, *(was.keys() - now.keys())]

@@ -6,12 +6,11 @@ import click
 
 from mnemo.core.model import paths
 from mnemo.core.model.wording import plural
-from mnemo.features.store import generate, merge, renumbering
+from mnemo.features.store import generate
 from mnemo.features.store.mutation_commands import mutation_commands
 from mnemo.features.store.mutations.run import run_rename
 from mnemo.features.store.options import open_store_gate, store_options
 from mnemo.frontend.output import PASSED, REJECTED, complain, exit_status
-from mnemo.frontend.saving import STANDARD_OUTPUT, save
 from mnemo.frontend.session import open_gate
 from mnemo.frontend.writing import list_unrepaired, open_draft, report_receipt, say_escaped
 
@@ -22,6 +21,8 @@ commands = click.Group(commands=mutation_commands())
 @store_options
 def generate_docs(sidecar: str | None, output: str | None) -> None:
     """Render the store as its Markdown page."""
+    from mnemo.frontend.saving import STANDARD_OUTPUT, save
+
     with open_store_gate(sidecar) as gate:
         if output:
             save(gate, output, generate.rendering_for(gate, output))
@@ -48,7 +49,9 @@ def verify_generated(sidecar: str | None, output: str | None) -> int:
 @click.argument("files", nargs=3, metavar="BASE OURS THEIRS", type=click.Path(exists=True))
 def merge_driver(files: tuple[str, str, str]) -> int:
     """Merge the store or its page record by record. Git runs this."""
-    is_clean = merge.merge_files(*files)
+    from mnemo.features.store.merge import merge_files
+
+    is_clean = merge_files(*files)
     return exit_status(is_clean)
 
 
@@ -78,11 +81,13 @@ def renumber_entry(ids: tuple[str, ...]) -> None:
 
     The default branch's entry keeps the id. Run it on your branch, or during the merge.
     """
+    from mnemo.features.store.renumbering import renumber_entries
+
     if len(ids) % 2:
         raise click.UsageError("give a new id after each old one")
     old_and_new = list(zip(ids[::2], ids[1::2], strict=True))
     with open_draft() as draft:
-        renumbered = renumbering.renumber_entries(draft, old_and_new)
+        renumbered = renumber_entries(draft, old_and_new)
         draft.apply()
     moved = ", ".join(f"{old} is now {new}" for old, new in renumbered.moves.items())
     say_escaped(f"{moved}; rewrote {plural(renumbered.citations, 'citation')}.")

@@ -34,7 +34,12 @@ def proposed_change(proposal: NoteFile) -> str:
 
 
 def _unfenced(change: str) -> str:
-    """Return the change without the code fence or the backticks that wrap all of it, if any."""
+    """Strip the code fence or backticks, if any, that wrap the whole of a proposed edit.
+
+    `change` is the Markdown under "Proposed change" in a note that proposes an edit to another. Its
+    author may have formatted a new value such as `status: done` as code, and the backticks must not
+    end up in the edited note.
+    """
     text = change.strip()
     wrapped = _CODE_BLOCK.fullmatch(text) or _CODE_SPAN.fullmatch(text)
     if wrapped is None:

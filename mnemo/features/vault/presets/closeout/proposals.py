@@ -33,7 +33,12 @@ def is_absolute(address: str) -> bool:
 
 
 def patch_target(workspace: Workspace, proposal: str) -> str:
-    """Return the note that a proposal's `target_note` names, or "" unless exactly one note fits."""
+    """Return the path of the note that a patch proposal asks to edit, or "" if there is none.
+
+    `proposal` is the path of a note that describes the edit, with a field such as
+    `target_note: Kiln.md`. That must name exactly one file, and it must be a curated note: an
+    attachment, a template or a raw capture cannot be patched.
+    """
     written = workspace.front_matter(proposal).text("target_note").replace("\\", "/")
     address, _label = split_wikilink(written.removeprefix("[[").removesuffix("]]"))
     if not address:

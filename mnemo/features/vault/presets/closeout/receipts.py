@@ -19,40 +19,49 @@ _WRITTEN_AT_CLOSEOUT = ("session", "proposal", PATCH)
 
 
 def is_closed(workspace: Workspace, receipt: str) -> bool:
-    """Tell whether a read receipt, an agent's record of the notes it read, led to a lasting note.
+    """Tell whether the work behind a read receipt wrote something back to the vault.
 
-    It did if such a note links to the receipt. A link from the receipt may only show what was read,
-    so it counts if its target changed on or after that day, or it is labelled as a closeout.
+    A receipt is an agent's record of the notes it read for a task. It is closed if a note such as a
+    decision or a session links to it. A link from the receipt may only show what was read, so it
+    counts only if its target changed on or after the receipt's day, or if its label says that the
+    target concluded the work, as in `Closed by [[Use gas]]`.
     """
     if any(
-        _is_lasting_note(workspace, source) for source in links.files_linking_to(workspace, receipt)
+        _can_close_receipt(workspace, source)
+        for source in links.files_linking_to(workspace, receipt)
     ):
         return True
     read_on = _first_day(workspace.front_matter(receipt), "created", "date", "updated")
     for link in links.links_in(workspace, receipt):
         note = links.target_of(workspace, receipt, link)
-        if not _is_lasting_note(workspace, note):
+        if not _can_close_receipt(workspace, note):
             continue
-        if _is_outcome(workspace.front_matter(note), read_on):
+        if _may_postdate_receipt(workspace.front_matter(note), read_on):
             return True
         if _NAMES_A_CLOSEOUT.search(_words_introducing(workspace, receipt, link)):
             return True
     return False
 
 
-def _is_lasting_note(workspace: Workspace, path: str) -> bool:
-    """Tell whether the path is a note of one of the vault's types, other than a read receipt."""
+def _can_close_receipt(workspace: Workspace, path: str) -> bool:
+    """Tell whether a note is of a kind that can hold the result of an agent's task.
+
+    It must have one of the vault's types, such as a decision or a session, and be no template or
+    raw capture. A read receipt does not count, since it only records which notes were read.
+    """
     if Role.CURATED not in workspace.roles(path):
         return False
     note_types = vault_of(workspace.scope).types_of(path, workspace.front_matter(path))
     return any(note_type.name != RECEIPT for note_type in note_types)
 
 
-def _is_outcome(front: FrontMatter, read_on: str) -> bool:
-    """Tell whether a note may be the result of an agent's reading on the day `read_on`.
+def _may_postdate_receipt(front: FrontMatter, read_on: str) -> bool:
+    """Tell whether a note that a read receipt links to may have been written, not just read.
 
-    It may if it changed on or after that day. If either day is unknown, it must be of a type that
-    is written when a session ends.
+    A receipt lists the notes that an agent read for a task on the day `read_on`, and is reported
+    unless the task wrote something back. The note with the front matter `front` counts if it
+    changed on or after that day. If either day is unknown, it must be a session or a proposal,
+    since those are written when a task ends.
     """
     changed_on = _first_day(front, "updated", "created")
     if read_on and changed_on:
@@ -69,10 +78,11 @@ def _first_day(front: FrontMatter, *keys: str) -> str:
 
 
 def _words_introducing(workspace: Workspace, path: str, link: Ref) -> str:
-    """Return the text that labels a link, so that the caller can look for "closeout" in it.
+    """Return the text that labels a link, such as `Closed by` in `Closed by [[Use gas]]`.
 
-    In front matter that is the field's key. In the body it is the subheading above the link, and
-    the start of its line up to the first `[`.
+    The label tells whether an agent's task produced the linked note, or only read it. In front
+    matter it is the field's key. In the body it is the subheading above the link, and the start of
+    its line up to the first `[`.
     """
     front = workspace.front_matter(path)
     if link.start < front.end:

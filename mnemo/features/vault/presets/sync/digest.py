@@ -45,18 +45,21 @@ class Digest:
     """The note that records what one session's syncs did. It may not exist yet."""
 
     def __init__(self, plan: Plan, manifest: Manifest, private: Container[str]) -> None:
-        """Locate the session's summary note and its draft, and see if the manifest was synced.
+        """Locate the digest, the note that records a session's syncs, and its draft for review.
 
-        The `private` paths are notes that are not committed, which the digest must not name.
+        `manifest` is the agent's JSON report of the session. `is_synced` tells whether this very
+        report has already been written into the vault. The `private` paths are notes that are not
+        committed, which the digest must not name.
         """
         self._plan = plan
         self._manifest = manifest
         self._private = private
         self.draft_path = self._find_path(is_draft=True)
         self.path = self._find_path(is_draft=False)
+        # The manifest's hash in today's form and in an older mnemo's. The digest may hold either.
         self.fingerprints = fingerprints(manifest)
-        synced = plan.workspace.front_matter(self.path).values(SYNCED)
-        self.is_synced = any(fingerprint in synced for fingerprint in self.fingerprints)
+        already_applied = plan.workspace.front_matter(self.path).values(SYNCED)
+        self.is_synced = any(fingerprint in already_applied for fingerprint in self.fingerprints)
 
     def _find_path(self, *, is_draft: bool) -> str:
         """Return the path of the session's draft or filed digest, or else where a new one goes."""
@@ -91,7 +94,13 @@ class Digest:
 
     @cached_property
     def _applied_lines_from_this_session_on(self) -> list[str]:
-        """The lines under "Applied" in this digest, and in its project's newer digests."""
+        """The lines that list the notes written by this session, and by its project's later ones.
+
+        Each session's record (its digest) has them under "Applied":
+        `- **create** task [[Fire]] ...`. A broken link there shows that a person removed the note,
+        so it is not created again. Later sessions count so that an old one, synced late, does not
+        bring back a note that they wrote.
+        """
         workspace, manifest = self._plan.draft.workspace, self._manifest
         lines = []
         for path in workspace.files_with(Role.DIGEST):
@@ -182,7 +191,11 @@ class Digest:
             note.set("ended_at", self._manifest.ended_at)
 
     def _add_steps(self, note: NoteFile, steps: Sequence[Step], linker: Linker) -> None:
-        """List each step in the digest, as applied or as waiting for review."""
+        """Write in `note`, the session's record, what the sync did and what it left to a person.
+
+        Each step is one action on one note, such as creating the task "Fire the kiln". It goes
+        under "Applied" if it was carried out, and otherwise under "Needs Review" with the reason.
+        """
         applied_lines = []
         for step in steps:
             if step.is_applied:
@@ -191,9 +204,10 @@ class Digest:
         _add_new_lines(note, _APPLIED, applied_lines)
 
         reasons = [self._reason_held(step) for step in steps]
-        # These are the fields that an earlier sync held for review and this one does not repeat.
-        leftovers = review.list_for_review(note, steps, reasons, _headings_after(REVIEW))
-        note.append(_NOT_APPLIED, leftovers, _headings_after(_NOT_APPLIED))
+        # This rewrites "Needs Review", replacing an earlier sync's items about the same notes. What
+        # only those items said, such as a due date, is kept under "Not Applied" so it is not lost.
+        displaced_fields = review.list_for_review(note, steps, reasons, _headings_after(REVIEW))
+        note.append(_NOT_APPLIED, displaced_fields, _headings_after(_NOT_APPLIED))
 
     def _add_git_work(self, note: NoteFile, work: GitWork) -> None:
         """List in the digest the session's commits, and its changed and uncommitted files."""

@@ -211,13 +211,15 @@ class Logbook:
                 self._add_statement(match["fact"], match["value"] or "", moment, section.title)
 
     def _add_statement(self, fact: str, value: str, moment: Moment, entry: str) -> None:
-        """Store one parsed log bullet, such as `Due: 2026-06-01`. An empty `value` means "cleared".
+        """Index one bullet of a note's Session Log, so that the newest value can be found later.
 
-        Bullets with the same time form one statement: the items of a list add up, whereas a field
-        keeps its last value. `entry` is the heading that the bullet is under.
+        For `- Due: 2026-06-01`, `fact` is `Due` and `value` is the date; for `- Due cleared.` it is
+        "". `moment` is its time and author, and `entry` the heading above it. Bullets with the same
+        moment are merged: `Next steps` items add up, but a field such as `Due` keeps the last.
         """
         if fact == STATUS and value and not value.endswith("."):
-            # An old release left off the full stop when it logged a status without setting it.
+            # An older mnemo wrote `Status: done`, with no full stop, for a status that it logged
+            # but did not set. The note never had that status, so it must not count.
             return
         statements = self._statements.setdefault(fact, [])
         values: tuple[str, ...] = ()
@@ -227,6 +229,7 @@ class Logbook:
             earlier = statements.pop()
             if fact not in FIELDS and value:
                 values = (*earlier.values, value)
+        # `Status: todo (assumed).` is mnemo's default, which loses to any stated status.
         is_assumed = fact == STATUS and value.endswith(f"{ASSUMED}.")
         statements.append(Statement(values, moment, entry, is_assumed))
 

@@ -29,7 +29,7 @@ def _descriptions(entity: Entity) -> list[str]:
     return prose.paragraphs(entity.summary or "") + prose.paragraphs(entity.description or "")
 
 
-def _growing_lists(entity: Entity) -> dict[str, list[str]]:
+def _append_only_lists(entity: Entity) -> dict[str, list[str]]:
     """Return, by heading, the entity's items for the lists that sessions only ever add to."""
     lists = {
         "Rationale": prose.paragraphs(entity.rationale or ""),
@@ -80,34 +80,43 @@ class NoteWriter:
     def __init__(
         self, plan: Plan, manifest: Manifest, reconciler: Reconciler, linker: Linker
     ) -> None:
+        """Prepare to write what `manifest`, an agent's report of one work session, says into notes.
+
+        `reconciler` finds the note for a name, such as a parent plan's, and `linker` writes
+        wikilinks.
+        """
         self._plan = plan
         self._manifest = manifest
         self._reconciler = reconciler
         self._linker = linker
         self._sessions = Sessions(plan.draft.workspace)
         # What the session says is dated by its end, and not by when it is synced.
-        self._now = Moment(parse_time(manifest.ended_at), source=session_name(manifest.session_id))
-        # For each note that was updated without its fields, a step that waits for review.
+        self._session_end = Moment(
+            parse_time(manifest.ended_at), source=session_name(manifest.session_id)
+        )
+        # Changes to a note's aliases, parent, due date or role that were not made, since the agent
+        # was unsure or the note has no front matter. They are only listed for a person to review.
         self.held: list[Step] = []
 
     def note_for(self, step: Step) -> NoteFile:
-        """Return the step's note, new or updated, with this session's entry in its Session Log.
+        """Return, unsaved, the new or updated note for one thing that an agent's session reported.
 
-        The note is not saved. Changes to its fields that need more confidence than the entity has
-        are added to `held`, for a person to review.
+        `step.entity` is that thing, such as a task, and `step.path` is its note. What the session
+        said is applied, and added to the note's Session Log. If the agent's confidence is too low
+        to change fields such as the due date, that change goes into `held` for a person to review.
         """
         existing = self._plan.open(step.path)
         is_new = existing is None
         note = existing or self._new_note(step)
-        facts = SessionFacts(self._plan.history, self._sessions, step.path, note, self._now)
+        facts = SessionFacts(self._plan.history, self._sessions, step.path, note, self._session_end)
         # What earlier syncs of this session have logged.
-        logged = facts.log.lines_of_session(self._now.source)
+        logged = facts.log.lines_of_session(self._session_end.source)
 
         log_lines = []
         if is_new:
             log_lines.append(logbook.CREATED)
         else:
-            self._backdate(note, facts)
+            self._move_created_date_back(note, facts)
         log_lines += self._update_status(step, facts, is_new=is_new)
 
         may_change_fields = is_new or step.entity.confidence >= FIELD_THRESHOLD
@@ -121,9 +130,10 @@ class NoteWriter:
         log_lines += self._prose_to_log(note, step, logged, has_changes=bool(log_lines))
 
         if log_lines:
-            facts.log.add(self._now, log_lines)
-        elif not facts.log.has_entry_at(self._now):
-            facts.log.add(self._now, ["Mentioned."])
+            facts.log.add(self._session_end, log_lines)
+        elif not facts.log.has_entry_at(self._session_end):
+            facts.log.add(self._session_end, ["Mentioned."])
+        # Tell the user of each value, such as the status, that lost to a later session or edit.
         for fact in facts.overruled:
             self._remark(step, f"kept its {fact.lower()}, on a word newer than this session")
         return note
@@ -139,8 +149,8 @@ class NoteWriter:
             "type": entity.type,
             "title": title,
             "status": step.status or first_status(entity, self._manifest.mode),
-            "created": self._now.day,
-            "updated": self._now.day,
+            "created": self._session_end.day,
+            "updated": self._session_end.day,
             "project": self._project_link(step),
             "tags": tags,
             "session_id": self._manifest.session_id,
@@ -153,12 +163,12 @@ class NoteWriter:
             note.set_source("auto_extracted", "true")
         return note
 
-    def _backdate(self, note: NoteFile, facts: SessionFacts) -> None:
+    def _move_created_date_back(self, note: NoteFile, facts: SessionFacts) -> None:
         """Move `created` back if this session is older than the one that created the note."""
         first_day = min((moment.day for moment in facts.log.moments), default="")
         # Only if a sync created the note, and nobody has changed that date since.
         if note.front_matter.text("session_id") and note.front_matter.text("created") == first_day:
-            note.set("created", min(first_day, self._now.day))
+            note.set("created", min(first_day, self._session_end.day))
 
     def _update_status(self, step: Step, facts: SessionFacts, *, is_new: bool) -> list[str]:
         """Apply the status that the step states, or else assume one. Return the lines to log."""
@@ -169,9 +179,11 @@ class NoteWriter:
         return []
 
     def _update_fields(self, note: NoteFile, step: Step, facts: SessionFacts) -> list[str]:
-        """Apply the step's parent, due date and role, and fill in a missing project.
+        """Set a note's parent, due date and role (`Gas fitter`) to what the session reported.
 
-        Return the lines to log.
+        `step` holds that report for this note. These values compete with other sessions' and with
+        hand edits, so `facts` applies each unless a newer one is logged. Return the lines for the
+        note's Session Log. The project is only filled in if missing, so it needs no such history.
         """
         if not note.front_matter.text("project"):
             project_link = self._project_link(step)
@@ -223,13 +235,16 @@ class NoteWriter:
     def _prose_to_log(
         self, note: NoteFile, step: Step, logged: list[str], *, has_changes: bool
     ) -> list[str]:
-        """Return the entity's free text, such as its description, for the session's log entry.
+        """Return free text, such as a task's description, for a session's entry in a note's log.
 
-        Text that the note has, or that this session has `logged`, is left out. The first paragraph
-        of the session's summary is added for a project's page, and if the entry would be empty.
+        `step` holds what the session reported about this note. Text is left out if the note has it,
+        or an earlier sync of this session `logged` it. `has_changes` means that the entry already
+        has lines such as `Status: done.`
         """
         texts = _texts_missing_from(note, step)
         has_anything_to_say = has_changes or texts or logged
+        # A project's page logs the summary of every session on it. Any other note gets the summary
+        # only if its entry would otherwise be empty.
         if step.entity.type == "project" or not has_anything_to_say:
             texts += prose.paragraphs(self._manifest.summary)[:1]
         new_texts = prose.new_blocks(map(_as_prose, texts), logged)
@@ -248,7 +263,7 @@ def _new_body(entity: Entity) -> str:
     blocks = _descriptions(entity)
     if not blocks:
         blocks = prose.paragraphs(entity.role or "")
-    for heading, items in _growing_lists(entity).items():
+    for heading, items in _append_only_lists(entity).items():
         blocks.append(f"## {heading}")
         blocks.append("\n".join(f"- {item}" for item in items))
     return "\n\n".join(blocks)
@@ -273,13 +288,15 @@ def _add_aliases(note: NoteFile, entity: Entity, logged: list[str]) -> list[str]
 
 
 def _texts_missing_from(note: NoteFile, step: Step) -> list[str]:
-    """Return what the manifest says of the step's entity that is not in the note and fits no field.
+    """Return what an agent reported about a task, person or the like that its `note` lacks.
 
-    A sync never rewrites an existing note's prose, so these texts go into its Session Log.
+    `step.entity` is that report. The result has its description, list items such as
+    `Files touched: kiln.py`, and any status or project that the note has no field for. A sync never
+    rewrites an existing note's prose, so these texts go into its Session Log.
     """
     entity = step.entity
     texts = prose.new_blocks(_descriptions(entity), note.lines)
-    for heading, items in _growing_lists(entity).items():
+    for heading, items in _append_only_lists(entity).items():
         for item in prose.new_blocks(items, note.lines):
             texts.append(f"{heading}: {item}")
     # The step has no status if the entity's type has none, as for a person.

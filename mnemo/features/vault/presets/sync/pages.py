@@ -68,7 +68,12 @@ class _Pages:
         self.writer = PageWriter(plan, workspace, set(self._digests), left_out)
 
     def write_overviews(self) -> None:
-        """Write each folder's index, each project's rollups and brief, and the memory map."""
+        """Write the pages of links that let an agent find its way without reading every note.
+
+        An index lists one folder's notes. A rollup lists one month of a project's work, and a brief
+        its open tasks, decisions and latest digests (the records of agents' sessions). The memory
+        map is the top page, which links to every brief and rollup.
+        """
         notes_by_folder = defaultdict(list)
         notes_by_project = defaultdict(list)
         for path in self._notes:

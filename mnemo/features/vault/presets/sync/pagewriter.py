@@ -41,7 +41,7 @@ class PageWriter:
         self._plan = plan
         self._workspace = workspace
         self._digests = digests
-        self._left_out = left_out
+        self._kept_out_of_commit = left_out
         # The paths of the pages that `write` has been given.
         self.written: set[str] = set()
 
@@ -109,8 +109,10 @@ class PageWriter:
     ) -> None:
         """Replace a page's generated lines. A missing page is created with `title` and `opening`.
 
-        `sections` gives, by heading, the line for each note. With `skip_hand_listed`, a note that
-        the page's author links to anywhere on it is not listed again.
+        `sections` gives, by heading, the line that links to each note. A note is omitted if that
+        link would be broken: the note is private and stays out of the commit, or its path has a
+        character such as `#`. With `skip_hand_listed`, so is one that the page's author already
+        links to.
         """
         self.written.add(path)
         page = self._plan.open(path) or self._new_page(path, title, opening)
@@ -123,7 +125,7 @@ class PageWriter:
             for note, line in sections[heading].items():
                 if (
                     note not in hand_listed
-                    and note not in self._left_out
+                    and note not in self._kept_out_of_commit
                     and links.is_safe_in_wikilink(note)
                 ):
                     lines.append(line)

@@ -120,13 +120,17 @@ def indexes_of(workspace: Workspace, folder: str) -> list[str]:
 
 
 def is_missing(workspace: Workspace, page: str) -> bool:
-    """Tell whether `page`, a project's brief or a folder's index, is needed but does not exist.
+    """Tell whether a generated listing should exist at the path `page`, but does not.
 
-    It is needed once the project or folder has a note. An index of any name will do.
+    It is either a project's summary for agents, `Kiln/AGENT_BRIEF.md`, or the index of one of its
+    subfolders, `Kiln/Tasks/Tasks Index.md`. An index of any name in that folder will do.
     """
-    if not workspace.is_defined(WANTED, page):
+    # Each note of a project registers, as `WANTED`, the paths of the listings that it calls for.
+    has_notes_to_list = workspace.is_defined(WANTED, page)
+    if not has_notes_to_list:
         return False
     if paths.name(page) == BRIEF:
+        # `as_stored` also finds a file whose path differs only in case or Unicode form.
         return workspace.find(as_stored(workspace, page)) is None
     return not indexes_of(workspace, paths.parent(page))
 

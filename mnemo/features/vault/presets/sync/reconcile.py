@@ -91,7 +91,10 @@ class Reconciler:
         self._taken_paths = set(map(casefold_nfc, plan.workspace.snapshot.walk(plan.folder)))
 
     def _index_existing_notes(self) -> None:
-        """Make each ordinary note of the vault findable by its titles and aliases."""
+        """Index the vault's notes by title and alias, to find those that a session's report names.
+
+        Templates, raw captures and overview pages, such as a folder's index, are left out.
+        """
         workspace = self._plan.workspace
         curated = workspace.files_with(Role.CURATED)
         notes = [path for path in curated if projects.is_listed(workspace, path)]
@@ -100,6 +103,8 @@ class Reconciler:
             front = workspace.front_matter(path)
             titles = (front.text("title"), front.text("name"), paths.stem(path))
             self._index_note(path, front.text("type"), titles, front.values("aliases"))
+            # An earlier sync of this session created it. It is never offered as a likely duplicate,
+            # since a session that reports two similar titles means two things.
             if front.text("session_id") == self._manifest.session_id:
                 self._created_by_session.add(path)
 
@@ -177,9 +182,11 @@ class Reconciler:
         return new_projects + other_steps
 
     def _missing_plans(self, applied: list[Step]) -> Iterator[Step]:
-        """Yield a step that creates a plan note for each planned entity's `parent` that has none.
+        """Yield a step that creates a plan note for each parent of planned work that has no note.
 
-        Outside planning mode, a parent without a note is only kept as text.
+        If an agent reports the task "Buy bricks" with `"parent": "Build a kiln"` and
+        `"mode": "planning"` (its own or its session's), the plan "Build a kiln" is created. For
+        work that was done rather than planned, a parent without a note is only kept as text.
         """
         for step in applied:
             child = step.entity
@@ -187,7 +194,7 @@ class Reconciler:
                 continue
             if not self._notes_by_name.get(slug(child.parent)):
                 plan = Entity(type="plan", title=child.parent, confidence=1, project=child.project)
-                yield self._step_for(plan, "parent")
+                yield self._step_for(plan, field="parent")
 
     def _project_pages(self, applied: list[Step]) -> Iterator[Step]:
         """Yield a step that creates or updates the page of each project that `applied` touches.
@@ -346,10 +353,16 @@ class Reconciler:
         return note_type in REFERENCE_TYPES and entity_type in REFERENCE_TYPES
 
     def _is_sure_match(self, step: Step, path: str) -> bool:
-        """Tell whether the only note that matches the entity may be updated without asking."""
+        """Tell whether the existing note at `path`, the only match, may be updated without asking.
+
+        `step.entity` is what an agent reported, such as a task, and `step.path` is where a new note
+        for it would go.
+        """
         entity = step.entity
+        # The agent chose the note by its path, which is how an ambiguity is settled.
         if entity.target_path:
             return True
+        # The agent itself may report `"action": "ambiguous"`, to leave the choice to a person.
         if entity.action == "ambiguous" or self._layout.is_archived(path):
             return False
         if entity.type in WORK_TYPES and not self._note_types.get(path):
@@ -358,12 +371,14 @@ class Reconciler:
         return True
 
     def _exact_matches(self, step: Step) -> tuple[str, ...]:
-        """Return the notes that have the entity's name, and a type and project that fit it.
+        """Return the existing notes that have the name, type and project of `step.entity`.
 
-        Two things often share an abbreviation, so an alias matches a title but never another alias.
-        A match at the path where a new note would go is returned alone.
+        That is what an agent reported, such as a task. `step.path` is where a new note for it would
+        go, and a match there is returned alone. Two things often share an abbreviation, so an alias
+        matches a title but never another alias.
         """
         entity = step.entity
+        # A project is identified by its folder, and `step.path` is already that folder's main page.
         if entity.type == "project":
             if self._plan.text(step.path) is None:
                 return ()
@@ -379,11 +394,12 @@ class Reconciler:
         return tuple(sorted(matches))
 
     def _near_matches(self, step: Step) -> tuple[str, ...]:
-        """Return the notes with nearly the entity's title, for a person to rule out a duplicate.
+        """Return notes titled nearly like a reported item, for a person to rule out a duplicate.
 
-        Titles that differ in a number, such as `Cone 6` and `Cone 10`, name different things. A
-        project is never held back for a similar name.
+        Titles that differ in a number, such as `Cone 6` and `Cone 10`, name different things. So do
+        two similar titles from one session, so the notes that this session created are left out.
         """
+        # A project is created regardless, and the sync's summary then asks "did you mean ...?".
         if step.entity.type == "project":
             return ()
         title = slug(step.entity.title)

@@ -94,33 +94,35 @@ class SessionFacts:
     """Applies a session's values to one note's fields and lists, unless newer values are logged."""
 
     def __init__(
-        self, history: History, sessions: Sessions, path: str, note: NoteFile, now: Moment
+        self, history: History, sessions: Sessions, path: str, note: NoteFile, session_end: Moment
     ) -> None:
-        """Read the note's Session Log, and log in it what a person has edited since the last sync.
+        """Prepare to apply what an agent's session reported, such as a status, to one note.
 
-        `now` is the time at which the session ended, which may be long past. The session's values
-        are applied only where nothing in the log is newer.
+        The newest value wins, and `session_end` may be long past. So read the note's Session Log,
+        which dates each value, and first add to it what a person has edited since the last sync.
         """
         self._history = history
         self._sessions = sessions
         self._path = path
         self._note = note
-        # The highest position wins a tie, so this sync overrides an earlier one of the same session
-        # with the same end time.
-        self._now = now._replace(position=sys.maxsize)
+        # `position` is a line number in the log, and breaks ties. With the highest, this sync beats
+        # an earlier one of the same session with the same end time.
+        self._session_end = session_end._replace(position=sys.maxsize)
         self.log = Logbook(note, sessions)
         # The fields and lists that this session did not change, since a newer value is logged.
         self.overruled: list[str] = []
-        self._precedes_incomplete_entry = self._has_incomplete_entry_after(now)
+        # Older versions of mnemo logged only changes. So such a later session may have confirmed
+        # the note's present values without a trace, and this one must not overwrite them.
+        self._older_mnemo_logged_later_session = self._has_older_mnemo_entry_after(session_end)
         for fact in logbook.FIELDS:
             self._log_hand_edit(fact)
         for heading in logbook.LISTS:
             self._log_removals(heading)
 
-    def _has_incomplete_entry_after(self, now: Moment) -> bool:
-        """Tell whether a session later than `now` was logged by an old release of mnemo.
+    def _has_older_mnemo_entry_after(self, now: Moment) -> bool:
+        """Tell whether a session later than `now` was logged by an older version of mnemo.
 
-        That release logged only the values that a session changed. So the later session may have
+        That version logged only the values that a session changed. So the later session may have
         confirmed any present value, and an earlier session must not overwrite it.
         """
         for _, moment in self.log.entries:
@@ -146,7 +148,7 @@ class SessionFacts:
         The logged removal keeps a repeated or older session from putting the item back.
         """
         winning = self.log.winning_statement(heading)
-        # An old release logged items that it never put in the list, so their absence proves
+        # An older mnemo logged items that it never put in the list, so their absence proves
         # nothing.
         if winning is None or not self._sessions.logged_everything(winning.moment.source):
             return
@@ -207,30 +209,34 @@ class SessionFacts:
     def apply_field(self, fact: str, value: str) -> list[str]:
         """Set a front matter field such as `Status` to `value`, unless a newer value is logged.
 
-        Return the lines for the session's entry in the note's log. A value that loses is logged
-        too, as history, and its field is added to `overruled`.
+        Return the lines for the session's entry in the note's log, such as
+        `Status: done (was todo).`, or none if an earlier sync of this session logged the same. A
+        value that loses is logged too, as history, and its field is added to `overruled`, so that
+        the user is told.
         """
         old_values = field_of(self._note, fact)
         values = (prose.escaped_line(prose.unlinked(value)),)
         is_change = comparable_values(old_values) != comparable_values(values)
-        # A later session, logged by an old release, may have confirmed the value without saying so.
-        if old_values and self._precedes_incomplete_entry:
+        # Older versions of mnemo logged only changes, so that later session may have confirmed the
+        # present value without a trace. It stays, and this one is logged as `Not applied: ...`.
+        if old_values and self._older_mnemo_logged_later_session:
             if is_change:
-                return self._decline(fact, values)
+                return self._report_not_applied(fact, values)
             return []
 
         # A value that a person set after this session goes into the log, where it outranks this.
         hand_edit = unlogged_edit(self._history, self._path, self._note, self.log, fact)
-        if hand_edit and hand_edit.moment > self._now:
+        if hand_edit and hand_edit.moment > self._session_end:
             self.log.add(hand_edit.moment, statement_text(fact, hand_edit.values))
 
-        if self._is_repetition(fact, values):
+        if self._session_already_logged(fact, values):
             return []
         if not is_change:
             return statement_text(fact, values)
         if not self._is_newest(fact):
             self.overruled.append(fact)
             return statement_text(fact, values)
+        # A person's note without front matter is not given any. There the value is only logged.
         if self._note.front_matter.fields:
             self._note.set(fact.lower(), value)
         if old_values:
@@ -249,7 +255,7 @@ class SessionFacts:
             if not statements or self._creating_session() is None:
                 return []
             # This session is not the first.
-            if any(statement.moment <= self._now for statement in statements):
+            if any(statement.moment <= self._session_end for statement in statements):
                 return []
         winning = self.log.winning_statement(STATUS)
         if winning is None or winning.is_assumed:
@@ -260,12 +266,14 @@ class SessionFacts:
         """Replace a list such as Next steps with the session's `items`, unless a newer is logged.
 
         Only what sessions had listed is replaced, and a person's own items stay. Return the lines
-        for the session's entry in the note's log, which records the items even if they lose.
+        for the session's entry in the note's log, or none if an earlier sync of it logged the same.
+        Items that lose are logged too, and `heading` joins `overruled`, so that the user is told.
         """
-        # A later session, logged by an old release, may have confirmed the list without saying so.
-        if self._precedes_incomplete_entry:
-            return self._decline(heading, items)
-        if self._is_repetition(heading, items):
+        # Older versions of mnemo logged only changes, so that later session may have confirmed the
+        # present list without a trace. It stays, and these items are logged as `Not applied: ...`.
+        if self._older_mnemo_logged_later_session:
+            return self._report_not_applied(heading, items)
+        if self._session_already_logged(heading, items):
             return []
         log_lines = statement_text(heading, items)
         if not self._is_newest(heading):
@@ -293,7 +301,7 @@ class SessionFacts:
         wanted = []
         for item in incoming:
             is_present = comparable_value(item) in comparable_present
-            if is_present or not self._was_removed_by_hand(heading, item, self._now):
+            if is_present or not self._was_removed_by_hand(heading, item, self._session_end):
                 wanted.append(item)
         staying = [item for item in present if item not in outgoing]
         bullets = [f"- {item}" for item in prose.new_blocks(wanted, staying)]
@@ -308,19 +316,25 @@ class SessionFacts:
     def _replaceable_items(self, heading: str, new_items: Sequence[str]) -> list[str]:
         """Return the items under `heading` that give way to this session's `new_items`.
 
-        They are those that sessions listed. The first time that a session reports no blockers at
-        all, the blockers that a person added before that session go too.
+        They are those that sessions listed, and not a person's own. The exception is a session that
+        reports `"blockers": []`, which also clears those that a person added before it ended.
         """
         items = _unannotated_items(self._note, heading)
         if not items:
             return []
         from_sessions = self._items_from_sessions(heading)
-        has_cleared = any(not statement.values for statement in self._own_statements(heading))
-        clears_all = heading == BLOCKERS and not new_items and not has_cleared
+        # A continued session is synced again with a later end. If it repeats its empty list, that
+        # must not clear a blocker that a person has added since its earlier sync.
+        cleared_in_earlier_sync = any(
+            not statement.values for statement in self._own_statements(heading)
+        )
+        clears_all = heading == BLOCKERS and not new_items and not cleared_in_earlier_sync
         replaceable = []
         for item in items:
             is_from_session = comparable_value(item) in from_sessions
-            if is_from_session or (clears_all and self._added_at(heading, item) < self._now):
+            if is_from_session or (
+                clears_all and self._added_at(heading, item) < self._session_end
+            ):
                 replaceable.append(item)
         return replaceable
 
@@ -328,7 +342,7 @@ class SessionFacts:
         """Return, normalised for comparison, the items that sessions put under `heading`.
 
         A new session may replace these, but not a person's. They are the newest logged list, plus
-        the items that the note was created with if an old release, which did not log those, wrote
+        the items that the note was created with if an older mnemo, which did not log those, wrote
         it.
         """
         winning = self.log.winning_statement(heading)
@@ -348,9 +362,9 @@ class SessionFacts:
         return None
 
     def _unlogged_first_items(self, heading: str) -> list[str]:
-        """Return the items that were under `heading` when an old release of mnemo created the note.
+        """Return the items that were under `heading` when an older mnemo created the note.
 
-        That release did not log them, so they are read from the note's oldest version in git. For
+        That version did not log them, so they are read from the note's oldest version in git. For
         any other note, return an empty list.
         """
         creator = self._creating_session()
@@ -376,11 +390,11 @@ class SessionFacts:
         """
         statements = []
         for statement in self.log.statements(fact):
-            if statement.moment.source == self._now.source and not statement.is_assumed:
+            if statement.moment.source == self._session_end.source and not statement.is_assumed:
                 statements.append(statement)
         return statements
 
-    def _is_repetition(self, fact: str, values: Sequence[str]) -> bool:
+    def _session_already_logged(self, fact: str, values: Sequence[str]) -> bool:
         """Tell whether an earlier sync of this session logged these values, so they can be skipped.
 
         A session that was continued has a later end time, and logs its values again under that
@@ -394,19 +408,20 @@ class SessionFacts:
         latest = max(own_statements, key=lambda statement: statement.moment)
         if comparable_values(latest.values) != comparable_values(values):
             return False
-        return winning.moment.by_hand or latest.moment.time == self._now.time
+        return winning.moment.by_hand or latest.moment.time == self._session_end.time
 
     def _is_newest(self, fact: str) -> bool:
         """Tell whether this session's value for a field or list would beat all the logged ones."""
         winning = self.log.winning_statement(fact)
         # Only the times are compared, so the statement needs no values.
-        return winning is None or Statement((), self._now).outranks(winning)
+        return winning is None or Statement((), self._session_end).outranks(winning)
 
-    def _decline(self, fact: str, values: Sequence[str]) -> list[str]:
-        """Leave a field or list unchanged, and return log lines that say `Not applied: ...`.
+    def _report_not_applied(self, fact: str, values: Sequence[str]) -> list[str]:
+        """Return log lines such as `Not applied: Due: 2026-06-01`, for values that are not set.
 
-        This is for a session older than one that an old release logged incompletely: the newer one
-        may have confirmed the present value. The fact joins `overruled`, so that the user is told.
+        This is for a note with a later session that an older version of mnemo logged. That version
+        logged only the values that a session changed, so the later session may have confirmed the
+        present one, and would then win. `fact` joins `overruled`, so that the user is told.
         """
         self.overruled.append(fact)
         return [f"Not applied: {text}" for text in statement_text(fact, values)]

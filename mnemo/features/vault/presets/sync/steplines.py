@@ -15,13 +15,15 @@ STEP_LINE = re.compile(
 
 
 def held_items(workspace: Workspace) -> list[str]:
-    """Return a line for each action that a sync left under "Needs Review" in a session's digest.
+    """Return a line for each action, such as creating a task, that a sync left to a person.
 
-    `vault status` counts these as pending. An action that was skipped on purpose is left out.
+    They stand under "Needs Review" in the digest, the note that records a session's syncs, and
+    `vault status` counts them as pending. An action that was skipped on purpose is left out.
     """
     items = []
     for path in workspace.files_with(Role.DIGEST):
         text = workspace.text(path).decode()
+        # Filed means out of `_pending`. A draft in there is counted apart, as a whole.
         if REVIEW not in text or not is_filed_digest(workspace, path):
             continue
         for line in NoteFile(path, text).body(REVIEW):

@@ -33,10 +33,11 @@ _MAX_SUBJECT_LENGTH = 100
 def sync_session(
     gate: Gate, manifest: Manifest, *, review: bool, commit: bool, apply: bool
 ) -> Outcome:
-    """Write the tasks, decisions and other entities of an agent's session into the vault's notes.
+    """Write the tasks, decisions and the like from `manifest`, an agent's report, into notes.
 
-    With `review`, only a draft of the session's summary note (its digest) is planned. Nothing is
-    written without `apply`, and with `commit` the written notes are committed too.
+    With `review`, only a draft of the note that records the session (its digest) is planned.
+    Nothing is written without `apply`. With `commit` the written notes are committed too, except
+    private ones: those that git ignores, or that a person has never committed.
     """
     if review and commit:
         raise MnemoError("a review stops at the draft, so there is nothing to commit")
@@ -50,8 +51,9 @@ def sync_session(
             data: dict[str, Any] = {"digest": shown}
             if not (commit and uncommitted.has_files_of(digest.fingerprints)):
                 return Outcome(summary, data=data)
-            # An earlier run wrote the notes, and this one commits them.
-            _refresh_pages(plan, uncommitted, uncommitted.exclude_from_commit())
+            # An earlier run wrote the notes, and this one commits them. The indexes that it wrote
+            # may list private notes, so they are regenerated without those.
+            _refresh_pages(plan, uncommitted, left_out=uncommitted.exclude_from_commit())
         elif _is_empty(manifest):
             return Outcome("Nothing to sync.")
         else:
@@ -60,6 +62,7 @@ def sync_session(
             session = _SessionSync(plan, manifest, digest, uncommitted, commit=commit)
             summary, data = session.run(review=review)
 
+        # A file that git ignores is written, but is left out of the files to commit.
         uncommitted.mark_ignored_private(plan.draft.writes)
         files = uncommitted.to_commit()
         if commit:
@@ -67,6 +70,8 @@ def sync_session(
             plan.draft.verify()
             require_committable(plan, files)
         if not review:
+            # Record the files' hashes under the manifest's hash, so that a later sync can tell them
+            # from a person's edits. Like the notes, the record is only planned until `finish`.
             uncommitted.remember(digest.fingerprints.current)
         outcome = plan.finish(summary, apply, data)
 
@@ -129,7 +134,11 @@ class _SessionSync:
         *,
         commit: bool,
     ) -> None:
-        """Decide on a step for each entity, and which notes the written text may link to."""
+        """Decide what to do for each task, decision or the like in an agent's report of a session.
+
+        Each gets a step, such as creating its note. Also settle which notes the written text may
+        link to.
+        """
         self._plan = plan
         self._manifest = manifest
         self._digest = digest
@@ -138,6 +147,7 @@ class _SessionSync:
         self._steps = self._reconciler.steps()
         self._project = self._reconciler.project_name(manifest.project)
         self._applied = [step for step in self._steps if step.is_applied]
+        # A note that git ignores is never committed. Mark it now, so that `_left_out` includes it.
         uncommitted.mark_ignored_private([step.path for step in self._applied])
         self._left_out: set[str] = set()
         if commit:
@@ -170,14 +180,17 @@ class _SessionSync:
         self._digest.write_draft(self._project, self._steps, previews)
 
     def _plan_notes_and_pages(self) -> None:
-        """Plan the note of each applied step, then the session's digest and the derived pages."""
+        """Plan a sync's writes: the notes, the session's record (its digest) and the indexes."""
         plan = self._plan
         for step in self._applied:
             plan.save(step.path, self._writer.note_for(step), self._manifest.end_day)
         created = [step.path for step in self._applied if step.action == Action.CREATE]
+        # An existing `[[Kiln]]` gets its full path if a new note of that name makes it ambiguous.
         pin_older_links(plan, created)
+        # `held` has the field changes, such as a due date, that were left for a person to review.
         self._digest.write_filed(self._project, self._steps + self._writer.held, self._linker)
         _refresh_pages(plan, self._uncommitted, self._left_out)
+        # This lists flaws such as a note that nothing links to, so it must see the new indexes.
         self._digest.add_hygiene_observations()
 
     def _preview(self, step: Step) -> str:

@@ -191,10 +191,11 @@ def _antecedent(
     people: Mapping[int, Person],
     note_subject: Person | None,
 ) -> Person | None:
-    """Return whom the "her" or "his" of `match` means, or None if there is any doubt.
+    """Return whose trait a phrase such as "her blue eyes", `match`, gives, or None if in doubt.
 
     That is the only person named in the sentence at `start`, who must also be its subject. If it
-    names nobody, it is `note_subject`, whose note this is. `people` has the names by offset.
+    names nobody, it is `note_subject`, whose note this is. Each name in `text` is masked by a run
+    of the character `PERSON`, and `people` says by offset who it was.
     """
     pronoun_start = match.start("pronoun")
     pronoun = match["pronoun"].lower()
@@ -202,7 +203,7 @@ def _antecedent(
     is_in_speech = text.count('"', 0, pronoun_start) % 2 == 1
     if is_in_speech:
         return None
-    # Whoever is named in speech is not on the scene.
+    # Whoever is named in speech is not on the scene, so speech is blanked with its names.
     narration = re.sub(_SPEECH, lambda speech: '"' * len(speech[0]), text)
     name_starts = [at for at in people if start <= at < sentence_end and narration[at] == PERSON]
     persons = {people[at] for at in name_starts}
@@ -220,7 +221,7 @@ def _antecedent(
 
 
 def _may_mean_another(pronoun: str, before: str, sentence: str) -> bool:
-    """Say whether a pronoun may mean somebody other than the subject of its sentence.
+    """Say whether the "her" or "his" of "her blue eyes" may mean somebody besides the subject.
 
     `before` is the part of the sentence that precedes the pronoun.
     """
@@ -229,14 +230,18 @@ def _may_mean_another(pronoun: str, before: str, sentence: str) -> bool:
         return True
     if re.search(_UNKNOWN_NAME, sentence):
         return True
+    # In mid-sentence, only punctuation or a listed word shows that the trait is the subject's own:
+    # "Ione closed her eyes" are hers, but "Ione met her eyes" are another's.
     opens_sentence = not before.strip('" ')
     return not opens_sentence and not re.search(_BEFORE_OWN_TRAIT, before)
 
 
 def _is_subject(narration: str, sentence_start: int, name_start: int, match: re.Match[str]) -> bool:
-    """Say whether the name at `name_start` is the subject that the pronoun in `match` goes with.
+    """Say whether the name at `name_start` is the subject, and so owns the trait in `match`.
 
-    It must open a clause, and not be possessive. Names in `narration` are masked by `PERSON`.
+    `match` is a phrase such as "her blue eyes" in a story, whose trait is to be checked against
+    that person's note. The name must open a clause and not be possessive: "Ione closed her blue
+    eyes" passes, "Ione's aunt closed ..." does not. Names in `narration` are masked by `PERSON`.
     """
     if not re.search(_OPENS_CLAUSE, narration[sentence_start:name_start]):
         return False

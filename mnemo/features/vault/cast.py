@@ -91,9 +91,10 @@ def cast(workspace: Workspace) -> Cast:
 
 
 def _build_cast(workspace: Workspace, name: str) -> Cast:
-    """Collect every note's profile, with what is needed to find its names and traits in prose.
+    """Collect what is needed to find prose that contradicts a character's note.
 
-    The values sought for a trait are those that a note type allows or that any note states.
+    A profile is a note's names and its `facts`: front matter such as `eye_color: blue`. The values
+    to look for in prose are those that a note type allows for the field, or that any note states.
     `name` is the one index key that all profiles are under.
     """
     profiles = dict(workspace.iter_files_defining(PROFILES, name))

@@ -108,6 +108,9 @@ def sync(gate: Gate, manifest: str, review: bool, commit: bool, apply: bool) -> 
 
     MANIFEST is a JSON file, or - for standard input.
     """
+    # The manifest is an agent's account of one working session. Its items become notes in the
+    # vault, and the digest is the note that sums them up. `review` plans only a draft of the
+    # digest, in `_pending`. Without `apply` nothing is written, not even that draft.
     parsed = inputs.parse_input(Manifest, read_file(manifest), manifest)
     return sync_session(gate, parsed, review=review, commit=commit, apply=apply)
 

@@ -79,9 +79,10 @@ def _docs_in(folder: str, docs: Mapping[str, bytes]) -> dict[str, bytes]:
 
 
 def _links_start_with_folder(root: str, docs: Mapping[str, bytes]) -> bool:
-    """Tell whether the vault's wikilinks start with its own folder's name, as `link_prefix` says.
+    """Tell whether most wikilinks start with the vault's folder name, as `[[ROOT/concepts/a]]`.
 
-    The sample is the links to `concepts/`: `[[ROOT/concepts/a]]` against `[[concepts/a]]`.
+    `mnemo init` then turns on the setting `vault.link_prefix`. Only links to `concepts/` are
+    counted.
     """
     text = b"\n".join(_docs_in(root, docs).values())
     with_folder = text.count(f"[[{paths.name(root)}/concepts/".encode())

@@ -23,7 +23,8 @@ def with_links_repaired(
 
     Comparing the result with `news` then reports only the other edits.
     """
-    # By entry id: each new item, under its text with the wikilinks' brackets.
+    # By entry id, each item's text with its `[[` and `]]` (`linked`), which shows what is a link,
+    # to its text without them (`items`). `linked` is empty if the entry has no wikilink.
     new_items: defaultdict[str, dict[str, str]] = defaultdict(dict)
     for _, entry in news:
         new_items[entry.id].update(zip(entry.linked or entry.items, entry.items, strict=True))
@@ -33,7 +34,9 @@ def with_links_repaired(
 def _repaired(change: Change, old: Located, new_items: dict[str, str]) -> Located:
     """Return an old entry, with each item whose links were repaired replaced by the new item.
 
-    `new_items` has the new entry's items, each under its text with the wikilinks' brackets.
+    A frozen entry may have its links repaired, so the caller's comparison of old and new must not
+    see that as an edit. `new_items` maps each new item as written, `see [[Kiln]]`, to the form that
+    is compared, which has no brackets.
     """
     path = change.new_path(old.path)
     items = list(old.entry.items)

@@ -156,13 +156,15 @@ class Layout:
         return self._matches(self._logs, path)
 
     def attachment_kind(self, path: str) -> str:
-        """Return the `kind` that `read_attachment` reads a non-Markdown file as, or "" to skip it.
+        """Return how `read_attachment` is to parse a non-Markdown file, or "" to skip the file.
 
-        For a preset's JSON state file, that is the key under which it lists the compiled days.
+        That is `CANVAS`, `BASE` or `TEXT`, except for a JSON file in which Memory Mason lists the
+        days that it has merged into the wiki. The parser needs the key of that list, so that is
+        returned: "ingested" for `_meta/state.json`.
         """
         relative = self.relative(path)
-        if table := dict(self.settings.traits.records).get(relative):
-            return table
+        if json_key := dict(self.settings.traits.records).get(relative):
+            return json_key
         if relative.endswith(".canvas") and self.is_linkable(path):
             return attachment.CANVAS
         if relative.endswith(".base") and self.is_linkable(path):

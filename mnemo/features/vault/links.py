@@ -272,7 +272,8 @@ def find_headings(workspace: Workspace, path: str, fragment: str) -> list[int] |
 def lacks_fragment(workspace: Workspace, path: str, fragment: str) -> bool:
     """Return whether the note at `path` lacks the heading or `^block` that a link names.
 
-    Only a note has headings and blocks; other files give a fragment a meaning of their own.
+    Only a note's headings and blocks are known. Any other fragment is never reported: one in an
+    attachment or in an Excalidraw drawing, or a footnote such as `#[^1]`.
     """
     is_footnote = fragment.startswith("[^")
     if Role.NOTE not in workspace.roles(path) or path.endswith(".excalidraw.md") or is_footnote:
@@ -281,7 +282,8 @@ def lacks_fragment(workspace: Workspace, path: str, fragment: str) -> bool:
         return not workspace.name_in_doc(FRAGMENTS, path, fragment.lower())
     if "#" in fragment:
         return find_headings(workspace, path, fragment) is None
-    # Most links name one heading, and need no recheck when a much-linked note gains another.
+    # Most links name one heading. `name_in_doc` makes the cached result depend on that heading
+    # alone, so the link is not rechecked when a much-linked note gains another.
     return not workspace.name_in_doc(FRAGMENTS, path, heading_key(fragment))
 
 
@@ -291,7 +293,11 @@ def is_safe_in_wikilink(path: str) -> bool:
 
 
 def full_address(layout: Layout, target: str) -> str:
-    """Return the address that names `target` by its whole path in the vault, without `.md`."""
+    """Return what a wikilink says to name `target` by its whole path, such as `concepts/gas`.
+
+    The vault's root may be a subfolder of what Obsidian opens. With the setting `link_prefix`,
+    links start with that subfolder: `ai-knowledge/concepts/gas`.
+    """
     address = layout.relative(target)
     if not address:
         # The target is outside the vault's root, elsewhere in the folder that Obsidian opens.

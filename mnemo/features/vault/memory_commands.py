@@ -81,6 +81,8 @@ def reinforce(
     folder: Folder, names: tuple[str, ...], topics: str, transcript: str | None, apply: bool
 ) -> Outcome:
     """Count a use of some memories, and restore any that are archived."""
+    # A memory is one of an agent's Markdown files, and each use delays its archiving. NAMES and
+    # --topics are two ways to give the same list of them.
     wanted = list(names)
     wanted += [topic.strip() for topic in topics.split(",") if topic.strip()]
     if not wanted and not transcript:

@@ -76,7 +76,8 @@ class NoteLink(Link):
             where = "this note" if path == cited.path else workspace.show(path)
             what = "block" if fragment.startswith("^") else "heading"
             return Fault(f"{where} has no {what} `{fragment}`", f"link to a {what} that exists")
-        # A draft previews notes that its sync has yet to write.
+        # `vault sync --review` writes only a draft of a session's summary note. Its links lead to
+        # notes that will exist once the sync is run in full.
         if is_draft_digest(workspace, cited.path):
             return None
         hint = "correct the link, or write the note and `git add` it"
@@ -192,9 +193,10 @@ class Queried(NoteLink):
     is_link = False
 
     def resolve(self, workspace: Workspace, path: str, ref: Ref) -> Resolution:
-        """Return the folder or file at the path that a query names, or else the note of that name.
+        """Return the folder, file or note that a Dataview or Bases query names: `FROM "Projects"`.
 
-        If there is none, the result is FOREIGN and is not reported: the query just finds less.
+        The text is tried as a path, and then as a note's name. If it names nothing, the result is
+        FOREIGN and is not reported: the query just finds less.
         """
         layout = layout_of(workspace.scope)
         if layout is None:
@@ -242,7 +244,8 @@ def _find_below(workspace: Workspace, folder: str, address: str) -> Target | Non
 def _titles_after(change: Change, path: str, indexes: list[int]) -> list[str]:
     """Return the text that some of a note's headings have after the change, "" for one now gone.
 
-    `indexes` are their positions among its headings before. Each is followed by its anchor.
+    `indexes` are their positions among its headings before. A heading is traced through the change
+    by its anchor, so that a link to a retitled heading can be given the new title.
     """
     before, after, new_path = change.before, change.after, change.new_path(path)
     old_anchors = {heading.start: heading.names[0] for heading in before.headings(path)}
@@ -277,8 +280,8 @@ def _address_like(workspace: Workspace, source: str, written: str, target: str) 
 def _is_uncheckable(workspace: Workspace, address: str) -> bool:
     """Return whether a link that reaches no indexed file may be right all the same.
 
-    It may name a daily note that is yet to be written, a file in a submodule or behind a symlink,
-    or raw material that git ignores. Such a link is not reported.
+    It may name a daily note that is yet to be written, a file that `vault.forbidden` keeps out of
+    git, or raw material that git ignores. Such a link is not reported.
     """
     layout = vault_of(workspace.scope)
     if layout.is_periodic(address):
@@ -287,10 +290,12 @@ def _is_uncheckable(workspace: Workspace, address: str) -> bool:
         return False
     path = layout.path(address.lstrip("/"))
     file = path if "." in address else f"{path}.md"
+    # `find` also reaches what is not indexed: a file in a submodule or behind a symlink.
     if layout.is_forbidden(path) or workspace.find(file):
         return True
     for folder in reversed(paths.ancestors(path)):
-        # A folder is raw if a file in it would be. If the outermost is missing, git ignores it.
+        # A folder is raw if a file in it would be. If git has nothing in the outermost one, that
+        # folder is taken to be ignored, and the file may exist on disk.
         if layout.is_raw(f"{folder}/x"):
             return workspace.find(folder) is None
     return False

@@ -53,8 +53,8 @@ class VaultPart(ScopePart):
         # With `log_titles`, any note may hold a log under one of those headings.
         if layout.settings.log_titles or layout.is_log(path):
             roles.add(Role.LOG)
-        # A note may name the paths and commands of other projects, so those are not checked. They
-        # are in an agent's instructions, such as AGENTS.md.
+        # An ordinary note may name the paths and commands of other projects, so they are not
+        # checked. An agent's instructions, such as AGENTS.md, are not `PROSE` and keep that check.
         if Role.MENTIONS in roles and mention_language(path) == formats.PROSE:
             roles.remove(Role.MENTIONS)
 

@@ -272,16 +272,19 @@ class Vault(Settings):
         if now.preset != self.preset:
             # Each note that leaves the old preset's rules is reported already, which says it all.
             return iter(())
-        # A file that is no longer raw is checked more closely, unless raw files were frozen.
+        # `raw` matches source material, such as web clips, that gets no link or front matter rule.
+        # Dropping a pattern has those files checked more closely, unless they were frozen. Adding
+        # one is reported elsewhere, by the files that are no longer checked.
         if not self.freeze_raw:
             now = now.replace(raw=self.raw)
         return super().weakenings(now)
 
     def changes_detection_of(self, now: Self, problem: Problem) -> bool:
-        """Tell whether changing the settings to `now` may only have brought `problem` to light.
+        """Tell whether `problem` may be an old one that the new settings, `now`, merely revealed.
 
-        The change is then not blamed for it. That holds for any problem in a vault's file, since
-        every key here says what to look for.
+        The commit that edits them is then not blamed for it. Any `[vault]` setting can change what
+        is reported, as a new required field does, so any edit excuses every problem that a vault's
+        rule finds.
         """
         vault_roles = (Role.VAULT, Role.NOTE, Role.CURATED, Role.LOG, now.preset)
         return problem.role in vault_roles and now != self

@@ -28,9 +28,12 @@ class VaultSetup(Setup):
         yield NewTable(
             "[vault]",
             _table_lines(vault),
+            # Tables are written in order of rank, lowest first.
             rank=100,
+            # `init` tells the user of any other vaults, which this table leaves unchecked.
             omissions=_other_vaults(vault),
-            # To exclude a file in a vault would also end the search for secrets in it.
+            # This stops the rest of `init` from excluding docs. To exclude a file in a vault would
+            # also end the search for secrets in it.
             takes_over_docs=True,
         )
 

@@ -58,6 +58,8 @@ def vault_compile(
     apply: Apply = False,
 ) -> Result:
     """Give a Memory Mason day's text and the existing concepts, or file an `extraction` of it."""
+    # An agent calls this twice. Without `extraction`, it gets the day's captured text, from
+    # `_raw/DAY/`. It then passes the concepts that it found there, to be merged into wiki pages.
     return outcome_data(compile_day(gate, day, extraction, force=force, apply=apply))
 
 
@@ -72,6 +74,9 @@ def vault_sync(
     apply: Apply = False,
 ) -> Result:
     """File a session's tasks, decisions and people, and its digest."""
+    # The manifest is an agent's account of one working session. Its items become notes in the
+    # vault, and the digest is the note that sums them up. `review` plans only a draft of the
+    # digest, in `_pending`. The audit runs mnemo's checks on the new commit.
     return outcome_data(sync_session(gate, manifest, review=review, commit=commit, apply=apply))
 
 
@@ -89,6 +94,10 @@ def vault_gc(
     text: Annotated[str, Field(description="What `rank` scores the memories against.")] = "",
 ) -> Result:
     """Archive the memories that are no longer used, and bring back those that are."""
+    # A memory is one of an agent's Markdown files. `init` adds the fields that track its use, and
+    # `reinforce` counts a use. `report` lists usage, and `rank` relevance to `text`. `run` archives
+    # the idle files, `archive` a named one, and `promote` restores one. The result is the outcome
+    # of the `vault gc` command of that name, as JSON data.
     with open_folder(gate, memory_dir, confined=True) as folder:
         return outcome_data(_run_gc_action(folder, action, names or [], text, apply=apply))
 

@@ -129,8 +129,9 @@ def _content(workspace: Workspace, path: str) -> bytes:
 def _vanished_notes(change: Change) -> Iterator[str]:
     """Yield each note that the change deletes or empties, and that turns up nowhere else.
 
-    Archiving may rewrite more of a short note than a rename allows. So an added file also counts
-    as the note if it has its `id`, or, where the note had no id, its file name.
+    A rename is detected by similar content, and a short note that is edited as it is archived may
+    no longer be similar enough. So an added file also counts as the note if it has its `id`, or,
+    where the note had no id, its file name.
     """
     before, after = change.before, change.after
     missing = [path for path in change.paths if _is_missing_note(change, path)]
@@ -151,7 +152,7 @@ def _vanished_notes(change: Change) -> Iterator[str]:
         if note_id := before.front_matter(path).text("id"):
             survives = note_id in new_ids
         else:
-            # A raw capture has to be recognised as renamed: a file of its name is not enough.
+            # Raw captures share names such as `001.md`, so only a detected rename counts for one.
             survives = has_same_name and not vault_of(before.scope).is_raw(path)
         if not survives:
             yield path

@@ -57,9 +57,10 @@ class History:
     ) -> Moment:
         """Estimate when a person edited a note by hand, to order that edit against logged changes.
 
-        It is the time of the oldest version in the latest run that `is_edited` accepts, but never
-        before `after`, the newest change logged until then. `mnemo_updated_day` is what mnemo last
-        wrote in the `updated` field, if known: any other day there was set by the person.
+        It is the time of the oldest version in the latest run that `is_edited` accepts, or the day
+        that the person put in its `updated` field. It is never before `after`, the newest change
+        logged until then. `mnemo_updated_day` is what mnemo last wrote in `updated`, if known: any
+        other day there was set by the person.
         """
         edited, before_edit = self._split_at_edit(path, is_edited)
         time = min(version.time for version in edited)
@@ -75,8 +76,10 @@ class History:
         if stated_day and stated_day.date() != time.date():
             is_new_note = before_edit is None and after is None
             if is_new_note:
+                # The day's start, so that the sessions of that day override a note's first text.
                 time = stated_day
             elif dates_before_edit and updated not in dates_before_edit:
+                # The day's end, so that a correction overrides the sessions of that day.
                 time = end_of(stated_day.date())
 
         if after:
@@ -86,9 +89,10 @@ class History:
     def _split_at_edit(
         self, path: str, is_edited: Callable[[NoteFile], bool]
     ) -> tuple[list[Version], Version | None]:
-        """Return the versions that show an edit, newest first, and the last version before it.
+        """Split a note's versions at the hand edit that `is_edited` recognises, to date that edit.
 
-        The newest version always counts as edited.
+        Return the latest run of versions that show it, newest first, and the version before them,
+        if any. The newest is not tested, since that is where the caller found the edit.
         """
         edited: list[Version] = []
         for version in self.versions(path):

@@ -249,6 +249,8 @@ class NoteFile:
             return
 
         start = generated[0]
+        # An annotation is what a person indented under an item such as `- [[kiln]]`. It follows
+        # that item, or stays under a bare link if the item is gone. Other lines go below the list.
         annotations, other_lines = _split_hand_written(lines[start : section.own_end], is_generated)
         annotated = _with_annotations(new, annotations)
         if not annotated and not any(other_lines) and not lines[start - 1]:

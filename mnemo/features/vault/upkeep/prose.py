@@ -135,6 +135,7 @@ def _first_paragraph(utf8: bytes) -> str:
     for block in read_blocks(without_comments(utf8)):
         if block.kind != PARAGRAPH or block.quoted or block.enclosing_items:
             continue
+        # `without_comments` keeps offsets by overwriting each comment with `%` signs.
         if text := re.sub("%%+", "", block.text).strip():
             return text
     return ""

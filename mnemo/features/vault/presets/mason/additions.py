@@ -42,7 +42,11 @@ class Additions:
     """One day's additions to one page. Asking whether one may be made also records it."""
 
     def __init__(self, record: PageRecord, history: History, path: str, day: str) -> None:
-        """Prepare to track what `day` adds to the page at `path`, whose history is `record`."""
+        """Prepare to track the tags, links and texts that the captures of `day` add to a wiki page.
+
+        `record` logs each addition as a statement: a day, and a hash of what it added. What is
+        logged but no longer on the page was deleted by a person, and must not come back.
+        """
         self._record = record
         self._history = history
         self._path = path
@@ -50,6 +54,7 @@ class Additions:
         added = record.of_kind(StatementKind.ADDED)
         # By the hash of a tag, link or text, the statement of the last day that added it.
         self._last_added = {statement.key: statement for statement in sorted(added)}
+        # If this is false, the day may have been merged in before the page had such a log.
         self._is_day_recorded = any(statement.day == day for statement in added)
 
     def record_and_keep_new(self, kind: str, texts: Iterable[str]) -> list[str]:
@@ -74,9 +79,10 @@ class Additions:
         return key not in self._last_added and self._record_addition(key)
 
     def was_page_removed(self) -> bool:
-        """Tell whether this page, which the caller found missing, was deleted after this day.
+        """Tell whether a person deleted this missing page after the day being merged into the wiki.
 
-        It was if its history, or its last version in git, shows this day or a later one.
+        The caller then does not write it again. If its history, or the `sources` of its last
+        version in git, show this day or a later one, the page still existed then.
         """
         days = {statement.day for statement in self._record.statements}
         if last_version := next(self._history.versions(self._path), None):
@@ -84,25 +90,28 @@ class Additions:
         return any(day >= self._day for day in days)
 
     def _record_addition(self, key: str) -> bool:
-        """Record that this day supplies the tag, link or text `key`. Return whether to add it.
+        """Record that the day's captures give this wiki page the tag, link or text hashed as `key`.
 
-        It is not added if this day supplied it before, or if a person deleted it after this day.
+        Return whether to put it on the page. That is not done if an earlier merge of the same day
+        gave it, or if a person deleted it after that day, so that a deletion lasts.
         """
         is_new = self._record.add(Statement(self._day, StatementKind.ADDED, key))
         if not is_new or self._was_removed_after_this_day(key):
             return False
-        # A day that was compiled before the page had a history may have supplied it unrecorded.
+        # If the day was merged before the page had a history, it may have given it unrecorded.
         return self._is_day_recorded or key not in self._added_before_history
 
     def _was_removed_after_this_day(self, key: str) -> bool:
-        """Tell whether a person deleted the tag, link or text with this hash later than this day.
+        """Tell whether a person deleted a tag, link or text after the day being merged into a page.
 
-        The deletion is then newer than this day's captures, and wins. It is dated from the file's
-        versions.
+        `key` is its hash. The deletion is then newer than the day's captures, and wins.
         """
         last_added = self._last_added.get(key)
+        # It was never added, or the page is being written afresh, or it is still there.
         if last_added is None or self._on_disk is None or key in self._keys_on_disk:
             return False
+        # A past version shows the deletion if it lacks the item although it already cites the day
+        # that added it. The oldest in the latest run of those dates the deletion.
         shows_removal = edit_test(
             self._on_disk, {last_added.day}, lambda version: key not in _addition_keys(version)
         )
@@ -125,10 +134,11 @@ class Additions:
 
     @cached_property
     def _added_before_history(self) -> set[str]:
-        """The hashes of what this day may have added to the page before mnemo kept a history of it.
+        """The hashes of the tags, links and texts that the day being merged may have added earlier.
 
-        If the page's `sources` name this day, that is all that any version of the page has held.
-        Otherwise the day was never compiled into it, and added nothing.
+        If the page's `sources` cite that day's captures, they were merged before mnemo logged
+        additions. So all that any version has held is counted, lest something that a person deleted
+        be added again. Otherwise the day has added nothing.
         """
         versions = self._history.versions(self._path)
         newest = next(versions, None)

@@ -162,9 +162,9 @@ def mark_gap(note: NoteFile, *, is_new: bool) -> None:
 
 
 def _drop_gap_callouts(note: NoteFile) -> None:
-    """Remove the generated `[!gap]` callouts, each with the blank line above it.
+    """Remove the generated `> [!gap] Sparse capture` warnings from a page that is sparse no more.
 
-    A callout that somebody has added to is theirs to remove.
+    Each goes with the blank line above it. One that somebody has added to is theirs to remove.
     """
     lines = note.lines
     for at in reversed(range(len(lines))):

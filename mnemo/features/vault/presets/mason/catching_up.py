@@ -57,15 +57,17 @@ def rebuild_record(record: PageRecord, history: History, path: str, origins: Ori
 
 
 def _rebuild_opening_and_rating(record: PageRecord, note: NoteFile, new_days: set[str]) -> None:
-    """Record the opening paragraph and confidence of `note`, a past version of an untracked page.
+    """Record a past version's first paragraph and `confidence`, for a page that has no history.
 
-    `new_days` are the days that this version added to `sources`, and the last is taken as the
-    author. Each day gets a rating that adds no step, since the page's confidence already counts it.
+    `new_days` are the days whose captures the version `note` added to `sources`. The last is taken
+    as its author, and gets the stated confidence. The others get the lowest, which raises nothing.
     """
     *earlier_days, last_day = sorted(new_days)
     opening = key_of(opening_of(note))
     if not _is_recorded_opening(record, opening):
         record.add(Statement(last_day, StatementKind.SET_OPENING, opening))
+    # Each further day normally raises the confidence a level, as from low to medium. NO_SUPPORT
+    # prevents that, since the stated confidence already counts these days.
     for day in earlier_days:
         record.add(Statement(day, StatementKind.RATED, LEVELS[0], NO_SUPPORT))
     record.add(Statement(last_day, StatementKind.RATED, _stated_confidence(note), NO_SUPPORT))
@@ -92,15 +94,15 @@ def _rebuild_conflicts(
 def record_lost_points(
     record: PageRecord, note: NoteFile, keys: Iterable[str], origins: Origins
 ) -> None:
-    """Add to a page's history those of the key points `keys` that it lost before it was tracked.
+    """Record which of the "Key Points" bullets `keys` a page lost before mnemo kept its history.
 
-    They are neither on the page nor in its history, but `origins` shows that one of its sources
-    stated them. Once recorded, their absence counts as a person's deletion, so they are not
-    re-added.
+    They are neither on the page nor in `record`, but `origins` shows that a capture file in its
+    `sources` stated them. Each is recorded as ASSERTED on that file's day. Its absence then counts
+    as a person's deletion, so it is not added again.
     """
     sources = note.front_matter.values("sources")
+    # Every merge of a day's captures that mnemo logged left an ADDED row, if only for the title.
     recorded_days = {statement.day for statement in record.of_kind(StatementKind.ADDED)}
-    # The days that were compiled into the page before it had a history.
     untracked_days = days_in(sources) - recorded_days
     for key in sorted(set(keys) - Points(record).known - points_of(note).keys()):
         for day in sorted(days_in(origins.compiled_before(key, sources)) & untracked_days):
@@ -145,13 +147,15 @@ def record_hand_edits(record: PageRecord, history: History, path: str, note: Not
 
 
 def _point_edit_test(key: str, note: NoteFile, record: PageRecord) -> Callable[[NoteFile], bool]:
-    """Return a test of whether a past version of `note` already shows a person's edit of a point.
+    """Return a test of whether a past version of `note` shows a person's edit of a key point.
 
-    The edit added or removed the key point with this hash. The caller dates it by the versions that
-    pass.
+    The person added or removed the "Key Points" bullet whose hash is `key`. The caller dates that
+    by the versions that pass. They must already cite the days whose captures spoke of the point: an
+    older version lacks it only because it had not been added yet.
     """
     compiled_days = set()
     for statement in record.statements:
+        # Where one point replaces or contradicts another, `detail` is the hash of the new one.
         if key in (statement.key, statement.detail) and not statement.by_hand:
             compiled_days.add(statement.day)
     is_on_page = key in points_of(note)

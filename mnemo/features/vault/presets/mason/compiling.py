@@ -49,9 +49,14 @@ def compile_day(
 
 
 def _merge_extraction(plan: Plan, day: Day, extraction: Extraction) -> list[str]:
-    """Plan the writes for what an agent extracted from a day, and return the concepts' pages."""
+    """Plan the wiki's changes for what an agent extracted from one day's captured text.
+
+    Concepts get a page each, and so do syntheses, which state a pattern across concepts. The index,
+    the log and mnemo's records follow. Return the concepts' pages.
+    """
     index = wiki.stored(plan.workspace, wiki.INDEX)
     index_before = _distinct_lines(plan, index)
+    # This comes first, so that a renamed page's history is loaded under its new path.
     follow_moved_and_removed_pages(plan)
     compilation = Compilation(plan, day)
     pages = _merge_concepts(plan, compilation, extraction.concepts)
@@ -66,8 +71,10 @@ def _merge_extraction(plan: Plan, day: Day, extraction: Extraction) -> list[str]
     )
     # A compile that changes nothing must not touch the timestamps or the log either.
     if plan.draft.writes or compilation.has_new_statements or not is_recorded:
+        # Store each page's history, and which capture file each key point came from.
         compilation.records.save()
         compilation.origins.save()
+        # Where a page's first paragraph was replaced, the summaries quoted from it are too.
         refresh_pages(plan, plan.now, compilation.openings_replaced)
         written = _written_pages(plan, index)
         days.record_day(plan, day, written)

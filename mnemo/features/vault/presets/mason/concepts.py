@@ -57,6 +57,8 @@ def merge_concept(plan: Plan, compilation: Compilation, concept: Concept, field:
     is_new_name = slug(title) not in known_names
 
     points = KeyPoints(note, record, compilation.origins, day, sources)
+    # The agent may dispute a key point that the page lacks only while an earlier day, which may
+    # bring that point, is still to be merged.
     superseding = points.merge(concept, field, compilation.is_earlier_day_waiting)
     plan.remarks += points.remarks
     if points.has_new_statements:
@@ -67,7 +69,8 @@ def merge_concept(plan: Plan, compilation: Compilation, concept: Concept, field:
 
     _add_to_lists(plan, compilation, path, note, concept, sources)
     _add_details(plan, compilation, path, note, concept, is_new_name=is_new_name)
-    _rate(record, note, concept, day)
+    _update_confidence(record, note, concept, day)
+    # Add or remove the `[!gap]` callout, which warns that the page has little behind it.
     mark_gap(note, is_new=existing is None)
     plan.save(path, note, plan.today)
     compilation.catalogue.add(path, note.front_matter)
@@ -77,15 +80,18 @@ def merge_concept(plan: Plan, compilation: Compilation, concept: Concept, field:
 def _record_outside_changes(
     plan: Plan, compilation: Compilation, path: str, note: NoteFile, concept: Concept
 ) -> None:
-    """Bring a page's stored history up to date with the page, before `concept` is merged into it.
+    """Bring a wiki page's stored history up to date with the page, before merging into it.
 
     A page that mnemo has not tracked gets its history rebuilt. Any difference that remains is
-    recorded as a person's edit, so that the merge does not undo it.
+    recorded as a person's edit, so that merging `concept`, the agent's new material, does not undo
+    it.
     """
     record = compilation.records.for_page(path)
     # Every page that mnemo tracks has its opening paragraph on record.
     if not record.of_kind(StatementKind.SET_OPENING):
         catching_up.rebuild_record(record, plan.history, path, compilation.origins)
+    # A bullet that is about to be merged may be one that a person deleted before the page was
+    # tracked. `origins`, which knows the capture files that stated each bullet, reveals those.
     texts = list(concept.key_points)
     for conflict in concept.contradictions:
         texts += [conflict.point, conflict.claim]
@@ -129,7 +135,10 @@ def _add_to_lists(
     additions = compilation.additions(path)
     title = prose.title(concept.title)
     own_names = wiki.own_names(path, note.front_matter)
+    # By this, the page is found under the title even after a person retitles or deletes it.
     additions.record_title(title)
+    # The title is neither the page's title nor its file name, so the concept was matched to a page
+    # of another name, as by an alias. Tell the user.
     if slug(title) not in own_names:
         plan.remarks.append(f"Merged “{title}” into {note.name}.")
 
@@ -167,22 +176,26 @@ def _add_details(
         note.append(DETAILS, prose.new_blocks([paragraph], note.lines), before=(RELATED,))
 
 
-def _rate(record: PageRecord, note: NoteFile, concept: Concept, day: str) -> None:
-    """Record the day's confidence in the concept, and update the page's combined `confidence`."""
+def _update_confidence(record: PageRecord, note: NoteFile, concept: Concept, day: str) -> None:
+    """Record the agent's rating of a concept in one day's captures, and update `confidence`.
+
+    That front matter field combines all days' ratings. Each further day that confirms the page
+    raises it a level, as from low to medium, but one that disputes a key point does not.
+    """
     level_before = confidence_of(record)
-    # A day that contradicts the page does not count as confirming it.
-    support = NO_SUPPORT if concept.contradictions else ""
-    record.add(Statement(day, StatementKind.RATED, concept.confidence, support))
+    unconfirmed_mark = NO_SUPPORT if concept.contradictions else ""
+    record.add(Statement(day, StatementKind.RATED, concept.confidence, detail=unconfirmed_mark))
     level = confidence_of(record)
     if level != level_before:
         note.set("confidence", level)
 
 
 def _sources(day: Day, concept: Concept, field: str) -> list[str]:
-    """Return the day's capture files to cite as a concept's sources.
+    """Return which of the day's chunks (capture files, such as `001.md`) a concept is to cite.
 
     They are those that the agent listed, or else those that mention the concept, or else the day's
-    first. Listing any other file is an error in the input's `field`.
+    first, since each key point must be attributed to some file. Listing any other file is an error
+    in the input's `field`.
     """
     listed = []
     for source in concept.sources:
@@ -248,8 +261,10 @@ def _new_page(
     record = compilation.records.for_page(path)
     if last := record.newest():
         # The path has a history, so a person deleted an earlier page here. Its key points are
-        # recorded as removed, so that they do not return.
+        # recorded as removed, so that they do not return. That is dated at the old page's last day,
+        # so that the newer day being merged can still state them again.
         for key in sorted(Points(record).current):
             record.add(Statement(last.day, StatementKind.REMOVED, key, by_hand=True))
+    # With the hash of the first paragraph, a later merge can tell if a person has rewritten it.
     record.add(Statement(compilation.day.date, StatementKind.SET_OPENING, key_of(opening_of(note))))
     return note

@@ -8,11 +8,12 @@ NO_SUPPORT = "unsupported"
 
 
 def confidence_of(record: PageRecord) -> str:
-    """Combine the ratings in a page's history into `low`, `medium` or `high`, or "" if it has none.
+    """Return how well a wiki page is borne out: `low`, `medium`, `high`, or "" if it is unrated.
 
-    Each further day raises the level a step unless it contradicts the page, and lifts it to at
-    least that day's own rating. A person's rating sets the level outright, and only that can lower
-    it.
+    An agent rates the page once for each day of captures that it merges in. Each further day raises
+    the level a step, and to at least its own rating. NO_SUPPORT withholds the step: the day
+    disputed the page, or was counted already. A person's rating sets the level outright, and only
+    that can lower it.
     """
     level = ""
     counted_days: set[str] = set()

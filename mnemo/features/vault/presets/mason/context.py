@@ -59,6 +59,7 @@ def write_context(plan: Plan, day: Day, context: Context | None, concepts: Seque
             continue
         # The day that supplied this section is being compiled again.
         if day.date == section_day:
+            # If the agent gives no focus this time, a placeholder must not replace its last.
             if _would_lose_focus(note, day, lines):
                 continue
             lines = [line for line in lines if _hash(line) not in deleted]
@@ -133,10 +134,11 @@ def _bullets(items: Sequence[str]) -> list[str]:
 
 
 def _would_lose_focus(note: NoteFile, day: Day, lines: list[str]) -> bool:
-    """Tell whether `lines` is a placeholder that would replace a real focus on the context page.
+    """Tell whether `lines` is a placeholder that would replace a real "Current Focus" section.
 
-    The placeholder reads `2026-05-01 added ...`. A day that is compiled again without a focus must
-    keep the one that it was given before.
+    A real one is the agent's word to its next session, such as "Tuning the burner". If it gives
+    none, the placeholder is `2026-05-01 added ...`. When it merges the same day's captures again
+    without a focus, the earlier one must stay.
     """
 
     def is_default(focus: list[str]) -> bool:
@@ -147,13 +149,17 @@ def _would_lose_focus(note: NoteFile, day: Day, lines: list[str]) -> bool:
 
 
 def _generated_hashes(state: Mapping[str, Any], note: NoteFile) -> set[str]:
-    """Return the hashes of the context page's lines that were generated, and may be replaced."""
+    """Return the hashes of the generated lines of `_meta/context.md`, which may be replaced.
+
+    That page, `note`, tells an agent's next session where things stand. A person wrote the rest.
+    """
     recorded = state.get(_GENERATED_LINES)
     if isinstance(recorded, list):
         return set(map(str, recorded))
     hashes: set[str] = set()
     if recorded is None and state[wiki.STATE_DAYS]:
-        # Memory Mason wrote this page, and rewrites it on every compile.
+        # Days were compiled, yet mnemo, which stores these hashes when it compiles, has stored
+        # none. So the Memory Mason tool wrote the page, and it regenerates every line each time.
         for heading in _HEADINGS:
             hashes.update(_hash(line) for line in note.body(heading) if line.strip())
     return hashes

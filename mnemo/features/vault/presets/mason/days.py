@@ -80,9 +80,9 @@ def edit_test(
 ) -> Callable[[NoteFile], bool]:
     """Return a test of whether a past version of `page` shows a person's edit, to date that edit.
 
-    The edit changed what `compiled_days` had added. A version from before those days lacks that
-    too, so besides passing `has_edit`, a version must list the days in `sources`, if `page` still
-    does.
+    `has_edit` looks for the edit, such as the absence of a tag that the captures of `compiled_days`
+    had added. A version from before those days has no such tag either, and would pass falsely. So a
+    version must also cite those days in `sources`, as far as `page` still does.
     """
     days = compiled_days & days_of(page)
     return lambda version: days <= days_of(version) and has_edit(version)

@@ -147,8 +147,8 @@ def _page_lists(entry: Mapping[str, Any]) -> list[list[str]]:
 def _update_records(plan: Plan, new_paths: NewPaths) -> None:
     """Update `_meta/manifest.json` and `_meta/state.json` for pages that were moved or removed.
 
-    `new_paths` has None for a removed page. Its history is kept, so that compiling one of its days
-    again does not bring the page back.
+    `new_paths` has None for a removed page. Its history is kept, so that merging the same captures
+    into the wiki again does not bring the page back.
     """
     records = PageRecords(plan)
     # The manifest and the state name a page by its path from the vault's root.
@@ -166,6 +166,7 @@ def _update_records(plan: Plan, new_paths: NewPaths) -> None:
             records.move(old, new)
     records.save()
 
+    # The state also has, by page, a hash of the first sentence that the index quotes from it.
     summary_keys = {}
     for page, key in read_state_table(plan, summaries.TABLE).items():
         if page not in removed:

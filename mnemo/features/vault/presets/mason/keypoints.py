@@ -43,7 +43,7 @@ class KeyPoints:
             statement for statement in conflicts if statement.day == day
         ]
         # By key, the text of each point that this day asserts.
-        self._texts: dict[str, str] = {}
+        self._incoming_texts: dict[str, str] = {}
         # By key, the capture file of each of those that the history did not have from this day.
         self._new_point_sources: dict[str, str] = {}
         self.remarks: list[str] = []
@@ -56,11 +56,11 @@ class KeyPoints:
     def merge(
         self, concept: Concept, field: str, is_earlier_day_waiting: Callable[[], bool]
     ) -> list[Conflict]:
-        """Record the day's key points and conflicts, and update the page's bullets and callouts.
+        """Merge into a page's "Key Points" the bullets that an agent drew from one day's captures.
 
-        Return the replacements of a point that take effect now, so that the caller can correct the
-        page's opening. `field` is for errors. While an earlier day is still to be compiled, a
-        conflict may name a point that the page lacks.
+        Return each old bullet that is now replaced, with its replacement, so that the caller can
+        correct the page's first paragraph. `field` is for errors. While an earlier day is still to
+        be merged, the agent may dispute a bullet that the page lacks.
         """
         distinct_points = prose.new_blocks(map(prose.escaped_line, concept.key_points), ())
         for text in distinct_points:
@@ -74,12 +74,14 @@ class KeyPoints:
                 superseding.append(conflict)
 
         after = Points(self._record)
-        replaced_by_new_claims = self._retire_ended_points(after)
+        retired_by_new_points = self._retire_ended_points(after)
         self._add_new_points(after)
-        self._quote_outdated_claims(after)
+        # An incoming point that a later day has already replaced gets only a callout.
+        self._quote_outdated_points(after)
         self._update_contradiction_callouts(after)
+        # The replacements that the agent named, and then those found on the page. They may overlap.
         in_force = [conflict for conflict in superseding if key_of(conflict.claim) in after.current]
-        return in_force + replaced_by_new_claims
+        return in_force + retired_by_new_points
 
     def _record_point(self, statement: Statement, text: str) -> bool:
         """Add to the page's history a statement that asserts the key point `text`.
@@ -88,7 +90,7 @@ class KeyPoints:
         from.
         """
         key = key_of(text)
-        self._texts.setdefault(key, text)
+        self._incoming_texts.setdefault(key, text)
         is_new = self._record.add(statement)
         if is_new:
             self._new_point_sources[key] = self._origins.record(text, self._sources)
@@ -111,14 +113,16 @@ class KeyPoints:
     def _disputed_point(
         self, conflict: Conflict, field: str, is_earlier_day_waiting: Callable[[], bool]
     ) -> str:
-        """Return the hash of the key point that a conflict's claim replaces or contradicts.
+        """Return the hash of the "Key Points" bullet that the agent says is replaced or disputed.
 
-        The agent may quote only part of a present or former point, if that fits just one. Otherwise
-        raise an error about `field`, unless nothing fits and an uncompiled earlier day may bring
-        it.
+        `conflict.point` quotes it ("Fire at 100"), and `conflict.claim` is the new text ("Fire at
+        120"). Part of a present or former bullet will do, if it fits just one. Otherwise raise an
+        error about `field`, unless nothing fits and the captures of an earlier day, not yet merged,
+        may bring it.
         """
         key = key_of(conflict.point)
-        if key in self._before.known or key in self._texts:
+        # It quotes in full a point that the page has ever had, or that is being merged now.
+        if key in self._before.known or key in self._incoming_texts:
             return key
         # If this day is compiled again, the claim keeps the point that it was matched with then.
         for statement in self._conflicts_from_last_compile:
@@ -141,14 +145,15 @@ class KeyPoints:
         return key
 
     def _retire_ended_points(self, after: Points) -> list[Conflict]:
-        """Rewrite each bullet whose point this merge put out of force, quoting it in a callout.
+        """Replace each "Key Points" bullet that the incoming captures outdate, and quote it below.
 
-        `after` has the points in force now. Return an old point and its replacement for each that a
-        newly recorded claim replaced, even if the day's extraction did not name that conflict.
+        `after` has the points in force with those captures. Return the old text (`point`) and the
+        new (`claim`) wherever the new has only just been recorded, even if the agent named no such
+        conflict. They serve to correct the page's first paragraph, which may repeat the old.
         """
         ended = self._before.current - after.current
         ended_on_page = [key for key in points_of(self._note) if key in ended]
-        replaced_by_new_claims = []
+        retired_by_new_points = []
         for key in ended_on_page:
             # Each replacement moves the lines below it.
             points = points_of(self._note)
@@ -156,33 +161,34 @@ class KeyPoints:
             if successor in points:
                 claim = points[successor].text
             else:
-                claim = self._texts.get(successor, "")
+                claim = self._incoming_texts.get(successor, "")
             callouts.supersede(self._note, points[key], self._origin(key), claim)
             if successor in self._new_point_sources:
                 # This skips validation, which is meant for an agent's input.
-                replaced_by_new_claims.append(
+                retired_by_new_points.append(
                     Conflict.model_construct(point=points[key].text, claim=claim)
                 )
-        return replaced_by_new_claims
+        return retired_by_new_points
 
     def _add_new_points(self, after: Points) -> None:
         """Add a bullet for each of the day's key points that is in force and not on the page."""
         absent = after.current - points_of(self._note).keys()
-        bullets = [f"- {text}" for key, text in self._texts.items() if key in absent]
+        bullets = [f"- {text}" for key, text in self._incoming_texts.items() if key in absent]
         self._note.append(POINTS, bullets, before=(DETAILS, RELATED))
 
-    def _quote_outdated_claims(self, after: Points) -> None:
-        """Add an "Earlier, ... said" callout for each new claim that a newer one already overrules.
+    def _quote_outdated_points(self, after: Points) -> None:
+        """Add an "Earlier, ... said" callout for each incoming key point that is already outdated.
 
-        That happens when days are compiled out of order. A claim that a person deleted from the
-        page is left out altogether. The user is told of both.
+        That happens when May 1's captures are merged after May 2's, which replaced the point.
+        `after` has the points in force after this merge. One that a person deleted from the page is
+        left out altogether. The user is told of both.
         """
         name = self._note.name
         already_quoted = set(map(key_of, callouts.former_points(self._note)))
         for key, source in self._new_point_sources.items():
             if key in after.current:
                 continue
-            text = self._texts[key]
+            text = self._incoming_texts[key]
             if after.was_removed_by_hand(key):
                 self.remarks.append(f"Left out “{text}”, which a person removed from {name}.")
             elif key not in already_quoted:
@@ -190,17 +196,19 @@ class KeyPoints:
                 self.remarks.append(f"Filed “{text}” as history: {name} has a newer word.")
 
     def _update_contradiction_callouts(self, after: Points) -> None:
-        """Drop the page's resolved `[!contradiction]` callouts, and add those that are new.
+        """Make the page's `[!contradiction]` callouts agree with the key points in force, `after`.
 
-        A contradiction that was already open gets no new callout: if it has none, a person deleted
-        it.
+        Drop those that the incoming captures resolve, and add those that are new. A contradiction
+        that was already open gets no new callout: if it has none, a person deleted it.
         """
-        # Each maps a contradiction as first recorded to the two points now in their place.
+        # Each maps a contradiction as first recorded to the two points now in their place, since
+        # either may have been replaced. So only the keys can be compared between the two.
         was_open = self._before.open_contradictions()
         now_open = after.open_contradictions()
 
         def is_settled(point: str, claim: str) -> bool:
-            """Tell whether this merge resolves the contradiction between two key points."""
+            """Tell whether a callout that quotes these two opposing key points is now resolved."""
+            # The callout may quote outdated points. Update them to match the values of `was_open`.
             pair = Contradiction(self._before.successor(point), self._before.successor(claim))
             between_pair = [original for original in was_open if was_open[original] == pair]
             return bool(between_pair) and now_open.keys().isdisjoint(between_pair)
@@ -223,13 +231,18 @@ class KeyPoints:
         )
 
     def _origin(self, key: str) -> str:
-        """Say, for a callout, where a point came from: a capture, or "a hand edit"."""
+        """Name the source of the "Key Points" bullet hashed as `key`: a capture, or "a hand edit".
+
+        A callout cites it when the bullet is replaced or contradicted.
+        """
+        # A point may also have arrived as the new text that replaced or contradicted another.
         assertions = self._record.of_kind(
             StatementKind.ASSERTED, StatementKind.SUPERSEDED, StatementKind.CONTRADICTED
         )
         of_this_point = [statement for statement in assertions if statement.asserted_key == key]
         if of_this_point and all(statement.by_hand for statement in of_this_point):
             return "a hand edit"
+        # A new page has no `sources` yet, so the files being merged into it are used.
         return self._origins.source_to_cite(key, self._page_sources or self._sources)
 
 

@@ -42,12 +42,13 @@ def _entry_date(plan: Plan, entry: NoteSection) -> str:
 
 
 def _fold(plan: Plan, path: str, log: NoteFile, entries: list[NoteSection]) -> None:
-    """Move these entries of the build log to a new page in `_meta/folds/`, and log that move."""
+    """Shorten the build log by moving these entries to a page in `_meta/folds/`, and log that."""
     dates = [_entry_date(plan, entry) for entry in entries]
     first, last = min(dates), max(dates)
     span = f"{first} to {last}"
     size = len(entries)
-    # Several batches may cover the same dates, so the name may need a number.
+    # `k4` stands for a batch of 2**4 entries. Several batches may cover the same dates, so the name
+    # may need a number.
     page = plan.free_path(plan.layout.path(f"_meta/folds/fold-k4-from-{first}-to-{last}-n{size}"))
 
     moved = _cut_entries(

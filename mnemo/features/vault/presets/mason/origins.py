@@ -20,6 +20,8 @@ class Origins:
         self._stored = {key: chunks for key, chunks in table.items() if isinstance(chunks, list)}
         # The same, with what this day adds.
         self._sources: dict[str, list[str]] = dict(self._stored)
+        # The words in each of the day's capture files (its chunks), by which `record` guesses the
+        # file that a new point came from.
         self._chunk_words = {chunk: set(words_of(text)) for chunk, text in day.chunks.items()}
 
     def record(self, point: str, sources: Sequence[str]) -> str:

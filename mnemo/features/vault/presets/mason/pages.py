@@ -67,6 +67,8 @@ def refresh_pages(
         plan, plan.workspace, compiled_at or read_meta_json(plan, STATE).get("last_compile")
     )
     _refresh_index(plan, plan.workspace)
+    # Store a hash of each summary as it is now quoted, to notice later if a person rewords it. A
+    # refresh that changed nothing skips this, so that it writes no file at all.
     if plan.draft.writes or compiled_at:
         summaries.save()
 

@@ -25,7 +25,9 @@ class Points:
     def __init__(self, record: PageRecord) -> None:
         """Replay a page's history in order of time, to find which of its key points are `current`.
 
-        Each point is identified by its key, a hash of its text.
+        A point is a bullet, identified by a hash of its text. When "Fire at 120" supersedes or
+        contradicts "Fire at 100", the statement's `key` is the old point and its `detail` the new.
+        Either way it asserts the new one, so that is its `asserted_key`. Otherwise that is `key`.
         """
         # By key, when the point was last asserted, and when it was last removed or superseded.
         self._said_at: dict[str, Moment] = {}

@@ -30,6 +30,7 @@ def relate(plan: Plan, compilation: Compilation, named: dict[str, list[str]]) ->
         _add_related(plan, workspace, page, reasons)
         for target, reason in reasons.items():
             is_concept = wiki.page_kind(plan.layout, target) == CONCEPT
+            # A link back is offered only once, so that one which a person deleted stays out.
             if is_concept and compilation.additions(target).may_suggest(LINK, page):
                 backlinks[target][page] = reason
 
@@ -59,8 +60,9 @@ def _links_to_add(
 def _suggestions(workspace: Workspace, page: str, named_pages: list[str]) -> dict[str, str]:
     """Suggest links for a concept page: the concepts that share most tags, and its tags' maps.
 
-    Each comes with the text to put after its link. Concepts are suggested only until the page has
-    enough links, counting the `named_pages` that it is about to get.
+    A map, or MOC, is the page that lists a tag's concepts. Each link comes with the text to put
+    after it. Concepts are suggested only until the page has enough links, counting the
+    `named_pages` that it is about to get.
     """
     tags = wiki.tags_of(workspace.front_matter(page))
     linked = links.linked_files(workspace, page)
@@ -77,6 +79,7 @@ def _suggestions(workspace: Workspace, page: str, named_pages: list[str]) -> dic
             shared = [tag for tag in tags if tag in its_tags]
             reasons[concept] = f" - Shares the tags {', '.join(shared)}"
     for tag in tags:
+        # A map is generated only for a tag with this many concepts.
         if len(wiki.tagged(workspace, tag)) >= wiki.MAP_CONCEPTS:
             reasons[wiki.page_path(workspace, MOC, tag)] = " - Topic map"
     return reasons

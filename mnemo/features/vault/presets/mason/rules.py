@@ -115,7 +115,12 @@ def tag_map(workspace: Workspace, tag: str) -> Iterator[Problem]:
 
 @each_file(MEMORY_MASON)
 def derived_page(workspace: Workspace, path: str) -> Iterator[Problem]:
-    """Report a page that the index omits, a thin synthesis, and a log or context grown too long."""
+    """Report the faults of the pages that are derived from a wiki's concept pages.
+
+    The index may omit the page at `path`. A synthesis, which states a pattern across concepts, may
+    cite too few. The build log, or `_meta/context.md`, which briefs an agent's next session, may
+    have grown too long.
+    """
     layout = vault_of(workspace.scope)
     kind = wiki.page_kind(layout, path)
     relative = layout.relative(path)

@@ -99,13 +99,14 @@ class PageRecord:
         return True
 
     def moment(self, statement: Statement) -> Moment:
-        """Return a sort key for when a statement was made: by day, then with a person's edits last.
+        """Return a sort key for an event in a wiki page's history: by date, with hand edits last.
 
-        Other ties go by order of recording. But a point that a day merely lists sorts first, so
-        that the same day's replacement of that point wins.
+        Other ties go by order of recording, except that ASSERTED from captures sorts first. So if
+        one day's captures both give the bullet "Fire at 100" and replace it with "Fire at 120", the
+        replacement wins.
         """
-        is_listing = statement.kind == StatementKind.ASSERTED and not statement.by_hand
-        position = -1 if is_listing else self._positions[statement]
+        is_asserted_by_capture = statement.kind == StatementKind.ASSERTED and not statement.by_hand
+        position = -1 if is_asserted_by_capture else self._positions[statement]
         return Moment(parse_time(statement.day), statement.by_hand, position=position)
 
     def newest(self, *kinds: StatementKind) -> Statement | None:
@@ -146,11 +147,14 @@ class PageRecords:
 
     @cached_property
     def _pages_by_addition(self) -> dict[str, list[str]]:
-        """By the hash of a name, tag or text that a day added, the pages that it was added to."""
+        """By the hash of a title, tag or text that was merged into the wiki, the pages that got it.
+
+        It serves to find a page by a title that it no longer has.
+        """
         pages: defaultdict[str, list[str]] = defaultdict(list)
         for name, rows in self._rows.items():
-            # A stored row reads `2026-05-01 day gave HASH`. Parsing every page's rows would be
-            # slow.
+            # ADDED is stored as `gave`, as in `2026-05-01 day gave HASH`. Parsing every page's rows
+            # would be slow.
             for key in re.findall(rf" {StatementKind.ADDED} (\w+)", str(rows)):
                 pages[key].append(name)
         return pages

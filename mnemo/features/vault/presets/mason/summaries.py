@@ -53,8 +53,9 @@ class Summaries:
     def requote(self, openings_replaced: Container[str]) -> None:
         """Update the one-sentence page summaries that the index, tag maps and syntheses quote.
 
-        One that a person has reworded stays. The exception, in the index and the maps, is a page in
-        `openings_replaced`, since the rewording may hold the outdated claim of its old opening.
+        One that a person has reworded stays, unless its page is in `openings_replaced`: the
+        rewording may repeat an outdated first paragraph. A synthesis is spared even then, since its
+        text may be the agent's own comment on the page.
         """
         listings = wiki.listings(self._workspace)
         for page in (*listings, *wiki.pages(self._workspace, SYNTHESIS)):
@@ -64,11 +65,15 @@ class Summaries:
             forced = openings_replaced if page in listings else ()
             lines = [self._requoted(page, line, forced) for line in note.lines]
             note.splice(0, len(lines), lines)
+            # A tag's map also loses the generated items of concepts that no longer have the tag.
             self._drop_untagged(page, note)
             self._plan.save(page, note, self._plan.today)
 
     def save(self) -> None:
-        """Store a hash of each page's summary, to tell later if a person reworded a quotation."""
+        """Store a hash of each page's first sentence, which the index and tag maps now copy.
+
+        If a copy later has another hash, a person has reworded it, and it is not overwritten.
+        """
         plan = self._plan
         table = {}
         for page in wiki.all_pages(plan.workspace):

@@ -18,8 +18,9 @@ _PATTERN, _EVIDENCE, _IMPLICATIONS = "Pattern", "Evidence", "Implications"
 def merge_synthesis(plan: Plan, compilation: Compilation, synthesis: Synthesis, field: str) -> None:
     """Merge into a tag's synthesis page the pattern that an agent found across the tag's concepts.
 
-    If too few concepts have the tag, or are cited, only tell the user. `field` is the synthesis's
-    place in the input, for errors.
+    The page also gets the concepts that are its evidence, and its implications. If too few concepts
+    have the tag, or are cited, only tell the user. `field` is the synthesis's place in the input,
+    for errors.
     """
     workspace = plan.workspace
     tag = compilation.taxonomy.canonical(synthesis.tag)
@@ -27,6 +28,7 @@ def merge_synthesis(plan: Plan, compilation: Compilation, synthesis: Synthesis, 
     tagged = wiki.tagged(workspace, tag)
     # By concept page, the agent's comment. By default it is every tagged page, without one.
     evidence = _named_evidence(compilation, synthesis, field) or dict.fromkeys(tagged, "")
+    # A page that a person deleted is not written again. `is_removed` tells the user.
     if compilation.is_removed(path):
         return
     cited = list(dict.fromkeys((*wiki.cited_concepts(workspace, path), *evidence)))
@@ -36,6 +38,7 @@ def merge_synthesis(plan: Plan, compilation: Compilation, synthesis: Synthesis, 
             return
 
     note = plan.open(path) or _new_page(plan, path, tag)
+    # `record_and_keep_new` filters out what was added before, so that a person's deletions last.
     additions = compilation.additions(path)
     new_pages = additions.record_and_keep_new(LINK, evidence)
     note.extend("concepts", [plan.layout.relative(page).removesuffix(".md") for page in new_pages])
@@ -43,6 +46,7 @@ def merge_synthesis(plan: Plan, compilation: Compilation, synthesis: Synthesis, 
     note.extend("sources", additions.record_and_keep_new("sources", sources))
     _add_pattern(note, additions, synthesis.pattern)
 
+    # Under "Evidence", list each concept with the agent's comment, or else its first sentence.
     linked = links.linked_files(workspace, path)
     items = []
     for page, text in evidence.items():

@@ -59,8 +59,8 @@ LISTED = NameKind("listed concept", bool)
 def page_kind(layout: Layout, path: str) -> str:
     """Return "concept", "synthesis" or "moc" (map of content) for a wiki page, going by its folder.
 
-    Return "" for any other file, and for an entry point such as a folder's README. The home page is
-    the one entry point that counts as a page.
+    Return "" for any other file, for an entry point such as a folder's README (except the home
+    page), and for a path such as `C#.md`, to which the index could not write a wikilink.
     """
     relative = layout.relative(path)
     folder, _, name = relative.partition("/")

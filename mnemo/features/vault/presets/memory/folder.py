@@ -175,7 +175,11 @@ class Folder:
         self._moves[memory.path] = paths.child(self.plan.folder, f"{ARCHIVE}/{memory.name}.md")
 
     def restore(self, memory: Memory) -> None:
-        """Queue a file's move out of `archive/`, with its `MEMORY.md` entry and its former tier."""
+        """Queue a memory file's move out of `archive/`, and put its entry back in `MEMORY.md`.
+
+        Its `tier` field goes back to `evergreen` (never archived for disuse) if it was that.
+        Otherwise it becomes `active`, the only other tier that a live file can have.
+        """
         former_tier = self._index.tiers.pop(memory.name, ACTIVE)
         tier = EVERGREEN if former_tier == EVERGREEN else ACTIVE
         self._index.restore(memory.name)

@@ -48,14 +48,18 @@ class MemoryIndex:
     """The lines of `MEMORY.md`, with the shelved lines in their places among them."""
 
     def __init__(self, plan: Plan) -> None:
-        """Read `MEMORY.md`, and merge in the archived files' lines from `archive/index.json`."""
+        """Read `MEMORY.md`, and the "shelf" of lines taken out of it, `archive/index.json`.
+
+        The shelved lines belong to archived files. They are put back here, marked as hidden, so
+        that all lines keep their order and restoring a file only has to unmark its own.
+        """
         self._plan = plan
         self.path = paths.child(plan.folder, INDEX)
         self._shelf_path = paths.child(plan.folder, _SHELF)
         index_text = plan.text(self.path) or ""
         self._lines = [_Line(text) for text in index_text.split("\n")]
         shelf = self._read_shelf()
-        # By archived memory, the tier that it had.
+        # By archived file, the `tier` to restore it with: `evergreen` or `active`.
         self.tiers: dict[str, str] = shelf["tiers"]
         for shelved in shelf["lines"]:
             self._put_back(shelved)

@@ -184,11 +184,13 @@ def _built_page_has_anchor(
 ) -> bool:
     """Return whether `page`, or a doc that it includes, has one of the anchors in `spellings`.
 
-    Headings are also turned into anchors by the slug style of `source`, the doc that links to it.
+    Two sets count: a doc's own anchors, and those that its headings get in the slug style of
+    `source`, the linking doc. A site is assumed to build what it links to in its own style, so an
+    MkDocs page may link to a README outside the site by MkDocs' anchors.
     """
-    read_anchors = _anchor_reader(slug_style(workspace.scope, source))
+    own_and_restyled_anchors = _anchor_reader(slug_style(workspace.scope, source))
     for doc in page_with_includes(workspace, page):
-        if not workspace.once_per_file(read_anchors, doc).isdisjoint(spellings):
+        if not workspace.once_per_file(own_and_restyled_anchors, doc).isdisjoint(spellings):
             return True
     return False
 

@@ -15,7 +15,7 @@ _RECORD_FIELDS = {
 }
 _CITATION_RULES = ("citation-missing", "citation-unbound", "citation-superseded")
 _DANGLING_RULES = ("orphan-ref", "broken-link", "broken-anchor")
-_UNBACKED = "implementation-unbacked"
+_FILE_DOES_NOT_CITE_SECTION = "implementation-unbacked"
 
 
 def carry(workspace: Workspace, config: Config, problems: list[Problem]) -> list[Problem]:
@@ -50,7 +50,7 @@ def carry(workspace: Workspace, config: Config, problems: list[Problem]) -> list
 
 def _reference_target(problem: Problem) -> str:
     """Return what a problem's reference points to, as the `to` of an `[[orphan_ledger]]` waiver."""
-    if problem.rule == _UNBACKED:
+    if problem.rule == _FILE_DOES_NOT_CITE_SECTION:
         # Here a section lists a source file that does not cite it, and `to` is that section.
         return problem.origin
     return problem.subject.removeprefix("§")
@@ -69,12 +69,12 @@ def _waives(waiver: WaivedOrphan, problem: Problem) -> bool:
         )
         return problem.kind in _RECORD_FIELDS[waiver.kind] and is_in_record
     if waiver.kind == OrphanKind.IN_CODE:
-        if problem.rule == _UNBACKED:
-            # This is reported at the section that lists the source file, and that file is its
-            # target.
+        if problem.rule == _FILE_DOES_NOT_CITE_SECTION:
+            # A section names a source file as its implementation, but the file does not cite it.
+            # The problem's place is the section, so the file is in `target`.
             return problem.target == waiver.doc
         return problem.rule in _CITATION_RULES and problem.place.path == waiver.doc
-    # `from` is the citing section or one above it, in full or by its last segment.
+    # `origin` is a section's id. A waiver for `auth` or `token` covers a reference in `auth/token`.
     is_under_that_section = f"/{waiver.origin}/" in f"/{problem.origin}/"
     is_in_that_doc = problem.place.path == waiver.doc
     return problem.rule in _DANGLING_RULES and is_in_that_doc and is_under_that_section

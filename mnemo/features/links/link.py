@@ -240,16 +240,19 @@ class Link(WrittenAddress):
             yield from spellings(workspace, source, ref, was, target)
 
     def splices(self, cited: Cited, new: Ref, was: Target, target: Target) -> list[Splice] | None:
-        """Return the edits that turn the link into `new`, or None if its address cannot be located.
+        """Return the edits that turn the link into `new`, or None if there is no telling where.
 
-        If the link's text repeats the old address or file name, as in `[a.md](a.md)`, it is updated
-        too.
+        The address is sought in the link's span. Failing that, a value in HTML, an include or a
+        site's settings (`mkdocs.yml`) is replaced whole. A label that repeats the old address or
+        file name, as in `[a.md](a.md)`, is updated too.
         """
         workspace, path, ref = cited
         edits = super().splices(cited, new, was, target)
-        is_setting = Role.NAVIGATION in workspace.roles(path)
-        if edits is None and (is_setting or ref.notation == IN_HTML or ref.kind == INCLUDE):
-            # Its span is the whole of a quoted value, whatever escapes that has.
+        is_in_site_settings = Role.NAVIGATION in workspace.roles(path)
+        span_is_address = is_in_site_settings or ref.notation == IN_HTML or ref.kind == INCLUDE
+        if edits is None and span_is_address:
+            # Escapes in a quoted value kept the address from being found, but it fills the span.
+            # The rewriter drops the edit if the file would not then parse to `new`.
             return [Splice(ref.start, ref.end, new.text)]
         if not edits:
             return edits

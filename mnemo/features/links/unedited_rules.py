@@ -50,16 +50,18 @@ class _Loss(NamedTuple):
 
 
 def _how_target_was_lost(change: Change, cited: Cited, followed: Followed) -> _Loss | None:
-    """Return how a change broke a reference that is now merely unchecked or unverifiable, or None.
+    """Return how a change broke a reference that the `dangling` rule lets pass, or None.
 
-    The `dangling` rule gives such references the benefit of the doubt, which one that led to a file
-    before the change does not get. `followed` has its lookups before and after.
+    That rule passes one that leads where mnemo does not look (`FOREIGN`), or that a build may
+    supply (`UNKNOWN`). One that led to a file before the change gets no such benefit of the doubt.
+    `followed` has its lookups before and after.
     """
     workspace, path, ref = cited
     was, now = followed.was, followed.now
     target = was.targets[0]
     kind = workspace.kind_of(ref)
-    # Skip one that resolves, is plainly broken, or takes its file from a link that is checked.
+    # Skip one that resolves or is plainly broken. Skip the `§2` of `[§2](a.md)` too, since a lost
+    # file is reported at the link around it.
     if now.reach not in (Reach.FOREIGN, Reach.UNKNOWN) or kind.names_its_file_by_link(cited):
         return None
     # It was unverifiable before too, and still reaches the same file.
@@ -77,7 +79,8 @@ def _how_target_was_lost(change: Change, cited: Cited, followed: Followed) -> _L
     if was.reach != Reach.FOUND or now.reach != Reach.UNKNOWN:
         return None
     if target.path not in change.touched and change.before.scope.key != workspace.scope.key:
-        # Settings that mnemo can no longer read break nothing.
+        # The target was not edited, but the configuration or a site's settings were. The doubt is
+        # put down to those, as with `srcDir: findDocs()`, which hides routes but breaks no link.
         return None
     if now.file == target.path or kind.is_id:
         return _Loss(f"which no longer has `{target.name}`", Reach.NO_NAME)

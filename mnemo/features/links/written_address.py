@@ -13,10 +13,11 @@ class WrittenAddress(RefKind):
         Return None if the address cannot be located in the file's text.
         """
         workspace, path, ref = cited
-        row = DOC_FORMATS.get(workspace.scope.doc_format_of(path))
-        if row and row.write_address and ref.kind == LINK:
-            # The address is not in the file as `ref` has it, but its span holds nothing else.
-            return [Splice(ref.start, ref.end, row.write_address(new.text))]
+        doc_format = DOC_FORMATS.get(workspace.scope.doc_format_of(path))
+        if doc_format and doc_format.write_address and ref.kind == LINK:
+            # This format does not write addresses as URLs: Org would write `a.org#setup` as
+            # `a.org::#setup`. The span is just the address, so replace it whole, in that syntax.
+            return [Splice(ref.start, ref.end, doc_format.write_address(new.text))]
         span = address_span(workspace.text(path), ref)
         if span is None:
             return None

@@ -63,7 +63,11 @@ def _mark_differences(ours: str, their_data: bytes) -> None:
 
 
 def merged_store(versions: Sequence[Json]) -> Json:
-    """Merge three versions of the store, given as base, ours and theirs. Refuse any conflict."""
+    """Merge the base, our and their version of the store, for a renumbering during a git merge.
+
+    The caller has already given new ids to the clashing changelog entries that the user named.
+    Raise if any other record still conflicts, since one command has to settle them all.
+    """
     # Merge once in each branch's favour. A record that differs between the results conflicts.
     if_ours_wins: Json = _merge_value(versions, _Winner.OURS)
     if_theirs_wins: Json = _merge_value(versions, _Winner.THEIRS)
@@ -83,7 +87,12 @@ def merged_store(versions: Sequence[Json]) -> Json:
 def _parse_versions(
     base: bytes, ours: bytes, theirs: bytes
 ) -> tuple[list[Json], Callable[[Json], str]]:
-    """Parse three stores or three pages. Also return the function that writes one as text."""
+    """Parse the three versions of a file that git is merging, so that they merge by record.
+
+    The file is the JSON store, or the Markdown page rendered from it, which is parsed back into
+    records. Also return the function that turns merged records into that kind of text. Raise if our
+    or their page was edited by hand, since rendering it again would lose the edit.
+    """
     our_text = normalise(ours) or b""
     if our_text.lstrip().startswith(b"{"):
         base_store = load_store(base) if base else {}

@@ -54,6 +54,7 @@ def _sections_by_alias(
 
     A record `a/b` is found as `a/b` and as `b`, and implies a section `a`. Records take precedence.
     """
+    # An `alias_only` record just keeps the former ids of a doc's heading, and is no section.
     records = [section for section in store.sections if not section.alias_only]
     recorded = [_as_cited(workspace, path, section) for section in records]
     implied_ids: set[str] = set()
@@ -61,7 +62,8 @@ def _sections_by_alias(
         implied_ids.update(paths.ancestors(section.id))
     implied_ids -= {"", *(section.id for section in recorded)}
 
-    # Frozen entries cite these headings of the page that Rust Mnemosyne rendered.
+    # Rust Mnemosyne, mnemo's predecessor, rendered the store as a GENERATED.md with these headings.
+    # Old changelog entries cite them and may not be edited, so they must go on resolving.
     page_ids = (_PAGE_ROOT, PAGE_SECTIONS, PAGE_ENTRIES)
     aliases: dict[str, tuple[CitedSection, ...]]
     aliases = {page_id: (CitedSection(path, page_id),) for page_id in page_ids}

@@ -57,7 +57,10 @@ def _is_last_rendering(draft: Draft, page: bytes) -> bool:
 
 
 def _committed_pages(draft: Draft) -> Iterator[bytes]:
-    """Yield the page's text in HEAD, and in any commit that is being merged."""
+    """Yield the store's rendered Markdown page as it is in HEAD and in any commit being merged.
+
+    If the file on disk equals one of these, it has no uncommitted edits and is safe to overwrite.
+    """
     gate = draft.gate
     path = store_files(draft.base.scope).page
     if gate.repository is None:

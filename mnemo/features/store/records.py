@@ -43,7 +43,9 @@ def rename_section(draft: Draft, target: CitedSection, new: str) -> Rewriter:
     Return the `Rewriter` that made the repairs, which has their count and those it could not make.
     """
     workspace = draft.workspace
-    target = _heading_annotated_by(workspace, target) or target
+    # A record with the id of a doc's heading only adds fields to that heading. Rename the heading
+    # then, and `_update_store` moves the record along.
+    target = _heading_with_id_of_record(workspace, target) or target
     if target.path == store_files(workspace.scope).store:
         moves = _new_ids_of_records(draft, target, bare_id(new))
     else:
@@ -53,7 +55,7 @@ def rename_section(draft: Draft, target: CitedSection, new: str) -> Rewriter:
     return follow_sections(draft, moves)
 
 
-def _heading_annotated_by(workspace: Workspace, target: CitedSection) -> CitedSection | None:
+def _heading_with_id_of_record(workspace: Workspace, target: CitedSection) -> CitedSection | None:
     """Return the doc's heading that the store's record `target` only adds fields to, or None.
 
     That is so if exactly one heading has the record's id. A rename must then start from the
@@ -85,22 +87,24 @@ def _new_ids_of_records(draft: Draft, target: CitedSection, new: str) -> NewIds:
 def _update_store(draft: Draft, moves: NewIds) -> NewIds:
     """Update the store after sections were renamed: re-key their records and note `former_ids`.
 
-    `moves` has each renamed section's new id. Return the same mapping for the records that were
-    re-keyed, so that references to those are repaired too.
+    Former ids keep old citations resolving, such as those in changelog entries, which cannot be
+    edited. `moves` has each renamed section's new id. Return the same mapping for the records that
+    were re-keyed, so that references to those are repaired too.
     """
     workspace = draft.workspace
     store_path = store_files(workspace.scope).store
     stored_keys = {nfc(section.id): section.id for section in store_in(workspace).sections}
-    ids_in_entries = {
+    cited_by_changelog = {
         bare_id(impact.id) for impact in store_in(workspace).impacts if impact.entries
     }
     renames: dict[str, str] = {}
     former_ids: dict[str, list[str]] = {}
     for section, new in moves.items():
         _, old = section
-        if old == new or not _is_unambiguous(workspace, section):
+        # If another doc has the old id too, the store may mean that doc's section.
+        if old == new or not _no_other_doc_has_id(workspace, section):
             continue
-        former_ids[new] = _former_ids(workspace, section, new, ids_in_entries)
+        former_ids[new] = _former_ids(workspace, section, new, cited_by_changelog)
         if old in stored_keys:
             renames[old] = new
     if not renames and not any(former_ids.values()):
@@ -108,11 +112,12 @@ def _update_store(draft: Draft, moves: NewIds) -> NewIds:
     store = open_store(draft)
     _change_keys(store[SECTIONS], {stored_keys[old]: new for old, new in renames.items()})
     _add_former_ids(store[SECTIONS], former_ids)
+    # The store's Markdown page is rendered later, once references have been rewritten too.
     save_store(draft, store, regenerate=False)
     return {Target(store_path, old): new for old, new in renames.items()}
 
 
-def _is_unambiguous(workspace: Workspace, section: Target) -> bool:
+def _no_other_doc_has_id(workspace: Workspace, section: Target) -> bool:
     """Tell whether no other doc has this section's id. If one has, the store may mean that one."""
     path, section_id = section
     files_with_id = {match.path for match in all_sections(workspace, section_id)}
@@ -120,20 +125,21 @@ def _is_unambiguous(workspace: Workspace, section: Target) -> bool:
 
 
 def _former_ids(
-    workspace: Workspace, section: Target, new: str, ids_in_entries: set[str]
+    workspace: Workspace, section: Target, new: str, cited_by_changelog: set[str]
 ) -> list[str]:
     """List the old ids that must still resolve once `section` is renamed to `new`.
 
-    A record always keeps its old id. Frozen entries cannot be repaired, so an id that one cites is
-    kept too, whether it is in full (`auth/token`) or the last segment (`token`).
+    A section defined in the store always keeps its old id. Changelog entries cannot be edited, so
+    any section keeps a spelling that they cite, in full (`auth/token`) or short (`token`), unless
+    another doc has that id too and may be the one that they mean.
     """
     path, old = section
     former = []
     if path == store_files(workspace.scope).store:
         former.append(old)
     lost_spellings = {old, paths.name(old)} - {paths.name(new)}
-    for spelling in sorted(lost_spellings & ids_in_entries):
-        if _is_unambiguous(workspace, Target(path, spelling)):
+    for spelling in sorted(lost_spellings & cited_by_changelog):
+        if _no_other_doc_has_id(workspace, Target(path, spelling)):
             former.append(spelling)
     return former
 

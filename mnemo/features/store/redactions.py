@@ -30,7 +30,11 @@ class Redactions(Censor):
 
     @cached_property
     def _words(self) -> set[str] | None:
-        """Return the redacted words, or None if a store that may have some cannot be read."""
+        """Return the words to hide in output, or None if a store that may have some is unreadable.
+
+        A changelog entry keeps its original fields, and is redacted in copies of them such as
+        `publishable_decision_summary`. The words to hide are those that only the original has.
+        """
         words: set[str] = set()
         for workspace in self._workspaces:
             text = workspace.text(store_files(workspace.scope).store)

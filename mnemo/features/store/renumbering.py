@@ -54,7 +54,7 @@ def renumber_entries(draft: Draft, pairs: Sequence[tuple[str, str]]) -> Renumber
         if _is_taken(new, workspace, keeper, entry_tables) or list(moves.values()).count(new) > 1:
             raise RefusedError(f"`{new}` is taken", hint="use the next free number")
         in_store = _renumber_records(workspace, keeper, entry_tables, old, new)
-        in_docs = _renumber_places(rewriter, keeper, _headlines(workspace, old), old, new)
+        in_docs = _renumber_places(rewriter, keeper, _entry_ids_in_docs(workspace, old), old, new)
         if in_store + in_docs != 1:
             hint = "only an entry that the default branch lacks can move; the others are frozen"
             raise RefusedError(f"there is not one new entry `{old}` to renumber", hint=hint)
@@ -186,8 +186,12 @@ def _renumber_places(
     return count
 
 
-def _headlines(workspace: Workspace, name: str) -> list[Place]:
-    """List the places in docs where an entry with this id starts."""
+def _entry_ids_in_docs(workspace: Workspace, name: str) -> list[Place]:
+    """List the places where a doc begins a changelog entry with the id `name`, such as `Round 7`.
+
+    The caller rewrites the number there. The JSON store is skipped, since its entries are
+    renumbered by changing their keys.
+    """
     places = []
     for path, _ in workspace.files_defining(ENTRY_IDS, name):
         if path == store_files(workspace.scope).store:

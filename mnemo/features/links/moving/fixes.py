@@ -89,7 +89,8 @@ def _list_broken_references(draft: Draft, problems: list[Problem]) -> Unrepaired
     """Return a message, by file, line and column, for each problem about a broken reference."""
     rewriter = Rewriter(draft)
     for problem in problems:
-        # A problem with no `ref` is about a dangling one too if it has a name that was sought.
+        # `within` is the name sought in the target, or "" for a whole file. Only what dangles sets
+        # it, including what has no `ref`, such as a section id in a store's record.
         if problem.ref or problem.within is not None:
             rewriter.note_unrepaired(
                 problem.place, f"{problem.message}; no single repair is certain"
@@ -97,23 +98,28 @@ def _list_broken_references(draft: Draft, problems: list[Problem]) -> Unrepaired
     return rewriter.unrepaired
 
 
-def _was_hidden(remaining: set[Problem], written: set[tuple[str, str]], judged: Judged) -> bool:
-    """Return whether a finding existed all along, and only shows now that a link is repaired.
+def _was_hidden(
+    new_since_commit: set[Problem], written: set[tuple[str, str]], judged: Judged
+) -> bool:
+    """Return whether a finding that a repair seems to cause was only hidden by a broken link.
 
-    Such a finding does not stop the repair. It is one that is not among the problems `remaining`
-    after the repair, or is about a reference that the repair has `written`, given by path and text.
+    `judged` is new compared with the unrepaired working tree: a link to `a.md#typo` finds its file
+    again, and now the anchor fails. It is excused if it is not new compared with the base commit,
+    or is about a reference that the repair has `written` (path and new text).
     """
     problem = judged.problem
-    if problem not in remaining:
+    was_in_commit_too = problem not in new_since_commit
+    if was_in_commit_too:
         return True
     return problem.ref is not None and (problem.place.path, problem.ref.text) in written
 
 
 def plan_fixes(draft: Draft, question: Question, files: Collection[str] | None = None) -> Rewriter:
-    """Make one round of repairs in the draft, for the change that `question` describes.
+    """Repair, in the draft, the references broken by the change that `question` describes.
 
-    Return the rewriter, which has their count and what it could not repair. With `files`, only
-    those files are repaired.
+    Links that break a rule of style and have a known replacement are rewritten too. With `files`,
+    only those files are edited. One repair may enable another, so a caller may call this again.
+    Return the rewriter, which has the count of edits and what it could not repair.
     """
     rewriter = Rewriter(draft)
 

@@ -30,7 +30,7 @@ class _Base(NamedTuple):
 
 
 def update_site_settings(draft: Draft, moves: Moves) -> Rewriter:
-    """Update the paths in every site's settings after moves.
+    """Update the paths in every site's settings, such as `mkdocs.yml`, after files have moved.
 
     Return the rewriter, which has the number of changes, and the places that it could not repair.
     """
@@ -38,6 +38,8 @@ def update_site_settings(draft: Draft, moves: Moves) -> Rewriter:
     for site in sites_of(moves.before.scope):
         for old_path in site.files:
             _update_paths_in_file(rewriter, moves, site, old_path)
+    # Write those edits first. The next step reads the updated settings, and adds one such as
+    # `docs_dir` only if the site still does not find its moved folder of pages.
     rewriter.flush()
     for site in sites_of(moves.before.scope):
         _set_moved_pages_folder(rewriter, moves, site)

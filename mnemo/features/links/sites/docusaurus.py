@@ -162,7 +162,7 @@ class Docusaurus(Generator):
                     # mnemo cannot see.
                     yield ref_at(setting, LINK, LOOSE)
         for page_folder in site.page_folders:
-            # A translation, which has a fallback, shares the sidebar of its original.
+            # A translation, which has an `original_folder`, shares the sidebar of its original.
             if page_folder.sidebar == path and not page_folder.original_folder:
                 yield from _sidebar_refs(page_folder, settings)
 
@@ -219,7 +219,8 @@ class Docusaurus(Generator):
         In a French page, `/docs/a` is tried as `/fr/docs/a` first.
         """
         page_folder = site.page_folder_of(source)
-        # Only a translation has a fallback, and its route starts with its locale.
+        # Only a folder of translations has an `original_folder`, that of the untranslated pages.
+        # Its route starts with its locale, as in `/fr/docs/`.
         if (
             page_folder
             and page_folder.original_folder
@@ -248,6 +249,8 @@ def _content_plugins(settings: Settings) -> Iterator[tuple[str, Settings]]:
             if candidate.under(kind):
                 preset = candidate
                 break
+        # Options such as `docs: makeOptions()` cannot be read without running them. Noting that
+        # makes the site's missing links count as unverified, and not as broken.
         if preset.is_computed(kind):
             settings.unread.append(Unread(f"`{kind}`"))
         if preset.text(kind, if_computed="") != "false":
@@ -368,6 +371,8 @@ def _sidebar_refs(page_folder: PageFolder, settings: Settings) -> Iterator[Ref]:
         keys = plain_keys(setting)
         if not keys:
             continue
+        # A string in a list is a doc id, except in a category's search `keywords` and in
+        # `customProps`, which holds arbitrary data for the theme.
         is_bare_item = is_index(keys[-1]) and "customProps" not in keys and "keywords" not in keys
         is_doc_id = keys[-1] == "id" and item_types.get(setting.keys[:-1]) in ("doc", "ref")
         if is_bare_item or is_doc_id:

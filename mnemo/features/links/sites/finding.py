@@ -104,7 +104,9 @@ def _read_site(workspace: Workspace, kind: str, root: str, files: tuple[str, ...
 
     # Record what could not be read, so that links are left unverified and not called broken.
     main = facts[files[0]]
-    if main.is_malformed or (len(files) == 1 and _imports_settings(main, settings)):
+    # If other settings files were read, whatever the main file imports is assumed to be in them.
+    is_only_file = len(files) == 1
+    if main.is_malformed or (is_only_file and _imports_settings(main, settings)):
         settings.unread.append(Unread("its settings"))
     unknown = Unknown.NOTHING
     for unread in settings.unread:
@@ -192,12 +194,16 @@ def _with_host_redirects(site: Site, settings_files: Sequence[str]) -> Site:
 
 
 def navigation(workspace: Workspace, path: str) -> tuple[Ref, ...]:
-    """Return the references to pages in one of a site's settings files, in the file's order."""
+    """Return the references to pages in one of a site's settings files, in the file's order.
+
+    The entries under `nav` in `mkdocs.yml` are an example. They are checked and repaired as links.
+    """
     site = site_of(workspace.scope, path)
     settings = Settings(written_settings(workspace, path))
+    # A host's file, such as `netlify.toml`, is among the site's files only for its redirects.
     if site is None or paths.name(path) in HOST_REDIRECTS:
         return ()
-    # A generator may yield one value twice, so keep one reference for each offset.
+    # The rules for a site generator may find one value twice, so keep one for each offset.
     by_start = {ref.start: ref for ref in generator_of(site).navigation(site, path, settings)}
     # Links to other hosts are not checked.
     return tuple(ref for _, ref in sorted(by_start.items()) if is_local(ref.text))

@@ -75,9 +75,11 @@ class Generator:
     def routes(
         self, site: Site, page_folder: PageFolder, stem: str, front: FrontMatter
     ) -> list[str]:
-        """Return the URL paths at which a page is served: its own route, then its aliases.
+        """Return the URL paths at which a page is served, with its main route first.
 
-        `stem` is the page's path below `page_folder` without its suffix, such as `guide/setup`.
+        `stem` is its path below `page_folder` without the suffix. This default serves `guide/setup`
+        only at `/guide/setup.html`. Subclasses also read `site` and the front matter `front`, which
+        may change the route or add aliases.
         """
         return [f"{page_folder.route}{stem}.html"]
 

@@ -264,6 +264,8 @@ def _site_folders(root: str, pages: str, settings: Settings, languages: _Languag
             page_folders[folder] = PageFolder(folder, route_of(languages.prefix(language), route))
         elif component == "static" and route:
             folder = entry.folder(root, "source")
+            # Files in `static` are served at `/`. These have a route of their own, so the pair of
+            # route and folder is encoded as an entry for `Site.options`.
             static_mounts.append(table_row(_STATIC_MOUNTS, f"/{route}/", folder))
         elif component == "static":
             static.append(entry.folder(root, "source"))
@@ -303,7 +305,8 @@ def _options(
         if prefix := languages.prefix(language):
             yield _PREFIXED_LANGUAGES, prefix.lower()
     for setting in settings.under("permalinks"):
-        # It is `permalinks.posts` or `permalinks.page.posts`. Other kinds are those of lists.
+        # Keep the URL patterns of ordinary pages: `permalinks.posts` or `permalinks.page.posts`.
+        # `permalinks.section.posts` and the like are for Hugo's list pages.
         if len(setting.keys) == 2 or "page" in setting.keys:
             yield table_row(_PERMALINKS, setting.keys[-1], setting.value)
 

@@ -44,12 +44,18 @@ class _Pages:
     """The docs that may be a site's pages, to be looked up by route or by name."""
 
     def __init__(self, docs: Sequence[str]) -> None:
-        """Index each doc under the routes that it would have with each folder above it as root."""
+        """Index the docs, in order to guess which folder is the root of a site from its links.
+
+        `_roots` maps a route to the folders that would serve it as the root: `docs/guide/setup.md`
+        gives `/guide/setup/` to `docs`, and `/setup/` to `docs/guide`. `by_stem` maps the bare name
+        `setup` to that doc.
+        """
         self.by_stem = {paths.stem(doc): doc for doc in docs}
         self._roots: defaultdict[str, set[str]] = defaultdict(set)
         for doc in docs:
             for folder in paths.ancestors(doc):
                 stem = without_suffix(paths.relative(doc, folder))
+                # A site may serve `01-setup/index` tidied, as `/setup/`, or just as it is.
                 self._roots[page_route(stem).lower()].add(folder)
                 self._roots[route_of(stem).lower()].add(folder)
 

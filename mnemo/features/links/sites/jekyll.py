@@ -71,7 +71,12 @@ class Jekyll(Generator):
     def routes(
         self, site: Site, page_folder: PageFolder, stem: str, front: FrontMatter
     ) -> list[str]:
-        """Return the route that a page's permalink gives it, and those that redirect to it."""
+        """Return the URL paths at which Jekyll serves a page, with its main route first.
+
+        That comes from a permalink pattern such as `/:year/:title/`, and the page's `redirect_from`
+        aliases follow. An index or a README with no `permalink` of its own gets only its folder's
+        route and the pattern's. A file that Jekyll does not build gets none.
+        """
         document = _split_stem(site, stem)
         # The site's options hold each collection's permalink pattern under its name.
         pattern = front.text("permalink") or site.option(document.collection)
@@ -85,8 +90,7 @@ class Jekyll(Generator):
         expanded = re.sub(r":([a-z_]+)", lambda token: values.get(token[1], ""), pattern)
         route = re.sub("/+", "/", f"/{expanded}")
         is_folder_page = document.collection == "pages" and values["name"] in ("index", "readme")
-        # An index or a README is served at its folder's route, unless it has a permalink of its
-        # own.
+        # `guide/index.md` answers both at `/guide/` and at `/guide/index.html`.
         if is_folder_page and not front.text("permalink"):
             return [route_of(paths.parent(document.path)), route]
         aliases = ["/" + alias.lstrip("/") for alias in front.values("redirect_from")]

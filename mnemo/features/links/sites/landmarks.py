@@ -32,23 +32,28 @@ class LandmarkFilter:
             for companion in generator.companions:
                 suffixes.update(companion.suffixes)
                 stems.append(companion.stem)
-        self._exact_endings = tuple(f"/{file}" for file in exact_files)
-        self._companion_stem = f"/(?:{'|'.join(stems)})"
+        self._slash_and_known_names = tuple(f"/{file}" for file in exact_files)
+        self._secondary_file_regex = f"/(?:{'|'.join(stems)})"
         # Most files of a tree have none of these few endings, and so cost only one test.
         common_endings = tuple(suffixes)
         rare_endings = [file for file in exact_files if not file.endswith(common_endings)]
-        self._endings = (*common_endings, *rare_endings)
+        self._possible_endings = (*common_endings, *rare_endings)
 
     def select(self, paths: Iterable[str]) -> set[str]:
-        """Return the paths whose names suggest a site's settings, such as `docs/mkdocs.yml`."""
-        candidates = [path for path in paths if path.endswith(self._endings)]
+        """Return the paths whose names suggest a site's settings.
+
+        A cheap test of the ending, such as `.yml`, drops most paths. The rest must have a known
+        name, as `docs/mkdocs.yml` does, or match the pattern of a secondary file, such as
+        `sidebars.js`.
+        """
+        candidates = [path for path in paths if path.endswith(self._possible_endings)]
         if not candidates:
             return set()
-        companion_stem = re.compile(self._companion_stem)
+        secondary_file = re.compile(self._secondary_file_regex)
         selected = set()
         for path in candidates:
             rooted = f"/{path}"
-            if rooted.endswith(self._exact_endings) or companion_stem.search(rooted):
+            if rooted.endswith(self._slash_and_known_names) or secondary_file.search(rooted):
                 selected.add(path)
         return selected
 

@@ -72,9 +72,11 @@ class Mintlify(Generator):
                 yield ref_at(setting, PAGE, FROM_ROOT)
 
     def candidate_files(self, site: Site, source: str, ref: Ref, address: str) -> list[str]:
-        """Return the file at the address, or the pages that may be behind its route.
+        """Return the files that an address may name, in the order to try them.
 
-        A page is also served with `.md` after its route, and may be behind a symlink.
+        Both `/setup` and `/setup.md` give `setup.mdx` and `setup.md`, as Mintlify serves a page at
+        either. A route is tried as a file because the caller follows symlinks in looking for files,
+        and so also finds a page in a linked folder.
         """
         # A `PAGE` is an entry of `navigation`, which is relative to the root even without a slash.
         if address.startswith("/") or ref.kind == PAGE:

@@ -102,8 +102,10 @@ def _why_it_is_broken(
         shown = workspace.show(as_on_github.targets[0].path)
         return f"`{shown}` exists, but this is not its address in the {title} site"
     address = unquote(split_link(miss.ref.text)[0])
+    # An address such as `setup.md` was sought as a file, so naming the missing file says it all.
     if miss.files and not is_route(address):
         return ""
-    if miss.meant.routes:
-        address = miss.meant.routes[0]
+    # Show the likeliest URL that was tried, which for `../setup/` may be `/guide/setup/`.
+    if routes_tried := miss.meant.routes:
+        address = routes_tried[0]
     return f"the {title} site has no page or file at `{address}`"

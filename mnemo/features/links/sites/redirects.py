@@ -36,7 +36,7 @@ def redirect_of(workspace: Workspace, site: Site, url: str) -> str | None:
     The URL is tried with and without the site's base, such as `/docs`, as a rule may have either.
     """
     with_base = site.base.rstrip("/") + url
-    spellings = dict.fromkeys((_without_ending(url), _without_ending(with_base)))
+    spellings = dict.fromkeys((_without_slash_or_html(url), _without_slash_or_html(with_base)))
     for file in site.files:
         redirects = workspace.once_per_file(_redirects_in, file)
         for spelling in spellings:
@@ -46,7 +46,11 @@ def redirect_of(workspace: Workspace, site: Site, url: str) -> str | None:
 
 
 def _redirects_in(workspace: Workspace, path: str) -> _Redirects:
-    """Return the redirects that one of a site's settings files declares."""
+    """Return the redirects in one of a site's settings files, ready to look a link's URL up in.
+
+    `/a/`, `/a.html` and `/a/index.html` are all stored as `/a`, so that a link in any spelling
+    matches. A catch-all such as `/* /index.html` is dropped, as it would hide every broken link.
+    """
     site = site_of(workspace.scope, path)
     assert site is not None
     literals = []
@@ -56,7 +60,7 @@ def _redirects_in(workspace: Workspace, path: str) -> _Redirects:
     exact: dict[str, str] = {}
     patterns = []
     for source, destination in generator_of(site).redirects(site, Settings(literals)):
-        source = _without_ending(source)
+        source = _without_slash_or_html(source)
         if not has_parameter(source):
             exact.setdefault(source, destination)
         elif not _is_catch_all(source, destination):
@@ -74,6 +78,6 @@ def _is_catch_all(pattern: str, destination: str) -> bool:
     return matches_everything and ":" not in destination
 
 
-def _without_ending(route: str) -> str:
+def _without_slash_or_html(route: str) -> str:
     """Return `/a` for each of `/a/`, `/a.html` and `/a/index.html`."""
     return route.removesuffix("index.html").removesuffix(".html").rstrip("/")

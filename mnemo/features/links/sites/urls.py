@@ -35,8 +35,9 @@ def routes_meant(workspace: Workspace, site: Site, source: str, ref: Ref, url: s
 def _routes_of_absolute_url(site: Site, url: str) -> MeantRoutes:
     """Return the routes that a URL such as `/docs/a` may mean, the likeliest first.
 
-    If the site is published under the base `/docs/`, that is `/a`. Some generators put the base
-    before each link themselves, and then the URL is also a route as it is written.
+    Under the base `/docs/`, that is `/a`. If the generator adds the base to links itself, the URL
+    is also a route as written. `stays_inside` is False if the URL may belong to something else on
+    the same host, so that a link which is not found may still work.
     """
     adds_base = generator_of(site).adds_base
     if route := _route_below(site.base or _UNKNOWN_BASE, url):
@@ -50,6 +51,7 @@ def _routes_of_absolute_url(site: Site, url: str) -> MeantRoutes:
         return MeantRoutes([url, without_first_segment], stays_inside=False)
     if adds_base:
         return MeantRoutes([url], stays_inside=True)
+    # The URL is outside the base, as `/blog/a` is outside `/docs/`.
     return MeantRoutes([], stays_inside=False)
 
 
@@ -57,6 +59,8 @@ def _routes_of_relative_url(workspace: Workspace, site: Site, source: str, url: 
     """Return the route that a browser reaches by following `url` from the page of `source`.
 
     There is none if the URL climbs above the base, the path that the site is published under.
+    `stays_inside` is False if the URL may leave the site, so that a link which is not found may
+    still work.
     """
     base = site.base or _UNKNOWN_BASE
     page = browser_route(workspace, site, source)
@@ -64,9 +68,11 @@ def _routes_of_relative_url(workspace: Workspace, site: Site, source: str, url: 
     route = _route_below(base, _normalize(f"{base}{folder}/{url}"))
     if route is None:
         return MeantRoutes([], stays_inside=False)
-    # A partial may be included in a page at any depth, so its links may lead out of the site.
     is_page = bool(routes_of(workspace, site, source))
-    return MeantRoutes([route], stays_inside=is_page or site.page_folder_of(source) is None)
+    # A file that lies among the pages but has no route is a partial. A page at any depth may
+    # include it, so its links may lead out of the site.
+    is_partial = not is_page and site.page_folder_of(source) is not None
+    return MeantRoutes([route], stays_inside=not is_partial)
 
 
 def _route_below(base: str, url: str) -> str | None:

@@ -39,8 +39,9 @@ class VitePress(Generator):
         pages = settings.folder(root, "srcDir")
         has_computed_key = any(key.startswith("[") for key in settings.names("rewrites"))
         if settings.is_computed("rewrites") or has_computed_key:
-            # Where a page is served says nothing about its anchors.
-            settings.unread.append(Unread("`rewrites`", Unknown.ROUTES))
+            # Computed rewrites may serve a page anywhere, so a link to a missing route counts as
+            # unverified. They do not change a page's anchors, which are still checked.
+            settings.unread.append(Unread("`rewrites`", leaves_unknown=Unknown.ROUTES))
         rewrites = []
         for setting in settings.under("rewrites"):
             if setting.is_literal:

@@ -39,10 +39,10 @@ def run_mutation(
 
 
 def run_rename(gate: Gate, old: str, new: str, doc: str | None) -> tuple[Receipt, int, list[str]]:
-    """Rename a section or any other heading, and rewrite the references to it.
+    """Rename a section, which `§` can cite by its id, or else a heading found by title or anchor.
 
-    `doc` chooses among several docs that have `old`. Return the receipt, the number of references
-    rewritten, and a message for each that could not be.
+    References to it are rewritten. `doc` chooses among several docs that have `old`. Return the
+    receipt, the number of references rewritten, and a message for each that could not be.
     """
     with transaction(gate) as draft:
         workspace = draft.workspace
@@ -58,7 +58,9 @@ def run_rename(gate: Gate, old: str, new: str, doc: str | None) -> tuple[Receipt
             target = renaming.find_section(workspace, name, path)
             rewriter = rename_section(draft, target, new)
             name = target.id
+        # If the store changed, render its Markdown page again.
         refresh_page(draft)
+        # `retired` makes the receipt list the source code that cited the old id, for review.
         subject = Subject("section", name, retired=is_section)
         unrepaired = messages_by_place(rewriter.unrepaired)
         receipt = _verify_and_apply(

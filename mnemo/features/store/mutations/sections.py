@@ -293,7 +293,9 @@ def set_section_decision_status(
     needs_successor = status == SUPERSEDED
     if needs_successor != bool(successor):
         raise RefusedError("a superseded section, and no other, names the one superseding it")
+    # For a `retired` subject, the caller lists the source code that cites it in the receipt.
     retired = status != ACTIVE
+    # With `doc`, the status is written into that Markdown file, and otherwise into the store.
     if doc is not None:
         path = edit.doc(doc)
         section = edit.heading(path, section_id)
@@ -313,10 +315,12 @@ def remove_section(
     edit: Edit, section_id: SectionId, reason: Annotated[str, Flag("--reason", "Why it goes.")]
 ) -> Subject:
     """Delete a section's record. To keep it as history, mark it removed instead."""
+    # The command requires a reason, but only checks its form. It is not stored anywhere.
     one_line(reason, "the reason")
     key = edit.key(section_id)
     if edit.store[SECTIONS].pop(key, None) is None:
         raise RefusedError(f"the store has no record of §{key}")
+    # `retired` makes the caller list the source code that still cites the section, for review.
     return Subject("section", key, retired=True)
 
 

@@ -22,7 +22,7 @@ _SPECIAL = (
     r"|\A[-+=>]|(?<=[0-9])[.)](?=\s|\Z)"
 )
 # A code span, which stays as it is, or an escape: `\*`, `&#42;` or `<br>`.
-_ESCAPED = r"`[^`]+`|\\(?P<character>.)|&#(?P<code>[0-9]{1,7});|<br>"
+_ESCAPED = r"`[^`]+`|\\(?P<character>.)|&#(?P<code_point>[0-9]{1,7});|<br>"
 _MAX_LIST_NUMBER_DIGITS = 10
 
 
@@ -100,13 +100,17 @@ def unescape(line: str) -> str:
 
 
 def _unescape_match(match: re.Match[str]) -> str:
-    """Return the character that an escape stands for. A code span is returned as it is."""
-    if match["code"]:
-        return chr(min(int(match["code"]), sys.maxunicode))
+    """Return the character that one Markdown escape stands for.
+
+    `&#42;` gives `*`, as does a `*` after a backslash, and `<br>` gives a line feed.
+    """
+    if match["code_point"]:
+        return chr(min(int(match["code_point"]), sys.maxunicode))
     if match["character"]:
         return match["character"]
     if match[0] == "<br>":
         return "\n"
+    # Anything else is a span in backticks, matched whole so that nothing in it is unescaped.
     return match[0]
 
 

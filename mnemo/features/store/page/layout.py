@@ -64,6 +64,7 @@ def shown(store: Json) -> Json:
 
     That is the known fields that are not empty, without redacted text.
     """
+    # The page's `implementations` field has the key `bindings` in stores of newer schemas.
     stored_as = {"implementations": bindings_field(store)}
     sections = {}
     for key, record in store.get(SECTIONS, {}).items():

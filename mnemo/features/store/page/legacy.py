@@ -39,7 +39,11 @@ def agrees(page: str, store: Json) -> bool:
 
 
 def _render_entry(key: str, record: Json) -> str:
-    """Return an entry in the words of Rust Mnemosyne's page, but on one line."""
+    """Render a changelog entry as Rust Mnemosyne, mnemo's predecessor, did in its GENERATED.md.
+
+    The caller compares this with such a file word by word, to tell whether the file is up to date.
+    Line breaks do not matter for that, so it is one line: `### Round 5 — Why **Changes**: - a`.
+    """
     parts = [f"### {key} — {record.get('decision_summary') or ''}"]
     for field, label in _LISTS.items():
         items = record.get(field)

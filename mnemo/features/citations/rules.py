@@ -18,9 +18,11 @@ from mnemo.features.sections.ids import sections_in, successor_sections
 
 @each_file(Role.CODE)
 def section_citations(workspace: Workspace, path: str) -> Iterator[Problem]:
-    """Report a source file's `§` citations of sections that are retired or do not list the file.
+    """Report a source file's `§` citations of retired sections, or of ones that omit the file.
 
-    They are grouped by comment, since a comment may cite a retired section beside its successor.
+    A section may list the source files that implement it, to say what must change when it does, so
+    a citing file that is not listed would be overlooked. Citations are judged comment by comment,
+    since a comment may cite a retired section beside its successor.
     """
     by_comment: defaultdict[int, list[tuple[Ref, CitedSection]]] = defaultdict(list)
     for _, ref, resolution in outbound(workspace, path, SECTION):
@@ -49,9 +51,11 @@ def _section_meant(workspace: Workspace, path: str, resolution: Resolution) -> C
 def _judge_comment(
     workspace: Workspace, path: str, citations: list[tuple[Ref, CitedSection]]
 ) -> Iterator[Problem]:
-    """Report the sections in one comment that are retired, or do not list the comment's file.
+    """Report one comment's citations of retired sections, or of ones that omit the file `path`.
 
-    A retired section may be cited beside a successor, which then need not list the file.
+    A section's `Implementations:` list says which files must change when it does, so it must have
+    each file that cites it. A section without such a list is not held to that. A retired section
+    may be cited beside its successor, whose list then need not have the file.
     """
     successors_of = {
         section: successor_sections(workspace, path, section) for _, section in citations
@@ -70,11 +74,11 @@ def _judge_comment(
                 place = Place(path, ref.start, ref.end)
                 problem = superseded_problem(place, f"§{ref.text}", section.state, labels, SECTION)
                 yield problem._replace(target=section.path)
-        elif _lists_only_other_files(section, path) and section not in all_successors:
+        elif _implementations_omit(section, path) and section not in all_successors:
             yield _unbound_problem(workspace, path, ref, section)
 
 
-def _lists_only_other_files(section: CitedSection, path: str) -> bool:
+def _implementations_omit(section: CitedSection, path: str) -> bool:
     """Tell whether a section declares its implementations, and this file is not among them."""
     return section.files is not None and nfc(path) not in section.files
 

@@ -54,9 +54,10 @@ def _superseded_citations(workspace: Workspace, path: str, kind: str) -> Iterato
 
 
 def _ids_by_comment(workspace: Workspace, path: str, kind: str) -> dict[int, set[str]]:
-    """Give the keys of the ids that each comment names, by the comment's number.
+    """Map each comment's number to the ids that it names, without padding: `REQ-7` for `REQ-007`.
 
-    A bare number counts too, as in `ADR 0040, replaced by 0082`.
+    The caller excuses the citation of a retired id if the same comment names its successor. A bare
+    number counts too, as in `ADR 0040, replaced by 0082`.
     """
     keys: dict[int, set[str]] = {}
     for ref in (*workspace.refs(path), *workspace.source(path).numbers):
@@ -91,9 +92,11 @@ def _superseded_citation(
 
 
 def _successors_to_name(series: Series, successors: list[str]) -> list[str]:
-    """Choose which of a retired id's `successors`, given nearest first, the message names.
+    """Choose which `successors`, given nearest first, to name in the finding on a retired id.
 
-    That is the nearest and, if it is retired too, also the first one that is still in force.
+    If ADR-1 was replaced by ADR-2, that by ADR-3 and that by ADR-4, give 2 and 4: the nearest, and
+    the first that is in force. Only decisions are followed along such a chain, which is what
+    `follows_succession` says. An id such as `REQ-1` gets just its nearest successor.
     """
     nearest = successors[:1]
     if not nearest or not series.follows_succession or not series.is_retired(nearest[0]):

@@ -42,30 +42,32 @@ def source_paths(files: list[str], more_suffixes: set[str]) -> list[str]:
     """Give a short list of folders and globs, for `code_refs.paths`, that covers the source code.
 
     Files with one of `more_suffixes`, such as `.vhd`, count as code too. Docs and top-level hidden
-    files and folders are left out.
+    files and folders are left out. So if `.tools/` has Python, a glob for all Python is written
+    `[!.]*/**/*.py`, since `**/*.py` would match there too.
     """
     files_by_top_folder = defaultdict(list)
-    hidden_suffixes = set()
+    suffixes_in_hidden = set()
     for path in files:
         top_folder = _top_folder(path)
         if top_folder.startswith("."):
-            hidden_suffixes.add(_suffix(path))
+            suffixes_in_hidden.add(_suffix(path))
         elif not path.startswith(".") and not doc_format(path):
             files_by_top_folder[top_folder].append(path)
 
     suffixes_by_pattern = {}
     for folder, folder_files in files_by_top_folder.items():
         suffixes_by_pattern.update(_patterns_for_folder(folder, folder_files, more_suffixes))
-    return sorted(_merged_by_suffix(suffixes_by_pattern, hidden_suffixes))
+    return sorted(_merged_by_suffix(suffixes_by_pattern, suffixes_in_hidden))
 
 
 def _patterns_for_folder(
     folder: str, files: list[str], more_suffixes: set[str]
 ) -> dict[str, set[str]]:
-    """Give patterns for the code in one top folder, each with the file suffixes that it matches.
+    """Give `code_refs.paths` patterns for one top folder, each with the suffixes that it matches.
 
-    A folder that is mostly code gives `src/`. Any other gives globs such as `docs/**/*.py`, since
-    files that are not code would be scanned as plain text. `folder` is "" for the root.
+    A folder that is at least half code is taken whole, as `src/`, though its other files are then
+    scanned as plain text. Any other has too many of those, and gives globs such as `docs/**/*.py`.
+    `folder` is "" for the root.
     """
     sources = []
     for path in files:
@@ -74,7 +76,8 @@ def _patterns_for_folder(
     suffixes = {_suffix(path) for path in sources}
     if folder and len(sources) >= len(files) / 2:
         if len(sources) < len(files):
-            # This keeps the pattern from being replaced by globs, which would lose those files.
+            # The caller may swap `src/` for globs such as `**/*.py` if they cover all its
+            # suffixes. No glob covers this marker, so the folder's other files stay in.
             suffixes.add(_NOT_CODE)
         return {f"{folder}/": suffixes}
     stem = f"{folder}/**/*" if folder else "*"
@@ -82,12 +85,12 @@ def _patterns_for_folder(
 
 
 def _merged_by_suffix(
-    suffixes_by_pattern: dict[str, set[str]], hidden_suffixes: set[str]
+    suffixes_by_pattern: dict[str, set[str]], suffixes_in_hidden: set[str]
 ) -> set[str]:
     """Shorten a set of patterns: `a/`, `b/`, `c/` and `d/` with only Python become `**/*.py`.
 
-    A pattern is dropped only if the new globs cover all its suffixes. `hidden_suffixes` also occur
-    in hidden top folders, which hold tools and their bundles, so their globs avoid those folders.
+    A pattern is dropped only if the new globs cover all its suffixes. `suffixes_in_hidden` occur in
+    hidden top folders, which hold tools and their bundles, so their globs avoid those folders.
     """
     merged = _suffixes_to_merge(list(suffixes_by_pattern.values()))
     patterns = set()
@@ -95,7 +98,7 @@ def _merged_by_suffix(
         if not suffixes.issubset(merged):
             patterns.add(pattern)
     for suffix in merged:
-        if suffix not in hidden_suffixes:
+        if suffix not in suffixes_in_hidden:
             patterns.add(f"**/*.{suffix}")
             continue
         patterns.add(f"[!.]*/**/*.{suffix}")
@@ -106,13 +109,15 @@ def _merged_by_suffix(
 
 
 def _suffixes_to_merge(suffixes_of_patterns: list[set[str]]) -> set[str]:
-    """Give the suffixes, such as `py`, that should each get one `**/*.py` glob.
+    """Give the suffixes, such as `py`, for which one `**/*.py` should replace many patterns.
 
-    The argument has the suffixes that each present pattern matches. A suffix qualifies if many
-    patterns match it, and some pattern with it has only such common suffixes and so can be dropped.
+    The argument has, for each pattern proposed for `code_refs.paths`, the suffixes that it matches:
+    `{"py", "sh"}` for `src/`. A suffix qualifies if many patterns match it, and one of them has
+    only such common suffixes and so can be dropped.
     """
     uses = Counter[str]()
     for suffixes in suffixes_of_patterns:
+        # A folder that also has files that are not code is never replaced, so it saves nothing.
         if _NOT_CODE not in suffixes:
             uses.update(suffixes)
     common = {suffix for suffix, count in uses.items() if count >= _MANY_PATTERNS}

@@ -180,16 +180,18 @@ def _code_of(workspace: Workspace, kind: str, target: Target) -> dict[str, Place
 def _keys_looked_up(workspace: Workspace, kind: str, target: Target) -> list[str]:
     """Give the index keys that are looked up when a citation of `target` is resolved.
 
-    The index records which files looked up each key, so these lead to the files that cite it.
+    The index records which files looked up each key, so these lead to the files that cite it. A
+    `MEMBER` is an id such as `REQ-12`, which has one key for the whole repository. A `§` section
+    has keys for each file in which it is sought.
     """
     if kind == MEMBER:
         from mnemo.features.decisions.members import MEMBERS
 
         return [key(MEMBERS.name, target.name)]
     keys = []
-    # A comment's `§` is sought in the record stores too, wherever it is found in the end.
-    for contents in (contents_of(workspace, target.path), *record_store_contents(workspace)):
-        keys += contents.keys_of_section(target.name)
+    # Besides its own file, a `§` is sought in each store: a JSON file with sections as records.
+    for searched_file in (contents_of(workspace, target.path), *record_store_contents(workspace)):
+        keys += searched_file.keys_of_section(target.name)
     return keys
 
 

@@ -18,15 +18,21 @@ class Attribution:
     """Works out which citations mean the decision at `path`, when others have its number."""
 
     def __init__(self, draft: Draft, path: str, number: str) -> None:
+        """Prepare to tell which citations of `number` mean the decision at `path`.
+
+        Two branches may each have added an ADR-7. When one is renumbered, only the citations that
+        mean it may change, and git's history of each citing line shows which those are.
+        """
         self._draft = draft
         self._path = path
         defining_files = draft.workspace.files_defining(DECISIONS, number)
         # The other decisions with this number.
         self.rivals = [file.path for file in defining_files if file.path != path]
-        # Every decision with this number, including the one at `path`.
-        self._same_number = {path, *self.rivals}
+        # The paths of all the decisions that a citation of this number may mean.
+        self._candidates = {path, *self.rivals}
+        # Both ask git, and many citations share a file or a commit.
         self._commits_by_line = cache(self._blame)
-        self._meant_by_commit = cache(self._meant_by)
+        self._cached_decision_meant_in = cache(self._decision_meant_in)
 
     def doubt(self, source: str, ref: Ref) -> str:
         """Give the reason not to renumber a citation, or "" if it surely means this decision.
@@ -53,10 +59,10 @@ class Attribution:
             return source
         if ref.naming == LINKED:
             linked = locate(workspace, source, ref.qualifier).file
-            if linked in self._same_number:
+            if linked in self._candidates:
                 return linked
         line = workspace.line(source, ref.start)
-        return self._meant_by_commit(self._commits_by_line(source).get(line))
+        return self._cached_decision_meant_in(self._commits_by_line(source).get(line))
 
     def _blame(self, source: str) -> dict[int, str]:
         """Give the commit that wrote each committed line of a file, by the line's number."""
@@ -68,7 +74,7 @@ class Attribution:
                 commits[int(line)] = commit
         return commits
 
-    def _meant_by(self, commit: str | None) -> str | None:
+    def _decision_meant_in(self, commit: str | None) -> str | None:
         """Give the decision that a citation written in `commit` means, or None if it is unclear.
 
         Of the decisions with the same number, that is the only one that the commit had, or that it
@@ -77,24 +83,29 @@ class Attribution:
         repository = self._draft.gate.repo
         parents: Sequence[str | None]
         if commit:
-            present = self._same_number_in(commit)
+            present = self._candidates_in(commit)
             parents = repository.commit(commit).parents
         else:
-            present = self._same_number
+            present = self._candidates
             parents = self._draft.gate.parents
 
         added = set(present)
         for parent in parents:
             if parent and repository.find(parent):
-                added -= self._same_number_in(parent)
+                added -= self._candidates_in(parent)
 
-        for records in (present, added, self._added_on_branch(present, commit or "HEAD")):
-            if len(records) == 1:
-                return min(records)
+        for decision_paths in (present, added, self._added_on_branch(present, commit or "HEAD")):
+            if len(decision_paths) == 1:
+                return min(decision_paths)
         return None
 
-    def _added_on_branch(self, records: set[str], commit: str) -> set[str]:
-        """Give those of the records that came after `commit` forked from the default branch."""
+    def _added_on_branch(self, decision_paths: set[str], commit: str) -> set[str]:
+        """Give those of the decision files that the branch of `commit` added.
+
+        They are the ones that did not exist where it forked from the default branch. If that fork
+        is unknown, give none. All the files have one number, and a citation that was written on the
+        branch is taken to mean the branch's own.
+        """
         repository = self._draft.gate.repo
         default = default_branch(repository)
         if not default:
@@ -102,9 +113,9 @@ class Attribution:
         fork = repository.merge_base(default, commit)
         if not fork:
             return set()
-        return records - self._same_number_in(fork)
+        return decision_paths - self._candidates_in(fork)
 
-    def _same_number_in(self, commit: str) -> set[str]:
-        """Give those of the decisions with this number that a commit has."""
+    def _candidates_in(self, commit: str) -> set[str]:
+        """Of the decision files that share one number, give those that exist in `commit`."""
         snapshot = self._draft.gate.repo.snapshot(commit)
-        return {path for path in self._same_number if snapshot.is_file(path)}
+        return {path for path in self._candidates if snapshot.is_file(path)}

@@ -144,10 +144,13 @@ def _inactive_citations(workspace: Workspace, path: str) -> Iterator[Problem]:
 
 
 def _inactive_state(decisions: DecisionSeries, number: str, *, is_code: bool) -> str | None:
-    """Give a word such as `rejected` for a decision that is not in force, or else None.
+    """Give the word that ends "ADR-7 is ..." if that decision is not in force, or else None.
 
-    In code, a retired decision gives None too: `citation-superseded` is the stricter rule for it.
+    It is not in force if it is retired (superseded, or removed by a word such as `withdrawn`), or
+    has a status such as `rejected`. In code, a retired one gives None, since the stricter rule
+    `citation-superseded` reports it.
     """
+    # Several files may have the number, as a decision and its translations do.
     states = set()
     for _, id_status in decisions.files_defining(number):
         if id_status.state == SUPERSEDED:
@@ -159,6 +162,7 @@ def _inactive_state(decisions: DecisionSeries, number: str, *, is_code: bool) ->
             return None
     elif not states or not states <= NOT_IN_FORCE:
         return None
+    # If the files disagree, any of their words is true. `min` picks the same one in every run.
     return min(states)
 
 

@@ -91,17 +91,19 @@ def mock_project_patterns(survey: Survey) -> list[str]:
     for path in survey.all_files:
         if not doc_format(path) or not number_in_name(path, _PREFIX) or survey.is_excluded(path):
             continue
-        if project := _mock_project_of(path):
+        if project := _fixture_project_of(path):
             globs.add(f"{project}/**/*{splitext(path)[1]}")
     return sorted(globs)
 
 
-def _mock_project_of(record: str) -> str | None:
-    """Give the mock project that a record is in: `tests/shop` for `tests/shop/doc/adr/1-a.md`.
+def _fixture_project_of(decision_path: str) -> str | None:
+    """Give the folder of the test fixture that holds a decision file, or None if it is in none.
 
-    Records in `tests/adr` or `tests/docs/adr` are about the tests themselves.
+    `tests/shop/doc/adr/1-a.md` gives `tests/shop`, which `init` then excludes, as its decisions are
+    only input to tests. Those in `tests/adr` or `tests/docs/adr` are real decisions about the
+    tests, and give None.
     """
-    folder = paths.parent(record)
+    folder = paths.parent(decision_path)
     if not DECISION_FOLDER.fullmatch(paths.name(folder)):
         return None
     for project in paths.ancestors(folder):

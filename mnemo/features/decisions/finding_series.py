@@ -16,7 +16,7 @@ _OPENS_A_NAME = re.compile(rf"({_PREFIX})-[0-9]")
 # The prefix in `## REQ-1`, `| REQ-1 |` or `- [x] **REQ-1**`.
 _OPENS_A_LINE = re.compile(rf"(?m)^[#|*+\[\] x_`-]{{1,12}}({_PREFIX})-[0-9]".encode())
 # Decisions have a table of their own, and the rest are other people's numbers.
-_FOREIGN_PREFIXES = frozenset(
+_NEVER_A_SERIES = frozenset(
     ("ADR", "AES", "CVE", "CWE", "GH", "GPT", "HTTP", "ISO", "PEP", "PR", "RFC", "SHA", "UTF")
 )
 _MIN_RESOLVED = 0.9
@@ -53,17 +53,23 @@ def find_series(docs: Mapping[str, bytes], sources: Iterable[bytes]) -> Iterator
         starts = _starts_by_folder(prefix, definitions)
         # If many docs of one folder define `REQ-1`, each only numbers a list of its own.
         if max(starts.values(), default=0) <= _MAX_RESTARTS_IN_A_FOLDER:
-            yield SeriesRow(prefix=prefix, paths=_paths_of(definitions), by_folder=len(starts) > 1)
+            yield SeriesRow(
+                prefix=prefix, paths=_paths_setting(definitions), by_folder=len(starts) > 1
+            )
 
 
 def _possible_definers(docs: Mapping[str, bytes]) -> dict[str, list[str]]:
-    """Give, by prefix, the docs whose name or one of whose lines starts with an id."""
+    """Map each prefix such as `REQ` to the docs whose name, or a line, starts with `REQ-7`.
+
+    This quick search picks the docs that are worth parsing for definitions of ids. It leaves out
+    `ADR`, which is configured separately, and other people's numbers, such as `RFC` and `CVE`.
+    """
     docs_by_prefix = defaultdict(list)
     for path, text in docs.items():
         prefixes = {prefix.decode() for prefix in _OPENS_A_LINE.findall(text)}
         if match := _OPENS_A_NAME.match(paths.name(path)):
             prefixes.add(match[1])
-        for prefix in prefixes - _FOREIGN_PREFIXES:
+        for prefix in prefixes - _NEVER_A_SERIES:
             docs_by_prefix[prefix].append(path)
     return docs_by_prefix
 
@@ -97,21 +103,23 @@ def _cited_ids(
 
 
 def _is_series(prefix: str, definitions: _Definitions, cited: set[str]) -> bool:
-    """Tell whether a prefix such as `REQ` is a series that this repository itself defines.
+    """Tell whether a prefix such as `REQ` numbers ids that this repository itself defines.
 
-    Nearly all the `cited` ids must be defined, and enough of them to rule out chance.
+    Nearly all the `cited` ids must be defined. If a file is named for one, as `REQ-7-login.md` is,
+    one cited id is evidence enough. Ids that only open headings, items or rows may be copied from
+    an issue tracker, so they need more.
     """
     defined = set[str]().union(*definitions.values())
     resolved = len(cited & defined)
     if resolved < _MIN_RESOLVED * len(cited):
         return False
-    if _names_files(definitions):
+    if _has_file_named_for_id(definitions):
         return resolved >= 1
-    # Ids that are copied from an issue tracker start anywhere, so the first id must be here.
+    # A tracker's ids start anywhere, so `REQ-1` must be here. A single match may be chance.
     return f"{prefix}-1" in defined and resolved >= 2
 
 
-def _names_files(definitions: _Definitions) -> bool:
+def _has_file_named_for_id(definitions: _Definitions) -> bool:
     """Tell whether some id of a series is defined by a file's name, as in `REQ-1-login.md`."""
     return any(FILE in forms.values() for forms in definitions.values())
 
@@ -125,14 +133,15 @@ def _starts_by_folder(prefix: str, definitions: _Definitions) -> Counter[str]:
     return starts
 
 
-def _paths_of(definitions: _Definitions) -> tuple[str, ...]:
-    """Give what a series' `paths` is to list: its one doc, or else the folder of all its docs.
+def _paths_setting(definitions: _Definitions) -> tuple[str, ...]:
+    """Give the `paths` that `init` writes in a `[[series]]` row: where its ids are defined.
 
-    If that folder is the root, the docs are listed one by one.
+    If one doc defines `REQ-1`, `REQ-2` and so on, that is the doc. Otherwise it is the folder that
+    has all the defining docs, such as `specs/`, or the docs one by one if that folder is the root.
     """
     docs = tuple(sorted(definitions))
-    # A doc that is named for its id will be joined by others.
-    if len(docs) == 1 and not _names_files(definitions):
+    # With a file for each id, as in `REQ-1-login.md`, the next id will be in a new file.
+    if len(docs) == 1 and not _has_file_named_for_id(definitions):
         return docs
     if folder := commonpath([paths.parent(doc) for doc in docs]):
         return (f"{folder}/",)

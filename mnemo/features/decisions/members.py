@@ -58,14 +58,20 @@ def text_after_id(workspace: Workspace, path: str, member: Member) -> bytes:
 
 
 def member_names(workspace: Workspace, path: str) -> Iterator[Definition]:
-    """Give the index each series id that a file defines, with its status and successors."""
-    # Of two definitions of one id the index keeps the last, so the preferred one comes last.
+    """Give the index each id such as `REQ-7` that a file defines, with its status and successors.
+
+    If the file has an id twice, its name wins over a heading, and that over a list item or a table
+    row, since those only repeat the id.
+    """
+    # `members_of` gives the winner first, but the index keeps the last definition of an id.
     for member in reversed(members_of(workspace, path)):
         status = member.status or Status()
         id_status = IdStatus(
             state=status.state,
             successors=status.successors,
+            # Whether it is a heading, a row and so on, to rank several files that have the id.
             form=member.form,
+            # If the id is given to other text, this changes, and its citers are rechecked.
             digest=crc32(text_after_id(workspace, path, member)),
         )
         yield MEMBERS, member_key(member.id), id_status

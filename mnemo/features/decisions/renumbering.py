@@ -66,7 +66,12 @@ class _Renumbering:
         self._prefix_pattern = re.escape(scope.code_syntax.decision_prefix).encode()
 
     def run(self) -> Rewriter:
-        """Make every edit. Give the rewriter, with their count and what it could not repair."""
+        """Renumber the decision in the draft: its title, its file's name, and the references to it.
+
+        Give the rewriter, which has the count of repaired references, and notes on what is left for
+        the user to check.
+        """
+        # Another decision may have the old number too. This tells which citations mean this one.
         attribution = Attribution(self._draft, self._path, self._old_key)
         self._retitle()
         self._move_file()
@@ -76,6 +81,7 @@ class _Renumbering:
         for source in rewriter.workspace.files_with(Role.CODE, Role.STORE):
             self._note_unrecognised_mentions(rewriter, source)
         rewriter.flush()
+        # A heading such as `## Why ADR-7` has a new anchor once those edits are in the draft.
         rewriter.count += self._follow_reworded_headings()
         return rewriter
 
@@ -154,22 +160,25 @@ class _Renumbering:
                 self._replace_number(rewriter, in_label, Place(source, link.start, label_end))
 
     def _note_unrecognised_mentions(self, rewriter: Rewriter, path: str) -> None:
-        """Note for the user where code or the store may name the record outside any reference.
+        """Note for the user where a source file or the JSON store may still name the old number.
 
-        Its file name in a string is an example. Such text is not rewritten.
+        Only parsed references follow the decision that is being renumbered. This finds other text,
+        which is not rewritten, such as the file name `0007-gas.md` in a string.
         """
         file_name = re.escape(paths.name(self._path)).encode()
         if Role.STORE in rewriter.workspace.roles(path):
+            # The store is not scanned for citations of decisions, so `ADR-7` there is noted too.
             pattern = rb"%s|%s[ -]%s" % (file_name, self._prefix_pattern, self._old_pattern)
         else:
-            self._list_bare_numbers(rewriter, path)
+            # In comments `ADR-7` is a parsed reference, but a lone `0007` is not.
+            self._note_bare_numbers(rewriter, path)
             # With a fragment after it, the name is read as a link.
             pattern = file_name + b"(?!#)"
         for match in re.finditer(pattern, rewriter.text(path)):
             reason = f"`{match[0].decode()}` stands where no reference is read"
             rewriter.note_unrepaired(Place(path, *match.span()), reason)
 
-    def _list_bare_numbers(self, rewriter: Rewriter, path: str) -> None:
+    def _note_bare_numbers(self, rewriter: Rewriter, path: str) -> None:
         """Note for the user where a comment has the old number alone, outside any citation."""
         workspace = rewriter.workspace
         refs = [ref for ref in workspace.refs(path) if ref.kind in (DECISION, COMMENT_LINK)]

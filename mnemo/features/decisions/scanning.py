@@ -30,12 +30,17 @@ _MAX_FILE_NAME_LENGTH = 100
 
 
 def with_id_scanners(syntax: Syntax) -> Syntax:
-    """Return `syntax` with scanners for its prefixes of decisions and series, ahead of others."""
+    """Return `syntax` with scanners added that find cited ids in prose and comments.
+
+    One finds decisions, such as `ADR-7`. The other finds the ids of the user's `[[series]]`, such
+    as `REQ-12`. Each is added only if a prefix is configured for it. Every scanner is run, so their
+    order decides only the order of the references.
+    """
     scanners = []
     if syntax.decision_prefix:
         scanners.append(_decision_scanner(syntax.decision_prefix))
     if syntax.series:
-        scanners.append(_member_scanner(syntax.series))
+        scanners.append(_series_id_scanner(syntax.series))
     return syntax._replace(scanners=(*scanners, *syntax.scanners))
 
 
@@ -46,7 +51,11 @@ def without_decisions(syntax: Syntax) -> Syntax:
 
 
 def _decision_scanner(prefix: str) -> Scanner:
-    """Return the scanner that finds citations such as `ADR-7` in text that has the prefix."""
+    """Return the scanner that finds citations such as `ADR-7`, given a prefix such as `ADR`.
+
+    To save time, a file is parsed for them only if its raw bytes have the prefix followed by the
+    `follows_in_*` regex, which ends in a digit. The one for docs also allows `&nbsp;` between.
+    """
     return Scanner(
         spellings(prefix),
         _cited_decisions,
@@ -55,8 +64,13 @@ def _decision_scanner(prefix: str) -> Scanner:
     )
 
 
-def _member_scanner(prefixes: tuple[str, ...]) -> Scanner:
-    """Return the scanner that finds ids such as `REQ-12` in text that has one of the prefixes."""
+def _series_id_scanner(prefixes: tuple[str, ...]) -> Scanner:
+    """Return the scanner that finds citations such as `REQ-12`, given prefixes such as `REQ`.
+
+    To save time, a file is parsed for them only if its raw bytes have a prefix followed by the
+    `follows_in_*` regex: a separator and a digit. The one for docs is looser, since markup such as
+    `&nbsp;` may stand between the two.
+    """
     markers: list[str] = []
     for prefix in prefixes:
         markers += spellings(prefix)
@@ -86,7 +100,10 @@ def _cited_members(passage: Passage, syntax: Syntax) -> Iterator[Ref]:
 
 @cache
 def _decision_pattern(prefix: str) -> re.Pattern[str]:
-    """Return a pattern for a citation such as `ADR-7`, `adr_007` or `ADRs #7`."""
+    """Return a pattern for a citation such as `ADR-7`, `adr_007` or `ADRs #7`.
+
+    It does not match in `../ADR-7`, which is a relative path.
+    """
     any_spelling = "|".join(map(re.escape, spellings(prefix)))
     gap = rf"(?:-\s*|[_{DASHES}]|\s*#?)"
     return re.compile(

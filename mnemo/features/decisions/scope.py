@@ -49,7 +49,12 @@ class DecisionsPart(ScopePart):
         return with_id_scanners(syntax._replace(series=tuple(self._files_by_prefix)))
 
     def options_for_roles(self, roles: Roles, options: DocOptions) -> DocOptions:
-        """Set how a doc is read: for citations of decisions or not, and as a decision or not."""
+        """Adjust what is extracted from a doc with these roles.
+
+        Citations such as `ADR-7` are sought only where they are checked. A decision record also has
+        its status read and, with `decisions.freeze`, its whole text, as one ledger entry that may
+        not change once the decision is accepted.
+        """
         from mnemo.features.decisions.scanning import without_decisions
 
         if Role.CITES_DECISIONS not in roles:

@@ -92,18 +92,23 @@ def _status_text(text: bytes, start: int, limit: int) -> str:
 
 
 def _end_of_status_lines(text: bytes, status: Status) -> int:
-    """Return the end of the last line that a status runs on to."""
+    """Return the offset at which the last line of a decision's status ends, for replacing it.
+
+    A status may be wrapped over several lines. But `status.end` may be the end of its paragraph,
+    and so take in a separate sentence, which must stay: `Status: Accepted` with `We use gas.` on
+    the next line ends after `Accepted`.
+    """
     end = line_end(text, status.start)
     while end < status.end:
         next_end = line_end(text, end + 1)
         line, next_line = text[line_start(text, end) : next_end].decode().split("\n")
-        if not _runs_on(line, next_line):
+        if not _continues_status(line, next_line):
             break
         end = next_end
     return end
 
 
-def _runs_on(line: str, next_line: str) -> bool:
+def _continues_status(line: str, next_line: str) -> bool:
     """Tell whether `next_line` continues the status on `line`, and is no sentence of its own.
 
     A capital letter starts a new sentence, unless `line` is long enough to have been wrapped.

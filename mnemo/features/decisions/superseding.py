@@ -167,15 +167,20 @@ def _has_status_in_front_matter(workspace: Workspace, path: str) -> bool:
 
 
 def _retire(draft: Draft, path: str, successor: Target, style: Style) -> str:
-    """Mark the record at `path` as superseded, in the project's style. Give its old status."""
+    """Mark the decision at `path` as superseded by `successor`, and give its old status.
+
+    `style` is how the project's other decisions write that. In `Superseded by ADR-7`, its `lead` is
+    `Superseded by ` and its `prefix` is `ADR-`.
+    """
     workspace = draft.planned_workspace()
     styled = styled_name(workspace, path, successor, style)
     plain = plain_name(workspace, successor, style)
-    # A style with no lead, such as "Superseded by ", names the successor in a field of its own.
+    is_default_style = style.prefix is None
     if not style.lead:
+        # The project names successors only in a field such as `superseded_by`, set below.
         in_front_matter = "superseded"
-    elif style.prefix is None:
-        # No record shows a style, so front matter gets the plain id, without a link.
+    elif is_default_style:
+        # There was no status to copy, so front matter gets the plain id, without a link.
         in_front_matter = f"superseded by {plain}"
     else:
         in_front_matter = style.lead + styled
@@ -183,6 +188,7 @@ def _retire(draft: Draft, path: str, successor: Target, style: Style) -> str:
     former_status = _set_status(draft, path, in_front_matter, in_body)
 
     rewriter = Rewriter(draft)
+    # A template's line `Superseded by: N/A` would now contradict the status.
     fill_in_successor(rewriter, path, styled)
     if _has_status_in_front_matter(workspace, path):
         _set_successor_field(Fields(rewriter, path), plain, style)
@@ -191,7 +197,11 @@ def _retire(draft: Draft, path: str, successor: Target, style: Style) -> str:
 
 
 def _set_successor_field(fields: Fields, successor: str, style: Style) -> None:
-    """Set a field such as `superseded_by`, if this record or the style has one."""
+    """Name the successor in a superseded decision's front matter, as in `superseded_by: ADR-7`.
+
+    The key is the one that this decision has already, or else `style.key`, which was copied from
+    another superseded decision of the project. If there is neither, nothing is written.
+    """
     key = fields.key_like(SUCCESSOR_KEY) or style.key
     if not key:
         return

@@ -40,6 +40,8 @@ def supersede(
         "old": done.old,
         "new": done.new,
         "citations": citations,
+        # Messages that quote each overwritten status of several words, so its remarks can be kept.
         "replaced": done.replaced,
+        # Messages about the comments that cite `old` but may not be edited, each with the reason.
         "left": done.left,
     }

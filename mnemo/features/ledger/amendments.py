@@ -75,7 +75,12 @@ def approve_renumbering(draft: Draft, moves: dict[str, str]) -> None:
 
 
 def _amendable_problems(gate: Gate, question: Question) -> list[Problem]:
-    """Run the check, and return those of its problems that an amendment can approve."""
+    """Run the check, and return the problems that `mnemo amend` can approve.
+
+    An amendment is a row in the configuration that permits one edit of frozen text, such as a
+    committed changelog entry, by listing the hashes of the changed items. An `UNVERIFIED` problem
+    only says that a file could not be read, so it has no items to approve.
+    """
 
     def select(verdict: Verdict) -> list[Problem]:
         problems = []
@@ -123,19 +128,25 @@ def _matching_subject(name: str, problems: list[Problem], entry_prefix: str) -> 
 def _comparable_id(name: str, entry_prefix: str) -> str:
     """Return a form that an id's spellings share: `ADR-0001` gives `adr 1`, `v1.0` gives `1.0`.
 
-    A store's key may go on after the number, and that part is dropped.
+    `entry_prefix` is what opens the ids of changelog entries, such as `Round `. A title after such
+    an id is dropped, so `Round 7 — a title` gives `round 7`.
     """
-    lowered = entry_id(name, entry_prefix).lower()
-    without_v = re.sub(r"\Av(?=[0-9])", "", lowered)
+    without_title = entry_id(name, entry_prefix)
+    without_v = re.sub(r"\Av(?=[0-9])", "", without_title.lower())
     return re.sub(r"(?<=[a-z])[ -]0*(?=[0-9])", " ", without_v)
 
 
 def _covers(name: str, problem: Problem) -> bool:
-    """Tell whether `name` is the problem's subject, or a folder that holds the file it is about."""
+    """Tell whether `mnemo amend NAME`, with this `name`, is meant to approve the problem.
+
+    `name` must be the problem's subject, such as `Round 7`. If that subject is a file's path, a
+    folder that holds it will do too: `raw/` covers `raw/a.md`.
+    """
     if problem.subject == name:
         return True
     if problem.rule not in _PATH_RULES:
         return False
+    # Joining it to the root normalises it: `./raw/` gives `raw`, and a path outside gives None.
     folder = paths.join("", name.replace("\\", "/"))
     return folder is not None and paths.is_within(problem.subject, folder)
 

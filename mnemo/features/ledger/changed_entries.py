@@ -20,10 +20,11 @@ def entries_before_and_after(change: Change) -> tuple[list[Located], list[Locate
 def _frozen_entries(
     change: Change, workspace: Workspace, opposite: Workspace, *, committed: bool
 ) -> list[Located]:
-    """Return the frozen entries of the changed files, either before or after the change.
+    """Return the frozen entries of the changed files in `workspace`, one end of the change.
 
-    `workspace` is the one to read, and `opposite` the other. Both the old and the new configuration
-    are applied, so that a change cannot unfreeze text by editing the settings.
+    Both the old and the new configuration are applied, so that a change cannot unfreeze text by
+    editing the settings. `opposite` is the other end, and lets a JSON store skip its unchanged
+    records. `committed` leaves out what is not frozen yet, such as a proposed decision.
     """
     scopes = {scope.key: scope for scope in (change.before.scope, change.after.scope)}
     distinct: dict[tuple[object, ...], Located] = {}
@@ -39,12 +40,14 @@ def _read_under(
 ) -> Iterator[Located]:
     """Yield the frozen entries of the changed files in `workspace`, as `scope` configures them.
 
-    `opposite` is the workspace at the other end of the change. A store skips the records that are
-    the same there.
+    `scope` may be that of `opposite`, the other end of the change, so that editing the settings
+    unfreezes nothing. A JSON store skips the records that are the same in `opposite`. `committed`
+    leaves out what is not frozen yet, such as a proposed decision.
     """
     rescoped = workspace.with_scope(scope)
     for path in change.paths:
-        # A page that is generated from a store only repeats the store's entries.
+        # A page that is generated from a store only repeats the store's entries. Whether it was
+        # generated is a fact of its own snapshot, so `scope` has no say in that.
         if path in scope.record_stores or Role.PAGE not in workspace.roles(path):
             contents = contents_of(rescoped, path)
             yield from contents.entries_to_compare(opposite.with_scope(scope), committed=committed)

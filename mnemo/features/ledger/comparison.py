@@ -89,9 +89,14 @@ class Comparison:
     """
 
     def __init__(self, change: Change, old: list[Located], new: list[Located]) -> None:
+        """Work out what became of each frozen entry, so that lost text can be reported.
+
+        `old` and `new` are the changed files' entries, such as releases, before and after.
+        """
         self.change = change
         self.old = old
         self.new = new
+        # Apply permitted edits, such as a repaired wikilink, to the old text, so they are no loss.
         for feature in change.after.scope.features:
             self.old = feature.with_allowed_edits(change, self.old, self.new)
         # Old entries that moved intact to another file, each with the new entry in its old place.
@@ -99,7 +104,9 @@ class Comparison:
         self._old_count_by_path = Counter(old.path for old in self.old)
         self._new_count_by_path = Counter(new.path for new in self.new)
         self._new_by_name = _by_name(self.new)
-        self._built: dict[tuple[object, ...], Any] = {}
+        # The results of `cached`.
+        self._cache: dict[tuple[object, ...], Any] = {}
+        # Each old entry with the one that it has become, and then the entries that are new.
         self.pairs = list(self._pairs())
         self.added = list(self._added())
 
@@ -111,9 +118,9 @@ class Comparison:
     def cached(self, build: Callable[[Change, str, str], T], old_path: str, new_path: str) -> T:
         """Return what `build` gives for the change and these paths, calling it only once."""
         key = (build, old_path, new_path)
-        if key not in self._built:
-            self._built[key] = build(self.change, old_path, new_path)
-        result: T = self._built[key]
+        if key not in self._cache:
+            self._cache[key] = build(self.change, old_path, new_path)
+        result: T = self._cache[key]
         return result
 
     def _added(self) -> Iterator[Located]:
@@ -140,10 +147,10 @@ class Comparison:
                 yield from self._pair_same_name(olds, news)
 
     def _pair_same_name(self, olds: list[Located], news: list[Located]) -> Iterator[Pair]:
-        """Pair the old and new entries that have the same id or version.
+        """Pair old entries that share an id or version with the new ones that they have become.
 
-        Different files may each have a list or a release of that name, so those are first paired
-        within their own file. The rest are paired by content.
+        `news` have that id too. Different files may each have a frozen list or a release of one
+        name, so those are first paired within their own file. The rest are paired by content.
         """
         if olds[0].entry.kind in (LIST, RELEASE):
             shared_paths = {old.path for old in olds} & {new.path for new in news}
@@ -152,18 +159,23 @@ class Comparison:
             olds = [old for old in olds if old.path not in shared_paths]
             news = [new for new in news if new.path not in shared_paths]
         if olds:
-            yield from self._pair_by_content(olds, news + self._other_candidates(olds[0]))
+            # `news` lacks a renumbered decision, an archived release and a copy in unchanged text.
+            moved_or_renumbered = self._other_candidates(olds[0])
+            yield from self._pair_by_content(olds, news + moved_or_renumbered)
 
     def _pair_within_file(self, olds: list[Located], news: list[Located]) -> Iterator[Pair]:
-        """Pair one file's old and new lists or releases that have the same name.
+        """Pair one file's old and new releases of one version, or its frozen lists of one name.
 
-        A single old one is paired with every new one, so that a second heading for its version is
-        reported too. If some have its package, which is in `key`, only those count.
+        Several old ones are paired by content. A single old one is paired with every new one, so
+        that a second `## 1.0` heading is compared with it too, and is reported as a duplicate. But
+        if an old `## kiln 1.0` is still there, it is not paired with another package's `## loom
+        1.0`.
         """
         if len(olds) > 1:
             yield from self._pair_by_content(olds, news)
             return
         (old,) = olds
+        # A release's `key` is the package that its heading names.
         same_package = [new for new in news if new.entry.key == old.entry.key]
         for new in same_package or news:
             yield Pair(old, new)
@@ -199,7 +211,9 @@ class Comparison:
         """Pair each old entry with the new one that holds most of its text, or with None.
 
         All have the same id, and there may be many, since dates repeat. Identical entries are
-        paired first, then similar ones, and the rest in order.
+        paired first, then similar ones, and the rest in order. If a numbered entry was committed
+        twice and one copy is deleted, both are paired with the copy that survives, as nothing is
+        lost.
         """
         own_paths = [self.change.new_path(old.path) for old in olds]
         # From an index into `olds` to one into `news`.
@@ -217,7 +231,8 @@ class Comparison:
             unpaired_news.take(new_index)
         for index, old in enumerate(olds):
             new = news[chosen[index]] if index in chosen else _surviving_duplicate(old, news)
-            # A copy in another file must not hide that the entry was rewritten in its own.
+            # A copy in another file must not hide that the entry was rewritten in its own. Only
+            # a date needs this test: a numbered id in two files is reported as a duplicate.
             if new and new.path != own_paths[index] and old.entry.kind == DATED:
                 new = self._rewritten_in_place(old, news, unpaired_news) or new
             yield Pair(old, new)
@@ -227,8 +242,10 @@ class Comparison:
     ) -> Located | None:
         """Return the reworded version of a dated entry in its own file, or None if there is none.
 
-        The caller found a copy of `old` in another file. If unrelated text has taken its place, the
-        two are added to `displaced`. `unpaired_news` indexes the `news` that are not paired yet.
+        The caller found a copy of `old` in another file. `news` all have its date, and
+        `unpaired_news` indexes those that no old entry accounts for. If its own file has such an
+        entry that is unlike `old`, that counts as having taken its place, and `displaced` gets
+        both, to ask for a review.
         """
         own_path = self.change.new_path(old.path)
         # A log whose old entries go to an archive gets shorter, which tells a move from a copy.
@@ -289,10 +306,11 @@ def _likely_pairs(
     chosen: dict[int, int],
     unpaired_news: SimilarTexts,
 ) -> list[tuple[int, int]]:
-    """Return candidate pairs of an index into `olds` and one into `news`, best first.
+    """Rank guesses at which new entry each edited old entry has become, best first.
 
-    Old entries in `chosen` are skipped. Pairs that lose nothing come first, then those that keep
-    more items, then those that stay in the old entry's file, whose path is in `own_paths`.
+    A guess is an index into `olds` and one into `news`. The right one shows what the edit lost. Old
+    entries in `chosen` are settled. Guesses that lose nothing come first, then those that keep more
+    items, then those that stay in the old entry's file, whose path is in `own_paths`.
     """
     ranks = {}
     for old_index, old in enumerate(olds):

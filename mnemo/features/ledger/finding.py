@@ -121,7 +121,11 @@ def _count_ids(prefix: str, entry_ids: list[str]) -> int:
 
 
 def _best_prefix(id_counts: Counter[str]) -> str:
-    """Give the prefix that most ids have, or the default if there is none or it is a month."""
+    """Choose the word that numbers a project's changelog entries, such as `Step ` for `Step 12`.
+
+    `init` writes it as `entry_id_prefix`. It is the one that most ids have, or the default if there
+    are no ids. A month gives the default too, since `May 12` is a date that only looks like an id.
+    """
     if not id_counts.total():
         return DEFAULT_PREFIX
     best = max(id_counts, key=lambda prefix: id_counts[prefix])

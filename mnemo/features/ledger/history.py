@@ -39,10 +39,11 @@ _EXISTENCE = "entry"
 def history_problems(
     change: Change, before: list[Located], after: list[Located]
 ) -> Iterator[Problem]:
-    """Report the frozen text that a change loses, rewrites or stops protecting.
+    """Report the frozen text that a change loses, rewrites or unfreezes.
 
-    `before` and `after` are the frozen entries of the changed files.
-    A release is pending if it is marked as not yet released. It may then change freely.
+    `before` and `after` are the frozen entries of the changed files, such as a changelog's. A new
+    entry that is numbered below a committed one is reported too. A release is pending if it is
+    marked as not yet released, and may then change freely.
     """
     comparison = Comparison(change, before, after)
     was_pending = releases.pending_in(change.before)
@@ -68,11 +69,16 @@ def history_problems(
     for old, replacement in comparison.displaced:
         message = f"`{old.entry.id}` has moved to another file, and other text has taken its place"
         yield _needs_review(replacement, old.entry.id, message)
-    yield from _ledger_order(change, comparison.added)
+    yield from _report_entries_numbered_too_low(change, comparison.added)
 
 
 def _report_changed_entry(comparison: Comparison, old: Located, new: Located) -> Iterator[Problem]:
-    """Report an entry, release or list whose items are not those that were committed."""
+    """Report frozen text whose items are not those that were committed.
+
+    It is a changelog entry, a release, or a list under a `frozen-list` marker. A pre-release such
+    as 2.0-rc1 may hand its items to the notes of 2.0, and then only those that were dropped on the
+    way are reported.
+    """
     pair = Pair(old, new)
     if final := releases.folded_into(comparison, pair):
         yield from _report_folded_release(comparison, old, final)
@@ -86,16 +92,20 @@ def _report_changed_entry(comparison: Comparison, old: Located, new: Located) ->
 
 
 def _report_missing_entry(comparison: Comparison, old: Located) -> Iterator[Problem]:
-    """Report an entry, release or list that is gone.
+    """Report a committed changelog entry, release or frozen list that is gone.
 
-    A release whose items are now under another heading gets a milder finding.
+    That is a loss, except in three cases where a release's items are now under another heading,
+    which get at most a warning.
     """
     pair = Pair(old, None)
     if releases.was_draft(comparison, old):
+        # It may never have shipped, as when `1.2.0` is turned back into `Unreleased`.
         yield _changed_heading_problem(comparison.change, old)
     elif final := releases.folded_into(comparison, pair):
+        # It was a pre-release such as 2.0-rc1, and its notes were merged into those of 2.0.
         yield from _report_folded_release(comparison, old, final)
     elif reissued := releases.reissued_as(comparison, old):
+        # The same items have another version, dated within days: 1.4.0 became 1.4.1.
         yield _changed_version_problem(old, reissued)
     elif old.entry.kind == LIST:
         yield from _report_changed_list(comparison, pair)
@@ -297,12 +307,15 @@ def _amended_release_problem(old: Located, new: Located, revision: releases.Revi
     """Give the problem for a shipped release that lost nothing, but whose items changed.
 
     It counts and quotes the items that were added, reworded, or moved elsewhere in the file.
+    `revision.added` has all new text, including the new wording of a reworded item. `wholly_new`
+    leaves those out, so that no item is counted twice.
     """
     version = old.entry.id
     kinds = {"added": revision.wholly_new, "reworded": revision.corrected, "moved": revision.moved}
     counts = [f"{plural(len(items), 'item')} {verb}" for verb, items in kinds.items() if items]
     asides = [_added_item_aside(new, index) for index in revision.wholly_new[:_MAX_SHOWN]]
     asides += [_old_item_aside(old, index, "moved") for index in revision.moved[:_MAX_SHOWN]]
+    # This quotes the old wording of each reworded item beside the new.
     asides += _loss_asides(Pair(old, new), revision.corrected)
     hint = _REVIEW
     if revision.added:
@@ -408,7 +421,7 @@ def _report_changed_list(comparison: Comparison, pair: Pair) -> Iterator[Problem
     )
 
 
-def _ledger_order(change: Change, added: list[Located]) -> Iterator[Problem]:
+def _report_entries_numbered_too_low(change: Change, added: list[Located]) -> Iterator[Problem]:
     """Report each new entry whose number is below the highest one that was committed."""
     prefix = change.after.inputs.of(Ledgers).entry_prefix
     numbered = [new for new in added if new.entry.kind in (NUMBERED, RECORD)]

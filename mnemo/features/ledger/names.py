@@ -20,21 +20,27 @@ _ROLES_WITH_ENTRIES = {Role.LEDGER, Role.RELEASES, Role.DECISION, Role.LOG}
 
 
 def entry_names(workspace: Workspace, path: str) -> Iterator[Definition]:
-    """Give the index the ids of a file's ledger entries, and the highest of them.
+    """Give the index the ids of a file's changelog entries, such as `Round 12`, and the highest.
 
-    The highest is listed under the empty name, so that one lookup finds it for every ledger.
+    The highest serves to report a new entry that is numbered below it. It is listed under the empty
+    name, so that one lookup finds it for every changelog.
     """
     if not can_define(workspace, path):
         return
     contents = contents_of(workspace, path)
-    last = contents.last_entry()
-    if last is not None:
-        yield LEDGERS, "", last
+    highest_id = contents.last_entry()
+    if highest_id is not None:
+        yield LEDGERS, "", highest_id
         yield from grouped(ENTRY_IDS, contents.entry_keys())
 
 
 def frozen_entries(workspace: Workspace, path: str) -> Iterator[Located]:
-    """Give the entries, releases and frozen lists of a doc."""
+    """Give the parts of a doc that may not change once they are committed.
+
+    They are changelog or log entries such as `Round 12`, releases, and lists marked as frozen. A
+    decision's text is left out: the decisions feature gives that, with its id, and knows whether
+    the decision is accepted yet.
+    """
     roles = workspace.roles(path)
     if not (roles & DOC_ROLES and roles & _ROLES_WITH_ENTRIES):
         return

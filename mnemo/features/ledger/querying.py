@@ -32,6 +32,8 @@ class EntryFinder:
         return {
             "entry": self.entry_view(workspace, located),
             "outbound_refs": cited,
+            # Query results list citers in docs here, and citers in code under "citations".
+            # Only comments in code can cite an entry.
             "inbound_refs": [],
             "citations": citation_views(workspace, citers),
         }

@@ -115,9 +115,11 @@ def _index_by_pull_request(release: Entry, added: Iterable[int]) -> dict[str, in
 def _replacement(
     old: Entry, new: Entry, index: int, candidates: SimilarTexts, by_pull_request: dict[str, int]
 ) -> int | None:
-    """Return the index of the new item that rewords the old one at `index`, if there is one.
+    """Return the index of the item of `new` that rewords the item of `old` at `index`, or None.
 
-    It names the same pull request, or is one of `candidates`, the added items, and resembles it.
+    Three tests are tried in turn. It names the same pull request. Or it is one of `candidates`, the
+    added items, and has similar text. Or it is a candidate that stands between the same two items
+    as the old one did, and keeps half of its word stems.
     """
     item = old.items[index]
     for number in re.findall(_PULL_REQUEST, item):
@@ -151,13 +153,15 @@ def _neighbours(release: Entry, index: int) -> tuple[Sequence[str], Sequence[str
 
 
 def _moved_items(comparison: Comparison, old: Located, new: Located, lost: list[int]) -> list[int]:
-    """Return those `lost` indexes of `old` whose items are elsewhere in the file now.
+    """Return those `lost` indexes of the release `old` whose items are elsewhere in the file now.
 
-    Such an item was under the wrong release, or was listed twice, so it is no loss.
+    They may have been reworded on the way. Such an item was under the wrong release, or was listed
+    twice, so it is no loss. `new` is the release after the change.
     """
     if not lost:
         return []
-    # An item under a second heading for the same version does not count as moved.
+    # Items under another heading for this version must count as lost: only then does the caller
+    # look for an intact copy of the release, and report `new` as a duplicate heading.
     same_version = [other.entry for other in comparison.with_same_version(new) if other != new]
     in_file = _items(comparison.change.after, new.path, left_out=same_version)
     in_release = set(map(_normalised, new.entry.items))
@@ -263,8 +267,9 @@ def was_draft(comparison: Comparison, old: Located) -> bool:
 def _may_be_unshipped(comparison: Comparison, old: Located) -> bool:
     """Say whether a committed release may have been given its version before it shipped.
 
-    It must be the newest in a file whose releases are mostly dated, and either have no date or one
-    within days of the last commit.
+    If so, moving its items to another heading is only a warning. It must be the newest in its file,
+    and have no date or one within days of the last commit. Dates are the only evidence, so in
+    either case the file must be one that dates most of its releases.
     """
     before = comparison.change.before
     text = before.text(old.path)

@@ -59,9 +59,10 @@ def unprotected_entries(workspace: Workspace, path: str) -> Iterator[Problem]:
 
 
 def _notice(workspace: Workspace, path: str, unprotected: Unprotected) -> Problem:
-    """Word the notice for text that looks like history but is not frozen.
+    """Word the notice for text that looks like history but is not frozen, so edits go unreported.
 
-    It is a changelog without entries, an entry without an id, or a release without a version.
+    It is a changelog without entries, an entry without an id, or a release without a version. The
+    messages use "protected" and "frozen" in the same sense.
     """
     opening = f"`{workspace.inputs.of(Ledgers).entry_prefix}N` or a date"
     place = Place(path, unprotected.start, unprotected.end)
@@ -78,6 +79,7 @@ def _notice(workspace: Workspace, path: str, unprotected: Unprotected) -> Proble
     hint = "head a release with its version, as in `## 1.2.0`"
     if workspace.doc(path).has_entries:
         return Problem(NOTICE, place, unprotected.kind, message, hint)
+    # Nothing at all in these release notes is frozen. This `kind` makes `mnemo doctor` fail.
     return Problem(
         NOTICE, place, unprotected.kind, "no release is found in it", hint, kind=GUARDS_NOTHING
     )

@@ -39,7 +39,12 @@ def with_unpushed_entries(repository: Repository, staged: Workspace, report: Rep
 
 
 def _parent_of_private_head(repository: Repository) -> str | None:
-    """Give HEAD's parent, if HEAD is an ordinary commit that no remote branch or tag contains."""
+    """Give HEAD's parent if the user can safely redo HEAD, and otherwise None.
+
+    That is so if it is an ordinary commit that no remote branch or tag contains, and no merge is
+    under way. The caller compares the two to find the entries that nobody else has seen, for which
+    it suggests `git reset --soft HEAD~`.
+    """
     if not repository.head or repository.merge_heads():
         return None
     parents = repository.commit(repository.head).parents

@@ -214,8 +214,9 @@ def _has_ledger_heading(outline: Outline, ledger: LedgerOptions) -> bool:
 def _with_prose_facts(doc: Doc, utf8: bytes, options: DocOptions) -> Doc:
     """Return `doc` with the facts that are read from its paragraphs and headings.
 
-    Those are its sections, its status, the series ids that it defines (such as `REQ-12`), its
-    citations and its changelog entries.
+    Those are its sections and the source files that they list, its status, the series ids that it
+    defines (such as `REQ-12`), its citations and its changelog entries. `unprotected` is text that
+    looks like an entry but was not recognised, for a notice that edits to it will not be caught.
     """
     blocks = blocks_of(utf8, options)
     ledger = read_ledger(utf8, blocks, options.ledger)
@@ -242,6 +243,8 @@ def _with_prose_facts(doc: Doc, utf8: bytes, options: DocOptions) -> Doc:
 
         members = tuple(read_members(current_blocks, options.defines, len(utf8)))
         if status is None:
+            # A file such as `REQ-7-login.md` has a status too. The prefix serves to find the 9 in
+            # "Superseded by REQ-9", and only one can be given.
             status, _ = _status(utf8, blocks, options.defines[0])
         retired_status_spans = _retired_status_spans(status, members)
 
@@ -255,7 +258,7 @@ def _with_prose_facts(doc: Doc, utf8: bytes, options: DocOptions) -> Doc:
         refs += status_refs(utf8, status, retired_status_blocks)
     # `outline` is set for a doc whose sections can be cited with `§`.
     if options.outline:
-        refs += _bindings(sections)
+        refs += _refs_to_implementing_files(sections)
         doc = doc._replace(sections=tuple(sections))
 
     numbered = [entry for entry in ledger.entries if entry.kind == NUMBERED]
@@ -310,7 +313,7 @@ def _citations(
                 yield ref
 
 
-def _bindings(sections: Sequence[Section]) -> Iterator[Ref]:
+def _refs_to_implementing_files(sections: Sequence[Section]) -> Iterator[Ref]:
     """Yield a reference for each file or symbol that a section says implements it."""
     for section in sections:
         for file, symbol, start, end in section.bindings or ():

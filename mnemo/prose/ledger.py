@@ -159,6 +159,8 @@ def _read_changelogs(
         outside_releases = [index for index in body if index not in in_releases]
         entries = _group_into_entries(blocks, outside_releases, options.prefix)
         all_entries += entries
+        # `options.releases` means that the doc is release notes. There a changelog holds versions
+        # such as `1.2.0` and needs no entries, and missed versions get a notice of their own.
         if not entries and not options.releases and _should_have_entries(blocks, body, options):
             near_misses.append(_NearMiss("changelog", heading))
         near_misses += [
@@ -283,15 +285,16 @@ def _fields_beside_status(block: Block) -> Iterator[str]:
     for field in fields:
         # A block with no further label opens with the status, whether or not it says `Status:`.
         if len(fields) == 1 or re.match(_STATUS_FIELD, field):
-            field = _without_first_wrapped_line(field)
+            field = _text_after_status(field)
         if field.strip():
             yield " ".join(field.split())
 
 
-def _without_first_wrapped_line(text: str) -> str:
-    """Return the text without its first line and that line's continuation lines.
+def _text_after_status(text: str) -> str:
+    """Drop the status that opens a decision's `text`, and return the rest, which may not change.
 
-    A line continues the one above if that ends in mid-sentence (as with "by" or a comma), or if it
+    The status is the first line, as `Status: superseded by`, and the lines that it wraps onto. A
+    line continues the one above if that ends in mid-sentence (as with "by" or a comma), or if it
     starts with a small letter, a digit or a bracket.
     """
     lines = text.split("\n")
@@ -441,7 +444,11 @@ def _count_after_last_rule(own_blocks: list[Block], item_blocks: list[Block]) ->
 
 
 def _cited_footnotes(blocks: Sequence[Block], citing: list[Block]) -> list[Block]:
-    """Return the blocks that define the footnotes to which the `citing` blocks refer."""
+    """Return the blocks that define the footnotes, such as `[^1]`, that the `citing` blocks use.
+
+    They are frozen along with the entry that cites them. A block that is empty or hidden, as in an
+    HTML comment, has no `_item_text` to compare between commits, and is left out.
+    """
     labels: set[str] = set()
     for block in citing:
         labels.update(block.cited_footnotes)
@@ -451,9 +458,11 @@ def _cited_footnotes(blocks: Sequence[Block], citing: list[Block]) -> list[Block
 
 
 def _with_wikilink_brackets(item_blocks: list[Block]) -> tuple[str, ...]:
-    """Return each item's text with its brackets kept, or `()` if no item has a `[[wikilink]]`.
+    """Return the texts of a changelog or log entry's blocks with their `[[wikilinks]]` intact.
 
-    Items are compared without brackets. This copy lets a vault accept a repaired wikilink.
+    A committed entry may not change, and is compared without brackets. This copy shows which words
+    were links, so that `[[Old]]` may become `[[New]]` when that note is renamed. It is `()` if the
+    entry has no wikilink.
     """
     if not any("[[" in block.text for block in item_blocks):
         return ()

@@ -372,8 +372,9 @@ def _standard_before(syntax: Syntax) -> re.Pattern[str]:
 
 
 def _standard_pattern(syntax: Syntax) -> str:
-    """Return a regex for the name of an outside document, such as `RFC 793` or `GDPR`."""
-    # Without `[decisions]` an ADR is just another outside document.
+    """Return a regex for a document whose `§` is not checked, such as `RFC 793` or `GDPR`."""
+    # The sections of decision records are not checked either, even the project's own. So `ADR 7 §2`
+    # is skipped, as is the same with the prefix that `[decisions]` sets.
     bodies = f"{_STANDARD_BODIES}|ADR|(?i:{re.escape(syntax.decision_prefix or 'ADR')})"
     forms = [
         rf"(?:{bodies})[\s#_{DASHES}-]*(?:[A-Z]\.?)?[0-9]{_EDITION}",

@@ -147,9 +147,11 @@ def latest(history: Sequence[Step]) -> Step:
 
 
 def _step_at(text: str, clause_start: int) -> Step:
-    """Read the clause of a status at `clause_start` as a step: its state, word and date.
+    """Read one stage of a status such as "Proposed → Accepted": the clause at `clause_start`.
 
     An emoji, a date or words such as "This ADR is now" are skipped to get to the status word.
+    `is_bare` says that only a date or "by Ann" follows that word. It lets the caller tell a real
+    stage from a remark such as "rejected the cache".
     """
     lead_in = re.compile(_LEAD_IN).match(text, clause_start)
     start = lead_in.end() if lead_in else clause_start
@@ -215,7 +217,12 @@ def _supersedes_whole_record(text: str, first: Step, later: Step) -> bool:
 
 
 def _stage(step: Step) -> _Stage:
-    """Rank a status by how final it is, so that the current one of several can be picked."""
+    """Rank a step of a decision's status history. Unless dates decide, the highest is current.
+
+    From the top: `ENDED` is "superseded" or "withdrawn", `NOT_IN_FORCE` is "rejected" or
+    "deprecated", `SETTLED` is "accepted", and `UNDECIDED` is "proposed" or an unknown word.
+    """
+    # `state` says only whether it was superseded or removed. The word tells the rest apart.
     if step.state != ACTIVE:
         return _Stage.ENDED
     if step.word in NOT_IN_FORCE:

@@ -31,9 +31,11 @@ def is_digest(doc: Doc, path: str) -> bool:
 
 
 def is_filed_digest(workspace: Workspace, path: str) -> bool:
-    """Return whether `path` is a readable session digest outside the `_pending` drafts folder.
+    """Return whether `path` is an agent's session summary (a digest) that is no longer a draft.
 
-    Such a digest counts as filed, and must say that it has been applied.
+    Moving one out of `_pending` files it, which claims that its tasks and decisions were copied
+    into the vault. A digest with broken YAML counts, so that it is reported. A file that cannot be
+    read at all does not.
     """
     if Role.DIGEST not in workspace.roles(path) or workspace.failure(path):
         return False
@@ -43,7 +45,7 @@ def is_filed_digest(workspace: Workspace, path: str) -> bool:
 
 
 def is_draft_digest(workspace: Workspace, path: str) -> bool:
-    """Return whether `path` is a digest that still waits in the drafts' folder."""
+    """Return whether `path` is an agent's session summary (a digest) still in `_pending`."""
     if Role.DIGEST not in workspace.roles(path) or not _is_among_drafts(workspace, path):
         return False
     return is_digest(workspace.doc(path), path)
@@ -54,7 +56,11 @@ def _is_among_drafts(workspace: Workspace, path: str) -> bool:
 
 
 def _is_malformed_digest(workspace: Workspace, path: str) -> bool:
-    """Return whether front matter that cannot be parsed would have made the note a digest."""
+    """Return whether a note's front matter is broken, but marks it as an agent's session summary.
+
+    The mark is a line such as `session_id: s-1` or `type: session`, sought in the raw text.
+    Otherwise a YAML error would let the note escape the checks on such summaries (digests).
+    """
     front = workspace.front_matter(path)
     if not front.error:
         return False

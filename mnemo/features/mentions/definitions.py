@@ -90,7 +90,7 @@ def new_name_of(change: Change, path: str, old_name: str) -> str:
     """Give what the change renamed a file's definition to, or "" if that is not certain.
 
     It is the only new definition whose name replaces the old one in lines that are otherwise the
-    same.
+    same, as when `def fire(x)` and `fire(1)` become `def bake(x)` and `bake(1)`.
     """
     new_path = change.new_path(path)
     old_text, new_text = change.before.text(path), change.after.text(new_path)
@@ -100,6 +100,8 @@ def new_name_of(change: Change, path: str, old_name: str) -> str:
     fitting_names = []
     for name in _defined_names(change.after, new_path) - _defined_names(change.before, path):
         new_word = name.encode()
+        # If the old text has the name, even within a longer word, the lines sought below may have
+        # been there all along, and would not prove a rename.
         if new_word in old_text:
             continue
         if all(old_word.sub(new_word, passage) in new_text for passage in passages):

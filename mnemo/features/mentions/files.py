@@ -184,11 +184,11 @@ def _paths_ending_in(workspace: Workspace, source: str, written: str) -> list[st
     tail = "/" + written.removeprefix("./").strip("/")
     with_same_name = workspace.once_per_file(files_by_name, "").get(paths.name(tail), ())
     matches = [path for path in with_same_name if f"/{path}".endswith(tail)]
-    spelled_out = [path for path in matches if _spells_out(workspace, source, path)]
+    spelled_out = [path for path in matches if _has_full_path(workspace, source, path)]
     return sorted(spelled_out or matches)
 
 
-def _spells_out(workspace: Workspace, source: str, target: str) -> bool:
+def _has_full_path(workspace: Workspace, source: str, target: str) -> bool:
     """Tell whether `source` gives the whole path of `target`, folders and all, anywhere."""
     return "/" in target and target.encode() in workspace.text(source)
 
@@ -267,10 +267,11 @@ def _drift_of(change: Change, path: str, ref: Ref) -> Drift | None:
 
 
 def _is_stale(change: Change, path: str, ref: Ref, followed: Followed) -> bool:
-    """Tell whether a mention whose file the change moved or removed is now untrue.
+    """Tell whether a mention in the file `path`, whose target was moved or removed, is now untrue.
 
-    A vague one is excused: a common name such as `README.md`, or words that fit another file too.
-    `followed` has what the mention resolved to before and after the change.
+    One that gave the exact path, as `src/loom/reed.py`, is untrue even if a longer path ends alike.
+    A vague one is excused if it may mean something else: a common name such as `README.md`, or a
+    name or partial path that still fits another file. `followed` has its targets before and after.
     """
     if followed.now.reach == Reach.FOUND:
         return False
@@ -285,8 +286,10 @@ def _is_stale(change: Change, path: str, ref: Ref, followed: Followed) -> bool:
     if len(followed.was.targets) > 1:
         return False
     old_target = followed.was.targets[0].path
-    if fits_another_path and not _spells_out(change.before, change.old_path(path), old_target):
+    # If the same doc also wrote out `src/loom/reed.py`, it meant that file and not the other.
+    if fits_another_path and not _has_full_path(change.before, change.old_path(path), old_target):
         return False
+    # A partial path is not taken to mean an excluded file, or one in a sample project elsewhere.
     return may_mean(change.after, path, old_target)
 
 
@@ -315,8 +318,10 @@ def outermost_gone(change: Change, drift: Drift) -> Target:
 
 
 def fate_of_path(change: Change, path: str) -> str:
-    """Say why the mentions of a file or folder no longer lead to it."""
+    """Say, for a finding, why the mentions of the file or folder `path` no longer lead to it."""
     shown = change.after.show(path)
+    # The target is still there, so it is the mentioning doc that moved: its relative path, such as
+    # `../kiln.py`, now starts from another folder.
     if change.after.find(path):
         return f"`{shown}` cannot be reached by these words now that their file has moved"
     if new_path := change.moved_to(path):
@@ -336,19 +341,25 @@ def _prefix_of(written: str) -> str:
 
 
 def _spellings(cited: Cited, old_path: str, new_path: str) -> Iterator[str]:
-    """Yield ways to write `new_path`, first those relative to the same folder as the mention."""
+    """Yield ways to write `new_path` in a mention of `old_path`. The first that resolves is used.
+
+    Those in the mention's own style come first: if `src/loom/reed.py` was written `loom/reed.py`,
+    `src/loom/comb.py` is written `loom/comb.py`.
+    """
     workspace, source, ref = cited
-    prefix = _prefix_of(ref.text)
-    written = unquote(ref.text).removeprefix(prefix).rstrip("/")
+    dot_or_slash = _prefix_of(ref.text)
+    written = unquote(ref.text).removeprefix(dot_or_slash).rstrip("/")
     from_own_folder = paths.relative(new_path, paths.parent(source))
+    # These forms are relative to the folder of the file that they stand in.
     if written.startswith("../") or ref.surrounding in (IN_IMPORT, IN_LINK):
         yield from_own_folder
     elif old_path.endswith(written):
-        if "/" not in written and not prefix:
+        if "/" not in written and not dot_or_slash:
             yield paths.name(new_path)
-        base = old_path.removesuffix(written).rstrip("/")
-        if paths.is_within(new_path, base):
-            yield paths.relative(new_path, base)
+        omitted_folder = old_path.removesuffix(written).rstrip("/")
+        if paths.is_within(new_path, omitted_folder):
+            yield paths.relative(new_path, omitted_folder)
+    # Failing that: from the project's root, from the repository's, and from the mentioning file.
     yield workspace.show(new_path)
     yield new_path
     yield from_own_folder

@@ -42,7 +42,12 @@ class LineMention(Mention):
         return ref.qualifier + separator + ref.text
 
     def find_drift(self, change: Change) -> Iterator[Drift]:
-        """Yield the mentions such as `gate.rs:30` whose lines the change moved or rewrote."""
+        """Yield the mentions such as `gate.rs:30` whose lines the change moved or rewrote.
+
+        A mention that the change itself wrote or edited is taken to have the new numbers. One whose
+        numbers were wrong already is not this change's fault. Both are skipped.
+        """
+        # The index lists the files that cite lines of `src/gate.rs` under the key `gate:`.
         words = set()
         for file in filter(change.before.snapshot.is_file, change.paths):
             words.add(_index_word(file))
@@ -57,10 +62,10 @@ class LineMention(Mention):
             if followed is None or followed.meant is None or followed.meant.name == ref.text:
                 continue
             was = followed.was.targets[0]
-            if self._was_right(change, path, ref, was):
+            if self._was_right_before_change(change, path, ref, was):
                 yield Drift(path, ref, was, followed.meant, followed.repair, followed.splices)
 
-    def _was_right(self, change: Change, path: str, ref: Ref, was: Target) -> bool:
+    def _was_right_before_change(self, change: Change, path: str, ref: Ref, was: Target) -> bool:
         """Tell whether a mention's line numbers were still correct just before the change.
 
         The file is compared with the commit in which the mention was written. Numbers that were

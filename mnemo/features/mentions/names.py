@@ -45,12 +45,17 @@ def mentioned_words(workspace: Workspace, path: str) -> Iterator[Definition]:
 
     A change can then find the files that name what it removed, without reading them all.
     """
-    for word in _words(workspace, path):
+    for word in _index_keys(workspace, path):
         yield MENTIONED, word, True
 
 
-def _words(workspace: Workspace, path: str) -> Iterable[str]:
-    """Give the symbols and path stems that a file may mention, from its cached facts."""
+def _index_keys(workspace: Workspace, path: str) -> Iterable[str]:
+    """Give the symbols and path stems that a file may mention, for the index to list it under.
+
+    A doc that names `src/kiln.py` gives `kiln`, and so is found when that file is removed.
+    """
+    # A symlink has no roles, but counts as a mention of its target. Any other file gives nothing
+    # here.
     if Role.MENTIONS not in workspace.roles(path):
         return [index_word(ref.text) for ref in _symlink_mentions(workspace, path)]
     # Docs and source files are parsed anyway, and that pass collects them too.

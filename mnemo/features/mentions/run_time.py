@@ -30,9 +30,11 @@ def unless_made_at_run_time(workspace: Workspace, drifts: Sequence[Drift]) -> It
 
 
 def named_in_strings(workspace: Workspace, spellings: Mapping[str, str]) -> set[str]:
-    """Give the paths that source code names in a string, and so may make or read as it runs.
+    """Give the paths that code names in a string, so that callers can excuse their absence.
 
-    `spellings` has the text to look for under each path. A source file is never taken to be made.
+    A program with `open("out/mill.db")` may create that file as it runs. `spellings` maps each path
+    to the text that the string must end with, such as `mill.db`. Paths of source files are never
+    given, since a program is not expected to create those.
     """
     needles = {}
     for path, spelling in spellings.items():

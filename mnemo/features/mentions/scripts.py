@@ -31,17 +31,19 @@ class CommandMention(Mention):
     rule = "stale-command"
 
     def resolve(self, workspace: Workspace, path: str, ref: Ref) -> Resolution:
-        """Find the manifests that define the mentioned script, the deepest first.
+        """Find the files, such as `package.json`, that define the mentioned script, deepest first.
 
-        If none is in a folder above the mention, the result is `UNKNOWN`: the reader may be
-        expected to run it in that other package.
+        A plain `npm run lint` is `FOUND` if one is in a folder above the mention. If only other
+        packages have the script it is `UNKNOWN`, since the reader may be expected to go there
+        first.
         """
         manifests = _manifests_defining(workspace, ref.qualifier, ref.text)
         if not manifests:
             return Resolution(Reach.NO_NAME)
         manifests.sort(key=len, reverse=True)
         targets = tuple(Target(manifest, ref.text) for manifest in manifests)
-        # An installed program runs from any folder.
+        # Any package will do if the command itself goes elsewhere, as `cd web && npm run lint`
+        # does, or if it is an installed program, which runs from any folder.
         if ref.surrounding == IN_OTHER_PACKAGE or ref.qualifier == PROGRAM:
             return Resolution(Reach.FOUND, targets)
         above = [target for target in targets if paths.is_within(path, paths.parent(target.path))]
@@ -50,9 +52,9 @@ class CommandMention(Mention):
         return Resolution(Reach.UNKNOWN, targets)
 
     def find_drift(self, change: Change) -> Iterator[Drift]:
-        """Yield the mentions of scripts that the change removed or renamed.
+        """Yield the mentions of scripts that the change removed or renamed, as in `npm run lint`.
 
-        One is certain only if it resolved exactly before, and no other package has the script now.
+        One is certain if the script could be run as written before, and no package has it now.
         """
         lost = _lost_scripts(change)
         words = map(paths.index_word, lost)
@@ -60,13 +62,16 @@ class CommandMention(Mention):
             followed = follow(change, path, ref)
             if followed is None or followed.now.reach == Reach.FOUND:
                 continue
-            was_exact = followed.was.reach == Reach.FOUND
+            # `FOUND` means that it runs from the doc's folder, and not just in some other package.
+            was_runnable = followed.was.reach == Reach.FOUND
             is_defined_elsewhere = bool(followed.now.found)
-            if is_defined_elsewhere and not was_exact:
+            # Only other packages had the script, and one still does, so the mention is no worse.
+            if is_defined_elsewhere and not was_runnable:
                 continue
             was = followed.was.targets[0]
+            # `meant` is the script under its new name, which is given only along with a repair.
             now = followed.meant if followed.repair else None
-            is_sure = was_exact and not is_defined_elsewhere
+            is_sure = was_runnable and not is_defined_elsewhere
             yield Drift(path, ref, was, now, followed.repair, followed.splices, is_sure)
 
     def fate(self, change: Change, gone: Target, drift: Drift) -> str:
@@ -93,13 +98,16 @@ class CommandMention(Mention):
 
 
 def _lost_scripts(change: Change) -> set[str]:
-    """Give the names of the scripts that the change took out of a manifest."""
+    """Give the names of the scripts that the change removed from files such as `package.json`."""
     lost = set()
     for path in change.paths:
+        # The kind of file: `PACKAGE` for `package.json`, another for a Makefile, and "" for a file
+        # that defines no scripts.
         family = family_of(paths.name(path))
         if not family:
             continue
         for name, body in _bodies(change.before, path).items():
+            # Dependencies are listed as scripts with no command, since `yarn jest` runs one.
             is_dependency = family == PACKAGE and not body
             if not is_dependency and not _may_define(change.after, path, name):
                 lost.add(name)

@@ -63,22 +63,29 @@ class SnippetMention(Mention):
         return False
 
     def reason_not_to_repair(self, draft: "Draft", drift: Drift) -> str:
-        """Give the reason not to refresh a stale code block from its file, or "" if it may be."""
+        """Give the reason to withhold the planned refresh of a stale code block, or "" if none.
+
+        The refresh copies lines from a source file into a doc, which must not leak anything
+        private.
+        """
+        # No refresh is planned, so there is nothing to object to.
         if drift.now is None or not drift.splices:
             return ""
         # An edit that is not staged may be a private setting, never meant to be committed.
         if draft.path_before_move(drift.now.path) in draft.unstaged:
             file = draft.base.scope.show(drift.now.path)
             return f"this block is stale, but the edits to {file} are not staged yet"
+        # A refresh is a single edit, which holds the block's whole new text.
         if find_secrets(drift.splices[0].text.encode()):
             return "this block is stale, but its new text holds what looks like a secret"
         return ""
 
 
 def _docs_that_may_copy(change: Change, file: str) -> list[str]:
-    """List the docs that have a code block and may name a changed file. None of them is read.
+    """List the docs that may quote the changed `file` in a code block, which may now be stale.
 
-    Copies of another doc, or of a file that is gone, are not followed.
+    They are those that have a code block and seem to name the file, by the index alone. The check
+    is for quoted source code that was edited, so there are none if `file` is a doc or was deleted.
     """
     after, new_file = change.after, change.new_path(file)
     # The index lists a doc under each path stem that it mentions, and under `HAS_SNIPPETS`.
@@ -99,7 +106,11 @@ def _blocks_made_of(workspace: Workspace, doc: str, lines: set[bytes]) -> set[in
 
 
 def _lines_by_block(workspace: Workspace, doc: str) -> dict[int, set[bytes]]:
-    """Map the start of each code block, unless it is very short, to its lines that have text."""
+    """Map the offset of each code block in a doc to the set of its stripped, non-blank lines.
+
+    The caller tests whether a source file has all of them, and so may be what the block quotes. A
+    block with fewer than `_MIN_LINES` different lines could match by chance, and is left out.
+    """
     text = workspace.text(doc)
     blocks = {}
     for _, start, end in code_blocks(text, mention_language(doc)):
@@ -149,7 +160,7 @@ def _drift_of(change: Change, doc: str, ref: Ref, file: str) -> Drift | None:
     # A fence among the new lines would end the block early.
     if not new_block or any(re.match(_FENCE, line) for line in new_block):
         return drift
-    return drift._replace(repair=ref, splices=[_replacement(ref, written, new_block)])
+    return drift._replace(repair=ref, splices=[_refresh_of_block(ref, written, new_block)])
 
 
 def _is_too_short(block: list[str]) -> bool:
@@ -158,8 +169,12 @@ def _is_too_short(block: list[str]) -> bool:
     return len(block) < _MIN_LINES or characters < _MIN_CHARACTERS
 
 
-def _replacement(ref: Ref, written: bytes, new_block: list[str]) -> Splice:
-    """Give the edit that puts new lines in a block. Its margin and outer blank lines stay."""
+def _refresh_of_block(ref: Ref, written: bytes, new_block: list[str]) -> Splice:
+    """Give the edit that updates a doc's code block with the new lines of the file that it quotes.
+
+    `ref` spans the block's content, which now reads `written`. Its indentation, and the blank lines
+    at its start and end, are kept.
+    """
     from textwrap import dedent, indent
 
     content = written.strip(b"\n")
@@ -167,6 +182,7 @@ def _replacement(ref: Ref, written: bytes, new_block: list[str]) -> Splice:
     text = indent(dedent("\n".join(new_block)), min(margins, key=len))
     leading_breaks = len(written) - len(written.lstrip(b"\n"))
     start = ref.start + leading_breaks
+    # `is_shown` marks an edit that readers see, which is not made in a committed changelog entry.
     return Splice(start, start + len(content), text, is_shown=True)
 
 

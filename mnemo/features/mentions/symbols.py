@@ -107,16 +107,17 @@ def _with_repair(drift: Drift, new_text: str, new_name: str) -> Drift:
 def _as_suspect(change: Change, path: str, ref: Ref, former_files: list[str]) -> Suspect | None:
     """Decide whether a mention may mean a removed definition, and give None if it does not.
 
-    `former_files` are the files that lost the name. The mention counts if one of them is named next
-    to it, or else if the name is too distinctive to be an ordinary word.
+    `former_files` are the files that lost the name. The mention counts if one is named next to it,
+    as in "`fire` in `kiln.py`". Otherwise its name must be distinctive, as `fire_kiln` is, and it
+    must not belong to another library, as `os.path.join` does.
     """
     name = last_word(ref.text)
     if defining_file := _file_named_beside(change, path, ref, former_files):
         return Suspect(Drift(path, ref, Target(defining_file, name)), names_its_file=True)
+    # Nothing says which of several files is meant, so the first is tested and reported.
     defining_file = former_files[0]
-    if not may_mean(change.after, path, defining_file) or is_of_another_package(
-        ref.text, defining_file
-    ):
+    is_excluded_or_sample_code = not may_mean(change.after, path, defining_file)
+    if is_excluded_or_sample_code or is_of_another_package(ref.text, defining_file):
         return None
     if not is_distinctive(change.after.text(path), ref):
         return None

@@ -124,8 +124,7 @@ def _unmatched_among(
 ) -> Iterator[Problem]:
     """Give a notice for each glob or folder in `patterns` that matches no `expected` file.
 
-    `expected` gives the role that a match should have, and a noun for it such as "source file". A
-    file in a vault counts as a match too.
+    `expected` gives the role that a match should have, and a noun for it such as "source file".
     """
     # A plain path that does not exist is reported by the rule `missing_input` instead.
     globs_and_folders = [
@@ -133,6 +132,8 @@ def _unmatched_among(
     ]
     if not globs_and_folders:
         return
+    # An Obsidian vault takes roles away from some of its files, such as templates. A pattern that
+    # matches those is not mistaken, so any file of a vault counts.
     files = workspace.files_with(expected.role, Role.VAULT)
     for pattern in globs_and_folders:
         if not any(map(Patterns([pattern]).matches, files)):

@@ -35,13 +35,18 @@ class Choice(NamedTuple):
     left_out: tuple[str, ...] = ()
 
     def as_table(self, survey: Survey) -> NewTable:
-        """Give the `[workspace]` table that states this choice."""
+        """Give the `[workspace]` table that `init` writes for these settings for § references.
+
+        Links are checked either way. With `is_checked` the table lists `docs`, which turns on the
+        check of § in them too. The `left_out` files go under `exclude`, and are not checked at all.
+        """
         if self.is_checked:
             lines = ["# Checked for links and § references.", setting("docs", _doc_globs(survey))]
         else:
             lines = ["# All Markdown is checked for links. List `docs` to check § references too."]
         if self.default_doc:
             lines += ["# Where a bare § is sought.", setting("default_doc", self.default_doc)]
+        # This ends the comment above `exclude`: "# Files in which a bare § means ...".
         why_left_out = "in which a bare § means a doc that it does not name"
         return workspace_table(survey.foreign_patterns, lines, self.left_out, why_left_out)
 
@@ -123,9 +128,10 @@ def _resolved_references(workspace: Workspace) -> Iterator[Edge]:
 
 
 def _resolved_share(workspace: Workspace) -> float:
-    """Give the share of § references that resolve in docs or in comments, whichever is lower.
+    """Score a trial configuration for `init` by the share of § references that resolve under it.
 
-    Comments count only if there is a default doc for them to cite.
+    Docs and source comments are scored apart and the lower counts, since the configuration must
+    suit both. Comments count only if there is a default doc for them to cite.
     """
     in_docs: list[Edge] = []
     in_comments: list[Edge] = []
@@ -152,10 +158,11 @@ def _share_forgiving_one(references: Sequence[Edge]) -> float:
 
 
 def with_exclusions(trials: Trials, choice: Choice) -> Choice:
-    """Give the choice, changed to exclude the files in which a bare § means something else.
+    """Add to `choice`, the § settings that `init` will write, the files that it must exclude.
 
-    Their references would be rejected although they are right. If excluding them leaves more links
-    unchecked than it keeps § references checked, the choice is to check no § in docs.
+    In those a bare § means some other document, so correct references would be rejected. An
+    excluded doc's links go unchecked too. If that loses more links than it keeps § references, the
+    result is to check no § in docs.
     """
     workspace = trials.workspace(choice)
     usage = section_usage(workspace)
@@ -171,7 +178,8 @@ def with_exclusions(trials: Trials, choice: Choice) -> Choice:
     lost_links = sum(_count_links(workspace, path) for path in docs.intersection(excluded))
     kept_references = sum(usage[path].resolved for path in docs.difference(excluded))
     if lost_links > kept_references:
-        return with_exclusions(trials, Choice())
+        # Source files with § in their comments may still have to be excluded.
+        return with_exclusions(trials, Choice(is_checked=False))
     return choice._replace(left_out=exclusions(workspace, excluded))
 
 

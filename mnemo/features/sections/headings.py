@@ -119,8 +119,10 @@ def _note_possible_citations(draft: Draft, rewriter: Rewriter, number: str) -> N
     """
     citation = re.compile(rf"§ ?{re.escape(number)}(?![0-9])".encode())
     reason = f"§{number} may mean this section, but `workspace.docs` does not list its doc"
-    finder = Rewriter(draft)
+    # `rewriter` still reads the text from before its own repairs, which may have shifted things.
+    # A new one gives lines and columns in the text as it will be written.
+    after_repairs = Rewriter(draft)
     for path in files_containing(draft.snapshot(), ["§"]):
-        for match in citation.finditer(finder.text(path)):
-            finder.note_unrepaired(Place(path, match.start()), reason)
-    rewriter.unrepaired.update(finder.unrepaired)
+        for match in citation.finditer(after_repairs.text(path)):
+            after_repairs.note_unrepaired(Place(path, match.start()), reason)
+    rewriter.unrepaired.update(after_repairs.unrepaired)

@@ -38,10 +38,13 @@ def resolve_section(workspace: Workspace, source: str, ref: Ref) -> Resolution:
     if docs_named is None:
         return FOREIGN
     if not docs_named:
+        # A plain `§2` is sought in this doc, the default doc and the record stores.
         resolution = _resolve_bare(workspace, source, ref)
     elif ref.naming == NEAR:
+        # In `guide.md (§2)` punctuation follows the name, so `§2` may also be a plain one.
         resolution = _resolve_near_name(workspace, source, ref, docs_named)
     else:
+        # `guide.md §2` is sought only in that doc.
         resolution = _resolve_in_named(workspace, ref, docs_named)
     if not resolution.dangles:
         return resolution

@@ -51,8 +51,12 @@ class SectionFinder:
     """Describes the sections of docs. A feature with a record store extends it for its records."""
 
     def find(self, query: Query) -> View | None:
-        """Describe the section that a query names, with as much around it as the query asks for."""
+        """Describe the section that `mnemo query` names, or return None if there is none.
+
+        On request, the references to and from it and the changelog entries that cite it are added.
+        """
         workspace = query.workspace
+        # There are two, with the same id, if both a doc and the JSON store hold the section.
         sections = _sections_meant(workspace, bare_id(query.name))
         if not sections:
             return None
@@ -73,9 +77,11 @@ class SectionFinder:
             for section, text in zip(sections, texts, strict=True):
                 view["outbound_refs"] += text.outbound_refs
                 citers += citing(workspace, Target(section.path, section.id), SECTION)
-            view["inbound_refs"] = doc_ref_views(workspace, citers) + self.listings(workspace, ids)
+            records_affecting_it = self.listings(workspace, ids)
+            view["inbound_refs"] = doc_ref_views(workspace, citers) + records_affecting_it
             view["citations"] = citation_views(workspace, citers)
         if query.with_changelog:
+            # Each feature is asked for its entries. Reversing puts the store's before the docs'.
             for lookup in reversed(lookups_of(workspace)):
                 view["related_changelog_entries"] += lookup.entries_citing(workspace, ids)
         return view

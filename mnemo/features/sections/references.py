@@ -128,6 +128,8 @@ class SectionRef(RefKind):
             return False
         if ref.naming == LINKED:
             return True
+        # `qualifier` is the word before the `§`, and `naming` is set if there is one. If that is no
+        # file's name, use the doc named earlier in the sentence: "In guide.md, see §2".
         follows_file_name = ref.naming and doc_format(ref.qualifier.partition("#")[0])
         doc_name = ref.qualifier if follows_file_name else ref.doc_in_sentence
         span = qualifier_span(workspace.text(path), ref, doc_name)
@@ -135,7 +137,8 @@ class SectionRef(RefKind):
         if span is not None:
             name_start, _ = span
             return _is_inside_link(workspace.refs(path), name_start, link_kinds)
-        # The name is not written near the `§`, so see if it is any link's destination.
+        # The name is not written near the `§`, so it may have come from a link's destination.
+        # Either field may hold that, since a destination need not end like a doc's name.
         addresses = [link.text for link in workspace.refs(path) if link.kind in link_kinds]
         return ref.qualifier in addresses or ref.doc_in_sentence in addresses
 

@@ -24,7 +24,8 @@ def section_renamer(target: Target) -> Renamer:
         section = CitedSection(target.path, target.name)
         return follow_sections(draft, rename_heading(draft, section, bare_id(new)))
 
-    return Renamer(paths.name(target.name), plan)
+    # The editor's rename box starts with the last part of a nested id: `token` for `auth/token`.
+    return Renamer(name=paths.name(target.name), plan=plan)
 
 
 def heading_renamer(workspace: Workspace, path: str, heading: Def) -> tuple[Place, Renamer]:

@@ -189,9 +189,11 @@ def follow_retitled(draft: Draft, path: str, title: str) -> Rewriter:
 
 
 def follow_sections(draft: Draft, moves: NewIds) -> Rewriter:
-    """Repair the references to the sections that the draft has renamed.
+    """Repair the references to the sections that the draft has renamed, as `moves` lists them.
 
-    Return the rewriter that made the repairs, which also lists what it could not repair.
+    Return the rewriter, which lists what the user must fix by hand. The rename is refused if a
+    valid `§` could no longer reach its section. A link with no repair is left to the rules for
+    links.
     """
     draft.section_ids = moves
     rewriter = Rewriter(draft)
@@ -203,14 +205,17 @@ def follow_sections(draft: Draft, moves: NewIds) -> Rewriter:
                 Place(path, ref.start, ref.end), f"§{ref.text} only loosely names it"
             )
         elif ref.kind == SECTION:
-            # A doc that is searched first has the new id, or the new id hides a later one.
+            # A bare `§7` means the first section 7 in its own doc, the default doc or the store.
+            # The new id is taken earlier in that order, or now hides a section later in it.
             raise RefusedError(
                 f"§{ref.text} in {draft.workspace.show(path)} would lead to another section "
                 "than the one that it means now",
                 hint="choose another id, or name the doc in that reference first",
             )
     rewriter.flush()
+    # The configuration's list of excused dangling references names sections by id too.
     _follow_in_orphan_ledger(draft, moves)
+    # Add any `guide.md#old-anchor` that remains outside the checked links, as in a string.
     rewriter.unrepaired = _list_old_anchors(draft) | rewriter.unrepaired
     return rewriter
 

@@ -13,16 +13,20 @@ _TOO_FEW_RESOLVE = "§ references: too few resolve; list the docs that use them 
 
 class SectionsSetup(Setup):
     def revise(self, survey: Survey, tables: list[NewTable]) -> list[NewTable]:
-        """Fill in the `[workspace]` table that `init` is about to write with settings for §.
+        """Return the tables for `init` to write, with settings for § references in `[workspace]`.
 
-        They are chosen by trying them on the tree. If `init` writes no such table, nothing changes.
+        Trials on the tree decide whether § is checked in docs, which doc a bare § means, and which
+        files are excluded because § means something else there. Without a `[workspace]`, nothing
+        changes.
         """
         if not any(table.header == WORKSPACE for table in tables):
             return tables
         other_tables = [table for table in tables if table.header != WORKSPACE]
         trials = Trials(survey, other_tables)
+        # These are the docs with numbered sections that a bare § may mean, such as `SPEC.md`.
         specs = find_specs(survey)
         choice = best_choice(trials, specs)
+        # `init` prints these lines to tell the user what stays unchecked.
         omissions = []
         # A table such as `[vault]` needs all the docs, so then none may be excluded.
         if not any(table.takes_over_docs for table in tables):

@@ -61,9 +61,10 @@ def section_usage(workspace: Workspace) -> dict[str, Usage]:
 
 
 def _usage_of_file(workspace: Workspace, path: str) -> Usage:
-    """Count a file's resolved and dangling § references.
+    """Count a file's resolved and dangling § references, so that `init` can decide on excluding it.
 
-    One that is not checked, as in `RFC 793 §3`, counts as neither.
+    `elsewhere` counts the dangling bare ones whose section some other doc has, which suggests that
+    § means that doc here. One that is not checked, as in `RFC 793 §3`, is not counted at all.
     """
     resolved = dangling = elsewhere = 0
     for _, ref, resolution in outbound(workspace, path, SECTION):
@@ -72,6 +73,7 @@ def _usage_of_file(workspace: Workspace, path: str) -> Usage:
             # A dangling reference has no target if it names no doc.
             if not resolution.targets and exists_anywhere(workspace, ref.text):
                 elsewhere += 1
+        # A target's name is the section's id. A guess that found only a doc proves nothing.
         elif any(target.name for target in resolution.targets):
             resolved += 1
     return Usage(resolved, dangling, elsewhere)
@@ -130,12 +132,14 @@ def _is_bound(workspace: Workspace, path: str) -> bool:
 def relied_on(
     before: Workspace, after: Workspace, usage: dict[str, Usage], excluded_docs: set[str]
 ) -> set[str]:
-    """Give those of `excluded_docs` that must stay, because other files cite their sections.
+    """Give those of `excluded_docs` that `init` must not exclude, as their sections are cited.
 
     `before` is the workspace with those docs, `usage` counts its references, and `after` is the
-    workspace without them. An id in a store, and a reference such as `§8.B`, may mean any doc.
+    workspace without them. A doc is needed if a store's record lists a section that would be lost.
     """
     usage_after = section_usage(after)
+    # A loose `§8.B` is accepted if any doc has a section 8, without saying which. So if more
+    # references dangle now, every doc with a numbered section that would be lost is kept.
     more_dangle = any(usage_after[path].dangling > usage[path].dangling for path in usage_after)
     stores = record_store_contents(before)
     needed = set()

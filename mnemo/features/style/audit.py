@@ -13,7 +13,7 @@ from mnemo.core.model.text import Lines
 from mnemo.features.style.settings import Style
 
 # The severities that each value of `--severity` selects. The names are Rust Mnemosyne's.
-_TIERS = {"t3": ("reject", "warn"), "t4": ("info",), "all": ("reject", "warn", "info")}
+_SEVERITIES_BY_TIER = {"t3": ("reject", "warn"), "t4": ("info",), "all": ("reject", "warn", "info")}
 
 
 def style_check(gate: Gate, doc: str | None = None, tier: str = "all") -> Report:
@@ -46,15 +46,18 @@ def style_check(gate: Gate, doc: str | None = None, tier: str = "all") -> Report
 def _is_asked_for(judged: Judged, path: str | None, tier: str) -> bool:
     """Return whether `style-check` lists a finding: one about style, or an unreadable file.
 
-    `tier` ("t3", "t4" or "all") selects the severities of those about style. Given a `path`, only
-    findings in that file are listed.
+    `tier` selects among those about style: "t3" the rejects and warnings, "t4" the infos, and "all"
+    both. Given a `path`, only findings in that file are listed.
     """
     problem = judged.problem
     if path is not None and problem.place.path != path:
         return False
     if problem.rule == "unreadable":
         return True
-    return catalog.rule(problem.rule).family == "style" and judged.severity in _TIERS[tier]
+    return (
+        catalog.rule(problem.rule).family == "style"
+        and judged.severity in _SEVERITIES_BY_TIER[tier]
+    )
 
 
 def sections_at(workspace: Workspace, report: Report) -> list[str]:

@@ -25,9 +25,13 @@ def style_check(
     with open_gate(no_cache=no_cache) as gate:
         if doc:
             doc = gate.relative(doc)
+        # `severity` is "t3" for rejects and warnings, "t4" for infos, or "all".
         report = audit.style_check(gate, doc, severity)
         if not as_json:
+            # `style` is the value of `--format`, whose JSON is mnemo's usual report.
             return output_report(gate, report, style, output)
+        # `--json` imitates Mnemosyne, an earlier tool written in Rust: a flat list of violations,
+        # each with the id of its section.
         section_ids = gate.read(lambda workspace: audit.sections_at(workspace, report))
         say(dumps(style_violations(report, section_ids)), end="")
     return 0 if report.passed else 1

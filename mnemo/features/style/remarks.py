@@ -35,8 +35,9 @@ _SUBJECT_LENGTH = 40
 def read_style(data: bytes, options: StyleOptions) -> StyleRemarks:
     """Return the style problems in a doc, as `Remark`s that are cached for its content.
 
-    Those in changelog entries and frozen lists are marked `frozen`. That text cannot be reworded
-    once committed, so they are reported only by the change that adds it.
+    Changelog entries, and lists under a `<!-- mnemo: frozen-list NAME -->` comment, cannot be
+    reworded once committed. Remarks on them are marked `frozen`, and so are reported only by the
+    change that adds the text.
     """
     utf8 = readable_text(data, options.doc.secrets)[0] or b""
     blocks = blocks_of(utf8, options.doc)
@@ -50,14 +51,20 @@ def read_style(data: bytes, options: StyleOptions) -> StyleRemarks:
         for remark in prose_remarks(block, options, paragraph=block.kind == PARAGRAPH):
             is_frozen = index in layout.history_blocks or block.start in frozen_lists
             remarks.append(remark._replace(frozen=is_frozen))
+    # These are on bullets that repeat another in a changelog entry, and come marked `frozen`.
     remarks += _repeats_in_entries(blocks, layout.entries)
     return StyleRemarks(tuple(remarks))
 
 
 def _repeats_in_entries(blocks: Sequence[Block], entries: Sequence[Entry]) -> Iterator[Remark]:
-    """Yield a remark on each bullet that nearly repeats another of the same ledger entry."""
+    """Yield a remark on each bullet that nearly repeats another of the same changelog entry.
+
+    A committed entry cannot be reworded, so the remarks are marked `frozen`: only the change that
+    adds the bullet reports it.
+    """
     bullet_at = {block.start: block for block in blocks if block.opens_item}
     for entry in entries:
+        # This is a list that a `frozen-list` comment protects, and no changelog entry.
         if entry.kind == LIST:
             continue
         # The first offset is normally the entry's own heading or opening bullet.

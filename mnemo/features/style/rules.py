@@ -95,9 +95,11 @@ def new_frozen_text(change: Change) -> Iterator[Problem]:
 
 
 def _new_problems_in_docs(change: Change) -> Iterator[Problem]:
-    """Yield the style problems in the changed docs' frozen text that were not there before.
+    """Yield the style problems that a change adds to text that cannot be edited once committed.
 
-    They are counted by rule and subject across the docs, so text that only moved is not new.
+    Such `frozen` text is a changelog entry or an accepted decision, say. The rule `prose` reports
+    all other text. Problems are counted by rule and subject across the changed docs, so text that
+    only moved is not new.
     """
     # Read the old files with the new settings, so that a stricter limit blames no old text.
     before = change.before.with_scope(change.after.scope)

@@ -90,11 +90,16 @@ def words_in(utf8: bytes, language: str) -> tuple[str, ...]:
 
 
 def _path_words(text: bytes, language: str) -> set[str]:
-    """Return the stem of each file or folder that the text seems to name."""
+    """Return the stem of each path that the text seems to name: `kiln` for `src/kiln.py`.
+
+    The index lists the file under these, so that a change to a path finds the files that name it.
+    """
     stems = set(_LAST_STEP.findall(text))
     if language in DOCS:
         stems.update(_LINKED_NAME.findall(text), _IMPORTED_NAME.findall(text))
     words = {stem.decode(errors="replace") for stem in stems}
+    # A name with a line number, as `kiln.py:12`, also gives `kiln:`. By that key an edit of
+    # `kiln.py` finds just the files that cite its lines.
     for suffix in _SUFFIX_AND_LINE.finditer(text):
         name_end = suffix.start()
         if name := _NAME_BEFORE.search(text, max(0, name_end - _MAX_NAME_LENGTH), name_end):
@@ -104,12 +109,17 @@ def _path_words(text: bytes, language: str) -> set[str]:
 
 
 def _code_words(code_pieces: set[bytes]) -> set[str]:
-    """Return the symbols, path stems and script names in code spans and lines of shell."""
+    """Return the symbols, path stems and script names in code spans and lines of shell.
+
+    The index lists the file under these, so that a change which removes one finds its mentions.
+    `Kiln.fire` gives `Kiln` and `fire`, and `src/kiln.py` gives `kiln`.
+    """
     words: set[str] = set()
     for code in code_pieces:
         for ref in scanner.in_code(code.strip(), 0):
             if ref.kind == SYMBOL:
                 words.update(re.findall(r"[\w$]+", ref.text))
+            # A `LINES` reference is only the `12` of `kiln.py:12`, whose path comes separately.
             elif ref.kind != LINES:
                 words.add(index_word(ref.text))
     return words
@@ -121,9 +131,11 @@ def _may_be_credential(word: str) -> bool:
 
 
 def read_mentions(data: bytes, language: str) -> Mentions:
-    """Return the mentions in a doc, or in a source file's comments, with the file's waivers.
+    """Return the paths, commands and symbols that a doc or a source file's comments name.
 
-    Docs, sections and notes about the past are left out.
+    The file's `mnemo: ignore` waivers come with them. Text about the past may name what is gone,
+    and is skipped: a "History" section, or a whole doc that opens with a date or `Status: done`.
+    Instructions for agents, such as `AGENTS.md`, always count as current, even if they are dated.
     """
     utf8 = normalise(data) or b""
     if language not in DOCS:
@@ -140,13 +152,17 @@ def read_mentions(data: bytes, language: str) -> Mentions:
 
 
 def _in_comments(utf8: bytes, language: str) -> list[Ref]:
-    """Return the mentions in a source file's comments, each with the number of its comment."""
+    """Return the paths, commands and symbols named in comments, each with its comment's number.
+
+    Those in a docstring's `.. versionchanged::` or `.. deprecated::` note are left out, since such
+    a note may rightly name what is gone.
+    """
     offsets = (sign.start() for sign in re.finditer(_SIGN_OF_MENTION, utf8))
-    past = _version_notes(utf8)
+    version_notes = _version_notes(utf8)
     refs = []
     for number, (start, end) in enumerate(comments_holding(utf8, language, offsets)):
         for ref in scanner.in_prose(utf8[start:end], start):
-            if ref.start not in past:
+            if ref.start not in version_notes:
                 refs.append(ref._replace(comment=number))
     return refs
 
@@ -159,7 +175,12 @@ def _version_notes(utf8: bytes) -> Spans:
 
 
 def _in_doc(utf8: bytes, language: str) -> list[Ref]:
-    """Return the mentions in a doc's code blocks and prose, but not in sections about the past."""
+    """Return the paths, commands and symbols that a doc names, except in sections about the past.
+
+    Each code block also gives a `SNIPPET`, which is only its span: the block may be a copy of
+    source code that later changes. The body of a `.. versionchanged::` note is no code, and gives
+    nothing.
+    """
     refs: list[Ref] = []
     without_blocks = bytearray(utf8)
     for kind, start, end in code_blocks(utf8, language):

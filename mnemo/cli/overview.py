@@ -32,6 +32,8 @@ def graph(
 ) -> None:
     """Print what links to what, with orphans, signals and the next action."""
     with open_gate(no_cache=no_cache) as gate:
+        # Signals are signs that notes need upkeep, such as `stale_notes` or `contradictions`. The
+        # next action names the most urgent remedy, such as `reconcile`.
         built = build_graph(gate, topic, since)
         notify(built.notices)
         save_report(gate, output or STANDARD_OUTPUT, render_graph(built, style))

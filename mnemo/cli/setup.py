@@ -85,7 +85,10 @@ def _update_configuration() -> None:
 
 
 _global_option = click.option(
-    "--global", "may_share", is_flag=True, help="Use a hooks folder that all repositories share."
+    "--global",
+    "allow_global_hooks",
+    is_flag=True,
+    help="Use a hooks folder that all repositories share.",
 )
 _agent_option = click.option(
     "--agent",
@@ -134,17 +137,19 @@ def _remove_from_agents(names: tuple[str, ...]) -> None:
 @commands.command()
 @_global_option
 @_agent_option
-def install_hooks(may_share: bool, agent_names: tuple[str, ...]) -> None:
+def install_hooks(allow_global_hooks: bool, agent_names: tuple[str, ...]) -> None:
     """Run the check before every commit and merge.
 
     Where husky, lefthook, simple-git-hooks, pre-commit or prek owns the hooks, mnemo is added to
     that tool's settings.
     """
     if agent_names:
+        # With `--agent`, the check goes into a coding agent's own hooks, as in
+        # `.claude/settings.json`, and git's hooks are left alone.
         _add_to_agents(agent_names)
         return
     with open_gate() as gate:
-        lines = installing.install(gate, may_share=may_share)
+        lines = installing.install(gate, may_share=allow_global_hooks)
     for line in lines:
         say_escaped(line)
 
@@ -152,13 +157,15 @@ def install_hooks(may_share: bool, agent_names: tuple[str, ...]) -> None:
 @commands.command()
 @_global_option
 @_agent_option
-def uninstall_hooks(may_share: bool, agent_names: tuple[str, ...]) -> None:
+def uninstall_hooks(allow_global_hooks: bool, agent_names: tuple[str, ...]) -> None:
     """Undo install-hooks, and put back the hooks that were there before."""
     if agent_names:
+        # With `--agent`, only those coding agents' settings are edited, and git's hooks stay.
         _remove_from_agents(agent_names)
         return
     with open_gate() as gate:
-        lines = installing.uninstall(gate, may_share=may_share)
+        # A hooks folder that all the user's repositories share is touched only with `--global`.
+        lines = installing.uninstall(gate, may_share=allow_global_hooks)
     if not lines:
         say_escaped("mnemo is in none of this clone's hooks.")
     for line in lines:

@@ -224,7 +224,9 @@ def full_id(workspace: Workspace, kind: str, text: str) -> str:
 def renamer_for(workspace: Workspace, kind: str, target: Target) -> Renamer | None:
     """Return the current name of `target` and a function that renames it, for the editor.
 
-    The last feature that can rename a target of this `kind` of reference wins. None if none can.
+    None if no feature can rename a target of this `kind` of reference. Features are asked last to
+    first, since later ones build on earlier ones: the store's way to rename a section also updates
+    its records, and so replaces the plain one.
     """
     for lookup in reversed(lookups_of(workspace)):
         if renamer := lookup.renamer(workspace, kind, target):

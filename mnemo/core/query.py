@@ -59,7 +59,8 @@ def _require_readable_stores(workspace: Workspace) -> None:
 def _finders(workspace: Workspace) -> dict[Meaning, list[Finder]]:
     """Map each kind of thing that a query may name to the functions that look one up.
 
-    Each list is in the order of trying, with the functions of later features first.
+    Each list is in the order of trying. A feature that is loaded later builds on the earlier ones,
+    so its function goes first: the store's finder of sections precedes the plain one.
     """
     finders: dict[Meaning, list[Finder]] = {Meaning.FILE: [_find_file]}
     for lookup in lookups_of(workspace):
@@ -77,7 +78,10 @@ def _hint_for(request: Query) -> str:
 
 
 def _find_file(request: Query) -> View | None:
-    """Describe the file or folder that a query names, unless it lies outside the workspace."""
+    """Describe the file or folder that `mnemo query` names.
+
+    Return None if it does not exist, or lies outside the workspace.
+    """
     workspace = request.workspace
     root = workspace.inputs.root
     path = paths.join(root, request.name)
@@ -88,6 +92,7 @@ def _find_file(request: Query) -> View | None:
         return None
     view = file_view(workspace, path)
     for lookup in lookups_of(workspace):
+        # Each feature may add fields, such as `mentions`: the places that name this file.
         view.update(lookup.about_file(workspace, path))
     return view
 

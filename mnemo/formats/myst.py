@@ -25,20 +25,24 @@ def read_outline(utf8: bytes) -> Outline:
     # A copy in which MyST's own syntax is overwritten, for the Markdown parser to read.
     masked = bytearray(utf8)
     _read_fenced_directives(myst, utf8, masked, body_start(utf8), len(utf8), depth=0)
+    # The fences of directives such as `{note}` are gone, so that their prose is not taken for code.
+    # Every copy keeps the offsets of the original.
     unfenced = bytes(masked)
     code = code_in(unfenced)
     for directive in matches_outside(_COLON_DIRECTIVE, unfenced, code):
         sphinx.read_directive(myst, directive["name"], unfenced, *directive.span("rest"))
     for comment in matches_outside(_COMMENT, unfenced, code):
+        # `html` lists the comments of any format, here `% text`, since waivers stand in them.
         myst.html.append(comment.span())
         masked[comment.start() : comment.end()] = b" " * len(comment[0])
-    markdown = bytes(masked)
-    for role in matches_outside(_ROLE, markdown, code):
+    uncommented = bytes(masked)
+    # A role such as {doc}`intro` links to nothing if it is commented out.
+    for role in matches_outside(_ROLE, uncommented, code):
         sphinx.read_role(myst, role["name"], unfenced, *role.span("content"))
     for label in matches_outside(_LABEL, unfenced, code):
         name = label[1] or label[2]
         myst.labels.append(sphinx.label_name(name.decode()))
-    return outline.merge_outlines(outline.read_outline(markdown), myst)
+    return outline.merge_outlines(outline.read_outline(uncommented), myst)
 
 
 def _read_fenced_directives(

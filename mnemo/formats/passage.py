@@ -19,14 +19,22 @@ class Passage:
     """Rendered text, built piece by piece, that knows which bytes each piece came from."""
 
     def __init__(self, utf8: bytes = b"") -> None:
+        """Start an empty stretch of rendered text, such as a paragraph, from the file `utf8`.
+
+        The text is added in pieces, each of which remembers its bytes in the file: `a *b*` gives
+        the pieces `a ` and `b`. A reference found in the text can so be located in the file.
+        """
         self._utf8 = utf8
-        # In step, for each piece: its text, its index in `text`, its bytes, and if it is literal.
-        self._pieces: list[str] = []
         self._length = 0
+        # Parallel lists, with each piece's text, its index in the whole text, its span of bytes in
+        # the file, and whether it is literal: code, say, and not prose.
+        self._pieces: list[str] = []
         self._starts: list[int] = []
         self._spans: list[tuple[int, int]] = []
         self._literal: list[bool] = []
+        # By piece number, a converter from its character indexes to the file's byte offsets.
         self._offsets: dict[int, ByteOffsets] = {}
+        # The joined pieces, kept until another is added.
         self._text: str | None = None
         self.links: list[LinkedText] = []
 

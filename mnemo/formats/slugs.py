@@ -193,7 +193,11 @@ def heading_anchors(headings: Iterable[str], name: str) -> list[tuple[str, ...]]
 
 
 def _split_attributes(heading: str, style: _Style) -> tuple[str, str]:
-    """Return the id that a heading gives itself, if any, and its text without `{...}`."""
+    """Return a heading's own id, as in `Setup {#install}`, or "", and the text to make a slug of.
+
+    That text loses attributes such as `{.wide}`, if the renderer's `style` knows them. A heading
+    with its own id needs no slug, so its text is returned as it is.
+    """
     given_id = ""
     if style.explicit:
         match = re.search(style.explicit, heading)

@@ -50,7 +50,9 @@ class Server(LanguageServer):
     """Keeps a session for each workspace that the editor has files of, and sends diagnostics."""
 
     def __init__(self) -> None:
+        """Set up the language server, with no workspace open yet."""
         super().__init__("mnemo", __version__)
+        # One for each open workspace, by its folder.
         self.sessions: dict[str, Session] = {}
         # By real path, the URI that the editor uses for each file that it has opened.
         self.uris: dict[str, str] = {}
@@ -59,9 +61,13 @@ class Server(LanguageServer):
         # The diagnostics last sent for each URI, and the files edited since then.
         self._sent: dict[str, list[types.Diagnostic]] = {}
         self._edited_uris: set[str] = set()
+        # The check that waits for a pause in typing. The next edit cancels and replaces it.
         self._timer: asyncio.TimerHandle | None = None
+        # Whether files have changed on disk, so that every session must reload.
         self._is_disk_stale = False
+        # Whether `gc.freeze` has hidden the index from garbage collection, which delays typing.
         self._has_frozen_gc = False
+        # The error last shown to the user, so that each keystroke does not show it again.
         self._last_error = ""
 
     def session_in(self, folder: str) -> Session:
@@ -171,7 +177,8 @@ class Server(LanguageServer):
     def _send_changes(self, by_uri: dict[str, list[types.Diagnostic]]) -> None:
         """Send the editor the diagnostics that differ from those sent last time.
 
-        Those of each edited file are sent last, and even if they are unchanged.
+        An edited file always gets its own, stamped with its new version. They go last, so a client
+        that sees them knows that the edit has been checked and that all other results have come.
         """
         unedited = {*by_uri, *self._sent} - self._edited_uris
         changed = [uri for uri in unedited if by_uri.get(uri) != self._sent.get(uri)]

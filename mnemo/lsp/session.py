@@ -130,27 +130,28 @@ class Session:
         if self._other_edits is None:
             self._other_edits = self._judge_other_edits(question)
         problems = list(self._other_edits.problems)
-        for judged in self._history_of_typed_file(self._other_edits.baseline):
+        for judged in self._problems_of_typed_edit(self._other_edits.baseline):
             # Excused: it only shows when this file is judged without the other edits.
             if _identity(judged) not in self._other_edits.excused:
                 problems.append(judged)
         return problems
 
     def _judge_other_edits(self, question: Question) -> _OtherEdits:
-        """Compare all edits with HEAD once, and keep what typing in the current file cannot alter.
+        """Compare all edits with HEAD once, so that a keystroke need only compare the typed file.
 
-        That is the problems due to other files, and (`excused`) those that this file's edit shows
-        when judged alone but not as part of the whole change.
+        The result keeps the problems due to other files. Its `baseline` has every edit but this
+        file's, so a later comparison with it judges this file alone. `excused` has the problems to
+        drop from that comparison, since they do not show in the change as a whole.
         """
         committed = question.parents[0].snapshot.node(self._typed_file)
         snapshot = Overlay(self._disk, self._unsaved_files() | {self._typed_file: committed})
         baseline = question.after._replace(snapshot=snapshot)
         whole = run_change_rules(self.gate.states, question)
-        of_typed_file = set(map(_identity, self._history_of_typed_file(baseline)))
+        of_typed_file = set(map(_identity, self._problems_of_typed_edit(baseline)))
         problems = [judged for judged in whole if _identity(judged) not in of_typed_file]
         return _OtherEdits(baseline, problems, excused=of_typed_file - set(map(_identity, whole)))
 
-    def _history_of_typed_file(self, baseline: ConfiguredSnapshot) -> list[Judged]:
+    def _problems_of_typed_edit(self, baseline: ConfiguredSnapshot) -> list[Judged]:
         """Run the before-and-after rules, such as `frozen-ledger`, on only the file being typed in.
 
         `baseline` is the editor's files with that one file as committed, so nothing else differs.

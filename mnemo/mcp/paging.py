@@ -82,16 +82,19 @@ def _long_fields(value: Any, path: _Path) -> Iterator[tuple[_Path, list[Any]]]:
 
 
 def _split_into_pages(fields: _Items, room: int) -> list[_Items]:
-    """Share out the items of the long fields over pages of `room` characters.
+    """Share out an MCP tool's result over pages of `room` characters, to fit an agent's context.
 
-    An item that would take half a page or more is cut short.
+    `fields` has the items of each long field, such as `findings`, by its path of keys. The fields
+    take turns, so that the first page has the start of each. An item that would take half a page or
+    more is cut short.
     """
     pages = [_empty_page(fields)]
     used = 0
     for path, item in _round_robin(fields):
         if _size(item) >= room // 2:
             item = _shortened(item)
-        size = _size(item, len(path) + 1)
+        # In the JSON, the item is indented once for each key above it, and once for its list.
+        size = _size(item, depth=len(path) + 1)
         if used and used + size > room:
             pages.append(_empty_page(fields))
             used = 0
@@ -110,7 +113,11 @@ def _round_robin(fields: _Items) -> Iterator[tuple[_Path, Any]]:
 
 
 def _shortened(value: Any) -> Any:
-    """Return `value` with every list and text in it cut short."""
+    """Cut every list and text in `value` short, so that it fits on a page of an MCP tool's reply.
+
+    It is for a single item that is too large for an agent's context. A text that is cut ends in
+    `…`, and a list just keeps its first items.
+    """
     if isinstance(value, dict):
         return {key: _shortened(item) for key, item in value.items()}
     if isinstance(value, list | tuple):

@@ -104,6 +104,8 @@ def graph(
     diff: Annotated[str | None, Field(description="A revision to compare with.")] = None,
 ) -> Result:
     """Show what links to what, with orphans, signals and the next action."""
+    # Signals are signs that notes need upkeep, such as `stale_notes` or `contradictions`. The next
+    # action names the most urgent remedy, such as `reconcile`.
     data = graph_data(build_graph(gate, topic, diff))
     # A large graph is returned in pages, and the agent may only read the first.
     if len(data["nodes"]) > _SMALL_GRAPH:

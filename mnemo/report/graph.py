@@ -56,19 +56,19 @@ def graph_data(graph: Graph) -> dict[str, Any]:
     }
     if earlier := graph.earlier:
         data["diff"] = {
-            "added_nodes": _nodes_data(links, _nodes_only_in(links, earlier)),
-            "removed_nodes": _nodes_data(earlier, _nodes_only_in(earlier, links)),
+            "added_nodes": _nodes_data(links, _nodes_differing_from(links, earlier)),
+            "removed_nodes": _nodes_data(earlier, _nodes_differing_from(earlier, links)),
             "added_edges": _edges_data(links, links.edges.keys() - earlier.edges.keys()),
             "removed_edges": _edges_data(earlier, earlier.edges.keys() - links.edges.keys()),
         }
     return data
 
 
-def _nodes_only_in(links: Links, compared: Links) -> list[str]:
-    """List the nodes of the graph `links` that count as absent from the graph `compared`.
+def _nodes_differing_from(links: Links, compared: Links) -> list[str]:
+    """List the nodes of `links` that `compared` lacks, or whose file exists in only one of them.
 
-    A deleted file stays a node while links still name it. So a node that exists in one graph and
-    is a missing file in the other is listed too.
+    `graph --diff` calls this both ways, for its added and its removed nodes. A deleted file that
+    links still name is in both lists: removed as a file, and added as a broken link's target.
     """
     nodes = []
     for node in links.nodes:
@@ -127,7 +127,8 @@ def _whole_graph(links: Links) -> tuple[_MarkedNodes, _MarkedEdges]:
 def _differences(links: Links, earlier: Links) -> tuple[_MarkedNodes, _MarkedEdges]:
     """Return the nodes and edges to draw for `graph --diff`, marked as added or removed.
 
-    The nodes at the ends of those edges are included, even if they are unchanged.
+    The nodes at the ends of those edges are included, even if they are unchanged. The target of a
+    broken link is marked as missing, even if its node is new, since no file was added.
     """
     edges: _MarkedEdges = {}
     for edge in links.edges.keys() - earlier.edges.keys():
@@ -138,9 +139,9 @@ def _differences(links: Links, earlier: Links) -> tuple[_MarkedNodes, _MarkedEdg
     for edge in edges:
         for node in edge:
             nodes[node] = _mark_if_missing(links, node)
-    for node in _nodes_only_in(earlier, links):
+    for node in _nodes_differing_from(earlier, links):
         nodes[node] = _Mark.REMOVED
-    for node in _nodes_only_in(links, earlier):
+    for node in _nodes_differing_from(links, earlier):
         nodes[node] = _mark_if_missing(links, node) or _Mark.ADDED
     return nodes, edges
 

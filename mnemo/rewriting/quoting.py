@@ -53,7 +53,11 @@ def quoted_in(text: bytes, syntax: str, is_doc: bool, splices: Sequence[Splice])
 
 
 def _escape_for_doc(text: bytes, splices: Sequence[Splice]) -> list[Splice]:
-    """Escape the splices that land in a doc's imports, or in its YAML or TOML front matter."""
+    """Escape the replacement texts that land inside a doc's strings, so that they cannot end one.
+
+    Those are the path in MDX's `import A from './a.mdx'`, and values in YAML or TOML front matter.
+    A new name such as `it's.mdx` would otherwise break the syntax there.
+    """
     escaped = [_escape_if_in_import(text, splice) for splice in splices]
     header = front_matter_span(text)
     if header is None or all(splice.start >= header.end for splice in escaped):

@@ -73,11 +73,14 @@ class Rewriter:
                     self.respell(path, ref, followed.repair, followed.splices)
                     continue
                 unrepaired.append((path, ref, followed))
-                # The check's rules watch where links lead. Any other kind must be noted here.
+                # Rules such as `retargeted-ref` report a link that is left wrong. No rule reports
+                # the other kinds, such as a folder in a Dataview query, so they are noted here.
                 if not self.workspace.kind_of(ref).is_link:
                     self.note_unrepaired(
                         Place(path, ref.start), f"`{ref.text}` no longer names what it did"
                     )
+        # The loop misses links to files that git does not track, such as a built page, and mere
+        # mentions, such as a path in prose.
         self._repair_links_to_untracked_paths(change, files)
         self._repair_stale_mentions(change, files)
         return unrepaired

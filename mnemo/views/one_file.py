@@ -34,10 +34,15 @@ def validate_file(gate: Gate, written: str) -> Report:
 
 
 def _with_doc(gate: Gate, tree: ConfiguredSnapshot, path: str) -> ConfiguredSnapshot:
-    """Return the same files under a configuration that lists one more doc and excludes nothing."""
+    """Reconfigure `tree` so that `path`, a doc that its settings leave out, can be checked.
+
+    The doc is added to the list. Any `exclude` pattern might match it, so all are dropped; the
+    caller reports on this one file only.
+    """
     inputs = tree.config.inputs
     docs = inputs.files.docs or ()
     files = inputs.files.replace(docs=(*docs, path), exclude=())
-    # `is_own=False`: these are not the repository's real settings, so no rule checks them.
+    # These are not the repository's real settings, so they have no source text, and `is_own=False`
+    # keeps the rules from checking them.
     config = tree.config._replace(inputs=inputs._replace(files=files), source=b"", is_own=False)
     return with_config(gate.loader, tree.snapshot, config)

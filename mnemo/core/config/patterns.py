@@ -46,10 +46,14 @@ class Patterns:
         return nfc(path) in self._listed
 
     def matches(self, path: str) -> bool:
-        """Return whether `path` is listed, lies in a listed folder, or fits a glob."""
+        """Return whether `path` is listed, lies in a listed folder, or fits a glob.
+
+        `docs/a.md` matches each of the patterns `docs/a.md`, `docs` and `**/*.md`.
+        """
         path = nfc(path)
         if path in self._listed or path.startswith(self._folder_prefixes):
             return True
+        # Every match contains the glob's `literal` part, so most paths need no compiled glob.
         return any(literal in path and _matcher(glob)(path) for literal, glob in self._globs)
 
 
@@ -95,8 +99,8 @@ def _with_name_prefixes(path: str) -> str:
 
 @lru_cache(maxsize=10_000)
 def _matcher(glob: str) -> Callable[[str], bool]:
-    """Compile a glob into a test for paths."""
-    # Most globs are of this one form, and importing wcmatch would add 10 ms to each commit.
+    """Compile a configured glob, such as `docs/**/*.md`, into a test of whether a path fits it."""
+    # Most globs are a folder and a suffix, and importing wcmatch would add 10 ms to each commit.
     if by_suffix := re.fullmatch(_BY_SUFFIX, glob):
         folder, suffix = by_suffix.groups()
         return lambda path: path.startswith(folder) and path.endswith(suffix)

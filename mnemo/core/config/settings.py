@@ -164,11 +164,16 @@ class Rows(Setting[tuple[Row, ...]]):
         loosened: Loosened[tuple[Row, ...]] = never,
         recognises: Callable[[Problem], bool] | None = None,
     ) -> None:
-        """Declare a TOML array of tables, each of which is read as one `row_type`."""
+        """Declare a TOML array of tables, such as `[[sites]]`, each read as one `row_type`.
+
+        `loosened` compares the old rows with the new, and reports how an edit weakens the checks.
+        `recognises` picks the problems that editing the rows only reveals, and is not blamed for.
+        """
 
         def read(table: Table, name: str) -> tuple[Row, ...]:
             return tuple(row_type.read(row) for row in table.rows(name))
 
+        # The rows' keys that hold paths, which `mnemo mv` updates when a file moves.
         path_keys = tuple(f"{key}.{inner}" for inner in row_type.path_keys())
         super().__init__(
             key, read, (), loosened=loosened, recognises=recognises, path_keys=path_keys

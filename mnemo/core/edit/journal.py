@@ -125,7 +125,11 @@ class Journal:
             raise MnemoError("; ".join(conflicts), "all else is written")
 
     def recover(self) -> list[str]:
-        """Complete or drop a write that was interrupted, if any. Return notices for the user."""
+        """Complete or drop a write that was interrupted, if any. Return notices for the user.
+
+        A write's journal file is renamed from `_pending` to `_committed` once all is prepared. No
+        file of the user's changes before that, so a pending write is simply dropped.
+        """
         with _errors_as_partly_done():
             plan = _load_plan(self._committed)
             if plan is None:
@@ -135,10 +139,12 @@ class Journal:
             if self._is_untouched(plan):
                 self._abandon(plan)
                 return ["dropped an interrupted write, since none of it is in place"]
+            # `git mv` may have moved files and not yet updated its index. Undo that, to rerun it.
             self._rewind_moves(plan)
             if obstacle := self._obstacle_to_moves(plan):
                 self._abandon(plan)
                 return [f"an interrupted move was given up, since {obstacle}"]
+            # Half-moved files were untracked, so the user's `git clean` may have deleted them.
             self._restore_cleaned_files(plan)
             self._run_git_mv(plan)
             return ["completed a write that had been interrupted", *self._finish(plan)]
@@ -336,6 +342,8 @@ class Journal:
         """
         set_aside = {}
         for step, content in plan.steps_with_contents():
+            # A step before the moves wrote a stopgap text for `git mv`, such as a `.gitignore` with
+            # both old and new paths. Another step has that file's final text.
             if step.is_before_moves or step.is_deletion:
                 continue
             if self._is_safe_to_overwrite(step):

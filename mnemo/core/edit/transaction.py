@@ -230,6 +230,8 @@ class Draft:
         """Make all the planned moves and writes, or none of them, and stage the files named."""
         for path, write in self.writes.items():
             self._require_writable(path, write)
+        # A moving file with unstaged edits is written again unchanged. That puts a copy in the
+        # journal, from which those edits can be recovered after a crash.
         writes = self._backups_of_moving_files()
         # Writes outside the workspace, such as hooks, go by absolute path. `writes` wins a tie.
         superseded = set(map(self.location, self.writes))

@@ -92,6 +92,8 @@ def tally(
             if moved != old and moved in spellings:
                 key = next(spellings[moved])
         counts[key] += 1
+    # Each definition of a duplicated id yields a problem, but one is legitimate: an id that was
+    # defined three times passes on two faults.
     for key in counts:
         counts[key] -= _allowed_count(key)
     return counts

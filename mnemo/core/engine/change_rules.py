@@ -29,7 +29,8 @@ def change_between(
 def run_change_rules(states: KnownStates, question: Question) -> list[Judged]:
     """Run only the rules that compare a snapshot with its parents, such as `frozen-ledger`.
 
-    A snapshot with no parent is compared with itself.
+    A snapshot with no parent, as outside git, has no history to be held to. It stands in as its own
+    parent, so that the rules see no file as added, edited or removed.
     """
     parents = question.parents or [question.after]
     changes = [change_between(states, parent, question.after) for parent in parents]

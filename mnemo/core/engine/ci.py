@@ -133,7 +133,11 @@ def _names_a_commit(commit: str) -> bool:
 
 
 def _github(history: _History, event: str, payload: dict[str, Any]) -> Range:
-    """Return the range of a GitHub event. One that brings no change has no base."""
+    """Return the commits to check for a GitHub Actions event.
+
+    A scheduled or manual run gets no base, which means that everything is audited. The deletion of
+    a branch gets the empty range HEAD..HEAD, so that nothing is blamed on it.
+    """
     if event.startswith("pull_request"):
         return _pull_request(history, payload.get("pull_request"))
     if event == "merge_group":
@@ -178,12 +182,14 @@ def _pull_request(history: _History, request: Any) -> Range:
 
 
 def _is_trial_merge(history: _History, tip: str) -> bool:
-    """Return whether HEAD is the merge that GitHub made of a request's `tip` into its base.
+    """Return whether HEAD is the test merge that GitHub checks out for a pull request by default.
 
-    For a pull request, GitHub Actions checks out such a test merge by default.
+    That merge's parents are the base branch and the request's last commit. `tip` is that commit
+    according to the event's payload, or "" if the payload does not name it.
     """
     if len(history.parents) != 2 or history.head == tip:
         return False
+    # With no `tip` to compare, a merge is assumed to be that default checkout.
     if not tip or tip == history.parents[1]:
         return True
     # The event's `tip` is not the second parent, so go by the ref that GitHub checked out.

@@ -382,12 +382,13 @@ class Gate:
         return report
 
     def with_todays_redactions(self, report: Report, judged: ConfiguredSnapshot) -> Report:
-        """Give the report without the private words that the working tree has redacted.
+        """Give the report with stars for the words that the working tree's store has redacted.
 
         They may not have been redacted yet in `judged`, the snapshot that the report quotes.
+        Redactions apply only to `private_files`: the JSON store and the page rendered from it.
         """
         private_files = {judged.scope.show(path) for path in judged.scope.private_files}
-        # A feature's own files count even if the judged commit does not load that feature.
+        # Their default paths count too, even if the judged commit does not load the store.
         for row in self.features.rows:
             private_files.update(row.files)
         if not any(finding.path in private_files for finding in report.findings):

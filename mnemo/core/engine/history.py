@@ -94,7 +94,8 @@ class _Walk:
         """Return the request to check `commit` against the one before, and any new config error.
 
         The error comes as a finding, once, for the commit that introduced it. A commit with an
-        invalid configuration is judged by the last valid one.
+        invalid configuration is judged by the last valid one. `_fixed_config` is the file that the
+        user gave with `--config`, to judge every commit by in place of its own.
         """
         before = self._previous
         if before is None:
@@ -111,9 +112,12 @@ class _Walk:
         parents = [before]
         if self._fixed_config:
             if after.config.inputs != self._fixed_config.inputs:
-                # Some settings were left out, since the paths that they name did not exist yet.
+                # Settings whose paths did not exist yet were left out. A closing notice says for
+                # how many commits.
                 self._early_commits += 1
         elif error is None and before.config.differs_from(after.config):
+            # If the commit moved the configuration file to another folder, read the parent with the
+            # old folder's and the commit with the new one's, so that they still compare.
             after, parents = self._gate.follow_workspace_move(after, parents)
         return Question(after, parents, since=f"{commit.id[:12]}~"), findings
 
@@ -127,7 +131,9 @@ class _Walk:
     def _read_commit(self, commit: str | None, fallback: Config) -> ConfiguredSnapshot:
         """Pair a commit's snapshot with the configuration that it is to be judged by.
 
-        If its own is invalid, use `fallback`, and keep the error in `_config_error` to report it.
+        That is the file given with `--config`, if any, less the settings for files that only later
+        commits add. Otherwise it is the commit's own. If that is invalid, use `fallback`, and keep
+        the error in `_config_error` to report it.
         """
         snapshot = self._gate.repo.snapshot(commit)
         self._config_error = None
@@ -141,9 +147,10 @@ class _Walk:
             return with_config(self._gate.loader, snapshot, fallback)
 
     def _without_future_paths(self, config: Config, snapshot: Snapshot) -> Config:
-        """Give `config` without the settings whose paths no commit has had yet.
+        """Fit today's `config` to an old commit, by dropping settings for files that come later.
 
-        Until the decisions or the default doc are where they are today, none can be cited.
+        Those are `[decisions]` (the group marked `awaits_its_paths`) and `default_doc`. Citations
+        such as `ADR-7` and `§2` resolve there, so they would all dangle until those files exist.
         """
         inputs = config.inputs
         for group_type, group in config.inputs.groups.items():
@@ -158,15 +165,16 @@ class _Walk:
         files = inputs.files.replace(default_doc=None)
         return config._replace(inputs=inputs._replace(files=files))
 
-    def _has_existed(self, snapshot: Snapshot, wanted: Sequence[str]) -> bool:
-        """Tell whether this commit, or one walked before it, has had any of the `wanted` paths.
+    def _has_existed(self, snapshot: Snapshot, configured_paths: Sequence[str]) -> bool:
+        """Tell whether this commit, or an earlier one, has had any of a setting's paths.
 
-        A glob always counts as present. The paths that are found are remembered for later commits.
+        The audit leaves the setting off until then. Paths are remembered, so that it stays on if
+        they are deleted. A glob names no one path to look up, and counts as present.
         """
-        for path in wanted:
+        for path in configured_paths:
             if is_glob(path) or snapshot.resolve(path):
                 self._paths_seen.add(path)
-        return not self._paths_seen.isdisjoint(wanted)
+        return not self._paths_seen.isdisjoint(configured_paths)
 
 
 def _paths_in(group: Settings) -> list[str]:
@@ -206,8 +214,9 @@ def _read_fixed_config(gate: Gate, file: str) -> Config:
         config = parse_config(data, paths.child(folder, CONFIG_NAMES[0]), folder, gate.features)
     except ConfigError as error:
         raise ConfigError(error.cause, error.hint, path=file) from None
-    # Old commits may lack the files and the known faults that these settings list. `is_own`
-    # turns off the rules that would report that.
+    # Old commits may lack the files and the known faults that these settings list. `is_own` turns
+    # off the rules that would report that. With no `source`, no finding quotes this file's text as
+    # if it were the commit's own configuration.
     return config._replace(source=b"", is_own=False)
 
 

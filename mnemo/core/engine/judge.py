@@ -33,6 +33,8 @@ def judge(states: KnownStates, question: Question) -> Verdict:
 
     # The rules that read one snapshot: list what no parent had.
     earlier = [(parent.before, parent.old_config) for parent in changes]
+    # The kinds of id that the workspace does not use. Comments are not taken to cite those: `//
+    # Round 2 decimals` is harmless where there are no rounds.
     uncited = uncited_kinds([*earlier, (state.workspace, after.config)])
     problems, waived = triage(state, after.config, uncited)
     new, old = _new_and_inherited(states, question, changes, problems, uncited)
@@ -47,6 +49,7 @@ def judge(states: KnownStates, question: Question) -> Verdict:
         if judged.problem.rule == NOTICE:
             notices.append(judged.problem)
         elif _is_in_past_migration(judged.problem, change):
+            # An existing database migration is checksummed, so nobody may repair it.
             continue
         elif is_waived(state.workspace, judged.problem):
             waived += 1
@@ -71,16 +74,19 @@ def _new_and_inherited(
     problems: list[Problem],
     uncited: set[str],
 ) -> tuple[list[Problem], list[Problem]]:
-    """Split a snapshot's problems into those that the change is to blame for, and the rest.
+    """Split a snapshot's problems into those to report as new, and the inherited rest.
 
-    A problem is inherited if any parent had it, or if it is in a migration that cannot be edited.
-    Notices are in neither list. `uncited` has the kinds of id that are ignored in comments.
+    A problem is inherited if it is in a database migration that cannot be edited, or if any parent
+    had it, unless a full audit (`question.everything`) wants those reported too. Notices are in
+    neither list. `uncited` has the kinds of id that are ignored in comments.
     """
     inherited: Counter[blame.Identity] = Counter()
     if problems and not question.everything:
+        # A snapshot with no parents has one change, from itself, and so inherits every problem.
         for parent, change in zip(question.parents or [question.after], changes, strict=True):
             earlier = _parent_problems(states, parent, question.after, change, uncited)
             inherited |= blame.tally(earlier, change, problems)
+    # Among identical problems, those on lines that the first parent lacks are blamed first.
     unmatched, matched = blame.split(problems, inherited, changes[0])
 
     new = []
@@ -105,8 +111,10 @@ def _parent_problems(
     """Yield the problems that a parent already had, so that the change is not blamed for them.
 
     They include those that only the new configuration reveals in the parent's files: in a file that
-    was not checked for them, or through a setting that changed.
+    was not checked for them, or through a setting that changed. `uncited` has the kinds of id that
+    are ignored in comments, here as after the change, so that both are filtered alike.
     """
+    # A commit that turns a rule on is not to blame for what the rule finds in the parent.
     every_rule_on = parent.config._replace(rules={}, rule_groups={}, preset_rules={})
     yield from triage(states.of(parent.snapshot, parent.scope), every_rule_on, uncited).open
     if parent.scope.key == after.scope.key:

@@ -30,8 +30,9 @@ class KnownStates:
     def of(self, snapshot: Snapshot, scope: Scope) -> State:
         """Return the index and the problems of `snapshot`, under the configuration `scope`.
 
-        If they are not remembered, they are derived from those of the nearest known snapshot, so
-        that only the files that differ are checked. The last few results are remembered.
+        The last few results are remembered, and a new one is derived from another by checking only
+        the files that differ. A draft (uncommitted edits laid over a tree) is derived from its own
+        tree. A git tree is derived from the tree used last, or from a draft if there is no other.
         """
         known = [state for state in self._recent if state.workspace.scope.key == scope.key]
         for state in known:
@@ -69,10 +70,11 @@ class KnownStates:
     def workspace_for_resolving(self, snapshot: Snapshot, scope: Scope) -> Workspace:
         """Return a workspace in which references can be resolved, as cheaply as it can be had.
 
-        Where no state is known to start from, only names are indexed and the rules are left out.
+        If an earlier check's index is in memory or in the cache on disk, it is updated for the
+        files that differ. Otherwise, to avoid a full check, names are indexed and no rule is run.
         """
-        is_known = any(state.workspace.scope.key == scope.key for state in self._recent)
-        if is_known or self._recorded(underlying_tree(snapshot), scope):
+        is_in_memory = any(state.workspace.scope.key == scope.key for state in self._recent)
+        if is_in_memory or self._recorded(underlying_tree(snapshot), scope):
             return self.of(snapshot, scope).workspace
         return index_names_only(self._empty(scope).workspace, snapshot)
 
@@ -86,16 +88,19 @@ class KnownStates:
         self._recent, self._unrecorded = [], {}
 
     def record(self) -> None:
-        """Queue the index and problems of each configuration's first tree for the cache.
+        """Queue for the cache the results of the first git tree checked under each configuration.
 
-        The next run then has to check only the files that differ from that tree.
+        The next run then has to check only the files that differ from that tree. This run derived
+        its other results from that one too, so one starting point is enough.
         """
         if self._cache.enabled:
             for state in self._unrecorded.values():
                 workspace = state.workspace
                 assert isinstance(workspace.snapshot, TreeSnapshot)
                 tree = workspace.snapshot.tree
+                # The index of names is stored in shards, and only the edited ones are written.
                 shards, new_shards = workspace.table.serialise()
+                # The census is the number of files in each role, for the report's summary.
                 value = encode([tree, shards, state.problems, state.census])
                 self._cache.add_state(
                     _scope_id(workspace.scope), tree, value, shards.values(), new_shards

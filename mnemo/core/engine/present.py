@@ -30,6 +30,8 @@ def present(verdict: Verdict, notices: Iterable[str] = (), *, advise: bool = Tru
         listed = _with_advice(listed, verdict.change)
     findings = sorted(map(builder.finding, listed), key=_reading_order)
     if findings:
+        # Put stars for the words that the store redacts in quoted text. The store from before the
+        # change is asked too, since either copy may lack a redaction.
         findings = censor_for(verdict.change.before, workspace).from_findings(findings)
     all_notices = (*notices, *notices_by_topic(verdict).values())
     return Report(

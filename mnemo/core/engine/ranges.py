@@ -24,8 +24,7 @@ class Range(NamedTuple):
 def without_default_branch(repository: Repository, commits: Range, fork: str | None) -> Range:
     """Narrow a range so that it is not blamed for commits it took from the default branch.
 
-    `fork` is the merge base of the range's head and that branch. It becomes the range's base, or
-    else a second parent, whose problems then count as inherited.
+    `fork` is the merge base of the range's head and that branch.
     """
     if not commits.base or not fork:
         return commits
@@ -36,6 +35,8 @@ def without_default_branch(repository: Repository, commits: Range, fork: str | N
     if common == commits.base:
         # The base is itself on the default branch, so the range's own commits start at the fork.
         return Range(fork, commits.head)
+    # The base and the fork have diverged, as when a topic branch merges `main` in. The head is then
+    # compared with both, and a problem that either had counts as inherited.
     return commits._replace(merged=fork)
 
 

@@ -59,6 +59,8 @@ def advance(base: State, snapshot: Snapshot) -> State:
         if unit_problems := _run_rules(new, rules, unit):
             problems[unit] = unit_problems
 
+    # Update the number of files in each role, for a summary such as `4 docs and 2 notes`. If `base`
+    # counted none, as in a full run, there is nothing to subtract.
     census = base.census.copy()
     if census:
         census.subtract(_counted_roles(old, changed))

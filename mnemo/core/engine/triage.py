@@ -33,8 +33,9 @@ def uncited_kinds(sides: Sequence[tuple[Workspace, Config]]) -> set[str]:
 def triage(state: State, config: Config, uncited: set[str]) -> Triaged:
     """Filter a snapshot's problems by `config`, and give the open ones and a count of the waived.
 
-    It drops those that are turned off or not due yet, and comments that only look like an id of an
-    `uncited` kind. It adds the problems of the configuration itself.
+    It drops those that are turned off or not due yet. It also drops a comment's citation of an
+    `uncited` kind of id, one that the workspace does not use: `// Round 2 decimals` where there are
+    no rounds. It adds the problems of the configuration itself.
     """
     workspace = state.workspace
     today = time.strftime("%Y-%m-%d")
@@ -50,6 +51,7 @@ def triage(state: State, config: Config, uncited: set[str]) -> Triaged:
     for feature in workspace.scope.features:
         # This waives the problems that the configuration lists as known.
         problems = feature.waive_known_problems(workspace, config, problems)
+    # Settings from elsewhere, as with `--config`, may rightly name files that this tree lacks.
     if config.is_own:
         for rule in rules_for(workspace.scope).on_config:
             problems += rule.check(workspace, config)

@@ -31,10 +31,11 @@ class Located(NamedTuple):
 
 
 def frozen_in(workspace: Workspace, path: str, *, committed: bool) -> Iterator[Located]:
-    """Yield the entries of a doc that may not be edited once committed, from every feature.
+    """Yield a doc's entries that may not be edited, such as shipped releases, from every feature.
 
-    With `committed`, yield only those that are frozen now. Without it, also yield those that would
-    be, such as a decision that is not accepted, to compare them with an earlier version.
+    `committed=True` yields only those that are frozen already. False adds those that will be, such
+    as a decision that is not yet accepted, to compare them with an earlier version.
     """
+    # In this order, a doc's changelog entries come before its whole text as a decision.
     for feature in reversed(workspace.scope.features):
         yield from feature.frozen_text(workspace, path, committed=committed)

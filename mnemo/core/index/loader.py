@@ -48,7 +48,8 @@ class Loader:
         """Set up the loading of files' facts. `objects` reads git's blobs: None outside git."""
         self.features = features
         self.progress = progress
-        # A command's draft is about to be committed, but an editor's is replaced by the next.
+        # Whether to cache the facts of text that is only in memory. A command's is about to be
+        # committed. The language server turns this off, since each keystroke replaces its text.
         self.caches_drafts = True
         self._objects = objects
         self._cache = cache
@@ -58,7 +59,8 @@ class Loader:
         self._older_outcomes: dict[str, Extracted] = {}
         # The hashes of the content of files that are not in git.
         self._disk_ids: dict[tuple[Node, Limit], str] = {}
-        self._keepers: dict[object, Any] = {}
+        # The objects through which features cache their own data, by the function that built each.
+        self._cache_clients: dict[object, Any] = {}
 
     def load(self, job: Job) -> Extracted:
         """Return one file's facts, or why it is unreadable: from memory, the cache or parsing."""
@@ -78,10 +80,10 @@ class Loader:
 
     def cache_client(self, build: Callable[[Cache], T]) -> T:
         """Return `build(cache)`, built once per run, for a feature that caches its own data."""
-        if build not in self._keepers:
-            self._keepers[build] = build(self._cache)
-        keeper: T = self._keepers[build]
-        return keeper
+        if build not in self._cache_clients:
+            self._cache_clients[build] = build(self._cache)
+        client: T = self._cache_clients[build]
+        return client
 
     def forget_unused(self) -> None:
         """Let go of the facts that have not been asked for since the last call."""

@@ -209,6 +209,7 @@ class Scope:
             return self.readers.source
         if roles & DOC_ROLES:
             return self.readers.doc
+        # A feature may build on those listed before it, so the last one that offers a parser wins.
         for part in reversed(self._parts.values()):
             if extractor := part.extractor(path, roles):
                 return extractor
@@ -222,10 +223,11 @@ class Scope:
 
     @cached_property
     def code_syntax(self) -> Syntax:
-        """The scanners and id prefixes of all features, by which references are found in text."""
+        """What to scan for to find references such as `ADR-7`, in docs and source code alike."""
         scanners = tuple(scanner for feature in self.features for scanner in feature.scanners)
         syntax = Syntax(scanners=scanners)
         for part in self._parts.values():
+            # Each feature's part of the scope adds its configured id prefixes, such as `ADR`.
             syntax = part.syntax(syntax)
         return syntax
 

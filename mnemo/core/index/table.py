@@ -33,9 +33,10 @@ class Index:
     """Maps each key to a row of members and their values: recorded shards, and edits to them."""
 
     def __init__(self, cache: Cache, shards: Mapping[str, str] | None = None) -> None:
-        """Start an index that is empty, or that is read on demand from pieces in the cache.
+        """Start an index of which files define each name, and which have looked it up.
 
-        `shards` maps the number of each piece to the name under which the cache stores it.
+        It is empty, or is read on demand from the cache, where it is split into numbered shards.
+        `shards` maps each shard's number to the name under which the cache stores it.
         """
         self._cache = cache
         self._shards = shards or {}
@@ -43,7 +44,8 @@ class Index:
         self._loaded: dict[str, dict[str, Row]] = {}
         # By key, the rows that have been written since, which hide those of the shards.
         self._changed: dict[str, Row] = {}
-        # The rows that this fork may alter in place.
+        # The keys whose rows are safe to alter in place. Any other row may be shared with a copy of
+        # this index that `fork` made, and is copied before it is written to.
         self._owned: set[str] = set()
 
     def fork(self) -> "Index":

@@ -105,8 +105,9 @@ class Workspace:
     def record_lookups(self, path: str) -> set[str]:
         """Start recording what the checks of the file `path` look up, and return the live set.
 
-        It fills with index keys as they run, so that they can be rerun when one of those changes.
-        Reads of `path` itself are not recorded. It is empty for checks that have no file.
+        The set fills with index keys as the checks run, so that they can be rerun when one of those
+        changes. Reads of `path` itself are not recorded. For the checks of a name, which have no
+        file, pass "" as `path`.
         """
         self._current = path
         self._used = set()

@@ -98,12 +98,19 @@ class Locator:
             position = self._skip_separators(end)
 
     def _named_by_file(self, member: _Member) -> _Member:
-        """Name a list's item such as `{"file": "a.py"}` by its file. Return others as they are."""
+        """Let a key path select a list's item such as `{"file": "a.py"}` by the step `a.py`.
+
+        The item's span becomes that of the file name, so that a finding points there. Any other
+        member is returned as it is.
+        """
+        # A list's item has no key, so its `name` is its decoded value.
         if isinstance(member.name, dict):
             for pair in self._scan(member.value_start):
                 if pair.name == "file":
                     file, end = json.JSONDecoder().raw_decode(self._text, pair.value_start)
-                    return _Member(file, pair.value_start, end, member.value_start)
+                    return _Member(
+                        name=file, start=pair.value_start, end=end, value_start=member.value_start
+                    )
         return member
 
     def _skip_separators(self, position: int) -> int:

@@ -16,7 +16,11 @@ _SHAPES = {"scalar": "scalar", "sequence": "list", "mapping": "map"}
 
 
 def read_fields(utf8: bytes, start: int, end: int) -> tuple[Field, ...] | None:
-    """Return the top-level fields of the YAML in a span, or None if it is malformed in 1.2 too."""
+    """Read the top-level fields of front matter as YAML 1.2, after PyYAML (1.1) has refused it.
+
+    Return None if the span is malformed in 1.2 too, if it is not a mapping, or if the YAML grammar
+    is not installed. The caller then reports PyYAML's error.
+    """
     root = languages.parse("yaml", utf8[start:end])
     if root is None or root.has_error:
         return None

@@ -29,7 +29,11 @@ def refs_in_note(utf8: bytes) -> Iterator[Ref]:
 
 
 def refs_in_query(utf8: bytes, start: int, end: int) -> list[Ref]:
-    """Return the notes and folders that the query in a span names, in order."""
+    """Return the notes and folders that an Obsidian Dataview or Bases query names, in order.
+
+    It may name one by a link, `[[Kiln]]`; a call, `inFolder("Projects")`; a comparison,
+    `file.folder == "Projects"`; or the clause `FROM "Projects"`. The query is at `start:end`.
+    """
     names: list[re.Match[bytes]] = []
     for pattern in (_LINK, _CALL, _COMPARISON):
         names += re.compile(pattern).finditer(utf8, start, end)

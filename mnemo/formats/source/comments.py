@@ -167,13 +167,15 @@ class _CommentFinder:
 
 
 def _is_unparsed(nodes: list["Node"]) -> bool:
-    """Tell whether a syntax node is in a macro's body or a syntax error, which may hide a comment.
+    """Tell whether the grammar left a node's text unparsed, so that it may hide a comment.
 
-    `nodes` has that node first, then its ancestors from the parent up.
+    That is so for a macro's body, a syntax error, and a token directly under a syntax error.
+    `nodes` has the node first, then its ancestors from the parent up.
     """
     leaf, *ancestors = nodes
     if leaf.type in _OPAQUE_NODES:
         return True
+    # A string was recognised in spite of the error, and a `//` inside it starts no comment.
     return bool(ancestors) and ancestors[0].is_error and "string" not in leaf.type
 
 

@@ -148,6 +148,8 @@ def parse(language: str, utf8: bytes) -> "Node | None":
     if len(utf8) > _LARGE_BYTES and language in _MINIFIED_LANGUAGES:
         # Minified lines are blanked except for their comments, to keep the tree small.
         utf8 = re.sub(_MINIFIED_LINE, _only_comments, utf8)
+    # Raise `MemoryError` now if the tree would not fit in memory, which would crash the parser. Its
+    # size is estimated from the number of punctuation marks.
     require_room(utf8, _MARKS, _BYTES_PER_MARK)
     limit = _MAX_INDENTS.get(language)
     # Some grammars overrun a buffer on very deep indentation, and crash the process.

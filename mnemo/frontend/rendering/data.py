@@ -80,9 +80,9 @@ def dumps(value: object) -> str:
 
 
 def plain(value: object) -> object:
-    """Copy `value` for JSON output: tuples become lists, and strings get their secrets masked.
+    """Copy `value` for JSON output: tuples become lists, and strings are made safe to print.
 
-    Undecodable bytes in strings are escaped too.
+    `encodable` does the latter: it both masks secrets and escapes undecodable bytes.
     """
     if isinstance(value, str):
         return encodable(value)

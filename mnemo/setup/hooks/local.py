@@ -59,9 +59,11 @@ def remove(files: HookFiles, path: str, workspace: str) -> bool:
         else:
             files.remove(path)
     elif earlier or script.is_own(without_call_to_earlier):
-        # The lines that run the earlier hook are still in use.
+        # The lines that run the earlier hook stay while there is one, or while the script is still
+        # mnemo's, as when it checks another workspace too.
         files.write(path, remainder)
     else:
+        # Only lines that the user added are left, and there is no earlier hook to run.
         files.write(path, without_call_to_earlier)
     return True
 

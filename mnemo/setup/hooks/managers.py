@@ -192,7 +192,11 @@ class SimpleGitHooks(Manager):
         edit_settings(self.draft, self.path, change)
 
     def remove(self, hook: str) -> None:
-        """Take the check that `add` wrote out of the hook's command."""
+        """Take the check that `add` wrote out of the hook's command.
+
+        A settings file that is JavaScript, and not JSON, is left alone: mnemo cannot edit it, so
+        `add` never wrote to it.
+        """
 
         def change(settings: Settings) -> None:
             commands = self._command_table(settings)
@@ -244,6 +248,7 @@ class PreCommit(Manager):
         for hook_config in _nested_tables(settings.get("repos")):
             command = self._command_of(hook_config)
             stages = self._stages_of(hook_config, settings)
+            # Settings may say `pre-commit` or the older `commit`. `stages` has the short form.
             if calls_check(command, self.workspace) and hook.removeprefix("pre-") in stages:
                 return True
         return False

@@ -93,15 +93,15 @@ class Feature:
     # References and the names that they lead to.
 
     def kinds(self) -> Mapping[str, RefKind]:
-        """Give its kinds of reference, by the name that a `Ref` has as its `kind`."""
+        """Give the classes that resolve and repair its references, as in `{"link": Link()}`."""
         return {}
 
     def refs_in(self, workspace: Workspace, path: str) -> tuple[Ref, ...]:
-        """Give the references in a file that is no doc, other than those of its comments."""
+        """Give the references in a file that is neither doc nor code, such as `mkdocs.yml`."""
         return ()
 
     def definers(self, scope: Scope) -> Iterable[Definer]:
-        """Give the functions that list the names which a file defines for the whole workspace."""
+        """Give the functions that index the names which a file defines, such as `Round 7`."""
         return ()
 
     def local_kinds(self) -> Iterable[LocalKind[Any]]:
@@ -117,10 +117,12 @@ class Feature:
 
     # Frozen text.
 
-    def frozen_text(self, workspace: Workspace, path: str, *, committed: bool) -> Iterable[Located]:
+    def frozen_text(
+        self, workspace: Workspace, path: str, *, with_drafts: bool
+    ) -> Iterable[Located]:
         """Give the entries of a doc that may not be edited, such as shipped releases.
 
-        Without `committed`, also give those that are not frozen yet, such as a proposed decision.
+        `with_drafts` adds those that are not frozen yet, such as a proposed decision.
         """
         return ()
 
@@ -198,7 +200,7 @@ class Feature:
         return None
 
     def after_repair(self, draft: Draft) -> None:
-        """Bring the files that the feature derives from others up to date in the draft."""
+        """After references are rewritten, update generated files, such as the store's page."""
 
     # What users see.
 

@@ -137,9 +137,10 @@ class Lookup:
     # `mnemo query`
 
     def finders(self) -> Mapping[Meaning, Finder]:
-        """Give a function that answers a query for each kind of thing that this feature has.
+        """A feature overrides this to say which names `mnemo query NAME` can look up in it.
 
-        Where two features have one for the same kind, the later feature's is tried first.
+        In `{Meaning.DECISION: find}`, `find` describes `ADR-7`, or gives None if there is no such
+        decision. If two features offer one meaning, the one that builds on the other goes first.
         """
         return {}
 
@@ -148,11 +149,11 @@ class Lookup:
         return ""
 
     def about_file(self, workspace: Workspace, path: str) -> View:
-        """Give the fields that it adds to the view of a file or folder."""
+        """Give the fields that `mnemo query PATH` gains here, such as the file's mentions."""
         return {}
 
     def entries_citing(self, workspace: Workspace, section_ids: set[str]) -> Iterable[View]:
-        """Give a view of each of its ledger entries that cites a section by one of these ids."""
+        """Describe, for `mnemo query`, each changelog entry that cites one of these sections."""
         return ()
 
     def spell_id(self, workspace: Workspace, kind: str, text: str) -> str:
@@ -162,7 +163,7 @@ class Lookup:
     # `mnemo graph`
 
     def adjust_node(self, workspace: Workspace, path: str, node: Node) -> Node:
-        """Give a file's node with what the feature knows of that file."""
+        """Return a file's node in `mnemo graph` with this feature's facts, such as its tags."""
         return node
 
     def adjust_upkeep(self, workspace: Workspace, upkeep: Upkeep) -> Upkeep:
@@ -200,7 +201,7 @@ class Lookup:
         return None
 
     def renamer(self, workspace: Workspace, kind: str, target: Target) -> Renamer | None:
-        """Say how to rename the target of a reference of this kind. A later feature's wins."""
+        """Tell the editor how to rename what a reference leads to, such as a section."""
         return None
 
 

@@ -155,7 +155,7 @@ def read_frozen_text(data: bytes, options: DocOptions) -> Ledger:
         return Ledger()
     blocks = blocks_of(utf8, options)
     entries = read_ledger(utf8, blocks, options.ledger).entries
-    if options.ledger.decision:
+    if options.ledger.is_frozen_whole:
         _, status_blocks = _status(utf8, blocks, options.syntax.decision_prefix)
         entries.append(whole_file_entry(blocks, status_blocks))
     return Ledger(tuple(entries))

@@ -71,7 +71,7 @@ class Editable:
     def _find_frozen_spans(self, path: str) -> list[range]:
         """Return the byte ranges of a file's committed entries that may no longer change."""
         spans = []
-        for frozen in frozen_in(self._workspace, path, committed=True):
+        for frozen in frozen_in(self._workspace, path, with_drafts=False):
             spans.append(range(frozen.entry.start, frozen.entry.until))
         return spans
 

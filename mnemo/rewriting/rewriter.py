@@ -75,7 +75,7 @@ class Rewriter:
                 unrepaired.append((path, ref, followed))
                 # Rules such as `retargeted-ref` report a link that is left wrong. No rule reports
                 # the other kinds, such as a folder in a Dataview query, so they are noted here.
-                if not self.workspace.kind_of(ref).is_link:
+                if not self.workspace.kind_of(ref).is_graph_edge:
                     self.note_unrepaired(
                         Place(path, ref.start), f"`{ref.text}` no longer names what it did"
                     )

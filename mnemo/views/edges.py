@@ -127,7 +127,7 @@ def _targets(workspace: Workspace, path: str) -> Iterator[tuple[str, bool]]:
     """Yield the file that each link in `path` points to, and whether that file exists."""
     for _, ref, resolution in outbound(workspace, path):
         kind = workspace.kind_of(ref)
-        if not kind.is_link:
+        if not kind.is_graph_edge:
             continue
         # An id such as `ADR-7` names no path, so it gives an edge only if it is found.
         if kind.is_id:

@@ -39,7 +39,7 @@ PREFIXES = Syntax(sections=True, entry_prefix="Round ", decision_prefix="ADR")
 SYNTAX = with_id_scanners(PREFIXES)
 OPTIONS = DocOptions(
     syntax=SYNTAX,
-    ledger=LedgerOptions(("Changelog",), "Round ", lists=True, releases=True, decision=True),
+    ledger=LedgerOptions(("Changelog",), "Round ", lists=True, releases=True, is_frozen_whole=True),
     outline=True,
     decision=True,
     front_matter=True,

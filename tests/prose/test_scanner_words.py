@@ -84,7 +84,9 @@ def test_spellings_of_a_decisions_fields():
 def test_remarks_on_a_status_are_not_frozen():
     def is_frozen(remark):
         text = f"# Gas\n\n## Status\n\nAccepted\n\n{remark} the other.\n".encode()
-        (entry,) = read_frozen_text(text, DocOptions(ledger=LedgerOptions(decision=True))).entries
+        (entry,) = read_frozen_text(
+            text, DocOptions(ledger=LedgerOptions(is_frozen_whole=True))
+        ).entries
         return f"{remark} the other." in entry.items
 
     assert is_frozen("Prefer")

@@ -197,22 +197,22 @@ class Contents:
 
         A record store applies its redactions, and reads only those with `keys`. A doc gives all.
         """
-        return frozen_in(self.workspace, self.path, committed=True)
+        return frozen_in(self.workspace, self.path, with_drafts=False)
 
     def recorded_entries(self, keys: Iterable[str]) -> Iterable[Located]:
         """Give the file's entries unredacted, frozen yet or not, to compare and not to show.
 
         A record store reads only those with `keys`. A doc gives all.
         """
-        return frozen_in(self.workspace, self.path, committed=False)
+        return frozen_in(self.workspace, self.path, with_drafts=True)
 
-    def entries_to_compare(self, other_side: Workspace, *, committed: bool) -> Iterable[Located]:
+    def entries_to_compare(self, other_side: Workspace, *, with_drafts: bool) -> Iterable[Located]:
         """Give the frozen entries to compare with `other_side`, the change's other snapshot.
 
-        A record store leaves out those that are the same there, and a doc gives all. Without
-        `committed`, those that are not frozen yet are given too, such as a proposed decision.
+        A record store leaves out those that are the same there, and a doc gives all.
+        `with_drafts` adds those that are not frozen yet, such as a proposed decision.
         """
-        return frozen_in(self.workspace, self.path, committed=committed)
+        return frozen_in(self.workspace, self.path, with_drafts=with_drafts)
 
 
 def contents_of(workspace: Workspace, path: str) -> Contents:

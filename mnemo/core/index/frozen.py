@@ -30,12 +30,12 @@ class Located(NamedTuple):
         return Place(self.path, entry.offsets[item], entry.offsets[item])
 
 
-def frozen_in(workspace: Workspace, path: str, *, committed: bool) -> Iterator[Located]:
+def frozen_in(workspace: Workspace, path: str, *, with_drafts: bool) -> Iterator[Located]:
     """Yield a doc's entries that may not be edited, such as shipped releases, from every feature.
 
-    `committed=True` yields only those that are frozen already. False adds those that will be, such
-    as a decision that is not yet accepted, to compare them with an earlier version.
+    `with_drafts` adds those that are not frozen yet, such as a decision that is only proposed.
+    After a change they count too, since it may have set an accepted decision back to proposed.
     """
     # In this order, a doc's changelog entries come before its whole text as a decision.
     for feature in reversed(workspace.scope.features):
-        yield from feature.frozen_text(workspace, path, committed=committed)
+        yield from feature.frozen_text(workspace, path, with_drafts=with_drafts)

@@ -59,7 +59,7 @@ class ScopePart:
         """Change a file's `roles` in place, after every feature has added its roles for docs."""
 
     def extractor(self, path: str, roles: Roles) -> Extractor[Any] | None:
-        """Give the reader of a file that is neither a doc nor source code."""
+        """Give the parser for a file that is neither doc nor code, such as the JSON store."""
         return None
 
     def syntax(self, syntax: Syntax) -> Syntax:

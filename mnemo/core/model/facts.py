@@ -60,7 +60,7 @@ class LedgerOptions(NamedTuple):
     lists: bool = False
     releases: bool = False
     # The whole file is one entry.
-    decision: bool = False
+    is_frozen_whole: bool = False
     # A vault's logs: the dated entries of the whole file, or those under these titles.
     log: bool = False
     log_titles: tuple[str, ...] = ()

@@ -52,7 +52,7 @@ class RefKind:
     # It is written as an id, which may pass to another target, and not as an address.
     is_id = False
     # It is an edge of the graph, and `retargeted-ref` and its like watch where it leads.
-    is_link = True
+    is_graph_edge = True
     # It only names something, so one that is left stale breaks no page.
     is_mention = False
     # It is a whole block, so its repair replaces any other reference that stands inside it.

@@ -78,7 +78,7 @@ class DecisionSeries(Series):
         return False
 
     def state_in_words(self, id_status: IdStatus) -> str:
-        """Give `superseded`, or else the record's own word, such as `deprecated`."""
+        """Give `superseded`, or else the record's own word, such as `withdrawn`."""
         if id_status.state == REMOVED:
             return id_status.phrase
         return id_status.state

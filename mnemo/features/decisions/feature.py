@@ -43,10 +43,12 @@ class DecisionsFeature(Feature):
 
         return [decision_names, member_names]
 
-    def frozen_text(self, workspace: Workspace, path: str, *, committed: bool) -> Iterable[Located]:
+    def frozen_text(
+        self, workspace: Workspace, path: str, *, with_drafts: bool
+    ) -> Iterable[Located]:
         from mnemo.features.decisions.names import frozen_record
 
-        return frozen_record(workspace, path, committed=committed)
+        return frozen_record(workspace, path, with_drafts=with_drafts)
 
     def rules(self, scope: Scope) -> Iterable[ModuleType]:
         from mnemo.features.decisions import decision_rules, series_rules

@@ -23,16 +23,21 @@ def decision_names(workspace: Workspace, path: str) -> Iterator[Definition]:
         yield DECISIONS, decision_key(workspace.scope, path), IdStatus.of(status)
 
 
-def frozen_record(workspace: Workspace, path: str, *, committed: bool) -> Iterator[Located]:
-    """Give a decision's whole text as one frozen entry, if `decisions.freeze` is set.
+def frozen_record(workspace: Workspace, path: str, *, with_drafts: bool) -> Iterator[Located]:
+    """Give an accepted decision's whole text as a frozen entry, so that a rewrite is reported.
 
-    `committed` asks for the text that is protected already, which a draft decision's is not.
+    `with_drafts` gives one that is only proposed too. That is for the text after a change, which
+    may have set an accepted decision back to proposed.
     """
     scope = workspace.scope
-    if Role.DECISION not in workspace.roles(path) or not scope.doc_options(path).ledger.decision:
+    if Role.DECISION not in workspace.roles(path):
         return
-    if committed and not was_accepted(workspace.doc(path).status):
+    # The setting `decisions.freeze` turns this on.
+    if not scope.doc_options(path).ledger.is_frozen_whole:
         return
+    if not with_drafts and not was_accepted(workspace.doc(path).status):
+        return
+    # The file may hold other frozen text besides, such as a list.
     ledger = workspace.facts(FROZEN_TEXT, path) or Ledger()
     for entry in ledger.entries:
         if entry.kind == FROZEN_DECISION:

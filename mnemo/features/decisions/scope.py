@@ -60,7 +60,7 @@ class DecisionsPart(ScopePart):
         if Role.CITES_DECISIONS not in roles:
             options = options._replace(syntax=without_decisions(options.syntax))
         if Role.DECISION in roles:
-            ledger = options.ledger._replace(decision=self._settings.freeze)
+            ledger = options.ledger._replace(is_frozen_whole=self._settings.freeze)
             options = options._replace(decision=True, ledger=ledger)
         return options
 

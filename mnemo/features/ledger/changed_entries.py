@@ -12,37 +12,37 @@ from mnemo.core.model.roles import Role
 
 def entries_before_and_after(change: Change) -> tuple[list[Located], list[Located]]:
     """Return the frozen entries that the changed files held, and those that they hold now."""
-    old = _frozen_entries(change, change.before, change.after, committed=True)
-    new = _frozen_entries(change, change.after, change.before, committed=False)
+    old = _frozen_entries(change, change.before, change.after, with_drafts=False)
+    new = _frozen_entries(change, change.after, change.before, with_drafts=True)
     return old, new
 
 
 def _frozen_entries(
-    change: Change, workspace: Workspace, opposite: Workspace, *, committed: bool
+    change: Change, workspace: Workspace, opposite: Workspace, *, with_drafts: bool
 ) -> list[Located]:
     """Return the frozen entries of the changed files in `workspace`, one end of the change.
 
     Both the old and the new configuration are applied, so that a change cannot unfreeze text by
     editing the settings. `opposite` is the other end, and lets a JSON store skip its unchanged
-    records. `committed` leaves out what is not frozen yet, such as a proposed decision.
+    records. `with_drafts` adds what is not frozen yet, such as a proposed decision.
     """
     scopes = {scope.key: scope for scope in (change.before.scope, change.after.scope)}
     distinct: dict[tuple[object, ...], Located] = {}
     for scope in scopes.values():
-        for located in _read_under(scope, change, workspace, opposite, committed):
+        for located in _read_under(scope, change, workspace, opposite, with_drafts):
             path, entry = located
             distinct.setdefault((path, entry.kind, entry.start, entry.key), located)
     return list(distinct.values())
 
 
 def _read_under(
-    scope: Scope, change: Change, workspace: Workspace, opposite: Workspace, committed: bool
+    scope: Scope, change: Change, workspace: Workspace, opposite: Workspace, with_drafts: bool
 ) -> Iterator[Located]:
     """Yield the frozen entries of the changed files in `workspace`, as `scope` configures them.
 
     `scope` may be that of `opposite`, the other end of the change, so that editing the settings
-    unfreezes nothing. A JSON store skips the records that are the same in `opposite`. `committed`
-    leaves out what is not frozen yet, such as a proposed decision.
+    unfreezes nothing. A JSON store skips the records that are the same in `opposite`. `with_drafts`
+    adds what is not frozen yet, such as a proposed decision.
     """
     rescoped = workspace.with_scope(scope)
     for path in change.paths:
@@ -50,4 +50,6 @@ def _read_under(
         # generated is a fact of its own snapshot, so `scope` has no say in that.
         if path in scope.record_stores or Role.PAGE not in workspace.roles(path):
             contents = contents_of(rescoped, path)
-            yield from contents.entries_to_compare(opposite.with_scope(scope), committed=committed)
+            yield from contents.entries_to_compare(
+                opposite.with_scope(scope), with_drafts=with_drafts
+            )

@@ -45,7 +45,9 @@ class LedgerFeature(Feature):
 
         return [entry_names]
 
-    def frozen_text(self, workspace: Workspace, path: str, *, committed: bool) -> Iterable[Located]:
+    def frozen_text(
+        self, workspace: Workspace, path: str, *, with_drafts: bool
+    ) -> Iterable[Located]:
         from mnemo.features.ledger.names import frozen_entries
 
         return frozen_entries(workspace, path)

@@ -137,7 +137,7 @@ def _why_unfrozen(change: Change, old: Located, new: Located, is_withdrawn: bool
     # If the configuration stops covering the file, another rule reports that, so say nothing.
     may_be_unconfigured = change.before.scope.key != after.scope.key and new.path == old.path
     if old.entry.kind == FROZEN_DECISION and not was_accepted(after.doc(new.path).status):
-        if may_be_unconfigured and not after.scope.doc_options(new.path).ledger.decision:
+        if may_be_unconfigured and not after.scope.doc_options(new.path).ledger.is_frozen_whole:
             return ""
         return "it is no longer accepted"
     if old.entry.kind == RELEASE and Role.RELEASES not in after.roles(new.path):

@@ -34,7 +34,7 @@ class LedgerLookup(Lookup):
 
 def _entries_in(workspace: Workspace, path: str, *kinds: str) -> list[Located]:
     """Return a doc's frozen entries of these kinds."""
-    entries = frozen_in(workspace, path, committed=True)
+    entries = frozen_in(workspace, path, with_drafts=False)
     return [located for located in entries if located.entry.kind in kinds]
 
 

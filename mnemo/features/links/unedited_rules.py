@@ -7,37 +7,49 @@ from mnemo.core.index.change import Change
 from mnemo.core.index.ignored import is_ignored
 from mnemo.core.model.findings import Aside, Place, Problem
 from mnemo.core.model.refs import SECTION, Reach, Resolution, Target
-from mnemo.core.model.roles import Role
+from mnemo.core.model.roles import Role, Roles
 from mnemo.core.model.wording import FIX_COMMAND
 from mnemo.core.refs.follow import Followed, follow
-from mnemo.core.refs.kind import Cited, Fault
+from mnemo.core.refs.kind import Cited, Fault, RefKind
 from mnemo.core.rules import on_change
 from mnemo.features.links.dangling_rules import dangling_problem
 from mnemo.features.links.scope import site_of
 
 
 @on_change
-def kept_references(change: Change) -> Iterator[Problem]:
+def broken_by_the_change(change: Change) -> Iterator[Problem]:
     """Report each reference that a change did not edit, but broke or made lead somewhere else."""
     workspace = change.after
     for path in change.affected:
         roles = workspace.roles(path)
-        # The ids in a store's records have a rule of their own.
+        # The ids in the JSON store have a rule of their own.
         if Role.STORE in roles:
             continue
         for ref in workspace.refs(path):
-            kind = workspace.kind_of(ref)
-            # Skip a record's status, which has its own rule, and what is not checked in this file.
-            if ref.in_status or not kind.is_link or kind.role(roles) not in roles:
+            # A decision's "Superseded by" has a rule of its own.
+            if ref.in_status or not _is_checked(workspace.kind_of(ref), roles):
                 continue
+            # This compares where it led before the change with where it leads now. There is no
+            # result if it led nowhere, or if the change did it no harm.
             followed = follow(change, path, ref)
             if followed is None or not followed.is_unedited:
                 continue
             cited = Cited(workspace, path, ref)
             if loss := _how_target_was_lost(change, cited, followed):
-                yield _lost_problem(cited, followed.was.targets[0], loss)
+                old_target = followed.was.targets[0]
+                yield _lost_problem(cited, old_target, loss)
             if problem := _retargeted_problem(cited, followed):
                 yield problem
+
+
+def _is_checked(kind: RefKind, roles: Roles) -> bool:
+    """Tell whether references of this kind must hold in a file that has these roles.
+
+    A `§`, for example, counts only in the docs that are listed for it. What a vault's search query
+    names never counts, since the query just finds less.
+    """
+    required_role = kind.role(roles)
+    return kind.is_graph_edge and required_role in roles
 
 
 class _Loss(NamedTuple):

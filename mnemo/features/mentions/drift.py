@@ -161,7 +161,7 @@ def fate_of_name(change: Change, gone: Target, drift: Drift) -> str:
 def _frozen_or_waived(workspace: Workspace, path: str, rule: str) -> Spans:
     """Give the parts of a file that may not be edited, or in which `rule` is waived."""
     spans = []
-    for located in frozen_in(workspace, path, committed=True):
+    for located in frozen_in(workspace, path, with_drafts=False):
         spans.append((located.entry.start, located.entry.until))
     mentions = workspace.facts(MENTIONS, path) or Mentions()
     for waiver in mentions.waivers:

@@ -43,7 +43,7 @@ class Choice(NamedTuple):
         if self.is_checked:
             lines = ["# Checked for links and § references.", setting("docs", _doc_globs(survey))]
         else:
-            lines = ["# All Markdown is checked for links. List `docs` to check § references too."]
+            lines = ["# All docs are checked for links. List `docs` to check § references too."]
         if self.default_doc:
             lines += ["# Where a bare § is sought.", setting("default_doc", self.default_doc)]
         # This ends the comment above `exclude`: "# Files in which a bare § means ...".

@@ -154,11 +154,11 @@ class StoreContents(Contents):
         """Return the entries with these keys, redacted text included: to compare, not to quote."""
         return self._read_entries(FROZEN_RECORDS, keys)
 
-    def entries_to_compare(self, other_side: Workspace, *, committed: bool) -> Iterable[Located]:
+    def entries_to_compare(self, other_side: Workspace, *, with_drafts: bool) -> Iterable[Located]:
         """Return the entries that the other snapshot's store lacks, or has with other content.
 
         Only these can break the freeze. Most changes only append, so comparing hashes saves reading
-        the rest in full. `committed` matters only for docs.
+        the rest in full. `with_drafts` matters only for docs.
         """
         mine, theirs = self._store, store_in(other_side)
         their_hashes = dict(zip(theirs.entry_keys, theirs.entry_hashes, strict=True))

@@ -43,7 +43,7 @@ def _remarks(workspace: Workspace, path: str) -> list[Remark]:
     style = workspace.facts(STYLE, path)
     if style is None:
         return []
-    is_decision = workspace.scope.doc_options(path).ledger.decision
+    is_decision = workspace.scope.doc_options(path).ledger.is_frozen_whole
     if is_decision and was_accepted(workspace.doc(path).status):
         return [remark._replace(frozen=True) for remark in style.remarks]
     return list(style.remarks)

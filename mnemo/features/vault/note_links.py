@@ -190,7 +190,7 @@ class Queried(NoteLink):
     One that names nothing is no fault: the query just finds less.
     """
 
-    is_link = False
+    is_graph_edge = False
 
     def resolve(self, workspace: Workspace, path: str, ref: Ref) -> Resolution:
         """Return the folder, file or note that a Dataview or Bases query names: `FROM "Projects"`.

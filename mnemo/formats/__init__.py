@@ -80,6 +80,8 @@ DOC_FORMATS = {
     RST: DocFormat((".rst",), _rst_outline, _rst_blocks, is_linked_from_comments=False),
     OBSIDIAN: DocFormat((), _obsidian_outline, _markdown_blocks),
 }
+# What a doc's mentions may be read as. Any other language is one of source code.
+DOC_LANGUAGES = (PROSE, INSTRUCTIONS, *DOC_FORMATS)
 # Doc formats that have no reader.
 UNREAD_FORMATS = {
     **dict.fromkeys((".adoc", ".asciidoc"), "AsciiDoc"),

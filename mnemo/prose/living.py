@@ -3,7 +3,7 @@
 import re
 
 from mnemo.core.model import paths
-from mnemo.formats import INSTRUCTIONS, PROSE, RST, doc_format
+from mnemo.formats import DOC_FORMATS, DOC_LANGUAGES, INSTRUCTIONS, PROSE, doc_format
 from mnemo.formats.source.languages import language_of
 from mnemo.formats.source.migrations import is_migration
 
@@ -45,8 +45,8 @@ def is_agent_file(path: str) -> bool:
 def mention_language(path: str) -> str:
     """Return how a file is read when it is searched for mentions of code, or "" if it is not.
 
-    That is a source file's language, `INSTRUCTIONS` for a file such as `AGENTS.md`, `RST`, or
-    `PROSE` for any other doc.
+    That is a source file's language, `INSTRUCTIONS` for a file such as `AGENTS.md`, `PROSE` for
+    other Markdown, or the name of any other doc's format.
     """
     if language := language_of(path):
         if path.endswith(_NO_COMMENTS):
@@ -57,9 +57,9 @@ def mention_language(path: str) -> str:
     markup = doc_format(path)
     if not markup:
         return ""
-    if markup == RST:
-        return RST
-    return PROSE
+    if DOC_FORMATS[markup].is_markdown:
+        return PROSE
+    return markup
 
 
 def is_historical_file(path: str, language: str) -> bool:
@@ -71,7 +71,7 @@ def is_historical_file(path: str, language: str) -> bool:
     if language == INSTRUCTIONS:
         return False
     # Any other language means source code.
-    if language not in (PROSE, RST):
+    if language not in DOC_LANGUAGES:
         return "/migrations/" in f"/{path}" or is_migration(path)
     for folder in paths.parent(path).lower().split("/"):
         if re.fullmatch(_PAST_FOLDER, folder):

@@ -1,7 +1,9 @@
 """Telling text about the past, or about what is yet to be, from text about today."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+
+from mnemo.core.model.facts import Heading
 
 # How many bytes a sentence is followed in each direction.
 _REACH = 300
@@ -75,7 +77,7 @@ def is_dated_or_marked_done(utf8: bytes) -> bool:
     return bool(re.compile(_FINISHED).search(utf8, 0, _OPENING_BYTES))
 
 
-def past_sections(prose: bytes) -> Iterator[tuple[int, int]]:
+def past_sections(headings: Iterable[Heading], doc_end: int) -> Iterator[tuple[int, int]]:
     """Yield the byte span of each section under a heading such as "History" or "Changelog".
 
     These may rightly mention code that is gone. A level 1 heading is the doc's title, and is
@@ -83,12 +85,12 @@ def past_sections(prose: bytes) -> Iterator[tuple[int, int]]:
     """
     open_start: int | None = None
     open_level = 0
-    for heading in re.finditer(rb"(?m)^(#{1,6}) +(.*)", prose):
-        level, title = len(heading[1]), heading[2]
-        if open_start is not None and level <= open_level:
-            yield open_start, heading.start()
+    for heading in headings:
+        if open_start is not None and heading.level <= open_level:
+            yield open_start, heading.start
             open_start = None
-        if open_start is None and level > 1 and re.search(_PAST_HEADING, title):
-            open_start, open_level = heading.start(), level
+        is_about_the_past = heading.level > 1 and re.search(_PAST_HEADING, heading.text.encode())
+        if open_start is None and is_about_the_past:
+            open_start, open_level = heading.start, heading.level
     if open_start is not None:
-        yield open_start, len(prose)
+        yield open_start, doc_end

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from mnemo.core.model.facts import DocOptions, LedgerOptions, Status, Syntax
+from mnemo.core.model.facts import DocOptions, Heading, LedgerOptions, Status, Syntax
 from mnemo.core.model.refs import IN_OTHER_PACKAGE
 from mnemo.features.decisions.scanning import with_id_scanners
 from mnemo.features.mentions.scanning.files import BlockKind, code_blocks
@@ -237,8 +237,8 @@ def test_docs_and_sections_about_the_past():
     assert not tense.is_dated_or_marked_done(b"Status: draft")
     titles = "Changelog, History, Release notes, Migrating from 1.0, Migration guide, Upgrading, What's new, What changed, 2024-03-01, Removed, Migration, Completed, Done"
     for title in cases(titles):
-        assert list(tense.past_sections(f"## {title}\n".encode())), title
-    assert not list(tense.past_sections(b"## Done right\n"))
+        assert list(tense.past_sections([Heading(2, title, 0, 1)], 9)), title
+    assert not list(tense.past_sections([Heading(2, "Done right", 0, 1)], 9))
 
 
 def claims(text):

@@ -24,6 +24,10 @@ def mill(repo):
 NAMING = {
     "code span": ("AGENTS.md", "Edit `{}` first."),
     "prose": ("docs/a.md", "The reed is in {}."),
+    "after history": (
+        "docs/a.rst",
+        "Loom\n====\n\nHistory\n-------\n\nToday\n-----\n\nEdit ``{}``.",
+    ),
     "bold": ("docs/a.md", "- **{}**: the reed"),
     "shell block": ("README.md", "```sh\n$ python ./{} --fast\n```"),
     "test id": ("README.md", "Run `pytest {}::beat_weft`."),
@@ -66,6 +70,7 @@ def test_a_moved_path_is_rejected_and_repaired(mill, form, command):
         ("docs/a.md", "It was moved out of `{}`."),
         ("docs/a.md", "- ~~Edit `{}`~~"),
         ("docs/a.md", "# A\n\n## History\n\nEdit `{}`."),
+        ("docs/a.rst", "Loom\n====\n\nHistory\n-------\n\nEdit ``{}``."),
         ("docs/a.md", "<!-- mnemo: ignore stale-path -->\nEdit `{}`."),
         ("docs/a.md", "```python\nopen('{}')\n```"),
         ("docs/a.md", "See https://github.com/other/loom/blob/main/{}"),

@@ -8,18 +8,18 @@ import re
 from collections.abc import Iterator
 from enum import Enum, auto
 
+from mnemo.core.model.facts import Heading
 from mnemo.core.model.paths import index_word
 from mnemo.core.model.refs import LINES, SNIPPET, SYMBOL, Ref
 from mnemo.core.model.spans import Spans
 from mnemo.core.model.text import line_end, normalise
 from mnemo.features.mentions.facts import Mentions
 from mnemo.features.mentions.scanning import text as scanner
-from mnemo.formats import INSTRUCTIONS, PROSE, RST
+from mnemo.formats import DOC_FORMATS, DOC_LANGUAGES, INSTRUCTIONS, RST
 from mnemo.formats.masking import fences
 from mnemo.formats.source.comments import comments_holding
 from mnemo.prose import tense, waivers
 
-DOCS = (PROSE, INSTRUCTIONS, RST)
 # The word of a doc that has a fenced block.
 HAS_SNIPPETS = "```"
 
@@ -76,7 +76,7 @@ def words_in(utf8: bytes, language: str) -> tuple[str, ...]:
     text = _OTHER_URL.sub(b"", utf8) if b"://" in utf8 else utf8
     words = _path_words(text, language)
     code_pieces: set[bytes] = set()
-    if language in DOCS:
+    if language in DOC_LANGUAGES:
         code_pieces.update(scanner.CODE_SPAN.findall(text), scanner.API_REFERENCE.findall(text))
         for kind, start, end in code_blocks(text, language):
             # This special word lets the index find the docs that have a code block.
@@ -95,7 +95,7 @@ def _path_words(text: bytes, language: str) -> set[str]:
     The index lists the file under these, so that a change to a path finds the files that name it.
     """
     stems = set(_LAST_STEP.findall(text))
-    if language in DOCS:
+    if language in DOC_LANGUAGES:
         stems.update(_LINKED_NAME.findall(text), _IMPORTED_NAME.findall(text))
     words = {stem.decode(errors="replace") for stem in stems}
     # A name with a line number, as `kiln.py:12`, also gives `kiln:`. By that key an edit of
@@ -138,7 +138,7 @@ def read_mentions(data: bytes, language: str) -> Mentions:
     Instructions for agents, such as `AGENTS.md`, always count as current, even if they are dated.
     """
     utf8 = normalise(data) or b""
-    if language not in DOCS:
+    if language not in DOC_LANGUAGES:
         refs = _in_comments(utf8, language)
     elif language != INSTRUCTIONS and tense.is_dated_or_marked_done(utf8):
         # The doc as a whole describes the past.
@@ -191,8 +191,22 @@ def _in_doc(utf8: bytes, language: str) -> list[Ref]:
             refs += _in_shell(utf8, start, end)
     prose = re.sub(_HTML_COMMENT, scanner.blanked, bytes(without_blocks))
     refs += scanner.in_prose(prose, 0)
-    past = Spans(tense.past_sections(prose))
+    if not refs:
+        return []
+    if language in DOC_FORMATS:
+        headings = DOC_FORMATS[language].read_outline(utf8).headings
+    else:
+        headings = _markdown_headings(prose)
+    past = Spans(tense.past_sections(headings, len(utf8)))
     return [ref for ref in refs if ref.start not in past]
+
+
+def _markdown_headings(prose: bytes) -> list[Heading]:
+    """Find `#` headings by a search, which costs less than parsing. `prose` has no code blocks."""
+    headings = []
+    for line in re.finditer(rb"(?m)^(#{1,6}) +(.*)", prose):
+        headings.append(Heading(len(line[1]), line[2].decode(errors="replace"), *line.span()))
+    return headings
 
 
 def _in_shell(utf8: bytes, start: int, end: int) -> Iterator[Ref]:

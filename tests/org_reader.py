@@ -23,7 +23,7 @@ def read_outline(utf8):
 def read_blocks(utf8):
     blocks = []
     for line in re.finditer(rb"(?m)^(?:(?P<stars>\*+) |(?P<bullet>- ))?(?P<words>.+)", utf8):
-        block = Block(HEADING if line["stars"] else PARAGRAPH, *line.span(), utf8)
+        block = Block(HEADING if line["stars"] else PARAGRAPH, *line.span("words"), utf8)
         block.level = len(line["stars"] or b"")
         if line["bullet"]:
             block.opens_item = True

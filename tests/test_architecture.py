@@ -66,7 +66,7 @@ def test_a_kind_of_reference(repo, copy):
     copy.append("mnemo/features/links/see.py", example("Adding a kind of reference"))
     feature = "mnemo/features/links/feature.py"
     copy.insert_before(feature, "if TYPE_CHECKING:", "from mnemo.features.links import see\n")
-    copy.insert_before(feature, "settings = (", "scanners = (see.SCANNER,)\n    ")
+    copy.append(feature, "LinksFeature.scanners += (see.SCANNER,)\n")
     copy.insert_before(feature, "refs.LINK: Link(),", "see.SEE: see.See(), ")
     files = {
         TOML: '[code_refs]\npaths = ["src/"]\n',
@@ -139,3 +139,21 @@ class TestADocFormat:
         repo.commit()
         copy.run(0, "mv", "pier.org", name)
         assert repo.read("README.org") == f"* Harbour\n[[file:{name}::#pier][a]]\n"
+
+    def test_rename_section(self, repo, copy):
+        copy.run(0, "rename-section", "1", "2", "--doc", "SPEC.org")
+        copy.run(0, "rename-section", "harbour", "Port", "--doc", "README.org")
+        assert repo.read("SPEC.org").startswith("* Spec\n** 2. Docking\n")
+        expected = "* Port\nSee [[file:SPEC.org::#2-docking][docking]], and SPEC.org §2.\n"
+        assert repo.read("README.org") == expected
+
+    def test_renumber_decision(self, repo, copy):
+        repo.commit({"ADR-0002-bell.org": "* 2. Use a bell\nStatus: accepted\n"})
+        copy.run(0, "renumber-decision", "ADR-0002-bell.org", "5")
+        assert repo.read("ADR-0005-bell.org").startswith("* 5. Use a bell\n")
+
+    def test_a_section_about_the_past(self, repo, copy):
+        text = "* A\n** History\nSee src/crane.py.\n** Today\nSee src/crane.py.\n"
+        repo.commit({"a.org": text, "src/crane.py": "LIFT = 1\n"}).git("rm", "src/crane.py")
+        output = copy.run(1, "check", "--format", "github")
+        assert re.findall(r"file=a.org,line=(\d+)", output) == ["5"]

@@ -112,3 +112,8 @@ DOC_SUFFIX = r"\.(?:" + "|".join(suffix[1:] for suffix in _BY_SUFFIX) + r")\b"
 def doc_format(path: str) -> str:
     """Return the name of a doc's format by its suffix, or "" for a file that is no doc."""
     return _BY_SUFFIX.get(path[path.rfind(".") :].lower(), "")
+
+
+def blocks_by_suffix(path: str, utf8: bytes) -> list["Block"]:
+    """Read a file's blocks in the format that its suffix names, or else as Markdown."""
+    return DOC_FORMATS[doc_format(path) or MARKDOWN].read_blocks(utf8)

@@ -178,7 +178,7 @@ def test_doctor_reads_the_hook(docs, script, mode, cause):
             "fail",
             "no release",
         ),
-        ("", {"a.adoc": "= A\n"}, "warn", "1 AsciiDoc file"),
+        ("", {"a.pod": "=head1 A\n"}, "warn", "1 POD file"),
         ("", {}, "warn", "could also use [mentions]"),
         ("", {}, "ok", "changelog entries in 1 doc"),
     ],

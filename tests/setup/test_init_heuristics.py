@@ -113,6 +113,19 @@ def test_other_peoples_numbers_are_no_series(repo):
     assert written(repo, files)["series"] == [{"prefix": "REQ", "paths": ["REQ.md"]}]
 
 
+def test_each_doc_is_read_in_its_own_format(repo):
+    files = {
+        "needs.rst": "REQ-1: Warp\n~~~~~~~~~~~\n\nREQ-2: Weft\n~~~~~~~~~~~\n",
+        "loom.py": "# REQ-1, REQ-2\n",
+        "mill.rst": "Decision log\n~~~~~~~~~~~~\n\n- Step 1: spin\n- Step 2: dye\n",
+        "NEWS.rst": "Unreleased\n~~~~~~~~~~\n",
+    }
+    config = written(repo, files)
+    assert config["series"] == [{"prefix": "REQ", "paths": ["needs.rst"]}]
+    assert config["schema"] == {"changelog_titles": ["Decision log"], "entry_id_prefix": "Step "}
+    assert config["ledger"]["releases"] == ["NEWS.rst"]
+
+
 def test_ids_that_restart_in_each_doc_are_no_series(repo):
     files = dict.fromkeys(("a.md", "b.md", "c.md"), "## REQ-1: Warp\n\n## REQ-2: Weft\n")
     assert "series" not in written(repo, files | {"a.py": "# REQ-1, REQ-2\n"})

@@ -7,7 +7,7 @@ from posixpath import commonpath
 
 from mnemo.core.model import paths
 from mnemo.features.decisions.settings import SeriesRow
-from mnemo.formats.markdown.blocks import read_blocks
+from mnemo.formats import blocks_by_suffix
 from mnemo.prose.members import FILE, NUMBER, id_in_name, member_key, read_members
 
 # `REQ`, or `REQ-AUTH`.
@@ -85,7 +85,7 @@ def _defined_ids(prefix: str, path: str, text: bytes) -> dict[str, str]:
     That is by the file's name, a heading, a list item or a table row.
     """
     forms = {}
-    for member in read_members(read_blocks(text), (prefix,), 0):
+    for member in read_members(blocks_by_suffix(path, text), (prefix,), 0):
         forms[member_key(member.id)] = member.form
     if own_id := id_in_name(paths.name(path), [prefix]):
         forms[member_key(own_id)] = FILE

@@ -2,16 +2,15 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from mnemo.core.model import paths
-from mnemo.core.model.facts import DocOptions, LedgerOptions
+from mnemo.core.model.facts import LedgerOptions
 from mnemo.core.setup.survey import Survey
 from mnemo.features.ledger.settings import Ledgers
-from mnemo.formats import MARKDOWN, doc_format
-from mnemo.formats.markdown.blocks import HEADING, Block, read_blocks
-from mnemo.prose.document import blocks_of
+from mnemo.formats import blocks_by_suffix, doc_format
+from mnemo.formats.markdown.blocks import HEADING, Block
 from mnemo.prose.ledger import is_changelog_title, read_ledger
 from mnemo.prose.releases import read_releases
 
@@ -22,7 +21,7 @@ _RELEASE_NOTES_NAME = re.compile(
     r"(?i)(?:change[-_]?log|changes|history|news|release[-_]?notes|releases)"
     r"(?:[-_]v?[0-9][0-9x.]*)?"
 )
-_UNRELEASED_HEADING = re.compile(rb"(?mi)^#+ \[?unreleased")
+_UNRELEASED_TITLE = re.compile(r"(?i)\[?unreleased")
 
 _TITLES = ("Changelog", "Change log", "Change history", "Revision history", "Decision log")
 # A line that may be one of those titles. A doc with no such line need not be parsed.
@@ -55,8 +54,11 @@ def _is_named_as_release_notes(path: str) -> bool:
 
 def _lists_releases(path: str, text: bytes) -> bool:
     """Tell whether a file has a release, or a heading for changes that are not released yet."""
-    blocks = blocks_of(text, DocOptions(doc_format(path) or MARKDOWN))
-    return bool(_UNRELEASED_HEADING.search(text)) or any(read_releases(blocks))
+    blocks = blocks_by_suffix(path, text)
+    for block in blocks:
+        if block.kind == HEADING and _UNRELEASED_TITLE.match(block.text):
+            return True
+    return any(read_releases(blocks))
 
 
 class LedgerStyle(NamedTuple):
@@ -66,14 +68,14 @@ class LedgerStyle(NamedTuple):
     prefix: str
 
 
-def find_ledger_style(docs: Iterable[bytes]) -> LedgerStyle:
+def find_ledger_style(docs: Mapping[str, bytes]) -> LedgerStyle:
     """Find how changelogs are titled and numbered, by trying each likely title and prefix."""
     titles = []
     id_counts = Counter[str]()
-    for text in docs:
+    for path, text in docs.items():
         if not _TITLE_LINE.search(text):
             continue
-        blocks = read_blocks(text)
+        blocks = blocks_by_suffix(path, text)
         prefixes = _likely_prefixes(blocks)
         for title in _changelog_titles(blocks):
             for prefix in prefixes:

@@ -42,7 +42,7 @@ class LedgerSetup(Setup):
 
 def _schema_table(survey: Survey) -> Iterator[NewTable]:
     """Yield a `[schema]` table if changelogs have other titles or ids than the default ones."""
-    style = find_ledger_style(survey.docs_without(Role.RELEASES).values())
+    style = find_ledger_style(survey.docs_without(Role.RELEASES))
     settings = []
     if style.titles and tuple(style.titles) != Ledgers.changelog_titles.default:
         settings.append(setting("changelog_titles", style.titles))

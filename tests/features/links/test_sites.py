@@ -234,7 +234,7 @@ class TestFormats:
 
 class TestInit:
     def test_it_names_the_formats_that_it_cannot_read(self, repo):
-        assert "1 AsciiDoc file" in repo.commit({"a.adoc": "= A\n"}).ok("init").out
+        assert "1 POD file" in repo.commit({"a.pod": "=head1 A\n"}).ok("init").out
 
     @pytest.mark.parametrize(
         "path", ["tests/cases/a.md", "create-mill/template/README.md", "a.example.md"]

@@ -13,8 +13,8 @@ from mnemo.prose.members import FILE, NUMBER, id_in_name, member_key, read_membe
 # `REQ`, or `REQ-AUTH`.
 _PREFIX = r"[A-Z]{2,6}(?:-[A-Z]{2,8})?"
 _OPENS_A_NAME = re.compile(rf"({_PREFIX})-[0-9]")
-# The prefix in `## REQ-1`, `| REQ-1 |` or `- [x] **REQ-1**`.
-_OPENS_A_LINE = re.compile(rf"(?m)^[#|*+\[\] x_`-]{{1,12}}({_PREFIX})-[0-9]".encode())
+# The prefix in `## REQ-1`, `| REQ-1 |`, `- [x] **REQ-1**` or an underlined `REQ-1`.
+_OPENS_A_LINE = re.compile(rf"(?m)^[#=|*+\[\] x_`-]{{0,12}}({_PREFIX})-[0-9]".encode())
 # Decisions have a table of their own, and the rest are other people's numbers.
 _NEVER_A_SERIES = frozenset(
     ("ADR", "AES", "CVE", "CWE", "GH", "GPT", "HTTP", "ISO", "PEP", "PR", "RFC", "SHA", "UTF")

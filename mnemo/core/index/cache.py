@@ -131,8 +131,10 @@ class Cache:
 
         Only those under the configuration key `scope` count. Return None if there are none.
         """
-        query = "SELECT key, value FROM states WHERE scope = ? ORDER BY key = ? DESC, rowid DESC"
-        for key, value in self._read(f"{query} LIMIT 1", [scope, f"{scope}:{tree}"]):
+        # The row is chosen apart, since sorting whole rows would read each large value.
+        row = "SELECT rowid FROM states WHERE scope = ? ORDER BY key = ? DESC, rowid DESC LIMIT 1"
+        query = f"SELECT key, value FROM states WHERE rowid = ({row})"
+        for key, value in self._read(query, [scope, f"{scope}:{tree}"]):
             # The checksum covers the key, but not the `scope` column.
             if key.startswith(f"{scope}:"):
                 return value

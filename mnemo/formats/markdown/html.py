@@ -7,13 +7,12 @@ from typing import NamedTuple
 from mnemo.core.model.facts import Mark
 
 # A comment, which may be unclosed; or a tag, as its slash, its name and its attributes.
-_TOKEN = re.compile(
-    rb"""<!--(?:-?>|.*?(?:-->|\Z))"""
-    rb"""|<(/?)([A-Za-z][\w:-]*+)((?:"[^"]*+"|'[^']*+'|[^'"<>]++)*+)>""",
-    re.DOTALL,
+_TOKEN = (
+    rb"""(?s)<!--(?:-?>|.*?(?:-->|\Z))"""
+    rb"""|<(/?)([A-Za-z][\w:-]*+)((?:"[^"]*+"|'[^']*+'|[^'"<>]++)*+)>"""
 )
 # `name`, `name="value"`, `name='value'` or `name=value`.
-_ATTRIBUTE = re.compile(rb"""([\w:-]++)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'>]+)))?""")
+_ATTRIBUTE = rb"""([\w:-]++)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'>]+)))?"""
 _HIDING_TAGS = ("del", "s", "strike", "template", "script", "style", "noscript")
 _HIDING_STYLE = r"(?i)display\s*:\s*none|hidden|line-through"
 
@@ -38,7 +37,7 @@ class Tag(NamedTuple):
 
 def tags(utf8: bytes, start: int, end: int) -> Iterator[Tag]:
     """Yield the tags and comments in a span of raw HTML. Names are in lower case."""
-    for token in _TOKEN.finditer(utf8, start, end):
+    for token in re.compile(_TOKEN).finditer(utf8, start, end):
         slash, name, _ = token.groups()
         # A comment is given as a tag with no name.
         if name is None:
@@ -51,7 +50,7 @@ def tags(utf8: bytes, start: int, end: int) -> Iterator[Tag]:
 def _attributes(utf8: bytes, start: int, end: int) -> dict[str, Mark]:
     """Return each attribute's value and its place. One with no value has the place of its name."""
     attributes = {}
-    for attribute in _ATTRIBUTE.finditer(utf8, start, end):
+    for attribute in re.compile(_ATTRIBUTE).finditer(utf8, start, end):
         # The name is group 1, and each way to quote a value has a later group.
         last_group = attribute.lastindex or 1
         value = unescape(attribute[last_group].decode()) if last_group > 1 else ""
@@ -70,4 +69,4 @@ def unescape(text: str) -> str:
 
 def plain_text(utf8: bytes) -> str:
     """Return the text of some HTML, without its tags and comments."""
-    return unescape(_TOKEN.sub(b"", utf8).decode())
+    return unescape(re.sub(_TOKEN, b"", utf8).decode())

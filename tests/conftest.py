@@ -34,6 +34,16 @@ def repo(tmp_path):
 
 
 @pytest.fixture
+def home(tmp_path, monkeypatch):
+    """Give a home folder, with no vault named in it or in the environment."""
+    home = Repo(tmp_path / "home")
+    monkeypatch.setenv("HOME", str(home.root))
+    monkeypatch.setenv("USERPROFILE", str(home.root))
+    monkeypatch.delenv("OBSIDIAN_VAULT_PATH", raising=False)
+    return home
+
+
+@pytest.fixture
 def docs(repo):
     return repo.commit(WORKSPACE)
 

@@ -10,6 +10,8 @@ from harness import CONFIG, MNEMO, STORE, TOML, Repo, store
 from mnemo.cli import group
 from mnemo.core.engine import gate
 
+pytestmark = pytest.mark.usefixtures("home")
+
 EVERYWHERE = {
     *("check", "validate-workspace", "audit-history"),
     *("init", "install-hooks", "doctor"),
@@ -20,16 +22,6 @@ FOR_THE_STORE = {
     *("add-section", "set-section-intent", "add-section-implementation"),
     *("set-section-decision-status", "append-changelog-entry", "generate-docs"),
 }
-
-
-@pytest.fixture(autouse=True)
-def home(tmp_path, monkeypatch):
-    """Give a home folder, with no vault named in it or in the environment."""
-    home = Repo(tmp_path / "home")
-    monkeypatch.setenv("HOME", str(home.root))
-    monkeypatch.setenv("USERPROFILE", str(home.root))
-    monkeypatch.delenv("OBSIDIAN_VAULT_PATH", raising=False)
-    return home
 
 
 def names_in(help_text):

@@ -7,8 +7,10 @@ import re
 import pytest
 from mcp import Client
 
-from harness import CONFIG, STORE, TOML, Repo, store
+from harness import CONFIG, STORE, TOML, store
 from mnemo.mcp.server import build_server
+
+pytestmark = pytest.mark.usefixtures("home")
 
 EVERYWHERE = {
     *("check", "validate_workspace", "style_check", "explain", "query", "graph"),
@@ -16,16 +18,6 @@ EVERYWHERE = {
 }
 # One tool from each set that is listed only where it is of use.
 STORES, SECTIONS, VAULTS = "add_section", "query_section", "vault_status"
-
-
-@pytest.fixture(autouse=True)
-def home(tmp_path, monkeypatch):
-    """Give a home folder, with no vault named in it or in the environment."""
-    home = Repo(tmp_path / "home")
-    monkeypatch.setenv("HOME", str(home.root))
-    monkeypatch.setenv("USERPROFILE", str(home.root))
-    monkeypatch.delenv("OBSIDIAN_VAULT_PATH", raising=False)
-    return home
 
 
 def listed(server):

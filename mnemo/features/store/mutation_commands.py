@@ -1,6 +1,5 @@
 """A command for each mutation, built from its declaration."""
 
-import sys
 from typing import Any, Literal, get_args, get_origin
 
 import click
@@ -17,6 +16,7 @@ from mnemo.features.store.mutations.registry import (
 )
 from mnemo.features.store.mutations.run import run_mutation
 from mnemo.features.store.options import open_store_gate, store_options
+from mnemo.frontend.outcomes import read_file
 from mnemo.frontend.output import notify
 from mnemo.frontend.writing import report_receipt
 
@@ -27,14 +27,7 @@ _METAVARS = {FILE: "FILE", LINES: "FILE", COMMAS: "A,B"}
 def _read_text(path: str) -> str:
     """Read the text of a file that an option names or, for `-`, of standard input."""
     try:
-        if path == _STANDARD_INPUT:
-            data = sys.stdin.buffer.read()
-        else:
-            with open(path, "rb") as file:
-                data = file.read()
-        text = normalise(data, strict=True)
-    except OSError as error:
-        raise MnemoError(f"cannot read {path}: {error.strerror}") from None
+        text = normalise(read_file(path), strict=True)
     except UnreadableError as error:
         raise MnemoError(f"cannot read {path}: {error}") from None
     if text is None:

@@ -1,7 +1,6 @@
 """Links in docs, and the `guide.md#setup` of comments."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 from urllib.parse import unquote
 
@@ -23,12 +22,10 @@ from mnemo.core.model.refs import (
     Target,
 )
 from mnemo.core.model.roles import Role, Roles
-from mnemo.core.model.similarity import MISSPELT_FILE_NAME, MISSPELT_HEADING
 from mnemo.core.refs.kind import Cited, Closest, Fault
 from mnemo.core.snapshot.tree import FILE
 from mnemo.features.links.addresses import (
     as_one_word,
-    is_route,
     looks_like_scheme,
     percent_encode,
     plain_address,
@@ -40,6 +37,7 @@ from mnemo.features.links.locating import including_pages, intended_path_of, loc
 from mnemo.features.links.names import ANCHORS
 from mnemo.features.links.scope import site_of, sites_of
 from mnemo.features.links.sites import generator_of
+from mnemo.features.links.suggestions import likely_file, likely_page, suggest_anchor
 from mnemo.features.links.written_address import WrittenAddress
 from mnemo.formats import doc_format
 from mnemo.formats.spelling import link_text_span, word_span
@@ -115,10 +113,10 @@ class Link(WrittenAddress):
         """
         target = sought.targets[0]
         if sought.reach != Reach.NO_FILE:
-            return _suggest_anchor(cited.workspace, sought.searched[0], target.name, closest)
+            return suggest_anchor(cited.workspace, sought.searched[0], target.name, closest)
         if site_of(cited.workspace.scope, cited.path):
             return self._suggest_page(cited, target, closest)
-        if file := _likely_file(cited.workspace, target.path, closest):
+        if file := likely_file(cited.workspace, target.path, closest):
             return paths.relative(file, paths.parent(cited.path))
         return None
 
@@ -128,7 +126,7 @@ class Link(WrittenAddress):
         It leads to a file whose name is that of the missing target `sought`, or nearly so.
         """
         workspace = cited.workspace
-        file = _likely_page(workspace, sought.path, closest)
+        file = likely_page(workspace, sought.path, closest)
         if file is None:
             return None
         for respelled in self.respell(cited, sought, Target(file, sought.name)):
@@ -404,66 +402,3 @@ def _label_edit(cited: Cited, new: Ref, was: Target, target: Target) -> Splice |
 def _looks_like_path(text: str) -> bool:
     """Return whether a link's text can only be a path. A bare `guide` may be an ordinary word."""
     return ("." in text or "/" in text) and bool(text.strip("./"))
-
-
-def _suggest_anchor(workspace: Workspace, page: str, fragment: str, closest: Closest) -> str | None:
-    """Return the page's anchor that is most like `fragment`, with its `#`."""
-    if not doc_format(page):
-        return None
-    if anchor := closest(fragment, workspace.names_in_doc(ANCHORS, page), MISSPELT_HEADING):
-        return f"#{anchor}"
-    return None
-
-
-def _likely_file(workspace: Workspace, missing: str, closest: Closest) -> str | None:
-    """Return the file that a missing path may have meant.
-
-    That is the same path in another case, the only file of that name, or a similar one beside it.
-    """
-    same_name = _files_named(workspace, paths.name(missing))
-    for file in same_name:
-        if file.casefold() == missing.casefold():
-            return file
-    if len(same_name) == 1:
-        return same_name[0]
-    return _similar_sibling(workspace, missing, closest)
-
-
-def _likely_page(workspace: Workspace, missing: str, closest: Closest) -> str | None:
-    """Return the file that a site's missing path or route may have meant.
-
-    That is the only file of that name in its folder or anywhere, or a similar one beside it.
-    """
-    name = paths.name(missing)
-    same_name = _files_named(workspace, name)
-    if is_route(name):
-        for suffix in (".md", ".mdx", ".rst"):
-            same_name += _files_named(workspace, paths.stem(name) + suffix)
-    in_same_folder = [file for file in same_name if paths.parent(file) == paths.parent(missing)]
-    candidates = in_same_folder or same_name
-    if len(candidates) == 1:
-        return candidates[0]
-    return _similar_sibling(workspace, missing, closest)
-
-
-def _similar_sibling(workspace: Workspace, missing: str, closest: Closest) -> str | None:
-    """Return the entry of a missing path's folder whose name is most like its own, if any is."""
-    folder = paths.parent(missing)
-    if name := closest(
-        paths.name(missing), workspace.snapshot.children(folder), MISSPELT_FILE_NAME
-    ):
-        return paths.child(folder, name)
-    return None
-
-
-def _files_named(workspace: Workspace, name: str) -> list[str]:
-    """Return a fresh list of the files that have this name in any folder, whatever its case."""
-    return list(workspace.once_per_file(_files_by_name, "").get(name.casefold(), ()))
-
-
-def _files_by_name(workspace: Workspace, top: str) -> dict[str, list[str]]:
-    """Group the files below the folder `top` by their case-folded name."""
-    by_name = defaultdict(list)
-    for path in workspace.snapshot.walk(top):
-        by_name[paths.name(path).casefold()].append(path)
-    return by_name

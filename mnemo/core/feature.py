@@ -13,7 +13,6 @@ from mnemo.core.model import paths
 if TYPE_CHECKING:
     import click
 
-    from mnemo.core.config.loosening import Weakening
     from mnemo.core.config.schema import Config, Inputs
     from mnemo.core.config.settings import Settings
     from mnemo.core.config.table import Table
@@ -141,20 +140,6 @@ class Feature:
     def rules(self, scope: Scope) -> Iterable[ModuleType]:
         """Give the modules whose rules are to run."""
         return ()
-
-    def weakenings(self, old: Config, new: Config) -> Iterable[Weakening]:
-        """Give the ways in which `new` checks less than `old`, for `policy-weakened`.
-
-        This is only for those that no single setting's `loosened` function can detect.
-        """
-        return ()
-
-    def role_descriptions(self, inputs: Inputs) -> Mapping[str, tuple[str, str]]:
-        """Map each of its file roles to the words for reporting that a file lost the role.
-
-        They are the setting that assigns it and its effect: `("[vault]", "guarded as a log")`.
-        """
-        return {}
 
     def uncited_kinds(self, sides: Sequence[tuple[Workspace, Config]]) -> Iterable[str]:
         """Give the kinds of id that none of these versions of the workspace uses.

@@ -28,6 +28,7 @@ from mnemo.formats.markdown.blocks import CODE, Block
 from mnemo.formats.markdown.frontmatter import page_fields, parse_front_matter, salvage_fields
 from mnemo.formats.slugs import docutils_id, heading_anchors
 from mnemo.prose import waivers
+from mnemo.prose.damage import conflicts, unclosed_blocks
 from mnemo.prose.ledger import LIST, NUMBERED, is_changelog_title, read_ledger, whole_file_entry
 from mnemo.prose.references import scan
 from mnemo.prose.sections import read_sections
@@ -54,6 +55,8 @@ def read_doc(data: bytes, options: DocOptions) -> Doc:
         generated=tuple(dict.fromkeys(outline.generated)),
         front_matter=_front_matter(utf8, options),
         waivers=_waivers_in_comments(utf8, outline),
+        unclosed=tuple(unclosed_blocks(utf8, outline)),
+        conflicts=tuple(conflicts(utf8, outline)),
         secrets=secrets,
         note=outline.note,
     )

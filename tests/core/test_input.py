@@ -112,7 +112,8 @@ def test_bad_configuration(docs, text, named):
 
 def test_an_invalid_earlier_configuration_gives_way_but_history_still_holds(docs):
     docs.commit({TOML: "["}).write({TOML: CONFIG}).edit("LOG.md", SELVEDGE, "")
-    assert "earlier configuration is invalid" in docs.check().rejects("frozen-ledger").notices[0]
+    report = docs.check().rejects("frozen-ledger").warns(f"policy-weakened {TOML}")
+    assert "earlier configuration is invalid" in report.text
 
 
 def test_settings_of_rust_mnemosyne(docs):

@@ -271,12 +271,6 @@ def test_a_copy_excuses_no_rewrite(repo):
     repo.write({"H.md": later}).check().passes().warns("policy-weakened H.md")
 
 
-def test_a_new_waiver_is_shown_once(docs):
-    docs.append("docs/guide.md", "\n<!-- mnemo: ignore broken-link -->\n[x](no.md)\n")
-    docs.check().passes().warns("policy-weakened docs/guide.md:7")
-    docs.commit().edit("docs/guide.md", "[x]", "[y]").check().is_clean()
-
-
 def test_above_a_workspace(repo):
     assert "--workspace loom" in repo.commit({f"loom/{TOML}": ""}).check().notices[0]
 

@@ -1,4 +1,4 @@
-"""The ways in which a new value of a setting can check less than the old one did.
+"""The ways in which a new value of a setting can ask less than the old one did.
 
 `at` gives the words that lead to the place to report, each sought after the one before. In a
 message, `{}` stands for the value concerned.
@@ -25,10 +25,10 @@ def never(_was: object, _now: object) -> Iterable[Weakening]:
     return ()
 
 
-def by_lost_files(_was: object, _now: object) -> Iterable[Weakening]:
-    """Report no weakening. This is the `loosened` of a setting that selects files.
+def by_coverage(_was: object, _now: object) -> Iterable[Weakening]:
+    """Report no weakening. This is the `loosened` of a setting that says what is checked.
 
-    `policy-weakened` finds the files that are no longer checked by itself, and names them.
+    `policy-weakened` compares each file's guards, as `ScopePart.guards` gives them, by itself.
     """
     return ()
 
@@ -46,19 +46,6 @@ def when_turned_off(message: str, *, at: tuple[str, ...]) -> Loosened[bool]:
     return loosened
 
 
-def when_turned_on(message: str, *, at: tuple[str, ...]) -> Loosened[bool]:
-    """Return a test of a flag's old and new value that reports turning it on as a weakening.
-
-    `at` has the words that locate the setting in the configuration file.
-    """
-
-    def loosened(was: bool, now: bool) -> Iterator[Weakening]:
-        if now and not was:
-            yield Weakening(at, message)
-
-    return loosened
-
-
 def when_raised(message: str, *, at: tuple[str, ...]) -> Loosened[int]:
     """Return a test of a limit's old and new value that reports raising it as a weakening.
 
@@ -69,20 +56,6 @@ def when_raised(message: str, *, at: tuple[str, ...]) -> Loosened[int]:
     def loosened(was: int, now: int) -> Iterator[Weakening]:
         if now > was:
             yield Weakening(at, message.format(now))
-
-    return loosened
-
-
-def when_replaced(message: str, *, at: tuple[str, ...]) -> Loosened[str]:
-    """Return a test of a setting's old and new text that reports replacing it as a weakening.
-
-    `{}` in `message` becomes the old text. `at` has the words that locate the setting in the
-    configuration file.
-    """
-
-    def loosened(was: str, now: str) -> Iterator[Weakening]:
-        if was and was != now:
-            yield Weakening(at, message.format(was))
 
     return loosened
 

@@ -128,6 +128,8 @@ class Config(NamedTuple):
     written: Mapping[str, Any] = {}
     # False for settings that are not the tree's own, so that it may lack what they name.
     is_own: bool = False
+    # True for a later configuration that is used in place of this snapshot's invalid one.
+    is_stand_in: bool = False
     # The groups that only say what to do about problems.
     policies: Mapping[type[Settings], Settings] = {}
     # Severities, in order of precedence: by rule, by group of rules, and a preset's by rule.

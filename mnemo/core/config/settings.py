@@ -12,7 +12,7 @@ from enum import Enum, auto
 from functools import cache
 from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar, overload
 
-from mnemo.core.config.loosening import Loosened, Weakening, by_lost_files, never
+from mnemo.core.config.loosening import Loosened, Weakening, by_coverage, never
 from mnemo.core.config.table import Table
 from mnemo.core.model import paths
 from mnemo.core.model.findings import Problem
@@ -109,7 +109,7 @@ class PathSetting(Setting[T]):
         if_missing: IfMissing = IfMissing.NOTHING,
         expects: Expected | None = None,
         follows_symlinks: bool = False,
-        loosened: Loosened[T] = by_lost_files,
+        loosened: Loosened[T] = by_coverage,
         recognises: Callable[[Problem], bool] | None = None,
         is_required: bool = False,
     ) -> None:
@@ -188,9 +188,6 @@ class Settings:
     # False for a group that only says what to do about problems. Changing any other group
     # rechecks every file.
     decides_problems: ClassVar[bool] = True
-    # Whether to look for what is loosened when its table is removed too. For most groups, the
-    # files that are no longer checked say it all.
-    is_compared_when_off: ClassVar[bool] = False
     # An audit of history leaves the group off until a commit has one of its paths.
     awaits_its_paths: ClassVar[bool] = False
 

@@ -122,5 +122,5 @@ def severity_of(problem: Problem, change: Change) -> Severity:
         return "info"
     severity = change.new_config.severity(problem.rule)
     if catalog.rule(problem.rule).family == catalog.HISTORY_FAMILY:
-        return stricter(severity, change.old_config.severity(problem.rule), problem.at_least)
+        severity = stricter(severity, change.old_config.severity(problem.rule), problem.at_least)
     return milder(severity, problem.at_most)

@@ -209,11 +209,8 @@ class Gate:
         """
         try:
             return self.with_its_config(snapshot, start)
-        except ConfigError as error:
-            self.notices.append(
-                f"the earlier configuration is invalid, so the new one is used ({error})"
-            )
-            return with_config(self.loader, snapshot, fallback)
+        except ConfigError:
+            return with_config(self.loader, snapshot, fallback._replace(is_stand_in=True))
 
     def workspace(self, side: ConfiguredSnapshot) -> Workspace:
         """Index a snapshot under its configuration, so that names can be looked up in it."""

@@ -37,6 +37,7 @@ def judge(states: KnownStates, question: Question) -> Verdict:
     # Round 2 decimals` is harmless where there are no rounds.
     uncited = uncited_kinds([*earlier, (state.workspace, after.config)])
     problems, waived = triage(state, after.config, uncited)
+    hidden = _hidden_faults(states, question, changes, waived, uncited)
     new, old = _new_and_inherited(states, question, changes, problems, uncited)
     listed = [Judged(problem, after.config.severity(problem.rule), change) for problem in new]
     notices = _relevant_notices(question, change, problems)
@@ -51,10 +52,15 @@ def judge(states: KnownStates, question: Question) -> Verdict:
         elif _is_in_past_migration(judged.problem, change):
             # An existing database migration is checksummed, so nobody may repair it.
             continue
-        elif is_waived(state.workspace, judged.problem):
-            waived += 1
+        elif judged.problem.waived or is_waived(state.workspace, judged.problem):
+            waived.append(judged.problem)
+            hidden.append(judged._replace(problem=judged.problem._replace(waived=True)))
         else:
             listed.append(judged)
+    if hidden:
+        from mnemo.core.engine.hidden import shown_for_review
+
+        listed += shown_for_review(hidden)
 
     # The rules that read git's history.
     for judged in _audit(change, question.repository):
@@ -64,7 +70,24 @@ def judge(states: KnownStates, question: Question) -> Verdict:
             listed.append(judged)
 
     listed = _without_redundant(listed)
-    return Verdict(listed, notices, len(old), waived, state, changes, question.since, old)
+    return Verdict(listed, notices, len(old), len(waived), state, changes, question.since, old)
+
+
+def _hidden_faults(
+    states: KnownStates,
+    question: Question,
+    changes: Sequence[Change],
+    waived: list[Problem],
+    uncited: set[str],
+) -> list[Judged]:
+    """Give the faults that a waiver or a new setting keeps out of the report, if that is new."""
+    is_rescoped = any(change.before.scope.key != change.after.scope.key for change in changes)
+    if not question.parents or not (waived or is_rescoped):
+        return []
+    from mnemo.core.engine import hidden
+
+    faults = hidden.newly_waived(states, question, changes, waived, uncited)
+    return faults + hidden.unverified_by_settings(states, question, changes)
 
 
 def _new_and_inherited(

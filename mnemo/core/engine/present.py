@@ -12,7 +12,7 @@ from mnemo.core.model.locator import Locator
 from mnemo.core.model.roles import NOUNS, Role
 from mnemo.core.model.secrets import redacted
 from mnemo.core.model.text import Lines
-from mnemo.core.model.wording import FIX_COMMAND, join_with_and, plural
+from mnemo.core.model.wording import FIX_COMMAND, first_and_others, join_with_and, plural
 
 # Near misses are slow to find, and nobody reads this many hints.
 _MAX_ADVISED = 300
@@ -72,10 +72,7 @@ def notices_by_topic(verdict: Verdict) -> dict[str, str]:
 
     lines = {notice: notice for notice in verdict.change.new_config.notices}
     for message, files in files_by_message.items():
-        line, *other_files = dict.fromkeys(files)
-        if other_files:
-            line += f" and {plural(len(other_files), 'other file')}"
-        line += f": {message}"
+        line = f"{first_and_others(list(dict.fromkeys(files)), 'file')}: {message}"
         if message in hints:
             line += f"; {hints[message]}"
         lines[message] = line

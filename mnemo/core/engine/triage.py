@@ -14,7 +14,7 @@ from mnemo.core.rules import rules_for
 
 class Triaged(NamedTuple):
     open: list[Problem]
-    waived: int
+    waived: list[Problem]
 
 
 def uncited_kinds(sides: Sequence[tuple[Workspace, Config]]) -> set[str]:
@@ -31,7 +31,7 @@ def uncited_kinds(sides: Sequence[tuple[Workspace, Config]]) -> set[str]:
 
 
 def triage(state: State, config: Config, uncited: set[str]) -> Triaged:
-    """Filter a snapshot's problems by `config`, and give the open ones and a count of the waived.
+    """Filter a snapshot's problems by `config`, and give the open ones and the waived.
 
     It drops those that are turned off or not due yet. It also drops a comment's citation of an
     `uncited` kind of id, one that the workspace does not use: `// Round 2 decimals` where there are
@@ -58,7 +58,7 @@ def triage(state: State, config: Config, uncited: set[str]) -> Triaged:
 
     turned_on = [problem for problem in problems if _is_on(problem, config)]
     still_open = [problem for problem in turned_on if not problem.waived]
-    return Triaged(still_open, len(turned_on) - len(still_open))
+    return Triaged(still_open, [problem for problem in turned_on if problem.waived])
 
 
 def _is_on(problem: Problem, config: Config) -> bool:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
 
 from mnemo.core.config.patterns import Patterns, is_glob
 from mnemo.core.config.schema import Inputs
@@ -21,6 +21,17 @@ if TYPE_CHECKING:
     from mnemo.core.index.workspace import LocalKind, Workspace
 
 Part = TypeVar("Part", bound="ScopePart")
+
+
+class Guard(NamedTuple):
+    """One way in which a file is checked or frozen. A change that takes it away is reported."""
+
+    # It completes "the file is no longer", as `scanned for citations` does.
+    purpose: str
+    # The words that locate its setting in the configuration, each sought after the one before.
+    at: tuple[str, ...]
+    # Losing it explains the loss of other guards, so it is the one to report.
+    is_broad: bool = False
 
 
 class ScopePart:
@@ -57,6 +68,10 @@ class ScopePart:
 
     def adjust_roles(self, path: str, roles: set[str]) -> None:
         """Change a file's `roles` in place, after every feature has added its roles for docs."""
+
+    def guards(self, path: str, roles: Roles) -> Iterable[Guard]:
+        """Give the ways in which this feature checks or freezes a file that has these `roles`."""
+        return ()
 
     def extractor(self, path: str, roles: Roles) -> Extractor[Any] | None:
         """Give the parser for a file that is neither doc nor code, such as the JSON store."""
@@ -195,6 +210,12 @@ class Scope:
         for part in self._parts.values():
             part.add_doc_roles(path, roles, is_doc_format=is_doc_format)
         return roles
+
+    def guards(self, path: str) -> list[Guard]:
+        """Give all the ways in which a path is checked or frozen, the broadest first."""
+        roles = self.roles(path)
+        guards = [guard for part in self._parts.values() for guard in part.guards(path, roles)]
+        return sorted(guards, key=lambda guard: not guard.is_broad)
 
     def extractor(self, path: str) -> Extractor[Any] | None:
         """Give the parser that a file's roles call for, or None if the file is not parsed."""

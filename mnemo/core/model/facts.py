@@ -228,6 +228,8 @@ class Outline(NamedTuple):
     labels: list[str]
     # How the anchors start that a build will add. An empty one stands for any.
     generated: list[str]
+    # The fenced blocks of code.
+    fences: list[tuple[int, int]]
     note: NoteFacts | None = None
 
 
@@ -280,6 +282,10 @@ class Doc(NamedTuple):
     front_matter: FrontMatter | None = None
     waivers: tuple[Waiver, ...] = ()
     binary: bool = False
+    # The opening of each block that is never closed, and so hides the text after it.
+    unclosed: tuple[Mark, ...] = ()
+    # A marker line of each conflict that a merge has left.
+    conflicts: tuple[Mark, ...] = ()
     # Each is named by its kind and a fingerprint.
     secrets: tuple[Secret, ...] = ()
     note: NoteFacts | None = None

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from mnemo.core.model.secrets import redacted
 from mnemo.core.model.similarity import closest
 
+REVIEW = "make sure that a reviewer agrees"
 FIX_COMMAND = "mnemo fix --apply"
 # What a shell acts on even between double quotes.
 _SPECIAL_IN_DOUBLE_QUOTES = r'[$`"\\!]'
@@ -19,6 +20,13 @@ def plural(count: int, noun: str, many: str = "") -> str:
     if many:
         return f"{count:,} {many}"
     return f"{count:,} {noun}s"
+
+
+def first_and_others(names: Sequence[str], noun: str) -> str:
+    """Name the first of several things and count the rest: `a.md and 2 other files`."""
+    if len(names) == 1:
+        return names[0]
+    return f"{names[0]} and {plural(len(names) - 1, f'other {noun}')}"
 
 
 def shorten(text: str, limit: int = 100) -> str:

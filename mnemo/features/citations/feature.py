@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from mnemo.core.config.loosening import Weakening
 from mnemo.core.feature import Command, Feature, Task
 from mnemo.core.model import refs
 from mnemo.features.citations.settings import CodeRefs, read_rule_groups
@@ -55,11 +54,6 @@ class CitationsFeature(Feature):
             from mnemo.features.citations import series_rules
 
             yield series_rules
-
-    def weakenings(self, old: Config, new: Config) -> Iterable[Weakening]:
-        """Report the removal of `default_doc`, the doc in which a comment's bare `§2` is sought."""
-        if old.inputs.files.default_doc and not new.inputs.files.default_doc:
-            yield Weakening(("[workspace]",), "comments no longer cite a `default_doc`")
 
     commands = (Command("validate-code-refs", Task.CHECK_PART),)
 

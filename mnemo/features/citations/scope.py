@@ -1,8 +1,10 @@
 """Which files are scanned as source code, and which docs may list code as theirs."""
 
+from collections.abc import Iterator
+
 from mnemo.core.config.patterns import Patterns
 from mnemo.core.config.schema import CONFIG_NAMES
-from mnemo.core.index.scope import Scope, ScopePart
+from mnemo.core.index.scope import Guard, Scope, ScopePart
 from mnemo.core.model.facts import SourceOptions
 from mnemo.core.model.roles import DOC_ROLES, Role, Roles
 from mnemo.features.citations.settings import CodeRefs
@@ -29,6 +31,15 @@ class CitationsPart(ScopePart):
         roles.add(Role.CODE)
         if self._scope.inputs.has_table("decisions"):
             roles.add(Role.CITES_DECISIONS)
+
+    def guards(self, path: str, roles: Roles) -> Iterator[Guard]:
+        if Role.CODE not in roles:
+            return
+        yield Guard("scanned for citations", ("code_refs",), is_broad=True)
+        if not self._settings.comment_only:
+            yield Guard("scanned outside comments", ("comment_only",))
+        if self._scope.inputs.files.default_doc:
+            yield Guard("checked against a `default_doc`", ("[workspace]",))
 
     def options_for_source(self, roles: Roles, options: SourceOptions) -> SourceOptions:
         """With `comment_only = false`, have all of a source file scanned for citations."""

@@ -1,7 +1,7 @@
 """The settings of citations in source code."""
 
 from mnemo.core.config import values
-from mnemo.core.config.loosening import when_turned_on
+from mnemo.core.config.loosening import by_coverage
 from mnemo.core.config.settings import (
     Expected,
     IfMissing,
@@ -34,7 +34,7 @@ class CodeRefs(Settings):
         "code_refs.comment_only",
         values.flag,
         True,
-        loosened=when_turned_on("only comments are scanned from now on", at=("comment_only",)),
+        loosened=by_coverage,
         recognises=found_under(Role.CODE),
     )
 

@@ -1,9 +1,10 @@
 """Which files are decisions or define the ids of a series, and which may cite them."""
 
 import re
+from collections.abc import Iterator
 
 from mnemo.core.config.patterns import Patterns
-from mnemo.core.index.scope import Scope, ScopePart
+from mnemo.core.index.scope import Guard, Scope, ScopePart
 from mnemo.core.model import paths
 from mnemo.core.model.facts import DocOptions, Syntax
 from mnemo.core.model.roles import Role, Roles
@@ -39,6 +40,20 @@ class DecisionsPart(ScopePart):
         """Have citations of decisions checked in every doc, if `[decisions]` is configured."""
         if self._is_on and roles & {Role.LINKS, Role.DECISION}:
             roles.add(Role.CITES_DECISIONS)
+
+    def guards(self, path: str, roles: Roles) -> Iterator[Guard]:
+        if Role.DECISION in roles:
+            yield Guard("read as a decision", ("decisions",))
+            if self._settings.freeze:
+                yield Guard("frozen once accepted", ("[decisions]",))
+        if Role.CITES_DECISIONS in roles:
+            yield Guard(f"checked for `{self._settings.prefix}` numbers", ("[decisions]", "prefix"))
+        if Role.SERIES in roles:
+            for prefix in self.prefixes_defined_in(path):
+                yield Guard(f"read for the `{prefix}` ids defined there", ("[[series]]",))
+        if roles & {Role.LINKS, Role.CODE}:
+            for prefix in self._files_by_prefix:
+                yield Guard(f"checked for `{prefix}` ids", ("[[series]]",))
 
     def syntax(self, syntax: Syntax) -> Syntax:
         """Add the configured prefixes, such as `ADR` and `REQ`, to what texts are scanned for."""

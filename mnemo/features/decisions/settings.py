@@ -1,11 +1,10 @@
 """The settings of decisions, and of other series of ids."""
 
 import re
-from collections.abc import Iterator
 from typing import Self
 
 from mnemo.core.config import values
-from mnemo.core.config.loosening import Weakening, never, when_replaced, when_turned_off
+from mnemo.core.config.loosening import by_coverage, never
 from mnemo.core.config.settings import Expected, IfMissing, PathSetting, Rows, Setting, Settings
 from mnemo.core.config.table import Table
 from mnemo.core.model.refs import MEMBER
@@ -36,18 +35,8 @@ class Decisions(Settings):
         expects=Expected(Role.DECISION, "numbered decision"),
         follows_symlinks=True,
     )
-    prefix = Setting(
-        "decisions.prefix",
-        _decision_prefix,
-        "ADR",
-        loosened=when_replaced("`{}` numbers are no longer checked", at=("[decisions]", "prefix")),
-    )
-    freeze = Setting(
-        "decisions.freeze",
-        values.flag,
-        False,
-        loosened=when_turned_off("accepted decisions are no longer frozen", at=("[decisions]",)),
-    )
+    prefix = Setting("decisions.prefix", _decision_prefix, "ADR", loosened=by_coverage)
+    freeze = Setting("decisions.freeze", values.flag, False, loosened=by_coverage)
 
 
 def _series_prefix(row: Table, key: str) -> str:
@@ -79,23 +68,15 @@ class SeriesRow(Settings):
     by_folder = Setting("scope", _is_folder_scope, False, loosened=never)
 
 
-def _lost_series(was: tuple[SeriesRow, ...], now: tuple[SeriesRow, ...]) -> Iterator[Weakening]:
-    """Report each prefix that was removed from `[[series]]`, since its ids go unchecked."""
-    lost = {row.prefix for row in was} - {row.prefix for row in now}
-    for prefix in sorted(lost):
-        yield Weakening(("[[series]]",), f"`{prefix}` ids are no longer checked")
-
-
 class SeriesSettings(Settings):
     """All the rows of `[[series]]`."""
 
     tables = ("series",)
-    is_compared_when_off = True
 
     rows = Rows(
         "series",
         SeriesRow,
-        loosened=_lost_series,
+        loosened=by_coverage,
         recognises=lambda problem: problem.kind == MEMBER,
     )
 

@@ -1,7 +1,9 @@
 """Which docs are audited as digests."""
 
+from collections.abc import Iterator
+
 from mnemo.core.config.patterns import Patterns
-from mnemo.core.index.scope import Scope, ScopePart
+from mnemo.core.index.scope import Guard, Scope, ScopePart
 from mnemo.core.model.facts import DocOptions
 from mnemo.core.model.roles import Role, Roles
 from mnemo.features.digests.settings import Digests
@@ -15,6 +17,10 @@ class DigestsPart(ScopePart):
         """Mark each doc under `digests.paths` to be checked as a session digest."""
         if is_doc_format and self._digests.matches(path):
             roles.add(Role.DIGEST)
+
+    def guards(self, path: str, roles: Roles) -> Iterator[Guard]:
+        if Role.DIGEST in roles:
+            yield Guard("audited as a digest", ("digests",))
 
     def options_for_roles(self, roles: Roles, options: DocOptions) -> DocOptions:
         """Have a digest's front matter parsed, since its rules read the fields there."""

@@ -10,7 +10,7 @@ from mnemo.core.model.ordering import natural_order
 from mnemo.core.model.roles import Role
 from mnemo.core.model.secrets import redacted
 from mnemo.core.model.similarity import RELATED_ITEM
-from mnemo.core.model.wording import plural, quoted, shorten
+from mnemo.core.model.wording import REVIEW, plural, quoted, shorten
 from mnemo.core.rules import UNVERIFIED
 from mnemo.features.ledger import releases
 from mnemo.features.ledger.comparison import (
@@ -31,7 +31,6 @@ _QUOTE_LENGTH = 120
 # A quote whose difference lies deeper than this starts some characters before it.
 _DEEP_DIFFERENCE = 70
 _QUOTE_LEAD = 30
-_REVIEW = "make sure that a reviewer agrees"
 # Stands in an amendment for the loss of the entry itself, or of a list's marker.
 _EXISTENCE = "entry"
 
@@ -125,7 +124,7 @@ def _unreadable_file_problem(path: str) -> Problem:
 
 def _needs_review(located: Located, entry_id: str, message: str) -> Problem:
     """Give a `policy-weakened` problem at an entry, which asks a reviewer to agree."""
-    return Problem("policy-weakened", located.place(), entry_id, message, _REVIEW)
+    return Problem("policy-weakened", located.place(), entry_id, message, REVIEW)
 
 
 def _why_unfrozen(change: Change, old: Located, new: Located, is_withdrawn: bool) -> str:
@@ -317,7 +316,7 @@ def _amended_release_problem(old: Located, new: Located, revision: releases.Revi
     asides += [_old_item_aside(old, index, "moved") for index in revision.moved[:_MAX_SHOWN]]
     # This quotes the old wording of each reworded item beside the new.
     asides += _loss_asides(Pair(old, new), revision.corrected)
-    hint = _REVIEW
+    hint = REVIEW
     if revision.added:
         hint = "if this is not a correction, move it under the unreleased heading"
     moved_items = [old.entry.items[index] for index in revision.moved]
@@ -342,7 +341,7 @@ def _report_folded_release(
             final.place(),
             old.entry.id,
             f"{old.entry.id} is folded into {final.entry.id}, less {plural(len(dropped), 'item')}",
-            _REVIEW,
+            REVIEW,
             tuple(_loss_asides(Pair(old, None), dropped)),
         )
 

@@ -1,7 +1,9 @@
 """Which docs are read for ledger entries, and which for releases."""
 
+from collections.abc import Iterator
+
 from mnemo.core.config.patterns import Patterns
-from mnemo.core.index.scope import Scope, ScopePart
+from mnemo.core.index.scope import Guard, Scope, ScopePart
 from mnemo.core.model.facts import DocOptions, Syntax
 from mnemo.core.model.roles import Role, Roles
 from mnemo.features.ledger.settings import Ledgers
@@ -20,6 +22,16 @@ class LedgerPart(ScopePart):
         # A file that is listed by name counts whatever its suffix, as `NEWS` does.
         if self._releases.names(path) or (is_doc_format and self._releases.matches(path)):
             roles.add(Role.RELEASES)
+
+    def guards(self, path: str, roles: Roles) -> Iterator[Guard]:
+        if Role.RELEASES in roles:
+            yield Guard("protected as release notes", ("releases",), is_broad=True)
+        if Role.LINKS in roles and Role.LEDGER in roles:
+            for title in self._settings.changelog_titles:
+                yield Guard(f"read for entries under `{title.casefold()}`", ("changelog_titles",))
+        prefix = self._settings.entry_prefix
+        if prefix and roles & {Role.LEDGER, Role.CODE}:
+            yield Guard(f"read for entries that start with `{prefix}`", ("entry_id_prefix",))
 
     def syntax(self, syntax: Syntax) -> Syntax:
         return syntax._replace(entry_prefix=self._settings.entry_prefix)

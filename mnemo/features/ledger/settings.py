@@ -1,24 +1,15 @@
 """The settings of ledgers, and the amendments that let frozen text change."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from mnemo.core.config import values
-from mnemo.core.config.loosening import Weakening, never, when_replaced
+from mnemo.core.config.loosening import by_coverage, never
 from mnemo.core.config.settings import Expected, IfMissing, PathSetting, Setting, Settings
 from mnemo.core.config.table import Table
 from mnemo.core.model.findings import Problem
 from mnemo.core.model.refs import ENTRY
 from mnemo.core.model.roles import Role
 from mnemo.core.model.text import nfc
-
-
-def _lost_titles(was: tuple[str, ...], now: tuple[str, ...]) -> Iterator[Weakening]:
-    """Report each title removed from `changelog_titles`, since its entries get unfrozen."""
-    kept = {title.casefold() for title in now}
-    for title in was:
-        if title.casefold() not in kept:
-            yield Weakening(("changelog_titles",), f"entries under `{title}` are no longer frozen")
 
 
 def _is_in_a_ledger(problem: Problem) -> bool:
@@ -34,16 +25,14 @@ class Ledgers(Settings):
         "schema.changelog_titles",
         values.strings,
         ("Changelog",),
-        loosened=_lost_titles,
+        loosened=by_coverage,
         recognises=_is_in_a_ledger,
     )
     entry_prefix = Setting(
         "schema.entry_id_prefix",
         lambda table, key: nfc(values.text(table, key)),
         "Round ",
-        loosened=when_replaced(
-            "entries that start with `{}` are no longer recognised", at=("entry_id_prefix",)
-        ),
+        loosened=by_coverage,
         recognises=_is_about_an_entry,
     )
     releases = PathSetting[tuple[str, ...]](

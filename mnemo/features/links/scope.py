@@ -1,18 +1,18 @@
 """Which site each doc belongs to, and so how it is read and which anchors it has."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from mnemo import formats
 from mnemo.core.config.patterns import Patterns
-from mnemo.core.index.scope import Scope, ScopePart
+from mnemo.core.index.scope import Guard, Scope, ScopePart
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.facts import DocOptions
 from mnemo.core.model.roles import Role, Roles
 from mnemo.features.links.settings import Links
-from mnemo.features.links.sites import NO_SITE
+from mnemo.features.links.sites import GENERIC, NO_SITE
 from mnemo.features.links.sites.landmarks import Landmarks
-from mnemo.features.links.sites.site import Site
+from mnemo.features.links.sites.site import Site, Unknown
 
 
 class LinksPart(ScopePart):
@@ -61,6 +61,14 @@ class LinksPart(ScopePart):
         ]
         if any(self._scope.doc_roles(page) for page in sample_pages):
             roles.add(Role.NAVIGATION)
+
+    def guards(self, path: str, roles: Roles) -> Iterator[Guard]:
+        if Role.LINKS not in roles:
+            return
+        yield Guard("checked as a doc", ("docs",))
+        site = self.site_of(path)
+        if site is None or not (site.kind == GENERIC or Unknown.ROUTES in site.unknown):
+            yield Guard("checked for links to missing pages", ("[[sites]]",))
 
     def options_for_doc(self, path: str, roles: Roles, options: DocOptions) -> DocOptions:
         """Return the parsing options with the doc's format, Markdown dialect and style of anchors.

@@ -1,11 +1,10 @@
 """The settings of links and sites, and the dangling references that the user waives."""
 
-from collections.abc import Iterator
 from enum import StrEnum
 from typing import NamedTuple
 
 from mnemo.core.config import values
-from mnemo.core.config.loosening import Weakening, never
+from mnemo.core.config.loosening import by_coverage, never
 from mnemo.core.config.settings import IfMissing, PathSetting, Rows, Setting, Settings
 from mnemo.core.config.table import Table
 from mnemo.core.model.findings import Problem
@@ -34,17 +33,6 @@ class SiteRow(Settings):
     base = Setting[str | None]("base", _read_base, None, loosened=never)
 
 
-def _new_generic_sites(was: tuple[SiteRow, ...], now: tuple[SiteRow, ...]) -> Iterator[Weakening]:
-    """Report each new or edited `[[sites]]` row of the generic kind as loosening the checks.
-
-    Such a site's build may add any route, so a broken route in it is only called unverified.
-    """
-    for site in now:
-        if site.kind == GENERIC and site not in was:
-            message = f"new routes below `{site.pages or '.'}` may go unverified"
-            yield Weakening(("[[sites]]",), message)
-
-
 def _is_about_a_link(problem: Problem) -> bool:
     """Return whether a problem is about a doc's link, so that the settings of links bear on it."""
     # An id of a `[[series]]`, such as `REQ-12`, is reported under the same role.
@@ -63,7 +51,7 @@ class Links(Settings):
     slug_paths = PathSetting[tuple[str, ...] | None](
         "links.paths", values.path_list, None, recognises=_is_about_a_link
     )
-    sites = Rows("sites", SiteRow, loosened=_new_generic_sites, recognises=_is_about_a_link)
+    sites = Rows("sites", SiteRow, loosened=by_coverage, recognises=_is_about_a_link)
 
 
 class OrphanKind(StrEnum):
@@ -113,24 +101,10 @@ def _read_waivers(table: Table, key: str) -> tuple[WaivedOrphan, ...]:
     return tuple(_read_waiver(row) for row in table.rows(key))
 
 
-def _new_waivers(
-    was: tuple[WaivedOrphan, ...], now: tuple[WaivedOrphan, ...]
-) -> Iterator[Weakening]:
-    """Report each new or edited `[[orphan_ledger]]` row as loosening the checks.
-
-    Such a row excuses a dangling reference. `was` and `now` are the rows before and after a change.
-    """
-    for number, row in enumerate(now, 1):
-        if row not in was:
-            # The finding's place is found by searching the file for these strings in turn.
-            headers_up_to_row = ("[[orphan_ledger]]",) * number
-            message = f"a new row carries the dangling reference to `{row.to}`"
-            yield Weakening((*headers_up_to_row, row.to), message)
-
-
 class OrphanLedger(Settings):
     decides_problems = False
 
+    # Each fault that a row newly excuses is reported, as one under an inline waiver is.
     rows = Setting[tuple[WaivedOrphan, ...]](
-        "orphan_ledger", _read_waivers, (), loosened=_new_waivers, path_keys=("orphan_ledger.doc",)
+        "orphan_ledger", _read_waivers, (), loosened=never, path_keys=("orphan_ledger.doc",)
     )

@@ -1,6 +1,7 @@
 """What a kind of mention must say, and what the kinds have in common."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import ClassVar
 
@@ -61,11 +62,22 @@ class Mention(RefKind):
     # What is the same for all of them.
 
     def drifted(self, change: Change) -> Iterable[Drift]:
+        """Give the mentions that the change made untrue, less those under a waiver."""
+        for drift in self.drifted_or_waived(change):
+            if not self.is_waived(change.after, drift.path, drift.ref):
+                yield drift
+
+    def drifted_or_waived(self, change: Change) -> Iterable[Drift]:
         """Give the mentions that the change made untrue, if `[mentions]` is on before and after."""
         # The change that turns the check on is not blamed for stale mentions.
         if change.before.inputs.has(MentionPaths) and change.after.inputs.has(MentionPaths):
             return self.find_drift(change)
         return ()
+
+    def is_waived(self, workspace: Workspace, path: str, ref: Ref) -> bool:
+        """Tell whether a `mnemo: ignore` comment for this kind's rule covers `ref`."""
+        waived_spans = workspace.once_per_file(_waived_spans, path).get(self.rule)
+        return waived_spans is not None and ref.start in waived_spans
 
     def unedited(self, change: Change, path: str) -> Mapping[Ref, Ref]:
         return change.once(_match_unedited, path)
@@ -82,7 +94,7 @@ class Mention(RefKind):
     ) -> list[Ref]:
         """List a file's mentions of this kind that must stay true, and that `is_wanted` accepts.
 
-        Those in frozen text, under a waiver, or in a sentence about the past are left out.
+        Those in frozen text or in a sentence about the past are left out, and waived ones are not.
         """
         refs = [ref for ref in mentions_in(workspace, path) if ref.kind == self.name]
         if is_wanted:
@@ -90,11 +102,12 @@ class Mention(RefKind):
         # A symlink has no roles, and no text that could excuse its mention.
         if not refs or not workspace.roles(path):
             return refs
-        exempt = _frozen_or_waived(workspace, path, self.rule)
+        entries = [entry for _, entry in frozen_in(workspace, path, with_drafts=False)]
+        frozen = Spans((entry.start, entry.until) for entry in entries)
         text = workspace.text(path)
         checked_refs = []
         for ref in refs:
-            if ref.start not in exempt and not self.is_about_the_past(text, ref):
+            if ref.start not in frozen and not self.is_about_the_past(text, ref):
                 checked_refs.append(ref)
         return checked_refs
 
@@ -125,7 +138,7 @@ def files_mentioning(workspace: Workspace, words: Iterable[str]) -> set[str]:
 
 
 def checked_mentions(workspace: Workspace, path: str, kind: str) -> Iterator[Ref]:
-    """Yield a file's mentions of one kind, except those frozen, waived or about the past."""
+    """Yield a file's mentions of one kind, except those frozen or about the past."""
     mention = workspace.scope.feature_table.kind(kind, workspace.scope.features)
     assert isinstance(mention, Mention)
     yield from mention.checked_mentions(workspace, path)
@@ -158,16 +171,13 @@ def fate_of_name(change: Change, gone: Target, drift: Drift) -> str:
     return f"`{gone.name}` is gone from `{file}`"
 
 
-def _frozen_or_waived(workspace: Workspace, path: str, rule: str) -> Spans:
-    """Give the parts of a file that may not be edited, or in which `rule` is waived."""
-    spans = []
-    for located in frozen_in(workspace, path, with_drafts=False):
-        spans.append((located.entry.start, located.entry.until))
-    mentions = workspace.facts(MENTIONS, path) or Mentions()
-    for waiver in mentions.waivers:
-        if waiver.rule == rule:
-            spans.append((waiver.start, waiver.end + 1))
-    return Spans(spans)
+def _waived_spans(workspace: Workspace, path: str) -> dict[str, Spans]:
+    """Map each rule that a file's comments waive to the parts of the file in which they do."""
+    spans = defaultdict(list)
+    if workspace.roles(path):
+        for waiver in (workspace.facts(MENTIONS, path) or Mentions()).waivers:
+            spans[waiver.rule].append((waiver.start, waiver.end + 1))
+    return {rule: Spans(waived) for rule, waived in spans.items()}
 
 
 def _match_unedited(change: Change, path: str) -> dict[Ref, Ref]:

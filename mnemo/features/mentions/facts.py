@@ -25,5 +25,7 @@ class Script(NamedTuple):
 
 class Scripts(NamedTuple):
     scripts: tuple[Script, ...] = ()
-    # Any other name may be a script too: the file has a `%` rule, or is malformed.
+    # Any other name may be a script too: the file has a `%` rule.
     is_open: bool = False
+    # It does not parse, so each of its words is listed as a script.
+    is_malformed: bool = False

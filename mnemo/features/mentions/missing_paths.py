@@ -47,7 +47,8 @@ def unknown_path(change: Change) -> Iterator[Problem]:
         in_strings = named_in_strings(after, {file: paths.name(file) for file in missing})
         for file, ref in missing.items():
             if file not in in_strings:
-                yield _unknown_path_problem(after, path, ref, file)
+                is_waived = PathMention().is_waived(after, path, ref)
+                yield _unknown_path_problem(after, path, ref, file)._replace(waived=is_waived)
 
 
 def _newly_named_missing_files(change: Change, path: str) -> dict[str, Ref]:
@@ -150,6 +151,8 @@ def _mentions_of_departed(change: Change, departed: Mapping[str, Departure]) -> 
         for ref in checked_path_mentions(after, path, words):
             old_path = _departed_path(after, path, ref, departed)
             if not old_path or change.before.find(old_path):
+                continue
+            if PathMention().is_waived(after, path, ref):
                 continue
             if resolve(after, path, ref).reach == Reach.NO_FILE:
                 drifts.append(Drift(path, ref, Target(old_path), is_sure=False))

@@ -1,11 +1,12 @@
 """Which files describe the code as it is today, and so are read for their mentions."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from mnemo.core.config.patterns import Patterns
 from mnemo.core.config.schema import CONFIG_NAMES
 from mnemo.core.index.extraction import Extractor
-from mnemo.core.index.scope import Scope, ScopePart
+from mnemo.core.index.scope import Guard, Scope, ScopePart
 from mnemo.core.model.facts import DocOptions, SourceOptions, WordFinder
 from mnemo.core.model.roles import Role, Roles
 from mnemo.features.mentions.extractors import WORDS, find_words
@@ -39,6 +40,10 @@ class MentionsPart(ScopePart):
         # A file that the settings name outright is read even if its name suggests a record.
         if self._covered.names(path) or not is_historical_file(self._scope.show(path), language):
             roles.add(Role.MENTIONS)
+
+    def guards(self, path: str, roles: Roles) -> Iterator[Guard]:
+        if Role.MENTIONS in roles:
+            yield Guard("checked for stale mentions", ("mentions",))
 
     def extractor(self, path: str, roles: Roles) -> Extractor[Any] | None:
         """Give the reader that indexes the mentions of a file that is neither a doc nor code."""

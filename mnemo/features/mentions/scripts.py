@@ -71,7 +71,8 @@ class CommandMention(Mention):
             was = followed.was.targets[0]
             # `meant` is the script under its new name, which is given only along with a repair.
             now = followed.meant if followed.repair else None
-            is_sure = was_runnable and not is_defined_elsewhere
+            is_parsed = not scripts_in(change.after, was.path).is_malformed
+            is_sure = was_runnable and is_parsed and not is_defined_elsewhere
             yield Drift(path, ref, was, now, followed.repair, followed.splices, is_sure)
 
     def fate(self, change: Change, gone: Target, drift: Drift) -> str:
@@ -132,18 +133,26 @@ def _all_manifests(workspace: Workspace, top: str) -> list[str]:
     return [path for path in manifests if not workspace.scope.is_excluded(path)]
 
 
-def _scripts(workspace: Workspace, path: str) -> Scripts:
-    return workspace.facts(SCRIPTS, path) or Scripts()
+def is_manifest(workspace: Workspace, path: str) -> bool:
+    """Tell whether a file may define the scripts that docs name, as `package.json` may."""
+    return bool(family_of(paths.name(path))) and not workspace.scope.is_excluded(path)
+
+
+def scripts_in(workspace: Workspace, path: str) -> Scripts:
+    """Give a manifest's scripts. One that cannot be read, as for its size, may have any."""
+    if not workspace.snapshot.is_file(path):
+        return Scripts()
+    return workspace.facts(SCRIPTS, path) or Scripts(is_open=True, is_malformed=True)
 
 
 def _bodies(workspace: Workspace, path: str) -> dict[str, str]:
     """Map the name of each script in a manifest to what its first definition runs."""
     bodies: dict[str, str] = {}
-    for script in _scripts(workspace, path).scripts:
+    for script in scripts_in(workspace, path).scripts:
         bodies.setdefault(script.name, script.body)
     return bodies
 
 
 def _may_define(workspace: Workspace, path: str, name: str) -> bool:
-    """Tell whether a manifest defines a script, or may have any, as a malformed one may."""
-    return _scripts(workspace, path).is_open or name in workspace.once_per_file(_bodies, path)
+    """Tell whether a manifest defines a script, or may have any, as one with a `%` rule may."""
+    return scripts_in(workspace, path).is_open or name in workspace.once_per_file(_bodies, path)

@@ -1,1 +1,1 @@
-"""The gate itself: files that it cannot read, paths that guard nothing, and loosened settings."""
+"""The gate itself: files that it cannot read, paths that guard nothing, and lost checks."""

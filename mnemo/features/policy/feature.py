@@ -15,6 +15,6 @@ if TYPE_CHECKING:
 
 class PolicyFeature(Feature):
     def rules(self, scope: Scope) -> Iterable[ModuleType]:
-        from mnemo.features.policy import input_rules, waiver_rules, weakening_rules
+        from mnemo.features.policy import coverage_rules, input_rules, weakening_rules
 
-        return [input_rules, waiver_rules, weakening_rules]
+        return [coverage_rules, input_rules, weakening_rules]

@@ -9,7 +9,7 @@ from mnemo.core.config.settings import Expected, IfMissing, PathSetting
 from mnemo.core.index.change import Change
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model.findings import GUARDS_NOTHING, NOTICE, Place, Problem
-from mnemo.core.model.roles import Role
+from mnemo.core.model.roles import DOC_ROLES, Role
 from mnemo.core.rules import each_file, on_audit, on_change, on_config
 from mnemo.core.snapshot.repository import Repository
 from mnemo.core.snapshot.tree import FILE, FOLDER
@@ -31,6 +31,23 @@ def binary_doc(workspace: Workspace, path: str) -> Iterator[Problem]:
     if workspace.doc(path).binary:
         message = "not scanned: a binary file or an LFS pointer"
         yield Problem(NOTICE, Place(path), "binary", message, "list it in `workspace.exclude`")
+
+
+@each_file(Role.READ)
+def damaged_doc(workspace: Workspace, path: str) -> Iterator[Problem]:
+    """Report a doc's unclosed blocks, which hide the text after them, and its conflict markers."""
+    roles = workspace.roles(path)
+    # A vault's raw notes and templates are not checked as docs.
+    if not roles & DOC_ROLES or (Role.NOTE in roles and Role.CURATED not in roles):
+        return
+    doc = workspace.doc(path)
+    for opening, start, end in doc.unclosed:
+        message = "this block is never closed, so the text after it is not checked"
+        yield Problem("unclosed-block", Place(path, start, end), opening, message, "close it")
+    for _, start, end in doc.conflicts:
+        message = "this is a marker of a merge conflict"
+        hint = "keep what both sides added, and delete the marker lines"
+        yield Problem("conflict-marker", Place(path, start, end), "conflict", message, hint)
 
 
 @on_config

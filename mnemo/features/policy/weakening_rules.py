@@ -1,4 +1,4 @@
-"""Changes to the configuration that make the gate see less."""
+"""Changes to the configuration that make the gate ask less."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -8,13 +8,11 @@ from mnemo.core.config.schema import Config
 from mnemo.core.index.change import Change
 from mnemo.core.model import catalog
 from mnemo.core.model.findings import Problem, stricter
-from mnemo.core.model.roles import Role
-from mnemo.core.model.wording import plural, shorten
+from mnemo.core.model.wording import REVIEW, shorten
 from mnemo.core.rules import on_change
 from mnemo.features.ledger.settings import Amendments
 
-REVIEW = "make sure that a reviewer agrees"
-_HINT = f"{REVIEW}; this takes full effect once it is committed"
+ONCE_COMMITTED = f"{REVIEW}; this takes full effect once it is committed"
 
 # The table that each family of rules needs. To add it with a mild severity lowers nothing.
 _FAMILY_TABLES = {
@@ -25,50 +23,25 @@ _FAMILY_TABLES = {
     "vaults": "vault",
 }
 
-# The key that gives a file each role, and what the role does. The weightiest comes first.
-_GUARDS: dict[str, tuple[str, str]] = {
-    Role.STORE: ("sidecar_path", "read as the store"),
-    Role.LINKS: ("docs", "checked as a doc"),
-    Role.SECTIONS: ("docs", "checked for § references"),
-    Role.RELEASES: ("releases", "protected as release notes"),
-    Role.DECISION: ("decisions", "read as a decision"),
-    Role.CODE: ("code_refs", "scanned for citations"),
-    Role.MENTIONS: ("mentions", "checked for stale mentions"),
-    Role.SERIES: ("series", "read for the ids of a series"),
-    Role.DIGEST: ("digests", "audited as a digest"),
-    Role.STYLE: ("style", "checked for style"),
-}
-# To empty one of these lists is reported even if it has matched no file so far.
-_LISTS_OF_ROLES = {
-    Role.CODE: "code_refs.paths",
-    Role.DIGEST: "digests.paths",
-    Role.DECISION: "decisions.paths",
-    Role.RELEASES: "ledger.releases",
-}
-
 
 @on_change
 def policy_weakened(change: Change) -> Iterator[Problem]:
-    """Report each way in which a change to the configuration makes mnemo check less.
-
-    It may be deleted, lower a severity, loosen a setting, or leave files out of a check.
-    """
+    """Report a configuration that is deleted, lowers a severity or loosens a limit."""
     old, new = change.old_config, change.new_config
-    if not old.inputs.configured or not _is_reconfigured(change):
+    if old.is_stand_in:
+        message = "the earlier configuration is invalid, so what this one drops cannot be told"
+        yield Problem("policy-weakened", new.place(), "configuration", message, REVIEW)
+    if not old.inputs.configured or (old.source == new.source and old.inputs == new.inputs):
         return
     if not new.inputs.configured:
         message = "the configuration is deleted, so only links are checked from now on"
-        yield Problem("policy-weakened", old.place(), "configuration", message, _HINT)
+        yield Problem("policy-weakened", old.place(), "configuration", message, ONCE_COMMITTED)
         return
-    weakenings = [
-        *_lowered_severities(old, new),
-        *_loosened_settings(change),
-        *_files_no_longer_checked(change),
-    ]
+    weakenings = [*_lowered_severities(old, new), *_loosened_settings(old, new)]
     # Each has the words, such as a key's name, by which to find its place in the configuration.
     for words_to_locate, message in dict.fromkeys(weakenings):
         place, subject = new.place(*words_to_locate), " ".join(words_to_locate)
-        yield Problem("policy-weakened", place, subject, message, _HINT, parts=(message,))
+        yield Problem("policy-weakened", place, subject, message, ONCE_COMMITTED, parts=(message,))
 
 
 @on_change
@@ -90,15 +63,6 @@ def new_amendments(change: Change) -> Iterator[Problem]:
                 parts=row.items,
                 at_least="warn",
             )
-
-
-def _is_reconfigured(change: Change) -> bool:
-    """Tell whether a change edits the configuration file, or otherwise alters what is checked.
-
-    `scope.key` also covers what features discover in the tree, such as a site's settings.
-    """
-    is_edited = change.old_config.source != change.new_config.source
-    return is_edited or change.before.scope.key != change.after.scope.key
 
 
 def _lowered_severities(old: Config, new: Config) -> Iterator[Weakening]:
@@ -136,67 +100,12 @@ def _family_was_on(family: str, old: Config, new: Config) -> bool:
     return old.inputs.has_table(table)
 
 
-def _loosened_settings(change: Change) -> Iterator[Weakening]:
-    """Give a weakening for each setting whose new value checks less, such as a raised limit.
+def _loosened_settings(old: Config, new: Config) -> Iterator[Weakening]:
+    """Give a weakening for each setting whose new value asks less, such as a raised limit.
 
     Each setting declares what loosens it. A group is the settings of one table, such as `[style]`.
     """
-    old, new = change.old_config, change.new_config
-    for group in {**old.inputs.groups, **new.inputs.groups}:
-        is_on_both_sides = old.inputs.has(group) and new.inputs.has(group)
-        # For most groups, a removed table is reported through the files that are no longer checked.
-        if is_on_both_sides or group.is_compared_when_off:
+    for group in old.inputs.groups:
+        # A removed table is reported through the files that are no longer checked.
+        if new.inputs.has(group):
             yield from old.inputs.of(group).weakenings(new.inputs.of(group))
-    for group in new.policies:
-        yield from old.policy(group).weakenings(new.policy(group))
-    for feature in change.before.scope.features:
-        yield from feature.weakenings(old, new)
-
-
-def _files_no_longer_checked(change: Change) -> Iterator[Weakening]:
-    """Give a weakening for each check that a new configuration turns off for existing files.
-
-    An example is "src/a.py and 3 other files are no longer scanned for citations". A role is a
-    check that applies to a file.
-    """
-    before, after = change.before, change.after
-    if before.scope.key == after.scope.key:
-        return
-    # For each role, the configuration key that gives it to files, and its words for the message.
-    key_and_purpose: dict[str, tuple[str, str]] = {}
-    for feature in before.scope.features:
-        key_and_purpose.update(feature.role_descriptions(before.inputs))
-    key_and_purpose.update(_GUARDS)
-
-    files_by_role = _files_by_lost_role(change, list(key_and_purpose))
-    for role, files in files_by_role.items():
-        key, purpose = key_and_purpose[role]
-        who = f"{files[0]} is"
-        if len(files) > 1:
-            who = f"{files[0]} and {plural(len(files) - 1, 'other file')} are"
-        yield Weakening((key,), f"{who} no longer {purpose}")
-
-    # Emptying a list of paths is reported even if it matched no file so far.
-    for role, list_key in _LISTS_OF_ROLES.items():
-        is_emptied = before.inputs.paths_under(list_key) and not after.inputs.paths_under(list_key)
-        if is_emptied and role not in files_by_role:
-            key, purpose = key_and_purpose[role]
-            yield Weakening((key,), f"no file is {purpose} any more")
-
-
-def _files_by_lost_role(change: Change, roles: list[str]) -> dict[str, list[str]]:
-    """Group the files that still exist after a change by the role (the check) that they lost.
-
-    A file that lost several of `roles` is listed only under the first, so it is reported once.
-    """
-    before, after = change.before, change.after
-    files = defaultdict(list)
-    for old_path in sorted(before.snapshot.walk()):
-        if not before.roles(old_path):
-            continue
-        new_path = change.new_path(old_path)
-        if after.snapshot.is_file(new_path):
-            lost = before.roles(old_path) - after.roles(new_path)
-            if lost_in_order := [role for role in roles if role in lost]:
-                files[lost_in_order[0]].append(after.show(new_path))
-    return files

@@ -1,6 +1,8 @@
 """Which docs are read for their sections and their `§` references."""
 
-from mnemo.core.index.scope import Scope, ScopePart
+from collections.abc import Iterator
+
+from mnemo.core.index.scope import Guard, Scope, ScopePart
 from mnemo.core.model.facts import DocOptions, Syntax
 from mnemo.core.model.roles import Role, Roles
 from mnemo.features.sections.settings import Sections
@@ -15,6 +17,10 @@ class SectionsPart(ScopePart):
         """Check `§` in every doc whose links are checked, if `workspace.docs` is set."""
         if Role.LINKS in roles and self._files.docs is not None:
             roles.add(Role.SECTIONS)
+
+    def guards(self, path: str, roles: Roles) -> Iterator[Guard]:
+        if Role.SECTIONS in roles:
+            yield Guard("checked for § references", ("docs",))
 
     def syntax(self, syntax: Syntax) -> Syntax:
         return syntax._replace(sections=True, external_prefixes=self._settings.external_prefixes)

@@ -1,9 +1,10 @@
 """The store and its page as parts of a workspace."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from mnemo.core.index.extraction import Extractor
-from mnemo.core.index.scope import Scope, ScopePart, real_path
+from mnemo.core.index.scope import Guard, Scope, ScopePart, real_path
 from mnemo.core.model.roles import Role, Roles
 from mnemo.core.snapshot.tree import Snapshot
 from mnemo.features.store.contents import StoreContents
@@ -39,6 +40,10 @@ class StorePart(ScopePart):
         if path in self.rendered_pages:
             return {Role.PAGE}
         return set()
+
+    def guards(self, path: str, roles: Roles) -> Iterator[Guard]:
+        if Role.STORE in roles:
+            yield Guard("read as the store", ("sidecar_path",), is_broad=True)
 
     def extractor(self, path: str, roles: Roles) -> Extractor[Any] | None:
         """Return the reader for the store or for its page, and None for any other file."""

@@ -1,7 +1,9 @@
 """Which docs are checked for style, and with which options."""
 
-from mnemo.core.index.scope import Scope, ScopePart
-from mnemo.core.model.roles import Role
+from collections.abc import Iterator
+
+from mnemo.core.index.scope import Guard, Scope, ScopePart
+from mnemo.core.model.roles import Role, Roles
 from mnemo.features.style.facts import StyleOptions
 from mnemo.features.style.settings import Style
 
@@ -11,6 +13,10 @@ class StylePart(ScopePart):
         """Have every doc whose links are checked also checked for style."""
         if Role.LINKS in roles:
             roles.add(Role.STYLE)
+
+    def guards(self, path: str, roles: Roles) -> Iterator[Guard]:
+        if Role.STYLE in roles:
+            yield Guard("checked for style", ("style",))
 
 
 def style_options(scope: Scope, path: str) -> StyleOptions:

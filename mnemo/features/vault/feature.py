@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 from mnemo.core.config.table import Table
 from mnemo.core.feature import Command, Feature, Task
 from mnemo.core.model import refs
-from mnemo.core.model.roles import Role
 from mnemo.features.digests.settings import Digests
 from mnemo.features.vault.settings import Vault, load_preset
 
@@ -18,7 +17,7 @@ if TYPE_CHECKING:
 
     import click
 
-    from mnemo.core.config.schema import Config, Inputs
+    from mnemo.core.config.schema import Config
     from mnemo.core.edit.transaction import Draft, UnrepairedByPlace
     from mnemo.core.feature import Definer, Tool
     from mnemo.core.index.change import Change
@@ -111,24 +110,6 @@ class VaultFeature(Feature):
 
             yield continuity
         yield from code_of(vault.preset).rules
-
-    def role_descriptions(self, inputs: Inputs) -> Mapping[str, tuple[str, str]]:
-        """Map each role of a vault's files to the setting that assigns it and what it means.
-
-        They word the finding for a change of configuration that takes the role from a file.
-        """
-        from mnemo.features.vault.presets import code_of
-
-        guards: dict[str, tuple[str, str]] = {
-            Role.VAULT: ("[vault]", "checked as part of a vault"),
-            Role.CURATED: ("[vault]", "checked as a note"),
-            Role.LOG: ("[vault]", "guarded as a log"),
-        }
-        vault = inputs.of(Vault)
-        if code_of(vault.preset).rules:
-            # A preset's rules run under a role that has the preset's name.
-            guards[vault.preset] = ("preset", f"held to {vault.traits.title}'s rules")
-        return guards
 
     def on_move(self, draft: Draft, moves: Mapping[str, str]) -> Callable[[], UnrepairedByPlace]:
         """Update the titles of the notes that `mnemo mv` renames.

@@ -1,10 +1,11 @@
 """Which files are a vault's, and which of those are notes, logs or attachments."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from mnemo import formats
 from mnemo.core.index.extraction import Extractor
-from mnemo.core.index.scope import Scope, ScopePart
+from mnemo.core.index.scope import Guard, Scope, ScopePart
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model.errors import MnemoError
 from mnemo.core.model.facts import DocOptions
@@ -14,6 +15,7 @@ from mnemo.core.snapshot.tree import Snapshot
 from mnemo.features.vault.attachment import read_attachment
 from mnemo.features.vault.facts import Attachment
 from mnemo.features.vault.layout import Layout
+from mnemo.features.vault.presets import code_of
 from mnemo.features.vault.settings import Vault
 from mnemo.prose.living import mention_language
 from mnemo.prose.readers import DOC
@@ -57,6 +59,18 @@ class VaultPart(ScopePart):
         # checked. An agent's instructions, such as AGENTS.md, are not `PROSE` and keep that check.
         if Role.MENTIONS in roles and mention_language(path) == formats.PROSE:
             roles.remove(Role.MENTIONS)
+
+    def guards(self, path: str, roles: Roles) -> Iterator[Guard]:
+        if Role.VAULT in roles:
+            yield Guard("checked as part of a vault", ("[vault]",), is_broad=True)
+        if Role.CURATED in roles:
+            yield Guard("checked as a note", ("[vault]",), is_broad=True)
+        if Role.LOG in roles:
+            yield Guard("guarded as a log", ("[vault]",))
+        # A preset's rules run under a role that has the preset's name.
+        preset = self.layout.preset
+        if preset in roles and code_of(preset).rules:
+            yield Guard(f"held to {self.layout.settings.traits.title}'s rules", ("preset",))
 
     def extractor(self, path: str, roles: Roles) -> Extractor[Any] | None:
         """Return the reader for a file of the vault, or None if it is outside or is not read."""

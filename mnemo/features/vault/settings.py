@@ -10,7 +10,7 @@ from mnemo.core.config import values
 from mnemo.core.config.loosening import (
     Loosened,
     Weakening,
-    by_lost_files,
+    by_coverage,
     never,
     when_dropped,
     when_raised,
@@ -224,13 +224,13 @@ class Vault(Settings):
     root = PathSetting(
         "vault.root", values.path, ".", if_missing=IfMissing.FINDING, follows_symlinks=True
     )
-    preset = Setting("vault.preset", _preset, DEFAULT_PRESET, loosened=by_lost_files)
+    preset = Setting("vault.preset", _preset, DEFAULT_PRESET, loosened=by_coverage)
     types = _Types("vault.types")
     raw = _guarded_list("raw", _patterns)
     forbidden = _guarded_list("forbidden", _patterns)
     logs = _guarded_list("logs", _patterns)
     log_titles = _guarded_list("log_titles", values.strings)
-    templates = Setting[Strings]("vault.templates", _patterns, (), loosened=by_lost_files)
+    templates = Setting[Strings]("vault.templates", _patterns, (), loosened=by_coverage)
     entry_points = Setting[Strings]("vault.entry_points", _patterns, (), loosened=never)
     protect_raw = Setting(
         "vault.protect_raw",
@@ -273,9 +273,9 @@ class Vault(Settings):
             # Each note that leaves the old preset's rules is reported already, which says it all.
             return iter(())
         # `raw` matches source material, such as web clips, that gets no link or front matter rule.
-        # Dropping a pattern has those files checked more closely, unless they were frozen. Adding
-        # one is reported elsewhere, by the files that are no longer checked.
-        if not self.freeze_raw:
+        # Dropping a pattern has those files checked more closely, unless they were frozen or kept
+        # from deletion. Adding one is reported by the files that are no longer checked.
+        if not self.freeze_raw and not self.protect_raw:
             now = now.replace(raw=self.raw)
         return super().weakenings(now)
 

@@ -26,7 +26,7 @@ _SRCSET_PICTURE = rb"(\S*[^\s,])(?:\s+[0-9.]+[wx])?"
 
 
 def empty_outline() -> Outline:
-    return Outline([], [], [], [], [], [], [])
+    return Outline([], [], [], [], [], [], [], [])
 
 
 def merge_outlines(markdown: Outline, additions: Outline) -> Outline:
@@ -79,6 +79,8 @@ def read_outline(utf8: bytes, tap: Callable[[parser.Events], parser.Events] = it
                 _add_link(outline, tag["Link"], span)
             elif "Image" in tag:
                 _add_link(outline, tag["Image"], span)
+            elif "Fenced" in tag.get("CodeBlock", ()):
+                outline.fences.append((span["start"], span["end"]))
         elif "InlineHtml" in event:
             _read_html(outline, utf8, span)
     return outline

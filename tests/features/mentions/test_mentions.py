@@ -71,7 +71,6 @@ def test_a_moved_path_is_rejected_and_repaired(mill, form, command):
         ("docs/a.md", "- ~~Edit `{}`~~"),
         ("docs/a.md", "# A\n\n## History\n\nEdit `{}`."),
         ("docs/a.rst", "Loom\n====\n\nHistory\n-------\n\nEdit ``{}``."),
-        ("docs/a.md", "<!-- mnemo: ignore stale-path -->\nEdit `{}`."),
         ("docs/a.md", "```python\nopen('{}')\n```"),
         ("docs/a.md", "See https://github.com/other/loom/blob/main/{}"),
         ("docs/a.md", "See [`{}`](https://example.com/theirs)."),
@@ -209,7 +208,6 @@ class TestCommands:
         [
             ('{"devDependencies": {"vite": "1"}}', "pnpm vite"),
             ("{}", "pnpm install"),
-            ("{", "pnpm vite"),
         ],
     )
     def test_what_still_runs(self, mill, now, command):

@@ -16,6 +16,7 @@ _FAMILIES = {
     JUST: r"\.?[Jj]ustfile|.+\.just",
     PROGRAM: r"pyproject\.toml",
 }
+_SCRIPT_NAME = r"[\w@][\w:.@/+-]*(?<!:)"
 # The indented lines that follow.
 _BODY = r"((?:\n[ \t]+.*)*)"
 # `build test: deps`, and not `NAME := value`.
@@ -35,13 +36,15 @@ def family_of(name: str) -> str:
 def read_scripts(data: bytes, family: str) -> Scripts:
     """Return a manifest's scripts. `family` is its kind, such as `make` or `package`.
 
-    If it is malformed or has a `%` rule, the result is marked `is_open`: any name may be a script.
+    With a `%` rule, any name may be a script. In a malformed file, any of its words may be one.
     """
     text = (normalise(data) or b"").decode()
     try:
         scripts = tuple(_scripts(text, family))
     except (ValueError, AttributeError, TypeError, RecursionError):
-        return Scripts(is_open=True)
+        words = dict.fromkeys(re.findall(_SCRIPT_NAME, text))
+        # Each has a body of its own, so that none passes for another's new name.
+        return Scripts(tuple(Script(word, body=word) for word in words), is_malformed=True)
     return Scripts(scripts, is_open=any(script.name == "%" for script in scripts))
 
 

@@ -15,7 +15,6 @@ from mnemo.core.snapshot.tree import Snapshot
 from mnemo.features.vault.attachment import read_attachment
 from mnemo.features.vault.facts import Attachment
 from mnemo.features.vault.layout import Layout
-from mnemo.features.vault.presets import code_of
 from mnemo.features.vault.settings import Vault
 from mnemo.prose.living import mention_language
 from mnemo.prose.readers import DOC
@@ -69,7 +68,7 @@ class VaultPart(ScopePart):
             yield Guard("guarded as a log", ("[vault]",))
         # A preset's rules run under a role that has the preset's name.
         preset = self.layout.preset
-        if preset in roles and code_of(preset).rules:
+        if preset in roles and preset != Vault.preset.default:
             yield Guard(f"held to {self.layout.settings.traits.title}'s rules", ("preset",))
 
     def extractor(self, path: str, roles: Roles) -> Extractor[Any] | None:

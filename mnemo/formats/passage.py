@@ -1,7 +1,7 @@
 """A stretch of prose, with the way back from each character to the file."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from typing import NamedTuple
 
 from mnemo.core.model.text import ByteOffsets, character_start
@@ -50,6 +50,19 @@ class Passage:
             self._literal.append(literal)
             self._length += len(text)
             self._text = None
+
+    def add_from(self, other: "Passage", first: int, stop: int) -> None:
+        """Append the characters of `other` from `first` to `stop`, with the links among them."""
+        shift = len(self) - first
+        first_piece = bisect_right(other._starts, first) - 1
+        for piece in range(first_piece, bisect_left(other._starts, stop)):
+            start = max(first, other._starts[piece])
+            end = min(stop, other._starts[piece] + len(other._pieces[piece]))
+            self.add(other.text[start:end], *other.span(start, end), literal=other._literal[piece])
+        first_link = bisect_left(other.links, first, key=lambda link: link.start)
+        stop_link = bisect_left(other.links, stop, key=lambda link: link.start)
+        for link in other.links[first_link:stop_link]:
+            self.links.append(link._replace(start=link.start + shift, end=link.end + shift))
 
     @property
     def text(self) -> str:

@@ -28,9 +28,11 @@ from mnemo.formats.markdown.blocks import CODE, Block
 from mnemo.formats.markdown.frontmatter import page_fields, parse_front_matter, salvage_fields
 from mnemo.formats.slugs import docutils_id, heading_anchors
 from mnemo.prose import waivers
-from mnemo.prose.damage import conflicts, unclosed_blocks
-from mnemo.prose.ledger import LIST, NUMBERED, is_changelog_title, read_ledger, whole_file_entry
+from mnemo.prose.damage import conflicts, unclosed_blocks, without_conflict_markers
+from mnemo.prose.entries import LIST, NUMBERED
+from mnemo.prose.ledger import is_changelog_title, read_ledger
 from mnemo.prose.references import scan
+from mnemo.prose.releases import repeated_unreleased
 from mnemo.prose.sections import read_sections
 from mnemo.prose.status import decision_status, status_refs
 
@@ -133,7 +135,7 @@ def _outline(utf8: bytes, options: DocOptions) -> Outline:
 
 def blocks_of(utf8: bytes, options: DocOptions) -> list[Block]:
     """Return a doc's headings, paragraphs and other blocks, by the reader of its format."""
-    return DOC_FORMATS[options.format].read_blocks(utf8)
+    return DOC_FORMATS[options.format].read_blocks(without_conflict_markers(utf8))
 
 
 def readable_text(data: bytes, hide_secrets: bool) -> tuple[bytes | None, tuple[Secret, ...]]:
@@ -159,8 +161,10 @@ def read_frozen_text(data: bytes, options: DocOptions) -> Ledger:
     blocks = blocks_of(utf8, options)
     entries = read_ledger(utf8, blocks, options.ledger).entries
     if options.ledger.is_frozen_whole:
+        from mnemo.prose.frozen_decision import whole_file_entry
+
         _, status_blocks = _status(utf8, blocks, options.syntax.decision_prefix)
-        entries.append(whole_file_entry(blocks, status_blocks))
+        entries.append(whole_file_entry(utf8, blocks, status_blocks))
     return Ledger(tuple(entries))
 
 
@@ -264,10 +268,14 @@ def _with_prose_facts(doc: Doc, utf8: bytes, options: DocOptions) -> Doc:
         refs += _refs_to_implementing_files(sections)
         doc = doc._replace(sections=tuple(sections))
 
+    if options.ledger.releases:
+        doc = doc._replace(repeated_unreleased=tuple(repeated_unreleased(blocks)))
+
     numbered = [entry for entry in ledger.entries if entry.kind == NUMBERED]
     return doc._replace(
         refs=tuple(refs),
         entries=tuple(Mark(entry.id, entry.start, entry.end) for entry in numbered),
+        brief_entries=tuple(entry.start for entry in numbered if entry.is_brief),
         has_entries=any(entry.kind != LIST for entry in ledger.entries),
         has_frozen_text=bool(ledger.entries),
         unprotected=ledger.unprotected,

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from mnemo.core.model.facts import Mark
 from mnemo.formats.markdown.blocks import Block, is_heading, section_of
 from mnemo.prose.dates import DATE, WEEKDAY
 
@@ -11,7 +12,7 @@ from mnemo.prose.dates import DATE, WEEKDAY
 _VERSION = r"((?>[0-9]+(?:\.[0-9]+)*(?:(?:[-+]|\.?[A-Za-z])(?:[\w.+-]*\w)?)?))(?!\w)"
 # A heading that opens with its version: `v2`, `[1.2.0]` or `7 (2024-03-01)`. A "2.0 migration
 # guide" is no release.
-_VERSION_FIRST = (
+VERSION_FIRST = (
     r"\[?(?:[Vv]ersion\s+|[Vv]|(?=[0-9]+\.[0-9]|(?<=\[)[0-9]{1,3}\]|[0-9]{1,3} \([0-9]{4}-))"
     rf"{_VERSION}(?!.*\b(?i:migration|upgrad(?:e|ing)) (?i:guide|notes)\Z)"
 )
@@ -71,6 +72,22 @@ def read_releases(blocks: Sequence[Block]) -> Iterator[Release]:
             current.blocks.append(index)
 
 
+def first_release_heading(blocks: Sequence[Block]) -> int:
+    """Return the index at which the releases with headings start, or else the number of blocks.
+
+    The heading for unreleased changes above them counts as the first.
+    """
+    unreleased = len(blocks)
+    for index, block in enumerate(blocks):
+        if not is_heading(block):
+            continue
+        if _release_opened_by(blocks, index, enclosing_heading=None):
+            return min(index, unreleased)
+        if re.match(_UNRELEASED_HEADING, block.text):
+            unreleased = min(index, unreleased)
+    return len(blocks)
+
+
 def _release_opened_by(
     blocks: Sequence[Block], index: int, enclosing_heading: Block | None
 ) -> Release | None:
@@ -82,7 +99,7 @@ def _release_opened_by(
     if blocks[index].hidden:
         return None
     text = _heading_text(blocks[index])
-    if match := re.match(_VERSION_FIRST, text):
+    if match := re.match(VERSION_FIRST, text):
         return Release(match[1], package="", blocks=[])
     match = re.match(_VERSION_LATER, text)
     if match is None:
@@ -116,7 +133,7 @@ def _has_releases_below(blocks: Sequence[Block], heading_index: int, before_vers
     It has if a subheading opens with a version, with "Unreleased", or with the same words as this
     heading has `before_version` (here `Kiln `) and then a version.
     """
-    pattern = f"{_VERSION_FIRST}|{_UNRELEASED_HEADING}|{re.escape(before_version)}[0-9v]"
+    pattern = f"{VERSION_FIRST}|{_UNRELEASED_HEADING}|{re.escape(before_version)}[0-9v]"
     for index in section_of(blocks, heading_index):
         if is_heading(blocks[index]) and re.match(pattern, _heading_text(blocks[index])):
             return True
@@ -132,6 +149,19 @@ def _is_category(heading: Block, release: Block) -> bool:
     if heading.level != release.level or release.level <= 2:
         return False
     return bool(re.match(_CATEGORY, heading.text))
+
+
+def repeated_unreleased(blocks: Sequence[Block]) -> Iterator[Mark]:
+    """Yield each heading for unreleased changes that repeats one under the same parent heading."""
+    # By level, the words of such headings since the last heading of a higher rank.
+    seen: dict[int, set[str]] = {}
+    for block in filter(is_heading, blocks):
+        seen = {level: titles for level, titles in seen.items() if level <= block.level}
+        if re.match(_UNRELEASED_HEADING, block.text):
+            title = " ".join(re.findall(r"\w+", block.text.casefold()))
+            if title in seen.setdefault(block.level, set()):
+                yield Mark(title, *block.span(0, len(block)))
+            seen[block.level].add(title)
 
 
 def dated_releases(blocks: Sequence[Block]) -> Iterator[Release]:

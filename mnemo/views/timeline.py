@@ -7,7 +7,7 @@ from mnemo.core.index.workspace import Workspace
 from mnemo.core.lookup import Event, lookups_of
 from mnemo.core.model.ordering import natural_order
 from mnemo.prose.dates import DATE
-from mnemo.prose.ledger import DATED, NUMBERED, RECORD, RELEASE
+from mnemo.prose.entries import DATED, NUMBERED, RECORD, RELEASE
 
 # Numbers, versions and dates cannot be compared, so each kind is listed apart, the highest first.
 _RANKS = {RECORD: 3, NUMBERED: 3, RELEASE: 2, DATED: 1}

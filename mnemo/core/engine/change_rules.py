@@ -9,6 +9,7 @@ from mnemo.core.index.change import Change
 from mnemo.core.model import catalog
 from mnemo.core.model.findings import NOTICE, Problem, Severity, milder, stricter
 from mnemo.core.rules import rules_for
+from mnemo.core.snapshot.merges import Merge
 
 
 def change_between(
@@ -45,8 +46,14 @@ def judge_changes(
     `changes` has one change for each of `question.parents`. A merge is not blamed for what its
     other parents brought in, and a problem found against several parents is yielded once.
     """
+    merges = list(question.merges)
+    # A range that has taken in the default branch has two parents too, and is no merge itself.
+    if question.fork and not question.since:
+        parents = tuple(parent.snapshot for parent in question.parents)
+        merges.append(Merge(question.fork.snapshot, parents, question.after.snapshot))
     reported: set[tuple[str, str, str]] = set()
     for index, change in enumerate(changes):
+        change.merges = merges
         problems = _problems_of(change)
         for other_parent in (*question.parents[:index], *question.parents[index + 1 :]):
             if problems:

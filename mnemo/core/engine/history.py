@@ -17,6 +17,7 @@ from mnemo.core.model import paths
 from mnemo.core.model.errors import ConfigError, MnemoError
 from mnemo.core.model.findings import Finding, Report
 from mnemo.core.model.wording import plural
+from mnemo.core.snapshot.merges import merges_between
 from mnemo.core.snapshot.repository import FETCH_ADVICE, Commit
 from mnemo.core.snapshot.tree import Snapshot
 
@@ -119,7 +120,11 @@ class _Walk:
             # If the commit moved the configuration file to another folder, read the parent with the
             # old folder's and the commit with the new one's, so that they still compare.
             after, parents = self._gate.follow_workspace_move(after, parents)
-        return Question(after, parents, since=f"{commit.id[:12]}~"), findings
+        question = Question(after, parents, since=f"{commit.id[:12]}~")
+        if len(commit.parents) > 1:
+            merges = merges_between(self._gate.repo, commit.parents[:1], commit.id)
+            question = question._replace(merges=tuple(merges))
+        return question, findings
 
     def _read_first_parent(self, commit: Commit) -> ConfiguredSnapshot:
         """Give the configured snapshot of a commit's first parent: empty for a root commit."""

@@ -11,7 +11,7 @@ from mnemo.core.engine.sides import ConfiguredSnapshot
 from mnemo.core.engine.state import is_waived
 from mnemo.core.engine.triage import triage, uncited_kinds
 from mnemo.core.index.change import Change
-from mnemo.core.model.findings import NOTICE, Problem
+from mnemo.core.model.findings import NOTICE, Place, Problem
 from mnemo.core.model.roles import Role
 from mnemo.core.rules import UNVERIFIED, rules_for
 from mnemo.core.snapshot.repository import Repository
@@ -194,11 +194,12 @@ def _is_in_past_migration(problem: Problem, change: Change) -> bool:
 def _without_redundant(listed: list[Judged]) -> list[Judged]:
     """Drop the findings that add nothing to a reject.
 
-    Those are what could not be checked in a file that is rejected as unreadable, and any info
-    about a reference that is rejected.
+    Those are what could not be checked in a file that is rejected as unreadable, any info about a
+    reference that is rejected, and a warning about a whole file that the same rule rejects.
     """
     unreadable_files = set()
     rejected_refs = set()
+    rejected_files = set()
     for problem, severity, _ in listed:
         if severity != "reject":
             continue
@@ -206,6 +207,7 @@ def _without_redundant(listed: list[Judged]) -> list[Judged]:
             unreadable_files.add(problem.place.path)
         if problem.ref:
             rejected_refs.add(problem.place)
+        rejected_files.add((problem.rule, Place(problem.place.path)))
 
     kept = []
     for judged in listed:
@@ -213,6 +215,8 @@ def _without_redundant(listed: list[Judged]) -> list[Judged]:
         if problem.kind == UNVERIFIED and problem.target in unreadable_files:
             continue
         if judged.severity == "info" and problem.place in rejected_refs:
+            continue
+        if judged.severity == "warn" and (problem.rule, problem.place) in rejected_files:
             continue
         kept.append(judged)
     return kept

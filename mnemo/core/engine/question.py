@@ -7,6 +7,7 @@ from mnemo.core.engine.sides import ConfiguredSnapshot
 from mnemo.core.engine.state import State
 from mnemo.core.index.change import Change
 from mnemo.core.model.findings import Problem, Severity
+from mnemo.core.snapshot.merges import Merge
 from mnemo.core.snapshot.repository import Repository
 
 
@@ -36,6 +37,8 @@ class Question(NamedTuple):
     repository: Repository | None = None
     # What the rules that compare two snapshots find, if the caller has worked that out.
     history: Sequence[Judged] | None = None
+    # The merges that were committed between the parents and `after`.
+    merges: Sequence[Merge] = ()
 
 
 class Verdict(NamedTuple):

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from mnemo.core.engine.gate import Gate
 from mnemo.core.engine.question import Question
 from mnemo.core.model.errors import MnemoError
+from mnemo.core.snapshot.merges import merges_between
 from mnemo.core.snapshot.repository import FETCH_ADVICE, Repository
 from mnemo.core.snapshot.tree import changed_paths
 
@@ -87,7 +88,8 @@ def range_question(gate: Gate, commits: Range, *, everything: bool = False) -> Q
     if commits.merged:
         parents.append(commits.merged)
     question = gate.question(head, parents, everything=everything)
-    return question._replace(since=commits.name or commits.base[:12])
+    merges = tuple(merges_between(gate.repo, parents, commits.head))
+    return question._replace(since=commits.name or commits.base[:12], merges=merges)
 
 
 def worktree_question(gate: Gate, base: str | None = None, *, everything: bool = False) -> Question:
@@ -98,8 +100,11 @@ def worktree_question(gate: Gate, base: str | None = None, *, everything: bool =
     """
     if base is None:
         return gate.uncommitted(everything=everything)
-    fork = since_fork(gate.repo, base).base
-    return gate.question(gate.working_tree(), [fork], everything=everything)._replace(since=base)
+    commits = since_fork(gate.repo, base)
+    assert commits.base is not None
+    question = gate.question(gate.working_tree(), [commits.base], everything=everything)
+    merges = tuple(merges_between(gate.repo, [commits.base], commits.head))
+    return question._replace(since=base, merges=merges)
 
 
 def hook_question(gate: Gate, *, everything: bool = False) -> Question:

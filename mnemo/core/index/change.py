@@ -1,6 +1,6 @@
 """Two workspaces, and what became of the files, names and references of the first."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache, cached_property
 from typing import Any, TypeVar
 
@@ -12,6 +12,7 @@ from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.refs import Ref, Target
 from mnemo.core.model.roles import DOC_ROLES
+from mnemo.core.snapshot.merges import Merge
 from mnemo.core.snapshot.renames import Renames, find_renames
 from mnemo.core.snapshot.tree import FOLDER, changed_paths
 
@@ -40,6 +41,8 @@ class Change:
         # In a planned change, no reference is edited yet, and no heading has changed its place.
         self.is_planned = section_ids is not None
         self.planned_section_ids = section_ids or {}
+        # The merges that it consists of, or has on its way. The engine fills them in.
+        self.merges: Sequence[Merge] = ()
         self.moved_to = cache(self._moved_to)
         self._planned_moves = moves
         self._derived: dict[tuple[object, str], Any] = {}

@@ -274,6 +274,10 @@ class Doc(NamedTuple):
     refs: tuple[Ref, ...] = ()
     # The entries that have a citable id.
     entries: tuple[Mark, ...] = ()
+    # Where those of them start that are rows or paragraphs.
+    brief_entries: tuple[int, ...] = ()
+    # The headings for unreleased changes that have a sibling with the same words.
+    repeated_unreleased: tuple[Mark, ...] = ()
     has_entries: bool = False
     has_frozen_text: bool = False
     # What looks like a ledger or an entry and is not frozen.
@@ -329,6 +333,10 @@ class Entry(NamedTuple):
     linked: tuple[str, ...] = ()
     # For a record of a JSON file, the keys that lead to it. Its items then read `field: text`.
     pointer: tuple[str, ...] = ()
+    # It only sums up, as a table's row or a paragraph may beside the full entry with its id.
+    is_brief: bool = False
+    # A hash of its source and of where its links lead. If that stays, nothing has happened to it.
+    fingerprint: str = ""
 
 
 class Ledger(NamedTuple):

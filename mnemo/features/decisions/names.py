@@ -8,7 +8,7 @@ from mnemo.core.model.facts import Ledger
 from mnemo.core.model.roles import Role
 from mnemo.features.decisions.scope import decision_key, decision_label
 from mnemo.features.decisions.standing import IdStatus
-from mnemo.prose.ledger import FROZEN_DECISION
+from mnemo.prose.entries import FROZEN_DECISION
 from mnemo.prose.readers import FROZEN_TEXT
 from mnemo.prose.status_words import was_accepted
 

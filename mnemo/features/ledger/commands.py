@@ -19,7 +19,7 @@ commands = click.Group()
 def amend(name: str, reason: str, base: str | None) -> None:
     """Approve the edits just made to a frozen entry or list, or a note's deletion.
 
-    NAME is an entry's id, a list's name, or the path of a deleted note or of its folder.
+    NAME is an entry's id or a list's name. The path of a file or a folder covers all in it.
     """
     with open_gate() as gate:
         path, count = amendments.amend(gate, name, reason, base)

@@ -10,13 +10,14 @@ from mnemo.core.index.change import Change
 from mnemo.core.index.contents import contents_of
 from mnemo.core.index.frozen import Located
 from mnemo.core.index.workspace import Workspace
+from mnemo.core.model import paths
 from mnemo.core.model.facts import DocOptions, Entry, LedgerOptions
 from mnemo.core.model.roles import Role
 from mnemo.core.model.similarity import REWRITTEN_ENTRY, likeness
 from mnemo.core.model.text import nfc
 from mnemo.features.ledger.likeness import SimilarTexts
 from mnemo.features.ledger.names import ENTRY_IDS
-from mnemo.prose.ledger import CODE_ITEM, DATED, FROZEN_DECISION, LIST, NUMBERED, RECORD, RELEASE
+from mnemo.prose.entries import CODE_ITEM, DATED, FROZEN_DECISION, LIST, NUMBERED, RECORD, RELEASE
 from mnemo.prose.readers import FROZEN_TEXT
 
 T = TypeVar("T")
@@ -76,6 +77,11 @@ def unmatched_items(entry: Entry, counterpart: Entry | None) -> dict[int, str]:
     return lost
 
 
+def is_same(old: Entry, new: Entry) -> bool:
+    """Tell whether an entry is as it was, down to its layout and the addresses of its links."""
+    return old.fingerprint == new.fingerprint and old.items == new.items
+
+
 def lost_items(pair: Pair) -> dict[int, str]:
     """Return the index and hash of each old item that the new entry lacks: all, if it is gone."""
     new_entry = pair.new.entry if pair.new else None
@@ -114,6 +120,21 @@ class Comparison:
         """Return the entries after the change that have this release's version and file."""
         same_name = self._new_by_name.get(_pairing_key(release.entry), ())
         return [new for new in same_name if new.path == release.path]
+
+    def releases_before(self, path: str) -> list[Located]:
+        """Return the releases that a file had, from its top down."""
+        releases = [old for old in _in_file(self.old, path) if old.entry.kind == RELEASE]
+        return sorted(releases, key=lambda release: release.entry.start)
+
+    def edited(self) -> list[Pair]:
+        """Return the pairs whose entry is gone, is edited, or stands in another file."""
+        edited = []
+        for old, new in self.pairs:
+            is_kept = new is not None and new.path == old.path and is_same(old.entry, new.entry)
+            # A decision's status is no part of its entry, and may have been set back.
+            if not is_kept or old.entry.kind == FROZEN_DECISION:
+                edited.append(Pair(old, new))
+        return edited
 
     def cached(self, build: Callable[[Change, str, str], T], old_path: str, new_path: str) -> T:
         """Return what `build` gives for the change and these paths, calling it only once."""
@@ -158,6 +179,13 @@ class Comparison:
                 yield from self._pair_within_file(_in_file(olds, path), _in_file(news, path))
             olds = [old for old in olds if old.path not in shared_paths]
             news = [new for new in news if new.path not in shared_paths]
+        elif len({located.entry.is_brief for located in news}) > 1:
+            # A row that sums an entry up must not stand in for the entry, which may be rewritten.
+            for is_brief in (False, True):
+                alike = [old for old in olds if old.entry.is_brief == is_brief]
+                others = [new for new in news if new.entry.is_brief == is_brief]
+                yield from self._pair_by_content(alike, others)
+            return
         if olds:
             # `news` lacks a renumbered decision, an archived release and a copy in unchanged text.
             moved_or_renumbered = self._other_candidates(olds[0])
@@ -338,12 +366,13 @@ def _surviving_duplicate(old: Located, news: Sequence[Located]) -> Located | Non
 
 
 def _archived_releases(workspace: Workspace, path: str) -> dict[_PairingKey, list[Located]]:
-    """Return the releases, by version, in a doc that is not configured as release notes.
+    """Return the releases, by version, in a file that is not configured as release notes.
 
-    Old releases may have been moved to such a doc as an archive, which is no loss.
+    Old releases may have been moved to such a file as an archive, which is no loss.
     """
-    roles = workspace.roles(path)
-    if Role.LINKS not in roles or Role.RELEASES in roles:
+    has_plain_name = "." not in paths.name(path) or path.endswith(".txt")
+    is_text = has_plain_name or workspace.scope.readers.doc_format(path)
+    if not is_text or Role.RELEASES in workspace.roles(path):
         return {}
     doc_format = workspace.scope.doc_options(path).format
     options = DocOptions(doc_format, ledger=LedgerOptions(releases=True))

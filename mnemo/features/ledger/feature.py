@@ -50,7 +50,7 @@ class LedgerFeature(Feature):
     ) -> Iterable[Located]:
         from mnemo.features.ledger.names import frozen_entries
 
-        return frozen_entries(workspace, path)
+        return frozen_entries(workspace, path, with_drafts=with_drafts)
 
     def rules(self, scope: Scope) -> Iterable[ModuleType]:
         from mnemo.features.ledger import rules

@@ -11,7 +11,8 @@ from mnemo.core.model.secrets import without_secrets
 from mnemo.features.ledger.querying import EntryFinder
 from mnemo.formats.markdown.blocks import HEADING, Block
 from mnemo.prose.document import blocks_of
-from mnemo.prose.ledger import DATED, NUMBERED, RELEASE
+from mnemo.prose.entries import DATED, NUMBERED, RELEASE
+from mnemo.prose.ledger import ledger_blocks
 
 
 class LedgerLookup(Lookup):
@@ -44,7 +45,8 @@ def _events_in(workspace: Workspace, path: str) -> Iterator[Event]:
     if not entries:
         return
     text, _ = without_secrets(workspace.text(path))
-    blocks = blocks_of(text, workspace.scope.doc_options(path))
+    options = workspace.scope.doc_options(path)
+    blocks = ledger_blocks(text, blocks_of(text, options), options.ledger)
     starts = [block.start for block in blocks]
     for located in entries:
         # The block in which the entry starts is its headline, and those after it are its body.

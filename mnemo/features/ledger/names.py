@@ -8,7 +8,7 @@ from mnemo.core.index.names import can_define, grouped
 from mnemo.core.index.workspace import Definition, NameKind, Workspace
 from mnemo.core.model.facts import Ledger
 from mnemo.core.model.roles import DOC_ROLES, Role
-from mnemo.prose.ledger import FROZEN_DECISION
+from mnemo.prose.entries import DATED, FROZEN_DECISION
 from mnemo.prose.readers import FROZEN_TEXT
 
 # Under an entry's id, the keys that its file keeps it under: one for each time that it occurs.
@@ -16,7 +16,7 @@ ENTRY_IDS = NameKind("entry", tuple[str, ...])
 # Under the empty name, each ledger's highest entry id.
 LEDGERS = NameKind("ledger", str)
 
-_ROLES_WITH_ENTRIES = {Role.LEDGER, Role.RELEASES, Role.DECISION, Role.LOG}
+ROLES_WITH_ENTRIES = {Role.LEDGER, Role.RELEASES, Role.DECISION, Role.LOG}
 
 
 def entry_names(workspace: Workspace, path: str) -> Iterator[Definition]:
@@ -34,18 +34,24 @@ def entry_names(workspace: Workspace, path: str) -> Iterator[Definition]:
         yield from grouped(ENTRY_IDS, contents.entry_keys())
 
 
-def frozen_entries(workspace: Workspace, path: str) -> Iterator[Located]:
+def frozen_entries(workspace: Workspace, path: str, *, with_drafts: bool) -> Iterator[Located]:
     """Give the parts of a doc that may not change once they are committed.
 
     They are changelog or log entries such as `Round 12`, releases, and lists marked as frozen. A
     decision's text is left out: the decisions feature gives that, with its id, and knows whether
-    the decision is accepted yet.
+    the decision is accepted yet. `with_drafts` adds the dated changelog of one that is not.
     """
     roles = workspace.roles(path)
-    if not (roles & DOC_ROLES and roles & _ROLES_WITH_ENTRIES):
+    if not (roles & DOC_ROLES and roles & ROLES_WITH_ENTRIES):
         return
     if not workspace.doc(path).has_frozen_text:
         return
+    left_out = {FROZEN_DECISION}
+    if Role.DECISION in roles and not with_drafts:
+        from mnemo.prose.status_words import was_accepted
+
+        if not was_accepted(workspace.doc(path).status):
+            left_out.add(DATED)
     for entry in (workspace.facts(FROZEN_TEXT, path) or Ledger()).entries:
-        if entry.kind != FROZEN_DECISION:
+        if entry.kind not in left_out:
             yield Located(path, entry)

@@ -2,40 +2,28 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence, Set
+from collections.abc import Iterable, Sequence, Set
 from datetime import date
-from functools import cache
+from itertools import product
 from typing import NamedTuple
 
 from mnemo.core.index.change import Change
 from mnemo.core.index.frozen import Located
-from mnemo.core.index.workspace import Workspace
 from mnemo.core.model.facts import Entry
 from mnemo.core.model.refs import Def
 from mnemo.core.model.similarity import CORRECTED_ITEM, MOVED_ITEM
-from mnemo.core.model.spans import Spans
 from mnemo.core.snapshot.dates import committed_on
 from mnemo.features.ledger.comparison import (
     Comparison,
     Pair,
-    comparable,
     lost_items,
     unmatched_items,
 )
+from mnemo.features.ledger.layout import items_in, normalised
 from mnemo.features.ledger.likeness import SimilarTexts, similarity
-from mnemo.prose.dates import ISO_DATE
-from mnemo.prose.document import blocks_of, readable_text
-from mnemo.prose.ledger import RELEASE, whole_file_entry
+from mnemo.features.ledger.shipping import days_of, heading_of
+from mnemo.prose.entries import CODE_ITEM, RELEASE
 
-# What stands in place of the date of a version that has not shipped.
-_NO_DATE = (
-    r"(?:unreleased|not (?:yet )?released(?: yet)?|upcoming|in (?:development|progress)"
-    r"|(?:release date )?to be (?:announced|decided|determined)"
-    r"|tb[ad]|(?<=\()\.\.\.|(?:yyyy|[0-9]{4})-(?:mm-dd|xx-xx|\?\?-\?\?))\W*\Z"
-)
-# `1.2.0 (unreleased)` or `1.2.0-dev`; and a first line such as `Release date: TBA`.
-_PENDING_HEADING = rf"(?i)[0-9x\])]\W+{_NO_DATE}|[0-9][-.](?:dev[0-9]*|snapshot)\W*\Z"
-_PENDING_LINE = rf"(?i)\W*(?:(?:release )?date\W+|released\W+|\w+ release, )?{_NO_DATE}"
 # `#12`, `GH-12` or Sphinx's :pr:`12`.
 _PULL_REQUEST = r"(?:(?<![\w&])#|\bGH-|:(?:pr|pull|issue):`#?)([0-9]+)\b"
 # `1.2.0-rc.1` or `1.2b1`. The group is the final version.
@@ -92,12 +80,22 @@ def classify_missing_items(comparison: Comparison, old: Located, new: Located) -
         elif added and old.entry.items[index].rstrip(".") in added_text:
             # Items may also be joined into one, or one split into several.
             corrected.append(index)
+        elif _is_inlined(old.entry.items[index], added_text):
+            corrected.append(index)
     for index in corrected:
         del lost[index]
     moved = _moved_items(comparison, old, new, list(lost))
     for index in moved:
         del lost[index]
     return Revision(lost, added, list(unmatched_added.remaining), corrected, moved)
+
+
+def _is_inlined(item: str, added_text: str) -> bool:
+    """Tell whether an item is a code block, half of whose words have moved into the new text."""
+    if not item.startswith(CODE_ITEM):
+        return False
+    words = set(re.findall(r"\w+", item))
+    return len(words.intersection(re.findall(r"\w+", added_text))) * 2 >= len(words) > 0
 
 
 def _index_by_pull_request(release: Entry, added: Iterable[int]) -> dict[str, int]:
@@ -107,7 +105,7 @@ def _index_by_pull_request(release: Entry, added: Iterable[int]) -> dict[str, in
     """
     indexes = {}
     for index in (*range(len(release.items)), *added):
-        for number in re.findall(_PULL_REQUEST, release.items[index]):
+        for number in pull_requests(release.items[index]):
             indexes[number] = index
     return indexes
 
@@ -122,7 +120,7 @@ def _replacement(
     as the old one did, and keeps half of its word stems.
     """
     item = old.items[index]
-    for number in re.findall(_PULL_REQUEST, item):
+    for number in pull_requests(item):
         if number in by_pull_request:
             return by_pull_request[number]
     nearest = candidates.nearest(item, CORRECTED_ITEM)
@@ -163,12 +161,12 @@ def _moved_items(comparison: Comparison, old: Located, new: Located, lost: list[
     # Items under another heading for this version must count as lost: only then does the caller
     # look for an intact copy of the release, and report `new` as a duplicate heading.
     same_version = [other.entry for other in comparison.with_same_version(new) if other != new]
-    in_file = _items(comparison.change.after, new.path, left_out=same_version)
-    in_release = set(map(_normalised, new.entry.items))
+    in_file = items_in(comparison.change.after, new.path, left_out=same_version)
+    in_release = set(map(normalised, new.entry.items))
     gained = comparison.cached(_items_added_to_file, old.path, new.path)
     moved = []
     for index in lost:
-        item = _normalised(old.entry.items[index])
+        item = normalised(old.entry.items[index])
         if item in in_file or _is_reworded_elsewhere(item, gained, in_file, in_release):
             moved.append(index)
     return moved
@@ -182,7 +180,7 @@ def _is_reworded_elsewhere(
     One of the items that the file `gained` must name the same pull request or have nearly its text.
     `in_file` and `in_release` are the items of the file and the release after the change.
     """
-    for number in re.findall(_PULL_REQUEST, item):
+    for number in pull_requests(item):
         if gained.by_pull_request.get(number, set()) - in_release:
             return True
     for index in gained.by_likeness.shortlist(item):
@@ -199,10 +197,10 @@ def _items_added_to_file(change: Change, old_path: str, new_path: str) -> _Gaine
     They are indexed by text and by pull request number, so that the caller can find out whether an
     item that a release lost was reworded and moved.
     """
-    items = sorted(_items(change.after, new_path) - _items(change.before, old_path))
+    items = sorted(items_in(change.after, new_path) - items_in(change.before, old_path))
     by_pull_request = defaultdict(set)
     for item in items:
-        for number in re.findall(_PULL_REQUEST, item):
+        for number in pull_requests(item):
             by_pull_request[number].add(item)
     return _GainedItems(items, SimilarTexts(items), by_pull_request)
 
@@ -238,8 +236,8 @@ def was_misnumbered(comparison: Comparison, old: Located) -> bool:
     """
     if old.entry.kind != RELEASE or not comparison.with_same_version(old):
         return False
-    items = {_normalised(item) for item in old.entry.items if re.search(r"\w", item)}
-    return items <= _items(comparison.change.after, old.path)
+    items = {normalised(item) for item in old.entry.items if re.search(r"\w", item)}
+    return items <= items_in(comparison.change.after, old.path)
 
 
 def was_draft(comparison: Comparison, old: Located) -> bool:
@@ -256,9 +254,9 @@ def was_draft(comparison: Comparison, old: Located) -> bool:
     older_versions = {release.id for release in older}
     new_releases = _releases_in(comparison.new, path)
     shipped = [release for release in new_releases if release.id in older_versions]
-    unshipped_items = _items(change.after, path, left_out=shipped)
-    added_items = SimilarTexts(sorted(unshipped_items - _items(change.before, old.path)))
-    for item in map(_normalised, old.entry.items):
+    unshipped_items = items_in(change.after, path, left_out=shipped)
+    added_items = SimilarTexts(sorted(unshipped_items - items_in(change.before, old.path)))
+    for item in map(normalised, old.entry.items):
         if item not in unshipped_items and added_items.nearest(item, CORRECTED_ITEM) is None:
             return False
     return True
@@ -273,10 +271,9 @@ def _may_be_unshipped(comparison: Comparison, old: Located) -> bool:
     """
     before = comparison.change.before
     text = before.text(old.path)
-    if _is_dated(text, old.entry):
-        day = _release_day(before, old)
-        if not _are_within_days(day, committed_on(before.snapshot)):
-            return False
+    is_recent = _are_within_days(days_of(text, old.entry), [committed_on(before.snapshot)])
+    if _is_dated(text, old.entry) and not is_recent:
+        return False
     newest, *older = _releases_in(comparison.old, old.path)
     if newest.start < old.entry.start:
         return False
@@ -285,13 +282,13 @@ def _may_be_unshipped(comparison: Comparison, old: Located) -> bool:
 
 
 def _is_dated(text: bytes, release: Entry) -> bool:
-    return bool(re.search(_YEAR, _heading(text, release)))
+    return bool(re.search(_YEAR, heading_of(text, release)))
 
 
-def _are_within_days(first: date | None, second: date | None) -> bool:
-    if first is None or second is None:
-        return False
-    return abs((first - second).days) <= _RECUT_DAYS
+def _are_within_days(days: Iterable[date], others: Iterable[date | None]) -> bool:
+    """Tell whether two dates may be close, given the days that each may mean."""
+    pairs = product(days, filter(None, others))
+    return any(abs((day - other).days) <= _RECUT_DAYS for day, other in pairs)
 
 
 def folded_into(comparison: Comparison, pair: Pair) -> Located | None:
@@ -321,8 +318,8 @@ def folded_into(comparison: Comparison, pair: Pair) -> Located | None:
 
 def dropped_items(comparison: Comparison, old: Located) -> list[int]:
     """Return the indexes of a release's items that are nowhere in its file after the change."""
-    in_file = _items(comparison.change.after, comparison.change.new_path(old.path))
-    return [index for index, item in enumerate(old.entry.items) if _normalised(item) not in in_file]
+    in_file = items_in(comparison.change.after, comparison.change.new_path(old.path))
+    return [index for index, item in enumerate(old.entry.items) if normalised(item) not in in_file]
 
 
 def reissued_as(comparison: Comparison, old: Located) -> Located | None:
@@ -334,12 +331,12 @@ def reissued_as(comparison: Comparison, old: Located) -> Located | None:
     if old.entry.kind != RELEASE or not old.entry.items:
         return None
     change = comparison.change
-    day = _release_day(change.before, old)
-    if day is None:
-        return None
+    days = days_of(change.before.text(old.path), old.entry)
     path = change.new_path(old.path)
     for new in comparison.added:
-        if new.path != path or not _are_within_days(day, _release_day(change.after, new)):
+        if new.path != path:
+            continue
+        if not _are_within_days(days, days_of(change.after.text(path), new.entry)):
             continue
         new_items = SimilarTexts(new.entry.items)
         lost = unmatched_items(old.entry, new.entry)
@@ -350,70 +347,24 @@ def reissued_as(comparison: Comparison, old: Located) -> Located | None:
     return None
 
 
-def _release_day(workspace: Workspace, release: Located) -> date | None:
-    """Return the ISO date in a release's heading, if it has a valid one."""
-    written = re.search(ISO_DATE, _heading(workspace.text(release.path), release.entry))
-    if written is None:
-        return None
-    try:
-        return date.fromisoformat(written[0])
-    except ValueError:
-        return None
-
-
 def _releases_in(entries: list[Located], path: str) -> list[Entry]:
     """Return the releases of one file among the entries, from the top of the file down."""
     releases = [entry for file, entry in entries if file == path and entry.kind == RELEASE]
     return sorted(releases, key=lambda release: release.start)
 
 
-def _heading(text: bytes, entry: Entry) -> str:
-    return text[entry.start : entry.end].decode()
+def is_still_written(change: Change, old: Located) -> bool:
+    """Say whether a release that seems gone only has a form that mnemo does not know.
 
-
-def pending_in(workspace: Workspace) -> Callable[[Located], bool]:
-    """Return a function that says whether an entry is a release marked as not yet released.
-
-    It reads each file of the workspace only once.
+    Its version must still open a block of its file, and all its items must be there.
     """
-    text_of = cache(workspace.text)
-
-    def is_pending(located: Located) -> bool:
-        path, entry = located
-        if entry.kind != RELEASE:
-            return False
-        if re.search(_PENDING_HEADING, _heading(text_of(path), entry)):
-            return True
-        return bool(entry.items and re.match(_PENDING_LINE, entry.items[0]))
-
-    return is_pending
+    in_file = items_in(change.after, change.new_path(old.path))
+    if not old.entry.items or not in_file >= set(map(normalised, old.entry.items)):
+        return False
+    opening = re.compile(rf"(?i)\W*(?:v|version |release )?{re.escape(old.entry.id)}(?!\.?\w)")
+    return any(map(opening.match, in_file))
 
 
-def _items(workspace: Workspace, path: str, left_out: Sequence[Entry] = ()) -> Set[str]:
-    """Return the text of every paragraph and list item in a file, outside `left_out` entries."""
-    offsets_by_item = workspace.once_per_file(_item_offsets, path)
-    if not left_out:
-        return offsets_by_item.keys()
-    left_out_spans = Spans((entry.start, entry.until) for entry in left_out)
-    items = set()
-    for item, offsets in offsets_by_item.items():
-        if any(offset not in left_out_spans for offset in offsets):
-            items.add(item)
-    return items
-
-
-def _item_offsets(workspace: Workspace, path: str) -> dict[str, list[int]]:
-    """Map the normalised text of each paragraph or item in a file to the offsets where it is."""
-    text, _ = readable_text(workspace.text(path), workspace.scope.doc_options(path).secrets)
-    blocks = blocks_of(text or b"", workspace.scope.doc_options(path))
-    whole_file = whole_file_entry(blocks, left_out=())
-    offsets_by_item: dict[str, list[int]] = {}
-    for item, offset in zip(whole_file.items, whole_file.offsets, strict=True):
-        offsets_by_item.setdefault(_normalised(item), []).append(offset)
-    return offsets_by_item
-
-
-def _normalised(item: str) -> str:
-    """Return an item without its wrapping or leading `#`, to search for it in its file."""
-    # A mistyped heading such as `###Added` is read as a paragraph, and may since be corrected.
-    return comparable(item).lstrip("# ")
+def pull_requests(item: str) -> list[str]:
+    """List the numbers of the pull requests or issues that an item names."""
+    return re.findall(_PULL_REQUEST, item)

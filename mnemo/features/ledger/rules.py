@@ -13,7 +13,7 @@ from mnemo.core.model.roles import DOC_ROLES, Role
 from mnemo.core.model.wording import quoted
 from mnemo.core.rules import each_file, each_name, on_change
 from mnemo.features.ledger.changed_entries import entries_before_and_after
-from mnemo.features.ledger.names import ENTRY_IDS
+from mnemo.features.ledger.names import ENTRY_IDS, ROLES_WITH_ENTRIES
 from mnemo.features.ledger.settings import Ledgers
 from mnemo.prose.references import sub_entry_suffix
 
@@ -23,17 +23,63 @@ def history(change: Change) -> Iterator[Problem]:
     """Report the frozen text, such as changelog entries, that a change loses or rewrites."""
     before, after = entries_before_and_after(change)
     # Most commits touch none, and are spared the import of all that compares entries.
-    if before or after:
+    if not before and not after:
+        return
+    from mnemo.features.ledger.comparison import Comparison
+    from mnemo.features.ledger.new_references import dangling_in_new_items
+    from mnemo.features.ledger.order import entries_numbered_too_low
+
+    comparison = Comparison(change, before, after)
+    yield from entries_numbered_too_low(change, comparison.added)
+    yield from dangling_in_new_items(comparison)
+    # Most of the others only add an entry.
+    if edited := comparison.edited():
         from mnemo.features.ledger.history import history_problems
 
-        yield from history_problems(change, before, after)
+        yield from history_problems(comparison, edited)
+
+
+@on_change
+def dropped_in_merges(change: Change) -> Iterator[Problem]:
+    """Report the items that one side of a merge added to a ledger, and the merge dropped."""
+    if change.merges:
+        from mnemo.features.ledger.merges import merge_problems
+
+        yield from merge_problems(change)
+
+
+@on_change
+def unread_ledgers(change: Change) -> Iterator[Problem]:
+    """Report the losses of a ledger that could not be read, or that has no known entry."""
+    before = change.before
+    for path in change.paths:
+        roles = before.roles(path)
+        if roles & ROLES_WITH_ENTRIES and before.failure(path):
+            from mnemo.features.ledger.unread import replaced_unreadable
+
+            yield from replaced_unreadable(change, path)
+        elif any(miss.kind != "entry" for miss in _unprotected_in(before, path)):
+            from mnemo.features.ledger.unread import lost_from_unknown_entries
+
+            if not before.doc(path).has_entries:
+                yield from lost_from_unknown_entries(change, path)
+
+
+@each_file(Role.RELEASES)
+def duplicate_unreleased(workspace: Workspace, path: str) -> Iterator[Problem]:
+    """Report a second heading for unreleased changes, since a release would take only one."""
+    for title, start, end in workspace.doc(path).repeated_unreleased:
+        message = "there is a heading for unreleased changes above this one"
+        hint = "put the items of both under one heading"
+        yield Problem("duplicate-unreleased", Place(path, start, end), title, message, hint)
 
 
 @each_name(ENTRY_IDS, Role.LEDGER)
 def duplicate_entry(workspace: Workspace, entry_id: str) -> Iterator[Problem]:
     """Report the ledger entries that share an id, such as `Round 12`.
 
-    Entries whose headlines mark them as different sub-entries of that id are no duplicates.
+    Entries whose headlines mark them as different sub-entries of that id are no duplicates. Nor is
+    a row or a paragraph that sums up a full entry.
     """
     defining_files = workspace.files_defining(ENTRY_IDS, entry_id)
     if sum(len(keys) for _, keys in defining_files) < 2:
@@ -42,8 +88,9 @@ def duplicate_entry(workspace: Workspace, entry_id: str) -> Iterator[Problem]:
     places_by_name = defaultdict(list)
     for path, keys in defining_files:
         for headline, place in contents_of(workspace, path).entry_headlines(entry_id, keys):
-            places_by_name[entry_id + sub_entry_suffix(headline, prefix)].append(place)
-    for name, places in places_by_name.items():
+            is_brief = not place.pointer and place.start in workspace.doc(path).brief_entries
+            places_by_name[entry_id + sub_entry_suffix(headline, prefix), is_brief].append(place)
+    for (name, _), places in places_by_name.items():
         message = f"more than one ledger entry is called `{name}`"
         hint = f"give the new entry the next number: `mnemo renumber-entry {quoted(name)} NUMBER`"
         yield from duplicate_group("duplicate-id", places, name, message, hint)
@@ -52,10 +99,16 @@ def duplicate_entry(workspace: Workspace, entry_id: str) -> Iterator[Problem]:
 @each_file(Role.READ)
 def unprotected_entries(workspace: Workspace, path: str) -> Iterator[Problem]:
     """Give a notice for each part of a ledger or of release notes that is not frozen."""
+    for unprotected in _unprotected_in(workspace, path):
+        yield _notice(workspace, path, unprotected)
+
+
+def _unprotected_in(workspace: Workspace, path: str) -> tuple[Unprotected, ...]:
     roles = workspace.roles(path)
-    if roles & DOC_ROLES and roles & {Role.LEDGER, Role.RELEASES}:
-        for unprotected in workspace.doc(path).unprotected:
-            yield _notice(workspace, path, unprotected)
+    # A decision's own changelog tells of its drafts, and is no ledger of the project.
+    if roles & DOC_ROLES and roles & {Role.LEDGER, Role.RELEASES} and Role.DECISION not in roles:
+        return workspace.doc(path).unprotected
+    return ()
 
 
 def _notice(workspace: Workspace, path: str, unprotected: Unprotected) -> Problem:

@@ -48,10 +48,13 @@ class Ledgers(Settings):
 class Amendment(NamedTuple):
     """A `[[ledger_amendment]]` row."""
 
+    # An entry's id, or the path of a file or a folder, which stands for the entries in it.
     entry: str
     reason: str
-    # The hashes of the items that may change.
+    # The hashes of the items that may change, and the versions of the releases that may go.
     items: tuple[str, ...]
+    # The file that holds the entry. Packages share their versions, so a release's row has one.
+    file: str = ""
 
 
 def _amendments(table: Table, key: str) -> tuple[Amendment, ...]:
@@ -60,7 +63,7 @@ def _amendments(table: Table, key: str) -> tuple[Amendment, ...]:
     for row in table.rows(key):
         entry, reason = row.required_text("entry"), row.required_text("reason")
         row.require("items")
-        amendments.append(Amendment(entry, reason, row.strings("items")))
+        amendments.append(Amendment(entry, reason, row.strings("items"), values.text(row, "file")))
     return tuple(amendments)
 
 

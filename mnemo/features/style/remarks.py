@@ -11,7 +11,8 @@ from mnemo.features.style.facts import Remark, StyleOptions, StyleRemarks
 from mnemo.formats.markdown.blocks import CODE, HEADING, PARAGRAPH, Block
 from mnemo.formats.passage import Passage
 from mnemo.prose.document import blocks_of, readable_text
-from mnemo.prose.ledger import LIST, read_ledger
+from mnemo.prose.entries import LIST
+from mnemo.prose.ledger import read_ledger
 
 # The share of their words that two bullets have in common when one repeats the other.
 _SIMILAR = 0.7

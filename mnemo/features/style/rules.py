@@ -20,7 +20,7 @@ from mnemo.features.style.facts import Remark, StyleOptions, StyleRemarks
 from mnemo.features.style.scope import style_options
 from mnemo.features.style.settings import Style
 from mnemo.formats.passage import text_passage
-from mnemo.prose.ledger import RECORD
+from mnemo.prose.entries import RECORD
 from mnemo.prose.status_words import was_accepted
 
 

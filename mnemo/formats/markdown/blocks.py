@@ -43,6 +43,17 @@ class Block(Passage):
         self.bold_lead_length = 0
         # The index in `text` at which each bold run starts.
         self.bold_starts: list[int] = []
+        # Where its links and images lead, those in raw HTML too.
+        self.addresses: list[str] = []
+
+    def part(self, first: int, stop: int) -> "Block":
+        """Return the characters from `first` to `stop` as a block of their own."""
+        part = Block(self.kind, *self.span(first, stop), self._utf8)
+        part.add_from(self, first, stop)
+        part.addresses = [link.destination for link in part.links]
+        part.bold_starts = [start - first for start in self.bold_starts if first <= start < stop]
+        part.hidden, part.quoted = self.hidden, self.quoted
+        return part
 
 
 def read_blocks(utf8: bytes) -> list[Block]:
@@ -152,8 +163,10 @@ class _Reader:
             self._add_html(start, end)
         elif tag == "Link":
             self._links.append((len(self._extend_block(start, end)), detail["dest_url"]))
+            self._extend_block(start, end).addresses.append(detail["dest_url"])
         elif tag == "Image":
             self._add_text("![", start, start + 2, literal=True)
+            self._extend_block(start, start).addresses.append(detail["dest_url"])
             self._image_depth += 1
         elif tag == "Strong":
             self._bold_starts.append(len(self._extend_block(start, end)))
@@ -287,6 +300,8 @@ class _Reader:
 
     def _open_element(self, tag: html.Tag, is_inline: bool) -> None:
         """Note an HTML element that makes code of its content, or hides it from the reader."""
+        if address := tag.attributes.get("href") or tag.attributes.get("src"):
+            self._extend_block(tag.start, tag.end).addresses.append(address.text)
         if tag.name in _CODE_TAGS:
             self._code_tag_depth += 1
         if tag.hides and tag.name not in _VOID_TAGS:

@@ -10,7 +10,8 @@ from mnemo.core.model.ordering import natural_order
 from mnemo.core.model.refs import Splice
 from mnemo.core.model.text import line_start
 from mnemo.formats.markdown.blocks import HEADING, PARAGRAPH, Block, read_blocks
-from mnemo.prose.ledger import NUMBERED, is_changelog_title, read_ledger
+from mnemo.prose.entries import NUMBERED
+from mnemo.prose.ledger import is_changelog_title, read_ledger
 from mnemo.prose.status import labelled_status
 
 # `Status: `, `**Status**: ` or `**Status:** `.
@@ -85,7 +86,8 @@ def with_entry(text: bytes, options: LedgerOptions, headline: str, body: str) ->
     """
     blocks = read_blocks(text)
     ledger = read_ledger(text, blocks, options)
-    entries = [entry for entry in ledger.entries if entry.kind == NUMBERED]
+    # A row or a paragraph cannot hold a body, so it is no model for a new entry.
+    entries = [entry for entry in ledger.entries if entry.kind == NUMBERED and not entry.is_brief]
     if not entries:
         return _with_first_entry(text, blocks, options, _bullet_entry("- ", headline, body))
     newest_first = natural_order(entries[0].id) > natural_order(entries[-1].id)

@@ -1,0 +1,136 @@
+"""Whether a release has shipped, going by its heading, its date, its package and git's tags."""
+
+import re
+from collections.abc import Callable
+from datetime import date, timedelta
+from functools import cache
+
+from mnemo.core.index.change import Change
+from mnemo.core.index.frozen import Located
+from mnemo.core.index.workspace import Workspace
+from mnemo.core.model import paths
+from mnemo.core.model.facts import Entry
+from mnemo.core.model.ordering import natural_order
+from mnemo.core.model.roles import DOC_ROLES, Role
+from mnemo.core.snapshot.dates import committed_on, today
+from mnemo.core.snapshot.tree import TreeSnapshot, underlying_tree
+from mnemo.prose.dates import DATE, WEEKDAY, possible_days
+from mnemo.prose.entries import RELEASE
+
+# What stands in place of the date of a version that has not shipped.
+_NO_DATE = (
+    r"(?:unreleased|not (?:yet )?released(?: yet)?|upcoming|in (?:development|progress)"
+    r"|(?:release date )?to be (?:announced|decided|determined)"
+    r"|tb[ad]|(?<=\()\.\.\.|(?:yyyy|[0-9]{4})-(?:mm-dd|xx-xx|\?\?-\?\?))\W*\Z"
+)
+# `1.2.0 (unreleased)` or `1.2.0-dev`; and a first line such as `Release date: TBA`.
+_PENDING_HEADING = rf"(?i)[0-9x\])]\W+{_NO_DATE}|[0-9][-.](?:dev[0-9]*|snapshot)\W*\Z"
+_DATE_LABEL = r"\W*(?i:(?:release )?date\W+|released(?: on)?\W+|\w+ release, )?"
+_PENDING_LINE = rf"{_DATE_LABEL}(?i:{_NO_DATE})"
+_DATE_LINE = rf"{_DATE_LABEL}{WEEKDAY}?{DATE}\W*\Z"
+# It is already tomorrow somewhere.
+_TIME_ZONES = timedelta(days=1)
+# The address in a heading such as `[1.1.0](https://host/compare/v1.0.0...v1.1.0)`.
+_ADDRESS = r"\]\([^\s)]*\)|\]\[[^\]]*\]|<[^>]*>|\{[^}]*\}"
+
+
+def heading_of(text: bytes, release: Entry) -> str:
+    """Return a release's heading as it is written, less any address in it."""
+    return re.sub(_ADDRESS, "]", text[release.start : release.end].decode())
+
+
+def days_of(text: bytes, release: Entry) -> set[date]:
+    """Return the days that a release's date may mean. It is in the heading or the first line."""
+    after_version = heading_of(text, release).replace(release.id, "", 1)
+    if days := possible_days(after_version):
+        return days
+    if release.items and re.match(_DATE_LINE, release.items[0]):
+        return possible_days(release.items[0])
+    return set()
+
+
+def pending_in(change: Change, workspace: Workspace) -> Callable[[Located], bool]:
+    """Return a test of whether an entry, on one side of a change, is a release yet to ship.
+
+    Such a release is marked so, or is dated after the change.
+    """
+    text_of = cache(workspace.text)
+    last_day = _day_of(change) + _TIME_ZONES
+
+    def is_pending(located: Located) -> bool:
+        path, entry = located
+        if entry.kind != RELEASE:
+            return False
+        if re.search(_PENDING_HEADING, heading_of(text_of(path), entry)):
+            return True
+        if entry.items and re.match(_PENDING_LINE, entry.items[0]):
+            return True
+        return min(days_of(text_of(path), entry), default=last_day) > last_day
+
+    return is_pending
+
+
+def _day_of(change: Change) -> date:
+    """Return the day of a change. Its own commit cannot set that back before its parent's."""
+    if not isinstance(change.after.snapshot, TreeSnapshot):
+        return today()
+    days = committed_on(change.before.snapshot), committed_on(change.after.snapshot)
+    return max(filter(None, days), default=today())
+
+
+def is_withdrawn(change: Change, old: Located, shipped: list[Entry]) -> bool:
+    """Tell whether a release that is gone never went out. `shipped` are its file's, top first.
+
+    It must be the newest and have no tag, and the change must take its package's version back.
+    """
+    if natural_order(shipped[0].id) < natural_order(shipped[-1].id):
+        shipped = shipped[::-1]
+    newest, *older = shipped
+    if newest != old.entry:
+        return False
+    previous = older[0].id if older else ""
+    is_taken_back = any(_takes_back(change, path, newest.id, previous) for path in change.paths)
+    return is_taken_back and not _is_tagged(change.before, old)
+
+
+def _takes_back(change: Change, path: str, version: str, previous: str) -> bool:
+    """Tell whether a file that is no doc goes from `version` to `previous`, or to a pre-release."""
+    if change.before.roles(path) & DOC_ROLES or not change.after.snapshot.is_file(path):
+        return False
+
+    def gained(pattern: str) -> int:
+        whole = rf"(?<![0-9.]){pattern}(?![\w+-]|\.\w)".encode()
+        old_text, new_text = change.before.text(path), change.after.text(path)
+        return len(re.findall(whole, new_text)) - len(re.findall(whole, old_text))
+
+    if gained(re.escape(version)) >= 0:
+        return False
+    if not previous or gained(re.escape(previous)) > 0:
+        return True
+    return gained(r"[0-9]+(?:\.[0-9]+)+[-.]?(?i:dev|snapshot|alpha|beta|rc|pre)[\w.]*") > 0
+
+
+def _is_tagged(before: Workspace, release: Located) -> bool:
+    """Tell whether a tag in the history before a change names a release.
+
+    In a repository of many packages, a tag such as `glaze@1.1.0` counts only for the one it names.
+    """
+    tree = underlying_tree(before.snapshot)
+    if not (tree.objects and tree.commit):
+        return False
+    version = release.entry.id
+    tags = tree.objects.git.run("tag", "--merged", tree.commit, "--list", "--", f"*{version}")
+    package = release.entry.key or paths.name(paths.parent(release.path))
+    has_peers = len(before.files_with(Role.RELEASES)) > 1
+    for tag in tags.split():
+        prefix = tag.removesuffix(version)
+        if re.search(r"[0-9.]\Z", prefix):
+            continue
+        words = re.sub(r"(?i)release|version|v\Z|[\W_]", "", prefix)
+        if (
+            not has_peers
+            or not words
+            or re.sub(r"[\W_]", "", package).casefold() in words.casefold()
+        ):
+            return True
+    return False

@@ -8,8 +8,7 @@ from functools import cache, lru_cache
 from mnemo.core.model.facts import Member, Status
 from mnemo.formats.markdown.blocks import CODE, HEADING, PARAGRAPH, ROW, Block
 from mnemo.prose.references import DASHES, spellings
-from mnemo.prose.status import labelled_status
-from mnemo.prose.status_words import state_of
+from mnemo.prose.status_words import may_name_successors, state_of
 
 FILE, ITEM = "file", "item"
 # `12`, `12a` or `12.3`.
@@ -115,8 +114,12 @@ def _next_heading_start(heading_starts: Sequence[int], offset: int, size: int) -
 def _first_status(blocks: Sequence[Block], until: int, prefixes: tuple[str, ...]) -> Status | None:
     """Return the status in the first block with a `Status:` label before the offset `until`.
 
-    Any id with one of `prefixes` in it is a successor, as in `Status: superseded by REQ-9`.
+    An id with one of `prefixes` may be its successor, as in `Status: superseded by REQ-9`.
     """
+    # Every check of a series imports this module, and few of them parse a doc.
+    from mnemo.prose.status import labelled_status
+    from mnemo.prose.successors import ids_before_remark
+
     for block in blocks:
         if block.start >= until:
             continue
@@ -125,7 +128,10 @@ def _first_status(blocks: Sequence[Block], until: int, prefixes: tuple[str, ...]
             continue
         start, end = span
         text = block.text[start:end]
-        successors = [canonical(cited, prefixes) for cited in id_pattern(prefixes).findall(text)]
         start_byte, end_byte = block.span(start, end)
-        return Status(*state_of(text), tuple(successors), start=start_byte, end=end_byte)
+        status = Status(*state_of(text), start=start_byte, end=end_byte)
+        if not may_name_successors(status):
+            return status
+        cited = ids_before_remark(id_pattern(prefixes), text)
+        return status._replace(successors=tuple(canonical(each, prefixes) for each in cited))
     return None

@@ -9,16 +9,19 @@ from mnemo.core.model.facts import ACTIVE, SUPERSEDED, Field, FrontMatter, Mark,
 from mnemo.core.model.refs import DECISION, LINK, Ref
 from mnemo.formats.markdown.blocks import CODE, HEADING, PARAGRAPH, ROW, Block
 from mnemo.formats.markdown.frontmatter import front_matter_span
-from mnemo.prose.references import DASHES, decision_id
+from mnemo.prose.references import decision_id
 from mnemo.prose.status_words import (
     ONLY_A_PART,
+    PARTLY_SUPERSEDED,
     SUPERSEDED_WORD,
     Step,
     is_known,
     latest,
+    may_name_successors,
     state_of,
     steps,
 )
+from mnemo.prose.successors import decision_successors, ids_before_remark
 
 _STATUS_NAME = r"(?:(?:current|decision|adr|record) )?status"
 # `Status: ` at the start of a line, or after another field, as in `2024-03-01 · Status: `.
@@ -34,17 +37,17 @@ _SUPERSEDED_BY = rf"(?i)\W{{0,4}}(?:this \w+ (?:is|was|has been) )?{SUPERSEDED_W
 _SUPERSEDES_LINE = r"(?im)^\W{0,4}supersedes\b"
 # How a template's field is left blank.
 _BLANK_FIELD = r"(?i)[\W_]*+(?:\Z|(?:none|nothing|n/?a|nil|null|no|false|tb[ad]|not applicable)\b)"
-_STATUS_REMARK = r"(?i)\W*(?:super[sc]ede|amend|accept|deprecat|propos|replac|retir|clarif)"
-_LINK = r"\[([^\[\]]*+)\]\(([^)\s]{0,1000}+)\)"
+_STATUS_REMARK = (
+    r"(?i)\W*(?:(?:part(?:ial)?ly )?super[sc]ede|amend|accept|deprecat|propos|replac|retir|clarif)"
+)
 # `[words](0007-gas.md)` or `0007-gas.md`. Each form has a group for the path.
 _FILE_NAME = rb"\[[^\[\]\n]*+\]\(([\w./-]++(?<=\.md))\)|(?<![\w./:-])([\w./-]++(?<=\.md))"
-# The number in `by 7`, `ADR-7` or `and 8`.
-_SUCCESSOR = (
-    rb"(?i)(?:by:?[\s\"'\[-]*|[A-Z]{2}(?:[ _-]|\xe2\x80[\x90-\x94])?|(?:,|and|/) ?)"
-    rb"([0-9]{1,9}+[a-z]?+)(?!\w|[.-]\w)"
-)
-# Links, dates, sections and versions, whose digits are no decision's number.
-_OTHER_NUMBERS = rf"{_LINK}|\d{{4}}-\d\d-\d\d|§\s?[\d.]+|\d+\.[\d.]+\d"
+# The number in `by 7`, `by decision 7`, `: 7` or `and 8`.
+_BARE_SUCCESSOR = rb"by:?[\s\"'\[#-]*|(?:decision|record)s? |[,/:(] ?|(?:and|see|with|of) "
+_NUMBER = rb"(?P<number>[0-9]{1,9}+[a-z]?+)(?!\w|[.-]\w)"
+# A field such as `status` or `superseded_by`, with the lines that continue it.
+_FIELD_WITH_SUCCESSORS = rb"(?im)^(?:stat|super[sc]eded)[\w-]*:.*(?:\n(?:[ \t]|- ).*)*"
+_SECTION_ID = r"§\s?[\w./-]*\w"
 _TICKED = r"\[x\]|[☑☒✅]"
 _LIMITED_TO_A_PART = r"§|\bpart|\bfor\b|\bsection|\bonly\b"
 _CELL = r"(?:\A|(?<=\|)) *([^|]*?) *\|"
@@ -131,8 +134,8 @@ def _section_successors(text: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
 
     "Superseded by §4" gives `(("4",), ())`, and "Superseded by ADR-7" gives `((), ("ADR-7",))`.
     """
-    if section_ids := re.findall(r"§\s?([\w./-]*\w)", text):
-        return tuple(section_ids), ()
+    if cited := ids_before_remark(re.compile(_SECTION_ID), text):
+        return tuple(section.removeprefix("§").strip() for section in cited), ()
     # Other rules check a successor that is not a section, so it is kept as written.
     if named := re.search(r"(?i)\bby\s+(\S.*)", text):
         return (), (named[1],)
@@ -157,19 +160,34 @@ def decision_status(
     if field := _status_field(front):
         # A list of values is read as a history, like `proposed → accepted`.
         text = " → ".join(field.values)
-        status = Status(*state_of(text), start=field.start, end=field.end)
-        successor_texts.append(text)
+        step = latest(steps(text))
+        status = Status(step.state, step.word, start=field.start, end=field.end)
+        successor_texts.append(text[step.start :])
     elif status_texts:
         status, text = _status_in_body(status_texts, filled_lines)
         successor_texts.append(text)
     if not status.phrase and (filled_lines or declared_successors):
         status = Status(SUPERSEDED, "superseded")
-    if status.state != ACTIVE:
+        if filled_lines and all(map(_supersedes_a_part, filled_lines)):
+            status = Status(ACTIVE, PARTLY_SUPERSEDED)
+    if status.phrase == PARTLY_SUPERSEDED:
+        # Each of several records may replace a part, in a line of its own.
+        for block, start, end in status_texts[1:]:
+            if _supersedes_a_part(block):
+                successor_texts.append(_with_links(block, start, end))
+    if may_name_successors(status):
         successor_texts += declared_successors
         successor_texts += [_with_links(line, 0, len(line)) for line in filled_lines]
-        status = _with_successors(status, successor_texts, prefix)
+        successors, links = decision_successors(successor_texts, prefix)
+        status = status._replace(successors=successors, links=links)
     status = status._replace(supersedes=tuple(_predecessors(blocks, status_texts, front, prefix)))
     return status, _status_blocks(status_texts) + superseded_by_lines
+
+
+def _supersedes_a_part(block: Block) -> bool:
+    """Say whether a block reads as "Superseded in part by 7" does."""
+    _, word = state_of(block.text)
+    return word == PARTLY_SUPERSEDED
 
 
 def _is_superseded_by_line(block: Block) -> bool:
@@ -215,11 +233,13 @@ def _status_in_body(
         start += step.start
     state = step.state
     # adr-tools leaves "Accepted" in place in some versions, and adds a line below it.
-    is_superseded_below = not set(superseded_by_lines).isdisjoint(
-        later.block for later in status_texts[1:]
+    is_superseded_below = any(
+        later.block in superseded_by_lines and not _supersedes_a_part(later.block)
+        for later in status_texts[1:]
     )
-    # A status such as "Amended" or "Partly superseded" is more exact than that line.
-    already_says_how_far_replaced = re.match(r"super[sc]eded|amend|part", step.word)
+    # A status that opens with "Amended" or "Partly superseded" is more exact than that line.
+    _, opening_word = state_of(status_texts[0].text)
+    already_says_how_far_replaced = re.match(r"super[sc]eded|amend|part", opening_word)
     if is_superseded_below and not already_says_how_far_replaced:
         state = SUPERSEDED
     start_byte, end_byte = block.span(start, end)
@@ -334,6 +354,8 @@ def _history_steps(status_text: _StatusText) -> tuple[Step, ...]:
     first, block = history[0], status_text.block
     if not is_known(first.state, first.word):
         return ()
+    if first.word == PARTLY_SUPERSEDED:
+        return history
     is_dated_ticked_or_row = bool(first.day or block.kind == ROW or re.match(_TICKED, block.text))
     # `is_bare`: the status word has nothing after it but a date, or `by` someone.
     if first.state == ACTIVE:
@@ -444,46 +466,46 @@ def _with_links(block: Block, start: int, end: int) -> str:
     return "".join(parts)
 
 
-def _with_successors(status: Status, texts: list[str], prefix: str) -> Status:
-    """Return a retired decision's status with the successors that `texts` name filled in.
-
-    "Superseded by ADR-7" gives the number `7`, and "Superseded by [gas](gas.md)" the link `gas.md`.
-    `prefix` is what decisions are cited by, such as `ADR`.
-    """
-    # What announces a successor's number: "ADR-", "by ", "→ ", "[[", "Superseded: ", the start of
-    # the text, or ", " before a padded number.
-    before_number = (
-        rf"(?:(?:{re.escape(prefix)}|decision|record)s?[\s#-]*"
-        r"|(?:\b(?:by|with|favou?r of)[:-]?|→|->)\s*#?|\A\W*"
-        r"|\[\[|\A\W*super[sc]eded\s*[:(—–-]\s*|(?:,|\band|\bsee|/)\s*(?=0))"
-    )
-    numbers: list[str] = []
-    links: list[str] = []
-    for written in texts:
-        # History in brackets, dates and issue numbers name no successor.
-        text = re.split(r"\(was\b|\bsupersedes\b", written, flags=re.IGNORECASE)[0]
-        links += [destination for _, destination in re.findall(_LINK, text)]
-        text = re.sub(_OTHER_NUMBERS, " ", text)
-        text = re.sub(f"[{DASHES}](?=[0-9])|_", "-", text)
-        numbers += re.findall(rf"(?i){before_number}([0-9]{{1,9}}[a-z]?)\b", text)
-    successors = tuple(dict.fromkeys(map(decision_id, numbers)))
-    return status._replace(successors=successors, links=tuple(dict.fromkeys(links)))
-
-
-def status_refs(utf8: bytes, status: Status, status_blocks: Iterable[Block]) -> Iterator[Ref]:
+def status_refs(
+    utf8: bytes, status: Status, status_blocks: Iterable[Block], prefix: str = "ADR"
+) -> Iterator[Ref]:
     """Yield the references in a decision's status, so that moves and renumbering can repair them.
 
-    Those are the `.md` files that its front matter names, and each place in the front matter or in
-    `status_blocks` where the number of one of `status.successors` is written.
+    Those are the `.md` files that its front matter names, and the decisions that the front matter
+    or `status_blocks` name. `prefix` is what decisions are cited by.
     """
     header = front_matter_span(utf8)
     header_end = header.body if header else 0
     for link in re.compile(_FILE_NAME).finditer(utf8, 0, header_end):
         path = link[1] or link[2]
         yield Ref(LINK, path.decode(), *link.span(), in_status=True)
-    spans = [(block.start, block.end) for block in status_blocks]
-    for start, end in sorted([(0, header_end), *spans]):
-        for match in re.compile(_SUCCESSOR).finditer(utf8, start, end):
-            number = decision_id(match[1].decode())
-            if number in status.successors:
-                yield Ref(DECISION, number, *match.span(1), in_status=True)
+    if not status.successors and not status.links:
+        return
+    for field in re.compile(_FIELD_WITH_SUCCESSORS).finditer(utf8, 0, header_end):
+        yield from _decisions_named(utf8, field.span(), status, prefix)
+    for span in sorted((block.start, block.end) for block in status_blocks):
+        yield from _decisions_named(utf8, span, status, prefix)
+    if status.state == ACTIVE and status.start >= header_end:
+        # The text of a record in force is scanned for citations, which misses only bare numbers.
+        named = _decisions_named(utf8, (status.start, status.end), status, prefix)
+        yield from (ref for ref in named if not ref.qualifier)
+
+
+def _decisions_named(
+    utf8: bytes, span: tuple[int, int], status: Status, prefix: str
+) -> Iterator[Ref]:
+    """Yield the decisions in a span of a status. One that has its `prefix` gets it as qualifier.
+
+    A bare number counts only where it first names a successor. Later it may be anything, as in
+    "by 4 (decision 4 carries forward)".
+    """
+    with_prefix = rb"(?P<prefix>%s)s?(?:[ _#-]|\xe2\x80[\x90-\x94])?" % re.escape(prefix).encode()
+    pattern = re.compile(rb"(?i)(?:%s|%s)%s" % (with_prefix, _BARE_SUCCESSOR, _NUMBER))
+    unseen = set(status.successors)
+    for match in pattern.finditer(utf8, *span):
+        number = decision_id(match["number"].decode())
+        if match["prefix"]:
+            yield Ref(DECISION, number, *match.span("number"), prefix, in_status=True)
+        elif number in unseen:
+            yield Ref(DECISION, number, *match.span("number"), in_status=True)
+        unseen.discard(number)

@@ -10,6 +10,8 @@ from mnemo.core.model.facts import ACTIVE, REMOVED, SUPERSEDED, Status
 from mnemo.prose.dates import DATE, ISO_DATE
 
 SUPERSEDED_WORD = r"super?[sc]ee?ded"
+# The `phrase` of a record that is in force, although another replaces some of it.
+PARTLY_SUPERSEDED = "superseded in part"
 # What follows a record's number when only some of it is meant: "'s cache", "for Linux", "§2".
 ONLY_A_PART = (
     r"(?i)\A\W*(?:s\b|for\b|on\b|where\b|in\b)|§|\b(?:part\w*|only|section|except|clause)\b"
@@ -24,7 +26,7 @@ _SETTLED = frozenset(
     "accepted approved adopted amended supersedes implemented final finalized finalised done "
     "active decided ratified complete completed agreed current effective enacted enforced shipped "
     "confirmed resolved released live stable locked settled partially partly".split()
-)
+) | {PARTLY_SUPERSEDED}
 _OUTDATED = frozenset(("deprecated", "obsolete", "obsoleted", "superseded", "replaced"))
 _REFUSED = frozenset(("rejected", "declined", "abandoned", "cancelled", "canceled"))
 NOT_IN_FORCE = _REFUSED | {"deprecated", "obsolete", "obsoleted"}
@@ -39,6 +41,13 @@ _SUPERSEDED = (
     r"|(?:obsoleted?|deprecated|overridden|overruled|succeeded)\W+(?:by|in favou?r of)"
     rf"{_BEFORE_NUMBER})"
     rf"(?![a-z])(?!,? {_PARTLY})"
+)
+_REPLACED = rf"(?:{SUPERSEDED_WORD}|replaced)"
+_IN_PART = r"(?:in parts?|part(?:ly|ial(?:ly)?))\b"
+_PARTLY_SUPERSEDED = (
+    rf"(?:{_IN_PART}|part),? {_REPLACED}|{_REPLACED}[ ,(—–]+(?:only )?{_IN_PART}"
+    # "superseded by adr 7 (in part)", but not "superseded by adr 7, partly because ...".
+    rf"|{_REPLACED} by [^;:(—–]*?[ ,(—–]+(?:only )?{_IN_PART}(?! (?!only\b)\w)"
 )
 _REMOVED = rf"(?:retired|moot|removed|withdrawn|revoked)\b(?! {_PARTLY})"
 # A choice that is struck out, or whose box is empty.
@@ -80,13 +89,19 @@ class _Stage(IntEnum):
 
     UNDECIDED = 0
     SETTLED = 1
-    NOT_IN_FORCE = 2
-    ENDED = 3
+    PARTLY_SUPERSEDED = 2
+    NOT_IN_FORCE = 3
+    ENDED = 4
 
 
 def was_accepted(status: Status | None) -> bool:
     """Say whether a record has been in force at some time, even if it no longer is."""
     return status is not None and (status.state != ACTIVE or status.phrase in _ONCE_ACCEPTED)
+
+
+def may_name_successors(status: Status) -> bool:
+    """Say whether a status retires its record, or a part of it."""
+    return status.state != ACTIVE or status.phrase == PARTLY_SUPERSEDED
 
 
 def is_understood(status: Status | None) -> bool:
@@ -128,7 +143,9 @@ def steps(text: str) -> tuple[Step, ...]:
             continue
         is_marked_as_later = boundary["arrow"] or step.day
         is_history = step.is_bare and is_marked_as_later and _stage(step) > _Stage.UNDECIDED
-        if is_history or _supersedes_whole_record(text, first, step):
+        # A template's list of choices opens with "Proposed".
+        supersedes_a_part = step.word == PARTLY_SUPERSEDED and first.word not in _PENDING
+        if is_history or supersedes_a_part or _supersedes_whole_record(text, first, step):
             history.append(step)
     return tuple(history)
 
@@ -160,7 +177,14 @@ def _step_at(text: str, clause_start: int) -> Step:
     phrase = " ".join(re.sub("[-_]", " ", undated).split())
     day = _day_of_step(text[clause_start:start], written)
     is_bare = bool(re.match(_BARE_WORD, written))
+    if re.match(_PARTLY_SUPERSEDED, _first_sentence(phrase)):
+        return Step(ACTIVE, PARTLY_SUPERSEDED, start, day, is_bare)
     return Step(_state(phrase), _deciding_word(phrase), start, day, is_bare)
+
+
+def _first_sentence(phrase: str) -> str:
+    """Give the first sentence of a phrase, without the `(0007-gas.md)` of its links."""
+    return re.sub(r"(?<=\])\([^)]*\)", "", phrase).partition(". ")[0]
 
 
 def _state(phrase: str) -> str:
@@ -205,7 +229,7 @@ def _supersedes_whole_record(text: str, first: Step, later: Step) -> bool:
     if first.word in _PENDING:
         return False
     # The opening clause already says what is superseded, so a later one only adds detail.
-    if first.word in ("partly", "partially", "superseded", "supersedes"):
+    if first.word in ("partly", "partially", "superseded", "supersedes", PARTLY_SUPERSEDED):
         return False
     sentence = re.split(r"\.\s|\n\n|;", text[later.start :])[0]
     match = re.match(_NAMES_SUCCESSOR, sentence)
@@ -220,13 +244,16 @@ def _stage(step: Step) -> _Stage:
     """Rank a step of a decision's status history. Unless dates decide, the highest is current.
 
     From the top: `ENDED` is "superseded" or "withdrawn", `NOT_IN_FORCE` is "rejected" or
-    "deprecated", `SETTLED` is "accepted", and `UNDECIDED` is "proposed" or an unknown word.
+    "deprecated", then comes "superseded in part", `SETTLED` is "accepted", and `UNDECIDED` is
+    "proposed" or an unknown word.
     """
     # `state` says only whether it was superseded or removed. The word tells the rest apart.
     if step.state != ACTIVE:
         return _Stage.ENDED
     if step.word in NOT_IN_FORCE:
         return _Stage.NOT_IN_FORCE
+    if step.word == PARTLY_SUPERSEDED:
+        return _Stage.PARTLY_SUPERSEDED
     if step.word in _SETTLED:
         return _Stage.SETTLED
     return _Stage.UNDECIDED

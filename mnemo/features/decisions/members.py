@@ -68,6 +68,7 @@ def member_names(workspace: Workspace, path: str) -> Iterator[Definition]:
         status = member.status or Status()
         id_status = IdStatus(
             state=status.state,
+            phrase=status.phrase,
             successors=status.successors,
             # Whether it is a heading, a row and so on, to rank several files that have the id.
             form=member.form,

@@ -2,7 +2,7 @@
 
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.lookup import Query, View
-from mnemo.core.model.facts import ACTIVE
+from mnemo.core.model.facts import Status
 from mnemo.core.model.refs import DECISION, MEMBER, Ref, Target
 from mnemo.core.query import Relation, citation_views, doc_ref_views, file_view
 from mnemo.core.refs.graph import citing
@@ -12,6 +12,7 @@ from mnemo.features.decisions.members import member_at
 from mnemo.features.decisions.names import DECISIONS
 from mnemo.features.decisions.naming import decision_name, number_in
 from mnemo.features.decisions.settings import SeriesSettings
+from mnemo.prose.status_words import PARTLY_SUPERSEDED
 
 # What surrounds a member's words in `- **REQ-1**: words` and in `| REQ-1 | words |`.
 _MEMBER_MARKUP = "*:| \n"
@@ -26,9 +27,10 @@ def find_decision(query: Query) -> View | None:
         return None
     path, decision = defining_files[0]
     name = decision_name(workspace, number)
-    successors = [
-        decision_name(workspace, later) for later in DecisionSeries(workspace).succession(number)
-    ]
+    decisions = DecisionSeries(workspace)
+    successors = decisions.succession(number)
+    if decision.phrase == PARTLY_SUPERSEDED:
+        successors = decisions.successors(number, path, decision)
     file = file_view(workspace, path)
     citers = citing(workspace, Target(path, number), DECISION)
     citers_elsewhere = [edge for edge in citers if edge.source != path]
@@ -40,12 +42,20 @@ def find_decision(query: Query) -> View | None:
             "parent_doc": workspace.show(path),
             "title": title_of(workspace, path),
             "decision_status": decision.state,
-            "successors": successors,
+            **_remark_on_status(decision.phrase),
+            "successors": [decisions.show(successor) for successor in successors],
         },
         "outbound_refs": [ref for ref in file["outbound_refs"] if ref["to_target"] != name],
         "inbound_refs": doc_ref_views(workspace, citers_elsewhere) + links,
         "citations": citation_views(workspace, citers),
     }
+
+
+def _remark_on_status(phrase: str) -> View:
+    """Give the field that explains why an id that is in force has successors, if it has."""
+    if phrase == PARTLY_SUPERSEDED:
+        return {"status": phrase}
+    return {}
 
 
 def title_of(workspace: Workspace, path: str) -> str:
@@ -68,14 +78,16 @@ def find_member(query: Query) -> View | None:
     target = targets[0]
     member = member_at(workspace, target)
     assert member is not None
-    state = member.status.state if member.status else ACTIVE
+    status = member.status or Status()
     body = workspace.masked_text(target.path)[member.end : member.until].decode()
     citers = citing(workspace, target, MEMBER)
     return {
         "member": {
             "id": member.id,
             "parent_doc": workspace.show(target.path),
-            "decision_status": state,
+            "decision_status": status.state,
+            **_remark_on_status(status.phrase),
+            "successors": list(status.successors),
             "body": body.strip(_MEMBER_MARKUP),
         },
         "outbound_refs": [],

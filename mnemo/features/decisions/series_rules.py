@@ -10,6 +10,7 @@ from mnemo.core.duplicates import duplicate_group
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model.facts import SUPERSEDED, Status
 from mnemo.core.model.findings import Place, Problem
+from mnemo.core.model.refs import DECISION, LINK, MEMBER
 from mnemo.core.model.roles import Role
 from mnemo.core.rules import each_file, each_name
 from mnemo.features.decisions.decision_series import DecisionSeries
@@ -18,6 +19,7 @@ from mnemo.features.decisions.names import DECISIONS
 from mnemo.features.decisions.scope import decision_key, decision_label
 from mnemo.features.decisions.series import Series, configured_series
 from mnemo.features.decisions.standing import IdStatus
+from mnemo.prose.status_words import PARTLY_SUPERSEDED, may_name_successors
 
 
 @each_name(DECISIONS, Role.DECISION)
@@ -49,34 +51,70 @@ def _duplicate_id(series: Series, key: str) -> Iterator[Problem]:
 
 @each_file(Role.DECISION)
 def decision_successor(workspace: Workspace, path: str) -> Iterator[Problem]:
-    """Report a superseded decision whose status names no successor that exists."""
+    """Report a decision, superseded wholly or in part, that names no successor that exists."""
     status = workspace.doc(path).status
-    if status and status.state == SUPERSEDED:
+    if status and may_name_successors(status):
         key = decision_key(workspace.scope, path)
         label = decision_label(workspace.scope, path)
-        yield from _missing_successor(DecisionSeries(workspace), path, key, label, status)
+        yield from _successor_problems(DecisionSeries(workspace), path, key, label, status)
 
 
 @each_file(Role.SERIES)
 def member_successor(workspace: Workspace, path: str) -> Iterator[Problem]:
     """Report each superseded series id in a file that names no successor that exists."""
     for member in members_of(workspace, path):
-        if member.status and member.status.state == SUPERSEDED:
+        if member.status and may_name_successors(member.status):
             series = configured_series(workspace, member.id)
             key = series.key(member.id)
-            yield from _missing_successor(series, path, key, member.id, member.status)
+            yield from _successor_problems(series, path, key, member.id, member.status)
 
 
-def _missing_successor(
+def _successor_problems(
     series: Series, path: str, key: str, label: str, status: Status
 ) -> Iterator[Problem]:
-    """Report a superseded id, shown as `label`, whose status names no successor that exists."""
-    if series.links_to_successor(path, status) or series.successors(key, path, IdStatus.of(status)):
+    """Report a superseded id, shown as `label`, whose status leads to nothing that holds."""
+    if status.state == SUPERSEDED:
+        state = SUPERSEDED
+        hint = (
+            f"write `Superseded by {series.id_placeholder()}`, or `Retired` if nothing replaces it"
+        )
+    elif status.phrase == PARTLY_SUPERSEDED and _names_unchecked_successor(series, path, status):
+        state = PARTLY_SUPERSEDED
+        hint = f"write `Superseded in part by {series.id_placeholder()}`"
+    else:
         return
-    yield Problem(
-        "supersede-missing-ref",
-        Place(path, status.start, status.end),
-        label,
-        f"{label} is superseded, but {series.missing_successor_cause(status)}",
-        f"write `Superseded by {series.id_placeholder()}`, or `Retired` if nothing replaces it",
-    )
+    successors = series.successors(key, path, IdStatus.of(status))
+    if not successors and not series.links_to_successor(path, status):
+        cause = series.missing_successor_cause(status)
+    elif _is_dead_circle(series, key, successors):
+        cause = "its successors lead back to it, and none is in force"
+    else:
+        return
+    place = Place(path, status.start, status.end)
+    yield Problem("supersede-missing-ref", place, label, f"{label} is {state}, but {cause}", hint)
+
+
+def _names_unchecked_successor(series: Series, path: str, status: Status) -> bool:
+    """Tell whether a status names a successor that is not checked as a citation or a link.
+
+    The text of a record in force is checked like any other, but not its front matter.
+    """
+    unchecked = {*map(series.key, status.successors), *status.links}
+    for ref in series.workspace.refs(path):
+        if ref.in_status:
+            continue
+        if ref.kind == LINK:
+            unchecked.discard(ref.text)
+        elif ref.kind in (DECISION, MEMBER):
+            unchecked.discard(series.key(ref.text))
+    return bool(unchecked)
+
+
+def _is_dead_circle(series: Series, key: str, successors: list[str]) -> bool:
+    """Tell whether an id is among its own successors, all of which are retired.
+
+    A comment that cited two of them would have each excused by the other.
+    """
+    if not any(key in series.succession(successor) for successor in successors):
+        return False
+    return all(map(series.is_retired, [key, *series.succession(key)]))

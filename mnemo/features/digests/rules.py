@@ -1,84 +1,127 @@
 """Session digests: filed ones are applied, and drafts are not."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from mnemo.core.duplicates import duplicate_group
+from mnemo.core.index.change import Change
 from mnemo.core.index.workspace import Workspace
-from mnemo.core.model.facts import FrontMatter
 from mnemo.core.model.findings import Place, Problem
 from mnemo.core.model.roles import Role
 from mnemo.core.model.times import is_timestamp
-from mnemo.core.rules import each_file, each_name, field_place
+from mnemo.core.rules import each_file, each_name, on_change
+from mnemo.features.digests.fields import digest_fields, says
 from mnemo.features.digests.filing import APPLIED, DRAFTS_FOLDER, is_draft_digest, is_filed_digest
-from mnemo.features.digests.names import SESSIONS
+from mnemo.features.digests.names import CLAIMED_SESSIONS
+
+_MALFORMED = "front matter"
+
+
+class _Fault(NamedTuple):
+    """One thing that is wrong with a filed digest."""
+
+    # What tells it from any other, before and after a change: a field, and its wrong value.
+    identity: str
+    place: Place
+    # The end of the sentence "this digest is filed, but ...".
+    words: str
 
 
 @each_file(Role.DIGEST)
 def digest_status(workspace: Workspace, path: str) -> Iterator[Problem]:
     """Report a session digest whose `status` disagrees with the folder that it lies in.
 
-    A draft in `_pending` must not say `applied`, and a digest outside that folder must.
+    A draft in `_pending` must not say `applied`, and a digest outside that folder must. All the
+    faults of one digest share a finding.
     """
     if is_draft_digest(workspace, path):
-        yield from _check_draft(workspace, path)
-    elif is_filed_digest(workspace, path):
-        yield from _check_filed(workspace, path)
+        if says(digest_fields(workspace, path), "status", APPLIED):
+            place = _field_place(workspace, path, "status")
+            message = f"this draft in `{DRAFTS_FOLDER}` says that it is applied"
+            hint = "file it in its month's folder, or set `status: draft`"
+            yield Problem("digest-status", place, "draft", message, hint)
+    elif faults := _faults(workspace, path):
+        yield _filed_problem("filed", faults)
 
 
-def _check_draft(workspace: Workspace, path: str) -> Iterator[Problem]:
-    """Report a draft that claims to be applied."""
-    if workspace.front_matter(path).text("status") == APPLIED:
-        place = field_place(workspace, path, "status")
-        message = f"this draft in `{DRAFTS_FOLDER}` says that it is applied"
-        hint = "file it in its month's folder, or set `status: draft`"
-        yield Problem("digest-status", place, "draft", message, hint)
+@on_change
+def further_faults(change: Change) -> Iterator[Problem]:
+    """Report each fault that a change adds to a filed digest that had one.
 
-
-def _check_filed(workspace: Workspace, path: str) -> Iterator[Problem]:
-    """Report a digest outside the drafts folder whose front matter does not say it was applied.
-
-    It needs `status: applied`, a valid `applied_at` and a `session_id`. All gaps share one finding.
+    The finding of `digest_status` is inherited then, and would hide it.
     """
-    front = workspace.front_matter(path)
-    if front.error:
-        place = Place(path, front.error.start, front.error.end)
-        message = f"this digest's front matter is malformed: {front.error.text}"
-        yield Problem("digest-status", place, "front matter", message, "repair the YAML")
-    elif faults := _faults_by_field(front):
-        first_field = next(iter(faults))
-        yield Problem(
-            "digest-status",
-            field_place(workspace, path, first_field),
-            "filed",
-            f"this digest is filed, but {' and '.join(faults.values())}",
-            f"finish applying it and say so in its front matter, or keep it in `{DRAFTS_FOLDER}`",
-        )
+    for path in change.paths:
+        faults = _faults(change.after, path)
+        if not faults:
+            continue
+        inherited = {fault.identity for fault in _faults(change.before, change.old_path(path))}
+        for fault in faults:
+            if inherited and fault.identity not in inherited:
+                yield _filed_problem(fault.identity, [fault])
 
 
-def _faults_by_field(front: FrontMatter) -> dict[str, str]:
-    """Return what is wrong with each field that a filed digest needs, as words for a message."""
-    faults = {}
-    status = front.text("status")
-    if not status:
-        faults["status"] = "lacks `status: applied`"
-    elif status != APPLIED:
-        faults["status"] = f"its status is `{status}`"
-    applied_at = front.text("applied_at")
-    if not applied_at:
-        faults["applied_at"] = "has no `applied_at`"
-    elif not is_timestamp(applied_at):
-        faults["applied_at"] = f"`applied_at: {applied_at}` is not an ISO 8601 time"
-    if not front.text("session_id"):
-        faults["session_id"] = "has no `session_id`"
+def _filed_problem(subject: str, faults: list[_Fault]) -> Problem:
+    first = faults[0]
+    if first.identity == _MALFORMED:
+        # Its fields are only a guess until it is repaired.
+        message = f"this digest's front matter is malformed: {first.words}"
+        return Problem("digest-status", first.place, subject, message, "repair the YAML")
+    return Problem(
+        "digest-status",
+        first.place,
+        subject,
+        f"this digest is filed, but {' and '.join(fault.words for fault in faults)}",
+        f"finish applying it and say so in its front matter, or keep it in `{DRAFTS_FOLDER}`",
+    )
+
+
+def _faults(workspace: Workspace, path: str) -> list[_Fault]:
+    """Return the faults of a filed digest. Any other file has none.
+
+    It needs well-formed front matter with `status: applied`, an `applied_at` and a `session_id`.
+    """
+    if not is_filed_digest(workspace, path):
+        return []
+    front = digest_fields(workspace, path)
+    faults = []
+    if error := front.error:
+        faults.append(_Fault(_MALFORMED, Place(path, error.start, error.end), error.text))
+    for key in ("status", "applied_at", "session_id"):
+        # `Status` may stand beside `status`, and malformed YAML may repeat a key.
+        fields = [field for field in front.fields if field.key == key]
+        if not fields:
+            faults.append(_Fault(key, Place(path), _what_is_wrong(key, "")))
+        for field in fields:
+            value = field.values[0].strip() if field.shape == "scalar" else ""
+            if words := _what_is_wrong(key, value):
+                identity = f"{key} {value.lower()}".strip()
+                faults.append(_Fault(identity, Place(path, field.start, field.end), words))
     return faults
 
 
-@each_name(SESSIONS, Role.DIGEST)
+def _what_is_wrong(key: str, value: str) -> str:
+    """Return words for a message on a field of a filed digest, or "" if its value will do."""
+    if not value:
+        return "lacks `status: applied`" if key == "status" else f"has no `{key}`"
+    if key == "status" and value.lower() != APPLIED:
+        return f"its status is `{value}`"
+    if key == "applied_at" and not is_timestamp(value):
+        return f"`applied_at: {value}` is not an ISO 8601 time"
+    return ""
+
+
+@each_name(CLAIMED_SESSIONS, Role.DIGEST)
 def digest_duplicate(workspace: Workspace, session: str) -> Iterator[Problem]:
-    """Report the digests that have the same `session_id`."""
-    digests = workspace.files_defining(SESSIONS, session)
+    """Report the digests that have the same `session_id`, in any letter case."""
+    digests = workspace.files_defining(CLAIMED_SESSIONS, session)
     if len(digests) > 1:
-        places = [field_place(workspace, digest.path, "session_id") for digest in digests]
-        message = f"more than one digest has `session_id: {session}`"
+        places = [_field_place(workspace, digest.path, "session_id") for digest in digests]
+        message = f"more than one digest has `session_id: {digests[0].value}`"
         hint = "keep one digest a session; a draft is removed when it is filed"
         yield from duplicate_group("digest-duplicate", places, session, message, hint)
+
+
+def _field_place(workspace: Workspace, path: str, key: str) -> Place:
+    field = digest_fields(workspace, path).field(key)
+    assert field is not None
+    return Place(path, field.start, field.end)

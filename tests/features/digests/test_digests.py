@@ -72,3 +72,66 @@ def test_alias_bomb_is_one_finding(sessions):
     lines = [f"k{n}: &a{n} [{', '.join([f'*a{n - 1}'] * 9)}]" for n in range(1, 30)]
     bomb = "---\nk0: &a0 [x]\n" + "\n".join(lines) + "\n---\n"
     assert "aliases" in sessions.write({FILED: bomb}).check().only["message"]
+
+
+UNSTAMPED = "---\nsession_id: s-1\nstatus: applied\n---\n"
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "cause"),
+    [
+        (UNSTAMPED, UNSTAMPED.replace("applied", "draft"), "`draft`"),
+        (UNSTAMPED, UNSTAMPED.replace("session_id: s-1\n", ""), "session_id"),
+        (UNSTAMPED, UNSTAMPED.replace("status", "applied_at: soon\nstatus"), "ISO 8601"),
+        (UNSTAMPED, "\n" + UNSTAMPED, "malformed"),
+        ("\n" + UNSTAMPED, "\n" + UNSTAMPED.replace("applied", "draft"), "`draft`"),
+    ],
+)
+def test_an_old_fault_covers_no_new_one(sessions, before, after, cause):
+    finding = sessions.commit({FILED: before}).write({FILED: after}).check().only
+    assert (finding["severity"], cause in finding["message"]) == ("reject", True)
+
+
+@pytest.mark.parametrize(
+    "before", [UNSTAMPED.replace("applied", "draft"), UNSTAMPED.replace("---\ns", "---\n\ts")]
+)
+def test_mending_one_of_two_faults_passes(sessions, before):
+    sessions.commit({FILED: before}).write({FILED: UNSTAMPED}).check().is_clean()
+
+
+DISGUISES = [
+    "---\nSession_ID: s-1\nStatus: {}\n---\n",
+    "---\ntype: Session\nstatus: {}\n---\n",
+    "\n\n---\nsession_id: s-1\nstatus: {}\n---\n",
+    "<!-- filed -->\n---\nsession_id: s-1\nstatus: '{}'\n---\n",
+    "# Monday\n\n---\nsession_id: s-1\nstatus: {} # by me\n---\n",
+    "----\nsession_id: s-1\nstatus: {}\n----\n",
+    "---\ntitle: a: b\nsession_id: s-1\nstatus: {}\n---\n",
+    "---\nsession_id: s-1\nstatus: {}\n",
+    "---\nsession_id: s-1\nstatus: [{}]\n---\n",
+    '+++\nsession_id = "s-1"\nstatus = "{}"\n+++\n',
+]
+
+
+@pytest.mark.parametrize("text", DISGUISES)
+def test_no_way_of_writing_it_hides_a_status(sessions, text):
+    filed, draft = "Sessions/a.md", "Sessions/_pending/b.md"
+    sessions.write({filed: text.format("Draft"), draft: text.format("APPLIED")})
+    sessions.check().rejects(f"digest-status {filed}", f"digest-status {draft}")
+
+
+def test_letter_case_is_no_fault(sessions):
+    sessions.write({FILED: APPLIED.replace("status: applied", "Status: Applied")})
+    sessions.write({"Sessions/_Pending/b.md": UNSTAMPED.replace("applied", "draft")})
+    sessions.check().is_clean()
+
+
+def test_a_note_that_shows_front_matter_is_no_digest(sessions):
+    sessions.write({"Sessions/About.md": f"# About\n\nWrite this:\n\n```\n{UNSTAMPED}```\n"})
+    sessions.check().is_clean()
+
+
+def test_a_second_digest_of_a_session_cannot_hide(sessions):
+    sessions.commit({FILED: APPLIED.replace("007", "s-1")})
+    sessions.write({"Sessions/_pending/b.md": "\n---\nsession_id: S-1\n---\n"})
+    sessions.check().warns("digest-duplicate Sessions/_pending/b.md:3")

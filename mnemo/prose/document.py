@@ -238,7 +238,12 @@ def _with_prose_facts(doc: Doc, utf8: bytes, options: DocOptions) -> Doc:
     # rule, and a missing ADR-9 would otherwise be reported twice.
     retired_status_blocks: set[Block] = set()
     if options.decision:
-        status, status_blocks = _status(utf8, blocks, options.syntax.decision_prefix)
+        from mnemo.prose.records import read_record
+
+        prefix = options.syntax.decision_prefix
+        status, status_blocks = _status(utf8, blocks, prefix)
+        front = parse_front_matter(utf8) or FrontMatter()
+        doc = doc._replace(record=read_record(blocks, status, status_blocks, front, prefix))
         if status.state != ACTIVE:
             retired_status_blocks = set(status_blocks)
 
@@ -262,7 +267,7 @@ def _with_prose_facts(doc: Doc, utf8: bytes, options: DocOptions) -> Doc:
         *_citations(citing_blocks, options.syntax, defining_offsets, retired_status_spans),
     ]
     if options.decision and status:
-        refs += status_refs(utf8, status, retired_status_blocks)
+        refs += status_refs(utf8, status, retired_status_blocks, options.syntax.decision_prefix)
     # `outline` is set for a doc whose sections can be cited with `§`.
     if options.outline:
         refs += _refs_to_implementing_files(sections)

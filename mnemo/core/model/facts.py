@@ -131,6 +131,18 @@ class Status(NamedTuple):
     supersedes: tuple[Mark, ...] = ()
 
 
+class Record(NamedTuple):
+    """What a decision's file says besides its status."""
+
+    # The numbers that its title and its front matter give it.
+    numbers: tuple[Mark, ...] = ()
+    # It has more than headings, a status and placeholders.
+    has_text: bool = True
+    # It records no decision, and may not even have a word.
+    is_stub: bool = False
+    is_blank: bool = False
+
+
 class Section(NamedTuple):
     id: str
     number: str
@@ -295,6 +307,7 @@ class Doc(NamedTuple):
     note: NoteFacts | None = None
     mentioned: tuple[str, ...] = ()
     members: tuple[Member, ...] = ()
+    record: Record | None = None
 
     @property
     def is_empty_note(self) -> bool:

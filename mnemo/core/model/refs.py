@@ -27,6 +27,8 @@ SETTING = "setting"
 QUERY = "query"
 # An id of a `[[series]]`, such as `REQ-12`.
 MEMBER = "member"
+# A numbered point of a decision, such as the `D5` of `ADR-2 D5`.
+POINT = "point"
 # Mentions: words that name code without linking to it. A snippet is a fenced block.
 PATH = "path"
 LINES = "lines"

@@ -49,7 +49,7 @@ def judge(states: KnownStates, question: Question) -> Verdict:
     for judged in history:
         if judged.problem.rule == NOTICE:
             notices.append(judged.problem)
-        elif _is_in_past_migration(judged.problem, change):
+        elif _is_in_past_migration(judged.problem, changes):
             # An existing database migration is checksummed, so nobody may repair it.
             continue
         elif judged.problem.waived or is_waived(state.workspace, judged.problem):
@@ -117,7 +117,7 @@ def _new_and_inherited(
     for problem in unmatched:
         if problem.rule == NOTICE:
             continue
-        if _is_in_past_migration(problem, changes[0]):
+        if _is_in_past_migration(problem, changes):
             old.append(problem)
         else:
             new.append(problem)
@@ -179,16 +179,21 @@ def _audit(change: Change, repository: Repository | None) -> Iterator[Judged]:
                 yield Judged(problem, severity, change)
 
 
-def _is_in_past_migration(problem: Problem, change: Change) -> bool:
-    """Tell whether a problem is in a database migration that the change did not edit.
+def _is_in_past_migration(problem: Problem, changes: Sequence[Change]) -> bool:
+    """Tell whether a problem is in a database migration that some parent has as it stands.
 
     It is then not blamed: the migration's checksum covers its comments, so nobody may repair it.
     Only the problems of references and of source code are excused so.
     """
     path = problem.place.path
-    if problem.ref is None and Role.CODE not in change.after.roles(path):
+    after = changes[0].after
+    is_migration = after.scope.readers.is_migration
+    if not is_migration(path) or (problem.ref is None and Role.CODE not in after.roles(path)):
         return False
-    return change.after.scope.readers.is_migration(path) and not change.is_edited(path)
+    # Moving a source file among the migrations does not make it a record of the past.
+    return any(
+        is_migration(change.old_path(path)) and not change.is_edited(path) for change in changes
+    )
 
 
 def _without_redundant(listed: list[Judged]) -> list[Judged]:

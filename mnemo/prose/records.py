@@ -68,10 +68,11 @@ def _own_numbers(headings: Sequence[Block], front: FrontMatter, prefix: str) -> 
     """Yield the numbers that a record gives itself, in its front matter and in its title."""
     for field in front.fields:
         key = field.key.lower()
-        if field.shape == "scalar" and key in ("title", *_ID_KEYS):
-            # A bare `id: 12` may be any tool's key.
-            if number := _number_of_title(field.values[0], prefix, may_be_bare=key != "id"):
-                yield Mark(number, field.start, field.end)
+        if field.shape != "scalar" or key not in ("title", *_ID_KEYS):
+            continue
+        # A bare `id: 12` may be any tool's key.
+        if number := _number_of_title(field.values[0], prefix, may_be_bare=key != "id"):
+            yield Mark(number, field.start, field.end)
     if not headings:
         return
     title, *others = headings

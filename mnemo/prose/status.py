@@ -467,7 +467,7 @@ def _with_links(block: Block, start: int, end: int) -> str:
 
 
 def status_refs(
-    utf8: bytes, status: Status, status_blocks: Iterable[Block], prefix: str = "ADR"
+    utf8: bytes, status: Status, status_blocks: Iterable[Block], prefix: str
 ) -> Iterator[Ref]:
     """Yield the references in a decision's status, so that moves and renumbering can repair them.
 

@@ -88,8 +88,9 @@ def case(request, repo):
 def test_every_kind_has_a_case():
     # A title stays within its file, so `test_sites.py` has it. Mentions have `test_mentions.py`.
     # A query is never a fault, so `test_obsidian.py` has it.
+    # A point is only ever a warning, so `test_points.py` has it.
     mentions = {kind.name for kind in MENTION_KINDS}
-    assert CASES.keys() | {"title", "query", *mentions} == {
+    assert CASES.keys() | {"title", "query", "point", *mentions} == {
         name for feature in FEATURES for name in feature.kinds()
     }
 

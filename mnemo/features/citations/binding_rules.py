@@ -77,7 +77,9 @@ def _binding_problem(
         return unverified(workspace, place, subject, real_path)
 
     notes = (Aside(Place(real_path), "the listed file"),)
-    if not _cites(workspace, real_path, listing_file, nfc(bound.section)):
+    # A migration's comment cannot follow when the section is renumbered.
+    must_cite = not workspace.scope.readers.is_migration(real_path)
+    if must_cite and not _cites(workspace, real_path, listing_file, nfc(bound.section)):
         message = f"{section} lists {bound.file}, which does not cite it"
         hint = f"cite {section} in a comment there, or remove the binding"
         return Problem("implementation-unbacked", place, subject, message, hint, notes)

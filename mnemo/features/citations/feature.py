@@ -47,9 +47,9 @@ class CitationsFeature(Feature):
         return [bound_names]
 
     def rules(self, scope: Scope) -> Iterable[ModuleType]:
-        from mnemo.features.citations import binding_rules, rules, spec_rules
+        from mnemo.features.citations import binding_rules, change_rules, rules, spec_rules
 
-        yield from (binding_rules, rules, spec_rules)
+        yield from (binding_rules, change_rules, rules, spec_rules)
         if scope.inputs.has_table("decisions") or scope.inputs.has_table("series"):
             from mnemo.features.citations import series_rules
 

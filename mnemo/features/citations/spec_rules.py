@@ -174,7 +174,9 @@ def _code_of(workspace: Workspace, kind: str, target: Target) -> dict[str, Place
             if resolution.found == (target,):
                 code[path] = Place(path, ref.start, ref.end)
                 break
-    return code
+    # A committed migration cannot follow the new words.
+    is_migration = workspace.scope.readers.is_migration
+    return {path: place for path, place in code.items() if not is_migration(path)}
 
 
 def _keys_looked_up(workspace: Workspace, kind: str, target: Target) -> list[str]:

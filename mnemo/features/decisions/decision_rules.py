@@ -3,6 +3,7 @@
 import re
 import shlex
 from collections.abc import Iterator
+from string import ascii_lowercase
 
 from mnemo.core.index.change import Change
 from mnemo.core.index.workspace import Workspace
@@ -12,7 +13,8 @@ from mnemo.core.model.refs import DECISION, Ref
 from mnemo.core.model.roles import Role
 from mnemo.core.rules import each_file, on_change
 from mnemo.features.decisions.decision_series import DecisionSeries
-from mnemo.features.decisions.scope import decision_key
+from mnemo.features.decisions.naming import is_date, is_template
+from mnemo.features.decisions.scope import decision_key, decision_label
 from mnemo.features.decisions.settings import Decisions
 from mnemo.prose.living import is_agent_file
 from mnemo.prose.status_words import NOT_IN_FORCE, is_understood, was_accepted
@@ -34,9 +36,7 @@ def unknown_status(workspace: Workspace, path: str) -> Iterator[Problem]:
     status = workspace.doc(path).status
     if status is None or is_understood(status):
         return
-    # Number 0, as in `0000-template.md`, is by custom the template.
-    is_template = not decision_key(workspace.scope, path).strip("0")
-    if is_template:
+    if is_template(decision_key(workspace.scope, path)):
         return
     is_frozen = workspace.inputs.of(Decisions).freeze
     if status.phrase:
@@ -49,6 +49,27 @@ def unknown_status(workspace: Workspace, path: str) -> Iterator[Problem]:
         message += " and is not frozen"
     hint = "open the status with a word such as Proposed, Accepted or Superseded"
     yield Problem(NOTICE, Place(path, status.start, status.end), "status", message, hint)
+
+
+@each_file(Role.DECISION)
+def misnumbered(workspace: Workspace, path: str) -> Iterator[Problem]:
+    """Report a record whose title or front matter gives it another number than its file's name."""
+    record = workspace.doc(path).record
+    own_number = decision_key(workspace.scope, path)
+    if record is None or is_template(own_number) or is_date(own_number):
+        return
+    for number, start, end in record.numbers:
+        # `0007a-gas.md` may be titled as a part of ADR-7.
+        if number not in (own_number, own_number.rstrip(ascii_lowercase)):
+            label = decision_label(workspace.scope, path)
+            yield Problem(
+                "decision-misnumbered",
+                Place(path, start, end),
+                number,
+                f"this gives the number {number}, but the file's name makes it {label}",
+                "give both the same number; citations go by the file's name",
+            )
+            return
 
 
 @each_file(Role.DECISION)

@@ -33,9 +33,10 @@ class DecisionsFeature(Feature):
         return DecisionsPart(scope)
 
     def kinds(self) -> Mapping[str, RefKind]:
+        from mnemo.features.decisions.points.references import PointRef
         from mnemo.features.decisions.references import DecisionRef, MemberRef
 
-        return {refs.DECISION: DecisionRef(), refs.MEMBER: MemberRef()}
+        return {refs.DECISION: DecisionRef(), refs.MEMBER: MemberRef(), refs.POINT: PointRef()}
 
     def definers(self, scope: Scope) -> Iterable[Definer]:
         from mnemo.features.decisions.members import member_names
@@ -51,9 +52,10 @@ class DecisionsFeature(Feature):
         return frozen_record(workspace, path, with_drafts=with_drafts)
 
     def rules(self, scope: Scope) -> Iterable[ModuleType]:
-        from mnemo.features.decisions import decision_rules, series_rules
+        from mnemo.features.decisions import change_rules, decision_rules, series_rules
+        from mnemo.features.decisions.points import rules as point_rules
 
-        return [series_rules, decision_rules]
+        return [series_rules, decision_rules, change_rules, point_rules]
 
     commands = (
         Command("renumber-decision", Task.REPAIR),

@@ -7,12 +7,13 @@ from collections.abc import Iterator, Mapping
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.lookup import Choice, Citable, Completion, Finder, Lookup, Meaning, Node, Renamer
 from mnemo.core.model.findings import Place
-from mnemo.core.model.refs import DECISION, Target
+from mnemo.core.model.refs import DECISION, POINT, Target
 from mnemo.core.model.roles import Role
 from mnemo.core.model.text import nfc
 from mnemo.core.refs.graph import outbound
 from mnemo.features.decisions.decision_series import DecisionSeries
 from mnemo.features.decisions.naming import decision_name
+from mnemo.features.decisions.points.references import point_name
 from mnemo.features.decisions.querying import find_decision, find_member, title_of
 from mnemo.features.decisions.scope import decision_key, decision_number
 from mnemo.features.decisions.standing import IdStatus
@@ -27,6 +28,8 @@ class DecisionsLookup(Lookup):
         """Give `ADR-0007` for a reference to a decision, which holds only the number `7`."""
         if kind == DECISION:
             return decision_name(workspace, text)
+        if kind == POINT:
+            return point_name(workspace, text)
         return ""
 
     def adjust_node(self, workspace: Workspace, path: str, node: Node) -> Node:

@@ -19,8 +19,12 @@ def decision_names(workspace: Workspace, path: str) -> Iterator[Definition]:
     """Give the index a decision's number with its status, if the file is a decision."""
     if Role.DECISION not in workspace.roles(path):
         return
-    if status := workspace.doc(path).status:
-        yield DECISIONS, decision_key(workspace.scope, path), IdStatus.of(status)
+    doc = workspace.doc(path)
+    if doc.status and doc.record:
+        id_status = IdStatus.of(doc.status)._replace(
+            is_stub=doc.record.is_stub, is_blank=doc.record.is_blank
+        )
+        yield DECISIONS, decision_key(workspace.scope, path), id_status
 
 
 def frozen_record(workspace: Workspace, path: str, *, with_drafts: bool) -> Iterator[Located]:

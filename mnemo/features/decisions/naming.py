@@ -20,6 +20,11 @@ def is_date(number: str) -> bool:
     return bool(re.fullmatch(_YEAR_MONTH_DAY, number))
 
 
+def is_template(number: str) -> bool:
+    """Tell whether a decision's number is 0, which by custom is that of `0000-template.md`."""
+    return not number.strip("0")
+
+
 def decision_name(workspace: Workspace, number: str) -> str:
     """Give `ADR-0007` for `7`, padded as the decision's own file is, if there is one."""
     if defining_files := workspace.files_defining(DECISIONS, number):

@@ -6,6 +6,7 @@ from functools import cache
 
 from mnemo.core.model.facts import Scanner, Syntax
 from mnemo.core.model.refs import DECISION, LINKED, MEMBER, Ref
+from mnemo.features.decisions.points.scanning import cited_points
 from mnemo.formats import DOC_SUFFIX
 from mnemo.formats.markdown.outline import is_local
 from mnemo.formats.passage import Passage
@@ -129,6 +130,7 @@ def _cited_decisions(passage: Passage, syntax: Syntax) -> Iterator[Ref]:
             yield Ref(DECISION, number, *span, link.destination, naming=LINKED)
         else:
             yield Ref(DECISION, number, *span)
+        yield from cited_points(passage, match, number)
         for further in _further_numbers(prose, match):
             span = passage.span(*further.span("number"))
             yield Ref(DECISION, decision_id(further["number"]), *span)

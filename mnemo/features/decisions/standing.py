@@ -22,6 +22,9 @@ class IdStatus(NamedTuple):
     form: str = FILE
     # A checksum of its text, so that its citers are rechecked if the id is given to other text.
     digest: int = 0
+    # Its file records no decision, and may not even have a word.
+    is_stub: bool = False
+    is_blank: bool = False
 
     @classmethod
     def of(cls, status: Status) -> "IdStatus":

@@ -35,7 +35,8 @@ OLD = "adr/0001-linen.md"
     ],
 )
 def test_superseded(adrs, text):
-    finding = adrs.write({OLD: text}).check().rejects("citation-superseded src/yarn.py:1").only
+    adrs.write({OLD: f"{text}\n## Decision\n\nLinen.\n"})
+    finding = adrs.check().rejects("citation-superseded src/yarn.py:1").only
     assert (finding["message"], finding["related"][0]["path"]) == (
         "ADR-0001 is superseded by ADR-0002",
         "adr/0002-wool.md",
@@ -45,7 +46,6 @@ def test_superseded(adrs, text):
 @pytest.mark.parametrize(
     "status",
     [
-        "Proposed",
         "Accepted; supersedes part of ADR-2",
         "superseded-in-part by ADR-2",
         "Partly superseded by ADR-2",
@@ -152,7 +152,7 @@ class TestFreeze:
 
 
 def test_a_blank_successor_in_front_matter(adrs):
-    adrs.write({OLD: "---\nsuperseded_by: N/A\n---\n# 1. Linen\n"}).check().is_clean()
+    adrs.write({OLD: "---\nsuperseded_by: N/A\n---\n# 1. Linen\n\nLinen.\n"}).check().is_clean()
 
 
 def test_a_translation_shares_its_number(adrs):

@@ -10,11 +10,12 @@ from mnemo.prose.references import DASHES, decision_id
 _NUMBER = r"(?P<number>[0-9]{1,9}[a-z]?)"
 # What ends a title's number: `7. Gas`, `7: Gas` or `7 — Gas`, and not `7.1`, `7-bit` or `7 ways`.
 _AFTER_NUMBER = rf"\s*\Z|[.)](?:\s|\Z)|\s*[:：|\]]|\s+[-{DASHES}]|[—–]\D"
+_SPELLED_OUT = r"(?i:(?:architectur\w+ )?decision(?: record)?:?) #?"
 _ID_KEYS = ("id", "number", "adr")
 # What stands where the text is yet to be written.
 _PLACEHOLDER = (
-    r"(?i)[\W_]*(?:(?:todo|tb[acd]|wip|placeholder|stub|reserved|coming soon|to be \w+|n/a|none"
-    r"|empty|removed|deleted|lorem ipsum)\b.{0,40}|\w?)[\W_]*"
+    r"(?i)[\W_]*+(?:(?:todo|tb[acd]|wip|placeholder|lorem ipsum)\b.{0,60}|to be \w+|coming soon"
+    r"|stub|reserved|n/a|none|empty|removed|deleted|\w?)[\W_]*+"
 )
 # `Date: 2024-03-01` and its like say nothing of what was decided.
 _METADATA = r"(?im)^\W*(?:date|status|deciders?|authors?|tags)\b[ :|].*"
@@ -32,15 +33,30 @@ def read_record(
     """Return the facts of a decision record. `prefix` is what decisions are cited by."""
     headings = [block for block in blocks if is_heading(block)]
     has_text = any(body_texts(blocks, status_blocks)) or _has_sentence(front)
-    # A title with a status is the shortest record, unless a template's sections stand empty.
-    sections = [heading for heading in headings[1:] if "status" not in heading.text.lower()]
-    is_brief = bool(status.phrase) and not sections
     return Record(
         numbers=tuple(_own_numbers(headings, front, prefix)),
         has_text=has_text,
-        is_stub=not has_text and not is_brief,
+        is_stub=not has_text and not _is_title_and_status(blocks, status, status_blocks, front),
         is_blank=not front.fields and not any(re.search(r"\w", block.text) for block in blocks),
     )
+
+
+def _is_title_and_status(
+    blocks: Sequence[Block], status: Status, status_blocks: Sequence[Block], front: FrontMatter
+) -> bool:
+    """Tell whether a record has just a title and a status, which is enough to record a decision.
+
+    A template's empty section, or a `TBD`, shows that more was to come.
+    """
+    titles = list(front.values("title"))
+    for block in blocks:
+        if block in status_blocks or not re.search(r"\w", re.sub(_METADATA, "", block.text)):
+            continue
+        if block.kind != HEADING:
+            return False
+        if not re.fullmatch(r"(?i)\W*status\W*", block.text):
+            titles.append(block.text)
+    return bool(status.phrase) and 0 < len(titles) <= 1 + bool(front.field("title"))
 
 
 def body_texts(blocks: Sequence[Block], status_blocks: Sequence[Block]) -> Iterator[str]:
@@ -89,5 +105,5 @@ def _number_of_title(title: str, prefix: str, *, may_be_bare: bool) -> str:
     # "ADR-7 revisited" is about that record, whereas "ADR-7 Use gas" is that record.
     match = re.match(rf"\W*(?:{marked}){_NUMBER}(?:{_AFTER_NUMBER}|\s+[A-Z])", title)
     if match is None and may_be_bare:
-        match = re.match(rf"(?![0-9]{{3}}){_NUMBER}(?:{_AFTER_NUMBER})", title)
+        match = re.match(rf"(?:{_SPELLED_OUT}|(?![0-9]{{4}})){_NUMBER}(?:{_AFTER_NUMBER})", title)
     return decision_id(match["number"]) if match else ""

@@ -46,6 +46,7 @@ _REPLACED = rf"(?:{SUPERSEDED_WORD}|replaced)"
 _IN_PART = r"(?:in parts?|part(?:ly|ial(?:ly)?))\b"
 _PARTLY_SUPERSEDED = (
     rf"(?:{_IN_PART}|part),? {_REPLACED}|{_REPLACED}[ ,(—–]+(?:only )?{_IN_PART}"
+    rf"|(?:amended {_IN_PART}|{_IN_PART} amended) by\b"
     # "superseded by adr 7 (in part)", but not "superseded by adr 7, partly because ...".
     rf"|{_REPLACED} by [^;:(—–]*?[ ,(—–]+(?:only )?{_IN_PART}(?! (?!only\b)\w)"
 )

@@ -1,4 +1,4 @@
-"""Comments that cite a decision, or an id of another series, that is retired or records nothing."""
+"""Comments that cite a decision, or an id of another series, that is no longer in force."""
 
 from collections.abc import Iterator
 
@@ -11,7 +11,6 @@ from mnemo.features.citations.rules import superseded_problem
 from mnemo.features.decisions.references import cited_series
 from mnemo.features.decisions.series import Series
 from mnemo.features.decisions.standing import IdStatus
-from mnemo.prose.living import is_agent_file
 
 
 @each_file(Role.CITES_DECISIONS)
@@ -20,41 +19,6 @@ def decision_citations(workspace: Workspace, path: str) -> Iterator[Problem]:
     # Docs cite decisions too, but this rule is only for source code.
     if Role.CODE in workspace.roles(path):
         yield from _superseded_citations(workspace, path, DECISION)
-
-
-@each_file(Role.CITES_DECISIONS)
-def empty_record_citations(workspace: Workspace, path: str) -> Iterator[Problem]:
-    """Report the comments and an agent's instructions that cite a file which records nothing.
-
-    Other docs may list a record that is yet to be written, as an index does.
-    """
-    is_code = Role.CODE in workspace.roles(path)
-    if not is_code and not is_agent_file(path):
-        return
-    for ref in workspace.refs(path):
-        if ref.kind != DECISION:
-            continue
-        series = cited_series(workspace, ref)
-        files = series.files_defining(ref.text)
-        if not files or not all(file.value.is_stub for file in files):
-            continue
-        # `citation-superseded` has the say over a retired one.
-        if series.is_retired(ref.text):
-            continue
-        name = series.show(ref.text)
-        rule, message = "citation-empty", f"{name} has only headings or placeholders"
-        if is_code and all(file.value.is_blank for file in files):
-            rule, message = "citation-missing", f"{name} is an empty file"
-        yield Problem(
-            rule,
-            Place(path, ref.start, ref.end),
-            name,
-            f"{message}, so it records no decision",
-            "write the decision down, or drop the citation",
-            (Aside(Place(files[0].path), "the record"),),
-            kind=DECISION,
-            target=files[0].path,
-        )
 
 
 @each_file(Role.CODE)

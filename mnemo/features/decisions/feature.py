@@ -52,10 +52,17 @@ class DecisionsFeature(Feature):
         return frozen_record(workspace, path, with_drafts=with_drafts)
 
     def rules(self, scope: Scope) -> Iterable[ModuleType]:
-        from mnemo.features.decisions import change_rules, decision_rules, series_rules
+        from mnemo.features.decisions import (
+            decision_rules,
+            deletion_rules,
+            empty_rules,
+            reversal_rules,
+            series_rules,
+        )
         from mnemo.features.decisions.points import rules as point_rules
 
-        return [series_rules, decision_rules, change_rules, point_rules]
+        yield from (series_rules, decision_rules, empty_rules, point_rules)
+        yield from (deletion_rules, reversal_rules)
 
     commands = (
         Command("renumber-decision", Task.REPAIR),

@@ -75,4 +75,6 @@ def member_names(workspace: Workspace, path: str) -> Iterator[Definition]:
             # If the id is given to other text, this changes, and its citers are rechecked.
             digest=crc32(text_after_id(workspace, path, member)),
         )
+        if member.form == FILE and not workspace.text(path).strip():
+            id_status = id_status._replace(is_stub=True, is_blank=True)
         yield MEMBERS, member_key(member.id), id_status

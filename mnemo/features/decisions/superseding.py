@@ -9,10 +9,10 @@ from mnemo.core.model import paths
 from mnemo.core.model.errors import RefusedError
 from mnemo.core.model.facts import ACTIVE, Status
 from mnemo.core.model.findings import Place
-from mnemo.core.model.refs import DECISION, Target
+from mnemo.core.model.refs import DECISION, POINT, Target
 from mnemo.core.model.roles import Role
 from mnemo.core.model.text import line_end
-from mnemo.core.refs.graph import Edge, citing, code_places
+from mnemo.core.refs.graph import Edge, citing, code_places, outbound
 from mnemo.features.decisions.decision_series import DecisionSeries
 from mnemo.features.decisions.names import DECISIONS
 from mnemo.features.decisions.naming import number_in
@@ -51,6 +51,8 @@ _CITATION_TAIL = (
     # or further numbers, as in `ADR 0040/0082`.
     rb"|(?:/|, )0[0-9]+)*"
 )
+# What joins a point to its decision, or to the point before it.
+_BEFORE_POINT = rb"(?:[ ,/#&+.-]|and|\xe2\x80\x93)*"
 
 
 class Superseded(NamedTuple):
@@ -309,7 +311,17 @@ def _annotate(rewriter: Rewriter, citations: list[Edge], successor_id: str) -> N
     for path, ref, _ in citations:
         tail = re.compile(_CITATION_TAIL).match(rewriter.text(path), ref.end)
         assert tail is not None
-        rewriter.replace(path, tail.end(), tail.end(), f" (superseded by {successor_id})")
+        end = _end_of_points(rewriter.workspace, path, tail.end())
+        rewriter.replace(path, end, end, f" (superseded by {successor_id})")
+
+
+def _end_of_points(workspace: Workspace, path: str, offset: int) -> int:
+    """Give the end of the points that are cited right after `offset`, as in `ADR-7 D1/D2`."""
+    for _, point, resolution in outbound(workspace, path, POINT):
+        gap = workspace.text(path)[offset : point.start]
+        if resolution.found and point.start >= offset and re.fullmatch(_BEFORE_POINT, gap):
+            offset = point.end
+    return offset
 
 
 def _lost_remarks(former_statuses: dict[str, str]) -> list[str]:

@@ -18,6 +18,7 @@ from mnemo.prose.status import decision_status
 
 # A letter of Chinese or Japanese, which put no spaces between words, or any other word.
 _WORD = r"[\u3040-\u9fff]|[^\W\d_\u3040-\u9fff]+"
+_COMMON_IN_TITLES = ("adr", "use", "a", "an", "the", "for", "of", "to", "in", "and", "with")
 # A text that is cut to less than this share of its words is emptied, and no longer a summary.
 _SUMMARY_SHARE = 0.1
 # A doc that has this share of a record's phrases has taken its text over.
@@ -27,14 +28,8 @@ _MOVED_SHARE = 0.5
 def lives_on(change: Change, path: str) -> bool:
     """Tell whether a record is still there, under any name, or its text is in another doc."""
     old_words = _body_words(change.before, path)
-    for heir in _heirs(change, path):
-        record = change.after.doc(heir).record
-        if record is None:
-            # It has moved to where decisions are not read, which another rule reports.
-            return True
-        enough = len(old_words) * _SUMMARY_SHARE
-        if not record.is_stub and len(_body_words(change.after, heir)) >= enough:
-            return True
+    if any(_carries_on(change, path, old_words, heir) for heir in heirs_of(change, path)):
+        return True
     phrases = set(pairwise(old_words))
     if not phrases:
         return False
@@ -46,14 +41,41 @@ def lives_on(change: Change, path: str) -> bool:
     return False
 
 
-def _heirs(change: Change, path: str) -> Iterator[str]:
-    """Yield the files that are the record after the change: itself, moved, or a copy of it."""
-    before, after = change.before, change.after
-    if after.snapshot.is_file(path):
-        yield path
-        return
+def _carries_on(change: Change, path: str, old_words: list[str], heir: str) -> bool:
+    """Tell whether a record's `heir` still says enough, and is about the same thing."""
+    record = change.after.doc(heir).record
+    if record is None:
+        # It has moved to where decisions are not read, which another rule reports.
+        return True
+    new_words = _body_words(change.after, heir)
+    if record.is_stub or len(new_words) < len(old_words) * _SUMMARY_SHARE:
+        return False
+    if heir != path:
+        return True
+    old_title, new_title = _title_words(change.before, path), _title_words(change.after, heir)
+    if not old_title or old_title & new_title:
+        return True
+    phrases = set(pairwise(old_words))
+    return len(phrases & set(pairwise(new_words))) >= len(phrases) * _SUMMARY_SHARE
+
+
+def _title_words(workspace: Workspace, path: str) -> set[str]:
+    """Return the words that tell what a record is about: not `ADR`, `use` or `the`."""
+    return {word for word in _words(title_of(workspace, path)) if word not in _COMMON_IN_TITLES}
+
+
+def heirs_of(change: Change, path: str) -> list[str]:
+    """Return the files that are the record after the change: itself, moved, or a copy of it."""
+    if change.after.snapshot.is_file(path):
+        return [path]
     if moved := change.moved_to(path):
-        yield moved
+        return [moved]
+    return list(_namesakes(change, path))
+
+
+def _namesakes(change: Change, path: str) -> Iterator[str]:
+    """Yield the records that are a deleted one by their names and titles, whatever their text."""
+    before, after = change.before, change.after
     number = decision_key(before.scope, path)
     title = _words(title_of(before, path))
     for other, _ in DecisionSeries(after).files_defining(number):

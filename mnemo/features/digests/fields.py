@@ -5,18 +5,18 @@ import re
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model.facts import Field, FrontMatter, Mark
 
-# Blank lines, comments and a title may stand before what was meant as front matter. That runs to
-# the next fence or, if it has none, to the end.
+# What was meant as front matter: from the first line if that is a field, or else from a fence near
+# the top, up to the next fence. An example in a code block is none.
 _MEANT_AS_FRONT_MATTER = (
-    rb"(?s)(?:\s|<!--.*?-->)*+(?:\# [^\n]*\s*+)?(?P<fence>-{3,}|\+{3})[^\n]*\n"
-    rb"(?P<fields>.*?)(?:\n[ \t]*(?:-{3,}|\+{3}|\.{3})[ \t]*(?:\n|\Z)|\Z)"
+    rb"(?s)(?:(?=[\w-]+:)|(?:(?!```|~~~).){0,500}?(?<!<!)(?:-{3,}|\+{3})[^\n]*\n)"
+    rb"(?P<fields>.*?)(?:\n[ \t]*(?:-{3,}|\+{3}|\.{3})[ \t]*(?:\n|\Z)|```|~~~|\Z)"
 )
 # `key: value` or `key = value`, less any quotes, brackets and comment.
 _FIELD_LINE = rb"""(?m)^[ \t]*["']?([\w-]+)["']?[ \t]*[:=][ \t\["']*(.*?)[ \t\]"']*(?: #.*)?$"""
 
 
 def digest_fields(workspace: Workspace, path: str) -> FrontMatter:
-    """Return the fields of a note's front matter, with their keys in lower case.
+    """Return the fields of a note's front matter, with keys spelled as `session_id` is.
 
     If the front matter is malformed or misplaced, the result has an `error` and the fields that
     its lines show, so that breaking it hides nothing.
@@ -36,8 +36,8 @@ def _read_fields(workspace: Workspace, path: str) -> FrontMatter:
     front = workspace.front_matter(path)
     if not front.fields:
         front = _read_line_by_line(workspace.text(path), front.error)
-    fields = tuple(field._replace(key=field.key.lower()) for field in front.fields)
-    return front._replace(fields=fields)
+    fields = [field._replace(key=field.key.lower().replace("-", "_")) for field in front.fields]
+    return front._replace(fields=tuple(fields))
 
 
 def _read_line_by_line(text: bytes, error: Mark | None) -> FrontMatter:
@@ -49,5 +49,5 @@ def _read_line_by_line(text: bytes, error: Mark | None) -> FrontMatter:
     for line in re.compile(_FIELD_LINE).finditer(text, *header.span("fields")):
         fields.append(Field(line[1].decode(), "scalar", (line[2].decode(),), *line.span(1)))
     if fields and error is None:
-        error = Mark("the file must open with a line of just `---`", *header.span("fence"))
+        error = Mark("the file must open with a line of just `---`", 0, 0)
     return FrontMatter(tuple(fields), error)

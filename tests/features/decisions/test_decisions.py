@@ -81,7 +81,7 @@ def test_naming_any_successor_satisfies_the_rule(adrs, addition):
     adrs.edit(OLD, "Accepted", "Superseded by ADR-2").edit(
         "adr/0002-wool.md", "Accepted", "Superseded by ADR-3"
     )
-    adrs.write({"adr/ADR-003.md": "", "src/yarn.py": "# ADR-1.\n"})
+    adrs.write({"adr/ADR-003.md": "Silk.\n", "src/yarn.py": "# ADR-1.\n"})
     assert "in turn by ADR-003" in adrs.check().only["message"]
     adrs.write({"src/yarn.py": f"# ADR-1.{addition}\n"})
     assert "ADR-0001" not in [each["subject"] for each in adrs.check().all]

@@ -154,7 +154,7 @@ class TestSupersede:
         ("record", "example", "old", "new"),
         [
             (
-                "# T\n\n## Status\n\n{}\n\n## Why\n",
+                "# T\n\n## Status\n\n{}\n\n## Why\n\nIt lasts.\n",
                 "",
                 "Superseded by [ADR-0002](0002-b.md)",
                 "Accepted\n\nSupersedes [ADR-0001](0001-a.md)",

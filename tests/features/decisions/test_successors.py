@@ -87,6 +87,7 @@ def test_the_remarks_of_sections_and_of_a_series(repo):
         "Status: Superseded in part by ADR-3\n",
         "Status: Partially superseded by [ADR-3](0003-silk.md) (decision 2)\n",
         "Status: Partly replaced by 0003\n",
+        "---\nstatus: amended-in-part by [0003](0003-silk.md)\n---\n",
         "Status: Superseded (partially) by ADR-3\n",
         "Status: Superseded by ADR-3 (in part)\n",
         "Status: Accepted; superseded in part by ADR-3\n",

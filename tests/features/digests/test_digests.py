@@ -105,6 +105,8 @@ DISGUISES = [
     "\n\n---\nsession_id: s-1\nstatus: {}\n---\n",
     "<!-- filed -->\n---\nsession_id: s-1\nstatus: '{}'\n---\n",
     "# Monday\n\n---\nsession_id: s-1\nstatus: {} # by me\n---\n",
+    "Notes\n\n---\nsession-id: s-1\nstatus: {}\n---\n",
+    "session_id: s-1\nstatus: {}\n---\n",
     "----\nsession_id: s-1\nstatus: {}\n----\n",
     "---\ntitle: a: b\nsession_id: s-1\nstatus: {}\n---\n",
     "---\nsession_id: s-1\nstatus: {}\n",

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 # `5`, `5a` or `5.4`, and not the start of a date, a longer number or a word.
 NUMBER = r"[0-9]{1,3}+(?:\.[0-9]{1,2}+)*+[a-z]?+(?![\w%]|-[0-9]{2}-|[.,:][0-9])"
-# `D`, `D-`, `Phase `, `invariant #` or `§`.
-WORD = r"(?:§§?\s?|[A-Z]{1,4}-?|[A-Za-z]{2,20}(?:\s+#?|-))"
+# `D`, `D-`, `Phase `, `invariant #` or `§`. A short word such as `and` is no label.
+WORD = r"(?:§§?\s?|[A-Z]{1,4}(?:-| #?)?|[a-z]|[A-Za-z]{4,20}(?:\s+#?|-))"
 
 DECISION = "decision"
 # It says nothing of how the record labels its points, so it may mean any plain number.

@@ -1,5 +1,6 @@
 """What is kept of a record's points, and which of them a cited label means."""
 
+import re
 from collections.abc import Sequence
 from enum import IntEnum
 from typing import NamedTuple
@@ -65,8 +66,11 @@ class Points(NamedTuple):
         numberings = self._numberings(label.word)
         if any(_has_parts(numbering, label.number) for numbering in numberings):
             return False
-        # Other words, and `D1`, may have a meaning of their own beside a list of plain numbers.
-        if is_initial or label.word not in (DECISION, SECTION):
+        if label.word == SECTION:
+            # It may count the record's headings, if those are labelled in another way.
+            numberings = [each for each in numberings if each and each[0].word != DECISION]
+        elif is_initial or label.word != DECISION:
+            # Beside plain numbers, `D1` or `limit 30` may have a meaning of its own.
             numberings = numberings[:1]
         return any(map(_counts_up, numberings))
 
@@ -91,7 +95,7 @@ def _has_parts(numbering: Sequence[Point], number: str) -> bool:
 
 def _counts_up(numbering: Sequence[Point]) -> bool:
     """Tell whether labels are a numbering, as `D1` or `D7, D8` are and `PR 12, PR 40` are not."""
-    numbers = {int(point.number) for point in numbering if point.number.isdigit()}
+    numbers = {int(re.split(r"\D", point.number)[0]) for point in numbering}
     return 1 in numbers or any(number + 1 in numbers for number in numbers)
 
 

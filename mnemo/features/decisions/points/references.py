@@ -62,7 +62,7 @@ class PointRef(RefKind):
         targets = tuple(Target(record, point.name) for point in points.meant_by(cited.label))
         if targets:
             return Resolution(Reach.FOUND if len(targets) == 1 else Reach.AMBIGUOUS, targets)
-        if points.lacks(cited.label, is_initial=cited.word.strip("-").isupper()):
+        if points.lacks(cited.label, is_initial=cited.word.strip("-").upper() == "D"):
             return Resolution(Reach.NO_NAME, searched=(record,))
         return FOREIGN
 

@@ -1,5 +1,6 @@
 """Citations of a point that its record lacks, or that a change has taken from them."""
 
+import re
 from collections.abc import Iterator
 
 from mnemo.core.index.change import Change
@@ -13,6 +14,10 @@ from mnemo.core.refs.graph import outbound
 from mnemo.core.rules import each_file, on_change
 
 _RULE = "stale-point"
+_SAYS_GONE = (
+    rb"(?i)\b(?:former(?:ly)?|previously|originally|used to be|renumbered"
+    rb"|(?:was|were|been|since|now)[ -](?:removed|deleted|dropped|withdrawn))\b"
+)
 
 
 @each_file(Role.CITES_DECISIONS)
@@ -79,6 +84,6 @@ def _shifted_problem(change: Change, path: str, ref: Ref, followed: Followed) ->
 
 
 def _tells_of_the_past(workspace: Workspace, path: str, ref: Ref) -> bool:
-    from mnemo.prose.tense import speaks_of_the_past
+    from mnemo.prose.tense import sentence_around
 
-    return speaks_of_the_past(workspace.text(path), ref.start, ref.end)
+    return bool(re.search(_SAYS_GONE, sentence_around(workspace.text(path), ref.start, ref.end)))

@@ -134,6 +134,11 @@ def test_a_cited_point_is_kept(cited, path, old, new):
     cited.edit(path, old, new).check().is_clean()
 
 
+def test_an_item_that_repeats_a_headings_number_does_not_take_its_place(points):
+    points.append(LOGS, "\n## 7. Shelves\n\nLabel them.\n").commit({CITER: "# ADR-4 §7\n"})
+    points.append(LOGS, "\n## Later\n\n- **§7 needs paint** too.\n").check().is_clean()
+
+
 def test_fix_follows_renumbered_points(cited):
     cited.commit({"notes.md": "By ADR-3 D1/D2.4.\n"})
     cited.edit(REEDS, TWO, NEW + TWO.replace("D2", "D3")).edit(LOGS, "2. Keep", "1. Sign.\n1. Keep")

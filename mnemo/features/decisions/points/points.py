@@ -48,9 +48,11 @@ class Points(NamedTuple):
     def meant_by(self, label: Label) -> list[Point]:
         """Return the points that a label may mean. `D5.4` means `D5`, if that has no such parts."""
         numberings = self._numberings(label.word)
-        for numbering in numberings:
-            if matches := [point for point in numbering if point.number == label.number]:
-                return _most_prominent(matches)
+        for form in Form:
+            for numbering in numberings:
+                same_form = [point for point in numbering if point.form == form]
+                if matches := [point for point in same_form if point.number == label.number]:
+                    return _outermost(matches)
         whole = whole_of(label.number)
         if not whole or any(_has_parts(numbering, whole) for numbering in numberings):
             return []
@@ -84,9 +86,9 @@ class Points(NamedTuple):
         return [labelled, [point for point in plain if word in point.topics]]
 
 
-def _most_prominent(points: list[Point]) -> list[Point]:
-    best = min((point.form, point.depth) for point in points)
-    return [point for point in points if (point.form, point.depth) == best]
+def _outermost(points: list[Point]) -> list[Point]:
+    depth = min(point.depth for point in points)
+    return [point for point in points if point.depth == depth]
 
 
 def _has_parts(numbering: Sequence[Point], number: str) -> bool:

@@ -150,6 +150,11 @@ def test_fix_follows_renumbered_points(cited):
     assert "ADR-3 D3" in cited.read(CITER)
 
 
+def test_fix_leaves_a_sentence_about_the_past(points):
+    points.commit({CITER: "# Formerly ADR-3 D2.\n"}).edit(REEDS, "D2", "D4").mnemo("fix", "--apply")
+    assert "D2" in points.read(CITER)
+
+
 def test_fix_does_not_guess(cited):
     before = cited.read(CITER)
     cited.edit(REEDS, TWO, NEW).mnemo("fix", "--apply")

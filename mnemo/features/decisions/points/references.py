@@ -16,6 +16,11 @@ from mnemo.features.decisions.points.labels import NUMBER, Label, label_of
 from mnemo.features.decisions.points.points import points_of
 from mnemo.features.decisions.scope import decision_key
 
+_SAYS_GONE = (
+    rb"(?i)\b(?:former(?:ly)?|previously|originally|used to be|renumbered"
+    rb"|(?:was|were|been|since|now)[ -](?:removed|deleted|dropped|withdrawn))\b"
+)
+
 
 class CitedPoint(NamedTuple):
     """The parts of a reference's text, such as `2 D5`, as they are written."""
@@ -43,6 +48,13 @@ def point_name(workspace: Workspace, text: str) -> str:
     """Give `ADR-0002 D5` for a reference's text, `2 D5`."""
     decision, word, number = CitedPoint.of(text)
     return f"{decision_name(workspace, decision)} {word}{number}"
+
+
+def tells_of_the_past(workspace: Workspace, path: str, ref: Ref) -> bool:
+    """Tell whether the sentence of a citation says that the point is no longer there."""
+    from mnemo.prose.tense import sentence_around
+
+    return bool(re.search(_SAYS_GONE, sentence_around(workspace.text(path), ref.start, ref.end)))
 
 
 class PointRef(RefKind):
@@ -83,6 +95,10 @@ class PointRef(RefKind):
         from mnemo.features.decisions.points.moves import point_moves
 
         return change.once(point_moves, target.path).get(target.name, "")
+
+    def means_its_target(self, cited: Cited, target: Target) -> bool:
+        """Keep `fix` from rewriting a sentence such as "this was formerly ADR-2 D5"."""
+        return not tells_of_the_past(*cited)
 
     def respell(self, cited: Cited, was: Target, target: Target) -> Iterator[Ref]:
         """Yield the citation with the point's new number. `D5.4` follows `D5` to `D6.4`."""

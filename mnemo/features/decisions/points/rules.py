@@ -1,6 +1,5 @@
 """Citations of a point that its record lacks, or that a change has taken from them."""
 
-import re
 from collections.abc import Iterator
 
 from mnemo.core.index.change import Change
@@ -12,19 +11,16 @@ from mnemo.core.model.wording import FIX_COMMAND
 from mnemo.core.refs.follow import Followed, follow
 from mnemo.core.refs.graph import outbound
 from mnemo.core.rules import each_file, on_change
+from mnemo.features.decisions.points.references import tells_of_the_past
 
 _RULE = "stale-point"
-_SAYS_GONE = (
-    rb"(?i)\b(?:former(?:ly)?|previously|originally|used to be|renumbered"
-    rb"|(?:was|were|been|since|now)[ -](?:removed|deleted|dropped|withdrawn))\b"
-)
 
 
 @each_file(Role.CITES_DECISIONS)
 def missing_point(workspace: Workspace, path: str) -> Iterator[Problem]:
     """Report each cited point that its record lacks, though it labels its points that way."""
     for _, ref, resolution in outbound(workspace, path, POINT):
-        if resolution.reach != Reach.NO_NAME or _tells_of_the_past(workspace, path, ref):
+        if resolution.reach != Reach.NO_NAME or tells_of_the_past(workspace, path, ref):
             continue
         (record,) = resolution.searched
         _, _, label = ref.text.partition(" ")
@@ -52,7 +48,7 @@ def shifted_point(change: Change) -> Iterator[Problem]:
             continue
         for ref in after.refs(path):
             followed = follow(change, path, ref) if ref.kind == POINT else None
-            if followed and _is_lost(followed) and not _tells_of_the_past(after, path, ref):
+            if followed and _is_lost(followed) and not tells_of_the_past(after, path, ref):
                 yield _shifted_problem(change, path, ref, followed)
 
 
@@ -81,9 +77,3 @@ def _shifted_problem(change: Change, path: str, ref: Ref, followed: Followed) ->
     notes: tuple[Aside, ...] = (note._replace(before=True),) if note else ()
     place = Place(path, ref.start, ref.end)
     return Problem(_RULE, place, subject, message, hint, notes, kind=POINT, ref=ref)
-
-
-def _tells_of_the_past(workspace: Workspace, path: str, ref: Ref) -> bool:
-    from mnemo.prose.tense import sentence_around
-
-    return bool(re.search(_SAYS_GONE, sentence_around(workspace.text(path), ref.start, ref.end)))

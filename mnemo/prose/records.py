@@ -18,7 +18,7 @@ _PLACEHOLDER = (
     r"|stub|reserved|n/a|none|empty|removed|deleted|\w?)[\W_]*+"
 )
 # `Date: 2024-03-01` and its like say nothing of what was decided.
-_METADATA = r"(?im)^\W*(?:date|status|deciders?|authors?|tags)\b[ :|].*"
+_METADATA = r"(?im)^[^\w\n]*+(?:date|status|deciders?|authors?|tags)\b[ :|].*"
 # A field of front matter with this many words may hold the decision itself.
 _SENTENCE_WORDS = 5
 

@@ -81,7 +81,10 @@ def _namesakes(change: Change, path: str) -> Iterator[str]:
     for other, _ in DecisionSeries(after).files_defining(number):
         # `0002-gas.ko.md` is a translation of `0002-gas.md`.
         is_original = paths.name(path).startswith(f"{paths.stem(other)}.")
-        if is_original or (title and title == _words(title_of(after, other))):
+        is_copy = title and title == _words(title_of(after, other))
+        # A new file with its number is held to no more than an edit in place is.
+        shares_subject = _title_words(before, path) & _title_words(after, other)
+        if is_original or is_copy or (shares_subject and not before.snapshot.node(other)):
             yield other
     # It is renumbered, and was rewritten too much to be known by its text.
     name = _words(paths.stem(path))

@@ -12,7 +12,9 @@ _MEANT_AS_FRONT_MATTER = (
     rb"(?P<fields>.*?)(?:\n[ \t]*(?:-{3,}|\+{3}|\.{3})[ \t]*(?:\n|\Z)|```|~~~|\Z)"
 )
 # `key: value` or `key = value`, less any quotes, brackets and comment.
-_FIELD_LINE = rb"""(?m)^[ \t]*["']?([\w-]+)["']?[ \t]*[:=][ \t\["']*(.*?)[ \t\]"']*(?: #.*)?$"""
+_FIELD_LINE = (
+    rb"""(?m)^[ \t]*["']?([\w-]+)["']?[ \t]*[:=][ \t\["']*+(.{0,999}?)[ \t\]"']*(?: #.*)?$"""
+)
 
 
 def digest_fields(workspace: Workspace, path: str) -> FrontMatter:

@@ -129,7 +129,7 @@ class TestDeletion:
             {"adr/old/0003-silk.md": TEXT},
             {"adr/0008-thread.md": TEXT.replace("3. Use silk", "8. Thread")},
             {"adr/0008-silk.md": f"# 8. Use silk\n\n{OTHER_REASONS}"},
-            {"adr/0003-use-silk.md": f"# 3. Use silk\n\n{OTHER_REASONS}"},
+            {"adr/0003-spun-silk.md": f"# 3. Spun silk\n\n{OTHER_REASONS}"},
             {WOOL: f"# 2. Use wool\n\nStatus: Accepted\n\nWool.\n\n{REASONS}"},
             {SILK: "# 3. Use silk\n\nSee yarns.\n", "yarns.md": OTHER_REASONS * 9 + REASONS},
             {SILK: TEXT.replace("Use silk", "Warp")},

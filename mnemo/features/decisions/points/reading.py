@@ -1,12 +1,14 @@
 """The points of a record: its headings, items, paragraphs and rows that open with a label."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from mnemo.core.model.facts import DocOptions
 from mnemo.core.model.text import line_start
-from mnemo.features.decisions.points.labels import NUMBER, WORD, label_of, word_of
+from mnemo.features.decisions.points.labels import NUMBER, WORD, Label, label_of, word_of
 from mnemo.features.decisions.points.points import Form, Point, Points
 from mnemo.formats.markdown.blocks import CODE, HEADING, ROW, Block, is_heading, section_of
 from mnemo.prose.document import blocks_of, readable_text
@@ -37,36 +39,38 @@ def read_points(data: bytes, options: DocOptions) -> Points:
     if utf8 is None:
         return Points()
     blocks = [block for block in blocks_of(utf8, options) if not block.hidden]
+    item_numbers, captions = _item_numbers(utf8, blocks), _captions(blocks)
     points: list[Point] = []
     headings: list[Block] = []
+    namesakes: Counter[Label] = Counter()
     for index, block in enumerate(blocks):
+        # The title's number is the record's own.
+        if index == 0 and block.level == 1:
+            continue
         if is_heading(block):
             headings = [above for above in headings if above.level < block.level]
-        # The title's number is the record's own.
-        is_title = index == 0 and block.level == 1
-        for opening in () if is_title else _openings(utf8, blocks, index):
-            word, number = label_of(opening.word, opening.number)
-            namesakes = sum((point.word, point.number) == (word, number) for point in points)
+        for opening in _openings(block, item_numbers.get(block)):
+            label = label_of(opening.word, opening.number)
             point = Point(
-                name=f"{word} {number} {namesakes}",
-                word=word,
-                number=number,
+                name=f"{label.word} {label.number} {namesakes[label]}",
+                word=label.word,
+                number=label.number,
                 form=opening.form,
-                topics=_topics(headings, _caption(blocks, index)),
+                topics=_topics(headings, captions.get(block.enclosing_lists, "")),
                 depth=len(headings) + len(block.enclosing_items),
                 title=opening.title,
                 start=block.start,
                 until=blocks[_last_block(blocks, index)].end,
             )
             points.append(point)
-        if is_heading(block) and not is_title:
+            namesakes[label] += 1
+        if is_heading(block):
             headings.append(block)
     return Points(tuple(points), tuple(sorted(set(_mentions(blocks)))))
 
 
-def _openings(utf8: bytes, blocks: Sequence[Block], index: int) -> Iterator[_Opening]:
+def _openings(block: Block, item_number: int | None) -> Iterator[_Opening]:
     """Yield the labels of a block: that in its words, and its number in an ordered list."""
-    block = blocks[index]
     if block.kind == CODE:
         return
     title = block.text[: block.bold_lead_length or None].partition("\n")[0]
@@ -74,8 +78,8 @@ def _openings(utf8: bytes, blocks: Sequence[Block], index: int) -> Iterator[_Ope
     if label and _is_set_off(block, label):
         title = title[label.end() :]
         yield _Opening(label["word"] or "", label["number"], _form_of(block), title)
-    if number := _item_number(utf8, blocks, index):
-        yield _Opening("", number, Form.ITEM, title)
+    if item_number is not None:
+        yield _Opening("", str(item_number), Form.ITEM, title)
 
 
 def _is_set_off(block: Block, label: re.Match[str]) -> bool:
@@ -92,29 +96,30 @@ def _form_of(block: Block) -> Form:
     return Form.ROW if block.kind == ROW else Form.ITEM
 
 
-def _item_number(utf8: bytes, blocks: Sequence[Block], index: int) -> str:
-    """Return the number that a reader sees on the list item which a block opens, or ""."""
-    block = blocks[index]
-    if not block.opens_item:
-        return ""
-    markers = []
-    for other in blocks[: index + 1]:
-        if other.opens_item and other.enclosing_lists == block.enclosing_lists:
-            markers.append(re.compile(_ITEM_MARKER).match(utf8, line_start(utf8, other.start)))
-    # Markdown counts on from the first item's number, whatever the others say.
-    return str(int(markers[0][1]) + len(markers) - 1) if markers[0] else ""
+def _item_numbers(utf8: bytes, blocks: Sequence[Block]) -> dict[Block, int]:
+    """Map each block that opens an item of an ordered list to the number that a reader sees."""
+    numbers = {}
+    last_by_list: dict[tuple[int, ...], int] = {}
+    for block in blocks:
+        if not block.opens_item:
+            continue
+        lists = block.enclosing_lists
+        # Markdown counts on from the first item's number, whatever the others say.
+        if lists in last_by_list:
+            numbers[block] = last_by_list[lists] = last_by_list[lists] + 1
+        elif marker := re.compile(_ITEM_MARKER).match(utf8, line_start(utf8, block.start)):
+            numbers[block] = last_by_list[lists] = int(marker[1])
+    return numbers
 
 
-def _caption(blocks: Sequence[Block], index: int) -> str:
-    """Return the short line that introduces a block's list, such as `Decision:`, or ""."""
-    lists = blocks[index].enclosing_lists
-    if len(lists) != 1:
-        return ""
-    for earlier in reversed(blocks[:index]):
-        if earlier.enclosing_lists[:1] != lists:
-            is_short = len(earlier.text.split()) <= _MAX_CAPTION_WORDS
-            return earlier.text if is_short and earlier.kind != HEADING else ""
-    return ""
+def _captions(blocks: Sequence[Block]) -> dict[tuple[int, ...], str]:
+    """Map each outermost list to the short line that introduces it, such as `Decision:`."""
+    captions = {}
+    for above, block in pairwise(blocks):
+        opens_list = block.enclosing_lists and not above.enclosing_lists
+        if opens_list and above.kind != HEADING and len(above.text.split()) <= _MAX_CAPTION_WORDS:
+            captions[block.enclosing_lists] = above.text
+    return captions
 
 
 def _topics(headings: Sequence[Block], caption: str) -> tuple[str, ...]:

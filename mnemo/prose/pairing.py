@@ -51,14 +51,16 @@ def _unnumbered_title(section: Def) -> str:
     return title.casefold()
 
 
-def pair_sections(old: list[Traits], new: list[Traits]) -> dict[int, int]:
+def pair_sections(
+    old: list[Traits], new: list[Traits], trait_names: Sequence[str] = Traits._fields
+) -> dict[int, int]:
     """Map the index of each section of a doc's old text to that of the same section in its new.
 
-    The fields of `Traits`, such as the body or the title, are tried in turn. Two sections that are
-    still unpaired are paired if they alone have some value of that field.
+    The fields of `Traits` in `trait_names`, such as the body or the title, are tried in turn. Two
+    sections that are still unpaired are paired if they alone have some value of that field.
     """
     pairs: dict[int, int] = {}
-    for trait_name in Traits._fields:
+    for trait_name in trait_names:
         old_indexes = _index_by_unique_value(old, trait_name, taken=pairs.keys())
         new_indexes = _index_by_unique_value(new, trait_name, taken=set(pairs.values()))
         for value, old_index in old_indexes.items():

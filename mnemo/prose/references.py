@@ -88,11 +88,13 @@ def scan(passage: Passage, syntax: Syntax, *, comment: bool) -> list[Ref]:
         refs += _section_references(passage, syntax, comment)
     if syntax.entry_prefix.strip() and syntax.entry_prefix.split()[0] in text:
         refs += _entry_references(passage, syntax.entry_prefix)
+    # Several scanners may share a function, each with its own markers.
+    finders = []
     for scanner in syntax.scanners:
-        for marker in scanner.markers:
-            if marker in text:
-                refs += scanner.find(passage, syntax)
-                break
+        if scanner.find not in finders and any(marker in text for marker in scanner.markers):
+            finders.append(scanner.find)
+    for find in finders:
+        refs += find(passage, syntax)
     return refs
 
 
@@ -363,6 +365,11 @@ def _named_after(passage: Passage, index: int, syntax: Syntax) -> _Qualifier | N
     if name and doc_format(name[0]):
         return _Qualifier(nfc(name[0]), NAMED)
     return None
+
+
+def names_a_standard(text: str) -> bool:
+    """Say whether a text names an outside document, such as `RFC 793` or `GDPR`."""
+    return bool(re.search(WORD_START + _standard_pattern(Syntax()), text))
 
 
 @cache

@@ -10,7 +10,7 @@ from mnemo import formats
 from mnemo.core.edit.textfile import distinct, with_splices
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model.ordering import natural_order
-from mnemo.core.model.refs import SETTING, Ref, Splice
+from mnemo.core.model.refs import PART, SETTING, Ref, Splice
 from mnemo.core.model.text import nfc
 from mnemo.core.snapshot.tree import FILE, Node, Overlay
 from mnemo.formats.source.languages import language_of_script
@@ -19,7 +19,7 @@ from mnemo.rewriting.reading_back import structure
 from mnemo.rewriting.rst_layout import refitted
 
 # What stands between the ends of a range: `1-3`, `1–3`, `1..3` or `1 through 3`.
-_RANGE_SIGN = r" ?(?:--?|[–—]|\.\.|through) ?"
+_RANGE_SIGN = r" ?(?:--?|[–—]|\.\.|through|to) ?"
 
 
 class Respelling(NamedTuple):
@@ -69,7 +69,7 @@ class FileEdits:
         """Yield the repairs that would make a range of ids run backwards: `§§1–3` into `§§7–3`."""
         repair_of = {repair.old: repair for repair in repairs}
         repaired = {repair.old: repair.new for repair in repairs}
-        for first, last in self._id_ranges():
+        for first, last in self._id_ranges(repairs):
             new_first = repaired.get(first, first)
             new_last = repaired.get(last, last)
             if _ascends(first, last) and not _ascends(new_first, new_last):
@@ -77,11 +77,12 @@ class FileEdits:
                     if ref in repair_of:
                         yield repair_of[ref]
 
-    def _id_ranges(self) -> Iterator[tuple[Ref, Ref]]:
-        """Yield the two ends of each range of ids in the file, such as `§§1–3`."""
-        ids = [
-            ref for ref in self._workspace.refs(self._path) if self._workspace.kind_of(ref).is_id
-        ]
+    def _id_ranges(self, repairs: Sequence[Respelling]) -> Iterator[tuple[Ref, Ref]]:
+        """Yield the two ends of each range in the file, such as `§§1–3` or `steps 2 to 4`."""
+        ids = []
+        for ref in self._refs_of(self._workspace, repairs):
+            if ref.kind == PART or self._workspace.kind_of(ref).is_id:
+                ids.append(ref)
         ids.sort(key=lambda ref: ref.start)
         for first, last in pairwise(ids):
             between = self._text[first.end : last.start].decode()
@@ -95,7 +96,7 @@ class FileEdits:
         when a new `|` splits a table cell.
         """
         new_text = with_splices(self._text, self.splices(repairs))
-        if lost := _not_read_back(self._workspace, repairs, self._refs_in(new_text)):
+        if lost := _not_read_back(self._workspace, repairs, self._refs_in(new_text, repairs)):
             return lost
         if self._structure(new_text) != self._structure(self._text):
             return list(repairs)
@@ -105,11 +106,20 @@ class FileEdits:
         """Summarise the syntax tree of `text`, to compare it before and after the repairs."""
         return structure(text, self._syntax, self._is_doc)
 
-    def _refs_in(self, text: bytes) -> tuple[Ref, ...]:
+    def _refs_in(self, text: bytes, repairs: Sequence[Respelling]) -> Sequence[Ref]:
         """Return the references that the file would have if it held `text`."""
         current = self._workspace
         snapshot = Overlay(current.snapshot, {self._path: Node(FILE, content=text)})
-        return Workspace(snapshot, current.scope, current.loader, current.table).refs(self._path)
+        edited = Workspace(snapshot, current.scope, current.loader, current.table)
+        return self._refs_of(edited, repairs)
+
+    def _refs_of(self, workspace: Workspace, repairs: Sequence[Respelling]) -> Sequence[Ref]:
+        """Return the file's references, with those that only the repaired kinds can read."""
+        refs = list(workspace.refs(self._path))
+        kinds = {workspace.kind_of(each.old) for each in repairs if each.old.kind != SETTING}
+        for kind in kinds:
+            refs += kind.unlisted_refs(workspace, self._path)
+        return refs
 
 
 def _not_read_back(

@@ -10,6 +10,8 @@ WIKILINK = "wikilink"
 NOTE_LINK = "note link"
 CARD = "card"
 SECTION = "section"
+# A heading or a numbered item as words cite it: `Step 3`, or a title in quotes.
+PART = "part"
 DECISION = "decision"
 ENTRY = "entry"
 BINDING = "binding"
@@ -80,6 +82,7 @@ class Ref(NamedTuple):
     # What narrows down where `text` is sought: the `a.md` of `a.md §3`, or a binding's symbol.
     qualifier: str = ""
     # For a `§`, a doc named further off: the `a.md` of "See a.md, and above all its §3".
+    # For a part, the words that name its doc.
     doc_in_sentence: str = ""
     # For a binding or an impact, the id of the section or entry that lists it.
     listed_in: str = ""

@@ -28,7 +28,7 @@ def follow(change: Change, path: str, ref: Ref, meaning: Target | None = None) -
     change's author pointed it elsewhere. If it had several targets, `meaning` says which it meant.
     """
     kind = change.after.kind_of(ref)
-    old = Cited(change.before, change.old_path(path), _ref_as_first_written(change, path, ref))
+    old = Cited(change.before, change.old_path(path), kind.as_first_written(change, path, ref))
     was = kind.resolve(*old)
     if was.file is None:
         return None
@@ -47,6 +47,9 @@ def follow(change: Change, path: str, ref: Ref, meaning: Target | None = None) -
             return Followed(was, now, meant=None, is_unedited=True)
         return None
 
+    cited = Cited(change.after, path, ref)
+    if kind.is_excused(change, old, cited, target):
+        return None
     is_unedited = change.ref_before(path, ref) is not None
     # The author wrote or edited it in this change. An id, or an address that works, is left alone.
     if not is_unedited and (kind.is_id or (now.found and not is_now_unverifiable)):
@@ -59,7 +62,6 @@ def follow(change: Change, path: str, ref: Ref, meaning: Target | None = None) -
     if meant is None or not (change.is_planned or kind.means_its_target(old, target)):
         return Followed(was, now, meant=None, is_unedited=is_unedited)
 
-    cited = Cited(change.after, path, ref)
     # A spelling that cannot be verified will do only for a file that has moved, or if the old
     # one could not be verified either.
     must_verify = was.reach != Reach.UNKNOWN and new_file == target.path
@@ -71,17 +73,6 @@ def follow(change: Change, path: str, ref: Ref, meaning: Target | None = None) -
         # Its own text needs no edit. None would mean that the edit cannot be worked out.
         return None
     return Followed(was, now, meant, is_unedited, repair, splices)
-
-
-def _ref_as_first_written(change: Change, path: str, ref: Ref) -> Ref:
-    """Return the form of a reference to resolve in the snapshot before the change.
-
-    That is `ref` itself, unless its file is named by an adjacent link or path, as in `[§2](a.md)`.
-    The change may have repaired that already, so its earlier form is used if there is one.
-    """
-    if change.after.kind_of(ref).takes_file_from_neighbour(ref):
-        return change.ref_before(path, ref) or ref
-    return ref
 
 
 def _file_after_change(

@@ -64,6 +64,13 @@ class RefKind:
         """Look up a reference in the file `path`: say what it leads to, or why it fails."""
         raise NotImplementedError
 
+    def unlisted_refs(self, workspace: Workspace, path: str) -> Sequence[Ref]:
+        """Give a file's references of this kind that `Workspace.refs` leaves out as too costly.
+
+        A repair of one is read back through this.
+        """
+        return ()
+
     def intended_path(self, cited: Cited) -> str | None:
         """Give the path that a link asks for, even if nothing is there. None if it is no path."""
         return None
@@ -113,6 +120,16 @@ class RefKind:
         """Map each reference that the change left alone in the file `path` to its old form."""
         return change.once(_unedited_refs, path)
 
+    def as_first_written(self, change: Change, path: str, ref: Ref) -> Ref:
+        """Give the form of a reference to resolve in the snapshot before the change.
+
+        That is `ref` itself, unless its file is named by an adjacent link or path, as in
+        `[§2](a.md)`. The change may have repaired that already, so its earlier form is used.
+        """
+        if self.takes_file_from_neighbour(ref):
+            return change.ref_before(path, ref) or ref
+        return ref
+
     def drifted(self, change: Change) -> Iterable[Drift]:
         """Give the references of this kind that the change has made untrue, by its own search.
 
@@ -142,6 +159,13 @@ class RefKind:
         If not, it is not repaired. In `[§2](guide.md#3-finishing)`, the `§2` was stale already.
         """
         return True
+
+    def is_excused(self, change: Change, old: Cited, new: Cited, target: Target) -> bool:
+        """Tell whether a reference that no longer leads to `target` is to be left as it is.
+
+        It is then neither reported nor repaired. `old` is the reference before the change.
+        """
+        return False
 
     def takes_file_from_neighbour(self, ref: Ref) -> bool:
         """Tell whether a reference takes its file from an adjacent one, as in `[§2](a.md)`.

@@ -83,8 +83,6 @@ def best_choice(trials: Trials, specs: Sequence[str]) -> Choice:
     The first few `specs`, the docs that a bare § may mean, are each tried as the default doc.
     Having no default doc is tried too. If too few references resolve, the choice is to check none.
     """
-    if not specs:
-        return Choice()
     shares = {}
     for default_doc in (*specs[:_MAX_SPECS_TRIED], ""):
         choice = Choice(is_checked=True, default_doc=default_doc)

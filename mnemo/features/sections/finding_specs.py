@@ -6,10 +6,13 @@ from collections import Counter
 from mnemo.core.model import paths
 from mnemo.core.model.roles import Role
 from mnemo.core.setup.survey import Survey
+from mnemo.core.snapshot.search import files_containing
+from mnemo.formats import DOC_SUFFIX
 
 # The number in `§2.1`, and that in the heading `2.1. Looms` or `§2.1 Looms`.
 _CITED_NUMBER = re.compile("§ ?([0-9.]*[0-9])")
 _HEADING_NUMBER = re.compile(r"(?:§ ?)?([0-9][0-9.]*?)\.?(?:\s|\Z)")
+_NAMED_SECTION = re.compile(rf"{DOC_SUFFIX}\W{{0,4}}§|§\S+ (?:of|in) \S+{DOC_SUFFIX}")
 _SPEC_NAME = re.compile(r"(?i)spec|architecture|design")
 # Their sections are numbered, but a bare § never means them.
 _BOILERPLATE = re.compile(r"(?i)conduct|licen[sc]e|contributing|security|governance|terms|privacy")
@@ -42,6 +45,16 @@ def find_specs(survey: Survey) -> list[str]:
         return not is_named_as_a_spec(path), path.count("/"), -times_cited[path], path
 
     return sorted(times_cited, key=likeliest_first)
+
+
+def code_names_a_docs_section(survey: Survey) -> bool:
+    """Tell whether some file that is no doc has words such as `DESIGN.md §3`."""
+    with_sign = set(files_containing(survey.workspace.snapshot, ["§"]))
+    for path in survey.files:
+        may_cite = path not in survey.docs and survey.full_path(path) in with_sign
+        if may_cite and _NAMED_SECTION.search(survey.text(path).decode()):
+            return True
+    return False
 
 
 def _section_numbers(survey: Survey, path: str) -> set[str]:

@@ -5,7 +5,7 @@ from mnemo.core.setup.lines import Line
 from mnemo.core.setup.survey import Survey
 from mnemo.core.setup.tables import WORKSPACE, NewTable
 from mnemo.features.sections.choosing import Choice, Trials, best_choice, with_exclusions
-from mnemo.features.sections.finding_specs import find_specs
+from mnemo.features.sections.finding_specs import code_names_a_docs_section, find_specs
 
 _MAX_NAMED_FILES = 8
 _TOO_FEW_RESOLVE = "§ references: too few resolve; list the docs that use them in `docs`"
@@ -25,7 +25,9 @@ class SectionsSetup(Setup):
         trials = Trials(survey, other_tables)
         # These are the docs with numbered sections that a bare § may mean, such as `SPEC.md`.
         specs = find_specs(survey)
-        choice = best_choice(trials, specs)
+        choice = Choice()
+        if specs or code_names_a_docs_section(survey):
+            choice = best_choice(trials, specs)
         # `init` prints these lines to tell the user what stays unchecked.
         omissions = []
         # A table such as `[vault]` needs all the docs, so then none may be excluded.

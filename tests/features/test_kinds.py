@@ -63,6 +63,7 @@ CASES = {
     "link": Case("a.md", "[o](d/ops.md#5-docking)", "d/ops.md", "e/run.md", "[o](e/run.md#5-docking)", NEW_SECTION, "[o](d/ops.md#7-docking)"),
     "comment": Case("src/a.py", "# d/ops.md#5-docking", "d/ops.md", "e/run.md", "# e/run.md#5-docking", NEW_SECTION, "# d/ops.md#7-docking"),
     "section": Case("a.md", "d/ops.md §5", "d/ops.md", "e/run.md", "e/run.md §5", NEW_SECTION, "d/ops.md §7"),
+    "part": Case("a.md", "d/ops.md section 5", "d/ops.md", "e/run.md", "e/run.md section 5", NEW_SECTION, "d/ops.md section 7"),
     "impact": Case(STORE, impacts("5"), "d/ops.md", "e/run.md", impacts("5"), NEW_SECTION, impacts("7")),
     "wikilink": Case("v/index.md", "[[Tide#Ebb]]", "v/Tide.md", "v/s/Sea.md", "[[Sea#Ebb]]", NEW_TITLE, "[[Tide#Low water]]"),
     "note link": Case("v/index.md", "[t](Tide.md#Ebb)", "v/Tide.md", "v/Sea.md", "[t](Sea.md#Ebb)", NEW_TITLE, "[t](Tide.md#Low%20water)"),
@@ -96,8 +97,10 @@ def test_every_kind_has_a_case():
 
 
 def test_check(repo, case):
-    rejects = repo.write({case.target: None}).check().listed("reject")
-    assert any(f" {case.source}:" in each for each in rejects), rejects
+    # Words may match a heading by chance, so they only warn.
+    severity = "warn" if case == CASES["part"] else "reject"
+    findings = repo.write({case.target: None}).check().listed(severity)
+    assert any(f" {case.source}:" in each for each in findings), findings
 
 
 @pytest.mark.slow

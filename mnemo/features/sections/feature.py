@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from mnemo.core.feature import Feature
 from mnemo.core.model import refs
+from mnemo.features.sections.parts.scanners import SCANNERS
 from mnemo.features.sections.settings import Sections
 
 if TYPE_CHECKING:
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 
 class SectionsFeature(Feature):
     settings = (Sections,)
+    scanners = SCANNERS
 
     def scope_part(self, scope: Scope, snapshot: Snapshot) -> ScopePart:
         from mnemo.features.sections.scope import SectionsPart
@@ -33,14 +35,15 @@ class SectionsFeature(Feature):
         return SectionsPart(scope)
 
     def kinds(self) -> Mapping[str, RefKind]:
+        from mnemo.features.sections.parts.kind import PartRef
         from mnemo.features.sections.references import SectionRef
 
-        return {refs.SECTION: SectionRef()}
+        return {refs.SECTION: SectionRef(), refs.PART: PartRef()}
 
     def definers(self, scope: Scope) -> Iterable[Definer]:
-        from mnemo.features.sections.names import section_names
+        from mnemo.features.sections.names import doc_stems, section_names
 
-        return [section_names]
+        return [section_names, doc_stems]
 
     def local_kinds(self) -> Iterable[LocalKind[Any]]:
         from mnemo.core.index.contents import SECTIONS
@@ -54,8 +57,9 @@ class SectionsFeature(Feature):
 
     def rules(self, scope: Scope) -> Iterable[ModuleType]:
         from mnemo.features.sections import rules
+        from mnemo.features.sections.parts import rules as part_rules
 
-        return [rules]
+        return [rules, part_rules]
 
     def uncited_kinds(self, sides: Sequence[tuple[Workspace, Config]]) -> Iterable[str]:
         """Leave a bare § in comments unchecked, unless there is a store or default doc to cite."""

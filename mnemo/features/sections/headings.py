@@ -17,6 +17,7 @@ from mnemo.features.sections.renaming import (
     retitle,
     subtree_of,
 )
+from mnemo.prose.parts import split_opening
 from mnemo.prose.sections import is_section_number, split_number
 from mnemo.rewriting.rewriter import Rewriter
 
@@ -54,7 +55,7 @@ def _has_name(heading: Def, name: str) -> bool:
     full_title = re.sub(_EXPLICIT_ANCHOR, "", heading.title).strip()
     number, title = split_number(full_title)
     wanted = name.removeprefix("#").casefold()
-    spellings = (*heading.names, number, title, full_title)
+    spellings = (*heading.names, number, title, full_title, " ".join(_labelled(full_title)).strip())
     return any(spelling.casefold() == wanted for spelling in spellings if spelling)
 
 
@@ -64,7 +65,8 @@ def rename_heading(draft: Draft, path: str, heading: Def, new: str) -> Rewriter:
     If the heading has a number and `new` is a number such as `3.2`, only the number changes.
     Otherwise `new` is the new title.
     """
-    if _number_of(heading.title) and is_section_number(new):
+    _, old_number = _labelled(heading.title)
+    if old_number and is_section_number(new):
         return _renumber_heading(draft, path, heading, new)
     start, end = heading_title_span(draft.workspace, path, heading)
     number, title = split_number(draft.workspace.text(path)[start:end].decode())
@@ -80,35 +82,49 @@ def _number_of(title: str) -> str:
     return number
 
 
+def _labelled(title: str) -> tuple[str, str]:
+    """Return a heading's label and number: `step` and `3` for "Step 3: Light"."""
+    label, number, _ = split_opening(title)
+    if label and is_section_number(number):
+        return label, number
+    return "", _number_of(title)
+
+
 def _renumber_heading(draft: Draft, path: str, heading: Def, new_number: str) -> Rewriter:
     """Renumber a heading and its subheadings, and repair the links to them.
 
     A number that another heading has is refused. The rewriter that is returned holds the count of
     repairs, and the places that the user must check by hand.
     """
-    outline = _outline_of(draft.workspace, path)
+    label, _ = _labelled(heading.title)
+    outline = _outline_of(draft.workspace, path, label)
     heading_index = draft.workspace.headings(path).index(heading)
     subtree = subtree_of(outline, heading_index)
     for index, item in enumerate(outline):
         # Its own subheadings do not conflict, since they are renumbered with it.
         if item.number == new_number and index not in subtree:
-            raise RefusedError(f"{draft.workspace.show(path)} already has a section {new_number}")
+            doc = draft.workspace.show(path)
+            raise RefusedError(f"{doc} already has a {label or 'section'} {new_number}")
     heading_rewriter = Rewriter(draft)
     renumber(heading_rewriter, path, outline, heading_index, new_number)
     heading_rewriter.flush()
 
     link_rewriter = follow_retitled(draft, path, new_number)
-    # No `§` resolves to this doc, so one with the old number can only be pointed out.
-    _note_possible_citations(draft, link_rewriter, outline[heading_index].number)
+    if not label:
+        # A bare `§` does not resolve to this doc, so one with the old number is only pointed out.
+        _note_possible_citations(draft, link_rewriter, outline[heading_index].number)
     return link_rewriter
 
 
-def _outline_of(workspace: Workspace, path: str) -> list[OutlineItem]:
-    """Return each heading's number, parent and position, which is what `renumber` needs."""
+def _outline_of(workspace: Workspace, path: str, label: str) -> list[OutlineItem]:
+    """Return each heading's parent and position, and its number if it has this `label`."""
     outline = []
     for heading in workspace.headings(path):
         title_start, _ = heading_title_span(workspace, path, heading)
-        outline.append(OutlineItem(_number_of(heading.title), heading.parent, title_start))
+        its_label, number = _labelled(heading.title)
+        outline.append(
+            OutlineItem(number if its_label == label else "", heading.parent, title_start)
+        )
     return outline
 
 

@@ -6,11 +6,12 @@ from collections.abc import Iterable, Iterator, Mapping
 from mnemo.core.index.contents import contents_of
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.lookup import Choice, Citable, Completion, Finder, Lookup, Meaning, Query, Renamer
-from mnemo.core.model.refs import NAMED, SECTION, Target
+from mnemo.core.model.refs import NAMED, SECTION, Ref, Target
 from mnemo.core.model.wording import did_you_mean
 from mnemo.features.sections.coverage import citable_sections
 from mnemo.features.sections.ids import named_docs, search_order
 from mnemo.features.sections.names import bare_id
+from mnemo.features.sections.parts.citers import own_edges
 from mnemo.features.sections.querying import SectionFinder, section_ids
 
 # `§2.` or `design.md §2.`, at the end of the text.
@@ -28,6 +29,10 @@ class SectionsLookup(Lookup):
 
     def citables(self, workspace: Workspace) -> Iterable[Citable]:
         return citable_sections(workspace)
+
+    def extra_refs(self, workspace: Workspace, path: str) -> Iterable[Ref]:
+        """Give a doc's citations of its own parts, such as `Step 3`."""
+        return [edge.ref for edge in own_edges(workspace, path)]
 
     def completion(self, workspace: Workspace, path: str, before: str) -> Completion | None:
         """Offer section ids if `before`, the text up to the cursor, ends in an unfinished `§`."""

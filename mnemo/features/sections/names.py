@@ -5,12 +5,20 @@ from collections.abc import Iterator
 from mnemo.core.index.contents import SECTIONS
 from mnemo.core.index.workspace import Definition, NameKind, Workspace
 from mnemo.core.model import paths
-from mnemo.core.model.roles import DOC_ROLES
+from mnemo.core.model.roles import DOC_ROLES, Role
 from mnemo.core.model.text import nfc
 
 DOC_SECTIONS = NameKind("doc section", bool)
 # A doc's stem and its leading words, in lower case: `loom` and `loom-spec` for `Loom-Spec.md`.
 DOC_NAMES = NameKind("doc name", bool)
+# The stem of any doc, in lower case, whether or not `§` can cite its sections.
+DOC_STEMS = NameKind("doc stem", bool)
+
+
+def doc_stems(workspace: Workspace, path: str) -> Iterator[Definition]:
+    """Give the index the name by which words such as `the README` can find this doc."""
+    if Role.LINKS in workspace.roles(path):
+        yield DOC_STEMS, nfc(paths.stem(path)).lower(), True
 
 
 def section_names(workspace: Workspace, path: str) -> Iterator[Definition]:

@@ -16,6 +16,7 @@ from mnemo.core.query import citation_views, doc_ref_views
 from mnemo.core.refs.graph import citing, outbound
 from mnemo.features.sections.ids import all_sections
 from mnemo.features.sections.names import bare_id
+from mnemo.features.sections.parts.citers import citing_part
 
 
 class SectionText(NamedTuple):
@@ -77,6 +78,8 @@ class SectionFinder:
             for section, text in zip(sections, texts, strict=True):
                 view["outbound_refs"] += text.outbound_refs
                 citers += citing(workspace, Target(section.path, section.id), SECTION)
+                if section.path not in workspace.scope.record_stores:
+                    citers += citing_part(workspace, section.path, text.offset)
             records_affecting_it = self.listings(workspace, ids)
             view["inbound_refs"] = doc_ref_views(workspace, citers) + records_affecting_it
             view["citations"] = citation_views(workspace, citers)

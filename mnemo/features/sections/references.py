@@ -238,13 +238,13 @@ def _with_doc_renamed(cited: Cited, old_path: str, new_path: str) -> Iterator[Re
     The doc's name may be right before the `§`, or elsewhere in its sentence.
     """
     ref = cited.ref
-    for name in _new_doc_names(cited, ref.qualifier, old_path, new_path):
+    for name in new_doc_names(cited, ref.qualifier, old_path, new_path):
         yield ref._replace(qualifier=name)
-    for name in _new_doc_names(cited, ref.doc_in_sentence, old_path, new_path):
+    for name in new_doc_names(cited, ref.doc_in_sentence, old_path, new_path):
         yield ref._replace(doc_in_sentence=name)
 
 
-def _new_doc_names(cited: Cited, old_name: str, old_path: str, new_path: str) -> list[str]:
+def new_doc_names(cited: Cited, old_name: str, old_path: str, new_path: str) -> list[str]:
     """Return ways to name `new_path`, in the style in which `old_name` named `old_path`.
 
     `old_name` is whatever word came before a `§`. If it was not that doc's name, there are none.

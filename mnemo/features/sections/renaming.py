@@ -12,7 +12,7 @@ from mnemo.core.model import paths
 from mnemo.core.model.errors import RefusedError
 from mnemo.core.model.facts import Section
 from mnemo.core.model.findings import Place
-from mnemo.core.model.refs import SECTION, Def, Reach, Target
+from mnemo.core.model.refs import PART, SECTION, Def, Reach, Target
 from mnemo.core.snapshot.search import files_containing
 from mnemo.features.links.settings import OrphanLedger
 from mnemo.features.sections.ids import all_sections
@@ -203,6 +203,10 @@ def follow_sections(draft: Draft, moves: NewIds) -> Rewriter:
         if followed.was.reach != Reach.FOUND:
             rewriter.note_unrepaired(
                 Place(path, ref.start, ref.end), f"§{ref.text} only loosely names it"
+            )
+        elif ref.kind == PART:
+            rewriter.note_unrepaired(
+                Place(path, ref.start), f"`{ref.text}` is stale; no repair is certain"
             )
         elif ref.kind == SECTION:
             # A bare `§7` means the first section 7 in its own doc, the default doc or the store.

@@ -33,6 +33,7 @@ _BEFORE_DOC = rf"\b(?:[Ss]ee|[Uu]nder)\s+{_PLAIN_TITLE}(?=\s+in\s)"
 _AFTER_ARROW = (
     r"(?:§|\s(?:>|→|->))\s*(?P<title>[A-Z][^\n\"“”.,;:()|]{0,99}?)(?=\s*(?:[.,;:()|]|\Z))"
 )
+_NAME_AT_END = rf"(?:{DOC_SUFFIX}|\0)\W*\Z"
 _LOOKS_LIKE_A_PATH = r"[a-z]/|\w\.[a-z]"
 # Without one of these, no words name another doc.
 _MAY_NAME_A_DOC = rf"{DOC_SUFFIX}|[Ss]ec(?:tion|t?\.)|§|[A-Z][A-Z_-]{{3}}"
@@ -84,6 +85,8 @@ def _numbers(passage: Passage) -> Iterator[Ref]:
         previous_end = end
         if owner is None or (match["sign"] and owner.naming == NEAR):
             continue
+        if owner.naming in ("", NEAR) and _is_an_example(prose, start):
+            continue
         for member in members:
             first = start if member is match else member.start("number")
             yield _ref(passage, f"{label} {member['number']}", first, member.end(), owner)
@@ -107,6 +110,13 @@ def _end_of_list(prose: str, index: int) -> int:
     return more.end() if more else index
 
 
+def _is_an_example(prose: str, index: int) -> bool:
+    """Tell whether `index` is in a quotation, or in a placeholder such as `[Question 2]`."""
+    before = prose[:index]
+    is_quoted = before.count('"') % 2 == 1 or before.rfind("“") > before.rfind("”")
+    return is_quoted or before.rfind("[") > before.rfind("]")
+
+
 def _opens_a_part(passage: Passage, match: re.Match[str]) -> bool:
     """Tell whether a label and number open a line as its title, as in `Step 2: load the kiln`."""
     if passage.link_at(match.start()):
@@ -114,7 +124,11 @@ def _opens_a_part(passage: Passage, match: re.Match[str]) -> bool:
     before = passage.prose[max(0, match.start() - LOOK_BEHIND) : match.start()]
     _, line_break, on_its_line = before.rpartition("\n")
     if re.search(r"\w", on_its_line):
-        return False
+        # `Step 1: load -> Step 2: light` sets out steps of its own.
+        is_after_sign = re.search(r"[|>→,:;]\s*\Z", on_its_line) and not re.search(
+            _NAME_AT_END, on_its_line
+        )
+        return bool(is_after_sign) and passage.text.startswith(":", match.end())
     # A sentence may wrap before its last words, so a full stop counts only on the first line.
     stop = r"\s*[:|–—]|\s+-" if line_break else r"\s*(?:[:.)|–—(]|\Z)|\s+-"
     return bool(re.compile(stop).match(passage.text, match.end()))

@@ -24,6 +24,8 @@ _OPENING = (
     rf"(?:\[x\]|[^\w§])*+(?:(?P<label>{LABEL})\s#?|§\s?|(?=[0-9]))(?P<number>{NUMBER})"
     r"(?P<stop>\s*[:.)|–—]|\s+-|\s*\Z)?[\s:.)|–—-]*"
 )
+# These count parts even where a doc has only one of them, or none that is the first.
+COMMON_LABELS = ("section", "chapter", "appendix", "step", "phase")
 _ITEM_NUMBER = rb"\s*\(?([0-9]{1,3})[.)]\s"
 _MAX_TITLE = 100
 
@@ -81,7 +83,15 @@ def split_opening(text: str) -> tuple[str, str, str]:
     if match is None:
         return "", "", text[:_MAX_TITLE]
     label = (match["label"] or "").lower()
+    # The `I` of `What I learned` is a word.
+    if match["number"].isalpha() and match["stop"] is None and label not in COMMON_LABELS:
+        return "", "", text[:_MAX_TITLE]
     return label, match["number"], text[match.end() :][:_MAX_TITLE]
+
+
+def headings_first(parts: list[Part]) -> list[Part]:
+    """Return the headings among these parts or, if there are none, all of them."""
+    return [part for part in parts if part.form == TITLED] or parts
 
 
 def says_section(words: str) -> bool:

@@ -1,6 +1,7 @@
 """Sections, steps and titles that are cited in words, with no `§`."""
 
 import json
+import re
 
 import pytest
 
@@ -206,6 +207,9 @@ def test_items_go_by_the_word_in_their_heading(repo):
         "Type `section 2`.",
         "This was formerly section 2.",
         "It needs cone 2.",
+        'A reviewer may say "section 2 is weak".',
+        "Write [the gist of section 2] here.",
+        "The paper has an outline, Section 2: Methods.",
         "See section 9.",
         "See section 2. <!-- mnemo: ignore stale-section -->",
     ],
@@ -244,6 +248,36 @@ def test_a_deleted_doc(kiln):
 def test_a_part_that_is_edited_in_place_is_still_the_same(kiln, old, new):
     kiln.commit({"notes.md": 'See guide.md section 2, and "Retry policy" in guide.md.\n'})
     kiln.edit("docs/guide.md", old, new).check().is_clean()
+
+
+def test_a_number_that_passes_to_another_topic(kiln):
+    kiln.commit({"notes.md": "See guide.md section 1.\n"})
+    kiln.edit(
+        "docs/guide.md", "Clay\n\nWedge it until no air is left.", "Prices\n\nCharge by weight."
+    )
+    assert kiln.check().only["message"].endswith('is gone; it now leads to "1. Prices"')
+
+
+def test_a_second_doc_of_that_name_breaks_nothing(kiln):
+    kiln.commit({"notes.md": "See guide.md section 1.\n"})
+    kiln.write({"copy/guide.md": GUIDE}).check().is_clean()
+
+
+def test_a_bare_name_does_not_reach_into_a_plan(repo):
+    repo.commit({TOML: SETTINGS, "plans/guide.md": GUIDE, "a.md": "Fill in guide.md section 2.\n"})
+    repo.write({"plans/guide.md": RENUMBERED}).check().is_clean()
+
+
+@pytest.mark.parametrize(
+    "doc",
+    [
+        "## 1. Load\n\nAs in Step 2.\n\n## 2. Fire\n\n## Notes\n\n**Step 1**: Look.\n\n**Step 2**: Ask.\n",
+        "# Kiln\n\n## Fire\n\n1. Look.\n2. Ask.\n\n## Wiring\n\nSolder point 2.\n",
+    ],
+)
+def test_a_far_item_that_is_not_likely_to_be_meant(repo, doc):
+    repo.commit({TOML: SETTINGS, "a.md": doc})
+    repo.write({"a.md": re.sub(r".*Ask\.\n", "", doc)}).check().is_clean()
 
 
 def test_a_citation_that_the_change_writes_or_updates_is_trusted(kiln):
@@ -291,6 +325,27 @@ def test_a_step_is_of_the_list_that_it_stands_in(repo):
     repo.write({"a.md": doc(swapped, shorter)}).check().warns("stale-section a.md:7")
 
 
+@pytest.mark.parametrize(
+    "heading, is_reported, is_rewritten",
+    [("Steps", True, True), ("Firing", True, False), ("Principles", False, False)],
+)
+def test_a_list_under_another_heading(repo, heading, is_reported, is_rewritten):
+    def doc(titles):
+        items = steps("{n}. {title}\n", titles)
+        return f"# Kiln\n\n## {heading}\n\n{items}\n## Trouble\n\nRepeat step 3.\n"
+
+    repo.commit({TOML: SETTINGS, "a.md": doc(TITLES)})
+    assert bool(repo.write({"a.md": doc(TITLES[1:])}).check().all) == is_reported
+    repo.ok("fix", "--apply")
+    assert repo.read("a.md").endswith("step 2.\n") == is_rewritten
+
+
+def test_a_word_of_one_letter_is_no_number(repo):
+    doc = "Here is what I saw.\n\n## What I saw\n\n## What A kiln does\n"
+    repo.commit({TOML: SETTINGS, "a.md": doc})
+    repo.edit("a.md", "## What I saw\n\n", "").check().is_clean()
+
+
 def test_versions_are_no_series(repo):
     doc = "# Ports\n\nWe test on Python 2.\n\n## Python 2\n\nOld.\n\n## Python 3\n\nNew.\n"
     repo.commit({TOML: SETTINGS, "a.md": doc})
@@ -332,6 +387,13 @@ def test_a_heading_that_goes_to_another_doc(repo):
     assert all(each["message"].endswith("which is now in end.md") for each in report.all)
     assert "c.md:1" in repo.ok("fix", "--apply").err
     assert repo.read("b.md") == "See end.md step 4.\n"
+
+
+def test_a_step_that_leaves_a_stub_behind(repo):
+    last = HEADINGS.format(n=4, title=TITLES[3])
+    repo.commit({TOML: SETTINGS, "a.md": steps(HEADINGS), "b.md": "See a.md step 4.\n"})
+    repo.edit("a.md", last, "## Step 4: Finish\n\nRead what follows elsewhere.\n")
+    repo.write({"end.md": last}).check().is_clean()
 
 
 def test_a_name_that_several_citations_share(kiln):

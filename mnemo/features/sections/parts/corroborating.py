@@ -11,7 +11,9 @@ from mnemo.prose.parts import TITLED, Part, short_title, title_key
 # The bytes after a number in which its title may be repeated, as in `Step 3 (Light the pilot)`.
 _CAPTION_REACH = 160
 # Words that send the reader on, unlike `skip to` or `go back to`.
-_GO_ON = rb"(?i)\b(?:continu\w+|proceed\w*|(?:move|go|carry) on)\s+(?:to|with)[\s*]+\Z"
+_GO_ON = (
+    rb"(?i)\b(?:continu\w+|proceed\w*|(?:move|go|carry) on|falls? through)\s+(?:to|with)[\s*]+\Z"
+)
 _VERB_REACH = 30
 
 

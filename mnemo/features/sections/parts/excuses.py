@@ -10,16 +10,16 @@ from mnemo.core.model.roles import DOC_ROLES, Role
 from mnemo.core.model.spans import Spans
 from mnemo.core.refs.kind import Cited
 from mnemo.features.sections.parts.corroborating import goes_on_to, pointed_out
-from mnemo.features.sections.parts.moves import fates_in, split_off
+from mnemo.features.sections.parts.moves import arrivals, fates_in, may_replace
 from mnemo.features.sections.parts.reading import own_refs, part_named, parts_of
 from mnemo.features.sections.parts.resolving import (
     docs_meant,
+    is_record,
     is_title,
     number_of,
     resolve_part,
     with_title,
 )
-from mnemo.prose.living import is_historical_file, mention_language
 from mnemo.prose.tense import past_sections, speaks_of_the_past
 
 RULE = "stale-section"
@@ -49,7 +49,7 @@ def _names_another_doc(change: Change, old: Cited, new: Cited, target: Target) -
 def _still_reads_rightly(change: Change, new: Cited, target: Target) -> bool:
     """Tell whether a reader would still find the part, though mnemo finds several or another."""
     doc = change.new_path(target.path)
-    if doc not in docs_meant(*new):
+    if not _still_names(new, doc):
         return False
     if is_title(new.ref):
         return bool(with_title(parts_of(change.after, doc), new.ref.text))
@@ -57,11 +57,23 @@ def _still_reads_rightly(change: Change, new: Cited, target: Target) -> bool:
     if fate and fate.part.number:
         return fate.part.number == number_of(new.ref)
     # A part that answers to the same words has taken the old one's place, unless it has only been
-    # renumbered into it.
+    # renumbered into it, or is on another topic.
     for landed in resolve_part(*new).found:
-        if landed.path == doc and not _was_renumbered(change, target.path, landed.name):
+        if landed.path != doc or _was_renumbered(change, target.path, landed.name):
+            continue
+        if may_replace(change, target, landed):
             return True
     return False
+
+
+def _still_names(cited: Cited, doc: str) -> bool:
+    """Tell whether a citation's words name `doc`, though they may now fit other docs too."""
+    workspace, _, ref = cited
+    if docs := docs_meant(*cited):
+        return doc in docs
+    name = ref.doc_in_sentence
+    is_its_name = f"/{doc}".endswith(f"/{name}") or paths.stem(doc).lower() == name.lower()
+    return is_its_name and workspace.find(doc) is not None
 
 
 def _was_renumbered(change: Change, old_path: str, new_name: str) -> bool:
@@ -95,13 +107,19 @@ def _is_a_name_that_lives_on(change: Change, new: Cited, target: Target) -> bool
     """
     workspace, path, ref = new
     part = part_named(change.before, *target)
-    if ref.doc_in_sentence or part is None or not part.label or resolve_part(*new).found:
+    if part is None or not part.label or target.name in fates_in(change, target.path):
         return False
-    if target.name in fates_in(change, target.path):
+    landed = resolve_part(*new).found
+    if any(_was_renumbered(change, target.path, to.name) for to in landed):
         return False
-    moved = split_off(change, target)
-    if moved and (arrived := part_named(workspace, *moved)):
-        return (arrived.label, arrived.number) == (part.label, part.number)
+    if is_title(ref) or (ref.doc_in_sentence and not landed):
+        return False
+    for moved in arrivals(change, target):
+        arrived = part_named(workspace, *moved)
+        if arrived and (arrived.label, arrived.number) == (part.label, part.number):
+            return True
+    if landed:
+        return False
     for other in own_refs(workspace, path):
         is_same_name = other.text.lower().startswith(part.label) and number_of(other) == part.number
         if is_same_name and change.ref_before(path, other) is None:
@@ -114,7 +132,7 @@ def _tells_of_the_past(cited: Cited, target: Target) -> bool:
     workspace, path, ref = cited
     # A plan's citations of itself, or of the spec beside it, are still meant to hold.
     is_beside = paths.parent(path) == paths.parent(target.path)
-    if _is_record(workspace, path) and not (is_beside and _is_record(workspace, target.path)):
+    if is_record(workspace, path) and not (is_beside and is_record(workspace, target.path)):
         return True
     if workspace.roles(path) & {Role.RELEASES, Role.DIGEST}:
         return True
@@ -123,12 +141,6 @@ def _tells_of_the_past(cited: Cited, target: Target) -> bool:
     if ref.start in workspace.once_per_file(_past_spans, path):
         return True
     return speaks_of_the_past(workspace.text(path), ref.start, ref.end)
-
-
-def _is_record(workspace: Workspace, path: str) -> bool:
-    if Role.DECISION in workspace.roles(path):
-        return True
-    return is_historical_file(workspace.show(path), mention_language(path))
 
 
 def _past_spans(workspace: Workspace, path: str) -> Spans:

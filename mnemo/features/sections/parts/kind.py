@@ -73,9 +73,16 @@ class PartRef(RefKind):
         return fate.part.name if fate and fate.is_certain else ""
 
     def split_off(self, change: Change, target: Target) -> Target | None:
-        from mnemo.features.sections.parts.moves import split_off
+        from mnemo.features.sections.parts.moves import arrivals
 
-        return split_off(change, target)
+        gained = arrivals(change, target)
+        return gained[0] if len(gained) == 1 else None
+
+    def means_its_target(self, cited: Cited, target: Target) -> bool:
+        """Return False for a `step 2` that only guesses at some list elsewhere in its doc."""
+        from mnemo.features.sections.parts.resolving import is_certain
+
+        return is_certain(cited, target)
 
     def is_excused(self, change: Change, old: Cited, new: Cited, target: Target) -> bool:
         from mnemo.features.sections.parts.excuses import is_excused

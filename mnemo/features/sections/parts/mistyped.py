@@ -9,8 +9,8 @@ from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.findings import Place, Problem
 from mnemo.core.model.refs import PART, Ref
+from mnemo.features.sections.parts.numbers import SIGN
 from mnemo.features.sections.parts.resolving import (
-    SIGN,
     doc_called,
     docs_with_stem,
     resolve_part,

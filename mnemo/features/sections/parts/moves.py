@@ -1,7 +1,8 @@
 """What a change made of each part of a doc."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from mnemo.core.index.change import Change
@@ -12,7 +13,7 @@ from mnemo.core.model.roles import Role
 from mnemo.core.model.text import line_end
 from mnemo.features.sections.parts.reading import part_named, parts_of
 from mnemo.prose.pairing import Traits, pair_sections
-from mnemo.prose.parts import NO_PARENT, TITLED, Part, short_title, title_key
+from mnemo.prose.parts import ITEM, NO_PARENT, TITLED, Part, short_title, title_key
 
 # A part that keeps its title is the same one, even if a new part has the stub that was its text.
 _TRAITS = ("title_and_body", "title", "body", "parent_and_title")
@@ -20,6 +21,11 @@ _TRAITS = ("title_and_body", "title", "body", "parent_and_title")
 _MIN_WORDS = 3
 # The share of their words that a part and its edited self have in common.
 _EDITED = 0.5
+# The same for the words of a title that is edited in place.
+_RETITLED = 0.25
+# The share of the shorter one's stems that a part and a full rewrite of it have in common.
+_REWRITTEN = 0.15
+_STEM = 4
 # Digits are left out, since renumbering changes them.
 _WORD = rb"[a-z\x80-\xff]+"
 
@@ -47,8 +53,14 @@ def _fates(change: Change, old_path: str) -> Mapping[str, Fate]:
 
     was, now = _traits(change.before, old_path), _traits(change.after, new_path)
     certain = pair_sections(was, now, _TRAITS)
-    pairs = certain | _pairs_by_likeness(was, now, certain)
-    _pair_by_place(old, new, pairs)
+    pairs = dict(certain)
+    for old_index, new_index in _unpaired_in_place(old, new, pairs):
+        if _share(_title_words(was[old_index]), _title_words(now[new_index])) >= _RETITLED:
+            pairs[old_index] = new_index
+    pairs |= _pairs_by_likeness(was, now, pairs)
+    for old_index, new_index in _unpaired_in_place(old, new, pairs):
+        if old[old_index].form == ITEM or _is_same_topic(was[old_index], now[new_index]):
+            pairs[old_index] = new_index
     fates = {}
     for old_index, new_index in pairs.items():
         part = new[new_index]
@@ -57,21 +69,32 @@ def _fates(change: Change, old_path: str) -> Mapping[str, Fate]:
     return fates
 
 
-def split_off(change: Change, target: Target) -> Target | None:
-    """Return where a heading is now, if the change took it from its doc and put it in one other."""
+def may_replace(change: Change, old: Target, new: Target) -> bool:
+    """Tell whether the part `new` may be a rewrite of `old`. An item is too short to tell by."""
+    traits = []
+    for workspace, target in ((change.before, old), (change.after, new)):
+        for part, its_traits in zip(
+            parts_of(workspace, target.path), _traits(workspace, target.path), strict=True
+        ):
+            if part.name == target.name and part.form != ITEM:
+                traits.append(its_traits)
+    return len(traits) < 2 or _is_same_topic(*traits)
+
+
+def arrivals(change: Change, target: Target) -> list[Target]:
+    """Return the headings like `target` that other docs gained, if its own doc lost it."""
     old = part_named(change.before, *target)
     if old is None or old.form != TITLED or target.path not in change.touched:
-        return None
+        return []
     if target.name in fates_in(change, target.path):
-        return None
-    arrivals = []
+        return []
+    gained = []
     for path in change.paths:
         if path == change.new_path(target.path) or Role.LINKS not in change.after.roles(path):
             continue
-        had_it = _namesakes(change.before, change.old_path(path), old)
-        if not had_it:
-            arrivals += _namesakes(change.after, path, old)
-    return arrivals[0] if len(arrivals) == 1 else None
+        if not _namesakes(change.before, change.old_path(path), old):
+            gained += _namesakes(change.after, path, old)
+    return gained
 
 
 def _namesakes(workspace: Workspace, path: str, heading: Part) -> list[Target]:
@@ -116,7 +139,7 @@ def _pairs_by_likeness(
             continue
         words = _words(traits)
         for new_index, other in new_words.items():
-            share = len(words & other) / max(len(words), len(other), 1)
+            share = _share(words, other)
             if share >= _EDITED:
                 scores.append((-share, abs(old_index - new_index), old_index, new_index))
     pairs = {}
@@ -128,21 +151,46 @@ def _pairs_by_likeness(
 
 
 def _words(traits: Traits) -> set[bytes]:
-    return {*traits.body, *traits.title.encode().split()}
+    return {*traits.body, *_title_words(traits)}
 
 
-def _pair_by_place(old: Sequence[Part], new: Sequence[Part], pairs: dict[int, int]) -> None:
-    """Add to `pairs` the numbered parts that were rewritten under the same number and heading."""
-    taken = set(pairs.values())
+def _title_words(traits: Traits) -> set[bytes]:
+    return set(traits.title.encode().split())
+
+
+def _share(one: set[bytes], other: set[bytes]) -> float:
+    """Return the share of the larger set of words that the other has too."""
+    return len(one & other) / max(len(one), len(other), 1)
+
+
+def _is_same_topic(old: Traits, new: Traits) -> bool:
+    """Tell whether a part may be a rewrite of another: it keeps some of its longer words."""
+    if not old.body or not new.body:
+        # A title alone may be reworded beyond recognition.
+        return True
+    stems = [
+        {word[:_STEM] for word in _words(traits) if len(word) >= _STEM} for traits in (old, new)
+    ]
+    fewest = min(map(len, stems))
+    return len(stems[0] & stems[1]) >= fewest * _REWRITTEN
+
+
+def _unpaired_in_place(
+    old: Sequence[Part], new: Sequence[Part], pairs: Mapping[int, int]
+) -> Iterator[tuple[int, int]]:
+    """Yield the indexes of an old and a new part that have one number under the same heading.
+
+    The caller may add to `pairs` meanwhile. Neither part is in it when they are yielded.
+    """
+    new_by_place = defaultdict(list)
+    for new_index, now in enumerate(new):
+        new_by_place[_place(now)].append(new_index)
     for old_index, was in enumerate(old):
-        if old_index in pairs or not was.number:
-            continue
-        for new_index, now in enumerate(new):
-            is_same_parent = pairs.get(was.parent, now.parent) == now.parent
-            if new_index not in taken and _place(was) == _place(now) and is_same_parent:
-                pairs[old_index] = new_index
-                taken.add(new_index)
-                break
+        for new_index in new_by_place[_place(was)] if was.number else ():
+            if old_index in pairs or new_index in pairs.values():
+                continue
+            if pairs.get(was.parent, new[new_index].parent) == new[new_index].parent:
+                yield old_index, new_index
 
 
 def _place(part: Part) -> tuple[str, str, str]:

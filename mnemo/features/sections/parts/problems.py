@@ -51,7 +51,7 @@ def _what_became_of(change: Change, drift: Drift, old_part: Part) -> str:
         new_name = "" if _shown(new_part) == _shown(old_part) else f"{_shown(new_part)} "
         return f", which is now {new_name}in {workspace.show(drift.now.path)}"
     if fate := fates_in(change, drift.was.path).get(drift.was.name):
-        return f", which seems to be now {_shown(fate.part)}"
+        return f", which seems to be {_shown(fate.part)} now"
     return ", which is gone"
 
 

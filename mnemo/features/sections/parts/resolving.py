@@ -7,32 +7,22 @@ from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.refs import FOREIGN, LINKED, NEAR, Reach, Ref, Resolution, Target
 from mnemo.core.model.roles import DOC_ROLES, Role
+from mnemo.core.refs.kind import Cited
 from mnemo.features.links.anchors import page_of
 from mnemo.features.links.locating import locate
 from mnemo.features.sections.names import DOC_STEMS
-from mnemo.features.sections.parts.reading import parts_of
+from mnemo.features.sections.parts.numbers import SIGN, is_a_guess, with_number
+from mnemo.features.sections.parts.reading import part_named, parts_of
 from mnemo.formats import doc_format
+from mnemo.prose.living import is_historical_file, mention_language
 from mnemo.prose.parts import (
-    ITEM,
-    LEAD,
-    NO_PARENT,
-    TITLED,
     Part,
+    headings_first,
     says_section,
     short_title,
     split_opening,
     title_key,
 )
-
-SIGN = "§"
-# What people call a heading or an item that has only a number.
-_CALLED = {
-    TITLED: ("section", "subsection", "chapter", "step"),
-    LEAD: ("section", "subsection", "step", "item", "point", "rule"),
-    ITEM: ("step", "item", "point", "rule"),
-}
-_COMMON_LABELS = ("section", "chapter", "appendix", "step", "phase")
-_FIRST_NUMBERS = ("0", "1", "A", "I")
 
 
 def resolve_part(workspace: Workspace, source: str, ref: Ref) -> Resolution:
@@ -63,7 +53,16 @@ def _candidates(workspace: Workspace, source: str, ref: Ref, doc: str) -> list[P
     parts = parts_of(workspace, doc)
     if is_title(ref):
         return with_title(parts, ref.text)
-    return _with_number(parts, ref, ref.start if doc == source else None)
+    return with_number(parts, ref.text, ref.start if doc == source else None)
+
+
+def is_certain(cited: Cited, target: Target) -> bool:
+    """Tell whether a citation so surely means the part that it led to that it may be rewritten."""
+    workspace, path, ref = cited
+    part = part_named(workspace, *target)
+    if part is None or is_title(ref) or target.path != path:
+        return True
+    return not is_a_guess(parts_of(workspace, path), part, ref.text, ref.start)
 
 
 def is_title(ref: Ref) -> bool:
@@ -124,7 +123,18 @@ def doc_called(workspace: Workspace, source: str, written: str) -> str | None:
         for folder in paths.ancestors(source):
             if nearest := [path for path in docs if paths.parent(path) == folder]:
                 return nearest[0]
-    return docs[0] if len(docs) == 1 else None
+    if len(docs) != 1:
+        return None
+    # Outside its own folder, a plan's `STATE.md` is more likely a kind of file than that file.
+    is_outside = not paths.is_within(source, paths.parent(docs[0]))
+    return None if is_outside and "/" not in name and is_record(workspace, docs[0]) else docs[0]
+
+
+def is_record(workspace: Workspace, path: str) -> bool:
+    """Tell whether a file is a record of its time, such as a decision, a plan or a dated note."""
+    if Role.DECISION in workspace.roles(path):
+        return True
+    return is_historical_file(workspace.show(path), mention_language(path))
 
 
 def docs_with_stem(workspace: Workspace, stem: str) -> list[str]:
@@ -145,78 +155,4 @@ def with_title(parts: Sequence[Part], quoted: str) -> list[Part]:
             continue
         if wanted in titles and (wanted or number):
             matches.append(part)
-    return _headings_first(matches)
-
-
-def _headings_first(parts: list[Part]) -> list[Part]:
-    return [part for part in parts if part.form == TITLED] or parts
-
-
-def _with_number(parts: Sequence[Part], ref: Ref, offset: int | None) -> list[Part]:
-    """Return the parts that a label and a number may mean. `offset` is where their doc says it."""
-    written, _, number = ref.text.lower().replace("§§", SIGN).rpartition(" ")
-    labels = {written, written.removesuffix("s"), written.replace("ices", "ix")}
-    if written == SIGN or says_section(written):
-        labels = {"section"}
-    series = [part for part in parts if part.label in labels]
-    numbered = [part for part in parts if part.number.lower() == number]
-    if not _is_a_series(series):
-        unlabelled = [part for part in numbered if _goes_by(parts, part, labels)]
-        return _nearest_unlabelled(parts, unlabelled, offset)
-
-    candidates = [part for part in numbered if part.label in labels]
-    if offset is None:
-        return _headings_first(candidates)
-    # In a numbered list below `## Step 4`, a `step 2` may well be an item of that list.
-    if ref.text.islower():
-        for part in numbered:
-            if part.form == ITEM and _goes_by(parts, part, labels) and _holds(part.home, offset):
-                return []
-    around = [part for part in candidates if _holds(part.home, offset)]
-    if not around:
-        return _headings_first(candidates)
-    innermost = max(part.home for part in around)
-    return _headings_first([part for part in around if part.home == innermost])
-
-
-def _is_a_series(parts: Sequence[Part]) -> bool:
-    """Tell whether the parts with one label are counted by it, unlike `Python 2` and `Python 3`."""
-    for part in parts:
-        if part.label in _COMMON_LABELS or part.number.partition(".")[0] in _FIRST_NUMBERS:
-            return True
-    return False
-
-
-def _goes_by(parts: Sequence[Part], part: Part, labels: set[str]) -> bool:
-    """Tell whether a part with a bare number may be called by one of these labels.
-
-    Besides the usual ones, those under a heading such as `Core principles` go by `principle`.
-    """
-    if part.label:
-        return False
-    if not labels.isdisjoint(_CALLED[part.form]):
-        return True
-    if part.parent == NO_PARENT:
-        return False
-    words = title_key(parts[part.parent].title).split()
-    return any(f"{label}s" in words for label in labels)
-
-
-def _nearest_unlabelled(
-    parts: Sequence[Part], candidates: list[Part], offset: int | None
-) -> list[Part]:
-    """Narrow down the parts with one bare number to those that a citation at `offset` is near."""
-    if offset is None:
-        return _headings_first(candidates)
-    around = [part for part in candidates if _holds(part.home, offset)]
-    if around:
-        return around
-    # After a list, its items are still near until the next heading.
-    for heading in parts:
-        if heading.form == TITLED and heading.start <= offset < heading.until:
-            around = [part for part in candidates if heading.start < part.start < heading.until]
-    return around or candidates
-
-
-def _holds(span: tuple[int, int], offset: int) -> bool:
-    return span[0] <= offset < span[1]
+    return headings_first(matches)

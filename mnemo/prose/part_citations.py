@@ -35,14 +35,10 @@ _AFTER_ARROW = (
 )
 _NAME_AT_END = rf"(?:{DOC_SUFFIX}|\0)\W*\Z"
 _LOOKS_LIKE_A_PATH = r"[a-z]/|\w\.[a-z]"
-# Without one of these, no words name another doc.
-_MAY_NAME_A_DOC = rf"{DOC_SUFFIX}|[Ss]ec(?:tion|t?\.)|§|[A-Z][A-Z_-]{{3}}"
 
 
 def cited_parts(passage: Passage, _syntax: Syntax) -> Iterator[Ref]:
     """Yield the citations that may be of another doc's part."""
-    if not passage.links and not re.search(_MAY_NAME_A_DOC, passage.text):
-        return
     for ref in _citations(passage):
         if may_leave_its_doc(ref):
             yield ref

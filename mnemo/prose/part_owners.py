@@ -17,7 +17,8 @@ LOOK_BEHIND = 200
 _FILE_NAME = rf"(?<![\w%./:@-])[\w%./-]+{DOC_SUFFIX}"
 # What may stand between a doc's name and its part: `'s `, `, `, ` (`, ` > ` or `, under the `.
 _AFTER_NAME = (
-    r"(?:['’]s)?[\s,:(>→—–-]*+(?:(?:see|under|in)\s+)?(?:the\s+)?(?:(?:[Ss]ection|§)\s*)?\Z"
+    r"(?:['’]s)?(?:[\s,:(>-]|[–—]|→)*+"
+    r"(?:(?:see|under|in)\s+)?(?:the\s+)?(?:(?:[Ss]ection|§)\s*)?\Z"
 )
 # A bare name such as `README` may be any shouted word, so less may stand after it.
 _AFTER_BARE_NAME = r"(?:['’]s)?[\s,(]*(?:[Ss]ection\s*|§\s*)?"

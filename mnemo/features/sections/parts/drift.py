@@ -32,13 +32,19 @@ def drifted_own_refs(change: Change) -> Iterator[Drift]:
 
 
 def _may_have_other_parts(change: Change, path: str) -> bool:
-    """Tell cheaply whether an edit may have touched a doc's parts. Most edits touch none."""
+    """Tell whether an edit may have removed, retitled or renumbered a part. Few do."""
     before, after, old_path = change.before, change.after, change.old_path(path)
     if Role.LINKS not in after.roles(path) or Role.LINKS not in before.roles(old_path):
         return False
-    if before.doc(old_path).anchors != after.doc(path).anchors:
-        return True
-    return re.findall(_OPENING, before.text(old_path)) != re.findall(_OPENING, after.text(path))
+    is_same_outline = before.doc(old_path).anchors == after.doc(path).anchors
+    old_text, new_text = before.text(old_path), after.text(path)
+    if is_same_outline and re.findall(_OPENING, old_text) == re.findall(_OPENING, new_text):
+        return False
+    from mnemo.features.sections.parts.reading import parts_of
+
+    # Parts that are only added make nothing stale. One with no title may have been pushed along.
+    kept = {(part.name, part.title) for part in parts_of(after, path) if part.title}
+    return any((part.name, part.title) not in kept for part in parts_of(before, old_path))
 
 
 def _drifted(change: Change, path: str, refs: Iterable[Ref]) -> Iterator[Drift]:

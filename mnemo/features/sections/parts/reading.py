@@ -13,27 +13,40 @@ from mnemo.prose.parts import Part, read_parts
 
 class Parts(NamedTuple):
     parts: tuple[Part, ...] = ()
-    # The doc's citations of its own parts, which `Workspace.refs` leaves out.
-    own_refs: tuple[Ref, ...] = ()
 
 
-def _read(data: bytes, options: DocOptions) -> Parts:
-    """Return a doc's parts, and the words in it that may cite them."""
+class OwnRefs(NamedTuple):
+    """A doc's citations of its own parts, which `Workspace.refs` leaves out."""
+
+    refs: tuple[Ref, ...] = ()
+
+
+def _read_parts(data: bytes, options: DocOptions) -> Parts:
+    from mnemo.prose.document import blocks_of, readable_text
+
+    utf8, _ = readable_text(data, options.secrets)
+    if utf8 is None:
+        return Parts()
+    return Parts(tuple(read_parts(utf8, blocks_of(utf8, options))))
+
+
+def _read_own_refs(data: bytes, options: DocOptions) -> OwnRefs:
     from mnemo.prose.document import blocks_of, readable_text
     from mnemo.prose.part_citations import cited_own_parts
 
     utf8, _ = readable_text(data, options.secrets)
     if utf8 is None:
-        return Parts()
-    blocks = blocks_of(utf8, options)
+        return OwnRefs()
     refs: list[Ref] = []
-    for block in blocks:
+    for block in blocks_of(utf8, options):
         if block.kind not in (CODE, HEADING):
             refs += cited_own_parts(block)
-    return Parts(tuple(read_parts(utf8, blocks)), tuple(refs))
+    return OwnRefs(tuple(refs))
 
 
-PARTS = Extractor("parts", _read, Parts, Scope.doc_options, quotes=True)
+# They are apart because any edit of a cited doc needs its parts, and few need its citations.
+PARTS = Extractor("parts", _read_parts, Parts, Scope.doc_options, quotes=True)
+OWN_REFS = Extractor("own refs", _read_own_refs, OwnRefs, Scope.doc_options, quotes=True)
 
 
 def parts_of(workspace: Workspace, path: str) -> tuple[Part, ...]:
@@ -41,7 +54,7 @@ def parts_of(workspace: Workspace, path: str) -> tuple[Part, ...]:
 
 
 def own_refs(workspace: Workspace, path: str) -> tuple[Ref, ...]:
-    return (workspace.facts(PARTS, path) or Parts()).own_refs
+    return (workspace.facts(OWN_REFS, path) or OwnRefs()).refs
 
 
 def part_named(workspace: Workspace, path: str, name: str) -> Part | None:

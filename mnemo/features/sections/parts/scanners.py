@@ -4,11 +4,18 @@ They only find what may cite another doc. `Step 3` alone is too common to parse 
 can only go stale when its own doc is edited, so it is read then.
 """
 
+from __future__ import annotations
+
+import re
 from collections.abc import Iterable
-from typing import Any
+from functools import cache
+from typing import TYPE_CHECKING
 
 from mnemo.core.model.facts import Scanner, Syntax
 from mnemo.core.model.refs import Ref
+
+if TYPE_CHECKING:
+    from mnemo.formats.passage import Passage
 
 # These patterns search bytes, in which a curly quote or an arrow is three signs. A gap may hold
 # markup, a line break, and the marker of a comment's next line.
@@ -18,7 +25,7 @@ _OPENS_A_TITLE = r"(?:[\"']|“|‘|→\s|>\s)[*`#]*\w"
 # `guide.md, step 3` or `guide.md under "Setup"`. A quote right after the name ends a string.
 _AFTER_SUFFIX = (
     rf"x?+(?:#[\w-]*+)?+(?![\"\w]|'[^s])(?:{_GAP}[A-Za-z]++){{0,4}}?"
-    rf"(?:(?<=[a-z]{{3}})\s#?{_NUMBER}|\W{{0,24}}?(?<!\w){_OPENS_A_TITLE})"
+    rf"(?:(?<=[a-z]{{3}})\s#?{_NUMBER}|(?<=ection)|\W{{0,24}}?(?<!\w){_OPENS_A_TITLE})"
 )
 _DOC_NAME = r"(?:(?<=\[)|(?<![\w/])[A-Z]{4}|[\w./-]{1,200}\.(?:md|rst))"
 # `step 3 of guide.md`, `"Setup" in the README` or `Setup in [the guide](guide.md)`.
@@ -28,23 +35,52 @@ _AFTER_EC = (
     rf"(?<=[Ss]ec)(?:t?\.\s[0-9]|tions?\s+(?:{_NUMBER}|{_OPENS_A_TITLE})"
     r"|tion(?:(?<=[\"*`] section)|(?<=” section)|\s+(?:of|in)\s))"
 )
+# `[step 3](guide.md)` or `[Step 3: Light](guide.md)`.
+_AFTER_BRACKET = rf"(?:[^\W\d]++ ){{1,3}}{_NUMBER}[^\]\n]{{0,100}}+\]\((?!#|https?:)"
 
 
-def _find(passage: Any, syntax: Syntax) -> Iterable[Ref]:
+# Each marker, and what must follow it.
+_PROBES = {
+    (".md", ".rst", "README"): _AFTER_SUFFIX,
+    ("of", "in"): _AFTER_PREPOSITION,
+    ("ec",): _AFTER_EC,
+    ("[",): _AFTER_BRACKET,
+    # With the empty marker every paragraph of a parsed file is offered, since a link's destination,
+    # which may be all that names the doc, is not in a paragraph's text.
+    ("",): "§",
+}
+
+
+def _find(passage: Passage, syntax: Syntax) -> Iterable[Ref]:
+    """Give a paragraph's citations. The few that pass the probes pay for the full patterns."""
+    if not _may_cite(_with_links_written_out(passage)):
+        return ()
     from mnemo.prose.part_citations import cited_parts
 
     return cited_parts(passage, syntax)
 
 
-def _scanner(markers: tuple[str, ...], follows: str) -> Scanner:
-    return Scanner(markers, _find, follows_in_doc=follows, follows_in_code=follows)
+def _with_links_written_out(passage: Passage) -> bytes:
+    """Give a paragraph's text with its links to other files in Markdown's notation."""
+    text = passage.text
+    for link in reversed(passage.links):
+        if "://" not in link.destination:
+            words = text[link.start : link.end]
+            text = f"{text[: link.start]}[{words}]({link.destination}){text[link.end :]}"
+    return text.encode(errors="replace")
 
 
-SCANNERS = (
-    _scanner((".md", ".rst"), _AFTER_SUFFIX),
-    _scanner(("of", "in"), _AFTER_PREPOSITION),
-    _scanner(("ec",), _AFTER_EC),
-    # With the empty marker every paragraph of a parsed file is scanned, since a link's destination,
-    # which may be all that names the doc, is not in a paragraph's text.
-    _scanner(("",), "§"),
-)
+def _may_cite(text: bytes) -> bool:
+    """Tell whether a probe matches. Its pattern is compiled only once its marker has been seen."""
+    return any(marker in text and re.search(pattern, text) for marker, pattern in _patterns())
+
+
+@cache
+def _patterns() -> list[tuple[bytes, bytes]]:
+    patterns = []
+    for markers, follows in _PROBES.items():
+        patterns += [(each.encode(), (re.escape(each) + follows).encode()) for each in markers]
+    return patterns
+
+
+SCANNERS = tuple(Scanner(markers, _find, follows, follows) for markers, follows in _PROBES.items())

@@ -81,7 +81,8 @@ class TestRetargeted:
                 == "# Linen, per ADR-0002.\nPLY = 2\n# Two plies, per ADR 1 §4.\n"
             )
             assert adrs.read("adr/0003-jute.md").endswith("ADR-0001\n")
-        adrs.check().is_clean()
+        # Only the files were renamed, so their titles still have the old numbers.
+        adrs.check().passes().warns("decision-misnumbered", "decision-misnumbered")
 
     def test_a_wikilink_that_falls_to_a_namesake(self, repo):
         repo.commit(

@@ -197,7 +197,7 @@ def test_links_to_rust_items(repo):
 
 class TestAVersionHeadedBeforeItShipped:
     DRAFT = "## 2.0.0\n\n- Oil the treadles.\n- Version 2.0.0 adds a brake to the beam.\n\n"
-    SHIPPED = "## 1.0.0 (3 May 2031)\n\n- First cloth.\n"
+    SHIPPED = "## 1.0.0 (3 May 2021)\n\n- First cloth.\n"
 
     @pytest.fixture
     def news(self, repo):
@@ -215,15 +215,15 @@ class TestAVersionHeadedBeforeItShipped:
     @pytest.mark.parametrize(
         ("old", "new"),
         [
-            ("## 2.0.0", "## 2.0.0 (9 May 2031)"),
-            (" (3 May 2031)", ""),
-            ("## 2.0.0", "## 3.0.0 (9 May 2031)\n\n- A bench.\n\n## 2.0.0"),
+            ("## 2.0.0", "## 2.0.0 (9 May 2021)"),
+            (" (3 May 2021)", ""),
+            ("## 2.0.0", "## 3.0.0 (9 May 2021)\n\n- A bench.\n\n## 2.0.0"),
         ],
         ids=["dated", "none is dated", "not the newest"],
     )
     def test_one_that_may_have_shipped(self, news, old, new):
         news.edit("NEWS.md", old, new).commit()
-        news.edit("NEWS.md", "2.0.0", "2.1.0").check().rejects("frozen-ledger")
+        news.edit("NEWS.md", "## 2.0.0", "## Unreleased").check().rejects("frozen-ledger")
 
 
 class TestImagesAtSiteRoutes:

@@ -173,9 +173,11 @@ class TestRenumberDecision:
     @pytest.mark.parametrize("concluded", [False, True])
     def test_two_branches_took_one_number(self, adrs, concluded):
         adrs.switch("-c", "side").commit(
-            {"adr/0003-silk.md": "# 3. Silk\n", "src/silk.py": "# ADR-3\n"}
+            {"adr/0003-silk.md": "# 3. Silk\n\nIt shines.\n", "src/silk.py": "# ADR-3\n"}
         )
-        adrs.switch("main").commit({"adr/0003-hemp.md": "# 3. Hemp\n", "src/hemp.py": "# ADR-3\n"})
+        adrs.switch("main").commit(
+            {"adr/0003-hemp.md": "# 3. Hemp\n\nIt lasts.\n", "src/hemp.py": "# ADR-3\n"}
+        )
         adrs.switch("side").git("merge", "main", *([] if concluded else ["--no-commit"]))
         assert "src/hemp.py:1" in adrs.ok("renumber-decision", "adr/0003-silk.md", "4").err
         assert (adrs.read("src/silk.py"), adrs.read("src/hemp.py")) == ("# ADR-4\n", "# ADR-3\n")

@@ -356,13 +356,14 @@ def _releases_in(entries: list[Located], path: str) -> list[Entry]:
 def is_still_written(change: Change, old: Located) -> bool:
     """Say whether a release that seems gone only has a form that mnemo does not know.
 
-    Its version must still open a block of its file, and all its items must be there.
+    Its version must still open a block that is none of its items, and all its items must be there.
     """
     in_file = items_in(change.after, change.new_path(old.path))
-    if not old.entry.items or not in_file >= set(map(normalised, old.entry.items)):
+    items = set(map(normalised, old.entry.items))
+    if not items or not in_file >= items:
         return False
     opening = re.compile(rf"(?i)\W*(?:v|version |release )?{re.escape(old.entry.id)}(?!\.?\w)")
-    return any(map(opening.match, in_file))
+    return any(map(opening.match, in_file - items))
 
 
 def pull_requests(item: str) -> list[str]:

@@ -297,8 +297,8 @@ class TestReleases:
     @pytest.mark.parametrize(
         ("old", "new"),
         [
-            ("[1.1] - 2026-02-01", "v1.1.0 [YANKED]"),
-            ("### Fixed", "### Added"),
+            ("[1.1] - 2026-02-01", "v1.1.0 (1 February 2026) [YANKED]"),
+            ("### Fixed", "### :bug: fixed"),
             ("## [Unreleased]\n", "## 1.2.0-rc.1\n\n- New.\n"),
         ],
     )
@@ -394,10 +394,10 @@ class TestHonestReleaseNotes:
         "heading", ["## 2.0.0\n\nUnreleased", "## 2.x.x (unreleased)", "## 2.0 Migration Guide"]
     )
     def test_what_has_not_shipped_is_free(self, repo, heading):
-        self.notes(repo, f"{heading}\n\n- Weave twill.\n")
-        repo.write(
-            {"NEWS.md": "## 2.0.0\n\nReleased 2026-05-01\n\n- Dye it blue.\n"}
-        ).check().is_clean()
+        shipped = "\n## 1.0.0\n\n- First cloth.\n"
+        self.notes(repo, f"{heading}\n\n- Weave twill.\n{shipped}")
+        repo.write({"NEWS.md": f"## 2.0.0\n\nReleased 2026-05-01\n\n- Dye it blue.\n{shipped}"})
+        repo.check().is_clean()
 
     def test_an_item_that_keeps_its_pull_request_is_reworded(self, repo):
         self.notes(repo, "## 1.0.0\n\n- Weave twill (#12)\n").edit(

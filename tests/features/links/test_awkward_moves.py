@@ -40,10 +40,11 @@ FILES = {
     "README.md": "# Ferry\n\n[a](«plain/ops.md»#5-docking 'Ops') [b][c] [«plain/fare.md»](«plain/fare.md»)\n\n"
     "| x | y |\n|--|--|\n| [d](«plain/fare.md») | <a href='«plain/ops.md»'>e</a> |\n\n"
     '<img src="«plain/p.png»" srcset="«plain/p.png» 2x">\n\nSee «plain/ops.md» §5, ADR-0001 and REQ-1.\n\n'
+    "Section 9 of «plain/fare.md» follows ADR-0001 D1.\n\n"
     "[c]: <«plain/ops.md»>\n",
     "AGENTS.md": "Read `«plain/fare.md»` first.\n",
     "LOG.md": "# Log\n\n## Changelog\n\n- Round 1: we bought [it](«plain/ops.md»)\n",
-    "adr/0001-horn.md": page("horn"),
+    "adr/0001-horn.md": page("horn", "**D1.** Sound it twice.\n"),
     "r/REQ-1-fare.md": "# Fare\n\nI am req.\n",
     "plain/ops.md": page("ops", "[f](«fare.md») ![p](«./p.png») [i](«../../../issues») [g](«../build/api.html»)\n"),
     "plain/fare.md": page("fare", "## 9. Ramp\n\n**Implementations**:\n- `«src/ramp.py»`\n"),

@@ -439,9 +439,9 @@ class TestRenameSectionWithoutListedDocs:
 
     def test_a_number(self, repo):
         repo.commit({TOML: "", "guide.md": self.GUIDE, "a.md": self.LINKS})
-        assert "left: a.md:1" in repo.ok("rename-section", "2", "7", "--doc", "guide.md").err
+        repo.ok("rename-section", "2", "7", "--doc", "guide.md")
         assert repo.read("guide.md") == self.GUIDE.replace("2", "7")
-        assert repo.read("a.md") == self.LINKS.replace("#21", "#71")
+        assert repo.read("a.md") == self.LINKS.replace("#21", "#71").replace("§2", "§7")
 
     @pytest.mark.parametrize("config", ["", '[workspace]\ndocs = ["*.md"]\n'])
     @pytest.mark.parametrize(

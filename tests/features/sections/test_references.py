@@ -58,13 +58,16 @@ def test_orphans(docs, text, missing):
         "SPEC §3, `SPEC.md` §2.1, [it](../SPEC.md#2-weft) §1",
         "## §42 A heading's own number",
         "**42.1 Scope.** Text.\n\nSee §42.1.",
-        "## Changelog\n\n- Round 9: dropped §42",
         "<!-- mnemo: ignore orphan-ref -->\n§42",
         "§42 <!-- mnemo: ignore broken-link, orphan-ref -->",
     ],
 )
 def test_not_orphans(docs, text):
     assert subjects(docs, text) == []
+
+
+def test_a_committed_entry_describes_the_past(docs):
+    docs.commit({"docs/new.md": "## Changelog\n\n- Round 9: dropped §42\n"}).audit().is_clean()
 
 
 def test_front_matter_is_not_prose_but_a_ruled_opening_is(docs):

@@ -17,14 +17,14 @@ from mnemo.frontend.writing import open_draft, say_escaped
 from mnemo.setup.doctor import Diagnosis, Status, diagnose
 from mnemo.setup.hooks import agents, installing
 from mnemo.setup.init.scaffold import Scaffold, scaffold
-from mnemo.setup.init.update import add_missing_tables
+from mnemo.setup.init.update import update_configuration
 
 commands = click.Group()
 _COLOURS = {Status.OK: "green", Status.WARN: "yellow", Status.FAIL: "red"}
 
 
 @commands.command()
-@click.option("--update", is_flag=True, help="Add the tables that an existing one lacks.")
+@click.option("--update", is_flag=True, help="Add the tables and paths that an existing one lacks.")
 def init(update: bool) -> None:
     """Write a mnemosyne.toml for what this repository already has."""
     if update:
@@ -70,16 +70,16 @@ def _tell_findings(result: Scaffold) -> None:
 
 
 def _update_configuration() -> None:
-    """Add the tables that the configuration lacks, and say which those were."""
+    """Add what the configuration lacks, and say what that was."""
     with open_draft() as draft:
-        headers = add_missing_tables(draft)
+        added = update_configuration(draft).phrases()
         name = draft.base.scope.show(draft.base.config.path)
         draft.apply()
-    if not headers:
-        say_escaped(f"{name} has every table that `init` would write.")
+    if not added:
+        say_escaped(f"{name} covers all that `init` would.")
         return
     say_escaped(
-        f"Added {', '.join(headers)} to {name}. Faults that are already committed block nothing."
+        f"Added {', '.join(added)} to {name}. Faults that are already committed block nothing."
     )
     say_escaped(f"Next: git add {shlex.quote(name)}")
 

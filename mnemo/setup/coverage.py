@@ -4,19 +4,31 @@ import os
 from collections import Counter
 from collections.abc import Iterator
 
+from mnemo.core.config.schema import Config
 from mnemo.core.index.workspace import Workspace
+from mnemo.core.model import catalog
 from mnemo.core.model.wording import plural
 from mnemo.core.setup import setups_of
 from mnemo.core.setup.lines import Gap, Line, texts_by_rank
 from mnemo.formats import UNREAD_FORMATS, doc_format
 
 
-def protected(workspace: Workspace) -> list[str]:
+def protected(workspace: Workspace, config: Config) -> list[str]:
     """List what the configuration protects, as the phrases that `init` and `doctor` print."""
     lines: list[Line] = []
     for setup in setups_of(workspace.scope.feature_table):
-        lines += setup.protected(workspace)
+        for line in setup.protected(workspace):
+            lines += _as_enforced(line, config)
     return texts_by_rank(lines)
+
+
+def _as_enforced(line: Line, config: Config) -> Iterator[Line]:
+    """Give a claim as far as the severity of its rule bears it out."""
+    severity = config.severity(line.rule) if line.rule else "reject"
+    if severity == "warn" and catalog.rule(line.rule).severity == "reject":
+        yield line._replace(text=f"{line.text} (with a warning only)")
+    elif severity in ("reject", "warn"):
+        yield line
 
 
 def gaps(workspace: Workspace) -> list[Gap]:

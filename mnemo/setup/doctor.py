@@ -17,7 +17,7 @@ from mnemo.setup import coverage
 from mnemo.setup.hooks import driver
 from mnemo.setup.hooks.clone import NOT_ON_PATH, Clone, is_listed
 from mnemo.setup.hooks.command import HOOKS, PRE_COMMIT
-from mnemo.setup.init.update import tables_to_add
+from mnemo.setup.init.update import planned_additions
 
 _INSTALL = "run `mnemo install-hooks`"
 
@@ -49,7 +49,7 @@ def diagnose(draft: Draft) -> Iterator[Diagnosis]:
     gate = draft.gate
     yield from _diagnose_hooks(draft)
     yield from _diagnose_configuration(draft)
-    for phrase in coverage.protected(draft.workspace):
+    for phrase in coverage.protected(draft.workspace, draft.base.config):
         yield Diagnosis(Status.OK, Topic.GUARDED, phrase)
     gaps = gate.with_verdict(gate.uncommitted(), _gaps_in_verdict)
     for gap in gaps + coverage.gaps(draft.workspace):
@@ -105,9 +105,8 @@ def _diagnose_configuration(draft: Draft) -> Iterator[Diagnosis]:
         remedy = f"run `git add {shlex.quote(name)}`"
         yield Diagnosis(Status.FAIL, Topic.CONFIGURATION, message, remedy)
 
-    headers = dict.fromkeys(table.header for table in tables_to_add(draft))
-    if headers:
-        message = f"this repository could also use {', '.join(headers)}"
+    if additions := planned_additions(draft).phrases():
+        message = f"this repository could also use {', '.join(additions)}"
         yield Diagnosis(Status.WARN, Topic.CONFIGURATION, message, "run `mnemo init --update`")
 
     rules_off = [rule for rule, severity in config.rules.items() if severity == "off"]

@@ -1,11 +1,12 @@
 """What the globs of a configuration mean, also where wcmatch alone would differ."""
 
+import random
 import subprocess
 import sys
 
 import pytest
 
-from mnemo.core.config.patterns import Patterns
+from mnemo.core.config.patterns import Patterns, _matcher, _wcmatch_matcher
 from mnemo.core.model.errors import ConfigError
 
 
@@ -41,6 +42,17 @@ def test_what_a_glob_matches(glob, matched, unmatched):
     assert list(filter(Patterns([glob]).matches, matched + unmatched)) == matched
 
 
+def test_the_common_globs_mean_the_same_without_wcmatch():
+    choice = random.Random(1).choice
+    names = ["a", ".a", "b.md", ".md", "c.py", "a b", "..", "b.md\n"]
+    for _ in range(300):
+        folders = [choice(["a/", "*/", "[!.]*/", "b.md/", ""]) for _ in range(2)]
+        glob = "".join([*folders, choice(["**/", ""]), choice(["*.md", "b.md", "*b.md"])])
+        for _ in range(20):
+            path = "/".join(choice(names) for _ in range(choice([1, 2, 3, 4])))
+            assert _matcher(glob)(path) == _wcmatch_matcher(glob)(path), (glob, path)
+
+
 def test_too_many_choices_are_refused():
     with pytest.raises(ConfigError, match="more than 1000 choices"):
         Patterns(["{a,b}" * 30])
@@ -56,6 +68,7 @@ def test_wcmatch_is_loaded_only_for_an_unusual_glob_that_may_match():
         "import sys; from mnemo.core.config.patterns import Patterns\n"
         "assert not Patterns(['docs', '{a,b}.md', '*.rst']).matches('src/c.md')\n"
         "assert Patterns(['docs/**/*.md']).matches('docs/c.md')\n"
+        "assert Patterns(['[!.]*/**/*.py', '*.py', 'a/*/c.py']).matches('a/b/c.py')\n"
         "assert 'wcmatch' not in sys.modules\n"
     )
     subprocess.run([sys.executable, "-c", script], check=True)

@@ -29,7 +29,7 @@ def test_it_counts_what_is_inherited(repo):
 def test_a_numbered_spec_and_a_ledger(repo):
     log = LOG.replace("Changelog", "Change log").replace("Round", "Step")
     found = configured(repo, {"SPEC.md": SPEC, "docs/guide.md": GUIDE, "LOG.md": log})
-    assert found["workspace"] == {"docs": ["**/*.md"], "default_doc": "SPEC.md"}
+    assert found["workspace"] == {"docs": ["."], "default_doc": "SPEC.md"}
     assert found["schema"] == {"changelog_titles": ["Change log"], "entry_id_prefix": "Step "}
 
 
@@ -95,7 +95,7 @@ class TestFilesWhereTheSignMeansSomethingElse:
     [
         ([], ["**/*.js"]),
         (["a.js", "site/a.js", "site/b.txt", "site/c.txt"], ["**/*.js"]),
-        (["src/a.js", "src/Makefile", "tools/a.py"], ["**/*.js", "src/", "tools/"]),
+        (["src/a.js", "src/Makefile", "tools/a.py"], ["**/*.js", "**/*.py", "src/"]),
         (["a.js", ".yarn/bundle.js"], ["*.js", "[!.]*/**/*.js"]),
     ],
 )
@@ -116,7 +116,7 @@ def test_decisions_sources_and_fixtures(repo):
     files += ["src/a.py", "main.go", "site/a.js", "site/b.txt", "site/c.txt", "data/a.json"]
     found = configured(repo, dict.fromkeys(files, "x\n") | {"CHANGES.md": "## 1.0\n- a\n"})
     assert found["decisions"] == {"paths": ["docs/adr/"]}
-    assert found["code_refs"] == {"paths": ["*.go", "site/**/*.js", "src/"]}
+    assert found["code_refs"] == {"paths": ["**/*.go", "**/*.js", "**/*.py"]}
     assert (found["workspace"], found["ledger"]) == (
         {"exclude": ["**/fixtures/**"]},
         {"releases": ["CHANGES.md"]},

@@ -101,7 +101,7 @@ def test_an_unknown_language_that_cites_decisions(repo):
     data += ["map", "golden", "out", "htm", "html", "org"]
     files = {f"a.{suffix}": "# See ADR 1.\n" for suffix in [*data, "weave"]}
     files |= {"a.dye": "ADR 1 is not in a comment.\n", "adr/0001-a.md": ""}
-    assert written(repo, files)["code_refs"]["paths"] == ["*.weave"]
+    assert written(repo, files)["code_refs"]["paths"] == ["**/*.weave"]
 
 
 def test_other_peoples_numbers_are_no_series(repo):

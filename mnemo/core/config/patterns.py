@@ -12,8 +12,10 @@ _MAX_CHOICES = 1000
 _WILDCARD = r"[*?]|\[.+\]|\{.*,.*\}"
 # Braces that hold a comma and no further braces: `{b,c}` in `{a,{b,c}}`.
 _INNERMOST_CHOICE = r"\{([^{}]*,[^{}]*)\}"
-# Every file with one suffix, in or below a folder: `docs/**/*.md` or `**/*.md`.
-_BY_SUFFIX = r"((?:[\w.-]+/)*)\*\*/\*([\w.-]*\.\w+)"
+# The globs that `init` writes: `**/*.md`, `[!.]*/**/*.py`, `*.py` and `packages/*/CHANGELOG.md`.
+_COMMON_GLOB = (
+    r"(?P<folders>(?:(?:[\w@.-]+|\*|\[!\.\]\*)/)*)(?P<deep>\*\*/)?(?P<name>\*?[\w.-]*\.\w+)"
+)
 # These are plain text in mnemo's globs. To wcmatch they mean `\*`, `[^a]` and `[[:digit:]]`.
 _SPECIAL_TO_WCMATCH = r"[\\^:]"
 # wcmatch's wildcards pass over names that are empty, `.` or `..`, and mnemo's do not. So this
@@ -40,10 +42,17 @@ class Patterns:
             self._listed.update(_expand_braces(pattern))
         self._folder_prefixes = tuple(map(_folder_prefix, self._listed))
         self._globs = [(_longest_literal(glob), glob) for glob in self._listed if is_glob(glob)]
+        self._globs_by_name: dict[str, list[str]] = {}
+        for _, glob in self._globs:
+            self._globs_by_name.setdefault(glob.rpartition("/")[2], []).append(glob)
 
     def names(self, path: str) -> bool:
-        """Return whether `path` itself is listed, rather than matched by a folder or a glob."""
-        return nfc(path) in self._listed
+        """Return whether `path` is listed by its name, as `a/NEWS` and `*/NEWS` list `a/NEWS`."""
+        path = nfc(path)
+        if path in self._listed:
+            return True
+        globs = self._globs_by_name.get(path.rpartition("/")[2], ())
+        return any(_matcher(glob)(path) for glob in globs)
 
     def matches(self, path: str) -> bool:
         """Return whether `path` is listed, lies in a listed folder, or fits a glob.
@@ -100,11 +109,19 @@ def _with_name_prefixes(path: str) -> str:
 @lru_cache(maxsize=10_000)
 def _matcher(glob: str) -> Callable[[str], bool]:
     """Compile a configured glob, such as `docs/**/*.md`, into a test of whether a path fits it."""
-    # Most globs are a folder and a suffix, and importing wcmatch would add 10 ms to each commit.
-    if by_suffix := re.fullmatch(_BY_SUFFIX, glob):
-        folder, suffix = by_suffix.groups()
-        return lambda path: path.startswith(folder) and path.endswith(suffix)
-    return _wcmatch_matcher(glob)
+    # Importing wcmatch would add 10 ms to each commit.
+    common = re.fullmatch(_COMMON_GLOB, glob)
+    if not common:
+        return _wcmatch_matcher(glob)
+    folders = re.escape(common["folders"]).replace(r"\[!\.\]", "[^./]").replace(r"\*", "[^/]*")
+    any_depth = "(?:.*/)?" if common["deep"] else ""
+    if common["name"].startswith("*"):
+        name = "[^/]*" + re.escape(common["name"][1:])
+    else:
+        # A name with no wildcard may be a folder's.
+        name = re.escape(common["name"]) + "(?:/.+)?"
+    pattern = re.compile(folders + any_depth + name, re.DOTALL)
+    return lambda path: pattern.fullmatch(path) is not None
 
 
 def _wcmatch_matcher(glob: str) -> Callable[[str], bool]:

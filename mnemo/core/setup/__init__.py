@@ -13,7 +13,7 @@ from mnemo.core.index.scope import Scope
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.setup.lines import Gap, Line
 from mnemo.core.setup.survey import Survey
-from mnemo.core.setup.tables import NewTable
+from mnemo.core.setup.tables import MorePaths, NewTable
 
 
 class MergeDriver(NamedTuple):
@@ -55,6 +55,10 @@ class Setup:
 
     def missing_tables(self, survey: Survey) -> Iterable[NewTable]:
         """Give the tables that `init --update` adds to the configuration in `survey.inputs`."""
+        return ()
+
+    def missing_paths(self, survey: Survey) -> Iterable[MorePaths]:
+        """Give the patterns that `init --update` adds to the lists in that configuration."""
         return ()
 
     def revise(self, survey: Survey, tables: list[NewTable]) -> list[NewTable]:

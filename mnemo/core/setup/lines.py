@@ -12,6 +12,8 @@ _MAX_LIST_WIDTH = 80
 class Line(NamedTuple):
     text: str
     rank: int
+    # The rule that gives the protection which it claims.
+    rule: str = ""
 
 
 class Gap(NamedTuple):

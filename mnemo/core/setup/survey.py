@@ -1,15 +1,11 @@
 """The files of a tree, in which each feature looks for its conventions."""
 
-import re
 from collections.abc import Iterable
 from functools import cached_property
 
 from mnemo.core.config.patterns import Patterns
 from mnemo.core.edit.transaction import Draft
 from mnemo.core.model import paths
-
-# `tests`, `__tests__`, `unit-test`, `e2e`.
-_TEST_FOLDER = re.compile(r"(?i)_*(?:(?:\w+[-_])?tests?|testing|e2e)_*")
 
 
 class Survey:
@@ -75,8 +71,3 @@ class Survey:
 
     def text(self, path: str) -> bytes:
         return self.workspace.text(self.full_path(path))
-
-
-def is_test_folder(name: str) -> bool:
-    """Tell whether a folder of this name holds a project's tests."""
-    return bool(_TEST_FOLDER.fullmatch(name))

@@ -34,6 +34,14 @@ class NewTable(NamedTuple):
         return "\n".join([self.header, *self.lines])
 
 
+class MorePaths(NamedTuple):
+    """Patterns that are to be added to a list which the configuration has."""
+
+    # As the configuration spells it, such as `ledger.releases`.
+    key: str
+    patterns: list[str]
+
+
 def configuration_text(tables: Iterable[NewTable]) -> str:
     """Give the text of a whole configuration that has these tables, in this order."""
     return "\n\n".join([_PREAMBLE, *(table.text for table in tables)]) + "\n"

@@ -35,4 +35,4 @@ class CitationsSetup(Setup):
         """Give this feature's phrase in the summary of what is checked."""
         if sources := workspace.files_with(Role.CODE):
             files = plural(len(sources), "source file")
-            yield Line(f"citations in the comments of {files}", rank=70)
+            yield Line(f"citations in the comments of {files}", rank=70, rule="citation-missing")

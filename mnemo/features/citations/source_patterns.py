@@ -1,18 +1,14 @@
-"""The fewest patterns that take in a repository's source code."""
+"""The patterns that take in a repository's source code, and the code that is still to come."""
 
 import os
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 
 from mnemo.core.model import paths
 from mnemo.core.setup.survey import Survey
 from mnemo.formats import UNREAD_FORMATS, doc_format
 from mnemo.formats.source.languages import is_code
 
-# A suffix that this many patterns take in gets one glob of its own instead.
-_MANY_PATTERNS = 4
-# Among the suffixes that a pattern takes in, this stands for files that are not code.
-_NOT_CODE = ""
 # Some language's comment marker, and a decision later on that line: `-- See ADR 7`.
 _CITING_COMMENT = re.compile(rb"(?m)(?://|#|--|;|%|/\*|\(\*|^\s*[*!'])[^\n]{0,200}\bADR[-_ ]?[0-9]")
 # Data and output, which may quote such a comment.
@@ -39,11 +35,11 @@ def citing_suffixes(survey: Survey) -> set[str]:
 
 
 def source_paths(files: list[str], more_suffixes: set[str]) -> list[str]:
-    """Give a short list of folders and globs, for `code_refs.paths`, that covers the source code.
+    """Give the globs and folders, for `code_refs.paths`, that cover the source code.
 
-    Files with one of `more_suffixes`, such as `.vhd`, count as code too. Docs and top-level hidden
-    files and folders are left out. So if `.tools/` has Python, a glob for all Python is written
-    `[!.]*/**/*.py`, since `**/*.py` would match there too.
+    Each language gets a glob such as `**/*.py`, which covers a new folder too. Files with one of
+    `more_suffixes`, such as `.vhd`, count as code. Hidden top folders hold tools and their bundles,
+    so if `.tools/` has Python, the globs are `*.py` and `[!.]*/**/*.py`.
     """
     files_by_top_folder = defaultdict(list)
     suffixes_in_hidden = set()
@@ -54,78 +50,23 @@ def source_paths(files: list[str], more_suffixes: set[str]) -> list[str]:
         elif not path.startswith(".") and not doc_format(path):
             files_by_top_folder[top_folder].append(path)
 
-    suffixes_by_pattern = {}
-    for folder, folder_files in files_by_top_folder.items():
-        suffixes_by_pattern.update(_patterns_for_folder(folder, folder_files, more_suffixes))
-    return sorted(_merged_by_suffix(suffixes_by_pattern, suffixes_in_hidden))
-
-
-def _patterns_for_folder(
-    folder: str, files: list[str], more_suffixes: set[str]
-) -> dict[str, set[str]]:
-    """Give `code_refs.paths` patterns for one top folder, each with the suffixes that it matches.
-
-    A folder that is at least half code is taken whole, as `src/`, though its other files are then
-    scanned as plain text. Any other has too many of those, and gives globs such as `docs/**/*.py`.
-    `folder` is "" for the root.
-    """
-    sources = []
-    for path in files:
-        if is_code(path) or f".{_suffix(path)}" in more_suffixes:
-            sources.append(path)
-    suffixes = {_suffix(path) for path in sources}
-    if folder and len(sources) >= len(files) / 2:
-        if len(sources) < len(files):
-            # The caller may swap `src/` for globs such as `**/*.py` if they cover all its
-            # suffixes. No glob covers this marker, so the folder's other files stay in.
-            suffixes.add(_NOT_CODE)
-        return {f"{folder}/": suffixes}
-    stem = f"{folder}/**/*" if folder else "*"
-    return {f"{stem}.{suffix}": {suffix} for suffix in suffixes if suffix}
-
-
-def _merged_by_suffix(
-    suffixes_by_pattern: dict[str, set[str]], suffixes_in_hidden: set[str]
-) -> set[str]:
-    """Shorten a set of patterns: `a/`, `b/`, `c/` and `d/` with only Python become `**/*.py`.
-
-    A pattern is dropped only if the new globs cover all its suffixes. `suffixes_in_hidden` occur in
-    hidden top folders, which hold tools and their bundles, so their globs avoid those folders.
-    """
-    merged = _suffixes_to_merge(list(suffixes_by_pattern.values()))
     patterns = set()
-    for pattern, suffixes in suffixes_by_pattern.items():
-        if not suffixes.issubset(merged):
-            patterns.add(pattern)
-    for suffix in merged:
-        if suffix not in suffixes_in_hidden:
-            patterns.add(f"**/*.{suffix}")
-            continue
-        patterns.add(f"[!.]*/**/*.{suffix}")
-        # The glob above needs a folder, so the files at the root keep their own.
-        if f"*.{suffix}" in suffixes_by_pattern:
-            patterns.add(f"*.{suffix}")
-    return patterns
+    for folder, folder_files in files_by_top_folder.items():
+        sources = [path for path in folder_files if _is_source(path, more_suffixes)]
+        with_suffix = [path for path in sources if _suffix(path)]
+        # A folder that is mostly code is taken whole, for the files that no glob names.
+        if folder and len(sources) >= len(folder_files) / 2 and with_suffix != folder_files:
+            patterns.add(f"{folder}/")
+        for suffix in map(_suffix, with_suffix):
+            if suffix in suffixes_in_hidden:
+                patterns.update((f"*.{suffix}", f"[!.]*/**/*.{suffix}"))
+            else:
+                patterns.add(f"**/*.{suffix}")
+    return sorted(patterns)
 
 
-def _suffixes_to_merge(suffixes_of_patterns: list[set[str]]) -> set[str]:
-    """Give the suffixes, such as `py`, for which one `**/*.py` should replace many patterns.
-
-    The argument has, for each pattern proposed for `code_refs.paths`, the suffixes that it matches:
-    `{"py", "sh"}` for `src/`. A suffix qualifies if many patterns match it, and one of them has
-    only such common suffixes and so can be dropped.
-    """
-    uses = Counter[str]()
-    for suffixes in suffixes_of_patterns:
-        # A folder that also has files that are not code is never replaced, so it saves nothing.
-        if _NOT_CODE not in suffixes:
-            uses.update(suffixes)
-    common = {suffix for suffix, count in uses.items() if count >= _MANY_PATTERNS}
-    merged = set()
-    for suffixes in suffixes_of_patterns:
-        if suffixes.issubset(common):
-            merged.update(suffixes)
-    return merged
+def _is_source(path: str, more_suffixes: set[str]) -> bool:
+    return is_code(path) or f".{_suffix(path)}" in more_suffixes
 
 
 def _top_folder(path: str) -> str:

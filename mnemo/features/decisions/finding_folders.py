@@ -1,20 +1,19 @@
 """Finding the folders that hold a project's decision records, and those that only seem to."""
 
-import re
 from collections import defaultdict
 from collections.abc import Mapping
 from posixpath import splitext
 from typing import NamedTuple
 
 from mnemo.core.model import paths
-from mnemo.core.setup.survey import Survey, is_test_folder
+from mnemo.core.model.foreign import is_sample, is_test_folder
+from mnemo.core.setup.survey import Survey
 from mnemo.features.decisions.naming import DECISION_FOLDER, is_date
 from mnemo.features.decisions.scope import number_in_name
 from mnemo.formats import doc_format
 from mnemo.prose.references import decision_id
 
 _PREFIX = "ADR"
-_SAMPLE_FOLDER = re.compile(r"(?i)_*(?:examples?|samples?|templates?|demos?)_*")
 # A record's title is sought in this many bytes at its start.
 _TITLE_BYTES = 100
 
@@ -34,7 +33,7 @@ def find_decision_folders(docs: Mapping[str, bytes]) -> DecisionFolders:
     """
     records_by_folder = defaultdict(list)
     for path in docs:
-        if number_in_name(path, _PREFIX) and not _is_sample(path):
+        if number_in_name(path, _PREFIX) and not is_sample(path):
             records_by_folder[paths.parent(path)].append(path)
     largest_first = sorted(records_by_folder, key=lambda folder: -len(records_by_folder[folder]))
 
@@ -61,11 +60,6 @@ def _patterns_for(folder: str, records: list[str]) -> set[str]:
     if folder:
         return {f"{folder}/"}
     return {"*" + splitext(path)[1] for path in records}
-
-
-def _is_sample(path: str) -> bool:
-    """Tell whether a file lies among tests, examples or templates."""
-    return any(is_test_folder(name) or _SAMPLE_FOLDER.fullmatch(name) for name in path.split("/"))
 
 
 def _is_named_for_decisions(folder: str) -> bool:

@@ -42,7 +42,7 @@ class DecisionsSetup(Setup):
         yield from _protected_decisions(workspace)
         for row in workspace.inputs.of(SeriesSettings).rows:
             folders = list_of_paths(workspace, row.paths)
-            yield Line(f"{row.prefix} ids, defined in {folders}", rank=80)
+            yield Line(f"{row.prefix} ids, defined in {folders}", rank=80, rule="citation-missing")
 
     def gaps(self, workspace: Workspace) -> Iterator[Gap]:
         """Point out that accepted decisions can be rewritten, if `decisions.freeze` is off."""
@@ -117,9 +117,11 @@ def _protected_decisions(workspace: Workspace) -> Iterator[Line]:
     if not decisions or not records:
         return
     folders = list_of_paths(workspace, decisions.paths)
-    yield Line(f"citations of {plural(len(records), 'decision')} in {folders}", rank=60)
+    claim = f"citations of {plural(len(records), 'decision')} in {folders}"
+    yield Line(claim, rank=60, rule="citation-missing")
     if not decisions.freeze:
         return
     accepted = [path for path in records if was_accepted(workspace.doc(path).status)]
     if accepted:
-        yield Line(f"the text of {plural(len(accepted), 'accepted decision')}", rank=60)
+        claim = f"the text of {plural(len(accepted), 'accepted decision')}"
+        yield Line(claim, rank=60, rule="frozen-ledger")

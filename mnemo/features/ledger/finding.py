@@ -1,27 +1,17 @@
-"""Finding a project's release notes, and how it writes the entries of its changelogs."""
+"""Finding how a project writes the entries of its changelogs."""
 
 import re
 from collections import Counter
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from mnemo.core.model import paths
 from mnemo.core.model.facts import LedgerOptions
-from mnemo.core.setup.survey import Survey
 from mnemo.features.ledger.settings import Ledgers
-from mnemo.formats import blocks_by_suffix, doc_format
+from mnemo.formats import blocks_by_suffix
 from mnemo.formats.markdown.blocks import HEADING, Block
 from mnemo.prose.ledger import is_changelog_title, read_ledger
-from mnemo.prose.releases import read_releases
 
 DEFAULT_PREFIX = Ledgers.entry_prefix.default
-
-# `CHANGELOG`, `release-notes` or `CHANGES-v2.x`.
-_RELEASE_NOTES_NAME = re.compile(
-    r"(?i)(?:change[-_]?log|changes|history|news|release[-_]?notes|releases)"
-    r"(?:[-_]v?[0-9][0-9x.]*)?"
-)
-_UNRELEASED_TITLE = re.compile(r"(?i)\[?unreleased")
 
 _TITLES = ("Changelog", "Change log", "Change history", "Revision history", "Decision log")
 # A line that may be one of those titles. A doc with no such line need not be parsed.
@@ -33,32 +23,6 @@ _ID_PREFIX = re.compile(r"[A-Z][A-Za-z]*[ -](?=[0-9]+(?![0-9]|\.[0-9]))")
 _MAX_PREFIXES_TRIED = 3
 # `March 12` is a date, and no id.
 _MONTH = re.compile(r"Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec")
-
-
-def find_release_notes(survey: Survey) -> list[str]:
-    """Give the files that are named as release notes are, and that list releases."""
-    release_notes = []
-    for path in survey.files:
-        if _is_named_as_release_notes(path) and _lists_releases(path, survey.text(path)):
-            release_notes.append(path)
-    return release_notes
-
-
-def _is_named_as_release_notes(path: str) -> bool:
-    """Tell whether a file has a name like `NEWS`, with no suffix or that of a doc or plain text."""
-    name = paths.name(path)
-    if doc_format(name) or name.lower().endswith(".txt"):
-        name = paths.stem(name)
-    return bool(_RELEASE_NOTES_NAME.fullmatch(name))
-
-
-def _lists_releases(path: str, text: bytes) -> bool:
-    """Tell whether a file has a release, or a heading for changes that are not released yet."""
-    blocks = blocks_by_suffix(path, text)
-    for block in blocks:
-        if block.kind == HEADING and _UNRELEASED_TITLE.match(block.text):
-            return True
-    return any(read_releases(blocks))
 
 
 class LedgerStyle(NamedTuple):

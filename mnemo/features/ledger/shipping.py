@@ -49,6 +49,13 @@ def days_of(text: bytes, release: Entry) -> set[date]:
     return set()
 
 
+def is_marked_pending(text: bytes, release: Entry) -> bool:
+    """Tell whether a release's heading or first line says that it has not shipped."""
+    if re.search(_PENDING_HEADING, heading_of(text, release)):
+        return True
+    return bool(release.items and re.match(_PENDING_LINE, release.items[0]))
+
+
 def pending_in(change: Change, workspace: Workspace) -> Callable[[Located], bool]:
     """Return a test of whether an entry, on one side of a change, is a release yet to ship.
 
@@ -61,9 +68,7 @@ def pending_in(change: Change, workspace: Workspace) -> Callable[[Located], bool
         path, entry = located
         if entry.kind != RELEASE:
             return False
-        if re.search(_PENDING_HEADING, heading_of(text_of(path), entry)):
-            return True
-        if entry.items and re.match(_PENDING_LINE, entry.items[0]):
+        if is_marked_pending(text_of(path), entry):
             return True
         return min(days_of(text_of(path), entry), default=last_day) > last_day
 

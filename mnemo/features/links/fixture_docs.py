@@ -3,7 +3,8 @@
 import re
 
 from mnemo.core.model import paths
-from mnemo.core.setup.survey import Survey, is_test_folder
+from mnemo.core.model.foreign import is_test_folder
+from mnemo.core.setup.survey import Survey
 from mnemo.features.links.scope import site_of
 from mnemo.formats import doc_format
 from mnemo.formats.source.languages import language_of

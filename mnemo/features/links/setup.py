@@ -110,14 +110,15 @@ def _protected_docs(workspace: Workspace) -> Iterator[Line]:
     """
     notes = set(workspace.files_with(Role.NOTE))
     docs = set(workspace.files_with(Role.LINKS)) - notes
-    if notes and not docs:
+    docs = {path for path in docs if not (workspace.failure(path) or workspace.doc(path).binary)}
+    if not docs:
         return
     # `§` references are only checked if the configuration lists the docs.
     if workspace.inputs.files.docs is None:
         checked = "links and anchors"
     else:
         checked = "links, anchors and § references"
-    yield Line(f"{checked} in {plural(len(docs), 'doc')}", rank=20)
+    yield Line(f"{checked} in {plural(len(docs), 'doc')}", rank=20, rule="broken-link")
 
 
 def _protected_sites(workspace: Workspace) -> Iterator[Line]:
@@ -132,4 +133,5 @@ def _protected_sites(workspace: Workspace) -> Iterator[Line]:
         else:
             name = f"the {generator_of(site).title} site"
         folder = workspace.show(site.page_folders[0].folder)
-        yield Line(f"{plural(page_counts[site], 'page')} of {name}, in {folder}/", rank=30)
+        claim = f"{plural(page_counts[site], 'page')} of {name}, in {folder}/"
+        yield Line(claim, rank=30, rule="broken-link")

@@ -11,10 +11,21 @@ if TYPE_CHECKING:
     from types import ModuleType
 
     from mnemo.core.index.scope import Scope
+    from mnemo.core.setup import Setup
 
 
 class PolicyFeature(Feature):
     def rules(self, scope: Scope) -> Iterable[ModuleType]:
-        from mnemo.features.policy import coverage_rules, input_rules, weakening_rules
+        from mnemo.features.policy import (
+            arrival_rules,
+            coverage_rules,
+            input_rules,
+            weakening_rules,
+        )
 
-        return [coverage_rules, input_rules, weakening_rules]
+        return [arrival_rules, coverage_rules, input_rules, weakening_rules]
+
+    def setup(self) -> Setup:
+        from mnemo.features.policy.setup import PolicySetup
+
+        return PolicySetup()

@@ -41,7 +41,7 @@ class Choice(NamedTuple):
         check of § in them too. The `left_out` files go under `exclude`, and are not checked at all.
         """
         if self.is_checked:
-            lines = ["# Checked for links and § references.", setting("docs", _doc_globs(survey))]
+            lines = ["# All docs are checked for links and § references.", setting("docs", ["."])]
         else:
             lines = ["# All docs are checked for links. List `docs` to check § references too."]
         if self.default_doc:
@@ -49,15 +49,6 @@ class Choice(NamedTuple):
         # This ends the comment above `exclude`: "# Files in which a bare § means ...".
         why_left_out = "in which a bare § means a doc that it does not name"
         return workspace_table(survey.foreign_patterns, lines, self.left_out, why_left_out)
-
-
-def _doc_globs(survey: Survey) -> list[str]:
-    """Give a glob such as `**/*.md` for each suffix that the project's docs have."""
-    globs = set()
-    for path in survey.docs:
-        _, _, suffix = path.rpartition(".")
-        globs.add(f"**/*.{suffix}")
-    return sorted(globs)
 
 
 class Trials:

@@ -4,17 +4,10 @@ import re
 
 from mnemo.core.config.patterns import Patterns
 from mnemo.core.model import paths
+from mnemo.core.model.foreign import is_foreign_folder
 from mnemo.core.setup.survey import Survey
 from mnemo.formats import doc_format
 
-_FOREIGN_FOLDER = re.compile(
-    # Fixtures are often broken on purpose: `fixtures`, `__snapshots__`, `test-data`.
-    r"(?i)_*(?:tests?[-_]?)?(?:fixtures?|snapshots?)_*|test[-_]?data"
-    # Vendored files are not the project's to repair.
-    r"|node_modules|vendor|third[-_]?party"
-    # Changelog fragments link as if from the file that they will join.
-    r"|\.changelog|\.changeset|changelog\.d|newsfragments"
-)
 # These link to what their user will have.
 _SCAFFOLDS = ("**/create-*/template*/**/*.md", "**/*.example.md")
 # The file or folder that lies directly in `src`: `docs` in `core/src/docs/intro.md`.
@@ -40,7 +33,7 @@ def _foreign_folders(files: list[str]) -> list[str]:
     folder_names = set()
     for path in files:
         folder_names.update(paths.parent(path).split("/"))
-    return [f"**/{name}/**" for name in sorted(folder_names) if _FOREIGN_FOLDER.fullmatch(name)]
+    return [f"**/{name}/**" for name in sorted(folder_names) if is_foreign_folder(name)]
 
 
 def _scaffolds(files: list[str]) -> list[str]:

@@ -45,7 +45,7 @@ def scaffold(draft: Draft) -> Scaffold:
     rejects = [finding for finding in report.findings if finding.severity == "reject"]
     return Scaffold(
         path=path,
-        protected=coverage.protected(workspace),
+        protected=coverage.protected(workspace, configured.config),
         unprotected=_unprotected(workspace, tables),
         inherited=report.inherited,
         blocking=len(rejects),
@@ -57,7 +57,7 @@ def _refuse_if_configured(draft: Draft) -> None:
     start = draft.gate.start
     for name in CONFIG_NAMES:
         if draft.original(paths.child(start, name)) is not None:
-            hint = "`mnemo init --update` adds the tables that it lacks"
+            hint = "`mnemo init --update` adds what it lacks"
             raise MnemoError(f"{name} already exists, and `init` never overwrites it", hint)
     if draft.base.config.inputs.configured:
         above = paths.relative(draft.base.config.path, start)

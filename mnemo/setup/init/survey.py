@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from mnemo.core.edit.transaction import Draft
 from mnemo.core.setup import Setup, setups_of
 from mnemo.core.setup.survey import Survey
-from mnemo.core.setup.tables import NewTable, workspace_table
+from mnemo.core.setup.tables import MorePaths, NewTable, workspace_table
 from mnemo.setup.init.foreign import foreign_patterns
 
 
@@ -22,14 +22,16 @@ def first_tables(draft: Draft) -> list[NewTable]:
     return _sorted_and_revised(tables, survey, setups)
 
 
-def missing_tables(draft: Draft) -> list[NewTable]:
-    """Give the tables that `init` would write today and that the configuration lacks, in order."""
+def missing_settings(draft: Draft) -> tuple[list[NewTable], list[MorePaths]]:
+    """Give the tables and the paths that `init` would write today and the configuration lacks."""
     setups = setups_of(draft.gate.features)
     survey = _take_survey(draft, draft.base.config.inputs.root, setups)
     tables: list[NewTable] = []
+    more_paths: list[MorePaths] = []
     for setup in setups:
         tables += setup.missing_tables(survey)
-    return _sorted_and_revised(tables, survey, setups)
+        more_paths += setup.missing_paths(survey)
+    return _sorted_and_revised(tables, survey, setups), more_paths
 
 
 def _take_survey(draft: Draft, root: str, setups: Sequence[Setup]) -> Survey:

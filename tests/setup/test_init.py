@@ -116,7 +116,7 @@ def test_decisions_sources_and_fixtures(repo):
     files += ["src/a.py", "main.go", "site/a.js", "site/b.txt", "site/c.txt", "data/a.json"]
     found = configured(repo, dict.fromkeys(files, "x\n") | {"CHANGES.md": "## 1.0\n- a\n"})
     assert found["decisions"] == {"paths": ["docs/adr/"]}
-    assert found["code_refs"] == {"paths": ["**/*.go", "**/*.js", "**/*.py"]}
+    assert found["code_refs"] == {"paths": ["**/*.go", "**/*.js", "**/*.py", "src/"]}
     assert (found["workspace"], found["ledger"]) == (
         {"exclude": ["**/fixtures/**"]},
         {"releases": ["CHANGES.md"]},

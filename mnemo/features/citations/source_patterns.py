@@ -9,6 +9,8 @@ from mnemo.core.setup.survey import Survey
 from mnemo.formats import UNREAD_FORMATS, doc_format
 from mnemo.formats.source.languages import is_code
 
+# With this many top folders, those that the globs cover are not listed besides.
+_MANY_FOLDERS = 20
 # Some language's comment marker, and a decision later on that line: `-- See ADR 7`.
 _CITING_COMMENT = re.compile(rb"(?m)(?://|#|--|;|%|/\*|\(\*|^\s*[*!'])[^\n]{0,200}\bADR[-_ ]?[0-9]")
 # Data and output, which may quote such a comment.
@@ -54,8 +56,10 @@ def source_paths(files: list[str], more_suffixes: set[str]) -> list[str]:
     for folder, folder_files in files_by_top_folder.items():
         sources = [path for path in folder_files if _is_source(path, more_suffixes)]
         with_suffix = [path for path in sources if _suffix(path)]
-        # A folder that is mostly code is taken whole, for the files that no glob names.
-        if folder and len(sources) >= len(folder_files) / 2 and with_suffix != folder_files:
+        # A folder that is mostly code is taken whole, for its other files and its next language.
+        is_mostly_code = folder and len(sources) >= len(folder_files) / 2
+        is_worth_a_line = with_suffix != folder_files or len(files_by_top_folder) < _MANY_FOLDERS
+        if is_mostly_code and is_worth_a_line:
             patterns.add(f"{folder}/")
         for suffix in map(_suffix, with_suffix):
             if suffix in suffixes_in_hidden:

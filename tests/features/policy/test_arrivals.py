@@ -53,7 +53,8 @@ def test_a_new_package_and_a_new_folder_need_no_edit(repo):
     files = {"packages/a/CHANGELOG.md": NOTES, "adr/0001-wool.md": RECORD, "src/a.py": "A = 1\n"}
     adopt(repo, files).write({"packages/b/CHANGELOG.md": NOTES}).check().is_clean()
     repo.commit().write({"packages/b/CHANGELOG.md": "# B\n", "worker/b.py": "# ADR-0009\n"})
-    repo.check().rejects("citation-missing", "frozen-ledger")
+    repo.write({"src/c.sql": "-- ADR-0009\n"})
+    repo.check().rejects("citation-missing", "citation-missing", "frozen-ledger")
 
 
 ARRIVALS = {

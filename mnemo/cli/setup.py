@@ -71,10 +71,13 @@ def _tell_findings(result: Scaffold) -> None:
 
 def _update_configuration() -> None:
     """Add what the configuration lacks, and say what that was."""
-    with open_draft() as draft:
-        added = update_configuration(draft).phrases()
-        name = draft.base.scope.show(draft.base.config.path)
-        draft.apply()
+    added = []
+    # Once there is a table for decisions, the source files that cite them are seen to be missing.
+    for _ in range(2):
+        with open_draft() as draft:
+            added += update_configuration(draft).phrases()
+            name = draft.base.scope.show(draft.base.config.path)
+            draft.apply()
     if not added:
         say_escaped(f"{name} covers all that `init` would.")
         return

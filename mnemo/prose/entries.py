@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from mnemo.core.model.facts import Entry
-from mnemo.formats.markdown.blocks import CODE, HEADING, RULE, Block
+from mnemo.formats.markdown.blocks import CODE, HEADING, ROW, RULE, Block, is_heading
 
 # The kinds of entry. A record is an entry of the store.
 NUMBERED = "numbered"
@@ -29,7 +29,7 @@ class EntryBlocks(NamedTuple):
     package: str = ""
 
 
-def with_text(utf8: bytes, blocks: Sequence[Block], found: EntryBlocks) -> Entry:
+def with_text(utf8: bytes, blocks: Sequence[Block], found: EntryBlocks, under: str = "") -> Entry:
     """Build the `Entry` that is compared between commits, from the indexes of its blocks.
 
     Its items are the texts that may not change: one for each block, and one for each footnote that
@@ -64,16 +64,41 @@ def with_text(utf8: bytes, blocks: Sequence[Block], found: EntryBlocks) -> Entry
         until=own_blocks[-1].end,
         linked=_with_wikilink_brackets(item_blocks),
         is_brief=opening.kind != HEADING and not opening.opens_item,
-        fingerprint=_fingerprint(utf8, own_blocks),
+        fingerprint=_fingerprint(utf8, own_blocks, item_blocks),
+        under=under,
     )
 
 
-def _fingerprint(utf8: bytes, blocks: list[Block]) -> str:
-    """Hash an entry's source, and its addresses, which a link's label may define elsewhere."""
+def labels_above(utf8: bytes, blocks: Sequence[Block], found: list[EntryBlocks]) -> dict[int, str]:
+    """Map the index of the block that opens each entry to its `Entry.under`, if it has one."""
+    openings = {entry.blocks[0]: entry.kind for entry in found if entry.blocks}
+    labels = {}
+    headings: list[Block] = []
+    header = None
+    for index, block in enumerate(blocks[: max(openings, default=-1) + 1]):
+        if block.kind == ROW:
+            if header is None or b"\n\n" in utf8[blocks[index - 1].end - 1 : block.start]:
+                header = block
+            elif index in openings:
+                labels[index] = item_text(header)
+            continue
+        header = None
+        if is_heading(block):
+            headings = [above for above in headings if above.level < block.level]
+            if index not in openings:
+                headings.append(block)
+            elif headings and openings[index] == RELEASE:
+                labels[index] = item_text(headings[-1])
+    return labels
+
+
+def _fingerprint(utf8: bytes, blocks: list[Block], item_blocks: list[Block]) -> str:
+    """Hash an entry's source, and its addresses and footnotes, which may be defined elsewhere."""
     digest = hashlib.sha256(utf8[blocks[0].start : blocks[-1].end].rstrip())
     for block in blocks:
         if block.addresses:
             digest.update(" ".join(block.addresses).encode())
+    digest.update("".join(block.footnote for block in item_blocks).encode())
     return digest.hexdigest()[:_FINGERPRINT_DIGITS]
 
 

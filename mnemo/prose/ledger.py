@@ -17,7 +17,7 @@ from mnemo.formats.markdown.blocks import (
     is_heading,
     section_of,
 )
-from mnemo.prose.entries import LIST, RELEASE, EntryBlocks, item_text, with_text
+from mnemo.prose.entries import LIST, RELEASE, EntryBlocks, item_text, labels_above, with_text
 from mnemo.prose.entry_openings import group_into_entries, opening_id, with_entries_apart
 from mnemo.prose.plain_releases import listed_releases, with_version_lines
 from mnemo.prose.releases import UNRELEASED, Release, dated_releases, read_releases
@@ -91,7 +91,8 @@ def read_ledger(utf8: bytes, blocks: Sequence[Block], options: LedgerOptions) ->
             found += _release_entries(listed_releases(blocks))
         near_misses += [_NearMiss("release", block) for block in _missed_releases(blocks, found)]
     found += _read_logs(blocks, options, _blocks_in(found))
-    entries = [with_text(utf8, blocks, entry) for entry in found]
+    labels = labels_above(utf8, blocks, found)
+    entries = [with_text(utf8, blocks, entry, labels.get(entry.blocks[0], "")) for entry in found]
     if options.lists and b"frozen-list" in utf8:
         entries += _frozen_lists(utf8, blocks)
     unprotected = tuple(map(_unprotected, near_misses[-1:]))

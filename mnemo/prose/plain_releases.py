@@ -12,11 +12,14 @@ from mnemo.prose.dates import DATE, WEEKDAY
 from mnemo.prose.releases import UNRELEASED, VERSION_FIRST, Release, first_release_heading
 
 # An unindented line that may hold a version. It is quick to find.
-_CANDIDATE = rb"(?m)^(?![\s#>|]|[-+*] |[0-9]+[.)] )[^\n]{0,60}?[0-9]\.[0-9][^\n]*"
+_CANDIDATE = (
+    rb"(?m)^(?:\* (?=Noteworthy)|(?![\s#>|]|[-+*] |[0-9]+[.)] ))[^\n]{0,60}?[0-9]\.[0-9][^\n]*"
+)
 _DOTTED = r"[0-9]+(?:\.[0-9]+)+(?:[-+~.]?[A-Za-z0-9]+)*+"
-# `1.2`, `**v1.2**`, `=== Version 1.2`, `Changes in 1.2` or Debian's `kiln (1.2-1) unstable;`.
+# `1.2`, `**v1.2**`, `=== Version 1.2`, `Changes in 1.2`, GNU's `* Noteworthy changes in release
+# 1.2` or Debian's `kiln (1.2-1) unstable;`.
 _LEAD = (
-    r"(?:=+ )?[*_\[]*(?i:(?:\w+ )?changes (?:in|for) )?(?i:version:? |release |v\.? ?)?"
+    r"(?:=+ |\* )?[*_\[]*(?i:(?:\w+ )?changes (?:in|for) )?(?i:version:? |release |v\.? ?)?"
     r"|[a-z][a-z0-9+.-]* \((?=[^\s)]+\) [\w-]+;)"
 )
 # The version, with the date and the punctuation that may follow it.
@@ -53,7 +56,7 @@ def _version_lines(utf8: bytes, end: int, blocks: Sequence[Block]) -> Iterator[B
     for line in re.compile(_CANDIDATE).finditer(utf8, 0, end):
         text = line[0].decode().rstrip()
         opening = re.match(_VERSION_LINE, text)
-        if opening is None or line.start() not in prose:
+        if opening is None or line.start() + opening.start("version") not in prose:
             continue
         rest = text[opening.end() :]
         if _is_sentence(opening, rest):
@@ -64,7 +67,8 @@ def _version_lines(utf8: bytes, end: int, blocks: Sequence[Block]) -> Iterator[B
         if not (stands_out or is_next_in_run or _follows_blank_line(utf8, line.start())):
             continue
         previous_end = line.end()
-        if len(re.findall(r"[^\W\d]{2,}", rest)) >= _ITEM_WORDS and "urgency=" not in rest:
+        is_remark = "urgency=" in rest or ("(" in opening["gap"] and rest.endswith(")"))
+        if len(re.findall(r"[^\W\d]{2,}", rest)) >= _ITEM_WORDS and not is_remark:
             text = opening[0]
         yield _heading(utf8, line.start(), text, opening.start("version"))
 

@@ -350,6 +350,8 @@ class Entry(NamedTuple):
     is_brief: bool = False
     # A hash of its source and of where its links lead. If that stays, nothing has happened to it.
     fingerprint: str = ""
+    # For a row, its table's header. For a release, the heading above it, such as its package's.
+    under: str = ""
 
 
 class Ledger(NamedTuple):

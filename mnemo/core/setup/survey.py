@@ -43,7 +43,7 @@ class Survey:
         self._foreign = Patterns(self.foreign_patterns)
 
     def is_excluded(self, path: str) -> bool:
-        return self._foreign.matches(path)
+        return self._foreign.matches(path) or self.workspace.scope.is_excluded(self.full_path(path))
 
     @cached_property
     def files(self) -> list[str]:

@@ -79,7 +79,7 @@ def unmatched_items(entry: Entry, counterpart: Entry | None) -> dict[int, str]:
 
 def is_same(old: Entry, new: Entry) -> bool:
     """Tell whether an entry is as it was, down to its layout and the addresses of its links."""
-    return old.fingerprint == new.fingerprint and old.items == new.items
+    return (old.fingerprint, old.items, old.under) == (new.fingerprint, new.items, new.under)
 
 
 def lost_items(pair: Pair) -> dict[int, str]:

@@ -13,6 +13,7 @@ from mnemo.features.ledger import shipping
 from mnemo.features.ledger.addresses import with_urls_repaired
 from mnemo.features.ledger.approvals import EXISTENCE, approved_items
 from mnemo.features.ledger.comparison import Comparison, Pair, is_same, lost_items, unmatched_items
+from mnemo.features.ledger.framing import framing_problems, with_added_cells
 from mnemo.features.ledger.layout import is_only_laid_out_anew
 from mnemo.features.ledger.losses import lost_items_except_footer, needs_review, report_losses
 from mnemo.features.ledger.quoting import (
@@ -74,8 +75,14 @@ def _problems_of_entries(comparison: Comparison, edited: list[Pair]) -> Iterator
             continue
         if cause := _why_unfrozen(change, old, new, is_pending(new) and not was_pending(old)):
             unfrozen[new.path, cause].append(new)
+        if old.entry.kind == FROZEN_DECISION:
+            from mnemo.features.ledger.record_fields import record_field_problems
+
+            yield from record_field_problems(change, old, new)
         if not is_same(old.entry, new.entry) and not was_pending(old):
-            yield from _report_changed_entry(comparison, with_urls_repaired(old, new), new)
+            old = with_added_cells(with_urls_repaired(old, new), new)
+            problems = list(_report_changed_entry(comparison, old, new))
+            yield from problems or framing_problems(change, old, new)
     for (_, cause), entries in unfrozen.items():
         who = first_and_others([f"`{entry.id}`" for _, entry in entries], "release")
         message = f"{who} {'is' if len(entries) == 1 else 'are'} not frozen from now on"
@@ -106,7 +113,7 @@ def _report_changed_entry(comparison: Comparison, old: Located, new: Located) ->
     changes = restructured(change, old, new)
     if lost := lost | _displaced(old, changes.shifts):
         yield from report_losses(change, pair, lost, changes.shifts)
-    elif changes.shifts or changes.links:
+    elif any(changes):
         yield _reframed_problem(new, changes)
 
 
@@ -121,12 +128,14 @@ def _displaced(old: Located, shifts: Iterable[Shift]) -> dict[int, str]:
 
 
 def _reframed_problem(new: Located, changes: Restructured) -> Problem:
-    """Give the warning for an entry whose items have come under a label, or link elsewhere."""
+    """Give the warning for an entry whose items have another label, order or link."""
     edits = []
     if changes.shifts:
         edits.append(f"{plural(len(changes.shifts), 'item')} under a new subheading or parent")
     if changes.links:
         edits.append(f"{plural(len(changes.links), 'link')} changed")
+    if changes.reordered:
+        edits.append("its numbered items in another order")
     asides = [shift_aside(new, shift) for shift in changes.shifts[:MAX_SHOWN]]
     return Problem(
         "frozen-ledger",

@@ -17,6 +17,11 @@ from mnemo.prose.ledger import ledger_blocks
 
 # What only sets words off from each other, and so changes with the layout.
 _SEPARATOR = r"[:;,.](?=\s|\Z)|[()|]|(?<!\S)[-\u2013\u2014](?!\S)"
+# What folds the text after it away under some words, or has a site's template leave it out.
+_WRAPPER_TAG = (
+    rb"<summary\b[^\n]*</summary>|\{%-? *(?:comment|if|unless)\b[^%\n]*%\}"
+    rb"|(?P<closing></details>|\{%-? *end(?:comment|if|unless)\b)"
+)
 
 
 class Standing(NamedTuple):
@@ -25,6 +30,8 @@ class Standing(NamedTuple):
     # The subheadings, labels, table header and parent items above it, outermost first.
     under: tuple[str, ...]
     addresses: Sequence[str]
+    # The offset of the numbered list in which it opens an item, if it does.
+    numbered_list: int | None = None
 
 
 def blocks_in(workspace: Workspace, path: str) -> Sequence[Block]:
@@ -49,7 +56,7 @@ def blocks_of_entry(workspace: Workspace, located: Located) -> Sequence[Block]:
 def standings(workspace: Workspace, located: Located) -> dict[int, Standing]:
     """Map the index of each item of an entry to where it stands.
 
-    The footer and the footnotes are left out, since they belong to the file.
+    A footnote stands under the item that cites it. The footer belongs to the file, and is left out.
     """
     entry = located.entry
     if entry.pointer:
@@ -57,21 +64,34 @@ def standings(workspace: Workspace, located: Located) -> dict[int, Standing]:
     in_body = entry.offsets[: len(entry.offsets) - entry.footer_length]
     index_by_offset = {offset: index for index, offset in enumerate(in_body)}
     blocks = blocks_of_entry(workspace, located)
-    surroundings = Surroundings(workspace.text(located.path))
+    text = workspace.text(located.path)
+    surroundings = Surroundings(text)
     placed = {}
+    citing_items: dict[str, str] = {}
     for block in blocks:
         index = index_by_offset.get(block.start)
         under = surroundings.above(block)
         words = ""
         if index is not None and not block.footnote and _is_own_block(entry, index, block):
-            placed[index] = Standing(under, block.addresses)
+            placed[index] = Standing(under, block.addresses, _numbered_list(text, block))
             words = entry.items[index]
+            citing_items = dict.fromkeys(block.cited_footnotes, words) | citing_items
         elif entry.kind == RELEASE and is_heading(block):
             words = item_text(block)
         # Every item is under the entry's opening, be that a heading, a bullet or a row.
         if block is not blocks[0] or entry.kind == LIST:
             surroundings.note(block, words)
+    for block in blocks_in(workspace, located.path) if citing_items else ():
+        if block.footnote in citing_items and block.start in index_by_offset:
+            under = (citing_items[block.footnote],)
+            placed[index_by_offset[block.start]] = Standing(under, block.addresses)
     return placed
+
+
+def _numbered_list(text: bytes, block: Block) -> int | None:
+    if block.opens_item and re.compile(rb"\s*[0-9]").match(text, block.enclosing_items[-1]):
+        return block.enclosing_lists[-1]
+    return None
 
 
 def _is_own_block(entry: Entry, index: int, block: Block) -> bool:
@@ -95,6 +115,8 @@ class Surroundings:
         self._lead_in: _Label | None = None
         self._header: _Label | None = None
         self._previous: Block | None = None
+        # The summaries of folded parts, and a template's conditions.
+        self._wrappers: list[str] = []
         # By the offset of a list item, its first words.
         self._parents: dict[int, str] = {}
 
@@ -105,13 +127,14 @@ class Surroundings:
         # A lead-in introduces a list, a table or code, and not the paragraphs after those.
         if self._lead_in and not _is_paragraph_beside(block, self._lead_in.block):
             labels.append(self._lead_in)
-        words = [label.words for label in labels if label]
+        words = [*self._wrappers, *(label.words for label in labels if label), block.callout]
         words += [self._parents.get(item, "") for item in block.enclosing_items]
         return tuple(filter(None, words))
 
     def note(self, block: Block, words: str) -> None:
         """Take in the block that `above` was just asked about. With no `words` it labels none."""
         label = _Label(block, words)
+        self._follow_wrappers(block)
         if is_heading(block):
             self._headings.append(label)
         elif block.opens_item:
@@ -122,6 +145,15 @@ class Surroundings:
             self._title = label
         elif words and _is_lead_in(block):
             self._lead_in = label
+
+    def _follow_wrappers(self, block: Block) -> None:
+        if block.kind == CODE:
+            return
+        for tag in re.compile(_WRAPPER_TAG).finditer(self._text, block.start, block.end):
+            if tag["closing"]:
+                del self._wrappers[-1:]
+            else:
+                self._wrappers.append(re.sub("<[^>]*>", "", tag[0].decode()).strip())
 
     def _close_what_ends_at(self, block: Block) -> None:
         if is_heading(block):

@@ -46,12 +46,23 @@ def dropped_by_file(change: Change, _: str) -> dict[str, list[str]]:
             for path in changed_paths(merge.fork, parent):
                 if not _is_ledger(change.after, path) or not merge.result.is_file(path):
                     continue
-                if parent.node(path) != merge.result.node(path):
+                if _lacks_added_lines(merge, parent, path):
                     items = _dropped(change.after, merge, parent, path)
                     for item in items:
                         if item not in items_in(change.after, path):
                             dropped.setdefault(path, []).append(item)
     return {path: list(dict.fromkeys(items)) for path, items in dropped.items()}
+
+
+def _lacks_added_lines(merge: Merge, parent: Snapshot, path: str) -> bool:
+    """Tell without parsing whether a merge may have dropped something that `parent` added."""
+    if parent.node(path) == merge.result.node(path) or not parent.is_file(path):
+        return False
+    lines = set(parent.read(path).splitlines())
+    for other in (merge.fork, merge.result):
+        if other.is_file(path):
+            lines.difference_update(other.read(path).splitlines())
+    return bool(lines)
 
 
 def _is_ledger(workspace: Workspace, path: str) -> bool:

@@ -11,10 +11,12 @@ from mnemo.core.model.foreign import is_sample
 from mnemo.core.model.roles import Role
 from mnemo.formats import doc_format
 
-# `CHANGELOG`, `release-notes` or `CHANGES-v2.x`.
+_ARCHIVED = r"(?:old|legacy|archived?)"
+# `CHANGELOG`, `release-notes`, `CHANGES-v2.x` or `NEWS.old`.
 _NAME = (
-    r"(?i)(?P<word>change[-_]?log|changes|history|news|release[-_]?notes|releases)"
-    r"(?:[-_]v?[0-9][0-9x.]*)?"
+    rf"(?i)(?:{_ARCHIVED}[-_.])?"
+    r"(?P<word>change[-_]?log|changes|history|news|release[-_]?notes|releases)"
+    rf"(?:[-_.](?:(?:pre[-_]?)?v?[0-9][0-9x.-]*|{_ARCHIVED}))?"
 )
 _UNRELEASED_TITLE = r"(?i)\[?unreleased"
 # Release notes show what they are within this many characters.

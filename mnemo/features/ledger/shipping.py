@@ -21,12 +21,14 @@ from mnemo.prose.entries import RELEASE
 _NO_DATE = (
     r"(?:unreleased|not (?:yet )?released(?: yet)?|upcoming|in (?:development|progress)"
     r"|(?:release date )?to be (?:announced|decided|determined)"
-    r"|tb[ad]|(?<=\()\.\.\.|(?:yyyy|[0-9]{4})-(?:mm-dd|xx-xx|\?\?-\?\?))\W*\Z"
+    r"|tb[ad]|(?<=\()\.\.\.|(?:yyyy|[0-9]{4})-(?:mm-dd|xx-xx|\?\?-\?\?))"
 )
 # `1.2.0 (unreleased)` or `1.2.0-dev`; and a first line such as `Release date: TBA`.
-_PENDING_HEADING = rf"(?i)[0-9x\])]\W+{_NO_DATE}|[0-9][-.](?:dev[0-9]*|snapshot)\W*\Z"
+_PENDING_HEADING = rf"(?i)[0-9x\])]\W+{_NO_DATE}\W*\Z|[0-9][-.](?:dev[0-9]*|snapshot)\W*\Z"
 _DATE_LABEL = r"\W*(?i:(?:release )?date\W+|released(?: on)?\W+|\w+ release, )?"
-_PENDING_LINE = rf"{_DATE_LABEL}(?i:{_NO_DATE})"
+_PENDING_LINE = rf"{_DATE_LABEL}(?i:{_NO_DATE})\W*\Z"
+# Right after the version, more may follow: Debian's `UNRELEASED; urgency=low`, or a row's cells.
+_PENDING_REMARK = rf"(?i)\W+{_NO_DATE} *[,;)|]"
 _DATE_LINE = rf"{_DATE_LABEL}{WEEKDAY}?{DATE}\W*\Z"
 # It is already tomorrow somewhere.
 _TIME_ZONES = timedelta(days=1)
@@ -51,7 +53,9 @@ def days_of(text: bytes, release: Entry) -> set[date]:
 
 def is_marked_pending(text: bytes, release: Entry) -> bool:
     """Tell whether a release's heading or first line says that it has not shipped."""
-    if re.search(_PENDING_HEADING, heading_of(text, release)):
+    heading = heading_of(text, release)
+    _, _, remark = heading.partition(release.id)
+    if re.search(_PENDING_HEADING, heading) or re.match(_PENDING_REMARK, remark):
         return True
     return bool(release.items and re.match(_PENDING_LINE, release.items[0]))
 

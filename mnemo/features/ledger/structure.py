@@ -26,6 +26,8 @@ class Restructured(NamedTuple):
     shifts: list[Shift]
     # By the index of the new item.
     links: list[tuple[int, Relinked]]
+    # The indexes of the new items of numbered lists that have passed another item.
+    reordered: list[int]
 
 
 def restructured(change: Change, old: Located, new: Located) -> Restructured:
@@ -34,8 +36,9 @@ def restructured(change: Change, old: Located, new: Located) -> Restructured:
     # A label or a parent that is lost is reported itself, and not again for all below it.
     lost = {old.entry.items[index] for index in unmatched_items(old.entry, new.entry)}
     lost_labels = set(map(_label, lost)).difference(*map(_labels, now.values()))
-    result = Restructured([], [])
-    for old_index, new_index in _kept_items(old, was, new, now):
+    kept = list(_kept_items(old, was, new, now))
+    result = Restructured([], [], list(_reordered(was, kept)))
+    for old_index, new_index in kept:
         old_labels, new_labels = _labels(was[old_index]), _labels(now[new_index])
         if old_labels.keys() != new_labels.keys() and lost_labels.isdisjoint(old_labels):
             left, joined = (
@@ -47,6 +50,18 @@ def restructured(change: Change, old: Located, new: Located) -> Restructured:
         for link in relinked(change, old.path, new.path, *addresses):
             result.links.append((new_index, link))
     return result
+
+
+def _reordered(was: dict[int, Standing], kept: list[tuple[int, int]]) -> Iterator[int]:
+    """Yield the new index of each item of a numbered list that is now above one that it followed."""
+    last_by_list: dict[int, int] = {}
+    for old_index, new_index in sorted(kept):
+        numbered_list = was[old_index].numbered_list
+        if numbered_list is None:
+            continue
+        if new_index < last_by_list.get(numbered_list, 0):
+            yield new_index
+        last_by_list[numbered_list] = new_index
 
 
 def _kept_items(

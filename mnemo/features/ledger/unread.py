@@ -20,7 +20,7 @@ from mnemo.formats.markdown.blocks import is_heading
 from mnemo.prose.damage import without_conflict_markers
 from mnemo.prose.entries import item_text
 from mnemo.prose.ledger import looks_numbered, titled_sections
-from mnemo.prose.releases import UNRELEASED
+from mnemo.prose.releases import UNRELEASED, read_releases
 
 # A file with one of these roles holds frozen text, or is meant to.
 _LEDGER_ROLES = {Role.STORE, Role.RELEASES, Role.DECISION}
@@ -101,6 +101,9 @@ def _items_meant_as_history(workspace: Workspace, path: str) -> Iterator[tuple[i
     """
     blocks = blocks_in(workspace, path)
     is_release_notes = Role.RELEASES in workspace.roles(path)
+    # Releases that the configuration does not list are no ledger. A notice names the setting.
+    if not is_release_notes and any(read_releases(blocks)):
+        return
     titles = workspace.scope.doc_options(path).ledger.titles
     bodies = [body for _, body in titled_sections(blocks, titles)]
     for body in [range(len(blocks))] if is_release_notes else bodies:

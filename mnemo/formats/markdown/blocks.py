@@ -34,6 +34,8 @@ class Block(Passage):
         # It is the first block of a list item.
         self.opens_item = False
         self.quoted = False
+        # The kind of alert that it is in, such as `Caution` for `> [!CAUTION]`.
+        self.callout = ""
         # The label of the footnote that it defines, and those that it refers to.
         self.footnote = ""
         self.cited_footnotes: list[str] = []
@@ -107,7 +109,8 @@ class _Reader:
         self._lists: list[int] = []
         self._items: list[int] = []
         self._next_block_opens_item = False
-        self._quote_depth = 0
+        # For each open quote, the kind of alert that it is, if any.
+        self._quotes: list[str] = []
         self._footnote = ""
         # For each open link, its index in the block's text and its destination.
         self._links: list[tuple[int, str]] = []
@@ -213,7 +216,7 @@ class _Reader:
             self._items.append(start)
             self._next_block_opens_item = True
         elif tag == "BlockQuote":
-            self._quote_depth += 1
+            self._quotes.append(detail or "")
         elif tag == "FootnoteDefinition":
             self._footnote = detail.casefold()
 
@@ -227,7 +230,7 @@ class _Reader:
             self._items.pop()
             self._next_block_opens_item = False
         elif tag == "BlockQuote":
-            self._quote_depth -= 1
+            self._quotes.pop()
         elif tag == "FootnoteDefinition":
             self._footnote = ""
 
@@ -237,7 +240,8 @@ class _Reader:
         block.enclosing_lists = tuple(self._lists[: self._MAX_DEPTH])
         block.enclosing_items = tuple(self._items[: self._MAX_DEPTH])
         block.opens_item = self._next_block_opens_item
-        block.quoted = self._quote_depth > 0
+        if self._quotes:
+            block.quoted, block.callout = True, self._quotes[-1]
         block.footnote = self._footnote
         block.hidden = self._in_comment or bool(self._hiding_tags)
         self._next_block_opens_item = False

@@ -9,7 +9,7 @@ from mnemo.core.model.facts import Entry, LedgerOptions, Section
 from mnemo.core.model.ordering import natural_order
 from mnemo.core.model.refs import Splice
 from mnemo.core.model.text import line_start
-from mnemo.formats.markdown.blocks import HEADING, PARAGRAPH, Block, read_blocks
+from mnemo.formats.markdown.blocks import HEADING, PARAGRAPH, ROW, Block, read_blocks
 from mnemo.prose.entries import NUMBERED
 from mnemo.prose.ledger import is_changelog_title, read_ledger
 from mnemo.prose.status import labelled_status
@@ -86,16 +86,17 @@ def with_entry(text: bytes, options: LedgerOptions, headline: str, body: str) ->
     """
     blocks = read_blocks(text)
     ledger = read_ledger(text, blocks, options)
-    # A row or a paragraph cannot hold a body, so it is no model for a new entry.
-    entries = [entry for entry in ledger.entries if entry.kind == NUMBERED and not entry.is_brief]
-    if not entries:
+    numbered = [entry for entry in ledger.entries if entry.kind == NUMBERED]
+    if not numbered:
         return _with_first_entry(text, blocks, options, _bullet_entry("- ", headline, body))
+    # Rows and paragraphs may only sum up the full entries.
+    entries = [entry for entry in numbered if not entry.is_brief] or numbered
     newest_first = natural_order(entries[0].id) > natural_order(entries[-1].id)
     newest = entries[0] if newest_first else entries[-1]
-    # The heading or the bullet that the newest entry starts with.
-    opening = next(block for block in blocks if block.start == newest.offsets[0])
+    # The block that the newest entry starts with.
+    opening = next(block for block in reversed(blocks) if block.start <= newest.offsets[0])
     entry = _entry_like(text, opening, headline, body)
-    gap = "\n\n" if opening.kind == HEADING else "\n"
+    gap = "\n" if opening.opens_item else "\n\n"
     if newest_first:
         start = line_start(text, opening.start)
         return Splice(start, start, entry + gap)
@@ -130,11 +131,14 @@ def _with_first_entry(
 def _entry_like(text: bytes, opening: Block, headline: str, body: str) -> str:
     """Return the Markdown of a new changelog entry, in the style of an existing one.
 
-    `opening` is that entry's first block, whose heading level or bullet marker is copied.
+    `opening` is that entry's first block, whose kind, heading level or bullet marker is copied.
     """
-    if opening.kind == HEADING:
+    if opening.kind == ROW:
+        raise RefusedError("this changelog is a table", hint="add the row by hand")
+    if not opening.opens_item:
         bullets = "\n".join(_as_list(body, "-"))
-        return f"{'#' * opening.level} {headline}\n\n{bullets}"
+        title = f"{'#' * opening.level} {headline}" if opening.level else f"**{headline}**"
+        return f"{title}\n\n{bullets}"
     if bullet := re.match(rb"\s*[-*+] ", text[line_start(text, opening.start) :]):
         return _bullet_entry(bullet[0].decode(), headline, body)
     return _bullet_entry("- ", headline, body)

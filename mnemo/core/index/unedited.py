@@ -52,10 +52,32 @@ def unedited(
     for extent in (_line, _comment, _sentence):
         earlier, later = unpaired(extent)
         for context, group in later.items():
-            pairs.update(_paired(group, earlier.get(context, [])))
+            old_group = earlier.get(context, [])
+            if old_group and len(old_group) != len(group):
+                by_neighbours = _paired_by_neighbours(old_text, old_group, new_text, group)
+                pairs.update(by_neighbours)
+                group = [ref for ref in group if ref not in pairs]
+                taken = set(by_neighbours.values())
+                old_group = [ref for ref in old_group if ref not in taken]
+            pairs.update(_paired(group, old_group))
     earlier, later = unpaired(_sentence)
     pairs.update(_paired_despite_typos(earlier, later))
     return {now: was for now, was in pairs.items() if now.text == was.text}
+
+
+def _paired_by_neighbours(
+    old_text: bytes, old: list[Ref], new_text: bytes, new: list[Ref]
+) -> dict[Ref, Ref]:
+    """Pair references in lines that are worded alike, by the line that follows each.
+
+    Their own text is no guide, since a repair may have given one the id that another had.
+    """
+    earlier = _by_context(old_text, old, _with_next_line)
+    pairs = {}
+    for context, group in _by_context(new_text, new, _with_next_line).items():
+        if len(group) == 1 == len(earlier.get(context, ())):
+            pairs[group[0]] = earlier[context][0]
+    return pairs
 
 
 def _paired(new: list[Ref], old: list[Ref]) -> Iterator[tuple[Ref, Ref]]:
@@ -64,6 +86,8 @@ def _paired(new: list[Ref], old: list[Ref]) -> Iterator[tuple[Ref, Ref]]:
     If their number is unchanged, they pair by position, since renumbering gives one the id that
     another had. Otherwise they pair by text, and only if some were just added or just removed.
     """
+    if not new or not old:
+        return
     if len(new) == len(old):
         yield from zip(new, old, strict=True)
         return
@@ -133,6 +157,14 @@ def _line(text: bytes, start: int, end: int) -> tuple[int, int]:
     """Return the span of the line around a reference, cut short if the line is very long."""
     first = max(line_start(text, start), start - _CONTEXT_BYTES)
     return first, min(line_end(text, end), end + _CONTEXT_BYTES)
+
+
+def _with_next_line(text: bytes, start: int, end: int) -> tuple[int, int]:
+    """Return the span of a reference's line, and of the next one that has a word."""
+    first, last = _line(text, start, end)
+    if word := re.compile(_WORD).search(text, last, last + _CONTEXT_BYTES):
+        _, last = _line(text, word.start(), word.end())
+    return first, last
 
 
 def _comment(text: bytes, start: int, end: int) -> tuple[int, int]:

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Collection, Generator
 from contextlib import closing
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
 
 from mnemo.core.snapshot.repository import Repository
-from mnemo.core.snapshot.tree import Snapshot, changed_paths, underlying_tree
+from mnemo.core.snapshot.tree import Snapshot, TreeSnapshot, changed_paths, underlying_tree
 
 # The seconds in `committer Ann <ann@example.com> 1700000000 +0100`.
 _COMMIT_TIME = rb"(?m)^committer .*> ([0-9]{1,11}) "
@@ -25,6 +25,17 @@ def committed_on(snapshot: Snapshot) -> date | None:
     if match := re.search(_COMMIT_TIME, base.objects.read(base.commit)):
         return datetime.fromtimestamp(int(match[1]), UTC).date()
     return None
+
+
+def last_day_of_change(before: Snapshot, after: Snapshot) -> date:
+    """Return the latest day that it is anywhere when a change is made.
+
+    Its own commit cannot set that back before its parent's.
+    """
+    day = today()
+    if isinstance(after, TreeSnapshot):
+        day = max(filter(None, (committed_on(before), committed_on(after))), default=day)
+    return day + timedelta(days=1)
 
 
 def last_changed(

@@ -21,15 +21,15 @@ def is_filed_digest(workspace: Workspace, path: str) -> bool:
     Moving one out of `_pending` files it, which claims that its tasks and decisions were copied
     into the vault.
     """
-    return _is_digest(workspace, path) and not _is_among_drafts(workspace, path)
+    return is_digest(workspace, path) and not _is_among_drafts(workspace, path)
 
 
 def is_draft_digest(workspace: Workspace, path: str) -> bool:
     """Return whether `path` is an agent's session summary (a digest) still in `_pending`."""
-    return _is_digest(workspace, path) and _is_among_drafts(workspace, path)
+    return is_digest(workspace, path) and _is_among_drafts(workspace, path)
 
 
-def _is_digest(workspace: Workspace, path: str) -> bool:
+def is_digest(workspace: Workspace, path: str) -> bool:
     """Return whether a note is a session digest: an agent's record of one working session.
 
     Its front matter says so, or it lies in a month's folder such as `2026-05` and is no index. One

@@ -10,8 +10,15 @@ from mnemo.core.model.findings import Place, Problem
 from mnemo.core.model.roles import Role
 from mnemo.core.model.times import is_timestamp
 from mnemo.core.rules import each_file, each_name, on_change
+from mnemo.core.snapshot.dates import last_day_of_change
 from mnemo.features.digests.fields import digest_fields, says
-from mnemo.features.digests.filing import APPLIED, DRAFTS_FOLDER, is_draft_digest, is_filed_digest
+from mnemo.features.digests.filing import (
+    APPLIED,
+    DRAFTS_FOLDER,
+    is_digest,
+    is_draft_digest,
+    is_filed_digest,
+)
 from mnemo.features.digests.names import CLAIMED_SESSIONS
 
 _MALFORMED = "front matter"
@@ -58,6 +65,27 @@ def further_faults(change: Change) -> Iterator[Problem]:
         for fault in faults:
             if inherited and fault.identity not in inherited:
                 yield _filed_problem(fault.identity, [fault])
+
+
+@on_change
+def unaudited_or_postdated(change: Change) -> Iterator[Problem]:
+    """Report a digest that stops being one, and one that a change says is applied in the future."""
+    before, after = change.before, change.after
+    for path in change.paths:
+        if Role.DIGEST not in after.roles(path) or not after.snapshot.is_file(path):
+            continue
+        if is_digest(before, change.old_path(path)) and not is_digest(after, path):
+            if not after.failure(path):
+                message = "this file was a digest, and is no longer audited as one"
+                hint = "restore its `session_id`, or keep it in its month's folder"
+                yield Problem("policy-weakened", Place(path), "digest", message, hint)
+        elif is_filed_digest(after, path):
+            last_day = last_day_of_change(before.snapshot, after.snapshot).isoformat()
+            for time in digest_fields(after, path).values("applied_at"):
+                if is_timestamp(time) and time[: len(last_day)] > last_day and "-" in time[:5]:
+                    place = _field_place(after, path, "applied_at")
+                    fault = _Fault("applied_at", place, f"`applied_at: {time}` is in the future")
+                    yield _filed_problem(fault.identity, [fault])._replace(at_most="warn")
 
 
 def _filed_problem(subject: str, faults: list[_Fault]) -> Problem:

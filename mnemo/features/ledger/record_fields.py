@@ -1,4 +1,4 @@
-"""The parts of a frozen decision that may change, its status and front matter, and what they say."""
+"""What a frozen decision says in the parts that may change: its status and front matter."""
 
 import re
 from collections.abc import Iterator

@@ -70,7 +70,9 @@ def report_changed_release(comparison: Comparison, old: Located, new: Located) -
 def _has_become_last(comparison: Comparison, old: Located, new: Located) -> bool:
     """Tell whether the releases below this one have left its file, as for an archive."""
     is_last = all(other.entry.start <= new.entry.start for other in _beside(comparison.new, new))
-    return is_last and any(other.entry.start > old.entry.start for other in _beside(comparison.old, old))
+    return is_last and any(
+        other.entry.start > old.entry.start for other in _beside(comparison.old, old)
+    )
 
 
 def _beside(entries: list[Located], located: Located) -> list[Located]:

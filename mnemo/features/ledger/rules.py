@@ -27,10 +27,11 @@ def history(change: Change) -> Iterator[Problem]:
         return
     from mnemo.features.ledger.comparison import Comparison
     from mnemo.features.ledger.new_references import dangling_in_new_items
-    from mnemo.features.ledger.order import entries_numbered_too_low
+    from mnemo.features.ledger.order import backdated_releases, entries_numbered_too_low
 
     comparison = Comparison(change, before, after)
     yield from entries_numbered_too_low(change, comparison.added)
+    yield from backdated_releases(change, comparison.added, after)
     yield from dangling_in_new_items(comparison)
     # Most of the others only add an entry.
     if edited := comparison.edited():

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from datetime import date, timedelta
+from datetime import date
 from functools import cache
 
 from mnemo.core.index.change import Change
@@ -12,8 +12,8 @@ from mnemo.core.model import paths
 from mnemo.core.model.facts import Entry
 from mnemo.core.model.ordering import natural_order
 from mnemo.core.model.roles import DOC_ROLES, Role
-from mnemo.core.snapshot.dates import committed_on, today
-from mnemo.core.snapshot.tree import TreeSnapshot, underlying_tree
+from mnemo.core.snapshot.dates import last_day_of_change
+from mnemo.core.snapshot.tree import underlying_tree
 from mnemo.prose.dates import DATE, WEEKDAY, possible_days
 from mnemo.prose.entries import RELEASE
 
@@ -30,8 +30,6 @@ _PENDING_LINE = rf"{_DATE_LABEL}(?i:{_NO_DATE})\W*\Z"
 # Right after the version, more may follow: Debian's `UNRELEASED; urgency=low`, or a row's cells.
 _PENDING_REMARK = rf"(?i)\W+{_NO_DATE} *[,;)|]"
 _DATE_LINE = rf"{_DATE_LABEL}{WEEKDAY}?{DATE}\W*\Z"
-# It is already tomorrow somewhere.
-_TIME_ZONES = timedelta(days=1)
 # The address in a heading such as `[1.1.0](https://host/compare/v1.0.0...v1.1.0)`.
 _ADDRESS = r"\]\([^\s)]*\)|\]\[[^\]]*\]|<[^>]*>|\{[^}]*\}"
 
@@ -66,7 +64,7 @@ def pending_in(change: Change, workspace: Workspace) -> Callable[[Located], bool
     Such a release is marked so, or is dated after the change.
     """
     text_of = cache(workspace.text)
-    last_day = _day_of(change) + _TIME_ZONES
+    last_day = last_day_of_change(change.before.snapshot, change.after.snapshot)
 
     def is_pending(located: Located) -> bool:
         path, entry = located
@@ -77,14 +75,6 @@ def pending_in(change: Change, workspace: Workspace) -> Callable[[Located], bool
         return min(days_of(text_of(path), entry), default=last_day) > last_day
 
     return is_pending
-
-
-def _day_of(change: Change) -> date:
-    """Return the day of a change. Its own commit cannot set that back before its parent's."""
-    if not isinstance(change.after.snapshot, TreeSnapshot):
-        return today()
-    days = committed_on(change.before.snapshot), committed_on(change.after.snapshot)
-    return max(filter(None, days), default=today())
 
 
 def is_withdrawn(change: Change, old: Located, shipped: list[Entry]) -> bool:

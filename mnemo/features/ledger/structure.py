@@ -53,7 +53,7 @@ def restructured(change: Change, old: Located, new: Located) -> Restructured:
 
 
 def _reordered(was: dict[int, Standing], kept: list[tuple[int, int]]) -> Iterator[int]:
-    """Yield the new index of each item of a numbered list that is now above one that it followed."""
+    """Yield the new index of each numbered item that is now above one that it followed."""
     last_by_list: dict[int, int] = {}
     for old_index, new_index in sorted(kept):
         numbered_list = was[old_index].numbered_list

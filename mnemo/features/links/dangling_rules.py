@@ -136,7 +136,7 @@ def _rule_broken_by(cited: Cited, sought: Resolution) -> str:
 def undefined_label(workspace: Workspace, path: str) -> Iterator[Problem]:
     """Report each `[text][label]` in a doc whose label is defined nowhere."""
     labels = workspace.doc(path).undefined_labels
-    if not labels or _may_get_labels_elsewhere(workspace, path):
+    if not labels or may_get_labels_elsewhere(workspace, path):
         return
     for label, start, end in labels:
         yield Problem(
@@ -148,7 +148,7 @@ def undefined_label(workspace: Workspace, path: str) -> Iterator[Problem]:
         )
 
 
-def _may_get_labels_elsewhere(workspace: Workspace, path: str) -> bool:
+def may_get_labels_elsewhere(workspace: Workspace, path: str) -> bool:
     """Return whether something outside a doc may define the labels of its links."""
     # A changelog's fragment uses the labels of the changelog that it will join.
     if re.search(_FRAGMENTS_DIR, path):

@@ -90,9 +90,9 @@ class LinksFeature(Feature):
         return shifted_anchors(change, path)
 
     def rules(self, scope: Scope) -> Iterable[ModuleType]:
-        from mnemo.features.links import dangling_rules, unedited_rules
+        from mnemo.features.links import dangling_rules, unedited_rules, unrendered_rules
 
-        return [dangling_rules, unedited_rules]
+        return [dangling_rules, unedited_rules, unrendered_rules]
 
     def waive_known_problems(
         self, workspace: Workspace, config: Config, problems: list[Problem]

@@ -41,6 +41,7 @@ from mnemo.features.links.suggestions import likely_file, likely_page, suggest_a
 from mnemo.features.links.written_address import WrittenAddress
 from mnemo.formats import doc_format
 from mnemo.formats.spelling import link_text_span, word_span
+from mnemo.prose.sections import split_number
 
 # What Markdown would not show as it is written. An underscore inside a word is safe.
 _MARKUP = r"[][*`<|\\~$&]|(?<![^\W_])_|_(?![^\W_])"
@@ -254,7 +255,7 @@ class Link(WrittenAddress):
             return [Splice(ref.start, ref.end, new.text)]
         if not edits:
             return edits
-        if label_edit := _label_edit(cited, new, was, target):
+        if label_edit := _label_edit(cited, new, was, target) or _number_edit(cited, target):
             return [*edits, label_edit]
         return edits
 
@@ -396,6 +397,22 @@ def _label_edit(cited: Cited, new: Ref, was: Target, target: Target) -> Splice |
             # Outside a code span, characters such as `*` need a backslash to show as they are.
             new_form = re.sub(_MARKUP, r"\\\g<0>", new_form)
         return Splice(start, end, new_form, is_shown=True)
+    return None
+
+
+def _number_edit(cited: Cited, target: Target) -> Splice | None:
+    """Return the edit that renumbers a link's text, as in `[2. Spout]`, with its heading."""
+    workspace, path, ref = cited
+    text = workspace.text(path)
+    label = link_text_span(text, ref) if target.name else None
+    if label is None:
+        return None
+    number, title = split_number(text[slice(*label)].decode())
+    for heading in workspace.headings(target.path) if number else ():
+        new_number, new_title = split_number(heading.title)
+        if target.name in heading.names and new_title == title and new_number not in ("", number):
+            start = text.index(number.encode(), label[0])
+            return Splice(start, start + len(number), new_number, is_shown=True)
     return None
 
 

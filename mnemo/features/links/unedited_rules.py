@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 from mnemo.core.index.change import Change
 from mnemo.core.index.ignored import is_ignored
-from mnemo.core.model.findings import Aside, Place, Problem
+from mnemo.core.model.findings import Aside, Place, Problem, Severity
 from mnemo.core.model.refs import SECTION, Reach, Resolution, Target
 from mnemo.core.model.roles import Role, Roles
 from mnemo.core.model.wording import FIX_COMMAND
 from mnemo.core.refs.follow import Followed, follow
 from mnemo.core.refs.kind import Cited, Fault, RefKind
 from mnemo.core.rules import on_change
+from mnemo.core.snapshot.tree import SYMLINK
 from mnemo.features.links.dangling_rules import dangling_problem
 from mnemo.features.links.scope import site_of
 
@@ -59,6 +60,7 @@ class _Loss(NamedTuple):
     cause: str
     # Whether the file is lost, or only the name in it.
     reach: Reach = Reach.NO_FILE
+    at_most: Severity = "reject"
 
 
 def _how_target_was_lost(change: Change, cited: Cited, followed: Followed) -> _Loss | None:
@@ -83,7 +85,12 @@ def _how_target_was_lost(change: Change, cited: Cited, followed: Followed) -> _L
     if not workspace.find(target.path):
         if _may_still_be_served(change, path, target.path):
             return None
+        # The change may only have stopped tracking what the build makes.
+        if is_ignored(workspace, target.path) and not is_ignored(change.before, target.path):
+            return _Loss("which git no longer has", at_most="warn")
         return _Loss("which is gone")
+    if was.reach == Reach.FOUND and _has_become_a_symlink(change, target.path):
+        return _Loss("which is now a symlink out of the repository", at_most="warn")
     if path != change.old_path(path) and now.file != target.path:
         return _Loss("but does not from where this file is now")
 
@@ -99,11 +106,13 @@ def _how_target_was_lost(change: Change, cited: Cited, followed: Followed) -> _L
     return _Loss("which has another address now")
 
 
+def _has_become_a_symlink(change: Change, path: str) -> bool:
+    node = change.after.snapshot.node(path)
+    return path in change.touched and node is not None and node.kind == SYMLINK
+
+
 def _may_still_be_served(change: Change, source: str, gone: str) -> bool:
     """Return whether a link in `source` may still work, though its file `gone` was removed."""
-    # The change may only have stopped tracking what the build makes.
-    if is_ignored(change.after, gone) and not is_ignored(change.before, gone):
-        return True
     # The settings that the change made unreadable may serve a moved page where it was.
     old_site = site_of(change.before.scope, change.old_path(source))
     new_site = site_of(change.after.scope, source)
@@ -118,7 +127,8 @@ def _lost_problem(cited: Cited, target: Target, loss: _Loss) -> Problem:
     subject = workspace.kind_of(ref).subject(workspace, ref)
     message = f"`{subject}` led to {workspace.show(target.path)}, {loss.cause}"
     fault = Fault(message, "restore what the change removed, or update this reference")
-    return dangling_problem(cited, Resolution(loss.reach, (target,)), fault)
+    problem = dangling_problem(cited, Resolution(loss.reach, (target,)), fault)
+    return problem if loss.at_most == "reject" else problem._replace(at_most=loss.at_most)
 
 
 def _retargeted_problem(cited: Cited, followed: Followed) -> Problem | None:

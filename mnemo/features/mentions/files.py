@@ -90,7 +90,7 @@ class PathMention(Mention):
             for ref in checked_path_mentions(change.after, path, wanted_words):
                 if drift := _drift_of(change, path, ref):
                     drifts.append(drift)
-        return unless_made_at_run_time(change.after, drifts)
+        return unless_made_at_run_time(change, drifts)
 
     def what_is_gone(self, change: Change, drift: Drift) -> Target:
         return outermost_gone(change, drift)

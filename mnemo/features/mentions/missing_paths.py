@@ -132,7 +132,7 @@ def went_stale(change: Change, repository: Repository) -> Iterator[Problem]:
         )
     departed = departures(repository)
     drifts_of = defaultdict(list)
-    for drift in unless_made_at_run_time(after, _mentions_of_departed(change, departed)):
+    for drift in unless_made_at_run_time(change, _mentions_of_departed(change, departed)):
         drifts_of[drift.was].append(drift)
     for gone, drifts in drifts_of.items():
         fate = _fate_in_history(after, gone.path, departed[gone.path])

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
+from mnemo.core.index.change import Change
 from mnemo.core.index.ignored import is_ignored
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.refs.kind import Drift
@@ -13,20 +14,26 @@ from mnemo.formats.source.languages import is_code
 _STRING_ENDING_IN = rb"""["'][^\s"'`]{0,200}%s/?["']"""
 
 
-def unless_made_at_run_time(workspace: Workspace, drifts: Sequence[Drift]) -> Iterator[Drift]:
+def unless_made_at_run_time(change: Change, drifts: Sequence[Drift]) -> Iterator[Drift]:
     """Yield the stale mentions, except those of files that may be created at run time.
 
     A file may be if git ignores it or code names it in a string. If such a file was moved and not
-    deleted, its mention is still yielded, but as uncertain, so that it only warns.
+    deleted, or is source code that only this change has git ignore, its mention is still yielded,
+    but as uncertain, so that it only warns.
     """
+    workspace = change.after
     spellings = {drift.was.path: drift.ref.text for drift in drifts}
     in_strings = named_in_strings(workspace, spellings)
     for drift in drifts:
         may_be_made = drift.was.path in in_strings or is_ignored(workspace, drift.was.path)
         if not may_be_made:
             yield drift
-        elif drift.now:
+        elif drift.now or _is_newly_ignored_code(change, drift.was.path):
             yield drift._replace(is_sure=False)
+
+
+def _is_newly_ignored_code(change: Change, path: str) -> bool:
+    return is_code(path) and not is_ignored(change.before, path)
 
 
 def named_in_strings(workspace: Workspace, spellings: Mapping[str, str]) -> set[str]:

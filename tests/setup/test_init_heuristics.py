@@ -51,8 +51,8 @@ def test_docs_that_tests_read(repo):
 
 def test_names_of_release_notes(repo):
     names = ["CHANGELOG", "CHANGES-v2.x.md", "HISTORY.markdown", "NEWS.txt", "change_log.mdx"]
-    names += ["release-notes.md", "releases.md"]
-    files = dict.fromkeys([*names, "NEWS.html", "old-news.md"], RELEASE)
+    names += ["release-notes.md", "releases.md", "NEWS.old"]
+    files = dict.fromkeys([*names, "NEWS.html", "good-news.md"], RELEASE)
     files |= {"new/CHANGELOG.md": "## [Unreleased]\n", "essay/HISTORY.md": "## Early looms\n"}
     assert written(repo, files)["ledger"]["releases"] == sorted([*names, "new/CHANGELOG.md"])
 

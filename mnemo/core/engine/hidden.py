@@ -88,7 +88,11 @@ def _is_broken_by(change: Change, problem: Problem) -> bool:
     ref_before = change.ref_before(path, ref)
     if ref_before is None:
         return True
-    return resolve(change.before, change.old_path(path), ref_before).reach == Reach.FOUND
+    was = resolve(change.before, change.old_path(path), ref_before)
+    if was.reach != Reach.FOUND:
+        return False
+    # The new settings may well serve a page that has only moved.
+    return all(change.new_path(target.path) == target.path for target in was.found)
 
 
 def _is_unverified_now(change: Change, problem: Problem) -> bool:

@@ -20,6 +20,11 @@ def is_foreign_folder(name: str) -> bool:
     return bool(re.fullmatch(_FOREIGN_FOLDER, name))
 
 
+def is_foreign(path: str) -> bool:
+    """Tell whether a file lies in such a folder."""
+    return any(map(is_foreign_folder, path.split("/")[:-1]))
+
+
 def is_test_folder(name: str) -> bool:
     """Tell whether a folder of this name holds a project's tests."""
     return bool(re.fullmatch(_TEST_FOLDER, name))

@@ -233,9 +233,10 @@ def _add_best_pairs(candidates: Iterable[_Candidate], renames: Renames) -> None:
             renames.rivals.setdefault(candidate.old, []).append(candidate.new)
 
 
-def _rank(candidate: _Candidate) -> tuple[float, bool, str, str]:
-    """Sort the most similar pair first, and among equals one that keeps its name."""
-    return -candidate.similarity, candidate.changes_name, candidate.old, candidate.new
+def _rank(candidate: _Candidate) -> tuple[float, bool, bool, str, str]:
+    """Sort the most similar pair first, and among equals one that keeps its name or its folder."""
+    old, new, similarity = candidate
+    return -similarity, candidate.changes_name, paths.parent(old) != paths.parent(new), old, new
 
 
 def _is_about_as_good(candidate: _Candidate, winner: _Candidate) -> bool:

@@ -7,13 +7,15 @@ from mnemo.core.index.change import Change
 from mnemo.core.index.scope import Guard
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model.findings import Place, Problem
-from mnemo.core.model.refs import Ref
+from mnemo.core.model.foreign import is_foreign
+from mnemo.core.model.refs import DECISION, MEMBER, Ref
 from mnemo.core.model.roles import DOC_ROLES, Role
 from mnemo.core.model.text import line_end, line_start
 from mnemo.core.model.wording import REVIEW, first_and_others
 from mnemo.core.refs.kind import resolve
 from mnemo.core.rules import on_change
 from mnemo.core.snapshot.tree import FILE
+from mnemo.features.links.scope import site_of
 from mnemo.features.policy.weakening_rules import ONCE_COMMITTED
 
 _RULE = "policy-weakened"
@@ -54,6 +56,27 @@ def lost_guards(change: Change) -> Iterator[Problem]:
         yield Problem(_RULE, place, " ".join(guard.at), message, hint, parts=(message,))
 
 
+@on_change
+def excluded_on_arrival(change: Change) -> Iterator[Problem]:
+    """Report the new files that the earlier settings would check, and the change's own do not."""
+    old_config = change.old_config
+    if old_config.source == change.new_config.source or not old_config.inputs.configured:
+        return
+    as_before = change.after.with_scope(change.before.scope)
+    files = []
+    for path in change.paths:
+        if change.after.roles(path) or not as_before.roles(path):
+            continue
+        if not as_before.snapshot.is_file(path) or change.before.find(change.old_path(path)):
+            continue
+        if not is_foreign(as_before.show(path)) and _holds_something_checked(as_before, path):
+            files.append(path)
+    if files:
+        who = first_and_others(list(map(as_before.show, files)), "file")
+        message = f"{who} would be checked, but the change that adds this leaves it out"
+        yield Problem(_RULE, Place(files[0]), "exclude", message, REVIEW)
+
+
 def _files_that_may_lose_guards(change: Change) -> Iterator[tuple[str, str]]:
     """Yield the old and the new path of each checked file that is moved or has new settings."""
     before, after = change.before, change.after
@@ -82,8 +105,9 @@ def _place_of_setting(change: Change, guard: Guard, file: str) -> Place:
     """Give where a lost guard was turned off: in a site's settings, or in the configuration."""
     if change.old_config.source != change.new_config.source:
         return change.new_config.place(*guard.at)
-    for path in change.paths:
-        if Role.NAVIGATION in change.after.roles(path):
+    site = site_of(change.after.scope, file) or site_of(change.before.scope, file)
+    for path in site.files if site else ():
+        if path in change.touched and change.after.snapshot.is_file(path):
             return Place(path)
     return Place(file)
 
@@ -122,13 +146,19 @@ def _dangling_and_unread(
         seen.add((ref.kind, ref.text))
         if before.kind_of(ref).role(before.roles(old_path)) not in after.roles(path):
             continue
-        if not resolve(after, path, ref).dangles or resolve(before, old_path, ref).dangles:
+        # A comment's citation must also stay in force, so it counts even while it leads somewhere.
+        is_citation = Role.CODE in after.roles(path) and ref.kind in (DECISION, MEMBER)
+        dangles = resolve(after, path, ref).dangles
+        if not (dangles or is_citation) or resolve(before, old_path, ref).dangles:
             continue
         place = _where_still_written(before.text(old_path), ref, after, path)
         if place and not _has_new_reference(after, place, ref.kind, old_keys):
             subject = before.kind_of(ref).subject(before, ref)
-            message = f"`{subject}` leads nowhere now, and is no longer read as a reference"
-            hint = "update or remove it, or restore what the change removed"
+            message = f"`{subject}` is no longer read as a reference"
+            hint = f"{REVIEW}, or write it as it was"
+            if dangles:
+                message += ", and leads nowhere now"
+                hint = "update or remove it, or restore what the change removed"
             yield Problem(_RULE, place, subject, message, hint)
 
 

@@ -12,7 +12,7 @@ from mnemo.core.config.rust_mnemosyne import spellings_of
 from mnemo.core.config.schema import Config
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
-from mnemo.core.model.foreign import is_foreign_folder
+from mnemo.core.model.foreign import is_foreign
 from mnemo.core.model.roles import DOC_ROLES, Role
 from mnemo.features.ledger.release_notes import unguarded_release_notes
 from mnemo.formats import doc_format
@@ -85,7 +85,7 @@ def unguarded_files(workspace: Workspace, kind: Kind, files: Iterable[str]) -> d
     """Give those of the project's own files that a setting lacks, by a pattern for them."""
     by_pattern = defaultdict(list)
     for pattern, path in kind.find(workspace, _in_workspace(workspace, files)):
-        if not any(map(is_foreign_folder, workspace.show(path).split("/")[:-1])):
+        if not is_foreign(workspace.show(path)):
             by_pattern[pattern].append(path)
     return by_pattern
 

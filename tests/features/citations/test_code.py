@@ -155,6 +155,7 @@ def test_a_successor_beside_its_predecessor_needs_no_binding(code):
             "lib/comb.py": "# §comb\n",
         }
     )
+    code.edit(TOML, '"src/"', '"src/", "lib/"')
     assert "§comb" in code.check().rejects("citation-superseded src/reed.rs:1").only["message"]
     code.edit("src/reed.rs", "\nfn", "\n// Now §comb.\nfn").check().is_clean()
     code.append("src/reed.rs", "// §comb\n").check().rejects("citation-unbound src/reed.rs:4")

@@ -323,7 +323,7 @@ def test_init_update_appends_and_keeps_comments(mill):
     assert mill.read(TOML).startswith(mine) and "\r\n[mentions]\r\n" in mill.read(TOML)
     mill.check().is_clean()
     updated = mill.read(TOML)
-    assert "every table" in mill.ok("init", "--update").out and mill.read(TOML) == updated
+    assert "covers all" in mill.ok("init", "--update").out and mill.read(TOML) == updated
 
 
 def test_of_two_namesakes_a_doc_means_the_one_that_it_spells_out(repo):

@@ -34,6 +34,11 @@ _NEXT_LABEL = r"(?:\n| \| )(?!Super[sc]eded.[Bb]y)[A-Z][A-Za-z_ -][\w -]{0,19}:"
 # The heading of a section or a column: `2. Status`, `Status history`.
 _STATUS_TITLE = rf"(?i)[\W\d]*{_STATUS_NAME}(?: history| log)?\W*"
 _SUPERSEDED_BY = rf"(?i)\W{{0,4}}(?:this \w+ (?:is|was|has been) )?{SUPERSEDED_WORD}[ _-]by\b"
+# A note near the top that retires the whole record, whatever its status still says.
+_BANNER = (
+    r"(?is)\W*(?:\w+\W+)?this (?:decision|record|adr) (?:is|was|has been) (?:now )?"
+    rf"{SUPERSEDED_WORD} by\b\D{{0,20}}[0-9]+\w*(?P<rest>.*)"
+)
 _SUPERSEDES_LINE = r"(?im)^\W{0,4}supersedes\b"
 # How a template's field is left blank.
 _BLANK_FIELD = r"(?i)[\W_]*+(?:\Z|(?:none|nothing|n/?a|nil|null|no|false|tb[ad]|not applicable)\b)"
@@ -152,7 +157,10 @@ def decision_status(
     """
     front = front or FrontMatter()
     status_texts = _status_texts(blocks)
-    superseded_by_lines = [block for block in blocks if _is_superseded_by_line(block)]
+    banners = list(filter(_is_banner, blocks[:_TABLE_REACH]))
+    superseded_by_lines = [
+        block for block in blocks if block in banners or _is_superseded_by_line(block)
+    ]
     filled_lines = [line for line in superseded_by_lines if not _names_no_successor(line)]
     declared_successors = _declared_successors(front)
     successor_texts: list[str] = []
@@ -170,6 +178,8 @@ def decision_status(
         status = Status(SUPERSEDED, "superseded")
         if filled_lines and all(map(_supersedes_a_part, filled_lines)):
             status = Status(ACTIVE, PARTLY_SUPERSEDED)
+    elif banners and status.state == ACTIVE and status.phrase != PARTLY_SUPERSEDED:
+        status = status._replace(state=SUPERSEDED, phrase="superseded")
     if status.phrase == PARTLY_SUPERSEDED:
         # Each of several records may replace a part, in a line of its own.
         for block, start, end in status_texts[1:]:
@@ -188,6 +198,12 @@ def _supersedes_a_part(block: Block) -> bool:
     """Say whether a block reads as "Superseded in part by 7" does."""
     _, word = state_of(block.text)
     return word == PARTLY_SUPERSEDED
+
+
+def _is_banner(block: Block) -> bool:
+    """Say whether a block reads as "Note: This decision has been superseded by ADR-7" does."""
+    match = re.match(_BANNER, block.text) if block.kind == PARAGRAPH and not block.hidden else None
+    return match is not None and not re.search(ONLY_A_PART, match["rest"])
 
 
 def _is_superseded_by_line(block: Block) -> bool:

@@ -12,9 +12,11 @@ from mnemo.prose.dates import DATE, ISO_DATE
 SUPERSEDED_WORD = r"super?[sc]ee?ded"
 # The `phrase` of a record that is in force, although another replaces some of it.
 PARTLY_SUPERSEDED = "superseded in part"
+_POINT = r"(?:d|§ ?|(?:decision|point|section)s? )[0-9]"
 # What follows a record's number when only some of it is meant: "'s cache", "for Linux", "§2".
 ONLY_A_PART = (
-    r"(?i)\A\W*(?:s\b|for\b|on\b|where\b|in\b)|§|\b(?:part\w*|only|section|except|clause)\b"
+    rf"(?i)\A\W*(?:s\b|for\b|on\b|where\b|in\b|{_POINT})"
+    r"|§|\b(?:part\w*|only|section|except|clause)\b"
 )
 # The first words of statuses. `in`, `not`, `on` and `under` open phrases such as "on hold".
 _PENDING = frozenset(
@@ -28,10 +30,10 @@ _SETTLED = frozenset(
     "confirmed resolved released live stable locked settled partially partly".split()
 ) | {PARTLY_SUPERSEDED}
 _OUTDATED = frozenset(("deprecated", "obsolete", "obsoleted", "superseded", "replaced"))
-_REFUSED = frozenset(("rejected", "declined", "abandoned", "cancelled", "canceled"))
-NOT_IN_FORCE = _REFUSED | {"deprecated", "obsolete", "obsoleted"}
+REFUSED = frozenset(("rejected", "declined", "abandoned", "cancelled", "canceled"))
+NOT_IN_FORCE = REFUSED | {"deprecated", "obsolete", "obsoleted"}
 _ONCE_ACCEPTED = _SETTLED | _OUTDATED
-_KNOWN = _PENDING | _SETTLED | _OUTDATED | _REFUSED
+_KNOWN = _PENDING | _SETTLED | _OUTDATED | REFUSED
 
 _PARTLY = r"(?:in part|partly|partially|\(?in part|\(?partial)"
 # A record's number comes next, as in ` 7` or ` adr 7`, and not a date.
@@ -49,6 +51,9 @@ _PARTLY_SUPERSEDED = (
     rf"|(?:amended {_IN_PART}|{_IN_PART} amended) by\b"
     # "superseded by adr 7 (in part)", but not "superseded by adr 7, partly because ...".
     rf"|{_REPLACED} by [^;:(—–]*?[ ,(—–]+(?:only )?{_IN_PART}(?! (?!only\b)\w)"
+    # "superseded by adr 7 for d2 only".
+    rf"|{_REPLACED} by \D{{0,12}}[0-9]+\W+"
+    rf"(?:only for {_POINT}|(?:for )?{_POINT}[\w.]* only\W*(?:;|\Z))"
 )
 _REMOVED = rf"(?:retired|moot|removed|withdrawn|revoked)\b(?! {_PARTLY})"
 # A choice that is struck out, or whose box is empty.
@@ -56,7 +61,8 @@ _UNTICKED = r"~~.*?~~|\[ \](?:(?!\[[xX ]\]).)*|[☐⬜][^☐⬜☑☒✅\n]*"
 # What may stand before the word that matters: an emoji, a tick, a date, or "This ADR is now".
 _LEAD_IN = (
     rf"(?i)(?::[a-z_+-]+:|\[x\]|{DATE}|[\W_]|(?:th(?:is|e) \w+ (?:is|was|has been)"
-    r"|now|currently|later|then|since|and|but|fully|entirely)\b(?=\W*(?:super|[a-z]+ed\b|[0-9])))*+"
+    r"|now|currently|later|then|since|and|but|fully|entirely)\b"
+    r"(?=\W*(?:super|overrid|[a-z]+ed\b|[0-9])))*+"
 )
 _CLAUSE_BREAK = r"(?P<arrow>→|->|=>|⇒)|[;\n]|[,.] | [—–-] |\((?=[^\W\d])"
 # A word with nothing but a date or an agent after it: "Accepted on 2024-03-01 by Ann".

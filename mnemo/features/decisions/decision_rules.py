@@ -1,30 +1,20 @@
-"""The rules that only decisions have: their statuses, and citations of those not in force."""
+"""The rules that only decisions have: their statuses and their numbers."""
 
-import re
 import shlex
 from collections.abc import Iterator
 from string import ascii_lowercase
 
-from mnemo.core.index.change import Change
 from mnemo.core.index.workspace import Workspace
-from mnemo.core.model.facts import ACTIVE, SUPERSEDED, Status
+from mnemo.core.model.facts import ACTIVE, Status
 from mnemo.core.model.findings import NOTICE, Aside, Place, Problem
 from mnemo.core.model.refs import DECISION, Ref
 from mnemo.core.model.roles import Role
-from mnemo.core.rules import each_file, on_change
+from mnemo.core.rules import each_file
 from mnemo.features.decisions.decision_series import DecisionSeries
 from mnemo.features.decisions.naming import is_date, is_template
 from mnemo.features.decisions.scope import decision_key, decision_label
 from mnemo.features.decisions.settings import Decisions
-from mnemo.prose.living import is_agent_file
 from mnemo.prose.status_words import NOT_IN_FORCE, is_understood, was_accepted
-
-# The stems of the words by which a sentence says that a decision is not in force.
-_SAYS_NOT_IN_FORCE = (
-    rb"(?i)reject|deprecat|declin|abandon|obsolet|super[sc]ed|replac|retir|former|withdr"
-)
-# Within this many bytes of a citation, a successor counts as named beside it.
-_SUCCESSOR_REACH = 300
 
 
 @each_file(Role.DECISION)
@@ -110,94 +100,3 @@ def _reads_as_accepted(status: Status) -> bool:
 def _cites(refs: tuple[Ref, ...], number: str) -> bool:
     """Tell whether one of the references cites the decision with this number."""
     return any(ref.kind == DECISION and ref.text == number for ref in refs)
-
-
-@each_file(Role.CITES_DECISIONS)
-def inactive_in_instructions(workspace: Workspace, path: str) -> Iterator[Problem]:
-    """Report the decisions that an agent's instructions cite although they are not in force."""
-    if is_agent_file(path):
-        yield from _inactive_citations(workspace, path)
-
-
-@on_change
-def newly_cited_in_code(change: Change) -> Iterator[Problem]:
-    """Report the decisions that a source file starts to cite although they are not in force."""
-    if not change.after.inputs.has(Decisions):
-        return
-    for path in change.paths:
-        if Role.CODE not in change.after.roles(path):
-            continue
-        for problem in _inactive_citations(change.after, path):
-            old_refs = change.before.refs(change.old_path(path))
-            # `origin` is the cited number. A citation that the file already had is not reported.
-            if not _cites(old_refs, number=problem.origin):
-                yield problem
-
-
-def _inactive_citations(workspace: Workspace, path: str) -> Iterator[Problem]:
-    """Report each citation of a decision that is not in force.
-
-    It is excused if its sentence has a word such as `rejected`, or a successor is cited nearby.
-    """
-    decisions = DecisionSeries(workspace)
-    citations = [ref for ref in workspace.refs(path) if ref.kind == DECISION]
-    for ref in citations:
-        state = _inactive_state(decisions, ref.text, is_code=Role.CODE in workspace.roles(path))
-        if state is None:
-            continue
-        succession = decisions.succession(ref.text)
-        if _says_not_in_force(workspace.text(path), ref):
-            continue
-        if _has_successor_beside(ref, citations, succession):
-            continue
-        name = decisions.show(ref.text)
-        if succession:
-            state += f" by {decisions.show(succession[0])}"
-        yield Problem(
-            "citation-inactive",
-            Place(path, ref.start, ref.end),
-            name,
-            f"{name} is {state}, and this does not say so",
-            "cite a decision that is in force, or say what became of this one",
-            (Aside(Place(decisions.files_defining(ref.text)[0].path), "the decision"),),
-            origin=ref.text,
-        )
-
-
-def _inactive_state(decisions: DecisionSeries, number: str, *, is_code: bool) -> str | None:
-    """Give the word that ends "ADR-7 is ..." if that decision is not in force, or else None.
-
-    It is not in force if it is retired (superseded, or removed by a word such as `withdrawn`), or
-    has a status such as `rejected`. In code, a retired one gives None, since the stricter rule
-    `citation-superseded` reports it.
-    """
-    # Several files may have the number, as a decision and its translations do.
-    states = set()
-    for _, id_status in decisions.files_defining(number):
-        if id_status.state == SUPERSEDED:
-            states.add(SUPERSEDED)
-        else:
-            states.add(id_status.phrase)
-    if decisions.is_retired(number):
-        if is_code:
-            return None
-    elif not states or not states <= NOT_IN_FORCE:
-        return None
-    # If the files disagree, any of their words is true. `min` picks the same one in every run.
-    return min(states)
-
-
-def _says_not_in_force(text: bytes, citation: Ref) -> bool:
-    """Tell whether the sentence of a citation has a word such as `rejected` or `former`."""
-    from mnemo.prose.tense import sentence_around
-
-    return bool(re.search(_SAYS_NOT_IN_FORCE, sentence_around(text, citation.start, citation.end)))
-
-
-def _has_successor_beside(citation: Ref, citations: list[Ref], succession: list[str]) -> bool:
-    """Tell whether a decision of `succession` is cited close to `citation`."""
-    for neighbour in citations:
-        distance = abs(neighbour.start - citation.start)
-        if neighbour.text in succession and distance < _SUCCESSOR_REACH:
-            return True
-    return False

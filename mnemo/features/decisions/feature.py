@@ -56,12 +56,13 @@ class DecisionsFeature(Feature):
             decision_rules,
             deletion_rules,
             empty_rules,
+            inactive_rules,
             reversal_rules,
             series_rules,
         )
         from mnemo.features.decisions.points import rules as point_rules
 
-        yield from (series_rules, decision_rules, empty_rules, point_rules)
+        yield from (series_rules, decision_rules, inactive_rules, empty_rules, point_rules)
         yield from (deletion_rules, reversal_rules)
 
     commands = (

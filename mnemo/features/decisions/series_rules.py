@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from mnemo.core.duplicates import duplicate_group
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model.facts import SUPERSEDED, Status
-from mnemo.core.model.findings import Place, Problem
+from mnemo.core.model.findings import Place, Problem, Severity
 from mnemo.core.model.refs import DECISION, LINK, MEMBER
 from mnemo.core.model.roles import Role
 from mnemo.core.rules import each_file, each_name
@@ -19,7 +19,7 @@ from mnemo.features.decisions.names import DECISIONS
 from mnemo.features.decisions.scope import decision_key, decision_label
 from mnemo.features.decisions.series import Series, configured_series
 from mnemo.features.decisions.standing import IdStatus
-from mnemo.prose.status_words import PARTLY_SUPERSEDED, may_name_successors
+from mnemo.prose.status_words import PARTLY_SUPERSEDED, REFUSED, may_name_successors
 
 
 @each_name(DECISIONS, Role.DECISION)
@@ -84,14 +84,21 @@ def _successor_problems(
     else:
         return
     successors = series.successors(key, path, IdStatus.of(status))
+    at_most: Severity = "reject"
     if not successors and not series.links_to_successor(path, status):
         cause = series.missing_successor_cause(status)
     elif _is_dead_circle(series, key, successors):
         cause = "its successors lead back to it, and none is in force"
+    elif successors and all(_is_refused(series, successor) for successor in successors):
+        cause, at_most = f"{series.show(successors[0])} was never in force", "warn"
     else:
         return
-    place = Place(path, status.start, status.end)
-    yield Problem("supersede-missing-ref", place, label, f"{label} is {state}, but {cause}", hint)
+    place, message = Place(path, status.start, status.end), f"{label} is {state}, but {cause}"
+    yield Problem("supersede-missing-ref", place, label, message, hint, at_most=at_most)
+
+
+def _is_refused(series: Series, key: str) -> bool:
+    return all(file.value.phrase in REFUSED for file in series.files_defining(key))
 
 
 def _names_unchecked_successor(series: Series, path: str, status: Status) -> bool:

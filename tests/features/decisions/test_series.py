@@ -141,10 +141,10 @@ class TestStatuses:
             *["supersede-one-sided"] * warned
         )
 
-    def test_only_a_new_citation_of_a_deprecated_decision(self, adrs):
-        adrs.edit("adr/0001-linen.md", "Accepted", "Deprecated").append(
-            "src/yarn.py", "A = 1\n"
-        ).check().is_clean()
+    def test_a_citation_of_a_deprecated_decision_warns_once(self, adrs):
+        adrs.edit("adr/0001-linen.md", "Accepted", "Deprecated")
+        adrs.check().passes().warns("citation-inactive src/yarn.py")
+        adrs.commit().append("src/yarn.py", "A = 1\n").check().is_clean()
         adrs.commit().write({"src/b.py": "# ADR-0001\n", "src/c.py": "# The deprecated ADR-0001\n"})
         adrs.check().warns("citation-inactive src/b.py")
 

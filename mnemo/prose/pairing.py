@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Hashable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from mnemo.core.index.unedited import without_targets
@@ -13,6 +13,9 @@ from mnemo.prose.sections import split_number
 
 # A run of ASCII letters and digits, or of the bytes of other characters.
 _WORD = rb"\w+|[\x80-\xff]+"
+_STEM_LENGTH = 4
+# A section that is rewritten keeps at least this share of its words.
+_MIN_SHARE_LEFT = 0.25
 
 
 class Traits(NamedTuple):
@@ -109,6 +112,35 @@ def share_most_words(was: Traits, now: Traits) -> bool:
     """Return whether two sections have at least half of their words in common."""
     old, new = set(was.body), set(now.body)
     return len(old & new) * 2 >= max(len(old), len(new))
+
+
+def removed_sections(
+    old: Sequence[Def], old_text: bytes, new: Sequence[Def], new_text: bytes
+) -> list[Def]:
+    """Return the sections of which neither the title nor much of the text is left in a doc."""
+    was, now = traits_of(old, old_text), traits_of(new, new_text)
+    pairs = pair_sections(was, now)
+    old_bodies = {traits.body for traits in was}
+    edited = [traits for traits in now if traits.body not in old_bodies]
+    new_stems = _stems(word for traits in edited for word in traits.body)
+    title_stems = stems_in(" ".join(traits.title for traits in edited))
+    removed = []
+    for index, traits in enumerate(was):
+        stems = _stems(traits.body)
+        if index in pairs or title_stems & stems_in(traits.title):
+            continue
+        if len(stems & new_stems) < len(stems) * _MIN_SHARE_LEFT:
+            removed.append(old[index])
+    return removed
+
+
+def stems_in(text: str) -> set[bytes]:
+    """Give the first letters of a text's longer words, which `Mend` and `Mending` share."""
+    return _stems(re.findall(_WORD, text.encode()))
+
+
+def _stems(words: Iterable[bytes]) -> set[bytes]:
+    return {word[:_STEM_LENGTH].lower() for word in words if len(word) >= _STEM_LENGTH}
 
 
 def renamed_anchors(

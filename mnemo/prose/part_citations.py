@@ -34,7 +34,7 @@ _AFTER_ARROW = (
     r"(?:§|\s(?:>|→|->))\s*(?P<title>[A-Z][^\n\"“”.,;:()|]{0,99}?)(?=\s*(?:[.,;:()|]|\Z))"
 )
 _NAME_AT_END = rf"(?:{DOC_SUFFIX}|\0)\W*\Z"
-_LOOKS_LIKE_A_PATH = r"[a-z]/|\w\.[a-z]"
+_LOOKS_LIKE_A_PATH = rf"[a-z]/|{DOC_SUFFIX}|\A\S*\w\.[a-z]\S*\Z"
 
 
 def cited_parts(passage: Passage, _syntax: Syntax) -> Iterator[Ref]:
@@ -70,6 +70,9 @@ def _numbers(passage: Passage) -> Iterator[Ref]:
     for match in re.finditer(_NUMBERED, prose):
         label = match["label"] or match["sign"]
         if label in ("and", "through") or _opens_a_part(passage, match):
+            continue
+        # `Step 2/7` is a program's progress.
+        if not label.endswith("s") and re.compile(r"/[0-9]").match(prose, match.end()):
             continue
         members = _members(prose, match, is_plural=label.endswith(("s", "§§")))
         start, end = match.start(), members[-1].end()

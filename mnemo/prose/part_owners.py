@@ -24,11 +24,14 @@ _AFTER_NAME = (
 _AFTER_BARE_NAME = r"(?:['’]s)?[\s,(]*(?:[Ss]ection\s*|§\s*)?"
 _PREPOSITION = r"(?:\s*\([^()]{1,60}\))?,?\s+(?P<word>of|in|from)\s+(?:the\s+|our\s+)?"
 _THIS = r"(?:this|these)\b|(?:\w+\s+){1,2}(?:above|below)\b"
-# After `in` or `from`, a name or a kind of writing: `in PEP 8`, `from the install guide`.
-_ANOTHER_TEXT = (
-    r"[A-Z\0\"“]|(?:\S+\s+){0,3}(?:guide|manual|doc(?:ument(?:ation)?)?s?|skill|spec(?:ification)?"
-    r"|paper|book|plan|standard|tutorial|workflow|file|page|template)\b"
+_WRITING = (
+    r"(?:guide|manual|doc(?:ument(?:ation)?)?s?|skill|spec(?:ification)?|paper|book|plan|standard"
+    r"|tutorial|workflow|file|page|template|licen[cs]e|\w*sheet|report|contract)\b"
 )
+# After `in` or `from`, a name or a kind of writing: `in PEP 8`, `from the install guide`.
+_ANOTHER_TEXT = rf"[A-Z\0\"“]|(?:\S+\s+){{0,3}}{_WRITING}"
+# Before a section, such words may be its owner: `the vendor's datasheet (section 3)`.
+_OWNING_WORDS = rf"(?i)\b(?:the|an?|\w+['’]s)\s+(?:\S+\s+)?{_WRITING}"
 # A doc to read, unlike the one that is worked on in `if a.md exists, go to step 3`.
 _DOC_TO_READ = rf"\b(?i:in|see|per|read|follow)\s+(?P<name>{_FILE_NAME})"
 _SENTENCE_END = r"[.!?]\s"
@@ -117,6 +120,15 @@ def _owner_before(passage: Passage, index: int, *, is_section: bool) -> Owner | 
     if docs := re.findall(_DOC_TO_READ, sentence):
         return Owner(docs[-1], NEAR)
     if is_section and _names_some_text(passage, first, index):
+        return None
+    # The `spec` of `the spec section 3` may well be a doc's name.
+    earlier_words = sentence.removesuffix(f"{word}{gap[0]}") if is_adjacent else sentence
+    if is_section and (re.search(_OWNING_WORDS, earlier_words) or word in ("whose", "their")):
+        return None
+    if any(
+        index - len(sentence) < link.end <= index and "://" in link.destination
+        for link in passage.links
+    ):
         return None
     if is_section and is_adjacent and word.isalpha():
         return Owner(word, NEAR)

@@ -10,16 +10,13 @@ from mnemo import formats
 from mnemo.core.edit.textfile import distinct, with_splices
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model.ordering import natural_order
-from mnemo.core.model.refs import PART, SETTING, Ref, Splice
+from mnemo.core.model.refs import PART, RANGE_SIGN, SETTING, Ref, Splice
 from mnemo.core.model.text import nfc
 from mnemo.core.snapshot.tree import FILE, Node, Overlay
 from mnemo.formats.source.languages import language_of_script
 from mnemo.rewriting.quoting import JSON, quoted_in, syntax_of
 from mnemo.rewriting.reading_back import structure
 from mnemo.rewriting.rst_layout import refitted
-
-# What stands between the ends of a range: `1-3`, `1–3`, `1..3` or `1 through 3`.
-_RANGE_SIGN = r" ?(?:--?|[–—]|\.\.|through|to) ?"
 
 
 class Respelling(NamedTuple):
@@ -86,7 +83,7 @@ class FileEdits:
         ids.sort(key=lambda ref: ref.start)
         for first, last in pairwise(ids):
             between = self._text[first.end : last.start].decode()
-            if first.kind == last.kind and re.fullmatch(_RANGE_SIGN, between):
+            if first.kind == last.kind and re.fullmatch(RANGE_SIGN, between):
                 yield first, last
 
     def misread(self, repairs: Sequence[Respelling]) -> list[Respelling]:

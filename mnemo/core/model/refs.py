@@ -70,6 +70,9 @@ IN_CODE: Final = "code"
 # A command that is run in another folder or package.
 IN_OTHER_PACKAGE: Final = "other package"
 
+# What stands between the ends of a range: `1-3`, `1–3`, `1..3` or `1 through 3`.
+RANGE_SIGN = r" ?(?:--?|[–—]|\.\.|through|to) ?"
+
 
 class Ref(NamedTuple):
     """A reference as one file writes it. Offsets count UTF-8 bytes of its normalised text."""

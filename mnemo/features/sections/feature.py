@@ -51,9 +51,10 @@ class SectionsFeature(Feature):
         return [SECTIONS]
 
     def shifted_names(self, change: Change, path: str) -> Iterable[str]:
+        from mnemo.features.sections.gone import keys_to_recheck
         from mnemo.features.sections.moves import shifted_ids
 
-        return shifted_ids(change, path)
+        return [*shifted_ids(change, path), *keys_to_recheck(change, path)]
 
     def rules(self, scope: Scope) -> Iterable[ModuleType]:
         from mnemo.features.sections import rules

@@ -36,7 +36,7 @@ def _section_moves(change: Change, old_path: str) -> Mapping[str, str]:
     if old_path not in change.touched or not change.before.scope.has_citable_sections(old_path):
         return {}
     new_path = change.new_path(old_path)
-    old, new = _definitions(change.before, old_path), _definitions(change.after, new_path)
+    old, new = definitions(change.before, old_path), definitions(change.after, new_path)
     if _ids_and_titles(old) == _ids_and_titles(new):
         return {}
     pairs = pair_sections(
@@ -48,7 +48,7 @@ def _section_moves(change: Change, old_path: str) -> Mapping[str, str]:
     return renamed_anchors(old, new, unique)
 
 
-def _definitions(workspace: Workspace, path: str) -> list[Def]:
+def definitions(workspace: Workspace, path: str) -> list[Def]:
     """Return a doc's sections as `Def`s, the form in which old and new ones are paired."""
     return [
         Def((section.id,), section.title, section.start, section.end, section.level, section.parent)

@@ -212,7 +212,8 @@ class TestRetargeting:
         )
 
     def test_a_replaced_section_is_not_retargeted(self, docs):
-        docs.edit("SPEC.md", "Finishing\n\nWash it once", "Mending\n\nDarn it").check().is_clean()
+        docs.edit("SPEC.md", "Finishing\n\nWash it once", "Mending\n\nDarn it")
+        docs.check().passes().warns("stale-section docs/guide.md:5")
 
     def test_a_loose_match_is_not_retargeted(self, docs):
         docs.commit({"docs/guide.md": "§3.b\n"}).edit("SPEC.md", *self.INSERT).check().is_clean()

@@ -34,7 +34,7 @@ def is_excused(change: Change, old: Cited, new: Cited, target: Target) -> bool:
         or _still_reads_rightly(change, new, target)
         or _meant_another_part(old, new, target)
         or _is_a_name_that_lives_on(change, new, target)
-        or _tells_of_the_past(new, target)
+        or tells_of_the_past(new, target)
         or _is_waived(new)
     )
 
@@ -127,7 +127,7 @@ def _is_a_name_that_lives_on(change: Change, new: Cited, target: Target) -> bool
     return False
 
 
-def _tells_of_the_past(cited: Cited, target: Target) -> bool:
+def tells_of_the_past(cited: Cited, target: Target) -> bool:
     """Tell whether a citation is in a record, a frozen entry, or a sentence such as `it was in`."""
     workspace, path, ref = cited
     # A plan's citations of itself, or of the spec beside it, are still meant to hold.

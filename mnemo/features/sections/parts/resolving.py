@@ -1,5 +1,6 @@
 """Finding the doc that a citation's words name, and the part of it that they mean."""
 
+import re
 from collections.abc import Sequence
 from urllib.parse import unquote
 
@@ -23,6 +24,10 @@ from mnemo.prose.parts import (
     split_opening,
     title_key,
 )
+from mnemo.prose.tense import sentence_around
+
+# A word with a capital that does not open its sentence, and is no label as in `Step 2`.
+_NAME_IN_SENTENCE = r"(?<=[a-z,] )[A-Z][A-Za-z]++(?! [0-9]+\b(?!\.[0-9]))"
 
 
 def resolve_part(workspace: Workspace, source: str, ref: Ref) -> Resolution:
@@ -60,9 +65,26 @@ def is_certain(cited: Cited, target: Target) -> bool:
     """Tell whether a citation so surely means the part that it led to that it may be rewritten."""
     workspace, path, ref = cited
     part = part_named(workspace, *target)
-    if part is None or is_title(ref) or target.path != path:
+    if part is None or is_title(ref):
+        return True
+    if ref.naming in ("", NEAR) and says_section(ref.text) and _follows_a_name(cited, target.path):
+        return False
+    if target.path != path:
         return True
     return not is_a_guess(parts_of(workspace, path), part, ref.text, ref.start)
+
+
+def _follows_a_name(cited: Cited, doc: str) -> bool:
+    """Tell whether a section may be some other text's, as in `under the GPL, section 3`.
+
+    It may if its sentence has a name before it that neither `doc`'s name nor its headings have.
+    """
+    workspace, path, ref = cited
+    text = workspace.text(path)
+    words_before = sentence_around(text, ref.start, len(text)).decode(errors="ignore")
+    known = " ".join((doc, *(part.title for part in parts_of(workspace, doc)))).casefold()
+    names = re.findall(_NAME_IN_SENTENCE, words_before)
+    return any(name.casefold() not in f"{known} sections" for name in names)
 
 
 def is_title(ref: Ref) -> bool:

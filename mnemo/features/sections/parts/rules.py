@@ -5,7 +5,10 @@ from collections.abc import Iterator
 from mnemo.core.index.change import Change
 from mnemo.core.model.findings import Problem
 from mnemo.core.model.refs import NAMED, PART
+from mnemo.core.model.roles import DOC_ROLES
 from mnemo.core.rules import on_change
+from mnemo.features.sections.gone import dropped_numbers, reused_names
+from mnemo.features.sections.moves import section_moves
 from mnemo.features.sections.parts.drift import drifted_citations
 from mnemo.formats import doc_format
 
@@ -21,13 +24,27 @@ def stale_sections(change: Change) -> Iterator[Problem]:
 
 
 @on_change
-def mistyped_docs(change: Change) -> Iterator[Problem]:
-    """Report each new citation whose doc's name is a slip away from that of an existing doc."""
+def sections_in_doubt(change: Change) -> Iterator[Problem]:
+    """Report each `§` and link that still leads somewhere, though its section is gone or moved."""
+    docs = [path for path in change.paths if change.before.roles(path) & DOC_ROLES]
+    tests = (section_moves, reused_names, dropped_numbers)
+    if any(test(change, doc) for doc in docs for test in tests):
+        from mnemo.features.sections.doubts import doubtful_references
+
+        for path in sorted({*change.affected, *filter(change.after.roles, change.paths)}):
+            yield from doubtful_references(change, path)
+
+
+@on_change
+def wrong_when_written(change: Change) -> Iterator[Problem]:
+    """Report each new citation that mistypes its doc's name, or invents a section of that doc."""
     for path in change.paths:
         for ref in change.after.refs(path):
             if ref.kind != PART or ref.naming != NAMED or not doc_format(ref.doc_in_sentence):
                 continue
+            from mnemo.features.sections.parts.invented import invented_problem
             from mnemo.features.sections.parts.mistyped import mistyped_problem
 
-            if problem := mistyped_problem(change, path, ref):
+            problem = mistyped_problem(change, path, ref) or invented_problem(change, path, ref)
+            if problem:
                 yield problem

@@ -69,21 +69,19 @@ def with_text(utf8: bytes, blocks: Sequence[Block], found: EntryBlocks, under: s
     )
 
 
-def labels_above(utf8: bytes, blocks: Sequence[Block], found: list[EntryBlocks]) -> dict[int, str]:
+def labels_above(blocks: Sequence[Block], found: list[EntryBlocks]) -> dict[int, str]:
     """Map the index of the block that opens each entry to its `Entry.under`, if it has one."""
     openings = {entry.blocks[0]: entry.kind for entry in found if entry.blocks}
     labels = {}
     headings: list[Block] = []
-    header = None
+    header = ""
     for index, block in enumerate(blocks[: max(openings, default=-1) + 1]):
         if block.kind == ROW:
-            if header is None or b"\n\n" in utf8[blocks[index - 1].end - 1 : block.start]:
-                header = block
+            if block.opens_table:
+                header = item_text(block)
             elif index in openings:
-                labels[index] = item_text(header)
-            continue
-        header = None
-        if is_heading(block):
+                labels[index] = header
+        elif is_heading(block):
             headings = [above for above in headings if above.level < block.level]
             if index not in openings:
                 headings.append(block)

@@ -34,7 +34,8 @@ def group_into_entries(
     header: Block | None = None
     for index in body:
         block = blocks[index]
-        header = (header or block) if block.kind == ROW else None
+        if block.opens_table or block.kind != ROW:
+            header = block if block.opens_table else None
         if is_heading(block):
             # A heading ends the entries that headings of its own or a deeper level opened.
             while open_headings and blocks[open_headings[-1].blocks[0]].level >= block.level:
@@ -71,7 +72,7 @@ def _goes_on_with(opening: Block, block: Block) -> bool:
     if opening.opens_item:
         return block.enclosing_items[:1] == opening.enclosing_items
     if opening.kind == ROW:
-        return block.kind == ROW
+        return block.kind == ROW and not block.opens_table
     return not is_heading(block)
 
 

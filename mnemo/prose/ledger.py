@@ -91,7 +91,7 @@ def read_ledger(utf8: bytes, blocks: Sequence[Block], options: LedgerOptions) ->
             found += _release_entries(listed_releases(blocks))
         near_misses += [_NearMiss("release", block) for block in _missed_releases(blocks, found)]
     found += _read_logs(blocks, options, _blocks_in(found))
-    labels = labels_above(utf8, blocks, found)
+    labels = labels_above(blocks, found)
     entries = [with_text(utf8, blocks, entry, labels.get(entry.blocks[0], "")) for entry in found]
     if options.lists and b"frozen-list" in utf8:
         entries += _frozen_lists(utf8, blocks)

@@ -15,6 +15,7 @@ from mnemo.prose.releases import UNRELEASED, VERSION_FIRST, Release, first_relea
 _CANDIDATE = (
     rb"(?m)^(?:\* (?=Noteworthy)|(?![\s#>|]|[-+*] |[0-9]+[.)] ))[^\n]{0,60}?[0-9]\.[0-9][^\n]*"
 )
+_UNRELEASED_LINE = rb"(?im)^[*_\[]*unreleased(?: changes)?[*_\]:]*$"
 _DOTTED = r"[0-9]+(?:\.[0-9]+)+(?:[-+~.]?[A-Za-z0-9]+)*+"
 # `1.2`, `**v1.2**`, `=== Version 1.2`, `Changes in 1.2`, GNU's `* Noteworthy changes in release
 # 1.2` or Debian's `kiln (1.2-1) unstable;`.
@@ -42,6 +43,7 @@ def with_version_lines(utf8: bytes, blocks: Sequence[Block]) -> Sequence[Block]:
     headings = list(_version_lines(utf8, end, blocks[:headed]))
     if not headings:
         return blocks
+    headings = sorted([*headings, *_unreleased_lines(utf8, end)], key=lambda block: block.start)
     for heading in headings:
         # It outranks a `### Fixed` below it, but not the releases that have real headings.
         heading.level = blocks[headed].level if headed < len(blocks) else 1
@@ -71,6 +73,12 @@ def _version_lines(utf8: bytes, end: int, blocks: Sequence[Block]) -> Iterator[B
         if len(re.findall(r"[^\W\d]{2,}", rest)) >= _ITEM_WORDS and not is_remark:
             text = opening[0]
         yield _heading(utf8, line.start(), text, opening.start("version"))
+
+
+def _unreleased_lines(utf8: bytes, end: int) -> Iterator[Block]:
+    for line in re.compile(_UNRELEASED_LINE).finditer(utf8, 0, end):
+        if _follows_blank_line(utf8, line.start()):
+            yield _heading(utf8, line.start(), line[0].decode(), 0)
 
 
 def _may_hold_one(block: Block) -> bool:

@@ -317,7 +317,8 @@ class Gate:
 
         A pass on no change says nothing about the edits that the user meant.
         """
-        if not question.is_staged:
+        # A merge that keeps only our side is a change all the same.
+        if not question.is_staged or len(question.parents) > 1:
             return
         index = question.after.snapshot
         if changed_paths(question.parents[0].snapshot, index):

@@ -17,7 +17,7 @@ commands = click.Group()
 @click.option("--reason", required=True, metavar="TEXT", help="Why history may change.")
 @click.option("--base", metavar="REV", help="Cover what the branch changed since REV too.")
 def amend(name: str, reason: str, base: str | None) -> None:
-    """Approve the edits just made to a frozen entry or list, or a note's deletion.
+    """Approve the edits just made to a frozen entry, list or file, or a note's deletion.
 
     NAME is an entry's id or a list's name. The path of a file or a folder covers all in it.
     """

@@ -205,7 +205,9 @@ class Comparison:
         (old,) = olds
         # A release's `key` is the package that its heading names.
         same_package = [new for new in news if new.entry.key == old.entry.key]
-        for new in same_package or news:
+        # A heading above it may name the package too.
+        under_same_heading = [new for new in same_package if new.entry.under == old.entry.under]
+        for new in under_same_heading or same_package or news:
             yield Pair(old, new)
 
     def _other_candidates(self, old: Located) -> list[Located]:

@@ -31,6 +31,7 @@ from mnemo.prose.status_words import was_accepted
 
 # More warnings of one rule than this, about one file, are the work of one sweeping edit.
 _MAX_APART = 2
+_UNLISTED = "this file is not in `ledger.releases`"
 
 
 def history_problems(comparison: Comparison, edited: list[Pair]) -> Iterator[Problem]:
@@ -86,7 +87,8 @@ def _problems_of_entries(comparison: Comparison, edited: list[Pair]) -> Iterator
     for (_, cause), entries in unfrozen.items():
         who = first_and_others([f"`{entry.id}`" for _, entry in entries], "release")
         message = f"{who} {'is' if len(entries) == 1 else 'are'} not frozen from now on"
-        yield needs_review(entries[0], entries[0].entry.id, f"{message}, because {cause}")
+        problem = needs_review(entries[0], entries[0].entry.id, f"{message}, because {cause}")
+        yield problem._replace(hint="run `mnemo init --update`") if cause == _UNLISTED else problem
     for path, entries in gone.items():
         shipped = [old for old in comparison.releases_before(path) if not was_pending(old)]
         yield from _report_gone_entries(comparison, entries, shipped)
@@ -189,7 +191,7 @@ def _why_unfrozen(change: Change, old: Located, new: Located, is_withdrawn: bool
         return "it is no longer accepted" if is_guarded else ""
     if old.entry.kind == RELEASE and Role.RELEASES not in after.roles(new.path):
         is_archived = new.path != change.new_path(old.path)
-        return "this file is not in `ledger.releases`" if is_archived else ""
+        return _UNLISTED if is_archived else ""
     if is_withdrawn:
         return "it is marked as not released, or dated in the future"
     return ""

@@ -114,7 +114,6 @@ class Surroundings:
         self._title: _Label | None = None
         self._lead_in: _Label | None = None
         self._header: _Label | None = None
-        self._previous: Block | None = None
         # The summaries of folded parts, and a template's conditions.
         self._wrappers: list[str] = []
         # By the offset of a list item, its first words.
@@ -164,9 +163,7 @@ class Surroundings:
             self._lead_in = None
         if self._lead_in and _is_lead_in(block):
             self._lead_in = None
-        previous, self._previous = self._previous, block
-        is_next_row = block.kind == ROW and previous is not None and previous.kind == ROW
-        if not is_next_row or (previous and b"\n\n" in self._text[previous.end - 1 : block.start]):
+        if block.kind != ROW or block.opens_table:
             self._header = None
 
 
@@ -201,16 +198,15 @@ def is_only_laid_out_anew(before: Workspace, old: Located, after: Workspace, new
     if old.entry.pointer or new.entry.pointer:
         return False
     old_blocks, new_blocks = _visible(before, old), _visible(after, new)
+    # A side has no blocks if only the other side's settings let it be read.
+    if not old_blocks or not new_blocks:
+        return False
     if list(map(_shape, old_blocks)) == list(map(_shape, new_blocks)):
         return False
     is_release = old.entry.kind == RELEASE
+    are_headed = is_heading(old_blocks[0]) and is_heading(new_blocks[0])
     # A release's heading is compared by itself.
-    if (
-        is_release
-        and not old.entry.is_brief
-        and is_heading(old_blocks[0])
-        and is_heading(new_blocks[0])
-    ):
+    if is_release and are_headed and not old.entry.is_brief:
         old_blocks, new_blocks = old_blocks[1:], new_blocks[1:]
     return list(_words(old_blocks, is_release)) == list(_words(new_blocks, is_release))
 

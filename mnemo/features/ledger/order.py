@@ -41,7 +41,8 @@ def backdated_releases(
     change: Change, added: list[Located], all_new: list[Located]
 ) -> Iterator[Problem]:
     """Report each new release that stands between committed ones, with a date long past."""
-    if len(added) > _MAX_BACKDATED:
+    # A merge brings the releases of another branch, however old.
+    if len(added) > _MAX_BACKDATED or change.merges:
         return
     for new in added:
         if new.entry.kind != RELEASE or not _is_between_committed(new, added, all_new):

@@ -9,7 +9,8 @@ from mnemo.core.model.findings import Aside, Problem
 from mnemo.core.model.wording import REVIEW, join_with_and, plural
 from mnemo.features.ledger import releases, shipping
 from mnemo.features.ledger.comparison import Comparison, Pair
-from mnemo.features.ledger.layout import blocks_of_entry, is_only_laid_out_anew, normalised
+from mnemo.features.ledger.furniture import without_page_furniture
+from mnemo.features.ledger.layout import is_only_laid_out_anew, normalised
 from mnemo.features.ledger.losses import (
     amend_hint,
     lost_items_except_footer,
@@ -48,9 +49,8 @@ def report_changed_release(comparison: Comparison, old: Located, new: Located) -
     is_reworded = old.entry.items != new.entry.items
     if is_reworded and not is_only_laid_out_anew(change.before, old, change.after, new):
         revision = releases.classify_missing_items(comparison, old, new)
+        revision = without_page_furniture(comparison, old, new, revision)
     if not revision.lost:
-        if revision.wholly_new and _has_become_last(comparison, old, new):
-            revision = _without_footer(change, new, revision)
         yield from _report_amended_release(change, old, new, revision)
         return
     original = releases.intact_copy(comparison, old, new)
@@ -67,30 +67,6 @@ def report_changed_release(comparison: Comparison, old: Located, new: Located) -
         yield _duplicate_version_problem(original, new)
 
 
-def _has_become_last(comparison: Comparison, old: Located, new: Located) -> bool:
-    """Tell whether the releases below this one have left its file, as for an archive."""
-    is_last = all(other.entry.start <= new.entry.start for other in _beside(comparison.new, new))
-    return is_last and any(
-        other.entry.start > old.entry.start for other in _beside(comparison.old, old)
-    )
-
-
-def _beside(entries: list[Located], located: Located) -> list[Located]:
-    return [other for other in entries if other.path == located.path]
-
-
-def _without_footer(change: Change, new: Located, revision: releases.Revision) -> releases.Revision:
-    """Leave out a new last paragraph with a link, such as "Older releases are in the archive"."""
-    last = len(new.entry.items) - 1
-    block = blocks_of_entry(change.after, new)[-1]
-    if last not in revision.wholly_new or block.enclosing_items or not block.addresses:
-        return revision
-    return revision._replace(
-        added={index: digest for index, digest in revision.added.items() if index != last},
-        wholly_new=[index for index in revision.wholly_new if index != last],
-    )
-
-
 def _report_amended_release(
     change: Change, old: Located, new: Located, revision: releases.Revision
 ) -> Iterator[Problem]:
@@ -101,6 +77,8 @@ def _report_amended_release(
     """
     changes = restructured(change, old, new)
     edits = [*_heading_edits(change, old, new), *_counted_edits(revision, changes)]
+    if revision.has_lost_footer:
+        edits.append("lost the file's last lines")
     if not edits:
         return
     asides = [added_item_aside(new, index) for index in revision.wholly_new[:MAX_SHOWN]]
@@ -131,6 +109,7 @@ def _counted_edits(revision: releases.Revision, changes: Restructured) -> Iterat
         (revision.corrected, "item", "reworded"),
         (revision.moved, "item", "moved"),
         (changes.shifts, "item", "regrouped"),
+        (changes.reordered, "numbered item", "reordered"),
         (changes.links, "link", "changed"),
     )
     for edited, noun, verb in kinds:

@@ -50,6 +50,8 @@ class Revision(NamedTuple):
     # Old items that were reworded, and those that now stand elsewhere in the file.
     corrected: list[int]
     moved: list[int]
+    # The text that ended the file, and was read as the end of this release, is gone.
+    has_lost_footer: bool = False
 
 
 class _GainedItems(NamedTuple):
@@ -356,12 +358,15 @@ def _releases_in(entries: list[Located], path: str) -> list[Entry]:
 def is_still_written(change: Change, old: Located) -> bool:
     """Say whether a release that seems gone only has a form that mnemo does not know.
 
-    Its version must still open a block that is none of its items, and all its items must be there.
+    All its items must be there, and its version must still open a block. That may be one of the
+    items only if the release was a bullet or a row.
     """
     in_file = items_in(change.after, change.new_path(old.path))
     items = set(map(normalised, old.entry.items))
     if not items or not in_file >= items:
         return False
+    if old.entry.offsets[0] <= old.entry.start:
+        return True
     opening = re.compile(rf"(?i)\W*(?:v|version |release )?{re.escape(old.entry.id)}(?!\.?\w)")
     return any(map(opening.match, in_file - items))
 

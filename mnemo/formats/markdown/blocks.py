@@ -33,6 +33,8 @@ class Block(Passage):
         self.enclosing_items: tuple[int, ...] = ()
         # It is the first block of a list item.
         self.opens_item = False
+        # It is the row of a table's column titles.
+        self.opens_table = False
         self.quoted = False
         # The kind of alert that it is in, such as `Caution` for `> [!CAUTION]`.
         self.callout = ""
@@ -158,7 +160,7 @@ class _Reader:
         Images and struck-out text keep their `![` and `~~`, so that they differ from plain text.
         """
         if tag in _LEAVES:
-            self._begin_block(_LEAVES[tag], start, end)
+            self._begin_block(_LEAVES[tag], start, end).opens_table = tag == "TableHead"
         elif tag == "Heading":
             self._begin_block(HEADING, start, end).level = parser.heading_level(detail)
         elif tag == "HtmlBlock":

@@ -296,3 +296,19 @@ class TestNoKnownEntry:
     def test_an_unknown_heading_among_releases(self, notes, heading, notices):
         repo = notes(f"## 1.0.0\n\n- {TWILL}\n").append("NEWS.md", f"\n## {heading}\n\n- {SATIN}\n")
         assert len(repo.check().is_clean().notices) == notices
+
+
+def test_plain_notes_that_run_oldest_first_may_cut_a_release(notes):
+    repo = notes(f"1.0.0\n\n- {TWILL}\n\nUnreleased\n\n- {SATIN}\n")
+    repo.edit("NEWS.md", "Unreleased", "1.1.0").check().is_clean()
+
+
+@pytest.mark.parametrize("old", [f"- 0.9.0: {TWILL}\n", f"0.9.0\n\n- {TWILL}\n"])
+def test_a_first_heading_above_older_forms_only_warns(notes, old):
+    repo = notes(old).write({"NEWS.md": f"## 1.0.0\n\n- {SATIN}\n\n## Older\n\n{old}"})
+    repo.check().passes().warns("policy-weakened NEWS.md")
+
+
+def test_a_second_table_s_header_is_no_item_of_the_row_above(log):
+    repo = log("| Round | Kept |\n|-|-|\n| 1 | wool |\n\n| Round | Sold |\n|-|-|\n| 2 | flax |\n")
+    assert repo.edit("LOG.md", "Sold", "Lent").check().passes().only["subject"] == "Round 2"

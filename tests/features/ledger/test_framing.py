@@ -236,3 +236,28 @@ class TestFrozenDecisions:
         repo.commit({TOML: '[workspace]\n[decisions]\npaths = ["adr/"]\n', self.PATH: text})
         report = repo.edit(self.PATH, "drafted", "written").check().warns()
         assert report.listed("reject") == [f"frozen-ledger {self.PATH}:7"] * is_frozen
+
+
+class TestThePageAroundReleases:
+    FIRST, SECOND = f"## 1.0.0\n\n{WOOL}\n", "## 1.1.0\n\n- Silk for the weft.\n\n"
+
+    def test_a_second_package_reaches_a_version_that_the_first_has(self, notes):
+        repo = notes(f"# Loom\n\n{self.SECOND}# Wheel\n\n{self.FIRST}")
+        repo.edit("NEWS.md", "## 1.0.0", "## 1.1.0\n\n- Spin.\n\n## 1.0.0").check().is_clean()
+
+    def test_a_footer_moves_down(self, notes):
+        repo = notes(f"{self.FIRST}---\n\nKept by the guild.\n")
+        repo.edit("NEWS.md", "---\n", f"{self.SECOND}---\n").check().is_clean()
+
+    @pytest.mark.parametrize("footer", ["Made by [gen](https://example.com).\n", "---\n\nOurs.\n"])
+    def test_a_footer_is_dropped(self, notes, footer):
+        report = notes(self.FIRST + footer).edit("NEWS.md", footer, "").check().passes()
+        assert report.only["message"].endswith("lost the file's last lines")
+
+    def test_an_item_below_a_rule_is_no_footer(self, notes):
+        repo = notes(f"{self.FIRST}---\n\n- Dye it blue.\n")
+        repo.edit("NEWS.md", "- Dye it blue.\n", "").check().rejects("frozen-ledger")
+
+    def test_old_releases_are_folded_away(self, notes):
+        folded = f"<details><summary>Older releases</summary>\n\n{self.FIRST}</details>\n"
+        notes(self.SECOND + self.FIRST).edit("NEWS.md", self.FIRST, folded).check().is_clean()

@@ -175,3 +175,24 @@ class TestUnreadableLedgers:
         )
         report = repo.append("NEWS.md", "\0").check().rejects("frozen-ledger NEWS.md")
         assert report.only["message"] == "this file held frozen entries and cannot be read now"
+
+
+def test_merging_a_release_branch_backdates_nothing(notes):
+    first = "## 1.0.0 - 2024-03-01\n\n- Warp.\n"
+    minor, patch = f"## 1.1.0 - 2024-06-01\n\n{OURS}\n", f"## 1.0.1 - 2024-04-01\n\n{THEIRS}\n"
+    repo = notes(first).switch("-c", "side").commit({"NEWS.md": patch + first})
+    repo.switch("main").commit({"NEWS.md": minor + first}).process("git", "merge", "side")
+    repo.write({"NEWS.md": minor + patch + first}).check().is_clean()
+
+
+def test_a_merge_that_keeps_only_our_side_is_not_called_empty(notes):
+    repo = notes(NOTES.format("")).switch("-c", "side").commit({"NEWS.md": NOTES.format(THEIRS)})
+    repo.switch("main").git("merge", "--no-ff", "--no-commit", "--strategy=ours", "side")
+    assert repo.check().warns(DROPPED).notices == []
+
+
+def test_a_release_is_edited_as_the_limit_is_raised(notes):
+    text = f"## 1.0.0\n\n{OURS}{THEIRS}"
+    repo = notes(f"<!-- {'weft ' * 220_000}-->\n{text}").append(TOML, "[limits]\nfile_mb = 1\n")
+    repo.commit().edit(TOML, "= 1", "= 2").write({"NEWS.md": text.replace(THEIRS, "")})
+    repo.check().rejects("frozen-ledger")

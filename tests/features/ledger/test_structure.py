@@ -304,3 +304,9 @@ class TestLayout:
         repo = notes(f"{RELEASE}Wind the warp. Sley the reed.\n")
         repo.write({"NEWS.md": "## Version 1.0.0\n\n- Wind the warp.\n- Sley the reed.\n"})
         repo.check().is_clean()
+
+
+def test_the_numbered_steps_of_a_release_keep_their_order(notes):
+    repo = notes(f"{RELEASE}1. Back up.\n2. Migrate.\n")
+    repo.write({"NEWS.md": f"{RELEASE}1. Migrate.\n2. Back up.\n"})
+    assert "1 numbered item reordered" in repo.check().passes().only["message"]

@@ -11,6 +11,7 @@ from mnemo.formats.markdown.blocks import CODE, HEADING, PARAGRAPH, ROW, Block
 from mnemo.formats.markdown.frontmatter import front_matter_span
 from mnemo.prose.references import decision_id
 from mnemo.prose.status_words import (
+    NOT_IN_FORCE,
     ONLY_A_PART,
     PARTLY_SUPERSEDED,
     SUPERSEDED_WORD,
@@ -36,7 +37,8 @@ _STATUS_TITLE = rf"(?i)[\W\d]*{_STATUS_NAME}(?: history| log)?\W*"
 _SUPERSEDED_BY = rf"(?i)\W{{0,4}}(?:this \w+ (?:is|was|has been) )?{SUPERSEDED_WORD}[ _-]by\b"
 # A note near the top that retires the whole record, whatever its status still says.
 _BANNER = (
-    r"(?is)\W*(?:\w+\W+)?this (?:decision|record|adr) (?:is|was|has been) (?:now )?"
+    r"(?is)\W*(?:(?:note|warning|important|caution|update)\W+)?"
+    r"(?P<subject>this (?:decision|record|adr) (?:is|was|has been) (?:now )?)?"
     rf"{SUPERSEDED_WORD} by\b\D{{0,20}}[0-9]+\w*(?P<rest>.*)"
 )
 _SUPERSEDES_LINE = r"(?im)^\W{0,4}supersedes\b"
@@ -152,12 +154,13 @@ def decision_status(
 ) -> tuple[Status, list[Block]]:
     """Return a decision's status, and the blocks that state it.
 
-    A status in the front matter wins over one in the text. With neither, a "Superseded by" line
-    or field is enough. `prefix` is what decisions are cited by, such as `ADR`.
+    A status in the front matter wins over one in the text, unless only the text ends the decision.
+    With neither, a "Superseded by" line or field is enough. `prefix` is what decisions are cited
+    by, such as `ADR`.
     """
     front = front or FrontMatter()
     status_texts = _status_texts(blocks)
-    banners = list(filter(_is_banner, blocks[:_TABLE_REACH]))
+    banners = list(_banners(blocks))
     superseded_by_lines = [
         block for block in blocks if block in banners or _is_superseded_by_line(block)
     ]
@@ -171,9 +174,10 @@ def decision_status(
         step = latest(steps(text))
         status = Status(step.state, step.word, start=field.start, end=field.end)
         successor_texts.append(text[step.start :])
-    elif status_texts:
-        status, text = _status_in_body(status_texts, filled_lines)
-        successor_texts.append(text)
+    if status_texts:
+        in_body, text = _status_in_body(status_texts, filled_lines)
+        if field is None or (_has_ended(in_body) and not _has_ended(status)):
+            status, successor_texts = in_body, [text]
     if not status.phrase and (filled_lines or declared_successors):
         status = Status(SUPERSEDED, "superseded")
         if filled_lines and all(map(_supersedes_a_part, filled_lines)):
@@ -194,16 +198,30 @@ def decision_status(
     return status, _status_blocks(status_texts) + superseded_by_lines
 
 
+def _has_ended(status: Status) -> bool:
+    return status.state != ACTIVE or status.phrase in NOT_IN_FORCE
+
+
 def _supersedes_a_part(block: Block) -> bool:
     """Say whether a block reads as "Superseded in part by 7" does."""
     _, word = state_of(block.text)
     return word == PARTLY_SUPERSEDED
 
 
-def _is_banner(block: Block) -> bool:
-    """Say whether a block reads as "Note: This decision has been superseded by ADR-7" does."""
-    match = re.match(_BANNER, block.text) if block.kind == PARAGRAPH and not block.hidden else None
-    return match is not None and not re.search(ONLY_A_PART, match["rest"])
+def _banners(blocks: Sequence[Block]) -> Iterator[Block]:
+    """Yield the first blocks that read as "Note: This decision has been superseded by ADR-7" does.
+
+    Right below the title, and above any status, "Superseded by ADR-7" is enough.
+    """
+    is_below_title = True
+    for index, block in enumerate(blocks[:_TABLE_REACH]):
+        if (index and block.kind == HEADING) or labelled_status(block):
+            is_below_title = False
+        match = re.match(_BANNER, block.text)
+        if match is None or block.kind != PARAGRAPH or block.hidden:
+            continue
+        if (match["subject"] or is_below_title) and not re.search(ONLY_A_PART, match["rest"]):
+            yield block
 
 
 def _is_superseded_by_line(block: Block) -> bool:

@@ -18,9 +18,11 @@ ONLY_A_PART = (
     rf"(?i)\A\W*(?:s\b|for\b|on\b|where\b|in\b|{_POINT})"
     r"|§|\b(?:part\w*|only|section|except|clause)\b"
 )
-# The first words of statuses. `in`, `not`, `on` and `under` open phrases such as "on hold".
-_PENDING = frozenset(
-    "proposed proposal draft open pending wip new idea review under in not deferred postponed on "
+# As in "on hold" and "under review".
+OPENS_A_PHRASE = frozenset(("in", "not", "on", "under"))
+# The first words of statuses.
+_PENDING = OPENS_A_PHRASE | frozenset(
+    "proposed proposal draft open pending wip new idea review deferred postponed "
     "planned experimental exploring exploratory discussion discussing tentative provisional rfc "
     "submitted unconfirmed todo tbd parked paused".split()
 )

@@ -11,7 +11,7 @@ from mnemo.core.engine.sides import ConfiguredSnapshot
 from mnemo.core.engine.state import is_waived
 from mnemo.core.engine.triage import triage, uncited_kinds
 from mnemo.core.index.change import Change
-from mnemo.core.model.findings import NOTICE, Place, Problem
+from mnemo.core.model.findings import NOTICE, Place, Problem, milder
 from mnemo.core.model.roles import Role
 from mnemo.core.rules import UNVERIFIED, rules_for
 from mnemo.core.snapshot.repository import Repository
@@ -39,7 +39,10 @@ def judge(states: KnownStates, question: Question) -> Verdict:
     problems, waived = triage(state, after.config, uncited)
     hidden = _hidden_faults(states, question, changes, waived, uncited)
     new, old = _new_and_inherited(states, question, changes, problems, uncited)
-    listed = [Judged(problem, after.config.severity(problem.rule), change) for problem in new]
+    listed = []
+    for problem in new:
+        severity = milder(after.config.severity(problem.rule), problem.at_most)
+        listed.append(Judged(problem, severity, change))
     notices = _relevant_notices(question, change, problems)
 
     # The rules that compare two snapshots: all that they find is new.

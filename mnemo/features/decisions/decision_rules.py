@@ -30,7 +30,7 @@ def unknown_status(workspace: Workspace, path: str) -> Iterator[Problem]:
         return
     is_frozen = workspace.inputs.of(Decisions).freeze
     if status.phrase:
-        message = f"the status `{status.phrase}` is unknown, so it counts as in force"
+        message = f"a status that opens with `{status.phrase}` is unknown, so it counts as in force"
     elif is_frozen:
         message = "no status is given, so it counts as in force"
     else:

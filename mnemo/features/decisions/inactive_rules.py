@@ -19,8 +19,12 @@ from mnemo.prose.status_words import NOT_IN_FORCE
 
 # The stems of the words by which a sentence says that a decision is not in force.
 _SAYS_NOT_IN_FORCE = (
-    rb"(?i)reject|deprecat|declin|abandon|obsolet|super[sc]ed|replac|retir|former|withdr"
+    rb"(?i:reject|deprecat|declin|abandon|obsolet|super[sc]ed|replac|retir|former|withdr)"
 )
+# The words before a citation that give the decision as a reason for what the code does.
+_APPEALS_TO_IT = rb"(?i)(?:, as|\bper|\baccording to|\brequired by|\bfollowing)\s+\Z"
+# `ADR-3 (since withdrawn)`, or `ADR-3, which was rejected`.
+_SAYS_SO_AT_ONCE = rb"\W+(?:(?:which|is|was|now|since)\s+)*" + _SAYS_NOT_IN_FORCE
 # Within this many bytes of a citation, a successor counts as named beside it.
 _SUCCESSOR_REACH = 300
 # A line of a comment with no word, which ends a paragraph.
@@ -141,7 +145,12 @@ def _inactive_state(decisions: DecisionSeries, number: str) -> str | None:
 
 
 def _says_not_in_force(text: bytes, citation: Ref) -> bool:
-    """Tell whether the sentence of a citation has a word such as `rejected` or `former`."""
+    """Tell whether the sentence of a citation has a word such as `rejected` or `former`.
+
+    In "other yarn is rejected, as ADR-3 requires", that word is not about the decision.
+    """
     from mnemo.prose.tense import sentence_around
 
+    if re.search(_APPEALS_TO_IT, sentence_around(text, citation.start, len(text))):
+        return bool(re.compile(_SAYS_SO_AT_ONCE).match(text, citation.end))
     return bool(re.search(_SAYS_NOT_IN_FORCE, sentence_around(text, citation.start, citation.end)))

@@ -20,7 +20,7 @@ from mnemo.features.decisions.series import configured_series
 from mnemo.features.decisions.settings import Decisions
 from mnemo.features.decisions.standing import IdStatus
 from mnemo.prose.members import member_key
-from mnemo.prose.status_words import NOT_IN_FORCE, is_understood, was_accepted
+from mnemo.prose.status_words import NOT_IN_FORCE, OPENS_A_PHRASE, is_known, was_accepted
 
 _RESTORE_STATUS = "restore its status; to bring a decision back, write a new one that says so"
 
@@ -48,9 +48,17 @@ def _mildest(files: Sequence[DefiningFile[IdStatus]]) -> DefiningFile[IdStatus]:
 
 
 def _reverted(place: Place, label: str, was: IdStatus, now: IdStatus) -> Problem:
-    reads = f"reads as {now.phrase}" if now.phrase else "has no status"
+    reads, hint = f"reads as {now.phrase}", _RESTORE_STATUS
+    if not now.phrase:
+        reads = "has no status"
+    elif not is_known(now.state, now.phrase):
+        reads = "has a status that is not known, and so counts as in force"
+    elif now.phrase in OPENS_A_PHRASE:
+        reads = "reads as undecided"
+    if _standing(was) == _Standing.IN_FORCE:
+        hint = "restore its status; to end a decision, write `Superseded by` another, or `Retired`"
     message = f"{label} was {was.phrase}, and now {reads}"
-    return Problem("status-reverted", place, label, message, _RESTORE_STATUS)
+    return Problem("status-reverted", place, label, message, hint)
 
 
 @on_change
@@ -147,11 +155,14 @@ def _mentions(change: Change, record: str, other: str) -> bool:
 
 
 def _is_accepted_no_more(change: Change, was: Status | None, now: Status) -> bool:
-    """Tell whether an accepted record became a draft, which a later change may delete unnoticed."""
+    """Tell whether an accepted record reads as if it never was, or in words that are not known.
+
+    A later change could delete a draft or a rejected record unnoticed.
+    """
     # With `decisions.freeze`, the rule for frozen text reports this.
     if not was_accepted(was) or was_accepted(now) or change.before.inputs.of(Decisions).freeze:
         return False
-    return is_understood(now) and _standing(now) == _Standing.IN_FORCE
+    return bool(now.phrase)
 
 
 @on_change

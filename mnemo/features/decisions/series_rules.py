@@ -91,6 +91,7 @@ def _successor_problems(
         cause = "its successors lead back to it, and none is in force"
     elif successors and all(_is_refused(series, successor) for successor in successors):
         cause, at_most = f"{series.show(successors[0])} was never in force", "warn"
+        hint = "name the record that does replace it, or restore its status"
     else:
         return
     place, message = Place(path, status.start, status.end), f"{label} is {state}, but {cause}"

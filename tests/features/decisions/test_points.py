@@ -197,3 +197,12 @@ def test_annotating_keeps_a_point_beside_its_record(cited):
 def test_query_names_the_point(cited):
     view = json.loads(cited.ok("query", CITER, "--json").out)
     assert "ADR-0003 D2" in [ref["to_target"] for ref in view["outbound_refs"]]
+
+
+def test_a_point_is_struck_out(points):
+    points.commit({CITER: "# ADR-4 decision 2\n"})
+    points.edit(LOGS, "books a year", "books ~~a year~~ for ever").check().is_clean()
+    points.commit().edit(
+        LOGS, "Keep the books ~~a year~~ for ever.", "~~Keep the books for ever.~~"
+    )
+    points.check().passes().warns(f"stale-point {CITER}")

@@ -7,7 +7,7 @@ from mnemo.core.index.change import Change
 from mnemo.core.index.unedited import without_targets
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model.text import line_end
-from mnemo.features.decisions.points.points import Form, points_of
+from mnemo.features.decisions.points.points import Form, Point, points_of
 from mnemo.prose.pairing import Traits, pair_sections
 
 # Short words are in every text, and digits change when points are renumbered. Chinese and
@@ -44,7 +44,18 @@ def point_moves(change: Change, old_path: str) -> Mapping[str, str]:
             if _is_reworded(was[old_index], now[new_index]):
                 pairs[old_index] = new_index
                 break
-    return {old[old_index].name: new[new_index].name for old_index, new_index in pairs.items()}
+    moves = {}
+    for old_index, new_index in pairs.items():
+        was_struck = _is_struck_out(change.before.text(old_path), old[old_index])
+        if was_struck or not _is_struck_out(change.after.text(new_path), new[new_index]):
+            moves[old[old_index].name] = new[new_index].name
+    return moves
+
+
+def _is_struck_out(text: bytes, point: Point) -> bool:
+    """Tell whether most of a point's first line is struck through, which withdraws it."""
+    line = text[point.start : line_end(text, point.start)]
+    return len(re.sub(rb"~~.+?(?:~~|$)", b"", line)) * 2 < len(line)
 
 
 def _traits(workspace: Workspace, path: str) -> list[Traits]:

@@ -1,6 +1,7 @@
 """Which files are session digests, and whether each is filed or a draft."""
 
 import re
+from datetime import date
 
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
@@ -10,7 +11,7 @@ from mnemo.features.digests.fields import digest_fields, says
 DRAFTS_FOLDER = "_pending"
 APPLIED = "applied"
 # `2026-05`.
-_MONTH_FOLDER = r"[0-9]{4}-(?:0[1-9]|1[0-2])"
+_MONTH_FOLDER = r"[1-9][0-9]{3}-(?:0[1-9]|1[0-2])"
 # `README`, `_index` or `May index`.
 _INDEX_NAME = r"(?i)(?:^|[ _-])(?:index|readme)$"
 
@@ -42,7 +43,13 @@ def is_digest(workspace: Workspace, path: str) -> bool:
         return True
     if re.search(_INDEX_NAME, paths.stem(path)):
         return False
-    return bool(re.fullmatch(_MONTH_FOLDER, paths.name(paths.parent(path))))
+    return month_of(path) is not None
+
+
+def month_of(path: str) -> date | None:
+    """Return the first day of the month whose folder, such as `2026-05`, a file lies in."""
+    folder = paths.name(paths.parent(path))
+    return date.fromisoformat(f"{folder}-01") if re.fullmatch(_MONTH_FOLDER, folder) else None
 
 
 def _is_among_drafts(workspace: Workspace, path: str) -> bool:

@@ -1,6 +1,8 @@
 """Session digests: filed ones are applied, and drafts are not."""
 
+import re
 from collections.abc import Iterator
+from datetime import date
 from typing import NamedTuple
 
 from mnemo.core.duplicates import duplicate_group
@@ -8,7 +10,7 @@ from mnemo.core.index.change import Change
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model.findings import Place, Problem
 from mnemo.core.model.roles import Role
-from mnemo.core.model.times import is_timestamp
+from mnemo.core.model.times import is_date, is_timestamp
 from mnemo.core.rules import each_file, each_name, on_change
 from mnemo.core.snapshot.dates import last_day_of_change
 from mnemo.features.digests.fields import digest_fields, says
@@ -18,10 +20,12 @@ from mnemo.features.digests.filing import (
     is_digest,
     is_draft_digest,
     is_filed_digest,
+    month_of,
 )
 from mnemo.features.digests.names import CLAIMED_SESSIONS
 
 _MALFORMED = "front matter"
+_PLACEHOLDER = r"<.*>|\$?\{.*\}"
 
 
 class _Fault(NamedTuple):
@@ -68,24 +72,63 @@ def further_faults(change: Change) -> Iterator[Problem]:
 
 
 @on_change
-def unaudited_or_postdated(change: Change) -> Iterator[Problem]:
-    """Report a digest that stops being one, and one that a change says is applied in the future."""
+def unaudited(change: Change) -> Iterator[Problem]:
+    """Report a digest that stops being one."""
     before, after = change.before, change.after
     for path in change.paths:
         if Role.DIGEST not in after.roles(path) or not after.snapshot.is_file(path):
             continue
-        if is_digest(before, change.old_path(path)) and not is_digest(after, path):
-            if not after.failure(path):
-                message = "this file was a digest, and is no longer audited as one"
-                hint = "restore its `session_id`, or keep it in its month's folder"
-                yield Problem("policy-weakened", Place(path), "digest", message, hint)
-        elif is_filed_digest(after, path):
-            last_day = last_day_of_change(before.snapshot, after.snapshot).isoformat()
-            for time in digest_fields(after, path).values("applied_at"):
-                if is_timestamp(time) and time[: len(last_day)] > last_day and "-" in time[:5]:
-                    place = _field_place(after, path, "applied_at")
-                    fault = _Fault("applied_at", place, f"`applied_at: {time}` is in the future")
-                    yield _filed_problem(fault.identity, [fault])._replace(at_most="warn")
+        is_lost = is_digest(before, change.old_path(path)) and not is_digest(after, path)
+        if is_lost and not after.failure(path):
+            message = "this file was a digest, and is no longer audited as one"
+            hint = "restore its `session_id`, or keep it in its month's folder"
+            yield Problem("policy-weakened", Place(path), "digest", message, hint)
+
+
+@on_change
+def applied_at_no_possible_time(change: Change) -> Iterator[Problem]:
+    """Report a digest that a change says is applied in the future, or before its own month."""
+    before, after = change.before, change.after
+    for path in change.paths:
+        if not after.snapshot.is_file(path) or not is_filed_digest(after, path):
+            continue
+        old_times = digest_fields(before, change.old_path(path)).values("applied_at")
+        for time in digest_fields(after, path).values("applied_at"):
+            if time in old_times or not is_date(time):
+                continue
+            day, month = date.fromisoformat(time[: len("2026-05-04")]), month_of(path)
+            if day > last_day_of_change(before.snapshot, after.snapshot):
+                words = f"`applied_at: {time}` is in the future"
+            # The folder may be named for the local day, and the time be in UTC.
+            elif month and (month - day).days > 1:
+                words = f"`applied_at: {time}` is before the month of its folder"
+            else:
+                continue
+            fault = _Fault("applied_at", _field_place(after, path, "applied_at"), words)
+            yield _filed_problem(fault.identity, [fault])._replace(at_most="warn")
+
+
+@on_change
+def made_a_draft_again(change: Change) -> Iterator[Problem]:
+    """Report a draft for a session that was applied, if it takes the filed digest's place."""
+    before, after = change.before, change.after
+    applied: set[str] = set()
+    for path in change.paths:
+        if _is_applied(before, path) and not after.snapshot.is_file(path):
+            applied.update(digest_fields(before, path).values("session_id"))
+    for path in change.paths if applied else ():
+        if not after.snapshot.is_file(path) or not is_draft_digest(after, path):
+            continue
+        for session in applied.intersection(digest_fields(after, path).values("session_id")):
+            message = "this digest was applied, and is a draft again"
+            hint = "leave it filed, or its tasks and decisions will be applied twice"
+            place = _field_place(after, path, "session_id")
+            yield Problem("digest-status", place, session, message, hint, at_most="warn")
+
+
+def _is_applied(workspace: Workspace, path: str) -> bool:
+    is_filed = workspace.snapshot.is_file(path) and is_filed_digest(workspace, path)
+    return is_filed and not _faults(workspace, path)
 
 
 def _filed_problem(subject: str, faults: list[_Fault]) -> Problem:
@@ -133,6 +176,8 @@ def _what_is_wrong(key: str, value: str) -> str:
         return "lacks `status: applied`" if key == "status" else f"has no `{key}`"
     if key == "status" and value.lower() != APPLIED:
         return f"its status is `{value}`"
+    if key == "session_id" and re.fullmatch(_PLACEHOLDER, value):
+        return f"`session_id: {value}` is a template's placeholder"
     if key == "applied_at" and not is_timestamp(value):
         return f"`applied_at: {value}` is not an ISO 8601 time"
     return ""

@@ -137,3 +137,33 @@ def test_a_second_digest_of_a_session_cannot_hide(sessions):
     sessions.commit({FILED: APPLIED.replace("007", "s-1")})
     sessions.write({"Sessions/_pending/b.md": "\n---\nsession_id: S-1\n---\n"})
     sessions.check().warns("digest-duplicate Sessions/_pending/b.md:3")
+
+
+@pytest.mark.parametrize("stamp", ["2999-01-01", "1970-01-01T00:00:00Z"])
+def test_applied_at_no_possible_time(sessions, stamp):
+    sessions.write({FILED: APPLIED.replace("2026-05-26T14:32:00Z", stamp)})
+    sessions.check().passes().warns(f"digest-status {FILED}:5")
+    sessions.commit().append(FILED, "\nA remark.\n").check().is_clean()
+
+
+def test_applied_on_the_eve_of_its_month_in_another_zone(sessions):
+    sessions.write({FILED: APPLIED.replace("05-26T14", "04-30T23")}).check().is_clean()
+
+
+@pytest.mark.parametrize("placeholder", ["<session-id>", "'{{id}}'", "${SESSION}"])
+def test_a_placeholder_names_no_session(sessions, placeholder):
+    sessions.write({FILED: APPLIED.replace("007", placeholder)}).check().rejects("digest-status")
+
+
+def test_an_applied_digest_is_made_a_draft_again(sessions):
+    draft = APPLIED.replace(": applied", ": draft")
+    sent_back = {FILED: None, "Sessions/_pending/s-1.md": draft}
+    sessions.commit({FILED: draft}).write(sent_back).check().is_clean()
+    sessions.commit({"Sessions/_pending/s-1.md": None, FILED: APPLIED}).write(sent_back)
+    sessions.check().passes().warns("digest-status Sessions/_pending/s-1.md")
+
+
+def test_a_digest_stops_being_one(sessions):
+    text = f"{APPLIED}\n# The brake\n\nA friction band was fitted to the warp beam.\n"
+    sessions.commit({"Sessions/s-1.md": text}).edit("Sessions/s-1.md", APPLIED, "")
+    sessions.check().passes().warns("policy-weakened Sessions/s-1.md")

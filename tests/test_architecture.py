@@ -111,7 +111,7 @@ class TestADocFormat:
 
     def test_init_and_doctor(self, repo, copy):
         written = tomllib.loads(repo.read(TOML))
-        assert written["workspace"] == {"docs": ["**/*.org"], "default_doc": "SPEC.org"}
+        assert written["workspace"] == {"docs": ["."], "default_doc": "SPEC.org"}
         assert written["ledger"] == {"releases": ["NEWS.org"]}
         assert written["decisions"] == {"paths": ["*.org"]}
         copy.run(0, "validate-workspace")

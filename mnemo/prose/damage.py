@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from mnemo.core.model.facts import Mark, Outline
 from mnemo.core.model.spans import Spans
 from mnemo.core.model.text import line_end, line_start
+from mnemo.formats.markdown.frontmatter import front_matter_span
 
 _FENCE = rb"`{3,}|~{3,}"
 # The raw HTML and the comments that go on over blank lines, each with what ends it.
@@ -19,12 +20,21 @@ _CLOSERS = {
     b"<?": b"?>",
     b"<![cdata[": b"]]>",
 }
+# A paragraph that no front matter has, which has run on to a rule further down.
+_PROSE_LINE = rb"\n\n[A-Za-z][^:=\n]*\n"
 _MARKER_LINE = rb"(?m)^(?:<{7}|\|{7}|={7}|>{7})(?: [^\n]*)?$"
 _OPENS_CONFLICT, _ENDS_CONFLICT = b"<" * 7, b">" * 7
 
 
 def unclosed_blocks(utf8: bytes, outline: Outline) -> Iterator[Mark]:
-    """Yield the opening of each fence, comment or raw element that swallows the text after it."""
+    """Yield the opening of each block, such as a fence or a comment, that swallows later text."""
+    front = front_matter_span(utf8)
+    if (
+        front
+        and utf8.startswith(b"---")
+        and re.compile(_PROSE_LINE).search(utf8, front.start, front.end)
+    ):
+        yield Mark("front matter", 0, line_end(utf8, 0))
     for start, end in outline.fences:
         if _is_open_fence(utf8, start, end):
             yield Mark("fence", start, line_end(utf8, start))
@@ -32,7 +42,7 @@ def unclosed_blocks(utf8: bytes, outline: Outline) -> Iterator[Mark]:
         return
     start, end = max(outline.html)
     markup = utf8[start:end].strip().lower()
-    if b"\n\n" in markup and not utf8[end:].strip():
+    if b"\n" in markup and not utf8[end:].strip():
         for opener, closer in _CLOSERS.items():
             if markup.startswith(opener) and closer not in markup:
                 yield Mark(opener.decode(), start, line_end(utf8, start))

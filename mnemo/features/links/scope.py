@@ -12,6 +12,7 @@ from mnemo.core.model.roles import Role, Roles
 from mnemo.features.links.settings import Links
 from mnemo.features.links.sites import GENERIC, NO_SITE
 from mnemo.features.links.sites.landmarks import Landmarks
+from mnemo.features.links.sites.options import MAKES_FILES, is_on
 from mnemo.features.links.sites.site import Site, Unknown
 
 
@@ -67,7 +68,7 @@ class LinksPart(ScopePart):
             return
         yield Guard("checked as a doc", ("docs",))
         site = self.site_of(path)
-        if site is None or not (site.kind == GENERIC or Unknown.ROUTES in site.unknown):
+        if site is None or _are_all_pages_known(site):
             yield Guard("checked for links to missing pages", ("[[sites]]",))
 
     def options_for_doc(self, path: str, roles: Roles, options: DocOptions) -> DocOptions:
@@ -134,6 +135,11 @@ def _part(scope: Scope) -> LinksPart:
 def sites_of(scope: Scope) -> tuple[Site, ...]:
     """Return the workspace's documentation sites, both detected and configured."""
     return _part(scope).sites
+
+
+def _are_all_pages_known(site: Site) -> bool:
+    may_have_others = Unknown.ROUTES in site.unknown or is_on(site, MAKES_FILES)
+    return site.kind != GENERIC and not may_have_others
 
 
 def site_of(scope: Scope, path: str) -> Site | None:

@@ -39,7 +39,7 @@ def broken_by_the_change(change: Change) -> Iterator[Problem]:
             if loss := _how_target_was_lost(change, cited, followed):
                 old_target = followed.was.targets[0]
                 yield _lost_problem(cited, old_target, loss)
-            if problem := _retargeted_problem(cited, followed):
+            if problem := _retargeted_problem(change, cited, followed):
                 yield problem
 
 
@@ -131,11 +131,11 @@ def _lost_problem(cited: Cited, target: Target, loss: _Loss) -> Problem:
     return problem if loss.at_most == "reject" else problem._replace(at_most=loss.at_most)
 
 
-def _retargeted_problem(cited: Cited, followed: Followed) -> Problem | None:
+def _retargeted_problem(change: Change, cited: Cited, followed: Followed) -> Problem | None:
     """Return the problem for a reference that still resolves, but no longer to its old target.
 
     `§3` does so when a section is inserted above. `followed.meant` is where the old target is now.
-    Return None if the reference has no repair, unless it is to a renumbered section.
+    A reference with no repair is reported only if it is to a section.
     """
     workspace, path, ref = cited
     kind = workspace.kind_of(ref)
@@ -146,7 +146,7 @@ def _retargeted_problem(cited: Cited, followed: Followed) -> Problem | None:
         return None
     is_renumbered = ref.kind == SECTION and meant.name != was.targets[0].name
     if not followed.repair and not is_renumbered:
-        return None
+        return _fallen_elsewhere_problem(change, cited, followed)
 
     subject = kind.subject(workspace, ref)
     correction = kind.written(cited, followed.repair or ref._replace(text=meant.name))
@@ -164,6 +164,25 @@ def _retargeted_problem(cited: Cited, followed: Followed) -> Problem | None:
     place = Place(path, ref.start, ref.end)
     notes = (_note_at_original_target(cited, meant),)
     return Problem("retargeted-ref", place, subject, message, hint, notes, kind=ref.kind, ref=ref)
+
+
+def _fallen_elsewhere_problem(change: Change, cited: Cited, followed: Followed) -> Problem | None:
+    """Return the warning for a `§` whose section is gone, where another doc has the same id."""
+    workspace, path, ref = cited
+    kind = workspace.kind_of(ref)
+    was, landed = followed.was.targets[0], followed.now.targets[0]
+    if ref.kind != SECTION or landed.path == change.new_path(was.path):
+        return None
+    old_title, new_title = kind.title(change.before, was), kind.title(workspace, landed)
+    if old_title == new_title:
+        return None
+    subject = kind.subject(workspace, ref)
+    message = (
+        f"{subject} meant {old_title}, and is now {new_title} of {workspace.show(landed.path)}"
+    )
+    hint = "restore the section, or cite what has replaced it"
+    place = Place(path, ref.start, ref.end)
+    return Problem("retargeted-ref", place, subject, message, hint, kind=ref.kind, at_most="warn")
 
 
 def _note_at_original_target(cited: Cited, meant: Target) -> Aside:

@@ -76,6 +76,8 @@ class CommandMention(Mention):
             yield Drift(path, ref, was, now, followed.repair, followed.splices, is_sure)
 
     def fate(self, change: Change, gone: Target, drift: Drift) -> str:
+        if scripts_in(change.after, gone.path).is_malformed:
+            return f"the command cannot be found in {change.after.show(gone.path)}, which is broken"
         return f"the command {fate_of_name(change, gone, drift)}"
 
     def renamed(self, change: Change, target: Target) -> str:

@@ -20,10 +20,11 @@ class PolicyFeature(Feature):
             arrival_rules,
             coverage_rules,
             input_rules,
+            unread_rules,
             weakening_rules,
         )
 
-        return [arrival_rules, coverage_rules, input_rules, weakening_rules]
+        return [arrival_rules, coverage_rules, input_rules, unread_rules, weakening_rules]
 
     def setup(self) -> Setup:
         from mnemo.features.policy.setup import PolicySetup

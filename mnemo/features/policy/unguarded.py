@@ -1,5 +1,6 @@
 """Files that call for a check which the configuration does not give them."""
 
+import re
 import tomllib
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
@@ -16,6 +17,9 @@ from mnemo.core.model.foreign import is_foreign
 from mnemo.core.model.roles import DOC_ROLES, Role
 from mnemo.features.ledger.release_notes import unguarded_release_notes
 from mnemo.formats import doc_format
+
+# A `§`, or a link into the repository.
+_REFERENCE = r"§|\]\((?!\w+:)".encode()
 
 
 class Kind(NamedTuple):
@@ -60,13 +64,26 @@ def _unguarded_sources(workspace: Workspace, files: Iterable[str]) -> Iterable[t
 
 
 def _unguarded_docs(workspace: Workspace, files: Iterable[str]) -> Iterator[tuple[str, str]]:
-    """Yield the docs of a further format, where `workspace.docs` lists all those of some format."""
+    """Yield the unchecked docs that `workspace.docs` was seemingly meant to take in.
+
+    It lists all docs of another format, or names the neighbours of one that has references.
+    """
     everywhere = paths.child(workspace.inputs.root, "**/*.")
-    if not any(pattern.startswith(everywhere) for pattern in workspace.inputs.files.docs or ()):
-        return
+    listed = workspace.inputs.files.docs or ()
     for path in files:
-        if doc_format(path) and Role.LINKS not in workspace.roles(path):
-            yield f"**/*.{path.rpartition('.')[2]}", path
+        if not doc_format(path) or Role.LINKS in workspace.roles(path):
+            continue
+        suffix = path.rpartition(".")[2]
+        if any(pattern.startswith(everywhere) for pattern in listed):
+            yield f"**/*.{suffix}", path
+        elif re.search(_REFERENCE, workspace.text(path)) and _stands_among_docs(workspace, path):
+            yield paths.child(paths.parent(workspace.show(path)), f"*.{suffix}"), path
+
+
+def _stands_among_docs(workspace: Workspace, path: str) -> bool:
+    """Tell whether `workspace.docs` lists other docs in a file's folder, one by one."""
+    listed = workspace.inputs.files.docs or ()
+    return any(doc_format(doc) and paths.parent(doc) == paths.parent(path) for doc in listed)
 
 
 RELEASE_NOTES = Kind(

@@ -144,3 +144,11 @@ class TestClaims:
         claims = "\n".join(self.guarded(mill))
         assert "shipped releases" not in claims
         assert "in 2 docs" in claims
+
+
+def test_a_doc_beside_those_that_are_listed_one_by_one(docs):
+    docs.write({"PLAIN.md": "# Nothing to check\n"}).check().is_clean()
+    docs.write({"CARE.md": "Wash it as §3 says.\n"}).check().warns("unguarded CARE.md")
+    docs.commit().write({"DYE.md": "See §2.\n"}).check().is_clean()
+    docs.ok("init", "--update")
+    assert "*.md" in setting(docs, "workspace", "docs")

@@ -9,6 +9,7 @@ from harness import CODE, CONFIG, GUIDE, SPEC, TOML
 WITHOUT_3 = SPEC.partition("## 3.")[0]
 MKDOCS = {TOML: "", "mkdocs.yml": "site_name: Loom\n", "docs/index.md": "# Loom\n"}
 INSTRUCTED = {TOML: "[mentions]\n", "AGENTS.md": "Run `npm run wind`.\n"}
+LINKED = {"docs/reed.md": "# Reed\n", "docs/a.md": "# A\n\nSley [the reed](reed.md) first.\n"}
 
 
 class TestMoves:
@@ -74,7 +75,8 @@ class TestSiteSettings:
     def test_a_setting_that_lets_a_new_dead_link_pass(self, repo):
         repo.commit(MKDOCS).append("mkdocs.yml", "plugins: [gen-files]\n")
         repo.append("docs/index.md", "\n[The reed](reed.md)\n")
-        report = repo.check().passes().warns("policy-weakened docs/index.md:3")
+        report = repo.check().passes()
+        report.warns("policy-weakened mkdocs.yml", "policy-weakened docs/index.md:3")
         assert "the new settings hide this broken-link" in report.text
 
     def test_a_setting_that_finds_the_link(self, repo):
@@ -155,3 +157,55 @@ class TestManifests:
     def test_a_template_never_parsed(self, repo):
         repo.commit(INSTRUCTED).write({"seed/package.json": "{% if a %}{}"}).check().is_clean()
         repo.commit().append("seed/package.json", "{% endif %}").check().is_clean()
+
+
+class TestWrittenAnotherWay:
+    @pytest.mark.parametrize(
+        ("words", "warnings"),
+        [("section 3", 1), ("section 3 of the guild's book", 0), ("formerly 3", 0), ("§2", 0)],
+    )
+    def test_a_sign_as_its_section_goes(self, docs, words, warnings):
+        docs.write({"SPEC.md": WITHOUT_3}).edit("docs/guide.md", "§3", words)
+        docs.check().passes().warns(*["policy-weakened docs/guide.md:5"] * warnings)
+
+    @pytest.mark.parametrize(
+        ("address", "warnings"),
+        [
+            ("../../reed.md", 1),
+            ("https://github.com/mill/loom/blob/main/docs/reed.md", 1),
+            ("https://github.com/mill/loom/blob/v1.0/docs/reed.md", 0),
+            ("https://github.com/mill/manual/blob/main/docs/reed.md", 0),
+            ("https://example.com/reed.md", 0),
+        ],
+    )
+    def test_a_link_as_its_file_goes(self, docs, address, warnings):
+        docs.commit(LINKED).git("remote", "add", "origin", "https://github.com/mill/loom.git")
+        docs.write({"docs/reed.md": None}).edit("docs/a.md", "reed.md", address)
+        docs.check().passes().warns(*["policy-weakened docs/a.md:3"] * warnings)
+
+    @pytest.mark.parametrize(
+        ("words", "warnings"),
+        [("`ADR-0001`", 1), ("adr/0001-linen.md", 1), ("adr/0001-linen.md#decision", 0)],
+    )
+    def test_a_comment_s_citation(self, adrs, words, warnings):
+        adrs.edit("src/yarn.py", "ADR-0001", words)
+        adrs.check().passes().warns(*["policy-weakened src/yarn.py:1"] * warnings)
+
+    def test_a_line_goes_to_an_unchecked_doc(self, docs):
+        line = "Finish as §3 says.\n"
+        docs.commit({"docs/guide.md": f"{GUIDE}\nWind the warp.\n".replace(line, f"Now {line}")})
+        docs.edit("docs/guide.md", f"Now {line}", "").write({"SPEC.md": WITHOUT_3})
+        docs.write({"attic/care.md": f"Now {line}"}).check().warns("policy-weakened attic/care.md")
+
+
+def test_a_short_file_is_edited_as_it_moves(adrs):
+    text = adrs.read("src/yarn.py").replace("0001", "0009").replace("Two plies", "Two-ply")
+    adrs.write({"src/yarn.py": None, "src/__init__.py": "", "attic/yarn.py.off": text})
+    adrs.check().passes().warns("policy-weakened attic/yarn.py.off")
+    adrs.write({"attic/yarn.py.off": "PLY = 4\n"}).check().is_clean()
+
+
+def test_a_file_is_excluded_as_it_arrives(docs):
+    docs.write({"docs/dye.md": "See §8.\n", TOML: CONFIG + 'exclude = ["docs/dye.md"]\n'})
+    docs.check().passes().warns("policy-weakened docs/dye.md")
+    docs.write({"docs/dye.md": "Nothing to check.\n"}).check().is_clean()

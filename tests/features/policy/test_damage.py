@@ -14,6 +14,7 @@ CONFLICT = "<<<<<<< HEAD\nWool.\n=======\nLinen.\n>>>>>>> linen\n"
         "<!-- to do\n\nSee §8.\n",
         "<PRE>\nwind\n\nSee §8.\n",
         "<script>\n\nSee §8.\n",
+        "<!--\nSee §8.\n",
     ],
 )
 def test_unclosed(docs, text):
@@ -48,3 +49,10 @@ def test_sound(docs, text):
 def test_each_conflict_is_one_finding(docs):
     docs.write({"docs/a.md": f"{CONFLICT}\n{CONFLICT}\n>>>>>>> left over\n"})
     docs.check().warns(*(f"conflict-marker docs/a.md:{line}" for line in (1, 7, 13)))
+
+
+def test_front_matter_that_runs_on_to_a_rule(docs):
+    docs.write({"docs/a.md": "---\ntitle: A\n\n# A\n\nSee §8.\n\n---\n\nThe end.\n"})
+    docs.check().warns("unclosed-block docs/a.md:1")
+    docs.write({"docs/a.md": "---\ntitle: A\n\n# A remark\nlong: |\n\n  Two words\n---\n"})
+    docs.check().is_clean()

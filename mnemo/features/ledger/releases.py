@@ -367,7 +367,7 @@ def is_still_written(change: Change, old: Located) -> bool:
         return False
     if old.entry.offsets[0] <= old.entry.start:
         return True
-    opening = re.compile(rf"(?i)\W*(?:v|version |release )?{re.escape(old.entry.id)}(?!\.?\w)")
+    opening = re.compile(rf"(?i)\W*(?:v|version |release )?{re.escape(old.entry.id)}(?![.+-]?\w)")
     return any(map(opening.match, in_file - items))
 
 

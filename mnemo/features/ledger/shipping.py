@@ -82,7 +82,7 @@ def is_withdrawn(change: Change, old: Located, shipped: list[Entry]) -> bool:
 
     It must be the newest and have no tag, and the change must take its package's version back.
     """
-    if natural_order(shipped[0].id) < natural_order(shipped[-1].id):
+    if _version_order(shipped[0].id) < _version_order(shipped[-1].id):
         shipped = shipped[::-1]
     newest, *older = shipped
     if newest != old.entry:
@@ -90,6 +90,13 @@ def is_withdrawn(change: Change, old: Located, shipped: list[Entry]) -> bool:
     previous = older[0].id if older else ""
     is_taken_back = any(_takes_back(change, path, newest.id, previous) for path in change.paths)
     return is_taken_back and not _is_tagged(change.before, old)
+
+
+def _version_order(version: str) -> tuple[list[tuple[int, str]], bool, list[tuple[int, str]]]:
+    """Give a key by which `1.0.0-beta.2` comes after `1.0.0-beta.1`, and before `1.0.0`."""
+    numbers = re.split(r"\.?[^0-9.]", version)[0]
+    is_final = numbers == version
+    return natural_order(numbers), is_final, natural_order(version)
 
 
 def _takes_back(change: Change, path: str, version: str, previous: str) -> bool:
@@ -126,10 +133,7 @@ def _is_tagged(before: Workspace, release: Located) -> bool:
         if re.search(r"[0-9.]\Z", prefix):
             continue
         words = re.sub(r"(?i)release|version|v\Z|[\W_]", "", prefix)
-        if (
-            not has_peers
-            or not words
-            or re.sub(r"[\W_]", "", package).casefold() in words.casefold()
-        ):
+        names_the_package = re.sub(r"[\W_]", "", package).casefold() in words.casefold()
+        if not has_peers or not words or names_the_package:
             return True
     return False

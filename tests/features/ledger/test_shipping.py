@@ -333,3 +333,10 @@ class TestReferencesInNewEntries:
         )
         adrs.write({"NEWS.md": f"## 1.1.0\n\n- Wool, per ADR-0002.\n\n{FIRST}"}).check().is_clean()
         adrs.edit("NEWS.md", "0002", "0009").check().passes().warns("orphan-ref NEWS.md:3")
+
+
+def test_a_first_release_is_withdrawn_above_its_pre_releases(notes):
+    final, beta = "## 1.0.0\n\n- Bump.\n\n", "## 1.0.0-beta.2\n\n- Bump.\n"
+    repo = notes(final + beta, {"package.json": '{"version": "1.0.0"}'}).write({"NEWS.md": beta})
+    repo.check().rejects("frozen-ledger")
+    repo.edit("package.json", "1.0.0", "1.0.0-beta.2").check().passes().warns("release-amended")

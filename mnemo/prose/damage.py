@@ -9,6 +9,7 @@ from mnemo.core.model.text import line_end, line_start
 from mnemo.formats.markdown.frontmatter import front_matter_span
 
 _FENCE = rb"`{3,}|~{3,}"
+_FENCE_LINE = rb"\n[ \t]*(?:```|~~~)"
 # The raw HTML and the comments that go on over blank lines, each with what ends it.
 _CLOSERS = {
     b"<!--": b"-->",
@@ -35,8 +36,9 @@ def unclosed_blocks(utf8: bytes, outline: Outline) -> Iterator[Mark]:
         and re.compile(_PROSE_LINE).search(utf8, front.start, front.end)
     ):
         yield Mark("front matter", 0, line_end(utf8, 0))
+    paired_until = _first_fence_in_html(utf8, outline) if outline.fences else 0
     for start, end in outline.fences:
-        if _is_open_fence(utf8, start, end):
+        if start < paired_until and _is_open_fence(utf8, start, end):
             yield Mark("fence", start, line_end(utf8, start))
     if not outline.html:
         return
@@ -46,6 +48,18 @@ def unclosed_blocks(utf8: bytes, outline: Outline) -> Iterator[Mark]:
         for opener, closer in _CLOSERS.items():
             if markup.startswith(opener) and closer not in markup:
                 yield Mark(opener.decode(), start, line_end(utf8, start))
+
+
+def _first_fence_in_html(utf8: bytes, outline: Outline) -> int:
+    """Give the offset from which the fences no longer pair up as their author paired them.
+
+    Prompts for agents put a fence right below a tag such as `<action>`. That makes it raw HTML,
+    and the fence that was to close it opens a block.
+    """
+    for start, end in sorted(outline.html):
+        if len(re.compile(_FENCE_LINE).findall(utf8, start, end)) % 2:
+            return start
+    return len(utf8)
 
 
 def _is_open_fence(utf8: bytes, start: int, end: int) -> bool:

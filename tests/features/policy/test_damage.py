@@ -39,6 +39,7 @@ def test_an_unclosed_comment_in_mdx(repo):
         "<!-- one\n\ntwo -->\n",
         "<pre>\none\n\ntwo\n</pre>\n",
         f"```\n{CONFLICT}```\n",
+        "<action>\n```sh\nwind\n\nbeam\n```\n</action>\n",
         "Merging\n=======\n",
     ],
 )

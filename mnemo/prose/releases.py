@@ -1,6 +1,7 @@
 """The headings of release notes."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -35,6 +36,7 @@ _UNRELEASED_HEADING = r"(?i:\W*unreleased)"
 _NOT_A_PACKAGE = rf"(?i):\w+:|{WEEKDAY}?{DATE}|\b(?:release|version)d?\b"
 _DAY_HEADING = rf"\W*(?:[Rr]eleased? )?{WEEKDAY}?({DATE})"
 _MAX_HEADING_LENGTH = 200
+_MIN_USES_OF_A_CATEGORY = 2
 
 
 class Release(NamedTuple):
@@ -53,15 +55,10 @@ def read_releases(blocks: Sequence[Block]) -> Iterator[Release]:
     current: Release | None = None
     # The heading of the current release, or of the "Unreleased" section that the block is in.
     open_heading: Block | None = None
+    titles = Counter(block.text for block in blocks if is_heading(block))
     for index, block in enumerate(blocks):
         if is_heading(block):
-            # A heading of the same or a higher rank ends the release, unless it is like `Bug
-            # Fixes`.
-            if (
-                open_heading
-                and block.level <= open_heading.level
-                and not _is_category(block, open_heading)
-            ):
+            if open_heading and _ends_release(block, open_heading, titles[block.text]):
                 current = open_heading = None
             if release := _release_opened_by(blocks, index, open_heading):
                 current, open_heading = release, block
@@ -140,15 +137,20 @@ def _has_releases_below(blocks: Sequence[Block], heading_index: int, before_vers
     return False
 
 
-def _is_category(heading: Block, release: Block) -> bool:
-    """Say whether a heading on the level of a release is a part of it, such as `Bug Fixes`.
+def _ends_release(heading: Block, release: Block, times_used: int) -> bool:
+    """Say whether a heading has the rank of a release's or a higher one, and is no category of it.
 
-    Some generators put a patch release and its categories at the same level.
+    Some generators put a patch release and its `Bug Fixes` at the same level. In reStructuredText,
+    one misplaced underline can rank every `Added` above the releases.
     """
-    # Those generators use `###`. At `#` or `##`, a heading of the same level ends the release.
-    if heading.level != release.level or release.level <= 2:
+    if heading.level > release.level:
         return False
-    return bool(re.match(_CATEGORY, heading.text))
+    # At `#` or `##`, it ends the release whatever it says.
+    if heading.level <= 2:
+        return True
+    if times_used >= _MIN_USES_OF_A_CATEGORY and not re.search("[0-9]", heading.text):
+        return False
+    return heading.level < release.level or not re.match(_CATEGORY, heading.text)
 
 
 def repeated_unreleased(blocks: Sequence[Block]) -> Iterator[Mark]:

@@ -47,10 +47,11 @@ def framing_problems(change: Change, old: Located, new: Located) -> Iterator[Pro
     if not was or not now or _are_among(_cells(was.casefold()), _cells(now.casefold())):
         return
     if len(_cells(was)) == 1:
-        # A heading that is only retitled, or a new one such as `Older releases`, says no more.
-        old_titles = {heading.title for heading in change.before.headings(old.path)}
-        new_titles = {heading.title for heading in change.after.headings(new.path)}
-        if was not in new_titles or now not in old_titles:
+        # A heading that is only retitled, or a new one such as `Older releases`, says no more. One
+        # that recurs, as `Added` does, names no package.
+        old_titles = [heading.title for heading in change.before.headings(old.path)]
+        new_titles = [heading.title for heading in change.after.headings(new.path)]
+        if new_titles.count(was) != 1 or old_titles.count(now) != 1:
             return
     rule = "release-amended" if old.entry.kind == RELEASE else "frozen-ledger"
     message = f"`{new.entry.id}` stood under `{shorten(was)}`, and now under `{shorten(now)}`"

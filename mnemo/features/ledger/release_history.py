@@ -175,10 +175,10 @@ def _report_unless_lost(
     comparison: Comparison, old: Located, shipped: list[Located]
 ) -> list[Problem] | None:
     """Give the warnings, if any, for a release that only seems lost. Give None if it is lost."""
-    change = comparison.change
+    change, entries = comparison.change, [entry for _, entry in shipped]
     if releases.was_misnumbered(comparison, old):
         return []
-    if shipping.is_withdrawn(change, old, [entry for _, entry in shipped]):
+    if shipping.is_withdrawn(change, old, entries):
         message = f"{old.entry.id} is withdrawn: it has no tag, and its version is taken back"
         return [_restore_if_shipped(change, old, message)]
     if releases.was_draft(comparison, old):
@@ -192,6 +192,10 @@ def _report_unless_lost(
     if reissued := releases.reissued_as(comparison, old):
         # The same items have another version, dated within days: 1.4.0 became 1.4.1.
         return [_changed_version_problem(old, reissued)]
+    may_be_unshipped = releases.may_be_unshipped(comparison, old)
+    if may_be_unshipped and shipping.is_first_untagged(change.before, old, entries):
+        message = f"{old.entry.id} is gone; unlike the release before it, it has no tag"
+        return [_restore_if_shipped(change, old, message)]
     if releases.is_still_written(change, old):
         message = f"`{old.entry.id}` is not frozen from now on, because it is not read as a release"
         problem = needs_review(old, old.entry.id, message)

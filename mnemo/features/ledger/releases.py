@@ -248,7 +248,7 @@ def was_draft(comparison: Comparison, old: Located) -> bool:
     An example is `1.2.0` turned back into `Unreleased`. Each of its items must still be in the
     file, perhaps reworded, outside the older releases.
     """
-    if old.entry.kind != RELEASE or not old.entry.items or not _may_be_unshipped(comparison, old):
+    if old.entry.kind != RELEASE or not old.entry.items or not may_be_unshipped(comparison, old):
         return False
     change = comparison.change
     path = change.new_path(old.path)
@@ -264,7 +264,7 @@ def was_draft(comparison: Comparison, old: Located) -> bool:
     return True
 
 
-def _may_be_unshipped(comparison: Comparison, old: Located) -> bool:
+def may_be_unshipped(comparison: Comparison, old: Located) -> bool:
     """Say whether a committed release may have been given its version before it shipped.
 
     If so, moving its items to another heading is only a warning. It must be the newest in its file,
@@ -284,7 +284,7 @@ def _may_be_unshipped(comparison: Comparison, old: Located) -> bool:
 
 
 def _is_dated(text: bytes, release: Entry) -> bool:
-    return bool(re.search(_YEAR, heading_of(text, release)))
+    return bool(re.search(_YEAR, heading_of(text, release)) or days_of(text, release))
 
 
 def _are_within_days(days: Iterable[date], others: Iterable[date | None]) -> bool:

@@ -92,6 +92,13 @@ def is_withdrawn(change: Change, old: Located, shipped: list[Entry]) -> bool:
     return is_taken_back and not _is_tagged(change.before, old)
 
 
+def is_first_untagged(before: Workspace, old: Located, shipped: list[Entry]) -> bool:
+    """Tell whether the top release of a file has no tag, although the one below it has."""
+    if len(shipped) < 2 or shipped[0] != old.entry:
+        return False
+    return _is_tagged(before, Located(old.path, shipped[1])) and not _is_tagged(before, old)
+
+
 def _version_order(version: str) -> tuple[list[tuple[int, str]], bool, list[tuple[int, str]]]:
     """Give a key by which `1.0.0-beta.2` comes after `1.0.0-beta.1`, and before `1.0.0`."""
     numbers = re.split(r"\.?[^0-9.]", version)[0]

@@ -261,3 +261,11 @@ class TestThePageAroundReleases:
     def test_old_releases_are_folded_away(self, notes):
         folded = f"<details><summary>Older releases</summary>\n\n{self.FIRST}</details>\n"
         notes(self.SECOND + self.FIRST).edit("NEWS.md", self.FIRST, folded).check().is_clean()
+
+
+def test_a_misplaced_underline_ranks_the_categories_above_the_releases(repo):
+    top, added = "News\n====\n\nUnreleased\n__________\n\n", "Added\n~~~~~\n\n* {}.\n\n"
+    releases = "".join(f"1.{n}.0\n-----\n\n{added.format(f'Shaft {n}')}" for n in (1, 0))
+    repo.commit({TOML: '[ledger]\nreleases = ["NEWS.rst"]\n', "NEWS.rst": top + releases})
+    repo.write({"NEWS.rst": top + added.format("A brake") + releases}).check().is_clean()
+    repo.commit().edit("NEWS.rst", "* Shaft 0.\n", "").check().rejects("frozen-ledger")

@@ -340,3 +340,27 @@ def test_a_first_release_is_withdrawn_above_its_pre_releases(notes):
     repo = notes(final + beta, {"package.json": '{"version": "1.0.0"}'}).write({"NEWS.md": beta})
     repo.check().rejects("frozen-ledger")
     repo.edit("package.json", "1.0.0", "1.0.0-beta.2").check().passes().warns("release-amended")
+
+
+@pytest.mark.parametrize(
+    ("heading", "tags", "status"),
+    [
+        ("## 1.2.0", ["v1.1.0"], 0),
+        ("## 1.2.0", [], 1),
+        ("## 1.2.0", ["v1.1.0", "v1.2.0"], 1),
+        ("## 1.2.0 - 2024-09-01", ["v1.1.0"], 1),
+    ],
+)
+def test_a_heading_that_was_written_ahead_of_its_release(notes, heading, tags, status):
+    repo = notes(f"{heading}\n\n- Dye the wool blue.\n\n{SECOND}{FIRST}")
+    for tag in tags:
+        repo.git("tag", tag)
+    report = repo.write({"NEWS.md": SECOND + FIRST}).check()
+    assert (report.status, len(report.all)) == (status, 1)
+
+
+def test_a_date_below_the_heading_counts_as_one_in_it(notes):
+    shipped = (SECOND + FIRST).replace(" - 2024", "\n\n2024")
+    repo = notes(f"## 1.2.0\n\n- Dye the wool blue.\n\n{shipped}")
+    repo.git("tag", "v1.1.0")
+    repo.write({"NEWS.md": shipped}).check().passes().warns("release-amended")

@@ -36,7 +36,6 @@ _UNRELEASED_HEADING = r"(?i:\W*unreleased)"
 _NOT_A_PACKAGE = rf"(?i):\w+:|{WEEKDAY}?{DATE}|\b(?:release|version)d?\b"
 _DAY_HEADING = rf"\W*(?:[Rr]eleased? )?{WEEKDAY}?({DATE})"
 _MAX_HEADING_LENGTH = 200
-_MIN_USES_OF_A_CATEGORY = 2
 
 
 class Release(NamedTuple):
@@ -55,10 +54,10 @@ def read_releases(blocks: Sequence[Block]) -> Iterator[Release]:
     current: Release | None = None
     # The heading of the current release, or of the "Unreleased" section that the block is in.
     open_heading: Block | None = None
-    titles = Counter(block.text for block in blocks if is_heading(block))
+    category_levels = _levels_with_a_repeated_title(blocks)
     for index, block in enumerate(blocks):
         if is_heading(block):
-            if open_heading and _ends_release(block, open_heading, titles[block.text]):
+            if open_heading and _ends_release(block, open_heading, category_levels):
                 current = open_heading = None
             if release := _release_opened_by(blocks, index, open_heading):
                 current, open_heading = release, block
@@ -137,7 +136,7 @@ def _has_releases_below(blocks: Sequence[Block], heading_index: int, before_vers
     return False
 
 
-def _ends_release(heading: Block, release: Block, times_used: int) -> bool:
+def _ends_release(heading: Block, release: Block, category_levels: set[int]) -> bool:
     """Say whether a heading has the rank of a release's or a higher one, and is no category of it.
 
     Some generators put a patch release and its `Bug Fixes` at the same level. In reStructuredText,
@@ -148,9 +147,14 @@ def _ends_release(heading: Block, release: Block, times_used: int) -> bool:
     # At `#` or `##`, it ends the release whatever it says.
     if heading.level <= 2:
         return True
-    if times_used >= _MIN_USES_OF_A_CATEGORY and not re.search("[0-9]", heading.text):
-        return False
-    return heading.level < release.level or not re.match(_CATEGORY, heading.text)
+    if heading.level == release.level:
+        return not re.match(_CATEGORY, heading.text)
+    return heading.level not in category_levels or bool(re.search("[0-9]", heading.text))
+
+
+def _levels_with_a_repeated_title(blocks: Sequence[Block]) -> set[int]:
+    uses = Counter((block.level, block.text) for block in blocks if is_heading(block))
+    return {level for (level, _), count in uses.items() if count > 1}
 
 
 def repeated_unreleased(blocks: Sequence[Block]) -> Iterator[Mark]:

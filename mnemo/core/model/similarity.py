@@ -35,6 +35,8 @@ REWRITTEN_ENTRY = 0.6
 # moved to another release.
 CORRECTED_ITEM = 0.6
 MOVED_ITEM = 0.8
+# To take several items for one that says what they all did.
+CONDENSED_ITEM = 0.8
 
 Items = Sequence[Hashable]
 

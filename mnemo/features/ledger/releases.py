@@ -11,7 +11,7 @@ from mnemo.core.index.change import Change
 from mnemo.core.index.frozen import Located
 from mnemo.core.model.facts import Entry
 from mnemo.core.model.refs import Def
-from mnemo.core.model.similarity import CORRECTED_ITEM, MOVED_ITEM
+from mnemo.core.model.similarity import CONDENSED_ITEM, CORRECTED_ITEM, MOVED_ITEM
 from mnemo.core.snapshot.dates import committed_on
 from mnemo.features.ledger.comparison import (
     Comparison,
@@ -35,6 +35,8 @@ _RECUT_DAYS = 7
 # The first four letters of a word that has as many.
 _STEM = r"\b\w{4}"
 _MIN_SHARED_STEMS = 3
+# Shorter items may differ in the one word that matters.
+_MIN_CONDENSED_WORDS = 10
 _YEAR = r"(?<![0-9.])(?:19|20)[0-9]{2}(?![0-9])"
 
 
@@ -71,18 +73,20 @@ def classify_missing_items(comparison: Comparison, old: Located, new: Located) -
     added = unmatched_items(new.entry, old.entry)
     # Each added item is taken out of this once it proves to be the rewording of an old one.
     unmatched_added = SimilarTexts(new.entry.items, added)
+    all_added = SimilarTexts(new.entry.items, added)
     added_text = "\0".join(new.entry.items[index] for index in added)
     by_pull_request = _index_by_pull_request(new.entry, added)
     corrected = []
     for index in lost:
+        item = old.entry.items[index]
         replacement = _replacement(old.entry, new.entry, index, unmatched_added, by_pull_request)
         if replacement is not None:
             unmatched_added.take(replacement)
             corrected.append(index)
-        elif added and old.entry.items[index].rstrip(".") in added_text:
+        elif added and item.rstrip(".") in added_text:
             # Items may also be joined into one, or one split into several.
             corrected.append(index)
-        elif _is_inlined(old.entry.items[index], added_text):
+        elif _is_inlined(item, added_text) or _is_condensed(item, new.entry, all_added):
             corrected.append(index)
     for index in corrected:
         del lost[index]
@@ -90,6 +94,16 @@ def classify_missing_items(comparison: Comparison, old: Located, new: Located) -
     for index in moved:
         del lost[index]
     return Revision(lost, added, list(unmatched_added.remaining), corrected, moved)
+
+
+def _is_condensed(item: str, new: Entry, added: SimilarTexts) -> bool:
+    """Tell whether one added item has nearly all the words of an old one, and perhaps of others."""
+    words = set(re.findall(r"\w+", item))
+    for index in added.shortlist(item):
+        kept = words.intersection(re.findall(r"\w+", new.items[index]))
+        if len(kept) >= max(len(words) * CONDENSED_ITEM, _MIN_CONDENSED_WORDS):
+            return True
+    return False
 
 
 def _is_inlined(item: str, added_text: str) -> bool:

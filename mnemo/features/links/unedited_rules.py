@@ -8,7 +8,7 @@ from mnemo.core.index.ignored import is_ignored
 from mnemo.core.model.findings import Aside, Place, Problem, Severity
 from mnemo.core.model.refs import SECTION, Reach, Resolution, Target
 from mnemo.core.model.roles import Role, Roles
-from mnemo.core.model.wording import FIX_COMMAND
+from mnemo.core.model.wording import FIX_COMMAND, first_and_others, plural
 from mnemo.core.refs.follow import Followed, follow
 from mnemo.core.refs.kind import Cited, Fault, RefKind
 from mnemo.core.rules import on_change
@@ -21,6 +21,7 @@ from mnemo.features.links.scope import site_of
 def broken_by_the_change(change: Change) -> Iterator[Problem]:
     """Report each reference that a change did not edit, but broke or made lead somewhere else."""
     workspace = change.after
+    untracked: list[tuple[Cited, str]] = []
     for path in change.affected:
         roles = workspace.roles(path)
         # The ids in the JSON store have a rule of their own.
@@ -38,9 +39,30 @@ def broken_by_the_change(change: Change) -> Iterator[Problem]:
             cited = Cited(workspace, path, ref)
             if loss := _how_target_was_lost(change, cited, followed):
                 old_target = followed.was.targets[0]
-                yield _lost_problem(cited, old_target, loss)
+                if _is_newly_untracked(change, old_target.path):
+                    untracked.append((cited, old_target.path))
+                else:
+                    yield _lost_problem(cited, old_target, loss)
             if problem := _retargeted_problem(change, cited, followed):
                 yield problem
+    if untracked:
+        yield _untracked_problem(untracked)
+
+
+def _is_newly_untracked(change: Change, path: str) -> bool:
+    """Tell whether a change may only have stopped tracking a file, since the build makes it."""
+    is_gone = not change.after.find(path)
+    return is_gone and is_ignored(change.after, path) and not is_ignored(change.before, path)
+
+
+def _untracked_problem(links: list[tuple[Cited, str]]) -> Problem:
+    """Return one warning for all the links, each with its file, that can no longer be checked."""
+    (workspace, path, ref), _ = links[0]
+    files = sorted({workspace.show(file) for _, file in links})
+    message = f"git now ignores {first_and_others(files, 'file')}, so mnemo cannot check "
+    message += plural(len(links), "link")
+    hint = "make sure that the site's build makes what they lead to"
+    return Problem("policy-weakened", Place(path, ref.start, ref.end), files[0], message, hint)
 
 
 def _is_checked(kind: RefKind, roles: Roles) -> bool:
@@ -85,9 +107,6 @@ def _how_target_was_lost(change: Change, cited: Cited, followed: Followed) -> _L
     if not workspace.find(target.path):
         if _may_still_be_served(change, path, target.path):
             return None
-        # The change may only have stopped tracking what the build makes.
-        if is_ignored(workspace, target.path) and not is_ignored(change.before, target.path):
-            return _Loss("which git no longer has", at_most="warn")
         return _Loss("which is gone")
     if was.reach == Reach.FOUND and _has_become_a_symlink(change, target.path):
         return _Loss("which is now a symlink out of the repository", at_most="warn")
@@ -128,7 +147,7 @@ def _lost_problem(cited: Cited, target: Target, loss: _Loss) -> Problem:
     message = f"`{subject}` led to {workspace.show(target.path)}, {loss.cause}"
     fault = Fault(message, "restore what the change removed, or update this reference")
     problem = dangling_problem(cited, Resolution(loss.reach, (target,)), fault)
-    return problem if loss.at_most == "reject" else problem._replace(at_most=loss.at_most)
+    return problem._replace(at_most=loss.at_most)
 
 
 def _retargeted_problem(change: Change, cited: Cited, followed: Followed) -> Problem | None:

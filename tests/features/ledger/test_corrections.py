@@ -132,3 +132,16 @@ class TestDatedEntries:
         repo = log(self.ENTRY + other)
         repo.edit("LOG.md", self.ENTRY + other, f"{other}  - Blue.\n{self.ENTRY}  - Wool.\n")
         repo.check().is_clean()
+
+
+@pytest.mark.parametrize(
+    ("words", "status"),
+    [
+        ("A broken end stops the beater, and a lamp shows which heddle it came from.", 0),
+        ("Oiled.", 1),
+    ],
+)
+def test_items_that_say_the_same_are_condensed_into_one(notes, words, status):
+    repo = notes(f"## 1.0.0\n\n- Dobby: {words}\n- Jack: {words}\n")
+    repo.write({"NEWS.md": f"## 1.0.0\n\n- Dobby and Jack looms: {words}\n"})
+    assert repo.check().status == status

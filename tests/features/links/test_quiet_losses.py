@@ -32,9 +32,9 @@ def test_the_target_becomes_a_symlink_out_of_the_repository(repo):
 
 
 def test_the_target_is_deleted_and_ignored(repo):
-    repo.commit(LINKED | {"mkdocs.yml": "site_name: Loom\n"})
+    repo.commit(LINKED | {"mkdocs.yml": "site_name: Loom\n", "docs/b.md": LINKED["docs/a.md"]})
     repo.write({"docs/reed.md": None, ".gitignore": "docs/reed.md\n"})
-    repo.check().passes().warns("broken-link docs/a.md")
+    assert "cannot check 2 links" in repo.check().passes().warns("policy-weakened docs/a.md").text
 
 
 @pytest.mark.parametrize(("path", "warnings"), [("src/reed.py", 1), ("data/reed.csv", 0)])

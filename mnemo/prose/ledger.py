@@ -12,12 +12,21 @@ from mnemo.formats.markdown.blocks import (
     CODE,
     HEADING,
     HTML,
+    PARAGRAPH,
     ROW,
     Block,
     is_heading,
     section_of,
 )
-from mnemo.prose.entries import LIST, RELEASE, EntryBlocks, item_text, labels_above, with_text
+from mnemo.prose.entries import (
+    DATED,
+    LIST,
+    RELEASE,
+    EntryBlocks,
+    item_text,
+    labels_above,
+    with_text,
+)
 from mnemo.prose.entry_openings import group_into_entries, opening_id, with_entries_apart
 from mnemo.prose.plain_releases import listed_releases, with_version_lines
 from mnemo.prose.releases import UNRELEASED, Release, dated_releases, read_releases
@@ -158,6 +167,7 @@ def _read_changelogs(
     for heading, body in titled_sections(blocks, options.titles):
         outside_releases = [index for index in body if index not in in_releases]
         entries = group_into_entries(blocks, outside_releases, options.prefix)
+        entries = _without_datelines(blocks, entries, body)
         all_entries += entries
         # `options.releases` means that the doc is release notes. There a changelog holds versions
         # such as `1.2.0` and needs no entries, and missed versions get a notice of their own.
@@ -168,6 +178,20 @@ def _read_changelogs(
             for block in _missed_entries(blocks, entries, outside_releases)
         ]
     return all_entries, near_misses
+
+
+def _without_datelines(
+    blocks: Sequence[Block], entries: list[EntryBlocks], body: range
+) -> list[EntryBlocks]:
+    """Leave out the paragraphs that open with a date, in a changelog that versions divide."""
+    others = []
+    for entry in entries:
+        opening = blocks[entry.blocks[0]]
+        if entry.kind != DATED or opening.kind != PARAGRAPH or opening.opens_item:
+            others.append(entry)
+    if len(others) < len(entries) and any(read_releases(blocks[body.start : body.stop])):
+        return others
+    return entries
 
 
 def _should_have_entries(blocks: Sequence[Block], body: range, options: LedgerOptions) -> bool:

@@ -192,6 +192,10 @@ def _report_unless_lost(
     if reissued := releases.reissued_as(comparison, old):
         # The same items have another version, dated within days: 1.4.0 became 1.4.1.
         return [_changed_version_problem(old, reissued)]
+    if releases.is_provisional(old.entry, entries):
+        message = f"the notes of the pre-release {old.entry.id} are gone"
+        hint = "make sure that the notes of its final release will have what still holds"
+        return [_restore_if_shipped(change, old, message)._replace(hint=hint)]
     may_be_unshipped = releases.may_be_unshipped(comparison, old)
     if may_be_unshipped and shipping.is_first_untagged(change.before, old, entries):
         message = f"{old.entry.id} is gone; unlike the release before it, it has no tag"

@@ -21,7 +21,7 @@ from mnemo.features.ledger.comparison import (
 )
 from mnemo.features.ledger.layout import items_in, normalised
 from mnemo.features.ledger.likeness import SimilarTexts, similarity
-from mnemo.features.ledger.shipping import days_of, heading_of
+from mnemo.features.ledger.shipping import days_of, heading_of, version_order
 from mnemo.prose.entries import CODE_ITEM, RELEASE
 
 # `#12`, `GH-12` or Sphinx's :pr:`12`.
@@ -330,6 +330,17 @@ def folded_into(comparison: Comparison, pair: Pair) -> Located | None:
         if candidate.path == path and same_version.match(candidate.entry.id):
             return candidate
     return None
+
+
+def is_provisional(old: Entry, shipped: list[Entry]) -> bool:
+    """Say whether a release is a pre-release that no final release has followed yet.
+
+    Its notes are a draft of the final one's. That does not hold in a file with no final release.
+    """
+    finals = [release for release in shipped if not re.fullmatch(_PRE_RELEASE, release.id)]
+    if not finals or not re.fullmatch(_PRE_RELEASE, old.id):
+        return False
+    return all(version_order(final.id) < version_order(old.id) for final in finals)
 
 
 def dropped_items(comparison: Comparison, old: Located) -> list[int]:

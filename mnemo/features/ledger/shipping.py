@@ -82,7 +82,7 @@ def is_withdrawn(change: Change, old: Located, shipped: list[Entry]) -> bool:
 
     It must be the newest and have no tag, and the change must take its package's version back.
     """
-    if _version_order(shipped[0].id) < _version_order(shipped[-1].id):
+    if version_order(shipped[0].id) < version_order(shipped[-1].id):
         shipped = shipped[::-1]
     newest, *older = shipped
     if newest != old.entry:
@@ -99,7 +99,7 @@ def is_first_untagged(before: Workspace, old: Located, shipped: list[Entry]) -> 
     return _is_tagged(before, Located(old.path, shipped[1])) and not _is_tagged(before, old)
 
 
-def _version_order(version: str) -> tuple[list[tuple[int, str]], bool, list[tuple[int, str]]]:
+def version_order(version: str) -> tuple[list[tuple[int, str]], bool, list[tuple[int, str]]]:
     """Give a key by which `1.0.0-beta.2` comes after `1.0.0-beta.1`, and before `1.0.0`."""
     numbers = re.split(r"\.?[^0-9.]", version)[0]
     is_final = numbers == version

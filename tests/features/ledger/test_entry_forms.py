@@ -312,3 +312,8 @@ def test_a_first_heading_above_older_forms_only_warns(notes, old):
 def test_a_second_table_s_header_is_no_item_of_the_row_above(log):
     repo = log("| Round | Kept |\n|-|-|\n| 1 | wool |\n\n| Round | Sold |\n|-|-|\n| 2 | flax |\n")
     assert repo.edit("LOG.md", "Sold", "Lent").check().passes().only["subject"] == "Round 2"
+
+
+def test_a_date_among_versions_opens_no_entry(log):
+    repo = log(f"*Dec 9, 2024*\n\nv1.1.0\n\n### v1.0.0\n\n- {TWILL}\n")
+    repo.edit("LOG.md", "v1.1.0", "### v1.1.0").check().is_clean()

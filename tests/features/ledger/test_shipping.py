@@ -364,3 +364,14 @@ def test_a_date_below_the_heading_counts_as_one_in_it(notes):
     repo = notes(f"## 1.2.0\n\n- Dye the wool blue.\n\n{shipped}")
     repo.git("tag", "v1.1.0")
     repo.write({"NEWS.md": shipped}).check().passes().warns("release-amended")
+
+
+@pytest.mark.parametrize(
+    ("version", "below", "status"),
+    [("1.2.0-rc.1", SECOND, 0), ("1.0.1-rc.1", SECOND, 1), ("1.2.0-rc.1", "", 1)],
+)
+def test_a_pre_release_is_a_draft_until_a_final_release_follows(notes, version, below, status):
+    repo = notes(f"## {version} - 2024-09-01\n\n- Dye the wool blue.\n\n{below}")
+    repo.git("tag", f"v{version}")
+    report = repo.write({"NEWS.md": f"# News\n\n{below}"}).check()
+    assert (report.status, len(report.all)) == (status, 1)

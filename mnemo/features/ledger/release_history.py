@@ -58,13 +58,37 @@ def report_changed_release(comparison: Comparison, old: Located, new: Located) -
         # What a merge drops of the other side's late additions has a finding of its own.
         dropped = set(change.once(dropped_by_file, "").get(new.path, ()))
         if not dropped.issuperset(normalised(old.entry.items[index]) for index in revision.lost):
-            yield from report_losses(change, Pair(old, new), revision.lost)
+            yield from _report_lost_items(comparison, old, new, revision.lost)
         return
     # The old release is intact, so `new` is a duplicate, unless it belongs to another package.
     headings = change.after.headings(new.path)
     is_same_package = original.entry.key == new.entry.key
     if is_same_package and releases.are_siblings(headings, original.entry, new.entry):
-        yield _duplicate_version_problem(original, new)
+        problem = _duplicate_version_problem(original, new)
+        shipped = [entry for _, entry in comparison.releases_before(old.path)]
+        is_meant = shipping.is_numbered_afresh(change, new, shipped)
+        yield problem._replace(at_most="warn") if is_meant else problem
+
+
+def _report_lost_items(
+    comparison: Comparison, old: Located, new: Located, lost: dict[int, str]
+) -> Iterator[Problem]:
+    """Report the items that a release has lost. That only warns if it may not be out yet."""
+    if not _is_not_out_yet(comparison, old):
+        yield from report_losses(comparison.change, Pair(old, new), lost)
+        return
+    message = f"{old.entry.id}, which has no tag yet, lost {plural(len(lost), 'item')}"
+    hint = f"if {old.entry.id} has shipped, restore the text"
+    asides = tuple(loss_asides(Pair(old, new), list(lost)))
+    yield Problem("release-amended", new.place(), old.entry.id, message, hint, asides)
+
+
+def _is_not_out_yet(comparison: Comparison, old: Located) -> bool:
+    """Tell whether both its date and the tags say that a release has only been prepared."""
+    if not releases.may_be_unshipped(comparison, old):
+        return False
+    shipped = [entry for _, entry in comparison.releases_before(old.path)]
+    return shipping.awaits_its_tag(comparison.change, old, shipped)
 
 
 def _report_amended_release(
@@ -196,9 +220,8 @@ def _report_unless_lost(
         message = f"the notes of the pre-release {old.entry.id} are gone"
         hint = "make sure that the notes of its final release will have what still holds"
         return [_restore_if_shipped(change, old, message)._replace(hint=hint)]
-    may_be_unshipped = releases.may_be_unshipped(comparison, old)
-    if may_be_unshipped and shipping.is_first_untagged(change.before, old, entries):
-        message = f"{old.entry.id} is gone; unlike the release before it, it has no tag"
+    if _is_not_out_yet(comparison, old):
+        message = f"{old.entry.id} is gone; unlike the releases before it, it has no tag"
         return [_restore_if_shipped(change, old, message)]
     if releases.is_still_written(change, old):
         message = f"`{old.entry.id}` is not frozen from now on, because it is not read as a release"

@@ -8,12 +8,11 @@ from functools import cache
 from mnemo.core.index.change import Change
 from mnemo.core.index.frozen import Located
 from mnemo.core.index.workspace import Workspace
-from mnemo.core.model import paths
 from mnemo.core.model.facts import Entry
 from mnemo.core.model.ordering import natural_order
-from mnemo.core.model.roles import DOC_ROLES, Role
+from mnemo.core.model.roles import DOC_ROLES
 from mnemo.core.snapshot.dates import last_day_of_change
-from mnemo.core.snapshot.tree import underlying_tree
+from mnemo.features.ledger.tags import is_tagged
 from mnemo.prose.dates import DATE, WEEKDAY, possible_days
 from mnemo.prose.entries import RELEASE
 
@@ -32,6 +31,9 @@ _PENDING_REMARK = rf"(?i)\W+{_NO_DATE} *[,;)|]"
 _DATE_LINE = rf"{_DATE_LABEL}{WEEKDAY}?{DATE}\W*\Z"
 # The address in a heading such as `[1.1.0](https://host/compare/v1.0.0...v1.1.0)`.
 _ADDRESS = r"\]\([^\s)]*\)|\]\[[^\]]*\]|<[^>]*>|\{[^}]*\}"
+_ANY_PRE_RELEASE = r"[0-9]+(?:\.[0-9]+)+[-.]?(?i:dev|snapshot|alpha|beta|rc|pre)[\w.]*"
+# A project tags its releases if one of its newest few has a tag.
+_TAGS_SOUGHT = 5
 
 
 def heading_of(text: bytes, release: Entry) -> str:
@@ -89,14 +91,22 @@ def is_withdrawn(change: Change, old: Located, shipped: list[Entry]) -> bool:
         return False
     previous = older[0].id if older else ""
     is_taken_back = any(_takes_back(change, path, newest.id, previous) for path in change.paths)
-    return is_taken_back and not _is_tagged(change.before, old)
+    return is_taken_back and not is_tagged(change, old)
 
 
-def is_first_untagged(before: Workspace, old: Located, shipped: list[Entry]) -> bool:
-    """Tell whether the top release of a file has no tag, although the one below it has."""
-    if len(shipped) < 2 or shipped[0] != old.entry:
+def awaits_its_tag(change: Change, old: Located, shipped: list[Entry]) -> bool:
+    """Tell whether the top release of a file has no tag, in a project that tags its releases."""
+    if not shipped or shipped[0] != old.entry or is_tagged(change, old):
         return False
-    return _is_tagged(before, Located(old.path, shipped[1])) and not _is_tagged(before, old)
+    return any(is_tagged(change, Located(old.path, older)) for older in shipped[1:_TAGS_SOUGHT])
+
+
+def is_numbered_afresh(change: Change, new: Located, shipped: list[Entry]) -> bool:
+    """Tell whether a package goes back to a low version on purpose, as a renamed one may."""
+    version = new.entry.id
+    if all(version_order(release.id) <= version_order(version) for release in shipped):
+        return False
+    return any(_gained(change, path, re.escape(version)) > 0 for path in change.paths)
 
 
 def version_order(version: str) -> tuple[list[tuple[int, str]], bool, list[tuple[int, str]]]:
@@ -108,39 +118,17 @@ def version_order(version: str) -> tuple[list[tuple[int, str]], bool, list[tuple
 
 def _takes_back(change: Change, path: str, version: str, previous: str) -> bool:
     """Tell whether a file that is no doc goes from `version` to `previous`, or to a pre-release."""
-    if change.before.roles(path) & DOC_ROLES or not change.after.snapshot.is_file(path):
+    if _gained(change, path, re.escape(version)) >= 0:
         return False
-
-    def gained(pattern: str) -> int:
-        whole = rf"(?<![0-9.]){pattern}(?![\w+-]|\.\w)".encode()
-        old_text, new_text = change.before.text(path), change.after.text(path)
-        return len(re.findall(whole, new_text)) - len(re.findall(whole, old_text))
-
-    if gained(re.escape(version)) >= 0:
-        return False
-    if not previous or gained(re.escape(previous)) > 0:
+    if not previous or _gained(change, path, re.escape(previous)) > 0:
         return True
-    return gained(r"[0-9]+(?:\.[0-9]+)+[-.]?(?i:dev|snapshot|alpha|beta|rc|pre)[\w.]*") > 0
+    return _gained(change, path, _ANY_PRE_RELEASE) > 0
 
 
-def _is_tagged(before: Workspace, release: Located) -> bool:
-    """Tell whether a tag in the history before a change names a release.
-
-    In a repository of many packages, a tag such as `glaze@1.1.0` counts only for the one it names.
-    """
-    tree = underlying_tree(before.snapshot)
-    if not (tree.objects and tree.commit):
-        return False
-    version = release.entry.id
-    tags = tree.objects.git.run("tag", "--merged", tree.commit, "--list", "--", f"*{version}")
-    package = release.entry.key or paths.name(paths.parent(release.path))
-    has_peers = len(before.files_with(Role.RELEASES)) > 1
-    for tag in tags.split():
-        prefix = tag.removesuffix(version)
-        if re.search(r"[0-9.]\Z", prefix):
-            continue
-        words = re.sub(r"(?i)release|version|v\Z|[\W_]", "", prefix)
-        names_the_package = re.sub(r"[\W_]", "", package).casefold() in words.casefold()
-        if not has_peers or not words or names_the_package:
-            return True
-    return False
+def _gained(change: Change, path: str, version_pattern: str) -> int:
+    """Count how many more times a file that is no doc has a version after a change."""
+    if change.before.roles(path) & DOC_ROLES or not change.after.snapshot.is_file(path):
+        return 0
+    whole = rf"(?<![0-9.]){version_pattern}(?![\w+-]|\.\w)".encode()
+    old_text, new_text = change.before.text(path), change.after.text(path)
+    return len(re.findall(whole, new_text)) - len(re.findall(whole, old_text))

@@ -375,3 +375,29 @@ def test_a_pre_release_is_a_draft_until_a_final_release_follows(notes, version, 
     repo.git("tag", f"v{version}")
     report = repo.write({"NEWS.md": f"# News\n\n{below}"}).check()
     assert (report.status, len(report.all)) == (status, 1)
+
+
+@pytest.mark.parametrize(("tags", "rule"), [(["v1.0.0"], "release-amended"), ([], "frozen-ledger")])
+def test_an_item_is_reverted_between_a_release_s_heading_and_its_tag(notes, tags, rule):
+    repo = notes(f"## 1.2.0 - {in_days(-1)}\n\n- Dye it blue.\n- Oil it.\n\n{SECOND}{FIRST}")
+    for tag in tags:
+        repo.git("tag", tag)
+    assert repo.edit("NEWS.md", "- Oil it.\n", "").check().only["rule"] == rule
+
+
+def test_a_tag_on_a_release_branch_counts(notes, monkeypatch):
+    repo = notes(SECOND + FIRST, {"VERSION": "1.1.0\n"}).switch("-c", "release")
+    with monkeypatch.context() as patch:
+        patch.setenv("GIT_COMMITTER_DATE", "2024-06-01T12:00:00Z")
+        repo.commit().git("tag", "v1.1.0")
+    repo.switch("main").write({"NEWS.md": FIRST, "VERSION": "1.0.0\n"})
+    repo.check().rejects("frozen-ledger")
+
+
+@pytest.mark.parametrize(("version", "status"), [("1.0.0", 0), ("1.1.0", 1)])
+def test_a_renamed_package_is_numbered_afresh(notes, version, status):
+    repo = notes(SECOND + FIRST, {"VERSION": "0.1.0\n"})
+    repo.write({"NEWS.md": f"## {version}\n\n- Take a new name.\n\n{SECOND}{FIRST}"})
+    repo.check().rejects("duplicate-id")
+    report = repo.write({"VERSION": f"{version}\n"}).check()
+    assert (report.status, report.only["rule"]) == (status, "duplicate-id")

@@ -34,9 +34,9 @@ def relinked(
         now = [address for address in now if address not in was]
         was = [address for address in was if _ending(address) not in endings]
     for old, new in zip_longest(was, now[: len(was)], fillvalue=""):
-        if _ending(old) != _ending(new) and not _needed_repair(
-            change, old_path, new_path, old, new
-        ):
+        if _ending(old) == _ending(new):
+            continue
+        if not _needed_repair(change, old_path, new_path, old, new):
             yield Relinked(old, new)
 
 
@@ -62,6 +62,14 @@ def _needed_repair(change: Change, old_path: str, new_path: str, old: str, new: 
     if now.found == still.found:
         return True
     return was.file in change.touched and now.file == change.new_path(was.file or "") and "#" in old
+
+
+def leads_to_a_deleted_file(change: Change, old_path: str, address: str) -> bool:
+    """Tell whether a link led to a file that the change deletes, so that nothing can repair it."""
+    if not is_local(address):
+        return False
+    file = resolve(change.before, old_path, Ref(LINK, address, start=0, end=0)).file
+    return file is not None and not change.after.find(change.new_path(file))
 
 
 def with_urls_repaired(old: Located, new: Located) -> Located:

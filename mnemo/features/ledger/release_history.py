@@ -1,16 +1,17 @@
 """What a change has done to shipped releases. They may be corrected, but not lost."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from mnemo.core.index.change import Change
 from mnemo.core.index.frozen import Located
 from mnemo.core.model.findings import Aside, Problem
 from mnemo.core.model.wording import REVIEW, join_with_and, plural
 from mnemo.features.ledger import releases, shipping
+from mnemo.features.ledger.addresses import leads_to_a_deleted_file
 from mnemo.features.ledger.comparison import Comparison, Pair
 from mnemo.features.ledger.furniture import without_page_furniture
-from mnemo.features.ledger.layout import is_only_laid_out_anew, normalised
+from mnemo.features.ledger.layout import blocks_of_entry, is_only_laid_out_anew, normalised
 from mnemo.features.ledger.losses import (
     amend_hint,
     lost_items_except_footer,
@@ -73,14 +74,30 @@ def report_changed_release(comparison: Comparison, old: Located, new: Located) -
 def _report_lost_items(
     comparison: Comparison, old: Located, new: Located, lost: dict[int, str]
 ) -> Iterator[Problem]:
-    """Report the items that a release has lost. That only warns if it may not be out yet."""
-    if not _is_not_out_yet(comparison, old):
+    """Report the items that a release has lost. That only warns if there is a good reason."""
+    name, items = old.entry.id, plural(len(lost), "item")
+    if _are_dead_pointers(comparison.change, old, lost):
+        message, hint = f"{name} lost {items} whose link leads to a deleted file", REVIEW
+    elif _is_not_out_yet(comparison, old):
+        message = f"{name}, which has no tag yet, lost {items}"
+        hint = f"if {name} has shipped, restore the text"
+    else:
         yield from report_losses(comparison.change, Pair(old, new), lost)
         return
-    message = f"{old.entry.id}, which has no tag yet, lost {plural(len(lost), 'item')}"
-    hint = f"if {old.entry.id} has shipped, restore the text"
     asides = tuple(loss_asides(Pair(old, new), list(lost)))
-    yield Problem("release-amended", new.place(), old.entry.id, message, hint, asides)
+    yield Problem("release-amended", new.place(), name, message, hint, asides)
+
+
+def _are_dead_pointers(change: Change, old: Located, indexes: Iterable[int]) -> bool:
+    """Tell whether each of these items is a paragraph such as "See the [full list](LOG.md)"."""
+    blocks = {block.start: block for block in blocks_of_entry(change.before, old)}
+    for index in indexes:
+        block = blocks.get(old.entry.offsets[index])
+        if block is None or block.enclosing_items or len(block.addresses) != 1:
+            return False
+        if not leads_to_a_deleted_file(change, old.path, block.addresses[0]):
+            return False
+    return True
 
 
 def _is_not_out_yet(comparison: Comparison, old: Located) -> bool:

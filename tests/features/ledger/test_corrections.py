@@ -145,3 +145,12 @@ def test_items_that_say_the_same_are_condensed_into_one(notes, words, status):
     repo = notes(f"## 1.0.0\n\n- Dobby: {words}\n- Jack: {words}\n")
     repo.write({"NEWS.md": f"## 1.0.0\n\n- Dobby and Jack looms: {words}\n"})
     assert repo.check().status == status
+
+
+@pytest.mark.parametrize(("bullet", "status"), [("", 0), ("- ", 1)])
+def test_a_pointer_goes_with_the_file_that_it_links_to(notes, bullet, status):
+    pointer = f"{bullet}See the [full list](LIST.md).\n\n"
+    repo = notes(f"## 1.0.0\n\n{pointer}{TWILL}", {"LIST.md": "# All changes\n"})
+    repo.edit("NEWS.md", pointer, "").check().rejects("frozen-ledger")
+    report = repo.write({"LIST.md": None}).check()
+    assert (report.status, len(report.all)) == (status, 1)

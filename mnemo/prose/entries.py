@@ -1,6 +1,5 @@
 """An entry of a ledger, and the items by which it is compared between commits."""
 
-import hashlib
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -92,6 +91,8 @@ def labels_above(blocks: Sequence[Block], found: list[EntryBlocks]) -> dict[int,
 
 def _fingerprint(utf8: bytes, blocks: list[Block], item_blocks: list[Block]) -> str:
     """Hash an entry's source, and its addresses and footnotes, which may be defined elsewhere."""
+    import hashlib
+
     digest = hashlib.sha256(utf8[blocks[0].start : blocks[-1].end].rstrip())
     for block in blocks:
         if block.addresses:

@@ -385,3 +385,11 @@ def test_history_follows_a_workspace_that_moves(repo):
     repo.commit({f"loom/{path}": text for path, text in WORKSPACE.items()}).move("loom", "shed")
     repo.edit("shed/LOG.md", SELVEDGE, "").commit()
     repo.report("audit-history", cwd="shed").rejects("frozen-ledger")
+
+
+def test_what_is_staged_is_judged_however_many_files_are_read(repo):
+    """Past the first few, a file is read from the disk if its hash is the staged one's."""
+    names = [f"doc-{number}.md" for number in range(40)]
+    repo.commit().write({name: f"[Gone](gone-{name})\n" for name in names}).git("add", "-A")
+    repo.write(dict.fromkeys(names[::2], "Mended, but not staged.\n"))
+    repo.report("check").rejects(*(f"broken-link {name}" for name in names))

@@ -5,11 +5,13 @@ locked or read-only costs time and nothing else.
 """
 
 import contextlib
-import hashlib
 import os
 import sqlite3
 import sys
 import zlib
+
+# `hashlib` gives this same function, and loads all of OpenSSL on each commit to offer others.
+from _blake2 import blake2b
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 
@@ -41,7 +43,7 @@ _PARSER_PACKAGES = ("pyromark", "pyyaml", "tree_sitter")
 
 
 def digest(data: bytes) -> str:
-    return hashlib.blake2b(data, digest_size=12).hexdigest()
+    return blake2b(data, digest_size=12).hexdigest()
 
 
 @cache

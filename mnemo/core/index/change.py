@@ -76,7 +76,9 @@ class Change:
 
     def new_path(self, old: str) -> str:
         """Give where a file most likely is after the change, which may be where it was."""
-        if self.after.snapshot.node(old):
+        # Asking the snapshot reads a tree, and most files that are asked about are untouched.
+        is_untouched = old not in self.touched and not self._planned_moves
+        if is_untouched or self.after.snapshot.node(old):
             return old
         return self.renames.moves.get(old, old)
 

@@ -100,9 +100,10 @@ def _read_from_worktree(
 ) -> bytes | None:
     """Give a git blob's bytes from the file on disk, or None unless that has the same hash.
 
-    Reading and hashing the file is much faster than decompressing the blob.
+    Reading and hashing the file is much faster than decompressing the blob, but for the few files
+    of a commit it does not repay loading the hash.
     """
-    if objects is None or node.content is not None:
+    if objects is None or node.content is not None or not objects.are_many_blobs_wanted():
         return None
     location = f"{objects.git.folder}/{path}"
     try:

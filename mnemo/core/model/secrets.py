@@ -4,7 +4,6 @@ Token formats come from detect-secrets, which is slow to import, so only text th
 word loads it.
 """
 
-import hashlib
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
@@ -93,6 +92,8 @@ def find_secrets(utf8: bytes) -> tuple[Secret, ...]:
         if secrets and start < secrets[-1].end:
             secrets[-1] = secrets[-1]._replace(end=max(end, secrets[-1].end))
         else:
+            import hashlib
+
             # Enough to tell two secrets apart, and too little to confirm a guess.
             fingerprint = hashlib.sha256(utf8[start:end]).hexdigest()[:4]
             secrets.append(Secret(f"{kind} {fingerprint}", start, end))

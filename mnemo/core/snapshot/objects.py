@@ -1,7 +1,6 @@
 """Reading git objects and the index with git's plumbing, which opens any repository git can."""
 
 import contextlib
-import hashlib
 import os
 import subprocess
 import weakref
@@ -18,6 +17,8 @@ if TYPE_CHECKING:
 BACKEND_VARIABLE = "MNEMO_GIT_BACKEND"
 # After this many requests to git, loading libgit2 pays off.
 _FEW_REQUESTS = 300
+_FEW_BLOBS = 20
+_SMALL_OBJECT_BYTES = 4_000_000
 _SHA1_DIGITS = 40
 
 
@@ -31,6 +32,8 @@ class Staged(NamedTuple):
 
 def blob_id(data: bytes, hex_digits: int = _SHA1_DIGITS) -> str:
     """Return the id that git gives a file's content, where ids have this many digits."""
+    import hashlib
+
     algorithm = "sha1" if hex_digits == _SHA1_DIGITS else "sha256"
     digest = hashlib.new(algorithm, usedforsecurity=False)
     digest.update(b"blob %d\0" % len(data))
@@ -47,9 +50,13 @@ class Objects:
     def __init__(self, git: Git, git_dir: str) -> None:
         self.git = git
         self.git_dir = git_dir
-        self._readers: dict[str, subprocess.Popen[bytes]] = {}
+        # At most one process, in a list that its finalizer shares.
+        self._readers: list[subprocess.Popen[bytes]] = []
+        # The object whose size was last asked for, by its id.
+        self._last_read: dict[str, bytes] = {}
         weakref.finalize(self, _stop, self._readers)
         self._requests = 0
+        self._blobs_wanted = 0
         self._prefers_libgit = os.environ.get(BACKEND_VARIABLE) == "pygit2"
 
     @cached_property
@@ -63,25 +70,39 @@ class Objects:
                 return Libgit(self.git_dir, self.git.env)
         return None
 
+    def are_many_blobs_wanted(self) -> bool:
+        """Count one more blob that is about to be read, and tell whether they are many by now."""
+        self._blobs_wanted += 1
+        return self._blobs_wanted > _FEW_BLOBS
+
     def read(self, oid: str) -> bytes:
         """Return an object's content. Git is asked for whatever libgit2 cannot read."""
         if self._prefers_libgit and self._libgit:
             data = self._libgit.read(oid)
             if data is not None:
                 return data
-        size, stream = self._request("--batch", oid)
-        data = stream.read(size)
+        if oid not in self._last_read:
+            self._take_content(oid, *self._request(oid))
+        return self._last_read.pop(oid)
+
+    def _take_content(self, oid: str, size: int, stream: IO[bytes]) -> None:
+        self._last_read = {oid: stream.read(size)}
         if stream.read(1) != b"\n":
+            self._last_read = {}
             raise MnemoError(f"git stopped while reading object {oid}", "run `git fsck`")
-        return data
 
     def size(self, oid: str) -> int:
-        """Return an object's size in bytes, without reading its content."""
+        """Return an object's size in bytes. A large one's content is not read."""
         if self._prefers_libgit and self._libgit:
             size = self._libgit.size(oid)
             if size is not None:
                 return size
-        size, _ = self._request("--batch-check", oid)
+        # The content is mostly wanted next, and a second process for sizes would cost more.
+        size, stream = self._request(oid)
+        if size <= _SMALL_OBJECT_BYTES:
+            self._take_content(oid, size, stream)
+        else:
+            _stop(self._readers)
         return size
 
     def first_bytes(self, oid: str, count: int) -> bytes:
@@ -114,19 +135,18 @@ class Objects:
             )
         return staged
 
-    def _request(self, mode: str, oid: str) -> tuple[int, IO[bytes]]:
+    def _request(self, oid: str) -> tuple[int, IO[bytes]]:
         """Ask a long-running `git cat-file` process for an object, starting it if need be.
 
-        `mode` is `--batch` or `--batch-check`. Return the object's size, and the stream on which
-        its content follows if `mode` is `--batch`.
+        Return the object's size, and the stream on which its content follows.
         """
         self._requests += 1
         # With this many objects to read, the time it takes to load libgit2 pays off.
         if self._requests > _FEW_REQUESTS:
             self._prefers_libgit = True
-        if mode not in self._readers:
-            self._readers[mode] = self.git.start("cat-file", mode)
-        process = self._readers[mode]
+        if not self._readers:
+            self._readers.append(self.git.start("cat-file", "--batch"))
+        (process,) = self._readers
         assert process.stdin is not None and process.stdout is not None
         try:
             process.stdin.write(oid.encode() + b"\n")
@@ -145,10 +165,10 @@ class Objects:
         return int(size), process.stdout
 
 
-def _stop(readers: dict[str, "subprocess.Popen[bytes]"]) -> None:
-    """Kill and forget the `git cat-file` processes."""
+def _stop(readers: list["subprocess.Popen[bytes]"]) -> None:
+    """Kill and forget the `git cat-file` process, if there is one."""
     while readers:
-        _, process = readers.popitem()
+        process = readers.pop()
         # Not `communicate`, which would wait for ever in a fork that does not own the process.
         with contextlib.suppress(OSError), process:
             process.kill()

@@ -6,9 +6,9 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from hashlib import blake2b
 from typing import Any
 
+from mnemo.core.index.cache import digest
 from mnemo.core.model.errors import UnreadableError
 from mnemo.core.model.facts import ACTIVE, REMOVED, SUPERSEDED, Binding, Entry, Ledger, Refs, Syntax
 from mnemo.core.model.locator import Locator, string_at
@@ -257,7 +257,7 @@ def read_store(data: bytes, syntax: Syntax) -> Store:
 
 def _record_hash(record: Json) -> str:
     """Hash an entry's record, so that two snapshots can be compared without reading it again."""
-    return blake2b(marshal.dumps(record, _MARSHAL_VERSION), digest_size=12).hexdigest()
+    return digest(marshal.dumps(record, _MARSHAL_VERSION))
 
 
 def _impacts(store: Json) -> tuple[Impact, ...]:

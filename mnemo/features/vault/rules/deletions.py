@@ -1,6 +1,5 @@
 """Notes that vanish where they should have been archived, and raw sources that change."""
 
-import hashlib
 from collections import Counter
 from collections.abc import Iterator
 
@@ -118,6 +117,8 @@ def _approved_fingerprints(change: Change) -> set[str]:
 def _fingerprint(shown_path: str, *contents: bytes) -> str:
     """Hash a path with its contents, so that an approval covers no later file of the same name."""
     name = shown_path.encode(errors="surrogatepass")
+    import hashlib
+
     return hashlib.sha256(b"\0".join((name, *contents))).hexdigest()[:_FINGERPRINT_DIGITS]
 
 

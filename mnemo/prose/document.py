@@ -29,12 +29,8 @@ from mnemo.formats.markdown.frontmatter import page_fields, parse_front_matter, 
 from mnemo.formats.slugs import docutils_id, heading_anchors
 from mnemo.prose import waivers
 from mnemo.prose.damage import conflicts, unclosed_blocks, without_conflict_markers
-from mnemo.prose.entries import LIST, NUMBERED
-from mnemo.prose.ledger import is_changelog_title, read_ledger
 from mnemo.prose.references import scan
-from mnemo.prose.releases import repeated_unreleased
 from mnemo.prose.sections import read_sections
-from mnemo.prose.status import decision_status, status_refs
 
 _NO_PARENT = -1
 
@@ -71,9 +67,16 @@ def read_doc(data: bytes, options: DocOptions) -> Doc:
     # These are the words under which the index lists the file, to find what mentions a name.
     if options.words:
         doc = doc._replace(mentioned=options.words.words_in(utf8))
-    if _needs_blocks(utf8, outline, options):
-        return _with_prose_facts(doc, utf8, options)
-    return doc
+    may_have_ledger = _may_have_ledger(utf8, outline, options.ledger)
+    wants_prose = options.outline or options.decision or options.defines
+    # The second pass, which reads the paragraphs, is the slower one.
+    if not (wants_prose or may_have_ledger or _has_marker(utf8, options.syntax)):
+        return doc
+    blocks = blocks_of(utf8, options)
+    history_blocks: set[int] = set()
+    if may_have_ledger:
+        doc, history_blocks = _with_ledger_facts(doc, utf8, blocks, options.ledger)
+    return _with_prose_facts(doc, utf8, blocks, history_blocks, options)
 
 
 def _waivers_in_comments(utf8: bytes, outline: Outline) -> tuple[Waiver, ...]:
@@ -155,6 +158,8 @@ def read_frozen_text(data: bytes, options: DocOptions) -> Ledger:
     Those are its changelog entries, releases and frozen lists. A decision record is also one entry
     as a whole, apart from its status.
     """
+    from mnemo.prose.ledger import read_ledger
+
     utf8, _ = readable_text(data, options.secrets)
     if utf8 is None:
         return Ledger()
@@ -179,18 +184,11 @@ def _anchors(outline: Outline, style: str) -> tuple[str, ...]:
     return tuple(map(nfc, anchors))
 
 
-def _needs_blocks(utf8: bytes, outline: Outline, options: DocOptions) -> bool:
-    """Tell cheaply whether a doc needs the slower second pass that reads its paragraphs.
-
-    It does if the options ask for sections, a status, series ids, releases or a log, or if the text
-    seems to have a frozen list, a citation or a changelog heading.
-    """
-    ledger = options.ledger
-    if options.outline or options.decision or options.defines or ledger.releases or ledger.log:
+def _may_have_ledger(utf8: bytes, outline: Outline, ledger: LedgerOptions) -> bool:
+    """Tell cheaply whether a doc may have releases, a log, a frozen list or a changelog."""
+    if ledger.releases or ledger.log or (ledger.lists and b"frozen-list" in utf8):
         return True
-    if ledger.lists and b"frozen-list" in utf8:
-        return True
-    return _has_marker(utf8, options.syntax) or _has_ledger_heading(outline, ledger)
+    return _has_ledger_heading(outline, ledger)
 
 
 def _has_marker(utf8: bytes, syntax: Syntax) -> bool:
@@ -201,7 +199,7 @@ def _has_marker(utf8: bytes, syntax: Syntax) -> bool:
     for scanner in syntax.scanners:
         for marker in scanner.markers:
             pattern = re.escape(marker) + scanner.follows_in_doc
-            if re.search(pattern.encode(), utf8):
+            if marker.encode() in utf8 and re.search(pattern.encode(), utf8):
                 return True
     return False
 
@@ -213,25 +211,51 @@ def _has_ledger_heading(outline: Outline, ledger: LedgerOptions) -> bool:
     for word in first_words:
         for heading in outline.headings:
             # The word is a cheap test that spares most headings the full one.
-            if word in nfc(heading.text).casefold() and is_changelog_title(heading.text, titles):
+            if word not in nfc(heading.text).casefold():
+                continue
+            from mnemo.prose.ledger import is_changelog_title
+
+            if is_changelog_title(heading.text, titles):
                 return True
     return False
 
 
-def _with_prose_facts(doc: Doc, utf8: bytes, options: DocOptions) -> Doc:
+def _with_ledger_facts(
+    doc: Doc, utf8: bytes, blocks: list[Block], options: LedgerOptions
+) -> tuple[Doc, set[int]]:
+    """Return `doc` with what its ledger has, and the indexes of the blocks in that.
+
+    `unprotected` is text that looks like an entry but was not recognised, for a notice that edits
+    to it will not be caught.
+    """
+    from mnemo.prose.entries import LIST, NUMBERED
+    from mnemo.prose.ledger import read_ledger
+    from mnemo.prose.releases import repeated_unreleased
+
+    ledger = read_ledger(utf8, blocks, options)
+    numbered = [entry for entry in ledger.entries if entry.kind == NUMBERED]
+    doc = doc._replace(
+        entries=tuple(Mark(entry.id, entry.start, entry.end) for entry in numbered),
+        brief_entries=tuple(entry.start for entry in numbered if entry.is_brief),
+        has_entries=any(entry.kind != LIST for entry in ledger.entries),
+        has_frozen_text=bool(ledger.entries),
+        unprotected=ledger.unprotected,
+        repeated_unreleased=tuple(repeated_unreleased(blocks)) if options.releases else (),
+    )
+    return doc, ledger.history_blocks
+
+
+def _with_prose_facts(
+    doc: Doc, utf8: bytes, blocks: list[Block], history_blocks: set[int], options: DocOptions
+) -> Doc:
     """Return `doc` with the facts that are read from its paragraphs and headings.
 
     Those are its sections and the source files that they list, its status, the series ids that it
-    defines (such as `REQ-12`), its citations and its changelog entries. `unprotected` is text that
-    looks like an entry but was not recognised, for a notice that edits to it will not be caught.
+    defines (such as `REQ-12`) and its citations.
     """
-    blocks = blocks_of(utf8, options)
-    ledger = read_ledger(utf8, blocks, options.ledger)
-    sections = read_sections(blocks, ledger.history_blocks)
+    sections = read_sections(blocks, history_blocks)
     # Changelog entries describe the past, so they neither cite nor define ids.
-    current_blocks = [
-        block for index, block in enumerate(blocks) if index not in ledger.history_blocks
-    ]
+    current_blocks = [block for index, block in enumerate(blocks) if index not in history_blocks]
 
     status = None
     # A status such as "Superseded by ADR-9" is not scanned for citations. The status has its own
@@ -267,26 +291,15 @@ def _with_prose_facts(doc: Doc, utf8: bytes, options: DocOptions) -> Doc:
         *_citations(citing_blocks, options.syntax, defining_offsets, retired_status_spans),
     ]
     if options.decision and status:
+        from mnemo.prose.status import status_refs
+
         refs += status_refs(utf8, status, retired_status_blocks, options.syntax.decision_prefix)
     # `outline` is set for a doc whose sections can be cited with `§`.
     if options.outline:
         refs += _refs_to_implementing_files(sections)
         doc = doc._replace(sections=tuple(sections))
 
-    if options.ledger.releases:
-        doc = doc._replace(repeated_unreleased=tuple(repeated_unreleased(blocks)))
-
-    numbered = [entry for entry in ledger.entries if entry.kind == NUMBERED]
-    return doc._replace(
-        refs=tuple(refs),
-        entries=tuple(Mark(entry.id, entry.start, entry.end) for entry in numbered),
-        brief_entries=tuple(entry.start for entry in numbered if entry.is_brief),
-        has_entries=any(entry.kind != LIST for entry in ledger.entries),
-        has_frozen_text=bool(ledger.entries),
-        unprotected=ledger.unprotected,
-        status=status,
-        members=members,
-    )
+    return doc._replace(refs=tuple(refs), status=status, members=members)
 
 
 def _retired_status_spans(doc_status: Status, members: Sequence[Member]) -> Spans:
@@ -341,6 +354,8 @@ def _status(utf8: bytes, blocks: list[Block], id_prefix: str) -> tuple[Status, l
 
     `id_prefix` is what the status cites its successors by, such as `ADR`.
     """
+    from mnemo.prose.status import decision_status
+
     front = parse_front_matter(utf8)
     if front and front.error:
         front = salvage_fields(utf8[: front.end])

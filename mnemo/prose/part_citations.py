@@ -37,10 +37,11 @@ _NAME_AT_END = rf"(?:{DOC_SUFFIX}|\0)\W*\Z"
 _LOOKS_LIKE_A_PATH = rf"[a-z]/|{DOC_SUFFIX}|\A\S*\w\.[a-z]\S*\Z"
 
 
-def cited_parts(passage: Passage, _syntax: Syntax) -> Iterator[Ref]:
+def cited_parts(passage: Passage, syntax: Syntax) -> Iterator[Ref]:
     """Yield the citations that may be of another doc's part."""
     for ref in _citations(passage):
-        if may_leave_its_doc(ref):
+        is_an_id = syntax.are_signs_checked and ref.text.startswith("§")
+        if may_leave_its_doc(ref) and not is_an_id:
             yield ref
 
 

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from mnemo.core.model.facts import Binding, Section
 from mnemo.core.model.text import nfc
 from mnemo.formats.markdown.blocks import HEADING, PARAGRAPH, Block
-from mnemo.prose.status import section_status, with_named_successor
 
 # What a numbered heading opens with: `2 `, `2.1. `, `§3a ` or `4.B) `.
 _NUMBER = re.compile(
@@ -184,6 +183,11 @@ def _with_status(section: Section, block: Block) -> Section:
     The first `Status:` line that retires the section sets the status. If that names no successor, a
     later "Superseded by ..." paragraph may.
     """
+    # Few paragraphs speak of a status, and the others are spared the import.
+    if section.status is None and "stat" not in block.text.lower():
+        return section
+    from mnemo.prose.status import section_status, with_named_successor
+
     if section.status is None:
         # Under the doc's title, or a `Status` heading, the status is that of the whole doc.
         if section.level <= 1 or section.title.lower() == "status":

@@ -304,11 +304,12 @@ def test_init_leaves_out_changelog_fragments(repo):
     repo.commit().write({".changelog/2.md": "See [how](UPGRADING.md).\n"}).check().is_clean()
 
 
-@pytest.mark.parametrize(("version", "status"), [("1.2.0", 0), ("1.3.0", 1)])
-def test_a_release_candidate_becomes_its_release(repo, version, status):
+@pytest.mark.parametrize(("version", "words"), [("1.2.0", "is folded into"), ("1.3.0", "are gone")])
+def test_a_release_candidate_becomes_its_release(repo, version, words):
     notes = "## 1.2.0-rc.1\n\nNot final.\n\n- Faster.\n- Smaller.\n\n## 1.1.0\n\n- First.\n"
     repo.commit({TOML: '[ledger]\nreleases = ["NEWS.md"]\n', "NEWS.md": notes})
-    assert repo.edit("NEWS.md", "1.2.0-rc.1\n\nNot final.", version).check().status == status
+    report = repo.edit("NEWS.md", "1.2.0-rc.1\n\nNot final.", version).check()
+    assert words in report.passes().only["message"]
 
 
 def test_rewrites_with_a_computed_key(repo):

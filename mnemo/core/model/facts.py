@@ -52,6 +52,8 @@ class Syntax(NamedTuple):
     # The prefixes of `[[series]]`.
     series: tuple[str, ...] = ()
     scanners: tuple[Scanner, ...] = ()
+    # Every checked doc's sections can be cited with `§`, so `§3` is never a citation in words.
+    are_signs_checked: bool = False
 
 
 class LedgerOptions(NamedTuple):

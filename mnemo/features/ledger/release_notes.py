@@ -28,6 +28,9 @@ _STUB_SIZE = 200
 def is_release_notes(workspace: Workspace, path: str) -> bool:
     """Tell whether a file is named as release notes are, and lists releases or coming changes."""
     name = paths.name(path)
+    # This spares most commits the compiling of the pattern.
+    if not any(word in name.lower() for word in ("change", "history", "news", "release")):
+        return False
     if doc_format(name) or name.lower().endswith(".txt"):
         name = paths.stem(name)
     match = re.fullmatch(_NAME, name)

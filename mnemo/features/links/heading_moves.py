@@ -61,7 +61,10 @@ def shifted_anchors(change: Change, path: str) -> Iterator[str]:
     """
     was = change.before.doc(path).anchors
     now = change.after.doc(change.new_path(path)).anchors
-    if was != now and any(anchor.endswith(_REPEAT_SUFFIXES) for anchor in (*was, *now)):
+    # Only headings that repeat another's words have an anchor such as `setup-1` beside `setup`.
+    anchors = {*was, *now}
+    repeats = (anchor for anchor in anchors if anchor.endswith(_REPEAT_SUFFIXES))
+    if was != now and any(anchor[: -len("-1")] in anchors for anchor in repeats):
         for old in anchor_moves(change, path):
             yield ANCHORS.key(path, old)
 

@@ -26,7 +26,6 @@ from mnemo.core.model.roles import Role
 from mnemo.core.refs.follow import Followed, follow
 from mnemo.core.refs.kind import Cited, Drift
 from mnemo.features.mentions.drift import Mention, files_mentioning, may_mean
-from mnemo.features.mentions.origin import is_own_branch
 from mnemo.features.mentions.run_time import unless_made_at_run_time
 
 # A folder with one of these is a package, and the files in it may give paths from there.
@@ -60,6 +59,8 @@ class PathMention(Mention):
         targets: the text may be about another project.
         """
         if ref.surrounding == IN_URL:
+            from mnemo.features.mentions.origin import is_own_branch
+
             project, branch = ref.project_and_branch.split()
             if not is_own_branch(workspace, project, branch):
                 return FOREIGN

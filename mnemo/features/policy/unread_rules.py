@@ -20,12 +20,17 @@ def no_longer_read(change: Change) -> Iterator[Problem]:
     """Report the edited files that hide what was checked in them, as code or binary data does."""
     before, after = change.before, change.after
     for old_path in change.paths:
-        if not before.roles(old_path) or not before.snapshot.is_file(old_path):
+        roles = before.roles(old_path)
+        # The store is data, in which nothing can be made to look like code.
+        if not roles or Role.STORE in roles or not before.snapshot.is_file(old_path):
             continue
         path = change.new_path(old_path)
         if not after.snapshot.node(path):
             path = namesake_of(change, old_path) or path
         if not after.snapshot.is_file(path) or not after.roles(path) or after.failure(path):
+            continue
+        # A page that is rendered from the store has no text of its own.
+        if Role.PAGE in roles and Role.PAGE in after.roles(path):
             continue
         is_checked = after.roles(path) & DOC_ROLES or before.refs(old_path)
         if is_checked and _has_turned_binary(change, old_path, path):

@@ -19,6 +19,10 @@ def _reused_names(change: Change, old_path: str) -> dict[str, str]:
     before, after, new_path = change.before, change.after, change.new_path(old_path)
     if change.is_planned or old_path not in change.touched or not after.roles(new_path):
         return {}
+    # A section that goes takes at least its title and a line of text, which few edits do.
+    lost_lines = set(before.text(old_path).split(b"\n")) - set(after.text(new_path).split(b"\n"))
+    if len(lost_lines) < 2:
+        return {}
     sides = (
         (before.headings(old_path), after.headings(new_path), after.doc(new_path).anchors),
         (definitions(before, old_path), new_ids := definitions(after, new_path), _names(new_ids)),

@@ -37,7 +37,8 @@ def _section_moves(change: Change, old_path: str) -> Mapping[str, str]:
         return {}
     new_path = change.new_path(old_path)
     old, new = definitions(change.before, old_path), definitions(change.after, new_path)
-    if _ids_and_titles(old) == _ids_and_titles(new):
+    # Sections that are added at the end move no other.
+    if _ids_and_titles(old) == _ids_and_titles(new[: len(old)]):
         return {}
     pairs = pair_sections(
         traits_of(old, change.before.text(old_path)), traits_of(new, change.after.text(new_path))

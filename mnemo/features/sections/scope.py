@@ -23,7 +23,11 @@ class SectionsPart(ScopePart):
             yield Guard("checked for § references", ("docs",))
 
     def syntax(self, syntax: Syntax) -> Syntax:
-        return syntax._replace(sections=True, external_prefixes=self._settings.external_prefixes)
+        return syntax._replace(
+            sections=True,
+            external_prefixes=self._settings.external_prefixes,
+            are_signs_checked=self._files.docs is not None,
+        )
 
     def options_for_roles(self, roles: Roles, options: DocOptions) -> DocOptions:
         """Have a doc's `§` references and its sections read only if they are checked."""

@@ -442,7 +442,9 @@ def test_a_plan_cites_itself_and_the_docs_beside_it(repo):
 @pytest.mark.parametrize(
     "words", ["guides.md §9", "gudie.md section 2", "docs/Guide.md §2", '"Clay" in guyde.md']
 )
-def test_a_mistyped_doc(kiln, words):
+@pytest.mark.parametrize("listed", ["", 'docs = ["."]\n'])
+def test_a_mistyped_doc(kiln, words, listed):
+    kiln.edit(TOML, "[workspace]\n", f"[workspace]\n{listed}").commit()
     finding = kiln.write({"notes.md": f"See {words}.\n"}).check().passes().only
     assert (finding["rule"], finding["hint"][-10:]) == ("mistyped-doc", "guide.md`?")
     kiln.commit().append("notes.md", "\nMore.\n").check().is_clean()
@@ -509,3 +511,13 @@ def test_query_lists_the_words_that_cite_a_section(kiln):
     view = json.loads(kiln.ok("query", "2", "--include-related", "--json").out)
     assert [ref["from_doc"] for ref in view["inbound_refs"]] == ["docs/guide.md", "notes.md"]
     assert view["citations"] == [{"file": "src/a.py", "line": 1}]
+
+
+def test_steps_without_titles_are_pushed_along_by_a_new_first_one(repo):
+    def doc(*texts):
+        steps = "".join(f"## Step {n}\n\n{text}\n\n" for n, text in enumerate(texts, start=1))
+        return {"a.md": f"# Firing\n\nIf it cracks, go back to step 2.\n\n{steps}"}
+
+    old = ("Load the shelves with care.", "Light the pilot and wait.")
+    repo.commit({TOML: SETTINGS} | doc(*old)).write(doc("Sweep all of the floor.", *old))
+    repo.check().passes().warns("stale-section a.md:3")

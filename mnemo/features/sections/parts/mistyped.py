@@ -36,10 +36,8 @@ def mistyped_problem(change: Change, path: str, ref: Ref) -> Problem | None:
     if meant is None:
         return None
     is_section = ref.text.startswith(SIGN) or says_section(ref.text)
-    if (
-        not is_section
-        and not resolve_part(workspace, path, ref._replace(doc_in_sentence=meant)).found
-    ):
+    corrected = ref._replace(doc_in_sentence=meant)
+    if not is_section and not resolve_part(workspace, path, corrected).found:
         return None
     subject = workspace.kind_of(ref).subject(workspace, ref)
     message = f"`{subject}` is said to be in {written}, but there is no such doc"

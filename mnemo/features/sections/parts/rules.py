@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from mnemo.core.index.change import Change
 from mnemo.core.model.findings import Problem
-from mnemo.core.model.refs import NAMED, PART
-from mnemo.core.model.roles import DOC_ROLES
+from mnemo.core.model.refs import NAMED, PART, SECTION, Ref
+from mnemo.core.model.roles import DOC_ROLES, Role
 from mnemo.core.rules import on_change
 from mnemo.features.sections.gone import dropped_numbers, reused_names
 from mnemo.features.sections.moves import section_moves
-from mnemo.features.sections.parts.drift import drifted_citations
+from mnemo.features.sections.parts.drift import drifted_citations, listed_citations
 from mnemo.formats import doc_format
 
 
@@ -39,8 +39,8 @@ def sections_in_doubt(change: Change) -> Iterator[Problem]:
 def wrong_when_written(change: Change) -> Iterator[Problem]:
     """Report each new citation that mistypes its doc's name, or invents a section of that doc."""
     for path in change.paths:
-        for ref in change.after.refs(path):
-            if ref.kind != PART or ref.naming != NAMED or not doc_format(ref.doc_in_sentence):
+        for ref in (*listed_citations(change.after, path), *_signs_of_new_docs(change, path)):
+            if ref.naming != NAMED or not doc_format(ref.doc_in_sentence):
                 continue
             from mnemo.features.sections.parts.invented import invented_problem
             from mnemo.features.sections.parts.mistyped import mistyped_problem
@@ -48,3 +48,15 @@ def wrong_when_written(change: Change) -> Iterator[Problem]:
             problem = mistyped_problem(change, path, ref) or invented_problem(change, path, ref)
             if problem:
                 yield problem
+
+
+def _signs_of_new_docs(change: Change, path: str) -> Iterator[Ref]:
+    """Yield each `guide.md §2` whose doc a file did not name before, as a citation in words."""
+    before, after = change.before, change.after
+    is_read = after.roles(path) & {Role.SECTIONS, Role.CODE}
+    if not is_read or not after.scope.code_syntax.are_signs_checked:
+        return
+    known = {ref.qualifier for ref in before.refs(change.old_path(path)) if ref.kind == SECTION}
+    for ref in after.refs(path):
+        if ref.kind == SECTION and ref.qualifier not in known:
+            yield ref._replace(kind=PART, text=f"§ {ref.text}", doc_in_sentence=ref.qualifier)

@@ -45,15 +45,16 @@ _PROBES = {
     ("of", "in"): _AFTER_PREPOSITION,
     ("ec",): _AFTER_EC,
     ("[",): _AFTER_BRACKET,
-    # With the empty marker every paragraph of a parsed file is offered, since a link's destination,
-    # which may be all that names the doc, is not in a paragraph's text.
-    ("",): "§",
 }
+_SIGN_BEFORE_TITLE = r"§\s*[\"'“‘A-Z]"
 
 
 def _find(passage: Passage, syntax: Syntax) -> Iterable[Ref]:
     """Give a paragraph's citations. The few that pass the probes pay for the full patterns."""
-    if not _may_cite(_with_links_written_out(passage)):
+    has_sign = "§" in passage.text
+    if has_sign and syntax.are_signs_checked:
+        has_sign = bool(re.search(_SIGN_BEFORE_TITLE, passage.text))
+    if not has_sign and not _may_cite(_with_links_written_out(passage)):
         return ()
     from mnemo.prose.part_citations import cited_parts
 
@@ -83,4 +84,9 @@ def _patterns() -> list[tuple[bytes, bytes]]:
     return patterns
 
 
-SCANNERS = tuple(Scanner(markers, _find, follows, follows) for markers, follows in _PROBES.items())
+SCANNERS = (
+    *(Scanner(markers, _find, follows, follows) for markers, follows in _PROBES.items()),
+    # With the empty marker every paragraph of a parsed file is offered, since a link's destination,
+    # which may be all that names the doc, is not in a paragraph's text.
+    Scanner(("",), _find, "§", "§"),
+)

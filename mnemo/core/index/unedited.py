@@ -41,20 +41,25 @@ def unedited(
     sentence. Other references there may have changed, and so may the spelling of one word.
     """
     pairs: dict[Ref, Ref] = {}
+    # New references of which there is no telling which old one each was.
+    doubtful: set[Ref] = set()
 
     def unpaired(extent: Extent) -> tuple[dict[Context, list[Ref]], dict[Context, list[Ref]]]:
         """Group the old and the new references that have no pair yet by their nearby words."""
         taken = set(pairs.values())
         old_left = [ref for ref in old if ref not in taken]
-        new_left = [ref for ref in new if ref not in pairs]
+        new_left = [ref for ref in new if ref not in pairs and ref not in doubtful]
         return _by_context(old_text, old_left, extent), _by_context(new_text, new_left, extent)
 
     for extent in (_line, _comment, _sentence):
         earlier, later = unpaired(extent)
         for context, group in later.items():
             old_group = earlier.get(context, [])
-            if old_group and len(old_group) != len(group):
+            if old_group and len(old_group) != len(group) and not _may_be_contents(group):
                 by_neighbours = _paired_by_neighbours(old_text, old_group, new_text, group)
+                if by_neighbours is None:
+                    doubtful.update(group)
+                    continue
                 pairs.update(by_neighbours)
                 group = [ref for ref in group if ref not in pairs]
                 taken = set(by_neighbours.values())
@@ -67,17 +72,28 @@ def unedited(
 
 def _paired_by_neighbours(
     old_text: bytes, old: list[Ref], new_text: bytes, new: list[Ref]
-) -> dict[Ref, Ref]:
-    """Pair references in lines that are worded alike, by the line that follows each.
+) -> dict[Ref, Ref] | None:
+    """Pair references in lines that are worded alike, by the lines above and below each.
 
-    Their own text is no guide, since a repair may have given one the id that another had.
+    Their own text is no guide, since a repair may have given one the id that another had. Gives
+    None if the two sides disagree, as when a like line is put right below an old one.
     """
-    earlier = _by_context(old_text, old, _with_next_line)
-    pairs = {}
-    for context, group in _by_context(new_text, new, _with_next_line).items():
-        if len(group) == 1 == len(earlier.get(context, ())):
-            pairs[group[0]] = earlier[context][0]
-    return pairs
+    matches = set()
+    for extent in (_with_line_above, _with_line_below):
+        earlier = _by_context(old_text, old, extent)
+        for context, group in _by_context(new_text, new, extent).items():
+            if len(group) == 1 == len(earlier.get(context, ())):
+                matches.add((group[0], earlier[context][0]))
+    pairs = dict(matches)
+    return pairs if len(set(pairs.values())) == len(matches) else None
+
+
+def _may_be_contents(refs: list[Ref]) -> bool:
+    """Tell whether like references may be a table of contents.
+
+    That renumbers its own links when one more heading has the same words.
+    """
+    return "#" in refs[0].text
 
 
 def _paired(new: list[Ref], old: list[Ref]) -> Iterator[tuple[Ref, Ref]]:
@@ -96,8 +112,7 @@ def _paired(new: list[Ref], old: list[Ref]) -> Iterator[tuple[Ref, Ref]]:
     added, removed = new_texts - old_texts, old_texts - new_texts
     if added and removed:
         return
-    # A table of contents renumbers its own links when one more heading has the same words.
-    if "#" in new[0].text:
+    if _may_be_contents(new):
         return
     waiting = defaultdict(list)
     for ref in reversed(old):
@@ -159,7 +174,15 @@ def _line(text: bytes, start: int, end: int) -> tuple[int, int]:
     return first, min(line_end(text, end), end + _CONTEXT_BYTES)
 
 
-def _with_next_line(text: bytes, start: int, end: int) -> tuple[int, int]:
+def _with_line_above(text: bytes, start: int, end: int) -> tuple[int, int]:
+    """Return the span of a reference's line, and of the last one before it that has a word."""
+    first, last = _line(text, start, end)
+    if words := list(re.compile(_WORD).finditer(text, max(0, first - _CONTEXT_BYTES), first)):
+        first, _ = _line(text, *words[-1].span())
+    return first, last
+
+
+def _with_line_below(text: bytes, start: int, end: int) -> tuple[int, int]:
     """Return the span of a reference's line, and of the next one that has a word."""
     first, last = _line(text, start, end)
     if word := re.compile(_WORD).search(text, last, last + _CONTEXT_BYTES):

@@ -37,9 +37,9 @@ _STATUS_TITLE = rf"(?i)[\W\d]*{_STATUS_NAME}(?: history| log)?\W*"
 _SUPERSEDED_BY = rf"(?i)\W{{0,4}}(?:this \w+ (?:is|was|has been) )?{SUPERSEDED_WORD}[ _-]by\b"
 # A note near the top that retires the whole record, whatever its status still says.
 _BANNER = (
-    r"(?is)\W*(?:(?:note|warning|important|caution|update)\W+)?"
+    r"(?is)[^\w~\[☐]*(?:(?:note|warning|important|caution|update)\W+)?"
     r"(?P<subject>this (?:decision|record|adr) (?:is|was|has been) (?:now )?)?"
-    rf"{SUPERSEDED_WORD} by\b\D{{0,20}}[0-9]+\w*(?P<rest>.*)"
+    rf"{SUPERSEDED_WORD} by\b[^\d\n]{{0,20}}[0-9]+\w*(?P<rest>.*)"
 )
 _SUPERSEDES_LINE = r"(?im)^\W{0,4}supersedes\b"
 # How a template's field is left blank.
@@ -165,7 +165,7 @@ def decision_status(
         block for block in blocks if block in banners or _is_superseded_by_line(block)
     ]
     filled_lines = [line for line in superseded_by_lines if not _names_no_successor(line)]
-    declared_successors = _declared_successors(front)
+    declared_successors = _declared_successors(front) + _successors_in_title(blocks)
     successor_texts: list[str] = []
     status = Status()
     if field := _status_field(front):
@@ -176,7 +176,8 @@ def decision_status(
         successor_texts.append(text[step.start :])
     if status_texts:
         in_body, text = _status_in_body(status_texts, filled_lines)
-        if field is None or (_has_ended(in_body) and not _has_ended(status)):
+        ends_it = _has_ended(in_body) and not _has_ended(status)
+        if field is None or (ends_it and _is_the_record_s_own(status_texts[0].block, blocks)):
             status, successor_texts = in_body, [text]
     if not status.phrase and (filled_lines or declared_successors):
         status = Status(SUPERSEDED, "superseded")
@@ -198,6 +199,14 @@ def decision_status(
     return status, _status_blocks(status_texts) + superseded_by_lines
 
 
+def _is_the_record_s_own(status_block: Block, blocks: Sequence[Block]) -> bool:
+    """Tell whether a status stands below the title or `Status`, and not below an option."""
+    headings = [
+        block for block in blocks if block.kind == HEADING and block.start < status_block.start
+    ]
+    return len(headings) < 2 or bool(re.fullmatch(_STATUS_TITLE, headings[-1].text))
+
+
 def _has_ended(status: Status) -> bool:
     return status.state != ACTIVE or status.phrase in NOT_IN_FORCE
 
@@ -211,7 +220,7 @@ def _supersedes_a_part(block: Block) -> bool:
 def _banners(blocks: Sequence[Block]) -> Iterator[Block]:
     """Yield the first blocks that read as "Note: This decision has been superseded by ADR-7" does.
 
-    Right below the title, and above any status, "Superseded by ADR-7" is enough.
+    Right below the title, and above any status in the text, "Superseded by ADR-7" is enough.
     """
     is_below_title = True
     for index, block in enumerate(blocks[:_TABLE_REACH]):
@@ -219,6 +228,8 @@ def _banners(blocks: Sequence[Block]) -> Iterator[Block]:
             is_below_title = False
         match = re.match(_BANNER, block.text)
         if match is None or block.kind != PARAGRAPH or block.hidden:
+            continue
+        if _is_superseded_by_line(block) and _names_no_successor(block):
             continue
         if (match["subject"] or is_below_title) and not re.search(ONLY_A_PART, match["rest"]):
             yield block
@@ -243,6 +254,13 @@ def _declared_successors(front: FrontMatter) -> list[str]:
     for key in _SUCCESSOR_KEYS:
         values += front.values(key)
     return [value for value in values if not re.match(_BLANK_FIELD, value)]
+
+
+def _successors_in_title(blocks: Sequence[Block]) -> list[str]:
+    """Return the `ADR-3` of a title such as "Use linen (superseded by ADR-3)"."""
+    if not blocks or blocks[0].kind != HEADING:
+        return []
+    return re.findall(rf"(?i)[(\[]{SUPERSEDED_WORD} by (\D{{0,12}}[0-9]+)[)\]]", blocks[0].text)
 
 
 def _status_field(front: FrontMatter) -> Field | None:

@@ -160,9 +160,8 @@ def _is_accepted_no_more(change: Change, was: Status | None, now: Status) -> boo
     A later change could delete a draft or a rejected record unnoticed.
     """
     # With `decisions.freeze`, the rule for frozen text reports this.
-    if not was_accepted(was) or was_accepted(now) or change.before.inputs.of(Decisions).freeze:
-        return False
-    return bool(now.phrase)
+    is_frozen = change.before.inputs.of(Decisions).freeze
+    return was_accepted(was) and bool(now.phrase) and not was_accepted(now) and not is_frozen
 
 
 @on_change

@@ -86,3 +86,23 @@ def test_an_accepted_record_reads_as_if_it_never_was(adrs, status, words):
 def test_a_new_citation(adrs, status, comment, warnings):
     adrs.commit({SILK: record(status)}).write({CITER: f"# {comment}\n"})
     adrs.check().passes().warns(*[f"citation-inactive {CITER}:1"] * warnings)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "**Superseded by:** none\n**Date:** 2024-01-05",
+        "Superseded by: none, as of 2024",
+        "- [x] Accepted\n- [ ] Superseded by ADR-0002",
+        "~~Superseded by ADR-0002~~",
+        "## Options\n\n### Silk\n\nStatus: Withdrawn",
+    ],
+)
+def test_what_does_not_end_a_record_that_its_front_matter_accepts(adrs, text):
+    adrs.write({SILK: f"---\nstatus: accepted\n---\n# 3. Use silk\n\n{text}\n\nSilk.\n"})
+    adrs.write({CITER: "# ADR-3\n"}).check().is_clean()
+
+
+def test_only_the_title_says_that_a_record_is_superseded(adrs):
+    adrs.edit(LINEN, "\n\n## Status\n\nAccepted", " (SUPERSEDED by ADR-0002)")
+    assert "by ADR-0002" in adrs.check().rejects("citation-superseded src/yarn.py:1").text

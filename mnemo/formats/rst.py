@@ -236,7 +236,21 @@ def read_blocks(utf8: bytes) -> list[Block]:
                 # It is its item's first block if the previous block started before that item.
                 block.opens_item = not blocks or blocks[-1].start < block.enclosing_items[-1]
             blocks.append(block)
+    if b"`_" in utf8:
+        _add_named_addresses(utf8, blocks)
     return blocks
+
+
+def _add_named_addresses(utf8: bytes, blocks: list[Block]) -> None:
+    """Give each block the addresses of its named links, which are defined elsewhere in the doc."""
+    address_by_name = {}
+    for target in re.finditer(_TARGET, utf8):
+        if target["address"]:
+            address_by_name[target["name"].lower()] = target["address"].decode()
+    for block in blocks if address_by_name else ():
+        for name in re.compile(_TITLE_LINK).findall(utf8, block.start, block.end):
+            if address := address_by_name.get(b" ".join(name.split()).lower()):
+                block.addresses.append(address)
 
 
 def _block(kind: str, utf8: bytes, start: int, end: int) -> Block:

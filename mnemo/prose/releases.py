@@ -1,7 +1,6 @@
 """The headings of release notes."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -54,10 +53,13 @@ def read_releases(blocks: Sequence[Block]) -> Iterator[Release]:
     current: Release | None = None
     # The heading of the current release, or of the "Unreleased" section that the block is in.
     open_heading: Block | None = None
-    category_levels = _levels_with_a_repeated_title(blocks)
+    # What comes right below that heading.
+    first_below: Block | None = None
     for index, block in enumerate(blocks):
+        if index and blocks[index - 1] is open_heading:
+            first_below = block
         if is_heading(block):
-            if open_heading and _ends_release(block, open_heading, category_levels):
+            if open_heading and _ends_release(block, open_heading, first_below):
                 current = open_heading = None
             if release := _release_opened_by(blocks, index, open_heading):
                 current, open_heading = release, block
@@ -136,11 +138,11 @@ def _has_releases_below(blocks: Sequence[Block], heading_index: int, before_vers
     return False
 
 
-def _ends_release(heading: Block, release: Block, category_levels: set[int]) -> bool:
+def _ends_release(heading: Block, release: Block, first_below: Block | None) -> bool:
     """Say whether a heading has the rank of a release's or a higher one, and is no category of it.
 
     Some generators put a patch release and its `Bug Fixes` at the same level. In reStructuredText,
-    one misplaced underline can rank every `Added` above the releases.
+    one misplaced underline can rank every `Added` above the release that it directly follows.
     """
     if heading.level > release.level:
         return False
@@ -149,12 +151,8 @@ def _ends_release(heading: Block, release: Block, category_levels: set[int]) -> 
         return True
     if heading.level == release.level:
         return not re.match(_CATEGORY, heading.text)
-    return heading.level not in category_levels or bool(re.search("[0-9]", heading.text))
-
-
-def _levels_with_a_repeated_title(blocks: Sequence[Block]) -> set[int]:
-    uses = Counter((block.level, block.text) for block in blocks if is_heading(block))
-    return {level for (level, _), count in uses.items() if count > 1}
+    is_like_first = first_below is not None and first_below.level == heading.level
+    return not is_like_first or bool(re.search("[0-9]", heading.text))
 
 
 def repeated_unreleased(blocks: Sequence[Block]) -> Iterator[Mark]:

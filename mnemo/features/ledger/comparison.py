@@ -4,6 +4,7 @@ import hashlib
 import re
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
 from mnemo.core.index.change import Change
@@ -123,8 +124,21 @@ class Comparison:
 
     def releases_before(self, path: str) -> list[Located]:
         """Return the releases that a file had, from its top down."""
-        releases = [old for old in _in_file(self.old, path) if old.entry.kind == RELEASE]
-        return sorted(releases, key=lambda release: release.entry.start)
+        return self._old_releases.get(path, [])
+
+    def was_last(self, old: Located) -> bool:
+        return _is_last_of(old, self.releases_before(old.path))
+
+    def is_last(self, new: Located) -> bool:
+        return _is_last_of(new, self._new_releases.get(new.path, []))
+
+    @cached_property
+    def _old_releases(self) -> dict[str, list[Located]]:
+        return _releases_by_file(self.old)
+
+    @cached_property
+    def _new_releases(self) -> dict[str, list[Located]]:
+        return _releases_by_file(self.new)
 
     def edited(self) -> list[Pair]:
         """Return the pairs whose entry is gone, is edited, or stands in another file."""
@@ -382,6 +396,18 @@ def _archived_releases(workspace: Workspace, path: str) -> dict[_PairingKey, lis
     if not ledger:
         return {}
     return _by_name(Located(path, entry) for entry in ledger.entries)
+
+
+def _releases_by_file(entries: list[Located]) -> dict[str, list[Located]]:
+    releases = defaultdict(list)
+    for located in sorted(entries, key=lambda located: located.entry.start):
+        if located.entry.kind == RELEASE:
+            releases[located.path].append(located)
+    return releases
+
+
+def _is_last_of(release: Located, releases: list[Located]) -> bool:
+    return not releases or releases[-1].entry.start <= release.entry.start
 
 
 def _whole_text(located: Located) -> str:

@@ -12,7 +12,7 @@ def without_page_furniture(
 ) -> Revision:
     """Take such text out of what a release has lost and gained."""
     change = comparison.change
-    was_last, is_last = _is_last(old, comparison.old), _is_last(new, comparison.new)
+    was_last, is_last = comparison.was_last(old), comparison.is_last(new)
     old_footer = _footer(change.before, old) if was_last else set()
     gained = _opening_of_a_fold(change.after, new)
     # The releases below it have left the file, as for an archive.
@@ -28,11 +28,6 @@ def without_page_furniture(
     )
 
 
-def _is_last(release: Located, entries: list[Located]) -> bool:
-    starts = [other.entry.start for other in entries if other.path == release.path]
-    return release.entry.start >= max(starts, default=0)
-
-
 def _footer(workspace: Workspace, release: Located) -> set[int]:
     """Give the indexes of the paragraphs after a closing rule, or else of a last one with a link.
 
@@ -40,7 +35,8 @@ def _footer(workspace: Workspace, release: Located) -> set[int]:
     """
     entry, blocks = release.entry, blocks_of_entry(workspace, release)
     count = entry.footer_length
-    if not count and len(blocks) > 2 and blocks[-1].addresses and blocks[-2].enclosing_items:
+    ends_in_a_link = len(blocks) > 2 and blocks[-1].addresses and blocks[-2].enclosing_items
+    if not count and ends_in_a_link and entry.offsets[-1:] == (blocks[-1].start,):
         count = 1
     in_lists = {block.start for block in blocks if block.enclosing_items}
     last_items = range(len(entry.items) - count, len(entry.items))

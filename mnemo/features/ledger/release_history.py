@@ -5,10 +5,12 @@ from collections.abc import Iterable, Iterator
 
 from mnemo.core.index.change import Change
 from mnemo.core.index.frozen import Located
+from mnemo.core.index.workspace import Workspace
+from mnemo.core.model.facts import Entry
 from mnemo.core.model.findings import Aside, Problem
 from mnemo.core.model.wording import REVIEW, join_with_and, plural
 from mnemo.features.ledger import releases, shipping
-from mnemo.features.ledger.addresses import leads_to_a_deleted_file
+from mnemo.features.ledger.addresses import leads_to_a_deleted_file, relinked
 from mnemo.features.ledger.comparison import Comparison, Pair
 from mnemo.features.ledger.furniture import without_page_furniture
 from mnemo.features.ledger.layout import blocks_of_entry, is_only_laid_out_anew, normalised
@@ -159,7 +161,7 @@ def _counted_edits(revision: releases.Revision, changes: Restructured) -> Iterat
 
 
 def _heading_edits(change: Change, old: Located, new: Located) -> Iterator[str]:
-    """Yield a phrase for a release's date if that changes, and for words that its heading loses."""
+    """Yield a phrase for a release's new date or link, and for words that its heading loses."""
     # A row or a bullet is an item itself.
     if old.entry.start in old.entry.offsets or old.entry.is_brief:
         return
@@ -171,6 +173,14 @@ def _heading_edits(change: Change, old: Located, new: Located) -> Iterator[str]:
     kept = _words(" ".join((shipping.heading_of(new_text, new.entry), *new.entry.items[:1])))
     if lost := [word for key, word in _words(remark).items() if key not in kept]:
         yield f"lost `{' '.join(lost)}` from its heading"
+    old_links, new_links = _heading_links(change.before, old), _heading_links(change.after, new)
+    if new_links and any(relinked(change, old.path, new.path, old_links, new_links)):
+        yield "another link in its heading"
+
+
+def _heading_links(workspace: Workspace, release: Located) -> list[str]:
+    blocks = blocks_of_entry(workspace, release)
+    return blocks[0].addresses if blocks else []
 
 
 def _words(heading: str) -> dict[str, str]:
@@ -187,9 +197,10 @@ def report_gone_releases(
     Several that are lost make one finding, which one amendment for the file approves.
     """
     change = comparison.change
+    entries = [entry for _, entry in shipped]
     losses = []
     for old in gone:
-        excuses = _report_unless_lost(comparison, old, shipped)
+        excuses = _report_unless_lost(comparison, old, entries)
         if excuses is not None:
             yield from excuses
             continue
@@ -213,10 +224,10 @@ def report_gone_releases(
 
 
 def _report_unless_lost(
-    comparison: Comparison, old: Located, shipped: list[Located]
+    comparison: Comparison, old: Located, entries: list[Entry]
 ) -> list[Problem] | None:
     """Give the warnings, if any, for a release that only seems lost. Give None if it is lost."""
-    change, entries = comparison.change, [entry for _, entry in shipped]
+    change = comparison.change
     if releases.was_misnumbered(comparison, old):
         return []
     if shipping.is_withdrawn(change, old, entries):

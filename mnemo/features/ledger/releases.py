@@ -290,9 +290,10 @@ def may_be_unshipped(comparison: Comparison, old: Located) -> bool:
     is_recent = _are_within_days(days_of(text, old.entry), [committed_on(before.snapshot)])
     if _is_dated(text, old.entry) and not is_recent:
         return False
-    newest, *older = _releases_in(comparison.old, old.path)
-    if newest.start < old.entry.start:
+    releases = comparison.releases_before(old.path)
+    if releases[0].entry.start < old.entry.start:
         return False
+    newest, *older = (release.entry for release in releases)
     dated = [release for release in (newest, *older) if _is_dated(text, release)]
     return len(dated) > len(older) / 2
 
@@ -337,10 +338,10 @@ def is_provisional(old: Entry, shipped: list[Entry]) -> bool:
 
     Its notes are a draft of the final one's. That does not hold in a file with no final release.
     """
-    finals = [release for release in shipped if not re.fullmatch(_PRE_RELEASE, release.id)]
-    if not finals or not re.fullmatch(_PRE_RELEASE, old.id):
+    if not re.fullmatch(_PRE_RELEASE, old.id):
         return False
-    return all(version_order(final.id) < version_order(old.id) for final in finals)
+    finals = [release for release in shipped if not re.fullmatch(_PRE_RELEASE, release.id)]
+    return bool(finals) and all(version_order(final.id) < version_order(old.id) for final in finals)
 
 
 def dropped_items(comparison: Comparison, old: Located) -> list[int]:

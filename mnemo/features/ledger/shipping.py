@@ -84,6 +84,8 @@ def is_withdrawn(change: Change, old: Located, shipped: list[Entry]) -> bool:
 
     It must be the newest and have no tag, and the change must take its package's version back.
     """
+    if old.entry not in (shipped[0], shipped[-1]):
+        return False
     if version_order(shipped[0].id) < version_order(shipped[-1].id):
         shipped = shipped[::-1]
     newest, *older = shipped

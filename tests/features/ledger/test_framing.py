@@ -269,3 +269,31 @@ def test_a_misplaced_underline_ranks_the_categories_above_the_releases(repo):
     repo.commit({TOML: '[ledger]\nreleases = ["NEWS.rst"]\n', "NEWS.rst": top + releases})
     repo.write({"NEWS.rst": top + added.format("A brake") + releases}).check().is_clean()
     repo.commit().edit("NEWS.rst", "* Shaft 0.\n", "").check().rejects("frozen-ledger")
+
+
+def test_a_higher_heading_after_a_release_is_no_category(notes):
+    package = (
+        "## {0}\n\n### Releases\n\n#### 1.0.0\n\n- First.\n\n### Known issues\n\n- {0} jams.\n\n"
+    )
+    repo = notes(package.format("Loom") + package.format("Wheel"))
+    repo.edit("NEWS.md", "- Loom jams.\n", "").check().is_clean()
+
+
+def test_a_release_that_has_only_headings_has_no_footer(notes):
+    repo = notes("## 1.0.0\n\n- ### Reeds\n\n### [All changes](https://example.com)\n")
+    repo.append("NEWS.md", "\n- More.\n").check().passes().warns("release-amended")
+
+
+@pytest.mark.parametrize(
+    ("new", "warnings"), [("mill/loom/v1.0...v1.2", 1), ("guild/loom/v1.0...v1.1", 0)]
+)
+def test_the_link_in_a_release_s_heading(notes, new, warnings):
+    repo = notes(f"## [1.1.0](https://example.com/mill/loom/v1.0...v1.1)\n\n{WOOL}")
+    repo.edit("NEWS.md", "mill/loom/v1.0...v1.1", new)
+    repo.check().passes().warns(*["release-amended"] * warnings)
+
+
+def test_a_named_link_in_restructured_text(repo):
+    text = "1.0.0\n=====\n\n- No jams (`issue 12`_).\n\n.. _issue 12: https://example.com/12\n"
+    repo.commit({TOML: '[ledger]\nreleases = ["NEWS.rst"]\n', "NEWS.rst": text})
+    assert "1 link changed" in repo.edit("NEWS.rst", "com/12", "com/21").check().only["message"]

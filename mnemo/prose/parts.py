@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from mnemo.core.model.spans import Span
 from mnemo.core.model.text import nfc
-from mnemo.formats.markdown.blocks import CODE, HEADING, PARAGRAPH, Block
+from mnemo.formats.markdown.blocks import CODE, HEADING, PARAGRAPH, ROW, Block
 
 # The forms of a part. A lead opens a paragraph, as `**Step 2: Load.**` does.
 TITLED, LEAD, ITEM = "heading", "lead", "item"
@@ -26,7 +26,10 @@ _OPENING = (
 )
 # These count parts even where a doc has only one of them, or none that is the first.
 COMMON_LABELS = ("section", "chapter", "appendix", "step", "phase")
-_ITEM_NUMBER = rb"\s*\(?([0-9]{1,3})[.)]\s"
+_ITEM_NUMBER = rb"\s*\(?([0-9]{1,3}|#)[.)]\s"
+# The title of a table's first column, if that counts its rows.
+_COUNTING_COLUMN = r"(?i)(?:step|#|no\.?) \| "
+_NUMBERED_ROW = r"([0-9]{1,3})\.? \| ([^|]*)"
 _MAX_TITLE = 100
 
 
@@ -50,7 +53,7 @@ class Part(NamedTuple):
 
 def read_parts(utf8: bytes, blocks: Sequence[Block]) -> list[Part]:
     """Return the parts of the doc `utf8`, in order."""
-    items = dict(_numbered_items(utf8, blocks))
+    items = dict(_numbered_items(utf8, blocks)) | dict(_numbered_rows(blocks))
     parts: list[Part] = []
     # The level and the index of each heading above the block.
     enclosing: list[tuple[int, int]] = []
@@ -156,6 +159,23 @@ def _numbered_items(utf8: bytes, blocks: Sequence[Block]) -> Iterator[tuple[Bloc
             yield block, Part(ITEM, "", shown, title, block.start, until, NO_PARENT, home)
 
 
+def _numbered_rows(blocks: Sequence[Block]) -> Iterator[tuple[Block, Part]]:
+    """Yield each row of a table of steps, with its part, which is like an item of a list."""
+    tables: list[list[Block]] = []
+    for block in blocks:
+        if block.opens_table:
+            tables.append([block])
+        elif block.kind == ROW and tables:
+            tables[-1].append(block)
+    for header, *rows in tables:
+        if not re.match(_COUNTING_COLUMN, header.text):
+            continue
+        for row in rows:
+            if cells := re.match(_NUMBERED_ROW, row.text):
+                home, title = (header.start, rows[-1].end), cells[2].strip()[:_MAX_TITLE]
+                yield row, Part(ITEM, "", cells[1], title, row.start, row.end, NO_PARENT, home)
+
+
 def _numbered_lists(utf8: bytes, blocks: Sequence[Block]) -> list[list[tuple[Block, int]]]:
     """Return, for each numbered list, its items' first blocks and written numbers.
 
@@ -171,7 +191,8 @@ def _numbered_lists(utf8: bytes, blocks: Sequence[Block]) -> list[list[tuple[Blo
         marker = re.compile(_ITEM_NUMBER).match(utf8, block.enclosing_items[-1])
         if marker is None:
             continue
-        number = int(marker[1])
+        # reStructuredText counts the items that open with `#.`.
+        number = 1 if marker[1] == b"#" else int(marker[1])
         start, depth = block.enclosing_lists[-1], len(block.enclosing_lists)
         if start not in by_start:
             latest = latest_by_depth.get(depth)

@@ -51,6 +51,9 @@ def test_another_doc_becomes_the_default(docs, title, warnings):
     [
         ("See SPEC.md section 9.", 1),
         ("See SPEC.md section 3.2.", 0),
+        ("See SPEC.md section 2.4.", 1),
+        ("See SPEC.md section 9.1.", 1),
+        ("See SPEC.md section 2b.", 0),
         ("This was formerly SPEC.md section 9.", 0),
         ("See LOG.md section 9.", 0),
     ],
@@ -93,3 +96,49 @@ def test_a_link_s_text_follows_its_heading_s_number(docs):
     docs.commit({GUIDE: "[3. Finishing](../SPEC.md#3-finishing)\n"})
     docs.write({"SPEC.md": SHIFTED}).ok("fix", "--apply")
     assert docs.read(GUIDE) == "[4. Finishing](../SPEC.md#4-finishing)\n"
+
+
+def test_a_like_line_is_added_right_below_an_old_one(docs):
+    guide = "# Guide\n\n## Washing\n\nSee §3.\n\n{}## Care\n\nBe kind.\n"
+    added = guide.format("## Darning\n\nSee §3.\n\n")
+    docs.commit({GUIDE: guide.format("")}).write({"SPEC.md": SHIFTED, GUIDE: added})
+    docs.check().passes().warns(f"stale-section {GUIDE}:5", f"stale-section {GUIDE}:9")
+    docs.mnemo("fix", "--apply")
+    assert docs.read(GUIDE) == added
+    docs.write({GUIDE: added.replace("§3", "§4", 1)}).check().is_clean()
+
+
+@pytest.mark.parametrize("words", ["§2", "Section 2"])
+@pytest.mark.parametrize(("title", "warnings"), [("Shipping", 1), ("Heddles", 0)])
+def test_a_line_is_carried_to_a_doc_with_its_own_numbers(docs, words, title, warnings):
+    tip = f"\nIf a thread floats, go through {words} again.\n"
+    setup = "# Setup\n\n## 1. Frame\n\n## 2. Heddles\n\n## 3. Tips\n"
+    docs.commit({GUIDE: setup + tip, "docs/faq.md": setup.replace("Heddles", title)})
+    docs.write({GUIDE: setup}).append("docs/faq.md", tip)
+    docs.check().passes().warns(*["stale-section docs/faq.md"] * warnings)
+
+
+def test_only_a_doc_s_new_name_is_followed(docs):
+    setup = "# Setup\n\n## 1. Frame\n\nBolt it together.\n\n## 2. Brake\n\nTighten the band.\n"
+    docs.commit({"docs/setup.md": setup, GUIDE: "If it slips, see setup.md section 2.\n"})
+    renumbered = setup.replace("## 2. Brake", "## 2. Beam\n\nSeat it.\n\n## 3. Brake")
+    docs.write({"docs/setup.md": None, "docs/assembly.md": renumbered})
+    docs.edit(GUIDE, "setup.md", "assembly.md").check().passes().warns(f"stale-section {GUIDE}")
+
+
+@pytest.mark.parametrize(
+    ("path", "top", "form"),
+    [
+        ("a.rst", "Warp\n====\n\n", "#. {title}.\n"),
+        ("a.md", "# Warp\n\n| Step | Action |\n|---|---|\n", "| {n} | {title} |\n"),
+    ],
+)
+def test_steps_that_are_counted_in_other_ways(repo, path, top, form):
+    def doc(*titles):
+        steps = "".join(form.format(n=n, title=title) for n, title in enumerate(titles, start=1))
+        return {path: f"{top}{steps}\nIf a thread crosses, repeat step 2.\n"}
+
+    repo.commit({TOML: "[workspace]\n"} | doc("Measure it", "Sley the reed"))
+    repo.write(doc("Measure it", "Sley the reed", "Tie on")).check().is_clean()
+    repo.write(doc("Measure it", "Wind the beam", "Sley the reed"))
+    repo.check().passes().warns(f"stale-section {path}")

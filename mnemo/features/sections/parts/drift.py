@@ -11,7 +11,10 @@ from mnemo.core.refs.follow import follow
 from mnemo.core.refs.kind import Drift
 
 # The start of a line that may open a part: a number, bold words, or a label and a number.
-_OPENING = rb"(?m)^[ \t>*+\[\]x-]*(?:[0-9]+[.)].{0,40}|(?<=\*\*)\w.{0,40}|\w+ [0-9A-Z]\b.{0,40})"
+_OPENING = (
+    rb"(?m)^[ \t>*+\[\]x|-]*"
+    rb"(?:[0-9]+ *[.)|].{0,40}|#\..{0,40}|(?<=\*\*)\w.{0,40}|\w+ [0-9A-Z]\b.{0,40})"
+)
 # The anchor of a heading that has only a number, and perhaps a label.
 _UNTITLED = r"(?:\w+-)?(?:[0-9]\w{0,3}|[a-z]|[ivx]+)"
 

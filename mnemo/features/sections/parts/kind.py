@@ -8,7 +8,7 @@ from mnemo.core.index.workspace import Workspace
 from mnemo.core.model.findings import Aside, Place
 from mnemo.core.model.refs import PART, Ref, Resolution, Splice, Target
 from mnemo.core.model.roles import Role
-from mnemo.core.model.text import line_end
+from mnemo.core.model.text import line_end, line_start
 from mnemo.core.refs.kind import Cited, Drift, RefKind
 
 
@@ -110,4 +110,17 @@ def _unedited_citations(change: Change, path: str) -> dict[Ref, Ref]:
     """Map each citation that an edit of the file left alone to its former self."""
     old_path = change.old_path(path)
     old, new = citations_in(change.before, old_path), citations_in(change.after, path)
-    return unedited(change.before.text(old_path), old, change.after.text(path), new)
+    old_text, new_text = change.before.text(old_path), change.after.text(path)
+    pairs = unedited(old_text, old, new_text, new)
+    # To follow a doc to its new name is no edit of the number beside it.
+    by_line = {_line_without_doc(old_text, ref): ref for ref in set(old) - set(pairs.values())}
+    for ref in set(new) - set(pairs):
+        was = by_line.get(_line_without_doc(new_text, ref))
+        if was and was.doc_in_sentence != ref.doc_in_sentence:
+            pairs[ref] = was
+    return pairs
+
+
+def _line_without_doc(text: bytes, ref: Ref) -> tuple[str, bytes]:
+    line = text[line_start(text, ref.start) : line_end(text, ref.end)]
+    return ref.text, line.replace(ref.doc_in_sentence.encode(), b"")

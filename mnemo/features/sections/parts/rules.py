@@ -36,6 +36,16 @@ def sections_in_doubt(change: Change) -> Iterator[Problem]:
 
 
 @on_change
+def carried_to_another_doc(change: Change) -> Iterator[Problem]:
+    """Report the citations that mean another section since their line has changed its doc."""
+    docs = [path for path in change.paths if Role.LINKS in change.before.roles(path)]
+    if sum(Role.LINKS in change.after.roles(path) for path in change.paths) > 1:
+        from mnemo.features.sections.carried import carried_citations
+
+        yield from carried_citations(change, docs)
+
+
+@on_change
 def wrong_when_written(change: Change) -> Iterator[Problem]:
     """Report each new citation that mistypes its doc's name, or invents a section of that doc."""
     for path in change.paths:

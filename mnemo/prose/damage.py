@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from mnemo.core.model.facts import Mark, Outline
 from mnemo.core.model.spans import Spans
 from mnemo.core.model.text import line_end, line_start
-from mnemo.formats.markdown.frontmatter import front_matter_span
+from mnemo.formats.markdown.frontmatter import front_matter_span, parse_front_matter
 
 _FENCE = rb"`{3,}|~{3,}"
 _FENCE_LINE = rb"\n[ \t]*(?:```|~~~)"
@@ -21,7 +21,7 @@ _CLOSERS = {
     b"<?": b"?>",
     b"<![cdata[": b"]]>",
 }
-# A paragraph that no front matter has, which has run on to a rule further down.
+# The first line of a paragraph. In YAML, only a quoted value can have one.
 _PROSE_LINE = rb"\n\n[A-Za-z][^:=\n]*\n"
 _MARKER_LINE = rb"(?m)^(?:<{7}|\|{7}|={7}|>{7})(?: [^\n]*)?$"
 _OPENS_CONFLICT, _ENDS_CONFLICT = b"<" * 7, b">" * 7
@@ -29,12 +29,7 @@ _OPENS_CONFLICT, _ENDS_CONFLICT = b"<" * 7, b">" * 7
 
 def unclosed_blocks(utf8: bytes, outline: Outline) -> Iterator[Mark]:
     """Yield the opening of each block, such as a fence or a comment, that swallows later text."""
-    front = front_matter_span(utf8)
-    if (
-        front
-        and utf8.startswith(b"---")
-        and re.compile(_PROSE_LINE).search(utf8, front.start, front.end)
-    ):
+    if _is_front_matter_open(utf8):
         yield Mark("front matter", 0, line_end(utf8, 0))
     paired_until = _first_fence_in_html(utf8, outline) if outline.fences else 0
     for start, end in outline.fences:
@@ -46,8 +41,19 @@ def unclosed_blocks(utf8: bytes, outline: Outline) -> Iterator[Mark]:
     markup = utf8[start:end].strip().lower()
     if b"\n" in markup and not utf8[end:].strip():
         for opener, closer in _CLOSERS.items():
-            if markup.startswith(opener) and closer not in markup:
+            # `<prerequisites>` is no `<pre>`.
+            is_longer_tag = opener[1:].isalpha() and re.match(opener + rb"[\w-]", markup)
+            if markup.startswith(opener) and not is_longer_tag and closer not in markup:
                 yield Mark(opener.decode(), start, line_end(utf8, start))
+
+
+def _is_front_matter_open(utf8: bytes) -> bool:
+    """Tell whether front matter has run on through some prose to a rule further down."""
+    span = front_matter_span(utf8)
+    if span is None or not re.compile(_PROSE_LINE).search(utf8, span.start, span.end):
+        return False
+    front = parse_front_matter(utf8)
+    return front is not None and front.error is not None
 
 
 def _first_fence_in_html(utf8: bytes, outline: Outline) -> int:

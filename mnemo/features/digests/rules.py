@@ -86,6 +86,20 @@ def unaudited(change: Change) -> Iterator[Problem]:
 
 
 @on_change
+def overwritten(change: Change) -> Iterator[Problem]:
+    """Report an applied digest whose file now holds another session's."""
+    before, after = change.before, change.after
+    for path in change.paths:
+        if not _is_applied(before, path) or not _is_applied(after, path):
+            continue
+        old, new = (digest_fields(side, path).values("session_id")[0] for side in (before, after))
+        if old.lower() != new.lower() and not after.files_defining(CLAIMED_SESSIONS, old.lower()):
+            message = f"this was the digest of the session `{old}`, which now has none"
+            place, hint = _field_place(after, path, "session_id"), "give each session its own file"
+            yield Problem("digest-status", place, old, message, hint, at_most="warn")
+
+
+@on_change
 def applied_at_no_possible_time(change: Change) -> Iterator[Problem]:
     """Report a digest that a change says is applied in the future, or before its own month."""
     before, after = change.before, change.after

@@ -1,33 +1,33 @@
 """Finding what is left in writing of a reference that is no longer read."""
 
 import re
+from bisect import bisect_left
+from collections.abc import Iterator
 
 from mnemo.core.index.change import Change
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.findings import Place
-from mnemo.core.model.foreign import is_foreign
 from mnemo.core.model.refs import Reach, Ref
 from mnemo.core.model.text import line_end, line_start
 from mnemo.core.refs.kind import resolve
-from mnemo.formats import doc_format
 from mnemo.prose.tense import speaks_of_the_past
 
-# What may be put into a line to make code of a reference.
-_CODE_MARKS = b"`\\"
+# What is put into a line to make code of a reference, or taken out: the `:ref:` of a role.
+_CODE_MARKS = rb":\w+:(?=`)|[`\\]"
 # The project and the branch in `https://github.com/mill/loom/blob/main/`.
 _ADDRESS_OF_A_FILE = r"://[^/]+/([^/]+/[^/]+)/(?:-/)?(?:blob|tree|raw)/([^/]+)/"
 # A shorter line may stand in another file by chance.
-_MIN_WORDS_TO_FOLLOW = 5
+_MIN_WORDS_TO_FOLLOW = 4
 
 
-def remains_of(change: Change, path: str, ref: Ref) -> Place | None:
-    """Give the place at which a reference that `path` had before a change still stands, unread.
+def remains_of(change: Change, old_path: str, ref: Ref, unchecked_docs: list[str]) -> Place | None:
+    """Give the place at which a reference that a file had before a change still stands, unread.
 
     Its line may have become code, spell it in another way, or have gone to an unchecked doc.
     """
-    after = change.after
-    old_text = change.before.text(change.old_path(path))
+    after, path = change.after, change.new_path(old_path)
+    old_text = change.before.text(old_path)
     head = old_text[line_start(old_text, ref.start) : ref.start]
     tail = old_text[ref.end : line_end(old_text, ref.end)]
     line = head + old_text[ref.start : ref.end] + tail
@@ -39,31 +39,34 @@ def remains_of(change: Change, path: str, ref: Ref) -> Place | None:
         return place if reaches <= {Reach.FOREIGN} else None
     if len(line.split()) < _MIN_WORDS_TO_FOLLOW:
         return None
-    for other in change.once(_unchecked_docs, ""):
-        is_new_there = line.strip() not in change.before.text(change.old_path(other))
-        if is_new_there and (place := _find_line(after, other, line)):
+    for other in unchecked_docs:
+        place = _find_line(after, other, line)
+        if place and not _find_line(change.before, change.old_path(other), line):
             return place
     return None
-
-
-def _unchecked_docs(change: Change, _: str) -> list[str]:
-    docs = []
-    for path in change.paths:
-        if doc_format(path) and not change.after.roles(path) and not is_foreign(path):
-            docs.append(path)
-    return docs
 
 
 def _find_line(workspace: Workspace, path: str, line: bytes) -> Place | None:
     """Find a line in a file, whatever indentation and backticks it has there."""
     text = workspace.text(path)
-    plain_text = text.translate(None, _CODE_MARKS)
-    offset = plain_text.find(line.translate(None, _CODE_MARKS).strip())
+    plain_text = workspace.once_per_file(_plain_text, path)
+    offset = plain_text.find(_plain(line).strip())
     if offset < 0:
         return None
-    lines_above = text.split(b"\n")[: plain_text.count(b"\n", 0, offset)]
-    start = sum(len(above) + 1 for above in lines_above)
+    start = workspace.once_per_file(_line_starts, path)[plain_text.count(b"\n", 0, offset)]
     return Place(path, start, line_end(text, start))
+
+
+def _plain(text: bytes) -> bytes:
+    return re.sub(_CODE_MARKS, b"", text)
+
+
+def _plain_text(workspace: Workspace, path: str) -> bytes:
+    return _plain(workspace.text(path))
+
+
+def _line_starts(workspace: Workspace, path: str) -> list[int]:
+    return [0, *(match.end() for match in re.finditer(b"\n", workspace.text(path)))]
 
 
 def _find_respelt(change: Change, path: str, ref: Ref, head: bytes, tail: bytes) -> Place | None:
@@ -74,18 +77,27 @@ def _find_respelt(change: Change, path: str, ref: Ref, head: bytes, tail: bytes)
     if not re.search(rb"\w", head + tail):
         return None
     workspace, text = change.after, change.after.text(path)
-    name = re.escape(ref.text if workspace.kind_of(ref).is_id else paths.name(ref.text))
+    name = ref.text if workspace.kind_of(ref).is_id else paths.name(ref.text)
     old_words = change.before.text(change.old_path(path))[ref.start : ref.end].split()
-    for match in re.finditer(b"(?m)^%s(.+)%s$" % (re.escape(head), re.escape(tail)), text):
-        spelling = match[1].decode(errors="ignore")
-        if len(spelling.split()) > len(old_words) + 1 or _is_of_another_project(
-            workspace, spelling
-        ):
+    for start, end in _between(text, head, name.encode(), tail):
+        spelling = text[start:end].decode(errors="ignore")
+        if len(spelling.split()) > len(old_words) + 1:
             continue
-        names_it = re.search(rf"(?<![\w.])0*{name}(?!\w|\.\w)", spelling)
-        if names_it and not speaks_of_the_past(text, match.start(1), match.start(1)):
-            return Place(path, *match.span(1))
+        if _is_of_another_project(workspace, spelling) or speaks_of_the_past(text, start, start):
+            continue
+        if re.search(rf"(?<![\w.])0*{re.escape(name)}(?!\w|\.\w)", spelling):
+            return Place(path, start, end)
     return None
+
+
+def _between(text: bytes, head: bytes, name: bytes, tail: bytes) -> Iterator[tuple[int, int]]:
+    """Yield the span between `head` and `tail` in each line that has them around `name`."""
+    found = text.find(name)
+    while found >= 0:
+        start, end = line_start(text, found), line_end(text, found)
+        if text.startswith(head, start) and text.endswith(tail, start + len(head), end):
+            yield start + len(head), end - len(tail)
+        found = text.find(name, end + 1)
 
 
 def _is_of_another_project(workspace: Workspace, spelling: str) -> bool:
@@ -100,10 +112,17 @@ def _is_of_another_project(workspace: Workspace, spelling: str) -> bool:
 
 def _new_references(change: Change, place: Place) -> list[Ref]:
     """List the references that the words at a place have gained, as `[a]` does with a new label."""
-    old_keys = {(ref.kind, ref.text) for ref in change.before.refs(change.old_path(place.path))}
-    gained = []
-    for ref in change.after.refs(place.path):
-        is_in_place = ref.start < place.end and place.start < ref.end
-        if is_in_place and (ref.kind, ref.text) not in old_keys:
-            gained.append(ref)
-    return gained
+    gained = change.once(_gained_references, place.path)
+    first = bisect_left(gained, line_start(change.after.text(place.path), place.start), key=_start)
+    last = bisect_left(gained, place.end, key=_start)
+    return [ref for ref in gained[first:last] if place.start < ref.end]
+
+
+def _gained_references(change: Change, path: str) -> list[Ref]:
+    old_keys = {(ref.kind, ref.text) for ref in change.before.refs(change.old_path(path))}
+    gained = [ref for ref in change.after.refs(path) if (ref.kind, ref.text) not in old_keys]
+    return sorted(gained, key=_start)
+
+
+def _start(ref: Ref) -> int:
+    return ref.start

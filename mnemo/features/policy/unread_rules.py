@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from mnemo.core.index.change import Change
 from mnemo.core.model.findings import Place, Problem
+from mnemo.core.model.foreign import is_foreign
 from mnemo.core.model.refs import DECISION, MEMBER, Ref
 from mnemo.core.model.roles import DOC_ROLES, Role
 from mnemo.core.model.text import is_binary
@@ -11,6 +12,7 @@ from mnemo.core.model.wording import REVIEW
 from mnemo.core.refs.kind import resolve
 from mnemo.core.rules import on_change
 from mnemo.features.policy.namesakes import namesake_of
+from mnemo.formats import doc_format
 
 _RULE = "policy-weakened"
 
@@ -27,6 +29,8 @@ def no_longer_read(change: Change) -> Iterator[Problem]:
         path = change.new_path(old_path)
         if not after.snapshot.node(path):
             path = namesake_of(change, old_path) or path
+        if not after.snapshot.node(path) and change.once(_unchecked_docs, ""):
+            yield from _unread_references(change, old_path, path)
         if not after.snapshot.is_file(path) or not after.roles(path) or after.failure(path):
             continue
         # A page that is rendered from the store has no text of its own.
@@ -63,7 +67,7 @@ def _unread_references(change: Change, old_path: str, path: str) -> Iterator[Pro
             continue
         from mnemo.features.policy.remains import remains_of
 
-        if place := remains_of(change, path, ref):
+        if place := remains_of(change, old_path, ref, change.once(_unchecked_docs, "")):
             subject = before.kind_of(ref).subject(before, ref)
             message = f"`{subject}` is no longer read as a reference"
             hint = f"{REVIEW}, or write it as it was"
@@ -80,5 +84,17 @@ def _vanished(change: Change, old_path: str, path: str) -> Iterator[Ref]:
     for ref in before.refs(old_path):
         if (ref.kind, ref.text) not in seen:
             seen.add((ref.kind, ref.text))
-            if before.kind_of(ref).role(before.roles(old_path)) in after.roles(path):
+            # A file that loses the check itself is reported for that.
+            roles = after.roles(path) if after.snapshot.node(path) else before.roles(old_path)
+            if before.kind_of(ref).role(before.roles(old_path)) in roles:
                 yield ref
+
+
+def _unchecked_docs(change: Change, _: str) -> list[str]:
+    """List the docs that a change writes, and that no setting covers."""
+    docs = []
+    for path in change.paths:
+        is_unchecked = doc_format(path) and not change.after.roles(path)
+        if is_unchecked and change.after.snapshot.is_file(path) and not is_foreign(path):
+            docs.append(path)
+    return docs

@@ -167,3 +167,9 @@ def test_a_digest_stops_being_one(sessions):
     text = f"{APPLIED}\n# The brake\n\nA friction band was fitted to the warp beam.\n"
     sessions.commit({"Sessions/s-1.md": text}).edit("Sessions/s-1.md", APPLIED, "")
     sessions.check().passes().warns("policy-weakened Sessions/s-1.md")
+
+
+def test_an_applied_digest_is_overwritten_by_another_session_s(sessions):
+    sessions.commit({FILED: APPLIED}).edit(FILED, "007", "008")
+    sessions.check().passes().warns(f"digest-status {FILED}:3")
+    sessions.write({"Sessions/2026-05/s-0.md": APPLIED}).check().is_clean()

@@ -42,3 +42,9 @@ def test_a_mentioned_file_is_deleted_and_ignored(repo, path, warnings):
     repo.commit({TOML: "[mentions]\n", "AGENTS.md": f"Edit `{path}`.\n", path: "DENTS = 12\n"})
     repo.write({path: None, ".gitignore": f"{path}\n"})
     repo.check().passes().warns(*["stale-path AGENTS.md"] * warnings)
+
+
+@pytest.mark.parametrize(("path", "warnings"), [("srv/loom/docs/reed.md", 1), ("etc/hosts", 0)])
+def test_a_new_link_leads_to_its_author_s_disk(repo, path, warnings):
+    repo.commit(LINKED).edit("docs/a.md", "reed.md", f"file:///{path}")
+    assert len(repo.check().passes().listed("warn")) == warnings

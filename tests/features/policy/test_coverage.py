@@ -209,3 +209,20 @@ def test_a_file_is_excluded_as_it_arrives(docs):
     docs.write({"docs/dye.md": "See §8.\n", TOML: CONFIG + 'exclude = ["docs/dye.md"]\n'})
     docs.check().passes().warns("policy-weakened docs/dye.md")
     docs.write({"docs/dye.md": "Nothing to check.\n"}).check().is_clean()
+
+
+def test_a_deleted_doc_s_line_lives_on_in_an_excluded_one(docs):
+    docs.commit({TOML: CONFIG + 'exclude = ["drafts"]\n'})
+    book = "# Handbook\n\nClear the bench and oil the treadles.\n\nFinish as §3 says.\n"
+    docs.write({"docs/guide.md": None, "drafts/book.md": book}).check().is_clean()
+    docs.write({"SPEC.md": WITHOUT_3}).check().passes().warns("policy-weakened drafts/book.md:5")
+
+
+def test_a_role_is_made_a_literal_as_its_label_goes(repo):
+    files = {
+        "docs/conf.py": "project = 'loom'\n",
+        "docs/index.rst": "Use\n===\n\nFirst read :ref:`mordants`.\n",
+    }
+    repo.commit(files | {TOML: "", "docs/dye.rst": ".. _mordants:\n\nMordants\n========\n"})
+    repo.write({"docs/dye.rst": None}).edit("docs/index.rst", ":ref:`mordants`", "``mordants``")
+    repo.check().passes().warns("policy-weakened docs/index.rst:4")

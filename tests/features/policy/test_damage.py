@@ -40,6 +40,7 @@ def test_an_unclosed_comment_in_mdx(repo):
         "<pre>\none\n\ntwo\n</pre>\n",
         f"```\n{CONFLICT}```\n",
         "<action>\n```sh\nwind\n\nbeam\n```\n</action>\n",
+        "<prerequisites>\nWool.\n</prerequisites>\n",
         "Merging\n=======\n",
     ],
 )
@@ -55,5 +56,5 @@ def test_each_conflict_is_one_finding(docs):
 def test_front_matter_that_runs_on_to_a_rule(docs):
     docs.write({"docs/a.md": "---\ntitle: A\n\n# A\n\nSee §8.\n\n---\n\nThe end.\n"})
     docs.check().warns("unclosed-block docs/a.md:1")
-    docs.write({"docs/a.md": "---\ntitle: A\n\n# A remark\nlong: |\n\n  Two words\n---\n"})
+    docs.write({"docs/a.md": '---\ntitle: A\nlong: "One.\n\nTwo goes\non."\n---\n'})
     docs.check().is_clean()

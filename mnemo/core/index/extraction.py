@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+_LARGE_BYTES = 250_000
+
 
 class Extractor(NamedTuple, Generic[T]):
     """Turns a file's bytes into facts. They depend on those bytes and the options alone."""
@@ -100,15 +102,17 @@ def _read_from_worktree(
 ) -> bytes | None:
     """Give a git blob's bytes from the file on disk, or None unless that has the same hash.
 
-    Reading and hashing the file is much faster than decompressing the blob, but for the few files
-    of a commit it does not repay loading the hash.
+    Reading and hashing the file is much faster than decompressing the blob, but for the few small
+    files of a commit it does not repay loading the hash.
     """
-    if objects is None or node.content is not None or not objects.are_many_blobs_wanted():
+    if objects is None or node.content is not None:
         return None
     location = f"{objects.git.folder}/{path}"
     try:
         status = os.lstat(location)
         if not (stat.S_ISREG(status.st_mode) and 0 < status.st_size <= limit.size):
+            return None
+        if status.st_size < _LARGE_BYTES and not objects.are_many_blobs_wanted():
             return None
         with open(location, "rb", buffering=0) as file:
             data = file.read(status.st_size)

@@ -46,6 +46,8 @@ _PROBES = {
     ("ec",): _AFTER_EC,
     ("[",): _AFTER_BRACKET,
 }
+# Each probe needs one of these: a doc's name, a link or a section. Most paragraphs have none.
+_IN_EVERY_MATCH = r"\.md|\.rst|[A-Z]{4}|\[|[Ss]ec"
 _SIGN_BEFORE_TITLE = r"§\s*[\"'“‘A-Z]"
 
 
@@ -54,7 +56,7 @@ def _find(passage: Passage, syntax: Syntax) -> Iterable[Ref]:
     has_sign = "§" in passage.text
     if has_sign and syntax.are_signs_checked:
         has_sign = bool(re.search(_SIGN_BEFORE_TITLE, passage.text))
-    if not has_sign and not _may_cite(_with_links_written_out(passage)):
+    if not has_sign and not _may_cite(passage):
         return ()
     from mnemo.prose.part_citations import cited_parts
 
@@ -71,8 +73,11 @@ def _with_links_written_out(passage: Passage) -> bytes:
     return text.encode(errors="replace")
 
 
-def _may_cite(text: bytes) -> bool:
+def _may_cite(passage: Passage) -> bool:
     """Tell whether a probe matches. Its pattern is compiled only once its marker has been seen."""
+    if not passage.links and not re.search(_IN_EVERY_MATCH, passage.text):
+        return False
+    text = _with_links_written_out(passage)
     return any(marker in text and re.search(pattern, text) for marker, pattern in _patterns())
 
 
@@ -85,8 +90,8 @@ def _patterns() -> list[tuple[bytes, bytes]]:
 
 
 SCANNERS = (
-    *(Scanner(markers, _find, follows, follows) for markers, follows in _PROBES.items()),
     # With the empty marker every paragraph of a parsed file is offered, since a link's destination,
     # which may be all that names the doc, is not in a paragraph's text.
     Scanner(("",), _find, "§", "§"),
+    *(Scanner(markers, _find, follows, follows) for markers, follows in _PROBES.items()),
 )

@@ -82,7 +82,8 @@ class Objects:
             if data is not None:
                 return data
         if oid not in self._last_read:
-            self._take_content(oid, *self._request(oid))
+            _, size, stream = self._request(oid)
+            self._take_content(oid, size, stream)
         return self._last_read.pop(oid)
 
     def _take_content(self, oid: str, size: int, stream: IO[bytes]) -> None:
@@ -98,12 +99,21 @@ class Objects:
             if size is not None:
                 return size
         # The content is mostly wanted next, and a second process for sizes would cost more.
-        size, stream = self._request(oid)
+        _, size, stream = self._request(oid)
         if size <= _SMALL_OBJECT_BYTES:
             self._take_content(oid, size, stream)
         else:
             _stop(self._readers)
         return size
+
+    def head_commit(self) -> str | None:
+        """Return the id of HEAD's commit, or None. This spares a commit's check one process."""
+        try:
+            oid, size, stream = self._request("HEAD^{commit}")
+        except MnemoError:
+            return None
+        self._take_content(oid, size, stream)
+        return oid
 
     def first_bytes(self, oid: str, count: int) -> bytes:
         """Return the start of a blob that may be too large to hold."""
@@ -135,10 +145,10 @@ class Objects:
             )
         return staged
 
-    def _request(self, oid: str) -> tuple[int, IO[bytes]]:
+    def _request(self, oid: str) -> tuple[str, int, IO[bytes]]:
         """Ask a long-running `git cat-file` process for an object, starting it if need be.
 
-        Return the object's size, and the stream on which its content follows.
+        Return the object's id, its size, and the stream on which its content follows.
         """
         self._requests += 1
         # With this many objects to read, the time it takes to load libgit2 pays off.
@@ -161,8 +171,8 @@ class Objects:
                 f"git object {oid} is missing or damaged",
                 "a partial clone must reach its remote: try `git fetch`; otherwise run `git fsck`",
             )
-        _oid, _kind, size = header
-        return int(size), process.stdout
+        found, _kind, size = header
+        return found.decode(), int(size), process.stdout
 
 
 def _stop(readers: list["subprocess.Popen[bytes]"]) -> None:

@@ -50,7 +50,7 @@ class Repository:
     @cached_property
     def head(self) -> str | None:
         """Return HEAD's commit, or None on a branch with no commits yet."""
-        commit = self.find("HEAD")
+        commit = self.objects.head_commit()
         if commit is None and not self._is_unborn():
             raise MnemoError("HEAD does not name a commit", "run `git fsck`")
         return commit

@@ -521,3 +521,17 @@ def test_steps_without_titles_are_pushed_along_by_a_new_first_one(repo):
     old = ("Load the shelves with care.", "Light the pilot and wait.")
     repo.commit({TOML: SETTINGS} | doc(*old)).write(doc("Sweep all of the floor.", *old))
     repo.check().passes().warns("stale-section a.md:3")
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        'See GUIDE\'s "Retry policy" section.',
+        'See "Retry policy" in GUIDE.',
+        'See "Retry policy" in [the guide].\n\n[the guide]: docs/guide.md',
+        "See Retry policy in [the guide](docs/guide.md).",
+    ],
+)
+def test_a_doc_with_no_other_sign_of_a_citation_is_read(kiln, words):
+    kiln.commit({"notes.md": f"{words}\n"}).write({"docs/guide.md": RETITLED})
+    kiln.check().passes().warns("stale-section notes.md:1")

@@ -21,19 +21,23 @@ if TYPE_CHECKING:
 # markup, a line break, and the marker of a comment's next line.
 _GAP = r"\W{1,24}"
 _NUMBER = r"(?:[0-9]|[A-Z]\b|[IVX]{2})"
-_OPENS_A_TITLE = r"(?:[\"']|“|‘|→\s|>\s)[*`#]*\w"
+_OPENS_A_TITLE = r"(?:[\"']|“|‘|→\s|(?<!--)>\s)[*`#]*\w"
 # `guide.md, step 3` or `guide.md under "Setup"`. A quote right after the name ends a string.
 _AFTER_SUFFIX = (
     rf"x?+(?:#[\w-]*+)?+(?![\"\w]|'[^s])(?:{_GAP}[A-Za-z]++){{0,4}}?"
     rf"(?:(?<=[a-z]{{3}})\s#?{_NUMBER}|(?<=ection)|\W{{0,24}}?(?<!\w){_OPENS_A_TITLE})"
 )
-_DOC_NAME = r"(?:(?<=\[)|(?<![\w/])[A-Z]{4}|[\w./-]{1,200}\.(?:md|rst))"
-# `step 3 of guide.md`, `"Setup" in the README` or `Setup in [the guide](guide.md)`.
-_AFTER_PREPOSITION = rf"(?<=\s..)(?=\s)(?:{_GAP}(?:the|our))?{_GAP}{_DOC_NAME}"
-# `section 3`, `Sec. 3`, `section "Setup"`, `"Setup" section` or `Setup section of`.
+_NAME_OR_LOCAL_LINK = r"(?:(?<=\[)[^\]]{0,200}+\]\((?!#|https?:)|README|[\w./-]{1,200}\.(?:md|rst))"
+_ARTICLE = rf"(?:{_GAP}(?:the|our))?{_GAP}"
+# `step 3 of guide.md`, `"Setup" in the README` or `Setup in [the guide](guide.md)`. Other links,
+# and words in capitals, count only after a number or a quote: `step 3 of SETUP`, not `in the YAML`.
+_AFTER_PREPOSITION = (
+    rf"(?<=\s..)(?=\s)(?:{_ARTICLE}{_NAME_OR_LOCAL_LINK}"
+    rf"|(?<=[^a-z]\s..){_ARTICLE}(?:(?<=\[)|(?<![\w/])[A-Z]{{4}}))"
+)
+# `section 3`, `Sec. 3`, `section "Setup"` or `Setup section of`.
 _AFTER_EC = (
-    rf"(?<=[Ss]ec)(?:t?\.\s[0-9]|tions?\s+(?:{_NUMBER}|{_OPENS_A_TITLE})"
-    r"|tion(?:(?<=[\"*`] section)|(?<=” section)|\s+(?:of|in)\s))"
+    rf"(?<=[Ss]ec)(?:t?\.\s[0-9]|tions?\s+(?:{_NUMBER}|{_OPENS_A_TITLE})|tion\s+(?:of|in)\s)"
 )
 # `[step 3](guide.md)` or `[Step 3: Light](guide.md)`.
 _AFTER_BRACKET = rf"(?:[^\W\d]++ ){{1,3}}{_NUMBER}[^\]\n]{{0,100}}+\]\((?!#|https?:)"
@@ -44,10 +48,12 @@ _PROBES = {
     (".md", ".rst", "README"): _AFTER_SUFFIX,
     ("of", "in"): _AFTER_PREPOSITION,
     ("ec",): _AFTER_EC,
+    # `GUIDE's "Setup" section`.
+    ("'s", "’s"): rf"\s+{_OPENS_A_TITLE}",
     ("[",): _AFTER_BRACKET,
 }
 # Each probe needs one of these: a doc's name, a link or a section. Most paragraphs have none.
-_IN_EVERY_MATCH = r"\.md|\.rst|[A-Z]{4}|\[|[Ss]ec"
+_IN_EVERY_MATCH = r"\.md|\.rst|[A-Z]{4}|\[|[Ss]ec|['’]s\s"
 _SIGN_BEFORE_TITLE = r"§\s*[\"'“‘A-Z]"
 
 

@@ -291,7 +291,7 @@ def _with_prose_facts(
         *_citations(citing_blocks, options.syntax, defining_offsets, retired_status_spans),
     ]
     if options.decision and status:
-        from mnemo.prose.status import status_refs
+        from mnemo.prose.status_refs import status_refs
 
         refs += status_refs(utf8, status, retired_status_blocks, options.syntax.decision_prefix)
     # `outline` is set for a doc whose sections can be cited with `§`.

@@ -126,11 +126,9 @@ class Comparison:
         """Return the releases that a file had, from its top down."""
         return self._old_releases.get(path, [])
 
-    def was_last(self, old: Located) -> bool:
-        return _is_last_of(old, self.releases_before(old.path))
-
-    def is_last(self, new: Located) -> bool:
-        return _is_last_of(new, self._new_releases.get(new.path, []))
+    def releases_after(self, path: str) -> list[Located]:
+        """Return the releases that a file has now, from its top down."""
+        return self._new_releases.get(path, [])
 
     @cached_property
     def _old_releases(self) -> dict[str, list[Located]]:
@@ -404,10 +402,6 @@ def _releases_by_file(entries: list[Located]) -> dict[str, list[Located]]:
         if located.entry.kind == RELEASE:
             releases[located.path].append(located)
     return releases
-
-
-def _is_last_of(release: Located, releases: list[Located]) -> bool:
-    return not releases or releases[-1].entry.start <= release.entry.start
 
 
 def _whole_text(located: Located) -> str:

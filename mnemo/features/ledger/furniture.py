@@ -12,7 +12,8 @@ def without_page_furniture(
 ) -> Revision:
     """Take such text out of what a release has lost and gained."""
     change = comparison.change
-    was_last, is_last = comparison.was_last(old), comparison.is_last(new)
+    was_last = _is_last_of(old, comparison.releases_before(old.path))
+    is_last = _is_last_of(new, comparison.releases_after(new.path))
     old_footer = _footer(change.before, old) if was_last else set()
     gained = _opening_of_a_fold(change.after, new)
     # The releases below it have left the file, as for an archive.
@@ -26,6 +27,10 @@ def without_page_furniture(
         moved=[index for index in revision.moved if index not in old_footer],
         has_lost_footer=not old_footer.isdisjoint(revision.lost),
     )
+
+
+def _is_last_of(release: Located, releases: list[Located]) -> bool:
+    return not releases or releases[-1].entry.start <= release.entry.start
 
 
 def _footer(workspace: Workspace, release: Located) -> set[int]:

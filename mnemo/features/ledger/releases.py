@@ -266,9 +266,9 @@ def was_draft(comparison: Comparison, old: Located) -> bool:
         return False
     change = comparison.change
     path = change.new_path(old.path)
-    _, *older = _releases_in(comparison.old, old.path)
+    _, *older = (entry for _, entry in comparison.releases_before(old.path))
     older_versions = {release.id for release in older}
-    new_releases = _releases_in(comparison.new, path)
+    new_releases = [entry for _, entry in comparison.releases_after(path)]
     shipped = [release for release in new_releases if release.id in older_versions]
     unshipped_items = items_in(change.after, path, left_out=shipped)
     added_items = SimilarTexts(sorted(unshipped_items - items_in(change.before, old.path)))
@@ -373,12 +373,6 @@ def reissued_as(comparison: Comparison, old: Located) -> Located | None:
         ):
             return new
     return None
-
-
-def _releases_in(entries: list[Located], path: str) -> list[Entry]:
-    """Return the releases of one file among the entries, from the top of the file down."""
-    releases = [entry for file, entry in entries if file == path and entry.kind == RELEASE]
-    return sorted(releases, key=lambda release: release.start)
 
 
 def is_still_written(change: Change, old: Located) -> bool:

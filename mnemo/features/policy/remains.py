@@ -9,7 +9,7 @@ from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.findings import Place
 from mnemo.core.model.refs import Reach, Ref
-from mnemo.core.model.text import line_end, line_start
+from mnemo.core.model.text import Lines, line_end, line_start
 from mnemo.core.refs.kind import resolve
 from mnemo.prose.tense import speaks_of_the_past
 
@@ -53,7 +53,8 @@ def _find_line(workspace: Workspace, path: str, line: bytes) -> Place | None:
     offset = plain_text.find(_plain(line).strip())
     if offset < 0:
         return None
-    start = workspace.once_per_file(_line_starts, path)[plain_text.count(b"\n", 0, offset)]
+    line_number = plain_text.count(b"\n", 0, offset) + 1
+    start = workspace.once_per_file(_lines, path).start_of(line_number)
     return Place(path, start, line_end(text, start))
 
 
@@ -65,8 +66,8 @@ def _plain_text(workspace: Workspace, path: str) -> bytes:
     return _plain(workspace.text(path))
 
 
-def _line_starts(workspace: Workspace, path: str) -> list[int]:
-    return [0, *(match.end() for match in re.finditer(b"\n", workspace.text(path)))]
+def _lines(workspace: Workspace, path: str) -> Lines:
+    return Lines(workspace.text(path))
 
 
 def _find_respelt(change: Change, path: str, ref: Ref, head: bytes, tail: bytes) -> Place | None:

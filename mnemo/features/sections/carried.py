@@ -43,8 +43,10 @@ def carried_citations(change: Change, docs: list[str]) -> Iterator[Problem]:
 
 def _by_line(workspace: Workspace, path: str) -> dict[tuple[str, bytes], Ref]:
     """Map the text and the line of each citation in a doc to it."""
+    if Role.LINKS not in workspace.roles(path):
+        return {}
     citations = {}
-    for ref in workspace.doc(path).refs if Role.LINKS in workspace.roles(path) else ():
+    for ref in workspace.doc(path).refs:
         if ref.kind in (SECTION, PART):
             text = workspace.text(path)
             line = text[line_start(text, ref.start) : line_end(text, ref.end)].strip()

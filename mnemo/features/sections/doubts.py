@@ -29,13 +29,14 @@ def doubtful_references(change: Change, path: str) -> Iterator[Problem]:
             found = resolve(workspace, path, ref).found
             if len(found) == 1 and found[0].path in change.touched:
                 targets[ref] = Target(change.old_path(found[0].path), found[0].name)
+    cited = set(targets.values())
     for ref, (doc, name) in targets.items():
         if change.ref_before(path, ref):
             if title := reused_names(change, doc).get(name):
                 yield _problem(workspace, path, ref, f'meant "{title}", which is gone')
         elif ref.kind == SECTION and (new_id := section_moves(change, doc).get(name)):
             # An author who cites the new number anywhere knows of it.
-            is_known = Target(doc, new_id) in targets.values()
+            is_known = Target(doc, new_id) in cited
             if not is_known and _was_only_reworded(change, path, ref, Target(doc, name)):
                 yield _problem(workspace, path, ref, f"meant the section that is now §{new_id}")
     yield from _ranges_with_gaps(change, path, targets)

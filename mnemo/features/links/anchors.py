@@ -113,7 +113,7 @@ def _docs_included_by(workspace: Workspace, doc: str, page: str) -> list[str]:
 def _build_may_add_anchor(workspace: Workspace, page: str, fragment: str) -> bool:
     """Return whether a page may have an anchor once it is built, though its source lacks it."""
     if site := site_of(workspace.scope, page):
-        if Unknown.ANCHORS in site.unknown or site.slugs in _UNSURE_STYLES:
+        if site.doubt_about(Unknown.ANCHORS) or site.slugs in _UNSURE_STYLES:
             return True
     elif doc_format(page) not in (formats.MDX, formats.RST):
         # Plain Markdown outside a site is shown as it is.

@@ -138,7 +138,7 @@ def sites_of(scope: Scope) -> tuple[Site, ...]:
 
 
 def _are_all_pages_known(site: Site) -> bool:
-    may_have_others = Unknown.ROUTES in site.unknown or is_on(site, MAKES_FILES)
+    may_have_others = bool(site.doubt_about(Unknown.FILES)) or is_on(site, MAKES_FILES)
     return site.kind != GENERIC and not may_have_others
 
 

@@ -249,9 +249,9 @@ def test_a_bundlers_alias_is_not_rejected(repo):
     ("setting", "unknown", "unread"),
     [
         ("title: name()", Unknown.NOTHING, ()),
-        ("rewrites: table()", Unknown.ROUTES, ("`rewrites`",)),
-        ("srcDir: folder()", Unknown.ROUTES | Unknown.ANCHORS, ("`srcDir`",)),
-        ("...shared", Unknown.ROUTES | Unknown.ANCHORS, ("its settings",)),
+        ("rewrites: table()", Unknown.PAGES, ("`rewrites`",)),
+        ("srcDir: folder()", Unknown.PAGES | Unknown.ANCHORS, ("`srcDir`",)),
+        ("...shared", Unknown.PAGES | Unknown.ANCHORS, ("its settings",)),
     ],
 )
 def test_what_a_computed_setting_leaves_unknown(repo, setting, unknown, unread):

@@ -15,6 +15,7 @@ from mnemo.features.links.sites.misses import Miss, judge_miss
 from mnemo.features.links.sites.routes import PAGE_IDS, serve, site_key
 from mnemo.features.links.sites.settings import Settings, is_index, plain_keys
 from mnemo.features.links.sites.site import PageFolder, Site
+from mnemo.features.links.sites.unbuilt import without_unbuilt_page
 from mnemo.features.links.sites.urls import MeantRoutes, routes_meant
 from mnemo.formats import doc_format
 from mnemo.formats.facts import Setting
@@ -108,6 +109,13 @@ class Generator:
             if rule["status"] != ["404"]:
                 yield from product(rule["from"] + rule["source"], rule["to"] + rule["destination"])
 
+    def why_left_out(self, workspace: Workspace, site: Site, path: str) -> str:
+        """Return why the build leaves a file of the site out, or "" if it does not.
+
+        The words follow the file's name: "is a draft". A link to such a page is broken.
+        """
+        return ""
+
     def candidate_files(self, site: Site, source: str, ref: Ref, address: str) -> list[str]:
         """Return the files that a reference may name directly, in the order that they are tried.
 
@@ -138,8 +146,13 @@ class Generator:
     def locate(self, workspace: Workspace, site: Site, source: str, ref: Ref) -> Resolution:
         """Return the file that a reference in `source` leads to. Its fragment is not looked up.
 
-        The address is tried as a file's path, then as a page's id, and then as a URL.
+        A page that the build leaves out counts as missing.
         """
+        located = self._look_up(workspace, site, source, ref)
+        return without_unbuilt_page(workspace, site, source, ref, located)
+
+    def _look_up(self, workspace: Workspace, site: Site, source: str, ref: Ref) -> Resolution:
+        """Try an address as a file's path, then as a page's id, and then as a URL."""
         written, fragment = split_link(ref.text)
         address = unquote(written)
         files = self.candidate_files(site, source, ref, address)

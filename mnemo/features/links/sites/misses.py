@@ -70,8 +70,6 @@ def _sought_paths(site: Site, miss: Miss) -> list[str]:
 def _why_it_may_work(workspace: Workspace, site: Site, miss: Miss) -> str:
     """Return why a reference that was not found may work all the same, or "" if it cannot."""
     address, _ = split_link(miss.ref.text)
-    if Unknown.ROUTES in site.unknown:
-        return "the site's settings cannot be read without running them"
     # A `LOOSE` value, such as a menu entry, need not be an address at all.
     if miss.ref.notation == LOOSE or re.match(_BUNDLER_ALIAS, address):
         return "the site may give it a meaning of its own"
@@ -79,6 +77,12 @@ def _why_it_may_work(workspace: Workspace, site: Site, miss: Miss) -> str:
         file = f"{path}.md" if is_route(path) else path
         if is_ignored(workspace, file):
             return "git ignores that path, so the build may make it"
+    if doubt := site.doubt_about(Unknown.FILES):
+        return doubt
+    if (is_route(address) or address.startswith("/")) and (
+        doubt := site.doubt_about(Unknown.ROUTES)
+    ):
+        return doubt
     if is_on(site, MAKES_FILES):
         return "the build may add it"
     if is_route(address) or address.startswith("/"):

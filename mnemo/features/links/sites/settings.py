@@ -11,11 +11,13 @@ from mnemo.core.index.extraction import Extractor
 from mnemo.core.index.scope import Scope
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
-from mnemo.features.links.sites.site import Unknown
+from mnemo.features.links.sites.site import Doubt, Unknown
 from mnemo.formats.facts import Setting, SettingsFile
 
 # How JavaScript, YAML and Python say that a setting has no value.
 _NO_VALUE = ("undefined", "null", "none")
+# A plug-in that is written in place has its whole source for a name.
+_MAX_NAME_LENGTH = 40
 
 
 class Unread(NamedTuple):
@@ -23,7 +25,7 @@ class Unread(NamedTuple):
 
     # As a message names it.
     label: str
-    leaves_unknown: Unknown = Unknown.ROUTES | Unknown.ANCHORS
+    leaves_unknown: Unknown = Unknown.PAGES | Unknown.ANCHORS
 
 
 class Settings:
@@ -166,6 +168,14 @@ class Settings:
                 yield inner_keys[0]
             else:
                 yield first.value
+
+    def plugin_doubts(self, known: str, about: Unknown, *keys: str) -> list[Doubt]:
+        """Return a doubt for the first plug-in at `keys` whose name the regex `known` misses."""
+        for name in self.plugin_names(*keys):
+            if not re.search(known, name, re.IGNORECASE):
+                shown = name.partition("(")[0].strip()[:_MAX_NAME_LENGTH]
+                return [Doubt(about, f"the plug-in `{shown}`, which is not read, may add it")]
+        return []
 
     def has_plugin_besides(self, known: str, *keys: str) -> bool:
         """Return whether the list at `keys` has a plug-in whose name the regex `known` misses.

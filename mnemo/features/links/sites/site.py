@@ -8,13 +8,24 @@ from mnemo.core.model import paths
 
 
 class Unknown(Flag):
-    """What mnemo cannot know about a site, because only running its settings would tell."""
+    """What mnemo cannot know about a site, because only its build would tell."""
 
     NOTHING = 0
-    # Which pages it has, and where it serves them.
+    # The routes that it serves.
     ROUTES = auto()
+    # The source files that its build adds, such as a generated `api.md`.
+    FILES = auto()
     # The anchors and labels that its pages define.
     ANCHORS = auto()
+    PAGES = ROUTES | FILES
+
+
+class Doubt(NamedTuple):
+    """Something in a site that mnemo does not read, such as a plug-in."""
+
+    about: Unknown
+    # It follows "`a.md` was not found, but": "the plug-in `loom` may add it".
+    cause: str
 
 
 class PageFolder(NamedTuple):
@@ -48,17 +59,28 @@ class Site(NamedTuple):
     # The default one first, which is "" if its routes have no prefix. A page that a language
     # lacks is served in the default one.
     locales: tuple[str, ...] = ()
-    # Prefixes of the routes that a build adds, such as `/tags/`. "/" matches every route.
+    # Prefixes of the routes that a build adds, such as `/tags/`.
     generated_prefixes: tuple[str, ...] = ()
+    doubts: tuple[Doubt, ...] = ()
     # A plug-in or a template may define the `label` of a page's `[text][label]`.
     may_define_labels: bool = False
     # The generator's own settings, by name.
     options: tuple[tuple[str, str], ...] = ()
     # The files that hold its settings, its navigation and its redirects.
     files: tuple[str, ...] = ()
+    # What its computed settings hide.
     unknown: Unknown = Unknown.NOTHING
     # The settings that are to blame for `unknown`, as messages name them.
     unreadable_settings: tuple[str, ...] = ()
+
+    def doubt_about(self, subject: Unknown) -> str:
+        """Return why the site may have more routes, files or anchors than mnemo sees, or ""."""
+        if self.unknown & subject:
+            return "the site's settings cannot be read without running them"
+        for doubt in self.doubts:
+            if doubt.about & subject:
+                return doubt.cause
+        return ""
 
     def option(self, name: str) -> str:
         """Return the first value of one of the generator's own settings, or "" if it has none."""

@@ -41,7 +41,7 @@ class VitePress(Generator):
         if settings.is_computed("rewrites") or has_computed_key:
             # Computed rewrites may serve a page anywhere, so a link to a missing route counts as
             # unverified. They do not change a page's anchors, which are still checked.
-            settings.unread.append(Unread("`rewrites`", leaves_unknown=Unknown.ROUTES))
+            settings.unread.append(Unread("`rewrites`", leaves_unknown=Unknown.PAGES))
         rewrites = []
         for setting in settings.under("rewrites"):
             if setting.is_literal:

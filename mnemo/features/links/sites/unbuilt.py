@@ -1,0 +1,29 @@
+"""Pages that a site's build leaves out, such as drafts. A link to one is broken."""
+
+from mnemo.core.index.workspace import Workspace
+from mnemo.core.model.refs import INCLUDE, LINK, Reach, Ref, Resolution
+from mnemo.features.links.addresses import on_github
+from mnemo.features.links.sites import generator_of
+from mnemo.features.links.sites.site import Site
+
+
+def without_unbuilt_page(
+    workspace: Workspace, site: Site, source: str, ref: Ref, located: Resolution
+) -> Resolution:
+    """Return `located`, or a missing file if it is a page that the build leaves out."""
+    # An include reads the file, whether or not that is a page too.
+    if located.reach != Reach.FOUND or ref.kind == INCLUDE:
+        return located
+    page = located.targets[0].path
+    if not site.page_folder_of(page):
+        return located
+    generator = generator_of(site)
+    reason = generator.why_left_out(workspace, site, page)
+    # Drafts link to each other, and are published together.
+    if not reason or generator.why_left_out(workspace, site, source):
+        return located
+    is_read_elsewhere = generator.is_read_on_github and ref.kind == LINK
+    if is_read_elsewhere and on_github(workspace, source, ref.text).found:
+        return located
+    cause = f"`{workspace.show(page)}` {reason}, so {generator.title} does not build it"
+    return Resolution(Reach.NO_FILE, located.targets, cause=cause)

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from mnemo.core.config.table import Table
     from mnemo.core.edit.transaction import Draft, UnrepairedByPlace
     from mnemo.core.engine.censor import Censor
+    from mnemo.core.engine.state import State
     from mnemo.core.index.change import Change
     from mnemo.core.index.extraction import Readers
     from mnemo.core.index.frozen import Located
@@ -154,6 +155,15 @@ class Feature:
         """Return `problems`, with `waived` set on those that the configuration lists as known.
 
         An override may add problems too, such as one for a listed exception that matches nothing.
+        """
+        return problems
+
+    def weigh(
+        self, change: Change, earlier: State, problems: list[Problem], is_audit: bool
+    ) -> list[Problem]:
+        """Return the `problems` that are to be listed, as the evidence in the repository has them.
+
+        `earlier` is the snapshot before the change. An override may merge problems into one.
         """
         return problems
 

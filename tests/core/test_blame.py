@@ -21,8 +21,8 @@ def test_inherited_findings_follow_a_rename_and_an_edit(faulty):
     faulty.report("check", "--all").rejects("orphan-ref docs/sub/howto.md:9")
 
 
-def test_a_copy_is_new(faulty):
-    faulty.write({"docs/copy.md": FAULTY}).check().rejects("orphan-ref docs/copy.md")
+def test_a_copy_is_inherited(faulty):
+    assert faulty.write({"docs/copy.md": FAULTY}).check().is_clean().summary["inherited"] == 2
 
 
 def test_of_two_alike_the_added_one_is_blamed(faulty):

@@ -69,7 +69,7 @@ class TestTemplates:
         repo.check().is_clean()
 
     def test_real_links_are_not(self, repo):
-        repo.write({"adr-template.md": "See [how](guide.md).\n"}).check().rejects("broken-link")
+        repo.write({"adr-template.md": "See [how](guide.md).\n"}).check().warns("broken-link")
 
     def test_only_in_a_template(self, repo):
         repo.write({"templates.md": self.BLANK}).check().rejects(*["broken-link"] * 3)
@@ -112,7 +112,7 @@ class TestSectionReferences:
         docs.commit({"docs/DYE_BOOK.md": "# Dyes\n\n## 8. Woad\n"})
         docs.write({"docs/a.md": f"{name} the text of §8.\n"}).check().is_clean()
         docs.edit("docs/a.md", "§8", "§9").check().rejects("orphan-ref")
-        docs.write({"docs/a.md": f"{name} it. Read §8.\n"}).check().rejects("orphan-ref")
+        docs.write({"docs/a.md": f"{name} it. Read §8.\n"}).check().warns("orphan-ref")
 
     def test_a_standard_named_again_without_its_number(self, docs):
         docs.write({"docs/a.md": "RFC 2324 applies. The RFC §7.1 says why.\n"}).check().is_clean()

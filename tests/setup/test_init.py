@@ -4,7 +4,7 @@ import tomllib
 
 import pytest
 
-from harness import GUIDE, LOG, SPEC, STORE, TOML, store
+from harness import GUIDE, LOG, SPEC, TOML
 
 
 def configured(repo, files):
@@ -40,54 +40,13 @@ def test_signs_that_mean_something_else_stay_unchecked(repo):
     )
 
 
-class TestFilesWhereTheSignMeansSomethingElse:
-    STRAY = "Under §41 and §42 the mill must close at dusk.\n"
-
-    @pytest.fixture
-    def mill(self, repo):
-        return repo.write({"SPEC.md": SPEC, "docs/guide.md": GUIDE + "See §1 and §2.\n" * 30})
-
-    def test_a_doc_is_left_out_and_named(self, mill):
-        assert "anything in LAW.md," in mill.commit({"LAW.md": self.STRAY}).ok("init").out
-        mill.commit().append("LAW.md", "So does §43.\n").check().is_clean()
-        mill.write({"NEW.md": "[a](gone.md). See §9.\n"}).check().rejects(
-            "broken-link", "orphan-ref"
-        )
-
-    def test_a_folder_of_them_is_left_out_whole(self, mill):
-        files = dict.fromkeys(("law/a.md", "law/b.md", "docs/law.md"), self.STRAY)
-        assert configured(mill, files)["workspace"]["exclude"] == ["docs/law.md", "law/"]
-
-    def test_one_id_that_another_doc_has(self, mill):
-        files = {"DYES.md": "## 8. Woad\n", "a.md": "See §8.\n", "b.md": "See §9.\n"}
-        assert configured(mill, files)["workspace"]["exclude"] == ["a.md"]
-
-    @pytest.mark.parametrize(
-        "files",
-        [
-            {"LOG.md": f"{STRAY}\n{LOG}"},
-            {"adr/0001-close.md": STRAY},
-            {"NEWS.md": f"{STRAY}\n## 1.0.0\n\n- First cloth.\n"},
-            {"LAW.md": f"## 8. Hours\n\n{STRAY}", "a.md": "See §8.B.\n"},
-            {"LAW.md": f"## 8. Hours\n\n{STRAY}", STORE: store({"a": {"impact_scope": ["8"]}})},
-        ],
-        ids=["ledger", "decision", "releases", "cited with a tail", "cited by the store"],
-    )
-    def test_a_doc_that_other_checks_need_stays(self, mill, files):
-        assert configured(mill, files)["workspace"].keys() == {"docs", "default_doc"}
-
-    def test_links_win_where_they_are_more(self, mill):
-        assert configured(mill, {"LAW.md": self.STRAY + "[a](SPEC.md)\n" * 99})["workspace"] == {}
-
-    def test_source_files_beside_a_store(self, repo):
-        files = {"a/x.py": "# §41\n", "a/y.py": "# §42\n", "a/z.py": "# §1\n", "b/x.py": "# §9\n"}
-        files |= {"c/x.py": "# §41, §42, ADR 1\n", "adr/0001-a.md": "", STORE: store({"1": {}})}
-        assert configured(repo, files)["workspace"] == {"exclude": ["a/x.py", "a/y.py"]}
-
-    def test_in_a_subfolder(self, repo):
-        files = {"mill/a.py": "# §41, §42\n", f"mill/{STORE}": store({"1": {}})}
-        repo.commit(files).ok("init", cwd="mill")
-        assert tomllib.loads(repo.read(f"mill/{TOML}"))["workspace"] == {"exclude": ["a.py"]}
+def test_a_doc_in_which_the_sign_means_something_else_keeps_its_links_checked(repo):
+    stray = "".join(f"Under §4{digit} the mill must close at dusk.\n" for digit in range(5))
+    files = {"SPEC.md": SPEC, "docs/guide.md": GUIDE + "See §1 and §2.\n" * 30, "LAW.md": stray}
+    assert configured(repo, files)["workspace"].keys() == {"docs", "default_doc"}
+    repo.commit().audit().rejects().warns("dangling-herd LAW.md:1")
+    repo.append("LAW.md", "So does §47. See [the act](act.md).\n")
+    repo.write({"NEW.md": "See §9.\n"}).check().rejects("broken-link LAW.md", "orphan-ref NEW.md")
 
 
 @pytest.mark.parametrize(

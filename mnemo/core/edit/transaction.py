@@ -199,7 +199,8 @@ class Draft:
 
     def question(self) -> Question:
         """Give the input for a check of the planned files against the working tree as it is."""
-        return Question(self.gate.with_its_config(self.snapshot()), [self.base], moves=self.moves)
+        planned = self.gate.with_its_config(self.snapshot())
+        return Question(planned, [self.base], moves=self.moves, is_draft=True)
 
     def verify(
         self,

@@ -26,7 +26,7 @@ def judge(states: KnownStates, question: Question) -> Verdict:
     after = question.after
     parents = question.parents or [after]
     # The cache records the first state that is worked out, so let that be the committed parent's.
-    states.of(parents[0].snapshot, after.scope)
+    committed = states.of(parents[0].snapshot, after.scope)
     state = states.of(after.snapshot, after.scope)
     changes = [change_between(states, parent, after, question.moves) for parent in parents]
     change = changes[0]
@@ -39,10 +39,16 @@ def judge(states: KnownStates, question: Question) -> Verdict:
     problems, waived = triage(state, after.config, uncited)
     hidden = _hidden_faults(states, question, changes, waived, uncited)
     new, old = _new_and_inherited(states, question, changes, problems, uncited)
+    for feature in after.scope.features:
+        new = feature.weigh(change, committed, new, question.everything)
     listed = []
     for problem in new:
+        # The evidence may have put it under another rule, which may be off or waived.
         severity = milder(after.config.severity(problem.rule), problem.at_most)
-        listed.append(Judged(problem, severity, change))
+        if is_waived(state.workspace, problem):
+            waived.append(problem)
+        elif severity != "off":
+            listed.append(Judged(problem, severity, change))
     notices = _relevant_notices(question, change, problems)
 
     # The rules that compare two snapshots: all that they find is new.
@@ -107,13 +113,22 @@ def _new_and_inherited(
     neither list. `uncited` has the kinds of id that are ignored in comments.
     """
     inherited: Counter[blame.Identity] = Counter()
+    by_parent = []
     if problems and not question.everything:
         # A snapshot with no parents has one change, from itself, and so inherits every problem.
         for parent, change in zip(question.parents or [question.after], changes, strict=True):
-            earlier = _parent_problems(states, parent, question.after, change, uncited)
+            earlier = list(_parent_problems(states, parent, question.after, change, uncited))
+            by_parent.append((change, earlier))
             inherited |= blame.tally(earlier, change, problems)
     # Among identical problems, those on lines that the first parent lacks are blamed first.
     unmatched, matched = blame.split(problems, inherited, changes[0])
+
+    for change, earlier in by_parent:
+        if unmatched and earlier and not question.is_draft:
+            from mnemo.core.engine.copies import split_copies
+
+            unmatched, copies = split_copies(change, earlier, unmatched)
+            matched += copies
 
     new = []
     old = [problem for problem in matched if problem.rule != NOTICE]

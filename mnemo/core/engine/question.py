@@ -39,6 +39,8 @@ class Question(NamedTuple):
     history: Sequence[Judged] | None = None
     # The merges that were committed between the parents and `after`.
     merges: Sequence[Merge] = ()
+    # It is mnemo's own plan, which is not to spread an old fault by copying it.
+    is_draft: bool = False
 
 
 class Verdict(NamedTuple):

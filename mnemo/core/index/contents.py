@@ -111,10 +111,6 @@ class Contents:
         """Give today's id of a section that had this one, if the file keeps track of that."""
         return None
 
-    def lists_as_affected(self, section_id: str) -> bool:
-        """Tell whether a record in this file lists the section as affected. A doc has none."""
-        return False
-
     def section_place(self, section_id: str) -> Place | None:
         section = self._section(section_id)
         return Place(self.path, section.start, section.end) if section else None

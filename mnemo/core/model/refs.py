@@ -153,6 +153,8 @@ class Resolution(NamedTuple):
     searched: tuple[str, ...] = ()
     # Why the name is not there, where there can be several causes.
     cause: str = ""
+    # For UNKNOWN: there is a sign that the build makes this very target, as in an ignored folder.
+    is_built: bool = False
 
     @property
     def dangles(self) -> bool:

@@ -22,6 +22,8 @@ NEAR_DUPLICATE_TITLE = 0.85
 # To take a word or a line for the same one after an edit.
 RESPELT_WORD = 0.5
 TOUCHED_UP_LINE = 0.5
+# To take a new address for an edit of one that the same file has lost.
+RETYPED_ADDRESS = 0.85
 # To take a new file for a deleted one of the same name.
 MOVED_FILE = 0.7
 # To take an edited word of a requirement for a corrected typo, which asks nothing new of the code.

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from mnemo.core.index.change import Change
 from mnemo.core.index.unedited import unedited
 from mnemo.core.index.workspace import Workspace
-from mnemo.core.model.findings import Aside
+from mnemo.core.model.findings import Aside, Severity
 from mnemo.core.model.refs import Ref, Resolution, Splice, Target
 from mnemo.core.model.roles import Roles
 
@@ -30,6 +30,24 @@ class Cited(NamedTuple):
 class Fault(NamedTuple):
     message: str
     hint: str
+
+
+class Form(NamedTuple):
+    """What makes references alike, so that one reading is right or wrong for them all."""
+
+    # What messages call them: "routes from the root".
+    noun: str
+    traits: tuple[object, ...] = ()
+
+
+class Caveat(NamedTuple):
+    """A reason why a reference that was not found may be right all the same."""
+
+    # It follows "…, but".
+    cause: str
+    # The verdict where nearly all the reference's peers resolve, and the one elsewhere.
+    if_proven: Severity
+    otherwise: Severity
 
 
 class Drift(NamedTuple):
@@ -113,6 +131,27 @@ class RefKind:
     def suggest(self, cited: Cited, sought: Resolution, closest: Closest) -> str | None:
         """Give an existing name like the one in a broken reference, for `did you mean`, or None."""
         return None
+
+    # Whether one that dangles may block.
+
+    def form(self, cited: Cited) -> Form | None:
+        """Give what the reference has in common with its peers, or None if it needs no peers."""
+        return None
+
+    def caveat(self, cited: Cited, sought: Resolution) -> Caveat | None:
+        """Give a reason to doubt the failed lookup `sought`, or None if the reading is known."""
+        return None
+
+    def explain_herd(self, members: Sequence[Cited]) -> Fault | None:
+        """Give the setting under which most of these dangling references resolve, as the hint.
+
+        The message is the likely cause. Give None if no setting has been found to do that.
+        """
+        return None
+
+    def herd_hint(self) -> str:
+        """Give the hint for references that fail alike, where no setting explains them."""
+        return "repair them, or list their files in `workspace.exclude`"
 
     # What a change does to it.
 

@@ -47,25 +47,15 @@ def configuration_text(tables: Iterable[NewTable]) -> str:
     return "\n\n".join([_PREAMBLE, *(table.text for table in tables)]) + "\n"
 
 
-def workspace_table(
-    foreign_patterns: Sequence[str],
-    opening_lines: Sequence[str] = (),
-    left_out: Sequence[str] = (),
-    why_left_out: str = "",
-) -> NewTable:
+def workspace_table(foreign_patterns: Sequence[str], opening_lines: Sequence[str] = ()) -> NewTable:
     """Build the `[workspace]` table that `init` writes: `opening_lines`, and then `exclude`.
 
-    That lists `foreign_patterns`, for files that are not the project's own, and then the `left_out`
-    files. `why_left_out` finishes a comment that starts with `Files`.
+    That lists `foreign_patterns`, for files that are not the project's own.
     """
     lines = list(opening_lines)
     if foreign_patterns:
         lines.append("# Fixtures, fragments and other people's files.")
-    if left_out:
-        lead = "Then files" if foreign_patterns else "Files"
-        lines.append(f"# {lead} {why_left_out}.")
-    if foreign_patterns or left_out:
-        lines.append(setting("exclude", [*foreign_patterns, *left_out]))
+        lines.append(setting("exclude", foreign_patterns))
     return NewTable(WORKSPACE, lines, rank=0)
 
 

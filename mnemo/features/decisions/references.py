@@ -9,7 +9,7 @@ from mnemo.core.model import paths
 from mnemo.core.model.findings import Aside, Place
 from mnemo.core.model.refs import DECISION, FOREIGN, LINKED, Reach, Ref, Resolution, Splice, Target
 from mnemo.core.model.roles import Role, Roles
-from mnemo.core.refs.kind import Cited, Fault, RefKind
+from mnemo.core.refs.kind import Caveat, Cited, Fault, Form, RefKind
 from mnemo.features.decisions.decision_series import DecisionSeries
 from mnemo.features.decisions.members import MEMBERS, member_at, members_of, text_after_id
 from mnemo.features.decisions.naming import DECISION_FOLDER, padded_like
@@ -62,6 +62,22 @@ class SeriesRef(RefKind):
         series = cited_series(workspace, ref)
         places = ", ".join(map(workspace.show, sought.searched or series.defining_paths()))
         return Fault(f"there is no {series.show(ref.text)} in {places}", series.undefined_hint())
+
+    def form(self, cited: Cited) -> Form | None:
+        from mnemo.features.decisions.doubting import form_of_id
+
+        return form_of_id(cited)
+
+    def caveat(self, cited: Cited, sought: Resolution) -> Caveat | None:
+        from mnemo.features.decisions.doubting import caveat_of_id
+
+        return caveat_of_id(cited)
+
+    def herd_hint(self) -> str:
+        return (
+            "if they are this project's, add the folder that defines them to the series' `paths`; "
+            "if they are not, put them in backticks"
+        )
 
 
 class MemberRef(SeriesRef):

@@ -22,11 +22,14 @@ _LINE_RANGE = re.compile(r"L([0-9]{1,9})(?:C[0-9]+)?(?:-L?([0-9]{1,9})(?:C[0-9]+
 # The fragments that work without an anchor in the page's source.
 _BUILT_IN = re.compile(
     r"(?i:_?top)"  # browsers' and themes' top of the page
-    r"|readme(?:-ov-file|-top)?"  # GitHub's own page
+    r"|readme(?:-top)?|[\w.-]+-ov-file"  # GitHub's own page, and its tabs
     r"|(?:user-content-)?fn(?:ref)?[-:].+"  # footnotes
     r"|:~:.*"  # text fragments
     r"|__tabbed_.*"  # the tabs of Material for MkDocs
 )
+# A heading's last word between signs other than round brackets and quotes.
+_MARKED_WORD = re.compile(r"[\[{|<%#] *([\w][\w.:@-]*) *[\]}|>%*/]+ *\Z")
+_MAX_MARKED_LENGTH = 200
 # The styles whose anchors mnemo can only approximate.
 _UNSURE_STYLES = ("any", "mintlify")
 # The styles of docs that are read on GitHub, which lower-cases a fragment that it does not find.
@@ -70,13 +73,18 @@ def check_fragment(workspace: Workspace, source: str, located: Resolution) -> Re
     cause = _why_anchor_is_missing(workspace, source, page, fragment)
     if not cause:
         return located
-    reach = Reach.NO_NAME
-    if page and workspace.is_defined(names.UNREADABLE, page):
-        reach = Reach.UNREADABLE
-    elif page and _build_may_add_anchor(workspace, page, fragment):
-        reach = Reach.UNKNOWN
-        cause = "the page's anchors are only known once it is built"
-    return Resolution(reach, located.targets, (page,), cause)
+    missing = Resolution(Reach.NO_NAME, located.targets, (page,), cause)
+    if not page:
+        return missing
+    if workspace.is_defined(names.UNREADABLE, page):
+        return missing._replace(reach=Reach.UNREADABLE)
+    if sign := _sign_that_anchor_is_built(workspace, page, fragment):
+        return missing._replace(reach=Reach.UNKNOWN, cause=sign, is_built=True)
+    if doubt := _why_build_may_add_anchors(workspace, page):
+        if is_marked_in_a_heading(workspace, page, fragment):
+            return located._replace(reach=Reach.GUESSED)
+        return missing._replace(reach=Reach.UNKNOWN, cause=doubt)
+    return missing
 
 
 def page_with_includes(workspace: Workspace, page: str) -> list[str]:
@@ -110,22 +118,47 @@ def _docs_included_by(workspace: Workspace, doc: str, page: str) -> list[str]:
     return docs
 
 
-def _build_may_add_anchor(workspace: Workspace, page: str, fragment: str) -> bool:
-    """Return whether a page may have an anchor once it is built, though its source lacks it."""
-    if site := site_of(workspace.scope, page):
-        if site.doubt_about(Unknown.ANCHORS) or site.slugs in _UNSURE_STYLES:
-            return True
-    elif doc_format(page) not in (formats.MDX, formats.RST):
-        # Plain Markdown outside a site is shown as it is.
-        return False
-    elif not page.endswith(".rst"):
-        # Whatever shows an MDX file has anchors of its own.
-        return True
+def _sign_that_anchor_is_built(workspace: Workspace, page: str, fragment: str) -> str:
+    """Return what shows that the build gives a page this very anchor, or "" if nothing does."""
     for doc in page_with_includes(workspace, page):
         # `generated` lists the prefixes of the anchors that the doc's directives will add.
-        if fragment.startswith(workspace.doc(doc).generated):
-            return True
-    return False
+        if any(prefix and fragment.startswith(prefix) for prefix in workspace.doc(doc).generated):
+            return "the build adds such anchors to that page"
+        for ref in workspace.doc(doc).refs:
+            if ref.inclusion == AS_TEXT and locate_ref(workspace, doc, ref).is_built:
+                return "the build makes a part of that page"
+    return ""
+
+
+def _why_build_may_add_anchors(workspace: Workspace, page: str) -> str:
+    """Return why a page may have anchors once it is built that its source lacks, or ""."""
+    if site := site_of(workspace.scope, page):
+        if doubt := site.doubt_about(Unknown.ANCHORS):
+            return doubt
+        if site.slugs in _UNSURE_STYLES:
+            return "mnemo does not know how the site names its anchors"
+    elif doc_format(page) == formats.MDX:
+        return "whatever shows an MDX file has anchors of its own"
+    elif doc_format(page) == formats.MARKDOWN:
+        # Outside a site it is shown as it is.
+        return ""
+    if any("" in workspace.doc(doc).generated for doc in page_with_includes(workspace, page)):
+        return "the page's anchors are only known once it is built"
+    return ""
+
+
+def is_marked_in_a_heading(workspace: Workspace, page: str, fragment: str) -> bool:
+    """Return whether a heading ends with this word between marks, which may make it the id."""
+    return fragment in workspace.once_per_file(_marked_words, page)
+
+
+def _marked_words(workspace: Workspace, page: str) -> set[str]:
+    """Return the words that a page's headings end with in marks: `[#setup]` or `||setup||`."""
+    words = set()
+    for heading in workspace.headings(page):
+        if marked := _MARKED_WORD.search(heading.title[-_MAX_MARKED_LENGTH:]):
+            words.add(nfc(marked[1]))
+    return words
 
 
 def _why_anchor_is_missing(workspace: Workspace, source: str, page: str, fragment: str) -> str:

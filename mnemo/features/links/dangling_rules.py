@@ -13,6 +13,8 @@ from mnemo.core.rules import each_file, unverified
 from mnemo.features.links.locating import including_pages
 from mnemo.features.links.scope import site_of
 
+UNVERIFIED_REF = "unverified-ref"
+DANGLING_RULES = ("broken-link", "broken-anchor", "orphan-ref", "citation-missing", UNVERIFIED_REF)
 # A folder of changelog fragments, such as `changelog.d/`, `.changeset/` or `newsfragments/`.
 _FRAGMENTS_DIR = r"(?i)(?:\A|/)\.?(?:change(?:log)?s?(?:\.d)?|changesets?|news(?:fragments|\.d))/"
 
@@ -66,12 +68,15 @@ def _unverified_ref(cited: Cited, sought: Resolution) -> Problem:
     # The target identifies the problem, so it does not count as new when a move rewrites the link.
     target = sought.file or workspace.kind_of(ref).intended_path(cited)
     return Problem(
-        "unverified-ref",
+        UNVERIFIED_REF,
         Place(path, ref.start, ref.end),
         ref.text,
         f"`{ref.text}` was not found, but {cause}",
         "check it in the built site",
+        kind=ref.kind,
         target=target or "",
+        within="",
+        ref=ref,
     )
 
 
@@ -106,7 +111,7 @@ def dangling_problem(cited: Cited, sought: Resolution, fault: Fault) -> Problem:
         # An id that does not name its doc asks for no file.
         target = Target("", ref.text)
     return Problem(
-        _rule_broken_by(cited, sought),
+        rule_broken_by(cited, sought),
         Place(path, ref.start, ref.end),
         kind.subject(workspace, ref),
         fault.message,
@@ -119,7 +124,7 @@ def dangling_problem(cited: Cited, sought: Resolution, fault: Fault) -> Problem:
     )
 
 
-def _rule_broken_by(cited: Cited, sought: Resolution) -> str:
+def rule_broken_by(cited: Cited, sought: Resolution) -> str:
     """Return the id of the rule under which a dangling reference is reported."""
     workspace, path, ref = cited
     # An id, such as `§3` or `ADR-7`, has other rules than an address has.
@@ -127,9 +132,10 @@ def _rule_broken_by(cited: Cited, sought: Resolution) -> str:
         if Role.CODE in workspace.roles(path):
             return "citation-missing"
         return "orphan-ref"
-    if sought.reach == Reach.NO_FILE:
-        return "broken-link"
-    return "broken-anchor"
+    # Only a name is sought in files.
+    if sought.reach == Reach.NO_NAME or sought.searched:
+        return "broken-anchor"
+    return "broken-link"
 
 
 @each_file(Role.LINKS)

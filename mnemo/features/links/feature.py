@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     import click
 
     from mnemo.core.config.schema import Config
+    from mnemo.core.engine.state import State
     from mnemo.core.feature import Definer, Tool
     from mnemo.core.index.change import Change
     from mnemo.core.index.scope import Scope, ScopePart
@@ -103,6 +104,16 @@ class LinksFeature(Feature):
         from mnemo.features.links.carrying import carry
 
         return carry(workspace, config, problems)
+
+    def weigh(
+        self, change: Change, earlier: State, problems: list[Problem], is_audit: bool
+    ) -> list[Problem]:
+        """Return the problems, with each dangling reference weighed against its peers."""
+        if not any(problem.ref for problem in problems):
+            return problems
+        from mnemo.features.links.evidence.weighing import weigh
+
+        return weigh(change, earlier, problems, is_audit)
 
     commands = (
         Command("fix", Task.REPAIR, is_common=True),

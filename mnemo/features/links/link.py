@@ -1,7 +1,7 @@
 """Links in docs, and the `guide.md#setup` of comments."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from urllib.parse import unquote
 
 from mnemo.core.index.change import Change
@@ -22,7 +22,7 @@ from mnemo.core.model.refs import (
     Target,
 )
 from mnemo.core.model.roles import Role, Roles
-from mnemo.core.refs.kind import Cited, Closest, Fault
+from mnemo.core.refs.kind import Caveat, Cited, Closest, Fault, Form
 from mnemo.core.snapshot.tree import FILE
 from mnemo.features.links.addresses import (
     as_one_word,
@@ -31,7 +31,12 @@ from mnemo.features.links.addresses import (
     plain_address,
     split_link,
 )
-from mnemo.features.links.anchors import check_fragment, page_of, page_with_includes
+from mnemo.features.links.anchors import (
+    check_fragment,
+    is_marked_in_a_heading,
+    page_of,
+    page_with_includes,
+)
 from mnemo.features.links.heading_moves import anchor_moves, split_off
 from mnemo.features.links.locating import including_pages, intended_path_of, locate_ref, spellings
 from mnemo.features.links.names import ANCHORS
@@ -112,9 +117,15 @@ class Link(WrittenAddress):
 
         `sought` is the link's failed lookup, and `closest` picks the candidate most like a word.
         """
-        target = sought.targets[0]
-        if sought.reach != Reach.NO_FILE:
-            return suggest_anchor(cited.workspace, sought.searched[0], target.name, closest)
+        if sought.searched:
+            fragment = sought.targets[0].name
+            return suggest_anchor(cited.workspace, sought.searched[0], fragment, closest)
+        if sought.reach == Reach.NO_FILE:
+            target = sought.targets[0]
+        elif not sought.is_built and (path := self.intended_path(cited)):
+            target = Target(path, split_link(cited.ref.text)[1])
+        else:
+            return None
         if site_of(cited.workspace.scope, cited.path):
             return self._suggest_page(cited, target, closest)
         if file := likely_file(cited.workspace, target.path, closest):
@@ -134,6 +145,27 @@ class Link(WrittenAddress):
             if self.resolve(workspace, cited.path, respelled).reach == Reach.FOUND:
                 return respelled.text
         return None
+
+    def form(self, cited: Cited) -> Form | None:
+        from mnemo.features.links.evidence.forms import form_of_link
+
+        return form_of_link(cited)
+
+    def caveat(self, cited: Cited, sought: Resolution) -> Caveat | None:
+        from mnemo.features.links.evidence.forms import caveat_of_link
+
+        return caveat_of_link(cited, sought)
+
+    def explain_herd(self, members: Sequence[Cited]) -> Fault | None:
+        from mnemo.features.links.evidence.explaining import explain_links
+
+        return explain_links(members)
+
+    def herd_hint(self) -> str:
+        return (
+            "if they are stale, repair them; if a site shows these docs, state it in a [[sites]] "
+            "row; if the docs are published from elsewhere, list them in `workspace.exclude`"
+        )
 
     def defined_at(self, workspace: Workspace, target: Target) -> Aside | None:
         """Return a note that points at the heading with the target's anchor, if one has it.
@@ -359,8 +391,10 @@ def _is_anchor_kept(change: Change, path: str, anchor: str, new_anchor: str) -> 
     That is so if the doc still has `anchor`, unless it has passed to another heading with the same
     title, as `#setup` does when a second "Setup" is inserted above. mnemo's own renames keep none.
     """
-    if change.is_planned or not change.after.name_in_doc(ANCHORS, path, anchor):
+    if change.is_planned:
         return False
+    if not change.after.name_in_doc(ANCHORS, path, anchor):
+        return is_marked_in_a_heading(change.after, path, anchor)
     titles = {}
     for heading in change.after.headings(path):
         for name in heading.names:

@@ -73,7 +73,7 @@ def _guess_page(workspace: Workspace, source: str, link: str) -> Resolution:
         page = on_github(workspace, source, f"{stem}{suffix}#{fragment}")
         if page.reach == Reach.FOUND:
             return page
-    return Resolution(Reach.UNKNOWN)
+    return Resolution(Reach.UNKNOWN, cause="the site that shows this doc is not known")
 
 
 def spellings(workspace: Workspace, source: str, ref: Ref, was: str, target: str) -> Iterator[str]:

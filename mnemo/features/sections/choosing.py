@@ -7,21 +7,17 @@ from mnemo.core.config.parse import parse_config
 from mnemo.core.config.schema import CONFIG_NAMES
 from mnemo.core.engine.sides import with_config
 from mnemo.core.index.workspace import Workspace
-from mnemo.core.model.refs import LINK, SECTION, Reach
+from mnemo.core.model.refs import SECTION, Reach
 from mnemo.core.model.roles import Role
 from mnemo.core.refs.graph import Edge, outbound
 from mnemo.core.setup.survey import Survey
 from mnemo.core.setup.tables import NewTable, configuration_text, setting, workspace_table
 from mnemo.features.sections.finding_specs import is_named_as_a_spec
-from mnemo.features.sections.usage import (
-    MIN_RESOLVED,
-    exclusions,
-    files_to_exclude,
-    relied_on,
-    section_usage,
-)
 from mnemo.formats import doc_format
 
+# § references are checked only where nearly all of them already resolve. Elsewhere the sign
+# is used for something else.
+_MIN_RESOLVED = 0.9
 # Each trial reads the whole tree.
 _MAX_SPECS_TRIED = 3
 
@@ -31,14 +27,12 @@ class Choice(NamedTuple):
 
     is_checked: bool = False
     default_doc: str = ""
-    # The files in which a bare § means something else, as `exclude` is to list them.
-    left_out: tuple[str, ...] = ()
 
     def as_table(self, survey: Survey) -> NewTable:
         """Give the `[workspace]` table that `init` writes for these settings for § references.
 
         Links are checked either way. With `is_checked` the table lists `docs`, which turns on the
-        check of § in them too. The `left_out` files go under `exclude`, and are not checked at all.
+        check of § in them too.
         """
         if self.is_checked:
             lines = ["# All docs are checked for links and § references.", setting("docs", ["."])]
@@ -46,9 +40,7 @@ class Choice(NamedTuple):
             lines = ["# All docs are checked for links. List `docs` to check § references too."]
         if self.default_doc:
             lines += ["# Where a bare § is sought.", setting("default_doc", self.default_doc)]
-        # This ends the comment above `exclude`: "# Files in which a bare § means ...".
-        why_left_out = "in which a bare § means a doc that it does not name"
-        return workspace_table(survey.foreign_patterns, lines, self.left_out, why_left_out)
+        return workspace_table(survey.foreign_patterns, lines)
 
 
 class Trials:
@@ -81,7 +73,7 @@ def best_choice(trials: Trials, specs: Sequence[str]) -> Choice:
         if _has_evidence_of_use(workspace, specs):
             shares[choice] = _resolved_share(workspace)
     best = max(shares, key=lambda choice: shares[choice], default=None)
-    if best is None or shares[best] < MIN_RESOLVED:
+    if best is None or shares[best] < _MIN_RESOLVED:
         return Choice()
     return best
 
@@ -144,33 +136,3 @@ def _share_forgiving_one(references: Sequence[Edge]) -> float:
     if not resolved:
         return 0
     return (len(resolved) + 1) / len(references)
-
-
-def with_exclusions(trials: Trials, choice: Choice) -> Choice:
-    """Add to `choice`, the § settings that `init` will write, the files that it must exclude.
-
-    In those a bare § means some other document, so correct references would be rejected. An
-    excluded doc's links go unchecked too. If that loses more links than it keeps § references, the
-    result is to check no § in docs.
-    """
-    workspace = trials.workspace(choice)
-    usage = section_usage(workspace)
-    docs = {path for path in usage if Role.SECTIONS in workspace.roles(path)}
-    excluded = files_to_exclude(workspace, usage)
-    if excluded_docs := docs.intersection(excluded):
-        narrowed = trials.workspace(choice._replace(left_out=exclusions(workspace, excluded)))
-        # A doc must stay if other files cite its sections.
-        needed = relied_on(workspace, narrowed, usage, excluded_docs)
-        excluded = [path for path in excluded if path not in needed]
-
-    # No setting keeps one doc's links without its § references, so the greater number wins.
-    lost_links = sum(_count_links(workspace, path) for path in docs.intersection(excluded))
-    kept_references = sum(usage[path].resolved for path in docs.difference(excluded))
-    if lost_links > kept_references:
-        # Source files with § in their comments may still have to be excluded.
-        return with_exclusions(trials, Choice(is_checked=False))
-    return choice._replace(left_out=exclusions(workspace, excluded))
-
-
-def _count_links(workspace: Workspace, path: str) -> int:
-    return len([ref for ref in workspace.refs(path) if ref.kind == LINK])

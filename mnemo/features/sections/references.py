@@ -13,6 +13,7 @@ from mnemo.core.model.findings import Aside
 from mnemo.core.model.refs import (
     LINK,
     LINKED,
+    NEAR,
     NOTE_LINK,
     SECTION,
     Ref,
@@ -23,9 +24,10 @@ from mnemo.core.model.refs import (
 from mnemo.core.model.roles import Role, Roles
 from mnemo.core.model.similarity import MISSPELT_SECTION_ID
 from mnemo.core.model.text import nfc
-from mnemo.core.refs.kind import Cited, Closest, Fault, RefKind
+from mnemo.core.model.wording import first_and_others
+from mnemo.core.refs.kind import Caveat, Cited, Closest, Fault, Form, RefKind
 from mnemo.features.links.addresses import as_one_word, plain_address, split_link
-from mnemo.features.sections.ids import resolve_section, search_order
+from mnemo.features.sections.ids import named_docs, resolve_section, search_order
 from mnemo.features.sections.moves import section_moves
 from mnemo.features.sections.names import DOC_SECTIONS
 from mnemo.formats import doc_format
@@ -81,6 +83,33 @@ class SectionRef(RefKind):
         if similar_id := closest(ref.text, ids, MISSPELT_SECTION_ID):
             return f"§{similar_id}"
         return None
+
+    def form(self, cited: Cited) -> Form | None:
+        """Return what a `§` that names no doc shares with its peers. Any other needs none.
+
+        It means its own doc's sections in one kind of file, and another doc's in the rest.
+        """
+        workspace, path, ref = cited
+        if ref.naming != NEAR and named_docs(workspace, path, ref.qualifier, ref.naming) != []:
+            return None
+        is_code = Role.CODE in workspace.roles(path)
+        is_numbered = not is_code and workspace.once_per_file(_has_numbered_sections, path)
+        return Form("bare § references", (is_code, is_numbered))
+
+    def caveat(self, cited: Cited, sought: Resolution) -> Caveat | None:
+        """Return a doubt about a bare number that a doc has which was not searched."""
+        workspace, _, ref = cited
+        others = workspace.files_defining(DOC_SECTIONS, ref.text)
+        if not others or not ref.text[0].isdigit():
+            return None
+        docs = first_and_others([workspace.show(other.path) for other in others], "doc")
+        return Caveat(f"it may mean that of {docs}", if_proven="reject", otherwise="warn")
+
+    def herd_hint(self) -> str:
+        return (
+            "if they mean another doc, name it before each, as in `spec.md §2`, or set "
+            "`workspace.default_doc`; list an outside standard in `schema.external_prefixes`"
+        )
 
     def defined_at(self, workspace: Workspace, target: Target) -> Aside | None:
         """Return a note for a finding that shows where a section was before it was removed."""
@@ -180,6 +209,10 @@ class SectionRef(RefKind):
                 return None
             splices.append(Splice(*span, replacement, is_shown=True))
         return splices
+
+
+def _has_numbered_sections(workspace: Workspace, path: str) -> bool:
+    return any(section.number for section in workspace.doc(path).sections)
 
 
 def _describe_files(cited: Cited, searched: Sequence[str]) -> str:

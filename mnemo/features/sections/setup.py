@@ -4,10 +4,9 @@ from mnemo.core.setup import Setup
 from mnemo.core.setup.lines import Line
 from mnemo.core.setup.survey import Survey
 from mnemo.core.setup.tables import WORKSPACE, NewTable
-from mnemo.features.sections.choosing import Choice, Trials, best_choice, with_exclusions
+from mnemo.features.sections.choosing import Choice, Trials, best_choice
 from mnemo.features.sections.finding_specs import code_names_a_docs_section, find_specs
 
-_MAX_NAMED_FILES = 8
 _TOO_FEW_RESOLVE = "§ references: too few resolve; list the docs that use them in `docs`"
 
 
@@ -15,9 +14,8 @@ class SectionsSetup(Setup):
     def revise(self, survey: Survey, tables: list[NewTable]) -> list[NewTable]:
         """Return the tables for `init` to write, with settings for § references in `[workspace]`.
 
-        Trials on the tree decide whether § is checked in docs, which doc a bare § means, and which
-        files are excluded because § means something else there. Without a `[workspace]`, nothing
-        changes.
+        Trials on the tree decide whether § is checked in docs, and which doc a bare § means.
+        Without a `[workspace]`, nothing changes.
         """
         if not any(table.header == WORKSPACE for table in tables):
             return tables
@@ -30,20 +28,7 @@ class SectionsSetup(Setup):
             choice = best_choice(trials, specs)
         # `init` prints these lines to tell the user what stays unchecked.
         omissions = []
-        # A table such as `[vault]` needs all the docs, so then none may be excluded.
-        if not any(table.takes_over_docs for table in tables):
-            choice = with_exclusions(trials, choice)
-            if specs and not choice.is_checked:
-                omissions.append(Line(_TOO_FEW_RESOLVE, rank=30))
-            if choice.left_out:
-                omissions.append(Line(_describe_left_out(choice), rank=40))
+        # A table such as `[vault]` chooses the docs itself.
+        if specs and not choice.is_checked and not any(table.takes_over_docs for table in tables):
+            omissions.append(Line(_TOO_FEW_RESOLVE, rank=30))
         return [choice.as_table(survey)._replace(omissions=omissions), *other_tables]
-
-
-def _describe_left_out(choice: Choice) -> str:
-    """Name the first few of the files that are excluded for their use of §, and count the rest."""
-    files = ", ".join(choice.left_out[:_MAX_NAMED_FILES])
-    unnamed = len(choice.left_out) - _MAX_NAMED_FILES
-    if unnamed > 0:
-        files += f" and {unnamed} more"
-    return f"anything in {files}, where a bare § means something else"

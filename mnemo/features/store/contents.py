@@ -22,7 +22,6 @@ from mnemo.features.store.facts import Store
 from mnemo.features.store.loading import ENTRIES, SECTIONS
 from mnemo.features.store.names import (
     FORMER_IDS,
-    IMPACTS,
     PAGE_ENTRIES,
     PAGE_SECTIONS,
     STORE_SECTIONS,
@@ -99,10 +98,6 @@ class StoreContents(Contents):
     def renamed_to(self, former_id: str) -> str | None:
         """Return the current id of the section that lists `former_id` in `former_ids`, or None."""
         return self.workspace.definition_in(FORMER_IDS, former_id, self.path)
-
-    def lists_as_affected(self, section_id: str) -> bool:
-        """Tell whether any record refers to this section, in a field such as `impact_scope`."""
-        return self.workspace.is_defined(IMPACTS, section_id)
 
     def section_place(self, section_id: str) -> Place:
         return self._place(SECTIONS, section_id)

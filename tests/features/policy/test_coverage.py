@@ -76,7 +76,8 @@ class TestSiteSettings:
         repo.commit(MKDOCS).append("mkdocs.yml", "plugins: [gen-files]\n")
         repo.append("docs/index.md", "\n[The reed](reed.md)\n")
         report = repo.check().passes()
-        report.warns("policy-weakened mkdocs.yml", "policy-weakened docs/index.md:3")
+        hidden = "policy-weakened docs/index.md:3"
+        report.warns("policy-weakened mkdocs.yml", hidden, "broken-link docs/index.md:3")
         assert "the new settings hide this broken-link" in report.text
 
     def test_a_setting_that_finds_the_link(self, repo):

@@ -8,6 +8,7 @@ from urllib.parse import unquote
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.refs import LINK, Target
+from mnemo.core.refs.kind import Cited
 from mnemo.features.links.addresses import is_route, on_github, split_link
 from mnemo.features.links.scope import site_of
 from mnemo.features.links.settings import SiteRow
@@ -95,6 +96,28 @@ def infer_sites(workspace: Workspace, docs: Sequence[str]) -> Iterator[SiteRow]:
         links = other_links
 
 
+def site_serving(members: Sequence[Cited]) -> SiteRow | None:
+    """Return the `[[sites]]` entry under which most of these dangling links work, if any."""
+    workspace = members[0].workspace
+    links = [_Link(doc, unquote(split_link(ref.text)[0])) for _, doc, ref in members]
+    links = [link for link in links if _looks_like_a_sites(link.address)]
+    if len(links) <= len(members) / 2:
+        return None
+    site = _best_site(links, workspace.once_per_file(_all_pages, ""))
+    if site is None:
+        return None
+    return SiteRow(kind=GENERIC, pages=site.folder, base=site.base)
+
+
+def _all_pages(workspace: Workspace, top: str) -> _Pages:
+    return _Pages([path for path in workspace.snapshot.walk(top) if doc_format(path)])
+
+
+def _looks_like_a_sites(address: str) -> bool:
+    """Return whether an address is written as a site's are: `setup/` or `/a.png`."""
+    return bool(address) and (is_route(address) or address.startswith(_FROM_ROOT))
+
+
 def _broken_site_links(workspace: Workspace, docs: Sequence[str]) -> Iterator[_Link]:
     """Yield the links that are broken on GitHub but look like a site's: `setup/` or `/a.png`."""
     for doc in docs:
@@ -102,7 +125,7 @@ def _broken_site_links(workspace: Workspace, docs: Sequence[str]) -> Iterator[_L
             if ref.kind != LINK or not on_github(workspace, doc, ref.text).dangles:
                 continue
             address = unquote(split_link(ref.text)[0])
-            if is_route(address) or address.startswith(_FROM_ROOT):
+            if _looks_like_a_sites(address):
                 yield _Link(doc, address)
 
 

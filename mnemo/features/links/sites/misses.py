@@ -42,7 +42,9 @@ def judge_miss(workspace: Workspace, site: Site, miss: Miss) -> Resolution:
         as_on_github = on_github(workspace, miss.source, miss.ref.text)
     if generator_of(site).is_read_on_github and not as_on_github.dangles:
         return as_on_github
-    if doubt := _why_it_may_work(workspace, site, miss):
+    if sign := _sign_that_it_is_built(workspace, site, miss):
+        return Resolution(Reach.UNKNOWN, as_on_github.found, cause=sign, is_built=True)
+    if doubt := _why_it_may_work(site, miss):
         return Resolution(Reach.UNKNOWN, as_on_github.found, cause=doubt)
 
     written, fragment = split_link(miss.ref.text)
@@ -67,31 +69,45 @@ def _sought_paths(site: Site, miss: Miss) -> list[str]:
     return [paths.child(pages, route.strip("/")) for route in miss.meant.routes]
 
 
-def _why_it_may_work(workspace: Workspace, site: Site, miss: Miss) -> str:
-    """Return why a reference that was not found may work all the same, or "" if it cannot."""
+def _sign_that_it_is_built(workspace: Workspace, site: Site, miss: Miss) -> str:
+    """Return what shows that the build makes this very target, or "" if nothing does."""
     address, _ = split_link(miss.ref.text)
     # A `LOOSE` value, such as a menu entry, need not be an address at all.
     if miss.ref.notation == LOOSE or re.match(_BUNDLER_ALIAS, address):
         return "the site may give it a meaning of its own"
     for path in _sought_paths(site, miss):
-        file = f"{path}.md" if is_route(path) else path
-        if is_ignored(workspace, file):
+        files = [f"{path}.md", f"{path}/index.md"] if is_route(path) else [path]
+        if any(is_ignored(workspace, file) for file in files):
             return "git ignores that path, so the build may make it"
-    if doubt := site.doubt_about(Unknown.FILES):
-        return doubt
-    if (is_route(address) or address.startswith("/")) and (
-        doubt := site.doubt_about(Unknown.ROUTES)
-    ):
-        return doubt
-    if is_on(site, MAKES_FILES):
-        return "the build may add it"
-    if is_route(address) or address.startswith("/"):
+    if _is_url(address):
         for route in miss.meant.routes:
-            if is_generated(workspace, site, route):
-                return "the build may add it"
+            if is_generated(
+                workspace,
+                site._replace(
+                    generated_prefixes=tuple(p for p in site.generated_prefixes if p != "/")
+                ),
+                route,
+            ):
+                return "the build makes pages there"
+    return ""
+
+
+def _why_it_may_work(site: Site, miss: Miss) -> str:
+    """Return why a reference that was not found may work all the same, or "" if it cannot."""
+    address, _ = split_link(miss.ref.text)
+    subject = Unknown.PAGES if _is_url(address) else Unknown.FILES
+    if doubt := site.doubt_about(subject):
+        return doubt
+    if is_on(site, MAKES_FILES) or (_is_url(address) and "/" in site.generated_prefixes):
+        return "the build may add it"
     if not miss.meant.stays_inside and not doc_format(address):
         return "it may lead out of the site"
     return ""
+
+
+def _is_url(address: str) -> bool:
+    """Return whether an address is looked up among the built pages, and not beside its source."""
+    return is_route(address) or address.startswith("/")
 
 
 def _why_it_is_broken(

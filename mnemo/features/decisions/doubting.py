@@ -1,0 +1,68 @@
+"""When an id that no file defines may be another project's, or no citation at all."""
+
+import re
+
+from mnemo.core.model.refs import DECISION
+from mnemo.core.model.text import line_start
+from mnemo.core.refs.kind import Caveat, Cited, Form
+
+# The last word before an id, and what stands before that word.
+_WORD_BEFORE = re.compile(r"(?P<lead>\w[,;]? )?(?<![\w/-])(?P<word>[^\W\d](?:[^\W\d]|[/'’-])*) \Z")
+_PREFIX = re.compile(r"(?P<letters>[A-Za-z-]*[A-Za-z])(?P<gap>[^A-Za-z0-9]*)[0-9]")
+_CONTEXT_BYTES = 80
+
+
+def form_of_id(cited: Cited) -> Form:
+    """Give what an id shares with its peers: its spelling, and any name that stands before it."""
+    prefix = "" if cited.ref.kind == DECISION else cited.ref.text.rpartition("-")[0]
+    if owner := _name_before(cited):
+        return Form(f"ids after `{owner}`", (prefix,))
+    if spelling := _unusual_spelling(cited):
+        return Form(f"ids that start with `{spelling}`", (prefix,))
+    return Form("ids", (prefix,))
+
+
+def caveat_of_id(cited: Cited) -> Caveat | None:
+    """Give a reason why an id that is not defined may not be one of this workspace's."""
+    if owner := _name_before(cited):
+        return Caveat(f"it may be one of `{owner}`", if_proven="reject", otherwise="warn")
+    spelling = _unusual_spelling(cited)
+    if not spelling:
+        return None
+    cause = "in this spelling it may be something else"
+    if spelling.endswith("-"):
+        # A word with a number, such as the CSS class `gap-4`, resolves by chance.
+        return Caveat(cause, if_proven="warn", otherwise="warn")
+    return Caveat(cause, if_proven="reject", otherwise="warn")
+
+
+def _name_before(cited: Cited) -> str:
+    """Give the proper name right before an id: the `SDK` of "as in Loom SDK ADR 7", or ""."""
+    workspace, path, ref = cited
+    text = workspace.text(path)
+    start = max(line_start(text, ref.start), ref.start - _CONTEXT_BYTES)
+    before = _WORD_BEFORE.search(text[start : ref.start].decode(errors="ignore"))
+    if before is None:
+        return ""
+    word = before["word"]
+    # Any word that opens a sentence has a capital.
+    is_capitalised = word[0].isupper() and bool(before["lead"])
+    if is_capitalised or word[1:] != word[1:].lower() or "/" in word.strip("/"):
+        return word
+    return ""
+
+
+def _unusual_spelling(cited: Cited) -> str:
+    """Give an id's prefix if other things are spelled so too, or "".
+
+    `ADR011` is how linters number their rules, and `gap-4` is a word and a number.
+    """
+    workspace, path, ref = cited
+    prefix = _PREFIX.match(workspace.text(path)[ref.start : ref.end].decode(errors="ignore"))
+    if prefix is None:
+        return ""
+    letters, gap = prefix["letters"], prefix["gap"]
+    is_word = ref.kind != DECISION and gap == "-" and letters.islower() and ref.text[0].isupper()
+    if is_word or not gap:
+        return letters + gap
+    return ""

@@ -1,0 +1,1 @@
+"""Whether a reference that dangles may block: how it fared before, and how its like fare."""

@@ -1,0 +1,109 @@
+"""What makes links alike, and when mnemo cannot be sure how one is rendered."""
+
+import re
+
+from mnemo import formats
+from mnemo.core.index.workspace import Workspace
+from mnemo.core.model import paths
+from mnemo.core.model.findings import Severity
+from mnemo.core.model.refs import COMMENT_LINK, IN_HTML, Reach, Resolution
+from mnemo.core.model.roles import Role
+from mnemo.core.refs.kind import Caveat, Cited, Form
+from mnemo.features.links.addresses import is_route, split_link
+from mnemo.features.links.locating import locate_ref
+from mnemo.features.links.scope import site_of
+
+# `adr-template.md` or `templates/a.md`, but not `templates.md`, which tells of them.
+_IN_A_TEMPLATE = re.compile(r"(?i)(?<![a-z])template(?:s/|(?![a-z]))")
+# A template there is shown in an issue or a pull request, where no path leads to a file.
+_FORGE_FOLDERS = (".github/", ".gitlab/", ".gitea/", ".forgejo/")
+# No path starts so: a variable, an alias or a name in backticks.
+_STARTS_WITH_A_SIGN = re.compile(r"[`~@$<\[*!:|]")
+# GitHub makes no use of these, so a doc that has one is written for a site generator.
+_KEYS_OF_A_PAGE = ("title", "layout", "permalink", "slug", "weight", "nav_order")
+
+_TEMPLATE = "this is a template, whose text is used elsewhere"
+_UNKNOWN_SITE = "this looks like a page of a site that mnemo does not know"
+
+
+def form_of_link(cited: Cited) -> Form | None:
+    """Give what a link shares with its peers: its renderer, where it starts, and how it ends."""
+    workspace, path, ref = cited
+    # A vault's renderer is known, and a comment's link dangles only if it resolved before.
+    if ref.kind == COMMENT_LINK or Role.NOTE in workspace.roles(path):
+        return None
+    renderer = workspace.once_per_file(_renderer, path)
+    if ref.text[0] == "#" or ("#" in ref.text and _reaches_its_file(cited)):
+        return Form("anchors", (renderer,))
+    address, _ = split_link(ref.text)
+    if _STARTS_WITH_A_SIGN.match(address):
+        return Form(f"links that start with `{address[0]}`", (renderer,))
+    start = "rooted" if address.startswith("/") else "relative"
+    traits = (renderer, ref.notation == IN_HTML, _leaves_its_site(cited, address))
+    return Form(f"{start} {_what_it_names(address)}", traits)
+
+
+def _reaches_its_file(cited: Cited) -> bool:
+    return locate_ref(*cited).reach == Reach.FOUND
+
+
+def _what_it_names(address: str) -> str:
+    if address.endswith((".html", ".htm")):
+        return "links to `.html` pages"
+    if is_route(address):
+        return "links without a suffix"
+    if formats.doc_format(address):
+        return "links to docs"
+    return "links to files"
+
+
+def _leaves_its_site(cited: Cited, address: str) -> bool:
+    """Tell whether a relative address climbs out of its site's folder of pages."""
+    site = site_of(cited.workspace.scope, cited.path)
+    page_folder = site and site.page_folder_of(cited.path)
+    if not page_folder or not address.startswith("../") or is_route(address):
+        return False
+    target = paths.join(paths.parent(cited.path), address)
+    return target is None or not paths.is_within(target, page_folder.folder)
+
+
+def _renderer(workspace: Workspace, path: str) -> tuple[str, str]:
+    """Give what shows a doc: a site's kind and root, or else any sign that GitHub does not."""
+    if site := site_of(workspace.scope, path):
+        return site.kind, site.root
+    return "", _sign_of_another_renderer(workspace, path)
+
+
+def _sign_of_another_renderer(workspace: Workspace, path: str) -> str:
+    """Give a sign that a doc which is in no known site is not read on GitHub, or ""."""
+    if _IN_A_TEMPLATE.search(workspace.show(path)):
+        return _TEMPLATE
+    front_matter = workspace.front_matter(path)
+    neighbours = workspace.snapshot.children(paths.parent(path))
+    is_page = any(front_matter.field(key) for key in _KEYS_OF_A_PAGE)
+    if is_page or any(name.endswith(".mdx") for name in neighbours):
+        return _UNKNOWN_SITE
+    return ""
+
+
+def caveat_of_link(cited: Cited, sought: Resolution) -> Caveat | None:
+    """Give a reason why a link that was not found may work, or None if its renderer is known."""
+    workspace, path, ref = cited
+    address, _ = split_link(ref.text)
+    is_anchor = bool(sought.searched)
+    names_a_file = not is_anchor and not is_route(address)
+    if sought.reach == Reach.UNKNOWN:
+        unproven: Severity = "warn" if names_a_file and not sought.is_built else "info"
+        return Caveat(sought.cause, if_proven="warn", otherwise=unproven)
+    kind, sign = workspace.once_per_file(_renderer, path)
+    if not is_anchor and _STARTS_WITH_A_SIGN.match(address):
+        return Caveat("a generator may give it a meaning of its own", "reject", "warn")
+    if kind or not sign:
+        return None
+    if sign == _TEMPLATE:
+        is_telling = names_a_file and not path.startswith(_FORGE_FOLDERS)
+        return Caveat(sign, "warn", "warn" if is_telling else "info")
+    if names_a_file and not address.startswith("/"):
+        # Whatever shows the doc, this is the file beside it.
+        return None
+    return Caveat(sign, "reject", "warn" if names_a_file or is_anchor else "info")

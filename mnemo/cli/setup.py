@@ -7,7 +7,9 @@ import click
 
 from mnemo.cli.serving import AGENT_NAMES
 from mnemo.core.model import paths
-from mnemo.core.model.wording import plural
+from mnemo.core.model.findings import Severity
+from mnemo.core.model.wording import join_with_and, plural
+from mnemo.core.snapshot.repository import Repository
 from mnemo.frontend.options import format_options
 from mnemo.frontend.output import say
 from mnemo.frontend.rendering.data import VERSION, dumps
@@ -21,6 +23,9 @@ from mnemo.setup.init.update import update_configuration
 
 commands = click.Group()
 _COLOURS = {Status.OK: "green", Status.WARN: "yellow", Status.FAIL: "red"}
+_FINDING_NOUNS: dict[Severity, str] = {"reject": "reject", "warn": "warning", "info": "remark"}
+_HERDS_SHOWN = 3
+_COMMITS_TO_REPLAY = 100
 
 
 @commands.command()
@@ -45,10 +50,23 @@ def _write_configuration() -> None:
     for line in result.unprotected:
         say_escaped(f"Not checked: {line}.")
     _tell_findings(result)
+    if replay := _replay_command(draft.gate.repository, name):
+        say_escaped(f"To see which past commits it would have blocked: {replay}")
     next_steps = f"git add {name} && mnemo install-hooks"
     if not draft.gate.repository:
         next_steps = f"git init && {next_steps}"
     say_escaped(f"Next: {next_steps}")
+
+
+def _replay_command(repository: Repository | None, config_name: str) -> str:
+    """Return the command that judges the last commits by a new configuration, if there are any."""
+    if repository is None or repository.head is None:
+        return ""
+    limit = f"--max-count={_COMMITS_TO_REPLAY + 1}"
+    count = int(repository.git.run("rev-list", "--count", "--first-parent", limit, "HEAD")) - 1
+    if count < 1:
+        return ""
+    return f"mnemo audit-history HEAD~{count}..HEAD --config {config_name}"
 
 
 def _tell_findings(result: Scaffold) -> None:
@@ -56,16 +74,24 @@ def _tell_findings(result: Scaffold) -> None:
 
     Those already committed (inherited) block nothing, and rejects in uncommitted work do.
     """
-    inherited = plural(result.inherited, "inherited finding")
-    if result.inherited:
-        say_escaped(f"{inherited}, which will not block commits.")
+    counts = [
+        plural(result.standing[severity], noun)
+        for severity, noun in _FINDING_NOUNS.items()
+        if result.standing[severity]
+    ]
+    if counts:
+        say_escaped(f"Already committed, so blocking no commit: {join_with_and(counts)}.")
     else:
-        say_escaped(f"{inherited}.")
+        say_escaped("Nothing is wrong in what is committed.")
+    for herd in result.herds[:_HERDS_SHOWN]:
+        say_escaped(f"Suspicious: {herd.path}:{herd.line}: {herd.message}.")
+    if unshown := result.herds[_HERDS_SHOWN:]:
+        say_escaped(f"Suspicious: {plural(len(unshown), 'more group')} of references like that.")
     if result.blocking:
         say_escaped(
             f"{plural(result.blocking, 'reject')} in uncommitted work will block its commit."
         )
-    if result.inherited or result.blocking:
+    if result.standing or result.blocking:
         say_escaped("`mnemo validate-workspace` lists them.")
 
 

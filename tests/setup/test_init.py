@@ -23,7 +23,7 @@ def test_it_never_overwrites(docs):
 
 
 def test_it_counts_what_is_inherited(repo):
-    assert "2 inherited findings" in repo.commit({"a.md": "[a](b) [c](d)"}).ok("init").out
+    assert "blocking no commit: 2 rejects." in repo.commit({"a.md": "[a](b) [c](d)"}).ok("init").out
 
 
 def test_a_numbered_spec_and_a_ledger(repo):
@@ -44,7 +44,7 @@ def test_a_doc_in_which_the_sign_means_something_else_keeps_its_links_checked(re
     stray = "".join(f"Under §4{digit} the mill must close at dusk.\n" for digit in range(5))
     files = {"SPEC.md": SPEC, "docs/guide.md": GUIDE + "See §1 and §2.\n" * 30, "LAW.md": stray}
     assert configured(repo, files)["workspace"].keys() == {"docs", "default_doc"}
-    repo.commit().audit().rejects().warns("dangling-herd LAW.md:1")
+    repo.commit().audit().passes().warns("dangling-herd LAW.md:1")
     repo.append("LAW.md", "So does §47. See [the act](act.md).\n")
     repo.write({"NEW.md": "See §9.\n"}).check().rejects("broken-link LAW.md", "orphan-ref NEW.md")
 
@@ -92,5 +92,5 @@ def test_it_does_not_shadow_a_configuration_above(docs):
 
 def test_faults_that_are_not_committed_are_said_to_block(repo):
     said = repo.write({"a.md": "[b](b.md)"}).ok("init").out
-    assert "0 inherited findings.\n1 reject in uncommitted work will block" in said
+    assert "in what is committed.\n1 reject in uncommitted work will block" in said
     repo.check().rejects("broken-link")

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from mnemo.core.index.change import Change
 from mnemo.core.model.findings import Aside, Place, Problem
 from mnemo.core.model.refs import Reach, Ref, Resolution
-from mnemo.core.model.similarity import closest
+from mnemo.core.model.similarity import near_miss
 from mnemo.core.model.wording import FIX_COMMAND
 from mnemo.core.refs.follow import follow
 from mnemo.core.refs.kind import Cited
@@ -111,7 +111,7 @@ class Advisor:
         if len(candidates) > self._comparisons_left:
             return None
         self._comparisons_left -= len(candidates)
-        return closest(word, candidates, cutoff)
+        return near_miss(word, candidates, cutoff)
 
 
 def _rewrite_hint(new_spelling: str) -> str:

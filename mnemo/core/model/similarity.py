@@ -6,13 +6,14 @@ imported on first use, since most checks compare nothing.
 """
 
 from collections.abc import Hashable, Iterable, Sequence
+from posixpath import splitext
 from typing import NamedTuple
 
 # Each threshold is a score from 0, for nothing in common, to 1, for the same text.
 
 # To suggest a name for one that was not found.
 MISSPELT_WORD = 0.6
-MISSPELT_HEADING = 0.7
+MISSPELT_HEADING = 0.75
 MISSPELT_SECTION_ID = 0.75
 MISSPELT_FILE_NAME = 0.8
 MISSPELT_NOTE_NAME = 0.85
@@ -58,6 +59,28 @@ def closest(word: str, candidates: Iterable[str], cutoff: float = MISSPELT_WORD)
     by_folded = {candidate.casefold(): candidate for candidate in sorted(candidates)}
     best = most_alike(word.casefold(), list(by_folded), cutoff, limit=1)
     return by_folded[best[0]] if best else None
+
+
+def near_miss(word: str, candidates: Iterable[str], cutoff: float) -> str | None:
+    """Give the candidate that `word` may be a mistyping of, for "did you mean", or None.
+
+    Names of one kind share their suffix, so that counts for nothing. Nor is one number a typo for
+    another: `step-3.md` is no near miss of `step-4.md`.
+    """
+    digits = _digits(word)
+    stem, suffix = splitext(word)
+    by_stem = {}
+    for candidate in sorted(candidates):
+        if not digits or _digits(candidate) in ("", digits):
+            by_stem[candidate.removesuffix(suffix)] = candidate
+    if match := closest(stem, by_stem, cutoff):
+        return by_stem[match]
+    # `a.md` for `a.mdx`.
+    return next((name for name in by_stem.values() if splitext(name)[0] == stem), None)
+
+
+def _digits(word: str) -> str:
+    return "".join(filter(str.isdigit, word)).lstrip("0")
 
 
 def most_alike(word: str, candidates: list[str], cutoff: float, limit: int) -> list[str]:

@@ -38,6 +38,8 @@ class Form(NamedTuple):
     # What messages call them: "routes from the root".
     noun: str
     traits: tuple[object, ...] = ()
+    # The renderer that mnemo assumes has little use for it, so a few that all fail cast doubt.
+    is_unusual: bool = False
 
 
 class Caveat(NamedTuple):

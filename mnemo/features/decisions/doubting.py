@@ -25,7 +25,7 @@ def form_of_id(cited: Cited) -> Form:
 def caveat_of_id(cited: Cited) -> Caveat | None:
     """Give a reason why an id that is not defined may not be one of this workspace's."""
     if owner := _name_before(cited):
-        return Caveat(f"it may be one of `{owner}`", if_proven="reject", otherwise="warn")
+        return Caveat(f"after `{owner}` it may be another project's", "reject", "warn")
     spelling = _unusual_spelling(cited)
     if not spelling:
         return None

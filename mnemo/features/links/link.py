@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from urllib.parse import unquote
 
 from mnemo.core.index.change import Change
+from mnemo.core.index.ignored import is_ignored
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.findings import Aside, Place
@@ -26,6 +27,7 @@ from mnemo.core.refs.kind import Caveat, Cited, Closest, Fault, Form
 from mnemo.core.snapshot.tree import FILE
 from mnemo.features.links.addresses import (
     as_one_word,
+    is_route,
     looks_like_scheme,
     percent_encode,
     plain_address,
@@ -104,13 +106,12 @@ class Link(WrittenAddress):
         workspace = cited.workspace
         target = sought.targets[0]
         if sought.reach == Reach.NO_FILE:
-            message = sought.cause or f"`{workspace.show(target.path)}` does not exist"
-            return Fault(message, "correct the link, or `git add` the file that it names")
+            return _missing_file_fault(cited, target.path, sought.cause)
         page = sought.searched[0] or target.path
         subject = "this file" if page == cited.path else workspace.show(page)
         # The cause reads like "has no anchor".
         message = f"{subject} {sought.cause} `#{target.name}`"
-        return Fault(message, "link to a heading that exists, or drop the fragment")
+        return Fault(message, "link to a heading that exists")
 
     def suggest(self, cited: Cited, sought: Resolution, closest: Closest) -> str | None:
         """Return the anchor or the address that a broken link may have meant, for a hint.
@@ -349,6 +350,26 @@ class CommentLink(Link):
     def intended_path(self, cited: Cited) -> str | None:
         """Return None: a comment's path may be relative to several folders, so none is certain."""
         return None
+
+
+def _missing_file_fault(cited: Cited, path: str, cause: str) -> Fault:
+    """Return the message and the hint for a link to `path`, which is not there.
+
+    `cause` is the message of a site's own, if it has one.
+    """
+    workspace = cited.workspace
+    shown = workspace.show(path)
+    address, _ = split_link(cited.ref.text)
+    if cause:
+        noun = "route" if is_route(address) else "link"
+        return Fault(cause, f"correct the {noun}, or give the site what it leads to")
+    if is_ignored(workspace, path):
+        message = f"git ignores `{shown}`, so readers of the repository do not have it"
+        return Fault(message, "link to its source, or to the place where it is published")
+    if address.startswith("/") and is_route(address) and not site_of(workspace.scope, cited.path):
+        message = f"`{address}` is written as a site's route, but no known site shows this doc"
+        return Fault(message, "link to the file, or state the site in a [[sites]] row")
+    return Fault(f"`{shown}` does not exist", "correct the link, or add the file that it names")
 
 
 def _docs_a_comment_may_mean(workspace: Workspace, path: str, ref: Ref) -> Iterator[str | None]:

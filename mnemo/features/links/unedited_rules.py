@@ -14,7 +14,7 @@ from mnemo.core.refs.kind import Cited, Fault, RefKind
 from mnemo.core.rules import on_change
 from mnemo.core.snapshot.tree import SYMLINK
 from mnemo.features.links.dangling_rules import dangling_problem
-from mnemo.features.links.scope import site_of
+from mnemo.features.links.scope import site_of, sites_of
 
 
 @on_change
@@ -47,6 +47,30 @@ def broken_by_the_change(change: Change) -> Iterator[Problem]:
                 yield problem
     if untracked:
         yield _untracked_problem(untracked)
+
+
+@on_change
+def left_behind_by_a_move(change: Change) -> Iterator[Problem]:
+    """Report a moved page's relative link to what a build makes, which now leads elsewhere."""
+    before, after = change.before, change.after
+    if not sites_of(after.scope):
+        return
+    for path in change.paths:
+        old_path = change.old_path(path)
+        if old_path == path or Role.LINKS not in after.roles(path):
+            continue
+        for ref in after.refs(path):
+            kind = after.kind_of(ref)
+            if not change.ref_before(path, ref) or not kind.resolve(after, path, ref).is_built:
+                continue
+            was = kind.intended_path(Cited(before, old_path, ref))
+            now = kind.intended_path(Cited(after, path, ref))
+            if was and now not in (was, change.path_after_move(was)) and is_ignored(after, was):
+                message = f"`{ref.text}` led to {after.show(was)}, which git ignores, "
+                message += "but does not from where this file is now"
+                hint = "update it, unless the build now makes that file here"
+                place = Place(path, ref.start, ref.end)
+                yield Problem("broken-link", place, ref.text, message, hint, at_most="warn")
 
 
 def _is_newly_untracked(change: Change, path: str) -> bool:

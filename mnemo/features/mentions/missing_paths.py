@@ -11,7 +11,7 @@ from mnemo.core.model import paths
 from mnemo.core.model.findings import NOTICE, Place, Problem
 from mnemo.core.model.refs import IN_IMPORT, IN_URL, Reach, Ref, Target
 from mnemo.core.model.roles import Role
-from mnemo.core.model.wording import did_you_mean
+from mnemo.core.model.similarity import MISSPELT_FILE_NAME, near_miss
 from mnemo.core.refs.kind import Drift, resolve
 from mnemo.core.rules import on_audit, on_change
 from mnemo.core.snapshot.departures import Departure, departures
@@ -103,13 +103,15 @@ def _missing_file(change: Change, path: str, ref: Ref) -> str:
 def _unknown_path_problem(workspace: Workspace, path: str, ref: Ref, file: str) -> Problem:
     """Give the problem for a mention of the nonexistent `file`, suggesting a similar name."""
     folder, name = paths.parent(file), paths.name(file)
-    suggestion = did_you_mean(name, workspace.snapshot.children(folder))
+    hint = "correct the path, or add the file that it names"
+    if meant := near_miss(name, workspace.snapshot.children(folder), MISSPELT_FILE_NAME):
+        hint = f"did you mean `{meant}`?"
     return Problem(
         "unknown-path",
         Place(path, ref.start, ref.end),
         ref.text,
         f"`{workspace.show(folder)}` has no `{name}`",
-        suggestion or "correct the path, or `git add` it",
+        hint,
     )
 
 

@@ -16,6 +16,7 @@ _LEAD_WIDTH = 40
 # From this many findings with one cause, only the first is shown in full.
 _GROUP_FROM = 4
 _SHOWN_ON_REFUSAL = 3
+_RELATED_SHOWN = 20
 
 
 def render(report: Report) -> str:
@@ -102,12 +103,14 @@ def _finding_lines(finding: Finding) -> Iterator[str]:
         carets = styled("^" * max(1, display_width(marked)), fg=colour, bold=True)
         yield f"{margin}{bar} {' ' * display_width(before)}{carets}"
     equals = styled("=", fg="blue")
-    for related in finding.related:
+    for related in finding.related[:_RELATED_SHOWN]:
         place = _place(related.path, related.line, related.column)
         # That place is in the file as it was before the change.
         if related.before:
             place += " (before)"
         yield f"{margin}{equals} {place}: {safe_mid_line(related.message)}"
+    if unshown := finding.related[_RELATED_SHOWN:]:
+        yield f"{margin}{equals} and {len(unshown):,} more; `--format json` lists them all"
     if finding.hint:
         yield f"{margin}{equals} {styled('hint:', fg='cyan')} {safe_mid_line(finding.hint)}"
 

@@ -1,16 +1,18 @@
 """Writing a first configuration, and saying what it protects."""
 
+from collections import Counter
 from typing import NamedTuple
 
 from mnemo.core.config.schema import CONFIG_NAMES
 from mnemo.core.edit.transaction import Draft
 from mnemo.core.engine.gate import Gate
+from mnemo.core.engine.present import present
 from mnemo.core.engine.question import Question
 from mnemo.core.engine.sides import ConfiguredSnapshot
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.errors import MnemoError
-from mnemo.core.model.findings import Report
+from mnemo.core.model.findings import Finding, Report, Severity
 from mnemo.core.setup.lines import Line, texts_by_rank
 from mnemo.core.setup.tables import NewTable, configuration_text
 from mnemo.setup import coverage
@@ -23,8 +25,11 @@ class Scaffold(NamedTuple):
     path: str
     protected: list[str]
     unprotected: list[str]
-    # The findings in what is committed, and the rejects in what is not committed yet.
-    inherited: int
+    # How many findings of each severity there are in what is committed.
+    standing: Counter[Severity]
+    # The findings about references that fail alike, and may be read wrongly.
+    herds: list[Finding]
+    # The rejects in what is not committed yet.
     blocking: int
 
 
@@ -43,11 +48,13 @@ def scaffold(draft: Draft) -> Scaffold:
     report = _check(gate, configured)
     workspace = gate.workspace(configured)
     rejects = [finding for finding in report.findings if finding.severity == "reject"]
+    standing = _standing_findings(gate, configured, report)
     return Scaffold(
         path=path,
         protected=coverage.protected(workspace, configured.config),
         unprotected=_unprotected(workspace, tables),
-        inherited=report.inherited,
+        standing=Counter(finding.severity for finding in standing),
+        herds=[finding for finding in standing if _is_suspicious_herd(finding)],
         blocking=len(rejects),
     )
 
@@ -69,6 +76,21 @@ def _check(gate: Gate, configured: ConfiguredSnapshot) -> Report:
     if gate.repository:
         return gate.report(gate.question(configured.snapshot, gate.parents))
     return gate.report(Question(configured, everything=True))
+
+
+def _standing_findings(gate: Gate, configured: ConfiguredSnapshot, new: Report) -> list[Finding]:
+    """Give what an audit finds besides the `new` findings of uncommitted work."""
+    if not new.inherited:
+        return []
+    # The rules that read git's history are left out, as they are slow.
+    question = gate.question(configured.snapshot, gate.parents)._replace(everything=True)
+    audit = gate.with_verdict(question, lambda verdict: present(verdict, advise=False))
+    places = {(finding.path, finding.line, finding.column) for finding in new.findings}
+    return [one for one in audit.findings if (one.path, one.line, one.column) not in places]
+
+
+def _is_suspicious_herd(finding: Finding) -> bool:
+    return finding.rule == "dangling-herd" and finding.severity != "info"
 
 
 def _unprotected(workspace: Workspace, tables: list[NewTable]) -> list[str]:

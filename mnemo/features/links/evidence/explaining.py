@@ -29,7 +29,7 @@ def _as_routes(members: Sequence[Cited]) -> Fault | None:
     if site.base != "/":
         row += f' and base = "{site.base}"'
     cause = f"most would work as routes of a site whose pages are in {folder}/"
-    return Fault(cause, f"add a [[sites]] row with {row}; `mnemo init --update` writes it")
+    return Fault(cause, f"if a site shows them, add a [[sites]] row with {row}")
 
 
 def _in_another_style(members: Sequence[Cited]) -> Fault | None:

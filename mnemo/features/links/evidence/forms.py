@@ -12,6 +12,7 @@ from mnemo.core.refs.kind import Caveat, Cited, Form
 from mnemo.features.links.addresses import is_route, split_link
 from mnemo.features.links.locating import locate_ref
 from mnemo.features.links.scope import site_of
+from mnemo.formats.masking import body_start
 
 # `adr-template.md` or `templates/a.md`, but not `templates.md`, which tells of them.
 _IN_A_TEMPLATE = re.compile(r"(?i)(?<![a-z])template(?:s/|(?![a-z]))")
@@ -19,8 +20,8 @@ _IN_A_TEMPLATE = re.compile(r"(?i)(?<![a-z])template(?:s/|(?![a-z]))")
 _FORGE_FOLDERS = (".github/", ".gitlab/", ".gitea/", ".forgejo/")
 # No path starts so: a variable, an alias or a name in backticks.
 _STARTS_WITH_A_SIGN = re.compile(r"[`~@$<\[*!:|]")
-# GitHub makes no use of these, so a doc that has one is written for a site generator.
-_KEYS_OF_A_PAGE = ("title", "layout", "permalink", "slug", "weight", "nav_order")
+# GitHub makes no use of such front matter, so a doc that has it is written for a site generator.
+_KEY_OF_A_PAGE = re.compile(rb"(?m)^(?:title|layout|permalink|slug|weight|nav_order) *[:=]")
 
 _TEMPLATE = "this is a template, whose text is used elsewhere"
 _UNKNOWN_SITE = "this looks like a page of a site that mnemo does not know"
@@ -40,7 +41,8 @@ def form_of_link(cited: Cited) -> Form | None:
         return Form(f"links that start with `{address[0]}`", (renderer,))
     start = "rooted" if address.startswith("/") else "relative"
     traits = (renderer, ref.notation == IN_HTML, _leaves_its_site(cited, address))
-    return Form(f"{start} {_what_it_names(address)}", traits)
+    is_sites_own = not renderer[0] and (is_route(address) or address.startswith("/"))
+    return Form(f"{start} {_what_it_names(address)}", traits, is_unusual=is_sites_own)
 
 
 def _reaches_its_file(cited: Cited) -> bool:
@@ -78,9 +80,9 @@ def _sign_of_another_renderer(workspace: Workspace, path: str) -> str:
     """Give a sign that a doc which is in no known site is not read on GitHub, or ""."""
     if _IN_A_TEMPLATE.search(workspace.show(path)):
         return _TEMPLATE
-    front_matter = workspace.front_matter(path)
+    text = workspace.text(path)
     neighbours = workspace.snapshot.children(paths.parent(path))
-    is_page = any(front_matter.field(key) for key in _KEYS_OF_A_PAGE)
+    is_page = _KEY_OF_A_PAGE.search(text, 0, body_start(text))
     if is_page or any(name.endswith(".mdx") for name in neighbours):
         return _UNKNOWN_SITE
     return ""

@@ -77,7 +77,7 @@ def _likely_cause(herd: Herd, members: list[Member]) -> str:
     if caveat := workspace.kind_of(ref).caveat(first.cited, first.sought):
         return caveat.cause
     if not herd.peers.is_destination:
-        return "they are stale, or mnemo reads them wrongly"
+        return "they are stale, or mean something that mnemo cannot see"
     if workspace.find(herd.peers.where):
         return "they are stale, or that page gets anchors which mnemo cannot see"
     return "that folder is gone, or a build or another site supplies it"

@@ -70,7 +70,7 @@ class Census:
     def __init__(self, workspace: Workspace, problems: Iterable[Problem]) -> None:
         """`problems` are the snapshot's own, which tell where its dangling references lead."""
         self._workspace = workspace
-        self._problems = problems
+        self._problems = list(problems)
         self._refs_by_form: dict[tuple[str, str], dict[Form | None, list[Ref]]] = {}
         self._counts: dict[tuple[str, str, Form], Peers] = {}
         self._into: dict[str, Peers] = {}
@@ -101,6 +101,18 @@ class Census:
     def is_herd_bound_for(self, destination: str) -> bool:
         peers = self.bound_for(destination)
         return peers.missing >= ENOUGH_PEERS and peers.are_a_herd
+
+    def count_repeats(self, problem: Problem) -> int:
+        """Count the files in which a reference misses the very target that this one misses."""
+        return len(self._files_by_target.get(_target_of(problem), ()))
+
+    @cached_property
+    def _files_by_target(self) -> dict[tuple[str, str, str], set[str]]:
+        files = defaultdict(set)
+        for problem in self._problems:
+            if problem.ref:
+                files[_target_of(problem)].add(problem.place.path)
+        return files
 
     def _within(self, where: str, kind: str, form: Form) -> Peers:
         """Count the references of this form in a file, or below a folder."""
@@ -205,6 +217,12 @@ def destination_of(workspace: Workspace, problem: Problem) -> str:
         if folder and not workspace.find(folder):
             return folder
     return ""
+
+
+def _target_of(problem: Problem) -> tuple[str, str, str]:
+    if problem.target and "#" not in problem.subject:
+        return problem.kind, problem.target, ""
+    return problem.kind, problem.target, problem.subject.rpartition("#")[2]
 
 
 def is_resolved(resolution: Resolution) -> bool:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from mnemo.core.engine.state import State
 from mnemo.core.index.change import Change
-from mnemo.core.model.findings import Aside, Place, Problem, Severity
+from mnemo.core.model.findings import Aside, Place, Problem, Severity, milder
 from mnemo.core.model.refs import Reach, Ref, Resolution
 from mnemo.core.refs.kind import Caveat, Cited, Form, resolve
 from mnemo.features.links.dangling_rules import DANGLING_RULES, UNVERIFIED_REF, rule_broken_by
@@ -21,6 +21,8 @@ from mnemo.features.links.evidence.peers import (
 
 # Where more peers than this share fail, and they are many, a reading is too shaky to block.
 _SHAKY_SHARE = 0.25
+# What so many committed files cite may well exist somewhere, so one more citation does not block.
+_MIN_REPEATS = 3
 
 
 class _Case(NamedTuple):
@@ -112,8 +114,7 @@ def _by_its_past(change: Change, case: _Case) -> Problem | None:
     is_reported = was.reach == Reach.FOUND and change.ref_before(path, ref) is not None
     if case.sought.dangles or is_reported:
         return case.problem
-    problem = _at_severity(case, "warn")
-    return problem._replace(message=f"{problem.message} (it resolved before this change)")
+    return _with_evidence(_at_severity(case, "warn"), "it resolved before this change")
 
 
 def _by_its_edit(change: Change, case: _Case, original: Ref, by_peers: Problem) -> Problem:
@@ -146,17 +147,37 @@ def _by_its_peers(change: Change, census: Census, case: _Case) -> _Weighed:
     if peers.are_a_herd:
         return _in_herd(case, Herd(case.form.noun, peers))
 
+    is_new = change.ref_before(case.cited.path, case.cited.ref) is None
+    if not is_new and peers.missing:
+        # It is no peer of its own.
+        peers = peers._replace(missing=peers.missing - 1)
+    severity = _severity_among(peers, case)
+    repeats = census.count_repeats(case.problem) if is_new else 0
+    if repeats >= _MIN_REPEATS:
+        problem = _at_severity(case, milder(severity, "warn") if case.sought.dangles else "info")
+        return _Weighed(_with_evidence(problem, f"{repeats:,} committed files cite it too"))
+    problem = _at_severity(case, severity)
+    if (peers.are_enough or peers.missing > 1) and severity != "info":
+        evidence = f"{peers.resolved:,} of {peers.total:,} {case.form.noun}"
+        place = peers.place(change.after, case.cited.path)
+        problem = _with_evidence(problem, f"{evidence} {place} resolve")
+    return _Weighed(problem, may_join_new_herd=True)
+
+
+def _severity_among(peers: Peers, case: _Case) -> Severity:
+    """Give the verdict on a reference whose peers are no herd."""
     severity: Severity = "reject"
     if case.caveat:
         severity = case.caveat.if_proven if peers.prove_the_reading else case.caveat.otherwise
-    elif peers.missing >= ENOUGH_PEERS and peers.missing > _SHAKY_SHARE * peers.total:
-        severity = "warn"
-    problem = _at_severity(case, severity)
-    if peers.are_enough and severity != "info":
-        evidence = f"{peers.resolved:,} of {peers.total:,} {case.form.noun}"
-        place = peers.place(change.after, case.cited.path)
-        problem = problem._replace(message=f"{problem.message} ({evidence} {place} resolve)")
-    return _Weighed(problem, may_join_new_herd=True)
+    is_shaky = peers.missing >= ENOUGH_PEERS and peers.missing > _SHAKY_SHARE * peers.total
+    has_never_worked = case.form.is_unusual and peers.missing > 1 and not peers.resolved
+    if is_shaky or has_never_worked:
+        return milder(severity, "warn")
+    return severity
+
+
+def _with_evidence(problem: Problem, evidence: str) -> Problem:
+    return problem._replace(message=f"{problem.message} ({evidence})")
 
 
 def _at_severity(case: _Case, severity: Severity) -> Problem:

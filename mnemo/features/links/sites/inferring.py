@@ -42,16 +42,14 @@ class _Guess(NamedTuple):
 
 
 class _Pages:
-    """The docs that may be a site's pages, to be looked up by route or by name."""
+    """The docs that may be a site's pages, to be looked up by route."""
 
     def __init__(self, docs: Sequence[str]) -> None:
         """Index the docs, in order to guess which folder is the root of a site from its links.
 
         `_roots` maps a route to the folders that would serve it as the root: `docs/guide/setup.md`
-        gives `/guide/setup/` to `docs`, and `/setup/` to `docs/guide`. `by_stem` maps the bare name
-        `setup` to that doc.
+        gives `/guide/setup/` to `docs`, and `/setup/` to `docs/guide`.
         """
-        self.by_stem = {paths.stem(doc): doc for doc in docs}
         self._roots: defaultdict[str, set[str]] = defaultdict(set)
         for doc in docs:
             for folder in paths.ancestors(doc):
@@ -186,7 +184,9 @@ def _sites_for_rooted_link(link: _Link, pages: _Pages) -> Iterator[_Guess]:
     for base_length in range(min(len(segments), _MAX_BASE_SEGMENTS + 1)):
         base = route_of(*segments[:base_length])
         for folder in pages.roots_serving("/".join(segments[base_length:])):
-            if paths.is_within(link.doc, folder):
+            # A folder that is served under its own path is only GitHub's reading again.
+            is_own_path = bool(folder) and base == route_of(folder)
+            if paths.is_within(link.doc, folder) and not is_own_path:
                 yield _Guess(folder, base)
 
 
@@ -207,9 +207,6 @@ def _relative_target(link: _Link, pages: _Pages) -> str | None:
         # "" is the repository's root, so this asks whether a page has that full path.
         if target and "" in pages.roots_serving(target):
             return target
-    if link.address.endswith(".html"):
-        # Some generators put every page in one folder.
-        return pages.by_stem.get(paths.name(stem))
     return None
 
 

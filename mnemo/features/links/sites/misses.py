@@ -70,7 +70,7 @@ def _sought_paths(site: Site, miss: Miss) -> list[str]:
 
 
 def _sign_that_it_is_built(workspace: Workspace, site: Site, miss: Miss) -> str:
-    """Return what shows that the build makes this very target, or "" if nothing does."""
+    """Return what shows that something else supplies this very target, or "" if nothing does."""
     address, _ = split_link(miss.ref.text)
     # A `LOOSE` value, such as a menu entry, need not be an address at all.
     if miss.ref.notation == LOOSE or re.match(_BUNDLER_ALIAS, address):
@@ -79,6 +79,8 @@ def _sign_that_it_is_built(workspace: Workspace, site: Site, miss: Miss) -> str:
         files = [f"{path}.md", f"{path}/index.md"] if is_route(path) else [path]
         if any(is_ignored(workspace, file) for file in files):
             return "git ignores that path, so the build may make it"
+    if address.startswith("../") and not miss.meant.routes and not miss.meant.stays_inside:
+        return "it leads out of the site"
     if _is_url(address):
         for route in miss.meant.routes:
             if is_generated(
@@ -128,4 +130,6 @@ def _why_it_is_broken(
     # Show the likeliest URL that was tried, which for `../setup/` may be `/guide/setup/`.
     if routes_tried := miss.meant.routes:
         address = routes_tried[0]
-    return f"the {title} site has no page or file at `{address}`"
+    if is_route(address):
+        return f"the {title} site has no page at the route `{address}`"
+    return f"the {title} site serves no file at `{address}`"

@@ -7,7 +7,7 @@ from mnemo.core.engine.gate import Gate
 from mnemo.features import FEATURES
 from mnemo.features.links.scope import site_of
 from mnemo.features.links.sites import GENERATORS, FilePattern, GeneratorRow, generator_named
-from mnemo.features.links.sites.landmarks import LandmarkFilter
+from mnemo.features.links.sites.landmarks import LandmarkFilter, Landmarks
 
 LANDMARKS = {
     ".vitepress/config.mts",
@@ -51,7 +51,7 @@ def test_a_new_row_is_enough_for_its_files_to_be_found():
 
 @pytest.mark.parametrize("row", GENERATORS, ids=lambda row: row.name)
 def test_a_row_loads_the_generator_of_its_name(row):
-    assert generator_named(row.name).title.lower() == row.name
+    assert generator_named(row.name).title.lower().replace(" ", "-") == row.name
 
 
 def site_at(repo, path):
@@ -70,3 +70,26 @@ def test_the_longest_name_of_a_settings_file_decides_the_root(repo):
     repo.commit(dict.fromkeys(files, 'baseURL = "/"\n') | {TOML: "", "web/content/a.md": "# A\n"})
     site = site_at(repo, "web/content/a.md")
     assert (site.root, site.files) == ("web", files)
+
+
+def landmarks_in(repo):
+    def read(workspace):
+        return workspace.loader.cache_client(Landmarks).of(workspace.snapshot)
+
+    with Gate(FEATURES, str(repo.root)) as gate:
+        return gate.read(read)
+
+
+def test_an_ordinary_project_has_no_landmarks(repo):
+    files = ["package.json", "a/index.html", "a/.nojekyll", "next.config.js", "mix.exs", "docs.yml"]
+    repo.commit(dict.fromkeys(files, "{}\n") | {TOML: ""})
+    assert not landmarks_in(repo)
+
+
+def test_a_landmark_comes_and_goes_with_its_sign(repo):
+    repo.commit({TOML: "", "a/index.html": "window.$docsify = {}\n", "b/SUMMARY.md": "# B\n"})
+    assert not landmarks_in(repo)
+    repo.commit({"a/.nojekyll": "", "b/.gitbook/assets/c.png": "png"})
+    assert landmarks_in(repo) == {"a/index.html", "b/SUMMARY.md"}
+    repo.commit({"a/index.html": "<p>\n", "b/.gitbook/assets/c.png": None})
+    assert not landmarks_in(repo)

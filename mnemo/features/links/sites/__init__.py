@@ -1,14 +1,18 @@
 """Documentation sites: the one table of generators, and a module for each.
 
-To add a generator, write a module with a subclass of `Generator`, and add its row here.
+To add a generator, write a module with a subclass of `Generator`, and add its row here. One that
+is only recognised needs no module, but a row in `recognised_rows.py`.
 """
 
 from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from typing import TYPE_CHECKING, NamedTuple
+
+from mnemo.features.links.sites.recognised_rows import RECOGNISED, SCRIPT_SUFFIXES, RecognisedRow
+from mnemo.features.links.sites.signs import Sign
 
 if TYPE_CHECKING:
     from mnemo.features.links.sites.generator import Generator
@@ -19,8 +23,7 @@ if TYPE_CHECKING:
 GENERIC = "generic"
 NO_SITE = "github"
 
-_SCRIPT = (".js", ".cjs", ".mjs", ".ts", ".cts", ".mts")
-_SCRIPT_OR_JSON = (*_SCRIPT, ".json")
+_SCRIPT_OR_JSON = (*SCRIPT_SUFFIXES, ".json")
 _YAML = (".yml", ".yaml")
 _DATA = (".toml", *_YAML, ".json")
 
@@ -49,6 +52,8 @@ class GeneratorRow(NamedTuple):
     main_files: tuple[str, ...]
     # The files that hold more of its settings, such as a sidebar.
     companions: tuple[FilePattern, ...] = ()
+    # What tells a main file with a common name from another tool's.
+    sign: Sign = Sign()
 
 
 def _files(stems: list[str], suffixes: tuple[str, ...]) -> tuple[str, ...]:
@@ -113,6 +118,36 @@ def _jekyll() -> Generator:
     return GENERATOR
 
 
+def _zola() -> Generator:
+    from mnemo.features.links.sites.zola import GENERATOR
+
+    return GENERATOR
+
+
+def _quarto() -> Generator:
+    from mnemo.features.links.sites.quarto import GENERATOR
+
+    return GENERATOR
+
+
+def _docsify() -> Generator:
+    from mnemo.features.links.sites.docsify import GENERATOR
+
+    return GENERATOR
+
+
+def _github_wiki() -> Generator:
+    from mnemo.features.links.sites.github_wiki import GENERATOR
+
+    return GENERATOR
+
+
+def _recognised(row: RecognisedRow) -> Generator:
+    from mnemo.features.links.sites.recognised import Recognised
+
+    return Recognised(row)
+
+
 def _generic() -> Generator:
     from mnemo.features.links.sites.generic import GENERATOR
 
@@ -124,13 +159,13 @@ GENERATORS = (
     GeneratorRow(
         "vitepress",
         _vitepress,
-        _files([".vitepress/config", ".vitepress/config/index"], _SCRIPT),
+        _files([".vitepress/config", ".vitepress/config/index"], SCRIPT_SUFFIXES),
         companions=(FilePattern(r"\.vitepress/(?!theme/|cache/|dist/).*", _SCRIPT_OR_JSON),),
     ),
     GeneratorRow(
         "docusaurus",
         _docusaurus,
-        _files(["docusaurus.config"], _SCRIPT),
+        _files(["docusaurus.config"], SCRIPT_SUFFIXES),
         companions=(
             # Such as `sidebars.js`, or `versioned_sidebars/version-1.0-sidebars.json`.
             FilePattern(r"[^/]*[sS]idebar(?:[^/]*/[^/]*[sS]idebar)?[^/]*", _SCRIPT_OR_JSON),
@@ -140,7 +175,7 @@ GENERATORS = (
     GeneratorRow(
         "starlight",
         _starlight,
-        _files(["astro.config"], _SCRIPT),
+        _files(["astro.config"], SCRIPT_SUFFIXES),
         companions=(FilePattern(r"[^/]*sidebar[^/]*", _SCRIPT_OR_JSON),),
     ),
     GeneratorRow("mintlify", _mintlify, ("docs.json", "mint.json")),
@@ -158,7 +193,30 @@ GENERATORS = (
         companions=(FilePattern(r"config/_default/[^/]*", _DATA),),
     ),
     GeneratorRow("mdbook", _mdbook, ("book.toml",)),
+    GeneratorRow("zola", _zola, ("zola.toml", "config.toml")),
+    GeneratorRow(
+        "quarto",
+        _quarto,
+        _files(["_quarto"], _YAML),
+        companions=(FilePattern(r"_quarto-[^/]*", _YAML),),
+    ),
+    GeneratorRow(
+        "docsify",
+        _docsify,
+        ("index.html",),
+        sign=Sign(
+            rb"\$docsify\b|/docsify(?:@|(?:\.min)?\.js)",
+            beside=(".nojekyll", "_sidebar.md", "_navbar.md", "_coverpage.md", "README.md"),
+        ),
+    ),
     GeneratorRow("jekyll", _jekyll, ("_config.yml", "_config.yaml", "_config.toml")),
+    GeneratorRow(
+        "github-wiki", _github_wiki, ("_Sidebar.md", "_Footer.md"), sign=Sign(beside=("Home.md",))
+    ),
+    *(
+        GeneratorRow(row.name, partial(_recognised, row), row.files, sign=row.sign)
+        for row in RECOGNISED
+    ),
 )
 SITE_KINDS = tuple(sorted(row.name for row in GENERATORS))
 

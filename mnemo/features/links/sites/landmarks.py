@@ -2,14 +2,17 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from mnemo.core.index.cache import Cache, code_version
 from mnemo.core.index.codec import encode
+from mnemo.core.model import paths
 from mnemo.core.model.errors import MnemoError
 from mnemo.core.snapshot.tree import Overlay, Snapshot, TreeSnapshot, changed_paths
 from mnemo.features.links.sites import GENERATORS, GeneratorRow
+from mnemo.features.links.sites.signs import Sign
 
 # The files in which a site's host, and not its generator, is told of redirects.
 HOST_REDIRECTS = ("_redirects", "netlify.toml", "vercel.json")
@@ -27,8 +30,16 @@ class LandmarkFilter:
         exact_files = list(HOST_REDIRECTS)
         suffixes = set[str]()
         stems = []
+        # By a main file's name, the signs of the generators that use it.
+        self._signs: defaultdict[str, list[Sign]] = defaultdict(list)
+        # By a name that a sign asks for, the main files that it may stand beside.
+        self._files_beside: defaultdict[str, set[str]] = defaultdict(set)
         for generator in generators:
             exact_files += generator.main_files
+            for file in generator.main_files:
+                self._signs[paths.name(file)].append(generator.sign)
+            for neighbour in generator.sign.beside:
+                self._files_beside[neighbour].update(generator.main_files)
             for companion in generator.companions:
                 suffixes.update(companion.suffixes)
                 stems.append(companion.stem)
@@ -39,14 +50,14 @@ class LandmarkFilter:
         rare_endings = [file for file in exact_files if not file.endswith(common_endings)]
         self._possible_endings = (*common_endings, *rare_endings)
 
-    def select(self, paths: Iterable[str]) -> set[str]:
+    def select(self, files: Iterable[str]) -> set[str]:
         """Return the paths whose names suggest a site's settings.
 
         A cheap test of the ending, such as `.yml`, drops most paths. The rest must have a known
         name, as `docs/mkdocs.yml` does, or match the pattern of a secondary file, such as
         `sidebars.js`.
         """
-        candidates = [path for path in paths if path.endswith(self._possible_endings)]
+        candidates = [path for path in files if path.endswith(self._possible_endings)]
         if not candidates:
             return set()
         secondary_file = re.compile(self._secondary_file_regex)
@@ -56,6 +67,24 @@ class LandmarkFilter:
             if rooted.endswith(self._slash_and_known_names) or secondary_file.search(rooted):
                 selected.add(path)
         return selected
+
+    def neighbours_of(self, changed: Iterable[str]) -> Iterator[str]:
+        """Yield the main files whose sign may have come or gone with these paths.
+
+        Adding `docs/.nojekyll` may make a landmark of `docs/index.html`.
+        """
+        for path in changed:
+            names = path.split("/")
+            for depth, name in enumerate(names):
+                for file in self._files_beside.get(name, ()):
+                    yield "/".join((*names[:depth], file))
+
+    def is_landmark(self, snapshot: Snapshot, path: str) -> bool:
+        """Return whether a selected path is a file, and has the sign that its name may need."""
+        if not snapshot.is_file(path):
+            return False
+        signs = self._signs.get(paths.name(path))
+        return not signs or any(sign.holds(snapshot, path) for sign in signs)
 
 
 _FILTER = LandmarkFilter(GENERATORS)
@@ -122,8 +151,10 @@ class Landmarks:
 def _landmarks_from(known: _Known, snapshot: Snapshot) -> frozenset[str]:
     """Return the files in a snapshot that may be a site's settings, such as `mkdocs.yml`.
 
-    The list for the `known` snapshot is updated by the paths that differ, so no tree is walked.
+    The list for the `known` snapshot is updated by the paths that differ, so no tree is walked,
+    and a file with a common name is read only when it or a neighbour changes.
     """
-    changed = _FILTER.select(changed_paths(known.snapshot, snapshot))
-    present = {path for path in changed if snapshot.is_file(path)}
-    return (known.landmarks - changed) | present
+    changed = changed_paths(known.snapshot, snapshot)
+    in_question = _FILTER.select(changed).union(_FILTER.neighbours_of(changed))
+    present = {path for path in in_question if _FILTER.is_landmark(snapshot, path)}
+    return (known.landmarks - in_question) | present

@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from mnemo.formats.markdown.blocks import Block
 
 MARKDOWN, MDX, MYST, RST, OBSIDIAN = "markdown", "mdx", "myst", "rst", "obsidian"
+QUARTO = "quarto"
 # What mentions are read as, in place of a language: a doc, and one that instructs agents.
 PROSE, INSTRUCTIONS = "prose", "instructions"
 
@@ -33,6 +34,12 @@ def _mdx_outline(utf8: bytes) -> "Outline":
 
 def _myst_outline(utf8: bytes) -> "Outline":
     from mnemo.formats.myst import read_outline
+
+    return read_outline(utf8)
+
+
+def _quarto_outline(utf8: bytes) -> "Outline":
+    from mnemo.formats.quarto import read_outline
 
     return read_outline(utf8)
 
@@ -76,6 +83,7 @@ DOC_FORMATS = {
     ),
     MDX: DocFormat((".mdx",), _mdx_outline, _markdown_blocks),
     MYST: DocFormat((), _myst_outline, _markdown_blocks),
+    QUARTO: DocFormat((".qmd",), _quarto_outline, _markdown_blocks),
     # Docstrings cite these pages with Sphinx's roles.
     RST: DocFormat((".rst",), _rst_outline, _rst_blocks, is_linked_from_comments=False),
     OBSIDIAN: DocFormat((), _obsidian_outline, _markdown_blocks),
@@ -85,7 +93,7 @@ DOC_LANGUAGES = (PROSE, INSTRUCTIONS, *DOC_FORMATS)
 # Doc formats that have no reader.
 UNREAD_FORMATS = {
     **dict.fromkeys((".adoc", ".asciidoc"), "AsciiDoc"),
-    **dict.fromkeys((".qmd", ".rmd"), "Quarto or R Markdown"),
+    ".rmd": "R Markdown",
     ".ipynb": "notebook",
     ".mdoc": "Markdoc",
     ".mediawiki": "MediaWiki",

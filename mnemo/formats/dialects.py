@@ -19,6 +19,7 @@ from mnemo.core.model.refs import (
     Ref,
 )
 from mnemo.core.model.spans import Spans
+from mnemo.formats import docsify
 from mnemo.formats.imports import imports_in
 from mnemo.formats.markdown.outline import is_local
 from mnemo.formats.masking import body_start, code_in, dedented, indent_of, matches_outside
@@ -69,6 +70,8 @@ class Dialect(NamedTuple):
     verbatim: bytes = b""
     # The JavaScript in a page.
     scripts: bytes = b""
+    # Gives a Markdown link the meaning that the generator has for it.
+    reread_link: Callable[[bytes, Ref], Ref] | None = None
 
 
 def _unnest_admonitions(utf8: bytes) -> bytes:
@@ -226,6 +229,32 @@ DIALECTS = {
         mask=_join_templates,
         verbatim=rb"(?s)\{%-?\s*(raw|comment)\s*-?%\}.*?(?:\{%-?\s*end\1\s*-?%\}|\Z)",
     ),
+    # A shortcode, or a heading whose anchor may be transliterated.
+    "zola": Dialect(anchor_makers=_TEMPLATE + rb"|(?m:^#+ [^\n\x80-\xff]*+[\x80-\xff])"),
+    "docsify": Dialect(reread_link=docsify.reread_link),
+    "quarto": Dialect(
+        notations=(
+            # {{< include _part.qmd >}}
+            LinkSyntax(
+                rb"""(?<!\{)\{\{< *include +["']?(?P<path>[^\s"'<>]+)["']? *>\}\}""",
+                INCLUDE,
+                inclusion=AS_TEXT,
+            ),
+            # {{< embed plots.ipynb#cell >}}
+            LinkSyntax(rb"(?<!\{)\{\{< *embed +(?P<path>[^\s#<>]+)", INCLUDE, inclusion=AS_CODE),
+        ),
+        has_attributes=True,
+    ),
+    "github-wiki": Dialect(
+        notations=(
+            # [[Page]], [[text|Page]] or [[image.png|alt=text]], and not `[[1]](url)` or `[[_TOC_]]`
+            LinkSyntax(
+                rb"(?<![\w'\\])\[\[(?!_TOC_|[0-9]+\])(?:[^\[\]|\n]*+\|(?!\w+=))? *+"
+                rb"(?P<path>[^\[\]|\n]*[^\[\]|\s])(?: *\|[^\[\]\n]*+)? *\]\](?![(\[])",
+                PAGE,
+            ),
+        )
+    ),
     "generic": Dialect(has_attributes=True),
 }
 
@@ -238,6 +267,8 @@ def read_page(utf8: bytes, name: str, read_outline: Callable[[bytes], Outline]) 
     """
     dialect = DIALECTS.get(name, Dialect())
     outline = read_outline(dialect.mask(utf8))
+    if dialect.reread_link:
+        outline.links[:] = [dialect.reread_link(utf8, link) for link in outline.links]
     code = code_in(utf8)
     # Text that the generator does not expand, such as Jekyll's `{% raw %}` blocks.
     verbatim = Spans(())

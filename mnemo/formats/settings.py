@@ -31,6 +31,9 @@ def read_settings(data: bytes, name: str) -> SettingsFile:
         return _read_toml(utf8)
     if suffix == "json":
         return _read_json(utf8)
+    if not re.fullmatch(r"[cm]?[jt]sx?|py", suffix):
+        # A file such as `mix.exs` or `index.html` is left to its generator's module.
+        return SettingsFile()
     return _read_program(utf8, languages.language_of(name))
 
 

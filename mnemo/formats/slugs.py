@@ -87,6 +87,27 @@ def docutils_id(text: str) -> str:
     return re.sub(r"\A[-0-9]+|-+\Z", "", hyphenated) or text.lower()
 
 
+def zola_slug(text: str) -> str:
+    """Return Zola's slug, `cafe-menu` for `Café_menu`, or "" if it would be transliterated."""
+    plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
+    plain = re.sub("[‘’“”–—]", "-", plain)
+    if not plain.isascii():
+        return ""
+    return re.sub(r"[^a-z0-9]+", "-", plain.lower()).strip("-")
+
+
+def _docsify(text: str) -> str:
+    """Return docsify's anchor: `1. Set up` gives `_1-set-up`, and `Set up :id=go` gives `go`."""
+    words = re.sub(r"[^\w\s-]", "", text.rpartition(":id=")[2].strip().lower())
+    return re.sub(r"\A(?=[0-9])", "_", re.sub(r"[-\s]+", "-", words))
+
+
+def _pandoc(text: str) -> str:
+    """Return Pandoc's anchor, which starts with a letter: `1. Use a.b` gives `use-a.b`."""
+    words = "-".join(re.sub(r"[^\w\s.-]", "", text.lower()).split())
+    return re.sub(r"\A[\W\d_]+", "", words) or "section"
+
+
 def _without_emoji(text: str) -> str:
     """Remove emoji codes such as `:tada:`."""
     return re.sub(r"(?<!\w):[a-z0-9_+-]+:(?!\w)", "", text)
@@ -150,6 +171,9 @@ STYLES = {
     "mintlify": _Style(
         (_mintlify, _trimmed_github, lambda text: _mintlify(text).strip("_")), _DOCUSAURUS_ID
     ),
+    "zola": _Style((zola_slug,), _ATTRIBUTE_ID, _CLASSES),
+    "docsify": _Style((_docsify, github_slug)),
+    "pandoc": _Style((_pandoc,), _ATTRIBUTE_ID, _CLASSES),
     # For a generator, or a function, that is not known.
     "any": _Style(
         (_trimmed_github, _vitepress, _vitepress_words, _mkdocs), _ATTRIBUTE_ID, _CLASSES

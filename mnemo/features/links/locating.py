@@ -59,7 +59,7 @@ def _is_relative(written: str) -> bool:
 
 def _is_in_unknown_site(source: str) -> bool:
     """Return whether a doc in no known site is likely shown by a tool with its own routes."""
-    return formats.doc_format(source) in (formats.MDX, formats.RST)
+    return formats.doc_format(source) in (formats.MDX, formats.RST, formats.QUARTO)
 
 
 def _guess_page(workspace: Workspace, source: str, link: str) -> Resolution:

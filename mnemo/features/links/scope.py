@@ -91,13 +91,21 @@ class LinksPart(ScopePart):
         """Return the site that a file is a page or a settings file of, or None."""
         if not self.sites:
             return None
-        site = self._by_settings_file.get(path) or self._site_around(path)
+        site = self._by_settings_file.get(path) or self._site_publishing(path)
         # A `[[sites]]` row of the kind `NO_SITE` marks a folder that is only read on GitHub.
         if site is None or site.kind == NO_SITE:
             return None
         # Some sites, such as Sphinx without MyST, do not build Markdown files.
         if not site.markdown and formats.doc_format(path) == formats.MARKDOWN:
             return None
+        return site
+
+    def _site_publishing(self, path: str) -> Site | None:
+        """Return the nearest site above a file, passing over those that do not select it."""
+        site = self._site_around(path)
+        while site and site.selection and formats.doc_format(path) and not site.selection.has(path):
+            pages = site.page_folder_of(path)
+            site = self._site_around(pages.folder) if pages and pages.folder else None
         return site
 
     def _site_around(self, path: str) -> Site | None:

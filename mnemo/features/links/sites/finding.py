@@ -177,6 +177,7 @@ def _configured_site(workspace: Workspace, configured: SiteRow, detected: Site |
         page_folders=(main_folder._replace(folder=configured.pages), *other_folders),
         static=static,
         base=base,
+        selection=None,
         # The user has described the site, so unreadable settings no longer excuse a broken link.
         unknown=Unknown.NOTHING,
         unreadable_settings=(),

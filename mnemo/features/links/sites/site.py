@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from mnemo import formats
 from mnemo.core.model import paths
+from mnemo.features.links.sites.selection import Selection
 
 
 class Unknown(Flag):
@@ -72,6 +73,8 @@ class Site(NamedTuple):
     unknown: Unknown = Unknown.NOTHING
     # The settings that are to blame for `unknown`, as messages name them.
     unreadable_settings: tuple[str, ...] = ()
+    # Which docs in its folders are pages, if not all are.
+    selection: Selection | None = None
 
     def doubt_about(self, subject: Unknown) -> str:
         """Return why the site may have more routes, files or anchors than mnemo sees, or ""."""

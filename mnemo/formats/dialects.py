@@ -10,6 +10,8 @@ from mnemo.core.model.refs import (
     AS_TEXT,
     FROM_ROOT,
     IMPORT,
+    IN_HTML,
+    IN_LINK,
     INCLUDE,
     LINK,
     LOOSE,
@@ -23,6 +25,7 @@ from mnemo.formats import docsify
 from mnemo.formats.imports import imports_in
 from mnemo.formats.markdown.outline import is_local
 from mnemo.formats.masking import body_start, code_in, dedented, indent_of, matches_outside
+from mnemo.formats.slugs import heading_anchors
 
 # `{#id}`, `{: .wide #id}` or `{id="id"}`.
 _ATTRIBUTE_ID = (
@@ -41,6 +44,12 @@ _ADMONITION = rb"(?m)^[ \t]*+(!!!|\?\?\?\+?|===[+!]{0,2}(?= +\")|:(?= {3}))[ \t]
 _ADMONITION_INDENT = 4
 # `]({{ site.url }}/page)` or `]: {% link page.md %}`.
 _TEMPLATED_DESTINATION = rb"(?:\]\(|\]:[ \t]*)[^\s{()]*+(?:\{[{%][^{}\n]*+\}\}?[^\s{()]*+)++"
+# `=== "Title"` or `/// tab | Title`.
+_TAB = rb"""(?m)^[ \t]*+(?:===[+!]{0,2} +"|/{3,} *tab *\| *)([^"\n]+)"""
+# The styles that a title in MkDocs may have. Which one does is not told to the page's reader.
+_MKDOCS_STYLES = ("mkdocs-emoji", "mkdocs-unicode", "pymdownx", "pymdownx-lower")
+# The start of an `<a>` tag, up to the value of its `href`, and the most bytes that it may take.
+_BEFORE_HREF, _MAX_TAG_LENGTH = rb"""(?i)<a\s[^<>]*\Z""", 500
 
 
 class LinkSyntax(NamedTuple):
@@ -56,12 +65,24 @@ class LinkSyntax(NamedTuple):
     works_in_code: bool = False
 
 
+class TitleSyntax(NamedTuple):
+    """Something besides a heading that gets an id from its title, as a tab may."""
+
+    # It captures the title.
+    pattern: bytes
+    # The names of the styles in which the title may become an id.
+    styles: tuple[str, ...]
+
+
 class Dialect(NamedTuple):
     """One generator's additions to Markdown. An empty pattern means that it has no such thing."""
 
     notations: tuple[LinkSyntax, ...] = ()
     # Matches syntax that may add anchors when the page is built. Group 1, if any, is their prefix.
     anchor_makers: bytes = b""
+    titles: TitleSyntax | None = None
+    # Patterns, each with the id that a page gets by having it.
+    fixed_ids: tuple[tuple[bytes, str], ...] = ()
     # Whether `{#id}` gives any element an id.
     has_attributes: bool = False
     # Turns a page into CommonMark, with every offset kept. By default it changes nothing.
@@ -72,6 +93,8 @@ class Dialect(NamedTuple):
     scripts: bytes = b""
     # Gives a Markdown link the meaning that the generator has for it.
     reread_link: Callable[[bytes, Ref], Ref] | None = None
+    # It treats a link to a file unlike an image, so a link that is clicked is marked `IN_LINK`.
+    marks_hyperlinks: bool = False
 
 
 def _unnest_admonitions(utf8: bytes) -> bytes:
@@ -132,6 +155,7 @@ DIALECTS = {
         anchor_makers=rb"<(?!Badge)[A-Z]\w*[\s/>]|<[a-z]+-[a-z-]+[\s/>]|\sv-for=",
         has_attributes=True,
         scripts=rb"(?ms)^<script\b.*?(?:</script>|\Z)",
+        marks_hyperlinks=True,
     ),
     "mkdocs": Dialect(
         notations=(
@@ -150,10 +174,27 @@ DIALECTS = {
                 inclusion=AS_TEXT,
             ),
         ),
-        # An API reference (`::: package.module`), a block of includes, or a macro.
-        anchor_makers=rb"(?m)^[ \t]*::: *([\w.]*)|^[ \t]*-+8<-+[ \t]*$|\{!|" + _TEMPLATE,
-        has_attributes=True,
+        anchor_makers=(
+            # An API reference (`::: package.module`), a block of includes, or a macro.
+            rb"(?m)^[ \t]*::: *([\w.]*)|^[ \t]*-+8<-+[ \t]*$|\{!|%s"
+            # A list of tags, or one of PyMdown's blocks that may have an id.
+            rb"|<!-- material/tags|^\[TAGS\]|^[ \t]*+(?:/{3,} *(?:html|[\w-]*caption)|attrs:)"
+        )
+        % _TEMPLATE,
+        # Python-Markdown needs no space after the `#` of a heading.
+        titles=TitleSyntax(rb"(?m)^#{1,6}+(\S.*)", _MKDOCS_STYLES),
         mask=_unnest_admonitions,
+    ),
+    # The extensions of MkDocs: `{#id}`, and tabs whose ids mnemo can or cannot work out.
+    "attr_list": Dialect(has_attributes=True),
+    "tab-ids": Dialect(titles=TitleSyntax(_TAB, _MKDOCS_STYLES)),
+    "unknown-tab-ids": Dialect(anchor_makers=_TAB.replace(b"([^", b"(?:[^")),
+    "mintlify": Dialect(
+        titles=TitleSyntax(
+            rb"""<(?:Accordion|Step|Tab|Update|View)(?=\s)[^<>]*?\s(?:title|label)="""
+            rb"""\{?["']((?<=")[^"\n]+|[^'\n]+)""",
+            ("mintlify", "vitepress"),
+        ),
     ),
     "hugo": Dialect(
         notations=(
@@ -188,6 +229,8 @@ DIALECTS = {
         ),
         # A command of a preprocessor that is not built in.
         anchor_makers=rb"(?<!\\)\{\{(?!\s*#(?:include|rustdoc_include|playground|title))",
+        # A term, above the `: text` that defines it.
+        titles=TitleSyntax(rb"(?m)^ {0,3}([^\s:].*+)\n\n?(?= {0,3}:[ \t])", ("mdbook",)),
     ),
     "jekyll": Dialect(
         notations=(
@@ -225,6 +268,7 @@ DIALECTS = {
         ),
         # Liquid that may write headings.
         anchor_makers=rb"\{%-?\s*(?:include|for|assign|capture)\b",
+        fixed_ids=((rb"\{:[ \t]*toc\b", "markdown-toc"),),
         has_attributes=True,
         mask=_join_templates,
         verbatim=rb"(?s)\{%-?\s*(raw|comment)\s*-?%\}.*?(?:\{%-?\s*end\1\s*-?%\}|\Z)",
@@ -259,32 +303,50 @@ DIALECTS = {
 }
 
 
-def read_page(utf8: bytes, name: str, read_outline: Callable[[bytes], Outline]) -> Outline:
-    """Return a page's outline, with the links and ids in the syntax of the site generator `name`.
+def read_page(utf8: bytes, names: str, read_outline: Callable[[bytes], Outline]) -> Outline:
+    """Return a page's outline, with the links and ids in the syntax of its site's generator.
 
-    `read_outline` reads the page's own format. What the generator adds, such as includes, `{#id}`
-    attributes and imports in scripts, is then found by the patterns of its `Dialect`.
+    `names` has the generator's row of `DIALECTS` and those of its extensions, with spaces between.
+    `read_outline` reads the page's own format. What the rows add, such as includes, `{#id}`
+    attributes and imports in scripts, is then found by their patterns.
     """
-    dialect = DIALECTS.get(name, Dialect())
-    outline = read_outline(dialect.mask(utf8))
+    dialects = [DIALECTS[name] for name in names.split() if name in DIALECTS]
+    masked = utf8
+    for dialect in dialects:
+        masked = dialect.mask(masked)
+    outline = read_outline(masked)
+    code = code_in(utf8)
+    for dialect in dialects:
+        _read_dialect(outline, dialect, utf8, code)
+    outline.links.extend(_front_matter_refs(utf8))
+    outline.links.sort(key=lambda link: link.start)
+    return outline
+
+
+def _read_dialect(outline: Outline, dialect: Dialect, utf8: bytes, code: Spans) -> None:
+    """Add the links and the ids that a page writes in one dialect to its outline."""
     if dialect.reread_link:
         outline.links[:] = [dialect.reread_link(utf8, link) for link in outline.links]
-    code = code_in(utf8)
     # Text that the generator does not expand, such as Jekyll's `{% raw %}` blocks.
     verbatim = Spans(())
     if dialect.verbatim:
         verbatim = Spans(match.span() for match in re.finditer(dialect.verbatim, utf8))
     code_or_verbatim = Spans((*code, *verbatim))
 
+    if dialect.marks_hyperlinks:
+        outline.links[:] = [_marked_if_hyperlink(link, utf8) for link in outline.links]
     for syntax in dialect.notations:
         skipped = verbatim if syntax.works_in_code else code_or_verbatim
         outline.links.extend(_notation_refs(syntax, utf8, skipped))
-    outline.links.extend(_front_matter_refs(utf8))
     if dialect.scripts:
         for script in matches_outside(dialect.scripts, utf8, code):
             outline.links.extend(ref for _, ref in imports_in(utf8, *script.span()))
-    outline.links.sort(key=lambda link: link.start)
 
+    if dialect.titles:
+        outline.ids.extend(_title_ids(dialect.titles, outline, utf8, code))
+    for pattern, fixed_id in dialect.fixed_ids:
+        if any(matches_outside(pattern, utf8, code)):
+            outline.ids.append(fixed_id)
     if dialect.has_attributes:
         for attribute in matches_outside(_ATTRIBUTE_ID, utf8, code):
             outline.ids.append(attribute[1].decode())
@@ -293,7 +355,36 @@ def read_page(utf8: bytes, name: str, read_outline: Callable[[bytes], Outline]) 
         for maker in matches_outside(dialect.anchor_makers, utf8, code_or_verbatim):
             anchor_prefix = maker[1].decode() if maker.lastindex == 1 else ""
             outline.generated.append(anchor_prefix)
-    return outline
+
+
+def _marked_if_hyperlink(link: Ref, utf8: bytes) -> Ref:
+    """Return a link as `IN_LINK` if a reader clicks it, unlike an image's or a video's address."""
+    if link.notation == IN_HTML:
+        earliest = max(link.start - _MAX_TAG_LENGTH, 0)
+        is_hyperlink = bool(re.compile(_BEFORE_HREF).search(utf8, earliest, link.start))
+    else:
+        is_hyperlink = utf8.startswith(b"[", link.start)
+    return link._replace(surrounding=IN_LINK) if is_hyperlink else link
+
+
+def _title_ids(syntax: TitleSyntax, outline: Outline, utf8: bytes, code: Spans) -> list[str]:
+    """Return the ids that a page's tabs, terms or the like may get from their titles.
+
+    A repeated title is numbered among the others, or among the page's headings too.
+    """
+    titles = []
+    for match in re.finditer(syntax.pattern, utf8):
+        # A title may start with a code span, so it is in a block of code only if its end is too.
+        if match.start() not in code or match.end() not in code:
+            titles.append(match[1].decode())
+    if not titles:
+        return []
+    headings = [heading.text for heading in outline.headings]
+    ids: set[str] = set()
+    for style in syntax.styles:
+        ids.update(*heading_anchors(titles, style))
+        ids.update(*heading_anchors(headings + titles, style)[len(headings) :])
+    return sorted(ids)
 
 
 def _notation_refs(syntax: LinkSyntax, utf8: bytes, skipped: Spans) -> Iterator[Ref]:

@@ -3,6 +3,7 @@
 import re
 
 from mnemo.core.model.facts import Outline
+from mnemo.core.model.refs import AS_CODE, INCLUDE, LINK, Ref
 from mnemo.formats import sphinx
 from mnemo.formats.markdown import outline
 from mnemo.formats.masking import body_start, code_in, fences, matches_outside
@@ -16,6 +17,8 @@ _COMMENT = rb"(?m)^[ \t]*%.*"
 _ROLE = rb"\{(?P<name>[\w:]+)\}`(?P<content>[^`]+)`"
 # `(label)=` on a line of its own, or `{#label}`.
 _LABEL = rb"(?m)^[ \t]*\(([^\n()]+)\)=[ \t]*$|\{#([\w.:-]+)[^{}\n]*\}"
+# `[text](project:page.md)` or `<path:table.csv>`, whose schemes are MyST's own.
+_OWN_SCHEME = rb"(?:\]\(|\]:[ \t]*+|<)(?P<scheme>project|path):(?P<address>[^\s<>()]+)"
 _MAX_NESTING = 8
 
 
@@ -39,10 +42,23 @@ def read_outline(utf8: bytes) -> Outline:
     # A role such as {doc}`intro` links to nothing if it is commented out.
     for role in matches_outside(_ROLE, uncommented, code):
         sphinx.read_role(myst, role["name"], unfenced, *role.span("content"))
+    for link in matches_outside(_OWN_SCHEME, uncommented, code):
+        _add_link_with_scheme(myst, link)
     for label in matches_outside(_LABEL, unfenced, code):
         name = label[1] or label[2]
         myst.labels.append(sphinx.label_name(name.decode()))
     return outline.merge_outlines(outline.read_outline(uncommented), myst)
+
+
+def _add_link_with_scheme(myst: Outline, link: re.Match[bytes]) -> None:
+    """Add a link to a page of the `project:`, or to the `path:` of a file to download."""
+    address = link["address"].decode()
+    if not outline.is_local(address):
+        return
+    if link["scheme"] == b"project":
+        myst.links.append(Ref(LINK, address, *link.span("address")))
+    else:
+        myst.links.append(Ref(INCLUDE, address, *link.span("address"), inclusion=AS_CODE))
 
 
 def _read_fenced_directives(

@@ -18,6 +18,13 @@ _ATTRIBUTE_ID = r"\{:? *(?:[^{}]*\s)?#([^\s{}]+)[^{}]*\}[^\w\s]? *$"
 _CLASSES = r"\s*\{[:.][^{}]*\}\s*$"
 # `Title {#id}` or `Title {/* #id */}`.
 _DOCUSAURUS_ID = r"\s*\{(?:/\*\s*)?#([^\s{}*]+)\s*(?:\*/)?\}$"
+# The combining classes of overlays, nuktas, voicing marks, viramas and tone marks. The classes of
+# accents start at `_FIRST_ACCENT_CLASS`. Unicode counts nearly every other mark as alphabetic.
+_NON_ALPHABETIC_CLASSES, _FIRST_ACCENT_CLASS = (1, 7, 8, 9, 107, 122), 200
+# The exceptions: three Thai signs, and the variation selectors that follow an emoji.
+_NON_ALPHABETIC_MARKS = "\u0e47\u0e4c\u0e4e\ufe0e\ufe0f"
+# Follows the name of a style of Python-Markdown, in a site where `{#id}` is only text.
+WITHOUT_ATTRIBUTES = " without attr_list"
 
 
 def github_slug(text: str) -> str:
@@ -70,8 +77,32 @@ def _pymdownx(text: str) -> str:
 
 
 def _alphanumeric(text: str) -> str:
-    """Return Hugo's and mdBook's anchor, which is like GitHub's but drops combining marks."""
+    """Return Hugo's anchor, which is like GitHub's but drops combining marks."""
     return re.sub(r"\s", "-", re.sub(r"[^\w\s-]", "", text.strip().lower()))
+
+
+def _mdbook(text: str) -> str:
+    """Return mdBook's anchor, which is like Hugo's but keeps the marks that stand for vowels."""
+    return re.sub(r"\s", "-", "".join(filter(_mdbook_keeps, text.strip().lower())))
+
+
+@cache
+def _mdbook_keeps(character: str) -> bool:
+    """Tell whether mdBook keeps a character. Python has no test for Unicode's "Alphabetic"."""
+    if unicodedata.category(character) not in ("Mn", "Mc"):
+        return character.isalnum() or character.isspace() or character in "_-"
+    combining_class = unicodedata.combining(character)
+    if combining_class in _NON_ALPHABETIC_CLASSES or character in _NON_ALPHABETIC_MARKS:
+        return False
+    return combining_class < _FIRST_ACCENT_CLASS
+
+
+def _kramdown(text: str) -> str:
+    """Return kramdown's likeliest anchor for a heading: `Gas -- wood` gives `gas--wood`.
+
+    It typesets dashes first, but not in code, which is where an option such as `--fast` stands.
+    """
+    return github_slug(re.sub(r"(?<=\s)---?(?=\s)|(?<=\w)---?(?=\w)", "–", text))
 
 
 def _mintlify(text: str) -> str:
@@ -136,6 +167,8 @@ class _Style(NamedTuple):
     attributes: str = ""
     # What stands before the number of a repeated anchor.
     separator: str = "-"
+    # The number of an anchor's first repeat.
+    first_repeat: int = 1
 
 
 def _python_markdown(slug: Callable[[str], str]) -> _Style:
@@ -143,17 +176,24 @@ def _python_markdown(slug: Callable[[str], str]) -> _Style:
     return _Style((slug,), _MKDOCS_ID, _MKDOCS_ATTRIBUTES, separator="_")
 
 
+_PYTHON_MARKDOWN_STYLES = {
+    "mkdocs": _python_markdown(_mkdocs),
+    "mkdocs-emoji": _python_markdown(lambda text: _mkdocs(_without_emoji(text))),
+    "mkdocs-unicode": _python_markdown(lambda text: _mkdocs_unicode(_without_emoji(text))),
+    "pymdownx": _python_markdown(lambda text: _pymdownx(_without_emoji(text))),
+    "pymdownx-lower": _python_markdown(lambda text: _pymdownx(_without_emoji(text)).lower()),
+}
 STYLES = {
     "github": _Style((github_slug,)),
     # GitLab joined runs of hyphens before version 17, and such servers are still in use.
     "gitlab": _Style((github_slug, lambda text: re.sub("-+", "-", github_slug(text)))),
     # For docs that are read on GitHub, and on a site that makes a hyphen of every sign.
     "hyphens": _Style((github_slug, _vitepress)),
-    "mkdocs": _python_markdown(_mkdocs),
-    "mkdocs-emoji": _python_markdown(lambda text: _mkdocs(_without_emoji(text))),
-    "mkdocs-unicode": _python_markdown(lambda text: _mkdocs_unicode(_without_emoji(text))),
-    "pymdownx": _python_markdown(lambda text: _pymdownx(_without_emoji(text))),
-    "pymdownx-lower": _python_markdown(lambda text: _pymdownx(_without_emoji(text)).lower()),
+    **_PYTHON_MARKDOWN_STYLES,
+    **{
+        name + WITHOUT_ATTRIBUTES: style._replace(explicit="", attributes="")
+        for name, style in _PYTHON_MARKDOWN_STYLES.items()
+    },
     "docusaurus": _Style((github_slug,), _DOCUSAURUS_ID),
     "vitepress": _Style((_vitepress,), _ATTRIBUTE_ID, _CLASSES),
     "astro": _Style((github_slug, lambda text: github_slug(_with_dashes(text)).removesuffix("-"))),
@@ -162,14 +202,16 @@ STYLES = {
         _ATTRIBUTE_ID,
         _CLASSES,
     ),
-    "mdbook": _Style(
-        (_alphanumeric, lambda text: _alphanumeric(_with_dashes(text))), _ATTRIBUTE_ID, _CLASSES
+    "mdbook": _Style((_mdbook, lambda text: _mdbook(_with_dashes(text))), _ATTRIBUTE_ID, _CLASSES),
+    "kramdown": _Style(
+        (_kramdown, github_slug, lambda text: github_slug(_with_dashes(text))), _ATTRIBUTE_ID
     ),
-    "kramdown": _Style((github_slug,), _ATTRIBUTE_ID),
     "myst": _Style((_trimmed_github, docutils_id)),
     "docutils": _Style((docutils_id, github_slug)),
     "mintlify": _Style(
-        (_mintlify, _trimmed_github, lambda text: _mintlify(text).strip("_")), _DOCUSAURUS_ID
+        (_mintlify, _trimmed_github, lambda text: _mintlify(text).strip("_")),
+        _DOCUSAURUS_ID,
+        first_repeat=2,
     ),
     "zola": _Style((zola_slug,), _ATTRIBUTE_ID, _CLASSES),
     "docsify": _Style((_docsify, github_slug)),
@@ -202,7 +244,7 @@ def heading_anchors(headings: Iterable[str], name: str) -> list[tuple[str, ...]]
     for make_slug in style.slugs:
         slugs = map(make_slug, titles_without_id)
         if style.separator == "-":
-            slug_lists.append(_unique_with_hyphens(slugs))
+            slug_lists.append(_unique_with_hyphens(slugs, style.first_repeat))
         else:
             slug_lists.append(_unique_with_underscores(slugs, given_ids))
 
@@ -237,15 +279,15 @@ def explicit_id(heading: str) -> str:
     return match[1] if match else ""
 
 
-def _unique_with_hyphens(slugs: Iterable[str]) -> list[str]:
-    """Number repeated slugs as GitHub does: `a`, `a-1`, `a-2`."""
+def _unique_with_hyphens(slugs: Iterable[str], first_repeat: int) -> list[str]:
+    """Number repeated slugs as GitHub does: `a`, `a-1`, `a-2`, if `first_repeat` is 1."""
     repeats: dict[str, int] = {}
     for base in slugs:
         slug = base
         while slug in repeats:
             repeats[base] += 1
             slug = f"{base}-{repeats[base]}"
-        repeats[slug] = 0
+        repeats[slug] = first_repeat - 1
     return list(repeats)
 
 

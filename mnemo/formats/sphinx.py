@@ -4,14 +4,16 @@ import re
 from collections.abc import Iterator
 
 from mnemo.core.model.facts import Outline
-from mnemo.core.model.refs import AS_CODE, AS_TEXT, INCLUDE, LABEL, PAGE, Inclusion, Ref
+from mnemo.core.model.refs import AS_CODE, AS_TEXT, IN_LINK, INCLUDE, LABEL, PAGE, Inclusion, Ref
 from mnemo.formats.markdown.outline import allow_any_anchor, is_local
 
 _ROLES = {b"doc": PAGE, b"download": INCLUDE, b"ref": LABEL, b"numref": LABEL}
 _FILE_DIRECTIVES: dict[bytes, Inclusion] = {
     **dict.fromkeys((b"include", b"mdinclude"), AS_TEXT),
-    **dict.fromkeys((b"literalinclude", b"image", b"figure"), AS_CODE),
+    **dict.fromkeys((b"literalinclude", b"image", b"figure", b"graphviz"), AS_CODE),
 }
+# The directives that name a file in an option, and that option.
+_FILE_OPTIONS = {b"csv-table": b"file", b"raw": b"file", b"literalinclude": b"diff"}
 # The directives whose content is not prose.
 _VERBATIM = re.compile(
     rb"code(?:-\w+)?|sourcecode|doctest|test(?:code|output|setup|cleanup)|ipython|math|raw|plot"
@@ -57,7 +59,9 @@ def read_role(outline: Outline, name: bytes, utf8: bytes, start: int, end: int) 
     if is_local(address):
         # A `download` names a file whose text does not become part of the page.
         inclusion: Inclusion = AS_CODE if kind == INCLUDE else ""
-        outline.links.append(Ref(kind, address, *target.span(1), inclusion=inclusion))
+        ref = Ref(kind, address, *target.span(1), inclusion=inclusion)
+        # Unlike an entry of a `toctree`, a `doc` role may not have its page's suffix.
+        outline.links.append(ref._replace(surrounding=IN_LINK) if kind == PAGE else ref)
 
 
 def holds_prose(directive: bytes) -> bool:
@@ -76,6 +80,8 @@ def read_directive(outline: Outline, name: bytes, utf8: bytes, start: int, end: 
     assert options is not None
     for label in re.findall(_NAME_OPTION, options[0]):
         outline.labels.append(label_name(label.decode()))
+    if name in _FILE_OPTIONS:
+        outline.links.extend(_files_in_option(_FILE_OPTIONS[name], utf8, *options.span()))
     if name in _FILE_DIRECTIVES:
         path = argument[1].decode()
         # With `figure.*`, Sphinx picks the suffix.
@@ -91,6 +97,14 @@ def read_directive(outline: Outline, name: bytes, utf8: bytes, start: int, end: 
     elif holds_prose(name) and not _ANCHORLESS.fullmatch(name):
         # An unknown directive, such as `automodule`, may generate anchors at build time.
         allow_any_anchor(outline)
+
+
+def _files_in_option(option: bytes, utf8: bytes, start: int, end: int) -> Iterator[Ref]:
+    """Yield the file that an option such as `:file: a.csv` names, among a directive's options."""
+    pattern = re.compile(rb"(?m)^[ \t]*:?%s: +(\S(?:.*\S)?)" % option)
+    for value in pattern.finditer(utf8, start, end):
+        if is_local(path := value[1].decode()):
+            yield Ref(INCLUDE, path, *value.span(1), inclusion=AS_CODE)
 
 
 def _toctree_pages(utf8: bytes, start: int, end: int) -> Iterator[Ref]:

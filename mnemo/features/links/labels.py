@@ -42,7 +42,7 @@ class Label(WrittenAddress):
             site = _first_sphinx_site([site_of(workspace.scope, page) for page in pages])
         if site is None:
             return FOREIGN
-        label = find_label(workspace, site, label_name(ref.text))
+        label = find_label(workspace, site, label_name(ref.text), path)
         if is_docstring and not label.found:
             # There is no telling whether a site shows the docstring.
             return FOREIGN

@@ -47,8 +47,6 @@ def may_add_pages(site):
     [
         ("docusaurus", {}, "plugins [0]", "plugin-content-docs plugin-content-blog plugin-content-pages google-analytics google-gtag google-tag-manager umami plausible posthog search-local sitemap pwa ideal-image sass less tailwind mermaid client-redirects svgr rsdoctor llms webpack dotenv"),
         ("jekyll", {"url": "https://example.com"}, "plugins [0]", "jekyll-feed jekyll-seo-tag jekyll-sitemap jekyll-redirect-from jemoji jekyll-mentions jekyll-avatar jekyll-gist jekyll-relative-links jekyll-remote-theme jekyll-include-cache jekyll-github-metadata"),
-        ("mdbook", {}, "preprocessor [0]", "links index mermaid katex toc alerts open-on-gh svgbob gettext emojicodes"),
-        ("mkdocs", {}, "plugins [0]", "search social minify redirects git-revision-date awesome-pages literate-nav section-index mkdocstrings autorefs i18n macros include-markdown exclude glightbox tags blog meta privacy offline optimize typeset rss info llmstxt mermaid2 markdownextradata markdown-exec table-reader htmlproofer open-in-new-tab print-site spellcheck group"),
         ("starlight", {"integrations [0]": "starlight()"}, "integrations [1]", "mdx() markdoc() react() preact() vue() svelte() solidJs() sitemap() tailwind() icon() linksValidator() docSearch() imageZoom() themeRapide() llmsTxt() mermaid() expressiveCode() catppuccin()"),
     ],
 )  # fmt: skip
@@ -68,18 +66,10 @@ def test_only_an_unknown_plugin_may_add_pages(kind, settings, key, plugins):
         ("mintlify", {"navigation openapi": "api.json"}),
         ("mintlify", {"navigation asyncapi": "api.json"}),
         ("mintlify", {"navigation $ref": "more.json"}),
-        ("mkdocs", {"hooks [0]": "hook.py"}),
-        ("vitepress", {"ignoreDeadLinks": "true"}),
     ],
 )  # fmt: skip
 def test_a_setting_may_add_pages(kind, settings):
     assert may_add_pages(site_with(kind, settings))
-
-
-@pytest.mark.parametrize("plugin", ["mike", "coverage"])
-def test_a_plugin_may_add_routes_but_no_source_files(plugin):
-    site = site_with("mkdocs", {"plugins [0]": plugin})
-    assert "/" in site.generated_prefixes and not is_on(site, MAKES_FILES)
 
 
 @pytest.mark.parametrize(
@@ -101,12 +91,6 @@ def test_the_routes_that_a_build_adds(kind, settings, routes):
 
 
 class TestSphinxExtensions:
-    def test_those_that_make_pages(self):
-        names = "autosummary autoapi apidoc sphinx_gallery exhale autodoc2 collections external_toc argparse"
-        for name in names.split():
-            assert is_on(site_with("sphinx", {"extensions [0]": name}), MAKES_FILES), name
-        assert not is_on(site_with("sphinx", {"extensions [0]": "weaver"}), MAKES_FILES)
-
     def test_those_that_define_no_label(self):
         own = "todo mathjax viewcode githubpages ifconfig extlinks doctest graphviz duration autosectionlabel imgconverter"
         others = (
@@ -177,7 +161,8 @@ def test_what_lies_beside_the_settings_tells_whose_they_are(kind, file, neighbou
     ],
 )
 def test_the_style_of_mkdocs_anchors(slugify, style):
-    assert site_with("mkdocs", {"markdown_extensions [0] toc slugify": slugify}).slugs == style
+    settings = {"markdown_extensions toc slugify": slugify, "markdown_extensions attr_list": ""}
+    assert site_with("mkdocs", settings).slugs == style
 
 
 @pytest.mark.parametrize(

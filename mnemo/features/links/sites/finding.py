@@ -8,6 +8,7 @@ from mnemo.core.model.refs import Ref
 from mnemo.features.links.scope import site_of
 from mnemo.features.links.settings import Links, SiteRow
 from mnemo.features.links.sites import GENERATORS, GeneratorRow, generator_named, generator_of
+from mnemo.features.links.sites.inheriting import parent_file
 from mnemo.features.links.sites.landmarks import HOST_REDIRECTS
 from mnemo.features.links.sites.settings import (
     SETTINGS,
@@ -96,7 +97,8 @@ def _read_site(workspace: Workspace, kind: str, root: str, files: tuple[str, ...
     """
     generator = generator_named(kind)
     facts = {file: _settings_file(workspace, file) for file in files}
-    by_file = {file: facts[file].settings for file in files}
+    inherited = _inherited_files(workspace, files[0]) if files else {}
+    by_file = {file: read.settings for file, read in (facts | inherited).items()}
     settings = Settings(generator.merge_settings(root, by_file))
     site = generator.site(workspace, root, settings)
     if site is None or not files:
@@ -112,7 +114,30 @@ def _read_site(workspace: Workspace, kind: str, root: str, files: tuple[str, ...
     for unread in settings.unread:
         unknown |= unread.leaves_unknown
     labels = dict.fromkeys(unread.label for unread in settings.unread)
+    files += tuple(file for file in inherited if file not in files and _is_own(file, root))
     return site._replace(files=files, unknown=unknown, unreadable_settings=tuple(labels))
+
+
+def _inherited_files(workspace: Workspace, main: str) -> dict[str, SettingsFile]:
+    """Return the readable files that a settings file inherits from, whatever their names are."""
+    inherited: dict[str, SettingsFile] = {}
+    child = main
+    while parent := parent_file(child, _settings_file(workspace, child).settings):
+        if parent in inherited or not workspace.snapshot.is_file(parent):
+            break
+        facts = _settings_file(workspace, parent)
+        if facts.is_malformed:
+            break
+        inherited[parent] = facts
+        child = parent
+    return inherited
+
+
+def _is_own(inherited_file: str, root: str) -> bool:
+    """Return whether an inherited file belongs to the site at `root`, and to no other."""
+    if any(_root_configured_by(row, inherited_file) is not None for row in GENERATORS):
+        return False
+    return paths.is_within(inherited_file, root)
 
 
 def _settings_file(workspace: Workspace, path: str) -> SettingsFile:

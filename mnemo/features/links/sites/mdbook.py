@@ -7,37 +7,33 @@ from urllib.parse import unquote
 from mnemo.core.index.workspace import Definition, NameKind, Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.facts import FrontMatter
-from mnemo.core.model.refs import INCLUDE, LINK, Reach, Ref, Resolution
+from mnemo.core.model.refs import INCLUDE, LINK, Reach, Ref, Resolution, Target
 from mnemo.features.links.addresses import on_github, split_link
-from mnemo.features.links.names import INCLUDED
 from mnemo.features.links.scope import site_of
-from mnemo.features.links.sites.generator import ANY_ROUTE, Generator, paths_beside
-from mnemo.features.links.sites.options import is_on, switch
+from mnemo.features.links.sites.generator import Generator, paths_beside
 from mnemo.features.links.sites.redirects import SOMEWHERE
 from mnemo.features.links.sites.settings import Settings
-from mnemo.features.links.sites.site import PageFolder, Site
+from mnemo.features.links.sites.site import Doubt, PageFolder, Site, Unknown
+from mnemo.features.links.sites.unread import unread_setting
+from mnemo.features.links.sites.urls import base_words, routes_meant
 
 _SUMMARY = "SUMMARY.md"
 # The files that a summary links to.
 _CHAPTERS = NameKind("chapter", bool)
 # The preprocessors that are known to add no chapter and no anchor.
-_KNOWN_PREPROCESSORS = r"links|index|mermaid|katex|toc|alerts|open-on-gh|svgbob|gettext|emojicodes"
-# The switch of a site that has any other preprocessor.
-_MAY_ADD_CHAPTERS = "may add chapters"
+_KNOWN_PREPROCESSORS = (
+    r"\A(?:links|index|mermaid|katex|toc|alerts|open-on-gh|svgbob|gettext|emojicodes)\Z"
+)
 
 
 class MdBook(Generator):
     title = "mdBook"
 
     def site(self, workspace: Workspace, root: str, settings: Settings) -> Site:
-        """Return the site that `book.toml` describes.
-
-        An unknown preprocessor may add chapters, and then any route may exist.
-        """
+        """Return the site that `book.toml` describes."""
         pages = settings.folder(root, "book", "src", default="src")
-        may_add_chapters = settings.has_plugin_besides(_KNOWN_PREPROCESSORS, "preprocessor")
-        # These are prefixes, and a route is compared with a slash at its end.
-        generated = (ANY_ROUTE,) if may_add_chapters else ("/print.html/", "/toc.html/")
+        title = settings.text("book", "title")
+        repository = settings.text("output", "html", "git-repository-url")
         return Site(
             "mdbook",
             root,
@@ -45,8 +41,10 @@ class MdBook(Generator):
             static=(pages, root),
             base=settings.base("output", "html", "site-url", default=""),
             slugs="mdbook",
-            generated_prefixes=generated,
-            options=(switch(_MAY_ADD_CHAPTERS, may_add_chapters),),
+            # A route is compared with a slash at its end.
+            generated_prefixes=("/print.html/", "/toc.html/"),
+            doubts=tuple(_doubts(settings)),
+            options=(base_words(title, repository),),
         )
 
     def summaries(self, site: Site) -> list[str]:
@@ -87,36 +85,64 @@ class MdBook(Generator):
             return None
         return re.sub(r"\.md\Z", ".html", address)
 
+    def why_left_out(self, workspace: Workspace, site: Site, path: str) -> str:
+        """Return that the summary lacks a page, unless a preprocessor may add chapters."""
+        if not path.endswith(".md") or site.doubt_about(Unknown.FILES):
+            return ""
+        if workspace.is_defined(_CHAPTERS, path) or not workspace.find(_summary_of(site)):
+            return ""
+        return f"is not in {_SUMMARY}"
+
     def locate(self, workspace: Workspace, site: Site, source: str, ref: Ref) -> Resolution:
-        """Return the file that a reference leads to, counting a page that is not built as missing.
+        """Return the file that a reference leads to, which for `index.md` may be the first chapter.
 
-        mdBook only builds the pages that SUMMARY.md lists. That is not checked for includes and the
-        summary's own links, or if there is no summary, or a preprocessor may add chapters.
+        A link that climbs out of the book may reach another book on the same host.
         """
-        summary = _summary_of(site)
-        names_a_file = ref.kind == INCLUDE or source == summary
-        if names_a_file or is_on(site, _MAY_ADD_CHAPTERS) or not workspace.find(summary):
-            return super().locate(workspace, site, source, ref)
-        if not _is_built(workspace, source):
-            # What is not built is only read on GitHub.
-            return on_github(workspace, source, ref.text)
-
         located = super().locate(workspace, site, source, ref)
-        file = located.file or ""
-        is_page = file.endswith(".md") and site.page_folder_of(file)
-        if is_page and not workspace.is_defined(_CHAPTERS, file):
-            cause = f"`{workspace.show(file)}` is not in {_SUMMARY}, so mdBook does not build it"
-            return Resolution(Reach.NO_FILE, located.targets, cause=cause)
-        return located
+        if located.reach not in (Reach.NO_FILE, Reach.UNKNOWN) or source == _summary_of(site):
+            return located
+        written, fragment = split_link(ref.text)
+        url = self.built_url(site, ref, unquote(written))
+        if url is None:
+            return located
+        routes = routes_meant(workspace, site, source, ref, url).routes
+        if routes[:1] in (["/"], ["/index.html"]) and (first := _first_chapter(workspace, site)):
+            return Resolution(Reach.FOUND, (Target(first, fragment),))
+        if routes or not located.dangles:
+            return located
+        as_on_github = on_github(workspace, source, ref.text)
+        if as_on_github.file and not site_of(workspace.scope, as_on_github.file):
+            # It means a file of the repository, and no book has that.
+            return located
+        return Resolution(Reach.UNKNOWN, as_on_github.found, cause="it may lead to another book")
+
+
+def _doubts(settings: Settings) -> Iterator[Doubt]:
+    """Yield what may change a book's chapters or their anchors, and is not read."""
+    anything = Unknown.PAGES | Unknown.ANCHORS
+    yield from settings.plugin_doubts(_KNOWN_PREPROCESSORS, anything, "preprocessor")
+    # One of the default preprocessors is what makes `index.html` of a README.
+    if settings.text("build", "use-default-preprocessors") == "false":
+        yield unread_setting("use-default-preprocessors", Unknown.PAGES)
 
 
 def _summary_of(site: Site) -> str:
     return paths.child(site.page_folders[0].folder, _SUMMARY)
 
 
-def _is_built(workspace: Workspace, path: str) -> bool:
-    """Return whether a file's text is in the book, as a chapter or included in one."""
-    return workspace.is_defined(_CHAPTERS, path) or workspace.is_defined(INCLUDED, path)
+def _chapters(workspace: Workspace, summary: str) -> Iterator[str]:
+    """Yield each file that a book's summary links to, in order."""
+    for ref in workspace.doc(summary).refs:
+        if ref.kind == LINK:
+            written, _ = split_link(ref.text)
+            yield from paths_beside(summary, unquote(written))
+
+
+def _first_chapter(workspace: Workspace, site: Site) -> str | None:
+    """Return the file that is also written as the book's `index.html`, if there is one."""
+    summary = workspace.find(_summary_of(site))
+    chapter = next(_chapters(workspace, summary.path), None) if summary else None
+    return chapter if chapter and workspace.find(chapter) else None
 
 
 def chapter_names(workspace: Workspace, path: str) -> Iterator[Definition]:
@@ -126,11 +152,8 @@ def chapter_names(workspace: Workspace, path: str) -> Iterator[Definition]:
     site = site_of(workspace.scope, path)
     if site is None or site.kind != "mdbook":
         return
-    for ref in workspace.doc(path).refs:
-        if ref.kind == LINK:
-            written, _ = split_link(ref.text)
-            for file in paths_beside(path, unquote(written)):
-                yield _CHAPTERS, file, True
+    for file in _chapters(workspace, path):
+        yield _CHAPTERS, file, True
 
 
 GENERATOR: Generator = MdBook(definers=[chapter_names])

@@ -1,4 +1,4 @@
-"""MkDocs, with Material: links name files, and anything else is left to the browser."""
+"""MkDocs, with Material, and Zensical: links name files, and the rest is left to the browser."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -6,30 +6,24 @@ from collections.abc import Iterator, Mapping, Sequence
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.facts import FrontMatter
-from mnemo.core.model.refs import IN_HTML, INCLUDE, PAGE, Ref
-from mnemo.features.links.sites.generator import (
-    ANY_ROUTE,
-    Generator,
-    paths_beside,
-    paths_from,
-    ref_at,
-)
-from mnemo.features.links.sites.options import MAKES_FILES, Option, is_on, option_list, switch
+from mnemo.core.model.refs import IN_HTML, INCLUDE, LINK, PAGE, Ref
+from mnemo.features.links.addresses import split_link
+from mnemo.features.links.sites import mkdocs_markdown, mkdocs_plugins
+from mnemo.features.links.sites.exclusions import fits_gitignore
+from mnemo.features.links.sites.generator import Generator, paths_beside, paths_from, ref_at
+from mnemo.features.links.sites.inheriting import lineage, merged
+from mnemo.features.links.sites.options import Option, is_on, option_list, switch
 from mnemo.features.links.sites.redirects import SOMEWHERE
 from mnemo.features.links.sites.settings import Settings, route_of
 from mnemo.features.links.sites.site import PageFolder, Site
+from mnemo.features.links.sites.urls import URLS_FROM_FILE, base_words
 from mnemo.formats import doc_format
 from mnemo.formats.facts import Setting
 
-# The plug-ins that are known to add no page, or whose pages are allowed for below.
-_KNOWN_PLUGINS = (
-    r"search|social|mike|minify|redirects|git|awesome|literate-nav|section-index|mkdocstrings"
-    r"|autorefs|i18n|macros|include|exclude|glightbox|tags|blog|meta|privacy|offline|optimize"
-    r"|typeset|rss|info|llmstxt|mermaid|markdownextradata|markdown-exec|table-reader|htmlproofer"
-    r"|new-tab|print-site|coverage|spellcheck|group"
-)
-# The variants and arguments of pymdownx's slug function that mnemo does not imitate.
-_OTHER_PYMDOWNX_SLUGS = "encoded|gfm|ascii|fold|true"
+# The extensions that matter here, of those that Zensical turns on if its settings list none.
+_ZENSICAL_EXTENSIONS = ("attr_list", "pymdownx.emoji")
+# The lines that `exclude_docs` adds to.
+_ALWAYS_EXCLUDED = ".*\n/templates/\n"
 
 # The names of a site's options.
 _DIRECTORY_URLS = "directory urls"
@@ -38,6 +32,12 @@ _RESOLVES_ABSOLUTE_LINKS = "resolves absolute links"
 _DEFAULT_LANGUAGE = "default language"
 # A list of the folders that an included snippet's path is relative to.
 _SNIPPET_FOLDERS = "snippet folders"
+# A list of the routes of the files that every build of the site writes.
+_BUILT_FILES = "built files"
+_EXCLUDED, _DRAFTS = "exclude_docs", "draft_docs"
+# These two are also keys, under which `merge_settings` tells what the files' names say.
+_IS_ZENSICAL = "is zensical"
+_FILE_WITH_NAV = "file with nav"
 
 
 class MkDocs(Generator):
@@ -47,25 +47,19 @@ class MkDocs(Generator):
     def merge_settings(
         self, root: str, files: Mapping[str, Sequence[Setting]]
     ) -> Iterator[Setting]:
-        """Yield the main file's settings, and then those of the file that it inherits from."""
-        main = next(iter(files.values()), ())
-        for setting in main:
-            if setting.keys[:1] == ("project",):
-                # Zensical keeps the same settings in one table.
-                yield setting._replace(keys=setting.keys[1:])
-            else:
-                yield setting
-        for setting in main:
-            if setting.keys != ("INHERIT",):
-                continue
-            parent = paths.join(root, setting.value) or ""
-            if parent in files:
-                yield from files[parent]
-            else:
-                # The inherited file is not read, and may add pages or change anchors. A made-up
-                # hook and slug function make the site allow for both.
-                yield Setting(("hooks", "[0]"), setting.value)
-                yield Setting(("slugify",), setting.value)
+        """Yield the main file's settings, and those that it inherits and does not override."""
+        if not files:
+            return
+        main = next(iter(files))
+        if main.endswith(".toml"):
+            yield Setting((_FILE_WITH_NAV,), main)
+            yield from _zensical_settings(files[main])
+            return
+        for file in lineage(main, files):
+            if Settings(files[file]).under("nav"):
+                yield Setting((_FILE_WITH_NAV,), file)
+                break
+        yield from merged(main, files)
 
     def site(self, workspace: Workspace, root: str, settings: Settings) -> Site:
         """Return the site that `mkdocs.yml` describes.
@@ -80,16 +74,20 @@ class MkDocs(Generator):
         languages = _languages(settings)
         # The default locale comes first, and is "" because its routes have no prefix.
         locales = ("", *languages) if languages else ()
+        doubts = (*mkdocs_plugins.doubts(settings), *mkdocs_markdown.doubts(settings))
+        has_attributes = mkdocs_markdown.may_have_attributes(settings, doubts)
         return Site(
             "mkdocs",
             root,
             (PageFolder(pages),),
             static=tuple(static),
             base=settings.base("site_url", default=""),
-            slugs=_slug_style(settings),
-            may_define_labels=_may_define_labels(settings),
+            slugs=mkdocs_markdown.slug_style(settings, has_attributes),
+            extensions=tuple(mkdocs_markdown.dialects(settings, has_attributes)),
+            may_define_labels=mkdocs_plugins.may_define_labels(settings),
             locales=locales,
-            generated_prefixes=_generated_routes(settings),
+            generated_prefixes=mkdocs_plugins.generated_prefixes(settings),
+            doubts=doubts,
             options=tuple(_options(root, settings)),
         )
 
@@ -116,8 +114,7 @@ class MkDocs(Generator):
 
     def navigation(self, site: Site, path: str, settings: Settings) -> Iterator[Ref]:
         """Yield the pages in `nav`, and those that `redirect_maps` leads to."""
-        # Only the `nav` of the main settings file, which is listed first, counts.
-        if path == site.files[0]:
+        if path == site.option(_FILE_WITH_NAV):
             for setting in (*settings.under("nav"), *settings.under("project", "nav")):
                 # Plug-ins allow entries such as `... | guides/*.md`.
                 is_glob = "*" in setting.value or "|" in setting.value
@@ -132,25 +129,55 @@ class MkDocs(Generator):
         """Yield the old and new route of the host's redirects and of those in `redirect_maps`.
 
         The latter lead to `SOMEWHERE`, which means that the old route works but is not followed.
+        So do the routes of the files that the build writes, such as its sitemap.
         """
         yield from super().redirects(site, settings)
+        for route in option_list(site, _BUILT_FILES):
+            yield route, SOMEWHERE
         for setting in settings.with_key("redirect_maps"):
             old_stem = setting.keys[-1].removesuffix(".md")
             old_routes = self.routes(site, site.page_folders[0], old_stem, FrontMatter())
             yield old_routes[0], SOMEWHERE
+
+    def why_left_out(self, workspace: Workspace, site: Site, path: str) -> str:
+        """Return which setting or rule of MkDocs keeps a file among the pages out of the build."""
+        if not site.page_folder_of(path):
+            return ""
+        inner_path = paths.relative(path, site.page_folders[0].folder)
+        if lines := site.option(_EXCLUDED):
+            if fits_gitignore(_ALWAYS_EXCLUDED + lines, inner_path):
+                return f"is excluded by `{_EXCLUDED}`"
+        elif "/." in f"/{inner_path}" or inner_path.startswith("templates/"):
+            return "is hidden or among the templates"
+        if fits_gitignore(site.option(_DRAFTS), inner_path):
+            return f"is a draft by `{_DRAFTS}`"
+        is_readme = paths.name(path) == "README.md" and not is_on(site, _IS_ZENSICAL)
+        index = paths.child(paths.parent(path), "index.md")
+        if is_readme and workspace.find(index) and not self.why_left_out(workspace, site, index):
+            return "has an `index.md` beside it"
+        return ""
+
+    def built_url(self, site: Site, ref: Ref, address: str) -> str | None:
+        """Return a link's URL. Zensical takes `README.md` and `index.md` for their folder."""
+        if ref.kind == LINK and is_on(site, _IS_ZENSICAL) and not address.startswith("/"):
+            return re.sub(r"(?<![^/])(?:README|index)\.md\Z", "./", address)
+        return super().built_url(site, ref, address)
 
     def candidate_files(self, site: Site, source: str, ref: Ref, address: str) -> list[str]:
         """Return the files that a snippet or a link in `source` may name, in the order to try them.
 
         A link can only name a file in the folder of pages. With none, the caller tries it as a URL.
         """
+        if ref.kind != LINK:
+            # Only a link is a URL, in which `%20` is a space.
+            address, _ = split_link(ref.text)
         if ref.kind == INCLUDE:
             snippets = paths_from(option_list(site, _SNIPPET_FOLDERS), address)
             if address.startswith("."):
                 return paths_beside(source, address) + snippets
             return snippets
-        # MkDocs leaves raw HTML as it is.
-        if ref.notation == IN_HTML:
+        # MkDocs leaves raw HTML as it is, and Zensical does not.
+        if ref.notation == IN_HTML and not is_on(site, _IS_ZENSICAL):
             return []
 
         pages = site.page_folders[0].folder
@@ -158,19 +185,27 @@ class MkDocs(Generator):
         # A `PAGE` is an entry of `nav` or `redirect_maps`, which is relative to the folder of
         # pages.
         if ref.kind == PAGE or (is_absolute and is_on(site, _RESOLVES_ABSOLUTE_LINKS)):
-            named = paths_from([pages], address)
+            folder = ""
         elif is_absolute:
             return []
         else:
-            named = paths_beside(source, address)
-        if not named or not paths.is_within(named[0], pages):
+            folder = paths.relative(paths.parent(source), pages)
+        # MkDocs knows no path that climbs out of the pages, even if it comes back in.
+        inner_path = paths.join(folder, address.lstrip("/"))
+        if inner_path is None or not (named := paths_from([pages], inner_path)):
             return []
         return _with_translations(site, source, named[0])
 
 
-def _has_listed(settings: Settings, key: str, word: str) -> bool:
-    """Return whether the list at `key` has a plug-in or an extension with `word` in its name."""
-    return any(word in name for name in settings.plugin_names(key))
+def _zensical_settings(written: Sequence[Setting]) -> Iterator[Setting]:
+    """Yield the settings of a `zensical.toml` as MkDocs has them, with Zensical's defaults."""
+    yield Setting((_IS_ZENSICAL,), "true")
+    for setting in written:
+        is_in_project = setting.keys[:1] == ("project",)
+        yield setting._replace(keys=setting.keys[1:]) if is_in_project else setting
+    if not Settings(written).with_key("markdown_extensions"):
+        for name in _ZENSICAL_EXTENSIONS:
+            yield Setting(("markdown_extensions", name), "")
 
 
 def _languages(settings: Settings) -> list[str]:
@@ -191,17 +226,6 @@ def _default_language(settings: Settings) -> str:
     return "en"
 
 
-def _generated_routes(settings: Settings) -> tuple[str, ...]:
-    """Return the prefixes of the routes that a build adds by itself, such as `/assets/`."""
-    routes = ["/assets/", "/search/"]
-    if _has_listed(settings, "plugins", "blog"):
-        routes.append("/blog/")
-    # mike publishes other versions beside the site, and coverage adds a report of many pages.
-    if _has_listed(settings, "plugins", "mike") or _has_listed(settings, "plugins", "coverage"):
-        routes.append(ANY_ROUTE)
-    return tuple(routes)
-
-
 def _options(root: str, settings: Settings) -> Iterator[Option]:
     """Yield the names and values of the settings that decide routes and how links are looked up."""
     directory_urls = settings.text("use_directory_urls", default="true", if_computed="true")
@@ -215,16 +239,14 @@ def _options(root: str, settings: Settings) -> Iterator[Option]:
     for base in bases or ["."]:
         yield _SNIPPET_FOLDERS, paths.join(root, base.lstrip("/")) or ""
 
-    # An unknown plug-in or a hook may add files, so that no missing one is certain.
-    has_other_plugin = settings.has_plugin_besides(_KNOWN_PLUGINS, "plugins")
-    yield switch(MAKES_FILES, has_other_plugin or bool(settings.under("hooks")))
-
-
-def _may_define_labels(settings: Settings) -> bool:
-    """Return whether something outside a page may define the `label` of its `[text][label]`."""
-    if settings.with_key("auto_append"):
-        return True
-    return any(_has_listed(settings, "plugins", name) for name in ("mkdocstrings", "autorefs"))
+    for route in mkdocs_plugins.built_files(settings):
+        yield _BUILT_FILES, route
+    for key in (_EXCLUDED, _DRAFTS, _IS_ZENSICAL, _FILE_WITH_NAV):
+        yield key, settings.text(key, if_computed="")
+    yield switch(URLS_FROM_FILE, bool(settings.under(_IS_ZENSICAL)))
+    if not settings.is_computed("site_url"):
+        names = [settings.text(key, if_computed="") for key in ("site_name", "repo_url")]
+        yield base_words(*names)
 
 
 def _with_translations(site: Site, source: str, path: str) -> list[str]:
@@ -250,38 +272,6 @@ def _with_translations(site: Site, source: str, path: str) -> list[str]:
         inner_path = rest
     files += [paths.child(pages, f"{default}/{inner_path}"), paths.child(pages, inner_path)]
     return files
-
-
-def _slug_style(settings: Settings) -> str:
-    """Return the name of the style in which the site turns headings into anchors.
-
-    It is "any" for a separator or a slug function that mnemo does not imitate.
-    """
-    for separator in settings.ending_in("toc", "separator"):
-        if separator.value != "-":
-            return "any"
-    slugify = _heading_slugify(settings)
-    if not slugify:
-        if _has_listed(settings, "markdown_extensions", "emoji"):
-            return "mkdocs-emoji"
-        return "mkdocs"
-    if "slugify_unicode" in slugify:
-        return "mkdocs-unicode"
-    if "pymdownx.slugs" not in slugify or re.search(_OTHER_PYMDOWNX_SLUGS, slugify):
-        return "any"
-    if re.search(r"lower|uslugify\b", slugify):
-        return "pymdownx-lower"
-    return "pymdownx"
-
-
-def _heading_slugify(settings: Settings) -> str:
-    """Return the slug function for headings with its arguments, or "" if none is set."""
-    values = []
-    for setting in settings.with_key("slugify"):
-        # Tabs and plug-ins have a `slugify` of their own.
-        if "pymdownx.tabbed" not in setting.keys and "plugins" not in setting.keys:
-            values.append(setting.value)
-    return " ".join(values)
 
 
 GENERATOR: Generator = MkDocs()

@@ -1,6 +1,5 @@
 """Sphinx: pages are named by path or by label, and its extensions define more of both."""
 
-import re
 from collections.abc import Iterator
 
 from mnemo import formats
@@ -8,45 +7,49 @@ from mnemo.core.index.change import Change
 from mnemo.core.index.workspace import Definition, Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.facts import FrontMatter
-from mnemo.core.model.refs import IN_HTML, INCLUDE, LINK, PAGE, Reach, Ref, Resolution, Target
+from mnemo.core.model.refs import (
+    IN_HTML,
+    IN_LINK,
+    INCLUDE,
+    LINK,
+    PAGE,
+    Reach,
+    Ref,
+    Resolution,
+    Target,
+)
+from mnemo.features.links.addresses import is_route, on_github, split_link
 from mnemo.features.links.names import LABELS
 from mnemo.features.links.scope import site_of, sites_of
+from mnemo.features.links.sites import sphinx_settings
+from mnemo.features.links.sites.exclusions import fits_sphinx_pattern
 from mnemo.features.links.sites.generator import (
-    ANY_ROUTE,
     Generator,
     folders_named,
     found_or_ambiguous,
-    paths_beside,
     paths_rooted_or_beside,
     with_endings,
 )
-from mnemo.features.links.sites.options import MAKES_FILES, is_on, switch
+from mnemo.features.links.sites.options import is_on, option_list, switch
 from mnemo.features.links.sites.routes import without_suffix
 from mnemo.features.links.sites.settings import Settings
 from mnemo.features.links.sites.site import PageFolder, Site, Unknown
+from mnemo.features.links.sites.unbuilt import is_unpublished
+from mnemo.features.links.sites.urls import base_words
 from mnemo.formats import doc_format
-from mnemo.formats.facts import Setting
 from mnemo.formats.sphinx import label_name
 
-# A `conf.py` that sets any of these is Sphinx's.
-_TYPICAL_SETTINGS = frozenset(("project", "extensions", "html_theme", "master_doc", "root_doc"))
-_EXTENSIONS_THAT_MAKE_PAGES = (
-    r"autosummary|autoapi|apidoc|gallery|exhale|autodoc2|collections|external_toc|argparse"
-)
-_EXTENSIONS_THAT_READ_MARKDOWN = r"myst|recommonmark|m2r"
-# The extensions that are known to define no label.
-_KNOWN_EXTENSIONS = (
-    r"myst|sphinx\.ext\.(?:todo|mathjax|viewcode|githubpages|ifconfig|extlinks|doctest|graphviz"
-    r"|duration|autosectionlabel|imgconverter)|theme|copybutton|design|tabs|opengraph|sitemap"
-    r"|mermaid"
-)
+_MARKDOWN_READERS = r"myst|recommonmark|m2r"
 # The pages and labels that every site has.
 _BUILT_IN = ("self", "genindex", "modindex", "py-modindex", "search")
 # A destination that ends like this is a file, and not a dotted name such as `mill.Loom`.
 _ASSET_SUFFIXES = (".png", ".jpg", ".jpeg", ".svg", ".gif", ".pdf")
 
-# The names of a site's switches.
-_MAY_ADD_LABELS = "may add labels"
+# The names of a site's options.
+_EXCLUDED = "exclude_patterns"
+# Why it may have labels that no page defines, or "". That is no `Doubt`, since intersphinx or
+# autodoc adds no anchor to a page that does not ask for it.
+_WHY_MORE_LABELS = "why more labels"
 _TITLES_ARE_LABELS = "titles are labels"
 _LABELS_START_WITH_PAGE = "labels start with page"
 # Its settings may add text, with targets in it, to every page.
@@ -63,28 +66,25 @@ class Sphinx(Generator):
         Its options record what the extensions may add, such as labels or pages, so that a reference
         to those is not called broken.
         """
-        has_typical_settings = not _TYPICAL_SETTINGS.isdisjoint(settings.names())
-        if not has_typical_settings and "index.rst" not in workspace.snapshot.children(root):
+        has_index = "index.rst" in workspace.snapshot.children(root)
+        if not sphinx_settings.are_typical(settings) and not has_index:
             return None
-        extensions = _extensions(settings)
-        extension_names = " ".join(extension.value for extension in extensions)
-        # Settings that are imported from elsewhere may name any extension.
-        are_literal = all(extension.is_literal for extension in extensions)
-        may_have_any_extension = not has_typical_settings or not are_literal
-        are_known = all(re.search(_KNOWN_EXTENSIONS, extension.value) for extension in extensions)
+        may_have_any_extension = sphinx_settings.may_have_any_extension(settings)
         adds_text = bool(settings.under("rst_epilog") or settings.under("rst_prolog"))
         starts_with_page = settings.text("autosectionlabel_prefix_document", if_computed="true")
+        excluded = sphinx_settings.exclude_patterns(workspace, root, settings)
         options = (
-            switch(_MAY_ADD_LABELS, may_have_any_extension or not are_known),
-            switch(_TITLES_ARE_LABELS, "autosectionlabel" in extension_names),
+            (_WHY_MORE_LABELS, sphinx_settings.why_more_labels(settings)),
+            switch(_TITLES_ARE_LABELS, sphinx_settings.has_extension(settings, "autosectionlabel")),
             switch(_LABELS_START_WITH_PAGE, starts_with_page == "true"),
             switch(MAY_ADD_TARGETS, may_have_any_extension or adds_text),
-            switch(MAKES_FILES, bool(re.search(_EXTENSIONS_THAT_MAKE_PAGES, extension_names))),
+            base_words(*settings.values("project"), *settings.values("html_baseurl")),
+            *((_EXCLUDED, pattern) for pattern in excluded),
         )
 
         # Without an extension that reads them, `.md` files are not pages, which "" says.
         markdown = ""
-        if may_have_any_extension or re.search(_EXTENSIONS_THAT_READ_MARKDOWN, extension_names):
+        if may_have_any_extension or sphinx_settings.has_extension(settings, _MARKDOWN_READERS):
             markdown = formats.MYST
         slugs = "any" if settings.under("myst_heading_slug_func") else "myst"
         return Site(
@@ -92,12 +92,11 @@ class Sphinx(Generator):
             root,
             (PageFolder(root),),
             static=(root, *folders_named(root, settings.values("html_extra_path"))),
-            # `conf.py` need not say where the site is published, or which other routes its build
-            # adds.
+            # `conf.py` need not say where the site is published.
             base="",
             slugs=slugs,
             markdown=markdown,
-            generated_prefixes=(ANY_ROUTE,),
+            doubts=tuple(sphinx_settings.doubts(settings, self.suffixes)),
             options=options,
         )
 
@@ -106,6 +105,15 @@ class Sphinx(Generator):
     ) -> list[str]:
         """Return the page's routes with the `html` and the `dirhtml` builder."""
         return [f"/{stem}.html", f"/{stem}/"]
+
+    def why_left_out(self, workspace: Workspace, site: Site, path: str) -> str:
+        """Return that `exclude_patterns` names a page. An image or a download is still copied."""
+        patterns = tuple(option_list(site, _EXCLUDED))
+        if not patterns or not doc_format(path) or not site.page_folder_of(path):
+            return ""
+        if fits_sphinx_pattern(patterns, paths.relative(path, site.page_folders[0].folder)):
+            return f"is excluded by `{_EXCLUDED}`"
+        return ""
 
     def candidate_files(self, site: Site, source: str, ref: Ref, address: str) -> list[str]:
         """Return the files that an address may name. Only an include must spell the suffix."""
@@ -149,31 +157,53 @@ class Sphinx(Generator):
             # A page such as `genindex` always exists, and has no source file.
             return Resolution(Reach.GUESSED)
         as_file = super().locate(workspace, site, source, ref)
-        if as_file.reach == Reach.FOUND or ref.kind != LINK or not ref.is_plain_link:
+        if as_file.reach == Reach.FOUND:
+            return _without_suffixed_name(ref, as_file)
+        if ref.kind != LINK:
             return as_file
-        if "/" in ref.text or "#" in ref.text:
-            return as_file
+        if not ref.is_plain_link or "#" in ref.text:
+            return _as_possible_url(workspace, site, source, ref, as_file)
 
         # MyST also takes a destination for a label, or for an object such as a Python function.
-        as_label = find_label(workspace, site, label_name(ref.text))
+        as_label = find_label(workspace, site, label_name(ref.text), source)
         if as_label.reach in (Reach.FOUND, Reach.AMBIGUOUS):
             return as_label
+        if "/" in ref.text:
+            return _as_possible_url(workspace, site, source, ref, as_file)
         if doc_format(ref.text) or ref.text.endswith(_ASSET_SUFFIXES):
             return as_file
         if as_label.dangles and "." not in ref.text:
-            sought = Target(paths_beside(source, ref.text)[0])
+            sought = Target(paths.child(paths.parent(source), ref.text))
             cause = f"no page or label is called `{ref.text}`"
             return Resolution(Reach.NO_FILE, (sought,), cause=cause)
-        return Resolution(Reach.UNKNOWN, cause="an extension may define it")
+        return Resolution(Reach.UNKNOWN, cause=as_label.cause or "an extension may define it")
 
 
-def _extensions(settings: Settings) -> list[Setting]:
-    """Return the items of `extensions`, with those that `extensions.append` and the like add."""
-    extensions = []
-    for setting in settings.all:
-        if setting.keys and setting.keys[0].partition(".")[0] == "extensions":
-            extensions.append(setting)
-    return extensions
+def _without_suffixed_name(ref: Ref, found: Resolution) -> Resolution:
+    """Return `found`, or a missing page if a `doc` role spells the page's suffix."""
+    written, _ = split_link(ref.text)
+    if ref.surrounding != IN_LINK or paths.name(written) != paths.name(found.targets[0].path):
+        return found
+    cause = f"no page is called `{written}`, since a page's name has no suffix"
+    return Resolution(Reach.NO_FILE, found.targets, cause=cause)
+
+
+def _as_possible_url(
+    workspace: Workspace, site: Site, source: str, ref: Ref, missed: Resolution
+) -> Resolution:
+    """Return `UNKNOWN` for a link that was not found and may be a URL, or else `missed`.
+
+    The builder, the theme and the host all add routes, and `conf.py` need not name any of them.
+    """
+    written, _ = split_link(ref.text)
+    may_be_url = is_route(written) or (written.startswith("/") and not doc_format(written))
+    if not missed.dangles or not may_be_url:
+        return missed
+    sought = missed.targets[0].path
+    if workspace.find(sought) and is_unpublished(workspace, site, sought):
+        return missed
+    found = on_github(workspace, source, ref.text).found
+    return Resolution(Reach.UNKNOWN, found, cause="the build may add it")
 
 
 def _is_built_in_page(ref: Ref) -> bool:
@@ -224,22 +254,25 @@ def all_labels(workspace: Workspace, top: str) -> list[str]:
     return labels
 
 
-def find_label(workspace: Workspace, site: Site, name: str) -> Resolution:
+def find_label(workspace: Workspace, site: Site, name: str, source: str = "") -> Resolution:
     """Resolve a Sphinx label to the doc that defines it, in this site or outside every site.
 
     A built-in label such as `genindex` is accepted with no target (`GUESSED`). A missing one is
     `UNKNOWN` if an extension or an unreadable setting may define it, and otherwise `NO_NAME`.
+    If `source` cites it and is published, a label in a page that is left out does not count.
     """
+    is_cited_in_build = bool(source) and not is_unpublished(workspace, site, source)
     targets = []
     for doc in workspace.files_defining(LABELS, name):
+        if is_cited_in_build and is_unpublished(workspace, site, doc.path):
+            continue
         if site_of(workspace.scope, doc.path) in (site, None):
             targets.append(Target(doc.path, name))
     if defined := found_or_ambiguous(targets):
         return defined
     if name in _BUILT_IN:
         return Resolution(Reach.GUESSED)
-    if is_on(site, _MAY_ADD_LABELS) or Unknown.ANCHORS in site.unknown:
-        cause = "an extension, such as intersphinx or autodoc, may define it"
+    if cause := site.option(_WHY_MORE_LABELS) or site.doubt_about(Unknown.ANCHORS):
         return Resolution(Reach.UNKNOWN, cause=cause)
     return Resolution(Reach.NO_NAME)
 

@@ -1,16 +1,24 @@
 """The routes of a site that a URL in one of its pages may mean."""
 
 import posixpath
+import re
 from typing import NamedTuple
 
 from mnemo.core.index.workspace import Workspace
+from mnemo.core.model import paths
 from mnemo.core.model.refs import FROM_ROOT, Ref
 from mnemo.features.links.sites import generator_of
+from mnemo.features.links.sites.options import Option, is_on
 from mnemo.features.links.sites.routes import browser_route, routes_of
 from mnemo.features.links.sites.site import Site
 
 # Stands in for a base that is not known. No link can spell it, since `?` starts a query.
 _UNKNOWN_BASE = "/?/"
+# The switch of a site whose relative URLs count from a page's file, and not from its route.
+URLS_FROM_FILE = "urls from file"
+# The option that lists the words by which a base that is not known can be recognised.
+_BASE_WORDS = "base words"
+_USUAL_BASE_WORDS = "docs doc book latest stable"
 
 
 class MeantRoutes(NamedTuple):
@@ -20,6 +28,15 @@ class MeantRoutes(NamedTuple):
     routes: list[str]
     # The URL surely does not lead out of the site.
     stays_inside: bool
+
+
+def base_words(*names: str) -> Option:
+    """Return the option for a site that states no base, from its title and its repository's URL.
+
+    A link's first step then passes for the base only if it has a word of those names.
+    """
+    last_steps = [name.rstrip("/").rpartition("/")[2] for name in names]
+    return _BASE_WORDS, " ".join((_USUAL_BASE_WORDS, *last_steps))
 
 
 def routes_meant(workspace: Workspace, site: Site, source: str, ref: Ref, url: str) -> MeantRoutes:
@@ -46,13 +63,24 @@ def _routes_of_absolute_url(site: Site, url: str) -> MeantRoutes:
             routes.append(url)
         return MeantRoutes(routes, stays_inside=True)
     if not site.base:
-        # With no base to go by, the first segment may be it.
-        without_first_segment = "/" + url[1:].partition("/")[2]
-        return MeantRoutes([url, without_first_segment], stays_inside=False)
+        first_step, _, rest = url[1:].partition("/")
+        if _may_be_base(site, first_step):
+            return MeantRoutes([url, f"/{rest}"], stays_inside=False)
+        return MeantRoutes([url], stays_inside=False)
     if adds_base:
         return MeantRoutes([url], stays_inside=True)
     # The URL is outside the base, as `/blog/a` is outside `/docs/`.
     return MeantRoutes([], stays_inside=False)
+
+
+def _may_be_base(site: Site, step: str) -> bool:
+    """Return whether a site with no known base may be published under `/step/`."""
+    words = site.option(_BASE_WORDS)
+    return not words or not _words_in(words).isdisjoint(_words_in(step))
+
+
+def _words_in(text: str) -> set[str]:
+    return set(re.findall(r"[^\W_]+", text.lower()))
 
 
 def _routes_of_relative_url(workspace: Workspace, site: Site, source: str, url: str) -> MeantRoutes:
@@ -64,6 +92,8 @@ def _routes_of_relative_url(workspace: Workspace, site: Site, source: str, url: 
     """
     base = site.base or _UNKNOWN_BASE
     page = browser_route(workspace, site, source)
+    if is_on(site, URLS_FROM_FILE) and (page_folder := site.page_folder_of(source)):
+        page = page_folder.route + paths.relative(source, page_folder.folder)
     folder = page[1:].rpartition("/")[0]
     route = _route_below(base, _normalize(f"{base}{folder}/{url}"))
     if route is None:

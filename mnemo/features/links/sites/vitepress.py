@@ -6,25 +6,39 @@ from collections.abc import Iterator, Mapping
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.facts import FrontMatter
-from mnemo.core.model.refs import FROM_ROOT, IN_HTML, INCLUDE, LOOSE, PAGE, Notation, Ref
-from mnemo.features.links.addresses import is_route
+from mnemo.core.model.refs import (
+    FROM_ROOT,
+    IN_HTML,
+    IN_LINK,
+    INCLUDE,
+    LOOSE,
+    PAGE,
+    Notation,
+    Reach,
+    Ref,
+    Resolution,
+)
+from mnemo.features.links.addresses import is_route, on_github
+from mnemo.features.links.sites.exclusions import fits_glob
 from mnemo.features.links.sites.generator import (
-    ANY_ROUTE,
     Generator,
     paths_beside,
     paths_from,
     paths_rooted_or_beside,
     ref_at,
 )
-from mnemo.features.links.sites.options import option_table, table_row
+from mnemo.features.links.sites.options import Option, option_list, option_table, table_row
 from mnemo.features.links.sites.route_patterns import rewrite_route
 from mnemo.features.links.sites.settings import Settings, Unread, is_call, is_index, plain_keys
 from mnemo.features.links.sites.site import PageFolder, Site, Unknown
+from mnemo.features.links.sites.vitepress_doubts import doubts
 from mnemo.formats import doc_format
 from mnemo.formats.facts import Setting
 
 # The table of a site's options that maps a pattern of files to the path that they are served at.
 _REWRITES = "rewrite"
+# The setting, and the list among a site's options, of the globs of files that are no pages.
+_EXCLUDED = "srcExclude"
 
 
 class VitePress(Generator):
@@ -47,20 +61,16 @@ class VitePress(Generator):
             if setting.is_literal:
                 rewrites.append(table_row(_REWRITES, setting.keys[-1], setting.value))
 
-        base = settings.base("base")
-        allows_dead_links = settings.text("ignoreDeadLinks", if_computed="") == "true"
-        # If dead links are allowed, or the base is not known, any route may exist.
-        generated = (ANY_ROUTE,) if allows_dead_links or not base else ()
         slugs = "any" if settings.under("markdown", "anchor", "slugify") else "vitepress"
         return Site(
             "vitepress",
             root,
             (PageFolder(pages),),
             static=(paths.child(pages, "public"), paths.child(root, "public")),
-            base=base or "/",
+            base=settings.base("base") or "/",
             slugs=slugs,
-            generated_prefixes=generated,
-            options=tuple(rewrites),
+            doubts=tuple(doubts(settings)),
+            options=(*rewrites, *_exclusions(settings)),
         )
 
     def routes(
@@ -90,15 +100,38 @@ class VitePress(Generator):
             notation: Notation = FROM_ROOT if base or setting.value.startswith("/") else LOOSE
             yield ref_at(setting, PAGE, notation, base)
 
+    def why_left_out(self, workspace: Workspace, site: Site, path: str) -> str:
+        """Return that `srcExclude` names a page. It has no say over other files."""
+        globs = tuple(option_list(site, _EXCLUDED))
+        if not globs or not path.endswith(self.suffixes) or not site.page_folder_of(path):
+            return ""
+        if fits_glob(globs, paths.relative(path, site.page_folders[0].folder)):
+            return f"is excluded by `{_EXCLUDED}`"
+        return ""
+
+    def locate(self, workspace: Workspace, site: Site, source: str, ref: Ref) -> Resolution:
+        """Return the file that a reference leads to. A plug-in may copy one that is only linked."""
+        located = super().locate(workspace, site, source, ref)
+        if not located.dangles or ref.surrounding != IN_LINK:
+            return located
+        as_on_github = on_github(workspace, source, ref.text)
+        is_asset = as_on_github.file and not doc_format(as_on_github.file)
+        if is_asset and (doubt := site.doubt_about(Unknown.ROUTES)):
+            return Resolution(Reach.UNKNOWN, as_on_github.found, cause=doubt)
+        return located
+
     def candidate_files(self, site: Site, source: str, ref: Ref, address: str) -> list[str]:
-        """Return the file that an include or an asset names. A link to a page is a URL."""
+        """Return the file that an include or an asset names.
+
+        A link that is clicked is a URL. The build bundles an image, but copies no linked file.
+        """
         pages = site.page_folders[0].folder
         if ref.kind == INCLUDE and address.startswith("@"):
             # `@/a.md` is relative to the folder of pages.
             return paths_from([pages], address.removeprefix("@"))
         if ref.kind == INCLUDE:
             return paths_beside(source, address)
-        if doc_format(address) or is_route(address):
+        if ref.surrounding == IN_LINK or doc_format(address) or is_route(address):
             return []
         return paths_rooted_or_beside(pages, source, address)
 
@@ -113,6 +146,17 @@ class VitePress(Generator):
             # VitePress leaves raw HTML as it is.
             return address
         return re.sub(r"\.md\Z", ".html", address)
+
+
+def _exclusions(settings: Settings) -> list[Option]:
+    """Return the globs that `srcExclude` surely has, and not those of a condition's branch."""
+    globs = []
+    for setting in settings.under(_EXCLUDED):
+        if setting.is_literal and setting.keys[-2:-1] == (_EXCLUDED,):
+            globs.append(setting.value.removeprefix("./"))
+    if any(glob.startswith("!") for glob in globs):
+        return []
+    return [(_EXCLUDED, glob) for glob in globs]
 
 
 def _nearest_base(link: Setting, bases: Mapping[tuple[str, ...], str]) -> str:

@@ -110,7 +110,10 @@ def _toml_settings(value: Any, offsets: Any, keys: Keys) -> Iterator[Setting]:
     `offsets` has the same structure as `value`, with each string replaced by its span in the file,
     as in `"12 17"`. A string that was not replaced, like any other scalar, gets no span.
     """
-    if isinstance(value, dict):
+    if value == {} and len(keys) > 1:
+        # An empty table, such as `[preprocessor.quiz]`, turns a plug-in on.
+        yield Setting(keys, "")
+    elif isinstance(value, dict):
         for key, member in value.items():
             yield from _toml_settings(member, offsets[key], (*keys, key))
     elif isinstance(value, list):
@@ -164,6 +167,9 @@ def _yaml_settings(text: str) -> Iterator[Setting]:
             yield Setting(keys, f"{tag} {value}".strip(), is_literal=False)
         elif isinstance(event, yaml.ScalarEvent):
             yield Setting(keys, event.value, *_scalar_span(event, text, offsets))
+        elif len(keys) > 1 and text.startswith("{}", event.start_mark.index):
+            # `attr_list: {}` turns a plug-in on.
+            yield Setting(keys, "")
 
 
 def _yaml_values(text: str) -> Iterator[tuple[Keys, Any]]:

@@ -79,7 +79,7 @@ class LinksPart(ScopePart):
         doc_format = formats.doc_format(path) or formats.MARKDOWN
         dialect = ""
         if site := self.site_of(path):
-            dialect = site.kind
+            dialect = " ".join((site.kind, *site.extensions))
             if doc_format == formats.MARKDOWN and site.markdown:
                 doc_format = site.markdown
         slugs = self.slug_style(path)

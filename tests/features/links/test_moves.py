@@ -221,9 +221,7 @@ class TestSpelling:
         repo.commit(
             pages | {"book.toml": "[book]\n", "src/SUMMARY.md": "- [A](a.md)\n- [B](README.md)\n"}
         )
-        repo.move("src/a.md", "src/b.md").check().rejects(
-            "broken-link src/SUMMARY.md", "broken-link src/b.md"
-        )
+        repo.move("src/a.md", "src/b.md").check().rejects("broken-link src/SUMMARY.md")
         repo.git("reset", "--hard")
         move("src/a.md", "src/b.md")
         assert repo.read("src/b.md") == pages["src/a.md"]
@@ -389,7 +387,7 @@ class TestWhatIsLeft:
         assert "docs/b.md:2" in said and "no redirect: /p.png is now /img/p.png" in said
 
     def test_a_file_that_only_a_directive_names(self, repo, move):
-        page = f"A\n=\n\n{PROSE}\n.. csv-table::\n   :file: d.csv\n"
+        page = f"A\n=\n\n{PROSE}\n.. datatemplate:csv:: d.csv\n"
         repo.commit(SPHINX | {"docs/g/a.rst": page, "docs/g/d.csv": ""})
         assert "`d.csv` counts from where this file was" in move("docs/g/a.rst", "docs/a.rst")
 

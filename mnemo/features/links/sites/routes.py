@@ -160,6 +160,10 @@ def _page_at(workspace: Workspace, site: Site, output: str) -> Resolution | None
     candidates = workspace.files_defining(ROUTES, site_key(site, output))
     if not candidates:
         return None
+    if len(candidates) > 1:
+        why_left_out = generator_of(site).why_left_out
+        built = [page for page in candidates if not why_left_out(workspace, site, page.path)]
+        candidates = built or candidates
     best = min(candidates, key=lambda candidate: candidate.value)
     if best.value == _IMPLIED_RANK:
         return Resolution(Reach.GUESSED)

@@ -55,6 +55,8 @@ class Site(NamedTuple):
     base: str = "/"
     # The name of the rule by which its headings become anchors.
     slugs: str = "github"
+    # The rows of `DIALECTS` that its settings turn on, besides its generator's own.
+    extensions: tuple[str, ...] = ()
     # The format of its `.md` files, or empty if they are no pages.
     markdown: str = formats.MARKDOWN
     # The default one first, which is "" if its routes have no prefix. A page that a language

@@ -8,7 +8,7 @@ from mnemo.features.links.scope import site_of
 from mnemo.features.links.sites import generator_of
 from mnemo.features.links.sites.route_patterns import has_parameter, rewrite_route
 from mnemo.features.links.sites.settings import SETTINGS, Settings
-from mnemo.features.links.sites.site import Site
+from mnemo.features.links.sites.site import Doubt, Site, Unknown
 
 # The destination of a route that surely answers, but with a page that mnemo does not follow.
 SOMEWHERE = "#"
@@ -43,6 +43,14 @@ def redirect_of(workspace: Workspace, site: Site, url: str) -> str | None:
             if destination := redirects.destination_of(spelling):
                 return destination
     return None
+
+
+def redirect_doubts(settings: Settings) -> list[Doubt]:
+    """Return a doubt if a site's settings compute some of their redirects."""
+    for key in ("redirects", "createRedirects"):
+        if any(not setting.is_literal for setting in settings.with_key(key)):
+            return [Doubt(Unknown.ROUTES, f"`{key}`, which is computed, may serve it")]
+    return []
 
 
 def _redirects_in(workspace: Workspace, path: str) -> _Redirects:

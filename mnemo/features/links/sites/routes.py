@@ -5,14 +5,17 @@ from collections.abc import Iterator
 
 from mnemo.core.index.workspace import Definition, NameKind, Workspace
 from mnemo.core.model import paths
+from mnemo.core.model.facts import FrontMatter
 from mnemo.core.model.refs import AS_TEXT, Reach, Resolution, Target
 from mnemo.core.model.text import nfc
-from mnemo.core.snapshot.tree import FILE
+from mnemo.core.snapshot.tree import FILE, FOLDER, SUBMODULE, SYMLINK
 from mnemo.features.links.names import INCLUDED
 from mnemo.features.links.scope import site_of
 from mnemo.features.links.sites import generator_of, route_patterns
+from mnemo.features.links.sites.marks import mark_definitions
 from mnemo.features.links.sites.redirects import redirect_of
-from mnemo.features.links.sites.site import Site
+from mnemo.features.links.sites.settings import route_of
+from mnemo.features.links.sites.site import PageFolder, Site, Unknown
 from mnemo.formats import doc_format
 
 # By site and output file. Where several pages have one, that with the lowest rank is served.
@@ -21,11 +24,27 @@ ROUTES = NameKind("route", int)
 PATTERNS = NameKind("route pattern", str)
 # By site and name, the pages that a generator's own notation can name without a path.
 PAGE_IDS = NameKind("page id", bool)
+# By site and prefix, why a file may add routes there that mnemo cannot work out.
+_UNREAD = NameKind("unread routes", str)
 # The rank of a route that a page only implies: a folder's route may need no page of its own.
 _IMPLIED_RANK = 1000
 _MAX_REDIRECTS = 8
-# What any build may add: feeds, sitemaps, `robots.txt`, the home page and the 404 page.
-_COMMONLY_GENERATED = r"\.(?:xml|rss|atom|txt)\Z|\A/(?:404|index)?(?:\.html)?\Z"
+# What any build may add: feeds, sitemaps, `robots.txt`, the home page, the 404 page, and the later
+# pages of a list.
+_COMMONLY_GENERATED = r"\.(?:xml|rss|atom|txt)\Z|\A/(?:404|index)?(?:\.html)?\Z|/page/[0-9]+/?\Z"
+
+
+class UnreadRouteError(Exception):
+    """What `Generator.routes` raises for a file whose routes rest on something that is not read.
+
+    The file then has no route, so no repair writes a wrong one, and no new link blocks if it starts
+    with one of `prefixes`. `cause` follows "`/a` was not found, but".
+    """
+
+    def __init__(self, cause: str, *prefixes: str) -> None:
+        super().__init__(cause)
+        self.cause = cause
+        self.prefixes = prefixes
 
 
 def site_key(site: Site, name: str) -> str:
@@ -46,7 +65,13 @@ def page_names(workspace: Workspace, path: str) -> Iterator[Definition]:
     site = site_of(workspace.scope, path)
     if site is None or workspace.snapshot.node(path) is None:
         return
-    yield from _route_definitions(workspace, site, path)
+    try:
+        yield from _route_definitions(workspace, site, path)
+    except UnreadRouteError as unread:
+        for route in generator_of(site).implied_routes(site, path):
+            yield generated_page(site, route)
+        for prefix in unread.prefixes:
+            yield unread_routes(site, prefix, unread.cause)
     if not doc_format(path):
         return
     generator = generator_of(site)
@@ -65,17 +90,47 @@ def _route_definitions(workspace: Workspace, site: Site, path: str) -> Iterator[
     The lowest rank wins: 0 for the page's own route, then its aliases, then implied routes such as
     its folder's. The lowest come last, since a later entry with the same key overrides.
     """
-    routes = routes_of(workspace, site, path)
+    page_folder = site.page_folder_of(path)
+    if page_folder is None:
+        return
+    if not path.endswith(generator_of(site).suffixes):
+        yield from _linked_folder_definitions(workspace, site, page_folder, path)
+        return
+    yield from mark_definitions(path, workspace.front_matter(path))
+    routes = _page_routes(workspace, site, page_folder, path)
     if not routes:
         return
     for route in generator_of(site).implied_routes(site, path):
-        yield ROUTES, site_key(site, _output_file(route)), _IMPLIED_RANK
+        yield generated_page(site, route)
     for rank, route in reversed(list(enumerate(routes))):
         # A route with a parameter, such as `/blog/[slug]`, is also listed among the site's
         # patterns.
         if "[" in route:
             yield PATTERNS, site_key(site, ""), route
         yield ROUTES, site_key(site, _output_file(route)), rank
+
+
+def _linked_folder_definitions(
+    workspace: Workspace, site: Site, page_folder: PageFolder, path: str
+) -> Iterator[Definition]:
+    """Yield the prefix of the routes that a submodule or a symlink among the pages may bring."""
+    node = workspace.snapshot.node(path)
+    if node is None or node.kind not in (SUBMODULE, SYMLINK):
+        return
+    stem = paths.child(paths.relative(path, page_folder.folder), "index")
+    for route in generator_of(site).routes(site, page_folder, stem, FrontMatter())[:1]:
+        cause = f"the {node.kind} `{workspace.show(path)}`, which is not read, may hold it"
+        yield unread_routes(site, bare_route(route), cause)
+
+
+def generated_page(site: Site, route: str) -> Definition:
+    """Return the index entry for a route that works without a page of its own."""
+    return ROUTES, site_key(site, _output_file(route)), _IMPLIED_RANK
+
+
+def unread_routes(site: Site, prefix: str, cause: str) -> Definition:
+    """Return the index entry which says that a file may add any route at or below `prefix`."""
+    return _UNREAD, site_key(site, route_of(prefix)), cause
 
 
 def _output_file(route: str) -> str:
@@ -87,12 +142,18 @@ def _output_file(route: str) -> str:
 
 def routes_of(workspace: Workspace, site: Site, path: str) -> list[str]:
     """Return a page's own route and then its aliases, or nothing for a file that is no page."""
-    generator = generator_of(site)
     page_folder = site.page_folder_of(path)
-    if page_folder is None or not path.endswith(generator.suffixes):
+    if page_folder is None or not path.endswith(generator_of(site).suffixes):
         return []
+    try:
+        return _page_routes(workspace, site, page_folder, path)
+    except UnreadRouteError:
+        return []
+
+
+def _page_routes(workspace: Workspace, site: Site, page_folder: PageFolder, path: str) -> list[str]:
     stem = without_suffix(paths.relative(path, page_folder.folder))
-    return generator.routes(site, page_folder, stem, workspace.front_matter(path))
+    return generator_of(site).routes(site, page_folder, stem, workspace.front_matter(path))
 
 
 def ids_of(workspace: Workspace, site: Site, path: str) -> list[str]:
@@ -102,6 +163,14 @@ def ids_of(workspace: Workspace, site: Site, path: str) -> list[str]:
     """
     ids = generator_of(site).ids(site, path, workspace.front_matter(path))
     return [page_id.rpartition("\0")[2] for page_id in ids]
+
+
+def real_folder(workspace: Workspace, folder: str) -> str:
+    """Return the folder that a site's pages lie in, where `folder` may be a symlink to it."""
+    found = workspace.find(folder)
+    if found and found.kind == FOLDER:
+        return found.path
+    return folder
 
 
 def without_suffix(path: str) -> str:
@@ -131,17 +200,26 @@ def serve(workspace: Workspace, site: Site, url: str, hops: int = 0) -> Resoluti
     """Return the page or file that the built site would serve at `url`, or None for a 404.
 
     `url` is relative to the site's root, and has no fragment. `hops` is the number of redirects
-    followed so far, which is limited because they may form a cycle.
+    followed so far, which is limited because they may form a cycle. A page that the build leaves
+    out is returned only if nothing else answers, so that the caller can say why the link is broken.
     """
+    left_out = None
+    for answer in _answers(workspace, site, url, hops):
+        if not answer.file or not generator_of(site).why_left_out(workspace, site, answer.file):
+            return answer
+        left_out = left_out or answer
+    return left_out
+
+
+def _answers(workspace: Workspace, site: Site, url: str, hops: int) -> Iterator[Resolution]:
+    """Yield each page, file and redirect that claims `url`, in the order that they are tried."""
     for route in _with_locale_fallback(site, url):
         for output in _files_tried_for(route):
-            if page := _page_at(workspace, site, output):
-                return page
+            yield from _pages_at(workspace, site, output)
             if file := _static_file_at(workspace, site, output):
-                return file
-    if hops >= _MAX_REDIRECTS:
-        return None
-    return _follow_redirect(workspace, site, url, hops)
+                yield file
+    if hops < _MAX_REDIRECTS and (redirected := _follow_redirect(workspace, site, url, hops)):
+        yield redirected
 
 
 def _files_tried_for(route: str) -> list[str]:
@@ -151,25 +229,18 @@ def _files_tried_for(route: str) -> list[str]:
     return [route, f"{route}.html", f"{route}/index.html"]
 
 
-def _page_at(workspace: Workspace, site: Site, output: str) -> Resolution | None:
-    """Return the page that is built into `output`, such as `/guide/index.html`, or None.
+def _pages_at(workspace: Workspace, site: Site, output: str) -> Iterator[Resolution]:
+    """Yield the pages that are built into `output`, such as `/guide/index.html`, by their rank.
 
-    Of several pages with that route, the one with the lowest rank wins. `GUESSED` means that the
-    route works but has no source file to check, as with a folder's generated list of pages.
+    `GUESSED` means that the route works but has no source file to check, as with a folder's
+    generated list of pages.
     """
     candidates = workspace.files_defining(ROUTES, site_key(site, output))
-    if not candidates:
-        return None
-    if len(candidates) > 1:
-        why_left_out = generator_of(site).why_left_out
-        built = [page for page in candidates if not why_left_out(workspace, site, page.path)]
-        candidates = built or candidates
-    best = min(candidates, key=lambda candidate: candidate.value)
-    if best.value == _IMPLIED_RANK:
-        return Resolution(Reach.GUESSED)
-    if page := workspace.find(best.path):
-        return Resolution(Reach.FOUND, (Target(page.path),))
-    return Resolution(Reach.GUESSED)
+    for candidate in sorted(candidates, key=lambda candidate: candidate.value):
+        if candidate.value != _IMPLIED_RANK and (page := workspace.find(candidate.path)):
+            yield Resolution(Reach.FOUND, (Target(page.path),))
+        else:
+            yield Resolution(Reach.GUESSED)
 
 
 def _static_file_at(workspace: Workspace, site: Site, output: str) -> Resolution | None:
@@ -198,7 +269,7 @@ def _follow_redirect(workspace: Workspace, site: Site, url: str, hops: int) -> R
     route = "/" + without_query.removeprefix(site.base or "/").lstrip("/")
     if served := serve(workspace, site, route, hops + 1):
         return served
-    if is_generated(workspace, site, route):
+    if site.doubt_about(Unknown.ROUTES) or is_generated(workspace, site, route):
         return Resolution(Reach.GUESSED)
     return None
 
@@ -223,13 +294,21 @@ def _with_locale_fallback(site: Site, url: str) -> Iterator[str]:
 
 def is_generated(workspace: Workspace, site: Site, url: str) -> bool:
     """Return whether the build may add the route, as it does feeds and sitemaps."""
+    return bool(why_generated(workspace, site, url))
+
+
+def why_generated(workspace: Workspace, site: Site, url: str) -> str:
+    """Return why the build may add a route that no page has, or "" if it cannot."""
     for route in _with_locale_fallback(site, url):
         as_folder = route.rstrip("/") + "/"
         if as_folder.startswith(site.generated_prefixes) or re.search(_COMMONLY_GENERATED, route):
-            return True
+            return "the build may add it"
+        for prefix in paths.ancestors(as_folder):
+            for _, cause in workspace.files_defining(_UNREAD, site_key(site, f"{prefix}/")):
+                return cause
     # A page with a parameter in its name, such as `[slug].astro`, may serve any matching URL.
     bare_url = url.removesuffix(".html").rstrip("/")
     for pattern in workspace.files_defining(PATTERNS, site_key(site, "")):
         if route_patterns.matches(pattern.value.removesuffix(".html"), bare_url):
-            return True
-    return False
+            return f"`{workspace.show(pattern.path)}` computes routes like it"
+    return ""

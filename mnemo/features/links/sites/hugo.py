@@ -3,14 +3,16 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
+from urllib.parse import unquote
 
-from mnemo.core.index.workspace import Workspace
+from mnemo.core.index.workspace import Definition, NameKind, Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.facts import FrontMatter
-from mnemo.core.model.refs import IN_HTML, LINK, LOOSE, PAGE, Reach, Ref, Resolution
+from mnemo.core.model.refs import IN_HTML, LINK, LOOSE, PAGE, Reach, Ref, Resolution, Target
 from mnemo.features.links.addresses import is_route, split_link
+from mnemo.features.links.scope import site_of
+from mnemo.features.links.sites.bases import with_base_as_written
 from mnemo.features.links.sites.generator import (
-    ANY_ROUTE,
     Generator,
     folders_named,
     paths_beside,
@@ -18,6 +20,15 @@ from mnemo.features.links.sites.generator import (
     ref_at,
     with_endings,
 )
+from mnemo.features.links.sites.hugo_doubts import cascades_routes, hugo_doubts, render_hooks
+from mnemo.features.links.sites.hugo_routes import (
+    DEFAULT_LANGUAGE,
+    PREFIXED_LANGUAGES,
+    page_routes,
+    route_options,
+    urlize,
+)
+from mnemo.features.links.sites.marks import Mark, is_marked
 from mnemo.features.links.sites.options import (
     Option,
     is_on,
@@ -26,30 +37,31 @@ from mnemo.features.links.sites.options import (
     switch,
     table_row,
 )
+from mnemo.features.links.sites.routes import routes_of, site_key, unread_routes
 from mnemo.features.links.sites.settings import Settings, route_of
 from mnemo.features.links.sites.site import PageFolder, Site
 from mnemo.formats import doc_format
 from mnemo.formats.facts import Setting
 
-# A placeholder in a pattern such as `/:year/:slug/`.
-_PERMALINK_TOKEN = (
-    r":(year|month|day|sections?|title|slugorfilename|slugorcontentbasename|slug|filename"
-    r"|contentbasename)"
-)
 # The names of a folder's own page: a bundle's, and a section's list.
 _FOLDER_PAGES = ("index", "_index")
 
 # The names of a site's options.
-_UGLY_URLS = "ugly urls"
-_KEEPS_CASE = "keeps case"
 _HAS_THEME = "has theme"
 _HAS_LINK_HOOK = "has link hook"
-_DEFAULT_LANGUAGE = "default language"
-# A list of the languages whose routes start with their name.
-_PREFIXED_LANGUAGES = "prefixed languages"
-# Tables: a pattern of routes by section, and a folder of static files by its route.
-_PERMALINKS = "permalink"
+# Hugo, or a hook, may put the site's base before a rooted link.
+_MAY_ADD_BASE = "may add base"
+_BUILDS_DRAFTS = "builds drafts"
+# Lists: the regexes of `ignoreFiles`, and the stems of the files that output formats write.
+_IGNORED = "ignored"
+_OUTPUT_STEMS = "output stems"
+# A table of the folders of static files, by their routes.
 _STATIC_MOUNTS = "static"
+
+# By site, the pages by their paths and bare names in lower case.
+_CASELESS = NameKind("caseless page", bool)
+# A regex with no group and at most two repeats. Another could take very long to match.
+_SIMPLE_REGEX = r"[^(*+?{]*(?:[*+?][^(*+?{]*){0,2}"
 
 
 class _Languages(NamedTuple):
@@ -74,7 +86,7 @@ class _Folders(NamedTuple):
 
 class Hugo(Generator):
     title = "Hugo"
-    suffixes = (".md", ".markdown", ".html", ".adoc", ".org", ".rst")
+    suffixes = (".md", ".markdown", ".html", ".adoc", ".org", ".rst", ".gotmpl")
     adds_base = True
 
     def is_root(self, workspace: Workspace, root: str, file: str) -> bool:
@@ -113,6 +125,8 @@ class Hugo(Generator):
             folders.page_folders.values(),
             key=lambda page_folder: not workspace.find(page_folder.folder),
         )
+        hooks = render_hooks(workspace, root)
+        options = _options(settings, languages, has_link_template="link" in hooks)
         return Site(
             "hugo",
             root,
@@ -121,7 +135,8 @@ class Hugo(Generator):
             base=settings.base("baseURL") or "/",
             slugs="hugo",
             generated_prefixes=_generated_routes(settings, languages),
-            options=(*_options(workspace, root, settings, languages), *folders.static_mounts),
+            doubts=tuple(hugo_doubts(workspace, root, settings, hooks)),
+            options=(*options, *folders.static_mounts),
         )
 
     def pages_setting(self, file: str) -> tuple[str, ...]:
@@ -130,29 +145,7 @@ class Hugo(Generator):
     def routes(
         self, site: Site, page_folder: PageFolder, stem: str, front: FrontMatter
     ) -> list[str]:
-        """Return the route that a page's `url` or its path gives it, and then its aliases."""
-        prefix, stem = _split_language(site, page_folder, stem)
-        url = front.text("url")
-        if url.startswith("/"):
-            # A `url` that starts with a slash gets no language prefix.
-            prefix = "/"
-        if url.endswith(".html"):
-            route = url
-        elif url:
-            route = route_of(url)
-        else:
-            route = _route_from_path(site, stem, front)
-
-        own_route = prefix + route.lstrip("/")
-        folder = paths.parent(own_route.strip("/"))
-        routes = [own_route]
-        for alias in front.values("aliases"):
-            if alias.startswith("/"):
-                routes.append(alias)
-            elif alias:
-                # A relative alias is resolved against the parent of the page's route.
-                routes.append(f"/{paths.join(folder, alias)}")
-        return routes
+        return page_routes(site, page_folder, stem, front)
 
     def implied_routes(self, site: Site, path: str) -> list[str]:
         """Return the route of the page's top-level folder, which is a section with a list page."""
@@ -160,7 +153,7 @@ class Hugo(Generator):
         section, slash, _ = paths.relative(path, page_folder.folder).partition("/")
         if not slash:
             return []
-        return [_urlize(site, route_of(page_folder.route, section))]
+        return [urlize(site, route_of(page_folder.route, section))]
 
     def ids(self, site: Site, path: str, front: FrontMatter) -> list[str]:
         """Return the page's bare name, by which Hugo's `ref` shortcode finds it from anywhere.
@@ -182,6 +175,21 @@ class Hugo(Generator):
                 # `LOOSE`: the value need not be a page of this site, so it is repaired when its
                 # page moves, but not reported merely for being unknown.
                 yield ref_at(setting, LINK, LOOSE)
+
+    def why_left_out(self, workspace: Workspace, site: Site, path: str) -> str:
+        """Return why Hugo builds no page from a doc, or "" if it does."""
+        page_folder = site.page_folder_of(path)
+        if page_folder is None or not doc_format(path):
+            return ""
+        if is_marked(workspace, path, Mark.DRAFT) and not is_on(site, _BUILDS_DRAFTS):
+            return "is a draft"
+        if is_marked(workspace, path, Mark.HEADLESS):
+            return "is headless"
+        if any(re.search(regex, f"/{path}") for regex in option_list(site, _IGNORED)):
+            return "matches `ignoreFiles`"
+        if bundle := _bundle_holding(workspace, page_folder, path):
+            return f"is a resource of the bundle `{workspace.show(bundle)}`"
+        return ""
 
     def candidate_files(self, site: Site, source: str, ref: Ref, address: str) -> list[str]:
         """Return the files that an address in `source` may name, in the order to try them.
@@ -211,22 +219,69 @@ class Hugo(Generator):
         return address
 
     def locate(self, workspace: Workspace, site: Site, source: str, ref: Ref) -> Resolution:
-        """Return the file that a reference leads to, with two fallbacks for a missing `/address`.
-
-        An asset may come from the theme, and a link render hook may find a page by its file's path.
-        """
+        """Return the file that a reference leads to, as a URL or as Hugo looks pages up."""
         located = super().locate(workspace, site, source, ref)
         address, _ = split_link(ref.text)
-        if not located.dangles or not address.startswith("/"):
+        if located.reach in (Reach.NO_FILE, Reach.UNKNOWN):
+            located = self._page_by_path(workspace, site, source, ref) or located
+        if not is_on(site, _MAY_ADD_BASE) and ref.kind == LINK:
+            located = with_base_as_written(site, ref, located)
+        if not located.dangles or is_route(address) or ref.kind == PAGE:
             return located
-        if is_on(site, _HAS_THEME) and _is_asset(address):
+        if is_on(site, _HAS_THEME) and address.startswith("/") and _is_asset(address):
             return Resolution(Reach.UNKNOWN, cause="the theme may bring it")
-        if ref.kind == LINK and is_on(site, _HAS_LINK_HOOK):
-            # A link hook finds a page by its path, as `ref` does.
-            by_path = super().locate(workspace, site, source, ref._replace(kind=PAGE))
-            if by_path.reach == Reach.FOUND:
-                return by_path
+        if paths.stem(address) in option_list(site, _OUTPUT_STEMS):
+            return Resolution(Reach.UNKNOWN, cause="`outputs` may add it")
         return located
+
+    def _page_by_path(
+        self, workspace: Workspace, site: Site, source: str, ref: Ref
+    ) -> Resolution | None:
+        """Return the page that `ref` or a link hook finds by its path, in any case, or None."""
+        is_hooked = ref.kind == LINK and ref.notation != IN_HTML and is_on(site, _HAS_LINK_HOOK)
+        if ref.kind != PAGE and not is_hooked:
+            return None
+        written, fragment = split_link(ref.text)
+        address = unquote(written)
+        names = self.candidate_files(site, source, ref._replace(kind=PAGE), address)
+        if ref.kind == PAGE:
+            names.append(address)
+        for name in names:
+            pages = workspace.files_defining(_CASELESS, site_key(site, name.lower()))
+            if len(pages) != 1 or self.why_left_out(workspace, site, pages[0].path):
+                continue
+            # A theme may have no hook, so a path must not stand in for a route that is not known.
+            if ref.kind == PAGE or routes_of(workspace, site, pages[0].path):
+                return Resolution(Reach.FOUND, (Target(pages[0].path, fragment),))
+        return None
+
+
+def _page_definitions(workspace: Workspace, path: str) -> Iterator[Definition]:
+    """Yield a Hugo page's names in lower case, and the routes that its `cascade` may set."""
+    site = site_of(workspace.scope, path)
+    if site is None or site.kind != "hugo" or not doc_format(path):
+        return
+    if workspace.snapshot.node(path) is None:
+        return
+    for name in (path, *GENERATOR.ids(site, path, FrontMatter())):
+        yield _CASELESS, site_key(site, name.lower()), True
+    if paths.name(path).startswith("_index.") and cascades_routes(workspace.text(path)):
+        cause = f"the `cascade` of `{workspace.show(path)}`, which is not read, may set it"
+        yield unread_routes(site, "/", cause)
+
+
+def _bundle_holding(workspace: Workspace, page_folder: PageFolder, path: str) -> str:
+    """Return the `index.md` of the leaf bundle that a doc is a resource of, or "" if none."""
+    for folder in paths.ancestors(path):
+        if folder == page_folder.folder:
+            break
+        # `index.fr.md` is the bundle's own page too.
+        if folder == paths.parent(path) and paths.name(path).startswith("index."):
+            continue
+        index = paths.child(folder, "index.md")
+        if workspace.find(index) and not workspace.find(paths.child(folder, "_index.md")):
+            return index
+    return ""
 
 
 def _are_hugo_settings(settings: Settings) -> bool:
@@ -285,122 +340,63 @@ def _language_of_mount(entry: Settings) -> str:
 
 
 def _options(
-    workspace: Workspace, root: str, settings: Settings, languages: _Languages
+    settings: Settings, languages: _Languages, *, has_link_template: bool
 ) -> Iterator[Option]:
     """Yield the names and values of the settings that decide routes and how links are looked up.
 
     A link hook is a template that rewrites Markdown links, so that they can name a page's file.
     """
-    yield _UGLY_URLS, settings.text("uglyURLs")
-    yield _KEEPS_CASE, settings.text("disablePathToLower")
+    yield from route_options(settings)
+    yield DEFAULT_LANGUAGE, languages.default
+    for language in languages.names:
+        if prefix := languages.prefix(language):
+            yield PREFIXED_LANGUAGES, prefix.lower()
 
     has_theme = bool(settings.under("theme") or settings.under("module", "imports"))
     yield switch(_HAS_THEME, has_theme)
+    has_own_hook = bool(settings.under("markup", "goldmark", "renderHooks")) or has_link_template
     # A theme may bring a link hook, and Hugo turns on its own for a site in several languages.
-    may_have_hook = has_theme or len(languages.names) > 1
-    yield switch(_HAS_LINK_HOOK, may_have_hook or _has_own_link_hook(workspace, root, settings))
+    may_have_hook = has_own_hook or has_theme or len(languages.names) > 1
+    yield switch(_HAS_LINK_HOOK, may_have_hook)
+    rewrites_urls = "true" in (settings.text("canonifyURLs"), settings.text("relativeURLs"))
+    yield switch(_MAY_ADD_BASE, may_have_hook or rewrites_urls)
 
-    yield _DEFAULT_LANGUAGE, languages.default
-    for language in languages.names:
-        if prefix := languages.prefix(language):
-            yield _PREFIXED_LANGUAGES, prefix.lower()
-    for setting in settings.under("permalinks"):
-        # Keep the URL patterns of ordinary pages: `permalinks.posts` or `permalinks.page.posts`.
-        # `permalinks.section.posts` and the like are for Hugo's list pages.
-        if len(setting.keys) == 2 or "page" in setting.keys:
-            yield table_row(_PERMALINKS, setting.keys[-1], setting.value)
+    yield _BUILDS_DRAFTS, settings.text("buildDrafts")
+    for regex in settings.values("ignoreFiles"):
+        if _is_simple_regex(regex):
+            yield _IGNORED, regex
+    for stem in _output_stems(settings):
+        yield _OUTPUT_STEMS, stem
 
 
-def _has_own_link_hook(workspace: Workspace, root: str, settings: Settings) -> bool:
-    """Return whether the site sets up render hooks, or has a `render-link` template.
+def _is_simple_regex(regex: str) -> bool:
+    """Return whether a regex from the settings is one that Python can match quickly."""
+    try:
+        return bool(re.fullmatch(_SIMPLE_REGEX, regex) and re.compile(regex))
+    except re.error:
+        return False
 
-    Such a hook rewrites Markdown links, so that they can name a page by its file.
-    """
-    if settings.under("markup", "goldmark", "renderHooks"):
-        return True
-    layouts = workspace.snapshot.walk(paths.child(root, "layouts"))
-    return any("render-link" in path for path in layouts)
+
+def _output_stems(settings: Settings) -> list[str]:
+    """Return the stems of what a site writes besides HTML and RSS: `index` for `index.json`."""
+    if {name.lower() for name in settings.values("outputs")} <= {"html", "rss"}:
+        return []
+    stems = ["index"]
+    for name in settings.names("outputFormats"):
+        stems += settings.values("outputFormats", name, "baseName")
+    return stems
 
 
 def _generated_routes(settings: Settings, languages: _Languages) -> tuple[str, ...]:
-    """Return the prefixes of the routes that a build adds for pagination and for taxonomies."""
-    for setting in settings.under("module", "imports"):
-        if "mounts" in setting.keys:
-            # An imported module may bring pages of its own.
-            return (ANY_ROUTE,)
-    routes = ["/page/"]
+    """Return the prefixes of the routes that a build adds for output formats and taxonomies."""
+    routes: list[str] = []
+    for name in settings.names("outputFormats"):
+        routes += map(route_of, settings.values("outputFormats", name, "path"))
     for taxonomy in settings.values("taxonomies") or ["tags", "categories"]:
         routes.append(f"/{taxonomy}/")
         for language in languages.names:
             routes.append(f"/{language}/{taxonomy}/")
-    return tuple(routes)
-
-
-def _split_language(site: Site, page_folder: PageFolder, stem: str) -> tuple[str, str]:
-    """Return the prefix of a page's route, and its stem without a language suffix.
-
-    `setup.fr` gives `/fr/` and `setup`. A stem with no language takes its folder's route.
-    """
-    bare_stem, _, language = stem.rpartition(".")
-    if bare_stem and language in option_list(site, _PREFIXED_LANGUAGES):
-        return f"/{language}/", bare_stem
-    if bare_stem and language == site.option(_DEFAULT_LANGUAGE):
-        return "/", bare_stem
-    return page_folder.route, stem
-
-
-def _route_from_path(site: Site, stem: str, front: FrontMatter) -> str:
-    """Return the route of a page that states no `url`, without its language's prefix."""
-    *folders, name = stem.split("/")
-    if name == "_index":
-        # A section's list takes no slug, permalink or ugly URL.
-        return _urlize(site, route_of(*folders))
-    if name == "index":
-        # `setup/index.md` is a page bundle, which is named after its folder.
-        name = folders.pop() if folders else ""
-
-    section = folders[0] if folders else "/"
-    permalinks = dict(option_table(site, _PERMALINKS))
-    if pattern := permalinks.get(section):
-        route = route_of(_expand_permalink(pattern, folders, name, front))
-    else:
-        route = route_of(*folders, front.text("slug") or name)
-    route = _urlize(site, route)
-    # With `uglyURLs`, every page but the home page is served as `setup.html`, not `setup/`.
-    if name and is_on(site, _UGLY_URLS):
-        return route.removesuffix("/") + ".html"
-    return route
-
-
-def _urlize(site: Site, route: str) -> str:
-    """Clean a route as Hugo does: `/My Post!/` becomes `/my-post/`."""
-    hyphenated = re.sub(r"[\s-]*\s[\s-]*", "-", route)
-    cleaned = re.sub(r"[^\w./~+@#-]", "", hyphenated)
-    if is_on(site, _KEEPS_CASE):
-        return cleaned
-    return cleaned.lower()
-
-
-def _expand_permalink(pattern: str, folders: list[str], name: str, front: FrontMatter) -> str:
-    """Return a pattern such as `/:year/:slug/` with one page's values filled in."""
-    slug = front.text("slug")
-    title = front.text("title").strip("'\"").replace("/", "-")
-    # Without a date in front matter, it is read from a name such as `2024-05-01-launch`.
-    date = front.text("date").strip("'\"") or name
-    numbers = re.findall(r"[0-9]+", date)
-    section = folders[0] if folders else ""
-    values = {
-        "section": section,
-        "sections": "/".join(folders),
-        "title": title,
-        "slug": slug or title,
-        "filename": name,
-        "contentbasename": name,
-        "slugorfilename": slug or name,
-        "slugorcontentbasename": slug or name,
-    }
-    values.update(zip(("year", "month", "day"), numbers, strict=False))
-    return re.sub(_PERMALINK_TOKEN, lambda token: values.get(token[1], ""), pattern)
+    return tuple(route for route in routes if route != "/")
 
 
 def _is_asset(address: str) -> bool:
@@ -444,4 +440,4 @@ def _page_files(source: str, address: str, roots: list[str]) -> list[str]:
     return with_endings(paths_from(folders, address.removesuffix(".md")), endings)
 
 
-GENERATOR: Generator = Hugo()
+GENERATOR: Generator = Hugo(definers=[_page_definitions])

@@ -1,44 +1,59 @@
 """Jekyll, which also builds GitHub Pages from Markdown that is written for GitHub."""
 
 import re
-from typing import NamedTuple
+from collections.abc import Iterator
+from urllib.parse import unquote
 
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.facts import FrontMatter
-from mnemo.core.model.refs import AS_CODE, FROM_ROOT, INCLUDE, PAGE, Reach, Ref, Resolution
-from mnemo.features.links.addresses import is_route
-from mnemo.features.links.sites.generator import ANY_ROUTE, Generator, paths_beside, paths_from
+from mnemo.core.model.refs import AS_CODE, FROM_ROOT, INCLUDE, LINK, PAGE, Reach, Ref, Resolution
+from mnemo.features.links.addresses import is_route, on_github, split_link
+from mnemo.features.links.sites.bases import with_base_as_written
+from mnemo.features.links.sites.doubts import unread_plugin, unread_setting
+from mnemo.features.links.sites.generator import Generator, paths_beside, paths_from, with_endings
+from mnemo.features.links.sites.jekyll_routes import (
+    COLLECTIONS_FOLDER,
+    has_unread_defaults,
+    is_included,
+    is_listed,
+    page_routes,
+    patterns_of,
+    route_options,
+    split_stem,
+)
+from mnemo.features.links.sites.marks import Mark, is_marked
+from mnemo.features.links.sites.options import Option, is_on, option_list
 from mnemo.features.links.sites.routes import without_suffix
-from mnemo.features.links.sites.settings import Settings, route_of
-from mnemo.features.links.sites.site import PageFolder, Site
+from mnemo.features.links.sites.settings import Settings
+from mnemo.features.links.sites.site import Doubt, PageFolder, Site, Unknown
+from mnemo.features.links.sites.urls import routes_meant
+from mnemo.formats import doc_format
 
-_PERMALINK_STYLES = {
-    "date": "/:categories/:year/:month/:day/:title:output_ext",
-    "pretty": "/:categories/:year/:month/:day/:title/",
-    "ordinal": "/:categories/:year/:y_day/:title:output_ext",
-    "none": "/:categories/:title:output_ext",
-}
 # The plug-ins that are known to add no page, or whose pages are allowed for.
 _KNOWN_PLUGINS = (
     r"feed|seo|sitemap|redirect-from|emoji|mentions|avatar|gist|relative-links|remote-theme"
-    r"|include-cache|metadata"
+    r"|include-cache|metadata|github-pages|optional-front-matter|readme-index|default-layout"
+    r"|titles-from-headings|last-modified|compose"
 )
-# A post's path, such as `news/2024-05-01-launch`, and the date in front matter.
-_POST = r"(?:.*/)?(?P<year>[0-9]{4})-(?P<month>[0-9]{1,2})-(?P<day>[0-9]{1,2})-(?P<name>.*)"
-_DATE = r"\W?(?P<year>[0-9]{4})-(?P<month>[0-9]{2})-(?P<day>[0-9]{2})"
-# The option for the folder of collections. Each other one is a collection's permalink pattern.
-_COLLECTIONS_FOLDER = "collections"
+# Jekyll loads the gems of this group of a Gemfile, whatever its settings list.
+_PLUGIN_GROUP = (
+    rb"(?m)^group[ (]+:jekyll_plugins\b.*(?:\n(?!end\b|group\b).*)*+|^gem\b.*:jekyll_plugins"
+)
+_GEM = rb"""(?m)^[ \t]*gem[ (]+["']([\w-]+)"""
+# The options of kramdown that change the ids of headings.
+_ID_OPTIONS = ("auto_id_prefix", "auto_id_stripping", "transliterated_header_ids")
+# GitHub Pages makes no page of these, unless they have front matter.
+_COMMUNITY_FILE = (
+    r"(?i)licen[cs]e|copying|code_of_conduct|contributing|issue_template|pull_request_template"
+)
+# The suffixes of the sources that Jekyll compiles, by that of their output.
+_COMPILED_FROM = {"css": (".scss", ".sass"), "js": (".coffee",)}
 
-
-class _Document(NamedTuple):
-    """A page's stem in its parts: `news/_posts/a` has `news`, `posts` and `a`."""
-
-    # The folders above the collection's own. For a post, they are its categories.
-    above: str
-    collection: str
-    # The path inside the collection.
-    path: str
+# The names of a site's options. The first two are lists.
+_EXCLUDED = "excluded"
+_WITHOUT_OUTPUT = "without output"
+_BUILDS_UNPUBLISHED = "builds unpublished"
 
 
 class Jekyll(Generator):
@@ -64,37 +79,15 @@ class Jekyll(Generator):
             static=(pages,),
             base=settings.base("baseurl") or "/",
             slugs="kramdown",
-            generated_prefixes=_generated_routes(workspace, pages, settings),
-            options=tuple(_options(settings).items()),
+            generated_prefixes=("/assets/", "/css/", "/feed/"),
+            doubts=(*_route_doubts(workspace, root, pages, settings), *_anchor_doubts(settings)),
+            options=(*route_options(settings), *_exclusion_options(settings)),
         )
 
     def routes(
         self, site: Site, page_folder: PageFolder, stem: str, front: FrontMatter
     ) -> list[str]:
-        """Return the URL paths at which Jekyll serves a page, with its main route first.
-
-        That comes from a permalink pattern such as `/:year/:title/`, and the page's `redirect_from`
-        aliases follow. An index or a README with no `permalink` of its own gets only its folder's
-        route and the pattern's. A file that Jekyll does not build gets none.
-        """
-        document = _split_stem(site, stem)
-        # The site's options hold each collection's permalink pattern under its name.
-        pattern = front.text("permalink") or site.option(document.collection)
-        is_hidden = "/." in f"/{stem}"
-        # Only posts may lie in any folder. Other collections are at the top.
-        is_misplaced = document.above and document.collection != "posts"
-        if not pattern or not document.path or is_hidden or is_misplaced:
-            return []
-
-        values = _permalink_values(document, front)
-        expanded = re.sub(r":([a-z_]+)", lambda token: values.get(token[1], ""), pattern)
-        route = re.sub("/+", "/", f"/{expanded}")
-        is_folder_page = document.collection == "pages" and values["name"] in ("index", "readme")
-        # `guide/index.md` answers both at `/guide/` and at `/guide/index.html`.
-        if is_folder_page and not front.text("permalink"):
-            return [route_of(paths.parent(document.path)), route]
-        aliases = ["/" + alias.lstrip("/") for alias in front.values("redirect_from")]
-        return [route, *aliases]
+        return page_routes(site, stem, front)
 
     def ids(self, site: Site, path: str, front: FrontMatter) -> list[str]:
         """Return what `{% post_url %}` may call a post: its path below `_posts`, or its name."""
@@ -102,6 +95,22 @@ class Jekyll(Generator):
             return []
         below_posts = path.rpartition("_posts/")[2]
         return [without_suffix(below_posts), paths.stem(path)]
+
+    def why_left_out(self, workspace: Workspace, site: Site, path: str) -> str:
+        """Return why Jekyll neither builds nor copies a file, or "" if it does."""
+        if is_marked(workspace, path, Mark.UNPUBLISHED) and not is_on(site, _BUILDS_UNPUBLISHED):
+            return "has `published: false`"
+        inner_path = paths.relative(path, site.page_folders[0].folder)
+        if is_included(site, inner_path):
+            return ""
+        if is_listed(inner_path, option_list(site, _EXCLUDED)):
+            return "is listed in `exclude`"
+        collection = split_stem(site, inner_path).collection
+        if collection in option_list(site, _WITHOUT_OUTPUT):
+            return "is in a collection without `output: true`"
+        if collection == "drafts" and collection not in patterns_of(site):
+            return "is a draft"
+        return ""
 
     def candidate_files(self, site: Site, source: str, ref: Ref, address: str) -> list[str]:
         """Return the files that a Liquid tag or a plain link in `source` may name."""
@@ -114,7 +123,7 @@ class Jekyll(Generator):
             return paths_beside(source, address)
         if ref.kind == PAGE:
             # `{% link a.md %}` or `{% post_url a %}`
-            collections = paths.child(pages, site.option(_COLLECTIONS_FOLDER))
+            collections = paths.child(pages, site.option(COLLECTIONS_FOLDER))
             return paths_from([pages, collections], address)
         if is_route(address):
             return []
@@ -124,105 +133,106 @@ class Jekyll(Generator):
         return paths_beside(source, address)
 
     def locate(self, workspace: Workspace, site: Site, source: str, ref: Ref) -> Resolution:
-        """Return the file that a reference leads to, allowing for includes that a theme supplies.
-
-        A file that is missing from `_includes` is unverifiable instead of broken.
-        """
+        """Return the file that a reference leads to, allowing for what the build supplies."""
         located = super().locate(workspace, site, source, ref)
-        # The parser marks `{% include %}` as `AS_CODE`, unlike `{% include_relative %}`.
-        reads_includes_folder = ref.kind == INCLUDE and ref.inclusion == AS_CODE
-        if located.dangles and reads_includes_folder:
-            return Resolution(Reach.UNKNOWN, cause="the theme may bring it")
-        return located
+        address = unquote(split_link(ref.text)[0])
+        if ref.kind == INCLUDE:
+            # The parser marks `{% include %}` as `AS_CODE`, unlike `{% include_relative %}`.
+            if located.dangles and ref.inclusion == AS_CODE:
+                return Resolution(Reach.UNKNOWN, cause="the theme may bring it")
+            return located
+        if located.dangles and _is_made_from_a_file(workspace, site, source, ref, address):
+            return Resolution(Reach.GUESSED)
+        if ref.kind != LINK or doc_format(address) or on_github(workspace, source, ref.text).found:
+            return located
+        # The link is a URL that Jekyll leaves as it is, and that does not work on GitHub.
+        if located.file and _is_community_file(workspace, site, located.file):
+            cause = f"`{workspace.show(located.file)}` has no front matter, so it is no page"
+            return Resolution(Reach.NO_FILE, located.targets, cause=cause)
+        return with_base_as_written(site, ref, located)
 
 
-def _options(settings: Settings) -> dict[str, str]:
-    """Return the permalink pattern of each collection by its name, and the collections' folder."""
-    style = settings.text("permalink", default="date")
-    post_pattern = _PERMALINK_STYLES.get(style, style)
-    # Other pages end in a slash if posts do, and otherwise in `.html`.
-    ending = "/" if post_pattern.endswith("/") else ":output_ext"
-    options = {
-        "pages": f"/:path{ending}",
-        "posts": post_pattern,
-        _COLLECTIONS_FOLDER: settings.text("collections_dir"),
-    }
+def _is_community_file(workspace: Workspace, site: Site, path: str) -> bool:
+    """Return whether a doc such as `CONTRIBUTING.md` is copied as it is, and makes no page."""
+    if not doc_format(path) or not re.fullmatch(_COMMUNITY_FILE, paths.stem(path)):
+        return False
+    inner_path = paths.relative(path, site.page_folders[0].folder)
+    return not is_included(site, inner_path) and not workspace.text(path).startswith(b"---")
+
+
+def _is_made_from_a_file(
+    workspace: Workspace, site: Site, source: str, ref: Ref, address: str
+) -> bool:
+    """Return whether the build writes a link's file from one with another path.
+
+    It compiles `look.scss` to `look.css`, and copies `_kilns/a.png` to `/kilns/a.png`.
+    """
+    pages = site.page_folders[0].folder
+    collections = paths.child(pages, site.option(COLLECTIONS_FOLDER))
+    sources = []
+    for route in routes_meant(workspace, site, source, ref, address).routes:
+        stem, _, suffix = route.rpartition(".")
+        sources += with_endings(paths_from([pages], stem), _COMPILED_FROM.get(suffix, ()))
+        if not is_route(route) and not doc_format(route):
+            sources += _sources_in_collections(site, collections, route)
+    return any(map(workspace.find, sources))
+
+
+def _sources_in_collections(site: Site, folder: str, route: str) -> Iterator[str]:
+    """Yield the files of the collections in `folder` that would be copied to `route`."""
+    for name, pattern in patterns_of(site).items():
+        prefix, has_path, _ = pattern.replace(":collection", name).partition(":path")
+        if has_path and route.startswith(prefix):
+            yield from paths_from([paths.child(folder, f"_{name}")], route.removeprefix(prefix))
+
+
+def _exclusion_options(settings: Settings) -> Iterator[Option]:
+    """Yield the names and values of the settings that decide which files are left out."""
+    yield _BUILDS_UNPUBLISHED, settings.text("unpublished")
+    for pattern in settings.values("exclude"):
+        yield _EXCLUDED, pattern
     for name in settings.plugin_names("collections"):
-        default = options.get(name, f"/:collection/:path{ending}")
-        options[name] = settings.text("collections", name, "permalink", default=default)
-    # `defaults` gives front matter to whole collections, and a permalink there overrides.
-    for entry in settings.rows("defaults"):
-        if pattern := entry.text("values", "permalink", if_computed=""):
-            options[_collection_in_scope(entry)] = pattern
-    return options
+        output = settings.text("collections", name, "output", default="false", if_computed="")
+        # What a YAML alias or merge key brings is not known.
+        is_alias = settings.is_computed("collections", name)
+        is_merged = bool(settings.under("collections", name, "<<"))
+        if output == "false" and name != "posts" and not is_alias and not is_merged:
+            yield _WITHOUT_OUTPUT, name
 
 
-def _collection_in_scope(entry: Settings) -> str:
-    """Return the collection that an entry of Jekyll's `defaults` list applies to.
-
-    Its scope names it by `type: posts` or by `path: _posts`. With neither, it is "pages".
-    """
-    if collection := entry.text("scope", "type", if_computed=""):
-        return collection
-    folder = entry.text("scope", "path", if_computed="")
-    return folder.lstrip("_") or "pages"
-
-
-def _generated_routes(workspace: Workspace, pages: str, settings: Settings) -> tuple[str, ...]:
-    """Return the prefixes of the routes that a build adds with no source file, such as `/css/`.
-
-    With an unknown plug-in, or one of the site's own in `_plugins`, any route may exist.
-    """
-    if settings.has_plugin_besides(_KNOWN_PLUGINS, "plugins"):
-        return (ANY_ROUTE,)
-    if workspace.find(paths.child(pages, "_plugins")):
-        return (ANY_ROUTE,)
+def _route_doubts(
+    workspace: Workspace, root: str, pages: str, settings: Settings
+) -> Iterator[Doubt]:
+    """Yield the plug-ins and the settings that may give a site routes which are not known."""
+    # `gems` is the older name of `plugins`.
+    plugins = [*settings.plugin_names("plugins"), *settings.plugin_names("gems")]
+    for group in re.findall(_PLUGIN_GROUP, workspace.text(paths.child(root, "Gemfile"))):
+        plugins += [gem.decode() for gem in re.findall(_GEM, group)]
+    for name in plugins:
+        if not re.search(_KNOWN_PLUGINS, name):
+            yield unread_plugin(Unknown.ROUTES, name)
+    for folder in paths_from([pages], settings.text("plugins_dir", default="_plugins")):
+        if workspace.find(folder):
+            yield unread_setting(Unknown.ROUTES, f"{paths.name(folder)}/")
+    for key in ("paginate", "markdown_ext"):
+        if settings.under(key):
+            yield unread_setting(Unknown.ROUTES, key)
+    if has_unread_defaults(settings):
+        yield unread_setting(Unknown.ROUTES, "defaults")
     if not settings.under("url") and not settings.under("baseurl"):
         # A project site's base is the repository's name, which its settings need not say.
-        return (ANY_ROUTE,)
-    return ("/assets/", "/css/", "/feed/")
+        yield Doubt(Unknown.ROUTES, "the settings have no `url` to say where the site is served")
 
 
-def _split_stem(site: Site, stem: str) -> _Document:
-    """Split a page's path at its collection's folder, the last that starts with an underscore.
-
-    `news/_posts/a` gives `news`, `posts` and `a`. A page in no collection belongs to "pages".
-    """
-    inner = stem.removeprefix(f"{site.option(_COLLECTIONS_FOLDER)}/")
-    if inner.startswith("_"):
-        inner = f"/{inner}"
-    if "/_" not in inner:
-        return _Document("", "pages", inner)
-    above, _, rest = inner.rpartition("/_")
-    collection, _, path = rest.partition("/")
-    return _Document(above, collection, path)
-
-
-def _permalink_values(document: _Document, front: FrontMatter) -> dict[str, str]:
-    """Return one page's value for each placeholder of a Jekyll permalink, such as `:title`."""
-    post = None
-    if document.collection == "posts":
-        post = re.fullmatch(_POST, document.path)
-    name = post["name"] if post else paths.name(document.path)
-    title = front.text("slug") or name
-    # The folders above `_posts` count as categories.
-    categories = [document.above]
-    for listed in (*front.values("category"), *front.values("categories")):
-        categories += listed.split()
-    values = {
-        "collection": document.collection,
-        "path": document.path,
-        "categories": "/".join(categories).lower(),
-        "title": title,
-        "slug": title.lower(),
-        "name": name.lower(),
-        "basename": name,
-        "output_ext": ".html",
-    }
-    if date := re.match(_DATE, front.text("date")) or post:
-        for unit in ("year", "month", "day"):
-            values[unit] = date[unit].zfill(2)
-    return values
+def _anchor_doubts(settings: Settings) -> Iterator[Doubt]:
+    """Yield the settings that make headings' ids differ from those of kramdown's GFM parser."""
+    if settings.text("markdown", default="kramdown").lower() != "kramdown":
+        yield unread_setting(Unknown.ANCHORS, "markdown")
+    if settings.text("kramdown", "input", default="GFM").upper() != "GFM":
+        yield unread_setting(Unknown.ANCHORS, "kramdown.input")
+    for key in _ID_OPTIONS:
+        if settings.text("kramdown", key) not in ("", "false"):
+            yield unread_setting(Unknown.ANCHORS, f"kramdown.{key}")
 
 
 GENERATOR: Generator = Jekyll()

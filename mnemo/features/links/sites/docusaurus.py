@@ -5,20 +5,41 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from mnemo import formats
-from mnemo.core.index.workspace import Workspace
+from mnemo.core.config.patterns import Patterns
+from mnemo.core.index.workspace import Definition, Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.facts import FrontMatter
 from mnemo.core.model.refs import IN_HTML, LINK, LOOSE, PAGE, Notation, Reach, Ref, Resolution
 from mnemo.features.links.addresses import is_route
+from mnemo.features.links.scope import site_of
+from mnemo.features.links.sites.docusaurus_doubts import docusaurus_doubts
+from mnemo.features.links.sites.docusaurus_routes import (
+    BLOG,
+    BUILDS_PARTIALS,
+    DOCS,
+    KEEPS_NUMBERS,
+    PAGES,
+    TRAILING_SLASH,
+    is_partial,
+    page_routes,
+    unnumbered_segments,
+)
+from mnemo.features.links.sites.doubts import may_rewrite_links
 from mnemo.features.links.sites.generator import (
-    ANY_ROUTE,
     Generator,
     folders_named,
     paths_from,
     ref_at,
 )
+from mnemo.features.links.sites.marks import Mark, is_marked
+from mnemo.features.links.sites.options import Option, is_on, option_table, switch, table_row
 from mnemo.features.links.sites.redirects import SOMEWHERE
-from mnemo.features.links.sites.routes import id_namespace, without_suffix
+from mnemo.features.links.sites.routes import (
+    generated_page,
+    id_namespace,
+    real_folder,
+    without_suffix,
+)
 from mnemo.features.links.sites.settings import (
     Settings,
     Unread,
@@ -26,32 +47,37 @@ from mnemo.features.links.sites.settings import (
     is_index,
     plain_keys,
     route_of,
+    written_settings,
 )
 from mnemo.features.links.sites.site import PageFolder, Site
 from mnemo.formats import doc_format
 from mnemo.formats.facts import Setting
 
-# The kinds of content. Each has a plug-in of its own.
-_DOCS, _BLOG, _PAGES = "docs", "blog", "pages"
 _DEFAULT_FOLDER_AND_ROUTE = {
-    _DOCS: ("docs", "docs"),
-    _BLOG: ("blog", "blog"),
-    _PAGES: ("src/pages", "/"),
+    DOCS: ("docs", "docs"),
+    BLOG: ("blog", "blog"),
+    PAGES: ("src/pages", "/"),
 }
-# The plug-ins that are known to add no page.
-_KNOWN_PLUGINS = (
-    r"content-(?:docs|blog|pages)|analytics|gtag|tag-manager|umami|plausible|posthog|search|sitemap"
-    r"|pwa|image|sass|less|tailwind|mermaid|redirects|svgr|rsdoctor|llms|webpack|dotenv"
-)
-# The `01-` of `01-setup`, but not the start of a version or a date such as `1.2-notes`.
-_NUMBER_PREFIX = r"\A(?![0-9]+[-_.][0-9])[0-9]+\s*[-_.]+\s*(?=[^-_.\s])"
-# A post such as `2024-05-01-launch` or `news/2024/05/01/launch/index`.
-_DATED_POST = (
-    r"(?P<folder>.*?)(?P<year>[0-9]{4})[-/](?P<month>[0-9]{1,2})[-/](?P<day>[0-9]{1,2})"
-    r"[-/]?(?P<name>.*?)(?:/index)?"
-)
-# The option that is "true", "false", or empty if each route keeps the ending that it has.
-_TRAILING_SLASH = "trailing slash"
+# The routes that a content plug-in adds below its own: each option's name and default.
+_LIST_ROUTES = {
+    DOCS: {"tagsBasePath": "tags"},
+    BLOG: {
+        "tagsBasePath": "tags",
+        "archiveBasePath": "archive",
+        "authorsBasePath": "authors",
+        "pageBasePath": "page",
+    },
+    PAGES: {},
+}
+_CATEGORY_FILES = ("_category_.json", "_category_.yml", "_category_.yaml")
+# A glob without the groups, negations and long choices that mnemo's own do not have.
+_SIMPLE_GLOB = r"[^(!{]*(?:\{[^(!{]{0,200}\}[^(!{]*)?"
+
+# The names of a site's options. These tables have a folder of pages for a value: by the id of a
+# docs plug-in, and by each glob that excludes some of its files.
+_LATEST_DOCS = "latest docs"
+_EXCLUDED = "excluded"
+_MAY_REWRITE_LINKS = "may rewrite links"
 
 
 class _Content(NamedTuple):
@@ -60,6 +86,8 @@ class _Content(NamedTuple):
     page_folder: PageFolder
     # Where its translations are kept, below `i18n/LOCALE/`.
     translations: str
+    # Those of its plug-in.
+    options: Settings
 
 
 class Docusaurus(Generator):
@@ -89,10 +117,9 @@ class Docusaurus(Generator):
         """
         contents: list[_Content] = []
         for kind, options in _content_plugins(settings):
-            contents.extend(_contents_of_plugin(root, kind, options, settings))
+            contents.extend(_contents_of_plugin(workspace, root, kind, options, settings))
         translations = _translated_locales(workspace, root, settings)
         page_folders = [content.page_folder for content in contents]
-        generated = _generated_routes(settings, page_folders)
         for locale in translations:
             page_folders += [_translated_folder(root, locale, content) for content in contents]
         if not page_folders:
@@ -113,42 +140,30 @@ class Docusaurus(Generator):
             slugs="docusaurus",
             markdown=markdown,
             locales=locales,
-            generated_prefixes=generated,
-            options=((_TRAILING_SLASH, settings.text("trailingSlash", if_computed="")),),
+            generated_prefixes=tuple(_generated_routes(contents)),
+            doubts=tuple(docusaurus_doubts(workspace, root, settings)),
+            options=tuple(_options(settings, contents)),
         )
 
     def routes(
         self, site: Site, page_folder: PageFolder, stem: str, front: FrontMatter
     ) -> list[str]:
-        """Return a page's one route, ending as the site's `trailingSlash` setting says.
-
-        `stem` is the page's path below `page_folder`, without its suffix.
-        """
-        if "/_" in f"/{stem}":
-            # A name that starts with an underscore marks a partial, which is only imported.
-            return []
-        inner = _route_below_folder(page_folder, stem, front)
-        route = route_of(page_folder.route, paths.join("", inner.lstrip("/")) or "")
-        trailing_slash = site.option(_TRAILING_SLASH)
-        # If the setting is absent, the route keeps the ending that the page's path or slug gave it.
-        if trailing_slash == "true" or (trailing_slash != "false" and inner.endswith("/")):
-            return [route]
-        return [route.rstrip("/") or "/"]
+        return page_routes(site, page_folder, stem, front)
 
     def implied_routes(self, site: Site, path: str) -> list[str]:
         """Return the route of the blog's list of posts, if the page is a post."""
         page_folder = site.page_folder_of(path)
-        if page_folder and page_folder.kind == _BLOG:
+        if page_folder and page_folder.kind == BLOG:
             return [page_folder.route]
         return []
 
     def ids(self, site: Site, path: str, front: FrontMatter) -> list[str]:
         """Return the id by which a sidebar names a doc, such as `guides/setup`."""
         page_folder = site.page_folder_of(path)
-        if page_folder is None or page_folder.kind != _DOCS:
+        if page_folder is None or page_folder.kind != DOCS:
             return []
         stem = without_suffix(paths.relative(path, page_folder.folder))
-        *folders, name = _unnumbered_segments(stem, front)
+        *folders, name = unnumbered_segments(site, page_folder, stem, front)
         doc_id = "/".join((*folders, front.text("id") or name))
         return [id_namespace(page_folder.folder) + doc_id]
 
@@ -161,6 +176,7 @@ class Docusaurus(Generator):
                     # `LOOSE`: it is repaired when its page moves, but may lead to a route that
                     # mnemo cannot see.
                     yield ref_at(setting, LINK, LOOSE)
+            yield from _navbar_docs(site, settings)
         for page_folder in site.page_folders:
             # A translation, which has an `original_folder`, shares the sidebar of its original.
             if page_folder.sidebar == path and not page_folder.original_folder:
@@ -177,6 +193,21 @@ class Docusaurus(Generator):
         for slug in settings.ending_in("link", "slug"):
             for page_folder in site.page_folders:
                 yield route_of(page_folder.route, slug.value), SOMEWHERE
+
+    def why_left_out(self, workspace: Workspace, site: Site, path: str) -> str:
+        """Return why a production build makes no page of a doc, or "" if it does."""
+        page_folder = site.page_folder_of(path)
+        if page_folder is None or not doc_format(path):
+            return ""
+        if is_marked(workspace, path, Mark.DRAFT):
+            return "is a draft"
+        inner_path = paths.relative(path, page_folder.folder)
+        if is_partial(site, page_folder, inner_path):
+            return "is a partial, as a name in its path starts with `_`"
+        for glob, folder in option_table(site, _EXCLUDED):
+            if folder == page_folder.folder and Patterns([glob]).matches(inner_path):
+                return "is listed in `exclude`"
+        return ""
 
     def candidate_files(self, site: Site, source: str, ref: Ref, address: str) -> list[str]:
         """Return the files that an address in `source` may name, in the order to try them.
@@ -218,21 +249,38 @@ class Docusaurus(Generator):
 
         In a French page, `/docs/a` is tried as `/fr/docs/a` first.
         """
+        if ref.kind != LINK:
+            # A sidebar passes over a draft, and an import reads any file.
+            return self._look_up(workspace, site, source, ref)
         page_folder = site.page_folder_of(source)
         # Only a folder of translations has an `original_folder`, that of the untranslated pages.
         # Its route starts with its locale, as in `/fr/docs/`.
-        if (
-            page_folder
-            and page_folder.original_folder
-            and ref.kind == LINK
-            and ref.text.startswith("/")
-        ):
+        if page_folder and page_folder.original_folder and ref.text.startswith("/"):
             locale = page_folder.route.split("/")[1]
             localized = ref._replace(text=f"/{locale}{ref.text}")
             translation = super().locate(workspace, site, source, localized)
             if translation.reach == Reach.FOUND:
                 return translation
-        return super().locate(workspace, site, source, ref)
+        located = super().locate(workspace, site, source, ref)
+        if not ref.is_plain_link or not _is_doc_outside(site, located):
+            return located
+        if is_on(site, _MAY_REWRITE_LINKS) or self.why_left_out(workspace, site, source):
+            return located
+        shown = workspace.show(located.targets[0].path)
+        cause = f"`{shown}` is in no folder of pages, so Docusaurus does not build it"
+        return Resolution(Reach.NO_FILE, located.targets, cause=cause)
+
+
+def _is_doc_outside(site: Site, located: Resolution) -> bool:
+    """Return whether a link leads to Markdown that is neither a page nor a static file.
+
+    The build copies any other file that a page links to.
+    """
+    path = located.file
+    if not path or not path.endswith((".md", ".mdx")) or site.page_folder_of(path):
+        return False
+    # A setting that cannot be read may name its folder.
+    return not site.unknown and not any(paths.is_within(path, folder) for folder in site.static)
 
 
 def _content_plugins(settings: Settings) -> Iterator[tuple[str, Settings]]:
@@ -262,7 +310,7 @@ def _content_plugins(settings: Settings) -> Iterator[tuple[str, Settings]]:
 
 
 def _contents_of_plugin(
-    root: str, kind: str, options: Settings, settings: Settings
+    workspace: Workspace, root: str, kind: str, options: Settings, settings: Settings
 ) -> Iterator[_Content]:
     """Yield the folders of pages that one content plug-in serves, each with its route.
 
@@ -270,7 +318,7 @@ def _contents_of_plugin(
     subfolder of `i18n/LOCALE/` that holds its translations. `options` are the plug-in's own.
     """
     default_folder, default_route = _DEFAULT_FOLDER_AND_ROUTE[kind]
-    folder = options.folder(root, "path", default=default_folder)
+    folder = real_folder(workspace, options.folder(root, "path", default=default_folder))
     route = route_of(options.text("routeBasePath", default=default_route))
     translations = f"docusaurus-plugin-content-{kind}"
     # A second instance of a plug-in has its id in the names of its files.
@@ -279,22 +327,36 @@ def _contents_of_plugin(
     if instance != "default":
         translations += f"-{instance}"
         file_prefix = f"{instance}_"
-    if kind != _DOCS:
-        yield _Content(PageFolder(folder, route, kind), translations)
+    if kind != DOCS:
+        yield _Content(PageFolder(folder, route, kind), translations, options)
         return
 
-    versions = settings.values(f"{file_prefix}versions.json")
+    versions = _versions(options, settings)
     versioned = paths.child(root, f"{file_prefix}versioned")
     for version in ("current", *versions):
         version_route = route_of(route, _version_segment(options, version, versions))
         if version == "current":
             page_folder = PageFolder(folder, version_route, kind, _sidebar_file(root, options))
-            yield _Content(page_folder, f"{translations}/current")
+            yield _Content(page_folder, f"{translations}/current", options)
         else:
             name = f"version-{version}"
             sidebar = f"{versioned}_sidebars/{name}-sidebars.json"
             page_folder = PageFolder(f"{versioned}_docs/{name}", version_route, kind, sidebar)
-            yield _Content(page_folder, f"{translations}/{name}")
+            yield _Content(page_folder, f"{translations}/{name}", options)
+
+
+def _versions(options: Settings, settings: Settings) -> list[str]:
+    """Return the released versions of the docs plug-in with these `options`, the newest first."""
+    instance = options.text("id", default="default", if_computed="default")
+    if instance == "default":
+        return settings.values("versions.json")
+    return settings.values(f"{instance}_versions.json")
+
+
+def _latest_version(options: Settings, versions: list[str]) -> str:
+    """Return the version of the docs that is served without a segment of its own."""
+    newest = versions[0] if versions else "current"
+    return options.text("lastVersion", default=newest, if_computed=newest)
 
 
 def _version_segment(options: Settings, version: str, versions: list[str]) -> str:
@@ -303,8 +365,7 @@ def _version_segment(options: Settings, version: str, versions: list[str]) -> st
     The latest release has none, and the unreleased docs have `next`, unless `options` set a `path`
     for the version. `versions` lists the releases, the newest first.
     """
-    newest = versions[0] if versions else "current"
-    if version == options.text("lastVersion", default=newest, if_computed=newest):
+    if version == _latest_version(options, versions):
         segment = ""
     elif version == "current":
         segment = "next"
@@ -336,29 +397,59 @@ def _translated_folder(root: str, locale: str, content: _Content) -> PageFolder:
     )
 
 
-def _generated_routes(settings: Settings, page_folders: list[PageFolder]) -> tuple[str, ...]:
-    """Return the prefixes of the routes that a build adds with no source file, such as `/search/`.
+def _generated_routes(contents: list[_Content]) -> Iterator[str]:
+    """Yield the prefixes of the routes that have no source file, such as `/search/`."""
+    yield "/search/"
+    for page_folder, _, options in contents:
+        if page_folder.kind == DOCS:
+            yield f"{page_folder.route}category/"
+        for key, default in _LIST_ROUTES[page_folder.kind].items():
+            segment = options.text(key, if_computed="").strip("/")
+            yield route_of(page_folder.route, segment or default)
 
-    With an unknown plug-in or preset, computed redirects or an unknown base, any route may exist.
-    """
-    may_add_any = (
-        settings.has_plugin_besides(_KNOWN_PLUGINS, "plugins")
-        or settings.has_plugin_besides("classic", "presets")
-        or settings.with_key("createRedirects")
-        or not settings.base("baseUrl")
-    )
-    if may_add_any:
-        return (ANY_ROUTE,)
-    routes = ["/search/"]
-    for page_folder in page_folders:
-        routes += [f"{page_folder.route}tags/", f"{page_folder.route}category/"]
-        if page_folder.kind == _BLOG:
-            routes += [
-                f"{page_folder.route}page/",
-                f"{page_folder.route}archive/",
-                f"{page_folder.route}authors/",
-            ]
-    return tuple(routes)
+
+def _options(settings: Settings, contents: list[_Content]) -> Iterator[Option]:
+    """Yield the names and values of the settings that decide routes and which pages are built."""
+    yield TRAILING_SLASH, settings.text("trailingSlash", if_computed="")
+    yield switch(_MAY_REWRITE_LINKS, may_rewrite_links(settings))
+    for page_folder, translations, options in contents:
+        if options.text("numberPrefixParser", if_computed="") == "false":
+            yield KEEPS_NUMBERS, page_folder.folder
+        globs = [] if options.is_computed("exclude") else options.values("exclude")
+        # A list of the site's own replaces the default, unless it spreads that in.
+        if globs and len(globs) == len(options.under("exclude")):
+            yield BUILDS_PARTIALS, page_folder.folder
+        for glob in globs:
+            if re.fullmatch(_SIMPLE_GLOB, glob):
+                yield table_row(_EXCLUDED, glob, page_folder.folder)
+        if page_folder.kind != DOCS:
+            continue
+        instance = options.text("id", default="default", if_computed="default")
+        version = paths.name(translations).removeprefix("version-")
+        if version == _latest_version(options, _versions(options, settings)):
+            yield table_row(_LATEST_DOCS, instance, page_folder.folder)
+
+
+def _navbar_docs(site: Site, settings: Settings) -> Iterator[Ref]:
+    """Yield a reference for each `docId` of the navbar, which the latest version must have."""
+    folders = dict(option_table(site, _LATEST_DOCS))
+    instances = {setting.keys[:-1]: setting.value for setting in settings.ending_in("docsPluginId")}
+    for setting in settings.ending_in("docId"):
+        instance = instances.get(setting.keys[:-1], "default")
+        if "navbar" in setting.keys and instance in folders:
+            yield ref_at(setting, PAGE, qualifier=id_namespace(folders[instance]))
+
+
+def _category_page(workspace: Workspace, path: str) -> Iterator[Definition]:
+    """Yield the route that a `_category_.json` gives its folder's generated index, if any."""
+    if paths.name(path) not in _CATEGORY_FILES:
+        return
+    site = site_of(workspace.scope, path)
+    if site is None or site.kind != "docusaurus":
+        return
+    if page_folder := site.page_folder_of(path):
+        for slug in Settings(written_settings(workspace, path)).values("link", "slug"):
+            yield generated_page(site, route_of(page_folder.route, slug))
 
 
 def _sidebar_refs(page_folder: PageFolder, settings: Settings) -> Iterator[Ref]:
@@ -381,57 +472,4 @@ def _sidebar_refs(page_folder: PageFolder, settings: Settings) -> Iterator[Ref]:
             yield ref_at(setting, PAGE, notation, id_namespace(page_folder.folder))
 
 
-def _unnumbered_segments(stem: str, front: FrontMatter) -> list[str]:
-    """Split a doc's path and drop its sorting numbers: `01-guide/02-setup` gives `guide`, `setup`.
-
-    Front matter can keep the numbers with `parse_number_prefixes: false`.
-    """
-    segments = stem.split("/")
-    if front.text("parse_number_prefixes") == "false":
-        return segments
-    return [re.sub(_NUMBER_PREFIX, "", segment) for segment in segments]
-
-
-def _route_below_folder(page_folder: PageFolder, stem: str, front: FrontMatter) -> str:
-    """Return the part of a page's route that follows its folder's route, such as `/blog/`.
-
-    A `slug` in front matter sets it. The post `2024-05-01-launch` gives `2024/05/01/launch`.
-    """
-    if page_folder.kind == _DOCS:
-        return _doc_route(stem, front)
-    if slug := front.text("slug"):
-        return slug
-    if page_folder.kind == _BLOG:
-        post = re.fullmatch(_DATED_POST, stem)
-        if post:
-            return f"{post['year']}/{post['month']}/{post['day']}/{post['folder']}{post['name']}"
-    return re.sub(r"(?:\A|/)index\Z", "/", stem)
-
-
-def _doc_route(stem: str, front: FrontMatter) -> str:
-    """Return a doc's route below the docs' root, from its `slug`, its `id` or its path.
-
-    A folder's index page, such as `guide/index`, gets the folder's route with a slash: `guide/`.
-    """
-    slug = front.text("slug")
-    if slug.startswith("/"):
-        return slug
-    *folders, name = _unnumbered_segments(stem, front)
-    if slug:
-        last_segment = slug
-    elif _is_category_index(stem):
-        last_segment = ""
-    else:
-        last_segment = front.text("id") or name
-    return "/".join((*folders, last_segment)) or "/"
-
-
-def _is_category_index(stem: str) -> bool:
-    """Return whether a doc is its folder's own page: `index`, `README`, or the folder's name."""
-    *folders, name = stem.lower().split("/")
-    if folders and name == folders[-1]:
-        return True
-    return name in ("index", "readme")
-
-
-GENERATOR: Generator = Docusaurus()
+GENERATOR: Generator = Docusaurus(definers=[_category_page])

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.features.links.addresses import is_route
+from mnemo.features.links.sites.generic import page_route
 from mnemo.features.links.sites.routes import (
     bare_route,
     browser_route,
@@ -36,6 +37,8 @@ def site_spellings(
     as_route = is_page and is_route(written.rstrip("/"))
     old_names = _names_from_a_root(workspace, site, was, as_route)
     new_names = _names_from_a_root(workspace, site, target, as_route)
+    if as_route and _is_tidied(written, old_names):
+        old_names, new_names = _with_tidied_first(old_names), _with_tidied_first(new_names)
     rooted = _rooted_addresses(site, written, old_names, new_names)
     relative = _relative_addresses(workspace, site, source, target, as_route)
     addresses = _in_written_style(written, was, rooted, relative)
@@ -52,6 +55,22 @@ def site_spellings(
             else:
                 # The root page must not become an empty link.
                 yield address or "./"
+
+
+def _is_tidied(written: str, names: list[str]) -> bool:
+    """Return whether a link lacks sorting numbers that its page's likeliest route has.
+
+    Where routes are guessed, that shows which guess is right.
+    """
+    address = re.sub(_ENDING, "", written)
+    if not names or address.endswith(names[0]):
+        return False
+    tidied = _with_tidied_first(names)[0]
+    return bool(tidied) and address.endswith(tidied)
+
+
+def _with_tidied_first(names: list[str]) -> list[str]:
+    return [*(page_route(name).strip("/") for name in names[:1]), *names]
 
 
 def _in_written_style(written: str, was: str, rooted: list[str], relative: list[str]) -> list[str]:

@@ -4,23 +4,26 @@ import re
 from collections.abc import Iterator
 
 from mnemo import formats
+from mnemo.core.index.ignored import _matcher as ignore_file_matcher
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.facts import FrontMatter
-from mnemo.core.model.refs import FROM_ROOT, INCLUDE, PAGE, Ref
-from mnemo.features.links.addresses import is_route
-from mnemo.features.links.sites.generator import (
-    ANY_ROUTE,
-    Generator,
-    paths_beside,
-    paths_from,
-    ref_at,
-)
+from mnemo.core.model.refs import FROM_ROOT, INCLUDE, PAGE, Ref, Resolution
+from mnemo.features.links.addresses import is_route, on_github
+from mnemo.features.links.sites.doubts import unread_setting
+from mnemo.features.links.sites.generator import Generator, paths_beside, paths_from, ref_at
 from mnemo.features.links.sites.settings import Settings, route_of
-from mnemo.features.links.sites.site import PageFolder, Site
+from mnemo.features.links.sites.site import PageFolder, Site, Unknown
+from mnemo.formats.source.languages import language_of
 
-# The keys that bring in pages from elsewhere: an API's description, or another settings file.
-_KEYS_THAT_ADD_PAGES = ("openapi", "asyncapi", "$ref")
+# The keys that bring in pages from elsewhere: an API's description, another settings file, or
+# another repository.
+_KEYS_THAT_ADD_PAGES = ("openapi", "asyncapi", "graphql", "sdk", "$ref", "sourceRef")
+# The repository's own files, which Mintlify passes over in any folder.
+_COMMUNITY_FILE = r"(?i:readme|license|contributing|contribute)\.md|CHANGELOG\.md"
+_SNIPPET_FOLDERS = ("snippets/", "_snippets/")
+# Of source code, Mintlify publishes only what a browser may load.
+_WEB_SUFFIXES = (".js", ".jsx", ".ts", ".tsx", ".css", ".html", ".json", ".yaml", ".yml", ".xml")
 # An entry that is made from the API's description: `GET /users` or `api.json GET /users`.
 _API_ENTRY = r"\A\S+ (?:\S+ )?/"
 
@@ -37,8 +40,7 @@ class Mintlify(Generator):
         """
         if not _are_mintlify_settings(settings):
             return None
-        adds_pages = any(settings.with_key(key) for key in _KEYS_THAT_ADD_PAGES)
-        generated = (ANY_ROUTE,) if adds_pages else ()
+        unread_keys = [key for key in _KEYS_THAT_ADD_PAGES if settings.with_key(key)]
         return Site(
             "mintlify",
             root,
@@ -46,7 +48,7 @@ class Mintlify(Generator):
             static=(root, paths.child(root, "public")),
             slugs="mintlify",
             markdown=formats.MDX,
-            generated_prefixes=generated,
+            doubts=tuple(unread_setting(Unknown.ROUTES, key) for key in unread_keys),
         )
 
     def routes(
@@ -71,6 +73,21 @@ class Mintlify(Generator):
             if is_entry and not re.search(_API_ENTRY, setting.value):
                 yield ref_at(setting, PAGE, FROM_ROOT)
 
+    def why_left_out(self, workspace: Workspace, site: Site, path: str) -> str:
+        """Return why Mintlify does not publish a file, or "" if it does."""
+        root = site.page_folders[0].folder
+        inner_path = paths.relative(path, root)
+        is_ignored = workspace.once_per_file(ignore_file_matcher, paths.child(root, ".mintignore"))
+        if is_ignored(inner_path):
+            return "is listed in `.mintignore`"
+        if re.fullmatch(_COMMUNITY_FILE, paths.name(path)):
+            return "is named like a repository's own file"
+        if path.endswith(self.suffixes):
+            return "is a snippet" if inner_path.startswith(_SNIPPET_FOLDERS) else ""
+        if language_of(path) and not path.endswith(_WEB_SUFFIXES):
+            return "is source code"
+        return ""
+
     def candidate_files(self, site: Site, source: str, ref: Ref, address: str) -> list[str]:
         """Return the files that an address may name, in the order to try them.
 
@@ -87,6 +104,15 @@ class Mintlify(Generator):
             stem = named[0].removesuffix(".md")
             return [stem + suffix for suffix in self.suffixes]
         return named
+
+    def locate(self, workspace: Workspace, site: Site, source: str, ref: Ref) -> Resolution:
+        """Return the file that a reference leads to, even an unpublished one if it is for GitHub.
+
+        Plain Markdown among the pages, such as `AGENTS.md`, is mostly read in the repository.
+        """
+        if source.endswith(".md") and on_github(workspace, source, ref.text).found:
+            return self._look_up(workspace, site, source, ref)
+        return super().locate(workspace, site, source, ref)
 
     def built_url(self, site: Site, ref: Ref, address: str) -> str | None:
         """Return the URL to look up, or None for an include, which only names a file."""

@@ -3,6 +3,7 @@
 import contextlib
 import re
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 from mnemo.core.index.workspace import Workspace
@@ -12,22 +13,27 @@ from mnemo.core.model import paths
 def is_ignored(workspace: Workspace, path: str) -> bool:
     """Return whether git would ignore `path`. The nearest `.gitignore` that names it decides."""
     for folder in paths.ancestors(path):
-        ignores = workspace.once_per_file(_matcher, paths.child(folder, ".gitignore"))
+        ignores = workspace.once_per_file(ignore_file_matcher, paths.child(folder, ".gitignore"))
         verdict = ignores(paths.relative(path, folder))
         if verdict is not None:
             return verdict
     return False
 
 
-def _matcher(workspace: Workspace, file: str) -> Callable[[str], bool | None]:
+def ignore_file_matcher(workspace: Workspace, file: str) -> Callable[[str], bool | None]:
     """Return a test of whether one `.gitignore` ignores a path: None where no line names it."""
-    text = workspace.text(file)
+    return gitignore_matcher(workspace.text(file).decode())
+
+
+@lru_cache(maxsize=64)
+def gitignore_matcher(text: str) -> Callable[[str], bool | None]:
+    """Return that test for lines that are written as a `.gitignore` is."""
     if not text:
         return lambda _: None
     from pathspec import GitIgnoreSpec
 
     patterns: list[Any] = []
-    for line in text.decode().splitlines():
+    for line in text.splitlines():
         # Git passes over a pattern that is malformed.
         with contextlib.suppress(ValueError, re.error):
             patterns += GitIgnoreSpec.from_lines([line]).patterns

@@ -25,7 +25,7 @@ _BUILT_IN = re.compile(
     r"|readme(?:-top)?|[\w.-]+-ov-file"  # GitHub's own page, and its tabs
     r"|(?:user-content-)?fn(?:ref)?[-:].+"  # footnotes
     r"|:~:.*"  # text fragments
-    r"|__tabbed_.*"  # the tabs of Material for MkDocs
+    r"|__(?:tabbed_|codelineno-).*"  # the tabs and lines of code of Material for MkDocs
 )
 # A heading's last word between signs other than round brackets and quotes.
 _MARKED_WORD = re.compile(r"[\[{|<%#] *([\w][\w.:@-]*) *[\]}|>%*/]+ *\Z")
@@ -137,14 +137,31 @@ def _why_build_may_add_anchors(workspace: Workspace, page: str) -> str:
             return doubt
         if site.slugs in _UNSURE_STYLES:
             return "mnemo does not know how the site names its anchors"
-    elif doc_format(page) == formats.MDX:
-        return "whatever shows an MDX file has anchors of its own"
+    elif doc_format(page) in (formats.MDX, formats.QUARTO):
+        return "whatever shows this kind of file has anchors of its own"
     elif doc_format(page) == formats.MARKDOWN:
         # Outside a site it is shown as it is.
         return ""
     if any("" in workspace.doc(doc).generated for doc in page_with_includes(workspace, page)):
         return "the page's anchors are only known once it is built"
     return ""
+
+
+def is_sure_anchor(workspace: Workspace, page: str, anchor: str) -> bool:
+    """Return whether the built page surely has an anchor that mnemo made of a heading.
+
+    It may not if the site's style is a guess and the styles differ, or if the heading marks an id.
+    """
+    site = site_of(workspace.scope, page)
+    if site is None or not _why_build_may_add_anchors(workspace, page):
+        return True
+    for heading in workspace.headings(page):
+        # A heading with an id that the site is known to honour has that as its only name.
+        if anchor in heading.names and _marked_word(heading.title) not in ("", anchor):
+            return False
+        if anchor in heading.names and site.slugs in _UNSURE_STYLES:
+            return len({name.lower() for name in heading.names}) == 1
+    return True
 
 
 def is_marked_in_a_heading(workspace: Workspace, page: str, fragment: str) -> bool:
@@ -154,11 +171,12 @@ def is_marked_in_a_heading(workspace: Workspace, page: str, fragment: str) -> bo
 
 def _marked_words(workspace: Workspace, page: str) -> set[str]:
     """Return the words that a page's headings end with in marks: `[#setup]` or `||setup||`."""
-    words = set()
-    for heading in workspace.headings(page):
-        if marked := _MARKED_WORD.search(heading.title[-_MAX_MARKED_LENGTH:]):
-            words.add(nfc(marked[1]))
-    return words
+    return {_marked_word(heading.title) for heading in workspace.headings(page)}
+
+
+def _marked_word(title: str) -> str:
+    marked = _MARKED_WORD.search(title[-_MAX_MARKED_LENGTH:])
+    return nfc(marked[1]) if marked else ""
 
 
 def _why_anchor_is_missing(workspace: Workspace, source: str, page: str, fragment: str) -> str:

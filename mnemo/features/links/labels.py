@@ -10,7 +10,7 @@ from mnemo.core.index.workspace import Workspace
 from mnemo.core.model.refs import FOREIGN, Reach, Ref, Resolution, Target
 from mnemo.core.model.roles import Role, Roles
 from mnemo.core.model.similarity import MISSPELT_FILE_NAME, MISSPELT_HEADING
-from mnemo.core.refs.kind import Cited, Closest, Fault
+from mnemo.core.refs.kind import Caveat, Cited, Closest, Fault, Form
 from mnemo.features.links.anchors import page_with_includes
 from mnemo.features.links.link import Link
 from mnemo.features.links.locating import including_pages
@@ -64,6 +64,14 @@ class Label(WrittenAddress):
 
         labels = cited.workspace.once_per_file(all_labels, "")
         return closest(cited.ref.text, labels, MISSPELT_FILE_NAME)
+
+    def form(self, cited: Cited) -> Form | None:
+        return Form("labels")
+
+    def caveat(self, cited: Cited, sought: Resolution) -> Caveat | None:
+        if sought.reach == Reach.UNKNOWN:
+            return Caveat(sought.cause, if_proven="warn", otherwise="info")
+        return None
 
     def renamed(self, change: Change, target: Target) -> str:
         from mnemo.features.links.sites.sphinx import renamed_label

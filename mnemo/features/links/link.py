@@ -36,6 +36,7 @@ from mnemo.features.links.addresses import (
 from mnemo.features.links.anchors import (
     check_fragment,
     is_marked_in_a_heading,
+    is_sure_anchor,
     page_of,
     page_with_includes,
 )
@@ -207,6 +208,9 @@ class Link(WrittenAddress):
             if not new_anchor:
                 continue
             if _is_anchor_kept(change, change.new_path(doc), anchor, new_anchor):
+                return anchor
+            # A guess at the new anchor is never written.
+            if not is_sure_anchor(change.after, change.new_path(doc), new_anchor):
                 return anchor
             return new_anchor
         return anchor

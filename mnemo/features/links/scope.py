@@ -12,7 +12,6 @@ from mnemo.core.model.roles import Role, Roles
 from mnemo.features.links.settings import Links
 from mnemo.features.links.sites import GENERIC, NO_SITE
 from mnemo.features.links.sites.landmarks import Landmarks
-from mnemo.features.links.sites.options import MAKES_FILES, is_on
 from mnemo.features.links.sites.site import Site, Unknown
 
 
@@ -68,7 +67,7 @@ class LinksPart(ScopePart):
             return
         yield Guard("checked as a doc", ("docs",))
         site = self.site_of(path)
-        if site is None or _are_all_pages_known(site):
+        if site is None or not (site.kind == GENERIC or site.doubt_about(Unknown.FILES)):
             yield Guard("checked for links to missing pages", ("[[sites]]",))
 
     def options_for_doc(self, path: str, roles: Roles, options: DocOptions) -> DocOptions:
@@ -143,11 +142,6 @@ def _part(scope: Scope) -> LinksPart:
 def sites_of(scope: Scope) -> tuple[Site, ...]:
     """Return the workspace's documentation sites, both detected and configured."""
     return _part(scope).sites
-
-
-def _are_all_pages_known(site: Site) -> bool:
-    may_have_others = bool(site.doubt_about(Unknown.FILES)) or is_on(site, MAKES_FILES)
-    return site.kind != GENERIC and not may_have_others
 
 
 def site_of(scope: Scope, path: str) -> Site | None:

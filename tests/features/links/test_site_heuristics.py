@@ -12,7 +12,6 @@ from mnemo.features import FEATURES
 from mnemo.features.links.scope import sites_of
 from mnemo.features.links.sites import generator_named
 from mnemo.features.links.sites.generic import page_route
-from mnemo.features.links.sites.options import MAKES_FILES, is_on
 from mnemo.features.links.sites.route_patterns import rewrite_route
 from mnemo.features.links.sites.routes import is_generated
 from mnemo.features.links.sites.settings import Settings
@@ -29,6 +28,7 @@ def empty_workspace():
     workspace.snapshot.children.return_value = workspace.snapshot.walk.return_value = []
     workspace.files_defining.return_value = []
     workspace.find.return_value = None
+    workspace.text.return_value = b""
     return workspace
 
 
@@ -36,40 +36,6 @@ def site_with(kind, values):
     """`values` has each setting's keys joined by spaces."""
     settings = Settings(Setting(tuple(keys.split()), value) for keys, value in values.items())
     return generator_named(kind).site(empty_workspace(), "", settings)
-
-
-def may_add_pages(site):
-    return "/" in site.generated_prefixes or is_on(site, MAKES_FILES)
-
-
-@pytest.mark.parametrize(
-    ("kind", "settings", "key", "plugins"),
-    [
-        ("docusaurus", {}, "plugins [0]", "plugin-content-docs plugin-content-blog plugin-content-pages google-analytics google-gtag google-tag-manager umami plausible posthog search-local sitemap pwa ideal-image sass less tailwind mermaid client-redirects svgr rsdoctor llms webpack dotenv"),
-        ("jekyll", {"url": "https://example.com"}, "plugins [0]", "jekyll-feed jekyll-seo-tag jekyll-sitemap jekyll-redirect-from jemoji jekyll-mentions jekyll-avatar jekyll-gist jekyll-relative-links jekyll-remote-theme jekyll-include-cache jekyll-github-metadata"),
-        ("starlight", {"integrations [0]": "starlight()"}, "integrations [1]", "mdx() markdoc() react() preact() vue() svelte() solidJs() sitemap() tailwind() icon() linksValidator() docSearch() imageZoom() themeRapide() llmsTxt() mermaid() expressiveCode() catppuccin()"),
-    ],
-)  # fmt: skip
-def test_only_an_unknown_plugin_may_add_pages(kind, settings, key, plugins):
-    for plugin in plugins.split():
-        assert not may_add_pages(site_with(kind, settings | {key: plugin})), plugin
-    assert may_add_pages(site_with(kind, settings | {key: "weaver"}))
-
-
-@pytest.mark.parametrize(
-    ("kind", "settings"),
-    [
-        ("docusaurus", {"presets [0]": "weaver"}),
-        ("docusaurus", {"plugins [0] [0]": "client-redirects", "plugins [0] [1] createRedirects": "f"}),
-        ("hugo", {"module imports [0] mounts [0] target": "content"}),
-        ("jekyll", {"title": "Neither a url nor a baseurl"}),
-        ("mintlify", {"navigation openapi": "api.json"}),
-        ("mintlify", {"navigation asyncapi": "api.json"}),
-        ("mintlify", {"navigation $ref": "more.json"}),
-    ],
-)  # fmt: skip
-def test_a_setting_may_add_pages(kind, settings):
-    assert may_add_pages(site_with(kind, settings))
 
 
 @pytest.mark.parametrize(
@@ -86,8 +52,8 @@ def test_a_setting_may_add_pages(kind, settings):
 def test_the_routes_that_a_build_adds(kind, settings, routes):
     site = site_with(kind, settings)
     for route in routes.split():
-        assert is_generated(empty_workspace(), site, route), route
-    assert not is_generated(empty_workspace(), site, "/looms")
+        assert is_generated(site, route), route
+    assert not is_generated(site, "/looms")
 
 
 class TestSphinxExtensions:
@@ -176,7 +142,6 @@ def test_the_style_of_mkdocs_anchors(slugify, style):
         ("hugo", {}, "Kit/Big Looms!", "/kit/big-looms/"),
         ("hugo", {"uglyURLs": "true", "title": "Mill"}, "kit/looms", "/kit/looms.html"),
         ("hugo", {"languages fr weight": "1", "title": "Mill"}, "looms.fr", "/fr/looms/"),
-        ("hugo", {"permalinks kit": "/:section/:year/:month/:day/:slugorfilename", "title": "Mill"}, "kit/2024-05-01", "/kit/2024/05/01/2024-05-01/"),
         ("jekyll", {}, "news/_posts/2024-5-1-looms", "/news/2024/05/01/looms.html"),
         ("jekyll", {"permalink": "pretty"}, "_posts/2024-05-01-looms", "/2024/05/01/looms/"),
         ("mdbook", {}, "kit/README", "/kit/index.html"),

@@ -98,9 +98,11 @@ def caveat_of_link(cited: Cited, sought: Resolution) -> Caveat | None:
         unproven: Severity = "warn" if names_a_file and not sought.is_built else "info"
         return Caveat(sought.cause, if_proven="warn", otherwise=unproven)
     kind, sign = workspace.once_per_file(_renderer, path)
+    if kind:
+        return None
     if not is_anchor and _STARTS_WITH_A_SIGN.match(address):
         return Caveat("a generator may give it a meaning of its own", "reject", "warn")
-    if kind or not sign:
+    if not sign:
         return None
     if sign == _TEMPLATE:
         is_telling = names_a_file and not path.startswith(_FORGE_FOLDERS)

@@ -81,7 +81,7 @@ class Census:
         peers = Peers()
         for where in (path, *paths.ancestors(path)):
             peers = self._within(where, kind, form)
-            if peers.missing > peers.resolved:
+            if peers.missing > max(peers.resolved, 1):
                 # The others fail too, so those that were set aside are more of the same.
                 peers = Peers(peers.resolved, peers.missing + peers.set_aside, where)
             if peers.are_enough:

@@ -198,6 +198,6 @@ def _in_herd(case: _Case, herd: Herd) -> _Weighed:
     place = peers.place(case.cited.workspace, case.cited.path)
     others = f"{peers.missing:,} of {peers.total:,} {herd.noun} {place}"
     message = f"`{problem.subject}` was not found, but nor are {others}, so it is not checked"
-    hint = "`mnemo validate-workspace` lists them, with the likely cause"
+    hint = "check it where readers see it; a `dangling-herd` in an audit gives the likely cause"
     remark = problem._replace(rule=UNVERIFIED_REF, message=message, hint=hint, within=None)
     return _Weighed(remark, herd)

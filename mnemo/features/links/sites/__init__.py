@@ -82,6 +82,12 @@ def _starlight() -> Generator:
     return GENERATOR
 
 
+def _astro() -> Generator:
+    from mnemo.features.links.sites.astro import GENERATOR
+
+    return GENERATOR
+
+
 def _mintlify() -> Generator:
     from mnemo.features.links.sites.mintlify import GENERATOR
 
@@ -178,6 +184,7 @@ GENERATORS = (
         _files(["astro.config"], SCRIPT_SUFFIXES),
         companions=(FilePattern(r"[^/]*sidebar[^/]*", _SCRIPT_OR_JSON),),
     ),
+    GeneratorRow("astro", _astro, _files(["astro.config"], SCRIPT_SUFFIXES)),
     GeneratorRow("mintlify", _mintlify, ("docs.json", "mint.json")),
     GeneratorRow(
         "mkdocs",

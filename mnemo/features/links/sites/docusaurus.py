@@ -251,7 +251,7 @@ class Docusaurus(Generator):
         """
         if ref.kind != LINK:
             # A sidebar passes over a draft, and an import reads any file.
-            return self._look_up(workspace, site, source, ref)
+            return self.look_up(workspace, site, source, ref)
         page_folder = site.page_folder_of(source)
         # Only a folder of translations has an `original_folder`, that of the untranslated pages.
         # Its route starts with its locale, as in `/fr/docs/`.

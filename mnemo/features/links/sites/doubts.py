@@ -44,6 +44,13 @@ def unknown_plugins(settings: Settings, known: str, *keys: str) -> list[str]:
     return names
 
 
+def plugin_list_doubts(settings: Settings, known: str, about: Unknown, *keys: str) -> list[Doubt]:
+    """Return a doubt if the list at `keys` is computed, or has a name that `known` misses."""
+    if settings.is_computed(*keys):
+        return [unread_setting(about, ".".join(keys))]
+    return [unread_plugin(about, name) for name in unknown_plugins(settings, known, *keys)[:1]]
+
+
 def _plugin_name(written: str) -> str:
     """Return `loom` for each of `loom`, `loom({})` and `require("loom")`."""
     if module := re.search(r"""\A\W*(?:await )?(?:require|import)\(["']([^"']+)""", written):

@@ -1,12 +1,10 @@
 """The kinds of pattern with which a generator's settings leave files out of its build."""
 
-import contextlib
 import re
-from collections.abc import Callable
 from functools import cache
-from typing import Any
 
 from mnemo.core.config.patterns import Patterns
+from mnemo.core.index.ignored import gitignore_matcher
 from mnemo.core.model.errors import ConfigError
 
 _SPHINX_WILDCARDS = {"**": ".*", "*": "[^/]*", "?": "[^/]"}
@@ -14,19 +12,7 @@ _SPHINX_WILDCARDS = {"**": ".*", "*": "[^/]*", "?": "[^/]"}
 
 def fits_gitignore(lines: str, path: str) -> bool:
     """Return whether lines like those of a `.gitignore` name a path, as MkDocs reads them."""
-    return bool(lines) and _gitignore_matcher(lines)(path)
-
-
-@cache
-def _gitignore_matcher(lines: str) -> Callable[[str], bool]:
-    from pathspec import GitIgnoreSpec
-
-    patterns: list[Any] = []
-    for line in lines.splitlines():
-        # A malformed pattern leaves nothing out.
-        with contextlib.suppress(ValueError, re.error):
-            patterns += GitIgnoreSpec.from_lines([line]).patterns
-    return GitIgnoreSpec(patterns).match_file
+    return bool(gitignore_matcher(lines)(path))
 
 
 def fits_glob(globs: tuple[str, ...], path: str) -> bool:

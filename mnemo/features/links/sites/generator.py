@@ -20,9 +20,6 @@ from mnemo.features.links.sites.urls import MeantRoutes, routes_meant
 from mnemo.formats import doc_format
 from mnemo.formats.facts import Setting
 
-# Every route starts with this, so a site that has it in `generated_prefixes` may add any route.
-ANY_ROUTE = "/"
-
 
 class Generator:
     """The rules of one site generator. A subclass overrides `site`, and whatever else differs."""
@@ -148,10 +145,10 @@ class Generator:
 
         A page that the build leaves out counts as missing.
         """
-        located = self._look_up(workspace, site, source, ref)
+        located = self.look_up(workspace, site, source, ref)
         return without_unbuilt_page(workspace, site, source, ref, located)
 
-    def _look_up(self, workspace: Workspace, site: Site, source: str, ref: Ref) -> Resolution:
+    def look_up(self, workspace: Workspace, site: Site, source: str, ref: Ref) -> Resolution:
         """Try an address as a file's path, then as a page's id, and then as a URL."""
         written, fragment = split_link(ref.text)
         address = unquote(written)

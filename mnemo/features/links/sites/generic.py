@@ -7,9 +7,9 @@ from mnemo.core.model import paths
 from mnemo.core.model.facts import FrontMatter
 from mnemo.core.model.refs import Ref
 from mnemo.features.links.addresses import is_route
-from mnemo.features.links.sites.generator import ANY_ROUTE, Generator, paths_beside, paths_from
+from mnemo.features.links.sites.generator import Generator, paths_beside, paths_from
 from mnemo.features.links.sites.settings import Settings, route_of
-from mnemo.features.links.sites.site import PageFolder, Site
+from mnemo.features.links.sites.site import Doubt, PageFolder, Site, Unknown
 
 # What generators call a folder's own page. Next.js has `page`, and SvelteKit `+page`.
 _FOLDER_PAGES = ("index", "_index", "readme", "page", "+page")
@@ -37,7 +37,7 @@ class Generic(Generator):
             (PageFolder(root),),
             static=(root,),
             slugs="any",
-            generated_prefixes=(ANY_ROUTE,),
+            doubts=(Doubt(Unknown.ROUTES | Unknown.ANCHORS, "the site's generator is not known"),),
         )
 
     def routes(
@@ -56,7 +56,7 @@ class Generic(Generator):
 
     def candidate_files(self, site: Site, source: str, ref: Ref, address: str) -> list[str]:
         """Return the file at the address or, for a route, the pages that could be behind it."""
-        # Zola starts a path from the content's root with `@/`.
+        # Several generators start a path from the folder of pages with `@/`.
         if address.startswith(("/", "@/")):
             named = paths_from([site.page_folders[0].folder], address.lstrip("@"))
         else:

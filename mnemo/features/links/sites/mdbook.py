@@ -10,11 +10,11 @@ from mnemo.core.model.facts import FrontMatter
 from mnemo.core.model.refs import INCLUDE, LINK, Reach, Ref, Resolution, Target
 from mnemo.features.links.addresses import on_github, split_link
 from mnemo.features.links.scope import site_of
+from mnemo.features.links.sites.doubts import plugin_list_doubts, unread_setting
 from mnemo.features.links.sites.generator import Generator, paths_beside
 from mnemo.features.links.sites.redirects import SOMEWHERE
 from mnemo.features.links.sites.settings import Settings
 from mnemo.features.links.sites.site import Doubt, PageFolder, Site, Unknown
-from mnemo.features.links.sites.unread import unread_setting
 from mnemo.features.links.sites.urls import base_words, routes_meant
 
 _SUMMARY = "SUMMARY.md"
@@ -120,10 +120,10 @@ class MdBook(Generator):
 def _doubts(settings: Settings) -> Iterator[Doubt]:
     """Yield what may change a book's chapters or their anchors, and is not read."""
     anything = Unknown.PAGES | Unknown.ANCHORS
-    yield from settings.plugin_doubts(_KNOWN_PREPROCESSORS, anything, "preprocessor")
+    yield from plugin_list_doubts(settings, _KNOWN_PREPROCESSORS, anything, "preprocessor")
     # One of the default preprocessors is what makes `index.html` of a README.
     if settings.text("build", "use-default-preprocessors") == "false":
-        yield unread_setting("use-default-preprocessors", Unknown.PAGES)
+        yield unread_setting(Unknown.PAGES, "use-default-preprocessors")
 
 
 def _summary_of(site: Site) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from mnemo import formats
-from mnemo.core.index.ignored import _matcher as ignore_file_matcher
+from mnemo.core.index.ignored import ignore_file_matcher
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.facts import FrontMatter
@@ -111,7 +111,7 @@ class Mintlify(Generator):
         Plain Markdown among the pages, such as `AGENTS.md`, is mostly read in the repository.
         """
         if source.endswith(".md") and on_github(workspace, source, ref.text).found:
-            return self._look_up(workspace, site, source, ref)
+            return self.look_up(workspace, site, source, ref)
         return super().locate(workspace, site, source, ref)
 
     def built_url(self, site: Site, ref: Ref, address: str) -> str | None:

@@ -10,8 +10,7 @@ from mnemo.core.model import paths
 from mnemo.core.model.refs import LINK, LOOSE, Reach, Ref, Resolution, Target
 from mnemo.features.links.addresses import is_route, on_github, split_link
 from mnemo.features.links.sites import generator_of
-from mnemo.features.links.sites.options import MAKES_FILES, is_on
-from mnemo.features.links.sites.routes import is_generated
+from mnemo.features.links.sites.routes import is_generated, why_it_may_be_served
 from mnemo.features.links.sites.site import Site, Unknown
 from mnemo.features.links.sites.urls import MeantRoutes
 from mnemo.formats import doc_format
@@ -44,7 +43,7 @@ def judge_miss(workspace: Workspace, site: Site, miss: Miss) -> Resolution:
         return as_on_github
     if sign := _sign_that_it_is_built(workspace, site, miss):
         return Resolution(Reach.UNKNOWN, as_on_github.found, cause=sign, is_built=True)
-    if doubt := _why_it_may_work(site, miss):
+    if doubt := _why_it_may_work(workspace, site, miss):
         return Resolution(Reach.UNKNOWN, as_on_github.found, cause=doubt)
 
     written, fragment = split_link(miss.ref.text)
@@ -79,29 +78,23 @@ def _sign_that_it_is_built(workspace: Workspace, site: Site, miss: Miss) -> str:
         files = [f"{path}.md", f"{path}/index.md"] if is_route(path) else [path]
         if any(is_ignored(workspace, file) for file in files):
             return "git ignores that path, so the build may make it"
-    if address.startswith("../") and not miss.meant.routes and not miss.meant.stays_inside:
+    climbs_out = address.startswith("../") and not miss.meant.routes and not miss.meant.stays_inside
+    if climbs_out and not doc_format(address):
         return "it leads out of the site"
-    if _is_url(address):
-        for route in miss.meant.routes:
-            if is_generated(
-                workspace,
-                site._replace(
-                    generated_prefixes=tuple(p for p in site.generated_prefixes if p != "/")
-                ),
-                route,
-            ):
-                return "the build makes pages there"
+    if _is_url(address) and any(is_generated(site, route) for route in miss.meant.routes):
+        return "the build makes pages there"
     return ""
 
 
-def _why_it_may_work(site: Site, miss: Miss) -> str:
+def _why_it_may_work(workspace: Workspace, site: Site, miss: Miss) -> str:
     """Return why a reference that was not found may work all the same, or "" if it cannot."""
     address, _ = split_link(miss.ref.text)
     subject = Unknown.PAGES if _is_url(address) else Unknown.FILES
     if doubt := site.doubt_about(subject):
         return doubt
-    if is_on(site, MAKES_FILES) or (_is_url(address) and "/" in site.generated_prefixes):
-        return "the build may add it"
+    for route in miss.meant.routes if _is_url(address) else ():
+        if cause := why_it_may_be_served(workspace, site, route):
+            return cause
     if not miss.meant.stays_inside and not doc_format(address):
         return "it may lead out of the site"
     return ""

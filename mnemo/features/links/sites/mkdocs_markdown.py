@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from mnemo.features.links.sites.doubts import plugin_list_doubts, unread_setting
 from mnemo.features.links.sites.inheriting import INHERIT
 from mnemo.features.links.sites.settings import Settings
 from mnemo.features.links.sites.site import Doubt, Unknown
-from mnemo.features.links.sites.unread import plugin_list_doubts, unread_setting
 from mnemo.formats.facts import Setting
 from mnemo.formats.slugs import WITHOUT_ATTRIBUTES
 
@@ -26,7 +26,7 @@ def doubts(settings: Settings) -> Iterator[Doubt]:
     """Yield the extensions and the settings that may shape anchors, and are not read."""
     yield from plugin_list_doubts(settings, _KNOWN_EXTENSIONS, Unknown.ANCHORS, _EXTENSIONS)
     if _slug_function(settings) == "any":
-        yield unread_setting("toc", Unknown.ANCHORS)
+        yield unread_setting(Unknown.ANCHORS, "toc")
 
 
 def may_have_attributes(settings: Settings, site_doubts: Iterable[Doubt]) -> bool:

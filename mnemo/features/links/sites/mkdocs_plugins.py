@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from mnemo.features.links.sites.doubts import plugin_list_doubts, unread_plugin, unread_setting
 from mnemo.features.links.sites.inheriting import INHERIT
 from mnemo.features.links.sites.settings import Settings, route_of
 from mnemo.features.links.sites.site import Doubt, Unknown
-from mnemo.features.links.sites.unread import plugin_list_doubts, unread_plugin, unread_setting
 
 _ANYTHING = Unknown.PAGES | Unknown.ANCHORS
 # A pattern for the whole name of a plug-in, which may have its theme's in front.
@@ -47,16 +47,16 @@ def doubts(settings: Settings) -> Iterator[Doubt]:
     """Yield the plug-ins, hooks and settings that may add to the site, and are not read."""
     for key in (INHERIT, "hooks"):
         if settings.under(key):
-            yield unread_setting(key, _ANYTHING)
+            yield unread_setting(_ANYTHING, key)
     known = _NAMED % "|".join((_HARMLESS, *_LIMITED))
     yield from plugin_list_doubts(settings, known, _ANYTHING, "plugins")
     for name, about in _LIMITED.items():
         if _has_plugin(settings, name):
-            yield unread_plugin(name, about)
+            yield unread_plugin(about, name)
     if "/" in _blog_routes(settings):
-        yield unread_plugin("blog", Unknown.ROUTES)
+        yield unread_plugin(Unknown.ROUTES, "blog")
     if settings.is_computed("use_directory_urls"):
-        yield unread_setting("use_directory_urls", Unknown.ROUTES)
+        yield unread_setting(Unknown.ROUTES, "use_directory_urls")
 
 
 def _blog_routes(settings: Settings) -> list[str]:

@@ -5,9 +5,6 @@ from mnemo.features.links.sites.site import Site
 # A name and its value.
 Option = tuple[str, str]
 
-# The switch of a site whose plug-ins may add source files, so that no missing one is certain.
-MAKES_FILES = "makes files"
-
 
 def switch(name: str, value: bool) -> Option:
     """Return a boolean as an entry of `Site.options`, which holds only text. `is_on` reads it."""

@@ -269,7 +269,8 @@ def _follow_redirect(workspace: Workspace, site: Site, url: str, hops: int) -> R
     route = "/" + without_query.removeprefix(site.base or "/").lstrip("/")
     if served := serve(workspace, site, route, hops + 1):
         return served
-    if site.doubt_about(Unknown.ROUTES) or is_generated(workspace, site, route):
+    doubt = site.doubt_about(Unknown.ROUTES) or why_it_may_be_served(workspace, site, route)
+    if doubt or is_generated(site, route):
         return Resolution(Reach.GUESSED)
     return None
 
@@ -292,18 +293,19 @@ def _with_locale_fallback(site: Site, url: str) -> Iterator[str]:
         yield f"/{rest}"
 
 
-def is_generated(workspace: Workspace, site: Site, url: str) -> bool:
-    """Return whether the build may add the route, as it does feeds and sitemaps."""
-    return bool(why_generated(workspace, site, url))
-
-
-def why_generated(workspace: Workspace, site: Site, url: str) -> str:
-    """Return why the build may add a route that no page has, or "" if it cannot."""
+def is_generated(site: Site, url: str) -> bool:
+    """Return whether the build makes such routes by itself, as it does feeds and lists of tags."""
     for route in _with_locale_fallback(site, url):
         as_folder = route.rstrip("/") + "/"
         if as_folder.startswith(site.generated_prefixes) or re.search(_COMMONLY_GENERATED, route):
-            return "the build may add it"
-        for prefix in paths.ancestors(as_folder):
+            return True
+    return False
+
+
+def why_it_may_be_served(workspace: Workspace, site: Site, url: str) -> str:
+    """Return which file may add a route that no page has, in words, or "" if none may."""
+    for route in _with_locale_fallback(site, url):
+        for prefix in paths.ancestors(route.rstrip("/") + "/"):
             for _, cause in workspace.files_defining(_UNREAD, site_key(site, f"{prefix}/")):
                 return cause
     # A page with a parameter in its name, such as `[slug].astro`, may serve any matching URL.

@@ -1,6 +1,5 @@
 """Asking a generator's settings for a value, and noting those that cannot be read."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
@@ -11,13 +10,11 @@ from mnemo.core.index.extraction import Extractor
 from mnemo.core.index.scope import Scope
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
-from mnemo.features.links.sites.site import Doubt, Unknown
+from mnemo.features.links.sites.site import Unknown
 from mnemo.formats.facts import Setting, SettingsFile
 
 # How JavaScript, YAML and Python say that a setting has no value.
 _NO_VALUE = ("undefined", "null", "none")
-# A plug-in that is written in place has its whole source for a name.
-_MAX_NAME_LENGTH = 40
 
 
 class Unread(NamedTuple):
@@ -168,21 +165,6 @@ class Settings:
                 yield inner_keys[0]
             else:
                 yield first.value
-
-    def plugin_doubts(self, known: str, about: Unknown, *keys: str) -> list[Doubt]:
-        """Return a doubt for the first plug-in at `keys` whose name the regex `known` misses."""
-        for name in self.plugin_names(*keys):
-            if not re.search(known, name, re.IGNORECASE):
-                shown = name.partition("(")[0].strip()[:_MAX_NAME_LENGTH]
-                return [Doubt(about, f"the plug-in `{shown}`, which is not read, may add it")]
-        return []
-
-    def has_plugin_besides(self, known: str, *keys: str) -> bool:
-        """Return whether the list at `keys` has a plug-in whose name the regex `known` misses.
-
-        Such a plug-in may add pages that mnemo cannot see.
-        """
-        return any(not re.search(known, name, re.IGNORECASE) for name in self.plugin_names(*keys))
 
 
 def written_settings(workspace: Workspace, path: str) -> list[Setting]:

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.spans import Spans
+from mnemo.features.links.sites.doubts import unread_setting
 from mnemo.features.links.sites.settings import Settings
 from mnemo.features.links.sites.site import Doubt, Unknown
-from mnemo.features.links.sites.unread import unread_setting
 from mnemo.formats.facts import Setting
 
 # A `conf.py` that sets any of these is Sphinx's.
@@ -80,9 +80,9 @@ def doubts(settings: Settings, suffixes: tuple[str, ...]) -> Iterator[Doubt]:
         # It is a suffix, a list of them, or a table that has them as its keys.
         written = [word for word in (*setting.keys, setting.value) if word.startswith(".")]
         if not setting.is_literal or not set(written).issubset(suffixes):
-            yield unread_setting("source_suffix", Unknown.FILES)
+            yield unread_setting(Unknown.FILES, "source_suffix")
     if settings.under("myst_heading_slug_func"):
-        yield unread_setting("myst_heading_slug_func", Unknown.ANCHORS)
+        yield unread_setting(Unknown.ANCHORS, "myst_heading_slug_func")
 
 
 def exclude_patterns(workspace: Workspace, root: str, settings: Settings) -> list[str]:

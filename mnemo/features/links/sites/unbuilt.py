@@ -1,7 +1,7 @@
 """Pages that a site's build leaves out, such as drafts. A link to one is broken."""
 
 from mnemo.core.index.workspace import Workspace
-from mnemo.core.model.refs import INCLUDE, LINK, Reach, Ref, Resolution
+from mnemo.core.model.refs import INCLUDE, LINK, LOOSE, Reach, Ref, Resolution
 from mnemo.features.links.addresses import on_github
 from mnemo.features.links.names import INCLUDED
 from mnemo.features.links.sites import generator_of
@@ -30,6 +30,9 @@ def without_unbuilt_page(
     is_read_elsewhere = generator.is_read_on_github and ref.kind == LINK
     if is_read_elsewhere and on_github(workspace, source, ref.text).found:
         return located
+    if ref.notation == LOOSE:
+        # Such a value may name the file for a template that only reads it.
+        return Resolution(Reach.UNKNOWN, cause=f"`{workspace.show(page)}` {reason}")
     cause = f"`{workspace.show(page)}` {reason}, so {generator.title} does not build it"
     return Resolution(Reach.NO_FILE, located.targets, cause=cause)
 

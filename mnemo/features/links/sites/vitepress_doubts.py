@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from itertools import takewhile
 
+from mnemo.features.links.sites.doubts import plugin_list_doubts, unread_plugin, unread_setting
 from mnemo.features.links.sites.settings import Settings, is_call
 from mnemo.features.links.sites.site import Doubt, Unknown
-from mnemo.features.links.sites.unread import plugin_list_doubts, unread_plugin, unread_setting
 
 # Code that runs in the build may rewrite a link as well as add an id.
 _ROUTES_OR_ANCHORS = Unknown.ROUTES | Unknown.ANCHORS
@@ -36,16 +36,16 @@ def doubts(settings: Settings) -> Iterator[Doubt]:
         yield Doubt(Unknown.ROUTES, "`ignoreDeadLinks` says that the site has other routes")
     for name, about in _UNREAD_SETTINGS.items():
         if settings.under(*name.split(".")):
-            yield unread_setting(name, about)
+            yield unread_setting(about, name)
     if settings.is_computed("markdown"):
-        yield unread_setting("markdown", _ROUTES_OR_ANCHORS)
+        yield unread_setting(_ROUTES_OR_ANCHORS, "markdown")
     yield from plugin_list_doubts(settings, _HARMLESS_PLUGINS, Unknown.ROUTES, "vite", "plugins")
     for hook in ("config", "preConfig"):
         if not _only_uses_harmless_plugins(settings, hook):
-            yield unread_setting(f"markdown.{hook}", _ROUTES_OR_ANCHORS)
+            yield unread_setting(_ROUTES_OR_ANCHORS, f"markdown.{hook}")
     for wrapper in _wrappers(settings):
         if not re.fullmatch(_HARMLESS_WRAPPERS, wrapper):
-            yield unread_plugin(wrapper.removesuffix("()"), _ROUTES_OR_ANCHORS)
+            yield unread_plugin(_ROUTES_OR_ANCHORS, wrapper.removesuffix("()"))
 
 
 def _only_uses_harmless_plugins(settings: Settings, hook: str) -> bool:

@@ -3,32 +3,20 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import NamedTuple
-from urllib.parse import quote, unquote
 
-from mnemo.core.config.schema import CONFIG_NAMES
 from mnemo.core.edit.moves import Moves
 from mnemo.core.index.listing import files_by_name
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.findings import Place
-from mnemo.core.model.text import line_end, line_start
 from mnemo.core.model.wording import shorten
-from mnemo.core.snapshot.search import files_containing
 from mnemo.features.links.addresses import spelled_path
+from mnemo.features.links.moving.name_search import NameMatch, find_names
 from mnemo.features.links.moving.published import Readdressed
 from mnemo.features.links.sites.routes import bare_route, serve
 from mnemo.formats import doc_format
 from mnemo.formats.source.languages import is_code, language_of
 
-# How many bytes are read on each side of an old name.
-_CONTEXT_BYTES = 300
-# How a program may separate the segments of a path: `a\b`, `"a" / "b"` or `"a" + "/b"`.
-_SEPARATOR = r"""\\+|["']\s*[/+]\s*["']/?"""
-# The same in a call, as in `join("a", "b")`.
-_ARGUMENT_SEPARATOR = r"""["'], *["']"""
-# The start of a path or URL up to a slash, written backwards: `/scod//:sptth`.
-_REVERSED_LEAD = r"/(?:[\w%@+~./-]|(?<=//):)*"
 # The start of a URL that shows a repository's file, as in `https://github.com/a/b/blob/main/`.
 _FORGE_URL = r"(?:/(?:blob|tree|raw|edit|branch)|raw\.githubusercontent\.com/[^/]+/[^/]+)/.+/\Z"
 # Any run of `/`, `./` and `../` at the start of a path.
@@ -36,20 +24,6 @@ _LEADING_DOTS = r"\A(?:\.{0,2}/)+"
 # What may follow a route that still means the same page: `/index.html`, `.md`, a full stop.
 _ROUTE_ENDING = r"(?:/index)?(?:\.html|\.mdx?)?/?\.*"
 _PAGE_ENDINGS = (".md", ".mdx", "/index.md")
-
-
-class _NameMatch(NamedTuple):
-    """An old name in a text, with the rest of the path or URL around it."""
-
-    file: str
-    # The segments before it, each with its slash: the `docs/` of `docs/setup.md`.
-    lead: str
-    name: str
-    # What follows it, such as a suffix or more segments.
-    rest: str
-    is_quoted: bool
-    # A colon or an equals sign follows.
-    is_key: bool
 
 
 class Leftovers:
@@ -73,22 +47,12 @@ class Leftovers:
     def find(self) -> Iterator[tuple[Place, str]]:
         """Yield each place that still spells an old path or route, with a message about it."""
         names = {*self._old_paths, *self._old_routes}
-        if not names:
-            return
-        names |= {quote(name) for name in names}
-        pattern = _any_whole_name(names)
-        for file in files_containing(self._after.snapshot, names):
-            text = self._after.text(file)
-            if file.endswith(CONFIG_NAMES):
-                # The comments that `init` writes about its settings name no folder of the user's.
-                text = re.sub(rb"(?m)^#.*", lambda comment: b" " * len(comment[0]), text)
-            for match in pattern.finditer(text):
-                found = _read_name_match(file, match)
-                if self._is_stale(found):
-                    written = shorten(found.lead + found.name + found.rest.rstrip("."))
-                    yield Place(file, match.start()), f"still says `{written}`"
+        for found in find_names(self._after, names):
+            if self._is_stale(found):
+                written = shorten(found.lead + found.name + found.rest.rstrip("."))
+                yield Place(found.file, found.start), f"still says `{written}`"
 
-    def _is_stale(self, found: _NameMatch) -> bool:
+    def _is_stale(self, found: NameMatch) -> bool:
         """Return whether a name found in a text refers to a moved path or a changed route."""
         old_paths = self._old_paths.get(found.name, ())
         if any(self._means_path(found, old) for old in old_paths):
@@ -96,7 +60,7 @@ class Leftovers:
         old_routes = self._old_routes.get(found.name, ())
         return any(self._means_route(found, route) for route in old_routes)
 
-    def _means_path(self, found: _NameMatch, old: str) -> bool:
+    def _means_path(self, found: NameMatch, old: str) -> bool:
         """Return whether a name found in a text refers to the moved path `old`, and no other file.
 
         In `docs/setup.md`, the match's `lead` is `docs/`, its `name` is `setup` and its `rest` is
@@ -131,7 +95,7 @@ class Leftovers:
             return False
         return self._fits_only_old_path(found, address, old)
 
-    def _fits_only_old_path(self, found: _NameMatch, address: str, old: str) -> bool:
+    def _fits_only_old_path(self, found: NameMatch, address: str, old: str) -> bool:
         """Return whether a path found in a text matches the moved path `old`, and no existing file.
 
         For `docs/a.md`, the `address` may be longer, as `$ROOT/docs/a.md` is, or shorter, as
@@ -148,7 +112,7 @@ class Leftovers:
         tail = re.sub(_LEADING_DOTS, "", address)
         return _ends_with(old, tail) and not any(_ends_with(path, tail) for path in same_name)
 
-    def _means_route(self, found: _NameMatch, route: Readdressed) -> bool:
+    def _means_route(self, found: NameMatch, route: Readdressed) -> bool:
         """Return whether a name found in a text refers to a page's route from before the move.
 
         In `/docs/setup.html`, the match's `lead` is `/docs/`, its `name` `setup` and its `rest`
@@ -188,54 +152,6 @@ class Leftovers:
             return False
         nearby = spelled_path(file, address)
         return any(self._after.find(nearby + ending) for ending in _PAGE_ENDINGS)
-
-
-def _any_whole_name(names: set[str]) -> re.Pattern[bytes]:
-    """Compile a pattern for any of the names, the longest first, but not inside a longer name."""
-    longest_first = sorted(names, key=len, reverse=True)
-    alternatives = "|".join(map(re.escape, longest_first))
-    pattern = rf"(?<![\w.-])(?:{alternatives})(?![\w-])"
-    return re.compile(pattern.encode(errors="surrogateescape"))
-
-
-def _read_name_match(file: str, match: re.Match[bytes]) -> _NameMatch:
-    """Split the text around a match for an old name into the path before it and what follows.
-
-    The result also says whether the name is quoted or is a key, which helps to tell a path from a
-    word.
-    """
-    text = match.string
-    start, end = match.span()
-    context_start = max(line_start(text, start), start - _CONTEXT_BYTES)
-    context_end = min(line_end(text, end), end + _CONTEXT_BYTES)
-    before = text[context_start:start].decode(errors="ignore")
-    after = text[end:context_end].decode(errors="ignore")
-    rest = re.match(r"[\w./-]*", after)
-    assert rest is not None
-    return _NameMatch(
-        file=file,
-        lead=_path_at_end(before),
-        name=unquote(match[0].decode(errors="surrogateescape")),
-        rest=rest[0],
-        is_quoted=before.endswith(("'", '"')) and after.startswith(before[-1]),
-        is_key=bool(re.match(r"""["']? *[:=]""", after)),
-    )
-
-
-def _path_at_end(text: str) -> str:
-    """Return the path segments that a text ends with: `see docs/api/` gives `docs/api/`.
-
-    A program may spell them as `"a" / "b"`, `join("a", "b")`, or with backslashes.
-    """
-    separator = _SEPARATOR
-    if "(" in text:
-        separator += f"|{_ARGUMENT_SEPARATOR}"
-    with_slashes = re.sub(separator, "/", text)
-    # A pattern can only be matched forwards, so the text is turned around.
-    reversed_path = re.match(_REVERSED_LEAD, with_slashes[::-1])
-    if reversed_path is None:
-        return ""
-    return unquote(reversed_path[0][::-1])
 
 
 def _starts_with_whole_suffix(text: str, suffix: str) -> bool:

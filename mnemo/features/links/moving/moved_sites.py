@@ -1,32 +1,20 @@
 """Making a site's own settings follow the files and folders that they name."""
 
-import re
-from typing import NamedTuple
-
 from mnemo.core.edit.moves import Moves
 from mnemo.core.edit.textfile import rewritten, text_of
 from mnemo.core.edit.transaction import Draft
 from mnemo.core.model import paths
 from mnemo.core.model.findings import Place
 from mnemo.core.model.refs import SETTING, Ref, Splice
+from mnemo.features.links.moving.named_paths import NamedPath, Origin, path_named
 from mnemo.features.links.scope import sites_of
 from mnemo.features.links.sites import generator_of
-from mnemo.features.links.sites.settings import is_index, plain_keys, written_settings
+from mnemo.features.links.sites.settings import written_settings
 from mnemo.features.links.sites.site import Site
 from mnemo.formats.facts import Setting
 from mnemo.rewriting import yamltext
 from mnemo.rewriting.rewriter import Rewriter
 from mnemo.rewriting.settings_file import edit_settings, table
-
-# A word such as `guide` may be a title or a route, so only these keys can name a folder.
-_FOLDER_KEY = r"(?i).*(?:dirs?|directory|directories|dirname|_path)|path|src|source|watch"
-
-
-class _Base(NamedTuple):
-    """A folder that a setting's value may be relative to, before and after the move."""
-
-    old: str
-    new: str
 
 
 def update_site_settings(draft: Draft, moves: Moves) -> Rewriter:
@@ -73,41 +61,16 @@ def _update_paths_in_file(rewriter: Rewriter, moves: Moves, site: Site, old_path
 def _moved_value(moves: Moves, site: Site, file: str, setting: Setting) -> str | None:
     """Return the new value for a site's setting that names a moved path, or None if it can stay.
 
-    `file` is the old path of the settings file. The value is taken to be relative to the first
-    likely folder in which it existed before the moves.
+    `file` is the old path of the settings file.
     """
-    value = setting.value
-    key = _own_key(setting)
-    if key == "base" and value.strip("/") and len(plain_keys(setting)) > 1:
-        # A nested `base` is the folder of pages that a sidebar group's links are relative to.
-        bases = [_pages_base(moves, site)]
-        may_be_folder = True
-    else:
-        bases = _possible_bases(moves, site, file, value)
-        may_be_folder = bool(re.fullmatch(_FOLDER_KEY, key)) and not value.startswith("/")
-
-    relative = value.lstrip("/") or "."
-    for base in bases:
-        old_target = paths.join(base.old, relative)
-        if old_target is None or not moves.before.find(old_target):
-            continue
-        # A bare word such as `guide` may be a title, so it only counts under a key like `docs_dir`.
-        names_file = moves.before.snapshot.is_file(old_target) and re.search("[./]", value)
-        if not names_file and not may_be_folder:
-            return None
-        new_target = moves.path_after_move(old_target)
-        if paths.join(base.new, relative) == new_target:
-            return None
-        return _in_style_of(value, paths.relative(new_target, base.new))
-    return None
-
-
-def _own_key(setting: Setting) -> str:
-    """Return a setting's last key. For an item of a list, that is the list's key."""
-    for key in reversed(plain_keys(setting)):
-        if not is_index(key):
-            return key
-    return ""
+    named = path_named(moves.before, site, file, setting)
+    if named is None:
+        return None
+    new_base = _base_after_move(moves, site, file, named)
+    new_target = moves.path_after_move(named.path)
+    if paths.join(new_base, setting.value.lstrip("/") or ".") == new_target:
+        return None
+    return _in_style_of(setting.value, paths.relative(new_target, new_base))
 
 
 def _in_style_of(old_value: str, path: str) -> str | None:
@@ -127,24 +90,13 @@ def _in_style_of(old_value: str, path: str) -> str | None:
     return path
 
 
-def _possible_bases(moves: Moves, site: Site, file: str, value: str) -> list[_Base]:
-    """Return the folders that a path in the settings `file` may be relative to, likeliest first.
-
-    Each comes with its place before and after the moves. `/logo.png` is in a static folder.
-    """
-    if value.startswith("/"):
-        return [_Base(folder, moves.path_after_move(folder)) for folder in site.static]
-    return [
-        _Base(site.root, _new_root(moves, site)),
-        _Base(paths.parent(file), paths.parent(moves.path_after_move(file))),
-        _pages_base(moves, site),
-    ]
-
-
-def _pages_base(moves: Moves, site: Site) -> _Base:
-    """Return where the site's main folder of pages is before and after the moves."""
-    pages = site.page_folders[0].folder
-    return _Base(pages, moves.path_after_move(pages))
+def _base_after_move(moves: Moves, site: Site, file: str, named: NamedPath) -> str:
+    """Return the folder that a path in the settings `file` is relative to after the moves."""
+    if named.origin == Origin.ROOT:
+        return _new_root(moves, site)
+    if named.origin == Origin.OWN_FOLDER:
+        return paths.parent(moves.path_after_move(file))
+    return moves.path_after_move(named.base)
 
 
 def _new_root(moves: Moves, site: Site) -> str:
@@ -167,19 +119,20 @@ def _set_moved_pages_folder(rewriter: Rewriter, moves: Moves, site: Site) -> Non
 
     If mnemo cannot write that setting for this generator, the user is told to.
     """
-    pages = _pages_base(moves, site)
-    if not site.files or not moves.before.find(pages.old):
+    old_pages = site.page_folders[0].folder
+    new_pages = moves.path_after_move(old_pages)
+    if not site.files or not moves.before.find(old_pages):
         return
     root = _new_root(moves, site)
-    if _planned_site(rewriter.draft, site, root).page_folder_of(pages.new):
+    if _planned_site(rewriter.draft, site, root).page_folder_of(new_pages):
         return
     path = moves.path_after_move(site.files[0])
     keys = generator_of(site).pages_setting(path)
     if keys:
-        _write_setting(rewriter.draft, path, keys, paths.relative(pages.new, root))
+        _write_setting(rewriter.draft, path, keys, paths.relative(new_pages, root))
         rewriter.count += 1
     else:
-        shown = rewriter.workspace.show(pages.new)
+        shown = rewriter.workspace.show(new_pages)
         reason = f"the site does not know that its pages are in `{shown}`"
         rewriter.note_unrepaired(Place(path), f"{reason}; name that folder here first")
 

@@ -8,6 +8,7 @@ from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.refs.kind import Cited
 from mnemo.core.snapshot.tree import changed_paths
+from mnemo.features.links.moving.vacated import asset_folders
 from mnemo.features.links.scope import site_of, sites_of
 from mnemo.features.links.sites.routes import ids_of, routes_of, serve
 from mnemo.features.links.sites.site import Site
@@ -24,6 +25,7 @@ class Readdressed(NamedTuple):
     new: str
     # Nothing answers at the old route any more, not even a redirect.
     is_lost: bool
+    is_id: bool = False
 
 
 def readdressed(moves: Moves, after: Workspace) -> Iterator[Readdressed]:
@@ -31,24 +33,29 @@ def readdressed(moves: Moves, after: Workspace) -> Iterator[Readdressed]:
 
     The caller warns of routes that need a redirect, and searches the text for the old ones.
     """
-    before = moves.before
     for old_path in sorted({*_changed_files(moves, after), *_moved_generated_pages(moves)}):
-        old_site = site_of(before.scope, old_path)
-        if old_site and routes_of(before, old_site, old_path):
-            yield from _readdressed_page(moves, after, old_site, old_path)
-        else:
-            yield from _readdressed_static_file(moves, after, old_path)
+        yield from readdressed_file(moves.before, after, old_path, moves.path_after_move(old_path))
+
+
+def readdressed_file(
+    before: Workspace, after: Workspace, old_path: str, path: str
+) -> Iterator[Readdressed]:
+    """Yield the route and the ids that one file loses. Its new `path` is "" if it is removed."""
+    old_site = site_of(before.scope, old_path)
+    if old_site and routes_of(before, old_site, old_path):
+        yield from _readdressed_page(before, after, old_site, old_path, path)
+    else:
+        yield from _readdressed_static_file(after, old_path, path)
 
 
 def _readdressed_page(
-    moves: Moves, after: Workspace, old_site: Site, old_path: str
+    before: Workspace, after: Workspace, old_site: Site, old_path: str, path: str
 ) -> Iterator[Readdressed]:
     """Yield a page's route if it has changed, and each id that the page no longer has."""
-    path = moves.path_after_move(old_path)
     new_site = site_of(after.scope, path)
     site = new_site or old_site
 
-    old_route = routes_of(moves.before, old_site, old_path)[0]
+    old_route = routes_of(before, old_site, old_path)[0]
     new_routes = routes_of(after, new_site, path) if new_site else []
     new_route = new_routes[0] if new_routes else ""
     if old_route != new_route:
@@ -56,9 +63,9 @@ def _readdressed_page(
 
     new_ids = _doc_ids(after, site, path)
     new_id = new_ids[0] if new_ids else ""
-    for old_id in set(_doc_ids(moves.before, old_site, old_path)) - set(new_ids):
+    for old_id in set(_doc_ids(before, old_site, old_path)) - set(new_ids):
         # An id is not a published URL, so it needs no redirect.
-        yield Readdressed(site, old_id, new_id, is_lost=False)
+        yield Readdressed(site, old_id, new_id, is_lost=False, is_id=True)
 
 
 def _doc_ids(workspace: Workspace, site: Site, path: str) -> list[str]:
@@ -68,20 +75,16 @@ def _doc_ids(workspace: Workspace, site: Site, path: str) -> list[str]:
     return ids_of(workspace, site, path)
 
 
-def _readdressed_static_file(
-    moves: Moves, after: Workspace, old_path: str
-) -> Iterator[Readdressed]:
+def _readdressed_static_file(after: Workspace, old_path: str, path: str) -> Iterator[Readdressed]:
     """Yield the old and new route of a file moved within, or out of, a folder such as `public/`.
 
-    The new route is "" if it has left. Static files among the pages are too many to report.
+    The new route is "" if it has left.
     """
-    path = moves.path_after_move(old_path)
     if path == old_path:
         return
     for site in sites_of(after.scope):
-        skipped_folders = {page_folder.folder for page_folder in site.page_folders} | {site.root}
-        for folder in site.static:
-            if folder in skipped_folders or not paths.is_within(old_path, folder):
+        for folder in asset_folders(site):
+            if not paths.is_within(old_path, folder):
                 continue
             old_route = "/" + paths.relative(old_path, folder)
             new_route = ""

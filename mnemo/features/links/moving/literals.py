@@ -18,9 +18,16 @@ _KEY = r"""(?<![\w/.-])([A-Za-z_][\w-]*+)["']?[ \t]*+[:=](?![/=>])"""
 # What a value follows: a quote, a bracket, a key, or the dash of a list's item.
 _VALUE_OPENERS = ('"', "'", "`", "(", "[", "=", ": ", "- ")
 # A template puts the site's base before a route: `{{ site.baseurl }}/setup`, `${base}/setup`.
-_AFTER_BASE = r"(?i)base[\w. ]{0,20}\}\}?\Z"
+_AFTER_BASE = r"(?i)(?:base|site|origin)[\w. ]{0,20}\}\}?\Z"
 # An expression or a pattern goes on from here: `/setup/${name}`, `/setup/*`, `"/setup/" + name`.
 _GOES_ON = r"""[*$<{%]|(?<=/):|["'`] *\+"""
+# The keys under which a lone word names a page.
+_PAGE_KEY = r"(?i)slug|doc_?id|page_?ref|link|href|to|url|route|pages?|items|sidebar"
+# In such a file, so does an `id`, or any item of a list.
+_NAVIGATION_FILE = r"(?i)sidebar|nav|menu"
+# `startsWith("/guide/")`, `activeMatch: "/guide/"` or `base: "/guide/"`.
+_AS_PREFIX = r"(?i)(?:starts?_?with|prefix|match|includes|base)\w{0,20}\W{1,5}\Z"
+_COLON_FOLLOWS = r"""["']? *:"""
 _COMMENT_LINE = r"\s*(?://|/\*|\* |#)"
 _BLOCK_COMMENT = rb"(?s)<!--.*?(?:-->|\Z)|(?:\{|(?m:^)[ \t]*+)/\*.*?(?:\*/|\Z)"
 _REDIRECT_WORD = r"(?i)redirect|rewrite|aliases"
@@ -74,6 +81,24 @@ def is_in_use(workspace: Workspace, literal: Literal) -> bool:
     if re.search(_AFTER_BASE, literal.before):
         return True
     return _tells_of_redirects(workspace, file) and _is_destination(literal)
+
+
+def stands_for_a_page(literal: Literal) -> bool:
+    """Tell whether a literal stands where a page is expected, as after `slug:` or `href=`."""
+    if re.match(_COLON_FOLLOWS, literal.after):
+        return False
+    if re.fullmatch(_PAGE_KEY, literal.key) or literal.before.endswith("]("):
+        return True
+    if not re.search(_NAVIGATION_FILE, paths.name(literal.place.path)):
+        return False
+    opener = literal.before.rstrip("\"' \t")
+    is_item = not opener or opener.endswith(("[", ",", "-"))
+    return is_item or literal.key == "id"
+
+
+def is_prefix(literal: Literal) -> bool:
+    """Tell whether a route is tested for or is a key, as the start of several routes would be."""
+    return bool(re.search(_AS_PREFIX, literal.before) or re.match(_COLON_FOLLOWS, literal.after))
 
 
 def is_redirect_source(workspace: Workspace, literal: Literal) -> bool:

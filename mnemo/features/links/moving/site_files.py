@@ -26,6 +26,8 @@ _BUILT = (
 # What a tool writes near the top of its output. A template computes the generator's name.
 _BUILT_MARK = rb"""(?i)@generated|do not edit|<meta name=["']?generator["']? content=["']?\w"""
 _HEAD_BYTES = 2000
+# The lines of a minified bundle are longer than this on average.
+_MINIFIED_LINE_BYTES = 1000
 # A post is dated, but stays published, so its links must go on working.
 _POST = r"(?:\A|/)_?(?:blog|posts|news)/"
 _PAST_ROLES = {Role.RELEASES, Role.DECISION, Role.DIGEST, Role.STORE, Role.PAGE}
@@ -72,9 +74,9 @@ def is_kept_up(workspace: Workspace, site: Site, file: str) -> bool:
     inner_path = file.removeprefix(paths.child(site.root, ""))
     if is_foreign(inner_path) or any(map(is_test_folder, paths.parent(inner_path).split("/"))):
         return False
-    return not _is_history(workspace, file, inner_path) and not _is_built(
-        workspace, file, inner_path
-    )
+    if _is_history(workspace, file, inner_path):
+        return False
+    return not _is_built(workspace, file, inner_path)
 
 
 def _is_of_another_site(workspace: Workspace, site: Site, file: str) -> bool:
@@ -100,5 +102,7 @@ def _is_built(workspace: Workspace, file: str, inner_path: str) -> bool:
     is_page = site_of(workspace.scope, file) is not None and Role.LINKS in workspace.roles(file)
     if not is_page and re.search(_BUILT, inner_path):
         return True
-    head = workspace.text(file)[:_HEAD_BYTES]
-    return bool(re.search(_BUILT_MARK, head)) or is_ignored(workspace, file)
+    text = workspace.text(file)
+    if not is_page and len(text) > _MINIFIED_LINE_BYTES * (text.count(b"\n") + 1):
+        return True
+    return bool(re.search(_BUILT_MARK, text[:_HEAD_BYTES])) or is_ignored(workspace, file)

@@ -65,6 +65,7 @@ Surrounding = Literal["", "import", "url", "link", "code", "other package"]
 # Its path is relative only to its own file's folder, as an import's or a symlink's does.
 IN_IMPORT: Final = "import"
 IN_URL: Final = "url"
+# For an address: it is followed by a click, where a generator treats an image otherwise.
 IN_LINK: Final = "link"
 IN_CODE: Final = "code"
 # A command that is run in another folder or package.

@@ -92,8 +92,14 @@ class LinksFeature(Feature):
 
     def rules(self, scope: Scope) -> Iterable[ModuleType]:
         from mnemo.features.links import dangling_rules, unedited_rules, unrendered_rules
+        from mnemo.features.links.scope import sites_of
 
-        return [dangling_rules, unedited_rules, unrendered_rules]
+        modules = [dangling_rules, unedited_rules, unrendered_rules]
+        if sites_of(scope):
+            from mnemo.features.links import literal_rules, overshooting_rules
+
+            modules += [literal_rules, overshooting_rules]
+        return modules
 
     def waive_known_problems(
         self, workspace: Workspace, config: Config, problems: list[Problem]

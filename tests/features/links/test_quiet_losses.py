@@ -48,3 +48,10 @@ def test_a_mentioned_file_is_deleted_and_ignored(repo, path, warnings):
 def test_a_new_link_leads_to_its_author_s_disk(repo, path, warnings):
     repo.commit(LINKED).edit("docs/a.md", "reed.md", f"file:///{path}")
     assert len(repo.check().passes().listed("warn")) == warnings
+
+
+@pytest.mark.parametrize(("link", "count"), [("../dye/", 1), ("dye/", 0)])
+def test_a_new_link_climbs_above_a_site_whose_links_count_from_the_file(repo, link, count):
+    settings = '[project]\nsite_name = "Mill"\nsite_url = "https://example.com/"\n'
+    repo.commit({"zensical.toml": settings, "docs/dye/index.md": "# Dye\n"})
+    repo.write({"docs/a.md": f"[a]({link})\n"}).check().passes().warns(*["broken-link"] * count)

@@ -23,7 +23,7 @@ from mnemo.features.links.sites.routes import (
     PAGE_IDS,
     bare_route,
     id_namespace,
-    is_generated,
+    may_be_built,
     serve,
     site_key,
 )
@@ -183,8 +183,8 @@ class Losses:
         # A redirect that leads nowhere is reported at its destination.
         if redirect_of(self._after, self._new, route):
             return True
-        was_generated = is_generated(self._before, self._old, route)
-        return is_generated(self._after, self._new, route) and not was_generated
+        was_generated = may_be_built(self._before, self._old, route)
+        return may_be_built(self._after, self._new, route) and not was_generated
 
     def _has_pages_below(self, page: str) -> bool:
         """Tell whether a page stood for a folder, as `guide/index.md` does, that is still there."""

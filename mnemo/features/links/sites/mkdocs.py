@@ -12,11 +12,11 @@ from mnemo.features.links.sites import mkdocs_markdown, mkdocs_plugins
 from mnemo.features.links.sites.exclusions import fits_gitignore
 from mnemo.features.links.sites.generator import Generator, paths_beside, paths_from, ref_at
 from mnemo.features.links.sites.inheriting import lineage, merged
-from mnemo.features.links.sites.options import Option, is_on, option_list, switch
+from mnemo.features.links.sites.options import URLS_FROM_FILE, Option, is_on, option_list, switch
 from mnemo.features.links.sites.redirects import SOMEWHERE
 from mnemo.features.links.sites.settings import Settings, route_of
 from mnemo.features.links.sites.site import PageFolder, Site
-from mnemo.features.links.sites.urls import URLS_FROM_FILE, base_words
+from mnemo.features.links.sites.urls import base_words
 from mnemo.formats import doc_format
 from mnemo.formats.facts import Setting
 

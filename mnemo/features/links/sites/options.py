@@ -5,6 +5,9 @@ from mnemo.features.links.sites.site import Site
 # A name and its value.
 Option = tuple[str, str]
 
+# The switch of a site whose relative URLs count from a page's file, and not from its route.
+URLS_FROM_FILE = "urls from file"
+
 
 def switch(name: str, value: bool) -> Option:
     """Return a boolean as an entry of `Site.options`, which holds only text. `is_on` reads it."""

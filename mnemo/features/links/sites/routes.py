@@ -269,8 +269,7 @@ def _follow_redirect(workspace: Workspace, site: Site, url: str, hops: int) -> R
     route = "/" + without_query.removeprefix(site.base or "/").lstrip("/")
     if served := serve(workspace, site, route, hops + 1):
         return served
-    doubt = site.doubt_about(Unknown.ROUTES) or why_it_may_be_served(workspace, site, route)
-    if doubt or is_generated(site, route):
+    if site.doubt_about(Unknown.ROUTES) or may_be_built(workspace, site, route):
         return Resolution(Reach.GUESSED)
     return None
 
@@ -291,6 +290,11 @@ def _with_locale_fallback(site: Site, url: str) -> Iterator[str]:
         yield f"/{default_locale}/{rest}"
     else:
         yield f"/{rest}"
+
+
+def may_be_built(workspace: Workspace, site: Site, url: str) -> bool:
+    """Return whether the build, or a file that computes routes, may add this very route."""
+    return is_generated(site, url) or bool(why_it_may_be_served(workspace, site, url))
 
 
 def is_generated(site: Site, url: str) -> bool:

@@ -8,14 +8,12 @@ from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.refs import FROM_ROOT, Ref
 from mnemo.features.links.sites import generator_of
-from mnemo.features.links.sites.options import Option, is_on
+from mnemo.features.links.sites.options import URLS_FROM_FILE, Option, is_on
 from mnemo.features.links.sites.routes import browser_route, routes_of
 from mnemo.features.links.sites.site import Site
 
 # Stands in for a base that is not known. No link can spell it, since `?` starts a query.
 _UNKNOWN_BASE = "/?/"
-# The switch of a site whose relative URLs count from a page's file, and not from its route.
-URLS_FROM_FILE = "urls from file"
 # The option that lists the words by which a base that is not known can be recognised.
 _BASE_WORDS = "base words"
 _USUAL_BASE_WORDS = "docs doc book latest stable"

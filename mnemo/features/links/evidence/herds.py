@@ -40,7 +40,7 @@ def herd_problems(herd: Herd, members: list[Member], is_audit: bool) -> list[Pro
     peers = herd.peers
     place = f" {peers.place(workspace, path)}" if peers.where or not herd.cause else ""
     if herd.cause:
-        message = f"{len(members):,} {herd.noun}{place} were not found, but {herd.cause}"
+        message = f"each of {len(members):,} {herd.noun}{place} was not found, but {herd.cause}"
         fault = Fault(message, "check them in the built site")
         return [_merged(members, f"{herd.noun}{place}", fault, "info")]
 

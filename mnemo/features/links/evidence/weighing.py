@@ -157,7 +157,7 @@ def _by_its_peers(change: Change, census: Census, case: _Case) -> _Weighed:
         problem = _at_severity(case, milder(severity, "warn") if case.sought.dangles else "info")
         return _Weighed(_with_evidence(problem, f"{repeats:,} committed files cite it too"))
     problem = _at_severity(case, severity)
-    if (peers.are_enough or peers.missing > 1) and severity != "info":
+    if severity != "info" and (peers.are_enough or _has_never_worked(peers, case)):
         evidence = f"{peers.resolved:,} of {peers.total:,} {case.form.noun}"
         place = peers.place(change.after, case.cited.path)
         problem = _with_evidence(problem, f"{evidence} {place} resolve")
@@ -170,10 +170,13 @@ def _severity_among(peers: Peers, case: _Case) -> Severity:
     if case.caveat:
         severity = case.caveat.if_proven if peers.prove_the_reading else case.caveat.otherwise
     is_shaky = peers.missing >= ENOUGH_PEERS and peers.missing > _SHAKY_SHARE * peers.total
-    has_never_worked = case.form.is_unusual and peers.missing > 1 and not peers.resolved
-    if is_shaky or has_never_worked:
+    if is_shaky or _has_never_worked(peers, case):
         return milder(severity, "warn")
     return severity
+
+
+def _has_never_worked(peers: Peers, case: _Case) -> bool:
+    return case.form.is_unusual and peers.missing > 1 and not peers.resolved
 
 
 def _with_evidence(problem: Problem, evidence: str) -> Problem:

@@ -239,7 +239,7 @@ def _built_page_has_anchor(
     `source`, the linking doc. A site is assumed to build what it links to in its own style, so an
     MkDocs page may link to a README outside the site by MkDocs' anchors.
     """
-    own_and_restyled_anchors = _anchor_reader(slug_style(workspace.scope, source))
+    own_and_restyled_anchors = anchor_reader(slug_style(workspace.scope, source))
     for doc in page_with_includes(workspace, page):
         if not workspace.once_per_file(own_and_restyled_anchors, doc).isdisjoint(spellings):
             return True
@@ -247,7 +247,7 @@ def _built_page_has_anchor(
 
 
 @cache
-def _anchor_reader(style: str) -> partial[set[str]]:
+def anchor_reader(style: str) -> partial[set[str]]:
     """Return a function that lists a doc's anchors in a slug style, such as "github".
 
     Each style always gets the same object, because `once_per_file` caches results by function.

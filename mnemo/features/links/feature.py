@@ -115,7 +115,7 @@ class LinksFeature(Feature):
         self, change: Change, earlier: State, problems: list[Problem], is_audit: bool
     ) -> list[Problem]:
         """Return the problems, with each dangling reference weighed against its peers."""
-        if not any(problem.ref for problem in problems):
+        if not any(problem.ref or problem.rule == "undefined-label" for problem in problems):
             return problems
         from mnemo.features.links.evidence.weighing import weigh
 

@@ -192,6 +192,35 @@ def test_signs_of_another_renderer(repo, path, text, severity):
     assert [each["severity"] for each in repo.write({path: text}).check().all] == [severity]
 
 
+@pytest.mark.parametrize(
+    ("neighbour", "blocks"),
+    [
+        ("---\nlayout: page\n---\n", False),
+        ("!!! note\n    Wind it.\n", False),
+        ("{{< figure >}}\n", False),
+        ("```\n!!! note\n```\n", True),
+    ],
+)
+def test_an_anchor_of_another_style_beside_a_sites_pages(repo, neighbour, blocks):
+    page = "## Care\n\n## Sett {#ends}\n\n## Q & A\n\n" + links("#care")
+    repo.commit({"docs/a.md": page, "docs/b.md": neighbour})
+    report = repo.append("docs/a.md", "[a](#ends) [b](#q-a)\n[c](#gone)\n").check()
+    assert len(report.listed("reject")) == (3 if blocks else 1)
+
+
+def test_removing_a_sites_settings_warns_of_what_only_it_resolved(repo):
+    index = "[a](/warp/)\n[b](weft.md)\n"
+    repo.commit(pages() | {"mkdocs.yml": "site_name: Mill\n", "docs/index.md": index})
+    report = repo.write({"mkdocs.yml": None, "docs/weft.md": None}).check()
+    report.rejects("broken-link docs/index.md:2").warns("broken-link docs/index.md:1")
+
+
+def test_undefined_labels_that_name_code_are_one_finding(repo):
+    repo.commit({"a.md": "".join(f"See [it][mill.{name}].\n" for name in NAMES) + "[a][b]\n"})
+    repo.audit().passes().warns("dangling-herd a.md:1", "undefined-label a.md:7")
+    repo.append("a.md", "Or [this][mill.Loom].\n").check().passes().warns()
+
+
 def test_a_moved_page_leaves_behind_what_the_build_makes(repo):
     files = {".vitepress/config.js": "export default {}", ".gitignore": "made\n", "b.md": "# B\n"}
     repo.commit(files | {"a.md": "# A\n\n<!--@include: ./made/keys.md-->\n"})

@@ -62,7 +62,7 @@ def reaches(repo, files, page):
         (VITEPRESS, "export default { base: process.env.BASE }", ROUTES, "base"),
         (VITEPRESS, "export default { buildEnd(site) { feed(site) } }", ROUTES, "buildEnd"),
         (VITEPRESS, "export default { vite: { publicDir: 'a' } }", ROUTES, "publicDir"),
-        (VITEPRESS, "export default { vite: { plugins: [weaver()] } }", ROUTES, "weaver"),
+        (VITEPRESS, "export default { vite: { plugins: [weaver()] } }", ROUTES | ANCHORS, "weaver"),
         (VITEPRESS, "export default { markdown: { attrs: { leftDelimiter: '[' } } }", ANCHORS, "attrs"),
         (VITEPRESS, "export default { markdown: { config(md) { md.use(weaver) } } }", ROUTES | ANCHORS, "markdown.config"),
         (VITEPRESS, "export default { markdown: { config(md) { md.use(footnote).use(weaver) } } }", ROUTES | ANCHORS, "markdown.config"),

@@ -10,9 +10,10 @@ from mnemo.core.model.refs import COMMENT_LINK, IN_HTML, Reach, Resolution
 from mnemo.core.model.roles import Role
 from mnemo.core.refs.kind import Caveat, Cited, Form
 from mnemo.features.links.addresses import is_route, split_link
+from mnemo.features.links.anchors import anchor_reader, is_marked_in_a_heading
 from mnemo.features.links.locating import locate_ref
 from mnemo.features.links.scope import site_of
-from mnemo.formats.masking import body_start
+from mnemo.formats.masking import body_start, code_in, matches_outside
 
 # `adr-template.md` or `templates/a.md`, but not `templates.md`, which tells of them.
 _IN_A_TEMPLATE = re.compile(r"(?i)(?<![a-z])template(?:s/|(?![a-z]))")
@@ -22,6 +23,10 @@ _FORGE_FOLDERS = (".github/", ".gitlab/", ".gitea/", ".forgejo/")
 _STARTS_WITH_A_SIGN = re.compile(r"[`~@$<\[*!:|]")
 # GitHub makes no use of such front matter, so a doc that has it is written for a site generator.
 _KEY_OF_A_PAGE = re.compile(rb"(?m)^(?:title|layout|permalink|slug|weight|nav_order) *[:=]")
+# An admonition or a tab, a container, or a shortcode or tag of a template.
+_MARKUP_OF_A_PAGE = re.compile(rb'(?m)^(?:!!! +\w|=== +"|::: ?\w|\{\{[<%]|\{% )')
+_MAX_NEIGHBOURS = 8
+_SHARE_OF_PAGES = 1 / 3
 
 _TEMPLATE = "this is a template, whose text is used elsewhere"
 _UNKNOWN_SITE = "this looks like a page of a site that mnemo does not know"
@@ -73,19 +78,35 @@ def _renderer(workspace: Workspace, path: str) -> tuple[str, str]:
     """Give what shows a doc: a site's kind and root, or else any sign that GitHub does not."""
     if site := site_of(workspace.scope, path):
         return site.kind, site.root
-    return "", _sign_of_another_renderer(workspace, path)
-
-
-def _sign_of_another_renderer(workspace: Workspace, path: str) -> str:
-    """Give a sign that a doc which is in no known site is not read on GitHub, or ""."""
     if _IN_A_TEMPLATE.search(workspace.show(path)):
-        return _TEMPLATE
+        return "", _TEMPLATE
+    if _looks_like_a_page(workspace, path) or _is_among_pages(workspace, path):
+        return "", _UNKNOWN_SITE
+    return "", ""
+
+
+def _looks_like_a_page(workspace: Workspace, path: str) -> bool:
+    """Tell whether a doc has front matter or markup that only a site's generator reads."""
+    if formats.doc_format(path) != formats.MARKDOWN:
+        return path.endswith(".mdx")
     text = workspace.text(path)
-    neighbours = workspace.snapshot.children(paths.parent(path))
-    is_page = _KEY_OF_A_PAGE.search(text, 0, body_start(text))
-    if is_page or any(name.endswith(".mdx") for name in neighbours):
-        return _UNKNOWN_SITE
-    return ""
+    if _KEY_OF_A_PAGE.search(text, 0, body_start(text)):
+        return True
+    if not _MARKUP_OF_A_PAGE.search(text):
+        return False
+    return any(matches_outside(_MARKUP_OF_A_PAGE.pattern, text, code_in(text)))
+
+
+def _is_among_pages(workspace: Workspace, path: str) -> bool:
+    """Tell whether many of the docs beside a doc look like a site's pages."""
+    return workspace.once_per_file(_is_folder_of_pages, paths.parent(path))
+
+
+def _is_folder_of_pages(workspace: Workspace, folder: str) -> bool:
+    names = sorted(filter(formats.doc_format, workspace.snapshot.children(folder)))
+    sample = [paths.child(folder, name) for name in names[:_MAX_NEIGHBOURS]]
+    pages = [doc for doc in sample if _looks_like_a_page(workspace, doc)]
+    return bool(pages) and len(pages) >= _SHARE_OF_PAGES * len(sample)
 
 
 def caveat_of_link(cited: Cited, sought: Resolution) -> Caveat | None:
@@ -110,4 +131,15 @@ def caveat_of_link(cited: Cited, sought: Resolution) -> Caveat | None:
     if names_a_file and not address.startswith("/"):
         # Whatever shows the doc, this is the file beside it.
         return None
+    if is_anchor and _has_anchor_in_some_style(workspace, sought):
+        # Peers with plain headings would resolve in any style, so they prove nothing.
+        return Caveat(f"{sign}, and some generators do make that anchor", "warn", "warn")
     return Caveat(sign, "reject", "warn" if names_a_file or is_anchor else "info")
+
+
+def _has_anchor_in_some_style(workspace: Workspace, sought: Resolution) -> bool:
+    page, fragment = sought.searched[0], sought.targets[0].name
+    if not page:
+        return False
+    in_any_style = workspace.once_per_file(anchor_reader("any"), page)
+    return fragment in in_any_style or is_marked_in_a_heading(workspace, page, fragment)

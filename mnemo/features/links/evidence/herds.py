@@ -35,14 +35,14 @@ def herd_problems(herd: Herd, members: list[Member], is_audit: bool) -> list[Pro
     An audit warns of a herd that may be real rot. A change that only adds to one gets a remark.
     """
     if len(members) < _MIN_MERGED:
-        return [member.problem for member in members]
+        return _problems_of(members)
     workspace, path, ref = members[0].cited
     peers = herd.peers
     place = f" {peers.place(workspace, path)}" if peers.where or not herd.cause else ""
     if herd.cause:
         message = f"each of {len(members):,} {herd.noun}{place} was not found, but {herd.cause}"
         fault = Fault(message, "check them in the built site")
-        return [_merged(members, f"{herd.noun}{place}", fault, "info")]
+        return [merged(_problems_of(members), f"{herd.noun}{place}", fault, "info")]
 
     counted = f"{peers.missing:,} of {peers.total:,} {herd.noun}{place} lead nowhere"
     kind = workspace.kind_of(ref)
@@ -51,7 +51,7 @@ def herd_problems(herd: Herd, members: list[Member], is_audit: bool) -> list[Pro
     fault = Fault(f"{counted}, so none of them blocks: {cause.message}", cause.hint)
     may_be_rot = any(member.sought.dangles for member in members)
     severity: Severity = "warn" if is_audit and (may_be_rot or explained) else "info"
-    return [_merged(members, f"{herd.noun}{place}", fault, severity)]
+    return [merged(_problems_of(members), f"{herd.noun}{place}", fault, severity)]
 
 
 def arriving_herds(form: Form, members: list[Member]) -> list[Problem]:
@@ -65,9 +65,9 @@ def arriving_herds(form: Form, members: list[Member]) -> list[Problem]:
     if len(members) >= ENOUGH_PEERS:
         explained = workspace.kind_of(ref).explain_herd([member.cited for member in members])
     if explained is None:
-        return [member.problem for member in members]
+        return _problems_of(members)
     message = f"{len(members):,} {form.noun} in new files lead nowhere: {explained.message}"
-    return [_merged(members, form.noun, Fault(message, explained.hint), "warn")]
+    return [merged(_problems_of(members), form.noun, Fault(message, explained.hint), "warn")]
 
 
 def _likely_cause(herd: Herd, members: list[Member]) -> str:
@@ -83,9 +83,13 @@ def _likely_cause(herd: Herd, members: list[Member]) -> str:
     return "that folder is gone, or a build or another site supplies it"
 
 
-def _merged(members: list[Member], subject: str, fault: Fault, at_most: Severity) -> Problem:
+def _problems_of(members: list[Member]) -> list[Problem]:
+    return [member.problem for member in members]
+
+
+def merged(members: list[Problem], subject: str, fault: Fault, at_most: Severity) -> Problem:
     """Give a problem at the first member, which lists the others."""
-    first, *others = sorted((member.problem for member in members), key=lambda one: one.place)
+    first, *others = sorted(members, key=lambda one: one.place)
     notes = tuple(Aside(problem.place, problem.subject) for problem in others)
     return Problem(
         RULE, first.place, subject, *fault, notes=notes, at_most=at_most, role=first.role

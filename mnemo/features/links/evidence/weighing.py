@@ -11,6 +11,7 @@ from mnemo.core.refs.kind import Caveat, Cited, Form, resolve
 from mnemo.features.links.dangling_rules import DANGLING_RULES, UNVERIFIED_REF, rule_broken_by
 from mnemo.features.links.evidence.edits import edited_from
 from mnemo.features.links.evidence.herds import Herd, Member, arriving_herds, herd_problems
+from mnemo.features.links.evidence.labels import with_label_herd
 from mnemo.features.links.evidence.peers import (
     ENOUGH_PEERS,
     Census,
@@ -18,6 +19,7 @@ from mnemo.features.links.evidence.peers import (
     destination_of,
     is_resolved,
 )
+from mnemo.features.links.scope import site_of
 
 # Where more peers than this share fail, and they are many, a reading is too shaky to block.
 _SHAKY_SHARE = 0.25
@@ -70,7 +72,7 @@ def weigh(change: Change, earlier: State, problems: list[Problem], is_audit: boo
         result += herd_problems(herd, members, is_audit)
     for form, members in in_new_files.items():
         result += arriving_herds(form, members)
-    return result
+    return with_label_herd(earlier, result, is_audit)
 
 
 def _case_of(change: Change, problem: Problem) -> _Case | None:
@@ -108,6 +110,9 @@ def _by_its_past(change: Change, case: _Case) -> Problem | None:
     _, path, ref = case.cited
     first_written = change.after.kind_of(ref).as_first_written(change, path, ref)
     was = resolve(change.before, change.old_path(path), first_written)
+    if _has_lost_only_its_site(change, case, was):
+        problem = _at_severity(case, "warn")
+        return _with_evidence(problem, "the change removes the site that it was written for")
     if not is_resolved(was):
         return None
     # Another rule rejects an unedited link that has lost what it was verified to lead to.
@@ -115,6 +120,17 @@ def _by_its_past(change: Change, case: _Case) -> Problem | None:
     if case.sought.dangles or is_reported:
         return case.problem
     return _with_evidence(_at_severity(case, "warn"), "it resolved before this change")
+
+
+def _has_lost_only_its_site(change: Change, case: _Case, was: Resolution) -> bool:
+    """Tell whether a link fails only because its doc's generator is no longer one that is known."""
+    path = case.cited.path
+    if was.dangles or change.after.kind_of(case.cited.ref).is_id:
+        return False
+    site = site_of(change.before.scope, path)
+    if not site or site_of(change.after.scope, path) or not change.touched & set(site.files):
+        return False
+    return all(change.after.find(target.path) for target in was.found)
 
 
 def _by_its_edit(change: Change, case: _Case, original: Ref, by_peers: Problem) -> Problem:

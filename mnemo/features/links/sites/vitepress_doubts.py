@@ -37,9 +37,13 @@ def doubts(settings: Settings) -> Iterator[Doubt]:
     for name, about in _UNREAD_SETTINGS.items():
         if settings.under(*name.split(".")):
             yield unread_setting(about, name)
-    if settings.is_computed("markdown"):
-        yield unread_setting(_ROUTES_OR_ANCHORS, "markdown")
-    yield from plugin_list_doubts(settings, _HARMLESS_PLUGINS, Unknown.ROUTES, "vite", "plugins")
+    for table in ("markdown", "vite"):
+        if settings.is_computed(table):
+            yield unread_setting(_ROUTES_OR_ANCHORS, table)
+    # A plug-in of Vite may rewrite a page's Markdown before it is read.
+    yield from plugin_list_doubts(
+        settings, _HARMLESS_PLUGINS, _ROUTES_OR_ANCHORS, "vite", "plugins"
+    )
     for hook in ("config", "preConfig"):
         if not _only_uses_harmless_plugins(settings, hook):
             yield unread_setting(_ROUTES_OR_ANCHORS, f"markdown.{hook}")

@@ -1,6 +1,6 @@
 """The readers of file formats, and the table that picks a doc's reader by its suffix."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
@@ -8,9 +8,18 @@ if TYPE_CHECKING:
     from mnemo.formats.markdown.blocks import Block
 
 MARKDOWN, MDX, MYST, RST, OBSIDIAN = "markdown", "mdx", "myst", "rst", "obsidian"
-QUARTO = "quarto"
+ASCIIDOC, QUARTO = "asciidoc", "quarto"
 # What mentions are read as, in place of a language: a doc, and one that instructs agents.
 PROSE, INSTRUCTIONS = "prose", "instructions"
+
+
+class CodeBlock(NamedTuple):
+    """The content of a block of code."""
+
+    # None for a block that has no place to give one.
+    language: bytes | None
+    start: int
+    end: int
 
 
 # Each reader is imported when it is first called, since most runs parse no doc.
@@ -56,6 +65,24 @@ def _rst_blocks(utf8: bytes) -> list["Block"]:
     return read_blocks(utf8)
 
 
+def _asciidoc_outline(utf8: bytes) -> "Outline":
+    from mnemo.formats.asciidoc.outline import read_outline
+
+    return read_outline(utf8)
+
+
+def _asciidoc_blocks(utf8: bytes) -> list["Block"]:
+    from mnemo.formats.asciidoc.blocks import read_blocks
+
+    return read_blocks(utf8)
+
+
+def _asciidoc_code_blocks(utf8: bytes) -> Iterable[CodeBlock]:
+    from mnemo.formats.asciidoc.blocks import read_code_blocks
+
+    return read_code_blocks(utf8)
+
+
 def _obsidian_outline(utf8: bytes) -> "Outline":
     from mnemo.formats.obsidian.note import read_note
 
@@ -71,6 +98,8 @@ class DocFormat(NamedTuple):
     write_address: Callable[[str], str] | None = None
     # Whether a comment in code that names such a doc, as `guide.md#setup` does, is a link.
     is_linked_from_comments: bool = True
+    # For a format whose code does not stand between Markdown's fences.
+    read_code_blocks: Callable[[bytes], Iterable[CodeBlock]] | None = None
 
     @property
     def is_markdown(self) -> bool:
@@ -86,13 +115,18 @@ DOC_FORMATS = {
     QUARTO: DocFormat((".qmd",), _quarto_outline, _markdown_blocks),
     # Docstrings cite these pages with Sphinx's roles.
     RST: DocFormat((".rst",), _rst_outline, _rst_blocks, is_linked_from_comments=False),
+    ASCIIDOC: DocFormat(
+        (".adoc", ".asciidoc"),
+        _asciidoc_outline,
+        _asciidoc_blocks,
+        read_code_blocks=_asciidoc_code_blocks,
+    ),
     OBSIDIAN: DocFormat((), _obsidian_outline, _markdown_blocks),
 }
 # What a doc's mentions may be read as. Any other language is one of source code.
 DOC_LANGUAGES = (PROSE, INSTRUCTIONS, *DOC_FORMATS)
 # Doc formats that have no reader.
 UNREAD_FORMATS = {
-    **dict.fromkeys((".adoc", ".asciidoc"), "AsciiDoc"),
     ".rmd": "R Markdown",
     ".ipynb": "notebook",
     ".mdoc": "Markdoc",

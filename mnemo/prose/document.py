@@ -8,6 +8,7 @@ from mnemo.core.model.facts import (
     Doc,
     DocOptions,
     FrontMatter,
+    Heading,
     Headings,
     Ledger,
     LedgerOptions,
@@ -106,12 +107,19 @@ def read_headings(data: bytes, options: DocOptions) -> Headings:
     """Return a doc's headings, each with its anchors and the index of the heading it is under."""
     utf8, _ = readable_text(data, options.secrets)
     headings = _outline(utf8 or b"", options).headings
-    anchors = heading_anchors((nfc(heading.text) for heading in headings), options.slugs)
+    anchors = _anchors_of(headings, options.slugs)
     defs: list[Def] = []
     for heading, names in zip(headings, anchors, strict=True):
         parent = _parent_index(defs, heading.level)
         defs.append(Def(names, heading.text, heading.start, heading.end, heading.level, parent))
     return Headings(tuple(defs))
+
+
+def _anchors_of(headings: Sequence[Heading], style: str) -> list[tuple[str, ...]]:
+    """Return each heading's anchors: those that its format gives it, or else those of `style`."""
+    if headings and headings[0].anchors:
+        return [heading.anchors for heading in headings]
+    return heading_anchors((nfc(heading.text) for heading in headings), style)
 
 
 def _parent_index(earlier: list[Def], level: int) -> int:
@@ -176,7 +184,7 @@ def read_frozen_text(data: bytes, options: DocOptions) -> Ledger:
 def _anchors(outline: Outline, style: str) -> tuple[str, ...]:
     """Return all that a link's `#fragment` may name: heading anchors, ids and Sphinx labels."""
     anchors: list[str] = []
-    for names in heading_anchors((heading.text for heading in outline.headings), style):
+    for names in _anchors_of(outline.headings, style):
         anchors += names
     anchors += outline.ids
     anchors += outline.labels

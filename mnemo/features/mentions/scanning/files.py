@@ -189,14 +189,15 @@ def _in_doc(utf8: bytes, language: str) -> list[Ref]:
             refs.append(Ref(SNIPPET, "", start, end))
         if kind is BlockKind.SHELL:
             refs += _in_shell(utf8, start, end)
+    outline = DOC_FORMATS[language].read_outline(utf8) if language in DOC_FORMATS else None
+    for start, end in outline.html if outline else ():
+        # These are the format's own comments.
+        without_blocks[start:end] = b"\n" * (end - start)
     prose = re.sub(_HTML_COMMENT, scanner.blanked, bytes(without_blocks))
     refs += scanner.in_prose(prose, 0)
     if not refs:
         return []
-    if language in DOC_FORMATS:
-        headings = DOC_FORMATS[language].read_outline(utf8).headings
-    else:
-        headings = _markdown_headings(prose)
+    headings = outline.headings if outline else _markdown_headings(prose)
     past = Spans(tense.past_sections(headings, len(utf8)))
     return [ref for ref in refs if ref.start not in past]
 
@@ -226,6 +227,9 @@ def code_blocks(utf8: bytes, language: str) -> Iterator[tuple[BlockKind, int, in
                 yield BlockKind.VERSION_NOTE, start, end
             else:
                 yield _kind_of_code(block["language"]), start, end
+    elif language in DOC_FORMATS and (read := DOC_FORMATS[language].read_code_blocks):
+        for code in read(utf8):
+            yield _kind_of_code(code.language), code.start, code.end
     elif b"```" in utf8 or b"~~~" in utf8:
         for opening, end, _ in fences(utf8, 0, len(utf8)):
             start = min(line_end(utf8, opening.end()) + 1, end)

@@ -75,6 +75,9 @@ def in_prose(text: bytes, base: int) -> Iterator[Ref]:
 
 def in_code(code: bytes, base: int) -> Iterator[Ref]:
     """Yield the mentions in a code span or a line of shell that starts at the offset `base`."""
+    if code.startswith(b"+") and code.endswith(b"+"):
+        # AsciiDoc writes `+src/kiln.py+` to keep markup in it from being read.
+        code, base = code[1:-1], base + 1
     if b"://" in code:
         yield from _in_urls(code, base)
         code = _URL.sub(blanked, code)

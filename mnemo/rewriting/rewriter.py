@@ -7,12 +7,13 @@ from urllib.parse import unquote
 from mnemo.core.edit.moves import Moves
 from mnemo.core.edit.textfile import text_of, with_splices_in_own_encoding
 from mnemo.core.edit.transaction import Draft, UnrepairedByPlace
+from mnemo.core.engine.question import Verdict
 from mnemo.core.index.change import Change
 from mnemo.core.model import paths
 from mnemo.core.model.errors import MnemoError
 from mnemo.core.model.findings import Place
 from mnemo.core.model.locator import Locator
-from mnemo.core.model.refs import SETTING, Ref, Splice, Target
+from mnemo.core.model.refs import AS_TEXT, SETTING, Ref, Splice, Target
 from mnemo.core.model.roles import DOC_ROLES, Role
 from mnemo.core.model.spans import Spans
 from mnemo.core.model.text import Lines
@@ -84,6 +85,18 @@ class Rewriter:
         self._repair_links_to_untracked_paths(change, files)
         self._repair_stale_mentions(change, files)
         return unrepaired
+
+    def follow_includes(self, verdict: Verdict) -> None:
+        """Plan repairs only for the includes that make a file part of a page.
+
+        They decide what the references in that file mean, so they are repaired before those are.
+        """
+        for change in verdict.changes:
+            for path in sorted({*change.affected, *change.paths}):
+                for ref in self.workspace.refs(path):
+                    followed = follow(change, path, ref) if ref.inclusion == AS_TEXT else None
+                    if followed and followed.repair:
+                        self.respell(path, ref, followed.repair, followed.splices)
 
     def _repair_links_to_untracked_paths(
         self, change: Change, files: Collection[str] | None

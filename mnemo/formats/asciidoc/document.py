@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from mnemo.formats.asciidoc import steps
 from mnemo.formats.asciidoc.attributes import BUILT_IN, NOT_SET, REFERENCE, Values, expanded, merged
+from mnemo.formats.asciidoc.facts import Step
 from mnemo.formats.asciidoc.section_ids import ON_GITHUB, IdStyle, SectionIds, id_words, shown_words
-from mnemo.formats.asciidoc.steps import Step
 
 # Asciidoctor's own limit.
 _MAX_DEPTH = 64

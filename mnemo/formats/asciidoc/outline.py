@@ -6,9 +6,10 @@ from mnemo.core.model.facts import Heading, Outline
 from mnemo.core.model.refs import Ref
 from mnemo.formats.asciidoc import INCLUDE_DIRECTIVE, inline
 from mnemo.formats.asciidoc.document import Document, Home
+from mnemo.formats.asciidoc.facts import Step
 from mnemo.formats.asciidoc.pieces import Kind, Piece, read_pieces
 from mnemo.formats.asciidoc.section_ids import ON_GITHUB, SectionIds, id_words, shown_words
-from mnemo.formats.asciidoc.steps import SECTION, TEXT_KINDS, Step, read_steps
+from mnemo.formats.asciidoc.steps import SECTION, TEXT_KINDS, read_steps
 from mnemo.formats.markdown.outline import empty_outline
 from mnemo.formats.slugs import heading_anchors
 

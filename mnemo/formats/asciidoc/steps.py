@@ -1,12 +1,12 @@
 """What a file adds to the document that it is part of, in order: attributes, ids and includes."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from mnemo.core.model.refs import Ref
 from mnemo.core.model.text import nfc
 from mnemo.formats.asciidoc import IMAGE_MACRO, inline
 from mnemo.formats.asciidoc.attributes import REFERENCE
+from mnemo.formats.asciidoc.facts import Step, Steps
 from mnemo.formats.asciidoc.inline import Anchor
 from mnemo.formats.asciidoc.pieces import ATTRIBUTE_ENTRY, Kind, Piece
 
@@ -23,21 +23,6 @@ INCLUDE = "include"
 
 IMAGES_FOLDER = "imagesdir"
 TEXT_KINDS = (Kind.HEADING, Kind.PARAGRAPH, Kind.BLOCK_TITLE)
-
-
-class Step(NamedTuple):
-    action: str
-    name: str = ""
-    text: str = ""
-    # The words by which a cross reference may name a section or an anchor.
-    reftext: str = ""
-    is_conditional: bool = False
-
-
-class Steps(NamedTuple):
-    steps: tuple[Step, ...] = ()
-    # It opens with a document's title, as `= Title` is.
-    has_title: bool = False
 
 
 def read_steps(utf8: bytes, pieces: Sequence[Piece]) -> Steps:

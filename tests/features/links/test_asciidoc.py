@@ -123,6 +123,11 @@ def test_a_doubt_reaches_no_further_than_it_must(repo, text):
     doc(repo, text).check().rejects("broken-anchor a.adoc")
 
 
+@pytest.mark.parametrize("address", ["gone/", "/d/gone.md", "LICENSE"])
+def test_a_link_is_checked_as_on_github(repo, address):
+    doc(repo, f"link:{address}[it]").check().rejects("broken-link a.adoc:3")
+
+
 def test_a_comment_may_hold_a_waiver(repo):
     doc(repo, "// mnemo: ignore broken-anchor\n<<gone>>").commit().audit().passes()
 

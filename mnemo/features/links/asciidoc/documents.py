@@ -3,27 +3,15 @@
 from collections.abc import Sequence
 from functools import partial
 
-from mnemo.core.index.extraction import Extractor
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
-from mnemo.core.model.text import normalise
-from mnemo.features.links.asciidoc.names import INCLUDES, included_name
+from mnemo.features.links.asciidoc.names import INCLUDES, included_name, steps_of
 from mnemo.features.links.sites import antora
 from mnemo.formats.asciidoc.document import Document
-from mnemo.formats.asciidoc.pieces import read_pieces
-from mnemo.formats.asciidoc.steps import Step, Steps, read_steps
+from mnemo.formats.asciidoc.facts import Step, Steps
 
 # A snippet may be part of thousands of pages.
 _MAX_DOCUMENTS = 50
-
-
-def _read_steps(data: bytes, _options: None) -> Steps:
-    utf8 = normalise(data) or b""
-    return read_steps(utf8, read_pieces(utf8))
-
-
-# Whatever its suffix, a file that AsciiDoc includes is read as AsciiDoc.
-STEPS = Extractor("asciidoc steps", _read_steps, Steps)
 
 
 def document_at(workspace: Workspace, root: str) -> Document:
@@ -51,14 +39,14 @@ def _stands_alone(workspace: Workspace, path: str) -> bool:
     """Tell whether a file is a whole document, going by its place in Antora or else its title."""
     if resource := antora.resource_at(workspace.scope, path):
         return resource.is_built
-    steps = workspace.facts(STEPS, path) or Steps()
+    steps = steps_of(workspace, path) or Steps()
     return steps.has_title or paths.stem(path).lower() == "readme"
 
 
 def _read_document(workspace: Workspace, root: str) -> Document:
     given = antora.attributes_of(workspace.scope, root)
     document = Document(root, given, partial(_open_include, workspace))
-    document.read(root, (workspace.facts(STEPS, root) or Steps()).steps)
+    document.read(root, (steps_of(workspace, root) or Steps()).steps)
     return document
 
 
@@ -66,7 +54,7 @@ def _open_include(
     workspace: Workspace, source: str, address: str
 ) -> tuple[str, Sequence[Step]] | None:
     file = _included_file(workspace, source, address)
-    steps = workspace.facts(STEPS, file) if file else None
+    steps = steps_of(workspace, file) if file else None
     if file is None or steps is None:
         return None
     return file, steps.steps

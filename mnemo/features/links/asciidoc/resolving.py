@@ -6,6 +6,7 @@ from mnemo.core.index.workspace import Workspace
 from mnemo.core.model.refs import CONDITIONAL, FOREIGN, LOOSE, Reach, Resolution, Target
 from mnemo.core.refs.kind import Cited
 from mnemo.core.snapshot.tree import FILE, FOLDER
+from mnemo.features.links.addresses import is_route
 from mnemo.features.links.anchors import check_fragment
 from mnemo.features.links.asciidoc.addresses import (
     ONLY_ALONE,
@@ -131,7 +132,7 @@ def _locate_from(cited: Cited, base: Base, file: str) -> Resolution:
         doubt = "git ignores that path, so the build may make it"
     elif resource and ref.kind == INCLUDE_DIRECTIVE:
         doubt = resource.why_files_may_be_added
-    elif ref.kind != INCLUDE_DIRECTIVE and (resource or _is_url_in_a_site(base, file)):
+    elif ref.kind != INCLUDE_DIRECTIVE and (resource or _is_url_in_a_site(ref.kind, base, file)):
         doubt = "it may be an address in the built site"
     else:
         doubt = ""
@@ -140,8 +141,12 @@ def _locate_from(cited: Cited, base: Base, file: str) -> Resolution:
     return Resolution(Reach.NO_FILE, (Target(path),))
 
 
-def _is_url_in_a_site(base: Base, file: str) -> bool:
-    return file.startswith("/") or base.subfolder.startswith("/") or file.endswith((".html", "/"))
+def _is_url_in_a_site(kind: str, base: Base, file: str) -> bool:
+    """Tell whether an address looks meant for a site, as `api.html` and `/blog` do."""
+    is_rooted = file.startswith("/") or base.subfolder.startswith("/")
+    if kind == IMAGE_MACRO:
+        return is_rooted
+    return file.endswith(".html") or (is_rooted and is_route(file))
 
 
 def _check_name(cited: Cited, target: Target, documents: list[Document]) -> Resolution:

@@ -15,7 +15,7 @@ from mnemo.features import FEATURES
 from mnemo.features.mentions.kinds import KINDS as MENTION_KINDS
 
 CONFIG = (
-    '[workspace]\ndocs = ["**/*.md", "**/*.mdx", "**/*.rst"]\n[decisions]\npaths = ["adr/"]\n[vault]\nroot = "v"\n[[series]]\nprefix = "REQ"\npaths = ["r/"]\n'
+    '[workspace]\ndocs = ["**/*.md", "**/*.mdx", "**/*.rst", "**/*.adoc"]\n[decisions]\npaths = ["adr/"]\n[vault]\nroot = "v"\n[[series]]\nprefix = "REQ"\npaths = ["r/"]\n'
     + CODE
 )
 OPS = "# Ops\n\n## 5. Docking\n\nSlow down well before the pier.\n"
@@ -29,6 +29,8 @@ TARGETS = {
     "d/plan.js": "export default 3\n",
     "d/plan.md": "# Plan\n\n## 1. Ramp\n",
     "r/REQ-1-fare.md": "# Fare\n\nChildren cross for nothing.\n",
+    "b/pier.adoc": "= Pier\n\n== Fenders\n\nOld tyres take the first blow.\n",
+    "b/pier.svg": "<svg/>\n",
     "s/conf.py": "project = 'Ferry'\n",
     "s/deck.rst": ".. _deck:\n\nDeck\n====\n\nCars stand in three lanes.\n",
 }
@@ -75,6 +77,10 @@ CASES = {
     "include": Case("s/a.rst", ".. include:: deck.rst", "s/deck.rst", "s/b/top.rst", ".. include:: b/top.rst"),
     "import": Case("a.mdx", "import D from './d/plan'", "d/plan.js", "e/map.js", "import D from './e/map'"),
     "label": Case("s/a.rst", ":ref:`deck`", "s/deck.rst", "s/b/top.rst", ":ref:`deck`"),
+    "xref": Case("a.adoc", "xref:b/pier.adoc#_fenders[]", "b/pier.adoc", "e/quay.adoc", "xref:e/quay.adoc#_fenders[]", ("rename-section", "_fenders", "Old tyres"), "xref:b/pier.adoc#_old_tyres[]"),
+    "link macro": Case("a.adoc", "link:d/ops.md#5-docking[o]", "d/ops.md", "e/run.md", "link:e/run.md#5-docking[o]", NEW_SECTION, "link:d/ops.md#7-docking[o]"),
+    "image macro": Case("a.adoc", "image::b/pier.svg[]", "b/pier.svg", "e/quay.svg", "image::e/quay.svg[]"),
+    "include directive": Case("a.adoc", "include::b/pier.adoc[]", "b/pier.adoc", "e/quay.adoc", "include::e/quay.adoc[]"),
     "binding": Case("d/plan.md", listing("src/ramp.py"), "src/ramp.py", "src/lift.py", listing("src/lift.py")),
 }  # fmt: skip
 

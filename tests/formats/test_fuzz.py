@@ -259,13 +259,14 @@ PAGES = [
     *("{#id}", "{: .a}", "\n!!! note\n    ", '\n=== "Tab"\n    ', '\n--8<-- "a.md"', "\n::: a.b", "<!--@include: a.md-->", "\n<<< @/a.js"),
     *("{{< ref \"a\" >}}", "{{#include a.rs:b}}", "{% link a.md %}", "{{", "}}", "\nimport A from './a.md'\n", "<A href=\"/a\" />", "{/*", "*/}"),
     *("\n(a)=\n", "{ref}`a`", "\n```{toctree}\na\n", "\n:::{note}\n", "\n.. _a:", "\n.. include:: a", ":doc:`a`", "`a`_", "\n====\n", "::\n\n  "),
+    *("\n== ", "<<a", ">>", "xref:a", "[]", "\ninclude::a[]\n", "\nifdef::a[", "\nendif::[]\n", "\n----\n", "\n:a: ", " \\\n", "{a}", "[[a]]", "\n|===\n", "\n+\n"),
 ]  # fmt: skip
 
 
 @fuzz
 @given(
     texts(PAGES),
-    st.sampled_from(["markdown", "mdx", "myst", "rst"]),
+    st.sampled_from(["markdown", "mdx", "myst", "rst", "asciidoc"]),
     st.sampled_from(["", *SITE_KINDS]),
 )
 def test_the_pages_of_any_site(text, form, dialect):
@@ -280,7 +281,7 @@ def test_a_generators_settings(text, name):
 
 
 @fuzz
-@given(texts(["src/a.py", "a.py:3", "npm run a", "make a", "a_b()", "\n```sh\n", "\n# ", " was moved ", "@a.md", "REQ-1", "https://a.b/c"]), st.sampled_from([PROSE, INSTRUCTIONS, "rst", "python"]))  # fmt: skip
+@given(texts(["src/a.py", "a.py:3", "npm run a", "make a", "a_b()", "\n```sh\n", "\n# ", " was moved ", "@a.md", "REQ-1", "https://a.b/c"]), st.sampled_from([PROSE, INSTRUCTIONS, "rst", "asciidoc", "python"]))  # fmt: skip
 def test_mentions_and_series(text, language):
     facts(read_mentions, text, language)
     facts(

@@ -216,6 +216,20 @@ class Workspace:
         self._depend_on_content(path)
         return self._once(build, path)
 
+    def once_with_lookups(self, build: Callable[[Workspace, str], T], argument: str) -> T:
+        """Give `build(self, argument)`, memoised, and record all that it looked up."""
+        if (build, argument) not in self._derived:
+            current, used = self._current, self._used
+            lookups = self.record_lookups("")
+            try:
+                self._derived[build, argument] = build(self, argument), lookups
+            finally:
+                self._current, self._used = current, used
+        value: T
+        value, lookups = self._derived[build, argument]
+        self._used.update(lookups)
+        return value
+
     # What a file says.
 
     def refs(self, path: str) -> tuple[Ref, ...]:

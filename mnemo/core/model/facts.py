@@ -226,6 +226,8 @@ class Heading(NamedTuple):
     text: str
     start: int
     end: int
+    # Empty unless its format makes anchors itself, whatever the site.
+    anchors: tuple[str, ...] = ()
 
 
 class Outline(NamedTuple):

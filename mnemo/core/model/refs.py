@@ -47,13 +47,15 @@ NAMED: Final = "named"
 NEAR: Final = "near"
 
 # How an address is written, where that is not as the doc's own format writes a link.
-Notation = Literal["", "html", "loose", "from root"]
+Notation = Literal["", "html", "loose", "from root", "conditional"]
 # In raw HTML, which a site's generator leaves as it is.
 IN_HTML: Final = "html"
 # Where a value only may be an address.
 LOOSE: Final = "loose"
 # As a route from the site's root, whatever the site's base, with or without a slash in front.
 FROM_ROOT: Final = "from root"
+# In text that a build may skip.
+CONDITIONAL: Final = "conditional"
 
 # Whether an included file becomes part of the page, or is only shown.
 Inclusion = Literal["", "text", "code"]

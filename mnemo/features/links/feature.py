@@ -39,6 +39,7 @@ class LinksFeature(Feature):
 
     def kinds(self) -> Mapping[str, RefKind]:
         """Return the handler that resolves and repairs each kind of link, by the kind's name."""
+        from mnemo.features.links.asciidoc import link as asciidoc
         from mnemo.features.links.imports import Import
         from mnemo.features.links.includes import Include
         from mnemo.features.links.labels import Label, Title
@@ -52,6 +53,7 @@ class LinksFeature(Feature):
             refs.IMPORT: Import(),
             refs.LABEL: Label(),
             refs.TITLE: Title(),
+            **asciidoc.KINDS,
         }
 
     def refs_in(self, workspace: Workspace, path: str) -> tuple[Ref, ...]:
@@ -67,22 +69,24 @@ class LinksFeature(Feature):
 
         `page_names` lists routes and ids. A generator may add its own, as Sphinx does for labels.
         """
+        from mnemo.features.links.asciidoc.names import include_names
         from mnemo.features.links.scope import sites_of
         from mnemo.features.links.sites import generator_of
 
         sites = sites_of(scope)
         if not sites:
-            return []
+            return [include_names]
         from mnemo.features.links.sites.routes import page_names
 
         from_generators = [definer for site in sites for definer in generator_of(site).definers]
-        return [page_names, *dict.fromkeys(from_generators)]
+        return [include_names, page_names, *dict.fromkeys(from_generators)]
 
     def local_kinds(self) -> Iterable[LocalKind[Any]]:
-        """Return the kinds of name that links look up inside one doc, which is only its anchors."""
+        """Return the kinds of name that links look up inside one doc, such as its anchors."""
+        from mnemo.features.links.asciidoc.names import STEPS
         from mnemo.features.links.names import ANCHORS
 
-        return [ANCHORS]
+        return [ANCHORS, STEPS]
 
     def shifted_names(self, change: Change, path: str) -> Iterable[str]:
         """Return the index keys of a doc's anchors that may now belong to a different heading."""

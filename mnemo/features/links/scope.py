@@ -10,7 +10,7 @@ from mnemo.core.model import paths
 from mnemo.core.model.facts import DocOptions
 from mnemo.core.model.roles import Role, Roles
 from mnemo.features.links.settings import Links
-from mnemo.features.links.sites import GENERIC, NO_SITE
+from mnemo.features.links.sites import GENERIC, NO_SITE, generator_of
 from mnemo.features.links.sites.landmarks import Landmarks
 from mnemo.features.links.sites.site import Site, Unknown
 
@@ -56,9 +56,8 @@ class LinksPart(ScopePart):
         site = self._by_settings_file.get(path)
         if site is None:
             return
-        sample_pages = [
-            paths.child(page_folder.folder, "index.md") for page_folder in site.page_folders
-        ]
+        index = "index.md" if site.markdown else "index" + generator_of(site).suffixes[0]
+        sample_pages = [paths.child(page_folder.folder, index) for page_folder in site.page_folders]
         if any(self._scope.doc_roles(page) for page in sample_pages):
             roles.add(Role.NAVIGATION)
 

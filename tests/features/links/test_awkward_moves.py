@@ -34,7 +34,7 @@ GRID = "+---------------+-----+\n| :doc:`«deck»` | one |\n+---------------+---
 SIMPLE = "=============  =====\nPage           Count\n=============  =====\n:doc:`«hold»`  one\n=============  =====\n"
 # What a move may rewrite stands between « and ».
 FILES = {
-    TOML: '[workspace]\ndocs = ["**/*.md", "**/*.mdx", "**/*.rst"]\ndefault_doc = «\'plain/ops.md\'»\n[decisions]\npaths = ["adr/"]\n'
+    TOML: '[workspace]\ndocs = ["**/*.md", "**/*.mdx", "**/*.rst", "**/*.adoc"]\ndefault_doc = «\'plain/ops.md\'»\n[decisions]\npaths = ["adr/"]\n'
     '[vault]\nroot = "v"\n[[series]]\nprefix = "REQ"\npaths = ["r/"]\n[code_refs]\npaths = ["src/"]\n[mentions]\n',
     STORE: store({"x-y": {"decision_status": "removed", "impact_scope": ["9"]}}),
     "README.md": "# Ferry\n\n[a](«plain/ops.md»#5-docking 'Ops') [b][c] [«plain/fare.md»](«plain/fare.md»)\n\n"
@@ -71,6 +71,9 @@ FILES = {
     "s/hold.rst": rst("hold"),
     "s/cars.txt": "I am cars",
     "v/Home.md": "---\nup: «'[[Tide]]'»\n---\n[[«Tide»#5. Docking|x]] [t](«Tide.md»)\n\n```dataview\nLIST FROM \"q\"\n```\n",
+    "a/main.adoc": "= Main\n\nlink:«../plain/ops.md»#5-docking[o] <<quay>> image:quay.svg[]\n\ninclude::quay.adoc[]\n",
+    "a/quay.adoc": "[[quay]]\nI am quay.\n",
+    "a/quay.svg": "I am drawing",
     "v/Tide.md": page("tide"),
     "v/q/Ebb.md": page("ebb"),
     "v/M.canvas": '{"nodes": [{"file": "«Tide.md»"}]}',

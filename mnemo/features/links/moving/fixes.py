@@ -41,6 +41,8 @@ def repair(draft: Draft, make_question: Callable[[], Question]) -> Repairs:
     count += update_paths_in_config(draft, change)
     if summaries := _site_summaries(draft):
         count += plan_fixes(draft, make_question(), summaries).count
+    if moves.all:
+        count += _repair_includes(draft, make_question)
 
     # The path and the new text of each reference that was rewritten.
     written = set[tuple[str, str]]()
@@ -75,6 +77,19 @@ def _update_paths_in_settings(draft: Draft, moves: Moves) -> tuple[int, Unrepair
     count = update_symlinks(draft, moves) + update_git_patterns(draft, moves)
     in_sites = update_site_settings(draft, moves)
     return count + in_sites.count, in_sites.unrepaired
+
+
+def _repair_includes(draft: Draft, make_question: Callable[[], Question]) -> int:
+    """Rewrite the includes of moved files, and return how many there were."""
+    count = 0
+    for _round in range(_MAX_ROUNDS):
+        rewriter = Rewriter(draft)
+        draft.gate.with_verdict(make_question(), rewriter.follow_includes)
+        rewriter.flush()
+        count += rewriter.count
+        if not rewriter.count:
+            break
+    return count
 
 
 def _site_summaries(draft: Draft) -> set[str]:

@@ -124,6 +124,12 @@ def _jekyll() -> Generator:
     return GENERATOR
 
 
+def _antora() -> Generator:
+    from mnemo.features.links.sites.antora import GENERATOR
+
+    return GENERATOR
+
+
 def _zola() -> Generator:
     from mnemo.features.links.sites.zola import GENERATOR
 
@@ -200,6 +206,7 @@ GENERATORS = (
         companions=(FilePattern(r"config/_default/[^/]*", _DATA),),
     ),
     GeneratorRow("mdbook", _mdbook, ("book.toml",)),
+    GeneratorRow("antora", _antora, ("antora.yml",)),
     GeneratorRow("zola", _zola, ("zola.toml", "config.toml")),
     GeneratorRow(
         "quarto",

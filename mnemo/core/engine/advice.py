@@ -63,7 +63,7 @@ class Advisor:
             hint = _rewrite_hint(kind.written(cited, followed.repair))
         elif asides:
             hint = "restore what the change removed, or update this reference"
-        elif resolution.dangles or resolution.reach == Reach.UNKNOWN:
+        elif resolution.dangles or (resolution.reach == Reach.UNKNOWN and kind.form(cited)):
             guess = kind.suggest(cited, resolution, self._closest)
             if guess:
                 hint = f"did you mean `{guess}`?"

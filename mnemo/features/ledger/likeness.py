@@ -18,6 +18,7 @@ _COMMON = 40
 # Two texts with more characters than this together are compared by words, and only so many.
 _LONG = 600
 _MAX_WORDS = 2000
+_COMMIT_ID = r"\b(?=[0-9]*+[a-f])(?=[a-f]*+[0-9])[0-9a-f]{7,40}\b"
 
 
 class SimilarTexts:
@@ -83,7 +84,8 @@ def similarity(old: str, new: str, least: float) -> float:
 
     To save time, a score below `least` may be given as lower than it is.
     """
-    old, new = old.casefold(), new.casefold()
+    # Two commit ids share no letters, though one may only correct the other.
+    old, new = re.sub(_COMMIT_ID, "#", old.casefold()), re.sub(_COMMIT_ID, "#", new.casefold())
     if old.rstrip(".") in new:
         return 1.0
     # A sentence that was recast keeps its words, though not their order.

@@ -133,7 +133,7 @@ def rule_broken_by(cited: Cited, sought: Resolution) -> str:
             return "citation-missing"
         return "orphan-ref"
     # Only a name is sought in files.
-    if sought.reach == Reach.NO_NAME or sought.searched:
+    if sought.reach == Reach.NO_NAME or sought.searched or ref.text.startswith("#"):
         return "broken-anchor"
     return "broken-link"
 

@@ -69,10 +69,12 @@ class Document:
             return self.id_by_reftext.get(_comparable(name))
         return None
 
+    def has_in_another_style(self, name: str) -> bool:
+        """Tell whether a heading has this id under another `idprefix` or `idseparator`."""
+        return any(name in ids.made for ids in self._in_other_styles.values())
+
     def why_it_may_have(self, name: str) -> str:
         """Return why a build may give the document an id that `find` misses, or ""."""
-        if any(name in ids.made for ids in self._in_other_styles.values()):
-            return "a heading has that id under another `idprefix` or `idseparator`, as on GitHub"
         if self.is_incomplete:
             return "an include that cannot be read may define it"
         letters = _letters(name)

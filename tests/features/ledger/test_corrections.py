@@ -30,8 +30,13 @@ def release(items, unreleased=""):
             "1 item added and 1 item reworded",
         ),
         (TWILL + TWILL, TWILL, "1 item moved"),
+        (
+            "- Reed: 0a1b2c3d4e5f to 0a1b2c3d4e5f\n",
+            "- Reed: 9876fedcba98 to 77aa88bb99cc\n",
+            "1 item reworded",
+        ),
     ],
-    ids=["added", "joined", "long", "pull request", "recast", "inlined", "repeated"],
+    ids=["added", "joined", "long", "pull request", "recast", "inlined", "repeated", "commit ids"],
 )
 def test_a_correction_warns(notes, old, new, edits):
     report = notes(release(old)).write({"NEWS.md": release(new)}).check()

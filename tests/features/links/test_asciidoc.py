@@ -105,7 +105,7 @@ class TestABook:
     ],
 )
 def test_what_may_work_does_not_block(repo, text):
-    doc(repo, text).check().passes().warns()
+    doc(repo, text).check().passes()
 
 
 @pytest.mark.parametrize(

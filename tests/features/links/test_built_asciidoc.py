@@ -10,6 +10,10 @@ from urllib.parse import unquote
 import pytest
 
 from harness import TOML
+from mnemo.core.engine.gate import Gate
+from mnemo.core.model.refs import LOOSE, Reach
+from mnemo.core.refs.kind import resolve
+from mnemo.features import FEATURES
 
 CONFIG = '[workspace]\ndocs = ["."]\n'
 TITLES = [
@@ -134,14 +138,19 @@ def dead_in(built, page, references):
     return dead
 
 
-def reported(repo, source, severity="reject"):
+def reported(repo, source, reaches=(Reach.NO_FILE, Reach.NO_NAME)):
+    """Each reference is looked up by itself, since so many dead ones would be a herd."""
     lines = repo.read(source).split("\n")
-    found = [each for each in repo.audit().all if each["path"] == source]
-    return {
-        lines[each["line"] - 1].removeprefix("See ").removesuffix(".")
-        for each in found
-        if each["severity"] == severity
-    }
+
+    def references(workspace):
+        return {
+            lines[workspace.line(source, ref.start) - 1].removeprefix("See ").removesuffix(".")
+            for ref in workspace.refs(source)
+            if resolve(workspace, source, ref).reach in reaches and ref.notation != LOOSE
+        }
+
+    with Gate(FEATURES, repo.root) as gate:
+        return gate.read(references)
 
 
 def asciidoctor(repo, *files):
@@ -242,7 +251,7 @@ def test_a_chapter_is_read_as_part_of_its_book(repo):
     }
     repo.commit(files)
     rejected = reported(repo, "parts/two.adoc")
-    unverified = reported(repo, "parts/two.adoc", "info")
+    unverified = reported(repo, "parts/two.adoc", [Reach.UNKNOWN])
     asciidoctor(repo, "book.adoc")
     assert unverified == {"<<_summary>>"}
     assert rejected | unverified == dead_in(repo.root, "book.html", references)

@@ -37,6 +37,22 @@ class TestAProvenReading:
         report = repo.write({"docs/new.md": f"[a]({typo})\n"}).check().passes().warns(rule)
         assert "did you mean" in message(report, rule)
 
+    @pytest.mark.parametrize(("route", "count"), [("/shutle/", 1), ("/elsewhere/", 0)])
+    def test_among_mixed_peers_only_a_near_miss_is_a_warning(self, repo, route, count):
+        repo.commit(GENERIC | pages() | {"docs/index.md": links("/{}/") + "[a](/made/)\n"})
+        report = repo.write({"docs/new.md": f"[a]({route})\n"}).check()
+        report.passes().warns(*["broken-link"] * count)
+
+    def test_a_page_that_a_role_names_is_a_source_file(self, repo):
+        repo.commit({"conf.py": "project = 'Mill'\nextensions = ['spinner']\n"})
+        repo.write({"a.rst": "See :doc:`warp`.\n"}).check().passes().warns("broken-link")
+
+    def test_an_asciidoc_id_in_another_style_stays_unverified(self, repo):
+        page = "= Mill\n\n== Warm up\n\n" + "See <<_warm_up>>.\n\n" * 5
+        repo.commit({"a.adoc": page}).append("a.adoc", "<<warm-up>>\n\n<<_cool_down>>\n")
+        report = repo.check().rejects("broken-anchor a.adoc:17").warns()
+        assert "5 of 5 cross references to ids" in message(report, "broken-anchor")
+
     def test_without_peers_a_route_is_only_unverified(self, repo):
         repo.commit(GENERIC | pages())
         report = repo.write({"docs/new.md": "[a](/shutle/)\n"}).check().passes().warns()

@@ -9,13 +9,15 @@ from mnemo.core.index.change import Change
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model.refs import LINK, Reach, Ref, Resolution, Splice, Target
 from mnemo.core.model.similarity import MISSPELT_HEADING
-from mnemo.core.refs.kind import Cited, Closest, Fault, RefKind
+from mnemo.core.refs.kind import Cited, Closest, Fault, Form, RefKind
 from mnemo.features.links.includes import Include
 from mnemo.features.links.link import Link
 from mnemo.features.links.scope import site_of
 from mnemo.features.links.suggestions import likely_file
 from mnemo.formats import ASCIIDOC, doc_format
 from mnemo.formats.asciidoc import IMAGE_MACRO, INCLUDE_DIRECTIVE, LINK_MACRO, XREF
+
+_NOUNS = {XREF: "cross references to docs", IMAGE_MACRO: "images", INCLUDE_DIRECTIVE: "includes"}
 
 
 class AsciiDocReference(Link):
@@ -39,6 +41,8 @@ class AsciiDocReference(Link):
         from mnemo.features.links.asciidoc.documents import documents_of
 
         workspace, path, ref = cited
+        if not sought.targets or sought.is_built:
+            return None
         missing = sought.targets[0]
         if sought.reach == Reach.NO_FILE:
             likely = Target(likely_file(workspace, missing.path, closest) or "", missing.name)
@@ -53,6 +57,19 @@ class AsciiDocReference(Link):
             if self.resolve(workspace, path, respelled).found == (likely,):
                 return respelled.text
         return None
+
+    def form(self, cited: Cited) -> Form | None:
+        from mnemo.features.links.asciidoc.addresses import split_address
+
+        if _is_url_of_a_site(cited) or cited.ref.kind == LINK_MACRO:
+            return super().form(_as_link(cited))
+        site = site_of(cited.workspace.scope, cited.path)
+        address = split_address(cited.ref, cited.ref.text)
+        # In Antora, what stands before a colon is another module or component.
+        traits = (site and site.root, address.file.rpartition(":")[0])
+        if address.name:
+            return Form("cross references to ids", traits)
+        return Form(_NOUNS[cited.ref.kind], traits)
 
     def renamed(self, change: Change, target: Target) -> str:
         from mnemo.features.links.asciidoc.respelling import renamed_id

@@ -66,6 +66,11 @@ def _unknown(outcome: Resolution, cause: str) -> Resolution:
     return Resolution(Reach.UNKNOWN, targets, outcome.searched, cause)
 
 
+def _found_in_some_builds(outcome: Resolution, cause: str) -> Resolution:
+    """Return the outcome of a reference whose target exists, if the build reads it so."""
+    return _unknown(outcome, cause)._replace(is_built=True)
+
+
 def _why_it_may_work(cited: Cited) -> str:
     """Return why a reference that leads nowhere may be no fault, or ""."""
     workspace, path, ref = cited
@@ -104,7 +109,7 @@ def _locate(cited: Cited, file: str) -> Resolution:
     for base in (*bases_of(cited), *guessed_bases(cited)):
         located = _locate_from(cited, base, file)
         if located.reach == Reach.FOUND:
-            return _unknown(located, base.doubt) if base.doubt else located
+            return _found_in_some_builds(located, base.doubt) if base.doubt else located
         if not base.doubt:
             misses.append(located)
     return _best(misses)
@@ -129,8 +134,9 @@ def _locate_from(cited: Cited, base: Base, file: str) -> Resolution:
             return Resolution(Reach.FOUND, (Target(entry.path),))
 
     if is_ignored(workspace, path):
-        doubt = "git ignores that path, so the build may make it"
-    elif resource and ref.kind == INCLUDE_DIRECTIVE:
+        cause = "git ignores that path, so the build may make it"
+        return Resolution(Reach.UNKNOWN, cause=cause, is_built=True)
+    if resource and ref.kind == INCLUDE_DIRECTIVE:
         doubt = resource.why_files_may_be_added
     elif ref.kind != INCLUDE_DIRECTIVE and (resource or _is_url_in_a_site(ref.kind, base, file)):
         doubt = "it may be an address in the built site"
@@ -170,7 +176,10 @@ def _check_name(cited: Cited, target: Target, documents: list[Document]) -> Reso
     if workspace.is_defined(names.UNREADABLE, target.path):
         return missing._replace(reach=Reach.UNREADABLE)
     if alone.find(target.name):
-        return _unknown(missing, ONLY_ALONE)
+        return _found_in_some_builds(missing, ONLY_ALONE)
+    if any(document.has_in_another_style(target.name) for document in documents):
+        cause = "a heading has that id under another `idprefix` or `idseparator`, as on GitHub"
+        return _found_in_some_builds(missing, cause)
     for document in documents:
         if doubt := document.why_it_may_have(target.name):
             return _unknown(missing, doubt)

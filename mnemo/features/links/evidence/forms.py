@@ -6,7 +6,7 @@ from mnemo import formats
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.findings import Severity
-from mnemo.core.model.refs import COMMENT_LINK, IN_HTML, Reach, Resolution
+from mnemo.core.model.refs import COMMENT_LINK, IN_HTML, PAGE, Reach, Resolution
 from mnemo.core.model.roles import Role
 from mnemo.core.refs.kind import Caveat, Cited, Form
 from mnemo.features.links.addresses import is_route, split_link
@@ -114,7 +114,9 @@ def caveat_of_link(cited: Cited, sought: Resolution) -> Caveat | None:
     workspace, path, ref = cited
     address, _ = split_link(ref.text)
     is_anchor = bool(sought.searched)
-    names_a_file = not is_anchor and not is_route(address)
+    # An include, or Sphinx's `:doc:`, names a source file even without its suffix.
+    is_source = bool(ref.inclusion) or (ref.kind == PAGE and not ref.notation)
+    names_a_file = not is_anchor and (is_source or not is_route(address))
     if sought.reach == Reach.UNKNOWN:
         unproven: Severity = "warn" if names_a_file and not sought.is_built else "info"
         return Caveat(sought.cause, if_proven="warn", otherwise=unproven)

@@ -7,6 +7,7 @@ from mnemo.core.engine.state import State
 from mnemo.core.index.change import Change
 from mnemo.core.model.findings import Aside, Place, Problem, Severity, milder
 from mnemo.core.model.refs import Reach, Ref, Resolution
+from mnemo.core.model.similarity import near_miss
 from mnemo.core.refs.kind import Caveat, Cited, Form, resolve
 from mnemo.features.links.dangling_rules import DANGLING_RULES, UNVERIFIED_REF, rule_broken_by
 from mnemo.features.links.evidence.edits import edited_from
@@ -128,7 +129,10 @@ def _has_lost_only_its_site(change: Change, case: _Case, was: Resolution) -> boo
     if was.dangles or change.after.kind_of(case.cited.ref).is_id:
         return False
     site = site_of(change.before.scope, path)
-    if not site or site_of(change.after.scope, path) or not change.touched & set(site.files):
+    if not site or site_of(change.after.scope, path):
+        return False
+    # The user may have stated that the folder is no site.
+    if change.old_config.source != change.new_config.source:
         return False
     return all(change.after.find(target.path) for target in was.found)
 
@@ -185,10 +189,18 @@ def _severity_among(peers: Peers, case: _Case) -> Severity:
     severity: Severity = "reject"
     if case.caveat:
         severity = case.caveat.if_proven if peers.prove_the_reading else case.caveat.otherwise
+    if severity == "info" and peers.are_enough and _is_near_miss(case):
+        # Most of its peers resolve, and it nearly does.
+        severity = "warn"
     is_shaky = peers.missing >= ENOUGH_PEERS and peers.missing > _SHAKY_SHARE * peers.total
     if is_shaky or _has_never_worked(peers, case):
         return milder(severity, "warn")
     return severity
+
+
+def _is_near_miss(case: _Case) -> bool:
+    kind = case.cited.workspace.kind_of(case.cited.ref)
+    return kind.suggest(case.cited, case.sought, near_miss) is not None
 
 
 def _has_never_worked(peers: Peers, case: _Case) -> bool:

@@ -303,6 +303,17 @@ DIALECTS = {
 }
 
 
+# How a site's own hook or shortcode may include a doc: `<!-- include: a.md -->`,
+# `{{< include file="a.md" >}}` or `{!a.md!}`.
+_ANY_INCLUDE = LinkSyntax(
+    rb"""(?:(?:<!--|\{[{%][<%#]?|<)[ @]*+[Ii]nclude[\w-]*+[ :(]++(?:\w+=)?["']?|\{! *+)"""
+    rb"(?P<path>[\w./-]+\.mdx?)\b",
+    INCLUDE,
+    LOOSE,
+    AS_TEXT,
+)
+
+
 def read_page(utf8: bytes, names: str, read_outline: Callable[[bytes], Outline]) -> Outline:
     """Return a page's outline, with the links and ids in the syntax of its site's generator.
 
@@ -318,6 +329,10 @@ def read_page(utf8: bytes, names: str, read_outline: Callable[[bytes], Outline])
     code = code_in(utf8)
     for dialect in dialects:
         _read_dialect(outline, dialect, utf8, code)
+    if b"nclude" in utf8 or b"{!" in utf8:
+        known = {link.start for link in outline.links}
+        guessed = _notation_refs(_ANY_INCLUDE, utf8, code)
+        outline.links.extend([ref for ref in guessed if ref.start not in known])
     outline.links.extend(_front_matter_refs(utf8))
     outline.links.sort(key=lambda link: link.start)
     return outline

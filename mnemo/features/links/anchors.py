@@ -78,6 +78,8 @@ def check_fragment(workspace: Workspace, source: str, located: Resolution) -> Re
         return missing
     if workspace.is_defined(names.UNREADABLE, page):
         return missing._replace(reach=Reach.UNREADABLE)
+    if _LINE_RANGE.fullmatch(fragment) and not doc_format(page):
+        return missing
     if sign := _sign_that_anchor_is_built(workspace, page, fragment):
         return missing._replace(reach=Reach.UNKNOWN, cause=sign, is_built=True)
     if doubt := _why_build_may_add_anchors(workspace, page):

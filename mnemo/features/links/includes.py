@@ -4,11 +4,14 @@ import re
 from collections.abc import Iterator
 
 from mnemo.core.index.workspace import Workspace
+from mnemo.core.model import paths
 from mnemo.core.model.refs import Reach, Ref, Resolution, Target
 from mnemo.core.refs.kind import Cited, Closest, Fault
 from mnemo.features.links.link import Link
 from mnemo.features.links.locating import locate_ref
 from mnemo.features.links.names import ANCHORS
+from mnemo.features.links.scope import site_of
+from mnemo.features.links.sites.guessed_includes import is_guessed_include, start_folders
 
 # How a named region opens: `ANCHOR: name` in mdBook, `#region name` in VitePress, and
 # `[start:name]` in MkDocs' snippets.
@@ -55,3 +58,15 @@ class Include(Link):
         `#name`.
         """
         return super().respell(cited, Target(was.path), Target(target.path))
+
+    def addresses(self, cited: Cited, was: str, target: str) -> Iterator[str]:
+        """Yield addresses of `target`. One in an unknown syntax keeps the folder it starts from."""
+        workspace, path, ref = cited
+        site = site_of(workspace.scope, path)
+        if site is None or not is_guessed_include(ref):
+            yield from super().addresses(cited, was, target)
+            return
+        lead = "/" if ref.text.startswith("/") else ""
+        for folder in start_folders(site, path):
+            if paths.join(folder, ref.text.lstrip("/")) == was:
+                yield lead + paths.relative(target, folder)

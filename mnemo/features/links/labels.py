@@ -70,7 +70,8 @@ class Label(WrittenAddress):
 
     def caveat(self, cited: Cited, sought: Resolution) -> Caveat | None:
         if sought.reach == Reach.UNKNOWN:
-            return Caveat(sought.cause, if_proven="warn", otherwise="info")
+            # Sound sites cite a few labels of other projects, so only a near miss tells of a typo.
+            return Caveat(sought.cause, if_proven="info", otherwise="info")
         return None
 
     def renamed(self, change: Change, target: Target) -> str:

@@ -43,6 +43,16 @@ class TestAProvenReading:
         report = repo.write({"docs/new.md": f"[a]({route})\n"}).check()
         report.passes().warns(*["broken-link"] * count)
 
+    @pytest.mark.parametrize(("label", "count"), [("shutle", 1), ("context-managers", 0)])
+    def test_a_label_may_be_another_projects(self, repo, label, count):
+        page = "".join(f".. _{name}:\n\nSee :ref:`it <{name}>`.\n\n" for name in NAMES)
+        repo.commit({"conf.py": "extensions = ['sphinx.ext.intersphinx']\n", "a.rst": page})
+        repo.append("a.rst", f"Or :ref:`{label}`.\n").check().warns(*["orphan-ref"] * count)
+
+    def test_no_build_adds_lines_to_a_source_file(self, repo):
+        repo.commit(GENERIC | {"docs/a.py": "x = 1\n"})
+        repo.write({"docs/a.md": "[a](a.py#L9)\n"}).check().rejects("broken-anchor")
+
     def test_a_page_that_a_role_names_is_a_source_file(self, repo):
         repo.commit({"conf.py": "project = 'Mill'\nextensions = ['spinner']\n"})
         repo.write({"a.rst": "See :doc:`warp`.\n"}).check().passes().warns("broken-link")
@@ -235,6 +245,19 @@ def test_undefined_labels_that_name_code_are_one_finding(repo):
     repo.commit({"a.md": "".join(f"See [it][mill.{name}].\n" for name in NAMES) + "[a][b]\n"})
     repo.audit().passes().warns("dangling-herd a.md:1", "undefined-label a.md:7")
     repo.append("a.md", "Or [this][mill.Loom].\n").check().passes().warns()
+
+
+@pytest.mark.parametrize(
+    "include",
+    ["<!-- include: tool/use.md -->", '{{< include file="tool/use.md" >}}', "{!tool/use.md!}"],
+)
+def test_text_moves_to_a_doc_that_an_unknown_syntax_includes(repo, include):
+    text = "## Winding\n\nFirst read [this](warp.md).\n"
+    files = {"docs/use.md": f"# Use\n\n{text}", "docs/index.md": "[a](use.md#winding)\n"}
+    repo.commit(PLUGIN | pages() | files)
+    repo.write({"docs/use.md": f"# Use\n\n{include}\n", "tool/use.md": text}).check().is_clean()
+    repo.commit().ok("mv", "tool/use.md", "tool/help/use.md")
+    assert include.replace("tool/", "tool/help/") in repo.read("docs/use.md")
 
 
 def test_a_moved_page_leaves_behind_what_the_build_makes(repo):

@@ -148,3 +148,9 @@ def test_a_destination_that_is_no_path_is_neither_checked_nor_moved(repo):
     repo.write({page: text}).check().passes()
     repo.commit().ok("mv", page, "guides/deep/a.md")
     assert repo.read("guides/deep/a.md") == text
+
+
+def test_a_listed_page_may_have_a_space_in_its_name(repo):
+    mix = '[{:ex_doc, []}]\ndef extras, do: ["guides/Warp and weft.md"]\n'
+    repo.commit({"mix.exs": mix, "guides/Warp and weft.md": "[a](`Loom.beat/2`)\n"})
+    assert not repo.audit().all

@@ -43,7 +43,7 @@ def form_of_link(cited: Cited) -> Form | None:
         return Form("anchors", (renderer,))
     address, _ = split_link(ref.text)
     if _STARTS_WITH_A_SIGN.match(address):
-        return Form(f"links that start with `{address[0]}`", (renderer,))
+        return Form("links that start with a sign", (renderer, address[0]))
     start = "rooted" if address.startswith("/") else "relative"
     traits = (renderer, ref.notation == IN_HTML, _leaves_its_site(cited, address))
     is_sites_own = not renderer[0] and (is_route(address) or address.startswith("/"))

@@ -11,6 +11,7 @@ from mnemo.core.model.facts import FrontMatter
 from mnemo.core.model.refs import FOREIGN, INCLUDE, LINK, Notation, Reach, Ref, Resolution, Target
 from mnemo.core.snapshot.tree import FILE, FOLDER
 from mnemo.features.links.addresses import is_route, spelled_path, split_link
+from mnemo.features.links.sites.guessed_includes import is_guessed_include, start_folders
 from mnemo.features.links.sites.misses import Miss, judge_miss
 from mnemo.features.links.sites.routes import PAGE_IDS, serve, site_key
 from mnemo.features.links.sites.settings import Settings, is_index, plain_keys
@@ -113,6 +114,12 @@ class Generator:
         """
         return ""
 
+    def files_named(self, site: Site, source: str, ref: Ref, address: str) -> list[str]:
+        """Return `candidate_files`, unless the reference is in no syntax of this generator's."""
+        if is_guessed_include(ref):
+            return paths_from(start_folders(site, source), address)
+        return self.candidate_files(site, source, ref, address)
+
     def candidate_files(self, site: Site, source: str, ref: Ref, address: str) -> list[str]:
         """Return the files that a reference may name directly, in the order that they are tried.
 
@@ -152,7 +159,7 @@ class Generator:
         """Try an address as a file's path, then as a page's id, and then as a URL."""
         written, fragment = split_link(ref.text)
         address = unquote(written)
-        files = self.candidate_files(site, source, ref, address)
+        files = self.files_named(site, source, ref, address)
         if file := _first_existing_file(workspace, files):
             return _with_fragment(file, fragment)
         if page := _page_with_id(workspace, site, ref):
@@ -175,7 +182,7 @@ class Generator:
         """
         address = unquote(split_link(ref.text)[0])
         literal_path = spelled_path(source, address)
-        candidates = self.candidate_files(site, source, ref, address)
+        candidates = self.files_named(site, source, ref, address)
         if literal_path in candidates:
             return literal_path
         if candidates:

@@ -180,7 +180,10 @@ def _entries(page_list: PageList, text: str) -> Iterator[str]:
     for match in re.finditer(page_list.pattern, text):
         if not match.lastindex:
             continue
-        for entry in re.findall(_ENTRY, match[match.lastindex]):
+        listed = match[match.lastindex].strip()
+        # One doc's path may hold spaces.
+        is_one_doc = doc_format(listed) and listed.count(".") == 1
+        for entry in [listed] if is_one_doc else re.findall(_ENTRY, listed):
             if entry.count(",") <= _MAX_COMMAS:
                 # DocFX writes `**.md` for `**/*.md`.
                 yield unquote(entry).replace("**.", "**/*.")

@@ -70,7 +70,7 @@ def _script(*stems: str) -> tuple[str, ...]:
 # `[Title](page.md)`
 _SUMMARY = PageList(r"\]\(<?([^()<>#\n]+\.md)", "SUMMARY.md", is_optional=True)
 # `extras: ~w(a.md)`, or any quoted doc but those that are only packed as the package's `files`.
-_EXTRAS = PageList(r'files: *\[[^\[\]]*+|extras: *~w[(\[]([^()\[\]]*+)|"([^"\s]+\.md)"')
+_EXTRAS = PageList(r'files: *\[[^\[\]]*+|extras: *~w[(\[]([^()\[\]]*+)|"([^"\n]+\.md)"')
 
 RECOGNISED = (
     RecognisedRow(

@@ -80,7 +80,7 @@ def page_names(workspace: Workspace, path: str) -> Iterator[Definition]:
     for ref in workspace.doc(path).refs:
         # Only an include that becomes part of the page counts, and not one shown as code.
         if ref.inclusion == AS_TEXT:
-            for file in generator.candidate_files(site, path, ref, ref.text):
+            for file in generator.files_named(site, path, ref, ref.text):
                 yield INCLUDED, file, True
 
 

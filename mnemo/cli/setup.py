@@ -89,10 +89,10 @@ def _tell_findings(result: Scaffold) -> None:
         say_escaped(f"Suspicious: {plural(len(unshown), 'more group')} of references like that.")
     if result.blocking:
         say_escaped(
-            f"{plural(result.blocking, 'reject')} in uncommitted work will block its commit."
+            f"{plural(result.blocking, 'reject')} in uncommitted work will block the next commit."
         )
     if result.standing or result.blocking:
-        say_escaped("`mnemo validate-workspace` lists them.")
+        say_escaped("`mnemo validate-workspace` gives the details.")
 
 
 def _update_configuration() -> None:

@@ -159,11 +159,11 @@ class Feature:
         return problems
 
     def weigh(
-        self, change: Change, earlier: State, problems: list[Problem], is_audit: bool
+        self, changes: Sequence[Change], earlier: State, problems: list[Problem], is_audit: bool
     ) -> list[Problem]:
         """Return the `problems` that are to be listed, as the evidence in the repository has them.
 
-        `earlier` is the snapshot before the change. An override may merge problems into one.
+        `changes` has one change from each parent, and `earlier` is the first parent.
         """
         return problems
 

@@ -40,7 +40,7 @@ def judge(states: KnownStates, question: Question) -> Verdict:
     hidden = _hidden_faults(states, question, changes, waived, uncited)
     new, old = _new_and_inherited(states, question, changes, problems, uncited)
     for feature in after.scope.features:
-        new = feature.weigh(change, committed, new, question.everything)
+        new = feature.weigh(changes, committed, new, question.everything)
     listed = []
     for problem in new:
         # The evidence may have put it under another rule, which may be off or waived.

@@ -21,6 +21,7 @@ _MAX_COMPARED = 200
 
 # From a text and a reference's span in it, to the span of the words around the reference.
 Extent = Callable[[bytes, int, int], tuple[int, int]]
+Wording = tuple[bytes, ...]
 
 
 class Context(NamedTuple):
@@ -158,6 +159,15 @@ def without_targets(text: bytes) -> bytes:
     Texts can then be compared by their prose, which a repair of references leaves as it is.
     """
     return re.sub(_TARGET, b"", text)
+
+
+def wordings(text: bytes, start: int, end: int) -> set[Wording]:
+    """Return the words of the line, and of the sentence, around a span, by which a copy is known.
+
+    One of the two survives being wrapped anew, and both survive a repair of references.
+    """
+    spans = (_line(text, start, end), _sentence(text, start, end))
+    return {tuple(re.findall(_WORD, without_targets(text[first:last]))) for first, last in spans}
 
 
 def with_refs_blanked(text: bytes, refs: Iterable[Ref]) -> bytes:

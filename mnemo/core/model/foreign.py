@@ -34,3 +34,11 @@ def is_sample(path: str) -> bool:
     """Tell whether a file lies among tests, examples or templates."""
     folders = path.split("/")[:-1]
     return any(is_test_folder(name) or re.fullmatch(_SAMPLE_FOLDER, name) for name in folders)
+
+
+def is_template(path: str) -> bool:
+    """Tell whether a file is named as a template is, whose text is filled in and used elsewhere.
+
+    That is `adr-template.md`, `templates/a.md` or `{{name}}/a.md`, but not `templates.md`.
+    """
+    return bool(re.search(r"(?i)(?<![a-z])template(?:s/|(?![a-z]))|\{\{", path))

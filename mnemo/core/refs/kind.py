@@ -40,6 +40,8 @@ class Form(NamedTuple):
     traits: tuple[object, ...] = ()
     # The renderer that mnemo assumes has little use for it, so a few that all fail cast doubt.
     is_unusual: bool = False
+    # Nearly every renderer reads it alike, so a herd of them is more likely rot than misread.
+    is_portable: bool = False
 
 
 class Caveat(NamedTuple):
@@ -50,6 +52,8 @@ class Caveat(NamedTuple):
     # The verdict where nearly all the reference's peers resolve, and the one elsewhere.
     if_proven: Severity
     otherwise: Severity
+    # What to do if it is right, where that is not plain.
+    hint: str = ""
 
 
 class Drift(NamedTuple):

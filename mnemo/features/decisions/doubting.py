@@ -9,14 +9,16 @@ from mnemo.core.refs.kind import Caveat, Cited, Form
 # The last word before an id, and what stands before that word.
 _WORD_BEFORE = re.compile(r"(?P<lead>\w[,;]? )?(?<![\w/-])(?P<word>[^\W\d](?:[^\W\d]|[/'’-])*) \Z")
 _PREFIX = re.compile(r"(?P<letters>[A-Za-z-]*[A-Za-z])(?P<gap>[^A-Za-z0-9]*)[0-9]")
+# The `Loom` of "ADR 7 of the Loom SDK".
+_NAME_AFTER = re.compile(r" (?:of|from) (?:the )?([A-Z][a-z]\w*|[A-Z]+(?= ?[a-z.,)]))")
 _CONTEXT_BYTES = 80
 
 
 def form_of_id(cited: Cited) -> Form:
-    """Give what an id shares with its peers: its spelling, and any name that stands before it."""
+    """Give what an id shares with its peers: its spelling, and any name that stands beside it."""
     prefix = "" if cited.ref.kind == DECISION else cited.ref.text.rpartition("-")[0]
-    if owner := _name_before(cited):
-        return Form(f"ids after `{owner}`", (prefix,))
+    if owner := _owner(cited):
+        return Form(f"ids beside `{owner}`", (prefix,))
     if spelling := _unusual_spelling(cited):
         return Form(f"ids that start with `{spelling}`", (prefix,))
     return Form("ids", (prefix,))
@@ -24,8 +26,9 @@ def form_of_id(cited: Cited) -> Form:
 
 def caveat_of_id(cited: Cited) -> Caveat | None:
     """Give a reason why an id that is not defined may not be one of this workspace's."""
-    if owner := _name_before(cited):
-        return Caveat(f"after `{owner}` it may be another project's", "reject", "warn")
+    if owner := _owner(cited):
+        cause = f"beside `{owner}` it may be another project's"
+        return Caveat(cause, "reject", "warn", "if it is, link to it or put it in backticks")
     spelling = _unusual_spelling(cited)
     if not spelling:
         return None
@@ -34,6 +37,15 @@ def caveat_of_id(cited: Cited) -> Caveat | None:
         # A word with a number, such as the CSS class `gap-4`, resolves by chance.
         return Caveat(cause, if_proven="warn", otherwise="warn")
     return Caveat(cause, if_proven="reject", otherwise="warn")
+
+
+def _owner(cited: Cited) -> str:
+    """Give the name of the project that an id is said to be of, or ""."""
+    workspace, path, ref = cited
+    rest = workspace.text(path)[ref.end : ref.end + _CONTEXT_BYTES].decode(errors="ignore")
+    if after := _NAME_AFTER.match(rest):
+        return after[1]
+    return _name_before(cited)
 
 
 def _name_before(cited: Cited) -> str:
@@ -47,7 +59,7 @@ def _name_before(cited: Cited) -> str:
     word = before["word"]
     # Any word that opens a sentence has a capital.
     is_capitalised = word[0].isupper() and bool(before["lead"])
-    if is_capitalised or word[1:] != word[1:].lower() or "/" in word.strip("/"):
+    if is_capitalised or word[1:] != word[1:].lower() or re.search(r"\w[/-]\w", word):
         return word
     return ""
 

@@ -10,7 +10,7 @@ from mnemo.core.model.roles import Role
 from mnemo.features.links.settings import Links, OrphanLedger
 
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Mapping
+    from collections.abc import Iterable, Mapping, Sequence
     from types import ModuleType
     from typing import Any
 
@@ -116,14 +116,14 @@ class LinksFeature(Feature):
         return carry(workspace, config, problems)
 
     def weigh(
-        self, change: Change, earlier: State, problems: list[Problem], is_audit: bool
+        self, changes: Sequence[Change], earlier: State, problems: list[Problem], is_audit: bool
     ) -> list[Problem]:
         """Return the problems, with each dangling reference weighed against its peers."""
         if not any(problem.ref or problem.rule == "undefined-label" for problem in problems):
             return problems
         from mnemo.features.links.evidence.weighing import weigh
 
-        return weigh(change, earlier, problems, is_audit)
+        return weigh(changes, earlier, problems, is_audit)
 
     commands = (
         Command("fix", Task.REPAIR, is_common=True),

@@ -365,14 +365,19 @@ def _missing_file_fault(cited: Cited, path: str, cause: str) -> Fault:
     shown = workspace.show(path)
     address, _ = split_link(cited.ref.text)
     if cause:
-        noun = "route" if is_route(address) else "link"
-        return Fault(cause, f"correct the {noun}, or give the site what it leads to")
+        noun = "route" if is_route(address) and cited.ref.kind == LINK else "reference"
+        return Fault(cause, f"correct the {noun}, or have the site publish what it names")
     if is_ignored(workspace, path):
         message = f"git ignores `{shown}`, so readers of the repository do not have it"
-        return Fault(message, "link to its source, or to the place where it is published")
+        return Fault(
+            message,
+            "if a build makes it, link to where it is published; if not, change `.gitignore`",
+        )
     if address.startswith("/") and is_route(address) and not site_of(workspace.scope, cited.path):
         message = f"`{address}` is written as a site's route, but no known site shows this doc"
         return Fault(message, "link to the file, or state the site in a [[sites]] row")
+    if address.startswith("/") and not workspace.inputs.root:
+        shown = f"/{shown}"
     return Fault(f"`{shown}` does not exist", "correct the link, or add the file that it names")
 
 

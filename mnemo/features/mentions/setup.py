@@ -29,4 +29,4 @@ class MentionsSetup(Setup):
         """Yield the line in which `init` and `doctor` count the files checked for mentions."""
         if files := workspace.files_with(Role.MENTIONS):
             counted = plural(len(files), "file")
-            yield Line(f"the paths, commands and symbols that {counted} name", rank=90)
+            yield Line(f"the paths, commands and symbols named in {counted}", rank=90)

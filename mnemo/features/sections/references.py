@@ -57,6 +57,8 @@ class SectionRef(RefKind):
         workspace, path, ref = cited
         if Role.CODE in workspace.roles(path):
             hint = "cite a section that exists; put an example or an outside reference in backticks"
+        elif sought.targets:
+            hint = "cite a section that exists"
         else:
             example = f"other.md §{ref.text}"
             hint = f"cite a section that exists, or name its doc first, as in `{example}`"

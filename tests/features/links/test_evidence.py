@@ -103,7 +103,20 @@ class TestAHerd:
 
     def test_one_more_member_is_a_remark(self, routes):
         report = routes.write({"docs/new.md": "Or [this](/reed).\n"}).check().passes().warns()
-        assert "nor are 6 of 6 rooted links" in message(report, "unverified-ref")
+        assert "6 of 6 rooted links" in message(report, "unverified-ref")
+
+    def test_rot_elsewhere_does_not_silence_a_link_to_a_file(self, repo):
+        repo.commit({"attic/a.md": links("{}.md"), "README.md": "# Mill\n"})
+        repo.append("README.md", "[a](gone.md)\n").check().passes().warns("broken-link README.md")
+
+    def test_a_merge_that_breaks_the_other_sides_link(self, routes):
+        routes.commit({"LICENSE": ""})
+        routes.git("checkout", "-qb", "side")
+        routes.commit({"docs/new.md": "[a](/LICENSE)\n"})
+        routes.git("checkout", "-q", "-")
+        routes.commit({"LICENSE": None})
+        routes.git("merge", "--no-commit", "side")
+        routes.check().rejects("broken-link docs/new.md")
 
     def test_other_forms_beside_it_still_block(self, routes):
         routes.append("docs/index.md", "[a](wrap.md)\n").check().rejects("broken-link")
@@ -205,6 +218,7 @@ class TestAWordThatAHeadingMarks:
     ("path", "text", "severity"),
     [
         (".github/pull_request_template.md", "[a](../blob/main/README.md)", "info"),
+        ("{{name}}/README.md", "[a](LICENSE)", "info"),
         ("templates/plan.md", "[a](spec.md)", "warn"),
         ("web/a.md", "[a](/setup)", "info"),
         ("web/a.md", "![a](/logo.png)", "warn"),
@@ -283,6 +297,27 @@ class TestOldFaults:
         repo.commit({"a.md": self.OLD, "sett.md": "## Wool\n"})
         repo.write({"old/a.md": self.OLD}).check().rejects("broken-link old/a.md")
 
+    @pytest.mark.parametrize("text", [OLD.replace("is in ", "is\nin "), f"- {OLD}"])
+    def test_wrapped_anew_as_it_moves(self, repo, text):
+        repo.commit({"a.md": f"# A\n\nWind it.\n\n{self.OLD}", "b.md": "# B\n\n"})
+        repo.write({"a.md": "# A\n\nWind it.\n"}).append("b.md", text).check().is_clean()
+
+    def test_a_folder_is_copied(self, repo):
+        repo.commit({"next/a.md": f"# A\n\nWind it.\n\n{self.OLD}"})
+        repo.write({"v1/a.md": repo.read("next/a.md")}).check().is_clean()
+
+    def test_a_like_line_that_means_another_file_is_new(self, repo):
+        repo.commit({"a/README.md": f"# A\n\nWind it.\n\n{self.OLD}"})
+        repo.write({"b/README.md": f"# B\n\n{self.OLD}"}).check().rejects("broken-link b/README.md")
+
+    def test_a_working_link_is_not_excused_by_a_dead_twin(self, repo):
+        repo.commit({"a.md": self.OLD, "b.md": self.OLD.replace("sett.md#wool", "a.md")})
+        repo.write({"b.md": self.OLD}).check().rejects("broken-link b.md")
+
+    def test_a_templates_link_is_to_be_filled_in(self, repo):
+        repo.commit({"plan-template.md": self.OLD})
+        repo.write({"plan.md": self.OLD}).check().rejects("broken-link plan.md")
+
     def test_a_comment(self, docs):
         docs.commit({TOML: CONFIG + CODE, "src/a.py": "# Beat as §9 says.\n"})
         docs.write({"src/b.py": "def beat():\n    # Beat as §9 says.\n    pass\n"})
@@ -311,6 +346,8 @@ class TestAnIdThatMayBeAnotherProjects:
             ("As in Spindle SDK ADR 44.", False),
             ("As in Spindle's ADR-44.", False),
             ("See mill/spindle ADR-44.", False),
+            ("As in the spindle-sdk ADR-44.", False),
+            ("As in ADR-44 of the Spindle SDK.", False),
             ("Rule ADR044 is off.", False),
             ("Follows ADR-44.", True),
             ("Wound as in ADR-44.", True),
@@ -336,7 +373,7 @@ class TestMessages:
     def test_an_ignored_file_is_not_to_be_added(self, repo):
         repo.write({".gitignore": "build/\n", "a.md": "[a](build/api.md)\n", "build/api.md": ""})
         said = message(repo.check(), "broken-link")
-        assert "git ignores `build/api.md`" in said and "add" not in said
+        assert "git ignores `build/api.md`" in said and "git add" not in said
 
     def test_a_route_is_called_a_route(self, repo):
         assert "route" in message(repo.write({"a.md": "[a](/setup)\n"}).check(), "broken-link")

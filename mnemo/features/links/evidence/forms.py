@@ -6,6 +6,7 @@ from mnemo import formats
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.findings import Severity
+from mnemo.core.model.foreign import is_template
 from mnemo.core.model.refs import COMMENT_LINK, IN_HTML, PAGE, Reach, Resolution
 from mnemo.core.model.roles import Role
 from mnemo.core.refs.kind import Caveat, Cited, Form
@@ -15,8 +16,6 @@ from mnemo.features.links.locating import locate_ref
 from mnemo.features.links.scope import site_of
 from mnemo.formats.masking import body_start, code_in, matches_outside
 
-# `adr-template.md` or `templates/a.md`, but not `templates.md`, which tells of them.
-_IN_A_TEMPLATE = re.compile(r"(?i)(?<![a-z])template(?:s/|(?![a-z]))")
 # A template there is shown in an issue or a pull request, where no path leads to a file.
 _FORGE_FOLDERS = (".github/", ".gitlab/", ".gitea/", ".forgejo/")
 # No path starts so: a variable, an alias or a name in backticks.
@@ -28,7 +27,7 @@ _MARKUP_OF_A_PAGE = re.compile(rb'(?m)^(?:!!! +\w|=== +"|::: ?\w|\{\{[<%]|\{% )'
 _MAX_NEIGHBOURS = 8
 _SHARE_OF_PAGES = 1 / 3
 
-_TEMPLATE = "this is a template, whose text is used elsewhere"
+_TEMPLATE = "this may be a template, whose text is used elsewhere"
 _UNKNOWN_SITE = "this looks like a page of a site that mnemo does not know"
 
 
@@ -46,8 +45,9 @@ def form_of_link(cited: Cited) -> Form | None:
         return Form("links that start with a sign", (renderer, address[0]))
     start = "rooted" if address.startswith("/") else "relative"
     traits = (renderer, ref.notation == IN_HTML, _leaves_its_site(cited, address))
-    is_sites_own = not renderer[0] and (is_route(address) or address.startswith("/"))
-    return Form(f"{start} {_what_it_names(address)}", traits, is_unusual=is_sites_own)
+    is_url = is_route(address) or address.startswith("/")
+    noun = f"{start} {_what_it_names(address)}"
+    return Form(noun, traits, is_unusual=is_url and not renderer[0], is_portable=not is_url)
 
 
 def _reaches_its_file(cited: Cited) -> bool:
@@ -78,7 +78,7 @@ def _renderer(workspace: Workspace, path: str) -> tuple[str, str]:
     """Give what shows a doc: a site's kind and root, or else any sign that GitHub does not."""
     if site := site_of(workspace.scope, path):
         return site.kind, site.root
-    if _IN_A_TEMPLATE.search(workspace.show(path)):
+    if is_template(workspace.show(path)):
         return "", _TEMPLATE
     if _looks_like_a_page(workspace, path) or _is_among_pages(workspace, path):
         return "", _UNKNOWN_SITE

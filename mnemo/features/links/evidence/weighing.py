@@ -1,6 +1,7 @@
 """The verdict on each dangling reference of a report, from the evidence that there is."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from mnemo.core.engine.state import State
@@ -26,6 +27,7 @@ from mnemo.features.links.scope import site_of
 _SHAKY_SHARE = 0.25
 # What so many committed files cite may well exist somewhere, so one more citation does not block.
 _MIN_REPEATS = 3
+_CHECK_IT = "check it where readers see it"
 
 
 class _Case(NamedTuple):
@@ -46,12 +48,15 @@ class _Weighed(NamedTuple):
     may_join_new_herd: bool = False
 
 
-def weigh(change: Change, earlier: State, problems: list[Problem], is_audit: bool) -> list[Problem]:
+def weigh(
+    changes: Sequence[Change], earlier: State, problems: list[Problem], is_audit: bool
+) -> list[Problem]:
     """Give the problems with each dangling reference at the severity that its evidence allows.
 
-    `earlier` is the snapshot before the change, in which peers are counted. The references that
-    fail alike become one problem.
+    `changes` has one change from each parent. `earlier` is the first parent, in which peers are
+    counted. The references that fail alike become one problem.
     """
+    change = changes[0]
     census = Census(earlier.workspace, earlier.all_problems())
     result = []
     herds: dict[Herd, list[Member]] = defaultdict(list)
@@ -61,7 +66,7 @@ def weigh(change: Change, earlier: State, problems: list[Problem], is_audit: boo
         if case is None:
             result.append(problem)
             continue
-        weighed = _weigh_one(change, census, case)
+        weighed = _weigh_one(changes, census, case)
         member = Member(case.cited, case.sought, weighed.problem)
         if weighed.herd:
             herds[weighed.herd].append(member)
@@ -95,10 +100,12 @@ def _is_new_file(change: Change, path: str) -> bool:
     return path in change.touched and not change.before.snapshot.node(change.old_path(path))
 
 
-def _weigh_one(change: Change, census: Census, case: _Case) -> _Weighed:
+def _weigh_one(changes: Sequence[Change], census: Census, case: _Case) -> _Weighed:
     """Weigh a reference by how it fared before the change, and else by its peers."""
-    if change.paths and (by_its_past := _by_its_past(change, case)):
-        return _Weighed(by_its_past)
+    for change in changes:
+        if change.paths and (by_its_past := _by_its_past(change, case)):
+            return _Weighed(by_its_past)
+    change = changes[0]
     weighed = _by_its_peers(change, census, case)
     original = edited_from(change, case.cited.path, case.cited.ref)
     if original is None:
@@ -164,10 +171,10 @@ def _by_its_peers(change: Change, census: Census, case: _Case) -> _Weighed:
     if destination and census.is_herd_bound_for(destination):
         return _in_herd(case, Herd("links", census.bound_for(destination)))
     peers = census.nearest(change.old_path(case.cited.path), case.cited.ref.kind, case.form)
-    if peers.are_a_herd:
+    is_new = change.ref_before(case.cited.path, case.cited.ref) is None
+    if peers.are_a_herd and not (is_new and case.form.is_portable):
         return _in_herd(case, Herd(case.form.noun, peers))
 
-    is_new = change.ref_before(case.cited.path, case.cited.ref) is None
     if not is_new and peers.missing:
         # It is no peer of its own.
         peers = peers._replace(missing=peers.missing - 1)
@@ -185,7 +192,7 @@ def _by_its_peers(change: Change, census: Census, case: _Case) -> _Weighed:
 
 
 def _severity_among(peers: Peers, case: _Case) -> Severity:
-    """Give the verdict on a reference whose peers are no herd."""
+    """Give the verdict on a reference that does not join a herd."""
     severity: Severity = "reject"
     if case.caveat:
         severity = case.caveat.if_proven if peers.prove_the_reading else case.caveat.otherwise
@@ -193,7 +200,7 @@ def _severity_among(peers: Peers, case: _Case) -> Severity:
         # Most of its peers resolve, and it nearly does.
         severity = "warn"
     is_shaky = peers.missing >= ENOUGH_PEERS and peers.missing > _SHAKY_SHARE * peers.total
-    if is_shaky or _has_never_worked(peers, case):
+    if is_shaky or peers.are_a_herd or _has_never_worked(peers, case):
         return milder(severity, "warn")
     return severity
 
@@ -218,8 +225,10 @@ def _at_severity(case: _Case, severity: Severity) -> Problem:
         return problem
     if case.caveat and case.sought.dangles:
         problem = problem._replace(message=f"{problem.message}, but {case.caveat.cause}")
+    if case.caveat and case.caveat.hint:
+        problem = problem._replace(hint=case.caveat.hint)
     if severity == "info":
-        return problem._replace(rule=UNVERIFIED_REF)
+        return problem._replace(rule=UNVERIFIED_REF, hint=_CHECK_IT)
     return problem._replace(rule=rule_broken_by(case.cited, case.sought), at_most="warn")
 
 
@@ -228,7 +237,7 @@ def _in_herd(case: _Case, herd: Herd) -> _Weighed:
     peers, problem = herd.peers, case.problem
     place = peers.place(case.cited.workspace, case.cited.path)
     others = f"{peers.missing:,} of {peers.total:,} {herd.noun} {place}"
-    message = f"`{problem.subject}` was not found, but nor are {others}, so it is not checked"
-    hint = "check it where readers see it; a `dangling-herd` in an audit gives the likely cause"
+    message = f"`{problem.subject}` was not found, but {others} fail too, so it may be misread"
+    hint = f"{_CHECK_IT}; `mnemo validate-workspace` gives their likely cause"
     remark = problem._replace(rule=UNVERIFIED_REF, message=message, hint=hint, within=None)
     return _Weighed(remark, herd)

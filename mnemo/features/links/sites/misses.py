@@ -123,6 +123,8 @@ def _why_it_is_broken(
     # Show the likeliest URL that was tried, which for `../setup/` may be `/guide/setup/`.
     if routes_tried := miss.meant.routes:
         address = routes_tried[0]
+    if miss.ref.kind != LINK and not miss.meant.routes:
+        return f"the {title} site has no page named `{address}`"
     if is_route(address):
         return f"the {title} site has no page at the route `{address}`"
     return f"the {title} site serves no file at `{address}`"

@@ -17,7 +17,7 @@ from environment import BIN, prepare
 # By a doc's suffix, a pattern whose group is a local link's address, and a new link in that format.
 # Code and comments come first in each, so that no link in them is taken.
 _MARKDOWN = (
-    r"(?s)```.*?```|<!--.*?-->|`[^`\n]*`|\]\((?![a-z]+:|//)([^()\s<>{}]+)\)",
+    r"(?s)```.*?```|<!--.*?-->|`[^`\n]*`|\]\((?![a-z]+:|//|`)([^()\s<>{}]+)\)",
     "[this]({address})",
 )
 _SYNTAX = {
@@ -28,6 +28,7 @@ _SYNTAX = {
 }
 # The `.md` or `/` at the end of an address.
 _ENDING = r"(?:\.\w{1,4}|/)\Z"
+_FREE_TAIL = r"\?|(?<=\.(?:png|svg|jpg|gif))#"
 # Any bytes come through this encoding unchanged.
 _ENCODING = "latin-1"
 
@@ -80,13 +81,23 @@ def _local_links(folder: Path) -> dict[_Line, re.Match[str]]:
         text = file.read_bytes().decode(_ENCODING)
         for link in re.finditer(_SYNTAX[file.suffix][0], text):
             if link[1]:
-                links[path, text.count("\n", 0, link.start()) + 1] = link
+                links[path, text.count("\n", 0, _start_of(link)) + 1] = link
     return links
+
+
+def _start_of(link: re.Match[str]) -> int:
+    """Return where a link starts. Its text may open on an earlier line than its address."""
+    if link[0].startswith("]"):
+        return max(link.string.rfind("[", 0, link.start()), 0)
+    return link.start()
 
 
 def _mistyped(address: str) -> str:
     """Return an address that leads nowhere: `setup.md` gives `setup-gone.md`."""
-    stem = re.sub(_ENDING, "", address)
+    # A query, or an image's fragment, may be anything.
+    end = re.search(_FREE_TAIL, address)
+    path = address[: end.start()] if end else address
+    stem = re.sub(_ENDING, "", path)
     return f"{stem}-gone{address.removeprefix(stem)}"
 
 

@@ -77,6 +77,11 @@ class TestAProvenReading:
         repo.commit(PLUGIN | pages() | files)
         repo.write({"docs/new.md": "[a](api/loom.md) [b](api/)\n"}).check().passes().warns()
 
+    def test_an_ignored_folder_that_is_committed_has_peers(self, repo):
+        repo.commit(PLUGIN | pages("docs/api") | {"docs/index.md": links("api/{}.md")})
+        repo.commit({".gitignore": "docs/api/\n"})
+        repo.append("docs/index.md", "[a](api/wrap.md)\n").check().passes().warns("broken-link")
+
     def test_a_waiver_covers_the_warning(self, repo):
         repo.commit(GENERIC | pages() | {"docs/index.md": links("/{}/")})
         repo.commit({"docs/new.md": "[a](/api) <!-- mnemo: ignore broken-link -->\n"})

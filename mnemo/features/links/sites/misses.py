@@ -17,6 +17,7 @@ from mnemo.formats import doc_format
 
 # A bundler's alias, such as `~/a.png` or `@assets/a.png`. mnemo follows `@/` and `@site/` itself.
 _BUNDLER_ALIAS = r"[~@](?!/|site/)|~/"
+_IGNORED = "git ignores that path, so the build may make it"
 
 
 class Miss(NamedTuple):
@@ -74,10 +75,9 @@ def _sign_that_it_is_built(workspace: Workspace, site: Site, miss: Miss) -> str:
     # A `LOOSE` value, such as a menu entry, need not be an address at all.
     if miss.ref.notation == LOOSE or re.match(_BUNDLER_ALIAS, address):
         return "the site may give it a meaning of its own"
-    for path in _sought_paths(site, miss):
-        files = [f"{path}.md", f"{path}/index.md"] if is_route(path) else [path]
-        if any(is_ignored(workspace, file) for file in files):
-            return "git ignores that path, so the build may make it"
+    ignored = _ignored_file(workspace, site, miss)
+    if ignored and not _is_among_committed_output(workspace, ignored):
+        return _IGNORED
     climbs_out = address.startswith("../") and not miss.meant.routes and not miss.meant.stays_inside
     if climbs_out and not doc_format(address):
         return "it leads out of the site"
@@ -86,10 +86,27 @@ def _sign_that_it_is_built(workspace: Workspace, site: Site, miss: Miss) -> str:
     return ""
 
 
+def _ignored_file(workspace: Workspace, site: Site, miss: Miss) -> str:
+    """Return a file that would serve a missing link, and that git ignores, or ""."""
+    for path in _sought_paths(site, miss):
+        for file in [f"{path}.md", f"{path}/index.md"] if is_route(path) else [path]:
+            if is_ignored(workspace, file):
+                return file
+    return ""
+
+
+def _is_among_committed_output(workspace: Workspace, ignored: str) -> bool:
+    """Return whether a file's folder is ignored whole, and yet has been committed."""
+    folder = paths.parent(ignored)
+    return bool(workspace.find(folder)) and is_ignored(workspace, f"{folder}/")
+
+
 def _why_it_may_work(workspace: Workspace, site: Site, miss: Miss) -> str:
     """Return why a reference that was not found may work all the same, or "" if it cannot."""
     address, _ = split_link(miss.ref.text)
     subject = Unknown.PAGES if _is_url(address) else Unknown.FILES
+    if _ignored_file(workspace, site, miss):
+        return _IGNORED
     if doubt := site.doubt_about(subject):
         return doubt
     for route in miss.meant.routes if _is_url(address) else ():

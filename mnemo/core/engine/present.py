@@ -1,6 +1,7 @@
 """A verdict as a report: lines, columns, source text and advice."""
 
 from collections.abc import Iterable, Mapping
+from functools import cache
 from shlex import quote
 
 from mnemo.core.engine.censor import censor_for
@@ -10,7 +11,7 @@ from mnemo.core.index.workspace import Workspace
 from mnemo.core.model.findings import Aside, Finding, Place, Related, Report
 from mnemo.core.model.locator import Locator
 from mnemo.core.model.roles import NOUNS, Role
-from mnemo.core.model.secrets import redacted
+from mnemo.core.model.secrets import redacted, redacted_line, with_keys_masked
 from mnemo.core.model.text import Lines
 from mnemo.core.model.wording import FIX_COMMAND, first_and_others, join_with_and, plural
 
@@ -89,6 +90,11 @@ def _coverage(census: Mapping[str, int]) -> str:
     return join_with_and(parts)
 
 
+def _shown_line(lines: Lines, number: int) -> str:
+    line_above = lines.line(number - 1) if number > 1 else ""
+    return redacted_line(lines.line(number), line_above)
+
+
 class _FindingBuilder:
     """Turns problems, which have byte offsets, into findings, which have lines and columns."""
 
@@ -103,13 +109,15 @@ class _FindingBuilder:
         # Both are keyed by the identity of a workspace, and a path in it.
         self._lines: dict[tuple[int, str], Lines] = {}
         self._locators: dict[tuple[int, str], Locator] = {}
+        # One long line may hold many findings.
+        self._shown_line = cache(_shown_line)
 
     def finding(self, judged: Judged) -> Finding:
         """Give a problem as users see it: placed by line and column, with credentials masked."""
         problem, severity, change = judged
         lines, start, end = self._span(self._after, problem.place)
         line, column = lines.position(start)
-        source_line = redacted(lines.line(line))
+        source_line = self._shown_line(lines, line)
         end_line, end_column = lines.position(end)
         if end_line != line or end <= start:
             # A span that is empty, or runs over several lines, is underlined to the line's end.
@@ -155,7 +163,8 @@ class _FindingBuilder:
         """Give the text to quote a file from. The configuration's is the one that was in force."""
         if workspace is self._after and path == self._config.path:
             return self._config.source
-        return workspace.masked_text(path)
+        # The other secrets are sought only in the lines that are shown, which is much faster.
+        return with_keys_masked(workspace.text(path))
 
     def _span_in_json(
         self, key: tuple[int, str], lines: Lines, pointer: tuple[str, ...]

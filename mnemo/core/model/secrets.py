@@ -155,6 +155,16 @@ def redacted(text: str) -> str:
     return masked(utf8, find_secrets(utf8)).decode(errors="surrogatepass")
 
 
+def with_keys_masked(utf8: bytes) -> bytes:
+    """Return a text with its private keys masked. No other secret runs over many lines."""
+    return masked(utf8, _private_keys(utf8))
+
+
+def redacted_line(line: str, line_above: str) -> str:
+    """Return a line of such a text with its credentials masked, whose label may stand above it."""
+    return redacted(f"{line_above[-_CONTEXT:]}\n{line}").rpartition("\n")[2]
+
+
 def _private_keys(utf8: bytes) -> Iterator[Secret]:
     """Yield the private keys in a text. A header with no key after it only talks about keys."""
     if b"PRIVATE KEY" not in utf8 and b"Private-Lines" not in utf8:

@@ -42,6 +42,8 @@ class Form(NamedTuple):
     is_unusual: bool = False
     # Nearly every renderer reads it alike, so a herd of them is more likely rot than misread.
     is_portable: bool = False
+    # Its peers stand in docs, and not in source code or settings.
+    is_in_doc: bool = True
 
 
 class Caveat(NamedTuple):
@@ -143,6 +145,10 @@ class RefKind:
     def form(self, cited: Cited) -> Form | None:
         """Give what the reference has in common with its peers, or None if it needs no peers."""
         return None
+
+    def with_form(self, workspace: Workspace, path: str, form: Form, refs: list[Ref]) -> list[Ref]:
+        """Give those of a file's references that have this form."""
+        return [ref for ref in refs if self.form(Cited(workspace, path, ref)) == form]
 
     def caveat(self, cited: Cited, sought: Resolution) -> Caveat | None:
         """Give a reason to doubt the failed lookup `sought`, or None if the reading is known."""

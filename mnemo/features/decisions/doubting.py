@@ -5,6 +5,7 @@ import re
 from mnemo.core.model.refs import DECISION
 from mnemo.core.model.text import line_start
 from mnemo.core.refs.kind import Caveat, Cited, Form
+from mnemo.formats import doc_format
 
 # The last word before an id, and what stands before that word.
 _WORD_BEFORE = re.compile(r"(?P<lead>\w[,;]? )?(?<![\w/-])(?P<word>[^\W\d](?:[^\W\d]|[/'’-])*) \Z")
@@ -17,11 +18,12 @@ _CONTEXT_BYTES = 80
 def form_of_id(cited: Cited) -> Form:
     """Give what an id shares with its peers: its spelling, and any name that stands beside it."""
     prefix = "" if cited.ref.kind == DECISION else cited.ref.text.rpartition("-")[0]
+    noun = "ids"
     if owner := _owner(cited):
-        return Form(f"ids beside `{owner}`", (prefix,))
-    if spelling := _unusual_spelling(cited):
-        return Form(f"ids that start with `{spelling}`", (prefix,))
-    return Form("ids", (prefix,))
+        noun = f"ids beside `{owner}`"
+    elif spelling := _unusual_spelling(cited):
+        noun = f"ids that start with `{spelling}`"
+    return Form(noun, (prefix,), is_in_doc=bool(doc_format(cited.path)))
 
 
 def caveat_of_id(cited: Cited) -> Caveat | None:

@@ -153,6 +153,11 @@ class Link(WrittenAddress):
 
         return form_of_link(cited)
 
+    def with_form(self, workspace: Workspace, path: str, form: Form, refs: list[Ref]) -> list[Ref]:
+        from mnemo.features.links.evidence.forms import links_with_form
+
+        return links_with_form(workspace, path, form, refs)
+
     def caveat(self, cited: Cited, sought: Resolution) -> Caveat | None:
         from mnemo.features.links.evidence.forms import caveat_of_link
 

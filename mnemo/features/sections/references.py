@@ -96,7 +96,7 @@ class SectionRef(RefKind):
             return None
         is_code = Role.CODE in workspace.roles(path)
         is_numbered = not is_code and workspace.once_per_file(_has_numbered_sections, path)
-        return Form("bare § references", (is_code, is_numbered))
+        return Form("bare § references", (is_numbered,), is_in_doc=not is_code)
 
     def caveat(self, cited: Cited, sought: Resolution) -> Caveat | None:
         """Return a doubt about a bare number that a doc has which was not searched."""

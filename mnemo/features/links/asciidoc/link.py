@@ -71,6 +71,9 @@ class AsciiDocReference(Link):
             return Form("cross references to ids", traits)
         return Form(_NOUNS[cited.ref.kind], traits)
 
+    def with_form(self, workspace: Workspace, path: str, form: Form, refs: list[Ref]) -> list[Ref]:
+        return RefKind.with_form(self, workspace, path, form, refs)
+
     def renamed(self, change: Change, target: Target) -> str:
         from mnemo.features.links.asciidoc.respelling import renamed_id
 

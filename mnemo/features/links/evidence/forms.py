@@ -7,14 +7,14 @@ from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.findings import Severity
 from mnemo.core.model.foreign import is_template
-from mnemo.core.model.refs import COMMENT_LINK, IN_HTML, PAGE, Reach, Resolution
+from mnemo.core.model.refs import COMMENT_LINK, IN_HTML, PAGE, Reach, Ref, Resolution
 from mnemo.core.model.roles import Role
 from mnemo.core.refs.kind import Caveat, Cited, Form
 from mnemo.features.links.addresses import is_route, split_link
 from mnemo.features.links.anchors import anchor_reader, is_marked_in_a_heading
 from mnemo.features.links.locating import locate_ref
 from mnemo.features.links.scope import site_of
-from mnemo.formats.masking import body_start, code_in, matches_outside
+from mnemo.formats.masking import body_start, code_in
 
 # A template there is shown in an issue or a pull request, where no path leads to a file.
 _FORGE_FOLDERS = (".github/", ".gitlab/", ".gitea/", ".forgejo/")
@@ -23,10 +23,12 @@ _STARTS_WITH_A_SIGN = re.compile(r"[`~@$<\[*!:|]")
 # GitHub makes no use of such front matter, so a doc that has it is written for a site generator.
 _KEY_OF_A_PAGE = re.compile(rb"(?m)^(?:title|layout|permalink|slug|weight|nav_order) *[:=]")
 # An admonition or a tab, a container, or a shortcode or tag of a template.
-_MARKUP_OF_A_PAGE = re.compile(rb'(?m)^(?:!!! +\w|=== +"|::: ?\w|\{\{[<%]|\{% )')
+_MARKUP_OF_A_PAGE = re.compile(rb'\n(?:!!! +\w|=== +"|::: ?\w|\{\{[<%]|\{% )')
 _MAX_NEIGHBOURS = 8
 _SHARE_OF_PAGES = 1 / 3
 
+_ANCHORS = "anchors"
+_SIGNED = "links that start with a sign"
 _TEMPLATE = "this may be a template, whose text is used elsewhere"
 _UNKNOWN_SITE = "this looks like a page of a site that mnemo does not know"
 
@@ -37,17 +39,44 @@ def form_of_link(cited: Cited) -> Form | None:
     # A vault's renderer is known, and a comment's link dangles only if it resolved before.
     if ref.kind == COMMENT_LINK or Role.NOTE in workspace.roles(path):
         return None
+    noun = _noun_of_link(cited)
     renderer = workspace.once_per_file(_renderer, path)
-    if ref.text[0] == "#" or ("#" in ref.text and _reaches_its_file(cited)):
-        return Form("anchors", (renderer,))
+    if noun == _ANCHORS:
+        return Form(noun, (renderer,))
     address, _ = split_link(ref.text)
-    if _STARTS_WITH_A_SIGN.match(address):
-        return Form("links that start with a sign", (renderer, address[0]))
-    start = "rooted" if address.startswith("/") else "relative"
+    if noun == _SIGNED:
+        return Form(noun, (renderer, address[0]))
     traits = (renderer, ref.notation == IN_HTML, _leaves_its_site(cited, address))
     is_url = is_route(address) or address.startswith("/")
-    noun = f"{start} {_what_it_names(address)}"
-    return Form(noun, traits, is_unusual=is_url and not renderer[0], is_portable=not is_url)
+    return Form(
+        noun,
+        traits,
+        is_unusual=is_url and not renderer[0],
+        is_portable=not is_url,
+        is_in_doc=bool(formats.doc_format(path)),
+    )
+
+
+def links_with_form(workspace: Workspace, path: str, form: Form, refs: list[Ref]) -> list[Ref]:
+    """Give those of a doc's links that have a form. Its renderer is worked out only if need be."""
+    if form.noun != _ANCHORS:
+        # Tables of contents make these most of all links.
+        refs = [ref for ref in refs if ref.text[0] != "#"]
+    candidates = [Cited(workspace, path, ref) for ref in refs]
+    alike = [cited for cited in candidates if _noun_of_link(cited) == form.noun]
+    return [cited.ref for cited in alike if form_of_link(cited) == form]
+
+
+def _noun_of_link(cited: Cited) -> str:
+    """Give what messages call a link's form. It is much quicker to find than the whole form."""
+    text = cited.ref.text
+    if text[0] == "#" or ("#" in text and _reaches_its_file(cited)):
+        return _ANCHORS
+    address, _ = split_link(text)
+    if _STARTS_WITH_A_SIGN.match(address):
+        return _SIGNED
+    start = "rooted" if address.startswith("/") else "relative"
+    return f"{start} {_what_it_names(address)}"
 
 
 def _reaches_its_file(cited: Cited) -> bool:
@@ -92,9 +121,12 @@ def _looks_like_a_page(workspace: Workspace, path: str) -> bool:
     text = workspace.text(path)
     if _KEY_OF_A_PAGE.search(text, 0, body_start(text)):
         return True
+    # The pattern starts with a line break, since it is then sought many times faster.
+    text = b"\n" + text
     if not _MARKUP_OF_A_PAGE.search(text):
         return False
-    return any(matches_outside(_MARKUP_OF_A_PAGE.pattern, text, code_in(text)))
+    code = code_in(text)
+    return any(match.end() not in code for match in _MARKUP_OF_A_PAGE.finditer(text))
 
 
 def _is_among_pages(workspace: Workspace, path: str) -> bool:

@@ -10,7 +10,8 @@ from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.findings import Place, Problem
 from mnemo.core.model.refs import LOOSE, Reach, Ref, Resolution
-from mnemo.core.refs.kind import Cited, Form
+from mnemo.core.refs.kind import Form
+from mnemo.formats import doc_format
 
 # Fewer peers than this may resolve, or fail, by chance.
 ENOUGH_PEERS = 5
@@ -32,6 +33,8 @@ class Peers(NamedTuple):
     # How many more are left out, since they fail with the other links to their destination. They
     # would hide a sound reading.
     set_aside: int = 0
+    # Only some of the folder's files were read.
+    is_sample: bool = False
 
     @property
     def total(self) -> int:
@@ -61,6 +64,8 @@ class Peers(NamedTuple):
             shown = f"{workspace.show(self.where)}/"
         if self.is_destination:
             return f"into {shown}"
+        if self.is_sample:
+            return f"in a sample of {shown}"
         return f"in {shown}"
 
 
@@ -71,7 +76,6 @@ class Census:
         """`problems` are the snapshot's own, which tell where its dangling references lead."""
         self._workspace = workspace
         self._problems = list(problems)
-        self._refs_by_form: dict[tuple[str, str], dict[Form | None, list[Ref]]] = {}
         self._counts: dict[tuple[str, str, Form], Peers] = {}
         self._into: dict[str, Peers] = {}
         self._files: dict[str, list[str]] = {}
@@ -83,7 +87,7 @@ class Census:
             peers = self._within(where, kind, form)
             if peers.missing > max(peers.resolved, 1):
                 # The others fail too, so those that were set aside are more of the same.
-                peers = Peers(peers.resolved, peers.missing + peers.set_aside, where)
+                peers = peers._replace(missing=peers.missing + peers.set_aside, set_aside=0)
             if peers.are_enough:
                 break
         return peers
@@ -117,29 +121,33 @@ class Census:
     def _within(self, where: str, kind: str, form: Form) -> Peers:
         """Count the references of this form in a file, or below a folder."""
         if (where, kind, form) not in self._counts:
-            if self._workspace.snapshot.is_file(where):
-                counts = [self._count_in_file(where, kind, form)]
-            else:
-                counts = [self._within(file, kind, form) for file in self._files_below(where)]
-            resolved = sum(count.resolved for count in counts)
-            missing = sum(count.missing for count in counts)
-            set_aside = sum(count.set_aside for count in counts)
-            self._counts[where, kind, form] = Peers(resolved, missing, where, set_aside=set_aside)
+            is_file = self._workspace.snapshot.is_file(where)
+            count = self._count_in_file if is_file else self._count_in_folder
+            self._counts[where, kind, form] = count(where, kind, form)
         return self._counts[where, kind, form]
 
-    def _files_below(self, folder: str) -> list[str]:
-        """List a folder's checked files, or an even sample of them."""
+    def _count_in_folder(self, folder: str, kind: str, form: Form) -> Peers:
+        workspace = self._workspace
         if folder not in self._files:
-            workspace = self._workspace
-            files = sorted(filter(workspace.roles, workspace.snapshot.walk(folder)))
-            self._files[folder] = files[:: len(files) // _MAX_FILES + 1]
-            workspace.preload(self._files[folder])
-        return self._files[folder]
+            self._files[folder] = sorted(workspace.snapshot.walk(folder))
+        # Source files may far outnumber the docs, and would crowd them out of a sample.
+        files = [file for file in self._files[folder] if bool(doc_format(file)) == form.is_in_doc]
+        files = [file for file in files if workspace.roles(file)]
+        sample = files[:: len(files) // _MAX_FILES + 1]
+        workspace.preload(sample)
+        counts = [self._within(file, kind, form) for file in sample]
+        return Peers(
+            resolved=sum(count.resolved for count in counts),
+            missing=sum(count.missing for count in counts),
+            where=folder,
+            set_aside=sum(count.set_aside for count in counts),
+            is_sample=len(sample) < len(files),
+        )
 
     def _count_in_file(self, path: str, kind: str, form: Form) -> Peers:
         workspace = self._workspace
         resolved = missing = set_aside = 0
-        for ref in self._forms_in(path, kind).get(form, ()):
+        for ref in self._refs_with_form(path, kind, form):
             resolution = workspace.kind_of(ref).resolve(workspace, path, ref)
             if is_resolved(resolution):
                 resolved += 1
@@ -151,20 +159,17 @@ class Census:
                 missing += 1
         return Peers(resolved, missing, path, set_aside=set_aside)
 
-    def _forms_in(self, path: str, kind: str) -> dict[Form | None, list[Ref]]:
-        """Group a file's checked references of one kind by their form."""
-        if (path, kind) not in self._refs_by_form:
-            workspace = self._workspace
-            roles = workspace.roles(path)
-            by_form = defaultdict(list)
-            for ref in workspace.refs(path):
-                if ref.kind != kind or ref.notation == LOOSE or ref.in_status:
-                    continue
-                handler = workspace.kind_of(ref)
-                if handler.role(roles) in roles:
-                    by_form[handler.form(Cited(workspace, path, ref))].append(ref)
-            self._refs_by_form[path, kind] = by_form
-        return self._refs_by_form[path, kind]
+    def _refs_with_form(self, path: str, kind: str, form: Form) -> list[Ref]:
+        """List a file's checked references of one kind and form."""
+        workspace = self._workspace
+        refs = [ref for ref in workspace.refs(path) if ref.kind == kind]
+        if not refs:
+            return []
+        handler, roles = workspace.kind_of(refs[0]), workspace.roles(path)
+        if handler.role(roles) not in roles:
+            return []
+        alike = handler.with_form(workspace, path, form, refs)
+        return [ref for ref in alike if ref.notation != LOOSE and not ref.in_status]
 
     def _is_in_another_herd(self, path: str, ref: Ref) -> bool:
         """Tell whether a link fails together with the others to its destination."""

@@ -1,5 +1,6 @@
 """Inferring a site from where a folder's links would resolve, if GitHub cannot resolve them."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -101,14 +102,18 @@ def site_serving(members: Sequence[Cited]) -> SiteRow | None:
     links = [link for link in links if _looks_like_a_sites(link.address)]
     if len(links) <= len(members) / 2:
         return None
-    site = _best_site(links, workspace.once_per_file(_all_pages, ""))
+    # Only a doc with a link's last word in its path can be the page that it means.
+    names = {paths.name(_page_stem(link.address).rstrip("/")).lower() for link in links}
+    docs = workspace.once_per_file(_all_docs, "")
+    any_name = re.compile("|".join(map(re.escape, sorted(names))))
+    site = _best_site(links, _Pages([doc for doc in docs if any_name.search(doc.lower())]))
     if site is None:
         return None
     return SiteRow(kind=GENERIC, pages=site.folder, base=site.base)
 
 
-def _all_pages(workspace: Workspace, top: str) -> _Pages:
-    return _Pages([path for path in workspace.snapshot.walk(top) if doc_format(path)])
+def _all_docs(workspace: Workspace, top: str) -> list[str]:
+    return [path for path in workspace.snapshot.walk(top) if doc_format(path)]
 
 
 def _looks_like_a_sites(address: str) -> bool:

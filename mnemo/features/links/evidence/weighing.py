@@ -10,6 +10,7 @@ from mnemo.core.model.findings import Aside, Place, Problem, Severity, milder
 from mnemo.core.model.refs import Reach, Ref, Resolution
 from mnemo.core.model.similarity import near_miss
 from mnemo.core.refs.kind import Caveat, Cited, Form, resolve
+from mnemo.core.snapshot.tree import underlying_tree
 from mnemo.features.links.dangling_rules import DANGLING_RULES, UNVERIFIED_REF, rule_broken_by
 from mnemo.features.links.evidence.edits import edited_from
 from mnemo.features.links.evidence.herds import Herd, Member, arriving_herds, herd_problems
@@ -27,6 +28,7 @@ from mnemo.features.links.scope import site_of
 _SHAKY_SHARE = 0.25
 # What so many committed files cite may well exist somewhere, so one more citation does not block.
 _MIN_REPEATS = 3
+_MANY_PROBLEMS = 30
 _CHECK_IT = "check it where readers see it"
 
 
@@ -57,6 +59,9 @@ def weigh(
     counted. The references that fail alike become one problem.
     """
     change = changes[0]
+    if len(problems) >= _MANY_PROBLEMS:
+        # Many folders will be needed, and one call to git is faster than one for each.
+        underlying_tree(earlier.workspace.snapshot).list_all()
     census = Census(earlier.workspace, earlier.all_problems())
     result = []
     herds: dict[Herd, list[Member]] = defaultdict(list)

@@ -32,6 +32,7 @@ SITE = {
     "content/news/2024-05-01-Dye/img/vat.png": "",
     "content/wash.md": page('slug = "Rinse It"'),
     "content/dry.md": '---\npath: "care/dry"\n---\n',
+    "content/Big Vat.md": page(),
     "content/soon.md": page("draft = true"),
     "content/data.md": page("render = false"),
     "content/later/_index.md": page("draft = true"),
@@ -49,13 +50,19 @@ LINKS = """@/looms.md @/looms @/gone.md @/looms.fr.md @/guide/_index.md @/guide/
 def test_mnemo_rejects_the_links_that_the_built_site_breaks(repo):
     if shutil.which("zola") is None:
         pytest.skip("zola is not on PATH")
-    links = [*LINKS.split(), *(f"@/plain.md#{anchor}" for anchor in ANCHORS)]
+    links = [*LINKS.split(), "@/Big%20Vat.md", *(f"@/plain.md#{anchor}" for anchor in ANCHORS)]
     body = "".join(f"- [link{n}]({link})\n" for n, link in enumerate(links))
     # A heading beyond ASCII would put all of its page's anchors in doubt.
     plain = page(body=HEADINGS.replace("Café & crème", "Cafe & creme") + OWN_ID)
-    repo.commit(SITE | {START: page(body=body), "content/plain.md": plain})
+    repo.commit(SITE | {START: page(), "content/plain.md": plain})
     repo.append("config.toml", '[link_checker]\ninternal_level = "warn"\n')
-    found = [each for each in repo.audit().all if each["severity"] == "reject"]
+    # Each link is judged alone, or so many dead ones would be taken for a misread site.
+    rejected = set()
+    for link in links:
+        repo.commit({START: page()}).write({START: page(body=f"[x]({link})\n")})
+        if repo.check().status:
+            rejected.add(link)
+    repo.write({START: page(body=body)})
 
     built = repo.process("zola", "build", "-o", "out")
     assert built.status == 0, built.out + built.err
@@ -66,7 +73,7 @@ def test_mnemo_rejects_the_links_that_the_built_site_breaks(repo):
         if not works(out, "/guide/start/", hrefs[f"link{n}"]):
             broken.add(link)
     assert broken and broken != set(links)
-    assert {each["subject"] for each in found} == broken
+    assert rejected == broken
 
 
 @pytest.mark.parametrize(

@@ -44,6 +44,8 @@ _ADMONITION = rb"(?m)^[ \t]*+(!!!|\?\?\?\+?|===[+!]{0,2}(?= +\")|:(?= {3}))[ \t]
 _ADMONITION_INDENT = 4
 # `]({{ site.url }}/page)` or `]: {% link page.md %}`.
 _TEMPLATED_DESTINATION = rb"(?:\]\(|\]:[ \t]*)[^\s{()]*+(?:\{[{%][^{}\n]*+\}\}?[^\s{()]*+)++"
+# The `#setup` of `{% link page.md %}#setup`, unless another template adds to it.
+_FRAGMENT_AFTER_TAG = rb"(?<=\})#(?:[\w%\x80-\xff-]|[.:](?=\w))++(?![.:]?\{)"
 # `=== "Title"` or `/// tab | Title`.
 _TAB = rb"""(?m)^[ \t]*+(?:===[+!]{0,2} +"|/{3,} *tab *\| *)([^"\n]+)"""
 # The styles that a title in MkDocs may have. Which one does is not told to the page's reader.
@@ -286,6 +288,8 @@ DIALECTS = {
             ),
             # {{< embed plots.ipynb#cell >}}
             LinkSyntax(rb"(?<!\{)\{\{< *embed +(?P<path>[^\s#<>]+)", INCLUDE, inclusion=AS_CODE),
+            # @sec-setup
+            LinkSyntax(rb"(?<![\w\\/])(?P<path>@sec-(?:[\w-]|[.:](?=\w))++)", PAGE, LOOSE),
         ),
         has_attributes=True,
     ),
@@ -411,11 +415,17 @@ def _notation_refs(syntax: LinkSyntax, utf8: bytes, skipped: Spans) -> Iterator[
     for match in matches_outside(syntax.pattern, utf8, skipped):
         path = match["path"].decode()
         region = match.groupdict().get("region") or b""
+        start, end = match.span("path")
+        fragment = re.compile(_FRAGMENT_AFTER_TAG).match(utf8, match.end())
+        if fragment and not syntax.inclusion and "#" not in path:
+            path += fragment[0].decode()
+            end = fragment.end()
         if is_local(path):
             yield Ref(
                 syntax.kind,
                 path,
-                *match.span("path"),
+                start,
+                end,
                 qualifier=region.decode(),
                 notation=syntax.notation,
                 inclusion=syntax.inclusion,

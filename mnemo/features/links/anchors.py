@@ -7,12 +7,13 @@ from mnemo import formats
 from mnemo.core.index import names
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
-from mnemo.core.model.refs import AS_TEXT, Reach, Resolution
+from mnemo.core.model.refs import AS_TEXT, Def, Reach, Resolution
 from mnemo.core.model.roles import DOC_ROLES
 from mnemo.core.model.text import nfc
 from mnemo.features.links.locating import MAX_INCLUDES, locate_ref
 from mnemo.features.links.names import ANCHORS
 from mnemo.features.links.scope import site_of, slug_style
+from mnemo.features.links.sites import generator_of
 from mnemo.features.links.sites.site import Unknown
 from mnemo.formats import doc_format
 from mnemo.formats.slugs import explicit_id, heading_anchors
@@ -32,6 +33,11 @@ _MARKED_WORD = re.compile(r"[\[{|<%#] *([\w][\w.:@-]*) *[\]}|>%*/]+ *\Z")
 _MAX_MARKED_LENGTH = 200
 # The styles whose anchors mnemo can only approximate.
 _UNSURE_STYLES = ("any", "mintlify")
+# The styles whose first anchor is surely the site's. The other is one that links may use too.
+_STYLES_WITH_A_SURE_FIRST = ("docsify", "myst")
+_FORMATS_WITH_OWN_ANCHORS = (formats.RST, formats.ASCIIDOC)
+# The ids that generators give to footnotes, to their list and to the marks that cite them.
+_FOOTNOTE_ID = r"footnotes|footnote-.+|fr-.+|fn(?:ref)?[0-9]+"
 # The styles of docs that are read on GitHub, which lower-cases a fragment that it does not find.
 _CASELESS_STYLES = ("github", "hyphens", "kramdown", "myst")
 
@@ -80,6 +86,9 @@ def check_fragment(workspace: Workspace, source: str, located: Resolution) -> Re
         return missing._replace(reach=Reach.UNREADABLE)
     if _LINE_RANGE.fullmatch(fragment) and not doc_format(page):
         return missing
+    site = site_of(workspace.scope, page)
+    if site and generator_of(site).redirects_fragment(workspace, site, page, fragment):
+        return located._replace(reach=Reach.GUESSED)
     if sign := _sign_that_anchor_is_built(workspace, page, fragment):
         return missing._replace(reach=Reach.UNKNOWN, cause=sign, is_built=True)
     if doubt := _why_build_may_add_anchors(workspace, page):
@@ -122,14 +131,35 @@ def _docs_included_by(workspace: Workspace, doc: str, page: str) -> list[str]:
 
 def _sign_that_anchor_is_built(workspace: Workspace, page: str, fragment: str) -> str:
     """Return what shows that the build gives a page this very anchor, or "" if nothing does."""
-    for doc in page_with_includes(workspace, page):
+    docs = page_with_includes(workspace, page)
+    for doc in docs:
         # `generated` lists the prefixes of the anchors that the doc's directives will add.
         if any(prefix and fragment.startswith(prefix) for prefix in workspace.doc(doc).generated):
             return "the build adds such anchors to that page"
         for ref in workspace.doc(doc).refs:
             if ref.inclusion == AS_TEXT and locate_ref(workspace, doc, ref).is_built:
                 return "the build makes a part of that page"
+    site = site_of(workspace.scope, page)
+    if site is None:
+        return ""
+    from mnemo.features.links.sites.templates import template_with_id
+
+    if any(_may_be_footnote(workspace, doc, fragment) for doc in docs):
+        return "the build gives footnotes such anchors"
+    if template := template_with_id(workspace, site, fragment):
+        return f"`{workspace.show(template)}` has that id"
     return ""
+
+
+def _may_be_footnote(workspace: Workspace, doc: str, fragment: str) -> bool:
+    """Return whether a doc has footnotes, and a fragment is like an id that they may get."""
+    labels = workspace.once_per_file(_footnote_labels, doc)
+    return fragment in labels or bool(labels and re.fullmatch(_FOOTNOTE_ID, fragment))
+
+
+def _footnote_labels(workspace: Workspace, doc: str) -> set[str]:
+    labels = re.findall(rb"(?m)^ {0,3}\[\^([^\]\s]+)\]:", workspace.text(doc))
+    return {label.decode() for label in labels}
 
 
 def _why_build_may_add_anchors(workspace: Workspace, page: str) -> str:
@@ -139,6 +169,9 @@ def _why_build_may_add_anchors(workspace: Workspace, page: str) -> str:
             return doubt
         if site.slugs in _UNSURE_STYLES:
             return "mnemo does not know how the site names its anchors"
+        for doc in page_with_includes(workspace, page):
+            if workspace.once_per_file(_has_templated_heading, doc):
+                return "a template makes one of that page's headings"
     elif doc_format(page) in (formats.MDX, formats.QUARTO):
         return "whatever shows this kind of file has anchors of its own"
     elif doc_format(page) == formats.MARKDOWN:
@@ -149,21 +182,53 @@ def _why_build_may_add_anchors(workspace: Workspace, page: str) -> str:
     return ""
 
 
-def is_sure_anchor(workspace: Workspace, page: str, anchor: str) -> bool:
+def is_sure_anchor(workspace: Workspace, page: str, anchor: str, was: Def, old_anchor: str) -> bool:
     """Return whether the built page surely has an anchor that mnemo made of a heading.
 
-    It may not if the site's style is a guess and the styles differ, or if the heading marks an id.
+    The heading `was` another, to which a link led by `old_anchor`. The anchor is not sure if a
+    template or a marked id may shape it, or if the styles that the site may have differ on it.
     """
     site = site_of(workspace.scope, page)
-    if site is None or not _why_build_may_add_anchors(workspace, page):
+    heading = heading_named(workspace, page, anchor)
+    if site is None or heading is None:
         return True
+    if _is_templated(heading.title):
+        return False
+    # A heading with an id that the site is known to honour has that as its only name.
+    marks_another_id = _marked_word(heading.title) not in ("", anchor)
+    if marks_another_id and _why_build_may_add_anchors(workspace, page):
+        return False
+    if site.slugs in _UNSURE_STYLES:
+        return len({name.lower() for name in heading.names}) == 1
+    if site.slugs in _STYLES_WITH_A_SURE_FIRST or doc_format(page) in _FORMATS_WITH_OWN_ANCHORS:
+        return True
+    return _possible_anchors(heading, was, old_anchor) == {anchor}
+
+
+def _possible_anchors(heading: Def, was: Def, old_anchor: str) -> set[str]:
+    """Return a heading's anchors in the styles that gave it `old_anchor` as it `was`."""
+    if len(heading.names) != len(was.names):
+        # One of the two has an id of its own, which shows nothing about the style.
+        return set(heading.names)
+    return {new for new, old in zip(heading.names, was.names, strict=True) if old == old_anchor}
+
+
+def heading_named(workspace: Workspace, page: str, anchor: str) -> Def | None:
+    """Return the first of a page's headings that has this anchor, if any has."""
     for heading in workspace.headings(page):
-        # A heading with an id that the site is known to honour has that as its only name.
-        if anchor in heading.names and _marked_word(heading.title) not in ("", anchor):
-            return False
-        if anchor in heading.names and site.slugs in _UNSURE_STYLES:
-            return len({name.lower() for name in heading.names}) == 1
-    return True
+        if anchor in heading.names:
+            return heading
+    return None
+
+
+def _is_templated(title: str) -> bool:
+    """Return whether a template in a heading's text, such as `{{ site.title }}`, shapes its id."""
+    has_own_id = bool(explicit_id(title)) and not title.endswith(("}}", "%}"))
+    return ("{{" in title or "{%" in title) and not has_own_id
+
+
+def _has_templated_heading(workspace: Workspace, page: str) -> bool:
+    return any(_is_templated(heading.title) for heading in workspace.headings(page))
 
 
 def is_marked_in_a_heading(workspace: Workspace, page: str, fragment: str) -> bool:

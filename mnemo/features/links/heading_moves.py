@@ -8,6 +8,7 @@ from mnemo.core.index.change import Change
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model.refs import Def, Target
 from mnemo.core.model.roles import DOC_ROLES
+from mnemo.features.links.anchors import is_sure_anchor
 from mnemo.features.links.names import ANCHORS
 from mnemo.formats import doc_format
 from mnemo.prose.pairing import (
@@ -88,8 +89,19 @@ def split_off(change: Change, target: Target) -> Target | None:
             change, change.before.once_per_file(_headings, path)[index].traits
         )
         if moved and moved.path != new_path:
-            new_name = moved.definition.names[0] if name in heading.names else name
-            return Target(moved.path, new_name)
+            return _target_at(change.after, moved, heading, name)
+    return None
+
+
+def _target_at(workspace: Workspace, moved: _Heading, was: Def, name: str) -> Target | None:
+    """Return the target for a link that knew a moved heading by `name`, or None if it is unsure."""
+    if name not in was.names:
+        return Target(moved.path, name)
+    anchors = moved.definition.names
+    anchor = name if name in anchors else anchors[0]
+    # The same words gave that anchor before, so only a new one can be a guess.
+    if anchor == name or is_sure_anchor(workspace, moved.path, anchor, was, name):
+        return Target(moved.path, anchor)
     return None
 
 

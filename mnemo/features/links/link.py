@@ -15,6 +15,7 @@ from mnemo.core.model.refs import (
     IN_HTML,
     INCLUDE,
     LINK,
+    LOOSE,
     NOTE_LINK,
     Reach,
     Ref,
@@ -35,6 +36,7 @@ from mnemo.features.links.addresses import (
 )
 from mnemo.features.links.anchors import (
     check_fragment,
+    heading_named,
     is_marked_in_a_heading,
     is_sure_anchor,
     page_of,
@@ -90,6 +92,9 @@ class Link(WrittenAddress):
         if site and ref.text[0] == "#" and resolution.reach != Reach.FOUND and ref.is_plain_link:
             # A generator may find `#name` in another page, as Sphinx does with a label.
             return generator_of(site).anchor_elsewhere(workspace, site, ref.text[1:]) or resolution
+        if ref.notation == LOOSE and resolution.reach == Reach.NO_NAME:
+            # Such a value is reported only once it stops resolving, as any unverified link is.
+            return resolution._replace(reach=Reach.UNKNOWN)
         return resolution
 
     def role(self, roles: Roles) -> str:
@@ -180,9 +185,8 @@ class Link(WrittenAddress):
         It says "was", because findings show it for the workspace before a change.
         """
         page = page_of(workspace, target.path)
-        for heading in workspace.headings(page):
-            if target.name in heading.names:
-                return Aside(Place(page, heading.start), "the heading was here")
+        if heading := heading_named(workspace, page, target.name):
+            return Aside(Place(page, heading.start), "the heading was here")
         return None
 
     def title(self, workspace: Workspace, target: Target) -> str:
@@ -209,13 +213,16 @@ class Link(WrittenAddress):
             if doc not in change.touched:
                 continue
             moves = anchor_moves(change, doc)
-            new_anchor = moves.get(anchor) or moves.get(anchor.lower())
+            old_anchor = anchor if anchor in moves else anchor.lower()
+            new_anchor = moves.get(old_anchor)
             if not new_anchor:
                 continue
             if _is_anchor_kept(change, change.new_path(doc), anchor, new_anchor):
                 return anchor
             # A guess at the new anchor is never written.
-            if not is_sure_anchor(change.after, change.new_path(doc), new_anchor):
+            was = heading_named(change.before, doc, old_anchor)
+            new_doc = change.new_path(doc)
+            if was and not is_sure_anchor(change.after, new_doc, new_anchor, was, old_anchor):
                 return anchor
             return new_anchor
         return anchor
@@ -288,6 +295,8 @@ class Link(WrittenAddress):
         file name, as in `[a.md](a.md)`, is updated too.
         """
         workspace, path, ref = cited
+        if edits_around_tag := _edits_around_tag(cited, new):
+            return edits_around_tag
         edits = super().splices(cited, new, was, target)
         is_in_site_settings = Role.NAVIGATION in workspace.roles(path)
         span_is_address = is_in_site_settings or ref.notation == IN_HTML or ref.kind == INCLUDE
@@ -435,6 +444,23 @@ def _is_anchor_kept(change: Change, path: str, anchor: str, new_anchor: str) -> 
         for name in heading.names:
             titles[name] = heading.title
     return titles.get(new_anchor) != titles.get(anchor)
+
+
+def _edits_around_tag(cited: Cited, new: Ref) -> list[Splice]:
+    """Return the edits for a link whose fragment follows a tag, as in `{% link a.md %}#setup`.
+
+    There are none for any other link.
+    """
+    workspace, path, ref = cited
+    address, _, fragment = ref.text.encode().partition(b"#")
+    written = workspace.text(path)[ref.start : ref.end]
+    if not written.startswith(address) or not written.endswith(b"}#" + fragment):
+        return []
+    new_address, _, new_fragment = new.text.partition("#")
+    return [
+        Splice(ref.start, ref.start + len(address), new_address),
+        Splice(ref.end - len(fragment), ref.end, new_fragment),
+    ]
 
 
 def _label_edit(cited: Cited, new: Ref, was: Target, target: Target) -> Splice | None:

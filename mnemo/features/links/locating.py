@@ -88,6 +88,7 @@ def spellings(workspace: Workspace, source: str, ref: Ref, was: str, target: str
     if site and is_in_repository:
         from mnemo.features.links.sites.spelling import site_spellings
 
+        yield from generator_of(site).own_addresses(workspace, site, ref, target)
         yield from site_spellings(workspace, site, source, written, was, target)
         if ref.text.startswith("#"):
             # In some sites only a route from the root reaches another page.

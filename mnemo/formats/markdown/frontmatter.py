@@ -15,6 +15,7 @@ _TOML_CLOSING = rb"(?m)^\+\+\+[ \t]*$\n?"
 # A line that starts as `key:`, `two words:` or `key =`.
 _KEY_LINE = rb"(?m)^[ \t]*[^\s#*>:=-][^\s:=]*(?: [^\s:=]+)? ?[:=]"
 _OPENS_WITH_KEY = rb"---[ \t]*\n[\w-]+:"
+_OPENS_AS_JSON = rb'\{\s*"'
 # Front matter in TOML, or with a key that may set a page's address.
 _MAY_SET_ADDRESS = rb"(?m)\A\+|^(?:id|slug|url|permalink|alias|redirect|categor)"
 _NULLS = ("", "~", "null", "Null", "NULL")
@@ -120,6 +121,8 @@ def page_fields(utf8: bytes) -> FrontMatter | None:
     It is parsed as YAML or TOML only if it may have such a field. Otherwise, or if the YAML is
     malformed, its `key: value` lines are taken as they are written.
     """
+    if re.match(_OPENS_AS_JSON, utf8):
+        return _json_fields(utf8.decode())
     header = front_matter_span(utf8)
     if header is None:
         return None
@@ -141,10 +144,25 @@ def _toml_fields(text: str) -> FrontMatter | None:
         table = tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError):
         return None
+    return _table_fields(table)
+
+
+def _json_fields(page: str) -> FrontMatter | None:
+    """Return the top-level fields of the JSON object that opens a page. None if it is malformed."""
+    import json
+
+    try:
+        table, _ = json.JSONDecoder().raw_decode(page)
+    except (ValueError, RecursionError):
+        return None
+    return _table_fields(table)
+
+
+def _table_fields(table: dict[str, Any]) -> FrontMatter:
     fields = []
     for key, value in table.items():
         values = value if isinstance(value, list) else [value]
-        if values:
+        if values and value is not None:
             fields.append(Field(key, "scalar", tuple(map(str, values)), start=0, end=0))
     return FrontMatter(tuple(fields))
 

@@ -147,6 +147,14 @@ class Generator:
         """
         return None
 
+    def redirects_fragment(self, workspace: Workspace, site: Site, page: str, name: str) -> bool:
+        """Return whether the site's settings send a reader on from a page's missing `#name`."""
+        return False
+
+    def own_addresses(self, workspace: Workspace, site: Site, ref: Ref, target: str) -> list[str]:
+        """Return addresses of `target` for a reference that starts from no page or root."""
+        return []
+
     def locate(self, workspace: Workspace, site: Site, source: str, ref: Ref) -> Resolution:
         """Return the file that a reference in `source` leads to. Its fragment is not looked up.
 

@@ -9,6 +9,7 @@ from mnemo.core.index.workspace import Definition, NameKind, Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.facts import FrontMatter
 from mnemo.core.model.refs import IN_HTML, LINK, LOOSE, PAGE, Reach, Ref, Resolution, Target
+from mnemo.core.snapshot.tree import FOLDER
 from mnemo.features.links.addresses import is_route, split_link
 from mnemo.features.links.scope import site_of
 from mnemo.features.links.sites.bases import with_base_as_written
@@ -19,6 +20,11 @@ from mnemo.features.links.sites.generator import (
     paths_from,
     ref_at,
     with_endings,
+)
+from mnemo.features.links.sites.hugo_builds import (
+    build_definitions,
+    is_draft_by_cascade,
+    is_never_rendered,
 )
 from mnemo.features.links.sites.hugo_doubts import cascades_routes, hugo_doubts, render_hooks
 from mnemo.features.links.sites.hugo_routes import (
@@ -120,6 +126,7 @@ class Hugo(Generator):
         is_default_prefixed = settings.text("defaultContentLanguageInSubdir") == "true"
         languages = _Languages(default_language, settings.names("languages"), is_default_prefixed)
         folders = _site_folders(root, pages, settings, languages)
+        _add_theme_pages(workspace, root, settings, folders.page_folders, pages)
         # The first folder of pages counts as the main one, so those that exist go first.
         page_folders = sorted(
             folders.page_folders.values(),
@@ -171,10 +178,13 @@ class Hugo(Generator):
             key = setting.keys[-1]
             # Other settings have a `url` too. A menu's is under a `menu` key, or in `menus.toml`.
             is_menu_url = key == "url" and any("menu" in name for name in (path, *setting.keys))
-            if is_menu_url or key.lower() == "pageref":
-                # `LOOSE`: the value need not be a page of this site, so it is repaired when its
-                # page moves, but not reported merely for being unknown.
+            # `LOOSE`: the value need not be a page of this site, so it is repaired when its
+            # page moves, but not reported merely for being unknown.
+            if is_menu_url:
                 yield ref_at(setting, LINK, LOOSE)
+            elif key.lower() == "pageref" and not _is_for_translation(site, path, setting):
+                # It names a page as `ref` does, and not by its URL.
+                yield ref_at(setting, PAGE, LOOSE)
 
     def why_left_out(self, workspace: Workspace, site: Site, path: str) -> str:
         """Return why Hugo builds no page from a doc, or "" if it does."""
@@ -183,6 +193,10 @@ class Hugo(Generator):
             return ""
         if is_marked(workspace, path, Mark.DRAFT) and not is_on(site, _BUILDS_DRAFTS):
             return "is a draft"
+        if not is_on(site, _BUILDS_DRAFTS) and is_draft_by_cascade(workspace, page_folder, path):
+            return "is a draft by its section's `cascade`"
+        if is_never_rendered(workspace, page_folder, path):
+            return "has `render: never`"
         if is_marked(workspace, path, Mark.HEADLESS):
             return "is headless"
         if any(re.search(regex, f"/{path}") for regex in option_list(site, _IGNORED)):
@@ -198,16 +212,15 @@ class Hugo(Generator):
         a Markdown link that a link render hook rewrites. Other links to pages are URLs, and give
         none.
         """
-        own_folder = site.page_folder_of(source) or site.page_folders[0]
-        roots = [page_folder.folder for page_folder in (own_folder, *site.page_folders)]
         if _is_asset(address):
+            roots = [page_folder.folder for page_folder in _own_folder_first(site, source)]
             return _asset_files(site, source, address, roots)
         if ref.kind == PAGE:
-            return _page_files(source, address, roots)
+            return _page_files(site, source, address)
         is_full_route = address.startswith("/") and is_route(address)
         if ref.notation == IN_HTML or is_full_route or not is_on(site, _HAS_LINK_HOOK):
             return []
-        return _page_files(source, address, roots)
+        return _page_files(site, source, address)
 
     def built_url(self, site: Site, ref: Ref, address: str) -> str | None:
         """Return the URL to look up, or None for a `ref` shortcode that names a file.
@@ -222,6 +235,8 @@ class Hugo(Generator):
         """Return the file that a reference leads to, as a URL or as Hugo looks pages up."""
         located = super().locate(workspace, site, source, ref)
         address, _ = split_link(ref.text)
+        if ref.kind == PAGE and self._is_found_by_url(site, source, ref, located):
+            located = Resolution(Reach.UNKNOWN, cause="it is a page's URL, where a path is wanted")
         if located.reach in (Reach.NO_FILE, Reach.UNKNOWN):
             located = self._page_by_path(workspace, site, source, ref) or located
         if not is_on(site, _MAY_ADD_BASE) and ref.kind == LINK:
@@ -233,6 +248,18 @@ class Hugo(Generator):
         if paths.stem(address) in option_list(site, _OUTPUT_STEMS):
             return Resolution(Reach.UNKNOWN, cause="`outputs` may add it")
         return located
+
+    def _is_found_by_url(self, site: Site, source: str, ref: Ref, located: Resolution) -> bool:
+        """Return whether a `ref` has reached a page by neither its path nor its name."""
+        if located.reach != Reach.FOUND:
+            return False
+        page = located.targets[0].path
+        address = unquote(split_link(ref.text)[0])
+        if address in self.ids(site, page, FrontMatter()):
+            return False
+        # A page may be in any format, and in a language other than that of `source`.
+        files = self.candidate_files(site, source, ref, address)
+        return _without_suffixes(page) not in map(_without_suffixes, files)
 
     def _page_by_path(
         self, workspace: Workspace, site: Site, source: str, ref: Ref
@@ -256,8 +283,23 @@ class Hugo(Generator):
         return None
 
 
+def _without_suffixes(path: str) -> str:
+    """Return `guide/setup` for `guide/setup.md` and for `guide/setup.fr.md`."""
+    return re.sub(r"(?:\.[a-z]{2}(?:-\w+)?)?\.\w+\Z", "", path)
+
+
+def _is_for_translation(site: Site, path: str, setting: Setting) -> bool:
+    """Return whether a setting is for a language other than the default, as in `menus.fr.toml`."""
+    language = paths.stem(path).partition(".")[2]
+    if paths.stem(path) == "languages":
+        language = setting.keys[0]
+    elif setting.keys[0].lower() == "languages":
+        language = setting.keys[1]
+    return language.lower() not in ("", site.option(DEFAULT_LANGUAGE).lower())
+
+
 def _page_definitions(workspace: Workspace, path: str) -> Iterator[Definition]:
-    """Yield a Hugo page's names in lower case, and the routes that its `cascade` may set."""
+    """Yield a Hugo page's names in lower case, and what its `build` and `cascade` may do."""
     site = site_of(workspace.scope, path)
     if site is None or site.kind != "hugo" or not doc_format(path):
         return
@@ -265,6 +307,7 @@ def _page_definitions(workspace: Workspace, path: str) -> Iterator[Definition]:
         return
     for name in (path, *GENERATOR.ids(site, path, FrontMatter())):
         yield _CASELESS, site_key(site, name.lower()), True
+    yield from build_definitions(workspace, path)
     if paths.name(path).startswith("_index.") and cascades_routes(workspace.text(path)):
         cause = f"the `cascade` of `{workspace.show(path)}`, which is not read, may set it"
         yield unread_routes(site, "/", cause)
@@ -325,6 +368,22 @@ def _site_folders(root: str, pages: str, settings: Settings, languages: _Languag
         elif component == "static":
             static.append(entry.folder(root, "source"))
     return _Folders(page_folders, static, static_mounts)
+
+
+def _add_theme_pages(
+    workspace: Workspace,
+    root: str,
+    settings: Settings,
+    page_folders: dict[str, PageFolder],
+    pages: str,
+) -> None:
+    """Add the themes' folders of pages, which are served as the main one, `pages`, is."""
+    themes = settings.folder(root, "themesDir", default="themes")
+    for theme in folders_named(themes, settings.values("theme")):
+        folder = paths.child(theme, "content")
+        found = workspace.find(folder)
+        if found and found.kind == FOLDER:
+            page_folders.setdefault(folder, page_folders[pages]._replace(folder=folder))
 
 
 def _language_of_mount(entry: Settings) -> str:
@@ -419,25 +478,57 @@ def _asset_files(site: Site, source: str, address: str, roots: list[str]) -> lis
     return files + paths_beside(source, address)
 
 
-def _page_files(source: str, address: str, roots: list[str]) -> list[str]:
+def _own_folder_first(site: Site, source: str) -> list[PageFolder]:
+    return [site.page_folder_of(source) or site.page_folders[0], *site.page_folders]
+
+
+def _mount_point(site: Site, page_folder: PageFolder) -> str:
+    """Return `docs` for a folder that is mounted at `content/docs`, in whatever language."""
+    route = page_folder.route.strip("/")
+    language, _, rest = route.partition("/")
+    if language in (*option_list(site, PREFIXED_LANGUAGES), site.option(DEFAULT_LANGUAGE)):
+        return rest
+    return route
+
+
+def _mounted_paths(site: Site, source: str, content_path: str) -> Iterator[str]:
+    """Yield where a path below `content` may lie, in each folder that is mounted above it."""
+    for page_folder in _own_folder_first(site, source):
+        mount_point = _mount_point(site, page_folder)
+        if paths.is_within(content_path, mount_point):
+            inner_path = content_path.removeprefix(mount_point)
+            yield from paths_from([page_folder.folder], inner_path or ".")
+
+
+def _page_files(site: Site, source: str, address: str) -> list[str]:
     """Return the files that Hugo's `ref` shortcode in `source` tries for an address, in order.
 
-    It looks beside `source` and in `roots`, the folders of pages. In each place, a file in the
-    language of `source`, such as `setup.fr.md`, comes first.
+    It looks beside `source` and from the top of the content. In each place, a file in the language
+    of `source`, such as `setup.fr.md`, comes first.
     """
-    folders = []
-    if not address.startswith("/"):
-        folders.append(paths.parent(source))
+    name = address.removesuffix(".md")
+    stems = []
+    # These are folders below `content`, as Hugo sees it once all is mounted.
+    starts = []
+    own_folder = site.page_folder_of(source)
+    if own_folder and not address.startswith("/"):
+        stems += paths_beside(source, name)
+        inner_path = paths.relative(source, own_folder.folder)
+        starts.append(paths.parent(paths.child(_mount_point(site, own_folder), inner_path)))
         if paths.stem(source) == "index":
             # A bundle is one page, so its neighbours lie beside its folder.
-            folders.append(paths.parent(paths.parent(source)))
+            starts.append(paths.parent(starts[0]))
     if not address.startswith(("./", "../")):
-        folders += roots
+        starts.append("")
+    for start in starts:
+        content_path = paths.join(start, name.lstrip("/"))
+        if content_path is not None:
+            stems += _mounted_paths(site, source, content_path)
 
     endings = [".md", "/_index.md", "/index.md"]
     if language := paths.stem(source).partition(".")[2]:
         endings = [f".{language}.md", f"/_index.{language}.md", f"/index.{language}.md", *endings]
-    return with_endings(paths_from(folders, address.removesuffix(".md")), endings)
+    return with_endings(dict.fromkeys(stems), endings)
 
 
 GENERATOR: Generator = Hugo(definers=[_page_definitions])

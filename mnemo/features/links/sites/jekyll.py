@@ -90,11 +90,12 @@ class Jekyll(Generator):
         return page_routes(site, stem, front)
 
     def ids(self, site: Site, path: str, front: FrontMatter) -> list[str]:
-        """Return what `{% post_url %}` may call a post: its path below `_posts`, or its name."""
+        """Return what `{% post_url %}` may call a post: its path without `_posts`, or its name."""
         if "_posts/" not in path:
             return []
-        below_posts = path.rpartition("_posts/")[2]
-        return [without_suffix(below_posts), paths.stem(path)]
+        inner_path = paths.relative(path, site.page_folders[0].folder)
+        above, _, below = without_suffix(inner_path).rpartition("_posts/")
+        return list(dict.fromkeys((above + below, below, paths.stem(path), f"/{above}{below}")))
 
     def why_left_out(self, workspace: Workspace, site: Site, path: str) -> str:
         """Return why Jekyll neither builds nor copies a file, or "" if it does."""

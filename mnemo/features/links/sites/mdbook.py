@@ -7,17 +7,21 @@ from urllib.parse import unquote
 from mnemo.core.index.workspace import Definition, NameKind, Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.facts import FrontMatter
-from mnemo.core.model.refs import INCLUDE, LINK, Reach, Ref, Resolution, Target
+from mnemo.core.model.refs import INCLUDE, LINK, LOOSE, PAGE, Reach, Ref, Resolution, Target
 from mnemo.features.links.addresses import on_github, split_link
 from mnemo.features.links.scope import site_of
 from mnemo.features.links.sites.doubts import plugin_list_doubts, unread_setting
-from mnemo.features.links.sites.generator import Generator, paths_beside
+from mnemo.features.links.sites.generator import Generator, paths_beside, ref_at
+from mnemo.features.links.sites.options import Option, option_list
 from mnemo.features.links.sites.redirects import SOMEWHERE
+from mnemo.features.links.sites.routes import routes_of
 from mnemo.features.links.sites.settings import Settings
 from mnemo.features.links.sites.site import Doubt, PageFolder, Site, Unknown
 from mnemo.features.links.sites.urls import base_words, routes_meant
 
 _SUMMARY = "SUMMARY.md"
+# The list, among a site's options, of the routes with a `#fragment` that are redirected.
+_REDIRECTED_FRAGMENTS = "redirected fragments"
 # The files that a summary links to.
 _CHAPTERS = NameKind("chapter", bool)
 # The preprocessors that are known to add no chapter and no anchor.
@@ -44,7 +48,7 @@ class MdBook(Generator):
             # A route is compared with a slash at its end.
             generated_prefixes=("/print.html/", "/toc.html/"),
             doubts=tuple(_doubts(settings)),
-            options=(base_words(title, repository),),
+            options=(base_words(title, repository), *_redirected_fragments(settings)),
         )
 
     def summaries(self, site: Site) -> list[str]:
@@ -73,6 +77,23 @@ class MdBook(Generator):
             if "#" not in old_route:
                 yield "/" + old_route.lstrip("/"), SOMEWHERE
 
+    def redirects_fragment(self, workspace: Workspace, site: Site, page: str, name: str) -> bool:
+        redirected = option_list(site, _REDIRECTED_FRAGMENTS)
+        return any(f"{route}#{name}" in redirected for route in routes_of(workspace, site, page))
+
+    def navigation(self, site: Site, path: str, settings: Settings) -> Iterator[Ref]:
+        """Yield where each redirect leads. Its qualifier is the folder of the old route."""
+        for setting in settings.under("output", "html", "redirect"):
+            old_route, _ = split_link(setting.keys[-1])
+            yield ref_at(setting, PAGE, LOOSE, paths.parent(old_route.lstrip("/")))
+
+    def own_addresses(self, workspace: Workspace, site: Site, ref: Ref, target: str) -> list[str]:
+        """Return a page's address for a redirect that is relative to its old route."""
+        if ref.kind != PAGE or ref.text.startswith("/"):
+            return []
+        routes = routes_of(workspace, site, target)
+        return [paths.relative(route[1:], ref.qualifier) for route in routes]
+
     def candidate_files(self, site: Site, source: str, ref: Ref, address: str) -> list[str]:
         """Return the file that an include or the summary names. Any other link is a URL."""
         if ref.kind == INCLUDE or source == _summary_of(site):
@@ -81,6 +102,8 @@ class MdBook(Generator):
 
     def built_url(self, site: Site, ref: Ref, address: str) -> str | None:
         """Return a link's URL in the book, where `.md` becomes `.html`. An include has none."""
+        if ref.kind == PAGE:
+            return _redirect_url(site, ref.qualifier, address)
         if ref.kind != LINK:
             return None
         return re.sub(r"\.md\Z", ".html", address)
@@ -115,6 +138,22 @@ class MdBook(Generator):
             # It means a file of the repository, and no book has that.
             return located
         return Resolution(Reach.UNKNOWN, as_on_github.found, cause="it may lead to another book")
+
+
+def _redirected_fragments(settings: Settings) -> Iterator[Option]:
+    for setting in settings.under("output", "html", "redirect"):
+        if "#" in setting.keys[-1]:
+            yield _REDIRECTED_FRAGMENTS, "/" + setting.keys[-1].lstrip("/")
+
+
+def _redirect_url(site: Site, folder: str, address: str) -> str | None:
+    """Return the URL that a redirect in `folder` leads to, or None if it climbs out of the book."""
+    if address.startswith("/"):
+        return address
+    route = paths.join(folder, address)
+    if route is None:
+        return None
+    return (site.base or "/") + route
 
 
 def _doubts(settings: Settings) -> Iterator[Doubt]:

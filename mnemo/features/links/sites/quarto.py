@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 from urllib.parse import unquote
 
-from mnemo.core.index.workspace import Workspace
+from mnemo.core.index.workspace import Definition, NameKind, Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.facts import FrontMatter
-from mnemo.core.model.refs import FROM_ROOT, LINK, PAGE, Reach, Ref, Resolution
+from mnemo.core.model.refs import FROM_ROOT, LINK, LOOSE, PAGE, Reach, Ref, Resolution, Target
 from mnemo.features.links.addresses import split_link
+from mnemo.features.links.scope import site_of
 from mnemo.features.links.sites.generator import (
     Generator,
     folders_named,
@@ -17,11 +18,15 @@ from mnemo.features.links.sites.generator import (
     ref_at,
     with_endings,
 )
+from mnemo.features.links.sites.routes import site_key
 from mnemo.features.links.sites.selection import Selection
 from mnemo.features.links.sites.settings import Settings, is_index
 from mnemo.features.links.sites.site import Doubt, PageFolder, Site, Unknown
+from mnemo.formats import doc_format
 from mnemo.formats.facts import Setting
 
+# By site, the ids that a cross reference such as `@sec-setup` names in any page.
+_SECTIONS = NameKind("cited section", bool)
 _SOURCES = (".qmd", ".md", ".Rmd", ".rmd", ".ipynb")
 # The keys under `book` and `website` whose values, or whose lists' items, may be pages.
 _NAVIGATION_KEYS = r"chapters|appendices|part|references|contents|section|href|file|left|right|menu"
@@ -86,11 +91,32 @@ class Quarto(Generator):
 
     def locate(self, workspace: Workspace, site: Site, source: str, ref: Ref) -> Resolution:
         """Return the file that a reference leads to. A download or a figure may be rendered."""
+        if ref.kind == PAGE and ref.notation == LOOSE:
+            return _cited_section(workspace, site, source, ref.text.removeprefix("@"))
         located = super().locate(workspace, site, source, ref)
         address = unquote(split_link(ref.text)[0])
         if located.reach == Reach.NO_FILE and ref.kind == LINK and re.search(_RENDERED, address):
             return Resolution(Reach.UNKNOWN, cause="Quarto may render it")
         return located
+
+
+def _cited_section(workspace: Workspace, site: Site, source: str, name: str) -> Resolution:
+    """Return the section with this id, in the page `source` if it has one, or else in another."""
+    pages = [page for page, _ in workspace.files_defining(_SECTIONS, site_key(site, name))]
+    if not pages:
+        return Resolution(Reach.UNKNOWN, cause="a notebook or code may define it")
+    page = source if source in pages else pages[0]
+    return Resolution(Reach.FOUND, (Target(page, name),))
+
+
+def _section_ids(workspace: Workspace, path: str) -> Iterator[Definition]:
+    """Yield an index entry for each id in a Quarto page that a cross reference can name."""
+    site = site_of(workspace.scope, path)
+    if site is None or site.kind != "quarto" or not doc_format(path):
+        return
+    for anchor in workspace.doc(path).anchors:
+        if anchor.startswith("sec-"):
+            yield _SECTIONS, site_key(site, anchor), True
 
 
 def _listed_pages(settings: Settings) -> Iterator[Setting]:
@@ -117,4 +143,4 @@ def _selection(root: str, settings: Settings) -> Selection:
     return Selection(tuple(folders_named(root, names)), tuple(folders_named(root, exceptions)))
 
 
-GENERATOR: Generator = Quarto()
+GENERATOR: Generator = Quarto(definers=[_section_ids])

@@ -16,6 +16,7 @@ from mnemo.features.links.sites.marks import mark_definitions
 from mnemo.features.links.sites.redirects import redirect_of
 from mnemo.features.links.sites.settings import route_of
 from mnemo.features.links.sites.site import PageFolder, Site, Unknown
+from mnemo.features.links.sites.templates import template_definitions
 from mnemo.formats import doc_format
 
 # By site and output file. Where several pages have one, that with the lowest rank is served.
@@ -62,6 +63,7 @@ def page_names(workspace: Workspace, path: str) -> Iterator[Definition]:
 
     Each is a kind of name, a key and a value. Other files' links are resolved against them.
     """
+    yield from template_definitions(workspace, path)
     site = site_of(workspace.scope, path)
     if site is None or workspace.snapshot.node(path) is None:
         return

@@ -109,6 +109,8 @@ def _names_from_a_root(workspace: Workspace, site: Site, path: str, as_route: bo
     if as_route:
         route = _own_bare_route(workspace, site, path)
         names = [*route, *ids_of(workspace, site, path), *map(without_suffix, names)]
+    else:
+        names += _route_as_doc(workspace, site, path)
     return list(dict.fromkeys(names))
 
 
@@ -164,7 +166,24 @@ def _relative_addresses(
         if paths.is_within(target, folder):
             served_at = route[1:] + paths.relative(target, folder)
             addresses.append(paths.relative(served_at, browser_folder))
-    return addresses
+    as_docs = []
+    for name in _route_as_doc(workspace, site, target):
+        as_docs.append(paths.relative(name, browser_folder))
+    if paths.join(browser_folder, from_file) is None:
+        # A browser forgives a URL that climbs above the root, but a build may not.
+        return as_docs + addresses
+    return addresses + as_docs
+
+
+def _route_as_doc(workspace: Workspace, site: Site, path: str) -> list[str]:
+    """Return `a/index.md` for a page served at `/a/index.html`, in a list that may be empty.
+
+    A generator that only turns `.md` into `.html` needs that where a route is not its file's path.
+    """
+    routes = routes_of(workspace, site, path)
+    if routes and routes[0].endswith(".html"):
+        return [without_suffix(routes[0][1:]) + ".md"]
+    return []
 
 
 def _endings(

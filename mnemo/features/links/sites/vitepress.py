@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from urllib.parse import unquote
 
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
@@ -18,7 +19,7 @@ from mnemo.core.model.refs import (
     Ref,
     Resolution,
 )
-from mnemo.features.links.addresses import is_route, on_github
+from mnemo.features.links.addresses import is_route, on_github, split_link
 from mnemo.features.links.sites.exclusions import fits_glob
 from mnemo.features.links.sites.generator import (
     Generator,
@@ -29,8 +30,10 @@ from mnemo.features.links.sites.generator import (
 )
 from mnemo.features.links.sites.options import Option, option_list, option_table, table_row
 from mnemo.features.links.sites.route_patterns import rewrite_route
+from mnemo.features.links.sites.routes import serve, why_it_may_be_served
 from mnemo.features.links.sites.settings import Settings, Unread, is_call, is_index, plain_keys
 from mnemo.features.links.sites.site import PageFolder, Site, Unknown
+from mnemo.features.links.sites.urls import routes_meant
 from mnemo.features.links.sites.vitepress_doubts import doubts
 from mnemo.formats import doc_format
 from mnemo.formats.facts import Setting
@@ -112,13 +115,32 @@ class VitePress(Generator):
     def locate(self, workspace: Workspace, site: Site, source: str, ref: Ref) -> Resolution:
         """Return the file that a reference leads to. A plug-in may copy one that is only linked."""
         located = super().locate(workspace, site, source, ref)
-        if not located.dangles or ref.surrounding != IN_LINK:
+        if not located.dangles or ref.kind == INCLUDE:
+            return located
+        if cause := self._why_doc_may_be_served(workspace, site, source, ref):
+            return Resolution(Reach.UNKNOWN, cause=cause, is_built=True)
+        if ref.surrounding != IN_LINK:
             return located
         as_on_github = on_github(workspace, source, ref.text)
         is_asset = as_on_github.file and not doc_format(as_on_github.file)
         if is_asset and (doubt := site.doubt_about(Unknown.ROUTES)):
             return Resolution(Reach.UNKNOWN, as_on_github.found, cause=doubt)
         return located
+
+    def _why_doc_may_be_served(
+        self, workspace: Workspace, site: Site, source: str, ref: Ref
+    ) -> str:
+        """Return which dynamic route may serve a link such as `a.md`, which is a URL too, or ""."""
+        url = self.built_url(site, ref, unquote(split_link(ref.text)[0])) or ""
+        if not url.endswith(".html"):
+            return ""
+        for route in routes_meant(workspace, site, source, ref, url).routes:
+            if serve(workspace, site, route):
+                # A page has that route, and the build leaves it out.
+                return ""
+            if cause := why_it_may_be_served(workspace, site, route):
+                return cause
+        return ""
 
     def candidate_files(self, site: Site, source: str, ref: Ref, address: str) -> list[str]:
         """Return the file that an include or an asset names.

@@ -42,6 +42,10 @@ _FILE_IN_FRONT_MATTER = (
 # `!!! note`, `??? tip`, `=== "Tab"`, or the `:   ` of a definition.
 _ADMONITION = rb"(?m)^[ \t]*+(!!!|\?\?\?\+?|===[+!]{0,2}(?= +\")|:(?= {3}))[ \t]*[\w\"\[*`]"
 _ADMONITION_INDENT = 4
+_TAG_AROUND_MARKDOWN = (
+    rb"""<\w+(?=[^<>\n]{0,200}\smarkdown\b(?!=["']?0))"""
+    rb"(?![^<>\n]{0,200}\s(?:id|name|href|src)=)[^<>\n]{0,200}>"
+)
 # `]({{ site.url }}/page)` or `]: {% link page.md %}`.
 _TEMPLATED_DESTINATION = rb"(?:\]\(|\]:[ \t]*)[^\s{()]*+(?:\{[{%][^{}\n]*+\}\}?[^\s{()]*+)++"
 # The `#setup` of `{% link page.md %}#setup`, unless another template adds to it.
@@ -128,6 +132,15 @@ def _unnest_admonitions(utf8: bytes) -> bytes:
     return dedented(bytes(text), excess_indent)
 
 
+def _open_markdown_blocks(utf8: bytes) -> bytes:
+    """Overwrite a tag such as `<figure markdown>`, whose content is Markdown.
+
+    CommonMark would take all up to the next blank line for HTML, and miss the links in it. A tag
+    that holds an id or an address is left as it is, since this would hide those.
+    """
+    return re.sub(_TAG_AROUND_MARKDOWN, lambda tag: b"x" * len(tag[0]), utf8)
+
+
 def _join_templates(utf8: bytes) -> bytes:
     """Put `_` for the spaces of templates in link destinations, so that the links still parse.
 
@@ -185,7 +198,7 @@ DIALECTS = {
         % _TEMPLATE,
         # Python-Markdown needs no space after the `#` of a heading.
         titles=TitleSyntax(rb"(?m)^#{1,6}+(\S.*)", _MKDOCS_STYLES),
-        mask=_unnest_admonitions,
+        mask=lambda utf8: _open_markdown_blocks(_unnest_admonitions(utf8)),
     ),
     # The extensions of MkDocs: `{#id}`, and tabs whose ids mnemo can or cannot work out.
     "attr_list": Dialect(has_attributes=True),
@@ -272,7 +285,7 @@ DIALECTS = {
         anchor_makers=rb"\{%-?\s*(?:include|for|assign|capture)\b",
         fixed_ids=((rb"\{:[ \t]*toc\b", "markdown-toc"),),
         has_attributes=True,
-        mask=_join_templates,
+        mask=lambda utf8: _open_markdown_blocks(_join_templates(utf8)),
         verbatim=rb"(?s)\{%-?\s*(raw|comment)\s*-?%\}.*?(?:\{%-?\s*end\1\s*-?%\}|\Z)",
     ),
     # A shortcode, or a heading whose anchor may be transliterated.

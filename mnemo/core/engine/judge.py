@@ -47,6 +47,8 @@ def judge(states: KnownStates, question: Question) -> Verdict:
         severity = milder(after.config.severity(problem.rule), problem.at_most)
         if is_waived(state.workspace, problem):
             waived.append(problem)
+            if not question.everything:
+                hidden.append(Judged(problem._replace(waived=True), severity, change))
         elif severity != "off":
             listed.append(Judged(problem, severity, change))
     notices = _relevant_notices(question, change, problems)
@@ -79,6 +81,7 @@ def judge(states: KnownStates, question: Question) -> Verdict:
             listed.append(judged)
 
     listed = _without_redundant(listed)
+    old = [problem for problem in old if after.config.severity(problem.rule) != "off"]
     return Verdict(listed, notices, len(old), len(waived), state, changes, question.since, old)
 
 

@@ -62,4 +62,5 @@ def triage(state: State, config: Config, uncited: set[str]) -> Triaged:
 
 
 def _is_on(problem: Problem, config: Config) -> bool:
-    return problem.rule == NOTICE or config.severity(problem.rule) != "off"
+    # Its peers may yet show an unverified reference to be broken, which is another rule's finding.
+    return problem.rule in (NOTICE, "unverified-ref") or config.severity(problem.rule) != "off"

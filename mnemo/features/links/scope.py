@@ -98,6 +98,10 @@ class LinksPart(ScopePart):
             return None
         return site
 
+    def is_stated_as_no_site(self, path: str) -> bool:
+        site = self._site_around(path)
+        return site is not None and site.kind == NO_SITE
+
     def _site_publishing(self, path: str) -> Site | None:
         """Return the nearest site above a file, passing over those that do not select it."""
         site = self._site_around(path)
@@ -146,6 +150,11 @@ def sites_of(scope: Scope) -> tuple[Site, ...]:
 def site_of(scope: Scope, path: str) -> Site | None:
     """Give the site whose folders hold the file, or whose settings it is."""
     return _part(scope).site_of(path)
+
+
+def is_stated_as_no_site(scope: Scope, path: str) -> bool:
+    """Tell whether a `[[sites]]` row says that only GitHub shows a doc."""
+    return _part(scope).is_stated_as_no_site(path)
 
 
 def slug_style(scope: Scope, path: str) -> str:

@@ -84,8 +84,20 @@ class TestAProvenReading:
 
     def test_a_waiver_covers_the_warning(self, repo):
         repo.commit(GENERIC | pages() | {"docs/index.md": links("/{}/")})
-        repo.commit({"docs/new.md": "[a](/api) <!-- mnemo: ignore broken-link -->\n"})
+        repo.write({"docs/new.md": "[a](/api) <!-- mnemo: ignore broken-link -->\n"})
+        repo.check().passes().warns("policy-weakened docs/new.md:1")
+        repo.commit()
         assert repo.audit().passes().warns().summary["waived"] == 1
+
+    def test_the_warning_comes_though_remarks_are_off(self, repo):
+        settings = GENERIC[TOML] + '[rules]\nunverified-ref = "off"\n'
+        repo.commit({TOML: settings, "docs/index.md": links("/{}/")} | pages())
+        repo.write({"docs/new.md": "[a](/shutle/) [b](/feed.xml)\n"})
+        assert len(repo.check().warns("broken-link").all) == 1
+
+    def test_a_row_overrules_the_signs_of_a_site(self, repo):
+        repo.commit({TOML: '[[sites]]\nkind = "github"\npages = "docs/"\n'} | pages())
+        repo.write({"docs/a.md": "---\ntitle: A\n---\n[a](/warp)\n"}).check().rejects("broken-link")
 
     def test_peers_share_the_renderer(self, repo):
         folders = {f"{name}/a.txt": "" for name in NAMES}
@@ -105,6 +117,11 @@ class TestAHerd:
         assert [each["line"] for each in report.all[0]["related"]] == [2, 3, 4, 5, 6]
         assert '[[sites]] row with pages = "docs/"' in message(report, "dangling-herd")
         routes.commit(GENERIC).audit().is_clean()
+
+    def test_it_can_be_made_to_fail_an_audit(self, routes):
+        routes.commit({TOML: '[rules]\ndangling-herd = "reject"\n'}).audit().rejects(
+            "dangling-herd"
+        )
 
     def test_one_more_member_is_a_remark(self, routes):
         report = routes.write({"docs/new.md": "Or [this](/reed).\n"}).check().passes().warns()

@@ -55,3 +55,10 @@ def test_a_new_link_climbs_above_a_site_whose_links_count_from_the_file(repo, li
     settings = '[project]\nsite_name = "Mill"\nsite_url = "https://example.com/"\n'
     repo.commit({"zensical.toml": settings, "docs/dye/index.md": "# Dye\n"})
     repo.write({"docs/a.md": f"[a]({link})\n"}).check().passes().warns(*["broken-link"] * count)
+
+
+@pytest.mark.parametrize("settings", ["mkdocs.yml", "docs/_config.yml"])
+def test_a_link_in_html_that_is_marked_as_markdown(repo, settings):
+    page = '<figure markdown="1">\n  ![A reed](reed.png)\n</figure>\n\n<div>\n[a](b.md)\n</div>\n'
+    repo.commit({settings: "site_name: Mill\n", "docs/a.md": page, "docs/reed.png": ""})
+    repo.write({"docs/reed.png": None}).audit().rejects("broken-link docs/a.md:2")

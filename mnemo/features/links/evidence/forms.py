@@ -13,7 +13,7 @@ from mnemo.core.refs.kind import Caveat, Cited, Form
 from mnemo.features.links.addresses import is_route, split_link
 from mnemo.features.links.anchors import anchor_reader, is_marked_in_a_heading
 from mnemo.features.links.locating import locate_ref
-from mnemo.features.links.scope import site_of
+from mnemo.features.links.scope import is_stated_as_no_site, site_of
 from mnemo.formats.masking import body_start, code_in
 
 # A template there is shown in an issue or a pull request, where no path leads to a file.
@@ -107,6 +107,8 @@ def _renderer(workspace: Workspace, path: str) -> tuple[str, str]:
     """Give what shows a doc: a site's kind and root, or else any sign that GitHub does not."""
     if site := site_of(workspace.scope, path):
         return site.kind, site.root
+    if is_stated_as_no_site(workspace.scope, path):
+        return "", ""
     if is_template(workspace.show(path)):
         return "", _TEMPLATE
     if _looks_like_a_page(workspace, path) or _is_among_pages(workspace, path):

@@ -8,6 +8,8 @@ from mnemo.core.refs.kind import Cited, Fault, Form
 from mnemo.features.links.evidence.peers import ENOUGH_PEERS, Peers
 
 RULE = "dangling-herd"
+# As a problem's `at_most`: the rule warns, unless the user has raised it.
+AS_CONFIGURED: Severity = "reject"
 # Fewer are listed one by one.
 _MIN_MERGED = 3
 
@@ -50,7 +52,7 @@ def herd_problems(herd: Herd, members: list[Member], is_audit: bool) -> list[Pro
     cause = explained or Fault(_likely_cause(herd, members), kind.herd_hint())
     fault = Fault(f"{counted}, so none of them blocks: {cause.message}", cause.hint)
     may_be_rot = any(member.sought.dangles for member in members)
-    severity: Severity = "warn" if is_audit and (may_be_rot or explained) else "info"
+    severity = AS_CONFIGURED if is_audit and (may_be_rot or explained) else "info"
     return [merged(_problems_of(members), f"{herd.noun}{place}", fault, severity)]
 
 
@@ -67,7 +69,7 @@ def arriving_herds(form: Form, members: list[Member]) -> list[Problem]:
     if explained is None:
         return _problems_of(members)
     message = f"{len(members):,} {form.noun} in new files lead nowhere: {explained.message}"
-    return [merged(_problems_of(members), form.noun, Fault(message, explained.hint), "warn")]
+    return [merged(_problems_of(members), form.noun, Fault(message, explained.hint), AS_CONFIGURED)]
 
 
 def _likely_cause(herd: Herd, members: list[Member]) -> str:

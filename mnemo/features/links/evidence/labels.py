@@ -5,7 +5,7 @@ import re
 from mnemo.core.engine.state import State
 from mnemo.core.model.findings import Problem
 from mnemo.core.refs.kind import Fault
-from mnemo.features.links.evidence.herds import merged
+from mnemo.features.links.evidence.herds import AS_CONFIGURED, merged
 from mnemo.features.links.evidence.peers import ENOUGH_PEERS
 
 # `mill.Loom.beat` or `mill::Loom`.
@@ -21,7 +21,7 @@ def with_label_herd(earlier: State, problems: list[Problem], is_audit: bool) -> 
     noun = "labels that name code"
     message = f"{committed:,} committed {noun}, as `{members[0].subject}` does, have no definition"
     fault = Fault(f"{message}: a site's generator may define them", "check one in the built site")
-    herd = merged(members, noun, fault, "warn" if is_audit else "info")
+    herd = merged(members, noun, fault, AS_CONFIGURED if is_audit else "info")
     return [*(problem for problem in problems if not _names_code(problem)), herd]
 
 

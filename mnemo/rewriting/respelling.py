@@ -16,7 +16,7 @@ from mnemo.core.snapshot.tree import FILE, Node, Overlay
 from mnemo.formats.source.languages import language_of_script
 from mnemo.rewriting.quoting import JSON, quoted_in, syntax_of
 from mnemo.rewriting.reading_back import structure
-from mnemo.rewriting.rst_layout import refitted
+from mnemo.rewriting.rst_layout import layout_edits
 
 
 class Respelling(NamedTuple):
@@ -57,10 +57,7 @@ class FileEdits:
         if splices:
             splices = quoted_in(self._text, self._syntax, self._is_doc, distinct(splices))
         splices += others
-        # A docstring or a MyST page may hold reStructuredText too.
-        if self._syntax in (formats.RST, formats.MYST, "python"):
-            splices += refitted(self._text, splices)
-        return splices
+        return splices + layout_edits(self._text, self._syntax, splices)
 
     def reversing_a_range(self, repairs: Sequence[Respelling]) -> Iterator[Respelling]:
         """Yield the repairs that would make a range of ids run backwards: `§§1–3` into `§§7–3`."""

@@ -6,7 +6,9 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from mnemo import formats
 from mnemo.core.model.refs import Splice
+from mnemo.core.model.spans import Spans
 from mnemo.core.model.text import display_width, line_end, line_start
 
 # A border such as `+----+----+`, and the lines below it that start and end with `|` or `+`.
@@ -17,6 +19,12 @@ _SIMPLE_RULE = rb"[ \t]*=+(?: +=+)+[ \t]*"
 _SIMPLE_TABLE = rb"(?m)^%s\n(?:.*\n)+?%s(?=\n[ \t]*\n|\s*\Z)" % (_SIMPLE_RULE, _SIMPLE_RULE)
 # The line below a title, and perhaps above it, such as `=======`.
 _ADORNMENT = rb"([=~^\"'`*+#:._-])\1+"
+# In Python, a line of these ends a string, is a comment, or is a fence in a docstring.
+_NO_ADORNMENT_IN_PYTHON = (b'"', b"'", b"#", b"`")
+# MyST's `{eval-rst}`, and what stands from there to its closing fence.
+_EVAL_RST = (
+    rb"(?ms)^[ \t]*+(`{3,}+|~{3,}+|:{3,}+)[ \t]*\{eval-rst\}(?P<content>.*?)(?:^[ \t]*\1|\Z)"
+)
 
 # For one line: the offset of the character that starts in each display column, and of its end.
 _OffsetByColumn = dict[int, int]
@@ -34,7 +42,26 @@ class _Cell(NamedTuple):
     margin: int
 
 
-def refitted(text: bytes, splices: Sequence[Splice]) -> list[Splice]:
+def layout_edits(text: bytes, syntax: str, splices: Sequence[Splice]) -> list[Splice]:
+    """Return the extra edits that `splices` call for, in the reStructuredText that a file holds.
+
+    In a MyST page or a Python file, what looks like an underline may be that file's own syntax.
+    """
+    if syntax == formats.RST:
+        return _refitted(text, splices)
+    if syntax == formats.MYST:
+        blocks = Spans(block.span("content") for block in re.finditer(_EVAL_RST, text))
+        return [edit for edit in _refitted(text, splices) if edit.start in blocks]
+    if syntax == "python":
+        return [edit for edit in _refitted(text, splices) if not _is_python_syntax(text, edit)]
+    return []
+
+
+def _is_python_syntax(text: bytes, edit: Splice) -> bool:
+    return text.startswith(_NO_ADORNMENT_IN_PYTHON, edit.start, edit.end)
+
+
+def _refitted(text: bytes, splices: Sequence[Splice]) -> list[Splice]:
     """Return the extra edits that keep reStructuredText valid once `splices` change its widths.
 
     They resize the underlines of titles, and realign the borders of tables.

@@ -17,6 +17,8 @@ _COMMENT = rb"(?m)^[ \t]*%.*"
 _ROLE = rb"\{(?P<name>[\w:]+)\}`(?P<content>[^`]+)`"
 # `(label)=` on a line of its own, or `{#label}`.
 _LABEL = rb"(?m)^[ \t]*\(([^\n()]+)\)=[ \t]*$|\{#([\w.:-]+)[^{}\n]*\}"
+# The label after an equation: `$$ (label)`.
+_EQUATION_LABEL = rb"\$\$[ \t]*\(([^\n()$]+)\)"
 # `[text](project:page.md)` or `<path:table.csv>`, whose schemes are MyST's own.
 _OWN_SCHEME = rb"(?:\]\(|\]:[ \t]*+|<)(?P<scheme>project|path):(?P<address>[^\s<>()]+)"
 _MAX_NESTING = 8
@@ -47,6 +49,8 @@ def read_outline(utf8: bytes) -> Outline:
     for label in matches_outside(_LABEL, unfenced, code):
         name = label[1] or label[2]
         myst.labels.append(sphinx.label_name(name.decode()))
+    for label in matches_outside(_EQUATION_LABEL, unfenced, code):
+        myst.ids.append(sphinx.equation_id(label[1].decode()))
     return outline.merge_outlines(outline.read_outline(uncommented), myst)
 
 

@@ -5,7 +5,14 @@ from collections.abc import Iterator
 
 from mnemo.core.model.facts import Outline
 from mnemo.core.model.refs import AS_CODE, AS_TEXT, IN_LINK, INCLUDE, LABEL, PAGE, Inclusion, Ref
+from mnemo.formats import doc_format
 from mnemo.formats.markdown.outline import allow_any_anchor, is_local
+from mnemo.formats.slugs import docutils_id
+
+# With `figure.*`, Sphinx picks the suffix that suits its builder.
+ANY_SUFFIX = ".*"
+# How the id of an equation with a label starts.
+EQUATION = "equation-"
 
 _ROLES = {b"doc": PAGE, b"download": INCLUDE, b"ref": LABEL, b"numref": LABEL}
 _FILE_DIRECTIVES: dict[bytes, Inclusion] = {
@@ -32,10 +39,19 @@ _ARGUMENT = rb"[ \t]*([^\n]*?)[ \t]*(?:\n|\Z)"
 # Lines such as `:name: value`, or MyST's block of YAML.
 _OPTIONS = rb"(?:[ \t]*:[\w-]+:.*\n?|---\n(?:.*\n)*?---\n)*"
 _NAME_OPTION = rb"(?m)^\s*:?name: +(.+)"
+_LABEL_OPTION = rb"(?m)^\s*:?label: +(.+)"
+# What the `link` of a card names, by its `link-type`. Without one it is a URL.
+_LINK_TYPE_OPTION = rb"(?m)^[ \t]*:?link-type: +(doc|ref)\b"
 _AS_CODE_OPTION = rb":(?:code|literal):"
 # A line that is no option and no MyST comment.
 _TOCTREE_ENTRY = rb"(?m)^[ \t]*([^\s:%].*)"
 _GLOB_OR_COMMENT = r"[*?\[]|^\.\. "
+# The head of a directive that describes an object, such as `.. py:function:: weave()`.
+_OBJECT = (
+    r"(?:\.\. +|[`~:]\{)(?:\w+:[\w:]*\w|(?:class|static)?method|function|class|module|exception"
+    r"|data|attribute|property|decorator|type|(?:cmd)?option|envvar|confval)(?:::|\})(.*)"
+)
+_GLOSSARY = r"glossary(?:::|\})"
 
 
 def label_name(written: str) -> str:
@@ -80,18 +96,19 @@ def read_directive(outline: Outline, name: bytes, utf8: bytes, start: int, end: 
     assert options is not None
     for label in re.findall(_NAME_OPTION, options[0]):
         outline.labels.append(label_name(label.decode()))
+    if name == b"math":
+        for label in re.findall(_LABEL_OPTION, options[0]):
+            outline.ids.append(equation_id(label.decode()))
     if name in _FILE_OPTIONS:
-        outline.links.extend(_files_in_option(_FILE_OPTIONS[name], utf8, *options.span()))
+        for value in _option_values(_FILE_OPTIONS[name], options):
+            outline.links.append(Ref(INCLUDE, value[1].decode(), *value.span(1), inclusion=AS_CODE))
+    if link_type := re.search(_LINK_TYPE_OPTION, options[0]):
+        for value in _option_values(b"link", options):
+            read_role(outline, link_type[1], utf8, *value.span(1))
     if name in _FILE_DIRECTIVES:
-        path = argument[1].decode()
-        # With `figure.*`, Sphinx picks the suffix.
-        if is_local(path) and "*" not in path:
-            # `AS_TEXT` makes the file part of the page. With `:code:` or `:literal:` it is only
-            # shown.
-            inclusion: Inclusion = (
-                AS_CODE if re.search(_AS_CODE_OPTION, options[0]) else _FILE_DIRECTIVES[name]
-            )
-            outline.links.append(Ref(INCLUDE, path, *argument.span(1), inclusion=inclusion))
+        # `AS_TEXT` makes the file part of the page. With `:code:` or `:literal:` it is only shown.
+        is_only_shown = re.search(_AS_CODE_OPTION, options[0])
+        _read_file(outline, argument, AS_CODE if is_only_shown else _FILE_DIRECTIVES[name])
     elif name == b"toctree":
         outline.links.extend(_toctree_pages(utf8, options.end(), end))
     elif holds_prose(name) and not _ANCHORLESS.fullmatch(name):
@@ -99,12 +116,42 @@ def read_directive(outline: Outline, name: bytes, utf8: bytes, start: int, end: 
         allow_any_anchor(outline)
 
 
-def _files_in_option(option: bytes, utf8: bytes, start: int, end: int) -> Iterator[Ref]:
-    """Yield the file that an option such as `:file: a.csv` names, among a directive's options."""
-    pattern = re.compile(rb"(?m)^[ \t]*:?%s: +(\S(?:.*\S)?)" % option)
-    for value in pattern.finditer(utf8, start, end):
-        if is_local(path := value[1].decode()):
-            yield Ref(INCLUDE, path, *value.span(1), inclusion=AS_CODE)
+def _read_file(outline: Outline, argument: re.Match[bytes], inclusion: Inclusion) -> None:
+    """Add the file that a directive's argument names to the outline."""
+    path = argument[1].decode()
+    if not is_local(path) or "*" in path.removesuffix(ANY_SUFFIX):
+        return
+    # Like a page's name, `figure.*` means something only to Sphinx.
+    kind = PAGE if path.endswith(ANY_SUFFIX) else INCLUDE
+    outline.links.append(Ref(kind, path, *argument.span(1), inclusion=inclusion))
+    if inclusion == AS_TEXT and not doc_format(path):
+        # The targets and titles of a file such as `CHANGES` become the page's.
+        allow_any_anchor(outline)
+
+
+def _option_values(option: bytes, options: re.Match[bytes]) -> Iterator[re.Match[bytes]]:
+    """Yield the match of an option such as `:file: a.csv`. Its group is a local address."""
+    pattern = re.compile(rb"(?m)^[ \t]*:?%s: +(?![\"'])(\S(?:.*\S)?)" % option)
+    for value in pattern.finditer(options.string, *options.span()):
+        if is_local(value[1].decode()):
+            yield value
+
+
+def equation_id(label: str) -> str:
+    """Return the id of the equation that has this label."""
+    return docutils_id(EQUATION + label)
+
+
+def object_names(text: str) -> set[str]:
+    """Return what a doc may describe as objects or as the terms of a glossary, and some more."""
+    names = set()
+    for signature in re.findall(_OBJECT, text):
+        names.update(re.findall(r"[\w-]+", signature.lower()))
+    if glossary := re.search(_GLOSSARY, text):
+        for line in text[glossary.end() :].splitlines():
+            # A term has a line to itself, but for the key that it is grouped by.
+            names.add(label_name(line.partition(" : ")[0]))
+    return names
 
 
 def _toctree_pages(utf8: bytes, start: int, end: int) -> Iterator[Ref]:

@@ -1,6 +1,8 @@
 """Sphinx: pages are named by path or by label, and its extensions define more of both."""
 
+import re
 from collections.abc import Iterator
+from urllib.parse import unquote
 
 from mnemo import formats
 from mnemo.core.index.change import Change
@@ -8,6 +10,7 @@ from mnemo.core.index.workspace import Definition, Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.facts import FrontMatter
 from mnemo.core.model.refs import (
+    FROM_ROOT,
     IN_HTML,
     IN_LINK,
     INCLUDE,
@@ -21,13 +24,14 @@ from mnemo.core.model.refs import (
 from mnemo.features.links.addresses import is_route, on_github, split_link
 from mnemo.features.links.names import LABELS
 from mnemo.features.links.scope import site_of, sites_of
-from mnemo.features.links.sites import sphinx_settings
+from mnemo.features.links.sites import sphinx_names, sphinx_settings
 from mnemo.features.links.sites.exclusions import fits_sphinx_pattern
 from mnemo.features.links.sites.generator import (
     Generator,
     folders_named,
     found_or_ambiguous,
     paths_rooted_or_beside,
+    ref_at,
     with_endings,
 )
 from mnemo.features.links.sites.options import is_on, option_list, switch
@@ -37,13 +41,20 @@ from mnemo.features.links.sites.site import PageFolder, Site, Unknown
 from mnemo.features.links.sites.unbuilt import is_unpublished
 from mnemo.features.links.sites.urls import base_words
 from mnemo.formats import doc_format
-from mnemo.formats.sphinx import label_name
+from mnemo.formats.sphinx import ANY_SUFFIX, label_name
 
 _MARKDOWN_READERS = r"myst|recommonmark|m2r"
 # The pages and labels that every site has.
 _BUILT_IN = ("self", "genindex", "modindex", "py-modindex", "search")
 # A destination that ends like this is a file, and not a dotted name such as `mill.Loom`.
 _ASSET_SUFFIXES = (".png", ".jpg", ".jpeg", ".svg", ".gif", ".pdf")
+# What `figure.*` may stand for, in the order that the HTML builder prefers.
+_IMAGE_SUFFIXES = (".svg", ".png", ".gif", ".jpg", ".jpeg", ".webp", ".svgz", ".pdf", ".eps")
+# The URLs of what every build writes besides its pages, and of what its theme may bring.
+_BUILT_URL = (
+    r"(?:\A|/)(?:_(?:sources|images|downloads|modules)/|(?:objects\.inv|searchindex\.js)\Z)"
+)
+_THEME_URL = r"(?:\A|/)_static/"
 
 # The names of a site's options.
 _EXCLUDED = "exclude_patterns"
@@ -73,6 +84,7 @@ class Sphinx(Generator):
         adds_text = bool(settings.under("rst_epilog") or settings.under("rst_prolog"))
         starts_with_page = settings.text("autosectionlabel_prefix_document", if_computed="true")
         excluded = sphinx_settings.exclude_patterns(workspace, root, settings)
+        suffixes = sphinx_settings.source_suffixes(settings)
         options = (
             (_WHY_MORE_LABELS, sphinx_settings.why_more_labels(settings)),
             switch(_TITLES_ARE_LABELS, sphinx_settings.has_extension(settings, "autosectionlabel")),
@@ -80,6 +92,7 @@ class Sphinx(Generator):
             switch(MAY_ADD_TARGETS, may_have_any_extension or adds_text),
             base_words(*settings.values("project"), *settings.values("html_baseurl")),
             *((_EXCLUDED, pattern) for pattern in excluded),
+            *((sphinx_names.SOURCE_SUFFIXES, suffix) for suffix in suffixes),
         )
 
         # Without an extension that reads them, `.md` files are not pages, which "" says.
@@ -106,6 +119,11 @@ class Sphinx(Generator):
         """Return the page's routes with the `html` and the `dirhtml` builder."""
         return [f"/{stem}.html", f"/{stem}/"]
 
+    def navigation(self, site: Site, path: str, settings: Settings) -> Iterator[Ref]:
+        """Yield the pages that the redirects in `conf.py` lead to."""
+        for setting in sphinx_settings.redirect_targets(settings):
+            yield ref_at(setting, LINK, FROM_ROOT)
+
     def why_left_out(self, workspace: Workspace, site: Site, path: str) -> str:
         """Return that `exclude_patterns` names a page. An image or a download is still copied."""
         patterns = tuple(option_list(site, _EXCLUDED))
@@ -118,11 +136,14 @@ class Sphinx(Generator):
     def candidate_files(self, site: Site, source: str, ref: Ref, address: str) -> list[str]:
         """Return the files that an address may name. Only an include must spell the suffix."""
         # Sphinx leaves raw HTML as it is, so the address is a URL.
-        if ref.notation == IN_HTML:
+        if ref.notation in (IN_HTML, FROM_ROOT):
             return []
         named = paths_rooted_or_beside(site.page_folders[0].folder, source, address)
         if ref.kind == INCLUDE:
             return named
+        if address.endswith(ANY_SUFFIX):
+            capitals = map(str.upper, _IMAGE_SUFFIXES)
+            return named + with_endings(map(without_suffix, named), (*_IMAGE_SUFFIXES, *capitals))
         return with_endings(named, ("", *self.suffixes))
 
     def intended_path(self, workspace: Workspace, site: Site, source: str, ref: Ref) -> str | None:
@@ -141,12 +162,15 @@ class Sphinx(Generator):
     def anchor_elsewhere(self, workspace: Workspace, site: Site, name: str) -> Resolution | None:
         """Return the label `name` in any page of the site, or None if it is surely not defined.
 
-        MyST reads `[text](#name)` as such a label when its own page has no such anchor.
+        MyST reads `[text](#name)` as such a label, or as an object, if its page has no such anchor.
         """
-        label = find_label(workspace, site, label_name(name))
-        if label.dangles:
-            return None
-        return label
+        name = label_name(unquote(name))
+        label = find_label(workspace, site, name)
+        if not label.dangles:
+            return label
+        if sphinx_names.is_described(workspace, site, name):
+            return Resolution(Reach.GUESSED)
+        return None
 
     def locate(self, workspace: Workspace, site: Site, source: str, ref: Ref) -> Resolution:
         """Return the file that a reference leads to or, for `[text](word)`, the label `word`.
@@ -158,20 +182,28 @@ class Sphinx(Generator):
             return Resolution(Reach.GUESSED)
         as_file = super().locate(workspace, site, source, ref)
         if as_file.reach == Reach.FOUND:
+            page, fragment = as_file.targets[0]
+            if fragment and sphinx_names.has_guest_anchor(workspace, page, fragment):
+                return as_file._replace(reach=Reach.GUESSED)
             return _without_suffixed_name(ref, as_file)
+        if as_file.dangles and ref.text.endswith(ANY_SUFFIX):
+            return as_file._replace(cause=f"no image fits `{ref.text}`")
         if ref.kind != LINK:
             return as_file
         if not ref.is_plain_link or "#" in ref.text:
             return _as_possible_url(workspace, site, source, ref, as_file)
 
         # MyST also takes a destination for a label, or for an object such as a Python function.
-        as_label = find_label(workspace, site, label_name(ref.text), source)
+        name = label_name(unquote(ref.text))
+        as_label = find_label(workspace, site, name, source)
         if as_label.reach in (Reach.FOUND, Reach.AMBIGUOUS):
             return as_label
         if "/" in ref.text:
             return _as_possible_url(workspace, site, source, ref, as_file)
         if doc_format(ref.text) or ref.text.endswith(_ASSET_SUFFIXES):
             return as_file
+        if as_label.dangles and sphinx_names.is_described(workspace, site, name):
+            return Resolution(Reach.GUESSED)
         if as_label.dangles and "." not in ref.text:
             sought = Target(paths.child(paths.parent(source), ref.text))
             cause = f"no page or label is called `{ref.text}`"
@@ -196,6 +228,11 @@ def _as_possible_url(
     The builder, the theme and the host all add routes, and `conf.py` need not name any of them.
     """
     written, _ = split_link(ref.text)
+    if missed.dangles and ref.notation == IN_HTML:
+        if re.search(_BUILT_URL, written):
+            return Resolution(Reach.UNKNOWN, cause="the build writes such files", is_built=True)
+        if re.search(_THEME_URL, written):
+            return Resolution(Reach.UNKNOWN, cause="the theme or `html_static_path` may bring it")
     may_be_url = is_route(written) or (written.startswith("/") and not doc_format(written))
     if not missed.dangles or not may_be_url:
         return missed
@@ -272,9 +309,22 @@ def find_label(workspace: Workspace, site: Site, name: str, source: str = "") ->
         return defined
     if name in _BUILT_IN:
         return Resolution(Reach.GUESSED)
+    for guest in sphinx_names.guests_of_site(workspace, site):
+        if _guest_has_label(workspace, site, guest, name):
+            return Resolution(Reach.FOUND, (Target(guest, name),))
     if cause := site.option(_WHY_MORE_LABELS) or site.doubt_about(Unknown.ANCHORS):
         return Resolution(Reach.UNKNOWN, cause=cause)
     return Resolution(Reach.NO_NAME)
+
+
+def _guest_has_label(workspace: Workspace, site: Site, guest: str, name: str) -> bool:
+    """Return whether a file that Sphinx reads, and the index does not, defines a label."""
+    if any(name in doc.labels for doc in sphinx_names.readings(workspace, guest)):
+        return True
+    if not is_on(site, _TITLES_ARE_LABELS):
+        return False
+    title = name.partition(":")[2] if is_on(site, _LABELS_START_WITH_PAGE) else name
+    return title in workspace.once_per_file(sphinx_names.titles_of_guest, guest)
 
 
 def renamed_label(change: Change, target: Target) -> str:
@@ -295,4 +345,4 @@ def renamed_label(change: Change, target: Target) -> str:
     return successor
 
 
-GENERATOR: Generator = Sphinx(definers=[label_names])
+GENERATOR: Generator = Sphinx(definers=[label_names, sphinx_names.files_with_more_names])

@@ -77,12 +77,34 @@ def doubts(settings: Settings, suffixes: tuple[str, ...]) -> Iterator[Doubt]:
     if settings.all and (code := _unread_code(settings, f"{_HARMLESS}|{_ONLY_LABELS}")):
         yield Doubt(Unknown.FILES, f"{code} may add it")
     for setting in settings.under("source_suffix"):
-        # It is a suffix, a list of them, or a table that has them as its keys.
-        written = [word for word in (*setting.keys, setting.value) if word.startswith(".")]
-        if not setting.is_literal or not set(written).issubset(suffixes):
+        if not setting.is_literal or not set(_suffixes_in(setting)).issubset(suffixes):
             yield unread_setting(Unknown.FILES, "source_suffix")
     if settings.under("myst_heading_slug_func"):
         yield unread_setting(Unknown.ANCHORS, "myst_heading_slug_func")
+
+
+def source_suffixes(settings: Settings) -> Iterator[str]:
+    """Yield the suffixes that `conf.py` gives its pages."""
+    for setting in settings.all:
+        # It may also be added to, by `source_suffix.append` and the like.
+        if setting.keys and setting.keys[0].startswith("source_suffix"):
+            yield from _suffixes_in(setting)
+
+
+def _suffixes_in(setting: Setting) -> list[str]:
+    """Return the suffix in a part of `source_suffix`: a suffix, a list, or a table by suffix."""
+    return [word for word in (*setting.keys, setting.value) if word.startswith(".")]
+
+
+def redirect_targets(settings: Settings) -> Iterator[Setting]:
+    """Yield the values in sphinx-reredirects' `redirects` that are URLs from the site's root."""
+    if not has_extension(settings, "reredirects"):
+        return
+    for setting in settings.under("redirects"):
+        # A URL is relative to the old page, and a pattern of old pages fills in `$source`.
+        is_from_root = not re.search(r"[/*?\[]", setting.keys[-1])
+        if is_from_root and re.fullmatch(r"\w[^$]*", setting.value):
+            yield setting
 
 
 def exclude_patterns(workspace: Workspace, root: str, settings: Settings) -> list[str]:

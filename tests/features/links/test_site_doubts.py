@@ -50,7 +50,7 @@ def reaches(repo, files, page):
         (MKDOCS, "use_directory_urls: !ENV PRETTY", ROUTES, "use_directory_urls"),
         (MKDOCS, "plugins: [markdown-exec]", ANCHORS, "markdown-exec"),
         (MKDOCS, "markdown_extensions: [smarty]", ANCHORS, "smarty"),
-        (MKDOCS, "markdown_extensions: [{toc: {separator: _}}]", ANCHORS, "toc"),
+        (MKDOCS, "markdown_extensions: [{toc: {separator: .}}]", ANCHORS, "toc"),
         ("zensical.toml", "[project.markdown_extensions.weaver]", ANCHORS, "weaver"),
         (SPHINX, "extensions = ['sphinx.ext.autosummary']", FILES, "autosummary"),
         (SPHINX, "extensions = ['autodoc2']", FILES, "autodoc2"),

@@ -6,12 +6,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.facts import FrontMatter
-from mnemo.core.model.refs import IN_HTML, INCLUDE, LINK, PAGE, Ref
+from mnemo.core.model.refs import IN_HTML, INCLUDE, LINK, PAGE, Reach, Ref, Resolution
 from mnemo.features.links.addresses import split_link
 from mnemo.features.links.sites import mkdocs_markdown, mkdocs_plugins
 from mnemo.features.links.sites.exclusions import fits_gitignore
 from mnemo.features.links.sites.generator import Generator, paths_beside, paths_from, ref_at
 from mnemo.features.links.sites.inheriting import lineage, merged
+from mnemo.features.links.sites.mkdocs_zensical import file_naming_zensical
 from mnemo.features.links.sites.options import URLS_FROM_FILE, Option, is_on, option_list, switch
 from mnemo.features.links.sites.redirects import SOMEWHERE
 from mnemo.features.links.sites.settings import Settings, route_of
@@ -34,6 +35,8 @@ _DEFAULT_LANGUAGE = "default language"
 _SNIPPET_FOLDERS = "snippet folders"
 # A list of the routes of the files that every build of the site writes.
 _BUILT_FILES = "built files"
+# A list of regexes for the files that the theme and the plug-ins add to the folder of pages.
+_ADDED_FILES = "added files"
 _EXCLUDED, _DRAFTS = "exclude_docs", "draft_docs"
 # These two are also keys, under which `merge_settings` tells what the files' names say.
 _IS_ZENSICAL = "is zensical"
@@ -157,6 +160,40 @@ class MkDocs(Generator):
             return "has an `index.md` beside it"
         return ""
 
+    def locate(self, workspace: Workspace, site: Site, source: str, ref: Ref) -> Resolution:
+        """Return the file that a reference leads to, allowing for what else may make it work."""
+        located = super().locate(workspace, site, source, ref)
+        if located.reach != Reach.NO_FILE or ref.kind == INCLUDE:
+            return located
+        if _is_added(site, located.targets[0].path) and not workspace.find(located.targets[0].path):
+            cause = "the theme or a plug-in adds such files"
+            return Resolution(Reach.UNKNOWN, cause=cause, is_built=True)
+        if cause := self._why_zensical_may_serve(workspace, site, source, ref):
+            # It has no target, so that no repair is written for a generator that is only guessed.
+            return Resolution(Reach.UNKNOWN, cause=cause, is_built=True)
+        return located
+
+    def _why_zensical_may_serve(
+        self, workspace: Workspace, site: Site, source: str, ref: Ref
+    ) -> str:
+        """Return why a link that MkDocs does not find may be written for Zensical, or "".
+
+        Zensical reads `mkdocs.yml` too, and takes every URL to be relative to its page's file.
+        """
+        options = (switch(_IS_ZENSICAL, True), switch(URLS_FROM_FILE, True), *site.options)
+        if not super().locate(workspace, site._replace(options=options), source, ref).found:
+            return ""
+        if file := workspace.once_with_lookups(file_naming_zensical, site.root):
+            return f"it works with Zensical, which `{workspace.show(file)}` points to"
+        return ""
+
+    def intended_path(self, workspace: Workspace, site: Site, source: str, ref: Ref) -> str | None:
+        """Return the path that a reference points at, or None if it may be Zensical's."""
+        is_dead = super().locate(workspace, site, source, ref).reach == Reach.NO_FILE
+        if is_dead and self._why_zensical_may_serve(workspace, site, source, ref):
+            return None
+        return super().intended_path(workspace, site, source, ref)
+
     def built_url(self, site: Site, ref: Ref, address: str) -> str | None:
         """Return a link's URL. Zensical takes `README.md` and `index.md` for their folder."""
         if ref.kind == LINK and is_on(site, _IS_ZENSICAL) and not address.startswith("/"):
@@ -195,6 +232,12 @@ class MkDocs(Generator):
         if inner_path is None or not (named := paths_from([pages], inner_path)):
             return []
         return _with_translations(site, source, named[0])
+
+
+def _is_added(site: Site, path: str) -> bool:
+    """Return whether the theme or a plug-in adds a file at this path among the pages."""
+    inner_path = paths.relative(path, site.page_folders[0].folder)
+    return any(re.fullmatch(pattern, inner_path) for pattern in option_list(site, _ADDED_FILES))
 
 
 def _zensical_settings(written: Sequence[Setting]) -> Iterator[Setting]:
@@ -241,6 +284,8 @@ def _options(root: str, settings: Settings) -> Iterator[Option]:
 
     for route in mkdocs_plugins.built_files(settings):
         yield _BUILT_FILES, route
+    for pattern in mkdocs_plugins.added_files(settings):
+        yield _ADDED_FILES, pattern
     for key in (_EXCLUDED, _DRAFTS, _IS_ZENSICAL, _FILE_WITH_NAV):
         yield key, settings.text(key, if_computed="")
     yield switch(URLS_FROM_FILE, bool(settings.under(_IS_ZENSICAL)))

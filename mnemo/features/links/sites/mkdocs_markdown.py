@@ -60,13 +60,18 @@ def slug_style(settings: Settings, has_attributes: bool) -> str:
 def _slug_function(settings: Settings) -> str:
     """Return the style of the `toc` extension, or "any" if mnemo does not imitate it."""
     arguments = []
+    separator = "-"
     for setting in settings.under(_EXTENSIONS):
         if not _is_of(setting, "toc"):
             continue
-        if setting.keys[-1] == "separator" and setting.value != "-":
-            return "any"
+        if setting.keys[-1] == "separator":
+            separator = setting.value
         if "slugify" in setting.keys:
             arguments.append(setting.value)
+    if separator == "_" and not arguments and not _has_extension(settings, "emoji"):
+        return "mkdocs-underscores"
+    if separator != "-":
+        return "any"
     if arguments:
         return _style_of(" ".join(arguments))
     return "mkdocs-emoji" if _has_extension(settings, "emoji") else "mkdocs"

@@ -37,6 +37,15 @@ _FILES_OF_PLUGINS = {
         "feed_rss_created.xml feed_rss_updated.xml feed_json_created.json feed_json_updated.json"
     ),
 }
+# The files that themes put among the pages, by their paths in the folder of pages.
+_THEME_FILES = (
+    r"(?:assets/images|img)/favicon\.(?:png|ico)|assets/images/social/.+|search/.+\.js(?:on)?"
+    r"|assets/javascripts/(?:bundle\.|workers/|lunr/).+|assets/stylesheets/(?:main|palette)\..+"
+    r"|(?:css|js)/(?:base|theme|bootstrap|fontawesome|jquery)[^/]*|(?:css/fonts|webfonts)/.+"
+)
+# The pages that a blog adds to its folder, and the settings that give them other paths.
+_BLOG_PAGES = r"(?:index|(?:archive|category|author|page)/.+)\.md"
+_BLOG_PAGE_FORMATS = r"(?:archive|categories|authors_profiles|pagination)_url_format"
 
 
 def _has_plugin(settings: Settings, name: str) -> bool:
@@ -75,6 +84,17 @@ def generated_prefixes(settings: Settings) -> tuple[str, ...]:
     """Return the prefixes of the routes that a build adds by itself, such as `/assets/`."""
     blogs = [route for route in _blog_routes(settings) if route != "/"]
     return ("/assets/", "/search/", *blogs)
+
+
+def added_files(settings: Settings) -> Iterator[str]:
+    """Yield regexes for the files that a link can name though the folder of pages lacks them."""
+    yield _THEME_FILES
+    pages = _BLOG_PAGES
+    for setting in settings.under("plugins"):
+        if re.fullmatch(_BLOG_PAGE_FORMATS, setting.keys[-1]):
+            pages = r"(?!posts/).+\.md"
+    for route in _blog_routes(settings):
+        yield re.escape(route[1:]) + pages
 
 
 def built_files(settings: Settings) -> list[str]:

@@ -11,6 +11,7 @@ from mnemo.core.setup import Setup
 from mnemo.core.setup.lines import Line
 from mnemo.core.setup.survey import Survey
 from mnemo.core.setup.tables import NewTable, setting
+from mnemo.features.links.scope import site_of
 from mnemo.features.vault.finding import FoundVault, find_vault
 from mnemo.features.vault.scope import vault_of
 
@@ -22,7 +23,9 @@ class VaultSetup(Setup):
         """Yield the `[vault]` table for `mnemo init` to write, if the repository holds a vault."""
         tree = survey.workspace.snapshot.walk(survey.root)
         files = [paths.relative(path, survey.root) for path in tree]
-        vault = find_vault(files, survey.docs, _obsidian_folders(survey))
+        obsidian_folders = _obsidian_folders(survey)
+        docs = survey.docs if obsidian_folders else _docs_outside_github_wikis(survey)
+        vault = find_vault(files, docs, obsidian_folders)
         if vault is None:
             return
         yield NewTable(
@@ -43,6 +46,16 @@ class VaultSetup(Setup):
             counted = plural(len(notes), "note")
             preset = vault_of(workspace.scope).preset
             yield Line(f"wikilinks, front matter and secrets in {counted} ({preset})", rank=10)
+
+
+def _docs_outside_github_wikis(survey: Survey) -> dict[str, bytes]:
+    """Give the text of each doc that is no page of a GitHub wiki, whose `[[links]]` differ."""
+    docs = {}
+    for path, text in survey.docs.items():
+        site = site_of(survey.workspace.scope, survey.full_path(path))
+        if site is None or site.kind != "github-wiki":
+            docs[path] = text
+    return docs
 
 
 def _obsidian_folders(survey: Survey) -> list[str]:

@@ -41,7 +41,7 @@ def test_what_names_no_page(repo, text):
     repo.commit(WIKI).append("Home.md", f"\n{text}\n").check().is_clean()
 
 
-@pytest.mark.parametrize("link", ["/mill/loom/issues", "wiki/Home", "_history"])
+@pytest.mark.parametrize("link", ["/mill/loom/issues", "wiki/Home", "_history", "Home/_edit"])
 def test_github_s_other_pages_do_not_block(repo, link):
     repo.commit(WIKI).append("Home.md", f"\n[a]({link})\n").check().passes()
 
@@ -65,3 +65,10 @@ def test_an_image_is_named_from_the_root(repo):
 def test_a_sidebar_alone_or_in_a_vault_makes_no_wiki(repo, files):
     repo.write(WIKI).commit(files)
     repo.write({"a.md": "[a](Floor-Looms)\n"}).check().rejects("broken-link a.md")
+
+
+def test_init_does_not_take_a_wiki_for_a_vault(repo):
+    pages = {path: text for path, text in WIKI.items() if path != TOML}
+    repo.commit(pages | {"Home.md": "[[Home]]\n"}).ok("init")
+    assert "[vault]" not in repo.read(TOML)
+    repo.commit().append("Home.md", "\n[[the looms|Floor Looms]]\n").check().is_clean()

@@ -1,5 +1,6 @@
 """GitHub's wiki: a page is found by its name alone, whatever its folder and its case."""
 
+import re
 from urllib.parse import unquote
 
 from mnemo.core.index.workspace import Workspace
@@ -81,7 +82,10 @@ def _page_key(name: str) -> str:
 
 
 def _may_be_githubs(address: str) -> bool:
-    return address.startswith(("/", "..", "_", "wiki/")) or address in ("", ".")
+    if address.startswith(("/", "..", "_", "wiki/")) or address in ("", "."):
+        return True
+    # A page's own views, such as `Home/_history` or `Home/_compare/a...b`, and its old versions.
+    return bool(re.fullmatch(r"[^/]+/(?:_[a-z]+(?:/.*)?|[0-9a-f]{7,40})", address))
 
 
 GENERATOR: Generator = GitHubWiki()

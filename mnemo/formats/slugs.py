@@ -71,6 +71,12 @@ def _mkdocs_unicode(text: str) -> str:
     return re.sub(r"[-\s]+", "-", re.sub(r"[^\w\s-]", "", text).strip().lower())
 
 
+def _mkdocs_underscores(text: str) -> str:
+    """Return MkDocs's anchor with the separator `_`: `Café - menu` gives `cafe_-_menu`."""
+    plain = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
+    return re.sub(r"[_\s]+", "_", re.sub(r"[^\w\s-]", "", plain).strip().lower())
+
+
 def _pymdownx(text: str) -> str:
     """Return PyMdown's anchor, which keeps case: `Q & A` gives `Q--A`."""
     return re.sub(r"[^\w\- ]", "", text.strip()).replace(" ", "-")
@@ -178,6 +184,7 @@ def _python_markdown(slug: Callable[[str], str]) -> _Style:
 
 _PYTHON_MARKDOWN_STYLES = {
     "mkdocs": _python_markdown(_mkdocs),
+    "mkdocs-underscores": _python_markdown(_mkdocs_underscores),
     "mkdocs-emoji": _python_markdown(lambda text: _mkdocs(_without_emoji(text))),
     "mkdocs-unicode": _python_markdown(lambda text: _mkdocs_unicode(_without_emoji(text))),
     "pymdownx": _python_markdown(lambda text: _pymdownx(_without_emoji(text))),

@@ -26,7 +26,7 @@ VITEPRESS = ".vitepress/config.js"
 def empty_workspace():
     workspace = mock.Mock()
     workspace.snapshot.children.return_value = workspace.snapshot.walk.return_value = []
-    workspace.files_defining.return_value = []
+    workspace.files_defining.return_value = workspace.once_with_lookups.return_value = []
     workspace.find.return_value = None
     workspace.text.return_value = b""
     return workspace

@@ -48,6 +48,10 @@ def site_spellings(
         # It has gone to a folder of static files, which is served from the site's root.
         addresses = ["/" + new_names[0], site.base + new_names[0], *addresses]
 
+    if written.endswith(".*"):
+        # The generator picks the suffix, and must go on doing so.
+        addresses = [without_suffix(address) + ".*" for address in addresses]
+
     for ending in _endings(workspace, site, written, target, as_route):
         for address in dict.fromkeys(addresses):
             if spelling := address.rstrip("/") + ending:

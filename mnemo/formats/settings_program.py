@@ -87,6 +87,9 @@ class _Walker:
         if kind in _STRINGS or kind in _CONSTANTS:
             yield _literal(node, keys)
             return
+        if kind == "regex" and keys:
+            yield _computed(node, keys)
+            return
         if kind in _NAMES:
             yield from self._walk_name(node, keys, trail)
             return

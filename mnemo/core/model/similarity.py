@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 # To suggest a name for one that was not found.
 MISSPELT_WORD = 0.6
-MISSPELT_HEADING = 0.75
+MISSPELT_HEADING = 0.8
 MISSPELT_SECTION_ID = 0.75
 MISSPELT_FILE_NAME = 0.8
 MISSPELT_NOTE_NAME = 0.85
@@ -75,8 +75,13 @@ def near_miss(word: str, candidates: Iterable[str], cutoff: float) -> str | None
             by_stem[candidate.removesuffix(suffix)] = candidate
     if match := closest(stem, by_stem, cutoff):
         return by_stem[match]
-    # `a.md` for `a.mdx`.
-    return next((name for name in by_stem.values() if splitext(name)[0] == stem), None)
+    # `a.md` for `a.mdx`, or `#setup` for `#setup-on-linux`.
+    longer = [
+        name
+        for name in by_stem.values()
+        if splitext(name)[0] == stem or name.startswith(f"{word}-")
+    ]
+    return longer[0] if len(longer) == 1 else None
 
 
 def _digits(word: str) -> str:

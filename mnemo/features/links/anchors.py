@@ -7,8 +7,8 @@ from mnemo import formats
 from mnemo.core.index import names
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
-from mnemo.core.model.refs import AS_TEXT, Def, Reach, Resolution
-from mnemo.core.model.roles import DOC_ROLES
+from mnemo.core.model.refs import AS_TEXT, Def, Reach, Resolution, Target
+from mnemo.core.model.roles import DOC_ROLES, Role
 from mnemo.core.model.text import nfc
 from mnemo.features.links.locating import MAX_INCLUDES, locate_ref
 from mnemo.features.links.names import ANCHORS
@@ -229,6 +229,17 @@ def _is_templated(title: str) -> bool:
 
 def _has_templated_heading(workspace: Workspace, page: str) -> bool:
     return any(_is_templated(heading.title) for heading in workspace.headings(page))
+
+
+def is_of_unreleased_notes(workspace: Workspace, target: Target) -> bool:
+    """Return whether an anchor is that of a changelog's "Unreleased" heading.
+
+    Each release takes that heading, and the next change brings it back. A link means the next one.
+    """
+    from mnemo.prose.releases import UNRELEASED
+
+    is_changelog = Role.RELEASES in workspace.scope.roles(target.path)
+    return is_changelog and bool(re.match(UNRELEASED, target.name))
 
 
 def is_marked_in_a_heading(workspace: Workspace, page: str, fragment: str) -> bool:

@@ -38,6 +38,7 @@ from mnemo.features.links.anchors import (
     check_fragment,
     heading_named,
     is_marked_in_a_heading,
+    is_of_unreleased_notes,
     is_sure_anchor,
     page_of,
     page_with_includes,
@@ -206,7 +207,7 @@ class Link(WrittenAddress):
         if not anchor:
             return anchor
         page = page_of(change.before, target.path)
-        if not doc_format(page):
+        if not doc_format(page) or is_of_unreleased_notes(change.before, target):
             return anchor
         docs = page_with_includes(change.before, page) if sites_of(change.before.scope) else [page]
         for doc in docs:

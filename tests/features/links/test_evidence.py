@@ -296,6 +296,29 @@ def test_text_moves_to_a_doc_that_an_unknown_syntax_includes(repo, include):
     assert include.replace("tool/", "tool/help/") in repo.read("docs/use.md")
 
 
+def test_a_release_takes_the_heading_of_unreleased_changes(repo):
+    notes = "## Unreleased\n\n- Twill.\n\n## 1.0.0\n\n- Tabby.\n"
+    settings = '[ledger]\nreleases = ["NEWS.md"]\n'
+    repo.commit({TOML: settings, "NEWS.md": notes, "a.md": "[a](NEWS.md#unreleased)\n"})
+    repo.edit("NEWS.md", "Unreleased", "1.1.0").check().passes().warns("broken-anchor a.md")
+    repo.mnemo("fix", "--apply")
+    assert "#unreleased" in repo.read("a.md")
+
+
+@pytest.mark.parametrize(
+    ("settings", "link"),
+    [
+        ("ignoreDeadLinks: [/^\\/play/, /:\\/\\/localhost/]", "/play/wool"),
+        ("ignoreDeadLinks: ['/play']", "/play"),
+        ("themeConfig: {nav: [{link: '/play/', target: '_blank'}]}", "/a"),
+    ],
+)
+def test_vitepress_says_which_routes_another_app_serves(repo, settings, link):
+    page = f"[a]({link})\n[b](/gone)\n"
+    repo.write({".vitepress/config.js": f"export default {{ {settings} }}", "a.md": page})
+    repo.check().rejects("broken-link a.md:2").warns()
+
+
 def test_a_moved_page_leaves_behind_what_the_build_makes(repo):
     files = {".vitepress/config.js": "export default {}", ".gitignore": "made\n", "b.md": "# B\n"}
     repo.commit(files | {"a.md": "# A\n\n<!--@include: ./made/keys.md-->\n"})
@@ -412,6 +435,13 @@ class TestMessages:
     def test_did_you_mean(self, repo, written, exists, is_close):
         report = repo.write({"x.md": f"[a]({written})\n", exists: "# A\n"}).check()
         assert ("did you mean" in message(report, "broken-link")) == is_close
+
+    @pytest.mark.parametrize(
+        ("heading", "is_close"), [("Warp thread and more of it", True), ("Weft thread", False)]
+    )
+    def test_did_you_mean_a_heading(self, repo, heading, is_close):
+        report = repo.write({"a.md": f"## {heading}\n\n[a](#warp-thread)\n"}).check()
+        assert ("did you mean" in message(report, "broken-anchor")) == is_close
 
     def test_init_counts_remarks_apart_and_names_a_herd(self, repo):
         repo.commit({"a.md": "[a](b.md)\n", "old/a.md": links("../gone/{}.md")})

@@ -11,6 +11,7 @@ from mnemo.core.model.refs import Reach, Ref, Resolution
 from mnemo.core.model.similarity import near_miss
 from mnemo.core.refs.kind import Caveat, Cited, Form, resolve
 from mnemo.core.snapshot.tree import underlying_tree
+from mnemo.features.links.anchors import is_of_unreleased_notes
 from mnemo.features.links.dangling_rules import DANGLING_RULES, UNVERIFIED_REF, rule_broken_by
 from mnemo.features.links.evidence.edits import edited_from
 from mnemo.features.links.evidence.herds import Herd, Member, arriving_herds, herd_problems
@@ -128,6 +129,8 @@ def _by_its_past(change: Change, case: _Case) -> Problem | None:
         return _with_evidence(problem, "the change removes the site that it was written for")
     if not is_resolved(was):
         return None
+    if was.targets and is_of_unreleased_notes(change.before, was.targets[0]) and case.sought.file:
+        return _with_evidence(_at_severity(case, "warn"), "it is dead until that heading is back")
     # Another rule rejects an unedited link that has lost what it was verified to lead to.
     is_reported = was.reach == Reach.FOUND and change.ref_before(path, ref) is not None
     if case.sought.dangles or is_reported:

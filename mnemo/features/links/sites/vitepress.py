@@ -72,6 +72,7 @@ class VitePress(Generator):
             static=(paths.child(pages, "public"), paths.child(root, "public")),
             base=settings.base("base") or "/",
             slugs=slugs,
+            generated_prefixes=tuple(_routes_served_elsewhere(settings)),
             doubts=tuple(doubts(settings)),
             options=(*rewrites, *_exclusions(settings)),
         )
@@ -93,6 +94,8 @@ class VitePress(Generator):
     def navigation(self, site: Site, path: str, settings: Settings) -> Iterator[Ref]:
         """Yield the `link` of each item of the nav bar and the sidebars, with its group's base."""
         bases = {setting.keys[:-1]: setting.value for setting in settings.ending_in("base")}
+        # An item with a `target` leaves VitePress's router, often for another app on the host.
+        leaving = {setting.keys[:-1] for setting in settings.ending_in("target")}
         for setting in settings.all:
             keys = plain_keys(setting)
             if keys[-1:] != ("link",) or "socialLinks" in keys or not any(map(is_index, keys)):
@@ -100,7 +103,9 @@ class VitePress(Generator):
             base = _nearest_base(setting, bases)
             # A relative link may get its base where its list is used. So it is `LOOSE`, which
             # means that it is no fault if it is not found.
-            notation: Notation = FROM_ROOT if base or setting.value.startswith("/") else LOOSE
+            is_rooted = base or setting.value.startswith("/")
+            is_page = is_rooted and setting.keys[:-1] not in leaving
+            notation: Notation = FROM_ROOT if is_page else LOOSE
             yield ref_at(setting, PAGE, notation, base)
 
     def why_left_out(self, workspace: Workspace, site: Site, path: str) -> str:
@@ -179,6 +184,16 @@ def _exclusions(settings: Settings) -> list[Option]:
     if any(glob.startswith("!") for glob in globs):
         return []
     return [(_EXCLUDED, glob) for glob in globs]
+
+
+def _routes_served_elsewhere(settings: Settings) -> Iterator[str]:
+    """Yield the start of each route that `ignoreDeadLinks` lists, as text or as a regex."""
+    for setting in settings.under("ignoreDeadLinks"):
+        written = setting.value.replace("\\", "")
+        if not setting.is_literal:
+            written = written.removeprefix("/").removeprefix("^")
+        if route := re.match(r"(?:/[\w-]+)+", written):
+            yield route[0]
 
 
 def _nearest_base(link: Setting, bases: Mapping[tuple[str, ...], str]) -> str:

@@ -204,6 +204,15 @@ class TestAnEditOfAWorkingLink:
         repo.commit(GENERIC | pages() | {"docs/index.md": "See [it](/shuttle/).\n"})
         repo.write({"docs/index.md": f"{line}\n"}).check().passes().warns("broken-link")
 
+    def test_its_text_may_repeat_its_address(self, repo):
+        repo.commit(GENERIC | pages() | {"docs/index.md": "See [warp](warp).\n"})
+        repo.edit("docs/index.md", "(warp)", "(loom)").check().passes().warns("broken-link")
+
+    def test_an_image_that_would_leave_the_repository_on_github(self, repo):
+        files = {"_config.yml": "url: https://example.com\npermalink: pretty\n", "img/a.png": ""}
+        repo.commit(files | {"a/b.md": "---\n---\n![a](../../img/a.png) [b](../../issues)\n"})
+        repo.edit("a/b.md", "a.png", "b.png").audit().rejects("broken-link a/b.md:3")
+
     def test_another_form_that_its_peers_share_only_warns(self, repo):
         repo.commit(pages() | {"docs/index.md": links("/{}") + "[a](warp.md)\n"})
         repo.edit("docs/index.md", "[a](warp.md)", "[a](/warp)")

@@ -57,5 +57,6 @@ def _line_without(workspace: Workspace, path: str, ref: Ref) -> tuple[str, bytes
     text = workspace.text(path)
     start = max(line_start(text, ref.start), ref.start - _CONTEXT_BYTES)
     end = min(line_end(text, ref.end), ref.end + _CONTEXT_BYTES)
-    without_address = text[ref.start : ref.end].replace(ref.text.encode(), b"")
-    return ref.kind, text[start : ref.start] + without_address + text[ref.end : end]
+    # A link's text, which comes first, may repeat the address.
+    head, _, tail = text[ref.start : ref.end].rpartition(ref.text.encode())
+    return ref.kind, text[start : ref.start] + head + tail + text[ref.end : end]

@@ -8,7 +8,7 @@ from mnemo.core.index.ignored import is_ignored
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.refs import LINK, LOOSE, Reach, Ref, Resolution, Target
-from mnemo.features.links.addresses import is_route, on_github, split_link
+from mnemo.features.links.addresses import is_route, on_github, spelled_path, split_link
 from mnemo.features.links.sites import generator_of
 from mnemo.features.links.sites.routes import is_generated, why_it_may_be_served
 from mnemo.features.links.sites.site import Site, Unknown
@@ -40,7 +40,7 @@ def judge_miss(workspace: Workspace, site: Site, miss: Miss) -> Resolution:
     as_on_github = Resolution(Reach.NO_FILE)
     if miss.ref.kind == LINK:
         as_on_github = on_github(workspace, miss.source, miss.ref.text)
-    if generator_of(site).is_read_on_github and not as_on_github.dangles:
+    if generator_of(site).is_read_on_github and _may_work_on_github(miss, as_on_github):
         return as_on_github
     if sign := _sign_that_it_is_built(workspace, site, miss):
         return Resolution(Reach.UNKNOWN, as_on_github.found, cause=sign, is_built=True)
@@ -56,6 +56,15 @@ def judge_miss(workspace: Workspace, site: Site, miss: Miss) -> Resolution:
         path = unquote(written)
     cause = _why_it_is_broken(workspace, site, miss, as_on_github)
     return Resolution(Reach.NO_FILE, (Target(path, fragment),), cause=cause)
+
+
+def _may_work_on_github(miss: Miss, as_on_github: Resolution) -> bool:
+    """Return whether a link works on GitHub, or leads to a page there, as `../issues` does."""
+    if as_on_github.dangles:
+        return False
+    address, _ = split_link(miss.ref.text)
+    leaves_repository = spelled_path(miss.source, address).startswith("../")
+    return not leaves_repository or is_route(address) or not miss.meant.routes
 
 
 def _sought_paths(site: Site, miss: Miss) -> list[str]:

@@ -250,7 +250,7 @@ def test_repairs_tell_an_agent_what_they_tell_a_person(adrs):
 def test_long_answers_come_in_pages(docs):
     docs.commit(
         {
-            f"docs/{n}.md": f"## {n}. É\n\n[a][b] [x](no-{n}.md)\n\n{'Wörd. ' * 20_000 * (n == 77)}"
+            f"docs/{n}.md": f"## {n}. É\n\n[a][b] [x](no-{n}.md){' [y](0.md)' * 4}\n\n{'Wörd. ' * 20_000 * (n == 77)}"
             for n in range(200)
         }
     )

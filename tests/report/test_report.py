@@ -163,6 +163,10 @@ def test_everything_fits_a_phone(project, opened):
         expect(page.locator(f'nav a[href="#{name}"]')).to_be_in_viewport(ratio=1)
         tab(page, name)
         assert page.evaluate("document.querySelector('main').scrollWidth") <= 390
+    # The graph fits itself to its canvas in the next frame, which would undo an earlier zoom.
+    page.evaluate(
+        "new Promise(requestAnimationFrame).then(() => new Promise(requestAnimationFrame))"
+    )
     scale = page.evaluate("built.get('graph').scale")
     page.get_by_label("Zoom out").press("Enter")
     assert page.evaluate("built.get('graph').scale") < scale

@@ -66,3 +66,9 @@ def test_a_move_writes_no_url_for_a_generator_that_is_only_guessed(repo):
     assert repo.mnemo("mv", "docs/loom.md", "docs/tools/loom.md").status
     repo.mnemo("mv", "--force", "docs/loom.md", "docs/tools/loom.md")
     assert repo.read("docs/tools/loom.md") == '<img src="comb.png">\n'
+
+
+def test_a_sign_of_zensical_that_comes_later_is_noticed(repo):
+    files = {"mkdocs.yml": "site_name: Mill\n", "docs/kit/reed.png": "png"}
+    repo.commit(files | {"docs/kit/a.md": '<img src="reed.png">\n'}).audit().rejects("broken-link")
+    repo.commit({"requirements.txt": "zensical\n"}).audit().passes()

@@ -12,7 +12,7 @@ from mnemo.features.links.sites import mkdocs_markdown, mkdocs_plugins
 from mnemo.features.links.sites.exclusions import fits_gitignore
 from mnemo.features.links.sites.generator import Generator, paths_beside, paths_from, ref_at
 from mnemo.features.links.sites.inheriting import lineage, merged
-from mnemo.features.links.sites.mkdocs_zensical import file_naming_zensical
+from mnemo.features.links.sites.mkdocs_zensical import file_naming_zensical, telling_file_names
 from mnemo.features.links.sites.options import URLS_FROM_FILE, Option, is_on, option_list, switch
 from mnemo.features.links.sites.redirects import SOMEWHERE
 from mnemo.features.links.sites.settings import Settings, route_of
@@ -319,4 +319,4 @@ def _with_translations(site: Site, source: str, path: str) -> list[str]:
     return files
 
 
-GENERATOR: Generator = MkDocs()
+GENERATOR: Generator = MkDocs(definers=[telling_file_names])

@@ -14,7 +14,7 @@ def is_ignored(workspace: Workspace, path: str) -> bool:
     """Return whether git would ignore `path`. The nearest `.gitignore` that names it decides."""
     for folder in paths.ancestors(path):
         ignores = workspace.once_per_file(ignore_file_matcher, paths.child(folder, ".gitignore"))
-        verdict = ignores(paths.relative(path, folder))
+        verdict = ignores(path.removeprefix(paths.child(folder, "")))
         if verdict is not None:
             return verdict
     return False

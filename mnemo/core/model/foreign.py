@@ -39,6 +39,7 @@ def is_sample(path: str) -> bool:
 def is_template(path: str) -> bool:
     """Tell whether a file is named as a template is, whose text is filled in and used elsewhere.
 
-    That is `adr-template.md`, `templates/a.md` or `{{name}}/a.md`, but not `templates.md`.
+    That is `adr-template.md`, `templates/a.md` or `{{name}}/a.md`, but not `templates.md` or
+    `template-syntax.md`, which tell of templates.
     """
-    return bool(re.search(r"(?i)(?<![a-z])template(?:s/|(?![a-z]))|\{\{", path))
+    return bool(re.search(r"(?i)(?<![a-z])template(?:s?/|(?:\.\w+)*\Z)|\{\{", path))

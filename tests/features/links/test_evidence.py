@@ -123,6 +123,22 @@ class TestAHerd:
             "dangling-herd"
         )
 
+    def test_an_audit_warns_of_a_lone_member(self, routes):
+        report = routes.commit({"docs/a/b.md": "[a](/gone)\n"}).audit()
+        report.warns("dangling-herd docs/a/b.md", "dangling-herd docs/index.md")
+
+    def test_a_waiver_hides_only_the_members_on_its_two_lines(self, routes):
+        routes.edit("docs/index.md", "(/warp)", "(/warp) <!-- mnemo: ignore dangling-herd -->")
+        routes.commit().audit().warns("dangling-herd docs/index.md:3")
+
+    def test_waived_links_are_no_peers(self, repo):
+        repo.commit({"a.md": links("/{}").replace("\n", " <!-- mnemo: ignore broken-link -->\n")})
+        repo.write({"b.md": "[a](/gone)\n"}).check().rejects("broken-link")
+
+    def test_remarks_that_are_made_rejects_are_not_merged(self, routes):
+        routes.commit({TOML: '[rules]\nunverified-ref = "reject"\n'})
+        routes.write({"docs/new.md": links("/{}s")}).check().rejects(*["unverified-ref"] * 6)
+
     def test_one_more_member_is_a_remark(self, routes):
         report = routes.write({"docs/new.md": "Or [this](/reed).\n"}).check().passes().warns()
         assert "6 of 6 rooted links" in message(report, "unverified-ref")
@@ -250,6 +266,7 @@ class TestAWordThatAHeadingMarks:
     [
         (".github/pull_request_template.md", "[a](../blob/main/README.md)", "info"),
         ("{{name}}/README.md", "[a](LICENSE)", "info"),
+        ("template-syntax.md", "[a](spec.md)", "reject"),
         ("templates/plan.md", "[a](spec.md)", "warn"),
         ("web/a.md", "[a](/setup)", "info"),
         ("web/a.md", "![a](/logo.png)", "warn"),

@@ -7,7 +7,7 @@ from mnemo.core.model.refs import Resolution
 from mnemo.core.refs.kind import Cited, Fault, Form
 from mnemo.features.links.evidence.peers import ENOUGH_PEERS, Peers
 
-RULE = "dangling-herd"
+HERD_RULE = "dangling-herd"
 # As a problem's `at_most`: the rule warns, unless the user has raised it.
 AS_CONFIGURED: Severity = "reject"
 # Fewer are listed one by one.
@@ -32,11 +32,13 @@ class Member(NamedTuple):
 
 
 def herd_problems(herd: Herd, members: list[Member], is_audit: bool) -> list[Problem]:
-    """Give one problem for a herd's members, or their own if they are few.
+    """Give one problem for a herd's members, or their own remarks if they are few.
 
-    An audit warns of a herd that may be real rot. A change that only adds to one gets a remark.
+    An audit warns of a herd that may be real rot, however few of its members are reported here. A
+    change that only adds to one gets a remark.
     """
-    if len(members) < _MIN_MERGED:
+    may_be_rot = is_audit and any(member.sought.dangles for member in members)
+    if len(members) < _MIN_MERGED and not may_be_rot:
         return _problems_of(members)
     workspace, path, ref = members[0].cited
     peers = herd.peers
@@ -50,9 +52,8 @@ def herd_problems(herd: Herd, members: list[Member], is_audit: bool) -> list[Pro
     kind = workspace.kind_of(ref)
     explained = kind.explain_herd([member.cited for member in members])
     cause = explained or Fault(_likely_cause(herd, members), kind.herd_hint())
-    fault = Fault(f"{counted}, so none of them blocks: {cause.message}", cause.hint)
-    may_be_rot = any(member.sought.dangles for member in members)
-    severity = AS_CONFIGURED if is_audit and (may_be_rot or explained) else "info"
+    fault = Fault(f"{counted}: {cause.message}", cause.hint)
+    severity = AS_CONFIGURED if may_be_rot or (is_audit and explained) else "info"
     return [merged(_problems_of(members), f"{herd.noun}{place}", fault, severity)]
 
 
@@ -94,5 +95,5 @@ def merged(members: list[Problem], subject: str, fault: Fault, at_most: Severity
     first, *others = sorted(members, key=lambda one: one.place)
     notes = tuple(Aside(problem.place, problem.subject) for problem in others)
     return Problem(
-        RULE, first.place, subject, *fault, notes=notes, at_most=at_most, role=first.role
+        HERD_RULE, first.place, subject, *fault, notes=notes, at_most=at_most, role=first.role
     )

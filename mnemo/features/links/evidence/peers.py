@@ -75,7 +75,14 @@ class Census:
     def __init__(self, workspace: Workspace, problems: Iterable[Problem]) -> None:
         """`problems` are the snapshot's own, which tell where its dangling references lead."""
         self._workspace = workspace
-        self._problems = list(problems)
+        self._problems = []
+        # The user has said that these are no faults, or no concern, so they are no evidence.
+        self._waived: set[Place] = set()
+        for problem in problems:
+            if problem.waived:
+                self._waived.add(problem.place)
+            else:
+                self._problems.append(problem)
         self._counts: dict[tuple[str, str, Form], Peers] = {}
         self._into: dict[str, Peers] = {}
         self._files: dict[str, list[str]] = {}
@@ -151,7 +158,7 @@ class Census:
             resolution = workspace.kind_of(ref).resolve(workspace, path, ref)
             if is_resolved(resolution):
                 resolved += 1
-            elif not _is_missing(resolution):
+            elif not _is_missing(resolution) or Place(path, ref.start, ref.end) in self._waived:
                 continue
             elif self._is_in_another_herd(path, ref):
                 set_aside += 1

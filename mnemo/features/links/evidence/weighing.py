@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from mnemo.core.engine.state import State
+from mnemo.core.engine.state import State, is_waived
 from mnemo.core.index.change import Change
 from mnemo.core.model.findings import Aside, Place, Problem, Severity, milder
 from mnemo.core.model.refs import Reach, Ref, Resolution
@@ -14,7 +14,13 @@ from mnemo.core.snapshot.tree import underlying_tree
 from mnemo.features.links.anchors import is_of_unreleased_notes
 from mnemo.features.links.dangling_rules import DANGLING_RULES, UNVERIFIED_REF, rule_broken_by
 from mnemo.features.links.evidence.edits import edited_from
-from mnemo.features.links.evidence.herds import Herd, Member, arriving_herds, herd_problems
+from mnemo.features.links.evidence.herds import (
+    HERD_RULE,
+    Herd,
+    Member,
+    arriving_herds,
+    herd_problems,
+)
 from mnemo.features.links.evidence.labels import with_label_herd
 from mnemo.features.links.evidence.peers import (
     ENOUGH_PEERS,
@@ -65,7 +71,7 @@ def weigh(
         underlying_tree(earlier.workspace.snapshot).list_all()
     census = Census(earlier.workspace, earlier.all_problems())
     result = []
-    herds: dict[Herd, list[Member]] = defaultdict(list)
+    herds: dict[tuple[Herd, bool], list[Member]] = defaultdict(list)
     in_new_files: dict[Form, list[Member]] = defaultdict(list)
     for problem in problems:
         case = _case_of(change, problem)
@@ -74,13 +80,15 @@ def weigh(
             continue
         weighed = _weigh_one(changes, census, case)
         member = Member(case.cited, case.sought, weighed.problem)
-        if weighed.herd:
-            herds[weighed.herd].append(member)
+        if weighed.herd and change.new_config.severity(UNVERIFIED_REF) in ("info", "off"):
+            # A waiver on one member must not hide the others.
+            is_set_apart = is_waived(change.after, problem._replace(rule=HERD_RULE))
+            herds[weighed.herd, is_set_apart].append(member)
         elif weighed.may_join_new_herd and _is_new_file(change, problem.place.path):
             in_new_files[case.form].append(member)
         else:
             result.append(weighed.problem)
-    for herd, members in herds.items():
+    for (herd, _), members in herds.items():
         result += herd_problems(herd, members, is_audit)
     for form, members in in_new_files.items():
         result += arriving_herds(form, members)

@@ -63,18 +63,21 @@ def _vitepress(text: str) -> str:
 
 def _mkdocs(text: str) -> str:
     """Return MkDocs's default anchor, which is ASCII: `Café - menu` gives `cafe-menu`."""
-    return _mkdocs_unicode(unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode())
+    return _mkdocs_unicode(_as_ascii(text))
 
 
-def _mkdocs_unicode(text: str) -> str:
+def _as_ascii(text: str) -> str:
+    return unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
+
+
+def _mkdocs_unicode(text: str, separator: str = "-") -> str:
     """Return the anchor of MkDocs's `slugify_unicode`: `Café - menu` gives `café-menu`."""
-    return re.sub(r"[-\s]+", "-", re.sub(r"[^\w\s-]", "", text).strip().lower())
+    return re.sub(rf"[{separator}\s]+", separator, re.sub(r"[^\w\s-]", "", text).strip().lower())
 
 
 def _mkdocs_underscores(text: str) -> str:
     """Return MkDocs's anchor with the separator `_`: `Café - menu` gives `cafe_-_menu`."""
-    plain = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
-    return re.sub(r"[_\s]+", "_", re.sub(r"[^\w\s-]", "", plain).strip().lower())
+    return _mkdocs_unicode(_as_ascii(text), separator="_")
 
 
 def _pymdownx(text: str) -> str:

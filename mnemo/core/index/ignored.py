@@ -9,6 +9,9 @@ from typing import Any
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 
+# Why a link to a missing path may work, as a finding says it.
+MAY_BE_BUILT = "git ignores that path, so the build may make it"
+
 
 def is_ignored(workspace: Workspace, path: str) -> bool:
     """Return whether git would ignore `path`. The nearest `.gitignore` that names it decides."""

@@ -29,6 +29,11 @@ def split_link(link: str) -> tuple[str, str]:
     return address.partition("?")[0], nfc(fragment)
 
 
+def decoded_path(link: str) -> str:
+    """Return a link's path with its escapes undone: `a b.md` for `a%20b.md#c`."""
+    return unquote(split_link(link)[0])
+
+
 def url_to(source: str, written: str, target: str) -> str:
     """Return a URL that leads from the file `source` to `target`, in the style of `written`."""
     return percent_encode(plain_address(source, written, target), written)
@@ -101,6 +106,11 @@ def is_route(written: str) -> bool:
     `guide/`, `guide` and `guide.html` are routes. `guide.md` and `logo.png` are not.
     """
     return not re.search(_FILE_SUFFIX, written)
+
+
+def is_route_or_rooted(address: str) -> bool:
+    """Return whether a site looks an address up among what it serves, and not beside its page."""
+    return is_route(address) or address.startswith("/")
 
 
 def looks_like_scheme(address: str) -> bool:

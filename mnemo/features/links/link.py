@@ -28,6 +28,7 @@ from mnemo.core.refs.kind import Caveat, Cited, Closest, Fault, Form
 from mnemo.core.snapshot.tree import FILE
 from mnemo.features.links.addresses import (
     as_one_word,
+    decoded_path,
     is_route,
     looks_like_scheme,
     percent_encode,
@@ -402,7 +403,7 @@ def _docs_a_comment_may_mean(workspace: Workspace, path: str, ref: Ref) -> Itera
     The address is tried from the workspace's root, the file's folder and the repository's root, and
     then among the pages of a site that may show the docstring. A path outside the tree is None.
     """
-    address = unquote(split_link(ref.text)[0])
+    address = decoded_path(ref.text)
     if ref.notation == FROM_ROOT:
         # A Sphinx role such as `:doc:` names only a site's page, and without its suffix.
         suffixes = [".rst", ".md"]
@@ -477,7 +478,7 @@ def _label_edit(cited: Cited, new: Ref, was: Target, target: Target) -> Splice |
         return None
     old_and_new_forms = [
         (unquote(ref.text), unquote(new.text)),
-        (unquote(split_link(ref.text)[0]), unquote(split_link(new.text)[0])),
+        (decoded_path(ref.text), decoded_path(new.text)),
         (paths.name(was.path), paths.name(target.path)),
         (workspace.show(was.path), workspace.show(target.path)),
     ]

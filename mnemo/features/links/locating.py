@@ -8,6 +8,7 @@ from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.refs import FOREIGN, INCLUDE, LINK, LOOSE, PAGE, Reach, Ref, Resolution
 from mnemo.features.links.addresses import (
+    decoded_path,
     is_route,
     on_github,
     plain_address,
@@ -82,7 +83,7 @@ def spellings(workspace: Workspace, source: str, ref: Ref, was: str, target: str
     It led to the file `was`, and must now lead to `target`. The caller takes the first that does.
     """
     # A bare `#heading` that has moved to another doc has no path, so it is styled as `page.md`.
-    written = unquote(split_link(ref.text)[0]) or paths.name(source)
+    written = decoded_path(ref.text) or paths.name(source)
     site = site_of(workspace.scope, source)
     is_in_repository = paths.join("", target) is not None
     if site and is_in_repository:

@@ -3,13 +3,12 @@
 from collections.abc import Iterator, Sequence
 
 from mnemo.core.model.facts import Heading, Outline
-from mnemo.core.model.refs import Ref
 from mnemo.formats.asciidoc import INCLUDE_DIRECTIVE, inline
 from mnemo.formats.asciidoc.document import Document, Home
 from mnemo.formats.asciidoc.facts import Step
 from mnemo.formats.asciidoc.pieces import Kind, Piece, read_pieces
 from mnemo.formats.asciidoc.section_ids import ON_GITHUB, SectionIds, id_words, shown_words
-from mnemo.formats.asciidoc.steps import SECTION, TEXT_KINDS, read_steps
+from mnemo.formats.asciidoc.steps import SECTION, read_steps, references_of
 from mnemo.formats.markdown.outline import empty_outline
 from mnemo.formats.slugs import heading_anchors
 
@@ -28,21 +27,14 @@ def read_outline(utf8: bytes) -> Outline:
     for names in heading_anchors((heading.text for heading in outline.headings), "github"):
         outline.ids.extend(names)
     for piece in pieces:
-        outline.links.extend(_references(utf8, piece))
+        for ref in references_of(utf8, piece):
+            if ref.kind != INCLUDE_DIRECTIVE or not inline.is_url(ref.kind, ref.text):
+                outline.links.append(ref)
         if piece.kind == Kind.COMMENT:
             outline.html.append((piece.start, piece.end))
         elif piece.kind == Kind.CODE:
             outline.fences.append((piece.start, piece.end))
     return outline
-
-
-def _references(utf8: bytes, piece: Piece) -> Iterator[Ref]:
-    if piece.kind in TEXT_KINDS:
-        yield from inline.references_in(utf8, piece)
-    elif piece.kind in (Kind.INCLUDE, Kind.INCLUDE_IN_CODE):
-        include = inline.include_in(utf8, piece)
-        if not inline.is_url(INCLUDE_DIRECTIVE, include.text):
-            yield include
 
 
 def _headings(pieces: Sequence[Piece], steps: Sequence[Step], alone: Document) -> Iterator[Heading]:

@@ -22,7 +22,7 @@ ANCHOR = "anchor"
 INCLUDE = "include"
 
 IMAGES_FOLDER = "imagesdir"
-TEXT_KINDS = (Kind.HEADING, Kind.PARAGRAPH, Kind.BLOCK_TITLE)
+_TEXT_KINDS = (Kind.HEADING, Kind.PARAGRAPH, Kind.BLOCK_TITLE)
 
 
 def read_steps(utf8: bytes, pieces: Sequence[Piece]) -> Steps:
@@ -85,16 +85,21 @@ def _section_steps(title: str, above: list[Anchor]) -> list[Step]:
     return [*anchors, Step(SECTION, name, nfc(title), _last_reftext(above) or title)]
 
 
+def references_of(utf8: bytes, piece: Piece) -> list[Ref]:
+    """Return the references in a piece of text, or the one that an include directive is."""
+    if piece.kind in _TEXT_KINDS:
+        return list(inline.references_in(utf8, piece))
+    if piece.kind in (Kind.INCLUDE, Kind.INCLUDE_IN_CODE):
+        return [inline.include_in(utf8, piece)]
+    return []
+
+
 def _steps_inside(utf8: bytes, piece: Piece) -> Iterator[Step]:
     """Yield a piece's inline anchors, the attributes that its references use, and its include."""
-    if piece.kind in TEXT_KINDS or piece.kind == Kind.RAW or piece.may_be_text:
+    if piece.kind in _TEXT_KINDS or piece.kind == Kind.RAW or piece.may_be_text:
         for anchor in inline.anchors_in(utf8, piece):
             yield Step(ANCHOR, nfc(anchor.id), reftext=anchor.reftext)
-    refs: list[Ref] = []
-    if piece.kind in TEXT_KINDS:
-        refs += inline.references_in(utf8, piece)
-    elif piece.kind in (Kind.INCLUDE, Kind.INCLUDE_IN_CODE):
-        refs.append(inline.include_in(utf8, piece))
+    refs = references_of(utf8, piece)
     for ref in refs:
         for name in REFERENCE.findall(ref.text):
             yield Step(USE, name.lower())

@@ -1,7 +1,7 @@
 """Looking up the file and the id that an AsciiDoc reference names."""
 
 from mnemo.core.index import names
-from mnemo.core.index.ignored import is_ignored
+from mnemo.core.index.ignored import MAY_BE_BUILT, is_ignored
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model.refs import CONDITIONAL, FOREIGN, LOOSE, Reach, Resolution, Target
 from mnemo.core.refs.kind import Cited
@@ -134,8 +134,7 @@ def _locate_from(cited: Cited, base: Base, file: str) -> Resolution:
             return Resolution(Reach.FOUND, (Target(entry.path),))
 
     if is_ignored(workspace, path):
-        cause = "git ignores that path, so the build may make it"
-        return Resolution(Reach.UNKNOWN, cause=cause, is_built=True)
+        return Resolution(Reach.UNKNOWN, cause=MAY_BE_BUILT, is_built=True)
     if resource and ref.kind == INCLUDE_DIRECTIVE:
         doubt = resource.why_files_may_be_added
     elif ref.kind != INCLUDE_DIRECTIVE and (resource or _is_url_in_a_site(ref.kind, base, file)):

@@ -10,7 +10,7 @@ from mnemo.core.model.foreign import is_template
 from mnemo.core.model.refs import COMMENT_LINK, IN_HTML, PAGE, Reach, Ref, Resolution
 from mnemo.core.model.roles import Role
 from mnemo.core.refs.kind import Caveat, Cited, Form
-from mnemo.features.links.addresses import is_route, split_link
+from mnemo.features.links.addresses import is_route, is_route_or_rooted, split_link
 from mnemo.features.links.anchors import anchor_reader, is_marked_in_a_heading
 from mnemo.features.links.locating import locate_ref
 from mnemo.features.links.scope import is_stated_as_no_site, site_of
@@ -47,7 +47,7 @@ def form_of_link(cited: Cited) -> Form | None:
     if noun == _SIGNED:
         return Form(noun, (renderer, address[0]))
     traits = (renderer, ref.notation == IN_HTML, _leaves_its_site(cited, address))
-    is_url = is_route(address) or address.startswith("/")
+    is_url = is_route_or_rooted(address)
     return Form(
         noun,
         traits,

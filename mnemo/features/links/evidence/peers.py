@@ -1,6 +1,6 @@
 """Counting how a reference's peers fare: the committed references of the same form near it."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
@@ -102,11 +102,11 @@ class Census:
     def bound_for(self, destination: str) -> Peers:
         """Count the links into one missing folder, or to the anchors of one page."""
         if destination not in self._into:
-            missing = self._missing_by_destination.get(destination, [])
+            missing = self._missing_by_destination[destination]
             resolved = 0
-            if len(missing) >= ENOUGH_PEERS:
+            if missing >= ENOUGH_PEERS:
                 resolved = self._count_anchors_into(destination)
-            self._into[destination] = Peers(resolved, len(missing), destination, True)
+            self._into[destination] = Peers(resolved, missing, destination, True)
         return self._into[destination]
 
     def is_herd_bound_for(self, destination: str) -> bool:
@@ -192,11 +192,8 @@ class Census:
         return destinations
 
     @cached_property
-    def _missing_by_destination(self) -> dict[str, list[Place]]:
-        places = defaultdict(list)
-        for place, destination in self._destinations.items():
-            places[destination].append(place)
-        return places
+    def _missing_by_destination(self) -> Counter[str]:
+        return Counter(self._destinations.values())
 
     def _count_anchors_into(self, page: str) -> int:
         """Count the links that find an anchor of this page."""

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from mnemo.core.index.ignored import is_ignored
+from mnemo.core.index.ignored import MAY_BE_BUILT, is_ignored
 from mnemo.core.index.scope import Scope
 from mnemo.core.index.workspace import Definition, NameKind, Workspace
 from mnemo.core.model import paths, refs
@@ -234,7 +234,7 @@ def find_resource(workspace: Workspace, origin: Resource, address: str, family: 
     elif sought.version is None and sites[0].option("version"):
         doubt = "the component's latest version may be on another branch"
     elif is_ignored(workspace, candidates[0]):
-        doubt = "git ignores that path, so the build may make it"
+        doubt = MAY_BE_BUILT
     else:
         doubt = max(site.doubt_about(Unknown.FILES) for site in sites)
     if doubt:

@@ -24,7 +24,7 @@ from mnemo.features.links.sites.generator import (
     paths_from,
     paths_rooted_or_beside,
 )
-from mnemo.features.links.sites.options import is_on, switch
+from mnemo.features.links.sites.options import MAY_REWRITE_LINKS, is_on, switch
 from mnemo.features.links.sites.redirects import redirect_doubts
 from mnemo.features.links.sites.settings import SETTINGS, Settings, plain_keys, route_of
 from mnemo.features.links.sites.site import Doubt, PageFolder, Site, Unknown
@@ -49,7 +49,6 @@ _SCRIPT_SUFFIXES = (".ts", ".mts", ".js", ".mjs")
 # The names of a site's options. The first is what follows `/setup` in the page's URL.
 _ENDING = "ending"
 _SOURCE = "source"
-_MAY_REWRITE_LINKS = "may rewrite links"
 
 
 class Astro(Generator):
@@ -113,11 +112,11 @@ class Astro(Generator):
         if ref.kind != LINK or (ref.notation == LOOSE and not doc_format(address)):
             return paths_rooted_or_beside(site.root, source, address)
         if address.startswith("/"):
-            if is_on(site, _MAY_REWRITE_LINKS) and doc_format(address):
+            if is_on(site, MAY_REWRITE_LINKS) and doc_format(address):
                 return paths_from([site.page_folders[0].folder, site.root], address)
             return []
         is_picture = ref.is_plain_link and re.search(_PICTURE, address)
-        if is_picture or is_on(site, _MAY_REWRITE_LINKS) or _is_in_collection(site, source):
+        if is_picture or is_on(site, MAY_REWRITE_LINKS) or _is_in_collection(site, source):
             return paths_beside(source, address)
         return []
 
@@ -159,7 +158,7 @@ def astro_site(workspace: Workspace, root: str, settings: Settings) -> Site:
         options=(
             (_ENDING, _ending(settings)),
             (_SOURCE, source),
-            switch(_MAY_REWRITE_LINKS, may_rewrite_links(settings, _unknown_plugins(settings))),
+            switch(MAY_REWRITE_LINKS, may_rewrite_links(settings, _unknown_plugins(settings))),
         ),
     )
 

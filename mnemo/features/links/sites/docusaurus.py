@@ -32,7 +32,14 @@ from mnemo.features.links.sites.generator import (
     ref_at,
 )
 from mnemo.features.links.sites.marks import Mark, is_marked
-from mnemo.features.links.sites.options import Option, is_on, option_table, switch, table_row
+from mnemo.features.links.sites.options import (
+    MAY_REWRITE_LINKS,
+    Option,
+    is_on,
+    option_table,
+    switch,
+    table_row,
+)
 from mnemo.features.links.sites.redirects import SOMEWHERE
 from mnemo.features.links.sites.routes import (
     generated_page,
@@ -77,7 +84,6 @@ _SIMPLE_GLOB = r"[^(!{]*(?:\{[^(!{]{0,200}\}[^(!{]*)?"
 # docs plug-in, and by each glob that excludes some of its files.
 _LATEST_DOCS = "latest docs"
 _EXCLUDED = "excluded"
-_MAY_REWRITE_LINKS = "may rewrite links"
 
 
 class _Content(NamedTuple):
@@ -264,7 +270,7 @@ class Docusaurus(Generator):
         located = super().locate(workspace, site, source, ref)
         if not ref.is_plain_link or not _is_doc_outside(site, located):
             return located
-        if is_on(site, _MAY_REWRITE_LINKS) or self.why_left_out(workspace, site, source):
+        if is_on(site, MAY_REWRITE_LINKS) or self.why_left_out(workspace, site, source):
             return located
         shown = workspace.show(located.targets[0].path)
         cause = f"`{shown}` is in no folder of pages, so Docusaurus does not build it"
@@ -323,7 +329,7 @@ def _contents_of_plugin(
     translations = f"docusaurus-plugin-content-{kind}"
     # A second instance of a plug-in has its id in the names of its files.
     file_prefix = ""
-    instance = options.text("id", default="default", if_computed="default")
+    instance = _instance(options)
     if instance != "default":
         translations += f"-{instance}"
         file_prefix = f"{instance}_"
@@ -345,9 +351,14 @@ def _contents_of_plugin(
             yield _Content(page_folder, f"{translations}/{name}", options)
 
 
+def _instance(options: Settings) -> str:
+    """Return the id that tells a plug-in from others of its kind."""
+    return options.text("id", default="default", if_computed="default")
+
+
 def _versions(options: Settings, settings: Settings) -> list[str]:
     """Return the released versions of the docs plug-in with these `options`, the newest first."""
-    instance = options.text("id", default="default", if_computed="default")
+    instance = _instance(options)
     if instance == "default":
         return settings.values("versions.json")
     return settings.values(f"{instance}_versions.json")
@@ -411,7 +422,7 @@ def _generated_routes(contents: list[_Content]) -> Iterator[str]:
 def _options(settings: Settings, contents: list[_Content]) -> Iterator[Option]:
     """Yield the names and values of the settings that decide routes and which pages are built."""
     yield TRAILING_SLASH, settings.text("trailingSlash", if_computed="")
-    yield switch(_MAY_REWRITE_LINKS, may_rewrite_links(settings))
+    yield switch(MAY_REWRITE_LINKS, may_rewrite_links(settings))
     for page_folder, translations, options in contents:
         if options.text("numberPrefixParser", if_computed="") == "false":
             yield KEEPS_NUMBERS, page_folder.folder
@@ -424,7 +435,7 @@ def _options(settings: Settings, contents: list[_Content]) -> Iterator[Option]:
                 yield table_row(_EXCLUDED, glob, page_folder.folder)
         if page_folder.kind != DOCS:
             continue
-        instance = options.text("id", default="default", if_computed="default")
+        instance = _instance(options)
         version = paths.name(translations).removeprefix("version-")
         if version == _latest_version(options, _versions(options, settings)):
             yield table_row(_LATEST_DOCS, instance, page_folder.folder)

@@ -10,7 +10,7 @@ from mnemo.core.model import paths
 from mnemo.core.model.facts import FrontMatter
 from mnemo.core.model.refs import FOREIGN, INCLUDE, LINK, Notation, Reach, Ref, Resolution, Target
 from mnemo.core.snapshot.tree import FILE, FOLDER
-from mnemo.features.links.addresses import is_route, spelled_path, split_link
+from mnemo.features.links.addresses import decoded_path, is_route, spelled_path, split_link
 from mnemo.features.links.sites.guessed_includes import is_guessed_include, start_folders
 from mnemo.features.links.sites.misses import Miss, judge_miss
 from mnemo.features.links.sites.routes import PAGE_IDS, serve, site_key
@@ -188,7 +188,7 @@ class Generator:
         This lets a move keep track of an unresolved link. The route `/setup` gives `docs/setup` if
         the pages are in `docs`. Return None if it cannot be told, as for the alias `@images/a.png`.
         """
-        address = unquote(split_link(ref.text)[0])
+        address = decoded_path(ref.text)
         literal_path = spelled_path(source, address)
         candidates = self.files_named(site, source, ref, address)
         if literal_path in candidates:

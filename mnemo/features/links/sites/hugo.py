@@ -10,7 +10,7 @@ from mnemo.core.model import paths
 from mnemo.core.model.facts import FrontMatter
 from mnemo.core.model.refs import IN_HTML, LINK, LOOSE, PAGE, Reach, Ref, Resolution, Target
 from mnemo.core.snapshot.tree import FOLDER
-from mnemo.features.links.addresses import is_route, split_link
+from mnemo.features.links.addresses import decoded_path, is_route, split_link
 from mnemo.features.links.scope import site_of
 from mnemo.features.links.sites.bases import with_base_as_written
 from mnemo.features.links.sites.generator import (
@@ -254,7 +254,7 @@ class Hugo(Generator):
         if located.reach != Reach.FOUND:
             return False
         page = located.targets[0].path
-        address = unquote(split_link(ref.text)[0])
+        address = decoded_path(ref.text)
         if address in self.ids(site, page, FrontMatter()):
             return False
         # A page may be in any format, and in a language other than that of `source`.

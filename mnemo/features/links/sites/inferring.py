@@ -4,13 +4,12 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
-from urllib.parse import unquote
 
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.refs import LINK, Target
 from mnemo.core.refs.kind import Cited
-from mnemo.features.links.addresses import is_route, on_github, split_link
+from mnemo.features.links.addresses import decoded_path, is_route, on_github
 from mnemo.features.links.scope import site_of
 from mnemo.features.links.settings import SiteRow
 from mnemo.features.links.sites import GENERIC
@@ -98,7 +97,7 @@ def infer_sites(workspace: Workspace, docs: Sequence[str]) -> Iterator[SiteRow]:
 def site_serving(members: Sequence[Cited]) -> SiteRow | None:
     """Return the `[[sites]]` entry under which most of these dangling links work, if any."""
     workspace = members[0].workspace
-    links = [_Link(doc, unquote(split_link(ref.text)[0])) for _, doc, ref in members]
+    links = [_Link(doc, decoded_path(ref.text)) for _, doc, ref in members]
     links = [link for link in links if _looks_like_a_sites(link.address)]
     if len(links) <= len(members) / 2:
         return None
@@ -127,7 +126,7 @@ def _broken_site_links(workspace: Workspace, docs: Sequence[str]) -> Iterator[_L
         for ref in workspace.doc(doc).refs:
             if ref.kind != LINK or not on_github(workspace, doc, ref.text).dangles:
                 continue
-            address = unquote(split_link(ref.text)[0])
+            address = decoded_path(ref.text)
             if _looks_like_a_sites(address):
                 yield _Link(doc, address)
 

@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from urllib.parse import unquote
 
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.facts import FrontMatter
 from mnemo.core.model.refs import AS_CODE, FROM_ROOT, INCLUDE, LINK, PAGE, Reach, Ref, Resolution
-from mnemo.features.links.addresses import is_route, on_github, split_link
+from mnemo.features.links.addresses import decoded_path, is_route, on_github
 from mnemo.features.links.sites.bases import with_base_as_written
 from mnemo.features.links.sites.doubts import unread_plugin, unread_setting
 from mnemo.features.links.sites.generator import Generator, paths_beside, paths_from, with_endings
@@ -136,7 +135,7 @@ class Jekyll(Generator):
     def locate(self, workspace: Workspace, site: Site, source: str, ref: Ref) -> Resolution:
         """Return the file that a reference leads to, allowing for what the build supplies."""
         located = super().locate(workspace, site, source, ref)
-        address = unquote(split_link(ref.text)[0])
+        address = decoded_path(ref.text)
         if ref.kind == INCLUDE:
             # The parser marks `{% include %}` as `AS_CODE`, unlike `{% include_relative %}`.
             if located.dangles and ref.inclusion == AS_CODE:

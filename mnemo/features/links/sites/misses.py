@@ -4,11 +4,18 @@ import re
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from mnemo.core.index.ignored import is_ignored
+from mnemo.core.index.ignored import MAY_BE_BUILT, is_ignored
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.refs import LINK, LOOSE, Reach, Ref, Resolution, Target
-from mnemo.features.links.addresses import is_route, on_github, spelled_path, split_link
+from mnemo.features.links.addresses import (
+    decoded_path,
+    is_route,
+    is_route_or_rooted,
+    on_github,
+    spelled_path,
+    split_link,
+)
 from mnemo.features.links.sites import generator_of
 from mnemo.features.links.sites.routes import is_generated, why_it_may_be_served
 from mnemo.features.links.sites.site import Site, Unknown
@@ -17,7 +24,6 @@ from mnemo.formats import doc_format
 
 # A bundler's alias, such as `~/a.png` or `@assets/a.png`. mnemo follows `@/` and `@site/` itself.
 _BUNDLER_ALIAS = r"[~@](?!/|site/)|~/"
-_IGNORED = "git ignores that path, so the build may make it"
 
 
 class Miss(NamedTuple):
@@ -86,11 +92,13 @@ def _sign_that_it_is_built(workspace: Workspace, site: Site, miss: Miss) -> str:
         return "the site may give it a meaning of its own"
     ignored = _ignored_file(workspace, site, miss)
     if ignored and not _is_among_committed_output(workspace, ignored):
-        return _IGNORED
+        return MAY_BE_BUILT
     climbs_out = address.startswith("../") and not miss.meant.routes and not miss.meant.stays_inside
     if climbs_out and not doc_format(address):
         return "it leads out of the site"
-    if _is_url(address) and any(is_generated(site, route) for route in miss.meant.routes):
+    if is_route_or_rooted(address) and any(
+        is_generated(site, route) for route in miss.meant.routes
+    ):
         return "the build makes pages there"
     return ""
 
@@ -113,22 +121,17 @@ def _is_among_committed_output(workspace: Workspace, ignored: str) -> bool:
 def _why_it_may_work(workspace: Workspace, site: Site, miss: Miss) -> str:
     """Return why a reference that was not found may work all the same, or "" if it cannot."""
     address, _ = split_link(miss.ref.text)
-    subject = Unknown.PAGES if _is_url(address) else Unknown.FILES
+    subject = Unknown.PAGES if is_route_or_rooted(address) else Unknown.FILES
     if _ignored_file(workspace, site, miss):
-        return _IGNORED
+        return MAY_BE_BUILT
     if doubt := site.doubt_about(subject):
         return doubt
-    for route in miss.meant.routes if _is_url(address) else ():
+    for route in miss.meant.routes if is_route_or_rooted(address) else ():
         if cause := why_it_may_be_served(workspace, site, route):
             return cause
     if not miss.meant.stays_inside and not doc_format(address):
         return "it may lead out of the site"
     return ""
-
-
-def _is_url(address: str) -> bool:
-    """Return whether an address is looked up among the built pages, and not beside its source."""
-    return is_route(address) or address.startswith("/")
 
 
 def _why_it_is_broken(
@@ -142,7 +145,7 @@ def _why_it_is_broken(
     if as_on_github.found:
         shown = workspace.show(as_on_github.targets[0].path)
         return f"`{shown}` exists, but this is not its address in the {title} site"
-    address = unquote(split_link(miss.ref.text)[0])
+    address = decoded_path(miss.ref.text)
     # An address such as `setup.md` was sought as a file, so naming the missing file says it all.
     if miss.files and not is_route(address):
         return ""

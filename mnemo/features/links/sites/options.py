@@ -7,6 +7,8 @@ Option = tuple[str, str]
 
 # The switch of a site whose relative URLs count from a page's file, and not from its route.
 URLS_FROM_FILE = "urls from file"
+# The switch of a site with a plug-in that may give links another meaning.
+MAY_REWRITE_LINKS = "may rewrite links"
 
 
 def switch(name: str, value: bool) -> Option:

@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from urllib.parse import unquote
 
 from mnemo.core.index.workspace import Definition, NameKind, Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.facts import FrontMatter
 from mnemo.core.model.refs import FROM_ROOT, LINK, LOOSE, PAGE, Reach, Ref, Resolution, Target
-from mnemo.features.links.addresses import split_link
+from mnemo.features.links.addresses import decoded_path
 from mnemo.features.links.scope import site_of
 from mnemo.features.links.sites.generator import (
     Generator,
@@ -94,7 +93,7 @@ class Quarto(Generator):
         if ref.kind == PAGE and ref.notation == LOOSE:
             return _cited_section(workspace, site, source, ref.text.removeprefix("@"))
         located = super().locate(workspace, site, source, ref)
-        address = unquote(split_link(ref.text)[0])
+        address = decoded_path(ref.text)
         if located.reach == Reach.NO_FILE and ref.kind == LINK and re.search(_RENDERED, address):
             return Resolution(Reach.UNKNOWN, cause="Quarto may render it")
         return located

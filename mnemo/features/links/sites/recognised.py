@@ -40,7 +40,9 @@ class Recognised(Generic):
         """Return whether a settings file is this generator's, and it has pages to publish."""
         if not self._row.sign.holds(workspace.snapshot, file):
             return False
-        return bool(_pages(workspace, self._row, root))
+        text = _settings_text(workspace, self._row, root)
+        folders = _folders(workspace, self._row, root, text)
+        return bool(_pages(workspace, self._row, root, text, folders))
 
     def site(self, workspace: Workspace, root: str, settings: Settings) -> Site:
         """Return the site at `root`, of which only the folders and the pages are known.
@@ -48,9 +50,11 @@ class Recognised(Generic):
         Many such settings files are in a language that has no reader, so their text is searched.
         """
         row = self._row
-        folders = _folders(workspace, row, root) or [root]
+        text = _settings_text(workspace, row, root)
+        existing = _folders(workspace, row, root, text)
+        folders = existing or [root]
         routes = [row.route.format(folder=paths.name(folder)) for folder in folders]
-        if stated := _values_of(row.routed_by, _settings_text(workspace, row, root)):
+        if stated := _values_of(row.routed_by, text):
             routes[0] = stated[0]
         static = [*folders_named(root, row.static), *folders_named(folders[0], row.static)]
         cause = f"{row.title} builds the site, and its rules are not read"
@@ -62,7 +66,7 @@ class Recognised(Generic):
             slugs="any",
             doubts=(Doubt(Unknown.PAGES | Unknown.ANCHORS, cause),),
             selection=Selection(
-                pages=tuple(_pages(workspace, row, root)),
+                pages=tuple(_pages(workspace, row, root, text, existing)),
                 exceptions=() if row.shows_readme else (_README,),
             ),
         )
@@ -137,9 +141,8 @@ def _values_of(keys: str, text: str) -> list[str]:
     return re.findall(_SETTING % keys, text)
 
 
-def _folders(workspace: Workspace, row: RecognisedRow, root: str) -> list[str]:
-    """Return the site's folders of pages that exist, the main one first."""
-    text = _settings_text(workspace, row, root)
+def _folders(workspace: Workspace, row: RecognisedRow, root: str, text: str) -> list[str]:
+    """Return the site's folders of pages that exist, the main one first. `text` is its settings."""
     names = _values_of(row.moved_by, text) or list(row.folders)
     names += _values_of(row.extended_by, text)
     folders: list[str] = []
@@ -153,16 +156,17 @@ def _folders(workspace: Workspace, row: RecognisedRow, root: str) -> list[str]:
     return folders
 
 
-def _pages(workspace: Workspace, row: RecognisedRow, root: str) -> list[str]:
+def _pages(
+    workspace: Workspace, row: RecognisedRow, root: str, settings_text: str, folders: list[str]
+) -> list[str]:
     """Return the files, folders and globs of the docs that the generator publishes."""
-    folders = _folders(workspace, row, root)
     if row.page_list is None or not folders:
         return folders
     if row.page_list.file:
         text = workspace.text(paths.child(folders[0], row.page_list.file)).decode()
         entries = [row.page_list.file] if text else []
     else:
-        text = _settings_text(workspace, row, root)
+        text = settings_text
         entries = []
     entries += _entries(row.page_list, text)
     if not entries and row.page_list.is_optional:

@@ -77,9 +77,15 @@ def _is_guest(workspace: Workspace, path: str) -> bool:
     return site.kind != "sphinx" or not formats.doc_format(path)
 
 
+def _as_sphinx_reads(workspace: Workspace, path: str) -> list[Doc]:
+    if _is_guest(workspace, path):
+        return readings(workspace, path)
+    return [workspace.doc(path)]
+
+
 def _files_included_by(workspace: Workspace, site: Site, file: str, page: str) -> Iterator[str]:
     """Yield the files whose text `file` includes, where it is `page` or a part of that."""
-    docs = readings(workspace, file) if _is_guest(workspace, file) else [workspace.doc(file)]
+    docs = _as_sphinx_reads(workspace, file)
     addresses = [ref.text for doc in docs for ref in doc.refs if ref.inclusion == AS_TEXT]
     for address in addresses:
         for source in (file, page):
@@ -141,6 +147,6 @@ def is_described(workspace: Workspace, site: Site, name: str) -> bool:
 
 def _described_in(workspace: Workspace, path: str) -> set[str]:
     names = object_names(workspace.text(path).decode())
-    for doc in readings(workspace, path) if _is_guest(workspace, path) else [workspace.doc(path)]:
+    for doc in _as_sphinx_reads(workspace, path):
         names.update(anchor for anchor in doc.anchors if anchor.startswith(EQUATION))
     return names - {""}

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from urllib.parse import unquote
 
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
@@ -19,7 +18,7 @@ from mnemo.core.model.refs import (
     Ref,
     Resolution,
 )
-from mnemo.features.links.addresses import is_route, on_github, split_link
+from mnemo.features.links.addresses import decoded_path, is_route, on_github
 from mnemo.features.links.sites.exclusions import fits_glob
 from mnemo.features.links.sites.generator import (
     Generator,
@@ -136,7 +135,7 @@ class VitePress(Generator):
         self, workspace: Workspace, site: Site, source: str, ref: Ref
     ) -> str:
         """Return which dynamic route may serve a link such as `a.md`, which is a URL too, or ""."""
-        url = self.built_url(site, ref, unquote(split_link(ref.text)[0])) or ""
+        url = self.built_url(site, ref, decoded_path(ref.text)) or ""
         if not url.endswith(".html"):
             return ""
         for route in routes_meant(workspace, site, source, ref, url).routes:

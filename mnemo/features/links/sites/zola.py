@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from urllib.parse import unquote
 
 from mnemo.core.index.workspace import Definition, NameKind, Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.facts import FrontMatter
 from mnemo.core.model.refs import IN_HTML, Reach, Ref, Resolution, Target
 from mnemo.core.snapshot.tree import FILE
-from mnemo.features.links.addresses import is_route, split_link
+from mnemo.features.links.addresses import decoded_path, is_route
 from mnemo.features.links.scope import site_of
 from mnemo.features.links.sites.generator import Generator, folders_named, paths_from
 from mnemo.features.links.sites.options import option_list
@@ -109,7 +108,7 @@ class Zola(Generator):
     def locate(self, workspace: Workspace, site: Site, source: str, ref: Ref) -> Resolution:
         """Return the file that a reference leads to, which may be an asset beside a page."""
         located = super().locate(workspace, site, source, ref)
-        address = unquote(split_link(ref.text)[0])
+        address = decoded_path(ref.text)
         if located.reach not in (Reach.NO_FILE, Reach.UNKNOWN) or _is_internal(ref, address):
             return located
         if not address.endswith(".md"):

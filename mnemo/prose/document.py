@@ -139,7 +139,7 @@ def _outline(utf8: bytes, options: DocOptions) -> Outline:
     read_outline = DOC_FORMATS[options.format].read_outline
     if not options.dialect:
         return read_outline(utf8)
-    from mnemo.formats.dialects import read_page
+    from mnemo.formats.site_page import read_page
 
     return read_page(utf8, options.dialect, read_outline)
 

@@ -6,13 +6,13 @@ from mnemo.core.model.facts import SourceOptions, Syntax
 from mnemo.features.decisions.scanning import with_id_scanners
 from mnemo.features.mentions.scanning.manifests import family_of, read_scripts
 from mnemo.formats import doc_format, mdx, rst
-from mnemo.formats.dialects import read_page
 from mnemo.formats.markdown.blocks import read_blocks
 from mnemo.formats.markdown.frontmatter import page_fields, parse_front_matter
 from mnemo.formats.markdown.outline import is_local, read_outline
 from mnemo.formats.obsidian.note import read_note
 from mnemo.formats.obsidian.queries import refs_in_query
 from mnemo.formats.settings import read_settings
+from mnemo.formats.site_page import read_page
 from mnemo.formats.source import languages
 from mnemo.prose.comments import read_source
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from mnemo.formats.dialects import read_page
 from mnemo.formats.markdown.outline import read_outline
+from mnemo.formats.site_page import read_page
 from mnemo.formats.slugs import heading_anchors
 
 

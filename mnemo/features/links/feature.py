@@ -40,10 +40,11 @@ class LinksFeature(Feature):
     def kinds(self) -> Mapping[str, RefKind]:
         """Return the handler that resolves and repairs each kind of link, by the kind's name."""
         from mnemo.features.links.asciidoc import link as asciidoc
+        from mnemo.features.links.comment_link import CommentLink
         from mnemo.features.links.imports import Import
         from mnemo.features.links.includes import Include
         from mnemo.features.links.labels import Label, Title
-        from mnemo.features.links.link import CommentLink, Link
+        from mnemo.features.links.link import Link
 
         return {
             refs.LINK: Link(),

@@ -13,20 +13,20 @@ from mnemo.core.snapshot.tree import FOLDER
 from mnemo.features.links.addresses import decoded_path, is_route, split_link
 from mnemo.features.links.scope import site_of
 from mnemo.features.links.sites.bases import with_base_as_written
-from mnemo.features.links.sites.generator import (
-    Generator,
-    folders_named,
-    paths_beside,
-    paths_from,
-    ref_at,
-    with_endings,
-)
+from mnemo.features.links.sites.generator import Generator, folders_named, ref_at
 from mnemo.features.links.sites.hugo_builds import (
     build_definitions,
     is_draft_by_cascade,
     is_never_rendered,
 )
 from mnemo.features.links.sites.hugo_doubts import cascades_routes, hugo_doubts, render_hooks
+from mnemo.features.links.sites.hugo_files import (
+    STATIC_MOUNTS,
+    asset_files,
+    is_asset,
+    own_folder_first,
+    page_files,
+)
 from mnemo.features.links.sites.hugo_routes import (
     DEFAULT_LANGUAGE,
     PREFIXED_LANGUAGES,
@@ -35,14 +35,7 @@ from mnemo.features.links.sites.hugo_routes import (
     urlize,
 )
 from mnemo.features.links.sites.marks import Mark, is_marked
-from mnemo.features.links.sites.options import (
-    Option,
-    is_on,
-    option_list,
-    option_table,
-    switch,
-    table_row,
-)
+from mnemo.features.links.sites.options import Option, is_on, option_list, switch, table_row
 from mnemo.features.links.sites.routes import routes_of, site_key, unread_routes
 from mnemo.features.links.sites.settings import Settings, route_of
 from mnemo.features.links.sites.site import PageFolder, Site
@@ -61,8 +54,6 @@ _BUILDS_DRAFTS = "builds drafts"
 # Lists: the regexes of `ignoreFiles`, and the stems of the files that output formats write.
 _IGNORED = "ignored"
 _OUTPUT_STEMS = "output stems"
-# A table of the folders of static files, by their routes.
-_STATIC_MOUNTS = "static"
 
 # By site, the pages by their paths and bare names in lower case.
 _CASELESS = NameKind("caseless page", bool)
@@ -212,15 +203,15 @@ class Hugo(Generator):
         a Markdown link that a link render hook rewrites. Other links to pages are URLs, and give
         none.
         """
-        if _is_asset(address):
-            roots = [page_folder.folder for page_folder in _own_folder_first(site, source)]
-            return _asset_files(site, source, address, roots)
+        if is_asset(address):
+            roots = [page_folder.folder for page_folder in own_folder_first(site, source)]
+            return asset_files(site, source, address, roots)
         if ref.kind == PAGE:
-            return _page_files(site, source, address)
+            return page_files(site, source, address)
         is_full_route = address.startswith("/") and is_route(address)
         if ref.notation == IN_HTML or is_full_route or not is_on(site, _HAS_LINK_HOOK):
             return []
-        return _page_files(site, source, address)
+        return page_files(site, source, address)
 
     def built_url(self, site: Site, ref: Ref, address: str) -> str | None:
         """Return the URL to look up, or None for a `ref` shortcode that names a file.
@@ -243,7 +234,7 @@ class Hugo(Generator):
             located = with_base_as_written(site, ref, located)
         if not located.dangles or is_route(address) or ref.kind == PAGE:
             return located
-        if is_on(site, _HAS_THEME) and address.startswith("/") and _is_asset(address):
+        if is_on(site, _HAS_THEME) and address.startswith("/") and is_asset(address):
             return Resolution(Reach.UNKNOWN, cause="the theme may bring it")
         if paths.stem(address) in option_list(site, _OUTPUT_STEMS):
             return Resolution(Reach.UNKNOWN, cause="`outputs` may add it")
@@ -364,7 +355,7 @@ def _site_folders(root: str, pages: str, settings: Settings, languages: _Languag
             folder = entry.folder(root, "source")
             # Files in `static` are served at `/`. These have a route of their own, so the pair of
             # route and folder is encoded as an entry for `Site.options`.
-            static_mounts.append(table_row(_STATIC_MOUNTS, f"/{route}/", folder))
+            static_mounts.append(table_row(STATIC_MOUNTS, f"/{route}/", folder))
         elif component == "static":
             static.append(entry.folder(root, "source"))
     return _Folders(page_folders, static, static_mounts)
@@ -456,79 +447,6 @@ def _generated_routes(settings: Settings, languages: _Languages) -> tuple[str, .
         for language in languages.names:
             routes.append(f"/{language}/{taxonomy}/")
     return tuple(route for route in routes if route != "/")
-
-
-def _is_asset(address: str) -> bool:
-    """Return whether an address names a file that is no page, such as an image."""
-    return not is_route(address) and not doc_format(address)
-
-
-def _asset_files(site: Site, source: str, address: str, roots: list[str]) -> list[str]:
-    """Return the paths at which an asset that `source` links to, such as an image, may be.
-
-    First come the static folders that are served at a route which the address starts with. Then
-    `/a.png` is tried in each of `roots`, the folders of pages, and `a.png` beside `source`.
-    """
-    files = []
-    for route, folder in option_table(site, _STATIC_MOUNTS):
-        if address.startswith(route):
-            files += paths_from([folder], address.removeprefix(route))
-    if address.startswith("/"):
-        return files + paths_from(roots, address)
-    return files + paths_beside(source, address)
-
-
-def _own_folder_first(site: Site, source: str) -> list[PageFolder]:
-    return [site.page_folder_of(source) or site.page_folders[0], *site.page_folders]
-
-
-def _mount_point(site: Site, page_folder: PageFolder) -> str:
-    """Return `docs` for a folder that is mounted at `content/docs`, in whatever language."""
-    route = page_folder.route.strip("/")
-    language, _, rest = route.partition("/")
-    if language in (*option_list(site, PREFIXED_LANGUAGES), site.option(DEFAULT_LANGUAGE)):
-        return rest
-    return route
-
-
-def _mounted_paths(site: Site, source: str, content_path: str) -> Iterator[str]:
-    """Yield where a path below `content` may lie, in each folder that is mounted above it."""
-    for page_folder in _own_folder_first(site, source):
-        mount_point = _mount_point(site, page_folder)
-        if paths.is_within(content_path, mount_point):
-            inner_path = content_path.removeprefix(mount_point)
-            yield from paths_from([page_folder.folder], inner_path or ".")
-
-
-def _page_files(site: Site, source: str, address: str) -> list[str]:
-    """Return the files that Hugo's `ref` shortcode in `source` tries for an address, in order.
-
-    It looks beside `source` and from the top of the content. In each place, a file in the language
-    of `source`, such as `setup.fr.md`, comes first.
-    """
-    name = address.removesuffix(".md")
-    stems = []
-    # These are folders below `content`, as Hugo sees it once all is mounted.
-    starts = []
-    own_folder = site.page_folder_of(source)
-    if own_folder and not address.startswith("/"):
-        stems += paths_beside(source, name)
-        inner_path = paths.relative(source, own_folder.folder)
-        starts.append(paths.parent(paths.child(_mount_point(site, own_folder), inner_path)))
-        if paths.stem(source) == "index":
-            # A bundle is one page, so its neighbours lie beside its folder.
-            starts.append(paths.parent(starts[0]))
-    if not address.startswith(("./", "../")):
-        starts.append("")
-    for start in starts:
-        content_path = paths.join(start, name.lstrip("/"))
-        if content_path is not None:
-            stems += _mounted_paths(site, source, content_path)
-
-    endings = [".md", "/_index.md", "/index.md"]
-    if language := paths.stem(source).partition(".")[2]:
-        endings = [f".{language}.md", f"/_index.{language}.md", f"/index.{language}.md", *endings]
-    return with_endings(dict.fromkeys(stems), endings)
 
 
 GENERATOR: Generator = Hugo(definers=[_page_definitions])

@@ -4,7 +4,8 @@ set -euo pipefail
 
 scripts="$RUNNER_TEMP/mnemo-environment/bin"
 [[ -d "$scripts" ]] || scripts="$RUNNER_TEMP/mnemo-environment/Scripts"
-check=("$scripts/python" -I -m mnemo check --workspace "$MNEMO_WORKSPACE" --ci --fetch)
+mnemo=("$scripts/python" -I -m mnemo)
+check=("${mnemo[@]}" check --workspace "$MNEMO_WORKSPACE" --ci --fetch)
 [[ "$MNEMO_ALL" == true ]] && check+=(--all)
 
 # A second Authorization header would be refused, so add one only if the checkout left none.
@@ -30,4 +31,8 @@ if [[ -n "$MNEMO_SARIF" ]]; then
     "${check[@]}" --all --format sarif --output "$MNEMO_SARIF" || status=$?
     ((status <= 1)) || exit "$status"
 fi
-"${check[@]}" --format github
+status=0
+"${check[@]}" --format github || status=$?
+# The docs to reread go to the step summary. They are no verdict, so they never fail the job.
+((status > 1)) || "${mnemo[@]}" affected --workspace "$MNEMO_WORKSPACE" --ci >/dev/null || true
+exit "$status"

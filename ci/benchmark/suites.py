@@ -85,6 +85,13 @@ def _rename_function(folder: Path, step: int) -> list[str]:
     return [path]
 
 
+def _rename_flag(folder: Path, step: int) -> list[str]:
+    """Rename a flag that a doc names, and return the path of its file."""
+    path = folder / workspaces.COMMAND_LINE
+    path.write_text(path.read_text("utf-8").replace(f"--hold-{step}-", f"--soak-{step}-"), "utf-8")
+    return [workspaces.COMMAND_LINE]
+
+
 def _append_entry(folder: Path, step: int) -> list[str]:
     """Add an entry to the store and its page, and return their paths.
 
@@ -130,6 +137,7 @@ def generated(scratch: Path, tools: Path) -> Suite:
         "check, doc and source, small": check(small, "small-edit", _edit_doc_and_source),
         "check, deleted source, large": check(large, "large-deletion", _delete_source),
         "check, renamed function, large": check(large, "large-rename", _rename_function),
+        "check, renamed flag, large": check(large, "large-flag", _rename_flag),
         "check, store entry, large": check(rendered, "large-entry", _append_entry),
         "mutation, large": Case(
             caveat,
@@ -147,6 +155,7 @@ def generated(scratch: Path, tools: Path) -> Suite:
         Ratio("check, doc and source, large", "check, doc and source, small"),
         Ratio("check, deleted source, large", FLOOR),
         Ratio("check, renamed function, large", FLOOR),
+        Ratio("check, renamed flag, large", "check, renamed function, large"),
         Ratio("check, store entry, large", FLOOR),
         Ratio("mutation, large", FLOOR),
         Ratio("check --base, no cache, large", FLOOR),

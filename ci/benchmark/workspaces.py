@@ -19,6 +19,9 @@ paths = ["src/"]
 
 [mentions]
 """
+COMMAND_LINE = "src/cli.py"
+_PYPROJECT = '[project]\nname = "kiln"\n\n[project.scripts]\nkiln = "cli:main"\n'
+_FLAGS = 100
 _VOCABULARY = (
     "kiln glaze clay firing cone flue damper burner shelf ramp soak cooling bisque slip oxide "
     "temperature reduction atmosphere thermocouple schedule vitrify porcelain stoneware the a of "
@@ -87,7 +90,7 @@ def workspace(folder: Path, docs: int) -> Path:
     """
     chance, entries = random.Random(docs), docs * 5 // 2
     sections = STORE_SECTIONS * docs // 2000
-    files = {"mnemosyne.toml": _CONFIG}
+    files = {"mnemosyne.toml": _CONFIG, "pyproject.toml": _PYPROJECT, COMMAND_LINE: _command_line()}
     bound: dict[str, list[dict[str, str]]] = {f"part-{n}": [] for n in range(sections)}
     for number in range(docs):
         files[doc_path(number)] = _doc(chance, number, docs, sections)
@@ -145,8 +148,19 @@ def _doc(chance: random.Random, number: int, docs: int, sections: int) -> str:
             f"## {section}. Topic {section}\n\n{prose(chance, 30)} {references[section % 4]}\n\n"
             f"- {prose(chance, 9)}\n- {prose(chance, 9)}\n\n{prose(chance, 22)}\n"
         )
+    if number < _FLAGS:
+        flag = f"--hold-{number}-time"
+        parts.append(f"`{flag}` sets the soak:\n\n```sh\nkiln fire {flag} 20\n```\n")
     named = source_path(number * 10 + 1)
     return "\n".join([*parts, f"`start_{number * 10 + 1}()` starts it. Its home is `{named}`.\n"])
+
+
+def _command_line() -> str:
+    """Return a program with one subcommand, each of whose flags a doc names."""
+    lines = ["import argparse", "", "parser = argparse.ArgumentParser()"]
+    lines.append('fire = parser.add_subparsers().add_parser("fire")')
+    lines += [f'fire.add_argument("--hold-{number}-time", type=int)' for number in range(_FLAGS)]
+    return "\n".join(lines) + "\n"
 
 
 def _source(chance: random.Random, path: str, citation: str) -> str:

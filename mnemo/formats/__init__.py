@@ -11,6 +11,8 @@ MARKDOWN, MDX, MYST, RST, OBSIDIAN = "markdown", "mdx", "myst", "rst", "obsidian
 ASCIIDOC, QUARTO = "asciidoc", "quarto"
 # What mentions are read as, in place of a language: a doc, and one that instructs agents.
 PROSE, INSTRUCTIONS = "prose", "instructions"
+# And a file that tools run, such as a workflow, whose values name paths.
+WIRING = "wiring"
 
 
 class CodeBlock(NamedTuple):

@@ -3,7 +3,7 @@
 import re
 
 from mnemo.core.model import paths
-from mnemo.formats import DOC_FORMATS, DOC_LANGUAGES, INSTRUCTIONS, PROSE, doc_format
+from mnemo.formats import DOC_FORMATS, DOC_LANGUAGES, INSTRUCTIONS, PROSE, WIRING, doc_format
 from mnemo.formats.source.languages import language_of
 from mnemo.formats.source.migrations import is_migration
 
@@ -18,21 +18,33 @@ _PAST_FOLDER = (
     r"[._]*(?:\w+[-_])?(?:adrs?|decisions?|archived?|archives|attic|history|legacy|deprecated|old"
     r"|changelogs?|changesets?|changes|release[-_]?notes|releases|news|blog|posts|migrations?"
     r"|plans?|planning|proposals?|rfcs?|keps|retros?|retrospectives?|post-?mortems?|incidents"
-    r"|research|reports?|reviews|audits?|investigations|spikes?|sessions|journal|completed|done"
+    r"|research|reports?|reviews?|announce(?:ments)?|explorations"
+    r"|audits?|investigations|spikes?|sessions|journal|completed|done"
     r"|issues|tickets|prps|prds|handoffs?|scratch|versioned_docs|third[-_]?party\w*)"
 )
 # Words that mark one file as such a record: `changelog`, `upgrading-to-2`, `issue-12-notes`.
 _PAST_NAME = (
     r"(?<![a-z])(?:change[-_]?logs?|changes|history|news|release[-_]?notes|releases|migrat\w+"
-    r"|upgrad\w+|breaking|post-?mortem|retrospective|whats[-_]?new|plan|decisions|devlog|worklog"
-    r"|spike|research|findings|investigation|handoff|(?:issue|pr)[-_]?[0-9]+"
+    r"|upgrad\w+|breaking|post-?mortem|retrospective|whats[-_]?new|devlog|worklog"
+    r"|(?:issue|pr)[-_]?[0-9]+"
     r"|(?:bug|review|audit|test|status|progress|final|session|implementation)[-_](?:report|summary))"
     r"(?![a-z])"
+)
+# These mark a record too, unless the page is about the thing itself: `query-plan`.
+_RECORD_OR_TOPIC = (
+    r"(?<![a-z])(?:plan|decisions|spike|research|findings|investigation|handoff)(?![a-z])"
 )
 # `2026-05-04` or `20260504`.
 _DATED = r"(?<![0-9])20[0-9]{2}-?[01][0-9]-?[0-3][0-9]"
 # spec-kit keeps the plan of each feature, long after it is built: `specs/001-login/`.
 _FEATURE_PLAN = r"(?:\A|(?<!openspec)/)specs?/(?:[0-9]+-|[^/]+/(?:spec|tasks)\.md)"
+# Workflows, manifests and agents' settings, whose values are paths that some tool will open.
+_WIRING_FILE = (
+    r"(?:.*/)?(?:\.(?:github|gitea|forgejo)/workflows/[^/]+\.ya?ml|action\.ya?ml|\.gitlab-ci\.yml"
+    r"|\.circleci/config\.yml|\.pre-commit-config\.yaml|lefthook\.ya?ml|package\.json|Cargo\.toml"
+    r"|pyproject\.toml|tox\.ini|Makefile|[Jj]ustfile|Taskfile\.ya?ml|\.?mise\.toml|\.?mcp\.json"
+    r"|hooks\.json|\.(?:claude|gemini|cursor|codex)(?:-plugin)?/[\w.-]+\.(?:json|toml))"
+)
 # Data and generated code, which hold no comments that a person keeps up.
 _NO_COMMENTS = (".json", ".min.js", ".d.ts", "lock.yaml")
 
@@ -46,8 +58,10 @@ def mention_language(path: str) -> str:
     """Return how a file is read when it is searched for mentions of code, or "" if it is not.
 
     That is a source file's language, `INSTRUCTIONS` for a file such as `AGENTS.md`, `PROSE` for
-    other Markdown, or the name of any other doc's format.
+    other Markdown, the name of any other doc's format, or `WIRING` for a file such as a workflow.
     """
+    if _is_wiring(path):
+        return WIRING
     if language := language_of(path):
         if path.endswith(_NO_COMMENTS):
             return ""
@@ -62,12 +76,28 @@ def mention_language(path: str) -> str:
     return markup
 
 
+def _is_wiring(path: str) -> bool:
+    # Most files are ruled out by the quicker test.
+    may_be = path.endswith((".yml", ".yaml", ".json", ".toml", ".ini", "file"))
+    return may_be and bool(re.fullmatch(_WIRING_FILE, path))
+
+
 def is_historical_file(path: str, language: str) -> bool:
     """Return whether a file's path marks it as history, which may mention code that is gone.
 
     Examples are changelogs, plans, dated notes and database migrations. Instructions for agents
     never are. `language` is the file's `mention_language`.
     """
+    return is_surely_historical(path, language) or may_be_named_for_a_record(path, language)
+
+
+def may_be_named_for_a_record(path: str, language: str) -> bool:
+    """Return whether a doc's name has a word, such as `plan`, that may also be just its topic."""
+    is_plain_doc = language in DOC_LANGUAGES and language != INSTRUCTIONS
+    return is_plain_doc and bool(re.search(_RECORD_OR_TOPIC, paths.stem(path).lower()))
+
+
+def is_surely_historical(path: str, language: str) -> bool:
     if language == INSTRUCTIONS:
         return False
     # Any other language means source code.

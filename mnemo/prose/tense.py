@@ -8,7 +8,10 @@ from mnemo.core.model.facts import Heading
 # How many bytes a sentence is followed in each direction.
 _REACH = 300
 # A full stop, a blank line (also in a comment or a quotation), or a new item, row or heading.
-_SENTENCE_END = rb"[.!?][)*_]*\s|\n[\s#/*>]*\n|\n\s*(?:[-*+|#]|[0-9]+\.)\s(?![a-z`])"
+# In a comment, each line may open with `#` or ` *`, so there a small letter goes on with it.
+_SENTENCE_END = (
+    rb"[.!?][)*_]*\s|\n[\s#/*>]*\n|\n(?:\s*(?:[-+|]|[0-9]+\.)|(?:  )*\*)\s|\n\s*[*#]\s(?![a-z`])"
+)
 _TAKEN_AWAY = (
     rb"(?:re)?moved|deleted|renamed|replaced|retired|dropped|split|merged|extracted|folded"
 )
@@ -34,10 +37,12 @@ _PAST_HEADING = (
 )
 # `Status: done` or `Date: 2024-03-01`, at the start of a line.
 _FINISHED = (
-    rb"(?im)^[\W_]{0,6}(?:status|state)[\W_]{1,12}(?:implemented|complete|done|shipped|landed"
+    rb"(?im)^[\W_]{0,6}(?:status|state)[\W_]{1,12}(?:complete|done|landed"
     rb"|merged|closed|super[sc]eded|archived|historical|obsolete|abandoned|rejected|deprecated)"
     rb"|^[\W_]{0,6}(?:date|published|(?<=\*)created)[\W_]{1,8}(?:19|20)[0-9]{2}-"
 )
+# A design that was built may be its record, or the feature's page.
+_IMPLEMENTED = rb"(?im)^[\W_]{0,6}(?:status|state)[\W_]{1,12}(?:implemented|shipped)"
 _OPENING_BYTES = 1200
 
 
@@ -47,13 +52,18 @@ def sentence_around(utf8: bytes, start: int, end: int) -> bytes:
     Callers search it for words such as "formerly". Code spans are emptied, so that a name in one is
     not taken for such a word.
     """
+    return re.sub(rb"`[^`\n]*`", b"``", b"".join(sentence_halves(utf8, start, end)))
+
+
+def sentence_halves(utf8: bytes, start: int, end: int) -> tuple[bytes, bytes]:
+    """Return the part of a sentence that comes before a span, and the part that comes after."""
     sentence_end = re.compile(_SENTENCE_END)
     first = max(0, start - _REACH)
     for previous in sentence_end.finditer(utf8, first, start):
         first = previous.end()
     following = sentence_end.search(utf8, end, end + _REACH)
     last = following.start() if following else end + _REACH
-    return re.sub(rb"`[^`\n]*`", b"``", utf8[first:start] + utf8[end:last])
+    return utf8[first:start], utf8[end:last]
 
 
 def speaks_of_the_past(utf8: bytes, start: int, end: int) -> bool:
@@ -69,6 +79,12 @@ def need_not_exist(utf8: bytes, start: int, end: int) -> bool:
     return bool(re.search(_INVENTED, sentence_around(utf8, start, end)))
 
 
+def is_given_as_example(utf8: bytes, start: int, end: int) -> bool:
+    """Say whether a mention follows "e.g." or "such as" in its sentence."""
+    before, _ = sentence_halves(utf8.replace(b"e.g.", b"e_g_"), start, end)
+    return bool(re.search(rb"(?i)e_g_|for example|such as", before))
+
+
 def is_dated_or_marked_done(utf8: bytes) -> bool:
     """Say whether a doc opens with a line such as `Status: done` or `Date: 2024-03-01`.
 
@@ -77,20 +93,32 @@ def is_dated_or_marked_done(utf8: bytes) -> bool:
     return bool(re.compile(_FINISHED).search(utf8, 0, _OPENING_BYTES))
 
 
+def is_marked_implemented(utf8: bytes) -> bool:
+    """Say whether a doc opens with `Status: Implemented`, as a record and a manual both may."""
+    return bool(re.compile(_IMPLEMENTED).search(utf8, 0, _OPENING_BYTES))
+
+
 def past_sections(headings: Iterable[Heading], doc_end: int) -> Iterator[tuple[int, int]]:
     """Yield the byte span of each section under a heading such as "History" or "Changelog".
 
     These may rightly mention code that is gone. A level 1 heading is the doc's title, and is
     ignored.
     """
+    return sections_titled(_PAST_HEADING, headings, doc_end, from_level=2)
+
+
+def sections_titled(
+    pattern: bytes, headings: Iterable[Heading], doc_end: int, from_level: int = 1
+) -> Iterator[tuple[int, int]]:
+    """Yield the byte span of each section whose heading matches, with its subsections."""
     open_start: int | None = None
     open_level = 0
     for heading in headings:
         if open_start is not None and heading.level <= open_level:
             yield open_start, heading.start
             open_start = None
-        is_about_the_past = heading.level > 1 and re.search(_PAST_HEADING, heading.text.encode())
-        if open_start is None and is_about_the_past:
+        matches = heading.level >= from_level and re.search(pattern, heading.text.encode())
+        if open_start is None and matches:
             open_start, open_level = heading.start, heading.level
     if open_start is not None:
         yield open_start, doc_end

@@ -4,7 +4,7 @@ import pytest
 
 from mnemo.core.model.facts import SourceOptions, Syntax
 from mnemo.features.decisions.scanning import with_id_scanners
-from mnemo.features.mentions.scanning.manifests import family_of, read_scripts
+from mnemo.features.mentions.scanning.manifests import manifest_kind, read_scripts
 from mnemo.formats import doc_format, mdx, rst
 from mnemo.formats.markdown.blocks import read_blocks
 from mnemo.formats.markdown.frontmatter import page_fields, parse_front_matter
@@ -175,8 +175,7 @@ def test_wrappers_in_settings_keep_a_value_literal():
 def test_programs_of_a_python_project():
     for table in ("project.scripts", "project.gui-scripts", "tool.poetry.scripts"):
         manifest = f'[{table}]\napp = "app:main"\n'.encode()
-        (script,) = read_scripts(manifest, family_of("pyproject.toml")).scripts
-        assert script.name == "app", table
+        assert read_scripts(manifest, manifest_kind("pyproject.toml")).programs == ("app",), table
 
 
 def test_interpreters_of_scripts():

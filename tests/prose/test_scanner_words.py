@@ -5,9 +5,9 @@ import re
 import pytest
 
 from mnemo.core.model.facts import DocOptions, Heading, LedgerOptions, Status, Syntax
-from mnemo.core.model.refs import IN_OTHER_PACKAGE
+from mnemo.core.model.refs import COMMAND, IN_OTHER_PACKAGE
 from mnemo.features.decisions.scanning import with_id_scanners
-from mnemo.features.mentions.scanning.files import BlockKind, code_blocks
+from mnemo.features.mentions.scanning.blocks import BlockKind, code_blocks
 from mnemo.features.mentions.scanning.shell import commands_in
 from mnemo.features.mentions.scanning.text import in_prose, is_file_name
 from mnemo.features.style.facts import StyleOptions
@@ -158,7 +158,7 @@ def test_headings_of_what_is_unreleased():
 
 
 def names_run(line):
-    return [ref.text for ref in commands_in(line, 0)]
+    return [ref.text for ref in commands_in(line, 0) if ref.kind == COMMAND]
 
 
 def test_commands_that_run_a_script():
@@ -177,13 +177,13 @@ def test_commands_that_run_a_script():
 def test_commands_that_run_in_another_package():
     options = "--filter web, -F web, -C web, --dir web, --cwd web, --prefix web, --workspace web, workspace web, -w web, --directory=web, --workspaces, --recursive, -r"
     for option in cases(options):
-        (ref,) = commands_in(f"npm {option} run lint", 0)
+        ref = next(commands_in(f"npm {option} run lint", 0))
         assert (ref.text, ref.surrounding) == ("lint", IN_OTHER_PACKAGE), option
 
 
 def test_languages_of_shell_blocks():
     def kind(language):
-        ((block_kind, _, _),) = code_blocks(f"```{language}\nls\n```\n".encode(), PROSE)
+        ((block_kind, *_),) = code_blocks(f"```{language}\nls\n```\n".encode(), PROSE)
         return block_kind
 
     for language in cases(
@@ -229,7 +229,7 @@ def test_words_about_what_need_not_exist():
 
 
 def test_docs_and_sections_about_the_past():
-    states = "implemented, complete, done, shipped, landed, merged, closed, superseded, archived, historical, obsolete, abandoned, rejected, deprecated"
+    states = "complete, done, landed, merged, closed, superseded, archived, historical, obsolete, abandoned, rejected, deprecated"
     for state in cases(states):
         assert tense.is_dated_or_marked_done(f"Status: {state}".encode()), state
     for label in cases("Date:, Published:, **Created**:"):

@@ -63,7 +63,9 @@ AS_TEXT: Final = "text"
 AS_CODE: Final = "code"
 
 # What a mention stands in, where that is not prose.
-Surrounding = Literal["", "import", "url", "link", "code", "other package"]
+Surrounding = Literal[
+    "", "import", "url", "link", "code", "other package", "example", "tree", "settings", "directive"
+]
 # Its path is relative only to its own file's folder, as an import's or a symlink's does.
 IN_IMPORT: Final = "import"
 IN_URL: Final = "url"
@@ -72,6 +74,14 @@ IN_LINK: Final = "link"
 IN_CODE: Final = "code"
 # A command that is run in another folder or package.
 IN_OTHER_PACKAGE: Final = "other package"
+# In a block of code that is not shell.
+IN_EXAMPLE: Final = "example"
+# In a drawing of folders and their files.
+IN_TREE: Final = "tree"
+# In a file that tools run or read, such as a workflow.
+IN_SETTINGS: Final = "settings"
+# In an order to document a definition, such as mkdocstrings' `::: kiln.fire`.
+IN_DIRECTIVE: Final = "directive"
 
 # What stands between the ends of a range: `1-3`, `1–3`, `1..3` or `1 through 3`.
 RANGE_SIGN = r" ?(?:--?|[–—]|\.\.|through|to) ?"
@@ -103,6 +113,8 @@ class Ref(NamedTuple):
     notation: Notation = ""
     inclusion: Inclusion = ""
     surrounding: Surrounding = ""
+    # For a mentioned path, the folder that a `cd` or a drawn tree has entered by then.
+    folder: str = ""
 
     @property
     def is_plain_link(self) -> bool:

@@ -70,6 +70,8 @@ class Drift(NamedTuple):
     splices: list[Splice] | None = None
     # The words cannot have meant anything else.
     is_sure: bool = True
+    # Its doc may be a record of the past, so it is only worth a remark.
+    is_remark: bool = False
 
 
 class RefKind:

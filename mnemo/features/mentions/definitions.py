@@ -1,12 +1,15 @@
-"""The names that source code defines, and those that a change takes away or renames."""
+"""The definitions that a change removed from source files, and the names that they have now."""
 
 import re
+from typing import NamedTuple
 
 from mnemo.core.index.change import Change
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model.spans import Spans
 from mnemo.core.model.text import line_end, line_start
 from mnemo.core.snapshot.search import files_containing
+from mnemo.features.mentions.edits import edit_of
+from mnemo.features.mentions.layout import is_aside, is_test
 from mnemo.features.mentions.names import MENTIONED
 from mnemo.formats import doc_format
 from mnemo.formats.source.comments import comments_holding
@@ -14,65 +17,141 @@ from mnemo.formats.source.languages import is_code, language_of
 from mnemo.prose.readers import symbols_in
 
 _IDENTIFIER = re.compile(rb"[A-Za-z_$][\w$]{2,}")
-# `tests/loom.py`, `test_loom.py` or `loom.spec.ts`.
-_TEST_PATH = r"(?:\b|_)(?:tests?|spec)(?:\b|_)"
+_HYPHENATED_STRING = re.compile(rb"""(?<=["'])[a-z][a-z0-9]*(?:-[a-z0-9]+)+(?=["'])""")
+# `beat_weft`, `beatWeft`, `BEAT_WEFT` or `beat-weft`.
+COMPOUND_NAME = r".*(?:[a-z0-9][A-Z]|[A-Za-z0-9][-_][A-Za-z]).*"
+# A variable that is read from the environment, or that a script or a Makefile lets users set.
+_VARIABLE = (
+    rb"""["']NAME["']|\benv\.NAME\b|\$\{NAME:?[-=]|(?m:^(?:export +NAME=|NAME +[:?]?=|NAME\?=))"""
+)
+# A key or a string gives a name only to something that does work: `list_glazes: tool({...})`,
+# `name: "list_glazes"` or `server.tool("list_glazes", ...)`. Any other may be a library's word.
+_REGISTERED = (
+    rb"""\bNAME["']?: *(?:async\b|function\b|[\w.]*(?i:tool|command|handler)\w*\()"""
+    rb"""|\b[Nn]ame["']? *[:=] *["']NAME["']"""
+    rb"""|(?i:tool|command|register\w*)\(\s*["']NAME["']"""
+)
+# `settings["peak_heat"]`, `config.get("peak_heat")`, or a field's tag such as `yaml:"peak_heat"`.
+_LOOKED_UP = (
+    rb"""(?i:settings?|conf\w*|cfg|options?|opts|viper)\W?(?:\[|\.get\w*\(|\.Get\w*\()["']NAME["']"""
+    rb"""|(?:yaml|toml|mapstructure):"NAME[",]|rename *= *"NAME\""""
+)
 _SIGN_OF_COMMENT = rb"[`#*]|//|--"
 # Prose in no doc format, such as `llms.txt` or a Cursor rule.
 _OTHER_PROSE = (".txt", ".mdc")
+# A file that makes an agent's skill, command or helper, which is called as the file is.
+_SKILL_FILE = r"(?:.*/)?(?:([\w-]+)/SKILL|(?:commands|agents)/(?:[\w-]+/)?([\w-]+))\.md"
 # A rename is told from no more of the old name's places than this.
 _MAX_PLACES_COMPARED = 20
 
 
-def lost_definitions(change: Change) -> dict[str, list[str]]:
-    """Find the definitions that the change removed, and that a doc or comment may mention.
+class Former(NamedTuple):
+    """A file that defined a name before the change, and no longer does."""
 
-    Map each name to the source files that defined it before, and whose code no longer has it.
-    """
-    before, after = change.before, change.after
-    former_files: dict[str, list[str]] = {}
+    path: str
+    # The name was seen only inside a function, so an example's word is not likely to mean it.
+    is_local: bool = False
+
+
+def lost_definitions(change: Change) -> dict[str, list[Former]]:
+    """Map each definition that the change removed, and that some text may mention, to its files."""
+    lost: dict[str, list[Former]] = {}
     for path in change.paths:
-        if not is_code(path) or before.scope.is_excluded(path) or not before.snapshot.is_file(path):
+        if change.before.scope.is_excluded(path) or not change.before.snapshot.is_file(path):
             continue
-        new_path = change.new_path(path)
-        for name in _names_on_removed_lines(before.text(path), after.text(new_path)):
-            # The cheap tests come first: the last one parses the file.
-            if not after.is_defined(MENTIONED, name) or _is_used(after, new_path, name):
-                continue
-            if name in _defined_names(before, path):
-                former_files.setdefault(name, []).append(path)
-    return former_files
+        if (skill := skill_name(path)) and not change.after.snapshot.node(path):
+            lost.setdefault(skill, []).append(Former(path))
+        elif is_code(path):
+            for name in sorted(vanished_words(change, path)):
+                if former := _as_definition(change.before, path, name):
+                    lost.setdefault(name, []).append(former)
+    return lost
 
 
-def _names_on_removed_lines(old_text: bytes, new_text: bytes) -> list[str]:
-    """Give the identifiers on the lines that an edit removed: the names that may be gone."""
-    removed_lines = set(old_text.split(b"\n")) - set(new_text.split(b"\n"))
-    identifiers = set(_IDENTIFIER.findall(b"\n".join(removed_lines)))
-    return sorted(map(bytes.decode, identifiers))
+def skill_name(path: str) -> str:
+    """Give the name of the skill, the command or the helper that a file makes, or ""."""
+    match = re.fullmatch(_SKILL_FILE, path) if path.endswith(".md") else None
+    if match is None or (match[2] and not re.search(r"(?:\A|/)\.\w|plugin|\A\w+/[^/]+\Z", path)):
+        return ""
+    return match[1] or match[2]
+
+
+def vanished_words(change: Change, path: str) -> set[str]:
+    """Give the words that a file's code has lost, and that some doc or comment may mention."""
+    return change.once(_vanished_words, path)
+
+
+def _vanished_words(change: Change, path: str) -> set[str]:
+    if not change.before.snapshot.is_file(path):
+        return set()
+    removed, new_path = edit_of(change, path).removed, change.new_path(path)
+    words = {*_IDENTIFIER.findall(removed), *_HYPHENATED_STRING.findall(removed)}
+    vanished = set()
+    for word in map(bytes.decode, words):
+        # The cheap test comes first: the other may parse the file.
+        if change.after.is_defined(MENTIONED, word) and not _is_used(change.after, new_path, word):
+            vanished.add(word)
+    return vanished
+
+
+def _as_definition(workspace: Workspace, path: str, name: str) -> Former | None:
+    """Tell how a file defines a name: by declaring it, or as a key, a string or a variable."""
+    # A script's own variables are no part of any interface, unless users may set them.
+    is_shell_variable = name.isupper() and language_of(path) == "bash"
+    if name in _defined_names(workspace, path) and not is_shell_variable:
+        return Former(path, is_local=name in symbols_in(workspace, path).local)
+    if is_test(path) or not re.fullmatch(COMPOUND_NAME, name):
+        return None
+    text, word = workspace.text(path), re.escape(name.encode())
+    if not _is_used(workspace, path, name):
+        return None
+    if name.isupper():
+        is_variable = re.search(_VARIABLE.replace(b"NAME", word), text)
+        return Former(path) if is_variable and not (is_aside(path) or path[0] == ".") else None
+    if re.search(_REGISTERED.replace(b"NAME", word), text):
+        return Former(path)
+    if re.search(_LOOKED_UP.replace(b"NAME", word), text) and not is_aside(path):
+        return Former(path)
+    return None
 
 
 def _defined_names(workspace: Workspace, path: str) -> set[str]:
     """Give the names that a source file declares. In a test, only its top-level ones count."""
     symbols = symbols_in(workspace, path)
     names = set(symbols.declared)
-    if re.search(_TEST_PATH, path):
+    if is_test(path):
         # What a test declares inside its functions is a stub of something defined elsewhere.
         return names.intersection(symbols.defined or ())
     return names
 
 
 def _is_used(workspace: Workspace, path: str, name: str) -> bool:
-    """Tell whether a name occurs in the file as a whole word, outside its comments."""
+    """Tell whether a name occurs in the file as a whole word, and is no mere leftover there."""
     text = workspace.text(path)
     word = re.escape(name.encode())
     # A pattern that starts with the word itself is searched for much faster.
-    whole_word = rb"%s(?<![\w$]%s)(?![\w$])" % (word, word)
-    offsets = [match.start() for match in re.finditer(whole_word, text)]
+    edge = rb"[\w$-]" if "-" in name else rb"\w"
+    whole_word = rb"%s(?<!%s%s)(?![\w$])" % (word, edge, word)
+    offsets = []
+    for match in re.finditer(whole_word, text):
+        if not _is_leftover(path, text, *match.span()):
+            offsets.append(match.start())
     # Most lines show that they are no comment, which spares a parse.
     for offset in offsets:
         if not re.search(_SIGN_OF_COMMENT, text[line_start(text, offset) : offset]):
             return True
     comments = Spans(comments_holding(text, language_of(path), offsets))
     return any(offset not in comments for offset in offsets)
+
+
+def _is_leftover(path: str, text: bytes, start: int, end: int) -> bool:
+    """Tell whether a word is only a file's name in settings, or part of a sentence in a test."""
+    before, after = text[line_start(text, start) : start], text[end : line_end(text, end)]
+    if not is_code(path):
+        return before.endswith(b"/") and bool(re.match(rb"\.\w", after))
+    is_in_string = before.count(b'"') % 2 or before.count(b"'") % 2
+    is_among_words = re.search(rb"\w \Z", before) or re.match(rb" \w", after)
+    return bool(is_in_string and is_among_words) and is_test(path)
 
 
 def unused_names(workspace: Workspace, names: set[str]) -> set[str]:
@@ -98,7 +177,7 @@ def new_name_of(change: Change, path: str, old_name: str) -> str:
     offsets = [match.start() for match in old_word.finditer(old_text)]
     passages = [_line_and_next(old_text, offset) for offset in offsets[:_MAX_PLACES_COMPARED]]
     fitting_names = []
-    for name in _defined_names(change.after, new_path) - _defined_names(change.before, path):
+    for name in _names_added(change, path, passages):
         new_word = name.encode()
         # If the old text has the name, even within a longer word, the lines sought below may have
         # been there all along, and would not prove a rename.
@@ -109,6 +188,16 @@ def new_name_of(change: Change, path: str, old_name: str) -> str:
     if len(fitting_names) == 1:
         return fitting_names[0]
     return ""
+
+
+def _names_added(change: Change, path: str, passages: list[bytes]) -> set[str]:
+    """Give the words that a file gains and that may be a definition's new name."""
+    if not passages:
+        return set()
+    edit = edit_of(change, path)
+    added = {*_IDENTIFIER.findall(edit.added), *_HYPHENATED_STRING.findall(edit.added)}
+    names = {word.decode() for word in added if word not in edit.removed}
+    return {name for name in names if _as_definition(change.after, change.new_path(path), name)}
 
 
 def _line_and_next(text: bytes, offset: int) -> bytes:

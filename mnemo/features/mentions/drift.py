@@ -1,25 +1,21 @@
 """What a kind of mention must say, and what the kinds have in common."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import ClassVar
 
 from mnemo.core.index.change import Change
 from mnemo.core.index.frozen import frozen_in
-from mnemo.core.index.unedited import unedited, with_refs_blanked
 from mnemo.core.index.workspace import Workspace
-from mnemo.core.model import paths
 from mnemo.core.model.refs import Ref, Splice, Target
 from mnemo.core.model.spans import Spans
 from mnemo.core.refs.kind import Cited, Drift, RefKind
 from mnemo.features.mentions.extractors import MENTIONS
 from mnemo.features.mentions.facts import Mentions
+from mnemo.features.mentions.layout import is_distant_sample, is_vendored
 from mnemo.features.mentions.names import MENTIONED, mentions_in
 from mnemo.features.mentions.settings import MentionPaths
 from mnemo.prose.tense import speaks_of_the_past
-
-_SAMPLE_FOLDER = r"(?i)examples?|samples?|demos?|templates?"
 
 RefFilter = Callable[[Ref], bool]
 
@@ -37,6 +33,8 @@ class Mention(RefKind):
     # The id of the rule that reports one that has gone stale.
     rule: ClassVar[str]
     complaint: ClassVar[str] = "this line still names it"
+    # It is the same mention after other words of its line are edited.
+    survives_rewording: ClassVar[bool] = True
 
     # What each kind says for itself.
 
@@ -55,32 +53,49 @@ class Mention(RefKind):
         """
         raise NotImplementedError
 
-    def is_about_the_past(self, text: bytes, ref: Ref) -> bool:
+    def is_about_the_past(self, workspace: Workspace, path: str, ref: Ref) -> bool:
         """Tell whether the words around a mention speak of how things once were."""
-        return speaks_of_the_past(text, ref.start, ref.end)
+        return speaks_of_the_past(workspace.text(path), ref.start, ref.end)
+
+    def rule_for(self, workspace: Workspace, drift: Drift) -> str:
+        """Give the id of the rule that reports a stale mention."""
+        return self.rule
+
+    def is_unverified(self, change: Change, drift: Drift) -> bool:
+        """Tell whether a name only seems gone, because the change left its file unparsable."""
+        return False
 
     # What is the same for all of them.
 
     def drifted(self, change: Change) -> Iterable[Drift]:
-        """Give the mentions that the change made untrue, less those under a waiver."""
+        """Give the mentions that the change surely made untrue, less those under a waiver."""
         for drift in self.drifted_or_waived(change):
-            if not self.is_waived(change.after, drift.path, drift.ref):
+            rule = self.rule_for(change.after, drift)
+            is_waived = self.is_waived(change.after, drift.path, drift.ref, rule)
+            if not is_waived and not self.is_unverified(change, drift):
                 yield drift
 
-    def drifted_or_waived(self, change: Change) -> Iterable[Drift]:
+    def drifted_or_waived(self, change: Change) -> Iterator[Drift]:
         """Give the mentions that the change made untrue, if `[mentions]` is on before and after."""
         # The change that turns the check on is not blamed for stale mentions.
-        if change.before.inputs.has(MentionPaths) and change.after.inputs.has(MentionPaths):
-            return self.find_drift(change)
-        return ()
+        if not (change.before.inputs.has(MentionPaths) and change.after.inputs.has(MentionPaths)):
+            return
+        for drift in self.find_drift(change):
+            from mnemo.features.mentions.weighing import weighed
 
-    def is_waived(self, workspace: Workspace, path: str, ref: Ref) -> bool:
-        """Tell whether a `mnemo: ignore` comment for this kind's rule covers `ref`."""
-        waived_spans = workspace.once_per_file(_waived_spans, path).get(self.rule)
-        return waived_spans is not None and ref.start in waived_spans
+            if found := weighed(change, drift):
+                yield found
+
+    def is_waived(self, workspace: Workspace, path: str, ref: Ref, rule: str = "") -> bool:
+        """Tell whether a `mnemo: ignore` comment for this kind's rule, or `rule`, covers `ref`."""
+        waived_spans = workspace.once_per_file(_waived_spans, path)
+        return any(ref.start in waived_spans.get(each, ()) for each in (self.rule, rule))
 
     def unedited(self, change: Change, path: str) -> Mapping[Ref, Ref]:
-        return change.once(_match_unedited, path)
+        from mnemo.features.mentions.pairing import kept_mentions
+
+        kept = kept_mentions(change, path, self.name)
+        return kept.all if self.survives_rewording else kept.untouched
 
     def splices(self, cited: Cited, new: Ref, was: Target, target: Target) -> list[Splice] | None:
         """Give the edit that writes the repaired mention `new`, or None if there can be none."""
@@ -102,12 +117,15 @@ class Mention(RefKind):
         # A symlink has no roles, and no text that could excuse its mention.
         if not refs or not workspace.roles(path):
             return refs
+        from mnemo.features.mentions.standing import tells_of_today
+
+        if not workspace.once_with_lookups(tells_of_today, path):
+            return []
         entries = [entry for _, entry in frozen_in(workspace, path, with_drafts=False)]
         frozen = Spans((entry.start, entry.until) for entry in entries)
-        text = workspace.text(path)
         checked_refs = []
         for ref in refs:
-            if ref.start not in frozen and not self.is_about_the_past(text, ref):
+            if ref.start not in frozen and not self.is_about_the_past(workspace, path, ref):
                 checked_refs.append(ref)
         return checked_refs
 
@@ -147,20 +165,12 @@ def checked_mentions(workspace: Workspace, path: str, kind: str) -> Iterator[Ref
 def may_mean(workspace: Workspace, source: str, target: str) -> bool:
     """Tell whether a vague mention in `source`, such as a bare name, may mean `target`.
 
-    It is not taken to mean an excluded file, or one in a sample project that `source` is outside.
+    It is not taken to mean an excluded file, another project's, or one in a sample project that
+    `source` is outside.
     """
+    if is_vendored(target):
+        return False
     return not is_distant_sample(source, target) and not workspace.scope.is_excluded(target)
-
-
-def is_distant_sample(source: str, target: str) -> bool:
-    """Tell whether `target` lies in a folder such as `examples/`, and `source` outside it.
-
-    A doc that says `app.py` then means the reader's own file, and not the sample's.
-    """
-    for folder in paths.ancestors(target):
-        if re.fullmatch(_SAMPLE_FOLDER, paths.name(folder)) and not paths.is_within(source, folder):
-            return True
-    return False
 
 
 def fate_of_name(change: Change, gone: Target, drift: Drift) -> str:
@@ -178,20 +188,3 @@ def _waived_spans(workspace: Workspace, path: str) -> dict[str, Spans]:
         for waiver in (workspace.facts(MENTIONS, path) or Mentions()).waivers:
             spans[waiver.rule].append((waiver.start, waiver.end + 1))
     return {rule: Spans(waived) for rule, waived in spans.items()}
-
-
-def _match_unedited(change: Change, path: str) -> dict[Ref, Ref]:
-    """Map each mention that an edit of the file did not touch to that mention before it."""
-    old_path = change.old_path(path)
-    old_refs, new_refs = mentions_in(change.before, old_path), mentions_in(change.after, path)
-    if not old_refs:
-        return {}
-    old_text, new_text = change.before.text(old_path), change.after.text(path)
-    # An author who corrects one path on a line has not checked the others. So the lines are also
-    # compared with their mentions blanked out.
-    old_blanked, new_blanked = (
-        with_refs_blanked(old_text, old_refs),
-        with_refs_blanked(new_text, new_refs),
-    )
-    among_same_words = unedited(old_blanked, old_refs, new_blanked, new_refs)
-    return among_same_words | unedited(old_text, old_refs, new_text, new_refs)

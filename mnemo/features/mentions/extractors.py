@@ -9,7 +9,7 @@ from mnemo.prose.living import mention_language
 
 def find_words(utf8: bytes, language: str) -> tuple[str, ...]:
     """Give the names that a text may mention, such as `kiln` for `src/kiln.py`, to index it."""
-    from mnemo.features.mentions.scanning.files import words_in
+    from mnemo.features.mentions.scanning.words import words_in
 
     return words_in(utf8, language)
 

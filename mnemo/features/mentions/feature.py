@@ -4,14 +4,16 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from mnemo.core.feature import Feature
+from mnemo.core.feature import Command, Feature, Task
 from mnemo.features.mentions.settings import MentionPaths
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Mapping
     from types import ModuleType
 
-    from mnemo.core.feature import Definer
+    import click
+
+    from mnemo.core.feature import Definer, Tool
     from mnemo.core.index.scope import Scope, ScopePart
     from mnemo.core.lookup import Lookup
     from mnemo.core.refs.kind import RefKind
@@ -38,9 +40,29 @@ class MentionsFeature(Feature):
         return [mentioned_words]
 
     def rules(self, scope: Scope) -> Iterable[ModuleType]:
-        from mnemo.features.mentions import missing_paths, rules
+        from mnemo.features.mentions import missing_paths, rules, unknown_rules
+        from mnemo.features.mentions.lists import rules as list_rules
 
-        return [rules, missing_paths]
+        return [rules, missing_paths, unknown_rules, list_rules]
+
+    commands = (Command("affected", Task.LOOK_UP, is_common=True),)
+
+    def command_group(self) -> click.Group:
+        from mnemo.features.mentions.commands import commands
+
+        return commands
+
+    def is_in_use(self, scope: Scope) -> bool:
+        return scope.inputs.has(MentionPaths)
+
+    def offers_tools(self, scope: Scope) -> bool:
+        return self.is_in_use(scope)
+
+    def tools(self) -> Iterable[Tool]:
+        from mnemo.features.mentions import tools
+        from mnemo.frontend.tools import tools_defined_in
+
+        return tools_defined_in(tools)
 
     def setup(self) -> Setup:
         from mnemo.features.mentions.setup import MentionsSetup

@@ -14,6 +14,8 @@ from mnemo.core.model.refs import (
     IN_CODE,
     IN_IMPORT,
     IN_LINK,
+    IN_SETTINGS,
+    IN_TREE,
     IN_URL,
     PATH,
     Reach,
@@ -27,6 +29,7 @@ from mnemo.core.refs.follow import Followed, follow
 from mnemo.core.refs.kind import Cited, Drift
 from mnemo.features.mentions.drift import Mention, files_mentioning, may_mean
 from mnemo.features.mentions.run_time import unless_made_at_run_time
+from mnemo.prose.tense import is_given_as_example
 
 # A folder with one of these is a package, and the files in it may give paths from there.
 _MANIFESTS = frozenset(
@@ -40,6 +43,8 @@ _COMMON_NAME = (
 )
 # `.claude/skills/`, which the reader's own project or home may have too.
 _TOOL_FOLDER = r"\.\w+/\w+/?"
+_SETTINGS_FOLDER = r"(?:\A|/)(?:\.[\w-]+(?:/.*)?|hooks)\Z"
+_CHANGES_FOLDER = rb"\bcd |working[-_]directory|\bcwd\b|\bdir:| -C "
 _NEEDS_QUOTES_IN_SHELL = r"[^\w@%+=:,./-]"
 # A path that stands in one of these is followed by a program, so it is exact or it is wrong.
 _ADDRESSES = (IN_URL, IN_LINK, IN_IMPORT)
@@ -72,8 +77,10 @@ class PathMention(Mention):
                 return Resolution(Reach.FOUND, (Target(candidate),))
         no_file = Resolution(Reach.NO_FILE, tuple(map(Target, candidates[:1])))
         # A URL, link or import is followed by a program, so only an exact path will do.
-        if ref.surrounding in _ADDRESSES:
+        if ref.surrounding in (*_ADDRESSES, IN_SETTINGS):
             return no_file
+        if ref.surrounding == IN_TREE:
+            return _drawn_elsewhere(workspace, path, ref) or no_file
         if suffix_matches := _paths_ending_in(workspace, path, ref.text):
             return Resolution(Reach.UNKNOWN, tuple(map(Target, suffix_matches)))
         return no_file
@@ -106,6 +113,12 @@ class PathMention(Mention):
     def respell(self, cited: Cited, was: Target, target: Target) -> Iterator[Ref]:
         """Yield ways to write the path's new location, keeping its `./`, final `/` and encoding."""
         ref = cited.ref
+        if ref.surrounding == IN_TREE:
+            # To follow a move into another folder, the tree would have to be drawn anew.
+            if paths.parent(was.path) == paths.parent(target.path):
+                old_name, new_name = paths.name(was.path), paths.name(target.path)
+                yield ref._replace(text=new_name.join(ref.text.rsplit(old_name, 1)))
+            return
         prefix = _prefix_of(ref.text)
         for spelling in _spellings(cited, was.path, target.path):
             text = spelling
@@ -126,12 +139,12 @@ class PathMention(Mention):
         workspace, path, ref = cited
         text = workspace.text(path)
         neighbours = text[max(0, ref.start - 1) : ref.start] + text[ref.end : ref.end + 1]
-        fills_code_span = neighbours == b"``"
+        fills_code_span = neighbours == b"``" and ref.surrounding != IN_SETTINGS
         new_special_characters = set(re.findall(_NEEDS_QUOTES_IN_SHELL, new.text)) - set(ref.text)
         if (
             not new_special_characters
             or fills_code_span
-            or ref.surrounding not in (IN_CODE, IN_IMPORT)
+            or ref.surrounding not in (IN_CODE, IN_IMPORT, IN_SETTINGS, IN_TREE)
         ):
             return super().splices(cited, new, was, target)
         is_whole_argument = not neighbours.strip(b" \t\n`=")
@@ -148,11 +161,35 @@ def candidate_paths(workspace: Workspace, source: str, ref: Ref) -> list[str]:
     # An absolute path is outside the repository.
     if ref.text.startswith("/"):
         return []
+    bases = _base_folders(workspace, source, ref)
     candidates = []
-    for base in _base_folders(workspace, source, ref):
+    for base in _entered_folders(workspace, bases, ref):
         if candidate := paths.join(base, ref.text):
             candidates.append(candidate)
     return candidates
+
+
+def _entered_folders(workspace: Workspace, bases: list[str], ref: Ref) -> list[str]:
+    """Give the folders that a path counts from, after any `cd` or the branches of its tree.
+
+    The first step may be the name of a clone, as in `cd kiln`, and is then dropped.
+    """
+    if not ref.folder:
+        return bases
+    _, _, inside_clone = ref.folder.partition("/")
+    for folder in (ref.folder, inside_clone):
+        entered = [path for base in bases if (path := paths.join(base, folder)) is not None]
+        if existing := [path for path in entered if workspace.find(path)]:
+            return existing
+    return []
+
+
+def _drawn_elsewhere(workspace: Workspace, source: str, ref: Ref) -> Resolution | None:
+    """Find a path of a drawn tree whose top is some folder deep in the repository."""
+    if not ref.folder:
+        return None
+    matches = _paths_ending_in(workspace, source, f"{ref.folder}/{ref.text}")
+    return Resolution(Reach.UNKNOWN, tuple(map(Target, matches))) if matches else None
 
 
 def _base_folders(workspace: Workspace, source: str, ref: Ref) -> list[str]:
@@ -165,6 +202,9 @@ def _base_folders(workspace: Workspace, source: str, ref: Ref) -> list[str]:
         return [""]
     if ref.surrounding == IN_LINK:
         return [own_folder]
+    if ref.surrounding == IN_SETTINGS:
+        # Settings that lie in a folder such as `.github/workflows` count from the one above that.
+        return [re.sub(_SETTINGS_FOLDER, "", own_folder)]
     # In a Cursor rule, `@path` may also be relative to the project's root.
     if ref.surrounding == IN_IMPORT and not source.endswith(".mdc"):
         return [own_folder]
@@ -263,6 +303,8 @@ def _drift_of(change: Change, path: str, ref: Ref) -> Drift | None:
     was_exact = followed.was.reach == Reach.FOUND
     # A bare name, or a folder such as `.claude/skills`, may mean one outside this repository.
     is_sure = was_exact and not _is_bare_name(ref) and not re.fullmatch(_TOOL_FOLDER, ref.text)
+    # A drawing may be a sketch, and a tool's own step may make what the next one opens.
+    is_sure &= ref.surrounding not in (IN_TREE, IN_SETTINGS)
     was = followed.was.targets[0]
     return Drift(path, ref, was, followed.meant, followed.repair, followed.splices, is_sure)
 
@@ -276,6 +318,8 @@ def _is_stale(change: Change, path: str, ref: Ref, followed: Followed) -> bool:
     """
     if followed.now.reach == Reach.FOUND:
         return False
+    if ref.surrounding == IN_SETTINGS:
+        return not _may_run_elsewhere(change, path, ref)
     is_bare = _is_bare_name(ref)
     if is_bare and is_common_name(ref.text.rstrip("/")):
         return False
@@ -290,12 +334,33 @@ def _is_stale(change: Change, path: str, ref: Ref, followed: Followed) -> bool:
     # If the same doc also wrote out `src/loom/reed.py`, it meant that file and not the other.
     if fits_another_path and not _has_full_path(change.before, change.old_path(path), old_target):
         return False
+    is_an_example = is_given_as_example(change.after.text(path), ref.start, ref.end)
+    if is_an_example or _is_in_another_skill(change.before, path, old_target):
+        return False
     # A partial path is not taken to mean an excluded file, or one in a sample project elsewhere.
     return may_mean(change.after, path, old_target)
 
 
+def _is_in_another_skill(workspace: Workspace, source: str, target: str) -> bool:
+    """Tell whether two files are in different skills, each of which has its own `steps/`."""
+    skills = []
+    for path in (source, target):
+        folders = (each for each in paths.ancestors(path) if workspace.find(f"{each}/SKILL.md"))
+        skills.append(next(folders, None))
+    return None not in skills and skills[0] != skills[1]
+
+
+def _may_run_elsewhere(change: Change, path: str, ref: Ref) -> bool:
+    """Tell whether a path in settings may count from another folder, which has such a file too."""
+    if not re.search(_CHANGES_FOLDER, change.after.text(path)):
+        return False
+    return len(_paths_ending_in(change.before, "", ref.text)) > 1
+
+
 def _is_bare_name(ref: Ref) -> bool:
     """Tell whether a mention gives a name without any folder, and so may mean one anywhere."""
+    if ref.surrounding == IN_TREE and ref.folder:
+        return False
     return "/" not in ref.text.rstrip("/") and ref.surrounding not in _ADDRESSES
 
 

@@ -14,7 +14,7 @@ from mnemo.core.refs.follow import follow
 from mnemo.core.refs.kind import Cited, Drift, resolve
 from mnemo.core.snapshot.search import tree_when_written
 from mnemo.features.mentions.drift import Mention
-from mnemo.features.mentions.scanning.files import with_line_suffix
+from mnemo.features.mentions.scanning.words import with_line_suffix
 
 _NUMBER = r"[0-9]+"
 
@@ -25,6 +25,8 @@ class LineMention(Mention):
     name = LINES
     rule = "stale-line"
     complaint = "this line has the old number"
+    # Lines that are worded alike may have traded their numbers in a repair.
+    survives_rewording = False
 
     def resolve(self, workspace: Workspace, path: str, ref: Ref) -> Resolution:
         """Find the file that `gate.rs:30` names. The line numbers themselves are not checked.

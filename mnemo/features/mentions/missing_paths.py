@@ -3,13 +3,14 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from urllib.parse import unquote
 
 from mnemo.core.index.change import Change
 from mnemo.core.index.ignored import is_ignored
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.findings import NOTICE, Place, Problem
-from mnemo.core.model.refs import IN_IMPORT, IN_URL, Reach, Ref, Target
+from mnemo.core.model.refs import IN_IMPORT, IN_SETTINGS, IN_TREE, IN_URL, Reach, Ref, Target
 from mnemo.core.model.roles import Role
 from mnemo.core.model.similarity import MISSPELT_FILE_NAME, near_miss
 from mnemo.core.refs.kind import Drift, resolve
@@ -17,6 +18,7 @@ from mnemo.core.rules import on_audit, on_change
 from mnemo.core.snapshot.departures import Departure, departures
 from mnemo.core.snapshot.repository import Repository
 from mnemo.features.mentions.drift import files_mentioning
+from mnemo.features.mentions.edits import edit_of
 from mnemo.features.mentions.files import PathMention, candidate_paths, checked_path_mentions
 from mnemo.features.mentions.names import mentions_in
 from mnemo.features.mentions.problems import stale_problem
@@ -31,16 +33,19 @@ _PLACEHOLDER = (
     r"(?i)(?<![a-z])(?:foo|bar|baz|my|your|example|sample|name|title|slug|x+|n{2,}|y{4})(?![a-z])"
     r"|\.(?:local|override)\b"
 )
+_FORGE_FILE = rb"/(?:blob|tree|raw|edit|branch)/|raw\.githubusercontent"
 
 
 @on_change
 def unknown_path(change: Change) -> Iterator[Problem]:
-    """Report the paths that a change adds to agents' instructions, if no such file exists."""
+    """Report each new path in agents' instructions, or URL of this repository, that fails."""
     if not change.before.inputs.has(MentionPaths):
         return
     after = change.after
     for path in change.paths:
-        if Role.MENTIONS not in after.roles(path) or not is_agent_file(path):
+        if Role.MENTIONS not in after.roles(path):
+            continue
+        if not is_agent_file(path) and not re.search(_FORGE_FILE, edit_of(change, path).added):
             continue
         missing = _newly_named_missing_files(change, path)
         # A file that code names in a string may be created when the program runs.
@@ -68,10 +73,12 @@ def _newly_named_missing_files(change: Change, path: str) -> dict[str, Ref]:
 
 def _claims_a_file_exists(workspace: Workspace, path: str, ref: Ref) -> bool:
     """Tell whether a mention gives a file with its folder, as a fact and not as an example."""
-    has_folder = "/" in ref.text.removeprefix("./")
-    if not has_folder or not is_file_name(ref.text) or ref.surrounding == IN_URL:
-        return False
     if is_placeholder(ref.text):
+        return False
+    if ref.surrounding == IN_URL:
+        return not re.search(r"[{$<*]", ref.text)
+    has_folder = "/" in ref.text.removeprefix("./")
+    if not is_agent_file(path) or not has_folder or not is_file_name(ref.text):
         return False
     return not need_not_exist(workspace.text(path), ref.start, ref.end)
 
@@ -90,12 +97,12 @@ def _missing_file(change: Change, path: str, ref: Ref) -> str:
     after = change.after
     if not resolve(after, path, ref).dangles:
         return ""
-    candidates = candidate_paths(after, path, ref)
+    candidates = candidate_paths(after, path, ref._replace(text=unquote(ref.text)))
     for candidate in candidates:
         if is_ignored(after, candidate) or change.before.find(candidate):
             return ""
     for candidate in candidates:
-        if after.find(paths.parent(candidate)):
+        if ref.surrounding == IN_URL or after.find(paths.parent(candidate)):
             return candidate
     return ""
 
@@ -103,6 +110,9 @@ def _missing_file(change: Change, path: str, ref: Ref) -> str:
 def _unknown_path_problem(workspace: Workspace, path: str, ref: Ref, file: str) -> Problem:
     """Give the problem for a mention of the nonexistent `file`, suggesting a similar name."""
     folder, name = paths.parent(file), paths.name(file)
+    message = f"`{workspace.show(folder)}` has no `{name}`"
+    if not folder or not workspace.find(folder):
+        message = f"this repository has no `{file}`"
     hint = "correct the path, or add the file that it names"
     if meant := near_miss(name, workspace.snapshot.children(folder), MISSPELT_FILE_NAME):
         hint = f"did you mean `{meant}`?"
@@ -110,7 +120,7 @@ def _unknown_path_problem(workspace: Workspace, path: str, ref: Ref, file: str) 
         "unknown-path",
         Place(path, ref.start, ref.end),
         ref.text,
-        f"`{workspace.show(folder)}` has no `{name}`",
+        message,
         hint,
     )
 
@@ -146,6 +156,8 @@ def _mentions_of_departed(change: Change, departed: Mapping[str, Departure]) -> 
 
     `departed` has those paths. One that only this change removes is left to `stale_mentions`.
     """
+    from mnemo.features.mentions.weighing import may_be_a_working_paper
+
     after = change.after
     words = set(map(paths.index_word, departed))
     drifts = []
@@ -157,7 +169,10 @@ def _mentions_of_departed(change: Change, departed: Mapping[str, Departure]) -> 
             if PathMention().is_waived(after, path, ref):
                 continue
             if resolve(after, path, ref).reach == Reach.NO_FILE:
-                drifts.append(Drift(path, ref, Target(old_path), is_sure=False))
+                is_remark = after.once_per_file(may_be_a_working_paper, path)
+                drifts.append(
+                    Drift(path, ref, Target(old_path), is_sure=False, is_remark=is_remark)
+                )
     return drifts
 
 
@@ -168,8 +183,8 @@ def _departed_path(
 
     A name without a folder is too vague to count, except in an import.
     """
-    has_folder = "/" in ref.text.strip("/").removeprefix("./")
-    if has_folder or ref.surrounding == IN_IMPORT:
+    has_folder = "/" in ref.text.strip("/").removeprefix("./") or ref.surrounding == IN_TREE
+    if (has_folder or ref.surrounding in (IN_IMPORT, IN_URL)) and ref.surrounding != IN_SETTINGS:
         for candidate in candidate_paths(workspace, path, ref):
             if candidate in departed:
                 return candidate

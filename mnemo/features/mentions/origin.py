@@ -7,7 +7,9 @@ from mnemo.core.index.workspace import Workspace
 
 _MANIFESTS = ("package.json", "pyproject.toml", "Cargo.toml", "go.mod")
 # `"repository": "github:mill/loom"`, or `module github.com/mill/loom`.
-_ADDRESS_LINE = r"""(?im)^.{0,30}\b(?:repository|source|homepage|url|module|github|code)\b.*"""
+_ADDRESS_LINE = (
+    r"(?im)^.{0,30}\b(?:repository|source|homepage|url|module|github|code|docs|documentation)\b.*"
+)
 _USUAL_DEFAULT_BRANCHES = ("main", "master")
 
 
@@ -29,6 +31,11 @@ def is_own_branch(workspace: Workspace, project: str, branch: str) -> bool:
     if origin.default_branch:
         return branch == origin.default_branch
     return branch in _USUAL_DEFAULT_BRANCHES
+
+
+def address_lines(workspace: Workspace) -> str:
+    """Give the lines of the manifests that may hold the project's addresses."""
+    return workspace.once_per_file(_find_origin, "").address_lines
 
 
 def _find_origin(workspace: Workspace, _top: str) -> Origin:

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 
 from mnemo.core.index.workspace import Workspace
-from mnemo.core.model.findings import Aside, Place, Problem
+from mnemo.core.model.findings import Aside, Place, Problem, Severity
 from mnemo.core.model.refs import Target
-from mnemo.core.model.wording import FIX_COMMAND, plural
+from mnemo.core.model.wording import FIX_COMMAND, first_and_others, plural
 from mnemo.core.refs.kind import Drift
 from mnemo.features.mentions.drift import Mention
 from mnemo.prose.living import is_agent_file
@@ -27,23 +27,46 @@ def stale_problem(
     message = f"{fate}, but {kind.complaint}"
     if others:
         verb = "does" if len(others) == 1 else "do"
-        message += f", as {verb} {plural(len(others), 'other')} in {plural(len(files), 'file')}"
+        where = plural(len({drift.path for drift in others}), "file")
+        message += f", as {verb} {plural(len(others), 'other')} in {where}"
     return Problem(
         kind.rule,
         _place(first),
         gone.name or workspace.show(gone.path),
         message,
         _hint(ordered),
-        _asides(workspace, kind, others),
+        asides(workspace, kind, others),
         ref=first.ref,
         parts=tuple(files),
-        at_most="reject" if first.is_sure else "warn",
+        at_most=_severest_verdict(first),
     )
 
 
-def _most_pressing_first(drift: Drift) -> tuple[bool, bool, str, int]:
+def unverified_problem(workspace: Workspace, file: str, drifts: Sequence[Drift]) -> Problem:
+    """Give the remark for names that a file may have lost, though it cannot be parsed to tell."""
+    first = min(drifts, key=_most_pressing_first)
+    names = sorted({drift.was.name for drift in drifts})
+    return Problem(
+        "unverified-ref",
+        _place(first),
+        names[0],
+        f"{first_and_others([f'`{name}`' for name in names], 'name')} cannot be checked, "
+        f"because {workspace.show(file)} no longer parses",
+        "repair the syntax of that file",
+        at_most="info",
+    )
+
+
+def _severest_verdict(drift: Drift) -> Severity:
+    if drift.is_remark:
+        return "info"
+    return "reject" if drift.is_sure else "warn"
+
+
+def _most_pressing_first(drift: Drift) -> tuple[bool, bool, bool, str, int]:
     """Give a sort key for stale mentions: the certain first, then those in agents' files."""
-    return not drift.is_sure, not is_agent_file(drift.path), drift.path, drift.ref.start
+    is_for_people = not is_agent_file(drift.path)
+    return drift.is_remark, not drift.is_sure, is_for_people, drift.path, drift.ref.start
 
 
 def _hint(drifts: Sequence[Drift]) -> str:
@@ -58,15 +81,15 @@ def _hint(drifts: Sequence[Drift]) -> str:
     return f"`{FIX_COMMAND}` rewrites {len(repairable)} of them"
 
 
-def _asides(workspace: Workspace, kind: Mention, drifts: Sequence[Drift]) -> tuple[Aside, ...]:
+def asides(workspace: Workspace, kind: Mention, drifts: Sequence[Drift]) -> tuple[Aside, ...]:
     """Point to each of these mentions. Past a limit, one last aside counts the rest."""
     listed, unlisted = drifts[:_MAX_LISTED], drifts[_MAX_LISTED:]
-    asides = []
+    notes = []
     for drift in listed:
-        asides.append(Aside(_place(drift), kind.subject(workspace, drift.ref) or "also here"))
+        notes.append(Aside(_place(drift), kind.subject(workspace, drift.ref) or "also here"))
     if unlisted:
-        asides.append(Aside(_place(unlisted[0]), f"and {len(unlisted)} more"))
-    return tuple(asides)
+        notes.append(Aside(_place(unlisted[0]), f"and {len(unlisted)} more"))
+    return tuple(notes)
 
 
 def _place(drift: Drift) -> Place:

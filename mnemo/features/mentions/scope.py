@@ -9,9 +9,10 @@ from mnemo.core.index.extraction import Extractor
 from mnemo.core.index.scope import Guard, Scope, ScopePart
 from mnemo.core.model.facts import DocOptions, SourceOptions, WordFinder
 from mnemo.core.model.roles import Role, Roles
+from mnemo.features.links.scope import site_of
 from mnemo.features.mentions.extractors import WORDS, find_words
 from mnemo.features.mentions.settings import MentionPaths
-from mnemo.prose.living import is_historical_file, mention_language
+from mnemo.prose.living import is_historical_file, is_surely_historical, mention_language
 
 # Records of the past name what was there then.
 _PAST_ROLES = {Role.DECISION, Role.RELEASES, Role.DIGEST}
@@ -37,9 +38,16 @@ class MentionsPart(ScopePart):
         language = mention_language(path)
         if not language:
             return
-        # A file that the settings name outright is read even if its name suggests a record.
-        if self._covered.names(path) or not is_historical_file(self._scope.show(path), language):
+        shown = self._scope.show(path)
+        if self.is_named_outright(path) or not is_historical_file(shown, language):
             roles.add(Role.MENTIONS)
+        elif not is_surely_historical(shown, language) and site_of(self._scope, path):
+            # Its mentions count if the site's navigation lists it, which `standing.py` tells.
+            roles.add(Role.MENTIONS)
+
+    def is_named_outright(self, path: str) -> bool:
+        """Tell whether the settings list a file, which is then read whatever its name suggests."""
+        return self._covered.names(path)
 
     def guards(self, path: str, roles: Roles) -> Iterator[Guard]:
         if Role.MENTIONS in roles:

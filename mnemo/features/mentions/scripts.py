@@ -1,30 +1,49 @@
-"""Mentions of a package's script, a make target, a just recipe or a Python program."""
+"""Mentions of what a manifest defines: a script, a target, a task, an extra or a program."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 
 from mnemo.core.index.change import Change
-from mnemo.core.index.extraction import Extractor
-from mnemo.core.index.listing import files_by_name
-from mnemo.core.index.scope import Scope
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.refs import COMMAND, IN_OTHER_PACKAGE, Reach, Ref, Resolution, Target
 from mnemo.core.refs.follow import follow
 from mnemo.core.refs.kind import Cited, Drift
-from mnemo.features.mentions.drift import Mention, fate_of_name
-from mnemo.features.mentions.facts import Scripts
-from mnemo.features.mentions.scanning.manifests import family_of, read_scripts
-from mnemo.features.mentions.scanning.shell import PACKAGE, PROGRAM
+from mnemo.features.mentions.drift import fate_of_name
+from mnemo.features.mentions.manifests import (
+    bodies,
+    manifests_for,
+    may_define,
+    own_programs,
+    scripts_in,
+)
+from mnemo.features.mentions.names import mentions_in
+from mnemo.features.mentions.program_name import ProgramName
+from mnemo.features.mentions.scanning.manifests import manifest_kind, read_scripts
+from mnemo.features.mentions.scanning.runners import EXTRA, FEATURE, PACKAGE, PROGRAM
+from mnemo.features.mentions.scanning.words import family_word
+from mnemo.prose.living import is_agent_file
+
+# What a name of each family is called. These are the tools that run nothing but what is defined.
+_NOUNS = {
+    PACKAGE: "script",
+    "make": "target",
+    "just": "recipe",
+    "task": "task",
+    "mise": "task",
+    "poe": "task",
+    "tox": "environment",
+    "nox": "session",
+    EXTRA: "extra",
+    FEATURE: "feature",
+}
+# Such a name works with no definition: a file for make, or a version of Python for tox and nox.
+_NEEDS_NO_DEFINITION = r".*[./].*|(?:py|pypy)[0-9]*(?:-.*)?|.*-[0-9].*|ALL"
+_FOR_CONTRIBUTORS = r"(?i)readme|contribut|develop|hacking|maintain|releas|testing|(?:\A|/)\.\w"
+_USUAL = ("build", "dev", "start", "test", "lint", "install", "preview")
 
 
-def _family(_scope: Scope, path: str) -> str:
-    return family_of(paths.name(path))
-
-
-SCRIPTS = Extractor("scripts", read_scripts, Scripts, _family)
-
-
-class CommandMention(Mention):
+class CommandMention(ProgramName):
     """Its text is the script's name, and its qualifier the family of manifest that defines it."""
 
     name = COMMAND
@@ -37,16 +56,20 @@ class CommandMention(Mention):
         packages have the script it is `UNKNOWN`, since the reader may be expected to go there
         first.
         """
-        manifests = _manifests_defining(workspace, ref.qualifier, ref.text)
+        manifests = []
+        for manifest in manifests_for(workspace, ref.qualifier):
+            if may_define(workspace, manifest, ref.qualifier, ref.text):
+                manifests.append(manifest)
         if not manifests:
             return Resolution(Reach.NO_NAME)
         manifests.sort(key=len, reverse=True)
         targets = tuple(Target(manifest, ref.text) for manifest in manifests)
         # Any package will do if the command itself goes elsewhere, as `cd web && npm run lint`
         # does, or if it is an installed program, which runs from any folder.
-        if ref.surrounding == IN_OTHER_PACKAGE or ref.qualifier == PROGRAM:
+        names_its_package = ref.qualifier == PROGRAM or " " in ref.qualifier
+        if ref.surrounding == IN_OTHER_PACKAGE or names_its_package:
             return Resolution(Reach.FOUND, targets)
-        above = [target for target in targets if paths.is_within(path, paths.parent(target.path))]
+        above = [target for target in targets if paths.is_within(path, _folder_of(target.path))]
         if above:
             return Resolution(Reach.FOUND, tuple(above))
         return Resolution(Reach.UNKNOWN, targets)
@@ -73,20 +96,24 @@ class CommandMention(Mention):
             now = followed.meant if followed.repair else None
             is_parsed = not scripts_in(change.after, was.path).is_malformed
             is_sure = was_runnable and is_parsed and not is_defined_elsewhere
+            if _may_be_a_tutorial(change.after, path, ref):
+                continue
             yield Drift(path, ref, was, now, followed.repair, followed.splices, is_sure)
 
     def fate(self, change: Change, gone: Target, drift: Drift) -> str:
         if scripts_in(change.after, gone.path).is_malformed:
             return f"the command cannot be found in {change.after.show(gone.path)}, which is broken"
-        return f"the command {fate_of_name(change, gone, drift)}"
+        tool = drift.ref.qualifier.partition(" ")[0]
+        noun = tool if tool in (EXTRA, FEATURE) else "command"
+        return f"the {noun} {fate_of_name(change, gone, drift)}"
 
     def renamed(self, change: Change, target: Target) -> str:
         """Give a script's name after the change: that of the only new one with the same command.
 
         If it still exists, or there is no single such script, give its old name.
         """
-        old_bodies = _bodies(change.before, target.path)
-        new_bodies = _bodies(change.after, change.new_path(target.path))
+        old_bodies = bodies(change.before, target.path)
+        new_bodies = bodies(change.after, change.new_path(target.path))
         body = old_bodies.get(target.name)
         if not body or target.name in new_bodies:
             return target.name
@@ -99,62 +126,98 @@ class CommandMention(Mention):
     def respell(self, cited: Cited, was: Target, target: Target) -> Iterator[Ref]:
         yield cited.ref._replace(text=target.name)
 
+    def index_words(self, workspace: Workspace) -> Iterable[str]:
+        families: set[str] = set()
+        for tool in _NOUNS:
+            for manifest in manifests_for(workspace, tool):
+                families.update(scripts_in(workspace, manifest).families)
+        return map(family_word, families)
+
+    def family(self, workspace: Workspace, path: str, ref: Ref) -> str:
+        """Give the tool that runs the name, if all that the tool can run here has been read."""
+        tool = ref.qualifier.partition(" ")[0]
+        if tool not in _NOUNS or ref.surrounding == IN_OTHER_PACKAGE:
+            return ""
+        if re.fullmatch(_NEEDS_NO_DEFINITION, ref.text) or _may_be_a_tutorial(workspace, path, ref):
+            return ""
+        manifests = [scripts_in(workspace, file) for file in manifests_for(workspace, tool)]
+        if any(scripts.is_partial for scripts in manifests) or _is_only_excluded(workspace, ref):
+            return ""
+        is_spoken_for = any(ref.qualifier in scripts.families for scripts in manifests)
+        if is_spoken_for and (
+            " " in ref.qualifier or self._is_for_contributors(workspace, path, ref)
+        ):
+            return ref.qualifier
+        return ""
+
+    def _is_for_contributors(self, workspace: Workspace, path: str, ref: Ref) -> bool:
+        """Tell a doc about this checkout from a guide to the reader's project, which has its own.
+
+        Its name shows that, or it runs a script of this project that not every project has.
+        """
+        if re.search(_FOR_CONTRIBUTORS, path) or is_agent_file(path):
+            return True
+        for other in mentions_in(workspace, path):
+            is_peer = other.kind == COMMAND and other.qualifier == ref.qualifier
+            if is_peer and other.text not in _USUAL and self.resolve(workspace, path, other).found:
+                return True
+        return False
+
+    def absence(self, workspace: Workspace, path: str, ref: Ref) -> str:
+        tool = ref.qualifier.partition(" ")[0]
+        nearest = self._nearest_manifest(workspace, path, ref)
+        return f"`{workspace.show(nearest)}` has no {_NOUNS[tool]} `{ref.text}`"
+
+    def alternatives(self, workspace: Workspace, path: str, ref: Ref) -> Iterable[str]:
+        scripts = scripts_in(workspace, self._nearest_manifest(workspace, path, ref)).scripts
+        return [script.name for script in scripts if script.body and script.family == ref.qualifier]
+
+    def defining_files(self, workspace: Workspace, path: str, ref: Ref) -> list[str]:
+        return [self._nearest_manifest(workspace, path, ref)]
+
+    def names_defined_in(self, data: bytes, path: str) -> set[str]:
+        kind = manifest_kind(path)
+        return {script.name for script in read_scripts(data, kind).scripts} if kind else set()
+
+    def _nearest_manifest(self, workspace: Workspace, path: str, ref: Ref) -> str:
+        """Give the manifest that a reader of the doc `path` would run the name from."""
+
+        def distance(manifest: str) -> tuple[bool, bool, int]:
+            is_above = paths.is_within(path, _folder_of(manifest))
+            is_of_family = ref.qualifier in scripts_in(workspace, manifest).families
+            depth = manifest.count("/")
+            return not is_of_family, not is_above, -depth if is_above else depth
+
+        return min(manifests_for(workspace, ref.qualifier), key=distance)
+
+
+def _folder_of(manifest: str) -> str:
+    """Give the folder whose scripts a manifest defines, which is above `.cargo/` and its like."""
+    return re.sub(
+        r"(?:\A|/)(?:\.cargo|\.config|\.?mise(?:-tasks)?)(?:/.*)?\Z", "", paths.parent(manifest)
+    )
+
+
+def _is_only_excluded(workspace: Workspace, ref: Ref) -> bool:
+    """Tell whether a name is defined, but only by manifests that the settings exclude."""
+    manifests = manifests_for(workspace, ref.qualifier, with_excluded=True)
+    defining = [path for path in manifests if may_define(workspace, path, ref.qualifier, ref.text)]
+    return bool(defining) and all(map(workspace.scope.is_excluded, defining))
+
+
+def _may_be_a_tutorial(workspace: Workspace, path: str, ref: Ref) -> bool:
+    """Tell whether the tool is this project's own, so that its manual shows readers' scripts."""
+    is_for_contributors = re.search(r"(?i)agents|claude|contributing", path)
+    return not is_for_contributors and ref.qualifier in own_programs(workspace)
+
 
 def _lost_scripts(change: Change) -> set[str]:
     """Give the names of the scripts that the change removed from files such as `package.json`."""
     lost = set()
-    for path in change.paths:
-        # The kind of file: `PACKAGE` for `package.json`, another for a Makefile, and "" for a file
-        # that defines no scripts.
-        family = family_of(paths.name(path))
-        if not family:
-            continue
-        for name, body in _bodies(change.before, path).items():
-            # Dependencies are listed as scripts with no command, since `yarn jest` runs one.
-            is_dependency = family == PACKAGE and not body
-            if not is_dependency and not _may_define(change.after, path, name):
-                lost.add(name)
+    for path in filter(manifest_kind, change.paths):
+        earlier = scripts_in(change.before, path)
+        for script in () if earlier.is_malformed else earlier.scripts:
+            # One with no body is only a dependency, or another word that happens to work.
+            if script.body and not may_define(change.after, path, script.family, script.name):
+                lost.add(script.name)
     return lost
-
-
-def _manifests_defining(workspace: Workspace, family: str, name: str) -> list[str]:
-    """List the manifests of one kind, such as Makefiles, that may define the script `name`."""
-    manifests = []
-    for path in workspace.once_per_file(_all_manifests, ""):
-        if family_of(paths.name(path)) == family and _may_define(workspace, path, name):
-            manifests.append(path)
-    return manifests
-
-
-def _all_manifests(workspace: Workspace, top: str) -> list[str]:
-    """List the files below `top` that can define scripts, less the excluded ones."""
-    manifests = []
-    for name, files in workspace.once_per_file(files_by_name, top).items():
-        if family_of(name):
-            manifests += files
-    return [path for path in manifests if not workspace.scope.is_excluded(path)]
-
-
-def is_manifest(workspace: Workspace, path: str) -> bool:
-    """Tell whether a file may define the scripts that docs name, as `package.json` may."""
-    return bool(family_of(paths.name(path))) and not workspace.scope.is_excluded(path)
-
-
-def scripts_in(workspace: Workspace, path: str) -> Scripts:
-    """Give a manifest's scripts. One that cannot be read, as for its size, may have any."""
-    if not workspace.snapshot.is_file(path):
-        return Scripts()
-    return workspace.facts(SCRIPTS, path) or Scripts(is_open=True, is_malformed=True)
-
-
-def _bodies(workspace: Workspace, path: str) -> dict[str, str]:
-    """Map the name of each script in a manifest to what its first definition runs."""
-    bodies: dict[str, str] = {}
-    for script in scripts_in(workspace, path).scripts:
-        bodies.setdefault(script.name, script.body)
-    return bodies
-
-
-def _may_define(workspace: Workspace, path: str, name: str) -> bool:
-    """Tell whether a manifest defines a script, or may have any, as one with a `%` rule may."""
-    return scripts_in(workspace, path).is_open or name in workspace.once_per_file(_bodies, path)

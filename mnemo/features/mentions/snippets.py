@@ -14,7 +14,8 @@ from mnemo.core.model.text import line_start
 from mnemo.core.refs.kind import Drift, resolve
 from mnemo.features.mentions.drift import Mention, files_mentioning
 from mnemo.features.mentions.names import MENTIONED, mentions_in
-from mnemo.features.mentions.scanning.files import HAS_SNIPPETS, code_blocks
+from mnemo.features.mentions.scanning.blocks import code_blocks
+from mnemo.features.mentions.scanning.words import HAS_SNIPPETS
 from mnemo.formats import doc_format
 from mnemo.prose.living import mention_language
 
@@ -58,7 +59,7 @@ class SnippetMention(Mention):
     def fate(self, change: Change, gone: Target, drift: Drift) -> str:
         return f"`{change.after.show(gone.path)}` changed"
 
-    def is_about_the_past(self, text: bytes, ref: Ref) -> bool:
+    def is_about_the_past(self, workspace: Workspace, path: str, ref: Ref) -> bool:
         # The words in a block are code, and have no tense.
         return False
 
@@ -113,7 +114,7 @@ def _lines_by_block(workspace: Workspace, doc: str) -> dict[int, set[bytes]]:
     """
     text = workspace.text(doc)
     blocks = {}
-    for _, start, end in code_blocks(text, mention_language(doc)):
+    for _, start, end, _ in code_blocks(text, mention_language(doc)):
         lines = _stripped_lines(text[start:end])
         # The break that ends the block's last line adds an empty one.
         if len(lines) > _MIN_LINES:

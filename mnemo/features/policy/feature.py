@@ -7,10 +7,13 @@ from typing import TYPE_CHECKING
 from mnemo.core.feature import Feature
 
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Iterable, Sequence
     from types import ModuleType
 
+    from mnemo.core.engine.state import State
+    from mnemo.core.index.change import Change
     from mnemo.core.index.scope import Scope
+    from mnemo.core.model.findings import Problem
     from mnemo.core.setup import Setup
 
 
@@ -25,6 +28,13 @@ class PolicyFeature(Feature):
         )
 
         return [arrival_rules, coverage_rules, input_rules, unread_rules, weakening_rules]
+
+    def weigh(
+        self, changes: Sequence[Change], earlier: State, problems: list[Problem], is_audit: bool
+    ) -> list[Problem]:
+        from mnemo.features.policy.input_rules import mild_if_it_guarded_nothing
+
+        return [mild_if_it_guarded_nothing(changes[0], problem) for problem in problems]
 
     def setup(self) -> Setup:
         from mnemo.features.policy.setup import PolicySetup

@@ -77,6 +77,22 @@ def missing_input(workspace: Workspace, config: Config) -> Iterator[Problem]:
         )
 
 
+def mild_if_it_guarded_nothing(change: Change, problem: Problem) -> Problem:
+    """Only warn of a folder of source that a change empties, if its comments cited nothing.
+
+    Nothing that was checked has then escaped its check.
+    """
+    if problem.rule != "missing-input":
+        return problem
+    before = change.before
+    files = list(before.snapshot.walk(problem.target))
+    sources = [path for path in files if Role.CODE in before.roles(path)]
+    has_docs = any(before.roles(path) & DOC_ROLES for path in files)
+    if sources and not has_docs and not any(map(before.refs, sources)):
+        return problem._replace(at_most="warn")
+    return problem
+
+
 def _written_path_settings(config: Config) -> Iterator[tuple[PathSetting[Any], tuple[str, ...]]]:
     """Give each setting that holds paths, with those paths, if the user's file has its table.
 

@@ -48,6 +48,8 @@ class Symbols(NamedTuple):
     # The unqualified names in `defined`, without keys of literals and shell variables unless in
     # capitals. Such a key may only repeat a name that is defined elsewhere.
     declared: tuple[str, ...] = ()
+    # Those of `declared` that are declared only inside functions.
+    local: tuple[str, ...] = ()
 
     def defines(self, symbol: str, path: str = "") -> bool:
         """Tell whether the file at `path` defines a symbol, such as `run` or `app::Server::run`."""
@@ -94,9 +96,10 @@ def _symbols_in_tree(root: "Node") -> Symbols:
     """
     defined: set[str] = set()
     declared: set[str] = set()
-    pending: list[tuple[Node, _Name]] = [(root, ())]
+    outer: set[str] = set()
+    pending: list[tuple[Node, _Name, bool]] = [(root, (), False)]
     while pending:
-        node, scope = pending.pop()
+        node, scope, is_in_function = pending.pop()
         if _cannot_define(node.type):
             continue
         inner_scope = scope
@@ -106,14 +109,46 @@ def _symbols_in_tree(root: "Node") -> Symbols:
                 defined.add(".".join(name))
                 if node.type not in _LOOSE_DEFINITIONS or name[-1].isupper():
                     declared.add(name[-1])
+                if not is_in_function:
+                    outer.add(name[-1])
             inner_scope = names[0]
             if node.type in _ASSIGNMENTS and (node.text or b"").startswith(_OWN_FIELD):
                 # `self.x = 1` in a method also defines `Class.x`, without the method's name.
                 class_name, field = scope[:-1], inner_scope[-1]
                 defined.add(".".join((*class_name, field)))
+                outer.add(field)
+        has_locals = is_in_function or _is_function(node.type)
         for child in node.named_children:
-            pending.append((child, inner_scope))
-    return Symbols(tuple(sorted(defined)), declared=tuple(sorted(declared)))
+            pending.append((child, inner_scope, has_locals))
+    return Symbols(
+        tuple(sorted(defined)),
+        declared=tuple(sorted(declared)),
+        local=tuple(sorted(declared - outer)),
+    )
+
+
+class Enclosing(NamedTuple):
+    name: str
+    # Where the body of a function starts. Any other definition is all value, and has its end here.
+    body_start: int
+
+
+def enclosing_definition(node: "Node") -> Enclosing | None:
+    """Give the definition that a node is part of: the outermost function, or else the innermost."""
+    found = None
+    current: Node | None = node
+    while current:
+        names = _defined_names(current)
+        body = current.child_by_field_name("body")
+        if body and _is_function(current.type):
+            # A function with no name takes that of the variable which holds it.
+            found = Enclosing(names[0][-1] if names else "", body.start_byte)
+        elif names and found is None:
+            found = Enclosing(names[0][-1], body.start_byte if body else current.end_byte)
+        elif names and found and not found.name:
+            found = found._replace(name=names[0][-1])
+        current = current.parent
+    return found if found and found.name else None
 
 
 def _defined_names(node: "Node") -> list[_Name]:
@@ -176,6 +211,11 @@ def _extended_type(function: "Node") -> "Node | None":
 def _is_definition(node_type: str) -> bool:
     """Tell whether nodes of this type, such as `function_definition`, define a name."""
     return node_type == "class_parameter" or bool(re.search(_DEFINITION, node_type))
+
+
+@cache
+def _is_function(node_type: str) -> bool:
+    return bool(re.search(r"func|method|lambda|closure", node_type))
 
 
 @cache

@@ -73,9 +73,9 @@ def step_summary(report: Report, room: int = SUMMARY_LIMIT) -> str:
 
     It is needed because GitHub shows only ten annotations of each level.
     """
-    lines = ["### mnemo", "", _escape_markdown(unstyled(summary_line(report))), ""]
+    lines = ["### mnemo", "", escape_markdown(unstyled(summary_line(report))), ""]
     for notice in report.notices:
-        lines.append(f"> {_escape_markdown(notice)}\n")
+        lines.append(f"> {escape_markdown(notice)}\n")
     if report.findings:
         lines += ["| Severity | Rule | Place | Finding | What to do |", "|---|---|---|---|---|"]
     used = len("\n".join(lines).encode()) + _CLOSING_LINE_BYTES
@@ -97,9 +97,9 @@ def _table_row(report: Report, finding: Finding) -> str:
     if finding.commit:
         place += f" in {finding.commit[:12]}"
     cells = (finding.severity, finding.rule, place, finding.message, finding.hint)
-    return "| " + " | ".join(map(_escape_markdown, cells)) + " |"
+    return "| " + " | ".join(map(escape_markdown, cells)) + " |"
 
 
-def _escape_markdown(text: str) -> str:
+def escape_markdown(text: str) -> str:
     """Return Markdown that shows `text` and does nothing else."""
     return re.sub(_MARKUP, lambda match: f"&#{ord(match[0])};", printable(text))

@@ -4,8 +4,8 @@ import pytest
 
 from harness import TOML
 from mnemo.core.model.refs import SYMBOL, Ref
-from mnemo.features.mentions.drift import is_distant_sample
 from mnemo.features.mentions.files import is_common_name
+from mnemo.features.mentions.layout import is_distant_sample
 from mnemo.features.mentions.missing_paths import is_placeholder
 from mnemo.features.mentions.symbols import is_distinctive, is_of_another_package
 
@@ -117,7 +117,7 @@ def test_what_a_test_declares_inside_a_function_is_no_definition(repo, path):
 def test_prose_in_no_doc_format_keeps_no_symbol_alive(repo):
     prose = dict.fromkeys(["notes.txt", "a.mdc"], "Call beat_weft first.\n")
     repo.commit(ON | prose | {"a.md": "Call `beat_weft`.\n", "reed.py": BEAT})
-    repo.write({"reed.py": "DENTS = 10\n"}).check().warns("stale-symbol a.md")
+    repo.write({"reed.py": "DENTS = 10\n"}).check().warns("stale-symbol a.mdc")
 
 
 def test_a_dropped_dependency_is_no_lost_script(repo):

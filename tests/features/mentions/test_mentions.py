@@ -66,7 +66,7 @@ def test_a_moved_path_is_rejected_and_repaired(mill, form, command):
         ("CHANGELOG.md", "- Add `{}`"),
         ("docs/upgrading.md", "Edit `{}`."),
         ("docs/2026-05-01-idea.md", "Edit `{}`."),
-        ("docs/reed.md", "Status: Implemented\n\nEdit `{}`."),
+        ("docs/reed.md", "Status: Done\n\nEdit `{}`."),
         ("docs/a.md", "It was moved out of `{}`."),
         ("docs/a.md", "- ~~Edit `{}`~~"),
         ("docs/a.md", "# A\n\n## History\n\nEdit `{}`."),

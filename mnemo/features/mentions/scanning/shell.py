@@ -1,118 +1,99 @@
-"""The scripts and targets that a line of shell runs."""
+"""Cutting a line of shell into its commands, and finding the names that each one uses."""
 
 import re
-from collections.abc import Iterator
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
 
-from mnemo.core.model.refs import COMMAND, IN_OTHER_PACKAGE, Ref, Surrounding
+from mnemo.core.model.refs import IN_CODE, Ref
+from mnemo.features.mentions.facts import FLAG, SUBCOMMAND
+from mnemo.features.mentions.scanning.runners import Word, launched, tasks_run
 
-# What defines the name. It is a command's `qualifier`.
-PACKAGE, MAKE, JUST, PROGRAM = "package", "make", "just", "program"
-
-_NAME = r"\w(?:[\w:./-]*\w)?"
-_PACKAGE_TOOLS = ("npm", "pnpm", "yarn", "bun")
-# Python's tools, whose `run` starts a program.
-_RUNNERS = ("uv", "poetry", "pdm", "hatch", "pipenv")
-# Without `run`, these are the tool's own commands.
-_BUILT_IN = frozenset(
-    "add audit ci create dlx exec i info init install link list outdated pack publish remove "
-    "update upgrade version why x".split()
-)
-_BUILT_INTO_BUN = ("test", "build")
-# The only scripts that npm runs without `run`.
-_NPM_SHORTCUTS = ("test", "start", "stop", "restart")
-# These send the tool to another package. Most take a value.
-_ELSEWHERE = ("--filter", "-F", "-C", "--dir", "--cwd", "--prefix", "--workspace", "workspace")
-_ELSEWHERE_FLAG = r"--(?:filter|dir|directory|cwd|prefix|workspaces?|recursive|justfile)\b.*|-[rf]"
-_COMMAND = r"[^;&|()]+"
-# What may stand before the program: a prompt, a wrapper, or a variable such as `CI=1`.
-_PREAMBLE = r"[$>%]|sudo|time|\w+=\S*"
-
-_Word = re.Match[str]
+_COMMAND = r"[^;&|()`]+"
+_QUOTED = r""""[^"]*"|(?<!\w)'[^']*'"""
+# What may stand before the program: a prompt, a wrapper, a keyword or a variable such as `CI=1`.
+_PREAMBLE = r"[$>%!]|sudo|time|env|if|then|do|\w+=\S*"
+_PROGRAM = r"[\w@./-]*\w"
+# `--cone`, also in a usage's `[--cone=<n>]`. One that a placeholder continues is no whole name.
+_FLAG = r"[\[{]*(--[A-Za-z][\w.-]*(?<![.-]))(?:[=\],:}].*|\[=.*|\.*)"
+_SUBCOMMAND = r"[a-z][a-z0-9]*(?:[-_:][a-z0-9]+)*"
+# In a qualifier, this stands for any word that can only be a value.
+VALUE = "_"
+# No program nests its subcommands deeper, and each name repeats the words before it.
+_MAX_DEPTH = 4
+_MAX_WORDS = 40
 
 
 def commands_in(line: str, base: int) -> Iterator[Ref]:
-    """Yield a reference to each script, target or program that a line of shell runs.
+    """Yield the scripts that a line of shell runs, and the subcommands and flags that it passes.
 
     `line` starts at the offset `base`. It is decoded as Latin-1, so that its offsets are those of
-    its bytes. What runs in another folder or package is marked `IN_OTHER_PACKAGE`.
+    its bytes.
     """
     has_changed_folder = False
-    without_comment = line.partition(" #")[0]
+    for words in _commands(line):
+        has_changed_folder |= words[0].group() == "cd"
+        is_launched = False
+        while words:
+            yield from tasks_run(words, base, has_changed_folder, is_launched)
+            yield from _arguments(words, base)
+            words = launched(words)
+            is_launched = True
+
+
+def _commands(line: str) -> Iterator[list[Word]]:
+    """Yield the words of each command. A quoted string is one word, whatever it holds."""
+    line = re.sub(_QUOTED, lambda text: re.sub(r"[\s;&|()`#]", "_", text[0]), line)
+    without_comment = re.split(r"(?:\A|\s)#", line)[0]
     for command in re.finditer(_COMMAND, without_comment):
-        words = list(re.compile(r"\S+").finditer(line, *command.span()))
+        words = list(re.compile(r"\S+", re.ASCII).finditer(line, *command.span()))[:_MAX_WORDS]
         while words and re.fullmatch(_PREAMBLE, words[0].group()):
             del words[0]
-        if not words:
-            continue
-        if words[0].group() == "cd":
-            has_changed_folder = True
-        surrounding: Surrounding = (
-            IN_OTHER_PACKAGE if has_changed_folder or _runs_elsewhere(words) else ""
-        )
-        for family, word in _names_run(words):
-            if re.fullmatch(_NAME, word.group(), re.ASCII):
-                start, end = word.span()
-                yield Ref(
-                    COMMAND, word.group(), base + start, base + end, family, surrounding=surrounding
-                )
+        if words:
+            yield words
 
 
-def _runs_elsewhere(words: list[_Word]) -> bool:
-    """Say whether an option, such as `--filter`, sends the command to another package."""
-    is_npm = words[0].group() == "npm"
-    for word in words:
-        text = word.group()
-        if text in _ELSEWHERE or re.fullmatch(_ELSEWHERE_FLAG, text) or (is_npm and text == "-w"):
-            return True
-    return False
+def folder_after(line: str, folder: str) -> str:
+    """Give the folder that a shell is in after a line, if it was in `folder` before."""
+    for words in _commands(line) if "cd " in line else ():
+        if words[0].group() == "cd" and len(words) > 1:
+            step = words[1].group().rstrip("/")
+            is_plain = re.fullmatch(r"[\w.][\w./-]*", step)
+            folder = f"{folder}/{step}".lstrip("/") if is_plain else ""
+    return folder
 
 
-def _names_run(words: list[_Word]) -> Iterator[tuple[str, _Word]]:
-    """Yield each word of a command that names a script, target or program, with its kind.
+def _arguments(words: Sequence[Word], base: int) -> Iterator[Ref]:
+    """Yield each flag of a command, and each of its first words that may be a subcommand.
 
-    `npm run lint` gives (PACKAGE, `lint`), and `make a b` gives (MAKE, `a`) and (MAKE, `b`).
+    What the program may pass on to another is left out: all after `--`, `-m`, `run X` or `exec X`.
     """
-    tool = words[0].group()
-    operands = _operands(words)
-    has_run = bool(operands) and operands[0].group() in ("run", "run-script")
-    if tool in _PACKAGE_TOOLS or tool in _RUNNERS:
-        family = PACKAGE if tool in _PACKAGE_TOOLS else PROGRAM
-        if has_run:
-            if len(operands) > 1:
-                yield family, operands[1]
-        elif family == PACKAGE and operands and _is_script_without_run(tool, operands[0].group()):
-            yield PACKAGE, operands[0]
-    elif tool == MAKE:
-        for target in operands:
-            yield MAKE, target
-    elif tool == JUST:
-        # The other operands are the recipe's arguments.
-        if operands:
-            yield JUST, operands[0]
-    elif len(words) > 1 or "-" in tool:
-        # A single word without a hyphen could be anything, and is not taken for a program.
-        yield PROGRAM, words[0]
-
-
-def _operands(words: list[_Word]) -> list[_Word]:
-    """Return the words after the tool that are no option, option's value or assignment."""
-    takes_value = {*_ELSEWHERE, "-f", "--justfile"}
-    if words[0].group() == "npm":
-        takes_value.add("-w")
-    operands = []
-    for previous, word in pairwise(words):
+    # `npx kiln@latest` runs `kiln`.
+    program = re.sub(r"(?<=\w)@[\w.^]+\Z", "", words[0].group())
+    if not re.fullmatch(_PROGRAM, program) or program.startswith("-"):
+        return
+    before = [program]
+    depth = 0
+    is_running_another = False
+    for word in words[1:]:
         text = word.group()
-        is_option = text.startswith("-") or text in takes_value
-        if not is_option and "=" not in text and previous.group() not in takes_value:
-            operands.append(word)
-    return operands
-
-
-def _is_script_without_run(tool: str, name: str) -> bool:
-    """Say whether `TOOL NAME` runs a script, as `yarn lint` does and `yarn add` does not."""
-    if tool == "npm":
-        return name in _NPM_SHORTCUTS
-    if tool == "bun" and name in _BUILT_INTO_BUN:
-        return False
-    return name not in _BUILT_IN
+        if text in ("--", "-m") or re.match(r"[0-9]?>|<(?!\w)", text):
+            return
+        qualifier = " ".join(before)
+        if flag := re.fullmatch(_FLAG, text):
+            start = base + word.start() + flag.start(1)
+            yield Ref(FLAG, flag[1], start, start + len(flag[1]), qualifier, surrounding=IN_CODE)
+        if text.lstrip("[").startswith("-"):
+            # The next word may be its value, unless it has one.
+            before.append("-=" if "=" in text else "-")
+            continue
+        is_name = bool(re.fullmatch(_SUBCOMMAND, text)) and depth < _MAX_DEPTH
+        # Columns of text are set apart by more than one space.
+        if is_name and depth == 0 and word.string[: word.start()].endswith("   "):
+            return
+        if is_name:
+            depth += 1
+            span = base + word.start(), base + word.end()
+            yield Ref(SUBCOMMAND, text, *span, qualifier, surrounding=IN_CODE)
+        if is_running_another:
+            return
+        is_running_another = text in ("run", "exec")
+        before.append(text if is_name else VALUE)

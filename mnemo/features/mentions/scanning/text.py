@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from mnemo.core.model.refs import (
     IN_CODE,
+    IN_DIRECTIVE,
     IN_IMPORT,
     IN_LINK,
     IN_URL,
@@ -14,6 +15,7 @@ from mnemo.core.model.refs import (
     Ref,
     Surrounding,
 )
+from mnemo.features.mentions.facts import ADDRESS, EXPORT, FLAG, SUBCOMMAND, VARIABLE
 from mnemo.features.mentions.scanning.shell import commands_in
 from mnemo.formats import doc_format
 from mnemo.formats.source.languages import language_of
@@ -50,6 +52,22 @@ _OTHER_SUFFIX = (
 )
 # What follows the path in `src/test_*.py`, `src/{a,b}.py` or `src/<name>.py`.
 _WILDCARD = rb"\*[\w./]|\{|<\w"
+FLAG_NAME = re.compile(rb"--(?<![\w<-]--)[A-Za-z][\w-]*+(?<!-)(?![<{*])")
+# `KILN_PEAK`, but not `KILN_<NAME>`, the placeholder `<KILN_PEAK>` or the file `KILN_PEAK.md`.
+VARIABLE_NAME = re.compile(rb"(?<![\w<./-])[A-Z][A-Z0-9]*+(?:_++[A-Z0-9]++)++(?![\w*{<:-]|\.\w)")
+# What no word of plain prose looks like: `cool_down`, `fire()` or `build-matrix.py`.
+PROSE_NAME = re.compile(
+    rb"(?<![\w./$@#:-])(?:(?P<file>\w++(?:[-_]\w++)*+\.[a-z]{1,4}+)(?!\.?[\w/(])"
+    rb"|(?P<symbol>[A-Za-z][A-Za-z0-9]*+(?:(?:_[A-Za-z0-9]++)++|(?=\(\))))(?![\w-]|[./]\w))"
+)
+_HYPHENATED = rb"[a-z][a-z0-9]*+(?:-[a-z0-9]++)++"
+# A skill or a tool, by a name with a hyphen: in bold, or opening an item or a row.
+NAME_IN_LIST = re.compile(
+    rb"(?m)(?:\*\*|^[ \t]*+(?:[-*+|]|[0-9]++\.) ++)(%s)(?=\*\*| *[-:|\xe2] ?|$)" % _HYPHENATED
+)
+# The same in a code span, where it may be a slash command: `fix-build` or `/kiln:fire`.
+_SKILL = rb"(?:/?[\w-]+:|/)?(%s)|/(?:[\w-]+:)?(\w+)" % _HYPHENATED
+_SUBCOMMAND_IN_PROSE = re.compile(rb"`([a-z][\w-]*)`(?= (?:sub-?)?command\b)")
 
 
 def in_prose(text: bytes, base: int) -> Iterator[Ref]:
@@ -59,10 +77,10 @@ def in_prose(text: bytes, base: int) -> Iterator[Ref]:
     """
     yield from _in_urls(text, base)
     for name in API_REFERENCE.finditer(text):
-        yield Ref(SYMBOL, name[1].decode(), base + name.start(1), base + name.end(1))
+        is_directive = not name[0].startswith(b"]")
+        yield from _symbol_refs(name, base, IN_DIRECTIVE if is_directive else "")
     yield from _in_link_destinations(text, base)
-    # A link's label is not its address, and may describe another project.
-    text = _URL.sub(blanked, re.sub(_LINK, blanked, text))
+    text = _without_links(text)
     for span in CODE_SPAN.finditer(text):
         yield from in_code(span[1], base + span.start(1))
     for path in re.finditer(_PATH, CODE_SPAN.sub(blanked, text)):
@@ -71,6 +89,56 @@ def in_prose(text: bytes, base: int) -> Iterator[Ref]:
         # In prose, a word is a path only if it has a slash inside it, or line numbers.
         elif b"/" in path["path"].strip(b"/.") or path["lines"]:
             yield from _path_refs(path, base, surrounding="")
+
+
+def names_in_doc(prose: bytes) -> Iterator[Ref]:
+    """Yield the names that count in a doc and not in a comment, such as those in plain words."""
+    for url in re.finditer(rb"://([\w.-]+)(/[\w./%~-]*[\w/])", prose):
+        yield Ref(ADDRESS, url[2].decode(), *url.span(2), url[1].decode(), surrounding=IN_URL)
+    # A link's label may be a name, such as a flag that links to its section.
+    text = re.sub(rb"(?<=\])\([^()\n]*\)|://\S+", blanked, prose)
+    for span in CODE_SPAN.finditer(text):
+        if span[1].startswith(b"-"):
+            yield from named_by(FLAG, FLAG_NAME, text, *span.span(1))
+        elif skill := re.compile(_SKILL).fullmatch(text, *span.span(1)):
+            yield _ref(SYMBOL, skill, skill.lastindex or 1)
+        yield from variables_in(text, *span.span(1), is_whole=b" " not in span[1])
+    for name in _SUBCOMMAND_IN_PROSE.finditer(text):
+        yield _ref(SUBCOMMAND, name, 1)
+
+    words = CODE_SPAN.sub(blanked, _without_links(prose))
+    yield from named_by(FLAG, FLAG_NAME, words, 0, len(words))
+    for name in NAME_IN_LIST.finditer(words):
+        yield _ref(SYMBOL, name, 1)
+    for name in PROSE_NAME.finditer(words):
+        if name["symbol"]:
+            yield _ref(SYMBOL, name, "symbol")
+        elif re.search(rb"[-_]", name["file"]) and is_file_name(name["file"].decode()):
+            yield _ref(PATH, name, "file")
+
+
+def named_by(
+    kind: str, pattern: re.Pattern[bytes], text: bytes, start: int, end: int
+) -> Iterator[Ref]:
+    """Yield a mention of some kind for each match of a pattern in a span."""
+    return (_ref(kind, name, 0) for name in pattern.finditer(text, start, end))
+
+
+def variables_in(text: bytes, start: int, end: int, is_whole: bool = False) -> Iterator[Ref]:
+    """Yield the variables in some code, as symbols too, unless the code `is_whole` a symbol."""
+    for ref in named_by(VARIABLE, VARIABLE_NAME, text, start, end):
+        yield ref
+        if not (is_whole and (ref.start, ref.end) == (start, end)):
+            yield ref._replace(kind=SYMBOL, surrounding=IN_CODE)
+
+
+def _ref(kind: str, match: re.Match[bytes], group: int | str) -> Ref:
+    return Ref(kind, match[group].decode(), *match.span(group))
+
+
+def _without_links(text: bytes) -> bytes:
+    """Blank out links and URLs. A link's label is not its address, and may be another project's."""
+    return _URL.sub(blanked, re.sub(_LINK, blanked, text))
 
 
 def in_code(code: bytes, base: int) -> Iterator[Ref]:
@@ -82,15 +150,31 @@ def in_code(code: bytes, base: int) -> Iterator[Ref]:
         yield from _in_urls(code, base)
         code = _URL.sub(blanked, code)
     if b"/" in code or b"." in code:
-        for path in re.finditer(_PATH, code):
-            if b"/" in path["path"] or is_file_name(path["path"].decode(errors="replace")):
-                yield from _path_refs(path, base, IN_CODE)
+        yield from paths_in(code, base, IN_CODE)
     symbol = re.fullmatch(_SYMBOL, code)
     if symbol and not is_file_name(symbol[1].decode()):
-        yield Ref(SYMBOL, symbol[1].decode(), base + symbol.start(1), base + symbol.end(1))
+        yield from _symbol_refs(symbol, base, surrounding="")
     elif b" " in code or b"-" in code:
         # Latin-1 keeps the offsets of characters equal to those of bytes.
         yield from commands_in(code.decode("latin-1"), base)
+
+
+def paths_in(code: bytes, base: int, surrounding: Surrounding) -> Iterator[Ref]:
+    """Yield the words of some code that have a slash or end like a file's name."""
+    for path in re.finditer(_PATH, code):
+        if b"/" in path["path"] or is_file_name(path["path"].decode(errors="replace")):
+            yield from _path_refs(path, base, surrounding)
+
+
+def _symbol_refs(match: re.Match[bytes], base: int, surrounding: Surrounding) -> Iterator[Ref]:
+    """Yield a symbol and, if it may start with a module, the same as an export of that."""
+    text = match[1].decode()
+    ref = Ref(SYMBOL, text, base + match.start(1), base + match.end(1), surrounding=surrounding)
+    yield ref
+    if re.fullmatch(r"[a-z_]\w*(?:\.\w+)+", text) or surrounding == IN_DIRECTIVE:
+        yield ref._replace(kind=EXPORT, qualifier="python")
+    elif re.fullmatch(r"[a-z_]\w*(?:::\w+)+", text):
+        yield ref._replace(kind=EXPORT, qualifier="rust")
 
 
 def is_file_name(name: str) -> bool:

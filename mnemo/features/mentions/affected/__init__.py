@@ -1,0 +1,1 @@
+"""`mnemo affected`: the sections of docs that a change gives a reason to reread."""

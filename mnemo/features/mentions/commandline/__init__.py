@@ -1,0 +1,1 @@
+"""The flags and subcommands of the project's own programs."""

@@ -1,0 +1,189 @@
+"""Whether a change made a mention of a flag or a subcommand untrue, and what it is called now."""
+
+import re
+from collections.abc import Iterable
+
+from mnemo.core.index.change import Change
+from mnemo.core.index.workspace import Workspace
+from mnemo.core.model import paths
+from mnemo.core.model.refs import IN_EXAMPLE, Reach, Ref, Splice, Target
+from mnemo.core.refs.kind import Drift
+from mnemo.core.snapshot.search import files_containing
+from mnemo.features.mentions.commandline.facts import Interface
+from mnemo.features.mentions.commandline.files import changed_interfaces, interface_in, lost_names
+from mnemo.features.mentions.commandline.frameworks import family_of
+from mnemo.features.mentions.commandline.program import forest_of, is_own_program
+from mnemo.features.mentions.commandline.resolving import locate, resolve_word
+from mnemo.features.mentions.drift import may_mean
+from mnemo.features.mentions.edits import edit_of
+from mnemo.features.mentions.facts import FLAG
+from mnemo.features.mentions.layout import is_aside, is_test_file
+from mnemo.features.mentions.manifests import own_programs, package_folder
+from mnemo.features.mentions.names import mentions_in
+from mnemo.formats.source.languages import is_code
+
+# How far from a quoted flag in an example its program must be named.
+_REACH = 400
+
+
+def drift_of(change: Change, path: str, ref: Ref) -> Drift | None:
+    """Give the record of a stale mention of a name that some file has lost, or None."""
+    was = resolve_word(change.before, ref)
+    if was.reach == Reach.FOUND:
+        defining_file = was.targets[0].path
+        if not _is_lost_to_its_program(change, ref):
+            return None
+    else:
+        defining_file = lost_names(change)[ref.text]
+        if not _may_mean_it(change, path, ref, defining_file):
+            return None
+        if _is_defined_anywhere(change, ref.text, defining_file):
+            return None
+    if _is_respelled_unread(change, ref.text):
+        return None
+
+    drift = Drift(path, ref, Target(defining_file, ref.text))
+    new_name = change.once(_renames, defining_file).get(ref.text)
+    if not new_name:
+        return drift
+    repair = ref._replace(text=new_name)
+    if was.reach == Reach.FOUND and resolve_word(change.after, repair).dangles:
+        return drift
+    splices = [Splice(ref.start, ref.end, new_name, is_shown=True)]
+    return drift._replace(now=Target(defining_file, new_name), repair=repair, splices=splices)
+
+
+def _is_lost_to_its_program(change: Change, ref: Ref) -> bool:
+    """Tell whether a word no longer works where it stands, though the words before it do."""
+    if resolve_word(change.after, ref).reach != Reach.NO_NAME:
+        return False
+    _, was = locate(change.before, ref)
+    program, now = locate(change.after, ref)
+    if was.words != now.words:
+        # Its command is gone, which is a finding of its own.
+        return False
+    is_negated = ref.text.replace("--no-", "--") != ref.text
+    return not (
+        is_negated
+        and ref.text.replace("--no-", "--") in _all_names(program.forest.interfaces.values())
+    )
+
+
+def _all_names(interfaces: Iterable[Interface]) -> set[str]:
+    return {name for interface in interfaces for name in interface.names()}
+
+
+def _may_mean_it(change: Change, path: str, ref: Ref, defining_file: str) -> bool:
+    """Tell whether a name that no program's definitions explain means the one that a file lost."""
+    after = change.after
+    if ref.qualifier:
+        # The program parses its arguments by hand.
+        is_own = is_own_program(change.before, ref.qualifier.split()[0])
+        return is_own and ref.kind == FLAG and not is_aside(defining_file)
+    text = after.text(path)
+    if not may_mean(after, path, defining_file) or _is_given_to_another_program(after, path, ref):
+        return False
+    if ref.surrounding == IN_EXAMPLE:
+        nearby = text[max(0, ref.start - _REACH) : ref.end + _REACH]
+        return any(name.encode() in nearby for name in own_programs(change.before))
+    return _is_about(change.before, path, text, defining_file)
+
+
+def _is_about(workspace: Workspace, doc: str, text: bytes, defining_file: str) -> bool:
+    """Tell whether a doc is about the program in a file, so that a lone flag there may be its own.
+
+    A helper script must be named. So must a package, unless the doc is inside it.
+    """
+    if is_aside(defining_file) or defining_file.endswith("sh"):
+        return paths.stem(defining_file).encode() in text
+    package = package_folder(workspace, defining_file)
+    if paths.is_within(doc, package):
+        return True
+    names = [paths.name(package)]
+    for name, declaring in own_programs(workspace).items():
+        if paths.is_within(declaring, package):
+            names.append(name)
+    return any(name.encode() in text for name in names)
+
+
+def _is_given_to_another_program(workspace: Workspace, path: str, ref: Ref) -> bool:
+    """Tell whether the doc passes this flag only to programs that are not the project's."""
+    programs = set()
+    for other in mentions_in(workspace, path):
+        if other.kind == ref.kind and other.text == ref.text and other.qualifier:
+            programs.add(other.qualifier.split()[0])
+    return bool(programs) and not any(is_own_program(workspace, name) for name in programs)
+
+
+def _is_defined_anywhere(change: Change, name: str, former_file: str) -> bool:
+    """Tell whether any command still has a name, or any code a flag that was parsed by hand."""
+    after = change.after
+    was = interface_in(change.before, former_file)
+    if any(name in flag.names for flag in was.compared):
+        whole_flag = re.compile(rb"(?<![\w-])%s(?![\w-])" % re.escape(name.encode()))
+        for path in filter(is_code, files_containing(after.snapshot, [name])):
+            if not is_test_file(path) and whole_flag.search(after.text(path)):
+                return True
+        return False
+    forest = after.once_per_file(forest_of, family_of(former_file))
+    return name in _all_names(forest.interfaces.values())
+
+
+def _is_respelled_unread(change: Change, name: str) -> bool:
+    """Tell whether the change writes a name anew, in code that is not read as its definition.
+
+    It may have moved into a table, or to a framework that has no row.
+    """
+    for path in changed_interfaces(change):
+        new_path = change.new_path(path)
+        added = edit_of(change, path).added
+        if (
+            name.encode().lstrip(b"-") in added
+            and name in interface_in(change.after, new_path).names()
+        ):
+            return False
+    word = re.escape(name.removeprefix("--")).replace(r"\-", "[-_]?").encode()
+    quoted = rb"""["'`](?:--)?%s["'`]""" % word
+    is_compound = "-" in name.removeprefix("--")
+    pattern = quoted + rb"|(?im:^\s*(?:pub +)?%s\??:)" % word if is_compound else quoted
+    for path in change.paths:
+        if is_code(path) and not is_test_file(path):
+            edit = edit_of(change, path)
+            # Code that has only been reworded has it on both sides.
+            if len(re.findall(pattern, edit.added)) >= max(
+                1, len(re.findall(pattern, edit.removed))
+            ):
+                return True
+    return False
+
+
+def _renames(change: Change, path: str) -> dict[str, str]:
+    """Map the names that a file lost to those that took their places.
+
+    The new definition must stand where the old one did, and differ in nothing but the name.
+    """
+    new_path = change.new_path(path)
+    old, new = interface_in(change.before, path), interface_in(change.after, new_path)
+    old_names = [definition.names[0] for definition in old.definitions()]
+    new_names = [definition.names[0] for definition in new.definitions()]
+    if len(old_names) != len(new_names):
+        return {}
+    old_text, new_text = change.before.text(path), change.after.text(new_path)
+    renames: dict[str, str] = {}
+    for was, now in zip(old.definitions(), new.definitions(), strict=True):
+        old_name, new_name = was.names[0], now.names[0]
+        if old_name == new_name or old_name in new_names or new_name in old_names:
+            continue
+        old_shape = _without_name(old_text[was.start : was.end], old_name, new_name)
+        is_plain = old_shape == _without_name(new_text[now.start : now.end], old_name, new_name)
+        if not is_plain or renames.setdefault(old_name, new_name) != new_name:
+            renames[old_name] = ""
+    return renames
+
+
+def _without_name(definition: bytes, *names: str) -> bytes:
+    """Give a definition without its spaces, and without some names in any of their spellings."""
+    for name in sorted(names, key=len, reverse=True):
+        words = map(re.escape, re.split(r"[-_]", name.removeprefix("--")))
+        definition = re.sub(b"(?i)" + "[-_]?".join(words).encode(), b"", definition)
+    return re.sub(rb"[\s,]", b"", definition)

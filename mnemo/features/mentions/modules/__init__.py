@@ -1,0 +1,1 @@
+"""The project's own modules, and the names that each one exports."""

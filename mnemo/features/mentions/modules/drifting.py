@@ -1,0 +1,82 @@
+"""Whether a change made an import or a dotted name untrue, and how it is written now."""
+
+from mnemo.core.index.change import Change
+from mnemo.core.model.refs import Reach, Ref, Splice, Target
+from mnemo.core.refs.kind import Drift
+from mnemo.features.mentions.definitions import new_name_of, vanished_words
+from mnemo.features.mentions.drift import may_mean
+from mnemo.features.mentions.modules.python import dotted_parts
+from mnemo.features.mentions.modules.resolving import resolve_export, starts_of, written_module
+from mnemo.formats.source.languages import is_code
+
+
+def drift_of(change: Change, path: str, ref: Ref) -> Drift | None:
+    """Give the record of a name that its module had before the change and lacks now, or None."""
+    was = resolve_export(change.before, ref)
+    if was.reach != Reach.FOUND or not may_mean(change.after, path, was.targets[0].path):
+        return None
+    now = resolve_export(change.after, ref)
+    if now.reach not in (Reach.NO_NAME, Reach.FOREIGN):
+        return None
+    module_file, name = was.targets[0]
+    _, starts = starts_of(change.before, ref)
+    is_module_gone = change.after.find(module_file) is None and now.targets[:1] != (
+        Target(change.new_path(module_file), name),
+    )
+    if is_module_gone:
+        # The import of the module is the place to repair, and not each name that is taken from it.
+        is_module_in_text = " " not in ref.qualifier or not name
+        if not is_module_in_text and not ref.qualifier.startswith("rust"):
+            return None
+        return _with_new_module(change, Drift(path, ref, Target(module_file)))
+    # Under a package that is not surely the project's, a word may be anything's attribute.
+    if now.reach == Reach.FOREIGN or not starts[0].is_ours:
+        return None
+    return _with_new_name(change, Drift(path, ref, Target(module_file, name or ref.text)))
+
+
+def _repaired(change: Change, drift: Drift, text: str, now: Target) -> Drift:
+    """Add a repair to a stale name, if the new spelling resolves."""
+    repair = drift.ref._replace(text=text)
+    if text == drift.ref.text or resolve_export(change.after, repair).reach != Reach.FOUND:
+        return drift
+    splices = [Splice(repair.start, repair.end, text, is_shown=True)]
+    return drift._replace(now=now, repair=repair, splices=splices)
+
+
+def _with_new_module(change: Change, drift: Drift) -> Drift:
+    """Add a repair to the name of a module that moved within its import root."""
+    old_path, ref = drift.was.path, drift.ref
+    new_path = change.moved_to(old_path)
+    if new_path is None:
+        return drift
+    if ref.qualifier == "go" and ref.text.endswith(old_path):
+        return _repaired(
+            change, drift, ref.text.removesuffix(old_path) + new_path, Target(new_path)
+        )
+    if ref.qualifier != "python":
+        return drift
+    old_name = written_module(change.before, ref)
+    # The import root of `loom.reed` in `src/loom/reed.py` is `src`.
+    import_root = dotted_parts(old_path)[: -len(old_name.split("."))]
+    new_parts = dotted_parts(new_path)
+    if new_parts[: len(import_root)] != import_root:
+        return drift
+    new_name = ".".join(new_parts[len(import_root) :])
+    return _repaired(change, drift, new_name + ref.text.removeprefix(old_name), Target(new_path))
+
+
+def _with_new_name(change: Change, drift: Drift) -> Drift:
+    """Add a repair to a name that one of the changed files has plainly renamed."""
+    old_name = drift.was.name
+    new_names = set()
+    for path in filter(is_code, change.paths):
+        if old_name in vanished_words(change, path):
+            new_names.add(new_name_of(change, path, old_name))
+    new_names.discard("")
+    if len(new_names) != 1:
+        return drift
+    new_name = new_names.pop()
+    separator = "::" if "::" in drift.ref.text else "."
+    words = [new_name if word == old_name else word for word in drift.ref.text.split(separator)]
+    return _repaired(change, drift, separator.join(words), drift.was._replace(name=new_name))

@@ -4,7 +4,8 @@ import pytest
 
 from mnemo.core.model.facts import SourceOptions, Syntax
 from mnemo.features.decisions.scanning import with_id_scanners
-from mnemo.features.mentions.scanning.manifests import manifest_kind, read_scripts
+from mnemo.features.mentions.manifest_files import manifest_kind
+from mnemo.features.mentions.scanning.manifests import read_scripts
 from mnemo.formats import doc_format, mdx, rst
 from mnemo.formats.markdown.blocks import read_blocks
 from mnemo.formats.markdown.frontmatter import page_fields, parse_front_matter

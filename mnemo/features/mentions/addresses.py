@@ -16,13 +16,12 @@ from mnemo.features.links.scope import site_of
 from mnemo.features.mentions.drift import Mention
 from mnemo.features.mentions.edits import edit_of
 from mnemo.features.mentions.facts import ADDRESS
+from mnemo.features.mentions.risks import ROUTE_FIELD
 from mnemo.formats import doc_format
 
 if TYPE_CHECKING:
     from mnemo.features.links.sites.site import Site
 
-# A line of front matter that may give a page another route.
-_ROUTE_FIELD = rb"(?m)^(?:slug|id|permalink|url|path) *[:=]"
 # A line of a site's settings that gives its own address.
 _OWN_ADDRESS = r"""(?im)^\W*(?:site_?url|base_?url|url|site|hostname|html_baseurl)\W+https?://\S+"""
 # What a host puts before every route: Read the Docs' `/en/latest`, or mike's `/dev`.
@@ -80,7 +79,7 @@ def _pages_at_risk(change: Change) -> Iterator[str]:
             and site_of(change.before.scope, path)
         ):
             edit = edit_of(change, path)
-            if not change.after.find(path) or re.search(_ROUTE_FIELD, b"\n".join(edit)):
+            if not change.after.find(path) or re.search(ROUTE_FIELD, b"\n".join(edit)):
                 yield path
 
 

@@ -5,19 +5,15 @@ from typing import NamedTuple
 
 from mnemo.core.index.change import Change
 from mnemo.core.index.workspace import Workspace
-from mnemo.core.model.spans import Spans
 from mnemo.core.model.text import line_end, line_start
 from mnemo.core.snapshot.search import files_containing
 from mnemo.features.mentions.edits import edit_of
 from mnemo.features.mentions.layout import is_aside, is_test
-from mnemo.features.mentions.names import MENTIONED
+from mnemo.features.mentions.losses import HYPHENATED_STRING, IDENTIFIER, is_used, vanished_words
 from mnemo.formats import doc_format
-from mnemo.formats.source.comments import comments_holding
 from mnemo.formats.source.languages import is_code, language_of
 from mnemo.prose.readers import symbols_in
 
-_IDENTIFIER = re.compile(rb"[A-Za-z_$][\w$]{2,}")
-_HYPHENATED_STRING = re.compile(rb"""(?<=["'])[a-z][a-z0-9]*(?:-[a-z0-9]+)+(?=["'])""")
 # `beat_weft`, `beatWeft`, `BEAT_WEFT` or `beat-weft`.
 COMPOUND_NAME = r".*(?:[a-z0-9][A-Z]|[A-Za-z0-9][-_][A-Za-z]).*"
 # A variable that is read from the environment, or that a script or a Makefile lets users set.
@@ -36,7 +32,6 @@ _LOOKED_UP = (
     rb"""(?i:settings?|conf\w*|cfg|options?|opts|viper)\W?(?:\[|\.get\w*\(|\.Get\w*\()["']NAME["']"""
     rb"""|(?:yaml|toml|mapstructure):"NAME[",]|rename *= *"NAME\""""
 )
-_SIGN_OF_COMMENT = rb"[`#*]|//|--"
 # Prose in no doc format, such as `llms.txt` or a Cursor rule.
 _OTHER_PROSE = (".txt", ".mdc")
 # A file that makes an agent's skill, command or helper, which is called as the file is.
@@ -76,24 +71,6 @@ def skill_name(path: str) -> str:
     return match[1] or match[2]
 
 
-def vanished_words(change: Change, path: str) -> set[str]:
-    """Give the words that a file's code has lost, and that some doc or comment may mention."""
-    return change.once(_vanished_words, path)
-
-
-def _vanished_words(change: Change, path: str) -> set[str]:
-    if not change.before.snapshot.is_file(path):
-        return set()
-    removed, new_path = edit_of(change, path).removed, change.new_path(path)
-    words = {*_IDENTIFIER.findall(removed), *_HYPHENATED_STRING.findall(removed)}
-    vanished = set()
-    for word in map(bytes.decode, words):
-        # The cheap test comes first: the other may parse the file.
-        if change.after.is_defined(MENTIONED, word) and not _is_used(change.after, new_path, word):
-            vanished.add(word)
-    return vanished
-
-
 def _as_definition(workspace: Workspace, path: str, name: str) -> Former | None:
     """Tell how a file defines a name: by declaring it, or as a key, a string or a variable."""
     # A script's own variables are no part of any interface, unless users may set them.
@@ -103,7 +80,7 @@ def _as_definition(workspace: Workspace, path: str, name: str) -> Former | None:
     if is_test(path) or not re.fullmatch(COMPOUND_NAME, name):
         return None
     text, word = workspace.text(path), re.escape(name.encode())
-    if not _is_used(workspace, path, name):
+    if not is_used(workspace, path, name):
         return None
     if name.isupper():
         is_variable = re.search(_VARIABLE.replace(b"NAME", word), text)
@@ -125,35 +102,6 @@ def _defined_names(workspace: Workspace, path: str) -> set[str]:
     return names
 
 
-def _is_used(workspace: Workspace, path: str, name: str) -> bool:
-    """Tell whether a name occurs in the file as a whole word, and is no mere leftover there."""
-    text = workspace.text(path)
-    word = re.escape(name.encode())
-    # A pattern that starts with the word itself is searched for much faster.
-    edge = rb"[\w$-]" if "-" in name else rb"\w"
-    whole_word = rb"%s(?<!%s%s)(?![\w$])" % (word, edge, word)
-    offsets = []
-    for match in re.finditer(whole_word, text):
-        if not _is_leftover(path, text, *match.span()):
-            offsets.append(match.start())
-    # Most lines show that they are no comment, which spares a parse.
-    for offset in offsets:
-        if not re.search(_SIGN_OF_COMMENT, text[line_start(text, offset) : offset]):
-            return True
-    comments = Spans(comments_holding(text, language_of(path), offsets))
-    return any(offset not in comments for offset in offsets)
-
-
-def _is_leftover(path: str, text: bytes, start: int, end: int) -> bool:
-    """Tell whether a word is only a file's name in settings, or part of a sentence in a test."""
-    before, after = text[line_start(text, start) : start], text[end : line_end(text, end)]
-    if not is_code(path):
-        return before.endswith(b"/") and bool(re.match(rb"\.\w", after))
-    is_in_string = before.count(b'"') % 2 or before.count(b"'") % 2
-    is_among_words = re.search(rb"\w \Z", before) or re.match(rb" \w", after)
-    return bool(is_in_string and is_among_words) and is_test(path)
-
-
 def unused_names(workspace: Workspace, names: set[str]) -> set[str]:
     """Give those of the names that occur nowhere in the tree except in prose and comments."""
     if not names:
@@ -161,7 +109,7 @@ def unused_names(workspace: Workspace, names: set[str]) -> set[str]:
     unused = names
     for path in files_containing(workspace.snapshot, names):
         if not doc_format(path) and not path.endswith(_OTHER_PROSE):
-            unused = {name for name in unused if not _is_used(workspace, path, name)}
+            unused = {name for name in unused if not is_used(workspace, path, name)}
     return unused
 
 
@@ -195,7 +143,7 @@ def _names_added(change: Change, path: str, passages: list[bytes]) -> set[str]:
     if not passages:
         return set()
     edit = edit_of(change, path)
-    added = {*_IDENTIFIER.findall(edit.added), *_HYPHENATED_STRING.findall(edit.added)}
+    added = {*IDENTIFIER.findall(edit.added), *HYPHENATED_STRING.findall(edit.added)}
     names = {word.decode() for word in added if word not in edit.removed}
     return {name for name in names if _as_definition(change.after, change.new_path(path), name)}
 

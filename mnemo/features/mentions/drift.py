@@ -13,8 +13,8 @@ from mnemo.core.refs.kind import Cited, Drift, RefKind
 from mnemo.features.mentions.extractors import MENTIONS
 from mnemo.features.mentions.facts import Mentions
 from mnemo.features.mentions.layout import is_distant_sample, is_vendored
-from mnemo.features.mentions.names import MENTIONED, mentions_in
-from mnemo.features.mentions.settings import MentionPaths
+from mnemo.features.mentions.names import files_mentioning, mentions_in
+from mnemo.features.mentions.risks import is_checked
 from mnemo.prose.tense import speaks_of_the_past
 
 RefFilter = Callable[[Ref], bool]
@@ -77,8 +77,7 @@ class Mention(RefKind):
 
     def drifted_or_waived(self, change: Change) -> Iterator[Drift]:
         """Give the mentions that the change made untrue, if `[mentions]` is on before and after."""
-        # The change that turns the check on is not blamed for stale mentions.
-        if not (change.before.inputs.has(MentionPaths) and change.after.inputs.has(MentionPaths)):
+        if not is_checked(change):
             return
         for drift in self.find_drift(change):
             from mnemo.features.mentions.weighing import weighed
@@ -141,18 +140,6 @@ class Mention(RefKind):
             for ref in self.checked_mentions(change.after, path, is_wanted):
                 if change.ref_before(path, ref):
                     yield path, ref
-
-
-def files_mentioning(workspace: Workspace, words: Iterable[str]) -> set[str]:
-    """Give the files that may mention any of these words, by the index and without reading them.
-
-    A word is a symbol's name or a path's stem, such as `kiln` for `src/kiln.py`.
-    """
-    files = set()
-    for word in set(words):
-        for path, _ in workspace.iter_files_defining(MENTIONED, word):
-            files.add(path)
-    return files
 
 
 def checked_mentions(workspace: Workspace, path: str, kind: str) -> Iterator[Ref]:

@@ -40,10 +40,10 @@ class MentionsFeature(Feature):
         return [mentioned_words]
 
     def rules(self, scope: Scope) -> Iterable[ModuleType]:
-        from mnemo.features.mentions import missing_paths, rules, unknown_rules
+        from mnemo.features.mentions import rules
         from mnemo.features.mentions.lists import rules as list_rules
 
-        return [rules, missing_paths, unknown_rules, list_rules]
+        return [rules, list_rules]
 
     commands = (Command("affected", Task.LOOK_UP, is_common=True),)
 

@@ -27,7 +27,8 @@ from mnemo.core.model.refs import (
 from mnemo.core.model.roles import Role
 from mnemo.core.refs.follow import Followed, follow
 from mnemo.core.refs.kind import Cited, Drift
-from mnemo.features.mentions.drift import Mention, files_mentioning, may_mean
+from mnemo.features.mentions.drift import Mention, may_mean
+from mnemo.features.mentions.names import files_mentioning
 from mnemo.features.mentions.run_time import unless_made_at_run_time
 from mnemo.prose.tense import is_given_as_example
 

@@ -13,9 +13,10 @@ from mnemo.features.links.sites.routes import routes_of
 from mnemo.features.mentions.addresses import AddressMention
 from mnemo.features.mentions.commandline.program import is_own_program
 from mnemo.features.mentions.definitions import skill_name
-from mnemo.features.mentions.drift import checked_mentions, files_mentioning
+from mnemo.features.mentions.drift import checked_mentions
 from mnemo.features.mentions.facts import EXPORT, FLAG, SUBCOMMAND
 from mnemo.features.mentions.files import checked_path_mentions
+from mnemo.features.mentions.names import files_mentioning
 from mnemo.features.mentions.symbols import last_word
 
 _Place = tuple[str, Ref]

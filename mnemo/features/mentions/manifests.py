@@ -10,7 +10,8 @@ from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.features.mentions.facts import Scripts
 from mnemo.features.mentions.layout import is_aside
-from mnemo.features.mentions.scanning.manifests import families_in, manifest_kind, read_scripts
+from mnemo.features.mentions.manifest_files import MANIFESTS, manifest_kind
+from mnemo.features.mentions.scanning.manifests import read_scripts
 from mnemo.features.mentions.scanning.runners import PACKAGE, PACKAGE_OR_PROGRAM, PROGRAM
 
 # The families that a tool also runs, besides its own.
@@ -44,7 +45,7 @@ def manifests_for(workspace: Workspace, family: str, *, with_excluded: bool = Fa
     tool = family.partition(" ")[0]
     manifests = []
     for kind, files in workspace.once_per_file(_manifests_by_kind, "").items():
-        if not {tool, _ALSO_RUNS.get(tool)}.isdisjoint(families_in(kind)):
+        if not {tool, _ALSO_RUNS.get(tool)}.isdisjoint(MANIFESTS[kind].families):
             manifests += files
     return [path for path in manifests if with_excluded or is_manifest(workspace, path)]
 

@@ -1,8 +1,8 @@
-"""The rules for mentioned paths that were not there before the change either."""
+"""Mentioned paths that were not there before the change either."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from urllib.parse import unquote
 
 from mnemo.core.index.change import Change
@@ -11,20 +11,16 @@ from mnemo.core.index.workspace import Workspace
 from mnemo.core.model import paths
 from mnemo.core.model.findings import NOTICE, Place, Problem
 from mnemo.core.model.refs import IN_IMPORT, IN_SETTINGS, IN_TREE, IN_URL, Reach, Ref, Target
-from mnemo.core.model.roles import Role
 from mnemo.core.model.similarity import MISSPELT_FILE_NAME, near_miss
 from mnemo.core.refs.kind import Drift, resolve
-from mnemo.core.rules import on_audit, on_change
 from mnemo.core.snapshot.departures import Departure, departures
 from mnemo.core.snapshot.repository import Repository
-from mnemo.features.mentions.drift import files_mentioning
-from mnemo.features.mentions.edits import edit_of
 from mnemo.features.mentions.files import PathMention, candidate_paths, checked_path_mentions
-from mnemo.features.mentions.names import mentions_in
+from mnemo.features.mentions.names import files_mentioning, mentions_in
 from mnemo.features.mentions.problems import stale_problem
 from mnemo.features.mentions.run_time import named_in_strings, unless_made_at_run_time
 from mnemo.features.mentions.scanning.text import is_file_name
-from mnemo.features.mentions.settings import MentionPaths
+from mnemo.features.mentions.weighing import may_be_a_working_paper
 from mnemo.prose.living import is_agent_file
 from mnemo.prose.tense import need_not_exist
 
@@ -33,20 +29,12 @@ _PLACEHOLDER = (
     r"(?i)(?<![a-z])(?:foo|bar|baz|my|your|example|sample|name|title|slug|x+|n{2,}|y{4})(?![a-z])"
     r"|\.(?:local|override)\b"
 )
-_FORGE_FILE = rb"/(?:blob|tree|raw|edit|branch)/|raw\.githubusercontent"
 
 
-@on_change
-def unknown_path(change: Change) -> Iterator[Problem]:
+def unknown_paths(change: Change, docs: Sequence[str]) -> Iterator[Problem]:
     """Report each new path in agents' instructions, or URL of this repository, that fails."""
-    if not change.before.inputs.has(MentionPaths):
-        return
     after = change.after
-    for path in change.paths:
-        if Role.MENTIONS not in after.roles(path):
-            continue
-        if not is_agent_file(path) and not re.search(_FORGE_FILE, edit_of(change, path).added):
-            continue
+    for path in docs:
         missing = _newly_named_missing_files(change, path)
         # A file that code names in a string may be created when the program runs.
         in_strings = named_in_strings(after, {file: paths.name(file) for file in missing})
@@ -125,15 +113,12 @@ def _unknown_path_problem(workspace: Workspace, path: str, ref: Ref, file: str) 
     )
 
 
-@on_audit
-def went_stale(change: Change, repository: Repository) -> Iterator[Problem]:
+def gone_earlier(change: Change, repository: Repository) -> Iterator[Problem]:
     """Report the mentions of paths that an earlier commit removed or moved.
 
     With no change to go by, git's history shows that a path was once real.
     """
     after = change.after
-    if not after.inputs.has(MentionPaths):
-        return
     if repository.is_shallow:
         yield Problem(
             NOTICE,
@@ -156,8 +141,6 @@ def _mentions_of_departed(change: Change, departed: Mapping[str, Departure]) -> 
 
     `departed` has those paths. One that only this change removes is left to `stale_mentions`.
     """
-    from mnemo.features.mentions.weighing import may_be_a_working_paper
-
     after = change.after
     words = set(map(paths.index_word, departed))
     drifts = []

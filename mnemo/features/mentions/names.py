@@ -25,6 +25,18 @@ def mentions_in(workspace: Workspace, path: str) -> tuple[Ref, ...]:
     return _symlink_mentions(workspace, path)
 
 
+def files_mentioning(workspace: Workspace, words: Iterable[str]) -> set[str]:
+    """Give the files that may mention any of these words, by the index and without reading them.
+
+    A word is a symbol's name or a path's stem, such as `kiln` for `src/kiln.py`.
+    """
+    files = set()
+    for word in set(words):
+        for path, _ in workspace.iter_files_defining(MENTIONED, word):
+            files.add(path)
+    return files
+
+
 def _symlink_mentions(workspace: Workspace, path: str) -> tuple[Ref, ...]:
     """Give a mention of the target, if `path` is a relative symlink that `[mentions]` covers."""
     node = workspace.snapshot.node(path)

@@ -39,16 +39,22 @@ def _kept_mentions(change: Change, kind_and_path: str) -> Kept:
     kinds = (PATH, LINES) if kind in (PATH, LINES) else (kind,)
     old_refs = [ref for ref in all_old if ref.kind in kinds]
     new_refs = [ref for ref in all_new if ref.kind in kinds]
-    untouched = {}
-    if old_refs:
+    untouched: dict[Ref, Ref] = {}
+    if kind not in (PATH, LINES):
+        # A long doc has thousands of names, and only those on edited lines need to be compared.
+        removed, added = (set(lines.split(b"\n")) for lines in edit_of(change, path))
+        untouched = {ref: ref for ref in new_refs if _line_of(new_text, ref) not in added}
+        old_refs = [ref for ref in old_refs if _line_of(old_text, ref) in removed]
+        new_refs = [ref for ref in new_refs if ref not in untouched]
+    if old_refs and new_refs:
         # An author who corrects one name on a line has not checked the others. So the lines are
         # also compared with their mentions blanked out.
         old_blanked = with_refs_blanked(old_text, (ref for ref in all_old if ref.text))
         new_blanked = with_refs_blanked(new_text, (ref for ref in all_new if ref.text))
-        untouched = unedited(old_blanked, old_refs, new_blanked, new_refs)
+        untouched |= unedited(old_blanked, old_refs, new_blanked, new_refs)
         untouched |= unedited(old_text, old_refs, new_text, new_refs)
 
-    paired = set(untouched.values())
+    paired = {untouched[ref] for ref in new_refs if ref in untouched}
     old_lines: defaultdict[str, dict[str, Ref]] = defaultdict(dict)
     for ref in old_refs:
         if ref not in paired:

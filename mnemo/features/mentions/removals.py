@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import TYPE_CHECKING
 
 from mnemo.core.index.workspace import Workspace
 from mnemo.core.snapshot.repository import Repository
 from mnemo.features.mentions.layout import is_test_file
-from mnemo.features.mentions.scanning.manifests import manifest_kind
+from mnemo.features.mentions.manifest_files import manifest_kind
 from mnemo.formats.source.languages import is_code
 
 if TYPE_CHECKING:
@@ -38,10 +39,11 @@ def removing_commits(
     commits = {}
     for commit, path, old_blob, new_blob in _edits(repository, sorted(places)):
         old, new = read(old_blob), read(new_blob)
+        removed = b"\n".join(set(old.split(b"\n")).difference(new.split(b"\n"))).lower()
         for name, kind in list(sought.items()):
-            # Parsing is the last resort: the name must be spelt less often than it was.
-            spellings = {name.lstrip("-").replace("-", each).encode() for each in "-_"}
-            if sum(map(old.count, spellings)) <= sum(map(new.count, spellings)):
+            # Parsing is the last resort.
+            first_word = re.split("[-_]", name.lstrip("-"))[0].lower().encode()
+            if first_word not in removed or not _may_define(name).search(removed):
                 continue
             if name in kind.names_defined_in(old, path) - kind.names_defined_in(new, path):
                 commits[name] = commit
@@ -49,6 +51,16 @@ def removing_commits(
         if not sought:
             break
     return commits
+
+
+@cache
+def _may_define(name: str) -> re.Pattern[bytes]:
+    """Give a pattern for a name in any spelling that opens a string, a line or a definition."""
+    word = "[-_]?".join(map(re.escape, re.split("[-_]", name.lstrip("-"))))
+    opening = (
+        r"""["'](?:-\w, )?-*|^\s*|\b(?:def|fn|func\w*|class|const|type|pub|struct|enum|env)[ .]"""
+    )
+    return re.compile(rf"(?im)(?:{opening}){word}\b".encode())
 
 
 def _edits(repository: Repository, places: list[str]) -> Iterator[tuple[str, str, str, str]]:

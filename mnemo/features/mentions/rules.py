@@ -1,60 +1,45 @@
-"""Docs, agent instructions and comments that a change to the code has made untrue."""
+"""The rules for mentions. Each loads its work only if a change calls for it, as `risks` tells."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 
 from mnemo.core.index.change import Change
-from mnemo.core.model.findings import Place, Problem
-from mnemo.core.model.refs import Target
-from mnemo.core.refs.kind import Drift
-from mnemo.core.rules import on_change
-from mnemo.features.mentions.drift import Mention
-from mnemo.features.mentions.kinds import KINDS
-from mnemo.features.mentions.manifests import is_manifest, scripts_in
-from mnemo.features.mentions.problems import stale_problem, unverified_problem
+from mnemo.core.model.findings import Problem
+from mnemo.core.rules import on_audit, on_change
+from mnemo.core.snapshot.repository import Repository
+from mnemo.features.mentions import risks
+from mnemo.features.mentions.settings import MentionPaths
 
 
 @on_change
-def stale_mentions(change: Change) -> Iterator[Problem]:
-    """Report each file, command or name that the change removed while text still names it.
+def went_stale(change: Change) -> Iterator[Problem]:
+    """Report each file, command or name that the change removed while text still names it."""
+    if any(risks.may_lose_something_named(change, path) for path in change.paths):
+        from mnemo.features.mentions import stale
 
-    All the stale mentions, or drifts, of one thing make one problem.
-    """
-    groups: dict[tuple[str, object, bool], tuple[Mention, Target, list[Drift]]] = {}
-    unverified: defaultdict[str, list[Drift]] = defaultdict(list)
-    # Words may be read as two kinds, as `kiln.fire` is. The first to find them stale reports them.
-    places = set()
-    for kind in KINDS:
-        for drift in kind.drifted_or_waived(change):
-            if (drift.path, drift.ref.end) in places:
-                continue
-            places.add((drift.path, drift.ref.end))
-            if kind.is_unverified(change, drift):
-                unverified[drift.was.path].append(drift)
-                continue
-            gone, rule = kind.what_is_gone(change, drift), kind.rule_for(change.after, drift)
-            is_waived = kind.is_waived(change.after, drift.path, drift.ref, rule)
-            # A definition and the module that passed it on lose one and the same name.
-            subject = gone.name if gone.name and rule == "stale-symbol" else gone
-            groups.setdefault((rule, subject, is_waived), (kind, gone, []))[2].append(drift)
-    for (rule, _, is_waived), (kind, gone, drifts) in groups.items():
-        problem = stale_problem(
-            change.after, kind, gone, kind.fate(change, gone, drifts[0]), drifts
-        )
-        yield problem._replace(rule=rule, waived=is_waived)
-    for path, drifts in unverified.items():
-        yield unverified_problem(change.after, change.new_path(path), drifts)
+        yield from stale.stale_mentions(change)
+        yield from stale.malformed_manifests(change)
 
 
 @on_change
-def malformed_manifests(change: Change) -> Iterator[Problem]:
-    """Report a manifest that the change leaves unparsable, since its scripts are then guessed."""
-    for path in change.paths:
-        if not is_manifest(change.after, path) or not scripts_in(change.after, path).is_malformed:
-            continue
-        # A new file that does not parse is most often a template, as cookiecutter's are.
-        earlier = scripts_in(change.before, change.old_path(path))
-        if earlier.scripts and not earlier.is_malformed:
-            message = "this file no longer parses, so the commands that docs name go unchecked"
-            hint = "repair its syntax"
-            yield Problem("unreadable", Place(path), "scripts", message, hint, at_most="warn")
+def newly_unknown(change: Change) -> Iterator[Problem]:
+    """Report the paths and the names that a change writes, and that do not exist."""
+    if not risks.is_checked(change):
+        return
+    if docs := [path for path in change.paths if risks.may_gain_a_path(change, path)]:
+        from mnemo.features.mentions.missing_paths import unknown_paths
+
+        yield from unknown_paths(change, docs)
+    if docs := [path for path in change.paths if risks.may_gain_a_name(change, path)]:
+        from mnemo.features.mentions.unknown_names import written_by
+
+        yield from written_by(change, docs)
+
+
+@on_audit
+def long_wrong(change: Change, repository: Repository) -> Iterator[Problem]:
+    """Report the paths and the names that were wrong before the uncommitted change too."""
+    if change.after.inputs.has(MentionPaths):
+        from mnemo.features.mentions import missing_paths, unknown_names
+
+        yield from missing_paths.gone_earlier(change, repository)
+        yield from unknown_names.standing_in(change, repository)

@@ -10,6 +10,7 @@ from mnemo.core.model.refs import COMMAND, IN_OTHER_PACKAGE, Reach, Ref, Resolut
 from mnemo.core.refs.follow import follow
 from mnemo.core.refs.kind import Cited, Drift
 from mnemo.features.mentions.drift import fate_of_name
+from mnemo.features.mentions.manifest_files import manifest_kind
 from mnemo.features.mentions.manifests import (
     bodies,
     manifests_for,
@@ -19,7 +20,7 @@ from mnemo.features.mentions.manifests import (
 )
 from mnemo.features.mentions.names import mentions_in
 from mnemo.features.mentions.program_name import ProgramName
-from mnemo.features.mentions.scanning.manifests import manifest_kind, read_scripts
+from mnemo.features.mentions.scanning.manifests import read_scripts
 from mnemo.features.mentions.scanning.runners import EXTRA, FEATURE, PACKAGE, PROGRAM
 from mnemo.features.mentions.scanning.words import family_word
 from mnemo.prose.living import is_agent_file

@@ -12,8 +12,8 @@ from mnemo.core.model.secrets import find_secrets
 from mnemo.core.model.similarity import lined_up
 from mnemo.core.model.text import line_start
 from mnemo.core.refs.kind import Drift, resolve
-from mnemo.features.mentions.drift import Mention, files_mentioning
-from mnemo.features.mentions.names import MENTIONED, mentions_in
+from mnemo.features.mentions.drift import Mention
+from mnemo.features.mentions.names import MENTIONED, files_mentioning, mentions_in
 from mnemo.features.mentions.scanning.blocks import code_blocks
 from mnemo.features.mentions.scanning.words import HAS_SNIPPETS
 from mnemo.formats import doc_format

@@ -18,15 +18,15 @@ from mnemo.core.model.wording import plural
 from mnemo.core.refs.kind import Drift
 from mnemo.core.snapshot.repository import Repository
 from mnemo.core.snapshot.search import files_containing
-from mnemo.features.mentions.drift import files_mentioning
 from mnemo.features.mentions.extractors import MENTIONS
 from mnemo.features.mentions.facts import VARIABLE
 from mnemo.features.mentions.kinds import KINDS
 from mnemo.features.mentions.layout import is_test_file
+from mnemo.features.mentions.manifest_files import manifest_kind
+from mnemo.features.mentions.names import files_mentioning
 from mnemo.features.mentions.problems import asides
 from mnemo.features.mentions.program_name import ProgramName
 from mnemo.features.mentions.removals import removing_commits
-from mnemo.features.mentions.scanning.manifests import manifest_kind
 from mnemo.features.mentions.settings import MentionPaths
 from mnemo.features.mentions.voice import is_defined_by_its_doc, is_supposed
 from mnemo.formats import DOC_LANGUAGES

@@ -14,18 +14,16 @@ from mnemo.core.model import paths
 from mnemo.core.model.refs import FOREIGN, Reach, Ref, Resolution, Target
 from mnemo.core.refs.kind import Drift
 from mnemo.core.snapshot.search import files_containing, files_matching
-from mnemo.features.mentions.drift import fate_of_name, files_mentioning
-from mnemo.features.mentions.edits import edit_of
+from mnemo.features.mentions.drift import fate_of_name
 from mnemo.features.mentions.facts import VARIABLE
 from mnemo.features.mentions.layout import is_test
+from mnemo.features.mentions.losses import lost_fields
 from mnemo.features.mentions.manifests import own_programs, packages
-from mnemo.features.mentions.names import MENTIONED, mentions_in
+from mnemo.features.mentions.names import files_mentioning, mentions_in
 from mnemo.features.mentions.program_name import ProgramName
 from mnemo.formats import doc_format
 from mnemo.formats.source.languages import is_code, language_of
 
-# A field or a key of several words: `peak_heat`, `peakHeat` or `vent.interval`.
-_FIELD = rb"""[A-Za-z]\w*?(?:[a-z0-9][A-Z]|_[A-Za-z])\w*|(?<=["'])[a-z]\w*(?:[.-]\w+)+(?=["'])"""
 # What a program puts between the words of a variable's name, in its own spelling of it.
 _BETWEEN_WORDS = "[-._]*"
 # `{mode}`, `${mode}` or `%s` in a string that builds a name.
@@ -63,7 +61,7 @@ class VariableMention(ProgramName):
 
     def find_drift(self, change: Change) -> Iterator[Drift]:
         """Yield the variables whose field or key the change removed, and that nothing spells."""
-        lost = _lost_fields(change)
+        lost = {field: path for path in change.paths for field in lost_fields(change, path)}
 
         def has_lost_field(ref: Ref) -> bool:
             return any(ref.text.endswith(f"_{field}") for field in lost)
@@ -183,17 +181,3 @@ def _derived(workspace: Workspace, prefix: str) -> dict[str, str]:
                 if re.search(rb"%s(?![a-z])" % patterns[name].lower().encode(), text):
                     found[name] = path
     return found
-
-
-def _lost_fields(change: Change) -> dict[str, str]:
-    """Map each field that a file has lost, as a variable's name would end, to that file."""
-    lost = {}
-    for path in change.paths:
-        if not is_code(path) or is_test(path) or not change.before.snapshot.is_file(path):
-            continue
-        new_text = change.after.text(change.new_path(path))
-        for field in set(re.findall(_FIELD, edit_of(change, path).removed)):
-            words = re.sub(r"(?<=[a-z0-9])(?=[A-Z])|[-.]", "_", field.decode()).upper()
-            if field not in new_text and change.after.is_defined(MENTIONED, words):
-                lost[words] = path
-    return lost

@@ -17,9 +17,10 @@ from mnemo.core.model.text import line_end, line_start
 from mnemo.core.refs.kind import resolve
 from mnemo.core.snapshot.search import files_containing
 from mnemo.features.mentions.affected.subjects import QUANTITY, Subject, Weight, subjects_of
-from mnemo.features.mentions.drift import checked_mentions, files_mentioning, may_mean
+from mnemo.features.mentions.drift import checked_mentions, may_mean
 from mnemo.features.mentions.edits import edit_of
 from mnemo.features.mentions.facts import FLAG, SUBCOMMAND
+from mnemo.features.mentions.names import files_mentioning
 from mnemo.features.mentions.scanning.blocks import code_blocks, headings_in, prose_of
 from mnemo.features.mentions.standing import tells_of_today
 from mnemo.features.mentions.symbols import is_distinctive, last_word

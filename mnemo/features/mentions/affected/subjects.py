@@ -13,10 +13,10 @@ from mnemo.core.model.refs import COMMAND, PATH, SYMBOL
 from mnemo.core.model.spans import Span, Spans
 from mnemo.features.mentions.commandline.facts import Flag
 from mnemo.features.mentions.commandline.files import changed_interfaces, interface_in
-from mnemo.features.mentions.definitions import vanished_words
 from mnemo.features.mentions.edits import edit_of
 from mnemo.features.mentions.facts import FLAG, SUBCOMMAND
 from mnemo.features.mentions.layout import is_test
+from mnemo.features.mentions.losses import vanished_words
 from mnemo.features.mentions.manifests import bodies
 from mnemo.formats import doc_format
 from mnemo.formats.source import languages, syntax

@@ -7,7 +7,7 @@ from mnemo.core.index.keys import path_key
 from mnemo.core.index.workspace import Workspace, is_readme
 from mnemo.core.model import paths
 from mnemo.core.model.roles import Role
-from mnemo.features.mentions.drift import files_mentioning
+from mnemo.features.mentions.names import files_mentioning
 from mnemo.features.mentions.scope import MentionsPart
 from mnemo.formats import DOC_LANGUAGES
 from mnemo.prose.living import mention_language

@@ -11,7 +11,6 @@ from mnemo.core.model import paths
 from mnemo.core.model.findings import Aside, Place, Problem
 from mnemo.core.model.roles import Role
 from mnemo.features.mentions.commandline.frameworks import family_of
-from mnemo.features.mentions.drift import files_mentioning
 from mnemo.features.mentions.lists import families
 from mnemo.features.mentions.lists.candidates import (
     MIN_MEMBERS,
@@ -22,6 +21,7 @@ from mnemo.features.mentions.lists.candidates import (
 from mnemo.features.mentions.lists.entries import Entry, entries_in
 from mnemo.features.mentions.lists.families import Family, Member
 from mnemo.features.mentions.manifests import own_programs
+from mnemo.features.mentions.names import files_mentioning
 from mnemo.features.mentions.scanning.words import HAS_LIST
 from mnemo.features.mentions.standing import tells_of_today
 from mnemo.features.mentions.variables import VariableMention, prefix_of

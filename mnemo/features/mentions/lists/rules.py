@@ -10,11 +10,11 @@ from mnemo.core.model.findings import Aside, Place, Problem
 from mnemo.core.model.roles import Role
 from mnemo.core.rules import on_audit, on_change
 from mnemo.core.snapshot.repository import Repository
-from mnemo.features.mentions.commandline.files import changed_interfaces, interface_in
 from mnemo.features.mentions.edits import edit_of
 from mnemo.features.mentions.layout import is_test
 from mnemo.features.mentions.lists.candidates import LISTED_CALL, MIN_MEMBERS, RULE, docs_listing
 from mnemo.features.mentions.names import MENTIONED
+from mnemo.features.mentions.risks import is_checked
 from mnemo.features.mentions.scanning.words import HAS_LIST
 from mnemo.features.mentions.settings import MentionPaths
 from mnemo.formats import doc_format
@@ -37,7 +37,7 @@ def status_in(text: bytes) -> re.Match[bytes] | None:
 @on_change
 def lists_left_behind(change: Change) -> Iterator[Problem]:
     """Report each list that agreed with nearly all its members, and lacks or misstates one now."""
-    if not (change.before.inputs.has(MentionPaths) and change.after.inputs.has(MentionPaths)):
+    if not is_checked(change):
         return
     yield from _joined(_for_new_files(change))
     if change.before.is_defined(MENTIONED, HAS_LIST):
@@ -92,6 +92,8 @@ def _may_be_listed(change: Change, siblings: list[str]) -> bool:
 
 def _for_new_names(change: Change) -> Iterator[Problem]:
     """Report the lists that lack a new flag, subcommand or variable."""
+    from mnemo.features.mentions.commandline.files import changed_interfaces, interface_in
+
     for old_path in changed_interfaces(change):
         path = change.new_path(old_path)
         if not edit_of(change, path).added:

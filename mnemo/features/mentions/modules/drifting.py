@@ -3,8 +3,9 @@
 from mnemo.core.index.change import Change
 from mnemo.core.model.refs import Reach, Ref, Splice, Target
 from mnemo.core.refs.kind import Drift
-from mnemo.features.mentions.definitions import new_name_of, vanished_words
+from mnemo.features.mentions.definitions import new_name_of
 from mnemo.features.mentions.drift import may_mean
+from mnemo.features.mentions.losses import vanished_words
 from mnemo.features.mentions.modules.python import dotted_parts
 from mnemo.features.mentions.modules.resolving import resolve_export, starts_of, written_module
 from mnemo.formats.source.languages import is_code

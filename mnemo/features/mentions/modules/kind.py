@@ -9,10 +9,10 @@ from mnemo.core.model import paths
 from mnemo.core.model.refs import IN_DIRECTIVE, IN_EXAMPLE, Ref, Resolution, Target
 from mnemo.core.refs.kind import Drift
 from mnemo.features.links.scope import site_of
-from mnemo.features.mentions.definitions import vanished_words
 from mnemo.features.mentions.drift import fate_of_name
 from mnemo.features.mentions.facts import EXPORT
 from mnemo.features.mentions.files import fate_of_path, outermost_gone, removed_paths
+from mnemo.features.mentions.losses import vanished_words
 from mnemo.features.mentions.program_name import ProgramName
 from mnemo.features.mentions.symbols import is_left_unparsable
 

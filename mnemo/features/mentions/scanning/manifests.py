@@ -4,7 +4,7 @@ import json
 import re
 import tomllib
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 from mnemo.core.model.text import normalise
 from mnemo.features.mentions.facts import Script, Scripts
@@ -27,35 +27,6 @@ _MAKE_COMPUTES = r"(?m)^[-s]?include |^[^\s#=:]*(?:%[^.\s:]*|\$[({][^=\n]*):(?!=
 _JUST_RECIPE = rf"(?m)^(?:alias +([\w-]+) *:=|mod\?? +([\w-]+)|@?([\w-]+)[^:\n]*:(?!=))(.*){_BODY}"
 _NOX_SESSION = rf"(?ms)^@(?:\w+\.)?session\b(.*?)^(?:async )?def (\w+)(?-s:.*{_BODY})"
 _TOX_SECTION = r"(?m)^\[testenv:([^\]\n]+)\]((?:\n(?!\[).*)*)"
-_MISE_TASK_FILE = r"(?:.*/)?(?:\.?mise-tasks|\.?mise/tasks)/([\w/:-]+)(?:\.\w+)?"
-
-
-class Manifest(NamedTuple):
-    """A kind of file that defines names for a tool."""
-
-    # A pattern for its name.
-    file_name: str
-    # The families that it may define names of.
-    families: tuple[str, ...]
-    read: Callable[[str], Scripts]
-
-
-def manifest_kind(path: str) -> str:
-    """Give a file's row in `MANIFESTS`, or "" if it defines no names.
-
-    Where a file is itself one task of mise, its name follows the row's.
-    """
-    name = path.rpartition("/")[2]
-    if "tasks/" in path and (task := re.fullmatch(_MISE_TASK_FILE, path)):
-        return f"mise {task[1].removesuffix('/_default').replace('/', ':')}"
-    if name == "config.toml":
-        name = "/".join(path.split("/")[-2:])
-    match = _ANY_MANIFEST.fullmatch(name)
-    return (match.lastgroup or "") if match else ""
-
-
-def families_in(kind: str) -> tuple[str, ...]:
-    return MANIFESTS[kind.partition(" ")[0]].families
 
 
 def read_scripts(data: bytes, kind: str) -> Scripts:
@@ -65,7 +36,7 @@ def read_scripts(data: bytes, kind: str) -> Scripts:
     if task:
         return Scripts((Script(task, row, text or task),), families=(row,))
     try:
-        return MANIFESTS[row].read(text)
+        return _READERS[row](text)
     except (ValueError, AttributeError, TypeError, RecursionError):
         words = dict.fromkeys(re.findall(_SCRIPT_NAME, text))
         # Each has a body of its own, so that none passes for another's new name.
@@ -259,25 +230,19 @@ def _toml_reader(read: Callable[[Any], Any]) -> Callable[[str], Scripts]:
     return lambda text: Scripts(tuple(read(tomllib.loads(text))))
 
 
-MANIFESTS = {
-    "npm": Manifest(r"package\.json", (PACKAGE,), _package_json),
-    "make": Manifest(r"(?:GNU)?[Mm]akefile(?:\.\w+)?|.+\.mk", ("make",), _makefile),
-    "just": Manifest(r"\.?[Jj]ustfile|.+\.just", ("just",), _justfile),
-    "pyproject": Manifest(
-        r"pyproject\.toml", (PROGRAM, EXTRA, "pdm", "poe", "hatch", "tox"), _pyproject
-    ),
-    "hatch": Manifest(r"hatch\.toml", ("hatch",), _toml_reader(_hatch_scripts)),
-    "tox": Manifest(r"tox\.ini", ("tox",), _tox_ini),
-    "tox_toml": Manifest(r"tox\.toml", ("tox",), _toml_reader(_tox_environments)),
-    "nox": Manifest(r"noxfile\.py", ("nox",), _noxfile),
-    "task": Manifest(r"[Tt]askfile(?:\.\w+)?\.ya?ml", ("task",), _taskfile),
-    "mise": Manifest(r"\.?mise(?:\.\w+)?\.toml|\.?mise/config\.toml", ("mise",), _mise),
-    "cargo": Manifest(r"Cargo\.toml", (FEATURE,), _cargo_toml),
-    "cargo_aliases": Manifest(
-        r"\.cargo/config\.toml",
-        ("cargo",),
-        _toml_reader(lambda settings: _table("cargo", settings.get("alias"))),
-    ),
-    "go": Manifest(r"go\.mod", (), _go_mod),
+# By the rows of `manifest_files.MANIFESTS`.
+_READERS: dict[str, Callable[[str], Scripts]] = {
+    "npm": _package_json,
+    "make": _makefile,
+    "just": _justfile,
+    "pyproject": _pyproject,
+    "hatch": _toml_reader(_hatch_scripts),
+    "tox": _tox_ini,
+    "tox_toml": _toml_reader(_tox_environments),
+    "nox": _noxfile,
+    "task": _taskfile,
+    "mise": _mise,
+    "cargo": _cargo_toml,
+    "cargo_aliases": _toml_reader(lambda settings: _table("cargo", settings.get("alias"))),
+    "go": _go_mod,
 }
-_ANY_MANIFEST = re.compile("|".join(f"(?P<{k}>{row.file_name})" for k, row in MANIFESTS.items()))
